@@ -1,0 +1,1 @@
+"""Rollunder: a Discord bot for Lejendary Adventure and Extacy."""

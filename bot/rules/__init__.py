@@ -1,0 +1,1 @@
+"""The games, as pure functions over immutable values. Dice are passed in."""

@@ -1,0 +1,1 @@
+"""Dice notation: read by `grammar`, rolled by `roller`, weighed by `odds`."""

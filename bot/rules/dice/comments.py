@@ -1,0 +1,49 @@
+"""The text left over after an expression: a comment, or notation that must not be dropped."""
+
+import re
+
+from bot.rules.refusal import Refusal, quote
+
+_DIE = r"[0-9]*d(?:[0-9]+|%)"
+_AS_COMMENT = "To make it a comment, put `#` before it."
+
+# The first pattern found explains the refusal.
+_MISTAKES = [
+    (re.compile(pattern, re.IGNORECASE), advice)
+    for pattern, advice in [
+        (
+            r"^\s*r[<>=]*[0-9]",
+            "Dice bots disagree on `r`. Write `ro1` to reroll a 1 once, or `rr1` until it is gone.",
+        ),
+        (
+            rf"^[\s,]+{_DIE}\b",
+            "Join dice with `+` to add them (`1d20+1d6`), or `;` to roll them apart (`1d20; 1d6`).",
+        ),
+        (r"^\s*[-+*/×÷−–—]|^\s*x\s*$", f"A number or dice must follow the sign. {_AS_COMMENT}"),
+        (r"^\s*\)", "That bracket was never opened."),
+        (r"^\s*[<>=≤≥]", "Compare with one whole number, as in `d100<=45`."),
+        (r"^[.,][0-9]", "Use whole numbers without separators; for a half, write `/2`."),
+        (
+            r"^(?![,:.?](?:\s|$))\S|^\s*[0-9%\[]|^\s*\(\s*[0-9]",
+            f"That is not notation that I know; see `/help dice`. {_AS_COMMENT}",
+        ),
+        (
+            rf"\b{_DIE}|(?:[+*/×÷<>=≤≥]|(?<!\w)[-−–—x])\s*\(?[0-9]|[0-9]\s*%|\([0-9]+\)"
+            r"|\b(?:[kdp][hl]|r[or]|m[ia]|ie|[kertf])[<>=]*[0-9]+\b",
+            f"It looks like notation. Label dice as in `1d8[fire]+1d4[cold]`. {_AS_COMMENT}",
+        ),
+    ]
+]
+_LOOSE_EXPLOSION = re.compile(r"\s!(?:$|[-+<>=!]|[0-9]+\s*$)")
+
+
+def comment(words: str, marked: str) -> str:
+    """`words` came straight after the expression, and `marked` after a `#` or a spaced `!`."""
+    for pattern, advice in _MISTAKES:
+        if pattern.search(words):
+            raise Refusal(f"I can't read {quote(words)} there. {advice}")
+    if not words.strip():
+        if _LOOSE_EXPLOSION.match(marked):
+            raise Refusal(f"To explode, put `!` right on the die, as in `1d6!`. {_AS_COMMENT}")
+        return " ".join(marked.strip()[1:].split())
+    return " ".join((words.lstrip(",:.?") + marked).split())

@@ -1,0 +1,166 @@
+"""What a line of dice notation means, as a tree."""
+
+import operator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, TypeAlias
+
+Roll: TypeAlias = Callable[[int], int]
+"""Given a die's sides, its face. The only source of chance."""
+
+MAX_LENGTH = 500
+MAX_DICE = 1_000
+MAX_SIDES = 1_000_000
+MAX_THROWS = 20
+MAX_NESTING = 32
+MAX_TOTAL = 10**18
+
+OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.floordiv,
+}
+COMPARISONS: dict[str, Callable[[int, int], bool]] = {
+    "<=": operator.le,
+    "<": operator.lt,
+    ">=": operator.ge,
+    ">": operator.gt,
+    "=": operator.eq,
+}
+
+
+class Keep(NamedTuple):
+    """Keep or drop so many of the highest or lowest dice."""
+
+    how: str  # kh, kl, dh or dl
+    number: int
+
+    def of(self, ranks: range) -> range:
+        """Which of these places, lowest die first, are left."""
+        rest = max(len(ranks) - self.number, 0)
+        return {
+            "kh": ranks[rest:],
+            "kl": ranks[: self.number],
+            "dh": ranks[:rest],
+            "dl": ranks[self.number :],
+        }[self.how]
+
+
+@dataclass(frozen=True, slots=True)
+class Dice:
+    """Each die is rerolled, then may explode, then is held between `least` and `most`."""
+
+    count: int
+    sides: int
+    reading: str
+    reroll_once: range = range(0)
+    reroll: range = range(0)
+    explode: range = range(0)
+    least: int = 1
+    most: int = MAX_SIDES
+    keeps: tuple[Keep, ...] = ()
+    plain: bool = True
+
+    def worth(self, face: int) -> int:
+        return min(max(face, self.least), self.most)
+
+    def kept(self, rolled: int) -> range:
+        """The places, lowest die first, that count when this many dice lie on the table."""
+        ranks = range(rolled)
+        for keep in self.keeps:
+            ranks = keep.of(ranks)
+        return ranks
+
+
+@dataclass(frozen=True, slots=True)
+class Negative:
+    inner: "Node"
+
+
+@dataclass(frozen=True, slots=True)
+class Brackets:
+    inner: "Node"
+
+
+@dataclass(frozen=True, slots=True)
+class Labelled:
+    inner: "Node"
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
+class Chain:
+    """Operations of one precedence, worked from left to right."""
+
+    first: "Node"
+    rest: tuple[tuple[str, "Node"], ...]
+
+
+Node: TypeAlias = int | Dice | Negative | Brackets | Labelled | Chain
+
+
+class Label(NamedTuple):
+    text: str
+
+
+class Comparison(NamedTuple):
+    sign: str
+    target: int
+
+    def holds(self, total: int) -> bool:
+        return COMPARISONS[self.sign](total, self.target)
+
+
+@dataclass(frozen=True)
+class Throw:
+    """One of a line's rolls, perhaps repeated."""
+
+    expression: Node
+    repeats: int = 1
+    comparison: Comparison | None = None
+    comment: str = ""
+
+    @cached_property
+    def parts(self) -> tuple[str | Dice | Label, ...]:
+        """The expression in reading order, which is also the order its dice are drawn in."""
+        return tuple(_parts(self.expression))
+
+    @property
+    def reading(self) -> str:
+        """The expression as notation that reads back the same."""
+        return written(self.parts)
+
+    @cached_property
+    def dice(self) -> tuple[Dice, ...]:
+        return tuple(part for part in self.parts if isinstance(part, Dice))
+
+
+def written(parts: Iterable[str | Dice | Label]) -> str:
+    return "".join(
+        part
+        if isinstance(part, str)
+        else part.reading
+        if isinstance(part, Dice)
+        else f"[{part.text}]"
+        for part in parts
+    )
+
+
+def _parts(node: Node) -> Iterator[str | Dice | Label]:
+    match node:
+        case int():
+            yield str(node)
+        case Dice():
+            yield node
+        case Negative(inner):
+            yield from ("-", *_parts(inner))
+        case Brackets(inner):
+            yield from ("(", *_parts(inner), ")")
+        case Labelled(inner, label):
+            yield from (*_parts(inner), Label(label))
+        case Chain(first, rest):
+            yield from _parts(first)
+            for sign, operand in rest:
+                yield from (f" {sign} ", *_parts(operand))

@@ -1,0 +1,119 @@
+"""The exact distribution of a throw."""
+
+from collections import Counter
+from dataclasses import dataclass
+from fractions import Fraction
+from math import comb, lcm
+from typing import TypeAlias, cast
+
+import icepool
+
+from bot.rules.dice.notation import (
+    MAX_DICE,
+    MAX_TOTAL,
+    OPERATORS,
+    Chain,
+    Comparison,
+    Dice,
+    Negative,
+    Node,
+    Throw,
+)
+from bot.rules.refusal import Refusal
+
+Totals: TypeAlias = icepool.Die[int]
+
+TAIL = Fraction(1, 10**9)
+"""Runs of explosions that are together less likely than this are left out."""
+
+
+@dataclass(frozen=True)
+class Odds:
+    throw: Throw
+    totals: Totals
+
+    @property
+    def tail_cut(self) -> bool:
+        return any(dice.explode and dice.count for dice in self.throw.dice)
+
+    @property
+    def mean(self) -> Fraction:
+        return Fraction(self.totals.mean())
+
+    def chance_of(self, comparison: Comparison) -> Fraction:
+        ways = sum(ways for total, ways in self.totals.items() if comparison.holds(total))
+        return Fraction(ways, self.totals.denominator())
+
+
+def odds_of(throw: Throw) -> Odds:
+    totals = _totals(throw.expression)
+    if max(-totals.min_outcome(), totals.max_outcome()) > MAX_TOTAL:
+        raise Refusal(f"That total can be too large: the limit is {MAX_TOTAL:,}.")
+    return Odds(throw, totals)
+
+
+def weighted(chances: dict[int, Fraction]) -> Totals:
+    scale = lcm(*(chance.denominator for chance in chances.values()))
+    return icepool.Die({outcome: int(chance * scale) for outcome, chance in chances.items()})
+
+
+def _totals(node: Node) -> Totals:
+    if isinstance(node, int):
+        return icepool.Die([node])
+    if isinstance(node, Dice):
+        return _dice(node)
+    if isinstance(node, Chain):
+        totals = _totals(node.first)
+        for sign, operand in node.rest:
+            other = _totals(operand)
+            if sign == "/" and other.quantity(0):
+                raise Refusal("That can divide by zero, so it has no odds.")
+            totals = OPERATORS[sign](totals, other)
+        return totals
+    return -_totals(node.inner) if isinstance(node, Negative) else _totals(node.inner)
+
+
+def _dice(dice: Dice) -> Totals:
+    """Each run of explosions ends in a die that did not explode, so `count` dice are such."""
+    stopping: Counter[int] = Counter()
+    exploding: Counter[int] = Counter()
+    for face, ways in _faces(dice).items():
+        (exploding if face in dice.explode else stopping)[dice.worth(face)] += ways
+    last: Totals = icepool.Die(stopping).simplify()
+    if not exploding or not dice.count:
+        return _kept(dice, [last] * dice.count)
+    extra: Totals = icepool.Die(exploding).simplify()
+    chance = Fraction(exploding.total(), exploding.total() + stopping.total())
+    extras = _explosions(dice.count, chance)
+    if dice.keeps:
+        return extras.map(lambda number: _kept(dice, [last] * dice.count + [extra] * number))
+    totals: Totals = dice.count @ last + extras @ extra
+    return totals
+
+
+def _faces(dice: Dice) -> dict[int, int]:
+    """The ways for each face to stand once rerolling is over."""
+    allowed = [face for face in range(1, dice.sides + 1) if face not in dice.reroll]
+    thrown_back = dice.sides - sum(face not in dice.reroll_once for face in allowed)
+    return {face: thrown_back + len(allowed) * (face not in dice.reroll_once) for face in allowed}
+
+
+def _explosions(count: int, chance: Fraction) -> Totals:
+    """How many extra dice `count` dice bring: a negative binomial, without its far tail."""
+    chances: dict[int, Fraction] = {}
+    left = Fraction(1)
+    for extra in range(MAX_DICE - count + 1):
+        chances[extra] = comb(count + extra - 1, extra) * chance**extra * (1 - chance) ** count
+        left -= chances[extra]
+        if left < TAIL:
+            return weighted(chances)
+    raise Refusal(f"That can explode past the limit of {MAX_DICE:,} dice, so it has no odds.")
+
+
+def _kept(dice: Dice, pool: list[Totals]) -> Totals:
+    kept = dice.kept(len(pool))
+    if not kept:
+        return icepool.Die([0])
+    if not dice.keeps:
+        return len(pool) @ pool[0]
+    return cast(Totals, icepool.Pool(pool)[kept.start : kept.stop].sum())

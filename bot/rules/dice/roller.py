@@ -1,0 +1,110 @@
+"""Rolls throws."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from bot.rules.dice.notation import (
+    MAX_DICE,
+    MAX_TOTAL,
+    OPERATORS,
+    Chain,
+    Dice,
+    Negative,
+    Node,
+    Roll,
+    Throw,
+)
+from bot.rules.refusal import Refusal
+
+
+@dataclass(slots=True)
+class Die:
+    """A die that a modifier may have touched."""
+
+    face: int
+    worth: int
+    exploded: bool = False
+    counts: bool = True
+
+
+Handful: TypeAlias = list[int] | list[Die]
+
+
+@dataclass(slots=True)
+class Result:
+    throw: Throw
+    handfuls: list[Handful]  # one for each of `throw.dice`
+    total: int
+
+
+def roll_all(throws: Sequence[Throw], roll: Roll) -> list[Result]:
+    cup = _Cup(roll)
+    return [cup.cast(throw) for throw in throws for _ in range(throw.repeats)]
+
+
+class _Cup:
+    """Draws one line's dice, and stops rerolls and explosions at the limit."""
+
+    __slots__ = ("drawn", "handfuls", "roll")
+
+    def __init__(self, roll: Roll) -> None:
+        self.roll = roll
+        self.drawn = 0
+
+    def cast(self, throw: Throw) -> Result:
+        self.handfuls: list[Handful] = []
+        total = self._total(throw.expression)
+        if abs(total) > MAX_TOTAL:
+            raise Refusal(f"That total is too large: the limit is {MAX_TOTAL:,}.")
+        return Result(throw, self.handfuls, total)
+
+    def _total(self, node: Node) -> int:
+        if isinstance(node, Dice):
+            return self._plain(node) if node.plain else self._modified(node)
+        if isinstance(node, int):
+            return node
+        if isinstance(node, Chain):
+            total = self._total(node.first)
+            for sign, operand in node.rest:
+                value = self._total(operand)
+                if value == 0 and sign == "/":
+                    raise Refusal("That divides by zero. Divide by something else, as in `1d6/2`.")
+                total = OPERATORS[sign](total, value)
+            return total
+        return -self._total(node.inner) if isinstance(node, Negative) else self._total(node.inner)
+
+    def _plain(self, dice: Dice) -> int:
+        self._spend(dice.count)
+        faces = list(map(self.roll, [dice.sides] * dice.count))
+        self.handfuls.append(faces)
+        return sum(faces)
+
+    def _modified(self, dice: Dice) -> int:
+        handful: list[Die] = []
+        standing: list[Die] = []
+        left, rerolled = dice.count, False
+        while left:
+            self._spend(1)
+            face = self.roll(dice.sides)
+            if face in dice.reroll or (face in dice.reroll_once and not rerolled):
+                handful.append(Die(face, face, counts=False))
+                rerolled = True
+                continue
+            die = Die(face, dice.worth(face), face in dice.explode)
+            handful.append(die)
+            standing.append(die)
+            left, rerolled = left - (not die.exploded), False
+        if dice.keeps:
+            kept = dice.kept(len(standing))
+            for rank, die in enumerate(sorted(standing, key=lambda die: die.worth)):
+                die.counts = rank in kept
+        self.handfuls.append(handful)
+        return sum([die.worth for die in standing if die.counts])
+
+    def _spend(self, dice: int) -> None:
+        self.drawn += dice
+        if self.drawn > MAX_DICE:
+            raise Refusal(
+                f"With rerolls and explosions that passed the limit of {MAX_DICE:,} dice."
+            )

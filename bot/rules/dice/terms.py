@@ -1,0 +1,79 @@
+"""One dice term, such as `4d6ro1kh3`, and its modifiers."""
+
+import re
+from typing import Any
+
+from bot.rules.dice.notation import MAX_DICE, MAX_SIDES, Dice, Keep
+from bot.rules.refusal import Refusal, quote
+
+_FACES = r"(?:[<>]=?|=)?[0-9]+"
+_MODIFIER = rf"(?:(?:ro|rr){_FACES}|(?:!|e)(?:{_FACES})?|(?:mi|ma|d)[0-9]+|(?:[kdp][hl]|k)[0-9]*)"
+# After a space only a whole word counts, and not one that could be a comment or another die.
+_SPACED = (
+    r"\s+(?=[kepmr]\S*[0-9]|d[hl][0-9]|(?:d1|k[hl]|e)\b)"
+    rf"{_MODIFIER}++(?=$|[-+*/×÷−<>=\s;#)\[])"
+)
+DICE = rf"(?P<count>[0-9]*)d(?P<sides>[0-9]+|%)(?P<modifiers>(?:{_MODIFIER}|{_SPACED})*+)"
+
+_EACH_MODIFIER = re.compile(r"(ro|rr|mi|ma|[kdp][hl]|[kde!])([<>]?=?)([0-9]*)")
+_SPELLINGS = {"k": "kh", "d": "dl", "pl": "dl", "ph": "dh", "e": "!"}
+# In the order that they take effect, whatever order they were typed in.
+_FIELDS = {"ro": "reroll_once", "rr": "reroll", "!": "explode", "mi": "least", "ma": "most"}
+
+
+def dice_term(count: str, sides: str, modifiers: str) -> Dice:
+    number = int(count or 1)
+    top = 100 if sides in ("%", "00") else int(sides)
+    if number > MAX_DICE:
+        raise Refusal(f"That is too many dice: the limit is {MAX_DICE:,}.")
+    if not 1 <= top <= MAX_SIDES:
+        raise Refusal(f"A die has from 1 to {MAX_SIDES:,} sides, as in `1d6`.")
+    if not modifiers:
+        return Dice(number, top, f"{number}d{top}")
+    dice = _modified(number, top, modifiers.lower())
+    if _never_ends(dice):
+        raise Refusal(
+            f"{quote(dice.reading)} would never end, since every face is rolled again. "
+            "Leave one that stops it, as in `1d6!` or `1d6rr1`."
+        )
+    return dice
+
+
+def _modified(count: int, sides: int, modifiers: str) -> Dice:
+    fields: dict[str, Any] = {}
+    readings = dict.fromkeys(_FIELDS, "")
+    keeps = []
+    for spelling, sign, digits in _EACH_MODIFIER.findall(modifiers):
+        how = _SPELLINGS.get(spelling, spelling)
+        if how not in _FIELDS:
+            keeps.append(Keep(how, int(digits or 1)))
+            continue
+        if readings[how]:
+            raise Refusal(f"Give {quote(how)} once. For several faces, write `ro<3` or `!>=5`.")
+        number = int(digits or sides)
+        fields[_FIELDS[how]] = number if how in ("mi", "ma") else _faces(sign, number, sides)
+        readings[how] = f"{how}{sign}{digits}"
+    reading = "".join([*readings.values(), *(f"{how}{number}" for how, number in keeps)])
+    return Dice(
+        count, sides, f"{count}d{sides}{reading}", keeps=tuple(keeps), plain=False, **fields
+    )
+
+
+def _faces(sign: str, number: int, sides: int) -> range:
+    low, high = {
+        "<": (1, number - 1),
+        "<=": (1, number),
+        ">": (number + 1, sides),
+        ">=": (number, sides),
+    }.get(sign, (number, number))
+    return range(max(low, 1), min(high, sides) + 1)
+
+
+def _never_ends(dice: Dice) -> bool:
+    # Both are runs of faces, so a face outside them is at an end of the die or next to a run.
+    edges = {1, dice.sides}
+    for faces in (dice.reroll, dice.explode):
+        edges |= {faces.start - 1, faces.stop}
+    return all(
+        face in dice.reroll or face in dice.explode for face in edges if 1 <= face <= dice.sides
+    )

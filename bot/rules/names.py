@@ -1,0 +1,94 @@
+"""Matching what a user typed to a name."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import TypeVar
+
+from rapidfuzz import fuzz, process
+
+from bot.rules.refusal import Ask, Refusal, at_most, quote
+
+T = TypeVar("T")
+
+MAX_NAME = 80
+
+# Marks that phones swap in, and letters that Unicode does not take apart into letter and accent.
+_PLAIN = str.maketrans(
+    dict.fromkeys("’‘ʼ´`", "'")
+    | dict.fromkeys("“”„", '"')
+    | dict.fromkeys("–—", "-")
+    | {"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "\N{LATIN SMALL LETTER DOTLESS I}": "i"}
+)
+
+
+@lru_cache(maxsize=2048)
+def fold(name: str) -> str:
+    """The form in which names are compared: no case, accents, odd apostrophes or extra spaces."""
+    letters = unicodedata.normalize("NFKD", name.casefold().translate(_PLAIN))
+    kept = (c for c in letters if not ("\u0300" <= c <= "\u036f" or _invisible(c)))
+    return " ".join("".join(kept).casefold().split())
+
+
+def _invisible(character: str) -> bool:
+    return unicodedata.category(character) in ("Cf", "Cc", "Cs") and not character.isspace()
+
+
+def tidy(name: str) -> str:
+    """A new name as it will be kept: on one line, and with something to see in it."""
+    kept = (c for c in name if c in "\u200c\u200d" or not _invisible(c))  # joiners shape words
+    name = " ".join(unicodedata.normalize("NFC", "".join(kept)).split())
+    if not fold(name):
+        raise Refusal("A name needs at least one letter or digit.")
+    return at_most("A name", name, MAX_NAME)
+
+
+def titled(name: str) -> str:
+    """`weapons` and `WEAPONS` become `Weapons`; mixed case is taken as meant."""
+    if not (name.islower() or name.isupper()):
+        return name
+    return " ".join(word.capitalize() for word in name.split())
+
+
+def matching(typed: str, folded: Mapping[str, T]) -> list[T]:
+    """The exact name if there is one, or else every name that starts so."""
+    key = fold(typed)
+    if key in folded:
+        return [folded[key]]
+    return [value for name, value in folded.items() if key and name.startswith(key)]
+
+
+def nearest(typed: str, names: Iterable[str]) -> str | None:
+    found = process.extractOne(
+        typed[:MAX_NAME], list(names), scorer=fuzz.ratio, processor=fold, score_cutoff=70
+    )
+    return found[0] if found else None
+
+
+def pick(typed: str, names: Iterable[str], option: str) -> str | None:
+    """The one name meant, or None if none fits. If several do, asks for `option` again."""
+    found = matching(typed, {fold(name): name for name in names})
+    if len(found) > 1:
+        raise which(typed, found, option)
+    return found[0] if found else None
+
+
+def which(typed: str, names: Sequence[str], option: str) -> Ask:
+    return Ask(f"{quote(typed)} could be {listed(names, 'or')}. Which?", option, names)
+
+
+def hint(typed: str, names: Sequence[str]) -> str:
+    """A sentence that points from a name that was not found to ones that would be."""
+    if near := nearest(typed, names):
+        return f" Did you mean {near}?"
+    return f" Try {listed(names, 'or')}." if names else ""
+
+
+def listed(names: Sequence[str], joiner: str = "and", most: int = 8) -> str:
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1} more"]
+    return f"{', '.join(names[:-1])} {joiner} {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"

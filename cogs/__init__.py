@@ -1,0 +1,1 @@
+"""Slash commands: their names, options and help text, and one call each."""
