@@ -1,0 +1,52 @@
+"""Action Checks on a d25, Skill Checks on a d100, and their situation modifiers."""
+
+from bot.rules.dice.notation import Roll
+from bot.rules.names import fold, listed, pick
+from bot.rules.outcomes import Check, Modifier, Score, read_modifier
+from bot.rules.refusal import Refusal, quote
+from bot.rules.switches import Switches
+
+ACTION_DIE = 25
+SKILL_DIE = 100
+
+DIFFICULTIES = {
+    "Average": {SKILL_DIE: 0, ACTION_DIE: 0},
+    "Challenging": {SKILL_DIE: -5, ACTION_DIE: -3},
+    "Hard": {SKILL_DIE: -10, ACTION_DIE: -5},
+    "Moderately Hard": {SKILL_DIE: -10, ACTION_DIE: -5},
+    "Very Hard": {SKILL_DIE: -15, ACTION_DIE: -10},
+    "Near Impossible": {SKILL_DIE: -25, ACTION_DIE: -15},
+}
+
+
+def stat(name: str, value: int) -> Score:
+    return Score(name, value, ACTION_DIE, f"({value})")
+
+
+def percent(name: str, value: int) -> Score:
+    return Score(name, value, SKILL_DIE, f"{value}%")
+
+
+def situation_modifier(typed: str | None, score: Score) -> Modifier:
+    """A number, or a difficulty from the chart for the score's die."""
+    if typed is None or any(map(str.isdigit, typed)):
+        return read_modifier(typed)
+    name = pick(fold(typed).replace("-", " ").replace("_", " "), DIFFICULTIES, "mod")
+    if name is None:
+        names = listed(list(DIFFICULTIES), "or")
+        raise Refusal(f"{quote(typed)} is not a difficulty. Give a number, or {names}.")
+    return Modifier(DIFFICULTIES[name][score.sides], name)
+
+
+def roll_check(score: Score, modifier: Modifier, roll: Roll, switches: Switches) -> Check:
+    natural, target = roll(score.sides), score.value + modifier.amount
+    if not switches.strictly_under:
+        return Check(score, modifier, natural, natural <= target)
+    return Check(
+        score,
+        modifier,
+        natural,
+        natural < target,
+        switch="strictly_under",
+        switched=natural == target,
+    )

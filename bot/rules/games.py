@@ -1,0 +1,36 @@
+"""The two games, and what sets them apart outside their sheets."""
+
+from collections.abc import Callable
+from typing import Annotated, Literal, NamedTuple, TypeAlias
+
+from pydantic import Field
+
+from bot.rules.extacy.hero import Hero
+from bot.rules.lejendary.avatar import Avatar
+from bot.rules.lejendary.initiative import time_of
+from bot.rules.sheet import Sheet
+
+GameName: TypeAlias = Literal["lejendary", "extacy"]
+AnySheet: TypeAlias = Annotated[Avatar | Hero, Field(discriminator="game")]
+
+
+class Game(NamedTuple):
+    blank: Sheet
+    tick: str  # the unit of a fight's clock
+    time: Callable[[int], str]
+    has_initiative: bool
+    telltales: frozenset[str]  # entries that give a stat block's game away
+
+    @property
+    def title(self) -> str:
+        return self.blank.words.game
+
+
+GAMES: dict[str, Game] = {
+    "lejendary": Game(
+        Avatar(), "Count", time_of, True, frozenset({"Precision", "Speed", "Weapons"})
+    ),
+    "extacy": Game(
+        Hero(), "round", "Round {}".format, False, frozenset({"Hit", "Evade", "Constitution"})
+    ),
+}

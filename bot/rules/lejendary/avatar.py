@@ -1,0 +1,208 @@
+"""The Lejendary Adventure sheet."""
+
+import re
+from collections.abc import Sequence
+from typing import ClassVar, Literal, Self
+
+from bot.rules.damage import DAMAGE, Rolled, read_damage
+from bot.rules.dice.notation import Roll
+from bot.rules.entries import Gear, health, whole
+from bot.rules.lejendary import reading
+from bot.rules.lejendary.checks import SPEED_MULTIPLES, SPEED_TIMES, roll_check, speed_score
+from bot.rules.lejendary.combat import HARM_DIE, roll_attack, roll_harm, through_armor
+from bot.rules.lejendary.powers import AEPS_PER_SPEED, Power, inscribed
+from bot.rules.names import fold, hint, nearest, pick
+from bot.rules.outcomes import (
+    Attack,
+    Check,
+    Evasion,
+    Hit,
+    Modifier,
+    Score,
+    Wound,
+    bare_score,
+    read_modifier,
+)
+from bot.rules.pool import Pool
+from bot.rules.refusal import Ask, Refusal, quote
+from bot.rules.sheet import Sheet, Words
+from bot.rules.stat_block import Entry, Heading, Line
+from bot.rules.switches import Switches
+
+
+class Avatar(Sheet):
+    aliases: ClassVar[dict[str, str]] = reading.ALIASES
+    words: ClassVar[Words] = Words(
+        game="Lejendary Adventure",
+        character="Avatar",
+        health="Health",
+        damage="Harm",
+        armor="Armor",
+        unit="",
+        merits=True,
+        headings={heading: heading.title() for heading in Heading},
+        examples={
+            Heading.RATINGS: "health 60, precision 40, speed 11",
+            Heading.ABILITIES: "weapons 55, stealth 35",
+            Heading.GEAR: "sword d20, mace 4-20, armor 4",
+            Heading.POWERS: "Fire Lance enchantment VII 3d20",
+        },
+    )
+
+    game: Literal["lejendary"] = "lejendary"
+    precision: int | None = None
+    speed: float | None = None
+    intellect: int | None = None
+    aeps_spent: int = 0
+    details: dict[str, str] = {}
+    abilities: dict[str, int] = {}
+    powers: tuple[Power, ...] = ()
+    tablets: int | None = None
+
+    @property
+    def base_ratings(self) -> dict[str, float]:
+        most_health = self.health.maximum if self.health else None
+        values = (most_health, self.precision, self.speed, self.intellect)
+        named = zip(reading.BASE_RATINGS, values, strict=True)
+        return {name: value for name, value in named if value is not None}
+
+    @property
+    def aeps(self) -> Pool | None:
+        if self.speed is None:
+            return None
+        maximum = int(self.speed * AEPS_PER_SPEED)
+        return Pool(current=maximum - self.aeps_spent, maximum=maximum)
+
+    def with_aeps(self, aeps: Pool) -> Self:
+        return self.but(aeps_spent=aeps.maximum - max(aeps.current, 0))
+
+    @property
+    def initiative_bonus(self) -> float:
+        return self.speed or 0
+
+    def power(self, typed: str, option: str) -> Power:
+        powers = {power.name: power for power in self.powers}
+        if name := pick(typed, powers, option):
+            return powers[name]
+        advice = hint(typed, list(powers)) or (
+            " Add one with `/character edit stats:powers: Mend theurgy II`."
+        )
+        raise Refusal(f"There is no Power {quote(typed)} on the sheet.{advice}")
+
+    def can_cast(self, power: Power) -> bool:
+        return not power.needs_tablet or power in inscribed(self.powers, self.tablets)
+
+    def _rating_checks(self) -> list[str]:
+        speeds = [f"Speed x{multiple}" for multiple in SPEED_MULTIPLES]
+        return [n for name in self.base_ratings for n in (speeds if name == "Speed" else [name])]
+
+    def score_names(self) -> list[str]:
+        return [*self.abilities, *self._rating_checks()]
+
+    def score(self, typed: str) -> Score:
+        if (number := bare_score(typed)) is not None:
+            return Score("", number)
+        scores = self.abilities | self.base_ratings
+        times = SPEED_TIMES.fullmatch(fold(typed))
+        name = pick("Speed" if times else self.aliases.get(fold(typed), typed), scores, "score")
+        if name is None:
+            near = nearest(typed, self.abilities)
+            raise Ask(
+                f"There is no {quote(typed)} on the sheet. "
+                + (f"Did you mean {near}, or a Base Rating?" if near else "Check a Base Rating?"),
+                "score",
+                [*filter(None, [near]), *self._rating_checks()],
+            )
+        if name != "Speed":
+            return Score(name, int(scores[name]))
+        if times and (multiple := int(times[1] or times[2])) in SPEED_MULTIPLES:
+            return speed_score(scores[name], multiple)
+        speeds = [f"Speed x{multiple}" for multiple in SPEED_MULTIPLES]
+        raise Ask("Speed is checked at x2, x3 or x4, as the GM says. Which?", "score", speeds)
+
+    def modifier(self, typed: str | None, score: Score) -> Modifier:
+        return read_modifier(typed)
+
+    def check(self, score: Score, modifier: Modifier, roll: Roll, switches: Switches) -> Check:
+        return roll_check(score, modifier, roll)
+
+    def weapon(self, typed: str | None) -> Gear:
+        if typed is None:
+            return self.weapons[0] if self.weapons else Gear(name="")
+        if re.fullmatch(DAMAGE, typed.strip().lower()):
+            return Gear(name="", dice=typed)
+        return self.carried(typed)
+
+    def attack(self, weapon: Gear, modifier: Modifier, roll: Roll) -> Attack:
+        if "Weapons" in self.abilities:
+            score = Score("Weapons", self.abilities["Weapons"])
+        elif self.precision is not None:
+            score = Score("No Weapons Ability, so Precision", self.precision)
+        else:
+            raise Refusal("An attack needs Weapons or Precision on the sheet, as in `weapons 35`.")
+        harm = read_damage(weapon.dice or f"d{HARM_DIE}")
+        return roll_attack(weapon.name, harm, score, modifier, roll)
+
+    def evade(self, hit: Hit, roll: Roll, switches: Switches) -> Evasion:
+        return Evasion()
+
+    def roll_damage(self, hit: Hit, roll: Roll) -> Rolled:
+        return roll_harm(hit, roll)
+
+    def wound(self, hit: Hit, rolled: int, extra: int) -> Wound:
+        return through_armor(hit, rolled + extra, self.armor)
+
+    def entries(self, *, pools: bool = True) -> list[Entry]:
+        ratings = {
+            name: f"{value:g}" for name, value in self.base_ratings.items() if name != "Health"
+        }
+        others = {"AEP": self.aeps if pools else None, "Tablets": self.tablets, **self.details}
+        return [
+            *self.health_entry(pools),
+            *(
+                Entry(Heading.RATINGS, n, str(v))
+                for n, v in (ratings | others).items()
+                if v is not None
+            ),
+            *(Entry(Heading.ABILITIES, name, str(score)) for name, score in self.abilities.items()),
+            *self.gear_entries(),
+            *map(reading.power_entry, self.powers),
+            *self.notes_entry(),
+        ]
+
+    def understand(self, line: Line) -> Entry:
+        return reading.understand(line, {fold(item.name) for item in self.gear})
+
+    def rebuilt(self, entries: Sequence[Entry]) -> Self:
+        under = {h: [entry for entry in entries if entry.heading is h] for h in Heading}
+        ratings = {entry.name: entry for entry in under[Heading.RATINGS]}
+        numbers = {
+            n: whole(ratings[n]) for n in ("Precision", "Intellect", "Tablets") if n in ratings
+        }
+        speed = reading.speed(ratings["Speed"]) if "Speed" in ratings else None
+        return self.but(
+            health=health(ratings.get("Health"), self.health),
+            precision=numbers.get("Precision"),
+            speed=speed,
+            intellect=numbers.get("Intellect"),
+            aeps_spent=reading.aeps_spent(ratings.get("AEP"), speed, self.aeps),
+            details={name: ratings[name].value for name in reading.DETAILS if name in ratings},
+            abilities={entry.name: whole(entry) for entry in under[Heading.ABILITIES]},
+            gear=tuple(map(reading.lejendary_gear, under[Heading.GEAR])),
+            powers=tuple(map(reading.power, under[Heading.POWERS])),
+            tablets=numbers.get("Tablets"),
+        )
+
+    def missing(self) -> list[str]:
+        return [name for name in ("Health", "Precision", "Speed") if name not in self.base_ratings]
+
+    def outgrows(self, earlier: Self) -> bool:
+        had = earlier._for_sale()
+        return any(value > had.get(key, -1) for key, value in self._for_sale().items())
+
+    def _for_sale(self) -> dict[tuple[str, str], float]:
+        return {
+            **{("rating", n): v for n, v in self.base_ratings.items() if n != "Intellect"},
+            **{("ability", fold(name)): score for name, score in self.abilities.items()},
+            **{("power", fold(p.name)): p.grade for p in self.powers if not p.needs_tablet},
+        }

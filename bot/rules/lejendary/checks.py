@@ -1,0 +1,24 @@
+"""Checks: d100 at or under the score."""
+
+import re
+from math import floor
+
+from bot.rules.dice.notation import Roll
+from bot.rules.outcomes import Check, Modifier, Score
+
+SPEED_MULTIPLES = (2, 3, 4)
+SPEED_TIMES = re.compile(r"(?:sp(?:d|e|ee|eed)?) ?[x×*]? ?([0-9]{1,3})|([0-9]{1,3}) ?[x×*] ?speed")
+
+
+def succeeds(natural: int, target: int) -> bool:
+    return natural == 1 or (natural != 100 and natural <= target)
+
+
+def roll_check(score: Score, modifier: Modifier, roll: Roll) -> Check:
+    natural = roll(100)
+    remark = {1: "01 is perfect", 100: "00 always fails"}.get(natural, "")
+    return Check(score, modifier, natural, succeeds(natural, score.value + modifier.amount), remark)
+
+
+def speed_score(speed: float, multiple: int) -> Score:
+    return Score(f"Speed x{multiple}", floor(speed * multiple))

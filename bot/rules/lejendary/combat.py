@@ -1,0 +1,62 @@
+"""Attacks and harm."""
+
+from enum import Enum
+
+from bot.rules.damage import Damage, Rolled, Term
+from bot.rules.dice.notation import Roll
+from bot.rules.outcomes import Attack, Check, Hit, Modifier, Score, Wound
+
+HARM_DIE = 20
+HALF_DICE = (10, 5, 3, 2)
+
+
+class Blow(Enum):
+    PERFECT = "Perfect hit: full harm, no armor"
+    IGNORES_ARMOR = "Hit, ignoring armor"
+    HIT = "Hit"
+    MISS = "Miss"
+
+
+def judge_attack(natural: int, score: int, modifier: int) -> Blow:
+    if natural == 1:
+        return Blow.PERFECT
+    if natural == 100 or natural > score + modifier:
+        return Blow.MISS
+    return Blow.IGNORES_ARMOR if natural * 10 <= score else Blow.HIT
+
+
+def roll_attack(weapon: str, harm: Damage, score: Score, modifier: Modifier, roll: Roll) -> Attack:
+    natural = roll(100)
+    blow = judge_attack(natural, score.value, modifier.amount)
+    remark = "00 always fails" if natural == 100 else ""
+    check = Check(score, modifier, natural, blow is not Blow.MISS, remark)
+    if blow is Blow.MISS:
+        return Attack(weapon, check, blow.value)
+    perfect = blow is Blow.PERFECT
+    hit = Hit(damage=harm, perfect=perfect, half_dice=True, ignores_armor=blow is not Blow.HIT)
+    return Attack(weapon, check, blow.value, hit, critical=perfect)
+
+
+def roll_harm(hit: Hit, roll: Roll) -> Rolled:
+    if hit.perfect:
+        return Rolled((), hit.damage.maximum, f"the most for {hit.damage}")
+    rolled = hit.damage.roll(roll)
+    twenties = sum(faces.count(HARM_DIE) for term, faces in rolled.faces if term.sides == HARM_DIE)
+    if not (hit.half_dice and twenties):
+        return rolled
+    extra = [die for _ in range(twenties) for die in _half_dice(roll)]
+    return Rolled((*rolled.faces, *extra), rolled.bonus, "a natural 20 adds a half-die")
+
+
+def _half_dice(roll: Roll) -> list[tuple[Term, tuple[int]]]:
+    dice = []
+    for sides in HALF_DICE:
+        face = roll(sides)
+        dice.append((Term(1, sides), (face,)))
+        if face < sides:
+            break
+    return dice
+
+
+def through_armor(hit: Hit, harm: int, armor: int) -> Wound:
+    return Wound((), max(harm, 0), 0 if hit.ignores_armor else armor)

@@ -1,0 +1,63 @@
+"""Time in a fight, and who goes first."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from bot.rules.dice.notation import Roll
+
+SECONDS_PER_COUNT = 3
+COUNTS_PER_BLOCK = 4
+INITIATIVE_DIE = 10
+_ROLL_OFFS = 10  # dice that tie this often in a row are left as they stand
+
+
+class Place(NamedTuple):
+    """The initiative of one combatant, or of a group of identical foes."""
+
+    side: str
+    die: int
+    speed: float
+
+    @property
+    def total(self) -> float:
+        return self.die + self.speed
+
+    @property
+    def standing(self) -> tuple[float, float]:
+        return self.total, self.speed
+
+
+def time_of(count: int) -> str:
+    block, within_block = divmod(count - 1, COUNTS_PER_BLOCK)
+    return f"Block {block + 1}, Count {within_block + 1}"
+
+
+def roll_initiative(speeds: dict[str, float], roll: Roll) -> tuple[Place, ...]:
+    places = [Place(side, roll(INITIATIVE_DIE), speed) for side, speed in speeds.items()]
+    places.sort(key=lambda place: place.standing, reverse=True)
+    ties = groupby(places, lambda place: place.standing)
+    return tuple(place for _, tied in ties for place in _roll_off(list(tied), roll))
+
+
+def roll_in(order: Sequence[Place], side: str, speed: float, roll: Roll) -> tuple[Place, ...]:
+    """A latecomer takes a place, and the others keep their order."""
+    late = Place(side, roll(INITIATIVE_DIE), speed)
+    ahead = [place for place in order if place.standing > late.standing]
+    tied = [place for place in order if place.standing == late.standing]
+    if tied and _roll_off([tied[0], late], roll)[0] is not late:
+        ahead += tied
+    return (*ahead, late, *order[len(ahead) :])
+
+
+def _roll_off(tied: list[Place], roll: Roll, tries: int = _ROLL_OFFS) -> list[Place]:
+    if len(tied) == 1 or not tries:
+        return tied
+    faces = [roll(INITIATIVE_DIE) for _ in tied]
+    return [
+        place
+        for face in sorted(set(faces), reverse=True)
+        for place in _roll_off(
+            [p for p, f in zip(tied, faces, strict=True) if f == face], roll, tries - 1
+        )
+    ]

@@ -1,0 +1,129 @@
+"""Merits, and what they buy."""
+
+from typing import Annotated, NamedTuple, Self
+
+from pydantic import Field
+
+from bot.rules.entries import Edit
+from bot.rules.lejendary.avatar import Avatar
+from bot.rules.lejendary.powers import PSYCHOGENICS, Power
+from bot.rules.lejendary.reading import power_entry
+from bot.rules.names import fold, hint, pick
+from bot.rules.refusal import Refusal, quote
+from bot.rules.stat_block import Entry, Heading, Line, entry_name
+from bot.rules.value import Value
+
+MAX_AWARD = 1_000_000
+MAX_POINTS = 100
+MAX_MERITS = 10**12
+
+ABILITY_PRICES = {0: 200, 20: 250, 51: 300, 76: 350, 101: 400}
+"""The price of one point, by the lowest score that it applies from."""
+RATING_PRICES = {"Health": 1000, "Precision": 1500, "Speed": 3000}
+NEW_ABILITY_PRICE = 2500
+NEW_ABILITY_SCORE = 20
+NEW_POWER_PRICE = 3000
+
+Amount = Annotated[int, Field(ge=0, le=MAX_MERITS)]
+
+
+class Merits(Value):
+    """Kept beside the sheet rather than on it, so that no edit can reach them."""
+
+    general: Amount = 0
+    specific: dict[str, Amount] = {}
+    awarded: bool = False
+
+    def tied_to(self, ability: str | None) -> int:
+        return sum(n for name, n in self.specific.items() if fold(name) == fold(ability or ""))
+
+    def balance(self, ability: str | None) -> int:
+        return self.tied_to(ability) if ability else self.general
+
+    def plus(self, amount: int, ability: str | None = None) -> Self:
+        """A negative amount corrects a mistake, and stops at 0."""
+        total = min(max(self.balance(ability) + amount, 0), MAX_MERITS)
+        merits = self.but(awarded=self.awarded or amount > 0)
+        if not ability:
+            return merits.but(general=total)
+        others = {name: n for name, n in self.specific.items() if fold(name) != fold(ability)}
+        return merits.but(specific=others | ({ability: total} if total else {}))
+
+    def pay(self, purchase: "Purchase") -> Self:
+        """Specific Merits go first, and general ones make up the rest."""
+        tied = self.tied_to(purchase.ability)
+        if purchase.price > tied + self.general:
+            raise Refusal(
+                f"{purchase.what} costs {purchase.price} Merits, and there are only "
+                f"{tied + self.general} to spend on it. Nothing was bought."
+            )
+        specific = min(tied, purchase.price)
+        return self.plus(-specific, purchase.ability).plus(specific - purchase.price)
+
+
+class Purchase(NamedTuple):
+    what: str
+    prices: tuple[int, ...]  # one for each point
+    entry: Entry
+    ability: str | None = None  # whose specific Merits may pay
+
+    @property
+    def price(self) -> int:
+        return sum(self.prices)
+
+    def made_by(self, avatar: Avatar) -> Avatar:
+        return avatar.edited(Edit(entries=(self.entry,)))
+
+
+def point_price(score: int) -> int:
+    return ABILITY_PRICES[max(lowest for lowest in ABILITY_PRICES if lowest <= score)]
+
+
+def for_sale(avatar: Avatar) -> list[str]:
+    return [*avatar.abilities, *(name for name in avatar.base_ratings if name in RATING_PRICES)]
+
+
+def raise_score(avatar: Avatar, typed: str, points: int) -> Purchase:
+    name = pick(avatar.aliases.get(fold(typed), typed), [*for_sale(avatar), "Intellect"], "on")
+    if name is None:
+        raise Refusal(
+            f"There is no {quote(typed)} on the sheet.{hint(typed, for_sale(avatar))} "
+            "For a new Ability, use `/merits learn ability`."
+        )
+    if name == "Intellect":
+        raise Refusal("Merits do not buy Intellect. Try an Ability, Health, Precision or Speed.")
+    if name in RATING_PRICES:
+        rating = avatar.base_ratings[name]
+        entry = Entry(Heading.RATINGS, name, f"{rating + points:g}")
+        return Purchase(
+            f"{name} {rating:g} → {entry.value}", (RATING_PRICES[name],) * points, entry
+        )
+    score = avatar.abilities[name]
+    prices = tuple(map(point_price, range(score, score + points)))
+    entry = Entry(Heading.ABILITIES, name, str(score + points))
+    return Purchase(f"{name} {score} → {entry.value}", prices, entry, name)
+
+
+def ability_name(typed: str) -> str:
+    """The name as a sheet would have it, if it can be an Ability's."""
+    text = f"{entry_name(typed, typed)} {NEW_ABILITY_SCORE}"
+    entry = Avatar().understand(Line(Heading.ABILITIES, text))
+    if entry.heading is not Heading.ABILITIES:
+        raise Refusal(f"{entry.name} is not an Ability. Name one such as `Stealth`.")
+    return entry.name
+
+
+def learn_ability(avatar: Avatar, typed: str) -> Purchase:
+    name = ability_name(typed)
+    if fold(name) in map(fold, avatar.abilities):
+        raise Refusal(f"{name} is already on the sheet. Raise it with `/merits spend`.")
+    entry = Entry(Heading.ABILITIES, name, str(NEW_ABILITY_SCORE))
+    return Purchase(f"New Ability {entry}", (NEW_ABILITY_PRICE,), entry, name)
+
+
+def learn_power(avatar: Avatar, typed: str, grade: int, dice: str | None) -> Purchase:
+    name = entry_name(typed, typed)
+    if any(fold(name) == fold(power.name) for power in avatar.powers):
+        raise Refusal(f"{name} is already on the sheet; `/powers` lists them all.")
+    entry = power_entry(Power(name=name, ability=PSYCHOGENICS, grade=grade, dice=dice))
+    return Purchase(f"New Power {entry}", (NEW_POWER_PRICE,), entry)

@@ -1,0 +1,44 @@
+"""Natural rolls beside what fair dice would give."""
+
+from collections.abc import Sequence
+from math import sqrt
+from statistics import NormalDist, fmean
+from typing import NamedTuple
+
+ENOUGH_ROLLS = 30
+UNUSUAL = 0.05
+
+
+class Natural(NamedTuple):
+    sides: int
+    face: int
+
+
+class DieLuck(NamedTuple):
+    sides: int
+    rolls: int
+    mean: float
+    ones: int
+    tops: int
+
+    @property
+    def fair_mean(self) -> float:
+        return (self.sides + 1) / 2
+
+
+class Luck(NamedTuple):
+    dice: list[DieLuck]
+    rolls: int
+    lucky: bool  # low rolls are good in both games
+    as_extreme: float  # how often fair dice stray at least this far, either way
+
+
+def luck_of(naturals: Sequence[Natural]) -> Luck:
+    dice = []
+    for sides in sorted({natural.sides for natural in naturals}, reverse=True):
+        faces = [natural.face for natural in naturals if natural.sides == sides]
+        dice.append(DieLuck(sides, len(faces), fmean(faces), faces.count(1), faces.count(sides)))
+    # Measured in its own die's standard deviations, a d25 roll adds up with a d100 one.
+    strayed = sum(d.rolls * (d.mean - d.fair_mean) / sqrt((d.sides**2 - 1) / 12) for d in dice)
+    score = strayed / sqrt(len(naturals))
+    return Luck(dice, len(naturals), score < 0, 2 * NormalDist().cdf(-abs(score)))

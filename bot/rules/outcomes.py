@@ -1,0 +1,118 @@
+"""What checks and attacks come to. The games differ in the values here, not in the types."""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bot.rules.damage import Damage, Rolled
+from bot.rules.dice.grammar import MINUS
+from bot.rules.refusal import Refusal, quote, within
+from bot.rules.value import Value
+
+MAX_SCORE = 999
+
+
+class Score(NamedTuple):
+    """Something to roll under."""
+
+    name: str
+    value: int
+    sides: int = 100
+    written: str = ""  # how the game writes the value after the die, as in `d25 (15)`
+
+
+class Modifier(NamedTuple):
+    """Moves the target, and plus always helps."""
+
+    amount: int = 0
+    name: str = ""
+
+
+def read_modifier(typed: str | None) -> Modifier:
+    if typed is None:
+        return Modifier()
+    number = re.fullmatch(rf"\s*([{MINUS}+]?)\s*([0-9]{{1,9}})\s*%?\s*", typed)
+    if not number:
+        raise Refusal(f"Here `mod` takes a number, such as `+10` or `-5`, not {quote(typed)}.")
+    amount = int(number[2]) if number[1] in "+" else -int(number[2])
+    return Modifier(within("A modifier", amount, -MAX_SCORE, MAX_SCORE))
+
+
+def bare_score(typed: str) -> int | None:
+    """The number, if `typed` is one such as `15`, `(15)` or `30%` rather than a name."""
+    number = re.fullmatch(r"[\s(]*([0-9]{1,9})[\s%)]*", typed)
+    return within("A score", int(number[1]), 0, MAX_SCORE) if number else None
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    score: Score
+    modifier: Modifier
+    natural: int
+    success: bool
+    remark: str = ""
+    switch: str = ""  # a switch that was in force
+    switched: bool = False  # whether it changed this result
+
+    @property
+    def target(self) -> int:
+        return self.score.value + self.modifier.amount
+
+
+class Hit(Value):
+    """A blow on its way to someone."""
+
+    damage: Damage
+    perfect: bool = False
+    half_dice: bool = False
+    doubled: bool = False
+    ignores_armor: bool = False
+    evadable: bool = False
+    automatic: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Attack:
+    weapon: str
+    check: Check
+    verdict: str
+    hit: Hit | None = None
+    self_hit: Hit | None = None
+    fumbled: bool = False
+    critical: bool = False
+
+
+class Evasion(NamedTuple):
+    """A target's chance to get out of the way, whether it was rolled or not."""
+
+    check: Check | None = None
+    extra_damage: int = 0
+    denied_by: str = ""  # the switch that took the chance away
+
+    @property
+    def evaded(self) -> bool:
+        return self.check is not None and self.check.success
+
+
+@dataclass(frozen=True, slots=True)
+class Wound:
+    """Rolled damage on its way through armor."""
+
+    steps: tuple[str, ...]  # the arithmetic between the dice and the armor
+    dealt: int
+    stopped: int
+
+    @property
+    def taken(self) -> int:
+        return max(self.dealt - self.stopped, 0)
+
+
+class Landing(NamedTuple):
+    """All that became of a hit. One that was evaded has no damage."""
+
+    evasion: Evasion
+    damage: tuple[Rolled, Wound] | None
+
+    @property
+    def taken(self) -> int:
+        return self.damage[1].taken if self.damage else 0

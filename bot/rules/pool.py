@@ -1,0 +1,25 @@
+"""Health, HP and AEPs: a current value under a maximum."""
+
+from typing import Self
+
+from bot.rules.value import Value
+
+MAX_POOL = 99_999
+
+
+class Pool(Value):
+    current: int
+    maximum: int
+
+    def __str__(self) -> str:
+        return f"{self.current}/{self.maximum}"
+
+    def at(self, value: int) -> Self:
+        return self.but(current=max(min(value, self.maximum), -MAX_POOL))
+
+    def plus(self, change: int) -> Self:
+        return self.at(self.current + change)
+
+    def resized(self, maximum: int) -> Self:
+        """A higher maximum raises the current value by as much; a lower one only caps it."""
+        return self.but(maximum=maximum).plus(max(maximum - self.maximum, 0))
