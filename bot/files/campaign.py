@@ -1,0 +1,130 @@
+"""The export format: a campaign, or some of its characters, as versioned JSON."""
+
+import json
+from collections import Counter
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import AwareDatetime, Field, ValidationError
+
+from bot.records.characters import MAX_CHARACTERS, MAX_REASON, character_name
+from bot.records.settings import Macro, Settings, TableGame
+from bot.rules.dice.grammar import parse
+from bot.rules.dice.macros import macro_name
+from bot.rules.games import GAMES, AnySheet
+from bot.rules.lejendary.merits import Merits
+from bot.rules.names import fold
+from bot.rules.refusal import Refusal, quote
+from bot.rules.stat_block import read, write
+from bot.rules.value import Id, Value
+
+VERSION = 1
+MAX_NESTING = 16
+
+
+class Line(Value):
+    """A line of the Merit ledger."""
+
+    at: AwareDatetime
+    by: Id | None = None
+    general: int = 0
+    specific: int = 0
+    ability: Annotated[str, Field(max_length=MAX_REASON)] | None = None
+    reason: Annotated[str, Field(max_length=10 * MAX_REASON)] = ""
+
+
+class Portable(Value):
+    """A character as files hold it. Files other than exports fill in only a few fields."""
+
+    name: str
+    npc: bool | None = None  # None: the file does not say
+    owner: Id | None = None
+    sheet: AnySheet
+    merits: Merits | None = None
+    ledger: tuple[Line, ...] = ()
+    seat: Id | None = None
+    played: Id = 0
+    locked: bool = False
+    away: bool = False
+    asks_to_evade: bool = False
+
+
+class Campaign(Value):
+    format: Literal["rollunder"] = "rollunder"
+    version: int = VERSION
+    server: Id | None = None  # set when this is a whole server's data
+    settings: Settings = Settings()
+    tables: tuple[TableGame, ...] = ()
+    characters: Annotated[tuple[Portable, ...], Field(max_length=MAX_CHARACTERS)] = ()
+    macros: tuple[Macro, ...] = ()
+
+    def to_file(self) -> bytes:
+        return self.model_dump_json(indent=1).encode()
+
+
+def read_campaign(text: str) -> Campaign:
+    try:
+        data = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise Refusal(
+            f"The JSON breaks at line {error.lineno}, column {error.colno}: {error.msg}."
+        ) from None
+    except RecursionError:
+        raise _too_deep() from None
+    except ValueError:
+        raise Refusal("The JSON holds a number that is far too long.") from None
+    if _deeper_than(data, MAX_NESTING):
+        raise _too_deep()
+    if not isinstance(data, dict) or data.get("format") != "rollunder":
+        raise Refusal("That JSON is not a Rollunder export. Make one with `/character export`.")
+    if isinstance(data.get("version"), int) and data["version"] > VERSION:
+        raise Refusal(
+            f"That export is format {data['version']}, from a newer Rollunder than this one. "
+            "Ask the host to upgrade."
+        )
+    try:
+        campaign = Campaign.model_validate_json(text)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        where = quote(".".join(map(str, problem["loc"])))
+        raise Refusal(f"The export has a mistake at {where}: {problem['msg']}.") from None
+    characters = tuple(map(_checked, campaign.characters))
+    names = Counter(fold(character.name) for character in characters)
+    if twice := next((name for name, times in names.items() if times > 1), None):
+        raise Refusal(f"The export has two characters called {quote(twice)}. Rename one.")
+    return campaign.but(characters=characters, macros=tuple(map(_checked_macro, campaign.macros)))
+
+
+def _checked_macro(macro: Macro) -> Macro:
+    try:
+        parse(macro.dice)
+        return macro.but(name=macro_name(macro.name))
+    except Refusal as refusal:
+        raise Refusal(f"The macro {quote(macro.name)}: {refusal}") from None
+
+
+def _checked(character: Portable) -> Portable:
+    """A file may have been edited, so each sheet goes through the rules for typed ones."""
+    sheet = character.sheet
+    blank = GAMES[sheet.game].blank
+    try:
+        edit = blank.read_edit(read(write(sheet.entries(), sheet.words.headings)))
+        return character.but(name=character_name(character.name), sheet=blank.edited(edit))
+    except Refusal as refusal:
+        raise Refusal(f"{quote(character.name)}: {refusal}") from None
+
+
+def _too_deep() -> Refusal:
+    return Refusal(f"That JSON is nested more than {MAX_NESTING} deep, so it is not an export.")
+
+
+def _deeper_than(data: Any, depth: int) -> bool:
+    if not isinstance(data, dict | list):
+        return False
+    values = data.values() if isinstance(data, dict) else data
+    return depth == 0 or any(_deeper_than(value, depth - 1) for value in values)
+
+
+def file_name(stem: str, now: datetime, suffix: str) -> str:
+    safe = "".join(letter if letter.isalnum() else "-" for letter in stem).strip("-")
+    return f"{safe or 'rollunder'}-{now:%Y-%m-%d}.{suffix}"

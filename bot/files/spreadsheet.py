@@ -1,0 +1,130 @@
+"""Characters from a spreadsheet, one to a row."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import zip_longest
+from typing import NamedTuple
+
+from bot.files.campaign import Portable
+from bot.files.stat_blocks import ABOUT, game_of, is_npc, merits, portable
+from bot.rules.games import GAMES
+from bot.rules.names import fold
+from bot.rules.refusal import Refusal, quote
+from bot.rules.sheet import MAX_ENTRIES
+from bot.rules.stat_block import HEADINGS, NUMBER, Heading, Line, read, shape
+
+MAX_ROWS = 1_000
+_HEADER_WITHIN = 50  # rows
+_EMPTY = ("", "-", "–", "—", "n/a")
+_TEXT_COLUMNS = HEADINGS | {
+    "note": Heading.NOTES,
+    "description": Heading.NOTES,
+    "equipment": Heading.GEAR,
+}
+
+
+class Row(NamedTuple):
+    number: int
+    cells: list[str]
+
+
+def table_in(text: str) -> list[Row] | None:
+    """The header row and all below it. The separator is the one that makes a Name column."""
+    for separator in ",;\t|":
+        reader = csv.reader(
+            io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True
+        )
+        try:
+            rows = [Row(n, [cell.strip() for cell in cells]) for n, cells in enumerate(reader, 1)]
+        except csv.Error:
+            continue
+        rows = [row for row in rows if any(row.cells)]
+        for index, row in enumerate(rows[:_HEADER_WITHIN]):
+            if "name" in map(fold, row.cells) and sum(map(bool, row.cells)) > 1:
+                return rows[index:]
+    return None
+
+
+def read_rows(table: list[Row], game: str | None, usual_game: str | None) -> list[Portable]:
+    header, *rows = table
+    if not 1 <= len(rows) <= MAX_ROWS:
+        raise Refusal(f"A spreadsheet needs from 1 to {MAX_ROWS:,} rows under its header.")
+    columns = [fold(title) for title in header.cells if title]
+    if len(columns) > MAX_ENTRIES:
+        raise Refusal(f"A spreadsheet can have at most {MAX_ENTRIES} columns.")
+    if twice := next((title for title in columns if columns.count(title) > 1), None):
+        raise Refusal(f"Row {header.number} has two columns called {quote(twice)}. Rename one.")
+    characters: dict[str, Portable] = {}
+    for row in rows:
+        character = _read_row(row, header.cells, game, usual_game)
+        if characters.setdefault(fold(character.name), character) is not character:
+            with _in_cell(row, "Name"):
+                raise Refusal(f"An earlier row is also called {quote(character.name)}.")
+    return list(characters.values())
+
+
+@contextmanager
+def _in_cell(row: Row, column: str | None) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        where = f", column {quote(column)}" if column else ""
+        raise Refusal(f"Row {row.number}{where}: {refusal}") from None
+
+
+def _read_row(row: Row, titles: list[str], game: str | None, usual_game: str | None) -> Portable:
+    about, cells = {"name": ""}, {}
+    for position, (title, cell) in enumerate(zip_longest(titles, row.cells, fillvalue=""), 1):
+        if fold(cell) in _EMPTY:
+            continue
+        with _in_cell(row, title or str(position)):
+            if not title:
+                raise Refusal(f"{quote(cell)} has no title above it. Add one, or quote the cell.")
+            if fold(title) in ABOUT:
+                about[fold(title)] = cell
+            else:
+                cells[title] = _lines(title, cell)
+    lines = [line for cell_lines in cells.values() for line in cell_lines]
+    with _in_cell(row, None):
+        game = game_of(about, lines, game, usual_game)
+    try:
+        return portable(about, [_placed(line, game) for line in lines], game)
+    except Refusal:
+        _blame_a_cell(row, about, cells, game)
+        with _in_cell(row, None if about["name"] else "Name"):
+            raise
+
+
+def _lines(title: str, cell: str) -> list[Line]:
+    if heading := _TEXT_COLUMNS.get(fold(title)):
+        return read(cell, heading)
+    cell = " ".join(cell.replace("−", "-").split())
+    if fold(title) in ("weapon", "weapons") and not re.fullmatch(NUMBER, cell) and shape(cell).arms:
+        return read(cell, Heading.GEAR)
+    return [Line(None, f"{' '.join(title.split()).rstrip(' %:')}: {cell}")]
+
+
+def _placed(line: Line, game: str) -> Line:
+    """A column has no heading, so in Extacy an unknown one is a skill if it is written with %."""
+    if line.heading or not line.text.endswith("%"):
+        return line
+    try:
+        GAMES[game].blank.understand(line)
+    except Refusal:
+        return line._replace(heading=Heading.ABILITIES)
+    return line
+
+
+def _blame_a_cell(row: Row, about: dict[str, str], cells: dict[str, list[Line]], game: str) -> None:
+    """Adds the cells one at a time, to find the one that the row is refused for."""
+    for column, check in (("NPC", is_npc), ("Type", is_npc), ("Merits", merits)):
+        with _in_cell(row, column):
+            check(about.get(fold(column), ""))
+    lines: list[Line] = []
+    for title in sorted(cells, key=lambda title: fold(title).startswith("aep")):  # needs Speed
+        lines += [_placed(line, game) for line in cells[title]]
+        with _in_cell(row, title):
+            portable({"name": "-"}, lines, game)

@@ -1,0 +1,101 @@
+"""A character from the lines of a stat block, which in a file may also say who it is."""
+
+import re
+from collections.abc import Sequence
+
+from bot.files.campaign import Portable
+from bot.records.characters import character_name
+from bot.rules.games import GAMES
+from bot.rules.lejendary.merits import MAX_MERITS, Merits
+from bot.rules.names import fold, matching
+from bot.rules.refusal import Refusal, quote, within
+from bot.rules.stat_block import Line, read
+
+ABOUT = ("name", "game", "npc", "type", "merits")
+"""What a file may say about a character besides its sheet."""
+
+_ABOUT_LINE = re.compile(
+    r"^[ \t]*(?:(name|game|npc|type)[ \t]*[:=]|(merits)\b[ \t]*[:=]?)(.*)$",
+    re.IGNORECASE | re.MULTILINE,
+)
+_YES = ("npc", "yes", "y", "true", "1", "x")
+_NO = ("pc", "player", "no", "n", "false", "0")
+
+
+def read_stat_block(
+    text: str, file_stem: str, game: str | None, usual_game: str | None
+) -> Portable:
+    """The name comes from a `name:` line, a first line that is no entry, or the file."""
+    text = "\n".join(text.splitlines())
+    about = {
+        (key or merits).lower(): value.strip(" \t,;")
+        for key, merits, value in _ABOUT_LINE.findall(text)
+    }
+    rows = _ABOUT_LINE.sub("", text).strip().splitlines()
+    titles = []
+    while rows and (not rows[0].strip() or _is_title(rows[0])):
+        titles.append(rows.pop(0).strip(" \t#*_=-"))
+    titles = list(filter(None, titles))
+    if "name" not in about and len(titles) > 1:
+        raise Refusal(
+            f"Is the name {quote(titles[0])} or {quote(titles[1])}? Put `name:` before the right one."
+        )
+    about.setdefault("name", titles[0] if titles else file_stem.replace("_", " "))
+    lines = read("\n".join(rows))
+    if not lines:
+        raise Refusal("That file has no entries. A stat block looks like `health 15, speed 10`.")
+    return portable(about, lines, game_of(about, lines, game, usual_game))
+
+
+def _is_title(row: str) -> bool:
+    return not re.search(r"[:=,;\t]|\s-?d?[0-9]", row) and [line.heading for line in read(row)] == [
+        None
+    ]
+
+
+def game_of(
+    about: dict[str, str], lines: Sequence[Line], game: str | None, usual: str | None
+) -> str:
+    """What the file says, what was asked for, what its entries give away, or the table's game."""
+    if said := about.get("game"):
+        names = {fold(rules.title): name for name, rules in GAMES.items()}
+        if not (found := matching(said, names)):
+            raise Refusal(f"{quote(said)} is not a game here. Write `lejendary` or `extacy`.")
+        return found[0]
+    words = {word for line in lines for word in re.findall(r"^\w+", fold(line.text))}
+    fitting = [
+        name
+        for name, rules in GAMES.items()
+        if rules.telltales & {rules.blank.aliases.get(word) for word in words}
+    ]
+    if chosen := game or (fitting[0] if len(fitting) == 1 else usual):
+        return chosen
+    raise Refusal("I can't tell which game that is for. Add `game:lejendary` or `game:extacy`.")
+
+
+def portable(about: dict[str, str], lines: Sequence[Line], game: str) -> Portable:
+    blank = GAMES[game].blank
+    return Portable.model_validate(
+        {
+            "name": character_name(about["name"]),
+            "npc": is_npc(about.get("npc") or about.get("type") or ""),
+            "sheet": blank.edited(blank.read_edit(lines)),
+            "merits": merits(about.get("merits", "")),
+        }
+    )
+
+
+def is_npc(said: str) -> bool | None:
+    if said and fold(said) not in (*_YES, *_NO):
+        raise Refusal(
+            f"{quote(said)} does not say whether this is an NPC. Write `npc` or `player`."
+        )
+    return fold(said) in _YES if said else None
+
+
+def merits(said: str) -> Merits | None:
+    if not said:
+        return None
+    if not re.fullmatch(r"[0-9]{1,12}", said):
+        raise Refusal(f"Merits must be a whole number, as in `700`, not {quote(said)}.")
+    return Merits().plus(within("Merits", int(said), 0, MAX_MERITS))

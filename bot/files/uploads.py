@@ -1,0 +1,50 @@
+"""Tells what kind of file was uploaded by what it holds, since names mislead."""
+
+from pathlib import PurePath
+from typing import NamedTuple
+
+from bot.files.campaign import Campaign, read_campaign
+from bot.files.spreadsheet import read_rows, table_in
+from bot.files.stat_blocks import read_stat_block
+from bot.files.text import decode
+from bot.rules.refusal import Refusal
+
+MAX_FILE = 10 * 2**20  # what Discord lets a bot send, so any export can come back
+
+
+class Upload(NamedTuple):
+    name: str
+    data: bytes
+
+
+def check_size(size: int) -> None:
+    if size > MAX_FILE:
+        raise Refusal(f"That file is too large: the limit is {MAX_FILE // 2**20} MB.")
+
+
+def read_characters(
+    upload: Upload, game: str | None, usual_game: str | None, *, gm: bool
+) -> Campaign:
+    path = PurePath(upload.name)
+    if upload.data.startswith(b"PK\3\4"):
+        raise Refusal("I can't read a workbook or document. Save it as CSV or plain text.")
+    text = decode(upload.data)
+    if text.lstrip().startswith(("{", "[")):
+        if characters := read_campaign(text).characters:
+            return Campaign(characters=characters)
+        raise Refusal("That export has no characters in it.")
+    if table := table_in(text):
+        rows = read_rows(table, game, usual_game)
+        return Campaign(
+            characters=tuple(r.but(npc=True) if gm and r.npc is None else r for r in rows)
+        )
+    if path.suffix.lower() in (".csv", ".tsv"):
+        raise Refusal("I found no header row. One needs a Name column, as in `Name,Health,Speed`.")
+    return Campaign(characters=(read_stat_block(text, path.stem, game, usual_game),))
+
+
+def read_server(upload: Upload) -> Campaign:
+    text = decode(upload.data)
+    if text.lstrip().startswith(("{", "[")) and (campaign := read_campaign(text)).server:
+        return campaign
+    raise Refusal("That file is not from `/data export`. For sheets, use `/character import`.")

@@ -1,0 +1,1 @@
+"""SQLite: the schema, transactions, the journal and backups."""

@@ -1,0 +1,93 @@
+"""Backups: taking, rotating and restoring them."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from bot.store.schema import StorageError, checked_version, read_only
+
+_SIDE_FILES = ("-wal", "-shm")
+
+
+@dataclass(frozen=True)
+class Backups:
+    database: Path
+    folder: Path
+    keep: int
+
+    def take(self, kind: str, now: datetime) -> Path:
+        """A consistent copy, whether or not the bot is running."""
+        backup = self._new_path(kind, now)
+        _copy(self.database, backup)
+        self._rotate()
+        return backup
+
+    def take_daily(self, now: datetime) -> None:
+        # One a day however often the bot starts, or a crash loop would rotate the good ones out.
+        if not any(f"{now:%Y%m%d}T" in backup.name for backup in self._of_kind("daily")):
+            self.take("daily", now)
+
+    def restore(self, backup: Path, now: datetime) -> Path | None:
+        """Puts `backup` in the database's place, and returns where the old database went."""
+        if not checked_version(backup):
+            raise StorageError(f"{backup} is empty. Choose one from {self.folder}.")
+        staged = _beside(self.database, ".restored")
+        _copy(backup, staged)
+        kept = self._new_path("replaced", now) if self.database.exists() else None
+        # Byte for byte, because the database being replaced may be too damaged to back up.
+        for suffix in ("", *_SIDE_FILES):
+            if kept and _beside(self.database, suffix).exists():
+                shutil.copy(_beside(self.database, suffix), _beside(kept, suffix))
+        _remove_side_files(self.database)
+        staged.replace(self.database)
+        return kept
+
+    def _new_path(self, kind: str, now: datetime) -> Path:
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        stem = f"{self.database.stem}-{now:%Y%m%dT%H%M%S}"
+        number = next(n for n in count() if not any(self.folder.glob(f"*{now:%H%M%S}.{n:02}-*")))
+        return self.folder / f"{stem}.{number:02}-{kind}.db"
+
+    def _of_kind(self, kind: str) -> list[Path]:
+        """Newest first."""
+        backups = self.folder.glob(f"*-????????T??????.??-{kind}.db")
+        ours = (path for path in backups if path.name.rsplit("-", 2)[0] == self.database.stem)
+        return sorted(ours, reverse=True)
+
+    def _rotate(self) -> None:
+        """A backup goes once there are `keep` newer daily ones, or as many of its own kind."""
+        dailies = self._of_kind("daily")
+        for backup in self._of_kind("*"):
+            own_kind = self._of_kind(backup.stem.rsplit("-", 1)[1])
+            if any(sum(b > backup for b in newer) >= self.keep for newer in (dailies, own_kind)):
+                backup.unlink()
+                _remove_side_files(backup)
+
+
+def _beside(path: Path, suffix: str) -> Path:
+    return path.with_name(path.name + suffix)
+
+
+def _remove_side_files(path: Path) -> None:
+    for suffix in _SIDE_FILES:
+        _beside(path, suffix).unlink(missing_ok=True)
+
+
+def _copy(source: Path, target: Path) -> None:
+    """The copy takes its name only once it is whole."""
+    partial = _beside(target, ".partial")
+    partial.unlink(missing_ok=True)
+    partial.touch(mode=0o600)
+    try:
+        with read_only(source) as original, closing(sqlite3.connect(partial)) as copy:
+            original.backup(copy)
+            copy.execute("PRAGMA journal_mode = DELETE")  # one file, to be carried anywhere
+        partial.replace(target)
+    except sqlite3.Error as error:
+        raise StorageError(f"Cannot write {target} ({error}). Check the disk's space.") from error
+    finally:
+        partial.unlink(missing_ok=True)

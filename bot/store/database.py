@@ -1,0 +1,100 @@
+"""The open database. One transaction is one job on its thread."""
+
+import asyncio
+import sqlite3
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+from typing import TypeVar
+
+import aiosqlite
+
+from bot.store.backups import Backups
+from bot.store.schema import MIGRATIONS, StorageError, checked_version, migrate
+
+T = TypeVar("T")
+Connection = sqlite3.Connection
+
+_CAUSES = {
+    sqlite3.SQLITE_BUSY: "the database is locked",
+    sqlite3.SQLITE_LOCKED: "the database is locked",
+    sqlite3.SQLITE_FULL: "the disk is full",
+    sqlite3.SQLITE_IOERR: "the disk is full or failing",
+    sqlite3.SQLITE_READONLY: "the database cannot be written",
+}
+
+
+class NotSaved(Exception):
+    """The host's storage failed and the transaction was rolled back. The message is the cause."""
+
+
+class Database(aiosqlite.Connection):
+    """aiosqlite's thread runs one job at a time, and runs it to its end even if cancelled.
+
+    So a transaction that is a single job needs no lock, cannot be cut in half, and costs one trip
+    to the thread instead of one for each statement.
+    """
+
+    @classmethod
+    async def open(cls, backups: Backups, now: datetime) -> "Database":
+        await asyncio.to_thread(_prepare, backups, now)
+        database = cls(lambda: _connect(backups.database), iter_chunk_size=64)
+        await database
+        return database
+
+    async def transact(self, work: Callable[[Connection], T]) -> T:
+        result: T = await self._execute(_transact, self._conn, work)  # type: ignore[no-untyped-call]
+        return result
+
+    async def flush(self) -> None:
+        """Empties the write-ahead log, which may still hold rows that have been erased."""
+        await self.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _transact(connection: Connection, work: Callable[[Connection], T]) -> T:
+    try:
+        connection.execute("BEGIN")
+        result = work(connection)
+        connection.commit()
+    except sqlite3.OperationalError as error:
+        if cause := _CAUSES.get(error.sqlite_errorcode & 0xFF):
+            raise NotSaved(cause) from error
+        raise
+    finally:
+        connection.rollback()  # does nothing after a commit
+    return result
+
+
+def _connect(path: Path) -> Connection:
+    connection = sqlite3.connect(path, isolation_level=None, timeout=1)
+    connection.executescript(
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; "
+        "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
+    )
+    return connection
+
+
+def _prepare(backups: Backups, now: datetime) -> None:
+    path = backups.database
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not path.exists():
+            path.touch(mode=0o600)
+        version = checked_version(path)
+        if 0 < version < len(MIGRATIONS):
+            backups.take("migration", now)
+        connection = _connect(path)
+        try:
+            migrate(connection, version)
+            connection.executescript("BEGIN IMMEDIATE; DELETE FROM servers WHERE 0; COMMIT;")
+        finally:
+            connection.close()
+    except (OSError, sqlite3.Error) as error:
+        raise unwritable(path, error) from error
+
+
+def unwritable(path: Path, error: Exception) -> StorageError:
+    return StorageError(
+        f"Cannot write the database {path} ({error}). "
+        "Fix its permissions, or set ROLLUNDER_DATABASE to a file that can be written."
+    )

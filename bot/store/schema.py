@@ -1,0 +1,56 @@
+"""Whether a file is a sound Rollunder database, and bringing it up to date."""
+
+import sqlite3
+from contextlib import closing
+from importlib.resources import files
+from pathlib import Path
+
+APPLICATION_ID = int.from_bytes(b"Roll")
+
+MIGRATIONS = [
+    script.read_text(encoding="utf-8")
+    for script in sorted((files("bot.store") / "migrations").iterdir(), key=lambda file: file.name)
+]
+
+
+class StorageError(Exception):
+    """The database cannot be used. The message is one line that names the fix."""
+
+
+def read_only(path: Path) -> closing[sqlite3.Connection]:
+    return closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True))
+
+
+def checked_version(path: Path) -> int:
+    """The file's format version, 0 if it is empty. The file is only read."""
+    try:
+        with read_only(path) as connection:
+            (soundness,) = connection.execute("PRAGMA quick_check(1)").fetchone()
+            (application,) = connection.execute("PRAGMA application_id").fetchone()
+            (version,) = connection.execute("PRAGMA user_version").fetchone()
+            (tables,) = connection.execute("SELECT count(*) FROM sqlite_master").fetchone()
+    except sqlite3.OperationalError as error:
+        raise StorageError(f"Cannot read {path} ({error}). Check its permissions.") from error
+    except sqlite3.DatabaseError as error:
+        soundness = str(error)
+    if soundness != "ok":
+        raise StorageError(
+            f"{path} is corrupt or not a database, and was left untouched. "
+            "Bring back a sound backup with `rollunder restore`."
+        )
+    if version > len(MIGRATIONS):
+        raise StorageError(
+            f"{path} was written by a newer Rollunder (format {version}; this one reads up to "
+            f"{len(MIGRATIONS)}), and was left untouched. Upgrade Rollunder."
+        )
+    if tables and application != APPLICATION_ID:
+        raise StorageError(f"{path} is another program's database. Choose a different file.")
+    return int(version)
+
+
+def migrate(connection: sqlite3.Connection, version: int) -> None:
+    for number, script in enumerate(MIGRATIONS[version:], start=version + 1):
+        connection.executescript(
+            f"BEGIN IMMEDIATE; {script}; PRAGMA application_id = {APPLICATION_ID}; "
+            f"PRAGMA user_version = {number}; COMMIT;"
+        )
