@@ -1,0 +1,183 @@
+"""Keeping a fight's time: taking a turn, and moving on to whoever can act next."""
+
+from collections.abc import Sequence
+
+from bot.actions import casting
+from bot.actions.finding import acting, group, own
+from bot.actions.table import Table
+from bot.cards.fights import turn_card
+from bot.cards.powers import interruption_card
+from bot.records.characters import Character
+from bot.records.offers import Interruption
+from bot.rules.fight import Combatant, Fight
+from bot.rules.games import GAMES
+from bot.rules.refusal import Ask, Refusal
+
+
+def cast_of(table: Table, fight: Fight) -> dict[str, Character]:
+    """Its characters by id, without any that have been deleted or have changed game."""
+    found = (table.store.characters.get(combatant.id) for combatant in fight.combatants)
+    return {c.id: c for c in found if c and c.sheet.game == fight.game}
+
+
+def able(table: Table, fight: Fight) -> dict[str, float]:
+    """Those who get a turn, with their initiative bonus. A casting goes on while one is away."""
+    cast = cast_of(table, fight)
+    return {
+        c.id: cast[c.id].sheet.initiative_bonus
+        for c in fight.combatants
+        if c.id in cast and (c.casting or cast[c.id].can_act)
+    }
+
+
+def fight_of(table: Table, character: Character) -> Fight | None:
+    """The fight here, if it is of this character's game."""
+    fight = table.fight
+    return fight if fight and fight.game == character.sheet.game else None
+
+
+def waiting_on_caller(table: Table, fight: Fight) -> list[Combatant]:
+    """Those whose turn it is that the caller plays: their own and, for a GM, the NPCs."""
+    up = ((c, table.character(c.id)) for c in fight.up(able(table, fight)))
+    return [c for c, who in up if who.owner == table.caller.user or (who.npc and table.is_gm)]
+
+
+def taking_turn(table: Table, who: str | None, game: str | None) -> list[Character]:
+    """Who acts: the character or group that is named, or else the caller's whose turn it is."""
+    fight = table.fight
+    if fight and who and (foes := group(table, who)):
+        table.require_control(foes[0])
+        ready = [
+            c
+            for c in fight.combatants
+            if not c.casting and c.id in {f.id for f in foes if f.can_act}
+        ]
+        fresh = [combatant for combatant in ready if not combatant.acted] or ready
+        if fresh:
+            return [table.character(combatant.id) for combatant in fresh]
+        if len(foes) > 1:
+            raise Refusal(f"No {foes[0].copy_of} can act: they are down, away or casting.")
+    if fight and not who and (waiting := waiting_on_caller(table, fight)):
+        return [_first_of(table, waiting)]
+    return [acting(table, who, game)]
+
+
+def _first_of(table: Table, waiting: Sequence[Combatant]) -> Character:
+    characters = [table.character(combatant.id) for combatant in waiting]
+    if len({combatant.side for combatant in waiting}) == 1:
+        return characters[0]
+    active = {listing.id for listing in own(table) if not table.is_gm}
+    chosen = [character for character in characters if character.id in active]
+    if len(chosen) != 1:
+        raise Ask("Who acts?", "who", [character.name for character in characters])
+    return chosen[0]
+
+
+def join(
+    table: Table, fight: Fight, characters: Sequence[Character], side: str | None = None
+) -> Fight:
+    newcomers = [Combatant(id=character.id, side=side or character.id) for character in characters]
+    return table.store.fights.put(fight.joined_by(newcomers, able(table, fight)))
+
+
+def take_turn(table: Table, character: Character) -> list[str]:
+    """Uses up the character's action, and returns what is irregular about it. That never blocks."""
+    name = character.name
+    notes = [f"{name} is down, and acts anyway."] * character.sheet.down
+    fight = fight_of(table, character)
+    if fight is None:
+        return notes
+    combatant = fight.get(character.id)
+    if combatant is None:
+        fight = join(table, fight, [character])
+        notes.append(f"{name} joins the fight.")
+    elif combatant.casting:
+        raise Refusal(
+            f"{name} is still casting {combatant.casting.power.name}. "
+            "To do something else, give it up first with `/fight cancel`."
+        )
+    elif combatant.acted:
+        notes.append(f"{name} has already acted this {GAMES[fight.game].tick}.")
+    elif fight.ordered and combatant not in fight.up(able(table, fight)):
+        notes.append(f"{name} acts out of turn.")
+    table.store.fights.put(fight.after_action(character.id))
+    return notes
+
+
+def tick(table: Table, fight: Fight) -> Fight:
+    fight, ended, back = fight.ticked()
+    news = table.news[fight.channel]
+    news += [f"{effect.name} ends for {table.character(who).name}." for who, effect in ended]
+    news += [f"{table.character(who).name} has the {weapon.name} back." for who, weapon in back]
+    return fight
+
+
+def settle(table: Table, fight: Fight) -> Fight:
+    """Moves on until somebody has to act: past the down, the away and those in mid-cast."""
+    before = fight
+    cast = cast_of(table, fight)
+    fight = _after_harm(table, fight.without({c.id for c in fight.combatants} - cast.keys()))
+    while True:
+        speeds = able(table, fight)
+        fight = fight.with_places(speeds, table.roll)
+        up = fight.up(speeds)
+        fight = fight.come_to(up)
+        if casters := [combatant for combatant in up if combatant.casting]:
+            fight = _pass_casters(table, fight, casters)
+        elif up or not speeds or not GAMES[fight.game].has_initiative:
+            break
+        else:
+            fight = tick(table, fight)
+    fight = fight.but(announced=fight.turn(speeds))
+    return fight if fight == before else table.store.fights.put(fight)
+
+
+def _after_harm(table: Table, fight: Fight) -> Fight:
+    for combatant in fight.combatants:
+        if not (begun := combatant.casting):
+            continue
+        caster = table.character(combatant.id)
+        if caster.sheet.down:
+            fight = fight.with_casting(caster.id, None)
+            table.news[fight.channel].append(
+                casting.cut_short(table, caster, begun.power, "interrupted")
+            )
+        elif caster.id in table.harmed:
+            offer = table.offer(
+                Interruption(fight=fight.id, caster=caster.id, last_count=begun.last_count)
+            )
+            table.notices.append((fight.channel, interruption_card(caster, begun.power, offer)))
+    return fight
+
+
+def _pass_casters(table: Table, fight: Fight, casters: Sequence[Combatant]) -> Fight:
+    for combatant in casters:
+        fight = fight.passed_over({combatant.id})
+        if combatant.casting and combatant.casting.last_count <= fight.tick:
+            card = casting.finish(table, table.character(combatant.id), combatant.casting)
+            table.notices.append((fight.channel, card))
+            fight = fight.with_casting(combatant.id, None).after_action(combatant.id)
+    return fight
+
+
+def keep_time(table: Table) -> list[int]:
+    """Settles each fight that this action touched, anywhere. Returns their channels."""
+    fights, changed = table.store.fights, table.store.characters.before
+    if not (changed or fights.before):
+        return []
+    channels = set(map(int, fights.before))
+    for fight in fights.all():
+        if fight.channel in channels or any(c.id in changed for c in fight.combatants):
+            channels.add(fight.channel)
+            was = fights.before.get(str(fight.channel), fight)
+            _announce(table, settle(table, fight), was.announced if was else "")
+    return sorted(channels)
+
+
+def _announce(table: Table, fight: Fight, last_turn: str) -> None:
+    news, new_turn = table.news[fight.channel], fight.announced != last_turn
+    if fight.combatants and (news or new_turn):
+        card = turn_card(
+            fight, cast_of(table, fight), list(able(table, fight)), news, ping=new_turn
+        )
+        table.notices.append((fight.channel, card))

@@ -1,0 +1,61 @@
+"""A player's named rolls."""
+
+from bot.actions.table import Table
+from bot.cards.card import Card
+from bot.cards.rolls import macros_card
+from bot.cards.text import receipt
+from bot.records.log import Audience, Undoer
+from bot.records.settings import MAX_MACROS, Macro
+from bot.rules.dice.grammar import NotNotation, parse
+from bot.rules.dice.macros import macro_name, split_call, with_addition
+from bot.rules.names import fold, hint, nearest, pick
+from bot.rules.refusal import Refusal, quote
+
+
+def mine(table: Table) -> dict[str, Macro]:
+    return {macro.name: macro for macro in table.store.macros.all(owner=table.caller.user)}
+
+
+def expand(table: Table, typed: str) -> str:
+    """The notation that `typed` stands for: itself, or a macro and whatever follows its name."""
+    try:
+        parse(typed)
+    except NotNotation as unread:
+        macros = mine(table)
+        name, addition = split_call(typed, macros)
+        if found := pick(name, macros, "dice"):
+            return with_addition(found, macros[found].dice, addition)
+        near = nearest(name, macros)
+        raise Refusal(
+            f"{unread} Or did you mean your macro {near}?" if near else str(unread)
+        ) from None
+    return typed
+
+
+def save(table: Table, name: str, dice: str) -> Card:
+    macro = Macro(owner=table.caller.user, name=macro_name(name), dice=dice.strip())
+    parse(macro.dice)
+    old = {fold(name): saved for name, saved in mine(table).items()}
+    replaced = old.get(fold(macro.name))
+    if not replaced and len(old) >= MAX_MACROS:
+        raise Refusal(f"You can keep {MAX_MACROS} macros. Make room with `/macro delete`.")
+    table.store.macros.put(macro)
+    table.log(f"saved the macro {macro.name}", undoer=Undoer.SELF, audience=Audience.SELF)
+    was = f" It was {quote(replaced.dice)}; `/undo` brings that back." if replaced else ""
+    return receipt(
+        f"Saved {macro.name} as {quote(macro.dice)}. Use its name in `/roll`.{was}", private=True
+    )
+
+
+def show_list(table: Table, page: str = "1") -> Card:
+    return macros_card(list(mine(table).values()), int(page)).in_place_of(table.caller.message)
+
+
+def delete(table: Table, name: str) -> Card:
+    macros = mine(table)
+    found = pick(name, macros, "name")
+    if found is None:
+        raise Refusal(f"You have no macro {quote(name)}.{hint(name, list(macros))}")
+    table.store.macros.remove(macros[found])
+    table.log(f"deleted the macro {found}", undoer=Undoer.SELF, audience=Audience.SELF)
+    return receipt(f"Deleted {found}. `/undo` brings it back.", private=True)

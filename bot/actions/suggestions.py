@@ -1,0 +1,185 @@
+"""What autocomplete offers. Each function shows only what the caller may know."""
+
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from itertools import islice
+from typing import TypeAlias
+
+from bot.actions import clock, history, macros, merits
+from bot.actions.casting import GAME, avatar_of
+from bot.actions.finding import acting, game_here, is_here, known, own, party_listings, several
+from bot.actions.table import Table
+from bot.cards.history import label
+from bot.records.characters import NOBODY, PARTY, Character, Listing
+from bot.rules.extacy.checks import ACTION_DIE, DIFFICULTIES, SKILL_DIE
+from bot.rules.lejendary.merits import for_sale, raise_score
+from bot.rules.lejendary.powers import GRADES
+from bot.rules.names import fold
+from bot.rules.refusal import Refusal
+
+MAX_SUGGESTIONS = 25
+
+Filled: TypeAlias = Mapping[str, str]
+"""The command's other options, as far as they have been typed."""
+Suggestion: TypeAlias = str | tuple[str, str]
+"""A value, or a label and the value that it stands for."""
+Suggester: TypeAlias = Callable[[Table, Filled], Iterable[Suggestion]]
+
+
+def suggest(
+    table: Table, suggester: Suggester, typed: str, filled: Filled
+) -> list[tuple[str, str]]:
+    """Those that start with what was typed, then those that contain it."""
+    found: dict[str, str] = {}
+    with suppress(Refusal):
+        for suggestion in suggester(table, filled):
+            shown, value = (suggestion, suggestion) if isinstance(suggestion, str) else suggestion
+            found.setdefault(value, shown)
+    key = fold(typed)
+    fitting = [(shown, value) for value, shown in found.items() if key in fold(shown)]
+    return sorted(fitting, key=lambda pair: not fold(pair[0]).startswith(key))[:MAX_SUGGESTIONS]
+
+
+def _here_first(table: Table, listings: Iterable[Listing]) -> list[str]:
+    return [c.name for c in sorted(listings, key=lambda c: (not is_here(table, c), not c.fight))]
+
+
+def _groups(listings: Iterable[Listing]) -> list[Suggestion]:
+    return [
+        (f"{c.copy_of} (all of them)", c.copy_of)
+        for c in listings
+        if c.fight and c.name != c.copy_of
+    ]
+
+
+def anyone(table: Table, filled: Filled) -> Iterable[Suggestion]:
+    return _here_first(table, known(table))
+
+
+def controlled(table: Table, filled: Filled) -> Iterable[Suggestion]:
+    return _here_first(
+        table, (c for c in known(table) if table.is_gm or c.owner == table.caller.user)
+    )
+
+
+def actors(table: Table, filled: Filled) -> Iterable[Suggestion]:
+    mine = [c for c in known(table, in_play=True) if table.is_gm or c.owner == table.caller.user]
+    return _here_first(table, mine)
+
+
+def attackers(table: Table, filled: Filled) -> Iterable[Suggestion]:
+    return [*_groups(known(table) if table.is_gm else []), *actors(table, filled)]
+
+
+def party_or_actors(table: Table, filled: Filled) -> Iterable[Suggestion]:
+    return [*[PARTY] * table.is_gm, *attackers(table, filled)]
+
+
+def players(table: Table, filled: Filled) -> Iterable[Suggestion]:
+    return _here_first(table, (c for c in known(table) if c.owner))
+
+
+def party_or_players(table: Table, filled: Filled) -> Iterable[Suggestion]:
+    return [PARTY, *players(table, filled)]
+
+
+def targets(table: Table, filled: Filled) -> Iterable[Suggestion]:
+    """The other side first: NPCs for a player, and the party for a GM."""
+    others = [c for c in known(table, in_play=True) if c.owner != table.caller.user]
+    others.sort(key=lambda c: (not is_here(table, c), bool(c.owner) != table.is_gm, not c.fight))
+    return [*(c.name for c in others if is_here(table, c)), NOBODY, *(c.name for c in others)]
+
+
+def power_targets(table: Table, filled: Filled) -> Iterable[Suggestion]:
+    listings = known(table, in_play=True)
+    return [PARTY, *_groups(listings), *_here_first(table, listings)]
+
+
+def foes(table: Table, filled: Filled) -> Iterable[Suggestion]:
+    table.require_gm("add foes")
+    game = table.fight.game if table.fight else game_here(table)
+    listings = [c for c in table.store.listings() if not c.fight and game in (None, c.game)]
+    return [c.name for c in sorted(listings, key=lambda c: (bool(c.owner), not is_here(table, c)))]
+
+
+def combatants(table: Table, filled: Filled) -> Iterable[Suggestion]:
+    fighting = [c for c in known(table) if table.fight and table.fight.get(c.id)]
+    return [*(c.name for c in fighting), *_groups(fighting)]
+
+
+def effects(table: Table, filled: Filled) -> Iterable[Suggestion]:
+    return [e.name for c in (table.fight.combatants if table.fight else ()) for e in c.effects]
+
+
+def _actor(table: Table, filled: Filled, game: str | None = None) -> Character:
+    return acting(table, filled.get("as") or filled.get("who"), game)
+
+
+def scores(table: Table, filled: Filled) -> Iterable[Suggestion]:
+    sheet = _actor(table, filled).sheet
+    return [(f"{name} ({sheet.score(name).value})", name) for name in sheet.score_names()]
+
+
+def party_scores(table: Table, filled: Filled) -> Iterable[Suggestion]:
+    table.require_gm("call for a roll")
+    return [
+        name for c in several(table, filled.get("who") or PARTY) for name in c.sheet.score_names()
+    ]
+
+
+def difficulties(table: Table, filled: Filled) -> Iterable[Suggestion]:
+    games = {c.game for c in own(table) or party_listings(table, None)}
+    if "extacy" not in (games | {game_here(table)}):
+        return []
+    return [
+        (f"{name} ({by[ACTION_DIE]} on d25, {by[SKILL_DIE]}% on d100)", name)
+        for name, by in DIFFICULTIES.items()
+    ]
+
+
+def weapons(table: Table, filled: Filled) -> Iterable[Suggestion]:
+    attacker = clock.taking_turn(table, filled.get("as"), None)[0]
+    return [(f"{weapon.name} ({weapon.dice})", weapon.name) for weapon in attacker.sheet.weapons]
+
+
+def powers(table: Table, filled: Filled) -> Iterable[Suggestion]:
+    caster = clock.taking_turn(table, filled.get("as") or filled.get("who"), GAME)[0]
+    return [
+        (f"{p.name} ({p.cost.numeral}, {p.cost.aeps} AEPs)", p.name)
+        for p in avatar_of(caster).powers
+    ]
+
+
+def purchases(table: Table, filled: Filled) -> Iterable[Suggestion]:
+    avatar = avatar_of(_actor(table, filled, GAME))
+    offers = {name: raise_score(avatar, name, 1) for name in for_sale(avatar)}
+    return [(f"{offer.what}: {offer.price} Merits", name) for name, offer in offers.items()]
+
+
+def abilities(table: Table, filled: Filled) -> Iterable[Suggestion]:
+    return merits.abilities_of(several(table, filled.get("who") or PARTY, game=GAME))
+
+
+def saved_for(table: Table, filled: Filled) -> Iterable[Suggestion]:
+    """Abilities not yet learned that specific Merits are tied to."""
+    character = _actor(table, filled, GAME)
+    return [
+        name for name in character.merits.specific if name not in avatar_of(character).abilities
+    ]
+
+
+def grades(table: Table, filled: Filled) -> Iterable[Suggestion]:
+    return [
+        (f"{g.numeral}, {g.name}: {g.seconds} s, {g.aeps} AEPs", g.numeral) for g in GRADES.values()
+    ]
+
+
+def macro_names(table: Table, filled: Filled) -> Iterable[Suggestion]:
+    return [(f"{name} ({macro.dice})", name) for name, macro in macros.mine(table).items()]
+
+
+def log_entries(table: Table, filled: Filled) -> Iterable[Suggestion]:
+    entries = (
+        entry for entry in islice(history.undoable(table), 200) if history.may_undo(table, entry)
+    )
+    return [(label(entry), str(entry.number)) for entry in entries]

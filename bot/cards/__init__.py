@@ -1,0 +1,1 @@
+"""Results into words, as plain data."""

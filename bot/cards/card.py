@@ -1,0 +1,109 @@
+"""What the bot says, before Discord has anything to do with it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, StrEnum
+from typing import NamedTuple
+
+MAX_TEXT = 4_000
+MAX_BUTTONS = 25
+MAX_BUTTON_ID = 100
+
+
+class Tone(Enum):
+    PLAIN = 0x5865F2
+    GOOD = 0x2E9E5B
+    BAD = 0xD9534F
+    WAITING = 0xE0A030
+
+
+class Verb(StrEnum):
+    """What a button does. These are in messages already sent, so a value never changes."""
+
+    ANSWER = "answer"
+    DISMISS = "dismiss"
+    ROLL_AGAIN = "again"
+    ROLL_STORED = "stored"
+    PEEK = "peek"
+    REVEAL = "reveal"
+    SHEET = "sheet"
+    SHOW = "show"
+    EDIT = "edit"
+    PLAY = "play"
+    FIX = "fix"
+    SUBMIT = "submit"
+    APPLY_EDITS = "edits"
+    DELETE = "delete"
+    LIST = "list"
+    APPLY_HARM = "harm"
+    ANSWER_HITS = "hits"
+    ANSWER_CALL = "call"
+    APPLY_POWER = "power"
+    INTERRUPT = "interrupt"
+    CANCEL_CASTING = "cancel"
+    ATTACK = "attack"
+    PASS = "pass"
+    JOIN = "join"
+    NEXT = "next"
+    END = "end"
+    GM_VIEW = "numbers"
+    POWERS = "powers"
+    MACROS = "macros"
+    LEDGER = "ledger"
+    LOG = "log"
+    DOWNLOAD_LOG = "download"
+    REDO = "redo"
+    IMPORT = "import"
+    ERASE = "erase"
+    HELP = "help"
+
+
+class Button(NamedTuple):
+    label: str
+    id: str
+    tone: Tone | None = None
+
+
+def button(label: str, verb: Verb, *arguments: object, tone: Tone | None = None) -> Button:
+    return Button(label, "|".join([verb, *map(str, arguments)]), tone)
+
+
+class File(NamedTuple):
+    name: str
+    data: bytes
+    alt_text: str | None = None  # makes it a picture in the card
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    title: str  # plain text
+    text: str = ""  # Markdown
+    tone: Tone = Tone.PLAIN
+    private: bool = False
+    buttons: Sequence[Button] = ()
+    file: File | None = None
+    pings: Sequence[int] = ()
+    replaces: int | None = None  # the message that this card rewrites
+    is_tracker: bool = False
+
+    def privately(self, private: bool = True) -> "Card":
+        return replace(self, private=private)
+
+    def with_buttons(self, *buttons: Button) -> "Card":
+        return replace(self, buttons=(*self.buttons, *buttons))
+
+    def in_place_of(self, message: int | None) -> "Card":
+        return replace(self, replaces=message)
+
+
+class Box(NamedTuple):
+    label: str
+    name: str
+    text: str
+    example: str
+
+
+class Form(NamedTuple):
+    title: str
+    id: str
+    boxes: Sequence[Box]

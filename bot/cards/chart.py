@@ -1,0 +1,99 @@
+"""The bar chart for `/odds`: large type, and its own dark ground so that it suits either theme."""
+
+import io
+from collections.abc import Sequence
+from fractions import Fraction
+from math import ceil
+from typing import NamedTuple
+
+from PIL import Image, ImageDraw, ImageFont
+
+from bot.cards.figures import percent
+from bot.cards.rolls import needs
+from bot.rules.dice.notation import Label, written
+from bot.rules.dice.odds import Odds
+from bot.rules.refusal import shorten
+
+_WIDTH, _HEIGHT = 800, 480
+_LEFT, _RIGHT, _TOP, _BOTTOM = 130, 770, 120, 410
+_MOST_BARS = 100
+_GROUND, _INK, _RULE = "#1e2130", "#f2f3f5", "#4a4f66"
+_BAR, _SUCCESS, _FAILURE = "#8ea1ff", "#57d98a", "#6d7390"
+
+
+class Bar(NamedTuple):
+    lowest: int
+    chance: Fraction
+    success: Fraction  # the part of `chance` that meets the comparison
+
+
+def bars_of(odds: Odds) -> tuple[list[Bar], int]:
+    """The bars, and how many totals each one covers. Ends too flat to see are left off."""
+    totals, comparison = odds.totals, odds.throw.comparison
+    visible = max(totals.quantities()) // 500
+    shown = [total for total, ways in totals.items() if ways > visible]
+    low, high = shown[0], shown[-1]
+    if not odds.tail_cut and totals.max_outcome() - totals.min_outcome() < _MOST_BARS:
+        low, high = totals.min_outcome(), totals.max_outcome()
+    step = (high - low) // _MOST_BARS + 1
+    counts = [[0, 0] for _ in range((high - low) // step + 1)]
+    for total, ways in totals.items():
+        if low <= total <= high:
+            counts[(total - low) // step][bool(comparison and comparison.holds(total))] += ways
+    whole = totals.denominator()
+    bars = [
+        Bar(low + index * step, Fraction(failing + meeting, whole), Fraction(meeting, whole))
+        for index, (failing, meeting) in enumerate(counts)
+    ]
+    return bars, step
+
+
+def chart(panels: Sequence[Odds]) -> bytes:
+    image = Image.new("RGB", (_WIDTH, _HEIGHT * len(panels)))
+    for index, odds in enumerate(panels):
+        image.paste(_panel(odds), (0, index * _HEIGHT))
+    file = io.BytesIO()
+    image.save(file, "PNG")
+    return file.getvalue()
+
+
+def _panel(odds: Odds) -> Image.Image:
+    image = Image.new("RGB", (_WIDTH, _HEIGHT), _GROUND)
+    draw = ImageDraw.Draw(image)
+    large, small = ImageFont.load_default(40), ImageFont.load_default(28)
+    bars, step = bars_of(odds)
+    comparison = odds.throw.comparison
+
+    # Labels are left out, since the built-in font has few letters.
+    title = written(part for part in odds.throw.parts if not isinstance(part, Label))
+    draw.text((30, 20), shorten(title, 34).replace("…", "..."), _INK, large)
+    caption = "Chance of each total" if step == 1 else f"Chance of each {step:,} totals"
+    draw.text(
+        (30, 68), caption + (f"; green is {needs(comparison)}" if comparison else ""), _INK, small
+    )
+
+    tallest = max(bar.chance for bar in bars)
+    for share in (Fraction(0), Fraction(1, 2), Fraction(1)):
+        y = _BOTTOM - float(share) * (_BOTTOM - _TOP)
+        draw.line([(_LEFT, y), (_RIGHT, y)], _RULE, 2)
+        draw.text((_LEFT - 12, y), percent(tallest * share), _INK, small, anchor="rm")
+
+    slot = min((_RIGHT - _LEFT) / len(bars), 120)
+    left = (_LEFT + _RIGHT - slot * len(bars)) / 2
+    label_width = max(draw.textlength(str(bar.lowest), small) for bar in bars) + 18
+    every = next(
+        n * 10**p for p in range(3) for n in (1, 2, 5) if n * 10**p >= ceil(label_width / slot)
+    )
+    for index, bar in enumerate(bars):
+        x, gap = left + index * slot, max(slot * 0.1, 0.5)
+        for chance, colour in [
+            (bar.chance, _FAILURE if comparison else _BAR),
+            (bar.success, _SUCCESS),
+        ]:
+            if chance:
+                top = _BOTTOM - max(float(chance / tallest) * (_BOTTOM - _TOP), 2)
+                draw.rectangle([(x + gap, top), (x + slot - gap, _BOTTOM)], colour)
+        if (bar.lowest if step == 1 else index) % every == 0:
+            centre = min(x + slot / 2, _WIDTH - label_width / 2)
+            draw.text((centre, _BOTTOM + 14), str(bar.lowest), _INK, small, anchor="mt")
+    return image

@@ -1,0 +1,103 @@
+"""Cards for checks. With `hidden`, as for an NPC, the dice show and the score does not."""
+
+from collections.abc import Mapping
+
+from bot.cards.card import Card, Tone, Verb, button
+from bot.cards.text import as_many_as_fit, first_that_fits, lines, plain, short_name
+from bot.records.offers import Call
+from bot.rules.names import listed
+from bot.rules.outcomes import Check, Modifier
+from bot.rules.switches import switch_title
+
+
+def verdict(check: Check) -> str:
+    return "Success" if check.success else "Failure"
+
+
+def signed(modifier: Modifier) -> str:
+    """As in `- 10 (Very Hard, harder)`."""
+    if not modifier.amount:
+        return f"({modifier.name})" if modifier.name else ""
+    effect = "easier" if modifier.amount > 0 else "harder"
+    notes = ", ".join(filter(None, [modifier.name, effect]))
+    return f"{'+' if modifier.amount > 0 else '-'} {abs(modifier.amount)} ({notes})"
+
+
+def score_line(check: Check, *, hidden: bool) -> str:
+    score, modifier = check.score, signed(check.modifier)
+    if hidden:
+        return f"{plain(score.name)} {modifier}".strip()
+    value = f"{score.value}%" if score.written.endswith("%") else score.value
+    text = f"{plain(score.name or 'Score')} {value} {modifier}".strip()
+    return f"{text}: needs {check.target}" if check.modifier.amount else text
+
+
+def die_line(check: Check, *, hidden: bool) -> str:
+    written = "" if hidden or not check.score.written else f" {check.score.written}"
+    return f"d{check.score.sides}{written} = **{check.natural}**"
+
+
+def switch_note(switch: str) -> str:
+    return f"*Server switch: {switch_title(switch)}.*"
+
+
+def remarks(check: Check, *, hidden: bool) -> str:
+    # That a tie failed would give an NPC's score away, so there the switch is always named.
+    named = check.switch and (check.switched or hidden)
+    return lines(check.remark and f"{check.remark}.", switch_note(check.switch) if named else "")
+
+
+def check_text(check: Check, *, hidden: bool) -> str:
+    return lines(
+        score_line(check, hidden=hidden),
+        f"{die_line(check, hidden=hidden)}: **{verdict(check)}**",
+        remarks(check, hidden=hidden),
+    )
+
+
+def check_card(title: str, check: Check, *after: str, hidden: bool) -> Card:
+    text = lines(check_text(check, hidden=hidden), *after)
+    return Card(title, text, Tone.GOOD if check.success else Tone.BAD)
+
+
+def fatigue_line(check: Check, *, hidden: bool) -> str:
+    if check.success:
+        return "Can carry on."
+    return "Must rest." if hidden else f"Must rest: failed by {check.natural - check.target}."
+
+
+def call_result(check: Check, *, fatigue: bool, hidden: bool) -> str:
+    score = check.score
+    name = score.name if hidden or score.written else f"{score.name} {score.value}"
+    needs = f", needs {check.target}" if check.modifier.amount and not hidden else ""
+    roll = ", ".join(filter(None, [plain(name.strip()), die_line(check, hidden=hidden)]))
+    told = lines(
+        f"{roll}{needs}: **{verdict(check)}**.",
+        remarks(check, hidden=hidden),
+        fatigue_line(check, hidden=hidden) if fatigue else "",
+    )
+    return " ".join(told.split())
+
+
+def call_card(call: Call, offer: str, names: Mapping[str, str]) -> Card:
+    """`names` holds the characters that still exist."""
+    results = [(names[c], result) for c, result in call.results.items() if c in names]
+    heading = plain(f"Modifier: {call.mod}") if call.mod else ""
+    left_out = plain(f"Away: {listed(call.away, most=3)}") if call.away else ""
+
+    def rows(width: int) -> list[str]:
+        return [
+            f"**{plain(short_name(n, width))}**: {result or 'yet to roll'}" for n, result in results
+        ]
+
+    text = first_that_fits(
+        lines(heading, body, left_out)
+        for body in (lines(*rows(80)), as_many_as_fit(rows(12), 3_300))
+    )
+    card = Card("Fatigue roll" if call.fatigue else f"The GM calls for {call.score}", text)
+    if all(result for _, result in results):
+        return card
+    return card.with_buttons(
+        button("Roll", Verb.ANSWER_CALL, offer, "mine", tone=Tone.PLAIN),
+        button("GM: the rest", Verb.ANSWER_CALL, offer, "rest"),
+    )

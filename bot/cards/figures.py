@@ -1,0 +1,17 @@
+"""Exact fractions, as people read them."""
+
+from decimal import ROUND_HALF_UP, Decimal
+from fractions import Fraction
+
+
+def two_places(number: Fraction) -> str:
+    exact = Decimal(number.numerator) / Decimal(number.denominator)
+    return str(exact.quantize(Decimal("0.01"), ROUND_HALF_UP) + 0)
+
+
+def percent(chance: Fraction) -> str:
+    """Never 0% or 100% for what is only nearly so."""
+    text = two_places(chance * 100).rstrip("0").rstrip(".")
+    if text in ("0", "100") and 0 < chance < 1:
+        return "under 0.01%" if text == "0" else "over 99.99%"
+    return f"{text}%"

@@ -1,0 +1,36 @@
+"""The card for `/luck`."""
+
+from bot.cards.card import Card
+from bot.cards.text import lines
+from bot.rules.luck import ENOUGH_ROLLS, UNUSUAL, Luck
+from bot.rules.names import counted
+
+
+def luck_card(title: str, luck: Luck | None) -> Card:
+    if luck is None:
+        return Card(title, "No checks or attacks have been rolled here yet.")
+    rows = [
+        lines(
+            f"**d{die.sides}**, {counted(die.rolls, 'roll')}",
+            f"Average {die.mean:.1f} (fair: {die.fair_mean:g})",
+            f"Natural 1s: {die.ones}, {die.sides}s: {die.tops} "
+            f"(fair: {die.rolls / die.sides:.1f} each)",
+        )
+        for die in luck.dice
+    ]
+    return Card(title, lines(*rows, f"\n{_verdict(luck)}"))
+
+
+def _verdict(luck: Luck) -> str:
+    if luck.rolls < ENOUGH_ROLLS:
+        return f"Too few rolls to tell luck from chance. Ask again after {ENOUGH_ROLLS}."
+    if luck.as_extreme >= UNUSUAL:
+        return "Nothing unusual: fair dice often run like this."
+    rarity = round(1 / luck.as_extreme) if luck.as_extreme > 1e-4 else None
+    often = f"about 1 time in {rarity:,}" if rarity else "less than 1 time in 10,000"
+    run = (
+        "Lucky: low rolls are good, and these ran low."
+        if luck.lucky
+        else "Unlucky: these ran high."
+    )
+    return f"{run} Fair dice stray this far {often}, and it says nothing of the next roll."

@@ -1,0 +1,94 @@
+"""Cards for `/roll`."""
+
+from collections.abc import Sequence
+
+from bot.cards.card import MAX_TEXT, Button, Card, Tone, Verb, button
+from bot.cards.text import lines, paged, plain
+from bot.records.settings import Macro
+from bot.rules.dice.notation import Comparison, Dice
+from bot.rules.dice.roller import Die, Handful, Result
+from bot.rules.refusal import shorten
+
+_NEEDS = {
+    "<=": "{} or less",
+    "<": "under {}",
+    ">=": "{} or more",
+    ">": "over {}",
+    "=": "exactly {}",
+}
+_ALL = 1_000
+_RESULT_ROOM = 100  # for a total and a verdict
+
+
+def roll_card(name: str, results: Sequence[Result], again: Sequence[Button] = ()) -> Card:
+    verdicts = {r.throw.comparison.holds(r.total) for r in results if r.throw.comparison}
+    tone = Tone.PLAIN if len(verdicts) != 1 else Tone.GOOD if True in verdicts else Tone.BAD
+    return Card(f"{name} rolls", roll_text(results), tone, buttons=again)
+
+
+def roll_text(results: Sequence[Result]) -> str:
+    rows, throw = [], None
+    comments = sum([2 * len(result.throw.comment) // result.throw.repeats for result in results])
+    room = (MAX_TEXT - comments) // len(results) - _RESULT_ROOM
+    for result in results:
+        if result.throw is not throw and (throw := result.throw).comment:
+            rows.append(plain(throw.comment))
+        rows.append(f"{working(result, room)} = **{result.total}**")
+        if comparison := result.throw.comparison:
+            verdict = "Success" if comparison.holds(result.total) else "Failure"
+            rows.append(f"Needs {needs(comparison)}: **{verdict}**")
+    return "\n".join(rows)
+
+
+def needs(comparison: Comparison) -> str:
+    return _NEEDS[comparison.sign].format(comparison.target)
+
+
+def working(result: Result, room: int = MAX_TEXT // 2) -> str:
+    """The expression with its faces. Where it is too long, faces go first and then the rest."""
+    for most_faces in (_ALL, 20, 3):
+        handfuls = iter(result.handfuls)
+        text = ""
+        for part in result.throw.parts:
+            if isinstance(part, str):
+                text += " × " if part == " * " else part
+            elif isinstance(part, Dice):
+                text += f"{part.reading} [{_faces(next(handfuls), most_faces)}]"
+            else:
+                text += f" {plain(part.text)}"
+            if len(text) > room:
+                break
+        else:
+            return text
+    return plain(shorten(result.throw.reading, max(room // 2, 10)))
+
+
+def _faces(handful: Handful, most: int) -> str:
+    shown = ", ".join([_die(die) if isinstance(die, Die) else str(die) for die in handful[:most]])
+    return shown if len(handful) <= most else f"{shown}, …"
+
+
+def _die(die: Die) -> str:
+    text = f"{die.face}!" if die.exploded else str(die.face)
+    if die.worth != die.face:
+        text += f"→{die.worth}"
+    return text if die.counts else f"~~{text}~~"
+
+
+def secret_card(name: str, offer: str, *, blind: bool) -> Card:
+    return Card(
+        f"{name} rolls in secret",
+        "Only a GM can see the result." if blind else "Only they and a GM can see the result.",
+        buttons=[button("Show me", Verb.PEEK, offer), button("Reveal", Verb.REVEAL, offer)],
+    )
+
+
+def macros_card(macros: Sequence[Macro], page: int) -> Card:
+    advice = None if macros else "None yet. Try `/macro save name:fireball dice:8d6`."
+    rows = [f"**{plain(macro.name)}**: {plain(macro.dice)}" for macro in macros]
+    return paged(
+        Card("Your macros", lines(advice), private=True),
+        rows,
+        page,
+        lambda label, to: button(label, Verb.MACROS, to),
+    )

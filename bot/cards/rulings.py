@@ -1,0 +1,195 @@
+"""The rules as implemented, drawn from the values that play uses. `docs/rules.md` repeats them."""
+
+from enum import StrEnum
+from itertools import pairwise
+from typing import NamedTuple
+
+from bot.rules.extacy import checks, combat
+from bot.rules.lejendary import merits
+from bot.rules.lejendary.combat import HALF_DICE, HARM_DIE
+from bot.rules.lejendary.initiative import COUNTS_PER_BLOCK, INITIATIVE_DIE, SECONDS_PER_COUNT
+from bot.rules.lejendary.powers import AEPS_PER_SPEED, GRADES, POWERS_PER_TABLET
+from bot.rules.names import counted
+
+
+class Mark(StrEnum):
+    TEXT = "text"
+    READING = "reading"
+    HOUSE = "house"
+
+
+MARKS = (
+    "Marks: *text*, the rule text settles it; *reading*, the best reading of unclear text; "
+    "*house*, the text is silent."
+)
+
+
+class Ruling(NamedTuple):
+    topic: str
+    mark: Mark
+    text: str
+
+
+TEXT, READING, HOUSE = Mark
+
+BOTH_GAMES = [
+    Ruling(
+        "Special rolls", READING, "The natural die decides them, whatever the score or modifier."
+    ),
+    Ruling("Modifiers", READING, "They move the target number. Plus always helps."),
+    Ruling("Least damage", HOUSE, "0. A hit never heals."),
+    Ruling("Down", HOUSE, "At 0 health or less. The value is kept, and death is the GM's call."),
+    Ruling("Healing", HOUSE, "It stops at the maximum."),
+    Ruling("Odd dice", TEXT, "A d3, d5, d25 or d30 gives each face equally."),
+]
+
+LEJENDARY = [
+    Ruling(
+        "Checks", TEXT, "d100 at or under the score. 01 is a perfect success, and 00 always fails."
+    ),
+    Ruling(
+        "Base Ratings",
+        TEXT,
+        "Health (at its maximum), Precision, Speed and Intellect can be checked.",
+    ),
+    Ruling("Speed checks", TEXT, "Against Speed x2, x3 or x4."),
+    Ruling("Half points", HOUSE, "Speed may end in .5, and its multiples round down."),
+    Ruling(
+        "No such Ability",
+        READING,
+        "You choose a Base Rating. An attack without Weapons uses Precision.",
+    ),
+    Ruling("Ignoring armor", READING, "A hit that rolls at most a tenth of the unmodified score."),
+    Ruling("01 on an attack", READING, "The weapon's most harm, with no armor and no dice."),
+    Ruling("Harm", TEXT, f"A d{HARM_DIE}, unless the weapon has other dice."),
+    Ruling("Ranges", HOUSE, "`4-20` is a d20 that counts as at least 4."),
+    Ruling(
+        "Half-dice",
+        READING,
+        f"A natural 20 on a weapon's d{HARM_DIE} adds a d{HALF_DICE[0]}. Each top face "
+        f"then adds the next of {', '.join(f'd{sides}' for sides in HALF_DICE[1:])}.",
+    ),
+    Ruling("Armor", HOUSE, "The pieces add up to one number, taken off each hit."),
+    Ruling(
+        "Time",
+        TEXT,
+        f"An Activity Block is {COUNTS_PER_BLOCK} Counts of {SECONDS_PER_COUNT} seconds.",
+    ),
+    Ruling("Initiative", TEXT, f"d{INITIATIVE_DIE} + Speed, highest first, rolled every Count."),
+    Ruling("Ties", HOUSE, "Higher Speed goes first, and then a roll-off decides."),
+    Ruling("Turns", HOUSE, "One action each per Count. Identical foes share a roll and a turn."),
+    Ruling(
+        "Latecomers",
+        HOUSE,
+        "They act this Count if their place is still to come, or nobody has acted.",
+    ),
+    Ruling("AEPs", TEXT, f"At most Speed x{AEPS_PER_SPEED}."),
+    Ruling("Recovery", HOUSE, "AEPs come back only through `/aep`."),
+    Ruling("Grades", TEXT, "A Power's Grade sets its casting time and its cost in AEPs."),
+    Ruling(
+        "Casting",
+        READING,
+        "AEPs are paid first. In a fight the check comes in the last Count that the seconds "
+        "reach; outside one, at once.",
+    ),
+    Ruling("Failed castings", HOUSE, "The AEPs stay spent, unless the `refund_aeps` switch is on."),
+    Ruling(
+        "Interruptions", HOUSE, "The GM rules on harm to a caster. Going down always interrupts."
+    ),
+    Ruling("A Power's dice", HOUSE, "Rolled on a success. The GM applies them as harm or healing."),
+    Ruling(
+        "Memory Tablets",
+        TEXT,
+        f"Each holds {POWERS_PER_TABLET} Powers. Only Psychogenic Powers can be cast without one.",
+    ),
+    Ruling("How many tablets", HOUSE, "Enough, unless the sheet has an entry such as `tablets 2`."),
+    Ruling(
+        "Prices",
+        TEXT,
+        "Each Ability point costs what its starting score does. Intellect is not sold.",
+    ),
+    Ruling("Raised maximums", HOUSE, "Current Health and AEPs rise with their maximums."),
+    Ruling(
+        "Specific Merits",
+        READING,
+        "They pay for their Ability first, and general Merits make up the rest.",
+    ),
+    Ruling(
+        "Party awards", HOUSE, "Each Avatar not away gets the whole amount. Corrections stop at 0."
+    ),
+    Ruling("Order, Rank, race", HOUSE, "Free text on the sheet."),
+]
+
+EXTACY = [
+    Ruling("Attacks", TEXT, "d100 at or under Hit%."),
+    Ruling("Bands", TEXT, "The lowest and highest natural rolls have effects of their own."),
+    Ruling("Bands and Hit%", READING, "A band holds whatever the Hit%."),
+    Ruling(
+        "Equal rolls",
+        READING,
+        "They succeed on checks and evades, unless the `strictly_under` switch is on.",
+    ),
+    Ruling(
+        "Evading",
+        TEXT,
+        f"After a hit, d100 against Evade%. A 100 fails and adds {combat.IMPALED_DAMAGE} damage.",
+    ),
+    Ruling("No evade", HOUSE, "A target that is down or has no Evade% does not roll."),
+    Ruling("Automatic hits", READING, "They can be evaded, unless the `sure_hits` switch is on."),
+    Ruling(
+        "Damage", READING, f"Roll it, double it, add the {combat.IMPALED_DAMAGE}, and then soak it."
+    ),
+    Ruling("Soak", TEXT, "Armor stops its percentage of the damage."),
+    Ruling(
+        "Adding soak",
+        HOUSE,
+        f"Pieces add up to at most {combat.MAX_SOAK}%. Halves of a point soak too.",
+    ),
+    Ruling(
+        "Lost weapons",
+        READING,
+        f"Gone for this round and d{combat.LOST_WEAPON_DIE} more. Other weapons work.",
+    ),
+    Ruling("Action Checks", TEXT, f"d{checks.ACTION_DIE} against a stat, with no special rolls."),
+    Ruling("Skill Checks", READING, f"d{checks.SKILL_DIE} against a skill, with no special rolls."),
+    Ruling("Fatigue", TEXT, "A Constitution Action Check. On a failure the hero must rest."),
+    Ruling("Difficulties", READING, "They lower the target of a check. The die picks the chart."),
+    Ruling("HP", HOUSE, "Optional. Without it, damage is reported and not tracked."),
+    Ruling("Rounds", HOUSE, "Any order, one action each. The GM starts the next."),
+    Ruling("Merits and Powers", TEXT, "There are none. Raise scores by editing the sheet."),
+]
+
+
+def grade_rows() -> list[str]:
+    return [
+        f"{g.numeral} {g.name}: {g.seconds} s, {counted(g.counts, 'Count')}, {g.aeps} AEPs"
+        for g in GRADES.values()
+    ]
+
+
+def price_rows() -> list[str]:
+    prices = merits.ABILITY_PRICES
+    bands = [f"{low}-{high - 1}" for low, high in pairwise(prices)] + [f"{max(prices)} and up"]
+    return [
+        *(
+            f"+1 to an Ability at {band}: {price}"
+            for band, price in zip(bands, prices.values(), strict=True)
+        ),
+        *(f"+1 {rating}: {price}" for rating, price in merits.RATING_PRICES.items()),
+        f"A new Ability, at {merits.NEW_ABILITY_SCORE}: {merits.NEW_ABILITY_PRICE}",
+        f"A new Psychogenic Power: {merits.NEW_POWER_PRICE}",
+    ]
+
+
+def band_rows() -> list[str]:
+    return [
+        f"{band[0]}{f'-{band[-1]}' if len(band) > 1 else ''}: {blow.value}"
+        for band, blow in combat.BANDS.items()
+    ]
+
+
+def difficulty_rows() -> list[str]:
+    return [
+        f"{name}: {chart[checks.ACTION_DIE]} on d25, {chart[checks.SKILL_DIE]}% on d100"
+        for name, chart in checks.DIFFICULTIES.items()
+    ]

@@ -1,0 +1,85 @@
+"""Keeping users' text as text, and cards within their size."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+from bot.cards.card import MAX_TEXT, Button, Card, Tone
+from bot.rules.refusal import shorten
+
+_MARKUP = re.compile(
+    r"[\\*_~|`<\[\]]|@(?=everyone|here)|^[ \t]*[#>-]|(?<=^\d)\.(?= )", re.MULTILINE
+)
+_PAGE_LINES = 20
+
+
+def plain(text: str) -> str:
+    """Escaped, so that Discord shows it as it was typed."""
+    return _MARKUP.sub(lambda mark: f"{mark[0][:-1]}\\{mark[0][-1]}", text)
+
+
+def short_name(name: str, limit: int) -> str:
+    """Shortened in the middle, because copies of a foe differ only at the end."""
+    return name if len(name) <= limit else f"{name[: limit - 4]}…{name[-3:]}"
+
+
+def aside(note: str) -> str:
+    return f"*{plain(note)}*"
+
+
+def lines(*parts: str | None) -> str:
+    return "\n".join(filter(None, parts))
+
+
+def prose(text: str) -> str:
+    """Plain text with `code` spans, as refusals are written."""
+    spans = enumerate(text.split("`"))
+    return "".join(f"`{span or ' '}`" if index % 2 else plain(span) for index, span in spans)
+
+
+def refusal(message: str, buttons: Sequence[Button] = ()) -> Card:
+    return Card("", prose(shorten(message, MAX_TEXT // 2)), Tone.WAITING, True, buttons)
+
+
+def receipt(sentence: str, *, private: bool = False) -> Card:
+    return Card("", prose(sentence), private=private)
+
+
+def as_many_as_fit(rows: Sequence[str], room: int = MAX_TEXT - 500) -> str:
+    used = 0
+    for count, row in enumerate(rows):
+        used += len(row) + 1
+        if used > room:
+            return lines(*rows[:count], f"…and {len(rows) - count:,} more.")
+    return "\n".join(rows)
+
+
+def first_that_fits(versions: Iterable[str]) -> str:
+    """`versions` run from the fullest to the briefest."""
+    text = ""
+    for text in versions:
+        if len(text) <= MAX_TEXT:
+            break
+    return text
+
+
+def paged(
+    card: Card,
+    rows: Sequence[str],
+    page: int,
+    turn: Callable[[str, int], Button],
+    most: int = _PAGE_LINES,
+) -> Card:
+    """`card` with one page of `rows` under its text. `turn` makes the button for another page."""
+    pages: list[list[str]] = [[]]
+    for row in rows:
+        size = len(card.text) + sum(len(shown) + 1 for shown in pages[-1])
+        if pages[-1] and (len(pages[-1]) >= most or size + len(row) >= MAX_TEXT):
+            pages.append([])
+        pages[-1].append(row)
+    page = min(page, len(pages))
+    card = replace(card, text="\n".join([card.text, *pages[page - 1]]).strip())
+    if len(pages) == 1:
+        return card
+    turns = [turn("Back", page - 1)] * (page > 1) + [turn("More", page + 1)] * (page < len(pages))
+    return replace(card, title=f"{card.title} ({page}/{len(pages)})").with_buttons(*turns)
