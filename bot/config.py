@@ -1,0 +1,82 @@
+"""Settings, from `config.toml` and the environment."""
+
+import os
+import re
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any
+
+from platformdirs import user_data_path
+from pydantic import Field, SecretStr, ValidationError
+
+from bot.files.text import decode
+from bot.rules.names import hint
+from bot.rules.refusal import Refusal
+from bot.rules.value import Value
+from bot.store.backups import Backups
+
+DEFAULT_FILE = Path("config.toml")
+_ENVIRONMENT = {"token": "DISCORD_TOKEN", "database": "ROLLUNDER_DATABASE"}
+_PATHS = ("database", "backup_folder")
+_MAX_FILE = 100_000  # bytes
+
+
+class ConfigError(Exception):
+    """The message is one line that names the fix, and never holds a value from the file."""
+
+
+class Config(Value):
+    token: SecretStr | None = None
+    database: Path = user_data_path("rollunder", appauthor=False) / "rollunder.db"
+    backup_folder: Path | None = None
+    backups_kept: Annotated[int, Field(ge=1, le=1_000)] = 14
+
+    @property
+    def backups(self) -> Backups:
+        folder = self.backup_folder or self.database.parent / "backups"
+        return Backups(self.database, folder, self.backups_kept)
+
+    def required_token(self) -> str:
+        token = self.token.get_secret_value().strip() if self.token else ""
+        if not token:
+            raise ConfigError("There is no token. Set DISCORD_TOKEN, or `token` in config.toml.")
+        if not re.fullmatch(r"[\w.-]+", token, re.ASCII):
+            raise ConfigError("The token has spaces or odd characters in it. Copy it again, alone.")
+        return token
+
+
+def load_config(path: Path | None) -> Config:
+    """The file is optional unless it is named. The environment overrides it."""
+    file = path or DEFAULT_FILE
+    values = _read(file) if path or file.exists() else {}
+    for key in _PATHS:
+        if isinstance(values.get(key), str):
+            values[key] = file.parent / Path(values[key]).expanduser()
+    values |= {key: os.environ[name] for key, name in _ENVIRONMENT.items() if os.environ.get(name)}
+    try:
+        return Config.model_validate(values)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        key = str(problem["loc"][0])
+        if problem["type"] == "extra_forbidden":
+            advice = hint(key, list(Config.model_fields))
+            raise ConfigError(f"{file} has an unknown key, `{key[:20]}`.{advice}") from None
+        raise ConfigError(f"Fix `{key}` in {file}: {problem['msg']}.") from None
+
+
+def _read(file: Path) -> dict[str, Any]:
+    try:
+        if file.stat().st_size > _MAX_FILE:
+            raise ConfigError(
+                f"{file} is over {_MAX_FILE:,} bytes. Start from config.example.toml."
+            )
+        values = tomllib.loads("\n".join(decode(file.read_bytes()).splitlines()))
+    except OSError as error:
+        raise ConfigError(f"Cannot read {file} ({error.strerror}). Check its path.") from None
+    except Refusal:
+        raise ConfigError(f"{file} is not text. Save it as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise ConfigError(
+            f"{file} is not valid TOML: {error}. Put text in straight quotes: key = 'text'."
+        ) from None
+    return {key.lower(): value for key, value in values.items() if value != ""}

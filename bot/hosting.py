@@ -1,0 +1,66 @@
+"""Running the bot for real: the lock, signals, and start-up errors that name their fix."""
+
+import asyncio
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import aiohttp
+import discord
+from discord.ext import commands
+from filelock import FileLock, Timeout
+
+from bot.app import create_bot
+from bot.config import Config, ConfigError
+from bot.store.database import unwritable
+from bot.store.schema import StorageError
+
+
+@contextmanager
+def sole_use(config: Config) -> Iterator[None]:
+    """The OS releases the lock when the process ends, however it ends."""
+    path = config.database.resolve()
+    lock = FileLock(f"{path}.lock", timeout=0, mode=0o600)
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout:
+        raise StorageError(f"Rollunder is already running on {path}. Stop it first.") from None
+    except OSError as error:
+        raise unwritable(path, error) from error
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+async def serve(config: Config, token: str) -> None:
+    """Returns after SIGTERM or Ctrl-C, once what was under way has been answered."""
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    async with create_bot(config) as bot:
+        # Discord resets the token after too many logins, so a crash loop must stop short of one.
+        await bot.open_database()
+        running = asyncio.create_task(bot.start(token))
+        stopped = asyncio.create_task(stop.wait())
+        await asyncio.wait([running, stopped], return_when=asyncio.FIRST_COMPLETED)
+        if running.done():
+            with _explained():
+                running.result()
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except discord.LoginFailure:
+        raise ConfigError(
+            "Discord rejected the token. Reset it on the Bot page of the developer portal, "
+            "and set the new one."
+        ) from None
+    except commands.ExtensionError as error:
+        raise ConfigError(f"{error}. Reinstall Rollunder.") from None
+    except (aiohttp.ClientError, OSError, discord.HTTPException, discord.GatewayNotFound) as error:
+        cause = " ".join(str(error).split())[:200]
+        raise ConfigError(f"Cannot reach Discord ({cause}). Check the network and retry.") from None

@@ -1,0 +1,1 @@
+"""The real bot on simulated Discord, in a terminal or a browser."""

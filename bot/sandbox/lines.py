@@ -1,0 +1,40 @@
+"""Reading the options of a typed command, as Discord's client would."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from discord import app_commands
+
+
+class Mistake(Exception):
+    """A line that the sandbox cannot play."""
+
+
+Command = app_commands.Command[Any, ..., Any]
+
+
+def find_command(text: str, commands: Mapping[str, Command]) -> tuple[Command, str]:
+    """The command that `text` starts with, and the rest of it."""
+    for name, command in commands.items():
+        if named := re.match(rf"/{name}(?:\s+|$)", text, re.IGNORECASE):
+            return command, text[named.end() :]
+    first = text.split()[0]
+    near = [f"/{name}" for name in commands if f"/{name}".startswith(first)]
+    raise Mistake(f"There is no such command. Try {', '.join(near) or '/help'}.")
+
+
+def split_values(text: str, names: Iterable[str]) -> dict[str, str]:
+    """A value runs to the next unused name. Bare text goes to the first name that is not given."""
+    unused, values, name, start = list(names), {}, "", 0
+    for mark in re.finditer(r"(?<!\S)(\w+):", text):
+        if mark[1] in unused:
+            values[name] = text[start : mark.start()].strip()
+            name, start = mark[1], mark.end()
+            unused.remove(name)
+    values[name] = text[start:].strip()
+    if bare := values.pop(""):
+        if not unused:
+            raise Mistake(f"There is no option left for {bare!r}.")
+        values[unused[0]] = bare
+    return values

@@ -1,0 +1,69 @@
+"""The sandbox's prompt, with completion and history."""
+
+import re
+from collections.abc import AsyncIterator, Iterator
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+
+from bot.sandbox.lines import Mistake, find_command
+from bot.sandbox.stage import Stage, buttons_of
+
+HOW_TO = """\
+Type lines like these. Tab completes, and Ctrl-D or `quit` leaves.
+  player1: /roll 3d4+2            a command; the members are gm and player1 to player3
+  player1: /attack target:Goblin  a value runs to the next option's name
+  gm: [Apply]                     press the newest such button
+  player1: form gear:axe d20      submit the open form, with these boxes changed
+  dice 31 12                      the next dice show these faces
+  in #extacy                      change channel; `in #extacy/duel` is a thread"""
+
+
+class LineCompleter(Completer):
+    def __init__(self, stage: Stage) -> None:
+        self.stage = stage
+
+    def get_completions(
+        self, document: Document, complete_event: CompleteEvent
+    ) -> Iterator[Completion]:
+        typed, choices = self._choices(document.text_before_cursor)
+        for choice in dict.fromkeys(choices):
+            if choice.lower().startswith(typed.lower()):
+                yield Completion(choice, -len(typed))
+
+    def _choices(self, line: str) -> tuple[str, list[str]]:
+        stage = self.stage
+        said = re.fullmatch(r"\w+:\s*(.*)", line)
+        if not said:
+            return line, [
+                *(f"{m}: " for m in stage.members),
+                "dice ",
+                *(f"in #{c}" for c in stage.channels),
+            ]
+        try:
+            command, rest = find_command(said[1] or "?", stage.commands)
+        except Mistake:
+            labels = (b["label"] for m in stage.messages()[:-6:-1] for b in buttons_of(m))
+            return said[1], [
+                *(f"[{label}]" for label in labels),
+                *(f"/{c} " for c in stage.commands),
+            ]
+        options = [f"{option.display_name}:" for option in command.parameters]
+        return rest.rpartition(" ")[2], [
+            o for o in options if o not in rest and said[1] != f"/{command.qualified_name}"
+        ]
+
+
+async def typed_lines(stage: Stage) -> AsyncIterator[str]:
+    session: PromptSession[str] = PromptSession(completer=LineCompleter(stage))
+    while True:
+        try:
+            line = await session.prompt_async(f"#{stage.channel.name}> ")
+        except KeyboardInterrupt:
+            continue
+        except EOFError:
+            return
+        if line.strip() in ("quit", "exit"):
+            return
+        yield line

@@ -1,0 +1,122 @@
+"""One run of `rollunder sandbox`."""
+
+import sys
+import tempfile
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
+from importlib.resources import files
+from pathlib import Path
+from typing import BinaryIO
+
+import simcord
+from rich.console import Console
+from rich.text import Text
+
+from bot.app import create_bot
+from bot.config import Config
+from bot.files.text import decode
+from bot.rules.refusal import Refusal
+from bot.sandbox import simcord_internals
+from bot.sandbox.lines import Mistake
+from bot.sandbox.prompt import HOW_TO, typed_lines
+from bot.sandbox.stage import LoadedDice, Stage
+from bot.sandbox.transcript import transcript
+from bot.sandbox.web import serve_page
+
+MAX_SCRIPT = 2**20  # bytes
+
+
+def scene(name: str) -> list[str]:
+    return (files("bot.sandbox") / f"{name}.txt").read_text(encoding="utf-8").splitlines()
+
+
+async def seat_samples(stage: Stage) -> None:
+    for line in scene("samples"):
+        await stage.play(line)
+    for channel in stage.channels.values():
+        simcord_internals.clear(stage.env, channel)
+
+
+@asynccontextmanager
+async def open_stage() -> AsyncIterator[Stage]:
+    """On a database of its own, which goes when the sandbox does."""
+    simcord_internals.hurry()
+    with tempfile.TemporaryDirectory(prefix="rollunder-") as folder:
+        dice = LoadedDice()
+        bot = create_bot(Config(database=Path(folder, "sandbox.db")), roll=dice)
+        try:
+            async with simcord.run(bot, settle_timeout=60) as env:
+                yield Stage(env, dice)
+        finally:
+            await bot.close()
+
+
+class Terminal:
+    def __init__(self, stage: Stage) -> None:
+        self.stage = stage
+        self.console = Console(soft_wrap=True, highlight=False, markup=False, emoji=False)
+        self.went_well = True
+        self._downloads: Path | None = None
+
+    async def play_script(self, lines: Iterable[str]) -> None:
+        for line in filter(str.strip, lines):
+            self.console.print(line, style="dim" if line.startswith("#") else "bold")
+            await self.play(line)
+
+    async def play(self, line: str) -> None:
+        try:
+            outcome = await self.stage.play(line)
+        except Mistake as mistake:
+            self.complain(str(mistake))
+            return
+        for row in transcript(self.stage, outcome):
+            self.console.print(row)
+        while self.stage.dice.misfits:
+            self.complain(self.stage.dice.misfits.pop(0))
+        for file in (
+            file for message in (*outcome.edited, *outcome.new) for file in message.attachments
+        ):
+            self._downloads = self._downloads or Path(tempfile.mkdtemp(prefix="rollunder-files-"))
+            (self._downloads / file.filename).write_bytes(self.stage.files[file.filename])
+            self.console.print(f"  Saved as {self._downloads / file.filename}", style="dim")
+
+    def complain(self, message: str) -> None:
+        self.went_well = False
+        self.console.print(Text(f"  ! {message}", "red"))
+
+    def read(self, script: BinaryIO) -> list[str]:
+        data = script.read(MAX_SCRIPT + 1)
+        try:
+            if len(data) > MAX_SCRIPT:
+                raise Refusal(f"A script can be at most {MAX_SCRIPT:,} bytes.")
+            return decode(data).splitlines()
+        except Refusal as refusal:
+            self.complain(str(refusal))
+            return []
+
+
+async def play(
+    script: BinaryIO | None, channel: str, *, empty: bool, demo: bool, web: bool
+) -> bool:
+    """False if a scripted line could not be played."""
+    async with open_stage() as stage:
+        terminal = Terminal(stage)
+        if not empty:
+            await seat_samples(stage)
+        await stage.play(f"in #{channel}")
+        if demo:
+            await terminal.play_script(scene("demo"))
+        if script:
+            await terminal.play_script(terminal.read(script))
+        if web:
+            await serve_page(stage, samples=not empty)
+        elif not script and sys.stdin.isatty():
+            terminal.console.print(HOW_TO)
+            async for line in typed_lines(stage):
+                await (
+                    terminal.play("gm: /help") if line.strip() == "help" else terminal.play(line)
+                )
+            return True
+        elif not (script or demo):
+            await terminal.play_script(terminal.read(sys.stdin.buffer))
+        return terminal.went_well

@@ -1,0 +1,63 @@
+"""Every use of simcord that is not its public API, which is why its version is pinned."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+import simcord
+from simcord import ChannelHandle, Env, ResponseMessage
+
+
+def hurry() -> None:
+    """simcord idles 50 ms after each action, which is 20 times what the bot needs."""
+    defaults: Any = simcord.Env._settle_internal.__kwdefaults__
+    defaults["idle"] = 0.001
+
+
+def messages(env: Env, channel: ChannelHandle) -> list[ResponseMessage]:
+    """Oldest first, with everybody's private ones."""
+    return [ResponseMessage(env, m) for m in env.backend.messages.get(channel.id, {}).values()]
+
+
+def is_visible(message: ResponseMessage, user: int) -> bool:
+    return message._message.visible_to(user)
+
+
+def state_of(message: ResponseMessage) -> object:
+    """Compares equal until the card is rewritten, and is much cheaper than reading it."""
+    return message._message.embeds
+
+
+def download(env: Env, url: str) -> bytes:
+    return env.backend.cdn.get(url) or b""
+
+
+def clear(env: Env, channel: ChannelHandle) -> None:
+    for message in messages(env, channel):
+        env.backend.delete_message(channel.id, message.id)
+
+
+def create_thread(env: Env, parent: ChannelHandle, name: str) -> ChannelHandle:
+    thread = env.backend.create_thread(parent.id, name, env.backend.bot_user.id)
+    return ChannelHandle(env, parent.guild, thread)
+
+
+def post_as_bot(env: Env, channel: ChannelHandle, text: str) -> None:
+    env.backend.create_message(channel.id, env.backend.bot_user.id, text)
+
+
+@asynccontextmanager
+async def all_at_once(env: Env, deliveries: int = 1) -> AsyncIterator[None]:
+    """Holds interactions and releases them together, since simcord refuses overlapping ones."""
+    backend: Any = env.backend
+    emit, held = backend.emit, []
+    backend.emit = lambda event, data: (
+        held.append(data) if event == "INTERACTION_CREATE" else emit(event, data)
+    )
+    try:
+        yield
+    finally:
+        del backend.emit
+    for interaction in held * deliveries:
+        emit("INTERACTION_CREATE", interaction)
+    await env.settle(timeout=30, idle=0.001)

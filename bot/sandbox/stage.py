@@ -1,0 +1,184 @@
+"""A simulated server with its members and channels, played one line at a time."""
+
+import re
+from collections import deque
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import discord
+from discord import AppCommandOptionType as OptionType
+from discord import app_commands
+from discord.ext import commands
+from simcord import ChannelHandle, Env, InteractionResult, MemberActor, ResponseMessage, SetupError
+
+from bot.app import fair_roll
+from bot.rules.games import GAMES
+from bot.sandbox import simcord_internals
+from bot.sandbox.lines import Command, Mistake, find_command, split_values
+
+MEMBERS = ("gm", "player1", "player2", "player3")
+_YES_OR_NO = {"true": True, "yes": True, "false": False, "no": False}
+
+
+class LoadedDice:
+    """Shows the faces that it is given, and then rolls fairly."""
+
+    def __init__(self) -> None:
+        self.faces: deque[int] = deque()
+        self.misfits: list[str] = []
+
+    def __call__(self, sides: int) -> int:
+        if not self.faces:
+            return fair_roll(sides)
+        face = self.faces.popleft()
+        if 1 <= face <= sides:
+            return face
+        self.misfits.append(f"A d{sides} cannot show {face}, so it was rolled fairly.")
+        return fair_roll(sides)
+
+
+@dataclass
+class Outcome:
+    """What one line brought about."""
+
+    member: str = ""
+    result: InteractionResult | None = None
+    new: list[ResponseMessage] = field(default_factory=list)
+    edited: list[ResponseMessage] = field(default_factory=list)
+
+
+class Stage:
+    def __init__(self, env: Env, dice: LoadedDice) -> None:
+        self.env = env
+        self.dice = dice
+        self.server = env.create_guild("Rollunder sandbox")
+        self.channels = {name: self.server.create_text_channel(name) for name in GAMES}
+        self.channel = self.channels["lejendary"]
+        managers = self.server.create_role(
+            "Managers", permissions=discord.Permissions(manage_guild=True)
+        )
+        self.server.create_role("Referee")
+        self.members = {
+            name: self.server.add_member(env.create_user(name), roles=[managers] * (name == "gm"))
+            for name in MEMBERS
+        }
+        self.files: dict[str, bytes] = {}
+        """What the bot has sent, by name, which can be attached in turn."""
+        self._forms: dict[str, InteractionResult] = {}
+
+    @property
+    def commands(self) -> dict[str, Command]:
+        assert isinstance(self.env.bot, commands.Bot)
+        every = self.env.bot.tree.walk_commands()
+        return {c.qualified_name: c for c in every if isinstance(c, app_commands.Command)}
+
+    def messages(self) -> list[ResponseMessage]:
+        found = (
+            simcord_internals.messages(self.env, channel) for channel in self.channels.values()
+        )
+        return sorted((message for messages in found for message in messages), key=lambda m: m.id)
+
+    async def play(self, line: str) -> Outcome:
+        line = line.strip()
+        if faces := re.fullmatch(r"dice((?:[\s,]+[0-9]{1,9})*)", line, re.IGNORECASE):
+            self.dice.faces = deque(map(int, re.findall(r"[0-9]+", faces[1])))
+        elif place := re.fullmatch(r"in\s+#?([\w-]{1,50})(?:/([\w-]{1,50}))?", line.lower()):
+            self._enter(place[1], place[2])
+        elif line and not line.startswith("#"):
+            return await self._act(line)
+        return Outcome()
+
+    def _enter(self, name: str, thread: str | None) -> None:
+        if name not in self.channels:
+            self.channels[name] = self.server.create_text_channel(name)
+        if thread:
+            parent, name = self.channels[name], f"{name}/{thread}"
+            if name not in self.channels:
+                self.channels[name] = simcord_internals.create_thread(self.env, parent, thread)
+        self.channel = self.channels[name]
+
+    async def _act(self, line: str) -> Outcome:
+        said = re.fullmatch(r"(\w+)\s*:\s*(\S.*)", line, re.DOTALL)
+        if not said or (name := said[1].lower()) not in self.members:
+            raise Mistake(
+                f"Start with who acts ({', '.join(self.members)}), as in `gm: /roll d20`."
+            )
+        before = {message.id: simcord_internals.state_of(message) for message in self.messages()}
+        try:
+            result = await self._interact(name, said[2])
+        except SetupError as error:
+            raise Mistake(str(error)) from None
+        if result.modal:
+            self._forms[name] = result
+        outcome = Outcome(name, result)
+        for message in self.messages():
+            if message.id not in before:
+                outcome.new.append(message)
+            elif before[message.id] != simcord_internals.state_of(message):
+                outcome.edited.append(message)
+        for message in (*outcome.new, *outcome.edited):
+            for file in message.attachments:
+                self.files[file.filename] = simcord_internals.download(self.env, file.url)
+        return outcome
+
+    async def _interact(self, name: str, text: str) -> InteractionResult:
+        member = self.members[name]
+        if text.startswith("/"):
+            command, rest = find_command(text, self.commands)
+            kinds = {option.display_name: option.type for option in command.parameters}
+            options = {k: self._value(kinds[k], v) for k, v in split_values(rest, kinds).items()}
+            return await member.slash(self.channel, command.qualified_name, **options)
+        if label := re.fullmatch(r"\[(.+)\]", text):
+            message, custom_id = self.button(member, label[1])
+            return await member.click(message, custom_id=custom_id)
+        if filled := re.fullmatch(r"form\b(.*)", text, re.DOTALL):
+            return await self._submit(name, filled[1])
+        raise Mistake("After the name comes a /command, a [Button], or `form` and its boxes.")
+
+    def button(self, member: MemberActor, label: str) -> tuple[ResponseMessage, str]:
+        """The newest with this label that the member can see in this channel."""
+        for message in reversed(simcord_internals.messages(self.env, self.channel)):
+            if simcord_internals.is_visible(message, member.id):
+                for button in buttons_of(message):
+                    if button["label"].casefold() == label.casefold():
+                        return message, button["custom_id"]
+        raise Mistake(f"{member.name} sees no [{label}] button in this channel.")
+
+    async def _submit(self, name: str, text: str) -> InteractionResult:
+        if name not in self._forms:
+            raise Mistake(f"{name} has no form open. `/character edit` opens one.")
+        boxes = {box["custom_id"]: box.get("value", "") for box in boxes_of(self._forms[name])}
+        typed = split_values(text.replace("\\n", "\n"), boxes)
+        return await self.members[name].submit_modal(self._forms.pop(name), boxes | typed)
+
+    def _value(self, kind: OptionType, typed: str) -> Any:
+        named: dict[OptionType, dict[str, Any]] = {
+            OptionType.boolean: _YES_OR_NO,
+            OptionType.user: self.members,
+            OptionType.role: {name.lower().lstrip("@"): r for name, r in self.server.roles.items()},
+        }
+        if kind in named:
+            if (key := typed.lower().lstrip("@")) not in named[kind]:
+                raise Mistake(f"{typed!r} should be one of {', '.join(named[kind])}.")
+            return named[kind][key]
+        try:
+            if kind is OptionType.attachment:
+                path = Path(typed).expanduser()
+                return path.name, self.files[typed] if typed in self.files else path.read_bytes()
+            return int(typed) if kind is OptionType.integer else typed
+        except OSError as error:
+            raise Mistake(f"Cannot attach {typed}: {error.strerror}.") from None
+        except ValueError:
+            raise Mistake(f"{typed!r} should be a whole number.") from None
+
+    def channel_of(self, message: ResponseMessage) -> ChannelHandle:
+        return next(c for c in self.channels.values() if c.id == message.channel_id)
+
+
+def buttons_of(message: ResponseMessage) -> list[dict[str, Any]]:
+    return [button for row in message.components for button in row["components"]]
+
+
+def boxes_of(result: InteractionResult) -> list[dict[str, Any]]:
+    return [row["component"] for row in (result.modal or {}).get("components", [])]

@@ -1,0 +1,73 @@
+"""What a line brought about, as text for a terminal."""
+
+import re
+from collections.abc import Iterator
+from itertools import filterfalse
+
+from rich.text import Text
+from simcord import ResponseMessage
+
+from bot.sandbox.stage import Outcome, Stage, boxes_of, buttons_of
+
+_MARKDOWN = re.compile(r"\\(?P<escaped>.)|`(?P<code>[^`]+)`|(?P<mention><[@#]&?[0-9]+>)|\*\*|\*|~~")
+_STYLES = {"**": "bold", "*": "italic", "~~": "strike"}
+
+
+def transcript(stage: Stage, outcome: Outcome) -> Iterator[Text]:
+    if outcome.result and outcome.result.modal:
+        yield Text(f"  ┌ Form: {outcome.result.modal['title']}", "bold")
+        for box in boxes_of(outcome.result):
+            value = ", ".join(box.get("value", "").splitlines())
+            example = f"e.g. {box['placeholder']}" if box.get("placeholder") and not value else ""
+            yield Text.assemble(f"  │ {box['custom_id']}: {value}", (example, "dim"))
+        yield Text(f"  └ Submit with: {outcome.member}: form BOX:text BOX:text", "dim")
+    # The tracker changes with every action in a fight, so it is printed only when it is posted.
+    for message in (*filterfalse(_is_tracker, outcome.edited), *outcome.new):
+        yield from _card(stage, message, outcome)
+
+
+def _is_tracker(message: ResponseMessage) -> bool:
+    return (message.embeds[0].title or "").startswith("Fight")
+
+
+def _card(stage: Stage, message: ResponseMessage, outcome: Outcome) -> Iterator[Text]:
+    embed = message.embeds[0]
+    channel = stage.channel_of(message)
+    marks = [
+        f"only {outcome.member} sees this" * message.ephemeral,
+        "edited" * (message in outcome.edited),
+        f"in #{channel.name}" * (channel is not stage.channel),
+    ]
+    rows = [_styled(stage, message.content)] * bool(message.content)
+    rows += [Text.assemble(_styled(stage, embed.title), style="bold")] if embed.title else []
+    rows += [_styled(stage, row) for row in (embed.description or "").split("\n")]
+    rows += [Text(f"Attached: {file.filename}") for file in message.attachments]
+    if buttons := buttons_of(message):
+        rows.append(Text(" ".join(f"[{button['label']}]" for button in buttons), "cyan"))
+    if any(marks):
+        rows.append(Text(f"({', '.join(filter(None, marks))})", "dim"))
+    edges = ["│"] if len(rows) == 1 else ["┌", *"│" * (len(rows) - 2), "└"]
+    for edge, row in zip(edges, rows, strict=True):
+        line = Text.assemble((f"  {edge} ", str(embed.colour)), row)
+        line.rstrip()
+        yield line
+
+
+def _styled(stage: Stage, markdown: str) -> Text:
+    """The little Markdown that cards use. Dropped dice keep their tildes, for plain output."""
+    names = {f"<@{member.id}>": f"@{name}" for name, member in stage.members.items()}
+    names |= {channel.mention: f"#{name}" for name, channel in stage.channels.items()}
+    names |= {role.mention: f"@{name}" for name, role in stage.server.roles.items()}
+    text, at = Text(), 0
+    styles: set[str] = set()
+    for mark in _MARKDOWN.finditer(markdown):
+        text.append(markdown[at : mark.start()], " ".join(styles))
+        at = mark.end()
+        if mark[0] in _STYLES:
+            styles ^= {_STYLES[mark[0]]}
+            text.append("~" * (mark[0] == "~~"), "dim")
+        elif mark["escaped"]:
+            text.append(mark["escaped"], " ".join(styles))
+        else:
+            text.append(mark["code"] or names.get(mark[0], mark[0]), "cyan")
+    return text.append(markdown[at:], " ".join(styles))

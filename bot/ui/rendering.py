@@ -1,0 +1,88 @@
+"""Cards and forms as discord.py objects.
+
+Every view and form is stopped before it is sent. discord.py then keeps nothing for it, and presses
+arrive through `on_interaction` by their ids alone, which is why they outlive a restart.
+"""
+
+import io
+from collections.abc import Sequence
+from typing import Any
+
+import discord
+
+from bot.cards.card import Button, Card, Form, Tone
+from bot.cards.text import plain
+from bot.rules.refusal import shorten
+from bot.rules.sheet import MAX_BOX
+
+_STYLES = {Tone.PLAIN: discord.ButtonStyle.primary, Tone.BAD: discord.ButtonStyle.danger}
+
+
+def _embed(card: Card) -> discord.Embed:
+    embed = discord.Embed(
+        title=shorten(plain(card.title), 256) or None,
+        description=shorten(card.text, 4096),
+        colour=card.tone.value,
+    )
+    if card.file and card.file.alt_text:
+        embed.set_image(url=f"attachment://{card.file.name}")
+    return embed
+
+
+def _view(buttons: Sequence[Button]) -> discord.ui.View:
+    view = discord.ui.View(timeout=None)
+    for label, custom_id, tone in buttons:
+        style = _STYLES.get(tone or Tone.WAITING, discord.ButtonStyle.secondary)
+        view.add_item(discord.ui.Button(label=shorten(label, 80), custom_id=custom_id, style=style))
+    view.stop()
+    return view
+
+
+def _files(card: Card) -> list[discord.File]:
+    file = card.file
+    return (
+        [discord.File(io.BytesIO(file.data), file.name, description=file.alt_text)] if file else []
+    )
+
+
+def as_new(card: Card) -> dict[str, Any]:
+    """Arguments for sending the card."""
+    message: dict[str, Any] = {"embed": _embed(card)}
+    if card.buttons:
+        message["view"] = _view(card.buttons)
+    if card.file:
+        message["files"] = _files(card)
+    if card.pings:  # only a new message's content pings
+        message["content"] = " ".join(f"<@{user}>" for user in card.pings)
+        users = [discord.Object(user) for user in card.pings]
+        message["allowed_mentions"] = discord.AllowedMentions(
+            everyone=False, roles=False, replied_user=False, users=users
+        )
+    return message
+
+
+def as_edit(card: Card) -> dict[str, Any]:
+    """Arguments for turning a message into the card."""
+    view = _view(card.buttons) if card.buttons else None
+    return {"embed": _embed(card), "view": view, "attachments": _files(card)}
+
+
+def as_modal(form: Form) -> discord.ui.Modal:
+    modal = discord.ui.Modal(title=shorten(form.title, 45), custom_id=form.id)
+    for box in form.boxes:
+        text: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
+            custom_id=box.name,
+            style=discord.TextStyle.paragraph,
+            default=box.text[:MAX_BOX] or None,
+            placeholder=box.example or None,
+            required=False,
+        )
+        modal.add_item(discord.ui.Label(text=box.label, component=text))
+    modal.stop()
+    return modal
+
+
+def typed_into(components: Sequence[Any]) -> dict[str, str]:
+    """The text of each box in a submitted form."""
+    inputs = (row["component"] for row in components)
+    return {box["custom_id"]: box.get("value") or "" for box in inputs}

@@ -1,0 +1,159 @@
+"""Characters and their sheets, in both games."""
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.actions import editing, exporting, importing, roster, sheets, suggestions
+from bot.rules.games import GameName
+from bot.ui.answering import act, act_on_file
+from bot.ui.autocomplete import suggesting
+from bot.ui.client import Interaction
+
+
+class Sheets(commands.Cog):
+    character = app_commands.Group(name="character", description="Make and manage characters.")
+
+    @app_commands.command()
+    @suggesting(who=suggestions.anyone)
+    async def sheet(self, interaction: Interaction, who: str | None = None) -> None:
+        """Look at a sheet, privately.
+
+        Args:
+            who: Whose, if not your own
+        """
+        await act(interaction, sheets.sheet, who=who)
+
+    @character.command()
+    async def new(
+        self,
+        interaction: Interaction,
+        game: GameName,
+        name: str,
+        stats: str | None = None,
+        npc: bool = False,
+    ) -> None:
+        """Make a character, in one line or in a form.
+
+        Args:
+            game: Which game it is for
+            name: What it is called
+            stats: Such as health 60, precision 40, speed 11, sword d20. Leave out for the form
+            npc: Make an NPC (GM only)
+        """
+        await act(interaction, editing.new, game=game, name=name, stats=stats, npc=npc)
+
+    @character.command()
+    @suggesting(who=suggestions.controlled)
+    async def edit(
+        self, interaction: Interaction, who: str | None = None, stats: str | None = None
+    ) -> None:
+        """Change some entries of a sheet.
+
+        Args:
+            who: Whose, if not your own
+            stats: Such as armor 5, -mace. Leave out for the form
+        """
+        await act(interaction, editing.edit, who=who, stats=stats)
+
+    @character.command()
+    @suggesting(who=suggestions.controlled)
+    async def play(self, interaction: Interaction, who: str) -> None:
+        """Seat a character at this table, as its player's active one.
+
+        Args:
+            who: Which character
+        """
+        await act(interaction, roster.play, who=who)
+
+    @character.command(name="list")
+    async def list_characters(self, interaction: Interaction) -> None:
+        """List the characters."""
+        await act(interaction, sheets.show_list)
+
+    @character.command()
+    @suggesting(who=suggestions.controlled)
+    async def rename(self, interaction: Interaction, who: str, name: str) -> None:
+        """Rename a character.
+
+        Args:
+            who: Which character
+            name: The new name
+        """
+        await act(interaction, roster.rename, who=who, name=name)
+
+    @character.command()
+    @suggesting(who=suggestions.controlled)
+    async def delete(self, interaction: Interaction, who: str) -> None:
+        """Delete a character, after asking.
+
+        Args:
+            who: Which character
+        """
+        await act(interaction, roster.delete, who=who)
+
+    @character.command()
+    @suggesting(who=suggestions.controlled)
+    async def give(self, interaction: Interaction, who: str, to: discord.User) -> None:
+        """Hand a character to another player.
+
+        Args:
+            who: Which character
+            to: Its new player
+        """
+        await act(
+            interaction, roster.give, who=who, to=to.id, to_name=to.display_name, to_bot=to.bot
+        )
+
+    @character.command()
+    @suggesting(who=suggestions.party_or_players)
+    async def lock(self, interaction: Interaction, who: str, locked: bool | None = None) -> None:
+        """Lock or unlock a sheet, so that edits wait for a GM (GM only).
+
+        Args:
+            who: A character, or party
+            locked: Leave out to switch it over
+        """
+        await act(interaction, roster.lock, who=who, locked=locked)
+
+    @character.command()
+    @suggesting(who=suggestions.actors)
+    async def away(
+        self, interaction: Interaction, who: str | None = None, away: bool | None = None
+    ) -> None:
+        """Mark a character away or back. The away miss turns and party awards.
+
+        Args:
+            who: Whose, if not your own
+            away: Leave out to switch it over
+        """
+        await act(interaction, roster.away, who=who, away=away)
+
+    @character.command(name="import")
+    async def import_characters(
+        self, interaction: Interaction, file: discord.Attachment, game: GameName | None = None
+    ) -> None:
+        """Read characters from a file.
+
+        Args:
+            file: An export, a stat block in a text file, or a CSV with a character in each row
+            game: Which game, if the file does not show it
+        """
+        await act_on_file(interaction, importing.import_characters, file, game=game)
+
+    @character.command()
+    @suggesting(who=suggestions.controlled)
+    async def export(
+        self, interaction: Interaction, who: str | None = None, text: bool = False
+    ) -> None:
+        """Get a character as a file, privately.
+
+        Args:
+            who: Whose, if not your own
+            text: As a stat block, without Merits, instead of JSON
+        """
+        await act(interaction, exporting.export_character, who=who, text=text)
+
+
+async def setup(bot: commands.Bot) -> None:
+    await bot.add_cog(Sheets())
