@@ -29,7 +29,7 @@ def forget(table: Table, whose: str) -> Card:
         names = [listing.name for listing in table.store.listings(owner=table.caller.user)]
         title = "Erase what is held about you here?"
         text = (
-            f"Your characters{plain(f' ({listed(names)})') if names else ''} go, with their Merits, "
+            f"Your characters ({plain(listed(names)) or 'none'}) go, with their Merits, "
             "and so do your macros, rolls and log entries. "
             "NPCs that you made stay with the server."
         )

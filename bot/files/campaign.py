@@ -109,6 +109,8 @@ def _checked(character: Portable) -> Portable:
     blank = GAMES[sheet.game].blank
     try:
         edit = blank.read_edit(read(write(sheet.entries(), sheet.words.headings)))
+        if lost := {e.key for e in sheet.entries()} - {e.key for e in edit.entries}:
+            raise Refusal(f"I can't read the entry {quote(min(lost)[1])}.")
         return character.but(name=character_name(character.name), sheet=blank.edited(edit))
     except Refusal as refusal:
         raise Refusal(f"{quote(character.name)}: {refusal}") from None

@@ -9,7 +9,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from bot.files.campaign import Portable
-from bot.files.stat_blocks import ABOUT, game_of, is_npc, merits, portable
+from bot.files.stat_blocks import ABOUT, game_of, given_away, is_npc, merits, portable
 from bot.rules.games import GAMES
 from bot.rules.names import fold
 from bot.rules.refusal import Refusal, quote
@@ -59,7 +59,7 @@ def read_rows(table: list[Row], game: str | None, usual_game: str | None) -> lis
         raise Refusal(f"Row {header.number} has two columns called {quote(twice)}. Rename one.")
     characters: dict[str, Portable] = {}
     for row in rows:
-        character = _read_row(row, header.cells, game, usual_game)
+        character = _read_row(row, header.cells, game, given_away(columns) or usual_game)
         if characters.setdefault(fold(character.name), character) is not character:
             with _in_cell(row, "Name"):
                 raise Refusal(f"An earlier row is also called {quote(character.name)}.")

@@ -1,21 +1,22 @@
 """A character from the lines of a stat block, which in a file may also say who it is."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from bot.files.campaign import Portable
 from bot.records.characters import character_name
 from bot.rules.games import GAMES
 from bot.rules.lejendary.merits import MAX_MERITS, Merits
 from bot.rules.names import fold, matching
-from bot.rules.refusal import Refusal, quote, within
-from bot.rules.stat_block import Line, read
+from bot.rules.refusal import Refusal, at_most, quote, within
+from bot.rules.stat_block import MAX_STAT_BLOCK, Line, read
 
 ABOUT = ("name", "game", "npc", "type", "merits")
 """What a file may say about a character besides its sheet."""
 
-_ABOUT_LINE = re.compile(
-    r"^[ \t]*(?:(name|game|npc|type)[ \t]*[:=]|(merits)\b[ \t]*[:=]?)(.*)$",
+_ABOUT_ENTRY = re.compile(
+    r"^[ \t]*(?:(name|game|npc|type)[ \t]*[:=]|(merits)\b[ \t]*[:=]?)"
+    r"(.*?)(?:[,;](?=.*[0-9].*[,;])|$)",  # the rest of a line of entries is not part of it
     re.IGNORECASE | re.MULTILINE,
 )
 _YES = ("npc", "yes", "y", "true", "1", "x")
@@ -26,19 +27,22 @@ def read_stat_block(
     text: str, file_stem: str, game: str | None, usual_game: str | None
 ) -> Portable:
     """The name comes from a `name:` line, a first line that is no entry, or the file."""
-    text = "\n".join(text.splitlines())
-    about = {
-        (key or merits).lower(): value.strip(" \t,;")
-        for key, merits, value in _ABOUT_LINE.findall(text)
-    }
-    rows = _ABOUT_LINE.sub("", text).strip().splitlines()
+    text = "\n".join(at_most("A stat block", text, MAX_STAT_BLOCK).splitlines())
+    found = _ABOUT_ENTRY.findall(text)
+    about = {(key or merits).lower(): value.strip(" \t,;") for key, merits, value in found}
+    if len(about) < len(found):
+        raise Refusal(
+            "A stat block holds one character. For several, use a CSV with a Name column."
+        )
+    rows = _ABOUT_ENTRY.sub("", text).strip().splitlines()
     titles = []
     while rows and (not rows[0].strip() or _is_title(rows[0])):
         titles.append(rows.pop(0).strip(" \t#*_=-"))
     titles = list(filter(None, titles))
     if "name" not in about and len(titles) > 1:
         raise Refusal(
-            f"Is the name {quote(titles[0])} or {quote(titles[1])}? Put `name:` before the right one."
+            f"Is the name {quote(titles[0])} or {quote(titles[1])}? "
+            "Put `name:` before the right one."
         )
     about.setdefault("name", titles[0] if titles else file_stem.replace("_", " "))
     lines = read("\n".join(rows))
@@ -62,15 +66,20 @@ def game_of(
         if not (found := matching(said, names)):
             raise Refusal(f"{quote(said)} is not a game here. Write `lejendary` or `extacy`.")
         return found[0]
-    words = {word for line in lines for word in re.findall(r"^\w+", fold(line.text))}
+    if chosen := game or given_away(line.text for line in lines) or usual:
+        return chosen
+    raise Refusal("I can't tell which game that is for. Add `game:lejendary` or `game:extacy`.")
+
+
+def given_away(entries: Iterable[str]) -> str | None:
+    """The game, if the entries have names that only one game uses."""
+    words = {word for entry in entries for word in re.findall(r"^\w+", fold(entry))}
     fitting = [
         name
         for name, rules in GAMES.items()
         if rules.telltales & {rules.blank.aliases.get(word) for word in words}
     ]
-    if chosen := game or (fitting[0] if len(fitting) == 1 else usual):
-        return chosen
-    raise Refusal("I can't tell which game that is for. Add `game:lejendary` or `game:extacy`.")
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def portable(about: dict[str, str], lines: Sequence[Line], game: str) -> Portable:

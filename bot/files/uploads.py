@@ -34,13 +34,13 @@ def read_characters(
             return Campaign(characters=characters)
         raise Refusal("That export has no characters in it.")
     if table := table_in(text):
-        rows = read_rows(table, game, usual_game)
-        return Campaign(
-            characters=tuple(r.but(npc=True) if gm and r.npc is None else r for r in rows)
-        )
-    if path.suffix.lower() in (".csv", ".tsv"):
+        read = read_rows(table, game, usual_game)
+    elif path.suffix.lower() in (".csv", ".tsv"):
         raise Refusal("I found no header row. One needs a Name column, as in `Name,Health,Speed`.")
-    return Campaign(characters=(read_stat_block(text, path.stem, game, usual_game),))
+    else:
+        read = [read_stat_block(text, path.stem, game, usual_game)]
+    # Taking a GM's foe for a player's character would post its numbers.
+    return Campaign(characters=tuple(c.but(npc=gm) if c.npc is None else c for c in read))
 
 
 def read_server(upload: Upload) -> Campaign:

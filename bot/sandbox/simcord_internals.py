@@ -1,7 +1,5 @@
 """Every use of simcord that is not its public API, which is why its version is pinned."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from typing import Any
 
 import simcord
@@ -44,20 +42,3 @@ def create_thread(env: Env, parent: ChannelHandle, name: str) -> ChannelHandle:
 
 def post_as_bot(env: Env, channel: ChannelHandle, text: str) -> None:
     env.backend.create_message(channel.id, env.backend.bot_user.id, text)
-
-
-@asynccontextmanager
-async def all_at_once(env: Env, deliveries: int = 1) -> AsyncIterator[None]:
-    """Holds interactions and releases them together, since simcord refuses overlapping ones."""
-    backend: Any = env.backend
-    emit, held = backend.emit, []
-    backend.emit = lambda event, data: (
-        held.append(data) if event == "INTERACTION_CREATE" else emit(event, data)
-    )
-    try:
-        yield
-    finally:
-        del backend.emit
-    for interaction in held * deliveries:
-        emit("INTERACTION_CREATE", interaction)
-    await env.settle(timeout=30, idle=0.001)

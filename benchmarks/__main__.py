@@ -1,0 +1,23 @@
+"""Measures each figure in docs/performance.md beside its peer, and prints them. Linux only."""
+
+import asyncio
+import platform
+import tempfile
+from os import cpu_count
+from pathlib import Path
+
+from benchmarks import dice, process
+
+
+async def main():
+    print(f"Python {platform.python_version()}, {platform.machine()}, {cpu_count()} cores")
+    dice.against_d20()
+    dice.worst_rolls()
+    # Beside the checkout, since a temporary folder may be in memory, where a sync costs nothing.
+    with tempfile.TemporaryDirectory(prefix=".bench-", dir=".") as name:
+        folder = Path(name).resolve()
+        await process.rates_and_memory(folder)
+        await process.at_scale(folder)
+
+
+asyncio.run(main())

@@ -1,0 +1,35 @@
+"""Databases to measure against: one played server, and that server many times over."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+
+from tests.loopback import SERVER
+
+CHARACTERS = 50
+ACTIONS = 500
+_STATS = (
+    "health 99999, precision 40, speed 11, weapons 55, stealth 35, sword d20, mace 4-20, armor 4"
+)
+_TABLES = ("servers", "characters", "log", "log_seats", "journal", "naturals")
+
+
+async def play_one_server(discord):
+    for number in range(CHARACTERS):
+        await discord.ask(
+            "character new", game="lejendary", name=f"Hero {number}", stats=_STATS, npc=number > 0
+        )
+    for number in range(ACTIONS - CHARACTERS):
+        await discord.ask("attack", target=f"Hero {number % (CHARACTERS - 1) + 1}")
+
+
+def multiply(source, target, servers):
+    shutil.copy(source, target)
+    with closing(sqlite3.connect(target)) as database:
+        database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
+        for table in _TABLES:
+            columns = ", ".join(row[1] for row in database.execute(f"PRAGMA table_info({table})"))
+            copy = f"INSERT INTO {table} SELECT ?{columns.removeprefix('server')} FROM {table} WHERE server = {SERVER}"
+            database.executemany(copy, [(server,) for server in servers if server != SERVER])
+        database.commit()
+        return [database.execute(f"SELECT count(*) FROM {t}").fetchone()[0] for t in _TABLES[:3]]

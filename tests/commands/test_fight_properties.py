@@ -1,0 +1,149 @@
+"""Random play and undo. It calls the actions directly, to get through thousands of steps."""
+
+import random
+import sqlite3
+from datetime import UTC, datetime
+from itertools import count
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+
+from bot.actions import attacks, editing, fights, health, history, powers, roster, turns
+from bot.actions.perform import perform
+from bot.actions.table import Caller
+from bot.store.schema import migrate
+from bot.store.store import Store
+
+STATS = {
+    "lejendary": "health 25, precision 50, speed 10, sorcery 60, "
+    "Slow sorcery VII d20, Quick sorcery I",
+    "extacy": "hp 12, hit 60, evade 20, gun 2d6, knife d4",
+}
+NAMES = st.sampled_from(["Ann", "Bo", "Cy", "Orc 1", "Orc 2", "Orc 3"])
+SEEDS = st.integers(0, 1_000)
+
+
+class Fighting(RuleBasedStateMachine):
+    @initialize(game=st.sampled_from(["lejendary", "lejendary", "extacy"]), seed=SEEDS)
+    def start(self, game, seed):
+        self.database = sqlite3.connect(":memory:", isolation_level=None)
+        migrate(self.database, 0)
+        self.interactions, self.past = count(1), []
+        for name in ("Ann", "Bo", "Cy", "Orc"):
+            self.perform(editing.new, 0, game=game, name=name, stats=STATS[game], npc=name == "Orc")
+        self.perform(fights.start, seed, foe="Orc", number=2, any_order=False)
+
+    def teardown(self):
+        self.database.close()
+
+    def perform(self, action, seed, **options):
+        now, dice = datetime(2026, 1, 1, tzinfo=UTC), random.Random(seed)
+        caller = Caller(next(self.interactions), 1, 2, 2, None, 3, "gm", True, frozenset(), now)
+        self.database.execute("BEGIN")
+        perform(action, options, caller, lambda sides: dice.randint(1, sides), self.database)
+        self.database.commit()
+
+    def state(self):
+        store = Store(self.database, 1)
+        return store.fights.get(2), {c.id: c for c in store.characters.all()}
+
+    def logged(self):
+        return self.database.execute("SELECT count(*) FROM log").fetchone()
+
+    def step(self, action, seed, actor=None, **options):
+        before, entries = self.state(), self.logged()
+        self.perform(action, seed, **options)
+        if self.logged() == entries:
+            assert self.state() == before
+            return
+        self.past.append((before, self.state(), action, seed, options))
+        if action is not fights.order:
+            self.nobody_is_skipped(before, actor, ends_turn=action is turns.next_turn)
+
+    def nobody_is_skipped(self, before, actor, ends_turn):
+        (was, cast_before), (fight, cast) = before, self.state()
+        able = {key for key, character in cast_before.items() if character.can_act}
+        holders = {c.id for c in was.up(able)} if ends_turn else set()
+        for earlier in was.combatants:
+            now = fight.get(earlier.id)
+            if (
+                now
+                and not (earlier.done or earlier.casting)
+                and earlier.id in able
+                and cast[now.id].can_act
+            ):
+                lost_turn = now.done or fight.tick > was.tick
+                assert not lost_turn or cast[now.id].name == actor or now.id in holders
+
+    @rule(who=NAMES, victim=NAMES, seed=SEEDS)
+    def attack(self, who, victim, seed):
+        self.step(attacks.attack, seed, who, who=who, target=victim)
+
+    @rule(who=NAMES, power=st.sampled_from(["Slow", "Quick"]), seed=SEEDS)
+    def cast(self, who, power, seed):
+        self.step(powers.cast, seed, who, who=who, power=power, target=None, mod=None)
+
+    @rule(who=NAMES, seed=SEEDS)
+    def pass_turn(self, who, seed):
+        self.step(turns.pass_turn, seed, who, who=who)
+
+    @rule(seed=SEEDS, times=st.integers(1, 5))
+    def next_turn(self, seed, times):
+        for _ in range(times):
+            self.step(turns.next_turn, seed)
+
+    @rule(who=NAMES, change=st.sampled_from(["=0", "full", "-3"]), seed=SEEDS)
+    def hp(self, who, change, seed):
+        self.step(health.hp, seed, who=who, change=change)
+
+    @rule(
+        action=st.sampled_from([fights.remove, fights.join, powers.cancel]), who=NAMES, seed=SEEDS
+    )
+    def come_or_go(self, action, who, seed):
+        self.step(action, seed, who=who)
+
+    @rule(who=NAMES, seed=SEEDS)
+    def away(self, who, seed):
+        self.step(roster.away, seed, who=who, away=None)
+
+    @rule(seed=SEEDS)
+    def add(self, seed):
+        self.step(fights.add, seed, foe="Orc", number=1)
+
+    @rule(who=NAMES, lasts=st.integers(1, 3))
+    def effect(self, who, lasts):
+        self.step(fights.effect, 0, who=who, name="Dazed", lasts=lasts)
+
+    @rule(any_order=st.booleans(), seed=SEEDS)
+    def order(self, any_order, seed):
+        self.step(fights.order, seed, any_order=any_order)
+
+    @precondition(lambda self: self.past)
+    @rule(times=st.integers(1, 3), replay=st.booleans())
+    def undo(self, times, replay):
+        for _ in range(min(times, len(self.past))):
+            before, after, action, seed, options = last = self.past.pop()
+            self.perform(history.undo, 0, entry=None)
+            assert self.state() == before
+        if replay and action is not fights.add:  # new copies get new ids
+            self.perform(action, seed, **options)
+            assert self.state() == after  # so nothing ticked twice
+            self.past.append(last)
+
+    @invariant()
+    def the_clock_is_never_stuck_or_late(self):
+        fight, cast = self.state()
+        able = {c.id for c in fight.combatants if cast[c.id].can_act or c.casting}
+        up = fight.up(able)
+        assert up or not able or fight.game == "extacy"
+        assert not any(combatant.casting for combatant in up)
+        for c in fight.combatants:
+            assert all(timed.until > fight.tick for timed in (*c.effects, *c.lost))
+            assert not c.casting or (
+                c.casting.last_count >= fight.tick and not cast[c.id].sheet.down
+            )
+
+
+TestFighting = Fighting.TestCase
+TestFighting.settings = settings(max_examples=100, stateful_step_count=40)

@@ -1,0 +1,86 @@
+import pytest
+
+from tests.gateway import add_bot, remove_bot
+
+
+async def leave_traces(table):
+    """As player1, under several names, and in everybody else's records."""
+    for line in [
+        "gm: /merits award amount:400 who:party reason:Aria held the bridge",
+        "player1: /merits spend on:weapons",
+        "player1: /macro save name:zap dice:2d6",
+        "player1: /roll d6 show:gm",
+        "player1: /character rename who:Aria name:Zo*ë",
+        "gm: /character delete who:Vex",
+        "gm: [Delete]",
+        "gm: /fight start foe:Goblin count:2",
+        "dice 30 9 30 9 30 9",
+        "player1: /attack target:Goblin 1",
+        "player1: /attack target:Mira",
+        "gm: /attack target:Zo as:Goblin 1",
+        "gm: /call score:stealth",
+        "player1: [Roll]",
+        "player2: /cast power:fire target:Zo",
+        "gm: /hp -1",
+        "gm: /character export who:Zo",
+        "gm: /character import file:Zo-ë-2026-01-01.json",
+        "gm: /character edit who:Zo",
+        "player1: /check speed",
+    ]:
+        await table(line)
+
+
+async def test_after_a_forget_the_user_is_in_no_table(table):
+    await leave_traces(table)
+    traces = [str(table.members["player1"].id), "player1", "Aria", "Zo*ë", "Vex", "zap"]
+    assert all(trace in repr(table.rows()) for trace in traces)
+    await table.refused("player1: /data forget", "cannot be undone")
+    assert (await table("player1: [Erase]")).text.count("is erased") == 1
+    assert [trace for trace in traces if trace.lower() in repr(table.rows()).lower()] == []
+
+    assert "Merits 400" in await table.sheet("Mira")
+    assert await table.health("Goblin 1") == 8
+    while "Undone" in await table("gm: /undo"):
+        assert "Aria" not in repr(table.state())
+
+
+async def test_a_gms_npcs_and_awards_stay(table):
+    await table("gm: /merits award amount:400 who:party")
+    await table("gm: /data forget")
+    await table("gm: [Erase]")
+    assert str(table.members["gm"].id) not in repr(table.rows())
+    assert await table.health("Goblin") == 15
+    assert "**+400**" in await table("player1: /merits log")
+
+
+@pytest.mark.parametrize(("press", "left"), [("Erase", True), ("Erase in every server", False)])
+async def test_forgetting_in_one_server_or_all(table, press, left):
+    other = table.another_server()
+    await other("player1: /macro save name:zap dice:d6")
+    await other("player1: /data forget")
+    await other(f"player1: [{press}]")
+    assert (str(table.members["player1"].id) in repr(table.rows())) == left
+    assert "zap" not in repr(table.rows())
+
+
+def servers_in(table):
+    return {row[0] for name, rows in table.rows().items() if name != "interactions" for row in rows}
+
+
+async def test_a_manager_erases_the_server(table):
+    await leave_traces(table)
+    await table("gm: /data forget whose:server")
+    await table("gm: [Erase]")
+    assert servers_in(table) == set()
+
+
+@pytest.mark.parametrize("comes_back", [False, True])
+async def test_a_server_that_removed_the_bot_goes_after_30_days(table, comes_back):
+    server = table.stage.server
+    await remove_bot(table.env, server)
+    await table.env.advance_time(29 * 86_400)
+    assert servers_in(table) == {server.id}
+    if comes_back:
+        await add_bot(table.env, server)
+    await table.env.advance_time(2 * 86_400)
+    assert servers_in(table) == ({server.id} if comes_back else set())

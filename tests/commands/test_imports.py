@@ -1,0 +1,148 @@
+import json
+
+import pytest
+
+from bot.files.uploads import MAX_FILE
+
+BESTIARY = (
+    "Things in the Marsh\r\n\r\n"
+    "Name;Health;Precision;Speed;Weapons;Stealth;Armor;Gear\r\n"
+    "Bog Imp;15;30;10,5;35%;40;2;spear d20\r\n"
+    'Köbold;9;35;12;25;;0;"knife 1-20, sling d20"\r\n'
+    ";;;;;;;\r\n"
+).encode("cp1252")
+IMPORT = "/character import"
+
+
+async def test_a_bestiary_comes_in_as_npcs_with_one_undo(empty):
+    seen = await empty.attach(f"gm: {IMPORT}", "bestiary.txt", BESTIARY)
+    assert seen.private
+    assert (
+        "**Bog Imp (NPC)**: Health 15/15, Precision 30, Speed 10.5, AEP 42/42, "
+        "Weapons 35, Stealth 40, Armor 2, spear d20" in seen
+    )
+    assert "Weapons 25, Armor 0, knife 1-20, sling d20" in seen
+    assert "Köbold" in await empty.sheet("kobold")
+    await empty("gm: /undo")
+    assert empty.state()["characters"] == []
+
+
+async def test_all_rows_or_none(empty):
+    seen = await empty.attach(
+        "gm: /character import", "b.csv", BESTIARY.replace(b";12;", b";fast;")
+    )
+    assert "Row 5, column `Speed`" in seen
+    assert empty.state()["characters"] == []
+
+
+async def test_rows_can_say_that_they_are_not_npcs(empty):
+    await empty.attach(
+        f"gm: {IMPORT}",
+        "b.csv",
+        "name,npc,health,precision,speed,merits\nAnn,no,5,5,5,700\nOrc,,5,,,",
+    )
+    assert "Merits 700" in await empty("gm: /sheet")
+    assert "**+700** · Imported" in await empty("gm: /merits log")
+    assert "NPC" in await empty.sheet("Orc")
+
+
+async def test_replacing_asks_first(table):
+    before = table.state()
+    asked = await table.attach(f"gm: {IMPORT}", "b.csv", "Name,Health\ngoblin,99\nOrc,5")
+    assert "replaces Goblin, and adds 1 new" in asked
+    assert table.state() == before
+    await table.restart(after_days=3)
+    await table.at_once("gm: [Replace]", "gm: [Replace]")
+    assert await table.health("Goblin") == 99
+    await table("gm: /undo")
+    assert table.state() == before
+
+
+@pytest.mark.parametrize("text", ["true", "false"])
+@pytest.mark.parametrize("who", ["Mira", "Vex", "Goblin"])
+async def test_an_exported_character_imports_equal(table, who, text):
+    await table(f"gm: /hp change:-3 who:{who}")
+    exported = await table(f"gm: /character export who:{who} text:{text}")
+    assert exported.private
+    other = table.another_server()
+    await other.attach(f"gm: {IMPORT}", "file", table.file_from(exported))
+    assert (await other.sheet(who)).text.split("\n")[2:] == (await table.sheet(who)).text.split(
+        "\n"
+    )[2:]
+
+
+async def test_a_players_import_never_changes_merits_or_skips_the_gm(table):
+    await table("gm: /merits award amount:5 who:Aria")
+    campaign = json.loads(table.file_from(await table("player1: /character export")))
+    (aria,) = campaign["characters"]
+    aria["merits"]["general"] = 9000
+    aria["sheet"]["abilities"]["Weapons"] = 99
+    await table.attach(f"player1: {IMPORT}", "aria.json", json.dumps(campaign))
+    assert "Aria: Weapons 55 → 99" in (await table("player1: [Replace]")).public
+    assert "Weapons 55" in await table.sheet("Aria")
+    await table("gm: [Apply]")
+    assert "Merits 5" in await table.sheet("Aria")
+
+    aria.update(name="Twin", owner=table.members["player2"].id)
+    assert "left out" in await table.attach(f"player1: {IMPORT}", "twin.json", json.dumps(campaign))
+    assert (await table("player1: /sheet")).text.endswith("Merits 0")
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ("name: Mira\nhealth 1, precision 1, speed 1", "taken"),
+        ("name: Orc\nnpc: yes\nhealth 1", "Only a GM"),
+        ("name: Half\nhealth 1", "needs Precision"),
+    ],
+)
+async def test_what_a_player_cannot_import(table, text, why):
+    table.stage.files["x.txt"] = text.encode()
+    await table.refused(f"player1: {IMPORT} file:x.txt", why)
+
+
+async def test_size_is_checked_before_downloading(table):
+    table.stage.files["big.csv"] = b"x" * (MAX_FILE + 1)
+    await table.refused(f"gm: {IMPORT} file:big.csv", "limit is 10 MB")
+
+
+@pytest.fixture
+async def campaign(table):
+    for line in [
+        "gm: /setup gm_role:Referee game:lejendary refund_aeps:true",
+        "gm: /merits award amount:400 who:party reason:Ünïcode",
+        "player1: /merits spend on:weapons",
+        "player2: /macro save name:zap dice:2d6",
+        "gm: /character lock who:Brom",
+        "player3: /character away",
+        "gm: /fight start foe:Goblin count:2",
+    ]:
+        await table(line)
+    exported = await table("gm: /data export")
+    assert exported.private
+    return table.file_from(exported)
+
+
+async def test_another_server_gets_all_but_channels_and_roles(table, campaign):
+    other = table.another_server()
+    other.stage.files["c.json"] = campaign
+    await other.refused("player1: /data import file:c.json", "Only a GM")
+    assert (await other("gm: /data import file:c.json")).private
+    expected = json.loads(campaign) | {"server": other.stage.server.id, "tables": []}
+    expected["settings"]["gm_role"] = None
+    for character in expected["characters"]:
+        character["seat"] = None
+    assert json.loads(other.file_from(await other("gm: /data export"))) == expected
+    assert "2d6" in await other("player2: /roll zap")
+
+
+async def test_importing_over_a_server_asks_first_and_can_be_undone(table, campaign):
+    await table("gm: /merits award amount:7 who:Aria")
+    await table("gm: /setup gm_role:Managers")
+    before = table.state()
+    assert "and the GM role" in await table.attach("gm: /data import", "c.json", campaign)
+    assert table.state() == before
+    await table("gm: [Replace]")
+    assert table.file_from(await table("gm: /data export")) == campaign
+    await table("gm: /undo")
+    assert table.state() == before

@@ -1,0 +1,153 @@
+"""The real `rollunder` process, against a fake Discord on loopback."""
+
+import asyncio
+import json
+import signal
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests.loopback import TOKEN, FakeDiscord
+
+AVATAR = {"game": "lejendary", "stats": "health 60, precision 40, speed 11"}
+
+
+@pytest.fixture
+async def discord():
+    async with FakeDiscord() as fake:
+        yield fake
+
+
+@pytest.fixture
+def database(tmp_path):
+    return tmp_path / "rollunder.db"
+
+
+async def finished(process):
+    output, _ = await asyncio.wait_for(process.communicate(), 60)
+    assert TOKEN.encode() not in output
+    return process.returncode, output.decode()
+
+
+async def under_load(discord, stop):
+    """Awards Merits to two Avatars, ten commands in flight, and calls `stop` in the thick of it."""
+    for name in ("Ann", "Bo"):
+        await discord.ask("character new", name=name, **AVATAR)
+    answers = {}
+    for number in range(200):
+        answers[str(number)] = await discord.send(
+            "merits award", amount=1, who="party", reason=str(number)
+        )
+        if number >= 10:
+            await answers[str(number - 10)]
+    stop()
+    return answers
+
+
+def awarded(answers):
+    done = {reason: answer.result() for reason, answer in answers.items() if answer.done()}
+    return {
+        reason for reason, data in done.items() if "Award" in data["embeds"][0].get("title", "")
+    }
+
+
+def stored_awards(database):
+    """The reasons of the awards in the database, each of which must be whole."""
+    with closing(sqlite3.connect(database)) as connection:
+        assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        assert connection.execute("PRAGMA foreign_key_check").fetchall() == []
+        ledger = [
+            json.loads(data)["reason"] for (data,) in connection.execute("SELECT data FROM ledger")
+        ]
+        merits = [
+            json.loads(data)["merits"]["general"]
+            for (data,) in connection.execute("SELECT data FROM characters")
+        ]
+        (logged,) = connection.execute(
+            "SELECT count(*) FROM log WHERE summary LIKE 'awarded%'"
+        ).fetchone()
+    assert merits == [logged, logged]
+    assert sorted(ledger) == sorted([*set(ledger)] * 2)
+    assert len(ledger) == 2 * logged
+    return set(ledger)
+
+
+@pytest.mark.parametrize("attempt", range(3))
+async def test_sigkill_loses_nothing_that_was_answered(discord, database, attempt):
+    async with discord.running(database) as process:
+        answers = await under_load(discord, process.kill)
+        await process.wait()
+    async with discord.running(database):
+        sheet = await discord.ask("sheet", who="Ann")
+    stored = stored_awards(database)
+    assert len(awarded(answers)) >= 190
+    assert awarded(answers) <= stored
+    assert f"Merits {len(stored)}" in sheet
+
+
+async def test_sigterm_answers_all_that_it_saves_and_exits_0(discord, database):
+    async with discord.running(database) as process:
+        answers = await under_load(discord, lambda: process.send_signal(signal.SIGTERM))
+        code, output = await finished(process)
+    assert code == 0
+    assert awarded(answers) == stored_awards(database)
+    assert "client_id=1&scope=bot+applications.commands&permissions=274877959168" in output
+    assert "Traceback" not in output
+
+
+async def test_a_slow_command_is_deferred_while_a_roll_is_answered(discord, database):
+    async with discord.running(database):
+        odds = await discord.send("odds", dice="100d100kh50")
+        assert "= **" in await discord.ask("roll", dice="d6")
+        assert not odds.done()
+        assert await odds == {"flags": 64}
+
+
+async def test_backup_works_while_running_but_not_restore_or_a_second_run(discord, database):
+    async with discord.running(database):
+        await discord.ask("character new", name="Ann", **AVATAR)
+        code, backup = await finished(await discord.start(database, "backup"))
+        assert code == 0
+        await discord.ask("hp", change="-5")
+        for command in (["run"], ["restore", backup.strip()]):
+            code, output = await finished(await discord.start(database, *command))
+            assert (code, output.count("\n"), "already running" in output) == (1, 1, True)
+
+    _, output = await finished(await discord.start(database, "restore", backup.strip()))
+    replaced = output.split()[-1].rstrip(".")
+    async with discord.running(database):
+        assert "Health 60/60" in await discord.ask("sheet")
+    await finished(await discord.start(database, "restore", replaced))
+    async with discord.running(database):
+        assert "Health 55/60" in await discord.ask("sheet")
+
+
+@pytest.mark.parametrize(
+    ("files", "environment", "why", "logins"),
+    [
+        ({}, {"DISCORD_TOKEN": ""}, "Set DISCORD_TOKEN", 0),
+        ({}, {"DISCORD_TOKEN": TOKEN + "x"}, "rejected the token", 1),
+        ({"config.toml": f"token = {TOKEN}"}, {}, "config.toml is not valid TOML", 0),
+        ({"rollunder.db": "not a database"}, {}, "rollunder restore", 0),
+        ({"file": ""}, {"ROLLUNDER_DATABASE": "file/bot.db"}, "Cannot write the database", 0),
+    ],
+)
+async def test_a_start_up_error_is_one_line(discord, database, files, environment, why, logins):
+    for name, text in files.items():
+        database.with_name(name).write_text(text)
+    code, output = await finished(await discord.start(database, "run", **environment))
+    assert (code, output.count("\n"), discord.requests) == (1, 1, logins), output
+    assert why in output
+
+
+async def test_a_cog_that_fails_to_load_is_fatal(discord, database):
+    database.with_name("broken.py").write_text(
+        "import sys\nfrom bot.cli import main\nsys.modules['bot.ui.decorators'] = None\n"
+    )
+    code, output = await finished(
+        await discord.start(database, "run", program="broken:main", PYTHONPATH=str(database.parent))
+    )
+    assert code == 1
+    assert "cogs.dice" in output
+    assert not discord.ready.is_set()

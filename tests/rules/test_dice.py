@@ -1,0 +1,171 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.cards.card import MAX_TEXT
+from bot.cards.rolls import roll_text
+from bot.rules.dice.grammar import parse
+from bot.rules.dice.macros import macro_name, with_addition
+from bot.rules.dice.roller import roll_all
+from bot.rules.refusal import Refusal
+from tests.strategies import dice_terms, expressions
+from tests.table import faces
+
+PIECES = [
+    *"0123456789dD%+-−*/x×()[]#;!<>= \t.,ekr",
+    "kh",
+    "dl",
+    "ro",
+    "rr",
+    "mi",
+    "ma",
+    "d6",
+    "999",
+    "é",
+]
+TERMS = dice_terms(
+    st.integers(0, 5),
+    st.integers(3, 20),
+    ["", "kh2", "dl1", "!", "ro1", "rr<3mi4", "!>=3kl1[fire]"],
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "rolled", "shown"),
+    [
+        ("4d6k3", [1, 4, 5, 6], "4d6kh3 [~~1~~, 4, 5, 6] = **15**"),
+        ("2d6kh5", [2, 3], "2d6kh5 [2, 3] = **5**"),
+        ("2d6dl5", [2, 3], "2d6dl5 [~~2~~, ~~3~~] = **0**"),
+        ("4d6ph1pl1", [1, 4, 5, 6], "4d6dh1dl1 [~~1~~, 4, 5, ~~6~~] = **9**"),
+        ("2d20kh", [3, 9], "2d20kh1 [~~3~~, 9] = **9**"),
+        ("4d6 d1", [1, 4, 5, 6], "4d6dl1 [~~1~~, 4, 5, 6] = **15**"),
+        ("1d6!>=5", [5, 6, 4], "1d6!>=5 [5!, 6!, 4] = **15**"),
+        ("1d6!5", [6], "1d6!5 [6] = **6**"),
+        ("2d6kh1!", [6, 2, 3], "2d6!kh1 [6!, ~~2~~, ~~3~~] = **6**"),
+        ("2d6ro<3", [2, 1, 5], "2d6ro<3 [~~2~~, 1, 5] = **6**"),
+        ("2d6ma5", [6, 2], "2d6ma5 [6→5, 2] = **7**"),
+        ("d6÷2 – 1", [5], "1d6 [5] / 2 - 1 = **1**"),
+        ("10-d4-2", [3], "10 - 1d4 [3] - 2 = **5**"),
+        ("-(d4+1)x2", [3], "-(1d4 [3] + 1) × 2 = **-8**"),
+        ("d20 xp", [3], "xp\n1d20 [3] = **3**"),
+        ("d20 goblin 2", [3], "goblin 2\n1d20 [3] = **3**"),
+        ("d20 hit; d8 harm;", [3, 4], "hit\n1d20 [3] = **3**\nharm\n1d8 [4] = **4**"),
+        ("d25(15)", [16], "1d25 [16] = **16**\nNeeds 15 or less: **Failure**"),
+        ("d6 == 3", [3], "1d6 [3] = **3**\nNeeds exactly 3: **Success**"),
+        ("d8[*a*] # _b_", [3], "\\_b\\_\n1d8 [3] \\*a\\* = **3**"),
+    ],
+)
+def test_the_reading_is_shown(text, rolled, shown):
+    assert roll_text(roll_all(parse(text), faces(*rolled))) == shown
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ("1d20 fire + 1d6 cold", "looks like notation"),
+        ("d100 stealth 30%", "looks like notation"),
+        ("10d10 t7", "looks like notation"),
+        ("d20 stealth+2", "looks like notation"),
+        ("1d20 d6", "Join dice"),
+        ("d20, d8", "Join dice"),
+        ("1d20 5", "not notation"),
+        ("1d6!!", "once"),
+        ("1d6 !>=5", "right on the die"),
+        ("d20>=10+2", "must follow the sign"),
+        ("d6*1.5", "whole numbers"),
+        ("3 d6", "`3d6`"),
+        ("6×4d6", "`6#4d6`"),
+        ("(d6+1", "never closed"),
+        ("d6+1)", "never opened"),
+        ("4d6 r<3", "`ro1`"),
+        ("1d6rr<6!", "never end"),
+        ("1d6ro1ro2", "once"),
+        ("", "can't read"),
+        ("d6" + " " * 499, "500 characters"),
+        ("1001d6", "1,000"),
+        ("2#501d6", "1,000"),
+        ("d1000001", "1,000,000"),
+        ("21#d6", "20 rolls"),
+        ("0#d6", "20 rolls"),
+        ("(" * 33 + "d6" + ")" * 33, "32 deep"),
+        ("d6[" + ")" * 200 + "]+" + "(" * 200 + "1", "32 deep"),
+    ],
+)
+def test_what_looks_like_notation_is_never_dropped(text, why):
+    with pytest.raises(Refusal, match=why):
+        parse(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "total"),
+    [("(" * 32 + "d6" + ")" * 32, 6), ("-" * 498 + "d6", 6), ("1000d1000000", 10**9)],
+)
+def test_rolls_at_the_limits_work(text, total):
+    assert roll_all(parse(text), lambda sides: sides)[0].total == total
+
+
+@pytest.mark.parametrize(
+    ("text", "why"), [("d6!", "1,000 dice"), ("d6" + "*999999" * 4, "too large")]
+)
+def test_limits_that_show_only_in_rolling(text, why):
+    with pytest.raises(Refusal, match=why):
+        roll_all(parse(text), lambda sides: sides)
+
+
+@settings(max_examples=1_000)
+@given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join) | st.text(), st.randoms())
+def test_any_text_is_rolled_or_refused(text, random):
+    try:
+        results = roll_all(parse(text), lambda sides: random.randint(1, sides))
+    except Refusal as refusal:
+        answer = str(refusal)
+    else:
+        answer = roll_text(results)
+    assert 0 < len(answer) <= MAX_TEXT
+
+
+@given(expressions(TERMS))
+def test_the_reading_reads_back_the_same(text):
+    (throw,) = parse(text)
+    assert parse(throw.reading)[0].expression == throw.expression
+
+
+@given(expressions(st.integers(0, 20).map(str) | st.just("d6"), most=8))
+def test_arithmetic_agrees_with_python(text):
+    (result,) = roll_all(parse(f"0d6+{text}"), lambda _: 5)
+    assert result.total == eval(text.replace("d6", "5").replace("/", "//"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "20#50d1000000",
+        "20#" + "+".join(["d9[**]"] * 50) + "#" + "*" * 140,
+        "20#d6" + "+1" * 245 + "<9",
+    ],
+)
+def test_every_total_survives_a_long_roll(text):
+    results = roll_all(parse(text), lambda sides: sides)
+    shown = roll_text(results)
+    assert len(shown) <= MAX_TEXT
+    assert shown.count(f"= **{results[0].total}**") == 20
+
+
+@pytest.mark.parametrize(
+    ("saved", "added", "notation"),
+    [
+        ("d20", "", "1d20 # sword"),
+        ("d20+1", "+2", "1d20 + 1 + 2 # sword"),
+        ("d20+1", "*2", "(1d20 + 1) * 2 # sword"),
+        ("d100<=45 # sneak", "-10", "1d100 - 10 <= 45 # sneak"),
+        ("3#d6!", " >=4 at night", "3#1d6! >= 4 # at night"),
+    ],
+)
+def test_an_addition_joins_the_macros_expression(saved, added, notation):
+    assert with_addition("sword", saved, added) == notation
+
+
+@pytest.mark.parametrize("name", ["d6", "2hander", "a+b", "bolt-2", "x" * 41])
+def test_a_macro_is_not_named_like_dice(name):
+    with pytest.raises(Refusal):
+        macro_name(name)

@@ -1,0 +1,129 @@
+from collections import Counter
+from fractions import Fraction
+from itertools import product
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.rules.chances import chances_of_attack
+from bot.rules.dice.grammar import parse
+from bot.rules.dice.odds import odds_of
+from bot.rules.dice.roller import roll_all
+from bot.rules.games import GAMES
+from bot.rules.luck import Natural, luck_of
+from bot.rules.outcomes import Modifier
+from bot.rules.stat_block import read
+from bot.rules.switches import Switches
+from tests.strategies import dice_terms, expressions
+
+TERMS = dice_terms(
+    st.integers(0, 3),
+    st.integers(2, 3),
+    ["", "kh1", "kl2", "dl1", "dh1dl1", "mi2", "ma1", "ro1", "ro>1kh1"],
+)
+
+
+class TooDeep(Exception):
+    pass
+
+
+def brute_force(play, most_dice=99):
+    """The chance of each result of `play`, by counting through every sequence of faces."""
+    chances, path = Counter(), []
+    while True:
+        drawn = 0
+
+        def roll(sides):
+            nonlocal drawn
+            if drawn == most_dice:
+                raise TooDeep
+            if drawn == len(path):
+                path.append([1, sides])
+            drawn += 1
+            return path[drawn - 1][0]
+
+        try:
+            result = play(roll)
+        except TooDeep:
+            result = TooDeep
+        ways = 1
+        for _, sides in path:
+            ways *= sides
+        chances[result] += Fraction(1, ways)
+        while path and path[-1][0] == path[-1][1]:
+            path.pop()
+        if not path:
+            return chances
+        path[-1][0] += 1
+
+
+def both_ways(text, most_dice=99):
+    throws = parse(text)
+    totals = odds_of(throws[0]).totals
+    exact = {total: Fraction(ways, totals.denominator()) for total, ways in totals.items() if ways}
+    return exact, brute_force(lambda roll: roll_all(throws, roll)[0].total, most_dice)
+
+
+@settings(max_examples=80)
+@given(expressions(TERMS, most=2))
+def test_odds_equal_the_real_roller(text):
+    exact, counted = both_ways(text)
+    assert exact == counted
+
+
+@pytest.mark.parametrize(
+    "text", ["1d4!", "2d4!kh2", "2d4!dl1", "2d4rr1", "1d4ro<3rr1", "1d4ro1!mi2", "1d4!1+1d2"]
+)
+def test_endless_dice_agree_with_the_roller_as_far_as_it_is_followed(text):
+    exact, counted = both_ways(text, most_dice=11)
+    unfollowed = counted.pop(TooDeep)
+    assert unfollowed < Fraction(1, 10_000)
+    assert all(abs(exact.get(n, 0) - counted[n]) <= unfollowed for n in {*exact, *counted})
+
+
+def test_the_mean_of_4d6kh3():
+    assert odds_of(parse("4d6kh3")[0]).mean == Fraction(15869, 1296)
+
+
+@pytest.mark.parametrize(
+    ("game", "attacker", "target", "modifier", "switches"),
+    [
+        ("lejendary", "weapons 55, sword d20", "health 15, armor 4", 0, {}),
+        ("lejendary", "weapons 120, mace 4-20+d2-3", "health 30", -30, {}),
+        ("lejendary", "precision 5, claws 2d20", "health 2/9, armor 20", 0, {}),
+        ("extacy", "hit 30, gun 2d3", "hp 5, evade 20, soak 25", 0, {}),
+        ("extacy", "hit 9, gun d4-2", "hp 3, evade 100", 5, {"strictly_under": True}),
+        ("extacy", "hit 1, gun d6 hit 12", "hp 9, evade 50, soak 50", 0, {"sure_hits": True}),
+        ("extacy", "hit 99, gun 3d4", "soak 10", 0, {}),
+    ],
+)
+def test_chances_equal_every_way_that_an_attack_can_go(game, attacker, target, modifier, switches):
+    blank, switches = GAMES[game].blank, Switches(**switches)
+    attacker, target = (blank.edited(blank.read_edit(read(text))) for text in (attacker, target))
+    weapon = attacker.weapon(None)
+
+    def play(roll):
+        attack = attacker.attack(weapon, Modifier(modifier), roll)
+        if not attack.hit:
+            return "miss", 0, attack.critical, attack.fumbled
+        landing = target.take(attack.hit, roll, switches)
+        return "evaded" if landing.evasion.evaded else "hit", landing.taken, attack.critical, False
+
+    ways = brute_force(play).items()
+    chances = chances_of_attack(attacker, weapon, Modifier(modifier), target, switches)
+    for name in ("miss", "evaded", "hit"):
+        assert getattr(chances, name) == sum(p for way, p in ways if way[0] == name)
+    assert chances.mean_damage == sum(way[1] * p for way, p in ways)
+    assert chances.critical == sum(p for way, p in ways if way[2])
+    assert chances.fumble == sum(p for way, p in ways if way[3])
+    drop = target.health and sum(p for way, p in ways if way[1] >= target.health.current)
+    assert chances.drop == drop
+
+
+def test_luck_weighs_each_die_against_its_own_spread():
+    fair = [Natural(sides, face) for sides, face in product([25], range(1, 26))]
+    assert luck_of(fair).as_extreme == 1
+    low = luck_of([Natural(100, 40)] * 15 + [Natural(25, 10)] * 15)
+    assert low.lucky
+    assert low.as_extreme == pytest.approx(0.0327, abs=0.001)

@@ -1,0 +1,129 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.rules.entries import difference
+from bot.rules.extacy.hero import Hero
+from bot.rules.lejendary.avatar import Avatar
+from bot.rules.refusal import Refusal
+from bot.rules.stat_block import read, write
+from tests.strategies import sheets
+
+PIECES = [
+    *["health", "speed", "aep", "hit", "armor", "order", "tablets", "sword", "Mend", "theurgy"],
+    *["gear:", "powers:", "notes:", "skills", "stats:", "II", "erased", "d20", "4-20", "5", "10,5"],
+    *[" ", " ", " ", *',;\n:=-/%"*#.|', "é", "hit 5", "soak", "weapons"],
+]
+CLEAN = "health 60, precision 40, speed 10.5, weapons 55, sword d20, armor 4"
+
+
+def edited(sheet, text):
+    return sheet.edited(sheet.read_edit(read(text)))
+
+
+def read_back(sheet):
+    return edited(type(sheet)(), write(sheet.entries(), sheet.words.headings))
+
+
+@settings(max_examples=300)
+@given(sheets)
+def test_a_sheet_reads_back_equal(sheet):
+    assert read_back(sheet) == sheet
+
+
+@given(sheets)
+def test_an_untouched_form_changes_nothing(sheet):
+    typed = [line for heading, text in sheet.boxes().items() for line in read(text, heading)]
+    assert difference(sheet.entries(pools=False), sheet.read_edit(typed).entries).entries == ()
+
+
+@settings(max_examples=1_500)
+@given(
+    st.sampled_from([Avatar(), Hero()]),
+    st.lists(st.sampled_from(PIECES), max_size=12).map("".join) | st.text(),
+)
+def test_any_text_is_refused_or_makes_a_sheet_that_reads_back(blank, text):
+    try:
+        sheet = edited(blank, text)
+    except Refusal:
+        return
+    assert read_back(sheet) == sheet
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "HEALTH: 60; Precision=40\r\n\r\nSpeed 10,5\nWEAPONS 55%, sword 1D20, Armour 4.",
+        "Ratings\n- hp 60/60\n- precision 40\n- speed 10.50\n\n"
+        "Abilities:\n• weapons\t55\nGear:\nsword: d20\narmor 4",
+        "**Health** 60 | **Precision** 40 | **Speed** 10.5 | weapon 55 | sword d20 | armor 4",
+        "gear: sword d20, health 60, precision 40, speed 10.5, weapons 55, armor 4",
+    ],
+)
+def test_as_people_type_it(text):
+    assert edited(Avatar(), text) == edited(Avatar(), CLEAN)
+
+
+@pytest.mark.parametrize(
+    ("blank", "text", "why"),
+    [
+        (Avatar(), "health 60 precision 40", "`health 60 precision 40`"),
+        (Avatar(), "health 1,000", "whole number"),
+        (Avatar(), "health 1.000", "whole number"),
+        (Avatar(), "health 70/60", "whole number"),
+        (Avatar(), "health d20", "whole number"),
+        (Avatar(), "speed 10.3", "half point"),
+        (Avatar(), "speed 10, aep 30/50", "Speed x4"),
+        (Avatar(), "stealth", "needs a number"),
+        (Avatar(), "stealth 35, Stealth 40", "twice"),
+        (Avatar(), "stealth 1000", "0 to 999"),
+        (Avatar(), "merits 700", "/merits award"),
+        (Avatar(), "powers: Mend II", "Ability and Grade"),
+        (Avatar(), "powers: Mend theurgy XI", "not a Grade"),
+        (Avatar(), "sword 20-4", "low end"),
+        (Avatar(), "gear: sword 1d6!", "can't read"),
+        (Avatar(), "sword 101d6", "1 to 100"),
+        (Avatar(), "-sword", "no `sword`"),
+        (Avatar(), "notes: " + "x" * 4001, "4,000"),
+        (Avatar(), ",".join(f"a{n} 5" for n in range(201)), "200 entries"),
+        (Hero(), "climb 40%", "heading"),
+        (Hero(), "gear: Vest 101%", "0 to 100"),
+        (Hero(), "powers: Mend theurgy II", "no Powers"),
+    ],
+)
+def test_a_mistake_is_named(blank, text, why):
+    with pytest.raises(Refusal, match=why):
+        edited(blank, text)
+
+
+@pytest.mark.parametrize(
+    ("edit", "health", "aeps"),
+    [
+        ("stealth 5", "48/60", "40/44"),
+        ("health 65, speed 12", "53/65", "44/48"),
+        ("health 50, speed 10.5", "48/50", "40/42"),
+        ("health 40, speed 9", "40/40", "36/36"),
+        ("health 1/60, aep 3", "1/60", "3/44"),
+    ],
+)
+def test_pools_keep_their_wounds(edit, health, aeps):
+    avatar = edited(edited(Avatar(), "health 48/60, speed 11, aep 40/44"), edit)
+    assert (str(avatar.health), str(avatar.aeps)) == (health, aeps)
+
+
+def test_abilities_keep_their_order_and_details_are_free_text():
+    avatar = edited(edited(Avatar(), "stealth 1, archery 2, luck 3; race: Wood Elf"), "archery 9")
+    assert list(avatar.abilities.items()) == [("Stealth", 1), ("Archery", 9), ("Luck", 3)]
+    assert avatar.details == {"Race": "Wood Elf"}
+
+
+def test_armor_pieces_add_up():
+    assert edited(Avatar(), "armor 4, gear: shield 2, rope").armor == 6
+    assert edited(Hero(), "soak 25%, gear: Helm 10%").armor == 35
+    assert edited(Hero(), "soak 75%, gear: Helm 50%").armor == 100
+
+
+def test_an_extacy_entry_on_the_sheet_needs_no_heading():
+    hero = edited(Hero(), "con 20, stats: wits 12; skills: climb 40; gear: Vest 10%")
+    hero = edited(hero, "wits 13, CLIMB 45, vest 20, -con")
+    assert (hero.stats, hero.skills, hero.armor) == ({"Wits": 13}, {"Climb": 45}, 20)

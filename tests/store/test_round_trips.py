@@ -1,0 +1,131 @@
+"""Promise: what one release stored or exported opens, whole, in every later one."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.actions import exporting, importing
+from bot.actions.perform import perform
+from bot.actions.table import Caller
+from bot.config import Config
+from bot.files.campaign import VERSION, Campaign, Line, Portable
+from bot.files.uploads import Upload
+from bot.records.settings import Macro, Settings, TableGame
+from bot.rules.lejendary.merits import Merits
+from bot.rules.switches import Switches
+from bot.store.schema import MIGRATIONS, migrate
+from bot.store.store import Store
+from tests.strategies import sheets
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+NOW = datetime(2026, 1, 1, tzinfo=UTC)
+INTERACTIONS = count(1)
+
+ids = st.integers(1, 2**63 - 1)
+amounts = st.integers(0, 10**6)
+lines = st.builds(
+    Line, at=st.just(NOW), by=st.none() | ids, general=amounts, reason=st.text(max_size=9)
+)
+characters = st.builds(
+    Portable,
+    name=st.sampled_from(["Aria", "Kö*bold", "D’Arc", "龍", 'The "Boss"']),
+    owner=st.none() | ids,
+    sheet=sheets,
+    merits=st.builds(
+        Merits,
+        general=amounts,
+        specific=st.dictionaries(st.just("Weapons"), amounts),
+        awarded=st.booleans(),
+    ),
+    ledger=st.lists(lines, max_size=3).map(tuple),
+    seat=st.none() | ids,
+    played=amounts,
+    locked=st.booleans(),
+    away=st.booleans(),
+    asks_to_evade=st.booleans(),
+).map(lambda character: character.but(npc=character.owner is None))
+campaigns = st.builds(
+    Campaign,
+    server=st.just(1),
+    settings=st.builds(
+        Settings, gm_role=st.none() | ids, switches=st.builds(Switches, sure_hits=st.booleans())
+    ),
+    tables=st.lists(st.builds(TableGame, channel=ids), max_size=1).map(tuple),
+    characters=st.lists(characters, unique_by=lambda c: c.name, max_size=4).map(tuple),
+    macros=st.lists(
+        st.builds(Macro, owner=ids, name=st.just("zap"), dice=st.just("d6")), max_size=1
+    ).map(tuple),
+)
+
+
+def answer(database, action, **options):
+    caller = Caller(next(INTERACTIONS), 1, 2, 2, None, 3, "gm", True, frozenset(), NOW)
+    with database:
+        database.execute("BEGIN")
+        return perform(action, options, caller, None, database).answer
+
+
+def exported(path):
+    with closing(sqlite3.connect(path)) as database:
+        return answer(database, exporting.export_server).file.data
+
+
+@settings(max_examples=40)
+@given(campaigns)
+def test_a_campaign_survives_import_export_backup_and_restore(tmp_path_factory, campaign):
+    config = Config(database=tmp_path_factory.mktemp("campaign") / "bot.db")
+    with closing(sqlite3.connect(config.database)) as database:
+        migrate(database, 0)
+        later = answer(
+            database, importing.import_server, upload=Upload("c.json", campaign.to_file())
+        )
+        assert "Imported" in answer(database, lambda table: later.then(table, later.work())).title
+    assert exported(config.database) == campaign.to_file()
+
+    backup = config.backups.take("manual", NOW)
+    config.database.write_bytes(b"ruined")
+    kept = config.backups.restore(backup, NOW)
+    assert exported(config.database) == campaign.to_file()
+    assert kept.read_bytes() == b"ruined"
+
+
+def holds(newer, older):
+    """A later format may add fields, but loses none."""
+    if isinstance(older, dict):
+        return all(key == "version" or holds(newer[key], value) for key, value in older.items())
+    if isinstance(older, list):
+        return len(newer) == len(older) and all(map(holds, newer, older))
+    return newer == older
+
+
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
+async def test_each_export_format_opens_whole(empty, version):
+    old = (FIXTURES / f"export-{version}.json").read_bytes()
+    await empty.attach("gm: /data import", "old.json", old)
+    assert holds(json.loads(empty.file_from(await empty("gm: /data export"))), json.loads(old))
+
+
+@pytest.mark.parametrize("version", range(1, len(MIGRATIONS) + 1))
+async def test_each_database_format_opens_whole(empty, version):
+    """The fixture is `fixtures/campaign.txt` as that format stored it, stopped in mid-fight."""
+    await empty.env.bot.close()
+    shutil.copy(FIXTURES / f"database-{version}.sqlite", empty.config.database)
+    await empty.restart(after_days=1)
+    old = json.loads((FIXTURES / "export-1.json").read_bytes())
+    assert holds(json.loads(empty.file_from(await empty("gm: /data export"))), old)
+    offers = await empty.env.bot.database.transact(lambda c: Store(c, old["server"]).offers.all())
+    assert len({offer.terms.kind for offer in offers}) == 13
+    assert "casting Fire Lance" in await empty("gm: /fight show")
+    for channel in ("extacy", "lejendary"):
+        await empty(f"in #{channel}")
+        while "Undone" in await empty("gm: /undo"):
+            pass
+    assert empty.state()["characters"] == []
