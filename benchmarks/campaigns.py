@@ -29,7 +29,8 @@ def multiply(source, target, servers):
         database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
         for table in _TABLES:
             columns = ", ".join(row[1] for row in database.execute(f"PRAGMA table_info({table})"))
-            copy = f"INSERT INTO {table} SELECT ?{columns.removeprefix('server')} FROM {table} WHERE server = {SERVER}"
+            rest = columns.removeprefix("server")
+            copy = f"INSERT INTO {table} SELECT ?{rest} FROM {table} WHERE server = {SERVER}"
             database.executemany(copy, [(server,) for server in servers if server != SERVER])
         database.commit()
         return [database.execute(f"SELECT count(*) FROM {t}").fetchone()[0] for t in _TABLES[:3]]

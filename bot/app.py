@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-import secrets
+import os
 from functools import partial
 
 import discord
@@ -30,7 +30,8 @@ _GRACE = 8  # seconds for what is under way to finish; Docker allows 10
 
 
 def fair_roll(sides: int) -> int:
-    return secrets.randbelow(sides) + 1
+    """From 128 bits of the OS's randomness, so no face is favoured by even 1 part in 10**32."""
+    return int.from_bytes(os.urandom(16)) % sides + 1
 
 
 class Rollunder(Client):

@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import sys
+import time
 from contextlib import asynccontextmanager
 from itertools import count
 from pathlib import Path
@@ -28,7 +29,7 @@ class FakeDiscord:
         self.servers = servers
         self.requests = 0
         self.ready = asyncio.Event()
-        self._ids = count(1 << 60)
+        self._ids = count(time.time_ns())  # the bot ignores an id that it has seen
         self._sequence = count(1)
         self._waiting = {}
 

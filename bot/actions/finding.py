@@ -14,14 +14,14 @@ def is_here(table: Table, listing: Listing) -> bool:
     return listing.seat == table.caller.seat or bool(fight and fight.get(listing.id))
 
 
-def known(table: Table, *, in_play: bool = False) -> list[Listing]:
+def known(table: Table, *, in_play: bool = False, **columns: object) -> list[Listing]:
     """The characters that the caller may name.
 
     A fight's copies hide an NPC of the same name. `in_play`, they also hide the one they were
     copied from, so that a blow meant for a goblin never lands on the bestiary.
     """
-    listings = [c for c in table.store.listings() if c.fight in (0, table.caller.channel)]
-    copies = [c for c in listings if c.fight]
+    listings = [c for c in table.store.listings(**columns) if c.fight in (0, table.caller.channel)]
+    copies = table.store.listings(fight=table.caller.channel) if table.fight else []
     hidden = {c.folded for c in copies} | {fold(c.copy_of) for c in copies if in_play}
     return [
         c
@@ -44,7 +44,8 @@ def among(table: Table, typed: str, listings: Sequence[Listing], option: str) ->
 
 
 def find(table: Table, typed: str, option: str = "who", *, in_play: bool = False) -> Character:
-    return among(table, typed, known(table, in_play=in_play), option)
+    exact = known(table, in_play=in_play, folded=fold(typed))  # spares reading all the names
+    return among(table, typed, exact or known(table, in_play=in_play), option)
 
 
 def group(table: Table, typed: str) -> list[Character]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.cards.card import MAX_TEXT, Button, Card, Tone, Verb, button
 from bot.cards.text import lines, paged, plain
 from bot.records.settings import Macro
-from bot.rules.dice.notation import Comparison, Dice
+from bot.rules.dice.notation import MAX_LENGTH, Comparison, Dice
 from bot.rules.dice.roller import Die, Handful, Result
 from bot.rules.refusal import shorten
 
@@ -27,9 +27,15 @@ def roll_card(name: str, results: Sequence[Result], again: Sequence[Button] = ()
 
 
 def roll_text(results: Sequence[Result]) -> str:
+    """If it is too long, each roll's working gives way, and never its total."""
+    text = _roll_text(results, MAX_TEXT)
+    if len(text) <= MAX_TEXT:
+        return text
+    return _roll_text(results, (MAX_TEXT - 2 * MAX_LENGTH) // len(results) - _RESULT_ROOM)
+
+
+def _roll_text(results: Sequence[Result], room: int) -> str:
     rows, throw = [], None
-    comments = sum([2 * len(result.throw.comment) // result.throw.repeats for result in results])
-    room = (MAX_TEXT - comments) // len(results) - _RESULT_ROOM
     for result in results:
         if result.throw is not throw and (throw := result.throw).comment:
             rows.append(plain(throw.comment))
@@ -44,7 +50,7 @@ def needs(comparison: Comparison) -> str:
     return _NEEDS[comparison.sign].format(comparison.target)
 
 
-def working(result: Result, room: int = MAX_TEXT // 2) -> str:
+def working(result: Result, room: int) -> str:
     """The expression with its faces. Where it is too long, faces go first and then the rest."""
     for most_faces in (_ALL, 20, 3):
         handfuls = iter(result.handfuls)

@@ -2,10 +2,9 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from difflib import get_close_matches
 from functools import lru_cache
 from typing import TypeVar
-
-from rapidfuzz import fuzz, process
 
 from bot.rules.refusal import Ask, Refusal, at_most, quote
 
@@ -59,10 +58,9 @@ def matching(typed: str, folded: Mapping[str, T]) -> list[T]:
 
 
 def nearest(typed: str, names: Iterable[str]) -> str | None:
-    found = process.extractOne(
-        typed[:MAX_NAME], list(names), scorer=fuzz.ratio, processor=fold, score_cutoff=70
-    )
-    return found[0] if found else None
+    folded = {fold(name): name for name in names}
+    found = get_close_matches(fold(typed[:MAX_NAME]), folded, n=1, cutoff=0.7)
+    return folded[found[0]] if found else None
 
 
 def pick(typed: str, names: Iterable[str], option: str) -> str | None:

@@ -69,7 +69,7 @@ def _connect(path: Path) -> Connection:
     connection = sqlite3.connect(path, isolation_level=None, timeout=1)
     connection.executescript(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; "
-        "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
+        "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA cache_size = -500;"
     )
     return connection
 

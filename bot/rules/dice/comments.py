@@ -39,6 +39,8 @@ _LOOSE_EXPLOSION = re.compile(r"\s!(?:$|[-+<>=!]|[0-9]+\s*$)")
 
 def comment(words: str, marked: str) -> str:
     """`words` came straight after the expression, and `marked` after a `#` or a spaced `!`."""
+    if not (words or marked):
+        return ""
     for pattern, advice in _MISTAKES:
         if pattern.search(words):
             raise Refusal(f"I can't read {quote(words)} there. {advice}")

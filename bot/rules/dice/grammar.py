@@ -7,6 +7,7 @@ brackets. Precedence is sorted out afterwards, in `_by_precedence`.
 import re
 from functools import lru_cache
 from itertools import accumulate
+from typing import Any
 
 import pyparsing as pp
 
@@ -56,16 +57,18 @@ def _term(_text: str, _at: int, tokens: pp.ParseResults) -> Node:
 
 
 def _brackets(_text: str, _at: int, tokens: pp.ParseResults) -> Node:
-    opening, inner, closing = tokens
-    return _dressed(Brackets(inner), opening["signs"], closing["label"])
+    opening, *inner, closing = tokens
+    return _dressed(Brackets(_by_precedence(*inner)), opening["signs"], closing["label"])
 
 
 def _chain(links: list[tuple[str, Node]]) -> Node:
     return Chain(links[0][1], tuple(links[1:])) if len(links) > 1 else links[0][1]
 
 
-def _by_precedence(_text: str, _at: int, tokens: pp.ParseResults) -> Node:
-    first, *rest = tokens
+def _by_precedence(first: Node, *rest: Any) -> Node:
+    """`rest` is an operator, an operand, an operator, and so on."""
+    if not rest:
+        return first
     products: list[list[tuple[str, Node]]] = [[("+", first)]]
     for operator, operand in zip(rest[::2], rest[1::2], strict=True):
         sign = _SPELLINGS.get(operator["sign"], operator["sign"])
@@ -75,8 +78,9 @@ def _by_precedence(_text: str, _at: int, tokens: pp.ParseResults) -> Node:
     return _chain([(product[0][0], _chain(product)) for product in products])
 
 
-def _throw(_text: str, _at: int, tokens: pp.ParseResults) -> Throw:
-    start, expression, end = tokens
+def _throw(text: str) -> tuple[Throw, str]:
+    """The first throw in `text`, and what follows it."""
+    start, *expression, end = _THROW.parse_string(text)
     if start["times"]:
         count, dice = start["times"], start["dice"]
         raise Refusal(
@@ -94,15 +98,17 @@ def _throw(_text: str, _at: int, tokens: pp.ParseResults) -> Throw:
         sign = {None: "<=", "≤": "<=", "≥": ">=", "==": "="}.get(end["sign"], end["sign"])
         comparison = Comparison(sign, int(target.replace("−", "-")))
     repeats = int(start["repeats"] or 1)
-    return Throw(expression, repeats, comparison, comment(end["words"], end["marked"] or ""))
+    said = comment(end["words"], end["marked"] or "")
+    return Throw.of(_by_precedence(*expression), repeats, comparison, said), text[end.end() :]
 
 
-_EXPRESSION = pp.Forward()
+_NESTED = pp.Forward()
 _TERM = _regex(rf"{_SIGNS}(?:{DICE}|(?P<number>[0-9]+)){_LABEL}").add_parse_action(_term)
-_BRACKETS = _regex(rf"{_SIGNS}\(") + _EXPRESSION + _regex(rf"\s*\){_LABEL}")
+_BRACKETS = _regex(rf"{_SIGNS}\(") + _NESTED + _regex(rf"\s*\){_LABEL}")
 _OPERAND = _TERM | _BRACKETS.add_parse_action(_brackets)
 _OPERATOR = _regex(rf"\s*(?P<sign>[{MINUS}+*/x×÷])")
-_EXPRESSION <<= (_OPERAND + (_OPERATOR + _OPERAND)[...]).add_parse_action(_by_precedence)
+_EXPRESSION = _OPERAND + (_OPERATOR + _OPERAND)[...]
+_NESTED <<= _EXPRESSION
 
 _START = _regex(
     r"\s*(?:(?P<repeats>[0-9]+)(?:\s*#(?=[-\s(]*[0-9]*d[0-9%]|\s*[(0-9])|\s+(?=[0-9]+d[0-9%]|\())"
@@ -115,7 +121,7 @@ _END = _regex(
     r"|\s*\(\s*(?P<stat>[0-9]+)\s*%?\s*\))?"
     r"(?P<words>(?:(?!\s!)[^;#])*+)(?P<marked>(?:#|\s!).*)?[;\s]*"
 )
-_LINE = (_START + _EXPRESSION + _END).add_parse_action(_throw)[1, ...]
+_THROW = (_START + _EXPRESSION + _END).parse_with_tabs()
 
 
 @lru_cache(maxsize=1024)
@@ -139,8 +145,11 @@ def _read(text: str) -> tuple[Throw, ...]:
     at_most("A roll", text, MAX_LENGTH)
     if text.count("(") > MAX_NESTING and _nesting(text) > MAX_NESTING:
         raise Refusal(f"Brackets can be nested at most {MAX_NESTING} deep.")
+    throws: list[Throw] = []
     try:
-        throws: tuple[Throw, ...] = tuple(_LINE.parse_string(text, parse_all=True))
+        while text or not throws:
+            throw, text = _throw(text)
+            throws.append(throw)
     except pp.ParseException:
         if text.count("(") > text.count(")"):
             raise Refusal("A bracket is never closed. Write it as in `(1d8+4)*2`.") from None
@@ -152,7 +161,7 @@ def _read(text: str) -> tuple[Throw, ...]:
         raise Refusal(f"One line can hold from 1 to {MAX_THROWS} rolls.")
     if sum(throw.repeats * dice.count for throw in throws for dice in throw.dice) > MAX_DICE:
         raise Refusal(f"That is too many dice: the limit is {MAX_DICE:,}.")
-    return throws
+    return tuple(throws)
 
 
 def _nesting(text: str) -> int:

@@ -3,7 +3,6 @@
 import operator
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 Roll: TypeAlias = Callable[[int], int]
@@ -105,6 +104,9 @@ class Label(NamedTuple):
     text: str
 
 
+Part: TypeAlias = str | Dice | Label
+
+
 class Comparison(NamedTuple):
     sign: str
     target: int
@@ -113,31 +115,29 @@ class Comparison(NamedTuple):
         return COMPARISONS[self.sign](total, self.target)
 
 
-@dataclass(frozen=True)
-class Throw:
+class Throw(NamedTuple):
     """One of a line's rolls, perhaps repeated."""
 
     expression: Node
-    repeats: int = 1
-    comparison: Comparison | None = None
-    comment: str = ""
+    parts: tuple[Part, ...]  # in reading order, which is the order that the dice are drawn in
+    dice: tuple[Dice, ...]
+    repeats: int
+    comparison: Comparison | None
+    comment: str
 
-    @cached_property
-    def parts(self) -> tuple[str | Dice | Label, ...]:
-        """The expression in reading order, which is also the order its dice are drawn in."""
-        return tuple(_parts(self.expression))
+    @classmethod
+    def of(cls, node: Node, repeats: int, comparison: Comparison | None, comment: str) -> "Throw":
+        parts = tuple(_parts(node))
+        dice = tuple([part for part in parts if isinstance(part, Dice)])
+        return cls(node, parts, dice, repeats, comparison, comment)
 
     @property
     def reading(self) -> str:
         """The expression as notation that reads back the same."""
         return written(self.parts)
 
-    @cached_property
-    def dice(self) -> tuple[Dice, ...]:
-        return tuple(part for part in self.parts if isinstance(part, Dice))
 
-
-def written(parts: Iterable[str | Dice | Label]) -> str:
+def written(parts: Iterable[Part]) -> str:
     return "".join(
         part
         if isinstance(part, str)
@@ -148,7 +148,7 @@ def written(parts: Iterable[str | Dice | Label]) -> str:
     )
 
 
-def _parts(node: Node) -> Iterator[str | Dice | Label]:
+def _parts(node: Node) -> Iterator[Part]:
     match node:
         case int():
             yield str(node)
