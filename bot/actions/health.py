@@ -93,7 +93,7 @@ def pools_card(
 ) -> Card:
     """Logs a change to pools, and tells it. Each is a character, then its pool before and after."""
     names = listed([character.name for character, _, _ in changed], most=30)
-    steps = [f"{was.current} → {what} {now}" for _, was, now in changed]
+    steps = [f"{was.current} → {now}" for _, was, now in changed]
     secret = any(character.npc for character, _, _ in changed)
     if secret:
         table.log(f"changed {what} of {names}", f"{change.told}: {', '.join(steps)}")

@@ -24,7 +24,7 @@ def turn_page(table: Table, character: str, page: str) -> Card:
 def _sheet(table: Table, character: Character, page: int) -> Card:
     if character.npc and not table.is_gm:
         return npc_card(character)
-    card = sheet_card(character, page, private=True)
+    card = sheet_card(character, table.caller.user, page).privately()
     if not table.controls(character):
         return card
     verbs = {"Show": Verb.SHOW, "Edit": Verb.EDIT, "Play": Verb.PLAY}
@@ -38,7 +38,7 @@ def show(table: Table, character: str) -> Card:
     table.require_control(shown)
     if shown.npc:
         raise Refusal("An NPC's numbers are for GMs only, so its sheet is not shown.")
-    return sheet_card(shown, private=False)
+    return sheet_card(shown, table.caller.user)
 
 
 def show_list(table: Table, page: str = "1") -> Card:

@@ -36,7 +36,7 @@ def attack_card(
 ) -> Card:
     """`name` is the attacker's, or the group's."""
     target = strikes[-1].target
-    quoted = say and f"> {plain(' '.join(say.split()))}"
+    quoted = say and aside(f"“{' '.join(say.split())}”")
     closing = lines(*map(aside, notes))
     if len(strikes) == 1:
         text = lines(quoted, _in_full(strikes[0]), closing)

@@ -85,7 +85,7 @@ def _panel(odds: Odds) -> Image.Image:
         n * 10**p for p in range(3) for n in (1, 2, 5) if n * 10**p >= ceil(label_width / slot)
     )
     for index, bar in enumerate(bars):
-        x, gap = left + index * slot, max(slot * 0.1, 0.5)
+        x, gap = left + index * slot, slot * 0.1 if slot > 12 else 0
         for chance, colour in [
             (bar.chance, _FAILURE if comparison else _BAR),
             (bar.success, _SUCCESS),

@@ -6,7 +6,7 @@ from bot.cards.card import Button, Card, Tone, Verb, button
 from bot.cards.health import condition
 from bot.cards.text import as_many_as_fit, first_that_fits, lines, plain, short_name
 from bot.records.characters import Character
-from bot.rules.fight import Combatant, Fight, Timed
+from bot.rules.fight import Combatant, Fight
 from bot.rules.games import GAMES
 from bot.rules.names import counted, listed
 from bot.rules.refusal import shorten
@@ -74,16 +74,13 @@ def _row(
 
 
 def _extras(fight: Fight, combatant: Combatant) -> str:
-    def left(timed: Timed) -> str:
-        if timed.until is None:
-            return ""
-        return f" ({counted(timed.until - fight.tick, GAMES[fight.game].tick)} left)"
+    def left(until: int | None) -> str:
+        return f" ({counted(until - fight.tick, GAMES[fight.game].tick)} left)" if until else ""
 
-    extras = [f"{weapon.name} lost until round {weapon.until}" for weapon in combatant.lost]
-    extras += [effect.name + left(effect) for effect in combatant.effects]
-    if casting := combatant.casting:
-        due = GAMES[fight.game].time(casting.last_count)
-        extras.insert(0, f"casting {casting.power.name} until {due}")
+    casting = combatant.casting
+    extras = [f"casting {casting.power.name}" + left(casting.last_count + 1)] if casting else []
+    extras += [f"{weapon.name} lost until round {weapon.until}" for weapon in combatant.lost]
+    extras += [effect.name + left(effect.until) for effect in combatant.effects]
     return "; ".join(extras)
 
 

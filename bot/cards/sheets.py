@@ -36,46 +36,49 @@ def merits_line(merits: Merits) -> str:
     return " · ".join([f"Merits {merits.general}", *specific])
 
 
-def sheet_rows(character: Character) -> list[str]:
-    sheet, rows = character.sheet, []
-    for heading, entries in groupby(sheet.entries(), lambda entry: entry.heading):
+def _sheet_rows(character: Character) -> list[str]:
+    """What changes in play comes first."""
+    sheet = character.sheet
+    everything, fixed = sheet.entries(), set(sheet.entries(pools=False))
+    pools = [entry for entry in everything if entry not in fixed]
+    rows = [" · ".join(map(str, pools))] * bool(pools)
+    if sheet.words.merits and not character.npc:
+        rows.append(merits_line(character.merits))
+    for heading, entries in groupby((e for e in everything if e in fixed), lambda e: e.heading):
         rows.append(f"**{sheet.words.headings[heading]}**")
         if heading is Heading.NOTES:
             pieces = (wrap(line, _ROW) for line in sheet.notes.splitlines())
             rows += [plain(piece) for line in pieces for piece in line]
-        else:
-            shown = [_shown(sheet, entry) for entry in entries]
-            joiner = "\n" if heading is Heading.POWERS else " · "
-            rows += [joiner.join(shown[at : at + 10]) for at in range(0, len(shown), 10)]
-    if sum(item.armor is not None for item in sheet.gear) > 1:
-        rows.append(f"**In all:** {sheet.words.armor} {sheet.armor}{sheet.words.unit}")
-    if sheet.words.merits and not character.npc:
-        rows.append(merits_line(character.merits))
+            continue
+        shown = [_shown(sheet, entry) for entry in entries]
+        if heading is Heading.GEAR and sum(item.armor is not None for item in sheet.gear) > 1:
+            shown.append(f"**{sheet.words.armor} {sheet.armor}{sheet.words.unit} in all**")
+        joiner = "\n" if heading is Heading.POWERS else " · "
+        rows += [joiner.join(shown[at : at + 10]) for at in range(0, len(shown), 10)]
     return rows
 
 
 def _shown(sheet: Sheet, entry: Entry) -> str:
-    """A piece of armor says that it is one, so that `arrows 20` does not pass unseen."""
+    if entry.heading is Heading.RATINGS and entry.value and not entry.value[0].isdigit():
+        return plain(f"{entry.name}: {entry.value}")
+    # A piece of armor says that it is one, so that `arrows 20` does not pass unseen.
     is_piece = any(item.name == entry.name and item.armor is not None for item in sheet.gear)
     if entry.heading is Heading.GEAR and is_piece and entry.name != sheet.words.armor:
         return f"{plain(str(entry))} ({sheet.words.armor.lower()})"
     return plain(str(entry))
 
 
-def _byline(character: Character) -> str:
-    player = "NPC" if character.npc else mention(character.owner)
+def _byline(character: Character, viewer: int | None) -> str:
+    whose = ["NPC"] if character.npc else [mention(character.owner)] * (character.owner != viewer)
     down = ["**down**"] * character.sheet.down
-    return " · ".join([character.sheet.words.game, player, *down, *marks(character)])
+    return " · ".join([character.sheet.words.game, *whose, *down, *marks(character)])
 
 
-def sheet_card(character: Character, page: int = 1, *, private: bool) -> Card:
-    card = Card(character.name, _byline(character), private=private)
+def sheet_card(character: Character, viewer: int, page: int = 1) -> Card:
+    card = Card(character.name, _byline(character, viewer))
+    rows = _sheet_rows(character)
     return paged(
-        card,
-        sheet_rows(character),
-        page,
-        lambda label, to: button(label, Verb.SHEET, character.id, to),
-        60,
+        card, rows, page, lambda label, to: button(label, Verb.SHEET, character.id, to), 60
     )
 
 
@@ -88,7 +91,7 @@ def npc_card(character: Character) -> Card:
 
 def new_card(character: Character) -> Card:
     title = f"{character.name} is ready" if character.npc else f"{character.name} joins the table"
-    text = lines(_byline(character), as_many_as_fit(sheet_rows(character)))
+    text = lines(_byline(character, character.owner), as_many_as_fit(_sheet_rows(character)))
     return Card(title, text, Tone.GOOD, private=character.npc)
 
 

@@ -138,8 +138,8 @@ def entry_name(name: str, entry: str) -> str:
     name = tidy(name)
     if _VALUE_INSIDE.search(name) or not any(map(str.isalpha, name)):
         raise Refusal(
-            f"I can't read {quote(entry)}. Give one name and one value between commas, "
-            "as in `speed 11, sword 2d6+1`."
+            f"I can't read {quote(entry)}. Between commas, give one name and then a number or "
+            "plain dice, as in `speed 11, sword 2d6+1`."
         )
     if name.startswith("-") or read(name) != [Line(None, name)]:
         raise Refusal(f"{quote(name)} can't be a name on a sheet. Try one like `Stealth`.")

@@ -12,6 +12,10 @@ def hurry() -> None:
     defaults["idle"] = 0.001
 
 
+def name_bot(env: Env, name: str) -> None:
+    env.backend.bot_user.name = name
+
+
 def messages(env: Env, channel: ChannelHandle) -> list[ResponseMessage]:
     """Oldest first, with everybody's private ones."""
     return [ResponseMessage(env, m) for m in env.backend.messages.get(channel.id, {}).values()]

@@ -52,6 +52,7 @@ class Stage:
     def __init__(self, env: Env, dice: LoadedDice) -> None:
         self.env = env
         self.dice = dice
+        simcord_internals.name_bot(env, "Rollunder")
         self.server = env.create_guild("Rollunder sandbox")
         self.channels = {name: self.server.create_text_channel(name) for name in GAMES}
         self.channel = self.channels["lejendary"]

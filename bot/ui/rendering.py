@@ -6,6 +6,7 @@ arrive through `on_interaction` by their ids alone, which is why they outlive a 
 
 import io
 from collections.abc import Sequence
+from math import ceil
 from typing import Any
 
 import discord
@@ -15,7 +16,10 @@ from bot.cards.text import plain
 from bot.rules.refusal import shorten
 from bot.rules.sheet import MAX_BOX
 
-_STYLES = {Tone.PLAIN: discord.ButtonStyle.primary, Tone.BAD: discord.ButtonStyle.danger}
+_STYLES: dict[Tone | None, discord.ButtonStyle] = {
+    Tone.PLAIN: discord.ButtonStyle.primary,
+    Tone.BAD: discord.ButtonStyle.danger,
+}
 
 
 def _embed(card: Card) -> discord.Embed:
@@ -31,9 +35,13 @@ def _embed(card: Card) -> discord.Embed:
 
 def _view(buttons: Sequence[Button]) -> discord.ui.View:
     view = discord.ui.View(timeout=None)
-    for label, custom_id, tone in buttons:
-        style = _STYLES.get(tone or Tone.WAITING, discord.ButtonStyle.secondary)
-        view.add_item(discord.ui.Button(label=shorten(label, 80), custom_id=custom_id, style=style))
+    # Rows of even length, and short ones where there is room, as a phone wraps five buttons.
+    rows = min(ceil(len(buttons) / 4), 5)
+    for index, (label, custom_id, tone) in enumerate(buttons):
+        style, row = _STYLES.get(tone, discord.ButtonStyle.secondary), index * rows // len(buttons)
+        view.add_item(
+            discord.ui.Button(label=shorten(label, 80), custom_id=custom_id, style=style, row=row)
+        )
     view.stop()
     return view
 

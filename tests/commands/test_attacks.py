@@ -56,7 +56,7 @@ async def test_extacy_attacks(dummy, options, rolled, taken, shown):
 
 async def test_the_card_shows_a_players_armor_arithmetic(table):
     seen = await table("gm: /attack target:Aria as:Goblin say:*Yah*", [30, 12])
-    assert "> \\*Yah\\*" in seen
+    assert "*“\\*Yah\\*”*" in seen
     assert "Armor 4: 12 - 4 = 8\nAria takes **8** · Health 52/60" in seen
 
 

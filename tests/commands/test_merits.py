@@ -10,7 +10,7 @@ import pytest
         ("luck 100", "spend on:luck points:2", 750, "Luck 102"),
         ("health 48/60", "spend on:health", 1000, "Health 49/61"),
         ("precision 41", "spend on:precision", 1500, "Precision 42"),
-        ("aep 40", "spend on:speed", 3000, "Speed 12 · AEP 44/48"),
+        ("aep 40", "spend on:speed", 3000, "AEP 44/48"),
         ("luck 1", "learn ability name:fast talk", 2500, "Fast Talk 20"),
         ("luck 1", "learn power name:Sight grade:3", 3000, "Sight Psychogenics III"),
     ],

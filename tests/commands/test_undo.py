@@ -110,4 +110,4 @@ async def test_the_log_downloads_as_text(table):
     await table("player1: /hp -5")
     await table("player1: /log")
     last = table.file_from(await table("player1: [Download]")).decode().splitlines()[-1]
-    assert last == "#9 2026-01-01 00:00 UTC player1: Health -5 for Aria: 60 → Health 55/60"
+    assert last == "#9 2026-01-01 00:00 UTC player1: Health -5 for Aria: 60 → 55/60"

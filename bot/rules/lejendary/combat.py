@@ -45,7 +45,7 @@ def roll_harm(hit: Hit, roll: Roll) -> Rolled:
     if not (hit.half_dice and twenties):
         return rolled
     extra = [die for _ in range(twenties) for die in _half_dice(roll)]
-    return Rolled((*rolled.faces, *extra), rolled.bonus, "a natural 20 adds a half-die")
+    return Rolled((*rolled.faces, *extra), rolled.bonus, "half-die")
 
 
 def _half_dice(roll: Roll) -> list[tuple[Term, tuple[int]]]:

@@ -1,0 +1,98 @@
+"""The parts of the docs that are drawn from the code."""
+
+from bot.actions import attacks, history, worker
+from bot.cards import rulings
+from bot.files import campaign, spreadsheet, uploads
+from bot.records import characters, settings
+from bot.rules import damage, fight, names, outcomes, pool, sheet, stat_block
+from bot.rules.dice import macros, notation
+from bot.rules.lejendary import merits
+from tests.docs.rule_tests import TESTS
+
+
+def table(header, rows):
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def bullets(rows):
+    return "\n".join(f"- {row}" for row in rows)
+
+
+def ruling_table(listed):
+    def row(ruling):
+        file, test = TESTS[ruling.topic]
+        return ruling.topic, ruling.text, ruling.mark, f'[test](../tests/{file} "{test}")'
+
+    return table(["Topic", "Ruling", "Mark", "Test"], map(row, listed))
+
+
+def command_reference(commands):
+    def usage(option):
+        return option.display_name if option.required else f"[{option.display_name}]"
+
+    def described(option):
+        choices = ", ".join(f"`{choice.value}`" for choice in option.choices)
+        return f"`{option.display_name}`: {option.description}{choices and f' ({choices})'}"
+
+    sections = {}
+    for name, command in commands.items():
+        entry = (
+            f"**`{' '.join([f'/{name}', *map(usage, command.parameters)])}`** {command.description}"
+        )
+        options = bullets(map(described, command.parameters))
+        sections.setdefault(command.binding.__class__.__name__, []).append(
+            f"{entry}\n\n{options}".strip()
+        )
+    return "\n\n".join(f"## {cog}\n\n" + "\n\n".join(entries) for cog, entries in sections.items())
+
+
+LIMITS = {
+    "A roll": (
+        f"{notation.MAX_LENGTH} characters, {notation.MAX_DICE:,} dice with rerolls, "
+        f"{notation.MAX_SIDES:,} sides, {notation.MAX_THROWS} rolls, brackets "
+        f"{notation.MAX_NESTING} deep, a total of {notation.MAX_TOTAL:,}"
+    ),
+    "Odds": (
+        f"{worker.SECONDS} seconds and {worker.MEGABYTES} MB each; "
+        f"{worker.ODDS_PER_MINUTE} a minute for each user"
+    ),
+    "Macros": f"{settings.MAX_MACROS} for each player; names of {macros.MAX_MACRO_NAME} characters",
+    "Characters": f"{characters.MAX_CHARACTERS:,} a server, {characters.MAX_PER_PLAYER} a player",
+    "Names": f"{names.MAX_NAME} characters",
+    "A sheet": (
+        f"{sheet.MAX_ENTRIES} entries, {sheet.MAX_BOX:,} characters under each heading, "
+        f"{stat_block.MAX_STAT_BLOCK:,} as typed"
+    ),
+    "Scores and modifiers": f"{outcomes.MAX_SCORE}",
+    "Health, and changes to it": f"{pool.MAX_POOL:,}",
+    "A weapon's or Power's dice": (
+        f"{damage.MAX_DAMAGE_DICE} dice of {damage.MAX_DAMAGE_SIDES:,} sides, "
+        f"and a bonus of {damage.MAX_BONUS:,}"
+    ),
+    "Merits": f"{merits.MAX_AWARD:,} an award, {merits.MAX_POINTS} points a purchase",
+    "`reason` and `say`": f"{characters.MAX_REASON} and {attacks.MAX_SAY} characters",
+    "A fight": (
+        f"{fight.MAX_COMBATANTS} combatants, each with {fight.MAX_EFFECTS} effects "
+        f"of up to {fight.MAX_EFFECT_LENGTH:,} Counts or rounds"
+    ),
+    "Imports and exports": (
+        f"{uploads.MAX_FILE // 2**20} MB, {spreadsheet.MAX_ROWS:,} spreadsheet rows, "
+        f"JSON nested {campaign.MAX_NESTING} deep"
+    ),
+    "A downloaded log": f"The latest {history.MAX_DOWNLOAD:,} actions",
+}
+
+
+def sections(commands):
+    return {
+        "commands": command_reference(commands),
+        "limits": table(["Input", "At most"], LIMITS.items()),
+        "both games": ruling_table(rulings.BOTH_GAMES),
+        "lejendary": ruling_table(rulings.LEJENDARY),
+        "extacy": ruling_table(rulings.EXTACY),
+        "grades": bullets(rulings.grade_rows()),
+        "prices": bullets(rulings.price_rows()),
+        "bands": bullets(rulings.band_rows()),
+        "difficulties": bullets(rulings.difficulty_rows()),
+    }

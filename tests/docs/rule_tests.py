@@ -1,0 +1,66 @@
+"""The test that holds each ruling, by its topic."""
+
+_BY_FILE = {
+    "rules/test_lejendary.py": {
+        "test_attacks_over_all_100_faces": ["Special rolls", "Ignoring armor"],
+        "test_checks_over_all_100_faces": ["Checks"],
+        "test_harm_and_half_dice": ["Ranges", "Half-dice"],
+        "test_a_block_is_four_counts": ["Time"],
+        "test_initiative_and_its_ties": ["Initiative", "Ties"],
+        "test_the_grade_table": ["Grades"],
+    },
+    "rules/test_extacy.py": {
+        "test_attacks_over_all_100_faces": ["Attacks", "Bands and Hit%"],
+        "test_soak_rounds_halves_up": ["Adding soak"],
+        "test_the_die_picks_the_difficulty_chart": ["Difficulties"],
+    },
+    "rules/test_stat_blocks.py": {
+        "test_pools_keep_their_wounds": ["AEPs", "Raised maximums"],
+        "test_armor_pieces_add_up": ["Armor"],
+        "test_abilities_keep_their_order_and_details_are_free_text": ["Order, Rank, race"],
+    },
+    "commands/test_roll.py": {"test_odd_dice_are_rolled_with_their_own_sides": ["Odd dice"]},
+    "commands/test_checks.py": {
+        "test_lejendary_checks": ["Modifiers"],
+        "test_base_ratings_are_checked_at_their_maximum": ["Base Ratings", "Half points"],
+        "test_a_speed_check_asks_for_its_multiple": ["Speed checks"],
+        "test_a_missing_ability_offers_the_base_ratings": ["No such Ability"],
+        "test_extacy_checks": ["Action Checks", "Skill Checks"],
+        "test_the_strictly_under_switch_is_named_when_it_matters": ["Equal rolls"],
+        "test_fatigue": ["Fatigue"],
+    },
+    "commands/test_attacks.py": {
+        "test_lejendary_attacks": ["Least damage", "01 on an attack"],
+        "test_without_weapons_or_a_weapon_it_is_precision_and_a_d20": ["Harm"],
+        "test_hp": ["Down", "Healing"],
+        "test_extacy_attacks": ["Bands", "Evading", "Damage"],
+        "test_who_does_not_roll_to_evade": ["No evade"],
+        "test_the_sure_hits_switch": ["Automatic hits"],
+        "test_soak": ["Soak"],
+        "test_without_hp_damage_is_only_reported": ["HP"],
+    },
+    "commands/test_powers.py": {
+        "test_too_few_aeps_roll_nothing_and_come_back_only_by_aep": ["Recovery"],
+        "test_a_failed_casting": ["Failed castings"],
+        "test_the_gm_applies_a_powers_dice_once": ["A Power's dice"],
+        "test_memory_tablets_hold_four": ["Memory Tablets", "How many tablets"],
+        "test_extacy_has_no_merits_or_powers": ["Merits and Powers"],
+    },
+    "commands/test_merits.py": {
+        "test_prices": ["Prices"],
+        "test_specific_merits_are_spent_first": ["Specific Merits"],
+        "test_a_party_award_and_its_correction": ["Party awards"],
+    },
+    "commands/test_fights.py": {
+        "test_a_whole_lejendary_fight": ["Turns", "Casting", "Interruptions"],
+        "test_a_latecomer_acts_if_their_place_is_still_to_come": ["Latecomers"],
+        "test_a_whole_extacy_fight": ["Lost weapons", "Rounds"],
+    },
+}
+
+TESTS = {
+    topic: (file, test)
+    for file, tests in _BY_FILE.items()
+    for test, topics in tests.items()
+    for topic in topics
+}

@@ -1,0 +1,48 @@
+import re
+
+import pytest
+
+from bot.cards import rulings
+from tests.docs.refresh import PAGES, ROOT, refreshed
+from tests.docs.rule_tests import TESTS
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+async def test_examples_and_generated_sections_are_current(table, page):
+    text = page.read_text(encoding="utf-8")
+    assert await refreshed(text, table.stage) == text, "run: python -m tests.docs.refresh"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    text = page.read_text(encoding="utf-8")
+    for path, anchor in re.findall(r'(?:\]\(|src=")(?!http)([^)"# ]*)#?([\w-]*)', text):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            assert re.search(
+                f"^#+ {anchor.replace('-', ' ')}$", target.read_text("utf-8"), re.I | re.M
+            )
+
+
+def test_every_ruling_has_a_test():
+    topics = [r.topic for r in (*rulings.BOTH_GAMES, *rulings.LEJENDARY, *rulings.EXTACY)]
+    assert sorted(topics) == sorted(TESTS)
+    for file, test in TESTS.values():
+        assert f"def {test}(" in (ROOT / "tests" / file).read_text(encoding="utf-8")
+
+
+async def test_the_readme_gets_a_stranger_to_a_first_attack(empty):
+    lines = re.findall(r"^/.+", (ROOT / "README.md").read_text(encoding="utf-8"), re.MULTILINE)
+    for line in lines[:-1]:
+        await empty(f"gm: {line}")
+    assert "Goblin takes **10**" in await empty(f"gm: {lines[-1]}", [30, 12])
+
+
+async def test_the_examples_of_stat_blocks_and_spreadsheets_import(empty):
+    blocks = re.findall(r"```\n(.+?)```", (ROOT / "docs/formats.md").read_text("utf-8"), re.DOTALL)
+    assert len(blocks) == 3
+    for number, block in enumerate(blocks):
+        assert "Imported" in await empty.attach(
+            "gm: /character import", f"sheet{number}.txt", block
+        )
