@@ -14,11 +14,14 @@ from bot.rules.games import GAMES
 from bot.rules.names import fold
 from bot.rules.refusal import Refusal, quote
 from bot.rules.sheet import MAX_ENTRIES
-from bot.rules.stat_block import HEADINGS, NUMBER, Heading, Line, read, shape
+from bot.rules.stat_block import ARMS, HEADINGS, NUMBER, Heading, Line, read
 
 MAX_ROWS = 1_000
 _HEADER_WITHIN = 50  # rows
 _EMPTY = ("", "-", "–", "—", "n/a")
+_FOOTERS = ("total", "totals", "sum", "average")
+_VALUE = re.compile(f"{NUMBER}|{ARMS}", re.IGNORECASE)
+_NAMED_DICE = re.compile(rf"[^\W\d_]{{2}}.* {ARMS}", re.IGNORECASE)  # a weapon, whatever its column
 _TEXT_COLUMNS = HEADINGS | {
     "note": Heading.NOTES,
     "description": Heading.NOTES,
@@ -57,13 +60,27 @@ def read_rows(table: list[Row], game: str | None, usual_game: str | None) -> lis
         raise Refusal(f"A spreadsheet can have at most {MAX_ENTRIES} columns.")
     if twice := next((title for title in columns if columns.count(title) > 1), None):
         raise Refusal(f"Row {header.number} has two columns called {quote(twice)}. Rename one.")
+    name_at = list(map(fold, header.cells)).index("name")
+    rows = [row for row in rows if fold("".join(row.cells[name_at : name_at + 1])) not in _FOOTERS]
+    prose = {title for at, title in enumerate(header.cells) if _is_prose(title, at, rows)}
     characters: dict[str, Portable] = {}
     for row in rows:
-        character = _read_row(row, header.cells, game, given_away(columns) or usual_game)
+        character = _read_row(row, header.cells, prose, game, given_away(columns) or usual_game)
         if characters.setdefault(fold(character.name), character) is not character:
             with _in_cell(row, "Name"):
                 raise Refusal(f"An earlier row is also called {quote(character.name)}.")
     return list(characters.values())
+
+
+def _is_prose(title: str, at: int, rows: list[Row]) -> bool:
+    """A column such as Habitat, which no game knows and which holds no scores, goes into notes."""
+    known = fold(title) in _TEXT_COLUMNS or any(
+        fold(title) in g.blank.aliases for g in GAMES.values()
+    )
+    cells = (cell for row in rows for cell in row.cells[at : at + 1])
+    return not known and not any(
+        _VALUE.fullmatch(cell) or _NAMED_DICE.fullmatch(cell) for cell in cells
+    )
 
 
 @contextmanager
@@ -75,8 +92,10 @@ def _in_cell(row: Row, column: str | None) -> Iterator[None]:
         raise Refusal(f"Row {row.number}{where}: {refusal}") from None
 
 
-def _read_row(row: Row, titles: list[str], game: str | None, usual_game: str | None) -> Portable:
-    about, cells = {"name": ""}, {}
+def _read_row(
+    row: Row, titles: list[str], prose: set[str], game: str | None, usual_game: str | None
+) -> Portable:
+    about, cells, notes = {"name": ""}, {}, []
     for position, (title, cell) in enumerate(zip_longest(titles, row.cells, fillvalue=""), 1):
         if fold(cell) in _EMPTY:
             continue
@@ -85,8 +104,14 @@ def _read_row(row: Row, titles: list[str], game: str | None, usual_game: str | N
                 raise Refusal(f"{quote(cell)} has no title above it. Add one, or quote the cell.")
             if fold(title) in ABOUT:
                 about[fold(title)] = cell
+            elif title in prose or _TEXT_COLUMNS.get(fold(title)) is Heading.NOTES:
+                notes.append(f"{title}: {cell}" if title in prose else cell)
             else:
                 cells[title] = _lines(title, cell)
+    if not about["name"]:
+        with _in_cell(row, "Name"):
+            raise Refusal("It is empty. Name the character, or delete the row.")
+    cells["Notes"] = read("\n".join(notes), Heading.NOTES)
     lines = [line for cell_lines in cells.values() for line in cell_lines]
     with _in_cell(row, None):
         game = game_of(about, lines, game, usual_game)
@@ -94,7 +119,7 @@ def _read_row(row: Row, titles: list[str], game: str | None, usual_game: str | N
         return portable(about, [_placed(line, game) for line in lines], game)
     except Refusal:
         _blame_a_cell(row, about, cells, game)
-        with _in_cell(row, None if about["name"] else "Name"):
+        with _in_cell(row, "Name"):
             raise
 
 
@@ -102,7 +127,7 @@ def _lines(title: str, cell: str) -> list[Line]:
     if heading := _TEXT_COLUMNS.get(fold(title)):
         return read(cell, heading)
     cell = " ".join(cell.replace("−", "-").split())
-    if fold(title) in ("weapon", "weapons") and not re.fullmatch(NUMBER, cell) and shape(cell).arms:
+    if _NAMED_DICE.fullmatch(cell):
         return read(cell, Heading.GEAR)
     return [Line(None, f"{' '.join(title.split()).rstrip(' %:')}: {cell}")]
 

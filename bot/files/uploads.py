@@ -1,5 +1,6 @@
 """Tells what kind of file was uploaded by what it holds, since names mislead."""
 
+import re
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -22,14 +23,19 @@ def check_size(size: int) -> None:
         raise Refusal(f"That file is too large: the limit is {MAX_FILE // 2**20} MB.")
 
 
+def _text_of(upload: Upload) -> str:
+    """Without the code fence of text that was copied out of a chat."""
+    return re.sub(r"(?m)^```\w*", "", decode(upload.data))
+
+
 def read_characters(
     upload: Upload, game: str | None, usual_game: str | None, *, gm: bool
 ) -> Campaign:
     path = PurePath(upload.name)
     if upload.data.startswith(b"PK\3\4"):
         raise Refusal("I can't read a workbook or document. Save it as CSV or plain text.")
-    text = decode(upload.data)
-    if text.lstrip().startswith(("{", "[")):
+    text = _text_of(upload)
+    if text.lstrip().startswith(("{", "[")) or path.suffix.lower() == ".json":
         if characters := read_campaign(text).characters:
             return Campaign(characters=characters)
         raise Refusal("That export has no characters in it.")
@@ -44,7 +50,7 @@ def read_characters(
 
 
 def read_server(upload: Upload) -> Campaign:
-    text = decode(upload.data)
+    text = _text_of(upload)
     if text.lstrip().startswith(("{", "[")) and (campaign := read_campaign(text)).server:
         return campaign
     raise Refusal("That file is not from `/data export`. For sheets, use `/character import`.")

@@ -12,7 +12,7 @@ from bot.rules.damage import DAMAGE
 from bot.rules.names import fold, tidy
 from bot.rules.refusal import Refusal, at_most, quote
 
-MAX_STAT_BLOCK = 20_000
+MAX_STAT_BLOCK = 30_000
 
 
 class Heading(StrEnum):

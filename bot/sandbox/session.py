@@ -8,6 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import BinaryIO
 
+import click
 import simcord
 from rich.console import Console
 from rich.text import Text
@@ -54,7 +55,13 @@ async def open_stage() -> AsyncIterator[Stage]:
 class Terminal:
     def __init__(self, stage: Stage) -> None:
         self.stage = stage
-        self.console = Console(soft_wrap=True, highlight=False, markup=False, emoji=False)
+        self.console = Console(
+            file=click.open_file("-", "w", errors="replace"),
+            soft_wrap=True,
+            highlight=False,
+            markup=False,
+            emoji=False,
+        )
         self.went_well = True
         self._downloads: Path | None = None
 

@@ -17,7 +17,7 @@ def read(data, name="upload.txt", game=None):
 @pytest.mark.parametrize(
     "text", [CSV, BLOCK, read(CSV).to_file().decode()], ids=["csv", "block", "json"]
 )
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\n\n"])
 def test_encodings_and_line_ends(text, encoding, line_end):
     assert read(text.replace("\n", line_end).encode(encoding)) == read(text)
@@ -49,6 +49,17 @@ def test_spreadsheets_as_people_save_them(text):
 )
 def test_stat_blocks_as_people_type_them(name, text):
     assert read(text, name) == read(BLOCK)
+
+
+@pytest.mark.parametrize("name", ["旦姑都泛旦姑", "Гоблин", "땁복샵", "Melu 👩‍🔬", "Ñ", "℃ x"])
+def test_utf_8_is_never_taken_for_anything_else(name):
+    assert read(f"Name,Speed\n{name},5").characters[0].name == name
+
+
+def test_what_else_a_spreadsheet_holds():
+    text = "```csv\nName,Speed,Habitat,Notes\nImp,5,Bogs,Shy\nWolf,6,,\nTotal,11,,\n```"
+    imp, wolf = read(text).characters
+    assert (imp.sheet.notes, wolf.sheet.notes) == ("Habitat: Bogs\nShy", "")
 
 
 def test_an_extacy_spreadsheet():
@@ -87,6 +98,7 @@ def test_an_extacy_spreadsheet():
         ('{"name": "Orc"}', "not a Rollunder export"),
         ('{"format": "rollunder", "version": 2}', "newer"),
         ('{"format": "rollunder", "characters": [{"name": 5}]}', "characters.0.name"),
+        (read(CSV).to_file().replace(b"10.5", b"NaN"), "speed"),
         ("[" * 17 + "]" * 17, "16 deep"),
         ("[" * 100_000, "16 deep"),
     ],

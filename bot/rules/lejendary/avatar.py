@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from typing import ClassVar, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
+
+from pydantic import Field
 
 from bot.rules.damage import DAMAGE, Rolled, read_damage
 from bot.rules.dice.notation import Roll
@@ -13,6 +15,7 @@ from bot.rules.lejendary.combat import HARM_DIE, roll_attack, roll_harm, through
 from bot.rules.lejendary.powers import AEPS_PER_SPEED, Power, inscribed
 from bot.rules.names import fold, hint, nearest, pick
 from bot.rules.outcomes import (
+    MAX_SCORE,
     Attack,
     Check,
     Evasion,
@@ -51,7 +54,7 @@ class Avatar(Sheet):
 
     game: Literal["lejendary"] = "lejendary"
     precision: int | None = None
-    speed: float | None = None
+    speed: Annotated[float, Field(ge=0, le=MAX_SCORE + 1)] | None = None
     intellect: int | None = None
     aeps_spent: int = 0
     details: dict[str, str] = {}
