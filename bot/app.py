@@ -3,6 +3,8 @@
 import asyncio
 import logging
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 
 import discord
@@ -11,8 +13,7 @@ from discord.ext import tasks
 from bot.config import Config
 from bot.rules.dice.notation import Roll
 from bot.store import retention
-from bot.store.database import Database, NotSaved
-from bot.store.schema import StorageError
+from bot.store.database import Database
 from bot.ui import answering
 from bot.ui.client import Client, Interaction
 
@@ -54,11 +55,15 @@ class Rollunder(Client):
             discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS),
         )
 
-    async def close(self) -> None:
-        self.stopping = True
+    async def finish_up(self) -> None:
+        """Takes on nothing new, and answers what is under way."""
         self.upkeep.cancel()
-        if self.under_way:
+        stopping, self.stopping = self.stopping, True
+        if self.under_way and not stopping:
             await asyncio.wait(self.under_way, timeout=_GRACE)
+
+    async def close(self) -> None:
+        await self.finish_up()
         try:
             await super().close()
         finally:
@@ -90,19 +95,21 @@ class Rollunder(Client):
     async def upkeep(self) -> None:
         """The day's backup, and then the sweep of all that has been kept long enough."""
         now = discord.utils.utcnow()
-        try:
+        with _logging_failure("Today's backup"):
             await asyncio.to_thread(self.config.backups.take_daily, now)
-        except (OSError, StorageError) as error:
-            log.error("Today's backup failed: %s", error)
-        # While it reconnects, the bot's list of servers is not whole.
-        await self.wait_until_ready()
-        try:
-            await self.database.transact(
-                partial(retention.sweep, present={g.id for g in self.guilds}, now=now)
-            )
+        with _logging_failure("Today's sweep of old data"):
+            present = {guild.id for guild in self.guilds}
+            await self.database.transact(partial(retention.sweep, present=present, now=now))
             await self.database.flush()
-        except NotSaved as error:
-            log.error("Old data was not swept today: %s", error)
+
+
+@contextmanager
+def _logging_failure(what: str) -> Iterator[None]:
+    """An exception would end the daily loop, and with it all backups."""
+    try:
+        yield
+    except Exception:
+        log.exception("%s failed", what)
 
 
 def create_bot(config: Config, roll: Roll = fair_roll) -> Rollunder:

@@ -10,10 +10,12 @@ import discord
 from discord.ext import commands
 from filelock import FileLock, Timeout
 
-from bot.app import create_bot
+from bot.app import Rollunder, create_bot
 from bot.config import Config, ConfigError
 from bot.store.database import unwritable
 from bot.store.schema import StorageError
+
+_TOKEN_REJECTED = 4004  # a gateway close code
 
 
 @contextmanager
@@ -46,21 +48,29 @@ async def serve(config: Config, token: str) -> None:
         stopped = asyncio.create_task(stop.wait())
         await asyncio.wait([running, stopped], return_when=asyncio.FIRST_COMPLETED)
         if running.done():
-            with _explained():
+            with _explained(bot):
                 running.result()
+        await bot.finish_up()
+        running.cancel()
+        await asyncio.wait([running])
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def _explained(bot: Rollunder) -> Iterator[None]:
     try:
         yield
-    except discord.LoginFailure:
-        raise ConfigError(
-            "Discord rejected the token. Reset it on the Bot page of the developer portal, "
-            "and set the new one."
-        ) from None
     except commands.ExtensionError as error:
         raise ConfigError(f"{error}. Reinstall Rollunder.") from None
-    except (aiohttp.ClientError, OSError, discord.HTTPException, discord.GatewayNotFound) as error:
-        cause = " ".join(str(error).split())[:200]
-        raise ConfigError(f"Cannot reach Discord ({cause}). Check the network and retry.") from None
+    except Exception as error:
+        code = error.code if isinstance(error, discord.ConnectionClosed) else None
+        if isinstance(error, discord.LoginFailure) or code == _TOKEN_REJECTED:
+            raise ConfigError(
+                "Discord rejected the token. Reset it on the Bot page of the developer portal, "
+                "and set the new one."
+            ) from None
+        # When its first connection fails, discord.py trips over the socket that it does not have.
+        cause = error.__context__ if isinstance(error, AttributeError) and not bot.ws else error
+        if not isinstance(cause, aiohttp.ClientError | OSError | discord.DiscordException):
+            raise
+        told = " ".join(str(cause).split())[:200]
+        raise ConfigError(f"Cannot reach Discord ({told}). Check the network and retry.") from None

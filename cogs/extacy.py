@@ -44,13 +44,13 @@ class Extacy(commands.Cog):
 
     @app_commands.command()
     @app_commands.rename(who="as")
-    @suggesting(who=suggestions.actors)
+    @suggesting(who=suggestions.party_or_actors)
     async def soak(self, interaction: Interaction, damage: str, who: str | None = None) -> None:
         """Take damage that the GM narrates, less what armor soaks (Extacy).
 
         Args:
             damage: Such as 8 or 2d4
-            who: Who takes it, if not your own character
+            who: A character or party, if not your own
         """
         await act(interaction, extacy.soak, damage=damage, who=who)
 

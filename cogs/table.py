@@ -7,6 +7,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.actions import exporting, forgetting, history, importing, settings, suggestions
+from bot.actions.help import show_help
 from bot.cards.help import TOPICS
 from bot.rules.games import GameName
 from bot.ui.answering import act, act_on_file
@@ -74,7 +75,7 @@ class Table(commands.Cog):
         Args:
             topic: What to read about
         """
-        await act(interaction, settings.show_help, topic=topic)
+        await act(interaction, show_help, topic=topic)
 
     @data.command()
     async def export(self, interaction: Interaction) -> None:

@@ -28,6 +28,8 @@ class FakeDiscord:
     def __init__(self, servers=(SERVER,)):
         self.servers = servers
         self.requests = 0
+        self.gateway_fault = None
+        self.edits = asyncio.Queue()
         self.ready = asyncio.Event()
         self._ids = count(time.time_ns())  # the bot ignores an id that it has seen
         self._sequence = count(1)
@@ -42,6 +44,7 @@ class FakeDiscord:
                 web.get("/api/oauth2/applications/@me", self._application),
                 web.put("/api/applications/1/commands", self._sync),
                 web.post("/api/interactions/{id}/{token}/callback", self._callback),
+                web.patch("/api/webhooks/1/{token}/messages/@original", self._edit),
             ]
         )
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
@@ -74,7 +77,13 @@ class FakeDiscord:
             waiting.set_result(answer.get("data"))
         return _json({"interaction": {"id": interaction, "type": 2}})
 
+    async def _edit(self, request):
+        self.edits.put_nowait(json.loads(await request.read()))
+        return _json({"id": "3", "type": 0, "content": "", "author": _BOT})
+
     async def _gateway(self, request):
+        if self.gateway_fault == 503:
+            return web.Response(status=503)
         self._socket = socket = web.WebSocketResponse()
         await socket.prepare(request)
         await socket.send_json({"op": 10, "d": {"heartbeat_interval": 40_000}})
@@ -82,6 +91,8 @@ class FakeDiscord:
             operation = frame.json()["op"]
             if operation == 1:
                 await socket.send_json({"op": 11})
+            elif operation == 2 and self.gateway_fault:
+                await socket.close(code=self.gateway_fault)
             elif operation == 2:
                 await self._identified()
         return socket

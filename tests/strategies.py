@@ -45,7 +45,7 @@ _skills = st.dictionaries(
 
 
 def _gear(*kinds):
-    items = st.one_of(*(st.builds(Gear, name=_gear_names, **kind) for kind in kinds))
+    items = st.one_of(*(st.builds(Gear, **{"name": _gear_names} | kind) for kind in kinds))
     return st.lists(items, unique_by=lambda item: item.name, max_size=4).map(tuple)
 
 
@@ -69,7 +69,9 @@ avatars = st.builds(
         {}, optional={"Order": _names("Soldier", "Mage of 7 Towers"), "Rank": _names("9", "11th")}
     ).map(lambda details: dict(sorted(details.items()))),
     abilities=_skills,
-    gear=_gear({}, {"dice": damage}, {"armor": st.integers(0, 20)}),
+    gear=_gear(
+        {}, {"dice": damage}, {"name": _names("Armor", "Old shield"), "armor": st.integers(0, 20)}
+    ),
     powers=st.lists(_powers, unique_by=lambda power: power.name, max_size=5).map(tuple),
     tablets=st.none() | st.integers(0, 3),
     notes=notes,

@@ -6,7 +6,7 @@ from bot.actions import clock
 from bot.actions.finding import find
 from bot.actions.health import harm, numbers
 from bot.actions.table import Table
-from bot.cards.attacks import Strike, attack_card, awaiting_apply, awaiting_evade, landings_card
+from bot.cards.attacks import Strike, attack_card, landings_card
 from bot.cards.card import Card
 from bot.cards.health import takes
 from bot.records.characters import NOBODY, Character
@@ -43,7 +43,7 @@ def attack(
 ) -> Card:
     at_most("What you say", say or "", MAX_SAY)
     victim, modifier = target_named(table, target), read_modifier(mod)
-    attackers = clock.taking_turn(table, who, victim.sheet.game if victim else None)
+    attackers = clock.who_acts(table, who, victim.sheet.game if victim else None)
     require_same_game(attackers[0], victim)
     if victim in attackers:
         raise Refusal("Nobody attacks themselves on purpose. Choose another target, or use `/hp`.")
@@ -65,35 +65,37 @@ def attack(
 
     if hits := tuple(s.attack.hit for s in strikes if s.attack.hit and not s.landing):
         notes.append(f"{victim.name}'s player, or a GM, chooses whether to evade.")
-        offer = table.offer(PendingHits(target=victim.id, hits=hits))
-        return awaiting_evade(attack_card(name, strikes, say, notes), offer)
-    notes.append(f"It counts once {victim.name}'s player or a GM presses Apply.")
-    offer = table.offer(PendingHarm(target=victim.id, amount=strikes[0].taken))
-    return awaiting_apply(attack_card(name, strikes, say, notes), offer)
+        buttons = table.pending(PendingHits(target=victim.id, hits=hits))
+    else:
+        notes.append(f"It counts once {victim.name}'s player or a GM presses Apply.")
+        buttons = table.pending(PendingHarm(target=victim.id, amount=strikes[0].taken))
+    return attack_card(name, strikes, say, notes).with_buttons(*buttons)
 
 
 def _armed(
     table: Table, attackers: list[Character], typed: str | None
 ) -> tuple[list[tuple[Character, Gear]], list[str]]:
     """Those with the weapon in hand, and a note of those who have lost it."""
-    armed, unarmed = [], []
-    for attacker in attackers:
-        weapon = attacker.sheet.weapon(typed)
-        combatant = table.fight and table.fight.get(attacker.id)
-        lost = {fold(name): until for name, until in combatant.lost} if combatant else {}
-        if (back := lost.get(fold(_called(weapon)))) is None:
-            armed.append((attacker, weapon))
-        else:
-            unarmed.append(attacker.name)
-            others = [
-                other.name for other in attacker.sheet.weapons if fold(other.name) not in lost
-            ]
-            gone = f"{attacker.name}'s {_called(weapon)} is lost until round {back}."
-    if armed:
-        return armed, [f"Without the weapon: {listed(unarmed, most=4)}."] if unarmed else []
-    if others:
-        raise Ask(f"{gone} Use another?", "weapon", others)
-    raise Refusal(f"{gone} Meanwhile, give other dice (`with:1d2`) or pass.")
+    wielding = [(attacker, attacker.sheet.weapon(typed)) for attacker in attackers]
+    armed = [(c, weapon) for c, weapon in wielding if fold(_called(weapon)) not in _lost(table, c)]
+    if not armed:
+        raise _weapon_is_lost(table, *wielding[0])
+    unarmed = [attacker.name for attacker, weapon in wielding if (attacker, weapon) not in armed]
+    return armed, [f"Without the weapon: {listed(unarmed, most=4)}."] if unarmed else []
+
+
+def _lost(table: Table, attacker: Character) -> dict[str, int | None]:
+    """The round in which each lost weapon comes back, by its folded name."""
+    combatant = table.fight and table.fight.get(attacker.id)
+    return {fold(name): until for name, until in combatant.lost} if combatant else {}
+
+
+def _weapon_is_lost(table: Table, attacker: Character, weapon: Gear) -> Refusal:
+    lost = _lost(table, attacker)
+    gone = f"{attacker.name}'s {_called(weapon)} is lost until round {lost[fold(_called(weapon))]}."
+    if others := [other.name for other in attacker.sheet.weapons if fold(other.name) not in lost]:
+        return Ask(f"{gone} Use another?", "weapon", others)
+    return Refusal(f"{gone} Meanwhile, give other dice (`with:1d2`) or pass.")
 
 
 def _called(weapon: Gear) -> str:

@@ -1,8 +1,5 @@
 """Which action each button runs."""
 
-from inspect import signature
-from typing import Any
-
 from bot.actions import (
     attacks,
     calls,
@@ -17,10 +14,10 @@ from bot.actions import (
     rolls,
     roster,
     secrets,
-    settings,
     sheets,
     turns,
 )
+from bot.actions.help import show_help
 from bot.actions.table import STALE, Action, Answer, Table
 from bot.cards.card import Card, Verb
 from bot.cards.text import receipt
@@ -44,53 +41,52 @@ def dismiss(table: Table, offer: str) -> Card:
     return receipt(f"{table.caller.name} declined it. Nothing changed.")
 
 
-ACTIONS: dict[str, Action] = {
-    Verb.ANSWER: questions.answer,
-    Verb.DISMISS: dismiss,
-    Verb.ROLL_AGAIN: rolls.roll_again,
-    Verb.ROLL_STORED: rolls.roll_stored,
-    Verb.PEEK: secrets.peek,
-    Verb.REVEAL: secrets.reveal,
-    Verb.MACROS: macros.show_list,
-    Verb.SHEET: sheets.turn_page,
-    Verb.SHOW: sheets.show,
-    Verb.LIST: sheets.show_list,
-    Verb.EDIT: editing.open_form,
-    Verb.FIX: editing.fix,
-    Verb.SUBMIT: editing.submit,
-    Verb.APPLY_EDITS: editing.apply_edits,
-    Verb.PLAY: roster.play_pressed,
-    Verb.DELETE: roster.confirm_delete,
-    Verb.APPLY_HARM: attacks.apply_harm,
-    Verb.ANSWER_HITS: attacks.answer_hits,
-    Verb.ANSWER_CALL: calls.press,
-    Verb.APPLY_POWER: powers.apply_power,
-    Verb.INTERRUPT: powers.interrupt,
-    Verb.CANCEL_CASTING: powers.cancel_pressed,
-    Verb.POWERS: powers.turn_page,
-    Verb.ATTACK: turns.attack_pressed,
-    Verb.PASS: turns.pass_pressed,
-    Verb.JOIN: turns.join_pressed,
-    Verb.NEXT: turns.next_pressed,
-    Verb.END: turns.end_pressed,
-    Verb.GM_VIEW: turns.gm_view,
-    Verb.LEDGER: merits.turn_page,
-    Verb.LOG: history.log,
-    Verb.DOWNLOAD_LOG: history.download,
-    Verb.REDO: history.redo,
-    Verb.IMPORT: importing.confirm,
-    Verb.ERASE: forgetting.erase,
-    Verb.HELP: settings.show_help,
+# A button's id is its verb and then these options, in this order. Ids outlive releases.
+ACTIONS: dict[str, tuple[Action, *tuple[str, ...]]] = {
+    Verb.ANSWER: (questions.answer, "offer", "choice"),
+    Verb.DISMISS: (dismiss, "offer"),
+    Verb.ROLL_AGAIN: (rolls.roll, "dice"),
+    Verb.ROLL_STORED: (rolls.roll_stored, "offer"),
+    Verb.PEEK: (secrets.peek, "offer"),
+    Verb.REVEAL: (secrets.reveal, "offer"),
+    Verb.MACROS: (macros.show_list, "page"),
+    Verb.SHEET: (sheets.turn_page, "character", "page"),
+    Verb.SHOW: (sheets.show, "character"),
+    Verb.LIST: (sheets.show_list, "page"),
+    Verb.EDIT: (editing.open_form, "character"),
+    Verb.FIX: (editing.fix, "offer"),
+    Verb.SUBMIT: (editing.submit, "offer"),
+    Verb.APPLY_EDITS: (editing.apply_edits, "offer"),
+    Verb.PLAY: (roster.play_pressed, "character"),
+    Verb.DELETE: (roster.confirm_delete, "offer"),
+    Verb.APPLY_HARM: (attacks.apply_harm, "offer"),
+    Verb.ANSWER_HITS: (attacks.answer_hits, "offer", "choice"),
+    Verb.ANSWER_CALL: (calls.press, "offer", "whose"),
+    Verb.APPLY_POWER: (powers.apply_power, "offer", "way"),
+    Verb.INTERRUPT: (powers.interrupt, "offer", "way"),
+    Verb.CANCEL_CASTING: (powers.cancel_pressed, "caster", "last_count"),
+    Verb.POWERS: (powers.turn_page, "character", "page"),
+    Verb.ATTACK: (turns.attack_pressed, "turn"),
+    Verb.PASS: (turns.pass_pressed, "turn"),
+    Verb.JOIN: (turns.join_pressed, "fight"),
+    Verb.NEXT: (turns.next_pressed, "turn"),
+    Verb.END: (turns.end_pressed, "fight"),
+    Verb.GM_VIEW: (turns.gm_view, "fight"),
+    Verb.LEDGER: (merits.turn_page, "character", "page"),
+    Verb.LOG: (history.log, "page"),
+    Verb.DOWNLOAD_LOG: (history.download,),
+    Verb.REDO: (history.redo, "number", "at"),
+    Verb.IMPORT: (importing.confirm, "offer"),
+    Verb.ERASE: (forgetting.erase, "offer", "where"),
+    Verb.HELP: (show_help, "topic"),
 }
 
 
 def press(table: Table, button_id: str, boxes: dict[str, str]) -> Answer:
-    """The id is a verb and its action's first arguments. A form adds what was typed in it."""
+    """`boxes` holds what was typed, if this is a form."""
     verb, _, rest = button_id.partition("|")
     if verb not in ACTIONS:
         raise Refusal(STALE)
-    names = [
-        p.name for p in signature(ACTIONS[verb]).parameters.values() if p.kind is not p.VAR_KEYWORD
-    ][1:]
-    options: dict[str, Any] = dict(zip(names, rest.split("|", len(names) - 1), strict=False))
-    return table.run(ACTIONS[verb], **options, **boxes)
+    action, *names = ACTIONS[verb]
+    options = dict(zip(names, rest.split("|", len(names) - 1), strict=False))
+    return table.run(action, **options, **boxes)

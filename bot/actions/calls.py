@@ -63,7 +63,8 @@ def roll_for(table: Table, offer: str, rest: bool, message: int, score: str | No
             if score is None:
                 unrolled.append((character, lacking))
                 continue
-            (against, modifier), score = _terms(character, score, terms.mod), None
+            against, modifier = _terms(character, score, terms.mod)
+            score = None
         rolled = character.sheet.check(against, modifier, table.roll, table.switches)
         checks.record(table, character, rolled)
         results[character.id] = call_result(rolled, fatigue=terms.fatigue, hidden=character.npc)

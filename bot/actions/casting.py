@@ -7,7 +7,7 @@ from bot.actions.table import Table
 from bot.cards.card import Card
 from bot.cards.checks import check_card
 from bot.cards.health import rolled_line
-from bot.cards.powers import aeps_line, apply_buttons, cost, lost_aeps_line
+from bot.cards.powers import aeps_line, cost, lost_aeps_line
 from bot.cards.text import aside
 from bot.records.characters import Character
 from bot.records.log import Undoer
@@ -51,7 +51,7 @@ def finish(table: Table, caster: Character, casting: Casting, notes: Sequence[st
         dice = read_damage(power.dice).roll(table.roll)
         after.append(rolled_line("Dice, for the GM to apply", dice))
         terms = PowerDice(power=power, amount=max(dice.total, 0), targets=casting.targets)
-        buttons = apply_buttons(table.offer(terms))
+        buttons = table.pending(terms)
     targets = [target.name for target in map(table.store.characters.get, casting.targets) if target]
     title = f"{caster.name} casts {power.name}" + (
         f" on {listed(targets, most=3)}" if targets else ""

@@ -11,10 +11,11 @@ from bot.records.characters import Character
 from bot.records.offers import Interruption
 from bot.rules.fight import Combatant, Fight
 from bot.rules.games import GAMES
+from bot.rules.names import listed
 from bot.rules.refusal import Ask, Refusal
 
 
-def cast_of(table: Table, fight: Fight) -> dict[str, Character]:
+def characters_in(table: Table, fight: Fight) -> dict[str, Character]:
     """Its characters by id, without any that have been deleted or have changed game."""
     found = (table.store.characters.get(combatant.id) for combatant in fight.combatants)
     return {c.id: c for c in found if c and c.sheet.game == fight.game}
@@ -22,11 +23,11 @@ def cast_of(table: Table, fight: Fight) -> dict[str, Character]:
 
 def able(table: Table, fight: Fight) -> dict[str, float]:
     """Those who get a turn, with their initiative bonus. A casting goes on while one is away."""
-    cast = cast_of(table, fight)
+    characters = characters_in(table, fight)
     return {
-        c.id: cast[c.id].sheet.initiative_bonus
+        c.id: characters[c.id].sheet.initiative_bonus
         for c in fight.combatants
-        if c.id in cast and (c.casting or cast[c.id].can_act)
+        if c.id in characters and (c.casting or characters[c.id].can_act)
     }
 
 
@@ -42,7 +43,7 @@ def waiting_on_caller(table: Table, fight: Fight) -> list[Combatant]:
     return [c for c, who in up if who.owner == table.caller.user or (who.npc and table.is_gm)]
 
 
-def taking_turn(table: Table, who: str | None, game: str | None) -> list[Character]:
+def who_acts(table: Table, who: str | None, game: str | None) -> list[Character]:
     """Who acts: the character or group that is named, or else the caller's whose turn it is."""
     fight = table.fight
     if fight and who and (foes := group(table, who)):
@@ -57,9 +58,22 @@ def taking_turn(table: Table, who: str | None, game: str | None) -> list[Charact
             return [table.character(combatant.id) for combatant in fresh]
         if len(foes) > 1:
             raise Refusal(f"No {foes[0].copy_of} can act: they are down, away or casting.")
-    if fight and not who and (waiting := waiting_on_caller(table, fight)):
+    if (
+        fight
+        and not who
+        and (waiting := waiting_on_caller(table, fight))
+        and not _plays_a_latecomer(table, fight)
+    ):
         return [_first_of(table, waiting)]
     return [acting(table, who, game)]
+
+
+def _plays_a_latecomer(table: Table, fight: Fight) -> bool:
+    """A player whose active character has yet to join means that one, whoever else they have."""
+    active = [
+        c for c in own(table, fight.game) if c.seat == table.caller.seat and c.game == fight.game
+    ]
+    return not table.is_gm and any(not fight.get(listing.id) for listing in active)
 
 
 def _first_of(table: Table, waiting: Sequence[Combatant]) -> Character:
@@ -107,7 +121,9 @@ def take_turn(table: Table, character: Character) -> list[str]:
 def tick(table: Table, fight: Fight) -> Fight:
     fight, ended, back = fight.ticked()
     news = table.news[fight.channel]
-    news += [f"{effect.name} ends for {table.character(who).name}." for who, effect in ended]
+    for name in dict.fromkeys(effect.name for _, effect in ended):
+        freed = [table.character(who).name for who, effect in ended if effect.name == name]
+        news.append(f"{name} ends for {listed(freed)}.")
     news += [f"{table.character(who).name} has the {weapon.name} back." for who, weapon in back]
     return fight
 
@@ -115,8 +131,8 @@ def tick(table: Table, fight: Fight) -> Fight:
 def settle(table: Table, fight: Fight) -> Fight:
     """Moves on until somebody has to act: past the down, the away and those in mid-cast."""
     before = fight
-    cast = cast_of(table, fight)
-    fight = _after_harm(table, fight.without({c.id for c in fight.combatants} - cast.keys()))
+    characters = characters_in(table, fight)
+    fight = _after_harm(table, fight.without({c.id for c in fight.combatants} - characters.keys()))
     while True:
         speeds = able(table, fight)
         fight = fight.with_places(speeds, table.roll)
@@ -143,10 +159,10 @@ def _after_harm(table: Table, fight: Fight) -> Fight:
                 casting.cut_short(table, caster, begun.power, "interrupted")
             )
         elif caster.id in table.harmed:
-            offer = table.offer(
+            rulings = table.pending(
                 Interruption(fight=fight.id, caster=caster.id, last_count=begun.last_count)
             )
-            table.notices.append((fight.channel, interruption_card(caster, begun.power, offer)))
+            table.notices.append((fight.channel, interruption_card(caster, begun.power, rulings)))
     return fight
 
 
@@ -178,6 +194,6 @@ def _announce(table: Table, fight: Fight, last_turn: str) -> None:
     news, new_turn = table.news[fight.channel], fight.announced != last_turn
     if fight.combatants and (news or new_turn):
         card = turn_card(
-            fight, cast_of(table, fight), list(able(table, fight)), news, ping=new_turn
+            fight, characters_in(table, fight), list(able(table, fight)), news, ping=new_turn
         )
         table.notices.append((fight.channel, card))

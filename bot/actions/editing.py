@@ -47,7 +47,9 @@ def _from_line(table: Table, draft: Draft, sheet: Sheet, stats: str | None) -> C
     if stats is None:
         return form(draft, table.offer(draft))
     typed = read(stats)
-    return _save(table, draft, typed, lambda: table.offer(draft.but(boxes=_boxed(sheet, typed))))
+    return _save_or_offer_fix(
+        table, draft, typed, lambda: table.offer(draft.but(boxes=_boxed(sheet, typed)))
+    )
 
 
 def _boxed(sheet: Sheet, typed: Sequence[Line]) -> dict[Heading, str]:
@@ -72,10 +74,14 @@ def submit(table: Table, offer: str, **boxes: str) -> Card:
     draft = draft.but(boxes={h: boxes.get(title.lower(), "") for h, title in headings.items()})
     typed = [line for heading, text in draft.boxes.items() for line in read(text, heading)]
     table.store.offers.remove(made)
-    return _save(table, draft, typed, lambda: table.store.offers.put(made.but(terms=draft)).id)
+    return _save_or_offer_fix(
+        table, draft, typed, lambda: table.store.offers.put(made.but(terms=draft)).id
+    )
 
 
-def _save(table: Table, draft: Draft, typed: Sequence[Line], keep_draft: Callable[[], str]) -> Card:
+def _save_or_offer_fix(
+    table: Table, draft: Draft, typed: Sequence[Line], keep_draft: Callable[[], str]
+) -> Card:
     """`keep_draft` stores what was typed, for the Fix button to bring back."""
     character = table.character(draft.character) if draft.character else None
     if character:
@@ -87,7 +93,7 @@ def _save(table: Table, draft: Draft, typed: Sequence[Line], keep_draft: Callabl
             change = difference(draft.shown, change.entries)
         sheet = cast(AnySheet, old.edited(change))
         if not (character.npc if character else draft.npc):
-            require_complete(draft.name, sheet)
+            require_complete(table, draft.name, sheet)
         if not character:
             _require_may_create(table, draft)
     except Refusal as mistake:
@@ -141,9 +147,9 @@ def await_gm(table: Table, edits: Sequence[tuple[Character, Edit]], why: str) ->
         for character, edit in edits
         for change in changes(character.sheet, character.sheet.edited(edit))
     ]
-    offer = table.offer(PendingEdits(edits={character.id: edit for character, edit in edits}))
+    buttons = table.pending(PendingEdits(edits={character.id: edit for character, edit in edits}))
     table.log(f"asked to change {', '.join(told)}", undoer=Undoer.SELF)
-    return pending_edits_card(told, why, offer)
+    return pending_edits_card(told, why, buttons)
 
 
 def apply_edits(table: Table, offer: str) -> Card:

@@ -25,7 +25,7 @@ def export_character(table: Table, who: str | None, text: bool) -> Card:
     if text:
         sheet = character.sheet
         about = (
-            f"name: {character.name}\ngame: {sheet.game}\nnpc: {'yes' if character.npc else 'no'}"
+            f'name: "{character.name}"\ngame: {sheet.game}\nnpc: {"yes" if character.npc else "no"}'
         )
         data = f"{about}\n{write(sheet.entries(), sheet.words.headings)}\n".encode()
     else:

@@ -2,7 +2,8 @@
 
 from bot.actions import calls, checks
 from bot.actions.finding import acting, own, several
-from bot.actions.health import harm, numbers, roll_amount
+from bot.actions.health import harm, numbers
+from bot.actions.pools import roll_amount, whose_pools
 from bot.actions.table import Table
 from bot.cards.attacks import landings_card
 from bot.cards.card import Card
@@ -12,7 +13,7 @@ from bot.records.characters import PARTY, Character
 from bot.rules.damage import Damage
 from bot.rules.extacy.combat import roll_evasion
 from bot.rules.extacy.hero import Hero
-from bot.rules.names import fold
+from bot.rules.names import fold, listed
 from bot.rules.outcomes import Hit, read_modifier
 from bot.rules.refusal import Refusal
 
@@ -67,12 +68,17 @@ def evade(table: Table, mod: str | None, who: str | None, ask: bool | None) -> C
 
 
 def soak(table: Table, damage: str, who: str | None) -> Card:
-    character = acting(table, who, GAME)
-    hero = hero_of(character)
+    characters, _ = whose_pools(table, who, GAME)
     amount = roll_amount(table, damage)
     if amount.value < 0 and not table.rolled:
         raise Refusal("Give the damage without a minus sign, as in `/soak damage:8` or `2d4`.")
-    landing = hero.take(Hit(damage=Damage((), amount.value)), table.roll, table.switches)
-    character = harm(table, character, landing.taken)
-    table.log(f"{character.name} soaked a blow and took {landing.taken}", numbers(character))
-    return landings_card(f"{character.name} soaks", [(character, landing)], amount.working)
+    hit, landings = Hit(damage=Damage((), amount.value)), []
+    for character in characters:
+        landing = hero_of(character).take(hit, table.roll, table.switches)
+        hurt = harm(table, character, landing.taken)
+        table.log(f"{hurt.name} soaked a blow and took {landing.taken}", numbers(hurt))
+        landings.append((hurt, landing))
+    names = listed([character.name for character in characters], most=3)
+    return landings_card(
+        f"{names} {'soaks' if len(characters) == 1 else 'soak'}", landings, amount.working
+    )

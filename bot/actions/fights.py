@@ -12,7 +12,7 @@ from bot.cards.text import plain, receipt
 from bot.records.characters import Character
 from bot.rules.fight import MAX_COMBATANTS, MAX_EFFECT_LENGTH, Combatant, Fight
 from bot.rules.games import GAMES
-from bot.rules.names import counted, fold, listed, tidy
+from bot.rules.names import fold, listed, tidy
 from bot.rules.refusal import Refusal, within
 
 
@@ -57,7 +57,7 @@ def show(table: Table) -> Card:
 def add(table: Table, foe: str, number: int | None) -> Card:
     table.require_gm("add to a fight")
     fight = under_way(table)
-    original = among(table, foe, [c for c in table.store.listings() if not c.fight], "foe")
+    original = among(table, foe, table.store.listings(fight=0), "foe")
     if not original.npc:
         return _join(table, fight, original)
     _require_same_game(fight, original)
@@ -160,7 +160,7 @@ def effect(table: Table, who: str, name: str, lasts: int | None) -> Card:
         fight = fight.with_effect(combatant, name, lasts)
     table.store.fights.put(fight)
     names = listed([character.name for _, character in affected])
-    length = f" for {counted(lasts, GAMES[fight.game].tick)}, this one included" if lasts else ""
+    length = f" to the end of {GAMES[fight.game].time(fight.tick + lasts - 1)}" if lasts else ""
     told = f"{name} ends for {names}" if lasts == 0 else f"{name} is on {names}{length}"
     table.log(told)
     return Card("", plain(f"{told}."))
@@ -183,8 +183,8 @@ def order(table: Table, any_order: bool) -> Card:
 def end(table: Table) -> Card:
     table.require_gm("end a fight")
     fight = under_way(table)
-    cast = clock.cast_of(table, fight)
+    characters = clock.characters_in(table, fight)
     table.log("ended the fight")
-    notes = [note for c in fight.combatants for note in _take_out(table, c, cast[c.id])]
+    notes = [note for c in fight.combatants for note in _take_out(table, c, characters[c.id])]
     table.store.fights.remove(fight)
-    return summary_card(fight, cast, notes)
+    return summary_card(fight, characters, notes)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.actions.table import Table
 from bot.records.characters import PARTY, Character, Listing
 from bot.rules.games import GAMES
-from bot.rules.names import fold, hint, listed, matching, which
+from bot.rules.names import fold, hint, listed, matching, near_misses, which
 from bot.rules.refusal import Ask, Refusal, quote
 
 
@@ -30,6 +30,10 @@ def known(table: Table, *, in_play: bool = False, **columns: object) -> list[Lis
     ]
 
 
+def of_game(listings: Sequence[Listing], game: str | None) -> list[Listing]:
+    return [listing for listing in listings if game in (None, listing.game)]
+
+
 def among(table: Table, typed: str, listings: Sequence[Listing], option: str) -> Character:
     """An exact name wins, then a prefix of someone at this table, then of anyone."""
     found = matching(typed, {c.folded: c for c in listings})
@@ -38,8 +42,11 @@ def among(table: Table, typed: str, listings: Sequence[Listing], option: str) ->
     if len(found) > 1:
         raise which(typed, [c.name for c in found], option)
     if not found:
-        advice = hint(typed, [c.name for c in listings]) or " Make one with `/character new`."
-        raise Refusal(f"There is nobody called {quote(typed)} here.{advice}")
+        missing = f"There is nobody called {quote(typed)} here."
+        if near := near_misses(typed, [c.name for c in listings]):
+            raise Ask(f"{missing} Did you mean {listed(near, 'or')}?", option, near)
+        here = [c.name for c in listings if is_here(table, c)]
+        raise Refusal(missing + (hint(typed, here) or " Make one with `/character new`."))
     return table.character(found[0].id)
 
 
@@ -98,7 +105,7 @@ def party_listings(table: Table, game: str | None) -> list[Listing]:
     if seated := [c for c in table.store.listings(seat=table.caller.seat) if c.owner]:
         return [c for c in seated if c.game == game] or seated
     game = game_here(table) or game
-    return [c for c in table.store.listings() if c.owner and game in (None, c.game)]
+    return [c for c in of_game(table.store.listings(), game) if c.owner]
 
 
 def party(table: Table, game: str | None = None) -> list[Character]:
@@ -137,7 +144,7 @@ def acting(
         raise Ask(
             f"Which of yours: {listed(names, 'or')}? `/character play` sets one.", "who", names
         )
-    here = [c for c in known(table, in_play=in_play) if is_here(table, c)] if table.is_gm else []
-    if here:
+    here = [c for c in of_game(known(table, in_play=in_play), game) if is_here(table, c)]
+    if here and table.is_gm:
         raise Ask("For whom?", "who", [c.name for c in sorted(here, key=lambda c: bool(c.owner))])
     raise Refusal("You have no character for this table yet. Make one with `/character new`.")

@@ -47,6 +47,7 @@ def forget(table: Table, whose: str) -> Card:
 
 
 def erase(table: Table, offer: str, where: str) -> Card:
+    table.erased = True
     if table.claim(offer, Erasure).whole_server:
         _require_manager(table)
         erasure.erase_server(table.store)
@@ -62,7 +63,7 @@ def erase(table: Table, offer: str, where: str) -> Card:
 
 def _carry_on_unsigned(table: Table) -> None:
     """Fights that lost a combatant move on, which must not log the user or their erased rows."""
-    fights = list(filter(None, map(table.store.fights.get, list(table.store.fights.before))))
+    fights = table.store.fights.rewritten()
     table.caller = table.caller._replace(user=0, name=erasure.SOMEONE)
     table.store = Store(table.store.connection, table.caller.server)
     for fight in fights:

@@ -1,38 +1,12 @@
 """`/hp`, and the one place where harm is done."""
 
-import re
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
-
-from bot.actions.finding import acting, present, several
+from bot.actions.pools import pools_card, read_change, whose_pools
 from bot.actions.table import Table
 from bot.cards.card import Card
 from bot.cards.health import condition
-from bot.cards.rolls import working
-from bot.cards.text import as_many_as_fit, lines, plain
 from bot.records.characters import Character
-from bot.records.log import Undoer
-from bot.rules.dice.grammar import MINUS, parse_amount
-from bot.rules.dice.roller import roll_all
-from bot.rules.names import fold, listed
-from bot.rules.pool import MAX_POOL, Pool
-from bot.rules.refusal import Ask, Refusal, quote, within
-
-
-class Amount(NamedTuple):
-    value: int
-    working: str  # Markdown for the dice and the comment, if there were any
-
-
-def roll_amount(table: Table, typed: str) -> Amount:
-    throw = parse_amount(typed)
-    (result,) = roll_all([throw], table.roll)
-    shown = (
-        f"{working(result, 600)} = **{result.total}**" if len(throw.parts) > 1 or throw.dice else ""
-    )
-    return Amount(
-        within("An amount", result.total, -MAX_POOL, MAX_POOL), lines(plain(throw.comment), shown)
-    )
+from bot.rules.pool import Pool
+from bot.rules.refusal import Refusal
 
 
 def set_health(table: Table, character: Character, health: Pool) -> Character:
@@ -47,70 +21,9 @@ def harm(table: Table, character: Character, amount: int) -> Character:
     return set_health(table, character, health.plus(-amount)) if health and amount else character
 
 
-class Change(NamedTuple):
-    """What `-5`, `+1d6`, `=12` or `full` does to a pool."""
-
-    apply: Callable[[Pool], Pool]
-    told: str
-    working: str = ""
-
-
-def read_change(table: Table, typed: str) -> Change:
-    if fold(typed) in ("full", "max"):
-        return Change(lambda pool: pool.at(pool.maximum), "to full")
-    signed = re.fullmatch(rf"\s*([{MINUS}+=])(.+)", typed, re.DOTALL)
-    if not signed:
-        if not re.match(r"\s*(?:[0-9(]|d[0-9%])", typed, re.IGNORECASE):
-            raise Refusal(f"I can't read {quote(typed)}. Write `-5`, `+1d6`, `=12` or `full`.")
-        raise Ask(
-            "Lose it, gain it, or set it to that?", "change", [s + typed.strip() for s in "-+="]
-        )
-    value, shown = roll_amount(table, signed[2])
-    if signed[1] == "=":
-        return Change(lambda pool: pool.at(value), f"to {value}", shown)
-    sign = "+" if signed[1] == "+" else "-"
-    step = max(value, 0) if sign == "+" else -max(value, 0)
-    return Change(lambda pool: pool.plus(step), f"{sign}{abs(step)}", shown)
-
-
-def whose_pools(
-    table: Table, who: str | None, game: str | None = None
-) -> tuple[list[Character], list[str]]:
-    characters, away = present(
-        several(table, who, game=game) if who else [acting(table, None, game)]
-    )
-    for character in characters:
-        table.require_control(character)
-    return characters, away
-
-
-def pools_card(
-    table: Table,
-    what: str,
-    change: Change,
-    changed: Sequence[tuple[Character, Pool, Pool]],
-    left_out: Sequence[str],
-) -> Card:
-    """Logs a change to pools, and tells it. Each is a character, then its pool before and after."""
-    names = listed([character.name for character, _, _ in changed], most=30)
-    steps = [f"{was.current} → {now}" for _, was, now in changed]
-    secret = any(character.npc for character, _, _ in changed)
-    if secret:
-        table.log(f"changed {what} of {names}", f"{change.told}: {', '.join(steps)}")
-    else:
-        undoer = Undoer.GM if table.is_gm else Undoer.SELF
-        table.log(f"{what} {change.told} for {names}: {', '.join(steps)}", undoer=undoer)
-    rows = [
-        f"**{plain(character.name)}** · {what} {now} (was {was.current})"
-        + ", down" * character.sheet.down
-        for character, was, now in changed
-    ]
-    note = plain(f"Left out: {listed(left_out)}") if left_out else ""
-    return Card(
-        f"{what} {change.told}",
-        lines(change.working, as_many_as_fit(rows, 1_500), note),
-        private=secret,
-    )
+def heal(table: Table, character: Character, amount: int) -> Character:
+    health = character.sheet.health
+    return set_health(table, character, health.plus(amount)) if health else character
 
 
 def hp(table: Table, change: str, who: str | None) -> Card:

@@ -7,9 +7,10 @@ from itertools import islice
 from bot.actions.table import STALE, Table
 from bot.cards.card import Card, Verb, button
 from bot.cards.history import PAGE, label, log_card, log_file_card, taken_back_card
+from bot.cards.offers import buttons_for
 from bot.records.log import KEPT_DAYS, Audience, Logged, Undoer
 from bot.rules.names import fold
-from bot.rules.refusal import Refusal, quote, shorten
+from bot.rules.refusal import Ask, Refusal, quote, shorten
 from bot.store import journal
 
 MAX_DOWNLOAD = 5_000  # entries
@@ -59,10 +60,9 @@ def undo(table: Table, entry: str | None) -> Card:
 
 def redo(table: Table, number: str, at: str) -> Card:
     """Takes back the undo itself, since undoing once too often is a mistake too."""
-    entries = journal.newest_first(table.store, table.caller.seat)
-    undid = next((e for e in entries if (e.undoes, e.at) == (int(number), int(at))), None)
-    original = next((e for e in entries if e.number == int(number)), None)
-    if undid is None or undid.undone or original is None:
+    undid = journal.undo_of(table.store, int(number), int(at))
+    original = journal.numbered(table.store, int(number))
+    if undid is None or original is None:
         raise Refusal(STALE)
     card = _take_back(table, undid, "Redone", original)
     table.log(
@@ -108,16 +108,28 @@ def may_undo(table: Table, entry: Logged) -> bool:
 
 def _take_back(table: Table, entry: Logged, title: str, shown: Logged) -> Card:
     if not may_undo(table, entry):
-        who = "someone with Manage Server" if entry.undoer == Undoer.MANAGER else "a GM"
-        raise Refusal(
-            f"Only {who} can take back {_named(table, entry)}. You can undo your own edits, "
-            "purchases, and `/hp` or `/aep` slips without dice: pick one with `/undo entry`."
-        )
+        raise _not_theirs(table, entry)
     _require_clear_way(table, entry)
-    journal.take_back(table.store, entry)
-    restored = filter(None, map(table.store.characters.get, list(table.store.characters.before)))
-    at_table = [c for c in restored if not c.npc or c.seat == table.caller.seat]
-    return taken_back_card(title, shown, at_table)
+    store = table.store
+    journal.take_back(store, entry)
+    characters = [
+        c for c in store.characters.rewritten() if not c.npc or c.seat == table.caller.seat
+    ]
+    card = taken_back_card(title, shown, characters, merits=bool(store.ledger.before))
+    return card.with_buttons(
+        *[b for offer in store.offers.rewritten() for b in buttons_for(offer)][:6]
+    )
+
+
+def _not_theirs(table: Table, entry: Logged) -> Refusal:
+    who = "someone with Manage Server" if entry.undoer == Undoer.MANAGER else "a GM"
+    why = f"Only {who} can take back {_named(table, entry)}."
+    if entry.undoer == Undoer.SELF:
+        why = f"Only its player or a GM can take back {_named(table, entry)}."
+    own = next((e for e in islice(undoable(table), PAGE) if may_undo(table, e)), None)
+    if own and entry.undoes is None:
+        return Ask(f"{why} Undo this one of yours instead?", "entry", [label(own)])
+    return Refusal(f"{why} Players can undo their own edits, purchases, and slips without dice.")
 
 
 def _require_clear_way(table: Table, entry: Logged) -> None:

@@ -16,6 +16,7 @@ from bot.records.log import Audience, Undoer
 from bot.records.offers import PendingImport
 from bot.records.settings import Settings
 from bot.rules.entries import difference
+from bot.rules.lejendary.merits import Merits
 from bot.rules.names import counted, fold, listed
 from bot.rules.refusal import Refusal
 
@@ -72,7 +73,7 @@ def _require_may_import(
             f"{old.name} is from {old.sheet.words.game} here. Change the name in the file."
         )
     if not (old.npc if old and not whole else incoming.npc):
-        require_complete(incoming.name, incoming.sheet)
+        require_complete(table, incoming.name, incoming.sheet)
 
 
 def _save_characters(table: Table, pairs: list[tuple[Portable, Character | None]]) -> Card:
@@ -102,7 +103,7 @@ def _save_characters(table: Table, pairs: list[tuple[Portable, Character | None]
         incoming.merits and incoming.merits.awarded for incoming, _ in pairs
     )
     note = "Merits in the file were left out: only a GM gives them." if ignored else ""
-    return imported_card(saved, note).privately(secret)
+    return imported_card([table.character(c.id) for c in saved], note).privately(secret)
 
 
 def _made(table: Table, incoming: Portable) -> Character:
@@ -166,9 +167,11 @@ def _save_server(
     store, at_home, saved = table.store, campaign.server == table.caller.server, []
     for incoming, old in pairs:
         character = _made(table, incoming).but(
-            **{name: value for name, value in incoming if name in ("played", "locked", "away")},
-            **({"id": old.id} if old else {}),
-            **({"merits": incoming.merits} if incoming.merits else {}),
+            id=old.id if old else table.new_id(),
+            merits=incoming.merits or Merits(),
+            played=incoming.played,
+            locked=incoming.locked,
+            away=incoming.away,
             seat=incoming.seat if at_home else old and old.seat,
         )
         saved.append(store.characters.put(character))

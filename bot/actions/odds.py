@@ -3,7 +3,7 @@
 from functools import partial
 
 from bot.actions import attacks, checks, macros
-from bot.actions.clock import taking_turn
+from bot.actions.clock import who_acts
 from bot.actions.table import Later, Table
 from bot.actions.worker import calculate
 from bot.cards.card import Card
@@ -42,7 +42,7 @@ def _of_attack(
     table: Table, typed: str | None, weapon: str | None, mod: str | None, who: str | None
 ) -> Later:
     target = attacks.target_named(table, typed or NOBODY)
-    attacker = taking_turn(table, who, target.sheet.game if target else None)[0]
+    attacker = who_acts(table, who, target.sheet.game if target else None)[0]
     attacks.require_same_game(attacker, target)
     title = f"{attacker.name} against {target.name}" if target else f"{attacker.name}'s attack"
     defender = target.sheet if target and (table.is_gm or not target.npc) else None

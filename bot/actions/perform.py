@@ -22,6 +22,7 @@ class Reply(NamedTuple):
     notices: Sequence[tuple[int, Card]] = ()  # further cards, by channel
     trackers: Sequence[int] = ()  # the channels whose tracker is now out of date
     spent_button: bool = False
+    erased: bool = False
 
 
 def perform(
@@ -43,7 +44,7 @@ def perform(
         _log(table)
     if table.store.written:
         table.store.mark_applied(caller.interaction, table.timestamp)
-    return Reply(answer, table.notices, trackers, table.spent_button)
+    return Reply(answer, table.notices, trackers, table.spent_button, table.erased)
 
 
 def _log(table: Table) -> None:

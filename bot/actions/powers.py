@@ -3,7 +3,8 @@
 from bot.actions import casting, checks, clock
 from bot.actions.casting import GAME, add_aeps, avatar_of
 from bot.actions.finding import acting, is_here, known, present, several
-from bot.actions.health import harm, numbers, pools_card, read_change, whose_pools
+from bot.actions.health import harm, heal, numbers
+from bot.actions.pools import pools_card, read_change, whose_pools
 from bot.actions.sheets import looked_up
 from bot.actions.table import STALE, Table
 from bot.cards.attacks import landings_card
@@ -33,7 +34,7 @@ def cast(
     score: str | None = None,
 ) -> Card:
     """`score` stands in for an Ability that the caster lacks."""
-    caster, *others = clock.taking_turn(table, who, GAME)
+    caster, *others = clock.who_acts(table, who, GAME)
     if others:
         raise Ask("Which of them casts it?", "who", [c.name for c in (caster, *others)])
     avatar = avatar_of(caster)
@@ -81,7 +82,7 @@ def apply_power(table: Table, offer: str, way: str, target: str | None = None) -
         raise Ask(f"Whom does {dice.power.name} reach?", "target", here)
     names = listed([character.name for character in targets], most=30)
     if way == "heal":
-        healed = [harm(table, character, -dice.amount) for character in targets]
+        healed = [heal(table, character, dice.amount) for character in targets]
         table.log(
             f"{dice.power.name} healed {names} by {dice.amount}", ", ".join(map(numbers, healed))
         )

@@ -38,9 +38,5 @@ def roll(table: Table, dice: str, show: str = secrets.EVERYONE) -> Card:
     return card.with_buttons(*_again(Verb.ROLL_AGAIN, dice))
 
 
-def roll_again(table: Table, dice: str) -> Card:
-    return roll(table, dice)
-
-
 def roll_stored(table: Table, offer: str) -> Card:
     return roll(table, table.offered(offer, LongRoll)[1].dice)

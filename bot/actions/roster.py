@@ -11,25 +11,32 @@ from bot.records.offers import Deletion
 from bot.rules.names import fold, listed
 from bot.rules.refusal import Refusal
 from bot.rules.sheet import Sheet
+from bot.rules.stat_block import Heading
 
 
 def require_room(table: Table, names: Sequence[str], owner: int | None) -> None:
     """For new characters with these names."""
-    listings = [listing for listing in table.store.listings() if not listing.fight]
-    taken = {listing.folded for listing in listings}
-    if name := next((name for name in names if fold(name) in taken), None):
-        raise Refusal(f"The name {name} is taken on this server. Choose another.")
+    for name in names:
+        _require_unused(table, name)
+    listings = table.store.listings(fight=0)
     if len(listings) + len(names) > MAX_CHARACTERS:
         raise Refusal(f"A server keeps at most {MAX_CHARACTERS:,} characters. Delete some first.")
     if owner and sum(listing.owner == owner for listing in listings) + len(names) > MAX_PER_PLAYER:
         raise Refusal(f"A player keeps at most {MAX_PER_PLAYER} characters. Delete some first.")
 
 
-def require_complete(name: str, sheet: Sheet) -> None:
+def _require_unused(table: Table, name: str) -> None:
+    """A fight's copy counts too, as it would hide a newcomer of the same name."""
+    if table.store.listings(folded=fold(name)):
+        raise Refusal(f"The name {name} is taken on this server. Choose another.")
+
+
+def require_complete(table: Table, name: str, sheet: Sheet) -> None:
     if missing := sheet.missing():
-        example = next(iter(sheet.words.examples.values()))
+        example = sheet.words.examples[Heading.RATINGS]
         raise Refusal(
             f"As a player's character, {name} needs {listed(missing)}, as in `{example}`."
+            + " One made with `npc:True` does not." * table.is_gm
         )
 
 
@@ -77,8 +84,8 @@ def play_pressed(table: Table, character: str) -> Card:
 
 def rename(table: Table, who: str, name: str) -> Card:
     character, name = _managed(table, who), character_name(name)
-    if fold(name) != fold(character.name) and table.store.listings(folded=fold(name), fight=0):
-        raise Refusal(f"The name {name} is taken on this server. Choose another.")
+    if fold(name) != fold(character.name):
+        _require_unused(table, name)
     summary = f"renamed {character.name} to {name}"
     return _saved(
         table, character.but(name=name), summary, f"{character.name} is now called {name}."
@@ -93,7 +100,7 @@ def give(table: Table, who: str, to: int, to_name: str, to_bot: bool) -> Card:
         table.require_gm("hand over a character that has been awarded Merits")
     if len(table.store.listings(owner=to)) >= MAX_PER_PLAYER:
         raise Refusal(f"{to_name} already has {MAX_PER_PLAYER} characters, which is the limit.")
-    require_complete(character.name, character.sheet)
+    require_complete(table, character.name, character.sheet)
     # It does not become their active character until they play it.
     given = character.but(owner=to, played=0)
     sentence = f"{character.name} now belongs to {to_name}."

@@ -29,7 +29,7 @@ def hide(table: Table, card: Card, show: str) -> Card:
 def peek(table: Table, offer: str) -> Card:
     made, secret = table.offered(offer, Secret)
     if secret.blind or made.user != table.caller.user:
-        table.require_gm("see this roll")
+        table.require_gm("see a blind roll" if secret.blind else "see another's secret roll")
     return Card(secret.title, secret.text, private=True)
 
 

@@ -1,9 +1,8 @@
-"""`/setup` and `/help`."""
+"""`/setup`."""
 
 from bot.actions.finding import game_here
 from bot.actions.table import Table
 from bot.cards.card import Card
-from bot.cards.help import help_card
 from bot.cards.settings import settings_card
 from bot.records.log import Undoer
 from bot.records.settings import TableGame
@@ -38,7 +37,3 @@ def setup(
     told += [f"{name} {'on' if on else 'off'}" for name, on in flipped.items()]
     table.log(f"set {', '.join(told)}", undoer=Undoer.MANAGER if role_changes else Undoer.GM)
     return settings_card(table.settings, game_here(table))
-
-
-def show_help(table: Table, topic: str) -> Card:
-    return help_card(topic).in_place_of(table.caller.message)

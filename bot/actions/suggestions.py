@@ -7,11 +7,20 @@ from typing import TypeAlias
 
 from bot.actions import clock, history, macros, merits
 from bot.actions.casting import GAME, avatar_of
-from bot.actions.finding import acting, game_here, is_here, known, own, party_listings, several
+from bot.actions.finding import (
+    acting,
+    game_here,
+    is_here,
+    known,
+    of_game,
+    own,
+    party_listings,
+    several,
+)
 from bot.actions.table import Table
 from bot.cards.history import label
 from bot.records.characters import NOBODY, PARTY, Character, Listing
-from bot.rules.extacy.checks import ACTION_DIE, DIFFICULTIES, SKILL_DIE
+from bot.rules.games import GAMES
 from bot.rules.lejendary.merits import for_sale, raise_score
 from bot.rules.lejendary.powers import GRADES
 from bot.rules.names import fold
@@ -57,13 +66,11 @@ def anyone(table: Table, filled: Filled) -> Iterable[Suggestion]:
 
 
 def controlled(table: Table, filled: Filled) -> Iterable[Suggestion]:
-    return _here_first(
-        table, (c for c in known(table) if table.is_gm or c.owner == table.caller.user)
-    )
+    return _here_first(table, (c for c in known(table) if table.controls(c)))
 
 
 def actors(table: Table, filled: Filled) -> Iterable[Suggestion]:
-    mine = [c for c in known(table, in_play=True) if table.is_gm or c.owner == table.caller.user]
+    mine = [c for c in known(table, in_play=True) if table.controls(c)]
     return _here_first(table, mine)
 
 
@@ -85,7 +92,11 @@ def party_or_players(table: Table, filled: Filled) -> Iterable[Suggestion]:
 
 def targets(table: Table, filled: Filled) -> Iterable[Suggestion]:
     """The other side first: NPCs for a player, and the party for a GM."""
-    others = [c for c in known(table, in_play=True) if c.owner != table.caller.user]
+    others = [
+        c
+        for c in of_game(known(table, in_play=True), game_here(table))
+        if c.owner != table.caller.user
+    ]
     others.sort(key=lambda c: (not is_here(table, c), bool(c.owner) != table.is_gm, not c.fight))
     return [*(c.name for c in others if is_here(table, c)), NOBODY, *(c.name for c in others)]
 
@@ -98,7 +109,7 @@ def power_targets(table: Table, filled: Filled) -> Iterable[Suggestion]:
 def foes(table: Table, filled: Filled) -> Iterable[Suggestion]:
     table.require_gm("add foes")
     game = table.fight.game if table.fight else game_here(table)
-    listings = [c for c in table.store.listings() if not c.fight and game in (None, c.game)]
+    listings = of_game(table.store.listings(fight=0), game)
     return [c.name for c in sorted(listings, key=lambda c: (bool(c.owner), not is_here(table, c)))]
 
 
@@ -128,22 +139,17 @@ def party_scores(table: Table, filled: Filled) -> Iterable[Suggestion]:
 
 
 def difficulties(table: Table, filled: Filled) -> Iterable[Suggestion]:
-    games = {c.game for c in own(table) or party_listings(table, None)}
-    if "extacy" not in (games | {game_here(table)}):
-        return []
-    return [
-        (f"{name} ({by[ACTION_DIE]} on d25, {by[SKILL_DIE]}% on d100)", name)
-        for name, by in DIFFICULTIES.items()
-    ]
+    games = {game_here(table), *(c.game for c in own(table) or party_listings(table, None))}
+    return [pair for name, game in GAMES.items() if name in games for pair in game.difficulties]
 
 
 def weapons(table: Table, filled: Filled) -> Iterable[Suggestion]:
-    attacker = clock.taking_turn(table, filled.get("as"), None)[0]
+    attacker = clock.who_acts(table, filled.get("as"), None)[0]
     return [(f"{weapon.name} ({weapon.dice})", weapon.name) for weapon in attacker.sheet.weapons]
 
 
 def powers(table: Table, filled: Filled) -> Iterable[Suggestion]:
-    caster = clock.taking_turn(table, filled.get("as") or filled.get("who"), GAME)[0]
+    caster = clock.who_acts(table, filled.get("as") or filled.get("who"), GAME)[0]
     return [
         (f"{p.name} ({p.cost.numeral}, {p.cost.aeps} AEPs)", p.name)
         for p in avatar_of(caster).powers

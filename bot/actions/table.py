@@ -8,8 +8,9 @@ from functools import cached_property
 from itertools import count
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from bot.cards.card import Card, Form
-from bot.records.characters import Character
+from bot.cards.card import Button, Card, Form
+from bot.cards.offers import buttons_for
+from bot.records.characters import Character, Listing
 from bot.records.log import Audience, Undoer
 from bot.records.offers import Offer, Terms
 from bot.records.settings import Settings
@@ -75,6 +76,7 @@ class Table:
         self.harmed: set[str] = set()
         self.rolled = False
         self.spent_button = False
+        self.erased = False
         self.running: tuple[Action, dict[str, Any]] | None = None
 
     def run(self, action: Action, **options: Any) -> Answer:
@@ -118,7 +120,7 @@ class Table:
                 f"Only a GM can {to}. A GM has Manage Server, or the role chosen in `/setup`."
             )
 
-    def controls(self, character: Character) -> bool:
+    def controls(self, character: Character | Listing) -> bool:
         return character.owner == self.caller.user or self.is_gm
 
     def require_control(self, character: Character) -> None:
@@ -156,6 +158,10 @@ class Table:
     def offer(self, terms: Terms) -> str:
         offer = Offer(id=self.new_id(), user=self.caller.user, at=self.caller.now, terms=terms)
         return self.store.offers.put(offer).id
+
+    def pending(self, terms: Terms) -> list[Button]:
+        """The buttons that will apply these terms."""
+        return buttons_for(self.offered(self.offer(terms), type(terms))[0])
 
     def offered(self, offer_id: str, kind: type[T]) -> tuple[Offer, T]:
         offer = self.store.offers.get(offer_id)

@@ -9,7 +9,7 @@ from bot.rules.fight import Fight
 
 def tracker(table: Table, fight: Fight, *, numbers: bool = False) -> Card:
     return tracker_card(
-        fight, clock.cast_of(table, fight), list(clock.able(table, fight)), numbers=numbers
+        fight, clock.characters_in(table, fight), list(clock.able(table, fight)), numbers=numbers
     )
 
 

@@ -1,6 +1,7 @@
 """Ending turns, by command or from the tracker, whose buttons know which turn they were for."""
 
 from bot.actions import attacks, clock, fights
+from bot.actions.finding import acting
 from bot.actions.table import Answer, Table
 from bot.actions.tracker import tracker
 from bot.cards.card import Card
@@ -31,7 +32,7 @@ def pass_turn(table: Table, who: str | None) -> Card:
     """With nobody named, it passes for all that the turn is waiting on the caller for."""
     fight = fights.under_way(table)
     passing = [table.character(c.id) for c in clock.waiting_on_caller(table, fight) if not who]
-    passing = passing or clock.taking_turn(table, who, fight.game)
+    passing = passing or clock.who_acts(table, who, fight.game)
     for character in passing:
         _require_action_left(fight, character)
     notes = [note for character in passing for note in clock.take_turn(table, character)]
@@ -67,28 +68,27 @@ def _same_turn(table: Table, turn: str) -> Fight:
     return fight
 
 
-def attack_pressed(
-    table: Table, turn: str, who: str | None = None, target: str | None = None
-) -> Answer:
-    """Asks for a target, even if there is only one, so that a double press attacks once."""
+def attack_pressed(table: Table, turn: str, who: str | None = None) -> Answer:
     fight = _same_turn(table, turn)
     if table.is_gm and not who and not clock.waiting_on_caller(table, fight):
         who = next((table.character(c.id).name for c in fight.up(clock.able(table, fight))), None)
-    attacker = clock.taking_turn(table, who, fight.game)[0]
+    return table.run(aim, turn=turn, who=clock.who_acts(table, who, fight.game)[0].name)
+
+
+def aim(table: Table, turn: str, who: str, target: str | None = None) -> Answer:
+    """Asks for a target, even if there is only one, so that a double press attacks once."""
+    fight = _same_turn(table, turn)
+    attacker = acting(table, who)
     if fight.get(attacker.id):
         _require_action_left(fight, attacker)
     if target is not None:
-        return table.run(attacks.attack, target=target, who=attacker.name)
-    others = [
-        c for c in clock.cast_of(table, fight).values() if c.id != attacker.id and not c.sheet.down
-    ]
+        return table.run(attacks.attack, target=target, who=who)
+    everyone = clock.characters_in(table, fight).values()
+    others = [c for c in everyone if c.id != attacker.id and not c.sheet.down]
     foes = [other for other in others if other.npc != attacker.npc] or others
     if not foes:
-        raise Refusal(
-            "There is nobody standing in this fight to attack. Try `/attack` or `/fight add`."
-        )
-    table.running = attack_pressed, {"turn": turn, "who": attacker.name}
-    raise Ask(f"Whom does {attacker.name} attack?", "target", [foe.name for foe in foes])
+        raise Refusal("Nobody in this fight is left to attack. Try `/attack` or `/fight add`.")
+    raise Ask(f"Whom does {who} attack?", "target", [foe.name for foe in foes])
 
 
 def pass_pressed(table: Table, turn: str) -> Answer:

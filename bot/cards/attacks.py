@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.cards.card import Card, Tone, Verb, button
-from bot.cards.checks import die_line, remarks, score_line
+from bot.cards.card import Card, Tone
+from bot.cards.checks import die_line, remarks, score_line, signed
 from bot.cards.health import landed_lines, landing_lines, status, takes
 from bot.cards.text import as_many_as_fit, aside, first_that_fits, lines, plain, short_name
 from bot.records.characters import Character
@@ -37,30 +37,35 @@ def attack_card(
     """`name` is the attacker's, or the group's."""
     target = strikes[-1].target
     quoted = say and aside(f"“{' '.join(say.split())}”")
-    closing = lines(*map(aside, notes))
+    # What is irregular for one of a group is so for all, and is said once.
+    irregular = dict.fromkeys(n.replace(s.attacker.name, name) for s in strikes for n in s.notes)
+    opening, closing = lines(quoted, _terms(strikes[0])), lines(*map(aside, [*irregular, *notes]))
     if len(strikes) == 1:
-        text = lines(quoted, _in_full(strikes[0]), closing)
+        text = lines(opening, _in_full(strikes[0]), closing)
     else:
         total = sum(strike.taken for strike in strikes)
-        applied = target and all(strike.applied for strike in strikes)
-        end = f"\nIn all, {takes(target, total)}" if target and applied else ""
-        blocks = "\n\n".join(f"**{plain(s.attacker.name)}**\n{_in_full(s)}" for s in strikes)
-        brief = as_many_as_fit([_in_brief(strike) for strike in strikes], 2_700)
-        text = first_that_fits(lines(quoted, body, end, closing) for body in (blocks, brief))
+        applied = total and all(strike.applied for strike in strikes)
+        end = f"In all, {takes(target, total)}" if target and applied else ""
+        blocks = lines(*(f"**{plain(s.attacker.name)}** · {_in_full(s)}" for s in strikes))
+        brief = as_many_as_fit([_in_brief(strike) for strike in strikes], 2_300)
+        text = first_that_fits(lines(opening, body, end, closing) for body in (blocks, brief))
     hit = any(strike.attack.hit for strike in strikes)
     title = f"{name} attacks {target.name}" if target else f"{name} attacks"
     return Card(title, text, Tone.GOOD if hit else Tone.BAD)
 
 
+def _terms(strike: Strike) -> str:
+    check = strike.attack.check
+    score = signed(check.modifier) if strike.attacker.npc else score_line(check, hidden=False)
+    return " · ".join(filter(None, [plain(strike.attack.weapon), score]))
+
+
 def _in_full(strike: Strike) -> str:
     attack, hidden = strike.attack, strike.attacker.npc
-    weapon = attack.weapon and f"{plain(attack.weapon)} · "
     return lines(
-        weapon + score_line(attack.check, hidden=hidden),
         f"{die_line(attack.check, hidden=hidden)}: **{attack.verdict}**",
         remarks(attack.check, hidden=hidden),
         _consequence(strike),
-        *map(aside, strike.notes),
     )
 
 
@@ -89,20 +94,6 @@ def _in_brief(strike: Strike) -> str:
         outcome += ", evaded" if strike.landing.evasion.evaded else f", {strike.landing.taken}"
     return (
         f"{name} [{strike.attack.check.natural}] {outcome}{', fumble' * bool(strike.rounds_lost)}"
-    )
-
-
-def awaiting_apply(card: Card, offer: str) -> Card:
-    return card.with_buttons(
-        button("Apply", Verb.APPLY_HARM, offer, tone=Tone.PLAIN),
-        button("Decline", Verb.DISMISS, offer),
-    )
-
-
-def awaiting_evade(card: Card, offer: str) -> Card:
-    return card.with_buttons(
-        button("Evade", Verb.ANSWER_HITS, offer, "evade", tone=Tone.PLAIN),
-        button("Take it", Verb.ANSWER_HITS, offer, "take"),
     )
 
 

@@ -6,7 +6,7 @@ from bot.cards.card import Card, Tone, Verb, button
 from bot.cards.text import as_many_as_fit, first_that_fits, lines, plain, short_name
 from bot.records.offers import Call
 from bot.rules.names import listed
-from bot.rules.outcomes import Check, Modifier
+from bot.rules.outcomes import Check, Modifier, Score
 from bot.rules.switches import switch_title
 
 
@@ -23,12 +23,17 @@ def signed(modifier: Modifier) -> str:
     return f"{'+' if modifier.amount > 0 else '-'} {abs(modifier.amount)} ({notes})"
 
 
+def named(score: Score) -> str:
+    """As in `Stealth 35`, `Climb 40%` or `Speed x3 = 33`."""
+    name = plain(score.name or "Score") + " =" * score.name[-1:].isdigit()
+    return f"{name} {score.value}{'%' * score.written.endswith('%')}"
+
+
 def score_line(check: Check, *, hidden: bool) -> str:
     score, modifier = check.score, signed(check.modifier)
     if hidden:
         return f"{plain(score.name)} {modifier}".strip()
-    value = f"{score.value}%" if score.written.endswith("%") else score.value
-    text = f"{plain(score.name or 'Score')} {value} {modifier}".strip()
+    text = f"{named(score)} {modifier}".strip()
     return f"{text}: needs {check.target}" if check.modifier.amount else text
 
 
@@ -43,8 +48,8 @@ def switch_note(switch: str) -> str:
 
 def remarks(check: Check, *, hidden: bool) -> str:
     # That a tie failed would give an NPC's score away, so there the switch is always named.
-    named = check.switch and (check.switched or hidden)
-    return lines(check.remark and f"{check.remark}.", switch_note(check.switch) if named else "")
+    in_force = check.switch and (check.switched or hidden)
+    return lines(check.remark and f"{check.remark}.", switch_note(check.switch) if in_force else "")
 
 
 def check_text(check: Check, *, hidden: bool) -> str:
@@ -68,9 +73,9 @@ def fatigue_line(check: Check, *, hidden: bool) -> str:
 
 def call_result(check: Check, *, fatigue: bool, hidden: bool) -> str:
     score = check.score
-    name = score.name if hidden or score.written else f"{score.name} {score.value}"
+    name = plain(score.name) if hidden or score.written else named(score)
     needs = f", needs {check.target}" if check.modifier.amount and not hidden else ""
-    roll = ", ".join(filter(None, [plain(name.strip()), die_line(check, hidden=hidden)]))
+    roll = ", ".join(filter(None, [name, die_line(check, hidden=hidden)]))
     told = lines(
         f"{roll}{needs}: **{verdict(check)}**.",
         remarks(check, hidden=hidden),

@@ -11,25 +11,27 @@ from bot.rules.games import GAMES
 from bot.rules.names import counted, listed
 from bot.rules.refusal import shorten
 
-Cast = Mapping[str, Character]
+Characters = Mapping[str, Character]
 """A fight's characters, by id."""
 
 # Room for a name and for what follows it, tried in turn until the tracker fits.
 _WIDTHS = [(90, 1_000), (30, 100), (20, 40), (14, 16), (10, 6), (7, 0)]
 
 
-def tracker_card(fight: Fight, cast: Cast, able: Sequence[str], *, numbers: bool = False) -> Card:
+def tracker_card(
+    fight: Fight, characters: Characters, able: Sequence[str], *, numbers: bool = False
+) -> Card:
     """With `numbers` it is a GM's private copy."""
     up = {combatant.id for combatant in fight.up(able)}
 
     def rows(name_room: int, room: int) -> str:
         return lines(
             *(
-                _row(fight, c, cast[c.id], c.id in up, numbers, name_room, room)
+                _row(fight, c, characters[c.id], c.id in up, numbers, name_room, room)
                 for c in fight.lineup()
             ),
             "" if fight.combatants else "Nobody is in it yet. Use Join, or `/fight add`.",
-            f"\n{_whose_turn(fight, cast, able, 4, name_room)}" if fight.combatants else "",
+            f"\n{_whose_turn(fight, characters, able, 4, name_room)}" if fight.combatants else "",
         )
 
     text = first_that_fits(rows(*widths) for widths in _WIDTHS)
@@ -84,8 +86,10 @@ def _extras(fight: Fight, combatant: Combatant) -> str:
     return "; ".join(extras)
 
 
-def _whose_turn(fight: Fight, cast: Cast, able: Sequence[str], most: int, room: int = 90) -> str:
-    names = [short_name(cast[combatant.id].name, room) for combatant in fight.up(able)]
+def _whose_turn(
+    fight: Fight, characters: Characters, able: Sequence[str], most: int, room: int = 90
+) -> str:
+    names = [short_name(characters[combatant.id].name, room) for combatant in fight.up(able)]
     if names:
         lead = "Turn" if fight.ordered else "Yet to act"
         return f"{lead}: **{plain(listed(names, most=most))}**"
@@ -95,11 +99,13 @@ def _whose_turn(fight: Fight, cast: Cast, able: Sequence[str], most: int, room: 
 
 
 def turn_card(
-    fight: Fight, cast: Cast, able: Sequence[str], news: Sequence[str], *, ping: bool
+    fight: Fight, characters: Characters, able: Sequence[str], news: Sequence[str], *, ping: bool
 ) -> Card:
     up = fight.up(able)
-    text = lines(as_many_as_fit(list(map(plain, news)), 2_500), _whose_turn(fight, cast, able, 8))
-    players = dict.fromkeys(owner for c in up if ping and (owner := cast[c.id].owner))
+    text = lines(
+        as_many_as_fit(list(map(plain, news)), 2_500), _whose_turn(fight, characters, able, 8)
+    )
+    players = dict.fromkeys(owner for c in up if ping and (owner := characters[c.id].owner))
     return Card(
         fight.time, text, buttons=_moves(fight.turn(able)) if up else (), pings=list(players)
     )
@@ -109,8 +115,8 @@ def over_card() -> Card:
     return Card("Fight", "This fight is over.")
 
 
-def summary_card(fight: Fight, cast: Cast, notes: Sequence[str]) -> Card:
-    everyone = [cast[combatant.id] for combatant in fight.combatants]
+def summary_card(fight: Fight, characters: Characters, notes: Sequence[str]) -> Card:
+    everyone = [characters[combatant.id] for combatant in fight.combatants]
     rows = [
         f"**{plain(character.name)}** · {condition(character) or 'standing'}"
         for character in everyone

@@ -24,8 +24,8 @@ def condition(character: Character, *, numbers: bool = False) -> str:
     return f"{sheet.words.health} {sheet.health}{', down' if sheet.down else ''}"
 
 
-def status(character: Character, *, numbers: bool = False) -> str:
-    state = condition(character, numbers=numbers)
+def status(character: Character) -> str:
+    state = condition(character)
     return f"**{plain(character.name)}**{state and f' · {state}'}"
 
 

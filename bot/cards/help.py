@@ -49,7 +49,7 @@ A sheet is a list of entries, with commas or new lines between them.
 `gear: Gauss Rifle 3d4, Studded Leather 25%`
 `skills: climb 40%`
 
-Under `gear:`, dice make a weapon and a number makes armor; write `arrows x20` for supplies. \
+Under `gear:`, write `sword d20`, `shield 2` or `arrows x20`. \
 The first weapon is the usual one. `notes:` takes any text.
 
 `/character edit` changes only what you give it, and `-mace` removes an entry. \

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from bot.cards.card import Card, File, Verb, button
 from bot.cards.health import status
+from bot.cards.sheets import merits_line
 from bot.cards.text import as_many_as_fit, lines, plain
 from bot.records.characters import Character
 from bot.records.log import KEPT_DAYS, Audience, Logged
@@ -45,9 +46,15 @@ def log_file_card(entries: Sequence[Logged], *, gm: bool) -> Card:
     return Card("The table's log", text, private=True, file=File("log.txt", "".join(rows).encode()))
 
 
-def taken_back_card(title: str, entry: Logged, restored: Sequence[Character]) -> Card:
+def taken_back_card(
+    title: str, entry: Logged, restored: Sequence[Character], *, merits: bool
+) -> Card:
+    rows = [
+        f"**{plain(c.name)}** · {merits_line(c.merits)}" if merits and not c.npc else status(c)
+        for c in restored
+    ]
     text = lines(
         f"`#{entry.number}` {plain(shorten(_told(entry, gm=False), 600))}",
-        as_many_as_fit([status(character) for character in restored], 1_500),
+        as_many_as_fit(rows, 1_500),
     )
     return Card(title, text, private=entry.audience != Audience.TABLE)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bot.cards.card import Card, File, Tone, Verb, button
+from bot.cards.sheets import merits_line
 from bot.cards.text import as_many_as_fit, lines, plain
 from bot.records.characters import Character
 from bot.rules.names import counted, listed
@@ -28,8 +29,7 @@ def replace_card(replaces: Sequence[str], new: int, offer: str) -> Card:
 def imported_card(characters: Sequence[Character], note: str) -> Card:
     """What does not fit on the card comes as a file, so that all that was read can be checked."""
     read = {
-        character.name + " (NPC)" * character.npc: ", ".join(map(str, character.sheet.entries()))
-        for character in characters
+        character.name + " (NPC)" * character.npc: _as_read(character) for character in characters
     }
     rows = [f"**{plain(name)}**: {plain(shorten(entries, _ROW))}" for name, entries in read.items()]
     text = as_many_as_fit(rows)
@@ -39,3 +39,8 @@ def imported_card(characters: Sequence[Character], note: str) -> Card:
     return Card(
         f"Imported {counted(len(characters), 'character')}", lines(text, note), Tone.GOOD, file=file
     )
+
+
+def _as_read(character: Character) -> str:
+    merits = [merits_line(character.merits)] * character.merits.awarded
+    return ", ".join([*merits, *map(str, character.sheet.entries())])

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from bot.cards.card import Card, File
 from bot.cards.chart import chart
-from bot.cards.checks import signed, switch_note
+from bot.cards.checks import named, signed, switch_note
 from bot.cards.figures import percent, two_places
 from bot.cards.rolls import needs
 from bot.cards.text import as_many_as_fit, lines, plain
@@ -53,7 +53,7 @@ def check_chance_card(
     name: str, score: Score, modifier: Modifier, chance: Fraction, switches: Sequence[str]
 ) -> Card:
     text = lines(
-        f"{plain(score.name or 'Score')} {score.value} {signed(modifier)}".strip(),
+        f"{named(score)} {signed(modifier)}".strip(),
         f"Success on a d{score.sides}: **{percent(chance)}**",
         *map(switch_note, switches),
     )
@@ -71,19 +71,18 @@ def attack_chances_card(
 ) -> Card:
     """If `blind`, the target was left out, and the figures come from the attacker's sheet alone."""
     damage = f"Mean {words.damage.lower()} per attack"
-    figures = {
-        "Miss": percent(chances.miss),
-        "Evaded": chances.evaded and percent(chances.evaded),
-        "Hit": percent(chances.hit),
-        "Critical": percent(chances.critical),
-        "Fumble": chances.fumble and percent(chances.fumble),
-        "Self-hit": chances.self_hit and percent(chances.self_hit),
-        damage: two_places(chances.mean_damage),
-        "Drops the target": chances.drop is not None and percent(chances.drop),
+    outcomes = {"Miss": chances.miss, "Evaded": chances.evaded, "Hit": chances.hit}
+    naturals = {
+        "critical": chances.critical,
+        "fumble": chances.fumble,
+        "self-hit": chances.self_hit,
     }
     text = lines(
         heading,
-        *(f"{name}: **{figure}**" for name, figure in figures.items() if figure),
+        *(f"{name}: **{percent(chance)}**" for name, chance in outcomes.items() if chance),
+        "Among these: " + ", ".join(f"{name} {percent(p)}" for name, p in naturals.items() if p),
+        f"{damage}: **{two_places(chances.mean_damage)}**",
+        "" if chances.drop is None else f"Drops the target: **{percent(chances.drop)}**",
         "*From the attacker's sheet alone, before the target's defences.*" if blind else "",
         *map(switch_note, switches),
     )

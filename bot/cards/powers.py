@@ -27,11 +27,6 @@ def lost_aeps_line(power: Power, *, refunded: bool) -> str:
     return "The AEPs stay spent."
 
 
-def apply_buttons(offer: str) -> list[Button]:
-    ways = {"Harm": "harm", "Harm, no armor": "pierce", "Heal": "heal"}
-    return [button(label, Verb.APPLY_POWER, offer, way) for label, way in ways.items()]
-
-
 def begun_card(
     caster: Character, avatar: Avatar, casting: Casting, due: str, notes: Sequence[str]
 ) -> Card:
@@ -46,15 +41,13 @@ def begun_card(
     return Card(f"{caster.name} begins casting {power.name}", text, Tone.WAITING, buttons=[cancel])
 
 
-def interruption_card(caster: Character, power: Power, offer: str) -> Card:
+def interruption_card(caster: Character, power: Power, rulings: Sequence[Button]) -> Card:
+    title = f"{caster.name} is harmed while casting {power.name}"
     return Card(
-        f"{caster.name} is harmed while casting {power.name}",
+        title,
         "The GM may rule on it. Otherwise the casting goes on.",
         Tone.WAITING,
-        buttons=[
-            button("Interrupt", Verb.INTERRUPT, offer, "now", tone=Tone.BAD),
-            button("Health check", Verb.INTERRUPT, offer, "check"),
-        ],
+        buttons=rulings,
     )
 
 

@@ -61,7 +61,7 @@ def working(result: Result, room: int) -> str:
             elif isinstance(part, Dice):
                 text += f"{part.reading} [{_faces(next(handfuls), most_faces)}]"
             else:
-                text += f" {plain(part.text)}"
+                text += f" ({plain(part.text)})"
             if len(text) > room:
                 break
         else:
@@ -84,7 +84,7 @@ def _die(die: Die) -> str:
 def secret_card(name: str, offer: str, *, blind: bool) -> Card:
     return Card(
         f"{name} rolls in secret",
-        "Only a GM can see the result." if blind else "Only they and a GM can see the result.",
+        "Only a GM can see the result." if blind else "The roller and any GM can see the result.",
         buttons=[button("Show me", Verb.PEEK, offer), button("Reveal", Verb.REVEAL, offer)],
     )
 

@@ -189,7 +189,4 @@ def band_rows() -> list[str]:
 
 
 def difficulty_rows() -> list[str]:
-    return [
-        f"{name}: {chart[checks.ACTION_DIE]} on d25, {chart[checks.SKILL_DIE]}% on d100"
-        for name, chart in checks.DIFFICULTIES.items()
-    ]
+    return list(map(checks.describe_difficulty, checks.DIFFICULTIES))

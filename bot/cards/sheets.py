@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import groupby
 from textwrap import wrap
 
-from bot.cards.card import Box, Card, Form, Tone, Verb, button
+from bot.cards.card import Box, Button, Card, Form, Tone, Verb, button
 from bot.cards.health import condition
-from bot.cards.text import as_many_as_fit, lines, paged, plain
+from bot.cards.text import as_many_as_fit, aside, lines, paged, plain
 from bot.records.characters import Character
 from bot.records.offers import Draft
 from bot.rules.entries import difference
@@ -61,7 +61,6 @@ def _sheet_rows(character: Character) -> list[str]:
 def _shown(sheet: Sheet, entry: Entry) -> str:
     if entry.heading is Heading.RATINGS and entry.value and not entry.value[0].isdigit():
         return plain(f"{entry.name}: {entry.value}")
-    # A piece of armor says that it is one, so that `arrows 20` does not pass unseen.
     is_piece = any(item.name == entry.name and item.armor is not None for item in sheet.gear)
     if entry.heading is Heading.GEAR and is_piece and entry.name != sheet.words.armor:
         return f"{plain(str(entry))} ({sheet.words.armor.lower()})"
@@ -110,6 +109,8 @@ def changes(before: Sheet, after: Sheet) -> list[str]:
             )
         else:
             told.append(f"Added {entry} to {after.words.headings[entry.heading]}")
+    if before.armor != after.armor and sum(item.armor is not None for item in after.gear) > 1:
+        told.append(f"{after.words.armor} in all: {after.armor}{after.words.unit}")
     return told or ["The order of entries changed"]
 
 
@@ -118,16 +119,9 @@ def edit_card(character: Character, told: Sequence[str]) -> Card:
     return Card(f"{character.name}'s sheet is changed", text, private=character.npc)
 
 
-def pending_edits_card(told: Sequence[str], why: str, offer: str) -> Card:
-    return Card(
-        "This waits for a GM",
-        lines(as_many_as_fit(list(map(plain, told))), f"*{plain(why)}*"),
-        Tone.WAITING,
-        buttons=[
-            button("Apply", Verb.APPLY_EDITS, offer, tone=Tone.PLAIN),
-            button("Decline", Verb.DISMISS, offer),
-        ],
-    )
+def pending_edits_card(told: Sequence[str], why: str, buttons: Sequence[Button]) -> Card:
+    text = lines(as_many_as_fit(list(map(plain, told))), aside(why))
+    return Card("This waits for a GM", text, Tone.WAITING, buttons=buttons)
 
 
 def form(draft: Draft, offer: str) -> Form:

@@ -43,7 +43,7 @@ class Portable(Value):
     merits: Merits | None = None
     ledger: tuple[Line, ...] = ()
     seat: Id | None = None
-    played: Id = 0
+    played: Annotated[int, Field(ge=0, le=2**32)] = 0
     locked: bool = False
     away: bool = False
     asks_to_evade: bool = False

@@ -5,11 +5,12 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from bot.files.campaign import Portable
 from bot.files.stat_blocks import ABOUT, game_of, given_away, is_npc, merits, portable
+from bot.rules.entries import sounds_like_armor
 from bot.rules.games import GAMES
 from bot.rules.names import fold
 from bot.rules.refusal import Refusal, quote
@@ -20,6 +21,7 @@ MAX_ROWS = 1_000
 _HEADER_WITHIN = 50  # rows
 _EMPTY = ("", "-", "–", "—", "n/a")
 _FOOTERS = ("total", "totals", "sum", "average")
+_BOOKKEEPING = re.compile(r"page|source|id|#|.*appearing")
 _VALUE = re.compile(f"{NUMBER}|{ARMS}", re.IGNORECASE)
 _NAMED_DICE = re.compile(rf"[^\W\d_]{{2}}.* {ARMS}", re.IGNORECASE)  # a weapon, whatever its column
 _TEXT_COLUMNS = HEADINGS | {
@@ -37,22 +39,39 @@ class Row(NamedTuple):
 def table_in(text: str) -> list[Row] | None:
     """The header row and all below it. The separator is the one that makes a Name column."""
     for separator in ",;\t|":
-        reader = csv.reader(
-            io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True
-        )
-        try:
-            rows = [Row(n, [cell.strip() for cell in cells]) for n, cells in enumerate(reader, 1)]
-        except csv.Error:
-            continue
-        rows = [row for row in rows if any(row.cells)]
-        for index, row in enumerate(rows[:_HEADER_WITHIN]):
-            if "name" in map(fold, row.cells) and sum(map(bool, row.cells)) > 1:
-                return rows[index:]
+        for header in islice(_rows(text, separator, strict=False), _HEADER_WITHIN):
+            if re.match(r"(name|notes) ?:", header.cells[0], re.IGNORECASE):
+                return None  # a stat block, whose notes may hold anything
+            if "name" in map(fold, header.cells) and sum(map(bool, header.cells)) > 1:
+                return [
+                    row
+                    for row in _rows(text, separator, strict=True)
+                    if row.number >= header.number
+                ]
     return None
+
+
+def _rows(text: str, separator: str, *, strict: bool) -> Iterator[Row]:
+    """Those that are not empty. Unless `strict`, a quote left open swallows the rest."""
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict
+    )
+    number = 0
+    try:
+        for number, cells in enumerate(reader, 1):
+            if "".join(cells).strip():
+                yield Row(number, [cell.strip() for cell in cells])
+    except csv.Error:
+        if strict:
+            raise Refusal(
+                f"Row {number + 1} has a quote mark that is not closed, or is in mid-cell."
+            ) from None
 
 
 def read_rows(table: list[Row], game: str | None, usual_game: str | None) -> list[Portable]:
     header, *rows = table
+    name_at = list(map(fold, header.cells)).index("name")
+    rows = [row for row in rows if _is_a_character(row, name_at)]
     if not 1 <= len(rows) <= MAX_ROWS:
         raise Refusal(f"A spreadsheet needs from 1 to {MAX_ROWS:,} rows under its header.")
     columns = [fold(title) for title in header.cells if title]
@@ -60,8 +79,6 @@ def read_rows(table: list[Row], game: str | None, usual_game: str | None) -> lis
         raise Refusal(f"A spreadsheet can have at most {MAX_ENTRIES} columns.")
     if twice := next((title for title in columns if columns.count(title) > 1), None):
         raise Refusal(f"Row {header.number} has two columns called {quote(twice)}. Rename one.")
-    name_at = list(map(fold, header.cells)).index("name")
-    rows = [row for row in rows if fold("".join(row.cells[name_at : name_at + 1])) not in _FOOTERS]
     prose = {title for at, title in enumerate(header.cells) if _is_prose(title, at, rows)}
     characters: dict[str, Portable] = {}
     for row in rows:
@@ -72,11 +89,19 @@ def read_rows(table: list[Row], game: str | None, usual_game: str | None) -> lis
     return list(characters.values())
 
 
+def _is_a_character(row: Row, name_at: int) -> bool:
+    """Not the title of a section, nor a row of totals."""
+    name = "".join(row.cells[name_at : name_at + 1])
+    return fold(name) not in _FOOTERS and "".join(row.cells) != name
+
+
 def _is_prose(title: str, at: int, rows: list[Row]) -> bool:
     """A column such as Habitat, which no game knows and which holds no scores, goes into notes."""
     known = fold(title) in _TEXT_COLUMNS or any(
         fold(title) in g.blank.aliases for g in GAMES.values()
     )
+    if _BOOKKEEPING.fullmatch(fold(title)):
+        return True
     cells = (cell for row in rows for cell in row.cells[at : at + 1])
     return not known and not any(
         _VALUE.fullmatch(cell) or _NAMED_DICE.fullmatch(cell) for cell in cells
@@ -133,13 +158,15 @@ def _lines(title: str, cell: str) -> list[Line]:
 
 
 def _placed(line: Line, game: str) -> Line:
-    """A column has no heading, so in Extacy an unknown one is a skill if it is written with %."""
+    """A column has no heading, so in Extacy an unknown one with a % is a skill or armor."""
     if line.heading or not line.text.endswith("%"):
         return line
     try:
         GAMES[game].blank.understand(line)
     except Refusal:
-        return line._replace(heading=Heading.ABILITIES)
+        return line._replace(
+            heading=Heading.GEAR if sounds_like_armor(line.text) else Heading.ABILITIES
+        )
     return line
 
 

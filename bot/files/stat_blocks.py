@@ -9,15 +9,15 @@ from bot.rules.games import GAMES
 from bot.rules.lejendary.merits import MAX_MERITS, Merits
 from bot.rules.names import fold, matching
 from bot.rules.refusal import Refusal, at_most, quote, within
-from bot.rules.stat_block import MAX_STAT_BLOCK, Line, read
+from bot.rules.stat_block import MAX_STAT_BLOCK, Heading, Line, read
 
 ABOUT = ("name", "game", "npc", "type", "merits")
 """What a file may say about a character besides its sheet."""
 
-_ABOUT_ENTRY = re.compile(
-    r"^[ \t]*(?:(name|game|npc|type)[ \t]*[:=]|(merits)\b[ \t]*[:=]?)"
-    r"(.*?)(?:[,;](?=.*[0-9].*[,;])|$)",  # the rest of a line of entries is not part of it
-    re.IGNORECASE | re.MULTILINE,
+_ABOUT_ENTRY = re.compile(r"(?:(name|game|npc|type) ?[:=]|(merits)\b ?[:=]?) ?(.*)", re.IGNORECASE)
+# A name may have commas in it if it is quoted, or if no entry follows it on its line.
+_NAME_ROW = re.compile(
+    r'\s*name\s*[:=]\s*(?:"(.+)"|(?!.*[,;|].*\s-?d?[0-9])(.+?))[\s,;]*', re.IGNORECASE
 )
 _YES = ("npc", "yes", "y", "true", "1", "x")
 _NO = ("pc", "player", "no", "n", "false", "0")
@@ -27,34 +27,52 @@ def read_stat_block(
     text: str, file_stem: str, game: str | None, usual_game: str | None
 ) -> Portable:
     """The name comes from a `name:` line, a first line that is no entry, or the file."""
-    text = "\n".join(at_most("A stat block", text, MAX_STAT_BLOCK).splitlines())
-    found = _ABOUT_ENTRY.findall(text)
-    about = {(key or merits).lower(): value.strip(" \t,;") for key, merits, value in found}
-    if len(about) < len(found):
+    rows = at_most("A stat block", text, MAX_STAT_BLOCK).splitlines()
+    about: dict[str, str] = {}
+    titles = []
+    while rows and (
+        (named := _NAME_ROW.fullmatch(rows[0])) or not rows[0].strip() or _is_title(rows[0])
+    ):
+        row = rows.pop(0)
+        if named:
+            _note(about, "name", named[1] or named[2])
+        elif title := row.strip(" \t#*_=-"):
+            titles.append(title)
+    lines = []
+    for line in read("\n".join(rows)):
+        if line.heading is not Heading.NOTES and (said := _ABOUT_ENTRY.fullmatch(line.text)):
+            _note(about, (said[1] or said[2]).lower(), said[3])
+        else:
+            lines.append(line)
+    if not lines:
+        raise Refusal("That file has no entries. A stat block looks like `health 15, speed 10`.")
+    game = game_of(about, lines, game, usual_game)
+    if "name" not in about:
+        about["name"] = _name_among(titles, rows[0], game) or file_stem.replace("_", " ")
+    return portable(about, lines, game)
+
+
+def _note(about: dict[str, str], key: str, value: str) -> None:
+    if key in about:
         raise Refusal(
             "A stat block holds one character. For several, use a CSV with a Name column."
         )
-    rows = _ABOUT_ENTRY.sub("", text).strip().splitlines()
-    titles = []
-    while rows and (not rows[0].strip() or _is_title(rows[0])):
-        titles.append(rows.pop(0).strip(" \t#*_=-"))
-    titles = list(filter(None, titles))
-    if "name" not in about and len(titles) > 1:
-        raise Refusal(
-            f"Is the name {quote(titles[0])} or {quote(titles[1])}? "
-            "Put `name:` before the right one."
-        )
-    about.setdefault("name", titles[0] if titles else file_stem.replace("_", " "))
-    lines = read("\n".join(rows))
-    if not lines:
-        raise Refusal("That file has no entries. A stat block looks like `health 15, speed 10`.")
-    return portable(about, lines, game_of(about, lines, game, usual_game))
+    about[key] = value
 
 
 def _is_title(row: str) -> bool:
     return not re.search(r"[:=,;\t]|\s-?d?[0-9]", row) and [line.heading for line in read(row)] == [
         None
     ]
+
+
+def _name_among(titles: list[str], first_row: str, game: str) -> str | None:
+    numbered = re.fullmatch(r"\s*([^,;:=0-9]+) [0-9]+\s*", first_row)
+    if not titles and numbered and fold(numbered[1]) not in GAMES[game].blank.aliases:
+        raise Refusal(f"Is {quote(first_row)} the name or an entry? Add a `name:` line.")
+    if len(titles) > 1:
+        raise Refusal(f"Is the name {quote(titles[0])} or {quote(titles[1])}? Add a `name:` line.")
+    return titles[0] if titles else None
 
 
 def game_of(

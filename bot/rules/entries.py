@@ -8,7 +8,7 @@ from bot.rules.names import fold, hint, matching
 from bot.rules.outcomes import MAX_SCORE
 from bot.rules.pool import MAX_POOL, Pool
 from bot.rules.refusal import Refusal, quote
-from bot.rules.stat_block import ARMS, Entry, Heading
+from bot.rules.stat_block import ARMS, NUMBER, Entry, Heading
 from bot.rules.value import Value
 
 
@@ -25,6 +25,28 @@ class Gear(Value):
         if self.dice:
             value = self.dice if self.hit is None else f"{self.dice} hit {self.hit}{unit}"
         return Entry(Heading.GEAR, self.name, value)
+
+
+_ARMOR_WORDS = re.compile(
+    r"armou?r|mail|shield|buckler|helm|plate|leather|hide|\b(?:chain|scale|padd|studded|splint|"
+    r"band|cuirass|hauberk|gambeson|brigandine|jerkin|greave|bracer|gauntlet|coif|vest|jacket|"
+    r"coat|cloak|robe|suit|kevlar|soak)"
+)
+
+
+def sounds_like_armor(name: str) -> bool:
+    return bool(_ARMOR_WORDS.search(fold(name)))
+
+
+def gear_entry(name: str, value: str, *, unmistakable: bool = False) -> Entry:
+    """A number on gear is armor, which `gold 50` must not become by accident."""
+    if re.fullmatch(NUMBER, value) and not (unmistakable or sounds_like_armor(name)):
+        raise Refusal(
+            f"{quote(f'{name} {value}')} is under gear, where a number means armor. Write "
+            f"{quote(f'{name} x{value}')} for supplies, {quote(f'{name} armor {value}')} for "
+            "armor, or move it to another heading."
+        )
+    return Entry(Heading.GEAR, name, value)
 
 
 def gear(entry: Entry, most_armor: int) -> Gear:

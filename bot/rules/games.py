@@ -5,6 +5,7 @@ from typing import Annotated, Literal, NamedTuple, TypeAlias
 
 from pydantic import Field
 
+from bot.rules.extacy.checks import DIFFICULTIES, describe_difficulty
 from bot.rules.extacy.hero import Hero
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.lejendary.initiative import time_of
@@ -20,6 +21,7 @@ class Game(NamedTuple):
     time: Callable[[int], str]
     has_initiative: bool
     telltales: frozenset[str]  # entries that give a stat block's game away
+    difficulties: tuple[tuple[str, str], ...] = ()  # each one described, and its name
 
     @property
     def title(self) -> str:
@@ -28,9 +30,18 @@ class Game(NamedTuple):
 
 GAMES: dict[str, Game] = {
     "lejendary": Game(
-        Avatar(), "Count", time_of, True, frozenset({"Precision", "Speed", "Weapons"})
+        blank=Avatar(),
+        tick="Count",
+        time=time_of,
+        has_initiative=True,
+        telltales=frozenset({"Precision", "Speed", "Weapons"}),
     ),
     "extacy": Game(
-        Hero(), "round", "Round {}".format, False, frozenset({"Hit", "Evade", "Constitution"})
+        blank=Hero(),
+        tick="round",
+        time="Round {}".format,
+        has_initiative=False,
+        telltales=frozenset({"Hit", "Evade", "Constitution"}),
+        difficulties=tuple((describe_difficulty(name), name) for name in DIFFICULTIES),
     ),
 }

@@ -57,10 +57,15 @@ def matching(typed: str, folded: Mapping[str, T]) -> list[T]:
     return [value for name, value in folded.items() if key and name.startswith(key)]
 
 
+def near_misses(typed: str, names: Iterable[str]) -> list[str]:
+    """The names with a later word that starts so, or else the one spelled most alike."""
+    key, folded = fold(typed[:MAX_NAME]), {fold(name): name for name in names}
+    found = [name for name in folded if f" {key}" in name] or get_close_matches(key, folded, 1, 0.7)
+    return [folded[name] for name in found]
+
+
 def nearest(typed: str, names: Iterable[str]) -> str | None:
-    folded = {fold(name): name for name in names}
-    found = get_close_matches(fold(typed[:MAX_NAME]), folded, n=1, cutoff=0.7)
-    return folded[found[0]] if found else None
+    return next(iter(near_misses(typed, names)), None)
 
 
 def pick(typed: str, names: Iterable[str], option: str) -> str | None:

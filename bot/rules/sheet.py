@@ -11,7 +11,7 @@ from bot.rules.names import fold, hint, pick
 from bot.rules.outcomes import Attack, Check, Evasion, Hit, Landing, Modifier, Score, Wound
 from bot.rules.pool import Pool
 from bot.rules.refusal import Refusal, at_most, quote
-from bot.rules.stat_block import Entry, Heading, Line
+from bot.rules.stat_block import Entry, Heading, Line, run_together
 from bot.rules.switches import Switches
 from bot.rules.value import Value
 
@@ -23,7 +23,6 @@ class Words(Value):
     """A game's own words for what both have."""
 
     game: str
-    character: str
     health: str
     damage: str
     armor: str
@@ -138,23 +137,27 @@ class Sheet(Value):
         if len(lines) > 2 * MAX_ENTRIES:
             raise Refusal(f"A sheet can hold at most {MAX_ENTRIES} entries.")
         found: dict[tuple[Heading, str], Entry] = {}
-        for line in lines:
-            entry = self._entry(line)
+        for entry in (entry for line in lines for entry in self._entries_in(line)):
             earlier = found.get(entry.key, entry)
             if None not in (earlier.value, entry.value) and earlier.value != entry.value:
                 raise mistake(entry, f"That is given twice; there is also {quote(str(earlier))}.")
             found[entry.key] = entry
         return Edit(entries=tuple(found.values()))
 
-    def _entry(self, line: Line) -> Entry:
+    def _entries_in(self, line: Line) -> list[Entry]:
         if line.heading is Heading.NOTES:
-            return Entry(Heading.NOTES, "Notes", line.text or None)
+            return [Entry(Heading.NOTES, "Notes", line.text or None)]
         if line.text.startswith("-"):
             name = line.text[1:].strip()
-            return removal(
-                self.aliases.get(fold(name), name), line.heading, self.entries(pools=False)
-            )
-        return self.understand(line)
+            return [
+                removal(self.aliases.get(fold(name), name), line.heading, self.entries(pools=False))
+            ]
+        try:
+            return [self.understand(line)]
+        except Refusal:
+            if parts := run_together(line):
+                return list(map(self.understand, parts))
+            raise
 
     def edited(self, edit: Edit) -> Self:
         entries = edit.over(self.entries(pools=False))

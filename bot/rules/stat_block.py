@@ -50,7 +50,8 @@ class Entry(NamedTuple):
 
     @property
     def key(self) -> tuple[Heading, str]:
-        return self.heading, fold(self.name)
+        """`arrows x19` takes the place of `arrows x20`."""
+        return self.heading, re.sub(" x[0-9]+$", "", fold(self.name))
 
 
 _HEADING_WORD = rf"[#*_ ]*(?P<word>{'|'.join(HEADINGS)})[*_ \t]*(?:[:=][*_]*|(?=\n|$))"
@@ -75,6 +76,7 @@ _HEADING = _regex(_HEADING_WORD).add_parse_action(
 )
 # The comma in `10,5` is a decimal comma, since no entry is a bare number.
 _ENTRY = _regex(r"(?:[^,;|\n]|(?<=[0-9]),(?=[0-9]+[ \t]*(?:[,;|\n]|$)))+")
+_GEAR_LABEL = re.compile(r"(?:armou?r|weapons?|equipment) ?: ?([^\W\d_]{2}.* .+)", re.IGNORECASE)
 _BLOCK = (_SEPARATOR | _NOTES | _HEADING | _ENTRY)[...].parse_with_tabs()
 
 
@@ -90,7 +92,8 @@ def read(text: str, heading: Heading | None = None) -> list[Line]:
         elif isinstance(token, Line):
             lines.append(token)
         elif entry := _unadorned(token):
-            lines.append(Line(heading, entry))
+            piece = _GEAR_LABEL.fullmatch(entry)
+            lines.append(Line(Heading.GEAR, piece[1]) if piece else Line(heading, entry))
     return lines
 
 
@@ -115,7 +118,9 @@ ARMS = rf"(?P<dice>{DAMAGE})(?: hit ?[:=]? ?(?P<hit>[0-9]+) ?%?)?"
 _NAME_AND_VALUE = re.compile(
     rf"(?P<name>.+?)(?: ?[:=] ?| )(?:(?P<arms>{ARMS})|(?P<number>{NUMBER}))", re.IGNORECASE
 )
-_VALUE_INSIDE = re.compile(r"[:=]|(?<!^)(?<!\S)[0-9.]+%?(?!\S)|(?<!\S)[0-9]*d[0-9%]", re.IGNORECASE)
+_BRACKETED = re.compile(rf" ?\(({ARMS}|{NUMBER})\)$", re.IGNORECASE)
+_PAIR = rf"[^\W\d_]+(?: ?[:=] ?| )(?:{DAMAGE}|{NUMBER})"
+_VALUE_INSIDE = re.compile(r"[:=]|(?<!^)(?<!\S)[0-9.]+%?(?!\S)|\b[0-9]*d[0-9%]", re.IGNORECASE)
 
 
 class Shape(NamedTuple):
@@ -127,10 +132,18 @@ class Shape(NamedTuple):
 
 
 def shape(text: str) -> Shape:
-    parts = _NAME_AND_VALUE.fullmatch(at_most(f"The entry {quote(text)}", text, 200))
+    unbracketed = _BRACKETED.sub(r" \1", at_most(f"The entry {quote(text)}", text, 200))
+    parts = _NAME_AND_VALUE.fullmatch(unbracketed)
     if not parts:
         return Shape(entry_name(text, text))
     return Shape(entry_name(parts["name"], text), parts["arms"] or "", parts["number"] or "")
+
+
+def run_together(line: Line) -> list[Line]:
+    """The entries of `health 60 speed 11`, which lacks its commas. Empty if it is anything else."""
+    pairs = re.findall(rf"(?<!\S){_PAIR}(?!\S)", line.text[:200], re.IGNORECASE)
+    whole = len(pairs) > 1 and " ".join(pairs) == line.text and line.heading is not Heading.GEAR
+    return [line._replace(text=pair) for pair in pairs] if whole else []
 
 
 def entry_name(name: str, entry: str) -> str:

@@ -5,10 +5,11 @@ import sqlite3
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
+from glob import escape
 from itertools import count
 from pathlib import Path
 
-from bot.store.schema import StorageError, checked_version, read_only
+from bot.store.schema import StorageError, checked_version, corrupt, is_sound, read_only
 
 _SIDE_FILES = ("-wal", "-shm")
 
@@ -27,8 +28,12 @@ class Backups:
         return backup
 
     def take_daily(self, now: datetime) -> None:
+        today = f"{now:%Y%m%d}T"
+        for unfinished in self.folder.glob("*.db.partial*"):
+            if today not in unfinished.name:
+                unfinished.unlink()
         # One a day however often the bot starts, or a crash loop would rotate the good ones out.
-        if not any(f"{now:%Y%m%d}T" in backup.name for backup in self._of_kind("daily")):
+        if not any(today in backup.name for backup in self.of_kind("daily")):
             self.take("daily", now)
 
     def restore(self, backup: Path, now: datetime) -> Path | None:
@@ -48,11 +53,11 @@ class Backups:
 
     def _new_path(self, kind: str, now: datetime) -> Path:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        stem = f"{self.database.stem}-{now:%Y%m%dT%H%M%S}"
-        number = next(n for n in count() if not any(self.folder.glob(f"*{now:%H%M%S}.{n:02}-*")))
-        return self.folder / f"{stem}.{number:02}-{kind}.db"
+        stems = (f"{self.database.stem}-{now:%Y%m%dT%H%M%S}.{number:02}" for number in count())
+        stem = next(stem for stem in stems if not any(self.folder.glob(f"{escape(stem)}-*")))
+        return self.folder / f"{stem}-{kind}.db"
 
-    def _of_kind(self, kind: str) -> list[Path]:
+    def of_kind(self, kind: str) -> list[Path]:
         """Newest first."""
         backups = self.folder.glob(f"*-????????T??????.??-{kind}.db")
         ours = (path for path in backups if path.name.rsplit("-", 2)[0] == self.database.stem)
@@ -60,10 +65,11 @@ class Backups:
 
     def _rotate(self) -> None:
         """A backup goes once there are `keep` newer daily ones, or as many of its own kind."""
-        dailies = self._of_kind("daily")
-        for backup in self._of_kind("*"):
-            own_kind = self._of_kind(backup.stem.rsplit("-", 1)[1])
-            if any(sum(b > backup for b in newer) >= self.keep for newer in (dailies, own_kind)):
+        dailies = self.of_kind("daily")
+        for backup in self.of_kind("*"):
+            own_kind = self.of_kind(backup.stem.rsplit("-", 1)[1])
+            newer_dailies = sum(daily > backup for daily in dailies)
+            if newer_dailies >= self.keep or own_kind.index(backup) >= self.keep:
                 backup.unlink()
                 _remove_side_files(backup)
 
@@ -78,7 +84,7 @@ def _remove_side_files(path: Path) -> None:
 
 
 def _copy(source: Path, target: Path) -> None:
-    """The copy takes its name only once it is whole."""
+    """The copy takes its name only once it is whole and sound."""
     partial = _beside(target, ".partial")
     partial.unlink(missing_ok=True)
     partial.touch(mode=0o600)
@@ -86,6 +92,8 @@ def _copy(source: Path, target: Path) -> None:
         with read_only(source) as original, closing(sqlite3.connect(partial)) as copy:
             original.backup(copy)
             copy.execute("PRAGMA journal_mode = DELETE")  # one file, to be carried anywhere
+        if not is_sound(partial):
+            raise corrupt(source)
         partial.replace(target)
     except sqlite3.Error as error:
         raise StorageError(f"Cannot write {target} ({error}). Check the disk's space.") from error

@@ -2,7 +2,8 @@
 
 import asyncio
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
@@ -10,7 +11,7 @@ from typing import TypeVar
 import aiosqlite
 
 from bot.store.backups import Backups
-from bot.store.schema import MIGRATIONS, StorageError, checked_version, migrate
+from bot.store.schema import MIGRATIONS, StorageError, checked_version, corrupt, migrate
 
 T = TypeVar("T")
 Connection = sqlite3.Connection
@@ -48,21 +49,24 @@ class Database(aiosqlite.Connection):
 
     async def flush(self) -> None:
         """Empties the write-ahead log, which may still hold rows that have been erased."""
-        await self.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+        with _naming_the_cause():
+            await self.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
-def _transact(connection: Connection, work: Callable[[Connection], T]) -> T:
+@contextmanager
+def _naming_the_cause() -> Iterator[None]:
     try:
-        connection.execute("BEGIN")
-        result = work(connection)
-        connection.commit()
+        yield
     except sqlite3.OperationalError as error:
         if cause := _CAUSES.get(error.sqlite_errorcode & 0xFF):
             raise NotSaved(cause) from error
         raise
-    finally:
-        connection.rollback()  # does nothing after a commit
-    return result
+
+
+def _transact(connection: Connection, work: Callable[[Connection], T]) -> T:
+    with _naming_the_cause(), connection:  # commits, or rolls back on any exception
+        connection.execute("BEGIN")
+        return work(connection)
 
 
 def _connect(path: Path) -> Connection:
@@ -80,15 +84,14 @@ def _prepare(backups: Backups, now: datetime) -> None:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not path.exists():
             path.touch(mode=0o600)
+        elif not path.stat().st_size and backups.of_kind("*"):
+            raise corrupt(path)  # it once held something
         version = checked_version(path)
         if 0 < version < len(MIGRATIONS):
             backups.take("migration", now)
-        connection = _connect(path)
-        try:
+        with closing(_connect(path)) as connection:
             migrate(connection, version)
-            connection.executescript("BEGIN IMMEDIATE; DELETE FROM servers WHERE 0; COMMIT;")
-        finally:
-            connection.close()
+            connection.execute("DELETE FROM servers WHERE 0")  # fails if the file is read-only
     except (OSError, sqlite3.Error) as error:
         raise unwritable(path, error) from error
 

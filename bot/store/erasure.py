@@ -1,12 +1,17 @@
 """Erasing a user or a server. Nothing here is journalled, since nothing may remain."""
 
-import json
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterator
 from sqlite3 import Connection
+from typing import Any
 
 from bot.records.characters import Character, LedgerLine
 from bot.records.log import Undoer
+from bot.records.offers import Offer
+from bot.records.settings import Macro
+from bot.rules.fight import Fight
+from bot.rules.value import Value
+from bot.store.shelves import Shelf
 from bot.store.store import Store
 
 SOMEONE = "someone"
@@ -35,100 +40,107 @@ def servers_holding(connection: Connection, user: int) -> list[int]:
 def erase_user(store: Store, user: int) -> None:
     """Removes what is the user's, and takes their characters' names out of what is others'."""
     store.enrol()
-    once_theirs = _ever_owned(store, user)
-    for character in store.characters.all(owner=user):
-        store.characters.remove(character)
-        for line in store.ledger.all(character=character.id):
-            store.ledger.remove(line)
-    for fight in store.fights.all():
-        if (smaller := fight.without(store.characters.before)) != fight:
-            store.fights.put(smaller)
-    for macro in store.macros.all(owner=user):
-        store.macros.remove(macro)
-
-    living = {listing.name for listing in store.listings()}
-    names = {character.name for character in once_theirs} - living
-    traces = {str(user), *(character.id for character in once_theirs)}
-    unname = _unnamer(names, living)
-    _erase_offers(store, traces, names, living)
-    _erase_journal(store, user, traces, unname)
-    _erase_log(store, user, unname)
-    for line in store.ledger.all():
-        if (anonymous := _anonymous(line, user, unname)) != line:
-            store.ledger.put(anonymous)
+    past = [character for _, character in _journalled(store, store.characters)]
+    eraser = _Eraser(user, [*past, *store.characters.all()])
+    for shelf in store.shelves:
+        _erase_shelf(store, shelf, eraser)
+    _erase_log(store, eraser)
     store.connection.execute(
         "DELETE FROM naturals WHERE server = ? AND user = ?", (store.server, user)
     )
 
 
-def _ever_owned(store: Store, user: int) -> list[Character]:
-    """Under every name that they have had, with those deleted or given away."""
+class _Eraser:
+    def __init__(self, user: int, history: list[Character]) -> None:
+        """`history` is every version of every character, oldest first."""
+        self.user = user
+        self.owners = {character.id: character.owner for character in history}
+        self.gone = {key for key, owner in self.owners.items() if owner == user}
+        self.spared = {c.name for c in {c.id: c for c in history}.values() if c.id not in self.gone}
+        names = {character.name for character in history if character.id in self.gone}
+        # Longer names match first, so forgetting Aria spares another player's Aria the Red.
+        choices = sorted(names | self.spared, key=len, reverse=True) if names else [SOMEONE]
+        self.names = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, choices))})(?!\w)")
+
+    def unnamed(self, text: str) -> str:
+        return self.names.sub(lambda name: name[0] if name[0] in self.spared else SOMEONE, text)
+
+    def what_stays(self, record: Value) -> Value | None:
+        match record:
+            case Character() if record.id in self.gone:
+                return None
+            case Character() if record.owner == self.user:  # as it was before they gave it away
+                return record.but(owner=self.owners[record.id])
+            case Macro() if record.owner == self.user:
+                return None
+            case LedgerLine():
+                return None if record.character in self.gone else self._unsigned(record)
+            case Fight():
+                return self._without_them(record)
+            case Offer() if any(map(self._tells_of_them, _leaves(record.model_dump()))):
+                return None
+        return record
+
+    def _unsigned(self, line: LedgerLine) -> LedgerLine:
+        spent = line.general + line.specific < 0 and line.by == self.owners.get(line.character)
+        reason = line.reason if spent else self.unnamed(line.reason)  # a purchase names no one
+        return line.but(by=None if line.by == self.user else line.by, reason=reason)
+
+    def _without_them(self, fight: Fight) -> Fight:
+        fight = fight.without(self.gone)
+        for combatant in fight.combatants:
+            effects = tuple(e._replace(name=self.unnamed(e.name)) for e in combatant.effects)
+            fight = fight.with_combatant(combatant.but(effects=effects))
+        return fight
+
+    def _tells_of_them(self, value: str) -> bool:
+        text = value.replace("\\", "")  # as escaped for Markdown or JSON
+        return value in self.gone or str(self.user) in value or self.unnamed(text) != text
+
+
+def _leaves(data: Any) -> Iterator[str]:
+    if isinstance(data, dict | list | tuple):
+        for value in data.values() if isinstance(data, dict) else data:
+            yield from _leaves(value)
+    else:
+        yield str(data)
+
+
+def _journalled(store: Store, shelf: Shelf[Any]) -> list[tuple[int, Any]]:
+    """Each earlier version of the shelf's records, oldest first, with its row."""
     rows = store.connection.execute(
-        "SELECT data FROM journal WHERE server = ? AND shelf = 'characters' AND instr(data, ?)",
-        (store.server, user),
+        "SELECT rowid, data FROM journal WHERE server = ? AND shelf = ? AND data IS NOT NULL "
+        "ORDER BY number",
+        (store.server, shelf.layout.table),
     )
-    past = (Character.model_validate_json(data) for (data,) in rows)
-    return [c for c in (*past, *store.characters.all(owner=user)) if c.owner == user]
+    return [(row, shelf.layout.model.model_validate_json(data)) for row, data in rows]
 
 
-def _unnamer(names: set[str], spared: set[str]) -> Callable[[str], str]:
-    """Longer names match first, so forgetting Aria spares another player's Aria the Red."""
-    if not names:
-        return str
-    choices = "|".join(map(re.escape, sorted(names | spared, key=len, reverse=True)))
-    pattern = re.compile(rf"(?<!\w)(?:{choices})(?!\w)", re.IGNORECASE)
-    return lambda text: pattern.sub(lambda name: name[0] if name[0] in spared else SOMEONE, text)
-
-
-def _as_json(names: Iterable[str]) -> set[str]:
-    return {json.dumps(name, ensure_ascii=False)[1:-1] for name in names}
-
-
-def _erase_offers(store: Store, traces: set[str], names: set[str], living: set[str]) -> None:
-    unname = _unnamer(_as_json(names), _as_json(living))
-    for query, delete in [
-        (
-            "SELECT rowid, data FROM offers WHERE server = ?",
-            "DELETE FROM offers WHERE rowid = ?",
-        ),
-        (
-            "SELECT rowid, data FROM journal WHERE server = ? AND shelf = 'offers' AND data > ''",
-            "DELETE FROM journal WHERE rowid = ?",
-        ),
-    ]:
-        for row, data in store.connection.execute(query, (store.server,)).fetchall():
-            # Cards kept in offers have their names escaped for Markdown.
-            text = data.replace("\\\\", "")
-            if any(trace in data for trace in traces) or unname(text) != text:
-                store.connection.execute(delete, (row,))
-
-
-def _erase_journal(store: Store, user: int, traces: set[str], unname: Callable[[str], str]) -> None:
-    rows = store.connection.execute(
-        "SELECT rowid, shelf, key, data FROM journal WHERE server = ? "
-        "AND shelf IN ('characters', 'macros', 'ledger')",
-        (store.server,),
-    ).fetchall()
-    lines = {
-        row: LedgerLine.model_validate_json(data)
-        for row, shelf, _, data in rows
-        if shelf == "ledger" and data
-    }
-    gone = {line.id for line in lines.values() if line.character in traces} | set(
-        store.ledger.before
+def _erase_shelf(store: Store, shelf: Shelf[Any], eraser: _Eraser) -> None:
+    execute, erased = store.connection.execute, set()
+    for row, record in [*((None, record) for record in shelf.all()), *_journalled(store, shelf)]:
+        stays = eraser.what_stays(record)
+        if stays is None:
+            erased.add(str(shelf.layout.key(record)))
+        elif stays != record and row:
+            execute("UPDATE journal SET data = ? WHERE rowid = ?", (stays.model_dump_json(), row))
+        elif stays != record:
+            shelf.put(stays)
+    for record in filter(None, map(shelf.get, erased)):
+        shelf.remove(record)
+    rows = execute(
+        "SELECT rowid, key FROM journal WHERE server = ? AND shelf = ?",
+        (store.server, shelf.layout.table),
     )
-    for row, _, key, _ in rows:
-        if key in gone or key.split()[0] in traces:
-            store.connection.execute("DELETE FROM journal WHERE rowid = ?", (row,))
-        elif row in lines:
-            data = _anonymous(lines[row], user, unname).model_dump_json()
-            store.connection.execute("UPDATE journal SET data = ? WHERE rowid = ?", (data, row))
+    store.connection.executemany(
+        "DELETE FROM journal WHERE rowid = ?", [(row,) for row, key in rows if key in erased]
+    )
 
 
-def _erase_log(store: Store, user: int, unname: Callable[[str], str]) -> None:
+def _erase_log(store: Store, eraser: _Eraser) -> None:
     """What the user did to others' characters stays, unsigned, so that undo keeps its order."""
-    execute, scope = store.connection.execute, {"server": store.server, "user": user}
-    empty = "number NOT IN (SELECT number FROM journal WHERE server = :server)"
+    execute, scope = store.connection.execute, {"server": store.server, "user": eraser.user}
+    empty = "NOT EXISTS (SELECT 1 FROM journal WHERE server = log.server AND number = log.number)"
     execute(f"DELETE FROM log WHERE server = :server AND user = :user AND {empty}", scope)
     execute(
         f"UPDATE log SET user = NULL, user_name = '{SOMEONE}', summary = '(erased)', gm_note = '' "
@@ -137,7 +149,7 @@ def _erase_log(store: Store, user: int, unname: Callable[[str], str]) -> None:
     )
     rows = execute("SELECT number, summary, gm_note FROM log WHERE server = :server", scope)
     for number, *texts in rows.fetchall():
-        summary, gm_note = map(unname, texts)
+        summary, gm_note = map(eraser.unnamed, texts)
         if [summary, gm_note] != texts:
             execute(
                 "UPDATE log SET summary = :summary, gm_note = :gm_note, "
@@ -145,7 +157,3 @@ def _erase_log(store: Store, user: int, unname: Callable[[str], str]) -> None:
                 "WHERE server = :server AND number = :number",
                 scope | {"number": number, "summary": summary, "gm_note": gm_note},
             )
-
-
-def _anonymous(line: LedgerLine, user: int, unname: Callable[[str], str]) -> LedgerLine:
-    return line.but(by=None if line.by == user else line.by, reason=unname(line.reason))

@@ -39,29 +39,46 @@ def newest_first(store: Store, seat: int) -> Iterator[Logged]:
     return map(Logged._make, rows)
 
 
+def numbered(store: Store, number: int) -> Logged | None:
+    return _first(store, "log WHERE server = ? AND number = ?", (store.server, number))
+
+
+def undo_of(store: Store, number: int, at: int) -> Logged | None:
+    """The undo that was made of an entry at that time, if it still stands."""
+    where = "server = ? AND number > ? AND undoes = ? AND at = ? AND NOT undone"
+    return _first(store, f"log WHERE {where}", (store.server, number, number, at))
+
+
+def _first(store: Store, source: str, parameters: Any) -> Logged | None:
+    row = store.connection.execute(
+        f"SELECT {_COLUMNS} FROM {source} LIMIT 1", parameters
+    ).fetchone()
+    return Logged._make(row) if row else None
+
+
 def in_the_way(store: Store, entry: Logged) -> Logged | None:
     """The latest action that still stands on a row that `entry` wrote.
 
     An undo and the action that it took back cancel out, unless `entry` is itself an undo.
     """
-    row = store.connection.execute(
-        f"SELECT {_COLUMNS} FROM journal AS later CROSS JOIN log USING (server, number) "
+    return _first(
+        store,
+        "journal AS later CROSS JOIN log USING (server, number) "
         "WHERE later.server = :server AND later.number > :number AND NOT undone "
         "AND (undoes IS NULL OR :is_undo) AND (shelf, key) IN "
         "(SELECT shelf, key FROM journal WHERE server = :server AND number = :number) "
-        "ORDER BY later.number DESC LIMIT 1",
+        "ORDER BY later.number DESC",
         {"server": store.server, "number": entry.number, "is_undo": entry.undoes is not None},
-    ).fetchone()
-    return Logged._make(row) if row else None
+    )
 
 
 def last_to_write(store: Store, shelf: Shelf[Any], key: str) -> Logged | None:
-    row = store.connection.execute(
-        f"SELECT {_COLUMNS} FROM journal CROSS JOIN log USING (server, number) "
-        "WHERE server = ? AND shelf = ? AND key = ? AND NOT undone ORDER BY number DESC LIMIT 1",
+    return _first(
+        store,
+        "journal CROSS JOIN log USING (server, number) "
+        "WHERE server = ? AND shelf = ? AND key = ? AND NOT undone ORDER BY number DESC",
         (store.server, shelf.layout.table, key),
-    ).fetchone()
-    return Logged._make(row) if row else None
+    )
 
 
 def rows_before(store: Store, entry: Logged, shelf: Shelf[Any]) -> dict[str, Any]:

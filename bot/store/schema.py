@@ -21,23 +21,31 @@ def read_only(path: Path) -> closing[sqlite3.Connection]:
     return closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True))
 
 
-def checked_version(path: Path) -> int:
-    """The file's format version, 0 if it is empty. The file is only read."""
+def is_sound(path: Path) -> bool:
     try:
         with read_only(path) as connection:
-            (soundness,) = connection.execute("PRAGMA quick_check(1)").fetchone()
-            (application,) = connection.execute("PRAGMA application_id").fetchone()
-            (version,) = connection.execute("PRAGMA user_version").fetchone()
-            (tables,) = connection.execute("SELECT count(*) FROM sqlite_master").fetchone()
+            return bool(connection.execute("PRAGMA quick_check(1)").fetchone() == ("ok",))
     except sqlite3.OperationalError as error:
         raise StorageError(f"Cannot read {path} ({error}). Check its permissions.") from error
-    except sqlite3.DatabaseError as error:
-        soundness = str(error)
-    if soundness != "ok":
-        raise StorageError(
-            f"{path} is corrupt or not a database, and was left untouched. "
-            "Bring back a sound backup with `rollunder restore`."
-        )
+    except sqlite3.DatabaseError:
+        return False
+
+
+def corrupt(path: Path) -> StorageError:
+    return StorageError(
+        f"{path} is corrupt or not a database, and was left untouched. "
+        "Bring back a sound backup with `rollunder restore`."
+    )
+
+
+def checked_version(path: Path) -> int:
+    """The file's format version, 0 if it is empty. The file is only read."""
+    if not is_sound(path):
+        raise corrupt(path)
+    with read_only(path) as connection:
+        (application,) = connection.execute("PRAGMA application_id").fetchone()
+        (version,) = connection.execute("PRAGMA user_version").fetchone()
+        (tables,) = connection.execute("SELECT count(*) FROM sqlite_master").fetchone()
     if version > len(MIGRATIONS):
         raise StorageError(
             f"{path} was written by a newer Rollunder (format {version}; this one reads up to "

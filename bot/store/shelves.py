@@ -78,7 +78,7 @@ class Shelf(Generic[R]):
         return self._known[key]
 
     def all(self, **columns: object) -> list[R]:
-        """The records with these values in their columns, oldest first."""
+        """The records with these values in their columns, in the order of their keys."""
         conditions = "".join(f" AND {column} = ?" for column in columns)
         rows = self._connection.execute(
             f"SELECT key, data FROM {self.layout.table} WHERE server = ?{conditions} ORDER BY key",
@@ -122,6 +122,10 @@ class Shelf(Generic[R]):
         self.before.setdefault(key, old)
         self._known[key] = record
         return old
+
+    def rewritten(self) -> list[R]:
+        """The records that have been written and still exist, as they are."""
+        return list(filter(None, map(self.get, self.before)))
 
     def written(self) -> Iterator[R]:
         """Every written record, both as it was and as it is."""

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -18,7 +19,8 @@ from bot.files.uploads import Upload, check_size
 from bot.rules.refusal import Refusal
 from bot.store.database import NotSaved
 from bot.ui import trackers
-from bot.ui.client import Interaction, caller_of
+from bot.ui.caller import caller_of
+from bot.ui.client import Interaction
 from bot.ui.rendering import typed_into
 from bot.ui.sending import defer, notify, respond, tolerating_discord
 
@@ -76,7 +78,11 @@ async def on_component(interaction: Interaction) -> None:
 
 
 async def on_command_error(interaction: Interaction, error: Exception) -> None:
-    await _say(interaction, _explain(error))
+    """What escapes `_answer` came before the action ran, or after it was saved."""
+    log.error("A command failed", exc_info=error)
+    await _say(
+        interaction, refusal("Something went wrong on my side. `/log` shows what was saved.")
+    )
 
 
 def _explain(error: Exception) -> Card:
@@ -105,6 +111,9 @@ async def _perform(
     reply = await client.database.transact(
         partial(perform, action, options, caller_of(interaction), client.roll)
     )
+    if reply and reply.erased:
+        with suppress(NotSaved):  # the daily sweep tries again
+            await client.database.flush()
     if reply is None or not isinstance(later := reply.answer, Later):
         return reply
     result = await asyncio.to_thread(later.work)

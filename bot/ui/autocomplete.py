@@ -9,7 +9,8 @@ from discord import app_commands
 
 from bot.actions.suggestions import Suggester, suggest
 from bot.rules.refusal import shorten
-from bot.ui.client import Interaction, consult
+from bot.ui.caller import consult
+from bot.ui.client import Interaction
 
 log = logging.getLogger(__name__)
 

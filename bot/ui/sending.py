@@ -1,15 +1,17 @@
-"""Putting cards into Discord. All of it comes after the commit, so a failure here loses nothing."""
+"""Putting cards into Discord. This comes after the commit, so the change stands if it fails."""
 
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import aiohttp
 import discord
 
 from bot.cards.card import Card, Form
 from bot.cards.text import refusal
-from bot.ui.client import Interaction, pressed_message
+from bot.ui.caller import pressed_message
+from bot.ui.client import Interaction
 from bot.ui.rendering import as_edit, as_modal, as_new
 
 log = logging.getLogger(__name__)
@@ -59,24 +61,41 @@ async def respond(
 async def _answer_press(
     interaction: Interaction, pressed: discord.Message, card: Card, spent: bool
 ) -> int | None:
-    response = interaction.response
-    rewrite = interaction.edit_original_response if response.is_done() else response.edit_message
-    same_privacy = card.private == pressed.flags.ephemeral
-    if same_privacy and (card.replaces == pressed.id or (spent and card.private)):
-        async with interaction.client.editing(pressed.id):
-            await rewrite(**as_edit(card))
+    takes_its_place = card.replaces == pressed.id or (spent and card.private)
+    if takes_its_place and card.private == pressed.flags.ephemeral:
+        lock = interaction.client.editing(pressed.id)
+        if lock.locked() and not interaction.response.is_done():
+            await defer(interaction)
+        async with lock:
+            await _rewrite(interaction, **as_edit(card))
         return None
     if spent:
-        await rewrite(view=None)
+        with tolerating_discord():
+            await _rewrite(interaction, view=None)
     return await post(interaction, card)
 
 
+async def _rewrite(interaction: Interaction, **message: Any) -> None:
+    """Edits the message whose button was pressed."""
+    if interaction.response.is_done():
+        await interaction.edit_original_response(**message)
+    else:
+        await interaction.response.edit_message(**message)
+
+
 async def post(interaction: Interaction, card: Card, channel: int | None = None) -> int | None:
-    """In the interaction's own channel this needs no permissions."""
-    if channel not in (None, interaction.channel_id):
-        return (
-            await interaction.client.get_partial_messageable(channel or 0).send(**as_new(card))
-        ).id
+    """Through the interaction if it can be, since that needs no permissions."""
+    if channel in (None, interaction.channel_id):
+        try:
+            return await _post_in_reply(interaction, card)
+        except discord.NotFound:  # it has expired, as one replayed after a reconnect may have
+            if card.private:
+                raise
+    destination = interaction.client.get_partial_messageable(channel or interaction.channel_id or 0)
+    return (await destination.send(**as_new(card))).id
+
+
+async def _post_in_reply(interaction: Interaction, card: Card) -> int | None:
     if interaction.response.is_done():
         sent = await interaction.followup.send(**as_new(card), ephemeral=card.private, wait=True)
         return int(sent.id)

@@ -6,7 +6,8 @@ from functools import partial
 import discord
 
 from bot.actions import tracker
-from bot.ui.client import Interaction, consult
+from bot.ui.caller import consult
+from bot.ui.client import Interaction
 from bot.ui.rendering import as_edit
 from bot.ui.sending import message_in, post
 

@@ -63,7 +63,7 @@ async def test_the_card_shows_a_players_armor_arithmetic(table):
 async def test_without_weapons_or_a_weapon_it_is_precision_and_a_d20(table):
     await table("player1: /character edit stats:-weapons, -sword, -mace")
     seen = await table("player1: /attack target:nobody", [40, 17])
-    assert "No Weapons Ability, so Precision 40" in seen
+    assert "Precision 40\nd100 = **40**: **Hit**\nNo Weapons Ability, so Precision is used" in seen
     assert "d20 [17] = **17**" in seen
 
 
@@ -156,7 +156,9 @@ async def test_refusals(table, options, why):
         ("=12", [], 12),
         ("FULL", [], 60),
         ("-35", [], -5),
-        ("-1d4-3", [1], 30),
+        ("-(1d4-3)", [1], 30),
+        ("-5-3", [], 22),
+        ("-10+3", [], 23),
     ],
 )
 async def test_hp(table, change, rolled, health):
@@ -169,6 +171,31 @@ async def test_hp(table, change, rolled, health):
 async def test_hp_without_a_sign_asks(table):
     assert (await table.refused("player1: /hp 5", "Lose it")).buttons == ["-5", "+5", "=5"]
     assert "Health 55/60" in (await table("player1: [-5]")).public
+
+
+async def test_hp_asks_when_a_second_minus_could_go_either_way(table):
+    assert (await table.refused("player1: /hp -1d6-2", "Which")).buttons == [
+        "-(1d6 - 2)",
+        "-(1d6 + 2)",
+    ]
+
+
+async def test_undoing_apply_brings_the_button_back(table):
+    await table("player1: /attack target:Mira", [30, 12])
+    await table("player2: [Apply]")
+    assert (await table("gm: /undo")).buttons == ["Apply", "Decline", "Redo"]
+    assert "Health 33/45" in await table("player2: [Apply]")
+
+
+async def test_a_later_word_of_a_name_is_offered(table):
+    await table("gm: /character rename who:Goblin name:Old Tom")
+    await table.refused("player1: /attack target:tom", "Did you mean Old Tom")
+    assert "Aria attacks Old Tom" in await table("player1: [Old Tom]", [99])
+
+
+async def test_the_whole_party_soaks(extacy):
+    await extacy("gm: /soak damage:10 as:party")
+    assert [await extacy.health(name) for name in ("Vex", "Juno", "Tank")] == [23, 14, 34]
 
 
 async def test_hp_for_the_party_names_everyone(table):

@@ -161,7 +161,7 @@ async def test_long_lists_and_sheets_are_paged(table):
 @pytest.mark.parametrize(
     ("member", "command", "option", "typed", "offered"),
     [
-        ("player1", "attack", "target", "", ["Goblin", "Mira", "Brom", "nobody", "Juno", "Tank"]),
+        ("player1", "attack", "target", "", ["Goblin", "Mira", "Brom", "nobody"]),
         ("player1", "attack", "with", "", ["sword (d20)", "mace (4-20)"]),
         ("player1", "attack", "as", "", ["Aria", "Vex"]),
         ("player1", "check", "score", "st", ["Stealth (35)"]),

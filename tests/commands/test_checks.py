@@ -10,7 +10,7 @@ import pytest
         ("stealth mod:-50", 1, "**Success**\n01 is perfect"),
         ("stealth mod:90", 100, "**Failure**\n00 always fails"),
         ("precision", 40, "Precision 40\nd100 = **40**: **Success**"),
-        ("Speed x3", 33, "Speed x3 33\nd100 = **33**: **Success**"),
+        ("Speed x3", 33, "Speed x3 = 33\nd100 = **33**: **Success**"),
         ("speed×4", 45, "**Failure**"),
         ("120", 99, "Score 120\nd100 = **99**: **Success**"),
     ],
@@ -23,14 +23,14 @@ async def test_base_ratings_are_checked_at_their_maximum(table):
     await table("player1: /character edit stats:health 5/60, intellect 70, speed 10.5")
     assert "Success" in await table("player1: /check health", [60])
     assert "Success" in await table("player1: /check intellect", [70])
-    assert "Speed x3 31" in await table("player1: /check speed x3", [31])
+    assert "Speed x3 = 31" in await table("player1: /check speed x3", [31])
 
 
 @pytest.mark.parametrize("typed", ["speed", "speed x1", "speed x5"])
 async def test_a_speed_check_asks_for_its_multiple(table, typed):
     asked = await table.refused(f"player1: /check {typed} mod:5", "x2, x3 or x4")
     assert asked.buttons == ["Speed x2", "Speed x3", "Speed x4"]
-    assert "Speed x2 22 + 5" in (await table("player1: [Speed x2]", [27])).public
+    assert "Speed x2 = 22 + 5" in (await table("player1: [Speed x2]", [27])).public
 
 
 async def test_a_missing_ability_offers_the_base_ratings(table):

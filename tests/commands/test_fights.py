@@ -152,6 +152,23 @@ async def test_a_latecomer_acts_if_their_place_is_still_to_come(fight, acted, di
         await fight("gm: [Next]")
 
 
+async def test_a_players_new_character_joins_by_acting(fight):
+    await fight(
+        "player1: /character new game:lejendary name:Late stats:health 9, precision 9, speed 1"
+    )
+    assert "Late joins the fight" in await fight("player1: /attack target:Goblin 1", [99, 1])
+
+
+async def test_nobody_can_take_a_copys_name(fight):
+    await fight.refused("player1: /character rename who:Aria name:goblin 1", "taken")
+
+
+async def test_an_expired_interaction_still_gets_its_card_and_ping(fight):
+    fight.env.inject_error("POST", "/interactions/*", status=404, code=10062, times=None)
+    card, ping = (await fight.stage.play("player1: /fight pass")).new
+    assert (text_of(card), ping.content) == ("Aria passes.", fight.members["player2"].mention)
+
+
 async def test_acting_joins_the_fight(fight):
     await fight("gm: /fight remove who:Brom")
     assert "Brom joins the fight" in await fight("player3: /attack target:Goblin 1", [99, 5])

@@ -18,6 +18,7 @@ async def leave_traces(table):
         "player1: /attack target:Goblin 1",
         "player1: /attack target:Mira",
         "gm: /attack target:Zo as:Goblin 1",
+        "gm: /fight effect who:Goblin 2 name:Held by Zo*ë",
         "gm: /call score:stealth",
         "player1: [Roll]",
         "player2: /cast power:fire target:Zo",
@@ -37,11 +38,46 @@ async def test_after_a_forget_the_user_is_in_no_table(table):
     await table.refused("player1: /data forget", "cannot be undone")
     assert (await table("player1: [Erase]")).text.count("is erased") == 1
     assert [trace for trace in traces if trace.lower() in repr(table.rows()).lower()] == []
+    on_disk = b"".join(path.read_bytes() for path in table.config.database.parent.glob("*.db*"))
+    assert [trace for trace in traces if trace.encode() in on_disk] == []
 
     assert "Merits 400" in await table.sheet("Mira")
     assert await table.health("Goblin 1") == 8
     while "Undone" in await table("gm: /undo"):
         assert "Aria" not in repr(table.state())
+    await table.refused("gm: /sheet who:Mira", "nobody called")
+    assert table.state()["ledger"] == []
+
+
+async def test_a_character_that_was_given_away_keeps_its_history(table):
+    await table("player1: /character give who:Aria to:player2")
+    for line in (
+        "gm: /merits award amount:5 who:Aria",
+        "gm: /character delete who:Aria",
+        "gm: [Delete]",
+    ):
+        await table(line)
+    await table("player1: /data forget")
+    await table("player1: [Erase]")
+    assert str(table.members["player1"].id) not in repr(table.rows())
+    await table("gm: /undo")
+    assert "Merits 5" in await table.sheet("Aria")
+    await table("gm: /undo")
+    assert "Merits 0" in await table.sheet("Aria")
+
+
+@pytest.mark.parametrize("name", ["Will", "Kind", "Stealth"])
+async def test_a_name_that_is_also_a_word_takes_nothing_else_with_it(table, name):
+    await table(f"player1: /character rename who:Aria name:{name}")
+    await table("gm: /merits award amount:300 who:Brom reason:he will hold")
+    await table("player3: /merits spend on:stealth")
+    await table("gm: /roll d20 show:blind")
+    await table("player1: /data forget")
+    await table("player1: [Erase]")
+    assert "Stealth 20 → 21\n2026-01-01 · **+300** · he will hold" in await table(
+        "player3: /merits log"
+    )
+    assert "Revealed" in await table("gm: [Reveal]")
 
 
 async def test_a_gms_npcs_and_awards_stay(table):

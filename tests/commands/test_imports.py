@@ -62,6 +62,8 @@ async def test_replacing_asks_first(table):
 @pytest.mark.parametrize("who", ["Mira", "Vex", "Goblin"])
 async def test_an_exported_character_imports_equal(table, who, text):
     await table(f"gm: /hp change:-3 who:{who}")
+    await table(f"gm: /character edit who:{who}")
+    await table("gm: form notes:Owed\\nMerits 5000\\nName: unknown\\nname, rank, number")
     exported = await table(f"gm: /character export who:{who} text:{text}")
     assert exported.private
     other = table.another_server()
@@ -69,6 +71,12 @@ async def test_an_exported_character_imports_equal(table, who, text):
     assert (await other.sheet(who)).text.split("\n")[2:] == (await table.sheet(who)).text.split(
         "\n"
     )[2:]
+
+
+async def test_a_name_with_a_comma_survives_a_stat_block(table):
+    await table("gm: /character rename who:Goblin name:Orc, level 3")
+    exported = table.file_from(await table("gm: /character export who:Orc text:true"))
+    assert "replaces Orc, level 3." in await table.attach(f"gm: {IMPORT}", "x.txt", exported)
 
 
 async def test_a_players_import_never_changes_merits_or_skips_the_gm(table):

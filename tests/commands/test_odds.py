@@ -27,7 +27,6 @@ async def test_odds_that_can_divide_by_zero_are_refused(empty):
 @pytest.mark.parametrize("typed", ["1000d1000", "d1000000*d1000000"])
 async def test_heavy_odds_are_stopped_while_play_goes_on(empty, typed):
     answers = await empty.at_once(f"player1: /odds {typed}", "player2: /roll d6")
-    assert answers[0].startswith("player2 rolls") or "limit" in answers[0]
     assert sum("which is the limit" in answer for answer in answers) == 1
     callbacks = [r.json["data"] for r in empty.env.http_requests if r.path.endswith("/callback")]
     assert callbacks[0]["embeds"][0]["title"] == "player2 rolls"
@@ -51,7 +50,8 @@ async def test_chances_of_a_check_follow_the_switches(extacy):
 async def test_against_an_npc_a_player_gets_only_their_own_figures(extacy):
     gm = await extacy("gm: /chances target:Raider as:Vex")
     assert gm.private
-    assert "Miss: **70%**\nEvaded: **6%**\nHit: **24%**\nCritical: **1%**\nFumble: **5%**" in gm
+    assert "Miss: **70%**\nEvaded: **6%**\nHit: **24%**" in gm
+    assert "critical 1%, fumble 5%, self-hit 1%" in gm
     assert "Drops the target" in gm
     player = await extacy("player1: /chances target:Raider")
     alone = await extacy("player1: /chances")

@@ -38,6 +38,7 @@ async def test_every_name_has_autocomplete_that_fits(table):
     rows = "\n".join(f"{'n' * 77} {n},5,5" for n in range(30))
     await table.attach("gm: /character import", "many.csv", f"name,health,speed\n{rows}")
     await table("gm: /fight start foe:Goblin count:2")
+    longest = 0
     for name, command in table.stage.commands.items():
         for option in command.parameters:
             if option.display_name in (
@@ -53,8 +54,9 @@ async def test_every_name_has_autocomplete_that_fits(table):
                 assert option.autocomplete or name == "luck"
             for member in ("gm", "player2") if option.autocomplete else ():
                 offered = await table.suggestions(member, name, option.display_name)
-                assert len(offered) <= 25
+                longest = max(longest, len(offered))
                 assert all(0 < len(choice) <= 100 for choice in offered)
+    assert longest == 25
 
 
 def test_every_button_has_an_action():

@@ -56,6 +56,14 @@ async def test_undo_repeats_and_skips_mere_rolls(table):
     assert (await table("gm: /log")).text.count("(undone)") == 2
 
 
+async def test_a_player_is_offered_their_own_slip_when_another_came_after(table):
+    await table("player2: /hp -5")
+    await table("player1: /hp -3")
+    (own,) = (await table.refused("player2: /undo", "Only its player or a GM")).buttons
+    await table(f"player2: [{own}]")
+    assert (await table.health("Aria"), await table.health("Mira")) == (57, 45)
+
+
 async def test_undoing_a_miss_leaves_the_hit_before_it(table):
     await table("player1: /attack target:Goblin", [30, 7])
     await table("player1: /attack target:Goblin", [99])

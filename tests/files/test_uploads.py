@@ -57,21 +57,21 @@ def test_utf_8_is_never_taken_for_anything_else(name):
 
 
 def test_what_else_a_spreadsheet_holds():
-    text = "```csv\nName,Speed,Habitat,Notes\nImp,5,Bogs,Shy\nWolf,6,,\nTotal,11,,\n```"
+    text = "```csv\nName,Speed,Habitat,Page,Notes\nImp,5,Bogs,9,Shy\nBeasts\nWolf,6\nTotal,11\n```"
     imp, wolf = read(text).characters
-    assert (imp.sheet.notes, wolf.sheet.notes) == ("Habitat: Bogs\nShy", "")
+    assert (imp.sheet.notes, wolf.sheet.notes) == ("Habitat: Bogs\nPage: 9\nShy", "")
 
 
 def test_an_extacy_spreadsheet():
     (raider,) = read(
-        "Name,HP,Hit %,Soak,Climb,Stats,Weapon\nRaider,20,30,25%,40%,wits 9,Gun 2d4"
+        "Name,HP,Hit %,Leather,Climb,Stats,Weapon\nRaider,20,30,25%,40%,wits 9,Gun 2d4"
     ).characters
     assert list(map(str, raider.sheet.entries())) == [
         "HP 20/20",
         "Hit 30%",
         "Wits 9",
         "Climb 40%",
-        "Soak 25%",
+        "Leather 25%",
         "Gun 2d4",
     ]
 
@@ -87,6 +87,8 @@ def test_an_extacy_spreadsheet():
         ("Name,Speed,speed\nOrc,1,2", "two columns"),
         ("Name,Hit,Climb\nOrc,1,2", "column `Climb`.*heading"),
         ("Name,Health\nOrc,1", "which game"),
+        ('Name,Speed,Notes\nOrc,1,"big\nImp,2,small', "Row 2 has a quote"),
+        ("Orc 9\nspeed 5", "name or an entry"),
         ("Name,Speed\n", "1,000 rows"),
         ("Name,Speed\n" + "Orc,1\n" * 1001, "1,000 rows"),
         ("A title\nOrc\nspeed 5", "Is the name"),

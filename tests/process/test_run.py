@@ -102,6 +102,18 @@ async def test_a_slow_command_is_deferred_while_a_roll_is_answered(discord, data
         assert "= **" in await discord.ask("roll", dice="d6")
         assert not odds.done()
         assert await odds == {"flags": 64}
+        edit = await asyncio.wait_for(discord.edits.get(), 60)
+        assert "which is the limit" in edit["embeds"][0]["description"]
+
+
+@pytest.mark.parametrize(
+    ("fault", "why"), [(503, "Cannot reach Discord"), (4004, "rejected the token")]
+)
+async def test_a_gateway_that_refuses_ends_in_one_line(discord, database, fault, why):
+    discord.gateway_fault = fault
+    code, output = await finished(await discord.start(database, "run"))
+    assert code == 1
+    assert why in output.splitlines()[-1]
 
 
 async def test_backup_works_while_running_but_not_restore_or_a_second_run(discord, database):

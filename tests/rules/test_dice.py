@@ -52,7 +52,7 @@ TERMS = dice_terms(
         ("d20 hit; d8 harm;", [3, 4], "hit\n1d20 [3] = **3**\nharm\n1d8 [4] = **4**"),
         ("d25(15)", [16], "1d25 [16] = **16**\nNeeds 15 or less: **Failure**"),
         ("d6 == 3", [3], "1d6 [3] = **3**\nNeeds exactly 3: **Success**"),
-        ("d8[*a*] # _b_", [3], "\\_b\\_\n1d8 [3] \\*a\\* = **3**"),
+        ("d8[*a*] # _b_", [3], "\\_b\\_\n1d8 [3] (\\*a\\*) = **3**"),
     ],
 )
 def test_the_reading_is_shown(text, rolled, shown):
@@ -68,10 +68,13 @@ def test_the_reading_is_shown(text, rolled, shown):
         ("d20 stealth+2", "looks like notation"),
         ("1d20 d6", "Join dice"),
         ("d20, d8", "Join dice"),
+        ("4d6 dl", "how many"),
+        ("d20 \N{FULLWIDTH PLUS SIGN}5", "must follow"),
+        ("d20 \N{NON-BREAKING HYPHEN}2", "must follow"),
         ("1d20 5", "not notation"),
         ("1d6!!", "once"),
         ("1d6 !>=5", "right on the die"),
-        ("d20>=10+2", "must follow the sign"),
+        ("d20>=10+2", "must follow"),
         ("d6*1.5", "whole numbers"),
         ("3 d6", "`3d6`"),
         ("6×4d6", "`6#4d6`"),

@@ -57,6 +57,7 @@ def test_any_text_is_refused_or_makes_a_sheet_that_reads_back(blank, text):
         "Ratings\n- hp 60/60\n- precision 40\n- speed 10.50\n\n"
         "Abilities:\n• weapons\t55\nGear:\nsword: d20\narmor 4",
         "**Health** 60 | **Precision** 40 | **Speed** 10.5 | weapon 55 | sword d20 | armor 4",
+        "Health 60 prec 40 spd 10.5, weapons (55), Weapon: sword (d20), armor 4",
         "gear: sword d20, health 60, precision 40, speed 10.5, weapons 55, armor 4",
     ],
 )
@@ -67,14 +68,16 @@ def test_as_people_type_it(text):
 @pytest.mark.parametrize(
     ("blank", "text", "why"),
     [
-        (Avatar(), "health 60 precision 40", "`health 60 precision 40`"),
+        (Avatar(), "health 60 fast talk 40", "`health 60 fast talk 40`"),
+        (Avatar(), "gear: gold 50", "`gold x50` for supplies"),
+        (Hero(), "gear: Medkit 2", "`Medkit x2` for supplies"),
         (Avatar(), "health 1,000", "whole number"),
         (Avatar(), "health 1.000", "whole number"),
         (Avatar(), "health 70/60", "whole number"),
         (Avatar(), "health d20", "whole number"),
         (Avatar(), "speed 10.3", "half point"),
         (Avatar(), "speed 10, aep 30/50", "Speed x4"),
-        (Avatar(), "stealth", "needs a number"),
+        (Avatar(), "stealth", "needs a plain number"),
         (Avatar(), "stealth 35, Stealth 40", "twice"),
         (Avatar(), "stealth 1000", "0 to 999"),
         (Avatar(), "merits 700", "/merits award"),
@@ -121,6 +124,13 @@ def test_armor_pieces_add_up():
     assert edited(Avatar(), "armor 4, gear: shield 2, rope").armor == 6
     assert edited(Hero(), "soak 25%, gear: Helm 10%").armor == 35
     assert edited(Hero(), "soak 75%, gear: Helm 50%").armor == 100
+
+
+def test_what_is_armor_and_what_is_an_ability():
+    avatar = edited(Avatar(), "leather armor 6, blackmail 30, stealth 5, gear: arrows x20")
+    avatar = edited(avatar, "gear: arrows x19, stealth 40")
+    assert (avatar.armor, avatar.abilities) == (6, {"Blackmail": 30, "Stealth": 40})
+    assert [item.name for item in avatar.gear] == ["leather armor", "arrows x19"]
 
 
 def test_an_extacy_entry_on_the_sheet_needs_no_heading():

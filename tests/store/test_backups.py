@@ -58,6 +58,7 @@ async def test_a_migration_is_backed_up_first_and_is_all_or_nothing(config, next
     await open_and_close(config)
     assert checked_version(config.database) == version + 1
     assert {checked_version(path) for path in config.backups.folder.iterdir()} == {version}
+    assert kinds(config) == ["migration"] * 2
 
 
 def execute(script):
@@ -97,3 +98,34 @@ async def test_a_bad_file_is_neither_opened_nor_restored(config, tmp_path, spoil
         other.backups.restore(config.database, NOW)
     assert config.database.read_bytes() == before
     assert not other.database.exists()
+
+
+async def test_a_corrupt_copy_never_rotates_out_a_sound_backup(config):
+    config = config.but(backups_kept=1)
+    await open_and_close(config)
+    sound = config.backups.take("daily", NOW)
+    sound.with_name("rollunder-20250101T000000.00-daily.db.partial").touch()
+    overwrite(5 * 4096)(config.database)
+    with pytest.raises(StorageError, match="corrupt"):
+        config.backups.take_daily(NOW + timedelta(days=1))
+    assert list(config.backups.folder.iterdir()) == [sound]
+
+
+async def test_an_emptied_database_is_not_taken_for_a_new_one(config):
+    await open_and_close(config)
+    config.backups.take("daily", NOW)
+    config.database.write_bytes(b"")
+    with pytest.raises(StorageError, match="rollunder restore"):
+        await open_and_close(config)
+
+
+async def test_a_failed_backup_is_logged_and_the_next_day_tries_again(table, caplog):
+    folder = table.config.backups.folder
+    folder.rename(folder.with_name("moved"))
+    folder.touch()
+    await table.env.advance_time(86_400)
+    assert "backup failed" in caplog.text
+    caplog.clear()
+    folder.unlink()
+    await table.env.advance_time(86_400)
+    assert kinds(table.config) == ["daily"]

@@ -1,6 +1,7 @@
 """The text left over after an expression: a comment, or notation that must not be dropped."""
 
 import re
+from unicodedata import normalize
 
 from bot.rules.refusal import Refusal, quote
 
@@ -19,7 +20,11 @@ _MISTAKES = [
             rf"^[\s,]+{_DIE}\b",
             "Join dice with `+` to add them (`1d20+1d6`), or `;` to roll them apart (`1d20; 1d6`).",
         ),
-        (r"^\s*[-+*/×÷−–—]|^\s*x\s*$", f"A number or dice must follow the sign. {_AS_COMMENT}"),
+        (
+            r"^\s*[-+*/×÷−–—]|^\s*x\s*$",
+            f"A number or dice must follow a plain `+ - * /`. {_AS_COMMENT}",
+        ),
+        (r"^\s*(?:k|[dp][hl]|r[or]?)\s*$", f"Say how many, as in `4d6dl1`. {_AS_COMMENT}"),
         (r"^\s*\)", "That bracket was never opened."),
         (r"^\s*[<>=≤≥]", "Compare with one whole number, as in `d100<=45`."),
         (r"^[.,][0-9]", "Use whole numbers without separators; for a half, write `/2`."),
@@ -41,8 +46,9 @@ def comment(words: str, marked: str) -> str:
     """`words` came straight after the expression, and `marked` after a `#` or a spaced `!`."""
     if not (words or marked):
         return ""
+    usual = normalize("NFKC", words).replace("\N{HYPHEN}", "-")  # such as a full-width plus
     for pattern, advice in _MISTAKES:
-        if pattern.search(words):
+        if pattern.search(usual):
             raise Refusal(f"I can't read {quote(words)} there. {advice}")
     if not words.strip():
         if _LOOSE_EXPLOSION.match(marked):

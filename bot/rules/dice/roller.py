@@ -40,7 +40,7 @@ class Result:
 
 def roll_all(throws: Sequence[Throw], roll: Roll) -> list[Result]:
     cup = _Cup(roll)
-    return [cup.cast(throw) for throw in throws for _ in range(throw.repeats)]
+    return [cup.result(throw) for throw in throws for _ in range(throw.repeats)]
 
 
 class _Cup:
@@ -52,7 +52,7 @@ class _Cup:
         self.roll = roll
         self.drawn = 0
 
-    def cast(self, throw: Throw) -> Result:
+    def result(self, throw: Throw) -> Result:
         self.handfuls: list[Handful] = []
         total = self._total(throw.expression)
         if abs(total) > MAX_TOTAL:

@@ -19,6 +19,11 @@ DIFFICULTIES = {
 }
 
 
+def describe_difficulty(name: str) -> str:
+    chart = DIFFICULTIES[name]
+    return f"{name}: {chart[ACTION_DIE]} on d{ACTION_DIE}, {chart[SKILL_DIE]}% on d{SKILL_DIE}"
+
+
 def stat(name: str, value: int) -> Score:
     return Score(name, value, ACTION_DIE, f"({value})")
 

@@ -22,7 +22,6 @@ class Hero(Sheet):
     aliases: ClassVar[dict[str, str]] = reading.ALIASES
     words: ClassVar[Words] = Words(
         game="Extacy",
-        character="hero",
         health="HP",
         damage="Damage",
         armor="Soak",

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.rules.entries import gear_entry
 from bot.rules.names import fold, titled
 from bot.rules.refusal import Refusal, quote
 from bot.rules.stat_block import Entry, Heading, Line, shape
@@ -33,10 +34,10 @@ def understand(line: Line, on_sheet: Sequence[Entry]) -> Entry:
             Heading.GEAR if known == "Soak" and number else Heading.RATINGS, known, number or arms
         )
     if arms or line.heading is Heading.GEAR:
-        return Entry(Heading.GEAR, name, arms or number)
+        return gear_entry(name, arms or number, unmistakable=number.endswith("%"))
     if not number:
         raise Refusal(
-            f"{quote(line.text)} needs a number or dice, as in `dex 15` or `Pistol 2d4`. "
+            f"{quote(line.text)} needs a plain number or dice, as in `dex 15` or `Pistol 2d4`. "
             "Other things go under `gear:` or `notes:`."
         )
     if line.heading:

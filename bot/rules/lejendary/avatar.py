@@ -37,7 +37,6 @@ class Avatar(Sheet):
     aliases: ClassVar[dict[str, str]] = reading.ALIASES
     words: ClassVar[Words] = Words(
         game="Lejendary Adventure",
-        character="Avatar",
         health="Health",
         damage="Harm",
         armor="Armor",
@@ -140,7 +139,7 @@ class Avatar(Sheet):
         if "Weapons" in self.abilities:
             score = Score("Weapons", self.abilities["Weapons"])
         elif self.precision is not None:
-            score = Score("No Weapons Ability, so Precision", self.precision)
+            score = Score("Precision", self.precision)
         else:
             raise Refusal("An attack needs Weapons or Precision on the sheet, as in `weapons 35`.")
         harm = read_damage(weapon.dice or f"d{HARM_DIE}")
@@ -174,7 +173,7 @@ class Avatar(Sheet):
         ]
 
     def understand(self, line: Line) -> Entry:
-        return reading.understand(line, {fold(item.name) for item in self.gear})
+        return reading.understand(line, {entry.key for entry in self.entries()})
 
     def rebuilt(self, entries: Sequence[Entry]) -> Self:
         under = {h: [entry for entry in entries if entry.heading is h] for h in Heading}

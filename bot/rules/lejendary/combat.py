@@ -28,8 +28,9 @@ def judge_attack(natural: int, score: int, modifier: int) -> Blow:
 def roll_attack(weapon: str, harm: Damage, score: Score, modifier: Modifier, roll: Roll) -> Attack:
     natural = roll(100)
     blow = judge_attack(natural, score.value, modifier.amount)
-    remark = "00 always fails" if natural == 100 else ""
-    check = Check(score, modifier, natural, blow is not Blow.MISS, remark)
+    remarks = ["00 always fails"] * (natural == 100)
+    remarks += [f"No Weapons Ability, so {score.name} is used"] * (score.name != "Weapons")
+    check = Check(score, modifier, natural, blow is not Blow.MISS, ". ".join(remarks))
     if blow is Blow.MISS:
         return Attack(weapon, check, blow.value)
     perfect = blow is Blow.PERFECT

@@ -66,6 +66,7 @@ class Purchase(NamedTuple):
     prices: tuple[int, ...]  # one for each point
     entry: Entry
     ability: str | None = None  # whose specific Merits may pay
+    note: str = ""
 
     @property
     def price(self) -> int:
@@ -126,4 +127,9 @@ def learn_power(avatar: Avatar, typed: str, grade: int, dice: str | None) -> Pur
     if any(fold(name) == fold(power.name) for power in avatar.powers):
         raise Refusal(f"{name} is already on the sheet; `/powers` lists them all.")
     entry = power_entry(Power(name=name, ability=PSYCHOGENICS, grade=grade, dice=dice))
-    return Purchase(f"New Power {entry}", (NEW_POWER_PRICE,), entry)
+    note = (
+        ""
+        if PSYCHOGENICS in avatar.abilities
+        else f"It is cast with {PSYCHOGENICS}, which is not on the sheet yet."
+    )
+    return Purchase(f"New Power {entry}", (NEW_POWER_PRICE,), entry, note=note)

@@ -3,7 +3,7 @@
 import re
 
 from bot.rules.damage import DAMAGE, read_damage
-from bot.rules.entries import Gear, gear, mistake, whole
+from bot.rules.entries import Gear, gear, gear_entry, mistake, sounds_like_armor, whole
 from bot.rules.lejendary.powers import (
     AEPS_PER_SPEED,
     POWER_ABILITIES,
@@ -22,6 +22,8 @@ DETAILS = ("Order", "Rank", "Race")
 _NUMBERS = (*BASE_RATINGS, "AEP", "Tablets")
 ALIASES = {fold(name): name for name in (*_NUMBERS, *DETAILS, "Armor", "Weapons")} | {
     "hp": "Health",
+    "prec": "Precision",
+    "spd": "Speed",
     "aeps": "AEP",
     "armour": "Armor",
     "weapon": "Weapons",
@@ -36,8 +38,8 @@ _POWER_VALUE = (
 _POWER = re.compile(rf"(?P<name>.+?)(?: ?[:=] ?| )(?P<value>{_POWER_VALUE})", re.IGNORECASE)
 
 
-def understand(line: Line, carried: set[str]) -> Entry:
-    """`carried` holds the folded names of the gear that the sheet already has."""
+def understand(line: Line, on_sheet: set[tuple[Heading, str]]) -> Entry:
+    """`on_sheet` holds the keys of the entries that the sheet already has."""
     power = _POWER.fullmatch(line.text[:200])
     # Outside its heading, `Dark Sorcery 40` is an Ability rather than a Power of Grade 40.
     if power and (line.heading is Heading.POWERS or power["grade"].isalpha()):
@@ -46,10 +48,10 @@ def understand(line: Line, carried: set[str]) -> Entry:
     # Under Abilities or gear, `Race Lore 30` is one of those; `race: Elf` is a detail anywhere.
     if detail and (line.heading in (None, Heading.RATINGS) or re.match(r"\w+ ?[:=]", line.text)):
         return Entry(Heading.RATINGS, ALIASES[fold(detail[1])], tidy(detail[2]))
-    return _by_shape(line, carried)
+    return _by_shape(line, on_sheet)
 
 
-def _by_shape(line: Line, carried: set[str]) -> Entry:
+def _by_shape(line: Line, on_sheet: set[tuple[Heading, str]]) -> Entry:
     name, arms, number = shape(line.text)
     known = ALIASES.get(fold(name))
     if fold(name) in ("merit", "merits"):
@@ -63,11 +65,16 @@ def _by_shape(line: Line, carried: set[str]) -> Entry:
             f"I can't read the Power {quote(line.text)}. Give its name, Ability and Grade, "
             "as in `Fire Lance enchantment VII 3d20`."
         )
-    if arms or line.heading is Heading.GEAR or (not line.heading and fold(name) in carried):
-        return Entry(Heading.GEAR, name, arms or number)
+    if number and (Heading.ABILITIES, fold(name)) in on_sheet and not sounds_like_armor(name):
+        return Entry(Heading.ABILITIES, known or titled(name), number)
+    worn = (Heading.GEAR, fold(name)) in on_sheet or re.search(
+        r"(armou?r|\b(chain|plate)?mail)$", fold(name)
+    )
+    if arms or line.heading is Heading.GEAR or (worn and line.heading is not Heading.ABILITIES):
+        return gear_entry(name, arms or number)
     if not number:
         raise Refusal(
-            f"{quote(line.text)} needs a number or dice, as in `stealth 35` or `sword d20`. "
+            f"{quote(line.text)} needs a plain number or dice, as in `stealth 35` or `sword d20`. "
             "Other things go under `gear:` or `notes:`."
         )
     return Entry(Heading.ABILITIES, known or titled(name), number)
