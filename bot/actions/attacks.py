@@ -59,7 +59,7 @@ def attack(
         strikes.append(_strike(table, attacker, arms, modifier, victim))
         victim = strikes[-1].target
         _log(table, strikes[-1])
-    name = attackers[0].copy_of if len(attackers) > 1 else attackers[0].name
+    name = f"{attackers[0].copy_of} ×{len(strikes)}" if len(attackers) > 1 else attackers[0].name
     if victim is None or all(strike.applied for strike in strikes):
         return attack_card(name, strikes, say, notes)
 
@@ -136,6 +136,7 @@ def _log(table: Table, strike: Strike) -> None:
         outcome += (
             ", evaded" if strike.landing.evasion.evaded else f", {strike.landing.taken} damage"
         )
+    outcome += "" if strike.applied else ", waiting for an answer"
     hurt = strike.attacker if strike.attack.self_hit else target
     table.log(
         f"{strike.attacker.name} attacked {target.name if target else NOBODY}: {outcome}",

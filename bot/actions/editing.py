@@ -137,7 +137,7 @@ def why_it_waits(table: Table, character: Character, sheet: Sheet) -> str:
     if character.locked:
         return "A GM has locked the sheet."
     if character.merits.awarded and sheet.outgrows(character.sheet):
-        return "It raises something that Merits buy. /merits spend needs no approval."
+        return "It raises something that Merits buy."
     return ""
 
 

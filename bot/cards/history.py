@@ -32,7 +32,7 @@ def log_card(entries: Sequence[Logged], page: int, *, gm: bool) -> Card:
     buttons = [button("Newer", Verb.LOG, page - 1)] * (page > 1)
     buttons += [button("Older", Verb.LOG, page + 1)] * (len(entries) > PAGE)
     buttons += [button("Download", Verb.DOWNLOAD_LOG)] * bool(entries)
-    text = lines(*rows) or "Nothing has happened at this table yet."
+    text = lines(*rows, "`/undo entry` takes one back." if rows else "Nothing has happened yet.")
     return Card("The table's log, newest first", text, private=True, buttons=buttons)
 
 

@@ -1,8 +1,7 @@
 """Natural rolls beside what fair dice would give."""
 
 from collections.abc import Sequence
-from math import sqrt
-from statistics import NormalDist, fmean
+from math import erfc, sqrt
 from typing import NamedTuple
 
 ENOUGH_ROLLS = 30
@@ -37,8 +36,10 @@ def luck_of(naturals: Sequence[Natural]) -> Luck:
     dice = []
     for sides in sorted({natural.sides for natural in naturals}, reverse=True):
         faces = [natural.face for natural in naturals if natural.sides == sides]
-        dice.append(DieLuck(sides, len(faces), fmean(faces), faces.count(1), faces.count(sides)))
+        dice.append(
+            DieLuck(sides, len(faces), sum(faces) / len(faces), faces.count(1), faces.count(sides))
+        )
     # Measured in its own die's standard deviations, a d25 roll adds up with a d100 one.
     strayed = sum(d.rolls * (d.mean - d.fair_mean) / sqrt((d.sides**2 - 1) / 12) for d in dice)
     score = strayed / sqrt(len(naturals))
-    return Luck(dice, len(naturals), score < 0, 2 * NormalDist().cdf(-abs(score)))
+    return Luck(dice, len(naturals), score < 0, erfc(abs(score) / sqrt(2)))

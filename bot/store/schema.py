@@ -2,14 +2,13 @@
 
 import sqlite3
 from contextlib import closing
-from importlib.resources import files
 from pathlib import Path
 
 APPLICATION_ID = int.from_bytes(b"Roll")
 
 MIGRATIONS = [
     script.read_text(encoding="utf-8")
-    for script in sorted((files("bot.store") / "migrations").iterdir(), key=lambda file: file.name)
+    for script in sorted(Path(__file__).with_name("migrations").glob("*.sql"))
 ]
 
 

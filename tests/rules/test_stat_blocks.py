@@ -127,10 +127,12 @@ def test_armor_pieces_add_up():
 
 
 def test_what_is_armor_and_what_is_an_ability():
-    avatar = edited(Avatar(), "leather armor 6, blackmail 30, stealth 5, gear: arrows x20")
+    avatar = edited(
+        Avatar(), "leather armor 4, shield 2, blackmail 30, stealth 5, gear: arrows x20"
+    )
     avatar = edited(avatar, "gear: arrows x19, stealth 40")
     assert (avatar.armor, avatar.abilities) == (6, {"Blackmail": 30, "Stealth": 40})
-    assert [item.name for item in avatar.gear] == ["leather armor", "arrows x19"]
+    assert [item.name for item in avatar.gear] == ["leather armor", "shield", "arrows x19"]
 
 
 def test_an_extacy_entry_on_the_sheet_needs_no_heading():
