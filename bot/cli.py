@@ -14,8 +14,9 @@ import click
 import discord
 
 from bot.config import ConfigError, load_config
-from bot.hosting import serve, sole_use
+from bot.hosting import serve
 from bot.rules.games import GAMES
+from bot.store.lock import sole_use
 from bot.store.schema import StorageError, checked_version
 
 config_option = click.option(
@@ -52,7 +53,7 @@ def run(config_file: Path | None) -> None:
     token = config.required_token()
     discord.utils.setup_logging()
     logging.getLogger("discord").setLevel(logging.WARNING)
-    with sole_use(config):
+    with sole_use(config.database):
         asyncio.run(serve(config, token))
 
 
@@ -75,7 +76,7 @@ def backup(config_file: Path | None) -> None:
 def restore(file: Path, config_file: Path | None) -> None:
     """Replace the database with the backup FILE. The bot must be stopped."""
     config = load_config(config_file)
-    with sole_use(config):
+    with sole_use(config.database):
         kept = config.backups.restore(file, datetime.now(UTC))
     click.echo(f"Restored {config.database}." + (f" What it replaced is {kept}." if kept else ""))
 

@@ -1,4 +1,4 @@
-"""Running the bot for real: the lock, signals, and start-up errors that name their fix."""
+"""Running the bot for real: signals, and start-up errors that name their fix."""
 
 import asyncio
 import signal
@@ -8,32 +8,11 @@ from contextlib import contextmanager
 import aiohttp
 import discord
 from discord.ext import commands
-from filelock import FileLock, Timeout
 
 from bot.app import Rollunder, create_bot
 from bot.config import Config, ConfigError
-from bot.store.database import unwritable
-from bot.store.schema import StorageError
 
 _TOKEN_REJECTED = 4004  # a gateway close code
-
-
-@contextmanager
-def sole_use(config: Config) -> Iterator[None]:
-    """The OS releases the lock when the process ends, however it ends."""
-    path = config.database.resolve()
-    lock = FileLock(f"{path}.lock", timeout=0, mode=0o600)
-    try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock.acquire()
-    except Timeout:
-        raise StorageError(f"Rollunder is already running on {path}. Stop it first.") from None
-    except OSError as error:
-        raise unwritable(path, error) from error
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 async def serve(config: Config, token: str) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bot.actions import clock
+from bot.actions.actors import who_acts
 from bot.actions.finding import find
 from bot.actions.health import harm, numbers
 from bot.actions.table import Table
@@ -43,7 +44,7 @@ def attack(
 ) -> Card:
     at_most("What you say", say or "", MAX_SAY)
     victim, modifier = target_named(table, target), read_modifier(mod)
-    attackers = clock.who_acts(table, who, victim.sheet.game if victim else None)
+    attackers = who_acts(table, who, victim.sheet.game if victim else None)
     require_same_game(attackers[0], victim)
     if victim in attackers:
         raise Refusal("Nobody attacks themselves on purpose. Choose another target, or use `/hp`.")

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from bot.actions import casting
-from bot.actions.finding import acting, group, own
 from bot.actions.table import Table
 from bot.cards.fights import turn_card
 from bot.cards.powers import interruption_card
@@ -12,7 +11,7 @@ from bot.records.offers import Interruption
 from bot.rules.fight import Combatant, Fight
 from bot.rules.games import GAMES
 from bot.rules.names import listed
-from bot.rules.refusal import Ask, Refusal
+from bot.rules.refusal import Refusal
 
 
 def characters_in(table: Table, fight: Fight) -> dict[str, Character]:
@@ -35,56 +34,6 @@ def fight_of(table: Table, character: Character) -> Fight | None:
     """The fight here, if it is of this character's game."""
     fight = table.fight
     return fight if fight and fight.game == character.sheet.game else None
-
-
-def waiting_on_caller(table: Table, fight: Fight) -> list[Combatant]:
-    """Those whose turn it is that the caller plays: their own and, for a GM, the NPCs."""
-    up = ((c, table.character(c.id)) for c in fight.up(able(table, fight)))
-    return [c for c, who in up if who.owner == table.caller.user or (who.npc and table.is_gm)]
-
-
-def who_acts(table: Table, who: str | None, game: str | None) -> list[Character]:
-    """Who acts: the character or group that is named, or else the caller's whose turn it is."""
-    fight = table.fight
-    if fight and who and (foes := group(table, who)):
-        table.require_control(foes[0])
-        ready = [
-            c
-            for c in fight.combatants
-            if not c.casting and c.id in {f.id for f in foes if f.can_act}
-        ]
-        fresh = [combatant for combatant in ready if not combatant.acted] or ready
-        if fresh:
-            return [table.character(combatant.id) for combatant in fresh]
-        if len(foes) > 1:
-            raise Refusal(f"No {foes[0].copy_of} can act: they are down, away or casting.")
-    if (
-        fight
-        and not who
-        and (waiting := waiting_on_caller(table, fight))
-        and not _plays_a_latecomer(table, fight)
-    ):
-        return [_first_of(table, waiting)]
-    return [acting(table, who, game)]
-
-
-def _plays_a_latecomer(table: Table, fight: Fight) -> bool:
-    """A player whose active character has yet to join means that one, whoever else they have."""
-    active = [
-        c for c in own(table, fight.game) if c.seat == table.caller.seat and c.game == fight.game
-    ]
-    return not table.is_gm and any(not fight.get(listing.id) for listing in active)
-
-
-def _first_of(table: Table, waiting: Sequence[Combatant]) -> Character:
-    characters = [table.character(combatant.id) for combatant in waiting]
-    if len({combatant.side for combatant in waiting}) == 1:
-        return characters[0]
-    active = {listing.id for listing in own(table) if not table.is_gm}
-    chosen = [character for character in characters if character.id in active]
-    if len(chosen) != 1:
-        raise Ask("Who acts?", "who", [character.name for character in characters])
-    return chosen[0]
 
 
 def join(

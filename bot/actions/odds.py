@@ -3,7 +3,7 @@
 from functools import partial
 
 from bot.actions import attacks, checks, macros
-from bot.actions.clock import who_acts
+from bot.actions.actors import who_acts
 from bot.actions.table import Later, Table
 from bot.actions.worker import calculate
 from bot.cards.card import Card

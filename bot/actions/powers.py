@@ -1,6 +1,7 @@
 """Lejendary's `/cast`, `/powers` and `/aep`, and the GM's rulings on a casting."""
 
 from bot.actions import casting, checks, clock
+from bot.actions.actors import who_acts
 from bot.actions.casting import GAME, add_aeps, avatar_of
 from bot.actions.finding import acting, is_here, known, present, several
 from bot.actions.health import harm, heal, numbers
@@ -34,7 +35,7 @@ def cast(
     score: str | None = None,
 ) -> Card:
     """`score` stands in for an Ability that the caster lacks."""
-    caster, *others = clock.who_acts(table, who, GAME)
+    caster, *others = who_acts(table, who, GAME)
     if others:
         raise Ask("Which of them casts it?", "who", [c.name for c in (caster, *others)])
     avatar = avatar_of(caster)

@@ -5,7 +5,8 @@ from contextlib import suppress
 from itertools import islice
 from typing import TypeAlias
 
-from bot.actions import clock, history, macros, merits
+from bot.actions import history, macros, merits
+from bot.actions.actors import who_acts
 from bot.actions.casting import GAME, avatar_of
 from bot.actions.finding import (
     acting,
@@ -144,12 +145,12 @@ def difficulties(table: Table, filled: Filled) -> Iterable[Suggestion]:
 
 
 def weapons(table: Table, filled: Filled) -> Iterable[Suggestion]:
-    attacker = clock.who_acts(table, filled.get("as"), None)[0]
+    attacker = who_acts(table, filled.get("as"), None)[0]
     return [(f"{weapon.name} ({weapon.dice})", weapon.name) for weapon in attacker.sheet.weapons]
 
 
 def powers(table: Table, filled: Filled) -> Iterable[Suggestion]:
-    caster = clock.who_acts(table, filled.get("as") or filled.get("who"), GAME)[0]
+    caster = who_acts(table, filled.get("as") or filled.get("who"), GAME)[0]
     return [
         (f"{p.name} ({p.cost.numeral}, {p.cost.aeps} AEPs)", p.name)
         for p in avatar_of(caster).powers

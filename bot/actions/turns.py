@@ -1,6 +1,7 @@
 """Ending turns, by command or from the tracker, whose buttons know which turn they were for."""
 
 from bot.actions import attacks, clock, fights
+from bot.actions.actors import waiting_on_caller, who_acts
 from bot.actions.finding import acting
 from bot.actions.table import Answer, Table
 from bot.actions.tracker import tracker
@@ -31,8 +32,8 @@ def next_turn(table: Table) -> Card:
 def pass_turn(table: Table, who: str | None) -> Card:
     """With nobody named, it passes for all that the turn is waiting on the caller for."""
     fight = fights.under_way(table)
-    passing = [table.character(c.id) for c in clock.waiting_on_caller(table, fight) if not who]
-    passing = passing or clock.who_acts(table, who, fight.game)
+    passing = [table.character(c.id) for c in waiting_on_caller(table, fight) if not who]
+    passing = passing or who_acts(table, who, fight.game)
     for character in passing:
         _require_action_left(fight, character)
     notes = [note for character in passing for note in clock.take_turn(table, character)]
@@ -70,9 +71,9 @@ def _same_turn(table: Table, turn: str) -> Fight:
 
 def attack_pressed(table: Table, turn: str, who: str | None = None) -> Answer:
     fight = _same_turn(table, turn)
-    if table.is_gm and not who and not clock.waiting_on_caller(table, fight):
+    if table.is_gm and not who and not waiting_on_caller(table, fight):
         who = next((table.character(c.id).name for c in fight.up(clock.able(table, fight))), None)
-    return table.run(aim, turn=turn, who=clock.who_acts(table, who, fight.game)[0].name)
+    return table.run(aim, turn=turn, who=who_acts(table, who, fight.game)[0].name)
 
 
 def aim(table: Table, turn: str, who: str, target: str | None = None) -> Answer:
@@ -93,7 +94,7 @@ def aim(table: Table, turn: str, who: str, target: str | None = None) -> Answer:
 
 def pass_pressed(table: Table, turn: str) -> Answer:
     fight = _same_turn(table, turn)
-    if table.is_gm and not clock.waiting_on_caller(table, fight):
+    if table.is_gm and not waiting_on_caller(table, fight):
         raise Refusal("None of yours has the turn. To end it for whoever does, use Next.")
     return table.run(pass_turn, who=None)
 

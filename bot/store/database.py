@@ -11,7 +11,7 @@ from typing import TypeVar
 import aiosqlite
 
 from bot.store.backups import Backups
-from bot.store.schema import MIGRATIONS, StorageError, checked_version, corrupt, migrate
+from bot.store.schema import MIGRATIONS, checked_version, corrupt, migrate, unwritable
 
 T = TypeVar("T")
 Connection = sqlite3.Connection
@@ -94,10 +94,3 @@ def _prepare(backups: Backups, now: datetime) -> None:
             connection.execute("DELETE FROM servers WHERE 0")  # fails if the file is read-only
     except (OSError, sqlite3.Error) as error:
         raise unwritable(path, error) from error
-
-
-def unwritable(path: Path, error: Exception) -> StorageError:
-    return StorageError(
-        f"Cannot write the database {path} ({error}). "
-        "Fix its permissions, or set ROLLUNDER_DATABASE to a file that can be written."
-    )

@@ -37,6 +37,13 @@ def corrupt(path: Path) -> StorageError:
     )
 
 
+def unwritable(path: Path, error: Exception) -> StorageError:
+    return StorageError(
+        f"Cannot write the database {path} ({error}). "
+        "Fix its permissions, or set ROLLUNDER_DATABASE to a file that can be written."
+    )
+
+
 def checked_version(path: Path) -> int:
     """The file's format version, 0 if it is empty. The file is only read."""
     if not is_sound(path):

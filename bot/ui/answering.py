@@ -142,15 +142,20 @@ async def _answer(interaction: Interaction, work: Callable[[], Awaitable[Reply |
 async def _in_time(
     interaction: Interaction, work: Callable[[], Awaitable[Reply | None]]
 ) -> Reply | None:
-    pending = asyncio.ensure_future(work())
-    await asyncio.wait([pending], timeout=PATIENCE)
-    if not pending.done():
-        with tolerating_discord():
-            await defer(interaction)
+    """Does the work, and defers the interaction meanwhile if it runs late."""
+    deferrals: list[asyncio.Task[None]] = []
+    timer = asyncio.get_running_loop().call_later(
+        PATIENCE, lambda: deferrals.append(asyncio.create_task(defer(interaction)))
+    )
     try:
-        return await pending
+        return await work()
     except Exception as error:
         return Reply(_explain(error))
+    finally:
+        timer.cancel()
+        for deferral in deferrals:
+            with tolerating_discord():
+                await deferral
 
 
 async def _deliver(interaction: Interaction, reply: Reply) -> None:
