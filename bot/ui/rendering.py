@@ -6,6 +6,7 @@ arrive through `on_interaction` by their ids alone, which is why they outlive a 
 
 import io
 from collections.abc import Sequence
+from functools import lru_cache
 from math import ceil
 from typing import Any
 
@@ -33,7 +34,8 @@ def _embed(card: Card) -> discord.Embed:
     return embed
 
 
-def _view(buttons: Sequence[Button]) -> discord.ui.View:
+@lru_cache(maxsize=64)  # a stopped view is only data, and most are the same Roll again
+def _view(buttons: tuple[Button, ...]) -> discord.ui.View:
     view = discord.ui.View(timeout=None)
     # Rows of even length, and short ones where there is room, as a phone wraps five buttons.
     rows = min(ceil(len(buttons) / 4), 5)
@@ -57,7 +59,7 @@ def as_new(card: Card) -> dict[str, Any]:
     """Arguments for sending the card."""
     message: dict[str, Any] = {"embed": _embed(card)}
     if card.buttons:
-        message["view"] = _view(card.buttons)
+        message["view"] = _view(tuple(card.buttons))
     if card.file:
         message["files"] = _files(card)
     if card.pings:  # only a new message's content pings
@@ -71,7 +73,7 @@ def as_new(card: Card) -> dict[str, Any]:
 
 def as_edit(card: Card) -> dict[str, Any]:
     """Arguments for turning a message into the card."""
-    view = _view(card.buttons) if card.buttons else None
+    view = _view(tuple(card.buttons)) if card.buttons else None
     return {"embed": _embed(card), "view": view, "attachments": _files(card)}
 
 
