@@ -12,7 +12,7 @@ from bot.rules.refusal import Refusal
 SECONDS = 2
 MEGABYTES = 200
 ODDS_PER_MINUTE = 20  # for each user
-_START_UP = 0.7  # seconds for Python to start and import the rules
+_START_UP = 0.5  # seconds for Python to start and import the rules
 
 _SLOTS = threading.BoundedSemaphore(2)
 _TOO_MUCH = (

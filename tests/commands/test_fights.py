@@ -266,6 +266,25 @@ async def test_the_other_buttons_apply_once_and_explain_themselves(fight):
     await fight.refused("player1: [Attack]", "fight that is over")
 
 
+@pytest.mark.parametrize(
+    ("presses", "once"),
+    [
+        (["gm: [Interrupt]"] * 2, "is interrupted"),
+        (["gm: [Health check]"] * 2, "checks Health"),
+        (["player2: [Cancel casting]", "gm: [Cancel casting]"], "is cancelled"),
+        (["player1: [Goblin 2]"] * 2, "Aria attacks"),
+    ],
+)
+async def test_buttons_on_a_fights_other_cards_apply_once_after_a_restart(fight, presses, once):
+    await fight("player2: /cast power:fire")
+    await fight("gm: /hp change:-1 who:Mira")
+    await fight.restart(after_days=3)
+    await fight("player1: [Attack]")
+    answers = await fight.at_once(*presses)
+    assert sum(once in answer for answer in answers) == 1
+    assert sum("Nothing changed" in answer for answer in answers) == 1
+
+
 async def test_starting_never_discards_a_fight(fight):
     await fight.refused("gm: /fight start", "under way")
 

@@ -24,7 +24,7 @@ async def test_odds_that_can_divide_by_zero_are_refused(empty):
     await empty.refused("player1: /odds d6/(d2-1)", "zero")
 
 
-@pytest.mark.parametrize("typed", ["1000d1000", "d1000000*d1000000"])
+@pytest.mark.parametrize("typed", ["1000d1000", "(99d99)*(99d99)"])
 async def test_heavy_odds_are_stopped_while_play_goes_on(empty, typed):
     answers = await empty.at_once(f"player1: /odds {typed}", "player2: /roll d6")
     assert sum("which is the limit" in answer for answer in answers) == 1
