@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import signal
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -31,9 +30,11 @@ def sandbox_page(*arguments, viewport=PHONE):
                 page.goto(address[0])
                 settled(page)
                 yield page
+                page.locator(".session-menu summary").click()
+                page.get_by_role("button", name="End preview session").click()
+                assert server.wait(60) == 0
         finally:
-            server.send_signal(signal.SIGINT)
-    assert server.returncode == 0
+            server.kill()
 
 
 def settled(page):
