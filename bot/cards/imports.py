@@ -8,6 +8,7 @@ from bot.cards.text import as_many_as_fit, lines, plain
 from bot.records.characters import Character
 from bot.rules.names import counted, listed
 from bot.rules.refusal import shorten
+from bot.rules.stat_block import Heading
 
 _ROW = 400
 
@@ -43,4 +44,6 @@ def imported_card(characters: Sequence[Character], note: str) -> Card:
 
 def _as_read(character: Character) -> str:
     merits = [merits_line(character.merits)] * character.merits.awarded
-    return ", ".join([*merits, *map(str, character.sheet.entries())])
+    entries = character.sheet.entries()
+    told = (f"Notes: “{e}”" if e.heading is Heading.NOTES else str(e) for e in entries)
+    return " ".join(", ".join([*merits, *told]).split())

@@ -11,15 +11,17 @@ from bot.records.characters import MAX_CHARACTERS, MAX_REASON, character_name
 from bot.records.settings import Macro, Settings, TableGame
 from bot.rules.dice.grammar import parse
 from bot.rules.dice.macros import macro_name
+from bot.rules.entries import Edit
 from bot.rules.games import GAMES, AnySheet
 from bot.rules.lejendary.merits import Merits
 from bot.rules.names import fold
-from bot.rules.refusal import Refusal, quote
-from bot.rules.stat_block import read, write
+from bot.rules.refusal import Refusal, at_most, quote
+from bot.rules.stat_block import Entry, Heading, entry_name
 from bot.rules.value import Id, Value
 
 VERSION = 1
 MAX_NESTING = 16
+_MAX_VALUE = 100  # characters after an entry's name
 
 
 class Line(Value):
@@ -104,16 +106,20 @@ def _checked_macro(macro: Macro) -> Macro:
 
 
 def _checked(character: Portable) -> Portable:
-    """A file may have been edited, so each sheet goes through the rules for typed ones."""
-    sheet = character.sheet
-    blank = GAMES[sheet.game].blank
+    """A file may have been edited, so each sheet is rebuilt within the limits on typed ones."""
     try:
-        edit = blank.read_edit(read(write(sheet.entries(), sheet.words.headings)))
-        if lost := {e.key for e in sheet.entries()} - {e.key for e in edit.entries}:
-            raise Refusal(f"I can't read the entry {quote(min(lost)[1])}.")
-        return character.but(name=character_name(character.name), sheet=blank.edited(edit))
+        edit = Edit(entries=tuple(map(_checked_entry, character.sheet.entries())))
+        sheet = GAMES[character.sheet.game].blank.edited(edit)
+        return character.but(name=character_name(character.name), sheet=sheet)
     except Refusal as refusal:
         raise Refusal(f"{quote(character.name)}: {refusal}") from None
+
+
+def _checked_entry(entry: Entry) -> Entry:
+    if entry.heading is Heading.NOTES:
+        return entry
+    at_most(quote(entry.name), entry.value or "", _MAX_VALUE)
+    return entry._replace(name=entry_name(entry.name, str(entry)))
 
 
 def _too_deep() -> Refusal:

@@ -9,7 +9,15 @@ from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from bot.files.campaign import Portable
-from bot.files.stat_blocks import ABOUT, game_of, given_away, is_npc, merits, portable
+from bot.files.stat_blocks import (
+    ABOUT,
+    game_of,
+    given_away,
+    is_npc,
+    merits,
+    portable,
+    says_whether_npc,
+)
 from bot.rules.entries import sounds_like_armor
 from bot.rules.games import GAMES
 from bot.rules.names import fold
@@ -20,8 +28,7 @@ from bot.rules.stat_block import ARMS, HEADINGS, NUMBER, Heading, Line, read
 MAX_ROWS = 1_000
 _HEADER_WITHIN = 50  # rows
 _EMPTY = ("", "-", "–", "—", "n/a")
-_FOOTERS = ("total", "totals", "sum", "average")
-_BOOKKEEPING = re.compile(r"page|source|id|#|.*appearing")
+_BOOKKEEPING = re.compile(r"page|source|id|#|number|count|qty|type|.*appearing")
 _VALUE = re.compile(f"{NUMBER}|{ARMS}", re.IGNORECASE)
 _NAMED_DICE = re.compile(rf"[^\W\d_]{{2}}.* {ARMS}", re.IGNORECASE)  # a weapon, whatever its column
 _TEXT_COLUMNS = HEADINGS | {
@@ -70,8 +77,8 @@ def _rows(text: str, separator: str, *, strict: bool) -> Iterator[Row]:
 
 def read_rows(table: list[Row], game: str | None, usual_game: str | None) -> list[Portable]:
     header, *rows = table
-    name_at = list(map(fold, header.cells)).index("name")
-    rows = [row for row in rows if _is_a_character(row, name_at)]
+    if rows and any(fold(cell) in ("total", "totals") for cell in rows[-1].cells[:2]):
+        rows.pop()
     if not 1 <= len(rows) <= MAX_ROWS:
         raise Refusal(f"A spreadsheet needs from 1 to {MAX_ROWS:,} rows under its header.")
     columns = [fold(title) for title in header.cells if title]
@@ -89,12 +96,6 @@ def read_rows(table: list[Row], game: str | None, usual_game: str | None) -> lis
     return list(characters.values())
 
 
-def _is_a_character(row: Row, name_at: int) -> bool:
-    """Not the title of a section, nor a row of totals."""
-    name = "".join(row.cells[name_at : name_at + 1])
-    return fold(name) not in _FOOTERS and "".join(row.cells) != name
-
-
 def _is_prose(title: str, at: int, rows: list[Row]) -> bool:
     """A column such as Habitat, which no game knows and which holds no scores, goes into notes."""
     known = fold(title) in _TEXT_COLUMNS or any(
@@ -102,10 +103,9 @@ def _is_prose(title: str, at: int, rows: list[Row]) -> bool:
     )
     if _BOOKKEEPING.fullmatch(fold(title)):
         return True
-    cells = (cell for row in rows for cell in row.cells[at : at + 1])
-    return not known and not any(
-        _VALUE.fullmatch(cell) or _NAMED_DICE.fullmatch(cell) for cell in cells
-    )
+    cells = [cell for row in rows for cell in row.cells[at : at + 1] if fold(cell) not in _EMPTY]
+    scores = any(_VALUE.match(cell) for cell in cells)
+    return not (known or scores or all(map(_NAMED_DICE.fullmatch, cells)))
 
 
 @contextmanager
@@ -127,7 +127,7 @@ def _read_row(
         with _in_cell(row, title or str(position)):
             if not title:
                 raise Refusal(f"{quote(cell)} has no title above it. Add one, or quote the cell.")
-            if fold(title) in ABOUT:
+            if fold(title) in ABOUT and (fold(title) != "type" or says_whether_npc(cell)):
                 about[fold(title)] = cell
             elif title in prose or _TEXT_COLUMNS.get(fold(title)) is Heading.NOTES:
                 notes.append(f"{title}: {cell}" if title in prose else cell)
@@ -136,6 +136,11 @@ def _read_row(
     if not about["name"]:
         with _in_cell(row, "Name"):
             raise Refusal("It is empty. Name the character, or delete the row.")
+    if len(about) == 1 and not (cells or notes):
+        with _in_cell(row, "Name"):
+            raise Refusal(
+                "The row has only a name. Give it a score or, if it is a title, delete it."
+            )
     cells["Notes"] = read("\n".join(notes), Heading.NOTES)
     lines = [line for cell_lines in cells.values() for line in cell_lines]
     with _in_cell(row, None):
@@ -154,7 +159,7 @@ def _lines(title: str, cell: str) -> list[Line]:
     cell = " ".join(cell.replace("−", "-").split())
     if _NAMED_DICE.fullmatch(cell):
         return read(cell, Heading.GEAR)
-    return [Line(None, f"{' '.join(title.split()).rstrip(' %:')}: {cell}")]
+    return read(f"{' '.join(title.split()).rstrip(' %:')}: {cell}")
 
 
 def _placed(line: Line, game: str) -> Line:
@@ -172,7 +177,7 @@ def _placed(line: Line, game: str) -> Line:
 
 def _blame_a_cell(row: Row, about: dict[str, str], cells: dict[str, list[Line]], game: str) -> None:
     """Adds the cells one at a time, to find the one that the row is refused for."""
-    for column, check in (("NPC", is_npc), ("Type", is_npc), ("Merits", merits)):
+    for column, check in (("NPC", is_npc), ("Merits", merits)):
         with _in_cell(row, column):
             check(about.get(fold(column), ""))
     lines: list[Line] = []

@@ -112,8 +112,12 @@ def portable(about: dict[str, str], lines: Sequence[Line], game: str) -> Portabl
     )
 
 
+def says_whether_npc(said: str) -> bool:
+    return fold(said) in (*_YES, *_NO)
+
+
 def is_npc(said: str) -> bool | None:
-    if said and fold(said) not in (*_YES, *_NO):
+    if said and not says_whether_npc(said):
         raise Refusal(
             f"{quote(said)} does not say whether this is an NPC. Write `npc` or `player`."
         )

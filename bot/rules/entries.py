@@ -28,9 +28,9 @@ class Gear(Value):
 
 
 _ARMOR_WORDS = re.compile(
-    r"armou?r|mail|shield|buckler|helm|plate|leather|hide|\b(?:chain|scale|padd|studded|splint|"
-    r"band|cuirass|hauberk|gambeson|brigandine|jerkin|greave|bracer|gauntlet|coif|vest|jacket|"
-    r"coat|cloak|robe|suit|kevlar|soak)"
+    r"\b(?:\w*armou?r|(?:chain|plate|ring|scale)?mail|shield|buckler|helm|helmet|\w*plate|leather|"
+    r"hide|chain|scale|padded|padding|studded|splint|banded|cuirass|hauberk|gambeson|brigandine|"
+    r"jerkin|greave|bracer|gauntlet|boot|glove|coif|vest|jacket|coat|cloak|robe|suit|kevlar)s?\b"
 )
 
 

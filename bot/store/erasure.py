@@ -10,6 +10,7 @@ from bot.records.log import Undoer
 from bot.records.offers import Offer
 from bot.records.settings import Macro
 from bot.rules.fight import Fight
+from bot.rules.names import fold
 from bot.rules.value import Value
 from bot.store.shelves import Shelf
 from bot.store.store import Store
@@ -41,7 +42,7 @@ def erase_user(store: Store, user: int) -> None:
     """Removes what is the user's, and takes their characters' names out of what is others'."""
     store.enrol()
     past = [character for _, character in _journalled(store, store.characters)]
-    eraser = _Eraser(user, [*past, *store.characters.all()])
+    eraser = _Eraser(user, past, store.characters.all())
     for shelf in store.shelves:
         _erase_shelf(store, shelf, eraser)
     _erase_log(store, eraser)
@@ -51,19 +52,23 @@ def erase_user(store: Store, user: int) -> None:
 
 
 class _Eraser:
-    def __init__(self, user: int, history: list[Character]) -> None:
-        """`history` is every version of every character, oldest first."""
+    def __init__(self, user: int, past: list[Character], living: list[Character]) -> None:
+        """`past` is every earlier version of every character, oldest first."""
+        history = [*past, *living]
         self.user = user
         self.owners = {character.id: character.owner for character in history}
         self.gone = {key for key, owner in self.owners.items() if owner == user}
-        self.spared = {c.name for c in {c.id: c for c in history}.values() if c.id not in self.gone}
         names = {character.name for character in history if character.id in self.gone}
+        spared = {character.name for character in living if character.id not in self.gone}
         # Longer names match first, so forgetting Aria spares another player's Aria the Red.
-        choices = sorted(names | self.spared, key=len, reverse=True) if names else [SOMEONE]
-        self.names = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, choices))})(?!\w)")
+        choices = sorted(names | spared, key=len, reverse=True) if names else [SOMEONE]
+        self._any_name = re.compile(
+            rf"(?<!\w)(?:{'|'.join(map(re.escape, choices))})(?!\w)", re.IGNORECASE
+        )
+        self._spared = set(map(fold, spared))
 
     def unnamed(self, text: str) -> str:
-        return self.names.sub(lambda name: name[0] if name[0] in self.spared else SOMEONE, text)
+        return self._any_name.sub(lambda n: n[0] if fold(n[0]) in self._spared else SOMEONE, text)
 
     def what_stays(self, record: Value) -> Value | None:
         match record:
@@ -77,7 +82,9 @@ class _Eraser:
                 return None if record.character in self.gone else self._unsigned(record)
             case Fight():
                 return self._without_them(record)
-            case Offer() if any(map(self._tells_of_them, _leaves(record.model_dump()))):
+            case Offer() if any(
+                map(self._tells_of_them, _leaves(record.model_dump(exclude={"terms": {"kind"}})))
+            ):
                 return None
         return record
 

@@ -6,7 +6,7 @@ from tests.gateway import add_bot, remove_bot
 async def leave_traces(table):
     """As player1, under several names, and in everybody else's records."""
     for line in [
-        "gm: /merits award amount:400 who:party reason:Aria held the bridge",
+        "gm: /merits award amount:400 who:party reason:ARIA held the bridge",
         "player1: /merits spend on:weapons",
         "player1: /macro save name:zap dice:2d6",
         "player1: /roll d6 show:gm",
@@ -66,8 +66,8 @@ async def test_a_character_that_was_given_away_keeps_its_history(table):
     assert "Merits 0" in await table.sheet("Aria")
 
 
-@pytest.mark.parametrize("name", ["Will", "Kind", "Stealth"])
-async def test_a_name_that_is_also_a_word_takes_nothing_else_with_it(table, name):
+@pytest.mark.parametrize("name", ["Id", "Kind", "Stealth"])
+async def test_a_name_that_is_also_a_word_takes_no_purchase_or_button_with_it(table, name):
     await table(f"player1: /character rename who:Aria name:{name}")
     await table("gm: /merits award amount:300 who:Brom reason:he will hold")
     await table("player3: /merits spend on:stealth")

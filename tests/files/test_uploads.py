@@ -57,9 +57,24 @@ def test_utf_8_is_never_taken_for_anything_else(name):
 
 
 def test_what_else_a_spreadsheet_holds():
-    text = "```csv\nName,Speed,Habitat,Page,Notes\nImp,5,Bogs,9,Shy\nBeasts\nWolf,6\nTotal,11\n```"
+    text = "```csv\nName,Speed,Habitat,Page,Notes\nImp,5,Bogs,9,Shy\nWolf,6\nTotal,11\n```"
     imp, wolf = read(text).characters
     assert (imp.sheet.notes, wolf.sheet.notes) == ("Habitat: Bogs\nPage: 9\nShy", "")
+
+
+def test_a_bestiarys_other_columns_make_no_weapons():
+    text = (
+        "Name,Type,Speed,Number,Lair,Armor,Attack\nWolf,Beast,9,2d6,packs of 2d6,hide 2,bite d8\n"
+    )
+    wolf, _ = read(text + "Imp,npc,5,1,cave,chain mail 4,").characters
+    assert ([weapon.name for weapon in wolf.sheet.weapons], wolf.sheet.armor) == (["bite"], 2)
+    assert wolf.sheet.notes == "Type: Beast\nNumber: 2d6\nLair: packs of 2d6"
+
+
+def test_an_export_does_not_depend_on_how_typed_names_are_guessed():
+    campaign = json.loads(read(CSV).to_file())
+    campaign["characters"][0]["sheet"]["gear"] = [{"name": "Dragonskin", "armor": 5}]
+    assert read(json.dumps(campaign)).characters[0].sheet.armor == 5
 
 
 def test_an_extacy_spreadsheet():
@@ -82,7 +97,9 @@ def test_an_extacy_spreadsheet():
         ("Name,Speed\nOrc,10,5", "Row 2, column `3`"),
         ("Name,Speed\n,10", "Row 2, column `Name`"),
         ("Name,Speed\nOrc,1\n\nORC,2", "Row 4, column `Name`"),
-        ("Name,Speed,Type\nOrc,1,boss", "Row 2, column `Type`"),
+        ("Name,Speed,NPC\nOrc,1,boss", "Row 2, column `NPC`"),
+        ("Name,Speed,Stealth\nOrc,1,4O", "Row 2, column `Stealth`"),
+        ("Name,Speed\nUndead\nOrc,1", "Row 2.*only a name"),
         ("Name,Speed,Gear\nOrc,1,axe d0", "Row 2, column `Gear`"),
         ("Name,Speed,speed\nOrc,1,2", "two columns"),
         ("Name,Hit,Climb\nOrc,1,2", "column `Climb`.*heading"),

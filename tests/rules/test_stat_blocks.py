@@ -70,6 +70,7 @@ def test_as_people_type_it(text):
     [
         (Avatar(), "health 60 fast talk 40", "`health 60 fast talk 40`"),
         (Avatar(), "gear: gold 50", "`gold x50` for supplies"),
+        (Avatar(), "gear: bandages 5", "`bandages x5`"),
         (Hero(), "gear: Medkit 2", "`Medkit x2` for supplies"),
         (Avatar(), "health 1,000", "whole number"),
         (Avatar(), "health 1.000", "whole number"),
@@ -132,6 +133,7 @@ def test_what_is_armor_and_what_is_an_ability():
     )
     avatar = edited(avatar, "gear: arrows x19, stealth 40")
     assert (avatar.armor, avatar.abilities) == (6, {"Blackmail": 30, "Stealth": 40})
+    assert edited(Avatar(), "shield 35").abilities == {"Shield": 35}
     assert [item.name for item in avatar.gear] == ["leather armor", "shield", "arrows x19"]
 
 

@@ -48,6 +48,6 @@ def understand(line: Line, on_sheet: Sequence[Entry]) -> Entry:
     if len(known_here) != 1:
         raise Refusal(
             f"{quote(line.text)} could be a stat, a skill or armor. "
-            "Put it under a heading: `stats:`, `skills:` or `gear:`."
+            "Put it under a heading (`stats:`, `skills:` or `gear:`), or a column of that name."
         )
     return known_here[0]._replace(value=number)

@@ -30,7 +30,8 @@ ALIASES = {fold(name): name for name in (*_NUMBERS, *DETAILS, "Armor", "Weapons"
     "psychogenic": PSYCHOGENICS,
 }
 
-_PLAINLY_ARMOR = re.compile(r"(armou?r|\b(chain|plate)?mail|\bshield|\bhelm(et)?)$")
+# A shield with a number as high as a new Ability's is an Ability.
+_PLAINLY_ARMOR = re.compile(r"(armou?r|\b(chain|plate)?mail) \S+$|\b(shield|helm|helmet) 1?[0-9]$")
 _DETAIL = re.compile(rf"({'|'.join(DETAILS)})(?: ?[:=] ?| )(.+)", re.IGNORECASE)
 _POWER_VALUE = (
     rf"(?P<ability>{'|'.join(POWER_ABILITIES)}?) (?:grade )?(?P<grade>[ivx]+|[0-9]+)"
@@ -68,7 +69,7 @@ def _by_shape(line: Line, on_sheet: set[tuple[Heading, str]]) -> Entry:
         )
     if number and (Heading.ABILITIES, fold(name)) in on_sheet and not sounds_like_armor(name):
         return Entry(Heading.ABILITIES, known or titled(name), number)
-    worn = (Heading.GEAR, fold(name)) in on_sheet or _PLAINLY_ARMOR.search(fold(name))
+    worn = (Heading.GEAR, fold(name)) in on_sheet or _PLAINLY_ARMOR.search(f"{fold(name)} {number}")
     if arms or line.heading is Heading.GEAR or (worn and line.heading is not Heading.ABILITIES):
         return gear_entry(name, arms or number)
     if not number:
