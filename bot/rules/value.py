@@ -9,7 +9,7 @@ Id = Annotated[int, Field(ge=0, lt=2**63)]
 
 
 class Value(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     def but(self, **changes: Any) -> Self:
         return self.model_copy(update=changes)
