@@ -54,7 +54,7 @@ def press(table: Table, offer: str, whose: str) -> Answer:
 def roll_for(table: Table, offer: str, rest: bool, message: int, score: str | None = None) -> Card:
     """`score` is the answer for the first character that lacks the one that was called for."""
     made, terms = table.offered(offer, Call)
-    called = list(filter(None, map(table.store.characters.get, terms.results)))
+    called = table.store.characters.those(terms.results)
     results, unrolled = dict(terms.results), []
     for character in _waiting(table, [c for c in called if not results[c.id]], rest):
         try:

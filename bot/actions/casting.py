@@ -52,7 +52,7 @@ def finish(table: Table, caster: Character, casting: Casting, notes: Sequence[st
         after.append(rolled_line("Dice, for the GM to apply", dice))
         terms = PowerDice(power=power, amount=max(dice.total, 0), targets=casting.targets)
         buttons = table.pending(terms)
-    targets = [target.name for target in map(table.store.characters.get, casting.targets) if target]
+    targets = [target.name for target in table.store.characters.those(casting.targets)]
     title = f"{caster.name} casts {power.name}" + (
         f" on {listed(targets, most=3)}" if targets else ""
     )

@@ -16,8 +16,8 @@ from bot.rules.refusal import Refusal
 
 def characters_in(table: Table, fight: Fight) -> dict[str, Character]:
     """Its characters by id, without any that have been deleted or have changed game."""
-    found = (table.store.characters.get(combatant.id) for combatant in fight.combatants)
-    return {c.id: c for c in found if c and c.sheet.game == fight.game}
+    found = table.store.characters.those(combatant.id for combatant in fight.combatants)
+    return {c.id: c for c in found if c.sheet.game == fight.game}
 
 
 def able(table: Table, fight: Fight) -> dict[str, float]:

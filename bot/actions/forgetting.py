@@ -17,6 +17,11 @@ def _require_manager(table: Table) -> None:
         raise Refusal("Only someone with Manage Server can erase a server's data.")
 
 
+def _other_servers(table: Table) -> list[int]:
+    holding = erasure.servers_holding(table.store.connection, table.caller.user)
+    return [server for server in holding if server != table.caller.server]
+
+
 def forget(table: Table, whose: str) -> Card:
     if whose == "server":
         _require_manager(table)
@@ -33,12 +38,9 @@ def forget(table: Table, whose: str) -> Card:
             "and so do your macros, rolls and log entries. "
             "NPCs that you made stay with the server."
         )
-    elsewhere = set(erasure.servers_holding(table.store.connection, table.caller.user)) - {
-        table.caller.server
-    }
     offer = table.offer(Erasure(whole_server=whose == "server"))
     buttons = [button("Erase", Verb.ERASE, offer, "here", tone=Tone.BAD)]
-    if elsewhere and whose != "server":
+    if whose != "server" and _other_servers(table):
         buttons.append(
             button("Erase in every server", Verb.ERASE, offer, "everywhere", tone=Tone.BAD)
         )
@@ -52,10 +54,9 @@ def erase(table: Table, offer: str, where: str) -> Card:
         _require_manager(table)
         erasure.erase_server(table.store)
         return receipt("This server's data is erased.")
-    user, connection = table.caller.user, table.store.connection
-    for server in erasure.servers_holding(connection, user) if where == "everywhere" else ():
-        if server != table.caller.server:
-            erasure.erase_user(Store(connection, server), user)
+    user = table.caller.user
+    for server in _other_servers(table) if where == "everywhere" else ():
+        erasure.erase_user(Store(table.store.connection, server), user)
     erasure.erase_user(table.store, user)
     _carry_on_unsigned(table)
     return receipt(f"What was held about you {where} is erased.", private=True)

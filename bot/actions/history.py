@@ -122,10 +122,8 @@ def _take_back(table: Table, entry: Logged, title: str, shown: Logged) -> Card:
 
 
 def _not_theirs(table: Table, entry: Logged) -> Refusal:
-    who = "someone with Manage Server" if entry.undoer == Undoer.MANAGER else "a GM"
-    why = f"Only {who} can take back {_named(table, entry)}."
-    if entry.undoer == Undoer.SELF:
-        why = f"Only its player or a GM can take back {_named(table, entry)}."
+    who = {Undoer.MANAGER: "someone with Manage Server", Undoer.SELF: "its player or a GM"}
+    why = f"Only {who.get(Undoer(entry.undoer), 'a GM')} can take back {_named(table, entry)}."
     own = next((e for e in islice(undoable(table), PAGE) if may_undo(table, e)), None)
     if own and entry.undoes is None:
         return Ask(f"{why} Undo this one of yours instead?", "entry", [label(own)])

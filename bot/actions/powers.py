@@ -75,7 +75,7 @@ def cast(
 def apply_power(table: Table, offer: str, way: str, target: str | None = None) -> Card:
     table.require_gm("apply a Power's dice")
     dice = table.claim(offer, PowerDice)
-    targets = list(filter(None, map(table.store.characters.get, dice.targets)))
+    targets = table.store.characters.those(dice.targets)
     if target:
         targets = several(table, target, "target", GAME)
     if not targets:

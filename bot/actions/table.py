@@ -156,12 +156,15 @@ class Table:
     # Buttons
 
     def offer(self, terms: Terms) -> str:
-        offer = Offer(id=self.new_id(), user=self.caller.user, at=self.caller.now, terms=terms)
-        return self.store.offers.put(offer).id
+        return self._put_offer(terms).id
 
     def pending(self, terms: Terms) -> list[Button]:
         """The buttons that will apply these terms."""
-        return buttons_for(self.offered(self.offer(terms), type(terms))[0])
+        return buttons_for(self._put_offer(terms))
+
+    def _put_offer(self, terms: Terms) -> Offer:
+        offer = Offer(id=self.new_id(), user=self.caller.user, at=self.caller.now, terms=terms)
+        return self.store.offers.put(offer)
 
     def offered(self, offer_id: str, kind: type[T]) -> tuple[Offer, T]:
         offer = self.store.offers.get(offer_id)

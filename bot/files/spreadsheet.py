@@ -87,12 +87,12 @@ def read_rows(table: list[Row], game: str | None, usual_game: str | None) -> lis
     if twice := next((title for title in columns if columns.count(title) > 1), None):
         raise Refusal(f"Row {header.number} has two columns called {quote(twice)}. Rename one.")
     prose = {title for at, title in enumerate(header.cells) if _is_prose(title, at, rows)}
+    usual_game = given_away(columns) or usual_game
     characters: dict[str, Portable] = {}
     for row in rows:
-        character = _read_row(row, header.cells, prose, game, given_away(columns) or usual_game)
+        character = _read_row(row, header.cells, prose, game, usual_game)
         if characters.setdefault(fold(character.name), character) is not character:
-            with _in_cell(row, "Name"):
-                raise Refusal(f"An earlier row is also called {quote(character.name)}.")
+            raise _mistake(row, "Name", f"An earlier row is also called {quote(character.name)}.")
     return list(characters.values())
 
 
@@ -108,13 +108,17 @@ def _is_prose(title: str, at: int, rows: list[Row]) -> bool:
     return not (known or scores or all(map(_NAMED_DICE.fullmatch, cells)))
 
 
+def _mistake(row: Row, column: str | None, advice: str) -> Refusal:
+    where = f", column {quote(column)}" if column else ""
+    return Refusal(f"Row {row.number}{where}: {advice}")
+
+
 @contextmanager
 def _in_cell(row: Row, column: str | None) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        where = f", column {quote(column)}" if column else ""
-        raise Refusal(f"Row {row.number}{where}: {refusal}") from None
+        raise _mistake(row, column, str(refusal)) from None
 
 
 def _read_row(
@@ -134,23 +138,20 @@ def _read_row(
             else:
                 cells[title] = _lines(title, cell)
     if not about["name"]:
-        with _in_cell(row, "Name"):
-            raise Refusal("It is empty. Name the character, or delete the row.")
+        raise _mistake(row, "Name", "It is empty. Name the character, or delete the row.")
     if len(about) == 1 and not (cells or notes):
-        with _in_cell(row, "Name"):
-            raise Refusal(
-                "The row has only a name. Give it a score or, if it is a title, delete it."
-            )
+        raise _mistake(
+            row, "Name", "The row has only a name. Give it a score or, if it is a title, delete it."
+        )
     cells["Notes"] = read("\n".join(notes), Heading.NOTES)
     lines = [line for cell_lines in cells.values() for line in cell_lines]
     with _in_cell(row, None):
         game = game_of(about, lines, game, usual_game)
     try:
         return portable(about, [_placed(line, game) for line in lines], game)
-    except Refusal:
+    except Refusal as refusal:
         _blame_a_cell(row, about, cells, game)
-        with _in_cell(row, "Name"):
-            raise
+        raise _mistake(row, "Name", str(refusal)) from None
 
 
 def _lines(title: str, cell: str) -> list[Line]:
@@ -167,7 +168,7 @@ def _placed(line: Line, game: str) -> Line:
     if line.heading or not line.text.endswith("%"):
         return line
     try:
-        GAMES[game].blank.understand(line)
+        GAMES[game].blank.understand(line, {})
     except Refusal:
         return line._replace(
             heading=Heading.GEAR if sounds_like_armor(line.text) else Heading.ABILITIES

@@ -8,7 +8,7 @@ from bot.rules.names import fold, hint, matching
 from bot.rules.outcomes import MAX_SCORE
 from bot.rules.pool import MAX_POOL, Pool
 from bot.rules.refusal import Refusal, quote
-from bot.rules.stat_block import ARMS, NUMBER, Entry, Heading
+from bot.rules.stat_block import ARMS, NUMBER, Entry, Heading, Key
 from bot.rules.value import Value
 
 
@@ -102,7 +102,7 @@ class Edit(Value):
     """Entries to set or remove, to be made to the sheet as it is at the time."""
 
     entries: tuple[Entry, ...]
-    order: tuple[tuple[Heading, str], ...] = ()  # keys of the entries that are to come first
+    order: tuple[Key, ...] = ()  # keys of the entries that are to come first
 
     def over(self, entries: Iterable[Entry]) -> list[Entry]:
         merged = {entry.key: entry for entry in (*entries, *self.entries)}

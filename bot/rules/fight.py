@@ -6,7 +6,7 @@ has not, so adding, dropping or removing a combatant cannot skip anybody.
 
 from collections.abc import Collection, Iterable, Mapping
 from itertools import takewhile
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from bot.rules.dice.notation import Roll
 from bot.rules.games import GAMES, GameName
@@ -86,14 +86,13 @@ class Fight(Value):
         up = self.up(able) if self.ordered else []
         return f"{self.id}.{self.tick}.{up[0].side if up else ''}"
 
-    def with_combatant(self, changed: Combatant) -> Self:
-        return self.but(
-            combatants=tuple(changed if c.id == changed.id else c for c in self.combatants)
-        )
+    def with_each(self, characters: Collection[str], **changes: Any) -> Self:
+        """With these changes made to the combatants of those characters."""
+        combatants = (c.but(**changes) if c.id in characters else c for c in self.combatants)
+        return self.but(combatants=tuple(combatants))
 
     def with_casting(self, caster: str, casting: Casting | None) -> Self:
-        combatants = (c.but(casting=casting) if c.id == caster else c for c in self.combatants)
-        return self.but(combatants=tuple(combatants))
+        return self.with_each({caster}, casting=casting)
 
     def without(self, characters: Collection[str]) -> Self:
         staying = tuple(c for c in self.combatants if c.id not in characters)
@@ -101,16 +100,10 @@ class Fight(Value):
         return self.but(combatants=staying, order=tuple(p for p in self.order if p.side in sides))
 
     def passed_over(self, characters: Collection[str]) -> Self:
-        return self.but(
-            combatants=tuple(c.but(done=True) if c.id in characters else c for c in self.combatants)
-        )
+        return self.with_each(characters, done=True)
 
     def after_action(self, character: str) -> Self:
-        return self.but(
-            combatants=tuple(
-                c.but(done=True, acted=True) if c.id == character else c for c in self.combatants
-            )
-        )
+        return self.with_each({character}, done=True, acted=True)
 
     def joined_by(self, newcomers: Iterable[Combatant], able: Collection[str]) -> Self:
         combatants = (*self.combatants, *newcomers)
@@ -169,9 +162,9 @@ class Fight(Value):
             effects.append(Timed(name, None if lasts is None else self.tick + lasts))
         if len(effects) > MAX_EFFECTS:
             raise Refusal(f"A combatant has at most {MAX_EFFECTS} effects. End one with `lasts:0`.")
-        return self.with_combatant(combatant.but(effects=tuple(effects)))
+        return self.with_each({combatant.id}, effects=tuple(effects))
 
     def with_weapon_lost(self, combatant: Combatant, weapon: str, rounds: int) -> Self:
         """Gone for the rest of this round and the next `rounds`."""
         lost = Timed(weapon, self.tick + rounds + 1)
-        return self.with_combatant(combatant.but(lost=(*combatant.lost, lost)))
+        return self.with_each({combatant.id}, lost=(*combatant.lost, lost))

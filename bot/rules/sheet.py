@@ -1,7 +1,7 @@
 """What shared code may ask of a sheet, whichever game it is from."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import ClassVar, Self
 
 from bot.rules.damage import Rolled
@@ -11,7 +11,7 @@ from bot.rules.names import fold, hint, pick
 from bot.rules.outcomes import Attack, Check, Evasion, Hit, Landing, Modifier, Score, Wound
 from bot.rules.pool import Pool
 from bot.rules.refusal import Refusal, at_most, quote
-from bot.rules.stat_block import Entry, Heading, Line, run_together
+from bot.rules.stat_block import Entry, Heading, Key, Line, run_together
 from bot.rules.switches import Switches
 from bot.rules.value import Value
 
@@ -119,7 +119,8 @@ class Sheet(Value):
         """The whole sheet. Without `pools`, it has their maximums but not their current values."""
 
     @abstractmethod
-    def understand(self, line: Line) -> Entry: ...
+    def understand(self, line: Line, on_sheet: Mapping[Key, Entry]) -> Entry:
+        """`on_sheet` holds the entries that the sheet already has."""
 
     @abstractmethod
     def rebuilt(self, entries: Sequence[Entry]) -> Self:
@@ -136,15 +137,16 @@ class Sheet(Value):
     def read_edit(self, lines: Sequence[Line]) -> Edit:
         if len(lines) > 2 * MAX_ENTRIES:
             raise Refusal(f"A sheet can hold at most {MAX_ENTRIES} entries.")
-        found: dict[tuple[Heading, str], Entry] = {}
-        for entry in (entry for line in lines for entry in self._entries_in(line)):
+        on_sheet = {entry.key: entry for entry in self.entries()}
+        found: dict[Key, Entry] = {}
+        for entry in (entry for line in lines for entry in self._entries_in(line, on_sheet)):
             earlier = found.get(entry.key, entry)
             if None not in (earlier.value, entry.value) and earlier.value != entry.value:
                 raise mistake(entry, f"That is given twice; there is also {quote(str(earlier))}.")
             found[entry.key] = entry
         return Edit(entries=tuple(found.values()))
 
-    def _entries_in(self, line: Line) -> list[Entry]:
+    def _entries_in(self, line: Line, on_sheet: Mapping[Key, Entry]) -> list[Entry]:
         if line.heading is Heading.NOTES:
             return [Entry(Heading.NOTES, "Notes", line.text or None)]
         if line.text.startswith("-"):
@@ -153,10 +155,10 @@ class Sheet(Value):
                 removal(self.aliases.get(fold(name), name), line.heading, self.entries(pools=False))
             ]
         try:
-            return [self.understand(line)]
+            return [self.understand(line, on_sheet)]
         except Refusal:
             if parts := run_together(line):
-                return list(map(self.understand, parts))
+                return [self.understand(part, on_sheet) for part in parts]
             raise
 
     def edited(self, edit: Edit) -> Self:

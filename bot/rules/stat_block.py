@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import pyparsing as pp
 
@@ -29,6 +29,10 @@ HEADINGS = {heading.value: heading for heading in Heading} | {
 }
 
 
+Key: TypeAlias = tuple[Heading, str]
+"""What makes two entries the same one."""
+
+
 class Line(NamedTuple):
     """An entry as typed, and the heading that it stood under."""
 
@@ -49,7 +53,7 @@ class Entry(NamedTuple):
         return f"{self.name} {self.value or ''}".rstrip()
 
     @property
-    def key(self) -> tuple[Heading, str]:
+    def key(self) -> Key:
         """`arrows x19` takes the place of `arrows x20`."""
         return self.heading, re.sub(" x[0-9]+$", "", fold(self.name))
 

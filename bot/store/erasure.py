@@ -97,7 +97,7 @@ class _Eraser:
         fight = fight.without(self.gone)
         for combatant in fight.combatants:
             effects = tuple(e._replace(name=self.unnamed(e.name)) for e in combatant.effects)
-            fight = fight.with_combatant(combatant.but(effects=effects))
+            fight = fight.with_each({combatant.id}, effects=effects)
         return fight
 
     def _tells_of_them(self, value: str) -> bool:
@@ -133,7 +133,7 @@ def _erase_shelf(store: Store, shelf: Shelf[Any], eraser: _Eraser) -> None:
             execute("UPDATE journal SET data = ? WHERE rowid = ?", (stays.model_dump_json(), row))
         elif stays != record:
             shelf.put(stays)
-    for record in filter(None, map(shelf.get, erased)):
+    for record in shelf.those(erased):
         shelf.remove(record)
     rows = execute(
         "SELECT rowid, key FROM journal WHERE server = ? AND shelf = ?",

@@ -1,6 +1,6 @@
 """Shelves: tables of records that remember how each row was before it was written."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from sqlite3 import Connection
@@ -77,6 +77,10 @@ class Shelf(Generic[R]):
             self._known[key] = next(iter(self.all(key=key)), None)
         return self._known[key]
 
+    def those(self, keys: Iterable[object]) -> list[R]:
+        """The records of these keys that still exist."""
+        return list(filter(None, map(self.get, keys)))
+
     def all(self, **columns: object) -> list[R]:
         """The records with these values in their columns, in the order of their keys."""
         conditions = "".join(f" AND {column} = ?" for column in columns)
@@ -125,7 +129,7 @@ class Shelf(Generic[R]):
 
     def rewritten(self) -> list[R]:
         """The records that have been written and still exist, as they are."""
-        return list(filter(None, map(self.get, self.before)))
+        return self.those(self.before)
 
     def written(self) -> Iterator[R]:
         """Every written record, both as it was and as it is."""

@@ -1,7 +1,7 @@
 """The Extacy sheet."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import ClassVar, Literal, Self
 
 from bot.rules.damage import DAMAGE, Rolled, read_damage
@@ -14,7 +14,7 @@ from bot.rules.names import fold, hint, pick
 from bot.rules.outcomes import Attack, Check, Evasion, Hit, Modifier, Score, Wound, bare_score
 from bot.rules.refusal import Refusal, quote
 from bot.rules.sheet import Sheet, Words
-from bot.rules.stat_block import Entry, Heading, Line
+from bot.rules.stat_block import Entry, Heading, Key, Line
 from bot.rules.switches import Switches
 
 
@@ -120,8 +120,8 @@ class Hero(Sheet):
             *self.notes_entry(),
         ]
 
-    def understand(self, line: Line) -> Entry:
-        return reading.understand(line, self.entries())
+    def understand(self, line: Line, on_sheet: Mapping[Key, Entry]) -> Entry:
+        return reading.understand(line, on_sheet.values())
 
     def rebuilt(self, entries: Sequence[Entry]) -> Self:
         under = {h: [entry for entry in entries if entry.heading is h] for h in Heading}

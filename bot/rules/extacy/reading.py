@@ -1,6 +1,6 @@
 """What the entries of an Extacy stat block mean."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from bot.rules.entries import gear_entry
 from bot.rules.names import fold, titled
@@ -25,7 +25,7 @@ ALIASES = {
 }
 
 
-def understand(line: Line, on_sheet: Sequence[Entry]) -> Entry:
+def understand(line: Line, on_sheet: Iterable[Entry]) -> Entry:
     if line.heading is Heading.POWERS:
         raise Refusal(f"Extacy has no Powers. Put {quote(line.text)} under `gear:` or `notes:`.")
     name, arms, number = shape(line.text)

@@ -1,7 +1,7 @@
 """The Lejendary Adventure sheet."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field
@@ -29,7 +29,7 @@ from bot.rules.outcomes import (
 from bot.rules.pool import Pool
 from bot.rules.refusal import Ask, Refusal, quote
 from bot.rules.sheet import Sheet, Words
-from bot.rules.stat_block import Entry, Heading, Line
+from bot.rules.stat_block import Entry, Heading, Key, Line
 from bot.rules.switches import Switches
 
 
@@ -172,8 +172,8 @@ class Avatar(Sheet):
             *self.notes_entry(),
         ]
 
-    def understand(self, line: Line) -> Entry:
-        return reading.understand(line, {entry.key for entry in self.entries()})
+    def understand(self, line: Line, on_sheet: Mapping[Key, Entry]) -> Entry:
+        return reading.understand(line, on_sheet)
 
     def rebuilt(self, entries: Sequence[Entry]) -> Self:
         under = {h: [entry for entry in entries if entry.heading is h] for h in Heading}

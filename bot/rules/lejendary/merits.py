@@ -108,7 +108,7 @@ def raise_score(avatar: Avatar, typed: str, points: int) -> Purchase:
 def ability_name(typed: str) -> str:
     """The name as a sheet would have it, if it can be an Ability's."""
     text = f"{entry_name(typed, typed)} {NEW_ABILITY_SCORE}"
-    entry = Avatar().understand(Line(Heading.ABILITIES, text))
+    entry = Avatar().understand(Line(Heading.ABILITIES, text), {})
     if entry.heading is not Heading.ABILITIES:
         raise Refusal(f"{entry.name} is not an Ability. Name one such as `Stealth`.")
     return entry.name

@@ -1,6 +1,7 @@
 """What the entries of a Lejendary stat block mean."""
 
 import re
+from collections.abc import Container
 
 from bot.rules.damage import DAMAGE, read_damage
 from bot.rules.entries import Gear, gear, gear_entry, mistake, sounds_like_armor, whole
@@ -15,7 +16,7 @@ from bot.rules.names import fold, tidy, titled
 from bot.rules.outcomes import MAX_SCORE
 from bot.rules.pool import Pool
 from bot.rules.refusal import Refusal, quote
-from bot.rules.stat_block import Entry, Heading, Line, entry_name, shape
+from bot.rules.stat_block import Entry, Heading, Key, Line, entry_name, shape
 
 BASE_RATINGS = ("Health", "Precision", "Speed", "Intellect")
 DETAILS = ("Order", "Rank", "Race")
@@ -40,7 +41,7 @@ _POWER_VALUE = (
 _POWER = re.compile(rf"(?P<name>.+?)(?: ?[:=] ?| )(?P<value>{_POWER_VALUE})", re.IGNORECASE)
 
 
-def understand(line: Line, on_sheet: set[tuple[Heading, str]]) -> Entry:
+def understand(line: Line, on_sheet: Container[Key]) -> Entry:
     """`on_sheet` holds the keys of the entries that the sheet already has."""
     power = _POWER.fullmatch(line.text[:200])
     # Outside its heading, `Dark Sorcery 40` is an Ability rather than a Power of Grade 40.
@@ -53,7 +54,7 @@ def understand(line: Line, on_sheet: set[tuple[Heading, str]]) -> Entry:
     return _by_shape(line, on_sheet)
 
 
-def _by_shape(line: Line, on_sheet: set[tuple[Heading, str]]) -> Entry:
+def _by_shape(line: Line, on_sheet: Container[Key]) -> Entry:
     name, arms, number = shape(line.text)
     known = ALIASES.get(fold(name))
     if fold(name) in ("merit", "merits"):
