@@ -58,6 +58,7 @@ class Rollunder(Client):
     async def finish_up(self) -> None:
         """Takes on nothing new, and answers what is under way."""
         self.upkeep.cancel()
+        self.workers.stop()
         stopping, self.stopping = self.stopping, True
         if self.under_way and not stopping:
             await asyncio.wait(self.under_way, timeout=_GRACE)

@@ -3,12 +3,14 @@
 import os
 import re
 import tomllib
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError
 
+from bot import worker
 from bot.files.text import decode
 from bot.rules.names import hint
 from bot.rules.refusal import Refusal
@@ -70,7 +72,8 @@ def _read(file: Path) -> dict[str, Any]:
             raise ConfigError(
                 f"{file} is over {_MAX_FILE:,} bytes. Start from config.example.toml."
             )
-        values = tomllib.loads("\n".join(decode(file.read_bytes()).splitlines()))
+        reading = worker.Job(partial(decode, file.read_bytes()), 5, "")
+        values = tomllib.loads("\n".join(worker.run(reading).splitlines()))
     except OSError as error:
         raise ConfigError(f"Cannot read {file} ({error.strerror}). Check its path.") from None
     except Refusal:

@@ -90,7 +90,7 @@ class Fight(commands.GroupCog, group_name="fight", group_description="Run a figh
         await act(interaction, fights.remove, who=who)
 
     @app_commands.command()
-    @suggesting(who=suggestions.combatants, name=suggestions.effects)
+    @suggesting(who=suggestions.combatants, name=suggestions.or_new(suggestions.effects))
     async def effect(
         self, interaction: Interaction, who: str, name: str, lasts: int | None = None
     ) -> None:

@@ -14,7 +14,7 @@ class Merits(commands.GroupCog, group_name="merits", group_description="Merits (
     learn = app_commands.Group(name="learn", description="Buy something new with Merits.")
 
     @app_commands.command()
-    @suggesting(who=suggestions.party_or_players, ability=suggestions.abilities)
+    @suggesting(who=suggestions.party_or_players, ability=suggestions.or_new(suggestions.abilities))
     async def award(
         self,
         interaction: Interaction,
@@ -53,7 +53,7 @@ class Merits(commands.GroupCog, group_name="merits", group_description="Merits (
     )
     @app_commands.rename(who="as")
     @app_commands.describe(name="The Ability", who="Who learns it, if not your own Avatar")
-    @suggesting(name=suggestions.saved_for, who=suggestions.actors)
+    @suggesting(name=suggestions.or_new(suggestions.saved_for), who=suggestions.actors)
     async def ability(self, interaction: Interaction, name: str, who: str | None = None) -> None:
         await act(interaction, merits.learn_ability, name=name, who=who)
 

@@ -28,7 +28,7 @@ def _names(*names):
 
 
 scores = st.integers(0, 150)
-damage = _names("d20", "4-20", "3d4", "2d6+3", "d8+d6-1", "2-8+1")
+damage = _names("d20", "4-20", "3d4", "2d6+3", "d8+d6-1", "2-8+1", "d20+2d6", "3")
 pools = st.integers(1, 200).flatmap(
     lambda top: st.builds(Pool, current=st.integers(-20, top), maximum=st.just(top))
 )
@@ -37,7 +37,7 @@ notes = st.one_of(
     _names("Owes money.\ngear: none, really", '"Quoted"', "tall; skills: lying", "notes: twice"),
 )
 _gear_names = _names(
-    "sword", "Gauss Rifle", "AK-47", "Drà's bow", "Longsword +1", "arrows x20", "9mm"
+    "sword", "Gauss Rifle", "AK-47", "Drà's bow", "Longsword +1", "rope 50 ft", "9mm"
 )
 _skills = st.dictionaries(
     _names("Stealth", "Fast Talk", "Écriture", "Race Lore", "Sorcery"), scores
@@ -70,7 +70,9 @@ avatars = st.builds(
     ).map(lambda details: dict(sorted(details.items()))),
     abilities=_skills,
     gear=_gear(
-        {}, {"dice": damage}, {"name": _names("Armor", "Old shield"), "armor": st.integers(0, 20)}
+        {"quantity": st.none() | scores},
+        {"dice": damage, "armor": st.none() | scores, "quantity": st.none() | scores},
+        {"name": _names("Armor", "Old shield", "Dragonskin"), "armor": st.integers(0, 20)},
     ),
     powers=st.lists(_powers, unique_by=lambda power: power.name, max_size=5).map(tuple),
     tablets=st.none() | st.integers(0, 3),

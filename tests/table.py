@@ -5,16 +5,21 @@ import sqlite3
 from contextlib import closing
 
 from bot.app import create_bot
+from bot.rules.reading.reader import read_lines
+from bot.rules.reading.stat_block import read
+from bot.rules.refusal import Refusal
 from bot.sandbox import simcord_internals
 from bot.sandbox.stage import LoadedDice, Stage, boxes_of, buttons_of
 from tests.gateway import all_at_once
 
 
 class CountedDice(LoadedDice):
-    drawn = 0
+    def __init__(self):
+        super().__init__()
+        self.sides = []
 
     def __call__(self, sides):
-        self.drawn += 1
+        self.sides.append(sides)
         return super().__call__(sides)
 
 
@@ -27,6 +32,13 @@ def faces(*listed):
         return left.pop(0)
 
     return roll
+
+
+def edited(sheet, text):
+    edit, problems = read_lines(sheet, read(text), {})
+    if problems:
+        raise Refusal(" ".join(p.mistake or f"In doubt: {p.line.text}" for p in problems))
+    return sheet.edited(edit)
 
 
 def text_of(message):
@@ -63,14 +75,14 @@ class Table:
     async def __call__(self, line, dice=None):
         """With `dice`, exactly those must be drawn."""
         self.dice.faces.extend(dice or ())
-        drawn = self.dice.drawn
+        self.dice.sides.clear()
         outcome = await self.stage.play(line)
         if outcome.result is None:
             return None
         assert outcome.result.acknowledged
         seen = Seen(outcome)
         assert not self.dice.misfits, seen
-        assert dice is None or self.dice.drawn - drawn == len(dice), seen
+        assert dice is None or len(self.dice.sides) == len(dice), seen
         return seen
 
     async def refused(self, line, why, dice=()):

@@ -23,6 +23,7 @@ from bot.cards.card import Card, Verb
 from bot.cards.text import receipt
 from bot.records.offers import PendingEdits, PendingHarm
 from bot.rules.refusal import Refusal
+from bot.store import uploads
 
 
 def dismiss(table: Table, offer: str) -> Card:
@@ -31,6 +32,7 @@ def dismiss(table: Table, offer: str) -> Card:
     if made is None:
         raise Refusal(STALE)
     terms = table.claim(offer, type(made.terms))
+    uploads.drop(table.store, offer)
     if not isinstance(terms, PendingEdits | PendingHarm):
         return receipt("Cancelled. Nothing changed.", private=True)
     if made.user != table.caller.user:
@@ -76,7 +78,15 @@ ACTIONS: dict[str, tuple[Action, *tuple[str, ...]]] = {
     Verb.LOG: (history.log, "page"),
     Verb.DOWNLOAD_LOG: (history.download,),
     Verb.REDO: (history.redo, "number", "at"),
-    Verb.IMPORT: (importing.confirm, "offer"),
+    Verb.SETTLE_DOUBT: (editing.settle_doubt, "offer", "choice"),
+    Verb.IMPORT: (importing.replace, "offer"),
+    Verb.IMPORT_AS_SHOWN: (importing.as_shown, "offer"),
+    Verb.IMPORT_MISSING: (importing.add_missing, "offer"),
+    Verb.IMPORT_DOUBT: (importing.settle_doubt, "offer", "choice"),
+    Verb.IMPORT_GAME: (importing.choose_game, "offer", "game"),
+    Verb.IMPORT_PAGE: (importing.choose_page, "offer"),
+    Verb.IMPORT_COLUMN: (importing.choose_column, "offer", "among"),
+    Verb.IMPORT_USE: (importing.choose_use, "offer", "column", "use"),
     Verb.ERASE: (forgetting.erase, "offer", "where"),
     Verb.HELP: (show_help, "topic"),
 }

@@ -1,21 +1,15 @@
-"""The program that `worker` starts: one calculation from standard input, one card out."""
+"""What a worker runs for odds. icepool and Pillow are imported late, to stay out of the bot."""
 
-import pickle
-import sys
 from collections.abc import Callable
 from typing import TypeVar
 
 from bot.cards.card import Card
 from bot.cards.checks import signed
-from bot.cards.odds import attack_chances_card, check_chance_card, odds_card
-from bot.cards.text import plain, refusal
-from bot.rules.chances import chance_of_success, chances_of_attack
+from bot.cards.text import plain
 from bot.rules.dice.grammar import parse
-from bot.rules.dice.odds import odds_of
 from bot.rules.entries import Gear
 from bot.rules.games import GAMES
 from bot.rules.outcomes import Modifier, Score
-from bot.rules.refusal import Refusal
 from bot.rules.sheet import Sheet
 from bot.rules.switches import Switches
 
@@ -23,10 +17,16 @@ T = TypeVar("T")
 
 
 def dice(notation: str) -> Card:
+    from bot.cards.odds import odds_card
+    from bot.rules.dice.odds import odds_of
+
     return odds_card([odds_of(throw) for throw in parse(notation)])
 
 
 def check(name: str, sheet: Sheet, score: Score, modifier: Modifier, switches: Switches) -> Card:
+    from bot.cards.odds import check_chance_card
+    from bot.rules.chances import chance_of_success
+
     chance, named = _under(switches, lambda on: chance_of_success(sheet, score, modifier, on))
     return check_chance_card(name, score, modifier, chance, named)
 
@@ -39,6 +39,9 @@ def attack(
     target: Sheet | None,
     switches: Switches,
 ) -> Card:
+    from bot.cards.odds import attack_chances_card
+    from bot.rules.chances import chances_of_attack
+
     defender = target or GAMES[sheet.game].blank
     chances, named = _under(
         switches, lambda on: chances_of_attack(sheet, weapon, modifier, defender, on)
@@ -53,21 +56,3 @@ def _under(switches: Switches, figure: Callable[[Switches], T]) -> tuple[T, list
     return result, [
         name for name, on in switches if on and figure(switches.but(**{name: False})) != result
     ]
-
-
-def _main() -> None:
-    name, arguments, megabytes = pickle.load(sys.stdin.buffer)
-    if sys.platform == "linux":
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_AS, (megabytes * 2**20, megabytes * 2**20))
-    calculations: dict[str, Callable[..., Card]] = {"dice": dice, "check": check, "attack": attack}
-    try:
-        card = calculations[name](*arguments)
-    except Refusal as no:
-        card = refusal(str(no))
-    pickle.dump(card, sys.stdout.buffer)
-
-
-if __name__ == "__main__":
-    _main()

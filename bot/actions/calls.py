@@ -93,5 +93,5 @@ def _waiting(table: Table, waiting: list[Character], rest: bool) -> list[Charact
 
 
 def _ask_instead(character: Character, lacking: Refusal, score: str) -> Refusal:
-    choices = lacking.answers if isinstance(lacking, Ask) else character.sheet.score_names()
+    choices = list(lacking.answers) if isinstance(lacking, Ask) else character.sheet.score_names()
     return Ask(f"{character.name} has no {score}. Which score does the GM allow?", "score", choices)

@@ -7,8 +7,8 @@ from bot.files.campaign import Campaign, Line, Portable, file_name
 from bot.files.uploads import MAX_FILE
 from bot.records.characters import Character
 from bot.rules.names import counted
+from bot.rules.reading.stat_block import write
 from bot.rules.refusal import Refusal
-from bot.rules.stat_block import write
 
 
 def portable(table: Table, character: Character) -> Portable:
@@ -27,7 +27,9 @@ def export_character(table: Table, who: str | None, text: bool) -> Card:
         about = (
             f'name: "{character.name}"\ngame: {sheet.game}\nnpc: {"yes" if character.npc else "no"}'
         )
-        data = f"{about}\n{write(sheet.entries(), sheet.words.headings)}\n".encode()
+        data = (
+            f"{about}\n{write(sheet.entries(), sheet.words.headings, sheet.words.unit)}\n".encode()
+        )
     else:
         data = Campaign(characters=(portable(table, character),)).to_file()
     name = file_name(character.name, table.caller.now, "txt" if text else "json")

@@ -13,9 +13,10 @@ from bot.records.characters import PARTY, Character
 from bot.rules.damage import Damage
 from bot.rules.extacy.combat import roll_evasion
 from bot.rules.extacy.hero import Hero
+from bot.rules.keyboards import plain_keys
 from bot.rules.names import fold, listed
 from bot.rules.outcomes import Hit, read_modifier
-from bot.rules.refusal import Refusal
+from bot.rules.refusal import Refusal, respelling
 
 GAME = "extacy"
 FATIGUE_STAT = "Constitution"
@@ -69,8 +70,9 @@ def evade(table: Table, mod: str | None, who: str | None, ask: bool | None) -> C
 
 def soak(table: Table, damage: str, who: str | None) -> Card:
     characters, _ = whose_pools(table, who, GAME)
-    amount = roll_amount(table, damage)
-    if amount.value < 0 and not table.rolled:
+    with respelling("damage"):
+        amount = roll_amount(table, damage)
+    if plain_keys(damage).lstrip().startswith("-") or (amount.value < 0 and not table.rolled):
         raise Refusal("Give the damage without a minus sign, as in `/soak damage:8` or `2d4`.")
     hit, landings = Hit(damage=Damage((), amount.value)), []
     for character in characters:

@@ -8,8 +8,8 @@ from bot.records.log import Audience, Undoer
 from bot.records.settings import MAX_MACROS, Macro
 from bot.rules.dice.grammar import NotNotation, parse
 from bot.rules.dice.macros import macro_name, split_call, with_addition
-from bot.rules.names import fold, hint, nearest, pick
-from bot.rules.refusal import Refusal, quote
+from bot.rules.names import fold, hint, listed, matching, near_misses, pick, which
+from bot.rules.refusal import Ask, Refusal, quote, respelling
 
 
 def mine(table: Table) -> dict[str, Macro]:
@@ -18,23 +18,33 @@ def mine(table: Table) -> dict[str, Macro]:
 
 def expand(table: Table, typed: str) -> str:
     """The notation that `typed` stands for: itself, or a macro and whatever follows its name."""
-    try:
-        parse(typed)
-    except NotNotation as unread:
-        macros = mine(table)
-        name, addition = split_call(typed, macros)
-        if found := pick(name, macros, "dice"):
-            return with_addition(found, macros[found].dice, addition)
-        near = nearest(name, macros)
-        raise Refusal(
-            f"{unread} Or did you mean your macro {near}?" if near else str(unread)
-        ) from None
+    with respelling("dice"):
+        try:
+            parse(typed)
+        except NotNotation as unread:
+            return _macro_call(table, typed, unread)
     return typed
+
+
+def _macro_call(table: Table, typed: str, unread: NotNotation) -> str:
+    macros = mine(table)
+    name, addition = split_call(typed, macros)
+    found = matching(name, {fold(name): name for name in macros})
+    if len(found) == 1:
+        return with_addition(found[0], macros[found[0]].dice, addition)
+    if found:
+        question = str(which(name, found, "dice"))
+    elif found := near_misses(name, macros):
+        question = f"{unread.why} Or did you mean your macro {listed(found, 'or')}?"
+    else:
+        raise unread
+    raise Ask(question, "dice", {name: name + addition for name in found})
 
 
 def save(table: Table, name: str, dice: str) -> Card:
     macro = Macro(owner=table.caller.user, name=macro_name(name), dice=dice.strip())
-    parse(macro.dice)
+    with respelling("dice"):
+        parse(macro.dice)
     old = {fold(name): saved for name, saved in mine(table).items()}
     replaced = old.get(fold(macro.name))
     if not replaced and len(old) >= MAX_MACROS:

@@ -1,21 +1,33 @@
 """`/odds`, `/chances` and `/luck`."""
 
+from collections.abc import Callable
 from functools import partial
 
-from bot.actions import attacks, checks, macros
+from bot.actions import attacks, calculations, checks, macros
 from bot.actions.actors import who_acts
 from bot.actions.table import Later, Table
-from bot.actions.worker import calculate
 from bot.cards.card import Card
 from bot.cards.luck import luck_card
 from bot.records.characters import NOBODY
 from bot.rules.luck import luck_of
 from bot.rules.outcomes import read_modifier
 from bot.rules.refusal import Refusal
+from bot.worker import MEGABYTES, Job
+
+SECONDS = 2
+ODDS_PER_MINUTE = 20  # for each user
+
+
+def _worked_out(calculation: Callable[[], Card]) -> Later:
+    too_much = (
+        f"Those odds would take over {SECONDS} seconds or {MEGABYTES} MB to work out, which is "
+        "the limit. Try fewer or smaller dice."
+    )
+    return Later(Job(calculation, SECONDS, too_much))
 
 
 def odds(table: Table, dice: str) -> Later:
-    return Later(partial(calculate, "dice", macros.expand(table, dice)))
+    return _worked_out(partial(calculations.dice, macros.expand(table, dice)))
 
 
 def chances(
@@ -35,7 +47,7 @@ def chances(
     against = sheet.score(score)
     name = character.name if character else table.caller.name
     modifier = sheet.modifier(mod, against)
-    return Later(partial(calculate, "check", name, sheet, against, modifier, table.switches))
+    return _worked_out(partial(calculations.check, name, sheet, against, modifier, table.switches))
 
 
 def _of_attack(
@@ -47,10 +59,9 @@ def _of_attack(
     title = f"{attacker.name} against {target.name}" if target else f"{attacker.name}'s attack"
     defender = target.sheet if target and (table.is_gm or not target.npc) else None
     arms = attacker.sheet.weapon(weapon)
-    return Later(
+    return _worked_out(
         partial(
-            calculate,
-            "attack",
+            calculations.attack,
             title,
             attacker.sheet,
             arms,

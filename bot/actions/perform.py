@@ -1,9 +1,10 @@
 """The frame around every action: apply once, keep the fight's time, log, or turn into a refusal."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from bot.actions import clock, questions
+from bot.actions.suggestions import Suggester, unlabelled
 from bot.actions.table import Action, Answer, Caller, Table
 from bot.cards.card import Card
 from bot.cards.text import refusal
@@ -26,14 +27,20 @@ class Reply(NamedTuple):
 
 
 def perform(
-    action: Action, options: dict[str, Any], caller: Caller, roll: Roll, connection: Connection
+    action: Action,
+    options: dict[str, Any],
+    suggesters: Mapping[str, Suggester],
+    caller: Caller,
+    roll: Roll,
+    connection: Connection,
 ) -> Reply | None:
     """None means that this interaction was delivered before, and has been applied."""
     table = Table(Store(connection, caller.server), caller, roll)
     if table.store.has_applied(caller.interaction):
         return None
     try:
-        answer = table.run(action, **options)
+        typed = {name: value for name, value in options.items() if isinstance(value, str)}
+        answer = table.run(action, **{**options, **unlabelled(table, suggesters, typed)})
         trackers = clock.keep_time(table)
     except Refusal as no:
         asking, table = table.running, Table(table.store.start_over(), caller, roll)

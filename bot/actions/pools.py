@@ -11,12 +11,13 @@ from bot.cards.rolls import working
 from bot.cards.text import as_many_as_fit, lines, plain
 from bot.records.characters import Character
 from bot.records.log import Undoer
-from bot.rules.dice.grammar import MINUS, parse_amount
+from bot.rules.dice.grammar import parse_amount
 from bot.rules.dice.notation import Chain
 from bot.rules.dice.roller import roll_all
+from bot.rules.keyboards import plain_keys
 from bot.rules.names import fold, listed
 from bot.rules.pool import MAX_POOL, Pool
-from bot.rules.refusal import Ask, Refusal, quote, within
+from bot.rules.refusal import Ask, Refusal, quote, respelling, within
 
 
 class Amount(NamedTuple):
@@ -46,14 +47,16 @@ class Change(NamedTuple):
 def read_change(table: Table, typed: str) -> Change:
     if fold(typed) in ("full", "max"):
         return Change(lambda pool: pool.at(pool.maximum), "to full")
-    signed = re.fullmatch(rf"\s*([{MINUS}+=])(.+)", typed, re.DOTALL)
+    signed = re.fullmatch(r"\s*([-+=])(.+)", plain_keys(typed), re.DOTALL)
     if not signed:
-        if not re.match(r"\s*(?:[0-9(]|d[0-9%])", typed, re.IGNORECASE):
+        if not re.match(r"\s*(?:[0-9(]|d[0-9%])", plain_keys(typed), re.IGNORECASE):
             raise Refusal(f"I can't read {quote(typed)}. Write `-5`, `+1d6`, `=12` or `full`.")
         raise Ask(
             "Lose it, gain it, or set it to that?", "change", [s + typed.strip() for s in "-+="]
         )
-    sign, amount = "-" if signed[1] in MINUS else signed[1], parse_amount(signed[2])
+    sign, rest = signed[1], typed[signed.start(2) :]
+    with respelling("change", sign):
+        amount = parse_amount(rest)
     if sign != "=" and not amount.dice:  # plain arithmetic, so `-5-3` is two wounds
         step, shown = roll_amount(table, typed)
         return Change(lambda pool: pool.plus(step), f"{step:+}", shown)
@@ -62,9 +65,12 @@ def read_change(table: Table, typed: str) -> Change:
         and isinstance(sums := amount.expression, Chain)
         and any(s == "-" for s, _ in sums.rest)
     ):
+        why = f" # {amount.comment}" if amount.comment else ""
         readings = [f"-({amount.reading})", f"-({amount.reading.replace(' - ', ' + ')})"]
-        raise Ask("That could take away more or less. Which?", "change", readings)
-    value, shown = roll_amount(table, signed[2])
+        raise Ask(
+            "That could take away more or less. Which?", "change", {r: r + why for r in readings}
+        )
+    value, shown = roll_amount(table, rest)
     if sign == "=":
         return Change(lambda pool: pool.at(value), f"to {value}", shown)
     step = max(value, 0) if sign == "+" else -max(value, 0)  # a poor roll never works backwards

@@ -11,13 +11,13 @@ from bot.rules.refusal import Ask, Refusal
 
 
 def ask(table: Table, asked: Ask, action: Action, options: dict[str, Any]) -> Card:
-    answers = asked.answers[:MAX_BUTTONS]
+    labels, answers = list(asked.answers)[:MAX_BUTTONS], tuple(asked.answers.values())[:MAX_BUTTONS]
     name = f"{action.__module__}:{action.__name__}"
     offer = table.offer(
         Question(action=name, options=options, option=asked.option, answers=answers)
     )
-    buttons = [button(answer, Verb.ANSWER, offer, index) for index, answer in enumerate(answers)]
-    more = " For one not shown here, type the command in full." * (answers != asked.answers)
+    buttons = [button(label, Verb.ANSWER, offer, index) for index, label in enumerate(labels)]
+    more = " For one not shown here, type the command in full." * (len(labels) < len(asked.answers))
     return refusal(f"{asked}{more}", buttons)
 
 

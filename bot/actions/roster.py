@@ -8,10 +8,10 @@ from bot.cards.card import Card, Tone, Verb, button
 from bot.cards.text import plain, receipt
 from bot.records.characters import MAX_CHARACTERS, MAX_PER_PLAYER, Character, character_name
 from bot.records.offers import Deletion
+from bot.rules.entries import Heading
 from bot.rules.names import fold, listed
 from bot.rules.refusal import Refusal
 from bot.rules.sheet import Sheet
-from bot.rules.stat_block import Heading
 
 
 def require_room(table: Table, names: Sequence[str], owner: int | None) -> None:

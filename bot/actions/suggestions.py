@@ -19,35 +19,70 @@ from bot.actions.finding import (
     several,
 )
 from bot.actions.table import Table
-from bot.cards.history import label
+from bot.cards.history import label as entry_label
 from bot.records.characters import NOBODY, PARTY, Character, Listing
+from bot.rules.dice.difficulties import steps_of
 from bot.rules.games import GAMES
 from bot.rules.lejendary.merits import for_sale, raise_score
 from bot.rules.lejendary.powers import GRADES
 from bot.rules.names import fold
-from bot.rules.refusal import Refusal
+from bot.rules.refusal import Refusal, shorten
 
 MAX_SUGGESTIONS = 25
+MAX_LABEL = 100
 
 Filled: TypeAlias = Mapping[str, str]
-"""The command's other options, as far as they have been typed."""
+"""The command's options, as far as they have been typed."""
+TYPED = ""
+"""In `Filled`, the option that is being typed."""
 Suggestion: TypeAlias = str | tuple[str, str]
-"""A value, or a label and the value that it stands for."""
+"""A value, perhaps with a detail to show beside it."""
 Suggester: TypeAlias = Callable[[Table, Filled], Iterable[Suggestion]]
 
 
-def suggest(
-    table: Table, suggester: Suggester, typed: str, filled: Filled
-) -> list[tuple[str, str]]:
-    """Those that start with what was typed, then those that contain it."""
-    found: dict[str, str] = {}
+def _labelled(table: Table, suggester: Suggester, filled: Filled) -> dict[str, str]:
+    """Each value, with its label."""
+    labels: dict[str, str] = {}
     with suppress(Refusal):
         for suggestion in suggester(table, filled):
-            shown, value = (suggestion, suggestion) if isinstance(suggestion, str) else suggestion
-            found.setdefault(value, shown)
-    key = fold(typed)
-    fitting = [(shown, value) for value, shown in found.items() if key in fold(shown)]
-    return sorted(fitting, key=lambda pair: not fold(pair[0]).startswith(key))[:MAX_SUGGESTIONS]
+            value, detail = (suggestion, "") if isinstance(suggestion, str) else suggestion
+            room = MAX_LABEL - len(value) - len(" ()")
+            label = f"{value} ({shorten(detail, room)})" if detail and room > 1 else value
+            if 0 < len(value) <= MAX_LABEL:
+                labels.setdefault(value, label)
+    return labels
+
+
+def suggest(
+    table: Table, suggesters: Mapping[str, Suggester], option: str, filled: Filled
+) -> list[tuple[str, str]]:
+    """Labels and values. A tap on the first never changes the meaning of what was typed."""
+    typed, key = filled[option].strip(), fold(filled[option])
+    filled = {**unlabelled(table, suggesters, filled), TYPED: typed}
+    labels = _labelled(table, suggesters[option], filled)
+    fitting = [(label, value) for value, label in labels.items() if key in fold(label)]
+    fitting.sort(key=lambda pair: (key not in map(fold, pair), not fold(pair[1]).startswith(key)))
+    if fitting and key not in fold(fitting[0][1]) and key != fold(fitting[0][0]):
+        fitting.insert(0, (typed, typed))
+    return fitting[:MAX_SUGGESTIONS]
+
+
+def unlabelled(table: Table, suggesters: Mapping[str, Suggester], filled: Filled) -> Filled:
+    """Discord often sends a suggestion's label in place of its value."""
+    values = dict(filled)
+    # Who acts comes first, as it decides what the other options suggest.
+    for option in sorted(suggesters, key=lambda option: option != "who"):
+        if " (" in (typed := values.get(option, "")):
+            labels = _labelled(table, suggesters[option], {**values, TYPED: ""})
+            for value, label in labels.items():
+                if label != value and label in typed and typed not in labels:
+                    values[option] = values[option].replace(label, value)
+    return values
+
+
+def or_new(suggester: Suggester) -> Suggester:
+    """For an option that also takes a name that is not among its suggestions."""
+    return lambda table, filled: [*suggester(table, filled), filled[TYPED]]
 
 
 def _here_first(table: Table, listings: Iterable[Listing]) -> list[str]:
@@ -55,11 +90,7 @@ def _here_first(table: Table, listings: Iterable[Listing]) -> list[str]:
 
 
 def _groups(listings: Iterable[Listing]) -> list[Suggestion]:
-    return [
-        (f"{c.copy_of} (all of them)", c.copy_of)
-        for c in listings
-        if c.fight and c.name != c.copy_of
-    ]
+    return [(c.copy_of, "all of them") for c in listings if c.fight and c.name != c.copy_of]
 
 
 def anyone(table: Table, filled: Filled) -> Iterable[Suggestion]:
@@ -124,12 +155,12 @@ def effects(table: Table, filled: Filled) -> Iterable[Suggestion]:
 
 
 def _actor(table: Table, filled: Filled, game: str | None = None) -> Character:
-    return acting(table, filled.get("as") or filled.get("who"), game)
+    return acting(table, filled.get("who"), game)
 
 
 def scores(table: Table, filled: Filled) -> Iterable[Suggestion]:
     sheet = _actor(table, filled).sheet
-    return [(f"{name} ({sheet.score(name).value})", name) for name in sheet.score_names()]
+    return [(name, str(sheet.score(name).value)) for name in sheet.score_names()]
 
 
 def party_scores(table: Table, filled: Filled) -> Iterable[Suggestion]:
@@ -141,26 +172,26 @@ def party_scores(table: Table, filled: Filled) -> Iterable[Suggestion]:
 
 def difficulties(table: Table, filled: Filled) -> Iterable[Suggestion]:
     games = {game_here(table), *(c.game for c in own(table) or party_listings(table, None))}
-    return [pair for name, game in GAMES.items() if name in games for pair in game.difficulties]
+    return [(d, steps_of(d)) for name in GAMES if name in games for d in GAMES[name].difficulties]
 
 
 def weapons(table: Table, filled: Filled) -> Iterable[Suggestion]:
-    attacker = who_acts(table, filled.get("as"), None)[0]
-    return [(f"{weapon.name} ({weapon.dice})", weapon.name) for weapon in attacker.sheet.weapons]
+    attacker = who_acts(table, filled.get("who"), None)[0]
+    return [(weapon.name, weapon.dice or "") for weapon in attacker.sheet.weapons]
 
 
 def powers(table: Table, filled: Filled) -> Iterable[Suggestion]:
-    caster = who_acts(table, filled.get("as") or filled.get("who"), GAME)[0]
-    return [
-        (f"{p.name} ({p.cost.numeral}, {p.cost.aeps} AEPs)", p.name)
-        for p in avatar_of(caster).powers
-    ]
+    caster = who_acts(table, filled.get("who"), GAME)[0]
+    return [(p.name, f"{p.cost.numeral}, {p.cost.aeps} AEPs") for p in avatar_of(caster).powers]
 
 
 def purchases(table: Table, filled: Filled) -> Iterable[Suggestion]:
     avatar = avatar_of(_actor(table, filled, GAME))
     offers = {name: raise_score(avatar, name, 1) for name in for_sale(avatar)}
-    return [(f"{offer.what}: {offer.price} Merits", name) for name, offer in offers.items()]
+    return [
+        (name, f"{offer.what.removeprefix(name).strip()}: {offer.price} Merits")
+        for name, offer in offers.items()
+    ]
 
 
 def abilities(table: Table, filled: Filled) -> Iterable[Suggestion]:
@@ -176,17 +207,15 @@ def saved_for(table: Table, filled: Filled) -> Iterable[Suggestion]:
 
 
 def grades(table: Table, filled: Filled) -> Iterable[Suggestion]:
-    return [
-        (f"{g.numeral}, {g.name}: {g.seconds} s, {g.aeps} AEPs", g.numeral) for g in GRADES.values()
-    ]
+    return [(g.numeral, f"{g.name}: {g.seconds} s, {g.aeps} AEPs") for g in GRADES.values()]
 
 
 def macro_names(table: Table, filled: Filled) -> Iterable[Suggestion]:
-    return [(f"{name} ({macro.dice})", name) for name, macro in macros.mine(table).items()]
+    return [(name, macro.dice) for name, macro in macros.mine(table).items()]
 
 
 def log_entries(table: Table, filled: Filled) -> Iterable[Suggestion]:
     entries = (
         entry for entry in islice(history.undoable(table), 200) if history.may_undo(table, entry)
     )
-    return [(label(entry), str(entry.number)) for entry in entries]
+    return [(str(entry.number), entry_label(entry).split(" ", 1)[1]) for entry in entries]

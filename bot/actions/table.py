@@ -21,6 +21,7 @@ from bot.rules.outcomes import Check
 from bot.rules.refusal import Refusal
 from bot.rules.switches import Switches
 from bot.store.store import Store
+from bot.worker import Job
 
 T = TypeVar("T", bound=Terms)
 
@@ -44,7 +45,7 @@ class Caller(NamedTuple):
 class Later:
     """Slow work to do outside the transaction. `then` is an action that is given its result."""
 
-    work: Callable[[], Any]
+    job: Job[Any]
     then: Callable[["Table", Any], "Answer"] | None = None
 
 

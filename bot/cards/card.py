@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 MAX_TEXT = 4_000
 MAX_BUTTONS = 25
+MAX_CHOICES = 25
 MAX_BUTTON_ID = 100
 
 
@@ -53,7 +54,15 @@ class Verb(StrEnum):
     LOG = "log"
     DOWNLOAD_LOG = "download"
     REDO = "redo"
+    SETTLE_DOUBT = "doubt"
     IMPORT = "import"
+    IMPORT_AS_SHOWN = "import-shown"
+    IMPORT_MISSING = "import-missing"
+    IMPORT_DOUBT = "import-doubt"
+    IMPORT_GAME = "import-game"
+    IMPORT_PAGE = "import-page"
+    IMPORT_COLUMN = "import-column"
+    IMPORT_USE = "import-use"
     ERASE = "erase"
     HELP = "help"
 
@@ -66,6 +75,29 @@ class Button(NamedTuple):
 
 def button(label: str, verb: Verb, *arguments: object, tone: Tone | None = None) -> Button:
     return Button(label, "|".join([verb, *map(str, arguments)]), tone)
+
+
+class Choice(NamedTuple):
+    label: str
+    value: str
+    detail: str = ""
+    chosen: bool = False
+
+
+class Select(NamedTuple):
+    """Its action is given `chosen`: the values picked, one to a line."""
+
+    hint: str
+    id: str
+    choices: tuple[Choice, ...]
+    most: int = 1
+
+
+def select(
+    hint: str, choices: Sequence[Choice], verb: Verb, *arguments: object, most: int = 1
+) -> Select:
+    shown = tuple(choices[:MAX_CHOICES])
+    return Select(hint, button("", verb, *arguments).id, shown, min(most, len(shown)))
 
 
 class File(NamedTuple):
@@ -81,6 +113,7 @@ class Card:
     tone: Tone = Tone.PLAIN
     private: bool = False
     buttons: Sequence[Button] = ()
+    selects: Sequence[Select] = ()
     file: File | None = None
     pings: Sequence[int] = ()
     replaces: int | None = None  # the message that this card rewrites
@@ -91,6 +124,9 @@ class Card:
 
     def with_buttons(self, *buttons: Button) -> "Card":
         return replace(self, buttons=(*self.buttons, *buttons))
+
+    def without_buttons(self) -> "Card":
+        return replace(self, buttons=(), selects=())
 
     def in_place_of(self, message: int | None) -> "Card":
         return replace(self, replaces=message)

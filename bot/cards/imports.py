@@ -1,49 +1,137 @@
 """Cards for imports."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
-from bot.cards.card import Card, File, Tone, Verb, button
-from bot.cards.sheets import merits_line
-from bot.cards.text import as_many_as_fit, lines, plain
+from bot.cards.card import Card, Choice, File, Select, Tone, Verb, button, select
+from bot.cards.sheets import merits_line, with_its_use
+from bot.cards.text import as_many_as_fit, aside, lines, plain, prose
 from bot.records.characters import Character
+from bot.records.imports import Column, Preview, Use
+from bot.rules.entries import Heading
+from bot.rules.games import GAMES
 from bot.rules.names import counted, listed
-from bot.rules.refusal import shorten
-from bot.rules.stat_block import Heading
+from bot.rules.refusal import quote, shorten
 
 _ROW = 400
+_PER_SELECT = 25
+_COLUMN_SELECTS = 3
+
+
+def _use(use: str, game: str) -> str:
+    words = GAMES[game].blank.words
+    own: dict[str, str] = {Use.ABILITY: words.ability, Use.ENTRIES: "Gear or entries"}
+    return own.get(use, use)
+
+
+def preview_card(preview: Preview, offer: str) -> Card:
+    columns = sorted(
+        preview.columns, key=lambda c: (c.use in (Use.NOTES, Use.NOTHING), c.use != Use.NAME, c.use)
+    )
+    uses = [
+        f"**{plain(_use(use, preview.game))}**: "
+        + plain(listed([shorten(column.title, 24) for column in group], most=12))
+        for use, group in groupby(columns, lambda column: column.use)
+    ]
+    names = [shorten(name, 30) for name in preview.names]
+    blank = GAMES[preview.game].blank
+    no_health = all(column.use != blank.words.health for column in columns)
+    text = lines(
+        plain(f"Sheet: {preview.page}") if preview.pages else "",
+        plain(f"{blank.words.game}: {listed(names, most=5)}") if names else "No row can be read.",
+        "\n**How the columns are read**",
+        as_many_as_fit(uses, 1_500),
+        aside(f"No column is read as {blank.words.health}.") if no_health else "",
+        _section(f"Left out: {len(preview.left_out):,}", preview.left_out),
+        _section(f"Kept as notes: {counted(len(preview.remarks), 'cell')}", preview.remarks),
+    )
+    told = [*preview.left_out, *preview.remarks]
+    whole = all(prose(line) in text for line in told)
+    go = [button("Import", Verb.IMPORT_AS_SHOWN, offer, tone=Tone.PLAIN)] if names else []
+    go += [
+        button(f"As {g.title()}", Verb.IMPORT_GAME, offer, g) for g in GAMES if g != preview.game
+    ]
+    return Card(
+        f"Import {counted(len(names), 'character')}?",
+        text,
+        Tone.WAITING,
+        private=True,
+        selects=_selects(preview, columns, offer),
+        buttons=[*go, button("Cancel", Verb.DISMISS, offer)],
+        file=None if whole else File("not-read.txt", "\n".join(told).encode()),
+    )
+
+
+def _section(title: str, rows: Sequence[str]) -> str:
+    return lines(f"\n**{title}**", as_many_as_fit(list(map(prose, rows)), 700)) if rows else ""
+
+
+def _selects(preview: Preview, columns: Sequence[Column], offer: str) -> list[Select]:
+    """Where there are too many to list, those that are read as more than notes come first."""
+    shown = sorted(columns[: _PER_SELECT * _COLUMN_SELECTS])
+    choices = [Choice(c.title, str(c.number), _use(c.use, preview.game)) for c in shown]
+    selects = []
+    for at in range(0, len(choices), _PER_SELECT):
+        some = choices[at : at + _PER_SELECT]
+        span = f": {some[0].label} to {some[-1].label}" if len(choices) > _PER_SELECT else ""
+        selects.append(select(f"Change a column{span}", some, Verb.IMPORT_COLUMN, offer, at))
+    if preview.pages:
+        pages = [Choice(page, page[:100]) for page in preview.pages]
+        selects.append(select("Read another sheet", pages, Verb.IMPORT_PAGE, offer))
+    return selects
+
+
+def column_card(column: Column, game: str, offer: str) -> Card:
+    blank = GAMES[game].blank
+    stat = [] if blank.words.merits else [Use.STAT]
+    uses = [Use.NAME, *blank.reader.RATINGS, *stat, Use.ABILITY, Use.WEAPON, Use.ARMOR]
+    uses += [Use.ENTRIES, Use.NOTES, Use.NOTHING]
+    return Card(
+        f"How is {column.title} read?",
+        prose(
+            f"It has cells such as {quote(column.sample)}, and is now: {_use(column.use, game)}."
+        ),
+        Tone.WAITING,
+        private=True,
+        buttons=[
+            button(_use(use, game), Verb.IMPORT_USE, offer, column.number, use) for use in uses
+        ],
+    )
 
 
 def replace_card(replaces: Sequence[str], new: int, offer: str) -> Card:
     text = f"This import replaces {plain(listed(replaces, most=20))}"
+    buttons = [button("Replace", Verb.IMPORT, offer, tone=Tone.BAD)]
+    if new:
+        buttons.append(button("Add only the missing", Verb.IMPORT_MISSING, offer, tone=Tone.PLAIN))
     return Card(
         "Replace what is here?",
         f"{text}{f', and adds {new:,} new' if new else ''}. `/undo` can take it all back.",
         Tone.WAITING,
         private=True,
-        buttons=[
-            button("Replace", Verb.IMPORT, offer, tone=Tone.BAD),
-            button("Cancel", Verb.DISMISS, offer),
-        ],
+        buttons=[*buttons, button("Cancel", Verb.DISMISS, offer)],
     )
 
 
-def imported_card(characters: Sequence[Character], note: str) -> Card:
+def imported_card(characters: Sequence[Character], notes: Sequence[str]) -> Card:
     """What does not fit on the card comes as a file, so that all that was read can be checked."""
-    read = {
-        character.name + " (NPC)" * character.npc: _as_read(character) for character in characters
-    }
-    rows = [f"**{plain(name)}**: {plain(shorten(entries, _ROW))}" for name, entries in read.items()]
-    text = as_many_as_fit(rows)
+    read = {f"{c.name} (NPC)" if c.npc else c.name: _as_read(c) for c in characters}
+    first = list(read.items())[:50]
+    rows = [f"**{plain(name)}**: {plain(shorten(entries, _ROW))}" for name, entries in first]
+    text = as_many_as_fit(rows, 2_800, total=len(read))
     whole = text == "\n".join(rows) and all(len(entries) <= _ROW for entries in read.values())
-    listing = "".join(f"{name}: {entries}\n" for name, entries in read.items())
-    file = None if whole else File("imported.txt", listing.encode())
+    listing = "".join(f"{name}: {shorten(entries, 4_000)}\n" for name, entries in read.items())
     return Card(
-        f"Imported {counted(len(characters), 'character')}", lines(text, note), Tone.GOOD, file=file
+        f"Imported {counted(len(characters), 'character')}",
+        lines(text, *map(prose, notes)),
+        Tone.GOOD,
+        file=None if whole else File("imported.txt", listing.encode()),
     )
 
 
 def _as_read(character: Character) -> str:
-    merits = [merits_line(character.merits)] * character.merits.awarded
-    entries = character.sheet.entries()
-    told = (f"Notes: “{e}”" if e.heading is Heading.NOTES else str(e) for e in entries)
-    return " ".join(", ".join([*merits, *told]).split())
+    sheet = character.sheet
+    told = [merits_line(character.merits)] if character.merits.awarded else []
+    told += [with_its_use(sheet, e) for e in sheet.entries() if e.heading is not Heading.NOTES]
+    notes = [f"Notes: “{' '.join(sheet.notes.split())}”"] if sheet.notes else []
+    return " ".join([*sheet.gaps(), ", ".join([*told, *notes])])

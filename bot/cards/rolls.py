@@ -17,7 +17,7 @@ _NEEDS = {
     "=": "exactly {}",
 }
 _ALL = 1_000
-_RESULT_ROOM = 100  # for a total and a verdict
+_RESULT_ROOM = 130  # for a total and a verdict
 
 
 def roll_card(name: str, results: Sequence[Result], again: Sequence[Button] = ()) -> Card:
@@ -42,7 +42,11 @@ def _roll_text(results: Sequence[Result], room: int) -> str:
         rows.append(f"{working(result, room)} = **{result.total}**")
         if comparison := result.throw.comparison:
             verdict = "Success" if comparison.holds(result.total) else "Failure"
-            rows.append(f"Needs {needs(comparison)}: **{verdict}**")
+            sums = comparison.working and f" ({comparison.working})"
+            rows.append(f"Needs {needs(comparison)}{shorten(sums, 40)}: **{verdict}**")
+    met = [r.throw.comparison.holds(r.total) for r in results if r.throw.comparison]
+    if len(met) > 2:
+        rows.append(f"Successes: {sum(met)} of {len(met)}")
     return "\n".join(rows)
 
 

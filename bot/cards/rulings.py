@@ -4,7 +4,8 @@ from enum import StrEnum
 from itertools import pairwise
 from typing import NamedTuple
 
-from bot.rules.extacy import checks, combat
+from bot.rules.dice import difficulties
+from bot.rules.extacy import combat
 from bot.rules.lejendary import merits
 from bot.rules.lejendary.combat import HALF_DICE, HARM_DIE
 from bot.rules.lejendary.initiative import COUNTS_PER_BLOCK, INITIATIVE_DIE, SECONDS_PER_COUNT
@@ -150,8 +151,14 @@ EXTACY = [
         READING,
         f"Gone for this round and d{combat.LOST_WEAPON_DIE} more. Other weapons work.",
     ),
-    Ruling("Action Checks", TEXT, f"d{checks.ACTION_DIE} against a stat, with no special rolls."),
-    Ruling("Skill Checks", READING, f"d{checks.SKILL_DIE} against a skill, with no special rolls."),
+    Ruling(
+        "Action Checks", TEXT, f"d{difficulties.ACTION_DIE} against a stat, with no special rolls."
+    ),
+    Ruling(
+        "Skill Checks",
+        READING,
+        f"d{difficulties.SKILL_DIE} against a skill, with no special rolls.",
+    ),
     Ruling("Fatigue", TEXT, "A Constitution Action Check. On a failure the hero must rest."),
     Ruling("Difficulties", READING, "They lower the target of a check. The die picks the chart."),
     Ruling("HP", HOUSE, "Optional. Without it, damage is reported and not tracked."),
@@ -189,4 +196,4 @@ def band_rows() -> list[str]:
 
 
 def difficulty_rows() -> list[str]:
-    return list(map(checks.describe_difficulty, checks.DIFFICULTIES))
+    return [f"{name}: {difficulties.steps_of(name)}" for name in difficulties.DIFFICULTIES]

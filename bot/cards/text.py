@@ -45,13 +45,15 @@ def receipt(sentence: str, *, private: bool = False) -> Card:
     return Card("", prose(sentence), private=private)
 
 
-def as_many_as_fit(rows: Sequence[str], room: int = MAX_TEXT - 500) -> str:
-    used = 0
+def as_many_as_fit(rows: Sequence[str], room: int = MAX_TEXT - 500, total: int = 0) -> str:
+    """`total` is their number, if `rows` are only the first."""
+    used, total = 0, total or len(rows)
     for count, row in enumerate(rows):
         used += len(row) + 1
         if used > room:
-            return lines(*rows[:count], f"…and {len(rows) - count:,} more.")
-    return "\n".join(rows)
+            rows = rows[:count]
+            break
+    return "\n".join(rows if len(rows) == total else [*rows, f"…and {total - len(rows):,} more."])
 
 
 def first_that_fits(versions: Iterable[str]) -> str:

@@ -7,21 +7,22 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AwareDatetime, Field, ValidationError
 
+from bot.records import format_1
 from bot.records.characters import MAX_CHARACTERS, MAX_REASON, character_name
 from bot.records.settings import Macro, Settings, TableGame
-from bot.rules.dice.grammar import parse
 from bot.rules.dice.macros import macro_name
-from bot.rules.entries import Edit
+from bot.rules.dice.notation import MAX_LENGTH
+from bot.rules.entries import Edit, Rating, difference
 from bot.rules.games import GAMES, AnySheet
 from bot.rules.lejendary.merits import Merits
 from bot.rules.names import fold
+from bot.rules.reading.bounds import within_bounds
 from bot.rules.refusal import Refusal, at_most, quote
-from bot.rules.stat_block import Entry, Heading, entry_name
 from bot.rules.value import Id, Value
 
-VERSION = 1
+VERSION = 2
 MAX_NESTING = 16
-_MAX_VALUE = 100  # characters after an entry's name
+MAX_LEDGER_LINES = 20_000
 
 
 class Line(Value):
@@ -49,6 +50,16 @@ class Portable(Value):
     locked: bool = False
     away: bool = False
     asks_to_evade: bool = False
+    # The pools whose current values the file gives. An export gives them all.
+    pools: Annotated[tuple[str, ...] | None, Field(exclude=True)] = None
+
+    def over(self, old: AnySheet) -> AnySheet:
+        """The sheet that takes the place of `old`, with the wounds that the file leaves unsaid."""
+        if self.pools is None:
+            return self.sheet
+        edit = difference(old.entries(pools=False), self.sheet.entries(pools=False))
+        given = (e for e in self.sheet.entries() if isinstance(e, Rating) and e.name in self.pools)
+        return old.edited(edit._replace(entries=(*edit.entries, *given)))
 
 
 class Campaign(Value):
@@ -64,7 +75,7 @@ class Campaign(Value):
         return self.model_dump_json(indent=1).encode()
 
 
-def read_campaign(text: str) -> Campaign:
+def _json(text: str) -> Any:
     try:
         data = json.loads(text)
     except json.JSONDecodeError as error:
@@ -77,6 +88,13 @@ def read_campaign(text: str) -> Campaign:
         raise Refusal("The JSON holds a number that is far too long.") from None
     if _deeper_than(data, MAX_NESTING):
         raise _too_deep()
+    return data
+
+
+def read_campaign(text: str) -> Campaign:
+    if text.count('"at"') > MAX_LEDGER_LINES:
+        raise Refusal(f"An export can have at most {MAX_LEDGER_LINES:,} lines of Merit ledgers.")
+    data = _json(text)
     if not isinstance(data, dict) or data.get("format") != "rollunder":
         raise Refusal("That JSON is not a Rollunder export. Make one with `/character export`.")
     if isinstance(data.get("version"), int) and data["version"] > VERSION:
@@ -85,11 +103,15 @@ def read_campaign(text: str) -> Campaign:
             "Ask the host to upgrade."
         )
     try:
-        campaign = Campaign.model_validate_json(text)
+        campaign = Campaign.model_validate(data)
     except ValidationError as error:
         problem = error.errors()[0]
         where = quote(".".join(map(str, problem["loc"])))
         raise Refusal(f"The export has a mistake at {where}: {problem['msg']}.") from None
+    if campaign.version == 1:
+        for character in data.get("characters", ()):
+            format_1.upgrade_sheet(character["sheet"])
+        campaign = Campaign.model_validate(data)
     characters = tuple(map(_checked, campaign.characters))
     names = Counter(fold(character.name) for character in characters)
     if twice := next((name for name, times in names.items() if times > 1), None):
@@ -99,7 +121,7 @@ def read_campaign(text: str) -> Campaign:
 
 def _checked_macro(macro: Macro) -> Macro:
     try:
-        parse(macro.dice)
+        at_most("A roll", macro.dice, MAX_LENGTH)
         return macro.but(name=macro_name(macro.name))
     except Refusal as refusal:
         raise Refusal(f"The macro {quote(macro.name)}: {refusal}") from None
@@ -108,18 +130,13 @@ def _checked_macro(macro: Macro) -> Macro:
 def _checked(character: Portable) -> Portable:
     """A file may have been edited, so each sheet is rebuilt within the limits on typed ones."""
     try:
-        edit = Edit(entries=tuple(map(_checked_entry, character.sheet.entries())))
+        edit = Edit(
+            entries=tuple(within_bounds(e, character.sheet) for e in character.sheet.entries())
+        )
         sheet = GAMES[character.sheet.game].blank.edited(edit)
         return character.but(name=character_name(character.name), sheet=sheet)
     except Refusal as refusal:
         raise Refusal(f"{quote(character.name)}: {refusal}") from None
-
-
-def _checked_entry(entry: Entry) -> Entry:
-    if entry.heading is Heading.NOTES:
-        return entry
-    at_most(quote(entry.name), entry.value or "", _MAX_VALUE)
-    return entry._replace(name=entry_name(entry.name, str(entry)))
 
 
 def _too_deep() -> Refusal:

@@ -1,188 +1,151 @@
-"""Characters from a spreadsheet, one to a row."""
+"""Characters from a table, with a preview of how it was read."""
 
-import csv
-import io
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from itertools import islice, zip_longest
-from typing import NamedTuple
+from collections.abc import Sequence
+from functools import cache
 
 from bot.files.campaign import Portable
-from bot.files.stat_blocks import (
-    ABOUT,
-    game_of,
-    given_away,
-    is_npc,
-    merits,
-    portable,
-    says_whether_npc,
-)
-from bot.rules.entries import sounds_like_armor
+from bot.files.cells import NotAValue, is_empty, name_in, read_cell
+from bot.files.columns import columns_of
+from bot.files.grids import MAX_ROWS, TOO_MANY_ROWS, Row
+from bot.files.headers import Grid, title_key
+from bot.files.stat_blocks import game_of, given_away, is_npc, merits, portable
+from bot.records.imports import Choices, Column, Preview, Use
+from bot.rules.entries import Edit, Entry, Gear, Heading, Notes
 from bot.rules.games import GAMES
 from bot.rules.names import fold
-from bot.rules.refusal import Refusal, quote
-from bot.rules.sheet import MAX_ENTRIES
-from bot.rules.stat_block import ARMS, HEADINGS, NUMBER, Heading, Line, read
+from bot.rules.reading.reader import Gatherer
+from bot.rules.reading.stat_block import HEADINGS
+from bot.rules.refusal import Refusal, quote, shorten
+from bot.rules.sheet import MAX_BOX, MAX_ENTRIES
+from bot.rules.vocabulary import is_bookkeeping
 
-MAX_ROWS = 1_000
-_HEADER_WITHIN = 50  # rows
-_EMPTY = ("", "-", "–", "—", "n/a")
-_BOOKKEEPING = re.compile(r"page|source|id|#|number|count|qty|type|.*appearing")
-_VALUE = re.compile(f"{NUMBER}|{ARMS}", re.IGNORECASE)
-_NAMED_DICE = re.compile(rf"[^\W\d_]{{2}}.* {ARMS}", re.IGNORECASE)  # a weapon, whatever its column
-_TEXT_COLUMNS = HEADINGS | {
-    "note": Heading.NOTES,
-    "description": Heading.NOTES,
-    "equipment": Heading.GEAR,
-}
+_SUMS = re.compile(r"(?:grand |sub)?totals?|sum")
+_FIGURES = re.compile(r"averages?|avg|mean|median|min(?:imum)?|max(?:imum)?|count")
+_ABOUT = {Use.NAME.value: "name", Use.NPC.value: "npc", Use.MERITS.value: "merits"}
 
 
-class Row(NamedTuple):
-    number: int
-    cells: list[str]
+class _LeftOut(Exception):
+    """Why a row is left out, in words that follow its place."""
 
 
-def table_in(text: str) -> list[Row] | None:
-    """The header row and all below it. The separator is the one that makes a Name column."""
-    for separator in ",;\t|":
-        for header in islice(_rows(text, separator, strict=False), _HEADER_WITHIN):
-            if re.match(r"(name|notes) ?:", header.cells[0], re.IGNORECASE):
-                return None  # a stat block, whose notes may hold anything
-            if "name" in map(fold, header.cells) and sum(map(bool, header.cells)) > 1:
-                return [
-                    row
-                    for row in _rows(text, separator, strict=True)
-                    if row.number >= header.number
-                ]
-    return None
-
-
-def _rows(text: str, separator: str, *, strict: bool) -> Iterator[Row]:
-    """Those that are not empty. Unless `strict`, a quote left open swallows the rest."""
-    reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict
-    )
-    number = 0
-    try:
-        for number, cells in enumerate(reader, 1):
-            if "".join(cells).strip():
-                yield Row(number, [cell.strip() for cell in cells])
-    except csv.Error:
-        if strict:
-            raise Refusal(
-                f"Row {number + 1} has a quote mark that is not closed, or is in mid-cell."
-            ) from None
-
-
-def read_rows(table: list[Row], game: str | None, usual_game: str | None) -> list[Portable]:
-    header, *rows = table
-    if rows and any(fold(cell) in ("total", "totals") for cell in rows[-1].cells[:2]):
-        rows.pop()
+def read_grid(grid: Grid, choices: Choices) -> tuple[list[Portable], Preview]:
+    rows = [
+        row for row in grid.rows if row.cells[:2] != grid.titles[:2] and not _is_one_of(_SUMS, row)
+    ]
     if not 1 <= len(rows) <= MAX_ROWS:
-        raise Refusal(f"A spreadsheet needs from 1 to {MAX_ROWS:,} rows under its header.")
-    columns = [fold(title) for title in header.cells if title]
-    if len(columns) > MAX_ENTRIES:
+        raise Refusal(TOO_MANY_ROWS)
+    if len(grid.titles) > MAX_ENTRIES:
         raise Refusal(f"A spreadsheet can have at most {MAX_ENTRIES} columns.")
-    if twice := next((title for title in columns if columns.count(title) > 1), None):
-        raise Refusal(f"Row {header.number} has two columns called {quote(twice)}. Rename one.")
-    prose = {title for at, title in enumerate(header.cells) if _is_prose(title, at, rows)}
-    usual_game = given_away(columns) or usual_game
+    table = _Table(grid._replace(rows=rows), choices)
     characters: dict[str, Portable] = {}
+    left_out = []
     for row in rows:
-        character = _read_row(row, header.cells, prose, game, usual_game)
-        if characters.setdefault(fold(character.name), character) is not character:
-            raise _mistake(row, "Name", f"An earlier row is also called {quote(character.name)}.")
-    return list(characters.values())
+        try:
+            character = table.read(row)
+            if characters.setdefault(fold(character.name), character) is not character:
+                raise _LeftOut(f": An earlier one is also called {quote(character.name)}.")
+        except _LeftOut as why:
+            left_out.append(f"{row.place}{why}")
+    read = list(characters.values())
+    game = read[0].sheet.game if read else table.usual_game()
+    names = [character.name for character in read]
+    return read, Preview(game, names, table.columns(game), left_out, table.remarks, (), "")
 
 
-def _is_prose(title: str, at: int, rows: list[Row]) -> bool:
-    """A column such as Habitat, which no game knows and which holds no scores, goes into notes."""
-    known = fold(title) in _TEXT_COLUMNS or any(
-        fold(title) in g.blank.aliases for g in GAMES.values()
-    )
-    if _BOOKKEEPING.fullmatch(fold(title)):
-        return True
-    cells = [cell for row in rows for cell in row.cells[at : at + 1] if fold(cell) not in _EMPTY]
-    scores = any(_VALUE.match(cell) for cell in cells)
-    return not (known or scores or all(map(_NAMED_DICE.fullmatch, cells)))
+def _is_one_of(words: re.Pattern[str], row: Row) -> bool:
+    first = next(cell for cell in row.cells if cell)
+    return bool(words.fullmatch(fold(first[:20]).rstrip(":")))
 
 
-def _mistake(row: Row, column: str | None, advice: str) -> Refusal:
-    where = f", column {quote(column)}" if column else ""
-    return Refusal(f"Row {row.number}{where}: {advice}")
+def with_percents(grid: Grid) -> Grid:
+    """A workbook keeps 35% as 0.35, which no score could be."""
+    rows = [Row(row.place, list(row.cells)) for row in grid.rows]
+    for at, title in enumerate(grid.titles):
+        small = [row for row in rows if re.fullmatch(r"[012](?:\.[0-9]+)?", row.cell(at))]
+        halves = GAMES["lejendary"].blank.proper_name(title_key(title)) in ("Speed", "Health")
+        if any("." in row.cell(at) for row in small) and not (halves or is_bookkeeping(title)):
+            for row in small:
+                row.cells[at] = f"{float(row.cells[at]) * 100:.10g}%"
+    return grid._replace(rows=rows)
 
 
-@contextmanager
-def _in_cell(row: Row, column: str | None) -> Iterator[None]:
-    try:
-        yield
-    except Refusal as refusal:
-        raise _mistake(row, column, str(refusal)) from None
+class _Table:
+    def __init__(self, grid: Grid, choices: Choices) -> None:
+        self._grid, self._choices = grid, choices
+        keys = list(map(title_key, grid.titles))
+        self._game_at = keys.index("game") if "game" in keys else None
+        self._given_away = given_away(keys)
+        self.columns = cache(self._columns)
+        self.remarks: list[str] = []
+
+    def usual_game(self) -> str:
+        return game_of("", self._choices.game or self._given_away or self._choices.usual_game)
+
+    def _columns(self, game: str) -> list[Column]:
+        columns = columns_of(self._grid, GAMES[game].blank, self._choices.answers)
+        if not self._choices.answers and not any(column.use == Use.NAME for column in columns):
+            raise Refusal("I found no names. Give their column a title, as in `Name,Health,Speed`.")
+        return columns
+
+    def read(self, row: Row) -> Portable:
+        if _is_one_of(_FIGURES, row):
+            raise _LeftOut(": It sums up the others.")
+        if len(row.cells) > len(self._grid.titles):
+            raise _LeftOut(f": {quote(row.cells[-1])} has no title. Add one, or quote its cell.")
+        said = "" if self._game_at is None else row.cell(self._game_at)
+        usual = None if said else self.usual_game()
+        try:
+            game = game_of(said, usual)
+        except Refusal as no:
+            raise _LeftOut(f": {no}") from None
+        cells = [(c, cell) for c in self.columns(game) if not is_empty(cell := row.cell(c.number))]
+        about = {_ABOUT[c.use]: " ".join(cell.split()) for c, cell in cells if c.use in _ABOUT}
+        if "name" not in about:
+            raise _LeftOut(": It has no name.")
+        if sum(map(bool, row.cells)) == 1:
+            raise _LeftOut(f": {quote(about['name'])} is only a name, as a heading would be.")
+        entries = self._entries(row, cells, game)
+        try:
+            return portable(about, Edit(entries), game)
+        except Refusal as no:
+            raise _LeftOut(f": {no}") from None
+
+    def _entries(
+        self, row: Row, cells: Sequence[tuple[Column, str]], game: str
+    ) -> tuple[Entry, ...]:
+        sheet = GAMES[game].blank
+        entries, notes = Gatherer(sheet, {}), []
+        for column, cell in cells:
+            where = f", {self._grid.across} {quote(column.title)}: "
+            try:
+                if column.use in (Use.NPC, Use.MERITS):
+                    (is_npc if column.use == Use.NPC else merits)(cell)
+                if column.use in (*_ABOUT, Use.GAME, Use.NOTHING):
+                    continue
+                if column.use != Use.NOTES and read_cell(cell, column, sheet, entries):
+                    continue
+            except Refusal as no:
+                # A botched number or a date would leave the character wrong in play.
+                if not isinstance(no, NotAValue) and (column.known or column.use == Use.WEAPON):
+                    raise _LeftOut(f"{where}{no}") from None
+                self.remarks.append(f"{row.place}{where}{no}")
+            own = HEADINGS.get(title_key(column.title)) is Heading.NOTES
+            notes.append(cell if own else f"{column.title}: {cell}")
+        text = "\n".join("\n".join(notes).splitlines())
+        if len(text) > MAX_BOX:
+            self.remarks.append(f"{row.place}: Its notes are cut at {MAX_BOX:,} characters.")
+        found = _armed(entries.reading().edit.entries, cells)
+        return (*found, Notes(text=shorten(text, MAX_BOX))) if text else found
 
 
-def _read_row(
-    row: Row, titles: list[str], prose: set[str], game: str | None, usual_game: str | None
-) -> Portable:
-    about, cells, notes = {"name": ""}, {}, []
-    for position, (title, cell) in enumerate(zip_longest(titles, row.cells, fillvalue=""), 1):
-        if fold(cell) in _EMPTY:
-            continue
-        with _in_cell(row, title or str(position)):
-            if not title:
-                raise Refusal(f"{quote(cell)} has no title above it. Add one, or quote the cell.")
-            if fold(title) in ABOUT and (fold(title) != "type" or says_whether_npc(cell)):
-                about[fold(title)] = cell
-            elif title in prose or _TEXT_COLUMNS.get(fold(title)) is Heading.NOTES:
-                notes.append(f"{title}: {cell}" if title in prose else cell)
-            else:
-                cells[title] = _lines(title, cell)
-    if not about["name"]:
-        raise _mistake(row, "Name", "It is empty. Name the character, or delete the row.")
-    if len(about) == 1 and not (cells or notes):
-        raise _mistake(
-            row, "Name", "The row has only a name. Give it a score or, if it is a title, delete it."
-        )
-    cells["Notes"] = read("\n".join(notes), Heading.NOTES)
-    lines = [line for cell_lines in cells.values() for line in cell_lines]
-    with _in_cell(row, None):
-        game = game_of(about, lines, game, usual_game)
-    try:
-        return portable(about, [_placed(line, game) for line in lines], game)
-    except Refusal as refusal:
-        _blame_a_cell(row, about, cells, game)
-        raise _mistake(row, "Name", str(refusal)) from None
-
-
-def _lines(title: str, cell: str) -> list[Line]:
-    if heading := _TEXT_COLUMNS.get(fold(title)):
-        return read(cell, heading)
-    cell = " ".join(cell.replace("−", "-").split())
-    if _NAMED_DICE.fullmatch(cell):
-        return read(cell, Heading.GEAR)
-    return read(f"{' '.join(title.split()).rstrip(' %:')}: {cell}")
-
-
-def _placed(line: Line, game: str) -> Line:
-    """A column has no heading, so in Extacy an unknown one with a % is a skill or armor."""
-    if line.heading or not line.text.endswith("%"):
-        return line
-    try:
-        GAMES[game].blank.understand(line, {})
-    except Refusal:
-        return line._replace(
-            heading=Heading.GEAR if sounds_like_armor(line.text) else Heading.ABILITIES
-        )
-    return line
-
-
-def _blame_a_cell(row: Row, about: dict[str, str], cells: dict[str, list[Line]], game: str) -> None:
-    """Adds the cells one at a time, to find the one that the row is refused for."""
-    for column, check in (("NPC", is_npc), ("Merits", merits)):
-        with _in_cell(row, column):
-            check(about.get(fold(column), ""))
-    lines: list[Line] = []
-    for title in sorted(cells, key=lambda title: fold(title).startswith("aep")):  # needs Speed
-        lines += [_placed(line, game) for line in cells[title]]
-        with _in_cell(row, title):
-            portable({"name": "-"}, lines, game)
+def _armed(entries: Sequence[Entry], cells: Sequence[tuple[Column, str]]) -> tuple[Entry, ...]:
+    """`spear` under Weapon and `d8` under Harm are one weapon."""
+    arms = [(column, cell) for column, cell in cells if column.use == Use.WEAPON]
+    gear = {entry.name: entry for entry in entries if isinstance(entry, Gear)}
+    nameless = [gear[name] for column, _ in arms if (name := name_in(column.title)) in gear]
+    bare = [gear[cell] for _, cell in arms if cell in gear and not gear[cell].dice]
+    if not len(nameless) == len(bare) == 1:
+        return tuple(entries)
+    weapon = bare[0].but(dice=nameless[0].dice)
+    return tuple(weapon if e is bare[0] else e for e in entries if e is not nameless[0])

@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from bot.files.campaign import Portable
 from bot.records.characters import character_name
+from bot.records.imports import Choices
+from bot.rules.entries import Edit, Heading, Rating
 from bot.rules.games import GAMES
 from bot.rules.lejendary.merits import MAX_MERITS, Merits
 from bot.rules.names import fold, matching
+from bot.rules.reading.reader import Problem, read_lines
+from bot.rules.reading.stat_block import MAX_STAT_BLOCK, read
 from bot.rules.refusal import Refusal, at_most, quote, within
-from bot.rules.stat_block import MAX_STAT_BLOCK, Heading, Line, read
-
-ABOUT = ("name", "game", "npc", "type", "merits")
-"""What a file may say about a character besides its sheet."""
 
 _ABOUT_ENTRY = re.compile(r"(?:(name|game|npc|type) ?[:=]|(merits)\b ?[:=]?) ?(.*)", re.IGNORECASE)
 # A name may have commas in it if it is quoted, or if no entry follows it on its line.
@@ -23,9 +24,14 @@ _YES = ("npc", "yes", "y", "true", "1", "x")
 _NO = ("pc", "player", "no", "n", "false", "0")
 
 
-def read_stat_block(
-    text: str, file_stem: str, game: str | None, usual_game: str | None
-) -> Portable:
+class Doubtful(NamedTuple):
+    """A stat block that cannot be read as it stands."""
+
+    game: str
+    problems: Sequence[Problem]
+
+
+def read_stat_block(text: str, file_stem: str, choices: Choices) -> Portable | Doubtful:
     """The name comes from a `name:` line, a first line that is no entry, or the file."""
     rows = at_most("A stat block", text, MAX_STAT_BLOCK).splitlines()
     about: dict[str, str] = {}
@@ -40,16 +46,23 @@ def read_stat_block(
             titles.append(title)
     lines = []
     for line in read("\n".join(rows)):
-        if line.heading is not Heading.NOTES and (said := _ABOUT_ENTRY.fullmatch(line.text)):
+        said = line.heading is not Heading.NOTES and _ABOUT_ENTRY.fullmatch(line.text)
+        if said and (fold(said[1] or "") != "type" or says_whether_npc(said[3])):
             _note(about, (said[1] or said[2]).lower(), said[3])
         else:
             lines.append(line)
     if not lines:
         raise Refusal("That file has no entries. A stat block looks like `health 15, speed 10`.")
-    game = game_of(about, lines, game, usual_game)
+    names = (
+        name
+        for line in lines
+        for name in re.findall(r"([^\W\d][^:=\d]*)[:=\s]*\d", line.text[:200])
+    )
+    game = game_of(about.get("game", ""), choices.game or given_away(names) or choices.usual_game)
     if "name" not in about:
-        about["name"] = _name_among(titles, rows[0], game) or file_stem.replace("_", " ")
-    return portable(about, lines, game)
+        about["name"] = _name_among(titles, rows[0], game) or file_stem
+    edit, problems = read_lines(GAMES[game].blank, lines, choices.answers)
+    return Doubtful(game, problems) if problems else portable(about, edit, game)
 
 
 def _note(about: dict[str, str], key: str, value: str) -> None:
@@ -68,46 +81,46 @@ def _is_title(row: str) -> bool:
 
 def _name_among(titles: list[str], first_row: str, game: str) -> str | None:
     numbered = re.fullmatch(r"\s*([^,;:=0-9]+) [0-9]+\s*", first_row)
-    if not titles and numbered and fold(numbered[1]) not in GAMES[game].blank.aliases:
+    if not titles and numbered and fold(numbered[1]) not in GAMES[game].blank.reader.KNOWN:
         raise Refusal(f"Is {quote(first_row)} the name or an entry? Add a `name:` line.")
     if len(titles) > 1:
         raise Refusal(f"Is the name {quote(titles[0])} or {quote(titles[1])}? Add a `name:` line.")
     return titles[0] if titles else None
 
 
-def game_of(
-    about: dict[str, str], lines: Sequence[Line], game: str | None, usual: str | None
-) -> str:
-    """What the file says, what was asked for, what its entries give away, or the table's game."""
-    if said := about.get("game"):
+def game_of(said: str, otherwise: str | None) -> str:
+    """What the file says comes first."""
+    if said:
         names = {fold(rules.title): name for name, rules in GAMES.items()}
         if not (found := matching(said, names)):
             raise Refusal(f"{quote(said)} is not a game here. Write `lejendary` or `extacy`.")
         return found[0]
-    if chosen := game or given_away(line.text for line in lines) or usual:
-        return chosen
+    if otherwise:
+        return otherwise
     raise Refusal("I can't tell which game that is for. Add `game:lejendary` or `game:extacy`.")
 
 
-def given_away(entries: Iterable[str]) -> str | None:
-    """The game, if the entries have names that only one game uses."""
-    words = {word for entry in entries for word in re.findall(r"^\w+", fold(entry))}
+def given_away(names: Iterable[str]) -> str | None:
+    """The game, if these entries or columns have names that only one game uses."""
+    # Both games have a Weapon, but only one has Weapons.
+    names = [name.strip(" %(") for name in names if fold(name) != "weapon"]
     fitting = [
-        name
-        for name, rules in GAMES.items()
-        if rules.telltales & {rules.blank.aliases.get(word) for word in words}
+        game
+        for game, rules in GAMES.items()
+        if rules.telltales & set(map(rules.blank.proper_name, names))
     ]
     return fitting[0] if len(fitting) == 1 else None
 
 
-def portable(about: dict[str, str], lines: Sequence[Line], game: str) -> Portable:
-    blank = GAMES[game].blank
+def portable(about: dict[str, str], edit: Edit, game: str) -> Portable:
+    ratings = (entry for entry in edit.entries if isinstance(entry, Rating))
     return Portable.model_validate(
         {
             "name": character_name(about["name"]),
             "npc": is_npc(about.get("npc") or about.get("type") or ""),
-            "sheet": blank.edited(blank.read_edit(lines)),
+            "sheet": GAMES[game].blank.edited(edit),
             "merits": merits(about.get("merits", "")),
+            "pools": [r.name for r in ratings if r.current is not None or r.name == "AEP"],
         }
     )
 
@@ -127,6 +140,6 @@ def is_npc(said: str) -> bool | None:
 def merits(said: str) -> Merits | None:
     if not said:
         return None
-    if not re.fullmatch(r"[0-9]{1,12}", said):
+    if not re.fullmatch(r"[0-9]{1,12}|[0-9]{1,3}(?:,[0-9]{3}){1,3}", said):
         raise Refusal(f"Merits must be a whole number, as in `700`, not {quote(said)}.")
-    return Merits().plus(within("Merits", int(said), 0, MAX_MERITS))
+    return Merits().plus(within("Merits", int(said.replace(",", "")), 0, MAX_MERITS))

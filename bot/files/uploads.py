@@ -4,18 +4,24 @@ import re
 from pathlib import PurePath
 from typing import NamedTuple
 
-from bot.files.campaign import Campaign, read_campaign
-from bot.files.spreadsheet import read_rows, table_in
-from bot.files.stat_blocks import read_stat_block
+from bot.files.campaign import Campaign, Portable, read_campaign
+from bot.files.grids import counted, is_workbook, workbook_pages
+from bot.files.headers import Grid, grid_in, grid_of
+from bot.files.spreadsheet import read_grid, with_percents
+from bot.files.stat_blocks import Doubtful, read_stat_block
 from bot.files.text import decode
+from bot.records.imports import Choices, Preview, Upload
 from bot.rules.refusal import Refusal
 
 MAX_FILE = 10 * 2**20  # what Discord lets a bot send, so any export can come back
 
 
-class Upload(NamedTuple):
-    name: str
-    data: bytes
+_NO_HEADER = "I found no header row. One needs a Name column, as in `Name,Health,Speed`."
+
+
+class Contents(NamedTuple):
+    campaign: Campaign
+    preview: Preview | None = None
 
 
 def check_size(size: int) -> None:
@@ -28,29 +34,56 @@ def _text_of(upload: Upload) -> str:
     return re.sub(r"(?m)^```\w*", "", decode(upload.data))
 
 
-def read_characters(
-    upload: Upload, game: str | None, usual_game: str | None, *, gm: bool
-) -> Campaign:
-    path = PurePath(upload.name)
-    if upload.data.startswith(b"PK\3\4"):
-        raise Refusal("I can't read a workbook or document. Save it as CSV or plain text.")
-    text = _text_of(upload)
+def read_upload(upload: Upload, choices: Choices) -> Contents | Doubtful:
+    if choices.whole_server:
+        return Contents(_read_server(upload))
+    if is_workbook(upload.data):
+        return _read_workbook(upload.data, choices)
+    path, text = PurePath(upload.name), _text_of(upload)
     if text.lstrip().startswith(("{", "[")) or path.suffix.lower() == ".json":
         if characters := read_campaign(text).characters:
-            return Campaign(characters=characters)
+            return Contents(Campaign(characters=characters))
         raise Refusal("That export has no characters in it.")
-    if table := table_in(text):
-        read = read_rows(table, game, usual_game)
-    elif path.suffix.lower() in (".csv", ".tsv"):
-        raise Refusal("I found no header row. One needs a Name column, as in `Name,Health,Speed`.")
-    else:
-        read = [read_stat_block(text, path.stem, game, usual_game)]
-    # Taking a GM's foe for a player's character would post its numbers.
-    return Campaign(characters=tuple(c.but(npc=gm) if c.npc is None else c for c in read))
+    expected = path.suffix.lower() in (".csv", ".tsv")
+    if grid := grid_in(text, expected=expected):
+        return _contents(*read_grid(grid, choices))
+    if expected:
+        raise Refusal(_NO_HEADER)
+    read = read_stat_block(text, path.stem.replace("_", " "), choices)
+    return read if isinstance(read, Doubtful) else _contents([read], None)
 
 
-def read_server(upload: Upload) -> Campaign:
-    text = _text_of(upload)
+def _contents(characters: list[Portable], preview: Preview | None) -> Contents:
+    return Contents(Campaign(characters=tuple(characters)), preview)
+
+
+def _read_workbook(data: bytes, choices: Choices) -> Contents:
+    """One of its sheets: the one chosen, or else the first that can be read."""
+    grids: dict[str, Grid | Refusal] = {}
+    for name, rows in workbook_pages(data):
+        try:
+            if grid := grid_of(counted(rows)):
+                grids[name] = grid
+        except Refusal as too_large:
+            grids[name] = too_large
+    refusals = []
+    for name, found in grids.items():
+        try:
+            if choices.page not in ("", name):
+                continue
+            if isinstance(found, Refusal):
+                raise found
+            characters, preview = read_grid(with_percents(found.widened()), choices)
+        except Refusal as no:
+            refusals.append(no)
+        else:
+            others = [other for other in grids if other != name]
+            return _contents(characters, preview._replace(page=name, pages=others))
+    raise refusals[0] if refusals else Refusal(_NO_HEADER)
+
+
+def _read_server(upload: Upload) -> Campaign:
+    text = "" if is_workbook(upload.data) else _text_of(upload)
     if text.lstrip().startswith(("{", "[")) and (campaign := read_campaign(text)).server:
         return campaign
     raise Refusal("That file is not from `/data export`. For sheets, use `/character import`.")

@@ -5,11 +5,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from bot.rules.entries import Edit
-from bot.rules.games import GameName
+from bot.records.imports import Choices
+from bot.rules.entries import Heading
+from bot.rules.games import AnySheet, GameName
 from bot.rules.lejendary.powers import Power
 from bot.rules.outcomes import Hit
-from bot.rules.stat_block import Entry, Heading
+from bot.rules.reading.stat_block import Line
 from bot.rules.value import Value
 
 Option = str | int | bool | None
@@ -26,20 +27,27 @@ class Question(Value):
 
 
 class Draft(Value):
-    """A sheet in a form. `shown` is what it held when opened, so only changes are saved."""
+    """A sheet being typed. `shown` is what its form held when opened, so only changes are saved."""
 
     kind: Literal["draft"] = "draft"
     game: GameName
     name: str
     npc: bool
     character: str | None = None
-    shown: tuple[Entry, ...] = ()
+    lines: tuple[Line, ...] = ()  # typed in one line, so long as there is no form
+    shown: AnySheet | None = None
     boxes: dict[Heading, str] = {}
+    answers: dict[str, str] = {}  # to doubts, by the text that was in doubt
+
+
+class AskedChange(Value):
+    before: AnySheet
+    after: AnySheet
 
 
 class PendingEdits(Value):
     kind: Literal["edits"] = "edits"
-    edits: dict[str, Edit]  # by character
+    edits: dict[str, AskedChange]  # by character
 
 
 class PendingHarm(Value):
@@ -105,11 +113,11 @@ class Deletion(Value):
 
 
 class PendingImport(Value):
-    """An import that would replace something. `campaign` is in the format of an export."""
+    """An import that has something to ask. Its file is kept beside it, under the offer's id."""
 
     kind: Literal["import"] = "import"
-    campaign: str
-    replaces: tuple[str, ...]
+    choices: Choices
+    replaces: tuple[str, ...] = ()  # what it has warned of
 
 
 class Erasure(Value):

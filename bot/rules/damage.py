@@ -1,19 +1,18 @@
 """What a weapon or Power rolls: dice and ranges added up, and a flat bonus."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from bot.rules.dice.notation import Roll
-from bot.rules.refusal import Refusal, quote, within
+from bot.rules.dice.grammar import NotOneAmount, parse_amount
+from bot.rules.dice.notation import Brackets, Chain, Dice, Negative, Node, Roll
+from bot.rules.keyboards import plain_keys
+from bot.rules.refusal import Misspelled, Refusal, quote, within
 
 MAX_DAMAGE_DICE = 100
 MAX_DAMAGE_SIDES = 1_000
 MAX_BONUS = 9_999
-
-_TERM = r"(?:[0-9]*d[0-9]+|[0-9]+-[0-9]+)"
-DAMAGE = rf"{_TERM}(?:\s*\+\s*{_TERM}|\s*[-+]\s*[0-9]+)*"
-_PIECE = re.compile(r"([0-9]*)d([0-9]+)|(?<![^+])([0-9]+)-([0-9]+)|([-+]?[0-9]+)")
 
 
 class Term(NamedTuple):
@@ -37,6 +36,8 @@ class Damage(NamedTuple):
     bonus: int = 0
 
     def __str__(self) -> str:
+        if not self.terms:
+            return str(self.bonus)
         return "+".join(map(str, self.terms)) + (f"{self.bonus:+}" if self.bonus else "")
 
     @property
@@ -60,18 +61,46 @@ class Rolled(NamedTuple):
 
 @lru_cache(maxsize=512)
 def read_damage(text: str) -> Damage:
-    written = "".join(text.lower().split())
-    if len(written) > 60 or not re.fullmatch(DAMAGE, written):
-        raise Refusal(f"{quote(text)} is not damage. Write dice such as `d20`, `3d4+2` or `4-20`.")
+    """Dice, ranges and numbers, added up. A number alone is damage that is not rolled."""
+    not_damage = Refusal(
+        f"{quote(text)} is not damage. Add up plain dice, ranges and a bonus, as in `d20`, "
+        "`3d4+2` or `4-20`."
+    )
+    try:  # `1-1` is a range of one value
+        throw = parse_amount(re.sub(r"^([0-9]+)-\1\b", r"\1", text), ranges=True)
+    except (Misspelled, NotOneAmount):
+        raise not_damage from None
     terms, bonus = [], 0
-    for dice, sides, low, high, flat in _PIECE.findall(written):
-        if flat:
-            bonus += int(flat)
-            continue
-        top = within("The sides of a damage die", int(sides or high), 1, MAX_DAMAGE_SIDES)
-        least = within("The low end of that range", int(low), 1, top) if low else None
-        terms.append(
-            Term(within("The number of dice", int(dice or 1), 1, MAX_DAMAGE_DICE), top, least)
-        )
-    within("The number of dice", sum(term.dice for term in terms), 1, MAX_DAMAGE_DICE)
+    for sign, node in _added_up(throw.expression, 1):
+        if isinstance(node, int):
+            bonus += sign * node
+        elif isinstance(node, Dice) and sign > 0 and (node.plain or node.is_range):
+            sides = within("The sides of a damage die", node.sides, 1, MAX_DAMAGE_SIDES)
+            count = within("The number of dice", node.count, 1, MAX_DAMAGE_DICE)
+            terms.append(Term(count, sides, node.least if node.is_range else None))
+        else:
+            raise not_damage
+    if throw.comment:
+        raise not_damage
+    if not terms and " - " in throw.parts:
+        raise Refusal(f"{quote(text)} is not a range. Put its low end first, as in `4-20`.")
+    within("The number of dice", sum(term.dice for term in terms), 0, MAX_DAMAGE_DICE)
     return Damage(tuple(terms), within("A damage bonus", bonus, -MAX_BONUS, MAX_BONUS))
+
+
+def looks_like_damage(text: str) -> bool:
+    """Whether it starts as dice or a range do, rather than as a name."""
+    return bool(re.match(r"[\s(]*(?:\d*d[\d%]|\d+\s*[-+]\s*d?\d)", plain_keys(text), re.I))
+
+
+def _added_up(node: Node, sign: int) -> Iterator[tuple[int, Node]]:
+    match node:
+        case Negative(inner):
+            yield from _added_up(inner, -sign)
+        case Brackets(inner):
+            yield from _added_up(inner, sign)
+        case Chain(first, rest) if rest[0][0] in "+-":
+            for operator, operand in [("+", first), *rest]:
+                yield from _added_up(operand, sign if operator == "+" else -sign)
+        case _:
+            yield sign, node

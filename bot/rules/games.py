@@ -5,7 +5,7 @@ from typing import Annotated, Literal, NamedTuple, TypeAlias
 
 from pydantic import Field
 
-from bot.rules.extacy.checks import DIFFICULTIES, describe_difficulty
+from bot.rules.dice.difficulties import DIFFICULTIES
 from bot.rules.extacy.hero import Hero
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.lejendary.initiative import time_of
@@ -21,7 +21,7 @@ class Game(NamedTuple):
     time: Callable[[int], str]
     has_initiative: bool
     telltales: frozenset[str]  # entries that give a stat block's game away
-    difficulties: tuple[tuple[str, str], ...] = ()  # each one described, and its name
+    difficulties: tuple[str, ...] = ()
 
     @property
     def title(self) -> str:
@@ -42,6 +42,6 @@ GAMES: dict[str, Game] = {
         time="Round {}".format,
         has_initiative=False,
         telltales=frozenset({"Hit", "Evade", "Constitution"}),
-        difficulties=tuple((describe_difficulty(name), name) for name in DIFFICULTIES),
+        difficulties=tuple(DIFFICULTIES),
     ),
 }

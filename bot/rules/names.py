@@ -50,17 +50,19 @@ def titled(name: str) -> str:
 
 
 def matching(typed: str, folded: Mapping[str, T]) -> list[T]:
-    """The exact name if there is one, or else every name that starts so."""
+    """The exact name if there is one, or else every name that starts so or has that word."""
     key = fold(typed)
     if key in folded:
         return [folded[key]]
-    return [value for name, value in folded.items() if key and name.startswith(key)]
+    fits = (name for name in folded if name.startswith(key) or f" {key} " in f"{name} ")
+    return [folded[name] for name in fits if key]
 
 
 def near_misses(typed: str, names: Iterable[str]) -> list[str]:
-    """The names with a later word that starts so, or else the one spelled most alike."""
+    """The names with a later word that starts so or that `typed` starts with, or the likest."""
     key, folded = fold(typed[:MAX_NAME]), {fold(name): name for name in names}
-    found = [name for name in folded if f" {key}" in name] or get_close_matches(key, folded, 1, 0.7)
+    found = [name for name in folded if f" {key}" in name or key.startswith(f"{name} (")]
+    found = found or get_close_matches(key, folded, 1, 0.7)
     return [folded[name] for name in found]
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.rules.damage import Damage, Rolled
-from bot.rules.dice.grammar import MINUS
+from bot.rules.keyboards import plain_keys
 from bot.rules.refusal import Refusal, quote, within
 from bot.rules.value import Value
 
@@ -31,7 +31,7 @@ class Modifier(NamedTuple):
 def read_modifier(typed: str | None) -> Modifier:
     if typed is None:
         return Modifier()
-    number = re.fullmatch(rf"\s*([{MINUS}+]?)\s*([0-9]{{1,9}})\s*%?\s*", typed)
+    number = re.fullmatch(r"\s*([-+]?)\s*([0-9]{1,9})\s*%?\s*", plain_keys(typed))
     if not number:
         raise Refusal(f"Here `mod` takes a number, such as `+10` or `-5`, not {quote(typed)}.")
     amount = int(number[2]) if number[1] in "+" else -int(number[2])
@@ -40,7 +40,7 @@ def read_modifier(typed: str | None) -> Modifier:
 
 def bare_score(typed: str) -> int | None:
     """The number, if `typed` is one such as `15`, `(15)` or `30%` rather than a name."""
-    number = re.fullmatch(r"[\s(]*([0-9]{1,9})[\s%)]*", typed)
+    number = re.fullmatch(r"[\s(]*([0-9]{1,9})[\s%)]*", plain_keys(typed))
     return within("A score", int(number[1]), 0, MAX_SCORE) if number else None
 
 

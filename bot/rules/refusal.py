@@ -1,6 +1,7 @@
 """How any layer says no."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 
 
 class Refusal(Exception):
@@ -10,10 +11,34 @@ class Refusal(Exception):
 class Ask(Refusal):
     """A refusal that one press can mend, by running the action again with `option` answered."""
 
-    def __init__(self, question: str, option: str, answers: Iterable[str]) -> None:
+    def __init__(
+        self, question: str, option: str, answers: Iterable[str] | Mapping[str, str]
+    ) -> None:
+        """`answers` are the option's values, or the buttons' labels with their values."""
         super().__init__(question)
         self.option = option
-        self.answers = tuple(answers)
+        self.answers = dict(answers) if isinstance(answers, Mapping) else {a: a for a in answers}
+
+
+class Misspelled(Refusal):
+    """Text that could be written in one of these ways. Its reader does not know the option."""
+
+    def __init__(self, why: str, spellings: Iterable[str] = ()) -> None:
+        self.why = why
+        self.spellings = tuple(dict.fromkeys(spellings))
+        ways = " or ".join(map(quote, self.spellings))
+        super().__init__(f"{why} Write {ways}." if ways else why)
+
+
+@contextmanager
+def respelling(option: str, before: str = "") -> Iterator[None]:
+    """Puts the spellings on buttons. `before` is the start of the option that was not read."""
+    try:
+        yield
+    except Misspelled as no:
+        if not no.spellings:
+            raise
+        raise Ask(str(no), option, [before + spelling for spelling in no.spellings]) from None
 
 
 def shorten(text: str, limit: int) -> str:

@@ -1,19 +1,20 @@
 """What shared code may ask of a sheet, whichever game it is from."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import ClassVar, Self
 
 from bot.rules.damage import Rolled
 from bot.rules.dice.notation import Roll
-from bot.rules.entries import Edit, Gear, mistake, removal
+from bot.rules.entries import Edit, Entry, Gear, Heading, Notes, Rating, difference
 from bot.rules.names import fold, hint, pick
 from bot.rules.outcomes import Attack, Check, Evasion, Hit, Landing, Modifier, Score, Wound
 from bot.rules.pool import Pool
+from bot.rules.reading.meanings import Reader
 from bot.rules.refusal import Refusal, at_most, quote
-from bot.rules.stat_block import Entry, Heading, Key, Line, run_together
 from bot.rules.switches import Switches
 from bot.rules.value import Value
+from bot.rules.vocabulary import is_meant_as_armor
 
 MAX_ENTRIES = 200
 MAX_BOX = 4_000  # what one box of a form can hold
@@ -26,6 +27,8 @@ class Words(Value):
     health: str
     damage: str
     armor: str
+    rating: str
+    ability: str
     unit: str  # written after armor and percentile scores
     merits: bool
     headings: dict[Heading, str]
@@ -34,8 +37,7 @@ class Words(Value):
 
 class Sheet(Value):
     words: ClassVar[Words]
-    aliases: ClassVar[dict[str, str]]
-    """The game's known names, by their folded spellings."""
+    reader: ClassVar[Reader]
 
     game: str
     health: Pool | None = None
@@ -43,6 +45,11 @@ class Sheet(Value):
     notes: str = ""
 
     # Checks
+
+    @classmethod
+    def proper_name(cls, typed: str) -> str:
+        """`dex` is Dexterity."""
+        return cls.reader.KNOWN.get(fold(typed), typed)
 
     @abstractmethod
     def score_names(self) -> list[str]: ...
@@ -71,7 +78,7 @@ class Sheet(Value):
     def attack(self, weapon: Gear, modifier: Modifier, roll: Roll) -> Attack: ...
 
     def carried(self, typed: str) -> Gear:
-        items = {item.name: item for item in self.gear if item.armor is None}
+        items = {item.name: item for item in self.gear if item.dice or item.armor is None}
         if name := pick(typed, items, "weapon"):
             return items[name]
         advice = hint(typed, [weapon.name for weapon in self.weapons])
@@ -119,12 +126,8 @@ class Sheet(Value):
         """The whole sheet. Without `pools`, it has their maximums but not their current values."""
 
     @abstractmethod
-    def understand(self, line: Line, on_sheet: Mapping[Key, Entry]) -> Entry:
-        """`on_sheet` holds the entries that the sheet already has."""
-
-    @abstractmethod
     def rebuilt(self, entries: Sequence[Entry]) -> Self:
-        """The sheet with exactly these entries. Pools that they leave unsaid stay as they are."""
+        """With exactly these of the entries that only its game has."""
 
     def missing(self) -> list[str]:
         """What a player's character must have that this sheet lacks."""
@@ -134,63 +137,64 @@ class Sheet(Value):
         """Whether this has more than `earlier` of anything that the game sells."""
         return False
 
-    def read_edit(self, lines: Sequence[Line]) -> Edit:
-        if len(lines) > 2 * MAX_ENTRIES:
-            raise Refusal(f"A sheet can hold at most {MAX_ENTRIES} entries.")
-        on_sheet = {entry.key: entry for entry in self.entries()}
-        found: dict[Key, Entry] = {}
-        for entry in (entry for line in lines for entry in self._entries_in(line, on_sheet)):
-            earlier = found.get(entry.key, entry)
-            if None not in (earlier.value, entry.value) and earlier.value != entry.value:
-                raise mistake(entry, f"That is given twice; there is also {quote(str(earlier))}.")
-            found[entry.key] = entry
-        return Edit(entries=tuple(found.values()))
-
-    def _entries_in(self, line: Line, on_sheet: Mapping[Key, Entry]) -> list[Entry]:
-        if line.heading is Heading.NOTES:
-            return [Entry(Heading.NOTES, "Notes", line.text or None)]
-        if line.text.startswith("-"):
-            name = line.text[1:].strip()
-            return [
-                removal(self.aliases.get(fold(name), name), line.heading, self.entries(pools=False))
-            ]
-        try:
-            return [self.understand(line, on_sheet)]
-        except Refusal:
-            if parts := run_together(line):
-                return [self.understand(part, on_sheet) for part in parts]
-            raise
+    def gaps(self) -> list[str]:
+        """What will not work in play as its owner may expect."""
+        words = self.words
+        gaps = [] if self.health else [f"No {words.health}: {words.damage.lower()} is not tracked."]
+        carried = (item.name for item in self.gear if item.armor is None and not item.dice)
+        inert = [name for name in carried if is_meant_as_armor(name) and not self.armor]
+        return [*gaps, *(f"{name} stops nothing: it has no number." for name in inert[:3])]
 
     def edited(self, edit: Edit) -> Self:
         entries = edit.over(self.entries(pools=False))
         if len(entries) > MAX_ENTRIES:
             raise Refusal(f"A sheet can hold at most {MAX_ENTRIES} entries.")
-        notes = "".join(str(entry) for entry in entries if entry.heading is Heading.NOTES)
-        sheet = self.rebuilt(entries).but(notes=notes)
+        health = next(
+            (e for e in entries if e.key == (Heading.RATINGS, fold(self.words.health))), None
+        )
+        sheet = self.rebuilt([entry for entry in entries if entry is not health]).but(
+            health=health.pool(self.health) if isinstance(health, Rating) else None,
+            gear=tuple(entry for entry in entries if isinstance(entry, Gear)),
+            notes="".join(entry.text for entry in entries if isinstance(entry, Notes)),
+        )
         for heading, text in sheet.boxes().items():
             at_most(f"All that is under {self.words.headings[heading]}", text, MAX_BOX)
         return sheet
 
+    def caught_up(self, before: "Sheet", after: "Sheet") -> tuple[Self, list[str]]:
+        """With a change that was asked for earlier, and the names that have changed since."""
+        fixed = before.entries(pools=False)
+        edit = difference(fixed, after.entries(pools=False))
+        pools = difference(before.edited(edit).entries(), after.entries()).entries
+        since = difference(fixed, self.entries(pools=False))
+        moved = {entry.key for entry in since.entries} | since.removed
+        entries = tuple(e for e in (*edit.entries, *pools) if e.key not in moved)
+        unmade = difference(self.entries(pools=False), after.entries(pools=False))
+        wanted = {entry.key for entry in edit.entries} | edit.removed
+        passed = [e.name for e in unmade.entries if e.key in wanted & moved]
+        passed += [e.name for e in since.entries if e.key in edit.removed]
+        return self.edited(Edit(entries, edit.removed - moved, edit.order)), passed
+
     def rested(self) -> Self:
         """With every pool full."""
-        return self.model_validate({}).edited(Edit(entries=tuple(self.entries(pools=False))))
+        return self.but(health=self.health and self.health.at(self.health.maximum))
+
+    def written(self, entry: Entry) -> str:
+        return entry.written(self.words.unit)
 
     def boxes(self) -> dict[Heading, str]:
         """The sheet as a form shows it."""
         entries = self.entries(pools=False)
         return {
-            heading: "\n".join(str(entry) for entry in entries if entry.heading is heading)
+            heading: "\n".join(self.written(e) for e in entries if e.heading is heading)
             for heading in self.words.headings
         }
 
     def health_entry(self, pools: bool) -> list[Entry]:
         if self.health is None:
             return []
-        value = self.health if pools else self.health.maximum
-        return [Entry(Heading.RATINGS, self.words.health, str(value))]
-
-    def gear_entries(self) -> list[Entry]:
-        return [item.entry(self.words.unit) for item in self.gear]
+        current = self.health.current if pools else None
+        return [Rating(name=self.words.health, value=self.health.maximum, current=current)]
 
     def notes_entry(self) -> list[Entry]:
-        return [Entry(Heading.NOTES, "Notes", self.notes)] if self.notes else []
+        return [Notes(text=self.notes)] if self.notes else []

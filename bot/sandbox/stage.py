@@ -133,18 +133,35 @@ class Stage:
         if label := re.fullmatch(r"\[(.+)\]", text):
             message, custom_id = self.button(member, label[1])
             return await member.click(message, custom_id=custom_id)
+        if labels := re.fullmatch(r"choose\s+(.+)", text, re.IGNORECASE):
+            message, custom_id, values = self._choices(member, labels[1])
+            return await member.select(message, values, custom_id=custom_id)
         if filled := re.fullmatch(r"form\b(.*)", text, re.DOTALL):
             return await self._submit(name, filled[1])
-        raise Mistake("After the name comes a /command, a [Button], or `form` and its boxes.")
+        raise Mistake("After the name comes a /command, a [Button], `choose` or `form`.")
 
     def button(self, member: MemberActor, label: str) -> tuple[ResponseMessage, str]:
         """The newest with this label that the member can see in this channel."""
-        for message in reversed(simcord_internals.messages(self.env, self.channel)):
-            if simcord_internals.is_visible(message, member.id):
-                for button in buttons_of(message):
-                    if button["label"].casefold() == label.casefold():
-                        return message, button["custom_id"]
+        for message in self._seen_by(member):
+            for button in buttons_of(message):
+                if button["label"].casefold() == label.casefold():
+                    return message, button["custom_id"]
         raise Mistake(f"{member.name} sees no [{label}] button in this channel.")
+
+    def _seen_by(self, member: MemberActor) -> list[ResponseMessage]:
+        here = reversed(simcord_internals.messages(self.env, self.channel))
+        return [message for message in here if simcord_internals.is_visible(message, member.id)]
+
+    def _choices(self, member: MemberActor, typed: str) -> tuple[ResponseMessage, str, list[str]]:
+        """The newest select that has this label, or all of these."""
+        for message in self._seen_by(member):
+            for select in selects_of(message):
+                values = {o["label"].casefold(): o["value"] for o in select["options"]}
+                for labels in ([typed], typed.split(",")):
+                    chosen = [values.get(label.strip().casefold(), "") for label in labels]
+                    if all(chosen):
+                        return message, select["custom_id"], chosen
+        raise Mistake(f"{member.name} sees no select with {typed} in this channel.")
 
     async def _submit(self, name: str, text: str) -> InteractionResult:
         if name not in self._forms:
@@ -178,7 +195,11 @@ class Stage:
 
 
 def buttons_of(message: ResponseMessage) -> list[dict[str, Any]]:
-    return [button for row in message.components for button in row["components"]]
+    return [item for row in message.components for item in row["components"] if "label" in item]
+
+
+def selects_of(message: ResponseMessage) -> list[dict[str, Any]]:
+    return [item for row in message.components for item in row["components"] if "options" in item]
 
 
 def boxes_of(result: InteractionResult) -> list[dict[str, Any]]:

@@ -7,7 +7,8 @@ from itertools import filterfalse
 from rich.text import Text
 from simcord import ResponseMessage
 
-from bot.sandbox.stage import Outcome, Stage, boxes_of, buttons_of
+from bot.rules.names import listed
+from bot.sandbox.stage import Outcome, Stage, boxes_of, buttons_of, selects_of
 
 _MARKDOWN = re.compile(r"\\(?P<escaped>.)|`(?P<code>[^`]+)`|(?P<mention><[@#]&?[0-9]+>)|\*\*|\*|~~")
 _STYLES = {"**": "bold", "*": "italic", "~~": "strike"}
@@ -42,6 +43,9 @@ def _card(stage: Stage, message: ResponseMessage, outcome: Outcome) -> Iterator[
     rows += [Text.assemble(_styled(stage, embed.title), style="bold")] if embed.title else []
     rows += [_styled(stage, row) for row in (embed.description or "").split("\n")]
     rows += [Text(f"Attached: {file.filename}") for file in message.attachments]
+    for select in selects_of(message):
+        labels = listed([option["label"] for option in select["options"]], "or")
+        rows.append(Text(f"<{select['placeholder']}: {labels}>", "cyan"))
     if buttons := buttons_of(message):
         rows.append(Text(" ".join(f"[{button['label']}]" for button in buttons), "cyan"))
     if any(marks):

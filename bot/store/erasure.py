@@ -47,8 +47,13 @@ def erase_user(store: Store, user: int) -> None:
         _erase_shelf(store, shelf, eraser)
     _erase_log(store, eraser)
     store.connection.execute(
-        "DELETE FROM naturals WHERE server = ? AND user = ?", (store.server, user)
+        "DELETE FROM uploads WHERE server = ? AND instr(data, ?)",
+        (store.server, str(user).encode()),
     )
+    for table in ("naturals", "uploads"):
+        store.connection.execute(
+            f"DELETE FROM {table} WHERE server = ? AND user = ?", (store.server, user)
+        )
 
 
 class _Eraser:

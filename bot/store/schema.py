@@ -4,12 +4,15 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from bot.store.migrations import records_002
+
 APPLICATION_ID = int.from_bytes(b"Roll")
 
 MIGRATIONS = [
     script.read_text(encoding="utf-8")
     for script in sorted(Path(__file__).with_name("migrations").glob("*.sql"))
 ]
+_REWRITES = {2: records_002.rewrite}
 
 
 class StorageError(Exception):
@@ -63,8 +66,11 @@ def checked_version(path: Path) -> int:
 
 
 def migrate(connection: sqlite3.Connection, version: int) -> None:
+    """Each step is one transaction."""
     for number, script in enumerate(MIGRATIONS[version:], start=version + 1):
-        connection.executescript(
-            f"BEGIN IMMEDIATE; {script}; PRAGMA application_id = {APPLICATION_ID}; "
-            f"PRAGMA user_version = {number}; COMMIT;"
-        )
+        with connection:
+            connection.executescript(f"BEGIN IMMEDIATE; {script}")
+            if rewrite := _REWRITES.get(number):
+                rewrite(connection)
+            connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            connection.execute(f"PRAGMA user_version = {number}")

@@ -113,6 +113,11 @@ class Shelf(Generic[R]):
         )
         return record
 
+    def add(self, record: R) -> R:
+        """One with a new key, which spares looking for an old one."""
+        self._known[str(self.layout.key(record))] = None
+        return self.put(record)
+
     def remove(self, record: R) -> None:
         key = str(self.layout.key(record))
         self._replace(key, None)

@@ -5,20 +5,23 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
+from pathlib import PurePath
 from typing import Any
 
 import discord
 
 from bot.actions import buttons, rolls
+from bot.actions.odds import ODDS_PER_MINUTE
 from bot.actions.perform import Reply, perform
 from bot.actions.table import Action, Later
-from bot.actions.worker import ODDS_PER_MINUTE
 from bot.cards.card import Card
 from bot.cards.text import refusal
-from bot.files.uploads import Upload, check_size
+from bot.files.uploads import check_size
+from bot.records.imports import Upload
 from bot.rules.refusal import Refusal
 from bot.store.database import NotSaved
 from bot.ui import trackers
+from bot.ui.autocomplete import suggesters_of
 from bot.ui.caller import caller_of
 from bot.ui.client import Interaction
 from bot.ui.rendering import typed_into
@@ -39,12 +42,18 @@ async def act_on_file(
     async def download_and_perform() -> Reply | None:
         check_size(file.size)
         try:
-            upload = Upload(file.filename, await file.read())
+            upload = Upload(_name_of(file), await file.read())
         except discord.HTTPException:
             raise Refusal("Discord would not hand me that file. Please attach it again.") from None
         return await _perform(interaction, action, {"upload": upload, **options})
 
     await _answer(interaction, download_and_perform)
+
+
+def _name_of(file: discord.Attachment) -> str:
+    """Discord changes a name that is not ASCII, and keeps its stem as the title."""
+    suffix = PurePath(file.filename).suffix
+    return file.title.removesuffix(suffix) + suffix if file.title else file.filename
 
 
 async def act_sparingly(interaction: Interaction, action: Action, /, **options: Any) -> None:
@@ -73,7 +82,7 @@ async def on_component(interaction: Interaction) -> None:
         interaction,
         buttons.press,
         button_id=data["custom_id"],
-        boxes=typed_into(data.get("components", ())),
+        boxes=typed_into(data),
     )
 
 
@@ -109,14 +118,21 @@ async def _perform(
 ) -> Reply | None:
     client = interaction.client
     reply = await client.database.transact(
-        partial(perform, action, options, caller_of(interaction), client.roll)
+        partial(
+            perform,
+            action,
+            options,
+            suggesters_of(interaction),
+            caller_of(interaction),
+            client.roll,
+        )
     )
     if reply and reply.erased:
         with suppress(NotSaved):  # the daily sweep tries again
             await client.database.flush()
     if reply is None or not isinstance(later := reply.answer, Later):
         return reply
-    result = await asyncio.to_thread(later.work)
+    result = await client.workers.run(interaction.guild_id or interaction.user.id, later.job)
     if then := later.then:
         return await _perform(interaction, lambda table: then(table, result), {})
     return reply._replace(answer=result)

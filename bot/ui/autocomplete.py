@@ -2,42 +2,51 @@
 
 import logging
 from collections.abc import Callable, Coroutine
-from functools import partial
 from typing import Any, TypeVar
 
 from discord import app_commands
 
 from bot.actions.suggestions import Suggester, suggest
-from bot.rules.refusal import shorten
 from bot.ui.caller import consult
 from bot.ui.client import Interaction
 
 log = logging.getLogger(__name__)
 
-T = TypeVar("T")
+T = TypeVar("T", bound=Callable[..., Any])
 Choices = list[app_commands.Choice[str]]
 
 
 def suggesting(**options: Suggester) -> Callable[[T], T]:
     """Gives each of a command's named options its suggestions."""
-    return app_commands.autocomplete(
-        **{name: _callback(source) for name, source in options.items()}
-    )
+
+    def decorate(callback: T) -> T:
+        vars(callback)["suggesters"] = options
+        return app_commands.autocomplete(**{name: _callback(name) for name in options})(callback)
+
+    return decorate
 
 
-def _callback(suggester: Suggester) -> Callable[[Interaction, str], Coroutine[Any, Any, Choices]]:
+def suggesters_of(interaction: Interaction) -> dict[str, Suggester]:
+    """By the names of the command's parameters."""
+    command = interaction.command
+    return vars(command.callback).get("suggesters", {}) if command else {}
+
+
+def _callback(option: str) -> Callable[[Interaction, str], Coroutine[Any, Any, Choices]]:
     async def choices(interaction: Interaction, typed: str) -> Choices:
-        filled = {name: value for name, value in interaction.namespace if isinstance(value, str)}
+        command = interaction.command
+        assert isinstance(command, app_commands.Command)
+        given = {p.name: getattr(interaction.namespace, p.display_name) for p in command.parameters}
+        filled = {name: value for name, value in given.items() if isinstance(value, str)}
+        suggesters = suggesters_of(interaction)
         try:
             found = await consult(
-                interaction, partial(suggest, suggester=suggester, typed=typed, filled=filled)
+                interaction,
+                lambda table: suggest(table, suggesters, option, filled | {option: typed}),
             )
         except Exception:
             log.exception("Autocomplete failed")
             return []
-        return [
-            app_commands.Choice(name=shorten(label, 100), value=value[:100])
-            for label, value in found
-        ]
+        return [app_commands.Choice(name=label, value=value) for label, value in found]
 
     return choices

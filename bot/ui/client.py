@@ -7,10 +7,11 @@ from weakref import WeakValueDictionary
 import discord
 from discord.ext import commands
 
-from bot.actions.worker import ODDS_PER_MINUTE
+from bot.actions.odds import ODDS_PER_MINUTE
 from bot.rules.dice.notation import Roll
 from bot.store.database import Database
 from bot.ui.rate_limit import RateLimit
+from bot.ui.workers import Workers
 
 
 class Client(commands.Bot):
@@ -30,6 +31,7 @@ class Client(commands.Bot):
         self.odds_limit = RateLimit(ODDS_PER_MINUTE)
         self.under_way: set[asyncio.Future[None]] = set()
         self.stopping = False
+        self.workers = Workers()
         self._edits: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     def editing(self, message_or_channel: int) -> asyncio.Lock:

@@ -5,14 +5,13 @@ arrive through `on_interaction` by their ids alone, which is why they outlive a 
 """
 
 import io
-from collections.abc import Sequence
 from functools import lru_cache
 from math import ceil
 from typing import Any
 
 import discord
 
-from bot.cards.card import Button, Card, Form, Tone
+from bot.cards.card import Button, Card, Form, Select, Tone
 from bot.cards.text import plain
 from bot.rules.refusal import shorten
 from bot.rules.sheet import MAX_BOX
@@ -35,12 +34,34 @@ def _embed(card: Card) -> discord.Embed:
 
 
 @lru_cache(maxsize=64)  # a stopped view is only data, and most are the same Roll again
-def _view(buttons: tuple[Button, ...]) -> discord.ui.View:
+def _view(selects: tuple[Select, ...], buttons: tuple[Button, ...]) -> discord.ui.View:
     view = discord.ui.View(timeout=None)
+    for row, (hint, custom_id, choices, most) in enumerate(selects):
+        options = [
+            discord.SelectOption(
+                label=shorten(label, 100),
+                value=value,
+                description=shorten(detail, 100) or None,
+                default=chosen,
+            )
+            for label, value, detail, chosen in choices
+        ]
+        view.add_item(
+            discord.ui.Select(
+                custom_id=custom_id,
+                placeholder=shorten(hint, 150),
+                options=options,
+                max_values=most,
+                row=row,
+            )
+        )
     # Rows of even length, and short ones where there is room, as a phone wraps five buttons.
-    rows = min(ceil(len(buttons) / 4), 5)
+    rows = min(ceil(len(buttons) / 4), 5 - len(selects))
     for index, (label, custom_id, tone) in enumerate(buttons):
-        style, row = _STYLES.get(tone, discord.ButtonStyle.secondary), index * rows // len(buttons)
+        style, row = (
+            _STYLES.get(tone, discord.ButtonStyle.secondary),
+            len(selects) + index * rows // len(buttons),
+        )
         view.add_item(
             discord.ui.Button(label=shorten(label, 80), custom_id=custom_id, style=style, row=row)
         )
@@ -58,8 +79,8 @@ def _files(card: Card) -> list[discord.File]:
 def as_new(card: Card) -> dict[str, Any]:
     """Arguments for sending the card."""
     message: dict[str, Any] = {"embed": _embed(card)}
-    if card.buttons:
-        message["view"] = _view(tuple(card.buttons))
+    if card.buttons or card.selects:
+        message["view"] = _view(tuple(card.selects), tuple(card.buttons))
     if card.file:
         message["files"] = _files(card)
     if card.pings:  # only a new message's content pings
@@ -73,7 +94,7 @@ def as_new(card: Card) -> dict[str, Any]:
 
 def as_edit(card: Card) -> dict[str, Any]:
     """Arguments for turning a message into the card."""
-    view = _view(tuple(card.buttons)) if card.buttons else None
+    view = _view(tuple(card.selects), tuple(card.buttons)) if card.buttons or card.selects else None
     return {"embed": _embed(card), "view": view, "attachments": _files(card)}
 
 
@@ -92,7 +113,9 @@ def as_modal(form: Form) -> discord.ui.Modal:
     return modal
 
 
-def typed_into(components: Sequence[Any]) -> dict[str, str]:
-    """The text of each box in a submitted form."""
-    inputs = (row["component"] for row in components)
+def typed_into(data: Any) -> dict[str, str]:
+    """What was chosen in a select, or the text of each box in a submitted form."""
+    if "values" in data:
+        return {"chosen": "\n".join(data["values"])}
+    inputs = (row["component"] for row in data.get("components", ()))
     return {box["custom_id"]: box.get("value") or "" for box in inputs}

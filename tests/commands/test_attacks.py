@@ -187,9 +187,10 @@ async def test_undoing_apply_brings_the_button_back(table):
     assert "Health 33/45" in await table("player2: [Apply]")
 
 
-async def test_a_later_word_of_a_name_is_offered(table):
+async def test_a_word_of_a_name_finds_it_and_part_of_one_is_offered(table):
     await table("gm: /character rename who:Goblin name:Old Tom")
-    await table.refused("player1: /attack target:tom", "Did you mean Old Tom")
+    assert "Aria attacks Old Tom" in await table("player1: /attack target:tom", [99])
+    await table.refused("player1: /attack target:to", "Did you mean Old Tom")
     assert "Aria attacks Old Tom" in await table("player1: [Old Tom]", [99])
 
 

@@ -35,8 +35,8 @@ async def test_a_mistake_offers_the_form_with_everything_still_typed(empty):
     )
     boxes = (await empty("player1: [Fix]")).boxes
     assert boxes == {
-        "ratings": "health 60\nspeed x",
-        "abilities": "weapons 55",
+        "ratings": "Health 60\nspeed x",
+        "abilities": "Weapons 55",
         "gear": "sword d20",
         "powers": "",
         "notes": "",
@@ -48,8 +48,9 @@ async def test_a_mistake_offers_the_form_with_everything_still_typed(empty):
 
 async def test_fixing_a_one_line_edit_keeps_the_rest_of_the_sheet(table):
     await table.refused("player1: /character edit stats:-mace, stealth x", "`stealth x`")
-    await table("player1: [Fix]")
-    seen = await table("player1: form ratings:stealth 40")
+    boxes = (await table("player1: [Fix]")).boxes
+    assert (boxes["abilities"], boxes["gear"]) == ("Weapons 55\nStealth 35", "sword d20\nArmor 4")
+    seen = await table(f"player1: form ratings:{boxes['ratings'].replace('th x', 'th 40')}")
     assert seen.public.splitlines()[1:] == ["Removed mace 4-20", "Stealth 35 → 40"]
 
 
@@ -165,7 +166,7 @@ async def test_long_lists_and_sheets_are_paged(table):
         ("player1", "attack", "with", "", ["sword (d20)", "mace (4-20)"]),
         ("player1", "attack", "as", "", ["Aria", "Vex"]),
         ("player1", "check", "score", "st", ["Stealth (35)"]),
-        ("player1", "merits spend", "on", "wea", ["Weapons 55 → 56: 300 Merits"]),
+        ("player1", "merits spend", "on", "wea", ["Weapons (55 → 56: 300 Merits)"]),
         ("player2", "cast", "power", "lance", ["Fire Lance (VII, 8 AEPs)"]),
         ("gm", "hp", "who", "r", ["Raider", "party", "Aria", "Mira", "Brom"]),
         ("gm", "fight add", "foe", "go", ["Goblin"]),

@@ -41,7 +41,7 @@ class Fighting(RuleBasedStateMachine):
         now, dice = datetime(2026, 1, 1, tzinfo=UTC), random.Random(seed)
         caller = Caller(next(self.interactions), 1, 2, 2, None, 3, "gm", True, frozenset(), now)
         self.database.execute("BEGIN")
-        perform(action, options, caller, lambda sides: dice.randint(1, sides), self.database)
+        perform(action, options, {}, caller, lambda sides: dice.randint(1, sides), self.database)
         self.database.commit()
 
     def state(self):

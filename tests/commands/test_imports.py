@@ -3,6 +3,7 @@ import json
 import pytest
 
 from bot.files.uploads import MAX_FILE
+from tests.files.test_uploads import workbook
 
 BESTIARY = (
     "Things in the Marsh\r\n\r\n"
@@ -21,13 +22,13 @@ async def test_a_bestiary_comes_in_as_npcs_with_one_undo(empty):
         "**Bog Imp (NPC)**: Health 15/15, Precision 30, Speed 10.5, AEP 42/42, "
         "Weapons 35, Stealth 40, Armor 2, spear d20" in seen
     )
-    assert "Weapons 25, Armor 0, knife 1-20, sling d20" in seen
+    assert "Weapons 25, Armor 0, knife 1-20 (weapon), sling d20 (weapon)" in seen
     assert "Köbold" in await empty.sheet("kobold")
     await empty("gm: /undo")
     assert empty.state()["characters"] == []
 
 
-async def test_all_rows_or_none(empty):
+async def test_a_cell_that_cannot_be_read_stops_for_a_preview(empty):
     seen = await empty.attach(
         "gm: /character import", "b.csv", BESTIARY.replace(b";12;", b";fast;")
     )
@@ -156,3 +157,25 @@ async def test_importing_over_a_server_asks_first_and_can_be_undone(table, campa
     assert table.file_from(await table("gm: /data export")) == campaign
     await table("gm: /undo")
     assert table.state() == before
+
+
+async def test_a_gm_imports_a_workbook_and_a_player_fights_from_it(empty):
+    rows = [
+        ["Creature", "H", "S", "Weapons", "Armor", "Harm"],
+        ["Imp", 15, 10.5, 0.35, 2, "d4+2d6"],
+    ]
+    assert "Imported" in await empty.attach(f"gm: {IMPORT}", "b.xlsx", workbook(Marsh=rows))
+    stats = "H 28 P 15 S 12, Weapons 25, flail 2d6+1d8"
+    await empty(f"player1: /character new game:lejendary name:Ann stats:{stats}")
+    await empty("gm: /fight start foe:Imp", [9, 1])
+    await empty("player1: /attack target:Imp", [25, 3, 4, 8])
+    assert empty.dice.sides == [100, 6, 6, 8]
+    assert await empty.health("Imp") == 2
+    await empty("gm: /attack target:Ann", [35, 4, 5, 6, 9, 1])
+    assert await empty.health("Ann") == 13
+
+
+async def test_a_russian_spreadsheet_from_windows(table):
+    data = "Name;Health;Speed\nГоблин;15;10\nСерый волк;9;12\n".encode("cp1251")  # noqa: RUF001
+    await table.attach(f"gm: {IMPORT}", "b.csv", data)
+    assert await table.health("Гоблин") == 15

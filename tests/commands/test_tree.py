@@ -1,7 +1,7 @@
 import pytest
 
 from bot.actions.buttons import ACTIONS
-from bot.cards.card import MAX_TEXT, Verb
+from bot.cards.card import MAX_TEXT, Tone, Verb
 from bot.cards.help import TOPICS
 
 
@@ -78,3 +78,31 @@ async def test_help_shows_the_tables_with_their_marks(empty):
     rules = await empty("player1: [Extacy]")
     assert "Very Hard: -10 on d25, -15% on d100" in rules
     assert "*(house)*" in rules
+
+
+@pytest.mark.parametrize(
+    ("member", "command", "option", "others"),
+    [
+        ("player1", "attack", "with", {"target": "nobody"}),
+        ("player1", "check", "score", {}),
+        ("player1", "roll", "dice", {}),
+        ("player1", "macro delete", "name", {}),
+        ("player1", "merits spend", "on", {}),
+        ("player1", "merits learn power", "grade", {"name": "Sight"}),
+        ("player1", "check", "mod", {"score": "dex", "as": "Vex"}),
+        ("player2", "cast", "power", {}),
+        ("gm", "hp", "who", {"change": "-1"}),
+        ("gm", "attack", "with", {"target": "nobody", "as": "Goblin (all of them)"}),
+        ("gm", "undo", "entry", {}),
+    ],
+)
+async def test_a_label_works_as_its_value(table, member, command, option, others):
+    await table("gm: /merits award amount:5000 who:Aria")
+    await table("player1: /macro save name:smite dice:d20+5")
+    await table("gm: /fight start foe:Goblin count:2")
+    await table("in #extacy" if option == "mod" else "in #lejendary")
+    labels = await table.suggestions(member, command, option, **others)
+    given = "".join(f" {name}:{value}" for name, value in others.items())
+    label = next(label for label in labels if "(" in label)
+    seen = await table(f"{member}: /{command} {option}:{label}{given}")
+    assert seen.messages[0].embeds[0].colour.value != Tone.WAITING.value or "begins" in seen, seen

@@ -1,12 +1,14 @@
 """The parts of the docs that are drawn from the code."""
 
-from bot.actions import attacks, history, worker
+from bot import worker
+from bot.actions import attacks, history, importing, odds
 from bot.cards import rulings
-from bot.files import campaign, spreadsheet, uploads
+from bot.files import campaign, grids, uploads
 from bot.records import characters, settings
-from bot.rules import damage, fight, names, outcomes, pool, sheet, stat_block
+from bot.rules import damage, entries, fight, names, outcomes, pool, sheet
 from bot.rules.dice import macros, notation
 from bot.rules.lejendary import merits
+from bot.rules.reading import stat_block
 from tests.docs.rule_tests import TESTS
 
 
@@ -54,8 +56,8 @@ LIMITS = {
         f"{notation.MAX_NESTING} deep, a total of {notation.MAX_TOTAL:,}"
     ),
     "Odds": (
-        f"{worker.SECONDS} seconds and {worker.MEGABYTES} MB each; "
-        f"{worker.ODDS_PER_MINUTE} a minute for each user"
+        f"{odds.SECONDS} seconds of processor time and {worker.MEGABYTES} MB each; "
+        f"{odds.ODDS_PER_MINUTE} a minute for each user"
     ),
     "Macros": f"{settings.MAX_MACROS} for each player; names of {macros.MAX_MACRO_NAME} characters",
     "Characters": f"{characters.MAX_CHARACTERS:,} a server, {characters.MAX_PER_PLAYER} a player",
@@ -77,9 +79,14 @@ LIMITS = {
         f"of up to {fight.MAX_EFFECT_LENGTH:,} Counts or rounds"
     ),
     "Imports and exports": (
-        f"{uploads.MAX_FILE // 2**20} MB, {spreadsheet.MAX_ROWS:,} spreadsheet rows, "
-        f"JSON nested {campaign.MAX_NESTING} deep"
+        f"{uploads.MAX_FILE // 2**20} MB, JSON nested {campaign.MAX_NESTING} deep; "
+        f"{importing.SECONDS} seconds of processor time and {worker.MEGABYTES} MB to read"
     ),
+    "A spreadsheet": (
+        f"{grids.MAX_ROWS:,} characters, {sheet.MAX_ENTRIES} columns, {grids.MAX_CELLS:,} cells; "
+        f"a workbook has {grids.MAX_PAGES} sheets and unpacks to {grids.MAX_UNPACKED // 2**20} MB"
+    ),
+    "A quantity": f"{entries.MAX_QUANTITY:,}",
     "A downloaded log": f"The latest {history.MAX_DOWNLOAD:,} actions",
 }
 

@@ -1,17 +1,32 @@
+import io
 import json
+import zipfile
+from datetime import date
 
+import openpyxl
 import pytest
 
-from bot.files.uploads import Upload, read_characters, read_server
+from bot.files.uploads import Contents, read_upload
+from bot.records.imports import Choices, Upload
 from bot.rules.refusal import Refusal
 
 CSV = 'Name,Health,Speed,Weapons,Gear\nKöbold,9,10.5,25,"knife 1-20, sling d20"\nD’Arc,20,8,40,\n'
 BLOCK = "name: Köbold\nhealth 9, speed 10.5\nweapons 25\ngear: knife 1-20, sling d20\n"
 
 
-def read(data, name="upload.txt", game=None):
+def contents(data, name="upload.txt", **choices):
     data = data.encode() if isinstance(data, str) else data
-    return read_characters(Upload(name, data), game, None, gm=True)
+    found = read_upload(Upload(name, data), Choices(**choices))
+    assert isinstance(found, Contents), found
+    return found
+
+
+def read(*arguments, **choices):
+    return contents(*arguments, **choices).campaign
+
+
+def entries(character):
+    return list(map(character.sheet.written, character.sheet.entries(pools=False)))
 
 
 @pytest.mark.parametrize(
@@ -81,8 +96,8 @@ def test_an_extacy_spreadsheet():
     (raider,) = read(
         "Name,HP,Hit %,Leather,Climb,Stats,Weapon\nRaider,20,30,25%,40%,wits 9,Gun 2d4"
     ).characters
-    assert list(map(str, raider.sheet.entries())) == [
-        "HP 20/20",
+    assert entries(raider) == [
+        "HP 20",
         "Hit 30%",
         "Wits 9",
         "Climb 40%",
@@ -94,15 +109,7 @@ def test_an_extacy_spreadsheet():
 @pytest.mark.parametrize(
     ("data", "why"),
     [
-        ("Name,Speed\nOrc,10,5", "Row 2, column `3`"),
-        ("Name,Speed\n,10", "Row 2, column `Name`"),
-        ("Name,Speed\nOrc,1\n\nORC,2", "Row 4, column `Name`"),
-        ("Name,Speed,NPC\nOrc,1,boss", "Row 2, column `NPC`"),
-        ("Name,Speed,Stealth\nOrc,1,4O", "Row 2, column `Stealth`"),
-        ("Name,Speed\nUndead\nOrc,1", "Row 2.*only a name"),
-        ("Name,Speed,Gear\nOrc,1,axe d0", "Row 2, column `Gear`"),
-        ("Name,Speed,speed\nOrc,1,2", "two columns"),
-        ("Name,Hit,Climb\nOrc,1,2", "column `Climb`.*heading"),
+        ("Name,Speed" + ",x" * 192 + ("\nOrc" + ",1" * 193) * 1_000, "100,000 cells"),
         ("Name,Health\nOrc,1", "which game"),
         ('Name,Speed,Notes\nOrc,1,"big\nImp,2,small', "Row 2 has a quote"),
         ("Orc 9\nspeed 5", "name or an entry"),
@@ -115,7 +122,7 @@ def test_an_extacy_spreadsheet():
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\x81", "not a text file"),
         ('{"format": "rollunder",\n', "line 2"),
         ('{"name": "Orc"}', "not a Rollunder export"),
-        ('{"format": "rollunder", "version": 2}', "newer"),
+        ('{"format": "rollunder", "version": 99}', "newer"),
         ('{"format": "rollunder", "characters": [{"name": 5}]}', "characters.0.name"),
         (read(CSV).to_file().replace(b"10.5", b"NaN"), "speed"),
         ("[" * 17 + "]" * 17, "16 deep"),
@@ -146,4 +153,119 @@ def test_an_edited_export_obeys_the_rules_for_typed_sheets(change):
 
 def test_sheets_are_not_taken_for_a_servers_data():
     with pytest.raises(Refusal, match="/character import"):
-        read_server(Upload("x.json", read(CSV).to_file()))
+        read(read(CSV).to_file(), whole_server=True)
+
+
+@pytest.mark.parametrize(
+    ("row", "why"),
+    [
+        ("Imp,10,5,d4,", "Row 3: `d4` has no title"),
+        (",10", "Row 3: It has no name"),
+        ("ORC,2", "Row 3: An earlier one is also called `ORC`"),
+        ("Imp,4O", "Row 3, column `Speed`"),
+        ("Undead", "Row 3: `Undead` is only a name"),
+        ("Average,5", "Row 3: It sums up"),
+        *((f"Imp,5,{day}", "is a date") for day in ["20-Apr", "Apr-20", "4/20/2026", "20.04.2026"]),
+    ],
+)
+def test_a_row_that_cannot_be_read_is_left_out_and_named(row, why):
+    campaign, preview = contents(f"Name,Speed,Harm\nOrc,1,d8\n{row}")
+    assert [character.name for character in campaign.characters] == ["Orc"]
+    assert why in preview.left_out[0]
+    assert not preview.is_plain
+
+
+@pytest.mark.parametrize(
+    ("text", "expected", "plain"),
+    [
+        ("Creature,HP,Speed (ft)\nOrc,45 (6d10+12),30 ft.", "Health 45, Speed 30", True),
+        ('Monster,Health,Weapons,Armor\nOrc,"1,200",84*,none', "Health 1200, Weapons 84", True),
+        ("Name,Speed,Weapon,Harm\nOrc,9,spear,4-20", "Speed 9, spear 4-20", True),
+        ("| Name | Speed |\n|---|---|\n| Orc | 9 |", "Speed 9", True),
+        (",Orc,Imp\nH,20,9\nS,11,12\nStealth,30,40", "Health 20, Speed 11, Stealth 30", True),
+        ("Name,Speed,Hit Dice,AC,XP,Gold\nOrc,9,2d8,15,100,50", "Speed 9", False),
+        (
+            "Name,Speed,Climbing,Shield,Bite\nOrc,9,45,2,d6",
+            "Speed 9, Climbing 45, Shield 2, Bite d6",
+            False,
+        ),
+        ("Name,Hit,Grit,Level\nOrc,30,12,3", "Hit 30%, Grit 12", False),
+        ("Name,Speed,speed,Health\nOrc,9,8,varies\nImp,1,1,1", "Speed 9", False),
+    ],
+)
+def test_how_columns_are_read(text, expected, plain):
+    campaign, preview = contents(text, "x.csv")
+    orc = campaign.characters[0]
+    assert ", ".join(entry for entry in entries(orc) if entry != orc.sheet.notes) == expected
+    assert (orc.name, preview.is_plain) == ("Orc", plain)
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [(["Гоблин", "Серый волк"], "cp1251"), (["Żółw błotny", "Wąż"], "cp1250")],
+)
+def test_other_windows_code_pages(names, encoding):
+    text = "Name;Health;Speed\n" + "".join(f"{name};15;10\n" for name in names)
+    assert [character.name for character in read(text.encode(encoding)).characters] == names
+
+
+def workbook(**pages):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for title, rows in pages.items():
+        page = book.create_sheet(title)
+        for row in rows:
+            page.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+def test_a_workbook_with_percents_dates_and_two_sheets():
+    data = workbook(
+        Marsh=[
+            [],
+            [None, "In the marsh"],
+            [None, "Name", "Speed", "Weapons", "Harm"],
+            [None, "Imp", 10.5, 0.35, "d8"],
+            [None, "Hag", 1, 1, "2-12"],
+            [None, "Wolf", 12, 0.25, date(2026, 1, 20)],
+        ],
+        Hills=[["Name", "Speed"], ["Orc", 9]],
+    )
+    campaign, preview = contents(data, "b.xlsx")
+    assert list(map(entries, campaign.characters)) == [
+        ["Speed 10.5", "Weapons 35", "Harm d8"],
+        ["Speed 1", "Weapons 100", "Harm 2-12"],
+    ]
+    assert "Row 6, column `Harm`: `2026-01-20` is a date" in preview.left_out[0]
+    assert preview.pages == ["Hills"]
+    assert read(data, page="Hills").characters[0].name == "Orc"
+
+
+def packed(**files):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return file.getvalue()
+
+
+def test_an_opendocument_spreadsheet():
+    def cell(value):
+        if isinstance(value, str):
+            text = f"<text:p>{value}</text:p>"
+            return f'<table:table-cell office:value-type="string">{text}</table:table-cell>'
+        return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
+
+    rows = [["Name", "Speed", "Weapons"], ["Imp", 10.5, 0.35]]
+    table = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+    files = {
+        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+        "META-INF/manifest.xml": "<manifest:manifest/>",
+        "content.xml": f'<table:table table:name="A">{table}</table:table>',
+    }
+    assert entries(read(packed(**files), "b.ods").characters[0]) == ["Speed 10.5", "Weapons 35"]
+
+
+def test_a_workbook_is_measured_before_it_is_unpacked():
+    with pytest.raises(Refusal, match="30 MB"):
+        read(packed(sheet=" " * (30 * 2**20 + 1)), "b.xlsx")

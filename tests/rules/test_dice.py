@@ -1,13 +1,17 @@
+import random
+
+import d20
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.cards.card import MAX_TEXT
 from bot.cards.rolls import roll_text
+from bot.rules.damage import read_damage
 from bot.rules.dice.grammar import parse
 from bot.rules.dice.macros import macro_name, with_addition
 from bot.rules.dice.roller import roll_all
-from bot.rules.refusal import Refusal
+from bot.rules.refusal import Misspelled, Refusal
 from tests.strategies import dice_terms, expressions
 from tests.table import faces
 
@@ -51,6 +55,21 @@ TERMS = dice_terms(
         ("d20 goblin 2", [3], "goblin 2\n1d20 [3] = **3**"),
         ("d20 hit; d8 harm;", [3, 4], "hit\n1d20 [3] = **3**\nharm\n1d8 [4] = **4**"),
         ("d25(15)", [16], "1d25 [16] = **16**\nNeeds 15 or less: **Failure**"),
+        ("1-20+2-3", [9, 1], "1-20 [9] + 2-3 [1→2] = **11**"),
+        ("d6; 4-20", [3, 2], "1d6 [3] = **3**\n4-20 [2→4] = **4**"),
+        ("2д6+1 атака", [1, 2], "атака\n2d6 [1, 2] + 1 = **4**"),
+        ("٢d٦ \N{FULLWIDTH PLUS SIGN}5", [1, 2], "2d6 [1, 2] + 5 = **8**"),
+        ("d20 \N{NON-BREAKING HYPHEN}2", [3], "1d20 [3] - 2 = **1**"),
+        (
+            "d100 40% -15% +5",
+            [30],
+            "1d100 [30] = **30**\nNeeds 30 or less (40 - 15 + 5): **Success**",
+        ),
+        (
+            "d25 (15), hard",
+            [11],
+            "1d25 [11] = **11**\nNeeds 10 or less (15 - 5, Hard): **Failure**",
+        ),
         ("d6 == 3", [3], "1d6 [3] = **3**\nNeeds exactly 3: **Success**"),
         ("d8[*a*] # _b_", [3], "\\_b\\_\n1d8 [3] (\\*a\\*) = **3**"),
     ],
@@ -64,13 +83,12 @@ def test_the_reading_is_shown(text, rolled, shown):
     [
         ("1d20 fire + 1d6 cold", "looks like notation"),
         ("d100 stealth 30%", "looks like notation"),
-        ("10d10 t7", "looks like notation"),
         ("d20 stealth+2", "looks like notation"),
         ("1d20 d6", "Join dice"),
         ("d20, d8", "Join dice"),
         ("4d6 dl", "how many"),
-        ("d20 \N{FULLWIDTH PLUS SIGN}5", "must follow"),
-        ("d20 \N{NON-BREAKING HYPHEN}2", "must follow"),
+        ("0-9", "`d10-1`"),
+        ("d20 (15) hard", "lone `d25`"),
         ("1d20 5", "not notation"),
         ("1d6!!", "once"),
         ("1d6 !>=5", "right on the die"),
@@ -80,7 +98,6 @@ def test_the_reading_is_shown(text, rolled, shown):
         ("6×4d6", "`6#4d6`"),
         ("(d6+1", "never closed"),
         ("d6+1)", "never opened"),
-        ("4d6 r<3", "`ro1`"),
         ("1d6rr<6!", "never end"),
         ("1d6ro1ro2", "once"),
         ("", "can't read"),
@@ -117,9 +134,9 @@ def test_limits_that_show_only_in_rolling(text, why):
 
 @settings(max_examples=1_000)
 @given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join) | st.text(), st.randoms())
-def test_any_text_is_rolled_or_refused(text, random):
+def test_any_text_is_rolled_or_refused(text, chance):
     try:
-        results = roll_all(parse(text), lambda sides: random.randint(1, sides))
+        results = roll_all(parse(text), lambda sides: chance.randint(1, sides))
     except Refusal as refusal:
         answer = str(refusal)
     else:
@@ -161,6 +178,9 @@ def test_every_total_survives_a_long_roll(text):
         ("d20+1", "+2", "1d20 + 1 + 2 # sword"),
         ("d20+1", "*2", "(1d20 + 1) * 2 # sword"),
         ("d100<=45 # sneak", "-10", "1d100 - 10 <= 45 # sneak"),
+        ("4-20", "+d6", "1d20mi4 + 1d6 # sword"),
+        ("4-20", "+1-3", "4-20 + 1-3 # sword"),
+        ("d100 40%", " hard", "1d100 (40) hard # sword"),
         ("3#d6!", " >=4 at night", "3#1d6! >= 4 # at night"),
     ],
 )
@@ -172,3 +192,61 @@ def test_an_addition_joins_the_macros_expression(saved, added, notation):
 def test_a_macro_is_not_named_like_dice(name):
     with pytest.raises(Refusal):
         macro_name(name)
+
+
+@pytest.mark.parametrize(
+    ("text", "spelling"),
+    [
+        ("4d6 k3r1", "4d6k3ro1"),
+        ("4d6 r<3", "4d6ro<3"),
+        ("10d10 t7", "10#d10>=7"),
+        ("6d6>=5", "6#d6>=5"),
+        ("d20+5 stealth adv; d8", "2d20kh1+5 stealth; d8"),
+        ("d8; d100 with disadvantage", "d8; 2d100kh1"),
+        ("d20 min4", "d20mi4"),
+        ("d100 vs 45", "d100<=45"),
+        ("4d6 drop the lowest", "4d6dl1"),
+        ("4d6 best 3", "4d6kh3"),
+        ("4d6-L", "4d6dl1"),
+        ("4d6 reroll 1s", "4d6ro1"),
+        ("d20 plus 5", "d20+5"),
+        ("+d%", "d%"),
+        ("d00+d10", "d100"),
+        ("4dF", "4d3-8"),
+        ("2W6+1", "2d6+1"),
+        ("!roll 1d20", "1d20"),
+        ("d25 (15) jump, very hard", "d25 (15) very hard jump"),
+    ],
+)
+def test_another_bots_notation_is_offered_in_our_spelling(text, spelling):
+    with pytest.raises(Misspelled) as refusal:
+        parse(text)
+    assert refusal.value.spellings[0] == spelling
+    assert all(map(parse, refusal.value.spellings))
+
+
+@pytest.mark.parametrize(
+    "words", ["take cover", "keep watch", "against 2 goblins", "to disarm", "high jump", "room b2"]
+)
+def test_ordinary_words_are_a_comment(words):
+    assert parse(f"d20 {words}")[0].comment == words
+
+
+_DICE = st.builds("{}d{}".format, st.sampled_from(["", 1, 2, 3, 12]), st.integers(2, 30))
+_RANGES = st.integers(2, 30).flatmap(lambda top: st.tuples(st.integers(1, top - 1), st.just(top)))
+_PARTS = st.one_of(
+    _DICE.map(lambda dice: (dice, dice)),
+    _RANGES.map(lambda ends: ("{}-{}".format(*ends), "1d{1}mi{0}".format(*ends))),
+    st.integers(0, 20).map(lambda bonus: (str(bonus), str(bonus))),
+)
+
+
+@settings(max_examples=500)
+@given(st.lists(_PARTS, min_size=1, max_size=5), st.sampled_from(["+", " + "]), st.integers(0, 99))
+def test_weapon_dice_agree_with_the_d20_package(parts, plus, seed):
+    ours, theirs = map(plus.join, zip(*parts, strict=True))
+    random.seed(seed)
+    expected = d20.roll(theirs).total
+    for text in (ours, str(read_damage(ours))):  # as typed, and as saved
+        random.seed(seed)
+        assert read_damage(text).roll(lambda sides: random.randrange(sides) + 1).total == expected

@@ -26,7 +26,7 @@ def test_exact_then_prefix_and_never_a_near_miss(typed, meant):
 def test_a_shared_prefix_is_asked_about():
     with pytest.raises(Ask) as asked:
         pick("gob", NAMES, "who")
-    assert asked.value.answers == ("Goblin 1", "Goblin 12")
+    assert asked.value.answers.keys() == {"Goblin 1", "Goblin 12"}
 
 
 def test_invisible_characters_make_no_new_name():

@@ -13,9 +13,9 @@ from bot.rules.dice.roller import roll_all
 from bot.rules.games import GAMES
 from bot.rules.luck import Natural, luck_of
 from bot.rules.outcomes import Modifier
-from bot.rules.stat_block import read
 from bot.rules.switches import Switches
 from tests.strategies import dice_terms, expressions
+from tests.table import edited
 
 TERMS = dice_terms(
     st.integers(0, 3),
@@ -100,7 +100,7 @@ def test_the_mean_of_4d6kh3():
 )
 def test_chances_equal_every_way_that_an_attack_can_go(game, attacker, target, modifier, switches):
     blank, switches = GAMES[game].blank, Switches(**switches)
-    attacker, target = (blank.edited(blank.read_edit(read(text))) for text in (attacker, target))
+    attacker, target = (edited(blank, text) for text in (attacker, target))
     weapon = attacker.weapon(None)
 
     def play(roll):

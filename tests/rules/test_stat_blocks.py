@@ -2,27 +2,26 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.rules.entries import difference
 from bot.rules.extacy.hero import Hero
 from bot.rules.lejendary.avatar import Avatar
+from bot.rules.reading.forms import read_form
+from bot.rules.reading.reader import read_lines
+from bot.rules.reading.stat_block import read, write
 from bot.rules.refusal import Refusal
-from bot.rules.stat_block import read, write
 from tests.strategies import sheets
+from tests.table import edited
 
 PIECES = [
     *["health", "speed", "aep", "hit", "armor", "order", "tablets", "sword", "Mend", "theurgy"],
     *["gear:", "powers:", "notes:", "skills", "stats:", "II", "erased", "d20", "4-20", "5", "10,5"],
     *[" ", " ", " ", *',;\n:=-/%"*#.|', "é", "hit 5", "soak", "weapons"],
+    *["(", ")", "x2", " pts", " harm", "$", " ft", "12 ", "H", "Good", "Armor:"],
 ]
 CLEAN = "health 60, precision 40, speed 10.5, weapons 55, sword d20, armor 4"
 
 
-def edited(sheet, text):
-    return sheet.edited(sheet.read_edit(read(text)))
-
-
 def read_back(sheet):
-    return edited(type(sheet)(), write(sheet.entries(), sheet.words.headings))
+    return edited(type(sheet)(), write(sheet.entries(), sheet.words.headings, sheet.words.unit))
 
 
 @settings(max_examples=300)
@@ -33,8 +32,8 @@ def test_a_sheet_reads_back_equal(sheet):
 
 @given(sheets)
 def test_an_untouched_form_changes_nothing(sheet):
-    typed = [line for heading, text in sheet.boxes().items() for line in read(text, heading)]
-    assert difference(sheet.entries(pools=False), sheet.read_edit(typed).entries).entries == ()
+    edit, problems = read_form(sheet, sheet.boxes(), {})
+    assert (edit.entries, edit.removed, problems) == ((), set(), [])
 
 
 @settings(max_examples=1_500)
@@ -68,29 +67,24 @@ def test_as_people_type_it(text):
 @pytest.mark.parametrize(
     ("blank", "text", "why"),
     [
-        (Avatar(), "health 60 fast talk 40", "`health 60 fast talk 40`"),
-        (Avatar(), "gear: gold 50", "`gold x50` for supplies"),
-        (Avatar(), "gear: bandages 5", "`bandages x5`"),
-        (Hero(), "gear: Medkit 2", "`Medkit x2` for supplies"),
-        (Avatar(), "health 1,000", "whole number"),
+        (Avatar(), "Mk 2 rifle 3d4", "`Mk 2 rifle 3d4`"),
         (Avatar(), "health 1.000", "whole number"),
         (Avatar(), "health 70/60", "whole number"),
         (Avatar(), "health d20", "whole number"),
         (Avatar(), "speed 10.3", "half point"),
         (Avatar(), "speed 10, aep 30/50", "Speed x4"),
-        (Avatar(), "stealth", "needs a plain number"),
+        (Avatar(), "stealth", "needs a number"),
         (Avatar(), "stealth 35, Stealth 40", "twice"),
         (Avatar(), "stealth 1000", "0 to 999"),
         (Avatar(), "merits 700", "/merits award"),
         (Avatar(), "powers: Mend II", "Ability and Grade"),
         (Avatar(), "powers: Mend theurgy XI", "not a Grade"),
         (Avatar(), "sword 20-4", "low end"),
-        (Avatar(), "gear: sword 1d6!", "can't read"),
+        (Avatar(), "gear: sword 1d6!", "not damage"),
         (Avatar(), "sword 101d6", "1 to 100"),
-        (Avatar(), "-sword", "no `sword`"),
+        (Avatar(precision=5), "-sword", "no `sword`"),
         (Avatar(), "notes: " + "x" * 4001, "4,000"),
-        (Avatar(), ",".join(f"a{n} 5" for n in range(201)), "200 entries"),
-        (Hero(), "climb 40%", "heading"),
+        (Avatar(), ",".join(f"lore{n} 50" for n in range(201)), "200 entries"),
         (Hero(), "gear: Vest 101%", "0 to 100"),
         (Hero(), "powers: Mend theurgy II", "no Powers"),
     ],
@@ -133,11 +127,61 @@ def test_what_is_armor_and_what_is_an_ability():
     )
     avatar = edited(avatar, "gear: arrows x19, stealth 40")
     assert (avatar.armor, avatar.abilities) == (6, {"Blackmail": 30, "Stealth": 40})
-    assert edited(Avatar(), "shield 35").abilities == {"Shield": 35}
-    assert [item.name for item in avatar.gear] == ["leather armor", "shield", "arrows x19"]
+    assert edited(Avatar(), "abilities: shield 35").abilities == {"Shield": 35}
+    assert list(map(avatar.written, avatar.gear)) == ["leather armor 4", "shield 2", "arrows x19"]
 
 
 def test_an_extacy_entry_on_the_sheet_needs_no_heading():
     hero = edited(Hero(), "con 20, stats: wits 12; skills: climb 40; gear: Vest 10%")
     hero = edited(hero, "wits 13, CLIMB 45, vest 20, -con")
     assert (hero.stats, hero.skills, hero.armor) == ({"Wits": 13}, {"Climb": 45}, 20)
+
+
+@pytest.mark.parametrize(
+    ("blank", "text", "written"),
+    [
+        (Avatar(), "H: 24 P: 30 S: 11", "Health 24, Precision 30, Speed 11"),
+        (Avatar(), "H28/P15/S12", "Health 28, Precision 15, Speed 12"),
+        (Avatar(), "Hit Points 45 (6d10+12), Speed 30 ft.", "Health 45, Speed 30"),
+        (Avatar(), "health 1,200 fast talk 40", "Health 1200, Fast Talk 40"),
+        (Avatar(), "ｈｐ ６０，mace 4–20", "Health 60, mace 4-20"),  # noqa: RUF001
+        (Avatar(), "60 Stealth, 12 arrows, gold 50", "Stealth 60, arrows x12, gold x50"),
+        (Avatar(), "Helm (2 pts), Armor: scales 3, bite 3 harm", "Helm 2, scales 3, bite 3 damage"),
+        (
+            Avatar(),
+            "gear: 2 daggers d4, 10-foot pole, 50 gp",
+            "daggers x2 d4, 10-foot pole, gp x50",
+        ),
+        (
+            Avatar(),
+            "gear: pack (rope, oil), sword d8 (magic)",
+            "pack (rope, oil), sword (magic) d8",
+        ),
+        (Avatar(), "hp 9 Gear: - Holy symbol - mace 4-20", "Health 9, Holy symbol, mace 4-20"),
+        (Avatar(), "Weapons:\n1. flail 2d6+1d8\n2. bow: 1d6 + 2", "flail 2d6+d8, bow d6+2"),
+        (Avatar(), "powers: Zap (Sorcery, Very Good, 2d6)", "Zap Sorcery VI 2d6"),
+        (Avatar(), "powers: Vision II enchantment 3", "Vision II Enchantment III"),
+        (Hero(), "hp 20 hit 30% int 8", "HP 20, Hit 30%, Int 8"),
+        (Hero(), "climb 40%, Rifle (3d4, 40% to hit)", "Climb 40%, Rifle 3d4 hit 40%"),
+        (Hero(), "Pistol 2d4 hit 45 Knife d4", "Pistol 2d4 hit 45%, Knife d4"),
+    ],
+)
+def test_what_people_write(blank, text, written):
+    sheet = edited(blank, text)
+    assert ", ".join(map(sheet.written, sheet.entries(pools=False))) == written
+
+
+@pytest.mark.parametrize(
+    ("blank", "text", "near"),
+    [
+        *((Avatar(), text, "") for text in ["leather 4", "hide 30", "bite 1", "sword 45", "xp 90"]),
+        *((Avatar(), text, "") for text in ["gear: waterskin 2", "Habitat: bogs", "35 Climbing"]),
+        (Avatar(), "helth 70", "Health"),
+        (Avatar(abilities={"Fast Talk": 30}), "fast tlak 40", "Fast Talk"),
+        *((Hero(), text, "") for text in ["Vest 25%", "grit 12", "stats: luck 40%", "con 40%"]),
+        (Hero(), "stats: evad 20", "Evade"),
+    ],
+)
+def test_what_is_asked_about(blank, text, near):
+    edit, (problem,) = read_lines(blank, read(text), {})
+    assert (edit.entries, problem.doubt.near) == ((), near)

@@ -17,7 +17,7 @@ from bot.actions.perform import perform
 from bot.actions.table import Caller
 from bot.config import Config
 from bot.files.campaign import VERSION, Campaign, Line, Portable
-from bot.files.uploads import Upload
+from bot.records.imports import Upload
 from bot.records.settings import Macro, Settings, TableGame
 from bot.rules.lejendary.merits import Merits
 from bot.rules.switches import Switches
@@ -70,7 +70,7 @@ def answer(database, action, **options):
     caller = Caller(next(INTERACTIONS), 1, 2, 2, None, 3, "gm", True, frozenset(), NOW)
     with database:
         database.execute("BEGIN")
-        return perform(action, options, caller, None, database).answer
+        return perform(action, options, {}, caller, None, database).answer
 
 
 def exported(path):
@@ -87,7 +87,9 @@ def test_a_campaign_survives_import_export_backup_and_restore(tmp_path_factory, 
         later = answer(
             database, importing.import_server, upload=Upload("c.json", campaign.to_file())
         )
-        assert "Imported" in answer(database, lambda table: later.then(table, later.work())).title
+        assert (
+            "Imported" in answer(database, lambda table: later.then(table, later.job.work())).title
+        )
     assert exported(config.database) == campaign.to_file()
 
     backup = config.backups.take("manual", NOW)

@@ -1,9 +1,9 @@
 """The text left over after an expression: a comment, or notation that must not be dropped."""
 
 import re
-from unicodedata import normalize
 
-from bot.rules.refusal import Refusal, quote
+from bot.rules.dice.dialects import foreign
+from bot.rules.refusal import Misspelled, Refusal, quote
 
 _DIE = r"[0-9]*d(?:[0-9]+|%)"
 _AS_COMMENT = "To make it a comment, put `#` before it."
@@ -13,15 +13,11 @@ _MISTAKES = [
     (re.compile(pattern, re.IGNORECASE), advice)
     for pattern, advice in [
         (
-            r"^\s*r[<>=]*[0-9]",
-            "Dice bots disagree on `r`. Write `ro1` to reroll a 1 once, or `rr1` until it is gone.",
-        ),
-        (
             rf"^[\s,]+{_DIE}\b",
             "Join dice with `+` to add them (`1d20+1d6`), or `;` to roll them apart (`1d20; 1d6`).",
         ),
         (
-            r"^\s*[-+*/×÷−–—]|^\s*x\s*$",
+            r"^\s*[-+*/×÷]|^\s*x\s*$",
             f"A number or dice must follow a plain `+ - * /`. {_AS_COMMENT}",
         ),
         (r"^\s*(?:k|[dp][hl]|r[or]?)\s*$", f"Say how many, as in `4d6dl1`. {_AS_COMMENT}"),
@@ -33,8 +29,7 @@ _MISTAKES = [
             f"That is not notation that I know; see `/help dice`. {_AS_COMMENT}",
         ),
         (
-            rf"\b{_DIE}|(?:[+*/×÷<>=≤≥]|(?<!\w)[-−–—x])\s*\(?[0-9]|[0-9]\s*%|\([0-9]+\)"
-            r"|\b(?:[kdp][hl]|r[or]|m[ia]|ie|[kertf])[<>=]*[0-9]+\b",
+            rf"\b{_DIE}|(?:[+*/×÷<>=≤≥]|(?<!\w)[-x])\s*\(?[0-9]|[0-9]\s*%|\([0-9]+\)",
             f"It looks like notation. Label dice as in `1d8[fire]+1d4[cold]`. {_AS_COMMENT}",
         ),
     ]
@@ -42,16 +37,21 @@ _MISTAKES = [
 _LOOSE_EXPLOSION = re.compile(r"\s!(?:$|[-+<>=!]|[0-9]+\s*$)")
 
 
-def comment(words: str, marked: str) -> str:
-    """`words` came straight after the expression, and `marked` after a `#` or a spaced `!`."""
-    if not (words or marked):
-        return ""
-    usual = normalize("NFKC", words).replace("\N{HYPHEN}", "-")  # such as a full-width plus
+def require_mere_words(roll: str, words: str, marked: str) -> None:
+    """`words` came straight after `roll`, and `marked` after a `#` or a spaced `!`."""
+    if found := foreign(roll.rstrip(), words):
+        phrase, spellings = found
+        spellings = [*spellings, f"{roll.rstrip()} # {words.strip()}"]
+        raise Misspelled(
+            f"{quote(phrase)} is not how I write that.", (ours + marked for ours in spellings)
+        )
     for pattern, advice in _MISTAKES:
-        if pattern.search(usual):
+        if pattern.search(words):
             raise Refusal(f"I can't read {quote(words)} there. {advice}")
-    if not words.strip():
-        if _LOOSE_EXPLOSION.match(marked):
-            raise Refusal(f"To explode, put `!` right on the die, as in `1d6!`. {_AS_COMMENT}")
-        return " ".join(marked.strip()[1:].split())
-    return " ".join((words.lstrip(",:.?") + marked).split())
+    if not words.strip() and _LOOSE_EXPLOSION.match(marked):
+        raise Refusal(f"To explode, put `!` right on the die, as in `1d6!`. {_AS_COMMENT}")
+
+
+def comment(words: str, marked: str) -> str:
+    text = words.lstrip(",:.?") + marked if words.strip() else marked.strip()[1:]
+    return " ".join(text.split())

@@ -1,17 +1,20 @@
-"""Reads a line of dice notation into throws.
+"""The one reader of dice, for rolls, amounts, weapons and Powers.
 
 Each term is one Regex and expressions are flat, since `infix_notation` takes seconds on deep
 brackets. Precedence is sorted out afterwards, in `_by_precedence`.
 """
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import accumulate
 from typing import Any
 
 import pyparsing as pp
 
-from bot.rules.dice.comments import comment
+from bot.rules.dice import dialects
+from bot.rules.dice.comments import comment, require_mere_words
+from bot.rules.dice.difficulties import DIFFICULTIES, DIFFICULTY, difficulty_named
 from bot.rules.dice.notation import (
     MAX_DICE,
     MAX_LENGTH,
@@ -20,22 +23,28 @@ from bot.rules.dice.notation import (
     Brackets,
     Chain,
     Comparison,
+    Dice,
     Labelled,
     Negative,
     Node,
     Throw,
 )
-from bot.rules.dice.terms import DICE, dice_term
-from bot.rules.refusal import Refusal, at_most, quote
+from bot.rules.dice.terms import DICE, dice_term, range_term
+from bot.rules.keyboards import plain_keys
+from bot.rules.refusal import Misspelled, Refusal, at_most, quote
 
-MINUS = "-−–—"
-_SPELLINGS = dict.fromkeys(MINUS, "-") | dict.fromkeys("xX×", "*") | {"÷": "/"}
-_SIGNS = rf"(?P<signs>[{MINUS}+\s]*+)"
+_SPELLINGS = dict.fromkeys("xX×", "*") | {"÷": "/"}
+_SIGNS = r"(?P<signs>[-+\s]*+)"
+_STEP = r"[-+]\s*[0-9]+"
 _LABEL = r"(?:\s*\[(?P<label>[^\[\]]*)\])?"
 
 
-class NotNotation(Refusal):
+class NotNotation(Misspelled):
     """The text does not even begin like a roll, so it may be a macro's name."""
+
+
+class NotOneAmount(Refusal):
+    """It repeats or compares, or there are several."""
 
 
 def _regex(pattern: str) -> pp.ParserElement:
@@ -45,7 +54,7 @@ def _regex(pattern: str) -> pp.ParserElement:
 def _dressed(node: Node, signs: str, label: str | None) -> Node:
     if label and label.strip():
         node = Labelled(node, " ".join(label.split()))
-    return Negative(node) if signs and sum(map(signs.count, MINUS)) % 2 else node
+    return Negative(node) if signs.count("-") % 2 else node
 
 
 def _term(_text: str, _at: int, tokens: pp.ParseResults) -> Node:
@@ -54,6 +63,14 @@ def _term(_text: str, _at: int, tokens: pp.ParseResults) -> Node:
         return _dressed(int(term["number"]), term["signs"], term["label"])
     dice = dice_term(term["count"], term["sides"], term["modifiers"])
     return _dressed(dice, term["signs"], term["label"])
+
+
+def _range(text: str, at: int, tokens: pp.ParseResults) -> Node:
+    term = tokens[0]
+    low, high = int(term["low"]), int(term["high"])
+    if low >= high:
+        raise pp.ParseException(text, at)  # so it is read as a subtraction
+    return _dressed(range_term(low, high), term["signs"], term["label"])
 
 
 def _brackets(_text: str, _at: int, tokens: pp.ParseResults) -> Node:
@@ -78,83 +95,124 @@ def _by_precedence(first: Node, *rest: Any) -> Node:
     return _chain([(product[0][0], _chain(product)) for product in products])
 
 
-def _throw(text: str) -> tuple[Throw, str]:
-    """The first throw in `text`, and what follows it."""
-    start, *expression, end = _THROW.parse_string(text)
-    if start["times"]:
-        count, dice = start["times"], start["dice"]
-        raise Refusal(
-            f"Write {quote(f'{count}#{dice}')} to roll it {count} times, "
-            f"or {quote(f'{count}*{dice}')} to multiply."
-        )
-    if start["apart"]:
-        count, die = start["apart"], start["die"]
-        raise Refusal(
-            f"Write {quote(count + die)} to add the dice up, "
-            f"or {quote(f'{count}#{die}')} to roll them one by one."
-        )
-    comparison = None
-    if target := end["target"] or end["percent"] or end["stat"]:
-        sign = {None: "<=", "≤": "<=", "≥": ">=", "==": "="}.get(end["sign"], end["sign"])
-        comparison = Comparison(sign, int(target.replace("−", "-")))
-    repeats = int(start["repeats"] or 1)
-    said = comment(end["words"], end["marked"] or "")
-    return Throw.of(_by_precedence(*expression), repeats, comparison, said), text[end.end() :]
+def _expression(term: pp.ParserElement) -> pp.ParserElement:
+    nested = pp.Forward()
+    brackets = _regex(rf"{_SIGNS}\(") + nested + _regex(rf"\s*\){_LABEL}")
+    operand = term | brackets.add_parse_action(_brackets)
+    expression: pp.ParserElement = operand + (_regex(r"\s*(?P<sign>[-+*/x×÷])") + operand)[...]
+    nested <<= expression
+    return expression
 
 
-_NESTED = pp.Forward()
 _TERM = _regex(rf"{_SIGNS}(?:{DICE}|(?P<number>[0-9]+)){_LABEL}").add_parse_action(_term)
-_BRACKETS = _regex(rf"{_SIGNS}\(") + _NESTED + _regex(rf"\s*\){_LABEL}")
-_OPERAND = _TERM | _BRACKETS.add_parse_action(_brackets)
-_OPERATOR = _regex(rf"\s*(?P<sign>[{MINUS}+*/x×÷])")
-_EXPRESSION = _OPERAND + (_OPERATOR + _OPERAND)[...]
-_NESTED <<= _EXPRESSION
-
+_RANGE = _regex(
+    rf"{_SIGNS}(?P<low>[0-9]++)\s*-\s*(?P<high>[0-9]++)(?!d[0-9%]){_LABEL}"
+).add_parse_action(_range)
 _START = _regex(
     r"\s*(?:(?P<repeats>[0-9]+)(?:\s*#(?=[-\s(]*[0-9]*d[0-9%]|\s*[(0-9])|\s+(?=[0-9]+d[0-9%]|\())"
     r"|(?=(?P<times>[0-9]+)\s*[x×]\s*(?P<dice>[0-9]*d[0-9%]+))"
     r"|(?=(?P<apart>[0-9]+)\s+(?P<die>d[0-9%]+)))?"
 )
 _END = _regex(
-    r"(?:\s*(?P<sign>[<>=]=?|[≤≥])\s*(?P<target>[-−]?[0-9]+)(?:\s*%)?"
-    r"|\s+(?P<percent>[0-9]+)\s*%"
-    r"|\s*\(\s*(?P<stat>[0-9]+)\s*%?\s*\))?"
-    r"(?P<words>(?:(?!\s!)[^;#])*+)(?P<marked>(?:#|\s!).*)?[;\s]*"
+    r"(?:\s*(?P<sign>[<>=]=?|[≤≥])\s*(?P<target>-?[0-9]+)(?:\s*%)?"
+    r"|(?:\s+(?P<percent>[0-9]+)\s*%|\s*\(\s*(?P<stat>[0-9]+)\s*%?\s*\))"
+    r"(?:(?P<modifiers>(?:\s*[-+]\s*[0-9]++(?!d[0-9%])(?:\s*%)?)+)"
+    rf"|[-,:\s]*(?P<bracket>\()?(?P<difficulty>{DIFFICULTY})(?(bracket)\)))?)?"
+    r"(?P<words>(?:(?!\s!)[^;#])*+)(?P<marked>(?:(?:#|\s!).*)?)[;\s]*"
 )
-_THROW = (_START + _EXPRESSION + _END).parse_with_tabs()
+_WITH_DICE = (_START + _expression(_TERM) + _END).parse_with_tabs()
+_WITH_RANGES = (_START + _expression(_RANGE | _TERM) + _END).parse_with_tabs()
+
+
+def _throw(typed: str, *, ranges: bool) -> tuple[Throw, int]:
+    """The first throw in `typed`, and where it ends. With no `d` dice it may have ranges."""
+    text = plain_keys(typed)
+    start, *expression, end = (_WITH_RANGES if ranges else _WITH_DICE).parse_string(text)
+    if count := start["times"]:
+        rest = text[start.start("dice") :]
+        raise Misspelled("Roll it that often, or multiply?", [f"{count}#{rest}", f"{count}*{rest}"])
+    if count := start["apart"]:
+        rest = text[start.start("die") :]
+        raise Misspelled("Add them up, or roll them apart?", [count + rest, f"{count}#{rest}"])
+    if end["words"] and isinstance(expression[0], int) and dialects.unread(text):
+        raise pp.ParseException(text)  # such as `4dF`, which is no 4 with a comment
+    said = ""
+    if end["words"] or end["marked"]:
+        try:
+            require_mere_words(text[: end.start("words")], end["words"], end["marked"])
+        except Misspelled as no:
+            raise Misspelled(no.why, _in_line(no.spellings, "", typed[end.end() :])) from None
+        said = comment(typed[slice(*end.span("words"))], typed[slice(*end.span("marked"))])
+    node = _by_precedence(*expression)
+    throw = Throw.of(node, int(start["repeats"] or 1), _comparison(end, node), said)
+    if not (ranges or throw.dice):
+        return _throw(typed, ranges=True)
+    return throw, end.end()
+
+
+def _in_line(spellings: Iterable[str], before: str, after: str) -> list[str]:
+    """Each spelling of one throw, with the line's other throws. A `#` would swallow later ones."""
+    if after:
+        return [f"{before}{ours}; {after}" for ours in spellings if " # " not in ours]
+    return [before + ours for ours in spellings]
+
+
+def _comparison(end: re.Match[str], node: Node) -> Comparison | None:
+    if end["target"]:
+        sign = {"≤": "<=", "≥": ">=", "==": "="}.get(end["sign"], end["sign"])
+        return Comparison(sign, int(end["target"]))
+    if not (score := end["percent"] or end["stat"]):
+        return None
+    steps = [int("".join(step.split())) for step in re.findall(_STEP, end["modifiers"] or "")]
+    named = ""
+    if end["difficulty"]:
+        name = difficulty_named(end["difficulty"])
+        if not (isinstance(node, Dice) and node.sides in DIFFICULTIES[name]):
+            raise Refusal(f"{name} goes with a lone `d25` or `d100`, as in `d25 (15) {name}`.")
+        steps, named = [DIFFICULTIES[name][node.sides]], f", {name}"
+    sums = "".join(f" {'+' if step > 0 else '-'} {abs(step)}" for step in steps)
+    return Comparison("<=", int(score) + sum(steps), True, sums and f"{int(score)}{sums}{named}")
 
 
 @lru_cache(maxsize=1024)
 def parse(text: str) -> tuple[Throw, ...]:
     """The throws in a line such as `6#4d6kh3; d20+2 for luck`. Each must have dice."""
-    throws = _read(text)
+    throws = _read(text, as_roll=True)
     if not all(throw.dice for throw in throws):
-        raise Refusal("A roll needs dice, as in `d100` or `3d4+2`.")
+        raise Refusal("A roll needs dice, as in `d100`, `3d4+2` or `4-20`.")
     return throws
 
 
-def parse_amount(text: str) -> Throw:
-    """One amount of something, which may be rolled (`1d6+2`) or not (`5`)."""
-    throw, *others = _read(text)
+def parse_amount(text: str, *, ranges: bool = False) -> Throw:
+    """One amount, rolled (`1d6+2`) or not (`5`). With `ranges`, they count beside dice too."""
+    throw, *others = _read(text, ranges=ranges)
     if others or throw.repeats > 1 or throw.comparison:
-        raise Refusal("Give one amount, as in `5` or `1d6+2`.")
+        raise NotOneAmount("Give one amount, as in `5`, `1d6+2` or `4-20`.")
     return throw
 
 
-def _read(text: str) -> tuple[Throw, ...]:
-    at_most("A roll", text, MAX_LENGTH)
+def _read(line: str, *, as_roll: bool = False, ranges: bool = False) -> tuple[Throw, ...]:
+    text = plain_keys(at_most("A roll", line, MAX_LENGTH))
     if text.count("(") > MAX_NESTING and _nesting(text) > MAX_NESTING:
         raise Refusal(f"Brackets can be nested at most {MAX_NESTING} deep.")
     throws: list[Throw] = []
+    at = 0
     try:
-        while text or not throws:
-            throw, text = _throw(text)
+        while at < len(line) or not throws:
+            throw, length = _throw(line[at:], ranges=ranges)
+            if as_roll and (doubt := dialects.false_friend(text[at : at + length], throw)):
+                spellings = [ours.rstrip("; ") for ours in doubt[1]]
+                raise Misspelled(doubt[0], _in_line(spellings, "", line[at + length :]))
             throws.append(throw)
+            at += length
+    except Misspelled as no:
+        raise Misspelled(no.why, _in_line(no.spellings, line[:at], "")) from None
     except pp.ParseException:
         if text.count("(") > text.count(")"):
             raise Refusal("A bracket is never closed. Write it as in `(1d8+4)*2`.") from None
         raise NotNotation(
-            f"I can't read {quote(text)}. Start with the dice, as in `d100` or `3d4+2 for luck`."
+            f"I can't read {quote(line[at:])}. Start with the dice, as in `d100` or `3d4+2 luck`.",
+            _in_line(dialects.unread(text[at:]), line[:at], ""),
         ) from None
     repeats = [throw.repeats for throw in throws]
     if 0 in repeats or sum(repeats) > MAX_THROWS:

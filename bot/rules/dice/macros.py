@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 
 from bot.rules.dice.grammar import parse
-from bot.rules.dice.notation import written
+from bot.rules.dice.notation import Throw, written
 from bot.rules.names import fold, tidy
-from bot.rules.refusal import Refusal, at_most, quote
+from bot.rules.refusal import Misspelled, Refusal, at_most, quote
 
 MAX_MACRO_NAME = 40
 _WORDS = r"[^\W\d](?:[\w '’]|-(?=[^\W\d])(?!d[0-9%]))*"
@@ -39,18 +39,39 @@ def with_addition(name: str, dice: str, addition: str) -> str:
         if addition.strip():
             raise Refusal(f"{name} holds several rolls, so I can't tell which to add to.")
         return dice
-    added, *more = parse(f"(0d1){addition}")  # the bracket stands in for the macro
-    if more:
-        raise Refusal("Roll a macro by itself, as in `sword+2`.")
-    rest = written(added.parts[3:])
-    multiplied = rest.startswith((" * ", " / "))
-    comparison = added.comparison or throw.comparison
+    repeats, test = f"{throw.repeats}#" * (throw.repeats > 1), throw.comparison
+    if test and test.is_check and addition.strip():
+        check = f"{repeats}{throw.reading} ({test.target}){addition}"
+        return check if _alone(check).comment else f"{check} # {throw.comment or name}"
+    added = _added(throw, addition)
+    ranges = all(die.is_range for die in (*throw.dice, *added.dice))
+    own, rest = written(throw.parts, ranges=ranges), written(added.parts[3:], ranges=ranges)
+    test = added.comparison or test
     return "".join(
         [
-            f"{throw.repeats}#" if throw.repeats > 1 else "",
-            f"({throw.reading})" if multiplied else throw.reading,
+            repeats,
+            f"({own})" if rest.startswith((" * ", " / ")) else own,
             rest,
-            f" {comparison.sign} {comparison.target}" if comparison else "",
+            f" {test.sign} {test.target}" if test else "",
             f" # {added.comment or throw.comment or name}",
         ]
     )
+
+
+def _added(macro: Throw, addition: str) -> Throw:
+    """The addition, after a bracket that stands in for the macro and its kind of dice."""
+    try:
+        added = _alone(f"(0d1){addition}")
+    except Misspelled:
+        parse(macro.reading + addition)  # to offer spellings with the macro's own dice
+        raise
+    if len(added.dice) == 1 and all(die.is_range for die in macro.dice):
+        return _alone(f"(1-2){addition}")
+    return added
+
+
+def _alone(text: str) -> Throw:
+    throw, *more = parse(text)
+    if more:
+        raise Refusal("Roll a macro by itself, as in `sword+2`.")
+    return throw

@@ -61,6 +61,7 @@ class Dice:
     most: int = MAX_SIDES
     keeps: tuple[Keep, ...] = ()
     plain: bool = True
+    is_range: bool = False  # `4-20`: one d20 that counts as at least 4
 
     def worth(self, face: int) -> int:
         return min(max(face, self.least), self.most)
@@ -110,6 +111,8 @@ Part: TypeAlias = str | Dice | Label
 class Comparison(NamedTuple):
     sign: str
     target: int
+    is_check: bool = False  # written Extacy's way, so that a modifier moves the target
+    working: str = ""  # as in `40 - 15`
 
     def holds(self, total: int) -> bool:
         return COMPARISONS[self.sign](total, self.target)
@@ -137,15 +140,15 @@ class Throw(NamedTuple):
         return written(self.parts)
 
 
-def written(parts: Iterable[Part]) -> str:
-    return "".join(
-        part
-        if isinstance(part, str)
-        else part.reading
-        if isinstance(part, Dice)
-        else f"[{part.text}]"
-        for part in parts
-    )
+def written(parts: Iterable[Part], *, ranges: bool = True) -> str:
+    """Beside `d` dice a range would be a sum, so without `ranges` it is written as its die."""
+
+    def text(part: Part) -> str:
+        if isinstance(part, Dice):
+            return part.reading if ranges or not part.is_range else f"1d{part.sides}mi{part.least}"
+        return part if isinstance(part, str) else f"[{part.text}]"
+
+    return "".join(map(text, parts))
 
 
 def _parts(node: Node) -> Iterator[Part]:

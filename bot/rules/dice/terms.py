@@ -11,7 +11,7 @@ _MODIFIER = rf"(?:(?:ro|rr){_FACES}|(?:!|e)(?:{_FACES})?|(?:mi|ma|d)[0-9]+|(?:[k
 # After a space only a whole word counts, and not one that could be a comment or another die.
 _SPACED = (
     r"\s+(?=[kepmr]\S*[0-9]|d[hl][0-9]|(?:d1|k[hl]|e)\b)"
-    rf"{_MODIFIER}++(?=$|[-+*/×÷−<>=\s;#)\[])"
+    rf"{_MODIFIER}++(?=$|[-+*/×÷<>=\s;#)\[])"
 )
 DICE = rf"(?P<count>[0-9]*)d(?P<sides>[0-9]+|%)(?P<modifiers>(?:{_MODIFIER}|{_SPACED})*+)"
 
@@ -37,6 +37,13 @@ def dice_term(count: str, sides: str, modifiers: str) -> Dice:
             "Leave one that stops it, as in `1d6!` or `1d6rr1`."
         )
     return dice
+
+
+def range_term(low: int, high: int) -> Dice:
+    die = dice_term("1", str(high), "")
+    if not low:
+        raise Refusal(f"A range starts at 1 or more. From 0, write `d{high + 1}-1`.")
+    return Dice(1, die.sides, f"{low}-{high}", least=low, plain=False, is_range=True)
 
 
 def _modified(count: int, sides: int, modifiers: str) -> Dice:

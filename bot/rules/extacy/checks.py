@@ -1,27 +1,11 @@
 """Action Checks on a d25, Skill Checks on a d100, and their situation modifiers."""
 
+from bot.rules.dice.difficulties import ACTION_DIE, DIFFICULTIES, SKILL_DIE
 from bot.rules.dice.notation import Roll
 from bot.rules.names import fold, listed, pick
 from bot.rules.outcomes import Check, Modifier, Score, read_modifier
 from bot.rules.refusal import Refusal, quote
 from bot.rules.switches import Switches
-
-ACTION_DIE = 25
-SKILL_DIE = 100
-
-DIFFICULTIES = {
-    "Average": {SKILL_DIE: 0, ACTION_DIE: 0},
-    "Challenging": {SKILL_DIE: -5, ACTION_DIE: -3},
-    "Hard": {SKILL_DIE: -10, ACTION_DIE: -5},
-    "Moderately Hard": {SKILL_DIE: -10, ACTION_DIE: -5},
-    "Very Hard": {SKILL_DIE: -15, ACTION_DIE: -10},
-    "Near Impossible": {SKILL_DIE: -25, ACTION_DIE: -15},
-}
-
-
-def describe_difficulty(name: str) -> str:
-    chart = DIFFICULTIES[name]
-    return f"{name}: {chart[ACTION_DIE]} on d{ACTION_DIE}, {chart[SKILL_DIE]}% on d{SKILL_DIE}"
 
 
 def stat(name: str, value: int) -> Score:

@@ -1,30 +1,31 @@
 """The Extacy sheet."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import ClassVar, Literal, Self
 
-from bot.rules.damage import DAMAGE, Rolled, read_damage
+from bot.rules.damage import Rolled, looks_like_damage, read_damage
 from bot.rules.dice.notation import Roll
-from bot.rules.entries import Gear, gear, health, whole
+from bot.rules.entries import Ability, Entry, Gear, Heading, Rating
 from bot.rules.extacy import reading
 from bot.rules.extacy.checks import percent, roll_check, situation_modifier, stat
 from bot.rules.extacy.combat import MAX_SOAK, evade_hit, roll_attack, through_soak
 from bot.rules.names import fold, hint, pick
 from bot.rules.outcomes import Attack, Check, Evasion, Hit, Modifier, Score, Wound, bare_score
+from bot.rules.reading.meanings import Reader
 from bot.rules.refusal import Refusal, quote
 from bot.rules.sheet import Sheet, Words
-from bot.rules.stat_block import Entry, Heading, Key, Line
 from bot.rules.switches import Switches
 
 
 class Hero(Sheet):
-    aliases: ClassVar[dict[str, str]] = reading.ALIASES
+    reader: ClassVar[Reader] = reading
     words: ClassVar[Words] = Words(
         game="Extacy",
         health="HP",
         damage="Damage",
         armor="Soak",
+        rating="Stat",
+        ability="Skill",
         unit="%",
         merits=False,
         headings={
@@ -54,7 +55,7 @@ class Hero(Sheet):
         scores = {name: stat(name, value) for name, value in self.stats.items()}
         for name, value in self.skills.items():
             # A skill that shares a stat's name must still be reachable.
-            shared = fold(name) in map(fold, self.stats)
+            shared = fold(self.proper_name(name)) in map(fold, self.stats)
             scores[f"{name} skill" if shared else name] = percent(name, value)
         return scores
 
@@ -65,7 +66,9 @@ class Hero(Sheet):
         if (number := bare_score(typed)) is not None:
             return percent("", number) if "%" in typed else stat("", number)
         scores = self._scores()
-        if name := pick(self.aliases.get(fold(typed), typed), scores, "score"):
+        if name := pick(
+            typed if fold(typed) in map(fold, scores) else self.proper_name(typed), scores, "score"
+        ):
             return scores[name]
         raise Refusal(
             f"There is no stat or skill {quote(typed)} on the sheet.{hint(typed, list(scores))} "
@@ -79,8 +82,8 @@ class Hero(Sheet):
         return roll_check(score, modifier, roll, switches)
 
     def weapon(self, typed: str | None) -> Gear:
-        if typed is not None and re.fullmatch(DAMAGE, typed.strip().lower()):
-            return Gear(name="", dice=typed)
+        if typed is not None and looks_like_damage(typed):
+            return Gear(name="", dice=str(read_damage(typed)))
         weapon = self.carried(typed) if typed is not None else next(iter(self.weapons), None)
         if weapon is None or not weapon.dice:
             raise Refusal(
@@ -113,26 +116,24 @@ class Hero(Sheet):
         percents = {"Hit": self.hit_percent, "Evade": self.evade_percent}
         return [
             *self.health_entry(pools),
-            *(Entry(Heading.RATINGS, n, f"{v}%") for n, v in percents.items() if v is not None),
-            *(Entry(Heading.RATINGS, name, str(value)) for name, value in self.stats.items()),
-            *(Entry(Heading.ABILITIES, name, f"{value}%") for name, value in self.skills.items()),
-            *self.gear_entries(),
+            *(Rating(name=n, value=v, percent=True) for n, v in percents.items() if v is not None),
+            *(Rating(name=name, value=value) for name, value in self.stats.items()),
+            *(Ability(name=name, score=score) for name, score in self.skills.items()),
+            *self.gear,
             *self.notes_entry(),
         ]
 
-    def understand(self, line: Line, on_sheet: Mapping[Key, Entry]) -> Entry:
-        return reading.understand(line, on_sheet.values())
-
     def rebuilt(self, entries: Sequence[Entry]) -> Self:
-        under = {h: [entry for entry in entries if entry.heading is h] for h in Heading}
-        ratings = {entry.name: entry for entry in under[Heading.RATINGS]}
-        hit_points = health(ratings.pop("HP", None), self.health)
-        stats = {name: whole(entry) for name, entry in ratings.items()}
+        stats = {entry.name: int(entry.value) for entry in entries if isinstance(entry, Rating)}
         return self.but(
-            health=hit_points,
             hit_percent=stats.pop("Hit", None),
             evade_percent=stats.pop("Evade", None),
             stats=stats,
-            skills={entry.name: whole(entry) for entry in under[Heading.ABILITIES]},
-            gear=tuple(gear(entry, MAX_SOAK) for entry in under[Heading.GEAR]),
+            skills={entry.name: entry.score for entry in entries if isinstance(entry, Ability)},
         )
+
+    def gaps(self) -> list[str]:
+        gaps = super().gaps()
+        if self.hit_percent is None and any(weapon.hit is None for weapon in self.weapons):
+            gaps.append("No Hit%: cannot attack.")
+        return gaps

@@ -1,14 +1,13 @@
 """The Lejendary Adventure sheet."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field
 
-from bot.rules.damage import DAMAGE, Rolled, read_damage
+from bot.rules.damage import Rolled, looks_like_damage, read_damage
 from bot.rules.dice.notation import Roll
-from bot.rules.entries import Gear, health, whole
+from bot.rules.entries import Ability, Detail, Entry, Gear, Heading, Rating
 from bot.rules.lejendary import reading
 from bot.rules.lejendary.checks import SPEED_MULTIPLES, SPEED_TIMES, roll_check, speed_score
 from bot.rules.lejendary.combat import HARM_DIE, roll_attack, roll_harm, through_armor
@@ -27,19 +26,21 @@ from bot.rules.outcomes import (
     read_modifier,
 )
 from bot.rules.pool import Pool
+from bot.rules.reading.meanings import Reader
 from bot.rules.refusal import Ask, Refusal, quote
 from bot.rules.sheet import Sheet, Words
-from bot.rules.stat_block import Entry, Heading, Key, Line
 from bot.rules.switches import Switches
 
 
 class Avatar(Sheet):
-    aliases: ClassVar[dict[str, str]] = reading.ALIASES
+    reader: ClassVar[Reader] = reading
     words: ClassVar[Words] = Words(
         game="Lejendary Adventure",
         health="Health",
         damage="Harm",
         armor="Armor",
+        rating="Base Rating",
+        ability="Ability",
         unit="",
         merits=True,
         headings={heading: heading.title() for heading in Heading},
@@ -106,7 +107,7 @@ class Avatar(Sheet):
             return Score("", number)
         scores = self.abilities | self.base_ratings
         times = SPEED_TIMES.fullmatch(fold(typed))
-        name = pick("Speed" if times else self.aliases.get(fold(typed), typed), scores, "score")
+        name = pick("Speed" if times else self.proper_name(typed), scores, "score")
         if name is None:
             near = nearest(typed, self.abilities)
             raise Ask(
@@ -131,8 +132,8 @@ class Avatar(Sheet):
     def weapon(self, typed: str | None) -> Gear:
         if typed is None:
             return self.weapons[0] if self.weapons else Gear(name="")
-        if re.fullmatch(DAMAGE, typed.strip().lower()):
-            return Gear(name="", dice=typed)
+        if looks_like_damage(typed):
+            return Gear(name="", dice=str(read_damage(typed)))
         return self.carried(typed)
 
     def attack(self, weapon: Gear, modifier: Modifier, roll: Roll) -> Attack:
@@ -155,45 +156,62 @@ class Avatar(Sheet):
         return through_armor(hit, rolled + extra, self.armor)
 
     def entries(self, *, pools: bool = True) -> list[Entry]:
-        ratings = {
-            name: f"{value:g}" for name, value in self.base_ratings.items() if name != "Health"
-        }
-        others = {"AEP": self.aeps if pools else None, "Tablets": self.tablets, **self.details}
+        ratings = [Rating(name=n, value=v) for n, v in self.base_ratings.items() if n != "Health"]
+        if pools and self.aeps:
+            ratings.append(Rating(name="AEP", value=self.aeps.maximum, current=self.aeps.current))
+        if self.tablets is not None:
+            ratings.append(Rating(name="Tablets", value=self.tablets))
         return [
             *self.health_entry(pools),
-            *(
-                Entry(Heading.RATINGS, n, str(v))
-                for n, v in (ratings | others).items()
-                if v is not None
-            ),
-            *(Entry(Heading.ABILITIES, name, str(score)) for name, score in self.abilities.items()),
-            *self.gear_entries(),
-            *map(reading.power_entry, self.powers),
+            *ratings,
+            *(Detail(name=name, text=text) for name, text in self.details.items()),
+            *(Ability(name=name, score=score) for name, score in self.abilities.items()),
+            *self.gear,
+            *self.powers,
             *self.notes_entry(),
         ]
 
-    def understand(self, line: Line, on_sheet: Mapping[Key, Entry]) -> Entry:
-        return reading.understand(line, on_sheet)
-
     def rebuilt(self, entries: Sequence[Entry]) -> Self:
-        under = {h: [entry for entry in entries if entry.heading is h] for h in Heading}
-        ratings = {entry.name: entry for entry in under[Heading.RATINGS]}
-        numbers = {
-            n: whole(ratings[n]) for n in ("Precision", "Intellect", "Tablets") if n in ratings
-        }
-        speed = reading.speed(ratings["Speed"]) if "Speed" in ratings else None
+        ratings = {entry.name: entry for entry in entries if isinstance(entry, Rating)}
+        whole = {name: int(rating.value) for name, rating in ratings.items()}
+        details = {entry.name: entry.text for entry in entries if isinstance(entry, Detail)}
+        speed = ratings["Speed"].value if "Speed" in ratings else None
         return self.but(
-            health=health(ratings.get("Health"), self.health),
-            precision=numbers.get("Precision"),
+            precision=whole.get("Precision"),
             speed=speed,
-            intellect=numbers.get("Intellect"),
-            aeps_spent=reading.aeps_spent(ratings.get("AEP"), speed, self.aeps),
-            details={name: ratings[name].value for name in reading.DETAILS if name in ratings},
-            abilities={entry.name: whole(entry) for entry in under[Heading.ABILITIES]},
-            gear=tuple(map(reading.lejendary_gear, under[Heading.GEAR])),
-            powers=tuple(map(reading.power, under[Heading.POWERS])),
-            tablets=numbers.get("Tablets"),
+            intellect=whole.get("Intellect"),
+            aeps_spent=self._aeps_spent(ratings.get("AEP"), speed),
+            details={name: details[name] for name in reading.DETAILS if name in details},
+            abilities={entry.name: entry.score for entry in entries if isinstance(entry, Ability)},
+            powers=tuple(entry for entry in entries if isinstance(entry, Power)),
+            tablets=whole.get("Tablets"),
         )
+
+    def _aeps_spent(self, given: Rating | None, speed: float | None) -> int:
+        """Their maximum follows from Speed, so `aep 30` gives what is left."""
+        maximum = int((speed or 0) * AEPS_PER_SPEED)
+        if given is None:
+            return maximum - self.aeps.resized(maximum).current if self.aeps else 0
+        left = int(given.value) if given.current is None else given.current
+        if (
+            speed is None
+            or left > maximum
+            or (given.current is not None and given.value != maximum)
+        ):
+            raise Refusal(
+                f"{quote(self.written(given))}: The most AEPs are Speed x{AEPS_PER_SPEED}, "
+                f"which is {maximum} here."
+            )
+        return maximum - left
+
+    def rested(self) -> Self:
+        return super().rested().but(aeps_spent=0)
+
+    def gaps(self) -> list[str]:
+        gaps = super().gaps()
+        if "Weapons" not in self.abilities and self.precision is None:
+            gaps.append("No Weapons or Precision: cannot attack.")
+        return gaps
 
     def missing(self) -> list[str]:
         return [name for name in ("Health", "Precision", "Speed") if name not in self.base_ratings]

@@ -4,13 +4,16 @@ from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field
 
-from bot.rules.entries import Edit
+from bot.rules.damage import read_damage
+from bot.rules.entries import Ability, Edit, Entry, Rating
+from bot.rules.lejendary import reading
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.lejendary.powers import PSYCHOGENICS, Power
-from bot.rules.lejendary.reading import power_entry
-from bot.rules.names import fold, hint, pick
-from bot.rules.refusal import Refusal, quote
-from bot.rules.stat_block import Entry, Heading, Line, entry_name
+from bot.rules.names import fold, hint, pick, titled
+from bot.rules.outcomes import MAX_SCORE
+from bot.rules.pool import MAX_POOL
+from bot.rules.reading.shapes import entry_name
+from bot.rules.refusal import Refusal, quote, within
 from bot.rules.value import Value
 
 MAX_AWARD = 1_000_000
@@ -85,7 +88,7 @@ def for_sale(avatar: Avatar) -> list[str]:
 
 
 def raise_score(avatar: Avatar, typed: str, points: int) -> Purchase:
-    name = pick(avatar.aliases.get(fold(typed), typed), [*for_sale(avatar), "Intellect"], "on")
+    name = pick(avatar.proper_name(typed), [*for_sale(avatar), "Intellect"], "on")
     if name is None:
         raise Refusal(
             f"There is no {quote(typed)} on the sheet.{hint(typed, for_sale(avatar))} "
@@ -95,41 +98,42 @@ def raise_score(avatar: Avatar, typed: str, points: int) -> Purchase:
         raise Refusal("Merits do not buy Intellect. Try an Ability, Health, Precision or Speed.")
     if name in RATING_PRICES:
         rating = avatar.base_ratings[name]
-        entry = Entry(Heading.RATINGS, name, f"{rating + points:g}")
-        return Purchase(
-            f"{name} {rating:g} → {entry.value}", (RATING_PRICES[name],) * points, entry
-        )
+        within(name, int(rating) + points, 0, MAX_POOL if name == "Health" else MAX_SCORE)
+        raised = Rating(name=name, value=rating + points)
+        prices = (RATING_PRICES[name],) * points
+        return Purchase(f"{name} {rating:g} → {raised.value:g}", prices, raised)
     score = avatar.abilities[name]
     prices = tuple(map(point_price, range(score, score + points)))
-    entry = Entry(Heading.ABILITIES, name, str(score + points))
-    return Purchase(f"{name} {score} → {entry.value}", prices, entry, name)
+    entry = Ability(name=name, score=within(name, score + points, 0, MAX_SCORE))
+    return Purchase(f"{name} {score} → {entry.score}", prices, entry, name)
 
 
 def ability_name(typed: str) -> str:
     """The name as a sheet would have it, if it can be an Ability's."""
-    text = f"{entry_name(typed, typed)} {NEW_ABILITY_SCORE}"
-    entry = Avatar().understand(Line(Heading.ABILITIES, text), {})
-    if entry.heading is not Heading.ABILITIES:
-        raise Refusal(f"{entry.name} is not an Ability. Name one such as `Stealth`.")
-    return entry.name
+    name = Avatar.proper_name(titled(entry_name(typed, typed)))
+    if name in (*reading.RATINGS, "Armor", "Merits"):
+        raise Refusal(f"{name} is not an Ability. Name one such as `Stealth`.")
+    return name
 
 
 def learn_ability(avatar: Avatar, typed: str) -> Purchase:
     name = ability_name(typed)
     if fold(name) in map(fold, avatar.abilities):
         raise Refusal(f"{name} is already on the sheet. Raise it with `/merits spend`.")
-    entry = Entry(Heading.ABILITIES, name, str(NEW_ABILITY_SCORE))
-    return Purchase(f"New Ability {entry}", (NEW_ABILITY_PRICE,), entry, name)
+    entry = Ability(name=name, score=NEW_ABILITY_SCORE)
+    return Purchase(f"New Ability {avatar.written(entry)}", (NEW_ABILITY_PRICE,), entry, name)
 
 
 def learn_power(avatar: Avatar, typed: str, grade: int, dice: str | None) -> Purchase:
     name = entry_name(typed, typed)
     if any(fold(name) == fold(power.name) for power in avatar.powers):
         raise Refusal(f"{name} is already on the sheet; `/powers` lists them all.")
-    entry = power_entry(Power(name=name, ability=PSYCHOGENICS, grade=grade, dice=dice))
+    entry = Power(
+        name=name, ability=PSYCHOGENICS, grade=grade, dice=dice and str(read_damage(dice))
+    )
     note = (
         ""
         if PSYCHOGENICS in avatar.abilities
         else f"It is cast with {PSYCHOGENICS}, which is not on the sheet yet."
     )
-    return Purchase(f"New Power {entry}", (NEW_POWER_PRICE,), entry, note=note)
+    return Purchase(f"New Power {avatar.written(entry)}", (NEW_POWER_PRICE,), entry, note=note)

@@ -6,10 +6,10 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
+from bot.rules.entries import Entry, Heading
 from bot.rules.lejendary.initiative import SECONDS_PER_COUNT
 from bot.rules.names import fold
 from bot.rules.refusal import Refusal, quote
-from bot.rules.value import Value
 
 AEPS_PER_SPEED = 4
 POWERS_PER_TABLET = 4
@@ -50,8 +50,9 @@ def read_grade(typed: str) -> int:
     raise Refusal(f"{quote(typed)} is not a Grade. They run from `I` to `X`.")
 
 
-class Power(Value):
-    name: str
+class Power(Entry):
+    heading = Heading.POWERS
+
     ability: str
     grade: Annotated[int, Field(ge=min(GRADES), le=max(GRADES))]
     dice: str | None = None
@@ -64,6 +65,10 @@ class Power(Value):
     @property
     def needs_tablet(self) -> bool:
         return self.ability != PSYCHOGENICS
+
+    def said(self, unit: str) -> str:
+        facts = (self.ability, self.cost.numeral, self.dice, "erased" if self.erased else None)
+        return " ".join(filter(None, facts))
 
 
 def inscribed(powers: Sequence[Power], tablets: int | None) -> list[Power]:

@@ -1,126 +1,164 @@
-"""What the entries of a Lejendary stat block mean."""
+"""What the entries of a Lejendary sheet mean."""
 
 import re
-from collections.abc import Container
 
-from bot.rules.damage import DAMAGE, read_damage
-from bot.rules.entries import Gear, gear, gear_entry, mistake, sounds_like_armor, whole
-from bot.rules.lejendary.powers import (
-    AEPS_PER_SPEED,
-    POWER_ABILITIES,
-    PSYCHOGENICS,
-    Power,
-    read_grade,
-)
+from bot.rules.damage import read_damage
+from bot.rules.entries import Ability, Detail, Entry, Heading, Rating
+from bot.rules.keyboards import plain_keys
+from bot.rules.lejendary.powers import GRADES, POWER_ABILITIES, PSYCHOGENICS, Power, read_grade
 from bot.rules.names import fold, tidy, titled
 from bot.rules.outcomes import MAX_SCORE
-from bot.rules.pool import Pool
+from bot.rules.reading import meanings
+from bot.rules.reading.meanings import GEAR_KINDS, Doubt, OnSheet
+from bot.rules.reading.shapes import MAX_ENTRY, Shape, entry_name
+from bot.rules.reading.stat_block import Kind, Line
 from bot.rules.refusal import Refusal, quote
-from bot.rules.stat_block import Entry, Heading, Key, Line, entry_name, shape
+from bot.rules.vocabulary import (
+    is_bookkeeping,
+    is_shield_or_helm,
+    sounds_like_a_weapon,
+    sounds_like_armor,
+)
 
 BASE_RATINGS = ("Health", "Precision", "Speed", "Intellect")
-DETAILS = ("Order", "Rank", "Race")
-_NUMBERS = (*BASE_RATINGS, "AEP", "Tablets")
-ALIASES = {fold(name): name for name in (*_NUMBERS, *DETAILS, "Armor", "Weapons")} | {
-    "hp": "Health",
-    "prec": "Precision",
-    "spd": "Speed",
-    "aeps": "AEP",
-    "armour": "Armor",
-    "weapon": "Weapons",
+DETAILS: tuple[str, ...] = ("Order", "Rank", "Race")
+RATINGS: tuple[str, ...] = (*BASE_RATINGS, "AEP", "Tablets")
+KNOWN = {
+    **{fold(name): name for name in (*RATINGS, "Armor", "Weapons")},
+    **dict.fromkeys(["h", "hp", "hit points", "hitpoints", "health points", "max hp"], "Health"),
+    **dict.fromkeys(["p", "prec"], "Precision"),
+    **dict.fromkeys(["s", "spd"], "Speed"),
+    **dict.fromkeys(["aeps", "activation energy points"], "AEP"),
+    **dict.fromkeys(["armour", "armor protection", "armor points"], "Armor"),
+    **dict.fromkeys(["weapon", "weapons ability"], "Weapons"),
     "psychogenic": PSYCHOGENICS,
 }
+USUAL_SCORES = range(20, 201)  # a new Ability starts at 20
 
-# A shield with a number as high as a new Ability's is an Ability.
-_PLAINLY_ARMOR = re.compile(r"(armou?r|\b(chain|plate)?mail) \S+$|\b(shield|helm|helmet) 1?[0-9]$")
+_ABILITIES = frozenset(map(fold, POWER_ABILITIES)) | {
+    *("alchemia", "arcana", "archery", "chivalry", "commerce", "creativity", "divination"),
+    *("evaluation", "hunting", "learning", "luck", "mechanics", "metallurgy", "minstrelsy"),
+    *("nature", "panprobability", "pantology", "physique", "planning", "pretense", "ranging"),
+    *("rustic", "savagery", "scrutiny", "stealth", "swashbuckling", "tricks", "unarmed combat"),
+    *("urbane", "waterfaring", "waylaying", "weapons"),
+}
 _DETAIL = re.compile(rf"({'|'.join(DETAILS)})(?: ?[:=] ?| )(.+)", re.IGNORECASE)
-_POWER_VALUE = (
-    rf"(?P<ability>{'|'.join(POWER_ABILITIES)}?) (?:grade )?(?P<grade>[ivx]+|[0-9]+)"
-    rf"(?: (?P<dice>{DAMAGE}))?(?P<erased> erased)?"
-)
-_POWER = re.compile(rf"(?P<name>.+?)(?: ?[:=] ?| )(?P<value>{_POWER_VALUE})", re.IGNORECASE)
+_ABILITY = f"{'|'.join(POWER_ABILITIES)}?"
+_GRADE = rf"[ivx]+|[0-9]+|{'|'.join(grade.name for grade in GRADES.values())}"
+_POWER_FORMS = [
+    re.compile(rf"(?P<name>.+?)[-:=( ]+{middle}(?: grade)?(?P<rest>[,:() ].*)?", re.IGNORECASE)
+    for middle in (
+        rf"(?P<ability>{_ABILITY})[,( ]+(?:grade:? )?(?P<grade>{_GRADE})",
+        rf"(?:grade )?(?P<grade>{_GRADE})[, ]+(?P<ability>{_ABILITY})",
+    )
+]
 
 
-def understand(line: Line, on_sheet: Container[Key]) -> Entry:
-    """`on_sheet` holds the keys of the entries that the sheet already has."""
-    power = _POWER.fullmatch(line.text[:200])
+def is_usual_score(name: str) -> bool:
+    return fold(name) in _ABILITIES
+
+
+def whole_line(line: Line) -> Entry | None:
+    if line.kind:
+        return None
+    keys = plain_keys(line.text) if len(line.text) <= MAX_ENTRY else ""
+    forms = _POWER_FORMS if line.heading is Heading.POWERS else _POWER_FORMS[:1]
+    power = next(filter(None, (form.fullmatch(keys) for form in forms)), None)
     # Outside its heading, `Dark Sorcery 40` is an Ability rather than a Power of Grade 40.
-    if power and (line.heading is Heading.POWERS or power["grade"].isalpha()):
-        return Entry(Heading.POWERS, entry_name(power["name"], line.text), power["value"])
+    if power and (line.heading is Heading.POWERS or power["grade"][0].isalpha()):
+        return _power(line.text, power)
     detail = _DETAIL.fullmatch(line.text)
     # Under Abilities or gear, `Race Lore 30` is one of those; `race: Elf` is a detail anywhere.
     if detail and (line.heading in (None, Heading.RATINGS) or re.match(r"\w+ ?[:=]", line.text)):
-        return Entry(Heading.RATINGS, ALIASES[fold(detail[1])], tidy(detail[2]))
-    return _by_shape(line, on_sheet)
+        return Detail(name=fold(detail[1]).title(), text=tidy(detail[2]))
+    return None
 
 
-def _by_shape(line: Line, on_sheet: Container[Key]) -> Entry:
-    name, arms, number = shape(line.text)
-    known = ALIASES.get(fold(name))
-    if fold(name) in ("merit", "merits"):
+def _power(text: str, parts: re.Match[str]) -> Power:
+    typed = fold(parts["ability"])
+    ability = KNOWN.get(typed, typed.capitalize())
+    words = re.sub("[,:()]", " ", parts["rest"] or "").lower().split()
+    dice = " ".join(word for word in words if word not in ("erased", "harm", "damage"))
+    return Power(
+        name=entry_name(text[: parts.end("name")], text),
+        ability=ability,
+        grade=read_grade(parts["grade"]),
+        dice=str(read_damage(dice)) if dice else None,
+        erased="erased" in words and ability != PSYCHOGENICS,
+    )
+
+
+def kind_of(shape: Shape, heading: Heading | None, on_sheet: OnSheet) -> Kind | Doubt:
+    name = fold(shape.name)
+    known = KNOWN.get(name)
+    if name in ("merit", "merits"):
         raise Refusal("Merits are not written on the sheet. A GM gives them with `/merits award`.")
-    if known in (*_NUMBERS, *DETAILS) and (number or arms):
-        return Entry(Heading.RATINGS, known, number or arms)
-    if known in ("Armor", "Weapons") and number:
-        return Entry(Heading.GEAR if known == "Armor" else Heading.ABILITIES, known, number)
-    if line.heading is Heading.POWERS:
+    if known in RATINGS and (shape.number or (shape.dice and len(name) > 1)):
+        return Kind.RATING
+    if known and shape.number and not shape.means:
+        return Kind.ARMOR if known == "Armor" else Kind.ABILITY
+    if heading is Heading.POWERS:
         raise Refusal(
-            f"I can't read the Power {quote(line.text)}. Give its name, Ability and Grade, "
+            f"I can't read the Power {quote(shape.text)}. Give its name, Ability and Grade, "
             "as in `Fire Lance enchantment VII 3d20`."
         )
-    if number and (Heading.ABILITIES, fold(name)) in on_sheet and not sounds_like_armor(name):
-        return Entry(Heading.ABILITIES, known or titled(name), number)
-    worn = (Heading.GEAR, fold(name)) in on_sheet or _PLAINLY_ARMOR.search(f"{fold(name)} {number}")
-    if arms or line.heading is Heading.GEAR or (worn and line.heading is not Heading.ABILITIES):
-        return gear_entry(name, arms or number)
-    if not number:
-        raise Refusal(
-            f"{quote(line.text)} needs a plain number or dice, as in `stealth 35` or `sword d20`. "
-            "Other things go under `gear:` or `notes:`."
-        )
-    return Entry(Heading.ABILITIES, known or titled(name), number)
+    if kind := meanings.evident_gear(shape):
+        return kind
+    if shape.number:
+        return _kind_of_number(shape, heading, on_sheet)
+    first = name.split()[0]
+    if heading is not Heading.GEAR and (first in KNOWN or is_usual_score(first)):
+        raise shape.mistake(f"It needs a number in digits, as in `{first} 12`.")
+    return meanings.without_a_number(shape, heading, on_sheet)
 
 
-def speed(entry: Entry) -> float:
-    number = re.fullmatch(r"([0-9]{1,3})(?:[.,](50?|00?))?", entry.value or "")
-    if not number:
-        raise mistake(
-            entry, f"Speed is a whole or half point up to {MAX_SCORE}, as in `speed 10.5`."
-        )
-    return float(f"{number[1]}.{number[2] or 0}")
+def _kind_of_number(shape: Shape, heading: Heading | None, on_sheet: OnSheet) -> Kind | Doubt:
+    name, digits = fold(shape.name), re.match("[0-9]{0,9}", shape.number)
+    number = int(digits[0] or 0) if digits else 0
+    if shape.dice or shape.hit or shape.quantity:
+        return meanings.gear_by_name(shape, heading, on_sheet) or Doubt([*GEAR_KINDS, Kind.NOTE])
+    armor = sounds_like_armor(name)
+    had = (Heading.ABILITIES, name) in on_sheet and not armor
+    if heading is Heading.ABILITIES or had or is_usual_score(name):
+        return Kind.ABILITY
+    kinds = [Kind.ABILITY, *GEAR_KINDS, Kind.NOTE]
+    if (Heading.ABILITIES, name) in on_sheet and heading is not Heading.GEAR:
+        return Doubt(kinds)
+    kind = meanings.gear_by_name(shape, heading, on_sheet)
+    if kind is None and is_shield_or_helm(name) and number < USUAL_SCORES.start:
+        kind = Kind.ARMOR
+    if kind:
+        return Doubt(kinds) if shape.unit == "%" else kind
+    near = meanings.near_miss(name, (*RATINGS, "Armor", "Weapons", *POWER_ABILITIES), on_sheet)
+    odd_name = armor or sounds_like_a_weapon(name) or is_bookkeeping(name) or len(name) < 3
+    odd_number = shape.unit != "%" and (
+        shape.unit or shape.number_first or number not in USUAL_SCORES
+    )
+    if near or odd_name or odd_number or heading is Heading.GEAR:
+        return Doubt(kinds, near)
+    return Kind.ABILITY
 
 
-def aeps_spent(entry: Entry | None, speed: float | None, was: Pool | None) -> int:
-    maximum = int((speed or 0) * AEPS_PER_SPEED)
-    if entry is None:
-        return maximum - was.resized(maximum).current if was else 0
-    current, *top = (entry._replace(value=part.strip()) for part in str(entry.value).split("/"))
-    if speed is None or (top and whole(top[0], most=10**9) != maximum):
-        raise mistake(entry, f"The most AEPs are Speed x{AEPS_PER_SPEED}, which is {maximum} here.")
-    return maximum - whole(current, most=maximum)
-
-
-def lejendary_gear(entry: Entry) -> Gear:
-    item = gear(entry, MAX_SCORE)
+def entry(shape: Shape, kind: Kind) -> Entry:
+    known = KNOWN.get(fold(shape.name))
+    if kind is Kind.RATING:
+        return _rating(known or shape.name, shape)
+    if kind is Kind.ABILITY:
+        return Ability(name=known or titled(shape.name), score=shape.whole(0, MAX_SCORE))
+    if known == "Armor":
+        shape = shape._replace(name=known)
+    item = meanings.gear(shape, kind, MAX_SCORE)
     if item.hit is not None:
-        raise mistake(entry, "Every weapon hits by the Weapons Ability; leave `hit` out.")
+        raise shape.mistake("Every weapon hits by the Weapons Ability; leave `hit` out.")
     return item
 
 
-def power(entry: Entry) -> Power:
-    parts = re.fullmatch(_POWER_VALUE, entry.value or "", re.IGNORECASE)
-    if not parts:
-        raise mistake(entry, "Give an Ability and a Grade, as in `Mend theurgy II`.")
-    ability = ALIASES.get(fold(parts["ability"]), fold(parts["ability"]).capitalize())
-    try:
-        grade = read_grade(parts["grade"])
-        dice = str(read_damage(parts["dice"])) if parts["dice"] else None
-    except Refusal as refusal:
-        raise mistake(entry, str(refusal)) from None
-    erased = bool(parts["erased"]) and ability != PSYCHOGENICS
-    return Power(name=entry.name, ability=ability, grade=grade, dice=dice, erased=erased)
-
-
-def power_entry(power: Power) -> Entry:
-    parts = (power.ability, power.cost.numeral, power.dice, "erased" if power.erased else None)
-    return Entry(Heading.POWERS, power.name, " ".join(filter(None, parts)))
+def _rating(name: str, shape: Shape) -> Rating:
+    if name in ("Health", "AEP"):
+        return meanings.pool(name, shape, least=int(name == "Health"))
+    if name != "Speed":
+        return Rating(name=name, value=shape.whole(0, MAX_SCORE))
+    number = re.fullmatch(r"([0-9]{1,3})(?:[.,](50?|00?))?", shape.number)
+    if not number:
+        raise shape.mistake(f"Speed is a whole or half point up to {MAX_SCORE}, as in `10.5`.")
+    return Rating(name=name, value=float(f"{number[1]}.{number[2] or 0}"))

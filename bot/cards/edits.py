@@ -1,0 +1,80 @@
+"""The form, and cards for what an edit changes."""
+
+from collections.abc import Sequence
+
+from bot.cards.card import Box, Button, Card, File, Form, Tone, Verb, button
+from bot.cards.sheets import with_its_use
+from bot.cards.text import as_many_as_fit, aside, lines, plain
+from bot.records.characters import Character
+from bot.records.offers import Draft
+from bot.rules.entries import Gear, Heading, difference
+from bot.rules.games import GAMES
+from bot.rules.sheet import Sheet
+
+_NOTES_SHOWN = 1_000
+
+
+def form(draft: Draft, offer: str) -> Form:
+    words = GAMES[draft.game].blank.words
+    readers = "only GMs can read these" if draft.npc else "the table can read these"
+    boxes = [
+        Box(
+            f"{title} ({readers})" if heading is Heading.NOTES else title,
+            title.lower(),
+            draft.boxes.get(heading, ""),
+            words.examples.get(heading, ""),
+        )
+        for heading, title in words.headings.items()
+    ]
+    return Form(draft.name, button("", Verb.SUBMIT, offer).id, boxes)
+
+
+def changes(before: Sheet, after: Sheet) -> list[str]:
+    """What an edit did, in plain text."""
+    old, words = {entry.key: entry for entry in before.entries()}, after.words
+    edit = difference(before.entries(), after.entries())
+    told = [
+        "Notes removed" if entry.heading is Heading.NOTES else f"Removed {before.written(entry)}"
+        for key, entry in old.items()
+        if key in edit.removed
+    ]
+    for entry in edit.entries:
+        was = old.get(entry.key)
+        if entry.heading is Heading.NOTES:
+            told.append("Notes changed")
+        elif was is None and isinstance(entry, Gear):
+            told.append(f"Added {with_its_use(after, entry)}")
+        elif was is None:
+            told.append(f"Added {after.written(entry)} to {words.headings[entry.heading]}")
+        else:
+            said = entry.said(words.unit) if entry.name == was.name else ""
+            told.append(f"{before.written(was)} → {said or after.written(entry)}")
+    if before.armor != after.armor and sum(item.armor is not None for item in after.gear) > 1:
+        told.append(f"{words.armor} in all: {after.armor}{words.unit}")
+    return told or ["The order of entries changed"]
+
+
+def edit_card(was: Character, now: Character) -> Card:
+    told = list(map(plain, changes(was.sheet, now.sheet)))
+    gaps = [aside(gap) for gap in now.sheet.gaps() if gap not in was.sheet.gaps()]
+    text = lines(as_many_as_fit(told, 3_000), *gaps)
+    return Card(f"{now.name}'s sheet is changed", text, private=now.npc)
+
+
+def pending_edits_card(
+    edits: Sequence[tuple[Character, Sheet]], why: str, buttons: Sequence[Button]
+) -> Card:
+    """The GM sees all that would be approved, in a file if it does not fit."""
+    told = []
+    for character, sheet in edits:
+        told += [f"{character.name}: {change}" for change in changes(character.sheet, sheet)]
+        old = character.sheet.notes
+        if sheet.notes not in ("", old):
+            added = old and sheet.notes.startswith(f"{old}\n")
+            told.append(f"Added: “{sheet.notes[len(old) + 1 :]}”" if added else f"“{sheet.notes}”")
+    rows = list(map(plain, told))
+    text = as_many_as_fit(rows)
+    file = None if text == "\n".join(rows) else File("changes.txt", "\n".join(told).encode())
+    return Card(
+        "This waits for a GM", lines(text, aside(why)), Tone.WAITING, buttons=buttons, file=file
+    )

@@ -1,0 +1,99 @@
+"""Finding the table among a file's rows: its header, and which way it runs."""
+
+import re
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from bot.files.grids import HEADER_WITHIN, SEPARATORS, Row, counted, csv_rows
+from bot.rules.games import GAMES
+from bot.rules.names import fold
+from bot.rules.reading.shapes import without_unit
+from bot.rules.reading.stat_block import HEADINGS
+
+_BEINGS = "creature|monster|character|avatar|hero|npc|foe|enemy|beast|unit|mob"
+_NAME_TITLE = re.compile(rf"(?:(?:{_BEINGS})s? ?)?names?|(?:{_BEINGS})s?|title")
+
+
+class Grid(NamedTuple):
+    titles: list[str]
+    rows: list[Row]
+    across: str = "column"  # what a title heads
+
+    def widened(self) -> "Grid":
+        width = max((len(row.cells) for row in self.rows), default=0)
+        return self._replace(titles=self.titles + [""] * (width - len(self.titles)))
+
+
+def title_key(title: str) -> str:
+    return fold(without_unit(title[:100].replace("_", " ").strip("* ")))
+
+
+def is_name_title(title: str) -> bool:
+    return bool(_NAME_TITLE.fullmatch(title_key(title)))
+
+
+def _known(cells: Sequence[str]) -> int:
+    keys = set(map(title_key, cells))
+    return sum(
+        key in HEADINGS or any(key in game.blank.reader.KNOWN for game in GAMES.values())
+        for key in keys
+    )
+
+
+def _likeness(row: Row) -> tuple[bool, bool, bool]:
+    """To a header: a title for names, a title that a game knows, or at least all words."""
+    cells = [cell for cell in row.cells[:300] if cell]
+    if len(cells) < 2:
+        return False, False, False
+    wordy = len(cells) > 2 and all(re.search(r"[^\W\d]", cell) for cell in cells)
+    named, known = any(map(is_name_title, cells)), _known(cells) > 0
+    return named, known, wordy or named or known
+
+
+def grid_of(rows: Sequence[Row]) -> Grid | None:
+    top = [row for row in rows[:HEADER_WITHIN] if len(row.cells) > 1]
+    if not top:
+        return None
+    header = max(top, key=_likeness)
+    edge = min(next(at for at, cell in enumerate(row.cells) if cell) for row in top)
+    if _known([row.cell(edge) for row in top]) > max(_known(header.cells), len(top) // 4):
+        return _turned([row for row in rows if len(row.cells) > edge + 1], edge)
+    if not any(_likeness(header)):
+        return None
+    return Grid(header.cells, list(rows[rows.index(header) + 1 :]))
+
+
+def _turned(rows: Sequence[Row], edge: int) -> Grid:
+    """One character in each column, with the titles down the edge."""
+    titles = [row.cell(edge) for row in rows]
+    if not any(map(is_name_title, titles)) and not _known(titles[:1]):
+        titles[0] = "Name"
+    width = max(len(row.cells) for row in rows)
+    turned = (Row(f"Column {at + 1}", [r.cell(at) for r in rows]) for at in range(edge + 1, width))
+    return Grid(titles, counted(row for row in turned if any(row.cells)), "row")
+
+
+def grid_in(text: str, *, expected: bool) -> Grid | None:
+    """Unless a spreadsheet is `expected`, the text is a stat block until proved otherwise."""
+    found = []
+    for separator in SEPARATORS:
+        top = []
+        for row in islice(csv_rows(text, separator, strict=False), HEADER_WITHIN):
+            if re.match(r"(name|notes) ?:", row.cells[0], re.IGNORECASE) and not expected:
+                break  # a stat block, whose notes may hold anything
+            top.append(row)
+        if grid := grid_of(top):
+            named, known, _ = _likeness(Row("", grid.titles))
+            plainly = "name" in map(title_key, grid.titles) or (named and known)
+            guessed = (
+                grid.across == "row" and len(grid.rows) == 1 and not is_name_title(top[0].cells[0])
+            )
+            if expected or (plainly and not guessed):
+                found.append((named, _known(grid.titles), len(grid.titles), separator))
+    if not found:
+        return None
+    separator = max(found)[-1]
+    grid = grid_of(counted(csv_rows(text, separator, strict=True)))
+    # A stray comma shifts a row's cells. Any other cell with no title is just that.
+    return grid if separator == "," or grid is None else grid.widened()

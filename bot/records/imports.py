@@ -1,0 +1,64 @@
+"""A file on its way in: what its sender has chosen, and how it would be read."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from bot.rules.value import Value
+
+KEPT_DAYS = 7
+KEPT_PER_SERVER = 5
+
+
+class Upload(NamedTuple):
+    name: str
+    data: bytes
+
+
+class Choices(Value):
+    whole_server: bool = False
+    game: str | None = None  # as asked for
+    usual_game: str | None = None  # the table's
+    page: str = ""  # of a workbook
+    answers: dict[str, str] = {}  # by a column's number, or by the text that was in doubt
+    previewed: bool = False
+
+
+class Use(StrEnum):
+    """How a column is read, unless it is as one of the game's ratings."""
+
+    NAME = "Name"
+    NPC = "NPC or not"
+    GAME = "Game"
+    MERITS = "Merits"
+    STAT = "Stat"
+    ABILITY = "Ability"
+    WEAPON = "Weapon"
+    ARMOR = "Armor"
+    ENTRIES = "Entries"
+    NOTES = "Notes"
+    NOTHING = "Left out"
+
+
+class Column(NamedTuple):
+    number: int
+    title: str
+    use: str  # a `Use`, or a rating's name
+    sample: str
+    known: bool  # whether its title alone says how to read it
+
+
+class Preview(NamedTuple):
+    game: str
+    names: Sequence[str]
+    columns: Sequence[Column]
+    left_out: Sequence[str]  # each row, and why
+    remarks: Sequence[str]  # on cells that were not read as their column is
+    pages: Sequence[str]  # the workbook's other tables
+    page: str
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether there is nothing in it to check."""
+        odd = self.left_out or self.remarks or self.pages
+        return not odd and all(column.known for column in self.columns)

@@ -1,0 +1,163 @@
+"""What other bots would read as notation, in our spelling."""
+
+import re
+from collections.abc import Callable
+from typing import TypeAlias
+
+from bot.rules.dice.difficulties import DIFFICULTY
+from bot.rules.dice.notation import COMPARISONS, Dice, Throw
+from bot.rules.dice.terms import DICE
+
+_Speller: TypeAlias = Callable[[re.Match[str], str], list[str]]
+"""Given a foreign phrase and the roll before it, each roll that it could stand for."""
+
+_TERM = re.compile(DICE, re.IGNORECASE)
+_CHECK = re.compile(r"\s[0-9]+\s*%|(?<=[0-9%])\s*\(\s*[0-9]+\s*%?\s*\)")
+_NUMBERS = {"one": "1", "two": "2", "three": "3", "four": "4"}
+_COUNT = rf"(?:[0-9]+|{'|'.join(_NUMBERS)})"
+_END = r"(?:highest|lowest|high|low|best|worst|top|bottom)"
+_CODE = r"(?:[kdp][hl]|r[ore]|ir|ie|min?|max?|[ce][sf]|[ekrtf])[<>=]*[0-9]+"
+_CODES = {"min": "mi", "max": "ma", "ie": "!>=", "ir": "rr", "b": "kh", "w": "kl"}
+
+
+def _number(typed: str | None) -> str:
+    return _NUMBERS.get((typed or "one").lower(), typed or "")
+
+
+def _on_the_dice(roll: str, *modifiers: str) -> list[str]:
+    terms = list(_TERM.finditer(roll))
+    return [roll[: terms[0].end()] + m + roll[terms[0].end() :] for m in modifiers if terms]
+
+
+def _one_by_one(roll: str, test: str) -> list[str]:
+    pool = re.fullmatch(r"\s*([0-9]+)(d[0-9%]+)\s*", roll, re.IGNORECASE)
+    return [f"{pool[1]}#{pool[2]}{test}"] if pool else []
+
+
+def _twice(roll: str, *, better: bool) -> list[str]:
+    """Low is good on a d100 or d25, but a bot that knows no such game keeps the high one."""
+    die = _TERM.search(roll)
+    if not die or die["count"] not in ("", "1"):
+        return []
+    keeps = ["kh1" if better else "kl1"]
+    if die["sides"] in ("%", "00", "100", "25"):
+        keeps.insert(0, "kl1" if better else "kh1")
+    return [f"{roll[: die.start()]}2d{die['sides']}{keep}{roll[die.end() :]}" for keep in keeps]
+
+
+def _advantage(said: re.Match[str], roll: str) -> list[str]:
+    return _twice(roll, better="dis" not in said[0].lower())
+
+
+def _target(said: re.Match[str], roll: str) -> list[str]:
+    word = said["word"].lower()
+    signs = {"under": ["<=", "<"], "below": ["<=", "<"], "over": [">=", ">"], "above": [">=", ">"]}
+    return [f"{roll}{sign}{said['number']}" for sign in signs.get(word, ["<=", ">="])]
+
+
+def _keep_or_drop(said: re.Match[str], roll: str) -> list[str]:
+    drops, words = said[0].lower().startswith(("drop", "discard")), said[0].lower()
+    high = re.search("high|best|top", words) or not (drops or re.search("low|worst|bottom", words))
+    number = re.search(rf"\b{_COUNT}\b", words)
+    how = ("d" if drops else "k") + ("h" if high else "l")
+    return _on_the_dice(roll, how + _number(number and number[0]))
+
+
+def _reroll(said: re.Match[str], roll: str) -> list[str]:
+    return _on_the_dice(roll, f"ro{_number(said['face'])}", f"rr{_number(said['face'])}")
+
+
+def _codes(said: re.Match[str], roll: str) -> list[str]:
+    spellings = [""]
+    for code, faces in re.findall(r"([a-z]+) ?([<>=]*[0-9]+)", said[0].lower()):
+        if code in ("t", "cs"):
+            return _one_by_one(roll, faces if code == "cs" else f">={faces}")
+        ours = ["ro", "rr"] if code in ("r", "re") else [_CODES.get(code, code)]
+        spellings = [start + how + faces for start in spellings for how in ours][:4]
+    return _on_the_dice(roll, *spellings)
+
+
+def _arithmetic(said: re.Match[str], roll: str) -> list[str]:
+    sign = {"plus": "+", "add": "+", "minus": "-", "times": "*"}[said["word"].lower()]
+    return [f"{roll}{sign}{said['number']}"]
+
+
+def _difficulty(said: re.Match[str], roll: str) -> list[str]:
+    check = _CHECK.search(roll)
+    return [f"{roll[: check.end()]} {said[0]}"] if check else []
+
+
+_PHRASES: list[tuple[str, _Speller]] = [
+    (
+        r"\b(?:(?:with|at|w/)\s*)?(?:adv|disadv?|dis)\b"
+        r"|(?:^\W*|\b(?:with|at|w/)\s*)(?:dis)?advantage\b",
+        _advantage,
+    ),
+    (
+        r"\b(?P<word>vs|versus|against|dc|tn|ac|target|needs?|under|below|over|above)[.:\s]*"
+        r"(?:(?:dc|tn|ac)\s*)?(?P<number>[0-9]+)\b(?!\s*(?:[a-z]+s|feet|ft|men)\b)%?",
+        _target,
+    ),
+    (
+        rf"\b(?:(?:drop|discard|keep|take)\s+(?:the\s+)?(?:{_COUNT}\s+)?{_END}(?:\s+{_COUNT})?\b"
+        rf"|(?:drop|keep)\s*{_COUNT}\b(?!\s*[a-z]))|^\W*{_END}\s*{_COUNT}\s*$",
+        _keep_or_drop,
+    ),
+    (rf"\bre-?roll(?:ing)?\s*(?:all\s+|any\s+)?(?P<face>{_COUNT})(?:'?s)?\b", _reroll),
+    (r"^\W*(?:explod(?:e|es|ing)|open[- ]ended)\s*$", lambda _, roll: _on_the_dice(roll, "!")),
+    (r"^\s*-\s*(?P<end>[lh])\b", lambda said, roll: _on_the_dice(roll, f"d{said['end'].lower()}1")),
+    (r"^\s*ie\s*$", lambda _, roll: _on_the_dice(roll, "!")),
+    (r"^\s*(?:(?:min|max)\s+|[bw])[0-9]+\b", _codes),
+    (rf"(?<!\w)(?:{_CODE}\s*)+(?!\w)", _codes),
+    (r"\b(?P<word>plus|add|minus|times)\s*(?P<number>[0-9]+)\b", _arithmetic),
+]
+_FOREIGN = [(re.compile(phrase, re.IGNORECASE), speller) for phrase, speller in _PHRASES]
+
+
+def foreign(roll: str, words: str) -> tuple[str, list[str]] | None:
+    """The first foreign phrase in the `words` after `roll`, and the line as we would write it."""
+    phrases = _FOREIGN
+    if _CHECK.search(roll):
+        phrases = [*phrases, (re.compile(DIFFICULTY, re.IGNORECASE), _difficulty)]
+    for phrase, speller in phrases:
+        if said := phrase.search(words):
+            rest = " ".join(f"{words[: said.start()]} {words[said.end() :]}".split()).strip(",()")
+            return said[0].strip(), [f"{ours} {rest}".strip() for ours in speller(said, roll)]
+    return None
+
+
+def unread(text: str) -> list[str]:
+    """Our spelling of a line that does not even start as ours do."""
+    if fudge := re.fullmatch(r"\s*([0-9]{0,3})df\b(.*)", text, re.IGNORECASE):
+        return [f"{fudge[1]}d3-{2 * int(fudge[1] or 1)}{fudge[2]}"]
+    ours = re.sub(r"(?i)^\s*[!/.]?r(?:oll)?\s+|\[\[|\]\]|`", "", text)
+    ours = re.sub(r"(?i)(?<![a-z])[wtk](?=[0-9%])", "d", ours, count=1)  # German, Swedish, Polish
+    return [ours.strip()] if ours != text and _TERM.match(ours.strip()) else []
+
+
+def false_friend(text: str, throw: Throw) -> tuple[str, list[str]] | None:
+    """Why a throw that we can read may have meant something else, and each thing it could."""
+    if signed := re.match(r"\s*([-+])(d(?:20|100|%)(?![0-9]).*)", text, re.IGNORECASE | re.DOTALL):
+        literal = signed[2] if signed[1] == "+" else f"-1{signed[2]}"
+        why = "To some bots a sign before the die means to roll it twice."
+        return why, [literal, *_twice(signed[2], better=signed[1] == "+")]
+    tens_and_units = r"(?i)\b1?d(?:00|%)\s*\+\s*1?d10\b|\b1?d10\s*\+\s*1?d(?:00\b|%)"
+    if len(throw.dice) > 1 and re.search(tens_and_units, text):
+        why = "Here `d00` and `d%` are already the whole roll, from 1 to 100."
+        return why, [re.sub(tens_and_units, ours, text) for ours in ("d100", "d100+d10")]
+    dice, test = throw.expression, throw.comparison
+    if test and isinstance(dice, Dice) and _is_foregone(dice, test.sign, test.target):
+        tested = f"{test.sign}{test.target}" + (f" # {throw.comment}" if throw.comment else "")
+        why = "I compare the total, which here settles it before any die is rolled."
+        return why, _one_by_one(dice.reading, tested)
+    return None
+
+
+def _is_foregone(dice: Dice, sign: str, target: int) -> bool:
+    """As a total. As a pool, where each die is compared, it is not."""
+    if not (dice.plain and dice.count > 1 and 1 <= target <= dice.sides):
+        return False
+    least, most = dice.count, dice.count * dice.sides
+    if sign == "=":
+        return target < least
+    return COMPARISONS[sign](least, target) == COMPARISONS[sign](most, target)

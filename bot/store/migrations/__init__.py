@@ -1,0 +1,1 @@
+"""Each database format is a numbered script, and perhaps a module that rewrites records."""

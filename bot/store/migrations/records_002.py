@@ -1,0 +1,75 @@
+"""Format 1's records into format 2's, on their shelves and in the journal. It sees only JSON."""
+
+import json
+from collections.abc import Callable
+from sqlite3 import Connection
+
+from bot.records.format_1 import Json, edited, upgrade_sheet
+
+
+def rewrite(connection: Connection) -> None:
+    _set_uploads_apart(connection)
+    _each(connection, "offers", lambda server, offer: _offer(connection, server, offer))
+    _each(connection, "characters", lambda _, character: _character(character))
+
+
+def _each(connection: Connection, shelf: str, upgrade: Callable[[int, Json], None]) -> None:
+    for table, where in [(shelf, "1"), ("journal", f"shelf = '{shelf}' AND data IS NOT NULL")]:
+        for (row,) in connection.execute(f"SELECT rowid FROM {table} WHERE {where}").fetchall():
+            query = f"SELECT server, data FROM {table} WHERE rowid = ?"
+            server, data = connection.execute(query, (row,)).fetchone()
+            upgrade(server, record := json.loads(data))
+            written = json.dumps(record, ensure_ascii=False, separators=(",", ":"))
+            if written != data:
+                connection.execute(f"UPDATE {table} SET data = ? WHERE rowid = ?", (written, row))
+
+
+def _set_uploads_apart(connection: Connection) -> None:
+    connection.execute(
+        "INSERT INTO uploads SELECT server, key, at, json_extract(data, '$.user'), 'import.json', "
+        "CAST(json_extract(data, '$.terms.campaign') AS BLOB) FROM offers "
+        "WHERE json_extract(data, '$.terms.kind') = 'import'"
+    )
+
+
+def _character(character: Json) -> None:
+    upgrade_sheet(character["sheet"])
+
+
+def _offer(connection: Connection, server: int, offer: Json) -> None:
+    terms = offer["terms"]
+    if terms["kind"] == "import":
+        whole = json.loads(terms.pop("campaign"))["server"] is not None
+        terms["choices"] = {"whole_server": whole}
+    elif terms["kind"] == "draft":
+        shown = terms.pop("shown")
+        if shown or not terms["character"]:
+            terms["shown"] = upgrade_sheet(edited({"game": terms["game"]}, shown))
+        else:  # a one-line edit that had a mistake in it
+            boxes = terms.pop("boxes").items()
+            terms["lines"] = [
+                [heading, row, None]
+                for heading, text in boxes
+                for row in ([text] if heading == "notes" else text.splitlines())
+            ]
+    elif terms["kind"] == "edits":
+        sheets = {key: _sheet_of(connection, server, key) for key in terms["edits"]}
+        terms["edits"] = {
+            key: {
+                "after": upgrade_sheet(edited(sheet, terms["edits"][key]["entries"])),
+                "before": upgrade_sheet(sheet),
+            }
+            for key, sheet in sheets.items()
+            if sheet
+        }
+
+
+def _sheet_of(connection: Connection, server: int, key: str) -> Json | None:
+    """As it is or, if its character is deleted, as it last was."""
+    row = connection.execute(
+        "SELECT data, 1e18 AS number FROM characters WHERE server = :server AND key = :key "
+        "UNION ALL SELECT data, number FROM journal WHERE server = :server "
+        "AND shelf = 'characters' AND key = :key AND data IS NOT NULL ORDER BY number DESC",
+        {"server": server, "key": key},
+    ).fetchone()
+    return json.loads(row[0])["sheet"] if row else None

@@ -1,0 +1,28 @@
+"""The files of imports that wait for an answer: one for each member, and a few for a server."""
+
+from bot.records.imports import KEPT_PER_SERVER, Upload
+from bot.store.store import Store
+
+
+def keep(store: Store, key: str, at: int, user: int, upload: Upload) -> None:
+    store.enrol()
+    store.connection.execute(
+        "DELETE FROM uploads WHERE server = :server AND (user = :user OR key NOT IN "
+        "(SELECT key FROM uploads WHERE server = :server ORDER BY key DESC LIMIT :others))",
+        {"server": store.server, "user": user, "others": KEPT_PER_SERVER - 1},
+    )
+    store.connection.execute(
+        "INSERT INTO uploads VALUES (?, ?, ?, ?, ?, ?)", (store.server, key, at, user, *upload)
+    )
+
+
+def kept(store: Store, key: str) -> Upload | None:
+    query = "SELECT name, data FROM uploads WHERE server = ? AND key = ?"
+    row = store.connection.execute(query, (store.server, key)).fetchone()
+    return Upload._make(row) if row else None
+
+
+def drop(store: Store, key: str) -> None:
+    store.connection.execute(
+        "DELETE FROM uploads WHERE server = ? AND key = ?", (store.server, key)
+    )

@@ -1,0 +1,83 @@
+"""Slow work, in a process of its own that is capped in time and memory."""
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Generic, NamedTuple, TypeVar
+
+from bot.rules.refusal import Refusal
+
+T = TypeVar("T")
+
+MEGABYTES = 200
+RESTARTING = "I am restarting, and nothing was saved. Try again shortly."
+_PATIENCE = 20  # times its processor time, for a job that gets little of a busy host's
+
+
+class Job(NamedTuple, Generic[T]):
+    work: Callable[[], T]  # pickled, as is its result
+    seconds: float  # of processor time
+    too_much: str  # the refusal for one that passes a cap
+
+
+running: set[subprocess.Popen[bytes]] = set()
+
+
+def run(job: Job[T]) -> T:
+    """Blocks, so call it from a thread."""
+    with subprocess.Popen(
+        [sys.executable, "-m", "bot.worker"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        cwd=Path(__file__).parents[1],  # so that `bot` is this package and no other
+        env={name: value for name, value in os.environ.items() if name != "DISCORD_TOKEN"},
+    ) as process:
+        running.add(process)
+        try:
+            order = pickle.dumps((job.work, job.seconds))
+            answer, errors = process.communicate(order, timeout=job.seconds * _PATIENCE)
+        except subprocess.TimeoutExpired:
+            process.kill()
+            raise Refusal("The host is too busy for that just now. Try again shortly.") from None
+        finally:
+            running.remove(process)
+    if process.returncode == -signal.SIGTERM:
+        raise Refusal(RESTARTING)
+    if process.returncode < 0 or b"MemoryError" in errors or b"RecursionError" in errors:
+        raise Refusal(job.too_much)
+    if process.returncode:
+        raise RuntimeError(f"A worker failed:\n{errors.decode(errors='replace')}")
+    result: T
+    refused, result = pickle.loads(answer)
+    if refused:
+        raise Refusal(refused)
+    return result
+
+
+def stop_all() -> None:
+    for process in list(running):
+        process.terminate()
+
+
+def _main() -> None:
+    work, seconds = pickle.load(sys.stdin.buffer)
+    if sys.platform == "linux":
+        import resource
+
+        os.nice(10)
+        resource.setrlimit(resource.RLIMIT_AS, (MEGABYTES * 2**20, MEGABYTES * 2**20))
+        signal.setitimer(signal.ITIMER_PROF, seconds)  # its signal ends the process
+    try:
+        answer = "", work()
+    except Refusal as no:
+        answer = str(no), None
+    pickle.dump(answer, sys.stdout.buffer)
+
+
+if __name__ == "__main__":
+    _main()
