@@ -3,23 +3,19 @@
 import asyncio
 import logging
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import partial
 
 import discord
-from discord.ext import tasks
 
 from bot.config import Config
 from bot.rules.dice.notation import Roll
-from bot.store import retention
 from bot.store.database import Database
 from bot.ui import answering
 from bot.ui.client import Client, Interaction
+from bot.upkeep import Upkeep
 
 log = logging.getLogger(__name__)
 
-COGS = ("dice", "sheets", "combat", "fight", "lejendary", "extacy", "merits", "table")
+COGS = ("dice", "sheets", "combat", "fight", "lejendary", "extacy", "merits", "server")
 PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,
@@ -39,6 +35,7 @@ class Rollunder(Client):
     def __init__(self, config: Config, roll: Roll) -> None:
         super().__init__(roll)
         self.config = config
+        self.upkeep = Upkeep(self, config.backups)
         self.tree.error(answering.on_command_error)
 
     async def open_database(self) -> None:
@@ -49,15 +46,25 @@ class Rollunder(Client):
         await self.open_database()
         for cog in COGS:
             await self.load_extension(f"cogs.{cog}")
+        self._suit_the_application()
         await self.tree.sync()
         log.info(
             "Invite link: %s",
             discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS),
         )
 
+    def _suit_the_application(self) -> None:
+        """Discord refuses a command that lists a way to install which the application has off."""
+        application = self.application
+        if not (application and application.user_integration_config):
+            for command in self.tree.get_commands():
+                command.allowed_installs = None
+        owner = application and (application.team or application.owner)
+        self.host = self.config.contact or (f"{owner.name}, on Discord" if owner else "")
+
     async def finish_up(self) -> None:
         """Takes on nothing new, and answers what is under way."""
-        self.upkeep.cancel()
+        self.upkeep.daily.cancel()
         self.workers.stop()
         stopping, self.stopping = self.stopping, True
         if self.under_way and not stopping:
@@ -77,40 +84,19 @@ class Rollunder(Client):
             discord.InteractionType.modal_submit,
         ):
             await answering.on_component(interaction)
+        if interaction.guild_id and not self.get_guild(interaction.guild_id):
+            await self.upkeep.note_use_without_bot(interaction.guild_id)
 
     async def on_ready(self) -> None:
         log.info("Ready as %s, in %d servers", self.user, len(self.guilds))
-        if not self.upkeep.is_running():
-            self.upkeep.start()
+        if not self.upkeep.daily.is_running():
+            self.upkeep.daily.start()
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        await self.database.transact(
-            partial(retention.note_presence, server=guild.id, left_at=None)
-        )
+        await self.upkeep.note_membership(guild.id, left=False)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        now = discord.utils.utcnow()
-        await self.database.transact(partial(retention.note_presence, server=guild.id, left_at=now))
-
-    @tasks.loop(hours=24)
-    async def upkeep(self) -> None:
-        """The day's backup, and then the sweep of all that has been kept long enough."""
-        now = discord.utils.utcnow()
-        with _logging_failure("Today's backup"):
-            await asyncio.to_thread(self.config.backups.take_daily, now)
-        with _logging_failure("Today's sweep of old data"):
-            present = {guild.id for guild in self.guilds}
-            await self.database.transact(partial(retention.sweep, present=present, now=now))
-            await self.database.flush()
-
-
-@contextmanager
-def _logging_failure(what: str) -> Iterator[None]:
-    """An exception would end the daily loop, and with it all backups."""
-    try:
-        yield
-    except Exception:
-        log.exception("%s failed", what)
+        await self.upkeep.note_membership(guild.id, left=True)
 
 
 def create_bot(config: Config, roll: Roll = fair_roll) -> Rollunder:

@@ -77,8 +77,13 @@ def restore(file: Path, config_file: Path | None) -> None:
     """Replace the database with the backup FILE. The bot must be stopped."""
     config = load_config(config_file)
     with sole_use(config.database):
-        kept = config.backups.restore(file, datetime.now(UTC))
-    click.echo(f"Restored {config.database}." + (f" What it replaced is {kept}." if kept else ""))
+        kept, erasures = config.backups.restore(file, datetime.now(UTC))
+    told = [f"Restored {config.database}."]
+    if erasures is None:
+        told.append("Erasures made since the backup could not be read, and need making again.")
+    elif erasures:
+        told.append(f"Erasures made since the backup, and now again: {erasures}.")
+    click.echo(" ".join([*told, f"What it replaced is {kept}."] if kept else told))
 
 
 @main.command()

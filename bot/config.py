@@ -32,6 +32,7 @@ class Config(Value):
     database: Path = user_data_path("rollunder", appauthor=False) / "rollunder.db"
     backup_folder: Path | None = None
     backups_kept: Annotated[int, Field(ge=1, le=1_000)] = 14
+    contact: Annotated[str, Field(max_length=300)] = ""
 
     @property
     def backups(self) -> Backups:

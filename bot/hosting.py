@@ -47,6 +47,12 @@ def _explained(bot: Rollunder) -> Iterator[None]:
                 "Discord rejected the token. Reset it on the Bot page of the developer portal, "
                 "and set the new one."
             ) from None
+        if isinstance(error, discord.HTTPException) and error.status < 500:
+            told = " ".join(str(error).split())[:300]
+            raise ConfigError(
+                f"Discord refused the start-up ({told}). Check the application's Installation page "
+                "in the developer portal: Guild Install must be on."
+            ) from None
         # When its first connection fails, discord.py trips over the socket that it does not have.
         cause = error.__context__ if isinstance(error, AttributeError) and not bot.ws else error
         if not isinstance(cause, aiohttp.ClientError | OSError | discord.DiscordException):

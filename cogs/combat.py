@@ -5,7 +5,11 @@ from typing import Literal
 from discord import app_commands
 from discord.ext import commands
 
-from bot.actions import attacks, calls, checks, health, odds, suggestions
+from bot.actions import suggestions
+from bot.actions.checks import calls, checks, health
+from bot.actions.fight import attacks
+from bot.actions.odds import forecasts, odds
+from bot.actions.suggestions import in_a_list
 from bot.ui.answering import act, act_sparingly
 from bot.ui.autocomplete import suggesting
 from bot.ui.client import Interaction
@@ -35,7 +39,11 @@ class Combat(commands.Cog):
 
     @app_commands.command()
     @app_commands.rename(weapon="with", who="as")
-    @suggesting(target=suggestions.targets, weapon=suggestions.weapons, who=suggestions.attackers)
+    @suggesting(
+        target=in_a_list(suggestions.targets),
+        weapon=in_a_list(suggestions.weapons),
+        who=in_a_list(suggestions.attackers),
+    )
     async def attack(
         self,
         interaction: Interaction,
@@ -48,8 +56,8 @@ class Combat(commands.Cog):
         """Attack: hit, evade, damage, armor and health in one step.
 
         Args:
-            target: Whom to attack, or nobody to only roll
-            weapon: A weapon or its dice, if not the first on the sheet
+            target: Whom to attack: a name, a list, party, foes, or nobody to only roll
+            weapon: A weapon, dice, or several such as bite, claw, claw
             mod: Such as +10 or -5. Plus helps
             who: Who attacks, or a whole group of foes
             say: Words to show on the card
@@ -89,13 +97,13 @@ class Combat(commands.Cog):
         )
 
     @app_commands.command()
-    @suggesting(who=suggestions.party_or_actors)
+    @suggesting(who=in_a_list(suggestions.party_or_actors))
     async def hp(self, interaction: Interaction, change: str, who: str | None = None) -> None:
         """Change health directly. Armor does not count.
 
         Args:
             change: Such as -5, +1d6, =12 or full
-            who: A character or party, if not your own
+            who: Names, party or foes, if not your own character
         """
         await act(interaction, health.hp, change=change, who=who)
 
@@ -103,19 +111,50 @@ class Combat(commands.Cog):
     @suggesting(
         score=suggestions.party_scores,
         mod=suggestions.difficulties,
-        who=suggestions.party_or_actors,
+        who=in_a_list(suggestions.party_or_actors),
     )
     async def call(
-        self, interaction: Interaction, score: str, mod: str | None = None, who: str | None = None
+        self,
+        interaction: Interaction,
+        score: str,
+        mod: str | None = None,
+        who: str | None = None,
+        show: Literal["everyone", "me", "gm", "blind"] = "everyone",
     ) -> None:
         """Ask for a check, on one card with a Roll button (GM only).
 
         Args:
-            score: What to check
+            score: What to check, or Evade
             mod: Such as +10, -5 or Very Hard. Plus helps
-            who: One character, instead of the party
+            who: Names, instead of the party
+            show: Other than everyone, it is rolled at once and in secret
         """
-        await act(interaction, calls.call, score=score, mod=mod, who=who)
+        await act(interaction, calls.call, score=score, mod=mod, who=who, show=show)
+
+    @app_commands.command()
+    @app_commands.rename(who="as")
+    @suggesting(who=in_a_list(suggestions.party_or_actors))
+    async def soak(self, interaction: Interaction, damage: str, who: str | None = None) -> None:
+        """Take damage that the GM narrates, such as a trap's, less what armor stops.
+
+        Args:
+            damage: Such as 8, 2d4 or 4-20
+            who: Names, party or foes, if not your own character
+        """
+        await act(interaction, health.soak, damage=damage, who=who)
+
+    @app_commands.command()
+    @suggesting(foe=in_a_list(suggestions.foes), who=in_a_list(suggestions.party_or_players))
+    async def forecast(
+        self, interaction: Interaction, foe: str | None = None, who: str | None = None
+    ) -> None:
+        """Play a fight many times over, and see how it tends to go (GM only).
+
+        Args:
+            foe: Such as Brigand x3, Dire Wolf. Leave out for the rest of the fight under way
+            who: The party, if not the one at this table
+        """
+        await act_sparingly(interaction, forecasts.forecast, foe=foe, who=who)
 
 
 async def setup(bot: commands.Bot) -> None:

@@ -6,7 +6,9 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.actions import macros, odds, suggestions
+from bot.actions import suggestions
+from bot.actions.dice import macros
+from bot.actions.odds import odds
 from bot.ui.answering import act, act_sparingly, roll_dice
 from bot.ui.autocomplete import suggesting
 from bot.ui.client import Interaction
@@ -28,7 +30,7 @@ class Dice(commands.Cog):
         """Roll dice, or one of your macros.
 
         Args:
-            dice: Such as 3d4+2, d100 30% or 4d6kh3
+            dice: Such as 3d4+2, d100 30%, 4-20 or 4d6kh3
             show: Who sees it. gm is you and the GM; blind is the GM alone
         """
         await roll_dice(interaction, dice, show)
@@ -51,7 +53,12 @@ class Dice(commands.Cog):
         Args:
             who: One player, instead of the whole table
         """
-        await act(interaction, odds.luck, user=who and who.id, name=who and who.display_name)
+        await act(
+            interaction,
+            odds.luck,
+            user=who.id if who else None,
+            name=who.display_name if who else None,
+        )
 
     @macro.command(name="save")
     async def save_macro(self, interaction: Interaction, name: str, dice: str) -> None:

@@ -4,6 +4,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.actions import extacy, suggestions
+from bot.actions.suggestions import in_a_list
 from bot.ui.answering import act
 from bot.ui.autocomplete import suggesting
 from bot.ui.client import Interaction
@@ -11,7 +12,7 @@ from bot.ui.client import Interaction
 
 class Extacy(commands.Cog):
     @app_commands.command()
-    @suggesting(who=suggestions.party_or_actors, mod=suggestions.difficulties)
+    @suggesting(who=in_a_list(suggestions.party_or_actors), mod=suggestions.difficulties)
     async def fatigue(
         self, interaction: Interaction, who: str | None = None, mod: str | None = None
     ) -> None:
@@ -41,18 +42,6 @@ class Extacy(commands.Cog):
             ask: Instead of rolling, choose whether you are asked before evading attacks
         """
         await act(interaction, extacy.evade, mod=mod, who=who, ask=ask)
-
-    @app_commands.command()
-    @app_commands.rename(who="as")
-    @suggesting(who=suggestions.party_or_actors)
-    async def soak(self, interaction: Interaction, damage: str, who: str | None = None) -> None:
-        """Take damage that the GM narrates, less what armor soaks (Extacy).
-
-        Args:
-            damage: Such as 8 or 2d4
-            who: A character or party, if not your own
-        """
-        await act(interaction, extacy.soak, damage=damage, who=who)
 
 
 async def setup(bot: commands.Bot) -> None:

@@ -3,7 +3,10 @@
 from discord import app_commands
 from discord.ext import commands
 
-from bot.actions import fights, powers, suggestions, turns
+from bot.actions import suggestions
+from bot.actions.fight import effects, fights, turns
+from bot.actions.lejendary import casting
+from bot.actions.suggestions import in_a_list, or_new
 from bot.ui.answering import act
 from bot.ui.autocomplete import suggesting
 from bot.ui.client import Interaction
@@ -11,33 +14,51 @@ from bot.ui.client import Interaction
 
 class Fight(commands.GroupCog, group_name="fight", group_description="Run a fight."):
     @app_commands.command()
-    @suggesting(foe=suggestions.foes)
+    @suggesting(foe=in_a_list(suggestions.foes))
     async def start(
         self,
         interaction: Interaction,
         foe: str | None = None,
         count: int | None = None,
         any_order: bool = False,
+        surprised: fights.Side | None = None,
     ) -> None:
         """Start a fight with the party in it (GM only).
 
         Args:
-            foe: An NPC to bring in as well
-            count: How many copies of it
+            foe: NPCs to bring in, such as Brigand x3, Archer x2, Dire Wolf
+            count: How many copies, if foe is one name
             any_order: No initiative, for play-by-post
+            surprised: The side that loses its first turn
         """
-        await act(interaction, fights.start, foe=foe, number=count, any_order=any_order)
+        await act(
+            interaction,
+            fights.start,
+            foe=foe,
+            number=count,
+            any_order=any_order,
+            surprised=surprised,
+        )
 
     @app_commands.command()
-    @suggesting(foe=suggestions.foes)
-    async def add(self, interaction: Interaction, foe: str, count: int | None = None) -> None:
+    @suggesting(foe=in_a_list(suggestions.foes))
+    async def add(
+        self,
+        interaction: Interaction,
+        foe: str,
+        count: int | None = None,
+        ally: bool = False,
+        surprised: bool = False,
+    ) -> None:
         """Add copies of an NPC, or a player's character (GM only).
 
         Args:
-            foe: Whom to add
-            count: How many copies
+            foe: Whom to add, such as Archer x2, Dire Wolf
+            count: How many copies, if foe is one name
+            ally: They fight on the party's side
+            surprised: They lose their first turn
         """
-        await act(interaction, fights.add, foe=foe, number=count)
+        await act(interaction, fights.add, foe=foe, number=count, ally=ally, surprised=surprised)
 
     @app_commands.command()
     @suggesting(who=suggestions.actors)
@@ -51,7 +72,7 @@ class Fight(commands.GroupCog, group_name="fight", group_description="Run a figh
 
     @app_commands.command()
     async def show(self, interaction: Interaction) -> None:
-        """Bring the tracker down to the foot of the channel."""
+        """Bring the fight's card down to the foot of the channel."""
         await act(interaction, fights.show)
 
     @app_commands.command(name="next")
@@ -60,7 +81,7 @@ class Fight(commands.GroupCog, group_name="fight", group_description="Run a figh
         await act(interaction, turns.next_turn)
 
     @app_commands.command(name="pass")
-    @suggesting(who=suggestions.attackers)
+    @suggesting(who=in_a_list(suggestions.attackers))
     async def pass_turn(self, interaction: Interaction, who: str | None = None) -> None:
         """End your turn without attacking or casting.
 
@@ -77,31 +98,63 @@ class Fight(commands.GroupCog, group_name="fight", group_description="Run a figh
         Args:
             who: The caster, if not your own character
         """
-        await act(interaction, powers.cancel, who=who)
+        await act(interaction, casting.cancel, who=who)
 
     @app_commands.command()
-    @suggesting(who=suggestions.combatants)
+    @suggesting(who=in_a_list(suggestions.combatants))
     async def remove(self, interaction: Interaction, who: str) -> None:
         """Take someone out of the fight (GM only).
 
         Args:
-            who: A combatant, or a group of foes
+            who: Combatants, a group of foes, or foes
         """
         await act(interaction, fights.remove, who=who)
 
     @app_commands.command()
-    @suggesting(who=suggestions.combatants, name=suggestions.or_new(suggestions.effects))
+    @suggesting(
+        who=in_a_list(suggestions.everyone_here),
+        name=or_new(suggestions.effects),
+        on=suggestions.effect_scores,
+    )
     async def effect(
-        self, interaction: Interaction, who: str, name: str, lasts: int | None = None
+        self,
+        interaction: Interaction,
+        who: str,
+        name: str,
+        lasts: int | None = None,
+        mod: str | None = None,
+        on: str | None = None,
+        damage: str | None = None,
+        armor: str | None = None,
+        each: str | None = None,
+        skip: bool | None = None,
     ) -> None:
-        """Put a named effect on someone (GM only).
+        """Put an effect on someone, in a fight or out of one (GM only).
 
         Args:
-            who: A combatant, a group of foes, or party
-            name: Such as Stunned
-            lasts: Counts or rounds, this one included. 0 ends it
+            who: Names, party or foes
+            name: Such as Bless. Used again with no options, it does what it did last time
+            lasts: How many of the bearer's turns. 0 ends it
+            mod: Added to the number to roll under, such as +10
+            on: The one score that mod moves, or attacks
+            damage: Added to the damage of their attacks, such as +3 or +1d6
+            armor: Added to their armor or soak, such as +5
+            each: Health lost or gained each Count or round, such as -1d6
+            skip: They lose their turns
         """
-        await act(interaction, fights.effect, who=who, name=name, lasts=lasts)
+        await act(
+            interaction,
+            effects.effect,
+            who=who,
+            name=name,
+            lasts=lasts,
+            mod=mod,
+            on=on,
+            damage=damage,
+            armor=armor,
+            each=each,
+            skip=skip,
+        )
 
     @app_commands.command()
     async def order(self, interaction: Interaction, any_order: bool) -> None:

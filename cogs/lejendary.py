@@ -3,7 +3,9 @@
 from discord import app_commands
 from discord.ext import commands
 
-from bot.actions import powers, suggestions
+from bot.actions import suggestions
+from bot.actions.lejendary import casting, powers
+from bot.actions.suggestions import in_a_list
 from bot.ui.answering import act
 from bot.ui.autocomplete import suggesting
 from bot.ui.client import Interaction
@@ -12,7 +14,11 @@ from bot.ui.client import Interaction
 class Lejendary(commands.Cog):
     @app_commands.command()
     @app_commands.rename(who="as")
-    @suggesting(power=suggestions.powers, target=suggestions.power_targets, who=suggestions.actors)
+    @suggesting(
+        power=suggestions.powers,
+        target=in_a_list(suggestions.everyone_here),
+        who=suggestions.actors,
+    )
     async def cast(
         self,
         interaction: Interaction,
@@ -25,11 +31,11 @@ class Lejendary(commands.Cog):
 
         Args:
             power: Which Power
-            target: A character, a group of foes, or party
+            target: Names, a group of foes, party or foes
             mod: Such as +10 or -5. Plus helps
             who: Who casts, if not your own character
         """
-        await act(interaction, powers.cast, power=power, target=target, mod=mod, who=who)
+        await act(interaction, casting.cast, power=power, target=target, mod=mod, who=who)
 
     @app_commands.command(name="powers")
     @suggesting(who=suggestions.anyone, inscribe=suggestions.powers, erase=suggestions.powers)
@@ -50,7 +56,7 @@ class Lejendary(commands.Cog):
         await act(interaction, powers.powers, who=who, inscribe=inscribe, erase=erase)
 
     @app_commands.command()
-    @suggesting(who=suggestions.party_or_actors)
+    @suggesting(who=in_a_list(suggestions.party_or_actors))
     async def aep(self, interaction: Interaction, change: str, who: str | None = None) -> None:
         """Change Activation Energy Points (Lejendary).
 

@@ -3,7 +3,9 @@
 from discord import app_commands
 from discord.ext import commands
 
-from bot.actions import merits, suggestions
+from bot.actions import suggestions
+from bot.actions.lejendary import merits
+from bot.actions.suggestions import in_a_list, or_new
 from bot.rules.lejendary.merits import NEW_ABILITY_PRICE, NEW_ABILITY_SCORE, NEW_POWER_PRICE
 from bot.ui.answering import act
 from bot.ui.autocomplete import suggesting
@@ -14,7 +16,7 @@ class Merits(commands.GroupCog, group_name="merits", group_description="Merits (
     learn = app_commands.Group(name="learn", description="Buy something new with Merits.")
 
     @app_commands.command()
-    @suggesting(who=suggestions.party_or_players, ability=suggestions.or_new(suggestions.abilities))
+    @suggesting(who=in_a_list(suggestions.party_or_players), ability=or_new(suggestions.abilities))
     async def award(
         self,
         interaction: Interaction,
@@ -53,7 +55,7 @@ class Merits(commands.GroupCog, group_name="merits", group_description="Merits (
     )
     @app_commands.rename(who="as")
     @app_commands.describe(name="The Ability", who="Who learns it, if not your own Avatar")
-    @suggesting(name=suggestions.or_new(suggestions.saved_for), who=suggestions.actors)
+    @suggesting(name=or_new(suggestions.saved_for), who=suggestions.actors)
     async def ability(self, interaction: Interaction, name: str, who: str | None = None) -> None:
         await act(interaction, merits.learn_ability, name=name, who=who)
 

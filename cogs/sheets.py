@@ -4,7 +4,10 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.actions import editing, exporting, importing, roster, sheets, suggestions
+from bot.actions import items, suggestions
+from bot.actions.characters import editing, roster, sheets
+from bot.actions.server import exporting, importing
+from bot.actions.suggestions import in_a_list, or_new
 from bot.rules.games import GameName
 from bot.ui.answering import act, act_on_file
 from bot.ui.autocomplete import suggesting
@@ -24,6 +27,44 @@ class Sheets(commands.Cog):
         """
         await act(interaction, sheets.sheet, who=who)
 
+    @app_commands.command()
+    @suggesting(
+        name=or_new(suggestions.items),
+        who=in_a_list(suggestions.party_or_actors),
+        to=in_a_list(suggestions.everyone_here),
+    )
+    async def item(
+        self,
+        interaction: Interaction,
+        name: str,
+        change: str,
+        who: str | None = None,
+        to: str | None = None,
+        split: bool = False,
+    ) -> None:
+        """Gain, spend, hand over or share out money and supplies.
+
+        Args:
+            name: Such as gold or arrows
+            change: Such as +300, -2, +2d6 or =10
+            who: Names or party, if not your own character
+            to: Hands it over to them
+            split: Share the amount out, instead of giving it to each
+        """
+        await act(interaction, items.item, name=name, change=change, who=who, to=to, split=split)
+
+    @app_commands.command()
+    @app_commands.rename(who="as")
+    @suggesting(who=suggestions.actors)
+    async def say(self, interaction: Interaction, text: str, who: str | None = None) -> None:
+        """Speak as a character.
+
+        Args:
+            text: What they say
+            who: Who speaks, if not your own character
+        """
+        await act(interaction, sheets.say, text=text, who=who)
+
     @character.command()
     async def new(
         self,
@@ -32,6 +73,7 @@ class Sheets(commands.Cog):
         name: str,
         stats: str | None = None,
         npc: bool = False,
+        portrait: str | None = None,
     ) -> None:
         """Make a character, in one line or in a form.
 
@@ -40,21 +82,29 @@ class Sheets(commands.Cog):
             name: What it is called
             stats: Such as health 60, precision 40, speed 11, sword d20. Leave out for the form
             npc: Make an NPC (GM only)
+            portrait: A link to a picture
         """
-        await act(interaction, editing.new, game=game, name=name, stats=stats, npc=npc)
+        await act(
+            interaction, editing.new, game=game, name=name, stats=stats, npc=npc, portrait=portrait
+        )
 
     @character.command()
     @suggesting(who=suggestions.controlled)
     async def edit(
-        self, interaction: Interaction, who: str | None = None, stats: str | None = None
+        self,
+        interaction: Interaction,
+        who: str | None = None,
+        stats: str | None = None,
+        portrait: str | None = None,
     ) -> None:
         """Change some entries of a sheet.
 
         Args:
             who: Whose, if not your own
             stats: Such as armor 5, -mace. Leave out for the form
+            portrait: A link to a picture, or none
         """
-        await act(interaction, editing.edit, who=who, stats=stats)
+        await act(interaction, editing.edit, who=who, stats=stats, portrait=portrait)
 
     @character.command()
     @suggesting(who=suggestions.controlled)
@@ -106,7 +156,7 @@ class Sheets(commands.Cog):
         )
 
     @character.command()
-    @suggesting(who=suggestions.party_or_players)
+    @suggesting(who=in_a_list(suggestions.party_or_players))
     async def lock(self, interaction: Interaction, who: str, locked: bool | None = None) -> None:
         """Lock or unlock a sheet, so that edits wait for a GM (GM only).
 
@@ -136,7 +186,7 @@ class Sheets(commands.Cog):
         """Read characters from a file.
 
         Args:
-            file: An export, a stat block in a text file, or a CSV with a character in each row
+            file: A spreadsheet (CSV, .xlsx or .ods), a stat block in a text file, or an export
             game: Which game, if the file does not show it
         """
         await act_on_file(interaction, importing.import_characters, file, game=game)

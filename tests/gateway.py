@@ -6,7 +6,7 @@ from simcord.backend.serializers import guild_create_payload
 
 
 @asynccontextmanager
-async def all_at_once(env, deliveries=1):
+async def all_at_once(env, deliveries=1, settle=True):
     """Holds interactions and releases them together, since simcord refuses overlapping ones."""
     emit, held = env.backend.emit, []
     env.backend.emit = lambda event, data: (
@@ -18,7 +18,8 @@ async def all_at_once(env, deliveries=1):
         del env.backend.emit
     for interaction in held * deliveries:
         emit("INTERACTION_CREATE", interaction)
-    await env.settle(idle=0.001)
+    if settle:
+        await env.settle(idle=0.001)
 
 
 async def remove_bot(env, server):

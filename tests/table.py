@@ -4,6 +4,8 @@ import re
 import sqlite3
 from contextlib import closing
 
+import discord
+
 from bot.app import create_bot
 from bot.rules.reading.reader import read_lines
 from bot.rules.reading.stat_block import read
@@ -116,7 +118,8 @@ class Table:
 
     def tracker(self):
         here = simcord_internals.messages(self.env, self.stage.channel)
-        return [m for m in here if not m.ephemeral and text_of(m).startswith("Fight")][-1]
+        cards = [m for m in here if m.embeds and not m.ephemeral]
+        return [m for m in cards if (m.embeds[0].title or "").startswith("Fight")][-1]
 
     @property
     def turn(self):
@@ -145,6 +148,15 @@ class Table:
             )
         return other
 
+    def blind_channel(self):
+        """One that members can see and the bot cannot."""
+        server = self.stage.server
+        overwrites = {server.default_role: discord.PermissionOverwrite(view_channel=False)}
+        overwrites |= {
+            m: discord.PermissionOverwrite(view_channel=True) for m in self.members.values()
+        }
+        return server.create_text_channel("blind", overwrites=overwrites)
+
     def rows(self, *tables):
         with closing(sqlite3.connect(self.config.database)) as database:
             every = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
@@ -154,4 +166,13 @@ class Table:
             }
 
     def state(self):
-        return self.rows("characters", "ledger", "fights", "macros", "settings", "table_games")
+        return self.rows(
+            "characters",
+            "ledger",
+            "fights",
+            "turns",
+            "effects",
+            "macros",
+            "settings",
+            "table_games",
+        )

@@ -1,50 +1,50 @@
 """Which action each button runs."""
 
-from bot.actions import (
-    attacks,
-    calls,
-    editing,
-    forgetting,
-    history,
-    importing,
-    macros,
-    merits,
-    powers,
-    questions,
-    rolls,
-    roster,
-    secrets,
-    sheets,
-    turns,
-)
-from bot.actions.help import show_help
-from bot.actions.table import STALE, Action, Answer, Table
+from bot.actions import items, panel
+from bot.actions.base import questions
+from bot.actions.base.action import Action, Answer, Done, action
+from bot.actions.base.table import STALE, Table
+from bot.actions.characters import editing, roster, sheets
+from bot.actions.checks import calls, checks, health
+from bot.actions.dice import macros, rolls, secrets
+from bot.actions.fight import attacks, effects, turns
+from bot.actions.lejendary import casting, merits, powers
+from bot.actions.odds import forecasts
+from bot.actions.server import forgetting, history, importing, recap
+from bot.actions.server.help import show_help
 from bot.cards.card import Card, Verb
 from bot.cards.text import receipt
-from bot.records.offers import PendingEdits, PendingHarm
+from bot.records.log import Deed, Did
+from bot.records.offers import OnOne, Terms
 from bot.rules.refusal import Refusal
 from bot.store import uploads
 
 
-def dismiss(table: Table, offer: str) -> Card:
+@action("buttons.dismiss")
+def dismiss(table: Table, offer: str) -> Card | Done:
     """Cancel on one's own question, or Decline on something that waits for Apply."""
-    made = table.store.offers.get(offer)
-    if made is None:
-        raise Refusal(STALE)
-    terms = table.claim(offer, type(made.terms))
-    uploads.drop(table.store, offer)
-    if not isinstance(terms, PendingEdits | PendingHarm):
+    made, terms = table.offered(offer, Terms)
+    table.store.offers.remove(made)
+    if terms.personal:
+        uploads.drop(table.store, offer)
         return receipt("Cancelled. Nothing changed.", private=True)
     if made.user != table.caller.user:
-        if isinstance(terms, PendingHarm):
+        if isinstance(terms, OnOne):
             table.require_control(table.character(terms.target))
         else:
-            table.require_gm("decline another's edit")
-    return receipt(f"{table.caller.name} declined it. Nothing changed.")
+            table.require_gm("decline another's request")
+    what = {"harm": "harm", "healing": "healing"}.get(terms.kind, "a change")
+    deeds = [Deed(did=Did.DECLINED, who=who, what=what) for who in terms.about()]
+    return Done(receipt(f"{table.caller.name} declined it. Nothing changed."), deeds)
+
+
+@action("buttons.stale")
+def _stale(table: Table) -> Card:
+    raise Refusal(STALE)
 
 
 # A button's id is its verb and then these options, in this order. Ids outlive releases.
-ACTIONS: dict[str, tuple[Action, *tuple[str, ...]]] = {
+VERBS: dict[str, tuple[Action[..., Answer], *tuple[str, ...]]] = {
     Verb.ANSWER: (questions.answer, "offer", "choice"),
     Verb.DISMISS: (dismiss, "offer"),
     Verb.ROLL_AGAIN: (rolls.roll, "dice"),
@@ -61,20 +61,35 @@ ACTIONS: dict[str, tuple[Action, *tuple[str, ...]]] = {
     Verb.APPLY_EDITS: (editing.apply_edits, "offer"),
     Verb.PLAY: (roster.play_pressed, "character"),
     Verb.DELETE: (roster.confirm_delete, "offer"),
-    Verb.APPLY_HARM: (attacks.apply_harm, "offer"),
+    Verb.APPLY_HARM: (health.apply_harm, "offer"),
+    Verb.APPLY_HEALING: (health.apply_healing, "offer"),
+    Verb.APPLY_ITEMS: (items.apply_items, "offer"),
+    Verb.APPLY_EFFECT: (effects.from_power, "offer"),
+    Verb.RUN_OUT: (effects.run_out, "offer"),
+    Verb.RUN_OUT_SHEET: (effects.run_out_sheet, "character"),
+    Verb.CHECK: (checks.from_sheet, "character", "among"),
     Verb.ANSWER_HITS: (attacks.answer_hits, "offer", "choice"),
     Verb.ANSWER_CALL: (calls.press, "offer", "whose"),
-    Verb.APPLY_POWER: (powers.apply_power, "offer", "way"),
-    Verb.INTERRUPT: (powers.interrupt, "offer", "way"),
-    Verb.CANCEL_CASTING: (powers.cancel_pressed, "caster", "last_count"),
+    Verb.APPLY_POWER: (casting.apply_power, "offer", "way"),
+    Verb.INTERRUPT: (casting.interrupt, "offer", "way"),
+    Verb.CANCEL_CASTING: (casting.cancel_pressed, "caster", "last_count"),
     Verb.POWERS: (powers.turn_page, "character", "page"),
-    Verb.ATTACK: (turns.attack_pressed, "turn"),
+    Verb.ATTACK: (panel.attack_pressed, "turn"),
+    Verb.CAST: (panel.cast_pressed, "turn"),
+    Verb.ADJUST: (panel.adjust, "offer", "what"),
+    Verb.GO: (panel.go, "offer", "chosen"),
     Verb.PASS: (turns.pass_pressed, "turn"),
     Verb.JOIN: (turns.join_pressed, "fight"),
     Verb.NEXT: (turns.next_pressed, "turn"),
     Verb.END: (turns.end_pressed, "fight"),
     Verb.GM_VIEW: (turns.gm_view, "fight"),
     Verb.LEDGER: (merits.turn_page, "character", "page"),
+    Verb.ADVANCES: (merits.advances, "offer"),
+    Verb.BUY: (merits.buy_chosen, "character"),
+    Verb.FORECAST: (forecasts.with_number, "offer", "number"),
+    Verb.START_FORECAST: (forecasts.start, "offer"),
+    Verb.RECAP: (recap.turn_to, "before", "days"),
+    Verb.POST_RECAP: (recap.post, "before", "days"),
     Verb.LOG: (history.log, "page"),
     Verb.DOWNLOAD_LOG: (history.download,),
     Verb.REDO: (history.redo, "number", "at"),
@@ -92,11 +107,8 @@ ACTIONS: dict[str, tuple[Action, *tuple[str, ...]]] = {
 }
 
 
-def press(table: Table, button_id: str, boxes: dict[str, str]) -> Answer:
-    """`boxes` holds what was typed, if this is a form."""
+def pressed(button_id: str) -> tuple[Action[..., Answer], dict[str, str]]:
     verb, _, rest = button_id.partition("|")
-    if verb not in ACTIONS:
-        raise Refusal(STALE)
-    action, *names = ACTIONS[verb]
-    options = dict(zip(names, rest.split("|", len(names) - 1), strict=False))
-    return table.run(action, **options, **boxes)
+    run, *names = VERBS.get(verb, (_stale,))
+    values = rest.split("|", len(names) - 1) if names else []
+    return run, dict(zip(names, values, strict=False))

@@ -1,73 +1,155 @@
-"""The frame around every action: apply once, keep the fight's time, log, or turn into a refusal."""
+"""The frame around every action: keep the limits and the fights' time, log, or refuse."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple, TypeAlias
 
-from bot.actions import clock, questions
-from bot.actions.suggestions import Suggester, unlabelled
-from bot.actions.table import Action, Answer, Caller, Table
-from bot.cards.card import Card
-from bot.cards.text import refusal
-from bot.records.log import Logged, Undoer
+from bot.actions.base import questions
+from bot.actions.base.action import Answer, Asked, Done, Later, Onward
+from bot.actions.base.limits import require_within_limits
+from bot.actions.base.table import Caller, Table
+from bot.actions.fight import clock
+from bot.actions.fight.clock import Moved
+from bot.actions.fight.tracker import live_card
+from bot.cards.card import Card, Form, Mark, entry_key
+from bot.cards.settings import lacking_card
+from bot.cards.text import as_many_as_fit, refusal
+from bot.records.log import Deed, Did, Logged, Undoer, stored
 from bot.rules.dice.notation import Roll
-from bot.rules.refusal import Ask, Refusal, shorten
+from bot.rules.refusal import Refusal
 from bot.store import journal
 from bot.store.database import Connection
 from bot.store.store import Store
 
-_MAX_SUMMARY = 6_000
+Work: TypeAlias = Callable[[Table], Answer]
+
+
+class Live(NamedTuple):
+    """A fight's card as it should now be, or None if the fight is over."""
+
+    channel: int
+    card: Card | None
+    message: int | None  # where the store last knew it to be
 
 
 class Reply(NamedTuple):
-    answer: Answer
+    answer: Card | Form | Later | Onward | None  # None: the live card here
     notices: Sequence[tuple[int, Card]] = ()  # further cards, by channel
-    trackers: Sequence[int] = ()  # the channels whose tracker is now out of date
-    spent_button: bool = False
-    erased: bool = False
+    live: Sequence[Live] = ()
+    marks: Mapping[str, Mark | Card] = {}
+    redrawn: Card | None = None
+    key: str = ""  # by which a later action can mark these cards
+    saved: bool = False
+
+    def after(self, earlier: "Reply") -> "Reply":
+        """With what an earlier transaction of the same interaction left to be sent."""
+        if not (earlier.live or earlier.marks):
+            return self
+        return self._replace(
+            notices=[*earlier.notices, *self.notices],
+            live=[*earlier.live, *self.live],
+            marks={**earlier.marks, **self.marks},
+        )
 
 
-def perform(
-    action: Action,
-    options: dict[str, Any],
-    suggesters: Mapping[str, Suggester],
-    caller: Caller,
-    roll: Roll,
-    connection: Connection,
-) -> Reply | None:
-    """None means that this interaction was delivered before, and has been applied."""
-    table = Table(Store(connection, caller.server), caller, roll)
-    if table.store.has_applied(caller.interaction):
-        return None
+class _Dice:
+    """Notes whether any die was rolled."""
+
+    def __init__(self, roll: Roll) -> None:
+        self._roll, self.rolled = roll, False
+
+    def __call__(self, sides: int) -> int:
+        self.rolled = True
+        return self._roll(sides)
+
+
+def perform(work: Work, caller: Caller, roll: Roll, connection: Connection) -> Reply:
+    dice = _Dice(roll)
+    table = Table(Store(connection, caller.server), caller, dice)
+    if not caller.user:  # one who has just been forgotten
+        table.store.writer = lambda: None
     try:
-        typed = {name: value for name, value in options.items() if isinstance(value, str)}
-        answer = table.run(action, **{**options, **unlabelled(table, suggesters, typed)})
-        trackers = clock.keep_time(table)
+        answer = work(table)
+        if not (isinstance(answer, Done) or table.store.written):
+            return Reply(answer)
+        return _conclude(table, answer, dice)
     except Refusal as no:
-        asking, table = table.running, Table(table.store.start_over(), caller, roll)
-        if isinstance(no, Ask) and asking:
-            return Reply(questions.ask(table, no, *asking))
+        connection.rollback()
+        if isinstance(no, Asked):  # the question is kept, which this connection may be unable to do
+            return Reply(Onward(partial(questions.ask, asked=no)))
         return Reply(refusal(str(no)))
-    if table.deeds:
-        _log(table)
-    if table.store.written:
-        table.store.mark_applied(caller.interaction, table.timestamp)
-    return Reply(answer, table.notices, trackers, table.spent_button, table.erased)
 
 
-def _log(table: Table) -> None:
-    caller, deed = table.caller, table.deeds[0]
+def _conclude(table: Table, answer: Answer, dice: _Dice) -> Reply:
+    store, here = table.store, table.caller.channel
+    done = answer if isinstance(answer, Done) else Done(None)
+    require_within_limits(store)
+    _note_appearances(table, done.deeds)
+    moves = list(clock.keep_time(table, done.deeds, undoing=done.undoes is not None))
+    deeds = [*done.deeds, *(deed for moved in moves for deed in moved.deeds)]
+    first = done.card if isinstance(answer, Done) else answer
+    notices = [(here, card) for card in done.notices]
+    for moved in moves:
+        news = as_many_as_fit(moved.news, 2_000)
+        # What followed from an action goes on its own card, to keep the channel short.
+        if isinstance(first, Card) and moved.channel == here and first.has_room_for(news):
+            first = first.with_lines(news)
+        elif news:
+            notices.append((moved.channel, Card("", news)))
+        notices += [(moved.channel, card) for card in moved.notices]
+    if first is None and table.fight and all(moved.channel != here for moved in moves):
+        moves.append(Moved(here, live_card(table, table.fight)))
+    store.note_departures(table.timestamp)
+    key = ""
+    if deeds or store.fights.written():
+        key = entry_key(_log(table, done, deeds or [Deed(did=Did.ERASED)], moves, dice))
+    if table.caller.lacking and any(moved.card for moved in moves):
+        notices += _warning(table)
+    live = [Live(m.channel, m.card, store.tracker(m.channel).message) for m in moves]
+    marks = dict.fromkeys(_spent(table), Mark.SPENT) | dict(done.marks)
+    return Reply(first, notices, live, marks, done.redrawn, key, bool(key))
+
+
+def _note_appearances(table: Table, deeds: Sequence[Deed]) -> None:
+    """An NPC is known at its table once the players there have been told of it."""
+    characters = table.store.characters
+    for who in {who for deed in deeds if not deed.secret for who in (deed.who, deed.whom) if who}:
+        npc = characters.get(who)
+        if npc and npc.npc and not npc.appeared and npc.seat == table.caller.room:
+            characters.put(npc.but(appeared=True))
+
+
+def _spent(table: Table) -> list[str]:
+    """The offers that are gone, and the casters who are casting no longer."""
+    offers = [old.id for old, new in table.store.offers.changes() if old and not new]
+    return [*offers, *table.store.fights.castings_ended()]
+
+
+def _warning(table: Table) -> list[tuple[int, Card]]:
+    """A GM is told once in each channel."""
+    channel = table.caller.channel
+    if not table.is_gm or (tracker := table.store.tracker(channel)).warned:
+        return []
+    table.store.set_tracker(channel, tracker._replace(warned=True))
+    return [(channel, lacking_card(table.caller.lacking))]
+
+
+def _log(
+    table: Table, done: Done, deeds: Sequence[Deed], moves: Sequence[Moved], dice: _Dice
+) -> int:
+    caller, store = table.caller, table.store
     entry = Logged(
         at=table.timestamp,
         channel=caller.channel,
-        user=caller.user,
-        user_name=caller.name,
-        summary=shorten("; ".join(deed.summary for deed in table.deeds), _MAX_SUMMARY),
-        gm_note=shorten("; ".join(filter(None, (d.gm_note for d in table.deeds))), _MAX_SUMMARY),
-        audience=deed.audience,
+        room=caller.room,
+        user=caller.user or None,
+        stored_deeds=stored(deeds),
+        own=done.own,
         # Undoing dice would be a reroll, which is the GM's to grant.
-        undoer=Undoer.GM if table.rolled and deed.undoer is Undoer.SELF else deed.undoer,
-        in_fight=bool(table.fight or table.store.fights.before.get(str(caller.channel))),
-        undoes=deed.undoes,
+        undoer=Undoer.GM if dice.rolled and done.undoer is Undoer.SELF else done.undoer,
+        in_fight=bool(table.fight) or any(moved.channel == caller.channel for moved in moves),
+        undoes=done.undoes,
     )
-    seats = {character.seat for character in table.store.characters.written()}
-    journal.write(table.store, entry, filter(None, seats | {caller.seat}))
+    rooms = {c.seat for pair in store.characters.changes() for c in pair if c}
+    rooms |= {deed.room for deed in deeds}
+    return journal.write(store, entry, filter(None, rooms | {caller.room}))

@@ -1,14 +1,12 @@
 """What autocomplete offers. Each function shows only what the caller may know."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from itertools import islice
 from typing import TypeAlias
 
-from bot.actions import history, macros, merits
-from bot.actions.actors import who_acts
-from bot.actions.casting import GAME, avatar_of
-from bot.actions.finding import (
+from bot.actions.base.finding import (
     acting,
     game_here,
     is_here,
@@ -17,16 +15,25 @@ from bot.actions.finding import (
     own,
     party_listings,
     several,
+    subjects,
 )
-from bot.actions.table import Table
+from bot.actions.base.table import Table
+from bot.actions.dice import macros
+from bot.actions.fight.actors import who_acts
+from bot.actions.fight.effects import scores_of
+from bot.actions.lejendary import merits
+from bot.actions.lejendary.powers import GAME, avatar_of
+from bot.actions.server import history
+from bot.cards.effects import does
 from bot.cards.history import label as entry_label
-from bot.records.characters import NOBODY, PARTY, Character, Listing
+from bot.records.characters import FOES, NOBODY, PARTY, Character, Listing
 from bot.rules.dice.difficulties import steps_of
 from bot.rules.games import GAMES
 from bot.rules.lejendary.merits import for_sale, raise_score
 from bot.rules.lejendary.powers import GRADES
 from bot.rules.names import fold
-from bot.rules.refusal import Refusal, shorten
+from bot.rules.refusal import Refusal
+from bot.rules.wording import shorten
 
 MAX_SUGGESTIONS = 25
 MAX_LABEL = 100
@@ -60,9 +67,15 @@ def suggest(
     typed, key = filled[option].strip(), fold(filled[option])
     filled = {**unlabelled(table, suggesters, filled), TYPED: typed}
     labels = _labelled(table, suggesters[option], filled)
-    fitting = [(label, value) for value, label in labels.items() if key in fold(label)]
+    head, _, last = key.rpartition(",")
+    fitting = [
+        (label, value)
+        for value, label in labels.items()
+        if key in fold(label)
+        or (head and fold(value).startswith(head) and last.strip() in fold(value))
+    ]
     fitting.sort(key=lambda pair: (key not in map(fold, pair), not fold(pair[1]).startswith(key)))
-    if fitting and key not in fold(fitting[0][1]) and key != fold(fitting[0][0]):
+    if fitting and last.strip() not in fold(fitting[0][1]) and key != fold(fitting[0][0]):
         fitting.insert(0, (typed, typed))
     return fitting[:MAX_SUGGESTIONS]
 
@@ -83,6 +96,28 @@ def unlabelled(table: Table, suggesters: Mapping[str, Suggester], filled: Filled
 def or_new(suggester: Suggester) -> Suggester:
     """For an option that also takes a name that is not among its suggestions."""
     return lambda table, filled: [*suggester(table, filled), filled[TYPED]]
+
+
+def in_a_list(suggester: Suggester) -> Suggester:
+    """Completes the last name, and keeps those before it."""
+
+    def completions(table: Table, filled: Filled) -> Iterable[Suggestion]:
+        found = list(suggester(table, filled))
+        last = re.fullmatch(r"((?:.*, *)?(?:[0-9]+ ?x? +)?)(.*)", filled[TYPED], re.DOTALL)
+        if not (last and last[1]):
+            return found
+        before = last[1] + " " * last[1].endswith(",")
+        names = (
+            suggestion if isinstance(suggestion, str) else suggestion[0] for suggestion in found
+        )
+        return [*found, *(before + name for name in names if fold(last[2]) in fold(name))]
+
+    return completions
+
+
+def _sides(table: Table) -> list[str]:
+    fighting = table.fight and any(combatant.foe for combatant in table.fight.combatants)
+    return [PARTY, FOES] if fighting else [PARTY]
 
 
 def _here_first(table: Table, listings: Iterable[Listing]) -> list[str]:
@@ -111,7 +146,7 @@ def attackers(table: Table, filled: Filled) -> Iterable[Suggestion]:
 
 
 def party_or_actors(table: Table, filled: Filled) -> Iterable[Suggestion]:
-    return [*[PARTY] * table.is_gm, *attackers(table, filled)]
+    return [*(_sides(table) if table.is_gm else ()), *attackers(table, filled)]
 
 
 def players(table: Table, filled: Filled) -> Iterable[Suggestion]:
@@ -130,12 +165,17 @@ def targets(table: Table, filled: Filled) -> Iterable[Suggestion]:
         if c.owner != table.caller.user
     ]
     others.sort(key=lambda c: (not is_here(table, c), bool(c.owner) != table.is_gm, not c.fight))
-    return [*(c.name for c in others if is_here(table, c)), NOBODY, *(c.name for c in others)]
+    here = [c.name for c in others if is_here(table, c)]
+    return [*here, *(_sides(table) if table.is_gm else ()), NOBODY, *(c.name for c in others)]
 
 
-def power_targets(table: Table, filled: Filled) -> Iterable[Suggestion]:
+def everyone_here(table: Table, filled: Filled) -> Iterable[Suggestion]:
     listings = known(table, in_play=True)
-    return [PARTY, *_groups(listings), *_here_first(table, listings)]
+    return [
+        *_sides(table),
+        *_groups(listings),
+        *_here_first(table, of_game(listings, game_here(table))),
+    ]
 
 
 def foes(table: Table, filled: Filled) -> Iterable[Suggestion]:
@@ -151,7 +191,20 @@ def combatants(table: Table, filled: Filled) -> Iterable[Suggestion]:
 
 
 def effects(table: Table, filled: Filled) -> Iterable[Suggestion]:
-    return [e.name for c in (table.fight.combatants if table.fight else ()) for e in c.effects]
+    table.require_gm("put an effect on someone")
+    used = sorted(table.store.effects.all(), key=lambda known: -known.used)
+    return [(known.effect.name, does(known.effect)) for known in used]
+
+
+def effect_scores(table: Table, filled: Filled) -> Iterable[Suggestion]:
+    table.require_gm("put an effect on someone")
+    return scores_of(several(table, filled.get("who") or PARTY))
+
+
+def items(table: Table, filled: Filled) -> Iterable[Suggestion]:
+    holders = [c for c in subjects(table, filled.get("who"))[0] if table.controls(c)]
+    gear = sorted((i for c in holders for i in c.sheet.gear), key=lambda i: i.quantity is None)
+    return [(item.name, f"x{item.count}" if len(holders) == 1 else "") for item in gear]
 
 
 def _actor(table: Table, filled: Filled, game: str | None = None) -> Character:
@@ -215,7 +268,10 @@ def macro_names(table: Table, filled: Filled) -> Iterable[Suggestion]:
 
 
 def log_entries(table: Table, filled: Filled) -> Iterable[Suggestion]:
-    entries = (
-        entry for entry in islice(history.undoable(table), 200) if history.may_undo(table, entry)
-    )
-    return [(str(entry.number), entry_label(entry).split(" ", 1)[1]) for entry in entries]
+    reader = history.reader_of(table)
+    recent = islice(history.undoable(reader), 50)
+    return [
+        (str(told.entry.number), entry_label(told, reader.named).split(" ", 1)[1])
+        for told in recent
+        if history.may_undo(table, told.entry)
+    ]

@@ -1,108 +1,186 @@
 """Cards for attacks."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from bot.cards.card import Card, Tone
-from bot.cards.checks import die_line, remarks, score_line, signed
-from bot.cards.health import landed_lines, landing_lines, status, takes
+from bot.cards.card import Button, Card, Tone
+from bot.cards.checks import die_line, modifier_line, remarks, score_line
+from bot.cards.health import Characters, landed_lines, landing_lines, status, takes
+from bot.cards.news import oddity_lines
 from bot.cards.text import as_many_as_fit, aside, first_that_fits, lines, plain, short_name
 from bot.records.characters import Character
-from bot.rules.games import GAMES
-from bot.rules.names import counted
-from bot.rules.outcomes import Attack, Landing
+from bot.rules.battle.events import Consent, Event, HeldBack, Landed, Spent, Struck, Unarmed
+from bot.rules.battle.fight import Fight
+from bot.rules.outcomes import Blow
+from bot.rules.wording import counted, listed
 
 
-@dataclass(frozen=True)
-class Strike:
-    """One attacker's attack, with both sides as it left them."""
+class Verdict(NamedTuple):
+    name: str
+    more: str = ""
 
-    attacker: Character
-    attack: Attack
-    target: Character | None
-    notes: Sequence[str] = ()
-    landing: Landing | None = None
-    applied: bool = True
-    rounds_lost: int = 0
+    def __str__(self) -> str:
+        return self.name + self.more
 
-    @property
-    def taken(self) -> int:
-        """By the target."""
-        return self.landing.taken if self.landing and self.attack.hit else 0
+
+BLOWS = {
+    Blow.PERFECT: Verdict("Perfect hit", ": full harm, no armor"),
+    Blow.IGNORES_ARMOR: Verdict("Hit", ", ignoring armor"),
+    Blow.CRITICAL: Verdict("Critical hit", ": double damage, no soak"),
+    Blow.DOUBLE: Verdict("Hit", ": double damage"),
+    Blow.AUTOMATIC: Verdict("Automatic hit"),
+    Blow.HIT: Verdict("Hit"),
+    Blow.MISS: Verdict("Miss"),
+    Blow.FUMBLE: Verdict("Miss, and a fumble"),
+    Blow.SELF_HIT: Verdict("Self-hit", ": no evade, no soak"),
+}
 
 
 def attack_card(
-    name: str, strikes: Sequence[Strike], say: str | None, notes: Sequence[str]
+    events: Sequence[Event], characters: Characters, fight: Fight | None, say: str | None
 ) -> Card:
-    """`name` is the attacker's, or the group's."""
-    target = strikes[-1].target
-    quoted = say and aside(f"“{' '.join(say.split())}”")
-    # What is irregular for one of a group is so for all, and is said once.
-    irregular = dict.fromkeys(n.replace(s.attacker.name, name) for s in strikes for n in s.notes)
-    opening, closing = lines(quoted, _terms(strikes[0])), lines(*map(aside, [*irregular, *notes]))
+    strikes = [event for event in events if isinstance(event, Struck)]
+    attackers = [characters[who] for who in dict.fromkeys(s.who for s in strikes)]
+    targets = [characters[who] for who in dict.fromkeys(s.target for s in strikes) if who]
+    name = _name_of(attackers)
+    terms = {_terms(strike, characters) for strike in strikes}
+    opening = lines(
+        say and aside(f"“{' '.join(say.split())}”"), min(terms) if len(terms) == 1 else ""
+    )
+    notes = [
+        *oddity_lines(events, characters, fight, name),
+        *map(aside, _notes(events, characters)),
+    ]
+    closing = as_many_as_fit(notes, 600)
     if len(strikes) == 1:
-        text = lines(opening, _in_full(strikes[0]), closing)
+        text = lines(opening, _in_full(strikes[0], characters), closing)
     else:
-        total = sum(strike.taken for strike in strikes)
-        applied = total and all(strike.applied for strike in strikes)
-        end = f"In all, {takes(target, total)}" if target and applied else ""
-        blocks = lines(*(f"**{plain(s.attacker.name)}** · {_in_full(s)}" for s in strikes))
-        brief = as_many_as_fit([_in_brief(strike) for strike in strikes], 2_300)
-        text = first_that_fits(lines(opening, body, end, closing) for body in (blocks, brief))
+        heads = [
+            _head(s, characters, len(attackers) > 1, len(terms) > 1, len(targets) > 1)
+            for s in strikes
+        ]
+        pairs = list(zip(heads, strikes, strict=True))
+        blocks = lines(*(_block(head, strike, characters) for head, strike in pairs))
+        brief = as_many_as_fit([_in_brief(strike, characters) for strike in strikes], 1_700)
+        ends = as_many_as_fit(list(_totals(strikes, targets)), 700)
+        text = first_that_fits(
+            (lines(opening, body, ends, closing) for body in (blocks, brief)), 3_700
+        )
+    whom = listed([target.name for target in targets], most=3)
     hit = any(strike.attack.hit for strike in strikes)
-    title = f"{name} attacks {target.name}" if target else f"{name} attacks"
-    return Card(title, text, Tone.GOOD if hit else Tone.BAD)
+    verb = "attack" if len({c.copy_of or c.id for c in attackers}) > 1 else "attacks"
+    return Card(f"{name} {verb} {whom}".strip(), text, Tone.GOOD if hit else Tone.BAD)
 
 
-def _terms(strike: Strike) -> str:
-    check = strike.attack.check
-    score = signed(check.modifier) if strike.attacker.npc else score_line(check, hidden=False)
+def _name_of(attackers: Sequence[Character]) -> str:
+    if len(attackers) > 1 and len({c.copy_of or c.id for c in attackers}) == 1:
+        return f"{attackers[0].copy_of} ×{len(attackers)}"
+    return listed([attacker.name for attacker in attackers], most=3)
+
+
+def _terms(strike: Struck, characters: Characters) -> str:
+    check, hidden = strike.attack.check, characters[strike.who].npc
+    score = modifier_line(check.modifier) if hidden else score_line(check, hidden=False)
     return " · ".join(filter(None, [plain(strike.attack.weapon), score]))
 
 
-def _in_full(strike: Strike) -> str:
-    attack, hidden = strike.attack, strike.attacker.npc
+def _head(strike: Struck, characters: Characters, who: bool, terms: bool, whom: bool) -> str:
+    """Whichever of its attacker, weapon and target differ from one attack to the next."""
+    target = f"on {plain(characters[strike.target].name)}" if whom and strike.target else ""
+    parts = [
+        f"**{plain(characters[strike.who].name)}**" if who else "",
+        _terms(strike, characters) if terms else "",
+    ]
+    return " ".join(filter(None, [" · ".join(filter(None, parts)), target]))
+
+
+def _block(head: str, strike: Struck, characters: Characters) -> str:
+    text = _in_full(strike, characters)
+    if not head:
+        return text
+    return f"{head} · {text}" if len(head) < 24 else lines(head, text)
+
+
+def _in_full(strike: Struck, characters: Characters) -> str:
+    attack, hidden = strike.attack, characters[strike.who].npc
+    stand_in = f"No Weapons Ability, so {attack.check.score.name} is used."
     return lines(
-        f"{die_line(attack.check, hidden=hidden)}: **{attack.verdict}**",
+        f"{die_line(attack.check, hidden=hidden)}: **{BLOWS[attack.blow]}**",
         remarks(attack.check, hidden=hidden),
-        _consequence(strike),
+        stand_in if attack.stand_in and not hidden else "",
+        _consequence(strike, characters),
     )
 
 
-def _consequence(strike: Strike) -> str:
-    target, landing = strike.target, strike.landing
-    if strike.rounds_lost:
-        weapon = plain(strike.attack.weapon or "The weapon")
-        rounds = counted(strike.rounds_lost, "round")
-        return f"d3 = **{strike.rounds_lost}**: {weapon} is lost for {rounds}"
+def _consequence(strike: Struck, characters: Characters) -> str:
+    attack, landing = strike.attack, strike.landing
+    if attack.lost_for:
+        weapon = plain(attack.weapon or "The weapon")
+        return (
+            f"d3 = **{attack.lost_for}**: {weapon} is lost for {counted(attack.lost_for, 'round')}"
+        )
     if landing is None:
         return ""
-    if strike.attack.self_hit:
-        return landed_lines(strike.attacker, landing)
-    if target is None:
-        return landing_lines(GAMES[strike.attacker.sheet.game].blank, landing, hidden=False)
-    if strike.applied:
-        return landed_lines(target, landing)
-    working = landing_lines(target.sheet, landing, hidden=False)
+    if attack.self_hit:
+        return landed_lines(characters[strike.who].with_health(strike.health), landing)
+    if strike.target is None:
+        return landing_lines(characters[strike.who].sheet.words, landing, hidden=False)
+    target = characters[strike.target]
+    if not strike.waits:
+        return landed_lines(target.with_health(strike.health), landing)
+    working = landing_lines(target.sheet.words, landing, hidden=False)
     return lines(working, f"{plain(target.name)} would take **{landing.taken}**")
 
 
-def _in_brief(strike: Strike) -> str:
-    name = plain(short_name(strike.attacker.name, 12))
-    outcome = strike.attack.verdict.split(":")[0].split(",")[0]
+def _in_brief(strike: Struck, characters: Characters) -> str:
+    outcome = BLOWS[strike.attack.blow].name
     if strike.landing:
         outcome += ", evaded" if strike.landing.evasion.evaded else f", {strike.landing.taken}"
-    return (
-        f"{name} [{strike.attack.check.natural}] {outcome}{', fumble' * bool(strike.rounds_lost)}"
+    name = plain(short_name(characters[strike.who].name, 12))
+    return f"{name} [{strike.attack.check.natural}] {outcome}"
+
+
+def _totals(strikes: Sequence[Struck], targets: Sequence[Character]) -> Iterator[str]:
+    for target in targets:
+        if total := sum(s.taken for s in strikes if s.target == target.id and not s.waits):
+            yield f"In all, {takes(target, total)}"
+
+
+def _notes(events: Sequence[Event], characters: Characters) -> Iterator[str]:
+    def names(ids: Sequence[str]) -> str:
+        return listed([characters[who].name for who in dict.fromkeys(ids)], most=4)
+
+    if held := [event.who for event in events if isinstance(event, HeldBack)]:
+        yield f"With nobody left standing, {names(held)} did not attack."
+    unarmed = [event for event in events if isinstance(event, Unarmed)]
+    for weapon in dict.fromkeys(event.weapon for event in unarmed):
+        without = names([event.who for event in unarmed if event.weapon == weapon])
+        yield f"{without} could not use the {weapon}."
+    left = {(e.who, e.supply): e.left for e in events if isinstance(e, Spent)}
+    for (who, supply), count in left.items():
+        if not characters[who].npc:
+            yield f"Left: {supply} x{count}"
+
+
+def waiting_card(target: Character, consent: Consent, buttons: Sequence[Button]) -> Card:
+    if consent is Consent.EVADE:
+        told = f"{target.name}'s player, or a GM, chooses whether to evade."
+    else:
+        told = f"It counts once {target.name}'s player or a GM presses Apply."
+    return Card("", aside(told), Tone.WAITING, buttons=buttons)
+
+
+def landings_card(
+    title: str, events: Sequence[Event], characters: Characters, *before: str
+) -> Card:
+    landings = [event for event in events if isinstance(event, Landed)]
+    full = "\n\n".join(
+        landed_lines(characters[who].with_health(health), landing)
+        for who, landing, health in landings
     )
-
-
-def landings_card(title: str, landings: Sequence[tuple[Character, Landing]], *before: str) -> Card:
-    """Each character is as its landing left it."""
-    full = "\n\n".join(landed_lines(character, landing) for character, landing in landings)
-    latest = {character.id: character for character, _ in landings}.values()
+    latest = [characters[who] for who in dict.fromkeys(landed.who for landed in landings)]
     brief = lines(
-        f"In all: **{sum(landing.taken for _, landing in landings)}**",
+        f"In all: **{sum(landed.landing.taken for landed in landings)}**",
         as_many_as_fit([status(character) for character in latest], 2_500),
     )
     return Card(title, first_that_fits(lines(*before, body) for body in (full, brief)))

@@ -1,8 +1,8 @@
 """What the bot says, before Discord has anything to do with it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from enum import Enum, StrEnum
+from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
 MAX_TEXT = 4_000
@@ -37,12 +37,21 @@ class Verb(StrEnum):
     DELETE = "delete"
     LIST = "list"
     APPLY_HARM = "harm"
+    APPLY_HEALING = "healing"
+    APPLY_ITEMS = "items"
+    APPLY_EFFECT = "effect"
+    RUN_OUT = "run-out"
+    RUN_OUT_SHEET = "run-out-sheet"
+    CHECK = "check"
     ANSWER_HITS = "hits"
     ANSWER_CALL = "call"
     APPLY_POWER = "power"
     INTERRUPT = "interrupt"
     CANCEL_CASTING = "cancel"
     ATTACK = "attack"
+    CAST = "cast"
+    ADJUST = "adjust"
+    GO = "go"
     PASS = "pass"
     JOIN = "join"
     NEXT = "next"
@@ -51,6 +60,12 @@ class Verb(StrEnum):
     POWERS = "powers"
     MACROS = "macros"
     LEDGER = "ledger"
+    ADVANCES = "advances"
+    BUY = "buy"
+    FORECAST = "forecast"
+    START_FORECAST = "forecast-start"
+    RECAP = "recap"
+    POST_RECAP = "recap-post"
     LOG = "log"
     DOWNLOAD_LOG = "download"
     REDO = "redo"
@@ -71,6 +86,11 @@ class Button(NamedTuple):
     label: str
     id: str
     tone: Tone | None = None
+
+    @property
+    def key(self) -> str:
+        """Its first argument: the offer or the caster that it acts on."""
+        return [*self.id.split("|", 2), ""][1]
 
 
 def button(label: str, verb: Verb, *arguments: object, tone: Tone | None = None) -> Button:
@@ -117,7 +137,8 @@ class Card:
     file: File | None = None
     pings: Sequence[int] = ()
     replaces: int | None = None  # the message that this card rewrites
-    is_tracker: bool = False
+    portrait: str | None = None
+    brief: str = ""  # of a live card: its text where the one before cannot be deleted
 
     def privately(self, private: bool = True) -> "Card":
         return replace(self, private=private)
@@ -125,11 +146,37 @@ class Card:
     def with_buttons(self, *buttons: Button) -> "Card":
         return replace(self, buttons=(*self.buttons, *buttons))
 
+    def with_lines(self, *lines: str) -> "Card":
+        return replace(self, text="\n".join(filter(None, [self.text, *lines])))
+
+    def has_room_for(self, text: str) -> bool:
+        """For something that all must see."""
+        return not (self.private or self.replaces) and len(self.text) + len(text) < MAX_TEXT
+
+    def joined_with(self, other: "Card") -> "Card":
+        return self.with_lines(other.text).with_buttons(*other.buttons).pinging(other.pings)
+
+    def pinging(self, users: Iterable[int | None]) -> "Card":
+        return replace(self, pings=tuple(dict.fromkeys([*self.pings, *filter(None, users)])))
+
     def without_buttons(self) -> "Card":
         return replace(self, buttons=(), selects=())
 
     def in_place_of(self, message: int | None) -> "Card":
         return replace(self, replaces=message)
+
+
+class Mark(Enum):
+    """What becomes of a card that was sent earlier."""
+
+    SPENT = auto()  # it loses the buttons with that key
+    UNDONE = auto()
+    REDONE = auto()
+
+
+def entry_key(number: int) -> str:
+    """Of the cards that a log entry's action posted."""
+    return f"#{number}"
 
 
 class Box(NamedTuple):

@@ -1,24 +1,26 @@
-"""The bar chart for `/odds`: large type, and its own dark ground so that it suits either theme."""
+"""Charts: large type, and a dark ground of their own so that they suit either theme."""
 
 import io
 from collections.abc import Sequence
 from fractions import Fraction
 from math import ceil
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
 from bot.cards.figures import percent
 from bot.cards.rolls import needs
 from bot.rules.dice.notation import Label, written
-from bot.rules.dice.odds import Odds
-from bot.rules.refusal import shorten
+from bot.rules.wording import shorten
+
+if TYPE_CHECKING:  # a forecast has no need of icepool
+    from bot.rules.dice.odds import Odds
 
 _WIDTH, _HEIGHT = 800, 480
 _LEFT, _RIGHT, _TOP, _BOTTOM = 130, 770, 120, 410
 _MOST_BARS = 100
 _GROUND, _INK, _RULE = "#1e2130", "#f2f3f5", "#4a4f66"
-_BAR, _SUCCESS, _FAILURE = "#8ea1ff", "#57d98a", "#6d7390"
+_BAR, _BAND, _SUCCESS, _FAILURE = "#8ea1ff", "#39416b", "#57d98a", "#6d7390"
 
 
 class Bar(NamedTuple):
@@ -27,7 +29,7 @@ class Bar(NamedTuple):
     success: Fraction  # the part of `chance` that meets the comparison
 
 
-def bars_of(odds: Odds) -> tuple[list[Bar], int]:
+def bars_of(odds: "Odds") -> tuple[list[Bar], int]:
     """The bars, and how many totals each one covers. Ends too flat to see are left off."""
     totals, comparison = odds.totals, odds.throw.comparison
     visible = max(totals.quantities()) // 500
@@ -48,16 +50,20 @@ def bars_of(odds: Odds) -> tuple[list[Bar], int]:
     return bars, step
 
 
-def chart(panels: Sequence[Odds]) -> bytes:
+def chart(panels: Sequence["Odds"]) -> bytes:
     image = Image.new("RGB", (_WIDTH, _HEIGHT * len(panels)))
     for index, odds in enumerate(panels):
         image.paste(_panel(odds), (0, index * _HEIGHT))
+    return _as_png(image)
+
+
+def _as_png(image: Image.Image) -> bytes:
     file = io.BytesIO()
     image.save(file, "PNG")
     return file.getvalue()
 
 
-def _panel(odds: Odds) -> Image.Image:
+def _panel(odds: "Odds") -> Image.Image:
     image = Image.new("RGB", (_WIDTH, _HEIGHT), _GROUND)
     draw = ImageDraw.Draw(image)
     large, small = ImageFont.load_default(40), ImageFont.load_default(28)
@@ -97,3 +103,29 @@ def _panel(odds: Odds) -> Image.Image:
             centre = min(x + slot / 2, _WIDTH - label_width / 2)
             draw.text((centre, _BOTTOM + 14), str(bar.lowest), _INK, small, anchor="mt")
     return image
+
+
+def health_chart(health: Sequence[tuple[int, int, int]], name: str, tick: str) -> bytes:
+    """A line for the usual fight, in a band from a bad one to a good one."""
+    image = Image.new("RGB", (_WIDTH, _HEIGHT), _GROUND)
+    draw = ImageDraw.Draw(image)
+    large, small = ImageFont.load_default(40), ImageFont.load_default(28)
+    draw.text((30, 20), f"The party's {name}, {tick} by {tick}", _INK, large)
+    draw.text((30, 68), "The line is the usual fight; 8 in 10 stay in the band", _INK, small)
+    top, last = max(good for _, _, good in health), max(len(health) - 1, 1)
+
+    def at(number: int, value: float) -> tuple[float, float]:
+        return _LEFT + number / last * (_RIGHT - _LEFT), _BOTTOM - value / top * (
+            _BOTTOM - _TOP - 10
+        )
+
+    bad, usual, good = ([at(n, v) for n, v in enumerate(row)] for row in zip(*health, strict=True))
+    draw.polygon([*good, *reversed(bad)], _BAND)
+    for value in {0, top // 2, top}:
+        draw.line([at(0, value), at(last, value)], _RULE, 2)
+        draw.text((_LEFT - 12, at(0, value)[1]), f"{value:,}", _INK, small, anchor="rm")
+    draw.line(usual, _BAR, 7, "curve")
+    every = next(step for step in (1, 2, 5, 10, 20, 50) if last / step <= 10)
+    for number in range(0, last + 1, every):
+        draw.text((at(number, 0)[0], _BOTTOM + 14), str(number), _INK, small, anchor="mt")
+    return _as_png(image)

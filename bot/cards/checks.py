@@ -2,38 +2,60 @@
 
 from collections.abc import Mapping
 
-from bot.cards.card import Card, Tone, Verb, button
+from bot.cards.card import Button, Card, Tone, Verb, button
 from bot.cards.text import as_many_as_fit, first_that_fits, lines, plain, short_name
 from bot.records.offers import Call
-from bot.rules.names import listed
-from bot.rules.outcomes import Check, Modifier, Score
+from bot.rules.extacy.combat import IMPALED_DAMAGE
+from bot.rules.outcomes import Check, Modifier, Score, Special
 from bot.rules.switches import switch_title
+from bot.rules.wording import listed
 
 
 def verdict(check: Check) -> str:
     return "Success" if check.success else "Failure"
 
 
-def signed(modifier: Modifier) -> str:
-    """As in `- 10 (Very Hard, harder)`."""
-    if not modifier.amount:
-        return f"({modifier.name})" if modifier.name else ""
-    effect = "easier" if modifier.amount > 0 else "harder"
-    notes = ", ".join(filter(None, [modifier.name, effect]))
-    return f"{'+' if modifier.amount > 0 else '-'} {abs(modifier.amount)} ({notes})"
+_SPECIALS = {
+    Special.PERFECT: "01 is perfect.",
+    Special.ALWAYS_FAILS: "00 always fails.",
+    Special.IMPALED: f"100 always fails, and adds {IMPALED_DAMAGE} damage.",
+}
+
+
+def _steps(modifier: Modifier) -> list[tuple[int, str]]:
+    """Each part of it, and its reason."""
+    effect = "easier" if modifier.typed > 0 else "harder" if modifier.typed else ""
+    reason = ", ".join(filter(None, [modifier.name, effect]))
+    steps = [(modifier.typed, reason)] if reason else []
+    return [*steps, *((step, plain(name)) for name, step in modifier.effects)]
+
+
+def summed(score: Score, modifier: Modifier) -> str:
+    """As in `Dexterity 15 - 10 (Very Hard, harder) + 2 (Bless)`."""
+    sums = (
+        f"{'+' if step > 0 else '-'} {abs(step)} ({reason})" if step else f"({reason})"
+        for step, reason in _steps(modifier)
+    )
+    return " ".join([named(score), *sums])
+
+
+def modifier_line(modifier: Modifier) -> str:
+    """With no score before it. A line that began with a minus and a space would be a bullet."""
+    steps = ", ".join(f"{step:+} ({reason})" for step, reason in _steps(modifier))
+    return steps and f"Modifier {steps}"
 
 
 def named(score: Score) -> str:
     """As in `Stealth 35`, `Climb 40%` or `Speed x3 = 33`."""
-    name = plain(score.name or "Score") + " =" * score.name[-1:].isdigit()
-    return f"{name} {score.value}{'%' * score.written.endswith('%')}"
+    name = plain(score.name or "Score")
+    value = f"{score.value}%" if score.written.endswith("%") else str(score.value)
+    return f"{name} = {value}" if name[-1].isdigit() else f"{name} {value}"
 
 
 def score_line(check: Check, *, hidden: bool) -> str:
-    score, modifier = check.score, signed(check.modifier)
     if hidden:
-        return f"{plain(score.name)} {modifier}".strip()
-    text = f"{named(score)} {modifier}".strip()
+        return " · ".join(filter(None, [plain(check.score.name), modifier_line(check.modifier)]))
+    text = summed(check.score, check.modifier)
     return f"{text}: needs {check.target}" if check.modifier.amount else text
 
 
@@ -49,7 +71,9 @@ def switch_note(switch: str) -> str:
 def remarks(check: Check, *, hidden: bool) -> str:
     # That a tie failed would give an NPC's score away, so there the switch is always named.
     in_force = check.switch and (check.switched or hidden)
-    return lines(check.remark and f"{check.remark}.", switch_note(check.switch) if in_force else "")
+    return lines(
+        check.special and _SPECIALS[check.special], switch_note(check.switch) if in_force else ""
+    )
 
 
 def check_text(check: Check, *, hidden: bool) -> str:
@@ -75,6 +99,7 @@ def call_result(check: Check, *, fatigue: bool, hidden: bool) -> str:
     score = check.score
     name = plain(score.name) if hidden or score.written else named(score)
     needs = f", needs {check.target}" if check.modifier.amount and not hidden else ""
+    name += "".join(f", {plain(effect)} {step:+}" for effect, step in check.modifier.effects)
     roll = ", ".join(filter(None, [name, die_line(check, hidden=hidden)]))
     told = lines(
         f"{roll}{needs}: **{verdict(check)}**.",
@@ -88,7 +113,8 @@ def call_card(call: Call, offer: str, names: Mapping[str, str]) -> Card:
     """`names` holds the characters that still exist."""
     results = [(names[c], result) for c, result in call.results.items() if c in names]
     heading = plain(f"Modifier: {call.mod}") if call.mod else ""
-    left_out = plain(f"Away: {listed(call.away, most=3)}") if call.away else ""
+    away = [names[who] for who in call.away if who in names]
+    left_out = plain(f"Away: {listed(away, most=3)}") if away else ""
 
     def rows(width: int) -> list[str]:
         return [
@@ -102,7 +128,11 @@ def call_card(call: Call, offer: str, names: Mapping[str, str]) -> Card:
     card = Card("Fatigue roll" if call.fatigue else f"The GM calls for {call.score}", text)
     if all(result for _, result in results):
         return card
-    return card.with_buttons(
+    return card.with_buttons(*call_buttons(offer))
+
+
+def call_buttons(offer: str) -> tuple[Button, Button]:
+    return (
         button("Roll", Verb.ANSWER_CALL, offer, "mine", tone=Tone.PLAIN),
         button("GM: the rest", Verb.ANSWER_CALL, offer, "rest"),
     )

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 from bot.cards.card import Card, Tone, Verb, button
 from bot.cards.text import as_many_as_fit, lines, prose
-from bot.rules.names import listed
 from bot.rules.reading.meanings import Doubt
 from bot.rules.reading.reader import RENAMED, Problem
 from bot.rules.reading.stat_block import Kind
-from bot.rules.refusal import quote
 from bot.rules.sheet import Words
+from bot.rules.wording import listed, quote
 
 _NEAR = "near"
 

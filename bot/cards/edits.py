@@ -61,6 +61,12 @@ def edit_card(was: Character, now: Character) -> Card:
     return Card(f"{now.name}'s sheet is changed", text, private=now.npc)
 
 
+def portrait_card(character: Character) -> Card:
+    told = "has a new portrait" if character.portrait else "has no portrait now"
+    text = plain(f"{character.name} {told}.")
+    return Card("", text, private=character.npc, portrait=character.portrait)
+
+
 def pending_edits_card(
     edits: Sequence[tuple[Character, Sheet]], why: str, buttons: Sequence[Button]
 ) -> Card:

@@ -1,113 +1,131 @@
-"""The tracker, and what a fight says as it goes."""
+"""A fight's live card, and what it says as it begins and ends."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from bot.cards.card import Button, Card, Tone, Verb, button
-from bot.cards.health import condition
-from bot.cards.text import as_many_as_fit, first_that_fits, lines, plain, short_name
+from bot.cards.effects import with_time_left
+from bot.cards.health import Characters, condition
+from bot.cards.news import news_lines
+from bot.cards.text import as_many_as_fit, aside, first_that_fits, lines, plain, receipt, short_name
 from bot.records.characters import Character
-from bot.rules.fight import Combatant, Fight
+from bot.rules.battle.battle import Battle
+from bot.rules.battle.events import Event
+from bot.rules.battle.fight import Combatant, Fight
 from bot.rules.games import GAMES
-from bot.rules.names import counted, listed
-from bot.rules.refusal import shorten
+from bot.rules.lejendary.avatar import Avatar
+from bot.rules.wording import counted, listed, shorten
 
-Characters = Mapping[str, Character]
-"""A fight's characters, by id."""
-
-# Room for a name and for what follows it, tried in turn until the tracker fits.
+# Room for a name and for what follows it, tried in turn until the card fits.
 _WIDTHS = [(90, 1_000), (30, 100), (20, 40), (14, 16), (10, 6), (7, 0)]
 
 
-def tracker_card(
-    fight: Fight, characters: Characters, able: Sequence[str], *, numbers: bool = False
-) -> Card:
-    """With `numbers` it is a GM's private copy."""
-    up = {combatant.id for combatant in fight.up(able)}
+class Standing(NamedTuple):
+    """How a fight stands."""
 
-    def rows(name_room: int, room: int) -> str:
-        return lines(
-            *(
-                _row(fight, c, characters[c.id], c.id in up, numbers, name_room, room)
-                for c in fight.lineup()
-            ),
-            "" if fight.combatants else "Nobody is in it yet. Use Join, or `/fight add`.",
-            f"\n{_whose_turn(fight, characters, able, 4, name_room)}" if fight.combatants else "",
-        )
+    fight: Fight
+    battle: Battle
+    characters: Characters
+    unanswered: Counter[str]  # hits that wait, by their target
 
-    text = first_that_fits(rows(*widths) for widths in _WIDTHS)
-    if numbers:
-        return Card(f"Fight: {fight.time}", text, private=True)
-    turn = fight.turn(able)
-    buttons = [
-        *_moves(turn),
+    @property
+    def title(self) -> str:
+        return f"Fight: {GAMES[self.fight.game].time(self.fight.tick)}"
+
+
+def tracker_card(standing: Standing) -> Card:
+    fight, battle, characters, _ = standing
+    turn, up = fight.turn(battle.able()), [c for c in battle.up() if not c.casting]
+    sheets = [characters[combatant.id].sheet for combatant in up]
+    over = battle.foes_are_down
+    buttons: list[Button] = []
+    if up and not over:
+        buttons.append(button("Attack", Verb.ATTACK, turn, tone=Tone.PLAIN))
+    if any(isinstance(sheet, Avatar) and sheet.ready_powers() for sheet in sheets):
+        buttons.append(button("Cast", Verb.CAST, turn, tone=Tone.PLAIN))
+    if up:
+        buttons.append(button("Pass", Verb.PASS, turn))
+    buttons += [
         button("Join", Verb.JOIN, fight.id),
         button("Next", Verb.NEXT, turn),
-        button("End", Verb.END, fight.id, tone=Tone.BAD),
+        button("End", Verb.END, fight.id, tone=Tone.PLAIN if over else Tone.BAD),
         button("GM view", Verb.GM_VIEW, fight.id),
     ]
-    return Card(f"Fight: {fight.time}", text, buttons=buttons, is_tracker=True)
+    text, brief = _text(standing, numbers=False), _whose_turn(standing, 20)
+    return Card(standing.title, text, buttons=buttons, brief=brief)
 
 
-def _moves(turn: str) -> list[Button]:
-    return [button("Attack", Verb.ATTACK, turn, tone=Tone.PLAIN), button("Pass", Verb.PASS, turn)]
+def gm_view_card(standing: Standing) -> Card:
+    return Card(standing.title, _text(standing, numbers=True), private=True)
+
+
+def _text(standing: Standing, *, numbers: bool) -> str:
+    if not standing.fight.combatants:
+        return "Nobody is in it yet. Use Join, or `/fight add`."
+    up = {combatant.id for combatant in standing.battle.up()}
+
+    def version(name_room: int, room: int) -> str:
+        rows = (
+            _row(standing, c, c.id in up, numbers, name_room, room) for c in standing.fight.lineup()
+        )
+        return lines(*rows, f"\n{_whose_turn(standing, name_room)}")
+
+    return first_that_fits(version(*widths) for widths in _WIDTHS)
 
 
 def _row(
-    fight: Fight,
-    combatant: Combatant,
-    character: Character,
-    up: bool,
-    numbers: bool,
-    name_room: int,
-    room: int,
+    standing: Standing, combatant: Combatant, up: bool, numbers: bool, name_room: int, room: int
 ) -> str:
+    fight, character = standing.fight, standing.characters[combatant.id]
     name = plain(short_name(character.name, name_room))
-    head = f"▶ **{name}**" if up else f"{'✓' if combatant.acted else '◦'} {name}"
+    head = f"▶ **{name}**" if up else f"{'✓' if combatant.id in fight.acted else '◦'} {name}"
+    facts = [head, condition(character, numbers=numbers, bar=room > 20)]
+    if character.away or (character.npc and not combatant.foe):
+        facts.append("away" if character.away else "ally")
     place = next((place for place in fight.order if place.side == combatant.side), None)
-    shown = place and room > 20 and (numbers or not character.npc)
-    facts = [
-        condition(character, numbers=numbers),
-        "away" * character.away,
-        f"init {place.die}+{place.speed:g}={place.total:g}" if place and shown else "",
-    ]
-    extras = _extras(fight, combatant)
-    tail = f"\n\u2003{plain(shorten(extras, room))}" if extras and room else ""
-    return " · ".join([head, *filter(None, facts)]) + tail
+    if place and room > 20 and (numbers or not character.npc):
+        facts.append(f"{place.die}+{place.speed:g}={place.total:g}")
+    extras = _extras(standing, combatant) if room else ""
+    return " · ".join(filter(None, facts)) + (extras and f"\n\u2003{plain(shorten(extras, room))}")
 
 
-def _extras(fight: Fight, combatant: Combatant) -> str:
-    def left(until: int | None) -> str:
-        return f" ({counted(until - fight.tick, GAMES[fight.game].tick)} left)" if until else ""
-
-    casting = combatant.casting
-    extras = [f"casting {casting.power.name}" + left(casting.last_count + 1)] if casting else []
+def _extras(standing: Standing, combatant: Combatant) -> str:
+    fight, extras = standing.fight, []
+    if hits := standing.unanswered[combatant.id]:
+        extras.append(f"{counted(hits, 'hit')} waiting")
+    if combatant.id in fight.surprised:
+        extras.append("surprised")
+    if casting := combatant.casting:
+        left = counted(casting.last_count + 1 - fight.tick, GAMES[fight.game].tick)
+        extras.append(f"casting {casting.power} ({left} left)")
     extras += [f"{weapon.name} lost until round {weapon.until}" for weapon in combatant.lost]
-    extras += [effect.name + left(effect.until) for effect in combatant.effects]
-    return "; ".join(extras)
+    effects = standing.characters[combatant.id].sheet.effects
+    return "; ".join([*extras, *(with_time_left(effect, fight.game) for effect in effects)])
 
 
-def _whose_turn(
-    fight: Fight, characters: Characters, able: Sequence[str], most: int, room: int = 90
-) -> str:
-    names = [short_name(characters[combatant.id].name, room) for combatant in fight.up(able)]
-    if names:
-        lead = "Turn" if fight.ordered else "Yet to act"
-        return f"{lead}: **{plain(listed(names, most=most))}**"
-    if able:
-        return "Everyone has acted. The GM starts the next round with Next."
-    return "Nobody can act. The GM can heal someone, add foes or end the fight."
-
-
-def turn_card(
-    fight: Fight, characters: Characters, able: Sequence[str], news: Sequence[str], *, ping: bool
-) -> Card:
-    up = fight.up(able)
-    text = lines(
-        as_many_as_fit(list(map(plain, news)), 2_500), _whose_turn(fight, characters, able, 8)
+def _whose_turn(standing: Standing, room: int) -> str:
+    fight, battle, characters, _ = standing
+    up = battle.up()
+    names = plain(listed([short_name(characters[c.id].name, room) for c in up], most=4))
+    if up and up[0].casting:
+        turn = f"Waiting for the GM to rule on the casting of **{names}**. Next carries on."
+    elif up:
+        turn = f"{'Yet to act' if fight.any_order else 'Turn'}: **{names}**"
+    elif battle.able():
+        turn = "Everyone has acted. The GM starts the next round with Next."
+    else:
+        turn = "Nobody can act. The GM can heal someone, add foes or end the fight."
+    return lines(
+        "**The foes are down.** The GM can End the fight." if battle.foes_are_down else "", turn
     )
-    players = dict.fromkeys(owner for c in up if ping and (owner := characters[c.id].owner))
-    return Card(
-        fight.time, text, buttons=_moves(fight.turn(able)) if up else (), pings=list(players)
+
+
+def unanswered_line(unanswered: Counter[str], characters: Characters) -> str:
+    names = [characters[who].name for who in unanswered if who in characters]
+    hits = counted(sum(unanswered[who] for who in unanswered if who in characters), "hit")
+    return (
+        aside(f"Still waiting for an answer: {hits} on {listed(names, most=4)}.") if names else ""
     )
 
 
@@ -115,15 +133,31 @@ def over_card() -> Card:
     return Card("Fight", "This fight is over.")
 
 
-def summary_card(fight: Fight, characters: Characters, notes: Sequence[str]) -> Card:
-    everyone = [characters[combatant.id] for combatant in fight.combatants]
-    rows = [
-        f"**{plain(character.name)}** · {condition(character) or 'standing'}"
-        for character in everyone
-        if not character.npc
+def joined_card(bands: Sequence[Sequence[Character]], *, ally: bool) -> Card:
+    names = [
+        band[0].name if len(band) == 1 else f"{band[0].name} to {band[-1].name.split()[-1]}"
+        for band in bands
     ]
-    for state in ("down", "hurt", "unhurt", ""):
-        if names := [short_name(c.name, 30) for c in everyone if c.npc and condition(c) == state]:
-            rows.append(plain(f"Foes {state or 'standing'}: {listed(names)}"))
-    length = f"It took {counted(fight.tick, GAMES[fight.game].tick)}."
-    return Card("The fight is over", lines(length, as_many_as_fit([*rows, *map(plain, notes)])))
+    joins = "joins" if sum(map(len, bands)) == 1 else "join"
+    side = " on the party's side" if ally else ""
+    return receipt(f"{listed(names)} {joins} the fight{side}.")
+
+
+def summary_card(standing: Standing, events: Sequence[Event]) -> Card:
+    fight, _, characters, unanswered = standing
+    rows = [
+        f"**{plain(characters[c.id].name)}** · {condition(characters[c.id]) or 'standing'}"
+        for c in fight.combatants
+        if not c.foe
+    ]
+    states: dict[str, list[str]] = {}
+    for foe in (characters[combatant.id] for combatant in fight.combatants if combatant.foe):
+        states.setdefault(condition(foe) or "standing", []).append(short_name(foe.name, 30))
+    rows += [plain(f"Foes {state}: {listed(names)}") for state, names in states.items()]
+    length = counted(fight.length, GAMES[fight.game].tick)
+    text = lines(
+        f"It took {length}." if fight.length else "It ended before anyone acted.",
+        as_many_as_fit([*rows, *news_lines(events, characters)], 3_000),
+        unanswered_line(unanswered, characters),
+    )
+    return Card("The fight is over", text)

@@ -1,27 +1,45 @@
 """How damage and health are told. An NPC's health is told in words and its armor not at all."""
 
-from bot.cards.checks import die_line, remarks, switch_note, verdict
-from bot.cards.text import lines, plain
+from collections.abc import Mapping, Sequence
+from math import ceil
+from typing import TypeAlias
+
+from bot.cards.card import Button, Card, Tone
+from bot.cards.checks import die_line, modifier_line, remarks, switch_note, verdict
+from bot.cards.text import as_many_as_fit, aside, lines, plain
 from bot.records.characters import Character
 from bot.rules.damage import Rolled, Term
 from bot.rules.outcomes import Evasion, Landing, Wound
-from bot.rules.sheet import Sheet
+from bot.rules.pool import Pool
+from bot.rules.sheet import Words
+from bot.rules.wording import listed
+
+Characters: TypeAlias = Mapping[str, Character]
+"""By id."""
+
+_BAR = 5
 
 
-def condition(character: Character, *, numbers: bool = False) -> str:
+def bar_of(pool: Pool) -> str:
+    """Full only when unhurt, and empty only when down."""
+    filled = ceil(_BAR * max(pool.current, 0) / (pool.maximum or 1))
+    filled = min(filled, _BAR - (pool.current < pool.maximum))
+    return "▰" * filled + "▱" * (_BAR - filled)
+
+
+def condition(character: Character, *, numbers: bool = False, bar: bool = True) -> str:
     """`Health 48/60`, or for an NPC `hurt` unless a GM is to see the `numbers`."""
     sheet = character.sheet
-    if sheet.health is None:
+    if (health := sheet.health) is None:
         return ""
-    if character.npc and not numbers:
-        return (
-            "down"
-            if sheet.down
-            else "hurt"
-            if sheet.health.current < sheet.health.maximum
-            else "unhurt"
-        )
-    return f"{sheet.words.health} {sheet.health}{', down' if sheet.down else ''}"
+    if numbers or not character.npc:
+        end = ", down" if sheet.down else f" {bar_of(health)}" if bar else ""
+        return f"{sheet.words.health} {health}{end}"
+    if sheet.down:
+        return "down"
+    if health.current == health.maximum:
+        return "unhurt"
+    return "badly hurt" if health.is_low else "hurt"
 
 
 def status(character: Character) -> str:
@@ -35,13 +53,12 @@ def takes(character: Character, amount: int) -> str:
     return f"{plain(character.name)} takes **{amount}**{state and f' · {state}'}"
 
 
-def rolled_line(what: str, rolled: Rolled) -> str:
+def rolled_line(what: str, rolled: Rolled, *, colon: bool = True) -> str:
     parts = " + ".join(f"{term} [{_faces(term, faces)}]" for term, faces in rolled.faces)
     if parts and rolled.bonus:
         parts += f" {'+' if rolled.bonus > 0 else '-'} {abs(rolled.bonus)}"
-    return (
-        f"{what}: {parts and f'{parts} = '}**{rolled.total}**{rolled.note and f' ({rolled.note})'}"
-    )
+    total = f"{parts and f'{parts} = '}**{rolled.total}**{rolled.note and f' ({rolled.note})'}"
+    return f"{what}: {total}" if colon else f"{what} {total}"
 
 
 def _faces(term: Term, faces: tuple[int, ...]) -> str:
@@ -51,34 +68,75 @@ def _faces(term: Term, faces: tuple[int, ...]) -> str:
 def evasion_lines(evasion: Evasion, *, hidden: bool) -> str:
     if (check := evasion.check) is None:
         return evasion.denied_by and switch_note(evasion.denied_by)
+    needs = "" if hidden else f": needs {check.target}"
     return lines(
-        f"Evade: {die_line(check, hidden=hidden)}: {verdict(check)}", remarks(check, hidden=hidden)
+        f"Evade · {modifier_line(check.modifier)}{needs}" if check.modifier.effects else "",
+        f"Evade: {die_line(check, hidden=hidden)}: {verdict(check)}",
+        remarks(check, hidden=hidden),
     )
 
 
-def armor_line(sheet: Sheet, wound: Wound, *, hidden: bool) -> str:
+def _with(effects: Sequence[str]) -> str:
+    return plain(f" (with {listed(effects)})") if effects else ""
+
+
+def _wound_lines(words: Words, wound: Wound, wards: Sequence[str], *, hidden: bool) -> str:
+    steps = []
+    if wound.multiplied != wound.rolled:
+        steps.append(f"Doubled: {wound.rolled} × 2 = {wound.multiplied}")
+    if extra := wound.dealt - wound.multiplied:
+        steps.append(f"Evade of 100: {wound.multiplied} + {extra} = {wound.dealt}")
+    armor = (words.armor if hidden else f"{words.armor} {wound.armor}{words.unit}") + _with(wards)
     if not wound.stopped:
-        return ""
-    if hidden:
-        return f"{sheet.words.armor} stops {'some' if wound.taken else 'it all'}"
-    armor = f"{sheet.words.armor} {sheet.armor}{sheet.words.unit}"
-    if wound.stopped > wound.dealt:
-        return f"{armor} stops it all"
-    return f"{armor}: {wound.dealt} - {wound.stopped} = {wound.taken}"
+        steps.append(f"{armor} stops nothing" if wards else "")
+    elif wound.stopped > wound.dealt or (hidden and not wound.taken):
+        steps.append(f"{armor} stops it all")
+    else:
+        sums = f": {wound.dealt} - {wound.stopped} = {wound.taken}"
+        steps.append(f"{armor} stops some" if hidden else armor + sums)
+    return lines(*steps)
 
 
-def landing_lines(sheet: Sheet, landing: Landing, *, hidden: bool) -> str:
-    """All the working between a hit and what `sheet` takes."""
+def landing_lines(words: Words, landing: Landing, *, hidden: bool) -> str:
+    """All the working between a hit and what is taken."""
     evasion = evasion_lines(landing.evasion, hidden=hidden)
     if landing.damage is None:
         return evasion
     rolled, wound = landing.damage
-    damage = rolled_line(sheet.words.damage, rolled)
-    return lines(evasion, damage, *wound.steps, armor_line(sheet, wound, hidden=hidden))
+    damage = rolled_line(words.damage + _with(landing.boosts), rolled)
+    return lines(evasion, damage, _wound_lines(words, wound, landing.wards, hidden=hidden))
 
 
 def landed_lines(target: Character, landing: Landing) -> str:
     """The working and its end, for a landing that has been applied to `target`."""
     evaded = landing.evasion.evaded
     end = f"{plain(target.name)} **evades**" if evaded else takes(target, landing.taken)
-    return lines(landing_lines(target.sheet, landing, hidden=target.npc), end)
+    return lines(landing_lines(target.sheet.words, landing, hidden=target.npc), end)
+
+
+def left_out_line(characters: Sequence[Character]) -> str:
+    return plain(f"Left out: {listed([c.name for c in characters])}") if characters else ""
+
+
+def pools_card(
+    what: str,
+    told: str,
+    working: str,
+    changed: Sequence[tuple[Character, Pool, Pool]],
+    left_out: Sequence[Character],
+) -> Card:
+    """Each is a character, then its pool before and after. With an NPC it is for the GM."""
+    rows = [
+        f"**{plain(c.name)}** · {what} {now} (was {was.current}){', down' if c.sheet.down else ''}"
+        for c, was, now in changed
+    ]
+    text = lines(working, as_many_as_fit(rows, 1_500), left_out_line(left_out))
+    return Card(f"{what} {told}", text, private=any(c.npc for c, _, _ in changed))
+
+
+def healing_card(
+    healer: str, target: Character, amount: int, working: str, buttons: Sequence[Button]
+) -> Card:
+    note = aside(f"It counts once {target.name}'s player or a GM presses Apply.")
+    title = f"{healer} offers {target.name} {amount} healing"
+    return Card(title, lines(working, note), Tone.WAITING, buttons=buttons).pinging([target.owner])

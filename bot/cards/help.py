@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from bot.cards import rulings
 from bot.cards.card import Card, Verb, button
-from bot.cards.text import lines
+from bot.cards.text import lines, plain
+from bot.rules.battle.fight import MAX_COMBATANTS
 from bot.rules.dice.notation import MAX_DICE, MAX_LENGTH, MAX_THROWS
-from bot.rules.fight import MAX_COMBATANTS
 
 _START = """\
 **Just dice?** `/roll 3d4+2` needs no set-up.
@@ -118,6 +118,11 @@ TOPICS = {
 }
 
 
-def help_card(topic: str) -> Card:
+def help_card(topic: str, host: str) -> Card:
     others = [button(name.title(), Verb.HELP, name) for name in TOPICS if name != topic]
-    return Card(*TOPICS[topic], private=True, buttons=others)
+    card = Card(*TOPICS[topic], private=True, buttons=others)
+    if topic not in ("start", "privacy", "data"):
+        return card
+    return card.with_lines(
+        f"\nTo report a problem or ask about your data: {plain(host)}" if host else ""
+    )

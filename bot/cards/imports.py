@@ -10,8 +10,7 @@ from bot.records.characters import Character
 from bot.records.imports import Column, Preview, Use
 from bot.rules.entries import Heading
 from bot.rules.games import GAMES
-from bot.rules.names import counted, listed
-from bot.rules.refusal import quote, shorten
+from bot.rules.wording import counted, listed, quote, shorten
 
 _ROW = 400
 _PER_SELECT = 25

@@ -3,7 +3,7 @@
 from bot.cards.card import Card
 from bot.cards.text import lines
 from bot.rules.luck import ENOUGH_ROLLS, UNUSUAL, Luck
-from bot.rules.names import counted
+from bot.rules.wording import counted
 
 
 def luck_card(title: str, luck: Luck | None) -> Card:

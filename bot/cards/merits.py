@@ -3,24 +3,49 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from bot.cards.card import Card, Tone, Verb, button
+from bot.cards.card import Card, Choice, Tone, Verb, button, select
 from bot.cards.sheets import merits_line
 from bot.cards.text import as_many_as_fit, aside, lines, paged, plain
 from bot.records.characters import Character, LedgerLine
-from bot.rules.lejendary.merits import Purchase
-from bot.rules.names import listed
+from bot.rules.lejendary.merits import Advance, Purchase
+from bot.rules.wording import listed
 
 
 def award_card(
-    title: str, awards: Sequence[tuple[Character, LedgerLine]], reason: str, away: Sequence[str]
+    title: str,
+    awards: Sequence[tuple[Character, LedgerLine]],
+    reason: str,
+    away: Sequence[Character],
+    able: Sequence[Character],
 ) -> Card:
     rows = [
         f"**{plain(avatar.name)}** {line.general + line.specific:+} · {merits_line(avatar.merits)}"
         for avatar, line in awards
     ]
-    left_out = plain(f"Left out, away: {listed(away)}") if away else ""
-    text = lines(plain(reason), as_many_as_fit(rows, 2_000), left_out)
+    left_out = plain(f"Left out, away: {listed([c.name for c in away])}") if away else ""
+    afford = plain(f"Can now afford an advance: {listed([c.name for c in able])}") if able else ""
+    text = lines(plain(reason), as_many_as_fit(rows, 2_000), left_out, afford)
     return Card(title, text, Tone.GOOD)
+
+
+def advances_card(avatars: Sequence[tuple[Character, Sequence[Advance]]]) -> Card:
+    blocks, selects = [], []
+    for avatar, advances in avatars:
+        rows = [f"{plain(advance.what)}: **{advance.price}**" for advance in advances]
+        head = f"**{plain(avatar.name)}** · {merits_line(avatar.merits)}"
+        blocks.append(
+            lines(head, as_many_as_fit(rows, 3_000 // len(avatars)) or "Nothing just now.")
+        )
+        points = [
+            Choice(advance.what, "{}|{:g}".format(*advance.score), f"{advance.price} Merits")
+            for advance in advances
+            if advance.score
+        ]
+        if points:
+            selects.append(select(f"Buy a point for {avatar.name}", points, Verb.BUY, avatar.id))
+    new = any(not advance.score for _, advances in avatars for advance in advances)
+    text = lines("\n\n".join(blocks), "`/merits learn` buys something new." if new else "")
+    return Card("What Merits can buy now", text, private=True, selects=selects)
 
 
 def purchase_card(avatar: Character, purchase: Purchase, line: LedgerLine) -> Card:
@@ -45,6 +70,7 @@ def ledger_card(avatar: Character, ledger: Sequence[LedgerLine], page: int) -> C
 
 
 def _ledger_row(line: LedgerLine) -> str:
-    amounts = [f"**{line.general:+}**"] * bool(line.general or not line.specific)
-    amounts += [f"**{line.specific:+}** for {plain(line.ability or '')}"] * bool(line.specific)
+    amounts = [f"**{line.general:+}**"] if line.general or not line.specific else []
+    if line.specific:
+        amounts.append(f"**{line.specific:+}** for {plain(line.ability or '')}")
     return " · ".join(filter(None, [f"{line.at:%Y-%m-%d}", ", ".join(amounts), plain(line.reason)]))

@@ -5,15 +5,16 @@ from fractions import Fraction
 
 from bot.cards.card import Card, File
 from bot.cards.chart import chart
-from bot.cards.checks import named, signed, switch_note
+from bot.cards.checks import summed, switch_note
 from bot.cards.figures import percent, two_places
 from bot.cards.rolls import needs
 from bot.cards.text import as_many_as_fit, lines, plain
-from bot.rules.chances import Chances
+from bot.rules.chances import Chances, Prospects
 from bot.rules.dice.odds import Odds
+from bot.rules.entries import Gear
 from bot.rules.outcomes import Modifier, Score
-from bot.rules.refusal import shorten
-from bot.rules.sheet import Words
+from bot.rules.sheet import Sheet
+from bot.rules.wording import listed, shorten
 
 _CHARTS = 3
 
@@ -37,7 +38,8 @@ def _range(odds: Odds) -> str:
 def _figures(odds: Odds) -> str:
     throw = odds.throw
     rows = [
-        f"**{plain(_name(odds))}**" + f", each of {throw.repeats} rolls" * (throw.repeats > 1),
+        f"**{plain(_name(odds))}**"
+        + (f", each of {throw.repeats} rolls" if throw.repeats > 1 else ""),
         f"Mean: **{two_places(odds.mean)}**",
         f"Range: {_range(odds)}",
     ]
@@ -53,7 +55,7 @@ def check_chance_card(
     name: str, score: Score, modifier: Modifier, chance: Fraction, switches: Sequence[str]
 ) -> Card:
     text = lines(
-        f"{named(score)} {signed(modifier)}".strip(),
+        summed(score, modifier),
         f"Success on a d{score.sides}: **{percent(chance)}**",
         *map(switch_note, switches),
     )
@@ -62,28 +64,48 @@ def check_chance_card(
 
 def attack_chances_card(
     title: str,
-    heading: str,
-    chances: Chances,
-    words: Words,
+    attacker: Sheet,
+    weapons: Sequence[Gear],
+    modifier: Modifier,
+    target: Sheet | None,
+    found: Prospects,
     switches: Sequence[str],
-    *,
-    blind: bool,
 ) -> Card:
-    """If `blind`, the target was left out, and the figures come from the attacker's sheet alone."""
-    damage = f"Mean {words.damage.lower()} per attack"
+    """With no `target`, the figures come from the attacker's sheet alone."""
+    rows = []
+    for weapon, chances in found.attacks.items():
+        score, times = attacker.attack_score(weapon), weapons.count(weapon)
+        name = " ".join(
+            filter(None, [plain(weapon.name), weapon.dice, f"x{times}" if times > 1 else ""])
+        )
+        terms = summed(score, attacker.modifier_for(score, modifier, attack=True))
+        rows.append(lines(" · ".join(filter(None, [name, terms])), _outcomes(chances)))
+    effects = [effect.name for effect in attacker.effects if effect.damage]
+    effects += [
+        e.name
+        for e in (target.effects if target else ())
+        if e.armor or (e.mod and any(c.evaded for c in found.attacks.values()))
+    ]
+    unit = "per attack" if len(weapons) == 1 else f"from all {len(weapons)} attacks"
+    text = lines(
+        as_many_as_fit(rows, 3_000),
+        f"Mean {attacker.words.damage.lower()} {unit}: **{two_places(found.mean_damage)}**",
+        "" if found.drop is None else f"Drops the target: **{percent(found.drop)}**",
+        plain(f"With {listed(effects)}.") if effects else "",
+        "" if target else "*From the attacker's sheet alone, before the target's defences.*",
+        *map(switch_note, switches),
+    )
+    return Card(title, text, private=True)
+
+
+def _outcomes(chances: Chances) -> str:
     outcomes = {"Miss": chances.miss, "Evaded": chances.evaded, "Hit": chances.hit}
     naturals = {
         "critical": chances.critical,
         "fumble": chances.fumble,
         "self-hit": chances.self_hit,
     }
-    text = lines(
-        heading,
+    return lines(
         *(f"{name}: **{percent(chance)}**" for name, chance in outcomes.items() if chance),
         "Among these: " + ", ".join(f"{name} {percent(p)}" for name, p in naturals.items() if p),
-        f"{damage}: **{two_places(chances.mean_damage)}**",
-        "" if chances.drop is None else f"Drops the target: **{percent(chances.drop)}**",
-        "*From the attacker's sheet alone, before the target's defences.*" if blind else "",
-        *map(switch_note, switches),
     )
-    return Card(title, text, private=True)

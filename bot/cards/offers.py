@@ -1,32 +1,41 @@
 """The buttons of whatever waits to be applied. An undo brings them back along with their offer."""
 
 from bot.cards.card import Button, Tone, Verb, button
-from bot.records.offers import (
-    Interruption,
-    Offer,
-    PendingEdits,
-    PendingHarm,
-    PendingHits,
-    PowerDice,
-)
+from bot.cards.checks import call_buttons
+from bot.records import offers
+from bot.records.offers import Offer
+
+_APPLY = {
+    offers.PendingEdits: Verb.APPLY_EDITS,
+    offers.PendingItems: Verb.APPLY_ITEMS,
+    offers.PendingHarm: Verb.APPLY_HARM,
+    offers.PendingHealing: Verb.APPLY_HEALING,
+}
+_HARM = {"Harm": "harm", "Harm, no armor": "pierce"}
+_HEAL = {"Heal": "heal"}
+_POWER_WAYS = {"harms": _HARM, "heals": _HEAL, None: _HARM | _HEAL}
 
 
 def buttons_for(offer: Offer) -> list[Button]:
-    decline = button("Decline", Verb.DISMISS, offer.id)
+    if verb := _APPLY.get(type(offer.terms)):
+        apply = button("Apply", verb, offer.id, tone=Tone.PLAIN)
+        return [apply, button("Decline", Verb.DISMISS, offer.id)]
     match offer.terms:
-        case PendingEdits():
-            return [button("Apply", Verb.APPLY_EDITS, offer.id, tone=Tone.PLAIN), decline]
-        case PendingHarm():
-            return [button("Apply", Verb.APPLY_HARM, offer.id, tone=Tone.PLAIN), decline]
-        case PendingHits():
+        case offers.PendingHits():
             verb, ways = Verb.ANSWER_HITS, {"Evade": "evade", "Take it": "take"}
-        case PowerDice():
+        case offers.PowerDice(does=does):
+            verb, ways = Verb.APPLY_POWER, _POWER_WAYS[does]
+        case offers.Interruption():
             verb, ways = (
-                Verb.APPLY_POWER,
-                {"Harm": "harm", "Harm, no armor": "pierce", "Heal": "heal"},
+                Verb.INTERRUPT,
+                {"Interrupt": "now", "Health check": "check", "Carry on": "on"},
             )
-        case Interruption():
-            verb, ways = Verb.INTERRUPT, {"Interrupt": "now", "Health check": "check"}
+        case offers.PowerEffect(effect=effect):
+            return [button(f"Put on {effect.name}", Verb.APPLY_EFFECT, offer.id, tone=Tone.PLAIN)]
+        case offers.RunOut():
+            return [button("Run out", Verb.RUN_OUT, offer.id)]
+        case offers.Call():
+            return list(call_buttons(offer.id))
         case _:
             return []
     return [button(label, verb, offer.id, way) for label, way in ways.items()]

@@ -3,65 +3,68 @@
 from collections.abc import Sequence
 
 from bot.cards.card import Button, Card, Tone, Verb, button
-from bot.cards.checks import switch_note
-from bot.cards.text import aside, lines, paged, plain
+from bot.cards.checks import check_card, switch_note
+from bot.cards.health import rolled_line
+from bot.cards.text import lines, paged, plain
 from bot.records.characters import Character
-from bot.rules.fight import Casting
+from bot.rules.battle.events import CastChecked
+from bot.rules.battle.fight import Casting
 from bot.rules.lejendary.avatar import Avatar
-from bot.rules.lejendary.powers import POWERS_PER_TABLET, Power, inscribed
-from bot.rules.names import counted
+from bot.rules.lejendary.initiative import time_of
+from bot.rules.lejendary.powers import GRADES, Power
+from bot.rules.wording import counted, listed
 
 
-def cost(power: Power) -> str:
-    grade = power.cost
-    return f"Grade {grade.numeral}, {grade.name} · {grade.seconds} s · {grade.aeps} AEPs"
+def _cost(casting: Casting) -> str:
+    grade = GRADES[casting.grade]
+    return f"Grade {grade.numeral}, {grade.name} · {grade.seconds} s · {casting.cost} AEPs"
 
 
-def aeps_line(caster: Character, avatar: Avatar) -> str:
-    return "" if caster.npc else f"AEP {avatar.aeps}"
+def _aeps(caster: Character) -> str:
+    sheet = caster.sheet
+    return f"AEP {sheet.aeps}" if isinstance(sheet, Avatar) and not caster.npc else ""
 
 
-def lost_aeps_line(power: Power, *, refunded: bool) -> str:
-    if refunded:
-        return lines(f"The {power.cost.aeps} AEPs come back.", switch_note("refund_aeps"))
-    return "The AEPs stay spent."
+def _on(casting: Casting, targets: Sequence[Character]) -> str:
+    names = listed([target.name for target in targets], most=3)
+    return f"{casting.power} on {names}" if names else casting.power
 
 
-def begun_card(
-    caster: Character, avatar: Avatar, casting: Casting, due: str, notes: Sequence[str]
-) -> Card:
-    power = casting.power
-    text = lines(
-        cost(power),
-        f"It takes {counted(power.cost.counts, 'Count')}: the check comes in {due}.",
-        aeps_line(caster, avatar),
-        *map(aside, notes),
-    )
-    cancel = button("Cancel casting", Verb.CANCEL_CASTING, caster.id, casting.last_count)
-    return Card(f"{caster.name} begins casting {power.name}", text, Tone.WAITING, buttons=[cancel])
-
-
-def interruption_card(caster: Character, power: Power, rulings: Sequence[Button]) -> Card:
-    title = f"{caster.name} is harmed while casting {power.name}"
+def begun_card(caster: Character, casting: Casting, targets: Sequence[Character]) -> Card:
+    counts = counted(GRADES[casting.grade].counts, "Count")
+    due = f"It takes {counts}: the check comes in {time_of(casting.last_count)}."
     return Card(
-        title,
-        "The GM may rule on it. Otherwise the casting goes on.",
+        f"{caster.name} begins casting {_on(casting, targets)}",
+        lines(_cost(casting), due, _aeps(caster)),
         Tone.WAITING,
-        buttons=rulings,
+        buttons=[button("Cancel casting", Verb.CANCEL_CASTING, caster.id, casting.last_count)],
     )
+
+
+def checked_card(caster: Character, event: CastChecked, targets: Sequence[Character]) -> Card:
+    casting, after = event.casting, ""
+    if event.dice:
+        after = rolled_line("Dice, for the GM to apply", event.dice)
+    elif event.refunded:
+        after = lines(f"The {casting.cost} AEPs come back.", switch_note("refund_aeps"))
+    elif not event.check.success:
+        after = "The AEPs stay spent."
+    title = f"{caster.name} casts {_on(casting, targets)}"
+    return check_card(title, event.check, after, _cost(casting), _aeps(caster), hidden=caster.npc)
+
+
+def interruption_card(caster: Character, casting: Casting, rulings: Sequence[Button]) -> Card:
+    title = f"{caster.name} is harmed while casting {casting.power}"
+    return Card(title, "Its check waits for the GM's ruling.", Tone.WAITING, buttons=rulings)
 
 
 def powers_card(character: Character, avatar: Avatar, page: int) -> Card:
-    on_tablets = inscribed(avatar.powers, avatar.tablets)
-    shelves = {
-        f"Tablet {at // POWERS_PER_TABLET + 1}": on_tablets[at : at + POWERS_PER_TABLET]
-        for at in range(0, len(on_tablets), POWERS_PER_TABLET)
-    }
+    shelves = {f"Tablet {n}": powers for n, powers in enumerate(avatar.memory_tablets(), 1)}
     shelves["Psychogenic, no tablet needed"] = [p for p in avatar.powers if not p.needs_tablet]
     shelves["Known, not inscribed"] = [p for p in avatar.powers if not avatar.can_cast(p)]
     rows = []
     for title, powers in shelves.items():
-        rows += [f"**{title}**"] * bool(powers) + [_power_row(power) for power in powers]
+        rows += [f"**{title}**", *map(_power_row, powers)] if powers else []
     room = avatar.tablets is not None and counted(avatar.tablets, "Memory Tablet")
     text = lines(
         " · ".join(str(fact) for fact in (avatar.aeps and f"AEP {avatar.aeps}", room) if fact),
@@ -74,5 +77,10 @@ def powers_card(character: Character, avatar: Avatar, page: int) -> Card:
 
 
 def _power_row(power: Power) -> str:
-    facts = [f"{power.ability} {power.cost.numeral}", f"{power.cost.aeps} AEPs", power.dice]
+    facts = [
+        f"{power.ability} {power.cost.numeral}",
+        f"{power.cost.aeps} AEPs",
+        power.dice,
+        power.does,
+    ]
     return " · ".join([plain(power.name), *filter(None, facts)])

@@ -4,13 +4,14 @@ from enum import StrEnum
 from itertools import pairwise
 from typing import NamedTuple
 
+from bot.cards.attacks import BLOWS
 from bot.rules.dice import difficulties
 from bot.rules.extacy import combat
 from bot.rules.lejendary import merits
 from bot.rules.lejendary.combat import HALF_DICE, HARM_DIE
 from bot.rules.lejendary.initiative import COUNTS_PER_BLOCK, INITIATIVE_DIE, SECONDS_PER_COUNT
 from bot.rules.lejendary.powers import AEPS_PER_SPEED, GRADES, POWERS_PER_TABLET
-from bot.rules.names import counted
+from bot.rules.wording import counted
 
 
 class Mark(StrEnum):
@@ -190,7 +191,7 @@ def price_rows() -> list[str]:
 
 def band_rows() -> list[str]:
     return [
-        f"{band[0]}{f'-{band[-1]}' if len(band) > 1 else ''}: {blow.value}"
+        f"{band[0]}{f'-{band[-1]}' if len(band) > 1 else ''}: {BLOWS[blow]}"
         for band, blow in combat.BANDS.items()
     ]
 

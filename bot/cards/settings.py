@@ -1,13 +1,16 @@
 """The card for `/setup`."""
 
-from bot.cards.card import Card
+from collections.abc import Sequence
+
+from bot.cards.card import Card, Tone
 from bot.cards.text import lines
 from bot.records.settings import Settings
 from bot.rules.games import GAMES
 from bot.rules.switches import switch_title
+from bot.rules.wording import listed
 
 
-def settings_card(settings: Settings, game: str | None) -> Card:
+def settings_card(settings: Settings, game: str | None, lacking: Sequence[str]) -> Card:
     role = f" and <@&{settings.gm_role}>" if settings.gm_role else ""
     return Card(
         "Settings",
@@ -19,5 +22,15 @@ def settings_card(settings: Settings, game: str | None) -> Card:
                 f"{switch_title(name).capitalize()}: {'**on**' if on else 'off'}"
                 for name, on in settings.switches
             ),
+            f"\n{lacking_card(lacking).text}" if lacking else "",
         ),
     )
+
+
+def lacking_card(permissions: Sequence[str]) -> Card:
+    text = (
+        f"Here I lack **{listed(permissions)}**. Play goes on, but a fight's old cards may be left "
+        "behind. Give it to my role in this channel's permissions, or add me to this thread. If I "
+        "am not in the member list, ask my host for the invite link."
+    )
+    return Card("", text, Tone.WAITING, private=True)

@@ -1,21 +1,22 @@
 """Cards for sheets."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from textwrap import wrap
 
-from bot.cards.card import Card, Tone, Verb, button
-from bot.cards.health import condition
-from bot.cards.text import as_many_as_fit, aside, lines, paged, plain
+from bot.cards.card import Card, Choice, Tone, Verb, button, select
+from bot.cards.effects import does, with_time_left
+from bot.cards.health import bar_of, condition
+from bot.cards.text import as_many_as_fit, aside, lines, on_page, paged, plain
 from bot.records.characters import Character
-from bot.rules.entries import Entry, Gear, Heading
+from bot.rules.entries import Entry, Gear, Heading, Rating, Routine
 from bot.rules.lejendary.merits import Merits
+from bot.rules.pool import Pool
 from bot.rules.sheet import Sheet
 
+PER_PAGE = 15  # characters in a list
 _ROW = 1_500  # before escaping, which can double it
-
-
-def mention(user: int | None) -> str:
-    return f"<@{user}>" if user else "someone"
+_LINE = 38  # characters that fit a phone
 
 
 def marks(character: Character) -> list[str]:
@@ -33,37 +34,54 @@ def merits_line(merits: Merits) -> str:
 
 
 def _sheet_rows(character: Character) -> list[str]:
-    """What changes in play comes first."""
+    """What changes in play comes first. Each thing to roll or to use has a line of its own."""
     sheet = character.sheet
-    everything, fixed = sheet.entries(), set(sheet.entries(pools=False))
-    pools = [sheet.written(entry) for entry in everything if entry not in fixed]
-    rows = [" · ".join(pools)] if pools else []
+    rows, groups = [], dict[str, list[str]]()
+    for entry in sheet.entries():
+        if isinstance(entry, Rating) and entry.current is not None:
+            pool = Pool(current=entry.current, maximum=int(entry.value))
+            rows.append(f"{sheet.written(entry)} {bar_of(pool)}")
+        elif entry.heading is not Heading.NOTES:
+            worn = isinstance(entry, Gear) and entry.armor is not None and not entry.dice
+            told = with_its_use(sheet, entry) if worn else sheet.written(entry)
+            groups.setdefault(_group(sheet, entry), []).append(plain(told))
     if sheet.words.merits and not character.npc:
         rows.append(merits_line(character.merits))
-    groups: dict[str, list[str]] = {}
-    for entry in (e for e in everything if e in fixed and e.heading is not Heading.NOTES):
-        worn = isinstance(entry, Gear) and entry.armor is not None and not entry.dice
-        told = with_its_use(sheet, entry) if worn else sheet.written(entry)
-        groups.setdefault(_group(sheet, entry), []).append(plain(told))
+    if sheet.effects:
+        rows.append("**Effects**")
+    for effect in sheet.effects:
+        told = does(effect, sheet.game)
+        rows.append(plain(with_time_left(effect, sheet.game) + (told and f": {told}")))
     for title, shown in groups.items():
-        joiner = "\n" if title == "Powers" else " · "
-        rows.append(f"**{title}**")
-        rows += [joiner.join(shown[at : at + 10]) for at in range(0, len(shown), 10)]
+        packed = title in ("Carried", sheet.words.headings[Heading.RATINGS])
+        rows += [f"**{title}**", *(_packed(shown) if packed else shown)]
     if sheet.notes:
-        pieces = (wrap(line, _ROW) for line in sheet.notes.splitlines())
+        pieces = (wrap(line, _ROW, break_on_hyphens=False) for line in sheet.notes.splitlines())
         rows += ["**Notes**", *(plain(piece) for line in pieces for piece in line)]
     return rows
 
 
+def _packed(entries: Sequence[str]) -> Iterator[str]:
+    """As many to a line as fit it whole."""
+    line = ""
+    for entry in entries:
+        if line and len(line) + len(entry) > _LINE - 2:
+            yield line
+            line = ""
+        line = f"{line}, {entry}" if line else entry
+    yield line
+
+
 def _group(sheet: Sheet, entry: Entry) -> str:
+    if isinstance(entry, Routine) or (isinstance(entry, Gear) and entry.dice):
+        return "Attacks"
     if not isinstance(entry, Gear):
         return sheet.words.headings[entry.heading]
-    if entry.dice:
-        return "Weapons"
     if entry.armor is None:
         return "Carried"
     pieces = sum(item.armor is not None for item in sheet.gear)
-    return f"{sheet.words.armor} {sheet.armor}{sheet.words.unit} in all" if pieces > 1 else "Worn"
+    several = pieces > 1 or any(effect.armor for effect in sheet.effects)
+    return f"{sheet.words.armor} {sheet.armor}{sheet.words.unit} in all" if several else "Worn"
 
 
 def with_its_use(sheet: Sheet, entry: Entry) -> str:
@@ -78,44 +96,70 @@ def with_its_use(sheet: Sheet, entry: Entry) -> str:
     return written if written.endswith("armor)") else f"{written} ({sheet.words.armor.lower()})"
 
 
-def _byline(character: Character, viewer: int | None) -> str:
-    whose = ["NPC"] if character.npc else [mention(character.owner)] * (character.owner != viewer)
-    down = ["**down**"] * character.sheet.down
-    return " · ".join([character.sheet.words.game, *whose, *down, *marks(character)])
+def _byline(character: Character, player: str) -> str:
+    whose = "NPC" if character.npc else plain(player)
+    down = "**down**" if character.sheet.down else ""
+    return " · ".join(filter(None, [character.sheet.words.game, whose, down, *marks(character)]))
 
 
-def sheet_card(character: Character, viewer: int, page: int = 1) -> Card:
-    card = Card(character.name, _byline(character, viewer))
+def sheet_card(character: Character, player: str, page: int = 1) -> Card:
+    """`player` is empty on their own card."""
+    card = Card(character.name, _byline(character, player), portrait=character.portrait)
     rows = _sheet_rows(character)
     return paged(
-        card, rows, page, lambda label, to: button(label, Verb.SHEET, character.id, to), 60
+        card, rows, page, lambda label, to: button(label, Verb.SHEET, character.id, to), 80
     )
+
+
+def controls(card: Card, character: Character, *, gm: bool) -> Card:
+    sheet, verbs = character.sheet, {"Show": Verb.SHOW, "Edit": Verb.EDIT, "Play": Verb.PLAY}
+    if gm and any(effect.can_run_out for effect in sheet.effects):
+        verbs["Run out"] = Verb.RUN_OUT_SHEET
+    scores = [Choice(name, name, str(sheet.score(name).value)) for name in sheet.score_names()]
+    selects = [
+        select(
+            "Roll a check" if not at else "Roll another", scores[at:], Verb.CHECK, character.id, at
+        )
+        for at in range(0, min(len(scores), 75), 25)
+    ]
+    card = card.with_buttons(*(button(label, verb, character.id) for label, verb in verbs.items()))
+    return replace(card, selects=selects)
 
 
 def npc_card(character: Character) -> Card:
     """All that a player may know of an NPC."""
-    return Card(
-        character.name, " · ".join(filter(None, ["NPC", condition(character)])), private=True
-    )
+    effects = [plain(effect.name) for effect in character.sheet.effects]
+    text = " · ".join(filter(None, ["NPC", condition(character), *effects]))
+    return Card(character.name, text, portrait=character.portrait)
+
+
+def said_card(speaker: Character, text: str) -> Card:
+    return Card(speaker.name, plain(text), portrait=speaker.portrait)
 
 
 def new_card(character: Character) -> Card:
     title = f"{character.name} is ready" if character.npc else f"{character.name} joins the table"
     rows, gaps = _sheet_rows(character), map(aside, character.sheet.gaps())
-    text = lines(_byline(character, character.owner), as_many_as_fit(rows, 3_000), *gaps)
-    return Card(title, text, Tone.GOOD, private=character.npc)
+    text = lines(_byline(character, ""), as_many_as_fit(rows, 2_800), *gaps)
+    return Card(title, text, Tone.GOOD, private=character.npc, portrait=character.portrait)
 
 
-def list_card(characters: Sequence[Character], seat: int, page: int, *, gm: bool) -> Card:
+def list_card(
+    characters: Sequence[tuple[Character, str]],
+    here: Collection[int],
+    page: int,
+    pages: int,
+    *,
+    gm: bool,
+) -> Card:
+    """Each comes with its player's name."""
     rows = []
-    for character in characters:
-        player = "NPC" if character.npc else mention(character.owner)
-        where = "here" if character.seat == seat else character.seat and f"<#{character.seat}>"
-        facts = [player, condition(character, numbers=gm), where, *marks(character)]
-        rows.append(
-            " · ".join([f"**{plain(character.name)}**", *(str(fact) for fact in facts if fact)])
-        )
+    for character, player in characters:
+        where = "here" if character.seat in here else character.seat and f"<#{character.seat}>"
+        health = condition(character, numbers=gm, bar=False)
+        facts = ["NPC" if character.npc else plain(player), health, where, *marks(character)]
+        rows.append(" · ".join([f"**{plain(character.name)}**", *(str(f) for f in facts if f)]))
     card = Card(
-        "Characters", "" if rows else "None yet. Make one with `/character new`.", private=True
+        "Characters", lines(*rows) or "None yet. Make one with `/character new`.", private=True
     )
-    return paged(card, rows, page, lambda label, to: button(label, Verb.LIST, to))
+    return on_page(card, page, pages, lambda label, to: button(label, Verb.LIST, to))

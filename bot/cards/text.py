@@ -5,17 +5,26 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from bot.cards.card import MAX_TEXT, Button, Card, Tone
-from bot.rules.refusal import shorten
+from bot.rules.wording import shorten
 
 _MARKUP = re.compile(
-    r"[\\*_~|`<\[\]]|@(?=everyone|here)|^[ \t]*[#>-]|(?<=^\d)\.(?= )", re.MULTILINE
+    r"(?P<link>https?://[^\s<>\[\]`|\\\"”]*[^\s<>\[\]`|\\\"”.,:;!?')])"
+    r"|(?P<emoji><a?:\w{2,32}:[0-9]{1,20}>)"
+    r"|[\\*_~|`<\[\]]|@(?=everyone|here)|^[ \t]*(?:[#>-]|[0-9]+\.(?= ))",
+    re.MULTILINE,
 )
 _PAGE_LINES = 20
 
 
-def plain(text: str) -> str:
-    """Escaped, so that Discord shows it as it was typed."""
-    return _MARKUP.sub(lambda mark: f"{mark[0][:-1]}\\{mark[0][-1]}", text)
+def plain(text: str, *, links: bool = True) -> str:
+    """Escaped, so that Discord shows it as it was typed. Links and a server's emoji work."""
+
+    def escaped(mark: re.Match[str]) -> str:
+        if mark["link"]:  # the brackets mark its end, and are not shown
+            return f"<{mark[0]}>" if links else mark[0]
+        return mark[0] if mark["emoji"] else f"{mark[0][:-1]}\\{mark[0][-1]}"
+
+    return _MARKUP.sub(escaped, text)
 
 
 def short_name(name: str, limit: int) -> str:
@@ -56,11 +65,11 @@ def as_many_as_fit(rows: Sequence[str], room: int = MAX_TEXT - 500, total: int =
     return "\n".join(rows if len(rows) == total else [*rows, f"…and {total - len(rows):,} more."])
 
 
-def first_that_fits(versions: Iterable[str]) -> str:
+def first_that_fits(versions: Iterable[str], room: int = MAX_TEXT) -> str:
     """`versions` run from the fullest to the briefest."""
     text = ""
     for text in versions:
-        if len(text) <= MAX_TEXT:
+        if len(text) <= room:
             break
     return text
 
@@ -81,7 +90,15 @@ def paged(
         pages[-1].append(row)
     page = min(page, len(pages))
     card = replace(card, text="\n".join([card.text, *pages[page - 1]]).strip())
-    if len(pages) == 1:
+    return on_page(card, page, len(pages), turn)
+
+
+def on_page(card: Card, page: int, pages: int, turn: Callable[[str, int], Button]) -> Card:
+    if pages == 1:
         return card
-    turns = [turn("Back", page - 1)] * (page > 1) + [turn("More", page + 1)] * (page < len(pages))
-    return replace(card, title=f"{card.title} ({page}/{len(pages)})").with_buttons(*turns)
+    turns = [
+        turn(label, to)
+        for label, to in (("Back", page - 1), ("More", page + 1))
+        if 1 <= to <= pages
+    ]
+    return replace(card, title=f"{card.title} ({page}/{pages})").with_buttons(*turns)

@@ -3,26 +3,40 @@
 import json
 from collections import Counter
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, cast
 
 from pydantic import AwareDatetime, Field, ValidationError
 
 from bot.records import format_1
-from bot.records.characters import MAX_CHARACTERS, MAX_REASON, character_name
-from bot.records.settings import Macro, Settings, TableGame
+from bot.records.characters import (
+    MAX_CHARACTERS,
+    MAX_LEDGER_LINES,
+    MAX_REASON,
+    character_name,
+    portrait_link,
+)
+from bot.records.settings import (
+    MAX_KNOWN_EFFECTS,
+    MAX_SERVER_MACROS,
+    KnownEffect,
+    Macro,
+    Settings,
+    TableGame,
+)
 from bot.rules.dice.macros import macro_name
 from bot.rules.dice.notation import MAX_LENGTH
+from bot.rules.effects import checked_effect
 from bot.rules.entries import Edit, Rating, difference
 from bot.rules.games import GAMES, AnySheet
 from bot.rules.lejendary.merits import Merits
 from bot.rules.names import fold
 from bot.rules.reading.bounds import within_bounds
-from bot.rules.refusal import Refusal, at_most, quote
+from bot.rules.refusal import Refusal, at_most
 from bot.rules.value import Id, Value
+from bot.rules.wording import quote
 
 VERSION = 2
 MAX_NESTING = 16
-MAX_LEDGER_LINES = 20_000
 
 
 class Line(Value):
@@ -43,10 +57,12 @@ class Portable(Value):
     npc: bool | None = None  # None: the file does not say
     owner: Id | None = None
     sheet: AnySheet
+    portrait: str | None = None
     merits: Merits | None = None
     ledger: tuple[Line, ...] = ()
     seat: Id | None = None
     played: Annotated[int, Field(ge=0, le=2**32)] = 0
+    appeared: bool = False
     locked: bool = False
     away: bool = False
     asks_to_evade: bool = False
@@ -68,8 +84,9 @@ class Campaign(Value):
     server: Id | None = None  # set when this is a whole server's data
     settings: Settings = Settings()
     tables: tuple[TableGame, ...] = ()
-    characters: Annotated[tuple[Portable, ...], Field(max_length=MAX_CHARACTERS)] = ()
+    characters: tuple[Portable, ...] = ()
     macros: tuple[Macro, ...] = ()
+    effects: Annotated[tuple[KnownEffect, ...], Field(max_length=MAX_KNOWN_EFFECTS)] = ()
 
     def to_file(self) -> bytes:
         return self.model_dump_json(indent=1).encode()
@@ -94,6 +111,8 @@ def _json(text: str) -> Any:
 def read_campaign(text: str) -> Campaign:
     if text.count('"at"') > MAX_LEDGER_LINES:
         raise Refusal(f"An export can have at most {MAX_LEDGER_LINES:,} lines of Merit ledgers.")
+    if text.count('"sheet"') > MAX_CHARACTERS:
+        raise Refusal(f"An export can have at most {MAX_CHARACTERS:,} characters.")
     data = _json(text)
     if not isinstance(data, dict) or data.get("format") != "rollunder":
         raise Refusal("That JSON is not a Rollunder export. Make one with `/character export`.")
@@ -116,7 +135,11 @@ def read_campaign(text: str) -> Campaign:
     names = Counter(fold(character.name) for character in characters)
     if twice := next((name for name, times in names.items() if times > 1), None):
         raise Refusal(f"The export has two characters called {quote(twice)}. Rename one.")
-    return campaign.but(characters=characters, macros=tuple(map(_checked_macro, campaign.macros)))
+    if len(campaign.macros) > MAX_SERVER_MACROS:
+        raise Refusal(f"An export can have at most {MAX_SERVER_MACROS:,} macros.")
+    macros = tuple(map(_checked_macro, campaign.macros))
+    effects = tuple(known.but(effect=checked_effect(known.effect)) for known in campaign.effects)
+    return campaign.but(characters=characters, macros=macros, effects=effects)
 
 
 def _checked_macro(macro: Macro) -> Macro:
@@ -134,7 +157,10 @@ def _checked(character: Portable) -> Portable:
             entries=tuple(within_bounds(e, character.sheet) for e in character.sheet.entries())
         )
         sheet = GAMES[character.sheet.game].blank.edited(edit)
-        return character.but(name=character_name(character.name), sheet=sheet)
+        sheet = sheet.but(effects=tuple(map(checked_effect, character.sheet.effects)))
+        portrait = portrait_link(character.portrait) if character.portrait else None
+        name = character_name(character.name)
+        return character.but(name=name, sheet=cast(AnySheet, sheet), portrait=portrait)
     except Refusal as refusal:
         raise Refusal(f"{quote(character.name)}: {refusal}") from None
 

@@ -10,9 +10,10 @@ from bot.rules.names import fold, tidy
 from bot.rules.reading.reader import Gatherer
 from bot.rules.reading.shapes import NUMBER, POINTS, Shape, entry_name, without_unit
 from bot.rules.reading.stat_block import HEADINGS, Kind, Line, read
-from bot.rules.refusal import Refusal, quote
+from bot.rules.refusal import Refusal
 from bot.rules.sheet import Sheet
 from bot.rules.vocabulary import MEASURES
+from bot.rules.wording import quote
 
 UNTITLED = "Untitled"
 MAX_LIST = 1_000  # characters, in a cell of entries
@@ -80,6 +81,8 @@ def read_cell(cell: str, column: Column, sheet: Sheet, entries: Gatherer) -> boo
             f"{quote(cell)} is a date. The spreadsheet may have made it out of a range such as "
             "4-20: format the column as text, and type it again."
         )
+    if fold(column.title) == "routine":
+        return _read_list(f"routine: {cell}", Heading.GEAR, None, entries)
     if column.use == Use.ENTRIES:
         return _read_list(cell, HEADINGS.get(fold(column.title), Heading.GEAR), None, entries)
     if column.use in sheet.reader.DETAILS:

@@ -97,7 +97,7 @@ def _by_title(key: str, cells: Sequence[str], sheet: Sheet) -> str | None:
         return Use.ABILITY
     if key in _ARMS:
         return Use.WEAPON if key in _FLAT_DAMAGE or not numbers else None
-    return Use.ENTRIES if key in HEADINGS and not numbers else None
+    return Use.ENTRIES if key in (*HEADINGS, "routine") and not numbers else None
 
 
 def _by_cells(title: str, cells: Sequence[str], sheet: Sheet) -> str | None:

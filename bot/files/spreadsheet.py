@@ -16,9 +16,10 @@ from bot.rules.games import GAMES
 from bot.rules.names import fold
 from bot.rules.reading.reader import Gatherer
 from bot.rules.reading.stat_block import HEADINGS
-from bot.rules.refusal import Refusal, quote, shorten
+from bot.rules.refusal import Refusal
 from bot.rules.sheet import MAX_BOX, MAX_ENTRIES
 from bot.rules.vocabulary import is_bookkeeping
+from bot.rules.wording import quote, shorten
 
 _SUMS = re.compile(r"(?:grand |sub)?totals?|sum")
 _FIGURES = re.compile(r"averages?|avg|mean|median|min(?:imum)?|max(?:imum)?|count")

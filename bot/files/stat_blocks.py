@@ -13,7 +13,8 @@ from bot.rules.lejendary.merits import MAX_MERITS, Merits
 from bot.rules.names import fold, matching
 from bot.rules.reading.reader import Problem, read_lines
 from bot.rules.reading.stat_block import MAX_STAT_BLOCK, read
-from bot.rules.refusal import Refusal, at_most, quote, within
+from bot.rules.refusal import Refusal, at_most, within
+from bot.rules.wording import quote
 
 _ABOUT_ENTRY = re.compile(r"(?:(name|game|npc|type) ?[:=]|(merits)\b ?[:=]?) ?(.*)", re.IGNORECASE)
 # A name may have commas in it if it is quoted, or if no entry follows it on its line.

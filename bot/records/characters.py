@@ -1,5 +1,6 @@
 """Characters, and the Merit ledger that each Avatar has."""
 
+import re
 from datetime import datetime
 from typing import NamedTuple, Self
 
@@ -7,23 +8,29 @@ from bot.rules.games import AnySheet
 from bot.rules.lejendary.merits import Merits
 from bot.rules.names import fold, tidy
 from bot.rules.pool import Pool
-from bot.rules.refusal import Refusal, quote
+from bot.rules.refusal import Refusal
 from bot.rules.value import Value
+from bot.rules.wording import quote
 
 MAX_CHARACTERS = 2_000
 MAX_PER_PLAYER = 100
 MAX_REASON = 200
+MAX_LEDGER_LINES = 20_000  # in a server
+MAX_LINK = 500
 PARTY = "party"
+FOES = "foes"
 NOBODY = "nobody"
 
 
 class Character(Value):
     id: str
     name: str
-    owner: int | None  # None for an NPC
+    owner: int | None = None  # None for an NPC
     sheet: AnySheet
     merits: Merits = Merits()
-    seat: int | None = None  # the channel of its table
+    portrait: str | None = None  # a link, which only Discord fetches
+    seat: int | None = None  # its table's channel or, for an NPC, perhaps a private thread
+    appeared: bool = False  # whether the players where this NPC sits have met it
     played: int = 0  # of a player's characters at a table, the highest is the active one
     locked: bool = False
     away: bool = False
@@ -37,9 +44,9 @@ class Character(Value):
 
     @property
     def can_act(self) -> bool:
-        return not (self.away or self.sheet.down)
+        return self.sheet.can_act and not self.away
 
-    def with_health(self, health: Pool) -> Self:
+    def with_health(self, health: Pool | None) -> Self:
         return self.but(sheet=self.sheet.but(health=health))
 
 
@@ -55,6 +62,7 @@ class Listing(NamedTuple):
     played: int
     fight: int
     copy_of: str
+    appeared: bool
 
 
 class LedgerLine(Value):
@@ -73,3 +81,19 @@ def character_name(typed: str) -> str:
     if fold(name) in (PARTY, NOBODY):
         raise Refusal(f"{quote(name)} has a meaning of its own in commands. Choose another name.")
     return name
+
+
+def portrait_link(typed: str) -> str | None:
+    """`none` takes the portrait away."""
+    link = typed.strip().strip("<>")
+    if fold(link) in ("none", "-"):
+        return None
+    if re.match(r"https://(?:cdn|media)\.discordapp\.(?:com|net)/attachments/", link):
+        link = link.partition("?")[0]  # these expire, but Discord renews one that is bare
+    host = r"(?:[a-z0-9](?:[a-z0-9-]*[a-z0-9])?\.)+[a-z]{2,}(?::[0-9]{1,4})?"
+    if len(link) > MAX_LINK or not re.fullmatch(rf'https?://{host}/[^\s<>"\\]*', link, re.I):
+        raise Refusal(
+            f"A portrait is a link of up to {MAX_LINK} characters to a picture, such as "
+            "`https://example.com/aria.png`, or `none`."
+        )
+    return link

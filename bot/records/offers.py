@@ -1,32 +1,55 @@
 """What buttons act on. An offer is consumed as it is applied, so a second press finds nothing."""
 
+from collections.abc import Iterable
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
 from bot.records.imports import Choices
-from bot.rules.entries import Heading
+from bot.rules.effects import Effect
+from bot.rules.entries import Gear, Heading
 from bot.rules.games import AnySheet, GameName
-from bot.rules.lejendary.powers import Power
-from bot.rules.outcomes import Hit
+from bot.rules.outcomes import Does, Hit
 from bot.rules.reading.stat_block import Line
 from bot.rules.value import Value
 
-Option = str | int | bool | None
+MAX_OFFERS = 1_000  # of one kind from one member, after which the oldest goes
+MAX_BULKY_OFFERS = 30
 
 
-class Question(Value):
+class Terms(Value):
+    personal: ClassVar[bool] = False
+    """Only its maker sees it. It changes nothing, so undo leaves it alone."""
+    most: ClassVar[int] = MAX_OFFERS
+
+    kind: str
+
+    def about(self) -> Iterable[str]:
+        """The characters without which it means nothing."""
+        return ()
+
+
+class _Personal(Terms):
+    personal = True
+    most = MAX_BULKY_OFFERS
+
+
+class Question(_Personal):
     """An action that stopped to ask, and can be run again with the answer."""
 
     kind: Literal["question"] = "question"
     action: str
-    options: dict[str, Option]
+    options: dict[str, str | int | bool | None]
     option: str
     answers: tuple[str, ...]
+    naming: tuple[str, ...] = ()  # the characters among the answers
+
+    def about(self) -> Iterable[str]:
+        return self.naming
 
 
-class Draft(Value):
+class Draft(_Personal):
     """A sheet being typed. `shown` is what its form held when opened, so only changes are saved."""
 
     kind: Literal["draft"] = "draft"
@@ -34,10 +57,59 @@ class Draft(Value):
     name: str
     npc: bool
     character: str | None = None
+    portrait: str | None = None
     lines: tuple[Line, ...] = ()  # typed in one line, so long as there is no form
     shown: AnySheet | None = None
     boxes: dict[Heading, str] = {}
     answers: dict[str, str] = {}  # to doubts, by the text that was in doubt
+    sheet_card: int | None = None  # the message whose Edit was pressed
+
+    def about(self) -> Iterable[str]:
+        return filter(None, [self.character])
+
+
+class Aim(_Personal):
+    """The panel that Attack and Cast open, as far as it has been set."""
+
+    kind: Literal["aim"] = "aim"
+    turn: str
+    actors: tuple[str, ...]
+    power: str | None = None  # None for an attack
+    weapon: str | None = None
+    mod: str | None = None
+
+    def about(self) -> Iterable[str]:
+        return self.actors
+
+
+class Forecasting(_Personal):
+    kind: Literal["forecast"] = "forecast"
+    foes: tuple[tuple[str, int | None], ...]  # each NPC's id, and how many
+    party: tuple[str, ...]
+
+
+class Deletion(_Personal):
+    kind: Literal["deletion"] = "deletion"
+    character: str
+
+    def about(self) -> Iterable[str]:
+        return [self.character]
+
+
+class PendingImport(_Personal):
+    """An import that has something to ask. Its file is kept beside it, under the offer's id."""
+
+    kind: Literal["import"] = "import"
+    choices: Choices
+    replaces: tuple[str, ...] = ()  # what it has warned of: characters by id
+
+    def about(self) -> Iterable[str]:
+        return self.replaces
+
+
+class Erasure(_Personal):
+    kind: Literal["erasure"] = "erasure"
+    whole_server: bool
 
 
 class AskedChange(Value):
@@ -45,35 +117,79 @@ class AskedChange(Value):
     after: AnySheet
 
 
-class PendingEdits(Value):
+class PendingEdits(Terms):
+    most = MAX_BULKY_OFFERS
+
     kind: Literal["edits"] = "edits"
     edits: dict[str, AskedChange]  # by character
 
+    def about(self) -> Iterable[str]:
+        return self.edits
 
-class PendingHarm(Value):
-    """A player's harm to another player's character."""
 
-    kind: Literal["harm"] = "harm"
+class PendingItems(Terms):
+    """Changes of which at least one is a gain on a locked sheet."""
+
+    kind: Literal["items"] = "items"
+    item: Gear
+    changes: dict[str, int]  # by character
+
+    def about(self) -> Iterable[str]:
+        return self.changes
+
+
+class OnOne(Terms):
+    """Something that waits for the answer of its target's player."""
+
     target: str
+
+    def about(self) -> Iterable[str]:
+        return [self.target]
+
+
+class PendingHarm(OnOne):
+    kind: Literal["harm"] = "harm"
     amount: int
 
 
-class PendingHits(Value):
-    """Hits on a character whose player chooses whether to evade."""
+class PendingHealing(OnOne):
+    kind: Literal["healing"] = "healing"
+    amount: int
+
+
+class PendingHits(OnOne):
+    """Their target's player chooses whether to evade."""
 
     kind: Literal["hits"] = "hits"
-    target: str
     hits: tuple[Hit, ...]
 
 
-class PowerDice(Value):
+class PowerDice(Terms):
     kind: Literal["power"] = "power"
-    power: Power
+    caster: str = ""
+    power: str
+    does: Does | None = None
     amount: int
     targets: tuple[str, ...]
 
+    def about(self) -> Iterable[str]:
+        return [self.caster]
 
-class Interruption(Value):
+
+class PowerEffect(Terms):
+    """A Power has succeeded that has the name of an effect."""
+
+    kind: Literal["effect"] = "effect"
+    effect: Effect
+    targets: tuple[str, ...]
+
+
+class RunOut(Terms):
+    kind: Literal["run-out"] = "run-out"
+    bearers: tuple[str, ...]
+
+
+class Interruption(Terms):
     """Harm has come to a caster."""
 
     kind: Literal["interruption"] = "interruption"
@@ -81,8 +197,11 @@ class Interruption(Value):
     caster: str
     last_count: int
 
+    def about(self) -> Iterable[str]:
+        return [self.caster]
 
-class Call(Value):
+
+class Call(Terms):
     """A check that the GM has asked for."""
 
     kind: Literal["call"] = "call"
@@ -93,57 +212,58 @@ class Call(Value):
     results: dict[str, str | None]  # each character's line on the card, once it has rolled
 
 
-class Secret(Value):
+class Advances(Terms):
+    """Those who could afford one after an award."""
+
+    kind: Literal["advances"] = "advances"
+    avatars: tuple[str, ...]
+
+
+class Secret(Terms):
     kind: Literal["secret"] = "secret"
     blind: bool
     title: str
     text: str
+    rolled_for: tuple[str, ...] = ()
+
+    def about(self) -> Iterable[str]:
+        return self.rolled_for if len(self.rolled_for) == 1 else ()
 
 
-class LongRoll(Value):
+class LongRoll(Terms):
     """Notation too long for a Roll again button to carry."""
 
     kind: Literal["roll"] = "roll"
     dice: str
 
 
-class Deletion(Value):
-    kind: Literal["deletion"] = "deletion"
-    character: str
-
-
-class PendingImport(Value):
-    """An import that has something to ask. Its file is kept beside it, under the offer's id."""
-
-    kind: Literal["import"] = "import"
-    choices: Choices
-    replaces: tuple[str, ...] = ()  # what it has warned of
-
-
-class Erasure(Value):
-    kind: Literal["erasure"] = "erasure"
-    whole_server: bool
-
-
-Terms = (
+AnyTerms = (
     Question
     | Draft
-    | PendingEdits
-    | PendingHarm
-    | PendingHits
-    | PowerDice
-    | Interruption
-    | Call
-    | Secret
-    | LongRoll
+    | Aim
+    | Forecasting
     | Deletion
     | PendingImport
     | Erasure
+    | PendingEdits
+    | PendingItems
+    | PendingHarm
+    | PendingHealing
+    | PendingHits
+    | PowerDice
+    | PowerEffect
+    | RunOut
+    | Interruption
+    | Call
+    | Advances
+    | Secret
+    | LongRoll
 )
 
 
 class Offer(Value):
     id: str
-    user: int
+    user: int | None  # None once they have been forgotten
+    channel: int
     at: datetime
-    terms: Annotated[Terms, Field(discriminator="kind")]
+    terms: Annotated[AnyTerms, Field(discriminator="kind")]

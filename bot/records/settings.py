@@ -1,10 +1,13 @@
-"""What `/setup` and `/macro` keep."""
+"""What `/setup` and `/macro` keep, and the effects that a server has used."""
 
+from bot.rules.effects import Effect
 from bot.rules.games import GameName
 from bot.rules.switches import Switches
 from bot.rules.value import Id, Value
 
 MAX_MACROS = 100
+MAX_SERVER_MACROS = 10_000
+MAX_KNOWN_EFFECTS = 200  # after which the one used longest ago is forgotten
 
 
 class Settings(Value):
@@ -21,3 +24,10 @@ class Macro(Value):
     owner: Id
     name: str
     dice: str
+
+
+class KnownEffect(Value):
+    """As it was last given."""
+
+    effect: Effect
+    used: int  # seconds since 1970

@@ -1,17 +1,19 @@
 """Exact chances, found by giving the rules that play uses every face of every die."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from math import inf
 from typing import NamedTuple, TypeVar
 
 import icepool
 
+from bot.rules.battle.attacks import called
 from bot.rules.damage import Damage
 from bot.rules.dice.notation import Roll
 from bot.rules.dice.odds import weighted
 from bot.rules.entries import Gear
-from bot.rules.outcomes import Hit, Modifier, Score
+from bot.rules.outcomes import Blow, Hit, Modifier, Score
 from bot.rules.sheet import Sheet
 from bot.rules.switches import Switches
 
@@ -56,7 +58,7 @@ def chance_of_success(
 
 
 class Chances(NamedTuple):
-    """A miss, an evaded hit and a hit that lands add up to 1. The rest overlap them."""
+    """Of one attack. A miss, an evaded hit and a hit that lands add up to 1; the rest overlap."""
 
     miss: Fraction
     evaded: Fraction
@@ -64,37 +66,95 @@ class Chances(NamedTuple):
     critical: Fraction
     fumble: Fraction
     self_hit: Fraction
+
+
+class Prospects(NamedTuple):
+    """Of one action."""
+
+    attacks: dict[Gear, Chances]
     mean_damage: Fraction
     drop: Fraction | None  # None if the target has no health to lose
 
 
-def chances_of_attack(
-    attacker: Sheet, weapon: Gear, modifier: Modifier, target: Sheet, switches: Switches
-) -> Chances:
-    attacks = _tally(lambda roll: attacker.attack(weapon, modifier, roll))
-    hits: dict[Hit, Fraction] = defaultdict(Fraction)
-    for attack, chance in attacks.items():
-        if attack.hit:
-            hits[attack.hit] += chance
-    taken: dict[int, Fraction] = defaultdict(Fraction)
-    for hit, chance in hits.items():
-        for damage, share in _damage_taken(hit, target, switches).items():
-            taken[damage] += chance * share
+class _Ending(NamedTuple):
+    """All that one attack leaves for the next."""
 
-    swings, lands = sum(hits.values(), Fraction()), sum(taken.values(), Fraction())
-    health = target.health.current if target.health and not target.down else None
-    return Chances(
-        miss=1 - swings,
-        evaded=swings - lands,
-        hit=lands,
-        critical=sum((p for attack, p in attacks.items() if attack.critical), Fraction()),
-        fumble=sum((p for attack, p in attacks.items() if attack.fumbled), Fraction()),
-        self_hit=sum((p for attack, p in attacks.items() if attack.self_hit), Fraction()),
-        mean_damage=sum((damage * p for damage, p in taken.items()), Fraction()),
-        drop=None
-        if health is None
-        else sum((p for d, p in taken.items() if d >= health), Fraction()),
+    dealt: int = 0
+    suffered: int = 0
+    fumbled: bool = False
+
+
+class _SoFar(NamedTuple):
+    dealt: int
+    suffered: int
+    lost: frozenset[str]
+    spent: tuple[str, ...]
+
+
+def prospects(
+    attacker: Sheet,
+    weapons: Sequence[Gear],
+    modifier: Modifier,
+    target: Sheet,
+    switches: Switches,
+    *,
+    in_fight: bool = False,
+) -> Prospects:
+    """A routine stops when either side is down. Only in a fight is a fumbled weapon lost."""
+    each = {w: _one_attack(attacker, w, modifier, target, switches) for w in dict.fromkeys(weapons)}
+    health, own = (s.health.current if s.health and not s.down else inf for s in (target, attacker))
+    states = {_SoFar(0, 0, frozenset(), ()): Fraction(1)}
+    for weapon in weapons:
+        supply = attacker.item(weapon.uses) if weapon.uses else None
+        after: dict[_SoFar, Fraction] = defaultdict(Fraction)
+        for state, chance in states.items():
+            empty = weapon.uses and (not supply or state.spent.count(supply.name) >= supply.count)
+            if (
+                empty
+                or called(weapon) in state.lost
+                or state.dealt >= health
+                or state.suffered >= own
+            ):
+                after[state] += chance
+                continue
+            spent = (*state.spent, supply.name) if supply else state.spent
+            for end, share in each[weapon][1].items():
+                lost = state.lost | {called(weapon)} if end.fumbled and in_fight else state.lost
+                suffered = state.suffered + end.suffered if own < inf else 0
+                after[_SoFar(state.dealt + end.dealt, suffered, lost, spent)] += chance * share
+        states = after
+    return Prospects(
+        {weapon: chances for weapon, (chances, _) in each.items()},
+        sum((state.dealt * chance for state, chance in states.items()), Fraction()),
+        None
+        if health == inf
+        else sum((p for s, p in states.items() if s.dealt >= health), Fraction()),
     )
+
+
+def _one_attack(
+    attacker: Sheet, weapon: Gear, modifier: Modifier, target: Sheet, switches: Switches
+) -> tuple[Chances, dict[_Ending, Fraction]]:
+    blows: dict[Blow, Fraction] = defaultdict(Fraction)
+    hits: dict[tuple[Hit, bool], Fraction] = defaultdict(Fraction)
+    for attack, chance in every_way(lambda roll: attacker.attack(weapon, modifier, roll)):
+        blows[attack.blow] += chance
+        if hit := attack.hit or attack.self_hit:
+            hits[hit, hit is attack.self_hit] += chance
+    endings: dict[_Ending, Fraction] = defaultdict(Fraction)
+    swings = lands = Fraction()
+    for (hit, on_self), chance in hits.items():
+        swings += 0 if on_self else chance
+        for damage, share in _damage_taken(hit, attacker if on_self else target, switches).items():
+            endings[_Ending(suffered=damage) if on_self else _Ending(damage)] += chance * share
+            lands += 0 if on_self else chance * share
+    endings[_Ending(fumbled=True)] += blows[Blow.FUMBLE]
+    endings[_Ending()] += 1 - sum(endings.values())
+    critical = blows[Blow.CRITICAL] + blows[Blow.PERFECT]
+    chances = Chances(
+        1 - swings, swings - lands, lands, critical, blows[Blow.FUMBLE], blows[Blow.SELF_HIT]
+    )
+    return chances, {ending: chance for ending, chance in endings.items() if chance}
 
 
 def _damage_taken(hit: Hit, target: Sheet, switches: Switches) -> dict[int, Fraction]:

@@ -11,6 +11,7 @@ from bot.rules.value import Value
 from bot.rules.vocabulary import CURRENCY_SIGNS, sounds_like_a_weapon, sounds_like_armor
 
 MAX_QUANTITY = 999_999_999
+MAX_ROUTINE = 12
 
 
 class Heading(StrEnum):
@@ -96,6 +97,7 @@ class Gear(Entry):
     hit: int | None = None
     armor: int | None = None
     quantity: int | None = None
+    uses: str | None = None  # the supply of which each attack spends one
 
     @property
     def count(self) -> int:
@@ -111,7 +113,7 @@ class Gear(Entry):
             soaks = unit and not sounds_like_a_weapon(self.name)
             evident = not facts and (soaks or sounds_like_armor(self.name))
             facts.append(f"{self.armor}{unit}" if evident else f"({self.armor}{unit} armor)")
-        return " ".join(facts)
+        return " ".join([*facts, f"uses {self.uses}"] if self.uses else facts)
 
     def written(self, unit: str) -> str:
         if self.name in CURRENCY_SIGNS:
@@ -121,6 +123,21 @@ class Gear(Entry):
     def over(self, old: Self) -> Self:
         """Naming an item again changes only what is said of it."""
         return old.model_copy(update=self.model_dump(exclude_none=True, exclude={"name"}))
+
+
+class Routine(Entry):
+    """The attacks of one action, by their weapons' names."""
+
+    heading = Heading.GEAR
+
+    name: str = "Routine"
+    weapons: tuple[str, ...]
+
+    def said(self, unit: str) -> str:
+        return ", ".join(self.weapons)
+
+    def written(self, unit: str) -> str:
+        return f"{self.name}: {self.said(unit)}"
 
 
 class Notes(Entry):

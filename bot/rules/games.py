@@ -7,8 +7,9 @@ from pydantic import Field
 
 from bot.rules.dice.difficulties import DIFFICULTIES
 from bot.rules.extacy.hero import Hero
+from bot.rules.initiative import Initiative
 from bot.rules.lejendary.avatar import Avatar
-from bot.rules.lejendary.initiative import time_of
+from bot.rules.lejendary.initiative import roll_in, roll_initiative, time_of
 from bot.rules.sheet import Sheet
 
 GameName: TypeAlias = Literal["lejendary", "extacy"]
@@ -19,7 +20,7 @@ class Game(NamedTuple):
     blank: Sheet
     tick: str  # the unit of a fight's clock
     time: Callable[[int], str]
-    has_initiative: bool
+    initiative: Initiative | None
     telltales: frozenset[str]  # entries that give a stat block's game away
     difficulties: tuple[str, ...] = ()
 
@@ -33,14 +34,14 @@ GAMES: dict[str, Game] = {
         blank=Avatar(),
         tick="Count",
         time=time_of,
-        has_initiative=True,
+        initiative=Initiative(roll_initiative, roll_in),
         telltales=frozenset({"Precision", "Speed", "Weapons"}),
     ),
     "extacy": Game(
         blank=Hero(),
         tick="round",
         time="Round {}".format,
-        has_initiative=False,
+        initiative=None,
         telltales=frozenset({"Hit", "Evade", "Constitution"}),
         difficulties=tuple(DIFFICULTIES),
     ),

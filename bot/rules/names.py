@@ -6,7 +6,8 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import TypeVar
 
-from bot.rules.refusal import Ask, Refusal, at_most, quote
+from bot.rules.refusal import Ask, Option, Refusal, at_most
+from bot.rules.wording import listed, quote
 
 T = TypeVar("T")
 
@@ -70,7 +71,7 @@ def nearest(typed: str, names: Iterable[str]) -> str | None:
     return next(iter(near_misses(typed, names)), None)
 
 
-def pick(typed: str, names: Iterable[str], option: str) -> str | None:
+def pick(typed: str, names: Iterable[str], option: Option) -> str | None:
     """The one name meant, or None if none fits. If several do, asks for `option` again."""
     found = matching(typed, {fold(name): name for name in names})
     if len(found) > 1:
@@ -78,7 +79,7 @@ def pick(typed: str, names: Iterable[str], option: str) -> str | None:
     return found[0] if found else None
 
 
-def which(typed: str, names: Sequence[str], option: str) -> Ask:
+def which(typed: str, names: Sequence[str], option: Option) -> Ask:
     return Ask(f"{quote(typed)} could be {listed(names, 'or')}. Which?", option, names)
 
 
@@ -89,11 +90,7 @@ def hint(typed: str, names: Sequence[str]) -> str:
     return f" Try {listed(names, 'or')}." if names else ""
 
 
-def listed(names: Sequence[str], joiner: str = "and", most: int = 8) -> str:
-    if len(names) > most:
-        names = [*names[: most - 1], f"{len(names) - most + 1} more"]
-    return f"{', '.join(names[:-1])} {joiner} {names[-1]}" if len(names) > 1 else "".join(names)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+def plurals(name: str) -> list[str]:
+    """The folded name, and what it would be with an s put on or taken off."""
+    key = fold(name)
+    return [key, f"{key}s", f"{key}es", key.removesuffix("s"), key.removesuffix("es")]

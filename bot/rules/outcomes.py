@@ -1,15 +1,19 @@
 """What checks and attacks come to. The games differ in the values here, not in the types."""
 
 import re
-from dataclasses import dataclass
-from typing import NamedTuple
+from enum import StrEnum
+from typing import Literal, NamedTuple, TypeAlias
 
 from bot.rules.damage import Damage, Rolled
 from bot.rules.keyboards import plain_keys
-from bot.rules.refusal import Refusal, quote, within
+from bot.rules.refusal import Refusal, within
 from bot.rules.value import Value
+from bot.rules.wording import quote
 
 MAX_SCORE = 999
+
+Does: TypeAlias = Literal["harms", "heals"]
+"""What a Power's dice are for."""
 
 
 class Score(NamedTuple):
@@ -25,15 +29,20 @@ class Modifier(NamedTuple):
     """Moves the target, and plus always helps."""
 
     amount: int = 0
-    name: str = ""
+    name: str = ""  # of a difficulty
+    effects: tuple[tuple[str, int], ...] = ()  # the parts of `amount` that are theirs, by name
+
+    @property
+    def typed(self) -> int:
+        return self.amount - sum(step for _, step in self.effects)
 
 
-def read_modifier(typed: str | None) -> Modifier:
+def read_modifier(typed: str | None, option: str = "mod") -> Modifier:
     if typed is None:
         return Modifier()
     number = re.fullmatch(r"\s*([-+]?)\s*([0-9]{1,9})\s*%?\s*", plain_keys(typed))
     if not number:
-        raise Refusal(f"Here `mod` takes a number, such as `+10` or `-5`, not {quote(typed)}.")
+        raise Refusal(f"Here `{option}` takes a number, such as `+10` or `-5`, not {quote(typed)}.")
     amount = int(number[2]) if number[1] in "+" else -int(number[2])
     return Modifier(within("A modifier", amount, -MAX_SCORE, MAX_SCORE))
 
@@ -44,13 +53,34 @@ def bare_score(typed: str) -> int | None:
     return within("A score", int(number[1]), 0, MAX_SCORE) if number else None
 
 
-@dataclass(frozen=True, slots=True)
-class Check:
+class Special(StrEnum):
+    """A natural roll that settles a check, whatever its target."""
+
+    PERFECT = "perfect"
+    ALWAYS_FAILS = "always fails"
+    IMPALED = "impaled"
+
+
+class Blow(StrEnum):
+    """What an attack's die comes to, in either game. The log keeps these values."""
+
+    PERFECT = "perfect"
+    IGNORES_ARMOR = "ignores armor"
+    CRITICAL = "critical"
+    DOUBLE = "double"
+    AUTOMATIC = "automatic"
+    HIT = "hit"
+    MISS = "miss"
+    FUMBLE = "fumble"
+    SELF_HIT = "self-hit"
+
+
+class Check(NamedTuple):
     score: Score
     modifier: Modifier
     natural: int
     success: bool
-    remark: str = ""
+    special: Special | None = None
     switch: str = ""  # a switch that was in force
     switched: bool = False  # whether it changed this result
 
@@ -69,17 +99,17 @@ class Hit(Value):
     ignores_armor: bool = False
     evadable: bool = False
     automatic: bool = False
+    effects: tuple[str, ...] = ()  # those that changed its damage
 
 
-@dataclass(frozen=True, slots=True)
-class Attack:
+class Attack(NamedTuple):
     weapon: str
     check: Check
-    verdict: str
+    blow: Blow
     hit: Hit | None = None
     self_hit: Hit | None = None
-    fumbled: bool = False
-    critical: bool = False
+    lost_for: int = 0  # rounds, after a fumble
+    stand_in: bool = False  # the score is not the one that attacks usually go by
 
 
 class Evasion(NamedTuple):
@@ -94,12 +124,13 @@ class Evasion(NamedTuple):
         return self.check is not None and self.check.success
 
 
-@dataclass(frozen=True, slots=True)
-class Wound:
+class Wound(NamedTuple):
     """Rolled damage on its way through armor."""
 
-    steps: tuple[str, ...]  # the arithmetic between the dice and the armor
-    dealt: int
+    rolled: int
+    multiplied: int  # after any doubling
+    dealt: int  # with any extra
+    armor: int
     stopped: int
 
     @property
@@ -112,6 +143,8 @@ class Landing(NamedTuple):
 
     evasion: Evasion
     damage: tuple[Rolled, Wound] | None
+    boosts: tuple[str, ...] = ()  # the effects that changed the damage
+    wards: tuple[str, ...] = ()  # and the armor
 
     @property
     def taken(self) -> int:

@@ -14,6 +14,11 @@ class Pool(Value):
     def __str__(self) -> str:
         return f"{self.current}/{self.maximum}"
 
+    @property
+    def is_low(self) -> bool:
+        """At half or less."""
+        return self.current * 2 <= self.maximum
+
     def at(self, value: int) -> Self:
         return self.but(current=max(min(value, self.maximum), -MAX_POOL))
 

@@ -2,6 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from typing import Literal, TypeAlias
+
+from bot.rules.wording import quote
+
+Option: TypeAlias = Literal[
+    "ability", "anyway", "change", "damage", "dice", "entry", "erase", "foe", "game", "inscribe",
+    "mod", "name", "on", "power", "score", "target", "to", "weapon", "who",
+]  # fmt: skip
+"""The options that a question can be about."""
 
 
 class Refusal(Exception):
@@ -12,7 +21,7 @@ class Ask(Refusal):
     """A refusal that one press can mend, by running the action again with `option` answered."""
 
     def __init__(
-        self, question: str, option: str, answers: Iterable[str] | Mapping[str, str]
+        self, question: str, option: Option, answers: Iterable[str] | Mapping[str, str]
     ) -> None:
         """`answers` are the option's values, or the buttons' labels with their values."""
         super().__init__(question)
@@ -31,7 +40,7 @@ class Misspelled(Refusal):
 
 
 @contextmanager
-def respelling(option: str, before: str = "") -> Iterator[None]:
+def respelling(option: Option, before: str = "") -> Iterator[None]:
     """Puts the spellings on buttons. `before` is the start of the option that was not read."""
     try:
         yield
@@ -39,15 +48,6 @@ def respelling(option: str, before: str = "") -> Iterator[None]:
         if not no.spellings:
             raise
         raise Ask(str(no), option, [before + spelling for spelling in no.spellings]) from None
-
-
-def shorten(text: str, limit: int) -> str:
-    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
-
-
-def quote(typed: str) -> str:
-    """Something the user typed, fit to be repeated in a refusal."""
-    return "`" + (shorten(" ".join(typed.replace("`", "'").split()), 60) or " ") + "`"
 
 
 def within(what: str, number: int, least: int, most: int) -> int:

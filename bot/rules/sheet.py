@@ -2,19 +2,24 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import ClassVar, Self
+from typing import Annotated, ClassVar, Self
 
-from bot.rules.damage import Rolled
+from pydantic import Field
+
+from bot.rules.damage import Damage, Rolled, looks_like_damage, read_damage
 from bot.rules.dice.notation import Roll
-from bot.rules.entries import Edit, Entry, Gear, Heading, Notes, Rating, difference
-from bot.rules.names import fold, hint, pick
+from bot.rules.effects import ATTACKS, MAX_EFFECTS, Effect, boosted
+from bot.rules.entries import Edit, Entry, Gear, Heading, Notes, Rating, Routine, difference
+from bot.rules.lists import keeping, parts_of, repeated
+from bot.rules.names import fold, hint, matching, pick, plurals
 from bot.rules.outcomes import Attack, Check, Evasion, Hit, Landing, Modifier, Score, Wound
 from bot.rules.pool import Pool
 from bot.rules.reading.meanings import Reader
-from bot.rules.refusal import Refusal, at_most, quote
+from bot.rules.refusal import Refusal, at_most
 from bot.rules.switches import Switches
 from bot.rules.value import Value
 from bot.rules.vocabulary import is_meant_as_armor
+from bot.rules.wording import quote
 
 MAX_ENTRIES = 200
 MAX_BOX = 4_000  # what one box of a form can hold
@@ -27,6 +32,7 @@ class Words(Value):
     health: str
     damage: str
     armor: str
+    attack: str  # the score that attacks usually go by
     rating: str
     ability: str
     unit: str  # written after armor and percentile scores
@@ -42,7 +48,13 @@ class Sheet(Value):
     game: str
     health: Pool | None = None
     gear: tuple[Gear, ...] = ()
+    routine: tuple[str, ...] = ()
     notes: str = ""
+    effects: Annotated[tuple[Effect, ...], Field(max_length=MAX_EFFECTS)] = ()
+
+    @classmethod
+    def blank(cls) -> Self:
+        return cls.model_validate({})
 
     # Checks
 
@@ -59,32 +71,90 @@ class Sheet(Value):
         """The score of that name, or a bare number as this game would roll it."""
 
     @abstractmethod
-    def modifier(self, typed: str | None, score: Score) -> Modifier: ...
+    def read_modifier(self, typed: str | None, score: Score) -> Modifier: ...
+
+    def modifier_for(self, score: Score, typed: Modifier, *, attack: bool = False) -> Modifier:
+        """The one place where modifiers add up."""
+        if not self.effects:
+            return typed
+        names = {fold(score.name), fold(score.name).rsplit(" x", 1)[0]}  # Speed x3 is Speed
+        if attack:
+            names |= {ATTACKS, fold(self.words.attack)}
+        steps = tuple((effect.name, effect.mod) for effect in self.effects if effect.moves(names))
+        return Modifier(typed.amount + sum(step for _, step in steps), typed.name, steps)
 
     @abstractmethod
-    def check(self, score: Score, modifier: Modifier, roll: Roll, switches: Switches) -> Check: ...
+    def roll_check(
+        self, score: Score, modifier: Modifier, roll: Roll, switches: Switches
+    ) -> Check: ...
 
-    # Attacking
+    def check(self, score: Score, typed: Modifier, roll: Roll, switches: Switches) -> Check:
+        return self.roll_check(score, self.modifier_for(score, typed), roll, switches)
+
+    def with_energy(self, change: int) -> Self:
+        """What castings are paid with, in a game that has them."""
+        return self
+
+    # Gear
 
     @property
     def weapons(self) -> list[Gear]:
         return [item for item in self.gear if item.dice]
 
-    @abstractmethod
-    def weapon(self, typed: str | None) -> Gear:
-        """The weapon of that name, or the one that is used when none is named."""
+    def item(self, name: str) -> Gear | None:
+        """`arrow` finds `arrows`."""
+        items = {fold(item.name): item for item in self.gear}
+        return next((items[key] for key in plurals(name) if key in items), None)
 
-    @abstractmethod
-    def attack(self, weapon: Gear, modifier: Modifier, roll: Roll) -> Attack: ...
+    def with_item(self, changed: Gear) -> Self:
+        return self.but(gear=tuple(changed if i.name == changed.name else i for i in self.gear))
 
-    def carried(self, typed: str) -> Gear:
+    # Attacking
+
+    def arms(self, typed: str | None) -> list[Gear]:
+        """A weapon for each attack of one action: those named, the routine, or the first."""
+        if typed is None:
+            usual = filter(None, map(self.item, self.routine))
+            return list(usual) or self.weapons[:1] or [Gear(name="")]
+        names = {fold(item.name) for item in self.gear}
+        parts = repeated(parts_of(typed, names), names)
+        return [self._weapon(part, parts) for part in parts]
+
+    def _weapon(self, typed: str, among: Sequence[str]) -> Gear:
+        if item := self.item(typed):
+            return item
+        if looks_like_damage(typed):
+            return Gear(name="", dice=str(read_damage(typed)))
         items = {item.name: item for item in self.gear if item.dice or item.armor is None}
-        if name := pick(typed, items, "weapon"):
-            return items[name]
+        with keeping(among, typed):
+            if name := pick(typed, items, "weapon"):
+                return items[name]
         advice = hint(typed, [weapon.name for weapon in self.weapons])
         raise Refusal(
             f"There is no {quote(typed)} on the sheet.{advice} You can also give dice: `with:2d6`."
         )
+
+    @abstractmethod
+    def damage_of(self, weapon: Gear) -> Damage: ...
+
+    @abstractmethod
+    def attack_score(self, weapon: Gear) -> Score: ...
+
+    @abstractmethod
+    def roll_attack(
+        self, weapon: str, damage: Damage, score: Score, modifier: Modifier, roll: Roll
+    ) -> Attack: ...
+
+    def attack(self, weapon: Gear, typed: Modifier, roll: Roll) -> Attack:
+        damage, score = self.damage_of(weapon), self.attack_score(weapon)
+        boosts = [effect for effect in self.effects if effect.damage]
+        modifier = self.modifier_for(score, typed, attack=True)
+        attack = self.roll_attack(weapon.name, boosted(damage, boosts), score, modifier, roll)
+        if not boosts:
+            return attack
+        names = tuple(effect.name for effect in boosts)
+        hit, self_hit = (h and h.but(effects=names) for h in (attack.hit, attack.self_hit))
+        return attack._replace(hit=hit, self_hit=self_hit)
 
     # Taking a hit
 
@@ -93,8 +163,13 @@ class Sheet(Value):
         return self.health is not None and self.health.current <= 0
 
     @property
+    def can_act(self) -> bool:
+        return not (self.down or (self.effects and any(effect.skip for effect in self.effects)))
+
+    @property
     def armor(self) -> int:
-        return sum(item.armor or 0 for item in self.gear)
+        worn = sum([item.armor for item in self.gear if item.armor])
+        return max(worn + sum([effect.armor for effect in self.effects]), 0)
 
     @abstractmethod
     def evade(self, hit: Hit, roll: Roll, switches: Switches) -> Evasion: ...
@@ -110,7 +185,9 @@ class Sheet(Value):
         if evasion.evaded:
             return Landing(evasion, None)
         rolled = self.roll_damage(hit, roll)
-        return Landing(evasion, (rolled, self.wound(hit, rolled.total, evasion.extra_damage)))
+        wound = self.wound(hit, rolled.total, evasion.extra_damage)
+        wards = tuple(e.name for e in self.effects if e.armor and not hit.ignores_armor)
+        return Landing(evasion, (rolled, wound), hit.effects, wards)
 
     def may_evade(self, hit: Hit, switches: Switches) -> bool:
         return self.evade(hit, lambda sides: sides, switches).check is not None
@@ -143,6 +220,8 @@ class Sheet(Value):
         gaps = [] if self.health else [f"No {words.health}: {words.damage.lower()} is not tracked."]
         carried = (item.name for item in self.gear if item.armor is None and not item.dice)
         inert = [name for name in carried if is_meant_as_armor(name) and not self.armor]
+        empty = (item for item in self.gear if item.uses and not self.item(item.uses))
+        gaps += [f"{item.name} cannot be used: there are no {item.uses}." for item in empty][:3]
         return [*gaps, *(f"{name} stops nothing: it has no number." for name in inert[:3])]
 
     def edited(self, edit: Edit) -> Self:
@@ -157,9 +236,20 @@ class Sheet(Value):
             gear=tuple(entry for entry in entries if isinstance(entry, Gear)),
             notes="".join(entry.text for entry in entries if isinstance(entry, Notes)),
         )
+        routine = next((entry.weapons for entry in entries if isinstance(entry, Routine)), ())
+        sheet = sheet.but(routine=tuple(map(sheet._in_routine, routine)))
         for heading, text in sheet.boxes().items():
             at_most(f"All that is under {self.words.headings[heading]}", text, MAX_BOX)
         return sheet
+
+    def _in_routine(self, typed: str) -> str:
+        found = matching(typed, {fold(item.name): item for item in self.weapons})
+        if item := self.item(typed) or (len(found) == 1 and found[0]):
+            return item.name
+        raise Refusal(
+            f"The routine has {quote(typed)}, which is not one weapon on the sheet. "
+            "Add it, change the routine, or remove that with `-routine`."
+        )
 
     def caught_up(self, before: "Sheet", after: "Sheet") -> tuple[Self, list[str]]:
         """With a change that was asked for earlier, and the names that have changed since."""
@@ -179,6 +269,17 @@ class Sheet(Value):
         """With every pool full."""
         return self.but(health=self.health and self.health.at(self.health.maximum))
 
+    def worn_as(self, copy: "Sheet") -> Self:
+        """With the wounds, effects and spent supplies of a copy that has been in a fight."""
+        counts = {item.name: item.quantity for item in copy.gear}
+        return self.but(
+            health=self.health and self.health.at((copy.health or self.health).current),
+            effects=copy.effects,
+            gear=tuple(
+                item.but(quantity=counts.get(item.name, item.quantity)) for item in self.gear
+            ),
+        )
+
     def written(self, entry: Entry) -> str:
         return entry.written(self.words.unit)
 
@@ -195,6 +296,9 @@ class Sheet(Value):
             return []
         current = self.health.current if pools else None
         return [Rating(name=self.words.health, value=self.health.maximum, current=current)]
+
+    def gear_entries(self) -> list[Entry]:
+        return [*self.gear, Routine(weapons=self.routine)] if self.routine else [*self.gear]
 
     def notes_entry(self) -> list[Entry]:
         return [Notes(text=self.notes)] if self.notes else []

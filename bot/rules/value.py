@@ -9,7 +9,12 @@ Id = Annotated[int, Field(ge=0, lt=2**63)]
 
 
 class Value(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
     def but(self, **changes: Any) -> Self:
-        return self.model_copy(update=changes)
+        """A copy with these fields changed. A plugin lets mypy check their names and types."""
+        copy = self.__copy__()
+        vars(copy).update(changes)
+        if len(vars(copy)) != len(vars(self)):
+            raise TypeError(f"{type(self).__name__} lacks one of {', '.join(changes)}")
+        return copy

@@ -1,15 +1,27 @@
 """Every use of simcord that is not its public API, which is why its version is pinned."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import simcord
-from simcord import ChannelHandle, Env, ResponseMessage
+from discord import ChannelType
+from simcord import ChannelHandle, Env, MemberActor, ResponseMessage, RoleHandle
+
+_FIRST_ID = 26
 
 
 def hurry() -> None:
     """simcord idles 50 ms after each action, which is 20 times what the bot needs."""
     defaults: Any = simcord.Env._settle_internal.__kwdefaults__
     defaults["idle"] = 0.001
+
+
+def restart_ids(env: Env) -> None:
+    """Or the first server's ids, which stored fixtures hold, would move with each new command."""
+    backend = env.backend
+    if not backend.guilds:
+        backend._reserved_ids.clear()
+        backend._sequences = dict.fromkeys(backend._sequences, _FIRST_ID)
 
 
 def name_bot(env: Env, name: str) -> None:
@@ -27,7 +39,7 @@ def is_visible(message: ResponseMessage, user: int) -> bool:
 
 def state_of(message: ResponseMessage) -> object:
     """Compares equal until the card is rewritten, and is much cheaper than reading it."""
-    return message._message.embeds
+    return message._message.embeds, message._message.content
 
 
 def download(env: Env, url: str) -> bytes:
@@ -39,10 +51,21 @@ def clear(env: Env, channel: ChannelHandle) -> None:
         env.backend.delete_message(channel.id, message.id)
 
 
-def create_thread(env: Env, parent: ChannelHandle, name: str) -> ChannelHandle:
-    thread = env.backend.create_thread(parent.id, name, env.backend.bot_user.id)
+def create_thread(
+    env: Env, parent: ChannelHandle, name: str, members: Iterable[MemberActor]
+) -> ChannelHandle:
+    """Private if its name says so."""
+    kind = ChannelType.private_thread if "private" in name else ChannelType.public_thread
+    thread = env.backend.create_thread(parent.id, name, env.backend.bot_user.id, type=kind.value)
+    for member in members:
+        env.backend.add_thread_member(thread.id, member.id)
     return ChannelHandle(env, parent.guild, thread)
 
 
 def post_as_bot(env: Env, channel: ChannelHandle, text: str) -> None:
     env.backend.create_message(channel.id, env.backend.bot_user.id, text)
+
+
+def set_role(env: Env, member: MemberActor, role: RoleHandle, *, on: bool) -> None:
+    change = env.backend.add_member_role if on else env.backend.remove_member_role
+    change(member.guild.id, member.id, role.id)

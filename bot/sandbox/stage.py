@@ -53,13 +53,14 @@ class Stage:
         self.env = env
         self.dice = dice
         simcord_internals.name_bot(env, "Rollunder")
+        simcord_internals.restart_ids(env)
         self.server = env.create_guild("Rollunder sandbox")
         self.channels = {name: self.server.create_text_channel(name) for name in GAMES}
         self.channel = self.channels["lejendary"]
         managers = self.server.create_role(
             "Managers", permissions=discord.Permissions(manage_guild=True)
         )
-        self.server.create_role("Referee")
+        self._referee = self.server.create_role("Referee")
         self.members = {
             name: self.server.add_member(env.create_user(name), roles=[managers] * (name == "gm"))
             for name in MEMBERS
@@ -86,6 +87,10 @@ class Stage:
             self.dice.faces = deque(map(int, re.findall(r"[0-9]+", faces[1])))
         elif place := re.fullmatch(r"in\s+#?([\w-]{1,50})(?:/([\w-]{1,50}))?", line.lower()):
             self._enter(place[1], place[2])
+        elif given := re.fullmatch(r"(\w+) is (not )?a referee", line.lower()):
+            simcord_internals.set_role(
+                self.env, self._member(given[1]), self._referee, on=not given[2]
+            )
         elif line and not line.startswith("#"):
             return await self._act(line)
         return Outcome()
@@ -96,15 +101,22 @@ class Stage:
         if thread:
             parent, name = self.channels[name], f"{name}/{thread}"
             if name not in self.channels:
-                self.channels[name] = simcord_internals.create_thread(self.env, parent, thread)
+                self.channels[name] = simcord_internals.create_thread(
+                    self.env, parent, thread, self.members.values()
+                )
         self.channel = self.channels[name]
 
-    async def _act(self, line: str) -> Outcome:
-        said = re.fullmatch(r"(\w+)\s*:\s*(\S.*)", line, re.DOTALL)
-        if not said or (name := said[1].lower()) not in self.members:
+    def _member(self, name: str) -> MemberActor:
+        if name not in self.members:
             raise Mistake(
                 f"Start with who acts ({', '.join(self.members)}), as in `gm: /roll d20`."
             )
+        return self.members[name]
+
+    async def _act(self, line: str) -> Outcome:
+        said = re.fullmatch(r"(\w+)\s*:\s*(\S.*)", line, re.DOTALL)
+        self._member(name := said[1].lower() if said else "")
+        assert said
         before = {message.id: simcord_internals.state_of(message) for message in self.messages()}
         try:
             result = await self._interact(name, said[2])

@@ -7,10 +7,12 @@ from itertools import filterfalse
 from rich.text import Text
 from simcord import ResponseMessage
 
-from bot.rules.names import listed
+from bot.rules.wording import listed
 from bot.sandbox.stage import Outcome, Stage, boxes_of, buttons_of, selects_of
 
-_MARKDOWN = re.compile(r"\\(?P<escaped>.)|`(?P<code>[^`]+)`|(?P<mention><[@#]&?[0-9]+>)|\*\*|\*|~~")
+_MARKDOWN = re.compile(
+    r"\\(?P<escaped>.)|`(?P<code>[^`]+)`|(?P<mention><[@#]&?[0-9]+>)|<(?P<link>https?://\S+?)>|\*\*|\*|~~"
+)
 _STYLES = {"**": "bold", "*": "italic", "~~": "strike"}
 
 
@@ -22,7 +24,7 @@ def transcript(stage: Stage, outcome: Outcome) -> Iterator[Text]:
             example = f"e.g. {box['placeholder']}" if box.get("placeholder") and not value else ""
             yield Text.assemble(f"  │ {box['custom_id']}: {value}", (example, "dim"))
         yield Text(f"  └ Submit with: {outcome.member}: form BOX:text BOX:text", "dim")
-    # The tracker changes with every action in a fight, so it is printed only when it is posted.
+    # A fight's live card is printed when it is posted, and not for each edit.
     for message in (*filterfalse(_is_tracker, outcome.edited), *outcome.new):
         yield from _card(stage, message, outcome)
 
@@ -48,6 +50,8 @@ def _card(stage: Stage, message: ResponseMessage, outcome: Outcome) -> Iterator[
         rows.append(Text(f"<{select['placeholder']}: {labels}>", "cyan"))
     if buttons := buttons_of(message):
         rows.append(Text(" ".join(f"[{button['label']}]" for button in buttons), "cyan"))
+    if embed.thumbnail.url:
+        rows.append(Text(f"Portrait: {embed.thumbnail.url}", "dim"))
     if any(marks):
         rows.append(Text(f"({', '.join(filter(None, marks))})", "dim"))
     edges = ["│"] if len(rows) == 1 else ["┌", *"│" * (len(rows) - 2), "└"]
@@ -73,5 +77,5 @@ def _styled(stage: Stage, markdown: str) -> Text:
         elif mark["escaped"]:
             text.append(mark["escaped"], " ".join(styles))
         else:
-            text.append(mark["code"] or names.get(mark[0], mark[0]), "cyan")
+            text.append(mark["code"] or mark["link"] or names.get(mark[0], mark[0]), "cyan")
     return text.append(markdown[at:], " ".join(styles))

@@ -6,12 +6,26 @@ from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
 from glob import escape
-from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
-from bot.store.schema import StorageError, checked_version, corrupt, is_sound, read_only
+from bot.store import erasure, retention
+from bot.store.schema import (
+    StorageError,
+    checked_version,
+    connect,
+    corrupt,
+    is_sound,
+    migrate,
+    read_only,
+)
 
 _SIDE_FILES = ("-wal", "-shm")
+
+
+class Restored(NamedTuple):
+    replaced: Path | None  # where the old database went
+    erasures: int | None  # how many were made again; None if the old database could not tell
 
 
 @dataclass(frozen=True)
@@ -24,7 +38,7 @@ class Backups:
         """A consistent copy, whether or not the bot is running."""
         backup = self._new_path(kind, now)
         _copy(self.database, backup)
-        self._rotate()
+        self._rotate(backup)
         return backup
 
     def take_daily(self, now: datetime) -> None:
@@ -36,12 +50,19 @@ class Backups:
         if not any(today in backup.name for backup in self.of_kind("daily")):
             self.take("daily", now)
 
-    def restore(self, backup: Path, now: datetime) -> Path | None:
-        """Puts `backup` in the database's place, and returns where the old database went."""
+    def restore(self, backup: Path, now: datetime) -> Restored:
+        """Puts `backup` in the database's place, with the erasures made since it was taken."""
         if not checked_version(backup):
             raise StorageError(f"{backup} is empty. Choose one from {self.folder}.")
         staged = _beside(self.database, ".restored")
         _copy(backup, staged)
+        erasures = _erasures_in(self.database)
+        with closing(connect(staged)) as connection:
+            migrate(connection, checked_version(backup))
+            with connection:
+                connection.execute("BEGIN")
+                retention.start_afresh(connection)
+                repeated = erasure.repeat(connection, erasures or [])
         kept = self._new_path("replaced", now) if self.database.exists() else None
         # Byte for byte, because the database being replaced may be too damaged to back up.
         for suffix in ("", *_SIDE_FILES):
@@ -49,13 +70,15 @@ class Backups:
                 shutil.copy(_beside(self.database, suffix), _beside(kept, suffix))
         _remove_side_files(self.database)
         staged.replace(self.database)
-        return kept
+        return Restored(kept, None if erasures is None else repeated)
 
     def _new_path(self, kind: str, now: datetime) -> Path:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        stems = (f"{self.database.stem}-{now:%Y%m%dT%H%M%S}.{number:02}" for number in count())
-        stem = next(stem for stem in stems if not any(self.folder.glob(f"{escape(stem)}-*")))
-        return self.folder / f"{stem}-{kind}.db"
+        stem = f"{self.database.stem}-{now:%Y%m%dT%H%M%S}"
+        taken = [
+            int(path.name[len(stem) + 1 :][:2]) for path in self.folder.glob(f"{escape(stem)}.??-*")
+        ]
+        return self.folder / f"{stem}.{max(taken, default=-1) + 1:02}-{kind}.db"
 
     def of_kind(self, kind: str) -> list[Path]:
         """Newest first."""
@@ -63,15 +86,26 @@ class Backups:
         ours = (path for path in backups if path.name.rsplit("-", 2)[0] == self.database.stem)
         return sorted(ours, reverse=True)
 
-    def _rotate(self) -> None:
-        """A backup goes once there are `keep` newer daily ones, or as many of its own kind."""
+    def _rotate(self, newest: Path) -> None:
+        """A backup goes once there are `keep` newer daily ones, or as many of its own kind.
+
+        The one just made stays, even if a wrong clock has dated others after it.
+        """
         dailies = self.of_kind("daily")
         for backup in self.of_kind("*"):
             own_kind = self.of_kind(backup.stem.rsplit("-", 1)[1])
             newer_dailies = sum(daily > backup for daily in dailies)
-            if newer_dailies >= self.keep or own_kind.index(backup) >= self.keep:
+            if backup != newest and max(newer_dailies, own_kind.index(backup)) >= self.keep:
                 backup.unlink()
                 _remove_side_files(backup)
+
+
+def _erasures_in(database: Path) -> list[tuple[bytes, int]] | None:
+    try:
+        with read_only(database) as connection:
+            return connection.execute("SELECT * FROM erasures").fetchall()
+    except sqlite3.Error:
+        return None
 
 
 def _beside(path: Path, suffix: str) -> Path:

@@ -1,17 +1,18 @@
-"""The open database. One transaction is one job on its thread."""
+"""The open database. One transaction is one job on a connection's thread."""
 
 import asyncio
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime
-from pathlib import Path
+from enum import Enum, auto
+from functools import partial
 from typing import TypeVar
 
 import aiosqlite
 
 from bot.store.backups import Backups
-from bot.store.schema import MIGRATIONS, checked_version, corrupt, migrate, unwritable
+from bot.store.schema import MIGRATIONS, checked_version, connect, corrupt, migrate, unwritable
 
 T = TypeVar("T")
 Connection = sqlite3.Connection
@@ -29,28 +30,56 @@ class NotSaved(Exception):
     """The host's storage failed and the transaction was rolled back. The message is the cause."""
 
 
-class Database(aiosqlite.Connection):
+class Lane(Enum):
+    """Each has a connection and a thread of its own, so that none waits for another."""
+
+    WRITING = auto()
+    READING = auto()
+    LONG_READING = auto()
+
+
+class _Thread(aiosqlite.Connection):
     """aiosqlite's thread runs one job at a time, and runs it to its end even if cancelled.
 
     So a transaction that is a single job needs no lock, cannot be cut in half, and costs one trip
     to the thread instead of one for each statement.
     """
 
+    async def run(self, work: Callable[[Connection], T]) -> T:
+        result: T = await self._execute(work, self._conn)  # type: ignore[no-untyped-call]
+        return result
+
+
+class Database:
+    def __init__(self, threads: dict[Lane, _Thread]) -> None:
+        self._threads = threads
+
     @classmethod
     async def open(cls, backups: Backups, now: datetime) -> "Database":
         await asyncio.to_thread(_prepare, backups, now)
-        database = cls(lambda: _connect(backups.database), iter_chunk_size=64)
-        await database
-        return database
+        threads = {}
+        for lane in Lane:
+            threads[lane] = _Thread(
+                partial(connect, backups.database, writing=lane is Lane.WRITING), iter_chunk_size=64
+            )
+            await threads[lane]
+        return cls(threads)
 
-    async def transact(self, work: Callable[[Connection], T]) -> T:
-        result: T = await self._execute(_transact, self._conn, work)  # type: ignore[no-untyped-call]
-        return result
+    async def transact(self, work: Callable[[Connection], T], lane: Lane = Lane.WRITING) -> T:
+        return await self._threads[lane].run(partial(_transact, work))
 
     async def flush(self) -> None:
         """Empties the write-ahead log, which may still hold rows that have been erased."""
-        with _naming_the_cause():
-            await self.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+        await self._threads[Lane.WRITING].run(_flush)
+
+    async def close(self) -> None:
+        for thread in reversed(self._threads.values()):
+            await thread.close()
+
+
+def _flush(connection: Connection) -> None:
+    with _naming_the_cause():
+        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
 
 
 @contextmanager
@@ -63,19 +92,10 @@ def _naming_the_cause() -> Iterator[None]:
         raise
 
 
-def _transact(connection: Connection, work: Callable[[Connection], T]) -> T:
+def _transact(work: Callable[[Connection], T], connection: Connection) -> T:
     with _naming_the_cause(), connection:  # commits, or rolls back on any exception
         connection.execute("BEGIN")
         return work(connection)
-
-
-def _connect(path: Path) -> Connection:
-    connection = sqlite3.connect(path, isolation_level=None, timeout=1)
-    connection.executescript(
-        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; "
-        "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA cache_size = -500;"
-    )
-    return connection
 
 
 def _prepare(backups: Backups, now: datetime) -> None:
@@ -89,7 +109,7 @@ def _prepare(backups: Backups, now: datetime) -> None:
         version = checked_version(path)
         if 0 < version < len(MIGRATIONS):
             backups.take("migration", now)
-        with closing(_connect(path)) as connection:
+        with closing(connect(path)) as connection:
             migrate(connection, version)
             connection.execute("DELETE FROM servers WHERE 0")  # fails if the file is read-only
     except (OSError, sqlite3.Error) as error:

@@ -1,171 +1,190 @@
-"""Erasing a user or a server. Nothing here is journalled, since nothing may remain."""
+"""Erasing a member or a server, by id and a piece at a time. Nothing here is journalled."""
 
+import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from sqlite3 import Connection
-from typing import Any
+from typing import Any, TypeAlias
 
-from bot.records.characters import Character, LedgerLine
-from bot.records.log import Undoer
-from bot.records.offers import Offer
-from bot.records.settings import Macro
-from bot.rules.fight import Fight
-from bot.rules.names import fold
-from bot.rules.value import Value
-from bot.store.shelves import Shelf
+from bot.records.forgetting import Forgotten
+from bot.records.log import read_deeds, stored
+from bot.store.shelves import LAYOUTS, Layout
 from bot.store.store import Store
 
-SOMEONE = "someone"
+Piece: TypeAlias = Callable[[Store], bool]
+"""Does a little in a transaction of its own, and says whether it must be run again."""
+
+_AT_ONCE = 100  # rows
+
+OF_MEMBERS = ("uploads", "members")
+"""Tables other than shelves and the log whose rows are a member's, by their `user`."""
 
 
-def erase_server(store: Store) -> None:
-    store.enrol()
-    store.connection.execute("DELETE FROM servers WHERE server = ?", (store.server,))
+def fingerprint(server: int, user: int = 0) -> bytes:
+    """Recognises what was erased in a backup, without keeping its id."""
+    return hashlib.sha256(f"{server} {user}".encode()).digest()
+
+
+def note(connection: Connection, server: int, user: int, at: int) -> None:
+    connection.execute("INSERT INTO erasures VALUES (?, ?)", (fingerprint(server, user), at))
 
 
 def servers_holding(connection: Connection, user: int) -> list[int]:
-    """The one query that looks across servers, for a user who asks to be forgotten in all."""
-    rows = connection.execute(
-        "SELECT server FROM characters WHERE owner = :user "
-        "UNION SELECT server FROM macros WHERE owner = :user "
-        "UNION SELECT server FROM log WHERE user = :user "
-        "UNION SELECT server FROM naturals WHERE user = :user "
-        "UNION SELECT server FROM ledger WHERE instr(data, :user) "
-        "UNION SELECT server FROM offers WHERE instr(data, :user) "
-        "UNION SELECT server FROM journal WHERE instr(data, :user)",
-        {"user": user},
-    )
+    rows = connection.execute("SELECT server FROM members WHERE user = ?", (user,))
     return [server for (server,) in rows]
 
 
-def erase_user(store: Store, user: int) -> None:
-    """Removes what is the user's, and takes their characters' names out of what is others'."""
-    store.enrol()
-    past = [character for _, character in _journalled(store, store.characters)]
-    eraser = _Eraser(user, past, store.characters.all())
-    for shelf in store.shelves:
-        _erase_shelf(store, shelf, eraser)
-    _erase_log(store, eraser)
-    store.connection.execute(
-        "DELETE FROM uploads WHERE server = ? AND instr(data, ?)",
-        (store.server, str(user).encode()),
-    )
-    for table in ("naturals", "uploads"):
-        store.connection.execute(
-            f"DELETE FROM {table} WHERE server = ? AND user = ?", (store.server, user)
+def erase_server(store: Store) -> bool:
+    """A `Piece`. History goes first, so that the last piece takes all that play can see."""
+    for table, key in (("journal", "rowid"), ("log", "number"), ("ledger", "rowid")):
+        some = f"SELECT {key} FROM {table} WHERE server = ?1 LIMIT {5 * _AT_ONCE}"
+        query = f"DELETE FROM {table} WHERE server = ?1 AND {key} IN ({some})"
+        if store.connection.execute(query, (store.server,)).rowcount:
+            return True
+    store.connection.execute("DELETE FROM servers WHERE server = ?", (store.server,))
+    return False
+
+
+class MemberErasure:
+    """A `Piece`. It goes through the server's history, and last of all takes what is in play."""
+
+    def __init__(self, user: int) -> None:
+        self._user = user
+        self._gone: frozenset[str] = frozenset()
+        self._journal: tuple[int, str, str] = (0, "", "")
+        self._log = -(2**62)
+
+    def __call__(self, store: Store) -> bool:
+        forgotten = self._forgotten(store)
+        if not forgotten.characters <= self._gone:  # they have gained one meanwhile
+            self._gone, self._journal, self._log = forgotten.characters, (0, "", ""), -(2**62)
+        mentioned = re.compile("|".join([str(self._user), *forgotten.characters])).search
+        if self._in_journal(store, forgotten, mentioned) or self._in_log(
+            store, forgotten, mentioned
+        ):
+            return True
+        _in_play(store, forgotten)
+        return False
+
+    def _forgotten(self, store: Store) -> Forgotten:
+        rows = store.connection.execute(
+            "SELECT key FROM characters WHERE server = ?1 AND owner = ?2 "
+            "UNION SELECT key FROM departed WHERE server = ?1 AND owner = ?2",
+            (store.server, self._user),
         )
+        return Forgotten(self._user, frozenset(key for (key,) in rows), partial(_owner, store))
+
+    def _in_journal(
+        self, store: Store, forgotten: Forgotten, mentioned: Callable[[str], Any]
+    ) -> bool:
+        execute, layouts = store.connection.execute, {layout.table: layout for layout in LAYOUTS}
+        rows = execute(
+            "SELECT rowid, number, shelf, key, data FROM journal WHERE server = ? "
+            "AND (number, shelf, key) > (?, ?, ?) ORDER BY number, shelf, key LIMIT ?",
+            (store.server, *self._journal, _AT_ONCE),
+        ).fetchall()
+        for row, number, shelf, key, data in rows:
+            self._journal = number, shelf, key
+            if not mentioned(f"{key} {data}"):
+                continue
+            record = data and layouts[shelf].model.model_validate_json(data)
+            stays = record and forgotten.what_stays(record)
+            if stays is None:
+                execute("DELETE FROM journal WHERE rowid = ?", (row,))
+            elif stays != record:
+                execute(
+                    "UPDATE journal SET data = ? WHERE rowid = ?", (layouts[shelf].dump(stays), row)
+                )
+            if key in forgotten.characters:
+                _blank_sentence(store, number)
+        return len(rows) == _AT_ONCE
+
+    def _in_log(self, store: Store, forgotten: Forgotten, mentioned: Callable[[str], Any]) -> bool:
+        """What they did to others' characters stays, unsigned, so that undo keeps its order."""
+        execute, at = store.connection.execute, "WHERE server = ? AND number = ?"
+        rows = execute(
+            "SELECT number, user, deeds FROM log WHERE server = ? AND number > ? "
+            "ORDER BY number LIMIT ?",
+            (store.server, self._log, _AT_ONCE),
+        ).fetchall()
+        for number, user, deeds in rows:
+            self._log, where = number, (store.server, number)
+            theirs = user == self._user
+            if not (theirs or mentioned(deeds)):
+                continue
+            left = [] if theirs else forgotten.deeds_left(read_deeds(deeds))
+            if not left and not _changes_anything(store, number):
+                execute(f"DELETE FROM log {at}", where)
+                continue
+            changes = (None if theirs else user, stored(left or forgotten.ERASED))
+            execute(f"UPDATE log SET user = ?, deeds = ? {at}", (*changes, *where))
+        return len(rows) == _AT_ONCE
 
 
-class _Eraser:
-    def __init__(self, user: int, past: list[Character], living: list[Character]) -> None:
-        """`past` is every earlier version of every character, oldest first."""
-        history = [*past, *living]
-        self.user = user
-        self.owners = {character.id: character.owner for character in history}
-        self.gone = {key for key, owner in self.owners.items() if owner == user}
-        names = {character.name for character in history if character.id in self.gone}
-        spared = {character.name for character in living if character.id not in self.gone}
-        # Longer names match first, so forgetting Aria spares another player's Aria the Red.
-        choices = sorted(names | spared, key=len, reverse=True) if names else [SOMEONE]
-        self._any_name = re.compile(
-            rf"(?<!\w)(?:{'|'.join(map(re.escape, choices))})(?!\w)", re.IGNORECASE
-        )
-        self._spared = set(map(fold, spared))
-
-    def unnamed(self, text: str) -> str:
-        return self._any_name.sub(lambda n: n[0] if fold(n[0]) in self._spared else SOMEONE, text)
-
-    def what_stays(self, record: Value) -> Value | None:
-        match record:
-            case Character() if record.id in self.gone:
-                return None
-            case Character() if record.owner == self.user:  # as it was before they gave it away
-                return record.but(owner=self.owners[record.id])
-            case Macro() if record.owner == self.user:
-                return None
-            case LedgerLine():
-                return None if record.character in self.gone else self._unsigned(record)
-            case Fight():
-                return self._without_them(record)
-            case Offer() if any(
-                map(self._tells_of_them, _leaves(record.model_dump(exclude={"terms": {"kind"}})))
-            ):
-                return None
-        return record
-
-    def _unsigned(self, line: LedgerLine) -> LedgerLine:
-        spent = line.general + line.specific < 0 and line.by == self.owners.get(line.character)
-        reason = line.reason if spent else self.unnamed(line.reason)  # a purchase names no one
-        return line.but(by=None if line.by == self.user else line.by, reason=reason)
-
-    def _without_them(self, fight: Fight) -> Fight:
-        fight = fight.without(self.gone)
-        for combatant in fight.combatants:
-            effects = tuple(e._replace(name=self.unnamed(e.name)) for e in combatant.effects)
-            fight = fight.with_each({combatant.id}, effects=effects)
-        return fight
-
-    def _tells_of_them(self, value: str) -> bool:
-        text = value.replace("\\", "")  # as escaped for Markdown or JSON
-        return value in self.gone or str(self.user) in value or self.unnamed(text) != text
+def _owner(store: Store, character: str) -> int | None:
+    named = store.named(character)
+    return named.owner if named else None
 
 
-def _leaves(data: Any) -> Iterator[str]:
-    if isinstance(data, dict | list | tuple):
-        for value in data.values() if isinstance(data, dict) else data:
-            yield from _leaves(value)
-    else:
-        yield str(data)
-
-
-def _journalled(store: Store, shelf: Shelf[Any]) -> list[tuple[int, Any]]:
-    """Each earlier version of the shelf's records, oldest first, with its row."""
+def _changes_anything(store: Store, number: int) -> bool:
+    """Whether taking the entry back would bring a row back, or take away one that is there."""
     rows = store.connection.execute(
-        "SELECT rowid, data FROM journal WHERE server = ? AND shelf = ? AND data IS NOT NULL "
-        "ORDER BY number",
-        (store.server, shelf.layout.table),
+        "SELECT shelf, key, data IS NOT NULL FROM journal WHERE server = ? AND number = ?",
+        (store.server, number),
     )
-    return [(row, shelf.layout.model.model_validate_json(data)) for row, data in rows]
+    return any(kept or shelf not in ("offers", "ledger") for shelf, _, kept in rows)
 
 
-def _erase_shelf(store: Store, shelf: Shelf[Any], eraser: _Eraser) -> None:
-    execute, erased = store.connection.execute, set()
-    for row, record in [*((None, record) for record in shelf.all()), *_journalled(store, shelf)]:
-        stays = eraser.what_stays(record)
-        if stays is None:
-            erased.add(str(shelf.layout.key(record)))
-        elif stays != record and row:
-            execute("UPDATE journal SET data = ? WHERE rowid = ?", (stays.model_dump_json(), row))
-        elif stays != record:
-            shelf.put(stays)
-    for record in shelf.those(erased):
-        shelf.remove(record)
-    rows = execute(
-        "SELECT rowid, key FROM journal WHERE server = ? AND shelf = ?",
-        (store.server, shelf.layout.table),
-    )
-    store.connection.executemany(
-        "DELETE FROM journal WHERE rowid = ?", [(row,) for row, key in rows if key in erased]
+def _blank_sentence(store: Store, number: int) -> None:
+    """Database 1's entries are words, in which nobody can be found by id."""
+    store.connection.execute(
+        "UPDATE log SET deeds = ? WHERE server = ? AND number = ? "
+        "AND json_extract(deeds, '$[0].did') = 'sentence'",
+        (stored(Forgotten.ERASED), store.server, number),
     )
 
 
-def _erase_log(store: Store, eraser: _Eraser) -> None:
-    """What the user did to others' characters stays, unsigned, so that undo keeps its order."""
-    execute, scope = store.connection.execute, {"server": store.server, "user": eraser.user}
-    empty = "NOT EXISTS (SELECT 1 FROM journal WHERE server = log.server AND number = log.number)"
-    execute(f"DELETE FROM log WHERE server = :server AND user = :user AND {empty}", scope)
-    execute(
-        f"UPDATE log SET user = NULL, user_name = '{SOMEONE}', summary = '(erased)', gm_note = '' "
-        "WHERE server = :server AND user = :user",
-        scope,
+def _mentioning(store: Store, layout: Layout[Any], ids: list[str]) -> Iterator[Any]:
+    shelf = store.shelf(layout)
+    rows = store.connection.execute(
+        f"SELECT key, data FROM {layout.table} WHERE server = ?", (store.server,)
     )
-    rows = execute("SELECT number, summary, gm_note FROM log WHERE server = :server", scope)
-    for number, *texts in rows.fetchall():
-        summary, gm_note = map(eraser.unnamed, texts)
-        if [summary, gm_note] != texts:
-            execute(
-                "UPDATE log SET summary = :summary, gm_note = :gm_note, "
-                f"undoer = iif({empty}, '{Undoer.NOBODY}', undoer) "
-                "WHERE server = :server AND number = :number",
-                scope | {"number": number, "summary": summary, "gm_note": gm_note},
-            )
+    mentioned = re.compile("|".join(ids)).search
+    return iter(shelf.those([key for key, data in rows if mentioned(data)]))
+
+
+def _in_play(store: Store, forgotten: Forgotten) -> None:
+    user, execute = forgotten.user, store.connection.execute
+    fights = store.fights.holding(forgotten.characters)
+    for layout in LAYOUTS:
+        shelf = store.shelf(layout)
+        for record in _mentioning(store, layout, [str(user), *forgotten.characters]):
+            if (stays := forgotten.what_stays(record)) is None:
+                shelf.remove(record)
+            elif stays != record:
+                shelf.put(stays)
+        shelf.forget()
+    for table in OF_MEMBERS:
+        execute(f"DELETE FROM {table} WHERE server = ? AND user = ?", (store.server, user))
+    execute("DELETE FROM departed WHERE server = ? AND owner = ?", (store.server, user))
+    # Another's export of their characters, waiting to be imported.
+    execute("DELETE FROM uploads WHERE server = ? AND instr(data, ?)", (store.server, b"%d" % user))
+    for fight in filter(None, map(store.fights.get, fights)):
+        store.fights.put(fight.without(forgotten.characters))
+
+
+def repeat(connection: Connection, erasures: list[tuple[bytes, int]]) -> int:
+    """Makes those of these erasures that the database has not had. Returns their number."""
+    had = set(connection.execute("SELECT * FROM erasures"))
+    missed = [erasure for erasure in erasures if erasure not in had]
+    wanted, made = {mark for mark, _ in missed}, 0
+    held = "SELECT server, user FROM members UNION ALL SELECT server, 0 FROM servers"
+    for server, user in connection.execute(held).fetchall():
+        if fingerprint(server, user) in wanted:
+            made += 1
+            piece: Piece = MemberErasure(user) if user else erase_server
+            while piece(Store(connection, server)):
+                pass
+    connection.executemany("INSERT INTO erasures VALUES (?, ?)", missed)
+    return made

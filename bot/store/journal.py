@@ -1,42 +1,83 @@
 """The log of actions, and the journal of rows that lets each be undone."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, TypeVar
 
 from bot.records.log import Logged, Undoer
-from bot.store.shelves import Shelf
+from bot.records.offers import Offer
+from bot.rules.value import Value
+from bot.store.shelves import LAYOUTS, Shelf
 from bot.store.store import Store
 
-_COLUMNS = ", ".join(f"log.{name}" for name in Logged._fields)
+R = TypeVar("R", bound=Value)
+
+_WRITTEN = "at, channel, room, user, deeds, own, undoer, in_fight, undoes, undone"
+_READ = (
+    f"SELECT {', '.join(f'log.{name}' for name in _WRITTEN.split(', '))}, log.number, "
+    "(SELECT name FROM members WHERE server = log.server AND user = log.user)"
+)
 _INSERT = (
-    f"INSERT INTO log (server, {', '.join(Logged._fields)}) "
-    f"VALUES (?, {', '.join('?' * len(Logged._fields))})"
+    f"INSERT INTO log (server, {_WRITTEN}, number) VALUES (?1, {'?, ' * 10}"
+    "max(ifnull((SELECT max(number) FROM log WHERE server = ?1), 0), 0) + 1) RETURNING number"
 )
 
 
-def write(store: Store, entry: Logged, seats: Iterable[int]) -> int:
+def write(store: Store, entry: Logged, rooms: Iterable[int]) -> int:
     """Logs this transaction, with every row that it wrote as it was. Returns the entry's number."""
     store.enrol()
-    execute, server = store.connection.execute, store.server
-    (last,) = execute("SELECT max(number) FROM log WHERE server = ?", (server,)).fetchone()
-    number: int = (last or 0) + 1
-    execute(_INSERT, (server, *entry[:-1], number))
-    for seat in seats:
-        execute("INSERT INTO log_seats VALUES (?, ?, ?)", (server, number, seat))
-    for shelf in store.shelves if entry.undoer != Undoer.NOBODY else ():
-        for key, old in shelf.before.items():
-            row = (server, number, shelf.layout.table, key, old and old.model_dump_json())
-            execute("INSERT INTO journal VALUES (?, ?, ?, ?, ?)", row)
+    connection, server = store.connection, store.server
+    number: int = connection.execute(_INSERT, (server, *entry[:10])).fetchall()[0][0]
+    for room in rooms:
+        connection.execute("INSERT INTO log_seats VALUES (?, ?, ?)", (server, number, room))
+    if entry.undoer == Undoer.NOBODY and entry.undoes is None:
+        return number
+    images = [
+        (server, number, shelf.layout.table, key, old and shelf.stored[key])
+        for shelf in store.opened.values()
+        for key, old in shelf.before.items()
+        if _is_journalled(old or shelf.get(key))
+    ]
+    if images:
+        connection.executemany("INSERT INTO journal VALUES (?, ?, ?, ?, ?)", images)
     return number
 
 
-def newest_first(store: Store, seat: int) -> Iterator[Logged]:
+def _is_journalled(record: Value | None) -> bool:
+    return bool(record) and not (isinstance(record, Offer) and record.terms.personal)
+
+
+def newest_first(store: Store, room: int, before: int | None = None) -> Iterator[Logged]:
+    """`before` is an entry's number."""
     rows = store.connection.execute(
-        f"SELECT {_COLUMNS} FROM log_seats AS seats CROSS JOIN log USING (server, number) "
-        "WHERE seats.server = ? AND seat = ? ORDER BY seats.number DESC",
-        (store.server, seat),
+        f"{_READ} FROM log_seats AS seats CROSS JOIN log USING (server, number) "
+        "WHERE seats.server = ? AND seat = ? AND seats.number BETWEEN 1 AND ? - 1 "
+        "ORDER BY seats.number DESC",
+        (store.server, room, 2**62 if before is None else before),
     )
     return map(Logged._make, rows)
+
+
+def latest_gm(store: Store, room: int) -> int | None:
+    """The one who last did anything there."""
+    row = store.connection.execute(
+        "SELECT user FROM (SELECT server, number FROM log_seats WHERE server = ? AND seat = ? "
+        "ORDER BY number DESC LIMIT 500) CROSS JOIN log USING (server, number) "
+        "CROSS JOIN members USING (server, user) WHERE gm ORDER BY number DESC LIMIT 1",
+        (store.server, room),
+    ).fetchone()
+    return row[0] if row else None
+
+
+def naturals(store: Store, room: int) -> Iterator[tuple[int | None, str, int, int]]:
+    """Each open roll made there: its member, its character, the die's sides and its face."""
+    return store.connection.execute(
+        "SELECT user, ifnull(json_extract(value, '$.who'), ''), json_extract(value, '$.sides'), "
+        "json_extract(value, '$.natural') FROM log_seats AS seats "
+        "CROSS JOIN log USING (server, number) CROSS JOIN json_each(deeds) "
+        "WHERE seats.server = ?1 AND seat = ?2 AND json_extract(value, '$.natural') "
+        "AND ifnull(json_extract(value, '$.room'), room) = ?2",
+        (store.server, room),
+    )
 
 
 def numbered(store: Store, number: int) -> Logged | None:
@@ -50,22 +91,21 @@ def undo_of(store: Store, number: int, at: int) -> Logged | None:
 
 
 def _first(store: Store, source: str, parameters: Any) -> Logged | None:
-    row = store.connection.execute(
-        f"SELECT {_COLUMNS} FROM {source} LIMIT 1", parameters
-    ).fetchone()
+    row = store.connection.execute(f"{_READ} FROM {source} LIMIT 1", parameters).fetchone()
     return Logged._make(row) if row else None
 
 
 def in_the_way(store: Store, entry: Logged) -> Logged | None:
     """The latest action that still stands on a row that `entry` wrote.
 
-    An undo and the action that it took back cancel out, unless `entry` is itself an undo.
+    An undo and the action that it took back cancel out. But an undo cannot be taken back past a
+    later undo or redo of something older, as those changed the row too.
     """
     return _first(
         store,
         "journal AS later CROSS JOIN log USING (server, number) "
         "WHERE later.server = :server AND later.number > :number AND NOT undone "
-        "AND (undoes IS NULL OR :is_undo) AND (shelf, key) IN "
+        "AND (undoes IS NULL OR (:is_undo AND undoes < :number)) AND (shelf, key) IN "
         "(SELECT shelf, key FROM journal WHERE server = :server AND number = :number) "
         "ORDER BY later.number DESC",
         {"server": store.server, "number": entry.number, "is_undo": entry.undoes is not None},
@@ -81,7 +121,7 @@ def last_to_write(store: Store, shelf: Shelf[Any], key: str) -> Logged | None:
     )
 
 
-def rows_before(store: Store, entry: Logged, shelf: Shelf[Any]) -> dict[str, Any]:
+def rows_before(store: Store, entry: Logged, shelf: Shelf[R]) -> dict[str, R | None]:
     """The records of this shelf that `entry` wrote, as they were; None if it made them."""
     rows = store.connection.execute(
         "SELECT key, data FROM journal WHERE server = ? AND number = ? AND shelf = ?",
@@ -92,12 +132,11 @@ def rows_before(store: Store, entry: Logged, shelf: Shelf[Any]) -> dict[str, Any
 
 def take_back(store: Store, entry: Logged) -> None:
     """Puts back every row that `entry` wrote. Taking back an undo makes its action stand again."""
-    for shelf in store.shelves:
+    for shelf in map(store.shelf, LAYOUTS):
         before = rows_before(store, entry, shelf)
         # All go before any comes back, so that two never hold one name at once.
-        for key in before:
-            if current := shelf.get(key):
-                shelf.remove(current)
+        for current in shelf.those(before):
+            shelf.remove(current)
         for record in filter(None, before.values()):
             shelf.put(record)
     store.connection.execute(

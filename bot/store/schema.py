@@ -1,5 +1,6 @@
 """Whether a file is a sound Rollunder database, and bringing it up to date."""
 
+import errno
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -19,6 +20,17 @@ class StorageError(Exception):
     """The database cannot be used. The message is one line that names the fix."""
 
 
+def connect(path: Path, *, writing: bool = True) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, isolation_level=None, timeout=1)
+    connection.executescript(
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; "
+        "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA cache_size = -500;"
+        if writing
+        else "PRAGMA query_only = ON; PRAGMA cache_size = -100;"
+    )
+    return connection
+
+
 def read_only(path: Path) -> closing[sqlite3.Connection]:
     return closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True))
 
@@ -28,7 +40,7 @@ def is_sound(path: Path) -> bool:
         with read_only(path) as connection:
             return bool(connection.execute("PRAGMA quick_check(1)").fetchone() == ("ok",))
     except sqlite3.OperationalError as error:
-        raise StorageError(f"Cannot read {path} ({error}). Check its permissions.") from error
+        raise StorageError(f"Cannot read {path} ({error}). {_advice(error)}.") from error
     except sqlite3.DatabaseError:
         return False
 
@@ -42,9 +54,17 @@ def corrupt(path: Path) -> StorageError:
 
 def unwritable(path: Path, error: Exception) -> StorageError:
     return StorageError(
-        f"Cannot write the database {path} ({error}). "
-        "Fix its permissions, or set ROLLUNDER_DATABASE to a file that can be written."
+        f"Cannot write the database {path} ({error}). {_advice(error)}, "
+        "or set ROLLUNDER_DATABASE to a file that can be written."
     )
+
+
+def _advice(error: Exception) -> str:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    full = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    if full or code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+        return "The disk is full or failing: free some space"
+    return "Fix its permissions"
 
 
 def checked_version(path: Path) -> int:

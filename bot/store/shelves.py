@@ -1,15 +1,16 @@
 """Shelves: tables of records that remember how each row was before it was written."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from sqlite3 import Connection
 from typing import Any, Generic, TypeVar
 
 from bot.records.characters import Character, LedgerLine
+from bot.records.fights import Turns
 from bot.records.offers import Offer
-from bot.records.settings import Macro, Settings, TableGame
-from bot.rules.fight import Fight
+from bot.records.settings import KnownEffect, Macro, Settings, TableGame
+from bot.rules.battle.fight import Fight
 from bot.rules.names import fold
 from bot.rules.value import Value
 
@@ -21,7 +22,8 @@ class Layout(Generic[R]):
     table: str
     model: type[R]
     key: Callable[[R], object]
-    columns: dict[str, Callable[[R], object]]
+    columns: dict[str, Callable[[R], object]] = field(default_factory=dict)
+    terse: dict[str, Any] = field(default_factory=dict)  # what its JSON may leave out
 
     @cached_property
     def insert(self) -> str:
@@ -30,9 +32,12 @@ class Layout(Generic[R]):
             f"INSERT INTO {self.table} ({', '.join(names)}) VALUES ({', '.join('?' * len(names))})"
         )
 
+    def dump(self, record: R) -> str:
+        return record.model_dump_json(**self.terse)
 
-SETTINGS = Layout("settings", Settings, lambda _: "", {})
-TABLE_GAMES = Layout("table_games", TableGame, lambda table: table.channel, {})
+
+SETTINGS = Layout("settings", Settings, lambda _: "")
+TABLE_GAMES = Layout("table_games", TableGame, lambda table: table.channel)
 CHARACTERS = Layout(
     "characters",
     Character,
@@ -46,7 +51,9 @@ CHARACTERS = Layout(
         "played": lambda character: character.played,
         "fight": lambda character: character.fight,
         "copy_of": lambda character: character.copy_of,
+        "appeared": lambda character: character.appeared,
     },
+    {"exclude_none": True},
 )
 LEDGER = Layout(
     "ledger", LedgerLine, lambda line: line.id, {"character": lambda line: line.character}
@@ -54,8 +61,23 @@ LEDGER = Layout(
 MACROS = Layout(
     "macros", Macro, lambda macro: f"{macro.owner} {fold(macro.name)}", {"owner": lambda m: m.owner}
 )
-FIGHTS = Layout("fights", Fight, lambda fight: fight.channel, {})
-OFFERS = Layout("offers", Offer, lambda offer: offer.id, {"at": lambda o: int(o.at.timestamp())})
+EFFECTS = Layout("effects", KnownEffect, lambda known: fold(known.effect.name))
+ROSTERS = Layout("fights", Fight, lambda fight: fight.channel, terse={"exclude_defaults": True})
+TURNS = Layout("turns", Turns, lambda turns: turns.channel, terse={"exclude_defaults": True})
+OFFERS = Layout(
+    "offers",
+    Offer,
+    lambda offer: offer.id,
+    {
+        "at": lambda offer: int(offer.at.timestamp()),
+        "user": lambda offer: offer.user,
+        "channel": lambda offer: offer.channel,
+        "kind": lambda offer: offer.terms.kind,
+    },
+)
+LAYOUTS: tuple[Layout[Any], ...] = (
+    SETTINGS, TABLE_GAMES, CHARACTERS, LEDGER, MACROS, EFFECTS, ROSTERS, TURNS, OFFERS
+)  # fmt: skip
 
 
 class Shelf(Generic[R]):
@@ -69,39 +91,61 @@ class Shelf(Generic[R]):
         self._server = server
         self._enrol = enrol
         self._known: dict[str, R | None] = {}
+        self._has_all = False
+        self.stored: dict[str, str] = {}
+        """The JSON of each row that has been read, as it was when the transaction began."""
         self.before: dict[str, R | None] = {}
-        """Each row that has been written, as it was when the transaction began."""
+        """Each row that has been written, as it was then."""
 
     def get(self, key: object) -> R | None:
         if (key := str(key)) not in self._known:
-            self._known[key] = next(iter(self.all(key=key)), None)
+            if key not in self.stored and not self._has_all:
+                self._select(key=key)
+            data = self.stored.get(key)
+            self._known[key] = self.layout.model.model_validate_json(data) if data else None
         return self._known[key]
 
     def those(self, keys: Iterable[object]) -> list[R]:
         """The records of these keys that still exist."""
-        return list(filter(None, map(self.get, keys)))
+        wanted = list(map(str, keys))
+        unread = [key for key in wanted if key not in self._known and key not in self.stored]
+        if len(unread) > 1:
+            query = f"SELECT key, data FROM {self.layout.table} WHERE server = ? AND key IN "
+            marks = ", ".join("?" * len(unread))
+            self.stored.update(
+                self._connection.execute(f"{query}({marks})", (self._server, *unread))
+            )
+        return list(filter(None, map(self.get, wanted)))
 
     def all(self, **columns: object) -> list[R]:
         """The records with these values in their columns, in the order of their keys."""
-        conditions = "".join(f" AND {column} = ?" for column in columns)
-        rows = self._connection.execute(
-            f"SELECT key, data FROM {self.layout.table} WHERE server = ?{conditions} ORDER BY key",
-            (self._server, *columns.values()),
-        )
-        return [self._read(key, data) for key, data in rows]
+        return self.those(self._select(**columns))
 
-    def _read(self, key: str, data: str) -> R:
-        record = self._known[key] = self._known.get(key) or self.layout.model.model_validate_json(
-            data
-        )
-        return record
+    def read_all(self) -> dict[str, str]:
+        """Reads every row in one query, and parses none."""
+        if not self._has_all:
+            self._select()
+            self._has_all = True
+        return self.stored
+
+    def count(self, **columns: object) -> int:
+        query = f"SELECT count(*) FROM {self.layout.table} WHERE server = ?{conditions(columns)}"
+        return int(self._connection.execute(query, (self._server, *columns.values())).fetchone()[0])
+
+    def _select(self, **columns: object) -> list[str]:
+        rows = self._connection.execute(
+            f"SELECT key, data FROM {self.layout.table} WHERE server = ?{conditions(columns)}",
+            (self._server, *columns.values()),
+        ).fetchall()
+        self.stored.update(row for row in rows if row[0] not in self.before)
+        return sorted(key for key, _ in rows)
 
     def put(self, record: R) -> R:
         layout, key = self.layout, str(self.layout.key(record))
         old = self._replace(key, record)
         values: dict[str, Any] = {name: value(record) for name, value in layout.columns.items()}
         if old is None:
-            row = (self._server, key, *values.values(), record.model_dump_json())
+            row = (self._server, key, *values.values(), layout.dump(record))
             self._connection.execute(layout.insert, row)
             return record
         # Setting an indexed column rewrites its index, even to the value that it had.
@@ -109,7 +153,7 @@ class Shelf(Generic[R]):
         self._connection.execute(
             f"UPDATE {layout.table} SET {''.join(f'{name} = ?, ' for name in values)}data = ? "
             "WHERE server = ? AND key = ?",
-            (*values.values(), record.model_dump_json(), self._server, key),
+            (*values.values(), layout.dump(record), self._server, key),
         )
         return record
 
@@ -132,11 +176,22 @@ class Shelf(Generic[R]):
         self._known[key] = record
         return old
 
+    def forget(self) -> None:
+        """How its rows were, so that the journal cannot keep it."""
+        for key in self.before:
+            self.stored.pop(key, None)
+            if record := self._known[key]:
+                self.stored[key] = self.layout.dump(record)
+        self.before.clear()
+
+    def changes(self) -> Iterator[tuple[R | None, R | None]]:
+        """Each written record, as it was and as it is."""
+        return ((old, self._known[key]) for key, old in self.before.items())
+
     def rewritten(self) -> list[R]:
         """The records that have been written and still exist, as they are."""
         return self.those(self.before)
 
-    def written(self) -> Iterator[R]:
-        """Every written record, both as it was and as it is."""
-        for key, old in self.before.items():
-            yield from filter(None, (old, self._known[key]))
+
+def conditions(columns: Iterable[str]) -> str:
+    return "".join([f" AND {column} = ?" for column in columns])

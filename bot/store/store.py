@@ -1,88 +1,138 @@
 """One server's data, inside one transaction. Every query here is scoped to that server."""
 
+from collections.abc import Callable
+from functools import cached_property
 from sqlite3 import Connection
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 from bot.records.characters import Listing
-from bot.rules.luck import Natural
+from bot.records.log import Named
+from bot.records.offers import Offer
+from bot.rules.value import Value
 from bot.store import shelves
-from bot.store.shelves import Shelf
+from bot.store.fights import Fights
+from bot.store.shelves import Layout, Shelf, conditions
 
-_LISTINGS = (
-    "SELECT key, name, folded, owner, game, seat, played, fight, copy_of FROM characters "
-    "WHERE server = ?"
-)
+R = TypeVar("R", bound=Value)
+
+_LISTED = "key, name, folded, owner, game, seat, played, fight, copy_of, appeared"
+
+
+class Member(NamedTuple):
+    user: int
+    name: str
+    gm: bool
+
+
+class Tracker(NamedTuple):
+    """The message that shows a channel's fight."""
+
+    message: int | None = None
+    warned: bool = False  # whether a GM has been told of a missing permission there
+
+
+def _shelf(layout: Layout[R]) -> "cached_property[Shelf[R]]":
+    return cached_property(lambda store: store.shelf(layout))
 
 
 class Store:
+    settings = _shelf(shelves.SETTINGS)
+    table_games = _shelf(shelves.TABLE_GAMES)
+    characters = _shelf(shelves.CHARACTERS)
+    ledger = _shelf(shelves.LEDGER)
+    macros = _shelf(shelves.MACROS)
+    effects = _shelf(shelves.EFFECTS)
+    offers = _shelf(shelves.OFFERS)
+
     def __init__(self, connection: Connection, server: int) -> None:
         self.connection = connection
         self.server = server
         self.written = False
-        place = (connection, server, self.enrol)
-        self.settings = Shelf(shelves.SETTINGS, *place)
-        self.table_games = Shelf(shelves.TABLE_GAMES, *place)
-        self.characters = Shelf(shelves.CHARACTERS, *place)
-        self.ledger = Shelf(shelves.LEDGER, *place)
-        self.macros = Shelf(shelves.MACROS, *place)
-        self.fights = Shelf(shelves.FIGHTS, *place)
-        self.offers = Shelf(shelves.OFFERS, *place)
+        self.writer: Callable[[], Member | None] = lambda: None
+        self.opened: dict[str, Shelf[Any]] = {}
+        self.fights = Fights(self.shelf(shelves.ROSTERS), self.shelf(shelves.TURNS))
 
-    @property
-    def shelves(self) -> list[Shelf[Any]]:
-        return [shelf for shelf in vars(self).values() if isinstance(shelf, Shelf)]
+    def shelf(self, layout: Layout[R]) -> Shelf[R]:
+        if layout.table not in self.opened:
+            self.opened[layout.table] = Shelf(layout, self.connection, self.server, self.enrol)
+        return self.opened[layout.table]
 
     def enrol(self) -> None:
-        """Called before any write, since every row hangs from its server's."""
-        if not self.written:
-            self.written = True
+        """Called before any write. Every row hangs from its server's, which a member's makes."""
+        if self.written:
+            return
+        self.written = True
+        if member := self.writer():
             self.connection.execute(
-                "INSERT OR IGNORE INTO servers VALUES (?, NULL)", (self.server,)
+                "INSERT INTO members VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE "
+                "SET name = excluded.name, gm = excluded.gm "
+                "WHERE name IS NOT excluded.name OR gm != excluded.gm",
+                (self.server, *member),
+            )
+        else:
+            self.connection.execute(
+                "INSERT OR IGNORE INTO servers (server) VALUES (?)", (self.server,)
             )
 
-    def start_over(self) -> "Store":
-        """Throws away all that this transaction has written."""
-        self.connection.rollback()
-        self.connection.execute("BEGIN")
-        return Store(self.connection, self.server)
+    def note_member(self, user: int, name: str | None = None) -> None:
+        """One of whom something is held, though they did not write it."""
+        self.connection.execute(
+            "INSERT INTO members VALUES (?, ?, ?, 0) "
+            "ON CONFLICT DO UPDATE SET name = ifnull(excluded.name, name)",
+            (self.server, user, name),
+        )
+
+    def member_name(self, user: int) -> str | None:
+        query = "SELECT name FROM members WHERE server = ? AND user = ?"
+        return next((name for (name,) in self.connection.execute(query, (self.server, user))), None)
 
     def listings(self, **columns: object) -> list[Listing]:
         """The characters with these values in their columns, oldest first."""
-        conditions = "".join(f" AND {column} = ?" for column in columns)
-        rows = self.connection.execute(_LISTINGS + conditions, (self.server, *columns.values()))
+        query = f"SELECT {_LISTED} FROM characters WHERE server = ?{conditions(columns)}"
+        rows = self.connection.execute(query, (self.server, *columns.values()))
         return sorted(map(Listing._make, rows))
 
-    def has_applied(self, interaction: int) -> bool:
-        query = "SELECT 1 FROM interactions WHERE id = ?"
-        return self.connection.execute(query, (interaction,)).fetchone() is not None
+    def named(self, character: str) -> Named | None:
+        row = self.connection.execute(
+            "SELECT name, owner FROM characters WHERE server = ?1 AND key = ?2 "
+            "UNION ALL SELECT name, owner FROM departed WHERE server = ?1 AND key = ?2",
+            (self.server, character),
+        ).fetchone()
+        return Named._make(row) if row else None
 
-    def mark_applied(self, interaction: int, at: int) -> None:
+    def note_departures(self, at: int) -> None:
+        """The log goes on naming characters that are gone."""
+        for old, new in self.characters.changes():
+            if old and not new:
+                row = (self.server, old.id, at, old.name, old.owner)
+                self.connection.execute("REPLACE INTO departed VALUES (?, ?, ?, ?, ?)", row)
+            elif new and not old:
+                query = "DELETE FROM departed WHERE server = ? AND key = ?"
+                self.connection.execute(query, (self.server, new.id))
+
+    def make_offer(self, offer: Offer) -> Offer:
+        self.offers.add(offer)
         self.connection.execute(
-            "INSERT OR IGNORE INTO interactions VALUES (?, ?)", (interaction, at)
+            "DELETE FROM offers WHERE rowid IN (SELECT rowid FROM offers "
+            "WHERE server = ? AND user = ? AND kind = ? ORDER BY key DESC LIMIT -1 OFFSET ?)",
+            (self.server, offer.user, offer.terms.kind, offer.terms.most),
         )
+        return offer
 
-    def add_natural(self, seat: int, key: str, at: int, user: int, natural: Natural) -> None:
-        self.enrol()
-        self.connection.execute(
-            "INSERT INTO naturals VALUES (?, ?, ?, ?, ?, ?, ?)",
-            (self.server, seat, key, at, user, *natural),
-        )
-
-    def naturals(self, seat: int, user: int | None) -> list[Natural]:
+    def offers_since(self, channel: int, kind: str, key: str) -> list[Offer]:
+        """Keys sort by age."""
         rows = self.connection.execute(
-            "SELECT sides, face FROM naturals "
-            "WHERE server = ? AND seat = ? AND user = ifnull(?, user)",
-            (self.server, seat, user),
+            "SELECT key FROM offers WHERE server = ? AND channel = ? AND kind = ? AND key > ? "
+            "ORDER BY key DESC LIMIT 100",
+            (self.server, channel, kind, key),
         )
-        return list(map(Natural._make, rows))
+        return self.offers.those(sorted(key for (key,) in rows))
 
-    def tracker(self, channel: int) -> int | None:
-        query = "SELECT message FROM trackers WHERE server = ? AND channel = ?"
-        row = self.connection.execute(query, (self.server, channel)).fetchone()
-        return row[0] if row else None
+    def tracker(self, channel: int) -> Tracker:
+        query = "SELECT nullif(message, 0), warned FROM trackers WHERE server = ? AND channel = ?"
+        return Tracker(*self.connection.execute(query, (self.server, channel)).fetchone() or ())
 
-    def set_tracker(self, channel: int, message: int) -> None:
+    def set_tracker(self, channel: int, tracker: Tracker) -> None:
         self.enrol()
-        self.connection.execute(
-            "REPLACE INTO trackers VALUES (?, ?, ?)", (self.server, channel, message)
-        )
+        row = (self.server, channel, tracker.message or 0, tracker.warned)
+        self.connection.execute("REPLACE INTO trackers VALUES (?, ?, ?, ?)", row)

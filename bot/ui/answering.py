@@ -6,46 +6,71 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import PurePath
-from typing import Any
+from typing import Any, Concatenate, ParamSpec
 
 import discord
 
-from bot.actions import buttons, rolls
-from bot.actions.odds import ODDS_PER_MINUTE
-from bot.actions.perform import Reply, perform
-from bot.actions.table import Action, Later
-from bot.cards.card import Card
+from bot.actions import buttons
+from bot.actions.base.action import Action, Answer, Later, Onward
+from bot.actions.base.table import Caller, Table
+from bot.actions.dice import rolls
+from bot.actions.odds.odds import ODDS_PER_MINUTE
+from bot.actions.perform import Reply, Work, perform
+from bot.actions.suggestions import unlabelled
+from bot.cards.card import Card, Verb
 from bot.cards.text import refusal
 from bot.files.uploads import check_size
 from bot.records.imports import Upload
 from bot.rules.refusal import Refusal
-from bot.store.database import NotSaved
-from bot.ui import trackers
+from bot.store.database import Lane, NotSaved
 from bot.ui.autocomplete import suggesters_of
 from bot.ui.caller import caller_of
 from bot.ui.client import Interaction
+from bot.ui.delivery import defer, deliver
 from bot.ui.rendering import typed_into
-from bot.ui.sending import defer, notify, respond, tolerating_discord
+from bot.ui.sending import tolerating_discord
+from bot.worker import RESTARTING
 
 log = logging.getLogger(__name__)
+
+P = ParamSpec("P")
 
 PATIENCE = 1.5  # seconds before deferring, of the 3 that Discord allows
 
 
-async def act(interaction: Interaction, action: Action, /, **options: Any) -> None:
-    await _answer(interaction, partial(_perform, interaction, action, options))
+async def act(
+    interaction: Interaction, action: Action[P, Answer], /, *args: P.args, **options: P.kwargs
+) -> None:
+    def work(table: Table) -> Answer:
+        typed = {name: value for name, value in options.items() if isinstance(value, str)}
+        if any(" (" in value for value in typed.values()):
+            options.update(unlabelled(table, suggesters_of(interaction), typed))
+        return action(table, *args, **options)
+
+    await _answer(interaction, partial(_perform, interaction, work, action.lane))
 
 
 async def act_on_file(
-    interaction: Interaction, action: Action, file: discord.Attachment, /, **options: Any
+    interaction: Interaction,
+    action: Action[Concatenate[Upload, P], Answer],
+    file: discord.Attachment,
+    /,
+    *args: P.args,
+    **options: P.kwargs,
 ) -> None:
-    async def download_and_perform() -> Reply | None:
+    async def download_and_perform() -> Reply:
         check_size(file.size)
-        try:
-            upload = Upload(_name_of(file), await file.read())
-        except discord.HTTPException:
-            raise Refusal("Discord would not hand me that file. Please attach it again.") from None
-        return await _perform(interaction, action, {"upload": upload, **options})
+        # The server's turn comes first, so that its waiting files are not all held at once.
+        async with interaction.client.workers.queued(interaction.guild_id or 0):
+            try:
+                upload = Upload(_name_of(file), await file.read())
+            except discord.HTTPException:
+                raise Refusal(
+                    "Discord would not hand me that file. Please attach it again."
+                ) from None
+            return await _perform(
+                interaction, lambda table: action(table, upload, *args, **options), action.lane
+            )
 
     await _answer(interaction, download_and_perform)
 
@@ -56,15 +81,16 @@ def _name_of(file: discord.Attachment) -> str:
     return file.title.removesuffix(suffix) + suffix if file.title else file.filename
 
 
-async def act_sparingly(interaction: Interaction, action: Action, /, **options: Any) -> None:
+async def act_sparingly(
+    interaction: Interaction, action: Action[P, Answer], /, *args: P.args, **options: P.kwargs
+) -> None:
     """For odds, which cost the host far more than anything else."""
-    if interaction.client.odds_limit.allows(interaction.user.id, discord.utils.utcnow()):
-        await act(interaction, action, **options)
+    now = discord.utils.utcnow().timestamp()
+    if interaction.client.odds_cooldown.update_rate_limit(interaction, now):
+        told = f"You can ask for odds {ODDS_PER_MINUTE} times a minute. Wait a little."
+        await deliver(interaction, Reply(refusal(told)))
     else:
-        await _say(
-            interaction,
-            refusal(f"You can ask for odds {ODDS_PER_MINUTE} times a minute. Wait a little."),
-        )
+        await act(interaction, action, *args, **options)
 
 
 async def roll_dice(interaction: Interaction, dice: str, show: str) -> None:
@@ -72,26 +98,30 @@ async def roll_dice(interaction: Interaction, dice: str, show: str) -> None:
         card = rolls.quick_roll(interaction.user.display_name, dice, show, interaction.client.roll)
     except Exception as error:
         card = _explain(error)
-    await (_say(interaction, card) if card else act(interaction, rolls.roll, dice=dice, show=show))
+    if card is None:
+        await act(interaction, rolls.roll, dice=dice, show=show)
+    elif interaction.client.is_new(interaction):
+        await deliver(interaction, Reply(card))
 
 
 async def on_component(interaction: Interaction) -> None:
-    """A button press or a submitted form."""
+    """A button press, a choice in a select, or a submitted form."""
     data: Any = interaction.data
-    await act(
-        interaction,
-        buttons.press,
-        button_id=data["custom_id"],
-        boxes=typed_into(data),
-    )
+    action, options = buttons.pressed(data["custom_id"])
+    options |= typed_into(data)
+    if data["custom_id"].startswith(f"{Verb.ROLL_AGAIN}|"):
+        await roll_dice(interaction, options["dice"], "everyone")
+    else:
+        await _answer(
+            interaction, partial(_perform, interaction, lambda t: action(t, **options), action.lane)
+        )
 
 
 async def on_command_error(interaction: Interaction, error: Exception) -> None:
     """What escapes `_answer` came before the action ran, or after it was saved."""
     log.error("A command failed", exc_info=error)
-    await _say(
-        interaction, refusal("Something went wrong on my side. `/log` shows what was saved.")
-    )
+    told = "Something went wrong on my side. `/log` shows what was saved."
+    await deliver(interaction, Reply(refusal(told)))
 
 
 def _explain(error: Exception) -> Card:
@@ -108,56 +138,61 @@ def _explain(error: Exception) -> Card:
     )
 
 
-async def _say(interaction: Interaction, card: Card) -> None:
-    with tolerating_discord():
-        await respond(interaction, card)
-
-
-async def _perform(
-    interaction: Interaction, action: Action, options: dict[str, Any]
-) -> Reply | None:
-    client = interaction.client
-    reply = await client.database.transact(
-        partial(
-            perform,
-            action,
-            options,
-            suggesters_of(interaction),
-            caller_of(interaction),
-            client.roll,
-        )
-    )
-    if reply and reply.erased:
+async def _perform(interaction: Interaction, work: Work, lane: Lane) -> Reply:
+    """Transaction after transaction, with any slow work between them, until there is an answer."""
+    client, caller = interaction.client, caller_of(interaction)
+    so_far, erased, acting = Reply(None), False, caller
+    while True:
+        reply = await client.database.transact(partial(perform, work, acting, client.roll), lane)
+        for live in reply.live:
+            client.live_cards.note(acting.server, live)
+        so_far, step, lane = reply.after(so_far), reply.answer, Lane.WRITING
+        if isinstance(step, Onward):
+            work, acting, erased = step.then, _as_from(caller, step), erased or step.erasing
+        elif isinstance(step, Later):
+            result = await client.workers.run(caller.server or caller.user, step.job)
+            if step.then is None:
+                return so_far._replace(answer=result)
+            work = partial(_given, step.then, result)
+        else:
+            break
+    if erased:
         with suppress(NotSaved):  # the daily sweep tries again
             await client.database.flush()
-    if reply is None or not isinstance(later := reply.answer, Later):
-        return reply
-    result = await client.workers.run(interaction.guild_id or interaction.user.id, later.job)
-    if then := later.then:
-        return await _perform(interaction, lambda table: then(table, result), {})
-    return reply._replace(answer=result)
+    return so_far
 
 
-async def _answer(interaction: Interaction, work: Callable[[], Awaitable[Reply | None]]) -> None:
+def _given(then: Callable[[Table, Any], Answer], result: object, table: Table) -> Answer:
+    return then(table, result)
+
+
+def _as_from(caller: Caller, step: Onward) -> Caller:
+    if step.erasing:  # what follows from it must not be signed by the one who is forgotten
+        return caller._replace(
+            server=step.server or caller.server, user=0, manager=False, roles=frozenset()
+        )
+    if channel := step.channel:
+        return caller._replace(home=channel, room=channel, channel=channel, lacking=())
+    return caller
+
+
+async def _answer(interaction: Interaction, work: Callable[[], Awaitable[Reply]]) -> None:
     client = interaction.client
     if client.stopping:
-        await _say(
-            interaction, refusal("I am restarting, and nothing was saved. Try again shortly.")
-        )
+        await deliver(interaction, Reply(refusal(RESTARTING)))
+        return
+    if not client.is_new(interaction):
         return
     finished = asyncio.get_running_loop().create_future()
     client.under_way.add(finished)
     try:
-        if reply := await _in_time(interaction, work):
-            await _deliver(interaction, reply)
+        await deliver(interaction, await _in_time(interaction, work))
     finally:
         client.under_way.remove(finished)
         finished.set_result(None)
 
 
-async def _in_time(
-    interaction: Interaction, work: Callable[[], Awaitable[Reply | None]]
-) -> Reply | None:
+async def _in_time(interaction: Interaction, work: Callable[[], Awaitable[Reply]]) -> Reply:
     """Does the work, and defers the interaction meanwhile if it runs late."""
     deferrals: list[asyncio.Task[None]] = []
     timer = asyncio.get_running_loop().call_later(
@@ -172,20 +207,3 @@ async def _in_time(
         for deferral in deferrals:
             with tolerating_discord():
                 await deferral
-
-
-async def _deliver(interaction: Interaction, reply: Reply) -> None:
-    """Each step is tried even if Discord refused the one before."""
-    answer, outdated = reply.answer, reply.trackers
-    assert not isinstance(answer, Later)
-    with tolerating_discord():
-        message = await respond(interaction, answer, reply.spent_button)
-        if message and interaction.channel_id and isinstance(answer, Card) and answer.is_tracker:
-            await trackers.adopt(interaction, interaction.channel_id, message)
-            outdated = [interaction.channel_id]  # it may have moved on while it was being sent
-    for channel, card in reply.notices:
-        with tolerating_discord():
-            await notify(interaction, channel, card)
-    for channel in outdated:
-        with tolerating_discord():
-            await trackers.refresh(interaction, channel)

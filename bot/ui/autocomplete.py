@@ -6,8 +6,11 @@ from typing import Any, TypeVar
 
 from discord import app_commands
 
+from bot.actions.base.table import Table
 from bot.actions.suggestions import Suggester, suggest
-from bot.ui.caller import consult
+from bot.store.database import Connection, Lane
+from bot.store.store import Store
+from bot.ui.caller import caller_of
 from bot.ui.client import Interaction
 
 log = logging.getLogger(__name__)
@@ -38,12 +41,14 @@ def _callback(option: str) -> Callable[[Interaction, str], Coroutine[Any, Any, C
         assert isinstance(command, app_commands.Command)
         given = {p.name: getattr(interaction.namespace, p.display_name) for p in command.parameters}
         filled = {name: value for name, value in given.items() if isinstance(value, str)}
-        suggesters = suggesters_of(interaction)
+        client, caller = interaction.client, caller_of(interaction)
+
+        def look(connection: Connection) -> list[tuple[str, str]]:
+            table = Table(Store(connection, caller.server), caller, client.roll)
+            return suggest(table, suggesters_of(interaction), option, filled | {option: typed})
+
         try:
-            found = await consult(
-                interaction,
-                lambda table: suggest(table, suggesters, option, filled | {option: typed}),
-            )
+            found = await client.database.transact(look, Lane.READING)
         except Exception:
             log.exception("Autocomplete failed")
             return []

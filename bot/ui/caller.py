@@ -1,45 +1,37 @@
 """Who an interaction is from, and where."""
 
-from collections.abc import Callable
-from typing import TypeVar
-
 import discord
 
-from bot.actions.table import Caller, Table
+from bot.actions.base.table import Caller
 from bot.store.retention import DIRECT_MESSAGES
-from bot.store.store import Store
 from bot.ui.client import Interaction
 
-T = TypeVar("T")
-
-
-def pressed_message(interaction: Interaction) -> discord.Message | None:
-    return interaction.message if interaction.type is discord.InteractionType.component else None
+_NEEDED = {"view_channel": "View Channel", "embed_links": "Embed Links"}
+_IN_CHANNELS = _NEEDED | {"send_messages": "Send Messages"}
+_IN_THREADS = _NEEDED | {"send_messages_in_threads": "Send Messages in Threads"}
 
 
 def caller_of(interaction: Interaction) -> Caller:
     """Rights are read from the interaction itself, so they are as they are now."""
-    user, channel = interaction.user, interaction.channel
-    message = pressed_message(interaction)
-    channel_id = interaction.channel_id or 0
+    user, channel, message = interaction.user, interaction.channel, interaction.message
+    channel_id = home = room = interaction.channel_id or 0
+    needed, rights, granted = _IN_CHANNELS, interaction.permissions, interaction.app_permissions
+    if isinstance(channel, discord.Thread):
+        needed, home = _IN_THREADS, channel.parent_id
+        room = channel_id if channel.is_private() else home
     return Caller(
         interaction=interaction.id,
         server=interaction.guild_id or DIRECT_MESSAGES,
-        seat=channel.parent_id if isinstance(channel, discord.Thread) else channel_id,
+        home=home,
+        room=room,
         channel=channel_id,
         message=message.id if message else None,
         user=user.id,
         name=user.display_name,
-        manager=interaction.permissions.manage_guild or interaction.permissions.administrator,
+        manager=rights.manage_guild or rights.administrator,
         # `Member.roles` would drop those that are not cached yet, as after a reconnect.
         roles=frozenset(user._roles if isinstance(user, discord.Member) else ()),
         now=discord.utils.utcnow(),
-    )
-
-
-async def consult(interaction: Interaction, look: Callable[[Table], T]) -> T:
-    """For what is no user's action, such as autocomplete: nothing is logged and no time passes."""
-    client, caller = interaction.client, caller_of(interaction)
-    return await client.database.transact(
-        lambda connection: look(Table(Store(connection, caller.server), caller, client.roll))
+        lacking=tuple([name for flag, name in needed.items() if not getattr(granted, flag)]),
+        host=interaction.client.host,
     )

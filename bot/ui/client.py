@@ -1,21 +1,26 @@
 """What answering an interaction needs from the bot."""
 
 import asyncio
+from collections import OrderedDict
 from typing import TypeAlias
 from weakref import WeakValueDictionary
 
 import discord
 from discord.ext import commands
 
-from bot.actions.odds import ODDS_PER_MINUTE
+from bot.actions.odds.odds import ODDS_PER_MINUTE
 from bot.rules.dice.notation import Roll
 from bot.store.database import Database
-from bot.ui.rate_limit import RateLimit
+from bot.ui.live import LiveCards
+from bot.ui.sent import Recent
 from bot.ui.workers import Workers
+
+_REMEMBERED = 2_000  # interactions
 
 
 class Client(commands.Bot):
     database: Database
+    host = ""  # how to reach whoever runs the bot
 
     def __init__(self, roll: Roll) -> None:
         super().__init__(
@@ -28,15 +33,29 @@ class Client(commands.Bot):
             allowed_installs=discord.app_commands.AppInstallationType(guild=True),
         )
         self.roll = roll
-        self.odds_limit = RateLimit(ODDS_PER_MINUTE)
+        self.odds_cooldown = commands.CooldownMapping[Interaction].from_cooldown(
+            ODDS_PER_MINUTE, 60, lambda interaction: interaction.user.id
+        )
+        self.live_cards = LiveCards()
+        self.recent = Recent()
+        self._delivered: OrderedDict[int, None] = OrderedDict()
         self.under_way: set[asyncio.Future[None]] = set()
         self.stopping = False
         self.workers = Workers()
         self._edits: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
-    def editing(self, message_or_channel: int) -> asyncio.Lock:
+    def is_new(self, interaction: "Interaction") -> bool:
+        """A gateway that resumes may deliver one again, and it must apply once."""
+        if interaction.id in self._delivered:
+            return False
+        self._delivered[interaction.id] = None
+        if len(self._delivered) > _REMEMBERED:
+            self._delivered.popitem(last=False)
+        return True
+
+    def editing(self, message: int) -> asyncio.Lock:
         """Held while a shared card is rewritten, so that an older edit cannot land last."""
-        return self._edits.setdefault(message_or_channel, asyncio.Lock())
+        return self._edits.setdefault(message, asyncio.Lock())
 
 
 Interaction: TypeAlias = discord.Interaction[Client]

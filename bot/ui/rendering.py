@@ -13,8 +13,8 @@ import discord
 
 from bot.cards.card import Button, Card, Form, Select, Tone
 from bot.cards.text import plain
-from bot.rules.refusal import shorten
 from bot.rules.sheet import MAX_BOX
+from bot.rules.wording import shorten
 
 _STYLES: dict[Tone | None, discord.ButtonStyle] = {
     Tone.PLAIN: discord.ButtonStyle.primary,
@@ -24,17 +24,21 @@ _STYLES: dict[Tone | None, discord.ButtonStyle] = {
 
 def _embed(card: Card) -> discord.Embed:
     embed = discord.Embed(
-        title=shorten(plain(card.title), 256) or None,
+        title=shorten(plain(card.title, links=False), 256) or None,
         description=shorten(card.text, 4096),
         colour=card.tone.value,
     )
     if card.file and card.file.alt_text:
         embed.set_image(url=f"attachment://{card.file.name}")
+    if card.portrait:
+        embed.set_thumbnail(url=card.portrait)
     return embed
 
 
 @lru_cache(maxsize=64)  # a stopped view is only data, and most are the same Roll again
-def _view(selects: tuple[Select, ...], buttons: tuple[Button, ...]) -> discord.ui.View:
+def view_of(selects: tuple[Select, ...], buttons: tuple[Button, ...]) -> discord.ui.View | None:
+    if not (selects or buttons):
+        return None
     view = discord.ui.View(timeout=None)
     for row, (hint, custom_id, choices, most) in enumerate(selects):
         options = [
@@ -69,6 +73,17 @@ def _view(selects: tuple[Select, ...], buttons: tuple[Button, ...]) -> discord.u
     return view
 
 
+def buttons_on(message: discord.Message) -> list[Button]:
+    tones = {style: tone for tone, style in _STYLES.items()}
+    rows = (row for row in message.components if isinstance(row, discord.ActionRow))
+    return [
+        Button(item.label or "", item.custom_id or "", tones.get(item.style))
+        for row in rows
+        for item in row.children
+        if isinstance(item, discord.Button)
+    ]
+
+
 def _files(card: Card) -> list[discord.File]:
     file = card.file
     return (
@@ -79,8 +94,8 @@ def _files(card: Card) -> list[discord.File]:
 def as_new(card: Card) -> dict[str, Any]:
     """Arguments for sending the card."""
     message: dict[str, Any] = {"embed": _embed(card)}
-    if card.buttons or card.selects:
-        message["view"] = _view(tuple(card.selects), tuple(card.buttons))
+    if view := view_of(tuple(card.selects), tuple(card.buttons)):
+        message["view"] = view
     if card.file:
         message["files"] = _files(card)
     if card.pings:  # only a new message's content pings
@@ -94,7 +109,7 @@ def as_new(card: Card) -> dict[str, Any]:
 
 def as_edit(card: Card) -> dict[str, Any]:
     """Arguments for turning a message into the card."""
-    view = _view(tuple(card.selects), tuple(card.buttons)) if card.buttons or card.selects else None
+    view = view_of(tuple(card.selects), tuple(card.buttons))
     return {"embed": _embed(card), "view": view, "attachments": _files(card)}
 
 

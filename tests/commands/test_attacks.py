@@ -1,5 +1,7 @@
 import pytest
 
+from tests.table import text_of
+
 
 @pytest.fixture
 async def dummy(table):
@@ -76,7 +78,11 @@ async def test_the_sure_hits_switch(extacy):
 @pytest.mark.parametrize("stats", ["-evade", "evade 0", "hp 0/20"])
 async def test_who_does_not_roll_to_evade(extacy, stats):
     await extacy(f"gm: /character edit who:Raider stats:{stats}")
-    assert "takes **3**" in await extacy("player1: /attack target:Raider", [10, 1, 1, 2])
+    line = "player1: /attack target:Raider"
+    if stats.startswith("hp"):
+        await extacy.refused(line, "Raider is already down")
+        line = "player1: [Attack anyway]"
+    assert "takes **3**" in await extacy(line, [10, 1, 1, 2])
 
 
 async def test_without_hp_damage_is_only_reported(extacy):
@@ -107,11 +113,12 @@ async def test_harm_to_another_player_waits_for_apply(table):
 
 async def test_pending_harm_can_be_declined_or_undone(table):
     await table("player1: /attack target:Mira", [30, 12])
-    await table("gm: /undo")
-    await table.refused("player2: [Apply]", "already been used")
+    (undone,) = [m for m in (await table("gm: /undo")).messages if "Aria attacks" in text_of(m)]
+    assert (undone.content, undone.components) == ("↩ **Undone**", [])
     await table("player1: /attack target:Mira", [30, 12])
     assert "declined" in (await table("player2: [Decline]")).public
     assert await table.health("Mira") == 45
+    assert "declined harm for Mira" in await table("player3: /log")
 
 
 @pytest.mark.parametrize(
@@ -143,6 +150,7 @@ async def test_a_character_can_choose_to_be_asked(extacy, press, rolled, hp):
     ],
 )
 async def test_refusals(table, options, why):
+    await table("gm: /character play who:Goblin")
     await table.refused(f"player1: /attack {options}", why)
 
 
@@ -189,6 +197,7 @@ async def test_undoing_apply_brings_the_button_back(table):
 
 async def test_a_word_of_a_name_finds_it_and_part_of_one_is_offered(table):
     await table("gm: /character rename who:Goblin name:Old Tom")
+    await table("gm: /character play who:Old Tom")
     assert "Aria attacks Old Tom" in await table("player1: /attack target:tom", [99])
     await table.refused("player1: /attack target:to", "Did you mean Old Tom")
     assert "Aria attacks Old Tom" in await table("player1: [Old Tom]", [99])

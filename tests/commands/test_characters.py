@@ -62,7 +62,7 @@ async def test_a_form_saves_only_what_was_changed_in_it(table):
     assert seen.public.splitlines()[1:] == ["Removed Armor 4", "Stealth 35 → 36"]
     sheet = await table.sheet("Aria")
     assert all(
-        text in sheet for text in ("Health 40/60", "Weapons 60", "Luck 5", "mace 4-20 · sword d20")
+        text in sheet for text in ("Health 40/60", "Weapons 60", "Luck 5", "mace 4-20\nsword d20")
     )
 
 
@@ -140,6 +140,11 @@ async def test_deleting_asks_first_and_can_be_undone(table):
     assert table.state() == before
 
 
+async def test_a_player_cannot_give_away_a_character_with_merits(table):
+    await table("gm: /merits award amount:5 who:Aria")
+    await table.refused("player1: /character give who:Aria to:player2", "Only a GM")
+
+
 async def test_giving_a_character(table):
     await table("player1: /character give who:Aria to:player2")
     await table.refused("player1: /hp change:-1 who:Aria", "not yours")
@@ -152,6 +157,7 @@ async def test_long_lists_and_sheets_are_paged(table):
     rows = "\n".join(f"Orc {n:02},5,5" for n in range(30))
     await table.attach("gm: /character import", "orcs.csv", f"name,health,speed\n{rows}")
     assert "Orc 29" not in await table("gm: /character list")
+    await table("gm: [More]")
     assert "Orc 29" in await table("gm: [More]")
     await table("player1: /character edit stats:notes: " + "*" * 3_990 + " the end")
     assert "the end" not in await table("player1: /sheet")
@@ -170,8 +176,12 @@ async def test_long_lists_and_sheets_are_paged(table):
         ("player2", "cast", "power", "lance", ["Fire Lance (VII, 8 AEPs)"]),
         ("gm", "hp", "who", "r", ["Raider", "party", "Aria", "Mira", "Brom"]),
         ("gm", "fight add", "foe", "go", ["Goblin"]),
+        ("gm", "fight start", "foe", "Aria, 2 gob", ["Aria, 2 Goblin"]),
+        ("gm", "hp", "who", "Aria,mi", ["Aria, Mira"]),
+        ("gm", "fight effect", "name", "Bless", ["Bless"]),
         ("gm", "check", "score", "", []),
     ],
 )
 async def test_autocomplete(table, member, command, option, typed, offered):
+    await table("gm: /character play who:Goblin")
     assert await table.suggestions(member, command, option, typed) == offered

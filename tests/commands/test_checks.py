@@ -90,7 +90,6 @@ async def test_a_bare_number_asks_for_the_game_only_if_nothing_shows_it(empty):
         ("lejendary", "/check stealth mod:hard", "takes a number"),
         ("lejendary", "/check stealth mod:1000", "999"),
         ("lejendary", "/fatigue", "rule of Extacy"),
-        ("lejendary", "/soak 5", "rule of Extacy"),
         ("extacy", "/check clmb", "Did you mean Climb"),
         ("extacy", "/check climb mod:easy", "Very Hard"),
         ("extacy", "/evade mod:hard", "takes a number"),

@@ -34,15 +34,31 @@ async def test_with_the_database_locked_nothing_is_saved_and_reading_works(table
 
 
 async def test_with_the_disk_full_nothing_is_saved(table):
-    await table.env.bot.database.execute_fetchall("PRAGMA max_page_count = 1")
+    await table.env.bot.database.transact(
+        lambda c: c.execute("PRAGMA max_page_count = 1").fetchall()
+    )
     await table.refused(f"player1: /character edit stats:notes: {'é' * 4_000}", "the disk is full")
 
 
-async def test_if_discord_fails_after_the_commit_the_change_stands(table):
+async def test_an_answer_that_discord_drops_is_sent_again(table):
     table.env.inject_error("POST", "/interactions/*", status=503)
-    assert not (await table.stage.play("player1: /hp -5")).result.acknowledged
+    assert "55/60" in await table("player1: /hp -5")
     assert await table.health("Aria") == 55
-    assert "Health -5 for Aria" in await table("player1: /log")
+
+
+async def test_if_a_private_answer_is_lost_the_channel_hears_that_it_was_saved(table):
+    table.env.inject_error("POST", "/interactions/*", status=404, code=10062)
+    (told,) = (await table.stage.play("gm: /hp change:-5 who:Goblin")).new
+    assert "that was saved" in text_of(told)
+    assert "Goblin" not in text_of(told)
+    assert await table.health("Goblin") == 10
+
+
+async def test_every_change_is_synced_to_disk(table):
+    pragma = await table.env.bot.database.transact(
+        lambda c: c.execute("PRAGMA synchronous").fetchone()
+    )
+    assert pragma == (2,)  # FULL
 
 
 @pytest.fixture

@@ -3,24 +3,35 @@
 import random
 import sqlite3
 from datetime import UTC, datetime
+from functools import partial
 from itertools import count
 
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from bot.actions import attacks, editing, fights, health, history, powers, roster, turns
+from bot.actions import items
+from bot.actions.base.table import Caller
+from bot.actions.characters import editing, roster
+from bot.actions.checks import health
+from bot.actions.fight import attacks, effects, fights, turns
+from bot.actions.lejendary import casting
 from bot.actions.perform import perform
-from bot.actions.table import Caller
+from bot.actions.server import history
+from bot.rules.battle.clock import awaits_ruling
+from bot.rules.supplies import held
 from bot.store.schema import migrate
 from bot.store.store import Store
 
 STATS = {
     "lejendary": "health 25, precision 50, speed 10, sorcery 60, "
-    "Slow sorcery VII d20, Quick sorcery I",
-    "extacy": "hp 12, hit 60, evade 20, gun 2d6, knife d4",
+    "Slow sorcery VII d20, Quick sorcery I, bow d6 uses arrows, axe d8, arrows x3, gold x10; "
+    "routine: bow, axe",
+    "extacy": "hp 12, hit 60, evade 20, gun 2d6 uses arrows, knife d4, arrows x3, gold x10; "
+    "routine: gun, knife",
 }
 NAMES = st.sampled_from(["Ann", "Bo", "Cy", "Orc 1", "Orc 2", "Orc 3"])
+EFFECTS = {"Bless": {"mod": "+10"}, "Venom": {"each": "-1d4"}, "Stun": {"skip": True}}
 SEEDS = st.integers(0, 1_000)
 
 
@@ -39,9 +50,10 @@ class Fighting(RuleBasedStateMachine):
 
     def perform(self, action, seed, **options):
         now, dice = datetime(2026, 1, 1, tzinfo=UTC), random.Random(seed)
-        caller = Caller(next(self.interactions), 1, 2, 2, None, 3, "gm", True, frozenset(), now)
+        caller = Caller(next(self.interactions), 1, 2, 2, 2, None, 3, "gm", True, frozenset(), now)
         self.database.execute("BEGIN")
-        perform(action, options, {}, caller, lambda sides: dice.randint(1, sides), self.database)
+        work, roll = partial(action, **options), partial(dice.randint, 1)
+        perform(work, caller, roll, self.database)
         self.database.commit()
 
     def state(self):
@@ -58,22 +70,32 @@ class Fighting(RuleBasedStateMachine):
             assert self.state() == before
             return
         self.past.append((before, self.state(), action, seed, options))
+        self.nothing_ticks_twice(before, action)
         if action is not fights.order:
             self.nobody_is_skipped(before, actor, ends_turn=action is turns.next_turn)
+
+    def nothing_ticks_twice(self, before, action):
+        (was, cast_before), (fight, cast) = before, self.state()
+        for key in cast.keys() & cast_before.keys() if action is not effects.effect else ():
+            left = {effect.name: effect.left for effect in cast[key].sheet.effects}
+            for effect in cast_before[key].sheet.effects:
+                ticks = max(fight.tick - was.tick - effect.waits, 0) if fight.get(key) else 0
+                assert left.get(effect.name, 0) == max(effect.left - ticks, 0)
 
     def nobody_is_skipped(self, before, actor, ends_turn):
         (was, cast_before), (fight, cast) = before, self.state()
         able = {key for key, character in cast_before.items() if character.can_act}
+        able |= {c.id for c in was.combatants if c.casting}
         holders = {c.id for c in was.up(able)} if ends_turn else set()
         for earlier in was.combatants:
             now = fight.get(earlier.id)
             if (
                 now
-                and not (earlier.done or earlier.casting)
+                and not (earlier.id in was.done or earlier.casting)
                 and earlier.id in able
                 and cast[now.id].can_act
             ):
-                lost_turn = now.done or fight.tick > was.tick
+                lost_turn = now.id in fight.done or fight.tick > was.tick
                 assert not lost_turn or cast[now.id].name == actor or now.id in holders
 
     @rule(who=NAMES, victim=NAMES, seed=SEEDS)
@@ -82,7 +104,7 @@ class Fighting(RuleBasedStateMachine):
 
     @rule(who=NAMES, power=st.sampled_from(["Slow", "Quick"]), seed=SEEDS)
     def cast(self, who, power, seed):
-        self.step(powers.cast, seed, who, who=who, power=power, target=None, mod=None)
+        self.step(casting.cast, seed, who, who=who, power=power, target=None, mod=None)
 
     @rule(who=NAMES, seed=SEEDS)
     def pass_turn(self, who, seed):
@@ -98,7 +120,7 @@ class Fighting(RuleBasedStateMachine):
         self.step(health.hp, seed, who=who, change=change)
 
     @rule(
-        action=st.sampled_from([fights.remove, fights.join, powers.cancel]), who=NAMES, seed=SEEDS
+        action=st.sampled_from([fights.remove, fights.join, casting.cancel]), who=NAMES, seed=SEEDS
     )
     def come_or_go(self, action, who, seed):
         self.step(action, seed, who=who)
@@ -111,9 +133,25 @@ class Fighting(RuleBasedStateMachine):
     def add(self, seed):
         self.step(fights.add, seed, foe="Orc", number=1)
 
-    @rule(who=NAMES, lasts=st.integers(1, 3))
-    def effect(self, who, lasts):
-        self.step(fights.effect, 0, who=who, name="Dazed", lasts=lasts)
+    @rule(who=NAMES, lasts=st.integers(0, 3), name=st.sampled_from(list(EFFECTS)))
+    def effect(self, who, lasts, name):
+        self.step(effects.effect, 0, who=who, name=name, lasts=lasts, **EFFECTS[name])
+
+    @rule(
+        who=NAMES,
+        to=st.sampled_from(["Ann", "party", "Bo, Cy"]),
+        amount=st.integers(1, 12),
+        split=st.booleans(),
+    )
+    def hand_over(self, who, to, amount, split):
+        before = self.gold()
+        self.step(items.item, 0, name="gold", change=f"-{amount}", who=who, to=to, split=split)
+        assert self.gold() == before
+
+    def gold(self):
+        purses = [held(character.sheet, "gold") for character in self.state()[1].values()]
+        assert min(purses) >= 0
+        return sum(purses)
 
     @rule(any_order=st.booleans(), seed=SEEDS)
     def order(self, any_order, seed):
@@ -137,9 +175,9 @@ class Fighting(RuleBasedStateMachine):
         able = {c.id for c in fight.combatants if cast[c.id].can_act or c.casting}
         up = fight.up(able)
         assert up or not able or fight.game == "extacy"
-        assert not any(combatant.casting for combatant in up)
+        assert all(awaits_ruling(c, fight) for c in up if c.casting)
         for c in fight.combatants:
-            assert all(timed.until > fight.tick for timed in (*c.effects, *c.lost))
+            assert all(lost.until > fight.tick for lost in c.lost)
             assert not c.casting or (
                 c.casting.last_count >= fight.tick and not cast[c.id].sheet.down
             )

@@ -1,7 +1,11 @@
+import asyncio
+
 import pytest
 
-from bot.rules.fight import MAX_COMBATANTS
+from bot.rules.battle.fight import MAX_COMBATANTS
 from bot.sandbox import simcord_internals
+from bot.sandbox.stage import buttons_of
+from tests.gateway import all_at_once
 from tests.table import text_of
 
 IN_ORDER = [10, 7, 8, 1]
@@ -15,7 +19,13 @@ async def fight(table):
 
 
 def tracker(table):
-    return text_of(table.tracker())
+    embed = table.tracker().embeds[0]
+    return f"{embed.title}\n{embed.description}"
+
+
+def live_cards(table):
+    here = simcord_internals.messages(table.env, table.stage.channel)
+    return [m for m in here if any(button["label"] == "Next" for button in buttons_of(m))]
 
 
 async def test_a_whole_lejendary_fight(table):
@@ -49,7 +59,7 @@ async def test_a_whole_lejendary_fight(table):
     cast = await table("player1: /fight pass", [60, 9, 9, 9])
     assert "Mira casts Fire Lance on Goblin 1, Goblin 2 and 2 more" in cast
     await table("gm: [Harm]", [1, 9])
-    assert tracker(table).count("down") == 4
+    assert tracker(table).count("· down") == 4
 
     # Count 4: her next casting is interrupted.
     await table("player2: /cast power:Fire Lance", [])
@@ -60,7 +70,7 @@ async def test_a_whole_lejendary_fight(table):
     summary = await table("gm: [End]")
     assert "It took 4 Counts" in summary
     assert "Foes down: Goblin 1, Goblin 2, Goblin 3 and Goblin 4" in summary
-    assert "over" in tracker(table)
+    assert live_cards(table) == []
     await table.refused("gm: /sheet who:Goblin 1", "nobody called")
     assert await table.health("Goblin") == 15
 
@@ -226,7 +236,7 @@ async def test_a_casting_is_cancelled_before_anything_else_is_done(fight):
     await fight.refused("player2: /cast power:mend", "still casting")
     await fight.refused("player1: [Cancel casting]", "not yours")
     assert "is cancelled" in await fight("player2: /fight cancel")
-    await fight.refused("player2: [Cancel casting]", "not under way")
+    assert not any(buttons_of(m) for m in fight.stage.messages() if "begins casting" in text_of(m))
     assert "Success" in await fight("player2: /cast power:mend", [5, 5])
 
 
@@ -260,10 +270,14 @@ async def test_a_turn_ends_once_after_a_restart_and_three_days(fight, presses, t
 async def test_the_other_buttons_apply_once_and_explain_themselves(fight):
     await fight("gm: /fight remove who:Brom")
     await fight.restart(after_days=3)
-    assert "Health 15/15 · init 1+10.5=11.5" in await fight("gm: [GM view]")
+    assert "Health 15/15 ▰▰▰▰▰ · 1+10.5=11.5" in await fight("gm: [GM view]")
     assert sum("already in" in a for a in await fight.at_once(*["player3: [Join]"] * 2)) == 1
-    assert sum("fight that is over" in a for a in await fight.at_once(*["gm: [End]"] * 2)) == 1
-    await fight.refused("player1: [Attack]", "fight that is over")
+    await fight("player1: [Attack]")
+    await fight.refused("gm: [End]", "still standing")
+    assert (
+        sum("already been used" in a for a in await fight.at_once(*["gm: [End anyway]"] * 2)) == 1
+    )
+    await fight.refused("player1: [Goblin 1]", "fight that is over")
 
 
 @pytest.mark.parametrize(
@@ -296,21 +310,116 @@ async def test_ending_a_fight_can_be_undone(fight):
     assert (fight.state(), tracker(fight)) == before
 
 
-@pytest.mark.parametrize("code", [10008, 50001, 50013, 50083, 30046])
-async def test_a_tracker_that_cannot_be_edited_is_reposted(fight, code):
-    old = fight.tracker().id
-    fight.env.inject_error("PATCH", "/channels/*/messages/*", status=403, code=code)
+async def test_a_live_card_that_is_gone_is_posted_again(fight):
+    fight.env.backend.delete_message(fight.stage.channel.id, fight.tracker().id)
+    await fight("gm: /hp change:-1 who:Goblin 1")
+    assert "Goblin 1 · hurt" in tracker(fight)
+
+
+async def test_two_counts_of_four_leave_ten_messages_at_most(table):
+    await table("gm: /fight start foe:Goblin count:1", IN_ORDER)
+    for count in (1, 2):
+        for player in ("player1", "player2", "player3"):
+            await table(f"{player}: [Attack]", [])
+            await table(f"{player}: [Goblin 1]", [90])
+            messages = simcord_internals.messages(table.env, table.stage.channel)
+            assert [m.id for m in live_cards(table)] == [messages[-1].id]
+        await table("gm: /attack target:Aria", [90, *IN_ORDER])
+        assert f"Count {count + 1}" in tracker(table)
+    messages = simcord_internals.messages(table.env, table.stage.channel)
+    assert len([m for m in messages if not m.ephemeral]) == 9
+    assert [m.id for m in messages if m.components] == [messages[-1].id]
+
+
+async def test_a_roll_does_not_bury_the_live_card(fight):
+    seen = await fight("player3: /roll d6")
+    assert (seen.messages[-1].id, seen.pinged) == (fight.tracker().id, [])
+
+
+async def test_where_the_bot_cannot_see_it_uses_the_token_and_then_keeps_short(table):
+    table.stage.channel = table.stage.channels["blind"] = table.blind_channel()
+    started = await table("gm: /fight start foe:Goblin count:1", IN_ORDER)
+    assert "View Channel" in started
+    assert "View Channel" not in started.public
+    await table("player1: /fight pass")
+    assert "View Channel" not in await table("gm: /fight next")
+    assert len(live_cards(table)) == 1
+    assert "View Channel" in await table("gm: /setup")
+    for line in ("player3: /fight pass", "gm: /hp change:-1 who:Aria"):
+        await table.env.advance_time(20 * 60)
+        await table(line)
+    assert "Health" not in tracker(table)
+    assert "Turn" in tracker(table)
+
+
+async def test_the_panel_sets_weapon_modifier_and_targets(fight):
+    await fight("player1: /character edit stats:routine: sword, sword")
+    await fight("player1: [Attack]")
+    await fight.restart(after_days=3)
+    await fight("player1: choose +10")
+    seen = await fight("player1: choose Goblin 2, Goblin 4", [65, 5, 66])
+    assert "Aria attacks Goblin 2 and Goblin 4" in seen.public
+    assert await fight.health("Goblin 2") == 12
+    await fight("gm: /undo")
+    await fight("player1: [Attack]")
+    await fight("player1: choose mace")
+    answers = await fight.at_once(*["player1: [Goblin 1]"] * 2)
+    assert sum("mace" in answer and "Aria attacks" in answer for answer in answers) == 1
+
+
+async def test_a_select_applies_once_and_explains_when_stale(fight):
     await fight("player1: [Pass]")
-    new = fight.tracker().id
-    await fight("player2: [Pass]")
-    assert old != new == fight.tracker().id
-    assert fight.turn == ["Brom"]
+    await fight("player2: [Cast]")
+    await fight("player2: [Cast]")
+    await fight("player2: choose Mend")
+    fight.dice.faces.extend([10, 5])
+    answers = await fight.at_once(*["player2: choose Aria, Brom"] * 2)
+    assert sum("Mira casts Mend on Aria and Brom" in answer for answer in answers) == 1
+    await fight.refused("player2: choose -10", "turn that is over")
+
+
+async def test_a_gms_group_attacks_in_two_taps(fight):
+    for _ in range(3):
+        await fight("gm: [Next]")
+    assert "Whom does Goblin ×4 attack?" in await fight("gm: [Attack]", [])
+    assert "Goblin ×4 attacks Brom" in await fight("gm: [Brom]", [90] * 4 + IN_ORDER)
+
+
+async def test_an_attack_in_a_full_fight_journals_little(table):
+    rows = "\n".join(f"Foe number {n},999,{n % 20},50" for n in range(MAX_COMBATANTS - 3))
+    await table.attach("gm: /character import", "foes.csv", f"name,health,speed,weapons\n{rows}")
+    await table("gm: /character edit who:Brom stats:health 9999")
+    await table("gm: /fight start foe:" + ", ".join(row.split(",")[0] for row in rows.splitlines()))
+    before = len(repr(table.rows("journal", "log")))
+    for _ in range(MAX_COMBATANTS + 1):
+        (who,) = table.turn
+        foe = who.startswith("Foe") or "…" in who
+        await table(
+            "gm: /attack target:Brom" if foe else f"gm: /attack target:Foe number 1 as:{who}"
+        )
+    assert "Count 2" in tracker(table)
+    assert (len(repr(table.rows("journal", "log"))) - before) / (MAX_COMBATANTS + 1) < 2_000
+
+
+async def test_an_older_edit_never_lands_last(table):
+    await table("gm: /call score:stealth")
+    lock = table.env.bot.editing(table.stage.messages()[-1].id)
+    async with lock:
+        async with all_at_once(table.env, settle=False):
+            for player in ("player1", "player2"):
+                await table.stage.play(f"{player}: [Roll]")
+        async with asyncio.timeout(20):
+            while len(lock._waiters or ()) < 2:
+                await asyncio.sleep(0.001)
+        assert text_of(table.stage.messages()[-1]).count("yet to roll") == 3
+    await table.env.settle()
+    assert text_of(table.stage.messages()[-1]).count("yet to roll") == 1
 
 
 async def test_show_leaves_one_tracker(fight):
     await fight("player1: /fight show")
     messages = simcord_internals.messages(fight.env, fight.stage.channel)
-    assert [m.id for m in messages if text_of(m).startswith("Fight")] == [messages[-1].id]
+    assert [m.id for m in live_cards(fight)] == [messages[-1].id]
 
 
 async def test_fights_in_a_channel_and_its_thread_stay_apart(fight):

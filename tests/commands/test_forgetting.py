@@ -1,12 +1,16 @@
 import pytest
 
+from bot.records.forgetting import Forgotten
+from bot.rules.value import Value
+from bot.store import erasure
+from bot.store.shelves import LAYOUTS
 from tests.gateway import add_bot, remove_bot
 
 
 async def leave_traces(table):
     """As player1, under several names, and in everybody else's records."""
     for line in [
-        "gm: /merits award amount:400 who:party reason:ARIA held the bridge",
+        "gm: /merits award amount:400 who:party reason:Held the bridge",
         "player1: /merits spend on:weapons",
         "player1: /macro save name:zap dice:2d6",
         "player1: /roll d6 show:gm",
@@ -18,7 +22,7 @@ async def leave_traces(table):
         "player1: /attack target:Goblin 1",
         "player1: /attack target:Mira",
         "gm: /attack target:Zo as:Goblin 1",
-        "gm: /fight effect who:Goblin 2 name:Held by Zo*ë",
+        "gm: /fight effect who:Goblin 2 name:Held",
         "gm: /call score:stealth",
         "player1: [Roll]",
         "player2: /cast power:fire target:Zo",
@@ -26,6 +30,9 @@ async def leave_traces(table):
         "gm: /character export who:Zo",
         "gm: /character import file:Zo-ë-2026-01-01.json",
         "gm: /character edit who:Zo",
+        "gm: /item name:gold change:+5 who:party",
+        "player2: /hp change:+2 who:Zo",
+        "gm: /forecast foe:Goblin",
         "player1: /check speed",
     ]:
         await table(line)
@@ -100,7 +107,12 @@ async def test_forgetting_in_one_server_or_all(table, press, left):
 
 
 def servers_in(table):
-    return {row[0] for name, rows in table.rows().items() if name != "interactions" for row in rows}
+    return {
+        row[0]
+        for name, rows in table.rows().items()
+        if name not in ("sweeps", "erasures")
+        for row in rows
+    }
 
 
 async def test_a_manager_erases_the_server(table):
@@ -120,3 +132,48 @@ async def test_a_server_that_removed_the_bot_goes_after_30_days(table, comes_bac
         await add_bot(table.env, server)
     await table.env.advance_time(2 * 86_400)
     assert servers_in(table) == ({server.id} if comes_back else set())
+
+
+async def test_erasure_knows_every_table_and_kind_of_record(table):
+    await leave_traces(table)
+    await table("gm: /setup game:lejendary sure_hits:true")
+    history, of_nobody = (
+        {"log", "log_seats", "journal", "departed"},
+        {"servers", "trackers", "sweeps", "erasures"},
+    )
+    shelves = {layout.table: layout.model for layout in LAYOUTS}
+    assert set(table.rows()) == {*shelves, *erasure.OF_MEMBERS, *history, *of_nobody}
+    forgotten = Forgotten(1, frozenset(), lambda _: None)
+    for name, model in shelves.items():
+        (row, *_) = table.rows(name)[name]
+        record = model.model_validate_json(next(c for c in row if str(c).startswith("{")))
+        assert forgotten.what_stays(record) == record
+    with pytest.raises(NotImplementedError):
+        forgotten.what_stays(Value())
+
+
+@pytest.mark.parametrize("whose", ["me", "server"])
+async def test_restore_repeats_the_erasures_made_since_the_backup(table, whose):
+    await leave_traces(table)
+    backup = table.config.backups.take("manual", table.env.now())
+    member = "player1" if whose == "me" else "gm"
+    await table(f"{member}: /data forget whose:{whose}")
+    await table(f"{member}: [Erase]")
+    await table.env.bot.close()
+    assert table.config.backups.restore(backup, table.env.now()).erasures == 1
+    assert str(table.members["player1"].id) not in repr(table.rows())
+    assert ("Mira" in repr(table.rows())) == (whose == "me")
+
+
+async def test_an_erased_server_is_backed_up_and_logged_and_a_restore_keeps_it(table, caplog):
+    server = table.stage.server
+    await remove_bot(table.env, server)
+    await table.env.advance_time(31 * 86_400)
+    (backup,) = table.config.backups.of_kind("erasure")
+    assert f"Erasing server {server.id}" in caplog.text
+    await table.env.bot.close()
+    table.config.backups.restore(backup, table.env.now())
+    await table.restart()
+    await remove_bot(table.env, server)
+    await table.env.advance_time(20 * 86_400)
+    assert "Aria" in repr(table.state())

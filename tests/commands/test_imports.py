@@ -94,8 +94,9 @@ async def test_a_players_import_never_changes_merits_or_skips_the_gm(table):
 
     aria.update(name="Twin", owner=table.members["player2"].id)
     assert "left out" in await table.attach(f"player1: {IMPORT}", "twin.json", json.dumps(campaign))
-    assert "Twin\nLejendary Adventure\nHealth 60/60 · AEP 44/44\nMerits 0" in await table(
-        "player1: /sheet"
+    assert (
+        "Twin\nLejendary Adventure\nHealth 60/60 ▰▰▰▰▰\nAEP 44/44 ▰▰▰▰▰\nMerits 0"
+        in await table("player1: /sheet")
     )
 
 

@@ -1,7 +1,13 @@
 import io
+import time
+from functools import partial
 
 import pytest
 from PIL import Image
+
+from bot import worker
+from bot.rules.refusal import Refusal
+from bot.worker import Job
 
 
 @pytest.mark.parametrize(
@@ -68,3 +74,20 @@ async def test_luck_is_honest_about_small_samples(table):
     assert "29 rolls\nAverage 80.7 (fair: 50.5)" in own
     assert "Too few rolls" in own
     assert "Unlucky" in await table("player3: /luck")
+
+
+async def test_the_chart_is_green_where_the_roll_succeeds(empty):
+    chart = Image.open(io.BytesIO(empty.file_from(await empty("player1: /odds d6>=5"))))
+    greens = [x for x in range(chart.width) if chart.getpixel((x, 300)) == (0x57, 0xD9, 0x8A)]
+    assert min(greens) > chart.width * 0.65
+
+
+def test_a_worker_is_capped_in_memory_and_in_processor_time():
+    assert len(worker.run(Job(partial(bytes, 2**20), 5, ""))) == 2**20
+    for work in (partial(bytearray, worker.MEGABYTES * 2**20), partial(pow, 7, 10**8)):
+        with pytest.raises(Refusal, match="too much"):
+            worker.run(Job(work, 0.5, "too much"))
+
+
+def test_waiting_costs_a_worker_none_of_its_time():
+    assert worker.run(Job(partial(time.sleep, 0.6), 0.3, "too much")) is None

@@ -60,7 +60,7 @@ async def test_memory_tablets_hold_four(table):
 
 async def test_a_psychogenic_power_needs_no_tablet(table):
     await table("player1: /character edit stats:tablets 0, Sight psychogenic III")
-    await table.refused("player1: /cast power:sight", "no `Psychogenics`")
+    await table.refused("player1: /cast power:sight", "has no Psychogenics")
     assert "Precision 40" in await table("player1: [Precision]", [9])
     await table("player1: /character edit stats:psychogenics 30")
     assert "Psychogenics 30" in await table("player1: /cast power:sight", [9])

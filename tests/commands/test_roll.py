@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from bot.app import fair_roll
 from tests.table import text_of
 
 
@@ -150,3 +151,8 @@ async def test_a_roll_for_me_leaves_no_trace(table, command):
     assert seen.private
     assert "**73**" in seen
     assert table.rows() == before
+
+
+@pytest.mark.parametrize("sides", [1, 2, 6, 20, 100])
+def test_real_dice_show_every_face_and_no_other(sides):
+    assert {fair_roll(sides) for _ in range(sides * 60)} == set(range(1, sides + 1))

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.actions.buttons import ACTIONS
+from bot.actions.buttons import VERBS
 from bot.cards.card import MAX_TEXT, Tone, Verb
 from bot.cards.help import TOPICS
 
@@ -60,7 +60,7 @@ async def test_every_name_has_autocomplete_that_fits(table):
 
 
 def test_every_button_has_an_action():
-    assert set(ACTIONS) == set(Verb)
+    assert set(VERBS) == set(Verb)
 
 
 @pytest.mark.parametrize("topic", TOPICS)

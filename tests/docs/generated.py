@@ -1,14 +1,19 @@
 """The parts of the docs that are drawn from the code."""
 
 from bot import worker
-from bot.actions import attacks, history, importing, odds
+from bot.actions.characters import sheets
+from bot.actions.fight import attacks
+from bot.actions.odds import calculations, odds
+from bot.actions.server import history, importing
 from bot.cards import rulings
 from bot.files import campaign, grids, uploads
-from bot.records import characters, settings
-from bot.rules import damage, entries, fight, names, outcomes, pool, sheet
+from bot.records import characters, fights, imports, offers, settings
+from bot.rules import damage, effects, entries, lists, names, outcomes, pool, sheet
+from bot.rules.battle import fight
 from bot.rules.dice import macros, notation
 from bot.rules.lejendary import merits
 from bot.rules.reading import stat_block
+from bot.ui import workers
 from tests.docs.rule_tests import TESTS
 
 
@@ -59,7 +64,8 @@ LIMITS = {
         f"{odds.SECONDS} seconds of processor time and {worker.MEGABYTES} MB each; "
         f"{odds.ODDS_PER_MINUTE} a minute for each user"
     ),
-    "Macros": f"{settings.MAX_MACROS} for each player; names of {macros.MAX_MACRO_NAME} characters",
+    "Macros": f"{settings.MAX_MACROS} for each player, {settings.MAX_SERVER_MACROS:,} a server; "
+    f"names of {macros.MAX_MACRO_NAME} characters",
     "Characters": f"{characters.MAX_CHARACTERS:,} a server, {characters.MAX_PER_PLAYER} a player",
     "Names": f"{names.MAX_NAME} characters",
     "A sheet": (
@@ -73,10 +79,29 @@ LIMITS = {
         f"and a bonus of {damage.MAX_BONUS:,}"
     ),
     "Merits": f"{merits.MAX_AWARD:,} an award, {merits.MAX_POINTS} points a purchase",
-    "`reason` and `say`": f"{characters.MAX_REASON} and {attacks.MAX_SAY} characters",
-    "A fight": (
-        f"{fight.MAX_COMBATANTS} combatants, each with {fight.MAX_EFFECTS} effects "
-        f"of up to {fight.MAX_EFFECT_LENGTH:,} Counts or rounds"
+    "Ledgers": f"{characters.MAX_LEDGER_LINES:,} lines in a server",
+    "Text": (
+        f"{characters.MAX_REASON} characters in a `reason`, {attacks.MAX_SAY} in an attack's "
+        f"`say`, {sheets.MAX_SPEECH:,} in `/say`, {characters.MAX_LINK} in a portrait's link"
+    ),
+    "Fights": f"{fights.MAX_FIGHTS} open in a server, each of {fight.MAX_COMBATANTS} combatants",
+    "Lists": (
+        f"{lists.MAX_PARTS} names; {entries.MAX_ROUTINE} attacks in a routine, "
+        f"and {attacks.MAX_ATTACKS} in a group's"
+    ),
+    "Effects": (
+        f"{effects.MAX_EFFECTS} on a character, each of {effects.MAX_EFFECT_LENGTH:,} turns and "
+        f"{effects.MAX_EFFECT_DICE} dice; a server remembers {settings.MAX_KNOWN_EFFECTS}"
+    ),
+    "A forecast": (
+        f"{calculations.FORECAST_FIGHTS:,} fights, or as many as fit in "
+        f"{calculations.FORECAST_SECONDS} seconds; it counts as odds"
+    ),
+    "Slow jobs (odds, forecasts, files)": f"{workers.MAX_WAITING} in a server's queue",
+    "Buttons that wait": (
+        f"A member's latest {offers.MAX_OFFERS:,} of a kind, or {offers.MAX_BULKY_OFFERS} of "
+        f"forms, questions and edits; one import for each member and {imports.KEPT_PER_SERVER} "
+        f"for a server, for {imports.KEPT_DAYS} days"
     ),
     "Imports and exports": (
         f"{uploads.MAX_FILE // 2**20} MB, JSON nested {campaign.MAX_NESTING} deep; "

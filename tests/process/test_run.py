@@ -65,7 +65,7 @@ def stored_awards(database):
             for (data,) in connection.execute("SELECT data FROM characters")
         ]
         (logged,) = connection.execute(
-            "SELECT count(*) FROM log WHERE summary LIKE 'awarded%'"
+            "SELECT count(*) FROM log WHERE instr(deeds, 'awarded')"
         ).fetchone()
     assert merits == [logged, logged]
     assert sorted(ledger) == sorted([*set(ledger)] * 2)

@@ -6,13 +6,19 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.rules.chances import chances_of_attack
+from bot.cards.chart import bars_of
+from bot.rules.battle.attacks import Orders, strike
+from bot.rules.battle.battle import Battle
+from bot.rules.battle.events import Struck
+from bot.rules.battle.fight import Combatant, Fight
+from bot.rules.chances import prospects
 from bot.rules.dice.grammar import parse
 from bot.rules.dice.odds import odds_of
 from bot.rules.dice.roller import roll_all
+from bot.rules.effects import Effect
 from bot.rules.games import GAMES
 from bot.rules.luck import Natural, luck_of
-from bot.rules.outcomes import Modifier
+from bot.rules.outcomes import Blow, Modifier
 from bot.rules.switches import Switches
 from tests.strategies import dice_terms, expressions
 from tests.table import edited
@@ -101,24 +107,61 @@ def test_the_mean_of_4d6kh3():
 def test_chances_equal_every_way_that_an_attack_can_go(game, attacker, target, modifier, switches):
     blank, switches = GAMES[game].blank, Switches(**switches)
     attacker, target = (edited(blank, text) for text in (attacker, target))
-    weapon = attacker.weapon(None)
+    (weapon,) = attacker.arms(None)
 
     def play(roll):
         attack = attacker.attack(weapon, Modifier(modifier), roll)
+        critical = attack.blow in (Blow.PERFECT, Blow.CRITICAL)
         if not attack.hit:
-            return "miss", 0, attack.critical, attack.fumbled
+            return "miss", 0, critical, bool(attack.lost_for)
         landing = target.take(attack.hit, roll, switches)
-        return "evaded" if landing.evasion.evaded else "hit", landing.taken, attack.critical, False
+        return "evaded" if landing.evasion.evaded else "hit", landing.taken, critical, False
 
     ways = brute_force(play).items()
-    chances = chances_of_attack(attacker, weapon, Modifier(modifier), target, switches)
+    found = prospects(attacker, [weapon], Modifier(modifier), target, switches)
+    chances = found.attacks[weapon]
     for name in ("miss", "evaded", "hit"):
         assert getattr(chances, name) == sum(p for way, p in ways if way[0] == name)
-    assert chances.mean_damage == sum(way[1] * p for way, p in ways)
+    assert found.mean_damage == sum(way[1] * p for way, p in ways)
     assert chances.critical == sum(p for way, p in ways if way[2])
     assert chances.fumble == sum(p for way, p in ways if way[3])
     drop = target.health and sum(p for way, p in ways if way[1] >= target.health.current)
-    assert chances.drop == drop
+    assert found.drop == drop
+
+
+@pytest.mark.parametrize(
+    ("game", "attacker", "target"),
+    [
+        (
+            "lejendary",
+            "weapons 9, bite 2-3, dart d2 hit 5 uses darts, darts x1; routine: dart, bite",
+            "health 4, armor 1",
+        ),
+        ("lejendary", "weapons 9, dart d3 uses darts, darts x1; routine: dart, dart", "health 9"),
+        ("extacy", "hp 2, hit 3, claw d2; routine: claw, claw", "hp 3, soak 20"),
+    ],
+)
+def test_chances_of_a_routine_with_effects_equal_a_count_over_every_face(game, attacker, target):
+    attacker, target = (edited(GAMES[game].blank, text) for text in (attacker, target))
+    attacker = attacker.but(effects=(Effect(name="Rage", mod=4, on="attacks", damage="+1"),))
+    target = target.but(effects=(Effect(name="Ward", armor=1),))
+    combatants = tuple(Combatant(id=who, side=who) for who in "ab")
+    fight = Fight(id="", channel=0, room=0, game=game, any_order=True, combatants=combatants)
+    battle, weapons = Battle(fight, {"a": attacker, "b": target}, Switches()), attacker.arms(None)
+
+    def play(roll):
+        after, events = strike(battle, Orders({"a": weapons}, ["b"]), roll)
+        return sum(e.taken for e in events if isinstance(e, Struck)), after.sheets["b"].down
+
+    ways = brute_force(play).items()
+    found = prospects(attacker, weapons, Modifier(), target, Switches(), in_fight=True)
+    assert found.mean_damage == sum(taken * p for (taken, _), p in ways)
+    assert found.drop == sum(p for (_, down), p in ways if down)
+
+
+def test_the_chart_marks_the_totals_that_succeed():
+    bars, _ = bars_of(odds_of(*parse("d6>=5")))
+    assert [bar.success * 6 for bar in bars] == [0, 0, 0, 0, 1, 1]
 
 
 def test_luck_weighs_each_die_against_its_own_spread():

@@ -15,12 +15,12 @@ def test_the_sample_table_plays_in_a_browser(tmp_path):
         expect(channel).to_contain_text("To enter a command")
 
         enter(page, "attack", "Goblin")
-        expect(channel).to_contain_text("Goblin takes 10 · hurt")
+        expect(channel).to_contain_text("Goblin takes 10 · badly hurt")
         enter(page, "sheet")
-        expect(channel).to_contain_text("Weapons 55 · Stealth 35")
+        expect(channel).to_contain_text("Stealth 35")
 
         switch_to(page, "gm")
-        expect(channel).not_to_contain_text("Weapons 55 · Stealth 35")
+        expect(channel).not_to_contain_text("Stealth 35")
         enter(page, "fight start")
         expect(channel).to_contain_text("▶ Aria")
         channel.get_by_role("button", name="Next").click()

@@ -1,3 +1,4 @@
+import errno
 import sqlite3
 import stat
 from contextlib import closing
@@ -129,3 +130,15 @@ async def test_a_failed_backup_is_logged_and_the_next_day_tries_again(table, cap
     folder.unlink()
     await table.env.advance_time(86_400)
     assert kinds(table.config) == ["daily"]
+
+
+async def test_the_backup_just_made_stays_though_others_are_dated_after_it(config):
+    config = config.but(backups_kept=1)
+    await open_and_close(config)
+    config.backups.take("daily", NOW + timedelta(days=999))
+    assert config.backups.take("daily", NOW).exists()
+
+
+def test_a_full_disk_is_named_as_that(tmp_path):
+    error = schema.unwritable(tmp_path, OSError(errno.ENOSPC, "No space left on device"))
+    assert "disk is full" in str(error)

@@ -8,13 +8,15 @@ from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
+import discord
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.actions import exporting, importing
+from bot.actions.base.table import Caller
 from bot.actions.perform import perform
-from bot.actions.table import Caller
+from bot.actions.server import exporting, importing
+from bot.cards.card import Button
 from bot.config import Config
 from bot.files.campaign import VERSION, Campaign, Line, Portable
 from bot.records.imports import Upload
@@ -23,6 +25,7 @@ from bot.rules.lejendary.merits import Merits
 from bot.rules.switches import Switches
 from bot.store.schema import MIGRATIONS, migrate
 from bot.store.store import Store
+from bot.ui.rendering import view_of
 from tests.strategies import sheets
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -67,10 +70,10 @@ campaigns = st.builds(
 
 
 def answer(database, action, **options):
-    caller = Caller(next(INTERACTIONS), 1, 2, 2, None, 3, "gm", True, frozenset(), NOW)
+    caller = Caller(next(INTERACTIONS), 1, 2, 2, 2, None, 3, "gm", True, frozenset(), NOW)
     with database:
         database.execute("BEGIN")
-        return perform(action, options, {}, caller, None, database).answer
+        return perform(lambda table: action(table, **options), caller, None, database).answer
 
 
 def exported(path):
@@ -94,7 +97,7 @@ def test_a_campaign_survives_import_export_backup_and_restore(tmp_path_factory, 
 
     backup = config.backups.take("manual", NOW)
     config.database.write_bytes(b"ruined")
-    kept = config.backups.restore(backup, NOW)
+    kept, _ = config.backups.restore(backup, NOW)
     assert exported(config.database) == campaign.to_file()
     assert kept.read_bytes() == b"ruined"
 
@@ -121,13 +124,84 @@ async def test_each_database_format_opens_whole(empty, version):
     await empty.env.bot.close()
     shutil.copy(FIXTURES / f"database-{version}.sqlite", empty.config.database)
     await empty.restart(after_days=1)
-    old = json.loads((FIXTURES / "export-1.json").read_bytes())
+    old = json.loads((FIXTURES / f"export-{version}.json").read_bytes())
     assert holds(json.loads(empty.file_from(await empty("gm: /data export"))), old)
     offers = await empty.env.bot.database.transact(lambda c: Store(c, old["server"]).offers.all())
-    assert len({offer.terms.kind for offer in offers}) == 13
+    assert len({offer.terms.kind for offer in offers}) >= 13
     assert "casting Fire Lance" in await empty("gm: /fight show")
     for channel in ("extacy", "lejendary"):
         await empty(f"in #{channel}")
         while "Undone" in await empty("gm: /undo"):
             pass
     assert empty.state()["characters"] == []
+
+
+@pytest.fixture
+async def released(empty):
+    """Database 1, and a way to press the buttons that its release had posted."""
+    await empty.env.bot.close()
+    shutil.copy(FIXTURES / "database-1.sqlite", empty.config.database)
+    with closing(sqlite3.connect(empty.config.database)) as old:
+        offers = {
+            json.loads(d)["terms"]["kind"]: k
+            for k, d in old.execute("SELECT key, data FROM offers")
+        }
+        turns = {
+            json.loads(d)["game"]: json.loads(d)["announced"]
+            for (d,) in old.execute("SELECT data FROM fights")
+        }
+    await empty.restart(after_days=1)
+
+    async def press(member, button_id, dice=None):
+        view = view_of((), (Button("Old", button_id.format(**offers, **turns)),))
+        await empty.env.bot.get_channel(empty.stage.channel.id).send(
+            embed=discord.Embed(), view=view
+        )
+        return await empty(f"{member}: [Old]", dice)
+
+    return press
+
+
+async def test_database_1_plays_on_from_its_pending_buttons(empty, released):
+    assert "Dazed (2 Counts left)" in await empty.sheet("Aria")
+    assert "Mira's Fire Lance is interrupted" in await released(
+        "gm", "interrupt|{interruption}|now"
+    )
+    assert "Aria passes" in await released("player1", "pass|{lejendary}")
+    assert "Armor 6 → 9" in await released("gm", "edits|{edits}")
+    assert "Brom takes **6**" in await released("player3", "harm|{harm}")
+    assert "Whom does Mend reach" in await released("gm", "power|{power}|heal")
+    assert "Health 69/70" in await empty("gm: [Brom]")
+    assert "Speed x2 = 22" in await released("player1", "answer|{question}|0", [5])
+    assert "Success" in await released("player1", "call|{call}|mine", [5])
+    assert "Revealed" in await released("gm", "reveal|{secret}")
+    assert "1d6 [3]" in await released("gm", "stored|{roll}", [3])
+    assert "Imported 1" in await released("gm", "import|{import}")
+    assert "Weapons 50" in (await released("player3", "fix|{draft}")).boxes["abilities"]
+    assert "Added Luck 30" in await empty("gm: /character edit who:Brom stats:luck 30")
+    assert "4 rolls" in await empty("gm: /luck")
+    await empty("in #extacy")
+    assert "1 hit waiting" in await empty("gm: /fight show")
+    assert "Vex **evades**" in await released("player1", "hits|{hits}|evade", [5])
+
+
+async def test_database_1_is_read_and_undone_entry_by_entry(empty, released):
+    assert "Dazed is on Aria" in await empty("player1: /log")
+    while "Dazed is on" not in await empty("gm: /undo"):
+        assert "Dazed" in await empty.sheet("Aria")
+    assert "Dazed" not in await empty.sheet("Aria")
+    assert empty.turn == ["Aria"]
+
+
+async def test_quantities_in_format_1_names_become_fields(empty):
+    old = json.loads((FIXTURES / "export-1.json").read_bytes())
+    names = ["arrows x20", "12 torches", "50 ft rope"]
+    old["characters"][0]["sheet"]["gear"] = [
+        *({"name": n} for n in names),
+        {"name": "pin", "dice": "1-1"},
+    ]
+    old["macros"][0]["dice"] = "d20 adv"
+    await empty.attach("gm: /data import", "old.json", json.dumps(old))
+    assert "arrows x19" in await empty("gm: /item name:arrows change:-1 who:Aria")
+    assert "arrows x19, torches x12, 50 ft rope" in await empty.sheet("Aria")
+    assert "Harm: **1**" in await empty("gm: /attack target:nobody as:Aria", [30])

@@ -31,7 +31,8 @@ from bot.rules.dice.notation import (
 )
 from bot.rules.dice.terms import DICE, dice_term, range_term
 from bot.rules.keyboards import plain_keys
-from bot.rules.refusal import Misspelled, Refusal, at_most, quote
+from bot.rules.refusal import Misspelled, Refusal, at_most
+from bot.rules.wording import quote
 
 _SPELLINGS = dict.fromkeys("xX×", "*") | {"÷": "/"}
 _SIGNS = r"(?P<signs>[-+\s]*+)"

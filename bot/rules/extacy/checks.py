@@ -2,10 +2,11 @@
 
 from bot.rules.dice.difficulties import ACTION_DIE, DIFFICULTIES, SKILL_DIE
 from bot.rules.dice.notation import Roll
-from bot.rules.names import fold, listed, pick
+from bot.rules.names import fold, pick
 from bot.rules.outcomes import Check, Modifier, Score, read_modifier
-from bot.rules.refusal import Refusal, quote
+from bot.rules.refusal import Refusal
 from bot.rules.switches import Switches
+from bot.rules.wording import listed, quote
 
 
 def stat(name: str, value: int) -> Score:

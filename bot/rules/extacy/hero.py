@@ -3,18 +3,36 @@
 from collections.abc import Sequence
 from typing import ClassVar, Literal, Self
 
-from bot.rules.damage import Rolled, looks_like_damage, read_damage
+from bot.rules.damage import Damage, Rolled, read_damage
 from bot.rules.dice.notation import Roll
 from bot.rules.entries import Ability, Entry, Gear, Heading, Rating
 from bot.rules.extacy import reading
 from bot.rules.extacy.checks import percent, roll_check, situation_modifier, stat
-from bot.rules.extacy.combat import MAX_SOAK, evade_hit, roll_attack, through_soak
+from bot.rules.extacy.combat import (
+    EVADE,
+    MAX_SOAK,
+    evasion_of,
+    roll_attack,
+    roll_evasion,
+    through_soak,
+)
 from bot.rules.names import fold, hint, pick
-from bot.rules.outcomes import Attack, Check, Evasion, Hit, Modifier, Score, Wound, bare_score
+from bot.rules.outcomes import (
+    Attack,
+    Check,
+    Evasion,
+    Hit,
+    Modifier,
+    Score,
+    Wound,
+    bare_score,
+    read_modifier,
+)
 from bot.rules.reading.meanings import Reader
-from bot.rules.refusal import Refusal, quote
+from bot.rules.refusal import Refusal
 from bot.rules.sheet import Sheet, Words
 from bot.rules.switches import Switches
+from bot.rules.wording import quote
 
 
 class Hero(Sheet):
@@ -24,6 +42,7 @@ class Hero(Sheet):
         health="HP",
         damage="Damage",
         armor="Soak",
+        attack="Hit",
         rating="Stat",
         ability="Skill",
         unit="%",
@@ -57,6 +76,8 @@ class Hero(Sheet):
             # A skill that shares a stat's name must still be reachable.
             shared = fold(self.proper_name(name)) in map(fold, self.stats)
             scores[f"{name} skill" if shared else name] = percent(name, value)
+        if self.evade_percent:
+            scores[EVADE] = percent(EVADE, self.evade_percent)
         return scores
 
     def score_names(self) -> list[str]:
@@ -75,36 +96,41 @@ class Hero(Sheet):
             "A bare number works too: `15` or `30%`."
         )
 
-    def modifier(self, typed: str | None, score: Score) -> Modifier:
-        return situation_modifier(typed, score)
+    def read_modifier(self, typed: str | None, score: Score) -> Modifier:
+        return read_modifier(typed) if score.name == EVADE else situation_modifier(typed, score)
 
-    def check(self, score: Score, modifier: Modifier, roll: Roll, switches: Switches) -> Check:
-        return roll_check(score, modifier, roll, switches)
+    def roll_check(self, score: Score, modifier: Modifier, roll: Roll, switches: Switches) -> Check:
+        return (roll_evasion if score.name == EVADE else roll_check)(
+            score, modifier, roll, switches
+        )
 
-    def weapon(self, typed: str | None) -> Gear:
-        if typed is not None and looks_like_damage(typed):
-            return Gear(name="", dice=str(read_damage(typed)))
-        weapon = self.carried(typed) if typed is not None else next(iter(self.weapons), None)
-        if weapon is None or not weapon.dice:
+    def damage_of(self, weapon: Gear) -> Damage:
+        if not weapon.dice:
             raise Refusal(
                 "That attack has no damage dice. Give some (`with:2d4`), "
                 "or add a weapon with `/character edit stats:Pistol 2d4`."
             )
-        return weapon
+        return read_damage(weapon.dice)
 
-    def attack(self, weapon: Gear, modifier: Modifier, roll: Roll) -> Attack:
+    def attack_score(self, weapon: Gear) -> Score:
         hit_percent = self.hit_percent if weapon.hit is None else weapon.hit
         if hit_percent is None:
             raise Refusal("An attack needs a Hit%. Add one with `/character edit stats:hit 30%`.")
-        damage = read_damage(weapon.dice or "")
-        return roll_attack(weapon.name, damage, percent("Hit", hit_percent), modifier, roll)
+        return percent("Hit", hit_percent)
+
+    def roll_attack(
+        self, weapon: str, damage: Damage, score: Score, modifier: Modifier, roll: Roll
+    ) -> Attack:
+        return roll_attack(weapon, damage, score, modifier, roll)
 
     def evade(self, hit: Hit, roll: Roll, switches: Switches) -> Evasion:
         if not hit.evadable or self.down or not self.evade_percent:
             return Evasion()
         if hit.automatic and switches.sure_hits:
             return Evasion(denied_by="sure_hits")
-        return evade_hit(self.evade_percent, roll, switches)
+        return evasion_of(
+            self.check(percent(EVADE, self.evade_percent), Modifier(), roll, switches)
+        )
 
     def roll_damage(self, hit: Hit, roll: Roll) -> Rolled:
         return hit.damage.roll(roll)
@@ -119,7 +145,7 @@ class Hero(Sheet):
             *(Rating(name=n, value=v, percent=True) for n, v in percents.items() if v is not None),
             *(Rating(name=name, value=value) for name, value in self.stats.items()),
             *(Ability(name=name, score=score) for name, score in self.skills.items()),
-            *self.gear,
+            *self.gear_entries(),
             *self.notes_entry(),
         ]
 

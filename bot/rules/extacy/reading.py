@@ -9,8 +9,9 @@ from bot.rules.reading import meanings
 from bot.rules.reading.meanings import GEAR_KINDS, Doubt, OnSheet
 from bot.rules.reading.shapes import Shape
 from bot.rules.reading.stat_block import Kind, Line
-from bot.rules.refusal import Refusal, quote
+from bot.rules.refusal import Refusal
 from bot.rules.vocabulary import is_bookkeeping, sounds_like_a_weapon, sounds_like_armor
+from bot.rules.wording import quote
 
 STATS = ("Strength", "Dexterity", "Constitution")
 PERCENTS = ("Hit", "Evade")

@@ -5,13 +5,14 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field
 
-from bot.rules.damage import Rolled, looks_like_damage, read_damage
+from bot.rules.battle.fight import Casting
+from bot.rules.damage import Damage, Rolled, read_damage
 from bot.rules.dice.notation import Roll
 from bot.rules.entries import Ability, Detail, Entry, Gear, Heading, Rating
 from bot.rules.lejendary import reading
 from bot.rules.lejendary.checks import SPEED_MULTIPLES, SPEED_TIMES, roll_check, speed_score
 from bot.rules.lejendary.combat import HARM_DIE, roll_attack, roll_harm, through_armor
-from bot.rules.lejendary.powers import AEPS_PER_SPEED, Power, inscribed
+from bot.rules.lejendary.powers import AEPS_PER_SPEED, POWERS_PER_TABLET, Power, inscribed
 from bot.rules.names import fold, hint, nearest, pick
 from bot.rules.outcomes import (
     MAX_SCORE,
@@ -27,9 +28,10 @@ from bot.rules.outcomes import (
 )
 from bot.rules.pool import Pool
 from bot.rules.reading.meanings import Reader
-from bot.rules.refusal import Ask, Refusal, quote
+from bot.rules.refusal import Ask, Option, Refusal
 from bot.rules.sheet import Sheet, Words
 from bot.rules.switches import Switches
+from bot.rules.wording import quote
 
 
 class Avatar(Sheet):
@@ -39,6 +41,7 @@ class Avatar(Sheet):
         health="Health",
         damage="Harm",
         armor="Armor",
+        attack="Weapons",
         rating="Base Rating",
         ability="Ability",
         unit="",
@@ -48,7 +51,7 @@ class Avatar(Sheet):
             Heading.RATINGS: "health 60, precision 40, speed 11",
             Heading.ABILITIES: "weapons 55, stealth 35",
             Heading.GEAR: "sword d20, mace 4-20, armor 4",
-            Heading.POWERS: "Fire Lance enchantment VII 3d20",
+            Heading.POWERS: "Fire Lance enchantment VII 3d20 harms",
         },
     )
 
@@ -76,14 +79,15 @@ class Avatar(Sheet):
         maximum = int(self.speed * AEPS_PER_SPEED)
         return Pool(current=maximum - self.aeps_spent, maximum=maximum)
 
-    def with_aeps(self, aeps: Pool) -> Self:
-        return self.but(aeps_spent=aeps.maximum - max(aeps.current, 0))
+    def with_energy(self, change: int) -> Self:
+        most = self.aeps.maximum if self.aeps else 0
+        return self.but(aeps_spent=min(max(self.aeps_spent - change, 0), most))
 
     @property
     def initiative_bonus(self) -> float:
         return self.speed or 0
 
-    def power(self, typed: str, option: str) -> Power:
+    def power(self, typed: str, option: Option) -> Power:
         powers = {power.name: power for power in self.powers}
         if name := pick(typed, powers, option):
             return powers[name]
@@ -94,6 +98,12 @@ class Avatar(Sheet):
 
     def can_cast(self, power: Power) -> bool:
         return not power.needs_tablet or power in inscribed(self.powers, self.tablets)
+
+    def memory_tablets(self) -> list[list[Power]]:
+        powers = inscribed(self.powers, self.tablets)
+        return [
+            powers[at : at + POWERS_PER_TABLET] for at in range(0, len(powers), POWERS_PER_TABLET)
+        ]
 
     def _rating_checks(self) -> list[str]:
         speeds = [f"Speed x{multiple}" for multiple in SPEED_MULTIPLES]
@@ -123,28 +133,28 @@ class Avatar(Sheet):
         speeds = [f"Speed x{multiple}" for multiple in SPEED_MULTIPLES]
         raise Ask("Speed is checked at x2, x3 or x4, as the GM says. Which?", "score", speeds)
 
-    def modifier(self, typed: str | None, score: Score) -> Modifier:
+    def read_modifier(self, typed: str | None, score: Score) -> Modifier:
         return read_modifier(typed)
 
-    def check(self, score: Score, modifier: Modifier, roll: Roll, switches: Switches) -> Check:
+    def roll_check(self, score: Score, modifier: Modifier, roll: Roll, switches: Switches) -> Check:
         return roll_check(score, modifier, roll)
 
-    def weapon(self, typed: str | None) -> Gear:
-        if typed is None:
-            return self.weapons[0] if self.weapons else Gear(name="")
-        if looks_like_damage(typed):
-            return Gear(name="", dice=str(read_damage(typed)))
-        return self.carried(typed)
+    def damage_of(self, weapon: Gear) -> Damage:
+        return read_damage(weapon.dice or f"d{HARM_DIE}")
 
-    def attack(self, weapon: Gear, modifier: Modifier, roll: Roll) -> Attack:
+    def attack_score(self, weapon: Gear) -> Score:
+        if weapon.hit is not None:
+            return Score("Hit", weapon.hit)
         if "Weapons" in self.abilities:
-            score = Score("Weapons", self.abilities["Weapons"])
-        elif self.precision is not None:
-            score = Score("Precision", self.precision)
-        else:
-            raise Refusal("An attack needs Weapons or Precision on the sheet, as in `weapons 35`.")
-        harm = read_damage(weapon.dice or f"d{HARM_DIE}")
-        return roll_attack(weapon.name, harm, score, modifier, roll)
+            return Score("Weapons", self.abilities["Weapons"])
+        if self.precision is not None:
+            return Score("Precision", self.precision)
+        raise Refusal("An attack needs Weapons or Precision on the sheet, as in `weapons 35`.")
+
+    def roll_attack(
+        self, weapon: str, damage: Damage, score: Score, modifier: Modifier, roll: Roll
+    ) -> Attack:
+        return roll_attack(weapon, damage, score, modifier, roll)
 
     def evade(self, hit: Hit, roll: Roll, switches: Switches) -> Evasion:
         return Evasion()
@@ -166,7 +176,7 @@ class Avatar(Sheet):
             *ratings,
             *(Detail(name=name, text=text) for name, text in self.details.items()),
             *(Ability(name=name, score=score) for name, score in self.abilities.items()),
-            *self.gear,
+            *self.gear_entries(),
             *self.powers,
             *self.notes_entry(),
         ]
@@ -207,9 +217,34 @@ class Avatar(Sheet):
     def rested(self) -> Self:
         return super().rested().but(aeps_spent=0)
 
+    def worn_as(self, copy: Sheet) -> Self:
+        spent = copy.aeps_spent if isinstance(copy, Avatar) else self.aeps_spent
+        return super().worn_as(copy).with_energy(self.aeps_spent - spent)
+
+    def casting(
+        self, power: Power, score: Score, modifier: Modifier, targets: Sequence[str], tick: int
+    ) -> Casting:
+        """Begun in Count `tick`."""
+        return Casting(
+            power=power.name,
+            grade=power.grade,
+            cost=power.cost.aeps,
+            dice=power.dice,
+            does=power.does,
+            score=score,
+            modifier=modifier,
+            targets=tuple(targets),
+            last_count=tick + power.cost.counts - 1,
+        )
+
+    def ready_powers(self) -> list[Power]:
+        left = self.aeps.current if self.aeps else 0
+        return [power for power in self.powers if self.can_cast(power) and power.cost.aeps <= left]
+
     def gaps(self) -> list[str]:
         gaps = super().gaps()
-        if "Weapons" not in self.abilities and self.precision is None:
+        own_scores = any(weapon.hit is not None for weapon in self.weapons)
+        if "Weapons" not in self.abilities and self.precision is None and not own_scores:
             gaps.append("No Weapons or Precision: cannot attack.")
         return gaps
 

@@ -4,7 +4,7 @@ import re
 from math import floor
 
 from bot.rules.dice.notation import Roll
-from bot.rules.outcomes import Check, Modifier, Score
+from bot.rules.outcomes import Check, Modifier, Score, Special
 
 SPEED_MULTIPLES = (2, 3, 4)
 SPEED_TIMES = re.compile(r"(?:sp(?:d|e|ee|eed)?) ?[x×*]? ?([0-9]{1,3})|([0-9]{1,3}) ?[x×*] ?speed")
@@ -16,8 +16,10 @@ def succeeds(natural: int, target: int) -> bool:
 
 def roll_check(score: Score, modifier: Modifier, roll: Roll) -> Check:
     natural = roll(100)
-    remark = {1: "01 is perfect", 100: "00 always fails"}.get(natural, "")
-    return Check(score, modifier, natural, succeeds(natural, score.value + modifier.amount), remark)
+    special = {1: Special.PERFECT, 100: Special.ALWAYS_FAILS}.get(natural)
+    return Check(
+        score, modifier, natural, succeeds(natural, score.value + modifier.amount), special
+    )
 
 
 def speed_score(speed: float, multiple: int) -> Score:

@@ -1,20 +1,11 @@
 """Attacks and harm."""
 
-from enum import Enum
-
 from bot.rules.damage import Damage, Rolled, Term
 from bot.rules.dice.notation import Roll
-from bot.rules.outcomes import Attack, Check, Hit, Modifier, Score, Wound
+from bot.rules.outcomes import Attack, Blow, Check, Hit, Modifier, Score, Special, Wound
 
 HARM_DIE = 20
 HALF_DICE = (10, 5, 3, 2)
-
-
-class Blow(Enum):
-    PERFECT = "Perfect hit: full harm, no armor"
-    IGNORES_ARMOR = "Hit, ignoring armor"
-    HIT = "Hit"
-    MISS = "Miss"
 
 
 def judge_attack(natural: int, score: int, modifier: int) -> Blow:
@@ -28,14 +19,14 @@ def judge_attack(natural: int, score: int, modifier: int) -> Blow:
 def roll_attack(weapon: str, harm: Damage, score: Score, modifier: Modifier, roll: Roll) -> Attack:
     natural = roll(100)
     blow = judge_attack(natural, score.value, modifier.amount)
-    remarks = ["00 always fails"] * (natural == 100)
-    remarks += [f"No Weapons Ability, so {score.name} is used"] * (score.name != "Weapons")
-    check = Check(score, modifier, natural, blow is not Blow.MISS, ". ".join(remarks))
+    special = Special.ALWAYS_FAILS if natural == 100 else None
+    check = Check(score, modifier, natural, blow is not Blow.MISS, special)
+    stand_in = score.name == "Precision"
     if blow is Blow.MISS:
-        return Attack(weapon, check, blow.value)
+        return Attack(weapon, check, blow, stand_in=stand_in)
     perfect = blow is Blow.PERFECT
     hit = Hit(damage=harm, perfect=perfect, half_dice=True, ignores_armor=blow is not Blow.HIT)
-    return Attack(weapon, check, blow.value, hit, critical=perfect)
+    return Attack(weapon, check, blow, hit, stand_in=stand_in)
 
 
 def roll_harm(hit: Hit, roll: Roll) -> Rolled:
@@ -60,4 +51,5 @@ def _half_dice(roll: Roll) -> list[tuple[Term, tuple[int]]]:
 
 
 def through_armor(hit: Hit, harm: int, armor: int) -> Wound:
-    return Wound((), max(harm, 0), 0 if hit.ignores_armor else armor)
+    harm = max(harm, 0)
+    return Wound(harm, harm, harm, armor, 0 if hit.ignores_armor else armor)

@@ -1,10 +1,10 @@
 """Time in a fight, and who goes first."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
-from typing import NamedTuple
 
 from bot.rules.dice.notation import Roll
+from bot.rules.initiative import Place
 
 SECONDS_PER_COUNT = 3
 COUNTS_PER_BLOCK = 4
@@ -12,20 +12,8 @@ INITIATIVE_DIE = 10
 _ROLL_OFFS = 10  # dice that tie this often in a row are left as they stand
 
 
-class Place(NamedTuple):
-    """The initiative of one combatant, or of a group of identical foes."""
-
-    side: str
-    die: int
-    speed: float
-
-    @property
-    def total(self) -> float:
-        return self.die + self.speed
-
-    @property
-    def standing(self) -> tuple[float, float]:
-        return self.total, self.speed
+def _standing(place: Place) -> tuple[float, float]:
+    return place.total, place.speed
 
 
 def time_of(count: int) -> str:
@@ -33,18 +21,18 @@ def time_of(count: int) -> str:
     return f"Block {block + 1}, Count {within_block + 1}"
 
 
-def roll_initiative(speeds: dict[str, float], roll: Roll) -> tuple[Place, ...]:
+def roll_initiative(speeds: Mapping[str, float], roll: Roll) -> tuple[Place, ...]:
     places = [Place(side, roll(INITIATIVE_DIE), speed) for side, speed in speeds.items()]
-    places.sort(key=lambda place: place.standing, reverse=True)
-    ties = groupby(places, lambda place: place.standing)
+    places.sort(key=_standing, reverse=True)
+    ties = groupby(places, _standing)
     return tuple(place for _, tied in ties for place in _roll_off(list(tied), roll))
 
 
 def roll_in(order: Sequence[Place], side: str, speed: float, roll: Roll) -> tuple[Place, ...]:
     """A latecomer takes a place, and the others keep their order."""
     late = Place(side, roll(INITIATIVE_DIE), speed)
-    ahead = [place for place in order if place.standing > late.standing]
-    tied = [place for place in order if place.standing == late.standing]
+    ahead = [place for place in order if _standing(place) > _standing(late)]
+    tied = [place for place in order if _standing(place) == _standing(late)]
     if tied and _roll_off([tied[0], late], roll)[0] is not late:
         ahead += tied
     return (*ahead, late, *order[len(ahead) :])

@@ -13,8 +13,9 @@ from bot.rules.names import fold, hint, pick, titled
 from bot.rules.outcomes import MAX_SCORE
 from bot.rules.pool import MAX_POOL
 from bot.rules.reading.shapes import entry_name
-from bot.rules.refusal import Refusal, quote, within
+from bot.rules.refusal import Refusal, within
 from bot.rules.value import Value
+from bot.rules.wording import quote
 
 MAX_AWARD = 1_000_000
 MAX_POINTS = 100
@@ -137,3 +138,26 @@ def learn_power(avatar: Avatar, typed: str, grade: int, dice: str | None) -> Pur
         else f"It is cast with {PSYCHOGENICS}, which is not on the sheet yet."
     )
     return Purchase(f"New Power {avatar.written(entry)}", (NEW_POWER_PRICE,), entry, note=note)
+
+
+class Advance(NamedTuple):
+    what: str
+    price: int
+    score: tuple[str, float] | None = None  # the one that it raises, and from what
+
+
+def affordable(avatar: Avatar, merits: Merits) -> list[Advance]:
+    """Each thing that could be bought now, were it the only one."""
+    scores, advances = avatar.abilities | avatar.base_ratings, []
+    for name in for_sale(avatar):
+        if scores[name] < (MAX_POOL if name == "Health" else MAX_SCORE):
+            point = raise_score(avatar, name, 1)
+            if point.price <= merits.general + merits.tied_to(point.ability):
+                advances.append(Advance(point.what, point.price, (name, scores[name])))
+    saved_for = (name for name in merits.specific if name not in avatar.abilities)
+    for name in saved_for if merits.general < NEW_ABILITY_PRICE else ["A new Ability"]:
+        if merits.general + merits.tied_to(name) >= NEW_ABILITY_PRICE:
+            advances.append(Advance(f"{name}, at {NEW_ABILITY_SCORE}", NEW_ABILITY_PRICE))
+    if merits.general >= NEW_POWER_PRICE:
+        advances.append(Advance("A new Psychogenic Power", NEW_POWER_PRICE))
+    return advances

@@ -9,7 +9,9 @@ from pydantic import Field
 from bot.rules.entries import Entry, Heading
 from bot.rules.lejendary.initiative import SECONDS_PER_COUNT
 from bot.rules.names import fold
-from bot.rules.refusal import Refusal, quote
+from bot.rules.outcomes import Does
+from bot.rules.refusal import Refusal
+from bot.rules.wording import quote
 
 AEPS_PER_SPEED = 4
 POWERS_PER_TABLET = 4
@@ -57,6 +59,7 @@ class Power(Entry):
     grade: Annotated[int, Field(ge=min(GRADES), le=max(GRADES))]
     dice: str | None = None
     erased: bool = False
+    does: Does | None = None
 
     @property
     def cost(self) -> Grade:
@@ -67,7 +70,13 @@ class Power(Entry):
         return self.ability != PSYCHOGENICS
 
     def said(self, unit: str) -> str:
-        facts = (self.ability, self.cost.numeral, self.dice, "erased" if self.erased else None)
+        facts = (
+            self.ability,
+            self.cost.numeral,
+            self.dice,
+            self.does,
+            "erased" if self.erased else None,
+        )
         return " ".join(filter(None, facts))
 
 

@@ -7,18 +7,19 @@ from bot.rules.entries import Ability, Detail, Entry, Heading, Rating
 from bot.rules.keyboards import plain_keys
 from bot.rules.lejendary.powers import GRADES, POWER_ABILITIES, PSYCHOGENICS, Power, read_grade
 from bot.rules.names import fold, tidy, titled
-from bot.rules.outcomes import MAX_SCORE
+from bot.rules.outcomes import MAX_SCORE, Does
 from bot.rules.reading import meanings
 from bot.rules.reading.meanings import GEAR_KINDS, Doubt, OnSheet
 from bot.rules.reading.shapes import MAX_ENTRY, Shape, entry_name
 from bot.rules.reading.stat_block import Kind, Line
-from bot.rules.refusal import Refusal, quote
+from bot.rules.refusal import Refusal
 from bot.rules.vocabulary import (
     is_bookkeeping,
     is_shield_or_helm,
     sounds_like_a_weapon,
     sounds_like_armor,
 )
+from bot.rules.wording import quote
 
 BASE_RATINGS = ("Health", "Precision", "Speed", "Intellect")
 DETAILS: tuple[str, ...] = ("Order", "Rank", "Race")
@@ -45,6 +46,10 @@ _ABILITIES = frozenset(map(fold, POWER_ABILITIES)) | {
 _DETAIL = re.compile(rf"({'|'.join(DETAILS)})(?: ?[:=] ?| )(.+)", re.IGNORECASE)
 _ABILITY = f"{'|'.join(POWER_ABILITIES)}?"
 _GRADE = rf"[ivx]+|[0-9]+|{'|'.join(grade.name for grade in GRADES.values())}"
+_MARKS: dict[str, Does] = {
+    **dict.fromkeys(["harms", "harm", "damage"], "harms"),
+    **dict.fromkeys(["heals", "heal", "healing"], "heals"),
+}
 _POWER_FORMS = [
     re.compile(rf"(?P<name>.+?)[-:=( ]+{middle}(?: grade)?(?P<rest>[,:() ].*)?", re.IGNORECASE)
     for middle in (
@@ -78,12 +83,13 @@ def _power(text: str, parts: re.Match[str]) -> Power:
     typed = fold(parts["ability"])
     ability = KNOWN.get(typed, typed.capitalize())
     words = re.sub("[,:()]", " ", parts["rest"] or "").lower().split()
-    dice = " ".join(word for word in words if word not in ("erased", "harm", "damage"))
+    dice = " ".join(word for word in words if word not in ("erased", *_MARKS))
     return Power(
         name=entry_name(text[: parts.end("name")], text),
         ability=ability,
         grade=read_grade(parts["grade"]),
         dice=str(read_damage(dice)) if dice else None,
+        does=next((_MARKS[word] for word in words if word in _MARKS), None),
         erased="erased" in words and ability != PSYCHOGENICS,
     )
 
@@ -147,10 +153,7 @@ def entry(shape: Shape, kind: Kind) -> Entry:
         return Ability(name=known or titled(shape.name), score=shape.whole(0, MAX_SCORE))
     if known == "Armor":
         shape = shape._replace(name=known)
-    item = meanings.gear(shape, kind, MAX_SCORE)
-    if item.hit is not None:
-        raise shape.mistake("Every weapon hits by the Weapons Ability; leave `hit` out.")
-    return item
+    return meanings.gear(shape, kind, MAX_SCORE)
 
 
 def _rating(name: str, shape: Shape) -> Rating:

@@ -19,7 +19,10 @@ def within_bounds(entry: Entry, sheet: Sheet) -> Entry:
             "" if number is None else str(number)
             for number in (entry.armor, entry.hit, entry.quantity)
         )
-        sheet.reader.entry(shape._replace(number=armor, hit=hit, quantity=quantity), Kind.ARMOR)
+        sheet.reader.entry(
+            shape._replace(number=armor, hit=hit, quantity=quantity, uses=entry.uses or ""),
+            Kind.ARMOR,
+        )
     if isinstance(entry, Detail):
         tidy(entry.text)
     if dice := getattr(entry, "dice", None):

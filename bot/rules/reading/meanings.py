@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol, TypeAlias
 
 from bot.rules.damage import MAX_BONUS
 from bot.rules.entries import MAX_QUANTITY, Entry, Gear, Heading, Key, Rating
-from bot.rules.names import fold
+from bot.rules.names import fold, tidy
 from bot.rules.outcomes import MAX_SCORE
 from bot.rules.pool import MAX_POOL
 from bot.rules.reading.shapes import Shape
@@ -107,7 +107,8 @@ def near_miss(name: str, known: Iterable[str], on_sheet: OnSheet) -> str:
 def gear(shape: Shape, kind: Kind, most_armor: int) -> Gear:
     quantity = shape.whole(0, MAX_QUANTITY, shape.quantity) if shape.quantity else None
     hit = shape.whole(0, MAX_SCORE, shape.hit) if shape.hit else None
-    item = Gear(name=shape.name, dice=shape.dice or None, hit=hit, quantity=quantity)
+    uses = tidy(shape.uses) if shape.uses else None
+    item = Gear(name=shape.name, dice=shape.dice or None, hit=hit, quantity=quantity, uses=uses)
     if not shape.number:
         return item
     if kind is Kind.ARMOR:

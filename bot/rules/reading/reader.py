@@ -3,16 +3,21 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import takewhile
 from typing import NamedTuple
 
-from bot.rules.entries import MAX_QUANTITY, Edit, Entry, Gear, Heading, Key, Notes
+from bot.rules.entries import MAX_QUANTITY, Edit, Entry, Gear, Heading, Key, Notes, Routine
 from bot.rules.keyboards import plain_keys
-from bot.rules.names import fold, hint, matching
+from bot.rules.lists import repeated
+from bot.rules.names import fold, hint, matching, plurals
 from bot.rules.reading.meanings import Doubt
 from bot.rules.reading.shapes import Shape, shapes
-from bot.rules.reading.stat_block import Kind, Line, read
-from bot.rules.refusal import Refusal, quote, within
+from bot.rules.reading.stat_block import ROUTINE, Kind, Line, read
+from bot.rules.refusal import Refusal, within
 from bot.rules.sheet import MAX_ENTRIES, Sheet
+from bot.rules.wording import quote
+
+_VALUE = re.compile(r" \(?(?:[0-9]*d[0-9%]|[0-9])")
 
 RENAMED = "="
 """Starts an answer that is a name rather than a `Kind`."""
@@ -73,6 +78,8 @@ class Gatherer:
             self.add(Notes(text=line.text))
         elif plain_keys(line.text).startswith("-"):
             self._remove(line._replace(text=line.text[1:].strip()))
+        elif label := re.match(ROUTINE, line.text, re.IGNORECASE):
+            self._add_routine(line, line.text[label.end() :])
         elif entry := game.whole_line(line):
             self.add(entry)
         elif _is_remark(line.text, game.KNOWN):
@@ -80,6 +87,15 @@ class Gatherer:
         else:
             for shape in shapes(line.text, game.KNOWN):
                 self._trying(line._replace(text=shape.text), partial(self.add_shape, shape))
+
+    def _add_routine(self, line: Line, text: str) -> None:
+        """It runs up to the first entry with a value of its own."""
+        parts = re.split(r" ?[,/] ?| (?:and|then|&) ", text)
+        count = len(list(takewhile(lambda part: not _VALUE.search(plain_keys(part)), parts)))
+        if not any(parts[:count]):
+            raise Refusal("Name weapons that are on the sheet, as in `routine: bite, claw, claw`.")
+        self.add(Routine(weapons=tuple(repeated(parts[:count]))))
+        self.add_lines(read(", ".join(parts[count:]), line.heading))
 
     def add_shape(self, shape: Shape, line: Line) -> None:
         game, answer = self._sheet.reader, self._answers.get(line.text, "")
@@ -122,8 +138,7 @@ class Gatherer:
         """`1 potion` and `potions x2` are of one supply."""
         if item.key in self._found or item.key in self._on_sheet or item.dice or not self._merging:
             return item
-        name = fold(item.name)
-        for twin in (f"{name}s", f"{name}es", name.removesuffix("s"), name.removesuffix("es")):
+        for twin in plurals(item.name):
             known = self._on_sheet.get((Heading.GEAR, twin))
             if isinstance(known, Gear) and not known.dice and known.armor is None:
                 return item.but(name=known.name)

@@ -8,8 +8,9 @@ from bot.rules.damage import looks_like_damage, read_damage
 from bot.rules.keyboards import plain_keys
 from bot.rules.names import fold, tidy
 from bot.rules.reading.stat_block import Line, read
-from bot.rules.refusal import Refusal, at_most, quote
+from bot.rules.refusal import Refusal, at_most
 from bot.rules.vocabulary import COINS, CURRENCY_SIGNS, MEASURES
+from bot.rules.wording import quote
 
 MAX_ENTRY = 200  # characters
 
@@ -23,11 +24,12 @@ class Shape(NamedTuple):
     dice: str = ""
     hit: str = ""
     quantity: str = ""
+    uses: str = ""
     number_first: bool = False  # as in `12 arrows`, where it is most often a quantity
 
     @property
     def has_value(self) -> bool:
-        return bool(self.number or self.dice or self.hit or self.quantity)
+        return bool(self.number or self.dice or self.hit or self.quantity or self.uses)
 
     def mistake(self, advice: str) -> Refusal:
         return Refusal(f"{quote(self.text)}: {advice}")
@@ -59,6 +61,7 @@ def _at_the_end(pattern: str) -> re.Pattern[str]:
 
 # Each group names the field that it fills.
 _BESIDE_DICE = [
+    _at_the_end(r"uses:? (?P<uses>(?:(?! hit [0-9]| x[0-9]| [0-9]*d[0-9]| [0-9]+-[0-9])[^()])+)"),
     _at_the_end(r"(?:to )?hit ?%? ?[:=]? ?(?P<hit>[0-9]+) ?%?"),
     _at_the_end(r"(?P<hit>[0-9]+) ?% (?:to )?hit"),
     _at_the_end(rf"[x×*] ?(?P<quantity>{_WHOLE})"),
@@ -84,7 +87,7 @@ _VALUE_INSIDE = re.compile(r"[:=]|(?<!\S)[0-9][0-9.,/-]*%?(?!\S)|\b[0-9]*d[0-9%]
 _GLUED = r"([^\W\d_]+)([0-9][0-9.]*%?)(?:[ /]+|$)"  # as in `H28`
 _NEXT_ENTRY = re.compile(
     rf"(?<=[0-9%)])(?:[ /]+|(?: ?{POINTS}) )"
-    rf"(?!(?:of|x ?[0-9]|{POINTS}|{MEASURES}|{_HARM}|{_ARMOR}$)\b)"
+    rf"(?!(?:of|uses|x ?[0-9]|{POINTS}|{MEASURES}|{_HARM}|{_ARMOR}$)\b)"
     r"(?![dD][0-9%])(?=[^\W\d_])",
     re.IGNORECASE,
 )
@@ -184,7 +187,12 @@ def _without_last_fact(found: Shape, *, in_bracket: bool = False) -> Shape | Non
         return inside and inside._replace(name=name[: bracket.start()])
     for pattern in _BESIDE_DICE:
         if (fact := pattern.search(keys)) and (fact.start() or in_bracket):
-            return _with(found, name[: fact.start()], fact.groupdict())
+            facts = (
+                {"uses": name[fact.start(1) :]}
+                if "uses" in fact.re.groupindex
+                else fact.groupdict()
+            )
+            return _with(found, name[: fact.start()], facts)
     number = _NUMBER.search(keys)
     for gap in re.finditer(_BEFORE, keys):
         if looks_like_damage(keys[gap.end() :]) and (gap.start() or in_bracket):

@@ -13,6 +13,7 @@ from bot.rules.names import fold
 from bot.rules.refusal import at_most
 
 MAX_STAT_BLOCK = 30_000
+ROUTINE = r"(?:attack )?routine[*_ ]*[:=][*_ ]*"
 
 _OWN_HEADINGS = {heading.value: heading for heading in Heading} | {
     "stats": Heading.RATINGS,
@@ -78,7 +79,8 @@ _ENTRY = _regex(
     rf"(?:\([^()\n]{{0,200}}\)|(?!(?<=[0-9%)]) +(?:{'|'.join(HEADINGS)}) ?:)[^,;|•，；、\n]"
     r"|(?<=[0-9]),(?=[0-9]{3}(?![0-9])|[0-9]+[ \t]*(?:[,;|\n]|$)))+"
 )
-_BLOCK = (_SEPARATOR | _NOTES | _HEADING | _ENTRY)[...].parse_with_tabs()
+_ROUTINE = _regex(rf"[#*_ -]*{ROUTINE}(?:(?!,\s*{_heading(HEADINGS)})[^;|\n])*")
+_BLOCK = (_SEPARATOR | _NOTES | _HEADING | _ROUTINE | _ENTRY)[...].parse_with_tabs()
 
 _BULLET = re.compile(r"(?:[*·◦▪‣●]+ ?|(?:[-–—+>]|[0-9]{1,2}[.)]) )(?=\S)")
 _LABEL = re.compile(r"(armou?r|weapons?|attacks?) ?: ?([^\W\d_]{2}.*)", re.IGNORECASE)

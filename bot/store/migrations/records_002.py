@@ -5,12 +5,24 @@ from collections.abc import Callable
 from sqlite3 import Connection
 
 from bot.records.format_1 import Json, edited, upgrade_sheet
+from bot.store.migrations.fights_002 import move_effects, split_fights
 
 
 def rewrite(connection: Connection) -> None:
     _set_uploads_apart(connection)
-    _each(connection, "offers", lambda server, offer: _offer(connection, server, offer))
-    _each(connection, "characters", lambda _, character: _character(character))
+    made_in = _channels_of_offers(connection)
+    _each(connection, "offers", lambda server, offer: _offer(connection, server, offer, made_in))
+    connection.execute(
+        "UPDATE offers SET user = json_extract(data, '$.user'), "
+        "channel = json_extract(data, '$.channel'), kind = json_extract(data, '$.terms.kind')"
+    )
+    query = "SELECT server, key FROM characters WHERE appeared"
+    appeared = set(connection.execute(query))
+    _each(
+        connection, "characters", lambda server, character: _character(character, server, appeared)
+    )
+    move_effects(connection)
+    split_fights(connection)
 
 
 def _each(connection: Connection, shelf: str, upgrade: Callable[[int, Json], None]) -> None:
@@ -32,13 +44,35 @@ def _set_uploads_apart(connection: Connection) -> None:
     )
 
 
-def _character(character: Json) -> None:
+def _character(character: Json, server: int, appeared: set[tuple[int, str]]) -> None:
     upgrade_sheet(character["sheet"])
+    character["appeared"] = bool(character["fight"]) or (server, character["id"]) in appeared
 
 
-def _offer(connection: Connection, server: int, offer: Json) -> None:
-    terms = offer["terms"]
-    if terms["kind"] == "import":
+def _channels_of_offers(connection: Connection) -> dict[str, int]:
+    return dict(
+        connection.execute(
+            "SELECT key, channel FROM journal JOIN log USING (server, number) "
+            "WHERE shelf = 'offers' ORDER BY number DESC"
+        )
+    )
+
+
+def _question(terms: Json) -> None:
+    """Its action was named by module and function."""
+    terms["action"] = terms["action"].removeprefix("bot.actions.").replace(":", ".")
+    if terms["action"] == "turns.aim":
+        terms["action"] = "attacks.attack"
+        del terms["options"]["turn"]
+
+
+def _offer(connection: Connection, server: int, offer: Json, made_in: dict[str, int]) -> None:
+    terms, offer["channel"] = offer["terms"], made_in.get(offer["id"], 0)
+    if terms["kind"] == "question":
+        _question(terms)
+    elif terms["kind"] == "power":
+        terms["power"] = terms["power"]["name"]
+    elif terms["kind"] == "import":
         whole = json.loads(terms.pop("campaign"))["server"] is not None
         terms["choices"] = {"whole_server": whole}
     elif terms["kind"] == "draft":

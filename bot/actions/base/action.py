@@ -1,0 +1,93 @@
+"""An action, and what it can return."""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Concatenate, Generic, ParamSpec, TypeAlias, TypeVar
+
+from bot.actions.base.table import Table
+from bot.cards.card import Card, Form, Mark
+from bot.records.log import Deed, Undoer
+from bot.rules.refusal import Ask, Refusal
+from bot.store.database import Lane
+from bot.worker import Job
+
+P = ParamSpec("P")
+R = TypeVar("R", bound="Answer", covariant=True)
+
+
+@dataclass(slots=True)
+class Done:
+    """What an action that did something hands on. With no card, the fight's own is the answer."""
+
+    card: Card | None
+    deeds: Sequence[Deed] = ()
+    undoer: Undoer = Undoer.GM
+    notices: Sequence[Card] = ()  # further cards
+    marks: Mapping[str, Mark | Card] = field(default_factory=dict)  # for earlier cards, by key
+    redrawn: Card | None = None  # in place of the private card whose button was pressed
+    own: bool = False  # whether the log tells only its doer
+    undoes: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Later:
+    """Slow work for a worker, outside any transaction. `then` is given its result."""
+
+    job: Job[Any]
+    then: Callable[[Table, Any], "Answer"] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Onward:
+    """More to do in another transaction, perhaps as if from another server or channel."""
+
+    then: Callable[[Table], "Answer"]
+    server: int | None = None
+    channel: int | None = None
+    erasing: bool = False
+
+
+Answer: TypeAlias = Card | Form | Done | Later | Onward
+
+
+class Asked(Refusal):
+    """An `Ask`, with the action that is to be run again and the options that it had."""
+
+    def __init__(self, ask: Ask, action: str, options: dict[str, Any]) -> None:
+        super().__init__(str(ask))
+        self.ask, self.action, self.options = ask, action, options
+
+
+class Action(Generic[P, R]):
+    def __init__(self, name: str, run: Callable[Concatenate[Table, P], R], lane: Lane) -> None:
+        self.name, self.lane, self._run = name, lane, run
+        self.options = list(inspect.signature(run).parameters)[1:]
+
+    def __call__(self, table: Table, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        try:
+            return self._run(table, *args, **kwargs)
+        except Ask as ask:
+            if ask.option not in self.options:  # so no button could answer it
+                raise Refusal(str(ask)) from None
+            options = dict(zip(self.options, args, strict=False)) | kwargs
+            raise Asked(ask, self.name, options) from None
+
+
+ACTIONS: dict[str, Action[..., Answer]] = {}
+
+
+def action(
+    name: str, lane: Lane = Lane.WRITING
+) -> Callable[[Callable[Concatenate[Table, P], R]], Action[P, R]]:
+    """Stored questions hold `name`, so it stays the same wherever the function goes."""
+
+    def register(run: Callable[Concatenate[Table, P], R]) -> Action[P, R]:
+        assert name not in ACTIONS, name
+        ACTIONS[name] = made = Action(name, run, lane)
+        return made
+
+    return register
+
+
+READING, LONG_READING = Lane.READING, Lane.LONG_READING

@@ -1,0 +1,232 @@
+"""From the names that users type, or leave out, to characters."""
+
+import re
+from collections.abc import Container, Sequence
+
+from bot.actions.base.table import Table
+from bot.records.characters import FOES, PARTY, Character, Listing
+from bot.rules.games import GAMES
+from bot.rules.lists import keeping, parts_of
+from bot.rules.names import fold, hint, matching, near_misses, plurals, which
+from bot.rules.refusal import Ask, Option, Refusal
+from bot.rules.wording import listed, quote
+
+
+def is_fighting(table: Table, character: Listing | Character) -> bool:
+    return bool(table.fight and table.fight.get(character.id))
+
+
+def is_here(table: Table, character: Listing | Character) -> bool:
+    return character.seat in (table.caller.home, table.caller.room) or is_fighting(table, character)
+
+
+def is_secret(table: Table, character: Listing | Character) -> bool:
+    """An NPC that the players here have not met."""
+    if character.owner:
+        return False
+    return not ((character.appeared and is_here(table, character)) or is_fighting(table, character))
+
+
+def _nameable(table: Table, character: Listing | Character, *, in_play: bool) -> bool:
+    """A fight's copies hide an NPC of the same name. `in_play`, they also hide the one they were
+    copied from, so that a blow meant for a goblin never lands on the bestiary."""
+    if character.fight or not table.fight:
+        return character.fight in (0, table.caller.channel)
+    if is_fighting(table, character):
+        return True
+    name = fold(character.name)
+    copies = (c for c in combatants(table) if c.fight)
+    return not any(fold(c.name) == name or (in_play and fold(c.copy_of) == name) for c in copies)
+
+
+def combatants(table: Table) -> list[Character]:
+    return table.store.characters.those(c.id for c in table.fight.combatants) if table.fight else []
+
+
+def known(table: Table, *, in_play: bool = False) -> list[Listing]:
+    """The characters that the caller may be told of."""
+    copies = [c for c in combatants(table) if c.fight]
+    names = {fold(c.name) for c in copies} | {fold(c.copy_of) for c in copies if in_play}
+    return [
+        c
+        for c in table.store.listings()
+        if c.fight in (0, table.caller.channel)
+        and (c.folded not in names or _nameable(table, c, in_play=in_play))
+        and (table.is_gm or not is_secret(table, c))
+    ]
+
+
+def of_game(listings: Sequence[Listing], game: str | None) -> list[Listing]:
+    return [listing for listing in listings if game in (None, listing.game)]
+
+
+def among(table: Table, typed: str, listings: Sequence[Listing], option: Option) -> Character:
+    """An exact name wins, then a start or a word of someone's at this table, then of anyone's."""
+    found = matching(typed, {c.folded: c for c in listings})
+    if len(found) > 1:
+        found = [c for c in found if is_here(table, c)] or found
+    if len(found) > 1:
+        raise which(typed, [c.name for c in found], option)
+    if not found:
+        missing = f"There is nobody called {quote(typed)} here."
+        if near := near_misses(typed, [c.name for c in listings]):
+            raise Ask(f"{missing} Did you mean {listed(near, 'or')}?", option, near)
+        here = [c.name for c in listings if is_here(table, c)]
+        raise Refusal(missing + (hint(typed, here) or " Make one with `/character new`."))
+    return table.character(found[0].id)
+
+
+def _exactly(table: Table, typed: str, *, in_play: bool) -> Character | None:
+    """The whole name of an NPC at this table works even before it has appeared."""
+    for character in table.store.characters.all(folded=fold(typed)):
+        allowed = character.owner or is_here(table, character) or table.is_gm
+        if allowed and _nameable(table, character, in_play=in_play):
+            return character
+    return None
+
+
+def find(table: Table, typed: str, option: Option = "who", *, in_play: bool = False) -> Character:
+    exact = _exactly(table, typed, in_play=in_play)
+    return exact or among(table, typed, known(table, in_play=in_play), option)
+
+
+def group(table: Table, typed: str) -> list[Character]:
+    """All of the foe of that name in this fight, if it has copies there."""
+    npcs = [c for c in combatants(table) if c.npc]
+    for name in plurals(typed) if npcs else ():
+        if any(fold(c.copy_of) == name for c in npcs):
+            return [c for c in npcs if fold(c.copy_of or c.name) == name]
+        if table.store.characters.all(folded=name):
+            break
+    return []
+
+
+class _Names(Container[str]):
+    """Those that a list's commas must not split."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+
+    def __contains__(self, name: object) -> bool:
+        return bool(self._table.store.characters.all(folded=name))
+
+
+def parts_named(table: Table, typed: str) -> list[str]:
+    return parts_of(typed, _Names(table)) if re.search("[,，、]", typed) else [typed]
+
+
+def several(
+    table: Table, typed: str, option: Option = "who", game: str | None = None
+) -> list[Character]:
+    """`party`, `foes`, a group of foes or one character, or a list of those, in the order named."""
+    parts, found = parts_named(table, typed), dict[str, Character]()
+    for part in parts:
+        with keeping(parts, part):
+            found |= {c.id: c for c in _one_part(table, part, option, game)}
+    return list(found.values())
+
+
+def _one_part(table: Table, typed: str, option: Option, game: str | None) -> list[Character]:
+    if fold(typed) == PARTY:
+        return party(table, game)
+    if fold(typed) == FOES and not _exactly(table, typed, in_play=True):
+        foes = [c.id for c in table.fight.combatants if c.foe] if table.fight else []
+        if not foes:
+            raise Refusal("There are no foes in a fight here. Give names, with commas between.")
+        return table.store.characters.those(foes)
+    return group(table, typed) or [find(table, typed, option, in_play=True)]
+
+
+def present(characters: Sequence[Character]) -> tuple[list[Character], list[Character]]:
+    """Those who take part, and those left out for being away."""
+    if len(characters) == 1:
+        return list(characters), []
+    here = [character for character in characters if not character.away]
+    if not here:
+        raise Refusal("They are all marked away. Bring one back with `/character away`.")
+    return here, [character for character in characters if character.away]
+
+
+def require_game(game: str, characters: Sequence[Character]) -> None:
+    if other := next((c for c in characters if c.sheet.game != game), None):
+        raise Refusal(
+            f"This is {GAMES[game].title}, and {other.name} is from {other.sheet.words.game}. "
+            "Choose someone from the same game."
+        )
+
+
+def game_here(table: Table) -> str | None:
+    """The game chosen in `/setup`, or else the one that those seated here agree on."""
+    if chosen := table.store.table_games.get(table.caller.home):
+        return chosen.game
+    seated = table.store.listings(seat=table.caller.home)
+    games = {c.game for c in seated if c.owner} or {c.game for c in seated}
+    return games.pop() if len(games) == 1 else None
+
+
+def ask_game(table: Table, typed: str | None) -> str:
+    game = typed.lower() if typed else game_here(table)
+    if game is None:
+        raise Ask(
+            "Which game is this? A GM can set it for the channel with `/setup game`.",
+            "game",
+            [name.title() for name in GAMES],
+        )
+    return game
+
+
+def party_listings(table: Table, game: str | None) -> list[Listing]:
+    """Those seated here or, if there are none, all the server's of the table's game."""
+    if seated := [c for c in table.store.listings(seat=table.caller.home) if c.owner]:
+        return [c for c in seated if c.game == game] or seated
+    game = game_here(table) or game
+    return [c for c in of_game(table.store.listings(), game) if c.owner]
+
+
+def party(table: Table, game: str | None = None) -> list[Character]:
+    members = party_listings(table, game)
+    if not members:
+        raise Refusal("There is no party here yet. Players join with `/character new` or `play`.")
+    if len({c.game for c in members}) > 1 and members[0].seat != table.caller.home:
+        raise Refusal("Nobody is seated here, and the server plays both games. Use `/setup game`.")
+    return table.store.characters.those(member.id for member in members)
+
+
+def own(table: Table, game: str | None = None) -> list[Listing]:
+    """The caller's active character here or, failing that, all of theirs that would fit."""
+    mine = table.store.listings(owner=table.caller.user)
+    if seated := [c for c in mine if c.seat == table.caller.home]:
+        return [max(seated, key=lambda c: (c.game == game, c.played))]
+    if chosen := table.store.table_games.get(table.caller.home):
+        return [c for c in mine if c.game == chosen.game]
+    game = game or game_here(table)
+    return [c for c in mine if c.game == game] or mine
+
+
+def acting(
+    table: Table, who: str | None, game: str | None = None, *, in_play: bool = True
+) -> Character:
+    """The character that the caller acts for: the one named, or else their own."""
+    if who is not None:
+        character = find(table, who, in_play=in_play)
+        table.require_control(character)
+        return character
+    fitting = own(table, game)
+    if len(fitting) == 1:
+        return table.character(fitting[0].id)
+    if fitting:
+        names = [c.name for c in fitting]
+        raise Ask(
+            f"Which of yours: {listed(names, 'or')}? `/character play` sets one.", "who", names
+        )
+    here = [c for c in of_game(known(table, in_play=in_play), game) if is_here(table, c)]
+    if here and table.is_gm:
+        raise Ask("For whom?", "who", [c.name for c in sorted(here, key=lambda c: bool(c.owner))])
+    raise Refusal("You have no character for this table yet. Make one with `/character new`.")
+
+
+def subjects(
+    table: Table, who: str | None, game: str | None = None
+) -> tuple[list[Character], list[Character]]:
+    """Those named or else the caller's own, and those left out for being away."""
+    return present(several(table, who, game=game) if who else [acting(table, None, game)])

@@ -1,0 +1,34 @@
+"""Turning a question into buttons, and a press into the action run again."""
+
+from bot.actions.base.action import ACTIONS, Answer, Asked, action
+from bot.actions.base.table import STALE, Table
+from bot.cards.card import MAX_BUTTONS, Card, Verb, button
+from bot.cards.text import refusal
+from bot.records.offers import Question
+from bot.rules.refusal import Refusal
+
+
+def ask(table: Table, asked: Asked) -> Card:
+    answers = dict(list(asked.ask.answers.items())[:MAX_BUTTONS])
+    question = Question(
+        action=asked.action,
+        options=asked.options,
+        option=asked.ask.option,
+        answers=tuple(answers.values()),
+        naming=tuple(c.id for c in table.store.listings() if c.name in answers.values()),
+    )
+    offer = table.offer(question)
+    buttons = [button(label, Verb.ANSWER, offer, index) for index, label in enumerate(answers)]
+    if len(answers) < len(asked.ask.answers):
+        return refusal(f"{asked} For one not shown here, type the command in full.", buttons)
+    return refusal(str(asked), buttons)
+
+
+@action("questions.answer")
+def answer(table: Table, offer: str, choice: str) -> Answer:
+    question = table.claim(offer, Question)
+    again = ACTIONS.get(question.action)
+    options = question.options | {question.option: question.answers[int(choice)]}
+    if again is None or not set(options) <= set(again.options):  # asked by an earlier release
+        raise Refusal(STALE)
+    return again(table, **options)

@@ -1,0 +1,135 @@
+"""What every action is given: who is asking, where, and that server's data."""
+
+from datetime import datetime
+from functools import cached_property
+from itertools import count
+from typing import NamedTuple, TypeVar
+
+from bot.cards.card import Button
+from bot.cards.offers import buttons_for
+from bot.records.characters import Character, Listing
+from bot.records.log import Undoer
+from bot.records.offers import AnyTerms, Offer, Terms
+from bot.records.settings import Settings
+from bot.rules.battle.fight import Fight
+from bot.rules.dice.notation import Roll
+from bot.rules.refusal import Refusal
+from bot.rules.switches import Switches
+from bot.store import journal
+from bot.store.store import Member, Store
+
+T = TypeVar("T", bound=Terms)
+
+STALE = "That button has already been used, or what it was for is gone. Nothing changed."
+
+_NO_SETTINGS = Settings()
+
+
+class Caller(NamedTuple):
+    interaction: int
+    server: int
+    home: int  # the channel whose party plays here: for a thread, its parent
+    room: int  # the one whose log and NPCs are shared here: `home`, or a private thread
+    channel: int  # this very channel or thread, which has its own fight
+    message: int | None  # the one whose button was pressed
+    user: int
+    name: str
+    manager: bool
+    roles: frozenset[int]
+    now: datetime
+    lacking: tuple[str, ...] = ()  # the permissions that the bot needs here and does not have
+    host: str = ""  # how to reach whoever runs the bot
+
+
+class Table:
+    def __init__(self, store: Store, caller: Caller, roll: Roll) -> None:
+        self.store = store
+        self.caller = caller
+        self.roll = roll
+        self._serial = count()
+        store.writer = lambda: Member(caller.user, caller.name, self.is_gm)
+
+    def new_id(self) -> str:
+        """Sorts by age, and is never used again, even after a backup is restored."""
+        return f"{self.caller.interaction:016x}{next(self._serial):05x}"
+
+    @property
+    def timestamp(self) -> int:
+        return int(self.caller.now.timestamp())
+
+    @property
+    def settings(self) -> Settings:
+        return self.store.settings.get("") or _NO_SETTINGS
+
+    @property
+    def switches(self) -> Switches:
+        return self.settings.switches
+
+    @property
+    def fight(self) -> Fight | None:
+        return self.store.fights.get(self.caller.channel)
+
+    def character(self, character_id: str) -> Character:
+        """For a button, which may have outlived the character."""
+        character = self.store.characters.get(character_id)
+        if character is None:
+            raise Refusal("The character that this was for is gone. Nothing changed.")
+        return character
+
+    # Rights
+
+    @cached_property
+    def is_gm(self) -> bool:
+        return self.caller.manager or self.settings.gm_role in self.caller.roles
+
+    def require_gm(self, to: str) -> None:
+        if not self.is_gm:
+            raise Refusal(
+                f"Only a GM can {to}. A GM has Manage Server, or the role chosen in `/setup`."
+            )
+
+    def controls(self, character: Character | Listing) -> bool:
+        return character.owner == self.caller.user or self.is_gm
+
+    def require_control(self, character: Character) -> None:
+        if not self.controls(character):
+            whose = "a GM" if character.npc else "its player or a GM"
+            raise Refusal(f"{character.name} is not yours: only {whose} can do that.")
+
+    @property
+    def own_slip(self) -> Undoer:
+        """Players may take back what they do to their own characters."""
+        return Undoer.GM if self.is_gm else Undoer.SELF
+
+    def gm_to_ping(self, room: int | None = None) -> list[int]:
+        """The one who is running this table, going by who last did anything at it."""
+        if self.is_gm and room in (None, self.caller.room):
+            return [self.caller.user]
+        return list(filter(None, [journal.latest_gm(self.store, room or self.caller.room)]))
+
+    # Buttons
+
+    def offer(self, terms: AnyTerms) -> str:
+        return self._make_offer(terms, self.caller.channel).id
+
+    def pending(self, terms: AnyTerms, channel: int | None = None) -> list[Button]:
+        """The buttons that will apply these terms."""
+        return buttons_for(self._make_offer(terms, channel or self.caller.channel))
+
+    def _make_offer(self, terms: AnyTerms, channel: int) -> Offer:
+        user, now = self.caller.user or None, self.caller.now
+        return self.store.make_offer(
+            Offer(id=self.new_id(), user=user, channel=channel, at=now, terms=terms)
+        )
+
+    def offered(self, offer_id: str, kind: type[T]) -> tuple[Offer, T]:
+        offer = self.store.offers.get(offer_id)
+        if offer is None or not isinstance(offer.terms, kind):
+            raise Refusal(STALE)
+        return offer, offer.terms
+
+    def claim(self, offer_id: str, kind: type[T]) -> T:
+        """Uses an offer up. A refusal after this rolls back, and so leaves it standing."""
+        offer, terms = self.offered(offer_id, kind)
+        self.store.offers.remove(offer)
+        return terms

@@ -1,0 +1,212 @@
+"""Making and editing sheets, in one line or in the form."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from bot.actions.base.action import Answer, Done, action
+from bot.actions.base.finding import acting
+from bot.actions.base.table import STALE, Table
+from bot.actions.characters.roster import about, require_complete, require_unused, seated
+from bot.actions.characters.sheets import own_sheet_card
+from bot.cards.card import Card, Form, Verb, button
+from bot.cards.doubts import answer_to, doubts_card
+from bot.cards.edits import changes, edit_card, form, pending_edits_card, portrait_card
+from bot.cards.sheets import new_card
+from bot.cards.text import receipt
+from bot.records.characters import Character, character_name, portrait_link
+from bot.records.log import Deed, Did, Undoer
+from bot.records.offers import AskedChange, Draft, PendingEdits
+from bot.rules.games import GAMES, AnySheet, GameName
+from bot.rules.reading.forms import as_form, read_form
+from bot.rules.reading.reader import Reading, read_lines
+from bot.rules.reading.stat_block import read
+from bot.rules.refusal import Refusal
+from bot.rules.sheet import Sheet
+from bot.rules.wording import listed, shorten
+
+
+@action("editing.new")
+def new(
+    table: Table,
+    game: GameName,
+    name: str,
+    stats: str | None,
+    npc: bool,
+    portrait: str | None = None,
+) -> Answer:
+    draft = Draft(
+        game=game, name=character_name(name), npc=npc, portrait=portrait and portrait_link(portrait)
+    )
+    _require_may_create(table, draft)
+    return _begin(table, draft, stats)
+
+
+@action("editing.edit")
+def edit(table: Table, who: str | None, stats: str | None, portrait: str | None = None) -> Answer:
+    character = acting(table, who, in_play=False)
+    if portrait is None:
+        return _begin(table, _draft_of(character), stats)
+    if stats is not None:
+        raise Refusal("Give `stats` and `portrait` in separate commands, as one may have to wait.")
+    pictured = table.store.characters.put(character.but(portrait=portrait_link(portrait)))
+    card = portrait_card(pictured)
+    return Done(card, [about(pictured, Deed(did=Did.EDITED, what="the portrait"))], table.own_slip)
+
+
+@action("editing.open_form")
+def open_form(table: Table, character: str) -> Answer:
+    return _begin(
+        table, _draft_of(table.character(character)).but(sheet_card=table.caller.message), None
+    )
+
+
+def _draft_of(character: Character) -> Draft:
+    game = character.sheet.game
+    return Draft(game=game, name=character.name, npc=character.npc, character=character.id)
+
+
+def _character(table: Table, draft: Draft) -> Character | None:
+    if draft.character is None:
+        return None
+    character = table.character(draft.character)
+    table.require_control(character)
+    return character
+
+
+def _sheet(table: Table, draft: Draft) -> AnySheet:
+    character = _character(table, draft)
+    return character.sheet if character else cast(AnySheet, GAMES[draft.game].blank)
+
+
+def _begin(table: Table, draft: Draft, stats: str | None) -> Answer:
+    if stats is not None:
+        # An option cannot hold a new line, so people type one as other bots take it.
+        return _save_or_ask(table, draft.but(lines=tuple(read(stats.replace("\\n", "\n")))))
+    sheet = _sheet(table, draft)
+    draft = draft.but(shown=sheet, boxes=sheet.boxes())
+    return form(draft, table.offer(draft))
+
+
+def _reading(table: Table, draft: Draft) -> Reading:
+    if draft.shown:
+        return read_form(draft.shown, draft.boxes, draft.answers)
+    return read_lines(_sheet(table, draft), draft.lines, draft.answers)
+
+
+@action("editing.fix")
+def fix(table: Table, offer: str) -> Form:
+    """What was typed in one line goes into the form together with the rest of the sheet."""
+    made, draft = table.offered(offer, Draft)
+    if draft.shown is None:
+        shown, boxes = as_form(_sheet(table, draft), _reading(table, draft))
+        draft = draft.but(shown=shown, boxes=boxes, lines=())
+        table.store.offers.put(made.but(terms=draft))
+    return form(draft, offer)
+
+
+@action("editing.submit")
+def submit(table: Table, /, offer: str, **boxes: str) -> Card | Done:
+    made, draft = table.offered(offer, Draft)
+    headings = GAMES[draft.game].blank.words.headings
+    typed = {heading: boxes.get(title.lower(), "") for heading, title in headings.items()}
+    table.store.offers.remove(made)
+    # A form with no record of what it showed can only add and change.
+    shown = draft.shown or cast(AnySheet, GAMES[draft.game].blank)
+    return _save_or_ask(table, draft.but(shown=shown, boxes=typed, lines=()))
+
+
+@action("editing.settle_doubt")
+def settle_doubt(table: Table, offer: str, choice: str) -> Card | Done:
+    draft = table.claim(offer, Draft)
+    if not (answer := answer_to(_reading(table, draft).problems, choice)):
+        raise Refusal(STALE)
+    return _save_or_ask(table, draft.but(answers=draft.answers | answer))
+
+
+def _save_or_ask(table: Table, draft: Draft) -> Card | Done:
+    character, old = _character(table, draft), _sheet(table, draft)
+    change, problems = _reading(table, draft)
+    mistakes = []
+    try:
+        sheet = old.edited(change)
+        if not (problems or (character.npc if character else draft.npc)):
+            require_complete(table, draft.name, sheet)
+        if not character:
+            _require_may_create(table, draft)
+    except Refusal as mistake:
+        mistakes.append(str(mistake))
+    if problems or mistakes:
+        offer = table.offer(draft)
+        card = doubts_card(problems, old.words, Verb.SETTLE_DOUBT, offer, mistakes)
+        return card.with_buttons(button("Fix", Verb.FIX, offer))
+    if character is None:
+        return _create(table, draft, sheet)
+    done = _change(table, character, sheet)
+    if draft.sheet_card and draft.sheet_card == table.caller.message:
+        done.redrawn = own_sheet_card(table, table.character(character.id))
+    return done
+
+
+def _require_may_create(table: Table, draft: Draft) -> None:
+    if draft.npc:
+        table.require_gm("make NPCs")
+    require_unused(table, draft.name)
+
+
+def _create(table: Table, draft: Draft, sheet: AnySheet) -> Done:
+    owner = None if draft.npc else table.caller.user
+    made = Character(
+        id=table.new_id(), name=draft.name, owner=owner, sheet=sheet, portrait=draft.portrait
+    )
+    character = table.store.characters.add(seated(table, made))
+    return Done(new_card(character), [about(character, Deed(did=Did.MADE))], table.own_slip)
+
+
+def _change(table: Table, character: Character, sheet: AnySheet) -> Done:
+    if sheet.entries() == character.sheet.entries():
+        return Done(
+            receipt(f"{character.name}'s sheet already says that. Nothing changed.", private=True)
+        )
+    if why := why_it_waits(table, character, sheet):
+        return await_gm(table, [(character, sheet)], why)
+    changed = table.store.characters.put(character.but(sheet=sheet))
+    deed = Deed(did=Did.EDITED, what=shorten(", ".join(changes(character.sheet, sheet)), 1_000))
+    return Done(edit_card(character, changed), [about(character, deed)], table.own_slip)
+
+
+def why_it_waits(table: Table, character: Character, sheet: Sheet) -> str:
+    if table.is_gm:
+        return ""
+    if character.locked:
+        return "A GM has locked the sheet."
+    if character.merits.awarded and sheet.outgrows(character.sheet):
+        return "It raises something that Merits buy."
+    return ""
+
+
+def await_gm(table: Table, edits: Sequence[tuple[Character, AnySheet]], why: str) -> Done:
+    asked = {c.id: AskedChange(before=c.sheet, after=sheet) for c, sheet in edits}
+    card = pending_edits_card(edits, why, table.pending(PendingEdits(edits=asked)))
+    deeds = [Deed(did=Did.ASKED, who=who) for who in asked]
+    return Done(card.pinging(table.gm_to_ping()), deeds, Undoer.SELF)
+
+
+@action("editing.apply_edits")
+def apply_edits(table: Table, offer: str) -> Done:
+    """Only what was asked for changes, and of that only what has not changed since."""
+    table.require_gm("approve an edit")
+    cards, deeds = list[Card](), list[Deed]()
+    for character_id, asked in table.claim(offer, PendingEdits).edits.items():
+        character = table.character(character_id)
+        if character.sheet.game != asked.before.game:
+            raise Refusal(STALE)
+        sheet, passed = character.sheet.caught_up(asked.before, asked.after)
+        done = _change(table, character, sheet)
+        deeds += done.deeds or [Deed(did=Did.DECLINED, who=character.id, what="an edit")]
+        cards += filter(None, [done.card] if done.deeds or not passed else [])
+        if passed:
+            kept = f"{character.name}'s {listed(passed)} changed after this was asked"
+            cards.append(receipt(f"{kept}, and that change stands."))
+    if not cards:
+        raise Refusal(STALE)
+    return Done(cards[0], deeds, notices=cards[1:])

@@ -1,0 +1,161 @@
+"""Who is on the server: seating, renaming, handing over, locking and deleting characters."""
+
+from bot.actions.base.action import Done, action
+from bot.actions.base.finding import acting, find, several
+from bot.actions.base.table import Table
+from bot.cards.card import Card, Tone, Verb, button
+from bot.cards.text import plain, receipt
+from bot.records.characters import Character, character_name
+from bot.records.log import Deed, Did
+from bot.records.offers import Deletion
+from bot.rules.entries import Heading
+from bot.rules.names import fold
+from bot.rules.refusal import Refusal
+from bot.rules.sheet import Sheet
+from bot.rules.wording import listed
+
+
+def require_unused(table: Table, name: str) -> None:
+    """A fight's copy counts too, as it would hide a newcomer of the same name."""
+    if table.store.listings(folded=fold(name)):
+        raise Refusal(f"The name {name} is taken on this server. Choose another.")
+
+
+def require_complete(table: Table, name: str, sheet: Sheet) -> None:
+    if missing := sheet.missing():
+        example = sheet.words.examples[Heading.RATINGS]
+        needs = f"As a player's character, {name} needs {listed(missing)}, as in `{example}`."
+        raise Refusal(f"{needs} An NPC does not." if table.is_gm else needs)
+
+
+def seated(table: Table, character: Character) -> Character:
+    """At this table, as its player's active character. A private thread keeps an NPC to itself."""
+    if character.npc:
+        return character.but(seat=table.caller.room)
+    latest = max((c.played for c in table.store.listings(owner=character.owner)), default=0)
+    return character.but(seat=table.caller.home, played=latest + 1)
+
+
+def _require_free(table: Table, character: Character) -> None:
+    table.require_control(character)
+    if character.locked:
+        table.require_gm(f"do that while {character.name}'s sheet is locked")
+
+
+def _managed(table: Table, who: str) -> Character:
+    character = find(table, who)
+    _require_free(table, character)
+    if character.fight:
+        raise Refusal(
+            f"{character.name} is a copy that lasts only for this fight. See `/fight remove`."
+        )
+    return character
+
+
+def about(character: Character, deed: Deed) -> Deed:
+    """Players do not see the GM's work on NPCs."""
+    return deed.but(who=character.id, secret=character.npc)
+
+
+def changed(table: Table, character: Character, deed: Deed, sentence: str) -> Done:
+    table.store.characters.put(character)
+    card = Card("", plain(sentence), private=character.npc)
+    return Done(card, [about(character, deed)], table.own_slip)
+
+
+def marked(table: Table, character: Character, mark: str, sentence: str) -> Done:
+    return changed(table, character, Deed(did=Did.MARKED, how=mark), sentence)
+
+
+@action("roster.play")
+def play(table: Table, who: str) -> Done:
+    return play_pressed(table, find(table, who).id)
+
+
+@action("roster.play_pressed")
+def play_pressed(table: Table, character: str) -> Done:
+    chosen = table.character(character)
+    table.require_control(chosen)
+    role = (
+        "seated at this table, where players can name it" if chosen.npc else "in play at this table"
+    )
+    playing = seated(table, chosen).but(appeared=chosen.npc)
+    return marked(table, playing, "in play", f"{chosen.name} is now {role}.")
+
+
+@action("roster.rename")
+def rename(table: Table, who: str, name: str) -> Done:
+    character, name = _managed(table, who), character_name(name)
+    if fold(name) != fold(character.name):
+        require_unused(table, name)
+    deed = Deed(did=Did.RENAMED, what=character.name, how=name)
+    return changed(table, character.but(name=name), deed, f"{character.name} is now called {name}.")
+
+
+@action("roster.give")
+def give(table: Table, who: str, to: int, to_name: str, to_bot: bool) -> Done:
+    character = _managed(table, who)
+    if to_bot or to == character.owner:
+        raise Refusal(f"Give {character.name} to a person who does not already have it.")
+    if character.merits.awarded:
+        table.require_gm("hand over a character that has been awarded Merits")
+    require_complete(table, character.name, character.sheet)
+    table.store.note_member(to, to_name)
+    # It does not become their active character until they play it.
+    given = character.but(owner=to, played=0)
+    return changed(table, given, Deed(did=Did.GIVEN), f"{character.name} now belongs to {to_name}.")
+
+
+@action("roster.lock")
+def lock(table: Table, who: str, locked: bool | None) -> Done:
+    table.require_gm("lock or unlock a sheet")
+    characters = [character for character in several(table, who) if not character.npc]
+    if not characters:
+        raise Refusal("Only GMs edit NPCs, so they need no lock. Name a player's character.")
+    locked = not all(character.locked for character in characters) if locked is None else locked
+    for character in characters:
+        table.store.characters.put(character.but(locked=locked))
+    names = listed([character.name for character in characters], most=30)
+    told = (
+        f"Locked: {names}. A player's edits now wait for a GM." if locked else f"Unlocked: {names}."
+    )
+    mark = "locked" if locked else "unlocked"
+    return Done(receipt(told), [Deed(did=Did.MARKED, who=c.id, how=mark) for c in characters])
+
+
+@action("roster.away")
+def away(table: Table, who: str | None, away: bool | None) -> Done:
+    character = acting(table, who)
+    away = not character.away if away is None else away
+    state = "away: skipped in fights and left out of party awards" if away else "back"
+    sentence = f"{character.name} is {state}."
+    return marked(table, character.but(away=away), "away" if away else "back", sentence)
+
+
+@action("roster.delete")
+def delete(table: Table, who: str) -> Card:
+    character = _managed(table, who)
+    offer = table.offer(Deletion(character=character.id))
+    return Card(
+        f"Delete {character.name}?",
+        "The sheet goes, with any Merits and their ledger. `/undo` can bring them back.",
+        Tone.WAITING,
+        private=True,
+        buttons=[
+            button("Delete", Verb.DELETE, offer, tone=Tone.BAD),
+            button("Cancel", Verb.DISMISS, offer),
+        ],
+    )
+
+
+@action("roster.confirm_delete")
+def confirm_delete(table: Table, offer: str) -> Done:
+    character = table.character(table.claim(offer, Deletion).character)
+    _require_free(table, character)
+    table.store.characters.remove(character)
+    for line in table.store.ledger.all(character=character.id):
+        table.store.ledger.remove(line)
+    card = receipt(
+        f"{character.name} is deleted. `/undo` brings the sheet back.", private=character.npc
+    )
+    return Done(card, [about(character, Deed(did=Did.DELETED))], table.own_slip)

@@ -1,0 +1,70 @@
+"""Looking at characters, and speaking as one."""
+
+from bot.actions.base.action import READING, Done, action
+from bot.actions.base.finding import acting, find, known
+from bot.actions.base.table import Table
+from bot.cards.card import Card
+from bot.cards.sheets import PER_PAGE, controls, list_card, npc_card, said_card, sheet_card
+from bot.records.characters import Character
+from bot.records.log import Deed, Did, Undoer
+from bot.rules.refusal import at_most
+
+MAX_SPEECH = 1_500
+
+
+def looked_up(table: Table, who: str | None, game: str | None = None) -> Character:
+    """Anyone may look at another's character, so naming one takes no rights."""
+    return find(table, who) if who is not None else acting(table, None, game, in_play=False)
+
+
+def player_of(table: Table, character: Character) -> str:
+    return (character.owner and table.store.member_name(character.owner)) or "another player"
+
+
+@action("sheets.sheet", READING)
+def sheet(table: Table, who: str | None) -> Card:
+    return own_sheet_card(table, looked_up(table, who))
+
+
+@action("sheets.turn_page", READING)
+def turn_page(table: Table, character: str, page: str) -> Card:
+    card = own_sheet_card(table, table.character(character), int(page))
+    return card.in_place_of(table.caller.message)
+
+
+def own_sheet_card(table: Table, character: Character, page: int = 1) -> Card:
+    """As the caller may see it, in private."""
+    if character.npc and not table.is_gm:
+        return npc_card(character).privately()
+    player = "" if character.owner in (None, table.caller.user) else player_of(table, character)
+    card = sheet_card(character, player, page).privately()
+    return controls(card, character, gm=table.is_gm) if table.controls(character) else card
+
+
+@action("sheets.show")
+def show(table: Table, character: str) -> Card | Done:
+    shown = table.character(character)
+    table.require_control(shown)
+    if shown.npc:
+        return Done(
+            npc_card(shown), [Deed(did=Did.SPOKE, who=shown.id, how="shown")], Undoer.NOBODY
+        )
+    return sheet_card(shown, player_of(table, shown))
+
+
+@action("sheets.show_list", READING)
+def show_list(table: Table, page: str = "1") -> Card:
+    here = (table.caller.home, table.caller.room)
+    listings = sorted(known(table), key=lambda c: (c.seat not in here, not c.owner, c.folded))
+    pages = max((len(listings) - 1) // PER_PAGE + 1, 1)
+    at = min(int(page), pages)
+    shown = table.store.characters.those(c.id for c in listings[(at - 1) * PER_PAGE :][:PER_PAGE])
+    rows = [(character, player_of(table, character)) for character in shown]
+    return list_card(rows, here, at, pages, gm=table.is_gm).in_place_of(table.caller.message)
+
+
+@action("sheets.say")
+def say(table: Table, text: str, who: str | None) -> Done:
+    speaker = acting(table, who)
+    card = said_card(speaker, at_most("What you say", text, MAX_SPEECH).replace("\\n", "\n"))
+    return Done(card, [Deed(did=Did.SPOKE, who=speaker.id)], Undoer.NOBODY)

@@ -1,0 +1,167 @@
+"""`/call`: the GM asks for a check, and each roll fills in the same card."""
+
+from collections.abc import Sequence
+
+from bot.actions.base.action import Answer, Done, action
+from bot.actions.base.finding import present, several
+from bot.actions.base.table import Table
+from bot.actions.dice import secrets
+from bot.cards.card import Card
+from bot.cards.checks import call_card, call_result
+from bot.cards.text import receipt
+from bot.records.characters import PARTY, Character
+from bot.records.deeds import checked
+from bot.records.log import Deed, Did, Undoer
+from bot.records.offers import Call, Offer
+from bot.rules.names import fold
+from bot.rules.outcomes import Check, Modifier, Score
+from bot.rules.refusal import Ask, Refusal
+
+OPEN_FOR = 7 * 86_400  # seconds in which a typed check answers a call
+
+
+@action("calls.call")
+def call(
+    table: Table, score: str, mod: str | None, who: str | None, show: str = secrets.EVERYONE
+) -> Card | Done:
+    table.require_gm("call for a roll")
+    characters, away = present(several(table, who or PARTY))
+    terms = terms_of(characters, away, score, mod)
+    return (
+        post(table, terms, characters)
+        if show == secrets.EVERYONE
+        else _in_secret(table, terms, characters, show)
+    )
+
+
+def terms_of(
+    characters: Sequence[Character], away: Sequence[Character], score: str, mod: str | None
+) -> Call:
+    refusals = []
+    for character in characters:
+        try:
+            against, modifier = _against(character, score, mod)
+        except Refusal as refusal:
+            refusals.append(refusal)
+            continue
+        # One sheet that has the score settles its name, so that all roll the same one.
+        return Call(
+            score=against.name or score.strip(),
+            mod=modifier.name or (f"{modifier.amount:+}" if modifier.amount else None),
+            fatigue=False,
+            results=dict.fromkeys(character.id for character in characters),
+            away=tuple(character.id for character in away),
+        )
+    raise refusals[0]
+
+
+def post(table: Table, terms: Call, characters: Sequence[Character]) -> Done:
+    card = _card(table, terms, table.offer(terms)).pinging(c.owner for c in characters)
+    return Done(card, [Deed(did=Did.CALLED, who=c.id, what=terms.score) for c in characters])
+
+
+def _in_secret(
+    table: Table, terms: Call, characters: Sequence[Character], show: str
+) -> Card | Done:
+    """All are rolled at once, as asking would give it away."""
+    results: dict[str, str | None] = {}
+    for character in characters:
+        try:
+            rolled = _roll(table, character, terms.score, terms.mod)
+        except Refusal:
+            results[character.id] = "not on the sheet"
+        else:
+            hidden = character.npc and show != "me"
+            results[character.id] = call_result(rolled, fatigue=False, hidden=hidden)
+    return secrets.hide(table, _card(table, terms.but(results=results), ""), show, characters)
+
+
+def _against(character: Character, score: str, mod: str | None) -> tuple[Score, Modifier]:
+    against = character.sheet.score(score)
+    return against, character.sheet.read_modifier(mod, against)
+
+
+def _roll(table: Table, character: Character, score: str, mod: str | None) -> Check:
+    return character.sheet.check(*_against(character, score, mod), table.roll, table.switches)
+
+
+def _card(table: Table, terms: Call, offer: str) -> Card:
+    names = {c.id: c.name for c in table.store.characters.those([*terms.results, *terms.away])}
+    return call_card(terms, offer, names)
+
+
+def waiting_for(table: Table, character: Character, score: Score) -> tuple[Offer, Call] | None:
+    """The latest call here that waits for this roll."""
+    for offer in reversed(table.store.offers_since(table.caller.channel, "call", "")):
+        terms = offer.terms
+        if table.timestamp - offer.at.timestamp() > OPEN_FOR or not isinstance(terms, Call):
+            break
+        unrolled = terms.results.get(character.id, "") is None
+        if unrolled and fold(terms.score).rstrip("%") == fold(score.name or str(score.value)):
+            return offer, terms
+    return None
+
+
+def answered(
+    table: Table, offer: Offer, terms: Call, rolls: Sequence[tuple[Character, Check]]
+) -> Card:
+    results = {
+        c.id: call_result(rolled, fatigue=terms.fatigue, hidden=c.npc) for c, rolled in rolls
+    }
+    terms = terms.but(results=terms.results | results)
+    table.store.offers.put(offer.but(terms=terms))
+    return _card(table, terms, offer.id)
+
+
+@action("calls.press")
+def press(table: Table, offer: str, whose: str) -> Answer:
+    return roll_for(table, offer=offer, rest=whose == "rest", message=table.caller.message)
+
+
+@action("calls.roll_for")
+def roll_for(
+    table: Table, offer: str, rest: bool, message: int | None, score: str | None = None
+) -> Done:
+    """`score` is the answer for the first character that lacks the one that was called for."""
+    made, terms = table.offered(offer, Call)
+    waiting = [c for c in table.store.characters.those(terms.results) if not terms.results[c.id]]
+    rolls, unrolled = [], []
+    for character in _rolled_by_caller(table, waiting, rest):
+        try:
+            rolls.append((character, _roll(table, character, terms.score, terms.mod)))
+        except Refusal as lacking:
+            if score is None:
+                unrolled.append((character, lacking))
+                continue
+            rolls.append((character, _roll(table, character, score, terms.mod)))
+            score = None
+    if not rolls:
+        raise _ask_instead(*unrolled[0], terms.score)
+    card = answered(table, made, terms, rolls).in_place_of(message)
+    notices = [
+        receipt(
+            f"{character.name} has no {terms.score}. Press again to choose a score.", private=True
+        )
+        for character, _ in unrolled[:1]
+    ]
+    if message != table.caller.message:
+        card, notices = (
+            receipt("Rolled. The result is on the GM's card.", private=True),
+            [*notices, card],
+        )
+    return Done(card, [checked(c.id, rolled) for c, rolled in rolls], Undoer.NOBODY, notices)
+
+
+def _rolled_by_caller(table: Table, waiting: list[Character], rest: bool) -> list[Character]:
+    if rest:
+        table.require_gm("roll for the rest")
+    else:
+        waiting = [c for c in waiting if c.owner == table.caller.user or (c.npc and table.is_gm)]
+    if not waiting:
+        raise Refusal("You have nothing left to roll on this card.")
+    return waiting
+
+
+def _ask_instead(character: Character, lacking: Refusal, score: str) -> Refusal:
+    choices = list(lacking.answers) if isinstance(lacking, Ask) else character.sheet.score_names()
+    return Ask(f"{character.name} has no {score}. Which score does the GM allow?", "score", choices)

@@ -1,0 +1,79 @@
+"""`/check`."""
+
+from bot.actions.base.action import Done, action
+from bot.actions.base.finding import acting, ask_game, own
+from bot.actions.base.table import Table
+from bot.actions.characters.sheets import own_sheet_card
+from bot.actions.checks import calls
+from bot.actions.dice import secrets
+from bot.cards.card import Card
+from bot.cards.checks import check_card, fatigue_line
+from bot.records.characters import Character
+from bot.records.deeds import checked
+from bot.records.log import Undoer
+from bot.rules.games import GAMES
+from bot.rules.outcomes import Score, bare_score
+from bot.rules.sheet import Sheet
+
+
+def checker(
+    table: Table, score: str, who: str | None, game: str | None
+) -> tuple[Character | None, Sheet]:
+    """A bare number needs no character, only a game to be rolled by."""
+    if who is None and bare_score(score) is not None and len(own(table)) != 1:
+        return None, GAMES[ask_game(table, game)].blank
+    character = acting(table, who)
+    return character, character.sheet
+
+
+@action("checks.check")
+def check(
+    table: Table, score: str, mod: str | None, who: str | None, show: str, game: str | None = None
+) -> Card | Done:
+    character, sheet = checker(table, score, who, game)
+    against = sheet.score(score)
+    title = f"{character.name if character else table.caller.name} checks {against.name}".strip()
+    if character and show == secrets.EVERYONE:
+        return in_the_open(table, character, against, mod, title)
+    rolled = sheet.check(against, sheet.read_modifier(mod, against), table.roll, table.switches)
+    card = check_card(title, rolled, hidden=bool(character and character.npc) and show != "me")
+    if show == secrets.EVERYONE:
+        return Done(card, [checked("", rolled)], Undoer.NOBODY)
+    return secrets.hide(table, card, show, [character] if character else [])
+
+
+def in_the_open(
+    table: Table,
+    character: Character,
+    score: Score,
+    mod: str | None,
+    title: str,
+    *,
+    fatigue: bool = False,
+) -> Done:
+    """It answers an open call for that score, so that a failure cannot be rolled again."""
+    sheet, hidden = character.sheet, character.npc
+    offer, call = calls.waiting_for(table, character, score) or (None, None)
+    if call:
+        mod, fatigue = mod or call.mod, fatigue or call.fatigue
+    rolled = sheet.check(score, sheet.read_modifier(mod, score), table.roll, table.switches)
+    after = [fatigue_line(rolled, hidden=hidden)] if fatigue else []
+    done = Done(
+        check_card(title, rolled, *after, hidden=hidden),
+        [checked(character.id, rolled)],
+        Undoer.NOBODY,
+    )
+    if offer and call:
+        done.marks = {offer.id: calls.answered(table, offer, call, [(character, rolled)])}
+    return done
+
+
+@action("checks.from_sheet")
+def from_sheet(table: Table, character: str, among: str, chosen: str) -> Done:
+    """`among` only tells the sheet's selects apart."""
+    roller = table.character(character)
+    table.require_control(roller)
+    score = roller.sheet.score(chosen)
+    done = in_the_open(table, roller, score, None, f"{roller.name} checks {score.name}")
+    done.redrawn = own_sheet_card(table, roller)  # or its select could not be picked again
+    return done

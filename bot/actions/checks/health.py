@@ -1,0 +1,102 @@
+"""`/hp` and `/soak`, and the Apply that lets one player's harm or healing reach another's."""
+
+from collections.abc import Sequence
+
+from bot.actions.base.action import Done, action
+from bot.actions.base.battles import battle_of, saved
+from bot.actions.base.finding import is_secret, subjects
+from bot.actions.base.table import Table
+from bot.actions.checks.pools import Change, pools_changed, read_change, roll_amount
+from bot.cards.attacks import landings_card
+from bot.cards.card import Card
+from bot.cards.health import healing_card, status, takes
+from bot.records.characters import Character
+from bot.records.log import Deed, Did
+from bot.records.offers import PendingHarm, PendingHealing
+from bot.rules.battle import attacks
+from bot.rules.damage import Damage
+from bot.rules.keyboards import plain_keys
+from bot.rules.outcomes import Hit
+from bot.rules.refusal import Refusal, respelling
+from bot.rules.wording import listed
+
+
+@action("health.hp")
+def hp(table: Table, change: str, who: str | None) -> Done:
+    characters, left_out = subjects(table, who)
+    heals = plain_keys(change).lstrip().startswith("+")
+    for character in characters:
+        if character.npc or not heals:
+            table.require_control(character)
+    what = characters[0].sheet.words.health
+    pools = [(c, pool) for c in characters if (pool := c.sheet.health)]
+    if not pools:
+        raise Refusal(
+            f"{characters[0].name} has no {what} to track. "
+            f"Add it with `/character edit stats:{what.lower()} 30`."
+        )
+    left_out += [character for character in characters if not character.sheet.health]
+    step = read_change(table, change)
+    changed = [
+        (table.store.characters.put(c.with_health(step.on(pool))), pool, step.on(pool))
+        for c, pool in pools
+        if table.controls(c)
+    ]
+    done = pools_changed(table, what, step, changed, left_out)
+    return _offering(table, done, [c for c, _ in pools if not table.controls(c)], step)
+
+
+def _offering(table: Table, done: Done, friends: Sequence[Character], step: Change) -> Done:
+    """A player's healing of another's character waits for that player."""
+    if friends and step.amount <= 0:
+        raise Refusal(f"That heals nothing, so there is nothing to offer {friends[0].name}.")
+    cards = [done.card] if done.deeds and done.card else []
+    for friend in friends:
+        buttons = table.pending(PendingHealing(target=friend.id, amount=step.amount))
+        cards.append(healing_card(table.caller.name, friend, step.amount, step.working, buttons))
+    offered = [Deed(did=Did.OFFERED, who=friend.id, amount=step.amount) for friend in friends]
+    return Done(cards[0], [*done.deeds, *offered], done.undoer, cards[1:])
+
+
+@action("health.apply_harm")
+def apply_harm(table: Table, offer: str) -> Done:
+    pending = table.claim(offer, PendingHarm)
+    target, deeds = _applied(table, pending.target, -pending.amount)
+    took = Deed(did=Did.TOOK, who=target.id, amount=pending.amount)
+    return Done(Card("Applied", takes(target, pending.amount)), [took, *deeds])
+
+
+@action("health.apply_healing")
+def apply_healing(table: Table, offer: str) -> Done:
+    pending = table.claim(offer, PendingHealing)
+    target, deeds = _applied(table, pending.target, pending.amount)
+    healed = Deed(did=Did.HEALED, who=target.id, amount=pending.amount)
+    return Done(Card(f"Healed by {pending.amount}", status(target)), [healed, *deeds])
+
+
+def _applied(table: Table, who: str, amount: int) -> tuple[Character, list[Deed]]:
+    target = table.character(who)
+    table.require_control(target)
+    outcome = saved(
+        table, attacks.add_health(battle_of(table, None, [target]), {who: amount}, table.roll)
+    )
+    return outcome.characters[who], outcome.deeds
+
+
+@action("extacy.soak")
+def soak(table: Table, damage: str, who: str | None) -> Done:
+    characters, _ = subjects(table, who)
+    for character in characters:
+        table.require_control(character)
+    with respelling("damage"):
+        amount = roll_amount(table, damage)
+    if plain_keys(damage).lstrip().startswith("-") or (amount.value < 0 and not amount.rolled):
+        raise Refusal("Give the damage without a minus sign, as in `/soak damage:8` or `2d4`.")
+    hits = [(character.id, Hit(damage=Damage((), amount.value))) for character in characters]
+    outcome = saved(table, attacks.land(battle_of(table, None, characters), hits, table.roll))
+    names = listed([character.name for character in characters], most=3)
+    title = f"{names} {'soaks' if len(characters) == 1 else 'soak'}"
+    card = landings_card(title, outcome.events, outcome.characters, amount.working)
+    secret = {character.id for character in characters if is_secret(table, character)}
+    deeds = [deed.but(secret=deed.who in secret) for deed in outcome.deeds]
+    return Done(card.privately(bool(secret)), deeds)

@@ -1,0 +1,95 @@
+"""What `/hp`, `/aep` and `/item` share: reading a change."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.actions.base.action import Done
+from bot.actions.base.finding import is_secret
+from bot.actions.base.table import Table
+from bot.cards.health import pools_card
+from bot.cards.rolls import working
+from bot.cards.text import lines, plain
+from bot.records.characters import Character
+from bot.records.deeds import pool_changed
+from bot.rules.dice.grammar import parse_amount
+from bot.rules.dice.notation import Chain
+from bot.rules.dice.roller import roll_all
+from bot.rules.keyboards import plain_keys
+from bot.rules.names import fold
+from bot.rules.pool import MAX_POOL, Pool
+from bot.rules.refusal import Ask, Refusal, respelling, within
+from bot.rules.wording import quote
+
+
+class Amount(NamedTuple):
+    value: int
+    working: str  # Markdown for the dice and the comment, if there were any
+    rolled: bool
+
+
+def roll_amount(table: Table, typed: str, most: int = MAX_POOL) -> Amount:
+    throw = parse_amount(re.sub(r"(?<=[0-9]),(?=[0-9]{3}\b)", "", typed))
+    (result,) = roll_all([throw], table.roll)
+    worked = len(throw.parts) > 2 or throw.dice
+    shown = f"{working(result, 600)} = **{result.total}**" if worked else ""
+    total = within("An amount", result.total, -most, most)
+    return Amount(total, lines(plain(throw.comment), shown), bool(throw.dice))
+
+
+class Change(NamedTuple):
+    """What `-5`, `+1d6`, `=12` or `full` does."""
+
+    amount: int
+    told: str
+    sets: bool = False
+    working: str = ""
+
+    def on(self, pool: Pool) -> Pool:
+        return pool.at(self.amount) if self.sets else pool.plus(self.amount)
+
+
+def read_change(table: Table, typed: str, most: int = MAX_POOL) -> Change:
+    if fold(typed) in ("full", "max") and most == MAX_POOL:
+        return Change(MAX_POOL, "to full", sets=True)
+    signed = re.fullmatch(r"\s*([-+=])(.+)", plain_keys(typed), re.DOTALL)
+    if not signed:
+        if not re.match(r"\s*(?:[0-9(]|d[0-9%])", plain_keys(typed), re.IGNORECASE):
+            raise Refusal(f"I can't read {quote(typed)}. Write it as in `-5`, `+1d6` or `=12`.")
+        raise Ask(
+            "Lose it, gain it, or set it to that?", "change", [s + typed.strip() for s in "-+="]
+        )
+    sign, rest = signed[1], re.sub(r"(?<=[0-9]),(?=[0-9]{3}\b)", "", typed[signed.start(2) :])
+    with respelling("change", sign):
+        throw = parse_amount(rest)
+    if sign != "=" and not throw.dice:  # plain arithmetic, so `-5-3` is two wounds
+        amount = roll_amount(table, sign + rest, most)
+        return Change(amount.value, f"{amount.value:+}", working=amount.working)
+    sums = throw.expression
+    if sign == "-" and isinstance(sums, Chain) and any(s == "-" for s, _ in sums.rest):
+        why = f" # {throw.comment}" if throw.comment else ""
+        readings = [f"-({throw.reading})", f"-({throw.reading.replace(' - ', ' + ')})"]
+        raise Ask(
+            "That could take away more or less. Which?", "change", {r: r + why for r in readings}
+        )
+    value, shown, _ = roll_amount(table, rest, most)
+    if sign == "=":
+        return Change(value, f"to {value}", True, shown)
+    step = max(value, 0)  # a poor roll never works backwards
+    return Change(step if sign == "+" else -step, f"{sign}{step}", working=shown)
+
+
+def pools_changed(
+    table: Table,
+    what: str,
+    change: Change,
+    changed: Sequence[tuple[Character, Pool, Pool]],
+    left_out: Sequence[Character],
+) -> Done:
+    """Each is a character, then its pool before and after."""
+    deeds = [
+        pool_changed(c.id, what, was, now, change.told).but(secret=is_secret(table, c))
+        for c, was, now in changed
+    ]
+    card = pools_card(what, change.told, change.working, changed, left_out)
+    return Done(card, deeds, table.own_slip)

@@ -1,0 +1,73 @@
+"""A player's named rolls."""
+
+from bot.actions.base.action import READING, Done, action
+from bot.actions.base.table import Table
+from bot.cards.card import Card
+from bot.cards.rolls import macros_card
+from bot.cards.text import receipt
+from bot.records.log import Deed, Did, Undoer
+from bot.records.settings import Macro
+from bot.rules.dice.grammar import NotNotation, parse
+from bot.rules.dice.macros import macro_name, split_call, with_addition
+from bot.rules.names import fold, hint, matching, near_misses, pick, which
+from bot.rules.refusal import Ask, Refusal, respelling
+from bot.rules.wording import listed, quote
+
+
+def mine(table: Table) -> dict[str, Macro]:
+    return {macro.name: macro for macro in table.store.macros.all(owner=table.caller.user)}
+
+
+def expand(table: Table, typed: str) -> str:
+    """The notation that `typed` stands for: itself, or a macro and whatever follows its name."""
+    with respelling("dice"):
+        try:
+            parse(typed)
+        except NotNotation as unread:
+            return _macro_call(table, typed, unread)
+    return typed
+
+
+def _macro_call(table: Table, typed: str, unread: NotNotation) -> str:
+    macros = mine(table)
+    name, addition = split_call(typed, macros)
+    found = matching(name, {fold(name): name for name in macros})
+    if len(found) == 1:
+        return with_addition(found[0], macros[found[0]].dice, addition)
+    if found:
+        question = str(which(name, found, "dice"))
+    elif found := near_misses(name, macros):
+        question = f"{unread.why} Or did you mean your macro {listed(found, 'or')}?"
+    else:
+        raise unread
+    raise Ask(question, "dice", {name: name + addition for name in found})
+
+
+@action("macros.save")
+def save(table: Table, name: str, dice: str) -> Done:
+    macro = Macro(owner=table.caller.user, name=macro_name(name), dice=dice.strip())
+    with respelling("dice"):
+        parse(macro.dice)
+    replaced = table.store.macros.get(table.store.macros.layout.key(macro))
+    table.store.macros.put(macro)
+    was = f" It was {quote(replaced.dice)}; `/undo` brings that back." if replaced else ""
+    card = receipt(
+        f"Saved {macro.name} as {quote(macro.dice)}. Use its name in `/roll`.{was}", private=True
+    )
+    return Done(card, [Deed(did=Did.SAVED_MACRO, what=macro.name)], Undoer.SELF, own=True)
+
+
+@action("macros.show_list", READING)
+def show_list(table: Table, page: str = "1") -> Card:
+    return macros_card(list(mine(table).values()), int(page)).in_place_of(table.caller.message)
+
+
+@action("macros.delete")
+def delete(table: Table, name: str) -> Done:
+    macros = mine(table)
+    found = pick(name, macros, "name")
+    if found is None:
+        raise Refusal(f"You have no macro {quote(name)}.{hint(name, list(macros))}")
+    table.store.macros.remove(macros[found])
+    card = receipt(f"Deleted {found}. `/undo` brings it back.", private=True)
+    return Done(card, [Deed(did=Did.DELETED_MACRO, what=found)], Undoer.SELF, own=True)

@@ -1,0 +1,46 @@
+"""Rolls that not everyone sees. Their results are kept out of the log, and so of `/luck`."""
+
+from collections.abc import Sequence
+from typing import Final
+
+from bot.actions.base.action import READING, Done, action
+from bot.actions.base.table import Table
+from bot.cards.card import Card
+from bot.cards.rolls import secret_card
+from bot.records.characters import Character
+from bot.records.log import Deed, Did, Undoer
+from bot.records.offers import Secret
+from bot.rules.refusal import Refusal
+from bot.store.retention import DIRECT_MESSAGES
+
+EVERYONE: Final = "everyone"
+
+
+def hide(table: Table, card: Card, show: str, rolled_for: Sequence[Character] = ()) -> Card | Done:
+    if show == "me":
+        return card.privately()
+    if table.caller.server == DIRECT_MESSAGES:
+        raise Refusal("There is no GM outside a server. Use `show:me` here.")
+    blind, ids = show == "blind", tuple(character.id for character in rolled_for)
+    offer = table.offer(Secret(blind=blind, title=card.title, text=card.text, rolled_for=ids))
+    return Done(
+        secret_card(table.caller.name, offer, blind=blind),
+        [Deed(did=Did.ROLLED_IN_SECRET)],
+        Undoer.NOBODY,
+        notices=[card.privately()] if table.is_gm or not blind else [],
+    )
+
+
+@action("secrets.peek", READING)
+def peek(table: Table, offer: str) -> Card:
+    made, secret = table.offered(offer, Secret)
+    if secret.blind or made.user != table.caller.user:
+        table.require_gm("see a blind roll" if secret.blind else "see another's secret roll")
+    return Card(secret.title, secret.text, private=True)
+
+
+@action("secrets.reveal")
+def reveal(table: Table, offer: str) -> Card:
+    table.require_gm("reveal a secret roll")
+    secret = table.claim(offer, Secret)
+    return Card(f"Revealed: {secret.title}", secret.text)

@@ -1,0 +1,1 @@
+"""Attacks, turns and effects."""

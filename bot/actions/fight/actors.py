@@ -1,0 +1,60 @@
+"""Who acts when a command in a fight does not say, or names several."""
+
+from collections.abc import Sequence
+
+from bot.actions.base.battles import battle_of
+from bot.actions.base.finding import acting, own, several
+from bot.actions.base.table import Table
+from bot.records.characters import Character
+from bot.rules.battle.fight import Combatant, Fight
+from bot.rules.refusal import Ask, Refusal
+
+
+def waiting_on_caller(table: Table, fight: Fight) -> list[Combatant]:
+    """Those whose turn it is that the caller plays: their own and, for a GM, the NPCs."""
+    up = ((c, table.character(c.id)) for c in battle_of(table, fight).up())
+    return [c for c, who in up if who.owner == table.caller.user or (who.npc and table.is_gm)]
+
+
+def who_acts(table: Table, who: str | None, game: str | None) -> list[Character]:
+    """Those who are named, or else the caller's whose turn it is."""
+    fight = table.fight
+    if who:
+        named = several(table, who, game=game)
+        for character in named:
+            table.require_control(character)
+        return _ready(fight, named) if len(named) > 1 else named
+    waiting = waiting_on_caller(table, fight) if fight else []
+    if fight and waiting and not plays_a_latecomer(table, fight):
+        return [_first_of(table, waiting)]
+    return [acting(table, None, game)]
+
+
+def _ready(fight: Fight | None, named: list[Character]) -> list[Character]:
+    """Those of a group that have yet to act or, if all have, those that are able to."""
+    casting = {combatant.id for combatant in fight.combatants if combatant.casting} if fight else ()
+    free = [character for character in named if character.can_act and character.id not in casting]
+    if not free:
+        raise Refusal(
+            f"No {named[0].copy_of or 'one of them'} can act: they are down, away or busy."
+        )
+    return [c for c in free if not (fight and c.id in fight.acted)] or free
+
+
+def plays_a_latecomer(table: Table, fight: Fight) -> bool:
+    """A player whose active character has yet to join means that one, whoever else they have."""
+    if table.is_gm:
+        return False
+    active = (c for c in own(table, fight.game) if c.seat == table.caller.home)
+    return any(c.game == fight.game and not fight.get(c.id) for c in active)
+
+
+def _first_of(table: Table, waiting: Sequence[Combatant]) -> Character:
+    characters = [table.character(combatant.id) for combatant in waiting]
+    if len({combatant.side for combatant in waiting}) == 1:
+        return characters[0]
+    active = {listing.id for listing in own(table) if not table.is_gm}
+    chosen = [character for character in characters if character.id in active]
+    if len(chosen) != 1:
+        raise Ask("Who acts?", "who", [character.name for character in characters])
+    return chosen[0]

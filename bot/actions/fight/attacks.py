@@ -1,0 +1,139 @@
+"""`/attack`, and the answer to a hit that waits."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.actions.base.action import Done, action
+from bot.actions.base.battles import Outcome, battle_of, fight_of, saved
+from bot.actions.base.finding import present, require_game, several
+from bot.actions.base.table import Table
+from bot.actions.fight.actors import who_acts
+from bot.cards.attacks import attack_card, landings_card, waiting_card
+from bot.cards.card import Card
+from bot.records.characters import NOBODY, Character
+from bot.records.offers import PendingHarm, PendingHits
+from bot.rules.battle import attacks
+from bot.rules.battle.events import Consent, Struck, Unarmed
+from bot.rules.entries import Gear
+from bot.rules.names import fold
+from bot.rules.outcomes import Modifier, read_modifier
+from bot.rules.refusal import Ask, Refusal, at_most
+from bot.rules.wording import listed
+
+MAX_SAY = 300
+MAX_ATTACKS = 120  # in one command
+
+
+def targets_named(table: Table, typed: str | None, game: str | None = None) -> list[Character]:
+    if typed is None or fold(typed) == NOBODY:
+        return []
+    return present(several(table, typed, "target", game))[0]
+
+
+@action("attacks.attack")
+def attack(
+    table: Table,
+    target: str,
+    weapon: str | None = None,
+    mod: str | None = None,
+    who: str | None = None,
+    say: str | None = None,
+    anyway: str | None = None,
+) -> Done:
+    at_most("What you say", say or "", MAX_SAY)
+    targets = targets_named(table, target)
+    attackers = who_acts(table, who, targets[0].sheet.game if targets else None)
+    if targets and all(target.sheet.down for target in targets) and not anyway:
+        names = listed([target.name for target in targets], most=4)
+        question = f"{names} {'is' if len(targets) == 1 else 'are'} already down."
+        raise Ask(question, "anyway", ["Attack anyway"])
+    return strike(table, attackers, targets, weapon, read_modifier(mod), say)
+
+
+def strike(
+    table: Table,
+    attackers: Sequence[Character],
+    targets: Sequence[Character],
+    weapon: str | None,
+    modifier: Modifier,
+    say: str | None = None,
+) -> Done:
+    require_game(attackers[0].sheet.game, [*attackers, *targets])
+    weapons = {attacker.id: attacker.sheet.arms(weapon) for attacker in attackers}
+    others = [target for target in targets if target.id not in weapons]
+    if targets and not others:
+        raise Refusal("Nobody attacks themselves on purpose. Choose another target, or use `/hp`.")
+    _require_fitting(weapons, others)
+    orders = attacks.Orders(
+        weapons,
+        [target.id for target in others],
+        modifier,
+        {target.id: list(_consent(table, target)) for target in others},
+        as_foes=attackers[0].npc,
+    )
+    battle = battle_of(table, fight_of(table, attackers[0]), [*attackers, *others])
+    outcome = saved(table, attacks.strike(battle, orders, table.roll))
+    if not any(isinstance(event, Struck) for event in outcome.events):
+        raise _unarmed(outcome, next(e for e in outcome.events if isinstance(e, Unarmed)))
+    card = attack_card(outcome.events, outcome.characters, battle.fight, say)
+    waiting = list(_waiting(table, outcome))
+    if len(waiting) == 1:
+        return Done(card.joined_with(waiting[0]), outcome.deeds)
+    return Done(card, outcome.deeds, notices=waiting)
+
+
+def _require_fitting(weapons: dict[str, list[Gear]], targets: Sequence[Character]) -> None:
+    count = sum(map(len, weapons.values()))
+    if count > MAX_ATTACKS:
+        raise Refusal(f"One command makes at most {MAX_ATTACKS} attacks, and that is {count}.")
+    if count == 1 and len(targets) > 1:
+        standing = [target.name for target in targets if not target.sheet.down]
+        if len(standing) != 1:
+            names = standing or [target.name for target in targets]
+            raise Ask(f"One attack has one target: {listed(names, 'or')}. Which?", "target", names)
+
+
+def _consent(table: Table, target: Character) -> Iterator[Consent]:
+    if target.asks_to_evade:
+        yield Consent.EVADE
+    if not (target.npc or table.controls(target)):
+        yield Consent.APPLY
+
+
+def _unarmed(outcome: Outcome, unarmed: Unarmed) -> Refusal:
+    attacker, fight = outcome.characters[unarmed.who], outcome.battle.fight
+    sheet, combatant = attacker.sheet, fight.get(attacker.id) if fight else None
+    if unarmed.lost_until:
+        gone = f"{attacker.name}'s {unarmed.weapon} is lost until round {unarmed.lost_until}."
+    else:
+        gone = f"{attacker.name} has no {(sheet.item(unarmed.weapon) or Gear(name='')).uses} left."
+    if usable := [w.name for w in sheet.weapons if not attacks.unusable("", sheet, combatant, w)]:
+        return Ask(f"{gone} Use another weapon?", "weapon", usable)
+    return Refusal(f"{gone} Meanwhile, give other dice (`with:1d2`) or pass.")
+
+
+def _waiting(table: Table, outcome: Outcome) -> Iterator[Card]:
+    """A card for each target's answer, to each kind of question."""
+    strikes: dict[tuple[str, Consent], list[Struck]] = {}
+    for event in outcome.events:
+        if isinstance(event, Struck) and event.target and event.waits:
+            strikes.setdefault((event.target, event.waits), []).append(event)
+    for (who, consent), those in strikes.items():
+        if consent is Consent.EVADE:
+            hits = tuple(filter(None, (struck.attack.hit for struck in those)))
+            buttons = table.pending(PendingHits(target=who, hits=hits))
+        else:
+            buttons = table.pending(PendingHarm(target=who, amount=sum(s.taken for s in those)))
+        target = outcome.characters[who]
+        pinged = [target.owner] if target.owner else table.gm_to_ping()
+        yield waiting_card(target, consent, buttons).pinging(pinged)
+
+
+@action("attacks.answer_hits")
+def answer_hits(table: Table, offer: str, choice: str) -> Done:
+    pending = table.claim(offer, PendingHits)
+    target = table.character(pending.target)
+    table.require_control(target)
+    hits = [(target.id, hit.but(evadable=choice == "evade")) for hit in pending.hits]
+    outcome = saved(table, attacks.land(battle_of(table, None, [target]), hits, table.roll))
+    title = f"{target.name} {'tries to evade' if choice == 'evade' else 'takes it'}"
+    return Done(landings_card(title, outcome.events, outcome.characters), outcome.deeds)

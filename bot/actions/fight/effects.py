@@ -1,0 +1,159 @@
+"""`/fight effect`, in a fight or out of one."""
+
+from collections.abc import Sequence
+
+from bot.actions.base.action import Done, action
+from bot.actions.base.battles import battle_of, saved
+from bot.actions.base.finding import is_fighting, is_here, is_secret, known, present, several
+from bot.actions.base.table import Table
+from bot.cards.card import Card
+from bot.cards.effects import effect_card
+from bot.cards.news import news_lines
+from bot.cards.text import as_many_as_fit
+from bot.records.characters import Character
+from bot.records.log import Deed, Did
+from bot.records.offers import PowerEffect, RunOut
+from bot.records.settings import MAX_KNOWN_EFFECTS, KnownEffect
+from bot.rules.battle import timing
+from bot.rules.effects import ATTACKS, MAX_EFFECT_LENGTH, Effect, read_signed
+from bot.rules.names import fold, hint, pick, tidy
+from bot.rules.outcomes import read_modifier
+from bot.rules.refusal import Ask, Refusal, within
+from bot.rules.wording import quote
+
+
+@action("fights.effect")
+def effect(
+    table: Table,
+    who: str,
+    name: str,
+    lasts: int | None,
+    mod: str | None = None,
+    on: str | None = None,
+    damage: str | None = None,
+    armor: str | None = None,
+    each: str | None = None,
+    skip: bool | None = None,
+) -> Done:
+    table.require_gm("put an effect on someone")
+    name, bearers = tidy(name), several(table, who)
+    if within("An effect's length", lasts or 0, 0, MAX_EFFECT_LENGTH) == lasts == 0:
+        return _end(table, bearers, name)
+    bearers, last = present(bearers)[0], table.store.effects.get(fold(name))
+    if last and all(option is None for option in (mod, on, damage, armor, each, skip)):
+        made = last.effect.but(left=lasts or last.effect.left)
+        return _put_on(table, bearers, made, as_before=made != Effect(name=made.name, left=lasts))
+    if on and mod is None:
+        raise Refusal("`on` says which score `mod` moves, so give a `mod` too, such as `+10`.")
+    made = Effect(
+        name=name,
+        mod=read_modifier(mod).amount,
+        on=_score_named(on, bearers) if on else "",
+        damage=read_signed(damage or "0", "damage"),
+        armor=read_modifier(armor, "armor").amount,
+        each=read_signed(each or "0", "each"),
+        skip=bool(skip),
+        left=lasts,
+    )
+    return _put_on(table, bearers, made, as_before=False)
+
+
+def scores_of(bearers: Sequence[Character]) -> list[str]:
+    """What `on` can name."""
+    names = (name for c in bearers for name in (*c.sheet.score_names(), c.sheet.words.attack))
+    return list(
+        dict.fromkeys([ATTACKS, *(name.removesuffix(" skill").split(" x")[0] for name in names)])
+    )
+
+
+def _score_named(typed: str, bearers: Sequence[Character]) -> str:
+    scores = scores_of(bearers)
+    if found := pick(bearers[0].sheet.proper_name(typed), scores, "on"):
+        return found
+    raise Refusal(f"None of them has a score {quote(typed)}.{hint(typed, scores)}")
+
+
+def _put_on(table: Table, bearers: Sequence[Character], made: Effect, *, as_before: bool) -> Done:
+    _remember(table, made)
+    battle = battle_of(table, table.fight, bearers)
+    saved(table, timing.put_on(battle, [bearer.id for bearer in bearers], made, table.roll))
+    resting = tuple(bearer.id for bearer in bearers if not is_fighting(table, bearer))
+    buttons = table.pending(RunOut(bearers=resting)) if resting and made.can_run_out else []
+    card = effect_card(made, bearers, as_before=as_before, timeless=len(resting) == len(bearers))
+    deeds = [Deed(did=Did.EFFECT_ON, who=bearer.id, what=made.name) for bearer in bearers]
+    return _told(table, card.with_buttons(*buttons), bearers, deeds)
+
+
+def _remember(table: Table, made: Effect) -> None:
+    effects = table.store.effects
+    last = effects.get(fold(made.name))
+    # Each use of the same row would make an earlier one wait its turn to be undone.
+    if last and last.effect == made:
+        return
+    effects.put(KnownEffect(effect=made, used=table.timestamp))
+    if last is None and effects.count() > MAX_KNOWN_EFFECTS:
+        effects.remove(min(effects.all(), key=lambda known: known.used))
+
+
+def _told(table: Table, card: Card, bearers: Sequence[Character], deeds: Sequence[Deed]) -> Done:
+    secret = {bearer.id for bearer in bearers if is_secret(table, bearer)}
+    return Done(card.privately(bool(secret)), [d.but(secret=d.who in secret) for d in deeds])
+
+
+def _end(table: Table, bearers: Sequence[Character], name: str) -> Done:
+    names = {effect.name for bearer in bearers for effect in bearer.sheet.effects}
+    if not (found := pick(name, names, "name")):
+        raise Refusal(f"There is no {quote(name)} on them to end.{hint(name, sorted(names))}")
+    ids = [bearer.id for bearer in bearers]
+    outcome = saved(table, timing.take_off(battle_of(table, None, bearers), ids, found, table.roll))
+    card = Card("", as_many_as_fit(news_lines(outcome.events, outcome.characters)))
+    return _told(table, card, bearers, outcome.deeds)
+
+
+@action("effects.from_power")
+def from_power(table: Table, offer: str, target: str | None = None) -> Done:
+    table.require_gm("put an effect on someone")
+    terms = table.claim(offer, PowerEffect)
+    return _put_on(
+        table,
+        reached(table, terms.targets, target, terms.effect.name),
+        terms.effect,
+        as_before=False,
+    )
+
+
+def reached(table: Table, targets: Sequence[str], typed: str | None, power: str) -> list[Character]:
+    """Whom a Power that has succeeded reaches. The GM says, if the caster did not."""
+    if typed:
+        return present(several(table, typed, "target", "lejendary"))[0]
+    if found := table.store.characters.those(targets):
+        return found
+    if targets:
+        raise Refusal(f"Those whom {power} was cast on are gone. Nothing changed.")
+    here = [c for c in known(table, in_play=True) if is_here(table, c) and c.game == "lejendary"]
+    fighting = [c for c in here if is_fighting(table, c)]
+    sides = ["party", "foes"] if any(not c.owner for c in fighting) else ["party"]
+    raise Ask(f"Whom does {power} reach?", "target", [*sides, *(c.name for c in fighting or here)])
+
+
+@action("effects.run_out")
+def run_out(table: Table, offer: str) -> Done:
+    table.require_gm("run an effect out")
+    return _run_out(table, table.store.characters.those(table.claim(offer, RunOut).bearers))
+
+
+@action("effects.run_out_sheet")
+def run_out_sheet(table: Table, character: str) -> Done:
+    table.require_gm("run an effect out")
+    return _run_out(table, [table.character(character)])
+
+
+def _run_out(table: Table, bearers: Sequence[Character]) -> Done:
+    ids = [bearer.id for bearer in bearers]
+    if table.store.fights.holding(ids):
+        raise Refusal("In a fight, effects run with its time. This is for afterwards.")
+    outcome = saved(table, timing.run_out(battle_of(table, None, bearers), ids, table.roll))
+    if not outcome.events:
+        raise Refusal("There is nothing left to run out. Nothing changed.")
+    card = Card("Run out", as_many_as_fit(news_lines(outcome.events, outcome.characters)))
+    return _told(table, card, bearers, outcome.deeds)

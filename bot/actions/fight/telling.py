@@ -1,0 +1,63 @@
+"""The cards of a step's castings, with the offers that their buttons act on."""
+
+from collections.abc import Iterator
+
+from bot.actions.base.battles import Outcome
+from bot.actions.base.table import Table
+from bot.cards.card import Button, Card
+from bot.cards.powers import checked_card, interruption_card
+from bot.records.offers import Interruption, Offer, PowerDice, PowerEffect
+from bot.rules.battle.events import CastChecked, Shaken
+from bot.rules.battle.fight import Fight
+from bot.rules.names import fold
+
+
+def casting_cards(table: Table, outcome: Outcome) -> Iterator[Card]:
+    fight = outcome.battle.fight
+    for event in outcome.events:
+        if isinstance(event, CastChecked):
+            caster = outcome.characters[event.who]
+            targets = table.store.characters.those(event.casting.targets)
+            buttons = _for_the_gm(table, event, fight)
+            card = checked_card(caster, event, targets).with_buttons(*buttons)
+            own_doing = table.is_gm and caster.npc
+            yield card.pinging(_gm(table, fight) if buttons and not own_doing else ())
+        elif isinstance(event, Shaken) and fight:
+            ruling = Interruption(
+                fight=fight.id, caster=event.who, last_count=event.casting.last_count
+            )
+            buttons = table.pending(ruling, fight.channel)
+            card = interruption_card(outcome.characters[event.who], event.casting, buttons)
+            yield card.pinging(_gm(table, fight))
+
+
+def _gm(table: Table, fight: Fight | None) -> list[int]:
+    return table.gm_to_ping(fight.room if fight else None)
+
+
+def _for_the_gm(table: Table, event: CastChecked, fight: Fight | None) -> list[Button]:
+    casting, channel, buttons = event.casting, fight.channel if fight else None, []
+    if event.dice:
+        dice = PowerDice(
+            caster=event.who,
+            power=casting.power,
+            does=casting.does,
+            amount=max(event.dice.total, 0),
+            targets=casting.targets,
+        )
+        buttons += table.pending(dice, channel)
+    if event.check.success and (known := table.store.effects.get(fold(casting.power))):
+        buttons += table.pending(PowerEffect(effect=known.effect, targets=casting.targets), channel)
+    return buttons
+
+
+def withdraw_rulings(table: Table, channel: int, fight: Fight | None) -> None:
+    """Each caster who is still shaken keeps their latest, and all others go."""
+    shaken = {c.id for c in fight.combatants if c.casting and c.casting.shaken} if fight else set()
+    offers: list[Offer] = table.store.offers_since(channel, "interruption", "")
+    for offer in reversed(offers):
+        assert isinstance(offer.terms, Interruption)
+        if offer.terms.caster in shaken:
+            shaken.remove(offer.terms.caster)
+        else:
+            table.store.offers.remove(offer)

@@ -1,0 +1,37 @@
+"""A fight's one live card, and where its message is."""
+
+from collections import Counter
+
+from bot.actions.base.battles import battle_of, characters_of
+from bot.actions.base.table import Table
+from bot.cards.card import Card
+from bot.cards.fights import Standing, tracker_card
+from bot.records.offers import PendingHarm, PendingHits
+from bot.rules.battle.battle import Battle
+from bot.rules.battle.fight import Fight
+from bot.store.store import Store
+
+
+def unanswered(table: Table, fight: Fight) -> Counter[str]:
+    """How many of this fight's hits wait for each character's Evade or Apply."""
+    waiting: Counter[str] = Counter()
+    for kind in ("hits", "harm"):
+        for offer in table.store.offers_since(fight.channel, kind, fight.id):
+            if isinstance(terms := offer.terms, PendingHits | PendingHarm):
+                waiting[terms.target] += len(terms.hits) if isinstance(terms, PendingHits) else 1
+    return waiting
+
+
+def standing(table: Table, fight: Fight, battle: Battle | None = None) -> Standing:
+    battle = battle or battle_of(table, fight)
+    assert battle.fight
+    return Standing(battle.fight, battle, characters_of(table, battle), unanswered(table, fight))
+
+
+def live_card(table: Table, fight: Fight, battle: Battle | None = None) -> Card:
+    return tracker_card(standing(table, fight, battle))
+
+
+def move(store: Store, channel: int, message: int | None) -> None:
+    if (tracker := store.tracker(channel)).message != message:
+        store.set_tracker(channel, tracker._replace(message=message))

@@ -1,0 +1,128 @@
+"""Ending turns, by command or from the live card, whose buttons know which turn they were for."""
+
+from bot.actions.base.action import READING, Answer, Done, action
+from bot.actions.base.battles import battle_of, saved
+from bot.actions.base.table import Table
+from bot.actions.fight import fights, telling
+from bot.actions.fight.actors import waiting_on_caller, who_acts
+from bot.actions.fight.tracker import standing, unanswered
+from bot.cards.card import Card
+from bot.cards.fights import gm_view_card, unanswered_line
+from bot.cards.news import news_lines, oddity_lines
+from bot.cards.text import as_many_as_fit, lines, plain
+from bot.records.characters import Character
+from bot.records.log import Deed, Did
+from bot.rules.battle import clock
+from bot.rules.battle.fight import Fight
+from bot.rules.games import GAMES
+from bot.rules.refusal import Ask, Refusal
+from bot.rules.wording import listed
+
+
+def _names(table: Table, ids: list[str]) -> str:
+    return listed([table.character(who).name for who in ids], most=4)
+
+
+@action("turns.next_turn")
+def next_turn(table: Table) -> Done:
+    table.require_gm("move a fight on")
+    fight = fights.under_way(table)
+    battle = battle_of(table, fight)
+    up, time = battle.up(), GAMES[fight.game].time(fight.tick)
+    outcome = saved(table, clock.next_turn(battle, table.roll))
+    if casters := [combatant.id for combatant in up if combatant.casting]:
+        told = f"The casting goes on for {_names(table, casters)}."
+        deeds = [Deed(did=Did.CARRIED_ON, who=who) for who in casters]
+    elif up and not fight.any_order:
+        told = f"The turn is over for {_names(table, [combatant.id for combatant in up])}."
+        deeds = [Deed(did=Did.TURN_ENDED, who=combatant.id) for combatant in up]
+    else:
+        told, deeds = f"{time} is over.", [Deed(did=Did.TIME_PASSED, what=time)]
+    news = as_many_as_fit(news_lines(outcome.events, outcome.characters), 2_500)
+    waiting = unanswered_line(unanswered(table, fight), outcome.characters)
+    notices = list(telling.casting_cards(table, outcome))
+    return Done(
+        Card("", lines(plain(told), news, waiting)), [*deeds, *outcome.deeds], notices=notices
+    )
+
+
+@action("turns.pass_turn")
+def pass_turn(table: Table, who: str | None) -> Done:
+    """With nobody named, it passes for all that the turn is waiting on the caller for."""
+    fight = fights.under_way(table)
+    passing = [table.character(c.id) for c in waiting_on_caller(table, fight) if not who]
+    if not passing:
+        if table.is_gm and not who:
+            raise Refusal("None of yours has the turn. To end it for whoever does, use Next.")
+        passing = who_acts(table, who, fight.game)
+        for character in passing:
+            require_action_left(fight, character)
+        if not who:
+            name = passing[0].name
+            question = f"It is not {name}'s turn. Give up {name}'s own before it comes?"
+            raise Ask(question, "who", {f"{name} passes": name})
+    ids = [character.id for character in passing]
+    outcome = saved(table, clock.pass_turn(battle_of(table, fight), ids, table.roll))
+    told = plain(f"{_names(table, ids)} {'passes' if len(ids) == 1 else 'pass'}.")
+    card = Card("", lines(told, *oddity_lines(outcome.events, outcome.characters, fight)))
+    return Done(card, [Deed(did=Did.PASSED, who=who) for who in ids])
+
+
+def require_action_left(fight: Fight, character: Character) -> None:
+    if fight.get(character.id) is None:
+        raise Refusal(f"{character.name} is not in this fight. Use Join, or just `/attack`.")
+    if character.id in fight.acted:
+        raise Refusal(f"{character.name} has already acted this {GAMES[fight.game].tick}.")
+
+
+def _same_fight(table: Table, fight_id: str) -> Fight:
+    fight = table.fight
+    if fight is None or fight.id != fight_id:
+        raise Refusal("That button is from a fight that is over. Nothing changed.")
+    return fight
+
+
+def same_turn(table: Table, turn: str) -> Fight:
+    fight = _same_fight(table, turn.split(".")[0])
+    if fight.turn(battle_of(table, fight).able()) != turn:
+        time = GAMES[fight.game].time(fight.tick)
+        raise Refusal(
+            f"That button is from a turn that is over; it is now {time}. "
+            "Nothing changed. `/fight show` brings up the tracker."
+        )
+    return fight
+
+
+@action("turns.pass_pressed")
+def pass_pressed(table: Table, turn: str) -> Answer:
+    same_turn(table, turn)
+    return pass_turn(table, who=None)
+
+
+@action("turns.next_pressed")
+def next_pressed(table: Table, turn: str) -> Answer:
+    table.require_gm("move a fight on")
+    same_turn(table, turn)
+    return next_turn(table)
+
+
+@action("turns.join_pressed")
+def join_pressed(table: Table, fight: str) -> Answer:
+    _same_fight(table, fight)
+    return fights.join(table, who=None)
+
+
+@action("turns.end_pressed")
+def end_pressed(table: Table, fight: str, anyway: str | None = None) -> Answer:
+    table.require_gm("end a fight")
+    foes = battle_of(table, _same_fight(table, fight)).standing(foes=True)
+    if foes and not anyway:
+        question = f"{_names(table, foes)} {'is' if len(foes) == 1 else 'are'} still standing."
+        raise Ask(question, "anyway", ["End anyway"])
+    return fights.end(table)
+
+
+@action("turns.gm_view", READING)
+def gm_view(table: Table, fight: str) -> Card:
+    table.require_gm("see the foes' numbers")
+    return gm_view_card(standing(table, _same_fight(table, fight)))

@@ -1,0 +1,167 @@
+"""`/cast`, and the GM's rulings on a casting."""
+
+from collections.abc import Sequence
+
+from bot.actions.base.action import Done, action
+from bot.actions.base.battles import battle_of, fight_of, saved
+from bot.actions.base.finding import acting, require_game
+from bot.actions.base.table import STALE, Table
+from bot.actions.fight import telling
+from bot.actions.fight.actors import who_acts
+from bot.actions.fight.attacks import targets_named
+from bot.actions.fight.effects import reached
+from bot.actions.lejendary.powers import GAME, avatar_of
+from bot.cards.attacks import landings_card
+from bot.cards.card import Card
+from bot.cards.checks import check_card
+from bot.cards.health import status
+from bot.cards.news import news_lines, oddity_lines
+from bot.cards.powers import begun_card
+from bot.cards.text import as_many_as_fit, lines, plain
+from bot.records.characters import Character
+from bot.records.deeds import checked
+from bot.records.log import Deed, Did
+from bot.records.offers import Interruption, PowerDice
+from bot.rules.battle import attacks, casting
+from bot.rules.battle.events import Stop
+from bot.rules.battle.fight import Casting, Fight
+from bot.rules.damage import Damage
+from bot.rules.lejendary.powers import Power
+from bot.rules.outcomes import Hit, Modifier, read_modifier
+from bot.rules.refusal import Ask, Refusal
+
+
+@action("powers.cast")
+def cast(
+    table: Table,
+    power: str,
+    target: str | None,
+    mod: str | None,
+    who: str | None,
+    score: str | None = None,
+    anyway: str | None = None,
+) -> Done:
+    """`score` stands in for an Ability that the caster lacks."""
+    caster, *others = who_acts(table, who, GAME)
+    if others:
+        raise Ask("Which of them casts it?", "who", [c.name for c in (caster, *others)])
+    avatar = avatar_of(caster)
+    chosen = avatar.power(power, "power")
+    _require_ready(caster, chosen)
+    targets = targets_named(table, target, GAME)
+    require_game(GAME, targets)
+    if avatar.down and fight_of(table, caster) and chosen.cost.counts > 1:
+        raise Refusal(f"{caster.name} is down, so {chosen.name} would be interrupted at once.")
+    if avatar.down and not anyway:
+        raise Ask(f"{caster.name} is down.", "anyway", ["Cast anyway"])
+    if not (score or chosen.ability in avatar.abilities):
+        question = f"{caster.name} has no {chosen.ability}. Which score does the GM allow?"
+        raise Ask(question, "score", avatar.score_names())
+    fight = fight_of(table, caster)
+    begun = avatar.casting(
+        chosen,
+        avatar.score(score or chosen.ability),
+        read_modifier(mod),
+        [target.id for target in targets],
+        fight.tick if fight else 0,
+    )
+    return _begin(table, caster, begun, targets)
+
+
+def _require_ready(caster: Character, power: Power) -> None:
+    avatar = avatar_of(caster)
+    if not avatar.can_cast(power):
+        raise Refusal(
+            f"{power.name} is not on a Memory Tablet. Use `/powers inscribe:{power.name}`."
+        )
+    if (left := avatar.aeps.current if avatar.aeps else 0) < power.cost.aeps:
+        raise Refusal(
+            f"{power.name} costs {power.cost.aeps} AEPs, and {caster.name} has {left}. "
+            "They come back with `/aep`."
+        )
+
+
+def _begin(table: Table, caster: Character, begun: Casting, targets: Sequence[Character]) -> Done:
+    battle = battle_of(table, fight_of(table, caster), [caster])
+    outcome = saved(table, casting.cast(battle, caster.id, begun, table.roll, as_foe=caster.npc))
+    at_once = next(telling.casting_cards(table, outcome), None)
+    card = at_once or begun_card(outcome.characters[caster.id], begun, targets)
+    notes = oddity_lines(outcome.events, outcome.characters, battle.fight)
+    first = targets[0].id if targets else ""
+    deeds = [deed.but(whom=first) if deed.did is Did.CAST else deed for deed in outcome.deeds]
+    return Done(card.with_lines(*notes), deeds)
+
+
+@action("powers.apply_power")
+def apply_power(table: Table, offer: str, way: str, target: str | None = None) -> Done:
+    table.require_gm("apply a Power's dice")
+    dice = table.claim(offer, PowerDice)
+    targets = reached(table, dice.targets, target, dice.power)
+    require_game(GAME, targets)
+    battle, ids = battle_of(table, None, targets), [character.id for character in targets]
+    if way == "heal":
+        outcome = saved(
+            table, attacks.add_health(battle, dict.fromkeys(ids, dice.amount), table.roll)
+        )
+        healed = [Deed(did=Did.HEALED, who=who, what=dice.power, amount=dice.amount) for who in ids]
+        rows = as_many_as_fit([status(outcome.characters[who]) for who in ids])
+        return Done(Card(f"{dice.power} heals {dice.amount}", rows), [*healed, *outcome.deeds])
+    hit = Hit(damage=Damage((), dice.amount), ignores_armor=way == "pierce")
+    outcome = saved(table, attacks.land(battle, [(who, hit) for who in ids], table.roll))
+    title = (
+        f"{dice.power} strikes, ignoring armor" if hit.ignores_armor else f"{dice.power} strikes"
+    )
+    deeds = [d.but(what=dice.power) if d.did is Did.TOOK else d for d in outcome.deeds]
+    return Done(landings_card(title, outcome.events, outcome.characters), deeds)
+
+
+def _under_way(fight: Fight | None, caster: str, last_count: int | None) -> tuple[Fight, Casting]:
+    combatant = fight.get(caster) if fight else None
+    begun = combatant and combatant.casting
+    if not (fight and begun) or last_count not in (None, begun.last_count):
+        raise Refusal("That casting is not under way any more. Nothing changed.")
+    return fight, begun
+
+
+@action("powers.interrupt")
+def interrupt(table: Table, offer: str, way: str) -> Done:
+    table.require_gm("rule on an interruption")
+    terms = table.claim(offer, Interruption)
+    fight, begun = _under_way(table.fight, terms.caster, terms.last_count)
+    if fight.id != terms.fight:
+        raise Refusal(STALE)
+    caster, held = table.character(terms.caster), None
+    if way == "check":
+        health = caster.sheet.score("Health")
+        held = caster.sheet.check(health, Modifier(), table.roll, table.switches)
+    if way == "on" or (held and held.success):
+        saved(table, casting.carry_on(battle_of(table, fight), caster.id, table.roll))
+        told, deeds = plain(f"{begun.power} goes on."), [Deed(did=Did.CARRIED_ON, who=caster.id)]
+    else:
+        told, deeds = _stopped(table, fight, caster, Stop.INTERRUPTED)
+    if held is None:
+        return Done(Card("", told), deeds)
+    card = check_card(f"{caster.name} checks Health", held, told, hidden=caster.npc)
+    return Done(card, [checked(caster.id, held), *deeds])
+
+
+def _stopped(table: Table, fight: Fight, caster: Character, how: Stop) -> tuple[str, list[Deed]]:
+    outcome = saved(table, casting.stop(battle_of(table, fight), caster.id, how, table.roll))
+    return lines(*news_lines(outcome.events, outcome.characters)), outcome.deeds
+
+
+@action("powers.cancel")
+def cancel(table: Table, who: str | None) -> Done:
+    return _cancel(table, acting(table, who, GAME), None)
+
+
+@action("powers.cancel_pressed")
+def cancel_pressed(table: Table, caster: str, last_count: str) -> Done:
+    return _cancel(table, table.character(caster), int(last_count))
+
+
+def _cancel(table: Table, caster: Character, last_count: int | None) -> Done:
+    table.require_control(caster)
+    fight, _ = _under_way(table.fight, caster.id, last_count)
+    told, deeds = _stopped(table, fight, caster, Stop.CANCELLED)
+    return Done(Card("", told), deeds)

@@ -1,0 +1,171 @@
+"""`/merits`: awarding, spending and the ledger."""
+
+from collections.abc import Callable, Sequence
+
+from bot.actions.base.action import READING, Done, action
+from bot.actions.base.finding import acting, present, several
+from bot.actions.base.table import Table
+from bot.actions.characters.sheets import looked_up
+from bot.actions.lejendary.powers import GAME, avatar_of
+from bot.cards.card import Card, Verb, button
+from bot.cards.merits import advances_card, award_card, ledger_card, purchase_card
+from bot.records.characters import MAX_REASON, Character, LedgerLine
+from bot.records.log import Deed, Did
+from bot.records.offers import Advances
+from bot.rules.lejendary import merits as rules
+from bot.rules.lejendary.avatar import Avatar
+from bot.rules.lejendary.merits import MAX_AWARD, MAX_POINTS, Purchase
+from bot.rules.lejendary.powers import read_grade
+from bot.rules.names import nearest, pick
+from bot.rules.refusal import Ask, Refusal, at_most, within
+from bot.rules.wording import quote
+
+
+def _earner(character: Character) -> Avatar:
+    avatar = avatar_of(character)
+    if character.npc:
+        raise Refusal(f"{character.name} is an NPC, and has no Merits. Edit its sheet instead.")
+    return avatar
+
+
+def book(
+    table: Table, was: Character, now: Character, ability: str | None, reason: str
+) -> LedgerLine:
+    """Saves a character whose Merits have changed, with the ledger line that accounts for it."""
+    table.store.characters.put(now)
+    line = LedgerLine(
+        id=table.new_id(),
+        character=now.id,
+        at=table.caller.now,
+        by=table.caller.user,
+        general=now.merits.general - was.merits.general,
+        specific=now.merits.tied_to(ability) - was.merits.tied_to(ability),
+        ability=ability,
+        reason=reason,
+    )
+    return table.store.ledger.add(line)
+
+
+@action("merits.award")
+def award(table: Table, amount: int, who: str, ability: str | None, reason: str | None) -> Done:
+    table.require_gm("award Merits")
+    if not within("An award", amount, -MAX_AWARD, MAX_AWARD):
+        raise Refusal("Give an amount, such as `250`. A negative one corrects a mistake.")
+    reason = at_most("A reason", " ".join((reason or "").split()), MAX_REASON)
+    characters, away = present(several(table, who, game=GAME))
+    tied_to = _ability(ability, characters) if ability else None
+    awards = []
+    for was in characters:
+        _earner(was)
+        now = was.but(merits=was.merits.plus(amount, tied_to))
+        awards.append((now, book(table, was, now, tied_to, reason)))
+    what = f"{amount} Merits" + (f" for {tied_to}" if tied_to else "")
+    able = [now for now, _ in awards if amount > 0 and rules.affordable(_earner(now), now.merits)]
+    title = f"{'Award' if amount > 0 else 'Correction'}: {what}"
+    card = award_card(title, awards, reason, away, able)
+    if able:
+        offer = table.offer(Advances(avatars=tuple(avatar.id for avatar in able)))
+        card = card.with_buttons(button("What can I buy?", Verb.ADVANCES, offer))
+    deeds = [
+        Deed(
+            did=Did.AWARDED,
+            who=now.id,
+            amount=line.general + line.specific,
+            what=tied_to or "",
+            how=reason,
+        )
+        for now, line in awards
+    ]
+    return Done(card, deeds)
+
+
+@action("merits.advances", READING)
+def advances(table: Table, offer: str) -> Card:
+    """Of the presser's own Avatars in an award or, for a GM who has none, of all."""
+    able = table.store.characters.those(table.offered(offer, Advances)[1].avatars)
+    shown = [c for c in able if c.owner == table.caller.user] or [c for c in able if table.is_gm]
+    if not shown:
+        raise Refusal("No Avatar of yours could afford an advance. `/help merits` has the prices.")
+    return _advances_card(shown)
+
+
+def _advances_card(shown: Sequence[Character]) -> Card:
+    return advances_card([(c, rules.affordable(_earner(c), c.merits)) for c in shown[:5]])
+
+
+@action("merits.buy_chosen")
+def buy_chosen(table: Table, character: str, chosen: str) -> Done:
+    """`chosen` is a score and its value when the list was made, so that it is bought once."""
+    buyer, (name, _, was) = table.character(character), chosen.rpartition("|")
+    table.require_control(buyer)
+    avatar = _earner(buyer)
+    if f"{(avatar.abilities | avatar.base_ratings).get(name, -1):g}" != was:
+        raise Refusal(f"{name} has changed since that list was made. Nothing changed.")
+    done = _buy(table, buyer, lambda avatar: rules.raise_score(avatar, name, 1))
+    done.redrawn = _advances_card([table.character(character)])
+    return done
+
+
+def abilities_of(characters: Sequence[Character]) -> list[str]:
+    names = (name for c in characters for name in (*_earner(c).abilities, *c.merits.specific))
+    return list(dict.fromkeys(names))
+
+
+def _ability(typed: str, characters: Sequence[Character]) -> str:
+    """It need not be on a sheet yet, but a likely typo is asked about. Quotes mean "as typed"."""
+    if typed.startswith('"'):
+        return rules.ability_name(typed.strip('"'))
+    owned = abilities_of(characters)
+    name = rules.ability_name(typed)
+    if found := pick(name, owned, "ability"):
+        return found
+    if near := nearest(name, owned):
+        raise Ask(
+            f"Nobody here has {quote(name)}. Did you mean {near}?", "ability", [near, f'"{name}"']
+        )
+    return name
+
+
+def _buy(table: Table, was: Character, choose: Callable[[Avatar], Purchase]) -> Done:
+    avatar = _earner(was)
+    purchase = choose(avatar)
+    merits = was.merits.pay(purchase)
+    now = was.but(sheet=purchase.made_by(avatar), merits=merits)
+    line = book(table, was, now, purchase.ability, purchase.what)
+    deed = Deed(did=Did.BOUGHT, who=now.id, what=purchase.what, amount=purchase.price)
+    return Done(purchase_card(now, purchase, line), [deed], table.own_slip)
+
+
+@action("merits.spend")
+def spend(table: Table, on: str, points: int, who: str | None) -> Done:
+    within("The number of points", points, 1, MAX_POINTS)
+    return _buy(
+        table, acting(table, who, GAME), lambda avatar: rules.raise_score(avatar, on, points)
+    )
+
+
+@action("merits.learn_ability")
+def learn_ability(table: Table, name: str, who: str | None) -> Done:
+    return _buy(table, acting(table, who, GAME), lambda avatar: rules.learn_ability(avatar, name))
+
+
+@action("merits.learn_power")
+def learn_power(table: Table, name: str, grade: str, dice: str | None, who: str | None) -> Done:
+    return _buy(
+        table,
+        acting(table, who, GAME),
+        lambda avatar: rules.learn_power(avatar, name, read_grade(grade), dice),
+    )
+
+
+@action("merits.ledger", READING)
+def ledger(table: Table, who: str | None) -> Card:
+    return turn_page(table, looked_up(table, who, GAME).id, "1")
+
+
+@action("merits.turn_page", READING)
+def turn_page(table: Table, character: str, page: str) -> Card:
+    shown = table.character(character)
+    _earner(shown)
+    lines = table.store.ledger.all(character=shown.id)
+    return ledger_card(shown, lines, int(page)).in_place_of(table.caller.message)

@@ -1,0 +1,68 @@
+"""Lejendary's `/powers` and `/aep`."""
+
+from bot.actions.base.action import READING, Done, action
+from bot.actions.base.finding import subjects
+from bot.actions.base.table import Table
+from bot.actions.characters.roster import changed
+from bot.actions.characters.sheets import looked_up
+from bot.actions.checks.pools import pools_changed, read_change
+from bot.cards.card import Card
+from bot.cards.powers import powers_card
+from bot.records.characters import Character
+from bot.records.log import Deed, Did
+from bot.rules.lejendary.avatar import Avatar
+from bot.rules.lejendary.powers import with_inscription
+from bot.rules.refusal import Refusal
+from bot.rules.wording import listed
+
+GAME = "lejendary"
+
+
+def avatar_of(character: Character) -> Avatar:
+    if not isinstance(character.sheet, Avatar):
+        raise Refusal(
+            f"{character.sheet.words.game} has no Merits, Powers or AEPs. "
+            "Scores are raised by editing the sheet, with `/character edit`."
+        )
+    return character.sheet
+
+
+@action("powers.powers")
+def powers(table: Table, who: str | None, inscribe: str | None, erase: str | None) -> Card | Done:
+    character = looked_up(table, who, GAME)
+    if inscribe is None and erase is None:
+        return turn_page(table, character.id, "1")
+    table.require_control(character)
+    avatar = avatar_of(character)
+    added = avatar.power(inscribe, "inscribe") if inscribe else None
+    erased = avatar.power(erase, "erase") if erase else None
+    sheet = avatar.but(powers=with_inscription(avatar.powers, avatar.tablets, added, erased))
+    told = listed(
+        [f"{verb} {p.name}" for verb, p in (("erases", erased), ("inscribes", added)) if p]
+    )
+    deed = Deed(did=Did.EDITED, what=told)
+    return changed(table, character.but(sheet=sheet), deed, f"{character.name} {told}.")
+
+
+@action("powers.turn_page", READING)
+def turn_page(table: Table, character: str, page: str) -> Card:
+    shown = table.character(character)
+    if shown.npc:
+        table.require_gm("see an NPC's Powers")
+    return powers_card(shown, avatar_of(shown), int(page)).in_place_of(table.caller.message)
+
+
+@action("powers.aep")
+def aep(table: Table, change: str, who: str | None) -> Done:
+    characters, left_out = subjects(table, who, GAME)
+    for character in characters:
+        table.require_control(character)
+    pools = [(c, pool) for c in characters if (pool := avatar_of(c).aeps)]
+    if not pools:
+        raise Refusal("AEPs come from Speed. Add it with `/character edit stats:speed 10`.")
+    step, rows = read_change(table, change), []
+    for character, pool in pools:
+        now = pool.at(max(step.on(pool).current, 0))
+        sheet = character.sheet.with_energy(now.current - pool.current)
+        rows.append((table.store.characters.put(character.but(sheet=sheet)), pool, now))
+    return pools_changed(table, "AEP", step, rows, left_out)

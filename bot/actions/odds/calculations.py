@@ -1,0 +1,91 @@
+"""What a worker runs for odds. icepool and Pillow are imported late, to stay out of the bot."""
+
+import random
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import TypeVar
+
+from bot.cards.card import Button, Card
+from bot.rules.battle.battle import Battle
+from bot.rules.dice.grammar import parse
+from bot.rules.entries import Gear
+from bot.rules.outcomes import Modifier, Score
+from bot.rules.sheet import Sheet
+from bot.rules.switches import Switches
+
+T = TypeVar("T")
+
+FORECAST_FIGHTS = 2_000
+FORECAST_SECONDS = 8
+_TIME_TO_PLAY = FORECAST_SECONDS - 2  # the rest is for the last fight and the chart
+SEED = 1
+
+
+def dice(notation: str) -> Card:
+    from bot.cards.odds import odds_card
+    from bot.rules.dice.odds import odds_of
+
+    return odds_card([odds_of(throw) for throw in parse(notation)])
+
+
+def check(name: str, sheet: Sheet, score: Score, modifier: Modifier, switches: Switches) -> Card:
+    from bot.cards.odds import check_chance_card
+    from bot.rules.chances import chance_of_success
+
+    chance, named = _under(switches, lambda on: chance_of_success(sheet, score, modifier, on))
+    return check_chance_card(name, score, sheet.modifier_for(score, modifier), chance, named)
+
+
+def attack(
+    title: str,
+    sheet: Sheet,
+    weapons: Sequence[Gear],
+    modifier: Modifier,
+    target: Sheet | None,
+    switches: Switches,
+    in_fight: bool,
+) -> Card:
+    from bot.cards.odds import attack_chances_card
+    from bot.rules.chances import prospects
+
+    defender = target or sheet.blank()
+    found, named = _under(
+        switches, lambda on: prospects(sheet, weapons, modifier, defender, on, in_fight=in_fight)
+    )
+    return attack_chances_card(title, sheet, weapons, modifier, target, found, named)
+
+
+def forecast(
+    title: str,
+    battle: Battle,
+    names: Mapping[str, str],
+    buttons: Sequence[Button],
+    replaces: int | None,
+) -> Card:
+    from bot.cards.forecast import forecast_card
+    from bot.rules.forecast import fights, forecast_of
+
+    chance = random.Random(SEED)
+
+    def roll(sides: int) -> int:
+        return int(chance.random() * sides) + 1
+
+    played = islice(fights(battle, roll, chance.choice), FORECAST_FIGHTS)
+    found = forecast_of(battle, _while_there_is_time(played))
+    return forecast_card(title, found, battle, names).with_buttons(*buttons).in_place_of(replaces)
+
+
+def _while_there_is_time(played: Iterable[T]) -> Iterator[T]:
+    for fight in played:
+        yield fight
+        if time.process_time() > _TIME_TO_PLAY:
+            return
+
+
+def _under(switches: Switches, figure: Callable[[Switches], T]) -> tuple[T, list[str]]:
+    """The figure, and the switches without which it would be different."""
+    result = figure(switches)
+    return result, [
+        name for name, on in switches if on and figure(switches.but(**{name: False})) != result
+    ]

@@ -1,0 +1,129 @@
+"""`/forecast`: a fight played many times over, for the GM alone."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from bot.actions.base.action import Done, Later, Onward, action
+from bot.actions.base.battles import battle_of, characters_of
+from bot.actions.base.finding import party, present, require_game, several
+from bot.actions.base.table import Table
+from bot.actions.fight import fights
+from bot.actions.fight.encounters import Band, copies, numbered, read_encounter
+from bot.actions.odds import calculations
+from bot.actions.odds.calculations import FORECAST_SECONDS
+from bot.actions.odds.odds import worked_out
+from bot.cards.card import Button, Tone, Verb, button
+from bot.cards.text import receipt
+from bot.records.characters import Character
+from bot.records.offers import Forecasting
+from bot.rules.battle.battle import Battle
+from bot.rules.battle.fight import MAX_COMBATANTS, Combatant
+from bot.rules.games import GAMES
+from bot.rules.refusal import Refusal
+from bot.rules.wording import listed
+
+
+@action("forecasts.forecast")
+def forecast(table: Table, foe: str | None, who: str | None) -> Later:
+    table.require_gm("forecast a fight")
+    if foe is None:
+        if who or not table.fight:
+            raise Refusal("Name the foes, as in `foe:Goblin x3, Dire Wolf`, or ask during a fight.")
+        battle = battle_of(table, table.fight)
+        return _later(
+            "The rest of this fight", battle, list(characters_of(table, battle).values()), ()
+        )
+    bands = read_encounter(table, foe)
+    game = bands[0].original.sheet.game
+    members = present(several(table, who, game=game) if who else party(table, game))[0]
+    foes = tuple((band.original.id, band.number) for band in bands)
+    return _of_encounter(table, Forecasting(foes=foes, party=tuple(c.id for c in members)))
+
+
+def _sides(table: Table, terms: Forecasting) -> tuple[list[Character], list[Band]]:
+    table.require_gm("forecast a fight")
+    members = [table.character(who) for who in terms.party]
+    bands = [Band(table.character(who), number) for who, number in terms.foes]
+    require_game(bands[0].original.sheet.game, [*members, *(band.original for band in bands)])
+    if player := next((band.original for band in bands if not band.original.npc), None):
+        raise Refusal(f"{player.name} is a player's character. Foes are NPCs.")
+    return members, bands
+
+
+def _of_encounter(table: Table, terms: Forecasting) -> Later:
+    members, bands = _sides(table, terms)
+    game, characters = members[0].sheet.game, list(members)
+    combatants = [Combatant(id=member.id, side=member.id) for member in members]
+    for band in bands:
+        foes = copies(table, band, numbered(band.original.name, ()) if band.number else None)
+        combatants += [
+            Combatant(id=foe.id, side=f"{band.original.id} foes", foe=True) for foe in foes
+        ]
+        characters += foes
+    fight = fights.new_fight(table, game).joined_by(combatants, ())
+    sheets = {character.id: character.sheet for character in characters}
+    battle = Battle(fight, sheets, table.switches, GAMES[game].initiative)
+    title = listed(
+        [f"{b.original.name} x{b.number}" if b.number else b.original.name for b in bands]
+    )
+    offer, first = table.offer(terms), bands[0].number or 1
+    buttons = []
+    if len(combatants) < MAX_COMBATANTS:
+        buttons.append(button("One more", Verb.FORECAST, offer, first + 1))
+    if first > 1:
+        buttons.append(button("One fewer", Verb.FORECAST, offer, first - 1))
+    if _where_they_sit(table, members):
+        buttons.append(button("Start", Verb.START_FORECAST, offer, tone=Tone.PLAIN))
+    return _later(f"Against {title}", battle, characters, buttons, table.caller.message)
+
+
+def _later(
+    title: str,
+    battle: Battle,
+    characters: Sequence[Character],
+    buttons: Sequence[Button],
+    replaces: int | None = None,
+) -> Later:
+    for foes, side in ((False, "the party"), (True, "the foes")):
+        if not battle.standing(foes=foes):
+            raise Refusal(f"None of {side} is standing, so there is nothing to forecast.")
+    names = {character.id: character.name for character in characters}
+    return worked_out(
+        partial(calculations.forecast, title, battle, names, buttons, replaces), FORECAST_SECONDS
+    )
+
+
+@action("forecasts.with_number")
+def with_number(table: Table, offer: str, number: str) -> Later:
+    terms = table.offered(offer, Forecasting)[1]
+    (first, _), *others = terms.foes
+    return _of_encounter(table, terms.but(foes=((first, int(number)), *others)))
+
+
+def _where_they_sit(table: Table, members: Sequence[Character]) -> int | None:
+    """This channel or thread if they sit here, or else the one channel where they do."""
+    seats = {member.seat for member in members if member.owner}
+    if table.caller.home in seats:
+        return table.caller.channel
+    return seats.pop() if len(seats) == 1 else None
+
+
+@action("forecasts.start")
+def start(table: Table, offer: str) -> Done | Onward:
+    channel = _where_they_sit(table, _sides(table, table.offered(offer, Forecasting)[1])[0])
+    if channel is None:
+        raise Refusal("They no longer sit in one channel. Use `/fight start` where they play.")
+    if channel == table.caller.channel:
+        return _start(offer, table)
+    return Onward(partial(_start_there, offer), channel=channel)
+
+
+def _start(offer: str, table: Table) -> Done:
+    members, bands = _sides(table, table.claim(offer, Forecasting))
+    return fights.begin(table, fights.new_fight(table, members[0].sheet.game), members, bands)
+
+
+def _start_there(offer: str, table: Table) -> Done:
+    done = _start(offer, table)
+    done.card = receipt("The fight has begun where the party sits.", private=True)
+    return done

@@ -1,0 +1,93 @@
+"""`/odds`, `/chances` and `/luck`."""
+
+from collections.abc import Callable
+from functools import cache, partial
+
+from bot.actions.base.action import LONG_READING, READING, Later, action
+from bot.actions.base.battles import fight_of
+from bot.actions.base.finding import require_game
+from bot.actions.base.table import Table
+from bot.actions.checks import checks
+from bot.actions.dice import macros
+from bot.actions.fight.actors import who_acts
+from bot.actions.fight.attacks import targets_named
+from bot.actions.odds import calculations
+from bot.cards.card import Card
+from bot.cards.luck import luck_card
+from bot.rules.battle.attacks import unusable
+from bot.rules.luck import Natural, luck_of
+from bot.rules.outcomes import read_modifier
+from bot.rules.refusal import Ask, Refusal
+from bot.store import journal
+from bot.worker import MEGABYTES, Job
+
+SECONDS = 2
+ODDS_PER_MINUTE = 20  # for each user
+
+
+def worked_out(calculation: Callable[[], Card], seconds: float = SECONDS) -> Later:
+    too_much = (
+        f"Those odds would take over {seconds} seconds or {MEGABYTES} MB to work out, which is "
+        "the limit. Try fewer or smaller dice."
+    )
+    return Later(Job(calculation, seconds, too_much))
+
+
+@action("odds.odds", READING)
+def odds(table: Table, dice: str) -> Later:
+    return worked_out(partial(calculations.dice, macros.expand(table, dice)))
+
+
+@action("odds.chances", READING)
+def chances(
+    table: Table,
+    target: str | None,
+    score: str | None,
+    weapon: str | None,
+    mod: str | None,
+    who: str | None,
+    game: str | None = None,
+) -> Later:
+    if score is None:
+        return _of_attack(table, target, weapon, mod, who)
+    if target or weapon:
+        raise Refusal("Give `score` for a check, or `target` and `with` for an attack, not both.")
+    character, sheet = checks.checker(table, score, who, game)
+    against = sheet.score(score)
+    name = character.name if character else table.caller.name
+    modifier = sheet.read_modifier(mod, against)
+    return worked_out(partial(calculations.check, name, sheet, against, modifier, table.switches))
+
+
+def _of_attack(
+    table: Table, typed: str | None, weapon: str | None, mod: str | None, who: str | None
+) -> Later:
+    targets = targets_named(table, typed)
+    if len(targets) > 1:
+        raise Ask("Against which of them?", "target", [target.name for target in targets])
+    attacker = who_acts(table, who, targets[0].sheet.game if targets else None)[0]
+    sheet, fight = attacker.sheet, fight_of(table, attacker)
+    require_game(sheet.game, targets)
+    combatant = fight.get(attacker.id) if fight else None
+    arms = [w for w in sheet.arms(weapon) if not unusable(attacker.id, sheet, combatant, w)]
+    if not arms:
+        raise Refusal("That weapon is lost, or has nothing left to shoot. Name another in `with`.")
+    title = f"{attacker.name} against {targets[0].name}" if targets else f"{attacker.name}'s attack"
+    defender = next((t.sheet for t in targets if table.is_gm or not t.npc), None)
+    modifier, switches = read_modifier(mod), table.switches
+    return worked_out(
+        partial(calculations.attack, title, sheet, arms, modifier, defender, switches, bool(fight))
+    )
+
+
+@action("odds.luck", LONG_READING)
+def luck(table: Table, user: int | None, name: str | None) -> Card:
+    """A roll is its character's player's, whoever made it."""
+    named = cache(table.store.named)
+    naturals = [
+        Natural(sides, face)
+        for roller, who, sides, face in journal.naturals(table.store, table.caller.room)
+        if user is None or user == (((whose := named(who)) and whose.owner) or roller)
+    ]
+    title = f"{name}'s luck at this table" if name else "This table's luck"
+    return luck_card(title, luck_of(naturals) if naturals else None)

@@ -1,0 +1,125 @@
+"""The private panel that Attack and Cast open. Selects set the action, and a target makes it."""
+
+from collections.abc import Sequence
+
+from bot.actions.base.action import Answer, Done, action
+from bot.actions.base.battles import battle_of
+from bot.actions.base.table import Table
+from bot.actions.fight import attacks
+from bot.actions.fight.actors import plays_a_latecomer, waiting_on_caller, who_acts
+from bot.actions.fight.turns import require_action_left, same_turn
+from bot.actions.lejendary import casting
+from bot.actions.lejendary.powers import avatar_of
+from bot.cards.card import Card
+from bot.cards.panel import USUAL, panel_card
+from bot.records.characters import Character
+from bot.records.offers import Aim
+from bot.rules.battle.fight import Fight
+from bot.rules.lejendary.avatar import Avatar
+from bot.rules.outcomes import read_modifier
+from bot.rules.refusal import Refusal
+
+
+def _sides_up(table: Table, fight: Fight) -> list[list[Character]]:
+    """Those whom the caller could act for now, with identical foes together."""
+    waiting = waiting_on_caller(table, fight)
+    if table.is_gm and not waiting:
+        waiting = battle_of(table, fight).up()
+    sides: dict[str, list[Character]] = {}
+    for combatant in () if plays_a_latecomer(table, fight) else waiting:
+        sides.setdefault(combatant.side, []).append(table.character(combatant.id))
+    return list(sides.values())
+
+
+def _actors(table: Table, fight: Fight, who: str | None) -> list[Character]:
+    sides = [] if who else _sides_up(table, fight)
+    actors = sides[0] if sides and table.is_gm else who_acts(table, who, fight.game)
+    for actor in actors:
+        table.require_control(actor)
+        if fight.get(actor.id):
+            require_action_left(fight, actor)
+    return actors
+
+
+@action("turns.attack_pressed")
+def attack_pressed(table: Table, turn: str, who: str | None = None) -> Card:
+    fight = same_turn(table, turn)
+    aim = Aim(turn=turn, actors=tuple(actor.id for actor in _actors(table, fight, who)))
+    return _card(table, fight, aim, table.offer(aim))
+
+
+@action("panel.cast_pressed")
+def cast_pressed(table: Table, turn: str, who: str | None = None) -> Card:
+    fight = same_turn(table, turn)
+    up = [c for side in _sides_up(table, fight) for c in side if table.is_gm and not who]
+    casters = [c for c in up if isinstance(c.sheet, Avatar) and c.sheet.ready_powers()]
+    caster = (casters or _actors(table, fight, who))[0]
+    if not (powers := avatar_of(caster).ready_powers()):
+        raise Refusal(
+            f"{caster.name} has no Power that is inscribed and has the AEPs. See `/powers`."
+        )
+    aim = Aim(turn=turn, actors=(caster.id,), power=powers[0].name)
+    return _card(table, fight, aim, table.offer(aim))
+
+
+def _card(table: Table, fight: Fight, aim: Aim, offer: str) -> Card:
+    actors = [table.character(who) for who in aim.actors]
+    mine = fight.get(actors[0].id)
+    on_the_foes_side = mine.foe if mine else actors[0].npc
+    everyone = [(c, table.character(c.id)) for c in fight.combatants]
+    friends = [who for c, who in everyone if c.foe == on_the_foes_side and not who.away]
+    enemies = [who for c, who in everyone if c.foe != on_the_foes_side and not who.away]
+    enemies = [enemy for enemy in enemies if not enemy.sheet.down]
+    if aim.power is None:
+        targets = enemies or [c for c in friends if c not in actors and not c.sheet.down]
+        if not targets:
+            raise Refusal("Nobody in this fight is left to attack. Try `/attack` or `/fight add`.")
+    elif avatar_of(actors[0]).power(aim.power, "power").does == "heals":
+        targets = [*friends, *enemies]
+    else:
+        targets = [*enemies, *friends]
+    others = _sides_up(table, fight) if table.is_gm and aim.power is None else []
+    return panel_card(aim, offer, actors, targets, others)
+
+
+@action("panel.adjust")
+def adjust(table: Table, offer: str, what: str, chosen: str) -> Card:
+    made, aim = table.offered(offer, Aim)
+    fight, value = same_turn(table, aim.turn), None if chosen == USUAL else chosen
+    if what == "who":
+        sides = _sides_up(table, fight)
+        ids = (c.id for side in sides for c in side if chosen in (c.id, f"all {side[0].id}"))
+        aim = aim.but(actors=tuple(ids) or aim.actors, weapon=None)
+    elif what == "weapon":
+        aim = aim.but(weapon=value)
+    elif what == "power":
+        aim = aim.but(power=chosen)
+    else:
+        aim = aim.but(mod=value)
+    table.store.offers.put(made.but(terms=aim))
+    return _card(table, fight, aim, offer).in_place_of(table.caller.message)
+
+
+@action("panel.go")
+def go(table: Table, offer: str, chosen: str = "") -> Answer:
+    """`chosen` holds the targets' ids, one to a line."""
+    aim = table.claim(offer, Aim)
+    fight = same_turn(table, aim.turn)
+    actors = [table.character(who) for who in aim.actors]
+    for actor in actors:
+        table.require_control(actor)
+        if fight.get(actor.id):
+            require_action_left(fight, actor)
+    targets = [table.character(who) for who in chosen.split()]
+    if aim.power is None:
+        return _attack(table, aim, actors, targets)
+    names = ", ".join(target.name for target in targets) or None
+    return casting.cast(table, power=aim.power, target=names, mod=aim.mod, who=actors[0].name)
+
+
+def _attack(
+    table: Table, aim: Aim, actors: Sequence[Character], targets: Sequence[Character]
+) -> Done:
+    if all(target.sheet.down for target in targets):
+        raise Refusal(f"{targets[0].name} has gone down meanwhile. Choose another target.")
+    return attacks.strike(table, actors, targets, aim.weapon, read_modifier(aim.mod))

@@ -1,0 +1,1 @@
+"""The log, the settings, and data in and out."""

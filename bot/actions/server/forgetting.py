@@ -1,0 +1,80 @@
+"""`/data forget`."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from bot.actions.base.action import Answer, Onward, action
+from bot.actions.base.table import Table
+from bot.cards.card import Card, Tone, Verb, button
+from bot.cards.text import lines, plain, receipt
+from bot.records.offers import Erasure
+from bot.rules.refusal import Refusal
+from bot.rules.wording import listed
+from bot.store import erasure
+from bot.store.shelves import ROSTERS
+
+_FOR_GOOD = "**This cannot be undone.** The host's backups keep a copy until they age out."
+
+
+def _require_manager(table: Table) -> None:
+    if not table.caller.manager:
+        raise Refusal("Only someone with Manage Server can erase a server's data.")
+
+
+def _other_servers(table: Table) -> list[int]:
+    holding = erasure.servers_holding(table.store.connection, table.caller.user)
+    return [server for server in holding if server != table.caller.server]
+
+
+@action("forgetting.forget")
+def forget(table: Table, whose: str) -> Card:
+    if whose == "server":
+        _require_manager(table)
+        title = "Erase all of this server's data?"
+        text = (
+            "Every character, Merit, macro, fight, setting and log entry goes. "
+            "`/data export` saves a copy."
+        )
+    else:
+        names = [listing.name for listing in table.store.listings(owner=table.caller.user)]
+        title = "Erase what is held about you here?"
+        text = (
+            f"Your characters ({plain(listed(names)) or 'none'}) go, with their Merits, "
+            "and so do your macros, rolls and log entries. "
+            "NPCs that you made stay with the server, and so does what others wrote."
+        )
+    offer = table.offer(Erasure(whole_server=whose == "server"))
+    buttons = [button("Erase", Verb.ERASE, offer, "here", tone=Tone.BAD)]
+    if whose != "server" and _other_servers(table):
+        buttons.append(
+            button("Erase in every server", Verb.ERASE, offer, "everywhere", tone=Tone.BAD)
+        )
+    buttons.append(button("Cancel", Verb.DISMISS, offer))
+    return Card(title, lines(text, _FOR_GOOD), Tone.WAITING, private=True, buttons=buttons)
+
+
+@action("forgetting.erase")
+def erase(table: Table, offer: str, where: str) -> Answer:
+    if table.claim(offer, Erasure).whole_server:
+        _require_manager(table)
+        for roster in table.store.shelf(ROSTERS).all():  # so that their live cards go
+            table.store.fights.remove(roster)
+        return _in_turn([table.caller.server], 0, receipt("This server's data is erased."))
+    servers = [*(_other_servers(table) if where == "everywhere" else ()), table.caller.server]
+    card = receipt(f"What was held about you {where} is erased.", private=True)
+    return _in_turn(servers, table.caller.user, card)
+
+
+def _in_turn(servers: Sequence[int], user: int, last: Card) -> Onward:
+    """With no `user`, it is the whole server."""
+    piece = erasure.MemberErasure(user) if user else erasure.erase_server
+    return Onward(partial(_a_piece, piece, servers, user, last), servers[0], erasing=True)
+
+
+def _a_piece(
+    piece: erasure.Piece, servers: Sequence[int], user: int, last: Card, table: Table
+) -> Answer:
+    if piece(table.store):
+        return Onward(partial(_a_piece, piece, servers, user, last), servers[0], erasing=True)
+    erasure.note(table.store.connection, servers[0], user, table.timestamp)
+    return _in_turn(servers[1:], user, last) if servers[1:] else last

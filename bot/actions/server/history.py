@@ -1,0 +1,176 @@
+"""`/log` and `/undo`."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from bot.actions.base.action import LONG_READING, READING, Done, action
+from bot.actions.base.finding import is_secret
+from bot.actions.base.table import STALE, Table
+from bot.actions.server.reading import LogReader
+from bot.cards.card import Card, Mark, Verb, button, entry_key
+from bot.cards.history import PAGE, label, log_card, log_file_card, taken_back_card
+from bot.cards.offers import buttons_for
+from bot.records.log import KEPT_DAYS, Deed, Did, Logged, Told, Undoer
+from bot.rules.names import fold
+from bot.rules.refusal import Ask, Refusal
+from bot.rules.wording import quote, shorten
+from bot.store import journal
+
+MAX_DOWNLOAD = 5_000  # entries
+MAX_LOOK_BACK = 2_000  # entries, for the latest that can be undone
+
+
+def reader_of(table: Table) -> LogReader:
+    return LogReader(table, gm=table.is_gm)
+
+
+def _stands(entry: Logged) -> bool:
+    return entry.undoer != Undoer.NOBODY and not entry.undone and entry.undoes is None
+
+
+def undoable(reader: LogReader, before: int | None = None) -> Iterator[Told]:
+    recent = islice(reader.newest_first(before), MAX_LOOK_BACK)
+    return (told for told in recent if _stands(told.entry))
+
+
+@action("history.log", READING)
+def log(table: Table, page: str = "1") -> Card:
+    reader, start = reader_of(table), (int(page) - 1) * PAGE
+    entries = list(islice(reader.newest_first(), start, start + PAGE + 1))
+    return log_card(entries, reader.named, int(page), gm=reader.gm).in_place_of(
+        table.caller.message
+    )
+
+
+@action("history.download", LONG_READING)
+def download(table: Table) -> Card:
+    reader = reader_of(table)
+    return log_file_card(islice(reader.newest_first(), MAX_DOWNLOAD), reader.named, gm=reader.gm)
+
+
+@action("history.undo")
+def undo(table: Table, entry: str | None) -> Done:
+    chosen = _numbered(table, entry) if entry else _latest(table)
+    card = _take_back(table, chosen, "Undone", chosen)
+    return Done(
+        card.with_buttons(button("Redo", Verb.REDO, chosen.number, table.timestamp)),
+        [Deed(did=Did.UNDID, amount=chosen.number, secret=card.private)],
+        Undoer(chosen.undoer),
+        marks={entry_key(chosen.number): Mark.UNDONE},
+        own=chosen.own,
+        undoes=chosen.number,
+    )
+
+
+@action("history.redo")
+def redo(table: Table, number: str, at: str) -> Done:
+    """Takes back the undo itself, since undoing once too often is a mistake too."""
+    undid = journal.undo_of(table.store, int(number), int(at))
+    original = journal.numbered(table.store, int(number))
+    if undid is None or original is None:
+        raise Refusal(STALE)
+    card = _take_back(table, undid, "Redone", original)
+    return Done(
+        card,
+        [Deed(did=Did.REDID, amount=original.number, secret=card.private)],
+        Undoer.NOBODY,
+        marks={entry_key(original.number): Mark.REDONE, number: Mark.SPENT},
+        own=undid.own,
+        undoes=undid.number,
+    )
+
+
+def _latest(table: Table) -> Logged:
+    """A fight in another of this table's threads has its own undo."""
+    for entry, _ in undoable(reader_of(table)):
+        elsewhere = entry.channel != table.caller.channel and entry.room == table.caller.room
+        if not (entry.in_fight and elsewhere):
+            return entry
+    raise Refusal(f"There is nothing to undo at this table. The log keeps {KEPT_DAYS} days.")
+
+
+def _numbered(table: Table, typed: str) -> Logged:
+    number = re.match(r"\s*#?([0-9]{1,12})\b", typed)
+    found = number and next(reader_of(table).newest_first(int(number[1]) + 1), None)
+    if number and found and found.entry.number == int(number[1]) and _stands(found.entry):
+        return found.entry
+    raise Refusal(
+        f"There is no entry {quote(typed)} to undo here. Give a number from `/log`, like `12`."
+    )
+
+
+def _named(table: Table, entry: Logged | None) -> str:
+    reader = reader_of(table)
+    told = entry and reader.told(entry)
+    if told and told.deeds:
+        return shorten(label(told, reader.named), 200)
+    return "something that you cannot see"
+
+
+def may_undo(table: Table, entry: Logged) -> bool:
+    if entry.undoer == Undoer.MANAGER:
+        return table.caller.manager
+    return table.is_gm or (entry.undoer == Undoer.SELF and entry.user == table.caller.user)
+
+
+def _take_back(table: Table, entry: Logged, title: str, shown: Logged) -> Card:
+    """The card is for the players here, unless they may know nothing of it."""
+    if not may_undo(table, entry):
+        raise _not_theirs(table, entry)
+    _require_clear_way(table, entry)
+    store, reader = table.store, LogReader(table, gm=False)
+    public = not shown.own and bool(reader.told(shown).deeds)
+    reader = reader if public else reader_of(table)
+    told = reader.told(shown)
+    for deed in told.deeds:  # while those whom it brought in are still there to be named
+        reader.named(deed.who)
+    journal.take_back(store, entry)
+    named = {who for deed in told.deeds for who in (deed.who, deed.whom)}
+    restored = [
+        c
+        for c in store.characters.rewritten()
+        if not (public and is_secret(table, c)) or c.id in named
+    ]
+    card = taken_back_card(title, told, reader.named, restored, merits=bool(store.ledger.before))
+    here = (
+        offer for offer in store.offers.rewritten() if offer.channel in (0, table.caller.channel)
+    )
+    return card.privately(not public).with_buttons(*[b for o in here for b in buttons_for(o)][:12])
+
+
+def _not_theirs(table: Table, entry: Logged) -> Refusal:
+    who = {Undoer.MANAGER: "someone with Manage Server", Undoer.SELF: "its player or a GM"}
+    why = f"Only {who.get(Undoer(entry.undoer), 'a GM')} can take back {_named(table, entry)}."
+    reader = reader_of(table)
+    own = next((t for t in islice(undoable(reader), PAGE) if may_undo(table, t.entry)), None)
+    if own and entry.undoes is None and _is_a_slip(table, own.entry):
+        answer = {label(own, reader.named): str(own.entry.number)}
+        return Ask(f"{why} Undo this one of yours instead?", "entry", answer)
+    return Refusal(f"{why} Players can undo their own edits, purchases, and slips without dice.")
+
+
+def _is_a_slip(table: Table, entry: Logged) -> bool:
+    """Not the making of a character, which a tap must never take away."""
+    before = journal.rows_before(table.store, entry, table.store.characters)
+    return all(before.values()) and not journal.in_the_way(table.store, entry)
+
+
+def _require_clear_way(table: Table, entry: Logged) -> None:
+    store = table.store
+    if later := journal.in_the_way(store, entry):
+        where = "" if later.channel == table.caller.channel else " in the channel where it was done"
+        advice = f"Undo that first{where}."
+        if later.undoes is not None:
+            redone = later.undoer == Undoer.NOBODY
+            advice = "Give the command again instead." if redone else "Press Redo on that first."
+        raise Refusal(f"A later action stands in the way: {_named(table, later)}. {advice}")
+    before = journal.rows_before(store, entry, store.characters)
+    for character in filter(None, before.values()):
+        for rival in store.listings(folded=fold(character.name), fight=character.fight):
+            if rival.id not in before:
+                later = journal.last_to_write(store, store.characters, rival.id)
+                raise Refusal(
+                    f"Another character has taken the name {character.name} since: "
+                    f"{_named(table, later)}. Rename it first."
+                )

@@ -1,0 +1,68 @@
+"""`/recap`: a session, counted from what the players at this table saw happen."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from bot.actions.base.action import LONG_READING, action
+from bot.actions.base.table import Table
+from bot.actions.server.reading import LogReader
+from bot.cards.card import Card, Verb, button
+from bot.cards.recap import recap_card
+from bot.records.log import KEPT_DAYS, Did, Told
+from bot.records.recap import recap_of
+from bot.rules.refusal import Refusal, within
+from bot.store import journal
+
+SILENCE = 6 * 3_600  # seconds that divide sessions
+MAX_ENTRIES = 10_000
+
+# Editing a sheet between evenings makes no session.
+_PLAY = {
+    *(Did.ATTACKED, Did.CHECKED, Did.POOL, Did.TOOK, Did.CAST, Did.ITEM, Did.EFFECT_ON),
+    *(Did.FIGHT_STARTED, Did.JOINED, Did.PASSED, Did.TURN_ENDED, Did.TIME_PASSED, Did.FIGHT_ENDED),
+    *(Did.AWARDED, Did.BOUGHT, Did.SPOKE, Did.CAST_STOPPED),
+}
+
+
+def _play(table: Table, reader: LogReader, before: int | None) -> Iterator[Told]:
+    for entry in islice(journal.newest_first(table.store, table.caller.room, before), MAX_ENTRIES):
+        deeds = [] if entry.undone or entry.own else entry.deeds
+        deeds = [d for d in deeds if d.did in _PLAY and not d.secret and reader.is_here(entry, d)]
+        if deeds:
+            yield Told(entry, deeds)
+
+
+def _session(table: Table, before: int | None, days: int | None) -> tuple[Card, int, int]:
+    """Its card, the number after its last entry, and its first entry's if play came before."""
+    reader, session, earlier = LogReader(table, gm=False), list[Told](), False
+    for told in _play(table, reader, before):
+        gap = session and (session[0 if days else -1].entry.at - told.entry.at)
+        if earlier := bool(gap and gap >= (days * 86_400 if days else SILENCE)):
+            break
+        session.append(told)
+    if not session:
+        raise Refusal(f"Nothing has been played at this table in the last {KEPT_DAYS} days.")
+    session.reverse()
+    first, last = session[0].entry.number, session[-1].entry.number
+    return recap_card(recap_of(session), reader.named), last + 1, first if earlier else 0
+
+
+@action("recap.recap", LONG_READING)
+def recap(table: Table, days: int | None) -> Card:
+    return turn_to(table, "", str(within("`days`", days, 1, KEPT_DAYS)) if days is not None else "")
+
+
+@action("recap.turn_to", LONG_READING)
+def turn_to(table: Table, before: str, days: str) -> Card:
+    card, end, start = _session(table, int(before) if before else None, int(days) if days else None)
+    buttons = [button("Post", Verb.POST_RECAP, end, days)]
+    if start:
+        buttons.append(button("Earlier", Verb.RECAP, start, days))
+    if before:
+        buttons.append(button("Latest", Verb.RECAP, "", days))
+    return card.with_buttons(*buttons).privately().in_place_of(table.caller.message)
+
+
+@action("recap.post", LONG_READING)
+def post(table: Table, before: str, days: str) -> Card:
+    return _session(table, int(before), int(days) if days else None)[0]

@@ -1,0 +1,53 @@
+"""`/setup`."""
+
+from bot.actions.base.action import Done, action
+from bot.actions.base.finding import game_here
+from bot.actions.base.table import Table
+from bot.cards.card import Card
+from bot.cards.settings import settings_card
+from bot.records.log import Deed, Did, Undoer
+from bot.records.settings import TableGame
+from bot.rules.games import GameName
+from bot.rules.refusal import Refusal
+
+
+@action("settings.setup")
+def setup(
+    table: Table,
+    gm_role: int | None,
+    no_gm_role: bool,
+    game: GameName | None,
+    refund_aeps: bool | None,
+    strictly_under: bool | None,
+    sure_hits: bool | None,
+) -> Card | Done:
+    switches = {
+        "refund_aeps": refund_aeps,
+        "strictly_under": strictly_under,
+        "sure_hits": sure_hits,
+    }
+    flipped = {name: on for name, on in switches.items() if on is not None}
+    role_changes = gm_role is not None or no_gm_role
+    if not (flipped or game or role_changes):
+        return _card(table).privately()
+    table.require_gm("change the settings")
+    if role_changes and not table.caller.manager:
+        raise Refusal("Only someone with Manage Server can choose the GM role.")
+    if gm_role == table.caller.server:
+        raise Refusal(
+            "With @everyone as the GM role, all would see the NPCs' numbers. Choose another."
+        )
+    if flipped or role_changes:
+        settings = table.settings.but(switches=table.switches.but(**flipped))
+        table.store.settings.put(settings.but(gm_role=gm_role) if role_changes else settings)
+    if game:
+        table.store.table_games.put(TableGame(channel=table.caller.home, game=game))
+    told = {name: "on" if on else "off" for name, on in flipped.items()}
+    told |= {"the game": f"to {game}"} if game else {}
+    told |= {"the GM role": ""} if role_changes else {}
+    deeds = [Deed(did=Did.SET_UP, what=what, how=how) for what, how in told.items()]
+    return Done(_card(table), deeds, Undoer.MANAGER if role_changes else Undoer.GM)
+
+
+def _card(table: Table) -> Card:
+    return settings_card(table.settings, game_here(table), table.caller.lacking)

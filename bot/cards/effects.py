@@ -1,0 +1,45 @@
+"""How effects are told."""
+
+from collections.abc import Sequence
+
+from bot.cards.card import Card
+from bot.cards.text import aside, lines, plain
+from bot.records.characters import Character
+from bot.rules.effects import Effect
+from bot.rules.games import GAMES
+from bot.rules.wording import counted, listed
+
+
+def does(effect: Effect, game: str | None = None, *, hidden: bool = False) -> str:
+    """With `hidden`, as on an NPC in public, it gives no number for armor."""
+    words = GAMES[game or "lejendary"].blank.words
+    tick = GAMES[game].tick if game else "turn"
+    armor = f"{words.armor.lower()} {effect.armor:+}{words.unit}"
+    facts = [
+        effect.mod and f"{effect.mod:+} on {effect.on or 'all rolls'}",
+        effect.damage and f"{words.damage.lower()} {effect.damage}",
+        effect.armor and (f"changes {words.armor.lower()}" if hidden else armor),
+        effect.each and f"{effect.each} each {tick}",
+        effect.skip and "skips turns",
+    ]
+    return ", ".join(str(fact) for fact in facts if fact)
+
+
+def with_time_left(effect: Effect, game: str) -> str:
+    left = f" ({counted(effect.left, GAMES[game].tick)} left)" if effect.left else ""
+    return effect.name + left
+
+
+def effect_card(
+    effect: Effect, bearers: Sequence[Character], *, as_before: bool, timeless: bool
+) -> Card:
+    game = bearers[0].sheet.game
+    length = f" for {counted(effect.left, GAMES[game].tick)}" if effect.left else ""
+    told = does(effect, game, hidden=any(bearer.npc for bearer in bearers))
+    text = lines(
+        plain(f"{effect.name} is on {listed([bearer.name for bearer in bearers])}{length}."),
+        plain(f"It gives: {told}.") if told else "",
+        aside("As it did last time here.") if as_before else "",
+        aside("No time passes outside a fight.") if timeless and effect.left else "",
+    )
+    return Card("", text)

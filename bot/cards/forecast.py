@@ -1,0 +1,79 @@
+"""The card for `/forecast`."""
+
+from collections.abc import Iterator, Mapping
+from math import ceil
+
+from bot.cards.card import Card, File
+from bot.cards.chart import health_chart
+from bot.cards.text import as_many_as_fit, aside, lines, plain
+from bot.rules.battle.battle import Battle
+from bot.rules.forecast import MAX_TICKS, Forecast, arms_of
+from bot.rules.games import GAMES
+from bot.rules.lejendary.avatar import Avatar
+from bot.rules.wording import counted, listed
+
+
+def _percent(part: int, whole: int) -> str:
+    """Never 0% or 100% for what is only nearly so."""
+    rounded = round(100 * part / whole)
+    if rounded in (0, 100) and 0 < part < whole:
+        return "under 1%" if rounded == 0 else "over 99%"
+    return f"{rounded}%"
+
+
+def forecast_card(title: str, found: Forecast, battle: Battle, names: Mapping[str, str]) -> Card:
+    assert battle.fight
+    fights, tick = found.fights, GAMES[battle.fight.game].tick
+    notes = as_many_as_fit(list(map(aside, _left_out(battle, names))), 900)
+    if found.undecided == fights:
+        stuck = (
+            f"Both were standing after {counted(MAX_TICKS, tick)}, in {counted(fights, 'fight')}."
+        )
+        return Card(title, lines("**Neither side can win.**", stuck, notes), private=True)
+    party = [who for who in battle.standing(foes=False) if battle.sheets[who].health]
+    short, usual, long = (found.lengths[fights * tenth // 10] for tenth in (1, 5, 9))
+    # Rounding the chance moves it too, so the margin covers that.
+    chance = 100 * found.won / fights
+    margin = ceil(100 * found.margin + abs(chance - round(chance)) - 0.5) or 1
+    text = lines(
+        f"**The party wins {round(chance)}% (±{margin})**",
+        f"Neither side wins: {_percent(found.undecided, fights)}" if found.undecided else "",
+        f"Someone goes down: **{_percent(found.anyone_down, fights)}**",
+        as_many_as_fit(
+            [f"\u2003{plain(names[c])}: {_percent(found.down[c], fights)}" for c in party], 2_000
+        ),
+        f"It usually takes **{counted(usual, tick)}** ({short} to {long}).",
+        notes,
+        aside(f"From {counted(fights, 'fight')}, each side striking at random."),
+    )
+    if not found.health[0][1]:
+        return Card(title, text, private=True)
+    health = GAMES[battle.fight.game].blank.words.health
+    ends = f"from {found.health[0][1]} to usually {found.health[-1][1]}"
+    alt_text = (
+        f"Line chart of the party's {health} over {counted(len(found.health) - 1, tick)}, {ends}."
+    )
+    picture = File("forecast.png", health_chart(found.health, health, tick), alt_text)
+    return Card(title, text, private=True, file=picture)
+
+
+def _left_out(battle: Battle, names: Mapping[str, str]) -> Iterator[str]:
+    def told(ids: list[str]) -> str:
+        return listed([names[who] for who in ids], most=4)
+
+    sheets = {who: sheet for who, sheet in battle.sheets.items() if who not in battle.away}
+    avatars = [sheet for sheet in sheets.values() if isinstance(sheet, Avatar)]
+    unused = dict.fromkeys(
+        power.name
+        for avatar in avatars
+        for power in avatar.powers
+        if not (power.does and power.dice and power.ability in avatar.abilities)
+    )
+    if unused:
+        yield f"Left out: {listed(list(unused))}. A Power needs dice, and the mark harms or heals."
+    if unarmed := [who for who, sheet in sheets.items() if not arms_of(sheet)]:
+        yield f"No attack on the sheet: {told(unarmed)}."
+    if deathless := [who for who, sheet in sheets.items() if not sheet.health]:
+        yield f"No health on the sheet, so never down: {told(deathless)}."
+    if battle.away:
+        yield f"Away: {told(sorted(battle.away))}."

@@ -1,0 +1,65 @@
+"""Lines for what happens in passing: time going by, and what is odd about an action."""
+
+from collections.abc import Iterable, Sequence
+
+from bot.cards.checks import switch_note
+from bot.cards.health import Characters, condition, rolled_line
+from bot.cards.text import aside, plain
+from bot.rules.battle.events import (
+    CastStopped,
+    EffectEnded,
+    EffectRolled,
+    Event,
+    Odd,
+    Oddity,
+    WeaponBack,
+)
+from bot.rules.battle.fight import Fight
+from bot.rules.games import GAMES
+from bot.rules.wording import listed
+
+_ODDITIES = {
+    Oddity.DOWN: "{name} is down, and acts anyway.",
+    Oddity.SKIPPED: "{name} has an effect that skips turns, and acts anyway.",
+    Oddity.JOINS: "{name} joins the fight.",
+    Oddity.AGAIN: "{name} has already acted this {tick}.",
+    Oddity.OUT_OF_TURN: "{name} acts out of turn.",
+    Oddity.MORE_ATTACKS: "{name} makes more attacks than the sheet gives.",
+}
+
+
+def oddity_lines(
+    events: Iterable[Event], characters: Characters, fight: Fight | None, group: str = ""
+) -> list[str]:
+    """What is odd for one of a `group` is said once, of them all. A foe's attacks are the GM's."""
+    tick = GAMES[fight.game].tick if fight else ""
+    told = (
+        _ODDITIES[event.oddity].format(name=group or characters[event.who].name, tick=tick)
+        for event in events
+        if isinstance(event, Odd)
+        and not (event.oddity is Oddity.MORE_ATTACKS and characters[event.who].npc)
+    )
+    return list(map(aside, dict.fromkeys(told)))[:4]
+
+
+def news_lines(events: Sequence[Event], characters: Characters) -> list[str]:
+    told, ended = [], dict[str, list[str]]()
+    for event in events:
+        name = characters[event.who].name
+        match event:
+            case EffectRolled(who, effect, rolled, health):
+                gains = "heals" if effect.each.startswith("+") else "takes"
+                state = condition(characters[who].with_health(health))
+                line = rolled_line(plain(f"{effect.name}: {name} {gains}"), rolled, colon=False)
+                told.append(f"{line}{state and f' · {state}'}")
+            case EffectEnded(_, effect):
+                ended.setdefault(effect.name, []).append(name)
+            case WeaponBack(_, weapon):
+                told.append(plain(f"{name} has the {weapon} back."))
+            case CastStopped(_, casting, how, refunded):
+                aeps = f"come back. {switch_note('refund_aeps')}" if refunded else "stay spent."
+                told.append(f"{plain(name)}'s {plain(casting.power)} is {how}. The AEPs {aeps}")
+    return [
+        *told,
+        *(plain(f"{effect} ends for {listed(names)}.") for effect, names in ended.items()),
+    ]

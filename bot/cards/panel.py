@@ -1,0 +1,104 @@
+"""The private panel that Attack and Cast open."""
+
+from collections.abc import Sequence
+
+from bot.cards.card import Card, Choice, Select, Tone, Verb, button, select
+from bot.cards.health import condition
+from bot.cards.text import lines, plain
+from bot.records.characters import Character
+from bot.records.offers import Aim
+from bot.rules.lejendary.avatar import Avatar
+from bot.rules.wording import listed
+
+USUAL = "-"
+_STEPS = [
+    "+30",
+    "+25",
+    "+20",
+    "+15",
+    "+10",
+    "+5",
+    USUAL,
+    "-5",
+    "-10",
+    "-15",
+    "-20",
+    "-25",
+    "-30",
+    "-50",
+]
+_ROWS = 5
+
+
+def panel_card(
+    aim: Aim,
+    offer: str,
+    actors: Sequence[Character],
+    targets: Sequence[Character],
+    sides: Sequence[Sequence[Character]],
+) -> Card:
+    """`sides` are those whom a GM could attack with instead."""
+    actor = actors[0]
+    name = f"{actor.copy_of} ×{len(actors)}" if len(actors) > 1 else actor.name
+    selects = [*_who(aim, offer, sides), *_with_what(aim, offer, actor), _modifier(aim, offer)]
+    if aim.power:
+        question, terms = f"On whom does {name} cast {aim.power}?", [aim.mod]
+        most, buttons = len(targets), [button("Nobody", Verb.GO, offer, "")]
+    else:
+        arms = actor.sheet.arms(aim.weapon)
+        question = f"Whom does {name} attack?"
+        terms = [listed([weapon.name for weapon in arms if weapon.name]), aim.mod]
+        most, buttons = len(arms) * len(actors), []
+    room = 4 * (_ROWS - len(selects) - 1) - len(buttons)
+    if len(targets) > 1 and (most > 1 or len(targets) > room):
+        choices = [
+            Choice(target.name, target.id, condition(target, bar=False)) for target in targets
+        ]
+        hint = "Several targets" if most > 1 else "Another target"
+        selects.append(
+            select(hint, choices[-25:] if most == 1 else choices, Verb.GO, offer, most=most)
+        )
+    taps = [
+        button(target.name, Verb.GO, offer, target.id, tone=Tone.PLAIN) for target in targets[:room]
+    ]
+    text = lines(plain(question), plain(", ".join(filter(None, terms))))
+    return Card("", text, Tone.WAITING, private=True, selects=selects, buttons=[*taps, *buttons])
+
+
+def _who(aim: Aim, offer: str, sides: Sequence[Sequence[Character]]) -> list[Select]:
+    groups = [
+        Choice(
+            f"{side[0].copy_of} ×{len(side)}",
+            f"all {side[0].id}",
+            chosen=len(aim.actors) > 1 and side[0].id in aim.actors,
+        )
+        for side in sides
+        if len(side) > 1
+    ]
+    each = [Choice(c.name, c.id, chosen=aim.actors == (c.id,)) for side in sides for c in side]
+    return [select("Who", [*groups, *each], Verb.ADJUST, offer, "who")] if len(each) > 1 else []
+
+
+def _with_what(aim: Aim, offer: str, actor: Character) -> list[Select]:
+    sheet = actor.sheet
+    if aim.power and isinstance(sheet, Avatar):
+        choices = [
+            Choice(p.name, p.name, f"{p.cost.numeral}, {p.cost.aeps} AEPs", p.name == aim.power)
+            for p in sheet.ready_powers()
+        ]
+        return [select("Power", choices, Verb.ADJUST, offer, "power")]
+    used = aim.weapon or ("" if sheet.routine else sheet.arms(None)[0].name)
+    choices = [Choice(w.name, w.name, w.dice or "", w.name == used) for w in sheet.weapons]
+    if sheet.routine:
+        choices.insert(0, Choice("Routine", USUAL, ", ".join(sheet.routine), not used))
+    return [select("Weapon", choices, Verb.ADJUST, offer, "weapon")] if len(choices) > 1 else []
+
+
+def _modifier(aim: Aim, offer: str) -> Select:
+    choices = [
+        Choice("No modifier", step)
+        if step == USUAL
+        else Choice(step, step, "easier" if step[0] == "+" else "harder", step == aim.mod)
+        for step in _STEPS
+    ]
+    return select("Modifier", choices, Verb.ADJUST, offer, "mod")

@@ -1,0 +1,31 @@
+"""The part of a fight that changes with every turn."""
+
+from typing import Self
+
+from bot.rules.battle.fight import Fight
+from bot.rules.value import Value
+
+MAX_FIGHTS = 50  # open at once in a server
+
+
+class Turns(Value):
+    """Combatants are given by their places in the fight's list."""
+
+    channel: int
+    done: tuple[int, ...] = ()
+    acted: tuple[int, ...] = ()
+    announced: str = ""
+
+    @classmethod
+    def of(cls, fight: Fight) -> Self:
+        done, acted = (
+            tuple(at for at, combatant in enumerate(fight.combatants) if combatant.id in those)
+            for those in (fight.done, fight.acted)
+        )
+        return cls(channel=fight.channel, done=done, acted=acted, announced=fight.announced)
+
+    def in_fight(self, fight: Fight) -> Fight:
+        done, acted = (
+            frozenset(fight.combatants[at].id for at in those) for those in (self.done, self.acted)
+        )
+        return fight.but(done=done, acted=acted, announced=self.announced)

@@ -1,0 +1,67 @@
+"""What is left of each kind of record once a member is forgotten. Only ids decide it."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import ClassVar
+
+from bot.records.characters import Character, LedgerLine
+from bot.records.fights import Turns
+from bot.records.log import Deed, Did
+from bot.records.offers import Call, LongRoll, Offer, PendingEdits, Secret
+from bot.records.settings import KnownEffect, Macro, Settings, TableGame
+from bot.rules.battle.fight import Fight
+from bot.rules.value import Value
+
+
+@dataclass(frozen=True)
+class Forgotten:
+    ERASED: ClassVar[list[Deed]] = [Deed(did=Did.ERASED)]
+
+    user: int
+    characters: frozenset[str]
+    owner_of: Callable[[str], int | None]  # now
+
+    def what_stays(self, record: Value) -> Value | None:
+        match record:
+            case Character() if record.id in self.characters:
+                return None
+            case Character():  # perhaps as it was before they gave it away
+                theirs = record.owner == self.user
+                return record.but(owner=self.owner_of(record.id)) if theirs else record
+            case Macro():
+                return None if record.owner == self.user else record
+            case LedgerLine() if record.character in self.characters:
+                return None
+            case LedgerLine():
+                return record.but(by=None) if record.by == self.user else record
+            case Fight():
+                return self._fight(record)
+            case Offer():
+                return self._offer(record)
+            case Settings() | TableGame() | KnownEffect() | Turns():
+                return record
+        raise NotImplementedError(f"Erasure does not know {type(record).__name__}")
+
+    def _fight(self, fight: Fight) -> Fight:
+        """Their places stay, for the turns that count by them, with nothing from their sheets."""
+        for combatant in fight.combatants:
+            if combatant.id in self.characters:
+                fight = fight.with_combatant(combatant.but(casting=None, lost=()))
+        return fight
+
+    def _offer(self, offer: Offer) -> Offer | None:
+        terms, theirs = offer.terms, offer.user == self.user
+        if theirs and (terms.personal or isinstance(terms, Secret | LongRoll | PendingEdits)):
+            return None
+        if not self.characters.isdisjoint(terms.about()):
+            return None
+        if isinstance(terms, Call):
+            results = {
+                who: line for who, line in terms.results.items() if who not in self.characters
+            }
+            offer = offer.but(terms=terms.but(results=results))
+        return offer.but(user=None) if theirs else offer
+
+    def deeds_left(self, deeds: Iterable[Deed]) -> list[Deed]:
+        """Of another member's entry. One done to their character now names nobody."""
+        return [deed for deed in deeds if deed.who not in self.characters]

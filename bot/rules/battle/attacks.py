@@ -1,0 +1,119 @@
+"""Attacks: one action each for one attacker or a group, on one target or several."""
+
+from collections import deque
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from bot.rules.battle.battle import Battle, Moment, Step
+from bot.rules.battle.events import Consent, HeldBack, Landed, Odd, Oddity, Spent, Struck, Unarmed
+from bot.rules.battle.fight import Combatant, Lost
+from bot.rules.dice.notation import Roll
+from bot.rules.entries import Gear
+from bot.rules.names import fold
+from bot.rules.outcomes import Hit, Modifier
+from bot.rules.sheet import Sheet
+
+
+class Orders(NamedTuple):
+    weapons: Mapping[str, Sequence[Gear]]  # each attacker's, one for each attack
+    targets: Sequence[str]  # none, to only roll
+    modifier: Modifier = Modifier()
+    consent: Mapping[str, Collection[Consent]] = {}  # by target
+    as_foes: bool = False  # the side of any who join the fight by this
+
+
+def called(weapon: Gear) -> str:
+    return weapon.name or f"{weapon.dice} weapon"
+
+
+def unusable(who: str, sheet: Sheet, combatant: Combatant | None, weapon: Gear) -> Unarmed | None:
+    for lost in combatant.lost if combatant else ():
+        if fold(lost.name) == fold(called(weapon)):
+            return Unarmed(who, called(weapon), lost.until)
+    if weapon.uses and not ((supply := sheet.item(weapon.uses)) and supply.count):
+        return Unarmed(who, weapon.name, None)
+    return None
+
+
+def strike(battle: Battle, orders: Orders, roll: Roll) -> Step:
+    """The attacks go round the standing targets, and stop when none is left."""
+    now = Moment(battle, roll)
+    standing = deque(target for target in orders.targets if not now.sheets[target].down)
+    targets = standing or deque(orders.targets)  # to strike only the down is on purpose
+    for who, weapons in orders.weapons.items():
+        if orders.targets and not targets:
+            now.events.append(HeldBack(who))
+            continue
+        begun = False
+        for weapon in weapons:
+            if unarmed := unusable(who, now.sheets[who], now.combatant(who), weapon):
+                now.events.append(unarmed)
+                continue
+            if not begun:
+                begun = True
+                _begin(now, who, len(weapons), orders)
+            was_down = now.sheets[who].down
+            _attack(now, who, weapon, targets[0] if targets else None, orders)
+            if standing and now.sheets[targets[0]].down:
+                targets.popleft()
+            else:
+                targets.rotate(-1)
+            if (orders.targets and not targets) or now.sheets[who].down != was_down:
+                break
+    return now.step()
+
+
+def _begin(now: Moment, who: str, attacks: int, orders: Orders) -> None:
+    now.take_turn(who, foe=orders.as_foes)
+    if attacks > (len(now.sheets[who].routine) or 1):
+        now.events.append(Odd(who, Oddity.MORE_ATTACKS))
+
+
+def _attack(now: Moment, who: str, weapon: Gear, target: str | None, orders: Orders) -> None:
+    sheet = now.sheets[who]
+    attack = sheet.attack(weapon, orders.modifier, now.roll)
+    at, struck = len(now.events), Struck(who, target, attack)
+    if supply := weapon.uses and sheet.item(weapon.uses):
+        now.sheets[who] = sheet.with_item(supply.but(quantity=supply.count - 1))
+        now.events.append(Spent(who, supply.name, supply.count - 1))
+    if attack.lost_for and now.fight and (combatant := now.combatant(who)):
+        # Gone for the rest of this round and the next `lost_for`.
+        lost = Lost(called(weapon), now.fight.tick + attack.lost_for + 1)
+        now.update(combatant.but(lost=(*combatant.lost, lost)))
+    elif attack.self_hit:
+        landing = sheet.take(attack.self_hit, now.roll, now.switches)
+        struck = Struck(who, target, attack, landing, now.add_health(who, -landing.taken))
+    elif attack.hit and target is None:
+        struck = Struck(who, None, attack, sheet.blank().take(attack.hit, now.roll, now.switches))
+    elif attack.hit and target:
+        struck = _hit(now, struck, attack.hit, target, orders.consent.get(target, ()))
+    now.events.insert(at, struck)
+
+
+def _hit(now: Moment, struck: Struck, hit: Hit, target: str, needs: Collection[Consent]) -> Struck:
+    sheet = now.sheets[target]
+    if Consent.EVADE in needs and sheet.may_evade(hit, now.switches):
+        return struck._replace(waits=Consent.EVADE)
+    landing = sheet.take(hit, now.roll, now.switches)
+    if Consent.APPLY in needs and landing.taken and sheet.health:
+        return struck._replace(landing=landing, waits=Consent.APPLY)
+    return Struck(
+        struck.who, target, struck.attack, landing, now.add_health(target, -landing.taken)
+    )
+
+
+def land(battle: Battle, hits: Iterable[tuple[str, Hit]], roll: Roll) -> Step:
+    """Hits that waited for an answer, or that come from a trap or a Power."""
+    now = Moment(battle, roll)
+    for who, hit in hits:
+        at, landing = len(now.events), now.sheets[who].take(hit, roll, now.switches)
+        now.events.insert(at, Landed(who, landing, now.add_health(who, -landing.taken)))
+    return now.step()
+
+
+def add_health(battle: Battle, amounts: Mapping[str, int], roll: Roll) -> Step:
+    """With no armor to meet."""
+    now = Moment(battle, roll)
+    for who, amount in amounts.items():
+        now.add_health(who, amount)
+    return now.step()

@@ -1,0 +1,122 @@
+"""The state that a step takes and returns, and the working copy that it changes on the way."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
+
+from bot.rules.battle.events import Event, HealthChanged, Odd, Oddity
+from bot.rules.battle.fight import Combatant, Fight
+from bot.rules.dice.notation import Roll
+from bot.rules.initiative import Initiative
+from bot.rules.pool import Pool
+from bot.rules.refusal import Refusal
+from bot.rules.sheet import Sheet
+from bot.rules.switches import Switches
+
+
+class Battle(NamedTuple):
+    """All that the rules need. Blows can also be struck with no fight."""
+
+    fight: Fight | None
+    sheets: Mapping[str, Sheet]  # of the combatants, and of anyone else who is involved
+    switches: Switches
+    initiative: Initiative | None = None
+    away: frozenset[str] = frozenset()
+
+    def able(self) -> set[str]:
+        """Those who get a turn. A casting goes on whatever else keeps its caster from acting."""
+        return {
+            c.id
+            for c in (self.fight.combatants if self.fight else ())
+            if c.casting or (self.sheets[c.id].can_act and c.id not in self.away)
+        }
+
+    def up(self) -> list[Combatant]:
+        return self.fight.up(self.able()) if self.fight else []
+
+    def standing(self, *, foes: bool) -> list[str]:
+        side = (c.id for c in self.fight.combatants if c.foe == foes) if self.fight else ()
+        return [who for who in side if not self.sheets[who].down and who not in self.away]
+
+    @property
+    def foes_are_down(self) -> bool:
+        foes = [c.id for c in self.fight.combatants if c.foe] if self.fight else []
+        return bool(foes) and all(self.sheets[foe].down for foe in foes)
+
+
+Step: TypeAlias = tuple[Battle, Sequence[Event]]
+
+
+class StillCasting(Refusal):
+    def __init__(self, power: str) -> None:
+        super().__init__(
+            f"The caster is still casting {power}. "
+            "To do something else, give it up first with `/fight cancel`."
+        )
+
+
+class Moment:
+    """One step under way. Nothing of it shows until `step` is called."""
+
+    __slots__ = ("_before", "events", "fight", "roll", "sheets", "switches")
+
+    def __init__(self, battle: Battle, roll: Roll) -> None:
+        self._before = battle
+        self.fight = battle.fight
+        self.sheets = dict(battle.sheets)
+        self.switches = battle.switches
+        self.roll = roll
+        self.events: list[Event] = []
+
+    @property
+    def battle(self) -> Battle:
+        before = self._before
+        return Battle(self.fight, self.sheets, self.switches, before.initiative, before.away)
+
+    def step(self) -> Step:
+        return self.battle, self.events
+
+    def combatant(self, who: str) -> Combatant | None:
+        return self.fight.get(who) if self.fight else None
+
+    def update(self, combatant: Combatant) -> None:
+        self.fight = self.fight and self.fight.with_combatant(combatant)
+
+    def set_health(self, who: str, health: Pool) -> None:
+        sheet = self.sheets[who]
+        if sheet.health and health.current != sheet.health.current:
+            self.sheets[who] = sheet.but(health=health)
+            self.events.append(HealthChanged(who, sheet.health, health))
+
+    def add_health(self, who: str, amount: int) -> Pool | None:
+        """With no health on the sheet, nothing is tracked."""
+        if (health := self.sheets[who].health) and amount:
+            self.set_health(who, health := health.plus(amount))
+        return health
+
+    def take_turn(self, who: str, *, foe: bool = False) -> None:
+        """Uses up the action. `foe` is the side of one who joins the fight by it."""
+        sheet, fight = self.sheets[who], self.fight
+        if not sheet.can_act:
+            self.events.append(Odd(who, Oddity.DOWN if sheet.down else Oddity.SKIPPED))
+        if fight is None:
+            return
+        combatant = fight.get(who)
+        if combatant is None:
+            fight = fight.joined_by([Combatant(id=who, side=who, foe=foe)], self.battle.able())
+            self.events.append(Odd(who, Oddity.JOINS))
+        elif combatant.casting:
+            raise StillCasting(combatant.casting.power)
+        elif who in fight.acted:
+            self.events.append(Odd(who, Oddity.AGAIN))
+        elif sheet.can_act and not self._has_the_turn(fight, who):
+            self.events.append(Odd(who, Oddity.OUT_OF_TURN))
+        self.fight = fight.after_action(who)
+
+    def _has_the_turn(self, fight: Fight, who: str) -> bool:
+        if fight.any_order:
+            return who not in fight.done
+        return any(combatant.id == who for combatant in self.battle.up())
+
+
+def harmed_in(events: Iterable[Event]) -> set[str]:
+    return {e.who for e in events if isinstance(e, HealthChanged) and e.now.current < e.was.current}

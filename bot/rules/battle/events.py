@@ -1,0 +1,145 @@
+"""What happens in a step. Characters are named by id."""
+
+from enum import Enum, StrEnum, auto
+from typing import NamedTuple, TypeAlias
+
+from bot.rules.battle.fight import Casting
+from bot.rules.damage import Rolled
+from bot.rules.effects import Effect
+from bot.rules.outcomes import Attack, Check, Landing
+from bot.rules.pool import Pool
+
+
+class Consent(Enum):
+    """What a hit on someone must wait for."""
+
+    EVADE = auto()  # their choice of whether to
+    APPLY = auto()
+
+
+class Oddity(Enum):
+    """What is irregular about an action. It is noted, and never blocks."""
+
+    DOWN = auto()
+    JOINS = auto()
+    AGAIN = auto()
+    OUT_OF_TURN = auto()
+    SKIPPED = auto()
+    MORE_ATTACKS = auto()
+
+
+class Stop(StrEnum):
+    INTERRUPTED = "interrupted"
+    CANCELLED = "cancelled"
+    CUT_SHORT = "cut short"
+
+
+class Struck(NamedTuple):
+    who: str
+    target: str | None
+    attack: Attack
+    landing: Landing | None = None  # on the target or, after a self-hit, on the attacker
+    health: Pool | None = None  # of whoever it landed on, afterwards
+    waits: Consent | None = None
+
+    @property
+    def taken(self) -> int:
+        """By the target."""
+        return self.landing.taken if self.landing and self.attack.hit else 0
+
+
+class Landed(NamedTuple):
+    """A hit that is no part of an attack in this step."""
+
+    who: str
+    landing: Landing
+    health: Pool | None
+
+
+class HealthChanged(NamedTuple):
+    who: str
+    was: Pool
+    now: Pool
+
+
+class Odd(NamedTuple):
+    who: str
+    oddity: Oddity
+
+
+class HeldBack(NamedTuple):
+    """Had nobody left to attack, and keeps the turn."""
+
+    who: str
+
+
+class Unarmed(NamedTuple):
+    who: str
+    weapon: str
+    lost_until: int | None  # None if it is out of what it uses
+
+
+class Spent(NamedTuple):
+    who: str
+    supply: str
+    left: int
+
+
+class WeaponBack(NamedTuple):
+    who: str
+    weapon: str
+
+
+class CastBegun(NamedTuple):
+    who: str
+    casting: Casting
+
+
+class Shaken(NamedTuple):
+    who: str
+    casting: Casting
+
+
+class CastChecked(NamedTuple):
+    who: str
+    casting: Casting
+    check: Check
+    dice: Rolled | None
+    refunded: bool
+
+
+class CastStopped(NamedTuple):
+    who: str
+    casting: Casting
+    how: Stop
+    refunded: bool
+
+
+class EffectRolled(NamedTuple):
+    who: str
+    effect: Effect
+    rolled: Rolled
+    health: Pool | None
+
+
+class EffectEnded(NamedTuple):
+    who: str
+    effect: Effect
+
+
+Event: TypeAlias = (
+    Struck
+    | Landed
+    | HealthChanged
+    | Odd
+    | HeldBack
+    | Unarmed
+    | Spent
+    | WeaponBack
+    | CastBegun
+    | Shaken
+    | CastChecked
+    | CastStopped
+    | EffectRolled
+    | EffectEnded
+)

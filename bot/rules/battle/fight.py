@@ -1,0 +1,135 @@
+"""Who is in a fight, and whose turn it is.
+
+Whose turn it is is never stored. It is the first place in the order with someone who can act and
+has not, so adding, dropping or removing a combatant cannot skip anybody.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple, Self
+
+from bot.rules.initiative import Place
+from bot.rules.outcomes import Does, Modifier, Score
+from bot.rules.refusal import Refusal
+from bot.rules.value import Value
+
+MAX_COMBATANTS = 60
+
+
+class Lost(NamedTuple):
+    """A weapon, which is back when tick `until` begins."""
+
+    name: str
+    until: int
+
+
+class Casting(Value):
+    power: str
+    grade: int
+    cost: int
+    dice: str | None = None
+    does: Does | None = None
+    score: Score
+    modifier: Modifier
+    targets: tuple[str, ...]
+    last_count: int
+    shaken: bool = False  # the caster has been harmed, and the GM has yet to rule
+
+
+class Combatant(Value):
+    id: str
+    side: str  # identical foes share one, and with it their initiative and their turn
+    foe: bool = False
+    casting: Casting | None = None
+    lost: tuple[Lost, ...] = ()
+
+
+class Fight(Value):
+    id: str
+    channel: int
+    room: int  # whose log tells of it
+    game: str
+    any_order: bool = False
+    tick: int = 1  # the Count or round
+    idle: int = 0  # how many went by with nothing done
+    combatants: tuple[Combatant, ...] = ()
+    order: tuple[Place, ...] = ()
+    surprised: tuple[str, ...] = ()  # those who lose their turn in this tick
+    done: frozenset[str] = frozenset()  # those who have acted in this tick, or been passed over
+    acted: frozenset[str] = frozenset()
+    announced: str = ""  # what the table was last told that the fight waits for
+
+    @property
+    def length(self) -> int:
+        return self.tick - self.idle - (not self.acted)
+
+    def get(self, character: str) -> Combatant | None:
+        for combatant in self.combatants:
+            if combatant.id == character:
+                return combatant
+        return None
+
+    def lineup(self) -> Sequence[Combatant]:
+        """Everyone, in turn order. Those with no initiative this Count come last."""
+        places = {place.side: number for number, place in enumerate(self.order)}
+        return sorted(self.combatants, key=lambda c: places.get(c.side, len(places)))
+
+    def up(self, able: Collection[str]) -> list[Combatant]:
+        """Those whose turn it is."""
+        waiting = [c for c in self.combatants if c.id in able and c.id not in self.done]
+        if self.any_order or not waiting:
+            # In any order, castings are checked when everybody else has had their go.
+            return [c for c in waiting if not c.casting] or waiting
+        sides = {c.side for c in waiting}
+        first = next((p.side for p in self.order if p.side in sides), waiting[0].side)
+        return [c for c in waiting if c.side == first]
+
+    def turn(self, able: Collection[str]) -> str:
+        """Names this turn, so that a button can tell when it is over."""
+        up = [] if self.any_order else self.up(able)
+        return f"{self.id}.{self.tick}.{up[0].side if up else ''}"
+
+    def with_combatant(self, changed: Combatant) -> Self:
+        combatants = (changed if c.id == changed.id else c for c in self.combatants)
+        return self.but(combatants=tuple(combatants))
+
+    def without(self, characters: Collection[str]) -> Self:
+        staying = tuple(c for c in self.combatants if c.id not in characters)
+        sides = {c.side for c in staying}
+        return self.but(
+            combatants=staying,
+            order=tuple(place for place in self.order if place.side in sides),
+            done=self.done.difference(characters),
+            acted=self.acted.difference(characters),
+            surprised=tuple(who for who in self.surprised if who not in characters),
+        )
+
+    def passed_over(self, characters: Iterable[str]) -> Self:
+        return self.but(done=self.done.union(characters))
+
+    def after_action(self, character: str) -> Self:
+        return self.but(done=self.done | {character}, acted=self.acted | {character})
+
+    def joined_by(self, newcomers: Iterable[Combatant], able: Collection[str]) -> Self:
+        combatants = (*self.combatants, *newcomers)
+        if len(combatants) > MAX_COMBATANTS:
+            raise Refusal(
+                f"A fight holds at most {MAX_COMBATANTS} combatants, and this one has "
+                f"{len(self.combatants)}. Make room with `/fight remove`."
+            )
+        return self.but(combatants=combatants).keeping_turn(self.up(able))
+
+    def keeping_turn(self, holders: Sequence[Combatant]) -> Self:
+        """Latecomers act in this Count if their place is still to come, or nobody has acted."""
+        return self.come_to(holders) if self.acted else self
+
+    def come_to(self, holders: Sequence[Combatant]) -> Self:
+        """Whoever has a place ahead of these has let their turn go by."""
+        if self.any_order or not holders:
+            return self
+        sides = [place.side for place in self.order]
+        ahead = sides[: sides.index(holders[0].side)] if holders[0].side in sides else sides
+        late = [c.id for c in self.combatants if c.id not in self.done and c.side in ahead]
+        return self.passed_over(late) if late else self
+
+    def in_order(self, *, any_order: bool) -> Self:
+        return self.but(any_order=any_order, order=(), done=self.acted.union(self.surprised))

@@ -1,0 +1,72 @@
+"""Effects: named changes to a character's rolls, armor, health or turns."""
+
+from collections.abc import Collection, Iterable
+from typing import Annotated
+
+from pydantic import Field
+
+from bot.rules.damage import Damage, read_damage
+from bot.rules.keyboards import plain_keys
+from bot.rules.names import MAX_NAME, fold, tidy
+from bot.rules.outcomes import MAX_SCORE
+from bot.rules.refusal import Refusal, within
+from bot.rules.value import Value
+from bot.rules.wording import quote
+
+MAX_EFFECTS = 10  # on one character
+MAX_EFFECT_LENGTH = 1_000
+MAX_EFFECT_DICE = 20
+ATTACKS = "attacks"
+
+Step = Annotated[int, Field(ge=-MAX_SCORE, le=MAX_SCORE)]
+Name = Annotated[str, Field(max_length=MAX_NAME)]
+
+
+class Effect(Value):
+    name: Name
+    mod: Step = 0
+    on: Name = ""  # the one score that `mod` moves, or `ATTACKS`
+    damage: str = ""  # signed, as in `+3`
+    armor: Step = 0
+    each: str = ""  # signed, as in `-1d6`
+    skip: bool = False
+    left: Annotated[int, Field(ge=1, le=MAX_EFFECT_LENGTH)] | None = None  # Counts or rounds
+    waits: bool = False  # its bearer had acted, so the Count that it came in is not one of its own
+
+    def moves(self, scores: Collection[str]) -> bool:
+        """`scores` holds the folded names that a roll goes by."""
+        return bool(self.mod) and (not self.on or fold(self.on) in scores)
+
+    @property
+    def can_run_out(self) -> bool:
+        return bool(self.each and self.left)
+
+
+def read_signed(typed: str, option: str) -> str:
+    """An amount as an effect keeps it. The sign covers the whole of it, as in `/hp`."""
+    text = plain_keys(typed).strip()
+    if text.strip("+-") == "0":
+        return ""
+    if not text.startswith(("+", "-")):
+        raise Refusal(f"Give `{option}` a sign, as in {quote('+' + text)} or {quote('-' + text)}.")
+    amount = read_damage(text[1:].strip())
+    within("The number of an effect's dice", sum(t.dice for t in amount.terms), 0, MAX_EFFECT_DICE)
+    if option == "damage" and text[0] == "-" and amount.terms:
+        raise Refusal("`damage` can add dice, but takes away only a number, as in `-2`.")
+    return f"{text[0]}{amount}"
+
+
+def checked_effect(effect: Effect) -> Effect:
+    """One from a file, within the limits on typed ones."""
+    damage, each = effect.damage or "0", effect.each or "0"
+    return effect.but(
+        name=tidy(effect.name), damage=read_signed(damage, "damage"), each=read_signed(each, "each")
+    )
+
+
+def boosted(damage: Damage, effects: Iterable[Effect]) -> Damage:
+    for effect in effects:
+        extra = read_damage(effect.damage[1:])
+        bonus = extra.bonus if effect.damage[0] == "+" else -extra.bonus
+        damage = Damage((*damage.terms, *extra.terms), damage.bonus + bonus)
+    return damage

@@ -1,0 +1,227 @@
+"""Plays a fight many times over, through the steps that commands use.
+
+Everyone attacks a standing enemy chosen at random. A caster uses a marked Power instead when its
+mean for each Count spent is higher, and heals the worst off of those at half health or less.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from math import sqrt
+from typing import NamedTuple, TypeAlias
+
+from bot.rules.battle import attacks, casting, clock
+from bot.rules.battle.attacks import Orders, unusable
+from bot.rules.battle.battle import Battle, Step, harmed_in
+from bot.rules.battle.events import CastChecked, Event, Struck
+from bot.rules.battle.fight import Combatant, Fight
+from bot.rules.damage import Damage, read_damage
+from bot.rules.dice.notation import Roll
+from bot.rules.entries import Gear
+from bot.rules.lejendary.avatar import Avatar
+from bot.rules.lejendary.powers import Power
+from bot.rules.outcomes import Hit, Modifier
+from bot.rules.refusal import Refusal
+from bot.rules.sheet import Sheet
+
+MAX_TICKS = 200  # after which a fight is called undecided
+
+Choose: TypeAlias = Callable[[Sequence[str]], str]
+"""Picks one at random."""
+
+
+class Played(NamedTuple):
+    battle: Battle
+    fell: set[str]  # those who went down at any time
+    health: list[int]  # the party's, at the start and after each Count or round
+    attacks: int
+
+
+def arms_of(sheet: Sheet) -> list[list[Gear]]:
+    """The ways in which it can attack, best first: its routine, and then each weapon."""
+    ways = []
+    for way in (sheet.arms(None), *([weapon] for weapon in sheet.weapons)):
+        try:
+            for weapon in way:
+                sheet.damage_of(weapon), sheet.attack_score(weapon)
+        except Refusal:
+            continue
+        ways.append(way)
+    return ways
+
+
+def powers_of(sheet: Sheet) -> list[Power]:
+    """Those that a forecast knows what to do with."""
+    if not isinstance(sheet, Avatar):
+        return []
+    return [p for p in sheet.ready_powers() if p.does and p.dice and p.ability in sheet.abilities]
+
+
+class Tactics:
+    """For one line-up, whose sheets change in play only in ways that it looks at afresh."""
+
+    def __init__(self, battle: Battle, roll: Roll, choose: Choose) -> None:
+        self._start, self._roll, self._choose = battle, roll, choose
+        self._arms = {who: arms_of(sheet) for who, sheet in battle.sheets.items()}
+        self._casters = {who for who, sheet in battle.sheets.items() if powers_of(sheet)}
+        self._party = [
+            c.id for c in _fight(battle).combatants if not c.foe and c.id not in battle.away
+        ]
+
+    def play(self) -> Played:
+        battle, fell, made = self._start, set[str](), 0
+        first, health = _fight(battle).tick, [self._party_health(battle)]
+        step: Step = battle, ()
+        while True:
+            battle, fallen = self._settled(step)
+            fell |= fallen
+            tick = _fight(battle).tick
+            if len(health) <= tick - first:
+                health += [self._party_health(battle)] * (tick - first + 1 - len(health))
+            sides = battle.standing(foes=False), battle.standing(foes=True)
+            if not all(sides) or tick - first >= MAX_TICKS:
+                if _fight(battle).acted or len(health) == 1:
+                    health.append(self._party_health(battle))
+                return Played(battle, fell, health, made)
+            up = battle.up()
+            if not up or up[0].casting:
+                step = clock.next_turn(battle, self._roll)
+                continue
+            actor = up[0] if len(up) == 1 else self._next_of(battle, up)
+            step = self._act(battle, actor, sides[actor.foe], sides[not actor.foe])
+            made += sum(isinstance(event, Struck) for event in step[1])
+
+    def _party_health(self, battle: Battle) -> int:
+        pools = (battle.sheets[who].health for who in self._party)
+        return sum(max(pool.current, 0) for pool in pools if pool)
+
+    def _next_of(self, battle: Battle, up: Sequence[Combatant]) -> Combatant:
+        if not _fight(battle).any_order:
+            return up[0]
+        chosen = self._choose([combatant.id for combatant in up])
+        return next(combatant for combatant in up if combatant.id == chosen)
+
+    def _settled(self, step: Step) -> tuple[Battle, set[str]]:
+        """With Powers' dice applied as their marks say, and shaken casters carrying on."""
+        battle, events = step
+        fallen: set[str] = set()
+        settled = False
+        while True:
+            harmed = harmed_in(events)
+            for event in events:
+                battle, more = self._applied(battle, event)
+                harmed |= harmed_in(more)
+            fallen.update(who for who in harmed if battle.sheets[who].down)
+            if settled and not any(isinstance(event, CastChecked) for event in events):
+                return battle, fallen
+            battle, events = clock.settle(battle, self._roll, harmed)
+            settled = True
+
+    def _applied(self, battle: Battle, event: Event) -> Step:
+        if not (isinstance(event, CastChecked) and event.dice and event.casting.does):
+            return battle, ()
+        amount = max(event.dice.total, 0)
+        targets = [who for who in event.casting.targets if who in battle.sheets]
+        if event.casting.does == "heals":
+            return attacks.add_health(battle, dict.fromkeys(targets, amount), self._roll)
+        hit = Hit(damage=Damage((), amount))
+        return attacks.land(battle, [(who, hit) for who in targets], self._roll)
+
+    def _act(
+        self, battle: Battle, actor: Combatant, friends: Sequence[str], enemies: Sequence[str]
+    ) -> Step:
+        who, sheet = actor.id, battle.sheets[actor.id]
+        target = enemies[0] if len(enemies) == 1 else self._choose(enemies)
+        weapons: Sequence[Gear] = ()
+        for way in self._arms[who]:
+            if any(not unusable(who, sheet, actor, weapon) for weapon in way):
+                weapons = way
+                break
+        if who in self._casters and isinstance(sheet, Avatar):
+            power, reaches = _best_power(battle, sheet, weapons, target, friends)
+            if power:
+                score, tick = sheet.score(power.ability), _fight(battle).tick
+                begun = sheet.casting(power, score, Modifier(), [reaches], tick)
+                return casting.cast(battle, who, begun, self._roll)
+        if not weapons:
+            return clock.pass_turn(battle, [who], self._roll)
+        return attacks.strike(battle, Orders({who: weapons}, [target]), self._roll)
+
+
+def _fight(battle: Battle) -> Fight:
+    assert battle.fight, "only a fight is forecast"
+    return battle.fight
+
+
+def _mean(damage: Damage) -> float:
+    def of_one(sides: int, least: int) -> float:
+        return (least * least + (sides - least) * (sides + least + 1) / 2) / sides
+
+    return sum(t.dice * of_one(t.sides, t.least or 1) for t in damage.terms) + damage.bonus
+
+
+def _best_power(
+    battle: Battle, caster: Avatar, weapons: Sequence[Gear], target: str, friends: Sequence[str]
+) -> tuple[Power | None, str]:
+    def worth(score: int, damage: Damage, armor: int) -> float:
+        return min(score, 99) * max(_mean(damage) - armor, 0)
+
+    armor = battle.sheets[target].armor
+    pools = [(pool, who) for who in friends if (pool := battle.sheets[who].health)]
+    hurt = [(pool.current / pool.maximum, who) for pool, who in pools if pool.is_low]
+    best = sum(worth(caster.attack_score(w).value, caster.damage_of(w), armor) for w in weapons)
+    chosen: tuple[Power | None, str] = None, target
+    for power in powers_of(caster):
+        heals = power.does == "heals"
+        if heals and not hurt:
+            continue
+        score, dice = caster.abilities[power.ability], read_damage(power.dice or "")
+        if (value := worth(score, dice, 0 if heals else armor) / power.cost.counts) > best:
+            best, chosen = value, (power, min(hurt)[1] if heals else target)
+    return chosen
+
+
+class Forecast(NamedTuple):
+    fights: int
+    won: int
+    undecided: int
+    anyone_down: int
+    down: Counter[str]
+    lengths: list[int]  # sorted
+    health: list[tuple[int, int, int]]  # the party's at each tick: a bad, a usual and a good fight
+    attacks: int
+
+    @property
+    def margin(self) -> float:
+        """The true chance is this near, 19 times in 20: the far end of Wilson's interval."""
+        chance, z, n = self.won / self.fights, 1.96, self.fights
+        centre = (chance + z * z / (2 * n)) / (1 + z * z / n)
+        reach = z * sqrt(chance * (1 - chance) / n + z * z / (4 * n * n)) / (1 + z * z / n)
+        return abs(centre - chance) + reach
+
+
+def fights(battle: Battle, roll: Roll, choose: Choose) -> Iterator[Played]:
+    tactics = Tactics(battle, roll, choose)
+    while True:
+        yield tactics.play()
+
+
+def forecast_of(battle: Battle, played: Iterator[Played]) -> Forecast:
+    party = {c.id for c in _fight(battle).combatants if not c.foe}
+    won = undecided = anyone = made = 0
+    down: Counter[str] = Counter()
+    courses = []
+    for ending, fell, health, struck in played:
+        ours, theirs = ending.standing(foes=False), ending.standing(foes=True)
+        won += bool(ours and not theirs)
+        undecided += bool(ours and theirs)
+        anyone += bool(fell & party)
+        down.update(fell & party)
+        courses.append(health)
+        made += struck
+    lengths = sorted(len(course) - 1 for course in courses)
+    ends = len(courses) // 10, len(courses) // 2, len(courses) * 9 // 10
+    bands = []
+    for tick in range(lengths[ends[2]] + 1):
+        spread = sorted(course[min(tick, len(course) - 1)] for course in courses)
+        bands.append((spread[ends[0]], spread[ends[1]], spread[ends[2]]))
+    return Forecast(len(courses), won, undecided, anyone, down, lengths, bands, made)

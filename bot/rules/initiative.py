@@ -1,0 +1,23 @@
+"""What a fight needs of a game's initiative, if it has one."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from bot.rules.dice.notation import Roll
+
+
+class Place(NamedTuple):
+    """The initiative of one combatant, or of a group of identical foes."""
+
+    side: str
+    die: int
+    speed: float
+
+    @property
+    def total(self) -> float:
+        return self.die + self.speed
+
+
+class Initiative(NamedTuple):
+    roll_all: Callable[[Mapping[str, float], Roll], tuple[Place, ...]]
+    roll_in: Callable[[Sequence[Place], str, float, Roll], tuple[Place, ...]]

@@ -1,0 +1,63 @@
+"""Lists as people type them: `bite, claw x2`, or `3 Brigands, Dire Wolf`."""
+
+import re
+from collections.abc import Container, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from bot.rules.entries import MAX_ROUTINE
+from bot.rules.keyboards import plain_keys
+from bot.rules.names import fold
+from bot.rules.refusal import Ask, Refusal, within
+
+MAX_PARTS = 60
+_LONGEST = 4  # pieces of one name with commas in it
+_COUNT = re.compile(
+    r"(?P<name>.+?)(?: [x×*] ?(?P<after>[0-9]{1,9})| ?\((?:x ?)?(?P<inside>[0-9]{1,9})\))"
+    r"|(?P<before>[0-9]{1,9}) ?[x×]? (?P<plural>[^\W\d].*)",
+    re.IGNORECASE,
+)
+
+
+def parts_of(typed: str, names: Container[str]) -> list[str]:
+    """A whole name wins over a list. `names` holds the folded ones."""
+    pieces = [piece.strip() for piece in re.split("[,，、]", typed) if piece.strip()] or [typed]
+    if len(pieces) > MAX_PARTS:
+        raise Refusal(f"A list can have at most {MAX_PARTS} names.")
+    if fold(typed) in names:
+        return [typed]
+    parts = []
+    while pieces:
+        joins = (", ".join(pieces[:size]) for size in range(min(len(pieces), _LONGEST), 1, -1))
+        whole = next((join for join in joins if fold(with_count(join, names)[0]) in names), None)
+        parts.append(whole or pieces[0])
+        del pieces[: whole.count(",") + 1 if whole else 1]
+    return parts
+
+
+def with_count(part: str, names: Container[str] = ()) -> tuple[str, int | None]:
+    counted = fold(part) not in names and _COUNT.fullmatch(plain_keys(part))
+    if not counted:
+        return part, None
+    name = part[slice(*counted.span("name" if counted["name"] else "plural"))]
+    return name, int(counted["after"] or counted["inside"] or counted["before"])
+
+
+def repeated(parts: Iterable[str], names: Container[str] = ()) -> list[str]:
+    """A routine's weapons, with `claw x2` written out."""
+    counts = [with_count(part, names) for part in parts if part]
+    total = sum(1 if count is None else count for _, count in counts)
+    within("The number of attacks in one action", total, 1, MAX_ROUTINE)
+    return [name for name, count in counts for _ in range(1 if count is None else count)]
+
+
+@contextmanager
+def keeping(parts: Sequence[str], part: str, after: str = "") -> Iterator[None]:
+    """The answer to a question about one part keeps the rest of the list."""
+    try:
+        yield
+    except Ask as ask:
+        ask.answers = {
+            label: ", ".join(answer + after if other == part else other for other in parts)
+            for label, answer in ask.answers.items()
+        }
+        raise

@@ -1,0 +1,57 @@
+"""A fight is kept as two rows, so that a turn journals only the small one."""
+
+from collections.abc import Collection, Iterable
+
+from bot.records.fights import Turns
+from bot.rules.battle.fight import Fight
+from bot.store.shelves import Shelf
+
+
+class Fights:
+    def __init__(self, rosters: Shelf[Fight], turns: Shelf[Turns]) -> None:
+        self._rosters, self._turns = rosters, turns
+        self._joined: dict[int, tuple[Fight, Turns, Fight]] = {}
+
+    def get(self, channel: int) -> Fight | None:
+        self._rosters.read_all()  # a server has few, and every change must ask who is in them
+        roster = self._rosters.get(channel)
+        turns = roster and self._turns.get(channel)
+        if not (roster and turns):
+            return None
+        known = self._joined.get(channel)
+        if not (known and known[0] is roster and known[1] is turns):
+            known = self._joined[channel] = roster, turns, turns.in_fight(roster)
+        return known[2]
+
+    def put(self, fight: Fight) -> Fight:
+        """Its turns are written whatever changed, which keeps a fight's undos in their order."""
+        roster = fight.but(done=frozenset(), acted=frozenset(), announced="")
+        if roster != self._rosters.get(fight.channel):
+            self._rosters.put(roster)
+        self._turns.put(Turns.of(fight))
+        return fight
+
+    def remove(self, fight: Fight) -> None:
+        self._rosters.remove(fight)
+        self._turns.remove(Turns.of(fight))
+
+    def castings_ended(self) -> Iterable[str]:
+        """The casters who were casting when the transaction began, and are not now."""
+
+        def casters(fight: Fight | None) -> set[str]:
+            return {c.id for c in fight.combatants if c.casting} if fight else set()
+
+        return [who for old, new in self._rosters.changes() for who in casters(old) - casters(new)]
+
+    def announced_before(self, channel: int) -> str:
+        turns = self._turns.before.get(str(channel), self._turns.get(channel))
+        return turns.announced if turns else ""
+
+    def written(self) -> set[int]:
+        """The channels of those that this transaction has started, changed or ended."""
+        return set(map(int, self._turns.before))
+
+    def holding(self, characters: Collection[str]) -> list[int]:
+        """The channels of those that had any of these characters when the transaction began."""
+        rows = self._rosters.read_all().items() if characters else ()
+        return [int(key) for key, data in rows if any(who in data for who in characters)]

@@ -1,0 +1,74 @@
+"""Messages that the bot has sent, and how to reach them again."""
+
+from collections import OrderedDict
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+import discord
+
+from bot.cards.card import Button
+
+_TOKEN_LASTS = timedelta(minutes=14)
+_REMEMBERED = 1_000  # keys
+
+
+@dataclass(slots=True)
+class Sent:
+    """Its interaction's token reaches it for a while even where the bot cannot see the channel."""
+
+    channel: int
+    message: int
+    token: str = ""
+    since: datetime | None = None
+    buttons: Sequence[Button] = ()
+
+    async def edit(self, client: discord.Client, **changes: Any) -> None:
+        await self._reach(
+            client,
+            lambda webhook: webhook.edit_message(self.message, **changes),
+            lambda message: message.edit(**changes),
+        )
+
+    async def delete(self, client: discord.Client) -> None:
+        await self._reach(
+            client,
+            lambda webhook: webhook.delete_message(self.message),
+            lambda message: message.delete(),
+        )
+
+    async def _reach(
+        self,
+        client: discord.Client,
+        by_token: Callable[[discord.Webhook], Awaitable[object]],
+        by_channel: Callable[[discord.PartialMessage], Awaitable[object]],
+    ) -> None:
+        if self.since and discord.utils.utcnow() - self.since < _TOKEN_LASTS:
+            try:
+                await by_token(
+                    discord.Webhook.partial(client.application_id or 0, self.token, client=client)
+                )
+                return
+            except (discord.NotFound, discord.Forbidden):
+                pass
+        await by_channel(
+            client.get_partial_messageable(self.channel).get_partial_message(self.message)
+        )
+
+
+class Recent:
+    """The latest public cards, by their keys. After a restart an old button explains itself."""
+
+    def __init__(self) -> None:
+        self._cards: OrderedDict[tuple[int, str], list[Sent]] = OrderedDict()
+
+    def add(self, server: int, keys: Iterable[str], sent: Sent) -> None:
+        for key in keys:
+            cards = self._cards.setdefault((server, key), [])
+            cards[:] = [*cards[-9:], sent]
+        while len(self._cards) > _REMEMBERED:
+            self._cards.popitem(last=False)
+
+    def get(self, server: int, key: str) -> list[Sent]:
+        return self._cards.get((server, key), [])

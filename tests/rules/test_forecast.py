@@ -1,0 +1,108 @@
+import random
+from functools import cache, partial
+from itertools import islice
+
+import pytest
+
+from bot.rules.forecast import fights, forecast_of
+from tests.battles import battle_of
+
+
+def forecast(battle, seed, number):
+    chance = random.Random(seed)
+    played = fights(battle, partial(chance.randint, 1), chance.choice)
+    return forecast_of(battle, islice(played, number))
+
+
+def lejendary_blow(score, sides, armor):
+    """The chance of each (harm dealt, harm suffered, rounds lost), worked out from the rulings."""
+    yield (sides, 0, 0), 0.01
+    for natural in range(2, score + 1):
+        for face in range(1, sides + 1):
+            yield (max(face - (armor if natural * 10 > score else 0), 0), 0, 0), 0.01 / sides
+    yield (0, 0, 0), 1 - score / 100
+
+
+def extacy_blow(hit, sides):
+    """Against no evade and no soak."""
+    for face in range(1, sides + 1):
+        yield (2 * face, 0, 0), 0.02 / sides
+        yield (face, 0, 0), (hit - 2) / 100 / sides
+        yield (0, face, 0), 0.01 / sides
+    for rounds in (1, 2, 3):
+        yield (0, 0, rounds + 1), 0.05 / 3
+    yield (0, 0, 0), (94 - hit) / 100
+
+
+def after_a_turn(blows, state, who):
+    """A state is both healths, and then for how long each has no weapon."""
+    if min(state[:2]) <= 0 or state[2 + who]:
+        return {state: 1}
+    after = {}
+    for (dealt, suffered, lost), chance in blows[who]:
+        new = list(state)
+        new[1 - who] -= dealt
+        new[who] -= suffered
+        new[2 + who] = lost
+        after[tuple(new)] = after.get(tuple(new), 0) + chance
+    return after
+
+
+def exact(healths, blows, first):
+    """The first one's chance to win, going first in a round with chance `first`."""
+    acts = cache(partial(after_a_turn, blows))
+    states, won = {(*healths, 0, 0): 1}, 0
+    while sum(states.values()) > 1e-7:
+        earlier, states = states, {}
+        for state, chance in earlier.items():
+            for who, order in ((0, first), (1, 1 - first)):
+                for middle, p in acts(state, who).items():
+                    for (mine, theirs, *lost), q in acts(middle, 1 - who).items():
+                        key = (mine, theirs, *(max(rounds - 1, 0) for rounds in lost))
+                        if theirs <= 0:
+                            won += chance * order * p * q
+                        elif mine > 0:
+                            states[key] = states.get(key, 0) + chance * order * p * q
+    return won
+
+
+DUELS = {
+    "lejendary": (
+        (
+            "health 9, speed 12, weapons 55, axe d8, armor 1",
+            "health 10, speed 10, weapons 45, club d6",
+        ),
+        # Speed 12 goes first unless the other's d10 is 3 or more higher: 28 ways in 100.
+        ((9, 10), [list(lejendary_blow(55, 8, 0)), list(lejendary_blow(45, 6, 1))], 0.72),
+    ),
+    "extacy": (
+        ("hp 6, hit 50, gun d4", "hp 5, hit 40, pipe d6"),
+        ((6, 5), [list(extacy_blow(50, 4)), list(extacy_blow(40, 6))], 0.5),
+    ),
+}
+
+
+@pytest.mark.parametrize("game", DUELS)
+def test_a_duel_agrees_with_the_exact_answer_and_the_margin_is_honest(game):
+    (ours, theirs), duel = DUELS[game]
+    battle, truth = battle_of(game, {"a": ours}, {"b": theirs}), exact(*duel)
+    runs = [forecast(battle, seed, 100) for seed in range(80)]
+    within = sum(abs(run.won / run.fights - truth) <= run.margin for run in runs)
+    assert within >= 73
+    assert sum(abs(run.won / run.fights - truth) <= run.margin / 2 for run in runs) < 70
+    assert sum(run.won for run in runs) / 8_000 == pytest.approx(truth, abs=0.011)
+
+
+def test_a_fight_that_neither_side_can_win():
+    found = forecast(battle_of("lejendary", {"a": "health 5"}, {"b": "health 5"}), 0, 3)
+    assert (found.undecided, found.won) == (3, 0)
+
+
+def test_a_caster_uses_a_marked_power_when_it_is_better():
+    foe = {"b": "health 60, speed 10, weapons 40, club d8"}
+    mage = "health 20, speed 10, weapons 20, sorcery 90, staff d4; powers: Bolt sorcery I 10d10"
+    unmarked, marked = (
+        forecast(battle_of("lejendary", {"a": text}, foe), 0, 100)
+        for text in (mage, f"{mage} harms")
+    )
+    assert (unmarked.won, marked.won) == (0, 100)
