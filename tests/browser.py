@@ -41,11 +41,35 @@ def settled(page):
     page.wait_for_function("() => window.simcordPreview?.ready")
 
 
+def _box(page):
+    return page.get_by_role("textbox", name="Message").or_(
+        page.get_by_role("combobox", name="Message")
+    )
+
+
+def type_whole(page, line):
+    settled(page)
+    _box(page).press_sequentially(line)
+    _box(page).press("Enter")
+    if not _box(page).is_visible():  # as in Discord, Enter only picks a bare command's name
+        page.locator("#send-message").click()
+
+
+def tap(page, label):
+    """The newest such button."""
+    settled(page)
+    page.locator("#channel-message-list").get_by_role("button", name=label, exact=True).last.click()
+
+
+def choose(page, select, label):
+    settled(page)
+    page.locator("#channel-message-list").get_by_role("combobox", name=select).last.click()
+    page.get_by_role("option", name=label).first.click()
+
+
 def enter(page, command, *values):
     """Picks a command from the list, and fills in its required options."""
-    page.get_by_role("textbox", name="Message").or_(
-        page.get_by_role("combobox", name="Message")
-    ).fill(f"/{command}")
+    _box(page).fill(f"/{command}")
     page.locator("#command-picker-listbox [role=option]").first.click()
     for index, value in enumerate(values):
         page.get_by_label(re.compile(", required$")).nth(index).fill(value)

@@ -11,22 +11,7 @@ from bot.rules.lejendary.avatar import Avatar
 from bot.rules.wording import listed
 
 USUAL = "-"
-_STEPS = [
-    "+30",
-    "+25",
-    "+20",
-    "+15",
-    "+10",
-    "+5",
-    USUAL,
-    "-5",
-    "-10",
-    "-15",
-    "-20",
-    "-25",
-    "-30",
-    "-50",
-]
+_STEPS = [f"{step:+}" if step else USUAL for step in (*range(30, -31, -5), -50)]
 _ROWS = 5
 
 

@@ -8,15 +8,17 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
 from bot.sandbox.lines import Mistake, find_command
-from bot.sandbox.stage import Stage, buttons_of
+from bot.sandbox.stage import Stage, buttons_of, selects_of
 
 HOW_TO = """\
 Type lines like these. Tab completes, and Ctrl-D or `quit` leaves.
   player1: /roll 3d4+2            a command; the members are gm and player1 to player3
   player1: /attack target:Goblin  a value runs to the next option's name
   gm: [Apply]                     press the newest such button
+  player1: choose mace            pick from the newest select that has it
   player1: form gear:axe d20      submit the open form, with these boxes changed
   dice 31 12                      the next dice show these faces
+  player3 is a referee            give the role that `/setup` can make the GMs'
   in #extacy                      change channel; `in #extacy/duel` is a thread"""
 
 
@@ -44,9 +46,11 @@ class LineCompleter(Completer):
         try:
             command, rest = find_command(said[1] or "?", stage.commands)
         except Mistake:
-            labels = (b["label"] for m in stage.messages()[:-6:-1] for b in buttons_of(m))
+            latest = stage.messages()[:-6:-1]
+            choices = (o for m in latest for select in selects_of(m) for o in select["options"])
             return said[1], [
-                *(f"[{label}]" for label in labels),
+                *(f"[{button['label']}]" for m in latest for button in buttons_of(m)),
+                *(f"choose {choice['label']}" for choice in choices),
                 *(f"/{c} " for c in stage.commands),
             ]
         options = [f"{option.display_name}:" for option in command.parameters]

@@ -1,11 +1,12 @@
 """Every use of simcord that is not its public API, which is why its version is pinned."""
 
-from collections.abc import Iterable
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable
 from typing import Any
 
 import simcord
 from discord import ChannelType
-from simcord import ChannelHandle, Env, MemberActor, ResponseMessage, RoleHandle
+from simcord import ChannelHandle, Env, InteractionResult, MemberActor, ResponseMessage, RoleHandle
 
 _FIRST_ID = 26
 
@@ -69,3 +70,39 @@ def post_as_bot(env: Env, channel: ChannelHandle, text: str) -> None:
 def set_role(env: Env, member: MemberActor, role: RoleHandle, *, on: bool) -> None:
     change = env.backend.add_member_role if on else env.backend.remove_member_role
     change(member.guild.id, member.id, role.id)
+
+
+def play_what_is_typed(
+    preview: Any,
+    is_played: Callable[[str], object],
+    play: Callable[[str, str], Awaitable[InteractionResult | None]],
+) -> None:
+    """The page would post it as chat. `play` is given the member's name and the text."""
+    prepare = preview._prepare_action
+
+    def prepared(page: Any, kind: str, body: Any) -> Any:
+        async def run(action: Any, cursor: int) -> Any:
+            if result := await play(page.viewer.name, body["content"]):
+                done = asyncio.sleep(0, result)
+                return await preview._run_interaction_action(page, action, cursor, done)
+            finished = preview._finish_action(page, action, "settled", cursor)
+            preview._publish(page)
+            return finished
+
+        as_usual = prepare(page, kind, body)
+        return run if kind == "send_message" and is_played(body["content"]) else as_usual
+
+    preview._prepare_action = prepared
+
+
+def follow_the_newest(preview: Any) -> None:
+    """The page would stay scrolled to the message that it opened on."""
+    publish = preview._publish
+
+    def published(page: Any, *, reason: str = "action") -> None:
+        if reason == "action":
+            page.target_id = preview._initial_target(page.viewer, page.channel_id)
+            page.window_end_id = None
+        publish(page, reason=reason)
+
+    preview._publish = published

@@ -18,6 +18,8 @@ from bot.sandbox import simcord_internals
 from bot.sandbox.lines import Command, Mistake, find_command, split_values
 
 MEMBERS = ("gm", "player1", "player2", "player3")
+DICE = re.compile(r"dice((?:[\s,]+[0-9]{1,9})*)", re.IGNORECASE)
+REFEREE = re.compile(r"(\w+) is (not )?a referee", re.IGNORECASE)
 _YES_OR_NO = {"true": True, "yes": True, "false": False, "no": False}
 
 
@@ -83,11 +85,11 @@ class Stage:
 
     async def play(self, line: str) -> Outcome:
         line = line.strip()
-        if faces := re.fullmatch(r"dice((?:[\s,]+[0-9]{1,9})*)", line, re.IGNORECASE):
+        if faces := DICE.fullmatch(line):
             self.dice.faces = deque(map(int, re.findall(r"[0-9]+", faces[1])))
         elif place := re.fullmatch(r"in\s+#?([\w-]{1,50})(?:/([\w-]{1,50}))?", line.lower()):
             self._enter(place[1], place[2])
-        elif given := re.fullmatch(r"(\w+) is (not )?a referee", line.lower()):
+        elif given := REFEREE.fullmatch(line.lower()):
             simcord_internals.set_role(
                 self.env, self._member(given[1]), self._referee, on=not given[2]
             )

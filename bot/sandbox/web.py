@@ -4,18 +4,40 @@ import asyncio
 import sys
 import webbrowser
 from contextlib import suppress
+from functools import partial
 
 import click
+from simcord import InteractionResult
 
 from bot.sandbox import simcord_internals
-from bot.sandbox.stage import Stage
+from bot.sandbox.lines import Mistake
+from bot.sandbox.stage import DICE, REFEREE, Stage
 
 _GREETING = """\
 **Welcome to the Rollunder sandbox.** This is the real bot on a simulated Discord.
-**To enter a command,** type `/` in the box below, pick one from the list, fill in its options \
-and press Enter. A command that is pasted in whole is posted as chat.
-**To switch member,** use the **Viewing as** menu above. `gm` is the GM."""
+**To enter a command,** type it whole, as in `/roll 3d4+2`, or type `/` and pick from the list.
+**To switch member,** use the **Viewing as** menu above. `gm` is the GM.
+`dice 31 12` sets the next dice, and `player3 is a referee` gives a role for `/setup` to name."""
 _SAMPLES = "Each player has a character here. Try `/sheet`, `/attack` or, as `gm`, `/fight start`."
+
+
+def _is_played(text: str) -> object:
+    text = text.strip()
+    return text.startswith("/") or DICE.fullmatch(text) or REFEREE.fullmatch(text)
+
+
+async def _play(stage: Stage, member: str, text: str) -> InteractionResult | None:
+    text = text.strip()
+    try:
+        outcome = await stage.play(f"{member}: {text}" if text.startswith("/") else text)
+    except Mistake as mistake:
+        told = str(mistake)
+    else:
+        if outcome.result:
+            return outcome.result
+        told = f"Noted: {text}."
+    simcord_internals.post_as_bot(stage.env, stage.channel, told)
+    return None
 
 
 async def serve_page(stage: Stage, *, samples: bool) -> None:
@@ -23,6 +45,8 @@ async def serve_page(stage: Stage, *, samples: bool) -> None:
     simcord_internals.post_as_bot(stage.env, stage.channel, greeting)
     gm, *players = stage.members.values()
     async with stage.env.preview(stage.channel, viewers=[*players, gm], layout="channel") as page:
+        simcord_internals.play_what_is_typed(page, _is_played, partial(_play, stage))
+        simcord_internals.follow_the_newest(page)
         click.echo(f"The sandbox is at {page.url}\nPress Ctrl-C to stop it.")
         if sys.stdout.isatty():
             await asyncio.to_thread(webbrowser.open, page.url)

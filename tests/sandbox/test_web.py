@@ -3,25 +3,72 @@ import os
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import CHROMIUM, enter, sandbox_page, switch_to
+from tests.browser import CHROMIUM, choose, enter, sandbox_page, switch_to, tap, type_whole
+
+pytestmark = pytest.mark.skipif(
+    not CHROMIUM and not os.environ.get("CI"), reason="Chromium is not installed"
+)
+expect.set_options(timeout=30_000)
 
 
-@pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="Chromium is not installed")
-def test_the_sample_table_plays_in_a_browser(tmp_path):
-    expect.set_options(timeout=30_000)
-    (tmp_path / "dice.txt").write_text("dice 31 12 10 7 8")
-    with sandbox_page(tmp_path / "dice.txt") as page:
-        channel = page.locator("#channel-message-list")
-        expect(channel).to_contain_text("To enter a command")
+def newest(page):
+    return page.locator("#channel-message-list > article").last
 
+
+def test_commands_are_played_whether_picked_or_typed_and_their_answers_are_in_view():
+    with sandbox_page() as page:
+        type_whole(page, "dice 31 12")
+        expect(newest(page)).to_contain_text("Noted")
         enter(page, "attack", "Goblin")
-        expect(channel).to_contain_text("Goblin takes 10 · badly hurt")
-        enter(page, "sheet")
-        expect(channel).to_contain_text("Stealth 35")
+        expect(newest(page)).to_contain_text("Goblin takes 10")
+        for number in range(5):
+            type_whole(page, f"/roll d20 # try {number}")
+            expect(newest(page)).to_contain_text(f"try {number}")
+            expect(newest(page).get_by_role("button", name="Roll again")).to_be_in_viewport()
+        type_whole(page, "/rol d20")
+        expect(newest(page)).to_contain_text("Try /roll")
 
+        type_whole(page, "/sheet")
+        expect(newest(page)).to_contain_text("Stealth 35")
         switch_to(page, "gm")
-        expect(channel).not_to_contain_text("Stealth 35")
-        enter(page, "fight start")
-        expect(channel).to_contain_text("▶ Aria")
-        channel.get_by_role("button", name="Next").click()
-        expect(channel).to_contain_text("▶ Mira")
+        expect(page.locator("#channel-message-list")).not_to_contain_text("Stealth 35")
+        type_whole(page, "/setup gm_role:Referee")
+        expect(newest(page)).to_contain_text("Settings")
+        type_whole(page, "player3 is a referee")
+        expect(newest(page)).to_contain_text("Noted")
+        switch_to(page, "player3")
+        type_whole(page, "/sheet who:Goblin")
+        expect(newest(page)).to_contain_text("Health 5/15")
+
+
+def test_a_whole_count_is_played_by_taps_on_a_phone(tmp_path):
+    (tmp_path / "fight.txt").write_text(
+        "dice 9 6 2 4\ngm: /fight start foe:Goblin x2\ndice 30 2 10 5 20 9 99"
+    )
+    with sandbox_page(tmp_path / "fight.txt") as page:
+        channel = page.locator("#channel-message-list")
+
+        def taps(member, *steps, then):
+            switch_to(page, member)
+            for step, shows in steps:
+                tap(page, step) if isinstance(step, str) else choose(page, *step)
+                expect(channel).to_contain_text(shows)
+            expect(newest(page)).to_contain_text(then)
+            expect(newest(page).get_by_role("button", name="Next")).to_be_in_viewport()
+
+        taps(
+            "player1",
+            ("Attack", "Whom does Aria attack?"),
+            (("Weapon", "mace"), "mace"),
+            ("Goblin 1", "Goblin 1 takes 2"),
+            then="Turn: Mira",
+        )
+        taps(
+            "player2",
+            ("Cast", "On whom does Mira cast"),
+            (("Power", "Mend"), "cast Mend?"),
+            ("Aria", "Mira casts Mend on Aria"),
+            then="Turn: Goblin",
+        )
+        taps("gm", ("Attack", "Goblin ×2 attack"), ("Brom", "Brom takes 3"), then="Turn: Brom")
+        taps("player3", ("Pass", "Brom passes"), then="Count 2")

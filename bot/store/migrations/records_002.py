@@ -75,6 +75,9 @@ def _offer(connection: Connection, server: int, offer: Json, made_in: dict[str, 
     elif terms["kind"] == "import":
         whole = json.loads(terms.pop("campaign"))["server"] is not None
         terms["choices"] = {"whole_server": whole}
+        query = "SELECT name, key FROM characters WHERE server = ? AND fight = 0"
+        ids = dict(connection.execute(query, (server,)))
+        terms["replaces"] = [ids.get(name, name) for name in terms["replaces"]]
     elif terms["kind"] == "draft":
         shown = terms.pop("shown")
         if shown or not terms["character"]:
