@@ -32,11 +32,8 @@ def forecast_card(title: str, found: Forecast, battle: Battle, names: Mapping[st
         return Card(title, lines("**Neither side can win.**", stuck, notes), private=True)
     party = [who for who in battle.standing(foes=False) if battle.sheets[who].health]
     short, usual, long = (found.lengths[fights * tenth // 10] for tenth in (1, 5, 9))
-    # Rounding the chance moves it too, so the margin covers that.
-    chance = 100 * found.won / fights
-    margin = ceil(100 * found.margin + abs(chance - round(chance)) - 0.5) or 1
     text = lines(
-        f"**The party wins {round(chance)}% (±{margin})**",
+        f"**The party wins {round(100 * found.won / fights)}% (±{ceil(100 * found.margin)})**",
         f"Neither side wins: {_percent(found.undecided, fights)}" if found.undecided else "",
         f"Someone goes down: **{_percent(found.anyone_down, fights)}**",
         as_many_as_fit(

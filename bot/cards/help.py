@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from bot.cards import rulings
 from bot.cards.card import Card, Verb, button
 from bot.cards.text import lines, plain
+from bot.records import imports, log, settings
 from bot.rules.battle.fight import MAX_COMBATANTS
 from bot.rules.dice.notation import MAX_DICE, MAX_LENGTH, MAX_THROWS
 
@@ -16,19 +17,21 @@ _START = """\
 2. `/check`, `/attack` and `/sheet` then use that character.
 
 **GMs** have Manage Server, or the role chosen in `/setup`.
-1. Make a foe with `/character new npc:True`.
-2. `/fight start foe:Goblin count:4`
-3. `/merits award amount:250 who:party`
+1. Make a foe with `/character new npc:True`, or many with `/character import`.
+2. `/forecast foe:Goblin x4` tells how the fight tends to go.
+3. `/fight start foe:Goblin x4`
+4. `/merits award amount:250 who:party`
 
-A slip? `/undo` takes it back, and `/log` shows what happened."""
+A slip? `/undo` takes it back. `/log` shows what happened, and `/recap` tells the session."""
 
 _DICE = f"""\
 `3d4+2`, `d%`, `(1d8+4)*2`: division rounds down
+`4-20`: a d20 that counts as at least 4
 `4d6kh3`, `2d20kl1`, `4d6dl1`: keep or drop
 `1d6!`, `1d6!>=5`: explode
 `1d6ro1`, `1d6rr1`: reroll once, or until gone
 `2d6mi3`, `2d6ma5`: least and most per die
-`d100<=45`, `d100 30%`, `d25 (15)`: compare
+`d100<=45`, `d100 30%`, `d25 (15) Hard`: compare
 `6#4d6`, `d20; d8`: repeats, several rolls
 `d8[fire]`, `d20 # why`: labels, comments
 Up to {MAX_LENGTH} characters, {MAX_DICE:,} dice and {MAX_THROWS} rolls.
@@ -38,42 +41,58 @@ Up to {MAX_LENGTH} characters, {MAX_DICE:,} dice and {MAX_THROWS} rolls.
 `/odds` charts a roll, `/chances` weighs an attack or check, and `/luck` looks back."""
 
 _SHEETS = """\
-A sheet is a list of entries, with commas or new lines between them.
+A sheet is a list of entries, with commas or new lines between them. I ask about any that could \
+mean two things.
 
 **Lejendary**
-`health 60, precision 40, speed 11, weapons 55, armor 4, sword d20, mace 4-20`
-`powers: Fire Lance enchantment VII 3d20`
+`H 60, P 40, S 11, weapons 55, armor 4, sword d20, mace 4-20`
+`powers: Fire Lance enchantment VII 3d20 harms`
 
 **Extacy**
 `str 14, dex 15, con 20, hp 30, hit 30%, evade 20%`
 `gear: Gauss Rifle 3d4, Studded Leather 25%`
 `skills: climb 40%`
 
-Under `gear:`, write `sword d20`, `shield 2` or `arrows x20`. \
-The first weapon is the usual one. `notes:` takes any text.
+**Both**
+`bow d20 hit 70 uses arrows, arrows x20, gold x150`
+`routine: bite, claw, claw` is the usual attack. Without one, the first weapon is.
+`notes:` takes any text, which the table can read.
 
 `/character edit` changes only what you give it, and `-mace` removes an entry. \
-`/character play` switches characters, and `/character away` sits one out."""
+`/item` gains, spends, hands over and shares out money and supplies. \
+`/character play` switches characters, `/character away` sits one out, and `/say` speaks as one."""
 
 _FIGHTS = f"""\
-`/fight start` brings in the party, and `/fight add foe:Goblin count:4` copies an NPC. \
+`/fight start foe:Brigand x3, Dire Wolf` brings in the party and copies of those NPCs. \
 A fight holds {MAX_COMBATANTS}.
 
-**On your turn** press Attack or Pass, or use `/attack` or `/cast`. Acting also joins a fight.
+**On your turn** press Attack or Cast and then a target, or Pass. `/attack` and `/cast` work too, \
+and acting also joins a fight.
 
 **For the GM**
+`/forecast` plays a fight out beforehand, or the rest of this one.
+`surprised` costs a side its first turn, and `/fight add ally:True` helps the party.
 On the foes' turn, `/attack` is the next of them, and `as:Goblin` is them all.
 Next ends a turn, or starts Extacy's next round.
 GM view shows the foes' numbers.
-`/fight effect` adds an effect, and `lasts:0` ends it.
 `/fight order` drops initiative, for play-by-post.
-`/call` asks everyone for a check.
+`/call` asks everyone for a check, and `/soak` is for traps.
 
+Wherever `party` works, so do `foes` and names with commas between them.
 The down and the away are skipped. Acting out of turn is noted, never blocked."""
+
+_EFFECTS = """\
+A GM puts one on with `/fight effect`, in a fight or out of one:
+`who:party name:Bless mod:+10 lasts:3`
+`who:Aria name:Venom each:-1d6 lasts:4`
+It also takes `on`, `damage`, `armor` and `skip`. A name alone does what it did last time, and \
+`lasts:0` ends it. A Power of that name offers it when it succeeds.
+"""
 
 _POWERS = """\
 `/cast` pays the AEPs and rolls the check. In a fight a slow Power takes several Counts, and \
-`/fight cancel` gives it up. `/powers` shows the Memory Tablets, and `/aep full` restores AEPs.
+`/fight cancel` gives it up. `/powers` shows the Memory Tablets, and `/aep full` restores AEPs. \
+Mark a Power `harms` or `heals` on the sheet, and forecasts will use it.
 
 **Grades**"""
 
@@ -84,15 +103,29 @@ A GM gives Merits with `/merits award`; with an `ability` they are specific to i
 **Prices**"""
 
 _DATA = """\
-`/character import` reads an export, a stat block in a text file, or a CSV with a Name column. \
-`/character export` saves one character.
+`/character import` reads a spreadsheet (CSV, .xlsx or .ods), a stat block in a text file, or an \
+export. `/character export` saves one character.
 `/data export` and `/data import` move a whole server (GM only).
 `/log` has a Download button.
 `/data forget` erases what is held about you."""
 
+_PRIVACY = f"""\
+I see only the commands, buttons, forms and files that are sent to me, never a channel's messages. \
+My data is in one file on my host's machine, and goes nowhere but Discord.
 
-def _rules(own: Iterable[rulings.Ruling], *tables: str) -> str:
-    rows = (f"**{r.topic}.** {r.text} *({r.mark})*" for r in (*own, *rulings.BOTH_GAMES))
+**Until deleted:** sheets with their players' ids, Merit ledgers, macros and settings.
+**Until you erase it:** your id and display name.
+**For {log.KEPT_DAYS} days:** the log, what `/undo` needs, secret rolls and what buttons act on.
+**For {imports.KEPT_DAYS} days:** a file whose import is unfinished.
+**Never:** an ordinary `/roll`, or what is said with `/say`.
+
+`/data forget` erases what is held about you, and with Manage Server it can erase the whole \
+server. A server is also erased {settings.DAYS_AFTER_REMOVAL} days after it removes me. \
+The host's backups hold erased data until they age out."""
+
+
+def _rulings(listed: Iterable[rulings.Ruling], *tables: str) -> str:
+    rows = (f"**{r.topic}.** {r.text} *({r.mark})*" for r in listed)
     return lines(*rows, *tables, f"\n{rulings.MARKS}")
 
 
@@ -101,13 +134,14 @@ TOPICS = {
     "dice": ("Dice", _DICE),
     "sheets": ("Sheets", _SHEETS),
     "fights": ("Fights", _FIGHTS),
+    "effects": ("Effects and other house rules", lines(_EFFECTS, _rulings(rulings.AT_THE_TABLE))),
     "powers": ("Powers", lines(_POWERS, *rulings.grade_rows())),
     "merits": ("Merits", lines(_MERITS, *rulings.price_rows())),
-    "lejendary": ("Lejendary Adventure's rules", _rules(rulings.LEJENDARY)),
+    "lejendary": ("Lejendary Adventure's rules", _rulings(rulings.LEJENDARY + rulings.BOTH_GAMES)),
     "extacy": (
         "Extacy's rules",
-        _rules(
-            rulings.EXTACY,
+        _rulings(
+            rulings.EXTACY + rulings.BOTH_GAMES,
             "\n**Attack bands**",
             *rulings.band_rows(),
             "\n**Difficulties**",
@@ -115,6 +149,7 @@ TOPICS = {
         ),
     ),
     "data": ("Your data", _DATA),
+    "privacy": ("Privacy", _PRIVACY),
 }
 
 

@@ -45,6 +45,51 @@ BOTH_GAMES = [
     Ruling("Odd dice", TEXT, "A d3, d5, d25 or d30 gives each face equally."),
 ]
 
+AT_THE_TABLE = [
+    Ruling(
+        "Effects",
+        HOUSE,
+        "They belong to the character. Different names add up, and the same name replaces.",
+    ),
+    Ruling(
+        "An effect's mod",
+        HOUSE,
+        "It moves the target of every roll, or only of the score in `on`. Special rolls stand.",
+    ),
+    Ruling("An effect's armor", HOUSE, "Armor stays at 0 or more, and soak within 0 to 100%."),
+    Ruling(
+        "An effect's length",
+        HOUSE,
+        "It applies at once, and covers its bearer's next `lasts` turns.",
+    ),
+    Ruling(
+        "An effect's each",
+        HOUSE,
+        "Rolled as each of its Counts or rounds ends, with no armor. Harm spares the down.",
+    ),
+    Ruling(
+        "Effects outside a fight",
+        HOUSE,
+        "No time passes. Timed effects end with a fight, but the GM runs out those with `each`.",
+    ),
+    Ruling("Routines", HOUSE, "Several attacks as one action, in order, until the target is down."),
+    Ruling("Several targets", HOUSE, "Attacks go round the standing ones, in the order named."),
+    Ruling("Ammunition", HOUSE, "Each attack spends one, hit or miss."),
+    Ruling("A foe's condition", HOUSE, "Unhurt, hurt, badly hurt (half or less), or down."),
+    Ruling(
+        "Forecast tactics",
+        HOUSE,
+        "Each attacks a random standing enemy, with their routine or first usable weapon. "
+        "In any order, they act in a random one.",
+    ),
+    Ruling(
+        "Forecast casting",
+        HOUSE,
+        "A marked Power is cast if its chance times its mean, less armor, for each Count beats "
+        "the attack's. Healing goes to the worst off of those at half health or less.",
+    ),
+]
+
 LEJENDARY = [
     Ruling(
         "Checks", TEXT, "d100 at or under the score. 01 is a perfect success, and 00 always fails."
@@ -96,7 +141,9 @@ LEJENDARY = [
     ),
     Ruling("Failed castings", HOUSE, "The AEPs stay spent, unless the `refund_aeps` switch is on."),
     Ruling(
-        "Interruptions", HOUSE, "The GM rules on harm to a caster. Going down always interrupts."
+        "Interruptions",
+        HOUSE,
+        "The GM rules on harm to a caster, and the check waits. Going down always interrupts.",
     ),
     Ruling("A Power's dice", HOUSE, "Rolled on a success. The GM applies them as harm or healing."),
     Ruling(

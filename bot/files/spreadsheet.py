@@ -23,6 +23,7 @@ from bot.rules.wording import quote, shorten
 
 _SUMS = re.compile(r"(?:grand |sub)?totals?|sum")
 _FIGURES = re.compile(r"averages?|avg|mean|median|min(?:imum)?|max(?:imum)?|count")
+_PERCENTILE = {"Hit", "Evade", "Precision", "Weapons"}
 _ABOUT = {Use.NAME.value: "name", Use.NPC.value: "npc", Use.MERITS.value: "merits"}
 
 
@@ -60,12 +61,16 @@ def _is_one_of(words: re.Pattern[str], row: Row) -> bool:
 
 
 def with_percents(grid: Grid) -> Grid:
-    """A workbook keeps 35% as 0.35, which no score could be."""
+    """A workbook keeps 35% as 0.35, which no score could be, and 100% as 1."""
     rows = [Row(row.place, list(row.cells)) for row in grid.rows]
     for at, title in enumerate(grid.titles):
         small = [row for row in rows if re.fullmatch(r"[012](?:\.[0-9]+)?", row.cell(at))]
-        halves = GAMES["lejendary"].blank.proper_name(title_key(title)) in ("Speed", "Health")
-        if any("." in row.cell(at) for row in small) and not (halves or is_bookkeeping(title)):
+        names = {game.blank.proper_name(title_key(title)) for game in GAMES.values()}
+        fractions = any("." in row.cell(at) for row in small) and not is_bookkeeping(title)
+        all_or_nothing = all(is_empty(row.cell(at)) or row.cell(at) in "01" for row in rows)
+        if (fractions and not names & {"Speed", "Health"}) or (
+            all_or_nothing and ("%" in title or names & _PERCENTILE)
+        ):
             for row in small:
                 row.cells[at] = f"{float(row.cells[at]) * 100:.10g}%"
     return grid._replace(rows=rows)

@@ -57,6 +57,7 @@ def read_stat_block(text: str, file_stem: str, choices: Choices) -> Portable | D
     names = (
         name
         for line in lines
+        if not re.search(r"\b[0-9]*d[0-9]|[0-9]-[0-9]", line.text)  # a weapon's `hit` tells nothing
         for name in re.findall(r"([^\W\d][^:=\d]*)[:=\s]*\d", line.text[:200])
     )
     game = game_of(about.get("game", ""), choices.game or given_away(names) or choices.usual_game)

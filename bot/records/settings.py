@@ -5,6 +5,8 @@ from bot.rules.games import GameName
 from bot.rules.switches import Switches
 from bot.rules.value import Id, Value
 
+DAYS_AFTER_REMOVAL = 30  # for which a server's data is kept
+DAYS_UNUSED = 730  # the same, if it never had the bot as a member
 MAX_MACROS = 100
 MAX_SERVER_MACROS = 10_000
 MAX_KNOWN_EFFECTS = 200  # after which the one used longest ago is forgotten

@@ -8,9 +8,8 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from bot.records import imports, log
+from bot.records.settings import DAYS_AFTER_REMOVAL, DAYS_UNUSED
 
-DAYS_AFTER_REMOVAL = 30
-DAYS_UNUSED = 730  # for a server that never had the bot as a member
 DIRECT_MESSAGES = 0
 """The server under which rolls made outside any server are kept."""
 

@@ -108,7 +108,7 @@ LIMITS = {
         f"{importing.SECONDS} seconds of processor time and {worker.MEGABYTES} MB to read"
     ),
     "A spreadsheet": (
-        f"{grids.MAX_ROWS:,} characters, {sheet.MAX_ENTRIES} columns, {grids.MAX_CELLS:,} cells; "
+        f"{grids.MAX_ROWS:,} rows, {sheet.MAX_ENTRIES} columns, {grids.MAX_CELLS:,} cells; "
         f"a workbook has {grids.MAX_PAGES} sheets and unpacks to {grids.MAX_UNPACKED // 2**20} MB"
     ),
     "A quantity": f"{entries.MAX_QUANTITY:,}",
@@ -121,6 +121,7 @@ def sections(commands):
         "commands": command_reference(commands),
         "limits": table(["Input", "At most"], LIMITS.items()),
         "both games": ruling_table(rulings.BOTH_GAMES),
+        "at the table": ruling_table(rulings.AT_THE_TABLE),
         "lejendary": ruling_table(rulings.LEJENDARY),
         "extacy": ruling_table(rulings.EXTACY),
         "grades": bullets(rulings.grade_rows()),

@@ -6,21 +6,21 @@ from pathlib import Path
 from bot.cards.chart import chart
 from bot.rules.dice.grammar import parse
 from bot.rules.dice.odds import odds_of
-from tests.browser import sandbox_page
+from tests.browser import sandbox_page, switch_to
 
 IMAGES = Path(__file__).parents[2] / "docs/images"
 SCENE = """\
 dice 9 6 2 4
-gm: /fight start foe:Goblin count:3
+gm: /fight start foe:Goblin x3
 dice 44 20 7
 player1: /attack target:Goblin 1 say:For the Old Road!
 player2: /cast power:Fire Lance target:Goblin
 dice 22 13
 gm: /attack target:Aria
-gm: /fight effect who:Brom name:Shield wall lasts:2
-player1: /sheet
+gm: /fight effect who:Brom name:Shield wall armor:+4 lasts:2
+gm: /forecast foe:Goblin x5
 """
-CARDS = {"attack": "Aria attacks", "sheet": "Lejendary Adventure", "tracker": "Fight: Block"}
+CARDS = {"attack": "Aria attacks", "forecast": "The party wins", "tracker": "Fight: Block"}
 
 
 def main():
@@ -28,6 +28,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "scene.txt").write_text(SCENE)
         with sandbox_page(Path(folder, "scene.txt")) as page:
+            switch_to(page, "gm")
             for name, text in CARDS.items():
                 card = page.locator("#channel-message-list > *", has_text=text).first
                 card.screenshot(path=IMAGES / f"{name}.png")

@@ -51,6 +51,24 @@ _BY_FILE = {
         "test_specific_merits_are_spent_first": ["Specific Merits"],
         "test_a_party_award_and_its_correction": ["Party awards"],
     },
+    "commands/scenes/paperless.txt": {
+        "Effects of different names add up, and one of the same name replaces": ["Effects"],
+        "An effect on one score, on armor and on harm dealt": ["An effect's mod"],
+        "Soak stays within 0 and 100": ["An effect's armor"],
+        "Poison ticks as many times as it lasts, and undo takes a tick back": ["An effect's each"],
+        "When a fight ends so do timed effects, but poison is run out": ["Effects outside a fight"],
+        "A routine is one action": ["Routines"],
+        "A group spreads its attacks": ["Several targets"],
+        "Arrows run out": ["Ammunition"],
+        "A foe's condition says more than hurt": ["A foe's condition"],
+    },
+    "commands/scenes/fights.txt": {
+        "An effect on someone who has acted covers their next turn": ["An effect's length"]
+    },
+    "rules/test_forecast.py": {
+        "test_a_duel_agrees_with_the_exact_answer_and_the_margin_is_honest": ["Forecast tactics"],
+        "test_a_caster_uses_a_marked_power_when_it_is_better": ["Forecast casting"],
+    },
     "commands/test_fights.py": {
         "test_a_whole_lejendary_fight": ["Turns", "Casting", "Interruptions"],
         "test_a_latecomer_acts_if_their_place_is_still_to_come": ["Latecomers"],

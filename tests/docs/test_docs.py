@@ -26,10 +26,11 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_ruling_has_a_test():
-    topics = [r.topic for r in (*rulings.BOTH_GAMES, *rulings.LEJENDARY, *rulings.EXTACY)]
-    assert sorted(topics) == sorted(TESTS)
+    every = (*rulings.BOTH_GAMES, *rulings.AT_THE_TABLE, *rulings.LEJENDARY, *rulings.EXTACY)
+    assert sorted(ruling.topic for ruling in every) == sorted(TESTS)
     for file, test in TESTS.values():
-        assert f"def {test}(" in (ROOT / "tests" / file).read_text(encoding="utf-8")
+        text = (ROOT / "tests" / file).read_text(encoding="utf-8")
+        assert f"def {test}(" in text or f"## {test}\n" in text
 
 
 async def test_the_readme_gets_a_stranger_to_a_first_attack(empty):

@@ -61,7 +61,9 @@ campaigns = st.builds(
     settings=st.builds(
         Settings, gm_role=st.none() | ids, switches=st.builds(Switches, sure_hits=st.booleans())
     ),
-    tables=st.lists(st.builds(TableGame, channel=ids), max_size=1).map(tuple),
+    tables=st.lists(st.builds(TableGame, channel=ids, game=st.just("extacy")), max_size=1).map(
+        tuple
+    ),
     characters=st.lists(characters, unique_by=lambda c: c.name, max_size=4).map(tuple),
     macros=st.lists(
         st.builds(Macro, owner=ids, name=st.just("zap"), dice=st.just("d6")), max_size=1

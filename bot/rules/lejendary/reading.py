@@ -152,6 +152,8 @@ def entry(shape: Shape, kind: Kind) -> Entry:
     if kind is Kind.ABILITY:
         return Ability(name=known or titled(shape.name), score=shape.whole(0, MAX_SCORE))
     if known == "Armor":
+        if shape.unit == "%":
+            raise shape.mistake("Armor here is points, not a percentage, as in `armor 4`.")
         shape = shape._replace(name=known)
     return meanings.gear(shape, kind, MAX_SCORE)
 
