@@ -36,7 +36,7 @@ class Standing(NamedTuple):
 
 def tracker_card(standing: Standing) -> Card:
     fight, battle, characters, _ = standing
-    turn, up = fight.turn(battle.able()), [c for c in battle.up() if not c.casting]
+    turn, up = fight.turn(battle.up()), [c for c in battle.up() if not c.casting]
     sheets = [characters[combatant.id].sheet for combatant in up]
     over = battle.foes_are_down
     buttons: list[Button] = []

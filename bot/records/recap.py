@@ -74,6 +74,8 @@ def _count_gains(recap: Recap, deed: Deed) -> None:
     amount = deed.amount or 0
     if deed.did is Did.CAST:
         recap.cast[deed.who, deed.what] += 1
+    elif deed.did is Did.CAST_STOPPED:
+        recap.cast -= Counter([(deed.who, deed.what)])
     elif deed.did is Did.ITEM:
         (recap.gained if amount > 0 else recap.spent)[deed.who, deed.what] += abs(amount)
     elif deed.did is Did.AWARDED:

@@ -11,8 +11,8 @@ from typing import NamedTuple, TypeAlias
 
 from bot.rules.battle import attacks, casting, clock
 from bot.rules.battle.attacks import Orders, unusable
-from bot.rules.battle.battle import Battle, Step, harmed_in
-from bot.rules.battle.events import CastChecked, Event, Struck
+from bot.rules.battle.battle import Battle, Step
+from bot.rules.battle.events import CastChecked, HealthChanged, Struck
 from bot.rules.battle.fight import Combatant, Fight
 from bot.rules.damage import Damage, read_damage
 from bot.rules.dice.notation import Roll
@@ -70,54 +70,56 @@ class Tactics:
     def play(self) -> Played:
         battle, fell, made = self._start, set[str](), 0
         first, health = _fight(battle).tick, [self._party_health(battle)]
+        sides = battle.standing(foes=False), battle.standing(foes=True)
         step: Step = battle, ()
         while True:
-            battle, fallen = self._settled(step)
-            fell |= fallen
-            tick = _fight(battle).tick
-            if len(health) <= tick - first:
-                health += [self._party_health(battle)] * (tick - first + 1 - len(health))
-            sides = battle.standing(foes=False), battle.standing(foes=True)
-            if not all(sides) or tick - first >= MAX_TICKS:
-                if _fight(battle).acted or len(health) == 1:
+            battle, changed = self._settled(step)
+            for who in changed:
+                if battle.sheets[who].down == (who in sides[0] or who in sides[1]):
+                    sides = battle.standing(foes=False), battle.standing(foes=True)
+                    fell.update(who for who in changed if battle.sheets[who].down)
+            fight = _fight(battle)
+            if len(health) <= (ticks := fight.tick - first):
+                health += [self._party_health(battle)] * (ticks + 1 - len(health))
+            if not all(sides) or ticks >= MAX_TICKS:
+                if fight.acted or len(health) == 1:
                     health.append(self._party_health(battle))
                 return Played(battle, fell, health, made)
             up = battle.up()
             if not up or up[0].casting:
                 step = clock.next_turn(battle, self._roll)
                 continue
-            actor = up[0] if len(up) == 1 else self._next_of(battle, up)
+            actor = self._next_of(up) if fight.any_order and len(up) > 1 else up[0]
             step = self._act(battle, actor, sides[actor.foe], sides[not actor.foe])
-            made += sum(isinstance(event, Struck) for event in step[1])
+            made += list(map(type, step[1])).count(Struck)
 
     def _party_health(self, battle: Battle) -> int:
         pools = (battle.sheets[who].health for who in self._party)
         return sum(max(pool.current, 0) for pool in pools if pool)
 
-    def _next_of(self, battle: Battle, up: Sequence[Combatant]) -> Combatant:
-        if not _fight(battle).any_order:
-            return up[0]
-        chosen = self._choose([combatant.id for combatant in up])
-        return next(combatant for combatant in up if combatant.id == chosen)
+    def _next_of(self, up: Sequence[Combatant]) -> Combatant:
+        ids = [combatant.id for combatant in up]
+        return up[ids.index(self._choose(ids))]
 
-    def _settled(self, step: Step) -> tuple[Battle, set[str]]:
-        """With Powers' dice applied as their marks say, and shaken casters carrying on."""
-        battle, events = step
-        fallen: set[str] = set()
-        settled = False
+    def _settled(self, step: Step) -> tuple[Battle, list[str]]:
+        """With Powers' dice applied as their marks say. Also returns whose health has changed."""
+        (battle, events), changed, settled = step, [], False
         while True:
-            harmed = harmed_in(events)
-            for event in events:
-                battle, more = self._applied(battle, event)
-                harmed |= harmed_in(more)
-            fallen.update(who for who in harmed if battle.sheets[who].down)
-            if settled and not any(isinstance(event, CastChecked) for event in events):
-                return battle, fallen
-            battle, events = clock.settle(battle, self._roll, harmed)
-            settled = True
+            harmed = []
+            for event in (events := list(events)):
+                if type(event) is HealthChanged:
+                    changed.append(event.who)
+                    harmed += [event.who] if event.now.current < event.was.current else []
+                elif type(event) is CastChecked:
+                    battle, more = self._applied(battle, event)
+                    events += more
+                    settled = False
+            if settled:
+                return battle, changed
+            (battle, events), settled = clock.settle(battle, self._roll, harmed), True
 
-    def _applied(self, battle: Battle, event: Event) -> Step:
-        if not (isinstance(event, CastChecked) and event.dice and event.casting.does):
+    def _applied(self, battle: Battle, event: CastChecked) -> Step:
+        if not (event.dice and event.casting.does):
             return battle, ()
         amount = max(event.dice.total, 0)
         targets = [who for who in event.casting.targets if who in battle.sheets]
@@ -131,11 +133,7 @@ class Tactics:
     ) -> Step:
         who, sheet = actor.id, battle.sheets[actor.id]
         target = enemies[0] if len(enemies) == 1 else self._choose(enemies)
-        weapons: Sequence[Gear] = ()
-        for way in self._arms[who]:
-            if any(not unusable(who, sheet, actor, weapon) for weapon in way):
-                weapons = way
-                break
+        weapons = _first_usable(self._arms[who], sheet, actor)
         if who in self._casters and isinstance(sheet, Avatar):
             power, reaches = _best_power(battle, sheet, weapons, target, friends)
             if power:
@@ -145,6 +143,14 @@ class Tactics:
         if not weapons:
             return clock.pass_turn(battle, [who], self._roll)
         return attacks.strike(battle, Orders({who: weapons}, [target]), self._roll)
+
+
+def _first_usable(ways: Sequence[Sequence[Gear]], sheet: Sheet, actor: Combatant) -> Sequence[Gear]:
+    for way in ways:
+        for weapon in way:
+            if not unusable(actor.id, sheet, actor, weapon):
+                return way
+    return ()
 
 
 def _fight(battle: Battle) -> Fight:

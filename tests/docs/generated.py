@@ -95,7 +95,8 @@ LIMITS = {
     ),
     "A forecast": (
         f"{calculations.FORECAST_FIGHTS:,} fights, or as many as fit in "
-        f"{calculations.FORECAST_SECONDS} seconds; it counts as odds"
+        f"{calculations.FORECAST_SECONDS} seconds, or "
+        f"{calculations.LARGE_FIGHT_SECONDS} with over eight combatants; it counts as odds"
     ),
     "Slow jobs (odds, forecasts, files)": f"{workers.MAX_WAITING} in a server's queue",
     "Buttons that wait": (

@@ -49,7 +49,7 @@ def _move_on(table: Table, fight: Fight, harmed: set[str], *, undoing: bool) -> 
     assert battle.fight
     waits_for = _waits_for(battle, battle.fight)
     fight = battle.fight.but(announced=waits_for)
-    outcome = saved(table, (battle._replace(fight=fight), events))
+    outcome = saved(table, (battle.after(fight, battle.sheets, same_able=True), events))
     notices = list(telling.casting_cards(table, outcome))
     if not undoing:
         telling.withdraw_rulings(table, fight.channel, fight)
@@ -64,8 +64,7 @@ def _move_on(table: Table, fight: Fight, harmed: set[str], *, undoing: bool) -> 
 def _waits_for(battle: Battle, fight: Fight) -> str:
     if battle.foes_are_down:
         return FOES_DOWN
-    able = battle.able()
-    return fight.turn(able) if fight.up(able) or not able else ROUND_OVER
+    return fight.turn(battle.up()) if battle.up() or not battle.able() else ROUND_OVER
 
 
 def _waited_for(table: Table, battle: Battle, fight: Fight) -> list[int | None]:

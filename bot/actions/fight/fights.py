@@ -73,7 +73,9 @@ def begin(
         raise Refusal(
             "A fight is under way here. See it with `/fight show`, or `/fight end` it first."
         )
-    table.store.fights.put(fight.joined_by([Combatant(id=c.id, side=c.id) for c in party], ()))
+    table.store.fights.put(
+        fight.joined_by([Combatant(id=c.id, side=c.id) for c in party], frozenset())
+    )
     newcomers = [
         c for band in bands if band.original not in party for c in _bring(table, band, foe=True)
     ]

@@ -84,7 +84,7 @@ def _same_fight(table: Table, fight_id: str) -> Fight:
 
 def same_turn(table: Table, turn: str) -> Fight:
     fight = _same_fight(table, turn.split(".")[0])
-    if fight.turn(battle_of(table, fight).able()) != turn:
+    if fight.turn(battle_of(table, fight).up()) != turn:
         time = GAMES[fight.game].time(fight.tick)
         raise Refusal(
             f"That button is from a turn that is over; it is now {time}. "

@@ -9,7 +9,9 @@ from typing import TypeVar
 from bot.cards.card import Button, Card
 from bot.rules.battle.battle import Battle
 from bot.rules.dice.grammar import parse
+from bot.rules.dice.notation import Roll
 from bot.rules.entries import Gear
+from bot.rules.forecast import Played, fights, forecast_of
 from bot.rules.outcomes import Modifier, Score
 from bot.rules.sheet import Sheet
 from bot.rules.switches import Switches
@@ -17,8 +19,9 @@ from bot.rules.switches import Switches
 T = TypeVar("T")
 
 FORECAST_FIGHTS = 2_000
-FORECAST_SECONDS = 8
-_TIME_TO_PLAY = FORECAST_SECONDS - 2  # the rest is for the last fight and the chart
+FORECAST_SECONDS = 24  # in which four against four is sure of them all
+LARGE_FIGHT_SECONDS = 8  # a GM would rather have a wider margin than a longer wait
+_STALEMATE = 50  # fights, none of them decided
 SEED = 1
 
 
@@ -64,22 +67,26 @@ def forecast(
     replaces: int | None,
 ) -> Card:
     from bot.cards.forecast import forecast_card
-    from bot.rules.forecast import fights, forecast_of
 
-    chance = random.Random(SEED)
-
-    def roll(sides: int) -> int:
-        return int(chance.random() * sides) + 1
-
-    played = islice(fights(battle, roll, chance.choice), FORECAST_FIGHTS)
-    found = forecast_of(battle, _while_there_is_time(played))
+    played = islice(fights(battle, *seeded()), FORECAST_FIGHTS)
+    found = forecast_of(battle, _while_worth_it(battle, played))
     return forecast_card(title, found, battle, names).with_buttons(*buttons).in_place_of(replaces)
 
 
-def _while_there_is_time(played: Iterable[T]) -> Iterator[T]:
-    for fight in played:
+def seeded() -> tuple[Roll, Callable[[Sequence[str]], str]]:
+    """Dice and choices of a forecast's own, the same each time."""
+    chance = random.Random(SEED)
+    return lambda sides: int(chance.random() * sides) + 1, chance.choice
+
+
+def _while_worth_it(battle: Battle, played: Iterable[Played]) -> Iterator[Played]:
+    # The last two seconds are for the last fight and the chart.
+    seconds = (LARGE_FIGHT_SECONDS if len(battle.sheets) > 8 else FORECAST_SECONDS) - 2
+    decided = False
+    for number, fight in enumerate(played, 1):
         yield fight
-        if time.process_time() > _TIME_TO_PLAY:
+        decided = decided or not all(fight.battle.standing(foes=side) for side in (True, False))
+        if time.process_time() > seconds or (number == _STALEMATE and not decided):
             return
 
 

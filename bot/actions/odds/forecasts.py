@@ -60,7 +60,7 @@ def _of_encounter(table: Table, terms: Forecasting) -> Later:
             Combatant(id=foe.id, side=f"{band.original.id} foes", foe=True) for foe in foes
         ]
         characters += foes
-    fight = fights.new_fight(table, game).joined_by(combatants, ())
+    fight = fights.new_fight(table, game).joined_by(combatants, frozenset())
     sheets = {character.id: character.sheet for character in characters}
     battle = Battle(fight, sheets, table.switches, GAMES[game].initiative)
     title = listed(

@@ -74,7 +74,7 @@ def _attack(now: Moment, who: str, weapon: Gear, target: str | None, orders: Ord
     attack = sheet.attack(weapon, orders.modifier, now.roll)
     at, struck = len(now.events), Struck(who, target, attack)
     if supply := weapon.uses and sheet.item(weapon.uses):
-        now.sheets[who] = sheet.with_item(supply.but(quantity=supply.count - 1))
+        now.set_sheet(who, sheet.with_item(supply.but(quantity=supply.count - 1)))
         now.events.append(Spent(who, supply.name, supply.count - 1))
     if attack.lost_for and now.fight and (combatant := now.combatant(who)):
         # Gone for the rest of this round and the next `lost_for`.

@@ -1,7 +1,8 @@
 """The state that a step takes and returns, and the working copy that it changes on the way."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from dataclasses import dataclass, field
+from typing import TypeAlias
 
 from bot.rules.battle.events import Event, HealthChanged, Odd, Oddity
 from bot.rules.battle.fight import Combatant, Fight
@@ -13,25 +14,41 @@ from bot.rules.sheet import Sheet
 from bot.rules.switches import Switches
 
 
-class Battle(NamedTuple):
-    """All that the rules need. Blows can also be struck with no fight."""
+@dataclass(slots=True)
+class Battle:
+    """All that the rules need, and never changed. Blows can also be struck with no fight.
+
+    A forecast asks who can act millions of times, so that is worked out once and handed on.
+    """
 
     fight: Fight | None
     sheets: Mapping[str, Sheet]  # of the combatants, and of anyone else who is involved
     switches: Switches
     initiative: Initiative | None = None
     away: frozenset[str] = frozenset()
+    _able: frozenset[str] | None = field(default=None, compare=False)
+    _up: Sequence[Combatant] | None = field(default=None, compare=False)
 
-    def able(self) -> set[str]:
+    def after(
+        self, fight: Fight | None, sheets: Mapping[str, Sheet], *, same_able: bool = False
+    ) -> "Battle":
+        able = self._able if same_able else None
+        return Battle(fight, sheets, self.switches, self.initiative, self.away, able)
+
+    def able(self) -> frozenset[str]:
         """Those who get a turn. A casting goes on whatever else keeps its caster from acting."""
-        return {
-            c.id
-            for c in (self.fight.combatants if self.fight else ())
-            if c.casting or (self.sheets[c.id].can_act and c.id not in self.away)
-        }
+        if self._able is None:
+            self._able = frozenset(
+                c.id
+                for c in (self.fight.combatants if self.fight else ())
+                if c.casting or (self.sheets[c.id].can_act and c.id not in self.away)
+            )
+        return self._able
 
-    def up(self) -> list[Combatant]:
-        return self.fight.up(self.able()) if self.fight else []
+    def up(self) -> Sequence[Combatant]:
+        if self._up is None:
+            self._up = self.fight.up(self.able()) if self.fight else []
+        return self._up
 
     def standing(self, *, foes: bool) -> list[str]:
         side = (c.id for c in self.fight.combatants if c.foe == foes) if self.fight else ()
@@ -57,20 +74,24 @@ class StillCasting(Refusal):
 class Moment:
     """One step under way. Nothing of it shows until `step` is called."""
 
-    __slots__ = ("_before", "events", "fight", "roll", "sheets", "switches")
+    __slots__ = ("_battle", "_same_able", "events", "fight", "roll", "sheets", "switches")
 
     def __init__(self, battle: Battle, roll: Roll) -> None:
-        self._before = battle
+        self._battle, self._same_able = battle, True
         self.fight = battle.fight
-        self.sheets = dict(battle.sheets)
+        self.sheets = battle.sheets
         self.switches = battle.switches
         self.roll = roll
         self.events: list[Event] = []
 
     @property
     def battle(self) -> Battle:
-        before = self._before
-        return Battle(self.fight, self.sheets, self.switches, before.initiative, before.away)
+        was, fight = self._battle, self.fight
+        if fight is not was.fight or self.sheets is not was.sheets:
+            same_roster = bool(fight and was.fight and fight.combatants is was.fight.combatants)
+            self._battle = was.after(fight, self.sheets, same_able=self._same_able and same_roster)
+            self._same_able = True
+        return self._battle
 
     def step(self) -> Step:
         return self.battle, self.events
@@ -81,10 +102,14 @@ class Moment:
     def update(self, combatant: Combatant) -> None:
         self.fight = self.fight and self.fight.with_combatant(combatant)
 
+    def set_sheet(self, who: str, sheet: Sheet) -> None:
+        self._same_able &= sheet.can_act == self.sheets[who].can_act
+        self.sheets = {**self.sheets, who: sheet}
+
     def set_health(self, who: str, health: Pool) -> None:
         sheet = self.sheets[who]
         if sheet.health and health.current != sheet.health.current:
-            self.sheets[who] = sheet.but(health=health)
+            self.set_sheet(who, sheet.but(health=health))
             self.events.append(HealthChanged(who, sheet.health, health))
 
     def add_health(self, who: str, amount: int) -> Pool | None:
@@ -115,7 +140,7 @@ class Moment:
     def _has_the_turn(self, fight: Fight, who: str) -> bool:
         if fight.any_order:
             return who not in fight.done
-        return any(combatant.id == who for combatant in self.battle.up())
+        return who in [combatant.id for combatant in self.battle.up()]
 
 
 def harmed_in(events: Iterable[Event]) -> set[str]:

@@ -11,7 +11,7 @@ def cast(battle: Battle, who: str, casting: Casting, roll: Roll, *, as_foe: bool
     """With no fight, or in its last Count already, the check comes at once."""
     now = Moment(battle, roll)
     now.take_turn(who, foe=as_foe)
-    now.sheets[who] = now.sheets[who].with_energy(-casting.cost)
+    now.set_sheet(who, now.sheets[who].with_energy(-casting.cost))
     now.events.append(CastBegun(who, casting))
     if now.fight and casting.last_count > now.fight.tick:
         set_casting(now, who, casting)
@@ -59,5 +59,5 @@ def give_up(now: Moment, who: str, how: Stop) -> None:
 
 def _refund(now: Moment, who: str, casting: Casting) -> bool:
     if now.switches.refund_aeps:
-        now.sheets[who] = now.sheets[who].with_energy(casting.cost)
+        now.set_sheet(who, now.sheets[who].with_energy(casting.cost))
     return now.switches.refund_aeps

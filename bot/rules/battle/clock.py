@@ -35,14 +35,12 @@ def settle(battle: Battle, roll: Roll, harmed: Collection[str] = ()) -> Step:
     now = Moment(battle, roll)
     _after_harm(now, harmed)
     while True:
-        able, fight = now.battle.able(), _fight(now)
-        if battle.initiative and not fight.any_order:
-            fight = _with_places(now, able, battle.initiative)
-        up = fight.up(able)
-        now.fight = fight.come_to(up)
+        if battle.initiative and not _fight(now).any_order:
+            _take_places(now, battle.initiative)
+        up, fight = now.battle.up(), _fight(now)
         if casters := [c for c in up if c.casting and not awaits_ruling(c, fight)]:
             _pass_casters(now, casters)
-        elif up or not able or not battle.initiative:
+        elif up or not now.battle.able() or not battle.initiative:
             return now.step()
         else:
             _tick(now)
@@ -69,20 +67,22 @@ def _fight(now: Moment) -> Fight:
     return now.fight
 
 
-def _with_places(now: Moment, able: Collection[str], initiative: Initiative) -> Fight:
-    """Rolls for each side that has no initiative yet."""
-    fight = _fight(now)
+def _take_places(now: Moment, initiative: Initiative) -> None:
+    """Rolls for each side that has no initiative yet, and passes those whose place has gone by."""
+    fight, able = _fight(now), now.battle.able()
     placed = {place.side for place in fight.order}
-    waiting = (c for c in fight.combatants if c.side not in placed and c.id in able)
-    speeds = {c.side: now.sheets[c.id].initiative_bonus for c in waiting}
-    if not speeds:
-        return fight
-    if not fight.order:
-        return fight.but(order=initiative.roll_all(speeds, now.roll))
-    order = fight.order
-    for side, speed in speeds.items():
-        order = initiative.roll_in(order, side, speed, now.roll)
-    return fight.but(order=order).keeping_turn(fight.up(able))
+    misplaced = [c for c in fight.combatants if (c.side in placed) != (c.id in able)]
+    if not misplaced:
+        return
+    if waiting := [c for c in misplaced if c.id in able]:
+        speeds = {c.side: now.sheets[c.id].initiative_bonus for c in waiting}
+        if order := fight.order:
+            for side, speed in speeds.items():
+                order = initiative.roll_in(order, side, speed, now.roll)
+            now.fight = fight.but(order=order).keeping_turn(fight.up(able))
+        else:
+            now.fight = fight.but(order=initiative.roll_all(speeds, now.roll))
+    now.fight = _fight(now).come_to(now.battle.up())
 
 
 def _after_harm(now: Moment, harmed: Collection[str]) -> None:

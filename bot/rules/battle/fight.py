@@ -73,20 +73,24 @@ class Fight(Value):
         places = {place.side: number for number, place in enumerate(self.order)}
         return sorted(self.combatants, key=lambda c: places.get(c.side, len(places)))
 
-    def up(self, able: Collection[str]) -> list[Combatant]:
+    def up(self, able: frozenset[str]) -> list[Combatant]:
         """Those whose turn it is."""
-        waiting = [c for c in self.combatants if c.id in able and c.id not in self.done]
+        undone = able - self.done
+        waiting = [c for c in self.combatants if c.id in undone]
         if self.any_order or not waiting:
             # In any order, castings are checked when everybody else has had their go.
             return [c for c in waiting if not c.casting] or waiting
-        sides = {c.side for c in waiting}
-        first = next((p.side for p in self.order if p.side in sides), waiting[0].side)
+        sides = [c.side for c in waiting]
+        first = sides[0]
+        for place in self.order:
+            if place.side in sides:
+                first = place.side
+                break
         return [c for c in waiting if c.side == first]
 
-    def turn(self, able: Collection[str]) -> str:
+    def turn(self, up: Sequence[Combatant]) -> str:
         """Names this turn, so that a button can tell when it is over."""
-        up = [] if self.any_order else self.up(able)
-        return f"{self.id}.{self.tick}.{up[0].side if up else ''}"
+        return f"{self.id}.{self.tick}.{up[0].side if up and not self.any_order else ''}"
 
     def with_combatant(self, changed: Combatant) -> Self:
         combatants = (changed if c.id == changed.id else c for c in self.combatants)
@@ -109,7 +113,7 @@ class Fight(Value):
     def after_action(self, character: str) -> Self:
         return self.but(done=self.done | {character}, acted=self.acted | {character})
 
-    def joined_by(self, newcomers: Iterable[Combatant], able: Collection[str]) -> Self:
+    def joined_by(self, newcomers: Iterable[Combatant], able: frozenset[str]) -> Self:
         combatants = (*self.combatants, *newcomers)
         if len(combatants) > MAX_COMBATANTS:
             raise Refusal(

@@ -21,7 +21,7 @@ def put_on(battle: Battle, bearers: Iterable[str], effect: Effect, roll: Roll) -
         if len(others) >= MAX_EFFECTS:
             raise Refusal(f"A character has at most {MAX_EFFECTS} effects. End one with `lasts:0`.")
         waits = bool(now.fight and who in now.fight.done)
-        now.sheets[who] = now.sheets[who].but(effects=(*others, effect.but(waits=waits)))
+        now.set_sheet(who, now.sheets[who].but(effects=(*others, effect.but(waits=waits))))
     return now.step()
 
 
@@ -75,6 +75,6 @@ def _count_down(now: Moment, who: str, effect: Effect) -> None:
 
 def _replace(now: Moment, who: str, old: Effect, new: Effect | None) -> None:
     effects = (new if effect is old else effect for effect in now.sheets[who].effects)
-    now.sheets[who] = now.sheets[who].but(effects=tuple(filter(None, effects)))
+    now.set_sheet(who, now.sheets[who].but(effects=tuple(filter(None, effects))))
     if new is None:
         now.events.append(EffectEnded(who, old))

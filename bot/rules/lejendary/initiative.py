@@ -24,8 +24,10 @@ def time_of(count: int) -> str:
 def roll_initiative(speeds: Mapping[str, float], roll: Roll) -> tuple[Place, ...]:
     places = [Place(side, roll(INITIATIVE_DIE), speed) for side, speed in speeds.items()]
     places.sort(key=_standing, reverse=True)
-    ties = groupby(places, _standing)
-    return tuple(place for _, tied in ties for place in _roll_off(list(tied), roll))
+    order: list[Place] = []
+    for _, tied in groupby(places, _standing):
+        order += _roll_off(list(tied), roll)
+    return tuple(order)
 
 
 def roll_in(order: Sequence[Place], side: str, speed: float, roll: Roll) -> tuple[Place, ...]:
