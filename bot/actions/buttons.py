@@ -7,7 +7,7 @@ from bot.actions.base.table import STALE, Table
 from bot.actions.characters import editing, roster, sheets
 from bot.actions.checks import calls, checks, health
 from bot.actions.dice import macros, rolls, secrets
-from bot.actions.fight import attacks, effects, turns
+from bot.actions.fight import attacks, effects, loot, turns
 from bot.actions.lejendary import casting, merits, powers
 from bot.actions.odds import forecasts
 from bot.actions.server import forgetting, history, importing, recap
@@ -67,6 +67,8 @@ VERBS: dict[str, tuple[Action[..., Answer], *tuple[str, ...]]] = {
     Verb.APPLY_EFFECT: (effects.from_power, "offer"),
     Verb.RUN_OUT: (effects.run_out, "offer"),
     Verb.RUN_OUT_SHEET: (effects.run_out_sheet, "character"),
+    Verb.LOOT: (loot.look, "offer"),
+    Verb.TAKE_LOOT: (loot.take, "offer", "taker"),
     Verb.CHECK: (checks.from_sheet, "character", "among"),
     Verb.ANSWER_HITS: (attacks.answer_hits, "offer", "choice"),
     Verb.ANSWER_CALL: (calls.press, "offer", "whose"),

@@ -5,6 +5,7 @@ from bot.actions.base.finding import acting, own, present, several
 from bot.actions.base.table import Table
 from bot.actions.characters.roster import marked
 from bot.actions.checks import calls, checks
+from bot.actions.fight import attacks
 from bot.records.characters import PARTY, Character
 from bot.rules.extacy.combat import EVADE
 from bot.rules.extacy.hero import Hero
@@ -53,6 +54,9 @@ def evade(table: Table, mod: str | None, who: str | None, ask: bool | None) -> D
         return marked(
             table, character.but(asks_to_evade=ask), way, f"{character.name} is now {way}."
         )
+    for offer in table.store.offers_since(table.caller.channel, "hits", "") if not mod else ():
+        if character.id in offer.terms.about():
+            return attacks.answer_hits(table, offer.id, "evade")
     if hero.down:
         raise Refusal(f"{character.name} is down, and does not evade. Use `/soak` for the damage.")
     if not hero.evade_percent:

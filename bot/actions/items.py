@@ -37,6 +37,8 @@ def item(
             "`=` sets what each one has. To hand over or share out, write `-20` or `+20`."
         )
     thing = _thing(name, holders, spending=step.amount < 0)
+    if not to and len(holders) > 1:  # each gains more of their own, whatever its numbers
+        thing = Gear(name=thing.name) if all(h.sheet.item(thing.name) for h in holders) else thing
     changes = _changes(thing, step, holders, takers, split)
     if not any(changes.values()):
         raise Refusal("That changes nothing. Give an amount, such as `+10` or `-1`.")

@@ -14,6 +14,7 @@ from bot.cards.card import Card
 from bot.cards.panel import USUAL, panel_card
 from bot.records.characters import Character
 from bot.records.offers import Aim
+from bot.rules.battle.attacks import unusable
 from bot.rules.battle.fight import Fight
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.outcomes import read_modifier
@@ -41,10 +42,18 @@ def _actors(table: Table, fight: Fight, who: str | None) -> list[Character]:
     return actors
 
 
+def _stand_in(fight: Fight, actor: Character) -> str | None:
+    """The first weapon that can be used, if the usual ones are lost or empty."""
+    sheet, combatant = actor.sheet, fight.get(actor.id)
+    usable = [weapon for weapon in sheet.weapons if not unusable("", sheet, combatant, weapon)]
+    return usable[0].name if usable and not any(w in usable for w in sheet.arms(None)) else None
+
+
 @action("turns.attack_pressed")
 def attack_pressed(table: Table, turn: str, who: str | None = None) -> Card:
     fight = same_turn(table, turn)
-    aim = Aim(turn=turn, actors=tuple(actor.id for actor in _actors(table, fight, who)))
+    actors = _actors(table, fight, who)
+    aim = Aim(turn=turn, actors=tuple(c.id for c in actors), weapon=_stand_in(fight, actors[0]))
     return _card(table, fight, aim, table.offer(aim))
 
 
@@ -89,7 +98,8 @@ def adjust(table: Table, offer: str, what: str, chosen: str) -> Card:
     if what == "who":
         sides = _sides_up(table, fight)
         ids = (c.id for side in sides for c in side if chosen in (c.id, f"all {side[0].id}"))
-        aim = aim.but(actors=tuple(ids) or aim.actors, weapon=None)
+        actors = tuple(ids) or aim.actors
+        aim = aim.but(actors=actors, weapon=_stand_in(fight, table.character(actors[0])))
     elif what == "weapon":
         aim = aim.but(weapon=value)
     elif what == "power":

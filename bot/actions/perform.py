@@ -150,6 +150,7 @@ def _log(
         in_fight=bool(table.fight) or any(moved.channel == caller.channel for moved in moves),
         undoes=done.undoes,
     )
-    rooms = {c.seat for pair in store.characters.changes() for c in pair if c}
-    rooms |= {deed.room for deed in deeds}
+    rooms: set[int | None] = {deed.room for deed in deeds}
+    if caller.room == caller.home:  # a private thread keeps its log to itself
+        rooms |= {c.seat for pair in store.characters.changes() for c in pair if c}
     return journal.write(store, entry, filter(None, rooms | {caller.room}))

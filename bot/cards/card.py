@@ -42,6 +42,8 @@ class Verb(StrEnum):
     APPLY_EFFECT = "effect"
     RUN_OUT = "run-out"
     RUN_OUT_SHEET = "run-out-sheet"
+    LOOT = "loot"
+    TAKE_LOOT = "loot-take"
     CHECK = "check"
     ANSWER_HITS = "hits"
     ANSWER_CALL = "call"

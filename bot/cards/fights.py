@@ -135,7 +135,9 @@ def over_card() -> Card:
 
 def joined_card(bands: Sequence[Sequence[Character]], *, ally: bool) -> Card:
     names = [
-        band[0].name if len(band) == 1 else f"{band[0].name} to {band[-1].name.split()[-1]}"
+        f"{band[0].name} {'to' if band[2:] else 'and'} {band[-1].name.split()[-1]}"
+        if band[1:]
+        else band[0].name
         for band in bands
     ]
     joins = "joins" if sum(map(len, bands)) == 1 else "join"

@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 
-from bot.cards.card import Button, Card, Tone
+from bot.cards.card import Button, Card, Tone, Verb, button
 from bot.cards.health import Characters, left_out_line
 from bot.cards.text import as_many_as_fit, aside, lines, plain
 from bot.records.characters import Character
+from bot.records.log import Deed
 from bot.rules.entries import Gear
 from bot.rules.supplies import held
+from bot.rules.wording import shorten
 
 
 def items_card(
@@ -34,3 +36,18 @@ def pending_items_card(
     rows = [plain(f"{characters[who].name}: {thing.name} {n:+,}") for who, n in changes.items()]
     text = lines(as_many_as_fit(rows), aside("A GM has locked the sheet."))
     return Card("This waits for a GM", text, Tone.WAITING, buttons=buttons)
+
+
+def loot_card(things: Sequence[Gear], takers: Sequence[Character], offer: str) -> Card:
+    buttons = [button("Share out", Verb.TAKE_LOOT, offer, "", tone=Tone.PLAIN)]
+    buttons += [button(f"All to {c.name}", Verb.TAKE_LOOT, offer, c.id) for c in takers[:15]]
+    text = as_many_as_fit([plain(thing.written("")) for thing in things])
+    return Card("The fallen carried", text, Tone.WAITING, private=True, buttons=buttons)
+
+
+def looted_card(gains: Sequence[Deed], takers: Characters) -> Card:
+    rows = []
+    for who in dict.fromkeys(gain.who for gain in gains):
+        things = (Gear(name=g.what, quantity=g.amount).written("") for g in gains if g.who == who)
+        rows.append(f"**{plain(takers[who].name)}** · {plain(shorten(', '.join(things), 600))}")
+    return Card("Loot", as_many_as_fit(rows), Tone.GOOD)

@@ -34,6 +34,8 @@ def buttons_for(offer: Offer) -> list[Button]:
             return [button(f"Put on {effect.name}", Verb.APPLY_EFFECT, offer.id, tone=Tone.PLAIN)]
         case offers.RunOut():
             return [button("Run out", Verb.RUN_OUT, offer.id)]
+        case offers.Loot():
+            return [button("Loot", Verb.LOOT, offer.id)]
         case offers.Call():
             return list(call_buttons(offer.id))
         case _:

@@ -54,7 +54,8 @@ def checked_card(caster: Character, event: CastChecked, targets: Sequence[Charac
 
 
 def interruption_card(caster: Character, casting: Casting, rulings: Sequence[Button]) -> Card:
-    title = f"{caster.name} is harmed while casting {casting.power}"
+    how = "harmed" if caster.sheet.can_act else "stopped"
+    title = f"{caster.name} is {how} while casting {casting.power}"
     return Card(title, "Its check waits for the GM's ruling.", Tone.WAITING, buttons=rulings)
 
 

@@ -94,7 +94,8 @@ def _by_character(
 def _merits(recap: Recap, named: NameOf) -> Iterator[str]:
     awards: dict[tuple[int, str, str], list[str]] = {}
     for deed in recap.awards:
-        awards.setdefault((deed.amount or 0, deed.what, deed.how), []).append(named(deed.who).name)
+        if deed.amount:
+            awards.setdefault((deed.amount, deed.what, deed.how), []).append(named(deed.who).name)
     for (amount, ability, reason), names in awards.items():
         tied = f" for {ability}" if ability else ""
         yield f"{_times(Counter(names).items())}: {amount:+}{tied}{reason and f' ({reason})'}."

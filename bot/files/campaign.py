@@ -48,6 +48,7 @@ class Line(Value):
     specific: int = 0
     ability: Annotated[str, Field(max_length=MAX_REASON)] | None = None
     reason: Annotated[str, Field(max_length=10 * MAX_REASON)] = ""
+    aside: bool = False
 
 
 class Portable(Value):

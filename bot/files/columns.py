@@ -95,8 +95,8 @@ def _by_title(key: str, cells: Sequence[str], sheet: Sheet) -> str | None:
     numbers = _mostly(cells, r"^[0-9.,]+\W*$") and not _mostly(cells, _HAS_DICE)
     if name == "Weapons" and numbers:
         return Use.ABILITY
-    if key in _ARMS:
-        return Use.WEAPON if key in _FLAT_DAMAGE or not numbers else None
+    if (arms := key.rstrip("0123456789 #")) in _ARMS:
+        return Use.WEAPON if arms in _FLAT_DAMAGE or not numbers else None
     return Use.ENTRIES if key in (*HEADINGS, "routine") and not numbers else None
 
 

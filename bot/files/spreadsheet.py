@@ -147,11 +147,11 @@ class _Table:
 
 def _armed(entries: Sequence[Entry], cells: Sequence[tuple[Column, str]]) -> tuple[Entry, ...]:
     """`spear` under Weapon and `d8` under Harm are one weapon."""
-    arms = [(column, cell) for column, cell in cells if column.use == Use.WEAPON]
     gear = {entry.name: entry for entry in entries if isinstance(entry, Gear)}
-    nameless = [gear[name] for column, _ in arms if (name := name_in(column.title)) in gear]
+    arms = [(name_in(column.title), cell) for column, cell in cells if column.use == Use.WEAPON]
+    nameless = [gear[title] for title, _ in arms if title in gear]
     bare = [gear[cell] for _, cell in arms if cell in gear and not gear[cell].dice]
-    if not len(nameless) == len(bare) == 1:
+    if len(nameless) != len(bare):
         return tuple(entries)
-    weapon = bare[0].but(dice=nameless[0].dice)
-    return tuple(weapon if e is bare[0] else e for e in entries if e is not nameless[0])
+    armed = {w.key: w.but(dice=dice.dice) for w, dice in zip(bare, nameless, strict=True)}
+    return tuple(armed.get(entry.key, entry) for entry in entries if entry not in nameless)

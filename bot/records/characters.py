@@ -74,6 +74,7 @@ class LedgerLine(Value):
     specific: int = 0
     ability: str | None = None
     reason: str = ""
+    aside: bool = False  # made away from its table, so the reason is not for other players
 
 
 def character_name(typed: str) -> str:

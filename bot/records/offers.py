@@ -189,6 +189,12 @@ class RunOut(Terms):
     bearers: tuple[str, ...]
 
 
+class Loot(Terms):
+    kind: Literal["loot"] = "loot"
+    things: tuple[Gear, ...]
+    takers: tuple[str, ...]
+
+
 class Interruption(Terms):
     """Harm has come to a caster."""
 
@@ -253,6 +259,7 @@ AnyTerms = (
     | PowerDice
     | PowerEffect
     | RunOut
+    | Loot
     | Interruption
     | Call
     | Advances

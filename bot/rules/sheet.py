@@ -11,14 +11,14 @@ from bot.rules.dice.notation import Roll
 from bot.rules.effects import ATTACKS, MAX_EFFECTS, Effect, boosted
 from bot.rules.entries import Edit, Entry, Gear, Heading, Notes, Rating, Routine, difference
 from bot.rules.lists import keeping, parts_of, repeated
-from bot.rules.names import fold, hint, matching, pick, plurals
+from bot.rules.names import fold, hint, matching, pick
 from bot.rules.outcomes import Attack, Check, Evasion, Hit, Landing, Modifier, Score, Wound
 from bot.rules.pool import Pool
 from bot.rules.reading.meanings import Reader
 from bot.rules.refusal import Refusal, at_most
 from bot.rules.switches import Switches
 from bot.rules.value import Value
-from bot.rules.vocabulary import is_meant_as_armor
+from bot.rules.vocabulary import is_meant_as_armor, same_things
 from bot.rules.wording import quote
 
 MAX_ENTRIES = 200
@@ -104,7 +104,7 @@ class Sheet(Value):
     def item(self, name: str) -> Gear | None:
         """`arrow` finds `arrows`."""
         items = {fold(item.name): item for item in self.gear}
-        return next((items[key] for key in plurals(name) if key in items), None)
+        return next((items[key] for key in same_things(name) if key in items), None)
 
     def with_item(self, changed: Gear) -> Self:
         return self.but(gear=tuple(changed if i.name == changed.name else i for i in self.gear))
@@ -270,8 +270,9 @@ class Sheet(Value):
         return self.but(health=self.health and self.health.at(self.health.maximum))
 
     def worn_as(self, copy: "Sheet") -> Self:
-        """With the wounds, effects and spent supplies of a copy that has been in a fight."""
-        counts = {item.name: item.quantity for item in copy.gear}
+        """With a copy's wounds, effects and supplies. Ammunition is left for the copies to come."""
+        ammunition = [copy.item(weapon.uses) for weapon in copy.gear if weapon.uses]
+        counts = {item.name: item.quantity for item in copy.gear if item not in ammunition}
         return self.but(
             health=self.health and self.health.at((copy.health or self.health).current),
             effects=copy.effects,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from bot.rules.names import fold
+from bot.rules.names import fold, plurals
 
 CURRENCY_SIGNS = tuple("$£€¥")
 COINS = "gp|sp|cp|pp|ep|gc|coins?|credits?|cr|dollars?|crowns?"
@@ -11,6 +11,16 @@ MEASURES = (
     "ft|feet|foot|in|inch|inches|yds?|yards?|m|meters?|metres?|cm|mm|km|miles?|lbs?|pounds?|oz|"
     "kg|g|l|ml|liters?|litres?|pints?|gallons?|gauge|cal|calib(?:er|re)|days?|weeks?|hours?"
 )
+_COINAGES = [
+    (f"{metal[0]}p", metal, *(f"{metal} {word}" for word in ("piece", "pieces", "coin", "coins")))
+    for metal in ("gold", "silver", "copper", "platinum")
+] + [("cr", "credit", "credits", "creds"), ("$", "dollar", "dollars")]
+
+
+def same_things(name: str) -> list[str]:
+    """The folded names that it may be listed under, likeliest first: `gp` is gold."""
+    names = list(plurals(name))
+    return names + [other for coin in _COINAGES if names[0] in coin for other in coin]
 
 
 def _having(words: str, end: str = r"\b") -> Callable[[str], bool]:
@@ -33,6 +43,12 @@ sounds_like_a_weapon = _having(
     "blaster|laser|bite|claw|talon|fang|tusk|horn|gore|sting|tail|slam|fist|punch|kick|"
     "attack|harm|damage|dam|dmg|weapon"
 )
+is_natural_weapon = _having(
+    "bite|claw|talon|fang|tusk|horn|sting|tail|slam|fist|punch|kick|tentacle|hoof|hooves|pincer|"
+    "attack",
+    "$",
+)
+sounds_healing = _having("potion|heal|healing|medkit|medpack|stim|stimpack|salve|elixir|bandage")
 is_counted = _having(
     f"{COINS}|gold|silver|copper|platinum|money|cash|gem|piece|arrow|bolt|quarrel|dart|bullet|"
     "round|ammo|ammunition|clip|magazine|grenade|ration|torch|candle|potion|bandage|medkit|"

@@ -1,5 +1,8 @@
+import io
 import json
+import re
 
+import openpyxl
 import pytest
 
 from bot.files.uploads import MAX_FILE
@@ -180,3 +183,18 @@ async def test_a_russian_spreadsheet_from_windows(table):
     data = "Name;Health;Speed\nГоблин;15;10\nСерый волк;9;12\n".encode("cp1251")  # noqa: RUF001
     await table.attach(f"gm: {IMPORT}", "b.csv", data)
     assert await table.health("Гоблин") == 15
+
+
+async def test_each_weapon_column_pairs_with_its_damage_column(extacy):
+    rows = "Name,HP,Weapon 1,Damage 1,Weapon 2,Damage 2\nThug,9,Gun,2d4,Knife,d4"
+    await extacy.attach("gm: /character import", "foes.csv", rows)
+    assert "Gun 2d4\nKnife d4" in (await extacy.sheet("Thug")).text.replace(", ", "\n")
+
+
+async def test_a_workbooks_100_percent_is_not_1(extacy):
+    book, data = openpyxl.Workbook(), io.BytesIO()
+    for row in (["Name", "HP", "Hit", "Evade"], ["Ace", 1, 1, 0.35]):
+        book.active.append(row)
+    book.save(data)
+    await extacy.attach("gm: /character import", "foes.xlsx", data.getvalue())
+    assert re.search("HP 1/1.*Hit 100%, Evade 35%", (await extacy.sheet("Ace")).text, re.DOTALL)

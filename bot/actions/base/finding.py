@@ -134,7 +134,16 @@ def _one_part(table: Table, typed: str, option: Option, game: str | None) -> lis
         if not foes:
             raise Refusal("There are no foes in a fight here. Give names, with commas between.")
         return table.store.characters.those(foes)
-    return group(table, typed) or [find(table, typed, option, in_play=True)]
+    members = group(table, typed)
+    if table.fight and len(members) > 1:
+        foes = [c.id for c in table.fight.combatants if c.foe]
+        sides = {
+            "The foes": ", ".join(c.name for c in members if c.id in foes),
+            "The allies": ", ".join(c.name for c in members if c.id not in foes),
+        }
+        if all(sides.values()):
+            raise Ask(f"{members[0].copy_of} is on both sides. Which?", option, sides)
+    return members or [find(table, typed, option, in_play=True)]
 
 
 def present(characters: Sequence[Character]) -> tuple[list[Character], list[Character]]:

@@ -29,6 +29,8 @@ def keep_time(table: Table, deeds: Sequence[Deed], *, undoing: bool) -> Iterator
     store = table.store
     channels = store.fights.written() | set(store.fights.holding(store.characters.before))
     harmed = {deed.who for deed in deeds if _is_harm(deed)}
+    affected = store.characters.those(d.who for d in deeds if d.did is Did.EFFECT_ON)
+    harmed |= {character.id for character in affected if not character.sheet.can_act}
     for channel in sorted(channels):
         if fight := store.fights.get(channel):
             yield _move_on(table, fight, harmed, undoing=undoing)

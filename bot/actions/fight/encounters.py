@@ -50,7 +50,8 @@ def copies(table: Table, band: Band, names: Iterator[str] | None) -> list[Charac
     )
     if names is None:
         return [copy.but(id=table.new_id())]
-    fresh = original.sheet.rested()
+    lasting = tuple(effect for effect in original.sheet.effects if not (effect.left or effect.skip))
+    fresh = original.sheet.rested().but(effects=lasting)
     return [
         copy.but(id=table.new_id(), name=n, sheet=fresh) for n in islice(names, band.number or 1)
     ]

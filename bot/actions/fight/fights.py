@@ -7,6 +7,7 @@ from bot.actions.base.action import Done, action
 from bot.actions.base.battles import Outcome, battle_of, saved
 from bot.actions.base.finding import acting, ask_game, group, party_listings, require_game, several
 from bot.actions.base.table import Table
+from bot.actions.fight import loot
 from bot.actions.fight.encounters import Band, copies, numbered, read_encounter
 from bot.actions.fight.tracker import standing
 from bot.cards.card import Card
@@ -220,4 +221,7 @@ def end(table: Table) -> Done:
     result = "won" if battle.foes_are_down else "" if battle.standing(foes=False) else "lost"
     ended = Deed(did=Did.FIGHT_ENDED, amount=fight.length, what=GAMES[fight.game].tick, how=result)
     buttons = table.pending(RunOut(bearers=bearers)) if bearers else []
+    sides = [(c.foe, outcome.characters[c.id]) for c in fight.combatants]
+    fallen = (who for foe, who in sides if foe and who.sheet.down)
+    buttons += loot.offered(table, fallen, (who for foe, who in sides if not foe))
     return Done(card.with_buttons(*buttons), [ended, *outcome.deeds])

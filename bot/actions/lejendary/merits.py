@@ -42,6 +42,7 @@ def book(
         specific=now.merits.tied_to(ability) - was.merits.tied_to(ability),
         ability=ability,
         reason=reason,
+        aside=now.seat not in (None, table.caller.room),
     )
     return table.store.ledger.add(line)
 
@@ -168,4 +169,6 @@ def turn_page(table: Table, character: str, page: str) -> Card:
     shown = table.character(character)
     _earner(shown)
     lines = table.store.ledger.all(character=shown.id)
+    if not table.controls(shown):
+        lines = [line.but(reason="") if line.aside else line for line in lines]
     return ledger_card(shown, lines, int(page)).in_place_of(table.caller.message)

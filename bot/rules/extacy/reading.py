@@ -48,9 +48,11 @@ def kind_of(shape: Shape, heading: Heading | None, on_sheet: OnSheet) -> Kind | 
     known = KNOWN.get(name)
     if known in STATS and shape.number:
         return _stat_or_skill(shape, heading, on_sheet)
-    if known and (shape.number or shape.dice) and not shape.means:
-        return Kind.ARMOR if known == "Soak" else Kind.RATING
-    if kind := meanings.evident_gear(shape):
+    if known == "Soak" and shape.number and not shape.means:
+        return Kind.ARMOR
+    if known in RATINGS and (shape.number or shape.dice) and not shape.means:
+        return Kind.RATING
+    if kind := meanings.evident_gear(shape, on_sheet):
         return kind
     if shape.number:
         return _kind_of_number(shape, heading, on_sheet)

@@ -108,13 +108,13 @@ def kind_of(shape: Shape, heading: Heading | None, on_sheet: OnSheet) -> Kind | 
             f"I can't read the Power {quote(shape.text)}. Give its name, Ability and Grade, "
             "as in `Fire Lance enchantment VII 3d20`."
         )
-    if kind := meanings.evident_gear(shape):
+    if kind := meanings.evident_gear(shape, on_sheet):
         return kind
     if shape.number:
         return _kind_of_number(shape, heading, on_sheet)
     first = name.split()[0]
     if heading is not Heading.GEAR and (first in KNOWN or is_usual_score(first)):
-        raise shape.mistake(f"It needs a number in digits, as in `{first} 12`.")
+        raise shape.mistake(f"It needs a number in digits, with no sign, as in `{first} 12`.")
     return meanings.without_a_number(shape, heading, on_sheet)
 
 

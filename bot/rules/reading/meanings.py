@@ -1,5 +1,6 @@
 """What both games' readers share: gear, pools, and doubts."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple, Protocol, TypeAlias
@@ -15,6 +16,7 @@ from bot.rules.vocabulary import (
     MEASURES,
     is_called_armor,
     is_counted,
+    sounds_healing,
     sounds_like_a_weapon,
     sounds_like_armor,
 )
@@ -48,10 +50,16 @@ class Reader(Protocol):
     def entry(self, shape: Shape, kind: Kind) -> Entry: ...
 
 
-def evident_gear(shape: Shape) -> Kind | None:
+def evident_gear(shape: Shape, on_sheet: OnSheet) -> Kind | Doubt | None:
     """Gear by its facts, whatever its name or heading."""
     if shape.means:
         return Kind.WEAPON if shape.means == "harm" else Kind.ARMOR
+    had = on_sheet.get((Heading.GEAR, fold(shape.name)))
+    if shape.dice and not (shape.number or (isinstance(had, Gear) and had.dice)):
+        if is_called_armor(shape.name):
+            raise shape.mistake("Armor is one number, and is not rolled.")
+        if sounds_healing(shape.name):
+            return Doubt([Kind.WEAPON, Kind.NOTE])
     if not shape.number and shape.has_value:
         return Kind.SUPPLY
     return None
@@ -59,6 +67,8 @@ def evident_gear(shape: Shape) -> Kind | None:
 
 def without_a_number(shape: Shape, heading: Heading | None, on_sheet: OnSheet) -> Kind | Doubt:
     name = fold(shape.name)
+    if (step := re.fullmatch(r"(.+) \+[0-9,]+%?", name)) and is_counted(step[1]):
+        raise shape.mistake(f"Give the whole amount, or add to it with `/item name:{step[1]}`.")
     if heading is Heading.GEAR or (Heading.GEAR, name) in on_sheet:
         return Kind.SUPPLY
     if heading is Heading.ABILITIES or any(key[1] == name for key in on_sheet):

@@ -6,7 +6,17 @@ from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
 
-from bot.rules.entries import MAX_QUANTITY, Edit, Entry, Gear, Heading, Key, Notes, Routine
+from bot.rules.entries import (
+    MAX_QUANTITY,
+    MAX_ROUTINE,
+    Edit,
+    Entry,
+    Gear,
+    Heading,
+    Key,
+    Notes,
+    Routine,
+)
 from bot.rules.keyboards import plain_keys
 from bot.rules.lists import repeated
 from bot.rules.names import fold, hint, matching, plurals
@@ -15,6 +25,7 @@ from bot.rules.reading.shapes import Shape, shapes
 from bot.rules.reading.stat_block import ROUTINE, Kind, Line, read
 from bot.rules.refusal import Refusal, within
 from bot.rules.sheet import MAX_ENTRIES, Sheet
+from bot.rules.vocabulary import is_natural_weapon
 from bot.rules.wording import quote
 
 _VALUE = re.compile(r" \(?(?:[0-9]*d[0-9%]|[0-9])")
@@ -166,12 +177,24 @@ class Gatherer:
 
     def _entries(self) -> Iterator[Entry]:
         kept = {k: e for k, e in self._on_sheet.items() if self._merging and k not in self._removed}
-        for key, entry in self._found.items():
+        found = self._found if Routine(weapons=()).key in kept else _with_routine(self._found)
+        for key, entry in found.items():
             old = kept.get(key)
             yield entry.over(old) if isinstance(entry, Gear) and isinstance(old, Gear) else entry
         had = self._sheet.notes if Notes(text="").key in kept else ""
         if added := [note for note in self._notes if note and note not in (had, *had.split("\n"))]:
             yield Notes(text="\n".join(filter(None, [had, *added])))
+
+
+def _with_routine(found: Mapping[Key, Entry]) -> Mapping[Key, Entry]:
+    """`2 claws d6, bite d8` are three attacks, and not a stock of claws."""
+    natural = [e for e in found.values() if isinstance(e, Gear) and e.dice]
+    natural = [weapon for weapon in natural if is_natural_weapon(weapon.name)]
+    attacks = sum(weapon.count for weapon in natural)
+    if Routine(weapons=()).key in found or not len(natural) < attacks <= MAX_ROUTINE:
+        return found
+    routine = Routine(weapons=tuple(w.name for w in natural for _ in range(w.count)))
+    return {**found, **{w.key: w.but(quantity=None) for w in natural}, routine.key: routine}
 
 
 def _is_remark(text: str, known: Mapping[str, str]) -> bool:

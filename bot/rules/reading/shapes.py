@@ -73,6 +73,10 @@ _NUMBER = _at_the_end(
 _AFTER_DICE = re.compile(rf"(?: ?{POINTS})?(?: (?:of )?{_HARM})?$", re.IGNORECASE)
 _SAYS_WHAT = re.compile(rf"{_BEFORE}(?P<means>{_ARMOR}|{_HARM})$", re.IGNORECASE)
 _BRACKET = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]$")
+_BONUS_AFTER_DICE = re.compile(
+    r"(?:[0-9 ]d|[0-9]-)[0-9]+(?:[-+][0-9]+)? ?(?:[(\[] ?|[(\[]?(?:to )?hit ?)[-+] ?[0-9]",
+    re.IGNORECASE,
+)
 _MONEY = re.compile(
     rf"(?:[^\W\d_]+:? )?(?:(?P<sign>{_SIGN}) ?(?P<sum>{_WHOLE})"
     rf"|(?P<count>{_WHOLE}) ?(?P<coin>{_SIGN}|{COINS}))",
@@ -129,6 +133,11 @@ def _run_together(text: str) -> list[str]:
 
 def shape(text: str, known: Container[str] = ()) -> Shape:
     at_most(f"The entry {quote(text)}", text, MAX_ENTRY)
+    if _BONUS_AFTER_DICE.search(plain_keys(text)):
+        raise Shape(text, text).mistake(
+            "Put a bonus to damage in the dice, as in `d8+2`, and give a weapon's own score "
+            "whole, as in `hit 55`."
+        )
     found = _taken_apart(text, known)
     if found.name in CURRENCY_SIGNS:
         return found
@@ -197,7 +206,10 @@ def _without_last_fact(found: Shape, *, in_bracket: bool = False) -> Shape | Non
     for gap in re.finditer(_BEFORE, keys):
         if looks_like_damage(keys[gap.end() :]) and (gap.start() or in_bracket):
             dice = _AFTER_DICE.sub("", keys[gap.end() :])
-            return _with(found, _unsaid(name[: gap.start()], in_bracket), {"dice": _read(dice)})
+            damage = read_damage(dice)
+            is_a_sum = not damage.terms and "+" in dice and dice == keys[gap.end() :]  # `55+5`
+            facts = {"number" if is_a_sum else "dice": str(damage)}
+            return _with(found, _unsaid(name[: gap.start()], in_bracket), facts)
     if number and (number.start() or in_bracket):
         return _with(found, name[: number.start()], number.groupdict())
     if in_bracket and found.number and (said := _SAYS_WHAT.search(keys)):
@@ -208,10 +220,6 @@ def _without_last_fact(found: Shape, *, in_bracket: bool = False) -> Shape | Non
 def _unsaid(name: str, in_bracket: bool) -> str:
     """Without the `harm` of `spear harm 3-20`, unless that is the whole name."""
     return re.sub(rf"(?i){'(?:^| )' if in_bracket else ' '}{_HARM}$", "", name)
-
-
-def _read(dice: str) -> str:
-    return str(read_damage(dice))
 
 
 def _in_bracket(found: Shape, inside: str) -> Shape | None:
