@@ -4,14 +4,15 @@ import shutil
 import sqlite3
 from contextlib import closing
 
-from tests.loopback import SERVER
+from tests.loopback import CHANNEL, SERVER
 
 CHARACTERS = 50
 ACTIONS = 500
+FIGHT = CHANNEL + 1
 _STATS = (
     "health 99999, precision 40, speed 11, weapons 55, stealth 35, sword d20, mace 4-20, armor 4"
 )
-_TABLES = ("servers", "characters", "log", "log_seats", "journal", "naturals")
+_TABLES = ("servers", "characters", "log", "log_seats", "journal", "members")
 
 
 async def play_one_server(discord):
@@ -21,6 +22,12 @@ async def play_one_server(discord):
         )
     for number in range(ACTIONS - CHARACTERS):
         await discord.ask("attack", target=f"Hero {number % (CHARACTERS - 1) + 1}")
+
+
+async def start_a_fight_of_eight(discord):
+    """In a channel of its own, in initiative order, among those whom no attack brings down."""
+    await discord.ask("fight start", foe="Hero 1 x4", channel=FIGHT)
+    await discord.ask("fight add", foe="Hero 2 x3", ally=True, channel=FIGHT)
 
 
 def multiply(source, target, servers):

@@ -27,12 +27,17 @@ def _foe():
 COMMANDS = {
     "/roll": lambda: ("roll", {"dice": "3d4+2"}),
     "/attack": lambda: ("attack", {"target": _foe()}),
+    "/attack in a fight": lambda: (
+        "attack",
+        {"target": f"Hero 1 {_choices.randint(1, 4)}", "channel": campaigns.FIGHT},
+    ),
     "/sheet": lambda: ("sheet", {"who": _foe()}),
     "autocomplete": lambda: ("attack", {"target": "her", "focused": "target"}),
 }
 _EXPECTED = {
     "/roll": "ok|rolls",
     "/attack": "attacks Hero",
+    "/attack in a fight": "attacks Hero 1",
     "/sheet": "Weapons 55",
     "autocomplete": "Hero 1",
 }
@@ -106,17 +111,25 @@ async def rates_and_memory(folder):
         floor, rolls, attacks = await side_by_side(
             [(idle, "/roll"), (ours, "/roll"), (ours, "/attack")], 3_000
         )
-        for name, run, target in [("/roll", rolls, 0.7), ("/attack", attacks, 0.25)]:
+        for name, run, target in [("/roll", rolls, 0.8), ("/attack", attacks, 0.3)]:
             ratio = run.rate / floor.rate
             figure = f"{ratio:.2f}x its rate: {run.rate:,.0f}/s beside {floor.rate:,.0f}/s"
             report(f"{name} beside doing nothing", figure, f"{target}x", ratio >= target)
         p99 = quantiles(attacks.times, n=100)[-1]
         report("/attack, 99th percentile", f"{p99 * 1e3:.1f} ms", "50 ms", p99 < 0.05)
 
+        await campaigns.start_a_fight_of_eight(ours)
+        floor, fight = await side_by_side([(idle, "/roll"), (ours, "/attack in a fight")], 1_000)
+        p99 = quantiles(fight.times, n=100)[-1]
+        figure = f"{fight.rate / floor.rate:.2f}x: {fight.rate:,.0f}/s, p99 {p99 * 1e3:.0f} ms"
+        report("/attack in a fight of eight", figure, "p99 100 ms", p99 < 0.1)
+        await ours.ask("fight end", channel=campaigns.FIGHT)
+
+        mixed = ["/roll", "/attack", "/sheet", "autocomplete"]
         await load(idle, ["/roll"], 100_000)
-        await load(ours, list(COMMANDS), 50_000)
+        await load(ours, mixed, 50_000)
         halfway = megabytes(our_process)
-        await load(ours, list(COMMANDS), 50_000)
+        await load(ours, mixed, 50_000)
         mine, peer = megabytes(our_process), megabytes(idle_process)
         figure = f"{mine / peer:.2f}x: {mine:.1f} MB beside {peer:.1f} MB"
         report("Memory after 100,000 commands", figure, "1.6x", mine / peer <= 1.6)

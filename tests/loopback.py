@@ -11,6 +11,8 @@ from pathlib import Path
 
 from aiohttp import web
 
+from bot.app import PERMISSIONS
+
 TOKEN = "a-token.that-must.stay-secret"
 SERVER, CHANNEL, GM = 1 << 40, 1 << 41, 1 << 42
 _BOT = {"id": "1", "username": "Rollunder", "discriminator": "0", "avatar": None, "bot": True}
@@ -24,19 +26,32 @@ def _json(data, status=200):
     )
 
 
+async def _body(request):
+    if request.content_type.startswith("multipart"):
+        return json.loads((await request.post())["payload_json"])
+    return json.loads(await request.read())
+
+
 class FakeDiscord:
     def __init__(self, servers=(SERVER,)):
         self.servers = servers
         self.requests = 0
         self.gateway_fault = None
         self.edits = asyncio.Queue()
+        self.posts = asyncio.Queue()  # to the channel, and not through an interaction
+        self.bot_permissions = PERMISSIONS.value
+        self.user_install = True
+        self.synced = None
+        self.callback_faults = []  # for the next ones: a status, or "drop" to cut the connection
+        self.files = {}
         self.ready = asyncio.Event()
         self._ids = count(time.time_ns())  # the bot ignores an id that it has seen
         self._sequence = count(1)
         self._waiting = {}
+        self._deferred = {}
 
     async def __aenter__(self):
-        app = web.Application()
+        app = web.Application(client_max_size=2**24)
         app.add_routes(
             [
                 web.get("/", self._gateway),
@@ -45,6 +60,10 @@ class FakeDiscord:
                 web.put("/api/applications/1/commands", self._sync),
                 web.post("/api/interactions/{id}/{token}/callback", self._callback),
                 web.patch("/api/webhooks/1/{token}/messages/@original", self._edit),
+                web.post("/api/webhooks/1/{token}", self._follow_up),
+                web.post("/api/channels/{channel}/messages", self._post),
+                web.route("*", "/api/{kind:webhooks|channels}/{rest:.+}", self._message),
+                web.get("/files/{name}", self._file),
             ]
         )
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
@@ -65,21 +84,54 @@ class FakeDiscord:
     async def _application(self, _):
         texts = dict.fromkeys(["name", "description", "verify_key"], "")
         flags = {"bot_public": True, "bot_require_code_grant": False}
+        kinds = ["0", "1"] if self.user_install else ["0"]
+        flags["integration_types_config"] = {kind: {} for kind in kinds}
         return _json({"id": "1", "icon": None, "owner": _BOT, **texts, **flags})
 
-    async def _sync(self, _):
+    async def _sync(self, request):
+        self.synced = await request.json()
+        if not self.user_install and any(1 in c["integration_types"] for c in self.synced):
+            return _json({"message": "Invalid Form Body", "code": 50035}, 400)
         return _json([])
 
     async def _callback(self, request):
-        interaction = request.match_info["id"]
-        answer = json.loads(await request.read())
+        interaction, answer = request.match_info["id"], await _body(request)
+        fault = self.callback_faults.pop(0) if self.callback_faults else None
+        if fault == "drop":
+            request.transport.abort()
+        if fault:
+            return _json({"message": "Unknown interaction", "code": 10062}, 404)
         if not (waiting := self._waiting.pop(interaction)).done():
             waiting.set_result(answer.get("data"))
-        return _json({"interaction": {"id": interaction, "type": 2}})
+        return _json({"interaction": {"id": interaction, "type": 2, "response_message_id": "3"}})
+
+    async def _message(self, request):
+        if request.method == "DELETE":
+            return web.Response(status=204)
+        return _json(self._a_message())
+
+    def _a_message(self):
+        fields = {"id": str(next(self._ids)), "channel_id": str(CHANNEL), "author": _BOT}
+        return {"type": 0, "content": "", **fields}
+
+    async def _follow_up(self, request):
+        later = self._deferred.get(request.match_info.get("token") or request.match_info["channel"])
+        if later and not later.done():
+            later.set_result(await _body(request))
+        return await self._message(request)
 
     async def _edit(self, request):
-        self.edits.put_nowait(json.loads(await request.read()))
-        return _json({"id": "3", "type": 0, "content": "", "author": _BOT})
+        self.edits.put_nowait(await _body(request))
+        return await self._follow_up(request)
+
+    async def _post(self, request):
+        if not self.bot_permissions:
+            return _json({"message": "Missing Access", "code": 50001}, 403)
+        self.posts.put_nowait(await _body(request))
+        return await self._follow_up(request)
+
+    async def _file(self, request):
+        return web.Response(body=self.files[request.match_info["name"]])
 
     async def _gateway(self, request):
         if self.gateway_fault == 503:
@@ -115,38 +167,69 @@ class FakeDiscord:
     async def _dispatch(self, event, data):
         await self._socket.send_json({"op": 0, "t": event, "s": next(self._sequence), "d": data})
 
-    async def send(self, command, *, server=SERVER, focused=None, **options):
-        """Sends a command from the GM, and returns a future for the data of its answer."""
-        interaction = str(next(self._ids))
+    def _command(self, command, focused, options):
         kinds = {str: 3, int: 4, bool: 5}
         name, *subcommands = command.split()
         values = [
             {"name": key, "type": kinds[type(value)], "value": value, "focused": key == focused}
             for key, value in options.items()
         ]
+        data = {"id": "2", "name": name, "type": 1}
+        if file := options.get("file"):
+            url, size = f"http://127.0.0.1:{self.port}/files/{file}", len(self.files[file])
+            attachment = {"id": "4", "filename": file, "size": size, "url": url, "proxy_url": url}
+            data["resolved"] = {"attachments": {"4": attachment}}
+            values = [v | {"type": 11, "value": "4"} if v["name"] == "file" else v for v in values]
         for subcommand in subcommands:
             values = [{"name": subcommand, "type": 1, "options": values}]
+        return {"type": 4 if focused else 2, "data": data | {"options": values}}
+
+    async def send(
+        self, command, *, server=SERVER, channel=CHANNEL, focused=None, later=None, **options
+    ):
+        """Sends a command from the GM, and returns a future for the data of its first answer.
+
+        One in brackets presses that button of the card `on`. `file` is a name in `files`.
+        """
+        interaction = str(next(self._ids))
+        if command.startswith("["):
+            buttons = (b for row in options["on"]["components"] for b in row["components"])
+            pressed = next(b for b in buttons if b.get("label", "").startswith(command[1:-1]))
+            data = {"custom_id": pressed["custom_id"], "component_type": 2}
+            card = self._a_message() | {"flags": 64, "components": options["on"]["components"]}
+            what = {"type": 3, "data": data, "message": card}
+        else:
+            what = self._command(command, focused, options)
         user = {"id": str(GM), "username": "gm", "discriminator": "0", "avatar": None}
         answer = self._waiting[interaction] = asyncio.get_running_loop().create_future()
+        if later:
+            self._deferred["t" + interaction] = self._deferred[str(channel)] = later
+            later.add_done_callback(lambda _: self._deferred.pop("t" + interaction, None))
         payload = {
             "id": interaction,
             "application_id": "1",
-            "type": 4 if focused else 2,
             "token": "t" + interaction,
             "version": 1,
             "attachment_size_limit": 2**20,
+            "app_permissions": str(self.bot_permissions),
             "guild_id": str(server),
-            "channel": {"id": str(CHANNEL), "type": 0, "name": "table", "position": 0},
+            "channel": {"id": str(channel), "type": 0, "name": "table", "position": 0},
             "member": {"user": user, "roles": [], "flags": 0, "permissions": "32"},
-            "data": {"id": "2", "name": name, "type": 1, "options": values},
         }
-        await self._dispatch("INTERACTION_CREATE", payload)
+        await self._dispatch("INTERACTION_CREATE", payload | what)
         return answer
+
+    async def card(self, command, **options):
+        """The card that a command ends in, however long it takes."""
+        later = asyncio.get_running_loop().create_future()
+        answer = await asyncio.wait_for(await self.send(command, later=later, **options), 30)
+        if answer and "embeds" in answer and not later.done():
+            later.set_result(answer)
+        return await asyncio.wait_for(later, 60)
 
     async def ask(self, command, **options):
         """The text of the card that a command is answered with."""
-        answer = await asyncio.wait_for(await self.send(command, **options), 30)
-        return answer["embeds"][0]["description"]
+        return (await self.card(command, **options))["embeds"][0]["description"]
 
     async def start(self, database, *arguments, program="bot.cli:main", **environment):
         """Starts `rollunder`, or another program, pointed at this fake."""

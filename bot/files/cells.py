@@ -1,6 +1,7 @@
 """One cell, read as its column says."""
 
 import re
+from functools import cache
 
 from bot.records.imports import Column, Use
 from bot.rules.damage import looks_like_damage, read_damage
@@ -63,6 +64,7 @@ def score_in(cell: str, title: str) -> tuple[Shape, str] | None:
     return Shape(cell, name_in(title), score["number"], unit), score["remark"] or ""
 
 
+@cache
 def name_in(title: str) -> str:
     """A column's title as an entry's name, in which no number may stand alone."""
     name = re.sub(

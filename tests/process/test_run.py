@@ -4,6 +4,7 @@ import asyncio
 import json
 import signal
 import sqlite3
+import time
 from contextlib import closing
 
 import pytest
@@ -163,3 +164,56 @@ async def test_a_cog_that_fails_to_load_is_fatal(discord, database):
     assert code == 1
     assert "cogs.dice" in output
     assert not discord.ready.is_set()
+
+
+async def test_a_server_without_the_bot_user_plays_a_fight_and_keeps_its_data(database):
+    async with FakeDiscord(servers=()) as discord:
+        discord.bot_permissions = 0
+        async with discord.running(database):
+            await discord.ask("character new", name="Ann", **AVATAR)
+            assert "Turn: **Ann**" in await discord.ask("fight start")
+            assert "View Channel" in await discord.ask("setup")
+        # A month of daily sweeps has gone by, long ago, and the next is at start-up.
+        with closing(sqlite3.connect(database)) as connection, connection:
+            month = [(int(time.time()) - days * 86_400,) for days in range(100, 60, -1)]
+            connection.execute("DELETE FROM sweeps")
+            connection.executemany("INSERT INTO sweeps VALUES (?)", month)
+            connection.execute("UPDATE servers SET used_at = ?", month[0])
+        async with discord.running(database), asyncio.timeout(30):
+            while count(database, "sweeps") == len(month):
+                await asyncio.sleep(0.1)
+            await asyncio.sleep(0.5)
+            assert "Health 60/60" in await discord.ask("sheet")
+
+
+def count(database, table):
+    with closing(sqlite3.connect(database)) as connection:
+        return connection.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
+
+
+async def test_an_answer_is_sent_again_after_a_dropped_connection(discord, database):
+    async with discord.running(database):
+        await discord.ask("character new", name="Ann", **AVATAR)
+        discord.callback_faults = ["drop"]
+        assert "55/60" in await discord.ask("hp", change="-5")
+        assert not discord.callback_faults
+        assert "Health 55/60" in await discord.ask("sheet")
+
+
+async def test_the_channel_is_told_of_a_change_whose_private_answer_came_too_late(
+    discord, database
+):
+    async with discord.running(database):
+        discord.callback_faults = [404]
+        await discord.send("character new", name="Ogre", npc=True, **AVATAR)
+        told = (await asyncio.wait_for(discord.posts.get(), 30))["embeds"][0]["description"]
+        assert ("that was saved" in told, "Ogre" in told) == (True, False)
+        assert "Health 60/60" in await discord.ask("sheet", who="Ogre")
+
+
+@pytest.mark.parametrize("user_install", [True, False])
+async def test_commands_ask_only_for_the_installs_that_are_on(discord, database, user_install):
+    discord.user_install = user_install
+    async with discord.running(database):
+        anywhere = {c["name"] for c in discord.synced if 1 in c["integration_types"]}
+        assert anywhere == ({"roll", "odds", "help"} if user_install else set())

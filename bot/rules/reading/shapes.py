@@ -87,7 +87,7 @@ _NUMBER_FIRST = re.compile(
     r"(?=[^\W\d])",
     re.IGNORECASE,
 )
-_VALUE_INSIDE = re.compile(r"[:=]|(?<!\S)[0-9][0-9.,/-]*%?(?!\S)|\b[0-9]*d[0-9%]", re.IGNORECASE)
+_VALUE_INSIDE = re.compile(r"[:=]|(?<!\S)[x×]?[0-9][0-9.,/-]*%?(?!\S)|\b[0-9]*[dD][0-9%]")
 _GLUED = r"([^\W\d_]+)([0-9][0-9.]*%?)(?:[ /]+|$)"  # as in `H28`
 _NEXT_ENTRY = re.compile(
     rf"(?<=[0-9%)])(?:[ /]+|(?: ?{POINTS}) )"
@@ -235,7 +235,7 @@ def _in_bracket(found: Shape, inside: str) -> Shape | None:
 
 def entry_name(name: str, entry: str) -> str:
     """A name that reads back as itself. A value inside it usually means a missing comma."""
-    unmeasured = re.sub(_MEASURE, "", plain_keys(name), flags=re.IGNORECASE)
+    unmeasured = re.sub(f"(?<![x×0-9]){_MEASURE}", "", plain_keys(name), flags=re.IGNORECASE)
     if _VALUE_INSIDE.search(unmeasured) or not any(map(str.isalpha, name)):
         raise Refusal(
             f"I can't read {quote(entry)}. Between commas, give one name and then a number or "

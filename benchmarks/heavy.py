@@ -1,0 +1,122 @@
+"""The heaviest things that the limits let one server do."""
+
+import io
+import json
+
+import openpyxl
+
+from bot.files.grids import MAX_CELLS, MAX_ROWS
+from bot.records.characters import MAX_CHARACTERS, MAX_LEDGER_LINES
+from bot.rules.battle.fight import MAX_COMBATANTS
+from tests.loopback import SERVER
+
+HEAVY = SERVER + 1
+ATTACKS = 5_000
+_STATS = "health 99999, precision 40, speed 11, weapons 55, sword d20, armor 4"
+
+
+def rows(number, columns):
+    titles = ["Name", "Health", *(f"Lore{chr(97 + n // 26)}{chr(97 + n % 26)}" for n in range(200))]
+    return [titles[:columns], *([f"Foe {n}", *[35] * (columns - 1)] for n in range(number))]
+
+
+def csv(table):
+    return "\n".join(",".join(map(str, row)) for row in table).encode()
+
+
+def workbook(table):
+    book, data = openpyxl.Workbook(write_only=True), io.BytesIO()
+    page = book.create_sheet()
+    for row in table:
+        page.append(row)
+    book.save(data)
+    return data.getvalue()
+
+
+def export(characters, lines):
+    ledger = [{"at": "2026-01-01T00:00:00Z", "general": 1}] * (lines // characters)
+    sheet = {
+        "game": "lejendary",
+        "health": {"current": 60, "maximum": 60},
+        "precision": 40,
+        "speed": 11,
+        "abilities": {f"Lore{letter}": 35 for letter in "abcdefghij"},
+        "notes": "A long history. " * 60,
+    }
+    avatars = [
+        {"name": f"Avatar {n}", "npc": False, "owner": n + 1, "sheet": sheet, "ledger": ledger}
+        for n in range(characters)
+    ]
+    campaign = {"format": "rollunder", "version": 2, "server": HEAVY, "characters": avatars}
+    return json.dumps(campaign).encode()
+
+
+def files():
+    widest = rows(MAX_ROWS - 1, MAX_CELLS // MAX_ROWS)
+    return {
+        "wide.csv": csv(rows(1_000, 194)),
+        "long.csv": b"Name,Health\n" + b"a,1\n" * 2_500_000,
+        "ledgers.json": export(1, 210_000),
+        "widest.csv": csv(widest),
+        "widest.xlsx": workbook(widest),
+        "largest.json": export(MAX_CHARACTERS, MAX_LEDGER_LINES),
+    }
+
+
+class Server:
+    """Each method is one heavy thing, and checks that it was done."""
+
+    def __init__(self, discord):
+        self._discord = discord
+
+    async def do(self, command, expected, **options):
+        card = await self._discord.card(command, server=HEAVY, channel=HEAVY, **options)
+        assert expected in str(card["embeds"]), (command, card["embeds"])
+        return card
+
+    async def refused(self, name):
+        command = "data import" if name.endswith(".json") else "character import"
+        await self.do(command, "00 ", file=name)
+
+    async def import_table(self, name):
+        preview = await self.do("character import", "Foe 0", file=name, game="lejendary")
+        await self.do("[Import]", "Imported", on=preview)
+
+    async def import_server(self):
+        await self.do("data import", "Imported", file="largest.json")
+
+    async def export_server(self):
+        await self.do("data export", "characters")
+
+    async def undo(self):
+        await self.do("undo", "Undone")
+
+    async def set_up_a_fight(self):
+        for name in ("Hero", "Orc"):
+            await self.do(
+                "character new", name, game="lejendary", name=name, stats=_STATS, npc=name == "Orc"
+            )
+        await self.do("fight start", "Turn", foe=f"Orc x{MAX_COMBATANTS - 1}")
+
+    async def group_attacks(self):
+        for _ in range(ATTACKS // 118):
+            await self.do("attack", "Hero", target="Hero", **{"as": "Orc", "with": "d2, d2"})
+
+    async def single_attacks(self):
+        for number in range(ATTACKS):
+            await self.do("attack", "Orc", target=f"Orc {number % 59 + 1}", **{"as": "Hero"})
+
+    async def forecast(self):
+        await self.do("forecast", "fight")
+
+    async def odds(self):
+        await self.do("odds", "limit", dice="100d100kh50")
+
+    async def read_the_log(self):
+        await self.do("[Download]", "", on=await self.do("log", "Orc"))
+        await self.do("recap", "Orc")
+        await self.do("luck", "rolls")
+
+    async def erase(self, whose):
+        question = await self.do("data forget", "Erase", whose=whose)
+        await self.do("[Erase]", "is erased", on=question)
