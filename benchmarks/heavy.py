@@ -85,6 +85,10 @@ class Server:
     async def import_server(self):
         await self.do("data import", "Imported", file="largest.json")
 
+    async def import_again(self):
+        question = await self.do("data import", "Replace", file="largest.json")
+        await self.do("[Replace]", "Imported", on=question)
+
     async def export_server(self):
         await self.do("data export", "characters")
 

@@ -27,7 +27,10 @@ def resident(pid):
     with suppress(OSError, TypeError):  # a worker may end at any time
         own = int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1])
         lists = Path(f"/proc/{pid}/task").glob("*/children")
-        return own / 1024 + sum(resident(c) for path in lists for c in path.read_text().split())
+        children = [child for path in lists for child in path.read_text().split()]
+        # Until it has started its own program, a child shares its parent's memory.
+        workers = [c for c in children if "bot.worker" in Path(f"/proc/{c}/cmdline").read_text()]
+        return own / 1024 + sum(map(resident, workers))
     return 0
 
 
@@ -63,10 +66,13 @@ async def beside_the_heaviest(folder):
             "The largest CSV": partial(other.import_table, "widest.csv"),
             "Undoing it": other.undo,
             "The largest workbook": partial(other.import_table, "widest.xlsx"),
-            "Erasing the server": partial(other.erase, "server"),
+            "Undoing that too": other.undo,
             "The largest /data import": other.import_server,
             "Exporting it": other.export_server,
             "Undoing that": other.undo,
+            "Importing it again": other.import_server,
+            "And over itself": other.import_again,
+            "Erasing that server": partial(other.erase, "server"),
             "Starting a fight of 60": other.set_up_a_fight,
             "Attacks by 59 at once": other.group_attacks,
             "5,000 attacks in it": other.single_attacks,

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+from typing import Any
 
 import discord
 
@@ -23,6 +24,8 @@ PERMISSIONS = discord.Permissions(
     embed_links=True,
     attach_files=True,
 )
+_COMPONENTS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
+_UNHEARD = ("socket_event_type", "app_command_completion")
 _GRACE = 8  # seconds for what is under way to finish; Docker allows 10
 
 
@@ -78,14 +81,22 @@ class Rollunder(Client):
             if hasattr(self, "database"):
                 await self.database.close()
 
-    async def on_interaction(self, interaction: Interaction) -> None:
-        if interaction.type in (
-            discord.InteractionType.component,
-            discord.InteractionType.modal_submit,
-        ):
-            await answering.on_component(interaction)
-        if interaction.guild_id and not self.get_guild(interaction.guild_id):
-            await self.upkeep.note_use_without_bot(interaction.guild_id)
+    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
+        """A handler of every interaction would cost each command a task."""
+        if event == "interaction":
+            interaction = args[0]
+            if interaction.type in _COMPONENTS:
+                super().dispatch("component", interaction)
+            if interaction.guild_id and not self.get_guild(interaction.guild_id):
+                super().dispatch("use_without_bot", interaction.guild_id)
+        elif event not in _UNHEARD:
+            super().dispatch(event, *args, **kwargs)
+
+    async def on_component(self, interaction: Interaction) -> None:
+        await answering.on_component(interaction)
+
+    async def on_use_without_bot(self, server: int) -> None:
+        await self.upkeep.note_use_without_bot(server)
 
     async def on_ready(self) -> None:
         log.info("Ready as %s, in %d servers", self.user, len(self.guilds))

@@ -1,6 +1,9 @@
 """Running the bot for real: signals, and start-up errors that name their fix."""
 
 import asyncio
+import ctypes
+import gc
+import platform
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +16,7 @@ from bot.app import Rollunder, create_bot
 from bot.config import Config, ConfigError
 
 _TOKEN_REJECTED = 4004  # a gateway close code
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
 
 
 async def serve(config: Config, token: str) -> None:
@@ -20,6 +24,7 @@ async def serve(config: Config, token: str) -> None:
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    _spare_memory()
     async with create_bot(config) as bot:
         # Discord resets the token after too many logins, so a crash loop must stop short of one.
         await bot.open_database()
@@ -32,6 +37,17 @@ async def serve(config: Config, token: str) -> None:
         await bot.finish_up()
         running.cancel()
         await asyncio.wait([running])
+
+
+def _spare_memory() -> None:
+    """glibc would keep a heap for each thread, and never give back what a large import took."""
+    if platform.libc_ver()[0] == "glibc":
+        libc = ctypes.CDLL(None)
+        libc.mallopt(_M_ARENA_MAX, 1)
+        libc.mallopt(_M_MMAP_THRESHOLD, 2**19)
+        libc.malloc_trim(0)
+    gc.freeze()  # so that collections pass over all that has been imported
+    gc.set_threshold(5_000, 5, 5)
 
 
 @contextmanager

@@ -78,6 +78,8 @@ def perform(work: Work, caller: Caller, roll: Roll, connection: Connection) -> R
         if isinstance(no, Asked):  # the question is kept, which this connection may be unable to do
             return Reply(Onward(partial(questions.ask, asked=no)))
         return Reply(refusal(str(no)))
+    finally:
+        table.store.close()
 
 
 def _conclude(table: Table, answer: Answer, dice: _Dice) -> Reply:

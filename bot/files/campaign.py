@@ -74,6 +74,8 @@ class Portable(Value):
         """The sheet that takes the place of `old`, with the wounds that the file leaves unsaid."""
         if self.pools is None:
             return self.sheet
+        if old == old.rested():
+            return self.sheet.but(effects=old.effects)
         edit = difference(old.entries(pools=False), self.sheet.entries(pools=False))
         given = (e for e in self.sheet.entries() if isinstance(e, Rating) and e.name in self.pools)
         return old.edited(edit._replace(entries=(*edit.entries, *given)))
@@ -88,6 +90,10 @@ class Campaign(Value):
     characters: tuple[Portable, ...] = ()
     macros: tuple[Macro, ...] = ()
     effects: Annotated[tuple[KnownEffect, ...], Field(max_length=MAX_KNOWN_EFFECTS)] = ()
+
+    @property
+    def size(self) -> int:
+        return sum(1 + len(character.ledger) for character in self.characters) + len(self.macros)
 
     def to_file(self) -> bytes:
         return self.model_dump_json(indent=1).encode()

@@ -1,17 +1,17 @@
 """A character from the lines of a stat block, which in a file may also say who it is."""
 
 import re
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable
 
 from bot.files.campaign import Portable
+from bot.files.contents import Doubtful
 from bot.records.characters import character_name
 from bot.records.imports import Choices
 from bot.rules.entries import Edit, Heading, Rating
 from bot.rules.games import GAMES
 from bot.rules.lejendary.merits import MAX_MERITS, Merits
 from bot.rules.names import fold, matching
-from bot.rules.reading.reader import Problem, read_lines
+from bot.rules.reading.reader import read_lines
 from bot.rules.reading.stat_block import MAX_STAT_BLOCK, read
 from bot.rules.refusal import Refusal, at_most, within
 from bot.rules.wording import quote
@@ -23,13 +23,6 @@ _NAME_ROW = re.compile(
 )
 _YES = ("npc", "yes", "y", "true", "1", "x")
 _NO = ("pc", "player", "no", "n", "false", "0")
-
-
-class Doubtful(NamedTuple):
-    """A stat block that cannot be read as it stands."""
-
-    game: str
-    problems: Sequence[Problem]
 
 
 def read_stat_block(text: str, file_stem: str, choices: Choices) -> Portable | Doubtful:

@@ -2,31 +2,18 @@
 
 import re
 from pathlib import PurePath
-from typing import NamedTuple
 
 from bot.files.campaign import Campaign, Portable, read_campaign
+from bot.files.contents import Contents, Doubtful
 from bot.files.grids import counted, is_workbook, workbook_pages
 from bot.files.headers import Grid, grid_in, grid_of
 from bot.files.spreadsheet import read_grid, with_percents
-from bot.files.stat_blocks import Doubtful, read_stat_block
+from bot.files.stat_blocks import read_stat_block
 from bot.files.text import decode
 from bot.records.imports import Choices, Preview, Upload
 from bot.rules.refusal import Refusal
 
-MAX_FILE = 10 * 2**20  # what Discord lets a bot send, so any export can come back
-
-
 _NO_HEADER = "I found no header row. One needs a Name column, as in `Name,Health,Speed`."
-
-
-class Contents(NamedTuple):
-    campaign: Campaign
-    preview: Preview | None = None
-
-
-def check_size(size: int) -> None:
-    if size > MAX_FILE:
-        raise Refusal(f"That file is too large: the limit is {MAX_FILE // 2**20} MB.")
 
 
 def _text_of(upload: Upload) -> str:

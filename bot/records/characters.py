@@ -15,7 +15,7 @@ from bot.rules.wording import quote
 MAX_CHARACTERS = 2_000
 MAX_PER_PLAYER = 100
 MAX_REASON = 200
-MAX_LEDGER_LINES = 20_000  # in a server
+MAX_LEDGER_LINES = 10_000  # in a server
 MAX_LINK = 500
 PARTY = "party"
 FOES = "foes"

@@ -105,8 +105,8 @@ class Tactics:
         """With Powers' dice applied as their marks say. Also returns whose health has changed."""
         (battle, events), changed, settled = step, [], False
         while True:
-            harmed = []
-            for event in (events := list(events)):
+            harmed, events = [], list(events)
+            for event in events:
                 if type(event) is HealthChanged:
                     changed.append(event.who)
                     harmed += [event.who] if event.now.current < event.was.current else []
@@ -117,6 +117,8 @@ class Tactics:
             if settled:
                 return battle, changed
             (battle, events), settled = clock.settle(battle, self._roll, harmed), True
+            if not events:
+                return battle, changed
 
     def _applied(self, battle: Battle, event: CastChecked) -> Step:
         if not (event.dice and event.casting.does):

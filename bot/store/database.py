@@ -7,11 +7,13 @@ from contextlib import closing, contextmanager
 from datetime import datetime
 from enum import Enum, auto
 from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
 import aiosqlite
 
 from bot.store.backups import Backups
+from bot.store.rehearsal import rehearse
 from bot.store.schema import MIGRATIONS, checked_version, connect, corrupt, migrate, unwritable
 
 T = TypeVar("T")
@@ -51,8 +53,8 @@ class _Thread(aiosqlite.Connection):
 
 
 class Database:
-    def __init__(self, threads: dict[Lane, _Thread]) -> None:
-        self._threads = threads
+    def __init__(self, path: Path, threads: dict[Lane, _Thread]) -> None:
+        self._path, self._threads = path, threads
 
     @classmethod
     async def open(cls, backups: Backups, now: datetime) -> "Database":
@@ -63,10 +65,18 @@ class Database:
                 partial(connect, backups.database, writing=lane is Lane.WRITING), iter_chunk_size=64
             )
             await threads[lane]
-        return cls(threads)
+        return cls(backups.database, threads)
 
     async def transact(self, work: Callable[[Connection], T], lane: Lane = Lane.WRITING) -> T:
-        return await self._threads[lane].run(partial(_transact, work))
+        result = await self._threads[lane].run(partial(_transact, work))
+        if lane is Lane.LONG_READING:  # its thread holds its last job, which may be large, for days
+            await self._threads[lane].run(id)
+        return result
+
+    async def transact_at_length(self, work: Callable[[Connection], T], server: int) -> T:
+        """Rehearsed first, unless that server changes meanwhile."""
+        tried = await self.transact(lambda _: rehearse(self._path, server, work), Lane.LONG_READING)
+        return await self.transact(lambda c: tried.repeat(c) if tried.still_holds(c) else work(c))
 
     async def flush(self) -> None:
         """Empties the write-ahead log, which may still hold rows that have been erased."""

@@ -16,17 +16,16 @@ _READ = (
     f"SELECT {', '.join(f'log.{name}' for name in _WRITTEN.split(', '))}, log.number, "
     "(SELECT name FROM members WHERE server = log.server AND user = log.user)"
 )
-_INSERT = (
-    f"INSERT INTO log (server, {_WRITTEN}, number) VALUES (?1, {'?, ' * 10}"
-    "max(ifnull((SELECT max(number) FROM log WHERE server = ?1), 0), 0) + 1) RETURNING number"
-)
+_INSERT = f"INSERT INTO log (server, {_WRITTEN}, number) VALUES (?, {'?, ' * 10}?)"
 
 
 def write(store: Store, entry: Logged, rooms: Iterable[int]) -> int:
     """Logs this transaction, with every row that it wrote as it was. Returns the entry's number."""
     store.enrol()
     connection, server = store.connection, store.server
-    number: int = connection.execute(_INSERT, (server, *entry[:10])).fetchall()[0][0]
+    latest = connection.execute("SELECT max(number) FROM log WHERE server = ?", (server,))
+    number: int = max(latest.fetchone()[0] or 0, 0) + 1
+    connection.execute(_INSERT, (server, *entry[:10], number))
     for room in rooms:
         connection.execute("INSERT INTO log_seats VALUES (?, ?, ?)", (server, number, room))
     if entry.undoer == Undoer.NOBODY and entry.undoes is None:
@@ -128,6 +127,12 @@ def rows_before(store: Store, entry: Logged, shelf: Shelf[R]) -> dict[str, R | N
         (store.server, entry.number, shelf.layout.table),
     )
     return {key: data and shelf.layout.model.model_validate_json(data) for key, data in rows}
+
+
+def size_of(store: Store, entry: Logged) -> int:
+    """The number of rows that it wrote."""
+    query = "SELECT count(*) FROM journal WHERE server = ? AND number = ?"
+    return int(store.connection.execute(query, (store.server, entry.number)).fetchone()[0])
 
 
 def take_back(store: Store, entry: Logged) -> None:

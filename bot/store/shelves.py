@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from sqlite3 import Connection
 from typing import Any, Generic, TypeVar
 
@@ -31,6 +31,11 @@ class Layout(Generic[R]):
         return (
             f"INSERT INTO {self.table} ({', '.join(names)}) VALUES ({', '.join('?' * len(names))})"
         )
+
+    @cached_property
+    def load(self) -> Callable[[str], R]:
+        """Records are immutable, and the same few are read again and again."""
+        return lru_cache(maxsize=32)(self.model.model_validate_json)
 
     def dump(self, record: R) -> str:
         return record.model_dump_json(**self.terse)
@@ -102,7 +107,7 @@ class Shelf(Generic[R]):
             if key not in self.stored and not self._has_all:
                 self._select(key=key)
             data = self.stored.get(key)
-            self._known[key] = self.layout.model.model_validate_json(data) if data else None
+            self._known[key] = self.layout.load(data) if data else None
         return self._known[key]
 
     def those(self, keys: Iterable[object]) -> list[R]:

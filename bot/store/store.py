@@ -57,6 +57,10 @@ class Store:
             self.opened[layout.table] = Shelf(layout, self.connection, self.server, self.enrol)
         return self.opened[layout.table]
 
+    def close(self) -> None:
+        """Its shelves refer back to it, so their records would otherwise wait for the collector."""
+        self.__dict__.clear()
+
     def enrol(self) -> None:
         """Called before any write. Every row hangs from its server's, which a member's makes."""
         if self.written:

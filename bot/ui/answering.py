@@ -19,14 +19,14 @@ from bot.actions.perform import Reply, Work, perform
 from bot.actions.suggestions import unlabelled
 from bot.cards.card import Card, Verb
 from bot.cards.text import refusal
-from bot.files.uploads import check_size
+from bot.files.contents import check_size
 from bot.records.imports import Upload
 from bot.rules.refusal import Refusal
 from bot.store.database import Lane, NotSaved
 from bot.ui.autocomplete import suggesters_of
 from bot.ui.caller import caller_of
 from bot.ui.client import Interaction
-from bot.ui.delivery import defer, deliver
+from bot.ui.delivery import defer, deliver, deliver_alone
 from bot.ui.rendering import typed_into
 from bot.ui.sending import tolerating_discord
 from bot.worker import RESTARTING
@@ -101,7 +101,7 @@ async def roll_dice(interaction: Interaction, dice: str, show: str) -> None:
     if card is None:
         await act(interaction, rolls.roll, dice=dice, show=show)
     elif interaction.client.is_new(interaction):
-        await deliver(interaction, Reply(card))
+        await deliver_alone(interaction, card)
 
 
 async def on_component(interaction: Interaction) -> None:
@@ -141,12 +141,17 @@ def _explain(error: Exception) -> Card:
 async def _perform(interaction: Interaction, work: Work, lane: Lane) -> Reply:
     """Transaction after transaction, with any slow work between them, until there is an answer."""
     client, caller = interaction.client, caller_of(interaction)
-    so_far, erased, acting = Reply(None), False, caller
+    so_far, erased, acting, long = Reply(None), False, caller, False
     while True:
-        reply = await client.database.transact(partial(perform, work, acting, client.roll), lane)
+        job = partial(perform, work, acting, client.roll)
+        if long:
+            reply = await client.database.transact_at_length(job, acting.server)
+        else:
+            reply = await client.database.transact(job, lane)
         for live in reply.live:
             client.live_cards.note(acting.server, live)
         so_far, step, lane = reply.after(so_far), reply.answer, Lane.WRITING
+        long = isinstance(step, Onward) and step.long
         if isinstance(step, Onward):
             work, acting, erased = step.then, _as_from(caller, step), erased or step.erasing
         elif isinstance(step, Later):

@@ -1,7 +1,6 @@
 """What answering an interaction needs from the bot."""
 
 import asyncio
-from collections import OrderedDict
 from typing import TypeAlias
 from weakref import WeakValueDictionary
 
@@ -15,7 +14,7 @@ from bot.ui.live import LiveCards
 from bot.ui.sent import Recent
 from bot.ui.workers import Workers
 
-_REMEMBERED = 2_000  # interactions
+_REMEMBERED = 1_000  # interactions
 
 
 class Client(commands.Bot):
@@ -38,7 +37,7 @@ class Client(commands.Bot):
         )
         self.live_cards = LiveCards()
         self.recent = Recent()
-        self._delivered: OrderedDict[int, None] = OrderedDict()
+        self._delivered: dict[int, None] = {}
         self.under_way: set[asyncio.Future[None]] = set()
         self.stopping = False
         self.workers = Workers()
@@ -50,7 +49,7 @@ class Client(commands.Bot):
             return False
         self._delivered[interaction.id] = None
         if len(self._delivered) > _REMEMBERED:
-            self._delivered.popitem(last=False)
+            del self._delivered[next(iter(self._delivered))]
         return True
 
     def editing(self, message: int) -> asyncio.Lock:

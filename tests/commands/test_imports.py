@@ -5,7 +5,10 @@ import re
 import openpyxl
 import pytest
 
-from bot.files.uploads import MAX_FILE
+from bot.actions.base import limits
+from bot.actions.base.action import MANY_ROWS
+from bot.files.contents import MAX_FILE
+from bot.store.rehearsal import rehearse
 from tests.files.test_uploads import workbook
 
 BESTIARY = (
@@ -198,3 +201,28 @@ async def test_a_workbooks_100_percent_is_not_1(extacy):
     book.save(data)
     await extacy.attach("gm: /character import", "foes.xlsx", data.getvalue())
     assert re.search("HP 1/1.*Hit 100%, Evade 35%", (await extacy.sheet("Ace")).text, re.DOTALL)
+
+
+async def test_a_long_import_is_whole_and_is_undone_and_redone_whole(table, monkeypatch):
+    rows = "Name,Health\n" + "".join(f"Foe {n},9\n" for n in range(MANY_ROWS + 1))
+    before = table.state()
+    monkeypatch.setattr(limits, "MAX_CHARACTERS", MANY_ROWS)
+    assert "at most" in await table.attach("gm: /character import", "foes.csv", rows)
+    assert table.state() == before
+    monkeypatch.undo()
+    await table.attach("gm: /character import", "foes.csv", rows)
+    after = table.state()
+    assert len(after["characters"]) == len(before["characters"]) + MANY_ROWS + 1
+    await table("gm: /undo")
+    assert table.state() == before
+    await table("gm: [Redo]")
+    assert table.state() == after
+
+
+async def test_a_rehearsal_is_thrown_away_if_its_server_changes_meanwhile(table):
+    path, server = table.config.database, table.stage.server.id
+    tried = rehearse(path, server, lambda copy: copy.execute("DELETE FROM characters").rowcount)
+    assert (tried.result, len(table.state()["characters"])) == (8, 8)
+    assert await table.env.bot.database.transact(tried.still_holds)
+    await table("player1: /hp -1")
+    assert not await table.env.bot.database.transact(tried.still_holds)

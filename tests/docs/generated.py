@@ -6,7 +6,7 @@ from bot.actions.fight import attacks
 from bot.actions.odds import calculations, odds
 from bot.actions.server import history, importing
 from bot.cards import rulings
-from bot.files import campaign, grids, uploads
+from bot.files import campaign, contents, grids
 from bot.records import characters, fights, imports, offers, settings
 from bot.rules import damage, effects, entries, lists, names, outcomes, pool, sheet
 from bot.rules.battle import fight
@@ -105,7 +105,7 @@ LIMITS = {
         f"for a server, for {imports.KEPT_DAYS} days"
     ),
     "Imports and exports": (
-        f"{uploads.MAX_FILE // 2**20} MB, JSON nested {campaign.MAX_NESTING} deep; "
+        f"{contents.MAX_FILE // 2**20} MB, JSON nested {campaign.MAX_NESTING} deep; "
         f"{importing.SECONDS} seconds of processor time and {worker.MEGABYTES} MB to read"
     ),
     "A spreadsheet": (

@@ -6,7 +6,8 @@ from datetime import date
 import openpyxl
 import pytest
 
-from bot.files.uploads import Contents, read_upload
+from bot.files.contents import Contents
+from bot.files.uploads import read_upload
 from bot.records.imports import Choices, Upload
 from bot.rules.refusal import Refusal
 

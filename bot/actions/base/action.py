@@ -15,6 +15,8 @@ from bot.worker import Job
 P = ParamSpec("P")
 R = TypeVar("R", bound="Answer", covariant=True)
 
+MANY_ROWS = 150  # more than the largest fight writes
+
 
 @dataclass(slots=True)
 class Done:
@@ -45,6 +47,7 @@ class Onward:
     then: Callable[[Table], "Answer"]
     server: int | None = None
     channel: int | None = None
+    long: bool = False  # it writes many rows, and is rehearsed first
     erasing: bool = False
 
 

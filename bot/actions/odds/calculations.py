@@ -4,17 +4,19 @@ import random
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from bot.cards.card import Button, Card
 from bot.rules.battle.battle import Battle
 from bot.rules.dice.grammar import parse
 from bot.rules.dice.notation import Roll
 from bot.rules.entries import Gear
-from bot.rules.forecast import Played, fights, forecast_of
 from bot.rules.outcomes import Modifier, Score
 from bot.rules.sheet import Sheet
 from bot.rules.switches import Switches
+
+if TYPE_CHECKING:
+    from bot.rules.forecast import Played
 
 T = TypeVar("T")
 
@@ -67,6 +69,7 @@ def forecast(
     replaces: int | None,
 ) -> Card:
     from bot.cards.forecast import forecast_card
+    from bot.rules.forecast import fights, forecast_of
 
     played = islice(fights(battle, *seeded()), FORECAST_FIGHTS)
     found = forecast_of(battle, _while_worth_it(battle, played))
@@ -79,7 +82,7 @@ def seeded() -> tuple[Roll, Callable[[Sequence[str]], str]]:
     return lambda sides: int(chance.random() * sides) + 1, chance.choice
 
 
-def _while_worth_it(battle: Battle, played: Iterable[Played]) -> Iterator[Played]:
+def _while_worth_it(battle: Battle, played: Iterable["Played"]) -> Iterator["Played"]:
     # The last two seconds are for the last fight and the chart.
     seconds = (LARGE_FIGHT_SECONDS if len(battle.sheets) > 8 else FORECAST_SECONDS) - 2
     decided = False

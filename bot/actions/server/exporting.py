@@ -5,7 +5,7 @@ from bot.actions.base.finding import acting
 from bot.actions.base.table import Table
 from bot.cards.card import Card, File
 from bot.files.campaign import Campaign, Line, Portable, file_name
-from bot.files.uploads import MAX_FILE
+from bot.files.contents import MAX_FILE
 from bot.records.characters import Character
 from bot.rules.reading.stat_block import write
 from bot.rules.refusal import Refusal

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from bot.actions.base.action import LONG_READING, READING, Done, action
+from bot.actions.base.action import LONG_READING, MANY_ROWS, READING, Done, Onward, action
 from bot.actions.base.finding import is_secret
 from bot.actions.base.table import STALE, Table
 from bot.actions.server.reading import LogReader
@@ -50,8 +50,14 @@ def download(table: Table) -> Card:
 
 
 @action("history.undo")
-def undo(table: Table, entry: str | None) -> Done:
+def undo(table: Table, entry: str | None) -> Done | Onward:
     chosen = _numbered(table, entry) if entry else _latest(table)
+    if journal.size_of(table.store, chosen) > MANY_ROWS:
+        return Onward(lambda table: _undo(table, _numbered(table, str(chosen.number))), long=True)
+    return _undo(table, chosen)
+
+
+def _undo(table: Table, chosen: Logged) -> Done:
     card = _take_back(table, chosen, "Undone", chosen)
     return Done(
         card.with_buttons(button("Redo", Verb.REDO, chosen.number, table.timestamp)),
@@ -64,7 +70,14 @@ def undo(table: Table, entry: str | None) -> Done:
 
 
 @action("history.redo")
-def redo(table: Table, number: str, at: str) -> Done:
+def redo(table: Table, number: str, at: str) -> Done | Onward:
+    original = journal.numbered(table.store, int(number))
+    if original and journal.size_of(table.store, original) > MANY_ROWS:
+        return Onward(lambda table: _redo(table, number, at), long=True)
+    return _redo(table, number, at)
+
+
+def _redo(table: Table, number: str, at: str) -> Done:
     """Takes back the undo itself, since undoing once too often is a mistake too."""
     undid = journal.undo_of(table.store, int(number), int(at))
     original = journal.numbered(table.store, int(number))

@@ -4,15 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import Literal, TypeAlias
 
-from bot.actions.base.action import LONG_READING, READING, Answer, Later, action
+from bot.actions.base.action import LONG_READING, MANY_ROWS, READING, Answer, Later, Onward, action
 from bot.actions.base.finding import game_here
 from bot.actions.base.table import STALE, Table
 from bot.actions.server import arrivals
 from bot.cards.card import Card, Verb, button
 from bot.cards.doubts import answer_to, doubts_card
 from bot.cards.imports import column_card, preview_card, replace_card
-from bot.files.stat_blocks import Doubtful
-from bot.files.uploads import Contents, read_upload
+from bot.files.contents import Contents, Doubtful, contents_of
 from bot.records.imports import KEPT_DAYS, Choices, Upload
 from bot.records.offers import PendingImport
 from bot.rules.games import GAMES
@@ -39,7 +38,13 @@ def import_server(table: Table, upload: Upload) -> Later:
 
 def _read(upload: Upload, choices: Choices, then: Callable[[Table, Read], Answer]) -> Later:
     too_much = f"That file takes over {SECONDS} seconds or {MEGABYTES} MB to read. Split it up."
-    return Later(Job(partial(read_upload, upload, choices), SECONDS, too_much), then)
+
+    def go_on(table: Table, read: Read) -> Answer:
+        if isinstance(read, Contents) and read.campaign.size > MANY_ROWS:
+            return Onward(lambda table: then(table, read), long=True)
+        return then(table, read)
+
+    return Later(Job(partial(contents_of, upload, choices), SECONDS, too_much), go_on)
 
 
 def _begin(upload: Upload, choices: Choices) -> Later:

@@ -26,14 +26,16 @@ class Battle:
     switches: Switches
     initiative: Initiative | None = None
     away: frozenset[str] = frozenset()
+    # The order, once `settle` has found that it fits the able, and that nobody is casting.
+    steady_order: object = field(default=None, compare=False)
     _able: frozenset[str] | None = field(default=None, compare=False)
     _up: Sequence[Combatant] | None = field(default=None, compare=False)
 
     def after(
         self, fight: Fight | None, sheets: Mapping[str, Sheet], *, same_able: bool = False
     ) -> "Battle":
-        able = self._able if same_able else None
-        return Battle(fight, sheets, self.switches, self.initiative, self.away, able)
+        steady, able = (self.steady_order, self._able) if same_able else (None, None)
+        return Battle(fight, sheets, self.switches, self.initiative, self.away, steady, able)
 
     def able(self) -> frozenset[str]:
         """Those who get a turn. A casting goes on whatever else keeps its caster from acting."""
@@ -51,7 +53,7 @@ class Battle:
         return self._up
 
     def standing(self, *, foes: bool) -> list[str]:
-        side = (c.id for c in self.fight.combatants if c.foe == foes) if self.fight else ()
+        side = [c.id for c in self.fight.combatants if c.foe == foes] if self.fight else []
         return [who for who in side if not self.sheets[who].down and who not in self.away]
 
     @property
@@ -140,7 +142,8 @@ class Moment:
     def _has_the_turn(self, fight: Fight, who: str) -> bool:
         if fight.any_order:
             return who not in fight.done
-        return who in [combatant.id for combatant in self.battle.up()]
+        up = self.battle.up()
+        return bool(up) and (up[0].id == who or any(combatant.id == who for combatant in up))
 
 
 def harmed_in(events: Iterable[Event]) -> set[str]:

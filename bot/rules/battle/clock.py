@@ -32,15 +32,20 @@ def next_turn(battle: Battle, roll: Roll) -> Step:
 
 def settle(battle: Battle, roll: Roll, harmed: Collection[str] = ()) -> Step:
     """Moves on until somebody has to act or rule: past the down, the away and casters."""
+    if battle.fight and battle.fight.order is battle.steady_order and battle.up():
+        return battle, ()
     now = Moment(battle, roll)
     _after_harm(now, harmed)
     while True:
+        fits = True
         if battle.initiative and not _fight(now).any_order:
-            _take_places(now, battle.initiative)
+            fits = _take_places(now, battle.initiative)
         up, fight = now.battle.up(), _fight(now)
         if casters := [c for c in up if c.casting and not awaits_ruling(c, fight)]:
             _pass_casters(now, casters)
         elif up or not now.battle.able() or not battle.initiative:
+            if fits and not any(combatant.casting for combatant in fight.combatants):
+                now.battle.steady_order = fight.order
             return now.step()
         else:
             _tick(now)
@@ -67,13 +72,16 @@ def _fight(now: Moment) -> Fight:
     return now.fight
 
 
-def _take_places(now: Moment, initiative: Initiative) -> None:
-    """Rolls for each side that has no initiative yet, and passes those whose place has gone by."""
+def _take_places(now: Moment, initiative: Initiative) -> bool:
+    """Rolls for each side that has no initiative yet, and passes those whose place has gone by.
+
+    True if the order already fitted the able.
+    """
     fight, able = _fight(now), now.battle.able()
     placed = {place.side for place in fight.order}
     misplaced = [c for c in fight.combatants if (c.side in placed) != (c.id in able)]
     if not misplaced:
-        return
+        return True
     if waiting := [c for c in misplaced if c.id in able]:
         speeds = {c.side: now.sheets[c.id].initiative_bonus for c in waiting}
         if order := fight.order:
@@ -83,6 +91,7 @@ def _take_places(now: Moment, initiative: Initiative) -> None:
         else:
             now.fight = fight.but(order=initiative.roll_all(speeds, now.roll))
     now.fight = _fight(now).come_to(now.battle.up())
+    return False
 
 
 def _after_harm(now: Moment, harmed: Collection[str]) -> None:
@@ -115,7 +124,7 @@ def _tick(now: Moment) -> None:
     )
     for combatant in fight.combatants:
         timing.end_of_count(now, combatant.id)
-        if back := [lost for lost in combatant.lost if lost.until <= fight.tick + 1]:
+        if back := combatant.lost and [w for w in combatant.lost if w.until <= fight.tick + 1]:
             now.update(combatant.but(lost=tuple(w for w in combatant.lost if w not in back)))
             now.events += [WeaponBack(combatant.id, lost.name) for lost in back]
     _after_harm(now, harmed_in(now.events[earlier:]))

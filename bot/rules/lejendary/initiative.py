@@ -13,7 +13,7 @@ _ROLL_OFFS = 10  # dice that tie this often in a row are left as they stand
 
 
 def _standing(place: Place) -> tuple[float, float]:
-    return place.total, place.speed
+    return place.die + place.speed, place.speed
 
 
 def time_of(count: int) -> str:
@@ -26,7 +26,7 @@ def roll_initiative(speeds: Mapping[str, float], roll: Roll) -> tuple[Place, ...
     places.sort(key=_standing, reverse=True)
     order: list[Place] = []
     for _, tied in groupby(places, _standing):
-        order += _roll_off(list(tied), roll)
+        order += _roll_off(those, roll) if len(those := list(tied)) > 1 else those
     return tuple(order)
 
 
@@ -44,6 +44,8 @@ def _roll_off(tied: list[Place], roll: Roll, tries: int = _ROLL_OFFS) -> list[Pl
     if len(tied) == 1 or not tries:
         return tied
     faces = [roll(INITIATIVE_DIE) for _ in tied]
+    if len(set(faces)) == len(faces):
+        return [place for _, place in sorted(zip(faces, tied, strict=True), reverse=True)]
     return [
         place
         for face in sorted(set(faces), reverse=True)
