@@ -38,8 +38,8 @@ def unusable(who: str, sheet: Sheet, combatant: Combatant | None, weapon: Gear) 
 def strike(battle: Battle, orders: Orders, roll: Roll) -> Step:
     """The attacks go round the standing targets, and stop when none is left."""
     now = Moment(battle, roll)
-    standing = deque([target for target in orders.targets if not now.sheets[target].down])
-    targets = standing or deque(orders.targets)  # to strike only the down is on purpose
+    standing = [target for target in orders.targets if not now.sheets[target].down]
+    targets = deque(standing or orders.targets)  # to strike only the down is on purpose
     for who, weapons in orders.weapons.items():
         if orders.targets and not targets:
             now.events.append(HeldBack(who))

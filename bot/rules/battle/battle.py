@@ -105,7 +105,8 @@ class Moment:
         self.fight = self.fight and self.fight.with_combatant(combatant)
 
     def set_sheet(self, who: str, sheet: Sheet) -> None:
-        self._same_able &= sheet.can_act == self.sheets[who].can_act
+        was = self.sheets[who]
+        self._same_able &= sheet.effects is was.effects and sheet.down == was.down
         self.sheets = {**self.sheets, who: sheet}
 
     def set_health(self, who: str, health: Pool) -> None:

@@ -75,7 +75,7 @@ def _fight(now: Moment) -> Fight:
 def _take_places(now: Moment, initiative: Initiative) -> bool:
     """Rolls for each side that has no initiative yet, and passes those whose place has gone by.
 
-    True if the order already fitted the able.
+    True if just the able have places, so that nobody's can go by.
     """
     fight, able = _fight(now), now.battle.able()
     placed = {place.side for place in fight.order}
@@ -90,6 +90,8 @@ def _take_places(now: Moment, initiative: Initiative) -> bool:
             now.fight = fight.but(order=order).keeping_turn(fight.up(able))
         else:
             now.fight = fight.but(order=initiative.roll_all(speeds, now.roll))
+            if not any(c.side in speeds for c in fight.combatants if c.id not in able):
+                return True
     now.fight = _fight(now).come_to(now.battle.up())
     return False
 

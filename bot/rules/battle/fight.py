@@ -82,10 +82,12 @@ class Fight(Value):
             return [c for c in waiting if not c.casting] or waiting
         sides = [c.side for c in waiting]
         first = sides[0]
-        for place in self.order:
-            if place.side in sides:
-                first = place.side
+        for side, _, _ in self.order:
+            if side in sides:
+                first = side
                 break
+        if sides.count(first) == 1:
+            return [waiting[sides.index(first)]]
         return [c for c in waiting if c.side == first]
 
     def turn(self, up: Sequence[Combatant]) -> str:
