@@ -4,6 +4,7 @@ import pytest
 
 from bot.actions.base import limits
 from bot.records.offers import MAX_BULKY_OFFERS
+from bot.rules.battle.fight import MAX_COMBATANTS
 
 NEW = "player1: /character new game:extacy stats:hp 5 name:"
 
@@ -48,3 +49,13 @@ async def test_ignored_questions_and_files_do_not_pile_up(table):
         await table.attach("gm: /character import", "b.csv", "Name,Health\nGoblin,9")
     rows = table.rows("offers", "uploads")
     assert (len(rows["offers"]), len(rows["uploads"])) == (MAX_BULKY_OFFERS + 2, 1)
+
+
+async def test_an_attack_in_the_largest_fight_journals_under_3_kb_on_average(table):
+    foes = MAX_COMBATANTS - 3
+    await table("gm: /character edit who:Brom stats:health 9999")
+    await table(f"gm: /fight start foe:Goblin x{foes} any_order:True")
+    before = len(repr(table.rows("journal")))
+    for number in range(1, foes + 1):
+        await table(f"gm: /attack target:Brom as:Goblin {number}")
+    assert (len(repr(table.rows("journal"))) - before) / foes < 3_000
