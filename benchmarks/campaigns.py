@@ -3,6 +3,7 @@
 import shutil
 import sqlite3
 from contextlib import closing
+from itertools import cycle
 
 from tests.loopback import CHANNEL, SERVER
 
@@ -11,6 +12,10 @@ ACTIONS = 500
 FIGHT = CHANNEL + 1
 _STATS = (
     "health 99999, precision 40, speed 11, weapons 55, stealth 35, sword d20, mace 4-20, armor 4"
+)
+TURNS = cycle(
+    {"channel": FIGHT, "as": f"Hero {who}", "target": "Hero 0" if who[0] == "1" else "Hero 1 1"}
+    for who in ("0", "1 1", "1 2", "1 3", "1 4", "2 1", "2 2", "2 3")
 )
 _TABLES = ("servers", "characters", "log", "log_seats", "journal", "members")
 

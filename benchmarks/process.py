@@ -27,17 +27,14 @@ def _foe():
 COMMANDS = {
     "/roll": lambda: ("roll", {"dice": "3d4+2"}),
     "/attack": lambda: ("attack", {"target": _foe()}),
-    "/attack in a fight": lambda: (
-        "attack",
-        {"target": f"Hero 1 {_choices.randint(1, 4)}", "channel": campaigns.FIGHT},
-    ),
+    "/attack in a fight": lambda: ("attack", next(campaigns.TURNS)),
     "/sheet": lambda: ("sheet", {"who": _foe()}),
     "autocomplete": lambda: ("attack", {"target": "her", "focused": "target"}),
 }
 _EXPECTED = {
     "/roll": "ok|rolls",
     "/attack": "attacks Hero",
-    "/attack in a fight": "attacks Hero 1",
+    "/attack in a fight": "attacks Hero",
     "/sheet": "Weapons 55",
     "autocomplete": "Hero 1",
 }

@@ -35,16 +35,16 @@ def roll_text(results: Sequence[Result]) -> str:
 
 
 def _roll_text(results: Sequence[Result], room: int) -> str:
-    rows, throw = [], None
+    rows, met, throw = [], [], None
     for result in results:
         if result.throw is not throw and (throw := result.throw).comment:
             rows.append(plain(throw.comment))
         rows.append(f"{working(result, room)} = **{result.total}**")
         if comparison := result.throw.comparison:
-            verdict = "Success" if comparison.holds(result.total) else "Failure"
+            met.append(comparison.holds(result.total))
+            verdict = "Success" if met[-1] else "Failure"
             sums = comparison.working and f" ({comparison.working})"
             rows.append(f"Needs {needs(comparison)}{shorten(sums, 40)}: **{verdict}**")
-    met = [r.throw.comparison.holds(r.total) for r in results if r.throw.comparison]
     if len(met) > 2:
         rows.append(f"Successes: {sum(met)} of {len(met)}")
     return "\n".join(rows)
@@ -74,11 +74,13 @@ def working(result: Result, room: int) -> str:
 
 
 def _faces(handful: Handful, most: int) -> str:
-    shown = ", ".join([_die(die) if isinstance(die, Die) else str(die) for die in handful[:most]])
+    shown = ", ".join(map(_die, handful[:most]))
     return shown if len(handful) <= most else f"{shown}, …"
 
 
-def _die(die: Die) -> str:
+def _die(die: Die | int) -> str:
+    if isinstance(die, int):
+        return str(die)
     text = f"{die.face}!" if die.exploded else str(die.face)
     if die.worth != die.face:
         text += f"→{die.worth}"

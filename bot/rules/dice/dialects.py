@@ -13,6 +13,7 @@ _Speller: TypeAlias = Callable[[re.Match[str], str], list[str]]
 
 _TERM = re.compile(DICE, re.IGNORECASE)
 _CHECK = re.compile(r"\s[0-9]+\s*%|(?<=[0-9%])\s*\(\s*[0-9]+\s*%?\s*\)")
+_SIGNED_DIE = re.compile(r"\s*([-+])(d(?:20|100|%)(?![0-9]).*)", re.IGNORECASE | re.DOTALL)
 _NUMBERS = {"one": "1", "two": "2", "three": "3", "four": "4"}
 _COUNT = rf"(?:[0-9]+|{'|'.join(_NUMBERS)})"
 _END = r"(?:highest|lowest|high|low|best|worst|top|bottom)"
@@ -137,7 +138,7 @@ def unread(text: str) -> list[str]:
 
 def false_friend(text: str, throw: Throw) -> tuple[str, list[str]] | None:
     """Why a throw that we can read may have meant something else, and each thing it could."""
-    if signed := re.match(r"\s*([-+])(d(?:20|100|%)(?![0-9]).*)", text, re.IGNORECASE | re.DOTALL):
+    if signed := _SIGNED_DIE.match(text):
         literal = signed[2] if signed[1] == "+" else f"-1{signed[2]}"
         why = "To some bots a sign before the die means to roll it twice."
         return why, [literal, *_twice(signed[2], better=signed[1] == "+")]

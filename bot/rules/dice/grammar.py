@@ -218,7 +218,7 @@ def _read(line: str, *, as_roll: bool = False, ranges: bool = False) -> tuple[Th
     repeats = [throw.repeats for throw in throws]
     if 0 in repeats or sum(repeats) > MAX_THROWS:
         raise Refusal(f"One line can hold from 1 to {MAX_THROWS} rolls.")
-    if sum(throw.repeats * dice.count for throw in throws for dice in throw.dice) > MAX_DICE:
+    if sum([throw.repeats * dice.count for throw in throws for dice in throw.dice]) > MAX_DICE:
         raise Refusal(f"That is too many dice: the limit is {MAX_DICE:,}.")
     return tuple(throws)
 

@@ -38,13 +38,9 @@ class Keep(NamedTuple):
 
     def of(self, ranks: range) -> range:
         """Which of these places, lowest die first, are left."""
-        rest = max(len(ranks) - self.number, 0)
-        return {
-            "kh": ranks[rest:],
-            "kl": ranks[: self.number],
-            "dh": ranks[:rest],
-            "dl": ranks[self.number :],
-        }[self.how]
+        # Keeping the lowest and dropping the lowest cut at the same place.
+        cut = self.number if self.how[1] == "l" else max(len(ranks) - self.number, 0)
+        return ranks[cut:] if self.how in ("kh", "dl") else ranks[:cut]
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +60,7 @@ class Dice:
     is_range: bool = False  # `4-20`: one d20 that counts as at least 4
 
     def worth(self, face: int) -> int:
-        return min(max(face, self.least), self.most)
+        return face if self.least <= face <= self.most else min(max(face, self.least), self.most)
 
     def kept(self, rolled: int) -> range:
         """The places, lowest die first, that count when this many dice lie on the table."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import TypeAlias
 
 from bot.rules.dice.notation import (
@@ -97,7 +98,7 @@ class _Cup:
             left, rerolled = left - (not die.exploded), False
         if dice.keeps:
             kept = dice.kept(len(standing))
-            for rank, die in enumerate(sorted(standing, key=lambda die: die.worth)):
+            for rank, die in enumerate(sorted(standing, key=attrgetter("worth"))):
                 die.counts = rank in kept
         self.handfuls.append(handful)
         return sum([die.worth for die in standing if die.counts])
