@@ -115,13 +115,6 @@ async def rates_and_memory(folder):
         p99 = quantiles(attacks.times, n=100)[-1]
         report("/attack, 99th percentile", f"{p99 * 1e3:.1f} ms", "50 ms", p99 < 0.05)
 
-        await campaigns.start_a_fight_of_eight(ours)
-        floor, fight = await side_by_side([(idle, "/roll"), (ours, "/attack in a fight")], 1_000)
-        p99 = quantiles(fight.times, n=100)[-1]
-        figure = f"{fight.rate / floor.rate:.2f}x: {fight.rate:,.0f}/s, p99 {p99 * 1e3:.0f} ms"
-        report("/attack in a fight of eight", figure, "p99 100 ms", p99 < 0.1)
-        await ours.ask("fight end", channel=campaigns.FIGHT)
-
         mixed = ["/roll", "/attack", "/sheet", "autocomplete"]
         await load(idle, ["/roll"], 100_000)
         await load(ours, mixed, 50_000)
@@ -133,6 +126,12 @@ async def rates_and_memory(folder):
         report(
             "Growth over the last 50,000", f"{mine - halfway:+.1f} MB", "level", mine - halfway < 1
         )
+
+        await campaigns.start_a_fight_of_eight(ours)
+        floor, fight = await side_by_side([(idle, "/roll"), (ours, "/attack in a fight")], 1_000)
+        p99 = quantiles(fight.times, n=100)[-1]
+        figure = f"{fight.rate / floor.rate:.2f}x: {fight.rate:,.0f}/s, p99 {p99 * 1e3:.0f} ms"
+        report("/attack in a fight of eight", figure, "p99 100 ms", p99 < 0.1)
 
 
 async def at_scale(folder):

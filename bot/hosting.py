@@ -5,6 +5,7 @@ import ctypes
 import gc
 import platform
 import signal
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -24,7 +25,7 @@ async def serve(config: Config, token: str) -> None:
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-    _spare_memory()
+    _tune_the_process()
     async with create_bot(config) as bot:
         # Discord resets the token after too many logins, so a crash loop must stop short of one.
         await bot.open_database()
@@ -39,15 +40,18 @@ async def serve(config: Config, token: str) -> None:
         await asyncio.wait([running])
 
 
-def _spare_memory() -> None:
-    """glibc would keep a heap for each thread, and never give back what a large import took."""
+def _tune_the_process() -> None:
+    # glibc would keep a heap for each thread, and never give back what a large import took.
     if platform.libc_ver()[0] == "glibc":
         libc = ctypes.CDLL(None)
         libc.mallopt(_M_ARENA_MAX, 1)
         libc.mallopt(_M_MMAP_THRESHOLD, 2**19)
         libc.malloc_trim(0)
     gc.freeze()  # so that collections pass over all that has been imported
-    gc.set_threshold(5_000, 5, 5)
+    gc.set_threshold(2_000, 3, 3)
+    # A transaction gives up Python's lock at each call to SQLite, and waits this long to get it
+    # back from a thread that is busy with an import.
+    sys.setswitchinterval(0.001)
 
 
 @contextmanager

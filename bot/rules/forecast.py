@@ -91,11 +91,12 @@ class Tactics:
                 continue
             actor = self._next_of(up) if fight.any_order and len(up) > 1 else up[0]
             step = self._act(battle, actor, sides[actor.foe], sides[not actor.foe])
-            made += list(map(type, step[1])).count(Struck)
+            for event in step[1]:
+                made += type(event) is Struck
 
     def _party_health(self, battle: Battle) -> int:
-        pools = (battle.sheets[who].health for who in self._party)
-        return sum(max(pool.current, 0) for pool in pools if pool)
+        pools = [battle.sheets[who].health for who in self._party]
+        return sum([pool.current for pool in pools if pool is not None and pool.current > 0])
 
     def _next_of(self, up: Sequence[Combatant]) -> Combatant:
         ids = [combatant.id for combatant in up]

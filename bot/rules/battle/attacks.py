@@ -46,19 +46,20 @@ def strike(battle: Battle, orders: Orders, roll: Roll) -> Step:
             continue
         begun = False
         for weapon in weapons:
-            if unarmed := unusable(who, now.sheets[who], now.combatant(who), weapon):
+            sheet = now.sheets[who]
+            if unarmed := unusable(who, sheet, now.combatant(who), weapon):
                 now.events.append(unarmed)
                 continue
             if not begun:
                 begun = True
                 _begin(now, who, len(weapons), orders)
-            was_down = now.sheets[who].down
             _attack(now, who, weapon, targets[0] if targets else None, orders)
             if standing and now.sheets[targets[0]].down:
                 targets.popleft()
             else:
                 targets.rotate(-1)
-            if (orders.targets and not targets) or now.sheets[who].down != was_down:
+            fell = now.sheets[who] is not sheet and now.sheets[who].down != sheet.down
+            if fell or (orders.targets and not targets):
                 break
     return now.step()
 

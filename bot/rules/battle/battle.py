@@ -111,9 +111,9 @@ class Moment:
 
     def set_health(self, who: str, health: Pool) -> None:
         sheet = self.sheets[who]
-        if sheet.health and health.current != sheet.health.current:
+        if (was := sheet.health) and health.current != was.current:
             self.set_sheet(who, sheet.but(health=health))
-            self.events.append(HealthChanged(who, sheet.health, health))
+            self.events.append(HealthChanged(who, was, health))
 
     def add_health(self, who: str, amount: int) -> Pool | None:
         """With no health on the sheet, nothing is tracked."""
@@ -124,7 +124,7 @@ class Moment:
     def take_turn(self, who: str, *, foe: bool = False) -> None:
         """Uses up the action. `foe` is the side of one who joins the fight by it."""
         sheet, fight = self.sheets[who], self.fight
-        if not sheet.can_act:
+        if not (can_act := sheet.can_act):
             self.events.append(Odd(who, Oddity.DOWN if sheet.down else Oddity.SKIPPED))
         if fight is None:
             return
@@ -136,7 +136,7 @@ class Moment:
             raise StillCasting(combatant.casting.power)
         elif who in fight.acted:
             self.events.append(Odd(who, Oddity.AGAIN))
-        elif sheet.can_act and not self._has_the_turn(fight, who):
+        elif can_act and not self._has_the_turn(fight, who):
             self.events.append(Odd(who, Oddity.OUT_OF_TURN))
         self.fight = fight.after_action(who)
 

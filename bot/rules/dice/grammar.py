@@ -179,8 +179,9 @@ def _comparison(end: re.Match[str], node: Node) -> Comparison | None:
 def parse(text: str) -> tuple[Throw, ...]:
     """The throws in a line such as `6#4d6kh3; d20+2 for luck`. Each must have dice."""
     throws = _read(text, as_roll=True)
-    if not all(throw.dice for throw in throws):
-        raise Refusal("A roll needs dice, as in `d100`, `3d4+2` or `4-20`.")
+    for throw in throws:
+        if not throw.dice:
+            raise Refusal("A roll needs dice, as in `d100`, `3d4+2` or `4-20`.")
     return throws
 
 
@@ -215,12 +216,20 @@ def _read(line: str, *, as_roll: bool = False, ranges: bool = False) -> tuple[Th
             f"I can't read {quote(line[at:])}. Start with the dice, as in `d100` or `3d4+2 luck`.",
             _in_line(dialects.unread(text[at:]), line[:at], ""),
         ) from None
-    repeats = [throw.repeats for throw in throws]
-    if 0 in repeats or sum(repeats) > MAX_THROWS:
-        raise Refusal(f"One line can hold from 1 to {MAX_THROWS} rolls.")
-    if sum([throw.repeats * dice.count for throw in throws for dice in throw.dice]) > MAX_DICE:
-        raise Refusal(f"That is too many dice: the limit is {MAX_DICE:,}.")
+    _require_few_enough(throws)
     return tuple(throws)
+
+
+def _require_few_enough(throws: Iterable[Throw]) -> None:
+    rolls = dice = 0
+    for throw in throws:
+        rolls += throw.repeats
+        if not throw.repeats or rolls > MAX_THROWS:
+            raise Refusal(f"One line can hold from 1 to {MAX_THROWS} rolls.")
+        for term in throw.dice:
+            dice += throw.repeats * term.count
+    if dice > MAX_DICE:
+        raise Refusal(f"That is too many dice: the limit is {MAX_DICE:,}.")
 
 
 def _nesting(text: str) -> int:

@@ -126,6 +126,8 @@ class Throw(NamedTuple):
 
     @classmethod
     def of(cls, node: Node, repeats: int, comparison: Comparison | None, comment: str) -> "Throw":
+        if isinstance(node, Dice):
+            return cls(node, (node,), (node,), repeats, comparison, comment)
         parts = tuple(_parts(node))
         dice = tuple([part for part in parts if isinstance(part, Dice)])
         return cls(node, parts, dice, repeats, comparison, comment)
