@@ -17,6 +17,7 @@ from bot.rules.vocabulary import MEASURES
 from bot.rules.wording import quote
 
 UNTITLED = "Untitled"
+ONE_OR_ALL = "1 or 100%"  # a workbook keeps both as 1
 MAX_LIST = 1_000  # characters, in a cell of entries
 
 _EMPTY = ("", "-", "--", "n/a", "na", "none", "nil", "null", "nan", "?")
@@ -83,6 +84,8 @@ def read_cell(cell: str, column: Column, sheet: Sheet, entries: Gatherer) -> boo
             f"{quote(cell)} is a date. The spreadsheet may have made it out of a range such as "
             "4-20: format the column as text, and type it again."
         )
+    if cell == ONE_OR_ALL:
+        raise Refusal("A workbook keeps 100% as 1. Type `100`, or `'1%` with the quote mark.")
     if fold(column.title) == "routine":
         return _read_list(f"routine: {cell}", Heading.GEAR, None, entries)
     if column.use == Use.ENTRIES:

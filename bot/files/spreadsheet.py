@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from bot.files.campaign import Portable
-from bot.files.cells import NotAValue, is_empty, name_in, read_cell
+from bot.files.cells import ONE_OR_ALL, NotAValue, is_empty, name_in, read_cell
 from bot.files.columns import columns_of
 from bot.files.grids import MAX_ROWS, TOO_MANY_ROWS, Row
 from bot.files.headers import Grid, title_key
@@ -68,11 +68,12 @@ def with_percents(grid: Grid) -> Grid:
         names = {game.blank.proper_name(title_key(title)) for game in GAMES.values()}
         fractions = any("." in row.cell(at) for row in small) and not is_bookkeeping(title)
         all_or_nothing = all(is_empty(row.cell(at)) or row.cell(at) in "01" for row in rows)
-        if (fractions and not names & {"Speed", "Health"}) or (
-            all_or_nothing and ("%" in title or names & _PERCENTILE)
-        ):
-            for row in small:
+        percentile = "%" in title or names & _PERCENTILE
+        for row in small:
+            if (fractions and not names & {"Speed", "Health"}) or (all_or_nothing and percentile):
                 row.cells[at] = f"{float(row.cells[at]) * 100:.10g}%"
+            elif percentile and row.cells[at] == "1":
+                row.cells[at] = ONE_OR_ALL
     return grid._replace(rows=rows)
 
 

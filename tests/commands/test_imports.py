@@ -226,3 +226,13 @@ async def test_a_rehearsal_is_thrown_away_if_its_server_changes_meanwhile(table)
     assert await table.env.bot.database.transact(tried.still_holds)
     await table("player1: /hp -1")
     assert not await table.env.bot.database.transact(tried.still_holds)
+
+
+async def test_a_1_among_a_workbooks_plain_percentages_is_not_guessed(extacy):
+    book, data = openpyxl.Workbook(), io.BytesIO()
+    for row in (["Name", "Hit"], ["Ace", 1], ["Thug", 35], ["Rat", 20]):
+        book.active.append(row)
+    book.save(data)
+    assert "keeps 100% as 1" in await extacy.attach(
+        "gm: /character import", "a.xlsx", data.getvalue()
+    )
