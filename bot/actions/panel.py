@@ -14,7 +14,7 @@ from bot.cards.card import Card
 from bot.cards.panel import USUAL, panel_card
 from bot.records.characters import Character
 from bot.records.offers import Aim
-from bot.rules.battle.attacks import unusable
+from bot.rules.battle.attacks import usable_weapons
 from bot.rules.battle.fight import Fight
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.outcomes import read_modifier
@@ -44,9 +44,8 @@ def _actors(table: Table, fight: Fight, who: str | None) -> list[Character]:
 
 def _stand_in(fight: Fight, actor: Character) -> str | None:
     """The first weapon that can be used, if the usual ones are lost or empty."""
-    sheet, combatant = actor.sheet, fight.get(actor.id)
-    usable = [weapon for weapon in sheet.weapons if not unusable("", sheet, combatant, weapon)]
-    return usable[0].name if usable and not any(w in usable for w in sheet.arms(None)) else None
+    usable, usual = usable_weapons(actor.sheet, fight.get(actor.id)), actor.sheet.arms(None)
+    return usable[0].name if usable and not any(weapon in usable for weapon in usual) else None
 
 
 @action("turns.attack_pressed")

@@ -1,7 +1,7 @@
 """Cards and forms as discord.py objects.
 
 Every view and form is stopped before it is sent. discord.py then keeps nothing for it, and presses
-arrive through `on_interaction` by their ids alone, which is why they outlive a restart.
+arrive through `on_component` by their ids alone, which is why they outlive a restart.
 """
 
 import io

@@ -3,7 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, cast
 
+from bot.actions.base.action import Done
+from bot.actions.base.finding import is_secret
 from bot.actions.base.table import Table
+from bot.cards.card import Card
 from bot.records.characters import Character
 from bot.records.deeds import deeds_of, pool_changed
 from bot.records.log import Deed
@@ -69,3 +72,9 @@ def saved(table: Table, step: Step) -> Outcome:
     if battle.fight and battle.fight != table.store.fights.get(battle.fight.channel):
         table.store.fights.put(battle.fight)
     return Outcome(battle, events, characters, deeds)
+
+
+def discreetly(table: Table, card: Card, about: Iterable[Character], deeds: Iterable[Deed]) -> Done:
+    """What is done to an NPC that the players have not met is for the GM alone."""
+    secret = {character.id for character in about if is_secret(table, character)}
+    return Done(card.privately(bool(secret)), [d.but(secret=d.who in secret) for d in deeds])

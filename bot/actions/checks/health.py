@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from bot.actions.base.action import Done, action
-from bot.actions.base.battles import battle_of, saved
-from bot.actions.base.finding import is_secret, subjects
+from bot.actions.base.battles import battle_of, discreetly, saved
+from bot.actions.base.finding import subjects
 from bot.actions.base.table import Table
 from bot.actions.checks.pools import Change, pools_changed, read_change, roll_amount
 from bot.cards.attacks import landings_card
@@ -97,6 +97,4 @@ def soak(table: Table, damage: str, who: str | None) -> Done:
     names = listed([character.name for character in characters], most=3)
     title = f"{names} {'soaks' if len(characters) == 1 else 'soak'}"
     card = landings_card(title, outcome.events, outcome.characters, amount.working)
-    secret = {character.id for character in characters if is_secret(table, character)}
-    deeds = [deed.but(secret=deed.who in secret) for deed in outcome.deeds]
-    return Done(card.privately(bool(secret)), deeds)
+    return discreetly(table, card, characters, outcome.deeds)

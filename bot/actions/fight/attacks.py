@@ -106,7 +106,7 @@ def _unarmed(outcome: Outcome, unarmed: Unarmed) -> Refusal:
         gone = f"{attacker.name}'s {unarmed.weapon} is lost until round {unarmed.lost_until}."
     else:
         gone = f"{attacker.name} has no {(sheet.item(unarmed.weapon) or Gear(name='')).uses} left."
-    if usable := [w.name for w in sheet.weapons if not attacks.unusable("", sheet, combatant, w)]:
+    if usable := [weapon.name for weapon in attacks.usable_weapons(sheet, combatant)]:
         return Ask(f"{gone} Use another weapon?", "weapon", usable)
     return Refusal(f"{gone} Meanwhile, give other dice (`with:1d2`) or pass.")
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from bot.actions.base.action import Done, action
-from bot.actions.base.battles import battle_of, saved
-from bot.actions.base.finding import is_fighting, is_here, is_secret, known, present, several
+from bot.actions.base.battles import battle_of, discreetly, saved
+from bot.actions.base.finding import is_fighting, is_here, known, present, several
 from bot.actions.base.table import Table
 from bot.cards.card import Card
 from bot.cards.effects import effect_card
@@ -81,7 +81,7 @@ def _put_on(table: Table, bearers: Sequence[Character], made: Effect, *, as_befo
     buttons = table.pending(RunOut(bearers=resting)) if resting and made.can_run_out else []
     card = effect_card(made, bearers, as_before=as_before, timeless=len(resting) == len(bearers))
     deeds = [Deed(did=Did.EFFECT_ON, who=bearer.id, what=made.name) for bearer in bearers]
-    return _told(table, card.with_buttons(*buttons), bearers, deeds)
+    return discreetly(table, card.with_buttons(*buttons), bearers, deeds)
 
 
 def _remember(table: Table, made: Effect) -> None:
@@ -95,11 +95,6 @@ def _remember(table: Table, made: Effect) -> None:
         effects.remove(min(effects.all(), key=lambda known: known.used))
 
 
-def _told(table: Table, card: Card, bearers: Sequence[Character], deeds: Sequence[Deed]) -> Done:
-    secret = {bearer.id for bearer in bearers if is_secret(table, bearer)}
-    return Done(card.privately(bool(secret)), [d.but(secret=d.who in secret) for d in deeds])
-
-
 def _end(table: Table, bearers: Sequence[Character], name: str) -> Done:
     names = {effect.name for bearer in bearers for effect in bearer.sheet.effects}
     if not (found := pick(name, names, "name")):
@@ -107,7 +102,7 @@ def _end(table: Table, bearers: Sequence[Character], name: str) -> Done:
     ids = [bearer.id for bearer in bearers]
     outcome = saved(table, timing.take_off(battle_of(table, None, bearers), ids, found, table.roll))
     card = Card("", as_many_as_fit(news_lines(outcome.events, outcome.characters)))
-    return _told(table, card, bearers, outcome.deeds)
+    return discreetly(table, card, bearers, outcome.deeds)
 
 
 @action("effects.from_power")
@@ -156,4 +151,4 @@ def _run_out(table: Table, bearers: Sequence[Character]) -> Done:
     if not outcome.events:
         raise Refusal("There is nothing left to run out. Nothing changed.")
     card = Card("Run out", as_many_as_fit(news_lines(outcome.events, outcome.characters)))
-    return _told(table, card, bearers, outcome.deeds)
+    return discreetly(table, card, bearers, outcome.deeds)

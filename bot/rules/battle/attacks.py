@@ -35,6 +35,10 @@ def unusable(who: str, sheet: Sheet, combatant: Combatant | None, weapon: Gear) 
     return None
 
 
+def usable_weapons(sheet: Sheet, combatant: Combatant | None) -> list[Gear]:
+    return [weapon for weapon in sheet.weapons if not unusable("", sheet, combatant, weapon)]
+
+
 def strike(battle: Battle, orders: Orders, roll: Roll) -> Step:
     """The attacks go round the standing targets, and stop when none is left."""
     now = Moment(battle, roll)

@@ -16,7 +16,7 @@ from bot.rules.switches import Switches
 
 @dataclass(slots=True)
 class Battle:
-    """All that the rules need, and never changed. Blows can also be struck with no fight.
+    """All that the rules need; only its caches ever change. Blows can be struck with no fight.
 
     A forecast asks who can act millions of times, so that is worked out once and handed on.
     """
