@@ -74,7 +74,7 @@ and acting also joins a fight.
 `surprised` costs a side its first turn, and `/fight add ally:True` helps the party.
 On the foes' turn, `/attack` is the next of them, and `as:Goblin` is them all.
 Next ends a turn, or starts Extacy's next round.
-GM view shows the foes' numbers.
+GM view shows the foes' numbers, and after End, Loot shares out what the fallen carried.
 `/fight order` drops initiative, for play-by-post.
 `/call` asks everyone for a check, and `/soak` is for traps.
 
