@@ -110,8 +110,10 @@ def adjust(table: Table, offer: str, what: str, chosen: str) -> Card:
 
 
 @action("panel.go")
-def go(table: Table, offer: str, chosen: str = "") -> Answer:
-    """`chosen` holds the targets' ids, one to a line."""
+def go(
+    table: Table, offer: str, chosen: str = "", score: str | None = None, anyway: str | None = None
+) -> Answer:
+    """`chosen` holds the targets' ids, one to a line. The rest answer a casting's questions."""
     aim = table.claim(offer, Aim)
     fight = same_turn(table, aim.turn)
     actors = [table.character(who) for who in aim.actors]
@@ -122,8 +124,8 @@ def go(table: Table, offer: str, chosen: str = "") -> Answer:
     targets = [table.character(who) for who in chosen.split()]
     if aim.power is None:
         return _attack(table, aim, actors, targets)
-    names = ", ".join(target.name for target in targets) or None
-    return casting.cast(table, power=aim.power, target=names, mod=aim.mod, who=actors[0].name)
+    power = avatar_of(actors[0]).power(aim.power, "power")
+    return casting.cast_on(table, actors[0], power, targets, aim.mod, score, anyway)
 
 
 def _attack(

@@ -68,13 +68,13 @@ def attack_card(
         )
     whom = listed([target.name for target in targets], most=3)
     hit = any(strike.attack.hit for strike in strikes)
-    verb = "attack" if len({c.copy_of or c.id for c in attackers}) > 1 else "attacks"
+    verb = "attack" if len({c.kind for c in attackers}) > 1 else "attacks"
     return Card(f"{name} {verb} {whom}".strip(), text, Tone.GOOD if hit else Tone.BAD)
 
 
 def _name_of(attackers: Sequence[Character]) -> str:
-    if len(attackers) > 1 and len({c.copy_of or c.id for c in attackers}) == 1:
-        return f"{attackers[0].copy_of} ×{len(attackers)}"
+    if len(attackers) > 1 and len({c.kind for c in attackers}) == 1:
+        return f"{attackers[0].kind} ×{len(attackers)}"
     return listed([attacker.name for attacker in attackers], most=3)
 
 

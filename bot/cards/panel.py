@@ -24,7 +24,7 @@ def panel_card(
 ) -> Card:
     """`sides` are those whom a GM could attack with instead."""
     actor = actors[0]
-    name = f"{actor.copy_of} ×{len(actors)}" if len(actors) > 1 else actor.name
+    name = f"{actor.kind} ×{len(actors)}" if len(actors) > 1 else actor.name
     selects = [*_who(aim, offer, sides), *_with_what(aim, offer, actor), _modifier(aim, offer)]
     if aim.power:
         question, terms = f"On whom does {name} cast {aim.power}?", [aim.mod]
@@ -53,7 +53,7 @@ def panel_card(
 def _who(aim: Aim, offer: str, sides: Sequence[Sequence[Character]]) -> list[Select]:
     groups = [
         Choice(
-            f"{side[0].copy_of} ×{len(side)}",
+            f"{side[0].kind} ×{len(side)}",
             f"all {side[0].id}",
             chosen=len(aim.actors) > 1 and side[0].id in aim.actors,
         )

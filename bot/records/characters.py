@@ -43,6 +43,11 @@ class Character(Value):
         return self.owner is None
 
     @property
+    def kind(self) -> str:
+        """The name that an NPC shares with its copies."""
+        return self.copy_of or self.name
+
+    @property
     def can_act(self) -> bool:
         return self.sheet.can_act and not self.away
 

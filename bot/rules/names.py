@@ -79,8 +79,8 @@ def pick(typed: str, names: Iterable[str], option: Option) -> str | None:
     return found[0] if found else None
 
 
-def which(typed: str, names: Sequence[str], option: Option) -> Ask:
-    return Ask(f"{quote(typed)} could be {listed(names, 'or')}. Which?", option, names)
+def which(typed: str, names: Sequence[str] | Mapping[str, str], option: Option) -> Ask:
+    return Ask(f"{quote(typed)} could be {listed(list(names), 'or')}. Which?", option, names)
 
 
 def hint(typed: str, names: Sequence[str]) -> str:

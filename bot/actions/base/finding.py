@@ -1,15 +1,22 @@
 """From the names that users type, or leave out, to characters."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 
-from bot.actions.base.table import Table
+from bot.actions.base.table import GONE, Table
 from bot.records.characters import FOES, PARTY, Character, Listing
 from bot.rules.games import GAMES
 from bot.rules.lists import keeping, parts_of
 from bot.rules.names import fold, hint, matching, near_misses, plurals, which
 from bot.rules.refusal import Ask, Option, Refusal
 from bot.rules.wording import listed, quote
+
+_ID = re.compile("[0-9a-f]{21}")
+
+
+def by_id(characters: Iterable[Listing | Character]) -> dict[str, str]:
+    """A question's answers. They hold ids, as a name could be read again as a list or a group."""
+    return {character.name: character.id for character in characters}
 
 
 def is_fighting(table: Table, character: Listing | Character) -> bool:
@@ -63,17 +70,21 @@ def of_game(listings: Sequence[Listing], game: str | None) -> list[Listing]:
 def among(table: Table, typed: str, listings: Sequence[Listing], option: Option) -> Character:
     """An exact name wins, then a start or a word of someone's at this table, then of anyone's."""
     found = matching(typed, {c.folded: c for c in listings})
+    found = found or [c for c in listings if c.id == typed]
     if len(found) > 1:
         found = [c for c in found if is_here(table, c)] or found
     if len(found) > 1:
-        raise which(typed, [c.name for c in found], option)
-    if not found:
-        missing = f"There is nobody called {quote(typed)} here."
-        if near := near_misses(typed, [c.name for c in listings]):
-            raise Ask(f"{missing} Did you mean {listed(near, 'or')}?", option, near)
-        here = [c.name for c in listings if is_here(table, c)]
-        raise Refusal(missing + (hint(typed, here) or " Make one with `/character new`."))
-    return table.character(found[0].id)
+        raise which(typed, by_id(found), option)
+    if found:
+        return table.character(found[0].id)
+    if _ID.fullmatch(typed):
+        raise Refusal(GONE)
+    missing, ids = f"There is nobody called {quote(typed)} here.", by_id(listings)
+    if near := near_misses(typed, ids):
+        question = f"{missing} Did you mean {listed(near, 'or')}?"
+        raise Ask(question, option, {name: ids[name] for name in near})
+    here = [c.name for c in listings if is_here(table, c)]
+    raise Refusal(missing + (hint(typed, here) or " Make one with `/character new`."))
 
 
 def _exactly(table: Table, typed: str, *, in_play: bool) -> Character | None:
@@ -95,7 +106,7 @@ def group(table: Table, typed: str) -> list[Character]:
     npcs = [c for c in combatants(table) if c.npc]
     for name in plurals(typed) if npcs else ():
         if any(fold(c.copy_of) == name for c in npcs):
-            return [c for c in npcs if fold(c.copy_of or c.name) == name]
+            return [c for c in npcs if fold(c.kind) == name]
         if table.store.characters.all(folded=name):
             break
     return []
@@ -116,34 +127,50 @@ def parts_named(table: Table, typed: str) -> list[str]:
 
 
 def several(
-    table: Table, typed: str, option: Option = "who", game: str | None = None
+    table: Table,
+    typed: str,
+    option: Option = "who",
+    game: str | None = None,
+    *,
+    whole_groups: bool = False,
 ) -> list[Character]:
-    """`party`, `foes`, a group of foes or one character, or a list of those, in the order named."""
+    """Reads `party`, `foes`, a group of foes, one character or a list of those, in order.
+
+    An NPC that fights beside its copies shares its name with their group. That is asked about,
+    unless the option is one that takes `whole_groups`.
+    """
     parts, found = parts_named(table, typed), dict[str, Character]()
     for part in parts:
         with keeping(parts, part):
-            found |= {c.id: c for c in _one_part(table, part, option, game)}
+            found |= {c.id: c for c in _one_part(table, part, option, game, whole_groups)}
     return list(found.values())
 
 
-def _one_part(table: Table, typed: str, option: Option, game: str | None) -> list[Character]:
+def _one_part(
+    table: Table, typed: str, option: Option, game: str | None, whole_groups: bool
+) -> list[Character]:
     if fold(typed) == PARTY:
         return party(table, game)
+    foes = [c.id for c in table.fight.combatants if c.foe] if table.fight else []
     if fold(typed) == FOES and not _exactly(table, typed, in_play=True):
-        foes = [c.id for c in table.fight.combatants if c.foe] if table.fight else []
         if not foes:
             raise Refusal("There are no foes in a fight here. Give names, with commas between.")
         return table.store.characters.those(foes)
     members = group(table, typed)
-    if table.fight and len(members) > 1:
-        foes = [c.id for c in table.fight.combatants if c.foe]
-        sides = {
-            "The foes": ", ".join(c.name for c in members if c.id in foes),
-            "The allies": ", ".join(c.name for c in members if c.id not in foes),
-        }
-        if all(sides.values()):
-            raise Ask(f"{members[0].copy_of} is on both sides. Which?", option, sides)
-    return members or [find(table, typed, option, in_play=True)]
+    if len(members) < 2:
+        return members or [find(table, typed, option, in_play=True)]
+    kind, ids = members[0].kind, [member.id for member in members]
+    sides = {
+        "The foes": ", ".join(who for who in ids if who in foes),
+        "The allies": ", ".join(who for who in ids if who not in foes),
+    }
+    alone = {f"Only {c.name}": c.id for c in members if fold(c.name) == fold(typed)}
+    if all(sides.values()):
+        raise Ask(f"{kind} is on both sides. Which?", option, sides | alone)
+    if alone and not whole_groups:
+        answers = alone | {f"All {len(ids)}": ", ".join(ids)}
+        raise Ask(f"{kind} is here with copies. Which do you mean?", option, answers)
+    return members
 
 
 def present(characters: Sequence[Character]) -> tuple[list[Character], list[Character]]:
@@ -224,13 +251,11 @@ def acting(
     if len(fitting) == 1:
         return table.character(fitting[0].id)
     if fitting:
-        names = [c.name for c in fitting]
-        raise Ask(
-            f"Which of yours: {listed(names, 'or')}? `/character play` sets one.", "who", names
-        )
+        names = listed([c.name for c in fitting], "or")
+        raise Ask(f"Which of yours: {names}? `/character play` sets one.", "who", by_id(fitting))
     here = [c for c in of_game(known(table, in_play=in_play), game) if is_here(table, c)]
     if here and table.is_gm:
-        raise Ask("For whom?", "who", [c.name for c in sorted(here, key=lambda c: bool(c.owner))])
+        raise Ask("For whom?", "who", by_id(sorted(here, key=lambda c: bool(c.owner))))
     raise Refusal("You have no character for this table yet. Make one with `/character new`.")
 
 

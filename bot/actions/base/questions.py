@@ -10,12 +10,13 @@ from bot.rules.refusal import Refusal
 
 def ask(table: Table, asked: Asked) -> Card:
     answers = dict(list(asked.ask.answers.items())[:MAX_BUTTONS])
+    values = " ".join(answers.values())
     question = Question(
         action=asked.action,
         options=asked.options,
         option=asked.ask.option,
         answers=tuple(answers.values()),
-        naming=tuple(c.id for c in table.store.listings() if c.name in answers.values()),
+        naming=tuple(c.id for c in table.store.listings() if c.id in values),
     )
     offer = table.offer(question)
     buttons = [button(label, Verb.ANSWER, offer, index) for index, label in enumerate(answers)]

@@ -22,6 +22,7 @@ T = TypeVar("T", bound=Terms)
 
 STALE = "That button has already been used, or what it was for is gone. Nothing changed."
 
+GONE = "The character that this was for is gone. Nothing changed."
 _NO_SETTINGS = Settings()
 
 
@@ -73,7 +74,7 @@ class Table:
         """For a button, which may have outlived the character."""
         character = self.store.characters.get(character_id)
         if character is None:
-            raise Refusal("The character that this was for is gone. Nothing changed.")
+            raise Refusal(GONE)
         return character
 
     # Rights

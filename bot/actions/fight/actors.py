@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.actions.base.battles import battle_of
-from bot.actions.base.finding import acting, own, several
+from bot.actions.base.finding import acting, by_id, own, several
 from bot.actions.base.table import Table
 from bot.records.characters import Character
 from bot.rules.battle.fight import Combatant, Fight
@@ -20,7 +20,7 @@ def who_acts(table: Table, who: str | None, game: str | None) -> list[Character]
     """Those who are named, or else the caller's whose turn it is."""
     fight = table.fight
     if who:
-        named = several(table, who, game=game)
+        named = several(table, who, game=game, whole_groups=True)
         for character in named:
             table.require_control(character)
         return _ready(fight, named) if len(named) > 1 else named
@@ -56,5 +56,5 @@ def _first_of(table: Table, waiting: Sequence[Combatant]) -> Character:
     active = {listing.id for listing in own(table) if not table.is_gm}
     chosen = [character for character in characters if character.id in active]
     if len(chosen) != 1:
-        raise Ask("Who acts?", "who", [character.name for character in characters])
+        raise Ask("Who acts?", "who", by_id(characters))
     return chosen[0]

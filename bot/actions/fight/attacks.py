@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import Outcome, battle_of, fight_of, saved
-from bot.actions.base.finding import present, require_game, several
+from bot.actions.base.finding import by_id, present, require_game, several
 from bot.actions.base.table import Table
 from bot.actions.fight.actors import who_acts
 from bot.cards.attacks import attack_card, landings_card, waiting_card
@@ -86,10 +86,11 @@ def _require_fitting(weapons: dict[str, list[Gear]], targets: Sequence[Character
     if count > MAX_ATTACKS:
         raise Refusal(f"One command makes at most {MAX_ATTACKS} attacks, and that is {count}.")
     if count == 1 and len(targets) > 1:
-        standing = [target.name for target in targets if not target.sheet.down]
+        standing = [target for target in targets if not target.sheet.down]
         if len(standing) != 1:
-            names = standing or [target.name for target in targets]
-            raise Ask(f"One attack has one target: {listed(names, 'or')}. Which?", "target", names)
+            answers = by_id(standing or targets)
+            names = listed(list(answers), "or")
+            raise Ask(f"One attack has one target: {names}. Which?", "target", answers)
 
 
 def _consent(table: Table, target: Character) -> Iterator[Consent]:

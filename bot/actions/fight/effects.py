@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of, discreetly, saved
-from bot.actions.base.finding import is_fighting, is_here, known, present, several
+from bot.actions.base.finding import by_id, is_fighting, is_here, known, present, several
 from bot.actions.base.table import Table
 from bot.cards.card import Card
 from bot.cards.effects import effect_card
@@ -128,7 +128,8 @@ def reached(table: Table, targets: Sequence[str], typed: str | None, power: str)
     here = [c for c in known(table, in_play=True) if is_here(table, c) and c.game == "lejendary"]
     fighting = [c for c in here if is_fighting(table, c)]
     sides = ["party", "foes"] if any(not c.owner for c in fighting) else ["party"]
-    raise Ask(f"Whom does {power} reach?", "target", [*sides, *(c.name for c in fighting or here)])
+    answers = {side: side for side in sides} | by_id(fighting or here)
+    raise Ask(f"Whom does {power} reach?", "target", answers)
 
 
 @action("effects.run_out")

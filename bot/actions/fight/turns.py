@@ -60,7 +60,7 @@ def pass_turn(table: Table, who: str | None) -> Done:
         if not who:
             name = passing[0].name
             question = f"It is not {name}'s turn. Give up {name}'s own before it comes?"
-            raise Ask(question, "who", {f"{name} passes": name})
+            raise Ask(question, "who", {f"{name} passes": passing[0].id})
     ids = [character.id for character in passing]
     outcome = saved(table, clock.pass_turn(battle_of(table, fight), ids, table.roll))
     told = plain(f"{_names(table, ids)} {'passes' if len(ids) == 1 else 'pass'}.")

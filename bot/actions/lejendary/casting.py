@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of, fight_of, saved
-from bot.actions.base.finding import acting, require_game
+from bot.actions.base.finding import acting, by_id, require_game
 from bot.actions.base.table import STALE, Table
 from bot.actions.fight import telling
 from bot.actions.fight.actors import who_acts
@@ -44,11 +44,22 @@ def cast(
     """`score` stands in for an Ability that the caster lacks."""
     caster, *others = who_acts(table, who, GAME)
     if others:
-        raise Ask("Which of them casts it?", "who", [c.name for c in (caster, *others)])
+        raise Ask("Which of them casts it?", "who", by_id([caster, *others]))
+    chosen = avatar_of(caster).power(power, "power")
+    return cast_on(table, caster, chosen, targets_named(table, target, GAME), mod, score, anyway)
+
+
+def cast_on(
+    table: Table,
+    caster: Character,
+    chosen: Power,
+    targets: Sequence[Character],
+    mod: str | None,
+    score: str | None,
+    anyway: str | None,
+) -> Done:
     avatar = avatar_of(caster)
-    chosen = avatar.power(power, "power")
     _require_ready(caster, chosen)
-    targets = targets_named(table, target, GAME)
     require_game(GAME, targets)
     if avatar.down and fight_of(table, caster) and chosen.cost.counts > 1:
         raise Refusal(f"{caster.name} is down, so {chosen.name} would be interrupted at once.")

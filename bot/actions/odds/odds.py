@@ -5,7 +5,7 @@ from functools import cache, partial
 
 from bot.actions.base.action import LONG_READING, READING, Later, action
 from bot.actions.base.battles import fight_of
-from bot.actions.base.finding import require_game
+from bot.actions.base.finding import by_id, require_game
 from bot.actions.base.table import Table
 from bot.actions.checks import checks
 from bot.actions.dice import macros
@@ -64,7 +64,7 @@ def _of_attack(
 ) -> Later:
     targets = targets_named(table, typed)
     if len(targets) > 1:
-        raise Ask("Against which of them?", "target", [target.name for target in targets])
+        raise Ask("Against which of them?", "target", by_id(targets))
     attacker = who_acts(table, who, targets[0].sheet.game if targets else None)[0]
     sheet, fight = attacker.sheet, fight_of(table, attacker)
     require_game(sheet.game, targets)
