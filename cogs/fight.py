@@ -4,7 +4,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.actions import suggestions
-from bot.actions.fight import effects, fights, turns
+from bot.actions.fight import effects, fights, joining, turns
 from bot.actions.lejendary import casting
 from bot.actions.suggestions import in_a_list, or_new
 from bot.ui.answering import act
@@ -47,18 +47,18 @@ class Fight(commands.GroupCog, group_name="fight", group_description="Run a figh
         interaction: Interaction,
         foe: str,
         count: int | None = None,
-        ally: bool = False,
+        ally: bool | None = None,
         surprised: bool = False,
     ) -> None:
-        """Add copies of an NPC, or a player's character (GM only).
+        """Add a character or copies of an NPC, or change someone's side (GM only).
 
         Args:
             foe: Whom to add, such as Archer x2, Dire Wolf
             count: How many copies, if foe is one name
-            ally: They fight on the party's side
+            ally: True for the party's side, False for the foes'
             surprised: They lose their first turn
         """
-        await act(interaction, fights.add, foe=foe, number=count, ally=ally, surprised=surprised)
+        await act(interaction, joining.add, foe=foe, number=count, ally=ally, surprised=surprised)
 
     @app_commands.command()
     @suggesting(who=suggestions.actors)
@@ -68,7 +68,7 @@ class Fight(commands.GroupCog, group_name="fight", group_description="Run a figh
         Args:
             who: Who joins, if not your own character
         """
-        await act(interaction, fights.join, who=who)
+        await act(interaction, joining.join, who=who)
 
     @app_commands.command()
     async def show(self, interaction: Interaction) -> None:

@@ -68,6 +68,7 @@ VERBS: dict[str, tuple[Action[..., Answer], *tuple[str, ...]]] = {
     Verb.RUN_OUT: (effects.run_out, "offer"),
     Verb.RUN_OUT_SHEET: (effects.run_out_sheet, "character"),
     Verb.LOOT: (loot.look, "offer"),
+    Verb.TICK_LOOT: (loot.tick, "offer"),
     Verb.TAKE_LOOT: (loot.take, "offer", "taker"),
     Verb.CHECK: (checks.from_sheet, "character", "among"),
     Verb.ANSWER_HITS: (attacks.answer_hits, "offer", "choice"),

@@ -106,7 +106,7 @@ def _after(
             raise Refusal(
                 f"{character.name} has {held:,} {thing.name}, not {-amount:,}. Nothing changed."
             )
-        changed.append(character.but(sheet=supplies.plus(character.sheet, thing, amount)))
+        changed.append(character.gaining(thing, amount))
     return changed
 
 

@@ -125,7 +125,7 @@ def _here_first(table: Table, listings: Iterable[Listing]) -> list[str]:
 
 
 def _groups(listings: Iterable[Listing]) -> list[Suggestion]:
-    return [(c.copy_of, "all of them") for c in listings if c.fight and c.name != c.copy_of]
+    return [(c.copy_of, "all of them") for c in listings if c.fight]
 
 
 def anyone(table: Table, filled: Filled) -> Iterable[Suggestion]:
@@ -182,7 +182,8 @@ def foes(table: Table, filled: Filled) -> Iterable[Suggestion]:
     table.require_gm("add foes")
     game = table.fight.game if table.fight else game_here(table)
     listings = of_game(table.store.listings(fight=0), game)
-    return [c.name for c in sorted(listings, key=lambda c: (bool(c.owner), not is_here(table, c)))]
+    listings.sort(key=lambda c: (bool(c.owner), not is_here(table, c)))
+    return [c.name for c in (*listings, *table.store.listings(fight=table.caller.channel))]
 
 
 def combatants(table: Table, filled: Filled) -> Iterable[Suggestion]:

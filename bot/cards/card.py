@@ -43,6 +43,7 @@ class Verb(StrEnum):
     RUN_OUT = "run-out"
     RUN_OUT_SHEET = "run-out-sheet"
     LOOT = "loot"
+    TICK_LOOT = "loot-tick"
     TAKE_LOOT = "loot-take"
     CHECK = "check"
     ANSWER_HITS = "hits"

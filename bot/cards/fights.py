@@ -81,8 +81,8 @@ def _row(
     name = plain(short_name(character.name, name_room))
     head = f"▶ **{name}**" if up else f"{'✓' if combatant.id in fight.acted else '◦'} {name}"
     facts = [head, condition(character, numbers=numbers, bar=room > 20)]
-    if character.away or (character.npc and not combatant.foe):
-        facts.append("away" if character.away else "ally")
+    if character.away or character.npc != combatant.foe:
+        facts.append("away" if character.away else "foe" if combatant.foe else "ally")
     place = next((place for place in fight.order if place.side == combatant.side), None)
     if place and room > 20 and (numbers or not character.npc):
         facts.append(f"{place.die}+{place.speed:g}={place.total:g}")
@@ -133,16 +133,26 @@ def over_card() -> Card:
     return Card("Fight", "This fight is over.")
 
 
-def joined_card(bands: Sequence[Sequence[Character]], *, ally: bool) -> Card:
-    names = [
-        f"{band[0].name} {'to' if band[2:] else 'and'} {band[-1].name.split()[-1]}"
-        if band[1:]
-        else band[0].name
-        for band in bands
-    ]
-    joins = "joins" if sum(map(len, bands)) == 1 else "join"
-    side = " on the party's side" if ally else ""
-    return receipt(f"{listed(names)} {joins} the fight{side}.")
+def joined_card(
+    bands: Sequence[Sequence[Character]], movers: Sequence[Character], fight: Fight
+) -> Card:
+    """`movers` were in the fight already, and have changed sides."""
+    foes, told = {c.id for c in fight.combatants if c.foe}, []
+    if newcomers := [character for band in bands for character in band]:
+        names = [
+            f"{band[0].name} {'to' if band[2:] else 'and'} {band[-1].name.split()[-1]}"
+            if band[1:]
+            else band[0].name
+            for band in bands
+        ]
+        allies = any(c.npc and c.id not in foes for c in newcomers)
+        side = " on the party's side" if allies else ""
+        told.append(f"{listed(names)} {'join' if newcomers[1:] else 'joins'} the fight{side}.")
+    if movers:
+        side = "the foes'" if movers[0].id in foes else "the party's"
+        are = "are" if movers[1:] else "is"
+        told.append(f"{listed([c.name for c in movers])} {are} now on {side} side.")
+    return receipt(" ".join(told))
 
 
 def summary_card(standing: Standing, events: Sequence[Event]) -> Card:
@@ -150,10 +160,10 @@ def summary_card(standing: Standing, events: Sequence[Event]) -> Card:
     rows = [
         f"**{plain(characters[c.id].name)}** · {condition(characters[c.id]) or 'standing'}"
         for c in fight.combatants
-        if not c.foe
+        if not (c.foe and characters[c.id].npc)
     ]
     states: dict[str, list[str]] = {}
-    for foe in (characters[combatant.id] for combatant in fight.combatants if combatant.foe):
+    for foe in (characters[c.id] for c in fight.combatants if c.foe and characters[c.id].npc):
         states.setdefault(condition(foe) or "standing", []).append(short_name(foe.name, 30))
     rows += [plain(f"Foes {state}: {listed(names)}") for state, names in states.items()]
     length = counted(fight.length, GAMES[fight.game].tick)

@@ -1,15 +1,16 @@
 """Cards for `/item`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
-from bot.cards.card import Button, Card, Tone, Verb, button
+from bot.cards.card import MAX_CHOICES, Button, Card, Choice, Tone, Verb, button, select
 from bot.cards.health import Characters, left_out_line
-from bot.cards.text import as_many_as_fit, aside, lines, plain
+from bot.cards.text import as_many_as_fit, aside, lines, plain, prose
 from bot.records.characters import Character
 from bot.records.log import Deed
+from bot.records.loot import Find
 from bot.rules.entries import Gear
 from bot.rules.supplies import held
-from bot.rules.wording import shorten
+from bot.rules.wording import listed, shorten
 
 
 def items_card(
@@ -38,11 +39,27 @@ def pending_items_card(
     return Card("This waits for a GM", text, Tone.WAITING, buttons=buttons)
 
 
-def loot_card(things: Sequence[Gear], takers: Sequence[Character], offer: str) -> Card:
+def loot_card(
+    finds: Sequence[Find], ticked: Sequence[Find], takers: Sequence[Character], offer: str
+) -> Card:
+    unit = takers[0].sheet.words.unit
+
+    def written(those: Iterable[Find]) -> list[str]:
+        return [find.item.written(unit) for find in those]
+
     buttons = [button("Share out", Verb.TAKE_LOOT, offer, "", tone=Tone.PLAIN)]
     buttons += [button(f"All to {c.name}", Verb.TAKE_LOOT, offer, c.id) for c in takers[:15]]
-    text = as_many_as_fit([plain(thing.written("")) for thing in things])
-    return Card("The fallen carried", text, Tone.WAITING, private=True, buttons=buttons)
+    choices = [
+        Choice(item.written(unit), str(at), holder.name if holder else "", finds[at] in ticked)
+        for at, (item, holder) in enumerate(finds)
+    ]
+    rest = written(find for find in finds if find not in ticked)
+    text = lines(
+        as_many_as_fit(list(map(plain, written(ticked))), 2_500),
+        aside(f"Not ticked: {shorten(listed(rest), 500)}.") if rest else "",
+    )
+    ticks = select("What to hand out now", choices, Verb.TICK_LOOT, offer, most=MAX_CHOICES)
+    return Card("Loot", text, Tone.WAITING, private=True, selects=[ticks], buttons=buttons)
 
 
 def looted_card(gains: Sequence[Deed], takers: Characters) -> Card:
@@ -50,4 +67,7 @@ def looted_card(gains: Sequence[Deed], takers: Characters) -> Card:
     for who in dict.fromkeys(gain.who for gain in gains):
         things = (Gear(name=g.what, quantity=g.amount).written("") for g in gains if g.who == who)
         rows.append(f"**{plain(takers[who].name)}** · {plain(shorten(', '.join(things), 600))}")
-    return Card("Loot", as_many_as_fit(rows), Tone.GOOD)
+    gained = (takers[gain.who].sheet.item(gain.what) for gain in gains)
+    spare = any(item and item.spare for item in gained)
+    note = "Armor is carried as a spare. To wear it, take off `spare` in `/character edit`."
+    return Card("Loot", lines(as_many_as_fit(rows), prose(note) if spare else ""), Tone.GOOD)

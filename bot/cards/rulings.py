@@ -75,6 +75,29 @@ AT_THE_TABLE = [
     Ruling("Routines", HOUSE, "Several attacks as one action, in order, until the target is down."),
     Ruling("Several targets", HOUSE, "Attacks go round the standing ones, in the order named."),
     Ruling("Ammunition", HOUSE, "Each attack spends one, hit or miss."),
+    Ruling(
+        "An NPC with no number",
+        HOUSE,
+        "It fights as itself. Its wounds, its fall and what it gains or loses all stay.",
+    ),
+    Ruling(
+        "Copies",
+        HOUSE,
+        "`Goblin x3`, or `x1`, start from the sheet as a GM last wrote it, at full health. They "
+        "have only the effects with no length that a GM gave outside a fight.",
+    ),
+    Ruling(
+        "Coming as they are",
+        HOUSE,
+        "For an NPC who is down or in another fight, the GM chooses that or a fresh copy.",
+    ),
+    Ruling(
+        "Loot",
+        HOUSE,
+        "All that fallen foes and fallen copies carried, and whatever a copy was handed. "
+        "Armor comes as a spare, which stops nothing.",
+    ),
+    Ruling("Changing sides", HOUSE, "Whoever changes sides keeps their place in the order."),
     Ruling("A foe's condition", HOUSE, "Unhurt, hurt, badly hurt (half or less), or down."),
     Ruling(
         "Forecast tactics",

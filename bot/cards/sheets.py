@@ -42,7 +42,7 @@ def _sheet_rows(character: Character) -> list[str]:
             pool = Pool(current=entry.current, maximum=int(entry.value))
             rows.append(f"{sheet.written(entry)} {bar_of(pool)}")
         elif entry.heading is not Heading.NOTES:
-            worn = isinstance(entry, Gear) and entry.armor is not None and not entry.dice
+            worn = isinstance(entry, Gear) and _is_worn(entry) and not entry.dice
             told = with_its_use(sheet, entry) if worn else sheet.written(entry)
             groups.setdefault(_group(sheet, entry), []).append(plain(told))
     if sheet.words.merits and not character.npc:
@@ -61,6 +61,10 @@ def _sheet_rows(character: Character) -> list[str]:
     return rows
 
 
+def _is_worn(item: Gear) -> bool:
+    return item.armor is not None and not item.spare
+
+
 def _packed(entries: Sequence[str]) -> Iterator[str]:
     """As many to a line as fit it whole."""
     line = ""
@@ -77,9 +81,9 @@ def _group(sheet: Sheet, entry: Entry) -> str:
         return "Attacks"
     if not isinstance(entry, Gear):
         return sheet.words.headings[entry.heading]
-    if entry.armor is None:
+    if not _is_worn(entry):
         return "Carried"
-    pieces = sum(item.armor is not None for item in sheet.gear)
+    pieces = sum(map(_is_worn, sheet.gear))
     several = pieces > 1 or any(effect.armor for effect in sheet.effects)
     return f"{sheet.words.armor} {sheet.armor}{sheet.words.unit} in all" if several else "Worn"
 
@@ -91,7 +95,7 @@ def with_its_use(sheet: Sheet, entry: Entry) -> str:
         return written
     if entry.dice:
         return f"{written} (weapon)"
-    if entry.armor is None:
+    if not _is_worn(entry):
         return f"{written} (carried)"
     return written if written.endswith("armor)") else f"{written} ({sheet.words.armor.lower()})"
 

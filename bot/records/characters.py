@@ -4,11 +4,14 @@ import re
 from datetime import datetime
 from typing import NamedTuple, Self
 
+from bot.rules import supplies
+from bot.rules.entries import Gear
 from bot.rules.games import AnySheet
 from bot.rules.lejendary.merits import Merits
 from bot.rules.names import fold, tidy
 from bot.rules.pool import Pool
 from bot.rules.refusal import Refusal
+from bot.rules.template import Template
 from bot.rules.value import Value
 from bot.rules.wording import quote
 
@@ -37,6 +40,8 @@ class Character(Value):
     asks_to_evade: bool = False
     fight: int = 0  # for a copy of an NPC, the channel of its fight
     copy_of: str = ""
+    template: Template | None = None  # what an NPC's copies start with
+    handed: dict[str, int] = {}  # what a copy has been given, which is not lost with it
 
     @property
     def npc(self) -> bool:
@@ -53,6 +58,28 @@ class Character(Value):
 
     def with_health(self, health: Pool | None) -> Self:
         return self.but(sheet=self.sheet.but(health=health))
+
+    def edited_to(self, sheet: AnySheet) -> Self:
+        """For an edit, which unlike play also changes what an NPC's copies start with."""
+        template = self.template and self.template.after_edit(self.sheet, sheet)
+        return self.but(sheet=sheet, template=template)
+
+    def written_anew(self) -> Self:
+        """The whole sheet has just been written or imported."""
+        return self.but(template=Template.of(self.sheet) if self.npc else None)
+
+    def fresh_sheet(self) -> AnySheet:
+        """The sheet that a copy of this NPC starts with."""
+        return (self.template or Template.of(self.sheet)).fresh(self.sheet)
+
+    def gaining(self, item: Gear, amount: int) -> Self:
+        """With more of a thing, or less if `amount` is negative."""
+        sheet = supplies.plus(self.sheet, item, amount)
+        if not self.fight:
+            return self.but(sheet=sheet)
+        name = (self.sheet.item(item.name) or item).name
+        handed = self.handed | {name: max(self.handed.get(name, 0) + amount, 0)}
+        return self.but(sheet=sheet, handed=handed)
 
 
 class Listing(NamedTuple):

@@ -86,6 +86,7 @@ class Forecasting(_Personal):
     kind: Literal["forecast"] = "forecast"
     foes: tuple[tuple[str, int | None], ...]  # each NPC's id, and how many
     party: tuple[str, ...]
+    itself: bool = False  # whether the first foe was named with no number
 
 
 class Deletion(_Personal):
@@ -191,8 +192,10 @@ class RunOut(Terms):
 
 class Loot(Terms):
     kind: Literal["loot"] = "loot"
-    things: tuple[Gear, ...]
+    things: tuple[Gear, ...]  # what copies left behind
+    fallen: tuple[str, ...] = ()  # NPCs, who keep their things until those are taken
     takers: tuple[str, ...]
+    unticked: tuple[tuple[str, str], ...] | None = None  # once the GM has chosen; see `Find.key`
 
 
 class Interruption(Terms):

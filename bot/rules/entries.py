@@ -8,7 +8,12 @@ from typing import ClassVar, NamedTuple, Self, TypeAlias
 from bot.rules.names import fold
 from bot.rules.pool import Pool
 from bot.rules.value import Value
-from bot.rules.vocabulary import CURRENCY_SIGNS, sounds_like_a_weapon, sounds_like_armor
+from bot.rules.vocabulary import (
+    CURRENCY_SIGNS,
+    same_things,
+    sounds_like_a_weapon,
+    sounds_like_armor,
+)
 
 MAX_QUANTITY = 999_999_999
 MAX_ROUTINE = 12
@@ -98,6 +103,11 @@ class Gear(Entry):
     armor: int | None = None
     quantity: int | None = None
     uses: str | None = None  # the supply of which each attack spends one
+    spare: bool = False  # armor that is carried and not worn, so that it stops nothing
+
+    @property
+    def protection(self) -> int:
+        return 0 if self.spare else self.armor or 0
 
     @property
     def count(self) -> int:
@@ -113,6 +123,7 @@ class Gear(Entry):
             soaks = unit and not sounds_like_a_weapon(self.name)
             evident = not facts and (soaks or sounds_like_armor(self.name))
             facts.append(f"{self.armor}{unit}" if evident else f"({self.armor}{unit} armor)")
+            facts += ["spare"] if self.spare else []
         return " ".join([*facts, f"uses {self.uses}"] if self.uses else facts)
 
     def written(self, unit: str) -> str:
@@ -121,8 +132,15 @@ class Gear(Entry):
         return super().written(unit)
 
     def over(self, old: Self) -> Self:
-        """Naming an item again changes only what is said of it."""
-        return old.model_copy(update=self.model_dump(exclude_none=True, exclude={"name"}))
+        """Naming an item again changes only what is said of it. Giving its armor puts it on."""
+        said = old.model_copy(update=self.model_dump(exclude_none=True, exclude={"name"}))
+        return said.but(spare=old.spare) if self.armor is None else said
+
+
+def named_among(gear: Iterable[Gear], name: str) -> Gear | None:
+    """`arrow` finds `arrows`, and `gp` finds `gold`."""
+    items = {fold(item.name): item for item in gear}
+    return next((items[key] for key in same_things(name) if key in items), None)
 
 
 class Routine(Entry):

@@ -9,7 +9,17 @@ from pydantic import Field
 from bot.rules.damage import Damage, Rolled, looks_like_damage, read_damage
 from bot.rules.dice.notation import Roll
 from bot.rules.effects import ATTACKS, MAX_EFFECTS, Effect, boosted
-from bot.rules.entries import Edit, Entry, Gear, Heading, Notes, Rating, Routine, difference
+from bot.rules.entries import (
+    Edit,
+    Entry,
+    Gear,
+    Heading,
+    Notes,
+    Rating,
+    Routine,
+    difference,
+    named_among,
+)
 from bot.rules.lists import keeping, parts_of, repeated
 from bot.rules.names import fold, hint, matching, pick
 from bot.rules.outcomes import Attack, Check, Evasion, Hit, Landing, Modifier, Score, Wound
@@ -18,7 +28,7 @@ from bot.rules.reading.meanings import Reader
 from bot.rules.refusal import Refusal, at_most
 from bot.rules.switches import Switches
 from bot.rules.value import Value
-from bot.rules.vocabulary import is_meant_as_armor, same_things
+from bot.rules.vocabulary import is_meant_as_armor
 from bot.rules.wording import quote
 
 MAX_ENTRIES = 200
@@ -102,9 +112,7 @@ class Sheet(Value):
         return [item for item in self.gear if item.dice]
 
     def item(self, name: str) -> Gear | None:
-        """`arrow` finds `arrows`."""
-        items = {fold(item.name): item for item in self.gear}
-        return next((items[key] for key in same_things(name) if key in items), None)
+        return named_among(self.gear, name)
 
     def with_item(self, changed: Gear) -> Self:
         return self.but(gear=tuple(changed if i.name == changed.name else i for i in self.gear))
@@ -168,7 +176,7 @@ class Sheet(Value):
 
     @property
     def armor(self) -> int:
-        worn = sum([item.armor for item in self.gear if item.armor])
+        worn = sum([item.protection for item in self.gear if item.armor])
         return max(worn + sum([effect.armor for effect in self.effects]), 0)
 
     @abstractmethod
@@ -268,18 +276,6 @@ class Sheet(Value):
     def rested(self) -> Self:
         """With every pool full."""
         return self.but(health=self.health and self.health.at(self.health.maximum))
-
-    def worn_as(self, copy: "Sheet") -> Self:
-        """With a copy's wounds, effects and supplies. Ammunition is left for the copies to come."""
-        ammunition = [copy.item(weapon.uses) for weapon in copy.gear if weapon.uses]
-        counts = {item.name: item.quantity for item in copy.gear if item not in ammunition}
-        return self.but(
-            health=self.health and self.health.at((copy.health or self.health).current),
-            effects=copy.effects,
-            gear=tuple(
-                item.but(quantity=counts.get(item.name, item.quantity)) for item in self.gear
-            ),
-        )
 
     def written(self, entry: Entry) -> str:
         return entry.written(self.words.unit)

@@ -1,15 +1,13 @@
 """Gaining, spending and sharing out money and supplies."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from bot.rules.entries import MAX_QUANTITY, Edit, Gear, Routine
-from bot.rules.names import fold
+from bot.rules.entries import MAX_QUANTITY, Edit, Gear, named_among
+from bot.rules.names import MAX_NAME
 from bot.rules.refusal import Refusal, within
 from bot.rules.sheet import Sheet
-from bot.rules.vocabulary import same_things
-from bot.rules.wording import quote
+from bot.rules.wording import quote, shorten
 
 S = TypeVar("S", bound=Sheet)
 
@@ -25,19 +23,39 @@ def held(sheet: Sheet, name: str) -> int:
     return item.count if item else 0
 
 
-def pooled(sheets: Iterable[Sheet]) -> tuple[Gear, ...]:
-    """Their counted supplies, added up."""
-    names, totals = dict[str, str](), Counter[str]()
-    for item in (item for sheet in sheets for item in sheet.gear):
-        if item.quantity and not item.dice and item.armor is None:
-            name = next((names[key] for key in same_things(item.name) if key in names), item.name)
-            names[fold(name)] = name
-            totals[name] += item.quantity
-    return tuple(Gear(name=name, quantity=min(n, MAX_QUANTITY)) for name, n in totals.items())
-
-
 def _numbers(item: Gear) -> object:
     return item.dice, item.hit, item.armor
+
+
+def fitting_in(item: Gear, others: Sequence[Gear], label: str) -> Gear:
+    """Returns the item under a name that no different thing among `others` has.
+
+    `label` goes before its name if need be, as in `looted sword`.
+    """
+    name = shorten(f"{label} {item.name}", MAX_NAME - 5)
+    for candidate in (item.name, name, *(f"{name} #{n}" for n in range(2, len(others) + 2))):
+        rival = named_among(others, candidate)
+        if rival is None or _numbers(rival) == _numbers(item):
+            break
+    # A grenade uses itself.
+    return item.but(name=candidate, uses=candidate if item.uses == item.name else item.uses)
+
+
+def pooled(owned: Iterable[tuple[str, Gear]]) -> tuple[Gear, ...]:
+    """Adds up like things. Each comes with its owner's name, which tells unlike ones apart."""
+    pile: list[Gear] = []
+    for owner, item in owned:
+        item = fitting_in(item, pile, f"{owner}'s")
+        if same := named_among(pile, item.name):
+            pile[pile.index(same)] = same.but(quantity=min(same.count + item.count, MAX_QUANTITY))
+        else:
+            pile.append(item)
+    return tuple(pile)
+
+
+def without(sheet: S, item: Gear) -> S:
+    routine = tuple(name for name in sheet.routine if name != item.name)
+    return sheet.but(gear=tuple(i for i in sheet.gear if i.name != item.name), routine=routine)
 
 
 def plus(sheet: S, item: Gear, amount: int) -> S:
@@ -56,5 +74,4 @@ def plus(sheet: S, item: Gear, amount: int) -> S:
     if count or not wielded or item.uses == item.name:
         quantity = None if wielded and count == 1 else count
         return sheet.edited(Edit((item.but(quantity=quantity),)))
-    routine = Routine(weapons=tuple(name for name in sheet.routine if name != item.name))
-    return sheet.edited(Edit((routine,), frozenset({item.key})))
+    return without(sheet, item)

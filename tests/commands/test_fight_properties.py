@@ -2,6 +2,7 @@
 
 import random
 import sqlite3
+from collections import Counter
 from datetime import UTC, datetime
 from functools import partial
 from itertools import count
@@ -14,12 +15,12 @@ from bot.actions import items
 from bot.actions.base.table import Caller
 from bot.actions.characters import editing, roster
 from bot.actions.checks import health
-from bot.actions.fight import attacks, effects, fights, turns
+from bot.actions.fight import attacks, effects, fights, joining, loot, turns
+from bot.actions.fight.encounters import AS_THEY_ARE
 from bot.actions.lejendary import casting
 from bot.actions.perform import perform
 from bot.actions.server import history
 from bot.rules.battle.clock import awaits_ruling
-from bot.rules.supplies import held
 from bot.store.schema import migrate
 from bot.store.store import Store
 
@@ -30,9 +31,14 @@ STATS = {
     "extacy": "hp 12, hit 60, evade 20, gun 2d6 uses arrows, knife d4, arrows x3, gold x10; "
     "routine: gun, knife",
 }
-NAMES = st.sampled_from(["Ann", "Bo", "Cy", "Orc 1", "Orc 2", "Orc 3"])
+NPCS = ("Orc", "Boss", "Guard")
+NAMES = st.sampled_from(["Ann", "Bo", "Cy", "Orc 1", "Orc 2", "Orc 3", "Boss", "Guard"])
 EFFECTS = {"Bless": {"mod": "+10"}, "Venom": {"each": "-1d4"}, "Stun": {"skip": True}}
 SEEDS = st.integers(0, 1_000)
+
+
+def counted(gear):
+    return sum((Counter({item.name: item.count}) for item in gear), Counter())
 
 
 class Fighting(RuleBasedStateMachine):
@@ -41,9 +47,11 @@ class Fighting(RuleBasedStateMachine):
         self.database = sqlite3.connect(":memory:", isolation_level=None)
         migrate(self.database, 0)
         self.interactions, self.past = count(1), []
-        for name in ("Ann", "Bo", "Cy", "Orc"):
-            self.perform(editing.new, 0, game=game, name=name, stats=STATS[game], npc=name == "Orc")
-        self.perform(fights.start, seed, foe="Orc", number=2, any_order=False)
+        for name in ("Ann", "Bo", "Cy", *NPCS):
+            self.perform(editing.new, 0, game=game, name=name, stats=STATS[game], npc=name in NPCS)
+        self.as_written = next(iter(self.state()[1].values())).sheet
+        self.perform(fights.start, seed, foe="Orc x2, Boss", number=None, any_order=False)
+        self.perform(joining.add, seed, foe="Guard", number=None, ally=True)
 
     def teardown(self):
         self.database.close()
@@ -64,15 +72,47 @@ class Fighting(RuleBasedStateMachine):
         return self.database.execute("SELECT count(*) FROM log").fetchone()
 
     def step(self, action, seed, actor=None, **options):
-        before, entries = self.state(), self.logged()
+        before, entries, things = self.state(), self.logged(), self.things()
         self.perform(action, seed, **options)
         if self.logged() == entries:
             assert self.state() == before
             return
         self.past.append((before, self.state(), action, seed, options))
+        self.things_are_conserved(before, things, action)
+        if action in (fights.end, fights.remove, loot.take, items.item):
+            self.wounds_are_conserved(before, action)
+        if not (before[0] and self.state()[0]):
+            return
         self.nothing_ticks_twice(before, action)
         if action is not fights.order:
             self.nobody_is_skipped(before, actor, ends_turn=action is turns.next_turn)
+
+    def loot_offers(self):
+        return Store(self.database, 1).offers.all(kind="loot")
+
+    def things(self):
+        """All that is on a sheet or on offer as loot."""
+        gear = [item for c in self.state()[1].values() for item in c.sheet.gear]
+        return counted(gear + [item for o in self.loot_offers() for item in o.terms.things])
+
+    def things_are_conserved(self, before, things, action):
+        """A copy brings its own things, and a standing one takes away no more than those."""
+        cast_before, cast, now = before[1], self.state()[1], self.things()
+        own = counted(self.as_written.gear)
+        for key in cast.keys() - cast_before.keys():
+            assert counted(cast[key].sheet.gear) == own
+            things += own
+        gone = [cast_before[key] for key in cast_before.keys() - cast.keys()]
+        most_lost = sum((own for copy in gone if not copy.sheet.down), Counter())
+        if action is attacks.attack:
+            most_lost["arrows"] += 1
+        assert things - most_lost <= now <= things
+
+    def wounds_are_conserved(self, before, action):
+        (was, cast_before), (fight, cast) = before, self.state()
+        if not (was and fight and fight.tick > was.tick):  # when poison may tick
+            for key in cast.keys() & cast_before.keys():
+                assert cast[key].sheet.health == cast_before[key].sheet.health, action
 
     def nothing_ticks_twice(self, before, action):
         (was, cast_before), (fight, cast) = before, self.state()
@@ -120,7 +160,7 @@ class Fighting(RuleBasedStateMachine):
         self.step(health.hp, seed, who=who, change=change)
 
     @rule(
-        action=st.sampled_from([fights.remove, fights.join, casting.cancel]), who=NAMES, seed=SEEDS
+        action=st.sampled_from([fights.remove, joining.join, casting.cancel]), who=NAMES, seed=SEEDS
     )
     def come_or_go(self, action, who, seed):
         self.step(action, seed, who=who)
@@ -129,29 +169,40 @@ class Fighting(RuleBasedStateMachine):
     def away(self, who, seed):
         self.step(roster.away, seed, who=who, away=None)
 
-    @rule(seed=SEEDS)
-    def add(self, seed):
-        self.step(fights.add, seed, foe="Orc", number=1)
+    @rule(
+        foe=st.sampled_from(["Orc x1", "Boss x1", "Boss", "Guard", "Orc 1"]),
+        ally=st.booleans(),
+        seed=SEEDS,
+    )
+    def add_or_change_sides(self, foe, ally, seed):
+        self.step(joining.add, seed, foe=foe, number=None, ally=ally, anyway=AS_THEY_ARE)
+
+    @rule(seed=SEEDS, again=st.sampled_from([True, True, True, False]))
+    def end(self, seed, again):
+        self.step(fights.end, seed)
+        if again:
+            foes = {"foe": "Orc x2, Boss", "number": None, "anyway": AS_THEY_ARE}
+            self.step(fights.start, seed, any_order=False, **foes)
+
+    @precondition(lambda self: self.loot_offers())
+    @rule(shared=st.booleans())
+    def take_loot(self, shared):
+        offer = self.loot_offers()[-1]
+        self.step(loot.take, 0, offer=offer.id, taker="" if shared else min(self.state()[1]))
 
     @rule(who=NAMES, lasts=st.integers(0, 3), name=st.sampled_from(list(EFFECTS)))
     def effect(self, who, lasts, name):
         self.step(effects.effect, 0, who=who, name=name, lasts=lasts, **EFFECTS[name])
 
     @rule(
+        name=st.sampled_from(["gold", "gold", "arrows", "axe", "knife"]),
         who=NAMES,
-        to=st.sampled_from(["Ann", "party", "Bo, Cy"]),
-        amount=st.integers(1, 12),
+        to=NAMES | st.sampled_from(["party", "Bo, Guard"]),
+        amount=st.sampled_from([1, 1, 2, 7, 12]),
         split=st.booleans(),
     )
-    def hand_over(self, who, to, amount, split):
-        before = self.gold()
-        self.step(items.item, 0, name="gold", change=f"-{amount}", who=who, to=to, split=split)
-        assert self.gold() == before
-
-    def gold(self):
-        purses = [held(character.sheet, "gold") for character in self.state()[1].values()]
-        assert min(purses) >= 0
-        return sum(purses)
+    def hand_over(self, name, who, to, amount, split):
+        self.step(items.item, 0, name=name, change=f"-{amount}", who=who, to=to, split=split)
 
     @rule(any_order=st.booleans(), seed=SEEDS)
     def order(self, any_order, seed):
@@ -164,7 +215,7 @@ class Fighting(RuleBasedStateMachine):
             before, after, action, seed, options = last = self.past.pop()
             self.perform(history.undo, 0, entry=None)
             assert self.state() == before
-        if replay and action is not fights.add:  # new copies get new ids
+        if replay and action not in (joining.add, fights.start, loot.take):  # these make new ids
             self.perform(action, seed, **options)
             assert self.state() == after  # so nothing ticked twice
             self.past.append(last)
@@ -172,6 +223,8 @@ class Fighting(RuleBasedStateMachine):
     @invariant()
     def the_clock_is_never_stuck_or_late(self):
         fight, cast = self.state()
+        if fight is None:
+            return
         able = {c.id for c in fight.combatants if cast[c.id].can_act or c.casting}
         up = fight.up(able)
         assert up or not able or fight.game == "extacy"

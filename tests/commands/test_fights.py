@@ -139,7 +139,7 @@ async def test_a_foe_prepared_elsewhere_joins_alone_and_then_in_numbers(fight):
     await fight("gm: /fight add foe:ogre", [1])
     await fight("player1: /attack target:Ogre", [30, 9])
     await fight("gm: /fight add foe:ogre count:2", [])
-    assert [await fight.health(f"Ogre{n}") for n in ("", " 1", " 2", " 3")] == [40, 31, 40, 40]
+    assert [await fight.health(f"Ogre{n}") for n in ("", " 1", " 2")] == [31, 40, 40]
 
 
 @pytest.mark.parametrize(

@@ -62,6 +62,13 @@ _BY_FILE = {
         "Arrows run out": ["Ammunition"],
         "A foe's condition says more than hurt": ["A foe's condition"],
     },
+    "commands/scenes/keeping.txt": {
+        "The fallen stay down, and the looted are empty": ["An NPC with no number"],
+        "Copies take a GM's edit, but not what play did before it": ["Copies"],
+        "One who is down comes as a fresh copy, or as they are": ["Coming as they are"],
+        "A copy that is removed leaves what it was handed, and keeps its own": ["Loot"],
+        "Whoever changes sides keeps their turn, and can change back": ["Changing sides"],
+    },
     "commands/scenes/fights.txt": {
         "An effect on someone who has acted covers their next turn": ["An effect's length"]
     },

@@ -18,12 +18,12 @@ from bot.actions.perform import perform
 from bot.actions.server import exporting, importing
 from bot.cards.card import Button
 from bot.config import Config
-from bot.files.campaign import VERSION, Campaign, Line, Portable
+from bot.files.campaign import Campaign, Line, Portable
 from bot.records.imports import Upload
 from bot.records.settings import Macro, Settings, TableGame
 from bot.rules.lejendary.merits import Merits
 from bot.rules.switches import Switches
-from bot.store.schema import MIGRATIONS, migrate
+from bot.store.schema import migrate
 from bot.store.store import Store
 from bot.ui.rendering import view_of
 from tests.strategies import sheets
@@ -31,6 +31,7 @@ from tests.strategies import sheets
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 NOW = datetime(2026, 1, 1, tzinfo=UTC)
 INTERACTIONS = count(1)
+RELEASED = (1, 2)
 
 ids = st.integers(1, 2**63 - 1)
 amounts = st.integers(0, 10**6)
@@ -113,14 +114,14 @@ def holds(newer, older):
     return newer == older
 
 
-@pytest.mark.parametrize("version", range(1, VERSION + 1))
+@pytest.mark.parametrize("version", RELEASED)
 async def test_each_export_format_opens_whole(empty, version):
     old = (FIXTURES / f"export-{version}.json").read_bytes()
     await empty.attach("gm: /data import", "old.json", old)
     assert holds(json.loads(empty.file_from(await empty("gm: /data export"))), json.loads(old))
 
 
-@pytest.mark.parametrize("version", range(1, len(MIGRATIONS) + 1))
+@pytest.mark.parametrize("version", RELEASED)
 async def test_each_database_format_opens_whole(empty, version):
     """The fixture is `fixtures/campaign.txt` as that format stored it, stopped in mid-fight."""
     await empty.env.bot.close()

@@ -158,7 +158,7 @@ def _create(table: Table, draft: Draft, sheet: AnySheet) -> Done:
     made = Character(
         id=table.new_id(), name=draft.name, owner=owner, sheet=sheet, portrait=draft.portrait
     )
-    character = table.store.characters.add(seated(table, made))
+    character = table.store.characters.add(seated(table, made.written_anew()))
     return Done(new_card(character), [about(character, Deed(did=Did.MADE))], table.own_slip)
 
 
@@ -169,7 +169,7 @@ def _change(table: Table, character: Character, sheet: AnySheet) -> Done:
         )
     if why := why_it_waits(table, character, sheet):
         return await_gm(table, [(character, sheet)], why)
-    changed = table.store.characters.put(character.but(sheet=sheet))
+    changed = table.store.characters.put(character.edited_to(sheet))
     deed = Deed(did=Did.EDITED, what=shorten(", ".join(changes(character.sheet, sheet)), 1_000))
     return Done(edit_card(character, changed), [about(character, deed)], table.own_slip)
 

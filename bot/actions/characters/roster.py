@@ -85,11 +85,15 @@ def play_pressed(table: Table, character: str) -> Done:
 
 @action("roster.rename")
 def rename(table: Table, who: str, name: str) -> Done:
-    character, name = _managed(table, who), character_name(name)
+    character, name = find(table, who), character_name(name)
+    _require_free(table, character)
     if fold(name) != fold(character.name):
         require_unused(table, name)
     deed = Deed(did=Did.RENAMED, what=character.name, how=name)
-    return changed(table, character.but(name=name), deed, f"{character.name} is now called {name}.")
+    told = f"{character.name} is now called {name}."
+    if character.fight:
+        told += " It is still a copy, which goes when the fight ends."
+    return changed(table, character.but(name=name), deed, told)
 
 
 @action("roster.give")
@@ -102,7 +106,7 @@ def give(table: Table, who: str, to: int, to_name: str, to_bot: bool) -> Done:
     require_complete(table, character.name, character.sheet)
     table.store.note_member(to, to_name)
     # It does not become their active character until they play it.
-    given = character.but(owner=to, played=0)
+    given = character.but(owner=to, played=0, template=None)
     return changed(table, given, Deed(did=Did.GIVEN), f"{character.name} now belongs to {to_name}.")
 
 

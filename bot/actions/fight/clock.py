@@ -47,7 +47,9 @@ def _is_harm(deed: Deed) -> bool:
 
 
 def _move_on(table: Table, fight: Fight, harmed: set[str], *, undoing: bool) -> Moved:
-    battle, events = clock.settle(battle_of(table, fight), table.roll, harmed)
+    battle = battle_of(table, fight)
+    # An undo only puts things back. Moving on could roll dice, even in another channel's fight.
+    battle, events = (battle, ()) if undoing else clock.settle(battle, table.roll, harmed)
     assert battle.fight
     waits_for = _waits_for(battle, battle.fight)
     fight = battle.fight.but(announced=waits_for)

@@ -1,6 +1,6 @@
 """`/fight effect`, in a fight or out of one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of, discreetly, saved
@@ -9,7 +9,7 @@ from bot.actions.base.table import Table
 from bot.cards.card import Card
 from bot.cards.effects import effect_card
 from bot.cards.news import news_lines
-from bot.cards.text import as_many_as_fit
+from bot.cards.text import as_many_as_fit, receipt
 from bot.records.characters import Character
 from bot.records.log import Deed, Did
 from bot.records.offers import PowerEffect, RunOut
@@ -19,6 +19,7 @@ from bot.rules.effects import ATTACKS, MAX_EFFECT_LENGTH, Effect, read_signed
 from bot.rules.names import fold, hint, pick, tidy
 from bot.rules.outcomes import read_modifier
 from bot.rules.refusal import Ask, Refusal, within
+from bot.rules.template import Template
 from bot.rules.wording import quote
 
 
@@ -55,7 +56,7 @@ def effect(
         skip=bool(skip),
         left=lasts,
     )
-    return _put_on(table, bearers, made, as_before=False)
+    return _put_on(table, bearers, made)
 
 
 def scores_of(bearers: Sequence[Character]) -> list[str]:
@@ -73,15 +74,33 @@ def _score_named(typed: str, bearers: Sequence[Character]) -> str:
     raise Refusal(f"None of them has a score {quote(typed)}.{hint(typed, scores)}")
 
 
-def _put_on(table: Table, bearers: Sequence[Character], made: Effect, *, as_before: bool) -> Done:
+def _put_on(
+    table: Table,
+    bearers: Sequence[Character],
+    made: Effect,
+    *,
+    as_before: bool = False,
+    from_play: bool = False,
+) -> Done:
     _remember(table, made)
     battle = battle_of(table, table.fight, bearers)
     saved(table, timing.put_on(battle, [bearer.id for bearer in bearers], made, table.roll))
     resting = tuple(bearer.id for bearer in bearers if not is_fighting(table, bearer))
+    if not from_play:
+        _write_into_templates(table, bearers, lambda template: template.with_effect(made))
     buttons = table.pending(RunOut(bearers=resting)) if resting and made.can_run_out else []
     card = effect_card(made, bearers, as_before=as_before, timeless=len(resting) == len(bearers))
     deeds = [Deed(did=Did.EFFECT_ON, who=bearer.id, what=made.name) for bearer in bearers]
     return discreetly(table, card.with_buttons(*buttons), bearers, deeds)
+
+
+def _write_into_templates(
+    table: Table, bearers: Sequence[Character], change: Callable[[Template], Template]
+) -> None:
+    """What a GM gives or ends outside a fight holds for an NPC's copies too."""
+    for bearer in table.store.characters.those(bearer.id for bearer in bearers):
+        if bearer.template and not table.store.fights.holding([bearer.id]):
+            table.store.characters.put(bearer.but(template=change(bearer.template)))
 
 
 def _remember(table: Table, made: Effect) -> None:
@@ -96,11 +115,17 @@ def _remember(table: Table, made: Effect) -> None:
 
 
 def _end(table: Table, bearers: Sequence[Character], name: str) -> Done:
-    names = {effect.name for bearer in bearers for effect in bearer.sheet.effects}
+    names = {e.name for c in bearers for e in (*c.sheet.effects, *c.fresh_sheet().effects)}
     if not (found := pick(name, names, "name")):
         raise Refusal(f"There is no {quote(name)} on them to end.{hint(name, sorted(names))}")
     ids = [bearer.id for bearer in bearers]
     outcome = saved(table, timing.take_off(battle_of(table, None, bearers), ids, found, table.roll))
+    _write_into_templates(table, bearers, lambda template: template.without_effect(found))
+    if not outcome.events:
+        if not table.store.characters.before:
+            raise Refusal(f"There is no {quote(name)} on them to end.")
+        deeds = [Deed(did=Did.EFFECT_OFF, who=who, what=found, secret=True) for who in ids]
+        return Done(receipt(f"New copies no longer start with {found}.", private=True), deeds)
     card = Card("", as_many_as_fit(news_lines(outcome.events, outcome.characters)))
     return discreetly(table, card, bearers, outcome.deeds)
 
@@ -109,12 +134,8 @@ def _end(table: Table, bearers: Sequence[Character], name: str) -> Done:
 def from_power(table: Table, offer: str, target: str | None = None) -> Done:
     table.require_gm("put an effect on someone")
     terms = table.claim(offer, PowerEffect)
-    return _put_on(
-        table,
-        reached(table, terms.targets, target, terms.effect.name),
-        terms.effect,
-        as_before=False,
-    )
+    bearers = reached(table, terms.targets, target, terms.effect.name)
+    return _put_on(table, bearers, terms.effect, from_play=True)
 
 
 def reached(table: Table, targets: Sequence[str], typed: str | None, power: str) -> list[Character]:

@@ -1,25 +1,27 @@
 """Who an encounter brings into a fight: `Brigand x3, Archer x2, Dire Wolf`."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Sequence
 from itertools import count, islice
 from typing import NamedTuple
 
-from bot.actions.base.finding import among, parts_named
+from bot.actions.base.finding import among, is_fighting, parts_named
 from bot.actions.base.table import Table
-from bot.records.characters import Character
+from bot.records.characters import Character, Listing
 from bot.rules.battle.fight import MAX_COMBATANTS
 from bot.rules.lists import keeping, with_count
 from bot.rules.names import fold, plurals
-from bot.rules.refusal import Refusal, within
+from bot.rules.refusal import Ask, Refusal, within
+
+AS_THEY_ARE, AS_COPIES = "as they are", "as copies"
 
 
 class Band(NamedTuple):
     original: Character
-    number: int | None  # None for one alone, which keeps its name and its wounds
+    number: int | None  # of copies, or None for the character itself
 
 
 def read_encounter(table: Table, typed: str, number: int | None = None) -> list[Band]:
-    listings = table.store.listings(fight=0)
+    listings = [c for c in table.store.listings() if c.fight in (0, table.caller.channel)]
     names = {listing.folded for listing in listings}
     parts, bands = parts_named(table, typed), dict[str, Band]()
     for part in parts:
@@ -28,30 +30,54 @@ def read_encounter(table: Table, typed: str, number: int | None = None) -> list[
             raise Refusal("`count` is for one foe. In a list, write `Goblin x3, Dire Wolf`.")
         name = next((key for key in plurals(name) if key in names), name)
         with keeping(parts, part, "" if own_number is None else f" x{own_number}"):
-            original = among(table, name, listings, "foe")
+            original = among(table, name, _meant(name, listings), "foe")
         wanted = own_number if number is None else number
         if wanted is not None:
             within("The count", wanted, 1, MAX_COMBATANTS)
         if earlier := bands.get(original.id):
             wanted = (earlier.number or 1) + (wanted or 1)
-        bands[original.id] = Band(original, wanted)
+        if wanted and original.fight:
+            raise Refusal(f"{original.name} is a copy. For more, add `{original.kind} x{wanted}`.")
+        bands[original.id] = Band(original, wanted if original.npc else None)
     return list(bands.values())
 
 
-def numbered(name: str, taken: Collection[str]) -> Iterator[str]:
-    return (free for n in count(1) if fold(free := f"{name} {n}") not in taken)
+def _meant(typed: str, listings: Sequence[Listing]) -> list[Listing]:
+    """A copy is named in full, so that `gob` still means the Goblin in the bestiary."""
+    return [c for c in listings if not c.fight or c.folded == fold(typed)]
 
 
-def copies(table: Table, band: Band, names: Iterator[str] | None) -> list[Character]:
-    """Unsaved. With `names` they are numbered and fresh; without, it is one as it stands."""
+def fit_to_come(table: Table, bands: Sequence[Band], anyway: str | None) -> list[Band]:
+    """Asks about the NPCs who are down or in another fight. `anyway` is the answer."""
+    reasons = {}
+    for npc, number in bands:
+        if npc.npc and number is None and not is_fighting(table, npc):
+            if table.store.fights.holding([npc.id]):
+                reasons[npc.id] = f"{npc.name} is in another fight."
+            elif npc.sheet.down:
+                reasons[npc.id] = f"{npc.name} is down."
+    if reasons and not anyway:
+        answers = {"A fresh copy": AS_COPIES, "As they are": AS_THEY_ARE}
+        question = "Bring in a fresh copy, or bring them as they are?"
+        raise Ask(" ".join([*list(reasons.values())[:8], question]), "anyway", answers)
+    copied = reasons if anyway == AS_COPIES else {}
+    return [Band(npc, 1 if npc.id in copied else number) for npc, number in bands]
+
+
+def copies(table: Table, band: Band) -> list[Character]:
+    """Returns the band's numbered copies, not yet saved."""
     original, caller = band.original, table.caller
-    copy = original.but(
-        seat=caller.room, fight=caller.channel, copy_of=original.name, away=False, appeared=True
+    taken = {c.folded for c in table.store.listings() if c.fight in (0, caller.channel)}
+    names = (name for n in count(1) if fold(name := f"{original.name} {n}") not in taken)
+    copy = Character(
+        id="",
+        name="",
+        sheet=original.fresh_sheet(),
+        portrait=original.portrait,
+        seat=caller.room,
+        appeared=True,
+        asks_to_evade=original.asks_to_evade,
+        fight=caller.channel,
+        copy_of=original.name,
     )
-    if names is None:
-        return [copy.but(id=table.new_id())]
-    lasting = tuple(effect for effect in original.sheet.effects if not (effect.left or effect.skip))
-    fresh = original.sheet.rested().but(effects=lasting)
-    return [
-        copy.but(id=table.new_id(), name=n, sheet=fresh) for n in islice(names, band.number or 1)
-    ]
+    return [copy.but(id=table.new_id(), name=name) for name in islice(names, band.number)]

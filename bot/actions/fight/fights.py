@@ -1,17 +1,18 @@
-"""`/fight`: starting and ending one, and who is in it."""
+"""`/fight`: starting and ending one, and leaving it."""
 
 from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import Outcome, battle_of, saved
-from bot.actions.base.finding import acting, ask_game, group, party_listings, require_game, several
+from bot.actions.base.finding import ask_game, party_listings, several
 from bot.actions.base.table import Table
 from bot.actions.fight import loot
-from bot.actions.fight.encounters import Band, copies, numbered, read_encounter
+from bot.actions.fight.encounters import Band, fit_to_come, read_encounter
+from bot.actions.fight.joining import bring, joined_deeds, under_way
 from bot.actions.fight.tracker import standing
-from bot.cards.card import Card
-from bot.cards.fights import joined_card, summary_card
+from bot.cards.card import Button, Card
+from bot.cards.fights import summary_card
 from bot.cards.news import news_lines
 from bot.cards.text import lines, plain, receipt
 from bot.records.characters import Character
@@ -20,17 +21,10 @@ from bot.records.offers import RunOut
 from bot.rules.battle import clock
 from bot.rules.battle.fight import Combatant, Fight
 from bot.rules.games import GAMES
-from bot.rules.names import fold
 from bot.rules.refusal import Refusal
 from bot.rules.wording import listed
 
 Side: TypeAlias = Literal["party", "foes"]
-
-
-def under_way(table: Table) -> Fight:
-    if table.fight is None:
-        raise Refusal("There is no fight here. A GM starts one with `/fight start`.")
-    return table.fight
 
 
 def new_fight(table: Table, game: str, *, any_order: bool = False) -> Fight:
@@ -48,11 +42,12 @@ def start(
     any_order: bool,
     surprised: Side | None = None,
     game: str | None = None,
+    anyway: str | None = None,
 ) -> Done:
     table.require_gm("start a fight")
     if number is not None and foe is None:
         raise Refusal("Say which foe to bring that many of, as in `foe:Goblin count:4`.")
-    bands = read_encounter(table, foe, number) if foe else []
+    bands = fit_to_come(table, read_encounter(table, foe, number), anyway) if foe else []
     games = {listing.game for listing in party_listings(table, None)}
     if bands and (not games or bands[0].original.sheet.game in games):
         games = {bands[0].original.sheet.game}
@@ -78,14 +73,17 @@ def begin(
         fight.joined_by([Combatant(id=c.id, side=c.id) for c in party], frozenset())
     )
     newcomers = [
-        c for band in bands if band.original not in party for c in _bring(table, band, foe=True)
+        character
+        for band in bands
+        if band.number or band.original not in party
+        for character in bring(table, band, foe=band.original.npc)
     ]
     if surprised:
         fight = under_way(table)
         caught = [c.id for c in fight.combatants if c.foe == (surprised == "foes")]
         table.store.fights.put(fight.but(surprised=tuple(caught)).passed_over(caught))
     started = Deed(did=Did.FIGHT_STARTED, how=surprised or "")
-    return Done(None, [started, *_joined(newcomers, foe=True)])
+    return Done(None, [started, *joined_deeds(table, newcomers)])
 
 
 @action("fights.show")
@@ -94,87 +92,19 @@ def show(table: Table) -> Done:
     return Done(None)
 
 
-@action("fights.add")
-def add(
-    table: Table, foe: str, number: int | None, ally: bool = False, surprised: bool = False
-) -> Done:
-    table.require_gm("add to a fight")
-    under_way(table)
-    bands = [_bring(table, band, foe=not ally) for band in read_encounter(table, foe, number)]
-    newcomers = [character for band in bands for character in band]
-    if surprised:
-        fight, caught = under_way(table), tuple(character.id for character in newcomers)
-        table.store.fights.put(fight.but(surprised=fight.surprised + caught).passed_over(caught))
-    return Done(joined_card(bands, ally=ally), _joined(newcomers, foe=not ally))
-
-
-def _joined(newcomers: Sequence[Character], *, foe: bool) -> list[Deed]:
-    """A copy is logged with its original, which the players have now met."""
-    return [
-        Deed(did=Did.JOINED, who=c.id, what=c.copy_of, how="" if foe or not c.npc else "ally")
-        for c in newcomers
-    ]
-
-
-def _bring(table: Table, band: Band, *, foe: bool) -> list[Character]:
-    fight, original = under_way(table), band.original
-    require_game(fight.game, [original])
-    if not original.npc or (band.number is None and fight.get(original.id)):
-        return [_join(table, fight, original)]
-    taken = {c.folded: c for c in table.store.listings() if c.fight in (0, fight.channel)}
-    earlier = group(table, original.name)
-    shadowed = table.store.listings(folded=fold(original.name), fight=fight.channel)
-    names = numbered(original.name, taken) if band.number or earlier or shadowed else None
-    for lone in earlier:
-        if names and lone.name == lone.copy_of:
-            table.store.characters.put(lone.but(name=next(names)))
-    made = [table.store.characters.add(copy) for copy in copies(table, band, names)]
-    # Allies and foes of one kind roll initiative apart.
-    side = original.id if foe else f"{original.id}+"
-    newcomers = [Combatant(id=copy.id, side=side, foe=foe) for copy in made]
-    table.store.fights.put(fight.joined_by(newcomers, battle_of(table, fight).able()))
-    if original.seat == table.caller.room and not original.appeared:
-        table.store.characters.put(original.but(appeared=True))
-    return made
-
-
-@action("fights.join")
-def join(table: Table, who: str | None) -> Done:
-    fight = under_way(table)
-    character = acting(table, who, fight.game)
-    require_game(fight.game, [character])
-    _join(table, fight, character)
-    return Done(joined_card([[character]], ally=False), _joined([character], foe=True))
-
-
-def _join(table: Table, fight: Fight, character: Character) -> Character:
-    combatant = fight.get(character.id)
-    if combatant and not character.away:
-        more = " For more of them, give a `count`." if character.npc else ""
-        raise Refusal(f"{character.name} is already in this fight.{more}")
-    if character.away:
-        table.store.characters.put(character.but(away=False))
-    if not combatant:
-        newcomer = Combatant(id=character.id, side=character.id, foe=character.npc)
-        table.store.fights.put(fight.joined_by([newcomer], battle_of(table, fight).able()))
-    return character
-
-
-def _leave(table: Table, fight: Fight, leaving: Sequence[str], *, for_good: bool) -> Outcome:
-    """Copies go. One that fought alone and lives leaves its wounds on its original."""
+def _leave(
+    table: Table, fight: Fight, leaving: Sequence[str], *, for_good: bool
+) -> tuple[Outcome, list[Button]]:
+    """Copies go, and the button is for what they and the fallen leave behind."""
     outcome = saved(
         table, clock.leave(battle_of(table, fight), leaving, table.roll, for_good=for_good)
     )
-    for copy in (c for who in leaving if (c := outcome.characters[who]).fight):
-        table.store.characters.remove(copy)
-        alone = copy.name == copy.copy_of and not copy.sheet.down
-        combatant = fight.get(copy.id)
-        original = combatant and table.store.characters.get(combatant.side.rstrip("+"))
-        if alone and original and original.npc and original.sheet.game == copy.sheet.game:
-            worn = original.sheet.worn_as(copy.sheet)
-            if worn != original.sheet:
-                table.store.characters.put(original.but(sheet=worn))
-    return outcome
+    characters = [outcome.characters[who] for who in leaving]
+    buttons = loot.offered(table, fight, characters)
+    for character in characters:
+        if character.fight:
+            table.store.characters.remove(character)
+    return outcome, buttons
 
 
 @action("fights.remove")
@@ -184,9 +114,11 @@ def remove(table: Table, who: str) -> Done:
     leaving = [character for character in named if fight.get(character.id)]
     if not leaving:
         raise Refusal(f"{named[0].name} is not in this fight. `/fight show` lists who is.")
-    outcome = _leave(table, fight, [character.id for character in leaving], for_good=False)
+    outcome, buttons = _leave(table, fight, [c.id for c in leaving], for_good=False)
     told = plain(f"Out of the fight: {listed([character.name for character in leaving])}.")
-    card = Card("", lines(told, *news_lines(outcome.events, outcome.characters)[:5]))
+    card = Card(
+        "", lines(told, *news_lines(outcome.events, outcome.characters)[:5]), buttons=buttons
+    )
     return Done(card, [*(Deed(did=Did.LEFT, who=c.id) for c in leaving), *outcome.deeds])
 
 
@@ -209,19 +141,15 @@ def end(table: Table) -> Done:
     table.require_gm("end a fight")
     before = standing(table, under_way(table))
     fight, battle = before.fight, before.battle
-    outcome = _leave(table, fight, [c.id for c in fight.combatants], for_good=True)
+    outcome, looting = _leave(table, fight, [c.id for c in fight.combatants], for_good=True)
     table.store.fights.remove(fight)
-    staying = [*(c.id for c in fight.combatants), *table.store.characters.before]
     bearers = tuple(
         c.id
-        for c in table.store.characters.those(dict.fromkeys(staying))
+        for c in table.store.characters.those(outcome.characters)
         if any(effect.can_run_out for effect in c.sheet.effects)
     )
     card = summary_card(before._replace(characters=outcome.characters), outcome.events)
     result = "won" if battle.foes_are_down else "" if battle.standing(foes=False) else "lost"
     ended = Deed(did=Did.FIGHT_ENDED, amount=fight.length, what=GAMES[fight.game].tick, how=result)
     buttons = table.pending(RunOut(bearers=bearers)) if bearers else []
-    sides = [(c.foe, outcome.characters[c.id]) for c in fight.combatants]
-    fallen = (who for foe, who in sides if foe and who.sheet.down)
-    buttons += loot.offered(table, fallen, (who for foe, who in sides if not foe))
-    return Done(card.with_buttons(*buttons), [ended, *outcome.deeds])
+    return Done(card.with_buttons(*buttons, *looting), [ended, *outcome.deeds])

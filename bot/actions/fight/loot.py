@@ -1,46 +1,100 @@
-"""What the fallen carried, which would otherwise go with their copies when the fight ends."""
+"""Loot: what the fallen carried, and what was handed to a copy that is leaving."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from bot.actions.base.action import READING, Done, action
+from bot.actions.base.finding import party, present
 from bot.actions.base.table import Table
-from bot.cards.card import Button, Card
+from bot.cards.card import MAX_CHOICES, Button, Card
 from bot.cards.items import loot_card, looted_card
 from bot.records.characters import Character
 from bot.records.log import Deed, Did
+from bot.records.loot import Find, left_by
 from bot.records.offers import Loot
 from bot.rules import supplies
+from bot.rules.battle.fight import Fight
+from bot.rules.entries import Gear
 from bot.rules.refusal import Refusal
 
 
-def offered(table: Table, fallen: Iterable[Character], party: Iterable[Character]) -> list[Button]:
-    things = supplies.pooled(foe.sheet for foe in fallen if foe.fight)
-    takers = tuple(c.id for c in party if c.owner and not c.away)
-    return table.pending(Loot(things=things, takers=takers)) if things and takers else []
+def offered(table: Table, fight: Fight, leaving: Sequence[Character]) -> list[Button]:
+    foes = {c.id for c in fight.combatants if c.foe}
+    friends = table.store.characters.those(c.id for c in fight.combatants if not c.foe)
+    loot = Loot(
+        things=supplies.pooled((c.kind, item) for c in leaving if c.fight for item in left_by(c)),
+        fallen=tuple(
+            c.id for c in leaving if c.id in foes and c.npc and not c.fight and c.sheet.down
+        ),
+        takers=tuple(c.id for c in friends if c.owner and not c.away),
+    )
+    worth_it = _ticked(loot, _finds(table, loot)) or any(any(c.handed.values()) for c in leaving)
+    return table.pending(loot) if worth_it else []
+
+
+def _finds(table: Table, loot: Loot) -> list[Find]:
+    """One who has been healed or given to a player since keeps their things."""
+    fallen = [c for c in table.store.characters.those(loot.fallen) if c.npc and c.sheet.down]
+    held = (Find(item, npc) for npc in fallen for item in npc.sheet.gear if item.count)
+    return sorted([*map(Find, loot.things), *held], key=lambda find: find.is_body_part)
+
+
+def _ticked(loot: Loot, finds: Sequence[Find]) -> list[Find]:
+    """Those past the end of the select cannot be ticked, and wait for the next handing out."""
+    if loot.unticked is None:
+        return [find for find in finds[:MAX_CHOICES] if not find.is_body_part]
+    return [find for find in finds[:MAX_CHOICES] if find.key not in loot.unticked]
+
+
+def _takers(table: Table, loot: Loot) -> list[Character]:
+    """Those who fought or, if none of them is left, the party at this table."""
+    return table.store.characters.those(loot.takers) or present(party(table))[0]
 
 
 @action("loot.look", READING)
 def look(table: Table, offer: str) -> Card:
     table.require_gm("hand out the loot")
     loot = table.offered(offer, Loot)[1]
-    return loot_card(loot.things, table.store.characters.those(loot.takers), offer)
+    if not (finds := _finds(table, loot)):
+        raise Refusal("There is nothing left to loot.")
+    return loot_card(finds, _ticked(loot, finds), _takers(table, loot), offer)
+
+
+@action("loot.tick")
+def tick(table: Table, offer: str, chosen: str) -> Card:
+    """`chosen` holds the places of the ticked things, one to a line."""
+    made, loot = table.offered(offer, Loot)
+    finds = enumerate(_finds(table, loot))
+    unticked = tuple(find.key for at, find in finds if str(at) not in chosen.split())
+    table.store.offers.put(made.but(terms=loot.but(unticked=unticked)))
+    return look(table, offer).in_place_of(table.caller.message)
 
 
 @action("loot.take")
 def take(table: Table, offer: str, taker: str) -> Done:
-    """With no `taker`, it is shared out."""
+    """Hands out what is ticked, and offers the rest again. With no `taker`, it is shared."""
     table.require_gm("hand out the loot")
     loot, deeds = table.claim(offer, Loot), []
-    takers = [c.id for c in table.store.characters.those([taker] if taker else loot.takers)]
-    if not takers:
-        raise Refusal("Whoever this was for is gone. Nothing changed.")
-    for thing in loot.things:
-        for who, share in zip(takers, supplies.shares(thing.count, len(takers)), strict=True):
-            if share:
-                was = table.character(who)
-                sheet = supplies.plus(was.sheet, thing, share)
-                table.store.characters.put(was.but(sheet=sheet))
-                had = supplies.held(was.sheet, thing.name)
-                deeds.append(Deed(did=Did.ITEM, who=who, what=thing.name, amount=share, was=had))
+    takers = [taker] if taker else [c.id for c in _takers(table, loot)]
+    if not (finds := _ticked(loot, _finds(table, loot))):
+        raise Refusal("Nothing is ticked, so there is nothing to hand out.")
+    for item, holder in finds:
+        if holder:
+            holder = table.character(holder.id)
+            table.store.characters.put(holder.but(sheet=supplies.without(holder.sheet, item)))
+        shares = zip(takers, supplies.shares(item.count, len(takers)), strict=True)
+        deeds += [_give(table, who, item, share) for who, share in shares if share]
         takers = [*takers[1:], takers[0]]  # so that the odd one does not always go to the first
-    return Done(looted_card(deeds, {who: table.character(who) for who in takers}), deeds)
+    things = tuple(thing for thing in loot.things if Find(thing) not in finds)
+    rest = loot.but(things=things, unticked=None)
+    buttons = table.pending(rest) if _ticked(rest, _finds(table, rest)) else []
+    card = looted_card(deeds, {who: table.character(who) for who in takers})
+    return Done(card.with_buttons(*buttons), deeds)
+
+
+def _give(table: Table, who: str, item: Gear, amount: int) -> Deed:
+    """Armor comes as a spare, since a second suit would otherwise add to what they wear."""
+    taker = table.character(who)
+    item = supplies.fitting_in(item, taker.sheet.gear, "looted").but(spare=item.armor is not None)
+    table.store.characters.put(taker.gaining(item, amount))
+    had = supplies.held(taker.sheet, item.name)
+    return Deed(did=Did.ITEM, who=who, what=item.name, amount=amount, was=had)

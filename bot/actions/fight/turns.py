@@ -3,7 +3,7 @@
 from bot.actions.base.action import READING, Answer, Done, action
 from bot.actions.base.battles import battle_of, saved
 from bot.actions.base.table import Table
-from bot.actions.fight import fights, telling
+from bot.actions.fight import fights, joining, telling
 from bot.actions.fight.actors import waiting_on_caller, who_acts
 from bot.actions.fight.tracker import standing, unanswered
 from bot.cards.card import Card
@@ -26,7 +26,7 @@ def _names(table: Table, ids: list[str]) -> str:
 @action("turns.next_turn")
 def next_turn(table: Table) -> Done:
     table.require_gm("move a fight on")
-    fight = fights.under_way(table)
+    fight = joining.under_way(table)
     battle = battle_of(table, fight)
     up, time = battle.up(), GAMES[fight.game].time(fight.tick)
     outcome = saved(table, clock.next_turn(battle, table.roll))
@@ -49,7 +49,7 @@ def next_turn(table: Table) -> Done:
 @action("turns.pass_turn")
 def pass_turn(table: Table, who: str | None) -> Done:
     """With nobody named, it passes for all that the turn is waiting on the caller for."""
-    fight = fights.under_way(table)
+    fight = joining.under_way(table)
     passing = [table.character(c.id) for c in waiting_on_caller(table, fight) if not who]
     if not passing:
         if table.is_gm and not who:
@@ -109,7 +109,7 @@ def next_pressed(table: Table, turn: str) -> Answer:
 @action("turns.join_pressed")
 def join_pressed(table: Table, fight: str) -> Answer:
     _same_fight(table, fight)
-    return fights.join(table, who=None)
+    return joining.join(table, who=None)
 
 
 @action("turns.end_pressed")

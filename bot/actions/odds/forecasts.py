@@ -8,7 +8,7 @@ from bot.actions.base.battles import battle_of, characters_of
 from bot.actions.base.finding import party, present, require_game, several
 from bot.actions.base.table import Table
 from bot.actions.fight import fights
-from bot.actions.fight.encounters import Band, copies, numbered, read_encounter
+from bot.actions.fight.encounters import AS_THEY_ARE, Band, copies, fit_to_come, read_encounter
 from bot.actions.odds import calculations
 from bot.actions.odds.calculations import FORECAST_SECONDS
 from bot.actions.odds.odds import worked_out
@@ -24,7 +24,7 @@ from bot.rules.wording import listed
 
 
 @action("forecasts.forecast")
-def forecast(table: Table, foe: str | None, who: str | None) -> Later:
+def forecast(table: Table, foe: str | None, who: str | None, anyway: str | None = None) -> Later:
     table.require_gm("forecast a fight")
     if foe is None:
         if who or not table.fight:
@@ -34,10 +34,13 @@ def forecast(table: Table, foe: str | None, who: str | None) -> Later:
             "The rest of this fight", battle, list(characters_of(table, battle).values()), ()
         )
     bands = read_encounter(table, foe)
+    if any(band.original.sheet.down for band in bands):
+        bands = fit_to_come(table, bands, anyway)
     game = bands[0].original.sheet.game
     members = present(several(table, who, game=game) if who else party(table, game))[0]
     foes = tuple((band.original.id, band.number) for band in bands)
-    return _of_encounter(table, Forecasting(foes=foes, party=tuple(c.id for c in members)))
+    ids = tuple(member.id for member in members)
+    return _of_encounter(table, Forecasting(foes=foes, party=ids, itself=not bands[0].number))
 
 
 def _sides(table: Table, terms: Forecasting) -> tuple[list[Character], list[Band]]:
@@ -45,8 +48,13 @@ def _sides(table: Table, terms: Forecasting) -> tuple[list[Character], list[Band
     members = [table.character(who) for who in terms.party]
     bands = [Band(table.character(who), number) for who, number in terms.foes]
     require_game(bands[0].original.sheet.game, [*members, *(band.original for band in bands)])
+    if both := next((b.original for b in bands if not b.number and b.original in members), None):
+        raise Refusal(f"{both.name} cannot be on both sides. For a copy, write `{both.name} x1`.")
     if player := next((band.original for band in bands if not band.original.npc), None):
         raise Refusal(f"{player.name} is a player's character. Foes are NPCs.")
+    first, number = bands[0]
+    if terms.itself and number and first.sheet != first.fresh_sheet():
+        bands[:1] = [Band(first, None), Band(first, number - 1)]  # the others join it as it is
     return members, bands
 
 
@@ -55,7 +63,7 @@ def _of_encounter(table: Table, terms: Forecasting) -> Later:
     game, characters = members[0].sheet.game, list(members)
     combatants = [Combatant(id=member.id, side=member.id) for member in members]
     for band in bands:
-        foes = copies(table, band, numbered(band.original.name, ()) if band.number else None)
+        foes = copies(table, band) if band.number else [band.original]
         combatants += [
             Combatant(id=foe.id, side=f"{band.original.id} foes", foe=True) for foe in foes
         ]
@@ -63,10 +71,10 @@ def _of_encounter(table: Table, terms: Forecasting) -> Later:
     fight = fights.new_fight(table, game).joined_by(combatants, frozenset())
     sheets = {character.id: character.sheet for character in characters}
     battle = Battle(fight, sheets, table.switches, GAMES[game].initiative)
-    title = listed(
-        [f"{b.original.name} x{b.number}" if b.number else b.original.name for b in bands]
-    )
-    offer, first = table.offer(terms), bands[0].number or 1
+    title = listed([_counted(table.character(who), number) for who, number in terms.foes])
+    if len(bands) > len(terms.foes):
+        title += f", with one {bands[0].original.name} as it is now"
+    offer, first = table.offer(terms), terms.foes[0][1] or 1
     buttons = []
     if len(combatants) < MAX_COMBATANTS:
         buttons.append(button("One more", Verb.FORECAST, offer, first + 1))
@@ -75,6 +83,10 @@ def _of_encounter(table: Table, terms: Forecasting) -> Later:
     if _where_they_sit(table, members):
         buttons.append(button("Start", Verb.START_FORECAST, offer, tone=Tone.PLAIN))
     return _later(f"Against {title}", battle, characters, buttons, table.caller.message)
+
+
+def _counted(foe: Character, number: int | None) -> str:
+    return f"{foe.name} x{number}" if number else foe.name
 
 
 def _later(
@@ -97,7 +109,8 @@ def _later(
 def with_number(table: Table, offer: str, number: str) -> Later:
     terms = table.offered(offer, Forecasting)[1]
     (first, _), *others = terms.foes
-    return _of_encounter(table, terms.but(foes=((first, int(number)), *others)))
+    wanted = None if terms.itself and int(number) == 1 else int(number)
+    return _of_encounter(table, terms.but(foes=((first, wanted), *others)))
 
 
 def _where_they_sit(table: Table, members: Sequence[Character]) -> int | None:
@@ -109,21 +122,24 @@ def _where_they_sit(table: Table, members: Sequence[Character]) -> int | None:
 
 
 @action("forecasts.start")
-def start(table: Table, offer: str) -> Done | Onward:
-    channel = _where_they_sit(table, _sides(table, table.offered(offer, Forecasting)[1])[0])
+def start(table: Table, offer: str, anyway: str | None = None) -> Done | Onward:
+    members, bands = _sides(table, table.offered(offer, Forecasting)[1])
+    channel = _where_they_sit(table, members)
     if channel is None:
         raise Refusal("They no longer sit in one channel. Use `/fight start` where they play.")
+    fit_to_come(table, bands, anyway)  # any question is asked here, where the GM is
     if channel == table.caller.channel:
-        return _start(offer, table)
-    return Onward(partial(_start_there, offer), channel=channel)
+        return _start(offer, anyway, table)
+    return Onward(partial(_start_there, offer, anyway), channel=channel)
 
 
-def _start(offer: str, table: Table) -> Done:
+def _start(offer: str, anyway: str | None, table: Table) -> Done:
     members, bands = _sides(table, table.claim(offer, Forecasting))
+    bands = fit_to_come(table, bands, anyway or AS_THEY_ARE)
     return fights.begin(table, fights.new_fight(table, members[0].sheet.game), members, bands)
 
 
-def _start_there(offer: str, table: Table) -> Done:
-    done = _start(offer, table)
+def _start_there(offer: str, anyway: str | None, table: Table) -> Done:
+    done = _start(offer, anyway, table)
     done.card = receipt("The fight has begun where the party sits.", private=True)
     return done

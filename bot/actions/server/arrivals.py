@@ -113,7 +113,8 @@ def _save_characters(table: Table, plan: Plan) -> Done:
             continue
         if old:
             portrait = incoming.portrait or old.portrait
-            character = table.store.characters.put(old.but(sheet=sheet, portrait=portrait))
+            rewritten = old.but(sheet=sheet, portrait=portrait).written_anew()
+            character = table.store.characters.put(rewritten)
         else:
             character = table.store.characters.add(seated(table, _made(table, incoming)))
         saved.append(character)
@@ -142,7 +143,7 @@ def _made(table: Table, incoming: Portable) -> Character:
         sheet=incoming.sheet,
         portrait=incoming.portrait,
         asks_to_evade=incoming.asks_to_evade,
-    )
+    ).written_anew()
 
 
 def _take_merits(table: Table, character: Character, incoming: Portable) -> None:

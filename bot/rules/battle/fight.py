@@ -124,6 +124,20 @@ class Fight(Value):
             )
         return self.but(combatants=combatants).keeping_turn(self.up(able))
 
+    def with_sides_changed(self, movers: Collection[str], new_side: str) -> Self:
+        """Foes become allies, or allies foes. They were of one `side`, and keep its place."""
+        old_side = next(c.side for c in self.combatants if c.id in movers)
+        combatants = tuple(
+            c.but(foe=not c.foe, side=new_side) if c.id in movers else c for c in self.combatants
+        )
+        order = [
+            place._replace(side=side)
+            for place in self.order
+            for side in ([old_side, new_side] if place.side == old_side else [place.side])
+        ]
+        sides = {c.side for c in combatants}
+        return self.but(combatants=combatants, order=tuple(p for p in order if p.side in sides))
+
     def keeping_turn(self, holders: Sequence[Combatant]) -> Self:
         """Latecomers act in this Count if their place is still to come, or nobody has acted."""
         return self.come_to(holders) if self.acted else self

@@ -217,10 +217,6 @@ class Avatar(Sheet):
     def rested(self) -> Self:
         return super().rested().but(aeps_spent=0)
 
-    def worn_as(self, copy: Sheet) -> Self:
-        spent = copy.aeps_spent if isinstance(copy, Avatar) else self.aeps_spent
-        return super().worn_as(copy).with_energy(self.aeps_spent - spent)
-
     def casting(
         self, power: Power, score: Score, modifier: Modifier, targets: Sequence[str], tick: int
     ) -> Casting:

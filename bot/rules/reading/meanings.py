@@ -54,6 +54,8 @@ def evident_gear(shape: Shape, on_sheet: OnSheet) -> Kind | Doubt | None:
     """Gear by its facts, whatever its name or heading."""
     if shape.means:
         return Kind.WEAPON if shape.means == "harm" else Kind.ARMOR
+    if shape.spare and shape.number:
+        return Kind.ARMOR
     had = on_sheet.get((Heading.GEAR, fold(shape.name)))
     if shape.dice and not (shape.number or (isinstance(had, Gear) and had.dice)):
         if is_called_armor(shape.name):
@@ -122,7 +124,7 @@ def gear(shape: Shape, kind: Kind, most_armor: int) -> Gear:
     if not shape.number:
         return item
     if kind is Kind.ARMOR:
-        return item.but(armor=shape.whole(0, most_armor))
+        return item.but(armor=shape.whole(0, most_armor), spare=bool(shape.spare))
     if kind is Kind.WEAPON and shape.dice:
         return item.but(hit=shape.whole(0, MAX_SCORE))
     if kind is Kind.WEAPON:

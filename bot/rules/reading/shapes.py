@@ -25,6 +25,7 @@ class Shape(NamedTuple):
     hit: str = ""
     quantity: str = ""
     uses: str = ""
+    spare: str = ""
     number_first: bool = False  # as in `12 arrows`, where it is most often a quantity
 
     @property
@@ -61,6 +62,7 @@ def _at_the_end(pattern: str) -> re.Pattern[str]:
 
 # Each group names the field that it fills.
 _BESIDE_DICE = [
+    re.compile(r"(?<=[0-9%)]) (?P<spare>spare)$", re.IGNORECASE),
     _at_the_end(r"uses:? (?P<uses>(?:(?! hit [0-9]| x[0-9]| [0-9]*d[0-9]| [0-9]+-[0-9])[^()])+)"),
     _at_the_end(r"(?:to )?hit ?%? ?[:=]? ?(?P<hit>[0-9]+) ?%?"),
     _at_the_end(r"(?P<hit>[0-9]+) ?% (?:to )?hit"),

@@ -5,12 +5,9 @@ from itertools import groupby
 from sqlite3 import Connection
 
 from bot.records.format_1 import Json
+from bot.store.migrations.rewriting import dumped
 
 _COSTS = [2, 3, 4, 5, 6, 7, 8, 9, 10, 12]
-
-
-def _dumped(record: Json) -> str:
-    return json.dumps(record, ensure_ascii=False, separators=(",", ":"))
 
 
 def move_effects(connection: Connection) -> None:
@@ -73,7 +70,7 @@ def _merged(by_fight: dict[str, dict[str, list[Json]]]) -> dict[str, list[Json]]
 def _bearing(data: str, effects: list[Json]) -> str:
     character = json.loads(data)
     character["sheet"]["effects"] = effects
-    return _dumped(character)
+    return dumped(character)
 
 
 def split_fights(connection: Connection) -> None:
@@ -112,4 +109,4 @@ def _split(fight: Json, foes: set[str]) -> tuple[str, str]:
                 power=power["name"], grade=grade, cost=_COSTS[grade - 1], dice=power["dice"]
             )
     fight.update(room=fight["channel"], any_order=fight["any_order"] or fight["game"] == "extacy")
-    return _dumped(fight), _dumped(turns)
+    return dumped(fight), dumped(turns)

@@ -1,39 +1,30 @@
 """Format 1's records into format 2's, on their shelves and in the journal. It sees only JSON."""
 
 import json
-from collections.abc import Callable
 from sqlite3 import Connection
 
 from bot.records.format_1 import Json, edited, upgrade_sheet
 from bot.store.migrations.fights_002 import move_effects, split_fights
+from bot.store.migrations.rewriting import each_record
 
 
 def rewrite(connection: Connection) -> None:
     _set_uploads_apart(connection)
     made_in = _channels_of_offers(connection)
-    _each(connection, "offers", lambda server, offer: _offer(connection, server, offer, made_in))
+    each_record(
+        connection, "offers", lambda server, offer: _offer(connection, server, offer, made_in)
+    )
     connection.execute(
         "UPDATE offers SET user = json_extract(data, '$.user'), "
         "channel = json_extract(data, '$.channel'), kind = json_extract(data, '$.terms.kind')"
     )
     query = "SELECT server, key FROM characters WHERE appeared"
     appeared = set(connection.execute(query))
-    _each(
+    each_record(
         connection, "characters", lambda server, character: _character(character, server, appeared)
     )
     move_effects(connection)
     split_fights(connection)
-
-
-def _each(connection: Connection, shelf: str, upgrade: Callable[[int, Json], None]) -> None:
-    for table, where in [(shelf, "1"), ("journal", f"shelf = '{shelf}' AND data IS NOT NULL")]:
-        for (row,) in connection.execute(f"SELECT rowid FROM {table} WHERE {where}").fetchall():
-            query = f"SELECT server, data FROM {table} WHERE rowid = ?"
-            server, data = connection.execute(query, (row,)).fetchone()
-            upgrade(server, record := json.loads(data))
-            written = json.dumps(record, ensure_ascii=False, separators=(",", ":"))
-            if written != data:
-                connection.execute(f"UPDATE {table} SET data = ? WHERE rowid = ?", (written, row))
 
 
 def _set_uploads_apart(connection: Connection) -> None:

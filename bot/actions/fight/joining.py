@@ -1,0 +1,101 @@
+"""Bringing characters into a fight, and moving them from one side to the other."""
+
+from collections.abc import Sequence
+
+from bot.actions.base.action import Done, action
+from bot.actions.base.battles import battle_of
+from bot.actions.base.finding import acting, combatants, require_game
+from bot.actions.base.table import Table
+from bot.actions.fight.encounters import Band, copies, fit_to_come, read_encounter
+from bot.cards.fights import joined_card
+from bot.records.characters import Character
+from bot.records.log import Deed, Did
+from bot.rules.battle.fight import Combatant, Fight
+from bot.rules.refusal import Refusal
+
+
+def under_way(table: Table) -> Fight:
+    if table.fight is None:
+        raise Refusal("There is no fight here. A GM starts one with `/fight start`.")
+    return table.fight
+
+
+@action("fights.add")
+def add(
+    table: Table,
+    foe: str,
+    number: int | None,
+    ally: bool | None = None,
+    surprised: bool = False,
+    anyway: str | None = None,
+) -> Done:
+    """With no side given, NPCs are foes and players' characters are not."""
+    table.require_gm("add to a fight")
+    fight = under_way(table)
+    arriving, moving = list[list[Character]](), list[Character]()
+    for band in fit_to_come(table, read_encounter(table, foe, number), anyway):
+        as_foe = band.original.npc if ally is None else not ally
+        combatant = fight.get(band.original.id)
+        if combatant and band.number is None and combatant.foe != as_foe and ally is not None:
+            moving.append(band.original)
+        else:
+            arriving.append(bring(table, band, foe=as_foe))
+    _change_sides(table, moving)
+    newcomers = [character for band in arriving for character in band]
+    if surprised:
+        fight, caught = under_way(table), tuple(character.id for character in newcomers)
+        table.store.fights.put(fight.but(surprised=fight.surprised + caught).passed_over(caught))
+    card = joined_card(arriving, moving, under_way(table))
+    return Done(card, joined_deeds(table, [*newcomers, *moving]))
+
+
+@action("fights.join")
+def join(table: Table, who: str | None) -> Done:
+    character = acting(table, who, under_way(table).game)
+    bring(table, Band(character, None), foe=character.npc)
+    return Done(joined_card([[character]], [], under_way(table)), joined_deeds(table, [character]))
+
+
+def joined_deeds(table: Table, newcomers: Sequence[Character]) -> list[Deed]:
+    allies = {c.id for c in under_way(table).combatants if not c.foe}
+    return [
+        Deed(did=Did.JOINED, who=c.id, what=c.copy_of, how="ally" * (c.npc and c.id in allies))
+        for c in newcomers
+    ]
+
+
+def bring(table: Table, band: Band, *, foe: bool) -> list[Character]:
+    """Puts the character itself, or its copies, into the fight here."""
+    fight, original, characters = under_way(table), band.original, table.store.characters
+    require_game(fight.game, [original])
+    if band.number:
+        newcomers = [characters.add(copy) for copy in copies(table, band)]
+        if original.seat == table.caller.room and not original.appeared:
+            characters.put(original.but(appeared=True))
+    elif original.away:
+        newcomers = [characters.put(original.but(away=False))]
+    elif fight.get(original.id):
+        more = " Give a `count` for copies, or `ally` to change sides." if original.npc else ""
+        raise Refusal(f"{original.name} is already in this fight.{more}")
+    else:
+        newcomers = [original]
+    side = _side_of(table, fight, newcomers[0], foe=foe)
+    joining = [Combatant(id=c.id, side=side, foe=foe) for c in newcomers if not fight.get(c.id)]
+    table.store.fights.put(fight.joined_by(joining, battle_of(table, fight).able()))
+    return newcomers
+
+
+def _side_of(table: Table, fight: Fight, newcomer: Character, *, foe: bool) -> str:
+    """NPCs of one kind who fight together share their initiative."""
+    alike = {c.id for c in combatants(table) if c.npc and c.kind == newcomer.kind}
+    sides = (c.side for c in fight.combatants if c.id in alike and c.foe == foe)
+    return next(sides, table.new_id()) if newcomer.npc else newcomer.id
+
+
+def _change_sides(table: Table, movers: Sequence[Character]) -> None:
+    fight, by_side = under_way(table), dict[str, list[str]]()
+    for combatant in fight.combatants:
+        if any(mover.id == combatant.id for mover in movers):
+            by_side.setdefault(combatant.side, []).append(combatant.id)
+    for those in by_side.values():
+        fight = table.store.fights.put(fight.with_sides_changed(those, table.new_id()))

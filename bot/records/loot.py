@@ -1,0 +1,31 @@
+"""What there is to loot."""
+
+from typing import NamedTuple
+
+from bot.records.characters import Character
+from bot.rules.entries import Gear
+from bot.rules.vocabulary import is_natural_weapon
+
+
+class Find(NamedTuple):
+    """A thing on offer, and the fallen NPC who still holds it, if any."""
+
+    item: Gear
+    holder: Character | None = None
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.holder.id if self.holder else "", self.item.name
+
+    @property
+    def is_body_part(self) -> bool:
+        """A guess, which decides only whether it starts out ticked."""
+        return bool(self.item.dice) and is_natural_weapon(self.item.name)
+
+
+def left_by(copy: Character) -> list[Gear]:
+    """All that a fallen copy carried, or what a standing one was handed and still has."""
+    if copy.sheet.down:
+        return [item for item in copy.sheet.gear if item.count]
+    counts = ((item, min(item.count, copy.handed.get(item.name, 0))) for item in copy.sheet.gear)
+    return [item.but(quantity=count) for item, count in counts if count]

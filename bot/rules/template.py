@@ -1,0 +1,64 @@
+"""What an NPC's copies start with, so that play never wears out a bestiary."""
+
+from collections.abc import Iterable
+from typing import Self, TypeVar
+
+from bot.rules.effects import Effect
+from bot.rules.entries import Gear
+from bot.rules.names import fold
+from bot.rules.sheet import Sheet
+from bot.rules.value import Value
+
+S = TypeVar("S", bound=Sheet)
+
+
+class Template(Value):
+    """The parts of a sheet that play can change, as a GM last wrote them."""
+
+    gear: tuple[Gear, ...] = ()
+    routine: tuple[str, ...] = ()
+    effects: tuple[Effect, ...] = ()
+
+    @classmethod
+    def of(cls, sheet: Sheet) -> Self:
+        return cls(gear=sheet.gear, routine=sheet.routine, effects=_traits(sheet.effects))
+
+    def fresh(self, sheet: S) -> S:
+        """Returns the sheet for a new copy."""
+        return sheet.rested().but(gear=self.gear, routine=self.routine, effects=self.effects)
+
+    def after_edit(self, before: Sheet, after: Sheet) -> Self:
+        """Takes in what an edit changed, and nothing that play had changed before it."""
+        was, now = _by_name(before.gear), _by_name(after.gear)
+        gear = {
+            key: item for key, item in _by_name(self.gear).items() if key in now or key not in was
+        }
+        for key, item in now.items():
+            if item != was.get(key):
+                same_count = key in gear and key in was and item.quantity == was[key].quantity
+                gear[key] = item.but(quantity=gear[key].quantity) if same_count else item
+        if [key for key in was if key in now] != [key for key in now if key in was]:  # reordered
+            gear = {key: gear[key] for key in now if key in gear} | gear
+        routine = self.routine if after.routine == before.routine else after.routine
+        gear |= {key: now[key] for key in map(fold, routine) if key not in gear and key in now}
+        return self.but(
+            gear=tuple(gear.values()), routine=tuple(name for name in routine if fold(name) in gear)
+        )
+
+    def with_effect(self, effect: Effect) -> Self:
+        """A passing effect changes nothing, as copies never start with one."""
+        if not _traits([effect]):
+            return self
+        return self.but(effects=(*self.without_effect(effect.name).effects, effect))
+
+    def without_effect(self, name: str) -> Self:
+        return self.but(effects=tuple(e for e in self.effects if fold(e.name) != fold(name)))
+
+
+def _by_name(gear: Iterable[Gear]) -> dict[str, Gear]:
+    return {fold(item.name): item for item in gear}
+
+
+def _traits(effects: Iterable[Effect]) -> tuple[Effect, ...]:
+    """The effects that can be part of a creature, such as a troll's healing."""
+    return tuple(e.but(waits=False) for e in effects if not (e.left or e.skip))

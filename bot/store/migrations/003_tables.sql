@@ -1,0 +1,2 @@
+-- An NPC's copies start from its template. Until now they started from its sheet as it stood.
+-- records_003.py fills the templates in.

@@ -1,0 +1,44 @@
+"""Format 2's records into format 3's. It sees only JSON, since the models move on."""
+
+import json
+from functools import cache, partial
+from sqlite3 import Connection
+
+from bot.records.format_1 import Json
+from bot.store.migrations.lone_foes_003 import fold_lone_copies
+from bot.store.migrations.rewriting import each_record
+
+
+def rewrite(connection: Connection) -> None:
+    counts_of = cache(partial(_counts_of, connection))
+
+    def upgrade(server: int, character: Json) -> None:
+        if character["fight"]:
+            character["handed"] = _handed(character, counts_of(server, character["copy_of"]))
+        elif character.get("owner") is None:
+            character["template"] = _template(character["sheet"])
+
+    each_record(connection, "characters", upgrade)
+    fold_lone_copies(connection)
+
+
+def _template(sheet: Json) -> Json:
+    traits = [e for e in sheet.get("effects", []) if not (e.get("left") or e.get("skip"))]
+    return {"gear": sheet["gear"], "routine": sheet.get("routine", []), "effects": traits}
+
+
+def _counts(sheet: Json) -> dict[str, int]:
+    quantities = {item["name"]: item.get("quantity") for item in sheet["gear"]}
+    return {name: 1 if quantity is None else quantity for name, quantity in quantities.items()}
+
+
+def _counts_of(connection: Connection, server: int, npc: str) -> dict[str, int]:
+    query = "SELECT data FROM characters WHERE server = ? AND name = ? AND fight = 0"
+    row = connection.execute(query, (server, npc)).fetchone()
+    return _counts(json.loads(row[0])["sheet"]) if row else {}
+
+
+def _handed(copy: Json, original: dict[str, int]) -> dict[str, int]:
+    """Format 2 kept no count, so this is whatever the copy has more of than its original."""
+    more = {name: count - original.get(name, 0) for name, count in _counts(copy["sheet"]).items()}
+    return {name: count for name, count in more.items() if count > 0}
