@@ -5,25 +5,35 @@ import re
 from collections.abc import Iterable
 from typing import Any, TypeAlias
 
+from bot.rules.names import fold
+
 Json: TypeAlias = dict[str, Any]
 
+# Format 1's manual gave `arrows x20` for a quantity. A number in front is one only where nothing
+# else could be meant: `2 handed sword` and `44 Magnum` are names.
 _QUANTITY = re.compile(
     r"(?P<name>.+) [x×](?P<count>[0-9]{1,9})"
-    r"|(?P<number>[0-9]{1,9}) (?!(?:ft|feet|foot|in|inch|m|mm|lbs?|gauge|days?)\b)(?P<things>\D+)",
+    r"|(?P<number>[0-9]{1,9}) (?P<things>arrows|bolts|bullets|torches|candles|rations|potions|"
+    r"coins|gold|silver|copper|credits|[gsc]p)",
     re.IGNORECASE,
 )
 _NUMERALS = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"]
 _FIELDS = {"Hit": "hit_percent", "Evade": "evade_percent"}
 
 
+def split_quantity(name: str) -> tuple[str, int | None]:
+    if counted := _QUANTITY.fullmatch(name):
+        return counted["name"] or counted["things"], int(counted["count"] or counted["number"])
+    return name, None
+
+
 def upgrade_sheet(sheet: Json) -> Json:
     """A quantity was part of a name. It stays so where two items would then share one."""
     gear = sheet.get("gear", [])
     for item in gear:
-        if counted := _QUANTITY.fullmatch(item["name"]):
-            name = counted["name"] or counted["things"]
-            if name.casefold() not in (other["name"].casefold() for other in gear):
-                item.update(name=name, quantity=int(counted["count"] or counted["number"]))
+        name, quantity = split_quantity(item["name"])
+        if quantity is not None and fold(name) not in (fold(other["name"]) for other in gear):
+            item.update(name=name, quantity=quantity)
     return sheet
 
 
@@ -49,7 +59,7 @@ def _numbers(value: str) -> list[int]:
 
 
 def _set(values: Json, name: str, value: object) -> None:
-    name = next((old for old in values if old.casefold() == name.casefold()), name)
+    name = next((old for old in values if fold(old) == fold(name)), name)
     values[name] = value
     if value is None:
         del values[name]
@@ -57,7 +67,7 @@ def _set(values: Json, name: str, value: object) -> None:
 
 def _replacing(items: list[Json], name: str, made: Json | None) -> list[Json]:
     def key(text: str) -> str:
-        return re.sub(" x[0-9]+$", "", text.casefold())
+        return re.sub(" x[0-9]+$", "", fold(text))
 
     kept = [made if key(item["name"]) == key(name) else item for item in items]
     return list(filter(None, kept if made in kept else [*kept, made]))
@@ -71,7 +81,7 @@ def _gear(name: str, value: str) -> Json:
 
 
 def _power(name: str, value: str) -> Json:
-    ability, grade, *rest = (word for word in value.lower().split() if word != "grade")
+    ability, grade, *rest = (word for word in fold(value).split() if word != "grade")
     return {
         "name": name,
         "ability": "Psychogenics" if ability.startswith("psy") else ability.capitalize(),

@@ -2,13 +2,11 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Annotated, ClassVar, Self
-
-from pydantic import Field
+from typing import ClassVar, Self
 
 from bot.rules.damage import Damage, Rolled, looks_like_damage, read_damage
 from bot.rules.dice.notation import Roll
-from bot.rules.effects import ATTACKS, MAX_EFFECTS, Effect, boosted
+from bot.rules.effects import ATTACKS, Effect, boosted
 from bot.rules.entries import (
     Edit,
     Entry,
@@ -60,7 +58,7 @@ class Sheet(Value):
     gear: tuple[Gear, ...] = ()
     routine: tuple[str, ...] = ()
     notes: str = ""
-    effects: Annotated[tuple[Effect, ...], Field(max_length=MAX_EFFECTS)] = ()
+    effects: tuple[Effect, ...] = ()
 
     @classmethod
     def blank(cls) -> Self:

@@ -18,7 +18,7 @@ def put_on(battle: Battle, bearers: Iterable[str], effect: Effect, roll: Roll) -
     now = Moment(battle, roll)
     for who in bearers:
         others = [e for e in now.sheets[who].effects if fold(e.name) != fold(effect.name)]
-        if len(others) >= MAX_EFFECTS:
+        if len(others) == len(now.sheets[who].effects) >= MAX_EFFECTS:
             raise Refusal(f"A character has at most {MAX_EFFECTS} effects. End one with `lasts:0`.")
         waits = bool(now.fight and who in now.fight.done)
         now.set_sheet(who, now.sheets[who].but(effects=(*others, effect.but(waits=waits))))

@@ -2,9 +2,11 @@
 
 import json
 from itertools import groupby
+from math import inf
 from sqlite3 import Connection
 
-from bot.records.format_1 import Json
+from bot.records.format_1 import Json, split_quantity
+from bot.rules.names import fold
 from bot.store.migrations.rewriting import dumped
 
 _COSTS = [2, 3, 4, 5, 6, 7, 8, 9, 10, 12]
@@ -64,7 +66,19 @@ def _effects_in(data: str | None) -> dict[str, list[Json]]:
 
 
 def _merged(by_fight: dict[str, dict[str, list[Json]]]) -> dict[str, list[Json]]:
-    return {key: effects for bearers in by_fight.values() for key, effects in bearers.items()}
+    """A character in two fights keeps the effects of both, and the longer of two with one name."""
+    borne = [
+        (key, effect)
+        for _, bearers in sorted(by_fight.items())
+        for key, effects in bearers.items()
+        for effect in effects
+    ]
+    merged: dict[str, dict[str, Json]] = {}
+    for key, effect in borne:
+        other = merged.setdefault(key, {}).setdefault(fold(effect["name"]), effect)
+        if (effect["left"] or inf) > (other["left"] or inf):
+            merged[key][fold(effect["name"])] = effect
+    return {key: list(effects.values()) for key, effects in merged.items()}
 
 
 def _bearing(data: str, effects: list[Json]) -> str:
@@ -101,6 +115,7 @@ def _split(fight: Json, foes: set[str]) -> tuple[str, str]:
         ]
     for combatant in fight["combatants"]:
         del combatant["effects"]
+        combatant["lost"] = [[split_quantity(name)[0], until] for name, until in combatant["lost"]]
         combatant["foe"] = combatant["id"] in foes
         if casting := combatant["casting"]:
             power = casting["power"]

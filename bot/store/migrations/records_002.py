@@ -1,19 +1,23 @@
 """Format 1's records into format 2's, on their shelves and in the journal. It sees only JSON."""
 
 import json
+import logging
+from functools import partial
 from sqlite3 import Connection
 
 from bot.records.format_1 import Json, edited, upgrade_sheet
 from bot.store.migrations.fights_002 import move_effects, split_fights
 from bot.store.migrations.rewriting import each_record
 
+log = logging.getLogger(__name__)
+
 
 def rewrite(connection: Connection) -> None:
     _set_uploads_apart(connection)
     made_in = _channels_of_offers(connection)
-    each_record(
-        connection, "offers", lambda server, offer: _offer(connection, server, offer, made_in)
-    )
+    each_record(connection, "offers", partial(_offer_if_possible, connection, made_in))
+    for table in ("offers", "journal"):
+        connection.execute(f"DELETE FROM {table} WHERE data = '{{}}'")
     connection.execute(
         "UPDATE offers SET user = json_extract(data, '$.user'), "
         "channel = json_extract(data, '$.channel'), kind = json_extract(data, '$.terms.kind')"
@@ -55,6 +59,17 @@ def _question(terms: Json) -> None:
     if terms["action"] == "turns.aim":
         terms["action"] = "attacks.attack"
         del terms["options"]["turn"]
+
+
+def _offer_if_possible(
+    connection: Connection, made_in: dict[str, int], server: int, offer: Json
+) -> None:
+    """Empties one that cannot be carried over, since a button must not stop every server."""
+    try:
+        _offer(connection, server, offer, made_in)
+    except (ValueError, LookupError, TypeError) as error:
+        log.warning("A waiting button in server %d cannot be carried over: %r", server, error)
+        offer.clear()
 
 
 def _offer(connection: Connection, server: int, offer: Json, made_in: dict[str, int]) -> None:

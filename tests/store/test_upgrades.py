@@ -1,0 +1,87 @@
+"""Databases with odd things in them, each made by a release from the script beside it."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from bot.store.schema import migrate
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+
+
+@pytest.fixture
+def upgraded(empty):
+    async def upgrade(name, script=""):
+        await empty.env.bot.close()
+        shutil.copy(FIXTURES / name, empty.config.database)
+        with closing(sqlite3.connect(empty.config.database)) as database:
+            database.executescript(script)
+        await empty.restart(after_days=1)
+        return empty
+
+    return upgrade
+
+
+async def test_a_number_in_front_of_a_name_is_a_quantity_only_if_it_must_be(upgraded):
+    table = await upgraded("odd-1.sqlite")
+    assert "2 handed sword 2d20" in await table.sheet("Aria")
+    assert "arrows x12, torches x3" in await table.sheet("Aria")
+    assert "44 Magnum 2d6" in await table.sheet("Vex")
+    assert "Miss" in await table("player1: /attack target:nobody with:2 handed sword", [99])
+
+
+async def test_one_in_two_fights_keeps_the_effects_of_both(upgraded):
+    table = await upgraded("odd-1.sqlite")
+    sheet = await table.sheet("Aria")
+    assert all(e in sheet for e in ("Dazed (2 Counts left)", "Blessed (5 Counts left)", "Prone"))
+
+
+async def test_a_lost_weapon_stays_lost_under_its_new_name(upgraded):
+    table = await upgraded("odd-1.sqlite")
+    await table("in #extacy")
+    await table("gm: /fight show")
+    await table.refused("player1: /attack target:Raider with:Grenade", "is lost until round 5")
+
+
+@pytest.mark.parametrize(("grade", "carried_over"), [("ıı", True), ("??", False)])  # noqa: RUF001
+async def test_a_pending_edit_never_stops_the_upgrade(upgraded, grade, carried_over):
+    table = await upgraded(
+        "odd-1.sqlite", f"UPDATE offers SET data = replace(data, char(305, 305), '{grade}')"
+    )
+    assert ('"name":"Zap","ability":"Theurgy","grade":2' in repr(table.rows())) == carried_over
+    assert await table.health("Mira") == 45
+
+
+async def test_lone_copies_in_mid_fight_become_their_npcs(upgraded):
+    table = await upgraded("odd-2.sqlite")
+    await table("gm: /fight end")
+    assert await table.health("Boss") == 60
+    assert "gold x60" in await table.sheet("Guard")
+    assert "gold x10" in await table("gm: [Loot]")
+    await table("gm: /fight start foe:Guard x1")
+    assert "gold" not in await table.sheet("Guard 1")
+
+
+async def test_undo_goes_back_through_the_fights_of_lone_copies(upgraded):
+    table, healths = await upgraded("odd-2.sqlite"), []
+    for _ in range(8):
+        assert "someone" not in await table("gm: /undo")
+        healths.append(await table.health("Boss"))
+        if len(healths) == 6:
+            assert "**Boss** · hurt" in await table("gm: /fight show")
+    assert healths == [80, 80, 80, 80, 80, 80, 90, 90]
+    assert "gold" not in await table.sheet("Guard")
+
+
+def test_a_lone_copy_stays_one_if_its_npc_was_changed_meanwhile(tmp_path):
+    with closing(sqlite3.connect(shutil.copy(FIXTURES / "odd-2.sqlite", tmp_path))) as database:
+        database.executescript(
+            "INSERT INTO journal SELECT server, (SELECT max(number) - 1 FROM log), 'characters', "
+            "key, data FROM characters WHERE name = 'Boss' AND NOT fight"
+        )
+        migrate(database, 2)
+        copies = database.execute("SELECT name FROM characters WHERE fight ORDER BY name")
+        assert copies.fetchall() == [("Boss",), ("Goblin 1",)]
