@@ -43,7 +43,7 @@ def item(
     if not any(changes.values()):
         raise Refusal("That changes nothing. Give an amount, such as `+10` or `-1`.")
     characters = {character.id: character for character in (*holders, *takers)}
-    _after(thing, changes, characters)
+    _after(table, thing, changes, characters)
     if not table.is_gm and any(characters[who].locked and changes[who] > 0 for who in changes):
         buttons = table.pending(PendingItems(item=thing, changes=changes))
         card = pending_items_card(thing, changes, characters, buttons).pinging(table.gm_to_ping())
@@ -97,16 +97,20 @@ def _changes(
 
 
 def _after(
-    thing: Gear, changes: Mapping[str, int], characters: Mapping[str, Character]
-) -> list[Character]:
-    changed = []
+    table: Table, thing: Gear, changes: Mapping[str, int], characters: Mapping[str, Character]
+) -> list[tuple[Character, int]]:
+    """Returns each character as the change leaves it, and how many of the thing it had."""
+    changed, giver = [], characters[min(changes, key=changes.__getitem__)]
     for who, amount in changes.items():
-        character = characters[who]
-        if (held := supplies.held(character.sheet, thing.name)) + amount < 0:
+        character, item = characters[who], thing
+        if character.npc and not table.is_gm:  # a refusal would tell what the NPC has
+            item = supplies.fitting_in(thing, character.sheet.gear, f"{giver.name}'s")
+            item = item if item == thing else item.but(spare=item.armor is not None)
+        if (held := supplies.held(character.sheet, item.name)) + amount < 0:
             raise Refusal(
-                f"{character.name} has {held:,} {thing.name}, not {-amount:,}. Nothing changed."
+                f"{character.name} has {held:,} {item.name}, not {-amount:,}. Nothing changed."
             )
-        changed.append(character.gaining(thing, amount))
+        changed.append((character.gaining(item, amount), held))
     return changed
 
 
@@ -119,8 +123,8 @@ def _moved(
     *,
     handed_over: bool,
 ) -> Done:
-    before = {who: table.character(who) for who in changes}
-    after = [table.store.characters.put(c) for c in _after(thing, changes, before)]
+    changed = _after(table, thing, changes, {who: table.character(who) for who in changes})
+    after = [table.store.characters.put(character) for character, _ in changed]
     secret = any(is_secret(table, character) for character in after) and table.is_gm
     private = secret or all(character.npc for character in after)
     deeds = [
@@ -129,11 +133,11 @@ def _moved(
             who=c.id,
             what=thing.name,
             amount=changes[c.id],
-            was=supplies.held(before[c.id].sheet, thing.name),
+            was=had,
             how="handed over" if handed_over else "",
             secret=private and c.npc,
         )
-        for c in after
+        for c, had in changed
         if changes[c.id]
     ]
     card = items_card(thing, changes, after, working, away, private=private)
