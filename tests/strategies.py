@@ -37,7 +37,8 @@ notes = st.one_of(
     _names("Owes money.\ngear: none, really", '"Quoted"', "tall; skills: lying", "notes: twice"),
 )
 _gear_names = _names(
-    "sword", "Gauss Rifle", "AK-47", "Drà's bow", "Longsword +1", "rope 50 ft", "9mm"
+    *("sword", "Gauss Rifle", "AK-47", "Drà's bow", "Longsword +1", "rope 50 ft", "9mm"),
+    *("armor", "hp", "2 handed sword", "44 Magnum", "Mk 2, rusty", 'the "Nail"', "notes", "gp"),
 )
 _skills = st.dictionaries(
     _names("Stealth", "Fast Talk", "Écriture", "Race Lore", "Sorcery"), scores
@@ -46,7 +47,7 @@ _skills = st.dictionaries(
 
 def _gear(*kinds):
     items = st.one_of(*(st.builds(Gear, **{"name": _gear_names} | kind) for kind in kinds))
-    return st.lists(items, unique_by=lambda item: item.name, max_size=4).map(tuple)
+    return st.lists(items, unique_by=lambda item: item.key, max_size=4).map(tuple)
 
 
 _powers = st.builds(

@@ -10,7 +10,7 @@ from bot.actions.dice import macros, rolls, secrets
 from bot.actions.fight import attacks, effects, loot, turns
 from bot.actions.lejendary import casting, merits, powers
 from bot.actions.odds import forecasts
-from bot.actions.server import forgetting, history, importing, recap
+from bot.actions.server import exporting, forgetting, history, importing, recap
 from bot.actions.server.help import show_help
 from bot.cards.card import Card, Verb
 from bot.cards.text import receipt
@@ -105,6 +105,7 @@ VERBS: dict[str, tuple[Action[..., Answer], *tuple[str, ...]]] = {
     Verb.IMPORT_PAGE: (importing.choose_page, "offer"),
     Verb.IMPORT_COLUMN: (importing.choose_column, "offer", "among"),
     Verb.IMPORT_USE: (importing.choose_use, "offer", "column", "use"),
+    Verb.EXPORT_PART: (exporting.next_part, "who", "part", "owner", "character", "line"),
     Verb.ERASE: (forgetting.erase, "offer", "where"),
     Verb.HELP: (show_help, "topic"),
 }

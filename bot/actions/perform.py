@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from bot.actions.base import questions
-from bot.actions.base.action import Answer, Asked, Done, Later, Onward
+from bot.actions.base.action import Answer, Asked, Done, Later, Onward, Opening
 from bot.actions.base.limits import require_within_limits
 from bot.actions.base.table import Caller, Table
 from bot.actions.fight import clock
@@ -15,11 +15,12 @@ from bot.cards.card import Card, Form, Mark, entry_key
 from bot.cards.settings import lacking_card
 from bot.cards.text import as_many_as_fit, refusal
 from bot.records.log import Deed, Did, Logged, Undoer, stored
+from bot.records.offers import Offer
 from bot.rules.dice.notation import Roll
 from bot.rules.refusal import Refusal
 from bot.store import journal
-from bot.store.database import Connection
-from bot.store.store import Store
+from bot.store.database import Connection, Lane, start_over
+from bot.store.store import Store, listing_of
 
 Work: TypeAlias = Callable[[Table], Answer]
 
@@ -40,6 +41,7 @@ class Reply(NamedTuple):
     redrawn: Card | None = None
     key: str = ""  # by which a later action can mark these cards
     saved: bool = False
+    unsaved: Offer | None = None  # a form's
 
     def after(self, earlier: "Reply") -> "Reply":
         """With what an earlier transaction of the same interaction left to be sent."""
@@ -53,39 +55,71 @@ class Reply(NamedTuple):
 
 
 class _Dice:
-    """Notes whether any die was rolled."""
+    """Remembers the faces that were rolled."""
 
     def __init__(self, roll: Roll) -> None:
-        self._roll, self.rolled = roll, False
+        self._roll = roll
+        self.faces: list[int] = []
 
     def __call__(self, sides: int) -> int:
-        self.rolled = True
-        return self._roll(sides)
+        self.faces.append(self._roll(sides))
+        return self.faces[-1]
+
+    def again(self) -> "_Dice":
+        faces = iter(self.faces)
+        return _Dice(lambda sides: min(next(faces, 1), sides))
 
 
-def perform(work: Work, caller: Caller, roll: Roll, connection: Connection) -> Reply:
-    dice = _Dice(roll)
+def perform(
+    work: Work, caller: Caller, roll: Roll, connection: Connection, lane: Lane = Lane.WRITING
+) -> Reply:
+    """Runs an action. Whatever it is, a player's reads and refusals never see an NPC's sheet.
+
+    An action that writes needs the true sheets. So if it refuses a player, it is run again without
+    them, and the player is told only what that run says.
+    """
+    dice, writing = _Dice(roll), lane is Lane.WRITING
+    try:
+        return _attempt(work, caller, dice, connection, hiding=not writing)
+    except Refusal as no:
+        why = no
+    start_over(connection)
+    if writing and not Table(Store(connection, caller.server), caller, roll).is_gm:
+        try:
+            _attempt(work, caller, dice.again(), connection, hiding=True)
+            why = Refusal("Something on the NPC's sheet is in the way. Nothing changed. Ask a GM.")
+        except Refusal as no:
+            why = no
+    connection.rollback()
+    if isinstance(why, Asked):  # the question is kept, which this connection may be unable to do
+        return Reply(Onward(partial(questions.ask, asked=why)))
+    return Reply(refusal(str(why)))
+
+
+def _attempt(
+    work: Work, caller: Caller, dice: _Dice, connection: Connection, *, hiding: bool
+) -> Reply:
     table = Table(Store(connection, caller.server), caller, dice)
     if not caller.user:  # one who has just been forgotten
         table.store.writer = lambda: None
+    if hiding:
+        table.hide_secrets()
     try:
         answer = work(table)
+        if isinstance(answer, Opening):
+            return Reply(answer.form, unsaved=answer.offer)
         if not (isinstance(answer, Done) or table.store.written):
             return Reply(answer)
         return _conclude(table, answer, dice)
-    except Refusal as no:
-        connection.rollback()
-        if isinstance(no, Asked):  # the question is kept, which this connection may be unable to do
-            return Reply(Onward(partial(questions.ask, asked=no)))
-        return Reply(refusal(str(no)))
     finally:
         table.store.close()
 
 
-def _conclude(table: Table, answer: Answer, dice: _Dice) -> Reply:
+def _conclude(table: Table, answer: Card | Done | Later | Onward, dice: _Dice) -> Reply:
     store, here = table.store, table.caller.channel
     done = answer if isinstance(answer, Done) else Done(None)
-    require_within_limits(store)
+    if not done.restores:
+        require_within_limits(store)
     _note_appearances(table, done.deeds)
     moves = list(clock.keep_time(table, done.deeds, undoing=done.undoes is not None))
     deeds = [*done.deeds, *(deed for moved in moves for deed in moved.deeds)]
@@ -115,15 +149,15 @@ def _conclude(table: Table, answer: Answer, dice: _Dice) -> Reply:
 def _note_appearances(table: Table, deeds: Sequence[Deed]) -> None:
     """An NPC is known at its table once the players there have been told of it."""
     characters = table.store.characters
-    for who in {who for deed in deeds if not deed.secret for who in (deed.who, deed.whom) if who}:
-        npc = characters.get(who)
-        if npc and npc.npc and not npc.appeared and npc.seat == table.caller.room:
-            characters.put(npc.but(appeared=True))
+    told_of = {who for deed in deeds if not deed.secret for who in (deed.who, deed.whom) if who}
+    for npc in map(listing_of, characters.rows(told_of)):
+        if not (npc.owner or npc.appeared) and npc.seat == table.caller.room:
+            characters.put(table.character(npc.id).but(appeared=True))
 
 
 def _spent(table: Table) -> list[str]:
     """The offers that are gone, and the casters who are casting no longer."""
-    offers = [old.id for old, new in table.store.offers.changes() if old and not new]
+    offers = [old.key for old, new in table.store.offers.changes() if old and not new]
     return [*offers, *table.store.fights.castings_ended()]
 
 
@@ -148,11 +182,11 @@ def _log(
         stored_deeds=stored(deeds),
         own=done.own,
         # Undoing dice would be a reroll, which is the GM's to grant.
-        undoer=Undoer.GM if dice.rolled and done.undoer is Undoer.SELF else done.undoer,
+        undoer=Undoer.GM if dice.faces and done.undoer is Undoer.SELF else done.undoer,
         in_fight=bool(table.fight) or any(moved.channel == caller.channel for moved in moves),
         undoes=done.undoes,
     )
     rooms: set[int | None] = {deed.room for deed in deeds}
     if caller.room == caller.home:  # a private thread keeps its log to itself
-        rooms |= {c.seat for pair in store.characters.changes() for c in pair if c}
+        rooms |= {c.seat for pair in store.changed_characters() for c in pair if c}
     return journal.write(store, entry, filter(None, rooms | {caller.room}))

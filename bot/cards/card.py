@@ -81,6 +81,7 @@ class Verb(StrEnum):
     IMPORT_PAGE = "import-page"
     IMPORT_COLUMN = "import-column"
     IMPORT_USE = "import-use"
+    EXPORT_PART = "export-part"
     ERASE = "erase"
     HELP = "help"
 

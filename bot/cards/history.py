@@ -55,14 +55,21 @@ def log_file_card(entries: Iterable[Told], named: NameOf, *, gm: bool) -> Card:
 
 
 def taken_back_card(
-    title: str, told: Told, named: NameOf, restored: Sequence[Character], *, merits: bool
+    title: str,
+    told: Told,
+    named: NameOf,
+    restored: Sequence[Character],
+    total: int,
+    *,
+    merits: bool,
 ) -> Card:
+    """`restored` holds the first of the `total` characters that were put back."""
     rows = [
         f"**{plain(c.name)}** · {merits_line(c.merits)}" if merits and not c.npc else status(c)
-        for c in restored[:60]
+        for c in restored
     ]
     text = lines(
         f"`#{told.entry.number}` {plain(_told(told, named, 600, gm=False))}",
-        as_many_as_fit(rows, 1_500, total=len(restored)),
+        as_many_as_fit(rows, 1_500, total=total),
     )
     return Card(title, text)

@@ -1,6 +1,6 @@
 """Cards for imports."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from bot.cards.card import Card, Choice, File, Select, Tone, Verb, button, select
@@ -112,25 +112,26 @@ def replace_card(replaces: Sequence[str], new: int, offer: str) -> Card:
     )
 
 
-def imported_card(characters: Sequence[Character], notes: Sequence[str]) -> Card:
+def imported_card(read: Mapping[str, str], notes: Sequence[str]) -> Card:
     """What does not fit on the card comes as a file, so that all that was read can be checked."""
-    read = {f"{c.name} (NPC)" if c.npc else c.name: _as_read(c) for c in characters}
     first = list(read.items())[:50]
     rows = [f"**{plain(name)}**: {plain(shorten(entries, _ROW))}" for name, entries in first]
     text = as_many_as_fit(rows, 2_800, total=len(read))
     whole = text == "\n".join(rows) and all(len(entries) <= _ROW for entries in read.values())
-    listing = "".join(f"{name}: {shorten(entries, 4_000)}\n" for name, entries in read.items())
+    listing = "".join(f"{name}: {entries}\n" for name, entries in read.items())
     return Card(
-        f"Imported {counted(len(characters), 'character')}",
+        f"Imported {counted(len(read), 'character')}",
         lines(text, *map(prose, notes)),
         Tone.GOOD,
         file=None if whole else File("imported.txt", listing.encode()),
     )
 
 
-def _as_read(character: Character) -> str:
+def as_imported(character: Character) -> dict[str, str]:
+    """Returns the character's line for `imported_card`, under its title."""
     sheet = character.sheet
     told = [merits_line(character.merits)] if character.merits.awarded else []
     told += [with_its_use(sheet, e) for e in sheet.entries() if e.heading is not Heading.NOTES]
     notes = [f"Notes: “{' '.join(sheet.notes.split())}”"] if sheet.notes else []
-    return " ".join([*sheet.gaps(), ", ".join([*told, *notes])])
+    title = f"{character.name} (NPC)" if character.npc else character.name
+    return {title: shorten(" ".join([*sheet.gaps(), ", ".join([*told, *notes])]), 4_000)}

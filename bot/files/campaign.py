@@ -2,22 +2,22 @@
 
 import json
 from collections import Counter
+from collections.abc import Iterable
 from datetime import datetime
-from typing import Annotated, Any, Literal, cast
+from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar
 
 from pydantic import AwareDatetime, Field, ValidationError
 
 from bot.records import format_1
 from bot.records.characters import (
-    MAX_CHARACTERS,
-    MAX_LEDGER_LINES,
+    ID,
+    MAX_FORMER_NAMES,
     MAX_REASON,
     character_name,
     portrait_link,
 )
 from bot.records.settings import (
     MAX_KNOWN_EFFECTS,
-    MAX_SERVER_MACROS,
     KnownEffect,
     Macro,
     Settings,
@@ -26,17 +26,24 @@ from bot.records.settings import (
 from bot.rules.dice.macros import macro_name
 from bot.rules.dice.notation import MAX_LENGTH
 from bot.rules.effects import checked_effect
-from bot.rules.entries import Edit, Rating, difference
-from bot.rules.games import GAMES, AnySheet
+from bot.rules.entries import Rating, difference
+from bot.rules.games import AnySheet
 from bot.rules.lejendary.merits import Merits
-from bot.rules.names import fold
+from bot.rules.names import fold, tidy
 from bot.rules.reading.bounds import within_bounds
 from bot.rules.refusal import Refusal, at_most
+from bot.rules.template import Template
 from bot.rules.value import Id, Value
 from bot.rules.wording import quote
 
-VERSION = 2
+V = TypeVar("V", bound=Value)
+
+VERSION = 3
 MAX_NESTING = 16
+# No release can fit this many into one file, so only a file made by hand is refused.
+MAX_EXPORTED_CHARACTERS = 25_000
+MAX_EXPORTED_LINES = 100_000
+_SHORT = 2**20  # bytes
 
 
 class Line(Value):
@@ -67,6 +74,10 @@ class Portable(Value):
     locked: bool = False
     away: bool = False
     asks_to_evade: bool = False
+    id: Annotated[str, Field(pattern=f"^{ID}$")] | None = None
+    former_names: Annotated[tuple[str, ...], Field(max_length=MAX_FORMER_NAMES)] = ()
+    template: Template | None = None  # of an NPC that play has changed
+    earlier_lines: Annotated[int, Field(ge=0)] = 0  # of its ledger, in the export's earlier parts
     # The pools whose current values the file gives. An export gives them all.
     pools: Annotated[tuple[str, ...] | None, Field(exclude=True)] = None
 
@@ -80,23 +91,63 @@ class Portable(Value):
         given = (e for e in self.sheet.entries() if isinstance(e, Rating) and e.name in self.pools)
         return old.edited(edit._replace(entries=(*edit.entries, *given)))
 
+    def with_ledger(self, lines: Iterable[str]) -> str:
+        """Returns this character as JSON, with these ledger lines, which are JSON already."""
+        return f'{self.model_dump_json(exclude={"ledger"})[:-1]},"ledger":[{",".join(lines)}]}}'
+
+
+class Packed(NamedTuple):
+    """A checked character as JSON, with what is needed to plan its import without parsing that."""
+
+    name: str
+    npc: bool | None
+    id: str | None
+    former_names: tuple[str, ...]
+    game: str
+    missing: list[str]  # what it would need as a player's character
+    earlier_lines: int
+    pools: tuple[str, ...] | None
+    json: str
+
+    @classmethod
+    def of(cls, character: Portable) -> Self:
+        c, sheet = character, character.sheet
+        about = (c.name, c.npc, c.id, c.former_names, sheet.game, sheet.missing())
+        return cls(*about, c.earlier_lines, c.pools, c.model_dump_json())
+
+    @property
+    def is_exported(self) -> bool:
+        return self.pools is None
+
+    def unpacked(self) -> Portable:
+        return Portable.model_validate_json(self.json).but(npc=self.npc, pools=self.pools)
+
 
 class Campaign(Value):
+    """An export holds these fields, and lists of `characters` and `macros`, which may be long."""
+
     format: Literal["rollunder"] = "rollunder"
     version: int = VERSION
     server: Id | None = None  # set when this is a whole server's data
     settings: Settings = Settings()
     tables: tuple[TableGame, ...] = ()
-    characters: tuple[Portable, ...] = ()
-    macros: tuple[Macro, ...] = ()
     effects: Annotated[tuple[KnownEffect, ...], Field(max_length=MAX_KNOWN_EFFECTS)] = ()
 
-    @property
-    def size(self) -> int:
-        return sum(1 + len(character.ledger) for character in self.characters) + len(self.macros)
+    def to_file(self, characters: Iterable[str], macros: Iterable[str] = ()) -> bytes:
+        """Each of these is JSON already. A short file is indented, for people to read."""
+        lists = ',"characters":[\n{}\n],"macros":[\n{}\n]'.format(
+            ",\n".join(characters), ",\n".join(macros)
+        )
+        text = self.model_dump_json()[:-1] + lists + "}"
+        if len(text) < _SHORT:
+            text = json.dumps(json.loads(text), indent=1, ensure_ascii=False)
+        return text.encode()
 
-    def to_file(self) -> bytes:
-        return self.model_dump_json(indent=1).encode()
+
+class Export(NamedTuple):
+    campaign: Campaign
+    characters: list[Packed]
+    macros: list[Macro]
 
 
 def _json(text: str) -> Any:
@@ -115,11 +166,8 @@ def _json(text: str) -> Any:
     return data
 
 
-def read_campaign(text: str) -> Campaign:
-    if text.count('"at"') > MAX_LEDGER_LINES:
-        raise Refusal(f"An export can have at most {MAX_LEDGER_LINES:,} lines of Merit ledgers.")
-    if text.count('"sheet"') > MAX_CHARACTERS:
-        raise Refusal(f"An export can have at most {MAX_CHARACTERS:,} characters.")
+def read_export(text: str) -> Export:
+    """Characters are checked one at a time, so that the largest file fits a worker's memory."""
     data = _json(text)
     if not isinstance(data, dict) or data.get("format") != "rollunder":
         raise Refusal("That JSON is not a Rollunder export. Make one with `/character export`.")
@@ -128,25 +176,40 @@ def read_campaign(text: str) -> Campaign:
             f"That export is format {data['version']}, from a newer Rollunder than this one. "
             "Ask the host to upgrade."
         )
-    try:
-        campaign = Campaign.model_validate(data)
-    except ValidationError as error:
-        problem = error.errors()[0]
-        where = quote(".".join(map(str, problem["loc"])))
-        raise Refusal(f"The export has a mistake at {where}: {problem['msg']}.") from None
-    if campaign.version == 1:
-        for character in data.get("characters", ()):
-            format_1.upgrade_sheet(character["sheet"])
-        campaign = Campaign.model_validate(data)
-    characters = tuple(map(_checked, campaign.characters))
+    listed_characters, listed_macros = _list_in(data, "characters"), _list_in(data, "macros")
+    if len(listed_characters) > MAX_EXPORTED_CHARACTERS:
+        raise Refusal(f"An export can have at most {MAX_EXPORTED_CHARACTERS:,} characters.")
+    if text.count('"at":') + len(listed_macros) > MAX_EXPORTED_LINES:
+        raise Refusal(f"An export can have at most {MAX_EXPORTED_LINES:,} ledger lines and macros.")
+    campaign, characters = _valid(Campaign, data), []
+    for at, found in enumerate(listed_characters):
+        character, listed_characters[at] = _valid(Portable, found, "characters", at), None
+        if campaign.version == 1:
+            sheet = format_1.upgrade_sheet(found["sheet"])
+            character = character.but(sheet=character.sheet.model_validate(sheet))
+        characters.append(Packed.of(_checked(character)))
     names = Counter(fold(character.name) for character in characters)
     if twice := next((name for name, times in names.items() if times > 1), None):
         raise Refusal(f"The export has two characters called {quote(twice)}. Rename one.")
-    if len(campaign.macros) > MAX_SERVER_MACROS:
-        raise Refusal(f"An export can have at most {MAX_SERVER_MACROS:,} macros.")
-    macros = tuple(map(_checked_macro, campaign.macros))
+    macros = [_checked_macro(_valid(Macro, m, "macros", at)) for at, m in enumerate(listed_macros)]
     effects = tuple(known.but(effect=checked_effect(known.effect)) for known in campaign.effects)
-    return campaign.but(characters=characters, macros=macros, effects=effects)
+    return Export(campaign.but(effects=effects), characters, macros)
+
+
+def _list_in(data: dict[str, Any], name: str) -> list[Any]:
+    found = data.pop(name, [])
+    if not isinstance(found, list):
+        raise Refusal(f"The export has a mistake at {quote(name)}: It should be a list.")
+    return found
+
+
+def _valid(model: type[V], data: Any, *place: object) -> V:
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        where = quote(".".join(map(str, (*place, *problem["loc"]))))
+        raise Refusal(f"The export has a mistake at {where}: {problem['msg']}.") from None
 
 
 def _checked_macro(macro: Macro) -> Macro:
@@ -158,16 +221,16 @@ def _checked_macro(macro: Macro) -> Macro:
 
 
 def _checked(character: Portable) -> Portable:
-    """A file may have been edited, so each sheet is rebuilt within the limits on typed ones."""
+    """A file may have been edited, so all that is in it must be within bounds."""
     try:
-        edit = Edit(
-            entries=tuple(within_bounds(e, character.sheet) for e in character.sheet.entries())
+        sheet, template = within_bounds(character.sheet), character.template
+        return character.but(
+            name=character_name(character.name),
+            former_names=tuple(map(tidy, character.former_names)),
+            sheet=sheet,
+            template=template and Template.of(within_bounds(template.fresh(sheet))),
+            portrait=portrait_link(character.portrait) if character.portrait else None,
         )
-        sheet = GAMES[character.sheet.game].blank.edited(edit)
-        sheet = sheet.but(effects=tuple(map(checked_effect, character.sheet.effects)))
-        portrait = portrait_link(character.portrait) if character.portrait else None
-        name = character_name(character.name)
-        return character.but(name=name, sheet=cast(AnySheet, sheet), portrait=portrait)
     except Refusal as refusal:
         raise Refusal(f"{quote(character.name)}: {refusal}") from None
 

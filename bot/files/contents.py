@@ -1,10 +1,11 @@
-"""What reading a file comes to. The readers themselves are loaded only by the worker."""
+"""What reading a file comes to."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.files.campaign import Campaign
-from bot.records.imports import Choices, Preview, Upload
+from bot.files.campaign import Campaign, Packed
+from bot.records.imports import Preview
+from bot.records.settings import Macro
 from bot.rules.reading.reader import Problem
 from bot.rules.refusal import Refusal
 
@@ -12,7 +13,9 @@ MAX_FILE = 10 * 2**20  # what Discord lets a bot send, so any export can come ba
 
 
 class Contents(NamedTuple):
-    campaign: Campaign
+    characters: Sequence[Packed]
+    campaign: Campaign | None = None  # the rest of a whole server's data
+    macros: Sequence[Macro] = ()
     preview: Preview | None = None
 
 
@@ -26,9 +29,3 @@ class Doubtful(NamedTuple):
 def check_size(size: int) -> None:
     if size > MAX_FILE:
         raise Refusal(f"That file is too large: the limit is {MAX_FILE // 2**20} MB.")
-
-
-def contents_of(upload: Upload, choices: Choices) -> Contents | Doubtful:
-    from bot.files.uploads import read_upload
-
-    return read_upload(upload, choices)

@@ -3,7 +3,7 @@
 import re
 from pathlib import PurePath
 
-from bot.files.campaign import Campaign, Portable, read_campaign
+from bot.files.campaign import Packed, Portable, read_export
 from bot.files.contents import Contents, Doubtful
 from bot.files.grids import counted, is_workbook, workbook_pages
 from bot.files.headers import Grid, grid_in, grid_of
@@ -23,13 +23,13 @@ def _text_of(upload: Upload) -> str:
 
 def read_upload(upload: Upload, choices: Choices) -> Contents | Doubtful:
     if choices.whole_server:
-        return Contents(_read_server(upload))
+        return _read_server(upload)
     if is_workbook(upload.data):
         return _read_workbook(upload.data, choices)
     path, text = PurePath(upload.name), _text_of(upload)
     if text.lstrip().startswith(("{", "[")) or path.suffix.lower() == ".json":
-        if characters := read_campaign(text).characters:
-            return Contents(Campaign(characters=characters))
+        if characters := read_export(text).characters:
+            return Contents(characters)
         raise Refusal("That export has no characters in it.")
     expected = path.suffix.lower() in (".csv", ".tsv")
     if grid := grid_in(text, expected=expected):
@@ -41,7 +41,7 @@ def read_upload(upload: Upload, choices: Choices) -> Contents | Doubtful:
 
 
 def _contents(characters: list[Portable], preview: Preview | None) -> Contents:
-    return Contents(Campaign(characters=tuple(characters)), preview)
+    return Contents(list(map(Packed.of, characters)), preview=preview)
 
 
 def _read_workbook(data: bytes, choices: Choices) -> Contents:
@@ -69,8 +69,8 @@ def _read_workbook(data: bytes, choices: Choices) -> Contents:
     raise refusals[0] if refusals else Refusal(_NO_HEADER)
 
 
-def _read_server(upload: Upload) -> Campaign:
+def _read_server(upload: Upload) -> Contents:
     text = "" if is_workbook(upload.data) else _text_of(upload)
-    if text.lstrip().startswith(("{", "[")) and (campaign := read_campaign(text)).server:
-        return campaign
+    if text.lstrip().startswith(("{", "[")) and (export := read_export(text)).campaign.server:
+        return Contents(export.characters, export.campaign, export.macros)
     raise Refusal("That file is not from `/data export`. For sheets, use `/character import`.")

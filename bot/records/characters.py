@@ -5,12 +5,14 @@ from datetime import datetime
 from typing import NamedTuple, Self
 
 from bot.rules import supplies
+from bot.rules.effects import Effect
 from bot.rules.entries import Gear
 from bot.rules.games import AnySheet
 from bot.rules.lejendary.merits import Merits
 from bot.rules.names import fold, tidy
 from bot.rules.pool import Pool
 from bot.rules.refusal import Refusal
+from bot.rules.sheet import Sheet
 from bot.rules.template import Template
 from bot.rules.value import Value
 from bot.rules.wording import quote
@@ -18,8 +20,9 @@ from bot.rules.wording import quote
 MAX_CHARACTERS = 2_000
 MAX_PER_PLAYER = 100
 MAX_REASON = 200
-MAX_LEDGER_LINES = 10_000  # in a server
 MAX_LINK = 500
+MAX_FORMER_NAMES = 20
+ID = "[0-9a-f]{21}"  # the form of a character's id
 PARTY = "party"
 FOES = "foes"
 NOBODY = "nobody"
@@ -41,6 +44,7 @@ class Character(Value):
     fight: int = 0  # for a copy of an NPC, the channel of its fight
     copy_of: str = ""
     template: Template | None = None  # what an NPC's copies start with
+    former_names: tuple[str, ...] = ()  # by which an earlier export may know it
     handed: dict[str, int] = {}  # what a copy has been given, which is not lost with it
 
     @property
@@ -58,6 +62,27 @@ class Character(Value):
 
     def with_health(self, health: Pool | None) -> Self:
         return self.but(sheet=self.sheet.but(health=health))
+
+    def renamed(self, name: str) -> Self:
+        names = (old for old in dict.fromkeys((*self.former_names, self.name)) if old != name)
+        return self.but(name=name, former_names=tuple(names)[-MAX_FORMER_NAMES:])
+
+    def why_an_edit_waits(self, sheet: Sheet) -> str:
+        """Returns why its player's edit needs a GM's approval, or nothing if it does not."""
+        if self.locked:
+            return "A GM has locked the sheet."
+        if self.merits.awarded and sheet.outgrows(self.sheet):
+            return "It raises something that Merits buy."
+        return ""
+
+    def as_players_know_it(self) -> Self:
+        """Of an NPC they know only its condition, and the names of its effects."""
+        if not self.npc:
+            return self
+        health = self.sheet.health and self.sheet.health.roughly()
+        effects = tuple(Effect(name=e.name, skip=e.skip, left=e.left) for e in self.sheet.effects)
+        sheet = self.sheet.blank().but(health=health, effects=effects)
+        return self.but(sheet=sheet, template=None, handed={})
 
     def edited_to(self, sheet: AnySheet) -> Self:
         """For an edit, which unlike play also changes what an NPC's copies start with."""

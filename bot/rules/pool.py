@@ -19,6 +19,11 @@ class Pool(Value):
         """At half or less."""
         return self.current * 2 <= self.maximum
 
+    def roughly(self) -> Self:
+        """Returns a pool that tells only whether this one is empty, low, dented or full."""
+        marks = (self.current > 0, not self.is_low, self.current == self.maximum)
+        return self.but(current=sum(marks), maximum=len(marks))
+
     def at(self, value: int) -> Self:
         return self.but(current=max(min(value, self.maximum), -MAX_POOL))
 

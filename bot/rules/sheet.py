@@ -52,6 +52,7 @@ class Words(Value):
 class Sheet(Value):
     words: ClassVar[Words]
     reader: ClassVar[Reader]
+    most_armor: ClassVar[int]  # of one piece
 
     game: str
     health: Pool | None = None
@@ -231,9 +232,19 @@ class Sheet(Value):
         return [*gaps, *(f"{name} stops nothing: it has no number." for name in inert[:3])]
 
     def edited(self, edit: Edit) -> Self:
-        entries = edit.over(self.entries(pools=False))
-        if len(entries) > MAX_ENTRIES:
+        """Only growth past a limit is refused, so an older sheet that is past one still plays."""
+        before = self.entries(pools=False)
+        entries = edit.over(before)
+        if len(entries) > max(MAX_ENTRIES, len(before)):
             raise Refusal(f"A sheet can hold at most {MAX_ENTRIES} entries.")
+        sheet = self.made_of(entries)
+        for heading, text in sheet.boxes().items():
+            if len(text) > MAX_BOX and len(text) > len(self.boxes()[heading]):
+                at_most(f"All that is under {self.words.headings[heading]}", text, MAX_BOX)
+        return sheet
+
+    def made_of(self, entries: Sequence[Entry]) -> Self:
+        """Returns the sheet with exactly these entries. Wounds and effects stay."""
         health = next(
             (e for e in entries if e.key == (Heading.RATINGS, fold(self.words.health))), None
         )
@@ -243,10 +254,7 @@ class Sheet(Value):
             notes="".join(entry.text for entry in entries if isinstance(entry, Notes)),
         )
         routine = next((entry.weapons for entry in entries if isinstance(entry, Routine)), ())
-        sheet = sheet.but(routine=tuple(map(sheet._in_routine, routine)))
-        for heading, text in sheet.boxes().items():
-            at_most(f"All that is under {self.words.headings[heading]}", text, MAX_BOX)
-        return sheet
+        return sheet.but(routine=tuple(map(sheet._in_routine, routine)))
 
     def _in_routine(self, typed: str) -> str:
         found = matching(typed, {fold(item.name): item for item in self.weapons})

@@ -7,13 +7,11 @@ from contextlib import closing, contextmanager
 from datetime import datetime
 from enum import Enum, auto
 from functools import partial
-from pathlib import Path
 from typing import TypeVar
 
 import aiosqlite
 
 from bot.store.backups import Backups
-from bot.store.rehearsal import rehearse
 from bot.store.schema import MIGRATIONS, checked_version, connect, corrupt, migrate, unwritable
 
 T = TypeVar("T")
@@ -53,8 +51,8 @@ class _Thread(aiosqlite.Connection):
 
 
 class Database:
-    def __init__(self, path: Path, threads: dict[Lane, _Thread]) -> None:
-        self._path, self._threads = path, threads
+    def __init__(self, threads: dict[Lane, _Thread]) -> None:
+        self._threads = threads
 
     @classmethod
     async def open(cls, backups: Backups, now: datetime) -> "Database":
@@ -65,18 +63,13 @@ class Database:
                 partial(connect, backups.database, writing=lane is Lane.WRITING), iter_chunk_size=64
             )
             await threads[lane]
-        return cls(backups.database, threads)
+        return cls(threads)
 
     async def transact(self, work: Callable[[Connection], T], lane: Lane = Lane.WRITING) -> T:
         result = await self._threads[lane].run(partial(_transact, work))
         if lane is Lane.LONG_READING:  # its thread holds its last job, which may be large, for days
             await self._threads[lane].run(id)
         return result
-
-    async def transact_at_length(self, work: Callable[[Connection], T], server: int) -> T:
-        """Rehearsed first, unless that server changes meanwhile."""
-        tried = await self.transact(lambda _: rehearse(self._path, server, work), Lane.LONG_READING)
-        return await self.transact(lambda c: tried.repeat(c) if tried.still_holds(c) else work(c))
 
     async def flush(self) -> None:
         """Empties the write-ahead log, which may still hold rows that have been erased."""
@@ -100,6 +93,12 @@ def _naming_the_cause() -> Iterator[None]:
         if cause := _CAUSES.get(error.sqlite_errorcode & 0xFF):
             raise NotSaved(cause) from error
         raise
+
+
+def start_over(connection: Connection) -> None:
+    """Throws away what the transaction has written, and begins another."""
+    connection.rollback()
+    connection.execute("BEGIN")
 
 
 def _transact(work: Callable[[Connection], T], connection: Connection) -> T:

@@ -164,7 +164,7 @@ def _in_play(store: Store, forgotten: Forgotten) -> None:
                 shelf.remove(record)
             elif stays != record:
                 shelf.put(stays)
-        shelf.forget()
+        shelf.before.clear()  # so that the journal keeps nothing of what was erased
     for table in OF_MEMBERS:
         execute(f"DELETE FROM {table} WHERE server = ? AND user = ?", (store.server, user))
     execute("DELETE FROM departed WHERE server = ? AND owner = ?", (store.server, user))

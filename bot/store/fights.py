@@ -41,10 +41,13 @@ class Fights:
         def casters(fight: Fight | None) -> set[str]:
             return {c.id for c in fight.combatants if c.casting} if fight else set()
 
-        return [who for old, new in self._rosters.changes() for who in casters(old) - casters(new)]
+        was, now = self._rosters.as_it_was, self._rosters.get
+        return [
+            who for key in self._rosters.before for who in casters(was(key)) - casters(now(key))
+        ]
 
     def announced_before(self, channel: int) -> str:
-        turns = self._turns.before.get(str(channel), self._turns.get(channel))
+        turns = self._turns.as_it_was(channel)
         return turns.announced if turns else ""
 
     def written(self) -> set[int]:
@@ -52,6 +55,6 @@ class Fights:
         return set(map(int, self._turns.before))
 
     def holding(self, characters: Collection[str]) -> list[int]:
-        """The channels of those that had any of these characters when the transaction began."""
-        rows = self._rosters.read_all().items() if characters else ()
-        return [int(key) for key, data in rows if any(who in data for who in characters)]
+        """The channels of the fights that any of these characters is in."""
+        rows = self._rosters.read_all() if characters else ()
+        return [int(row.key) for row in rows if any(who in row.data for who in characters)]

@@ -1,15 +1,14 @@
 """The log of actions, and the journal of rows that lets each be undone."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, TypeVar
+from typing import Any, TypeAlias
 
 from bot.records.log import Logged, Undoer
-from bot.records.offers import Offer
-from bot.rules.value import Value
-from bot.store.shelves import LAYOUTS, Shelf
+from bot.store.shelves import LAYOUTS, OFFERS, Row, Shelf
 from bot.store.store import Store
 
-R = TypeVar("R", bound=Value)
+Images: TypeAlias = dict[str, dict[str, Row | None]]
+"""The rows that an action wrote, as they were before it, by table and key. None if it made them."""
 
 _WRITTEN = "at, channel, room, user, deeds, own, undoer, in_fight, undoes, undone"
 _READ = (
@@ -30,19 +29,18 @@ def write(store: Store, entry: Logged, rooms: Iterable[int]) -> int:
         connection.execute("INSERT INTO log_seats VALUES (?, ?, ?)", (server, number, room))
     if entry.undoer == Undoer.NOBODY and entry.undoes is None:
         return number
-    images = [
-        (server, number, shelf.layout.table, key, old and shelf.stored[key])
+    images = (
+        (server, number, shelf.layout.table, row.key, old and old.data)
         for shelf in store.opened.values()
-        for key, old in shelf.before.items()
-        if _is_journalled(old or shelf.get(key))
-    ]
-    if images:
-        connection.executemany("INSERT INTO journal VALUES (?, ?, ?, ?, ?)", images)
+        for old, new in shelf.changes()
+        if (row := old or new) and not (shelf.layout is OFFERS and _is_personal(row))
+    )
+    connection.executemany("INSERT INTO journal VALUES (?, ?, ?, ?, ?)", images)
     return number
 
 
-def _is_journalled(record: Value | None) -> bool:
-    return bool(record) and not (isinstance(record, Offer) and record.terms.personal)
+def _is_personal(offer: Row) -> bool:
+    return OFFERS.load(offer.data).terms.personal
 
 
 def newest_first(store: Store, room: int, before: int | None = None) -> Iterator[Logged]:
@@ -120,30 +118,21 @@ def last_to_write(store: Store, shelf: Shelf[Any], key: str) -> Logged | None:
     )
 
 
-def rows_before(store: Store, entry: Logged, shelf: Shelf[R]) -> dict[str, R | None]:
-    """The records of this shelf that `entry` wrote, as they were; None if it made them."""
-    rows = store.connection.execute(
-        "SELECT key, data FROM journal WHERE server = ? AND number = ? AND shelf = ?",
-        (store.server, entry.number, shelf.layout.table),
-    )
-    return {key: data and shelf.layout.model.model_validate_json(data) for key, data in rows}
+def images_of(store: Store, entry: Logged) -> Images:
+    layouts = {layout.table: layout for layout in LAYOUTS}
+    images: Images = {table: {} for table in layouts}
+    query = "SELECT shelf, key, data FROM journal WHERE server = ? AND number = ?"
+    for table, key, data in store.connection.execute(query, (store.server, entry.number)):
+        layout = layouts[table]
+        images[table][key] = data and layout.row(layout.model.model_validate_json(data))
+    return images
 
 
-def size_of(store: Store, entry: Logged) -> int:
-    """The number of rows that it wrote."""
-    query = "SELECT count(*) FROM journal WHERE server = ? AND number = ?"
-    return int(store.connection.execute(query, (store.server, entry.number)).fetchone()[0])
-
-
-def take_back(store: Store, entry: Logged) -> None:
+def take_back(store: Store, entry: Logged, images: Images) -> None:
     """Puts back every row that `entry` wrote. Taking back an undo makes its action stand again."""
-    for shelf in map(store.shelf, LAYOUTS):
-        before = rows_before(store, entry, shelf)
-        # All go before any comes back, so that two never hold one name at once.
-        for current in shelf.those(before):
-            shelf.remove(current)
-        for record in filter(None, before.values()):
-            shelf.put(record)
+    for layout in LAYOUTS:
+        if rows := images[layout.table]:
+            store.shelf(layout).write(rows)
     store.connection.execute(
         "UPDATE log SET undone = (number = :number) "
         "WHERE server = :server AND number IN (:number, :undoes)",

@@ -1,10 +1,11 @@
 """Shelves: tables of records that remember how each row was before it was written."""
 
-from collections.abc import Callable, Iterable, Iterator
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from sqlite3 import Connection
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from bot.records.characters import Character, LedgerLine
 from bot.records.fights import Turns
@@ -15,6 +16,14 @@ from bot.rules.names import fold
 from bot.rules.value import Value
 
 R = TypeVar("R", bound=Value)
+
+
+class Row(NamedTuple):
+    """A record as its table holds it. A worker can make these, and spare the writer the parsing."""
+
+    key: str
+    columns: tuple[Any, ...]
+    data: str
 
 
 @dataclass(frozen=True)
@@ -39,6 +48,10 @@ class Layout(Generic[R]):
 
     def dump(self, record: R) -> str:
         return record.model_dump_json(**self.terse)
+
+    def row(self, record: R) -> Row:
+        columns = tuple([value(record) for value in self.columns.values()])
+        return Row(str(self.key(record)), columns, self.dump(record))
 
 
 SETTINGS = Layout("settings", Settings, lambda _: "")
@@ -95,107 +108,127 @@ class Shelf(Generic[R]):
         self._connection = connection
         self._server = server
         self._enrol = enrol
-        self._known: dict[str, R | None] = {}
+        self._rows: dict[str, Row | None] = {}
+        self._records: dict[str, R] = {}
         self._has_all = False
-        self.stored: dict[str, str] = {}
-        """The JSON of each row that has been read, as it was when the transaction began."""
-        self.before: dict[str, R | None] = {}
-        """Each row that has been written, as it was then."""
+        self.before: dict[str, Row | None] = {}
+        """Each row that has been written, as it was when the transaction began."""
+        self.view: Callable[[R], R] = lambda record: record
+        """Every record is passed through this as it is read."""
+
+    # Reading
 
     def get(self, key: object) -> R | None:
-        if (key := str(key)) not in self._known:
-            if key not in self.stored and not self._has_all:
-                self._select(key=key)
-            data = self.stored.get(key)
-            self._known[key] = self.layout.load(data) if data else None
-        return self._known[key]
+        if (key := str(key)) not in self._records and (row := self.row(key)):
+            self._records[key] = self.view(self.layout.load(row.data))
+        return self._records.get(key)
 
     def those(self, keys: Iterable[object]) -> list[R]:
         """The records of these keys that still exist."""
-        wanted = list(map(str, keys))
-        unread = [key for key in wanted if key not in self._known and key not in self.stored]
-        if len(unread) > 1:
-            query = f"SELECT key, data FROM {self.layout.table} WHERE server = ? AND key IN "
-            marks = ", ".join("?" * len(unread))
-            self.stored.update(
-                self._connection.execute(f"{query}({marks})", (self._server, *unread))
-            )
-        return list(filter(None, map(self.get, wanted)))
+        return [record for row in self.rows(map(str, keys)) if (record := self.get(row.key))]
 
     def all(self, **columns: object) -> list[R]:
         """The records with these values in their columns, in the order of their keys."""
-        return self.those(self._select(**columns))
+        return self.those(row.key for row in self.rows_with(**columns))
 
-    def read_all(self) -> dict[str, str]:
-        """Reads every row in one query, and parses none."""
+    def row(self, key: str) -> Row | None:
+        if key not in self._rows and not self._has_all:
+            self._rows[key] = None
+            self.rows_with(key=key)
+        return self._rows.get(key)
+
+    def rows(self, keys: Iterable[str]) -> list[Row]:
+        """The rows of these keys that still exist."""
+        keys = list(keys)
+        if not self._has_all and (unread := [key for key in keys if key not in self._rows]):
+            self._rows |= dict.fromkeys(unread)
+            self._select(" AND key IN (SELECT value FROM json_each(?))", [json.dumps(unread)])
+        return list(filter(None, map(self._rows.get, keys)))
+
+    def rows_with(self, **columns: object) -> list[Row]:
+        return sorted(self._select(conditions(columns), columns.values()))
+
+    def read_all(self) -> list[Row]:
+        """Reads every row once, so that no later look-up needs a query."""
         if not self._has_all:
-            self._select()
+            self._select("", ())
             self._has_all = True
-        return self.stored
+        return list(filter(None, self._rows.values()))
+
+    def stream(self, skip: int = 0, **columns: object) -> Iterator[R]:
+        """Like `all`, but one at a time and keeping none, for when there may be very many."""
+        rows = self._connection.execute(
+            f"SELECT data FROM {self.layout.table} WHERE server = ?{conditions(columns)} "
+            "ORDER BY key LIMIT -1 OFFSET ?",
+            (self._server, *columns.values(), skip),
+        )
+        return (self.view(self.layout.model.model_validate_json(data)) for (data,) in rows)
 
     def count(self, **columns: object) -> int:
         query = f"SELECT count(*) FROM {self.layout.table} WHERE server = ?{conditions(columns)}"
         return int(self._connection.execute(query, (self._server, *columns.values())).fetchone()[0])
 
-    def _select(self, **columns: object) -> list[str]:
-        rows = self._connection.execute(
-            f"SELECT key, data FROM {self.layout.table} WHERE server = ?{conditions(columns)}",
-            (self._server, *columns.values()),
-        ).fetchall()
-        self.stored.update(row for row in rows if row[0] not in self.before)
-        return sorted(key for key, _ in rows)
+    def _select(self, where: str, values: Iterable[object]) -> list[Row]:
+        names = ", ".join(["key", *self.layout.columns, "data"])
+        query = f"SELECT {names} FROM {self.layout.table} WHERE server = ?{where}"
+        found = self._connection.execute(query, (self._server, *values))
+        rows = [Row(row[0], row[1:-1], row[-1]) for row in found]
+        self._rows.update((row.key, row) for row in rows)
+        return rows
+
+    # Writing
 
     def put(self, record: R) -> R:
-        layout, key = self.layout, str(self.layout.key(record))
-        old = self._replace(key, record)
-        values: dict[str, Any] = {name: value(record) for name, value in layout.columns.items()}
+        layout, row = self.layout, self.layout.row(record)
+        old = self.row(row.key)
+        self._note(row.key, row)
+        self._records[row.key] = record
         if old is None:
-            row = (self._server, key, *values.values(), layout.dump(record))
-            self._connection.execute(layout.insert, row)
+            self._connection.execute(layout.insert, (self._server, row.key, *row.columns, row.data))
             return record
         # Setting an indexed column rewrites its index, even to the value that it had.
-        values = {name: new for name, new in values.items() if new != layout.columns[name](old)}
+        pairs = zip(layout.columns, old.columns, row.columns, strict=True)
+        changed = {name: new for name, was, new in pairs if new != was}
         self._connection.execute(
-            f"UPDATE {layout.table} SET {''.join(f'{name} = ?, ' for name in values)}data = ? "
+            f"UPDATE {layout.table} SET {''.join(f'{name} = ?, ' for name in changed)}data = ? "
             "WHERE server = ? AND key = ?",
-            (*values.values(), layout.dump(record), self._server, key),
+            (*changed.values(), row.data, self._server, row.key),
         )
         return record
 
-    def add(self, record: R) -> R:
-        """One with a new key, which spares looking for an old one."""
-        self._known[str(self.layout.key(record))] = None
-        return self.put(record)
-
     def remove(self, record: R) -> None:
-        key = str(self.layout.key(record))
-        self._replace(key, None)
+        self.write({str(self.layout.key(record)): None})
+
+    def write(self, rows: Mapping[str, Row | None]) -> None:
+        """Writes many rows at once, by key, and removes those that are None."""
+        old = [row.key for row in self.rows(rows)]
+        for key, row in rows.items():
+            self._note(key, row)
+        # All go before any comes in, so that two never hold one name at once.
         self._connection.execute(
-            f"DELETE FROM {self.layout.table} WHERE server = ? AND key = ?", (self._server, key)
+            f"DELETE FROM {self.layout.table} "
+            "WHERE server = ? AND key IN (SELECT value FROM json_each(?))",
+            (self._server, json.dumps(old)),
         )
+        new = ((self._server, row.key, *row.columns, row.data) for row in rows.values() if row)
+        self._connection.executemany(self.layout.insert, new)
 
-    def _replace(self, key: str, record: R | None) -> R | None:
+    def _note(self, key: str, row: Row | None) -> None:
         self._enrol()
-        old = self.get(key)
-        self.before.setdefault(key, old)
-        self._known[key] = record
-        return old
+        self.before.setdefault(key, self._rows.get(key))
+        self._rows[key] = row
+        self._records.pop(key, None)
 
-    def forget(self) -> None:
-        """How its rows were, so that the journal cannot keep it."""
-        for key in self.before:
-            self.stored.pop(key, None)
-            if record := self._known[key]:
-                self.stored[key] = self.layout.dump(record)
-        self.before.clear()
+    # What has been written
 
-    def changes(self) -> Iterator[tuple[R | None, R | None]]:
-        """Each written record, as it was and as it is."""
-        return ((old, self._known[key]) for key, old in self.before.items())
+    def changes(self) -> Iterator[tuple[Row | None, Row | None]]:
+        """Each written row, as it was and as it is."""
+        return ((old, self._rows[key]) for key, old in self.before.items())
 
-    def rewritten(self) -> list[R]:
-        """The records that have been written and still exist, as they are."""
-        return self.those(self.before)
+    def as_it_was(self, key: object) -> R | None:
+        """The record as it was when the transaction began."""
+        row = self.before.get(str(key), self.row(str(key)))
+        return row and self.layout.load(row.data)
 
 
 def conditions(columns: Iterable[str]) -> str:

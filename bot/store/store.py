@@ -1,6 +1,7 @@
 """One server's data, inside one transaction. Every query here is scoped to that server."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from sqlite3 import Connection
 from typing import Any, NamedTuple, TypeVar
@@ -11,7 +12,7 @@ from bot.records.offers import Offer
 from bot.rules.value import Value
 from bot.store import shelves
 from bot.store.fights import Fights
-from bot.store.shelves import Layout, Shelf, conditions
+from bot.store.shelves import Layout, Row, Shelf, conditions
 
 R = TypeVar("R", bound=Value)
 
@@ -29,6 +30,10 @@ class Tracker(NamedTuple):
 
     message: int | None = None
     warned: bool = False  # whether a GM has been told of a missing permission there
+
+
+def listing_of(row: Row) -> Listing:
+    return Listing(row.key, *row.columns)
 
 
 def _shelf(layout: Layout[R]) -> "cached_property[Shelf[R]]":
@@ -60,6 +65,11 @@ class Store:
     def close(self) -> None:
         """Its shelves refer back to it, so their records would otherwise wait for the collector."""
         self.__dict__.clear()
+
+    def changed_characters(self) -> Iterator[tuple[Listing | None, Listing | None]]:
+        """Each character that has been written, as it was and as it is."""
+        changes = self.characters.changes()
+        return ((old and listing_of(old), new and listing_of(new)) for old, new in changes)
 
     def enrol(self) -> None:
         """Called before any write. Every row hangs from its server's, which a member's makes."""
@@ -104,9 +114,23 @@ class Store:
         ).fetchone()
         return Named._make(row) if row else None
 
+    def former_names(self) -> dict[str, list[str]]:
+        """Those of each character that has been renamed, by its id."""
+        rows = self.connection.execute(
+            "SELECT key, json_extract(data, '$.former_names') AS names FROM characters "
+            "WHERE server = ? AND names != '[]'",
+            (self.server,),
+        )
+        return {key: json.loads(names) for key, names in rows}
+
+    def macros_from(self, owner: int) -> Iterator[tuple[int, str]]:
+        """Each macro's owner and its JSON, in the order of their owners, starting with this one."""
+        query = "SELECT owner, data FROM macros WHERE server = ? AND owner >= ? ORDER BY owner, key"
+        return self.connection.execute(query, (self.server, owner))
+
     def note_departures(self, at: int) -> None:
         """The log goes on naming characters that are gone."""
-        for old, new in self.characters.changes():
+        for old, new in self.changed_characters():
             if old and not new:
                 row = (self.server, old.id, at, old.name, old.owner)
                 self.connection.execute("REPLACE INTO departed VALUES (?, ?, ?, ?, ?)", row)
@@ -115,7 +139,7 @@ class Store:
                 self.connection.execute(query, (self.server, new.id))
 
     def make_offer(self, offer: Offer) -> Offer:
-        self.offers.add(offer)
+        self.offers.put(offer)
         self.connection.execute(
             "DELETE FROM offers WHERE rowid IN (SELECT rowid FROM offers "
             "WHERE server = ? AND user = ? AND kind = ? ORDER BY key DESC LIMIT -1 OFFSET ?)",

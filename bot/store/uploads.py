@@ -22,7 +22,7 @@ def kept(store: Store, key: str) -> Upload | None:
     return Upload._make(row) if row else None
 
 
-def drop(store: Store, key: str) -> None:
-    store.connection.execute(
-        "DELETE FROM uploads WHERE server = ? AND key = ?", (store.server, key)
-    )
+def drop(store: Store, key: str) -> bool:
+    """Returns whether the file was still there."""
+    query = "DELETE FROM uploads WHERE server = ? AND key = ?"
+    return bool(store.connection.execute(query, (store.server, key)).rowcount)

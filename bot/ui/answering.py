@@ -21,8 +21,10 @@ from bot.cards.card import Card, Verb
 from bot.cards.text import refusal
 from bot.files.contents import check_size
 from bot.records.imports import Upload
+from bot.records.offers import Offer
 from bot.rules.refusal import Refusal
-from bot.store.database import Lane, NotSaved
+from bot.store.database import Connection, Lane, NotSaved
+from bot.store.store import Store
 from bot.ui.autocomplete import suggesters_of
 from bot.ui.caller import caller_of
 from bot.ui.client import Interaction
@@ -47,7 +49,7 @@ async def act(
             options.update(unlabelled(table, suggesters_of(interaction), typed))
         return action(table, *args, **options)
 
-    await _answer(interaction, partial(_perform, interaction, work, action.lane))
+    await _answer(interaction, partial(_perform, interaction, work, action.lane(options)))
 
 
 async def act_on_file(
@@ -68,9 +70,8 @@ async def act_on_file(
                 raise Refusal(
                     "Discord would not hand me that file. Please attach it again."
                 ) from None
-            return await _perform(
-                interaction, lambda table: action(table, upload, *args, **options), action.lane
-            )
+            lane = action.lane(options)
+            return await _perform(interaction, lambda t: action(t, upload, *args, **options), lane)
 
     await _answer(interaction, download_and_perform)
 
@@ -112,9 +113,8 @@ async def on_component(interaction: Interaction) -> None:
     if data["custom_id"].startswith(f"{Verb.ROLL_AGAIN}|"):
         await roll_dice(interaction, options["dice"], "everyone")
     else:
-        await _answer(
-            interaction, partial(_perform, interaction, lambda t: action(t, **options), action.lane)
-        )
+        work, lane = partial(action, **options), action.lane(options)
+        await _answer(interaction, partial(_perform, interaction, work, lane))
 
 
 async def on_command_error(interaction: Interaction, error: Exception) -> None:
@@ -141,17 +141,13 @@ def _explain(error: Exception) -> Card:
 async def _perform(interaction: Interaction, work: Work, lane: Lane) -> Reply:
     """Transaction after transaction, with any slow work between them, until there is an answer."""
     client, caller = interaction.client, caller_of(interaction)
-    so_far, erased, acting, long = Reply(None), False, caller, False
+    so_far, erased, acting = Reply(None), False, caller
     while True:
-        job = partial(perform, work, acting, client.roll)
-        if long:
-            reply = await client.database.transact_at_length(job, acting.server)
-        else:
-            reply = await client.database.transact(job, lane)
+        job = partial(perform, work, acting, client.roll, lane=lane)
+        reply = await client.database.transact(job, lane)
         for live in reply.live:
             client.live_cards.note(acting.server, live)
         so_far, step, lane = reply.after(so_far), reply.answer, Lane.WRITING
-        long = isinstance(step, Onward) and step.long
         if isinstance(step, Onward):
             work, acting, erased = step.then, _as_from(caller, step), erased or step.erasing
         elif isinstance(step, Later):
@@ -191,10 +187,29 @@ async def _answer(interaction: Interaction, work: Callable[[], Awaitable[Reply]]
     finished = asyncio.get_running_loop().create_future()
     client.under_way.add(finished)
     try:
-        await deliver(interaction, await _in_time(interaction, work))
+        reply = await _in_time(interaction, work)
+        if reply.unsaved:
+            await asyncio.gather(_save(interaction, reply.unsaved), deliver(interaction, reply))
+        else:
+            await deliver(interaction, reply)
     finally:
         client.under_way.remove(finished)
         finished.set_result(None)
+
+
+async def _save(interaction: Interaction, offer: Offer) -> None:
+    """It joins the writer's queue before its form is shown, and so ahead of the form's answer."""
+    caller = caller_of(interaction)
+
+    def save(connection: Connection) -> None:
+        Table(Store(connection, caller.server), caller, interaction.client.roll).store.make_offer(
+            offer
+        )
+
+    try:
+        await interaction.client.database.transact(save)
+    except NotSaved as error:
+        log.warning("A form was not saved: %s", error)
 
 
 async def _in_time(interaction: Interaction, work: Callable[[], Awaitable[Reply]]) -> Reply:

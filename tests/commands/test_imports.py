@@ -6,11 +6,10 @@ import openpyxl
 import pytest
 
 from bot.actions.base import limits
-from bot.actions.base.action import MANY_ROWS
 from bot.files.contents import MAX_FILE
-from bot.store.rehearsal import rehearse
 from tests.files.test_uploads import workbook
 
+MANY_ROWS = 150  # enough for a worker to make them
 BESTIARY = (
     "Things in the Marsh\r\n\r\n"
     "Name;Health;Precision;Speed;Weapons;Stealth;Armor;Gear\r\n"
@@ -217,15 +216,6 @@ async def test_a_long_import_is_whole_and_is_undone_and_redone_whole(table, monk
     assert table.state() == before
     await table("gm: [Redo]")
     assert table.state() == after
-
-
-async def test_a_rehearsal_is_thrown_away_if_its_server_changes_meanwhile(table):
-    path, server = table.config.database, table.stage.server.id
-    tried = rehearse(path, server, lambda copy: copy.execute("DELETE FROM characters").rowcount)
-    assert (tried.result, len(table.state()["characters"])) == (8, 8)
-    assert await table.env.bot.database.transact(tried.still_holds)
-    await table("player1: /hp -1")
-    assert not await table.env.bot.database.transact(tried.still_holds)
 
 
 async def test_a_1_among_a_workbooks_plain_percentages_is_not_guessed(extacy):

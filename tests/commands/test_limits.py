@@ -1,7 +1,3 @@
-import json
-
-import pytest
-
 from bot.actions.base import limits
 from bot.records.offers import MAX_BULKY_OFFERS
 from bot.rules.battle.fight import MAX_COMBATANTS
@@ -9,37 +5,31 @@ from bot.rules.battle.fight import MAX_COMBATANTS
 NEW = "player1: /character new game:extacy stats:hp 5 name:"
 
 
-async def test_undo_cannot_pass_the_limit_on_characters(table, monkeypatch):
+async def test_a_limit_stops_a_new_character_but_never_an_undo(table, monkeypatch):
     monkeypatch.setattr(limits, "MAX_PER_PLAYER", 2)
     await table.refused(f"{NEW}Third", "at most 2")
     await table("player1: /character delete who:Vex")
     await table("player1: [Delete]")
     await table(f"{NEW}Third")
-    await table.refused("gm: /undo entry:9", "at most 2")
+    assert "Vex" in await table("gm: /undo entry:9")
     await table.refused("gm: /character give who:Mira to:player1", "at most 2")
+    assert "Health 55/60" in await table("player1: /hp -5 who:Aria")
 
 
-async def test_an_import_cannot_pass_the_limit_on_macros(table):
-    campaign = json.loads(table.file_from(await table("gm: /data export")))
-    macros = [{"owner": 5, "name": f"zap{n}", "dice": "d6"} for n in range(101)]
-    table.stage.files["c.json"] = json.dumps(
-        campaign | {"characters": [], "macros": macros}
-    ).encode()
-    await table.refused("gm: /data import file:c.json", "100 macros")
+async def test_a_limit_stops_a_spreadsheet_or_a_player_but_not_a_gms_export(table, monkeypatch):
+    other, export = table.another_server(), table.file_from(await table("gm: /data export"))
+    own = table.file_from(await table("player1: /character export"))
+    monkeypatch.setattr(limits, "MAX_CHARACTERS", 0)
+    assert "at most 0" in await other.attach("player1: /character import", "a.json", own)
+    assert "at most 0" in await other.attach("gm: /character import", "b.csv", "Name,Speed\nOrc,9")
+    assert "Imported 8" in await other.attach("gm: /data import", "c.json", export)
 
 
-@pytest.mark.parametrize(
-    ("limit", "line", "why"),
-    [
-        ("MAX_FIGHTS", "gm: /fight start foe:Goblin x2", "fights open"),
-        ("MAX_LEDGER_LINES", "gm: /merits award amount:5 who:Aria", "ledgers hold"),
-    ],
-)
-async def test_what_a_gm_can_pile_up(table, monkeypatch, limit, line, why):
-    monkeypatch.setattr(limits, limit, 1)
-    await table(line)
+async def test_open_fights_are_limited(table, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_FIGHTS", 1)
+    await table("gm: /fight start foe:Goblin x2")
     await table("in #other")
-    await table.refused(line, why, dice=None)
+    await table.refused("gm: /fight start foe:Goblin x2", "fights open", dice=None)
 
 
 async def test_ignored_questions_and_files_do_not_pile_up(table):

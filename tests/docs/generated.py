@@ -79,7 +79,6 @@ LIMITS = {
         f"and a bonus of {damage.MAX_BONUS:,}"
     ),
     "Merits": f"{merits.MAX_AWARD:,} an award, {merits.MAX_POINTS} points a purchase",
-    "Ledgers": f"{characters.MAX_LEDGER_LINES:,} lines in a server",
     "Text": (
         f"{characters.MAX_REASON} characters in a `reason`, {attacks.MAX_SAY} in an attack's "
         f"`say`, {sheets.MAX_SPEECH:,} in `/say`, {characters.MAX_LINK} in a portrait's link"
@@ -105,7 +104,9 @@ LIMITS = {
         f"for a server, for {imports.KEPT_DAYS} days"
     ),
     "Imports and exports": (
-        f"{contents.MAX_FILE // 2**20} MB, JSON nested {campaign.MAX_NESTING} deep; "
+        f"{contents.MAX_FILE // 2**20} MB a file, and a larger export comes in parts; "
+        f"{campaign.MAX_EXPORTED_CHARACTERS:,} characters, {campaign.MAX_EXPORTED_LINES:,} ledger "
+        f"lines and macros, JSON nested {campaign.MAX_NESTING} deep; "
         f"{importing.SECONDS} seconds of processor time and {worker.MEGABYTES} MB to read"
     ),
     "A spreadsheet": (

@@ -6,6 +6,7 @@ from datetime import date
 import openpyxl
 import pytest
 
+from bot.files.campaign import Campaign
 from bot.files.contents import Contents
 from bot.files.uploads import read_upload
 from bot.records.imports import Choices, Upload
@@ -23,16 +24,22 @@ def contents(data, name="upload.txt", **choices):
 
 
 def read(*arguments, **choices):
-    return contents(*arguments, **choices).campaign
+    return [packed.unpacked() for packed in contents(*arguments, **choices).characters]
+
+
+def previewed(*arguments, **choices):
+    return read(*arguments, **choices), contents(*arguments, **choices).preview
+
+
+def as_export(text):
+    return Campaign().to_file(packed.json for packed in contents(text).characters).decode()
 
 
 def entries(character):
     return list(map(character.sheet.written, character.sheet.entries(pools=False)))
 
 
-@pytest.mark.parametrize(
-    "text", [CSV, BLOCK, read(CSV).to_file().decode()], ids=["csv", "block", "json"]
-)
+@pytest.mark.parametrize("text", [CSV, BLOCK, as_export(CSV)], ids=["csv", "block", "json"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\n\n"])
 def test_encodings_and_line_ends(text, encoding, line_end):
@@ -69,12 +76,12 @@ def test_stat_blocks_as_people_type_them(name, text):
 
 @pytest.mark.parametrize("name", ["旦姑都泛旦姑", "Гоблин", "땁복샵", "Melu 👩‍🔬", "Ñ", "℃ x"])
 def test_utf_8_is_never_taken_for_anything_else(name):
-    assert read(f"Name,Speed\n{name},5").characters[0].name == name
+    assert read(f"Name,Speed\n{name},5")[0].name == name
 
 
 def test_what_else_a_spreadsheet_holds():
     text = "```csv\nName,Speed,Habitat,Page,Notes\nImp,5,Bogs,9,Shy\nWolf,6\nTotal,11\n```"
-    imp, wolf = read(text).characters
+    imp, wolf = read(text)
     assert (imp.sheet.notes, wolf.sheet.notes) == ("Habitat: Bogs\nPage: 9\nShy", "")
 
 
@@ -82,21 +89,21 @@ def test_a_bestiarys_other_columns_make_no_weapons():
     text = (
         "Name,Type,Speed,Number,Lair,Armor,Attack\nWolf,Beast,9,2d6,packs of 2d6,hide 2,bite d8\n"
     )
-    wolf, _ = read(text + "Imp,npc,5,1,cave,chain mail 4,").characters
+    wolf, _ = read(text + "Imp,npc,5,1,cave,chain mail 4,")
     assert ([weapon.name for weapon in wolf.sheet.weapons], wolf.sheet.armor) == (["bite"], 2)
     assert wolf.sheet.notes == "Type: Beast\nNumber: 2d6\nLair: packs of 2d6"
 
 
 def test_an_export_does_not_depend_on_how_typed_names_are_guessed():
-    campaign = json.loads(read(CSV).to_file())
+    campaign = json.loads(as_export(CSV))
     campaign["characters"][0]["sheet"]["gear"] = [{"name": "Dragonskin", "armor": 5}]
-    assert read(json.dumps(campaign)).characters[0].sheet.armor == 5
+    assert read(json.dumps(campaign))[0].sheet.armor == 5
 
 
 def test_an_extacy_spreadsheet():
     (raider,) = read(
         "Name,HP,Hit %,Leather,Climb,Stats,Weapon\nRaider,20,30,25%,40%,wits 9,Gun 2d4"
-    ).characters
+    )
     assert entries(raider) == [
         "HP 20",
         "Hit 30%",
@@ -125,7 +132,7 @@ def test_an_extacy_spreadsheet():
         ('{"name": "Orc"}', "not a Rollunder export"),
         ('{"format": "rollunder", "version": 99}', "newer"),
         ('{"format": "rollunder", "characters": [{"name": 5}]}', "characters.0.name"),
-        (read(CSV).to_file().replace(b"10.5", b"NaN"), "speed"),
+        (as_export(CSV).replace("10.5", "NaN"), "speed"),
         ("[" * 17 + "]" * 17, "16 deep"),
         ("[" * 100_000, "16 deep"),
     ],
@@ -146,7 +153,7 @@ def test_a_refusal_names_the_cause(data, why):
     ],
 )
 def test_an_edited_export_obeys_the_rules_for_typed_sheets(change):
-    campaign = json.loads(read(CSV).to_file())
+    campaign = json.loads(as_export(CSV))
     campaign["characters"][0]["sheet"].update(change)
     with pytest.raises(Refusal, match="Köbold"):
         read(json.dumps(campaign))
@@ -154,7 +161,7 @@ def test_an_edited_export_obeys_the_rules_for_typed_sheets(change):
 
 def test_sheets_are_not_taken_for_a_servers_data():
     with pytest.raises(Refusal, match="/character import"):
-        read(read(CSV).to_file(), whole_server=True)
+        read(as_export(CSV), whole_server=True)
 
 
 @pytest.mark.parametrize(
@@ -170,8 +177,8 @@ def test_sheets_are_not_taken_for_a_servers_data():
     ],
 )
 def test_a_row_that_cannot_be_read_is_left_out_and_named(row, why):
-    campaign, preview = contents(f"Name,Speed,Harm\nOrc,1,d8\n{row}")
-    assert [character.name for character in campaign.characters] == ["Orc"]
+    characters, preview = previewed(f"Name,Speed,Harm\nOrc,1,d8\n{row}")
+    assert [character.name for character in characters] == ["Orc"]
     assert why in preview.left_out[0]
     assert not preview.is_plain
 
@@ -195,8 +202,8 @@ def test_a_row_that_cannot_be_read_is_left_out_and_named(row, why):
     ],
 )
 def test_how_columns_are_read(text, expected, plain):
-    campaign, preview = contents(text, "x.csv")
-    orc = campaign.characters[0]
+    characters, preview = previewed(text, "x.csv")
+    orc = characters[0]
     assert ", ".join(entry for entry in entries(orc) if entry != orc.sheet.notes) == expected
     assert (orc.name, preview.is_plain) == ("Orc", plain)
 
@@ -207,7 +214,7 @@ def test_how_columns_are_read(text, expected, plain):
 )
 def test_other_windows_code_pages(names, encoding):
     text = "Name;Health;Speed\n" + "".join(f"{name};15;10\n" for name in names)
-    assert [character.name for character in read(text.encode(encoding)).characters] == names
+    assert [character.name for character in read(text.encode(encoding))] == names
 
 
 def workbook(**pages):
@@ -232,14 +239,14 @@ def test_a_workbook_with_percents_dates_and_two_sheets():
         ],
         Hills=[["Name", "Speed"], ["Orc", 9]],
     )
-    campaign, preview = contents(data, "b.xlsx")
-    assert list(map(entries, campaign.characters)) == [
+    characters, preview = previewed(data, "b.xlsx")
+    assert list(map(entries, characters)) == [
         ["Speed 10.5", "Weapons 35", "Harm d8"],
         ["Speed 1", "Weapons 100", "Harm 2-12"],
     ]
     assert "Row 6, column `Harm`: `2026-01-20` is a date" in preview.left_out[0]
     assert preview.pages == ["Hills"]
-    assert read(data, page="Hills").characters[0].name == "Orc"
+    assert read(data, page="Hills")[0].name == "Orc"
 
 
 def packed(**files):
@@ -264,7 +271,7 @@ def test_an_opendocument_spreadsheet():
         "META-INF/manifest.xml": "<manifest:manifest/>",
         "content.xml": f'<table:table table:name="A">{table}</table:table>',
     }
-    assert entries(read(packed(**files), "b.ods").characters[0]) == ["Speed 10.5", "Weapons 35"]
+    assert entries(read(packed(**files), "b.ods")[0]) == ["Speed 10.5", "Weapons 35"]
 
 
 def test_a_workbook_is_measured_before_it_is_unpacked():

@@ -6,7 +6,8 @@ from bot.rules.extacy.hero import Hero
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.reading.forms import read_form
 from bot.rules.reading.reader import read_lines
-from bot.rules.reading.stat_block import read, write
+from bot.rules.reading.stat_block import read
+from bot.rules.reading.writing import as_stat_block
 from bot.rules.refusal import Refusal
 from tests.strategies import sheets
 from tests.table import edited
@@ -21,7 +22,7 @@ CLEAN = "health 60, precision 40, speed 10.5, weapons 55, sword d20, armor 4"
 
 
 def read_back(sheet):
-    return edited(type(sheet)(), write(sheet.entries(), sheet.words.headings, sheet.words.unit))
+    return edited(type(sheet)(), as_stat_block(sheet))
 
 
 @settings(max_examples=300)

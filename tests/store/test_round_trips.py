@@ -56,7 +56,7 @@ characters = st.builds(
     away=st.booleans(),
     asks_to_evade=st.booleans(),
 ).map(lambda character: character.but(npc=character.owner is None))
-campaigns = st.builds(
+heads = st.builds(
     Campaign,
     server=st.just(1),
     settings=st.builds(
@@ -65,11 +65,17 @@ campaigns = st.builds(
     tables=st.lists(st.builds(TableGame, channel=ids, game=st.just("extacy")), max_size=1).map(
         tuple
     ),
-    characters=st.lists(characters, unique_by=lambda c: c.name, max_size=4).map(tuple),
-    macros=st.lists(
-        st.builds(Macro, owner=ids, name=st.just("zap"), dice=st.just("d6")), max_size=1
-    ).map(tuple),
 )
+
+
+@st.composite
+def exports(draw):
+    cast = draw(st.lists(characters, unique_by=lambda c: c.name, max_size=4))
+    macro = st.builds(Macro, owner=ids, name=st.just("zap"), dice=st.just("d6"))
+    return draw(heads).to_file(
+        [c.but(id=f"{number:021}").model_dump_json() for number, c in enumerate(cast)],
+        [m.model_dump_json() for m in draw(st.lists(macro, max_size=1))],
+    )
 
 
 def answer(database, action, **options):
@@ -81,27 +87,25 @@ def answer(database, action, **options):
 
 def exported(path):
     with closing(sqlite3.connect(path)) as database:
-        return answer(database, exporting.export_server).file.data
+        return json.loads(answer(database, exporting.export_server).file.data)
 
 
 @settings(max_examples=40)
-@given(campaigns)
+@given(exports())
 def test_a_campaign_survives_import_export_backup_and_restore(tmp_path_factory, campaign):
     config = Config(database=tmp_path_factory.mktemp("campaign") / "bot.db")
     with closing(sqlite3.connect(config.database)) as database:
         migrate(database, 0)
-        later = answer(
-            database, importing.import_server, upload=Upload("c.json", campaign.to_file())
-        )
+        later = answer(database, importing.import_server, upload=Upload("c.json", campaign))
         assert (
             "Imported" in answer(database, lambda table: later.then(table, later.job.work())).title
         )
-    assert exported(config.database) == campaign.to_file()
+    assert exported(config.database) == json.loads(campaign)
 
     backup = config.backups.take("manual", NOW)
     config.database.write_bytes(b"ruined")
     kept, _ = config.backups.restore(backup, NOW)
-    assert exported(config.database) == campaign.to_file()
+    assert exported(config.database) == json.loads(campaign)
     assert kept.read_bytes() == b"ruined"
 
 

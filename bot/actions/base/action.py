@@ -3,19 +3,18 @@
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Concatenate, Generic, ParamSpec, TypeAlias, TypeVar
+from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeAlias, TypeVar
 
 from bot.actions.base.table import Table
 from bot.cards.card import Card, Form, Mark
 from bot.records.log import Deed, Undoer
+from bot.records.offers import Offer
 from bot.rules.refusal import Ask, Refusal
 from bot.store.database import Lane
 from bot.worker import Job
 
 P = ParamSpec("P")
 R = TypeVar("R", bound="Answer", covariant=True)
-
-MANY_ROWS = 150  # more than the largest fight writes
 
 
 @dataclass(slots=True)
@@ -30,6 +29,7 @@ class Done:
     redrawn: Card | None = None  # in place of the private card whose button was pressed
     own: bool = False  # whether the log tells only its doer
     undoes: int | None = None
+    restores: bool = False  # it brings back data that was once kept, which no limit may block
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,11 +47,19 @@ class Onward:
     then: Callable[[Table], "Answer"]
     server: int | None = None
     channel: int | None = None
-    long: bool = False  # it writes many rows, and is rehearsed first
     erasing: bool = False
 
 
-Answer: TypeAlias = Card | Form | Done | Later | Onward
+class Opening(NamedTuple):
+    """A form cannot be deferred, so it opens at once, and its offer waits its turn to be saved."""
+
+    form: Form
+    offer: Offer
+
+
+Answer: TypeAlias = Card | Opening | Done | Later | Onward
+Lanes: TypeAlias = Lane | Callable[[Mapping[str, Any]], Lane]
+"""An action's lane, or a function from its options to that."""
 
 
 class Asked(Refusal):
@@ -63,9 +71,12 @@ class Asked(Refusal):
 
 
 class Action(Generic[P, R]):
-    def __init__(self, name: str, run: Callable[Concatenate[Table, P], R], lane: Lane) -> None:
-        self.name, self.lane, self._run = name, lane, run
+    def __init__(self, name: str, run: Callable[Concatenate[Table, P], R], lane: Lanes) -> None:
+        self.name, self._lane, self._run = name, lane, run
         self.options = list(inspect.signature(run).parameters)[1:]
+
+    def lane(self, options: Mapping[str, Any]) -> Lane:
+        return self._lane if isinstance(self._lane, Lane) else self._lane(options)
 
     def __call__(self, table: Table, /, *args: P.args, **kwargs: P.kwargs) -> R:
         try:
@@ -81,7 +92,7 @@ ACTIONS: dict[str, Action[..., Answer]] = {}
 
 
 def action(
-    name: str, lane: Lane = Lane.WRITING
+    name: str, lane: Lanes = Lane.WRITING
 ) -> Callable[[Callable[Concatenate[Table, P], R]], Action[P, R]]:
     """Stored questions hold `name`, so it stays the same wherever the function goes."""
 
@@ -93,4 +104,4 @@ def action(
     return register
 
 
-READING, LONG_READING = Lane.READING, Lane.LONG_READING
+WRITING, READING, LONG_READING = Lane.WRITING, Lane.READING, Lane.LONG_READING

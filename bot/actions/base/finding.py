@@ -4,14 +4,12 @@ import re
 from collections.abc import Container, Iterable, Sequence
 
 from bot.actions.base.table import GONE, Table
-from bot.records.characters import FOES, PARTY, Character, Listing
+from bot.records.characters import FOES, ID, PARTY, Character, Listing
 from bot.rules.games import GAMES
 from bot.rules.lists import keeping, parts_of
 from bot.rules.names import fold, hint, matching, near_misses, plurals, which
 from bot.rules.refusal import Ask, Option, Refusal
 from bot.rules.wording import listed, quote
-
-_ID = re.compile("[0-9a-f]{21}")
 
 
 def by_id(characters: Iterable[Listing | Character]) -> dict[str, str]:
@@ -77,7 +75,7 @@ def among(table: Table, typed: str, listings: Sequence[Listing], option: Option)
         raise which(typed, by_id(found), option)
     if found:
         return table.character(found[0].id)
-    if _ID.fullmatch(typed):
+    if re.fullmatch(ID, typed):
         raise Refusal(GONE)
     missing, ids = f"There is nobody called {quote(typed)} here.", by_id(listings)
     if near := near_misses(typed, ids):

@@ -1,5 +1,6 @@
 """What every action is given: who is asking, where, and that server's data."""
 
+from collections.abc import Iterator
 from datetime import datetime
 from functools import cached_property
 from itertools import count
@@ -42,17 +43,21 @@ class Caller(NamedTuple):
     host: str = ""  # how to reach whoever runs the bot
 
 
+def new_ids(caller: Caller, start: int = 0) -> Iterator[str]:
+    """They sort by age, and are never used again, even after a backup is restored."""
+    return (f"{caller.interaction:016x}{serial:05x}" for serial in count(start))
+
+
 class Table:
     def __init__(self, store: Store, caller: Caller, roll: Roll) -> None:
         self.store = store
         self.caller = caller
         self.roll = roll
-        self._serial = count()
+        self._ids = new_ids(caller)
         store.writer = lambda: Member(caller.user, caller.name, self.is_gm)
 
     def new_id(self) -> str:
-        """Sorts by age, and is never used again, even after a backup is restored."""
-        return f"{self.caller.interaction:016x}{next(self._serial):05x}"
+        return next(self._ids)
 
     @property
     def timestamp(self) -> int:
@@ -97,6 +102,11 @@ class Table:
             whose = "a GM" if character.npc else "its player or a GM"
             raise Refusal(f"{character.name} is not yours: only {whose} can do that.")
 
+    def hide_secrets(self) -> None:
+        """From now on, a player's action reads of each NPC only what players may know."""
+        if not self.is_gm:
+            self.store.characters.view = Character.as_players_know_it
+
     @property
     def own_slip(self) -> Undoer:
         """Players may take back what they do to their own characters."""
@@ -111,17 +121,17 @@ class Table:
     # Buttons
 
     def offer(self, terms: AnyTerms) -> str:
-        return self._make_offer(terms, self.caller.channel).id
+        return self.store.make_offer(self.new_offer(terms)).id
 
     def pending(self, terms: AnyTerms, channel: int | None = None) -> list[Button]:
         """The buttons that will apply these terms."""
-        return buttons_for(self._make_offer(terms, channel or self.caller.channel))
+        return buttons_for(self.store.make_offer(self.new_offer(terms, channel)))
 
-    def _make_offer(self, terms: AnyTerms, channel: int) -> Offer:
-        user, now = self.caller.user or None, self.caller.now
-        return self.store.make_offer(
-            Offer(id=self.new_id(), user=user, channel=channel, at=now, terms=terms)
-        )
+    def new_offer(self, terms: AnyTerms, channel: int | None = None) -> Offer:
+        """Returns an offer that is not saved yet."""
+        caller = self.caller
+        user, channel = caller.user or None, channel or caller.channel
+        return Offer(id=self.new_id(), user=user, channel=channel, at=caller.now, terms=terms)
 
     def offered(self, offer_id: str, kind: type[T]) -> tuple[Offer, T]:
         offer = self.store.offers.get(offer_id)

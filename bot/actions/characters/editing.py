@@ -1,14 +1,14 @@
 """Making and editing sheets, in one line or in the form."""
 
-from collections.abc import Sequence
-from typing import cast
+from collections.abc import Mapping, Sequence
+from typing import Any, cast
 
-from bot.actions.base.action import Answer, Done, action
+from bot.actions.base.action import READING, WRITING, Answer, Done, Opening, action
 from bot.actions.base.finding import acting
 from bot.actions.base.table import STALE, Table
 from bot.actions.characters.roster import about, require_complete, require_unused, seated
 from bot.actions.characters.sheets import own_sheet_card
-from bot.cards.card import Card, Form, Verb, button
+from bot.cards.card import Card, Verb, button
 from bot.cards.doubts import answer_to, doubts_card
 from bot.cards.edits import changes, edit_card, form, pending_edits_card, portrait_card
 from bot.cards.sheets import new_card
@@ -21,11 +21,16 @@ from bot.rules.reading.forms import as_form, read_form
 from bot.rules.reading.reader import Reading, read_lines
 from bot.rules.reading.stat_block import read
 from bot.rules.refusal import Refusal
-from bot.rules.sheet import Sheet
 from bot.rules.wording import listed, shorten
+from bot.store.database import Lane
 
 
-@action("editing.new")
+def _lane(options: Mapping[str, Any]) -> Lane:
+    """Opening the form only reads, so it never waits for the writer."""
+    return READING if options["stats"] is None else WRITING
+
+
+@action("editing.new", _lane)
 def new(
     table: Table,
     game: GameName,
@@ -41,10 +46,10 @@ def new(
     return _begin(table, draft, stats)
 
 
-@action("editing.edit")
+@action("editing.edit", lambda options: WRITING if options["portrait"] else _lane(options))
 def edit(table: Table, who: str | None, stats: str | None, portrait: str | None = None) -> Answer:
     character = acting(table, who, in_play=False)
-    if portrait is None:
+    if not portrait:
         return _begin(table, _draft_of(character), stats)
     if stats is not None:
         raise Refusal("Give `stats` and `portrait` in separate commands, as one may have to wait.")
@@ -53,7 +58,7 @@ def edit(table: Table, who: str | None, stats: str | None, portrait: str | None 
     return Done(card, [about(pictured, Deed(did=Did.EDITED, what="the portrait"))], table.own_slip)
 
 
-@action("editing.open_form")
+@action("editing.open_form", READING)
 def open_form(table: Table, character: str) -> Answer:
     return _begin(
         table, _draft_of(table.character(character)).but(sheet_card=table.caller.message), None
@@ -84,7 +89,8 @@ def _begin(table: Table, draft: Draft, stats: str | None) -> Answer:
         return _save_or_ask(table, draft.but(lines=tuple(read(stats.replace("\\n", "\n")))))
     sheet = _sheet(table, draft)
     draft = draft.but(shown=sheet, boxes=sheet.boxes())
-    return form(draft, table.offer(draft))
+    offer = table.new_offer(draft)
+    return Opening(form(draft, offer.id), offer)
 
 
 def _reading(table: Table, draft: Draft) -> Reading:
@@ -93,15 +99,14 @@ def _reading(table: Table, draft: Draft) -> Reading:
     return read_lines(_sheet(table, draft), draft.lines, draft.answers)
 
 
-@action("editing.fix")
-def fix(table: Table, offer: str) -> Form:
+@action("editing.fix", READING)
+def fix(table: Table, offer: str) -> Opening:
     """What was typed in one line goes into the form together with the rest of the sheet."""
     made, draft = table.offered(offer, Draft)
     if draft.shown is None:
         shown, boxes = as_form(_sheet(table, draft), _reading(table, draft))
         draft = draft.but(shown=shown, boxes=boxes, lines=())
-        table.store.offers.put(made.but(terms=draft))
-    return form(draft, offer)
+    return Opening(form(draft, offer), made.but(terms=draft))
 
 
 @action("editing.submit")
@@ -130,7 +135,7 @@ def _save_or_ask(table: Table, draft: Draft) -> Card | Done:
     try:
         sheet = old.edited(change)
         if not (problems or (character.npc if character else draft.npc)):
-            require_complete(table, draft.name, sheet)
+            require_complete(table, draft.name, sheet.game, sheet.missing())
         if not character:
             _require_may_create(table, draft)
     except Refusal as mistake:
@@ -158,7 +163,7 @@ def _create(table: Table, draft: Draft, sheet: AnySheet) -> Done:
     made = Character(
         id=table.new_id(), name=draft.name, owner=owner, sheet=sheet, portrait=draft.portrait
     )
-    character = table.store.characters.add(seated(table, made.written_anew()))
+    character = table.store.characters.put(seated(table, made.written_anew()))
     return Done(new_card(character), [about(character, Deed(did=Did.MADE))], table.own_slip)
 
 
@@ -167,21 +172,11 @@ def _change(table: Table, character: Character, sheet: AnySheet) -> Done:
         return Done(
             receipt(f"{character.name}'s sheet already says that. Nothing changed.", private=True)
         )
-    if why := why_it_waits(table, character, sheet):
+    if not table.is_gm and (why := character.why_an_edit_waits(sheet)):
         return await_gm(table, [(character, sheet)], why)
     changed = table.store.characters.put(character.edited_to(sheet))
     deed = Deed(did=Did.EDITED, what=shorten(", ".join(changes(character.sheet, sheet)), 1_000))
     return Done(edit_card(character, changed), [about(character, deed)], table.own_slip)
-
-
-def why_it_waits(table: Table, character: Character, sheet: Sheet) -> str:
-    if table.is_gm:
-        return ""
-    if character.locked:
-        return "A GM has locked the sheet."
-    if character.merits.awarded and sheet.outgrows(character.sheet):
-        return "It raises something that Merits buy."
-    return ""
 
 
 def await_gm(table: Table, edits: Sequence[tuple[Character, AnySheet]], why: str) -> Done:

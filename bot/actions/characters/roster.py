@@ -1,5 +1,7 @@
 """Who is on the server: seating, renaming, handing over, locking and deleting characters."""
 
+from collections.abc import Sequence
+
 from bot.actions.base.action import Done, action
 from bot.actions.base.finding import acting, find, several
 from bot.actions.base.table import Table
@@ -9,9 +11,9 @@ from bot.records.characters import Character, character_name
 from bot.records.log import Deed, Did
 from bot.records.offers import Deletion
 from bot.rules.entries import Heading
+from bot.rules.games import GAMES
 from bot.rules.names import fold
 from bot.rules.refusal import Refusal
-from bot.rules.sheet import Sheet
 from bot.rules.wording import listed
 
 
@@ -21,9 +23,9 @@ def require_unused(table: Table, name: str) -> None:
         raise Refusal(f"The name {name} is taken on this server. Choose another.")
 
 
-def require_complete(table: Table, name: str, sheet: Sheet) -> None:
-    if missing := sheet.missing():
-        example = sheet.words.examples[Heading.RATINGS]
+def require_complete(table: Table, name: str, game: str, missing: Sequence[str]) -> None:
+    if missing:
+        example = GAMES[game].blank.words.examples[Heading.RATINGS]
         needs = f"As a player's character, {name} needs {listed(missing)}, as in `{example}`."
         raise Refusal(f"{needs} An NPC does not." if table.is_gm else needs)
 
@@ -93,7 +95,7 @@ def rename(table: Table, who: str, name: str) -> Done:
     told = f"{character.name} is now called {name}."
     if character.fight:
         told += " It is still a copy, which goes when the fight ends."
-    return changed(table, character.but(name=name), deed, told)
+    return changed(table, character.renamed(name), deed, told)
 
 
 @action("roster.give")
@@ -103,7 +105,7 @@ def give(table: Table, who: str, to: int, to_name: str, to_bot: bool) -> Done:
         raise Refusal(f"Give {character.name} to a person who does not already have it.")
     if character.merits.awarded:
         table.require_gm("hand over a character that has been awarded Merits")
-    require_complete(table, character.name, character.sheet)
+    require_complete(table, character.name, character.sheet.game, character.sheet.missing())
     table.store.note_member(to, to_name)
     # It does not become their active character until they play it.
     given = character.but(owner=to, played=0, template=None)
@@ -157,8 +159,8 @@ def confirm_delete(table: Table, offer: str) -> Done:
     character = table.character(table.claim(offer, Deletion).character)
     _require_free(table, character)
     table.store.characters.remove(character)
-    for line in table.store.ledger.all(character=character.id):
-        table.store.ledger.remove(line)
+    ledger = table.store.ledger
+    ledger.write({line.key: None for line in ledger.rows_with(character=character.id)})
     card = receipt(
         f"{character.name} is deleted. `/undo` brings the sheet back.", private=character.npc
     )

@@ -69,7 +69,7 @@ def bring(table: Table, band: Band, *, foe: bool) -> list[Character]:
     fight, original, characters = under_way(table), band.original, table.store.characters
     require_game(fight.game, [original])
     if band.number:
-        newcomers = [characters.add(copy) for copy in copies(table, band)]
+        newcomers = [characters.put(copy) for copy in copies(table, band)]
         if original.seat == table.caller.room and not original.appeared:
             characters.put(original.but(appeared=True))
     elif original.away:

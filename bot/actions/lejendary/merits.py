@@ -44,7 +44,7 @@ def book(
         reason=reason,
         aside=now.seat not in (None, table.caller.room),
     )
-    return table.store.ledger.add(line)
+    return table.store.ledger.put(line)
 
 
 @action("merits.award")

@@ -1,71 +1,144 @@
-"""Taking a character, or the whole server, away as a file."""
+"""Taking a character, or the whole server, away as a file. A large export comes in parts."""
 
-from bot.actions.base.action import LONG_READING, READING, action
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
+
+from bot.actions.base.action import LONG_READING, action
 from bot.actions.base.finding import acting
 from bot.actions.base.table import Table
-from bot.cards.card import Card, File
-from bot.files.campaign import Campaign, Line, Portable, file_name
+from bot.cards.card import Card, File, Tone, Verb, button
+from bot.files.campaign import MAX_EXPORTED_LINES, Campaign, Line, Portable, file_name
 from bot.files.contents import MAX_FILE
 from bot.records.characters import Character
-from bot.rules.reading.stat_block import write
-from bot.rules.refusal import Refusal
+from bot.rules.reading.writing import as_stat_block
+from bot.rules.template import Template
 from bot.rules.wording import counted
 
-
-def portable(table: Table, character: Character) -> Portable:
-    ledger = table.store.ledger.all(character=character.id)
-    return Portable(
-        npc=character.npc,
-        ledger=tuple(Line(**line.model_dump(include=set(Line.model_fields))) for line in ledger),
-        **{name: value for name, value in character if name in Portable.model_fields},
-    )
+_ROOM = MAX_FILE - 2**19  # the rest is for the settings and the remembered effects
 
 
-@action("exporting.export_character", READING)
+class Bookmark(NamedTuple):
+    """Where a part begins. Macros come first, and characters follow in the order of their ids."""
+
+    part: int = 1
+    macro_owner: int = 0
+    character: str = ""
+    line: int = 0  # of that character's ledger
+
+
+class _Part:
+    """As much as fits one file. Each part is a whole export of what it holds."""
+
+    def __init__(self, table: Table, start: Bookmark) -> None:
+        self._store, self._start, self._room = table.store, start, _ROOM
+        self.characters: list[str] = []
+        self.macros: list[str] = []
+        self.next: Bookmark | None = None
+
+    def add_macros(self) -> None:
+        for owner, own in groupby(self._store.macros_from(self._start.macro_owner), itemgetter(0)):
+            macros = [macro for _, macro in own]
+            if not self._fits(macros):
+                self.next = Bookmark(self._start.part + 1, owner)
+                return
+            self.macros += macros
+
+    def add_characters(self, ids: Iterable[str]) -> None:
+        for key in ids:
+            if self.next is None and key >= self._start.character:
+                (character,) = self._store.characters.stream(key=key)
+                self._add(character, self._start.line if key == self._start.character else 0)
+
+    def _add(self, character: Character, earlier: int) -> None:
+        """A ledger is split only if it is too long for a file of its own."""
+        bare, lines = portable(character).but(earlier_lines=earlier), []
+        self._fits([bare.model_dump_json()])
+        for line in self._store.ledger.stream(earlier, character=character.id):
+            if not self._fits([text := line.model_dump_json(include=set(Line.model_fields))]):
+                break
+            lines.append(text)
+        if self._room >= 0 or not (self.characters or self.macros):
+            self.characters.append(bare.with_ledger(lines))
+            earlier += len(lines)
+        if self._room < 0:
+            self.next = Bookmark(self._start.part + 1, 0, character.id, earlier)
+
+    def _fits(self, texts: Sequence[str]) -> bool:
+        # Counting each as no less than this keeps a part within the lines that an import takes.
+        least = MAX_FILE // MAX_EXPORTED_LINES + 1
+        self._room -= sum(max(len(text.encode()) + 2, least) for text in texts)
+        return self._room >= 0
+
+    def card(
+        self, table: Table, title: str, text: str, name: str, head: Campaign, who: str
+    ) -> Card:
+        """`who` is the one character that is exported, or empty for the whole server."""
+        buttons = []
+        if self.next or self._start.part > 1:
+            title, name = f"{title}, part {self._start.part}", f"{name}-part-{self._start.part}"
+            more = "**Press Next part for the rest.**" if self.next else "This is the last part."
+            text += f"\nIt is too large for one file. Import the parts in order. {more}"
+        if self.next:
+            buttons.append(button("Next part", Verb.EXPORT_PART, who, *self.next, tone=Tone.PLAIN))
+        data = head.to_file(self.characters, self.macros)
+        file = File(file_name(name, table.caller.now, "json"), data)
+        return Card(title, text, private=True, file=file, buttons=buttons)
+
+
+def portable(character: Character) -> Portable:
+    """Returns the character without its ledger."""
+    fields = {name: value for name, value in character if name in Portable.model_fields}
+    changed_by_play = character.template != Template.of(character.sheet)
+    template = character.template if changed_by_play else None
+    return Portable(npc=character.npc, **fields).but(template=template)
+
+
+@action("exporting.export_character", LONG_READING)
 def export_character(table: Table, who: str | None, text: bool) -> Card:
     character = acting(table, who, in_play=False)
-    if text:
-        sheet = character.sheet
-        about = (
-            f'name: "{character.name}"\ngame: {sheet.game}\nnpc: {"yes" if character.npc else "no"}'
-        )
-        data = (
-            f"{about}\n{write(sheet.entries(), sheet.words.headings, sheet.words.unit)}\n".encode()
-        )
-    else:
-        data = Campaign(characters=(portable(table, character),)).to_file()
-    name = file_name(character.name, table.caller.now, "txt" if text else "json")
-    return _sent(character.name, "`/character import` reads this file.", File(name, data))
+    if not text:
+        return _of_character(table, character, Bookmark())
+    sheet, npc = character.sheet, "yes" if character.npc else "no"
+    block = f'name: "{character.name}"\ngame: {sheet.game}\nnpc: {npc}\n{as_stat_block(sheet)}\n'
+    file = File(file_name(character.name, table.caller.now, "txt"), block.encode())
+    return Card(character.name, "`/character import` reads this file.", private=True, file=file)
+
+
+def _of_character(table: Table, character: Character, start: Bookmark) -> Card:
+    table.require_control(character)
+    part, name = _Part(table, start), character.name
+    part.add_characters([character.id])
+    text = "`/character import` reads this file."
+    return part.card(table, name, text, name, Campaign(), character.id)
 
 
 @action("exporting.export_server", LONG_READING)
 def export_server(table: Table) -> Card:
+    return _of_server(table, Bookmark())
+
+
+def _of_server(table: Table, start: Bookmark) -> Card:
     table.require_gm("export the server's data")
-    store = table.store
-    campaign = Campaign(
+    store, part = table.store, _Part(table, start)
+    if not start.character:
+        part.add_macros()
+    part.add_characters(listing.id for listing in store.listings(fight=0))
+    head = Campaign(
         server=store.server,
         settings=table.settings,
         tables=tuple(store.table_games.all()),
-        characters=tuple(portable(table, character) for character in store.characters.all(fight=0)),
-        macros=tuple(store.macros.all()),
         effects=tuple(store.effects.all()),
     )
     text = (
-        f"{counted(len(campaign.characters), 'character')} with their Merit ledgers, "
-        f"{counted(len(campaign.macros), 'macro')} and the settings. "
-        "`/data import` reads this file."
+        f"{counted(len(part.characters), 'character')} with their Merit ledgers, "
+        f"{counted(len(part.macros), 'macro')} and the settings. `/data import` reads this file."
     )
-    return _sent(
-        "This server's data",
-        text,
-        File(file_name("campaign", table.caller.now, "json"), campaign.to_file()),
-    )
+    return part.card(table, "This server's data", text, "campaign", head, "")
 
 
-def _sent(title: str, text: str, file: File) -> Card:
-    if len(file.data) > MAX_FILE:
-        raise Refusal(
-            f"The export would pass Discord's limit of {MAX_FILE // 2**20} MB. "
-            "Export characters one by one, or ask the host for a backup."
-        )
-    return Card(title, text, private=True, file=file)
+@action("exporting.next_part", LONG_READING)
+def next_part(table: Table, who: str, part: str, owner: str, character: str, line: str) -> Card:
+    start = Bookmark(int(part), int(owner), character, int(line))
+    return _of_character(table, table.character(who), start) if who else _of_server(table, start)

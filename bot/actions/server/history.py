@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from bot.actions.base.action import LONG_READING, MANY_ROWS, READING, Done, Onward, action
+from bot.actions.base.action import LONG_READING, READING, Done, action
 from bot.actions.base.finding import is_secret
 from bot.actions.base.table import STALE, Table
 from bot.actions.server.reading import LogReader
@@ -12,10 +12,11 @@ from bot.cards.card import Card, Mark, Verb, button, entry_key
 from bot.cards.history import PAGE, label, log_card, log_file_card, taken_back_card
 from bot.cards.offers import buttons_for
 from bot.records.log import KEPT_DAYS, Deed, Did, Logged, Told, Undoer
-from bot.rules.names import fold
+from bot.rules.battle.fight import MAX_COMBATANTS
 from bot.rules.refusal import Ask, Refusal
 from bot.rules.wording import quote, shorten
 from bot.store import journal
+from bot.store.store import listing_of
 
 MAX_DOWNLOAD = 5_000  # entries
 MAX_LOOK_BACK = 2_000  # entries, for the latest that can be undone
@@ -50,14 +51,8 @@ def download(table: Table) -> Card:
 
 
 @action("history.undo")
-def undo(table: Table, entry: str | None) -> Done | Onward:
+def undo(table: Table, entry: str | None) -> Done:
     chosen = _numbered(table, entry) if entry else _latest(table)
-    if journal.size_of(table.store, chosen) > MANY_ROWS:
-        return Onward(lambda table: _undo(table, _numbered(table, str(chosen.number))), long=True)
-    return _undo(table, chosen)
-
-
-def _undo(table: Table, chosen: Logged) -> Done:
     card = _take_back(table, chosen, "Undone", chosen)
     return Done(
         card.with_buttons(button("Redo", Verb.REDO, chosen.number, table.timestamp)),
@@ -66,18 +61,12 @@ def _undo(table: Table, chosen: Logged) -> Done:
         marks={entry_key(chosen.number): Mark.UNDONE},
         own=chosen.own,
         undoes=chosen.number,
+        restores=True,
     )
 
 
 @action("history.redo")
-def redo(table: Table, number: str, at: str) -> Done | Onward:
-    original = journal.numbered(table.store, int(number))
-    if original and journal.size_of(table.store, original) > MANY_ROWS:
-        return Onward(lambda table: _redo(table, number, at), long=True)
-    return _redo(table, number, at)
-
-
-def _redo(table: Table, number: str, at: str) -> Done:
+def redo(table: Table, number: str, at: str) -> Done:
     """Takes back the undo itself, since undoing once too often is a mistake too."""
     undid = journal.undo_of(table.store, int(number), int(at))
     original = journal.numbered(table.store, int(number))
@@ -91,6 +80,7 @@ def _redo(table: Table, number: str, at: str) -> Done:
         marks={entry_key(original.number): Mark.REDONE, number: Mark.SPENT},
         own=undid.own,
         undoes=undid.number,
+        restores=True,
     )
 
 
@@ -131,24 +121,26 @@ def _take_back(table: Table, entry: Logged, title: str, shown: Logged) -> Card:
     """The card is for the players here, unless they may know nothing of it."""
     if not may_undo(table, entry):
         raise _not_theirs(table, entry)
-    _require_clear_way(table, entry)
+    images = journal.images_of(table.store, entry)
+    _require_clear_way(table, entry, images)
     store, reader = table.store, LogReader(table, gm=False)
     public = not shown.own and bool(reader.told(shown).deeds)
     reader = reader if public else reader_of(table)
     told = reader.told(shown)
     for deed in told.deeds:  # while those whom it brought in are still there to be named
         reader.named(deed.who)
-    journal.take_back(store, entry)
+    journal.take_back(store, entry, images)
     named = {who for deed in told.deeds for who in (deed.who, deed.whom)}
     restored = [
         c
-        for c in store.characters.rewritten()
-        if not (public and is_secret(table, c)) or c.id in named
+        for _, c in store.changed_characters()
+        if c and (c.id in named or not (public and is_secret(table, c)))
     ]
-    card = taken_back_card(title, told, reader.named, restored, merits=bool(store.ledger.before))
-    here = (
-        offer for offer in store.offers.rewritten() if offer.channel in (0, table.caller.channel)
-    )
+    first = store.characters.those(c.id for c in restored[:MAX_COMBATANTS])
+    merits = bool(store.ledger.before)
+    card = taken_back_card(title, told, reader.named, first, len(restored), merits=merits)
+    offers = store.offers.those(store.offers.before)
+    here = (offer for offer in offers if offer.channel in (0, table.caller.channel))
     return card.privately(not public).with_buttons(*[b for o in here for b in buttons_for(o)][:12])
 
 
@@ -165,11 +157,11 @@ def _not_theirs(table: Table, entry: Logged) -> Refusal:
 
 def _is_a_slip(table: Table, entry: Logged) -> bool:
     """Not the making of a character, which a tap must never take away."""
-    before = journal.rows_before(table.store, entry, table.store.characters)
+    before = journal.images_of(table.store, entry)["characters"]
     return all(before.values()) and not journal.in_the_way(table.store, entry)
 
 
-def _require_clear_way(table: Table, entry: Logged) -> None:
+def _require_clear_way(table: Table, entry: Logged, images: journal.Images) -> None:
     store = table.store
     if later := journal.in_the_way(store, entry):
         where = "" if later.channel == table.caller.channel else " in the channel where it was done"
@@ -178,9 +170,9 @@ def _require_clear_way(table: Table, entry: Logged) -> None:
             redone = later.undoer == Undoer.NOBODY
             advice = "Give the command again instead." if redone else "Press Redo on that first."
         raise Refusal(f"A later action stands in the way: {_named(table, later)}. {advice}")
-    before = journal.rows_before(store, entry, store.characters)
-    for character in filter(None, before.values()):
-        for rival in store.listings(folded=fold(character.name), fight=character.fight):
+    before = images["characters"]
+    for character in map(listing_of, filter(None, before.values())):
+        for rival in store.listings(folded=character.folded, fight=character.fight):
             if rival.id not in before:
                 later = journal.last_to_write(store, store.characters, rival.id)
                 raise Refusal(

@@ -4,14 +4,16 @@ from collections.abc import Callable
 from functools import partial
 from typing import Literal, TypeAlias
 
-from bot.actions.base.action import LONG_READING, MANY_ROWS, READING, Answer, Later, Onward, action
+from bot.actions.base.action import LONG_READING, READING, Answer, Done, Later, action
 from bot.actions.base.finding import game_here
 from bot.actions.base.table import STALE, Table
-from bot.actions.server import arrivals
+from bot.actions.server import import_plan, import_saving
+from bot.actions.server.import_plan import Plan
+from bot.actions.server.import_rows import Batch, Incoming, make_batch, read_file
 from bot.cards.card import Card, Verb, button
 from bot.cards.doubts import answer_to, doubts_card
 from bot.cards.imports import column_card, preview_card, replace_card
-from bot.files.contents import Contents, Doubtful, contents_of
+from bot.files.contents import Doubtful
 from bot.records.imports import KEPT_DAYS, Choices, Upload
 from bot.records.offers import PendingImport
 from bot.rules.games import GAMES
@@ -19,9 +21,11 @@ from bot.rules.refusal import Refusal
 from bot.store import uploads
 from bot.worker import MEGABYTES, Job
 
-SECONDS = 15
+SECONDS = 30
+_SMALL = 50_000  # characters of JSON, whose rows take less time to make than a worker does to start
+_TOO_MUCH = f"That file takes over {SECONDS} seconds or {MEGABYTES} MB to read. Split it up."
 
-Read: TypeAlias = Contents | Doubtful
+Read: TypeAlias = Incoming | Doubtful
 Agreed: TypeAlias = Literal["nothing", "replace", "missing"]
 
 
@@ -37,19 +41,12 @@ def import_server(table: Table, upload: Upload) -> Later:
 
 
 def _read(upload: Upload, choices: Choices, then: Callable[[Table, Read], Answer]) -> Later:
-    too_much = f"That file takes over {SECONDS} seconds or {MEGABYTES} MB to read. Split it up."
-
-    def go_on(table: Table, read: Read) -> Answer:
-        if isinstance(read, Contents) and read.campaign.size > MANY_ROWS:
-            return Onward(lambda table: then(table, read), long=True)
-        return then(table, read)
-
-    return Later(Job(partial(contents_of, upload, choices), SECONDS, too_much), go_on)
+    return Later(Job(partial(read_file, upload, choices), SECONDS, _TOO_MUCH), then)
 
 
 def _begin(upload: Upload, choices: Choices) -> Later:
     def then(table: Table, read: Read) -> Answer:
-        return _go_on(table, read, upload, PendingImport(choices=choices), "nothing")
+        return _go_on(table, read, upload, PendingImport(choices=choices), "nothing", None)
 
     return _read(upload, choices, then)
 
@@ -66,17 +63,23 @@ def _resume(table: Table, offer: str, choices: Choices, agreed: Agreed = "nothin
     upload, pending = _waiting(table, offer)
 
     def then(table: Table, read: Read) -> Answer:
-        table.claim(offer, PendingImport)
-        uploads.drop(table.store, offer)
-        return _go_on(table, read, upload, pending.but(choices=choices), agreed)
+        return _go_on(table, read, upload, pending.but(choices=choices), agreed, offer)
 
     return _read(upload, choices, then)
 
 
 def _go_on(
-    table: Table, read: Read, upload: Upload, pending: PendingImport, agreed: Agreed
+    table: Table,
+    read: Read,
+    upload: Upload,
+    pending: PendingImport,
+    agreed: Agreed,
+    pressed: str | None,
 ) -> Answer:
+    """Asks the next question, or saves. `pressed` is the offer of the question before."""
+
     def ask(terms: PendingImport) -> str:
+        _use_up(table, pressed)
         offer = table.offer(terms)
         uploads.keep(table.store, offer, table.timestamp, table.caller.user, upload)
         return offer
@@ -91,13 +94,45 @@ def _go_on(
     choices, preview = pending.choices, read.preview
     if preview and not (choices.previewed or (preview.is_plain and not table.caller.message)):
         return preview_card(preview, ask(pending))
-    plan = arrivals.plan(table, read.campaign, only_missing=agreed == "missing")
+    make_plan = partial(import_plan.plan, incoming=read, only_missing=agreed == "missing")
+    plan = make_plan(table)
     if not set(plan.replaces) <= set(pending.replaces if agreed == "replace" else ()):
         offer = ask(
             PendingImport(choices=choices.but(previewed=True), replaces=tuple(plan.replaces))
         )
         return replace_card(list(plan.replaces.values()), plan.new, offer)
-    return arrivals.carry_out(table, plan)
+    return _carry_out(table, plan, make_plan, pressed)
+
+
+def _use_up(table: Table, offer: str | None) -> None:
+    if offer:
+        if not uploads.drop(table.store, offer):  # it held the data of someone since forgotten
+            raise Refusal(STALE)
+        table.claim(offer, PendingImport)
+
+
+def _carry_out(
+    table: Table, plan: Plan, make_plan: Callable[[Table], Plan], pressed: str | None
+) -> Done | Later:
+    """A worker makes the rows of a large import, so that the writer has only to write them."""
+    arrivals = import_saving.arrivals_of(table, plan)
+    importer = import_saving.importer_of(table, plan)
+    work = partial(make_batch, importer, arrivals)
+
+    def save(table: Table, batch: Batch) -> Done:
+        _use_up(table, pressed)
+        return import_saving.save(table, plan, batch)
+
+    def save_if_unchanged(table: Table, batch: Batch) -> Done:
+        added = [c for c in table.store.listings() if c.id not in importer.ids]
+        clash = any(c.id in batch.characters for c in added)
+        if clash or import_saving.arrivals_of(table, make_plan(table)) != arrivals:
+            raise Refusal("A character in the file has just changed here. Please try again.")
+        return save(table, batch)
+
+    if sum(arrival.size for arrival in arrivals) < _SMALL:
+        return save(table, work())
+    return Later(Job(work, SECONDS, _TOO_MUCH), save_if_unchanged)
 
 
 def _choices(table: Table, offer: str) -> Choices:

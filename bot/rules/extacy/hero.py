@@ -37,6 +37,7 @@ from bot.rules.wording import quote
 
 class Hero(Sheet):
     reader: ClassVar[Reader] = reading
+    most_armor: ClassVar[int] = MAX_SOAK
     words: ClassVar[Words] = Words(
         game="Extacy",
         health="HP",

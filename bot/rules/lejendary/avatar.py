@@ -36,6 +36,7 @@ from bot.rules.wording import quote
 
 class Avatar(Sheet):
     reader: ClassVar[Reader] = reading
+    most_armor: ClassVar[int] = MAX_SCORE
     words: ClassVar[Words] = Words(
         game="Lejendary Adventure",
         health="Health",

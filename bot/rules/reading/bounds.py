@@ -1,30 +1,67 @@
-"""The limits on typed entries, for entries that were not typed."""
+"""The limits on typed sheets, for those that come from an export."""
+
+from collections import Counter
+from typing import TypeVar
 
 from bot.rules.damage import read_damage
-from bot.rules.entries import Ability, Detail, Entry, Gear, Rating
+from bot.rules.effects import MAX_EFFECTS, checked_effect
+from bot.rules.entries import (
+    MAX_QUANTITY,
+    MAX_ROUTINE,
+    Ability,
+    Detail,
+    Entry,
+    Gear,
+    Heading,
+    Rating,
+    Routine,
+)
 from bot.rules.names import tidy
-from bot.rules.reading.shapes import Shape
-from bot.rules.reading.stat_block import Kind
-from bot.rules.sheet import Sheet
+from bot.rules.outcomes import MAX_SCORE
+from bot.rules.pool import MAX_POOL
+from bot.rules.refusal import Refusal, at_most, within
+from bot.rules.sheet import MAX_BOX, MAX_ENTRIES, Sheet
+from bot.rules.wording import quote
+
+S = TypeVar("S", bound=Sheet)
+E = TypeVar("E", bound=Entry)
+
+# An earlier release's sheet may be longer as this one writes it, or bear several fights' effects.
+_MOST_TEXT = 2 * MAX_BOX * len(Heading)
+_MOST_EFFECTS = 10 * MAX_EFFECTS
 
 
-def within_bounds(entry: Entry, sheet: Sheet) -> Entry:
-    """Its numbers go through the game's reader, and its name is left as it is."""
-    shape = Shape(sheet.written(entry), tidy(entry.name))
-    if isinstance(entry, Rating | Ability):
-        kind = Kind.RATING if isinstance(entry, Rating) else Kind.ABILITY
-        sheet.reader.entry(shape._replace(number=entry.said("").rstrip("%")), kind)
-    if isinstance(entry, Gear):
-        armor, hit, quantity = (
-            "" if number is None else str(number)
-            for number in (entry.armor, entry.hit, entry.quantity)
-        )
-        sheet.reader.entry(
-            shape._replace(number=armor, hit=hit, quantity=quantity, uses=entry.uses or ""),
-            Kind.ARMOR,
-        )
-    if isinstance(entry, Detail):
-        tidy(entry.text)
+def within_bounds(sheet: S) -> S:
+    """Refuses a number that could not have been typed, and tidies the names."""
+    entries = [_entry_within_bounds(entry, sheet) for entry in sheet.entries()]
+    within("The number of entries", len(entries), 0, MAX_ENTRIES + 1)
+    within("The number of effects", len(sheet.effects), 0, _MOST_EFFECTS)
+    if twice := [key for key, times in Counter(e.key for e in entries).items() if times > 1]:
+        raise Refusal(f"{quote(twice[0][1])} is on the sheet twice.")
+    at_most("The notes", sheet.notes, MAX_BOX)
+    at_most("A sheet", "".join(entry.name for entry in entries), _MOST_TEXT)
+    return sheet.made_of(entries).but(effects=tuple(map(checked_effect, sheet.effects)))
+
+
+def _entry_within_bounds(entry: E, sheet: Sheet) -> E:
+    name = tidy(entry.name)
+    match entry:
+        case Rating(value=value, current=int(current)):
+            within(name, int(value), int(name == sheet.words.health), MAX_POOL)
+            within(f"What is left of {name}", current, -MAX_POOL, int(value))
+        case Rating(value=value) if value % 0.25:
+            raise Refusal(f"{name} cannot be {value:g}.")
+        case Rating(value=value) | Ability(score=value):
+            within(name, int(value), 0, MAX_SCORE)
+        case Gear():
+            within(f"The armor of {name}", entry.armor or 0, 0, sheet.most_armor)
+            within(f"The score of {name}", entry.hit or 0, 0, MAX_SCORE)
+            within(f"The number of {name}", entry.count, 0, MAX_QUANTITY)
+            tidy(entry.uses or name)
+        case Detail(text=text):
+            tidy(text)
+        case Routine(weapons=weapons):
+            within("The number of attacks in one action", len(weapons), 0, MAX_ROUTINE)
     if dice := getattr(entry, "dice", None):
         read_damage(dice)
-    return entry.model_copy(update={"name": shape.name})
+    return entry if name == entry.name else entry.model_copy(update={"name": name})

@@ -19,10 +19,10 @@ from bot.rules.entries import (
 )
 from bot.rules.keyboards import plain_keys
 from bot.rules.lists import repeated
-from bot.rules.names import fold, hint, matching, plurals
+from bot.rules.names import fold, hint, matching, plurals, tidy
 from bot.rules.reading.meanings import Doubt
 from bot.rules.reading.shapes import Shape, shapes
-from bot.rules.reading.stat_block import ROUTINE, Kind, Line, read
+from bot.rules.reading.stat_block import QUOTED, ROUTINE, Kind, Line, read, unquoted
 from bot.rules.refusal import Refusal, within
 from bot.rules.sheet import MAX_ENTRIES, Sheet
 from bot.rules.vocabulary import is_natural_weapon
@@ -91,6 +91,8 @@ class Gatherer:
             self._remove(line._replace(text=line.text[1:].strip()))
         elif label := re.match(ROUTINE, line.text, re.IGNORECASE):
             self._add_routine(line, line.text[label.end() :])
+        elif name := re.match(QUOTED, line.text):
+            self._add_named(unquoted(name[0]), line._replace(text=f"it{line.text[name.end() :]}"))
         elif entry := game.whole_line(line):
             self.add(entry)
         elif _is_remark(line.text, game.KNOWN):
@@ -99,13 +101,22 @@ class Gatherer:
             for shape in shapes(line.text, game.KNOWN):
                 self._trying(line._replace(text=shape.text), partial(self.add_shape, shape))
 
+    def _add_named(self, name: str, line: Line) -> None:
+        """A name in quotes is taken as it is, so the line is read with a plain one in its place."""
+        game, kinds = self._sheet.reader, {Heading.RATINGS: Kind.RATING, Heading.GEAR: Kind.ARMOR}
+        kind = kinds.get(line.heading or Heading.GEAR, Kind.ABILITY)
+        if not (entry := game.whole_line(line)):
+            shape = shapes(line.text, ())[0]
+            entry = game.entry(shape, Kind.WEAPON if shape.means == "harm" else kind)
+        self.add(entry.but(name=tidy(name)))
+
     def _add_routine(self, line: Line, text: str) -> None:
         """It runs up to the first entry with a value of its own."""
-        parts = re.split(r" ?[,/] ?| (?:and|then|&) ", text)
-        count = len(list(takewhile(lambda part: not _VALUE.search(plain_keys(part)), parts)))
+        parts = re.findall(rf"({QUOTED}|.+?)(?: ?[,/] ?| (?:and|then|&) |$)", text)
+        count = len(list(takewhile(_names_a_weapon, parts)))
         if not any(parts[:count]):
             raise Refusal("Name weapons that are on the sheet, as in `routine: bite, claw, claw`.")
-        self.add(Routine(weapons=tuple(repeated(parts[:count]))))
+        self.add(Routine(weapons=tuple(map(unquoted, repeated(parts[:count])))))
         self.add_lines(read(", ".join(parts[count:]), line.heading))
 
     def add_shape(self, shape: Shape, line: Line) -> None:
@@ -184,6 +195,10 @@ class Gatherer:
         had = self._sheet.notes if Notes(text="").key in kept else ""
         if added := [note for note in self._notes if note and note not in (had, *had.split("\n"))]:
             yield Notes(text="\n".join(filter(None, [had, *added])))
+
+
+def _names_a_weapon(part: str) -> bool:
+    return bool(re.fullmatch(QUOTED, part)) or not _VALUE.search(plain_keys(part))
 
 
 def _with_routine(found: Mapping[Key, Entry]) -> Mapping[Key, Entry]:

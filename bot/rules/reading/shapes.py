@@ -212,6 +212,8 @@ def _without_last_fact(found: Shape, *, in_bracket: bool = False) -> Shape | Non
             is_a_sum = not damage.terms and "+" in dice and dice == keys[gap.end() :]  # `55+5`
             facts = {"number" if is_a_sum else "dice": str(damage)}
             return _with(found, _unsaid(name[: gap.start()], in_bracket), facts)
+    if number and found.number and re.fullmatch(_HARM, number["means"] or ""):  # beside its armor
+        return _with(found, name[: number.start()], {"dice": str(read_damage(number["number"]))})
     if number and (number.start() or in_bracket):
         return _with(found, name[: number.start()], number.groupdict())
     if in_bracket and found.number and (said := _SAYS_WHAT.search(keys)):

@@ -1,18 +1,18 @@
 """The stat-block grammar: text into lines under headings, and entries back into text."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
-from itertools import groupby
 from typing import NamedTuple
 
 import pyparsing as pp
 
-from bot.rules.entries import Entry, Heading
+from bot.rules.entries import Heading
 from bot.rules.names import fold
 from bot.rules.refusal import at_most
 
 MAX_STAT_BLOCK = 30_000
+QUOTED = r'"(?:[^"]|"")*+"'
 ROUTINE = r"(?:attack )?routine[*_ ]*[:=][*_ ]*"
 
 _OWN_HEADINGS = {heading.value: heading for heading in Heading} | {
@@ -63,8 +63,8 @@ def _heading_named(_text: str, _at: int, tokens: pp.ParseResults) -> Heading:
 _NOTES_WORDS = [word for word, heading in HEADINGS.items() if heading is Heading.NOTES]
 _END_OF_NOTES = r"[,;|\n]\s*" + _heading(_OWN_HEADINGS)
 _SEPARATOR = _regex(r"[\s,;|•，；、]+").suppress()
-_QUOTED = _regex(r'"(?:[^"]|"")*+"(?=[ \t]*(?:[,;|\n]|$))').add_parse_action(
-    lambda _text, _at, tokens: tokens[0][1:-1].replace('""', '"')
+_QUOTED = _regex(rf"{QUOTED}(?=[ \t]*(?:[,;|\n]|$))").add_parse_action(
+    lambda _text, _at, tokens: unquoted(tokens[0])
 )
 _NOTES = (
     _regex(rf"{_heading(_NOTES_WORDS)}(?:(?!{_END_OF_NOTES})\s)*+").suppress()
@@ -75,10 +75,11 @@ _HEADING = _regex(
 ).add_parse_action(_heading_named)
 # Commas stay in brackets, in `1,500` and in `10,5`. Pasting into one line can leave a heading
 # straight after a value.
-_ENTRY = _regex(
-    rf"(?:\([^()\n]{{0,200}}\)|(?!(?<=[0-9%)]) +(?:{'|'.join(HEADINGS)}) ?:)[^,;|•，；、\n]"
-    r"|(?<=[0-9]),(?=[0-9]{3}(?![0-9])|[0-9]+[ \t]*(?:[,;|\n]|$)))+"
+_IN_ENTRY = (
+    rf"\([^()\n]{{0,200}}\)|(?!(?<=[0-9%)]) +(?:{'|'.join(HEADINGS)}) ?:)[^,;|•，；、\n]"
+    r"|(?<=[0-9]),(?=[0-9]{3}(?![0-9])|[0-9]+[ \t]*(?:[,;|\n]|$))"
 )
+_ENTRY = _regex(rf"(?:{QUOTED}|{_IN_ENTRY})(?:{_IN_ENTRY})*")
 _ROUTINE = _regex(rf"[#*_ -]*{ROUTINE}(?:(?!,\s*{_heading(HEADINGS)})[^;|\n])*")
 _BLOCK = (_SEPARATOR | _NOTES | _HEADING | _ROUTINE | _ENTRY)[...].parse_with_tabs()
 
@@ -111,6 +112,8 @@ def _line(heading: Heading | None, entry: str) -> Line:
 
 def _unadorned(entry: str) -> Iterator[str]:
     """Without the bullets, bold marks and rules of text pasted from elsewhere."""
+    if re.match(QUOTED, entry):
+        return iter([entry.strip()])
     entry = re.sub(r"(?<=[0-9%)])\.$", "", " ".join(re.sub(r"\*\*|__|`", "", entry).split()))
     bullet = _BULLET.match(entry)
     items = [entry]
@@ -119,11 +122,9 @@ def _unadorned(entry: str) -> Iterator[str]:
     return (item for item in items if item.strip("-–—=_*#~ "))
 
 
-def write(entries: Iterable[Entry], titles: Mapping[Heading, str], unit: str) -> str:
-    lines = []
-    for heading, group in groupby(entries, lambda entry: entry.heading):
-        text = ", ".join(entry.written(unit) for entry in group)
-        if heading is Heading.NOTES and re.search(f'^"|{_END_OF_NOTES}', text, re.IGNORECASE):
-            text = '"' + text.replace('"', '""') + '"'
-        lines.append(f"{titles[heading].lower()}: {text}")
-    return "\n".join(lines)
+def quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
+
+
+def unquoted(text: str) -> str:
+    return text[1:-1].replace('""', '"') if re.fullmatch(QUOTED, text) else text

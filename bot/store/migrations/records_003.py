@@ -1,6 +1,7 @@
 """Format 2's records into format 3's. It sees only JSON, since the models move on."""
 
 import json
+from collections import defaultdict
 from functools import cache, partial
 from sqlite3 import Connection
 
@@ -12,7 +13,11 @@ from bot.store.migrations.rewriting import each_record
 def rewrite(connection: Connection) -> None:
     counts_of = cache(partial(_counts_of, connection))
 
+    names = _names_in_the_journal(connection)
+
     def upgrade(server: int, character: Json) -> None:
+        former = [name for name in names[server, character["id"]] if name != character["name"]]
+        character["former_names"] = former[-20:]
         if character["fight"]:
             character["handed"] = _handed(character, counts_of(server, character["copy_of"]))
         elif character.get("owner") is None:
@@ -20,6 +25,16 @@ def rewrite(connection: Connection) -> None:
 
     each_record(connection, "characters", upgrade)
     fold_lone_copies(connection)
+
+
+def _names_in_the_journal(connection: Connection) -> dict[tuple[int, str], list[str]]:
+    names = defaultdict(list)
+    for server, key, name in connection.execute(
+        "SELECT server, key, json_extract(data, '$.name') FROM journal "
+        "WHERE shelf = 'characters' AND data IS NOT NULL GROUP BY 1, 2, 3 ORDER BY max(number)"
+    ):
+        names[server, key].append(name)
+    return names
 
 
 def _template(sheet: Json) -> Json:

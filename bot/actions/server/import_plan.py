@@ -1,0 +1,158 @@
+"""What an import would add and replace, worked out from names alone."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from bot.actions.base.table import Table
+from bot.actions.characters.roster import require_complete
+from bot.actions.server.import_rows import Incoming
+from bot.files.campaign import MAX_EXPORTED_CHARACTERS, Campaign, Packed
+from bot.records.characters import Listing
+from bot.records.settings import Settings
+from bot.rules.games import GAMES
+from bot.rules.names import fold
+from bot.rules.refusal import Refusal
+from bot.rules.wording import listed
+
+
+class Plan(NamedTuple):
+    incoming: Incoming
+    pairs: Sequence[tuple[Packed, Listing | None]]  # each with the one that it replaces
+    replaces: Mapping[str, str]  # in words, by id if it is a character
+    notes: Sequence[str]
+
+    @property
+    def new(self) -> int:
+        return sum(old is None for _, old in self.pairs)
+
+
+def plan(table: Table, incoming: Incoming, *, only_missing: bool) -> Plan:
+    whole = incoming.campaign is not None
+    if whole:
+        table.require_gm("import a server's data")
+    listings = table.store.listings()
+    counterparts = _counterparts(table, incoming.characters, [c for c in listings if not c.fight])
+    taken, pairs, spared = {c.folded for c in listings}, [], []
+    for new in incoming.characters:
+        old = counterparts.get(new.name)
+        if old and only_missing and not _continues(table, new, old):
+            continue
+        if new.npc is None:  # taking a GM's foe for a player's character would post its numbers
+            new = new._replace(npc=table.is_gm and not (old and old.owner == table.caller.user))
+        if not table.controls(old) if old else fold(new.name) in taken:
+            raise Refusal(f"The name {new.name} is taken on this server. Change it in the file.")
+        if old and (old.owner is None) != new.npc and not (whole and old.owner is None):
+            spared.append(old.name)
+            continue
+        _require_may_import(table, new, old, whole=whole)
+        pairs.append((new, old))
+    notes = [_spared(spared)] if spared else []
+    if not (pairs or whole):
+        raise Refusal(notes[0] if notes else "All of them are here already. Nothing changed.")
+    if len(listings) + sum(not old for _, old in pairs) > MAX_EXPORTED_CHARACTERS:
+        raise Refusal(f"No import can take a server past {MAX_EXPORTED_CHARACTERS:,} characters.")
+    if only_missing:
+        return Plan(_only_missing(table, incoming), pairs, {}, notes)
+    replaces = {old.id: _as_known(new, old) for new, old in pairs if old}
+    replaces |= {what: what for what in _overwritten(table, incoming)}
+    return Plan(incoming, pairs, replaces, notes)
+
+
+def _counterparts(
+    table: Table, incoming: Sequence[Packed], here: Sequence[Listing]
+) -> dict[str, Listing]:
+    """Pairs each name in the file with the character here that it is, renamed since or not.
+
+    An id alone is not enough, as people change the name in an export to make another character.
+    """
+    former = {key: set(map(fold, names)) for key, names in table.store.former_names().items()}
+    by_id, by_name = {c.id: c for c in here}, {c.folded: c for c in here}
+    by_former_name = {name: c for c in here for name in former.get(c.id, ())}
+
+    def same_id(new: Packed) -> Listing | None:
+        old = by_id.get(new.id or "")
+        names = {old.folded, *former.get(old.id, ())} if old else set()
+        renamed_since = old and old.folded in map(fold, new.former_names)
+        return old if fold(new.name) in names or renamed_since else None
+
+    def same_name(new: Packed) -> Listing | None:
+        return by_name.get(fold(new.name))
+
+    def renamed(new: Packed) -> Listing | None:
+        old = by_former_name.get(fold(new.name)) if new.is_exported else None
+        alike = old and (old.game, old.owner is None) == (new.game, new.npc)
+        return old if alike and old and table.controls(old) else None
+
+    pairs: dict[str, Listing] = {}
+    paired: set[str] = set()
+    for find in (same_id, same_name, renamed):
+        for new in incoming:
+            if new.name not in pairs and (old := find(new)) and old.id not in paired:
+                pairs[new.name] = old
+                paired.add(old.id)
+    return pairs
+
+
+def _continues(table: Table, new: Packed, old: Listing) -> bool:
+    """Whether this is the next part of a long ledger, of which the rest has just come in."""
+    return 0 < new.earlier_lines == table.store.ledger.count(character=old.id)
+
+
+def _as_known(new: Packed, old: Listing) -> str:
+    return old.name if old.folded == fold(new.name) else f"{old.name} ({new.name} in the file)"
+
+
+def _spared(names: Sequence[str]) -> str:
+    return (
+        f"Left out: {listed(names, most=5)}. An NPC and a player's character never replace each "
+        "other. Change the name in the file or, if it is the same one, say `npc: no` or `npc: yes`."
+    )
+
+
+def _require_may_import(table: Table, new: Packed, old: Listing | None, *, whole: bool) -> None:
+    if new.npc:
+        table.require_gm("import NPCs")
+    else:
+        require_complete(table, new.name, new.game, new.missing)
+    if old and not whole and old.game != new.game:
+        game = GAMES[old.game].title
+        raise Refusal(f"{old.name} is from {game} here. Change the name in the file.")
+    lines = table.store.ledger.count(character=old.id) if old and new.earlier_lines else 0
+    if table.is_gm and new.earlier_lines > lines:
+        raise Refusal(f"{new.name}'s ledger begins in an earlier part. Import that part first.")
+
+
+def _only_missing(table: Table, incoming: Incoming) -> Incoming:
+    store, campaign = table.store, incoming.campaign
+    if campaign is None:
+        return incoming
+    here = {row.key for row in store.macros.rows(incoming.macros)}
+    effects = tuple(e for e in campaign.effects if not store.effects.get(fold(e.effect.name)))
+    return incoming._replace(
+        campaign=campaign.but(effects=effects, tables=(), settings=table.settings),
+        macros={key: row for key, row in incoming.macros.items() if key not in here},
+    )
+
+
+def settings_from(table: Table, campaign: Campaign) -> Settings:
+    """A role means nothing in another server, and only a manager may change the GM role."""
+    keeps_role = campaign.server == table.caller.server and table.caller.manager
+    return (
+        campaign.settings if keeps_role else campaign.settings.but(gm_role=table.settings.gm_role)
+    )
+
+
+def _overwritten(table: Table, incoming: Incoming) -> list[str]:
+    """Returns what the import would replace besides characters."""
+    if not (campaign := incoming.campaign):
+        return []
+    store, settings, now = table.store, settings_from(table, campaign), table.settings
+    tables = campaign.tables if campaign.server == table.caller.server else ()
+    macros = store.macros.rows(incoming.macros)
+    changes = {
+        "the switches": now.switches not in (Settings().switches, settings.switches),
+        "the GM role": now.gm_role not in (None, settings.gm_role),
+        "a table's game": any(store.table_games.get(t.channel) not in (None, t) for t in tables),
+        "some macros": any(row != incoming.macros[row.key] for row in macros),
+    }
+    return [what for what, changed in changes.items() if changed]

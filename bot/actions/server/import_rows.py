@@ -1,0 +1,177 @@
+"""The slow parts of an import, which a worker runs: reading the file, and making its rows."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from bot.actions.base.table import Caller, new_ids
+from bot.cards.imports import as_imported
+from bot.files.campaign import Campaign, Line, Packed, Portable
+from bot.files.contents import Doubtful
+from bot.records.characters import Character, LedgerLine
+from bot.records.imports import Choices, Preview, Upload
+from bot.rules.games import AnySheet
+from bot.rules.lejendary.merits import Merits
+from bot.rules.names import fold
+from bot.rules.template import Template
+from bot.store.shelves import CHARACTERS, LEDGER, MACROS, Row
+
+_FIRST_ID = 1_000  # past those that the interaction's transactions use
+
+
+class Incoming(NamedTuple):
+    """A file's contents, in a form that costs the bot's own process little time or memory."""
+
+    characters: Sequence[Packed]
+    campaign: Campaign | None
+    macros: Mapping[str, Row]
+    preview: Preview | None
+
+
+def read_file(upload: Upload, choices: Choices) -> Incoming | Doubtful:
+    from bot.files.uploads import read_upload  # only workers load the readers
+
+    read = read_upload(upload, choices)
+    if isinstance(read, Doubtful):
+        return read
+    macros = {row.key: row for row in map(MACROS.row, read.macros)}
+    return Incoming(read.characters, read.campaign, macros, read.preview)
+
+
+class Arrival(NamedTuple):
+    """A character from the file, with the rows of the one that it replaces."""
+
+    packed: Packed
+    old: Row | None
+    old_ledger: Sequence[Row]
+
+    @property
+    def size(self) -> int:
+        rows = filter(None, [self.old, *self.old_ledger])
+        return len(self.packed.json) + sum(len(row.data) for row in rows)
+
+
+class Importer(NamedTuple):
+    caller: Caller
+    is_gm: bool
+    played: Mapping[int | None, int]  # the highest among each player's characters
+    ids: frozenset[str]  # of the server's characters
+    from_server: int | None  # for a whole server's data, the one that it is from
+
+
+@dataclass
+class Batch:
+    """All that the writer has to do for an import's characters."""
+
+    characters: dict[str, Row | None] = field(default_factory=dict)
+    ledger: dict[str, Row | None] = field(default_factory=dict)
+    members: set[int | None] = field(default_factory=set)  # whose ids those rows hold
+    receipts: dict[str, str] = field(default_factory=dict)  # each sheet as it was read, by name
+    waiting: list[tuple[Character, AnySheet]] = field(default_factory=list)  # for a GM
+    merits_left_out: bool = False
+
+
+def make_batch(importer: Importer, arrivals: Sequence[Arrival]) -> Batch:
+    batch, ids = Batch(), new_ids(importer.caller, _FIRST_ID)
+    played = Counter(importer.played)
+    for packed, old_row, old_ledger in arrivals:
+        new, old = packed.unpacked(), old_row and CHARACTERS.load(old_row.data)
+        if importer.from_server:
+            in_use = new.id in importer.ids or new.id in batch.characters
+            character = _restored(importer, new, old, next(ids) if in_use else new.id or next(ids))
+        else:
+            character = _replacing(importer, new, old) if old else _made(importer, new, next(ids))
+            if old and not importer.is_gm and old.why_an_edit_waits(character.sheet):
+                batch.waiting.append((old, character.sheet))
+                continue
+            if not old and character.owner:  # it becomes its player's active character
+                played[character.owner] += 1
+                character = character.but(played=played[character.owner])
+        if not importer.is_gm:
+            batch.merits_left_out |= bool(new.merits and new.merits.awarded)
+        elif importer.from_server or (new.merits and new.ledger and character.owner):
+            character = character.but(merits=new.merits or Merits())
+            _replace_ledger(batch, character, new, old_ledger[new.earlier_lines :], ids)
+        elif new.merits and character.owner and new.merits != character.merits:
+            character = _book_merits(batch, importer.caller, character, new.merits, next(ids))
+        batch.characters[character.id] = CHARACTERS.row(character)
+        batch.members.add(character.owner)
+        batch.receipts |= as_imported(character)
+    return batch
+
+
+def _made(importer: Importer, new: Portable, character_id: str) -> Character:
+    """Only a GM's import keeps the owner and the effects that the file gives."""
+    caller = importer.caller
+    sheet = new.sheet if importer.is_gm else new.sheet.but(effects=())
+    return Character(
+        id=character_id,
+        name=new.name,
+        former_names=new.former_names,
+        owner=None if new.npc else (importer.is_gm and new.owner) or caller.user,
+        sheet=sheet,
+        template=(new.template or Template.of(sheet)) if new.npc else None,
+        portrait=new.portrait,
+        seat=caller.room if new.npc else caller.home,
+        asks_to_evade=new.asks_to_evade,
+    )
+
+
+def _replacing(importer: Importer, new: Portable, old: Character) -> Character:
+    sheet, template = new.over(old.sheet), new.template or Template.of(new.sheet)
+    if not importer.is_gm:
+        sheet = sheet.but(effects=old.sheet.effects)
+    if old.template and new.pools is not None:  # only an export can give effects
+        template = template.but(effects=old.template.effects)
+    portrait = new.portrait or old.portrait
+    return old.but(sheet=sheet, template=template if old.npc else None, portrait=portrait)
+
+
+def _restored(importer: Importer, new: Portable, old: Character | None, new_id: str) -> Character:
+    """From a whole server's data. A seat means nothing in another server."""
+    at_home = importer.from_server == importer.caller.server
+    character = _made(importer, new, old.id if old else new_id).but(
+        played=new.played,
+        locked=new.locked,
+        away=new.away,
+        appeared=new.appeared,
+        seat=new.seat if at_home else old.seat if old else None,
+    )
+    if old and fold(old.name) != fold(new.name):
+        return character.but(name=old.name, former_names=old.former_names)
+    return character
+
+
+def _replace_ledger(
+    batch: Batch, character: Character, new: Portable, old: Sequence[Row], ids: Iterator[str]
+) -> None:
+    """Lines that the two ledgers begin with in common stay as they are."""
+
+    def row(line: Line, key: str) -> Row:
+        return LEDGER.row(LedgerLine(id=key, character=character.id, **dict(line)))
+
+    same = 0
+    for line, stored in zip(new.ledger, old, strict=False):
+        if LEDGER.load(row(line, stored.key).data) != LEDGER.load(stored.data):
+            break
+        same += 1
+    batch.ledger |= {stored.key: None for stored in old[same:]}
+    batch.ledger |= {key: row(line, key) for line, key in zip(new.ledger[same:], ids, strict=False)}
+    batch.members.update(line.by for line in new.ledger)
+
+
+def _book_merits(
+    batch: Batch, caller: Caller, character: Character, merits: Merits, key: str
+) -> Character:
+    change = merits.general - character.merits.general
+    line = LedgerLine(
+        id=key,
+        character=character.id,
+        at=caller.now,
+        by=caller.user,
+        general=change,
+        reason="Imported",
+    )
+    batch.ledger[key] = LEDGER.row(line)
+    return character.but(merits=merits)

@@ -1,0 +1,83 @@
+"""Saving what a file holds: some characters, or a whole server's data. All of it or none."""
+
+from bot.actions.base.action import Done
+from bot.actions.base.table import Table
+from bot.actions.characters import editing
+from bot.actions.server.import_plan import Plan, settings_from
+from bot.actions.server.import_rows import Arrival, Batch, Importer
+from bot.cards.imports import imported_card
+from bot.files.campaign import Campaign
+from bot.records.log import Deed, Did, Undoer
+from bot.rules.names import fold
+from bot.rules.wording import counted
+from bot.store.store import listing_of
+
+
+def arrivals_of(table: Table, plan: Plan) -> list[Arrival]:
+    store = table.store
+    return [
+        Arrival(new, store.characters.row(old.id), store.ledger.rows_with(character=old.id))
+        if old
+        else Arrival(new, None, ())
+        for new, old in plan.pairs
+    ]
+
+
+def importer_of(table: Table, plan: Plan) -> Importer:
+    listings = sorted(table.store.listings(), key=lambda c: c.played)
+    campaign = plan.incoming.campaign
+    played = {c.owner: c.played for c in listings}
+    ids = frozenset(c.id for c in listings)
+    return Importer(table.caller, table.is_gm, played, ids, campaign.server if campaign else None)
+
+
+def save(table: Table, plan: Plan, batch: Batch) -> Done:
+    store = table.store
+    store.characters.write(batch.characters)
+    store.ledger.write(batch.ledger)
+    for member in filter(None, batch.members):
+        store.note_member(member)
+    campaign = plan.incoming.campaign
+    return _save_server(table, plan, batch, campaign) if campaign else _tell(table, plan, batch)
+
+
+def _tell(table: Table, plan: Plan, batch: Batch) -> Done:
+    asked = Done(None)
+    if batch.waiting:
+        character, sheet = batch.waiting[-1]
+        asked = editing.await_gm(table, batch.waiting, character.why_an_edit_waits(sheet))
+    if not (saved := [listing_of(row) for row in batch.characters.values() if row]):
+        return asked
+    notes = list(plan.notes)
+    if batch.merits_left_out:
+        notes.append("Merits in the file were left out: only a GM gives them.")
+    deeds = [Deed(did=Did.IMPORTED, who=c.id, secret=c.owner is None) for c in saved]
+    return Done(
+        imported_card(batch.receipts, notes).privately(any(c.owner is None for c in saved)),
+        [*deeds, *asked.deeds],
+        table.own_slip,
+        list(filter(None, [asked.card])),
+        restores=table.is_gm and all(new.is_exported for new, _ in plan.pairs),
+    )
+
+
+def _save_server(table: Table, plan: Plan, batch: Batch, campaign: Campaign) -> Done:
+    store, macros = table.store, plan.incoming.macros
+    at_home = campaign.server == table.caller.server
+    store.macros.write(macros)
+    for (owner,) in {row.columns for row in macros.values()}:
+        store.note_member(owner)
+    for known in campaign.effects:
+        if store.effects.get(fold(known.effect.name)) != known:
+            store.effects.put(known)
+    for chosen in campaign.tables if at_home else ():
+        store.table_games.put(chosen)
+    settings = settings_from(table, campaign)
+    undoer = Undoer.GM if settings.gm_role == table.settings.gm_role else Undoer.MANAGER
+    store.settings.put(settings)
+    note = f"With {counted(len(macros), 'macro')} and the settings."
+    if not at_home:
+        note += " Seats, tables' games and the GM role named the other server, and were left out."
+    card = imported_card(batch.receipts, [*plan.notes, note]).privately()
+    deed = Deed(did=Did.IMPORTED_SERVER, amount=len(batch.characters))
+    return Done(card, [deed], undoer, restores=True)
