@@ -47,6 +47,7 @@ class Rollunder(Client):
 
     async def setup_hook(self) -> None:
         await self.open_database()
+        await self.upkeep.start()
         for cog in COGS:
             await self.load_extension(f"cogs.{cog}")
         self._suit_the_application()
@@ -67,7 +68,7 @@ class Rollunder(Client):
 
     async def finish_up(self) -> None:
         """Takes on nothing new, and answers what is under way."""
-        self.upkeep.daily.cancel()
+        self.upkeep.stop()
         self.workers.stop()
         stopping, self.stopping = self.stopping, True
         if self.under_way and not stopping:
@@ -85,6 +86,7 @@ class Rollunder(Client):
         """A handler of every interaction would cost each command a task."""
         if event == "interaction":
             interaction = args[0]
+            self.upkeep.note_discord_time(interaction.created_at.timestamp())
             if interaction.type in _COMPONENTS:
                 super().dispatch("component", interaction)
             if interaction.guild_id and not self.get_guild(interaction.guild_id):

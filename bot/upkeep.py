@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from datetime import date, datetime
+from datetime import date
 from functools import partial
 
 import discord
@@ -13,75 +13,118 @@ from discord.ext import tasks
 from bot.store import erasure, retention
 from bot.store.backups import Backups
 from bot.store.database import Connection, NotSaved
+from bot.store.retention import Now
 from bot.store.store import Store
 from bot.ui.client import Client
 
 log = logging.getLogger(__name__)
 
 
-def _seconds(now: datetime) -> int:
-    return int(now.timestamp())
-
-
 class Upkeep:
     def __init__(self, client: Client, backups: Backups) -> None:
         self._client, self._backups = client, backups
         self._used_on: dict[int, date] = {}
+        self._discord_ahead = 0.0  # of the event loop's clock, which never jumps
+        self._swept_at = 0
+        self._sweeping = asyncio.Lock()
+        self._catching_up: asyncio.Task[None] | None = None
 
     @property
     def _application(self) -> int:
         return self._client.application_id or 0
 
+    def _now(self) -> Now:
+        by_discord = self._discord_ahead + asyncio.get_running_loop().time()
+        return Now(int(discord.utils.utcnow().timestamp()), int(by_discord))
+
+    async def start(self) -> None:
+        """Runs before any command is taken."""
+        self.note_discord_time(await self._client.database.transact(retention.discord_time))
+        await self._finish_erasures()
+
+    def stop(self) -> None:
+        self.daily.cancel()
+        if self._catching_up:
+            self._catching_up.cancel()
+
+    def note_discord_time(self, seconds: float) -> None:
+        """The first command after a long stop shows how many days have gone by, so it sweeps."""
+        self._discord_ahead = seconds - asyncio.get_running_loop().time()
+        overdue = self._now().days_ago(1) > self._swept_at
+        if overdue and self.daily.is_running() and not self._sweeping.locked():
+            self._swept_at = self._now().days_ago(0)
+            self._catching_up = asyncio.create_task(self._sweep())
+
     async def note_membership(self, server: int, *, left: bool) -> None:
         self._used_on.pop(server, None)
-        left_at = _seconds(discord.utils.utcnow()) if left else None
+        left_at = self._now().latest if left else None
         await self._client.database.transact(
             lambda c: retention.note_membership(c, server, self._application, left_at)
         )
 
     async def note_use_without_bot(self, server: int) -> None:
         """Once a day. Commands work in a server that added the app with no bot user."""
-        now = discord.utils.utcnow()
-        if self._used_on.get(server) != now.date() and not self._client.stopping:
+        today, now = discord.utils.utcnow().date(), self._now()
+        if self._used_on.get(server) != today and not self._client.stopping:
             with suppress(NotSaved):
                 await self._client.database.transact(
-                    lambda c: retention.note_use_without_bot(c, server, _seconds(now))
+                    lambda c: retention.note_use_without_bot(c, server, now.latest)
                 )
-                self._used_on[server] = now.date()
+                self._used_on[server] = today
 
     @tasks.loop(hours=24)
     async def daily(self) -> None:
-        now, database = discord.utils.utcnow(), self._client.database
         self._used_on.clear()
+        await self._finish_erasures()
         with _logging_failure("Today's backup"):
-            await asyncio.to_thread(self._backups.take_daily, now)
-        with _logging_failure("Today's erasing of servers"):
-            await self._erase_servers(now)
-        with _logging_failure("Today's sweep of old data"):
-            for server in await database.transact(retention.servers):
-                while await database.transact(
-                    partial(retention.sweep_some, server=server, now=_seconds(now))
-                ):
-                    pass
-            await database.flush()
+            await asyncio.to_thread(self._backups.take_daily, discord.utils.utcnow())
+        await self._sweep()
 
-    async def _erase_servers(self, now: datetime) -> None:
+    async def _finish_erasures(self) -> None:
+        """Finishes any that were cut off, as by a crash or a full disk."""
+        database = self._client.database
+        with _logging_failure("Finishing an erasure"):
+            for server, user in await database.transact(erasure.pending):
+                piece = erasure.pieces_for(user)
+                while await database.transact(partial(_in_server, piece, server)):
+                    pass
+                await database.flush()
+
+    async def _sweep(self) -> None:
+        async with self._sweeping:
+            now, database = self._now(), self._client.database
+            self._swept_at = now.days_ago(0)
+            with _logging_failure("Today's erasing of servers"):
+                await self._erase_servers(now)
+            with _logging_failure("Today's sweep of old data"):
+                for server in await database.transact(retention.servers):
+                    while await database.transact(
+                        partial(retention.sweep_some, server=server, now=now)
+                    ):
+                        pass
+                await database.flush()
+
+    async def _erase_servers(self, now: Now) -> None:
         database, present = self._client.database, {guild.id for guild in self._client.guilds}
         due = await database.transact(
-            lambda c: retention.begin_sweep(c, present, self._application, _seconds(now))
+            lambda c: retention.begin_sweep(c, present, self._application, now)
         )
         if not due:
             return
-        backup = await asyncio.to_thread(self._backups.take, "erasure", now)
+        backup = await asyncio.to_thread(self._backups.take, "erasure", discord.utils.utcnow())
         for server, why in due:
             log.warning("Erasing server %d, as %s. Its data is in %s", server, why, backup)
             while await database.transact(partial(self._erase_some, server, now)):
                 pass
 
-    def _erase_some(self, server: int, now: datetime, connection: Connection) -> bool:
+    def _erase_some(self, server: int, now: Now, connection: Connection) -> bool:
         """It may have come back while the backup was taken."""
-        still_due = retention.due(connection, self._application, _seconds(now))
+        still_due = retention.due(connection, self._application, now)
         return server in dict(still_due) and erasure.erase_server(Store(connection, server))
+
+
+def _in_server(piece: erasure.Piece, server: int, connection: Connection) -> bool:
+    return piece(Store(connection, server))
 
 
 @contextmanager

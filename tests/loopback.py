@@ -4,12 +4,13 @@ import asyncio
 import json
 import os
 import sys
-import time
 from contextlib import asynccontextmanager
+from datetime import UTC, datetime, timedelta
 from itertools import count
 from pathlib import Path
 
 from aiohttp import web
+from discord.utils import time_snowflake
 
 from bot.app import PERMISSIONS
 
@@ -28,7 +29,11 @@ def _json(data, status=200):
 
 async def _body(request):
     if request.content_type.startswith("multipart"):
-        return json.loads((await request.post())["payload_json"])
+        form = await request.post()
+        files = [field.file for field in form.values() if isinstance(field, web.FileField)]
+        for file in files:
+            file.seek(0)
+        return json.loads(form["payload_json"]) | {"file": files[0].read() if files else None}
     return json.loads(await request.read())
 
 
@@ -45,10 +50,14 @@ class FakeDiscord:
         self.callback_faults = []  # for the next ones: a status, or "drop" to cut the connection
         self.files = {}
         self.ready = asyncio.Event()
-        self._ids = count(time.time_ns())  # the bot ignores an id that it has seen
+        self.days_ahead = 0  # of the host's clock
+        self._ids = (self._snowflake() + serial % 2**22 for serial in count())
         self._sequence = count(1)
         self._waiting = {}
         self._deferred = {}
+
+    def _snowflake(self):
+        return time_snowflake(datetime.now(UTC) + timedelta(days=self.days_ahead))
 
     async def __aenter__(self):
         app = web.Application(client_max_size=2**24)
@@ -185,7 +194,15 @@ class FakeDiscord:
         return {"type": 4 if focused else 2, "data": data | {"options": values}}
 
     async def send(
-        self, command, *, server=SERVER, channel=CHANNEL, focused=None, later=None, **options
+        self,
+        command,
+        *,
+        server=SERVER,
+        channel=CHANNEL,
+        member=GM,
+        focused=None,
+        later=None,
+        **options,
     ):
         """Sends a command from the GM, and returns a future for the data of its first answer.
 
@@ -200,7 +217,7 @@ class FakeDiscord:
             what = {"type": 3, "data": data, "message": card}
         else:
             what = self._command(command, focused, options)
-        user = {"id": str(GM), "username": "gm", "discriminator": "0", "avatar": None}
+        user = {"id": str(member), "username": "gm", "discriminator": "0", "avatar": None}
         answer = self._waiting[interaction] = asyncio.get_running_loop().create_future()
         if later:
             self._deferred["t" + interaction] = self._deferred[str(channel)] = later

@@ -9,14 +9,13 @@ from glob import escape
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.store import erasure, retention
+from bot.store import restoring
 from bot.store.schema import (
     StorageError,
     checked_version,
     connect,
     corrupt,
     is_sound,
-    migrate,
     read_only,
 )
 
@@ -52,17 +51,14 @@ class Backups:
 
     def restore(self, backup: Path, now: datetime) -> Restored:
         """Puts `backup` in the database's place, with the erasures made since it was taken."""
-        if not checked_version(backup):
+        if not (version := checked_version(backup)):
             raise StorageError(f"{backup} is empty. Choose one from {self.folder}.")
         staged = _beside(self.database, ".restored")
         _copy(backup, staged)
-        erasures = _erasures_in(self.database)
-        with closing(connect(staged)) as connection:
-            migrate(connection, checked_version(backup))
-            with connection:
-                connection.execute("BEGIN")
-                retention.start_afresh(connection)
-                repeated = erasure.repeat(connection, erasures or [])
+        since = restoring.learn_from([*reversed(self.of_kind("replaced")), self.database])
+        with closing(connect(staged)) as connection, connection:
+            connection.execute("BEGIN")
+            repeated = restoring.catch_up(connection, version, since)
         kept = self._new_path("replaced", now) if self.database.exists() else None
         # Byte for byte, because the database being replaced may be too damaged to back up.
         for suffix in ("", *_SIDE_FILES):
@@ -70,7 +66,7 @@ class Backups:
                 shutil.copy(_beside(self.database, suffix), _beside(kept, suffix))
         _remove_side_files(self.database)
         staged.replace(self.database)
-        return Restored(kept, None if erasures is None else repeated)
+        return Restored(kept, repeated if since.complete else None)
 
     def _new_path(self, kind: str, now: datetime) -> Path:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -98,14 +94,6 @@ class Backups:
             if backup != newest and max(newer_dailies, own_kind.index(backup)) >= self.keep:
                 backup.unlink()
                 _remove_side_files(backup)
-
-
-def _erasures_in(database: Path) -> list[tuple[bytes, int]] | None:
-    try:
-        with read_only(database) as connection:
-            return connection.execute("SELECT * FROM erasures").fetchall()
-    except sqlite3.Error:
-        return None
 
 
 def _beside(path: Path, suffix: str) -> Path:

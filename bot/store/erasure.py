@@ -2,14 +2,14 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial
 from sqlite3 import Connection
 from typing import Any, TypeAlias
 
 from bot.records.forgetting import Forgotten
 from bot.records.log import read_deeds, stored
-from bot.store.shelves import LAYOUTS, Layout
+from bot.store.shelves import LAYOUTS, Shelf
 from bot.store.store import Store
 
 Piece: TypeAlias = Callable[[Store], bool]
@@ -26,8 +26,29 @@ def fingerprint(server: int, user: int = 0) -> bytes:
     return hashlib.sha256(f"{server} {user}".encode()).digest()
 
 
-def note(connection: Connection, server: int, user: int, at: int) -> None:
+def record(connection: Connection, server: int, user: int, at: int) -> None:
+    """Comes before any erasing, so that neither a crash nor a restore can lose the request."""
     connection.execute("INSERT INTO erasures VALUES (?, ?)", (fingerprint(server, user), at))
+    connection.execute("REPLACE INTO pending_erasures VALUES (?, ?)", (server, user))
+
+
+def pending(connection: Connection) -> list[tuple[int, int]]:
+    """The server and the user of each erasure that is not finished."""
+    return connection.execute("SELECT server, user FROM pending_erasures").fetchall()
+
+
+def pieces_for(user: int) -> Piece:
+    """Erases that member, or with 0 the whole server, and then notes that it is finished."""
+    erase: Piece = MemberErasure(user) if user else erase_server
+
+    def piece(store: Store) -> bool:
+        if erase(store):
+            return True
+        query = "DELETE FROM pending_erasures WHERE server = ? AND user = ?"
+        store.connection.execute(query, (store.server, user))
+        return False
+
+    return piece
 
 
 def servers_holding(connection: Connection, user: int) -> list[int]:
@@ -54,17 +75,17 @@ class MemberErasure:
         self._gone: frozenset[str] = frozenset()
         self._journal: tuple[int, str, str] = (0, "", "")
         self._log = -(2**62)
+        self._ledger = ""
 
     def __call__(self, store: Store) -> bool:
         forgotten = self._forgotten(store)
         if not forgotten.characters <= self._gone:  # they have gained one meanwhile
             self._gone, self._journal, self._log = forgotten.characters, (0, "", ""), -(2**62)
         mentioned = re.compile("|".join([str(self._user), *forgotten.characters])).search
-        if self._in_journal(store, forgotten, mentioned) or self._in_log(
-            store, forgotten, mentioned
-        ):
+        steps = (self._in_journal, self._in_log, self._in_ledger)
+        if any(step(store, forgotten, mentioned) for step in steps):
             return True
-        _in_play(store, forgotten)
+        _in_play(store, forgotten, mentioned)
         return False
 
     def _forgotten(self, store: Store) -> Forgotten:
@@ -88,11 +109,11 @@ class MemberErasure:
             self._journal = number, shelf, key
             if not mentioned(f"{key} {data}"):
                 continue
-            record = data and layouts[shelf].model.model_validate_json(data)
-            stays = record and forgotten.what_stays(record)
+            image = data and layouts[shelf].model.model_validate_json(data)
+            stays = image and forgotten.what_stays(image)
             if stays is None:
                 execute("DELETE FROM journal WHERE rowid = ?", (row,))
-            elif stays != record:
+            elif stays != image:
                 execute(
                     "UPDATE journal SET data = ? WHERE rowid = ?", (layouts[shelf].dump(stays), row)
                 )
@@ -121,6 +142,18 @@ class MemberErasure:
             execute(f"UPDATE log SET user = ?, deeds = ? {at}", (*changes, *where))
         return len(rows) == _AT_ONCE
 
+    def _in_ledger(
+        self, store: Store, forgotten: Forgotten, mentioned: Callable[[str], Any]
+    ) -> bool:
+        """Ledgers have no limit, so they too are gone through in pieces."""
+        rows = store.connection.execute(
+            "SELECT key, data FROM ledger WHERE server = ? AND key > ? ORDER BY key LIMIT ?",
+            (store.server, self._ledger, 5 * _AT_ONCE),
+        ).fetchall()
+        _clear(store.ledger, forgotten, [key for key, data in rows if mentioned(data)])
+        self._ledger = rows[-1][0] if rows else self._ledger
+        return len(rows) == 5 * _AT_ONCE
+
 
 def _owner(store: Store, character: str) -> int | None:
     named = store.named(character)
@@ -145,26 +178,21 @@ def _blank_sentence(store: Store, number: int) -> None:
     )
 
 
-def _mentioning(store: Store, layout: Layout[Any], ids: list[str]) -> Iterator[Any]:
-    shelf = store.shelf(layout)
-    rows = store.connection.execute(
-        f"SELECT key, data FROM {layout.table} WHERE server = ?", (store.server,)
-    )
-    mentioned = re.compile("|".join(ids)).search
-    return iter(shelf.those([key for key, data in rows if mentioned(data)]))
+def _clear(shelf: Shelf[Any], forgotten: Forgotten, keys: Iterable[str]) -> None:
+    for old in shelf.those(keys):
+        if (stays := forgotten.what_stays(old)) is None:
+            shelf.remove(old)
+        elif stays != old:
+            shelf.put(stays)
+    shelf.before.clear()  # so that the journal keeps nothing of what was erased
 
 
-def _in_play(store: Store, forgotten: Forgotten) -> None:
+def _in_play(store: Store, forgotten: Forgotten, mentioned: Callable[[str], Any]) -> None:
     user, execute = forgotten.user, store.connection.execute
     fights = store.fights.holding(forgotten.characters)
     for layout in LAYOUTS:
-        shelf = store.shelf(layout)
-        for record in _mentioning(store, layout, [str(user), *forgotten.characters]):
-            if (stays := forgotten.what_stays(record)) is None:
-                shelf.remove(record)
-            elif stays != record:
-                shelf.put(stays)
-        shelf.before.clear()  # so that the journal keeps nothing of what was erased
+        rows = execute(f"SELECT key, data FROM {layout.table} WHERE server = ?", (store.server,))
+        _clear(store.shelf(layout), forgotten, [key for key, data in rows if mentioned(data)])
     for table in OF_MEMBERS:
         execute(f"DELETE FROM {table} WHERE server = ? AND user = ?", (store.server, user))
     execute("DELETE FROM departed WHERE server = ? AND owner = ?", (store.server, user))
@@ -172,19 +200,3 @@ def _in_play(store: Store, forgotten: Forgotten) -> None:
     execute("DELETE FROM uploads WHERE server = ? AND instr(data, ?)", (store.server, b"%d" % user))
     for fight in filter(None, map(store.fights.get, fights)):
         store.fights.put(fight.without(forgotten.characters))
-
-
-def repeat(connection: Connection, erasures: list[tuple[bytes, int]]) -> int:
-    """Makes those of these erasures that the database has not had. Returns their number."""
-    had = set(connection.execute("SELECT * FROM erasures"))
-    missed = [erasure for erasure in erasures if erasure not in had]
-    wanted, made = {mark for mark, _ in missed}, 0
-    held = "SELECT server, user FROM members UNION ALL SELECT server, 0 FROM servers"
-    for server, user in connection.execute(held).fetchall():
-        if fingerprint(server, user) in wanted:
-            made += 1
-            piece: Piece = MemberErasure(user) if user else erase_server
-            while piece(Store(connection, server)):
-                pass
-    connection.executemany("INSERT INTO erasures VALUES (?, ?)", missed)
-    return made

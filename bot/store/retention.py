@@ -1,6 +1,6 @@
 """How long things are kept.
 
-Days are counted by the daily sweeps as well as by the clock, so a clock that jumps erases nothing.
+Nothing is erased until both the host's clock and Discord's say that its time is up.
 """
 
 from collections.abc import Collection
@@ -13,8 +13,23 @@ from bot.records.settings import DAYS_AFTER_REMOVAL, DAYS_UNUSED
 DIRECT_MESSAGES = 0
 """The server under which rolls made outside any server are kept."""
 
-_DAY = 86_400
+DAY = 86_400
 _AT_ONCE = 200  # rows
+
+
+class Now(NamedTuple):
+    """The time by the host's clock and by Discord's, in seconds since 1970."""
+
+    host: int
+    discord: int
+
+    @property
+    def latest(self) -> int:
+        """For noting when something began, so that a wrong clock can only keep it longer."""
+        return max(self)
+
+    def days_ago(self, days: int) -> int:
+        return min(self) - days * DAY
 
 
 class Due(NamedTuple):
@@ -38,50 +53,41 @@ def note_use_without_bot(connection: Connection, server: int, now: int) -> None:
     )
 
 
-def start_afresh(connection: Connection) -> None:
-    """After a restore, since the backup cannot know who has come back."""
-    connection.execute("UPDATE servers SET application = NULL, left_at = NULL, used_at = NULL")
-    connection.execute("DELETE FROM sweeps")
-
-
-def days_ago(connection: Connection, days: int, now: int) -> int:
-    """A time that is at least this many days ago, and as many sweeps. 0 if there is none."""
-    query = "SELECT min(at, ?) FROM sweeps ORDER BY rowid DESC LIMIT 1 OFFSET ?"
-    row = connection.execute(query, (now - days * _DAY, days - 1)).fetchone()
-    return int(row[0]) if row else 0
+def discord_time(connection: Connection) -> int:
+    """Discord's time at the last sweep."""
+    return int(connection.execute("SELECT at FROM clock").fetchone()[0])
 
 
 def begin_sweep(
-    connection: Connection, present: Collection[int], application: int, now: int
+    connection: Connection, present: Collection[int], application: int, now: Now
 ) -> list[Due]:
     """`present` holds the servers that the bot is in, which shows removals that it missed."""
     execute = connection.execute
-    last = execute("SELECT at FROM sweeps ORDER BY rowid DESC LIMIT 1").fetchone()
-    if not last or abs(now - last[0]) > _DAY * 0.9:
-        execute("INSERT INTO sweeps VALUES (?)", (now,))
-        execute("DELETE FROM sweeps WHERE rowid < last_insert_rowid() - ?", (DAYS_UNUSED,))
-    execute("UPDATE servers SET used_at = ? WHERE used_at IS NULL", (now,))
+    execute("UPDATE clock SET at = ?", (now.discord,))
+    execute("UPDATE servers SET used_at = ? WHERE used_at IS NULL", (now.latest,))
     for server, member, left_at in execute(
         "SELECT server, application, left_at FROM servers"
     ).fetchall():
         if server in present and (member != application or left_at):
             note_membership(connection, server, application, None)
         elif server not in present and member == application and not left_at:
-            note_membership(connection, server, application, now)
-    execute("DELETE FROM erasures WHERE at < ?", (days_ago(connection, DAYS_UNUSED, now),))
+            note_membership(connection, server, application, now.latest)
+    execute("DELETE FROM erasures WHERE at < ?", (now.days_ago(DAYS_UNUSED),))
     return due(connection, application, now)
 
 
-def due(connection: Connection, application: int, now: int) -> list[Due]:
+def due(connection: Connection, application: int, now: Now) -> list[Due]:
+    """A removal that format 1 noted names no application."""
     rows = connection.execute(
-        "SELECT server, left_at FROM servers WHERE server != ? AND "
-        "(application = ? AND left_at <= ? OR application IS NULL AND used_at <= ?)",
-        (
-            DIRECT_MESSAGES,
-            application,
-            days_ago(connection, DAYS_AFTER_REMOVAL, now),
-            days_ago(connection, DAYS_UNUSED, now),
-        ),
+        "SELECT server, left_at FROM servers WHERE server != :direct AND "
+        "(ifnull(application, :ours) = :ours AND left_at <= :removed "
+        "OR application IS NULL AND used_at <= :unused)",
+        {
+            "direct": DIRECT_MESSAGES,
+            "ours": application,
+            "removed": now.days_ago(DAYS_AFTER_REMOVAL),
+            "unused": now.days_ago(DAYS_UNUSED),
+        },
     )
     removed = f"it removed the bot over {DAYS_AFTER_REMOVAL} days ago"
     unused = f"it has run no command for {DAYS_UNUSED} days"
@@ -92,9 +98,9 @@ def servers(connection: Connection) -> list[int]:
     return [server for (server,) in connection.execute("SELECT server FROM servers")]
 
 
-def sweep_some(connection: Connection, server: int, now: int) -> bool:
+def sweep_some(connection: Connection, server: int, now: Now) -> bool:
     """Deletes some of what has been kept long enough, and says whether there may be more."""
-    execute, oldest = connection.execute, days_ago(connection, log.KEPT_DAYS, now)
+    execute, oldest = connection.execute, now.days_ago(log.KEPT_DAYS)
     # Entries are numbered by age, so the first that is young enough ends the search.
     entries = execute(
         "DELETE FROM log WHERE server = ?1 AND at < ?2 AND number IN "
@@ -106,6 +112,6 @@ def sweep_some(connection: Connection, server: int, now: int) -> bool:
     execute("DELETE FROM log WHERE server = ? AND number < 0 AND at < ?", (server, oldest))
     for table in ("offers", "departed"):
         execute(f"DELETE FROM {table} WHERE server = ? AND at < ?", (server, oldest))
-    uploads = days_ago(connection, imports.KEPT_DAYS, now)
+    uploads = now.days_ago(imports.KEPT_DAYS)
     execute("DELETE FROM uploads WHERE server = ? AND at < ?", (server, uploads))
     return False

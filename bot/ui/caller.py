@@ -31,7 +31,7 @@ def caller_of(interaction: Interaction) -> Caller:
         manager=rights.manage_guild or rights.administrator,
         # `Member.roles` would drop those that are not cached yet, as after a reconnect.
         roles=frozenset(user._roles if isinstance(user, discord.Member) else ()),
-        now=discord.utils.utcnow(),
+        now=interaction.created_at,  # by Discord's clock, as the host's may be wrong
         lacking=tuple([name for flag, name in needed.items() if not getattr(granted, flag)]),
         host=interaction.client.host,
     )

@@ -1,8 +1,13 @@
+import re
+import shutil
+from pathlib import Path
+
 import pytest
 
 from bot.records.forgetting import Forgotten
 from bot.rules.value import Value
 from bot.store import erasure
+from bot.store.schema import checked_version
 from bot.store.shelves import LAYOUTS
 from tests.gateway import add_bot, remove_bot
 
@@ -110,7 +115,7 @@ def servers_in(table):
     return {
         row[0]
         for name, rows in table.rows().items()
-        if name not in ("sweeps", "erasures")
+        if name not in ("clock", "erasures")
         for row in rows
     }
 
@@ -139,7 +144,7 @@ async def test_erasure_knows_every_table_and_kind_of_record(table):
     await table("gm: /setup game:lejendary sure_hits:true")
     history, of_nobody = (
         {"log", "log_seats", "journal", "departed"},
-        {"servers", "trackers", "sweeps", "erasures"},
+        {"servers", "trackers", "clock", "erasures", "pending_erasures"},
     )
     shelves = {layout.table: layout.model for layout in LAYOUTS}
     assert set(table.rows()) == {*shelves, *erasure.OF_MEMBERS, *history, *of_nobody}
@@ -177,3 +182,60 @@ async def test_an_erased_server_is_backed_up_and_logged_and_a_restore_keeps_it(t
     await remove_bot(table.env, server)
     await table.env.advance_time(20 * 86_400)
     assert "Aria" in repr(table.state())
+
+
+async def forget(table, member):
+    await table(f"{member}: /data forget")
+    await table(f"{member}: [Erase]")
+
+
+@pytest.mark.parametrize("first_restored", [False, True])
+async def test_restore_keeps_a_character_that_was_given_away_before_the_erasure(
+    empty, first_restored
+):
+    backups = empty.config.backups
+    earliest = backups.take("manual", empty.env.now())
+    for name in ("Kept", "Erased"):
+        await empty(f"player1: /character new game:extacy name:{name} stats:hp 9")
+    backup = backups.take("manual", empty.env.now())
+    await empty("player1: /character give who:Kept to:player2")
+    await forget(empty, "player1")
+    await empty.env.bot.close()
+    for file in [earliest, backup] if first_restored else [backup]:
+        backups.restore(file, empty.env.now())
+    await empty.restart()
+    assert "HP 8/9" in await empty("player2: /hp -1 who:Kept")
+    assert not re.search(f"Erased|{empty.members['player1'].id}", repr(empty.rows()))
+
+
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("erased", [False, True])
+async def test_restoring_the_backup_from_before_an_upgrade_keeps_its_format(empty, version, erased):
+    await empty.env.bot.close()
+    shutil.copy(
+        Path(__file__).parents[1] / f"fixtures/database-{version}.sqlite", empty.config.database
+    )
+    await empty.restart(after_days=1)
+    if erased:
+        await empty("player1: /character give who:Vex to:player2")
+        await forget(empty, "player1")
+    await empty.env.bot.close()
+    (backup,) = empty.config.backups.of_kind("migration")
+    assert empty.config.backups.restore(backup, empty.env.now()).erasures == erased
+    assert checked_version(empty.config.database) == version
+    assert (str(empty.members["player1"].id) in repr(empty.rows())) != erased
+    names = {row[2] for row in empty.rows("characters")["characters"]}
+    assert ("Aria" in names, {"Vex", "Mira"} < names) == (not erased, True)
+    await empty.restart()
+    assert "casting Fire Lance" in await empty("gm: /fight show")
+
+
+async def test_a_host_who_runs_the_bot_once_a_week_keeps_the_log_for_90_days(table):
+    await table("player1: /roll d6 show:gm")
+    kept = []
+    for _ in range(14):
+        await table.env.bot.close()
+        await table.restart(after_days=7)
+        await table("player1: /sheet")
+        kept.append("secret" in repr(table.rows("log", "offers")))
+    assert kept == [True] * 12 + [False] * 2

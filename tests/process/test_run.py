@@ -2,15 +2,19 @@
 
 import asyncio
 import json
+import re
 import signal
 import sqlite3
 import time
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
-from tests.loopback import TOKEN, FakeDiscord
+from bot.store.retention import DAY
+from tests.loopback import GM, TOKEN, FakeDiscord
 
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 AVATAR = {"game": "lejendary", "stats": "health 60, precision 40, speed 11"}
 
 
@@ -173,22 +177,86 @@ async def test_a_server_without_the_bot_user_plays_a_fight_and_keeps_its_data(da
             await discord.ask("character new", name="Ann", **AVATAR)
             assert "Turn: **Ann**" in await discord.ask("fight start")
             assert "View Channel" in await discord.ask("setup")
-        # A month of daily sweeps has gone by, long ago, and the next is at start-up.
+        # 100 days have gone by, and the sweep at start-up takes the log and nothing more.
         with closing(sqlite3.connect(database)) as connection, connection:
-            month = [(int(time.time()) - days * 86_400,) for days in range(100, 60, -1)]
-            connection.execute("DELETE FROM sweeps")
-            connection.executemany("INSERT INTO sweeps VALUES (?)", month)
-            connection.execute("UPDATE servers SET used_at = ?", month[0])
-        async with discord.running(database), asyncio.timeout(30):
-            while count(database, "sweeps") == len(month):
-                await asyncio.sleep(0.1)
-            await asyncio.sleep(0.5)
+            connection.execute("UPDATE clock SET at = ?", (int(time.time()),))
+            connection.execute("UPDATE servers SET used_at = ?", (int(time.time()) - 100 * DAY,))
+            connection.execute("UPDATE log SET at = at - ?", (100 * DAY,))
+        async with discord.running(database):
+            await until(lambda: not count(database, "log"))
             assert "Health 60/60" in await discord.ask("sheet")
 
 
 def count(database, table):
     with closing(sqlite3.connect(database)) as connection:
         return connection.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
+
+
+async def until(condition):
+    async with asyncio.timeout(60):
+        while not condition():
+            await asyncio.sleep(0.002)
+
+
+async def test_a_hosts_clock_that_is_a_year_ahead_erases_nothing(discord, database):
+    discord.days_ahead = -365
+    async with discord.running(database):
+        await discord.ask("character new", name="Ann", **AVATAR)
+        await until(lambda: dump(database).count('INSERT INTO "clock" VALUES(1'))
+        assert "made Ann" in await discord.ask("log")
+        discord.days_ahead = 0
+        await discord.ask("roll", dice="d6")
+        await until(lambda: not count(database, "log"))
+
+
+def dump(database):
+    with closing(sqlite3.connect(database)) as connection:
+        return "\n".join(connection.iterdump())
+
+
+async def with_a_long_history(discord):
+    """Another member's Avatar, and the GM's, whose log and ledger take many pieces to erase."""
+    await discord.ask("character new", name="Bystander", member=GM + 1, **AVATAR)
+    await discord.ask("character new", name="Leaver", **AVATAR)
+    for number in range(120):
+        await discord.ask("merits award", amount=1, who="party", reason=f"evening {number}")
+    export = json.loads((FIXTURES / "export-2.json").read_bytes())
+    line = {"at": "2026-01-01T00:00:00Z", "by": GM, "general": 1}
+    export["characters"] = [export["characters"][0] | {"owner": GM, "ledger": [line] * 10_000}]
+    discord.files["long.json"] = json.dumps(export).encode()
+    await discord.ask("data import", file="long.json")
+
+
+def assert_erased(database, whose):
+    held = dump(database)
+    assert not re.search(f"{GM}|Leaver|Aria", held)
+    assert (count(database, "pending_erasures"), count(database, "erasures")) == (0, 1)
+    assert ("Bystander" in held, count(database, "ledger")) == (
+        (True, 120) if whose == "me" else (False, 0)
+    )
+
+
+@pytest.mark.parametrize("whose", ["me", "server"])
+async def test_an_erasure_of_many_pieces_leaves_nothing(discord, database, whose):
+    async with discord.running(database):
+        await with_a_long_history(discord)
+        question = await discord.card("data forget", whose=whose)
+        assert "is erased" in await discord.ask("[Erase]", on=question)
+        assert_erased(database, whose)
+
+
+@pytest.mark.parametrize("whose", ["me", "server"])
+async def test_an_erasure_that_is_killed_is_finished_at_start_up(discord, database, whose):
+    async with discord.running(database) as process:
+        await with_a_long_history(discord)
+        rows = count(database, "journal")
+        await discord.send("[Erase]", on=await discord.card("data forget", whose=whose))
+        await until(lambda: count(database, "journal") < rows)
+        process.kill()
+    assert count(database, "pending_erasures") == 1
+    assert "Leaver" in dump(database)
+    async with discord.running(database):
+        assert_erased(database, whose)
 
 
 async def test_an_answer_is_sent_again_after_a_dropped_connection(discord, database):

@@ -55,19 +55,26 @@ def forget(table: Table, whose: str) -> Card:
 
 @action("forgetting.erase")
 def erase(table: Table, offer: str, where: str) -> Answer:
+    caller = table.caller
     if table.claim(offer, Erasure).whole_server:
         _require_manager(table)
         for roster in table.store.shelf(ROSTERS).all():  # so that their live cards go
             table.store.fights.remove(roster)
-        return _in_turn([table.caller.server], 0, receipt("This server's data is erased."))
-    servers = [*(_other_servers(table) if where == "everywhere" else ()), table.caller.server]
-    card = receipt(f"What was held about you {where} is erased.", private=True)
-    return _in_turn(servers, table.caller.user, card)
+        servers, user, card = [caller.server], 0, receipt("This server's data is erased.")
+    else:
+        servers = [*(_other_servers(table) if where == "everywhere" else ()), caller.server]
+        user, card = (
+            caller.user,
+            receipt(f"What was held about you {where} is erased.", private=True),
+        )
+    for server in servers:
+        erasure.record(table.store.connection, server, user, table.timestamp)
+    return _in_turn(servers, user, card)
 
 
 def _in_turn(servers: Sequence[int], user: int, last: Card) -> Onward:
     """With no `user`, it is the whole server."""
-    piece = erasure.MemberErasure(user) if user else erasure.erase_server
+    piece = erasure.pieces_for(user)
     return Onward(partial(_a_piece, piece, servers, user, last), servers[0], erasing=True)
 
 
@@ -76,5 +83,4 @@ def _a_piece(
 ) -> Answer:
     if piece(table.store):
         return Onward(partial(_a_piece, piece, servers, user, last), servers[0], erasing=True)
-    erasure.note(table.store.connection, servers[0], user, table.timestamp)
     return _in_turn(servers[1:], user, last) if servers[1:] else last

@@ -10,10 +10,15 @@ CREATE TABLE uploads (
 );
 
 -- `application` is the one that is, or until `left_at` was, a member. Format 1 did not know it,
--- and took a server that never had the bot for one that had removed it.
+-- and took a server that never had the bot for one that had removed it. Such a server gives itself
+-- away by commands that were run after it seemed to leave.
 ALTER TABLE servers ADD COLUMN application INTEGER;
 ALTER TABLE servers ADD COLUMN used_at INTEGER;
-UPDATE servers SET left_at = NULL;
+UPDATE servers SET left_at = NULL WHERE left_at < (
+    SELECT max(at) FROM
+        (SELECT server, at FROM log UNION ALL SELECT server, at FROM offers) AS commands
+    WHERE commands.server = servers.server
+);
 
 CREATE TABLE sweeps (at INTEGER NOT NULL);
 

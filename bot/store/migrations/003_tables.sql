@@ -1,2 +1,11 @@
--- An NPC's copies start from its template. Until now they started from its sheet as it stood.
--- records_003.py fills the templates in.
+-- Erasures that have been asked for and are not finished. `user` is 0 for a whole server.
+CREATE TABLE pending_erasures (
+    server INTEGER NOT NULL,
+    user INTEGER NOT NULL,
+    PRIMARY KEY (server, user)
+) WITHOUT ROWID;
+
+-- One row: a time that has certainly come, by Discord's clock. It replaces counting daily sweeps.
+CREATE TABLE clock (at INTEGER NOT NULL);
+INSERT INTO clock VALUES (0);
+DROP TABLE sweeps;

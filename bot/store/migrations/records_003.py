@@ -9,6 +9,8 @@ from bot.records.format_1 import Json
 from bot.store.migrations.lone_foes_003 import fold_lone_copies
 from bot.store.migrations.rewriting import each_record
 
+_DISCORD_EPOCH = 1_420_070_400
+
 
 def rewrite(connection: Connection) -> None:
     counts_of = cache(partial(_counts_of, connection))
@@ -25,6 +27,15 @@ def rewrite(connection: Connection) -> None:
 
     each_record(connection, "characters", upgrade)
     fold_lone_copies(connection)
+    _set_the_clock(connection)
+
+
+def _set_the_clock(connection: Connection) -> None:
+    """An id begins with that of its interaction, which holds Discord's time."""
+    query = "SELECT max(key) FROM (SELECT key FROM characters UNION ALL SELECT key FROM offers)"
+    if newest := connection.execute(query).fetchone()[0]:
+        seconds = (int(newest[:16], 16) >> 22) // 1_000 + _DISCORD_EPOCH
+        connection.execute("UPDATE clock SET at = ?", (seconds,))
 
 
 def _names_in_the_journal(connection: Connection) -> dict[tuple[int, str], list[str]]:

@@ -1,0 +1,150 @@
+"""Making a backup fit to be the database again. Its format stays, so its release can open it."""
+
+import json
+import re
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from sqlite3 import Connection
+
+from bot.store import erasure
+from bot.store.schema import MIGRATIONS, read_only
+from bot.store.store import Store
+
+
+@dataclass
+class Since:
+    """What a backup must take over from the databases that came after it."""
+
+    erasures: set[tuple[bytes, int]] = field(default_factory=set)
+    owners: dict[tuple[int, str], int | None] = field(default_factory=dict)  # by server and id
+    complete: bool = False  # whether the latest of them could be read
+
+
+def learn_from(databases: Iterable[Path]) -> Since:
+    """They come oldest first."""
+    since = Since()
+    for path in databases:
+        since.complete = False
+        with suppress(sqlite3.Error), read_only(path) as connection:
+            since.erasures.update(connection.execute("SELECT * FROM erasures"))
+            for table in ("departed", "characters"):
+                rows = connection.execute(f"SELECT server, key, owner FROM {table}")
+                since.owners |= {(server, key): owner for server, key, owner in rows}
+            since.complete = True
+    return since
+
+
+def catch_up(connection: Connection, version: int, since: Since) -> int:
+    """Repeats the erasures that the backup has not had, and returns their number."""
+    execute = connection.execute
+    # The backup cannot know which servers have come back.
+    execute("UPDATE servers SET left_at = NULL")
+    if version > 1:
+        execute("UPDATE servers SET application = NULL, used_at = NULL")
+    had = set(execute("SELECT * FROM erasures")) if version > 1 else set()
+    missed = since.erasures - had
+    wanted = {fingerprint for fingerprint, _ in missed}
+    held = [pair for pair in _held(connection, version) if erasure.fingerprint(*pair) in wanted]
+    for server, user in held:
+        if user:
+            _hand_over(connection, version, server, user, since)
+    for server, user in held:
+        if user and version < len(MIGRATIONS):
+            _erase_in_an_older_format(connection, version, server, user)
+        elif user:
+            piece = erasure.MemberErasure(user)
+            while piece(Store(connection, server)):
+                pass
+        else:
+            execute("DELETE FROM servers WHERE server = ?", (server,))
+    if version > 1:
+        connection.executemany("INSERT INTO erasures VALUES (?, ?)", missed)
+    return len(held)
+
+
+def _held(connection: Connection, version: int) -> Iterator[tuple[int, int]]:
+    """Each server and member of whom something is held, and each server itself as member 0."""
+    sources = [("members", "user")]
+    if version == 1:
+        sources = [
+            ("log", "user"),
+            ("naturals", "user"),
+            ("macros", "owner"),
+            ("characters", "owner"),
+        ]
+        sources += [
+            ("ledger", "json_extract(data, '$.by')"),
+            ("offers", "json_extract(data, '$.user')"),
+        ]
+    members = (f"SELECT server, {user} FROM {table} WHERE {user}" for table, user in sources)
+    return connection.execute(" UNION ".join([*members, "SELECT server, 0 FROM servers"]))
+
+
+def _hand_over(connection: Connection, version: int, server: int, user: int, since: Since) -> None:
+    """A character that outlived its owner's erasure had been given away, and is given again."""
+    execute = connection.execute
+    for table in ("characters", "departed") if version > 1 else ("characters",):
+        query = f"SELECT key FROM {table} WHERE server = ? AND owner = ?"
+        for (key,) in execute(query, (server, user)).fetchall():
+            owner, where = since.owners.get((server, key), user), "WHERE server = ?2 AND key = ?3"
+            if owner == user:
+                continue
+            execute(f"UPDATE {table} SET owner = ?1 {where}", (owner, server, key))
+            execute(
+                "UPDATE characters SET played = 0, "
+                f"data = json_set(data, '$.owner', ?1, '$.played', 0) {where}",
+                (owner, server, key),
+            )
+            if owner and version > 1:
+                Store(connection, server).note_member(owner)
+
+
+def _erase_in_an_older_format(connection: Connection, version: int, server: int, user: int) -> None:
+    """This release cannot write an older one's records, so it deletes what it would have changed.
+
+    Others' actions from before the member's last trace stay in the log, but cannot be undone.
+    """
+    execute, ids = connection.execute, {"server": server, "user": user}
+    rows = execute(
+        "SELECT key, owner, 1e18 AS number FROM characters WHERE server = :server UNION ALL "
+        "SELECT key, json_extract(data, '$.owner'), number FROM journal WHERE server = :server "
+        "AND shelf = 'characters' AND data IS NOT NULL ORDER BY number",
+        ids,
+    )
+    gone = [key for key, owner in {key: owner for key, owner, _ in rows}.items() if owner == user]
+    mentioned = re.compile("|".join([str(user), *gone])).search
+    connection.create_function("mentioned", 1, lambda text: bool(mentioned(str(text))))
+    traces = [
+        number
+        for (number,) in execute(
+            "SELECT number FROM journal WHERE server = :server AND shelf != 'fights' "
+            "AND (mentioned(key) OR mentioned(data)) UNION SELECT number FROM log WHERE "
+            f"server = :server AND (user = :user OR mentioned({'deeds' if version > 1 else 0}))",
+            ids,
+        )
+    ]
+    ids |= {"last": max(traces, default=0)}
+    execute("UPDATE log SET undoer = 'nobody' WHERE server = :server AND number <= :last", ids)
+    conditions = {
+        "journal": "number <= :last",
+        "log": f"number IN (SELECT value FROM json_each('{json.dumps(traces)}'))",
+        "ledger": "mentioned(character)",
+        "offers": "mentioned(data)",
+        "characters": "owner = :user",
+        "macros": "owner = :user",
+    }
+    if version == 1:
+        conditions["naturals"] = "user = :user"
+    else:
+        conditions["members"], conditions["departed"] = "user = :user", "owner = :user"
+        conditions["uploads"] = "user = :user OR mentioned(data)"
+    for table, condition in conditions.items():
+        execute(f"DELETE FROM {table} WHERE server = :server AND ({condition})", ids)
+    execute(
+        "UPDATE ledger SET data = json_set(data, '$.by', NULL) "
+        "WHERE server = :server AND json_extract(data, '$.by') = :user",
+        ids,
+    )
