@@ -22,6 +22,7 @@ class Job(NamedTuple, Generic[T]):
     work: Callable[[], T]  # pickled, as is its result
     seconds: float  # of processor time
     too_much: str  # the refusal for one that passes a cap
+    megabytes: int = MEGABYTES
 
 
 running: set[subprocess.Popen[bytes]] = set()
@@ -39,7 +40,7 @@ def run(job: Job[T]) -> T:
     ) as process:
         running.add(process)
         try:
-            order = pickle.dumps((job.work, job.seconds))
+            order = pickle.dumps((job.work, job.seconds, job.megabytes))
             answer, errors = process.communicate(order, timeout=job.seconds * _PATIENCE)
         except subprocess.TimeoutExpired:
             process.kill()
@@ -65,12 +66,12 @@ def stop_all() -> None:
 
 
 def _main() -> None:
-    work, seconds = pickle.load(sys.stdin.buffer)
+    work, seconds, megabytes = pickle.load(sys.stdin.buffer)
     if sys.platform == "linux":
         import resource
 
         os.nice(10)
-        resource.setrlimit(resource.RLIMIT_AS, (MEGABYTES * 2**20, MEGABYTES * 2**20))
+        resource.setrlimit(resource.RLIMIT_AS, (megabytes * 2**20, megabytes * 2**20))
         signal.setitimer(signal.ITIMER_PROF, seconds)  # its signal ends the process
     try:
         answer = "", work()

@@ -42,7 +42,8 @@ VERSION = 3
 MAX_NESTING = 16
 # No release can fit this many into one file, so only a file made by hand is refused.
 MAX_EXPORTED_CHARACTERS = 25_000
-MAX_EXPORTED_LINES = 100_000
+MAX_EXPORTED_LINES = 75_000
+MAX_EXPORTED_MACROS = 150_000
 _SHORT = 2**20  # bytes
 
 
@@ -147,7 +148,7 @@ class Campaign(Value):
 class Export(NamedTuple):
     campaign: Campaign
     characters: list[Packed]
-    macros: list[Macro]
+    macros: Iterable[Macro]  # each is checked as it is taken
 
 
 def _json(text: str) -> Any:
@@ -179,8 +180,10 @@ def read_export(text: str) -> Export:
     listed_characters, listed_macros = _list_in(data, "characters"), _list_in(data, "macros")
     if len(listed_characters) > MAX_EXPORTED_CHARACTERS:
         raise Refusal(f"An export can have at most {MAX_EXPORTED_CHARACTERS:,} characters.")
-    if text.count('"at":') + len(listed_macros) > MAX_EXPORTED_LINES:
-        raise Refusal(f"An export can have at most {MAX_EXPORTED_LINES:,} ledger lines and macros.")
+    if text.count('"at":') > MAX_EXPORTED_LINES:
+        raise Refusal(f"An export can have at most {MAX_EXPORTED_LINES:,} lines of Merit ledgers.")
+    if len(listed_macros) > MAX_EXPORTED_MACROS:
+        raise Refusal(f"An export can have at most {MAX_EXPORTED_MACROS:,} macros.")
     campaign, characters = _valid(Campaign, data), []
     for at, found in enumerate(listed_characters):
         character, listed_characters[at] = _valid(Portable, found, "characters", at), None
@@ -191,7 +194,7 @@ def read_export(text: str) -> Export:
     names = Counter(fold(character.name) for character in characters)
     if twice := next((name for name, times in names.items() if times > 1), None):
         raise Refusal(f"The export has two characters called {quote(twice)}. Rename one.")
-    macros = [_checked_macro(_valid(Macro, m, "macros", at)) for at, m in enumerate(listed_macros)]
+    macros = (_checked_macro(_valid(Macro, m, "macros", at)) for at, m in enumerate(listed_macros))
     effects = tuple(known.but(effect=checked_effect(known.effect)) for known in campaign.effects)
     return Export(campaign.but(effects=effects), characters, macros)
 

@@ -1,6 +1,6 @@
 """What reading a file comes to."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from bot.files.campaign import Campaign, Packed
@@ -15,7 +15,7 @@ MAX_FILE = 10 * 2**20  # what Discord lets a bot send, so any export can come ba
 class Contents(NamedTuple):
     characters: Sequence[Packed]
     campaign: Campaign | None = None  # the rest of a whole server's data
-    macros: Sequence[Macro] = ()
+    macros: Iterable[Macro] = ()
     preview: Preview | None = None
 
 

@@ -24,7 +24,7 @@ def connect(path: Path, *, writing: bool = True) -> sqlite3.Connection:
     connection = sqlite3.connect(path, isolation_level=None, timeout=1)
     connection.executescript(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; "
-        "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA cache_size = -250;"
+        "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
         if writing
         else "PRAGMA query_only = ON; PRAGMA cache_size = -100;"
     )

@@ -106,8 +106,9 @@ LIMITS = {
     "Imports and exports": (
         f"{contents.MAX_FILE // 2**20} MB a file, and a larger export comes in parts; "
         f"{campaign.MAX_EXPORTED_CHARACTERS:,} characters, {campaign.MAX_EXPORTED_LINES:,} ledger "
-        f"lines and macros, JSON nested {campaign.MAX_NESTING} deep; "
-        f"{importing.SECONDS} seconds of processor time and {worker.MEGABYTES} MB to read"
+        f"lines, {campaign.MAX_EXPORTED_MACROS:,} macros, "
+        f"JSON nested {campaign.MAX_NESTING} deep; "
+        f"{importing.SECONDS} seconds of processor time and {importing.MEGABYTES} MB to read"
     ),
     "A spreadsheet": (
         f"{grids.MAX_ROWS:,} rows, {sheet.MAX_ENTRIES} columns, {grids.MAX_CELLS:,} cells; "

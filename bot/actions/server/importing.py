@@ -19,9 +19,9 @@ from bot.records.offers import PendingImport
 from bot.rules.games import GAMES
 from bot.rules.refusal import Refusal
 from bot.store import uploads
-from bot.worker import MEGABYTES, Job
+from bot.worker import Job
 
-SECONDS = 30
+SECONDS, MEGABYTES = 30, 400  # enough for the largest export that a release can write
 _SMALL = 50_000  # characters of JSON, whose rows take less time to make than a worker does to start
 _TOO_MUCH = f"That file takes over {SECONDS} seconds or {MEGABYTES} MB to read. Split it up."
 
@@ -41,7 +41,7 @@ def import_server(table: Table, upload: Upload) -> Later:
 
 
 def _read(upload: Upload, choices: Choices, then: Callable[[Table, Read], Answer]) -> Later:
-    return Later(Job(partial(read_file, upload, choices), SECONDS, _TOO_MUCH), then)
+    return Later(Job(partial(read_file, upload, choices), SECONDS, _TOO_MUCH, MEGABYTES), then)
 
 
 def _begin(upload: Upload, choices: Choices) -> Later:
@@ -132,7 +132,7 @@ def _carry_out(
 
     if sum(arrival.size for arrival in arrivals) < _SMALL:
         return save(table, work())
-    return Later(Job(work, SECONDS, _TOO_MUCH), save_if_unchanged)
+    return Later(Job(work, SECONDS, _TOO_MUCH, MEGABYTES), save_if_unchanged)
 
 
 def _choices(table: Table, offer: str) -> Choices:
