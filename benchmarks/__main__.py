@@ -20,6 +20,7 @@ async def main():
         await process.rates_and_memory(folder)
         await process.at_scale(folder)
         await neighbours.beside_the_heaviest(folder)
+        await neighbours.moving_the_largest(folder)
         await neighbours.growth(folder)
 
 

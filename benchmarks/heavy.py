@@ -5,10 +5,13 @@ import json
 
 import openpyxl
 
+from bot.files.campaign import MAX_EXPORTED_LINES
 from bot.files.grids import MAX_CELLS, MAX_ROWS
-from bot.records.characters import MAX_CHARACTERS, MAX_LEDGER_LINES
+from bot.records.characters import MAX_CHARACTERS
+from bot.records.settings import MAX_SERVER_MACROS
 from bot.rules.battle.fight import MAX_COMBATANTS
-from tests.loopback import SERVER
+from bot.rules.sheet import MAX_BOX
+from tests.loopback import GM, SERVER
 
 HEAVY = SERVER + 1
 ATTACKS = 5_000
@@ -33,22 +36,35 @@ def workbook(table):
     return data.getvalue()
 
 
-def export(characters, lines):
-    ledger = [{"at": "2026-01-01T00:00:00Z", "general": 1}] * (lines // characters)
+def export(characters, lines=0, items=0, notes=0, first=0, macros=0):
+    """Each character has that many ledger lines, items and letters of notes."""
+    line = {"at": "2026-01-01T00:00:00Z", "by": GM, "general": 250, "reason": "Held the bridge"}
     sheet = {
         "game": "lejendary",
         "health": {"current": 60, "maximum": 60},
         "precision": 40,
         "speed": 11,
-        "abilities": {f"Lore{letter}": 35 for letter in "abcdefghij"},
-        "notes": "A long history. " * 60,
+        "gear": [{"name": f"curious thing{n}", "quantity": n} for n in range(items)],
+        "notes": "n" * notes,
     }
     avatars = [
-        {"name": f"Avatar {n}", "npc": False, "owner": n + 1, "sheet": sheet, "ledger": ledger}
-        for n in range(characters)
+        {"name": f"Avatar {n}", "npc": False, "owner": n + 1, "sheet": sheet}
+        | {"ledger": [line] * lines, "merits": {"general": 250 * lines}}
+        for n in range(first, first + characters)
+    ]
+    saved = [
+        {"owner": n // 100 + 1, "name": f"m{n}", "dice": "d6 # ".ljust(500, "x")}
+        for n in range(macros)
     ]
     campaign = {"format": "rollunder", "version": 2, "server": HEAVY, "characters": avatars}
-    return json.dumps(campaign).encode()
+    return json.dumps(campaign | {"macros": saved}, separators=(",", ":")).encode()
+
+
+def largest_server():
+    """Files that fill a server: every character, sheet and macro, and 500,000 ledger lines."""
+    yield export(0, macros=MAX_SERVER_MACROS)
+    for first in range(0, MAX_CHARACTERS, 200):
+        yield export(200, lines=250, items=175, notes=MAX_BOX, first=first)
 
 
 def files():
@@ -56,21 +72,22 @@ def files():
     return {
         "wide.csv": csv(rows(1_000, 194)),
         "long.csv": b"Name,Health\n" + b"a,1\n" * 2_500_000,
-        "ledgers.json": export(1, 210_000),
+        "too-many.json": export(1, lines=MAX_EXPORTED_LINES + 1),
         "widest.csv": csv(widest),
         "widest.xlsx": workbook(widest),
-        "largest.json": export(MAX_CHARACTERS, MAX_LEDGER_LINES),
+        "sheets.json": export(MAX_CHARACTERS, items=50, notes=2_800),
+        "ledgers.json": export(MAX_CHARACTERS, lines=MAX_EXPORTED_LINES // MAX_CHARACTERS),
     }
 
 
 class Server:
     """Each method is one heavy thing, and checks that it was done."""
 
-    def __init__(self, discord):
-        self._discord = discord
+    def __init__(self, discord, server=HEAVY):
+        self._discord, self._server = discord, server
 
     async def do(self, command, expected, **options):
-        card = await self._discord.card(command, server=HEAVY, channel=HEAVY, **options)
+        card = await self._discord.card(command, server=self._server, channel=HEAVY, **options)
         assert expected in str(card["embeds"]), (command, card["embeds"])
         return card
 
@@ -82,15 +99,26 @@ class Server:
         preview = await self.do("character import", "Foe 0", file=name, game="lejendary")
         await self.do("[Import]", "Imported", on=preview)
 
-    async def import_server(self):
-        await self.do("data import", "Imported", file="largest.json")
+    async def import_server(self, name):
+        await self.do("data import", "Imported", file=name)
 
-    async def import_again(self):
-        question = await self.do("data import", "Replace", file="largest.json")
+    async def import_again(self, name):
+        question = await self.do("data import", "Replace", file=name)
         await self.do("[Replace]", "Imported", on=question)
 
     async def export_server(self):
-        await self.do("data export", "characters")
+        """Returns the parts."""
+        card = await self.do("data export", "characters")
+        parts = [card["file"]]
+        while card.get("components"):
+            card = await self.do("[Next part]", "characters", on=card)
+            parts.append(card["file"])
+        return parts
+
+    async def fill(self, files):
+        for file in files:
+            self._discord.files["part.json"] = file
+            await self.import_server("part.json")
 
     async def undo(self):
         await self.do("undo", "Undone")

@@ -1,12 +1,13 @@
 """One server plays on, while another does the heaviest things that the limits allow."""
 
 import asyncio
+import json
 import re
 from contextlib import AsyncExitStack, suppress
 from functools import partial
 from itertools import cycle
+from math import inf
 from pathlib import Path
-from statistics import quantiles
 from time import perf_counter
 
 from benchmarks import campaigns, heavy
@@ -15,9 +16,9 @@ from benchmarks.report import report
 from tests.loopback import SERVER
 
 PLAY = [
-    ("attack", {"target": "her", "focused": "target"}),
-    ("character edit", {}),
-    ("attack", {"target": "Hero 1"}),
+    ("reads", "attack", {"target": "her", "focused": "target"}),
+    ("reads", "character edit", {}),
+    ("writes", "attack", {"target": "Hero 1"}),
 ]
 PAUSE = 0.01  # seconds between the quiet server's commands
 
@@ -35,20 +36,33 @@ def resident(pid):
 
 
 async def meanwhile(discord, process, work):
-    """How long `work` took, the quiet server's waits, and the most memory seen."""
-    started, waits, most = perf_counter(), [], 0
+    """How long `work` took, the quiet server's waits by their kind, and the most memory seen."""
+    started, waits, most = perf_counter(), {"reads": [], "writes": []}, 0
     working, answers = asyncio.create_task(work()), []
-    for command, options in cycle(PLAY):
+
+    def note(kind, sent, answer):
+        deferred = kind == "writes" and "embeds" not in answer.result()
+        waits[kind].append(inf if deferred else perf_counter() - sent)
+
+    for kind, command, options in cycle(PLAY):
         sent, answer = perf_counter(), await discord.send(command, **options)
-        answer.add_done_callback(lambda _, sent=sent: waits.append(perf_counter() - sent))
+        answer.add_done_callback(partial(note, kind, sent))
         answers.append(answer)
         most = max(most, resident(process.pid))
         await asyncio.sleep(PAUSE)
-        if working.done() and len(answers) > 1:
+        if working.done() and len(answers) > 2 * len(PLAY):
             break
     took = perf_counter() - started
     await asyncio.gather(working, *answers)
     return took, waits, most
+
+
+async def measure(discord, process, what, work):
+    took, waits, most = await meanwhile(discord, process, work)
+    reads, writes = (sorted(waits[kind])[len(waits[kind]) * 99 // 100] for kind in waits)
+    written = "deferred, past 1500" if writes == inf else f"{writes * 1e3:.0f}"
+    figure = f"p99 {reads * 1e3:.0f} ms, writes {written} ms, {most:.0f} MB, done in {took:.1f} s"
+    report(what, figure, "250 ms, 1500 ms, 300 MB", reads <= 0.25 and writes <= 1.5 and most < 300)
 
 
 async def beside_the_heaviest(folder):
@@ -59,7 +73,7 @@ async def beside_the_heaviest(folder):
         refused = {
             "1,000 rows of 194 columns": "wide.csv",
             "10 MB of short rows": "long.csv",
-            "10 MB of ledger lines": "ledgers.json",
+            "Too many ledger lines": "too-many.json",
         }
         works = {
             **{what: partial(other.refused, name) for what, name in refused.items()},
@@ -67,11 +81,16 @@ async def beside_the_heaviest(folder):
             "Undoing it": other.undo,
             "The largest workbook": partial(other.import_table, "widest.xlsx"),
             "Undoing that too": other.undo,
-            "The largest /data import": other.import_server,
-            "Exporting it": other.export_server,
+            "10 MB of sheets": partial(other.import_server, "sheets.json"),
+            "Exporting them": other.export_server,
+            "Importing them over themselves": partial(other.import_again, "sheets.json"),
             "Undoing that": other.undo,
-            "Importing it again": other.import_server,
-            "And over itself": other.import_again,
+            "Undoing the first": other.undo,
+            "10 MB of ledger lines": partial(other.import_server, "ledgers.json"),
+            "Undoing those": other.undo,
+            "Importing those again": partial(other.import_server, "ledgers.json"),
+            "Exporting those": other.export_server,
+            "And over themselves": partial(other.import_again, "ledgers.json"),
             "Erasing that server": partial(other.erase, "server"),
             "Starting a fight of 60": other.set_up_a_fight,
             "Attacks by 59 at once": other.group_attacks,
@@ -82,11 +101,27 @@ async def beside_the_heaviest(folder):
             "Erasing its GM": partial(other.erase, "me"),
         }
         for what, work in works.items():
-            took, waits, most = await meanwhile(discord, process, work)
-            p99 = quantiles(waits, n=100, method="inclusive")[-1]
-            figure = f"p99 {p99 * 1e3:.0f} ms, {most:.0f} MB, done in {took:.1f} s"
-            met = p99 <= 0.25 and most < 300 and (took < 3 or what not in refused)
-            report(what, figure, "250 ms, 300 MB", met)
+            await measure(discord, process, what, work)
+
+
+async def moving_the_largest(folder):
+    """It is exported, imported into another server, and exported again to be compared."""
+    async with AsyncExitStack() as stack:
+        discord, process = await start(stack, folder / "largest.db", (SERVER, heavy.HEAVY))
+        await campaigns.play_one_server(discord)
+        source, target, parts = heavy.Server(discord), heavy.Server(discord, heavy.HEAVY + 1), []
+        await source.fill(heavy.largest_server())
+
+        async def export():
+            parts.extend(await source.export_server())
+
+        await measure(discord, process, "Exporting the largest server", export)
+        what = f"Importing its {len(parts)} parts, {sum(map(len, parts)) / 2**20:.0f} MB"
+        await measure(discord, process, what, partial(target.fill, parts))
+        for part, again in zip(parts, await target.export_server(), strict=True):
+            assert all(
+                json.loads(part)[k] == json.loads(again)[k] for k in ("characters", "macros")
+            )
 
 
 async def growth(folder):

@@ -28,13 +28,16 @@ def _json(data, status=200):
 
 
 async def _body(request):
-    if request.content_type.startswith("multipart"):
-        form = await request.post()
-        files = [field.file for field in form.values() if isinstance(field, web.FileField)]
-        for file in files:
-            file.seek(0)
-        return json.loads(form["payload_json"]) | {"file": files[0].read() if files else None}
-    return json.loads(await request.read())
+    """A message's file, if it has one, is under `file`."""
+    if not request.content_type.startswith("multipart"):
+        return json.loads(await request.read())
+    form = await request.post()
+    body = json.loads(form["payload_json"])
+    for field in form.values():
+        if isinstance(field, web.FileField):
+            field.file.seek(0)
+            body.get("data", body)["file"] = field.file.read()
+    return body
 
 
 class FakeDiscord:
@@ -125,8 +128,8 @@ class FakeDiscord:
 
     async def _follow_up(self, request):
         later = self._deferred.get(request.match_info.get("token") or request.match_info["channel"])
-        if later and not later.done():
-            later.set_result(await _body(request))
+        if later and not later.done() and "embeds" in (body := await _body(request)):
+            later.set_result(body)
         return await self._message(request)
 
     async def _edit(self, request):
