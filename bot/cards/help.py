@@ -63,7 +63,8 @@ mean two things.
 `/character play` switches characters, `/character away` sits one out, and `/say` speaks as one."""
 
 _FIGHTS = f"""\
-`/fight start foe:Brigand x3, Dire Wolf` brings in the party and copies of those NPCs. \
+`/fight start foe:Brigand x3, Dire Wolf` brings in the party, three copies of the Brigand, and the \
+Dire Wolf itself. \
 A fight holds {MAX_COMBATANTS}.
 
 **On your turn** press Attack or Cast and then a target, or Pass. `/attack` and `/cast` work too, \
@@ -71,7 +72,7 @@ and acting also joins a fight.
 
 **For the GM**
 `/forecast` plays a fight out beforehand, or the rest of this one.
-`surprised` costs a side its first turn, and `/fight add ally:True` helps the party.
+`surprised` costs a side its first turn, and `/fight add ally:True` adds an ally or changes a foe's side.
 On the foes' turn, `/attack` is the next of them, and `as:Goblin` is them all.
 Next ends a turn, or starts Extacy's next round.
 GM view shows the foes' numbers, and after End, Loot shares out what the fallen carried.
