@@ -72,7 +72,7 @@ and acting also joins a fight.
 
 **For the GM**
 `/forecast` plays a fight out beforehand, or the rest of this one.
-`surprised` costs a side its first turn, and `/fight add ally:True` adds an ally or changes a foe's side.
+`surprised` costs a side its first turn, and `/fight add ally:True` adds or wins over an ally.
 On the foes' turn, `/attack` is the next of them, and `as:Goblin` is them all.
 Next ends a turn, or starts Extacy's next round.
 GM view shows the foes' numbers, and after End, Loot shares out what the fallen carried.
