@@ -26,7 +26,7 @@ A slip? `/undo` takes it back. `/log` shows what happened, and `/recap` tells th
 
 _DICE = f"""\
 `3d4+2`, `d%`, `(1d8+4)*2`: division rounds down
-`4-20`: a d20 that counts as at least 4
+`4-20`: a d20 that counts as at least 4; other ranges are even
 `4d6kh3`, `2d20kl1`, `4d6dl1`: keep or drop
 `1d6!`, `1d6!>=5`: explode
 `1d6ro1`, `1d6rr1`: reroll once, or until gone

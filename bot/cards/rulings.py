@@ -132,7 +132,12 @@ LEJENDARY = [
     Ruling("Ignoring armor", READING, "A hit that rolls at most a tenth of the unmodified score."),
     Ruling("01 on an attack", READING, "The weapon's most harm, with no armor and no dice."),
     Ruling("Harm", TEXT, f"A d{HARM_DIE}, unless the weapon has other dice."),
-    Ruling("Ranges", HOUSE, "`4-20` is a d20 that counts as at least 4."),
+    Ruling(
+        "Ranges",
+        HOUSE,
+        "One that ends in 20 is a d20 that counts as at least its start. Any other is even, and "
+        "so is a quantity's.",
+    ),
     Ruling(
         "Half-dice",
         READING,

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bot.rules.dice.grammar import NotOneAmount, parse_amount
-from bot.rules.dice.notation import Brackets, Chain, Dice, Negative, Node, Roll
+from bot.rules.dice.notation import Brackets, Chain, Dice, Negative, Node, Roll, die_of_range
 from bot.rules.keyboards import plain_keys
 from bot.rules.refusal import Misspelled, Refusal, within
 from bot.rules.wording import quote
@@ -17,7 +17,7 @@ MAX_BONUS = 9_999
 
 
 class Term(NamedTuple):
-    """So many dice, each counting as at least `least`: the range `4-20` is a d20 with least 4."""
+    """So many dice with so many sides or, with `least`, the range from that to `sides`."""
 
     dice: int
     sides: int
@@ -28,8 +28,13 @@ class Term(NamedTuple):
             return f"{self.least}-{self.sides}"
         return f"{self.dice if self.dice > 1 else ''}d{self.sides}"
 
+    @property
+    def die(self) -> int:
+        """The sides of the die that is rolled."""
+        return die_of_range(self.least, self.sides)[0] if self.least else self.sides
+
     def worth(self, face: int) -> int:
-        return max(face, self.least or 0)
+        return max(face + self.sides - self.die, self.least or 0)
 
 
 class Damage(NamedTuple):
@@ -46,7 +51,7 @@ class Damage(NamedTuple):
         return sum(term.dice * term.sides for term in self.terms) + self.bonus
 
     def roll(self, roll: Roll) -> "Rolled":
-        faces = [(term, tuple(roll(term.sides) for _ in range(term.dice))) for term in self.terms]
+        faces = [(term, tuple(roll(term.die) for _ in range(term.dice))) for term in self.terms]
         return Rolled(tuple(faces), self.bonus)
 
 
@@ -76,7 +81,9 @@ def read_damage(text: str) -> Damage:
         if isinstance(node, int):
             bonus += sign * node
         elif isinstance(node, Dice) and sign > 0 and (node.plain or node.is_range):
-            sides = within("The sides of a damage die", node.sides, 1, MAX_DAMAGE_SIDES)
+            sides = within(
+                "The sides of a damage die", node.sides + node.offset, 1, MAX_DAMAGE_SIDES
+            )
             count = within("The number of dice", node.count, 1, MAX_DAMAGE_DICE)
             terms.append(Term(count, sides, node.least if node.is_range else None))
         else:

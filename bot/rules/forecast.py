@@ -6,7 +6,9 @@ mean for each Count spent is higher, and heals the worst off of those at half he
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from math import sqrt
+from statistics import fmean
 from typing import NamedTuple, TypeAlias
 
 from bot.rules.battle import attacks, casting, clock
@@ -161,11 +163,10 @@ def _fight(battle: Battle) -> Fight:
     return battle.fight
 
 
+@lru_cache(maxsize=256)
 def _mean(damage: Damage) -> float:
-    def of_one(sides: int, least: int) -> float:
-        return (least * least + (sides - least) * (sides + least + 1) / 2) / sides
-
-    return sum(t.dice * of_one(t.sides, t.least or 1) for t in damage.terms) + damage.bonus
+    means = (t.dice * fmean(map(t.worth, range(1, t.die + 1))) for t in damage.terms)
+    return sum(means) + damage.bonus
 
 
 def _best_power(

@@ -1,5 +1,6 @@
 """What shared code may ask of a sheet, whichever game it is from."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Sequence
 from typing import ClassVar, Self
@@ -69,8 +70,9 @@ class Sheet(Value):
 
     @classmethod
     def proper_name(cls, typed: str) -> str:
-        """`dex` is Dexterity."""
-        return cls.reader.KNOWN.get(fold(typed), typed)
+        """`dex` is Dexterity, and so is `DEX CHECK`."""
+        name = re.sub(r"(?i)\s+(?:check|roll)\s*$", "", typed)
+        return cls.reader.KNOWN.get(fold(name), name)
 
     @abstractmethod
     def score_names(self) -> list[str]: ...

@@ -232,11 +232,15 @@ def test_ordinary_words_are_a_comment(words):
     assert parse(f"d20 {words}")[0].comment == words
 
 
+def as_d20_writes_it(low, high):
+    return f"1d20mi{low}" if high == 20 else f"1d{len(range(low, high + 1))}+{low - 1}"
+
+
 _DICE = st.builds("{}d{}".format, st.sampled_from(["", 1, 2, 3, 12]), st.integers(2, 30))
 _RANGES = st.integers(2, 30).flatmap(lambda top: st.tuples(st.integers(1, top - 1), st.just(top)))
 _PARTS = st.one_of(
     _DICE.map(lambda dice: (dice, dice)),
-    _RANGES.map(lambda ends: ("{}-{}".format(*ends), "1d{1}mi{0}".format(*ends))),
+    _RANGES.map(lambda ends: ("{}-{}".format(*ends), as_d20_writes_it(*ends))),
     st.integers(0, 20).map(lambda bonus: (str(bonus), str(bonus))),
 )
 

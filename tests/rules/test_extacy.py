@@ -41,7 +41,7 @@ def test_soak_rounds_halves_up(damage, soak, taken):
         ("very-hard", -10, -15),
         ("near", -15, -25),
         ("−4", -4, -4),
-        ("+10%", 10, 10),
+        ("+10", 10, 10),
     ],
 )
 def test_the_die_picks_the_difficulty_chart(name, action, skill):

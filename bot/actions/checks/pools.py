@@ -49,6 +49,13 @@ class Change(NamedTuple):
         return pool.at(self.amount) if self.sets else pool.plus(self.amount)
 
 
+def evenly(typed: str) -> str:
+    """A quantity's range is even, though it ends in 20: `4-20` becomes `(d17+3)`."""
+    if not (ends := re.fullmatch(r"\s*([-+=]?)\s*(1?[0-9])\s*-\s*20\s*", plain_keys(typed))):
+        return typed
+    return f"{ends[1]}(d{21 - int(ends[2])}{int(ends[2]) - 1:+})"
+
+
 def read_change(table: Table, typed: str, most: int = MAX_POOL) -> Change:
     if fold(typed) in ("full", "max") and most == MAX_POOL:
         return Change(MAX_POOL, "to full", sets=True)

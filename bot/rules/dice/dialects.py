@@ -110,6 +110,10 @@ _PHRASES: list[tuple[str, _Speller]] = [
     (r"^\s*ie\s*$", lambda _, roll: _on_the_dice(roll, "!")),
     (r"^\s*(?:(?:min|max)\s+|[bw])[0-9]+\b", _codes),
     (rf"(?<!\w)(?:{_CODE}\s*)+(?!\w)", _codes),
+    (
+        r"^\s+(?!d[0-9])[a-z]{1,4}[<>=]*[0-9]+(?:[a-z]+[0-9]*)*(?!\S)",
+        lambda _, roll: [],
+    ),  # such as `km1`
     (r"\b(?P<word>plus|add|minus|times)\s*(?P<number>[0-9]+)\b", _arithmetic),
 ]
 _FOREIGN = [(re.compile(phrase, re.IGNORECASE), speller) for phrase, speller in _PHRASES]

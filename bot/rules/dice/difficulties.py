@@ -26,6 +26,18 @@ def difficulty_named(typed: str) -> str:
     return next(name for name in DIFFICULTIES if name.lower().startswith(start))
 
 
+def on_the_action_die(percent: int) -> dict[str, int]:
+    """Returns each step on a d25 that this percentage could mean, under a label that says why."""
+    charted = {
+        f"{steps[ACTION_DIE]:+} ({name})": steps[ACTION_DIE]
+        for name, steps in DIFFICULTIES.items()
+        if steps[SKILL_DIE] == percent
+    }
+    scaled = round(percent * ACTION_DIE / SKILL_DIE)
+    same_share = {f"{scaled:+} ({percent:+}% of the die)": scaled}
+    return dict(list(charted.items())[-1:]) | same_share | {f"{percent:+}": percent}
+
+
 def steps_of(name: str) -> str:
     chart = DIFFICULTIES[name]
     return f"{chart[ACTION_DIE]} on d{ACTION_DIE}, {chart[SKILL_DIE]}% on d{SKILL_DIE}"

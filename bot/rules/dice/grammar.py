@@ -14,7 +14,13 @@ import pyparsing as pp
 
 from bot.rules.dice import dialects
 from bot.rules.dice.comments import comment, require_mere_words
-from bot.rules.dice.difficulties import DIFFICULTIES, DIFFICULTY, difficulty_named
+from bot.rules.dice.difficulties import (
+    ACTION_DIE,
+    DIFFICULTIES,
+    DIFFICULTY,
+    difficulty_named,
+    on_the_action_die,
+)
 from bot.rules.dice.notation import (
     MAX_DICE,
     MAX_LENGTH,
@@ -145,10 +151,20 @@ def _throw(typed: str, *, ranges: bool) -> tuple[Throw, int]:
             raise Misspelled(no.why, _in_line(no.spellings, "", typed[end.end() :])) from None
         said = comment(typed[slice(*end.span("words"))], typed[slice(*end.span("marked"))])
     node = _by_precedence(*expression)
+    if isinstance(node, Dice) and node.sides == ACTION_DIE:
+        _require_no_percentage(typed, end)
     throw = Throw.of(node, int(start["repeats"] or 1), _comparison(end, node), said)
     if not (ranges or throw.dice):
         return _throw(typed, ranges=True)
     return throw, end.end()
+
+
+def _require_no_percentage(typed: str, end: re.Match[str]) -> None:
+    if step := re.search(rf"({_STEP})\s*%", end["modifiers"] or ""):
+        start, stop = (end.start("modifiers") + at for at in step.span())
+        ways = on_the_action_die(int("".join(step[1].split()))).values()
+        spellings = (f"{typed[:start]}{way:+}{typed[stop:]}" for way in ways)
+        raise Misspelled("A d25 is moved by a plain number, not a percentage.", spellings)
 
 
 def _in_line(spellings: Iterable[str], before: str, after: str) -> list[str]:

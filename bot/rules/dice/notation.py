@@ -30,6 +30,15 @@ COMPARISONS: dict[str, Callable[[int, int], bool]] = {
 }
 
 
+def die_of_range(low: int, high: int) -> tuple[int, int]:
+    """Returns the sides of the die to roll, and what to add to its face.
+
+    A range that ends in 20 is a d20 that counts as at least its start, as Lejendary's harm is.
+    Any other is even.
+    """
+    return (20, 0) if high == 20 else (high - low + 1, low - 1)
+
+
 class Keep(NamedTuple):
     """Keep or drop so many of the highest or lowest dice."""
 
@@ -57,10 +66,11 @@ class Dice:
     most: int = MAX_SIDES
     keeps: tuple[Keep, ...] = ()
     plain: bool = True
-    is_range: bool = False  # `4-20`: one d20 that counts as at least 4
+    is_range: bool = False  # such as `4-20` or `21-30`
+    offset: int = 0  # added to each face
 
     def worth(self, face: int) -> int:
-        return face if self.least <= face <= self.most else min(max(face, self.least), self.most)
+        return min(max(face + self.offset, self.least), self.most)
 
     def kept(self, rolled: int) -> range:
         """The places, lowest die first, that count when this many dice lie on the table."""
@@ -143,7 +153,10 @@ def written(parts: Iterable[Part], *, ranges: bool = True) -> str:
 
     def text(part: Part) -> str:
         if isinstance(part, Dice):
-            return part.reading if ranges or not part.is_range else f"1d{part.sides}mi{part.least}"
+            if ranges or not part.is_range:
+                return part.reading
+            die = f"1d{part.sides}"
+            return f"({die} + {part.offset})" if part.offset else f"{die}mi{part.least}"
         return part if isinstance(part, str) else f"[{part.text}]"
 
     return "".join(map(text, parts))

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from bot.rules.dice.notation import MAX_DICE, MAX_SIDES, Dice, Keep
+from bot.rules.dice.notation import MAX_DICE, MAX_SIDES, Dice, Keep, die_of_range
 from bot.rules.refusal import Refusal
 from bot.rules.wording import quote
 
@@ -41,10 +41,11 @@ def dice_term(count: str, sides: str, modifiers: str) -> Dice:
 
 
 def range_term(low: int, high: int) -> Dice:
-    die = dice_term("1", str(high), "")
     if not low:
         raise Refusal(f"A range starts at 1 or more. From 0, write `d{high + 1}-1`.")
-    return Dice(1, die.sides, f"{low}-{high}", least=low, plain=False, is_range=True)
+    dice_term("1", str(high), "")  # for the limit on its sides
+    sides, offset = die_of_range(low, high)
+    return Dice(1, sides, f"{low}-{high}", least=low, offset=offset, plain=False, is_range=True)
 
 
 def _modified(count: int, sides: int, modifiers: str) -> Dice:

@@ -1,10 +1,20 @@
 """Action Checks on a d25, Skill Checks on a d100, and their situation modifiers."""
 
-from bot.rules.dice.difficulties import ACTION_DIE, DIFFICULTIES, SKILL_DIE
+import re
+
+from bot.rules.dice.difficulties import (
+    ACTION_DIE,
+    DIFFICULTIES,
+    DIFFICULTY,
+    SKILL_DIE,
+    difficulty_named,
+    on_the_action_die,
+)
 from bot.rules.dice.notation import Roll
+from bot.rules.keyboards import plain_keys
 from bot.rules.names import fold, pick
 from bot.rules.outcomes import Check, Modifier, Score, read_modifier
-from bot.rules.refusal import Refusal
+from bot.rules.refusal import Ask, Refusal
 from bot.rules.switches import Switches
 from bot.rules.wording import listed, quote
 
@@ -20,9 +30,14 @@ def percent(name: str, value: int) -> Score:
 def situation_modifier(typed: str | None, score: Score) -> Modifier:
     """A number, or a difficulty from the chart for the score's die."""
     if typed is None or any(map(str.isdigit, typed)):
-        return read_modifier(typed)
-    name = pick(fold(typed).replace("-", " ").replace("_", " "), DIFFICULTIES, "mod")
-    if name is None:
+        modifier = read_modifier(typed)
+        if modifier.amount and score.sides == ACTION_DIE and "%" in plain_keys(typed or ""):
+            ways = {label: f"{n:+}" for label, n in on_the_action_die(modifier.amount).items()}
+            raise Ask("This check is on a d25, which takes no percentage. Which?", "mod", ways)
+        return modifier
+    words = fold(typed).replace("-", " ").replace("_", " ")
+    spelled = re.fullmatch(DIFFICULTY, words)  # the rule text has "Moderatly"
+    if not (name := difficulty_named(words) if spelled else pick(words, DIFFICULTIES, "mod")):
         names = listed(list(DIFFICULTIES), "or")
         raise Refusal(f"{quote(typed)} is not a difficulty. Give a number, or {names}.")
     return Modifier(DIFFICULTIES[name][score.sides], name)

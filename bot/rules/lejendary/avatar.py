@@ -118,7 +118,8 @@ class Avatar(Sheet):
             return Score("", number)
         scores = self.abilities | self.base_ratings
         times = SPEED_TIMES.fullmatch(fold(typed))
-        name = pick("Speed" if times else self.proper_name(typed), scores, "score")
+        meant = typed if fold(typed) in map(fold, scores) else self.proper_name(typed)
+        name = pick("Speed" if times else meant, scores, "score")
         if name is None:
             near = nearest(typed, self.abilities)
             raise Ask(
