@@ -66,7 +66,7 @@ class Backups:
                 shutil.copy(_beside(self.database, suffix), _beside(kept, suffix))
         _remove_side_files(self.database)
         staged.replace(self.database)
-        return Restored(kept, repeated if since.complete else None)
+        return Restored(kept, None if since.erasures is None else repeated)
 
     def _new_path(self, kind: str, now: datetime) -> Path:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)

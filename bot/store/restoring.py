@@ -18,22 +18,30 @@ from bot.store.store import Store
 class Since:
     """What a backup must take over from the databases that came after it."""
 
-    erasures: set[tuple[bytes, int]] = field(default_factory=set)
-    owners: dict[tuple[int, str], int | None] = field(default_factory=dict)  # by server and id
-    complete: bool = False  # whether the latest of them could be read
+    erasures: set[tuple[bytes, int]] | None = None  # those of the latest, if it can be read
+    # Who had each character after an erasure, by its fingerprint and then by server and id.
+    owners: dict[bytes, list[dict[tuple[int, str], int | None]]] = field(default_factory=dict)
+
+    def owner_after(self, server: int, user: int, character: str) -> int | None:
+        """Returns the erased `user` if the character did not outlive their erasure."""
+        known = reversed(self.owners.get(erasure.fingerprint(server, user), []))
+        return next((o[server, character] for o in known if (server, character) in o), user)
 
 
 def learn_from(databases: Iterable[Path]) -> Since:
     """They come oldest first."""
     since = Since()
     for path in databases:
-        since.complete = False
+        since.erasures = None
         with suppress(sqlite3.Error), read_only(path) as connection:
-            since.erasures.update(connection.execute("SELECT * FROM erasures"))
-            for table in ("departed", "characters"):
-                rows = connection.execute(f"SELECT server, key, owner FROM {table}")
-                since.owners |= {(server, key): owner for server, key, owner in rows}
-            since.complete = True
+            since.erasures = set(connection.execute("SELECT * FROM erasures"))
+            rows = connection.execute(
+                "SELECT server, key, owner FROM departed "
+                "UNION ALL SELECT server, key, owner FROM characters"
+            )
+            owners = {(server, key): owner for server, key, owner in rows}
+            for fingerprint, _ in since.erasures:
+                since.owners.setdefault(fingerprint, []).append(owners)
     return since
 
 
@@ -45,7 +53,7 @@ def catch_up(connection: Connection, version: int, since: Since) -> int:
     if version > 1:
         execute("UPDATE servers SET application = NULL, used_at = NULL")
     had = set(execute("SELECT * FROM erasures")) if version > 1 else set()
-    missed = since.erasures - had
+    missed = (since.erasures or set()) - had
     wanted = {fingerprint for fingerprint, _ in missed}
     held = [pair for pair in _held(connection, version) if erasure.fingerprint(*pair) in wanted]
     for server, user in held:
@@ -89,7 +97,7 @@ def _hand_over(connection: Connection, version: int, server: int, user: int, sin
     for table in ("characters", "departed") if version > 1 else ("characters",):
         query = f"SELECT key FROM {table} WHERE server = ? AND owner = ?"
         for (key,) in execute(query, (server, user)).fetchall():
-            owner, where = since.owners.get((server, key), user), "WHERE server = ?2 AND key = ?3"
+            owner, where = since.owner_after(server, user, key), "WHERE server = ?2 AND key = ?3"
             if owner == user:
                 continue
             execute(f"UPDATE {table} SET owner = ?1 {where}", (owner, server, key))

@@ -239,3 +239,29 @@ async def test_a_host_who_runs_the_bot_once_a_week_keeps_the_log_for_90_days(tab
         await table("player1: /sheet")
         kept.append("secret" in repr(table.rows("log", "offers")))
     assert kept == [True] * 12 + [False] * 2
+
+
+async def restored(table, backup):
+    await table.env.bot.close()
+    table.config.backups.restore(backup, table.env.now())
+    await table.restart()
+
+
+async def test_a_gift_that_a_restore_took_back_does_not_save_a_character_from_erasure(table):
+    backup = table.config.backups.take("manual", table.env.now())
+    await table("player1: /character give who:Aria to:player2")
+    await restored(table, backup)
+    await forget(table, "player1")
+    await restored(table, backup)
+    assert ("Aria" in repr(table.rows()), "Mira" in repr(table.rows())) == (False, True)
+
+
+async def test_an_erasure_is_not_repeated_on_what_was_made_after_going_back_to_format_1(empty):
+    await empty.env.bot.close()
+    shutil.copy(Path(__file__).parents[1] / "fixtures/database-1.sqlite", empty.config.database)
+    await empty.restart(after_days=1)
+    await forget(empty, "player1")
+    await restored(empty, empty.config.backups.of_kind("migration")[0])
+    await empty("player1: /character new game:extacy name:Later stats:hp 9")
+    await restored(empty, empty.config.backups.take("manual", empty.env.now()))
+    assert await empty.health("Later") == 9
