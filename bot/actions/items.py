@@ -104,7 +104,7 @@ def _after(
     for who, amount in changes.items():
         character, item = characters[who], thing
         if character.npc and not table.is_gm:  # a refusal would tell what the NPC has
-            item = supplies.fitting_in(thing, character.sheet.gear, f"{giver.name}'s")
+            item = supplies.fitting_in(thing, amount, character.sheet.gear, f"{giver.name}'s")
             item = item if item == thing else item.but(spare=item.armor is not None)
         if (held := supplies.held(character.sheet, item.name)) + amount < 0:
             raise Refusal(

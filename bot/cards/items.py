@@ -1,5 +1,6 @@
 """Cards for `/item`."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from bot.cards.card import MAX_CHOICES, Button, Card, Choice, Tone, Verb, button, select
@@ -65,7 +66,8 @@ def loot_card(
 def looted_card(gains: Sequence[Deed], takers: Characters) -> Card:
     rows = []
     for who in dict.fromkeys(gain.who for gain in gains):
-        things = (Gear(name=g.what, quantity=g.amount).written("") for g in gains if g.who == who)
+        totals = sum((Counter({g.what: g.amount}) for g in gains if g.who == who), Counter[str]())
+        things = (Gear(name=name, quantity=total).written("") for name, total in totals.items())
         rows.append(f"**{plain(takers[who].name)}** · {plain(shorten(', '.join(things), 600))}")
     gained = (takers[gain.who].sheet.item(gain.what) for gain in gains)
     spare = any(item and item.spare for item in gained)

@@ -121,7 +121,8 @@ class Packed(NamedTuple):
         return self.pools is None
 
     def unpacked(self) -> Portable:
-        return Portable.model_validate_json(self.json).but(npc=self.npc, pools=self.pools)
+        character = Portable.model_validate_json(self.json)
+        return character.but(name=self.name, npc=self.npc, pools=self.pools)
 
 
 class Campaign(Value):

@@ -23,9 +23,14 @@ class Find(NamedTuple):
         return bool(self.item.dice) and is_natural_weapon(self.item.name)
 
 
-def left_by(copy: Character) -> list[Gear]:
-    """All that a fallen copy carried, or what a standing one was handed and still has."""
-    if copy.sheet.down:
-        return [item for item in copy.sheet.gear if item.count]
-    counts = ((item, min(item.count, copy.handed.get(item.name, 0))) for item in copy.sheet.gear)
+def left_by(npc: Character) -> list[Gear]:
+    """All that one who has fallen carried, or what a standing copy was handed and still has.
+
+    A `hit` that was written on its own weapon was its skill, which does not go with the weapon.
+    """
+    written = {item.name for item in npc.fresh_sheet().gear if not npc.handed.get(item.name)}
+    gear = [item.but(hit=None) if item.name in written else item for item in npc.sheet.gear]
+    if npc.sheet.down:
+        return [item for item in gear if item.count]
+    counts = ((item, min(item.count, npc.handed.get(item.name, 0))) for item in gear)
     return [item.but(quantity=count) for item, count in counts if count]

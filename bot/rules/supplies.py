@@ -27,15 +27,17 @@ def _numbers(item: Gear) -> object:
     return item.dice, item.hit, item.armor
 
 
-def fitting_in(item: Gear, others: Sequence[Gear], label: str) -> Gear:
-    """Returns the item under a name that no different thing among `others` has.
+def fitting_in(item: Gear, amount: int, others: Sequence[Gear], label: str) -> Gear:
+    """Returns the item under a name by which so many of it can be added to `others`.
 
     `label` goes before its name if need be, as in `looted sword`.
     """
     name = shorten(f"{label} {item.name}", MAX_NAME - 5)
     for candidate in (item.name, name, *(f"{name} #{n}" for n in range(2, len(others) + 2))):
         rival = named_among(others, candidate)
-        if rival is None or _numbers(rival) == _numbers(item):
+        if not rival or (
+            _numbers(rival) == _numbers(item) and rival.count + amount <= MAX_QUANTITY
+        ):
             break
     # A grenade uses itself.
     return item.but(name=candidate, uses=candidate if item.uses == item.name else item.uses)
@@ -45,9 +47,9 @@ def pooled(owned: Iterable[tuple[str, Gear]]) -> tuple[Gear, ...]:
     """Adds up like things. Each comes with its owner's name, which tells unlike ones apart."""
     pile: list[Gear] = []
     for owner, item in owned:
-        item = fitting_in(item, pile, f"{owner}'s")
+        item = fitting_in(item, item.count, pile, f"{owner}'s")
         if same := named_among(pile, item.name):
-            pile[pile.index(same)] = same.but(quantity=min(same.count + item.count, MAX_QUANTITY))
+            pile[pile.index(same)] = same.but(quantity=same.count + item.count)
         else:
             pile.append(item)
     return tuple(pile)

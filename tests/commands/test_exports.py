@@ -160,3 +160,12 @@ async def test_a_character_that_changes_while_a_large_import_is_prepared_is_not_
     monkeypatch.undo()
     assert "Imported 201" in await table("gm: [Replace]")
     assert await table.health("Goblin") == 10
+
+
+async def test_a_missing_character_whose_name_another_has_taken_still_comes_back(table):
+    export = table.file_from(await table("gm: /data export"))
+    for line in ("/character delete who:Brom", "[Delete]", "/character rename who:Mira name:Brom"):
+        await table(f"gm: {line}")
+    await table.attach("gm: /data import", "c.json", export)
+    await table("gm: [Add only the missing]")
+    assert [await table.health(name) for name in ("Brom", "Brom (imported)")] == [45, 70]

@@ -186,11 +186,12 @@ async def test_no_command_or_suggestion_shows_a_player_an_npcs_numbers(table, ga
 
 
 async def test_a_refusal_that_only_the_npcs_sheet_explains_says_no_more_than_that(table):
-    await table("gm: /character edit who:Goblin stats:gold x999999999")
+    full = ", ".join(f"thing{number} x1" for number in range(193))
+    await table(f"gm: /character edit who:Goblin stats:{full}")
     await table("player1: /item name:gold change:+1")
     seen = await table.refused("player1: /item name:gold change:-1 to:Goblin", "Ask a GM")
-    assert "999" not in seen
-    await table.refused("gm: /item name:gold change:-1 who:Aria to:Goblin", "999,999,999")
+    assert "200" not in seen
+    await table.refused("gm: /item name:gold change:-1 who:Aria to:Goblin", "200 entries")
     await table.refused(
         "player1: /item name:gold change:-2d6 to:Goblin", "has 1 gold, not 7", [3, 4]
     )
@@ -200,3 +201,17 @@ async def test_a_gift_to_an_npc_is_logged_and_never_becomes_its_own_thing(table)
     await table("player1: /item name:armor change:-1 to:Goblin")
     assert "Armor +1 for Goblin" in await table("player2: /log")
     assert "Armor 2\n**Carried**\nAria's Armor 4 spare" in await table.sheet("Goblin")
+
+
+async def test_a_gift_cannot_measure_an_npcs_purse(table):
+    await table("gm: /character edit who:Goblin stats:gold x777")
+    await table("player1: /item name:gold change:=999999999")
+    assert "Goblin** +999,999,999" in await table(
+        "player1: /item name:gold change:-999999999 to:Goblin"
+    )
+
+
+async def test_an_npc_that_is_given_to_a_player_leaves_its_former_names_behind(table):
+    await table("gm: /character rename who:Goblin name:Bob")
+    await table("gm: /character give who:Bob to:player1")
+    assert b"Goblin" not in table.file_from(await table("player1: /character export who:Bob"))

@@ -95,6 +95,8 @@ def rename(table: Table, who: str, name: str) -> Done:
     told = f"{character.name} is now called {name}."
     if character.fight:
         told += " It is still a copy, which goes when the fight ends."
+    for copy in table.store.characters.all(copy_of=character.name):
+        table.store.characters.put(copy.but(copy_of=name))
     return changed(table, character.renamed(name), deed, told)
 
 
@@ -109,6 +111,8 @@ def give(table: Table, who: str, to: int, to_name: str, to_bot: bool) -> Done:
     table.store.note_member(to, to_name)
     # It does not become their active character until they play it.
     given = character.but(owner=to, played=0, template=None)
+    if character.npc:  # a name that the GM changed may be a secret
+        given = given.but(former_names=())
     return changed(table, given, Deed(did=Did.GIVEN), f"{character.name} now belongs to {to_name}.")
 
 

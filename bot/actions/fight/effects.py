@@ -9,7 +9,7 @@ from bot.actions.base.table import Table
 from bot.cards.card import Card
 from bot.cards.effects import effect_card
 from bot.cards.news import news_lines
-from bot.cards.text import as_many_as_fit, receipt
+from bot.cards.text import as_many_as_fit, aside, receipt
 from bot.records.characters import Character
 from bot.records.log import Deed, Did
 from bot.records.offers import PowerEffect, RunOut
@@ -86,21 +86,24 @@ def _put_on(
     battle = battle_of(table, table.fight, bearers)
     saved(table, timing.put_on(battle, [bearer.id for bearer in bearers], made, table.roll))
     resting = tuple(bearer.id for bearer in bearers if not is_fighting(table, bearer))
-    if not from_play:
-        _write_into_templates(table, bearers, lambda template: template.with_effect(made))
+    lasting = not from_play and _write_into_templates(table, bearers, lambda t: t.with_effect(made))
     buttons = table.pending(RunOut(bearers=resting)) if resting and made.can_run_out else []
     card = effect_card(made, bearers, as_before=as_before, timeless=len(resting) == len(bearers))
+    card = card.with_lines(aside("New copies will start with it too.") if lasting else "")
     deeds = [Deed(did=Did.EFFECT_ON, who=bearer.id, what=made.name) for bearer in bearers]
     return discreetly(table, card.with_buttons(*buttons), bearers, deeds)
 
 
 def _write_into_templates(
     table: Table, bearers: Sequence[Character], change: Callable[[Template], Template]
-) -> None:
-    """What a GM gives or ends outside a fight holds for an NPC's copies too."""
-    for bearer in table.store.characters.those(bearer.id for bearer in bearers):
-        if bearer.template and not table.store.fights.holding([bearer.id]):
-            table.store.characters.put(bearer.but(template=change(bearer.template)))
+) -> bool:
+    """What a GM gives or ends outside a fight holds for copies too. Returns whether it did."""
+    changed = False
+    for npc in table.store.characters.those(bearer.id for bearer in bearers):
+        resting = not table.store.fights.holding([npc.id])
+        if npc.template and resting and change(npc.template) != npc.template:
+            changed = bool(table.store.characters.put(npc.but(template=change(npc.template))))
+    return changed
 
 
 def _remember(table: Table, made: Effect) -> None:
@@ -120,9 +123,9 @@ def _end(table: Table, bearers: Sequence[Character], name: str) -> Done:
         raise Refusal(f"There is no {quote(name)} on them to end.{hint(name, sorted(names))}")
     ids = [bearer.id for bearer in bearers]
     outcome = saved(table, timing.take_off(battle_of(table, None, bearers), ids, found, table.roll))
-    _write_into_templates(table, bearers, lambda template: template.without_effect(found))
+    of_copies = _write_into_templates(table, bearers, lambda t: t.without_effect(found))
     if not outcome.events:
-        if not table.store.characters.before:
+        if not of_copies:
             raise Refusal(f"There is no {quote(name)} on them to end.")
         deeds = [Deed(did=Did.EFFECT_OFF, who=who, what=found, secret=True) for who in ids]
         return Done(receipt(f"New copies no longer start with {found}.", private=True), deeds)

@@ -23,7 +23,7 @@ class Band(NamedTuple):
 def read_encounter(table: Table, typed: str, number: int | None = None) -> list[Band]:
     listings = [c for c in table.store.listings() if c.fight in (0, table.caller.channel)]
     names = {listing.folded for listing in listings}
-    parts, bands = parts_named(table, typed), dict[str, Band]()
+    parts, bands = parts_named(table, typed), dict[tuple[str, bool], Band]()
     for part in parts:
         name, own_number = with_count(part, names)
         if number is not None and (own_number is not None or len(parts) > 1):
@@ -34,17 +34,20 @@ def read_encounter(table: Table, typed: str, number: int | None = None) -> list[
         wanted = own_number if number is None else number
         if wanted is not None:
             within("The count", wanted, 1, MAX_COMBATANTS)
-        if earlier := bands.get(original.id):
+        if earlier := bands.pop((original.id, wanted is None), None):
             wanted = (earlier.number or 1) + (wanted or 1)
+        if earlier and (copied := bands.pop((original.id, False), None)):
+            wanted = (wanted or 0) + (copied.number or 0)
         if wanted and original.fight:
             raise Refusal(f"{original.name} is a copy. For more, add `{original.kind} x{wanted}`.")
-        bands[original.id] = Band(original, wanted if original.npc else None)
+        wanted = wanted if original.npc else None
+        bands[original.id, wanted is None] = Band(original, wanted)
     return list(bands.values())
 
 
 def _meant(typed: str, listings: Sequence[Listing]) -> list[Listing]:
     """A copy is named in full, so that `gob` still means the Goblin in the bestiary."""
-    return [c for c in listings if not c.fight or c.folded == fold(typed)]
+    return [c for c in listings if not c.fight or c.folded == fold(typed) or c.id == typed]
 
 
 def fit_to_come(table: Table, bands: Sequence[Band], anyway: str | None) -> list[Band]:

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of
-from bot.actions.base.finding import acting, combatants, require_game
+from bot.actions.base.finding import acting, combatants, group, require_game
 from bot.actions.base.table import Table
 from bot.actions.fight.encounters import Band, copies, fit_to_come, read_encounter
 from bot.cards.fights import joined_card
 from bot.records.characters import Character
 from bot.records.log import Deed, Did
 from bot.rules.battle.fight import Combatant, Fight
-from bot.rules.refusal import Refusal
+from bot.rules.refusal import Ask, Refusal
 
 
 def under_way(table: Table) -> Fight:
@@ -33,7 +33,10 @@ def add(
     table.require_gm("add to a fight")
     fight = under_way(table)
     arriving, moving = list[list[Character]](), list[Character]()
-    for band in fit_to_come(table, read_encounter(table, foe, number), anyway):
+    bands = read_encounter(table, foe, number)
+    if ally is not None and number is None:
+        _ask_if_a_group_is_meant(table, foe, bands[0].original, ally)
+    for band in fit_to_come(table, bands, anyway):
         as_foe = band.original.npc if ally is None else not ally
         combatant = fight.get(band.original.id)
         if combatant and band.number is None and combatant.foe != as_foe and ally is not None:
@@ -47,6 +50,16 @@ def add(
         table.store.fights.put(fight.but(surprised=fight.surprised + caught).passed_over(caught))
     card = joined_card(arriving, moving, under_way(table))
     return Done(card, joined_deeds(table, [*newcomers, *moving]))
+
+
+def _ask_if_a_group_is_meant(table: Table, typed: str, named: Character, ally: bool) -> None:
+    """`Goblin` is the NPC itself, but also the name of its copies on the other side."""
+    other_side = {c.id for c in under_way(table).combatants if c.foe == ally}
+    if movers := [c.id for c in group(table, typed) if c.id in other_side]:
+        answers = {"Those in the fight": ", ".join(movers), f"{named.name} itself": named.id}
+        raise Ask(
+            f"Who goes to that side: those in the fight, or {named.name} itself?", "foe", answers
+        )
 
 
 @action("fights.join")
@@ -75,8 +88,8 @@ def bring(table: Table, band: Band, *, foe: bool) -> list[Character]:
     elif original.away:
         newcomers = [characters.put(original.but(away=False))]
     elif fight.get(original.id):
-        more = " Give a `count` for copies, or `ally` to change sides." if original.npc else ""
-        raise Refusal(f"{original.name} is already in this fight.{more}")
+        more = f" Write `{original.kind} x1` for a copy, or give `ally` to change sides."
+        raise Refusal(f"{original.name} is already in this fight.{more * original.npc}")
     else:
         newcomers = [original]
     side = _side_of(table, fight, newcomers[0], foe=foe)

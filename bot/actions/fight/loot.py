@@ -34,7 +34,7 @@ def offered(table: Table, fight: Fight, leaving: Sequence[Character]) -> list[Bu
 def _finds(table: Table, loot: Loot) -> list[Find]:
     """One who has been healed or given to a player since keeps their things."""
     fallen = [c for c in table.store.characters.those(loot.fallen) if c.npc and c.sheet.down]
-    held = (Find(item, npc) for npc in fallen for item in npc.sheet.gear if item.count)
+    held = (Find(item, npc) for npc in fallen for item in left_by(npc))
     return sorted([*map(Find, loot.things), *held], key=lambda find: find.is_body_part)
 
 
@@ -94,7 +94,9 @@ def take(table: Table, offer: str, taker: str) -> Done:
 def _give(table: Table, who: str, item: Gear, amount: int) -> Deed:
     """Armor comes as a spare, since a second suit would otherwise add to what they wear."""
     taker = table.character(who)
-    item = supplies.fitting_in(item, taker.sheet.gear, "looted").but(spare=item.armor is not None)
+    item = supplies.fitting_in(item, amount, taker.sheet.gear, "looted").but(
+        spare=item.armor is not None
+    )
     table.store.characters.put(taker.gaining(item, amount))
     had = supplies.held(taker.sheet, item.name)
     return Deed(did=Did.ITEM, who=who, what=item.name, amount=amount, was=had)

@@ -48,6 +48,8 @@ def _sides(table: Table, terms: Forecasting) -> tuple[list[Character], list[Band
     members = [table.character(who) for who in terms.party]
     bands = [Band(table.character(who), number) for who, number in terms.foes]
     require_game(bands[0].original.sheet.game, [*members, *(band.original for band in bands)])
+    if copy := next((band.original for band in bands if band.original.fight), None):
+        raise Refusal(f"{copy.name} is in the fight here. Leave out `foe` to forecast that.")
     if both := next((b.original for b in bands if not b.number and b.original in members), None):
         raise Refusal(f"{both.name} cannot be on both sides. For a copy, write `{both.name} x1`.")
     if player := next((band.original for band in bands if not band.original.npc), None):

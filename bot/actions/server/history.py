@@ -85,10 +85,9 @@ def redo(table: Table, number: str, at: str) -> Done:
 
 
 def _latest(table: Table) -> Logged:
-    """A fight in another of this table's threads has its own undo."""
+    """A fight in another channel or thread has its own undo."""
     for entry, _ in undoable(reader_of(table)):
-        elsewhere = entry.channel != table.caller.channel and entry.room == table.caller.room
-        if not (entry.in_fight and elsewhere):
+        if not entry.in_fight or entry.channel == table.caller.channel:
             return entry
     raise Refusal(f"There is nothing to undo at this table. The log keeps {KEPT_DAYS} days.")
 

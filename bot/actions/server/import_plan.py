@@ -10,9 +10,9 @@ from bot.files.campaign import MAX_EXPORTED_CHARACTERS, Campaign, Packed
 from bot.records.characters import Listing
 from bot.records.settings import Settings
 from bot.rules.games import GAMES
-from bot.rules.names import fold
-from bot.rules.refusal import Refusal
-from bot.rules.wording import listed
+from bot.rules.names import MAX_NAME, fold
+from bot.rules.refusal import Refusal, within
+from bot.rules.wording import listed, shorten
 
 
 class Plan(NamedTuple):
@@ -33,12 +33,15 @@ def plan(table: Table, incoming: Incoming, *, only_missing: bool) -> Plan:
     listings = table.store.listings()
     counterparts = _counterparts(table, incoming.characters, [c for c in listings if not c.fight])
     taken, pairs, spared = {c.folded for c in listings}, [], []
+    renamed_to = {old.folded for old in counterparts.values()}
     for new in incoming.characters:
         old = counterparts.get(new.name)
         if old and only_missing and not _continues(table, new, old):
             continue
         if new.npc is None:  # taking a GM's foe for a player's character would post its numbers
             new = new._replace(npc=table.is_gm and not (old and old.owner == table.caller.user))
+        if not old and fold(new.name) in renamed_to:  # another in the file has taken its name since
+            new = new._replace(name=f"{shorten(new.name, MAX_NAME - 11)} (imported)")
         if not table.controls(old) if old else fold(new.name) in taken:
             raise Refusal(f"The name {new.name} is taken on this server. Change it in the file.")
         if old and (old.owner is None) != new.npc and not (whole and old.owner is None):
@@ -49,8 +52,8 @@ def plan(table: Table, incoming: Incoming, *, only_missing: bool) -> Plan:
     notes = [_spared(spared)] if spared else []
     if not (pairs or whole):
         raise Refusal(notes[0] if notes else "All of them are here already. Nothing changed.")
-    if len(listings) + sum(not old for _, old in pairs) > MAX_EXPORTED_CHARACTERS:
-        raise Refusal(f"No import can take a server past {MAX_EXPORTED_CHARACTERS:,} characters.")
+    total = len(listings) + sum(not old for _, old in pairs)
+    within("The number of characters after an import", total, 0, MAX_EXPORTED_CHARACTERS)
     if only_missing:
         return Plan(_only_missing(table, incoming), pairs, {}, notes)
     replaces = {old.id: _as_known(new, old) for new, old in pairs if old}
