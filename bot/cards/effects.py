@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from bot.cards.card import Card
 from bot.cards.text import aside, lines, plain
 from bot.records.characters import Character
-from bot.rules.effects import Effect
+from bot.rules.effects import Effect, effect_named
 from bot.rules.games import GAMES
 from bot.rules.wording import counted, listed
 
@@ -30,16 +29,20 @@ def with_time_left(effect: Effect, game: str) -> str:
     return effect.name + left
 
 
-def effect_card(
-    effect: Effect, bearers: Sequence[Character], *, as_before: bool, timeless: bool
-) -> Card:
+def effect_lines(effect: Effect, bearers: Sequence[Character], *, as_before: bool) -> str:
+    """`bearers` are as they were before, so that what it replaces can be told."""
     game = bearers[0].sheet.game
     length = f" for {counted(effect.left, GAMES[game].tick)}" if effect.left else ""
-    told = does(effect, game, hidden=any(bearer.npc for bearer in bearers))
-    text = lines(
+    hidden = any(bearer.npc for bearer in bearers)
+    told = does(effect, game, hidden=hidden)
+    replaced: dict[str, list[str]] = {}
+    for bearer in bearers:
+        old = effect_named(bearer.sheet.effects, effect.name)
+        if old and does(old, game) != does(effect, game):
+            replaced.setdefault(does(old, game, hidden=hidden) or "nothing", []).append(bearer.name)
+    return lines(
         plain(f"{effect.name} is on {listed([bearer.name for bearer in bearers])}{length}."),
         plain(f"It gives: {told}.") if told else "",
+        *(plain(f"On {listed(names)} it gave: {was}.") for was, names in replaced.items()),
         aside("As it did last time here.") if as_before else "",
-        aside("No time passes outside a fight.") if timeless and effect.left else "",
     )
-    return Card("", text)

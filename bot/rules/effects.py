@@ -42,6 +42,10 @@ class Effect(Value):
         return bool(self.each and self.left)
 
 
+def effect_named(effects: Iterable[Effect], name: str) -> Effect | None:
+    return next((effect for effect in effects if fold(effect.name) == fold(name)), None)
+
+
 def read_signed(typed: str, option: str) -> str:
     """An amount as an effect keeps it. The sign covers the whole of it, as in `/hp`."""
     text = plain_keys(typed).strip()

@@ -7,7 +7,7 @@ from bot.actions.base.battles import battle_of, discreetly, saved
 from bot.actions.base.finding import by_id, is_fighting, is_here, known, present, several
 from bot.actions.base.table import Table
 from bot.cards.card import Card
-from bot.cards.effects import effect_card
+from bot.cards.effects import effect_lines
 from bot.cards.news import news_lines
 from bot.cards.text import as_many_as_fit, aside, receipt
 from bot.records.characters import Character
@@ -15,7 +15,7 @@ from bot.records.log import Deed, Did
 from bot.records.offers import PowerEffect, RunOut
 from bot.records.settings import MAX_KNOWN_EFFECTS, KnownEffect
 from bot.rules.battle import timing
-from bot.rules.effects import ATTACKS, MAX_EFFECT_LENGTH, Effect, read_signed
+from bot.rules.effects import ATTACKS, MAX_EFFECT_LENGTH, Effect, effect_named, read_signed
 from bot.rules.names import fold, hint, pick, tidy
 from bot.rules.outcomes import read_modifier
 from bot.rules.refusal import Ask, Refusal, within
@@ -40,10 +40,12 @@ def effect(
     name, bearers = tidy(name), several(table, who)
     if within("An effect's length", lasts or 0, 0, MAX_EFFECT_LENGTH) == lasts == 0:
         return _end(table, bearers, name)
-    bearers, last = present(bearers)[0], table.store.effects.get(fold(name))
-    if last and all(option is None for option in (mod, on, damage, armor, each, skip)):
-        made = last.effect.but(left=lasts or last.effect.left)
-        return _put_on(table, bearers, made, as_before=made != Effect(name=made.name, left=lasts))
+    bearers = present(bearers)[0]
+    if all(option is None for option in (mod, on, damage, armor, each, skip)):
+        last = table.store.effects.get(fold(name))
+        bare = Effect(name=last.effect.name if last else name, left=lasts)
+        made = last.effect.but(left=lasts or last.effect.left) if last else bare
+        return _put_on(table, bearers, made, as_before=made != bare, only_length=bool(lasts))
     if on and mod is None:
         raise Refusal("`on` says which score `mod` moves, so give a `mod` too, such as `+10`.")
     made = Effect(
@@ -80,16 +82,29 @@ def _put_on(
     made: Effect,
     *,
     as_before: bool = False,
+    only_length: bool = False,
     from_play: bool = False,
 ) -> Done:
+    """With `only_length`, whoever has it already keeps its other numbers."""
     _remember(table, made)
-    battle = battle_of(table, table.fight, bearers)
-    saved(table, timing.put_on(battle, [bearer.id for bearer in bearers], made, table.roll))
-    resting = tuple(bearer.id for bearer in bearers if not is_fighting(table, bearer))
+    given: dict[Effect, list[Character]] = {}
+    for bearer in bearers:
+        own = only_length and effect_named(bearer.sheet.effects, made.name)
+        given.setdefault(own.but(left=made.left, waits=False) if own else made, []).append(bearer)
+    told, resting = [], list[str]()
+    for effect, group in given.items():
+        ids = [bearer.id for bearer in group]
+        battle = battle_of(table, table.fight, table.store.characters.those(ids))
+        saved(table, timing.put_on(battle, ids, effect, table.roll))
+        resting += [c.id for c in group if effect.can_run_out and not is_fighting(table, c)]
+        told.append(effect_lines(effect, group, as_before=as_before and effect is made))
+    timeless = made.left and not any(is_fighting(table, bearer) for bearer in bearers)
     lasting = not from_play and _write_into_templates(table, bearers, lambda t: t.with_effect(made))
-    buttons = table.pending(RunOut(bearers=resting)) if resting and made.can_run_out else []
-    card = effect_card(made, bearers, as_before=as_before, timeless=len(resting) == len(bearers))
-    card = card.with_lines(aside("New copies will start with it too.") if lasting else "")
+    card = Card("", as_many_as_fit(told)).with_lines(
+        aside("No time passes outside a fight.") if timeless else "",
+        aside("New copies will start with it too.") if lasting else "",
+    )
+    buttons = table.pending(RunOut(bearers=tuple(resting))) if resting else []
     deeds = [Deed(did=Did.EFFECT_ON, who=bearer.id, what=made.name) for bearer in bearers]
     return discreetly(table, card.with_buttons(*buttons), bearers, deeds)
 
