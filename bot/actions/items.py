@@ -1,37 +1,49 @@
 """`/item`: gaining, spending, handing over and sharing out money and supplies."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from bot.actions.base.action import Done, action
-from bot.actions.base.finding import is_secret, present, several, subjects
+from bot.actions.base.finding import (
+    by_id,
+    is_here,
+    is_secret,
+    known,
+    own,
+    present,
+    several,
+    subjects,
+)
 from bot.actions.base.table import Table
-from bot.actions.checks.pools import Change, read_change
+from bot.actions.checks.pools import Change, evenly, read_change
 from bot.cards.items import items_card, pending_items_card
-from bot.records.characters import Character
+from bot.records.characters import NOBODY, Character
 from bot.records.log import Deed, Did, Undoer
 from bot.records.offers import PendingItems
 from bot.rules import supplies
 from bot.rules.entries import MAX_QUANTITY, Gear
 from bot.rules.keyboards import plain_keys
-from bot.rules.names import hint, nearest, pick
+from bot.rules.names import fold, hint, matching, near_misses
 from bot.rules.reading.shapes import entry_name
 from bot.rules.refusal import Ask, Refusal
 from bot.rules.vocabulary import CURRENCY_SIGNS
-from bot.rules.wording import quote
+from bot.rules.wording import listed, quote
 
 
 @action("items.item")
 def item(
     table: Table, name: str, change: str, who: str | None, to: str | None, split: bool
 ) -> Done:
+    if to and _is_a_gift(table, who, change):
+        who, to, change = to, None, re.sub(r"^\s*[-+]?(?!\s*=)", "+", plain_keys(change))
     holders, away = subjects(table, who)
     for holder in holders:
         table.require_control(holder)
     takers, also_away = present(several(table, to, "to")) if to else ([], [])
     if to and not plain_keys(change).lstrip().startswith(("-", "=")):
         change = "-" + plain_keys(change).lstrip(" +")  # what is handed over has only one way to go
-    step = read_change(table, change, MAX_QUANTITY)
+    step = read_change(table, evenly(change), MAX_QUANTITY)
     if step.sets and (to or split or step.amount < 0):
         raise Refusal(
             "`=` sets what each one has. To hand over or share out, write `-20` or `+20`."
@@ -39,7 +51,7 @@ def item(
     thing = _thing(name, holders, spending=step.amount < 0)
     if not to and len(holders) > 1:  # each gains more of their own, whatever its numbers
         thing = Gear(name=thing.name) if all(h.sheet.item(thing.name) for h in holders) else thing
-    changes = _changes(thing, step, holders, takers, split)
+    changes = _changes(table, thing, step, holders, takers, split)
     if not any(changes.values()):
         raise Refusal("That changes nothing. Give an amount, such as `+10` or `-1`.")
     characters = {character.id: character for character in (*holders, *takers)}
@@ -51,24 +63,40 @@ def item(
     return _moved(table, thing, changes, step.working, [*away, *also_away], handed_over=bool(to))
 
 
+def _is_a_gift(table: Table, who: str | None, change: str) -> bool:
+    """What a GM hands over comes from nobody, unless there is someone whom it could come from."""
+    if who or not table.is_gm:
+        return table.is_gm and fold(who or "") == NOBODY
+    givers = own(table)
+    if not givers and plain_keys(change).lstrip().startswith("-"):
+        givers = [c for c in known(table, in_play=True) if is_here(table, c)]
+    if givers:
+        raise Ask("Whom does it come from?", "who", {"Nobody: a gift": NOBODY} | by_id(givers))
+    return True
+
+
 def _thing(typed: str, holders: Sequence[Character], *, spending: bool) -> Gear:
-    """A gain of something new is asked about if it is nearly something held. Quotes mean new."""
+    """Whatever is only like the name of something held is asked about. Quotes mean a new thing."""
     name = typed.strip().strip('"')
     if held := next(filter(None, (holder.sheet.item(name) for holder in holders)), None):
         return held
-    items = {item.name: item for holder in holders for item in holder.sheet.gear}
+    items = {fold(item.name): item.name for holder in holders for item in holder.sheet.gear}
+    near = matching(name, items) if spending else []
+    near = near or near_misses(name, items.values())
+    question = f"Did you mean {listed(near, 'or')}?" if near else ""
+    if spending and near:
+        raise Ask(f"There is no {quote(name)} to spend. {question}", "name", near)
     if spending:
-        if found := pick(name, items, "name"):
-            return items[found]
-        raise Refusal(f"There is no {quote(name)} to spend.{hint(name, list(items))}")
-    name = name if name in CURRENCY_SIGNS else entry_name(name, name)
-    if '"' not in typed and (near := nearest(name, items)):
-        answers = {near: near, f"New: {name}": f'"{name}"'}
-        raise Ask(f"There is no {quote(name)} yet. Did you mean {near}?", "name", answers)
+        raise Refusal(f"There is no {quote(name)} to spend.{hint(name, list(items.values()))}")
+    name = name if name in CURRENCY_SIGNS else entry_name(name)
+    if '"' not in typed and near:
+        answers = {held: held for held in near} | {f"New: {name}": f'"{name}"'}
+        raise Ask(f"There is no {quote(name)} yet. {question}", "name", answers)
     return Gear(name=name)
 
 
 def _changes(
+    table: Table,
     thing: Gear,
     step: Change,
     holders: Sequence[Character],
@@ -78,20 +106,22 @@ def _changes(
     """What each one gains or loses. A handing over adds up to nothing."""
     if step.sets:
         return {c.id: step.amount - supplies.held(c.sheet, thing.name) for c in holders}
-    if not takers:
-        amounts = (
-            supplies.shares(step.amount, len(holders)) if split else [step.amount] * len(holders)
-        )
-        return dict(zip((holder.id for holder in holders), amounts, strict=True))
-    if step.amount > 0 or (len(holders) > 1 and len(takers) > 1):
+    if takers and (step.amount > 0 or (len(holders) > 1 and len(takers) > 1)):
         raise Refusal("Hand over from one to several, or from several to one.")
-    if not split:  # nobody hands their own share to themselves
+    if takers and not split:  # nobody hands their own share to themselves
         givers = [holder for holder in holders if holder not in takers or len(holders) == 1]
         holders, takers = givers, [taker for taker in takers if taker not in givers]
-    total = -step.amount * (1 if split else len(holders) * len(takers))
+        if not takers:
+            return {}
+    total = step.amount * (1 if split else len(holders) * max(len(takers), 1))
     changes: Counter[str] = Counter()
-    for side, amount in ((holders, -total), (takers, total)) if total else ():
-        for character, share in zip(side, supplies.shares(amount, len(side)), strict=True):
+    for side, amount in ((holders, total), (takers, -total))[: 2 if takers else 1]:
+        # Who gets the odd one must not tell a player what an NPC has.
+        holdings = [
+            changes[c.id] + (supplies.held(c.sheet, thing.name) if table.is_gm or c.owner else 0)
+            for c in side
+        ]
+        for character, share in zip(side, supplies.shares(amount, holdings), strict=True):
             changes[character.id] += share
     return dict(changes)
 

@@ -12,10 +12,12 @@ from bot.rules.wording import quote, shorten
 S = TypeVar("S", bound=Sheet)
 
 
-def shares(total: int, takers: int) -> list[int]:
-    """What cannot be shared evenly goes to the first, one each, so that nothing is lost."""
-    each, over = divmod(abs(total), takers)
-    return [(each + (number < over)) * (-1 if total < 0 else 1) for number in range(takers)]
+def shares(total: int, holdings: Sequence[int]) -> list[int]:
+    """What does not divide goes to those who hold the least, or comes from those with the most."""
+    sign = -1 if total < 0 else 1
+    each, over = divmod(abs(total), len(holdings))
+    odd = sorted(range(len(holdings)), key=lambda at: sign * holdings[at])[:over]
+    return [sign * (each + (at in odd)) for at in range(len(holdings))]
 
 
 def held(sheet: Sheet, name: str) -> int:

@@ -81,9 +81,10 @@ def take(table: Table, offer: str, taker: str) -> Done:
         if holder:
             holder = table.character(holder.id)
             table.store.characters.put(holder.but(sheet=supplies.without(holder.sheet, item)))
-        shares = zip(takers, supplies.shares(item.count, len(takers)), strict=True)
+        holdings = [supplies.held(table.character(who).sheet, item.name) for who in takers]
+        shares = zip(takers, supplies.shares(item.count, holdings), strict=True)
         deeds += [_give(table, who, item, share) for who, share in shares if share]
-        takers = [*takers[1:], takers[0]]  # so that the odd one does not always go to the first
+        takers = [*takers[1:], takers[0]]  # so that a tie does not always go to the first
     things = tuple(thing for thing in loot.things if Find(thing) not in finds)
     rest = loot.but(things=things, unticked=None)
     buttons = table.pending(rest) if _ticked(rest, _finds(table, rest)) else []
