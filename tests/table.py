@@ -36,10 +36,12 @@ def faces(*listed):
     return roll
 
 
-def edited(sheet, text):
-    edit, problems = read_lines(sheet, read(text), {})
-    if problems:
-        raise Refusal(" ".join(p.mistake or f"In doubt: {p.line.text}" for p in problems))
+def edited(sheet, text, *, reviewed=False):
+    """Unless `reviewed`, the text must be sure."""
+    reading = read_lines(sheet, read(text))
+    if (edit := reading.edit(reading.choices if reviewed else {})) is None:
+        doubts = (f"In doubt: {p.text}. {p.why}" for p in reading.proposals)
+        raise Refusal(" ".join([*reading.mistakes, *doubts]))
     return sheet.edited(edit)
 
 

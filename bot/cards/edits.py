@@ -54,8 +54,15 @@ def changes(before: Sheet, after: Sheet) -> list[str]:
     return told or ["The order of entries changed"]
 
 
+def edits_of(was: Character, now: Character) -> list[str]:
+    """An edit of an NPC may change only what its copies start with."""
+    if was.sheet.entries() != now.sheet.entries():
+        return changes(was.sheet, now.sheet)
+    return [f"For its copies: {change}" for change in changes(was.fresh_sheet(), now.fresh_sheet())]
+
+
 def edit_card(was: Character, now: Character) -> Card:
-    told = list(map(plain, changes(was.sheet, now.sheet)))
+    told = list(map(plain, edits_of(was, now)))
     gaps = [aside(gap) for gap in now.sheet.gaps() if gap not in was.sheet.gaps()]
     text = lines(as_many_as_fit(told, 3_000), *gaps)
     return Card(f"{now.name}'s sheet is changed", text, private=now.npc)

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 from bot.rules import supplies
 from bot.rules.effects import Effect
-from bot.rules.entries import Gear
+from bot.rules.entries import Edit, Gear
 from bot.rules.games import AnySheet
 from bot.rules.lejendary.merits import Merits
 from bot.rules.names import fold, tidy
@@ -84,9 +84,9 @@ class Character(Value):
         sheet = self.sheet.blank().but(health=health, effects=effects)
         return self.but(sheet=sheet, template=None, handed={})
 
-    def edited_to(self, sheet: AnySheet) -> Self:
+    def edited_to(self, sheet: AnySheet, typed: Edit) -> Self:
         """For an edit, which unlike play also changes what an NPC's copies start with."""
-        template = self.template and self.template.after_edit(self.sheet, sheet)
+        template = self.template and self.template.after_edit(self.sheet, sheet, typed)
         return self.but(sheet=sheet, template=template)
 
     def written_anew(self) -> Self:

@@ -8,7 +8,7 @@ from bot.records.characters import Character, LedgerLine
 from bot.records.fights import Turns
 from bot.records.log import Deed, Did
 from bot.records.offers import Call, LongRoll, Offer, PendingEdits, Secret
-from bot.records.settings import KnownEffect, Macro, Settings, TableGame
+from bot.records.settings import KnownEffect, KnownKind, Macro, Settings, TableGame
 from bot.rules.battle.fight import Fight
 from bot.rules.value import Value
 
@@ -38,7 +38,7 @@ class Forgotten:
                 return self._fight(record)
             case Offer():
                 return self._offer(record)
-            case Settings() | TableGame() | KnownEffect() | Turns():
+            case Settings() | TableGame() | KnownEffect() | KnownKind() | Turns():
                 return record
         raise NotImplementedError(f"Erasure does not know {type(record).__name__}")
 

@@ -20,21 +20,23 @@ class Choices(Value):
     game: str | None = None  # as asked for
     usual_game: str | None = None  # the table's
     page: str = ""  # of a workbook
-    answers: dict[str, str] = {}  # by a column's number, or by the text that was in doubt
+    answers: dict[str, str] = {}  # by a column's number, or by the text of an entry
     previewed: bool = False
 
 
 class Use(StrEnum):
-    """How a column is read, unless it is as one of the game's ratings."""
+    """How a column is read, unless it is as one of the game's own scores."""
 
     NAME = "Name"
     NPC = "NPC or not"
     GAME = "Game"
     MERITS = "Merits"
+    CURRENT_HEALTH = "Current health"
     STAT = "Stat"
     ABILITY = "Ability"
     WEAPON = "Weapon"
     ARMOR = "Armor"
+    SUPPLY = "Supply"
     ENTRIES = "Entries"
     NOTES = "Notes"
     NOTHING = "Left out"
@@ -45,7 +47,7 @@ class Column(NamedTuple):
     title: str
     use: str  # a `Use`, or a rating's name
     sample: str
-    known: bool  # whether its title alone says how to read it
+    known: bool  # whether that is sure
 
 
 class Preview(NamedTuple):
@@ -53,12 +55,14 @@ class Preview(NamedTuple):
     names: Sequence[str]
     columns: Sequence[Column]
     left_out: Sequence[str]  # each row, and why
-    remarks: Sequence[str]  # on cells that were not read as their column is
-    pages: Sequence[str]  # the workbook's other tables
-    page: str
+    remarks: Sequence[str]  # on the cells that are not sure, with what is proposed
+    unarmed: Sequence[str]  # the names of those who would have no attack
+    warnings: Sequence[str]  # about the file as a whole
+    pages: Sequence[str] = ()  # the workbook's other tables
+    page: str = ""
 
     @property
     def is_plain(self) -> bool:
         """Whether there is nothing in it to check."""
-        odd = self.left_out or self.remarks or self.pages
+        odd = self.left_out or self.remarks or self.warnings or self.pages
         return not odd and all(column.known for column in self.columns)

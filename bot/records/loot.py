@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from bot.records.characters import Character
 from bot.rules.entries import Gear
-from bot.rules.vocabulary import is_natural_weapon
+from bot.rules.vocabulary import is_a_body_part
 
 
 class Find(NamedTuple):
@@ -20,7 +20,7 @@ class Find(NamedTuple):
     @property
     def is_body_part(self) -> bool:
         """A guess, which decides only whether it starts out ticked."""
-        return bool(self.item.dice) and is_natural_weapon(self.item.name)
+        return bool(self.item.dice) and is_a_body_part(self.item.name)
 
 
 def left_by(npc: Character) -> list[Gear]:

@@ -61,7 +61,7 @@ class Draft(_Personal):
     lines: tuple[Line, ...] = ()  # typed in one line, so long as there is no form
     shown: AnySheet | None = None
     boxes: dict[Heading, str] = {}
-    answers: dict[str, str] = {}  # to doubts, by the text that was in doubt
+    answers: dict[str, str] = {}  # the choices that its review shows, by the text that was typed
     sheet_card: int | None = None  # the message whose Edit was pressed
 
     def about(self) -> Iterable[str]:

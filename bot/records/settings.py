@@ -1,7 +1,8 @@
-"""What `/setup` and `/macro` keep, and the effects that a server has used."""
+"""What `/setup` and `/macro` keep, and what a server has said its effects and entries are."""
 
 from bot.rules.effects import Effect
 from bot.rules.games import GameName
+from bot.rules.reading.stat_block import Kind
 from bot.rules.switches import Switches
 from bot.rules.value import Id, Value
 
@@ -9,6 +10,7 @@ DAYS_AFTER_REMOVAL = 30  # for which a server's data is kept
 DAYS_UNUSED = 730  # the same, if it never had the bot as a member
 MAX_MACROS = 100
 MAX_SERVER_MACROS = 10_000
+MAX_KNOWN_KINDS = 2_000  # after which no more are remembered
 MAX_KNOWN_EFFECTS = 200  # after which the one used longest ago is forgotten
 
 
@@ -33,3 +35,11 @@ class KnownEffect(Value):
 
     effect: Effect
     used: int  # seconds since 1970
+
+
+class KnownKind(Value):
+    """What a review has said that a name on a sheet is, so that it is asked only once."""
+
+    game: GameName
+    name: str  # folded
+    kind: Kind

@@ -114,17 +114,22 @@ class Gear(Entry):
         return 1 if self.quantity is None else self.quantity
 
     def said(self, unit: str) -> str:
-        facts = [] if self.quantity is None else [f"x{self.quantity}"]
-        if self.dice:
-            facts.append(f"{self.dice} damage" if self.dice.isdigit() else self.dice)
-        if self.hit is not None:
-            facts.append(f"hit {self.hit}{unit}")
-        if self.armor is not None:
-            soaks = unit and not sounds_like_a_weapon(self.name)
-            evident = not facts and (soaks or sounds_like_armor(self.name))
-            facts.append(f"{self.armor}{unit}" if evident else f"({self.armor}{unit} armor)")
-            facts += ["spare"] if self.spare else []
-        return " ".join([*facts, f"uses {self.uses}"] if self.uses else facts)
+        """Leaves out the words that its name makes needless."""
+        evident = (unit and not sounds_like_a_weapon(self.name)) or sounds_like_armor(self.name)
+        if self.armor is not None and self.quantity is None and not self.dice and evident:
+            return f"{self.armor}{unit}" + " spare" * self.spare
+        return self.stated(unit, harm=bool(self.dice and self.dice.isdigit()))
+
+    def stated(self, unit: str, *, harm: bool = True) -> str:
+        """Says what each of its numbers is."""
+        facts = [
+            "" if self.quantity is None else f"x{self.quantity}",
+            self.dice and self.dice + " damage" * harm,
+            "" if self.hit is None else f"hit {self.hit}{unit}",
+            "" if self.armor is None else f"({self.armor}{unit} armor)" + " spare" * self.spare,
+            self.uses and f"uses {self.uses}",
+        ]
+        return " ".join(filter(None, facts))
 
     def written(self, unit: str) -> str:
         if self.name in CURRENCY_SIGNS:

@@ -27,7 +27,7 @@ from bot.rules.reading.meanings import Reader
 from bot.rules.refusal import Refusal, at_most
 from bot.rules.switches import Switches
 from bot.rules.value import Value
-from bot.rules.vocabulary import is_meant_as_armor
+from bot.rules.vocabulary import is_armor
 from bot.rules.wording import quote
 
 MAX_ENTRIES = 200
@@ -223,12 +223,19 @@ class Sheet(Value):
         """Whether this has more than `earlier` of anything that the game sells."""
         return False
 
+    def can_attack(self) -> bool:
+        """Whether its usual attack has both a score and damage."""
+        try:
+            return all(self.damage_of(w) and self.attack_score(w) for w in self.arms(None))
+        except Refusal:
+            return False
+
     def gaps(self) -> list[str]:
         """What will not work in play as its owner may expect."""
         words = self.words
         gaps = [] if self.health else [f"No {words.health}: {words.damage.lower()} is not tracked."]
         carried = (item.name for item in self.gear if item.armor is None and not item.dice)
-        inert = [name for name in carried if is_meant_as_armor(name) and not self.armor]
+        inert = [name for name in carried if is_armor(name) and not self.armor]
         empty = (item for item in self.gear if item.uses and not self.item(item.uses))
         gaps += [f"{item.name} cannot be used: there are no {item.uses}." for item in empty][:3]
         return [*gaps, *(f"{name} stops nothing: it has no number." for name in inert[:3])]

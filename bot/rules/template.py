@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Self, TypeVar
 
 from bot.rules.effects import Effect
-from bot.rules.entries import Gear
+from bot.rules.entries import Edit, Gear
 from bot.rules.names import fold
 from bot.rules.sheet import Sheet
 from bot.rules.value import Value
@@ -27,16 +27,19 @@ class Template(Value):
         """Returns the sheet for a new copy."""
         return sheet.rested().but(gear=self.gear, routine=self.routine, effects=self.effects)
 
-    def after_edit(self, before: Sheet, after: Sheet) -> Self:
-        """Takes in what an edit changed, and nothing that play had changed before it."""
+    def with_what_is_missing(self, sheet: S) -> S:
+        """Returns the sheet with the gear that it has lost in play and its copies still get."""
+        missing = (item for item in self.gear if not sheet.item(item.name))
+        return sheet.but(gear=(*sheet.gear, *missing))
+
+    def after_edit(self, before: Sheet, after: Sheet, typed: Edit) -> Self:
+        """Takes in what an edit named, and nothing that play had changed before it."""
         was, now = _by_name(before.gear), _by_name(after.gear)
-        gear = {
-            key: item for key, item in _by_name(self.gear).items() if key in now or key not in was
-        }
-        for key, item in now.items():
-            if item != was.get(key):
-                same_count = key in gear and key in was and item.quantity == was[key].quantity
-                gear[key] = item.but(quantity=gear[key].quantity) if same_count else item
+        gear = {fold(item.name): item for item in self.gear if item.key not in typed.removed}
+        for key, item in _by_name(e for e in typed.entries if isinstance(e, Gear)).items():
+            old = was.get(key, item)
+            same_count = key in gear and item != old and item.quantity == old.quantity
+            gear[key] = item.but(quantity=gear[key].quantity) if same_count else item
         if [key for key in was if key in now] != [key for key in now if key in was]:  # reordered
             gear = {key: gear[key] for key in now if key in gear} | gear
         routine = self.routine if after.routine == before.routine else after.routine

@@ -1,4 +1,4 @@
-"""Everyday words that hint at what an entry is. They give no numbers: the table does."""
+"""Everyday words. A few say what an entry is, and the rest only choose what is proposed."""
 
 import re
 from collections.abc import Callable
@@ -7,6 +7,7 @@ from bot.rules.names import fold, plurals
 
 CURRENCY_SIGNS = tuple("$£€¥")
 COINS = "gp|sp|cp|pp|ep|gc|coins?|credits?|cr|dollars?|crowns?"
+AMMUNITION = "arrows|bolts|quarrels|bullets|rounds|shells|darts|stones"
 MEASURES = (
     "ft|feet|foot|in|inch|inches|yds?|yards?|m|meters?|metres?|cm|mm|km|miles?|lbs?|pounds?|oz|"
     "kg|g|l|ml|liters?|litres?|pints?|gallons?|gauge|cal|calib(?:er|re)|days?|weeks?|hours?"
@@ -19,44 +20,49 @@ _COINAGES = [
 
 def same_things(name: str) -> list[str]:
     """The folded names that it may be listed under, likeliest first: `gp` is gold."""
-    names = list(plurals(name))
+    names = plurals(name)
     return names + [other for coin in _COINAGES if names[0] in coin for other in coin]
 
 
-def _having(words: str, end: str = r"\b") -> Callable[[str], bool]:
-    pattern = re.compile(rf"\b(?:{words})(?:e?s)?{end}")
+def _ending_in(words: str) -> Callable[[str], bool]:
+    pattern = re.compile(rf"\b(?:{words})(?:e?s)?(?: \(.*\))?$")
     return lambda name: bool(pattern.search(fold(name)))
 
 
-sounds_like_armor = _having(
-    r"\w*armou?r|(?:chain|plate|ring|scale)?mail|shield|buckler|helm|helmet|\w*plate|leather|"
-    "hide|chain|scale|padded|padding|studded|splint|banded|cuirass|hauberk|gambeson|brigandine|"
-    "jerkin|greave|bracer|gauntlet|boot|glove|coif|vest|jacket|coat|cloak|robe|suit|kevlar|"
-    "pauldron|vambrace|lamellar|cuirbouilli|carapace|chitin|soak|protection|barding|force ?field"
+def _having(words: str) -> Callable[[str], bool]:
+    pattern = re.compile(rf"\b(?:{words})(?:e?s)?\b")
+    return lambda name: bool(pattern.search(fold(name)))
+
+
+# The one list that can make an entry sure. As a last word, each can mean only one thing.
+_BODY_PARTS = "bite|claw|talon|fang|tusk|sting|fist|tentacle|pincer"
+is_a_weapon = _ending_in(
+    rf"{_BODY_PARTS}|\w*sword|(?:battle|hand|pick)?axe|(?:long|short|cross)?bow|mace|flail|club|"
+    "dagger|knife|knives|spear|pike|halberd|glaive|(?:quarter)?staff|(?:war)?hammer|maul|sling|"
+    "javelin|rapier|scimitar|pistol|revolver|rifle|(?:shot)?gun|grenade"
 )
-is_called_armor = _having(r"\w*armou?r|(?:chain|plate|ring|scale)?mail|soak", "$")
-is_meant_as_armor = _having(r"\w*armou?r|\w*mail|\w*plate|leather|shield|helm|helmet", "$")
-is_shield_or_helm = _having("shield|helm|helmet", "$")
+is_armor = _ending_in("armou?r|(?:chain|plate|ring|scale)?mail|helmet|vest|breastplate")
+is_a_supply = _ending_in("arrows|bullets|ammo|gold|gp|coins|credits|rations|torches|potion")
+
+# These only choose a proposal.
+is_a_body_part = _ending_in(f"{_BODY_PARTS}|horn|tail|slam|punch|kick|hoof|hooves|attack")
 sounds_like_a_weapon = _having(
-    r"\w*sword|\w*axe|\w*bow|mace|flail|club|dagger|knife|knives|spear|lance|pike|halberd|\w*staff|"
-    r"\w*hammer|maul|whip|sling|javelin|rapier|scimitar|sab(?:re|er)|blade|pistol|rifle|\w*gun|"
-    "blaster|laser|bite|claw|talon|fang|tusk|horn|gore|sting|tail|slam|fist|punch|kick|"
-    "attack|harm|damage|dam|dmg|weapon"
+    rf"{_BODY_PARTS}|\w*sword|\w*axe|\w*bow|mace|flail|club|dagger|knife|spear|lance|pike|\w*staff|"
+    r"\w*hammer|whip|blade|baton|pistol|rifle|carbine|magnum|\w*gun|blaster|laser|horn|gore|tail|"
+    "slam|punch|kick|brawl|fighting|unarmed|attack|harm|damage|dmg|weapon"
 )
-is_natural_weapon = _having(
-    "bite|claw|talon|fang|tusk|horn|sting|tail|slam|fist|punch|kick|tentacle|hoof|hooves|pincer|"
-    "attack",
-    "$",
+sounds_like_armor = _having(
+    r"\w*armou?r|(?:chain|plate|ring|scale)?mail|shield|buckler|helm|helmet|\w*plate|leather|hide|"
+    "chain|scale|padded|studded|cuirass|hauberk|gambeson|jerkin|greave|bracer|gauntlet|vest|"
+    "jacket|coat|robe|suit|kevlar|carapace|soak|protection|force ?field"
 )
-sounds_healing = _having("potion|heal|healing|medkit|medpack|stim|stimpack|salve|elixir|bandage")
-is_counted = _having(
-    f"{COINS}|gold|silver|copper|platinum|money|cash|gem|piece|arrow|bolt|quarrel|dart|bullet|"
-    "round|ammo|ammunition|clip|magazine|grenade|ration|torch|candle|potion|bandage|medkit|"
-    "stimpack|flask|vial|scroll|spike|battery|batteries",
-    "$",
+sounds_counted = _ending_in(
+    f"{COINS}|{AMMUNITION}|gold|silver|copper|platinum|money|cash|gem|piece|arrow|ammo|clip|ration|"
+    "torch|candle|potion|bandage|medkit|flask|vial|scroll|battery|batteries|rope|oil|lantern"
 )
-is_bookkeeping = _having(
-    "age|level|lvl|xp|exp|experience|cr|challenge(?: rating)?|hd|hit dice|ac|armou?r class|thac0|"
-    "weight|height|size|move|movement|range|reach|page|source|id|index|number|no|count|qty|"
-    "appearing|lair|morale|treasure|cost|price|value|year|type|total|init|initiative|bonus|save"
+sounds_like_a_remark = _having(
+    "age|level|lvl|xp|exp|experience|cr|challenge|hd|dice|ac|class|thac0|weight|height|size|build|"
+    "move|movement|range|reach|page|source|id|index|number|no|count|qty|appearing|lair|morale|per|"
+    "treasure|cost|price|value|year|type|total|init|initiative|bonus|db|modifier|extra|save|"
+    "loss|point|heal|healing|potion"
 )

@@ -96,7 +96,7 @@ class Terminal:
         try:
             if len(data) > MAX_SCRIPT:
                 raise Refusal(f"A script can be at most {MAX_SCRIPT:,} bytes.")
-            return decode(data).splitlines()
+            return decode(data).text.splitlines()
         except Refusal as refusal:
             self.complain(str(refusal))
             return []

@@ -10,7 +10,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from bot.records.characters import Character, LedgerLine
 from bot.records.fights import Turns
 from bot.records.offers import Offer
-from bot.records.settings import KnownEffect, Macro, Settings, TableGame
+from bot.records.settings import KnownEffect, KnownKind, Macro, Settings, TableGame
 from bot.rules.battle.fight import Fight
 from bot.rules.names import fold
 from bot.rules.value import Value
@@ -80,6 +80,12 @@ MACROS = Layout(
     "macros", Macro, lambda macro: f"{macro.owner} {fold(macro.name)}", {"owner": lambda m: m.owner}
 )
 EFFECTS = Layout("effects", KnownEffect, lambda known: fold(known.effect.name))
+KINDS = Layout(
+    "kinds",
+    KnownKind,
+    lambda known: f"{known.game} {known.name}",
+    {"game": lambda known: known.game, "name": lambda k: k.name, "kind": lambda k: k.kind.value},
+)
 ROSTERS = Layout("fights", Fight, lambda fight: fight.channel, terse={"exclude_defaults": True})
 TURNS = Layout("turns", Turns, lambda turns: turns.channel, terse={"exclude_defaults": True})
 OFFERS = Layout(
@@ -94,7 +100,7 @@ OFFERS = Layout(
     },
 )
 LAYOUTS: tuple[Layout[Any], ...] = (
-    SETTINGS, TABLE_GAMES, CHARACTERS, LEDGER, MACROS, EFFECTS, ROSTERS, TURNS, OFFERS
+    SETTINGS, TABLE_GAMES, CHARACTERS, LEDGER, MACROS, EFFECTS, KINDS, ROSTERS, TURNS, OFFERS
 )  # fmt: skip
 
 

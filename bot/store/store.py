@@ -47,6 +47,7 @@ class Store:
     ledger = _shelf(shelves.LEDGER)
     macros = _shelf(shelves.MACROS)
     effects = _shelf(shelves.EFFECTS)
+    kinds = _shelf(shelves.KINDS)
     offers = _shelf(shelves.OFFERS)
 
     def __init__(self, connection: Connection, server: int) -> None:

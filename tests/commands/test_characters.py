@@ -23,7 +23,7 @@ async def test_a_new_character_through_the_form_and_a_restart(empty):
     assert list(opened.boxes) == ["stats", "skills", "gear", "notes"]
     await empty.restart()
     seen = await empty(
-        "player1: form stats:hp 30, wits 9 skills:climb 40 gear:Vest 25 notes:Skills, none"
+        "player1: form stats:hp 30, wits 9 skills:climb 40 gear:Vest 25% notes:Skills, none"
     )
     for text in ("HP 30/30", "Wits 9", "Climb 40%", "Vest 25% (soak)", "Skills, none"):
         assert text in seen.public

@@ -142,6 +142,8 @@ async def test_a_server_that_removed_the_bot_goes_after_30_days(table, comes_bac
 async def test_erasure_knows_every_table_and_kind_of_record(table):
     await leave_traces(table)
     await table("gm: /setup game:lejendary sure_hits:true")
+    await table("gm: /character edit who:Goblin stats:leather 4")
+    await table("gm: [Save]")
     history, of_nobody = (
         {"log", "log_seats", "journal", "departed"},
         {"servers", "trackers", "clock", "erasures", "pending_erasures"},

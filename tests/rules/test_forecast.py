@@ -76,7 +76,7 @@ DUELS = {
         ((9, 10), [list(lejendary_blow(55, 8, 0)), list(lejendary_blow(45, 6, 1))], 0.72),
     ),
     "extacy": (
-        ("hp 6, hit 50, gun d4", "hp 5, hit 40, pipe d6"),
+        ("hp 6, hit 50, gun d4", "hp 5, hit 40, pipe d6 damage"),
         ((6, 5), [list(extacy_blow(50, 4)), list(extacy_blow(40, 6))], 0.5),
     ),
 }

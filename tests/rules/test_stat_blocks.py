@@ -5,8 +5,6 @@ from hypothesis import strategies as st
 from bot.rules.extacy.hero import Hero
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.reading.forms import read_form
-from bot.rules.reading.reader import read_lines
-from bot.rules.reading.stat_block import read
 from bot.rules.reading.writing import as_stat_block
 from bot.rules.refusal import Refusal
 from tests.strategies import sheets
@@ -33,8 +31,8 @@ def test_a_sheet_reads_back_equal(sheet):
 
 @given(sheets)
 def test_an_untouched_form_changes_nothing(sheet):
-    edit, problems = read_form(sheet, sheet.boxes(), {})
-    assert (edit.entries, edit.removed, problems) == ((), set(), [])
+    edit = read_form(sheet, sheet.boxes()).edit()
+    assert (edit.entries, edit.removed) == ((), set())
 
 
 @settings(max_examples=1_500)
@@ -44,7 +42,7 @@ def test_an_untouched_form_changes_nothing(sheet):
 )
 def test_any_text_is_refused_or_makes_a_sheet_that_reads_back(blank, text):
     try:
-        sheet = edited(blank, text)
+        sheet = edited(blank, text, reviewed=True)
     except Refusal:
         return
     assert read_back(sheet) == sheet
@@ -68,24 +66,23 @@ def test_as_people_type_it(text):
 @pytest.mark.parametrize(
     ("blank", "text", "why"),
     [
-        (Avatar(), "Mk 2 rifle 3d4", "`Mk 2 rifle 3d4`"),
         (Avatar(), "health 1.000", "whole number"),
         (Avatar(), "health 70/60", "whole number"),
-        (Avatar(), "health d20", "whole number"),
-        (Avatar(), "speed 10.3", "half point"),
+        (Avatar(), "health d20", "not rolled"),
+        (Avatar(), "speed 10.3", "rounded down"),
         (Avatar(), "speed 10, aep 30/50", "Speed x4"),
         (Avatar(), "stealth", "needs a number"),
         (Avatar(), "stealth 35, Stealth 40", "twice"),
         (Avatar(), "stealth 1000", "0 to 999"),
         (Avatar(), "merits 700", "/merits award"),
         (Avatar(), "powers: Mend II", "Ability and Grade"),
-        (Avatar(), "powers: Mend theurgy XI", "not a Grade"),
+        (Avatar(), "powers: Mend theurgy XI", "Ability and Grade"),
         (Avatar(), "sword 20-4", "low end"),
         (Avatar(), "gear: sword 1d6!", "not damage"),
         (Avatar(), "sword 101d6", "1 to 100"),
         (Avatar(precision=5), "-sword", "no `sword`"),
         (Avatar(), "notes: " + "x" * 4001, "4,000"),
-        (Avatar(), ",".join(f"lore{n} 50" for n in range(201)), "200 entries"),
+        (Avatar(), "abilities: " + ",".join(f"lore{n} 50" for n in range(201)), "200 entries"),
         (Hero(), "gear: Vest 101%", "0 to 100"),
         (Hero(), "powers: Mend theurgy II", "no Powers"),
     ],
@@ -117,14 +114,16 @@ def test_abilities_keep_their_order_and_details_are_free_text():
 
 
 def test_armor_pieces_add_up():
-    assert edited(Avatar(), "armor 4, gear: shield 2, rope").armor == 6
-    assert edited(Hero(), "soak 25%, gear: Helm 10%").armor == 35
-    assert edited(Hero(), "soak 75%, gear: Helm 50%").armor == 100
+    assert edited(Avatar(), "armor 4, worn: shield 2").armor == 6
+    assert edited(Hero(), "soak 25%, worn: Helm 10%").armor == 35
+    assert edited(Hero(), "soak 75%, worn: Helm 50%").armor == 100
 
 
 def test_what_is_armor_and_what_is_an_ability():
     avatar = edited(
-        Avatar(), "leather armor 4, shield 2, blackmail 30, stealth 5, gear: arrows x20"
+        Avatar(),
+        "leather armor 4, shield 2, blackmail 30, stealth 5, gear: arrows x20",
+        reviewed=True,
     )
     avatar = edited(avatar, "gear: arrows x19, stealth 40")
     assert (avatar.armor, avatar.abilities) == (6, {"Blackmail": 30, "Stealth": 40})
@@ -168,21 +167,5 @@ def test_an_extacy_entry_on_the_sheet_needs_no_heading():
     ],
 )
 def test_what_people_write(blank, text, written):
-    sheet = edited(blank, text)
+    sheet = edited(blank, text, reviewed=True).but(notes="")
     assert ", ".join(map(sheet.written, sheet.entries(pools=False))) == written
-
-
-@pytest.mark.parametrize(
-    ("blank", "text", "near"),
-    [
-        *((Avatar(), text, "") for text in ["leather 4", "hide 30", "bite 1", "sword 45", "xp 90"]),
-        *((Avatar(), text, "") for text in ["gear: waterskin 2", "Habitat: bogs", "35 Climbing"]),
-        (Avatar(), "helth 70", "Health"),
-        (Avatar(abilities={"Fast Talk": 30}), "fast tlak 40", "Fast Talk"),
-        *((Hero(), text, "") for text in ["Vest 25%", "grit 12", "stats: luck 40%", "con 40%"]),
-        (Hero(), "stats: evad 20", "Evade"),
-    ],
-)
-def test_what_is_asked_about(blank, text, near):
-    edit, (problem,) = read_lines(blank, read(text), {})
-    assert (edit.entries, problem.doubt.near) == ((), near)

@@ -6,23 +6,27 @@ from typing import Any, cast
 from bot.actions.base.action import READING, WRITING, Answer, Done, Opening, action
 from bot.actions.base.finding import acting
 from bot.actions.base.table import STALE, Table
+from bot.actions.characters.kinds import known_kinds, remember_kinds
 from bot.actions.characters.roster import about, require_complete, require_unused, seated
 from bot.actions.characters.sheets import own_sheet_card
-from bot.cards.card import Card, Verb, button
-from bot.cards.doubts import answer_to, doubts_card
-from bot.cards.edits import changes, edit_card, form, pending_edits_card, portrait_card
+from bot.cards.card import Card
+from bot.cards.edits import edit_card, edits_of, form, pending_edits_card, portrait_card
+from bot.cards.review import TYPED, UNSAID, entry_card, power_card, review_card
 from bot.cards.sheets import new_card
 from bot.cards.text import receipt
 from bot.records.characters import Character, character_name, portrait_link
 from bot.records.log import Deed, Did, Undoer
 from bot.records.offers import AskedChange, Draft, PendingEdits
+from bot.rules.entries import Edit
 from bot.rules.games import GAMES, AnySheet, GameName
 from bot.rules.reading.forms import as_form, read_form
-from bot.rules.reading.reader import Reading, read_lines
+from bot.rules.reading.reader import Reading, Review, read_lines, with_choice
 from bot.rules.reading.stat_block import read
 from bot.rules.refusal import Refusal
 from bot.rules.wording import listed, shorten
 from bot.store.database import Lane
+
+_NOTHING = Edit()
 
 
 def _lane(options: Mapping[str, Any]) -> Lane:
@@ -93,10 +97,17 @@ def _begin(table: Table, draft: Draft, stats: str | None) -> Answer:
     return Opening(form(draft, offer.id), offer)
 
 
+def _review(table: Table, draft: Draft) -> Review:
+    return Review(draft.answers, known_kinds(table, draft.game))
+
+
 def _reading(table: Table, draft: Draft) -> Reading:
     if draft.shown:
-        return read_form(draft.shown, draft.boxes, draft.answers)
-    return read_lines(_sheet(table, draft), draft.lines, draft.answers)
+        return read_form(draft.shown, draft.boxes, _review(table, draft))
+    character, sheet = _character(table, draft), _sheet(table, draft)
+    if character and character.template:  # so that a GM can name what only its copies still have
+        sheet = character.template.with_what_is_missing(sheet)
+    return read_lines(sheet, draft.lines, _review(table, draft))
 
 
 @action("editing.fix", READING)
@@ -104,7 +115,7 @@ def fix(table: Table, offer: str) -> Opening:
     """What was typed in one line goes into the form together with the rest of the sheet."""
     made, draft = table.offered(offer, Draft)
     if draft.shown is None:
-        shown, boxes = as_form(_sheet(table, draft), _reading(table, draft))
+        shown, boxes = as_form(_sheet(table, draft), draft.lines, _review(table, draft))
         draft = draft.but(shown=shown, boxes=boxes, lines=())
     return Opening(form(draft, offer), made.but(terms=draft))
 
@@ -117,37 +128,49 @@ def submit(table: Table, /, offer: str, **boxes: str) -> Card | Done:
     table.store.offers.remove(made)
     # A form with no record of what it showed can only add and change.
     shown = draft.shown or cast(AnySheet, GAMES[draft.game].blank)
-    return _save_or_ask(table, draft.but(shown=shown, boxes=typed, lines=()))
+    return _save_or_ask(table, draft.but(shown=shown, boxes=typed, lines=(), answers={}))
 
 
-@action("editing.settle_doubt")
-def settle_doubt(table: Table, offer: str, choice: str) -> Card | Done:
+@action("editing.pick", READING)
+def pick(table: Table, offer: str, among: str, chosen: str) -> Card:
+    """`among` only tells the review's selects apart."""
+    draft = table.offered(offer, Draft)[1]
+    card = entry_card(_reading(table, draft), int(chosen), _sheet(table, draft), TYPED, offer)
+    return card.in_place_of(table.caller.message)
+
+
+@action("editing.choose")
+def choose(table: Table, offer: str, place: str, choice: str) -> Card | Done:
+    if choice.endswith(UNSAID):
+        return power_card(choice, TYPED, offer, int(place)).in_place_of(table.caller.message)
     draft = table.claim(offer, Draft)
-    if not (answer := answer_to(_reading(table, draft).problems, choice)):
-        raise Refusal(STALE)
-    return _save_or_ask(table, draft.but(answers=draft.answers | answer))
+    return _save_or_ask(table, draft.but(answers=with_choice(draft.answers, int(place), choice)))
 
 
-def _save_or_ask(table: Table, draft: Draft) -> Card | Done:
+@action("editing.accept")
+def accept(table: Table, offer: str) -> Card | Done:
+    draft = table.claim(offer, Draft)
+    return _save_or_ask(table, draft, accepted=draft.answers)
+
+
+def _save_or_ask(table: Table, draft: Draft, accepted: Mapping[str, str] = {}) -> Card | Done:
     character, old = _character(table, draft), _sheet(table, draft)
-    change, problems = _reading(table, draft)
-    mistakes = []
+    reading = _reading(table, draft)
     try:
-        sheet = old.edited(change)
-        if not (problems or (character.npc if character else draft.npc)):
+        sheet = old.edited(reading.if_accepted)
+        if not (character.npc if character else draft.npc):
             require_complete(table, draft.name, sheet.game, sheet.missing())
         if not character:
             _require_may_create(table, draft)
     except Refusal as mistake:
-        mistakes.append(str(mistake))
-    if problems or mistakes:
-        offer = table.offer(draft)
-        card = doubts_card(problems, old.words, Verb.SETTLE_DOUBT, offer, mistakes)
-        return card.with_buttons(button("Fix", Verb.FIX, offer))
-    if character is None:
-        return _create(table, draft, sheet)
-    done = _change(table, character, sheet)
-    if draft.sheet_card and draft.sheet_card == table.caller.message:
+        reading = reading._replace(mistakes=list(dict.fromkeys([*reading.mistakes, str(mistake)])))
+    if (edit := reading.edit(accepted)) is None:
+        offer = table.offer(draft.but(answers=reading.choices))
+        return review_card(draft.name, reading, old, TYPED, offer)
+    done = _change(table, character, sheet, edit) if character else _create(table, draft, sheet)
+    if done.deeds:
+        remember_kinds(table, draft.game, reading.kinds_to_remember(known_kinds(table, draft.game)))
+    if character and draft.sheet_card and draft.sheet_card == table.caller.message:
         done.redrawn = own_sheet_card(table, table.character(character.id))
     return done
 
@@ -167,15 +190,16 @@ def _create(table: Table, draft: Draft, sheet: AnySheet) -> Done:
     return Done(new_card(character), [about(character, Deed(did=Did.MADE))], table.own_slip)
 
 
-def _change(table: Table, character: Character, sheet: AnySheet) -> Done:
-    if sheet.entries() == character.sheet.entries():
+def _change(table: Table, character: Character, sheet: AnySheet, typed: Edit = _NOTHING) -> Done:
+    changed = character.edited_to(sheet, typed)
+    if sheet.entries() == character.sheet.entries() and changed.template == character.template:
         return Done(
             receipt(f"{character.name}'s sheet already says that. Nothing changed.", private=True)
         )
     if not table.is_gm and (why := character.why_an_edit_waits(sheet)):
         return await_gm(table, [(character, sheet)], why)
-    changed = table.store.characters.put(character.edited_to(sheet))
-    deed = Deed(did=Did.EDITED, what=shorten(", ".join(changes(character.sheet, sheet)), 1_000))
+    table.store.characters.put(changed)
+    deed = Deed(did=Did.EDITED, what=shorten(", ".join(edits_of(character, changed)), 1_000))
     return Done(edit_card(character, changed), [about(character, deed)], table.own_slip)
 
 

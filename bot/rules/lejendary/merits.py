@@ -111,8 +111,8 @@ def raise_score(avatar: Avatar, typed: str, points: int) -> Purchase:
 
 def ability_name(typed: str) -> str:
     """The name as a sheet would have it, if it can be an Ability's."""
-    name = Avatar.proper_name(titled(entry_name(typed, typed)))
-    if name in (*reading.RATINGS, "Armor", "Merits"):
+    name = Avatar.proper_name(titled(entry_name(typed)))
+    if name in (*reading.RATINGS, *reading.DETAILS, "Armor", "Merits"):
         raise Refusal(f"{name} is not an Ability. Name one such as `Stealth`.")
     return name
 
@@ -126,7 +126,7 @@ def learn_ability(avatar: Avatar, typed: str) -> Purchase:
 
 
 def learn_power(avatar: Avatar, typed: str, grade: int, dice: str | None) -> Purchase:
-    name = entry_name(typed, typed)
+    name = entry_name(typed)
     if any(fold(name) == fold(power.name) for power in avatar.powers):
         raise Refusal(f"{name} is already on the sheet; `/powers` lists them all.")
     entry = Power(

@@ -16,7 +16,14 @@ from bot.rules.wording import quote
 AEPS_PER_SPEED = 4
 POWERS_PER_TABLET = 4
 PSYCHOGENICS = "Psychogenics"
-POWER_ABILITIES = ("Enchantment", "Theurgy", "Geourgy", "Necrourgy", "Sorcery", PSYCHOGENICS)
+POWER_ABILITIES: tuple[str, ...] = (
+    "Enchantment",
+    "Theurgy",
+    "Geourgy",
+    "Necrourgy",
+    "Sorcery",
+    PSYCHOGENICS,
+)
 
 
 class Grade(NamedTuple):

@@ -3,29 +3,42 @@
 import re
 
 from bot.rules.damage import read_damage
-from bot.rules.entries import Ability, Detail, Entry, Heading, Rating
+from bot.rules.entries import Ability, Detail, Entry, Heading, Notes, Rating
 from bot.rules.keyboards import plain_keys
-from bot.rules.lejendary.powers import GRADES, POWER_ABILITIES, PSYCHOGENICS, Power, read_grade
-from bot.rules.names import fold, tidy, titled
-from bot.rules.outcomes import MAX_SCORE, Does
+from bot.rules.lejendary.powers import GRADES, PSYCHOGENICS, Power, read_grade
+from bot.rules.lejendary.powers import POWER_ABILITIES as POWER_ABILITIES
+from bot.rules.names import MAX_NAME, fold, tidy, titled
+from bot.rules.outcomes import MAX_SCORE
 from bot.rules.reading import meanings
-from bot.rules.reading.meanings import GEAR_KINDS, Doubt, OnSheet
-from bot.rules.reading.shapes import MAX_ENTRY, Shape, entry_name
-from bot.rules.reading.stat_block import Kind, Line
+from bot.rules.reading.shapes import MAX_ENTRY, Shape, after_name, is_a_name
+from bot.rules.reading.stat_block import QUOTED, Kind, Line, unquoted
 from bot.rules.refusal import Refusal
-from bot.rules.vocabulary import (
-    is_bookkeeping,
-    is_shield_or_helm,
-    sounds_like_a_weapon,
-    sounds_like_armor,
-)
-from bot.rules.wording import quote
+from bot.rules.vocabulary import is_a_weapon
+from bot.rules.wording import listed
 
 BASE_RATINGS = ("Health", "Precision", "Speed", "Intellect")
-DETAILS: tuple[str, ...] = ("Order", "Rank", "Race")
 RATINGS: tuple[str, ...] = (*BASE_RATINGS, "AEP", "Tablets")
+_COUNTS = ("Repute", "Dark Repute", "Disrepute", "Demerits")
+DETAILS: tuple[str, ...] = ("Order", "Rank", "Race", *_COUNTS)
+ABILITIES: tuple[str, ...] = (
+    *("Weapons", *POWER_ABILITIES, "Alchemia", "Arcana", "Archery", "Chivalry", "Commerce"),
+    *("Creativity", "Divination", "Evaluation", "Hunting", "Learning", "Luck", "Mechanics"),
+    *("Metallurgy", "Minstrelsy", "Nature", "Panprobability", "Pantology", "Physique", "Planning"),
+    *(
+        "Pretense",
+        "Ranging",
+        "Rustic",
+        "Savagery",
+        "Scrutiny",
+        "Stealth",
+        "Swashbuckling",
+        "Tricks",
+    ),
+    *("Unarmed Combat", "Urbane", "Waterfaring", "Waylaying"),
+)
+KINDS: tuple[Kind, ...] = (Kind.ABILITY, Kind.WEAPON, Kind.ARMOR, Kind.SUPPLY, Kind.POWER)
 KNOWN = {
-    **{fold(name): name for name in (*RATINGS, "Armor", "Weapons")},
+    **{fold(name): name for name in (*RATINGS, *ABILITIES, "Armor", "Merits")},
     **dict.fromkeys(["h", "hp", "hit points", "hitpoints", "health points", "max hp"], "Health"),
     **dict.fromkeys(["p", "prec"], "Precision"),
     **dict.fromkeys(["s", "spd"], "Speed"),
@@ -36,134 +49,127 @@ KNOWN = {
 }
 USUAL_SCORES = range(20, 201)  # a new Ability starts at 20
 
-_ABILITIES = frozenset(map(fold, POWER_ABILITIES)) | {
-    *("alchemia", "arcana", "archery", "chivalry", "commerce", "creativity", "divination"),
-    *("evaluation", "hunting", "learning", "luck", "mechanics", "metallurgy", "minstrelsy"),
-    *("nature", "panprobability", "pantology", "physique", "planning", "pretense", "ranging"),
-    *("rustic", "savagery", "scrutiny", "stealth", "swashbuckling", "tricks", "unarmed combat"),
-    *("urbane", "waterfaring", "waylaying", "weapons"),
-}
-_DETAIL = re.compile(rf"({'|'.join(DETAILS)})(?: ?[:=] ?| )(.+)", re.IGNORECASE)
-_ABILITY = f"{'|'.join(POWER_ABILITIES)}?"
-_GRADE = rf"[ivx]+|[0-9]+|{'|'.join(grade.name for grade in GRADES.values())}"
-_MARKS: dict[str, Does] = {
+_DETAIL = re.compile(
+    rf"(?P<name>{'|'.join(DETAILS)})"
+    r"(?: ?[:=] ?(?P<text>.+)| (?P<bare>[^0-9]+|[0-9]+(?:st|nd|rd|th)?))"
+    r"|(?P<ordinal>[0-9]+(?:st|nd|rd|th)) rank",
+    re.IGNORECASE,
+)
+_ABILITY = rf"(?P<ability>{'|'.join(POWER_ABILITIES)}?)"
+_GRADE = rf"(?P<word>grade:? )?(?P<grade>[ivx]+|[0-9]+|{'|'.join(g.name for g in GRADES.values())})"
+_MARKS = {
     **dict.fromkeys(["harms", "harm", "damage"], "harms"),
     **dict.fromkeys(["heals", "heal", "healing"], "heals"),
+    "erased": "erased",
 }
 _POWER_FORMS = [
     re.compile(rf"(?P<name>.+?)[-:=( ]+{middle}(?: grade)?(?P<rest>[,:() ].*)?", re.IGNORECASE)
     for middle in (
-        rf"(?P<ability>{_ABILITY})[,( ]+(?:grade:? )?(?P<grade>{_GRADE})",
-        rf"(?:grade )?(?P<grade>{_GRADE})[, ]+(?P<ability>{_ABILITY})",
+        f"{_ABILITY}[,( ]+{_GRADE}",
+        f"{_GRADE}[, ]+{_ABILITY}",
+        f"(?P<ability>){_GRADE}",
     )
 ]
 
 
-def is_usual_score(name: str) -> bool:
-    return fold(name) in _ABILITIES
+def whole_line(line: Line) -> Entry | Shape | None:
+    if re.match(r"(?i)(?:knack|quirk)s? ?:", line.text):
+        return Notes(text=line.text)
+    if detail := _DETAIL.fullmatch(line.text):
+        name = fold(detail["name"] or "rank").title()
+        text = detail["text"] or detail["bare"] or detail["ordinal"]
+        # Under another heading, `Order Beast` is one of its entries.
+        placed = line.heading in (None, Heading.RATINGS) or not detail["bare"] or name in _COUNTS
+        runs_on = len(text) > MAX_NAME or re.search(r"\w ?: ?\w|[0-9] \w+ [0-9]", text)
+        if placed and (re.fullmatch(QUOTED, text) or not runs_on):
+            return Detail(name=name, text=tidy(unquoted(text)))
+    keys = plain_keys(line.text) if len(line.text) <= MAX_ENTRY and not line.kind else ""
+    forms = filter(None, (form.fullmatch(keys) for form in _POWER_FORMS))
+    return next(filter(None, (_power_shape(line, parts) for parts in forms)), None)
 
 
-def whole_line(line: Line) -> Entry | None:
-    if line.kind:
+def _power_shape(line: Line, parts: re.Match[str]) -> Shape | None:
+    headed, typed = line.heading is Heading.POWERS, parts["grade"]
+    numeral = re.fullmatch("[IVX]+", typed) or (parts["ability"] and not typed.isdigit())
+    name = line.text[: parts.end("name")]
+    # Elsewhere, `Dark Sorcery 40` is an Ability, and `Sword of Good` and `Mk II rifle` are gear.
+    if not (headed or parts["word"] or numeral) or (fold(name) in KNOWN and typed.isdigit()):
         return None
-    keys = plain_keys(line.text) if len(line.text) <= MAX_ENTRY else ""
-    forms = _POWER_FORMS if line.heading is Heading.POWERS else _POWER_FORMS[:1]
-    power = next(filter(None, (form.fullmatch(keys) for form in forms)), None)
-    # Outside its heading, `Dark Sorcery 40` is an Ability rather than a Power of Grade 40.
-    if power and (line.heading is Heading.POWERS or power["grade"][0].isalpha()):
-        return _power(line.text, power)
-    detail = _DETAIL.fullmatch(line.text)
-    # Under Abilities or gear, `Race Lore 30` is one of those; `race: Elf` is a detail anywhere.
-    if detail and (line.heading in (None, Heading.RATINGS) or re.match(r"\w+ ?[:=]", line.text)):
-        return Detail(name=fold(detail[1]).title(), text=tidy(detail[2]))
-    return None
-
-
-def _power(text: str, parts: re.Match[str]) -> Power:
-    typed = fold(parts["ability"])
-    ability = KNOWN.get(typed, typed.capitalize())
-    words = re.sub("[,:()]", " ", parts["rest"] or "").lower().split()
-    dice = " ".join(word for word in words if word not in ("erased", *_MARKS))
-    return Power(
-        name=entry_name(text[: parts.end("name")], text),
-        ability=ability,
-        grade=read_grade(parts["grade"]),
-        dice=str(read_damage(dice)) if dice else None,
-        does=next((_MARKS[word] for word in words if word in _MARKS), None),
-        erased="erased" in words and ability != PSYCHOGENICS,
+    try:
+        grade = read_grade(typed)
+    except Refusal:
+        return None
+    rest = re.sub("[,:()]", " ", parts["rest"] or "").split()
+    marks = tuple(_MARKS[word.lower()] for word in rest if word.lower() in _MARKS)
+    facts = " ".join(word for word in rest if word.lower() not in _MARKS)
+    says_so = (headed and not (line.far and typed.isdigit())) or parts["word"] or parts["ability"]
+    shape = after_name(Shape(facts, unquoted(name)), 0)
+    if not says_so and (shape.leftover or is_a_weapon(name)):
+        return None
+    if shape.number.isdigit() and not (shape.dice or shape.unit):  # it does a fixed amount
+        shape = shape._replace(dice=shape.number, number="")
+    return shape._replace(
+        text=line.text,
+        means="power" if says_so else "",
+        ability=KNOWN.get(fold(parts["ability"]), ""),
+        grade=grade,
+        marks=marks,
+        guessed=not (is_a_name(name) or name != shape.name),
     )
 
 
-def kind_of(shape: Shape, heading: Heading | None, on_sheet: OnSheet) -> Kind | Doubt:
-    name = fold(shape.name)
-    known = KNOWN.get(name)
-    if name in ("merit", "merits"):
-        raise Refusal("Merits are not written on the sheet. A GM gives them with `/merits award`.")
-    if known in RATINGS and (shape.number or (shape.dice and len(name) > 1)):
-        return Kind.RATING
-    if known and shape.number and not shape.means:
-        return Kind.ARMOR if known == "Armor" else Kind.ABILITY
-    if heading is Heading.POWERS:
-        raise Refusal(
-            f"I can't read the Power {quote(shape.text)}. Give its name, Ability and Grade, "
-            "as in `Fire Lance enchantment VII 3d20`."
-        )
-    if kind := meanings.evident_gear(shape, on_sheet):
-        return kind
-    if shape.number:
-        return _kind_of_number(shape, heading, on_sheet)
-    first = name.split()[0]
-    if heading is not Heading.GEAR and (first in KNOWN or is_usual_score(first)):
-        raise shape.mistake(f"It needs a number in digits, with no sign, as in `{first} 12`.")
-    return meanings.without_a_number(shape, heading, on_sheet)
+def named_kind(shape: Shape, line: Line) -> Kind | None:
+    known = KNOWN.get(fold(shape.name))
+    if fold(shape.name) == "harm" and shape.dice:
+        return Kind.WEAPON
+    if not (known and shape.number) or shape.dice or shape.grade or shape.means == "harm":
+        return None
+    if known == "Armor":
+        return Kind.ARMOR
+    return None if shape.means else Kind.ABILITY if known in ABILITIES else Kind.RATING
 
 
-def _kind_of_number(shape: Shape, heading: Heading | None, on_sheet: OnSheet) -> Kind | Doubt:
-    name, digits = fold(shape.name), re.match("[0-9]{0,9}", shape.number)
-    number = int(digits[0] or 0) if digits else 0
-    if shape.dice or shape.hit or shape.quantity:
-        return meanings.gear_by_name(shape, heading, on_sheet) or Doubt([*GEAR_KINDS, Kind.NOTE])
-    armor = sounds_like_armor(name)
-    had = (Heading.ABILITIES, name) in on_sheet and not armor
-    if heading is Heading.ABILITIES or had or is_usual_score(name):
-        return Kind.ABILITY
-    kinds = [Kind.ABILITY, *GEAR_KINDS, Kind.NOTE]
-    if (Heading.ABILITIES, name) in on_sheet and heading is not Heading.GEAR:
-        return Doubt(kinds)
-    kind = meanings.gear_by_name(shape, heading, on_sheet)
-    if kind is None and is_shield_or_helm(name) and number < USUAL_SCORES.start:
-        kind = Kind.ARMOR
-    if kind:
-        return Doubt(kinds) if shape.unit == "%" else kind
-    near = meanings.near_miss(name, (*RATINGS, "Armor", "Weapons", *POWER_ABILITIES), on_sheet)
-    odd_name = armor or sounds_like_a_weapon(name) or is_bookkeeping(name) or len(name) < 3
-    odd_number = shape.unit != "%" and (
-        shape.unit or shape.number_first or number not in USUAL_SCORES
-    )
-    if near or odd_name or odd_number or heading is Heading.GEAR:
-        return Doubt(kinds, near)
-    return Kind.ABILITY
+def fits(shape: Shape, kind: Kind) -> bool:
+    if kind is Kind.ARMOR:
+        return shape.unit != "%" and shape.value < USUAL_SCORES.start
+    return kind is not Kind.ABILITY or shape.unit == "%" or shape.value in USUAL_SCORES
 
 
 def entry(shape: Shape, kind: Kind) -> Entry:
     known = KNOWN.get(fold(shape.name))
+    if known == "Merits" and kind in (Kind.RATING, Kind.ABILITY):
+        raise Refusal("Merits are not written on the sheet. A GM gives them with `/merits award`.")
     if kind is Kind.RATING:
         return _rating(known or shape.name, shape)
     if kind is Kind.ABILITY:
-        return Ability(name=known or titled(shape.name), score=shape.whole(0, MAX_SCORE))
-    if known == "Armor":
-        if shape.unit == "%":
-            raise shape.mistake("Armor here is points, not a percentage, as in `armor 4`.")
-        shape = shape._replace(name=known)
-    return meanings.gear(shape, kind, MAX_SCORE)
+        name = known if known in ABILITIES else titled(shape.name)
+        return Ability(name=name or "", score=shape.whole(0, MAX_SCORE))
+    if kind is Kind.POWER:
+        return _power(shape)
+    if kind is Kind.ARMOR and shape.unit == "%":
+        raise Refusal("Armor here is points, not a percentage, as in `armor 4`.")
+    own = known == "Armor" and kind is Kind.ARMOR and not shape.quoted
+    named = shape._replace(name="Armor") if own else shape
+    return meanings.gear(named, kind, MAX_SCORE, "d20")
+
+
+def _power(shape: Shape) -> Power:
+    if not (shape.ability and shape.grade):
+        raise Refusal("A Power needs its Ability and Grade, as in `Fire Lance enchantment VII`.")
+    return Power(
+        name=shape.name,
+        ability=shape.ability,
+        grade=shape.grade,
+        dice=str(read_damage(shape.dice)) if shape.dice else None,
+        does="harms" if "harms" in shape.marks else "heals" if "heals" in shape.marks else None,
+        erased="erased" in shape.marks and shape.ability != PSYCHOGENICS,
+    )
 
 
 def _rating(name: str, shape: Shape) -> Rating:
+    if name not in RATINGS:
+        raise Refusal(f"The ratings are {listed(RATINGS)}.")
     if name in ("Health", "AEP"):
         return meanings.pool(name, shape, least=int(name == "Health"))
-    if name != "Speed":
-        return Rating(name=name, value=shape.whole(0, MAX_SCORE))
-    number = re.fullmatch(r"([0-9]{1,3})(?:[.,](50?|00?))?", shape.number)
-    if not number:
-        raise shape.mistake(f"Speed is a whole or half point up to {MAX_SCORE}, as in `10.5`.")
-    return Rating(name=name, value=float(f"{number[1]}.{number[2] or 0}"))
+    quarters = shape.fraction // 0.25 / 4 if name == "Speed" else 0
+    return Rating(name=name, value=shape.whole(0, MAX_SCORE) + quarters)

@@ -1,1 +1,1 @@
-"""From what people write on a sheet to its entries, or to doubts."""
+"""From what people write on a sheet to entries that are sure, and proposals for the rest."""

@@ -1,21 +1,24 @@
 """A sheet in a form's boxes, and back."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 from bot.rules.entries import Edit, Heading, difference
-from bot.rules.reading.reader import Gatherer, Reading
-from bot.rules.reading.stat_block import read
+from bot.rules.reading.choices import LEAVE_OUT
+from bot.rules.reading.meanings import Proposed
+from bot.rules.reading.reader import UNREVIEWED, Gatherer, Reading, Review, read_lines
+from bot.rules.reading.stat_block import Line, read
+from bot.rules.reading.writing import readable
 from bot.rules.sheet import MAX_BOX, Sheet
 
 S = TypeVar("S", bound=Sheet)
 
 
-def read_form(shown: Sheet, boxes: Mapping[Heading, str], answers: Mapping[str, str]) -> Reading:
+def read_form(shown: Sheet, boxes: Mapping[Heading, str], review: Review = UNREVIEWED) -> Reading:
     """As changes to what the form held. A row that is as it was is not read again."""
     before = shown.entries(pools=False)
     rows = {(entry.heading, shown.written(entry)): entry for entry in before}
-    entries = Gatherer(shown, answers, merging=False)
+    entries = Gatherer(shown, review, merging=False)
     for heading, text in boxes.items():
         fresh: list[str] = []
         for row in [text] if heading is Heading.NOTES else text.splitlines():
@@ -26,27 +29,38 @@ def read_form(shown: Sheet, boxes: Mapping[Heading, str], answers: Mapping[str, 
             else:
                 fresh.append(row)
         entries.add_lines(read("\n".join(fresh), heading))
-    edit, problems = entries.reading()
-    return Reading(difference(before, edit.over(())), problems)
+    reading = entries.reading()
+    return reading._replace(if_accepted=difference(before, reading.if_accepted.over(())))
 
 
-def as_form(sheet: S, reading: Reading) -> tuple[S, dict[Heading, str]]:
-    """The boxes with the reading in them, and the sheet as far as they have room to show it."""
+def as_form(sheet: S, lines: Sequence[Line], review: Review) -> tuple[S, dict[Heading, str]]:
+    """Returns the sheet as far as the boxes have room to show it, and the boxes with the lines in.
+
+    What is sure goes in as the sheet writes it, and the rest as it was typed.
+    """
+    proposals = read_lines(sheet, lines, review).proposals
+    unsure = review._replace(choices={p.text: LEAVE_OUT for p in proposals})
     before = sheet.entries(pools=False)
-    entries = reading.edit.over(before)
+    entries = read_lines(sheet, lines, unsure).if_accepted.over(before)
     boxes, unshown = {}, set()
     for heading in sheet.words.headings:
         own = [entry for entry in entries if entry.heading is heading]
-        unread = [
-            p.line.text for p in reading.problems if _box_of(p.line.heading, sheet) is heading
-        ]
+        typed = [p.text for p in proposals if _box_of(p, lines, sheet) is heading]
         old = [entry for entry in own if entry in before]
-        while len(text := "\n".join([*map(sheet.written, own), *unread])) > MAX_BOX and old:
-            own.remove(old[-1])
+        new = {
+            e.key: readable(e, sheet) for e in own if e not in old and heading is not Heading.NOTES
+        }
+        rows = {entry.key: sheet.written(entry) for entry in own} | new
+        while len(text := "\n".join([*rows.values(), *typed])) > MAX_BOX and old:
+            del rows[old[-1].key]
             unshown.add(old.pop().key)
         boxes[heading] = text
     return sheet.edited(Edit(removed=frozenset(unshown))), boxes
 
 
-def _box_of(heading: Heading | None, sheet: Sheet) -> Heading:
-    return heading if heading and heading in sheet.words.headings else Heading.RATINGS
+def _box_of(proposal: Proposed, lines: Sequence[Line], sheet: Sheet) -> Heading:
+    """It goes where its proposal would put it. In the notes, a mistake could not be mended."""
+    proposed = [entry.heading for entry in proposal.entries]
+    typed = [line.heading for line in lines if proposal.text in line.text]
+    boxes = [heading for heading in sheet.words.headings if heading is not Heading.NOTES]
+    return next((heading for heading in (*proposed, *typed) if heading in boxes), None) or boxes[0]

@@ -1,14 +1,14 @@
-"""Lines into an edit, with every mistake and doubt among them."""
+"""Lines into an edit, with the proposals that must be accepted before it can be saved."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
 from bot.rules.entries import (
     MAX_QUANTITY,
     MAX_ROUTINE,
+    Detail,
     Edit,
     Entry,
     Gear,
@@ -16,206 +16,304 @@ from bot.rules.entries import (
     Key,
     Notes,
     Routine,
+    named_among,
 )
 from bot.rules.keyboards import plain_keys
 from bot.rules.lists import repeated
-from bot.rules.names import fold, hint, matching, plurals, tidy
-from bot.rules.reading.meanings import Doubt
-from bot.rules.reading.shapes import Shape, shapes
+from bot.rules.names import fold, hint, matching
+from bot.rules.reading.choices import LEAVE_OUT, REMOVE, Context, advice, is_all_read, meaning
+from bot.rules.reading.meanings import Proposed, Sure, entries_of, kind_of
+from bot.rules.reading.shapes import HARM, Shape, shapes
 from bot.rules.reading.stat_block import QUOTED, ROUTINE, Kind, Line, read, unquoted
 from bot.rules.refusal import Refusal, within
-from bot.rules.sheet import MAX_ENTRIES, Sheet
-from bot.rules.vocabulary import is_natural_weapon
+from bot.rules.sheet import Sheet
+from bot.rules.vocabulary import is_a_body_part, sounds_like_a_weapon
 from bot.rules.wording import quote
 
-_VALUE = re.compile(r" \(?(?:[0-9]*d[0-9%]|[0-9])")
+MAX_LINES = 600
+# These must agree with the rest of the sheet, so they are checked last.
+_DEPENDENT = (Routine(weapons=()).key, (Heading.RATINGS, "aep"))
 
-RENAMED = "="
-"""Starts an answer that is a name rather than a `Kind`."""
+
+class Review(NamedTuple):
+    """What people have said that entries are."""
+
+    choices: Mapping[str, str] = {}  # on this review, by the text that was typed
+    earlier: Mapping[str, Kind] = {}  # on this server's earlier ones, by folded name
 
 
-class Problem(NamedTuple):
-    line: Line
-    mistake: str = ""
-    doubt: Doubt | None = None
+UNREVIEWED = Review()
 
 
 class Reading(NamedTuple):
-    edit: Edit  # of the lines that were understood
-    problems: Sequence[Problem] = ()
+    if_accepted: Edit
+    proposals: Sequence[Proposed] = ()
+    mistakes: Sequence[str] = ()  # for which there is nothing to propose
+
+    @property
+    def distinct(self) -> list[Proposed]:
+        """One proposal for each text, since a choice holds for all its repeats."""
+        return list({proposal.text: proposal for proposal in self.proposals[::-1]}.values())[::-1]
+
+    @property
+    def choices(self) -> dict[str, str]:
+        return {proposal.text: proposal.choice for proposal in self.distinct}
+
+    def edit(self, accepted: Mapping[str, str] = {}) -> Edit | None:
+        """Returns what may be saved, which is nothing while any proposal is not `accepted`."""
+        settled = self.choices.items() <= accepted.items() and not self.mistakes
+        return self.if_accepted if settled else None
+
+    def kinds_to_remember(self, earlier: Mapping[str, Kind]) -> dict[str, Kind]:
+        """What was accepted, by folded name, and what has now been stated to be something else."""
+        reviewed = {e.key for p in self.proposals if p.choice != REMOVE for e in p.entries}
+        return {
+            fold(entry.name): kind_of(entry)
+            for entry in self.if_accepted.entries
+            if _has_a_kind(entry) and (entry.key in reviewed or fold(entry.name) in earlier)
+        }
 
 
-def read_lines(sheet: Sheet, lines: Sequence[Line], answers: Mapping[str, str]) -> Reading:
-    """As changes to `sheet`. `answers` settles doubts, by the text that was in doubt."""
-    reader = Gatherer(sheet, answers)
-    reader.add_lines(lines)
-    return reader.reading()
+def with_choice(choices: Mapping[str, str], place: int, choice: str) -> dict[str, str]:
+    return {text: choice if at == place else old for at, (text, old) in enumerate(choices.items())}
+
+
+def read_lines(sheet: Sheet, lines: Sequence[Line], review: Review = UNREVIEWED) -> Reading:
+    """Reads them as changes to `sheet`."""
+    gatherer = Gatherer(sheet, review)
+    gatherer.add_lines(lines)
+    return gatherer.reading()
 
 
 class Gatherer:
     """Gathers entries from wherever they come: text, a form or a row's cells."""
 
-    def __init__(self, sheet: Sheet, answers: Mapping[str, str], *, merging: bool = True) -> None:
-        self._sheet, self._answers, self._merging = sheet, answers, merging
+    def __init__(self, sheet: Sheet, review: Review = UNREVIEWED, *, merging: bool = True) -> None:
+        self._sheet, self._game, self._review, self._merging = sheet, sheet.reader, review, merging
         self._on_sheet = {entry.key: entry for entry in sheet.entries(pools=False)}
         self._found: dict[Key, Entry] = {}
+        self._typed: dict[Key, str] = {}
         self._removed: set[Key] = set()
         self._notes: list[str] = []
         self._kept: list[Entry] = []
+        self._attacks: dict[Key, int] = {}
+        self._choices = dict(review.choices)  # one holds for every repeat of its text
         self._lines = 0
-        self.problems: list[Problem] = []
+        self._after_a_note = False
+        self.proposals: list[Proposed] = []
+        self.mistakes: list[str] = []
 
     def add_lines(self, lines: Sequence[Line]) -> None:
-        self._lines += len(lines)
-        if self._lines > 2 * MAX_ENTRIES:
-            raise Refusal(f"A sheet can hold at most {MAX_ENTRIES} entries.")
-        for line in lines:
-            self._trying(line, self._add_line)
+        self._lines = within("The number of entries", self._lines + len(lines), 0, MAX_LINES)
+        context = self.context(lines)
+        for line in _with_damage_joined(lines):
+            try:
+                self._add_line(line, context)
+            except Refusal as no:
+                self.keep_as_a_note(line, str(no))
 
-    def _trying(self, line: Line, step: Callable[[Line], None]) -> None:
-        if self._answers.get(line.text) == Kind.NOTE:
-            self.add(Notes(text=line.text))
-            return
-        try:
-            step(line)
-        except Refusal as mistake:
-            named = quote(line.text) in str(mistake)
-            told = str(mistake) if named else f"{quote(line.text)}: {mistake}"
-            self.problems.append(Problem(line, told))
+    def context(self, lines: Sequence[Line] = ()) -> Context:
+        entries, kinds = list((self._on_sheet | self._found).values()), dict[str, list[Kind]]()
+        for entry in entries:
+            if _has_a_kind(entry):
+                kinds.setdefault(fold(entry.name), []).append(kind_of(entry))
+        scored = fold(" ".join(line.text for line in lines))
+        casts_with = [
+            ability
+            for ability in self._game.POWER_ABILITIES
+            if fold(ability) in kinds or re.search(rf"{fold(ability)}?\W+[0-9]{{2}}", scored)
+        ]
+        names = self._game.KNOWN | {fold(e.name): e.name for e in entries if fold(e.name) in kinds}
+        earlier = {name: [kind] for name, kind in self._review.earlier.items()}
+        return Context(self._game, earlier | kinds, names, casts_with)
 
-    def _add_line(self, line: Line) -> None:
-        game = self._sheet.reader
+    def _add_line(self, line: Line, context: Context) -> None:
+        text = line.text
         if line.heading is Heading.NOTES:
-            self.add(Notes(text=line.text))
-        elif plain_keys(line.text).startswith("-"):
-            self._remove(line._replace(text=line.text[1:].strip()))
-        elif label := re.match(ROUTINE, line.text, re.IGNORECASE):
-            self._add_routine(line, line.text[label.end() :])
-        elif name := re.match(QUOTED, line.text):
-            self._add_named(unquoted(name[0]), line._replace(text=f"it{line.text[name.end() :]}"))
-        elif entry := game.whole_line(line):
-            self.add(entry)
-        elif _is_remark(line.text, game.KNOWN):
-            self.problems.append(Problem(line, doubt=Doubt([Kind.NOTE])))
+            self.add(Notes(text=text))
+        elif plain_keys(text).startswith("-") and not re.match(r"-\s*[0-9]*d?[0-9]", text):
+            self._remove(line)
+        elif label := re.match(ROUTINE, text, re.IGNORECASE):
+            self._add_routine(line, text[label.end() :])
+        elif isinstance(whole := self._game.whole_line(line), Entry):
+            self.add(whole)
+            self._after_a_note = isinstance(whole, Notes)
         else:
-            for shape in shapes(line.text, game.KNOWN):
-                self._trying(line._replace(text=shape.text), partial(self.add_shape, shape))
+            casts = whole and (whole.means or context.casts_with)
+            for shape in (
+                [whole] if whole and casts else shapes(text, self._game.KNOWN, context.kinds)
+            ):
+                chosen = self._choices.get(shape.text)
+                runs_on = line.after_comma and self._after_a_note and not shape.has_value
+                found = meaning(shape, line, context, chosen or (Kind.NOTE if runs_on else None))
+                self._take(found, shape, line._replace(text=shape.text))
 
-    def _add_named(self, name: str, line: Line) -> None:
-        """A name in quotes is taken as it is, so the line is read with a plain one in its place."""
-        game, kinds = self._sheet.reader, {Heading.RATINGS: Kind.RATING, Heading.GEAR: Kind.ARMOR}
-        kind = kinds.get(line.heading or Heading.GEAR, Kind.ABILITY)
-        if not (entry := game.whole_line(line)):
-            shape = shapes(line.text, ())[0]
-            entry = game.entry(shape, Kind.WEAPON if shape.means == "harm" else kind)
-        self.add(entry.but(name=tidy(name)))
+    def _take(self, found: Sure | Proposed, shape: Shape, line: Line) -> None:
+        try:
+            for entry in found.entries:
+                self.add(entry, line)
+        except Refusal as no:
+            self.keep_as_a_note(line, str(no))
+            return
+        self._after_a_note = [entry.heading for entry in found.entries] == [Heading.NOTES]
+        if isinstance(found, Proposed):
+            self.proposals.append(found)
+            self._choices[found.text] = found.choice
+        weapon = next((e for e in found.entries if isinstance(e, Gear) and e.dice), None)
+        if weapon and is_a_body_part(weapon.name) and not shape.quoted:
+            self._attacks[weapon.key] = self._attacks.get(weapon.key, 0) + weapon.count
+
+    def add_as(self, shape: Shape, kind: Kind) -> None:
+        """Adds a shape whose kind is settled, as a cell's is by its column."""
+        line = Line(None, shape.text)
+        try:
+            entries = entries_of(shape, kind, self._game)
+        except Refusal as no:
+            self.keep_as_a_note(line, str(no))
+        else:
+            unsure = Proposed(line.text, kind, entries, why=advice(shape, self._game))
+            self._take(Sure(entries) if is_all_read(shape, entries) else unsure, shape, line)
+
+    def keep_as_a_note(self, line: Line, why: str) -> None:
+        ways: dict[str, tuple[Entry, ...]] = {Kind.NOTE: (Notes(text=line.text),), LEAVE_OUT: ()}
+        choice = LEAVE_OUT if self._review.choices.get(line.text) == LEAVE_OUT else Kind.NOTE
+        self._notes += [line.text] if ways[choice] else []
+        self.proposals.append(Proposed(line.text, choice, ways.pop(choice), ways, why))
 
     def _add_routine(self, line: Line, text: str) -> None:
         """It runs up to the first entry with a value of its own."""
         parts = re.findall(rf"({QUOTED}|.+?)(?: ?[,/] ?| (?:and|then|&) |$)", text)
-        count = len(list(takewhile(_names_a_weapon, parts)))
-        if not any(parts[:count]):
+        named = list(takewhile(_names_a_weapon, parts))
+        if not named:
             raise Refusal("Name weapons that are on the sheet, as in `routine: bite, claw, claw`.")
-        self.add(Routine(weapons=tuple(map(unquoted, repeated(parts[:count])))))
-        self.add_lines(read(", ".join(parts[count:]), line.heading))
+        self.add(Routine(weapons=tuple(map(unquoted, repeated(named)))), line)
+        self.add_lines(read(", ".join(parts[len(named) :]), line.heading))
 
-    def add_shape(self, shape: Shape, line: Line) -> None:
-        game, answer = self._sheet.reader, self._answers.get(line.text, "")
-        if answer.startswith(RENAMED):
-            shape, answer = shape._replace(name=answer.removeprefix(RENAMED)), ""
-        kind = Kind(answer) if answer else line.kind
-        if kind is None or (shape.means and not answer):
-            meant = game.kind_of(shape, line.heading, self._on_sheet | self._found)
-            if isinstance(meant, Doubt):
-                self.problems.append(Problem(line._replace(text=shape.text), doubt=meant))
-                return
-            kind = meant
-        self.add(game.entry(shape, kind))
+    def _remove(self, line: Line) -> None:
+        """Only a whole name is sure, so `-silver` does not just take a silver dagger."""
+        typed = line.text[1:].strip()
+        if not (self._on_sheet and self._merging):  # with nothing to remove, it is a bullet
+            self.add_lines([line._replace(text=typed)] if typed else [])
+            return
+        name, entries = self._sheet.proper_name(unquoted(typed)), list(self._on_sheet.values())
+        exact = [
+            e
+            for e in entries
+            if {fold(name), fold(typed)} & {e.key[1], fold(self._sheet.written(e))}
+        ]
+        exact = exact or list(filter(None, [self._sheet.item(name)]))
+        found = exact or matching(name, {f"{e.key[1]} \0{e.heading}": e for e in entries})
+        found = [e for e in found if e.heading is line.heading] or found
+        if len(found) > 1:
+            ways = " or ".join(quote(f"{e.heading}: -{e.name}") for e in found[:4])
+            self.mistakes.append(f"{quote(line.text)} could be more than one entry. Write {ways}.")
+        elif not found:
+            advice = hint(name, [entry.name for entry in entries])
+            self.mistakes.append(f"There is no {quote(name)} on the sheet to remove.{advice}")
+        elif self._review.choices.get(line.text) == LEAVE_OUT:
+            self.proposals.append(Proposed(line.text, LEAVE_OUT, (), {REMOVE: (found[0],)}))
+        else:
+            self._removed.add(found[0].key)
+            if not exact:
+                self.proposals.append(Proposed(line.text, REMOVE, (found[0],), {LEAVE_OUT: ()}))
 
     def keep(self, entry: Entry) -> None:
-        """One that the sheet has already, which gives way if it is also typed afresh."""
+        """Adds one that the sheet has already, which gives way if it is also typed afresh."""
         self._kept.append(entry)
         self.add(entry)
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: Entry, line: Line | None = None) -> None:
         if isinstance(entry, Notes):
-            self._notes.append(entry.text)
+            runs_on = line and line.after_comma and self._after_a_note and self._notes
+            self._notes.append(f"{self._notes.pop()}, {entry.text}" if runs_on else entry.text)
             return
-        if isinstance(entry, Gear):
-            entry = self._as_named_before(entry)
+        if (
+            isinstance(entry, Gear)
+            and entry not in self._kept
+            and not (line and line.text[0] == '"')
+        ):
+            entry = self._in_its_stack(entry)
         earlier = self._found.get(entry.key)
         merged = _together(earlier, entry) if earlier else entry
         if merged is None and earlier:
             if not (earlier in self._kept or entry in self._kept):
-                raise Refusal(
-                    f"That is given twice; there is also {quote(self._written(earlier))}."
-                )
+                raise Refusal(f"It is given twice: there is {quote(self._sheet.written(earlier))}.")
             merged = entry if earlier in self._kept else earlier
         self._found[entry.key] = merged or entry
+        self._typed[entry.key] = line.text if line else self._sheet.written(entry)
 
-    def _written(self, entry: Entry) -> str:
-        return self._sheet.written(entry)
-
-    def _as_named_before(self, item: Gear) -> Gear:
-        """`1 potion` and `potions x2` are of one supply."""
-        if item.key in self._found or item.key in self._on_sheet or item.dice or not self._merging:
+    def _in_its_stack(self, item: Gear) -> Gear:
+        """`1 potion` and `potions x2` are one supply, as are `gp` and `gold`."""
+        if kind_of(item) is not Kind.SUPPLY:
             return item
-        for twin in plurals(item.name):
-            known = self._on_sheet.get((Heading.GEAR, twin))
-            if isinstance(known, Gear) and not known.dice and known.armor is None:
-                return item.but(name=known.name)
-        return item
-
-    def _remove(self, line: Line) -> None:
-        if not (self._on_sheet and self._merging):  # with nothing to remove, it is a bullet
-            self.add_lines(read(line.text, line.heading))
-            return
-        name = self._sheet.reader.KNOWN.get(fold(line.text), line.text)
-        entries = list(self._on_sheet.values())
-        found = [e for e in entries if fold(name) in (e.key[1], fold(self._written(e)))]
-        found = found or matching(name, {f"{e.key[1]} \0{e.heading}": e for e in entries})
-        found = [e for e in found if e.heading is line.heading] or found
-        if not found:
-            advice = hint(name, [entry.name for entry in entries])
-            raise Refusal(f"There is no {quote(name)} on the sheet to remove.{advice}")
-        if len(found) > 1:
-            choices = " or ".join(quote(f"{e.heading}: -{e.name}") for e in found[:4])
-            raise Refusal(f"That could be more than one entry. Write {choices}.")
-        self._removed.add(found[0].key)
+        entries = ((self._on_sheet if self._merging else {}) | self._found).values()
+        same = named_among([e for e in entries if isinstance(e, Gear)], item.name)
+        return item.but(name=same.name) if same and kind_of(same) is Kind.SUPPLY else item
 
     def reading(self) -> Reading:
-        return Reading(Edit(tuple(self._entries()), frozenset(self._removed)), self.problems)
+        base = self._sheet.but(routine=()) if self._merging else self._sheet.blank()
+        for key in filter(self._found.__contains__, _DEPENDENT):
+            entries = tuple(e for e in self._entries() if e.key == key or e.key not in _DEPENDENT)
+            try:
+                base.made_of(
+                    Edit(entries, frozenset(self._removed)).over(base.entries(pools=False))
+                )
+            except Refusal as no:
+                if self._found.pop(key) in self._kept:
+                    self.mistakes.append(str(no))
+                else:
+                    self.proposals = [p for p in self.proposals if p.text != self._typed[key]]
+                    self.keep_as_a_note(Line(None, self._typed[key]), str(no))
+        edit = Edit(tuple(self._entries()), frozenset(self._removed))
+        return Reading(edit, self.proposals, self.mistakes)
 
     def _entries(self) -> Iterator[Entry]:
         kept = {k: e for k, e in self._on_sheet.items() if self._merging and k not in self._removed}
-        found = self._found if Routine(weapons=()).key in kept else _with_routine(self._found)
-        for key, entry in found.items():
+        for key, entry in (self._found | self._natural_routine(kept)).items():
             old = kept.get(key)
             yield entry.over(old) if isinstance(entry, Gear) and isinstance(old, Gear) else entry
         had = self._sheet.notes if Notes(text="").key in kept else ""
         if added := [note for note in self._notes if note and note not in (had, *had.split("\n"))]:
             yield Notes(text="\n".join(filter(None, [had, *added])))
 
+    def _natural_routine(self, kept: Mapping[Key, Entry]) -> dict[Key, Entry]:
+        """`2 claws d6, bite d8` are three attacks, and not a stock of claws."""
+        weapons = [w for key in self._attacks if isinstance(w := self._found.get(key), Gear)]
+        routine = Routine(weapons=tuple(w.name for w in weapons for _ in range(min(w.count, 99))))
+        given = routine.key in kept or routine.key in self._found
+        if given or not len(weapons) < len(routine.weapons) <= MAX_ROUTINE:
+            return {}
+        return {entry.key: entry for entry in (*(w.but(quantity=None) for w in weapons), routine)}
+
+
+def _with_damage_joined(lines: Sequence[Line]) -> Iterator[Line]:
+    """`Bite 55%, damage 1d6` is one weapon."""
+    before: Line | None = None
+    for line in lines:
+        damage = re.match(rf"(?i){HARM}:? [0-9]*d?[0-9]", line.text) and line.after_comma
+        armed = before and (
+            sounds_like_a_weapon(before.text) or before.kind is Kind.WEAPON or "%" in before.text
+        )
+        if (
+            before
+            and damage
+            and armed
+            and not re.search(r"(?i)^(?:weapons?|hit|evade)\b|d[0-9]", before.text)
+        ):
+            before = before._replace(text=f"{before.text}, {line.text}")
+            continue
+        if before:
+            yield before
+        before = line
+    yield from filter(None, [before])
+
+
+def _has_a_kind(entry: Entry) -> bool:
+    return not isinstance(entry, Notes | Routine | Detail)
+
 
 def _names_a_weapon(part: str) -> bool:
-    return bool(re.fullmatch(QUOTED, part)) or not _VALUE.search(plain_keys(part))
-
-
-def _with_routine(found: Mapping[Key, Entry]) -> Mapping[Key, Entry]:
-    """`2 claws d6, bite d8` are three attacks, and not a stock of claws."""
-    natural = [e for e in found.values() if isinstance(e, Gear) and e.dice]
-    natural = [weapon for weapon in natural if is_natural_weapon(weapon.name)]
-    attacks = sum(weapon.count for weapon in natural)
-    if Routine(weapons=()).key in found or not len(natural) < attacks <= MAX_ROUTINE:
-        return found
-    routine = Routine(weapons=tuple(w.name for w in natural for _ in range(w.count)))
-    return {**found, **{w.key: w.but(quantity=None) for w in natural}, routine.key: routine}
-
-
-def _is_remark(text: str, known: Mapping[str, str]) -> bool:
-    """Such as `Habitat: bogs`, which can only be a note."""
-    label = re.match(r"([^\W\d][\w ]*): ?([^\W\d_]{2}.*)", text)
-    return bool(label and fold(label[1]) not in known and not re.search("[0-9]", label[2]))
+    return bool(re.fullmatch(QUOTED, part)) or not re.search(r" \(?[0-9]*d?[0-9]", plain_keys(part))
 
 
 def _together(first: Entry, second: Entry) -> Entry | None:

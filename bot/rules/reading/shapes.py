@@ -1,256 +1,251 @@
-"""One line taken apart: a name, and the facts that follow it. No meaning is given to them yet."""
+"""One line taken apart: a name, the facts that follow it, and whatever is left over."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from typing import NamedTuple
 
-from bot.rules.damage import looks_like_damage, read_damage
 from bot.rules.keyboards import plain_keys
-from bot.rules.names import fold, tidy
-from bot.rules.reading.stat_block import Line, read
-from bot.rules.refusal import Refusal, at_most
-from bot.rules.vocabulary import COINS, CURRENCY_SIGNS, MEASURES
+from bot.rules.names import MAX_NAME, fold, tidy
+from bot.rules.reading.stat_block import QUOTED, read, unquoted
+from bot.rules.refusal import Refusal
+from bot.rules.vocabulary import (
+    AMMUNITION,
+    COINS,
+    CURRENCY_SIGNS,
+    MEASURES,
+    is_a_weapon,
+    sounds_like_a_weapon,
+)
 from bot.rules.wording import quote
 
-MAX_ENTRY = 200  # characters
+MAX_ENTRY = 1_000  # characters, past which a line can only be a note
 
 
 class Shape(NamedTuple):
     text: str  # as typed
     name: str
-    number: str = ""  # as in `35`, `10,5` or `48/60`
+    number: str = ""  # as in `35`, `10,5`, `55+5` or `48/60`
     unit: str = ""  # `%` or `pts`
-    means: str = ""  # `armor` or `harm`, if a word beside the number says so
+    means: str = ""  # `armor`, `soak`, `harm` or `power`, if its own words say so
     dice: str = ""
     hit: str = ""
     quantity: str = ""
     uses: str = ""
+    rounds: str = ""  # how many it has of what it uses
     spare: str = ""
-    number_first: bool = False  # as in `12 arrows`, where it is most often a quantity
+    ability: str = ""  # a Power's, as are the next two
+    grade: int = 0
+    marks: tuple[str, ...] = ()
+    leftover: str = ""
+    counted_first: bool = False  # as in `12 arrows` or `2 claws d6`
+    guessed: bool = False  # it could have been taken apart in another way
+
+    @property
+    def quoted(self) -> bool:
+        """A name in quotes is to be kept exactly."""
+        return self.text.startswith('"')
 
     @property
     def has_value(self) -> bool:
         return bool(self.number or self.dice or self.hit or self.quantity or self.uses)
 
-    def mistake(self, advice: str) -> Refusal:
-        return Refusal(f"{quote(self.text)}: {advice}")
+    @property
+    def value(self) -> float:
+        """The number as a size, for telling what it is likely to be."""
+        digits = re.match(r"[0-9]{1,9}", self.number.replace(",", ""))
+        return int(digits[0]) if digits else 0
+
+    @property
+    def fraction(self) -> float:
+        digits = re.search(r"[.,]([0-9]{1,2})$", self.number)
+        return float(f"0.{digits[1]}") if digits else 0
 
     def whole(self, least: int, most: int, typed: str | None = None) -> int:
-        """The number, or `typed` in its place."""
-        digits = re.fullmatch(
-            r"(-?(?:[0-9]{1,12}|[0-9]{1,3}(?:[, '][0-9]{3}){1,3}))(?:[.,]00?)?",
-            self.number if typed is None else typed,
-        )
-        if not digits or not least <= (number := int(re.sub("[, ']", "", digits[1]))) <= most:
-            raise self.mistake(f"Give a whole number from {least:,} to {most:,}.")
+        """Returns the number, or `typed` in its place, without any fraction."""
+        terms = (self.number if typed is None else typed).split("+")
+        found = [re.fullmatch(_INTEGER, term.strip()) for term in terms]
+        number = sum(int(re.sub("[, ']", "", digits[1])) for digits in found if digits)
+        if not (all(found) and least <= number <= most):
+            raise Refusal(f"Give a whole number from {least:,} to {most:,}.")
         return number
 
 
-NUMBER = r"-?[0-9]+(?:[.,'][0-9]+)*(?: ?/ ?[0-9][0-9,]*)?"
-POINTS = r"(?:pts?|points?)\.?"
-_WHOLE = r"[0-9][0-9,.]*"
+_INTEGER = r"(-?(?:[0-9]{1,12}|[0-9]{1,3}(?:[, '][0-9]{3}){1,3}))(?:[.,][0-9]{1,2})?"
+_COUNT = r"[0-9]+(?:,[0-9]{3})*"
+_POINTS = r"(?:pts?|points?)\b\.?"
 _ARMOR = r"(?:soak|armou?r|protection)"
-_HARM = r"(?:harm|damage|dmg)"
+HARM = r"(?:harm|damage|dmg)"
 _MEASURE = rf"""[0-9][0-9.,]*[- ]?(?:(?:{MEASURES})\b\.?|['"’])"""
-_SIGN = f"[{''.join(CURRENCY_SIGNS)}]"
-_BEFORE = r"(?:^| ?[:=] ?| - |,? )"
-
-
-def _at_the_end(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"{_BEFORE}(?:{pattern})$", re.IGNORECASE)
-
-
-# Each group names the field that it fills.
-_BESIDE_DICE = [
-    re.compile(r"(?<=[0-9%)]) (?P<spare>spare)$", re.IGNORECASE),
-    _at_the_end(r"uses:? (?P<uses>(?:(?! hit [0-9]| x[0-9]| [0-9]*d[0-9]| [0-9]+-[0-9])[^()])+)"),
-    _at_the_end(r"(?:to )?hit ?%? ?[:=]? ?(?P<hit>[0-9]+) ?%?"),
-    _at_the_end(r"(?P<hit>[0-9]+) ?% (?:to )?hit"),
-    _at_the_end(rf"[x×*] ?(?P<quantity>{_WHOLE})"),
-    _at_the_end(rf"(?P<quantity>{_WHOLE}) ?[x×]"),
+_DIE = r"[0-9]*d(?:[0-9]+|%)"
+_HALF_AND_FIFTH = r"(?:(?<=%) \([0-9]+/[0-9]+\))"  # as other percentile games print a skill
+_GAP = re.compile(r"(?:[\s,:=()\[\]]|- )*")
+# Each group names the field that it fills. The first pattern that fits wins.
+_FACTS = [
+    re.compile(rf"(?:{pattern})(?![\w!%]|[.,/][0-9])", re.IGNORECASE)
+    for pattern in (
+        rf"uses:? (?P<uses>{QUOTED}|[^\W\d]"
+        rf"(?:(?! hit [0-9]| x[0-9]| {_DIE}| [0-9]+-[0-9])[^(),])*+)",
+        r"(?:to )?hit ?%? ?[:=]? ?(?P<hit>[0-9]+)(?: ?%)?",
+        r"(?P<hit>[0-9]+) ?% (?:to )?hit(?![ :]*[0-9])",
+        rf"[x×*] ?(?P<quantity>{_COUNT})",
+        rf"(?P<quantity>{_COUNT}) ?[x×]",
+        rf"(?<=\()(?P<rounds>{_COUNT}) (?P<uses>{AMMUNITION})(?=\))",
+        rf"(?:{HARM}:? )?(?P<dice>(?:[0-9]+\+)?(?:{_DIE}|[0-9]+ ?- ?[0-9]+)"
+        rf"(?: ?[-+] ?(?:{_DIE}|[0-9]+))*)"
+        rf"(?: ?{_POINTS})?(?: (?:of )?(?P<means>{HARM})(?![ :]*[0-9]))?",
+        rf"(?P<dice>[0-9]+)(?: ?{_POINTS})? (?:of )?(?P<means>{HARM})(?![ :]*[0-9])",
+        rf"(?<=\()(?P<means>{_ARMOR}):? (?P<number>[0-9]+)(?: ?(?P<unit>%))?",
+        r"(?P<number>-?[0-9]+(?:[.,'][0-9]+| [0-9]{3}$)*(?:\+[0-9]+)*(?: ?/ ?[0-9][0-9,]*)?)"
+        rf"(?:[- ]?(?P<unit>%|{_POINTS}))?\*?{_HALF_AND_FIFTH}?"
+        rf"(?: (?:of )?(?P<means>{_ARMOR})(?![ :]*[0-9]))?",
+        r"(?<=[0-9%)] )(?P<spare>spare)",
+    )
 ]
-_NUMBER = _at_the_end(
-    rf"(?P<number>{NUMBER}) ?(?P<unit>%|{POINTS})?\*?(?: (?:of )?(?P<means>{_ARMOR}|{_HARM}))?"
-)
-_AFTER_DICE = re.compile(rf"(?: ?{POINTS})?(?: (?:of )?{_HARM})?$", re.IGNORECASE)
-_SAYS_WHAT = re.compile(rf"{_BEFORE}(?P<means>{_ARMOR}|{_HARM})$", re.IGNORECASE)
-_BRACKET = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]$")
-_BONUS_AFTER_DICE = re.compile(
-    r"(?:[0-9 ]d|[0-9]-)[0-9]+(?:[-+][0-9]+)? ?(?:[(\[] ?|[(\[]?(?:to )?hit ?)[-+] ?[0-9]",
-    re.IGNORECASE,
-)
+_SIGN = f"[{''.join(CURRENCY_SIGNS)}]"
 _MONEY = re.compile(
-    rf"(?:[^\W\d_]+:? )?(?:(?P<sign>{_SIGN}) ?(?P<sum>{_WHOLE})"
-    rf"|(?P<count>{_WHOLE}) ?(?P<coin>{_SIGN}|{COINS}))",
+    rf"(?:(?:money|cash|purse|coins?|wealth):? )?(?:(?P<sign>{_SIGN}) ?(?P<sum>{_COUNT})"
+    rf"|(?P<count>{_COUNT}) ?(?P<coin>{_SIGN}|{COINS}))",
     re.IGNORECASE,
 )
 _NUMBER_FIRST = re.compile(
-    rf"(?!{_MEASURE})(?:(?P<quantity>{_WHOLE}) ?[x×] |(?P<number>{_WHOLE})(?P<unit>%)? )"
-    r"(?=[^\W\d])",
+    rf"(?!{_MEASURE})(?P<number>{_COUNT})(?:(?P<times> ?[x×])|(?P<unit>%))? (?=[^\W\d])",
     re.IGNORECASE,
 )
-_VALUE_INSIDE = re.compile(r"[:=]|(?<!\S)[x×]?[0-9][0-9.,/-]*%?(?!\S)|\b[0-9]*[dD][0-9%]")
-_GLUED = r"([^\W\d_]+)([0-9][0-9.]*%?)(?:[ /]+|$)"  # as in `H28`
-_NEXT_ENTRY = re.compile(
-    rf"(?<=[0-9%)])(?:[ /]+|(?: ?{POINTS}) )"
-    rf"(?!(?:of|uses|x ?[0-9]|{POINTS}|{MEASURES}|{_HARM}|{_ARMOR}$)\b)"
-    r"(?![dD][0-9%])(?=[^\W\d_])",
-    re.IGNORECASE,
-)
+_VALUE_INSIDE = re.compile(r"[:=]|(?<![^\s(])[-+x×]?[0-9][0-9.,/-]*%?(?![^\s)])|\b[0-9]*[dD][0-9%]")
 
 
-def shapes(text: str, known: Container[str]) -> list[Shape]:
-    """One, or several that lack their commas, as in `H 28 P 15`. `known` holds folded names."""
+def shapes(text: str, known: Container[str], names: Container[str] = ()) -> list[Shape]:
+    """Returns one shape, or several that lack their commas, as in `H 28 P 15`.
+
+    `known` holds the game's own names and `names` those that have been met before, all folded.
+    """
+    if len(text) > MAX_ENTRY:
+        return [Shape(text, "", leftover=text)]
+    if money := _MONEY.fullmatch(plain_keys(text)):
+        return [
+            Shape(text, money["sign"] or money["coin"], quantity=money["sum"] or money["count"])
+        ]
+    if name := re.match(QUOTED, text):
+        return [after_name(Shape(text, unquoted(name[0])), name.end())]
+    glued = re.findall(r"([^\W\d_]+)([0-9][0-9.]*%?)(?:[ /]+|$)|(.)", plain_keys(text))
+    if glued and all(fold(name) in known for name, _, _ in glued):  # as in `H28/P15`
+        return [shapes(f"{name} {number}", known)[0] for name, number, _ in glued]
+    ways = [after_name(Shape(text, text[:end]), end, known) for end in _ends_of_name(text, known)]
+    for way in reversed(ways):
+        if fold(way.name) in names and not way.leftover:
+            return [way]
+    first = ways[0]
+    if first.leftover and (run := _run_together(first, known, names)):
+        return run
+    if first.leftover and fold(first.name) not in known:
+        # A number may be part of the name, as in `Mk 2 rifle 3d4`.
+        first = next((way for way in ways if way.dice and not way.leftover), first)
+    return [_with_its_name_read(first, known)]
+
+
+def _ends_of_name(text: str, known: Container[str]) -> Iterator[int]:
     keys = plain_keys(text)
-    if len(text) <= MAX_ENTRY and re.fullmatch(f"(?:{_GLUED})+", keys):
-        glued = re.findall(_GLUED, keys)
-        if all(fold(name) in known for name, _ in glued):
-            return [shape(f"{name} {number}", known) for name, number in glued]
-    try:
-        single = shape(text, known)
-        if fold(single.name) in known and single.number and (single.hit or single.quantity):
-            raise single.mistake("Give it one number.")
-        return [single]
-    except Refusal as unread:
-        try:
-            parts = [shape(part, known) for part in _run_together(text)]
-        except Refusal:
-            raise unread from None
-        # `Mk 2 rifle 3d4` is one name with a number in it.
-        alike = len({bool(part.dice) for part in parts}) == 1 or parts[0].dice
-        if all(part.has_value for part in parts) and (alike or fold(parts[0].name) in known):
-            return parts
-        raise
-
-
-def _run_together(text: str) -> list[str]:
-    parts: list[str] = []
-    for part in _NEXT_ENTRY.split(text):
-        # After a weapon's dice, `hit 45` is that weapon's.
-        if parts and part.lower().startswith("hit ") and looks_like_damage(parts[-1].split()[-1]):
-            part = f"{parts.pop()} {part}"
-        parts.append(part)
-    return parts
-
-
-def shape(text: str, known: Container[str] = ()) -> Shape:
-    at_most(f"The entry {quote(text)}", text, MAX_ENTRY)
-    if _BONUS_AFTER_DICE.search(plain_keys(text)):
-        raise Shape(text, text).mistake(
-            "Put a bonus to damage in the dice, as in `d8+2`, and give a weapon's own score "
-            "whole, as in `hit 55`."
+    for gap in re.finditer(r"(?:[\s,:=(\[]|(?<= )- )+", keys):
+        name, rest = keys[: gap.start()], keys[gap.end() :]
+        in_name = re.match(_MEASURE, rest, re.IGNORECASE) and fold(name) not in known
+        # `spear harm 3-20` is a spear, but `Falling Damage 3d6` is not a Falling.
+        in_name = in_name or (
+            re.match(HARM, rest, re.I) and gap[0] == " " and not is_a_weapon(name)
         )
-    found = _taken_apart(text, known)
-    if found.name in CURRENCY_SIGNS:
-        return found
-    return found._replace(name=entry_name(found.name, text))
+        if re.search(r"(?<![0-9])[^\W\d_]", name) and not in_name and _fact_at(keys, gap.end()):
+            yield gap.start()
+    yield len(text)
 
 
-def _taken_apart(text: str, known: Container[str]) -> Shape:
-    keys = plain_keys(text)
-    if money := _MONEY.fullmatch(keys):
-        return Shape(text, money["sign"] or money["coin"], quantity=money["sum"] or money["count"])
-    scored = re.fullmatch(
-        rf"(.+?){_BEFORE}({NUMBER}) ?(%)?(?: ?(?:{POINTS}|(?:{MEASURES})\.?|[*']))?"
-        r"(?: ?\([^()]*d[0-9][^()]*\))?",
-        keys,
-        re.IGNORECASE,
+def _fact_at(keys: str, at: int) -> re.Match[str] | None:
+    return next(filter(None, (fact.match(keys, at) for fact in _FACTS)), None)
+
+
+def after_name(shape: Shape, at: int, known: Container[str] = ()) -> Shape:
+    """Reads facts from that place in its text, for as long as they are new."""
+    text, keys, name = shape.text, plain_keys(shape.text), without_unit(shape.name)
+    found = shape._asdict() | {"name": name if fold(name) in known else shape.name}
+    while (gap := _GAP.match(keys, at)) and (fact := _fact_at(keys, gap.end())):
+        facts = {field: value for field, value in fact.groupdict().items() if value}
+        scored = found["number"] and fold(name) in known and "spare" not in facts
+        if scored or any(found[field] for field in facts if field != "means"):
+            break
+        if "uses" in facts:
+            facts["uses"] = unquoted(text[slice(*fact.span("uses"))].strip())
+        if "means" in facts:
+            word = facts["means"].lower()
+            protects = "soak" if word == "soak" else "armor"
+            facts["means"] = (found["means"] or "harm") if re.fullmatch(HARM, word) else protects
+        found, at = found | facts, fact.end()
+    percent = found["unit"] == "%" or (
+        found["number"] and found["name"] != shape.name and "%" in shape.name
     )
-    if scored and fold(name := without_unit(scored[1])) in known:
-        return Shape(text, name, scored[2], scored[3] or "")
-    found, remark = Shape(text, text), ""
-    if (bracket := _BRACKET.search(keys)) and _in_bracket(found, bracket[1]) is None:
-        found, remark = found._replace(name=text[: bracket.start()]), text[bracket.start() :]
-    while shorter := _without_last_fact(found):
-        found = shorter
-    if first := _NUMBER_FIRST.match(plain_keys(found.name)):
-        if first["quantity"] or found.has_value:
-            facts = {"quantity": first["quantity"] or first["number"]}
-            found = _with(found, found.name[first.end() :], facts) or found
-        else:
-            name = found.name[first.end() :]
-            found = Shape(text, name, first["number"], first["unit"] or "", number_first=True)
-    return found._replace(name=found.name + remark)
+    found["unit"] = "%" if percent else found["unit"] and "pts"
+    found["leftover"] = text[at:].lstrip(" ,/)]").rstrip(" ,.:")
+    return Shape._make(found.values())
+
+
+def _run_together(first: Shape, known: Container[str], names: Container[str]) -> list[Shape]:
+    """Splits off the next entry where one plainly begins."""
+    at = first.text.rindex(first.leftover)
+    if first.leftover[0].isalpha():
+        rest = shapes(first.text[at:], known, names)
+        scored = fold(first.name) in known or first.unit or first.dice or not rest[0].dice
+        if rest[0].has_value and scored and (fold(first.name) in known or not rest[0].guessed):
+            return [*shapes(first.text[:at].rstrip(" ,/."), known, names), *rest]
+    for label in re.finditer(r"(?<=[0-9%)] )([A-Z]\w+)[: ]+[0-9](?![^(]*\))", first.text):
+        if label.start() > at and fold(label[1]) in known:
+            halves = first.text[: label.start() - 1], first.text[label.start() :]
+            return [shape for half in halves for shape in shapes(half, known, names)]
+    return []
+
+
+def _with_its_name_read(shape: Shape, known: Container[str]) -> Shape:
+    # A label before it or an open bracket after it, as in `Lore: Runes 40%` or `Colt (old, d8)`.
+    core = re.sub(r"^.*:[*_ ]+| ?\([^)]*$", "", shape.name)
+    if core not in ("", shape.name) and (shape.unit or shape.dice or fold(core) in known):
+        shape = shape._replace(name=core, leftover=shape.text)
+    if re.fullmatch(r"\([^()0-9]*\)", shape.leftover) and not shape.number:  # `sword d8 (magic)`
+        shape = shape._replace(name=f"{shape.name} {shape.leftover}", leftover="")
+    if first := _NUMBER_FIRST.match(plain_keys(shape.name)):
+        name = shape.name[first.end() :]
+        plural = name.lower().endswith("s") or first["number"] == "1"
+        if first["times"] and not shape.quantity:
+            shape = shape._replace(name=name, quantity=first["number"])
+        elif shape.has_value and plural and not (shape.quantity or first["unit"]):
+            shape = shape._replace(name=name, quantity=first["number"], counted_first=True)
+            shape = shape._replace(guessed=" " in name or not is_a_weapon(name))
+        elif not shape.has_value and (plural or first["unit"] or not sounds_like_a_weapon(name)):
+            number, unit = first["number"], first["unit"] or ""
+            shape = shape._replace(name=name, number=number, unit=unit, counted_first=True)
+    bonus = not shape.has_value and re.fullmatch(r"[^0-9]+ \+[0-9]", shape.name)  # `Longsword +1`
+    return shape._replace(guessed=shape.guessed or not (bonus or is_a_name(shape.name)))
 
 
 def without_unit(name: str) -> str:
     """`Hit %` and `Speed (ft)` are Hit and Speed."""
-    unit = rf"(?:%|{POINTS}|(?:{MEASURES})\.?|avg|average|max)"
+    unit = rf"(?:%|{_POINTS}|(?:{MEASURES})\.?|avg|average)"
     return re.sub(rf"(?i) ?(?:%|[(\[]{unit}[)\]])?[ :]*$", "", name)
 
 
-def _with(found: Shape, name: str, facts: dict[str, str]) -> Shape | None:
-    """None if it has one of these facts already."""
-    facts = {field: value for field, value in facts.items() if value}
-    if any(getattr(found, field) for field in facts):
-        return None
-    if "unit" in facts:
-        facts["unit"] = "%" if facts["unit"] == "%" else "pts"
-    if "means" in facts:
-        facts["means"] = "harm" if re.fullmatch(_HARM, facts["means"].lower()) else "armor"
-    return Shape._make((found._asdict() | facts | {"name": name}).values())
+def is_a_name(text: str) -> bool:
+    """A value inside one usually means a missing comma, and many words a sentence."""
+    unmeasured = re.sub(f"(?<![x×0-9]){_MEASURE}", "", plain_keys(text), flags=re.IGNORECASE)
+    words = re.sub(r"\(.*\)", "", text).split()
+    return (
+        any(map(str.isalpha, text))
+        and not _VALUE_INSIDE.search(unmeasured)
+        and not re.search(r"[][()]", re.sub(r"(?<=.)(?:\([^()]*\)|\[[^][]*\])", "", text))
+        and len(words) <= 6
+        and not re.search(r"\w{4}\. ", text)
+        and len(text) <= MAX_NAME
+    )
 
 
-def _without_last_fact(found: Shape, *, in_bracket: bool = False) -> Shape | None:
-    name, keys = found.name, plain_keys(found.name)
-    if (bracket := _BRACKET.search(keys)) and bracket.start():
-        inside = _in_bracket(found, bracket[1])
-        return inside and inside._replace(name=name[: bracket.start()])
-    for pattern in _BESIDE_DICE:
-        if (fact := pattern.search(keys)) and (fact.start() or in_bracket):
-            facts = (
-                {"uses": name[fact.start(1) :]}
-                if "uses" in fact.re.groupindex
-                else fact.groupdict()
-            )
-            return _with(found, name[: fact.start()], facts)
-    number = _NUMBER.search(keys)
-    for gap in re.finditer(_BEFORE, keys):
-        if looks_like_damage(keys[gap.end() :]) and (gap.start() or in_bracket):
-            dice = _AFTER_DICE.sub("", keys[gap.end() :])
-            damage = read_damage(dice)
-            is_a_sum = not damage.terms and "+" in dice and dice == keys[gap.end() :]  # `55+5`
-            facts = {"number" if is_a_sum else "dice": str(damage)}
-            return _with(found, _unsaid(name[: gap.start()], in_bracket), facts)
-    if number and found.number and re.fullmatch(_HARM, number["means"] or ""):  # beside its armor
-        return _with(found, name[: number.start()], {"dice": str(read_damage(number["number"]))})
-    if number and (number.start() or in_bracket):
-        return _with(found, name[: number.start()], number.groupdict())
-    if in_bracket and found.number and (said := _SAYS_WHAT.search(keys)):
-        return _with(found, name[: said.start()], said.groupdict())
-    return None
-
-
-def _unsaid(name: str, in_bracket: bool) -> str:
-    """Without the `harm` of `spear harm 3-20`, unless that is the whole name."""
-    return re.sub(rf"(?i){'(?:^| )' if in_bracket else ' '}{_HARM}$", "", name)
-
-
-def _in_bracket(found: Shape, inside: str) -> Shape | None:
-    """With the bracket's facts, or None if it holds anything else."""
-    rest: Shape | None = found._replace(name=inside.strip())
-    try:
-        while rest and rest.name:
-            rest = _without_last_fact(rest, in_bracket=True)
-    except Refusal:
-        return None
-    return rest if inside.strip() else None
-
-
-def entry_name(name: str, entry: str) -> str:
-    """A name that reads back as itself. A value inside it usually means a missing comma."""
-    unmeasured = re.sub(f"(?<![x×0-9]){_MEASURE}", "", plain_keys(name), flags=re.IGNORECASE)
-    if _VALUE_INSIDE.search(unmeasured) or not any(map(str.isalpha, name)):
-        raise Refusal(
-            f"I can't read {quote(entry)}. Between commas, give one name and then a number or "
-            "plain dice, as in `speed 11, sword 2d6+1`."
-        )
-    name = tidy(name)
-    if (
-        name.startswith("-")
-        or name.count("(") != name.count(")")
-        or read(name) != [Line(None, name)]
-        or _taken_apart(name, ()) != Shape(name, name)
-    ):
+def entry_name(typed: str) -> str:
+    """Checks a name that a command is given by itself."""
+    name = tidy(typed)
+    whole = [line.text for line in read(f"{name} x1")] == [f"{name} x1"]
+    if not (whole and is_a_name(re.sub(r" \+[0-9]$", "", name))) or name[0] == "-":
         raise Refusal(f"{quote(name)} can't be a name on a sheet. Try one like `Stealth`.")
     return name

@@ -1,8 +1,9 @@
-"""The stat-block grammar: text into lines under headings, and entries back into text."""
+"""The stat-block grammar: text into lines under headings."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
+from itertools import zip_longest
 from typing import NamedTuple
 
 import pyparsing as pp
@@ -12,30 +13,19 @@ from bot.rules.names import fold
 from bot.rules.refusal import at_most
 
 MAX_STAT_BLOCK = 30_000
-QUOTED = r'"(?:[^"]|"")*+"'
+QUOTED = r'"(?:[^"\n]|"")*+"'
 ROUTINE = r"(?:attack )?routine[*_ ]*[:=][*_ ]*"
-
-_OWN_HEADINGS = {heading.value: heading for heading in Heading} | {
-    "stats": Heading.RATINGS,
-    "skills": Heading.ABILITIES,
-}
-HEADINGS = (
-    _OWN_HEADINGS
-    | dict.fromkeys(["base ratings", "attributes"], Heading.RATINGS)
-    | dict.fromkeys(["equipment", "inventory", "items", "supplies", "possessions"], Heading.GEAR)
-    | dict.fromkeys(["power", "spells"], Heading.POWERS)
-    | dict.fromkeys(["note", "description"], Heading.NOTES)
-)
 
 
 class Kind(StrEnum):
-    """What an entry can be. For gear it is what the entry's number means."""
+    """What an entry can be. Stored answers hold these values."""
 
     RATING = "rating"
     ABILITY = "ability"
-    ARMOR = "armor"
     WEAPON = "weapon"
+    ARMOR = "armor"
     SUPPLY = "supply"
+    POWER = "power"
     NOTE = "note"
 
 
@@ -44,82 +34,28 @@ class Line(NamedTuple):
 
     heading: Heading | None
     text: str
-    kind: Kind | None = None  # if a label or a column says
+    kind: Kind | None = None  # of gear, if its heading says
+    after_comma: bool = False  # it may be the rest of the line before
+    far: bool = False  # its heading's list seemed to end on an earlier row
+    alone: bool = False  # on its row of a longer text, as a title would be
 
 
-def _heading(words: Iterable[str]) -> str:
-    # `Power: 40` is a score.
-    return rf"[#*_ ]*(?:{'|'.join(words)})[*_ \t]*(?:[:=][*_]*(?!(?<=power.) ?[0-9])|(?=\n|$))"
-
-
-def _regex(pattern: str) -> pp.ParserElement:
-    return pp.Regex(pattern, re.IGNORECASE | re.DOTALL).leave_whitespace()
-
-
-def _heading_named(_text: str, _at: int, tokens: pp.ParseResults) -> Heading:
-    return HEADINGS.get(fold(tokens[0].strip("#*_:= \t")), Heading.GEAR)
-
-
-_NOTES_WORDS = [word for word, heading in HEADINGS.items() if heading is Heading.NOTES]
-_END_OF_NOTES = r"[,;|\n]\s*" + _heading(_OWN_HEADINGS)
-_SEPARATOR = _regex(r"[\s,;|•，；、]+").suppress()
-_QUOTED = _regex(rf"{QUOTED}(?=[ \t]*(?:[,;|\n]|$))").add_parse_action(
-    lambda _text, _at, tokens: unquoted(tokens[0])
+_OWN_HEADINGS = {heading.value: heading for heading in Heading} | {
+    "stats": Heading.RATINGS,
+    "skills": Heading.ABILITIES,
+}
+HEADINGS = (
+    _OWN_HEADINGS
+    | dict.fromkeys(["base ratings", "attributes", "characteristics"], Heading.RATINGS)
+    | dict.fromkeys(["equipment", "inventory", "items", "possessions"], Heading.GEAR)
+    | dict.fromkeys(["power", "spells"], Heading.POWERS)
+    | dict.fromkeys(["note", "description"], Heading.NOTES)
 )
-_NOTES = (
-    _regex(rf"{_heading(_NOTES_WORDS)}(?:(?!{_END_OF_NOTES})\s)*+").suppress()
-    + (_QUOTED | _regex(rf"(?:(?!{_END_OF_NOTES}).)*+"))
-).add_parse_action(lambda _text, _at, tokens: [Line(Heading.NOTES, tokens[0].strip())])
-_HEADING = _regex(
-    rf"{_heading(HEADINGS)}|[#*_ ]*(?:weapons|attacks|armou?r)[*_: \t]*(?=\n)"
-).add_parse_action(_heading_named)
-# Commas stay in brackets, in `1,500` and in `10,5`. Pasting into one line can leave a heading
-# straight after a value.
-_IN_ENTRY = (
-    rf"\([^()\n]{{0,200}}\)|(?!(?<=[0-9%)]) +(?:{'|'.join(HEADINGS)}) ?:)[^,;|•，；、\n]"
-    r"|(?<=[0-9]),(?=[0-9]{3}(?![0-9])|[0-9]+[ \t]*(?:[,;|\n]|$))"
+GEAR_HEADINGS = (
+    dict.fromkeys(["weapons", "weapon", "attacks", "attack"], Kind.WEAPON)
+    | dict.fromkeys(["worn", "armor", "armour"], Kind.ARMOR)
+    | dict.fromkeys(["carried", "supplies"], Kind.SUPPLY)
 )
-_ENTRY = _regex(rf"(?:{QUOTED}|{_IN_ENTRY})(?:{_IN_ENTRY})*")
-_ROUTINE = _regex(rf"[#*_ -]*{ROUTINE}(?:(?!,\s*{_heading(HEADINGS)})[^;|\n])*")
-_BLOCK = (_SEPARATOR | _NOTES | _HEADING | _ROUTINE | _ENTRY)[...].parse_with_tabs()
-
-_BULLET = re.compile(r"(?:[*·◦▪‣●]+ ?|(?:[-–—+>]|[0-9]{1,2}[.)]) )(?=\S)")
-_LABEL = re.compile(r"(armou?r|weapons?|attacks?) ?: ?([^\W\d_]{2}.*)", re.IGNORECASE)
-
-
-def read(text: str, heading: Heading | None = None) -> list[Line]:
-    """The lines of a stat block. A heading holds until the next one."""
-    text = "\n".join(at_most("A stat block", text, MAX_STAT_BLOCK).splitlines())
-    if heading is Heading.NOTES:
-        return [Line(heading, text.strip())] if text.strip() else []
-    lines = []
-    for token in _BLOCK.parse_string(text, parse_all=True):
-        if isinstance(token, Heading):
-            heading = token
-        elif isinstance(token, Line):
-            lines.append(token)
-        else:
-            lines += [_line(heading, entry) for entry in _unadorned(token)]
-    return lines
-
-
-def _line(heading: Heading | None, entry: str) -> Line:
-    if labelled := _LABEL.fullmatch(entry):
-        is_armor = labelled[1].lower().startswith("ar")
-        return Line(Heading.GEAR, labelled[2], Kind.ARMOR if is_armor else None)
-    return Line(heading, entry)
-
-
-def _unadorned(entry: str) -> Iterator[str]:
-    """Without the bullets, bold marks and rules of text pasted from elsewhere."""
-    if re.match(QUOTED, entry):
-        return iter([entry.strip()])
-    entry = re.sub(r"(?<=[0-9%)])\.$", "", " ".join(re.sub(r"\*\*|__|`", "", entry).split()))
-    bullet = _BULLET.match(entry)
-    items = [entry]
-    if bullet:  # a list pasted into one line has its other bullets in it
-        items = re.split(rf" {re.escape(bullet[0])}(?=[^\W\d])(?![dD][0-9])", entry[bullet.end() :])
-    return (item for item in items if item.strip("-–—=_*#~ "))
 
 
 def quoted(text: str) -> str:
@@ -127,4 +63,107 @@ def quoted(text: str) -> str:
 
 
 def unquoted(text: str) -> str:
-    return text[1:-1].replace('""', '"') if re.fullmatch(QUOTED, text) else text
+    return text[1:-1].replace('""', '"') if re.fullmatch('"(?:[^"]|"")*"', text) else text
+
+
+def _heading(words: Iterable[str]) -> str:
+    return rf"[#*_ ]*(?:{'|'.join(words)})[*_ \t]*(?:[:=][*_]*+|(?=\n|$))"
+
+
+def _token(name: str, pattern: str) -> pp.ParserElement:
+    regex = pp.Regex(pattern, re.IGNORECASE | re.DOTALL).leave_whitespace()
+    return regex.add_parse_action(lambda _text, _at, tokens: [(name, tokens[0])])
+
+
+_BULLET = r"(?:[*·◦▪‣●]+ ?|(?:[-–—+>]|[0-9]{1,2}[.)]) )(?=\S)"
+_NOTES = _heading(word for word, heading in HEADINGS.items() if heading is Heading.NOTES)
+_END_OF_NOTES = r"[,;|\n]\s*" + _heading([*_OWN_HEADINGS, "worn", "carried"])
+# `Weapons: 55` and `Power: 40` are scores, but `Weapons: 2 daggers d4` is a list.
+_SCORE_LABEL = (
+    r"[#*_ ]*(?:power|weapons?|attacks?|armou?r)[*_ ]*[:=][*_ \t]*"
+    r"(?![0-9]+ [^,;:\n]+ (?:[0-9]*d|[0-9]+-)[0-9])"
+    r"(?:[-+(0-9]|d[0-9]|none)"
+)
+# Commas stay in brackets, in `1,500` and in `10,5`. Pasting into one line can leave a heading
+# straight after a value.
+_IN_ENTRY = (
+    r"\([^()\n]{0,200}(?:\n[^()\n]{1,40})?\)|"
+    rf"(?!(?<=[0-9%).]) +(?:{'|'.join([*HEADINGS, *GEAR_HEADINGS])}) ?:)"
+    r"[^,;|•，；、\n]|(?<=[0-9]),(?=[0-9]{3}(?![0-9])|[0-9]+[ \t]*(?:[,;|\n]|$))"
+)
+_PROSE = r"(?<=\n)(?=[^\n]{0,300}?(?:\b[^\W\d]+ ){6})[^\n0-9]++(?=\n|$)"
+_BLOCK = (
+    _token("gap", r"[\s,;|•，；、]+")
+    | _token(
+        "notes",
+        rf"(?:{_BULLET})?{_NOTES}(?:(?!{_END_OF_NOTES})\s)*+"
+        rf'(?:"(?:[^"]|"")*+"(?=[ \t]*(?:[,;|\n]|$))|(?:(?!{_END_OF_NOTES}).)*+)',
+    )
+    | _token("heading", rf"(?:{_BULLET})?(?!{_SCORE_LABEL}){_heading([*HEADINGS, *GEAR_HEADINGS])}")
+    | _token("entry", rf"[#*_ -]*{ROUTINE}(?:(?!,\s*{_heading(HEADINGS)})[^;|\n])*")
+    | _token("entry", _PROSE)
+    | _token("entry", rf"(?:{QUOTED}|{_IN_ENTRY})(?:{_IN_ENTRY})*")
+)[...].parse_with_tabs()
+
+
+def read(text: str, heading: Heading | None = None) -> list[Line]:
+    """Returns the lines of a stat block. A heading holds until the next one."""
+    text = "\n".join(at_most("A stat block", text, MAX_STAT_BLOCK).splitlines())
+    if heading is Heading.NOTES:
+        return [Line(heading, text.strip())] if text.strip() else []
+    lines: list[Line] = []
+    under, gap, inline, entries = Line(heading, ""), "", False, 0
+    text = _unwrapped(text)
+    rows = set(text.split("\n")) - {text}
+    for kind, token in _BLOCK.parse_string(text, parse_all=True):
+        if kind == "gap":
+            gap = token
+            ended = gap.count("\n") > (not inline) and "," not in gap
+            under = under._replace(far=under.far or bool(ended and entries and not heading))
+        elif kind == "heading":
+            word = fold(re.sub(rf"^{_BULLET}", "", token).strip("#*_:= \t"))
+            under = Line(HEADINGS.get(word, Heading.GEAR), "", GEAR_HEADINGS.get(word))
+            gap, entries = "", 0
+        elif kind == "notes":
+            notes = re.sub(rf"(?i)^(?:{_BULLET})?{_NOTES}", "", token).strip()
+            lines.append(Line(Heading.NOTES, unquoted(notes)))
+        else:
+            inline, entries = inline if entries else "\n" not in gap, entries + 1
+            if re.fullmatch(r"#+ .*|[^0-9]*:[*_ ]*", token):  # a heading that means nothing here
+                under = Line(heading, "")
+            placed = under._replace(after_comma=gap.strip(" ") in (",", ";"), alone=token in rows)
+            lines += [placed._replace(text=item) for item in _unadorned(token)]
+    return lines
+
+
+def _unwrapped(text: str) -> str:
+    """Rejoins a name and its value that the end of a row, or a table's cells, came between."""
+    text = re.sub(r"(?<=[^\W\d]) ?\n(?=[0-9]+%[,.;]|\([^()\n]+\) [0-9])", " ", text)
+    text = re.sub(r"(?m)^[ \t]*[|+][-:=|+ ]*\n", "", text)  # a table's rules
+    return re.sub(r"(?m)(?:^[ \t]*\|.*\|[ \t]*(?:\n|\Z))+", _untabled, text)
+
+
+def _untabled(table: re.Match[str]) -> str:
+    rows = [[cell.strip(" *") for cell in row.split("|")[1:-1]] for row in table[0].splitlines()]
+    if len(rows) == 2 and all(re.match("[0-9]", cell) for cell in rows[1]):  # names over values
+        rows = list(map(list, zip_longest(*rows, fillvalue="")))
+    return "".join(_row_as_text(cells) + "\n" for cells in rows)
+
+
+def _row_as_text(cells: Sequence[str]) -> str:
+    if all(re.search(r"[^\W\d]{2}.* [0-9]", cell) for cell in cells):  # each is an entry already
+        return ", ".join(cells)
+    dice_first = sorted(cells[1:], key=lambda cell: not re.match("[0-9]*[dD][0-9]", cell))
+    return f"{cells[0]}: {' '.join(dice_first)}"
+
+
+def _unadorned(entry: str) -> Iterator[str]:
+    """Without the bullets, bold marks and rules of text pasted from elsewhere."""
+    if re.match(QUOTED, entry):
+        return iter([entry.strip()])
+    entry = re.sub(r"(?<=[0-9%)])\.$", "", " ".join(re.sub(r"\*\*|__|`|^#+ ", "", entry).split()))
+    items = [entry]
+    if bullet := re.match(_BULLET, entry):
+        # A list that is pasted into one line has its other bullets in it.
+        items = re.split(rf" {re.escape(bullet[0])}(?=[^\W\d])(?![dD][0-9])", entry[bullet.end() :])
+    return (item for item in items if item.strip("-–—=_*#~:> "))

@@ -1,22 +1,25 @@
-"""A sheet as a stat block that reads back the same, whatever its entries are called."""
+"""Entries as text: a stat block that reads back the same, and what a proposal would do."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
-from bot.rules.entries import Edit, Entry, Heading, Notes, Routine
-from bot.rules.reading.reader import Reading, read_lines
-from bot.rules.reading.stat_block import Line, quoted, read
+from bot.rules.entries import Detail, Edit, Entry, Gear, Heading, Notes, Routine, named_among
+from bot.rules.reading.choices import REMOVE
+from bot.rules.reading.meanings import kind_of
+from bot.rules.reading.reader import read_lines
+from bot.rules.reading.stat_block import Kind, Line, quoted, read
 from bot.rules.sheet import Sheet
 
 
 def as_stat_block(sheet: Sheet) -> str:
     rows = []
     for heading, entries in groupby(sheet.entries(), lambda entry: entry.heading):
-        text = ", ".join(_readable(entry, sheet) for entry in entries)
+        text = ", ".join(readable(entry, sheet) for entry in entries)
         rows.append(f"{sheet.words.headings[heading].lower()}: {text}")
     return "\n".join(rows)
 
 
-def _readable(entry: Entry, sheet: Sheet) -> str:
+def readable(entry: Entry, sheet: Sheet) -> str:
     """Quotes go round whatever would otherwise be read as something else."""
     if isinstance(entry, Routine):
         names = (name if _is_plain(name) else quoted(name) for name in entry.weapons)
@@ -24,10 +27,42 @@ def _readable(entry: Entry, sheet: Sheet) -> str:
     text = sheet.written(entry)
     if isinstance(entry, Notes):
         return text if read(f"notes: {text}") == [Line(Heading.NOTES, text)] else quoted(text)
-    if read_lines(sheet.blank(), read(text, entry.heading), {}) == Reading(Edit((entry,)), []):
-        return text
-    return f"{quoted(entry.name)} {entry.said(sheet.words.unit)}".rstrip()
+    if isinstance(entry, Detail):
+        return text if _reads_back(text, entry, sheet) else f"{entry.name}: {quoted(entry.text)}"
+    said = entry.said(sheet.words.unit)
+    if isinstance(entry, Gear):
+        said = entry.but(uses=entry.uses and quoted(entry.uses)).stated(sheet.words.unit)
+    ways = (text, f"{entry.name} {said}".rstrip(), f"{quoted(entry.name)} {said}".rstrip())
+    return next((way for way in ways if _reads_back(way, entry, sheet)), ways[-1])
+
+
+def _reads_back(text: str, entry: Entry, sheet: Sheet) -> bool:
+    twin = isinstance(entry, Gear) and named_among(
+        [i for i in sheet.gear if i != entry], entry.name
+    )
+    reading = read_lines(sheet.blank(), read(text, entry.heading))
+    return (text[0] == '"' or not twin) and (
+        reading.edit() == Edit((entry,)) or entry.name == "AEP"
+    )
 
 
 def _is_plain(weapon: str) -> bool:
     return weapon.replace(" ", "").isalpha() and not {"and", "then"} & set(weapon.split())
+
+
+def kind_name(kind: Kind, sheet: Sheet) -> str:
+    """As the sheet's game calls it."""
+    words = sheet.words
+    own = {Kind.RATING: words.rating, Kind.ABILITY: words.ability, Kind.ARMOR: words.armor}
+    return own.get(kind, kind.title())
+
+
+def outcome(choice: str, entries: Sequence[Entry], sheet: Sheet) -> str:
+    """Says what a choice would do, as in `Supply: wolf hides x12`."""
+    if choice == REMOVE:
+        return f"Remove {sheet.written(entries[0])}"
+    made = [entry for entry in entries if not isinstance(entry, Notes)]
+    told = ", ".join(f"{kind_name(kind_of(e), sheet)}: {sheet.written(e)}" for e in made)
+    if not made:
+        return "Note" if entries else "Leave out"
+    return told if len(made) == len(entries) else f"{told}, and a note"

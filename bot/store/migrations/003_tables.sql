@@ -9,3 +9,13 @@ CREATE TABLE pending_erasures (
 CREATE TABLE clock (at INTEGER NOT NULL);
 INSERT INTO clock VALUES (0);
 DROP TABLE sweeps;
+
+CREATE TABLE kinds (
+    server INTEGER NOT NULL REFERENCES servers ON DELETE CASCADE,
+    key TEXT NOT NULL,
+    game TEXT NOT NULL,
+    name TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    data TEXT NOT NULL,
+    PRIMARY KEY (server, key)
+);

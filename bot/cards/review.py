@@ -1,0 +1,118 @@
+"""The review of a sheet's unsure entries, and the cards that change one of them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bot.cards.card import MAX_CHOICES, Button, Card, Choice, File, Tone, Verb, button, select
+from bot.cards.text import as_many_as_fit, aside, lines, plain, prose
+from bot.rules.entries import Entry
+from bot.rules.lejendary.powers import GRADES, POWER_ABILITIES
+from bot.rules.reading.choices import NEAR, REMOVE
+from bot.rules.reading.reader import Reading
+from bot.rules.reading.stat_block import Kind
+from bot.rules.reading.writing import outcome
+from bot.rules.refusal import Refusal
+from bot.rules.sheet import Sheet
+from bot.rules.wording import quote
+
+UNSAID = "?"
+"""Ends a choice of Power while its Ability or Grade is still to be asked for."""
+
+_SELECTS = 4
+
+
+class Verbs(NamedTuple):
+    """What a review's controls do, which differs between a typed sheet and a file."""
+
+    pick: Verb
+    choose: Verb
+    save: Verb
+    way_out: tuple[str, Verb]
+
+
+TYPED = Verbs(Verb.REVIEW_PICK, Verb.REVIEW_CHOOSE, Verb.REVIEW_SAVE, ("Fix", Verb.FIX))
+IN_A_FILE = Verbs(
+    Verb.IMPORT_PICK, Verb.IMPORT_CHOOSE, Verb.IMPORT_AS_SHOWN, ("Cancel", Verb.DISMISS)
+)
+
+
+def review_card(
+    name: str,
+    reading: Reading,
+    sheet: Sheet,
+    verbs: Verbs,
+    offer: str,
+    warnings: Sequence[str] = (),
+) -> Card:
+    """With a mistake in the reading it has no Save. What does not fit comes as a file."""
+    # What changes play comes first, and then what could not be read.
+    places = sorted(
+        enumerate(reading.distinct), key=lambda p: (p[1].choice == Kind.NOTE, not p[1].why)
+    )
+    told = [(p.text, outcome(p.choice, p.entries, sheet), p.why) for _, p in places]
+    rows = [
+        f"{quote(text)} → {plain(does)}" + (why and f"\n{prose(why)}") for text, does, why in told
+    ]
+    shown = as_many_as_fit(rows, 2_400)
+    listing = "".join(f"{text} → {does}. {why}".rstrip() + "\n" for text, does, why in told)
+    choices = [Choice(p.text, str(at), outcome(p.choice, p.entries, sheet)) for at, p in places]
+    selects = [
+        select("Change another" if at else "Change one", choices[at:], verbs.pick, offer, at)
+        for at in range(0, len(choices), MAX_CHOICES)[:_SELECTS]
+    ]
+    save = [] if reading.mistakes else [button("Save", verbs.save, offer, tone=Tone.PLAIN)]
+    text = lines(
+        as_many_as_fit(list(map(prose, (*reading.mistakes, *warnings))), 1_200),
+        "I had to guess at these:" if rows else "",
+        shown,
+        aside("Nothing was saved." if reading.mistakes else "Nothing is saved yet."),
+    )
+    return Card(
+        f"Check {name}'s sheet",
+        text,
+        Tone.WAITING,
+        private=True,
+        selects=selects,
+        buttons=[*save, button(*verbs.way_out, offer)],
+        file=None if shown == "\n".join(rows) else File("review.txt", listing.encode()),
+    )
+
+
+def entry_card(reading: Reading, place: int, sheet: Sheet, verbs: Verbs, offer: str) -> Card:
+    """Offers all that one proposal could be instead."""
+    if place >= len(reading.distinct):
+        raise Refusal("The sheet has changed since this review. Please send it again.")
+    proposal = reading.distinct[place]
+    ways = {proposal.choice: proposal.entries, **proposal.others}
+    outcomes = {choice: outcome(choice, entries, sheet) for choice, entries in ways.items()}
+    labels = {choice: _label(choice, ways[choice], outcomes[choice]) for choice in ways}
+    if Kind.POWER in sheet.reader.KINDS and Kind.SUPPLY in ways and Kind.POWER not in ways:
+        labels[f"{Kind.POWER} {UNSAID}"] = "Power"
+    text = lines(
+        prose(f"What is {quote(proposal.text)}?"),
+        as_many_as_fit([plain(outcomes[choice]) for choice in ways if ":" in outcomes[choice]]),
+    )
+    return _asking(text, labels, verbs, offer, place)
+
+
+def _label(choice: str, entries: Sequence[Entry], does: str) -> str:
+    if choice == NEAR:
+        return entries[0].name
+    kind, *power = choice.split(" ")
+    return f"{power[0]} Power" if power else "Remove" if kind == REMOVE else does.partition(":")[0]
+
+
+def power_card(choice: str, verbs: Verbs, offer: str, place: int) -> Card:
+    """Asks for the part of a choice of Power that is still `UNSAID`."""
+    if choice == f"{Kind.POWER} {UNSAID}":
+        labels = {f"{Kind.POWER} {name} {UNSAID}": name for name in POWER_ABILITIES}
+        return _asking("Which Ability is it cast with?", labels, verbs, offer, place)
+    labels = {choice.replace(UNSAID, str(n)): grade.numeral for n, grade in GRADES.items()}
+    return _asking("What is its Grade?", labels, verbs, offer, place)
+
+
+def _asking(text: str, labels: dict[str, str], verbs: Verbs, offer: str, place: int) -> Card:
+    buttons: list[Button] = [
+        button(label, verbs.choose, offer, place, choice) for choice, label in labels.items()
+    ]
+    return Card("", text, Tone.WAITING, private=True, buttons=buttons)

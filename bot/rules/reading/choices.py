@@ -1,0 +1,139 @@
+"""One shape as a sure entry or as a proposal, and what each choice on a review makes of it."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from bot.rules.entries import Entry, Heading, Rating
+from bot.rules.names import fold
+from bot.rules.reading.meanings import (
+    Proposed,
+    Reader,
+    Sure,
+    entries_of,
+    guesses,
+    in_another_unit,
+    near_miss,
+    stated,
+)
+from bot.rules.reading.shapes import Shape
+from bot.rules.reading.stat_block import Kind, Line
+from bot.rules.refusal import Refusal
+from bot.rules.vocabulary import is_armor, sounds_counted, sounds_like_a_remark, sounds_like_armor
+
+# A choice is a `Kind`, `power Theurgy 7` with an Ability and a Grade, or one of these.
+NEAR = "near"  # a slip for a name that is known
+REMOVE = "remove"
+LEAVE_OUT = "nothing"
+
+_DICE = r"(?i)\b[0-9]*d[0-9]"
+
+
+class Context(NamedTuple):
+    """What the sheet, and earlier reviews at this server, can tell about an entry."""
+
+    game: Reader
+    kinds: Mapping[str, Sequence[Kind]]  # that each name has had, by its folded form
+    names: Mapping[str, str]  # the game's and the sheet's, by their folded forms
+    casts_with: Sequence[str]  # the sheet's Abilities that Powers use
+
+
+def meaning(shape: Shape, line: Line, context: Context, chosen: str | None) -> Sure | Proposed:
+    """`chosen` is what a review has said of it so far."""
+    game, why = context.game, ""
+    if shape.grade and not shape.ability and len(context.casts_with) == 1:
+        shape = shape._replace(ability=context.casts_with[0])
+    kind = stated(shape, line, game, context.kinds.get(fold(shape.name), ()))
+    if not (kind or shape.grade or line.far) and line.heading is Heading.POWERS:
+        kind = Kind.POWER  # its refusal says what is missing
+    if kind:
+        try:
+            entries = entries_of(shape, kind, game)
+        except Refusal as no:
+            why = str(no)
+        else:
+            if chosen is None and is_all_read(shape, entries):
+                return Sure(entries)
+    possible = {}
+    for choice in dict.fromkeys(
+        [*filter(None, [chosen]), *_choices(shape, line, context, kind, why)]
+    ):
+        with suppress(Refusal):
+            possible[choice] = as_chosen(shape, choice, context)
+    choice = next(iter(possible))
+    return Proposed(shape.text, choice, possible.pop(choice), possible, why or advice(shape, game))
+
+
+def is_all_read(shape: Shape, entries: Sequence[Entry]) -> bool:
+    kept = entries[0].value % 1 if isinstance(entries[0], Rating) else 0
+    return len(entries) == 1 and shape.fraction == kept and not shape.guessed
+
+
+def _choices(
+    shape: Shape, line: Line, context: Context, kind: Kind | None, why: str
+) -> Iterator[str]:
+    """Yields every choice that might work, likeliest first."""
+    game = context.game
+    powers = [f"{Kind.POWER} {ability} {shape.grade}" for ability in context.casts_with]
+    if shape.grade and not shape.ability:
+        yield from powers
+    if re.search(_DICE, shape.name) or (line.alone and _may_be_a_title(shape, line)):
+        yield Kind.NOTE
+    if kind:
+        yield Kind.NOTE if why else kind
+    if shape.number and not shape.dice and near_miss(shape.name, context.names):
+        yield NEAR
+    if (
+        not shape.has_value
+        and line.heading is not Heading.GEAR
+        and (line.heading or ":" in shape.text)
+    ):
+        yield Kind.NOTE
+    if fold(shape.name).partition(" ")[0] in game.KNOWN and not shape.has_value:
+        yield Kind.NOTE
+    if line.kind and not line.far and shape.number and line.kind is not Kind.SUPPLY:
+        meant = Kind.ARMOR if sounds_like_armor(shape.name) else line.kind
+        yield meant if game.fits(shape, meant) else Kind.NOTE
+    yield from guesses(shape, game)
+    yield from (*game.KINDS, Kind.NOTE, LEAVE_OUT)
+
+
+def _may_be_a_title(shape: Shape, line: Line) -> bool:
+    return not (shape.has_value or shape.name.islower()) and (line.far or not line.heading)
+
+
+def as_chosen(shape: Shape, choice: str, context: Context) -> tuple[Entry, ...]:
+    """Raises a `Refusal` if the shape cannot be that."""
+    game, (word, *power) = context.game, choice.split(" ")
+    if choice == LEAVE_OUT:
+        return ()
+    if choice == NEAR:
+        renamed = shape._replace(name=near_miss(shape.name, context.names))
+        met = context.kinds.get(fold(renamed.name), ())
+        if not (kind := stated(renamed, Line(None, ""), game, met)):
+            raise Refusal("It does not take that value.")
+        return entries_of(renamed, kind, game)
+    if word not in list(Kind):
+        raise Refusal("That is a choice of an earlier release.")
+    if power:
+        shape = shape._replace(ability=power[0], grade=int(power[1]))
+    return entries_of(shape, Kind(word), game)
+
+
+def advice(shape: Shape, game: Reader) -> str:
+    first = fold(shape.name).partition(" ")[0]
+    if re.search(r" \+[0-9,]+%?$", shape.name) and not shape.has_value and sounds_counted(first):
+        return f"To add to it, use `/item name:{first}`."
+    armor = shape.number and (shape.means == "armor" or is_armor(shape.name))
+    if armor and in_another_unit(shape, Kind.ARMOR, game):
+        return "Armor is points in Lejendary Adventure, and a percentage in Extacy."
+    if re.search(_DICE, shape.name) and not sounds_like_a_remark(shape.name):
+        return "Those dice are not damage that I can read. Write them as in `2d6+1`."
+    if shape.fraction:
+        return "A fraction is rounded down."
+    if re.search(r"\+ ?[0-9]", shape.leftover or shape.name) and shape.dice:
+        return "That bonus does nothing. One to damage goes in the dice, as in `d8+2`."
+    if first in game.KNOWN and len(first) > 1 and not shape.number and len(shape.name.split()) < 3:
+        return "It needs a number in digits, and is not rolled."
+    return ""
