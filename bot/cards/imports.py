@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from bot.cards.card import Card, Choice, File, Select, Tone, Verb, button, select
 from bot.cards.sheets import merits_line, with_its_use
@@ -13,17 +14,32 @@ from bot.rules.games import GAMES
 from bot.rules.wording import counted, listed, quote, shorten
 
 _ROW = 400
+_NAMED = 8
 _PER_SELECT = 25
 _COLUMN_SELECTS = 3
 
 
+class ImportEffect(NamedTuple):
+    """What an import would do to the server."""
+
+    replaces: Mapping[str, str]  # names, by id
+    new: int
+    notes: Sequence[str]
+    possible: bool
+
+
 def _use(use: str, game: str) -> str:
     words = GAMES[game].blank.words
-    own: dict[str, str] = {Use.ABILITY: words.ability, Use.ENTRIES: "Gear or entries"}
+    own: dict[str, str] = {
+        Use.ABILITY: words.ability,
+        Use.ARMOR: words.armor,
+        Use.CURRENT_HEALTH: f"Current {words.health}",
+        Use.ENTRIES: "Gear or entries",
+    }
     return own.get(use, use)
 
 
-def preview_card(preview: Preview, offer: str) -> Card:
+def preview_card(preview: Preview, effect: ImportEffect, offer: str) -> Card:
     columns = sorted(
         preview.columns, key=lambda c: (c.use in (Use.NOTES, Use.NOTHING), c.use != Use.NAME, c.use)
     )
@@ -38,15 +54,23 @@ def preview_card(preview: Preview, offer: str) -> Card:
     text = lines(
         plain(f"Sheet: {preview.page}") if preview.pages else "",
         plain(f"{blank.words.game}: {listed(names, most=5)}") if names else "No row can be read.",
+        _naming("Replaces", list(effect.replaces.values())),
+        _naming("Will have no attack", preview.unarmed),
+        as_many_as_fit(list(map(prose, (*preview.warnings, *effect.notes))), 600),
         "\n**How the columns are read**",
-        as_many_as_fit(uses, 1_500),
+        as_many_as_fit(uses, 1_000),
         aside(f"No column is read as {blank.words.health}.") if no_health else "",
         _section(f"Left out: {len(preview.left_out):,}", preview.left_out),
-        _section(f"Kept as notes: {counted(len(preview.remarks), 'cell')}", preview.remarks),
+        _section(f"Not sure of {counted(len(preview.remarks), 'cell')}", preview.remarks),
     )
     told = [*preview.left_out, *preview.remarks]
+    for title, all_of in (("Replaces", effect.replaces.values()), ("No attack", preview.unarmed)):
+        told += [f"{title}: {', '.join(all_of)}"] if len(all_of) > _NAMED else []
+    told += [f"{c.title}: {_use(c.use, preview.game)}" for c in columns if len(columns) > 12]
     whole = all(prose(line) in text for line in told)
-    go = [button("Import", Verb.IMPORT_AS_SHOWN, offer, tone=Tone.PLAIN)] if names else []
+    go = [button("Import", Verb.IMPORT_AS_SHOWN, offer, tone=Tone.PLAIN)] * effect.possible
+    if effect.replaces and effect.new:
+        go.append(button("Add only the missing", Verb.IMPORT_MISSING, offer))
     go += [
         button(f"As {g.title()}", Verb.IMPORT_GAME, offer, g) for g in GAMES if g != preview.game
     ]
@@ -57,12 +81,17 @@ def preview_card(preview: Preview, offer: str) -> Card:
         private=True,
         selects=_selects(preview, columns, offer),
         buttons=[*go, button("Cancel", Verb.DISMISS, offer)],
-        file=None if whole else File("not-read.txt", "\n".join(told).encode()),
+        file=None if whole else File("preview.txt", "\n".join(told).encode()),
     )
 
 
+def _naming(title: str, names: Sequence[str]) -> str:
+    shown = listed([shorten(name, 24) for name in names], most=_NAMED)
+    return f"**{title}**: {plain(shown)}" if names else ""
+
+
 def _section(title: str, rows: Sequence[str]) -> str:
-    return lines(f"\n**{title}**", as_many_as_fit(list(map(prose, rows)), 700)) if rows else ""
+    return lines(f"\n**{title}**", as_many_as_fit(list(map(prose, rows)), 650)) if rows else ""
 
 
 def _selects(preview: Preview, columns: Sequence[Column], offer: str) -> list[Select]:
@@ -83,8 +112,20 @@ def _selects(preview: Preview, columns: Sequence[Column], offer: str) -> list[Se
 def column_card(column: Column, game: str, offer: str) -> Card:
     blank = GAMES[game].blank
     stat = [] if blank.words.merits else [Use.STAT]
-    uses = [Use.NAME, *blank.reader.RATINGS, *stat, Use.ABILITY, Use.WEAPON, Use.ARMOR]
-    uses += [Use.ENTRIES, Use.NOTES, Use.NOTHING]
+    uses = [Use.NAME, *blank.reader.RATINGS, Use.CURRENT_HEALTH, *stat, Use.ABILITY, Use.WEAPON]
+    uses += [Use.ARMOR, Use.SUPPLY, Use.ENTRIES, Use.NOTES, Use.NOTHING]
+    scores = [Choice(name, name) for name in sorted(blank.reader.ABILITIES)]
+    selects = [
+        select(
+            f"{scores[at].label} to {scores[at : at + _PER_SELECT][-1].label}",
+            scores[at:],
+            Verb.IMPORT_USE,
+            offer,
+            column.number,
+            at,
+        )
+        for at in range(0, len(scores), _PER_SELECT)
+    ]
     return Card(
         f"How is {column.title} read?",
         prose(
@@ -92,6 +133,7 @@ def column_card(column: Column, game: str, offer: str) -> Card:
         ),
         Tone.WAITING,
         private=True,
+        selects=selects,
         buttons=[
             button(_use(use, game), Verb.IMPORT_USE, offer, column.number, use) for use in uses
         ],

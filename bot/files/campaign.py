@@ -1,6 +1,7 @@
 """The export format: a campaign, or some of its characters, as versioned JSON."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime
@@ -163,9 +164,16 @@ def _json(text: str) -> Any:
         raise _too_deep() from None
     except ValueError:
         raise Refusal("The JSON holds a number that is far too long.") from None
+    if (half := _lone_surrogate(text)) is not None:
+        raise Refusal(f"The JSON holds {quote(half)}, which is half of a character. Take it out.")
     if _deeper_than(data, MAX_NESTING):
         raise _too_deep()
     return data
+
+
+def _lone_surrogate(text: str) -> str | None:
+    escapes = re.finditer(r"(?i)\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\.", text)
+    return next((escape[1] for escape in escapes if escape[1]), None)
 
 
 def read_export(text: str) -> Export:

@@ -1,12 +1,13 @@
 """What reading a file comes to."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
 
 from bot.files.campaign import Campaign, Packed
 from bot.records.imports import Preview
 from bot.records.settings import Macro
-from bot.rules.reading.reader import Problem
+from bot.rules.reading.reader import Reading
+from bot.rules.reading.stat_block import Kind
 from bot.rules.refusal import Refusal
 
 MAX_FILE = 10 * 2**20  # what Discord lets a bot send, so any export can come back
@@ -17,13 +18,20 @@ class Contents(NamedTuple):
     campaign: Campaign | None = None  # the rest of a whole server's data
     macros: Iterable[Macro] = ()
     preview: Preview | None = None
+    kinds: Mapping[str, Kind] = {}  # what a stat block's review has settled
 
 
-class Doubtful(NamedTuple):
-    """A stat block that cannot be read as it stands."""
+class Unreviewed(NamedTuple):
+    """A stat block with something in it that its sender has yet to accept."""
 
+    name: str
     game: str
-    problems: Sequence[Problem]
+    reading: Reading
+    warnings: Sequence[str]
+
+
+Kinds: TypeAlias = Mapping[str, Mapping[str, Kind]]
+"""What a server's reviews have said that names are, by game."""
 
 
 def check_size(size: int) -> None:

@@ -19,6 +19,7 @@ class Grid(NamedTuple):
     titles: list[str]
     rows: list[Row]
     across: str = "column"  # what a title heads
+    merged: bool = False  # whether any of its cells spans others
 
     def widened(self) -> "Grid":
         width = max((len(row.cells) for row in self.rows), default=0)
@@ -44,7 +45,7 @@ def _known(cells: Sequence[str]) -> int:
 def _likeness(row: Row) -> tuple[bool, bool, bool]:
     """To a header: a title for names, a title that a game knows, or at least all words."""
     cells = [cell for cell in row.cells[:300] if cell]
-    if len(cells) < 2:
+    if len(cells) < 2 or sum(map(str.isdigit, cells)) * 2 > len(cells):
         return False, False, False
     wordy = len(cells) > 2 and all(re.search(r"[^\W\d]", cell) for cell in cells)
     named, known = any(map(is_name_title, cells)), _known(cells) > 0
@@ -61,7 +62,8 @@ def grid_of(rows: Sequence[Row]) -> Grid | None:
         return _turned([row for row in rows if len(row.cells) > edge + 1], edge)
     if not any(_likeness(header)):
         return None
-    return Grid(header.cells, list(rows[rows.index(header) + 1 :]))
+    table = rows[rows.index(header) :]
+    return Grid(header.cells, list(table[1:]), merged=any(row.merged for row in table))
 
 
 def _turned(rows: Sequence[Row], edge: int) -> Grid:
@@ -71,7 +73,9 @@ def _turned(rows: Sequence[Row], edge: int) -> Grid:
         titles[0] = "Name"
     width = max(len(row.cells) for row in rows)
     turned = (Row(f"Column {at + 1}", [r.cell(at) for r in rows]) for at in range(edge + 1, width))
-    return Grid(titles, counted(row for row in turned if any(row.cells)), "row")
+    return Grid(
+        titles, counted(row for row in turned if any(row.cells)), "row", any(r.merged for r in rows)
+    )
 
 
 def grid_in(text: str, *, expected: bool) -> Grid | None:

@@ -1,22 +1,22 @@
 """A character from the lines of a stat block, which in a file may also say who it is."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from bot.files.campaign import Portable
-from bot.files.contents import Doubtful
+from bot.files.campaign import Packed, Portable
+from bot.files.contents import Contents, Kinds, Unreviewed
 from bot.records.characters import character_name
 from bot.records.imports import Choices
 from bot.rules.entries import Edit, Heading, Rating
 from bot.rules.games import GAMES
 from bot.rules.lejendary.merits import MAX_MERITS, Merits
-from bot.rules.names import fold, matching
-from bot.rules.reading.reader import read_lines
-from bot.rules.reading.stat_block import MAX_STAT_BLOCK, read
+from bot.rules.names import MAX_NAME, fold, matching
+from bot.rules.reading.reader import Review, read_lines
+from bot.rules.reading.stat_block import MAX_STAT_BLOCK, Line, read
 from bot.rules.refusal import Refusal, at_most, within
 from bot.rules.wording import quote
 
-_ABOUT_ENTRY = re.compile(r"(?:(name|game|npc|type) ?[:=]|(merits)\b ?[:=]?) ?(.*)", re.IGNORECASE)
+_ABOUT_ENTRY = re.compile(r"(?i)(?:(name|game|npc|type|merits) ?[:=]|(merits)(?= [-0-9])) ?(.*)")
 # A name may have commas in it if it is quoted, or if no entry follows it on its line.
 _NAME_ROW = re.compile(
     r'\s*name\s*[:=]\s*(?:"(.+)"|(?!.*[,;|].*\s-?d?[0-9])(.+?))[\s,;]*', re.IGNORECASE
@@ -25,7 +25,9 @@ _YES = ("npc", "yes", "y", "true", "1", "x")
 _NO = ("pc", "player", "no", "n", "false", "0")
 
 
-def read_stat_block(text: str, file_stem: str, choices: Choices) -> Portable | Doubtful:
+def read_stat_block(
+    text: str, file_stem: str, choices: Choices, kinds: Kinds, warnings: Sequence[str]
+) -> Contents | Unreviewed:
     """The name comes from a `name:` line, a first line that is no entry, or the file."""
     rows = at_most("A stat block", text, MAX_STAT_BLOCK).splitlines()
     about: dict[str, str] = {}
@@ -35,18 +37,13 @@ def read_stat_block(text: str, file_stem: str, choices: Choices) -> Portable | D
     ):
         row = rows.pop(0)
         if named:
-            _note(about, "name", named[1] or named[2])
+            about["name"] = _only_name(about, named[1] or named[2])
         elif title := row.strip(" \t#*_=-"):
             titles.append(title)
-    lines = []
-    for line in read("\n".join(rows)):
-        said = line.heading is not Heading.NOTES and _ABOUT_ENTRY.fullmatch(line.text)
-        if said and (fold(said[1] or "") != "type" or says_whether_npc(said[3])):
-            _note(about, (said[1] or said[2]).lower(), said[3])
-        else:
-            lines.append(line)
+    lines = _entries_among(read("\n".join([*([] if about else titles[1:]), *rows])), about)
     if not lines:
         raise Refusal("That file has no entries. A stat block looks like `health 15, speed 10`.")
+    about.setdefault("name", titles[0] if titles else file_stem)
     names = (
         name
         for line in lines
@@ -54,40 +51,63 @@ def read_stat_block(text: str, file_stem: str, choices: Choices) -> Portable | D
         for name in re.findall(r"([^\W\d][^:=\d]*)[:=\s]*\d", line.text[:200])
     )
     game = game_of(about.get("game", ""), choices.game or given_away(names) or choices.usual_game)
-    if "name" not in about:
-        about["name"] = _name_among(titles, rows[0], game) or file_stem
-    edit, problems = read_lines(GAMES[game].blank, lines, choices.answers)
-    return Doubtful(game, problems) if problems else portable(about, edit, game)
+    warnings = [*warnings, *([] if "game" in about else another_game(game, choices))]
+    earlier = kinds.get(game, {})
+    reading = read_lines(GAMES[game].blank, lines, Review(choices.answers, earlier))
+    edit = reading.edit(choices.answers if choices.previewed else {})
+    if edit is None or (warnings and not choices.previewed):
+        return Unreviewed(about["name"], game, reading, warnings)
+    character = Packed.of(portable(about, edit, game))
+    return Contents([character], kinds=reading.kinds_to_remember(earlier))
 
 
-def _note(about: dict[str, str], key: str, value: str) -> None:
-    if key in about:
+def _entries_among(lines: Sequence[Line], about: dict[str, str]) -> list[Line]:
+    """Takes what says who the character is out of the lines, and puts it in `about`."""
+    entries = []
+    for line in lines:
+        said = line.heading is not Heading.NOTES and _ABOUT_ENTRY.fullmatch(line.text)
+        key, value = (fold(said[1] or said[2]), said[3]) if said else ("", "")
+        if key == "name":
+            about[key] = _only_name(about, value)
+        elif (
+            key in ("npc", "merits")
+            or (key == "type" and says_whether_npc(value))
+            or (key == "game" and _games_called(value))
+        ):
+            about[key] = value
+        else:
+            entries.append(line)
+    return entries
+
+
+def _only_name(about: dict[str, str], name: str) -> str:
+    if "name" in about:
         raise Refusal(
             "A stat block holds one character. For several, use a CSV with a Name column."
         )
-    about[key] = value
+    return name
 
 
 def _is_title(row: str) -> bool:
-    return not re.search(r"[:=,;\t]|\s-?d?[0-9]", row) and [line.heading for line in read(row)] == [
-        None
-    ]
+    wordy = len(row.strip(" \t#*_=-")) <= MAX_NAME and not re.search(r"[:=,;|\t]|\s-?d?[0-9]", row)
+    return wordy and (bool(read(row)) or not any(map(str.isalpha, row)))  # a heading has no lines
 
 
-def _name_among(titles: list[str], first_row: str, game: str) -> str | None:
-    numbered = re.fullmatch(r"\s*([^,;:=0-9]+) [0-9]+\s*", first_row)
-    if not titles and numbered and fold(numbered[1]) not in GAMES[game].blank.reader.KNOWN:
-        raise Refusal(f"Is {quote(first_row)} the name or an entry? Add a `name:` line.")
-    if len(titles) > 1:
-        raise Refusal(f"Is the name {quote(titles[0])} or {quote(titles[1])}? Add a `name:` line.")
-    return titles[0] if titles else None
+def _games_called(said: str) -> list[str]:
+    return matching(said, {fold(rules.title): name for name, rules in GAMES.items()})
+
+
+def another_game(game: str, choices: Choices) -> list[str]:
+    """Returns a warning if only the file's entries say that it is not of the table's game."""
+    if choices.game or choices.usual_game in (None, game):
+        return []
+    return [f"It looks like {GAMES[game].title}, not this table's game. If not, give `game`."]
 
 
 def game_of(said: str, otherwise: str | None) -> str:
     """What the file says comes first."""
     if said:
-        names = {fold(rules.title): name for name, rules in GAMES.items()}
-        if not (found := matching(said, names)):
+        if not (found := _games_called(said)):
             raise Refusal(f"{quote(said)} is not a game here. Write `lejendary` or `extacy`.")
         return found[0]
     if otherwise:

@@ -1,9 +1,21 @@
 """Bytes into text."""
 
+from typing import NamedTuple
+
 from bot.rules.refusal import Refusal
 
 
-def decode(data: bytes) -> str:
+class Text(NamedTuple):
+    text: str
+    encoding: str
+
+    @property
+    def is_unicode(self) -> bool:
+        """Any other encoding is only a guess."""
+        return self.encoding.lower().startswith(("utf", "ascii"))
+
+
+def decode(data: bytes) -> Text:
     import chardet  # 25 MB once used, so the bot leaves it to its workers
 
     found = chardet.detect(
@@ -11,4 +23,4 @@ def decode(data: bytes) -> str:
     )
     if found["encoding"] is None:
         raise Refusal("That is not a text file that I can read. Save it as UTF-8 text or CSV.")
-    return data.decode(found["encoding"], "replace")
+    return Text(data.decode(found["encoding"], "replace"), found["encoding"])

@@ -1,13 +1,11 @@
-import io
 import json
 import re
 
-import openpyxl
 import pytest
 
 from bot.actions.base import limits
 from bot.files.contents import MAX_FILE
-from tests.files.test_uploads import workbook
+from tests.files.test_uploads import Percent, workbook
 
 MANY_ROWS = 150  # enough for a worker to make them
 BESTIARY = (
@@ -16,7 +14,7 @@ BESTIARY = (
     "Bog Imp;15;30;10,5;35%;40;2;spear d20\r\n"
     'Köbold;9;35;12;25;;0;"knife 1-20, sling d20"\r\n'
     ";;;;;;;\r\n"
-).encode("cp1252")
+).encode()
 IMPORT = "/character import"
 
 
@@ -37,7 +35,7 @@ async def test_a_cell_that_cannot_be_read_stops_for_a_preview(empty):
     seen = await empty.attach(
         "gm: /character import", "b.csv", BESTIARY.replace(b";12;", b";fast;")
     )
-    assert "Row 5, column `Speed`" in seen
+    assert "Row 5: `Speed: fast` → Note" in seen
     assert empty.state()["characters"] == []
 
 
@@ -168,7 +166,7 @@ async def test_importing_over_a_server_asks_first_and_can_be_undone(table, campa
 async def test_a_gm_imports_a_workbook_and_a_player_fights_from_it(empty):
     rows = [
         ["Creature", "H", "S", "Weapons", "Armor", "Harm"],
-        ["Imp", 15, 10.5, 0.35, 2, "d4+2d6"],
+        ["Imp", 15, 10.5, 35, 2, "d4+2d6"],
     ]
     assert "Imported" in await empty.attach(f"gm: {IMPORT}", "b.xlsx", workbook(Marsh=rows))
     stats = "H 28 P 15 S 12, Weapons 25, flail 2d6+1d8"
@@ -183,7 +181,8 @@ async def test_a_gm_imports_a_workbook_and_a_player_fights_from_it(empty):
 
 async def test_a_russian_spreadsheet_from_windows(table):
     data = "Name;Health;Speed\nГоблин;15;10\nСерый волк;9;12\n".encode("cp1251")  # noqa: RUF001
-    await table.attach(f"gm: {IMPORT}", "b.csv", data)
+    assert "not Unicode" in await table.attach(f"gm: {IMPORT}", "b.csv", data)
+    await table("gm: [Import]")
     assert await table.health("Гоблин") == 15
 
 
@@ -193,13 +192,30 @@ async def test_each_weapon_column_pairs_with_its_damage_column(extacy):
     assert "Gun 2d4\nKnife d4" in (await extacy.sheet("Thug")).text.replace(", ", "\n")
 
 
-async def test_a_workbooks_100_percent_is_not_1(extacy):
-    book, data = openpyxl.Workbook(), io.BytesIO()
-    for row in (["Name", "HP", "Hit", "Evade"], ["Ace", 1, 1, 0.35]):
-        book.active.append(row)
-    book.save(data)
-    await extacy.attach("gm: /character import", "foes.xlsx", data.getvalue())
-    assert re.search("HP 1/1.*Hit 100%, Evade 35%", (await extacy.sheet("Ace")).text, re.DOTALL)
+async def test_only_a_cells_format_makes_it_a_percentage(extacy):
+    rows = [["Name", "HP", "Hit", "Evade", "Strength"], ["Ace", 2, Percent(1), 1, 1]]
+    await extacy.attach(f"gm: {IMPORT}", "foes.xlsx", workbook(Foes=rows))
+    sheet = (await extacy.sheet("Ace")).text
+    assert re.search("HP 2/2.*Hit 100%, Evade 1%, Strength 1", sheet, re.DOTALL)
+
+
+async def test_an_error_cell_is_not_an_empty_one(empty):
+    rows = [["Name", "Health", "Speed"], ["Imp", "#REF!", 9]]
+    seen = await empty.attach(f"gm: {IMPORT}", "b.xlsx", workbook(Foes=rows))
+    assert "#REF!" in seen
+    assert "Import" in seen.buttons
+    assert empty.state()["characters"] == []
+
+
+async def test_the_preview_says_all_that_import_will_do(extacy):
+    rows = "Name,HP,Hit,Shells,Weapon\nRaider,5,30,6,gun d6\nMoth,1,30,,\n,3,,"
+    seen = await extacy.attach(f"gm: {IMPORT}", "b.csv", rows)
+    assert "**Replaces**: Raider\n**Will have no attack**: Moth" in seen
+    assert "**Left out: 1**\nRow 4" in seen
+    await extacy("gm: choose Shells")
+    await extacy("gm: [Evade]")
+    await extacy("gm: [Import]")
+    assert "Evade 6%" in await extacy.sheet("Raider")
 
 
 async def test_a_long_import_is_whole_and_is_undone_and_redone_whole(table, monkeypatch):
@@ -216,13 +232,3 @@ async def test_a_long_import_is_whole_and_is_undone_and_redone_whole(table, monk
     assert table.state() == before
     await table("gm: [Redo]")
     assert table.state() == after
-
-
-async def test_a_1_among_a_workbooks_plain_percentages_is_not_guessed(extacy):
-    book, data = openpyxl.Workbook(), io.BytesIO()
-    for row in (["Name", "Hit"], ["Ace", 1], ["Thug", 35], ["Rat", 20]):
-        book.active.append(row)
-    book.save(data)
-    assert "keeps 100% as 1" in await extacy.attach(
-        "gm: /character import", "a.xlsx", data.getvalue()
-    )

@@ -3,6 +3,7 @@ import json
 import zipfile
 from datetime import date
 
+import odfdo
 import openpyxl
 import pytest
 
@@ -18,7 +19,7 @@ BLOCK = "name: Köbold\nhealth 9, speed 10.5\nweapons 25\ngear: knife 1-20, slin
 
 def contents(data, name="upload.txt", **choices):
     data = data.encode() if isinstance(data, str) else data
-    found = read_upload(Upload(name, data), Choices(**choices))
+    found = read_upload(Upload(name, data), Choices(**choices), {})
     assert isinstance(found, Contents), found
     return found
 
@@ -43,7 +44,7 @@ def entries(character):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\n\n"])
 def test_encodings_and_line_ends(text, encoding, line_end):
-    assert read(text.replace("\n", line_end).encode(encoding)) == read(text)
+    assert read(text.replace("\n", line_end).encode(encoding), previewed=True) == read(text)
 
 
 @pytest.mark.parametrize(
@@ -120,10 +121,12 @@ def test_an_extacy_spreadsheet():
         ("Name,Speed" + ",x" * 192 + ("\nOrc" + ",1" * 193) * 1_000, "100,000 cells"),
         ("Name,Health\nOrc,1", "which game"),
         ('Name,Speed,Notes\nOrc,1,"big\nImp,2,small', "Row 2 has a quote"),
-        ("Orc 9\nspeed 5", "name or an entry"),
         ("Name,Speed\n", "1,000 rows"),
         ("Name,Speed\n" + "Orc,1\n" * 1001, "1,000 rows"),
-        ("A title\nOrc\nspeed 5", "Is the name"),
+        (r"{\rtf1\ansi Name,Speed}", "RTF"),
+        (b"\xd0\xcf\x11\xe0" + bytes(600), "old or locked"),
+        ("Name,Speed,Notes\nOrc,1," + "x" * 200_000, "Row 2: A cell"),
+        (as_export(CSV).replace("Köbold", r"K\ud83d"), "half of"),
         ("name: Orc\nspeed 5\nname: Imp\nspeed 6", "one character"),
         ("", "no entries"),
         (b"PK\3\4", "workbook"),
@@ -170,10 +173,9 @@ def test_sheets_are_not_taken_for_a_servers_data():
         ("Imp,10,5,d4,", "Row 3: `d4` has no title"),
         (",10", "Row 3: It has no name"),
         ("ORC,2", "Row 3: An earlier one is also called `ORC`"),
-        ("Imp,4O", "Row 3, column `Speed`"),
         ("Undead", "Row 3: `Undead` is only a name"),
         ("Average,5", "Row 3: It sums up"),
-        *((f"Imp,5,{day}", "is a date") for day in ["20-Apr", "Apr-20", "4/20/2026", "20.04.2026"]),
+        ("#REF!,5", "Row 3: It has no name. That is an error"),
     ],
 )
 def test_a_row_that_cannot_be_read_is_left_out_and_named(row, why):
@@ -184,14 +186,48 @@ def test_a_row_that_cannot_be_read_is_left_out_and_named(row, why):
 
 
 @pytest.mark.parametrize(
+    ("cells", "why"),
+    [
+        ("4O,", "not a number"),
+        ("#DIV/0!,", "an error"),
+        ("0.35,", "rounded down"),
+        *((f"5,{day}", "is a date") for day in ["20-Apr", "Apr-20", "4/20/2026", "20.04.2026"]),
+    ],
+)
+def test_a_cell_that_is_not_sure_is_named(cells, why):
+    characters, preview = previewed(f"Name,Weapons,Harm\nOrc,1,d8\nImp,{cells}")
+    (remark,) = preview.remarks
+    assert remark.startswith("Row 3")
+    assert why in remark
+    assert not preview.is_plain
+    assert not characters[1].sheet.weapons
+
+
+def test_a_row_called_max_is_a_foe_unless_it_sums_up_the_others():
+    foes = "Name,Health,Speed\nOrc,20,9\nImp,5,12\n"
+    assert read(foes + "Max,7,7")[-1].name == "Max"
+    assert read(foes + "Max,20,12")[-1].name == "Imp"
+
+
+def test_a_markdown_table_is_a_table_whatever_its_titles():
+    text = "# Bestiario\n| Chi | Vita | Dove |\n|--|--|--|\n| Orco | 9 | a |\n| Lupo | 4 | b |"
+    assert [c.name for c in read(text, "x.md", game="extacy")] == ["Orco", "Lupo"]
+
+
+def test_braces_do_not_make_a_stat_block_json():
+    found = read_upload(Upload("x.txt", b"{{block\nhp 9, str 8\n}}"), Choices(game="extacy"), {})
+    assert [entry.name for entry in found.reading.if_accepted.entries][:2] == ["HP", "Strength"]
+
+
+@pytest.mark.parametrize(
     ("text", "expected", "plain"),
     [
-        ("Creature,HP,Speed (ft)\nOrc,45 (6d10+12),30 ft.", "Health 45, Speed 30", True),
+        ("Creature,HP,Speed (ft)\nOrc,45 (6d10+12),30 ft.", "Health 45, Speed 30", False),
         ('Monster,Health,Weapons,Armor\nOrc,"1,200",84*,none', "Health 1200, Weapons 84", True),
         ("Name,Speed,Weapon,Harm\nOrc,9,spear,4-20", "Speed 9, spear 4-20", True),
         ("| Name | Speed |\n|---|---|\n| Orc | 9 |", "Speed 9", True),
         (",Orc,Imp\nH,20,9\nS,11,12\nStealth,30,40", "Health 20, Speed 11, Stealth 30", True),
-        ("Name,Speed,Hit Dice,AC,XP,Gold\nOrc,9,2d8,15,100,50", "Speed 9", False),
+        ("Name,Speed,Hit Dice,AC,XP,Gold\nOrc,9,2d8,15,100,50", "Speed 9, Gold x50", False),
         (
             "Name,Speed,Climbing,Shield,Bite\nOrc,9,45,2,d6",
             "Speed 9, Climbing 45, Shield 2, Bite d6",
@@ -217,12 +253,20 @@ def test_other_windows_code_pages(names, encoding):
     assert [character.name for character in read(text.encode(encoding))] == names
 
 
-def workbook(**pages):
+class Percent(float):
+    """A cell with a percentage's format."""
+
+
+def workbook(merge=None, **pages):
     book, file = openpyxl.Workbook(), io.BytesIO()
     for title, rows in pages.items():
         page = book.create_sheet(title)
         for row in rows:
             page.append(row)
+        for cell in (cell for row in page for cell in row if isinstance(cell.value, Percent)):
+            cell.number_format = "0%"
+        if merge:
+            page.merge_cells(merge)
     book.save(file)
     return file.getvalue()
 
@@ -233,9 +277,9 @@ def test_a_workbook_with_percents_dates_and_two_sheets():
             [],
             [None, "In the marsh"],
             [None, "Name", "Speed", "Weapons", "Harm"],
-            [None, "Imp", 10.5, 0.35, "d8"],
-            [None, "Hag", 1, 1, "2-12"],
-            [None, "Wolf", 12, 0.25, date(2026, 1, 20)],
+            [None, "Imp", 10.5, Percent(0.35), "d8"],
+            [None, "Hag", 1, Percent(1), "2-12"],
+            [None, "Wolf", 12, 2, date(2026, 1, 20)],
         ],
         Hills=[["Name", "Speed"], ["Orc", 9]],
     )
@@ -243,10 +287,32 @@ def test_a_workbook_with_percents_dates_and_two_sheets():
     assert list(map(entries, characters)) == [
         ["Speed 10.5", "Weapons 35", "Harm d8"],
         ["Speed 1", "Weapons 100", "Harm 2-12"],
+        ["Speed 12", "Weapons 2", "Harm: 2026-01-20"],
     ]
-    assert "Row 6, column `Harm`: `2026-01-20` is a date" in preview.left_out[0]
+    assert "is a date" in preview.remarks[0]
     assert preview.pages == ["Hills"]
     assert read(data, page="Hills")[0].name == "Orc"
+
+
+@pytest.mark.parametrize(
+    ("speed", "merge", "plain"), [(9, None, True), ("=B2+1", None, False), (9, "B2:B3", False)]
+)
+def test_formulas_with_no_value_and_merged_cells_bring_up_the_preview(speed, merge, plain):
+    rows = [["Name", "Speed", "Health"], ["Imp", 8, 5], ["Orc", speed, 9]]
+    assert contents(workbook(merge, Foes=rows)).preview.is_plain == plain
+
+
+def test_a_sheets_extent_is_checked_before_its_cells_are_made():
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.active["A1"], book.active["XFD1048576"] = "Name", "stray"
+    book.save(file)
+    with pytest.raises(Refusal, match="reaches row 1,048,576"):
+        read(file.getvalue())
+
+
+def test_a_workbook_that_was_cut_short():
+    with pytest.raises(Refusal, match="damaged"):
+        read(workbook(Foes=[["Name", "Speed"], ["Orc", 9]])[:-200])
 
 
 def packed(**files):
@@ -258,20 +324,18 @@ def packed(**files):
 
 
 def test_an_opendocument_spreadsheet():
-    def cell(value):
-        if isinstance(value, str):
-            text = f"<text:p>{value}</text:p>"
-            return f'<table:table-cell office:value-type="string">{text}</table:table-cell>'
-        return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
-
-    rows = [["Name", "Speed", "Weapons"], ["Imp", 10.5, 0.35]]
-    table = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
-    files = {
-        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
-        "META-INF/manifest.xml": "<manifest:manifest/>",
-        "content.xml": f'<table:table table:name="A">{table}</table:table>',
-    }
-    assert entries(read(packed(**files), "b.ods")[0]) == ["Speed 10.5", "Weapons 35"]
+    book, table, file = odfdo.Document("spreadsheet"), odfdo.Table("Foes"), io.BytesIO()
+    table.set_values([["Name", "Speed", "Weapons", "Stealth"], [None, 10.5, None, 1]])
+    table.set_cell("C2", odfdo.Cell(0.35, cell_type="percentage"))
+    linked, text = odfdo.Cell(), odfdo.Paragraph()
+    text.append(odfdo.Link("https://example.com/imp", text="Imp"))
+    linked.append(text)
+    table.set_cell("A2", linked)
+    book.body.clear()
+    book.body.append(table)
+    book.save(file)
+    (imp,) = read(file.getvalue(), "b.ods")
+    assert (imp.name, entries(imp)) == ("Imp", ["Speed 10.5", "Weapons 35", "Stealth 1"])
 
 
 def test_a_workbook_is_measured_before_it_is_unpacked():

@@ -51,7 +51,8 @@ def plan(table: Table, incoming: Incoming, *, only_missing: bool) -> Plan:
         pairs.append((new, old))
     notes = [_spared(spared)] if spared else []
     if not (pairs or whole):
-        raise Refusal(notes[0] if notes else "All of them are here already. Nothing changed.")
+        none = "All of them are here already." if incoming.characters else "No row can be read."
+        raise Refusal(notes[0] if notes else f"{none} Nothing changed.")
     total = len(listings) + sum(not old for _, old in pairs)
     within("The number of characters after an import", total, 0, MAX_EXPORTED_CHARACTERS)
     if only_missing:

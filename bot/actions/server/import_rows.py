@@ -8,12 +8,13 @@ from typing import NamedTuple
 from bot.actions.base.table import Caller, new_ids
 from bot.cards.imports import as_imported
 from bot.files.campaign import Campaign, Line, Packed, Portable
-from bot.files.contents import Doubtful
+from bot.files.contents import Kinds, Unreviewed
 from bot.records.characters import Character, LedgerLine
 from bot.records.imports import Choices, Preview, Upload
 from bot.rules.games import AnySheet
 from bot.rules.lejendary.merits import Merits
 from bot.rules.names import fold
+from bot.rules.reading.stat_block import Kind
 from bot.rules.template import Template
 from bot.store.shelves import CHARACTERS, LEDGER, MACROS, Row
 
@@ -27,16 +28,17 @@ class Incoming(NamedTuple):
     campaign: Campaign | None
     macros: Mapping[str, Row]
     preview: Preview | None
+    kinds: Mapping[str, Kind]
 
 
-def read_file(upload: Upload, choices: Choices) -> Incoming | Doubtful:
+def read_file(upload: Upload, choices: Choices, kinds: Kinds) -> Incoming | Unreviewed:
     from bot.files.uploads import read_upload  # only workers load the readers
 
-    read = read_upload(upload, choices)
-    if isinstance(read, Doubtful):
+    read = read_upload(upload, choices, kinds)
+    if isinstance(read, Unreviewed):
         return read
     macros = {row.key: row for row in map(MACROS.row, read.macros)}
-    return Incoming(read.characters, read.campaign, macros, read.preview)
+    return Incoming(read.characters, read.campaign, macros, read.preview, read.kinds)
 
 
 class Arrival(NamedTuple):

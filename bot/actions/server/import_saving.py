@@ -3,6 +3,7 @@
 from bot.actions.base.action import Done
 from bot.actions.base.table import Table
 from bot.actions.characters import editing
+from bot.actions.characters.kinds import remember_kinds
 from bot.actions.server.import_plan import Plan, settings_from
 from bot.actions.server.import_rows import Arrival, Batch, Importer
 from bot.cards.imports import imported_card
@@ -37,6 +38,8 @@ def save(table: Table, plan: Plan, batch: Batch) -> Done:
     store.ledger.write(batch.ledger)
     for member in filter(None, batch.members):
         store.note_member(member)
+    if plan.incoming.kinds:
+        remember_kinds(table, plan.pairs[0][0].game, plan.incoming.kinds)
     campaign = plan.incoming.campaign
     return _save_server(table, plan, batch, campaign) if campaign else _tell(table, plan, batch)
 

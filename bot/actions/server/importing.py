@@ -1,4 +1,4 @@
-"""An import's questions: doubts, the preview, and what it would replace."""
+"""An import's questions: the review, the preview, and what it would replace."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,16 +7,18 @@ from typing import Literal, TypeAlias
 from bot.actions.base.action import LONG_READING, READING, Answer, Done, Later, action
 from bot.actions.base.finding import game_here
 from bot.actions.base.table import STALE, Table
+from bot.actions.characters.kinds import known_kinds
 from bot.actions.server import import_plan, import_saving
 from bot.actions.server.import_plan import Plan
 from bot.actions.server.import_rows import Batch, Incoming, make_batch, read_file
-from bot.cards.card import Card, Verb, button
-from bot.cards.doubts import answer_to, doubts_card
-from bot.cards.imports import column_card, preview_card, replace_card
-from bot.files.contents import Doubtful
+from bot.cards.card import Card
+from bot.cards.imports import ImportEffect, column_card, preview_card, replace_card
+from bot.cards.review import IN_A_FILE, UNSAID, entry_card, power_card, review_card
+from bot.files.contents import Unreviewed
 from bot.records.imports import KEPT_DAYS, Choices, Upload
 from bot.records.offers import PendingImport
 from bot.rules.games import GAMES
+from bot.rules.reading.reader import with_choice
 from bot.rules.refusal import Refusal
 from bot.store import uploads
 from bot.worker import Job
@@ -25,30 +27,33 @@ SECONDS, MEGABYTES = 30, 400  # enough for the largest export that a release can
 _SMALL = 50_000  # characters of JSON, whose rows take less time to make than a worker does to start
 _TOO_MUCH = f"That file takes over {SECONDS} seconds or {MEGABYTES} MB to read. Split it up."
 
-Read: TypeAlias = Incoming | Doubtful
+Read: TypeAlias = Incoming | Unreviewed
 Agreed: TypeAlias = Literal["nothing", "replace", "missing"]
 
 
 @action("importing.import_characters", READING)
 def import_characters(table: Table, upload: Upload, game: str | None) -> Later:
-    return _begin(upload, Choices(game=game, usual_game=game_here(table)))
+    return _begin(table, upload, Choices(game=game, usual_game=game_here(table)))
 
 
 @action("importing.import_server", READING)
 def import_server(table: Table, upload: Upload) -> Later:
     table.require_gm("import a server's data")
-    return _begin(upload, Choices(whole_server=True))
+    return _begin(table, upload, Choices(whole_server=True))
 
 
-def _read(upload: Upload, choices: Choices, then: Callable[[Table, Read], Answer]) -> Later:
-    return Later(Job(partial(read_file, upload, choices), SECONDS, _TOO_MUCH, MEGABYTES), then)
+def _read(
+    table: Table, upload: Upload, choices: Choices, then: Callable[[Table, Read], Answer]
+) -> Later:
+    work = partial(read_file, upload, choices, {game: known_kinds(table, game) for game in GAMES})
+    return Later(Job(work, SECONDS, _TOO_MUCH, MEGABYTES), then)
 
 
-def _begin(upload: Upload, choices: Choices) -> Later:
+def _begin(table: Table, upload: Upload, choices: Choices) -> Later:
     def then(table: Table, read: Read) -> Answer:
         return _go_on(table, read, upload, PendingImport(choices=choices), "nothing", None)
 
-    return _read(upload, choices, then)
+    return _read(table, upload, choices, then)
 
 
 def _waiting(table: Table, offer: str) -> tuple[Upload, PendingImport]:
@@ -65,7 +70,7 @@ def _resume(table: Table, offer: str, choices: Choices, agreed: Agreed = "nothin
     def then(table: Table, read: Read) -> Answer:
         return _go_on(table, read, upload, pending.but(choices=choices), agreed, offer)
 
-    return _read(upload, choices, then)
+    return _read(table, upload, choices, then)
 
 
 def _go_on(
@@ -84,17 +89,19 @@ def _go_on(
         uploads.keep(table.store, offer, table.timestamp, table.caller.user, upload)
         return offer
 
-    if isinstance(read, Doubtful):
-        words = GAMES[read.game].blank.words
-        if any(problem.mistake for problem in read.problems):
-            return doubts_card(read.problems, words, Verb.IMPORT_DOUBT, "").without_buttons()
-        offer = ask(pending)
-        card = doubts_card(read.problems, words, Verb.IMPORT_DOUBT, offer)
-        return card.with_buttons(button("Cancel", Verb.DISMISS, offer))
-    choices, preview = pending.choices, read.preview
-    if preview and not (choices.previewed or (preview.is_plain and not table.caller.message)):
-        return preview_card(preview, ask(pending))
+    choices = pending.choices
+    if isinstance(read, Unreviewed):
+        offer = ask(
+            PendingImport(choices=choices.but(answers=read.reading.choices, previewed=False))
+        )
+        return review_card(
+            read.name, read.reading, GAMES[read.game].blank, IN_A_FILE, offer, read.warnings
+        )
     make_plan = partial(import_plan.plan, incoming=read, only_missing=agreed == "missing")
+    preview = read.preview
+    if preview and not (choices.previewed or (preview.is_plain and not pressed)):
+        effect = _effect_of(table, make_plan)
+        return preview_card(preview, effect, ask(pending.but(replaces=tuple(effect.replaces))))
     plan = make_plan(table)
     if not set(plan.replaces) <= set(pending.replaces if agreed == "replace" else ()):
         offer = ask(
@@ -102,6 +109,15 @@ def _go_on(
         )
         return replace_card(list(plan.replaces.values()), plan.new, offer)
     return _carry_out(table, plan, make_plan, pressed)
+
+
+def _effect_of(table: Table, make_plan: Callable[[Table], Plan]) -> ImportEffect:
+    """A refusal goes on the preview, since changing a column may mend it."""
+    try:
+        plan = make_plan(table)
+    except Refusal as no:
+        return ImportEffect({}, 0, [str(no)], possible=False)
+    return ImportEffect(plan.replaces, plan.new, plan.notes, possible=True)
 
 
 def _use_up(table: Table, offer: str | None) -> None:
@@ -141,7 +157,7 @@ def _choices(table: Table, offer: str) -> Choices:
 
 @action("importing.as_shown", LONG_READING)
 def as_shown(table: Table, offer: str) -> Later:
-    return _resume(table, offer, _choices(table, offer).but(previewed=True))
+    return _resume(table, offer, _choices(table, offer).but(previewed=True), "replace")
 
 
 @action("importing.replace", LONG_READING)
@@ -151,7 +167,7 @@ def replace(table: Table, offer: str) -> Later:
 
 @action("importing.add_missing", LONG_READING)
 def add_missing(table: Table, offer: str) -> Later:
-    return _resume(table, offer, _choices(table, offer), "missing")
+    return _resume(table, offer, _choices(table, offer).but(previewed=True), "missing")
 
 
 @action("importing.choose_game", LONG_READING)
@@ -165,8 +181,9 @@ def choose_page(table: Table, offer: str, chosen: str) -> Later:
 
 
 @action("importing.choose_use", LONG_READING)
-def choose_use(table: Table, offer: str, column: str, use: str) -> Later:
-    choices = _choices(table, offer)
+def choose_use(table: Table, offer: str, column: str, use: str, chosen: str = "") -> Later:
+    """A select gives the use as `chosen`, and a button as `use`."""
+    choices, use = _choices(table, offer), chosen or use
     return _resume(table, offer, choices.but(answers=choices.answers | {column: use}))
 
 
@@ -175,21 +192,33 @@ def choose_column(table: Table, offer: str, among: str, chosen: str) -> Later:
     """`among` only tells the card's selects apart."""
 
     def then(table: Table, read: Read) -> Card:
-        if isinstance(read, Doubtful) or not read.preview:
+        if isinstance(read, Unreviewed) or not read.preview:
             raise Refusal(STALE)
         column = next(c for c in read.preview.columns if c.number == int(chosen))
         return column_card(column, read.preview.game, offer).in_place_of(table.caller.message)
 
     upload, pending = _waiting(table, offer)
-    return _read(upload, pending.choices, then)
+    return _read(table, upload, pending.choices, then)
 
 
-@action("importing.settle_doubt", LONG_READING)
-def settle_doubt(table: Table, offer: str, choice: str) -> Later:
+@action("importing.pick", LONG_READING)
+def pick(table: Table, offer: str, among: str, chosen: str) -> Later:
+    """`among` only tells the review's selects apart."""
+
+    def then(table: Table, read: Read) -> Card:
+        if not isinstance(read, Unreviewed):
+            raise Refusal(STALE)
+        card = entry_card(read.reading, int(chosen), GAMES[read.game].blank, IN_A_FILE, offer)
+        return card.in_place_of(table.caller.message)
+
     upload, pending = _waiting(table, offer)
+    return _read(table, upload, pending.choices, then)
 
-    def then(table: Table, read: Read) -> Later:
-        answer = answer_to(read.problems if isinstance(read, Doubtful) else (), choice)
-        return _resume(table, offer, pending.choices.but(answers=pending.choices.answers | answer))
 
-    return _read(upload, pending.choices, then)
+@action("importing.choose", LONG_READING)
+def choose(table: Table, offer: str, place: str, choice: str) -> Card | Later:
+    if choice.endswith(UNSAID):
+        return power_card(choice, IN_A_FILE, offer, int(place)).in_place_of(table.caller.message)
+    choices = _choices(table, offer)
+    answers = with_choice(choices.answers, int(place), choice)
+    return _resume(table, offer, choices.but(answers=answers))
