@@ -1,0 +1,112 @@
+"""An entry is sure only when something states its meaning. The rest is proposed."""
+
+import pytest
+
+from bot.rules.extacy.hero import Hero
+from bot.rules.lejendary.avatar import Avatar
+from bot.rules.reading.reader import Review, read_lines
+from bot.rules.reading.stat_block import Kind, read
+from bot.rules.reading.writing import outcome
+from tests.table import edited
+
+CASTER = Avatar(abilities={"Sorcery": 60})
+
+
+def written(sheet):
+    return ", ".join(map(sheet.written, sheet.entries(pools=False)))
+
+
+@pytest.mark.parametrize(
+    ("blank", "text", "expected"),
+    [
+        (Avatar(), "stealth 35", "Stealth 35"),
+        (Avatar(), "zorb x20", "zorb x20"),
+        (Avatar(), "zorb d6 harm", "zorb d6"),
+        (Avatar(), "zorb d6 uses darts", "zorb d6 uses darts"),
+        (Avatar(), "weapons: zorb d6", "zorb d6"),
+        (Avatar(), "worn: zorb 3", "zorb (3 armor)"),
+        (Avatar(), "carried: chain 10", "chain x10"),
+        (Avatar(), "abilities: zorb 40", "Zorb 40"),
+        (Avatar(), "gear: rope", "rope"),
+        (Avatar(), "rusty sword d8, barbed arrows 12", "rusty sword d8, barbed arrows x12"),
+        (Avatar(), "speed 12.25, Repute 25, 9th Rank", "Speed 12.25, Rank: 9th, Repute: 25"),
+        (CASTER, "powers: Zorb grade 4", "Sorcery 60, Zorb Sorcery IV"),
+        (Avatar(abilities={"Zorb": 30}), "zorb 4", "Zorb 4"),
+        (Hero(), "zorb 20% soak", "zorb 20%"),
+        (Hero(), "flak vest 25%", "flak vest 25%"),
+        (Hero(), "skills: Swim 50% (25/10)", "Swim 50%"),
+    ],
+)
+def test_what_is_stated_is_sure(blank, text, expected):
+    assert written(edited(blank, text)) == expected
+
+
+@pytest.mark.parametrize(
+    ("blank", "text", "proposed"),
+    [
+        (Avatar(), "leather 4", "Armor: leather 4"),
+        (Avatar(), "hide 30", "Ability: Hide 30"),
+        (Avatar(), "gear: wolf hides 12", "Supply: wolf hides x12"),
+        (Avatar(), "sword 45", "Ability: Sword 45"),
+        (Avatar(), "35 Climbing", "Ability: Climbing 35"),
+        (Avatar(), "helth 70", "Base Rating: Health 70"),
+        (Avatar(), "Goblin: H 20", "Base Rating: Health 20, and a note"),
+        (Avatar(), "Hit Points 45 (6d10+12)", "Base Rating: Health 45, and a note"),
+        (Avatar(), "stealth 35.5", "Ability: Stealth 35"),
+        (Avatar(), "Habitat: bogs", "Note"),
+        (Avatar(), "rope", "Supply: rope"),
+        (Avatar(), "worn: leather armor", "Supply: leather armor"),
+        (Avatar(), "weapons: shield 2", "Armor: shield 2"),
+        (Avatar(), "abilities: 12 arrows", "Supply: arrows x12"),
+        (Avatar(), "healing potion 2d6", "Note"),
+        (Avatar(), "Mk 2 rifle 3d4", "Weapon: Mk 2 rifle 3d4"),
+        (Avatar(), "bow d6 (9 arrows)", "Weapon: bow d6 uses arrows, Supply: arrows x9"),
+        (Avatar(abilities={"Fast Talk": 30}), "fast tlak 40", "Ability: Fast Talk 40"),
+        (CASTER, "Fireball VII 3d20", "Power: Fireball Sorcery VII 3d20"),
+        (Hero(), "gear: Battery 80%", "Note"),
+        (Hero(), "Damage Bonus: 1d4", "Note"),
+        (Hero(), "Bite 55% (27/11), damage 1d6", "Weapon: Bite d6 hit 55%"),
+        (Hero(), "Knife 1d4+db", "Weapon: Knife d4, and a note"),
+        (Hero(), "weapons: Colt (old, damage 1d8)", "Weapon: Colt d8, and a note"),
+        (Hero(), "skills: Lore: Runes 40%", "Skill: Runes 40%, and a note"),
+        (Hero(), "armor 4", "Note"),
+        (Hero(), "Vest 25", "Soak: Vest 25%"),
+        (Hero(), "kevlar vest (armor 4)", "Note"),
+        (Hero(), "grit 12", "Stat: Grit 12"),
+        (Hero(), "stats: evad 20", "Stat: Evade 20%"),
+    ],
+)
+def test_the_rest_is_proposed(blank, text, proposed):
+    reading = read_lines(blank, read(text))
+    assert [outcome(p.choice, p.entries, blank) for p in reading.proposals] == [proposed]
+    assert reading.edit() is None
+    assert reading.edit(reading.choices) == reading.if_accepted
+
+
+def test_an_earlier_review_states_a_kind_only_for_a_value_that_it_takes():
+    earlier = Review(earlier={"zorb": Kind.ARMOR})
+    assert read_lines(Avatar(), read("zorb 3"), earlier).edit().entries[0].armor == 3
+    assert read_lines(Avatar(), read("zorb d6"), earlier).edit() is None
+
+
+def test_accepting_another_choice_is_not_accepting_this_one():
+    reading = read_lines(Avatar(), read("leather 4"))
+    assert reading.edit({"leather 4": Kind.SUPPLY}) is None
+
+
+@pytest.mark.parametrize("text", ["aep 10.5", "Habitat: bogs, Mend\nMend"])
+def test_one_text_has_one_proposal(text):
+    reading = read_lines(Avatar(), read(text))
+    assert {(p.text, p.choice) for p in reading.proposals} == set(reading.choices.items())
+
+
+def test_titles_sentences_and_tables_in_a_block():
+    text = (
+        "Combat Notes\n"
+        "It hides in the reeds by day, and hunts by night\n"
+        "| STR | DEX |\n|---|---|\n| 14 | 9 |\n\n"
+        "| Attack | Size | Damage |\n|---|---|---|\n| Bite | M | 1d6 |\n"
+    )
+    hero = edited(Hero(), text, reviewed=True)
+    assert written(hero.but(notes="")) == "Strength 14, Dexterity 9, Bite d6"
+    assert "It hides in the reeds by day, and hunts by night" in hero.notes.splitlines()
