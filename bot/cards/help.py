@@ -41,8 +41,8 @@ Up to {MAX_LENGTH} characters, {MAX_DICE:,} dice and {MAX_THROWS} rolls.
 `/odds` charts a roll, `/chances` weighs an attack or check, and `/luck` looks back."""
 
 _SHEETS = """\
-A sheet is a list of entries, with commas or new lines between them. I ask about any that could \
-mean two things.
+A sheet is a list of entries, with commas or new lines between them. I show you any that I have \
+to guess at before they are saved.
 
 **Lejendary**
 `H 60, P 40, S 11, weapons 55, armor 4, sword d20, mace 4-20`
@@ -55,6 +55,7 @@ mean two things.
 
 **Both**
 `bow d20 hit 70 uses arrows, arrows x20, gold x150`
+`weapons:`, `worn:` and `carried:` say what the things after them are.
 `routine: bite, claw, claw` is the usual attack. Without one, the first weapon is.
 `notes:` takes any text, which the table can read.
 

@@ -51,6 +51,7 @@ AT_THE_TABLE = [
         HOUSE,
         "They belong to the character. Different names add up, and the same name replaces.",
     ),
+    Ruling("A new length", HOUSE, "Given only `lasts`, an effect keeps its other numbers."),
     Ruling(
         "An effect's mod",
         HOUSE,
@@ -97,6 +98,7 @@ AT_THE_TABLE = [
         "All that fallen foes and fallen copies carried, and whatever a copy was handed. "
         "Armor comes as a spare, which stops nothing.",
     ),
+    Ruling("Shares", HOUSE, "What does not divide goes to those who hold the least of it."),
     Ruling("Changing sides", HOUSE, "Whoever changes sides keeps their place in the order."),
     Ruling("A foe's condition", HOUSE, "Unhurt, hurt, badly hurt (half or less), or down."),
     Ruling(
@@ -123,7 +125,12 @@ LEJENDARY = [
         "Health (at its maximum), Precision, Speed and Intellect can be checked.",
     ),
     Ruling("Speed checks", TEXT, "Against Speed x2, x3 or x4."),
-    Ruling("Half points", HOUSE, "Speed may end in .5, and its multiples round down."),
+    Ruling(
+        "Fractions",
+        HOUSE,
+        "Speed may have quarter points, and its multiples and AEPs round down. "
+        "Another score with a fraction is offered rounded down.",
+    ),
     Ruling(
         "No such Ability",
         READING,
@@ -194,7 +201,7 @@ LEJENDARY = [
     Ruling(
         "Party awards", HOUSE, "Each Avatar not away gets the whole amount. Corrections stop at 0."
     ),
-    Ruling("Order, Rank, race", HOUSE, "Free text on the sheet."),
+    Ruling("Order, Rank, race", HOUSE, "Free text on the sheet, as Repute and Demerits are."),
 ]
 
 EXTACY = [

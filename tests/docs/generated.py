@@ -6,7 +6,7 @@ from bot.actions.fight import attacks
 from bot.actions.odds import calculations, odds
 from bot.actions.server import history, importing
 from bot.cards import rulings
-from bot.files import campaign, contents, grids
+from bot.files import campaign, contents, grids, workbooks
 from bot.records import characters, fights, imports, offers, settings
 from bot.rules import damage, effects, entries, lists, names, outcomes, pool, sheet
 from bot.rules.battle import fight
@@ -70,7 +70,8 @@ LIMITS = {
     "Names": f"{names.MAX_NAME} characters",
     "A sheet": (
         f"{sheet.MAX_ENTRIES} entries, {sheet.MAX_BOX:,} characters under each heading, "
-        f"{stat_block.MAX_STAT_BLOCK:,} as typed"
+        f"{stat_block.MAX_STAT_BLOCK:,} as typed; a server remembers the kinds of "
+        f"{settings.MAX_KNOWN_KINDS:,} names"
     ),
     "Scores and modifiers": f"{outcomes.MAX_SCORE}",
     "Health, and changes to it": f"{pool.MAX_POOL:,}",
@@ -111,8 +112,9 @@ LIMITS = {
         f"{importing.SECONDS} seconds of processor time and {importing.MEGABYTES} MB to read"
     ),
     "A spreadsheet": (
-        f"{grids.MAX_ROWS:,} rows, {sheet.MAX_ENTRIES} columns, {grids.MAX_CELLS:,} cells; "
-        f"a workbook has {grids.MAX_PAGES} sheets and unpacks to {grids.MAX_UNPACKED // 2**20} MB"
+        f"{grids.MAX_ROWS:,} rows, {sheet.MAX_ENTRIES} columns, {grids.MAX_CELLS:,} cells of "
+        f"{grids.MAX_CELL:,} characters; a workbook has {workbooks.MAX_PAGES} sheets that each "
+        f"span {workbooks.MAX_EXTENT:,} cells, and unpacks to {workbooks.MAX_UNPACKED // 2**20} MB"
     ),
     "A quantity": f"{entries.MAX_QUANTITY:,}",
     "A downloaded log": f"The latest {history.MAX_DOWNLOAD:,} actions",

@@ -22,7 +22,7 @@ _BY_FILE = {
     "commands/test_roll.py": {"test_odd_dice_are_rolled_with_their_own_sides": ["Odd dice"]},
     "commands/test_checks.py": {
         "test_lejendary_checks": ["Modifiers"],
-        "test_base_ratings_are_checked_at_their_maximum": ["Base Ratings", "Half points"],
+        "test_base_ratings_are_checked_at_their_maximum": ["Base Ratings", "Fractions"],
         "test_a_speed_check_asks_for_its_multiple": ["Speed checks"],
         "test_a_missing_ability_offers_the_base_ratings": ["No such Ability"],
         "test_extacy_checks": ["Action Checks", "Skill Checks"],
@@ -68,6 +68,10 @@ _BY_FILE = {
         "One who is down comes as a fresh copy, or as they are": ["Coming as they are"],
         "A copy that is removed leaves what it was handed, and keeps its own": ["Loot"],
         "Whoever changes sides keeps their turn, and can change back": ["Changing sides"],
+    },
+    "commands/scenes/sure.txt": {
+        "A new length leaves the rest of an effect alone": ["A new length"],
+        "What does not divide goes to those who hold the least": ["Shares"],
     },
     "commands/scenes/fights.txt": {
         "An effect on someone who has acted covers their next turn": ["An effect's length"]

@@ -44,6 +44,6 @@ async def test_the_examples_of_stat_blocks_and_spreadsheets_import(empty):
     blocks = re.findall(r"```\n(.+?)```", (ROOT / "docs/formats.md").read_text("utf-8"), re.DOTALL)
     assert len(blocks) == 3
     for number, block in enumerate(blocks):
-        assert "Imported" in await empty.attach(
+        assert "Imported" in await empty.another_server().attach(
             "gm: /character import", f"sheet{number}.txt", block
         )
