@@ -3,13 +3,19 @@
 import random
 import re
 from contextlib import suppress
+from functools import partial
 from itertools import product
 
 import pytest
 from discord import AppCommandOptionType
 
+from bot.actions.base.table import Caller
+from bot.actions.perform import perform
+from bot.cards.card import Card
+from bot.rules.reading.writing import as_stat_block
 from bot.sandbox.lines import Mistake
 from bot.sandbox.stage import selects_of
+from bot.store.database import Lane
 from tests.table import Seen, text_of
 
 TABLES = ["lejendary", "second"]
@@ -215,3 +221,16 @@ async def test_an_npc_that_is_given_to_a_player_leaves_its_former_names_behind(t
     await table("gm: /character rename who:Goblin name:Bob")
     await table("gm: /character give who:Bob to:player1")
     assert b"Goblin" not in table.file_from(await table("player1: /character export who:Bob"))
+
+
+@pytest.mark.parametrize("gm", [False, True])
+async def test_even_a_careless_read_cannot_show_a_player_an_npcs_sheet(table, gm):
+    def careless(table):
+        (goblin,) = table.store.characters.all(folded="goblin")
+        return Card("", as_stat_block(goblin.sheet))
+
+    server, now = table.stage.server.id, table.env.now()
+    caller = Caller(1, server, 1, 1, 1, None, 1, "Ann", gm, frozenset(), now)
+    job = partial(perform, careless, caller, table.dice, lane=Lane.READING)
+    reply = await table.env.bot.database.transact(job, Lane.READING)
+    assert ("spear d20" in reply.answer.text) == gm
