@@ -140,14 +140,17 @@ def column_card(column: Column, game: str, offer: str) -> Card:
     )
 
 
-def replace_card(replaces: Sequence[str], new: int, offer: str) -> Card:
+def replace_card(replaces: Sequence[str], new: int, notes: Sequence[str], offer: str) -> Card:
     text = f"This import replaces {plain(listed(replaces, most=20))}"
     buttons = [button("Replace", Verb.IMPORT, offer, tone=Tone.BAD)]
     if new:
         buttons.append(button("Add only the missing", Verb.IMPORT_MISSING, offer, tone=Tone.PLAIN))
     return Card(
         "Replace what is here?",
-        f"{text}{f', and adds {new:,} new' if new else ''}. `/undo` can take it all back.",
+        lines(
+            f"{text}{f', and adds {new:,} new' if new else ''}. `/undo` can take it all back.",
+            as_many_as_fit(list(map(prose, notes)), 1_500),
+        ),
         Tone.WAITING,
         private=True,
         buttons=[*buttons, button("Cancel", Verb.DISMISS, offer)],

@@ -7,6 +7,7 @@ from bot.records.imports import Column, Use
 from bot.rules.entries import Heading
 from bot.rules.keyboards import plain_keys
 from bot.rules.names import fold
+from bot.rules.reading.meanings import Reader
 from bot.rules.reading.reader import Gatherer
 from bot.rules.reading.shapes import MAX_ENTRY, Shape, after_name, is_a_name, without_unit
 from bot.rules.reading.stat_block import HEADINGS, Kind, Line, read
@@ -83,10 +84,21 @@ def read_cell(cell: str, column: Column, sheet: Sheet, entries: Gatherer) -> Non
         entries.add_lines(read(f"{title if is_a_heading(title) else 'gear'}: {cell}", Heading.GEAR))
     elif kind in (Kind.WEAPON, Kind.ARMOR) and _is_a_list(shape):
         entries.add_lines([line._replace(kind=kind) for line in read(cell, Heading.GEAR)])
+    elif own and shape.unit == "%" and not game.named_kind(shape, Line(None, "")):
+        entries.keep_as_a_note(Line(None, shape.text), "That score is not a percentage.")
+    elif shape.fraction and not (shape.value or shape.unit) and _takes_percent(shape, kind, game):
+        percent = str(round(shape.fraction * 100))  # 35% that has lost its format
+        entries.add_as(shape._replace(number=percent, unit="%", guessed=True), kind)
     elif shape.has_value:
         entries.add_as(shape, kind)
     else:
         entries.keep_as_a_note(Line(None, shape.text), "That is not a number.")
+
+
+def _takes_percent(shape: Shape, kind: Kind, game: Reader) -> bool:
+    percent = shape._replace(unit="%")
+    named = kind is Kind.RATING and game.named_kind(percent, Line(None, ""))
+    return bool(named) or (kind in (Kind.ABILITY, Kind.ARMOR) and game.fits(percent, kind))
 
 
 def is_a_heading(title: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from bot.files.grids import HEADER_WITHIN, SEPARATORS, Row, counted, csv_rows
@@ -20,6 +20,7 @@ class Grid(NamedTuple):
     rows: list[Row]
     across: str = "column"  # what a title heads
     merged: bool = False  # whether any of its cells spans others
+    outside: Sequence[Row] = ()  # full rows that its header does not head
 
     def widened(self) -> "Grid":
         width = max((len(row.cells) for row in self.rows), default=0)
@@ -52,6 +53,11 @@ def _likeness(row: Row) -> tuple[bool, bool, bool]:
     return named, known, wordy or named or known
 
 
+def _is_a_header(row: Row) -> bool:
+    wordy = not any(cell[:1].isdigit() for cell in row.cells)
+    return wordy and any(map(is_name_title, row.cells[:3])) and _known(row.cells) > 0
+
+
 def grid_of(rows: Sequence[Row]) -> Grid | None:
     top = [row for row in rows[:HEADER_WITHIN] if len(row.cells) > 1]
     if not top:
@@ -62,8 +68,17 @@ def grid_of(rows: Sequence[Row]) -> Grid | None:
         return _turned([row for row in rows if len(row.cells) > edge + 1], edge)
     if not any(_likeness(header)):
         return None
-    table = rows[rows.index(header) :]
-    return Grid(header.cells, list(table[1:]), merged=any(row.merged for row in table))
+    above, below = rows[: rows.index(header)], rows[rows.index(header) + 1 :]
+    titles = list(map(title_key, header.cells))
+    below = [
+        row
+        for row in below
+        if not (_is_a_header(row) and list(map(title_key, row.cells)) == titles)
+    ]
+    table = list(takewhile(lambda row: not _is_a_header(row), below))
+    outside = [row for row in above if len(row.cells) > 2 and any(map(str.isdigit, row.cells))]
+    merged = any(row.merged for row in (header, *table))
+    return Grid(header.cells, table, merged=merged, outside=[*outside, *below[len(table) :]])
 
 
 def _turned(rows: Sequence[Row], edge: int) -> Grid:

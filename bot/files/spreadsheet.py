@@ -49,7 +49,7 @@ def read_grid(
     if table.game_at is None:
         table.columns(table.usual_game())  # these refuse the whole file
     characters: dict[str, Portable] = {}
-    left_out = []
+    left_out = [f"{row.place}: It is not under the first table's header." for row in grid.outside]
     for row in rows:
         try:
             character = table.read(row)

@@ -12,7 +12,7 @@ from bot.rules.games import GAMES
 from bot.rules.lejendary.merits import MAX_MERITS, Merits
 from bot.rules.names import MAX_NAME, fold, matching
 from bot.rules.reading.reader import Review, read_lines
-from bot.rules.reading.stat_block import MAX_STAT_BLOCK, Line, read
+from bot.rules.reading.stat_block import MAX_STAT_BLOCK, Line, read, straightened
 from bot.rules.refusal import Refusal, at_most, within
 from bot.rules.wording import quote
 
@@ -29,7 +29,9 @@ def read_stat_block(
     text: str, file_stem: str, choices: Choices, kinds: Kinds, warnings: Sequence[str]
 ) -> Contents | Unreviewed:
     """The name comes from a `name:` line, a first line that is no entry, or the file."""
-    rows = at_most("A stat block", text, MAX_STAT_BLOCK).splitlines()
+    rows = straightened(
+        "\n".join(at_most("A stat block", text, MAX_STAT_BLOCK).splitlines())
+    ).split("\n")
     about: dict[str, str] = {}
     titles = []
     while rows and (

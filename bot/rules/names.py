@@ -93,7 +93,7 @@ def hint(typed: str, names: Sequence[str]) -> str:
 def plurals(name: str) -> list[str]:
     """The folded name, and then what its plural or singular could be."""
     head, of, rest = fold(name).partition(" of ")  # potions of healing
-    endings = [("", "s"), ("", "es"), ("y", "ies"), ("fe", "ves"), ("f", "ves")]
+    endings = [("", "s"), ("", "es"), ("y", "ies"), ("fe", "ves"), ("f", "ves"), ("ff", "ves")]
     swaps = [*endings, *((plural, singular) for singular, plural in endings)]
     forms = (head.removesuffix(old) + new for old, new in swaps if head.endswith(old))
     return [form + of + rest for form in (head, *forms)]

@@ -44,6 +44,13 @@ is_a_weapon = _ending_in(
 is_armor = _ending_in("armou?r|(?:chain|plate|ring|scale)?mail|helmet|vest|breastplate")
 is_a_supply = _ending_in("arrows|bullets|ammo|gold|gp|coins|credits|rations|torches|potion")
 
+
+def is_a_phrase(name: str) -> bool:
+    """Whether it only speaks of its last word, as `immune to arrows` and `ignores armor` do."""
+    little_words = "to|of|no|not|my|by|from|with|against|vs|in|or|and"
+    return bool(re.search(rf"\b(?:{little_words}) |^\w+[^s']s ", fold(name)))
+
+
 # These only choose a proposal.
 is_a_body_part = _ending_in(f"{_BODY_PARTS}|horn|tail|slam|punch|kick|hoof|hooves|attack")
 sounds_like_a_weapon = _having(

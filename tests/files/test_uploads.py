@@ -190,7 +190,8 @@ def test_a_row_that_cannot_be_read_is_left_out_and_named(row, why):
     [
         ("4O,", "not a number"),
         ("#DIV/0!,", "an error"),
-        ("0.35,", "rounded down"),
+        ("35.5,", "rounded down"),
+        ("0.35,", "Weapons 35"),
         *((f"5,{day}", "is a date") for day in ["20-Apr", "Apr-20", "4/20/2026", "20.04.2026"]),
     ],
 )
@@ -201,6 +202,19 @@ def test_a_cell_that_is_not_sure_is_named(cells, why):
     assert why in remark
     assert not preview.is_plain
     assert not characters[1].sheet.weapons
+
+
+def test_rows_that_the_header_does_not_head_are_left_out_and_named():
+    text = "Imp,5,8\nName,Health,Speed\nOrc,9,7\nNAME,Health,Speed\nElf,3,2\n"
+    text += "Name,Speed,Health\nRat,12,1"
+    characters, preview = previewed(text)
+    assert [character.name for character in characters] == ["Orc", "Elf"]
+    assert [why[:5] for why in preview.left_out] == ["Row 1", "Row 6", "Row 7"]
+
+
+def test_health_is_never_a_percentage():
+    (orc,), preview = previewed(workbook(Foes=[["Name", "HP", "Hit"], ["Orc", Percent(20), 35]]))
+    assert (orc.sheet.health, preview.is_plain) == (None, False)
 
 
 def test_a_row_called_max_is_a_foe_unless_it_sums_up_the_others():

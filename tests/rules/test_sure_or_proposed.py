@@ -6,7 +6,7 @@ from bot.rules.extacy.hero import Hero
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.reading.reader import Review, read_lines
 from bot.rules.reading.stat_block import Kind, read
-from bot.rules.reading.writing import outcome
+from bot.rules.reading.writing import as_stat_block, outcome
 from tests.table import edited
 
 CASTER = Avatar(abilities={"Sorcery": 60})
@@ -34,6 +34,7 @@ def written(sheet):
         (Avatar(abilities={"Zorb": 30}), "zorb 4", "Zorb 4"),
         (Hero(), "zorb 20% soak", "zorb 20%"),
         (Hero(), "flak vest 25%", "flak vest 25%"),
+        (Hero(), "stats: credits 300", "credits x300"),
         (Hero(), "skills: Swim 50% (25/10)", "Swim 50%"),
     ],
 )
@@ -54,6 +55,12 @@ def test_what_is_stated_is_sure(blank, text, expected):
         (Avatar(), "Hit Points 45 (6d10+12)", "Base Rating: Health 45, and a note"),
         (Avatar(), "stealth 35.5", "Ability: Stealth 35"),
         (Avatar(), "Habitat: bogs", "Note"),
+        *((Avatar(), text, "Note") for text in ["ignores armor 4", "immune to arrows", "Speed x3"]),
+        *((Avatar(), text, "Note") for text in ["arrows +5", "health 20%", "notes: Shy\narmor 4"]),
+        (Avatar(), "bag of gold", "Supply: bag of gold"),
+        (Avatar(speed=9), "health 5, -armor", "Leave out"),
+        (Hero(), "2k credits", "Supply: 2k credits"),
+        (Hero(), "skills: Kevlar Vest 25%", "Soak: Kevlar Vest 25%"),
         (Avatar(), "rope", "Supply: rope"),
         (Avatar(), "worn: leather armor", "Supply: leather armor"),
         (Avatar(), "weapons: shield 2", "Armor: shield 2"),
@@ -110,3 +117,15 @@ def test_titles_sentences_and_tables_in_a_block():
     hero = edited(Hero(), text, reviewed=True)
     assert written(hero.but(notes="")) == "Strength 14, Dexterity 9, Bite d6"
     assert "It hides in the reeds by day, and hunts by night" in hero.notes.splitlines()
+
+
+def test_scores_in_brackets_after_a_name():
+    orc = edited(Avatar(), "Orc Chief (H 40, P 30, S 10)", reviewed=True)
+    assert written(orc) == "Health 40, Precision 30, Speed 10, Orc Chief"
+
+
+@pytest.mark.parametrize(
+    "notes", ["| a | b |\n|---|---|\n| 1 | 2 |", "Foe (H 4, P 3, S 1)\narmor 4"]
+)
+def test_notes_are_kept_exactly(notes):
+    assert edited(Avatar(), as_stat_block(Avatar(notes=notes))).notes == notes

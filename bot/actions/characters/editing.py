@@ -112,8 +112,10 @@ def _reading(table: Table, draft: Draft) -> Reading:
 
 @action("editing.fix", READING)
 def fix(table: Table, offer: str) -> Opening:
-    """What was typed in one line goes into the form together with the rest of the sheet."""
+    """Opens the form with what was typed and the rest of the sheet. Changed proposals stay so."""
     made, draft = table.offered(offer, Draft)
+    proposed = _reading(table, draft.but(answers={})).choices
+    draft = draft.but(answers={t: c for t, c in draft.answers.items() if c != proposed.get(t)})
     if draft.shown is None:
         shown, boxes = as_form(_sheet(table, draft), draft.lines, _review(table, draft))
         draft = draft.but(shown=shown, boxes=boxes, lines=())
@@ -128,7 +130,7 @@ def submit(table: Table, /, offer: str, **boxes: str) -> Card | Done:
     table.store.offers.remove(made)
     # A form with no record of what it showed can only add and change.
     shown = draft.shown or cast(AnySheet, GAMES[draft.game].blank)
-    return _save_or_ask(table, draft.but(shown=shown, boxes=typed, lines=(), answers={}))
+    return _save_or_ask(table, draft.but(shown=shown, boxes=typed, lines=()))
 
 
 @action("editing.pick", READING)
@@ -144,7 +146,8 @@ def choose(table: Table, offer: str, place: str, choice: str) -> Card | Done:
     if choice.endswith(UNSAID):
         return power_card(choice, TYPED, offer, int(place)).in_place_of(table.caller.message)
     draft = table.claim(offer, Draft)
-    return _save_or_ask(table, draft.but(answers=with_choice(draft.answers, int(place), choice)))
+    answers = with_choice(_reading(table, draft).choices, int(place), choice)
+    return _save_or_ask(table, draft.but(answers=answers))
 
 
 @action("editing.accept")

@@ -107,7 +107,7 @@ def _go_on(
         offer = ask(
             PendingImport(choices=choices.but(previewed=True), replaces=tuple(plan.replaces))
         )
-        return replace_card(list(plan.replaces.values()), plan.new, offer)
+        return replace_card(list(plan.replaces.values()), plan.new, plan.notes, offer)
     return _carry_out(table, plan, make_plan, pressed)
 
 

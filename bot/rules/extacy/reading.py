@@ -45,7 +45,7 @@ def named_kind(shape: Shape, line: Line) -> Kind | None:
         return (
             Kind.ABILITY if in_skills and percent else None if percent or in_skills else Kind.RATING
         )
-    return Kind.RATING if known and not shape.means else None
+    return Kind.RATING if known and not (shape.means or (percent and known == "HP")) else None
 
 
 def fits(shape: Shape, kind: Kind) -> bool:

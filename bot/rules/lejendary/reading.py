@@ -126,6 +126,8 @@ def named_kind(shape: Shape, line: Line) -> Kind | None:
         return None
     if known == "Armor":
         return Kind.ARMOR
+    if known in ("Health", "Speed", "AEP", "Tablets") and shape.unit == "%":
+        return None
     return None if shape.means else Kind.ABILITY if known in ABILITIES else Kind.RATING
 
 

@@ -78,7 +78,8 @@ def _choices(
     powers = [f"{Kind.POWER} {ability} {shape.grade}" for ability in context.casts_with]
     if shape.grade and not shape.ability:
         yield from powers
-    if re.search(_DICE, shape.name) or (line.alone and _may_be_a_title(shape, line)):
+    title = line.alone and _may_be_a_title(shape, line)
+    if title or re.search(_DICE, shape.name) or _adds_to_a_supply(shape):
         yield Kind.NOTE
     if kind:
         yield Kind.NOTE if why else kind
@@ -103,6 +104,11 @@ def _may_be_a_title(shape: Shape, line: Line) -> bool:
     return not (shape.has_value or shape.name.islower()) and (line.far or not line.heading)
 
 
+def _adds_to_a_supply(shape: Shape) -> bool:
+    name, plus, _ = shape.name.rpartition(" +")
+    return bool(plus) and sounds_counted(name) and not shape.has_value
+
+
 def as_chosen(shape: Shape, choice: str, context: Context) -> tuple[Entry, ...]:
     """Raises a `Refusal` if the shape cannot be that."""
     game, (word, *power) = context.game, choice.split(" ")
@@ -123,7 +129,7 @@ def as_chosen(shape: Shape, choice: str, context: Context) -> tuple[Entry, ...]:
 
 def advice(shape: Shape, game: Reader) -> str:
     first = fold(shape.name).partition(" ")[0]
-    if re.search(r" \+[0-9,]+%?$", shape.name) and not shape.has_value and sounds_counted(first):
+    if _adds_to_a_supply(shape):
         return f"To add to it, use `/item name:{first}`."
     armor = shape.number and (shape.means == "armor" or is_armor(shape.name))
     if armor and in_another_unit(shape, Kind.ARMOR, game):

@@ -1,5 +1,6 @@
 """What a shape means: for sure where that is stated, and otherwise as a guess to be reviewed."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple, Protocol
@@ -10,7 +11,7 @@ from bot.rules.entries import MAX_QUANTITY, Entry, Gear, Heading, Notes, Rating
 from bot.rules.names import fold, tidy
 from bot.rules.outcomes import MAX_SCORE
 from bot.rules.pool import MAX_POOL
-from bot.rules.reading.shapes import Shape
+from bot.rules.reading.shapes import HARM, Shape
 from bot.rules.reading.stat_block import Kind, Line
 from bot.rules.refusal import Refusal
 
@@ -71,6 +72,8 @@ def stated(shape: Shape, line: Line, game: Reader, met: Sequence[Kind]) -> Kind 
     """Returns the kind, if something states it. `met` holds the kinds that the name has had."""
     if shape.means == "armor" and in_another_unit(shape, Kind.ARMOR, game):
         return None
+    if _is_a_multiplier(shape, game) and not (line.kind or shape.quoted or met):
+        return None
     if kind := game.named_kind(shape, line) or _by_its_words(shape):
         return kind
     said = line.kind or (_BY_HEADING.get(line.heading) if line.heading else None)
@@ -90,6 +93,13 @@ def stated(shape: Shape, line: Line, game: Reader, met: Sequence[Kind]) -> Kind 
 def in_another_unit(shape: Shape, kind: Kind, game: Reader) -> bool:
     """Whether no number, however small, would be that kind's when it is written so."""
     return not game.fits(shape._replace(number="1"), kind)
+
+
+def _is_a_multiplier(shape: Shape, game: Reader) -> bool:
+    """`Speed x3` and `Attacks x2` are no supplies."""
+    name = fold(shape.name)
+    named = name in game.KNOWN or re.fullmatch(rf"{HARM}|attacks?|crit\w*", name)
+    return bool(named and shape.quantity and not (shape.number or shape.dice))
 
 
 def _by_its_words(shape: Shape) -> Kind | None:
@@ -125,13 +135,16 @@ def _belongs(shape: Shape, kind: Kind, line: Line, game: Reader) -> bool:
         return not (shape.number and (words.is_armor(shape.name) or words.is_a_weapon(shape.name)))
     if kind is Kind.ARMOR:
         return game.fits(shape, kind) and not words.sounds_counted(shape.name)
+    thing = words.is_armor(shape.name) or words.is_a_supply(shape.name)
     if kind is Kind.RATING:
-        return not (shape.unit or near_miss(shape.name, game.KNOWN))
+        return not (thing or shape.unit or near_miss(shape.name, game.KNOWN))
     gear = words.sounds_like_armor(shape.name) and not game.fits(shape, Kind.ABILITY)
-    return not (gear or words.is_a_supply(shape.name))
+    return not (gear or thing)
 
 
 def _by_its_last_word(shape: Shape, game: Reader) -> Kind | None:
+    if words.is_a_phrase(shape.name):
+        return None
     if words.is_a_weapon(shape.name) and _takes(shape, Kind.WEAPON):
         return Kind.WEAPON
     if words.is_armor(shape.name) and _takes(shape, Kind.ARMOR) and game.fits(shape, Kind.ARMOR):
@@ -145,6 +158,10 @@ def guesses(shape: Shape, game: Reader) -> Iterator[Kind]:
     remark = words.sounds_like_a_remark(name) or ":" in name or len(name.split()) > 4
     if shape.grade:
         yield Kind.POWER
+    if _is_a_multiplier(shape, game) or (
+        words.is_a_phrase(name.replace(" of ", " ")) and not shape.dice
+    ):
+        yield Kind.NOTE
     if words.is_armor(name) and shape.number and not shape.unit:  # Extacy's 2 is no percentage
         yield Kind.ARMOR if shape.value >= 10 or game.fits(shape, Kind.ARMOR) else Kind.NOTE
     if words.sounds_counted(name) and not (shape.unit or words.sounds_like_a_remark(name)):

@@ -129,7 +129,9 @@ class Gatherer:
 
     def _add_line(self, line: Line, context: Context) -> None:
         text = line.text
-        if line.heading is Heading.NOTES:
+        if line.heading is Heading.NOTES and line.far:
+            self.keep_as_a_note(line, "All after `notes:` is a note, up to a heading like `gear:`.")
+        elif line.heading is Heading.NOTES:
             self.add(Notes(text=text))
         elif plain_keys(text).startswith("-") and not re.match(r"-\s*[0-9]*d?[0-9]", text):
             self._remove(line)
@@ -208,8 +210,12 @@ class Gatherer:
             ways = " or ".join(quote(f"{e.heading}: -{e.name}") for e in found[:4])
             self.mistakes.append(f"{quote(line.text)} could be more than one entry. Write {ways}.")
         elif not found:
-            advice = hint(name, [entry.name for entry in entries])
-            self.mistakes.append(f"There is no {quote(name)} on the sheet to remove.{advice}")
+            why = f"There is no {quote(name)} on the sheet to remove."
+            why += hint(name, [entry.name for entry in entries])
+            if self._lines == 1:
+                self.mistakes.append(why)
+            else:
+                self.proposals.append(Proposed(line.text, LEAVE_OUT, (), why=why))
         elif self._review.choices.get(line.text) == LEAVE_OUT:
             self.proposals.append(Proposed(line.text, LEAVE_OUT, (), {REMOVE: (found[0],)}))
         else:

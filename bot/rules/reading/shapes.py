@@ -111,7 +111,9 @@ _NUMBER_FIRST = re.compile(
     rf"(?!{_MEASURE})(?P<number>{_COUNT})(?:(?P<times> ?[x×])|(?P<unit>%))? (?=[^\W\d])",
     re.IGNORECASE,
 )
-_VALUE_INSIDE = re.compile(r"[:=]|(?<![^\s(])[-+x×]?[0-9][0-9.,/-]*%?(?![^\s)])|\b[0-9]*[dD][0-9%]")
+_VALUE_INSIDE = re.compile(
+    r"[:=]|(?<![^\s(])[-+x×]?[0-9][0-9.,/-]*[%k]?(?![^\s)])|\b[0-9]*[dD][0-9%]"
+)
 
 
 def shapes(text: str, known: Container[str], names: Container[str] = ()) -> list[Shape]:

@@ -92,13 +92,15 @@ _IN_ENTRY = (
     r"[^,;|•，；、\n]|(?<=[0-9]),(?=[0-9]{3}(?![0-9])|[0-9]+[ \t]*(?:[,;|\n]|$))"
 )
 _PROSE = r"(?<=\n)(?=[^\n]{0,300}?(?:\b[^\W\d]+ ){6})[^\n0-9]++(?=\n|$)"
+_NOTES_AND_TEXT = (
+    rf"(?:{_BULLET})?{_NOTES}(?:(?!{_END_OF_NOTES})\s)*+"
+    rf'(?:"(?:[^"]|"")*+"(?=[ \t]*(?:[,;|\n]|$))|(?:(?!{_END_OF_NOTES}).)*+)'
+)
+_ROW_LIKE_AN_ENTRY = r"(?m)\n[-* ]*(?:[^\W\d]+:? ){1,3}(?:[0-9]*d)?[0-9][-+0-9%]*$"
+_SCORES_IN_BRACKETS = r" ?\(((?:[^\W\d]{1,12}:? ?[0-9][0-9.]*+%?[,;]? ?){3,})\)"
 _BLOCK = (
     _token("gap", r"[\s,;|•，；、]+")
-    | _token(
-        "notes",
-        rf"(?:{_BULLET})?{_NOTES}(?:(?!{_END_OF_NOTES})\s)*+"
-        rf'(?:"(?:[^"]|"")*+"(?=[ \t]*(?:[,;|\n]|$))|(?:(?!{_END_OF_NOTES}).)*+)',
-    )
+    | _token("notes", _NOTES_AND_TEXT)
     | _token("heading", rf"(?:{_BULLET})?(?!{_SCORE_LABEL}){_heading([*HEADINGS, *GEAR_HEADINGS])}")
     | _token("entry", rf"[#*_ -]*{ROUTINE}(?:(?!,\s*{_heading(HEADINGS)})[^;|\n])*")
     | _token("entry", _PROSE)
@@ -113,7 +115,7 @@ def read(text: str, heading: Heading | None = None) -> list[Line]:
         return [Line(heading, text.strip())] if text.strip() else []
     lines: list[Line] = []
     under, gap, inline, entries = Line(heading, ""), "", False, 0
-    text = _unwrapped(text)
+    text = straightened(text)
     rows = set(text.split("\n")) - {text}
     for kind, token in _BLOCK.parse_string(text, parse_all=True):
         if kind == "gap":
@@ -126,7 +128,8 @@ def read(text: str, heading: Heading | None = None) -> list[Line]:
             gap, entries = "", 0
         elif kind == "notes":
             notes = re.sub(rf"(?i)^(?:{_BULLET})?{_NOTES}", "", token).strip()
-            lines.append(Line(Heading.NOTES, unquoted(notes)))
+            overran = notes == unquoted(notes) and bool(re.search(_ROW_LIKE_AN_ENTRY, notes))
+            lines.append(Line(Heading.NOTES, unquoted(notes), far=overran))
         else:
             inline, entries = inline if entries else "\n" not in gap, entries + 1
             if re.fullmatch(r"#+ .*|[^0-9]*:[*_ ]*", token):  # a heading that means nothing here
@@ -136,9 +139,16 @@ def read(text: str, heading: Heading | None = None) -> list[Line]:
     return lines
 
 
+def straightened(text: str) -> str:
+    """Undoes the layout of pasted text. Notes stay exactly as they are."""
+    parts = re.split(rf"(?is)((?<![^,;|\n]){_NOTES_AND_TEXT})", text)
+    return "".join(part if at % 2 else _unwrapped(part) for at, part in enumerate(parts))
+
+
 def _unwrapped(text: str) -> str:
     """Rejoins a name and its value that the end of a row, or a table's cells, came between."""
     text = re.sub(r"(?<=[^\W\d]) ?\n(?=[0-9]+%[,.;]|\([^()\n]+\) [0-9])", " ", text)
+    text = re.sub(_SCORES_IN_BRACKETS, r"\n\1\n", text)  # as in `Orc (H 40, P 30, S 10)`
     text = re.sub(r"(?m)^[ \t]*[|+][-:=|+ ]*\n", "", text)  # a table's rules
     return re.sub(r"(?m)(?:^[ \t]*\|.*\|[ \t]*(?:\n|\Z))+", _untabled, text)
 
