@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import os
-from typing import Any
 
 import discord
 
@@ -25,12 +24,11 @@ PERMISSIONS = discord.Permissions(
     attach_files=True,
 )
 _COMPONENTS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
-_UNHEARD = ("socket_event_type", "app_command_completion")
 _GRACE = 8  # seconds for what is under way to finish; Docker allows 10
 
 
 def fair_roll(sides: int) -> int:
-    """From 128 bits of the OS's randomness, so no face is favoured by even 1 part in 10**32."""
+    """Uses 128 bits of the OS's randomness, so no face is favoured by even 1 part in 10**32."""
     return int.from_bytes(os.urandom(16)) % sides + 1
 
 
@@ -82,23 +80,12 @@ class Rollunder(Client):
             if hasattr(self, "database"):
                 await self.database.close()
 
-    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
-        """A handler of every interaction would cost each command a task."""
-        if event == "interaction":
-            interaction = args[0]
-            self.upkeep.note_discord_time(interaction.created_at.timestamp())
-            if interaction.type in _COMPONENTS:
-                super().dispatch("component", interaction)
-            if interaction.guild_id and not self.get_guild(interaction.guild_id):
-                super().dispatch("use_without_bot", interaction.guild_id)
-        elif event not in _UNHEARD:
-            super().dispatch(event, *args, **kwargs)
-
-    async def on_component(self, interaction: Interaction) -> None:
-        await answering.on_component(interaction)
-
-    async def on_use_without_bot(self, server: int) -> None:
-        await self.upkeep.note_use_without_bot(server)
+    async def on_interaction(self, interaction: Interaction) -> None:
+        self.upkeep.note_discord_time(interaction.created_at.timestamp())
+        if interaction.type in _COMPONENTS:
+            await answering.on_component(interaction)
+        if interaction.guild_id and not self.get_guild(interaction.guild_id):
+            await self.upkeep.note_use_without_bot(interaction.guild_id)
 
     async def on_ready(self) -> None:
         log.info("Ready as %s, in %d servers", self.user, len(self.guilds))

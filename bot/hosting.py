@@ -1,11 +1,7 @@
 """Running the bot for real: signals, and start-up errors that name their fix."""
 
 import asyncio
-import ctypes
-import gc
-import platform
 import signal
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -17,7 +13,6 @@ from bot.app import Rollunder, create_bot
 from bot.config import Config, ConfigError
 
 _TOKEN_REJECTED = 4004  # a gateway close code
-_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
 
 
 async def serve(config: Config, token: str) -> None:
@@ -25,7 +20,6 @@ async def serve(config: Config, token: str) -> None:
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-    _tune_the_process()
     async with create_bot(config) as bot:
         # Discord resets the token after too many logins, so a crash loop must stop short of one.
         await bot.open_database()
@@ -38,20 +32,6 @@ async def serve(config: Config, token: str) -> None:
         await bot.finish_up()
         running.cancel()
         await asyncio.wait([running])
-
-
-def _tune_the_process() -> None:
-    # glibc would keep a heap for each thread, and never give back what a large import took.
-    if platform.libc_ver()[0] == "glibc":
-        libc = ctypes.CDLL(None)
-        libc.mallopt(_M_ARENA_MAX, 1)
-        libc.mallopt(_M_MMAP_THRESHOLD, 2**19)
-        libc.malloc_trim(0)
-    gc.freeze()  # so that collections pass over all that has been imported
-    gc.set_threshold(2_000, 3, 3)
-    # A transaction gives up Python's lock at each call to SQLite, and waits this long to get it
-    # back from a thread that is busy with an import.
-    sys.setswitchinterval(0.001)
 
 
 @contextmanager

@@ -25,7 +25,7 @@ def _sides_up(table: Table, fight: Fight) -> list[list[Character]]:
     """Those whom the caller could act for now, with identical foes together."""
     waiting = waiting_on_caller(table, fight)
     if table.is_gm and not waiting:
-        waiting = list(battle_of(table, fight).up())
+        waiting = list(battle_of(table, fight).up)
     sides: dict[str, list[Character]] = {}
     for combatant in () if plays_a_latecomer(table, fight) else waiting:
         sides.setdefault(combatant.side, []).append(table.character(combatant.id))

@@ -133,7 +133,7 @@ class File(NamedTuple):
     alt_text: str | None = None  # makes it a picture in the card
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Card:
     title: str  # plain text
     text: str = ""  # Markdown

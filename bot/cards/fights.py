@@ -36,7 +36,7 @@ class Standing(NamedTuple):
 
 def tracker_card(standing: Standing) -> Card:
     fight, battle, characters, _ = standing
-    turn, up = fight.turn(battle.up()), [c for c in battle.up() if not c.casting]
+    turn, up = fight.turn(battle.up), [c for c in battle.up if not c.casting]
     sheets = [characters[combatant.id].sheet for combatant in up]
     over = battle.foes_are_down
     buttons: list[Button] = []
@@ -63,7 +63,7 @@ def gm_view_card(standing: Standing) -> Card:
 def _text(standing: Standing, *, numbers: bool) -> str:
     if not standing.fight.combatants:
         return "Nobody is in it yet. Use Join, or `/fight add`."
-    up = {combatant.id for combatant in standing.battle.up()}
+    up = {combatant.id for combatant in standing.battle.up}
 
     def version(name_room: int, room: int) -> str:
         rows = (
@@ -106,13 +106,13 @@ def _extras(standing: Standing, combatant: Combatant) -> str:
 
 def _whose_turn(standing: Standing, room: int) -> str:
     fight, battle, characters, _ = standing
-    up = battle.up()
+    up = battle.up
     names = plain(listed([short_name(characters[c.id].name, room) for c in up], most=4))
     if up and up[0].casting:
         turn = f"Waiting for the GM to rule on the casting of **{names}**. Next carries on."
     elif up:
         turn = f"{'Yet to act' if fight.any_order else 'Turn'}: **{names}**"
-    elif battle.able():
+    elif battle.able:
         turn = "Everyone has acted. The GM starts the next round with Next."
     else:
         turn = "Nobody can act. The GM can heal someone, add foes or end the fight."

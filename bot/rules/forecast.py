@@ -87,7 +87,7 @@ class Tactics:
                 if fight.acted or len(health) == 1:
                     health.append(self._party_health(battle))
                 return Played(battle, fell, health, made)
-            up = battle.up()
+            up = battle.up
             if not up or up[0].casting:
                 step = clock.next_turn(battle, self._roll)
                 continue

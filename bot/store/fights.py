@@ -10,18 +10,12 @@ from bot.store.shelves import Shelf
 class Fights:
     def __init__(self, rosters: Shelf[Fight], turns: Shelf[Turns]) -> None:
         self._rosters, self._turns = rosters, turns
-        self._joined: dict[int, tuple[Fight, Turns, Fight]] = {}
 
     def get(self, channel: int) -> Fight | None:
         self._rosters.read_all()  # a server has few, and every change must ask who is in them
         roster = self._rosters.get(channel)
         turns = roster and self._turns.get(channel)
-        if not (roster and turns):
-            return None
-        known = self._joined.get(channel)
-        if not (known and known[0] is roster and known[1] is turns):
-            known = self._joined[channel] = roster, turns, turns.in_fight(roster)
-        return known[2]
+        return turns.in_fight(roster) if roster and turns else None
 
     def put(self, fight: Fight) -> Fight:
         """Its turns are written whatever changed, which keeps a fight's undos in their order."""

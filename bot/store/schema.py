@@ -26,7 +26,7 @@ def connect(path: Path, *, writing: bool = True) -> sqlite3.Connection:
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; "
         "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
         if writing
-        else "PRAGMA query_only = ON; PRAGMA cache_size = -100;"
+        else "PRAGMA query_only = ON;"
     )
     return connection
 

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
 from sqlite3 import Connection
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -34,17 +33,20 @@ class Layout(Generic[R]):
     columns: dict[str, Callable[[R], object]] = field(default_factory=dict)
     terse: dict[str, Any] = field(default_factory=dict)  # what its JSON may leave out
 
-    @cached_property
+    @property
     def insert(self) -> str:
         names = ["server", "key", *self.columns, "data"]
         return (
             f"INSERT INTO {self.table} ({', '.join(names)}) VALUES ({', '.join('?' * len(names))})"
         )
 
-    @cached_property
-    def load(self) -> Callable[[str], R]:
-        """Records are immutable, and the same few are read again and again."""
-        return lru_cache(maxsize=32)(self.model.model_validate_json)
+    @property
+    def update(self) -> str:
+        settings = ", ".join(f"{name} = ?" for name in (*self.columns, "data"))
+        return f"UPDATE {self.table} SET {settings} WHERE server = ? AND key = ?"
+
+    def load(self, data: str) -> R:
+        return self.model.model_validate_json(data)
 
     def dump(self, record: R) -> str:
         return record.model_dump_json(**self.terse)
@@ -192,14 +194,7 @@ class Shelf(Generic[R]):
         if old is None:
             self._connection.execute(layout.insert, (self._server, row.key, *row.columns, row.data))
             return record
-        # Setting an indexed column rewrites its index, even to the value that it had.
-        pairs = zip(layout.columns, old.columns, row.columns, strict=True)
-        changed = {name: new for name, was, new in pairs if new != was}
-        self._connection.execute(
-            f"UPDATE {layout.table} SET {''.join(f'{name} = ?, ' for name in changed)}data = ? "
-            "WHERE server = ? AND key = ?",
-            (*changed.values(), row.data, self._server, row.key),
-        )
+        self._connection.execute(layout.update, (*row.columns, row.data, self._server, row.key))
         return record
 
     def remove(self, record: R) -> None:

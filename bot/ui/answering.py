@@ -28,7 +28,7 @@ from bot.store.store import Store
 from bot.ui.autocomplete import suggesters_of
 from bot.ui.caller import caller_of
 from bot.ui.client import Interaction
-from bot.ui.delivery import defer, deliver, deliver_alone
+from bot.ui.delivery import defer, deliver
 from bot.ui.rendering import typed_into
 from bot.ui.sending import tolerating_discord
 from bot.worker import RESTARTING
@@ -102,7 +102,7 @@ async def roll_dice(interaction: Interaction, dice: str, show: str) -> None:
     if card is None:
         await act(interaction, rolls.roll, dice=dice, show=show)
     elif interaction.client.is_new(interaction):
-        await deliver_alone(interaction, card)
+        await deliver(interaction, Reply(card))
 
 
 async def on_component(interaction: Interaction) -> None:

@@ -58,15 +58,6 @@ async def deliver(interaction: Interaction, reply: Reply) -> None:
                 await live_cards.refresh(interaction, channel, buried=channel in posted_in)
 
 
-async def deliver_alone(interaction: Interaction, card: Card) -> None:
-    """A card that changes nothing, such as a roll's. Usually nothing need follow it."""
-    if interaction.client.live_cards.get(interaction.channel_id):
-        await deliver(interaction, Reply(card))
-        return
-    with tolerating_discord():
-        await post(interaction, card)
-
-
 async def _answer_or_say_saved(interaction: Interaction, answer: Card | Form, reply: Reply) -> bool:
     """Whether something public was posted. Unless told, people type a saved change again."""
     try:

@@ -5,7 +5,7 @@ arrive through `on_component` by their ids alone, which is why they outlive a re
 """
 
 import io
-from functools import lru_cache
+from collections.abc import Sequence
 from math import ceil
 from typing import Any
 
@@ -35,8 +35,7 @@ def _embed(card: Card) -> discord.Embed:
     return embed
 
 
-@lru_cache(maxsize=64)  # a stopped view is only data, and most are the same Roll again
-def view_of(selects: tuple[Select, ...], buttons: tuple[Button, ...]) -> discord.ui.View | None:
+def view_of(selects: Sequence[Select], buttons: Sequence[Button]) -> discord.ui.View | None:
     if not (selects or buttons):
         return None
     view = discord.ui.View(timeout=None)
@@ -94,7 +93,7 @@ def _files(card: Card) -> list[discord.File]:
 def as_new(card: Card) -> dict[str, Any]:
     """Arguments for sending the card."""
     message: dict[str, Any] = {"embed": _embed(card)}
-    if view := view_of(tuple(card.selects), tuple(card.buttons)):
+    if view := view_of(card.selects, card.buttons):
         message["view"] = view
     if card.file:
         message["files"] = _files(card)
@@ -109,7 +108,7 @@ def as_new(card: Card) -> dict[str, Any]:
 
 def as_edit(card: Card) -> dict[str, Any]:
     """Arguments for turning a message into the card."""
-    view = view_of(tuple(card.selects), tuple(card.buttons))
+    view = view_of(card.selects, card.buttons)
     return {"embed": _embed(card), "view": view, "attachments": _files(card)}
 
 

@@ -14,7 +14,7 @@ _TOKEN_LASTS = timedelta(minutes=14)
 _REMEMBERED = 1_000  # keys
 
 
-@dataclass(slots=True)
+@dataclass
 class Sent:
     """Its interaction's token reaches it for a while even where the bot cannot see the channel."""
 

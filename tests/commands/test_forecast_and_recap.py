@@ -68,7 +68,7 @@ async def test_a_forecast_and_commands_agree_on_the_same_dice_and_choices(table,
     table.env.bot.roll = partial(random.Random(seed).randint, 1)
     while battle.standing(foes=True) and battle.standing(foes=False):
         line = "gm: /fight next"
-        if up := battle.up():
+        if up := battle.up:
             actor = min(up, key=lambda combatant: combatant.id)
             sheet, target = battle.sheets[actor.id], min(battle.standing(foes=not actor.foe))
             usable = [

@@ -29,7 +29,7 @@ class Play:
 
     @property
     def up(self):
-        return [combatant.id for combatant in self.battle.up()]
+        return [combatant.id for combatant in self.battle.up]
 
     def health(self, who):
         return self.battle.sheets[who].health.current

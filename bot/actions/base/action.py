@@ -17,7 +17,7 @@ P = ParamSpec("P")
 R = TypeVar("R", bound="Answer", covariant=True)
 
 
-@dataclass(slots=True)
+@dataclass
 class Done:
     """What an action that did something hands on. With no card, the fight's own is the answer."""
 
@@ -32,7 +32,7 @@ class Done:
     restores: bool = False  # it brings back data that was once kept, which no limit may block
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Later:
     """Slow work for a worker, outside any transaction. `then` is given its result."""
 
@@ -40,7 +40,7 @@ class Later:
     then: Callable[[Table, Any], "Answer"] | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Onward:
     """More to do in another transaction, perhaps as if from another server or channel."""
 

@@ -12,7 +12,7 @@ from bot.rules.refusal import Ask, Refusal
 
 def waiting_on_caller(table: Table, fight: Fight) -> list[Combatant]:
     """Those whose turn it is that the caller plays: their own and, for a GM, the NPCs."""
-    up = ((c, table.character(c.id)) for c in battle_of(table, fight).up())
+    up = ((c, table.character(c.id)) for c in battle_of(table, fight).up)
     return [c for c, who in up if who.owner == table.caller.user or (who.npc and table.is_gm)]
 
 

@@ -53,7 +53,7 @@ def _move_on(table: Table, fight: Fight, harmed: set[str], *, undoing: bool) -> 
     assert battle.fight
     waits_for = _waits_for(battle, battle.fight)
     fight = battle.fight.but(announced=waits_for)
-    outcome = saved(table, (battle.after(fight, battle.sheets, same_able=True), events))
+    outcome = saved(table, (battle.after(fight, battle.sheets), events))
     notices = list(telling.casting_cards(table, outcome))
     if not undoing:
         telling.withdraw_rulings(table, fight.channel, fight)
@@ -68,13 +68,13 @@ def _move_on(table: Table, fight: Fight, harmed: set[str], *, undoing: bool) -> 
 def _waits_for(battle: Battle, fight: Fight) -> str:
     if battle.foes_are_down:
         return FOES_DOWN
-    return fight.turn(battle.up()) if battle.up() or not battle.able() else ROUND_OVER
+    return fight.turn(battle.up) if battle.up or not battle.able else ROUND_OVER
 
 
 def _waited_for(table: Table, battle: Battle, fight: Fight) -> list[int | None]:
     """A ruling has had its ping, and a GM who is at the table needs none for the foes' turn."""
     if fight.announced in (FOES_DOWN, ROUND_OVER):
         return [*table.gm_to_ping(fight.room)]
-    up = [table.character(combatant.id) for combatant in battle.up() if not combatant.casting]
+    up = [table.character(combatant.id) for combatant in battle.up if not combatant.casting]
     gm = table.gm_to_ping(fight.room) if any(character.npc for character in up) else []
     return [*(c.owner for c in up), *(user for user in gm if user != table.caller.user)]

@@ -94,7 +94,7 @@ def bring(table: Table, band: Band, *, foe: bool) -> list[Character]:
         newcomers = [original]
     side = _side_of(table, fight, newcomers[0], foe=foe)
     joining = [Combatant(id=c.id, side=side, foe=foe) for c in newcomers if not fight.get(c.id)]
-    table.store.fights.put(fight.joined_by(joining, battle_of(table, fight).able()))
+    table.store.fights.put(fight.joined_by(joining, battle_of(table, fight).able))
     return newcomers
 
 

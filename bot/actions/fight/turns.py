@@ -28,7 +28,7 @@ def next_turn(table: Table) -> Done:
     table.require_gm("move a fight on")
     fight = joining.under_way(table)
     battle = battle_of(table, fight)
-    up, time = battle.up(), GAMES[fight.game].time(fight.tick)
+    up, time = battle.up, GAMES[fight.game].time(fight.tick)
     outcome = saved(table, clock.next_turn(battle, table.roll))
     if casters := [combatant.id for combatant in up if combatant.casting]:
         told = f"The casting goes on for {_names(table, casters)}."
@@ -84,7 +84,7 @@ def _same_fight(table: Table, fight_id: str) -> Fight:
 
 def same_turn(table: Table, turn: str) -> Fight:
     fight = _same_fight(table, turn.split(".")[0])
-    if fight.turn(battle_of(table, fight).up()) != turn:
+    if fight.turn(battle_of(table, fight).up) != turn:
         time = GAMES[fight.game].time(fight.tick)
         raise Refusal(
             f"That button is from a turn that is over; it is now {time}. "

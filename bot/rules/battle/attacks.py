@@ -62,7 +62,7 @@ def strike(battle: Battle, orders: Orders, roll: Roll) -> Step:
                 targets.popleft()
             else:
                 targets.rotate(-1)
-            fell = now.sheets[who] is not sheet and now.sheets[who].down != sheet.down
+            fell = now.sheets[who].down and not sheet.down
             if fell or (orders.targets and not targets):
                 break
     return now.step()

@@ -1,7 +1,8 @@
 """The state that a step takes and returns, and the working copy that it changes on the way."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeAlias
 
 from bot.rules.battle.events import Event, HealthChanged, Odd, Oddity
@@ -14,43 +15,32 @@ from bot.rules.sheet import Sheet
 from bot.rules.switches import Switches
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True)
 class Battle:
-    """All that the rules need; only its caches ever change. Blows can be struck with no fight.
-
-    A forecast asks who can act millions of times, so that is worked out once and handed on.
-    """
+    """All that the rules need for a step. Blows can also be struck with no fight."""
 
     fight: Fight | None
     sheets: Mapping[str, Sheet]  # of the combatants, and of anyone else who is involved
     switches: Switches
     initiative: Initiative | None = None
     away: frozenset[str] = frozenset()
-    # The order, once `settle` has found that it fits the able, and that nobody is casting.
-    steady_order: object = field(default=None, compare=False)
-    _able: frozenset[str] | None = field(default=None, compare=False)
-    _up: Sequence[Combatant] | None = field(default=None, compare=False)
 
-    def after(
-        self, fight: Fight | None, sheets: Mapping[str, Sheet], *, same_able: bool = False
-    ) -> "Battle":
-        steady, able = (self.steady_order, self._able) if same_able else (None, None)
-        return Battle(fight, sheets, self.switches, self.initiative, self.away, steady, able)
+    def after(self, fight: Fight | None, sheets: Mapping[str, Sheet]) -> "Battle":
+        return Battle(fight, sheets, self.switches, self.initiative, self.away)
 
+    @cached_property
     def able(self) -> frozenset[str]:
         """Those who get a turn. A casting goes on whatever else keeps its caster from acting."""
-        if self._able is None:
-            self._able = frozenset(
-                c.id
-                for c in (self.fight.combatants if self.fight else ())
-                if c.casting or (self.sheets[c.id].can_act and c.id not in self.away)
-            )
-        return self._able
+        return frozenset(
+            c.id
+            for c in (self.fight.combatants if self.fight else ())
+            if c.casting or (self.sheets[c.id].can_act and c.id not in self.away)
+        )
 
+    @cached_property
     def up(self) -> Sequence[Combatant]:
-        if self._up is None:
-            self._up = self.fight.up(self.able()) if self.fight else []
-        return self._up
+        """Those whose turn it is."""
+        return self.fight.up(self.able) if self.fight else []
 
     def standing(self, *, foes: bool) -> list[str]:
         side = [c.id for c in self.fight.combatants if c.foe == foes] if self.fight else []
@@ -76,10 +66,8 @@ class StillCasting(Refusal):
 class Moment:
     """One step under way. Nothing of it shows until `step` is called."""
 
-    __slots__ = ("_battle", "_same_able", "events", "fight", "roll", "sheets", "switches")
-
     def __init__(self, battle: Battle, roll: Roll) -> None:
-        self._battle, self._same_able = battle, True
+        self._battle = battle
         self.fight = battle.fight
         self.sheets = battle.sheets
         self.switches = battle.switches
@@ -88,11 +76,8 @@ class Moment:
 
     @property
     def battle(self) -> Battle:
-        was, fight = self._battle, self.fight
-        if fight is not was.fight or self.sheets is not was.sheets:
-            same_roster = bool(fight and was.fight and fight.combatants is was.fight.combatants)
-            self._battle = was.after(fight, self.sheets, same_able=self._same_able and same_roster)
-            self._same_able = True
+        if self.fight is not self._battle.fight or self.sheets is not self._battle.sheets:
+            self._battle = self._battle.after(self.fight, self.sheets)
         return self._battle
 
     def step(self) -> Step:
@@ -105,8 +90,6 @@ class Moment:
         self.fight = self.fight and self.fight.with_combatant(combatant)
 
     def set_sheet(self, who: str, sheet: Sheet) -> None:
-        was = self.sheets[who]
-        self._same_able &= sheet.effects is was.effects and sheet.down == was.down
         self.sheets = {**self.sheets, who: sheet}
 
     def set_health(self, who: str, health: Pool) -> None:
@@ -130,7 +113,7 @@ class Moment:
             return
         combatant = fight.get(who)
         if combatant is None:
-            fight = fight.joined_by([Combatant(id=who, side=who, foe=foe)], self.battle.able())
+            fight = fight.joined_by([Combatant(id=who, side=who, foe=foe)], self.battle.able)
             self.events.append(Odd(who, Oddity.JOINS))
         elif combatant.casting:
             raise StillCasting(combatant.casting.power)
@@ -143,8 +126,7 @@ class Moment:
     def _has_the_turn(self, fight: Fight, who: str) -> bool:
         if fight.any_order:
             return who not in fight.done
-        up = self.battle.up()
-        return bool(up) and (up[0].id == who or any(combatant.id == who for combatant in up))
+        return any(combatant.id == who for combatant in self.battle.up)
 
 
 def harmed_in(events: Iterable[Event]) -> set[str]:

@@ -19,7 +19,7 @@ def pass_turn(battle: Battle, passing: Iterable[str], roll: Roll) -> Step:
 
 def next_turn(battle: Battle, roll: Roll) -> Step:
     """The GM's Next. It ends the turn, carries a shaken caster on, or starts the next round."""
-    now, up = Moment(battle, roll), battle.up()
+    now, up = Moment(battle, roll), battle.up
     for combatant in up:
         if combatant.casting:
             casting.steady(now, combatant.id)
@@ -32,20 +32,15 @@ def next_turn(battle: Battle, roll: Roll) -> Step:
 
 def settle(battle: Battle, roll: Roll, harmed: Collection[str] = ()) -> Step:
     """Moves on until somebody has to act or rule: past the down, the away and casters."""
-    if battle.fight and battle.fight.order is battle.steady_order and battle.up():
-        return battle, ()
     now = Moment(battle, roll)
     _after_harm(now, harmed)
     while True:
-        fits = True
         if battle.initiative and not _fight(now).any_order:
-            fits = _take_places(now, battle.initiative)
-        up, fight = now.battle.up(), _fight(now)
+            _take_places(now, battle.initiative)
+        up, fight = now.battle.up, _fight(now)
         if casters := [c for c in up if c.casting and not awaits_ruling(c, fight)]:
             _pass_casters(now, casters)
-        elif up or not now.battle.able() or not battle.initiative:
-            if fits and not any(combatant.casting for combatant in fight.combatants):
-                now.battle.steady_order = fight.order
+        elif up or not now.battle.able or not battle.initiative:
             return now.step()
         else:
             _tick(now)
@@ -72,28 +67,19 @@ def _fight(now: Moment) -> Fight:
     return now.fight
 
 
-def _take_places(now: Moment, initiative: Initiative) -> bool:
-    """Rolls for each side that has no initiative yet, and passes those whose place has gone by.
-
-    True if just the able have places, so that nobody's can go by.
-    """
-    fight, able = _fight(now), now.battle.able()
+def _take_places(now: Moment, initiative: Initiative) -> None:
+    """Rolls for each side that has no initiative yet, and passes those whose place has gone by."""
+    fight, able = _fight(now), now.battle.able
     placed = {place.side for place in fight.order}
-    misplaced = [c for c in fight.combatants if (c.side in placed) != (c.id in able)]
-    if not misplaced:
-        return True
-    if waiting := [c for c in misplaced if c.id in able]:
-        speeds = {c.side: now.sheets[c.id].initiative_bonus for c in waiting}
-        if order := fight.order:
-            for side, speed in speeds.items():
-                order = initiative.roll_in(order, side, speed, now.roll)
-            now.fight = fight.but(order=order).keeping_turn(fight.up(able))
-        else:
-            now.fight = fight.but(order=initiative.roll_all(speeds, now.roll))
-            if not any(c.side in speeds for c in fight.combatants if c.id not in able):
-                return True
-    now.fight = _fight(now).come_to(now.battle.up())
-    return False
+    waiting = [c for c in fight.combatants if c.id in able and c.side not in placed]
+    speeds = {c.side: now.sheets[c.id].initiative_bonus for c in waiting}
+    if speeds and (order := fight.order):
+        for side, speed in speeds.items():
+            order = initiative.roll_in(order, side, speed, now.roll)
+        now.fight = fight.but(order=order).keeping_turn(fight.up(able))
+    elif speeds:
+        now.fight = fight.but(order=initiative.roll_all(speeds, now.roll))
+    now.fight = _fight(now).come_to(now.battle.up)
 
 
 def _after_harm(now: Moment, harmed: Collection[str]) -> None:

@@ -63,10 +63,7 @@ class Fight(Value):
         return self.tick - self.idle - (not self.acted)
 
     def get(self, character: str) -> Combatant | None:
-        for combatant in self.combatants:
-            if combatant.id == character:
-                return combatant
-        return None
+        return next((c for c in self.combatants if c.id == character), None)
 
     def lineup(self) -> Sequence[Combatant]:
         """Everyone, in turn order. Those with no initiative this Count come last."""
@@ -81,13 +78,7 @@ class Fight(Value):
             # In any order, castings are checked when everybody else has had their go.
             return [c for c in waiting if not c.casting] or waiting
         sides = [c.side for c in waiting]
-        first = sides[0]
-        for side, _, _ in self.order:
-            if side in sides:
-                first = side
-                break
-        if sides.count(first) == 1:
-            return [waiting[sides.index(first)]]
+        first = next((place.side for place in self.order if place.side in sides), sides[0])
         return [c for c in waiting if c.side == first]
 
     def turn(self, up: Sequence[Combatant]) -> str:

@@ -19,7 +19,7 @@ from bot.rules.dice.notation import (
 from bot.rules.refusal import Refusal
 
 
-@dataclass(slots=True)
+@dataclass
 class Die:
     """A die that a modifier may have touched."""
 
@@ -32,7 +32,7 @@ class Die:
 Handful: TypeAlias = list[int] | list[Die]
 
 
-@dataclass(slots=True)
+@dataclass
 class Result:
     throw: Throw
     handfuls: list[Handful]  # one for each of `throw.dice`
@@ -46,8 +46,6 @@ def roll_all(throws: Sequence[Throw], roll: Roll) -> list[Result]:
 
 class _Cup:
     """Draws one line's dice, and stops rerolls and explosions at the limit."""
-
-    __slots__ = ("drawn", "handfuls", "roll")
 
     def __init__(self, roll: Roll) -> None:
         self.roll = roll
@@ -77,7 +75,7 @@ class _Cup:
 
     def _plain(self, dice: Dice) -> int:
         self._spend(dice.count)
-        faces = list(map(self.roll, [dice.sides] * dice.count))
+        faces = [self.roll(dice.sides) for _ in range(dice.count)]
         self.handfuls.append(faces)
         return sum(faces)
 
