@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeAlias
 from bot.rules.battle import attacks, casting, clock
 from bot.rules.battle.attacks import Orders, unusable
 from bot.rules.battle.battle import Battle, Step
-from bot.rules.battle.events import CastChecked, HealthChanged, Struck
+from bot.rules.battle.events import CastChecked, Event, HealthChanged, Struck
 from bot.rules.battle.fight import Combatant, Fight
 from bot.rules.damage import Damage, read_damage
 from bot.rules.dice.notation import Roll
@@ -75,11 +75,12 @@ class Tactics:
         sides = battle.standing(foes=False), battle.standing(foes=True)
         step: Step = battle, ()
         while True:
-            battle, changed = self._settled(step)
-            for who in changed:
-                if battle.sheets[who].down == (who in sides[0] or who in sides[1]):
-                    sides = battle.standing(foes=False), battle.standing(foes=True)
-                    fell.update(who for who in changed if battle.sheets[who].down)
+            battle, events = self._settled(step)
+            made += sum(isinstance(event, Struck) for event in events)
+            changed = [event.who for event in events if isinstance(event, HealthChanged)]
+            if changed:
+                sides = battle.standing(foes=False), battle.standing(foes=True)
+                fell.update(who for who in changed if battle.sheets[who].down)
             fight = _fight(battle)
             if len(health) <= (ticks := fight.tick - first):
                 health += [self._party_health(battle)] * (ticks + 1 - len(health))
@@ -93,8 +94,6 @@ class Tactics:
                 continue
             actor = self._next_of(up) if fight.any_order and len(up) > 1 else up[0]
             step = self._act(battle, actor, sides[actor.foe], sides[not actor.foe])
-            for event in step[1]:
-                made += type(event) is Struck
 
     def _party_health(self, battle: Battle) -> int:
         pools = [battle.sheets[who].health for who in self._party]
@@ -104,24 +103,19 @@ class Tactics:
         ids = [combatant.id for combatant in up]
         return up[ids.index(self._choose(ids))]
 
-    def _settled(self, step: Step) -> tuple[Battle, list[str]]:
-        """With Powers' dice applied as their marks say. Also returns whose health has changed."""
-        (battle, events), changed, settled = step, [], False
+    def _settled(self, step: Step) -> Step:
+        """Applies each Power's dice as its mark says, and moves on until someone is to act."""
+        (battle, events), so_far = step, list[Event]()
         while True:
-            harmed, events = [], list(events)
-            for event in events:
-                if type(event) is HealthChanged:
-                    changed.append(event.who)
-                    harmed += [event.who] if event.now.current < event.was.current else []
-                elif type(event) is CastChecked:
-                    battle, more = self._applied(battle, event)
-                    events += more
-                    settled = False
-            if settled:
-                return battle, changed
-            (battle, events), settled = clock.settle(battle, self._roll, harmed), True
-            if not events:
-                return battle, changed
+            fresh = list(events)
+            for checked in (event for event in events if isinstance(event, CastChecked)):
+                battle, more = self._applied(battle, checked)
+                fresh += more
+            battle, events = clock.settle(battle, self._roll, fresh)
+            so_far += fresh
+            if not any(isinstance(event, CastChecked) for event in events):
+                return battle, [*so_far, *events]
+            # A check that came as time moved on is applied in its turn.
 
     def _applied(self, battle: Battle, event: CastChecked) -> Step:
         if not (event.dice and event.casting.does):

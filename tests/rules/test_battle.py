@@ -2,7 +2,6 @@
 
 from bot.rules.battle import attacks, casting, clock, timing
 from bot.rules.battle.attacks import Orders
-from bot.rules.battle.battle import harmed_in
 from bot.rules.battle.events import Stop
 from bot.rules.effects import Effect
 from bot.rules.outcomes import Modifier
@@ -19,7 +18,7 @@ class Play:
         """Takes the step and settles, on exactly these dice. Returns the kinds of event."""
         roll = faces(*dice, 1)
         battle, events = step(self.battle, roll)
-        self.battle, more = clock.settle(battle, roll, harmed_in(events))
+        self.battle, more = clock.settle(battle, roll, events)
         assert roll(1) == 1
         return [type(event).__name__ for event in (*events, *more)]
 

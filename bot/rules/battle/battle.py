@@ -1,6 +1,6 @@
 """The state that a step takes and returns, and the working copy that it changes on the way."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
@@ -127,7 +127,3 @@ class Moment:
         if fight.any_order:
             return who not in fight.done
         return any(combatant.id == who for combatant in self.battle.up)
-
-
-def harmed_in(events: Iterable[Event]) -> set[str]:
-    return {e.who for e in events if isinstance(e, HealthChanged) and e.now.current < e.was.current}

@@ -1,7 +1,18 @@
 """Casting: paid for at the start, and then checked or stopped."""
 
+from collections.abc import Sequence
+
 from bot.rules.battle.battle import Battle, Moment, Step
-from bot.rules.battle.events import CastBegun, CastChecked, CastStopped, Stop
+from bot.rules.battle.events import (
+    CastBegun,
+    CastChecked,
+    CastStopped,
+    EffectBegun,
+    Event,
+    HealthChanged,
+    Shaken,
+    Stop,
+)
 from bot.rules.battle.fight import Casting
 from bot.rules.damage import read_damage
 from bot.rules.dice.notation import Roll
@@ -31,6 +42,25 @@ def carry_on(battle: Battle, who: str, roll: Roll) -> Step:
     now = Moment(battle, roll)
     steady(now, who)
     return now.step()
+
+
+def react_to(now: Moment, events: Sequence[Event]) -> None:
+    """A caster who is down is interrupted. One who is harmed or stunned waits for a ruling."""
+    for caster in now.fight.combatants if now.fight else ():
+        if caster.casting and now.sheets[caster.id].down:
+            give_up(now, caster.id, Stop.INTERRUPTED)
+        elif caster.casting and any(e.who == caster.id and _shakes(e) for e in events):
+            set_casting(now, caster.id, caster.casting.but(shaken=True))
+            now.events.append(Shaken(caster.id, caster.casting))
+
+
+def _shakes(event: Event) -> bool:
+    match event:
+        case HealthChanged(_, was, now):
+            return now.current < was.current
+        case EffectBegun(_, effect):
+            return effect.skip
+    return False
 
 
 def set_casting(now: Moment, who: str, casting: Casting | None) -> None:

@@ -1,10 +1,10 @@
 """A fight's time: ending turns, and moving on to whoever can act next."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from bot.rules.battle import casting, timing
-from bot.rules.battle.battle import Battle, Moment, Step, harmed_in
-from bot.rules.battle.events import Shaken, Stop, WeaponBack
+from bot.rules.battle.battle import Battle, Moment, Step
+from bot.rules.battle.events import Event, Stop, WeaponBack
 from bot.rules.battle.fight import Combatant, Fight
 from bot.rules.dice.notation import Roll
 from bot.rules.initiative import Initiative
@@ -30,10 +30,13 @@ def next_turn(battle: Battle, roll: Roll) -> Step:
     return now.step()
 
 
-def settle(battle: Battle, roll: Roll, harmed: Collection[str] = ()) -> Step:
-    """Moves on until somebody has to act or rule: past the down, the away and casters."""
+def settle(battle: Battle, roll: Roll, events: Sequence[Event] = ()) -> Step:
+    """Moves on past the down, the away and casters, until somebody has to act or rule.
+
+    `events` are those of the steps since the battle was last settled.
+    """
     now = Moment(battle, roll)
-    _after_harm(now, harmed)
+    casting.react_to(now, events)
     while True:
         if battle.initiative and not _fight(now).any_order:
             _take_places(now, battle.initiative)
@@ -82,17 +85,6 @@ def _take_places(now: Moment, initiative: Initiative) -> None:
     now.fight = _fight(now).come_to(now.battle.up)
 
 
-def _after_harm(now: Moment, harmed: Collection[str]) -> None:
-    for combatant in _fight(now).combatants:
-        if not (begun := combatant.casting):
-            continue
-        if now.sheets[combatant.id].down:
-            casting.give_up(now, combatant.id, Stop.INTERRUPTED)
-        elif combatant.id in harmed:
-            casting.set_casting(now, combatant.id, begun.but(shaken=True))
-            now.events.append(Shaken(combatant.id, begun))
-
-
 def _pass_casters(now: Moment, casters: Iterable[Combatant]) -> None:
     for caster in casters:
         now.fight = _fight(now).after_action(caster.id)
@@ -115,4 +107,4 @@ def _tick(now: Moment) -> None:
         if back := combatant.lost and [w for w in combatant.lost if w.until <= fight.tick + 1]:
             now.update(combatant.but(lost=tuple(w for w in combatant.lost if w not in back)))
             now.events += [WeaponBack(combatant.id, lost.name) for lost in back]
-    _after_harm(now, harmed_in(now.events[earlier:]))
+    casting.react_to(now, now.events[earlier:])

@@ -115,6 +115,11 @@ class CastStopped(NamedTuple):
     refunded: bool
 
 
+class EffectBegun(NamedTuple):
+    who: str
+    effect: Effect
+
+
 class EffectRolled(NamedTuple):
     who: str
     effect: Effect
@@ -140,6 +145,7 @@ Event: TypeAlias = (
     | Shaken
     | CastChecked
     | CastStopped
+    | EffectBegun
     | EffectRolled
     | EffectEnded
 )

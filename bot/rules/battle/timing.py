@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bot.rules.battle.battle import Battle, Moment, Step
-from bot.rules.battle.events import EffectEnded, EffectRolled
+from bot.rules.battle.events import EffectBegun, EffectEnded, EffectRolled
 from bot.rules.damage import read_damage
 from bot.rules.dice.notation import Roll
 from bot.rules.effects import MAX_EFFECTS, Effect
@@ -22,6 +22,7 @@ def put_on(battle: Battle, bearers: Iterable[str], effect: Effect, roll: Roll) -
             raise Refusal(f"A character has at most {MAX_EFFECTS} effects. End one with `lasts:0`.")
         waits = bool(now.fight and who in now.fight.done)
         now.set_sheet(who, now.sheets[who].but(effects=(*others, effect.but(waits=waits))))
+        now.events.append(EffectBegun(who, effect))
     return now.step()
 
 
