@@ -14,7 +14,7 @@ from bot.actions.server import exporting, forgetting, history, importing, recap
 from bot.actions.server.help import show_help
 from bot.cards.card import Card, Verb
 from bot.cards.text import receipt
-from bot.records.log import Deed, Did
+from bot.records import logged
 from bot.records.offers import OnOne, Terms
 from bot.rules.refusal import Refusal
 from bot.store import uploads
@@ -34,8 +34,8 @@ def dismiss(table: Table, offer: str) -> Card | Done:
         else:
             table.require_gm("decline another's request")
     what = {"harm": "harm", "healing": "healing"}.get(terms.kind, "a change")
-    deeds = [Deed(did=Did.DECLINED, who=who, what=what) for who in terms.about()]
-    return Done(receipt(f"{table.caller.name} declined it. Nothing changed."), deeds)
+    events = [logged.Declined(who=who, request=what) for who in terms.about()]
+    return Done(receipt(f"{table.caller.name} declined it. Nothing changed."), events)
 
 
 @action("buttons.stale")

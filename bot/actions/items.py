@@ -18,8 +18,9 @@ from bot.actions.base.finding import (
 from bot.actions.base.table import Table
 from bot.actions.checks.pools import Change, evenly, read_change
 from bot.cards.items import items_card, pending_items_card
+from bot.records import logged
 from bot.records.characters import NOBODY, Character
-from bot.records.log import Deed, Did, Undoer
+from bot.records.log import Undoer
 from bot.records.offers import PendingItems
 from bot.rules import supplies
 from bot.rules.entries import MAX_QUANTITY, Gear
@@ -59,7 +60,7 @@ def item(
     if not table.is_gm and any(characters[who].locked and changes[who] > 0 for who in changes):
         buttons = table.pending(PendingItems(item=thing, changes=changes))
         card = pending_items_card(thing, changes, characters, buttons).pinging(table.gm_to_ping())
-        return Done(card, [Deed(did=Did.ASKED, who=who) for who in changes], Undoer.SELF)
+        return Done(card, [logged.ChangeRequested(who=who) for who in changes], Undoer.SELF)
     return _moved(table, thing, changes, step.working, [*away, *also_away], handed_over=bool(to))
 
 
@@ -157,21 +158,19 @@ def _moved(
     after = [table.store.characters.put(character) for character, _ in changed]
     secret = any(is_secret(table, character) for character in after) and table.is_gm
     private = secret or all(character.npc for character in after)
-    deeds = [
-        Deed(
-            did=Did.ITEM,
+    events = [
+        logged.ItemChanged(
             who=c.id,
-            what=thing.name,
-            amount=changes[c.id],
+            item=thing.name,
+            change=changes[c.id],
             was=had,
-            how="handed over" if handed_over else "",
             secret=private and c.npc,
         )
         for c, had in changed
         if changes[c.id]
     ]
     card = items_card(thing, changes, after, working, away, private=private)
-    return Done(card, deeds, Undoer.GM if handed_over else table.own_slip)
+    return Done(card, events, Undoer.GM if handed_over else table.own_slip)
 
 
 @action("items.apply")

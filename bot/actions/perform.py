@@ -14,7 +14,9 @@ from bot.actions.fight.tracker import live_card
 from bot.cards.card import Card, Form, Mark, entry_key
 from bot.cards.settings import lacking_card
 from bot.cards.text import as_many_as_fit, refusal
-from bot.records.log import Deed, Did, Logged, Undoer, stored
+from bot.records import logged
+from bot.records.log import Logged, Undoer
+from bot.records.logged import LogEvent
 from bot.records.offers import Offer
 from bot.rules.dice.notation import Roll
 from bot.rules.refusal import Refusal
@@ -120,9 +122,9 @@ def _conclude(table: Table, answer: Card | Done | Later | Onward, dice: _Dice) -
     done = answer if isinstance(answer, Done) else Done(None)
     if not done.restores:
         require_within_limits(store)
-    _note_appearances(table, done.deeds)
-    moves = list(clock.keep_time(table, done.deeds, undoing=done.undoes is not None))
-    deeds = [*done.deeds, *(deed for moved in moves for deed in moved.deeds)]
+    _note_appearances(table, done.log_events)
+    moves = list(clock.keep_time(table, undoing=done.undoes is not None))
+    log_events = [*done.log_events, *(event for moved in moves for event in moved.log_events)]
     first = done.card if isinstance(answer, Done) else answer
     notices = [(here, card) for card in done.notices]
     for moved in moves:
@@ -137,8 +139,8 @@ def _conclude(table: Table, answer: Card | Done | Later | Onward, dice: _Dice) -
         moves.append(Moved(here, live_card(table, table.fight)))
     store.note_departures(table.timestamp)
     key = ""
-    if deeds or store.fights.written():
-        key = entry_key(_log(table, done, deeds or [Deed(did=Did.ERASED)], moves, dice))
+    if log_events or store.fights.written():
+        key = entry_key(_log(table, done, log_events or [logged.Erased()], moves, dice))
     if table.caller.lacking and any(moved.card for moved in moves):
         notices += _warning(table)
     live = [Live(m.channel, m.card, store.tracker(m.channel).message) for m in moves]
@@ -146,10 +148,12 @@ def _conclude(table: Table, answer: Card | Done | Later | Onward, dice: _Dice) -
     return Reply(first, notices, live, marks, done.redrawn, key, bool(key))
 
 
-def _note_appearances(table: Table, deeds: Sequence[Deed]) -> None:
+def _note_appearances(table: Table, log_events: Sequence[LogEvent]) -> None:
     """An NPC is known at its table once the players there have been told of it."""
     characters = table.store.characters
-    told_of = {who for deed in deeds if not deed.secret for who in (deed.who, deed.whom) if who}
+    told_of = {
+        who for event in log_events if not event.secret for who in logged.characters_in(event)
+    }
     for npc in map(listing_of, characters.rows(told_of)):
         if not (npc.owner or npc.appeared) and npc.seat == table.caller.room:
             characters.put(table.character(npc.id).but(appeared=True))
@@ -171,7 +175,7 @@ def _warning(table: Table) -> list[tuple[int, Card]]:
 
 
 def _log(
-    table: Table, done: Done, deeds: Sequence[Deed], moves: Sequence[Moved], dice: _Dice
+    table: Table, done: Done, log_events: Sequence[LogEvent], moves: Sequence[Moved], dice: _Dice
 ) -> int:
     caller, store = table.caller, table.store
     entry = Logged(
@@ -179,14 +183,14 @@ def _log(
         channel=caller.channel,
         room=caller.room,
         user=caller.user or None,
-        stored_deeds=stored(deeds),
+        events_json=logged.to_json(log_events),
         own=done.own,
         # Undoing dice would be a reroll, which is the GM's to grant.
         undoer=Undoer.GM if dice.faces and done.undoer is Undoer.SELF else done.undoer,
         in_fight=bool(table.fight) or any(moved.channel == caller.channel for moved in moves),
         undoes=done.undoes,
     )
-    rooms: set[int | None] = {deed.room for deed in deeds}
+    rooms: set[int | None] = {event.room for event in log_events}
     if caller.room == caller.home:  # a private thread keeps its log to itself
         rooms |= {c.seat for pair in store.changed_characters() for c in pair if c}
     return journal.write(store, entry, filter(None, rooms | {caller.room}))

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
 from bot.cards.card import Card, File, Verb, button
-from bot.cards.deeds import NameOf, worded
 from bot.cards.health import status
+from bot.cards.log_wording import NameOf, worded
 from bot.cards.sheets import merits_line
 from bot.cards.text import as_many_as_fit, lines, plain
 from bot.records.characters import Character
@@ -16,7 +16,7 @@ PAGE = 10
 
 def _told(told: Told, named: NameOf, room: int, *, gm: bool) -> str:
     """A long one loses its middle, since its end says how things were left."""
-    text = f"{told.entry.user_name or 'someone'}: {worded(told.deeds, named, gm=gm)}"
+    text = f"{told.entry.user_name or 'someone'}: {worded(told.log_events, named, gm=gm)}"
     return text if len(text) <= room else f"{text[: room // 2]}…{text[-room // 2 + 1 :]}"
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from bot.cards.card import MAX_CHOICES, Button, Card, Choice, Tone, Verb, button, select
 from bot.cards.health import Characters, left_out_line
 from bot.cards.text import as_many_as_fit, aside, lines, plain, prose
+from bot.records import logged
 from bot.records.characters import Character
-from bot.records.log import Deed
 from bot.records.loot import Find
 from bot.rules.entries import Gear
 from bot.rules.supplies import held
@@ -63,13 +63,13 @@ def loot_card(
     return Card("Loot", text, Tone.WAITING, private=True, selects=[ticks], buttons=buttons)
 
 
-def looted_card(gains: Sequence[Deed], takers: Characters) -> Card:
+def looted_card(gains: Sequence[logged.ItemChanged], takers: Characters) -> Card:
     rows = []
     for who in dict.fromkeys(gain.who for gain in gains):
-        totals = sum((Counter({g.what: g.amount}) for g in gains if g.who == who), Counter[str]())
+        totals = sum((Counter({g.item: g.change}) for g in gains if g.who == who), Counter[str]())
         things = (Gear(name=name, quantity=total).written("") for name, total in totals.items())
         rows.append(f"**{plain(takers[who].name)}** · {plain(shorten(', '.join(things), 600))}")
-    gained = (takers[gain.who].sheet.item(gain.what) for gain in gains)
+    gained = (takers[gain.who].sheet.item(gain.item) for gain in gains)
     spare = any(item and item.spare for item in gained)
     note = "Armor is carried as a spare. To wear it, take off `spare` in `/character edit`."
     return Card("Loot", lines(as_many_as_fit(rows), prose(note) if spare else ""), Tone.GOOD)

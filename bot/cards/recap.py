@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 
 from bot.cards.card import Card
-from bot.cards.deeds import NameOf
+from bot.cards.log_wording import NameOf
 from bot.cards.text import as_many_as_fit, lines, plain
-from bot.records.log import Deed, Did
+from bot.records import logged
 from bot.records.recap import Fought, Recap
 from bot.rules.outcomes import Blow
 from bot.rules.wording import counted, listed, shorten
@@ -23,7 +23,10 @@ def recap_card(recap: Recap, named: NameOf) -> Card:
     sections = {
         "Fights": [_fight(fight, named) for fight in recap.fights],
         "Moments": list(_moments(recap, named)),
-        "Powers": _by_character(recap.cast, named, "cast"),
+        "Powers": [
+            *_by_character(recap.cast, named, "cast"),
+            *_by_character(recap.miscast, named, "failed to cast"),
+        ],
         "Things": [
             *_by_character(recap.gained, named, "gained", players=True),
             *_by_character(recap.spent, named, "parted with", players=True),
@@ -44,37 +47,51 @@ def _times(counts: Iterable[tuple[str, int]]) -> str:
 
 
 def _fight(fight: Fought, named: NameOf) -> str:
-    foes = Counter(d.what or named(d.who).name for d in fight.foes if not named(d.who).owner)
-    against = f"Against {_times(foes.items())}" if foes else "A fight"
+    foes = [foe for foe in fight.foes.values() if not named(foe.who).owner]
+    against = f"Against {_by_kind(foes, named)}" if foes else "A fight"
     if fight.end is None:
         return f"{against}: not over yet."
-    result = {"won": "won", "lost": "lost"}.get(fight.end.how, "broken off")
-    return f"{against}: {result} after {counted(fight.end.amount or 0, fight.end.what)}."
+    length = f" after {counted(fight.end.length, fight.end.unit)}" if fight.end.length else ""
+    return f"{against}: {fight.end.result}{length}."
+
+
+def _by_kind(events: Iterable[logged.Joined | logged.Fell], named: NameOf) -> str:
+    return _times(Counter(event.copy_of or named(event.who).name for event in events).items())
 
 
 def _moments(recap: Recap, named: NameOf) -> Iterator[str]:
-    def who(counts: Counter[str], *, players: bool | None = None) -> str:
-        chosen = (c for c in counts if c and players in (None, bool(named(c).owner)))
-        return _times((named(character).name, counts[character]) for character in chosen)
+    def by_name(counts: Counter[str]) -> str:
+        totals = sum(
+            (Counter({named(who).name: n}) for who, n in counts.items() if who), Counter[str]()
+        )
+        return _times(totals.items())
 
     for title, names in {
-        "Went down": who(recap.fell, players=True),
-        "Felled": who(recap.fell, players=False),
-        "Perfect rolls": who(recap.perfect),
-        "Fumbles": who(recap.fumbled),
+        "Went down": _by_kind((fall for fall in recap.falls if not fall.foe), named),
+        "Felled": _by_kind((fall for fall in recap.falls if fall.foe), named),
+        "Perfect rolls": by_name(recap.perfect),
+        "Fumbles": by_name(recap.fumbled),
     }.items():
         if names:
             yield f"{title}: {names}."
     if blow := recap.hardest:
-        yield f"Hardest blow: {blow.amount}, {_source(blow, named)}."
+        yield f"Hardest blow: {blow.damage}, {_source(blow, named)}."
 
 
-def _source(blow: Deed, named: NameOf) -> str:
+def _source(blow: logged.Attacked | logged.Harmed, named: NameOf) -> str:
     name = named(blow.who).name
-    if blow.did is Did.TOOK:
-        return f"to {name} from {blow.what}" if blow.what else f"to {name}"
-    weapon = f"{name}'s {blow.what}" if blow.what else name
-    return f"by {weapon} on {'themselves' if blow.how == Blow.SELF_HIT else named(blow.whom).name}"
+    if isinstance(blow, logged.Attacked):
+        attacker = name
+        target = "themselves" if blow.blow is Blow.SELF_HIT else named(blow.target).name
+    elif blow.attacker:
+        attacker, target = named(blow.attacker).name, name
+    else:
+        return f"to {name} from {blow.cause}" if blow.cause else f"to {name}"
+    return (
+        f"by {attacker}'s {blow.weapon} on {target}"
+        if blow.weapon
+        else f"by {attacker} on {target}"
+    )
 
 
 def _by_character(
@@ -93,12 +110,14 @@ def _by_character(
 
 def _merits(recap: Recap, named: NameOf) -> Iterator[str]:
     awards: dict[tuple[int, str, str], list[str]] = {}
-    for deed in recap.awards:
-        if deed.amount:
-            awards.setdefault((deed.amount, deed.what, deed.how), []).append(named(deed.who).name)
+    for event in recap.awards:
+        if event.amount:
+            awards.setdefault((event.amount, event.ability, event.reason), []).append(
+                named(event.who).name
+            )
     for (amount, ability, reason), names in awards.items():
         tied = f" for {ability}" if ability else ""
         yield f"{_times(Counter(names).items())}: {amount:+}{tied}{reason and f' ({reason})'}."
-    for who in dict.fromkeys(deed.who for deed in recap.advances):
-        bought: Sequence[str] = [deed.what for deed in recap.advances if deed.who == who]
+    for who in dict.fromkeys(event.who for event in recap.advances):
+        bought: Sequence[str] = [event.advance for event in recap.advances if event.who == who]
         yield f"{named(who).name} bought {listed(bought)}."

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import ClassVar
 
+from bot.records import logged
 from bot.records.characters import Character, LedgerLine
 from bot.records.fights import Turns
-from bot.records.log import Deed, Did
-from bot.records.offers import Call, LongRoll, Offer, PendingEdits, Secret
+from bot.records.logged import LogEvent
+from bot.records.offers import Call, LongRoll, Offer, PendingEdits, PendingHarm, PendingHits, Secret
 from bot.records.settings import KnownEffect, KnownKind, Macro, Settings, TableGame
 from bot.rules.battle.fight import Fight
 from bot.rules.value import Value
@@ -15,7 +16,7 @@ from bot.rules.value import Value
 
 @dataclass(frozen=True)
 class Forgotten:
-    ERASED: ClassVar[list[Deed]] = [Deed(did=Did.ERASED)]
+    ERASED: ClassVar[list[LogEvent]] = [logged.Erased()]
 
     user: int
     characters: frozenset[str]
@@ -55,6 +56,9 @@ class Forgotten:
             return None
         if not self.characters.isdisjoint(terms.about()):
             return None
+        if isinstance(terms, PendingHarm | PendingHits):
+            strikes = (s.unsigned() if s.attacker in self.characters else s for s in terms.strikes)
+            offer = offer.but(terms=terms.but(strikes=tuple(strikes)))
         if isinstance(terms, Call):
             results = {
                 who: line for who, line in terms.results.items() if who not in self.characters
@@ -62,6 +66,12 @@ class Forgotten:
             offer = offer.but(terms=terms.but(results=results))
         return offer.but(user=None) if theirs else offer
 
-    def deeds_left(self, deeds: Iterable[Deed]) -> list[Deed]:
-        """Of another member's entry. One done to their character now names nobody."""
-        return [deed for deed in deeds if deed.who not in self.characters]
+    def events_left(self, events: Iterable[LogEvent]) -> list[LogEvent]:
+        """Returns what stays of another member's entry. One aimed at them now names nobody."""
+        return [
+            event.but(attacker="", weapon="")
+            if isinstance(event, logged.Harmed) and event.attacker in self.characters
+            else event
+            for event in events
+            if logged.subject_of(event) not in self.characters
+        ]

@@ -148,9 +148,21 @@ class OnOne(Terms):
         return [self.target]
 
 
+class Strike(Value):
+    """Where a blow that waits came from, for the log."""
+
+    attacker: str = ""
+    weapon: str = ""
+    damage: int = 0  # unless it has yet to be rolled
+
+    def unsigned(self) -> "Strike":
+        return Strike(damage=self.damage)
+
+
 class PendingHarm(OnOne):
     kind: Literal["harm"] = "harm"
     amount: int
+    strikes: tuple[Strike, ...] = ()  # format 2 kept none
 
 
 class PendingHealing(OnOne):
@@ -163,6 +175,7 @@ class PendingHits(OnOne):
 
     kind: Literal["hits"] = "hits"
     hits: tuple[Hit, ...]
+    strikes: tuple[Strike, ...] = ()  # one for each hit, though format 2 kept none
 
 
 class PowerDice(Terms):

@@ -1,20 +1,20 @@
-"""A session, counted from its deeds."""
+"""Counts up a session from its log events."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from bot.records.log import Deed, Did, Told
+from bot.records import logged
+from bot.records.log import Told
+from bot.records.logged import LogEvent
 from bot.rules.outcomes import Blow
-
-_BEST = (Blow.PERFECT, Blow.CRITICAL)
-_WORST = (Blow.FUMBLE, Blow.SELF_HIT)
 
 
 @dataclass
 class Fought:
-    foes: list[Deed] = field(default_factory=list)  # as each joined
-    end: Deed | None = None
+    foes: dict[str, logged.Joined] = field(default_factory=dict)  # by id
+    end: logged.FightEnded | None = None
+    eventful: bool = False
 
 
 @dataclass
@@ -22,63 +22,80 @@ class Recap:
     began: int
     ended: int
     fights: list[Fought] = field(default_factory=list)
-    fell: Counter[str] = field(default_factory=Counter)
+    falls: list[logged.Fell] = field(default_factory=list)
     perfect: Counter[str] = field(default_factory=Counter)
     fumbled: Counter[str] = field(default_factory=Counter)
-    hardest: Deed | None = None
+    hardest: logged.Attacked | logged.Harmed | None = None
     cast: Counter[tuple[str, str]] = field(default_factory=Counter)  # by caster and Power
+    miscast: Counter[tuple[str, str]] = field(default_factory=Counter)
     gained: Counter[tuple[str, str]] = field(default_factory=Counter)  # by holder and item
     spent: Counter[tuple[str, str]] = field(default_factory=Counter)
-    awards: list[Deed] = field(default_factory=list)
-    advances: list[Deed] = field(default_factory=list)
+    awards: list[logged.Awarded] = field(default_factory=list)
+    advances: list[logged.Bought] = field(default_factory=list)
     rolls: int = 0
 
 
 def recap_of(session: Sequence[Told]) -> Recap:
-    """Its entries come oldest first."""
+    """`session` has its oldest entry first."""
     recap, under_way = Recap(session[0].entry.at, session[-1].entry.at), dict[int, Fought]()
-    for entry, deeds in session:
-        for deed in deeds:
-            _count_fights(recap, under_way, entry.channel, deed)
-            _count_rolls(recap, deed)
-            _count_gains(recap, deed)
+    for entry, events in session:
+        for event in events:
+            _count_fights(recap, under_way, entry.channel, event)
+            _count_rolls(recap, event)
+            _count_gains(recap, event)
+    recap.fights = [fight for fight in recap.fights if fight.eventful]
     return recap
 
 
-def _count_fights(recap: Recap, under_way: dict[int, Fought], channel: int, deed: Deed) -> None:
-    if deed.did not in (Did.FIGHT_STARTED, Did.JOINED, Did.FIGHT_ENDED):
+def _count_fights(
+    recap: Recap, under_way: dict[int, Fought], channel: int, event: LogEvent
+) -> None:
+    begins = isinstance(event, logged.FightStarted)
+    if begins or (
+        isinstance(event, logged.Joined | logged.FightEnded) and channel not in under_way
+    ):
+        # One that began in an earlier session has had its events then.
+        under_way[channel] = Fought(eventful=not begins)
+        recap.fights.append(under_way[channel])
+    if channel not in under_way:
         return
-    if deed.did is Did.FIGHT_STARTED or channel not in under_way:
-        recap.fights.append(Fought())
-        under_way[channel] = recap.fights[-1]
-    if deed.did is Did.JOINED and not deed.how:
-        under_way[channel].foes.append(deed)
-    elif deed.did is Did.FIGHT_ENDED:
-        under_way.pop(channel).end = deed
+    match event:
+        case logged.Joined(ally=False):
+            under_way[channel].foes[event.who] = event
+        case logged.Attacked() | logged.CastBegun() | logged.HealthChanged():
+            under_way[channel].eventful = True
+        case logged.FightEnded():
+            under_way.pop(channel).end = event
 
 
-def _count_rolls(recap: Recap, deed: Deed) -> None:
-    if deed.natural:
-        recap.rolls += 1
-        attack_on_one = deed.did is Did.ATTACKED and deed.natural == 1
-        recap.perfect[deed.who] += deed.how in _BEST or attack_on_one
-        recap.fumbled[deed.who] += deed.how in _WORST
-    lands = deed.did is Did.TOOK or (deed.did is Did.ATTACKED and deed.whom and not deed.waits)
-    if lands and (deed.amount or 0) > ((recap.hardest and recap.hardest.amount) or 0):
-        recap.hardest = deed
-    if deed.did is Did.POOL and deed.what != "AEP" and deed.now:
-        recap.fell[deed.who] += deed.now.current <= 0 < (deed.was or 0)
+def _count_rolls(recap: Recap, event: LogEvent) -> None:
+    recap.rolls += isinstance(event, logged.ScoreRolled)
+    match event:
+        case logged.Attacked(who=who, blow=blow):
+            recap.perfect[who] += blow in (Blow.PERFECT, Blow.CRITICAL) or event.natural == 1
+            recap.fumbled[who] += blow in (Blow.FUMBLE, Blow.SELF_HIT)
+            if event.target and not event.waits:
+                _weigh(recap, event)
+        case logged.Checked(who=who, outcome=outcome, power=power):
+            recap.perfect[who] += outcome == "perfect"
+            if power:
+                (recap.miscast if outcome == "failure" else recap.cast)[who, power] += 1
+        case logged.Harmed():
+            _weigh(recap, event)
+        case logged.Fell():
+            recap.falls.append(event)
 
 
-def _count_gains(recap: Recap, deed: Deed) -> None:
-    amount = deed.amount or 0
-    if deed.did is Did.CAST:
-        recap.cast[deed.who, deed.what] += 1
-    elif deed.did is Did.CAST_STOPPED:
-        recap.cast -= Counter([(deed.who, deed.what)])
-    elif deed.did is Did.ITEM:
-        (recap.gained if amount > 0 else recap.spent)[deed.who, deed.what] += abs(amount)
-    elif deed.did is Did.AWARDED:
-        recap.awards.append(deed)
-    elif deed.did is Did.BOUGHT:
-        recap.advances.append(deed)
+def _weigh(recap: Recap, blow: logged.Attacked | logged.Harmed) -> None:
+    if (blow.damage or 0) > ((recap.hardest and recap.hardest.damage) or 0):
+        recap.hardest = blow
+
+
+def _count_gains(recap: Recap, event: LogEvent) -> None:
+    match event:
+        case logged.ItemChanged(who=who, item=item, change=change):
+            (recap.gained if change > 0 else recap.spent)[who, item] += abs(change)
+        case logged.Awarded():
+            recap.awards.append(event)
+        case logged.Bought():
+            recap.advances.append(event)

@@ -7,8 +7,8 @@ from functools import partial
 from sqlite3 import Connection
 from typing import Any, TypeAlias
 
+from bot.records import logged
 from bot.records.forgetting import Forgotten
-from bot.records.log import read_deeds, stored
 from bot.store.shelves import LAYOUTS, Shelf
 from bot.store.store import Store
 
@@ -129,16 +129,16 @@ class MemberErasure:
             "ORDER BY number LIMIT ?",
             (store.server, self._log, _AT_ONCE),
         ).fetchall()
-        for number, user, deeds in rows:
+        for number, user, events in rows:
             self._log, where = number, (store.server, number)
             theirs = user == self._user
-            if not (theirs or mentioned(deeds)):
+            if not (theirs or mentioned(events)):
                 continue
-            left = [] if theirs else forgotten.deeds_left(read_deeds(deeds))
+            left = [] if theirs else forgotten.events_left(logged.from_json(events))
             if not left and not _changes_anything(store, number):
                 execute(f"DELETE FROM log {at}", where)
                 continue
-            changes = (None if theirs else user, stored(left or forgotten.ERASED))
+            changes = (None if theirs else user, logged.to_json(left or forgotten.ERASED))
             execute(f"UPDATE log SET user = ?, deeds = ? {at}", (*changes, *where))
         return len(rows) == _AT_ONCE
 
@@ -173,8 +173,8 @@ def _blank_sentence(store: Store, number: int) -> None:
     """Database 1's entries are words, in which nobody can be found by id."""
     store.connection.execute(
         "UPDATE log SET deeds = ? WHERE server = ? AND number = ? "
-        "AND json_extract(deeds, '$[0].did') = 'sentence'",
-        (stored(Forgotten.ERASED), store.server, number),
+        "AND json_extract(deeds, '$[0].kind') = 'sentence'",
+        (logged.to_json(Forgotten.ERASED), store.server, number),
     )
 
 

@@ -85,3 +85,29 @@ def test_a_lone_copy_stays_one_if_its_npc_was_changed_meanwhile(tmp_path):
         migrate(database, 2)
         copies = database.execute("SELECT name FROM characters WHERE fight ORDER BY name")
         assert copies.fetchall() == [("Boss",), ("Goblin 1",)]
+
+
+async def test_a_log_reads_as_its_own_release_read_it(upgraded):
+    table, text = await upgraded("log-2.sqlite"), b""
+    for channel in ("lejendary", "extacy"):
+        for member in ("gm", "player1"):
+            await table(f"in #{channel}")
+            await table(f"{member}: /log")
+            text += table.file_from(await table(f"{member}: [Download]"))
+    assert text.decode() == (FIXTURES / "log-2.log").read_text(encoding="utf-8")
+
+
+async def test_an_old_logs_recap_knows_failed_powers_and_allies(upgraded):
+    table = await upgraded("log-2.sqlite")
+    await table("in #lejendary")
+    recap = await table("player1: /recap")
+    assert "Went down: Guard.\nFelled: Goblin x2." in recap
+    assert "Mira failed to cast Mend." in recap
+
+
+async def test_an_old_log_undoes_to_its_start(upgraded):
+    table = await upgraded("log-2.sqlite")
+    await table("in #lejendary")
+    while "nothing to undo" not in (undone := await table("gm: /undo")):
+        assert "Undone" in undone
+    assert "nobody called" in await table.sheet("Aria")

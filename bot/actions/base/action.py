@@ -7,7 +7,8 @@ from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeAlias, 
 
 from bot.actions.base.table import Table
 from bot.cards.card import Card, Form, Mark
-from bot.records.log import Deed, Undoer
+from bot.records.log import Undoer
+from bot.records.logged import LogEvent
 from bot.records.offers import Offer
 from bot.rules.refusal import Ask, Refusal
 from bot.store.database import Lane
@@ -22,7 +23,7 @@ class Done:
     """What an action that did something hands on. With no card, the fight's own is the answer."""
 
     card: Card | None
-    deeds: Sequence[Deed] = ()
+    log_events: Sequence[LogEvent] = ()
     undoer: Undoer = Undoer.GM
     notices: Sequence[Card] = ()  # further cards
     marks: Mapping[str, Mark | Card] = field(default_factory=dict)  # for earlier cards, by key

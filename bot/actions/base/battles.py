@@ -7,21 +7,23 @@ from bot.actions.base.action import Done
 from bot.actions.base.finding import is_secret
 from bot.actions.base.table import Table
 from bot.cards.card import Card
+from bot.records import logged
+from bot.records.battle_log import for_the_log
 from bot.records.characters import Character
-from bot.records.deeds import deeds_of, pool_changed
-from bot.records.log import Deed
+from bot.records.logged import LogEvent
 from bot.rules.battle.battle import Battle, Step
-from bot.rules.battle.events import Event
+from bot.rules.battle.events import Event, HealthChanged
 from bot.rules.battle.fight import Fight
 from bot.rules.games import GAMES, AnySheet
 from bot.rules.lejendary.avatar import Avatar
+from bot.rules.sheet import Sheet
 
 
 class Outcome(NamedTuple):
     battle: Battle
     events: Sequence[Event]
     characters: dict[str, Character]  # all of the battle's, as the step left them
-    deeds: list[Deed]
+    log_events: list[LogEvent]
 
 
 def fight_of(table: Table, character: Character) -> Fight | None:
@@ -54,27 +56,42 @@ def characters_of(table: Table, battle: Battle) -> dict[str, Character]:
 
 def saved(table: Table, step: Step) -> Outcome:
     battle, events = step
-    characters, deeds = characters_of(table, battle), list(deeds_of(events, battle.sheets))
+    characters, log_events = characters_of(table, battle), list(for_the_log(events, battle.sheets))
     for who, sheet in battle.sheets.items():
-        if (was := characters[who].sheet) is sheet:
-            continue
-        characters[who] = table.store.characters.put(
-            characters[who].but(sheet=cast(AnySheet, sheet))
-        )
-        if (
-            isinstance(was, Avatar)
-            and isinstance(sheet, Avatar)
-            and was.aeps_spent != sheet.aeps_spent
-        ):
-            deeds += (
-                [pool_changed(who, "AEP", was.aeps, sheet.aeps)] if was.aeps and sheet.aeps else []
-            )
+        if (was := characters[who].sheet) is not sheet:
+            changed = characters[who].but(sheet=cast(AnySheet, sheet))
+            characters[who] = table.store.characters.put(changed)
+            log_events += _aeps_changed(who, was, sheet)
     if battle.fight and battle.fight != table.store.fights.get(battle.fight.channel):
         table.store.fights.put(battle.fight)
-    return Outcome(battle, events, characters, deeds)
+    falls = (
+        e for e in events if isinstance(e, HealthChanged) and e.now.current <= 0 < e.was.current
+    )
+    log_events += [_fell(table, characters[fall.who]) for fall in falls]
+    table.battle_events += events
+    return Outcome(battle, events, characters, log_events)
 
 
-def discreetly(table: Table, card: Card, about: Iterable[Character], deeds: Iterable[Deed]) -> Done:
+def _aeps_changed(who: str, was: Sheet, now: Sheet) -> list[logged.AepsChanged]:
+    before, after = (sheet.aeps if isinstance(sheet, Avatar) else None for sheet in (was, now))
+    if before and after and before != after:
+        return [logged.AepsChanged(who=who, was=before.current, now=after)]
+    return []
+
+
+def _fell(table: Table, character: Character) -> logged.Fell:
+    """An NPC is a foe, unless it is fighting on the party's side."""
+    fights = filter(None, map(table.store.fights.get, table.store.fights.holding([character.id])))
+    ally = any(c.id == character.id and not c.foe for fight in fights for c in fight.combatants)
+    return logged.Fell(who=character.id, foe=character.npc and not ally, copy_of=character.copy_of)
+
+
+def discreetly(
+    table: Table, card: Card, about: Iterable[Character], log_events: Iterable[LogEvent]
+) -> Done:
     """What is done to an NPC that the players have not met is for the GM alone."""
     secret = {character.id for character in about if is_secret(table, character)}
-    return Done(card.privately(bool(secret)), [d.but(secret=d.who in secret) for d in deeds])
+    return Done(
+        card.privately(bool(secret)),
+        [d.but(secret=logged.subject_of(d) in secret) for d in log_events],
+    )

@@ -12,6 +12,7 @@ from bot.records.characters import Character, Listing
 from bot.records.log import Undoer
 from bot.records.offers import AnyTerms, Offer, Terms
 from bot.records.settings import Settings
+from bot.rules.battle.events import Event
 from bot.rules.battle.fight import Fight
 from bot.rules.dice.notation import Roll
 from bot.rules.refusal import Refusal
@@ -53,6 +54,7 @@ class Table:
         self.store = store
         self.caller = caller
         self.roll = roll
+        self.battle_events: list[Event] = []  # of every step that has been saved
         self._ids = new_ids(caller)
         store.writer = lambda: Member(caller.user, caller.name, self.is_gm)
 

@@ -14,8 +14,10 @@ from bot.cards.edits import edit_card, edits_of, form, pending_edits_card, portr
 from bot.cards.review import TYPED, UNSAID, entry_card, power_card, review_card
 from bot.cards.sheets import new_card
 from bot.cards.text import receipt
+from bot.records import logged
 from bot.records.characters import Character, character_name, portrait_link
-from bot.records.log import Deed, Did, Undoer
+from bot.records.log import Undoer
+from bot.records.logged import LogEvent
 from bot.records.offers import AskedChange, Draft, PendingEdits
 from bot.rules.entries import Edit
 from bot.rules.games import GAMES, AnySheet, GameName
@@ -59,7 +61,11 @@ def edit(table: Table, who: str | None, stats: str | None, portrait: str | None 
         raise Refusal("Give `stats` and `portrait` in separate commands, as one may have to wait.")
     pictured = table.store.characters.put(character.but(portrait=portrait_link(portrait)))
     card = portrait_card(pictured)
-    return Done(card, [about(pictured, Deed(did=Did.EDITED, what="the portrait"))], table.own_slip)
+    return Done(
+        card,
+        [about(pictured, logged.Edited(who=pictured.id, changes="the portrait"))],
+        table.own_slip,
+    )
 
 
 @action("editing.open_form", READING)
@@ -171,7 +177,7 @@ def _save_or_ask(table: Table, draft: Draft, accepted: Mapping[str, str] = {}) -
         offer = table.offer(draft.but(answers=reading.choices))
         return review_card(draft.name, reading, old, TYPED, offer)
     done = _change(table, character, sheet, edit) if character else _create(table, draft, sheet)
-    if done.deeds:
+    if done.log_events:
         remember_kinds(table, draft.game, reading.kinds_to_remember(known_kinds(table, draft.game)))
     if character and draft.sheet_card and draft.sheet_card == table.caller.message:
         done.redrawn = own_sheet_card(table, table.character(character.id))
@@ -190,7 +196,9 @@ def _create(table: Table, draft: Draft, sheet: AnySheet) -> Done:
         id=table.new_id(), name=draft.name, owner=owner, sheet=sheet, portrait=draft.portrait
     )
     character = table.store.characters.put(seated(table, made.written_anew()))
-    return Done(new_card(character), [about(character, Deed(did=Did.MADE))], table.own_slip)
+    return Done(
+        new_card(character), [about(character, logged.Created(who=character.id))], table.own_slip
+    )
 
 
 def _change(table: Table, character: Character, sheet: AnySheet, typed: Edit = _NOTHING) -> Done:
@@ -202,33 +210,35 @@ def _change(table: Table, character: Character, sheet: AnySheet, typed: Edit = _
     if not table.is_gm and (why := character.why_an_edit_waits(sheet)):
         return await_gm(table, [(character, sheet)], why)
     table.store.characters.put(changed)
-    deed = Deed(did=Did.EDITED, what=shorten(", ".join(edits_of(character, changed)), 1_000))
-    return Done(edit_card(character, changed), [about(character, deed)], table.own_slip)
+    event = logged.Edited(
+        who=character.id, changes=shorten(", ".join(edits_of(character, changed)), 1_000)
+    )
+    return Done(edit_card(character, changed), [about(character, event)], table.own_slip)
 
 
 def await_gm(table: Table, edits: Sequence[tuple[Character, AnySheet]], why: str) -> Done:
     asked = {c.id: AskedChange(before=c.sheet, after=sheet) for c, sheet in edits}
     card = pending_edits_card(edits, why, table.pending(PendingEdits(edits=asked)))
-    deeds = [Deed(did=Did.ASKED, who=who) for who in asked]
-    return Done(card.pinging(table.gm_to_ping()), deeds, Undoer.SELF)
+    events = [logged.ChangeRequested(who=who) for who in asked]
+    return Done(card.pinging(table.gm_to_ping()), events, Undoer.SELF)
 
 
 @action("editing.apply_edits")
 def apply_edits(table: Table, offer: str) -> Done:
     """Only what was asked for changes, and of that only what has not changed since."""
     table.require_gm("approve an edit")
-    cards, deeds = list[Card](), list[Deed]()
+    cards, events = list[Card](), list[LogEvent]()
     for character_id, asked in table.claim(offer, PendingEdits).edits.items():
         character = table.character(character_id)
         if character.sheet.game != asked.before.game:
             raise Refusal(STALE)
         sheet, passed = character.sheet.caught_up(asked.before, asked.after)
         done = _change(table, character, sheet)
-        deeds += done.deeds or [Deed(did=Did.DECLINED, who=character.id, what="an edit")]
-        cards += filter(None, [done.card] if done.deeds or not passed else [])
+        events += done.log_events or [logged.Declined(who=character.id, request="an edit")]
+        cards += filter(None, [done.card] if done.log_events or not passed else [])
         if passed:
             kept = f"{character.name}'s {listed(passed)} changed after this was asked"
             cards.append(receipt(f"{kept}, and that change stands."))
     if not cards:
         raise Refusal(STALE)
-    return Done(cards[0], deeds, notices=cards[1:])
+    return Done(cards[0], events, notices=cards[1:])

@@ -7,8 +7,9 @@ from bot.actions.base.finding import acting, find, several
 from bot.actions.base.table import Table
 from bot.cards.card import Card, Tone, Verb, button
 from bot.cards.text import plain, receipt
+from bot.records import logged
 from bot.records.characters import Character, character_name
-from bot.records.log import Deed, Did
+from bot.records.logged import LogEvent
 from bot.records.offers import Deletion
 from bot.rules.entries import Heading
 from bot.rules.games import GAMES
@@ -54,19 +55,19 @@ def _managed(table: Table, who: str) -> Character:
     return character
 
 
-def about(character: Character, deed: Deed) -> Deed:
+def about(character: Character, event: LogEvent) -> LogEvent:
     """Players do not see the GM's work on NPCs."""
-    return deed.but(who=character.id, secret=character.npc)
+    return event.but(secret=character.npc)
 
 
-def changed(table: Table, character: Character, deed: Deed, sentence: str) -> Done:
+def changed(table: Table, character: Character, event: LogEvent, sentence: str) -> Done:
     table.store.characters.put(character)
     card = Card("", plain(sentence), private=character.npc)
-    return Done(card, [about(character, deed)], table.own_slip)
+    return Done(card, [about(character, event)], table.own_slip)
 
 
 def marked(table: Table, character: Character, mark: str, sentence: str) -> Done:
-    return changed(table, character, Deed(did=Did.MARKED, how=mark), sentence)
+    return changed(table, character, logged.Marked(who=character.id, state=mark), sentence)
 
 
 @action("roster.play")
@@ -91,13 +92,13 @@ def rename(table: Table, who: str, name: str) -> Done:
     _require_free(table, character)
     if fold(name) != fold(character.name):
         require_unused(table, name)
-    deed = Deed(did=Did.RENAMED, what=character.name, how=name)
+    event = logged.Renamed(who=character.id, old=character.name, new=name)
     told = f"{character.name} is now called {name}."
     if character.fight:
         told += " It is still a copy, which goes when the fight ends."
     for copy in table.store.characters.all(copy_of=character.name):
         table.store.characters.put(copy.but(copy_of=name))
-    return changed(table, character.renamed(name), deed, told)
+    return changed(table, character.renamed(name), event, told)
 
 
 @action("roster.give")
@@ -113,7 +114,9 @@ def give(table: Table, who: str, to: int, to_name: str, to_bot: bool) -> Done:
     given = character.but(owner=to, played=0, template=None)
     if character.npc:  # a name that the GM changed may be a secret
         given = given.but(former_names=())
-    return changed(table, given, Deed(did=Did.GIVEN), f"{character.name} now belongs to {to_name}.")
+    return changed(
+        table, given, logged.Given(who=given.id), f"{character.name} now belongs to {to_name}."
+    )
 
 
 @action("roster.lock")
@@ -130,7 +133,7 @@ def lock(table: Table, who: str, locked: bool | None) -> Done:
         f"Locked: {names}. A player's edits now wait for a GM." if locked else f"Unlocked: {names}."
     )
     mark = "locked" if locked else "unlocked"
-    return Done(receipt(told), [Deed(did=Did.MARKED, who=c.id, how=mark) for c in characters])
+    return Done(receipt(told), [logged.Marked(who=c.id, state=mark) for c in characters])
 
 
 @action("roster.away")
@@ -168,4 +171,4 @@ def confirm_delete(table: Table, offer: str) -> Done:
     card = receipt(
         f"{character.name} is deleted. `/undo` brings the sheet back.", private=character.npc
     )
-    return Done(card, [about(character, Deed(did=Did.DELETED))], table.own_slip)
+    return Done(card, [about(character, logged.Deleted(who=character.id))], table.own_slip)

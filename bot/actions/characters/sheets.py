@@ -5,8 +5,9 @@ from bot.actions.base.finding import acting, find, known
 from bot.actions.base.table import Table
 from bot.cards.card import Card
 from bot.cards.sheets import PER_PAGE, controls, list_card, npc_card, said_card, sheet_card
+from bot.records import logged
 from bot.records.characters import Character
-from bot.records.log import Deed, Did, Undoer
+from bot.records.log import Undoer
 from bot.rules.refusal import at_most
 
 MAX_SPEECH = 1_500
@@ -46,9 +47,7 @@ def show(table: Table, character: str) -> Card | Done:
     shown = table.character(character)
     table.require_control(shown)
     if shown.npc:
-        return Done(
-            npc_card(shown), [Deed(did=Did.SPOKE, who=shown.id, how="shown")], Undoer.NOBODY
-        )
+        return Done(npc_card(shown), [logged.Shown(who=shown.id)], Undoer.NOBODY)
     return sheet_card(shown, player_of(table, shown))
 
 
@@ -67,4 +66,4 @@ def show_list(table: Table, page: str = "1") -> Card:
 def say(table: Table, text: str, who: str | None) -> Done:
     speaker = acting(table, who)
     card = said_card(speaker, at_most("What you say", text, MAX_SPEECH).replace("\\n", "\n"))
-    return Done(card, [Deed(did=Did.SPOKE, who=speaker.id)], Undoer.NOBODY)
+    return Done(card, [logged.Spoke(who=speaker.id)], Undoer.NOBODY)

@@ -9,9 +9,10 @@ from bot.actions.dice import secrets
 from bot.cards.card import Card
 from bot.cards.checks import call_card, call_result
 from bot.cards.text import receipt
+from bot.records import logged
+from bot.records.battle_log import checked
 from bot.records.characters import PARTY, Character
-from bot.records.deeds import checked
-from bot.records.log import Deed, Did, Undoer
+from bot.records.log import Undoer
 from bot.records.offers import Call, Offer
 from bot.rules.names import fold
 from bot.rules.outcomes import Check, Modifier, Score
@@ -57,7 +58,7 @@ def terms_of(
 
 def post(table: Table, terms: Call, characters: Sequence[Character]) -> Done:
     card = _card(table, terms, table.offer(terms)).pinging(c.owner for c in characters)
-    return Done(card, [Deed(did=Did.CALLED, who=c.id, what=terms.score) for c in characters])
+    return Done(card, [logged.CheckCalled(who=c.id, score=terms.score) for c in characters])
 
 
 def _in_secret(

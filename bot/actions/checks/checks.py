@@ -8,8 +8,8 @@ from bot.actions.checks import calls
 from bot.actions.dice import secrets
 from bot.cards.card import Card
 from bot.cards.checks import check_card, fatigue_line
+from bot.records.battle_log import checked
 from bot.records.characters import Character
-from bot.records.deeds import checked
 from bot.records.log import Undoer
 from bot.rules.games import GAMES
 from bot.rules.outcomes import Score, bare_score

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of, discreetly, saved
-from bot.actions.base.finding import subjects
+from bot.actions.base.finding import is_secret, subjects
 from bot.actions.base.table import Table
 from bot.actions.checks.pools import Change, pools_changed, read_change, roll_amount
 from bot.cards.attacks import landings_card
 from bot.cards.card import Card
 from bot.cards.health import healing_card, status, takes
+from bot.records import logged
 from bot.records.characters import Character
-from bot.records.log import Deed, Did
-from bot.records.offers import PendingHarm, PendingHealing
+from bot.records.logged import LogEvent
+from bot.records.offers import PendingHarm, PendingHealing, Strike
 from bot.rules.battle import attacks
 from bot.rules.damage import Damage
 from bot.rules.keyboards import plain_keys
@@ -37,12 +38,15 @@ def hp(table: Table, change: str, who: str | None) -> Done:
         )
     left_out += [character for character in characters if not character.sheet.health]
     step = read_change(table, change)
-    changed = [
-        (table.store.characters.put(c.with_health(step.on(pool))), pool, step.on(pool))
-        for c, pool in pools
-        if table.controls(c)
-    ]
-    done = pools_changed(table, what, step, changed, left_out)
+    own = [(c, pool, step.on(pool)) for c, pool in pools if table.controls(c)]
+    amounts = {c.id: now.current - was.current for c, was, now in own}
+    battle = battle_of(table, None, [c for c, _, _ in own])
+    outcome = saved(table, attacks.add_health(battle, amounts, table.roll))
+    changed = [(outcome.characters[c.id], was, now) for c, was, now in own]
+    done = pools_changed(table, logged.HealthChanged, what, step, changed, left_out)
+    falls = (event for event in outcome.log_events if isinstance(event, logged.Fell))
+    secret = {c.id for c, _, _ in own if is_secret(table, c)}
+    done.log_events = [*done.log_events, *(fall.but(secret=fall.who in secret) for fall in falls)]
     return _offering(table, done, [c for c, _ in pools if not table.controls(c)], step)
 
 
@@ -50,37 +54,41 @@ def _offering(table: Table, done: Done, friends: Sequence[Character], step: Chan
     """A player's healing of another's character waits for that player."""
     if friends and step.amount <= 0:
         raise Refusal(f"That heals nothing, so there is nothing to offer {friends[0].name}.")
-    cards = [done.card] if done.deeds and done.card else []
+    cards = [done.card] if done.log_events and done.card else []
     for friend in friends:
         buttons = table.pending(PendingHealing(target=friend.id, amount=step.amount))
         cards.append(healing_card(table.caller.name, friend, step.amount, step.working, buttons))
-    offered = [Deed(did=Did.OFFERED, who=friend.id, amount=step.amount) for friend in friends]
-    return Done(cards[0], [*done.deeds, *offered], done.undoer, cards[1:])
+    offered = [logged.HealingOffered(who=friend.id, amount=step.amount) for friend in friends]
+    return Done(cards[0], [*done.log_events, *offered], done.undoer, cards[1:])
 
 
 @action("health.apply_harm")
 def apply_harm(table: Table, offer: str) -> Done:
     pending = table.claim(offer, PendingHarm)
-    target, deeds = _applied(table, pending.target, -pending.amount)
-    took = Deed(did=Did.TOOK, who=target.id, amount=pending.amount)
-    return Done(Card("Applied", takes(target, pending.amount)), [took, *deeds])
+    target, log_events = _applied(table, pending.target, -pending.amount)
+    strikes = pending.strikes or [Strike(damage=pending.amount)]
+    took = (
+        logged.Harmed(who=target.id, damage=s.damage, attacker=s.attacker, weapon=s.weapon)
+        for s in strikes
+    )
+    return Done(Card("Applied", takes(target, pending.amount)), [*took, *log_events])
 
 
 @action("health.apply_healing")
 def apply_healing(table: Table, offer: str) -> Done:
     pending = table.claim(offer, PendingHealing)
-    target, deeds = _applied(table, pending.target, pending.amount)
-    healed = Deed(did=Did.HEALED, who=target.id, amount=pending.amount)
-    return Done(Card(f"Healed by {pending.amount}", status(target)), [healed, *deeds])
+    target, log_events = _applied(table, pending.target, pending.amount)
+    healed = logged.Healed(who=target.id, amount=pending.amount)
+    return Done(Card(f"Healed by {pending.amount}", status(target)), [healed, *log_events])
 
 
-def _applied(table: Table, who: str, amount: int) -> tuple[Character, list[Deed]]:
+def _applied(table: Table, who: str, amount: int) -> tuple[Character, list[LogEvent]]:
     target = table.character(who)
     table.require_control(target)
     outcome = saved(
         table, attacks.add_health(battle_of(table, None, [target]), {who: amount}, table.roll)
     )
-    return outcome.characters[who], outcome.deeds
+    return outcome.characters[who], outcome.log_events
 
 
 @action("extacy.soak")
@@ -97,4 +105,4 @@ def soak(table: Table, damage: str, who: str | None) -> Done:
     names = listed([character.name for character in characters], most=3)
     title = f"{names} {'soaks' if len(characters) == 1 else 'soak'}"
     card = landings_card(title, outcome.events, outcome.characters, amount.working)
-    return discreetly(table, card, characters, outcome.deeds)
+    return discreetly(table, card, characters, outcome.log_events)

@@ -10,8 +10,8 @@ from bot.actions.base.table import Table
 from bot.cards.health import pools_card
 from bot.cards.rolls import working
 from bot.cards.text import lines, plain
+from bot.records import logged
 from bot.records.characters import Character
-from bot.records.deeds import pool_changed
 from bot.rules.dice.grammar import parse_amount
 from bot.rules.dice.notation import Chain
 from bot.rules.dice.roller import roll_all
@@ -88,15 +88,23 @@ def read_change(table: Table, typed: str, most: int = MAX_POOL) -> Change:
 
 def pools_changed(
     table: Table,
+    event: type[logged.HealthChanged | logged.AepsChanged],
     what: str,
     change: Change,
     changed: Sequence[tuple[Character, Pool, Pool]],
     left_out: Sequence[Character],
 ) -> Done:
     """Each is a character, then its pool before and after."""
-    deeds = [
-        pool_changed(c.id, what, was, now, change.told).but(secret=is_secret(table, c))
+    log_events = [
+        event(
+            who=c.id,
+            pool=what,
+            typed=change.told,
+            was=was.current,
+            now=now,
+            secret=is_secret(table, c),
+        )
         for c, was, now in changed
     ]
     card = pools_card(what, change.told, change.working, changed, left_out)
-    return Done(card, deeds, table.own_slip)
+    return Done(card, log_events, table.own_slip)

@@ -5,7 +5,8 @@ from bot.actions.base.table import Table
 from bot.cards.card import Card
 from bot.cards.rolls import macros_card
 from bot.cards.text import receipt
-from bot.records.log import Deed, Did, Undoer
+from bot.records import logged
+from bot.records.log import Undoer
 from bot.records.settings import Macro
 from bot.rules.dice.grammar import NotNotation, parse
 from bot.rules.dice.macros import macro_name, split_call, with_addition
@@ -54,7 +55,7 @@ def save(table: Table, name: str, dice: str) -> Done:
     card = receipt(
         f"Saved {macro.name} as {quote(macro.dice)}. Use its name in `/roll`.{was}", private=True
     )
-    return Done(card, [Deed(did=Did.SAVED_MACRO, what=macro.name)], Undoer.SELF, own=True)
+    return Done(card, [logged.MacroSaved(name=macro.name)], Undoer.SELF, own=True)
 
 
 @action("macros.show_list", READING)
@@ -70,4 +71,4 @@ def delete(table: Table, name: str) -> Done:
         raise Refusal(f"You have no macro {quote(name)}.{hint(name, list(macros))}")
     table.store.macros.remove(macros[found])
     card = receipt(f"Deleted {found}. `/undo` brings it back.", private=True)
-    return Done(card, [Deed(did=Did.DELETED_MACRO, what=found)], Undoer.SELF, own=True)
+    return Done(card, [logged.MacroDeleted(name=found)], Undoer.SELF, own=True)

@@ -7,8 +7,9 @@ from bot.actions.base.action import READING, Done, action
 from bot.actions.base.table import Table
 from bot.cards.card import Card
 from bot.cards.rolls import secret_card
+from bot.records import logged
 from bot.records.characters import Character
-from bot.records.log import Deed, Did, Undoer
+from bot.records.log import Undoer
 from bot.records.offers import Secret
 from bot.rules.refusal import Refusal
 from bot.store.retention import DIRECT_MESSAGES
@@ -25,7 +26,7 @@ def hide(table: Table, card: Card, show: str, rolled_for: Sequence[Character] = 
     offer = table.offer(Secret(blind=blind, title=card.title, text=card.text, rolled_for=ids))
     return Done(
         secret_card(table.caller.name, offer, blind=blind),
-        [Deed(did=Did.ROLLED_IN_SECRET)],
+        [logged.RolledInSecret()],
         Undoer.NOBODY,
         notices=[card.privately()] if table.is_gm or not blind else [],
     )

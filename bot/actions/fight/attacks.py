@@ -9,8 +9,10 @@ from bot.actions.base.table import Table
 from bot.actions.fight.actors import who_acts
 from bot.cards.attacks import attack_card, landings_card, waiting_card
 from bot.cards.card import Card
+from bot.records import logged
 from bot.records.characters import NOBODY, Character
-from bot.records.offers import PendingHarm, PendingHits
+from bot.records.logged import LogEvent
+from bot.records.offers import PendingHarm, PendingHits, Strike
 from bot.rules.battle import attacks
 from bot.rules.battle.events import Consent, Struck, Unarmed
 from bot.rules.entries import Gear
@@ -77,8 +79,8 @@ def strike(
     card = attack_card(outcome.events, outcome.characters, battle.fight, say)
     waiting = list(_waiting(table, outcome))
     if len(waiting) == 1:
-        return Done(card.joined_with(waiting[0]), outcome.deeds)
-    return Done(card, outcome.deeds, notices=waiting)
+        return Done(card.joined_with(waiting[0]), outcome.log_events)
+    return Done(card, outcome.log_events, notices=waiting)
 
 
 def _require_fitting(weapons: dict[str, list[Gear]], targets: Sequence[Character]) -> None:
@@ -119,11 +121,15 @@ def _waiting(table: Table, outcome: Outcome) -> Iterator[Card]:
         if isinstance(event, Struck) and event.target and event.waits:
             strikes.setdefault((event.target, event.waits), []).append(event)
     for (who, consent), those in strikes.items():
+        sources = tuple(
+            Strike(attacker=s.who, weapon=s.attack.weapon, damage=s.taken) for s in those
+        )
         if consent is Consent.EVADE:
             hits = tuple(filter(None, (struck.attack.hit for struck in those)))
-            buttons = table.pending(PendingHits(target=who, hits=hits))
+            buttons = table.pending(PendingHits(target=who, hits=hits, strikes=sources))
         else:
-            buttons = table.pending(PendingHarm(target=who, amount=sum(s.taken for s in those)))
+            harm = PendingHarm(target=who, amount=sum(s.taken for s in those), strikes=sources)
+            buttons = table.pending(harm)
         target = outcome.characters[who]
         pinged = [target.owner] if target.owner else table.gm_to_ping()
         yield waiting_card(target, consent, buttons).pinging(pinged)
@@ -137,4 +143,15 @@ def answer_hits(table: Table, offer: str, choice: str) -> Done:
     hits = [(target.id, hit.but(evadable=choice == "evade")) for hit in pending.hits]
     outcome = saved(table, attacks.land(battle_of(table, None, [target]), hits, table.roll))
     title = f"{target.name} {'tries to evade' if choice == 'evade' else 'takes it'}"
-    return Done(landings_card(title, outcome.events, outcome.characters), outcome.deeds)
+    card = landings_card(title, outcome.events, outcome.characters)
+    return Done(card, list(_with_attackers(outcome.log_events, pending.strikes)))
+
+
+def _with_attackers(events: Sequence[LogEvent], strikes: Sequence[Strike]) -> Iterator[LogEvent]:
+    """Each hit that waited has become one event, in the order of `strikes`."""
+    sources = iter(strikes)
+    for event in events:
+        source = isinstance(event, logged.Harmed | logged.Evaded) and next(sources, None)
+        if source and isinstance(event, logged.Harmed):
+            event = event.but(attacker=source.attacker, weapon=source.weapon)
+        yield event

@@ -9,9 +9,10 @@ from bot.actions.fight import telling
 from bot.actions.fight.tracker import live_card
 from bot.cards.card import Card
 from bot.cards.news import news_lines
-from bot.records.log import Deed, Did
+from bot.records.logged import LogEvent
 from bot.rules.battle import clock
 from bot.rules.battle.battle import Battle
+from bot.rules.battle.events import Event
 from bot.rules.battle.fight import Fight
 
 FOES_DOWN, ROUND_OVER = "foes down", "round over"
@@ -22,18 +23,16 @@ class Moved(NamedTuple):
     card: Card | None  # None if the fight is over
     news: Sequence[str] = ()
     notices: Sequence[Card] = ()
-    deeds: Sequence[Deed] = ()
+    log_events: Sequence[LogEvent] = ()
 
 
-def keep_time(table: Table, deeds: Sequence[Deed], *, undoing: bool) -> Iterator[Moved]:
+def keep_time(table: Table, *, undoing: bool) -> Iterator[Moved]:
     store = table.store
     channels = store.fights.written() | set(store.fights.holding(store.characters.before))
-    harmed = {deed.who for deed in deeds if _is_harm(deed)}
-    affected = store.characters.those(d.who for d in deeds if d.did is Did.EFFECT_ON)
-    harmed |= {character.id for character in affected if not character.sheet.can_act}
+    events = tuple(table.battle_events)
     for channel in sorted(channels):
         if fight := store.fights.get(channel):
-            yield _move_on(table, fight, harmed, undoing=undoing)
+            yield _move_on(table, fight, events, undoing=undoing)
         else:
             telling.withdraw_rulings(table, channel, None)
             yield Moved(channel, None)
@@ -41,15 +40,10 @@ def keep_time(table: Table, deeds: Sequence[Deed], *, undoing: bool) -> Iterator
         yield Moved(table.caller.channel, live_card(table, table.fight))  # for what waits
 
 
-def _is_harm(deed: Deed) -> bool:
-    lower = deed.now and deed.was is not None and deed.now.current < deed.was
-    return bool(deed.did is Did.POOL and deed.what != "AEP" and lower)
-
-
-def _move_on(table: Table, fight: Fight, harmed: set[str], *, undoing: bool) -> Moved:
+def _move_on(table: Table, fight: Fight, earlier: Sequence[Event], *, undoing: bool) -> Moved:
     battle = battle_of(table, fight)
     # An undo only puts things back. Moving on could roll dice, even in another channel's fight.
-    battle, events = (battle, ()) if undoing else clock.settle(battle, table.roll, harmed)
+    battle, events = (battle, ()) if undoing else clock.settle(battle, table.roll, earlier)
     assert battle.fight
     waits_for = _waits_for(battle, battle.fight)
     fight = battle.fight.but(announced=waits_for)
@@ -61,8 +55,8 @@ def _move_on(table: Table, fight: Fight, harmed: set[str], *, undoing: bool) -> 
     if waits_for != table.store.fights.announced_before(fight.channel):
         card = card.pinging(_waited_for(table, outcome.battle, fight))
     elsewhere = fight.room if fight.channel != table.caller.channel else 0
-    deeds = [deed.but(room=elsewhere) for deed in outcome.deeds]
-    return Moved(fight.channel, card, news_lines(events, outcome.characters), notices, deeds)
+    log_events = [event.but(room=elsewhere) for event in outcome.log_events]
+    return Moved(fight.channel, card, news_lines(events, outcome.characters), notices, log_events)
 
 
 def _waits_for(battle: Battle, fight: Fight) -> str:

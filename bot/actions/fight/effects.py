@@ -10,8 +10,9 @@ from bot.cards.card import Card
 from bot.cards.effects import effect_lines
 from bot.cards.news import news_lines
 from bot.cards.text import as_many_as_fit, aside, receipt
+from bot.records import logged
 from bot.records.characters import Character
-from bot.records.log import Deed, Did
+from bot.records.logged import LogEvent
 from bot.records.offers import PowerEffect, RunOut
 from bot.records.settings import MAX_KNOWN_EFFECTS, KnownEffect
 from bot.rules.battle import timing
@@ -91,11 +92,11 @@ def _put_on(
     for bearer in bearers:
         own = only_length and effect_named(bearer.sheet.effects, made.name)
         given.setdefault(own.but(left=made.left, waits=False) if own else made, []).append(bearer)
-    told, resting = [], list[str]()
+    told, resting, log_events = [], list[str](), list[LogEvent]()
     for effect, group in given.items():
         ids = [bearer.id for bearer in group]
         battle = battle_of(table, table.fight, table.store.characters.those(ids))
-        saved(table, timing.put_on(battle, ids, effect, table.roll))
+        log_events += saved(table, timing.put_on(battle, ids, effect, table.roll)).log_events
         resting += [c.id for c in group if effect.can_run_out and not is_fighting(table, c)]
         told.append(effect_lines(effect, group, as_before=as_before and effect is made))
     timeless = made.left and not any(is_fighting(table, bearer) for bearer in bearers)
@@ -105,8 +106,7 @@ def _put_on(
         aside("New copies will start with it too.") if lasting else "",
     )
     buttons = table.pending(RunOut(bearers=tuple(resting))) if resting else []
-    deeds = [Deed(did=Did.EFFECT_ON, who=bearer.id, what=made.name) for bearer in bearers]
-    return discreetly(table, card.with_buttons(*buttons), bearers, deeds)
+    return discreetly(table, card.with_buttons(*buttons), bearers, log_events)
 
 
 def _write_into_templates(
@@ -142,10 +142,10 @@ def _end(table: Table, bearers: Sequence[Character], name: str) -> Done:
     if not outcome.events:
         if not of_copies:
             raise Refusal(f"There is no {quote(name)} on them to end.")
-        deeds = [Deed(did=Did.EFFECT_OFF, who=who, what=found, secret=True) for who in ids]
-        return Done(receipt(f"New copies no longer start with {found}.", private=True), deeds)
+        log_events = [logged.EffectEnded(who=who, effect=found, secret=True) for who in ids]
+        return Done(receipt(f"New copies no longer start with {found}.", private=True), log_events)
     card = Card("", as_many_as_fit(news_lines(outcome.events, outcome.characters)))
-    return discreetly(table, card, bearers, outcome.deeds)
+    return discreetly(table, card, bearers, outcome.log_events)
 
 
 @action("effects.from_power")
@@ -191,4 +191,4 @@ def _run_out(table: Table, bearers: Sequence[Character]) -> Done:
     if not outcome.events:
         raise Refusal("There is nothing left to run out. Nothing changed.")
     card = Card("Run out", as_many_as_fit(news_lines(outcome.events, outcome.characters)))
-    return discreetly(table, card, bearers, outcome.deeds)
+    return discreetly(table, card, bearers, outcome.log_events)

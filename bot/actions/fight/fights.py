@@ -9,16 +9,17 @@ from bot.actions.base.finding import ask_game, party_listings, several
 from bot.actions.base.table import Table
 from bot.actions.fight import loot
 from bot.actions.fight.encounters import Band, fit_to_come, read_encounter
-from bot.actions.fight.joining import bring, joined_deeds, under_way
+from bot.actions.fight.joining import bring, joined_events, under_way
 from bot.actions.fight.tracker import standing
 from bot.cards.card import Button, Card
 from bot.cards.fights import summary_card
 from bot.cards.news import news_lines
 from bot.cards.text import lines, plain, receipt
+from bot.records import logged
 from bot.records.characters import Character
-from bot.records.log import Deed, Did
 from bot.records.offers import RunOut
 from bot.rules.battle import clock
+from bot.rules.battle.battle import Battle
 from bot.rules.battle.fight import Combatant, Fight
 from bot.rules.games import GAMES
 from bot.rules.refusal import Refusal
@@ -82,8 +83,8 @@ def begin(
         fight = under_way(table)
         caught = [c.id for c in fight.combatants if c.foe == (surprised == "foes")]
         table.store.fights.put(fight.but(surprised=tuple(caught)).passed_over(caught))
-    started = Deed(did=Did.FIGHT_STARTED, how=surprised or "")
-    return Done(None, [started, *joined_deeds(table, newcomers)])
+    started = logged.FightStarted()
+    return Done(None, [started, *joined_events(table, newcomers)])
 
 
 @action("fights.show")
@@ -119,7 +120,7 @@ def remove(table: Table, who: str) -> Done:
     card = Card(
         "", lines(told, *news_lines(outcome.events, outcome.characters)[:5]), buttons=buttons
     )
-    return Done(card, [*(Deed(did=Did.LEFT, who=c.id) for c in leaving), *outcome.deeds])
+    return Done(card, [*(logged.Left(who=c.id) for c in leaving), *outcome.log_events])
 
 
 @action("fights.order")
@@ -132,8 +133,7 @@ def order(table: Table, any_order: bool) -> Done:
     if any_order == fight.any_order:
         raise Refusal(f"The fight is already {told}.")
     table.store.fights.put(fight.in_order(any_order=any_order))
-    how = "any" if any_order else "initiative"
-    return Done(receipt(f"The fight is now {told}."), [Deed(did=Did.ORDERED, how=how)])
+    return Done(receipt(f"The fight is now {told}."), [logged.OrderChanged(any_order=any_order)])
 
 
 @action("fights.end")
@@ -149,7 +149,14 @@ def end(table: Table) -> Done:
         if any(effect.can_run_out for effect in c.sheet.effects)
     )
     card = summary_card(before._replace(characters=outcome.characters), outcome.events)
-    result = "won" if battle.foes_are_down else "" if battle.standing(foes=False) else "lost"
-    ended = Deed(did=Did.FIGHT_ENDED, amount=fight.length, what=GAMES[fight.game].tick, how=result)
+    ended = logged.FightEnded(
+        length=fight.length, unit=GAMES[fight.game].tick, result=_result(battle)
+    )
     buttons = table.pending(RunOut(bearers=bearers)) if bearers else []
-    return Done(card.with_buttons(*buttons, *looting), [ended, *outcome.deeds])
+    return Done(card.with_buttons(*buttons, *looting), [ended, *outcome.log_events])
+
+
+def _result(battle: Battle) -> Literal["won", "lost", "broken off"]:
+    if battle.foes_are_down:
+        return "won"
+    return "broken off" if battle.standing(foes=False) else "lost"

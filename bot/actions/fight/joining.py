@@ -8,8 +8,9 @@ from bot.actions.base.finding import acting, combatants, group, require_game
 from bot.actions.base.table import Table
 from bot.actions.fight.encounters import Band, copies, fit_to_come, read_encounter
 from bot.cards.fights import joined_card
+from bot.records import logged
 from bot.records.characters import Character
-from bot.records.log import Deed, Did
+from bot.records.logged import LogEvent
 from bot.rules.battle.fight import Combatant, Fight
 from bot.rules.refusal import Ask, Refusal
 
@@ -49,7 +50,7 @@ def add(
         fight, caught = under_way(table), tuple(character.id for character in newcomers)
         table.store.fights.put(fight.but(surprised=fight.surprised + caught).passed_over(caught))
     card = joined_card(arriving, moving, under_way(table))
-    return Done(card, joined_deeds(table, [*newcomers, *moving]))
+    return Done(card, joined_events(table, [*newcomers, *moving]))
 
 
 def _ask_if_a_group_is_meant(table: Table, typed: str, named: Character, ally: bool) -> None:
@@ -66,14 +67,13 @@ def _ask_if_a_group_is_meant(table: Table, typed: str, named: Character, ally: b
 def join(table: Table, who: str | None) -> Done:
     character = acting(table, who, under_way(table).game)
     bring(table, Band(character, None), foe=character.npc)
-    return Done(joined_card([[character]], [], under_way(table)), joined_deeds(table, [character]))
+    return Done(joined_card([[character]], [], under_way(table)), joined_events(table, [character]))
 
 
-def joined_deeds(table: Table, newcomers: Sequence[Character]) -> list[Deed]:
+def joined_events(table: Table, newcomers: Sequence[Character]) -> list[LogEvent]:
     allies = {c.id for c in under_way(table).combatants if not c.foe}
     return [
-        Deed(did=Did.JOINED, who=c.id, what=c.copy_of, how="ally" * (c.npc and c.id in allies))
-        for c in newcomers
+        logged.Joined(who=c.id, copy_of=c.copy_of, ally=c.npc and c.id in allies) for c in newcomers
     ]
 
 

@@ -7,8 +7,8 @@ from bot.actions.base.finding import party, present
 from bot.actions.base.table import Table
 from bot.cards.card import MAX_CHOICES, Button, Card
 from bot.cards.items import loot_card, looted_card
+from bot.records import logged
 from bot.records.characters import Character
-from bot.records.log import Deed, Did
 from bot.records.loot import Find, left_by
 from bot.records.offers import Loot
 from bot.rules import supplies
@@ -73,7 +73,7 @@ def tick(table: Table, offer: str, chosen: str) -> Card:
 def take(table: Table, offer: str, taker: str) -> Done:
     """Hands out what is ticked, and offers the rest again. With no `taker`, it is shared."""
     table.require_gm("hand out the loot")
-    loot, deeds = table.claim(offer, Loot), []
+    loot, log_events = table.claim(offer, Loot), []
     takers = [taker] if taker else [c.id for c in _takers(table, loot)]
     if not (finds := _ticked(loot, _finds(table, loot))):
         raise Refusal("Nothing is ticked, so there is nothing to hand out.")
@@ -83,16 +83,16 @@ def take(table: Table, offer: str, taker: str) -> Done:
             table.store.characters.put(holder.but(sheet=supplies.without(holder.sheet, item)))
         holdings = [supplies.held(table.character(who).sheet, item.name) for who in takers]
         shares = zip(takers, supplies.shares(item.count, holdings), strict=True)
-        deeds += [_give(table, who, item, share) for who, share in shares if share]
+        log_events += [_give(table, who, item, share) for who, share in shares if share]
         takers = [*takers[1:], takers[0]]  # so that a tie does not always go to the first
     things = tuple(thing for thing in loot.things if Find(thing) not in finds)
     rest = loot.but(things=things, unticked=None)
     buttons = table.pending(rest) if _ticked(rest, _finds(table, rest)) else []
-    card = looted_card(deeds, {who: table.character(who) for who in takers})
-    return Done(card.with_buttons(*buttons), deeds)
+    card = looted_card(log_events, {who: table.character(who) for who in takers})
+    return Done(card.with_buttons(*buttons), log_events)
 
 
-def _give(table: Table, who: str, item: Gear, amount: int) -> Deed:
+def _give(table: Table, who: str, item: Gear, amount: int) -> logged.ItemChanged:
     """Armor comes as a spare, since a second suit would otherwise add to what they wear."""
     taker = table.character(who)
     item = supplies.fitting_in(item, amount, taker.sheet.gear, "looted").but(
@@ -100,4 +100,4 @@ def _give(table: Table, who: str, item: Gear, amount: int) -> Deed:
     )
     table.store.characters.put(taker.gaining(item, amount))
     had = supplies.held(taker.sheet, item.name)
-    return Deed(did=Did.ITEM, who=who, what=item.name, amount=amount, was=had)
+    return logged.ItemChanged(who=who, item=item.name, change=amount, was=had)

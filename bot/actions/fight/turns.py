@@ -10,8 +10,9 @@ from bot.cards.card import Card
 from bot.cards.fights import gm_view_card, unanswered_line
 from bot.cards.news import news_lines, oddity_lines
 from bot.cards.text import as_many_as_fit, lines, plain
+from bot.records import logged
 from bot.records.characters import Character
-from bot.records.log import Deed, Did
+from bot.records.logged import LogEvent
 from bot.rules.battle import clock
 from bot.rules.battle.fight import Fight
 from bot.rules.games import GAMES
@@ -30,19 +31,22 @@ def next_turn(table: Table) -> Done:
     battle = battle_of(table, fight)
     up, time = battle.up, GAMES[fight.game].time(fight.tick)
     outcome = saved(table, clock.next_turn(battle, table.roll))
+    log_events: list[LogEvent]
     if casters := [combatant.id for combatant in up if combatant.casting]:
         told = f"The casting goes on for {_names(table, casters)}."
-        deeds = [Deed(did=Did.CARRIED_ON, who=who) for who in casters]
+        log_events = [logged.CarriedOn(who=who) for who in casters]
     elif up and not fight.any_order:
         told = f"The turn is over for {_names(table, [combatant.id for combatant in up])}."
-        deeds = [Deed(did=Did.TURN_ENDED, who=combatant.id) for combatant in up]
+        log_events = [logged.TurnEnded(who=combatant.id) for combatant in up]
     else:
-        told, deeds = f"{time} is over.", [Deed(did=Did.TIME_PASSED, what=time)]
+        told, log_events = f"{time} is over.", [logged.TimePassed(time=time)]
     news = as_many_as_fit(news_lines(outcome.events, outcome.characters), 2_500)
     waiting = unanswered_line(unanswered(table, fight), outcome.characters)
     notices = list(telling.casting_cards(table, outcome))
     return Done(
-        Card("", lines(plain(told), news, waiting)), [*deeds, *outcome.deeds], notices=notices
+        Card("", lines(plain(told), news, waiting)),
+        [*log_events, *outcome.log_events],
+        notices=notices,
     )
 
 
@@ -65,7 +69,7 @@ def pass_turn(table: Table, who: str | None) -> Done:
     outcome = saved(table, clock.pass_turn(battle_of(table, fight), ids, table.roll))
     told = plain(f"{_names(table, ids)} {'passes' if len(ids) == 1 else 'pass'}.")
     card = Card("", lines(told, *oddity_lines(outcome.events, outcome.characters, fight)))
-    return Done(card, [Deed(did=Did.PASSED, who=who) for who in ids])
+    return Done(card, [logged.Passed(who=who) for who in ids])
 
 
 def require_action_left(fight: Fight, character: Character) -> None:

@@ -18,9 +18,10 @@ from bot.cards.health import status
 from bot.cards.news import news_lines, oddity_lines
 from bot.cards.powers import begun_card
 from bot.cards.text import as_many_as_fit, lines, plain
+from bot.records import logged
+from bot.records.battle_log import checked
 from bot.records.characters import Character
-from bot.records.deeds import checked
-from bot.records.log import Deed, Did
+from bot.records.logged import LogEvent
 from bot.records.offers import Interruption, PowerDice
 from bot.rules.battle import attacks, casting
 from bot.rules.battle.events import Stop
@@ -98,9 +99,7 @@ def _begin(table: Table, caster: Character, begun: Casting, targets: Sequence[Ch
     at_once = next(telling.casting_cards(table, outcome), None)
     card = at_once or begun_card(outcome.characters[caster.id], begun, targets)
     notes = oddity_lines(outcome.events, outcome.characters, battle.fight)
-    first = targets[0].id if targets else ""
-    deeds = [deed.but(whom=first) if deed.did is Did.CAST else deed for deed in outcome.deeds]
-    return Done(card.with_lines(*notes), deeds)
+    return Done(card.with_lines(*notes), outcome.log_events)
 
 
 @action("powers.apply_power")
@@ -114,16 +113,18 @@ def apply_power(table: Table, offer: str, way: str, target: str | None = None) -
         outcome = saved(
             table, attacks.add_health(battle, dict.fromkeys(ids, dice.amount), table.roll)
         )
-        healed = [Deed(did=Did.HEALED, who=who, what=dice.power, amount=dice.amount) for who in ids]
+        healed = [logged.Healed(who=who, cause=dice.power, amount=dice.amount) for who in ids]
         rows = as_many_as_fit([status(outcome.characters[who]) for who in ids])
-        return Done(Card(f"{dice.power} heals {dice.amount}", rows), [*healed, *outcome.deeds])
+        return Done(Card(f"{dice.power} heals {dice.amount}", rows), [*healed, *outcome.log_events])
     hit = Hit(damage=Damage((), dice.amount), ignores_armor=way == "pierce")
     outcome = saved(table, attacks.land(battle, [(who, hit) for who in ids], table.roll))
     title = (
         f"{dice.power} strikes, ignoring armor" if hit.ignores_armor else f"{dice.power} strikes"
     )
-    deeds = [d.but(what=dice.power) if d.did is Did.TOOK else d for d in outcome.deeds]
-    return Done(landings_card(title, outcome.events, outcome.characters), deeds)
+    log_events = [
+        d.but(cause=dice.power) if isinstance(d, logged.Harmed) else d for d in outcome.log_events
+    ]
+    return Done(landings_card(title, outcome.events, outcome.characters), log_events)
 
 
 def _under_way(fight: Fight | None, caster: str, last_count: int | None) -> tuple[Fight, Casting]:
@@ -145,20 +146,23 @@ def interrupt(table: Table, offer: str, way: str) -> Done:
     if way == "check":
         health = caster.sheet.score("Health")
         held = caster.sheet.check(health, Modifier(), table.roll, table.switches)
+    log_events: list[LogEvent]
     if way == "on" or (held and held.success):
         saved(table, casting.carry_on(battle_of(table, fight), caster.id, table.roll))
-        told, deeds = plain(f"{begun.power} goes on."), [Deed(did=Did.CARRIED_ON, who=caster.id)]
+        told, log_events = plain(f"{begun.power} goes on."), [logged.CarriedOn(who=caster.id)]
     else:
-        told, deeds = _stopped(table, fight, caster, Stop.INTERRUPTED)
+        told, log_events = _stopped(table, fight, caster, Stop.INTERRUPTED)
     if held is None:
-        return Done(Card("", told), deeds)
+        return Done(Card("", told), log_events)
     card = check_card(f"{caster.name} checks Health", held, told, hidden=caster.npc)
-    return Done(card, [checked(caster.id, held), *deeds])
+    return Done(card, [checked(caster.id, held), *log_events])
 
 
-def _stopped(table: Table, fight: Fight, caster: Character, how: Stop) -> tuple[str, list[Deed]]:
+def _stopped(
+    table: Table, fight: Fight, caster: Character, how: Stop
+) -> tuple[str, list[LogEvent]]:
     outcome = saved(table, casting.stop(battle_of(table, fight), caster.id, how, table.roll))
-    return lines(*news_lines(outcome.events, outcome.characters)), outcome.deeds
+    return lines(*news_lines(outcome.events, outcome.characters)), outcome.log_events
 
 
 @action("powers.cancel")
@@ -174,5 +178,5 @@ def cancel_pressed(table: Table, caster: str, last_count: str) -> Done:
 def _cancel(table: Table, caster: Character, last_count: int | None) -> Done:
     table.require_control(caster)
     fight, _ = _under_way(table.fight, caster.id, last_count)
-    told, deeds = _stopped(table, fight, caster, Stop.CANCELLED)
-    return Done(Card("", told), deeds)
+    told, log_events = _stopped(table, fight, caster, Stop.CANCELLED)
+    return Done(Card("", told), log_events)

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 
 from bot.actions.base.action import READING, Done, action
-from bot.actions.base.finding import acting, present, several
+from bot.actions.base.finding import acting, own, present, several
 from bot.actions.base.table import Table
 from bot.actions.characters.sheets import looked_up
 from bot.actions.lejendary.powers import GAME, avatar_of
 from bot.cards.card import Card, Verb, button
 from bot.cards.merits import advances_card, award_card, ledger_card, purchase_card
+from bot.records import logged
 from bot.records.characters import MAX_REASON, Character, LedgerLine
-from bot.records.log import Deed, Did
 from bot.records.offers import Advances
 from bot.rules.lejendary import merits as rules
 from bot.rules.lejendary.avatar import Avatar
@@ -67,27 +67,24 @@ def award(table: Table, amount: int, who: str, ability: str | None, reason: str 
     if able:
         offer = table.offer(Advances(avatars=tuple(avatar.id for avatar in able)))
         card = card.with_buttons(button("What can I buy?", Verb.ADVANCES, offer))
-    deeds = [
-        Deed(
-            did=Did.AWARDED,
-            who=now.id,
-            amount=line.general + line.specific,
-            what=tied_to or "",
-            how=reason,
+    log_events = [
+        logged.Awarded(
+            who=now.id, amount=line.general + line.specific, ability=tied_to or "", reason=reason
         )
         for now, line in awards
     ]
-    return Done(card, deeds)
+    return Done(card, log_events)
 
 
 @action("merits.advances", READING)
 def advances(table: Table, offer: str) -> Card:
-    """Of the presser's own Avatars in an award or, for a GM who has none, of all."""
-    able = table.store.characters.those(table.offered(offer, Advances)[1].avatars)
-    shown = [c for c in able if c.owner == table.caller.user] or [c for c in able if table.is_gm]
-    if not shown:
-        raise Refusal("No Avatar of yours could afford an advance. `/help merits` has the prices.")
-    return _advances_card(shown)
+    """Lists what the presser's own Avatars can buy or, for a GM with none, the award's."""
+    awarded = table.store.characters.those(table.offered(offer, Advances)[1].avatars)
+    mine = [c for c in awarded if c.owner == table.caller.user]
+    mine = mine or table.store.characters.those(c.id for c in own(table, GAME) if c.game == GAME)
+    if not (mine or (table.is_gm and awarded)):
+        raise Refusal("You have no Avatar here. Make one with `/character new`.")
+    return _advances_card(mine or awarded)
 
 
 def _advances_card(shown: Sequence[Character]) -> Card:
@@ -133,8 +130,8 @@ def _buy(table: Table, was: Character, choose: Callable[[Avatar], Purchase]) -> 
     merits = was.merits.pay(purchase)
     now = was.but(sheet=purchase.made_by(avatar), merits=merits)
     line = book(table, was, now, purchase.ability, purchase.what)
-    deed = Deed(did=Did.BOUGHT, who=now.id, what=purchase.what, amount=purchase.price)
-    return Done(purchase_card(now, purchase, line), [deed], table.own_slip)
+    event = logged.Bought(who=now.id, advance=purchase.what, price=purchase.price)
+    return Done(purchase_card(now, purchase, line), [event], table.own_slip)
 
 
 @action("merits.spend")

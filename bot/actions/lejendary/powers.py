@@ -8,8 +8,8 @@ from bot.actions.characters.sheets import looked_up
 from bot.actions.checks.pools import pools_changed, read_change
 from bot.cards.card import Card
 from bot.cards.powers import powers_card
+from bot.records import logged
 from bot.records.characters import Character
-from bot.records.log import Deed, Did
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.lejendary.powers import with_inscription
 from bot.rules.refusal import Refusal
@@ -40,8 +40,8 @@ def powers(table: Table, who: str | None, inscribe: str | None, erase: str | Non
     told = listed(
         [f"{verb} {p.name}" for verb, p in (("erases", erased), ("inscribes", added)) if p]
     )
-    deed = Deed(did=Did.EDITED, what=told)
-    return changed(table, character.but(sheet=sheet), deed, f"{character.name} {told}.")
+    event = logged.Edited(who=character.id, changes=told)
+    return changed(table, character.but(sheet=sheet), event, f"{character.name} {told}.")
 
 
 @action("powers.turn_page", READING)
@@ -65,4 +65,4 @@ def aep(table: Table, change: str, who: str | None) -> Done:
         now = pool.at(max(step.on(pool).current, 0))
         sheet = character.sheet.with_energy(now.current - pool.current)
         rows.append((table.store.characters.put(character.but(sheet=sheet)), pool, now))
-    return pools_changed(table, "AEP", step, rows, left_out)
+    return pools_changed(table, logged.AepsChanged, "AEP", step, rows, left_out)

@@ -11,7 +11,8 @@ from bot.actions.server.reading import LogReader
 from bot.cards.card import Card, Mark, Verb, button, entry_key
 from bot.cards.history import PAGE, label, log_card, log_file_card, taken_back_card
 from bot.cards.offers import buttons_for
-from bot.records.log import KEPT_DAYS, Deed, Did, Logged, Told, Undoer
+from bot.records import logged
+from bot.records.log import KEPT_DAYS, Logged, Told, Undoer
 from bot.rules.battle.fight import MAX_COMBATANTS
 from bot.rules.refusal import Ask, Refusal
 from bot.rules.wording import quote, shorten
@@ -56,7 +57,7 @@ def undo(table: Table, entry: str | None) -> Done:
     card = _take_back(table, chosen, "Undone", chosen)
     return Done(
         card.with_buttons(button("Redo", Verb.REDO, chosen.number, table.timestamp)),
-        [Deed(did=Did.UNDID, amount=chosen.number, secret=card.private)],
+        [logged.Undid(number=chosen.number, secret=card.private)],
         Undoer(chosen.undoer),
         marks={entry_key(chosen.number): Mark.UNDONE},
         own=chosen.own,
@@ -75,7 +76,7 @@ def redo(table: Table, number: str, at: str) -> Done:
     card = _take_back(table, undid, "Redone", original)
     return Done(
         card,
-        [Deed(did=Did.REDID, amount=original.number, secret=card.private)],
+        [logged.Redid(number=original.number, secret=card.private)],
         Undoer.NOBODY,
         marks={entry_key(original.number): Mark.REDONE, number: Mark.SPENT},
         own=undid.own,
@@ -105,7 +106,7 @@ def _numbered(table: Table, typed: str) -> Logged:
 def _named(table: Table, entry: Logged | None) -> str:
     reader = reader_of(table)
     told = entry and reader.told(entry)
-    if told and told.deeds:
+    if told and told.log_events:
         return shorten(label(told, reader.named), 200)
     return "something that you cannot see"
 
@@ -119,17 +120,17 @@ def may_undo(table: Table, entry: Logged) -> bool:
 def _take_back(table: Table, entry: Logged, title: str, shown: Logged) -> Card:
     """The card is for the players here, unless they may know nothing of it."""
     if not may_undo(table, entry):
-        raise _not_theirs(table, entry)
+        raise _not_theirs(table, entry, shown)
     images = journal.images_of(table.store, entry)
     _require_clear_way(table, entry, images)
     store, reader = table.store, LogReader(table, gm=False)
-    public = not shown.own and bool(reader.told(shown).deeds)
+    public = not shown.own and bool(reader.told(shown).log_events)
     reader = reader if public else reader_of(table)
     told = reader.told(shown)
-    for deed in told.deeds:  # while those whom it brought in are still there to be named
-        reader.named(deed.who)
+    for event in told.log_events:  # while those whom it brought in are still there to be named
+        reader.named(logged.subject_of(event))
     journal.take_back(store, entry, images)
-    named = {who for deed in told.deeds for who in (deed.who, deed.whom)}
+    named = {who for event in told.log_events for who in logged.characters_in(event)}
     restored = [
         c
         for _, c in store.changed_characters()
@@ -143,12 +144,15 @@ def _take_back(table: Table, entry: Logged, title: str, shown: Logged) -> Card:
     return card.privately(not public).with_buttons(*[b for o in here for b in buttons_for(o)][:12])
 
 
-def _not_theirs(table: Table, entry: Logged) -> Refusal:
+def _not_theirs(table: Table, entry: Logged, shown: Logged) -> Refusal:
     who = {Undoer.MANAGER: "someone with Manage Server", Undoer.SELF: "its player or a GM"}
-    why = f"Only {who.get(Undoer(entry.undoer), 'a GM')} can take back {_named(table, entry)}."
+    may = who.get(Undoer(entry.undoer), "a GM")
+    if entry.undoes is not None:
+        return Refusal(f"Only {may} can redo this: {_named(table, shown)}.")
+    why = f"Only {may} can undo this: {_named(table, entry)}."
     reader = reader_of(table)
     own = next((t for t in islice(undoable(reader), PAGE) if may_undo(table, t.entry)), None)
-    if own and entry.undoes is None and _is_a_slip(table, own.entry):
+    if own and _is_a_slip(table, own.entry):
         answer = {label(own, reader.named): str(own.entry.number)}
         return Ask(f"{why} Undo this one of yours instead?", "entry", answer)
     return Refusal(f"{why} Players can undo their own edits, purchases, and slips without dice.")

@@ -8,7 +8,8 @@ from bot.actions.server.import_plan import Plan, settings_from
 from bot.actions.server.import_rows import Arrival, Batch, Importer
 from bot.cards.imports import imported_card
 from bot.files.campaign import Campaign
-from bot.records.log import Deed, Did, Undoer
+from bot.records import logged
+from bot.records.log import Undoer
 from bot.rules.names import fold
 from bot.rules.wording import counted
 from bot.store.store import listing_of
@@ -54,10 +55,10 @@ def _tell(table: Table, plan: Plan, batch: Batch) -> Done:
     notes = list(plan.notes)
     if batch.merits_left_out:
         notes.append("Merits in the file were left out: only a GM gives them.")
-    deeds = [Deed(did=Did.IMPORTED, who=c.id, secret=c.owner is None) for c in saved]
+    events = [logged.Imported(who=c.id, secret=c.owner is None) for c in saved]
     return Done(
         imported_card(batch.receipts, notes).privately(any(c.owner is None for c in saved)),
-        [*deeds, *asked.deeds],
+        [*events, *asked.log_events],
         table.own_slip,
         list(filter(None, [asked.card])),
         restores=table.is_gm and all(new.is_exported for new, _ in plan.pairs),
@@ -82,5 +83,5 @@ def _save_server(table: Table, plan: Plan, batch: Batch, campaign: Campaign) -> 
     if not at_home:
         note += " Seats, tables' games and the GM role named the other server, and were left out."
     card = imported_card(batch.receipts, [*plan.notes, note]).privately()
-    deed = Deed(did=Did.IMPORTED_SERVER, amount=len(batch.characters))
-    return Done(card, [deed], undoer, restores=True)
+    event = logged.ServerImported(characters=len(batch.characters))
+    return Done(card, [event], undoer, restores=True)

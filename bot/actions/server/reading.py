@@ -4,16 +4,19 @@ from collections.abc import Iterator
 from functools import cache
 
 from bot.actions.base.table import Table
-from bot.records.log import Deed, Did, Logged, Named, Told, Undoer
+from bot.records import logged
+from bot.records.log import Logged, Named, Told, Undoer
+from bot.records.logged import LogEvent
 from bot.store import journal
 
 _SOMEONE = Named("someone", None)
 
 # What can be seen on a player's sheet anyway.
-_CHANGES = {
-    *(Did.POOL, Did.ITEM, Did.EFFECT_ON, Did.EFFECT_OFF, Did.MADE, Did.EDITED, Did.IMPORTED),
-    *(Did.RENAMED, Did.GIVEN, Did.MARKED, Did.DELETED, Did.AWARDED, Did.BOUGHT),
-}
+_CHANGES = (
+    logged.HealthChanged | logged.AepsChanged | logged.ItemChanged | logged.EffectBegun
+    | logged.EffectEnded | logged.Created | logged.Edited | logged.Imported | logged.Renamed
+    | logged.Given | logged.Marked | logged.Deleted | logged.Awarded | logged.Bought
+)  # fmt: skip
 
 
 class LogReader:
@@ -23,21 +26,21 @@ class LogReader:
         self._table, self.gm = table, gm
         self.named = cache(lambda who: table.store.named(who) or _SOMEONE)
 
-    def is_here(self, entry: Logged, deed: Deed) -> bool:
-        return (deed.room or entry.room) in (self._table.caller.room, self._table.caller.channel)
+    def is_here(self, entry: Logged, event: LogEvent) -> bool:
+        return (event.room or entry.room) in (self._table.caller.room, self._table.caller.channel)
 
     def told(self, entry: Logged) -> Told:
         if entry.own:
-            return Told(entry, entry.deeds if entry.user == self._table.caller.user else [])
+            return Told(entry, entry.log_events if entry.user == self._table.caller.user else [])
         if self.gm:
-            return Told(entry, entry.deeds)
-        deeds = []
-        for deed in entry.deeds:
-            if not deed.secret and self.is_here(entry, deed):
-                deeds.append(deed)
-            elif not deed.secret and deed.did in _CHANGES and self.named(deed.who).owner:
-                deeds.append(deed.but(how="") if deed.did is Did.AWARDED else deed)
-        return Told(entry, deeds)
+            return Told(entry, entry.log_events)
+        events = []
+        for event in entry.log_events:
+            if not event.secret and self.is_here(entry, event):
+                events.append(event)
+            elif not event.secret and isinstance(event, _CHANGES) and self.named(event.who).owner:
+                events.append(event.but(reason="") if isinstance(event, logged.Awarded) else event)
+        return Told(entry, events)
 
     def newest_first(self, before: int | None = None) -> Iterator[Told]:
         """A roll that changed nothing stays in the very thread where it was made."""
@@ -46,6 +49,6 @@ class LogReader:
             mere_roll = entry.undoer == Undoer.NOBODY and entry.undoes is None
             if (
                 not (mere_roll and entry.channel != caller.channel)
-                and (told := self.told(entry)).deeds
+                and (told := self.told(entry)).log_events
             ):
                 yield told

@@ -8,7 +8,8 @@ from bot.actions.base.table import Table
 from bot.actions.server.reading import LogReader
 from bot.cards.card import Card, Verb, button
 from bot.cards.recap import recap_card
-from bot.records.log import KEPT_DAYS, Did, Told
+from bot.records import logged
+from bot.records.log import KEPT_DAYS, Told
 from bot.records.recap import recap_of
 from bot.rules.refusal import Refusal, within
 from bot.store import journal
@@ -17,19 +18,22 @@ SILENCE = 6 * 3_600  # seconds that divide sessions
 MAX_ENTRIES = 10_000
 
 # Editing a sheet between evenings makes no session.
-_PLAY = {
-    *(Did.ATTACKED, Did.CHECKED, Did.POOL, Did.TOOK, Did.CAST, Did.ITEM, Did.EFFECT_ON),
-    *(Did.FIGHT_STARTED, Did.JOINED, Did.PASSED, Did.TURN_ENDED, Did.TIME_PASSED, Did.FIGHT_ENDED),
-    *(Did.AWARDED, Did.BOUGHT, Did.SPOKE, Did.CAST_STOPPED),
-}
+_PLAY = (
+    logged.ScoreRolled | logged.PoolChanged | logged.Fell | logged.Harmed | logged.Evaded
+    | logged.CastBegun | logged.CastStopped | logged.ItemChanged | logged.EffectBegun
+    | logged.FightStarted | logged.Joined | logged.Passed | logged.TurnEnded | logged.TimePassed
+    | logged.FightEnded | logged.Awarded | logged.Bought | logged.Spoke | logged.Shown
+)  # fmt: skip
 
 
 def _play(table: Table, reader: LogReader, before: int | None) -> Iterator[Told]:
     for entry in islice(journal.newest_first(table.store, table.caller.room, before), MAX_ENTRIES):
-        deeds = [] if entry.undone or entry.own else entry.deeds
-        deeds = [d for d in deeds if d.did in _PLAY and not d.secret and reader.is_here(entry, d)]
-        if deeds:
-            yield Told(entry, deeds)
+        events = [] if entry.undone or entry.own else entry.log_events
+        events = [
+            d for d in events if isinstance(d, _PLAY) and not d.secret and reader.is_here(entry, d)
+        ]
+        if events:
+            yield Told(entry, events)
 
 
 def _session(table: Table, before: int | None, days: int | None) -> tuple[Card, int, int]:

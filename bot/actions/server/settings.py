@@ -5,7 +5,8 @@ from bot.actions.base.finding import game_here
 from bot.actions.base.table import Table
 from bot.cards.card import Card
 from bot.cards.settings import settings_card
-from bot.records.log import Deed, Did, Undoer
+from bot.records import logged
+from bot.records.log import Undoer
 from bot.records.settings import TableGame
 from bot.rules.games import GameName
 from bot.rules.refusal import Refusal
@@ -45,8 +46,8 @@ def setup(
     told = {name: "on" if on else "off" for name, on in flipped.items()}
     told |= {"the game": f"to {game}"} if game else {}
     told |= {"the GM role": ""} if role_changes else {}
-    deeds = [Deed(did=Did.SET_UP, what=what, how=how) for what, how in told.items()]
-    return Done(_card(table), deeds, Undoer.MANAGER if role_changes else Undoer.GM)
+    events = [logged.SettingChanged(setting=name, value=value) for name, value in told.items()]
+    return Done(_card(table), events, Undoer.MANAGER if role_changes else Undoer.GM)
 
 
 def _card(table: Table) -> Card:

@@ -6,6 +6,7 @@ from functools import cache, partial
 from sqlite3 import Connection
 
 from bot.records.format_1 import Json
+from bot.store.migrations.log_003 import type_the_log
 from bot.store.migrations.lone_foes_003 import fold_lone_copies
 from bot.store.migrations.rewriting import each_record
 
@@ -27,6 +28,7 @@ def rewrite(connection: Connection) -> None:
 
     each_record(connection, "characters", upgrade)
     fold_lone_copies(connection)
+    type_the_log(connection)
     _set_the_clock(connection)
 
 

@@ -7,7 +7,7 @@ from sqlite3 import Connection
 from bot.records.format_1 import Json
 
 
-def dumped(record: Json) -> str:
+def dumped(record: Json | list[Json]) -> str:
     return json.dumps(record, ensure_ascii=False, separators=(",", ":"))
 
 

@@ -1,0 +1,186 @@
+"""Puts the log's events into words for one reader. An NPC's numbers are only for GMs."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from typing import TypeAlias, assert_never
+
+from bot.cards.attacks import BLOWS
+from bot.records import logged
+from bot.records.log import Named
+from bot.records.logged import LogEvent
+from bot.rules.outcomes import Blow
+from bot.rules.wording import counted, listed
+
+NameOf: TypeAlias = Callable[[str], Named]
+
+_FEW_ATTACKS = 3
+_WAITING = ", waiting for an answer"
+# Each of these is told by itself, even beside the same event about another character.
+_TOLD_SINGLY = (
+    logged.ScoreRolled | logged.PoolChanged | logged.ItemChanged
+    | logged.Harmed | logged.Healed | logged.Evaded
+)  # fmt: skip
+
+
+def worded(events: Sequence[LogEvent], named: NameOf, *, gm: bool) -> str:
+    """Each character's final health comes last, once, however many blows led to it."""
+    finals: dict[tuple[str, str], logged.HealthChanged | logged.AepsChanged] = {}
+    others: list[LogEvent] = []
+    for event in events:
+        if isinstance(event, logged.HealthChanged | logged.AepsChanged) and not event.typed:
+            first = finals.get((event.who, event.pool), event)
+            finals[event.who, event.pool] = event.but(was=first.was)
+        else:
+            others.append(event)
+    attacks = [event for event in others if isinstance(event, logged.Attacked)]
+    parts = []
+    if len(attacks) > _FEW_ATTACKS:
+        parts.append(_volley(attacks, named))
+        others = [e for e in others if not isinstance(e, logged.Attacked | logged.ItemChanged)]
+    parts += _clauses([*others, *finals.values()], named, gm)
+    return "; ".join(filter(None, parts))
+
+
+def _clauses(events: Sequence[LogEvent], named: NameOf, gm: bool) -> Iterator[str]:
+    """Events in a row that differ only in their character share a clause."""
+
+    def but_for_who(event: LogEvent) -> LogEvent:
+        shares = isinstance(event, logged.CharacterEvent) and not isinstance(event, _TOLD_SINGLY)
+        return event.model_copy(update={"who": ""}) if shares else event
+
+    for _, alike in groupby(events, but_for_who):
+        run = list(alike)
+        for told in [[event] for event in run] if isinstance(run[0], _TOLD_SINGLY) else [run]:
+            names = [named(who).name for who in map(logged.subject_of, told) if who]
+            yield _clause(told[0], listed(names, most=6), named, gm).strip()
+
+
+def _clause(event: LogEvent, who: str, named: NameOf, gm: bool) -> str:  # noqa: C901
+    numbers = gm or bool(named(logged.subject_of(event)).owner)
+    match event:
+        case logged.Attacked():
+            target = named(event.target).name if event.target else "nobody"
+            return f"{who} attacked {target}: {_roll(event, _result(event), gm)}"
+        case logged.Checked(score=score, outcome=outcome):
+            return f"{who} checked {score or 'a score'}: {_roll(event, outcome.title(), gm)}"
+        case logged.HealthChanged() | logged.AepsChanged():
+            return _pool(event, who, numbers=numbers)
+        case logged.Fell():
+            return ""  # its change of health tells it
+        case logged.Harmed(damage=damage, cause=cause):
+            return f"{who} took {damage}{cause and f' from {cause}'}"
+        case logged.Evaded():
+            return f"{who} evaded"
+        case logged.Healed(amount=amount, cause=cause):
+            return f"{who} was healed by {amount}{cause and f' from {cause}'}"
+        case logged.HealingOffered(amount=amount):
+            return f"offered {who} {amount} healing"
+        case logged.Declined(request=request):
+            return f"declined {request} for {who}"
+        case logged.CheckCalled(score=score):
+            return f"called for {score} from {who}"
+        case logged.RolledInSecret():
+            return "rolled in secret"
+        case logged.Spoke():
+            return f"spoke as {who}"
+        case logged.Shown():
+            return f"showed {who}"
+        case logged.CastBegun(power=power, cost=cost):
+            return f"{who} cast {power} for {cost} AEPs"
+        case logged.CastStopped(power=power, how=how):
+            return f"{who}'s {power} was {how}"
+        case logged.CarriedOn():
+            return f"{who} went on casting"
+        case logged.EffectBegun(effect=effect):
+            return f"{effect} is on {who}"
+        case logged.EffectEnded(effect=effect):
+            return f"{effect} ended for {who}"
+        case logged.ItemChanged(item=item, change=change, was=was):
+            return f"{item} {change:+} for {who}" + f": {was} → {was + change}" * numbers
+        case logged.FightStarted():
+            return "started a fight"
+        case logged.Joined():
+            return f"{who} joined the fight"
+        case logged.Left():
+            return f"removed {who} from the fight"
+        case logged.Passed():
+            return f"{who} passed"
+        case logged.TurnEnded():
+            return f"ended the turn of {who}"
+        case logged.TimePassed(time=time):
+            return f"ended {time}"
+        case logged.OrderChanged(any_order=any_order):
+            return f"put the fight in {'any' if any_order else 'initiative'} order"
+        case logged.FightEnded():
+            return "ended the fight"
+        case logged.Created():
+            return f"made {who}"
+        case logged.Edited(changes=changes):
+            return f"edited {who}: {changes}"
+        case logged.ChangeRequested():
+            return f"asked to change {who}"
+        case logged.Imported():
+            return f"imported {who}"
+        case logged.Renamed(old=old, new=new):
+            return f"renamed {old} to {new}"
+        case logged.Given():
+            return f"gave {who} to another player"
+        case logged.Marked(state=state):
+            return f"marked {who} {state}"
+        case logged.Deleted():
+            return f"deleted {who}"
+        case logged.Awarded(amount=amount, ability=ability):
+            return f"awarded {amount} Merits{ability and f' for {ability}'} to {who}"
+        case logged.Bought(advance=advance, price=price):
+            return f"{who} spent {price} Merits: {advance}"
+        case logged.ServerImported(characters=characters):
+            return f"imported a server's data (characters: {characters})"
+        case logged.SettingChanged(setting=setting, value=value):
+            return f"set {setting} {value}"
+        case logged.MacroSaved(name=name):
+            return f"saved the macro {name}"
+        case logged.MacroDeleted(name=name):
+            return f"deleted the macro {name}"
+        case logged.Undid(number=number):
+            return f"undid #{number}"
+        case logged.Redid(number=number):
+            return f"redid #{number}"
+        case logged.Erased():
+            return "(erased)"
+        case logged.OldSentence(text=text, gm_note=note):
+            return f"{text} ({note})" if gm and note else text
+        case logged.OldRoll(sides=sides, natural=natural):
+            return f"rolled {natural} on a d{sides}"
+        case _:
+            assert_never(event)
+
+
+def _roll(roll: logged.ScoreRolled, result: str, gm: bool) -> str:
+    return f"d{roll.sides} {roll.natural}, {result}" + f" (needed {roll.needed})" * gm
+
+
+def _result(attack: logged.Attacked) -> str:
+    if attack.evaded:
+        return "Hit, evaded"
+    damage = "" if attack.damage is None else f", {attack.damage} damage"
+    return BLOWS[attack.blow].name + damage + _WAITING * attack.waits
+
+
+def _pool(event: logged.PoolChanged, name: str, *, numbers: bool) -> str:
+    pool, typed = event.pool, event.typed
+    if numbers:
+        change = f"{pool} {typed} for {name}" if typed else f"{name}'s {pool}"
+        return f"{change}: {event.was} → {event.now}"
+    if isinstance(event, logged.HealthChanged) and event.now.current <= 0 < event.was:
+        return f"{name} went down"
+    return f"changed {pool} of {name}" if typed else ""
+
+
+def _volley(attacks: Sequence[logged.Attacked], named: NameOf) -> str:
+    who = listed(list(dict.fromkeys(named(a.who).name for a in attacks)), most=3)
+    whom = listed(list(dict.fromkeys(named(a.target).name for a in attacks if a.target)), most=3)
+    landed = [a.damage for a in attacks if a.damage is not None and a.blow is not Blow.SELF_HIT]
+    return (
+        f"{who} attacked {whom or 'nobody'}: {len(landed)} of {counted(len(attacks), 'attack')} "
+        f"landed, for {sum(landed)} damage{_WAITING * any(attack.waits for attack in attacks)}"
+    )

@@ -1,0 +1,74 @@
+"""Turns a battle's events into the log's."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from bot.records import logged
+from bot.records.logged import LogEvent
+from bot.rules.battle import events as battle
+from bot.rules.outcomes import Check, Special
+from bot.rules.sheet import Sheet
+
+
+def checked(who: str, check: Check, power: str = "") -> logged.Checked:
+    perfect = check.special is Special.PERFECT
+    return logged.Checked(
+        who=who,
+        score=check.score.name,
+        outcome="perfect" if perfect else "success" if check.success else "failure",
+        power=power,
+        sides=check.score.sides,
+        natural=check.natural,
+        needed=check.target,
+    )
+
+
+def for_the_log(events: Iterable[battle.Event], sheets: Mapping[str, Sheet]) -> Iterator[LogEvent]:
+    return filter(None, (_log_event(event, sheets[event.who]) for event in events))
+
+
+def _log_event(event: battle.Event, sheet: Sheet) -> LogEvent | None:  # noqa: C901
+    match event:
+        case battle.Struck():
+            return _attacked(event)
+        case battle.HealthChanged(who, was, now):
+            return logged.HealthChanged(who=who, pool=sheet.words.health, was=was.current, now=now)
+        case battle.Landed(who, landing) if landing.evasion.evaded:
+            return logged.Evaded(who=who)
+        case battle.Landed(who, landing):
+            return logged.Harmed(who=who, damage=landing.taken)
+        case battle.Spent(who, supply, left):
+            return logged.ItemChanged(who=who, item=supply, change=-1, was=left + 1)
+        case battle.CastBegun(who, casting):
+            first = next(iter(casting.targets), "")
+            return logged.CastBegun(who=who, power=casting.power, cost=casting.cost, target=first)
+        case battle.CastChecked(who, casting, check):
+            return checked(who, check, casting.power)
+        case battle.CastStopped(who, casting, how):
+            return logged.CastStopped(who=who, power=casting.power, how=how)
+        case battle.EffectBegun(who, effect):
+            return logged.EffectBegun(who=who, effect=effect.name)
+        case battle.EffectRolled(who, effect, rolled) if effect.each.startswith("-"):
+            return logged.Harmed(who=who, cause=effect.name, damage=max(rolled.total, 0))
+        case battle.EffectRolled(who, effect, rolled):
+            return logged.Healed(who=who, cause=effect.name, amount=max(rolled.total, 0))
+        case battle.EffectEnded(who, effect):
+            return logged.EffectEnded(who=who, effect=effect.name)
+        case battle.Odd(who, battle.Oddity.JOINS):
+            return logged.Joined(who=who)
+    return None
+
+
+def _attacked(struck: battle.Struck) -> logged.Attacked:
+    check, landing = struck.attack.check, struck.landing
+    return logged.Attacked(
+        who=struck.who,
+        target=struck.target or "",
+        weapon=struck.attack.weapon,
+        blow=struck.attack.blow,
+        evaded=bool(landing and landing.evasion.evaded),
+        damage=landing.taken if landing and landing.damage else None,
+        sides=check.score.sides,
+        natural=check.natural,
+        needed=check.target,
+        waits=bool(struck.waits),
+    )

@@ -1,0 +1,335 @@
+"""The events that the log keeps. They are stored, so a `kind` or a field's name never changes."""
+
+import json
+from collections.abc import Sequence
+from typing import Annotated, Literal, TypeAlias
+
+from pydantic import Field, TypeAdapter
+
+from bot.rules.battle.events import Stop
+from bot.rules.outcomes import Blow
+from bot.rules.pool import Pool
+from bot.rules.value import Value
+
+
+class _Event(Value):
+    kind: str
+    secret: bool = False  # only GMs know of it
+    room: int = 0  # where it happened, if its action was made somewhere else
+
+
+class CharacterEvent(_Event):
+    who: str  # the character's id
+
+
+class ScoreRolled(CharacterEvent):
+    """A roll under a score. `/luck` reads these fields with SQL."""
+
+    sides: int
+    natural: int
+    needed: int
+
+
+# Play
+
+
+class Attacked(ScoreRolled):
+    kind: Literal["attacked"] = "attacked"
+    target: str = ""
+    weapon: str = ""
+    blow: Blow
+    evaded: bool = False
+    damage: int | None = None
+    waits: bool = False  # for its target's Evade or Apply
+
+
+class Checked(ScoreRolled):
+    """`who` is empty for a check of a bare number."""
+
+    kind: Literal["checked"] = "checked"
+    score: str = ""
+    outcome: Literal["perfect", "success", "failure"]
+    power: str = ""  # the one that this check casts
+
+
+class PoolChanged(CharacterEvent):
+    pool: str  # as the game calls it
+    typed: str = ""  # the change, if a command gave it
+    was: int
+    now: Pool
+
+
+class HealthChanged(PoolChanged):
+    kind: Literal["health"] = "health"
+
+
+class AepsChanged(PoolChanged):
+    kind: Literal["aeps"] = "aeps"
+    pool: str = "AEP"
+
+
+class Fell(CharacterEvent):
+    kind: Literal["fell"] = "fell"
+    foe: bool = False
+    copy_of: str = ""
+
+
+class Harmed(CharacterEvent):
+    """Damage from an effect, a Power or a trap, or from an attack that waited for an answer."""
+
+    kind: Literal["took"] = "took"
+    damage: int
+    cause: str = ""
+    attacker: str = ""
+    weapon: str = ""
+
+
+class Evaded(CharacterEvent):
+    kind: Literal["evaded"] = "evaded"
+
+
+class Healed(CharacterEvent):
+    kind: Literal["healed"] = "healed"
+    amount: int
+    cause: str = ""
+
+
+class HealingOffered(CharacterEvent):
+    kind: Literal["offered"] = "offered"
+    amount: int
+
+
+class Declined(CharacterEvent):
+    kind: Literal["declined"] = "declined"
+    request: str
+
+
+class CheckCalled(CharacterEvent):
+    kind: Literal["called"] = "called"
+    score: str
+
+
+class RolledInSecret(_Event):
+    kind: Literal["rolled_in_secret"] = "rolled_in_secret"
+
+
+class Spoke(CharacterEvent):
+    kind: Literal["spoke"] = "spoke"
+
+
+class Shown(CharacterEvent):
+    kind: Literal["shown"] = "shown"
+
+
+class CastBegun(CharacterEvent):
+    kind: Literal["cast"] = "cast"
+    power: str
+    cost: int
+    target: str = ""
+
+
+class CastStopped(CharacterEvent):
+    kind: Literal["cast_stopped"] = "cast_stopped"
+    power: str
+    how: Stop
+
+
+class CarriedOn(CharacterEvent):
+    kind: Literal["carried_on"] = "carried_on"
+
+
+class EffectBegun(CharacterEvent):
+    kind: Literal["effect_on"] = "effect_on"
+    effect: str
+
+
+class EffectEnded(CharacterEvent):
+    kind: Literal["effect_off"] = "effect_off"
+    effect: str
+
+
+class ItemChanged(CharacterEvent):
+    kind: Literal["item"] = "item"
+    item: str
+    change: int
+    was: int
+
+
+# Fights
+
+
+class FightStarted(_Event):
+    kind: Literal["fight_started"] = "fight_started"
+
+
+class Joined(CharacterEvent):
+    kind: Literal["joined"] = "joined"
+    copy_of: str = ""
+    ally: bool = False  # an NPC on the party's side
+
+
+class Left(CharacterEvent):
+    kind: Literal["left"] = "left"
+
+
+class Passed(CharacterEvent):
+    kind: Literal["passed"] = "passed"
+
+
+class TurnEnded(CharacterEvent):
+    kind: Literal["turn_ended"] = "turn_ended"
+
+
+class TimePassed(_Event):
+    kind: Literal["time_passed"] = "time_passed"
+    time: str  # as in `Round 2`
+
+
+class OrderChanged(_Event):
+    kind: Literal["ordered"] = "ordered"
+    any_order: bool
+
+
+class FightEnded(_Event):
+    kind: Literal["fight_ended"] = "fight_ended"
+    length: int
+    unit: str  # Count or round
+    result: Literal["won", "lost", "broken off"]
+
+
+# Sheets
+
+
+class Created(CharacterEvent):
+    kind: Literal["made"] = "made"
+
+
+class Edited(CharacterEvent):
+    kind: Literal["edited"] = "edited"
+    changes: str
+
+
+class ChangeRequested(CharacterEvent):
+    kind: Literal["asked"] = "asked"
+
+
+class Imported(CharacterEvent):
+    kind: Literal["imported"] = "imported"
+
+
+class Renamed(CharacterEvent):
+    kind: Literal["renamed"] = "renamed"
+    old: str
+    new: str
+
+
+class Given(CharacterEvent):
+    kind: Literal["given"] = "given"
+
+
+class Marked(CharacterEvent):
+    kind: Literal["marked"] = "marked"
+    state: str  # such as `away` or `locked`
+
+
+class Deleted(CharacterEvent):
+    kind: Literal["deleted"] = "deleted"
+
+
+class Awarded(CharacterEvent):
+    kind: Literal["awarded"] = "awarded"
+    amount: int
+    ability: str = ""
+    reason: str = ""
+
+
+class Bought(CharacterEvent):
+    kind: Literal["bought"] = "bought"
+    advance: str
+    price: int
+
+
+# The server
+
+
+class ServerImported(_Event):
+    kind: Literal["imported_server"] = "imported_server"
+    characters: int
+
+
+class SettingChanged(_Event):
+    kind: Literal["set_up"] = "set_up"
+    setting: str
+    value: str = ""
+
+
+class MacroSaved(_Event):
+    kind: Literal["saved_macro"] = "saved_macro"
+    name: str
+
+
+class MacroDeleted(_Event):
+    kind: Literal["deleted_macro"] = "deleted_macro"
+    name: str
+
+
+class Undid(_Event):
+    kind: Literal["undid"] = "undid"
+    number: int
+
+
+class Redid(_Event):
+    kind: Literal["redid"] = "redid"
+    number: int
+
+
+class Erased(_Event):
+    kind: Literal["erased"] = "erased"
+
+
+class OldSentence(_Event):
+    """All that database format 1 kept of an action."""
+
+    kind: Literal["sentence"] = "sentence"
+    text: str
+    gm_note: str = ""
+
+
+class OldRoll(_Event):
+    """All that database format 1 kept of a roll, for `/luck`."""
+
+    kind: Literal["natural"] = "natural"
+    sides: int
+    natural: int
+
+
+LogEvent: TypeAlias = (
+    Attacked | Checked | HealthChanged | AepsChanged | Fell | Harmed | Evaded | Healed
+    | HealingOffered | Declined | CheckCalled | RolledInSecret | Spoke | Shown
+    | CastBegun | CastStopped | CarriedOn | EffectBegun | EffectEnded | ItemChanged
+    | FightStarted | Joined | Left | Passed | TurnEnded | TimePassed | OrderChanged | FightEnded
+    | Created | Edited | ChangeRequested | Imported | Renamed | Given | Marked | Deleted
+    | Awarded | Bought | ServerImported | SettingChanged | MacroSaved | MacroDeleted
+    | Undid | Redid | Erased | OldSentence | OldRoll
+)  # fmt: skip
+
+_EVENTS = TypeAdapter(list[Annotated[LogEvent, Field(discriminator="kind")]])
+
+
+def to_json(events: Sequence[LogEvent]) -> str:
+    terse = [{"kind": e.kind} | e.model_dump(mode="json", exclude_defaults=True) for e in events]
+    return json.dumps(terse, ensure_ascii=False, separators=(",", ":"))
+
+
+def from_json(data: str) -> list[LogEvent]:
+    return _EVENTS.validate_json(data)
+
+
+def subject_of(event: LogEvent) -> str:
+    """Returns the id of the character that the event is about, or "" if there is none."""
+    return event.who if isinstance(event, CharacterEvent) else ""
+
+
+def characters_in(event: LogEvent) -> list[str]:
+    target = event.target if isinstance(event, Attacked | CastBegun) else ""
+    return [who for who in (subject_of(event), target) if who]
