@@ -30,7 +30,7 @@ def marks(character: Character) -> list[str]:
 
 def merits_line(merits: Merits) -> str:
     specific = (f"{amount} for {plain(ability)}" for ability, amount in merits.specific.items())
-    return " · ".join([f"Merits {merits.general}", *specific])
+    return ", plus ".join([f"Merits {merits.general}", *specific])
 
 
 def _sheet_rows(character: Character) -> list[str]:

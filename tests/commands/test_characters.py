@@ -12,7 +12,7 @@ async def test_the_sheet(table):
     seen = await table("player1: /sheet")
     assert seen.private
     assert seen.buttons == ["Show", "Edit", "Play"]
-    for text in ("Health 48/60", "AEP 40/44", "Weapons 55", "Merits 700 · 25 for Weapons"):
+    for text in ("Health 48/60", "AEP 40/44", "Weapons 55", "Merits 700, plus 25 for Weapons"):
         assert text in seen
     assert "Health 48/60" in (await table("player1: [Show]")).public
     assert (await table("player2: /sheet who:aria")).buttons == []

@@ -121,7 +121,7 @@ async def test_a_recap_tells_the_evening_and_nothing_hidden(table):
         "",
         "Moments",
         "Went down: Brom.",
-        "Felled: Goblin 1 and Goblin 2.",
+        "Felled: Goblin x2.",
         "Perfect rolls: Aria.",
         "Hardest blow: 20, by Aria's sword on Goblin 1.",
         "",
