@@ -75,12 +75,12 @@ class Tactics:
         sides = battle.standing(foes=False), battle.standing(foes=True)
         step: Step = battle, ()
         while True:
-            battle, events = self._settled(step)
-            made += sum(isinstance(event, Struck) for event in events)
-            changed = [event.who for event in events if isinstance(event, HealthChanged)]
-            if changed:
-                sides = battle.standing(foes=False), battle.standing(foes=True)
-                fell.update(who for who in changed if battle.sheets[who].down)
+            battle, events = self._settled(*step)
+            for event in events:
+                made += isinstance(event, Struck)
+                if isinstance(event, HealthChanged) and (event.fell or event.rose):
+                    sides = battle.standing(foes=False), battle.standing(foes=True)
+                    fell |= {event.who} if battle.sheets[event.who].down else set()
             fight = _fight(battle)
             if len(health) <= (ticks := fight.tick - first):
                 health += [self._party_health(battle)] * (ticks + 1 - len(health))
@@ -103,19 +103,16 @@ class Tactics:
         ids = [combatant.id for combatant in up]
         return up[ids.index(self._choose(ids))]
 
-    def _settled(self, step: Step) -> Step:
+    def _settled(self, battle: Battle, events: Sequence[Event]) -> Step:
         """Applies each Power's dice as its mark says, and moves on until someone is to act."""
-        (battle, events), so_far = step, list[Event]()
-        while True:
-            fresh = list(events)
-            for checked in (event for event in events if isinstance(event, CastChecked)):
-                battle, more = self._applied(battle, checked)
-                fresh += more
-            battle, events = clock.settle(battle, self._roll, fresh)
-            so_far += fresh
-            if not any(isinstance(event, CastChecked) for event in events):
-                return battle, [*so_far, *events]
-            # A check that came as time moved on is applied in its turn.
+        for checked in _castings_checked(events):
+            battle, landed = self._applied(battle, checked)
+            events = [*events, *landed]
+        battle, later = clock.settle(battle, self._roll, events)
+        if _castings_checked(later):
+            battle, later = self._settled(battle, later)
+        return battle, [*events, *later]
+        # A check that came as time moved on is applied in its turn.
 
     def _applied(self, battle: Battle, event: CastChecked) -> Step:
         if not (event.dice and event.casting.does):
@@ -155,6 +152,10 @@ def _first_usable(ways: Sequence[Sequence[Gear]], sheet: Sheet, actor: Combatant
 def _fight(battle: Battle) -> Fight:
     assert battle.fight, "only a fight is forecast"
     return battle.fight
+
+
+def _castings_checked(events: Sequence[Event]) -> list[CastChecked]:
+    return [event for event in events if isinstance(event, CastChecked)]
 
 
 @lru_cache(maxsize=256)

@@ -64,9 +64,7 @@ def saved(table: Table, step: Step) -> Outcome:
             log_events += _aeps_changed(who, was, sheet)
     if battle.fight and battle.fight != table.store.fights.get(battle.fight.channel):
         table.store.fights.put(battle.fight)
-    falls = (
-        e for e in events if isinstance(e, HealthChanged) and e.now.current <= 0 < e.was.current
-    )
+    falls = (e for e in events if isinstance(e, HealthChanged) and e.fell)
     log_events += [_fell(table, characters[fall.who]) for fall in falls]
     table.battle_events += events
     return Outcome(battle, events, characters, log_events)

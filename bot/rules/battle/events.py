@@ -61,6 +61,14 @@ class HealthChanged(NamedTuple):
     was: Pool
     now: Pool
 
+    @property
+    def fell(self) -> bool:
+        return self.now.current <= 0 < self.was.current
+
+    @property
+    def rose(self) -> bool:
+        return self.was.current <= 0 < self.now.current
+
 
 class Odd(NamedTuple):
     who: str
