@@ -10,7 +10,7 @@ from bot.files.grids import MAX_CELLS, MAX_ROWS
 from bot.records.characters import MAX_CHARACTERS
 from bot.records.settings import MAX_SERVER_MACROS
 from bot.rules.battle.fight import MAX_COMBATANTS
-from bot.rules.sheet import MAX_BOX
+from bot.rules.sheets.sheet import MAX_BOX
 from tests.loopback import GM, SERVER
 
 HEAVY = SERVER + 1

@@ -12,8 +12,8 @@ from pydantic import Field, SecretStr, ValidationError
 
 from bot import worker
 from bot.files.text import decode
-from bot.rules.names import hint
 from bot.rules.refusal import Refusal
+from bot.rules.text.names import hint
 from bot.rules.value import Value
 from bot.store.backups import Backups
 

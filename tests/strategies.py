@@ -2,11 +2,11 @@
 
 from hypothesis import strategies as st
 
-from bot.rules.entries import Gear
 from bot.rules.extacy.hero import Hero
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.lejendary.powers import POWER_ABILITIES, PSYCHOGENICS, Power
-from bot.rules.pool import Pool
+from bot.rules.sheets.entries import Gear
+from bot.rules.sheets.pool import Pool
 
 
 def expressions(terms, most=4):

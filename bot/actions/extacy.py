@@ -9,8 +9,8 @@ from bot.actions.fight import attacks
 from bot.records.characters import PARTY, Character
 from bot.rules.extacy.combat import EVADE
 from bot.rules.extacy.hero import Hero
-from bot.rules.names import fold
 from bot.rules.refusal import Ask, Refusal
+from bot.rules.text.names import fold
 
 GAME = "extacy"
 FATIGUE_STAT = "Constitution"

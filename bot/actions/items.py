@@ -22,14 +22,14 @@ from bot.records import logged
 from bot.records.characters import NOBODY, Character
 from bot.records.log import Undoer
 from bot.records.offers import PendingItems
-from bot.rules import supplies
-from bot.rules.entries import MAX_QUANTITY, Gear
-from bot.rules.keyboards import plain_keys
-from bot.rules.names import fold, hint, matching, near_misses
 from bot.rules.reading.shapes import entry_name
 from bot.rules.refusal import Ask, Refusal
-from bot.rules.vocabulary import CURRENCY_SIGNS
-from bot.rules.wording import listed, quote
+from bot.rules.sheets import supplies
+from bot.rules.sheets.entries import MAX_QUANTITY, Gear
+from bot.rules.text.names import fold, hint, matching, near_misses
+from bot.rules.text.normalize import plain_keys
+from bot.rules.text.vocabulary import CURRENCY_SIGNS
+from bot.rules.text.wording import listed, quote
 
 
 @action("items.item")

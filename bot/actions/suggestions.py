@@ -31,9 +31,9 @@ from bot.rules.dice.difficulties import steps_of
 from bot.rules.games import GAMES
 from bot.rules.lejendary.merits import for_sale, raise_score
 from bot.rules.lejendary.powers import GRADES
-from bot.rules.names import fold
 from bot.rules.refusal import Refusal
-from bot.rules.wording import shorten
+from bot.rules.text.names import fold
+from bot.rules.text.wording import shorten
 
 MAX_SUGGESTIONS = 25
 MAX_LABEL = 100

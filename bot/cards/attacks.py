@@ -12,7 +12,7 @@ from bot.records.characters import Character
 from bot.rules.battle.events import Consent, Event, HeldBack, Landed, Spent, Struck, Unarmed
 from bot.rules.battle.fight import Fight
 from bot.rules.outcomes import Blow
-from bot.rules.wording import counted, listed
+from bot.rules.text.wording import counted, listed
 
 
 class Verdict(NamedTuple):

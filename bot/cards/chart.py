@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 from bot.cards.figures import percent
 from bot.cards.rolls import needs
 from bot.rules.dice.notation import Label, written
-from bot.rules.wording import shorten
+from bot.rules.text.wording import shorten
 
 if TYPE_CHECKING:  # a forecast has no need of icepool
     from bot.rules.dice.odds import Odds

@@ -8,7 +8,7 @@ from bot.records.offers import Call
 from bot.rules.extacy.combat import IMPALED_DAMAGE
 from bot.rules.outcomes import Check, Modifier, Score, Special
 from bot.rules.switches import switch_title
-from bot.rules.wording import listed
+from bot.rules.text.wording import listed
 
 
 def verdict(check: Check) -> str:

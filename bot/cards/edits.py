@@ -7,9 +7,9 @@ from bot.cards.sheets import with_its_use
 from bot.cards.text import as_many_as_fit, aside, lines, plain
 from bot.records.characters import Character
 from bot.records.offers import Draft
-from bot.rules.entries import Gear, Heading, difference
 from bot.rules.games import GAMES
-from bot.rules.sheet import Sheet
+from bot.rules.sheets.entries import Gear, Heading, difference
+from bot.rules.sheets.sheet import Sheet
 
 _NOTES_SHOWN = 1_000
 

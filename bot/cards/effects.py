@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from bot.cards.text import aside, lines, plain
 from bot.records.characters import Character
-from bot.rules.effects import Effect, effect_named
 from bot.rules.games import GAMES
-from bot.rules.wording import counted, listed
+from bot.rules.sheets.effects import Effect, effect_named
+from bot.rules.text.wording import counted, listed
 
 
 def does(effect: Effect, game: str | None = None, *, hidden: bool = False) -> str:

@@ -15,7 +15,7 @@ from bot.rules.battle.events import Event
 from bot.rules.battle.fight import Combatant, Fight
 from bot.rules.games import GAMES
 from bot.rules.lejendary.avatar import Avatar
-from bot.rules.wording import counted, listed, shorten
+from bot.rules.text.wording import counted, listed, shorten
 
 # Room for a name and for what follows it, tried in turn until the card fits.
 _WIDTHS = [(90, 1_000), (30, 100), (20, 40), (14, 16), (10, 6), (7, 0)]

@@ -6,11 +6,11 @@ from math import ceil
 from bot.cards.card import Card, File
 from bot.cards.chart import health_chart
 from bot.cards.text import as_many_as_fit, aside, lines, plain
+from bot.rules.analysis.forecast import MAX_TICKS, Forecast, arms_of
 from bot.rules.battle.battle import Battle
-from bot.rules.forecast import MAX_TICKS, Forecast, arms_of
 from bot.rules.games import GAMES
 from bot.rules.lejendary.avatar import Avatar
-from bot.rules.wording import counted, listed
+from bot.rules.text.wording import counted, listed
 
 
 def _percent(part: int, whole: int) -> str:

@@ -10,9 +10,9 @@ from bot.cards.text import as_many_as_fit, aside, lines, plain
 from bot.records.characters import Character
 from bot.rules.damage import Rolled, Term
 from bot.rules.outcomes import Evasion, Landing, Wound
-from bot.rules.pool import Pool
-from bot.rules.sheet import Words
-from bot.rules.wording import listed
+from bot.rules.sheets.pool import Pool
+from bot.rules.sheets.sheet import Words
+from bot.rules.text.wording import listed
 
 Characters: TypeAlias = Mapping[str, Character]
 """By id."""

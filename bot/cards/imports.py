@@ -9,9 +9,9 @@ from bot.cards.sheets import merits_line, with_its_use
 from bot.cards.text import as_many_as_fit, aside, lines, plain, prose
 from bot.records.characters import Character
 from bot.records.imports import Column, Preview, Use
-from bot.rules.entries import Heading
 from bot.rules.games import GAMES
-from bot.rules.wording import counted, listed, quote, shorten
+from bot.rules.sheets.entries import Heading
+from bot.rules.text.wording import counted, listed, quote, shorten
 
 _ROW = 400
 _NAMED = 8

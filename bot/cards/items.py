@@ -9,9 +9,9 @@ from bot.cards.text import as_many_as_fit, aside, lines, plain, prose
 from bot.records import logged
 from bot.records.characters import Character
 from bot.records.loot import Find
-from bot.rules.entries import Gear
-from bot.rules.supplies import held
-from bot.rules.wording import listed, shorten
+from bot.rules.sheets.entries import Gear
+from bot.rules.sheets.supplies import held
+from bot.rules.text.wording import listed, shorten
 
 
 def items_card(

@@ -9,7 +9,7 @@ from bot.records import logged
 from bot.records.log import Named
 from bot.records.logged import LogEvent
 from bot.rules.outcomes import Blow
-from bot.rules.wording import counted, listed
+from bot.rules.text.wording import counted, listed
 
 NameOf: TypeAlias = Callable[[str], Named]
 

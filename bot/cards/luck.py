@@ -2,8 +2,8 @@
 
 from bot.cards.card import Card
 from bot.cards.text import lines
-from bot.rules.luck import ENOUGH_ROLLS, UNUSUAL, Luck
-from bot.rules.wording import counted
+from bot.rules.analysis.luck import ENOUGH_ROLLS, UNUSUAL, Luck
+from bot.rules.text.wording import counted
 
 
 def luck_card(title: str, luck: Luck | None) -> Card:

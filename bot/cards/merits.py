@@ -8,7 +8,7 @@ from bot.cards.sheets import merits_line
 from bot.cards.text import as_many_as_fit, aside, lines, paged, plain
 from bot.records.characters import Character, LedgerLine
 from bot.rules.lejendary.merits import Advance, Purchase
-from bot.rules.wording import listed
+from bot.rules.text.wording import listed
 
 
 def award_card(

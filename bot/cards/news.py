@@ -16,7 +16,7 @@ from bot.rules.battle.events import (
 )
 from bot.rules.battle.fight import Fight
 from bot.rules.games import GAMES
-from bot.rules.wording import listed
+from bot.rules.text.wording import listed
 
 _ODDITIES = {
     Oddity.DOWN: "{name} is down, and acts anyway.",

@@ -9,12 +9,12 @@ from bot.cards.checks import summed, switch_note
 from bot.cards.figures import percent, two_places
 from bot.cards.rolls import needs
 from bot.cards.text import as_many_as_fit, lines, plain
-from bot.rules.chances import Chances, Prospects
+from bot.rules.analysis.chances import Chances, Prospects
 from bot.rules.dice.odds import Odds
-from bot.rules.entries import Gear
 from bot.rules.outcomes import Modifier, Score
-from bot.rules.sheet import Sheet
-from bot.rules.wording import listed, shorten
+from bot.rules.sheets.entries import Gear
+from bot.rules.sheets.sheet import Sheet
+from bot.rules.text.wording import listed, shorten
 
 _CHARTS = 3
 

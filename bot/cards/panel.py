@@ -8,7 +8,7 @@ from bot.cards.text import lines, plain
 from bot.records.characters import Character
 from bot.records.offers import Aim
 from bot.rules.lejendary.avatar import Avatar
-from bot.rules.wording import listed
+from bot.rules.text.wording import listed
 
 USUAL = "-"
 _STEPS = [f"{step:+}" if step else USUAL for step in (*range(30, -31, -5), -50)]

@@ -12,7 +12,7 @@ from bot.rules.battle.fight import Casting
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.lejendary.initiative import time_of
 from bot.rules.lejendary.powers import GRADES, Power
-from bot.rules.wording import counted, listed
+from bot.rules.text.wording import counted, listed
 
 
 def _cost(casting: Casting) -> str:

@@ -10,7 +10,7 @@ from bot.cards.text import as_many_as_fit, lines, plain
 from bot.records import logged
 from bot.records.recap import Fought, Recap
 from bot.rules.outcomes import Blow
-from bot.rules.wording import counted, listed, shorten
+from bot.rules.text.wording import counted, listed, shorten
 
 _SECTION = 520  # characters, so that all fit two screens of a phone
 

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 from bot.cards.card import MAX_CHOICES, Button, Card, Choice, File, Tone, Verb, button, select
 from bot.cards.text import as_many_as_fit, aside, lines, plain, prose
-from bot.rules.entries import Entry
 from bot.rules.lejendary.powers import GRADES, POWER_ABILITIES
 from bot.rules.reading.choices import NEAR, REMOVE
 from bot.rules.reading.reader import Reading
 from bot.rules.reading.stat_block import Kind
 from bot.rules.reading.writing import outcome
 from bot.rules.refusal import Refusal
-from bot.rules.sheet import Sheet
-from bot.rules.wording import quote
+from bot.rules.sheets.entries import Entry
+from bot.rules.sheets.sheet import Sheet
+from bot.rules.text.wording import quote
 
 UNSAID = "?"
 """Ends a choice of Power while its Ability or Grade is still to be asked for."""

@@ -7,7 +7,7 @@ from bot.cards.text import lines, paged, plain
 from bot.records.settings import Macro
 from bot.rules.dice.notation import MAX_LENGTH, Comparison, Dice
 from bot.rules.dice.roller import Die, Handful, Result
-from bot.rules.wording import shorten
+from bot.rules.text.wording import shorten
 
 _NEEDS = {
     "<=": "{} or less",

@@ -11,7 +11,7 @@ from bot.rules.lejendary import merits
 from bot.rules.lejendary.combat import HALF_DICE, HARM_DIE
 from bot.rules.lejendary.initiative import COUNTS_PER_BLOCK, INITIATIVE_DIE, SECONDS_PER_COUNT
 from bot.rules.lejendary.powers import AEPS_PER_SPEED, GRADES, POWERS_PER_TABLET
-from bot.rules.wording import counted
+from bot.rules.text.wording import counted
 
 
 class Mark(StrEnum):

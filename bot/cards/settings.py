@@ -7,7 +7,7 @@ from bot.cards.text import lines
 from bot.records.settings import Settings
 from bot.rules.games import GAMES
 from bot.rules.switches import switch_title
-from bot.rules.wording import listed
+from bot.rules.text.wording import listed
 
 
 def settings_card(settings: Settings, game: str | None, lacking: Sequence[str]) -> Card:

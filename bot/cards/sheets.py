@@ -9,10 +9,10 @@ from bot.cards.effects import does, with_time_left
 from bot.cards.health import bar_of, condition
 from bot.cards.text import as_many_as_fit, aside, lines, on_page, paged, plain
 from bot.records.characters import Character
-from bot.rules.entries import Entry, Gear, Heading, Rating, Routine
 from bot.rules.lejendary.merits import Merits
-from bot.rules.pool import Pool
-from bot.rules.sheet import Sheet
+from bot.rules.sheets.entries import Entry, Gear, Heading, Rating, Routine
+from bot.rules.sheets.pool import Pool
+from bot.rules.sheets.sheet import Sheet
 
 PER_PAGE = 15  # characters in a list
 _ROW = 1_500  # before escaping, which can double it

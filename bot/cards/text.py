@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from bot.cards.card import MAX_TEXT, Button, Card, Tone
-from bot.rules.wording import shorten
+from bot.rules.text.wording import shorten
 
 _MARKUP = re.compile(
     r"(?P<link>https?://[^\s<>\[\]`|\\\"”]*[^\s<>\[\]`|\\\"”.,:;!?')])"

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar
 
 from pydantic import AwareDatetime, Field, ValidationError
 
+from bot.files.bounds import within_bounds
 from bot.records import format_1
 from bot.records.characters import (
     ID,
@@ -26,16 +27,15 @@ from bot.records.settings import (
 )
 from bot.rules.dice.macros import macro_name
 from bot.rules.dice.notation import MAX_LENGTH
-from bot.rules.effects import checked_effect
-from bot.rules.entries import Rating, difference
 from bot.rules.games import AnySheet
 from bot.rules.lejendary.merits import Merits
-from bot.rules.names import fold, tidy
-from bot.rules.reading.bounds import within_bounds
 from bot.rules.refusal import Refusal, at_most
-from bot.rules.template import Template
+from bot.rules.sheets.effects import checked_effect
+from bot.rules.sheets.entries import Rating, difference
+from bot.rules.sheets.template import Template
+from bot.rules.text.names import fold, tidy
+from bot.rules.text.wording import quote
 from bot.rules.value import Id, Value
-from bot.rules.wording import quote
 
 V = TypeVar("V", bound=Value)
 

@@ -4,14 +4,14 @@ import re
 from functools import cache, lru_cache
 
 from bot.records.imports import Column, Use
-from bot.rules.entries import Heading
-from bot.rules.keyboards import plain_keys
-from bot.rules.names import fold
 from bot.rules.reading.meanings import Reader
 from bot.rules.reading.reader import Gatherer
 from bot.rules.reading.shapes import MAX_ENTRY, Shape, after_name, is_a_name, without_unit
 from bot.rules.reading.stat_block import HEADINGS, Kind, Line, read
-from bot.rules.sheet import Sheet
+from bot.rules.sheets.entries import Heading
+from bot.rules.sheets.sheet import Sheet
+from bot.rules.text.names import fold
+from bot.rules.text.normalize import plain_keys
 
 UNTITLED = "Untitled"
 KINDS: dict[str, Kind] = {

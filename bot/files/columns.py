@@ -8,13 +8,13 @@ from bot.files.cells import KINDS, UNTITLED, fault_in, is_a_heading, is_empty, n
 from bot.files.headers import Grid, is_name_title, title_key
 from bot.files.stat_blocks import says_whether_npc
 from bot.records.imports import Column, Use
-from bot.rules.entries import Heading
 from bot.rules.reading.choices import Context, meaning
 from bot.rules.reading.meanings import Sure, kind_of
 from bot.rules.reading.shapes import HARM
 from bot.rules.reading.stat_block import HEADINGS, Line
-from bot.rules.sheet import Sheet
-from bot.rules.vocabulary import MEASURES, sounds_counted, sounds_like_a_weapon
+from bot.rules.sheets.entries import Heading
+from bot.rules.sheets.sheet import Sheet
+from bot.rules.text.vocabulary import MEASURES, sounds_counted, sounds_like_a_weapon
 
 _SAMPLE = 40  # cells
 _CURRENT, _GREATEST = "current|curr?|now|left|remaining", "maximum|max|total|full"

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from bot.files.grids import HEADER_WITHIN, SEPARATORS, Row, counted, csv_rows
 from bot.rules.games import GAMES
-from bot.rules.names import fold
 from bot.rules.reading.shapes import without_unit
 from bot.rules.reading.stat_block import HEADINGS
+from bot.rules.text.names import fold
 
 _BEINGS = "creature|monster|character|avatar|hero|npc|foe|enemy|beast|unit|mob"
 _NAME_TITLE = re.compile(rf"(?:(?:{_BEINGS})s? ?)?names?|(?:{_BEINGS})s?|title")

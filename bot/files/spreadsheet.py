@@ -14,16 +14,16 @@ from bot.files.grids import MAX_ROWS, TOO_MANY_ROWS, Row
 from bot.files.headers import Grid, title_key
 from bot.files.stat_blocks import another_game, game_of, given_away, portable
 from bot.records.imports import Choices, Column, Preview, Use
-from bot.rules.entries import Edit, Heading, Notes
 from bot.rules.games import GAMES
-from bot.rules.names import fold
 from bot.rules.reading.reader import Gatherer, Review
 from bot.rules.reading.shapes import is_a_name
 from bot.rules.reading.stat_block import HEADINGS, quoted
 from bot.rules.reading.writing import outcome
 from bot.rules.refusal import Refusal
-from bot.rules.sheet import MAX_BOX, MAX_ENTRIES
-from bot.rules.wording import quote, shorten
+from bot.rules.sheets.entries import Edit, Heading, Notes
+from bot.rules.sheets.sheet import MAX_BOX, MAX_ENTRIES
+from bot.rules.text.names import fold
+from bot.rules.text.wording import quote, shorten
 
 _MAX_REMARKS = 2_000
 _SUMS = re.compile(r"(?:grand |sub)?totals?")

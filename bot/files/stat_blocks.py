@@ -7,14 +7,14 @@ from bot.files.campaign import Packed, Portable
 from bot.files.contents import Contents, Kinds, Unreviewed
 from bot.records.characters import character_name
 from bot.records.imports import Choices
-from bot.rules.entries import Edit, Heading, Rating
 from bot.rules.games import GAMES
 from bot.rules.lejendary.merits import MAX_MERITS, Merits
-from bot.rules.names import MAX_NAME, fold, matching
 from bot.rules.reading.reader import Review, read_lines
 from bot.rules.reading.stat_block import MAX_STAT_BLOCK, Line, read, straightened
 from bot.rules.refusal import Refusal, at_most, within
-from bot.rules.wording import quote
+from bot.rules.sheets.entries import Edit, Heading, Rating
+from bot.rules.text.names import MAX_NAME, fold, matching
+from bot.rules.text.wording import quote
 
 _ABOUT_ENTRY = re.compile(r"(?i)(?:(name|game|npc|type|merits) ?[:=]|(merits)(?= [-0-9])) ?(.*)")
 # A name may have commas in it if it is quoted, or if no entry follows it on its line.

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 from bot.files.grids import MAX_CELLS, Row, row_of
 from bot.rules.refusal import Refusal, within
-from bot.rules.wording import quote
+from bot.rules.text.wording import quote
 
 MAX_UNPACKED = 30 * 2**20
 MAX_PAGES = 50

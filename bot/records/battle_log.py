@@ -6,7 +6,7 @@ from bot.records import logged
 from bot.records.logged import LogEvent
 from bot.rules.battle import events as battle
 from bot.rules.outcomes import Check, Special
-from bot.rules.sheet import Sheet
+from bot.rules.sheets.sheet import Sheet
 
 
 def checked(who: str, check: Check, power: str = "") -> logged.Checked:

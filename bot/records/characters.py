@@ -4,18 +4,18 @@ import re
 from datetime import datetime
 from typing import NamedTuple, Self
 
-from bot.rules import supplies
-from bot.rules.effects import Effect
-from bot.rules.entries import Edit, Gear
 from bot.rules.games import AnySheet
 from bot.rules.lejendary.merits import Merits
-from bot.rules.names import fold, tidy
-from bot.rules.pool import Pool
 from bot.rules.refusal import Refusal
-from bot.rules.sheet import Sheet
-from bot.rules.template import Template
+from bot.rules.sheets import supplies
+from bot.rules.sheets.effects import Effect
+from bot.rules.sheets.entries import Edit, Gear
+from bot.rules.sheets.pool import Pool
+from bot.rules.sheets.sheet import Sheet
+from bot.rules.sheets.template import Template
+from bot.rules.text.names import fold, tidy
+from bot.rules.text.wording import quote
 from bot.rules.value import Value
-from bot.rules.wording import quote
 
 MAX_CHARACTERS = 2_000
 MAX_PER_PLAYER = 100

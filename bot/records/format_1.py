@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import Any, TypeAlias
 
-from bot.rules.names import fold
+from bot.rules.text.names import fold
 
 Json: TypeAlias = dict[str, Any]
 

@@ -8,7 +8,7 @@ from pydantic import Field, TypeAdapter
 
 from bot.rules.battle.events import Stop
 from bot.rules.outcomes import Blow
-from bot.rules.pool import Pool
+from bot.rules.sheets.pool import Pool
 from bot.rules.value import Value
 
 

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from bot.records.characters import Character
-from bot.rules.entries import Gear
-from bot.rules.vocabulary import is_a_body_part
+from bot.rules.sheets.entries import Gear
+from bot.rules.text.vocabulary import is_a_body_part
 
 
 class Find(NamedTuple):

@@ -7,11 +7,11 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import Field
 
 from bot.records.imports import Choices
-from bot.rules.effects import Effect
-from bot.rules.entries import Gear, Heading
 from bot.rules.games import AnySheet, GameName
 from bot.rules.outcomes import Does, Hit
 from bot.rules.reading.stat_block import Line
+from bot.rules.sheets.effects import Effect
+from bot.rules.sheets.entries import Gear, Heading
 from bot.rules.value import Value
 
 MAX_OFFERS = 1_000  # of one kind from one member, after which the oldest goes

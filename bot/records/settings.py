@@ -1,8 +1,8 @@
 """What `/setup` and `/macro` keep, and what a server has said its effects and entries are."""
 
-from bot.rules.effects import Effect
 from bot.rules.games import GameName
 from bot.rules.reading.stat_block import Kind
+from bot.rules.sheets.effects import Effect
 from bot.rules.switches import Switches
 from bot.rules.value import Id, Value
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from bot.rules.dice.grammar import NotOneAmount, parse_amount
 from bot.rules.dice.notation import Brackets, Chain, Dice, Negative, Node, Roll, die_of_range
-from bot.rules.keyboards import plain_keys
 from bot.rules.refusal import Misspelled, Refusal, within
-from bot.rules.wording import quote
+from bot.rules.text.normalize import plain_keys
+from bot.rules.text.wording import quote
 
 MAX_DAMAGE_DICE = 100
 MAX_DAMAGE_SIDES = 1_000

@@ -5,12 +5,12 @@ from typing import Annotated, Literal, NamedTuple, TypeAlias
 
 from pydantic import Field
 
+from bot.rules.battle.initiative import Initiative
 from bot.rules.dice.difficulties import DIFFICULTIES
 from bot.rules.extacy.hero import Hero
-from bot.rules.initiative import Initiative
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.lejendary.initiative import roll_in, roll_initiative, time_of
-from bot.rules.sheet import Sheet
+from bot.rules.sheets.sheet import Sheet
 
 GameName: TypeAlias = Literal["lejendary", "extacy"]
 AnySheet: TypeAlias = Annotated[Avatar | Hero, Field(discriminator="game")]

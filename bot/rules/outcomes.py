@@ -5,10 +5,10 @@ from enum import StrEnum
 from typing import Literal, NamedTuple, TypeAlias
 
 from bot.rules.damage import Damage, Rolled
-from bot.rules.keyboards import plain_keys
 from bot.rules.refusal import Refusal, within
+from bot.rules.text.normalize import plain_keys
+from bot.rules.text.wording import quote
 from bot.rules.value import Value
-from bot.rules.wording import quote
 
 MAX_SCORE = 999
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Literal, TypeAlias
 
-from bot.rules.wording import quote
+from bot.rules.text.wording import quote
 
 Option: TypeAlias = Literal[
     "ability", "anyway", "change", "damage", "dice", "entry", "erase", "foe", "game", "inscribe",

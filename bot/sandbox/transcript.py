@@ -7,7 +7,7 @@ from itertools import filterfalse
 from rich.text import Text
 from simcord import ResponseMessage
 
-from bot.rules.wording import listed
+from bot.rules.text.wording import listed
 from bot.sandbox.stage import Outcome, Stage, boxes_of, buttons_of, selects_of
 
 _MARKDOWN = re.compile(

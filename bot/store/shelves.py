@@ -11,7 +11,7 @@ from bot.records.fights import Turns
 from bot.records.offers import Offer
 from bot.records.settings import KnownEffect, KnownKind, Macro, Settings, TableGame
 from bot.rules.battle.fight import Fight
-from bot.rules.names import fold
+from bot.rules.text.names import fold
 from bot.rules.value import Value
 
 R = TypeVar("R", bound=Value)

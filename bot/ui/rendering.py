@@ -13,8 +13,8 @@ import discord
 
 from bot.cards.card import Button, Card, Form, Select, Tone
 from bot.cards.text import plain
-from bot.rules.sheet import MAX_BOX
-from bot.rules.wording import shorten
+from bot.rules.sheets.sheet import MAX_BOX
+from bot.rules.text.wording import shorten
 
 _STYLES: dict[Tone | None, discord.ButtonStyle] = {
     Tone.PLAIN: discord.ButtonStyle.primary,

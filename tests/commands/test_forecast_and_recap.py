@@ -8,8 +8,8 @@ from PIL import Image
 
 from bot.actions.base.battles import battle_of
 from bot.actions.base.table import Caller, Table
+from bot.rules.analysis.forecast import Tactics
 from bot.rules.battle.attacks import unusable
-from bot.rules.forecast import Tactics
 from bot.store.store import Store
 
 

@@ -8,11 +8,13 @@ from bot.actions.server import history, importing
 from bot.cards import rulings
 from bot.files import campaign, contents, grids, workbooks
 from bot.records import characters, fights, imports, offers, settings
-from bot.rules import damage, effects, entries, lists, names, outcomes, pool, sheet
+from bot.rules import damage, outcomes
 from bot.rules.battle import fight
 from bot.rules.dice import macros, notation
 from bot.rules.lejendary import merits
 from bot.rules.reading import stat_block
+from bot.rules.sheets import effects, entries, pool, sheet
+from bot.rules.text import lists, names
 from bot.ui import workers
 from tests.docs.rule_tests import TESTS
 

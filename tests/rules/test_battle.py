@@ -3,8 +3,8 @@
 from bot.rules.battle import attacks, casting, clock, timing
 from bot.rules.battle.attacks import Orders
 from bot.rules.battle.events import Stop
-from bot.rules.effects import Effect
 from bot.rules.outcomes import Modifier
+from bot.rules.sheets.effects import Effect
 from tests.battles import battle_of
 from tests.table import faces
 

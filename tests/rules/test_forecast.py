@@ -4,7 +4,7 @@ from itertools import islice
 
 import pytest
 
-from bot.rules.forecast import fights, forecast_of
+from bot.rules.analysis.forecast import fights, forecast_of
 from tests.battles import battle_of
 
 

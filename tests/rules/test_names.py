@@ -1,7 +1,7 @@
 import pytest
 
-from bot.rules.names import fold, pick, tidy
 from bot.rules.refusal import Ask, Refusal
+from bot.rules.text.names import fold, pick, tidy
 
 NAMES = ["Köbold", "D’Arc", "Dex", "Dexterity", "Søren", "Goblin 1", "Goblin 12"]
 

@@ -7,18 +7,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.cards.chart import bars_of
+from bot.rules.analysis.chances import prospects
+from bot.rules.analysis.luck import Natural, luck_of
 from bot.rules.battle.attacks import Orders, strike
 from bot.rules.battle.battle import Battle
 from bot.rules.battle.events import Struck
 from bot.rules.battle.fight import Combatant, Fight
-from bot.rules.chances import prospects
 from bot.rules.dice.grammar import parse
 from bot.rules.dice.odds import odds_of
 from bot.rules.dice.roller import roll_all
-from bot.rules.effects import Effect
 from bot.rules.games import GAMES
-from bot.rules.luck import Natural, luck_of
 from bot.rules.outcomes import Blow, Modifier
+from bot.rules.sheets.effects import Effect
 from bot.rules.switches import Switches
 from tests.strategies import dice_terms, expressions
 from tests.table import edited

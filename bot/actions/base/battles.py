@@ -16,7 +16,7 @@ from bot.rules.battle.events import Event, HealthChanged
 from bot.rules.battle.fight import Fight
 from bot.rules.games import GAMES, AnySheet
 from bot.rules.lejendary.avatar import Avatar
-from bot.rules.sheet import Sheet
+from bot.rules.sheets.sheet import Sheet
 
 
 class Outcome(NamedTuple):

@@ -6,10 +6,10 @@ from collections.abc import Container, Iterable, Sequence
 from bot.actions.base.table import GONE, Table
 from bot.records.characters import FOES, ID, PARTY, Character, Listing
 from bot.rules.games import GAMES
-from bot.rules.lists import keeping, parts_of
-from bot.rules.names import fold, hint, matching, near_misses, plurals, which
 from bot.rules.refusal import Ask, Option, Refusal
-from bot.rules.wording import listed, quote
+from bot.rules.text.lists import keeping, parts_of
+from bot.rules.text.names import fold, hint, matching, near_misses, plurals, which
+from bot.rules.text.wording import listed, quote
 
 
 def by_id(characters: Iterable[Listing | Character]) -> dict[str, str]:

@@ -19,13 +19,13 @@ from bot.records.characters import Character, character_name, portrait_link
 from bot.records.log import Undoer
 from bot.records.logged import LogEvent
 from bot.records.offers import AskedChange, Draft, PendingEdits
-from bot.rules.entries import Edit
 from bot.rules.games import GAMES, AnySheet, GameName
 from bot.rules.reading.forms import as_form, read_form
 from bot.rules.reading.reader import Reading, Review, read_lines, with_choice
 from bot.rules.reading.stat_block import read
 from bot.rules.refusal import Refusal
-from bot.rules.wording import listed, shorten
+from bot.rules.sheets.entries import Edit
+from bot.rules.text.wording import listed, shorten
 from bot.store.database import Lane
 
 _NOTHING = Edit()

@@ -11,11 +11,11 @@ from bot.records import logged
 from bot.records.characters import Character, character_name
 from bot.records.logged import LogEvent
 from bot.records.offers import Deletion
-from bot.rules.entries import Heading
 from bot.rules.games import GAMES
-from bot.rules.names import fold
 from bot.rules.refusal import Refusal
-from bot.rules.wording import listed
+from bot.rules.sheets.entries import Heading
+from bot.rules.text.names import fold
+from bot.rules.text.wording import listed
 
 
 def require_unused(table: Table, name: str) -> None:

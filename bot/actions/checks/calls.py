@@ -14,9 +14,9 @@ from bot.records.battle_log import checked
 from bot.records.characters import PARTY, Character
 from bot.records.log import Undoer
 from bot.records.offers import Call, Offer
-from bot.rules.names import fold
 from bot.rules.outcomes import Check, Modifier, Score
 from bot.rules.refusal import Ask, Refusal
+from bot.rules.text.names import fold
 
 OPEN_FOR = 7 * 86_400  # seconds in which a typed check answers a call
 

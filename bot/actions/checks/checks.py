@@ -13,7 +13,7 @@ from bot.records.characters import Character
 from bot.records.log import Undoer
 from bot.rules.games import GAMES
 from bot.rules.outcomes import Score, bare_score
-from bot.rules.sheet import Sheet
+from bot.rules.sheets.sheet import Sheet
 
 
 def checker(

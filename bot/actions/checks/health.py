@@ -16,10 +16,10 @@ from bot.records.logged import LogEvent
 from bot.records.offers import PendingHarm, PendingHealing, Strike
 from bot.rules.battle import attacks
 from bot.rules.damage import Damage
-from bot.rules.keyboards import plain_keys
 from bot.rules.outcomes import Hit
 from bot.rules.refusal import Refusal, respelling
-from bot.rules.wording import listed
+from bot.rules.text.normalize import plain_keys
+from bot.rules.text.wording import listed
 
 
 @action("health.hp")

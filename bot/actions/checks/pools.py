@@ -15,11 +15,11 @@ from bot.records.characters import Character
 from bot.rules.dice.grammar import parse_amount
 from bot.rules.dice.notation import Chain
 from bot.rules.dice.roller import roll_all
-from bot.rules.keyboards import plain_keys
-from bot.rules.names import fold
-from bot.rules.pool import MAX_POOL, Pool
 from bot.rules.refusal import Ask, Refusal, respelling, within
-from bot.rules.wording import quote
+from bot.rules.sheets.pool import MAX_POOL, Pool
+from bot.rules.text.names import fold
+from bot.rules.text.normalize import plain_keys
+from bot.rules.text.wording import quote
 
 
 class Amount(NamedTuple):

@@ -10,9 +10,9 @@ from bot.records.log import Undoer
 from bot.records.settings import Macro
 from bot.rules.dice.grammar import NotNotation, parse
 from bot.rules.dice.macros import macro_name, split_call, with_addition
-from bot.rules.names import fold, hint, matching, near_misses, pick, which
 from bot.rules.refusal import Ask, Refusal, respelling
-from bot.rules.wording import listed, quote
+from bot.rules.text.names import fold, hint, matching, near_misses, pick, which
+from bot.rules.text.wording import listed, quote
 
 
 def mine(table: Table) -> dict[str, Macro]:

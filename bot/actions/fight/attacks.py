@@ -15,11 +15,11 @@ from bot.records.logged import LogEvent
 from bot.records.offers import PendingHarm, PendingHits, Strike
 from bot.rules.battle import attacks
 from bot.rules.battle.events import Consent, Struck, Unarmed
-from bot.rules.entries import Gear
-from bot.rules.names import fold
 from bot.rules.outcomes import Modifier, read_modifier
 from bot.rules.refusal import Ask, Refusal, at_most
-from bot.rules.wording import listed
+from bot.rules.sheets.entries import Gear
+from bot.rules.text.names import fold
+from bot.rules.text.wording import listed
 
 MAX_SAY = 300
 MAX_ATTACKS = 120  # in one command

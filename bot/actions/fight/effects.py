@@ -16,12 +16,12 @@ from bot.records.logged import LogEvent
 from bot.records.offers import PowerEffect, RunOut
 from bot.records.settings import MAX_KNOWN_EFFECTS, KnownEffect
 from bot.rules.battle import timing
-from bot.rules.effects import ATTACKS, MAX_EFFECT_LENGTH, Effect, effect_named, read_signed
-from bot.rules.names import fold, hint, pick, tidy
 from bot.rules.outcomes import read_modifier
 from bot.rules.refusal import Ask, Refusal, within
-from bot.rules.template import Template
-from bot.rules.wording import quote
+from bot.rules.sheets.effects import ATTACKS, MAX_EFFECT_LENGTH, Effect, effect_named, read_signed
+from bot.rules.sheets.template import Template
+from bot.rules.text.names import fold, hint, pick, tidy
+from bot.rules.text.wording import quote
 
 
 @action("fights.effect")

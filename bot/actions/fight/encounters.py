@@ -8,9 +8,9 @@ from bot.actions.base.finding import among, is_fighting, parts_named
 from bot.actions.base.table import Table
 from bot.records.characters import Character, Listing
 from bot.rules.battle.fight import MAX_COMBATANTS
-from bot.rules.lists import keeping, with_count
-from bot.rules.names import fold, plurals
 from bot.rules.refusal import Ask, Refusal, within
+from bot.rules.text.lists import keeping, with_count
+from bot.rules.text.names import fold, plurals
 
 AS_THEY_ARE, AS_COPIES = "as they are", "as copies"
 

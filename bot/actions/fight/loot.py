@@ -11,10 +11,10 @@ from bot.records import logged
 from bot.records.characters import Character
 from bot.records.loot import Find, left_by
 from bot.records.offers import Loot
-from bot.rules import supplies
 from bot.rules.battle.fight import Fight
-from bot.rules.entries import Gear
 from bot.rules.refusal import Refusal
+from bot.rules.sheets import supplies
+from bot.rules.sheets.entries import Gear
 
 
 def offered(table: Table, fight: Fight, leaving: Sequence[Character]) -> list[Button]:

@@ -9,7 +9,7 @@ from bot.cards.powers import checked_card, interruption_card
 from bot.records.offers import Interruption, Offer, PowerDice, PowerEffect
 from bot.rules.battle.events import CastChecked, Shaken
 from bot.rules.battle.fight import Fight
-from bot.rules.names import fold
+from bot.rules.text.names import fold
 
 
 def casting_cards(table: Table, outcome: Outcome) -> Iterator[Card]:

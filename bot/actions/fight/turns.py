@@ -17,7 +17,7 @@ from bot.rules.battle import clock
 from bot.rules.battle.fight import Fight
 from bot.rules.games import GAMES
 from bot.rules.refusal import Ask, Refusal
-from bot.rules.wording import listed
+from bot.rules.text.wording import listed
 
 
 def _names(table: Table, ids: list[str]) -> str:

@@ -16,9 +16,9 @@ from bot.rules.lejendary import merits as rules
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.lejendary.merits import MAX_AWARD, MAX_POINTS, Purchase
 from bot.rules.lejendary.powers import read_grade
-from bot.rules.names import nearest, pick
 from bot.rules.refusal import Ask, Refusal, at_most, within
-from bot.rules.wording import quote
+from bot.rules.text.names import nearest, pick
+from bot.rules.text.wording import quote
 
 
 def _earner(character: Character) -> Avatar:

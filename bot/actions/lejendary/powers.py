@@ -13,7 +13,7 @@ from bot.records.characters import Character
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.lejendary.powers import with_inscription
 from bot.rules.refusal import Refusal
-from bot.rules.wording import listed
+from bot.rules.text.wording import listed
 
 GAME = "lejendary"
 

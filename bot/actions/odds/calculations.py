@@ -10,13 +10,13 @@ from bot.cards.card import Button, Card
 from bot.rules.battle.battle import Battle
 from bot.rules.dice.grammar import parse
 from bot.rules.dice.notation import Roll
-from bot.rules.entries import Gear
 from bot.rules.outcomes import Modifier, Score
-from bot.rules.sheet import Sheet
+from bot.rules.sheets.entries import Gear
+from bot.rules.sheets.sheet import Sheet
 from bot.rules.switches import Switches
 
 if TYPE_CHECKING:
-    from bot.rules.forecast import Played
+    from bot.rules.analysis.forecast import Played
 
 T = TypeVar("T")
 
@@ -36,7 +36,7 @@ def dice(notation: str) -> Card:
 
 def check(name: str, sheet: Sheet, score: Score, modifier: Modifier, switches: Switches) -> Card:
     from bot.cards.odds import check_chance_card
-    from bot.rules.chances import chance_of_success
+    from bot.rules.analysis.chances import chance_of_success
 
     chance, named = _under(switches, lambda on: chance_of_success(sheet, score, modifier, on))
     return check_chance_card(name, score, sheet.modifier_for(score, modifier), chance, named)
@@ -52,7 +52,7 @@ def attack(
     in_fight: bool,
 ) -> Card:
     from bot.cards.odds import attack_chances_card
-    from bot.rules.chances import prospects
+    from bot.rules.analysis.chances import prospects
 
     defender = target or sheet.blank()
     found, named = _under(
@@ -69,7 +69,7 @@ def forecast(
     replaces: int | None,
 ) -> Card:
     from bot.cards.forecast import forecast_card
-    from bot.rules.forecast import fights, forecast_of
+    from bot.rules.analysis.forecast import fights, forecast_of
 
     played = islice(fights(battle, *seeded()), FORECAST_FIGHTS)
     found = forecast_of(battle, _while_worth_it(battle, played))

@@ -20,7 +20,7 @@ from bot.rules.battle.battle import Battle
 from bot.rules.battle.fight import MAX_COMBATANTS, Combatant
 from bot.rules.games import GAMES
 from bot.rules.refusal import Refusal
-from bot.rules.wording import listed
+from bot.rules.text.wording import listed
 
 
 @action("forecasts.forecast")

@@ -14,8 +14,8 @@ from bot.actions.fight.attacks import targets_named
 from bot.actions.odds import calculations
 from bot.cards.card import Card
 from bot.cards.luck import luck_card
+from bot.rules.analysis.luck import Natural, luck_of
 from bot.rules.battle.attacks import unusable
-from bot.rules.luck import Natural, luck_of
 from bot.rules.outcomes import read_modifier
 from bot.rules.refusal import Ask, Refusal
 from bot.store import journal

@@ -13,8 +13,8 @@ from bot.files.campaign import MAX_EXPORTED_LINES, Campaign, Line, Portable, fil
 from bot.files.contents import MAX_FILE
 from bot.records.characters import Character
 from bot.rules.reading.writing import as_stat_block
-from bot.rules.template import Template
-from bot.rules.wording import counted
+from bot.rules.sheets.template import Template
+from bot.rules.text.wording import counted
 
 _ROOM = MAX_FILE - 2**19  # the rest is for the settings and the remembered effects
 

@@ -9,7 +9,7 @@ from bot.cards.card import Card, Tone, Verb, button
 from bot.cards.text import lines, plain, receipt
 from bot.records.offers import Erasure
 from bot.rules.refusal import Refusal
-from bot.rules.wording import listed
+from bot.rules.text.wording import listed
 from bot.store import erasure
 from bot.store.shelves import ROSTERS
 

@@ -15,7 +15,7 @@ from bot.records import logged
 from bot.records.log import KEPT_DAYS, Logged, Told, Undoer
 from bot.rules.battle.fight import MAX_COMBATANTS
 from bot.rules.refusal import Ask, Refusal
-from bot.rules.wording import quote, shorten
+from bot.rules.text.wording import quote, shorten
 from bot.store import journal
 from bot.store.store import listing_of
 

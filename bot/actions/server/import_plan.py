@@ -10,9 +10,9 @@ from bot.files.campaign import MAX_EXPORTED_CHARACTERS, Campaign, Packed
 from bot.records.characters import Listing
 from bot.records.settings import Settings
 from bot.rules.games import GAMES
-from bot.rules.names import MAX_NAME, fold
 from bot.rules.refusal import Refusal, within
-from bot.rules.wording import listed, shorten
+from bot.rules.text.names import MAX_NAME, fold
+from bot.rules.text.wording import listed, shorten
 
 
 class Plan(NamedTuple):

@@ -13,9 +13,9 @@ from bot.records.characters import Character, LedgerLine
 from bot.records.imports import Choices, Preview, Upload
 from bot.rules.games import AnySheet
 from bot.rules.lejendary.merits import Merits
-from bot.rules.names import fold
 from bot.rules.reading.stat_block import Kind
-from bot.rules.template import Template
+from bot.rules.sheets.template import Template
+from bot.rules.text.names import fold
 from bot.store.shelves import CHARACTERS, LEDGER, MACROS, Row
 
 _FIRST_ID = 1_000  # past those that the interaction's transactions use

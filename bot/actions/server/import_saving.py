@@ -10,8 +10,8 @@ from bot.cards.imports import imported_card
 from bot.files.campaign import Campaign
 from bot.records import logged
 from bot.records.log import Undoer
-from bot.rules.names import fold
-from bot.rules.wording import counted
+from bot.rules.text.names import fold
+from bot.rules.text.wording import counted
 from bot.store.store import listing_of
 
 

@@ -8,10 +8,10 @@ from bot.rules.battle.battle import Battle, Moment, Step
 from bot.rules.battle.events import Consent, HeldBack, Landed, Odd, Oddity, Spent, Struck, Unarmed
 from bot.rules.battle.fight import Combatant, Lost
 from bot.rules.dice.notation import Roll
-from bot.rules.entries import Gear
-from bot.rules.names import fold
 from bot.rules.outcomes import Hit, Modifier
-from bot.rules.sheet import Sheet
+from bot.rules.sheets.entries import Gear
+from bot.rules.sheets.sheet import Sheet
+from bot.rules.text.names import fold
 
 
 class Orders(NamedTuple):

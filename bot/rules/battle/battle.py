@@ -7,11 +7,11 @@ from typing import TypeAlias
 
 from bot.rules.battle.events import Event, HealthChanged, Odd, Oddity
 from bot.rules.battle.fight import Combatant, Fight
+from bot.rules.battle.initiative import Initiative
 from bot.rules.dice.notation import Roll
-from bot.rules.initiative import Initiative
-from bot.rules.pool import Pool
 from bot.rules.refusal import Refusal
-from bot.rules.sheet import Sheet
+from bot.rules.sheets.pool import Pool
+from bot.rules.sheets.sheet import Sheet
 from bot.rules.switches import Switches
 
 

@@ -6,8 +6,8 @@ from bot.rules.battle import casting, timing
 from bot.rules.battle.battle import Battle, Moment, Step
 from bot.rules.battle.events import Event, Stop, WeaponBack
 from bot.rules.battle.fight import Combatant, Fight
+from bot.rules.battle.initiative import Initiative
 from bot.rules.dice.notation import Roll
-from bot.rules.initiative import Initiative
 
 
 def pass_turn(battle: Battle, passing: Iterable[str], roll: Roll) -> Step:

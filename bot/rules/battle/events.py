@@ -5,9 +5,9 @@ from typing import NamedTuple, TypeAlias
 
 from bot.rules.battle.fight import Casting
 from bot.rules.damage import Rolled
-from bot.rules.effects import Effect
 from bot.rules.outcomes import Attack, Check, Landing
-from bot.rules.pool import Pool
+from bot.rules.sheets.effects import Effect
+from bot.rules.sheets.pool import Pool
 
 
 class Consent(Enum):

@@ -7,7 +7,7 @@ has not, so adding, dropping or removing a combatant cannot skip anybody.
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple, Self
 
-from bot.rules.initiative import Place
+from bot.rules.battle.initiative import Place
 from bot.rules.outcomes import Does, Modifier, Score
 from bot.rules.refusal import Refusal
 from bot.rules.value import Value

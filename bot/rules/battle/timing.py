@@ -6,9 +6,9 @@ from bot.rules.battle.battle import Battle, Moment, Step
 from bot.rules.battle.events import EffectBegun, EffectEnded, EffectRolled
 from bot.rules.damage import read_damage
 from bot.rules.dice.notation import Roll
-from bot.rules.effects import MAX_EFFECTS, Effect
-from bot.rules.names import fold
 from bot.rules.refusal import Refusal
+from bot.rules.sheets.effects import MAX_EFFECTS, Effect
+from bot.rules.text.names import fold
 
 MAX_RUN_OUT = 1_000  # rolls at one time
 

@@ -4,7 +4,7 @@ import re
 
 from bot.rules.dice.dialects import foreign
 from bot.rules.refusal import Misspelled, Refusal
-from bot.rules.wording import quote
+from bot.rules.text.wording import quote
 
 _DIE = r"[0-9]*d(?:[0-9]+|%)"
 _AS_COMMENT = "To make it a comment, put `#` before it."

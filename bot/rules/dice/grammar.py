@@ -36,9 +36,9 @@ from bot.rules.dice.notation import (
     Throw,
 )
 from bot.rules.dice.terms import DICE, dice_term, range_term
-from bot.rules.keyboards import plain_keys
 from bot.rules.refusal import Misspelled, Refusal, at_most
-from bot.rules.wording import quote
+from bot.rules.text.normalize import plain_keys
+from bot.rules.text.wording import quote
 
 _SPELLINGS = dict.fromkeys("xX×", "*") | {"÷": "/"}
 _SIGNS = r"(?P<signs>[-+\s]*+)"

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 from bot.rules.dice.grammar import parse
 from bot.rules.dice.notation import Throw, written
-from bot.rules.names import fold, tidy
 from bot.rules.refusal import Misspelled, Refusal, at_most
-from bot.rules.wording import quote
+from bot.rules.text.names import fold, tidy
+from bot.rules.text.wording import quote
 
 MAX_MACRO_NAME = 40
 _WORDS = r"[^\W\d](?:[\w '’]|-(?=[^\W\d])(?!d[0-9%]))*"

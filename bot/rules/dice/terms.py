@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.rules.dice.notation import MAX_DICE, MAX_SIDES, Dice, Keep, die_of_range
 from bot.rules.refusal import Refusal
-from bot.rules.wording import quote
+from bot.rules.text.wording import quote
 
 _FACES = r"(?:[<>]=?|=)?[0-9]+"
 _MODIFIER = rf"(?:(?:ro|rr){_FACES}|(?:!|e)(?:{_FACES})?|(?:mi|ma|d)[0-9]+|(?:[kdp][hl]|k)[0-9]*)"

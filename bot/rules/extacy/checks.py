@@ -11,12 +11,12 @@ from bot.rules.dice.difficulties import (
     on_the_action_die,
 )
 from bot.rules.dice.notation import Roll
-from bot.rules.keyboards import plain_keys
-from bot.rules.names import fold, pick
 from bot.rules.outcomes import Check, Modifier, Score, read_modifier
 from bot.rules.refusal import Ask, Refusal
 from bot.rules.switches import Switches
-from bot.rules.wording import listed, quote
+from bot.rules.text.names import fold, pick
+from bot.rules.text.normalize import plain_keys
+from bot.rules.text.wording import listed, quote
 
 
 def stat(name: str, value: int) -> Score:

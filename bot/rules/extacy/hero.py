@@ -5,7 +5,6 @@ from typing import ClassVar, Literal, Self
 
 from bot.rules.damage import Damage, Rolled, read_damage
 from bot.rules.dice.notation import Roll
-from bot.rules.entries import Ability, Entry, Gear, Heading, Rating
 from bot.rules.extacy import reading
 from bot.rules.extacy.checks import percent, roll_check, situation_modifier, stat
 from bot.rules.extacy.combat import (
@@ -16,7 +15,6 @@ from bot.rules.extacy.combat import (
     roll_evasion,
     through_soak,
 )
-from bot.rules.names import fold, hint, pick
 from bot.rules.outcomes import (
     Attack,
     Check,
@@ -30,9 +28,11 @@ from bot.rules.outcomes import (
 )
 from bot.rules.reading.meanings import Reader
 from bot.rules.refusal import Refusal
-from bot.rules.sheet import Sheet, Words
+from bot.rules.sheets.entries import Ability, Entry, Gear, Heading, Rating
+from bot.rules.sheets.sheet import Sheet, Words
 from bot.rules.switches import Switches
-from bot.rules.wording import quote
+from bot.rules.text.names import fold, hint, pick
+from bot.rules.text.wording import quote
 
 
 class Hero(Sheet):

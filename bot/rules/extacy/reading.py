@@ -1,14 +1,14 @@
 """What the entries of an Extacy sheet mean."""
 
 from bot.rules.dice.difficulties import ACTION_DIE, SKILL_DIE
-from bot.rules.entries import Ability, Entry, Heading, Rating
 from bot.rules.extacy.combat import MAX_SOAK
-from bot.rules.names import fold, titled
 from bot.rules.outcomes import MAX_SCORE
 from bot.rules.reading import meanings
 from bot.rules.reading.shapes import Shape
 from bot.rules.reading.stat_block import Kind, Line
 from bot.rules.refusal import Refusal
+from bot.rules.sheets.entries import Ability, Entry, Heading, Rating
+from bot.rules.text.names import fold, titled
 
 STATS = ("Strength", "Dexterity", "Constitution")
 PERCENTS = ("Hit", "Evade")

@@ -8,12 +8,10 @@ from pydantic import Field
 from bot.rules.battle.fight import Casting
 from bot.rules.damage import Damage, Rolled, read_damage
 from bot.rules.dice.notation import Roll
-from bot.rules.entries import Ability, Detail, Entry, Gear, Heading, Rating
 from bot.rules.lejendary import reading
 from bot.rules.lejendary.checks import SPEED_MULTIPLES, SPEED_TIMES, roll_check, speed_score
 from bot.rules.lejendary.combat import HARM_DIE, roll_attack, roll_harm, through_armor
 from bot.rules.lejendary.powers import AEPS_PER_SPEED, POWERS_PER_TABLET, Power, inscribed
-from bot.rules.names import fold, hint, nearest, pick
 from bot.rules.outcomes import (
     MAX_SCORE,
     Attack,
@@ -26,12 +24,14 @@ from bot.rules.outcomes import (
     bare_score,
     read_modifier,
 )
-from bot.rules.pool import Pool
 from bot.rules.reading.meanings import Reader
 from bot.rules.refusal import Ask, Option, Refusal
-from bot.rules.sheet import Sheet, Words
+from bot.rules.sheets.entries import Ability, Detail, Entry, Gear, Heading, Rating
+from bot.rules.sheets.pool import Pool
+from bot.rules.sheets.sheet import Sheet, Words
 from bot.rules.switches import Switches
-from bot.rules.wording import quote
+from bot.rules.text.names import fold, hint, nearest, pick
+from bot.rules.text.wording import quote
 
 
 class Avatar(Sheet):

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 
+from bot.rules.battle.initiative import Place
 from bot.rules.dice.notation import Roll
-from bot.rules.initiative import Place
 
 SECONDS_PER_COUNT = 3
 COUNTS_PER_BLOCK = 4

@@ -5,17 +5,17 @@ from typing import Annotated, NamedTuple, Self
 from pydantic import Field
 
 from bot.rules.damage import read_damage
-from bot.rules.entries import Ability, Edit, Entry, Rating
 from bot.rules.lejendary import reading
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.lejendary.powers import PSYCHOGENICS, Power
-from bot.rules.names import fold, hint, pick, titled
 from bot.rules.outcomes import MAX_SCORE
-from bot.rules.pool import MAX_POOL
 from bot.rules.reading.shapes import entry_name
 from bot.rules.refusal import Refusal, within
+from bot.rules.sheets.entries import Ability, Edit, Entry, Rating
+from bot.rules.sheets.pool import MAX_POOL
+from bot.rules.text.names import fold, hint, pick, titled
+from bot.rules.text.wording import quote
 from bot.rules.value import Value
-from bot.rules.wording import quote
 
 MAX_AWARD = 1_000_000
 MAX_POINTS = 100

@@ -6,12 +6,12 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from bot.rules.entries import Entry, Heading
 from bot.rules.lejendary.initiative import SECONDS_PER_COUNT
-from bot.rules.names import fold
 from bot.rules.outcomes import Does
 from bot.rules.refusal import Refusal
-from bot.rules.wording import quote
+from bot.rules.sheets.entries import Entry, Heading
+from bot.rules.text.names import fold
+from bot.rules.text.wording import quote
 
 AEPS_PER_SPEED = 4
 POWERS_PER_TABLET = 4

@@ -3,18 +3,18 @@
 import re
 
 from bot.rules.damage import read_damage
-from bot.rules.entries import Ability, Detail, Entry, Heading, Notes, Rating
-from bot.rules.keyboards import plain_keys
 from bot.rules.lejendary.powers import GRADES, PSYCHOGENICS, Power, read_grade
 from bot.rules.lejendary.powers import POWER_ABILITIES as POWER_ABILITIES
-from bot.rules.names import MAX_NAME, fold, tidy, titled
 from bot.rules.outcomes import MAX_SCORE
 from bot.rules.reading import meanings
 from bot.rules.reading.shapes import MAX_ENTRY, Shape, after_name, is_a_name
 from bot.rules.reading.stat_block import QUOTED, Kind, Line, unquoted
 from bot.rules.refusal import Refusal
-from bot.rules.vocabulary import is_a_weapon
-from bot.rules.wording import listed
+from bot.rules.sheets.entries import Ability, Detail, Entry, Heading, Notes, Rating
+from bot.rules.text.names import MAX_NAME, fold, tidy, titled
+from bot.rules.text.normalize import plain_keys
+from bot.rules.text.vocabulary import is_a_weapon
+from bot.rules.text.wording import listed
 
 BASE_RATINGS = ("Health", "Precision", "Speed", "Intellect")
 RATINGS: tuple[str, ...] = (*BASE_RATINGS, "AEP", "Tablets")

@@ -5,8 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from bot.rules.entries import Entry, Heading, Rating
-from bot.rules.names import fold
 from bot.rules.reading.meanings import (
     Proposed,
     Reader,
@@ -20,7 +18,14 @@ from bot.rules.reading.meanings import (
 from bot.rules.reading.shapes import Shape
 from bot.rules.reading.stat_block import Kind, Line
 from bot.rules.refusal import Refusal
-from bot.rules.vocabulary import is_armor, sounds_counted, sounds_like_a_remark, sounds_like_armor
+from bot.rules.sheets.entries import Entry, Heading, Rating
+from bot.rules.text.names import fold
+from bot.rules.text.vocabulary import (
+    is_armor,
+    sounds_counted,
+    sounds_like_a_remark,
+    sounds_like_armor,
+)
 
 # A choice is a `Kind`, `power Theurgy 7` with an Ability and a Grade, or one of these.
 NEAR = "near"  # a slip for a name that is known

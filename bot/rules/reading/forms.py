@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
-from bot.rules.entries import Edit, Heading, difference
 from bot.rules.reading.choices import LEAVE_OUT
 from bot.rules.reading.meanings import Proposed
 from bot.rules.reading.reader import UNREVIEWED, Gatherer, Reading, Review, read_lines
 from bot.rules.reading.stat_block import Line, read
 from bot.rules.reading.writing import readable
-from bot.rules.sheet import MAX_BOX, Sheet
+from bot.rules.sheets.entries import Edit, Heading, difference
+from bot.rules.sheets.sheet import MAX_BOX, Sheet
 
 S = TypeVar("S", bound=Sheet)
 

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from typing import NamedTuple, Protocol
 
-from bot.rules import vocabulary as words
 from bot.rules.damage import read_damage
-from bot.rules.entries import MAX_QUANTITY, Entry, Gear, Heading, Notes, Rating
-from bot.rules.names import fold, tidy
 from bot.rules.outcomes import MAX_SCORE
-from bot.rules.pool import MAX_POOL
 from bot.rules.reading.shapes import HARM, Shape
 from bot.rules.reading.stat_block import Kind, Line
 from bot.rules.refusal import Refusal
+from bot.rules.sheets.entries import MAX_QUANTITY, Entry, Gear, Heading, Notes, Rating
+from bot.rules.sheets.pool import MAX_POOL
+from bot.rules.text import vocabulary as words
+from bot.rules.text.names import fold, tidy
 
 
 class Reader(Protocol):

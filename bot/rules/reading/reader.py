@@ -5,7 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from bot.rules.entries import (
+from bot.rules.reading.choices import LEAVE_OUT, REMOVE, Context, advice, is_all_read, meaning
+from bot.rules.reading.meanings import Proposed, Sure, entries_of, kind_of
+from bot.rules.reading.shapes import HARM, Shape, shapes
+from bot.rules.reading.stat_block import QUOTED, ROUTINE, Kind, Line, read, unquoted
+from bot.rules.refusal import Refusal, within
+from bot.rules.sheets.entries import (
     MAX_QUANTITY,
     MAX_ROUTINE,
     Detail,
@@ -18,17 +23,12 @@ from bot.rules.entries import (
     Routine,
     named_among,
 )
-from bot.rules.keyboards import plain_keys
-from bot.rules.lists import repeated
-from bot.rules.names import fold, hint, matching
-from bot.rules.reading.choices import LEAVE_OUT, REMOVE, Context, advice, is_all_read, meaning
-from bot.rules.reading.meanings import Proposed, Sure, entries_of, kind_of
-from bot.rules.reading.shapes import HARM, Shape, shapes
-from bot.rules.reading.stat_block import QUOTED, ROUTINE, Kind, Line, read, unquoted
-from bot.rules.refusal import Refusal, within
-from bot.rules.sheet import Sheet
-from bot.rules.vocabulary import is_a_body_part, sounds_like_a_weapon
-from bot.rules.wording import quote
+from bot.rules.sheets.sheet import Sheet
+from bot.rules.text.lists import repeated
+from bot.rules.text.names import fold, hint, matching
+from bot.rules.text.normalize import plain_keys
+from bot.rules.text.vocabulary import is_a_body_part, sounds_like_a_weapon
+from bot.rules.text.wording import quote
 
 MAX_LINES = 600
 # These must agree with the rest of the sheet, so they are checked last.

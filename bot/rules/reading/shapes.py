@@ -4,11 +4,11 @@ import re
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
-from bot.rules.keyboards import plain_keys
-from bot.rules.names import MAX_NAME, fold, tidy
 from bot.rules.reading.stat_block import QUOTED, read, unquoted
 from bot.rules.refusal import Refusal
-from bot.rules.vocabulary import (
+from bot.rules.text.names import MAX_NAME, fold, tidy
+from bot.rules.text.normalize import plain_keys
+from bot.rules.text.vocabulary import (
     AMMUNITION,
     COINS,
     CURRENCY_SIGNS,
@@ -16,7 +16,7 @@ from bot.rules.vocabulary import (
     is_a_weapon,
     sounds_like_a_weapon,
 )
-from bot.rules.wording import quote
+from bot.rules.text.wording import quote
 
 MAX_ENTRY = 1_000  # characters, past which a line can only be a note
 

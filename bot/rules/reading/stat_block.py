@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import pyparsing as pp
 
-from bot.rules.entries import Heading
-from bot.rules.names import fold
 from bot.rules.refusal import at_most
+from bot.rules.sheets.entries import Heading
+from bot.rules.text.names import fold
 
 MAX_STAT_BLOCK = 30_000
 QUOTED = r'"(?:[^"\n]|"")*+"'

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from bot.rules.entries import Detail, Edit, Entry, Gear, Heading, Notes, Routine, named_among
 from bot.rules.reading.choices import REMOVE
 from bot.rules.reading.meanings import kind_of
 from bot.rules.reading.reader import read_lines
 from bot.rules.reading.stat_block import Kind, Line, quoted, read
-from bot.rules.sheet import Sheet
+from bot.rules.sheets.entries import Detail, Edit, Entry, Gear, Heading, Notes, Routine, named_among
+from bot.rules.sheets.sheet import Sheet
 
 
 def as_stat_block(sheet: Sheet) -> str:

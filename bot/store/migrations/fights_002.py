@@ -6,7 +6,7 @@ from math import inf
 from sqlite3 import Connection
 
 from bot.records.format_1 import Json, split_quantity
-from bot.rules.names import fold
+from bot.rules.text.names import fold
 from bot.store.migrations.rewriting import dumped
 
 _COSTS = [2, 3, 4, 5, 6, 7, 8, 9, 10, 12]

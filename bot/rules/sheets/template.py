@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import Self, TypeVar
 
-from bot.rules.effects import Effect
-from bot.rules.entries import Edit, Gear
-from bot.rules.names import fold
-from bot.rules.sheet import Sheet
+from bot.rules.sheets.effects import Effect
+from bot.rules.sheets.entries import Edit, Gear
+from bot.rules.sheets.sheet import Sheet
+from bot.rules.text.names import fold
 from bot.rules.value import Value
 
 S = TypeVar("S", bound=Sheet)

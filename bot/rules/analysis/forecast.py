@@ -18,12 +18,12 @@ from bot.rules.battle.events import CastChecked, Event, HealthChanged, Struck
 from bot.rules.battle.fight import Combatant, Fight
 from bot.rules.damage import Damage, read_damage
 from bot.rules.dice.notation import Roll
-from bot.rules.entries import Gear
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.lejendary.powers import Power
 from bot.rules.outcomes import Hit, Modifier
 from bot.rules.refusal import Refusal
-from bot.rules.sheet import Sheet
+from bot.rules.sheets.entries import Gear
+from bot.rules.sheets.sheet import Sheet
 
 MAX_TICKS = 200  # after which a fight is called undecided
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from bot.rules.entries import MAX_QUANTITY, Edit, Gear, named_among
-from bot.rules.names import MAX_NAME
 from bot.rules.refusal import Refusal, within
-from bot.rules.sheet import Sheet
-from bot.rules.wording import quote, shorten
+from bot.rules.sheets.entries import MAX_QUANTITY, Edit, Gear, named_among
+from bot.rules.sheets.sheet import Sheet
+from bot.rules.text.names import MAX_NAME
+from bot.rules.text.wording import quote, shorten
 
 S = TypeVar("S", bound=Sheet)
 

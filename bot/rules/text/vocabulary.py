@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from bot.rules.names import fold, plurals
+from bot.rules.text.names import fold, plurals
 
 CURRENCY_SIGNS = tuple("$£€¥")
 COINS = "gp|sp|cp|pp|ep|gc|coins?|credits?|cr|dollars?|crowns?"

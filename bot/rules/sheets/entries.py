@@ -5,15 +5,15 @@ from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import ClassVar, NamedTuple, Self, TypeAlias
 
-from bot.rules.names import fold
-from bot.rules.pool import Pool
-from bot.rules.value import Value
-from bot.rules.vocabulary import (
+from bot.rules.sheets.pool import Pool
+from bot.rules.text.names import fold
+from bot.rules.text.vocabulary import (
     CURRENCY_SIGNS,
     same_things,
     sounds_like_a_weapon,
     sounds_like_armor,
 )
+from bot.rules.value import Value
 
 MAX_QUANTITY = 999_999_999
 MAX_ROUTINE = 12

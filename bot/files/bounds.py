@@ -4,8 +4,10 @@ from collections import Counter
 from typing import TypeVar
 
 from bot.rules.damage import read_damage
-from bot.rules.effects import MAX_EFFECTS, checked_effect
-from bot.rules.entries import (
+from bot.rules.outcomes import MAX_SCORE
+from bot.rules.refusal import Refusal, at_most, within
+from bot.rules.sheets.effects import MAX_EFFECTS, checked_effect
+from bot.rules.sheets.entries import (
     MAX_QUANTITY,
     MAX_ROUTINE,
     Ability,
@@ -16,12 +18,10 @@ from bot.rules.entries import (
     Rating,
     Routine,
 )
-from bot.rules.names import tidy
-from bot.rules.outcomes import MAX_SCORE
-from bot.rules.pool import MAX_POOL
-from bot.rules.refusal import Refusal, at_most, within
-from bot.rules.sheet import MAX_BOX, MAX_ENTRIES, Sheet
-from bot.rules.wording import quote
+from bot.rules.sheets.pool import MAX_POOL
+from bot.rules.sheets.sheet import MAX_BOX, MAX_ENTRIES, Sheet
+from bot.rules.text.names import tidy
+from bot.rules.text.wording import quote
 
 S = TypeVar("S", bound=Sheet)
 E = TypeVar("E", bound=Entry)

@@ -4,10 +4,10 @@ import re
 from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from bot.rules.entries import MAX_ROUTINE
-from bot.rules.keyboards import plain_keys
-from bot.rules.names import fold
 from bot.rules.refusal import Ask, Refusal, within
+from bot.rules.sheets.entries import MAX_ROUTINE
+from bot.rules.text.names import fold
+from bot.rules.text.normalize import plain_keys
 
 MAX_PARTS = 60
 _LONGEST = 4  # pieces of one name with commas in it

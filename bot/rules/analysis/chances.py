@@ -12,9 +12,9 @@ from bot.rules.battle.attacks import called
 from bot.rules.damage import Damage
 from bot.rules.dice.notation import Roll
 from bot.rules.dice.odds import weighted
-from bot.rules.entries import Gear
 from bot.rules.outcomes import Blow, Hit, Modifier, Score
-from bot.rules.sheet import Sheet
+from bot.rules.sheets.entries import Gear
+from bot.rules.sheets.sheet import Sheet
 from bot.rules.switches import Switches
 
 T = TypeVar("T")

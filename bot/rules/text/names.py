@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from bot.rules.refusal import Ask, Option, Refusal, at_most
-from bot.rules.wording import listed, quote
+from bot.rules.text.wording import listed, quote
 
 T = TypeVar("T")
 

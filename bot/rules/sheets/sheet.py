@@ -7,8 +7,11 @@ from typing import ClassVar, Self
 
 from bot.rules.damage import Damage, Rolled, looks_like_damage, read_damage
 from bot.rules.dice.notation import Roll
-from bot.rules.effects import ATTACKS, Effect, boosted
-from bot.rules.entries import (
+from bot.rules.outcomes import Attack, Check, Evasion, Hit, Landing, Modifier, Score, Wound
+from bot.rules.reading.meanings import Reader
+from bot.rules.refusal import Refusal, at_most
+from bot.rules.sheets.effects import ATTACKS, Effect, boosted
+from bot.rules.sheets.entries import (
     Edit,
     Entry,
     Gear,
@@ -19,16 +22,13 @@ from bot.rules.entries import (
     difference,
     named_among,
 )
-from bot.rules.lists import keeping, parts_of, repeated
-from bot.rules.names import fold, hint, matching, pick
-from bot.rules.outcomes import Attack, Check, Evasion, Hit, Landing, Modifier, Score, Wound
-from bot.rules.pool import Pool
-from bot.rules.reading.meanings import Reader
-from bot.rules.refusal import Refusal, at_most
+from bot.rules.sheets.pool import Pool
 from bot.rules.switches import Switches
+from bot.rules.text.lists import keeping, parts_of, repeated
+from bot.rules.text.names import fold, hint, matching, pick
+from bot.rules.text.vocabulary import is_armor
+from bot.rules.text.wording import quote
 from bot.rules.value import Value
-from bot.rules.vocabulary import is_armor
-from bot.rules.wording import quote
 
 MAX_ENTRIES = 200
 MAX_BOX = 4_000  # what one box of a form can hold

@@ -6,12 +6,12 @@ from typing import Annotated
 from pydantic import Field
 
 from bot.rules.damage import Damage, read_damage
-from bot.rules.keyboards import plain_keys
-from bot.rules.names import MAX_NAME, fold, tidy
 from bot.rules.outcomes import MAX_SCORE
 from bot.rules.refusal import Refusal, within
+from bot.rules.text.names import MAX_NAME, fold, tidy
+from bot.rules.text.normalize import plain_keys
+from bot.rules.text.wording import quote
 from bot.rules.value import Value
-from bot.rules.wording import quote
 
 MAX_EFFECTS = 10  # on one character
 MAX_EFFECT_LENGTH = 1_000

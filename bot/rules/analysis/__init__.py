@@ -1,0 +1,1 @@
+"""Questions about play that change nothing: exact chances, forecasts and luck."""

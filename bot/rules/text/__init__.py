@@ -1,0 +1,1 @@
+"""Names, lists and words, as people type them and as the bot writes them."""
