@@ -5,7 +5,8 @@ import logging
 from functools import partial
 from sqlite3 import Connection
 
-from bot.records.format_1 import Json, edited, upgrade_sheet
+from bot.records.format_1 import Json, upgrade_sheet
+from bot.store.migrations.edits_002 import edited
 from bot.store.migrations.fights_002 import move_effects, split_fights
 from bot.store.migrations.rewriting import each_record
 
