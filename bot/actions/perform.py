@@ -1,11 +1,9 @@
 """The frame around every action: keep the limits and the fights' time, log, or refuse."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
 from typing import NamedTuple, TypeAlias
 
-from bot.actions.base import questions
-from bot.actions.base.action import Answer, Asked, Done, Later, Onward, Opening
+from bot.actions.base.action import Answer, Asked, Done, Erasing, InChannel, Later, Opening
 from bot.actions.base.limits import require_within_limits
 from bot.actions.base.table import Caller, Table
 from bot.actions.fight import clock
@@ -36,7 +34,7 @@ class Live(NamedTuple):
 
 
 class Reply(NamedTuple):
-    answer: Card | Form | Later | Onward | None  # None: the live card here
+    answer: Card | Form | Later | InChannel | Erasing | Asked | None  # None: the live card here
     notices: Sequence[tuple[int, Card]] = ()  # further cards, by channel
     live: Sequence[Live] = ()
     marks: Mapping[str, Mark | Card] = {}
@@ -93,9 +91,7 @@ def perform(
         except Refusal as no:
             why = no
     connection.rollback()
-    if isinstance(why, Asked):  # the question is kept, which this connection may be unable to do
-        return Reply(Onward(partial(questions.ask, asked=why)))
-    return Reply(refusal(str(why)))
+    return Reply(why if isinstance(why, Asked) else refusal(str(why)))
 
 
 def _attempt(
@@ -117,7 +113,9 @@ def _attempt(
         table.store.close()
 
 
-def _conclude(table: Table, answer: Card | Done | Later | Onward, dice: _Dice) -> Reply:
+def _conclude(
+    table: Table, answer: Card | Done | Later | InChannel | Erasing, dice: _Dice
+) -> Reply:
     store, here = table.store, table.caller.channel
     done = answer if isinstance(answer, Done) else Done(None)
     if not done.restores:

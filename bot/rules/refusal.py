@@ -2,15 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Literal, TypeAlias
 
 from bot.rules.text.wording import quote
-
-Option: TypeAlias = Literal[
-    "ability", "anyway", "change", "damage", "dice", "entry", "erase", "foe", "game", "inscribe",
-    "mod", "name", "on", "power", "score", "target", "to", "weapon", "who",
-]  # fmt: skip
-"""The options that a question can be about."""
 
 
 class Refusal(Exception):
@@ -21,7 +14,7 @@ class Ask(Refusal):
     """A refusal that one press can mend, by running the action again with `option` answered."""
 
     def __init__(
-        self, question: str, option: Option, answers: Iterable[str] | Mapping[str, str]
+        self, question: str, option: str, answers: Iterable[str] | Mapping[str, str]
     ) -> None:
         """`answers` are the option's values, or the buttons' labels with their values."""
         super().__init__(question)
@@ -40,7 +33,7 @@ class Misspelled(Refusal):
 
 
 @contextmanager
-def respelling(option: Option, before: str = "") -> Iterator[None]:
+def respelling(option: str, before: str = "") -> Iterator[None]:
     """Puts the spellings on buttons. `before` is the start of the option that was not read."""
     try:
         yield

@@ -11,8 +11,9 @@ from typing import Any, Concatenate, ParamSpec
 import discord
 
 from bot.actions import buttons
-from bot.actions.base.action import Action, Answer, Later, Onward
-from bot.actions.base.table import Caller, Table
+from bot.actions.base import questions
+from bot.actions.base.action import Action, Answer, Asked, Erasing, InChannel, Later
+from bot.actions.base.table import Table
 from bot.actions.dice import rolls
 from bot.actions.odds.odds import ODDS_PER_MINUTE
 from bot.actions.perform import Reply, Work, perform
@@ -139,24 +140,31 @@ def _explain(error: Exception) -> Card:
 
 
 async def _perform(interaction: Interaction, work: Work, lane: Lane) -> Reply:
-    """Transaction after transaction, with any slow work between them, until there is an answer."""
+    """Runs one transaction after another, with slow work between them, until one answers."""
     client, caller = interaction.client, caller_of(interaction)
-    so_far, erased, acting = Reply(None), False, caller
+    so_far, erased = Reply(None), False
     while True:
-        job = partial(perform, work, acting, client.roll, lane=lane)
+        job = partial(perform, work, caller, client.roll, lane=lane)
         reply = await client.database.transact(job, lane)
         for live in reply.live:
-            client.live_cards.note(acting.server, live)
-        so_far, step, lane = reply.after(so_far), reply.answer, Lane.WRITING
-        if isinstance(step, Onward):
-            work, acting, erased = step.then, _as_from(caller, step), erased or step.erasing
-        elif isinstance(step, Later):
-            result = await client.workers.run(caller.server or caller.user, step.job)
-            if step.then is None:
-                return so_far._replace(answer=result)
-            work = partial(_given, step.then, result)
-        else:
-            break
+            client.live_cards.note(caller.server, live)
+        so_far, lane = reply.after(so_far), Lane.WRITING
+        match reply.answer:
+            case Asked() as asked:  # a question is saved, which a reading connection cannot do
+                work = partial(questions.ask, asked=asked)
+            case InChannel(channel, then):
+                work = then
+                caller = caller._replace(home=channel, room=channel, channel=channel, lacking=())
+            case Erasing(server, then):
+                work, erased = then, True
+                caller = caller._replace(server=server, user=0, manager=False, roles=frozenset())
+            case Later() as later:
+                result = await client.workers.run(caller.server or caller.user, later.job)
+                if later.then is None:
+                    return so_far._replace(answer=result)
+                work = partial(_given, later.then, result)
+            case _:
+                break
     if erased:
         with suppress(NotSaved):  # the daily sweep tries again
             await client.database.flush()
@@ -165,16 +173,6 @@ async def _perform(interaction: Interaction, work: Work, lane: Lane) -> Reply:
 
 def _given(then: Callable[[Table, Any], Answer], result: object, table: Table) -> Answer:
     return then(table, result)
-
-
-def _as_from(caller: Caller, step: Onward) -> Caller:
-    if step.erasing:  # what follows from it must not be signed by the one who is forgotten
-        return caller._replace(
-            server=step.server or caller.server, user=0, manager=False, roles=frozenset()
-        )
-    if channel := step.channel:
-        return caller._replace(home=channel, room=channel, channel=channel, lacking=())
-    return caller
 
 
 async def _answer(interaction: Interaction, work: Callable[[], Awaitable[Reply]]) -> None:

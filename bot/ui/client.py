@@ -7,9 +7,11 @@ from weakref import WeakValueDictionary
 import discord
 from discord.ext import commands
 
+from bot.actions.fight import tracker
 from bot.actions.odds.odds import ODDS_PER_MINUTE
 from bot.rules.dice.notation import Roll
 from bot.store.database import Database
+from bot.store.store import Store
 from bot.ui.live import LiveCards
 from bot.ui.sent import Recent
 from bot.ui.workers import Workers
@@ -35,7 +37,7 @@ class Client(commands.Bot):
         self.odds_cooldown = commands.CooldownMapping[Interaction].from_cooldown(
             ODDS_PER_MINUTE, 60, lambda interaction: interaction.user.id
         )
-        self.live_cards = LiveCards()
+        self.live_cards = LiveCards(self._save_live_message)
         self.recent = Recent()
         self._delivered: dict[int, None] = {}
         self.under_way: set[asyncio.Future[None]] = set()
@@ -55,6 +57,11 @@ class Client(commands.Bot):
     def editing(self, message: int) -> asyncio.Lock:
         """Held while a shared card is rewritten, so that an older edit cannot land last."""
         return self._edits.setdefault(message, asyncio.Lock())
+
+    async def _save_live_message(self, server: int, channel: int, message: int | None) -> None:
+        await self.database.transact(
+            lambda connection: tracker.move(Store(connection, server), channel, message)
+        )
 
 
 Interaction: TypeAlias = discord.Interaction[Client]

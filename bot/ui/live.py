@@ -1,23 +1,17 @@
 """Keeping each fight's one live card at the foot of its channel."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
 
 import discord
 
-from bot.actions.fight import tracker
 from bot.actions.perform import Live
 from bot.cards.card import Card
 from bot.cards.fights import over_card
-from bot.store.store import Store
 from bot.ui.rendering import as_edit
 from bot.ui.sending import post, tolerating_discord
 from bot.ui.sent import Sent
-
-if TYPE_CHECKING:
-    from bot.ui.client import Interaction
 
 _UNKNOWN_MESSAGE = 10008
 
@@ -38,7 +32,9 @@ class LiveCard:
 class LiveCards:
     """Changes that come while one is being sent are merged, so that only the latest goes."""
 
-    def __init__(self) -> None:
+    def __init__(self, save_message: Callable[[int, int, int | None], Awaitable[None]]) -> None:
+        """`save_message` is given a server, a channel and the id of its live card's message."""
+        self._save_message = save_message
         self._cards: dict[int, LiveCard] = {}
 
     def get(self, channel: int | None) -> LiveCard | None:
@@ -61,7 +57,12 @@ class LiveCards:
         return True
 
     async def refresh(
-        self, interaction: "Interaction", channel: int, *, buried: bool, as_answer: bool = False
+        self,
+        interaction: discord.Interaction,
+        channel: int,
+        *,
+        buried: bool,
+        as_answer: bool = False,
     ) -> None:
         if not (live := self.get(channel)):
             return
@@ -83,17 +84,17 @@ class LiveCards:
                 live.stuck = not await _deleted(interaction, old)
             if live.card is None:
                 self._cards.pop(channel, None)
-            await _remember(interaction, live)
+            await self._save_message(live.server, channel, live.sent.message if live.sent else None)
 
 
-async def _edited(interaction: "Interaction", sent: Sent, card: Card) -> bool:
+async def _edited(interaction: discord.Interaction, sent: Sent, card: Card) -> bool:
     with tolerating_discord():
         await sent.edit(interaction.client, **as_edit(card))
         return True
     return False
 
 
-async def _deleted(interaction: "Interaction", sent: Sent) -> bool:
+async def _deleted(interaction: discord.Interaction, sent: Sent) -> bool:
     try:
         await sent.delete(interaction.client)
     except discord.HTTPException as error:
@@ -101,12 +102,3 @@ async def _deleted(interaction: "Interaction", sent: Sent) -> bool:
             await _edited(interaction, sent, over_card())
             return False
     return True
-
-
-async def _remember(interaction: "Interaction", live: LiveCard) -> None:
-    def note(store: Store) -> None:
-        tracker.move(store, live.channel, live.sent.message if live.sent else None)
-
-    await interaction.client.database.transact(
-        lambda connection: note(Store(connection, live.server))
-    )

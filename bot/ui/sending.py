@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import aiohttp
 import discord
@@ -11,9 +11,6 @@ import discord
 from bot.cards.card import Card
 from bot.ui.rendering import as_new
 from bot.ui.sent import Sent
-
-if TYPE_CHECKING:
-    from bot.ui.client import Interaction
 
 log = logging.getLogger(__name__)
 
@@ -50,7 +47,7 @@ async def retrying(request: Callable[[], Awaitable[T]]) -> T:
 
 
 async def first_response(
-    interaction: "Interaction", request: Callable[[], Awaitable[T]]
+    interaction: discord.Interaction, request: Callable[[], Awaitable[T]]
 ) -> T | None:
     """None if an earlier try got through, though its reply was lost."""
     try:
@@ -62,18 +59,18 @@ async def first_response(
         return None
 
 
-def is_answered(interaction: "Interaction") -> bool:
+def is_answered(interaction: discord.Interaction) -> bool:
     return interaction.response.is_done() or "answered" in interaction.extras
 
 
-def sent_by(interaction: "Interaction", message: int | None, card: Card) -> Sent | None:
+def sent_by(interaction: discord.Interaction, message: int | None, card: Card) -> Sent | None:
     if message is None:
         return None
     now = discord.utils.utcnow()
     return Sent(interaction.channel_id or 0, message, interaction.token, now, card.buttons)
 
 
-def can_post(interaction: "Interaction") -> bool:
+def can_post(interaction: discord.Interaction) -> bool:
     granted, thread = interaction.app_permissions, isinstance(interaction.channel, discord.Thread)
     return granted >= TO_POST and (
         granted.send_messages_in_threads if thread else granted.send_messages
@@ -81,7 +78,11 @@ def can_post(interaction: "Interaction") -> bool:
 
 
 async def post(
-    interaction: "Interaction", card: Card, channel: int | None = None, *, unthreaded: bool = False
+    interaction: discord.Interaction,
+    card: Card,
+    channel: int | None = None,
+    *,
+    unthreaded: bool = False,
 ) -> Sent | None:
     """Through the interaction if it can be, since that needs no permissions.
 
@@ -100,13 +101,13 @@ async def post(
     return await _post_in_channel(interaction, card, channel or interaction.channel_id or 0)
 
 
-async def _post_in_channel(interaction: "Interaction", card: Card, channel: int) -> Sent:
+async def _post_in_channel(interaction: discord.Interaction, card: Card, channel: int) -> Sent:
     destination = interaction.client.get_partial_messageable(channel)
     message = await retrying(lambda: destination.send(**as_new(card)))
     return Sent(channel, message.id, buttons=card.buttons)
 
 
-async def _post_in_reply(interaction: "Interaction", card: Card) -> Sent | None:
+async def _post_in_reply(interaction: discord.Interaction, card: Card) -> Sent | None:
     sent: Any
     if is_answered(interaction):
         sent = await retrying(

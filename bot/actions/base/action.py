@@ -42,13 +42,19 @@ class Later:
 
 
 @dataclass(frozen=True)
-class Onward:
-    """More to do in another transaction, perhaps as if from another server or channel."""
+class InChannel:
+    """The action goes on in a new transaction, as if it had been given in that channel."""
 
+    channel: int
     then: Callable[[Table], "Answer"]
-    server: int | None = None
-    channel: int | None = None
-    erasing: bool = False
+
+
+@dataclass(frozen=True)
+class Erasing:
+    """An erasure goes on in a new transaction at that server, with no member as its author."""
+
+    server: int
+    then: Callable[[Table], "Answer"]
 
 
 class Opening(NamedTuple):
@@ -58,7 +64,7 @@ class Opening(NamedTuple):
     offer: Offer
 
 
-Answer: TypeAlias = Card | Opening | Done | Later | Onward
+Answer: TypeAlias = Card | Opening | Done | Later | InChannel | Erasing
 Lanes: TypeAlias = Lane | Callable[[Mapping[str, Any]], Lane]
 """An action's lane, or a function from its options to that."""
 

@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable, Sequence
 from bot.actions.base.table import GONE, Table
 from bot.records.characters import FOES, ID, PARTY, Character, Listing
 from bot.rules.games import GAMES
-from bot.rules.refusal import Ask, Option, Refusal
+from bot.rules.refusal import Ask, Refusal
 from bot.rules.text.lists import keeping, parts_of
 from bot.rules.text.names import fold, hint, matching, near_misses, plurals, which
 from bot.rules.text.wording import listed, quote
@@ -65,7 +65,7 @@ def of_game(listings: Sequence[Listing], game: str | None) -> list[Listing]:
     return [listing for listing in listings if game in (None, listing.game)]
 
 
-def among(table: Table, typed: str, listings: Sequence[Listing], option: Option) -> Character:
+def among(table: Table, typed: str, listings: Sequence[Listing], option: str) -> Character:
     """An exact name wins, then a start or a word of someone's at this table, then of anyone's."""
     found = matching(typed, {c.folded: c for c in listings})
     found = found or [c for c in listings if c.id == typed]
@@ -94,7 +94,7 @@ def _exactly(table: Table, typed: str, *, in_play: bool) -> Character | None:
     return None
 
 
-def find(table: Table, typed: str, option: Option = "who", *, in_play: bool = False) -> Character:
+def find(table: Table, typed: str, option: str = "who", *, in_play: bool = False) -> Character:
     exact = _exactly(table, typed, in_play=in_play)
     return exact or among(table, typed, known(table, in_play=in_play), option)
 
@@ -127,7 +127,7 @@ def parts_named(table: Table, typed: str) -> list[str]:
 def several(
     table: Table,
     typed: str,
-    option: Option = "who",
+    option: str = "who",
     game: str | None = None,
     *,
     whole_groups: bool = False,
@@ -145,7 +145,7 @@ def several(
 
 
 def _one_part(
-    table: Table, typed: str, option: Option, game: str | None, whole_groups: bool
+    table: Table, typed: str, option: str, game: str | None, whole_groups: bool
 ) -> list[Character]:
     if fold(typed) == PARTY:
         return party(table, game)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from bot.actions.base.action import Done, Later, Onward, action
+from bot.actions.base.action import Done, InChannel, Later, action
 from bot.actions.base.battles import battle_of, characters_of
 from bot.actions.base.finding import party, present, require_game, several
 from bot.actions.base.table import Table
@@ -124,7 +124,7 @@ def _where_they_sit(table: Table, members: Sequence[Character]) -> int | None:
 
 
 @action("forecasts.start")
-def start(table: Table, offer: str, anyway: str | None = None) -> Done | Onward:
+def start(table: Table, offer: str, anyway: str | None = None) -> Done | InChannel:
     members, bands = _sides(table, table.offered(offer, Forecasting)[1])
     channel = _where_they_sit(table, members)
     if channel is None:
@@ -132,7 +132,7 @@ def start(table: Table, offer: str, anyway: str | None = None) -> Done | Onward:
     fit_to_come(table, bands, anyway)  # any question is asked here, where the GM is
     if channel == table.caller.channel:
         return _start(offer, anyway, table)
-    return Onward(partial(_start_there, offer, anyway), channel=channel)
+    return InChannel(channel, partial(_start_there, offer, anyway))
 
 
 def _start(offer: str, anyway: str | None, table: Table) -> Done:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from bot.actions.base.action import Answer, Onward, action
+from bot.actions.base.action import Answer, Erasing, action
 from bot.actions.base.table import Table
 from bot.cards.card import Card, Tone, Verb, button
 from bot.cards.text import lines, plain, receipt
@@ -72,15 +72,14 @@ def erase(table: Table, offer: str, where: str) -> Answer:
     return _in_turn(servers, user, card)
 
 
-def _in_turn(servers: Sequence[int], user: int, last: Card) -> Onward:
+def _in_turn(servers: Sequence[int], user: int, last: Card) -> Erasing:
     """With no `user`, it is the whole server."""
-    piece = erasure.pieces_for(user)
-    return Onward(partial(_a_piece, piece, servers, user, last), servers[0], erasing=True)
+    return Erasing(servers[0], partial(_a_piece, erasure.pieces_for(user), servers, user, last))
 
 
 def _a_piece(
     piece: erasure.Piece, servers: Sequence[int], user: int, last: Card, table: Table
 ) -> Answer:
     if piece(table.store):
-        return Onward(partial(_a_piece, piece, servers, user, last), servers[0], erasing=True)
+        return Erasing(servers[0], partial(_a_piece, piece, servers, user, last))
     return _in_turn(servers[1:], user, last) if servers[1:] else last

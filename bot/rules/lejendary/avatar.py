@@ -25,7 +25,7 @@ from bot.rules.outcomes import (
     read_modifier,
 )
 from bot.rules.reading.meanings import Reader
-from bot.rules.refusal import Ask, Option, Refusal
+from bot.rules.refusal import Ask, Refusal
 from bot.rules.sheets.entries import Ability, Detail, Entry, Gear, Heading, Rating
 from bot.rules.sheets.pool import Pool
 from bot.rules.sheets.sheet import Sheet, Words
@@ -88,7 +88,7 @@ class Avatar(Sheet):
     def initiative_bonus(self) -> float:
         return self.speed or 0
 
-    def power(self, typed: str, option: Option) -> Power:
+    def power(self, typed: str, option: str) -> Power:
         powers = {power.name: power for power in self.powers}
         if name := pick(typed, powers, option):
             return powers[name]

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import TypeVar
 
-from bot.rules.refusal import Ask, Option, Refusal, at_most
+from bot.rules.refusal import Ask, Refusal, at_most
 from bot.rules.text.wording import listed, quote
 
 T = TypeVar("T")
@@ -71,7 +71,7 @@ def nearest(typed: str, names: Iterable[str]) -> str | None:
     return next(iter(near_misses(typed, names)), None)
 
 
-def pick(typed: str, names: Iterable[str], option: Option) -> str | None:
+def pick(typed: str, names: Iterable[str], option: str) -> str | None:
     """The one name meant, or None if none fits. If several do, asks for `option` again."""
     found = matching(typed, {fold(name): name for name in names})
     if len(found) > 1:
@@ -79,7 +79,7 @@ def pick(typed: str, names: Iterable[str], option: Option) -> str | None:
     return found[0] if found else None
 
 
-def which(typed: str, names: Sequence[str] | Mapping[str, str], option: Option) -> Ask:
+def which(typed: str, names: Sequence[str] | Mapping[str, str], option: str) -> Ask:
     return Ask(f"{quote(typed)} could be {listed(list(names), 'or')}. Which?", option, names)
 
 
