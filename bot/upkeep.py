@@ -85,8 +85,8 @@ class Upkeep:
         database = self._client.database
         with _logging_failure("Finishing an erasure"):
             for server, user in await database.transact(erasure.pending):
-                piece = erasure.pieces_for(user)
-                while await database.transact(partial(_in_server, piece, server)):
+                batch = erasure.batches_for(user)
+                while await database.transact(partial(_in_server, batch, server)):
                     pass
                 await database.flush()
 
@@ -123,8 +123,8 @@ class Upkeep:
         return server in dict(still_due) and erasure.erase_server(Store(connection, server))
 
 
-def _in_server(piece: erasure.Piece, server: int, connection: Connection) -> bool:
-    return piece(Store(connection, server))
+def _in_server(batch: erasure.ErasureBatch, server: int, connection: Connection) -> bool:
+    return batch(Store(connection, server))
 
 
 @contextmanager

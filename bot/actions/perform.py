@@ -13,13 +13,13 @@ from bot.cards.card import Card, Form, Mark, entry_key
 from bot.cards.settings import lacking_card
 from bot.cards.text import as_many_as_fit, refusal
 from bot.records import logged
-from bot.records.log import Logged, Undoer
+from bot.records.log import LogEntry, Undoer
 from bot.records.logged import LogEvent
 from bot.records.offers import Offer
 from bot.rules.dice.notation import Roll
 from bot.rules.refusal import Refusal
 from bot.store import journal
-from bot.store.database import Connection, Lane, start_over
+from bot.store.database import Access, Connection, start_over
 from bot.store.store import Store, listing_of
 
 Work: TypeAlias = Callable[[Table], Answer]
@@ -71,14 +71,14 @@ class _Dice:
 
 
 def perform(
-    work: Work, caller: Caller, roll: Roll, connection: Connection, lane: Lane = Lane.WRITING
+    work: Work, caller: Caller, roll: Roll, connection: Connection, access: Access = Access.WRITING
 ) -> Reply:
     """Runs an action. Whatever it is, a player's reads and refusals never see an NPC's sheet.
 
     An action that writes needs the true sheets. So if it refuses a player, it is run again without
     them, and the player is told only what that run says.
     """
-    dice, writing = _Dice(roll), lane is Lane.WRITING
+    dice, writing = _Dice(roll), access is Access.WRITING
     try:
         return _attempt(work, caller, dice, connection, hiding=not writing)
     except Refusal as no:
@@ -176,7 +176,7 @@ def _log(
     table: Table, done: Done, log_events: Sequence[LogEvent], moves: Sequence[Moved], dice: _Dice
 ) -> int:
     caller, store = table.caller, table.store
-    entry = Logged(
+    entry = LogEntry(
         at=table.timestamp,
         channel=caller.channel,
         room=caller.room,

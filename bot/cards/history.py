@@ -9,22 +9,22 @@ from bot.cards.log_wording import NameOf, worded
 from bot.cards.sheets import merits_line
 from bot.cards.text import as_many_as_fit, lines, plain
 from bot.records.characters import Character
-from bot.records.log import KEPT_DAYS, Told
+from bot.records.log import KEPT_DAYS, VisibleEntry
 
 PAGE = 10
 
 
-def _told(told: Told, named: NameOf, room: int, *, gm: bool) -> str:
+def _told(told: VisibleEntry, named: NameOf, room: int, *, gm: bool) -> str:
     """A long one loses its middle, since its end says how things were left."""
     text = f"{told.entry.user_name or 'someone'}: {worded(told.log_events, named, gm=gm)}"
     return text if len(text) <= room else f"{text[: room // 2]}…{text[-room // 2 + 1 :]}"
 
 
-def label(told: Told, named: NameOf) -> str:
+def label(told: VisibleEntry, named: NameOf) -> str:
     return f"#{told.entry.number} {_told(told, named, 200, gm=False)}"
 
 
-def log_card(entries: Sequence[Told], named: NameOf, page: int, *, gm: bool) -> Card:
+def log_card(entries: Sequence[VisibleEntry], named: NameOf, page: int, *, gm: bool) -> Card:
     """`entries` is a page of them, and one more if there are older ones."""
     for room in (360, 180):  # escaping can double a row
         rows = [
@@ -43,7 +43,7 @@ def log_card(entries: Sequence[Told], named: NameOf, page: int, *, gm: bool) -> 
     return Card("The table's log, newest first", text, private=True, buttons=buttons)
 
 
-def log_file_card(entries: Iterable[Told], named: NameOf, *, gm: bool) -> Card:
+def log_file_card(entries: Iterable[VisibleEntry], named: NameOf, *, gm: bool) -> Card:
     rows = [
         f"#{told.entry.number} {datetime.fromtimestamp(told.entry.at, UTC):%Y-%m-%d %H:%M} UTC "
         f"{_told(told, named, 500, gm=gm)}{' (undone)' if told.entry.undone else ''}\n"
@@ -56,7 +56,7 @@ def log_file_card(entries: Iterable[Told], named: NameOf, *, gm: bool) -> Card:
 
 def taken_back_card(
     title: str,
-    told: Told,
+    told: VisibleEntry,
     named: NameOf,
     restored: Sequence[Character],
     total: int,

@@ -6,12 +6,12 @@ from typing import TypeAlias, assert_never
 
 from bot.cards.attacks import BLOWS
 from bot.records import logged
-from bot.records.log import Named
+from bot.records.log import NameAndOwner
 from bot.records.logged import LogEvent
 from bot.rules.outcomes import Blow
 from bot.rules.text.wording import counted, listed
 
-NameOf: TypeAlias = Callable[[str], Named]
+NameOf: TypeAlias = Callable[[str], NameAndOwner]
 
 _FEW_ATTACKS = 3
 _WAITING = ", waiting for an answer"

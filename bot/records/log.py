@@ -18,7 +18,7 @@ class Undoer(StrEnum):
     NOBODY = "nobody"
 
 
-class Logged(NamedTuple):
+class LogEntry(NamedTuple):
     at: int  # seconds since 1970
     channel: int
     room: int
@@ -37,15 +37,15 @@ class Logged(NamedTuple):
         return from_json(self.events_json)
 
 
-class Named(NamedTuple):
+class NameAndOwner(NamedTuple):
     """A character as the log speaks of it. It may have been deleted since."""
 
     name: str
     owner: int | None
 
 
-class Told(NamedTuple):
+class VisibleEntry(NamedTuple):
     """An entry, with those of its events that its reader may know."""
 
-    entry: Logged
+    entry: LogEntry
     log_events: Sequence[LogEvent]

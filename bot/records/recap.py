@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from bot.records import logged
-from bot.records.log import Told
+from bot.records.log import VisibleEntry
 from bot.records.logged import LogEvent
 from bot.rules.outcomes import Blow
 
@@ -35,7 +35,7 @@ class Recap:
     rolls: int = 0
 
 
-def recap_of(session: Sequence[Told]) -> Recap:
+def recap_of(session: Sequence[VisibleEntry]) -> Recap:
     """`session` has its oldest entry first."""
     recap, under_way = Recap(session[0].entry.at, session[-1].entry.at), dict[int, Fought]()
     for entry, events in session:

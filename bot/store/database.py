@@ -30,7 +30,7 @@ class NotSaved(Exception):
     """The host's storage failed and the transaction was rolled back. The message is the cause."""
 
 
-class Lane(Enum):
+class Access(Enum):
     """Each has a connection and a thread of its own, so that none waits for another."""
 
     WRITING = auto()
@@ -51,29 +51,32 @@ class _Thread(aiosqlite.Connection):
 
 
 class Database:
-    def __init__(self, threads: dict[Lane, _Thread]) -> None:
+    def __init__(self, threads: dict[Access, _Thread]) -> None:
         self._threads = threads
 
     @classmethod
     async def open(cls, backups: Backups, now: datetime) -> "Database":
         await asyncio.to_thread(_prepare, backups, now)
         threads = {}
-        for lane in Lane:
-            threads[lane] = _Thread(
-                partial(connect, backups.database, writing=lane is Lane.WRITING), iter_chunk_size=64
+        for access in Access:
+            threads[access] = _Thread(
+                partial(connect, backups.database, writing=access is Access.WRITING),
+                iter_chunk_size=64,
             )
-            await threads[lane]
+            await threads[access]
         return cls(threads)
 
-    async def transact(self, work: Callable[[Connection], T], lane: Lane = Lane.WRITING) -> T:
-        result = await self._threads[lane].run(partial(_transact, work))
-        if lane is Lane.LONG_READING:  # its thread holds its last job, which may be large, for days
-            await self._threads[lane].run(id)
+    async def transact(self, work: Callable[[Connection], T], access: Access = Access.WRITING) -> T:
+        result = await self._threads[access].run(partial(_transact, work))
+        if (
+            access is Access.LONG_READING
+        ):  # its thread holds its last job, which may be large, for days
+            await self._threads[access].run(id)
         return result
 
     async def flush(self) -> None:
         """Empties the write-ahead log, which may still hold rows that have been erased."""
-        await self._threads[Lane.WRITING].run(_flush)
+        await self._threads[Access.WRITING].run(_flush)
 
     async def close(self) -> None:
         for thread in reversed(self._threads.values()):

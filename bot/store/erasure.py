@@ -9,10 +9,10 @@ from typing import Any, TypeAlias
 
 from bot.records import logged
 from bot.records.forgetting import Forgotten
-from bot.store.shelves import LAYOUTS, Shelf
+from bot.store.repositories import LAYOUTS, Repository
 from bot.store.store import Store
 
-Piece: TypeAlias = Callable[[Store], bool]
+ErasureBatch: TypeAlias = Callable[[Store], bool]
 """Does a little in a transaction of its own, and says whether it must be run again."""
 
 _AT_ONCE = 100  # rows
@@ -37,18 +37,18 @@ def pending(connection: Connection) -> list[tuple[int, int]]:
     return connection.execute("SELECT server, user FROM pending_erasures").fetchall()
 
 
-def pieces_for(user: int) -> Piece:
+def batches_for(user: int) -> ErasureBatch:
     """Erases that member, or with 0 the whole server, and then notes that it is finished."""
-    erase: Piece = MemberErasure(user) if user else erase_server
+    erase: ErasureBatch = MemberErasure(user) if user else erase_server
 
-    def piece(store: Store) -> bool:
+    def batch(store: Store) -> bool:
         if erase(store):
             return True
         query = "DELETE FROM pending_erasures WHERE server = ? AND user = ?"
         store.connection.execute(query, (store.server, user))
         return False
 
-    return piece
+    return batch
 
 
 def servers_holding(connection: Connection, user: int) -> list[int]:
@@ -57,7 +57,7 @@ def servers_holding(connection: Connection, user: int) -> list[int]:
 
 
 def erase_server(store: Store) -> bool:
-    """A `Piece`. History goes first, so that the last piece takes all that play can see."""
+    """An `ErasureBatch`. History goes first, so that the last piece takes all that play can see."""
     for table, key in (("journal", "rowid"), ("log", "number"), ("ledger", "rowid")):
         some = f"SELECT {key} FROM {table} WHERE server = ?1 LIMIT {5 * _AT_ONCE}"
         query = f"DELETE FROM {table} WHERE server = ?1 AND {key} IN ({some})"
@@ -68,7 +68,7 @@ def erase_server(store: Store) -> bool:
 
 
 class MemberErasure:
-    """A `Piece`. It goes through the server's history, and last of all takes what is in play."""
+    """An `ErasureBatch` that goes through the history first, and takes what is in play last."""
 
     def __init__(self, user: int) -> None:
         self._user = user
@@ -105,17 +105,18 @@ class MemberErasure:
             "AND (number, shelf, key) > (?, ?, ?) ORDER BY number, shelf, key LIMIT ?",
             (store.server, *self._journal, _AT_ONCE),
         ).fetchall()
-        for row, number, shelf, key, data in rows:
-            self._journal = number, shelf, key
+        for row, number, repository, key, data in rows:
+            self._journal = number, repository, key
             if not mentioned(f"{key} {data}"):
                 continue
-            image = data and layouts[shelf].model.model_validate_json(data)
+            image = data and layouts[repository].model.model_validate_json(data)
             stays = image and forgotten.what_stays(image)
             if stays is None:
                 execute("DELETE FROM journal WHERE rowid = ?", (row,))
             elif stays != image:
                 execute(
-                    "UPDATE journal SET data = ? WHERE rowid = ?", (layouts[shelf].dump(stays), row)
+                    "UPDATE journal SET data = ? WHERE rowid = ?",
+                    (layouts[repository].dump(stays), row),
                 )
             if key in forgotten.characters:
                 _blank_sentence(store, number)
@@ -166,7 +167,7 @@ def _changes_anything(store: Store, number: int) -> bool:
         "SELECT shelf, key, data IS NOT NULL FROM journal WHERE server = ? AND number = ?",
         (store.server, number),
     )
-    return any(kept or shelf not in ("offers", "ledger") for shelf, _, kept in rows)
+    return any(kept or repository not in ("offers", "ledger") for repository, _, kept in rows)
 
 
 def _blank_sentence(store: Store, number: int) -> None:
@@ -178,13 +179,13 @@ def _blank_sentence(store: Store, number: int) -> None:
     )
 
 
-def _clear(shelf: Shelf[Any], forgotten: Forgotten, keys: Iterable[str]) -> None:
-    for old in shelf.those(keys):
+def _clear(repository: Repository[Any], forgotten: Forgotten, keys: Iterable[str]) -> None:
+    for old in repository.those(keys):
         if (stays := forgotten.what_stays(old)) is None:
-            shelf.remove(old)
+            repository.remove(old)
         elif stays != old:
-            shelf.put(stays)
-    shelf.before.clear()  # so that the journal keeps nothing of what was erased
+            repository.put(stays)
+    repository.before.clear()  # so that the journal keeps nothing of what was erased
 
 
 def _in_play(store: Store, forgotten: Forgotten, mentioned: Callable[[str], Any]) -> None:
@@ -192,7 +193,7 @@ def _in_play(store: Store, forgotten: Forgotten, mentioned: Callable[[str], Any]
     fights = store.fights.holding(forgotten.characters)
     for layout in LAYOUTS:
         rows = execute(f"SELECT key, data FROM {layout.table} WHERE server = ?", (store.server,))
-        _clear(store.shelf(layout), forgotten, [key for key, data in rows if mentioned(data)])
+        _clear(store.repository(layout), forgotten, [key for key, data in rows if mentioned(data)])
     for table in OF_MEMBERS:
         execute(f"DELETE FROM {table} WHERE server = ? AND user = ?", (store.server, user))
     execute("DELETE FROM departed WHERE server = ? AND owner = ?", (store.server, user))

@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterable
 
 from bot.records.fights import Turns
 from bot.rules.battle.fight import Fight
-from bot.store.shelves import Shelf
+from bot.store.repositories import Repository
 
 
 class Fights:
-    def __init__(self, rosters: Shelf[Fight], turns: Shelf[Turns]) -> None:
+    def __init__(self, rosters: Repository[Fight], turns: Repository[Turns]) -> None:
         self._rosters, self._turns = rosters, turns
 
     def get(self, channel: int) -> Fight | None:

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeAlias
 
-from bot.records.log import Logged, Undoer
-from bot.store.shelves import LAYOUTS, OFFERS, Row, Shelf
+from bot.records.log import LogEntry, Undoer
+from bot.store.repositories import LAYOUTS, OFFERS, Repository, Row
 from bot.store.store import Store
 
-Images: TypeAlias = dict[str, dict[str, Row | None]]
+RowsBefore: TypeAlias = dict[str, dict[str, Row | None]]
 """The rows that an action wrote, as they were before it, by table and key. None if it made them."""
 
 _WRITTEN = "at, channel, room, user, deeds, own, undoer, in_fight, undoes, undone"
@@ -18,9 +18,9 @@ _READ = (
 _INSERT = f"INSERT INTO log (server, {_WRITTEN}, number) VALUES (?, {'?, ' * 10}?)"
 
 
-def write(store: Store, entry: Logged, rooms: Iterable[int]) -> int:
+def write(store: Store, entry: LogEntry, rooms: Iterable[int]) -> int:
     """Logs this transaction, with every row that it wrote as it was. Returns the entry's number."""
-    store.enrol()
+    store.begin_writing()
     connection, server = store.connection, store.server
     latest = connection.execute("SELECT max(number) FROM log WHERE server = ?", (server,))
     number: int = max(latest.fetchone()[0] or 0, 0) + 1
@@ -29,13 +29,13 @@ def write(store: Store, entry: Logged, rooms: Iterable[int]) -> int:
         connection.execute("INSERT INTO log_seats VALUES (?, ?, ?)", (server, number, room))
     if entry.undoer == Undoer.NOBODY and entry.undoes is None:
         return number
-    images = (
-        (server, number, shelf.layout.table, row.key, old and old.data)
-        for shelf in store.opened.values()
-        for old, new in shelf.changes()
-        if (row := old or new) and not (shelf.layout is OFFERS and _is_personal(row))
+    before_rows = (
+        (server, number, repository.layout.table, row.key, old and old.data)
+        for repository in store.opened.values()
+        for old, new in repository.changes()
+        if (row := old or new) and not (repository.layout is OFFERS and _is_personal(row))
     )
-    connection.executemany("INSERT INTO journal VALUES (?, ?, ?, ?, ?)", images)
+    connection.executemany("INSERT INTO journal VALUES (?, ?, ?, ?, ?)", before_rows)
     return number
 
 
@@ -43,7 +43,7 @@ def _is_personal(offer: Row) -> bool:
     return OFFERS.load(offer.data).terms.personal
 
 
-def newest_first(store: Store, room: int, before: int | None = None) -> Iterator[Logged]:
+def newest_first(store: Store, room: int, before: int | None = None) -> Iterator[LogEntry]:
     """`before` is an entry's number."""
     rows = store.connection.execute(
         f"{_READ} FROM log_seats AS seats CROSS JOIN log USING (server, number) "
@@ -51,7 +51,7 @@ def newest_first(store: Store, room: int, before: int | None = None) -> Iterator
         "ORDER BY seats.number DESC",
         (store.server, room, 2**62 if before is None else before),
     )
-    return map(Logged._make, rows)
+    return map(LogEntry._make, rows)
 
 
 def latest_gm(store: Store, room: int) -> int | None:
@@ -77,22 +77,22 @@ def naturals(store: Store, room: int) -> Iterator[tuple[int | None, str, int, in
     )
 
 
-def numbered(store: Store, number: int) -> Logged | None:
+def numbered(store: Store, number: int) -> LogEntry | None:
     return _first(store, "log WHERE server = ? AND number = ?", (store.server, number))
 
 
-def undo_of(store: Store, number: int, at: int) -> Logged | None:
+def undo_of(store: Store, number: int, at: int) -> LogEntry | None:
     """The undo that was made of an entry at that time, if it still stands."""
     where = "server = ? AND number > ? AND undoes = ? AND at = ? AND NOT undone"
     return _first(store, f"log WHERE {where}", (store.server, number, number, at))
 
 
-def _first(store: Store, source: str, parameters: Any) -> Logged | None:
+def _first(store: Store, source: str, parameters: Any) -> LogEntry | None:
     row = store.connection.execute(f"{_READ} FROM {source} LIMIT 1", parameters).fetchone()
-    return Logged._make(row) if row else None
+    return LogEntry._make(row) if row else None
 
 
-def in_the_way(store: Store, entry: Logged) -> Logged | None:
+def in_the_way(store: Store, entry: LogEntry) -> LogEntry | None:
     """The latest action that still stands on a row that `entry` wrote.
 
     An undo and the action that it took back cancel out. But an undo cannot be taken back past a
@@ -109,30 +109,30 @@ def in_the_way(store: Store, entry: Logged) -> Logged | None:
     )
 
 
-def last_to_write(store: Store, shelf: Shelf[Any], key: str) -> Logged | None:
+def last_to_write(store: Store, repository: Repository[Any], key: str) -> LogEntry | None:
     return _first(
         store,
         "journal CROSS JOIN log USING (server, number) "
         "WHERE server = ? AND shelf = ? AND key = ? AND NOT undone ORDER BY number DESC",
-        (store.server, shelf.layout.table, key),
+        (store.server, repository.layout.table, key),
     )
 
 
-def images_of(store: Store, entry: Logged) -> Images:
+def rows_before(store: Store, entry: LogEntry) -> RowsBefore:
     layouts = {layout.table: layout for layout in LAYOUTS}
-    images: Images = {table: {} for table in layouts}
+    before_rows: RowsBefore = {table: {} for table in layouts}
     query = "SELECT shelf, key, data FROM journal WHERE server = ? AND number = ?"
     for table, key, data in store.connection.execute(query, (store.server, entry.number)):
         layout = layouts[table]
-        images[table][key] = data and layout.row(layout.model.model_validate_json(data))
-    return images
+        before_rows[table][key] = data and layout.row(layout.model.model_validate_json(data))
+    return before_rows
 
 
-def take_back(store: Store, entry: Logged, images: Images) -> None:
+def take_back(store: Store, entry: LogEntry, before_rows: RowsBefore) -> None:
     """Puts back every row that `entry` wrote. Taking back an undo makes its action stand again."""
     for layout in LAYOUTS:
-        if rows := images[layout.table]:
-            store.shelf(layout).write(rows)
+        if rows := before_rows[layout.table]:
+            store.repository(layout).write(rows)
     store.connection.execute(
         "UPDATE log SET undone = (number = :number) "
         "WHERE server = :server AND number IN (:number, :undoes)",

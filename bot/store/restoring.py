@@ -15,7 +15,7 @@ from bot.store.store import Store
 
 
 @dataclass
-class Since:
+class LaterDatabases:
     """What a backup must take over from the databases that came after it."""
 
     erasures: set[tuple[bytes, int]] | None = None  # those of the latest, if it can be read
@@ -28,9 +28,9 @@ class Since:
         return next((o[server, character] for o in known if (server, character) in o), user)
 
 
-def learn_from(databases: Iterable[Path]) -> Since:
+def learn_from(databases: Iterable[Path]) -> LaterDatabases:
     """They come oldest first."""
-    since = Since()
+    since = LaterDatabases()
     for path in databases:
         since.erasures = None
         with suppress(sqlite3.Error), read_only(path) as connection:
@@ -45,7 +45,7 @@ def learn_from(databases: Iterable[Path]) -> Since:
     return since
 
 
-def catch_up(connection: Connection, version: int, since: Since) -> int:
+def catch_up(connection: Connection, version: int, since: LaterDatabases) -> int:
     """Repeats the erasures that the backup has not had, and returns their number."""
     execute = connection.execute
     # The backup cannot know which servers have come back.
@@ -63,8 +63,8 @@ def catch_up(connection: Connection, version: int, since: Since) -> int:
         if user and version < len(MIGRATIONS):
             _erase_in_an_older_format(connection, version, server, user)
         elif user:
-            piece = erasure.MemberErasure(user)
-            while piece(Store(connection, server)):
+            batch = erasure.MemberErasure(user)
+            while batch(Store(connection, server)):
                 pass
         else:
             execute("DELETE FROM servers WHERE server = ?", (server,))
@@ -91,7 +91,9 @@ def _held(connection: Connection, version: int) -> Iterator[tuple[int, int]]:
     return connection.execute(" UNION ".join([*members, "SELECT server, 0 FROM servers"]))
 
 
-def _hand_over(connection: Connection, version: int, server: int, user: int, since: Since) -> None:
+def _hand_over(
+    connection: Connection, version: int, server: int, user: int, since: LaterDatabases
+) -> None:
     """A character that outlived its owner's erasure had been given away, and is given again."""
     execute = connection.execute
     for table in ("characters", "departed") if version > 1 else ("characters",):

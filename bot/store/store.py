@@ -7,12 +7,12 @@ from sqlite3 import Connection
 from typing import Any, NamedTuple, TypeVar
 
 from bot.records.characters import Listing
-from bot.records.log import Named
+from bot.records.log import NameAndOwner
 from bot.records.offers import Offer
 from bot.rules.value import Value
-from bot.store import shelves
+from bot.store import repositories
 from bot.store.fights import Fights
-from bot.store.shelves import Layout, Row, Shelf, conditions
+from bot.store.repositories import Layout, Repository, Row, conditions
 
 R = TypeVar("R", bound=Value)
 
@@ -36,31 +36,35 @@ def listing_of(row: Row) -> Listing:
     return Listing(row.key, *row.columns)
 
 
-def _shelf(layout: Layout[R]) -> "cached_property[Shelf[R]]":
-    return cached_property(lambda store: store.shelf(layout))
+def _repository(layout: Layout[R]) -> "cached_property[Repository[R]]":
+    return cached_property(lambda store: store.repository(layout))
 
 
 class Store:
-    settings = _shelf(shelves.SETTINGS)
-    table_games = _shelf(shelves.TABLE_GAMES)
-    characters = _shelf(shelves.CHARACTERS)
-    ledger = _shelf(shelves.LEDGER)
-    macros = _shelf(shelves.MACROS)
-    effects = _shelf(shelves.EFFECTS)
-    kinds = _shelf(shelves.KINDS)
-    offers = _shelf(shelves.OFFERS)
+    settings = _repository(repositories.SETTINGS)
+    table_games = _repository(repositories.TABLE_GAMES)
+    characters = _repository(repositories.CHARACTERS)
+    ledger = _repository(repositories.LEDGER)
+    macros = _repository(repositories.MACROS)
+    effects = _repository(repositories.EFFECTS)
+    kinds = _repository(repositories.KINDS)
+    offers = _repository(repositories.OFFERS)
 
     def __init__(self, connection: Connection, server: int) -> None:
         self.connection = connection
         self.server = server
         self.written = False
         self.writer: Callable[[], Member | None] = lambda: None
-        self.opened: dict[str, Shelf[Any]] = {}
-        self.fights = Fights(self.shelf(shelves.ROSTERS), self.shelf(shelves.TURNS))
+        self.opened: dict[str, Repository[Any]] = {}
+        self.fights = Fights(
+            self.repository(repositories.ROSTERS), self.repository(repositories.TURNS)
+        )
 
-    def shelf(self, layout: Layout[R]) -> Shelf[R]:
+    def repository(self, layout: Layout[R]) -> Repository[R]:
         if layout.table not in self.opened:
-            self.opened[layout.table] = Shelf(layout, self.connection, self.server, self.enrol)
+            self.opened[layout.table] = Repository(
+                layout, self.connection, self.server, self.begin_writing
+            )
         return self.opened[layout.table]
 
     def close(self) -> None:
@@ -72,7 +76,7 @@ class Store:
         changes = self.characters.changes()
         return ((old and listing_of(old), new and listing_of(new)) for old, new in changes)
 
-    def enrol(self) -> None:
+    def begin_writing(self) -> None:
         """Called before any write. Every row hangs from its server's, which a member's makes."""
         if self.written:
             return
@@ -107,13 +111,13 @@ class Store:
         rows = self.connection.execute(query, (self.server, *columns.values()))
         return sorted(map(Listing._make, rows))
 
-    def named(self, character: str) -> Named | None:
+    def named(self, character: str) -> NameAndOwner | None:
         row = self.connection.execute(
             "SELECT name, owner FROM characters WHERE server = ?1 AND key = ?2 "
             "UNION ALL SELECT name, owner FROM departed WHERE server = ?1 AND key = ?2",
             (self.server, character),
         ).fetchone()
-        return Named._make(row) if row else None
+        return NameAndOwner._make(row) if row else None
 
     def former_names(self) -> dict[str, list[str]]:
         """Those of each character that has been renamed, by its id."""
@@ -162,6 +166,6 @@ class Store:
         return Tracker(*self.connection.execute(query, (self.server, channel)).fetchone() or ())
 
     def set_tracker(self, channel: int, tracker: Tracker) -> None:
-        self.enrol()
+        self.begin_writing()
         row = (self.server, channel, tracker.message or 0, tracker.warned)
         self.connection.execute("REPLACE INTO trackers VALUES (?, ?, ?, ?)", row)

@@ -5,7 +5,7 @@ from bot.store.store import Store
 
 
 def keep(store: Store, key: str, at: int, user: int, upload: Upload) -> None:
-    store.enrol()
+    store.begin_writing()
     store.connection.execute(
         "DELETE FROM uploads WHERE server = :server AND (user = :user OR key NOT IN "
         "(SELECT key FROM uploads WHERE server = :server ORDER BY key DESC LIMIT :others))",

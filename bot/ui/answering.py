@@ -24,7 +24,7 @@ from bot.files.contents import check_size
 from bot.records.imports import Upload
 from bot.records.offers import Offer
 from bot.rules.refusal import Refusal
-from bot.store.database import Connection, Lane, NotSaved
+from bot.store.database import Access, Connection, NotSaved
 from bot.store.store import Store
 from bot.ui.autocomplete import suggesters_of
 from bot.ui.caller import caller_of
@@ -50,7 +50,7 @@ async def act(
             options.update(unlabelled(table, suggesters_of(interaction), typed))
         return action(table, *args, **options)
 
-    await _answer(interaction, partial(_perform, interaction, work, action.lane(options)))
+    await _answer(interaction, partial(_perform, interaction, work, action.access(options)))
 
 
 async def act_on_file(
@@ -71,8 +71,10 @@ async def act_on_file(
                 raise Refusal(
                     "Discord would not hand me that file. Please attach it again."
                 ) from None
-            lane = action.lane(options)
-            return await _perform(interaction, lambda t: action(t, upload, *args, **options), lane)
+            access = action.access(options)
+            return await _perform(
+                interaction, lambda t: action(t, upload, *args, **options), access
+            )
 
     await _answer(interaction, download_and_perform)
 
@@ -114,8 +116,8 @@ async def on_component(interaction: Interaction) -> None:
     if data["custom_id"].startswith(f"{Verb.ROLL_AGAIN}|"):
         await roll_dice(interaction, options["dice"], "everyone")
     else:
-        work, lane = partial(action, **options), action.lane(options)
-        await _answer(interaction, partial(_perform, interaction, work, lane))
+        work, access = partial(action, **options), action.access(options)
+        await _answer(interaction, partial(_perform, interaction, work, access))
 
 
 async def on_command_error(interaction: Interaction, error: Exception) -> None:
@@ -139,16 +141,16 @@ def _explain(error: Exception) -> Card:
     )
 
 
-async def _perform(interaction: Interaction, work: Work, lane: Lane) -> Reply:
+async def _perform(interaction: Interaction, work: Work, access: Access) -> Reply:
     """Runs one transaction after another, with slow work between them, until one answers."""
     client, caller = interaction.client, caller_of(interaction)
     so_far, erased = Reply(None), False
     while True:
-        job = partial(perform, work, caller, client.roll, lane=lane)
-        reply = await client.database.transact(job, lane)
+        job = partial(perform, work, caller, client.roll, access=access)
+        reply = await client.database.transact(job, access)
         for live in reply.live:
             client.live_cards.note(caller.server, live)
-        so_far, lane = reply.after(so_far), Lane.WRITING
+        so_far, access = reply.after(so_far), Access.WRITING
         match reply.answer:
             case Asked() as asked:  # a question is saved, which a reading connection cannot do
                 work = partial(questions.ask, asked=asked)

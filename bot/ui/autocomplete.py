@@ -8,7 +8,7 @@ from discord import app_commands
 
 from bot.actions.base.table import Table
 from bot.actions.suggestions import Suggester, suggest
-from bot.store.database import Connection, Lane
+from bot.store.database import Access, Connection
 from bot.store.store import Store
 from bot.ui.caller import caller_of
 from bot.ui.client import Interaction
@@ -49,7 +49,7 @@ def _callback(option: str) -> Callable[[Interaction, str], Coroutine[Any, Any, C
             return suggest(table, suggesters_of(interaction), option, filled | {option: typed})
 
         try:
-            found = await client.database.transact(look, Lane.READING)
+            found = await client.database.transact(look, Access.READING)
         except Exception:
             log.exception("Autocomplete failed")
             return []

@@ -7,8 +7,8 @@ import pytest
 from bot.records.forgetting import Forgotten
 from bot.rules.value import Value
 from bot.store import erasure
+from bot.store.repositories import LAYOUTS
 from bot.store.schema import checked_version
-from bot.store.shelves import LAYOUTS
 from tests.gateway import add_bot, remove_bot
 
 
@@ -148,10 +148,10 @@ async def test_erasure_knows_every_table_and_kind_of_record(table):
         {"log", "log_seats", "journal", "departed"},
         {"servers", "trackers", "clock", "erasures", "pending_erasures"},
     )
-    shelves = {layout.table: layout.model for layout in LAYOUTS}
-    assert set(table.rows()) == {*shelves, *erasure.OF_MEMBERS, *history, *of_nobody}
+    repositories = {layout.table: layout.model for layout in LAYOUTS}
+    assert set(table.rows()) == {*repositories, *erasure.OF_MEMBERS, *history, *of_nobody}
     forgotten = Forgotten(1, frozenset(), lambda _: None)
-    for name, model in shelves.items():
+    for name, model in repositories.items():
         (row, *_) = table.rows(name)[name]
         record = model.model_validate_json(next(c for c in row if str(c).startswith("{")))
         assert forgotten.what_stays(record) == record

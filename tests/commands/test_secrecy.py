@@ -15,7 +15,7 @@ from bot.cards.card import Card
 from bot.rules.reading.writing import as_stat_block
 from bot.sandbox.lines import Mistake
 from bot.sandbox.stage import selects_of
-from bot.store.database import Lane
+from bot.store.database import Access
 from tests.table import Seen, text_of
 
 TABLES = ["lejendary", "second"]
@@ -231,6 +231,6 @@ async def test_even_a_careless_read_cannot_show_a_player_an_npcs_sheet(table, gm
 
     server, now = table.stage.server.id, table.env.now()
     caller = Caller(1, server, 1, 1, 1, None, 1, "Ann", gm, frozenset(), now)
-    job = partial(perform, careless, caller, table.dice, lane=Lane.READING)
-    reply = await table.env.bot.database.transact(job, Lane.READING)
+    job = partial(perform, careless, caller, table.dice, access=Access.READING)
+    reply = await table.env.bot.database.transact(job, Access.READING)
     assert ("spear d20" in reply.answer.text) == gm

@@ -11,7 +11,7 @@ from bot.records.log import Undoer
 from bot.records.logged import LogEvent
 from bot.records.offers import Offer
 from bot.rules.refusal import Ask, Refusal
-from bot.store.database import Lane
+from bot.store.database import Access
 from bot.worker import Job
 
 P = ParamSpec("P")
@@ -65,7 +65,7 @@ class Opening(NamedTuple):
 
 
 Answer: TypeAlias = Card | Opening | Done | Later | InChannel | Erasing
-Lanes: TypeAlias = Lane | Callable[[Mapping[str, Any]], Lane]
+AccessRule: TypeAlias = Access | Callable[[Mapping[str, Any]], Access]
 """An action's lane, or a function from its options to that."""
 
 
@@ -78,12 +78,14 @@ class Asked(Refusal):
 
 
 class Action(Generic[P, R]):
-    def __init__(self, name: str, run: Callable[Concatenate[Table, P], R], lane: Lanes) -> None:
-        self.name, self._lane, self._run = name, lane, run
+    def __init__(
+        self, name: str, run: Callable[Concatenate[Table, P], R], access: AccessRule
+    ) -> None:
+        self.name, self._access, self._run = name, access, run
         self.options = list(inspect.signature(run).parameters)[1:]
 
-    def lane(self, options: Mapping[str, Any]) -> Lane:
-        return self._lane if isinstance(self._lane, Lane) else self._lane(options)
+    def access(self, options: Mapping[str, Any]) -> Access:
+        return self._access if isinstance(self._access, Access) else self._access(options)
 
     def __call__(self, table: Table, /, *args: P.args, **kwargs: P.kwargs) -> R:
         try:
@@ -99,16 +101,16 @@ ACTIONS: dict[str, Action[..., Answer]] = {}
 
 
 def action(
-    name: str, lane: Lanes = Lane.WRITING
+    name: str, access: AccessRule = Access.WRITING
 ) -> Callable[[Callable[Concatenate[Table, P], R]], Action[P, R]]:
     """Stored questions hold `name`, so it stays the same wherever the function goes."""
 
     def register(run: Callable[Concatenate[Table, P], R]) -> Action[P, R]:
         assert name not in ACTIONS, name
-        ACTIONS[name] = made = Action(name, run, lane)
+        ACTIONS[name] = made = Action(name, run, access)
         return made
 
     return register
 
 
-WRITING, READING, LONG_READING = Lane.WRITING, Lane.READING, Lane.LONG_READING
+WRITING, READING, LONG_READING = Access.WRITING, Access.READING, Access.LONG_READING

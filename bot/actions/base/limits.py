@@ -8,23 +8,25 @@ from bot.records.characters import MAX_CHARACTERS, MAX_PER_PLAYER
 from bot.records.fights import MAX_FIGHTS
 from bot.records.settings import MAX_MACROS, MAX_SERVER_MACROS
 from bot.rules.refusal import Refusal
-from bot.store.shelves import ROSTERS, Shelf
+from bot.store.repositories import ROSTERS, Repository
 from bot.store.store import Store
 
 
-def _grown(shelf: Shelf[Any], column: str | None = None) -> list[Hashable]:
+def _grown(repository: Repository[Any], column: str | None = None) -> list[Hashable]:
     """The values of `column` that more rows have than before. Without one, all rows count."""
     growth: Counter[Hashable] = Counter()
-    for old, new in shelf.changes():
+    for old, new in repository.changes():
         for row, step in ((old, -1), (new, 1)):
             if row:
-                growth[column and row.columns[list(shelf.layout.columns).index(column)]] += step
+                growth[column and row.columns[list(repository.layout.columns).index(column)]] += (
+                    step
+                )
     return list(+growth)
 
 
 def require_within_limits(store: Store) -> None:
     """Only growth is refused, so a server that is past a limit can still play."""
-    characters, macros, fights = store.characters, store.macros, store.shelf(ROSTERS)
+    characters, macros, fights = store.characters, store.macros, store.repository(ROSTERS)
     if 0 in _grown(characters, "fight") and characters.count(fight=0) > MAX_CHARACTERS:
         raise Refusal(f"A server keeps at most {MAX_CHARACTERS:,} characters. Delete some first.")
     owners = filter(None, _grown(characters, "owner"))

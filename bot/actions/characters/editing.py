@@ -26,17 +26,17 @@ from bot.rules.reading.stat_block import read
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import Edit
 from bot.rules.text.wording import listed, shorten
-from bot.store.database import Lane
+from bot.store.database import Access
 
 _NOTHING = Edit()
 
 
-def _lane(options: Mapping[str, Any]) -> Lane:
+def _access(options: Mapping[str, Any]) -> Access:
     """Opening the form only reads, so it never waits for the writer."""
     return READING if options["stats"] is None else WRITING
 
 
-@action("editing.new", _lane)
+@action("editing.new", _access)
 def new(
     table: Table,
     game: GameName,
@@ -52,7 +52,7 @@ def new(
     return _begin(table, draft, stats)
 
 
-@action("editing.edit", lambda options: WRITING if options["portrait"] else _lane(options))
+@action("editing.edit", lambda options: WRITING if options["portrait"] else _access(options))
 def edit(table: Table, who: str | None, stats: str | None, portrait: str | None = None) -> Answer:
     character = acting(table, who, in_play=False)
     if not portrait:

@@ -13,9 +13,9 @@ def known_kinds(table: Table, game: str) -> dict[str, Kind]:
 
 
 def remember_kinds(table: Table, game: str, kinds: Mapping[str, Kind]) -> None:
-    shelf = table.store.kinds
+    repository = table.store.kinds
     for name, kind in kinds.items():
         known = KnownKind.model_validate({"game": game, "name": name, "kind": kind})
-        old = shelf.get(shelf.layout.key(known))
-        if old != known and (old or shelf.count() < MAX_KNOWN_KINDS):
-            shelf.put(known)
+        old = repository.get(repository.layout.key(known))
+        if old != known and (old or repository.count() < MAX_KNOWN_KINDS):
+            repository.put(known)

@@ -11,7 +11,7 @@ from bot.records.offers import Erasure
 from bot.rules.refusal import Refusal
 from bot.rules.text.wording import listed
 from bot.store import erasure
-from bot.store.shelves import ROSTERS
+from bot.store.repositories import ROSTERS
 
 _FOR_GOOD = "**This cannot be undone.** The host's backups keep a copy until they age out."
 
@@ -58,7 +58,7 @@ def erase(table: Table, offer: str, where: str) -> Answer:
     caller = table.caller
     if table.claim(offer, Erasure).whole_server:
         _require_manager(table)
-        for roster in table.store.shelf(ROSTERS).all():  # so that their live cards go
+        for roster in table.store.repository(ROSTERS).all():  # so that their live cards go
             table.store.fights.remove(roster)
         servers, user, card = [caller.server], 0, receipt("This server's data is erased.")
     else:
@@ -74,12 +74,14 @@ def erase(table: Table, offer: str, where: str) -> Answer:
 
 def _in_turn(servers: Sequence[int], user: int, last: Card) -> Erasing:
     """With no `user`, it is the whole server."""
-    return Erasing(servers[0], partial(_a_piece, erasure.pieces_for(user), servers, user, last))
+    return Erasing(
+        servers[0], partial(_erase_a_batch, erasure.batches_for(user), servers, user, last)
+    )
 
 
-def _a_piece(
-    piece: erasure.Piece, servers: Sequence[int], user: int, last: Card, table: Table
+def _erase_a_batch(
+    batch: erasure.ErasureBatch, servers: Sequence[int], user: int, last: Card, table: Table
 ) -> Answer:
-    if piece(table.store):
-        return Erasing(servers[0], partial(_a_piece, piece, servers, user, last))
+    if batch(table.store):
+        return Erasing(servers[0], partial(_erase_a_batch, batch, servers, user, last))
     return _in_turn(servers[1:], user, last) if servers[1:] else last

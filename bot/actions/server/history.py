@@ -12,7 +12,7 @@ from bot.cards.card import Card, Mark, Verb, button, entry_key
 from bot.cards.history import PAGE, label, log_card, log_file_card, taken_back_card
 from bot.cards.offers import buttons_for
 from bot.records import logged
-from bot.records.log import KEPT_DAYS, Logged, Told, Undoer
+from bot.records.log import KEPT_DAYS, LogEntry, Undoer, VisibleEntry
 from bot.rules.battle.fight import MAX_COMBATANTS
 from bot.rules.refusal import Ask, Refusal
 from bot.rules.text.wording import quote, shorten
@@ -27,11 +27,11 @@ def reader_of(table: Table) -> LogReader:
     return LogReader(table, gm=table.is_gm)
 
 
-def _stands(entry: Logged) -> bool:
+def _stands(entry: LogEntry) -> bool:
     return entry.undoer != Undoer.NOBODY and not entry.undone and entry.undoes is None
 
 
-def undoable(reader: LogReader, before: int | None = None) -> Iterator[Told]:
+def undoable(reader: LogReader, before: int | None = None) -> Iterator[VisibleEntry]:
     recent = islice(reader.newest_first(before), MAX_LOOK_BACK)
     return (told for told in recent if _stands(told.entry))
 
@@ -85,7 +85,7 @@ def redo(table: Table, number: str, at: str) -> Done:
     )
 
 
-def _latest(table: Table) -> Logged:
+def _latest(table: Table) -> LogEntry:
     """A fight in another channel or thread has its own undo."""
     for entry, _ in undoable(reader_of(table)):
         if not entry.in_fight or entry.channel == table.caller.channel:
@@ -93,7 +93,7 @@ def _latest(table: Table) -> Logged:
     raise Refusal(f"There is nothing to undo at this table. The log keeps {KEPT_DAYS} days.")
 
 
-def _numbered(table: Table, typed: str) -> Logged:
+def _numbered(table: Table, typed: str) -> LogEntry:
     number = re.match(r"\s*#?([0-9]{1,12})\b", typed)
     found = number and next(reader_of(table).newest_first(int(number[1]) + 1), None)
     if number and found and found.entry.number == int(number[1]) and _stands(found.entry):
@@ -103,7 +103,7 @@ def _numbered(table: Table, typed: str) -> Logged:
     )
 
 
-def _named(table: Table, entry: Logged | None) -> str:
+def _named(table: Table, entry: LogEntry | None) -> str:
     reader = reader_of(table)
     told = entry and reader.told(entry)
     if told and told.log_events:
@@ -111,25 +111,25 @@ def _named(table: Table, entry: Logged | None) -> str:
     return "something that you cannot see"
 
 
-def may_undo(table: Table, entry: Logged) -> bool:
+def may_undo(table: Table, entry: LogEntry) -> bool:
     if entry.undoer == Undoer.MANAGER:
         return table.caller.manager
     return table.is_gm or (entry.undoer == Undoer.SELF and entry.user == table.caller.user)
 
 
-def _take_back(table: Table, entry: Logged, title: str, shown: Logged) -> Card:
+def _take_back(table: Table, entry: LogEntry, title: str, shown: LogEntry) -> Card:
     """The card is for the players here, unless they may know nothing of it."""
     if not may_undo(table, entry):
         raise _not_theirs(table, entry, shown)
-    images = journal.images_of(table.store, entry)
-    _require_clear_way(table, entry, images)
+    before_rows = journal.rows_before(table.store, entry)
+    _require_clear_way(table, entry, before_rows)
     store, reader = table.store, LogReader(table, gm=False)
     public = not shown.own and bool(reader.told(shown).log_events)
     reader = reader if public else reader_of(table)
     told = reader.told(shown)
     for event in told.log_events:  # while those whom it brought in are still there to be named
         reader.named(logged.subject_of(event))
-    journal.take_back(store, entry, images)
+    journal.take_back(store, entry, before_rows)
     named = {who for event in told.log_events for who in logged.characters_in(event)}
     restored = [
         c
@@ -144,7 +144,7 @@ def _take_back(table: Table, entry: Logged, title: str, shown: Logged) -> Card:
     return card.privately(not public).with_buttons(*[b for o in here for b in buttons_for(o)][:12])
 
 
-def _not_theirs(table: Table, entry: Logged, shown: Logged) -> Refusal:
+def _not_theirs(table: Table, entry: LogEntry, shown: LogEntry) -> Refusal:
     who = {Undoer.MANAGER: "someone with Manage Server", Undoer.SELF: "its player or a GM"}
     may = who.get(Undoer(entry.undoer), "a GM")
     if entry.undoes is not None:
@@ -158,13 +158,13 @@ def _not_theirs(table: Table, entry: Logged, shown: Logged) -> Refusal:
     return Refusal(f"{why} Players can undo their own edits, purchases, and slips without dice.")
 
 
-def _is_a_slip(table: Table, entry: Logged) -> bool:
+def _is_a_slip(table: Table, entry: LogEntry) -> bool:
     """Not the making of a character, which a tap must never take away."""
-    before = journal.images_of(table.store, entry)["characters"]
+    before = journal.rows_before(table.store, entry)["characters"]
     return all(before.values()) and not journal.in_the_way(table.store, entry)
 
 
-def _require_clear_way(table: Table, entry: Logged, images: journal.Images) -> None:
+def _require_clear_way(table: Table, entry: LogEntry, before_rows: journal.RowsBefore) -> None:
     store = table.store
     if later := journal.in_the_way(store, entry):
         where = "" if later.channel == table.caller.channel else " in the channel where it was done"
@@ -173,7 +173,7 @@ def _require_clear_way(table: Table, entry: Logged, images: journal.Images) -> N
             redone = later.undoer == Undoer.NOBODY
             advice = "Give the command again instead." if redone else "Press Redo on that first."
         raise Refusal(f"A later action stands in the way: {_named(table, later)}. {advice}")
-    before = images["characters"]
+    before = before_rows["characters"]
     for character in map(listing_of, filter(None, before.values())):
         for rival in store.listings(folded=character.folded, fight=character.fight):
             if rival.id not in before:

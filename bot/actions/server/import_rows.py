@@ -16,7 +16,7 @@ from bot.rules.lejendary.merits import Merits
 from bot.rules.reading.stat_block import Kind
 from bot.rules.sheets.template import Template
 from bot.rules.text.names import fold
-from bot.store.shelves import CHARACTERS, LEDGER, MACROS, Row
+from bot.store.repositories import CHARACTERS, LEDGER, MACROS, Row
 
 _FIRST_ID = 1_000  # past those that the interaction's transactions use
 

@@ -5,11 +5,11 @@ from functools import cache
 
 from bot.actions.base.table import Table
 from bot.records import logged
-from bot.records.log import Logged, Named, Told, Undoer
+from bot.records.log import LogEntry, NameAndOwner, Undoer, VisibleEntry
 from bot.records.logged import LogEvent
 from bot.store import journal
 
-_SOMEONE = Named("someone", None)
+_SOMEONE = NameAndOwner("someone", None)
 
 # What can be seen on a player's sheet anyway.
 _CHANGES = (
@@ -26,23 +26,25 @@ class LogReader:
         self._table, self.gm = table, gm
         self.named = cache(lambda who: table.store.named(who) or _SOMEONE)
 
-    def is_here(self, entry: Logged, event: LogEvent) -> bool:
+    def is_here(self, entry: LogEntry, event: LogEvent) -> bool:
         return (event.room or entry.room) in (self._table.caller.room, self._table.caller.channel)
 
-    def told(self, entry: Logged) -> Told:
+    def told(self, entry: LogEntry) -> VisibleEntry:
         if entry.own:
-            return Told(entry, entry.log_events if entry.user == self._table.caller.user else [])
+            return VisibleEntry(
+                entry, entry.log_events if entry.user == self._table.caller.user else []
+            )
         if self.gm:
-            return Told(entry, entry.log_events)
+            return VisibleEntry(entry, entry.log_events)
         events = []
         for event in entry.log_events:
             if not event.secret and self.is_here(entry, event):
                 events.append(event)
             elif not event.secret and isinstance(event, _CHANGES) and self.named(event.who).owner:
                 events.append(event.but(reason="") if isinstance(event, logged.Awarded) else event)
-        return Told(entry, events)
+        return VisibleEntry(entry, events)
 
-    def newest_first(self, before: int | None = None) -> Iterator[Told]:
+    def newest_first(self, before: int | None = None) -> Iterator[VisibleEntry]:
         """A roll that changed nothing stays in the very thread where it was made."""
         caller = self._table.caller
         for entry in journal.newest_first(self._table.store, caller.room, before):

@@ -9,7 +9,7 @@ from bot.actions.server.reading import LogReader
 from bot.cards.card import Card, Verb, button
 from bot.cards.recap import recap_card
 from bot.records import logged
-from bot.records.log import KEPT_DAYS, Told
+from bot.records.log import KEPT_DAYS, VisibleEntry
 from bot.records.recap import recap_of
 from bot.rules.refusal import Refusal, within
 from bot.store import journal
@@ -26,19 +26,19 @@ _PLAY = (
 )  # fmt: skip
 
 
-def _play(table: Table, reader: LogReader, before: int | None) -> Iterator[Told]:
+def _play(table: Table, reader: LogReader, before: int | None) -> Iterator[VisibleEntry]:
     for entry in islice(journal.newest_first(table.store, table.caller.room, before), MAX_ENTRIES):
         events = [] if entry.undone or entry.own else entry.log_events
         events = [
             d for d in events if isinstance(d, _PLAY) and not d.secret and reader.is_here(entry, d)
         ]
         if events:
-            yield Told(entry, events)
+            yield VisibleEntry(entry, events)
 
 
 def _session(table: Table, before: int | None, days: int | None) -> tuple[Card, int, int]:
     """Its card, the number after its last entry, and its first entry's if play came before."""
-    reader, session, earlier = LogReader(table, gm=False), list[Told](), False
+    reader, session, earlier = LogReader(table, gm=False), list[VisibleEntry](), False
     for told in _play(table, reader, before):
         gap = session and (session[0 if days else -1].entry.at - told.entry.at)
         if earlier := bool(gap and gap >= (days * 86_400 if days else SILENCE)):

@@ -106,16 +106,20 @@ LAYOUTS: tuple[Layout[Any], ...] = (
 )  # fmt: skip
 
 
-class Shelf(Generic[R]):
+class Repository(Generic[R]):
     """One server's records of one kind, for the length of one transaction."""
 
     def __init__(
-        self, layout: Layout[R], connection: Connection, server: int, enrol: Callable[[], None]
+        self,
+        layout: Layout[R],
+        connection: Connection,
+        server: int,
+        begin_writing: Callable[[], None],
     ) -> None:
         self.layout = layout
         self._connection = connection
         self._server = server
-        self._enrol = enrol
+        self._begin_writing = begin_writing
         self._rows: dict[str, Row | None] = {}
         self._records: dict[str, R] = {}
         self._has_all = False
@@ -215,7 +219,7 @@ class Shelf(Generic[R]):
         self._connection.executemany(self.layout.insert, new)
 
     def _note(self, key: str, row: Row | None) -> None:
-        self._enrol()
+        self._begin_writing()
         self.before.setdefault(key, self._rows.get(key))
         self._rows[key] = row
         self._records.pop(key, None)
