@@ -22,12 +22,12 @@ from bot.records import logged
 from bot.records.characters import NOBODY, Character
 from bot.records.log import Undoer
 from bot.records.offers import PendingItems
-from bot.rules.reading.shapes import entry_name
+from bot.rules.reading.parsing import entry_name
 from bot.rules.refusal import Ask, Refusal
 from bot.rules.sheets import supplies
 from bot.rules.sheets.entries import MAX_QUANTITY, Gear
 from bot.rules.text.names import fold, hint, matching, near_misses
-from bot.rules.text.normalize import plain_keys
+from bot.rules.text.normalize import normalized
 from bot.rules.text.vocabulary import CURRENCY_SIGNS
 from bot.rules.text.wording import listed, quote
 
@@ -37,13 +37,13 @@ def item(
     table: Table, name: str, change: str, who: str | None, to: str | None, split: bool
 ) -> Done:
     if to and _is_a_gift(table, who, change):
-        who, to, change = to, None, re.sub(r"^\s*[-+]?(?!\s*=)", "+", plain_keys(change))
+        who, to, change = to, None, re.sub(r"^\s*[-+]?(?!\s*=)", "+", normalized(change))
     holders, away = subjects(table, who)
     for holder in holders:
         table.require_control(holder)
     takers, also_away = present(several(table, to, "to")) if to else ([], [])
-    if to and not plain_keys(change).lstrip().startswith(("-", "=")):
-        change = "-" + plain_keys(change).lstrip(" +")  # what is handed over has only one way to go
+    if to and not normalized(change).lstrip().startswith(("-", "=")):
+        change = "-" + normalized(change).lstrip(" +")  # what is handed over has only one way to go
     step = read_change(table, evenly(change), MAX_QUANTITY)
     if step.sets and (to or split or step.amount < 0):
         raise Refusal(
@@ -69,7 +69,7 @@ def _is_a_gift(table: Table, who: str | None, change: str) -> bool:
     if who or not table.is_gm:
         return table.is_gm and fold(who or "") == NOBODY
     givers = own(table)
-    if not givers and plain_keys(change).lstrip().startswith("-"):
+    if not givers and normalized(change).lstrip().startswith("-"):
         givers = [c for c in known(table, in_play=True) if is_here(table, c)]
     if givers:
         raise Ask("Whom does it come from?", "who", {"Nobody: a gift": NOBODY} | by_id(givers))

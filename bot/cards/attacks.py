@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.cards.card import Button, Card, Tone
 from bot.cards.checks import die_line, modifier_line, remarks, score_line
 from bot.cards.health import Characters, landed_lines, landing_lines, status, takes
-from bot.cards.news import oddity_lines
+from bot.cards.news import irregularity_lines
 from bot.cards.text import as_many_as_fit, aside, first_that_fits, lines, plain, short_name
 from bot.records.characters import Character
 from bot.rules.battle.events import Consent, Event, HeldBack, Landed, Spent, Struck, Unarmed
@@ -48,7 +48,7 @@ def attack_card(
         say and aside(f"“{' '.join(say.split())}”"), min(terms) if len(terms) == 1 else ""
     )
     notes = [
-        *oddity_lines(events, characters, fight, name),
+        *irregularity_lines(events, characters, fight, name),
         *map(aside, _notes(events, characters)),
     ]
     closing = as_many_as_fit(notes, 600)

@@ -31,7 +31,7 @@ class Bar(NamedTuple):
 
 def bars_of(odds: "Odds") -> tuple[list[Bar], int]:
     """The bars, and how many totals each one covers. Ends too flat to see are left off."""
-    totals, comparison = odds.totals, odds.throw.comparison
+    totals, comparison = odds.totals, odds.spec.comparison
     visible = max(totals.quantities()) // 500
     shown = [total for total, ways in totals.items() if ways > visible]
     low, high = shown[0], shown[-1]
@@ -68,10 +68,10 @@ def _panel(odds: "Odds") -> Image.Image:
     draw = ImageDraw.Draw(image)
     large, small = ImageFont.load_default(40), ImageFont.load_default(28)
     bars, step = bars_of(odds)
-    comparison = odds.throw.comparison
+    comparison = odds.spec.comparison
 
     # Labels are left out, since the built-in font has few letters.
-    title = written(part for part in odds.throw.parts if not isinstance(part, Label))
+    title = written(part for part in odds.spec.parts if not isinstance(part, Label))
     draw.text((30, 20), shorten(title, 34).replace("…", "..."), _INK, large)
     caption = "Chance of each total" if step == 1 else f"Chance of each {step:,} totals"
     draw.text(

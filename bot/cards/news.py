@@ -10,34 +10,36 @@ from bot.rules.battle.events import (
     EffectEnded,
     EffectRolled,
     Event,
-    Odd,
-    Oddity,
+    Irregular,
+    Irregularity,
     WeaponBack,
 )
 from bot.rules.battle.fight import Fight
 from bot.rules.games import GAMES
 from bot.rules.text.wording import listed
 
-_ODDITIES = {
-    Oddity.DOWN: "{name} is down, and acts anyway.",
-    Oddity.SKIPPED: "{name} has an effect that skips turns, and acts anyway.",
-    Oddity.JOINS: "{name} joins the fight.",
-    Oddity.AGAIN: "{name} has already acted this {tick}.",
-    Oddity.OUT_OF_TURN: "{name} acts out of turn.",
-    Oddity.MORE_ATTACKS: "{name} makes more attacks than the sheet gives.",
+_IRREGULARITIES = {
+    Irregularity.DOWN: "{name} is down, and acts anyway.",
+    Irregularity.SKIPPED: "{name} has an effect that skips turns, and acts anyway.",
+    Irregularity.JOINS: "{name} joins the fight.",
+    Irregularity.AGAIN: "{name} has already acted this {tick}.",
+    Irregularity.OUT_OF_TURN: "{name} acts out of turn.",
+    Irregularity.MORE_ATTACKS: "{name} makes more attacks than the sheet gives.",
 }
 
 
-def oddity_lines(
+def irregularity_lines(
     events: Iterable[Event], characters: Characters, fight: Fight | None, group: str = ""
 ) -> list[str]:
     """What is odd for one of a `group` is said once, of them all. A foe's attacks are the GM's."""
     tick = GAMES[fight.game].tick if fight else ""
     told = (
-        _ODDITIES[event.oddity].format(name=group or characters[event.who].name, tick=tick)
+        _IRREGULARITIES[event.irregularity].format(
+            name=group or characters[event.who].name, tick=tick
+        )
         for event in events
-        if isinstance(event, Odd)
-        and not (event.oddity is Oddity.MORE_ATTACKS and characters[event.who].npc)
+        if isinstance(event, Irregular)
+        and not (event.irregularity is Irregularity.MORE_ATTACKS and characters[event.who].npc)
     )
     return list(map(aside, dict.fromkeys(told)))[:4]
 

@@ -9,7 +9,7 @@ from bot.cards.checks import summed, switch_note
 from bot.cards.figures import percent, two_places
 from bot.cards.rolls import needs
 from bot.cards.text import as_many_as_fit, lines, plain
-from bot.rules.analysis.chances import Chances, Prospects
+from bot.rules.analysis.chances import ActionChances, Chances
 from bot.rules.dice.odds import Odds
 from bot.rules.outcomes import Modifier, Score
 from bot.rules.sheets.entries import Gear
@@ -28,7 +28,7 @@ def odds_card(all_odds: Sequence[Odds]) -> Card:
 
 
 def _name(odds: Odds) -> str:
-    return shorten(odds.throw.reading, 60)
+    return shorten(odds.spec.reading, 60)
 
 
 def _range(odds: Odds) -> str:
@@ -36,16 +36,16 @@ def _range(odds: Odds) -> str:
 
 
 def _figures(odds: Odds) -> str:
-    throw = odds.throw
+    spec = odds.spec
     rows = [
         f"**{plain(_name(odds))}**"
-        + (f", each of {throw.repeats} rolls" if throw.repeats > 1 else ""),
+        + (f", each of {spec.repeats} rolls" if spec.repeats > 1 else ""),
         f"Mean: **{two_places(odds.mean)}**",
         f"Range: {_range(odds)}",
     ]
-    if throw.comparison:
-        chance = odds.chance_of(throw.comparison)
-        rows.append(f"Chance of {needs(throw.comparison)}: **{percent(chance)}**")
+    if spec.comparison:
+        chance = odds.chance_of(spec.comparison)
+        rows.append(f"Chance of {needs(spec.comparison)}: **{percent(chance)}**")
     if odds.tail_cut:
         rows.append("*Explosions have no top: the tail is cut where under 1 in a billion is left.*")
     return lines(*rows)
@@ -68,7 +68,7 @@ def attack_chances_card(
     weapons: Sequence[Gear],
     modifier: Modifier,
     target: Sheet | None,
-    found: Prospects,
+    found: ActionChances,
     switches: Sequence[str],
 ) -> Card:
     """With no `target`, the figures come from the attacker's sheet alone."""

@@ -6,7 +6,7 @@ from bot.cards.card import MAX_TEXT, Button, Card, Tone, Verb, button
 from bot.cards.text import lines, paged, plain
 from bot.records.settings import Macro
 from bot.rules.dice.notation import MAX_LENGTH, Comparison, Dice
-from bot.rules.dice.roller import Die, Handful, Result
+from bot.rules.dice.roller import Die, RolledDice, RollResult
 from bot.rules.text.wording import shorten
 
 _NEEDS = {
@@ -20,13 +20,13 @@ _ALL = 1_000
 _RESULT_ROOM = 130  # for a total and a verdict
 
 
-def roll_card(name: str, results: Sequence[Result], again: Sequence[Button] = ()) -> Card:
-    verdicts = {r.throw.comparison.holds(r.total) for r in results if r.throw.comparison}
+def roll_card(name: str, results: Sequence[RollResult], again: Sequence[Button] = ()) -> Card:
+    verdicts = {r.spec.comparison.holds(r.total) for r in results if r.spec.comparison}
     tone = Tone.PLAIN if len(verdicts) != 1 else Tone.GOOD if True in verdicts else Tone.BAD
     return Card(f"{name} rolls", roll_text(results), tone, buttons=again)
 
 
-def roll_text(results: Sequence[Result]) -> str:
+def roll_text(results: Sequence[RollResult]) -> str:
     """If it is too long, each roll's working gives way, and never its total."""
     text = _roll_text(results, MAX_TEXT)
     if len(text) <= MAX_TEXT:
@@ -34,13 +34,13 @@ def roll_text(results: Sequence[Result]) -> str:
     return _roll_text(results, (MAX_TEXT - 2 * MAX_LENGTH) // len(results) - _RESULT_ROOM)
 
 
-def _roll_text(results: Sequence[Result], room: int) -> str:
-    rows, met, throw = [], [], None
+def _roll_text(results: Sequence[RollResult], room: int) -> str:
+    rows, met, spec = [], [], None
     for result in results:
-        if result.throw is not throw and (throw := result.throw).comment:
-            rows.append(plain(throw.comment))
+        if result.spec is not spec and (spec := result.spec).comment:
+            rows.append(plain(spec.comment))
         rows.append(f"{working(result, room)} = **{result.total}**")
-        if comparison := result.throw.comparison:
+        if comparison := result.spec.comparison:
             met.append(comparison.holds(result.total))
             verdict = "Success" if met[-1] else "Failure"
             sums = comparison.working and f" ({comparison.working})"
@@ -54,28 +54,28 @@ def needs(comparison: Comparison) -> str:
     return _NEEDS[comparison.sign].format(comparison.target)
 
 
-def working(result: Result, room: int) -> str:
+def working(result: RollResult, room: int) -> str:
     """The expression with its faces. Where it is too long, faces go first and then the rest."""
     for most_faces in (_ALL, 20, 3):
-        handfuls = iter(result.handfuls)
+        dice_by_term = iter(result.dice_by_term)
         text = ""
-        for part in result.throw.parts:
+        for part in result.spec.parts:
             if isinstance(part, str):
                 text += " × " if part == " * " else part
             elif isinstance(part, Dice):
-                text += f"{part.reading} [{_faces(next(handfuls), most_faces)}]"
+                text += f"{part.reading} [{_faces(next(dice_by_term), most_faces)}]"
             else:
                 text += f" ({plain(part.text)})"
             if len(text) > room:
                 break
         else:
             return text
-    return plain(shorten(result.throw.reading, max(room // 2, 10)))
+    return plain(shorten(result.spec.reading, max(room // 2, 10)))
 
 
-def _faces(handful: Handful, most: int) -> str:
-    shown = ", ".join(map(_die, handful[:most]))
-    return shown if len(handful) <= most else f"{shown}, …"
+def _faces(rolled_dice: RolledDice, most: int) -> str:
+    shown = ", ".join(map(_die, rolled_dice[:most]))
+    return shown if len(rolled_dice) <= most else f"{shown}, …"
 
 
 def _die(die: Die | int) -> str:

@@ -5,13 +5,13 @@ from functools import cache, lru_cache
 
 from bot.records.imports import Column, Use
 from bot.rules.reading.meanings import Reader
-from bot.rules.reading.reader import Gatherer
-from bot.rules.reading.shapes import MAX_ENTRY, Shape, after_name, is_a_name, without_unit
+from bot.rules.reading.parsing import MAX_ENTRY, ParsedEntry, after_name, is_a_name, without_unit
+from bot.rules.reading.reader import EntryCollector
 from bot.rules.reading.stat_block import HEADINGS, Kind, Line, read
 from bot.rules.sheets.entries import Heading
 from bot.rules.sheets.sheet import Sheet
 from bot.rules.text.names import fold
-from bot.rules.text.normalize import plain_keys
+from bot.rules.text.normalize import normalized
 
 UNTITLED = "Untitled"
 KINDS: dict[str, Kind] = {
@@ -34,7 +34,7 @@ _FAULTS = {
 
 
 def is_empty(cell: str) -> bool:
-    return len(cell) < 6 and plain_keys(cell).lower() in _EMPTY
+    return len(cell) < 6 and normalized(cell).lower() in _EMPTY
 
 
 @lru_cache(maxsize=4_096)
@@ -58,45 +58,47 @@ def name_in(title: str) -> str:
 
 
 @lru_cache(maxsize=4_096)
-def shape_of(cell: str, title: str, name: str) -> Shape:
+def parse_cell(cell: str, title: str, name: str) -> ParsedEntry:
     """Reads the cell as the value of an entry with that name. Its text is fit to be a note."""
     text = f"{title}: {' '.join(cell.split())}"
     if len(cell) > MAX_ENTRY:
-        return Shape(text, name, leftover=cell)
-    shape = after_name(Shape(text, name), len(title))
-    return shape._replace(unit="%") if shape.number and "%" in title else shape
+        return ParsedEntry(text, name, leftover=cell)
+    parsed = after_name(ParsedEntry(text, name), len(title))
+    return parsed._replace(unit="%") if parsed.number and "%" in title else parsed
 
 
-def read_cell(cell: str, column: Column, sheet: Sheet, entries: Gatherer) -> None:
+def read_cell(cell: str, column: Column, sheet: Sheet, entries: EntryCollector) -> None:
     game, title = sheet.reader, column.title
     own = column.use in (*game.RATINGS, *game.ABILITIES)
-    shape = shape_of(cell, title, column.use if own else name_in(title))
+    parsed = parse_cell(cell, title, column.use if own else name_in(title))
     kind = KINDS.get(column.use, Kind.ABILITY if column.use in game.ABILITIES else Kind.RATING)
     # A Weapons column may give the Ability in one row and the weapons in the next.
-    if column.use == "Weapons" and (shape.dice or re.search(r"[^\W\d]{3}", shape.leftover)):
+    if column.use == "Weapons" and (parsed.dice or re.search(r"[^\W\d]{3}", parsed.leftover)):
         kind = Kind.WEAPON
     if why := fault_in(cell) or ("It is too long." if len(cell) > MAX_ENTRY else ""):
-        entries.keep_as_a_note(Line(None, shape.text), why)
+        entries.keep_as_a_note(Line(None, parsed.text), why)
     elif column.use in game.DETAILS or fold(title) == "routine":
         label = column.use if column.use in game.DETAILS else title
         entries.add_lines([Line(None, f"{label}: {' '.join(cell.split())}")])
     elif column.use == Use.ENTRIES:
         entries.add_lines(read(f"{title if is_a_heading(title) else 'gear'}: {cell}", Heading.GEAR))
-    elif kind in (Kind.WEAPON, Kind.ARMOR) and _is_a_list(shape):
+    elif kind in (Kind.WEAPON, Kind.ARMOR) and _is_a_list(parsed):
         entries.add_lines([line._replace(kind=kind) for line in read(cell, Heading.GEAR)])
-    elif own and shape.unit == "%" and not game.named_kind(shape, Line(None, "")):
-        entries.keep_as_a_note(Line(None, shape.text), "That score is not a percentage.")
-    elif shape.fraction and not (shape.value or shape.unit) and _takes_percent(shape, kind, game):
-        percent = str(round(shape.fraction * 100))  # 35% that has lost its format
-        entries.add_as(shape._replace(number=percent, unit="%", guessed=True), kind)
-    elif shape.has_value:
-        entries.add_as(shape, kind)
+    elif own and parsed.unit == "%" and not game.named_kind(parsed, Line(None, "")):
+        entries.keep_as_a_note(Line(None, parsed.text), "That score is not a percentage.")
+    elif (
+        parsed.fraction and not (parsed.value or parsed.unit) and _takes_percent(parsed, kind, game)
+    ):
+        percent = str(round(parsed.fraction * 100))  # 35% that has lost its format
+        entries.add_as(parsed._replace(number=percent, unit="%", guessed=True), kind)
+    elif parsed.has_value:
+        entries.add_as(parsed, kind)
     else:
-        entries.keep_as_a_note(Line(None, shape.text), "That is not a number.")
+        entries.keep_as_a_note(Line(None, parsed.text), "That is not a number.")
 
 
-def _takes_percent(shape: Shape, kind: Kind, game: Reader) -> bool:
-    percent = shape._replace(unit="%")
+def _takes_percent(parsed: ParsedEntry, kind: Kind, game: Reader) -> bool:
+    percent = parsed._replace(unit="%")
     named = kind is Kind.RATING and game.named_kind(percent, Line(None, ""))
     return bool(named) or (kind in (Kind.ABILITY, Kind.ARMOR) and game.fits(percent, kind))
 
@@ -105,6 +107,8 @@ def is_a_heading(title: str) -> bool:
     return fold(title) in (*HEADINGS, "worn", "carried", "supplies")
 
 
-def _is_a_list(shape: Shape) -> bool:
+def _is_a_list(parsed: ParsedEntry) -> bool:
     """Such as `bite d8` or `2 claws d6`, where the cell has names of its own."""
-    return not shape.has_value or bool(shape.number and re.match(r"[^\W\d].*[0-9]", shape.leftover))
+    return not parsed.has_value or bool(
+        parsed.number and re.match(r"[^\W\d].*[0-9]", parsed.leftover)
+    )

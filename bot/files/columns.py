@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from bot.files.cells import KINDS, UNTITLED, fault_in, is_a_heading, is_empty, name_in, shape_of
+from bot.files.cells import KINDS, UNTITLED, fault_in, is_a_heading, is_empty, name_in, parse_cell
 from bot.files.headers import Grid, is_name_title, title_key
 from bot.files.stat_blocks import says_whether_npc
 from bot.records.imports import Column, Use
 from bot.rules.reading.choices import Context, meaning
 from bot.rules.reading.meanings import Sure, kind_of
-from bot.rules.reading.shapes import HARM
+from bot.rules.reading.parsing import HARM
 from bot.rules.reading.stat_block import HEADINGS, Line
 from bot.rules.sheets.entries import Heading
 from bot.rules.sheets.sheet import Sheet
@@ -95,9 +95,9 @@ def _guess(title: str, cells: Sequence[str], sheet: Sheet, context: Context) -> 
         return Use.NOTES, True
     # One cell of each form stands for the rest, so `2` is not missed among `25%` and `40%`.
     forms = {re.sub("[0-9]", "9", cell): cell for cell in cells if not fault_in(cell)}
-    values = [shape_of(cell, title, name) for cell in list(forms.values())[:_SAMPLE]]
+    values = [parse_cell(cell, title, name) for cell in list(forms.values())[:_SAMPLE]]
     values = [s for s in values if s.has_value and not re.match(r"[^\W\d].*[0-9]", s.leftover)]
-    scores = [shape for shape in values if not shape.dice]
+    scores = [parsed for parsed in values if not parsed.dice]
     if (is_a_heading(key) or key == "routine") and not values:
         return Use.ENTRIES, True
     if _ARMS.fullmatch(key) and (not scores or re.search(HARM, key)):
@@ -105,14 +105,14 @@ def _guess(title: str, cells: Sequence[str], sheet: Sheet, context: Context) -> 
     proper = sheet.proper_name(name)
     if proper in (*sheet.reader.RATINGS, *sheet.reader.ABILITIES):
         measured = re.search(rf"[(\[](?:{MEASURES})", title, re.IGNORECASE)
-        stated = (sheet.reader.named_kind(shape, Line(None, "")) for shape in scores)
+        stated = (sheet.reader.named_kind(parsed, Line(None, "")) for parsed in scores)
         return proper, all(stated) and not measured
     if proper == sheet.words.armor and not values:
         return Use.ARMOR, True
     if name == UNTITLED or len(values) * 2 < min(len(forms), _SAMPLE) or not values:
         return Use.NOTES, False
     found = [
-        meaning(shape._replace(leftover=""), Line(None, ""), context, None) for shape in values
+        meaning(parsed._replace(leftover=""), Line(None, ""), context, None) for parsed in values
     ]
     kinds = Counter(kind_of(f.entries[-1]) for f in found)
     use = next((use for use, kind in KINDS.items() if kind is kinds.most_common()[0][0]), Use.NOTES)

@@ -7,7 +7,7 @@ from itertools import pairwise
 from statistics import fmean
 
 from bot.files.campaign import Portable
-from bot.files.cells import fault_in, is_broken, is_empty, read_cell, shape_of
+from bot.files.cells import fault_in, is_broken, is_empty, parse_cell, read_cell
 from bot.files.columns import columns_of
 from bot.files.contents import Kinds
 from bot.files.grids import MAX_ROWS, TOO_MANY_ROWS, Row
@@ -15,8 +15,8 @@ from bot.files.headers import Grid, title_key
 from bot.files.stat_blocks import another_game, game_of, given_away, portable
 from bot.records.imports import Choices, Column, Preview, Use
 from bot.rules.games import GAMES
-from bot.rules.reading.reader import Gatherer, Review
-from bot.rules.reading.shapes import is_a_name
+from bot.rules.reading.parsing import is_a_name
+from bot.rules.reading.reader import EntryCollector, Review
 from bot.rules.reading.stat_block import HEADINGS, quoted
 from bot.rules.reading.writing import outcome
 from bot.rules.refusal import Refusal
@@ -109,11 +109,11 @@ class _Table:
     def usual_game(self) -> str:
         return game_of("", self._choices.game or self._given_away or self._choices.usual_game)
 
-    def _gatherer(self, game: str) -> Gatherer:
-        return Gatherer(GAMES[game].blank, Review(earlier=self._kinds.get(game, {})))
+    def _collector(self, game: str) -> EntryCollector:
+        return EntryCollector(GAMES[game].blank, Review(earlier=self._kinds.get(game, {})))
 
     def _columns(self, game: str) -> list[Column]:
-        context, chosen = self._gatherer(game).context(), self._choices.answers
+        context, chosen = self._collector(game).context(), self._choices.answers
         columns = columns_of(self._grid, GAMES[game].blank, context, chosen)
         if not chosen and not any(column.use == Use.NAME for column in columns):
             raise Refusal("I found no names. Give their column a title, as in `Name,Health,Speed`.")
@@ -136,7 +136,7 @@ class _Table:
         return portable(about, self._edit(row, cells, game), game)
 
     def _edit(self, row: Row, cells: Sequence[tuple[Column, str]], game: str) -> Edit:
-        sheet, entries = GAMES[game].blank, self._gatherer(game)
+        sheet, entries = GAMES[game].blank, self._collector(game)
         for column, cell in _joined(cells, sheet.words.health):
             if column.use == Use.NOTES and not is_broken(cell):
                 own = HEADINGS.get(title_key(column.title)) is Heading.NOTES
@@ -169,6 +169,6 @@ def _joined(cells: Sequence[tuple[Column, str]], health: str) -> list[tuple[Colu
     for first, second in pairwise(column for column, _ in cells if column.use == Use.WEAPON):
         name, dice = joined.get(first, ""), joined[second]
         named = is_a_name(name) and not re.search("[,;]", name) and not fault_in(name)
-        if named and shape_of(dice, "", "").has_value and not fault_in(dice):
+        if named and parse_cell(dice, "", "").has_value and not fault_in(dice):
             joined[first] = f"{quoted(name)} {joined.pop(second)}{' damage' * dice.isdigit()}"
     return list(joined.items())

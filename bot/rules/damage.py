@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.rules.dice.grammar import NotOneAmount, parse_amount
 from bot.rules.dice.notation import Brackets, Chain, Dice, Negative, Node, Roll, die_of_range
 from bot.rules.refusal import Misspelled, Refusal, within
-from bot.rules.text.normalize import plain_keys
+from bot.rules.text.normalize import normalized
 from bot.rules.text.wording import quote
 
 MAX_DAMAGE_DICE = 100
@@ -73,11 +73,11 @@ def read_damage(text: str) -> Damage:
         "`3d4+2` or `4-20`."
     )
     try:  # `1-1` is a range of one value
-        throw = parse_amount(re.sub(r"^([0-9]+)-\1\b", r"\1", text), ranges=True)
+        spec = parse_amount(re.sub(r"^([0-9]+)-\1\b", r"\1", text), ranges=True)
     except (Misspelled, NotOneAmount):
         raise not_damage from None
     terms, bonus = [], 0
-    for sign, node in _added_up(throw.expression, 1):
+    for sign, node in _added_up(spec.expression, 1):
         if isinstance(node, int):
             bonus += sign * node
         elif isinstance(node, Dice) and sign > 0 and (node.plain or node.is_range):
@@ -88,9 +88,9 @@ def read_damage(text: str) -> Damage:
             terms.append(Term(count, sides, node.least if node.is_range else None))
         else:
             raise not_damage
-    if throw.comment:
+    if spec.comment:
         raise not_damage
-    if not terms and " - " in throw.parts:
+    if not terms and " - " in spec.parts:
         raise Refusal(f"{quote(text)} is not a range. Put its low end first, as in `4-20`.")
     within("The number of dice", sum(term.dice for term in terms), 0, MAX_DAMAGE_DICE)
     return Damage(tuple(terms), within("A damage bonus", bonus, -MAX_BONUS, MAX_BONUS))
@@ -98,7 +98,7 @@ def read_damage(text: str) -> Damage:
 
 def looks_like_damage(text: str) -> bool:
     """Whether it starts as dice or a range do, rather than as a name."""
-    return bool(re.match(r"[\s(]*(?:\d*d[\d%]|\d+\s*[-+]\s*d?\d)", plain_keys(text), re.I))
+    return bool(re.match(r"[\s(]*(?:\d*d[\d%]|\d+\s*[-+]\s*d?\d)", normalized(text), re.I))
 
 
 def _added_up(node: Node, sign: int) -> Iterator[tuple[int, Node]]:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from bot.rules.damage import Damage, Rolled
 from bot.rules.refusal import Refusal, within
-from bot.rules.text.normalize import plain_keys
+from bot.rules.text.normalize import normalized
 from bot.rules.text.wording import quote
 from bot.rules.value import Value
 
@@ -40,7 +40,7 @@ class Modifier(NamedTuple):
 def read_modifier(typed: str | None, option: str = "mod") -> Modifier:
     if typed is None:
         return Modifier()
-    number = re.fullmatch(r"\s*([-+]?)\s*([0-9]{1,9})\s*%?\s*", plain_keys(typed))
+    number = re.fullmatch(r"\s*([-+]?)\s*([0-9]{1,9})\s*%?\s*", normalized(typed))
     if not number:
         raise Refusal(f"Here `{option}` takes a number, such as `+10` or `-5`, not {quote(typed)}.")
     amount = int(number[2]) if number[1] in "+" else -int(number[2])
@@ -49,7 +49,7 @@ def read_modifier(typed: str | None, option: str = "mod") -> Modifier:
 
 def bare_score(typed: str) -> int | None:
     """The number, if `typed` is one such as `15`, `(15)` or `30%` rather than a name."""
-    number = re.fullmatch(r"[\s(]*([0-9]{1,9})[\s%)]*", plain_keys(typed))
+    number = re.fullmatch(r"[\s(]*([0-9]{1,9})[\s%)]*", normalized(typed))
     return within("A score", int(number[1]), 0, MAX_SCORE) if number else None
 
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.cards.chart import bars_of
-from bot.rules.analysis.chances import prospects
+from bot.rules.analysis.chances import chances_of_action
 from bot.rules.analysis.luck import Natural, luck_of
 from bot.rules.battle.attacks import Orders, strike
 from bot.rules.battle.battle import Battle
@@ -65,10 +65,10 @@ def brute_force(play, most_dice=99):
 
 
 def both_ways(text, most_dice=99):
-    throws = parse(text)
-    totals = odds_of(throws[0]).totals
+    specs = parse(text)
+    totals = odds_of(specs[0]).totals
     exact = {total: Fraction(ways, totals.denominator()) for total, ways in totals.items() if ways}
-    return exact, brute_force(lambda roll: roll_all(throws, roll)[0].total, most_dice)
+    return exact, brute_force(lambda roll: roll_all(specs, roll)[0].total, most_dice)
 
 
 @settings(max_examples=80)
@@ -118,7 +118,7 @@ def test_chances_equal_every_way_that_an_attack_can_go(game, attacker, target, m
         return "evaded" if landing.evasion.evaded else "hit", landing.taken, critical, False
 
     ways = brute_force(play).items()
-    found = prospects(attacker, [weapon], Modifier(modifier), target, switches)
+    found = chances_of_action(attacker, [weapon], Modifier(modifier), target, switches)
     chances = found.attacks[weapon]
     for name in ("miss", "evaded", "hit"):
         assert getattr(chances, name) == sum(p for way, p in ways if way[0] == name)
@@ -154,7 +154,7 @@ def test_chances_of_a_routine_with_effects_equal_a_count_over_every_face(game, a
         return sum(e.taken for e in events if isinstance(e, Struck)), after.sheets["b"].down
 
     ways = brute_force(play).items()
-    found = prospects(attacker, weapons, Modifier(), target, Switches(), in_fight=True)
+    found = chances_of_action(attacker, weapons, Modifier(), target, Switches(), in_fight=True)
     assert found.mean_damage == sum(taken * p for (taken, _), p in ways)
     assert found.drop == sum(p for (_, down), p in ways if down)
 

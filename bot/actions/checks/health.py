@@ -18,14 +18,14 @@ from bot.rules.battle import attacks
 from bot.rules.damage import Damage
 from bot.rules.outcomes import Hit
 from bot.rules.refusal import Refusal, respelling
-from bot.rules.text.normalize import plain_keys
+from bot.rules.text.normalize import normalized
 from bot.rules.text.wording import listed
 
 
 @action("health.hp")
 def hp(table: Table, change: str, who: str | None) -> Done:
     characters, left_out = subjects(table, who)
-    heals = plain_keys(change).lstrip().startswith("+")
+    heals = normalized(change).lstrip().startswith("+")
     for character in characters:
         if character.npc or not heals:
             table.require_control(character)
@@ -98,7 +98,7 @@ def soak(table: Table, damage: str, who: str | None) -> Done:
         table.require_control(character)
     with respelling("damage"):
         amount = roll_amount(table, damage)
-    if plain_keys(damage).lstrip().startswith("-") or (amount.value < 0 and not amount.rolled):
+    if normalized(damage).lstrip().startswith("-") or (amount.value < 0 and not amount.rolled):
         raise Refusal("Give the damage without a minus sign, as in `/soak damage:8` or `2d4`.")
     hits = [(character.id, Hit(damage=Damage((), amount.value))) for character in characters]
     outcome = saved(table, attacks.land(battle_of(table, None, characters), hits, table.roll))

@@ -18,7 +18,7 @@ from bot.rules.dice.roller import roll_all
 from bot.rules.refusal import Ask, Refusal, respelling, within
 from bot.rules.sheets.pool import MAX_POOL, Pool
 from bot.rules.text.names import fold
-from bot.rules.text.normalize import plain_keys
+from bot.rules.text.normalize import normalized
 from bot.rules.text.wording import quote
 
 
@@ -29,12 +29,12 @@ class Amount(NamedTuple):
 
 
 def roll_amount(table: Table, typed: str, most: int = MAX_POOL) -> Amount:
-    throw = parse_amount(re.sub(r"(?<=[0-9]),(?=[0-9]{3}\b)", "", typed))
-    (result,) = roll_all([throw], table.roll)
-    worked = len(throw.parts) > 2 or throw.dice
+    spec = parse_amount(re.sub(r"(?<=[0-9]),(?=[0-9]{3}\b)", "", typed))
+    (result,) = roll_all([spec], table.roll)
+    worked = len(spec.parts) > 2 or spec.dice
     shown = f"{working(result, 600)} = **{result.total}**" if worked else ""
     total = within("An amount", result.total, -most, most)
-    return Amount(total, lines(plain(throw.comment), shown), bool(throw.dice))
+    return Amount(total, lines(plain(spec.comment), shown), bool(spec.dice))
 
 
 class Change(NamedTuple):
@@ -51,7 +51,7 @@ class Change(NamedTuple):
 
 def evenly(typed: str) -> str:
     """A quantity's range is even, though it ends in 20: `4-20` becomes `(d17+3)`."""
-    if not (ends := re.fullmatch(r"\s*([-+=]?)\s*(1?[0-9])\s*-\s*20\s*", plain_keys(typed))):
+    if not (ends := re.fullmatch(r"\s*([-+=]?)\s*(1?[0-9])\s*-\s*20\s*", normalized(typed))):
         return typed
     return f"{ends[1]}(d{21 - int(ends[2])}{int(ends[2]) - 1:+})"
 
@@ -59,23 +59,23 @@ def evenly(typed: str) -> str:
 def read_change(table: Table, typed: str, most: int = MAX_POOL) -> Change:
     if fold(typed) in ("full", "max") and most == MAX_POOL:
         return Change(MAX_POOL, "to full", sets=True)
-    signed = re.fullmatch(r"\s*([-+=])(.+)", plain_keys(typed), re.DOTALL)
+    signed = re.fullmatch(r"\s*([-+=])(.+)", normalized(typed), re.DOTALL)
     if not signed:
-        if not re.match(r"\s*(?:[0-9(]|d[0-9%])", plain_keys(typed), re.IGNORECASE):
+        if not re.match(r"\s*(?:[0-9(]|d[0-9%])", normalized(typed), re.IGNORECASE):
             raise Refusal(f"I can't read {quote(typed)}. Write it as in `-5`, `+1d6` or `=12`.")
         raise Ask(
             "Lose it, gain it, or set it to that?", "change", [s + typed.strip() for s in "-+="]
         )
     sign, rest = signed[1], re.sub(r"(?<=[0-9]),(?=[0-9]{3}\b)", "", typed[signed.start(2) :])
     with respelling("change", sign):
-        throw = parse_amount(rest)
-    if sign != "=" and not throw.dice:  # plain arithmetic, so `-5-3` is two wounds
+        spec = parse_amount(rest)
+    if sign != "=" and not spec.dice:  # plain arithmetic, so `-5-3` is two wounds
         amount = roll_amount(table, sign + rest, most)
         return Change(amount.value, f"{amount.value:+}", working=amount.working)
-    sums = throw.expression
+    sums = spec.expression
     if sign == "-" and isinstance(sums, Chain) and any(s == "-" for s, _ in sums.rest):
-        why = f" # {throw.comment}" if throw.comment else ""
-        readings = [f"-({throw.reading})", f"-({throw.reading.replace(' - ', ' + ')})"]
+        why = f" # {spec.comment}" if spec.comment else ""
+        readings = [f"-({spec.reading})", f"-({spec.reading.replace(' - ', ' + ')})"]
         raise Ask(
             "That could take away more or less. Which?", "change", {r: r + why for r in readings}
         )

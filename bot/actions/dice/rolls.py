@@ -23,10 +23,10 @@ def quick_roll(name: str, dice: str, show: str, roll: Roll) -> Card | None:
     if show != secrets.EVERYONE or len(dice) > _MAX_CARRIED:
         return None
     try:
-        throws = parse(dice)
+        specs = parse(dice)
     except Refusal:
         return None
-    return roll_card(name, roll_all(throws, roll), _again(Verb.ROLL_AGAIN, dice))
+    return roll_card(name, roll_all(specs, roll), _again(Verb.ROLL_AGAIN, dice))
 
 
 @action("rolls.roll")

@@ -8,7 +8,7 @@ from bot.actions.fight.actors import waiting_on_caller, who_acts
 from bot.actions.fight.tracker import standing, unanswered
 from bot.cards.card import Card
 from bot.cards.fights import gm_view_card, unanswered_line
-from bot.cards.news import news_lines, oddity_lines
+from bot.cards.news import irregularity_lines, news_lines
 from bot.cards.text import as_many_as_fit, lines, plain
 from bot.records import logged
 from bot.records.characters import Character
@@ -68,7 +68,7 @@ def pass_turn(table: Table, who: str | None) -> Done:
     ids = [character.id for character in passing]
     outcome = saved(table, clock.pass_turn(battle_of(table, fight), ids, table.roll))
     told = plain(f"{_names(table, ids)} {'passes' if len(ids) == 1 else 'pass'}.")
-    card = Card("", lines(told, *oddity_lines(outcome.events, outcome.characters, fight)))
+    card = Card("", lines(told, *irregularity_lines(outcome.events, outcome.characters, fight)))
     return Done(card, [logged.Passed(who=who) for who in ids])
 
 

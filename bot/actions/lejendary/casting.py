@@ -15,7 +15,7 @@ from bot.cards.attacks import landings_card
 from bot.cards.card import Card
 from bot.cards.checks import check_card
 from bot.cards.health import status
-from bot.cards.news import news_lines, oddity_lines
+from bot.cards.news import irregularity_lines, news_lines
 from bot.cards.powers import begun_card
 from bot.cards.text import as_many_as_fit, lines, plain
 from bot.records import logged
@@ -98,7 +98,7 @@ def _begin(table: Table, caster: Character, begun: Casting, targets: Sequence[Ch
     outcome = saved(table, casting.cast(battle, caster.id, begun, table.roll, as_foe=caster.npc))
     at_once = next(telling.casting_cards(table, outcome), None)
     card = at_once or begun_card(outcome.characters[caster.id], begun, targets)
-    notes = oddity_lines(outcome.events, outcome.characters, battle.fight)
+    notes = irregularity_lines(outcome.events, outcome.characters, battle.fight)
     return Done(card.with_lines(*notes), outcome.log_events)
 
 

@@ -31,7 +31,7 @@ def dice(notation: str) -> Card:
     from bot.cards.odds import odds_card
     from bot.rules.dice.odds import odds_of
 
-    return odds_card([odds_of(throw) for throw in parse(notation)])
+    return odds_card([odds_of(spec) for spec in parse(notation)])
 
 
 def check(name: str, sheet: Sheet, score: Score, modifier: Modifier, switches: Switches) -> Card:
@@ -52,11 +52,12 @@ def attack(
     in_fight: bool,
 ) -> Card:
     from bot.cards.odds import attack_chances_card
-    from bot.rules.analysis.chances import prospects
+    from bot.rules.analysis.chances import chances_of_action
 
     defender = target or sheet.blank()
     found, named = _under(
-        switches, lambda on: prospects(sheet, weapons, modifier, defender, on, in_fight=in_fight)
+        switches,
+        lambda on: chances_of_action(sheet, weapons, modifier, defender, on, in_fight=in_fight),
     )
     return attack_chances_card(title, sheet, weapons, modifier, target, found, named)
 

@@ -68,7 +68,7 @@ class Chances(NamedTuple):
     self_hit: Fraction
 
 
-class Prospects(NamedTuple):
+class ActionChances(NamedTuple):
     """Of one action."""
 
     attacks: dict[Gear, Chances]
@@ -91,7 +91,7 @@ class _SoFar(NamedTuple):
     spent: tuple[str, ...]
 
 
-def prospects(
+def chances_of_action(
     attacker: Sheet,
     weapons: Sequence[Gear],
     modifier: Modifier,
@@ -99,7 +99,7 @@ def prospects(
     switches: Switches,
     *,
     in_fight: bool = False,
-) -> Prospects:
+) -> ActionChances:
     """A routine stops when either side is down. Only in a fight is a fumbled weapon lost."""
     each = {w: _one_attack(attacker, w, modifier, target, switches) for w in dict.fromkeys(weapons)}
     health, own = (s.health.current if s.health and not s.down else inf for s in (target, attacker))
@@ -123,7 +123,7 @@ def prospects(
                 suffered = state.suffered + end.suffered if own < inf else 0
                 after[_SoFar(state.dealt + end.dealt, suffered, lost, spent)] += chance * share
         states = after
-    return Prospects(
+    return ActionChances(
         {weapon: chances for weapon, (chances, _) in each.items()},
         sum((state.dealt * chance for state, chance in states.items()), Fraction()),
         None

@@ -4,8 +4,17 @@ from collections import deque
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from bot.rules.battle.battle import Battle, Moment, Step
-from bot.rules.battle.events import Consent, HeldBack, Landed, Odd, Oddity, Spent, Struck, Unarmed
+from bot.rules.battle.battle import Battle, BattleDraft, Step
+from bot.rules.battle.events import (
+    Consent,
+    HeldBack,
+    Irregular,
+    Irregularity,
+    Landed,
+    Spent,
+    Struck,
+    Unarmed,
+)
 from bot.rules.battle.fight import Combatant, Lost
 from bot.rules.dice.notation import Roll
 from bot.rules.outcomes import Hit, Modifier
@@ -41,84 +50,88 @@ def usable_weapons(sheet: Sheet, combatant: Combatant | None) -> list[Gear]:
 
 def strike(battle: Battle, orders: Orders, roll: Roll) -> Step:
     """The attacks go round the standing targets, and stop when none is left."""
-    now = Moment(battle, roll)
-    standing = [target for target in orders.targets if not now.sheets[target].down]
+    draft = BattleDraft(battle, roll)
+    standing = [target for target in orders.targets if not draft.sheets[target].down]
     targets = deque(standing or orders.targets)  # to strike only the down is on purpose
     for who, weapons in orders.weapons.items():
         if orders.targets and not targets:
-            now.events.append(HeldBack(who))
+            draft.events.append(HeldBack(who))
             continue
         begun = False
         for weapon in weapons:
-            sheet = now.sheets[who]
-            if unarmed := unusable(who, sheet, now.combatant(who), weapon):
-                now.events.append(unarmed)
+            sheet = draft.sheets[who]
+            if unarmed := unusable(who, sheet, draft.combatant(who), weapon):
+                draft.events.append(unarmed)
                 continue
             if not begun:
                 begun = True
-                _begin(now, who, len(weapons), orders)
-            _attack(now, who, weapon, targets[0] if targets else None, orders)
-            if standing and now.sheets[targets[0]].down:
+                _begin(draft, who, len(weapons), orders)
+            _attack(draft, who, weapon, targets[0] if targets else None, orders)
+            if standing and draft.sheets[targets[0]].down:
                 targets.popleft()
             else:
                 targets.rotate(-1)
-            fell = now.sheets[who].down and not sheet.down
+            fell = draft.sheets[who].down and not sheet.down
             if fell or (orders.targets and not targets):
                 break
-    return now.step()
+    return draft.step()
 
 
-def _begin(now: Moment, who: str, attacks: int, orders: Orders) -> None:
-    now.take_turn(who, foe=orders.as_foes)
-    if attacks > (len(now.sheets[who].routine) or 1):
-        now.events.append(Odd(who, Oddity.MORE_ATTACKS))
+def _begin(draft: BattleDraft, who: str, attacks: int, orders: Orders) -> None:
+    draft.take_turn(who, foe=orders.as_foes)
+    if attacks > (len(draft.sheets[who].routine) or 1):
+        draft.events.append(Irregular(who, Irregularity.MORE_ATTACKS))
 
 
-def _attack(now: Moment, who: str, weapon: Gear, target: str | None, orders: Orders) -> None:
-    sheet = now.sheets[who]
-    attack = sheet.attack(weapon, orders.modifier, now.roll)
-    at, struck = len(now.events), Struck(who, target, attack)
+def _attack(draft: BattleDraft, who: str, weapon: Gear, target: str | None, orders: Orders) -> None:
+    sheet = draft.sheets[who]
+    attack = sheet.attack(weapon, orders.modifier, draft.roll)
+    at, struck = len(draft.events), Struck(who, target, attack)
     if supply := weapon.uses and sheet.item(weapon.uses):
-        now.set_sheet(who, sheet.with_item(supply.but(quantity=supply.count - 1)))
-        now.events.append(Spent(who, supply.name, supply.count - 1))
-    if attack.lost_for and now.fight and (combatant := now.combatant(who)):
+        draft.set_sheet(who, sheet.with_item(supply.but(quantity=supply.count - 1)))
+        draft.events.append(Spent(who, supply.name, supply.count - 1))
+    if attack.lost_for and draft.fight and (combatant := draft.combatant(who)):
         # Gone for the rest of this round and the next `lost_for`.
-        lost = Lost(called(weapon), now.fight.tick + attack.lost_for + 1)
-        now.update(combatant.but(lost=(*combatant.lost, lost)))
+        lost = Lost(called(weapon), draft.fight.tick + attack.lost_for + 1)
+        draft.update(combatant.but(lost=(*combatant.lost, lost)))
     elif attack.self_hit:
-        landing = sheet.take(attack.self_hit, now.roll, now.switches)
-        struck = Struck(who, target, attack, landing, now.add_health(who, -landing.taken))
+        landing = sheet.take(attack.self_hit, draft.roll, draft.switches)
+        struck = Struck(who, target, attack, landing, draft.add_health(who, -landing.taken))
     elif attack.hit and target is None:
-        struck = Struck(who, None, attack, sheet.blank().take(attack.hit, now.roll, now.switches))
+        struck = Struck(
+            who, None, attack, sheet.blank().take(attack.hit, draft.roll, draft.switches)
+        )
     elif attack.hit and target:
-        struck = _hit(now, struck, attack.hit, target, orders.consent.get(target, ()))
-    now.events.insert(at, struck)
+        struck = _hit(draft, struck, attack.hit, target, orders.consent.get(target, ()))
+    draft.events.insert(at, struck)
 
 
-def _hit(now: Moment, struck: Struck, hit: Hit, target: str, needs: Collection[Consent]) -> Struck:
-    sheet = now.sheets[target]
-    if Consent.EVADE in needs and sheet.may_evade(hit, now.switches):
+def _hit(
+    draft: BattleDraft, struck: Struck, hit: Hit, target: str, needs: Collection[Consent]
+) -> Struck:
+    sheet = draft.sheets[target]
+    if Consent.EVADE in needs and sheet.may_evade(hit, draft.switches):
         return struck._replace(waits=Consent.EVADE)
-    landing = sheet.take(hit, now.roll, now.switches)
+    landing = sheet.take(hit, draft.roll, draft.switches)
     if Consent.APPLY in needs and landing.taken and sheet.health:
         return struck._replace(landing=landing, waits=Consent.APPLY)
     return Struck(
-        struck.who, target, struck.attack, landing, now.add_health(target, -landing.taken)
+        struck.who, target, struck.attack, landing, draft.add_health(target, -landing.taken)
     )
 
 
 def land(battle: Battle, hits: Iterable[tuple[str, Hit]], roll: Roll) -> Step:
     """Hits that waited for an answer, or that come from a trap or a Power."""
-    now = Moment(battle, roll)
+    draft = BattleDraft(battle, roll)
     for who, hit in hits:
-        at, landing = len(now.events), now.sheets[who].take(hit, roll, now.switches)
-        now.events.insert(at, Landed(who, landing, now.add_health(who, -landing.taken)))
-    return now.step()
+        at, landing = len(draft.events), draft.sheets[who].take(hit, roll, draft.switches)
+        draft.events.insert(at, Landed(who, landing, draft.add_health(who, -landing.taken)))
+    return draft.step()
 
 
 def add_health(battle: Battle, amounts: Mapping[str, int], roll: Roll) -> Step:
     """With no armor to meet."""
-    now = Moment(battle, roll)
+    draft = BattleDraft(battle, roll)
     for who, amount in amounts.items():
-        now.add_health(who, amount)
-    return now.step()
+        draft.add_health(who, amount)
+    return draft.step()

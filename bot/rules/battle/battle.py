@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
-from bot.rules.battle.events import Event, HealthChanged, Odd, Oddity
+from bot.rules.battle.events import Event, HealthChanged, Irregular, Irregularity
 from bot.rules.battle.fight import Combatant, Fight
 from bot.rules.battle.initiative import Initiative
 from bot.rules.dice.notation import Roll
@@ -63,7 +63,7 @@ class StillCasting(Refusal):
         )
 
 
-class Moment:
+class BattleDraft:
     """One step under way. Nothing of it shows until `step` is called."""
 
     def __init__(self, battle: Battle, roll: Roll) -> None:
@@ -108,19 +108,21 @@ class Moment:
         """Uses up the action. `foe` is the side of one who joins the fight by it."""
         sheet, fight = self.sheets[who], self.fight
         if not (can_act := sheet.can_act):
-            self.events.append(Odd(who, Oddity.DOWN if sheet.down else Oddity.SKIPPED))
+            self.events.append(
+                Irregular(who, Irregularity.DOWN if sheet.down else Irregularity.SKIPPED)
+            )
         if fight is None:
             return
         combatant = fight.get(who)
         if combatant is None:
             fight = fight.joined_by([Combatant(id=who, side=who, foe=foe)], self.battle.able)
-            self.events.append(Odd(who, Oddity.JOINS))
+            self.events.append(Irregular(who, Irregularity.JOINS))
         elif combatant.casting:
             raise StillCasting(combatant.casting.power)
         elif who in fight.acted:
-            self.events.append(Odd(who, Oddity.AGAIN))
+            self.events.append(Irregular(who, Irregularity.AGAIN))
         elif can_act and not self._has_the_turn(fight, who):
-            self.events.append(Odd(who, Oddity.OUT_OF_TURN))
+            self.events.append(Irregular(who, Irregularity.OUT_OF_TURN))
         self.fight = fight.after_action(who)
 
     def _has_the_turn(self, fight: Fight, who: str) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.rules.battle.battle import Battle, Moment, Step
+from bot.rules.battle.battle import Battle, BattleDraft, Step
 from bot.rules.battle.events import (
     CastBegun,
     CastChecked,
@@ -20,38 +20,38 @@ from bot.rules.dice.notation import Roll
 
 def cast(battle: Battle, who: str, casting: Casting, roll: Roll, *, as_foe: bool = False) -> Step:
     """With no fight, or in its last Count already, the check comes at once."""
-    now = Moment(battle, roll)
-    now.take_turn(who, foe=as_foe)
-    now.set_sheet(who, now.sheets[who].with_energy(-casting.cost))
-    now.events.append(CastBegun(who, casting))
-    if now.fight and casting.last_count > now.fight.tick:
-        set_casting(now, who, casting)
+    draft = BattleDraft(battle, roll)
+    draft.take_turn(who, foe=as_foe)
+    draft.set_sheet(who, draft.sheets[who].with_energy(-casting.cost))
+    draft.events.append(CastBegun(who, casting))
+    if draft.fight and casting.last_count > draft.fight.tick:
+        set_casting(draft, who, casting)
     else:
-        check(now, who, casting)
-    return now.step()
+        check(draft, who, casting)
+    return draft.step()
 
 
 def stop(battle: Battle, who: str, how: Stop, roll: Roll) -> Step:
-    now = Moment(battle, roll)
-    give_up(now, who, how)
-    return now.step()
+    draft = BattleDraft(battle, roll)
+    give_up(draft, who, how)
+    return draft.step()
 
 
 def carry_on(battle: Battle, who: str, roll: Roll) -> Step:
     """The ruling that harm has not broken the casting."""
-    now = Moment(battle, roll)
-    steady(now, who)
-    return now.step()
+    draft = BattleDraft(battle, roll)
+    steady(draft, who)
+    return draft.step()
 
 
-def react_to(now: Moment, events: Sequence[Event]) -> None:
+def react_to(draft: BattleDraft, events: Sequence[Event]) -> None:
     """A caster who is down is interrupted. One who is harmed or stunned waits for a ruling."""
-    for caster in now.fight.combatants if now.fight else ():
-        if caster.casting and now.sheets[caster.id].down:
-            give_up(now, caster.id, Stop.INTERRUPTED)
+    for caster in draft.fight.combatants if draft.fight else ():
+        if caster.casting and draft.sheets[caster.id].down:
+            give_up(draft, caster.id, Stop.INTERRUPTED)
         elif caster.casting and any(e.who == caster.id and _shakes(e) for e in events):
-            set_casting(now, caster.id, caster.casting.but(shaken=True))
-            now.events.append(Shaken(caster.id, caster.casting))
+            set_casting(draft, caster.id, caster.casting.but(shaken=True))
+            draft.events.append(Shaken(caster.id, caster.casting))
 
 
 def _shakes(event: Event) -> bool:
@@ -63,31 +63,31 @@ def _shakes(event: Event) -> bool:
     return False
 
 
-def set_casting(now: Moment, who: str, casting: Casting | None) -> None:
-    if combatant := now.combatant(who):
-        now.update(combatant.but(casting=casting))
+def set_casting(draft: BattleDraft, who: str, casting: Casting | None) -> None:
+    if combatant := draft.combatant(who):
+        draft.update(combatant.but(casting=casting))
 
 
-def steady(now: Moment, who: str) -> None:
-    if (combatant := now.combatant(who)) and combatant.casting:
-        set_casting(now, who, combatant.casting.but(shaken=False))
+def steady(draft: BattleDraft, who: str) -> None:
+    if (combatant := draft.combatant(who)) and combatant.casting:
+        set_casting(draft, who, combatant.casting.but(shaken=False))
 
 
-def check(now: Moment, who: str, casting: Casting) -> None:
-    set_casting(now, who, None)
-    rolled = now.sheets[who].check(casting.score, casting.modifier, now.roll, now.switches)
-    dice = read_damage(casting.dice).roll(now.roll) if rolled.success and casting.dice else None
-    refunded = not rolled.success and _refund(now, who, casting)
-    now.events.append(CastChecked(who, casting, rolled, dice, refunded))
+def check(draft: BattleDraft, who: str, casting: Casting) -> None:
+    set_casting(draft, who, None)
+    rolled = draft.sheets[who].check(casting.score, casting.modifier, draft.roll, draft.switches)
+    dice = read_damage(casting.dice).roll(draft.roll) if rolled.success and casting.dice else None
+    refunded = not rolled.success and _refund(draft, who, casting)
+    draft.events.append(CastChecked(who, casting, rolled, dice, refunded))
 
 
-def give_up(now: Moment, who: str, how: Stop) -> None:
-    if (combatant := now.combatant(who)) and (casting := combatant.casting):
-        set_casting(now, who, None)
-        now.events.append(CastStopped(who, casting, how, _refund(now, who, casting)))
+def give_up(draft: BattleDraft, who: str, how: Stop) -> None:
+    if (combatant := draft.combatant(who)) and (casting := combatant.casting):
+        set_casting(draft, who, None)
+        draft.events.append(CastStopped(who, casting, how, _refund(draft, who, casting)))
 
 
-def _refund(now: Moment, who: str, casting: Casting) -> bool:
-    if now.switches.refund_aeps:
-        now.set_sheet(who, now.sheets[who].with_energy(casting.cost))
-    return now.switches.refund_aeps
+def _refund(draft: BattleDraft, who: str, casting: Casting) -> bool:
+    if draft.switches.refund_aeps:
+        draft.set_sheet(who, draft.sheets[who].with_energy(casting.cost))
+    return draft.switches.refund_aeps

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from bot.rules.battle import casting, timing
-from bot.rules.battle.battle import Battle, Moment, Step
+from bot.rules.battle.battle import Battle, BattleDraft, Step
 from bot.rules.battle.events import Event, Stop, WeaponBack
 from bot.rules.battle.fight import Combatant, Fight
 from bot.rules.battle.initiative import Initiative
@@ -11,23 +11,23 @@ from bot.rules.dice.notation import Roll
 
 
 def pass_turn(battle: Battle, passing: Iterable[str], roll: Roll) -> Step:
-    now = Moment(battle, roll)
+    draft = BattleDraft(battle, roll)
     for who in passing:
-        now.take_turn(who)
-    return now.step()
+        draft.take_turn(who)
+    return draft.step()
 
 
 def next_turn(battle: Battle, roll: Roll) -> Step:
     """The GM's Next. It ends the turn, carries a shaken caster on, or starts the next round."""
-    now, up = Moment(battle, roll), battle.up
+    draft, up = BattleDraft(battle, roll), battle.up
     for combatant in up:
         if combatant.casting:
-            casting.steady(now, combatant.id)
+            casting.steady(draft, combatant.id)
         else:
-            now.fight = _fight(now).after_action(combatant.id)
+            draft.fight = _fight(draft).after_action(combatant.id)
     if not (up and battle.initiative):
-        _tick(now)
-    return now.step()
+        _tick(draft)
+    return draft.step()
 
 
 def settle(battle: Battle, roll: Roll, events: Sequence[Event] = ()) -> Step:
@@ -35,29 +35,29 @@ def settle(battle: Battle, roll: Roll, events: Sequence[Event] = ()) -> Step:
 
     `events` are those of the steps since the battle was last settled.
     """
-    now = Moment(battle, roll)
-    casting.react_to(now, events)
+    draft = BattleDraft(battle, roll)
+    casting.react_to(draft, events)
     while True:
-        if battle.initiative and not _fight(now).any_order:
-            _take_places(now, battle.initiative)
-        up, fight = now.battle.up, _fight(now)
+        if battle.initiative and not _fight(draft).any_order:
+            _take_places(draft, battle.initiative)
+        up, fight = draft.battle.up, _fight(draft)
         if casters := [c for c in up if c.casting and not awaits_ruling(c, fight)]:
-            _pass_casters(now, casters)
-        elif up or not now.battle.able or not battle.initiative:
-            return now.step()
+            _pass_casters(draft, casters)
+        elif up or not draft.battle.able or not battle.initiative:
+            return draft.step()
         else:
-            _tick(now)
+            _tick(draft)
 
 
 def leave(battle: Battle, leaving: Collection[str], roll: Roll, *, for_good: bool) -> Step:
     """`for_good`, the fight is over."""
-    now = Moment(battle, roll)
+    draft = BattleDraft(battle, roll)
     for who in leaving:
-        casting.give_up(now, who, Stop.CUT_SHORT)
+        casting.give_up(draft, who, Stop.CUT_SHORT)
         if for_good:
-            timing.end_of_fight(now, who)
-    now.fight = None if for_good else _fight(now).without(leaving)
-    return now.step()
+            timing.end_of_fight(draft, who)
+    draft.fight = None if for_good else _fight(draft).without(leaving)
+    return draft.step()
 
 
 def awaits_ruling(combatant: Combatant, fight: Fight) -> bool:
@@ -65,36 +65,36 @@ def awaits_ruling(combatant: Combatant, fight: Fight) -> bool:
     return bool(begun and begun.shaken and begun.last_count <= fight.tick)
 
 
-def _fight(now: Moment) -> Fight:
-    assert now.fight, "the clock runs only in a fight"
-    return now.fight
+def _fight(draft: BattleDraft) -> Fight:
+    assert draft.fight, "the clock runs only in a fight"
+    return draft.fight
 
 
-def _take_places(now: Moment, initiative: Initiative) -> None:
+def _take_places(draft: BattleDraft, initiative: Initiative) -> None:
     """Rolls for each side that has no initiative yet, and passes those whose place has gone by."""
-    fight, able = _fight(now), now.battle.able
+    fight, able = _fight(draft), draft.battle.able
     placed = {place.side for place in fight.order}
     waiting = [c for c in fight.combatants if c.id in able and c.side not in placed]
-    speeds = {c.side: now.sheets[c.id].initiative_bonus for c in waiting}
+    speeds = {c.side: draft.sheets[c.id].initiative_bonus for c in waiting}
     if speeds and (order := fight.order):
         for side, speed in speeds.items():
-            order = initiative.roll_in(order, side, speed, now.roll)
-        now.fight = fight.but(order=order).keeping_turn(fight.up(able))
+            order = initiative.roll_in(order, side, speed, draft.roll)
+        draft.fight = fight.but(order=order).keeping_turn(fight.up(able))
     elif speeds:
-        now.fight = fight.but(order=initiative.roll_all(speeds, now.roll))
-    now.fight = _fight(now).come_to(now.battle.up)
+        draft.fight = fight.but(order=initiative.roll_all(speeds, draft.roll))
+    draft.fight = _fight(draft).come_to(draft.battle.up)
 
 
-def _pass_casters(now: Moment, casters: Iterable[Combatant]) -> None:
+def _pass_casters(draft: BattleDraft, casters: Iterable[Combatant]) -> None:
     for caster in casters:
-        now.fight = _fight(now).after_action(caster.id)
-        if caster.casting and caster.casting.last_count <= now.fight.tick:
-            casting.check(now, caster.id, caster.casting)
+        draft.fight = _fight(draft).after_action(caster.id)
+        if caster.casting and caster.casting.last_count <= draft.fight.tick:
+            casting.check(draft, caster.id, caster.casting)
 
 
-def _tick(now: Moment) -> None:
-    fight, earlier = _fight(now), len(now.events)
-    now.fight = fight.but(
+def _tick(draft: BattleDraft) -> None:
+    fight, earlier = _fight(draft), len(draft.events)
+    draft.fight = fight.but(
         tick=fight.tick + 1,
         idle=fight.idle + (not fight.acted),
         order=(),
@@ -103,8 +103,8 @@ def _tick(now: Moment) -> None:
         acted=frozenset(),
     )
     for combatant in fight.combatants:
-        timing.end_of_count(now, combatant.id)
+        timing.end_of_count(draft, combatant.id)
         if back := combatant.lost and [w for w in combatant.lost if w.until <= fight.tick + 1]:
-            now.update(combatant.but(lost=tuple(w for w in combatant.lost if w not in back)))
-            now.events += [WeaponBack(combatant.id, lost.name) for lost in back]
-    casting.react_to(now, now.events[earlier:])
+            draft.update(combatant.but(lost=tuple(w for w in combatant.lost if w not in back)))
+            draft.events += [WeaponBack(combatant.id, lost.name) for lost in back]
+    casting.react_to(draft, draft.events[earlier:])

@@ -17,7 +17,7 @@ class Consent(Enum):
     APPLY = auto()
 
 
-class Oddity(Enum):
+class Irregularity(Enum):
     """What is irregular about an action. It is noted, and never blocks."""
 
     DOWN = auto()
@@ -70,9 +70,9 @@ class HealthChanged(NamedTuple):
         return self.was.current <= 0 < self.now.current
 
 
-class Odd(NamedTuple):
+class Irregular(NamedTuple):
     who: str
-    oddity: Oddity
+    irregularity: Irregularity
 
 
 class HeldBack(NamedTuple):
@@ -144,7 +144,7 @@ Event: TypeAlias = (
     Struck
     | Landed
     | HealthChanged
-    | Odd
+    | Irregular
     | HeldBack
     | Unarmed
     | Spent

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from bot.rules.dice.difficulties import DIFFICULTY
-from bot.rules.dice.notation import COMPARISONS, Dice, Throw
+from bot.rules.dice.notation import COMPARISONS, Dice, RollSpec
 from bot.rules.dice.terms import DICE
 
 _Speller: TypeAlias = Callable[[re.Match[str], str], list[str]]
@@ -140,19 +140,19 @@ def unread(text: str) -> list[str]:
     return [ours.strip()] if ours != text and _TERM.match(ours.strip()) else []
 
 
-def false_friend(text: str, throw: Throw) -> tuple[str, list[str]] | None:
+def false_friend(text: str, spec: RollSpec) -> tuple[str, list[str]] | None:
     """Why a throw that we can read may have meant something else, and each thing it could."""
     if signed := _SIGNED_DIE.match(text):
         literal = signed[2] if signed[1] == "+" else f"-1{signed[2]}"
         why = "To some bots a sign before the die means to roll it twice."
         return why, [literal, *_twice(signed[2], better=signed[1] == "+")]
     tens_and_units = r"(?i)\b1?d(?:00|%)\s*\+\s*1?d10\b|\b1?d10\s*\+\s*1?d(?:00\b|%)"
-    if len(throw.dice) > 1 and re.search(tens_and_units, text):
+    if len(spec.dice) > 1 and re.search(tens_and_units, text):
         why = "Here `d00` and `d%` are already the whole roll, from 1 to 100."
         return why, [re.sub(tens_and_units, ours, text) for ours in ("d100", "d100+d10")]
-    dice, test = throw.expression, throw.comparison
+    dice, test = spec.expression, spec.comparison
     if test and isinstance(dice, Dice) and _is_foregone(dice, test.sign, test.target):
-        tested = f"{test.sign}{test.target}" + (f" # {throw.comment}" if throw.comment else "")
+        tested = f"{test.sign}{test.target}" + (f" # {spec.comment}" if spec.comment else "")
         why = "I compare the total, which here settles it before any die is rolled."
         return why, _one_by_one(dice.reading, tested)
     return None

@@ -33,11 +33,11 @@ from bot.rules.dice.notation import (
     Labelled,
     Negative,
     Node,
-    Throw,
+    RollSpec,
 )
 from bot.rules.dice.terms import DICE, dice_term, range_term
 from bot.rules.refusal import Misspelled, Refusal, at_most
-from bot.rules.text.normalize import plain_keys
+from bot.rules.text.normalize import normalized
 from bot.rules.text.wording import quote
 
 _SPELLINGS = dict.fromkeys("xX×", "*") | {"÷": "/"}
@@ -131,9 +131,9 @@ _WITH_DICE = (_START + _expression(_TERM) + _END).parse_with_tabs()
 _WITH_RANGES = (_START + _expression(_RANGE | _TERM) + _END).parse_with_tabs()
 
 
-def _throw(typed: str, *, ranges: bool) -> tuple[Throw, int]:
+def _throw(typed: str, *, ranges: bool) -> tuple[RollSpec, int]:
     """The first throw in `typed`, and where it ends. With no `d` dice it may have ranges."""
-    text = plain_keys(typed)
+    text = normalized(typed)
     start, *expression, end = (_WITH_RANGES if ranges else _WITH_DICE).parse_string(text)
     if count := start["times"]:
         rest = text[start.start("dice") :]
@@ -153,10 +153,10 @@ def _throw(typed: str, *, ranges: bool) -> tuple[Throw, int]:
     node = _by_precedence(*expression)
     if isinstance(node, Dice) and node.sides == ACTION_DIE:
         _require_no_percentage(typed, end)
-    throw = Throw.of(node, int(start["repeats"] or 1), _comparison(end, node), said)
-    if not (ranges or throw.dice):
+    spec = RollSpec.of(node, int(start["repeats"] or 1), _comparison(end, node), said)
+    if not (ranges or spec.dice):
         return _throw(typed, ranges=True)
-    return throw, end.end()
+    return spec, end.end()
 
 
 def _require_no_percentage(typed: str, end: re.Match[str]) -> None:
@@ -192,36 +192,36 @@ def _comparison(end: re.Match[str], node: Node) -> Comparison | None:
 
 
 @lru_cache(maxsize=1024)
-def parse(text: str) -> tuple[Throw, ...]:
+def parse(text: str) -> tuple[RollSpec, ...]:
     """The throws in a line such as `6#4d6kh3; d20+2 for luck`. Each must have dice."""
-    throws = _read(text, as_roll=True)
-    for throw in throws:
-        if not throw.dice:
+    specs = _read(text, as_roll=True)
+    for spec in specs:
+        if not spec.dice:
             raise Refusal("A roll needs dice, as in `d100`, `3d4+2` or `4-20`.")
-    return throws
+    return specs
 
 
-def parse_amount(text: str, *, ranges: bool = False) -> Throw:
+def parse_amount(text: str, *, ranges: bool = False) -> RollSpec:
     """One amount, rolled (`1d6+2`) or not (`5`). With `ranges`, they count beside dice too."""
-    throw, *others = _read(text, ranges=ranges)
-    if others or throw.repeats > 1 or throw.comparison:
+    spec, *others = _read(text, ranges=ranges)
+    if others or spec.repeats > 1 or spec.comparison:
         raise NotOneAmount("Give one amount, as in `5`, `1d6+2` or `4-20`.")
-    return throw
+    return spec
 
 
-def _read(line: str, *, as_roll: bool = False, ranges: bool = False) -> tuple[Throw, ...]:
-    text = plain_keys(at_most("A roll", line, MAX_LENGTH))
+def _read(line: str, *, as_roll: bool = False, ranges: bool = False) -> tuple[RollSpec, ...]:
+    text = normalized(at_most("A roll", line, MAX_LENGTH))
     if text.count("(") > MAX_NESTING and _nesting(text) > MAX_NESTING:
         raise Refusal(f"Brackets can be nested at most {MAX_NESTING} deep.")
-    throws: list[Throw] = []
+    specs: list[RollSpec] = []
     at = 0
     try:
-        while at < len(line) or not throws:
-            throw, length = _throw(line[at:], ranges=ranges)
-            if as_roll and (doubt := dialects.false_friend(text[at : at + length], throw)):
+        while at < len(line) or not specs:
+            spec, length = _throw(line[at:], ranges=ranges)
+            if as_roll and (doubt := dialects.false_friend(text[at : at + length], spec)):
                 spellings = [ours.rstrip("; ") for ours in doubt[1]]
                 raise Misspelled(doubt[0], _in_line(spellings, "", line[at + length :]))
-            throws.append(throw)
+            specs.append(spec)
             at += length
     except Misspelled as no:
         raise Misspelled(no.why, _in_line(no.spellings, line[:at], "")) from None
@@ -232,18 +232,18 @@ def _read(line: str, *, as_roll: bool = False, ranges: bool = False) -> tuple[Th
             f"I can't read {quote(line[at:])}. Start with the dice, as in `d100` or `3d4+2 luck`.",
             _in_line(dialects.unread(text[at:]), line[:at], ""),
         ) from None
-    _require_few_enough(throws)
-    return tuple(throws)
+    _require_few_enough(specs)
+    return tuple(specs)
 
 
-def _require_few_enough(throws: Iterable[Throw]) -> None:
+def _require_few_enough(specs: Iterable[RollSpec]) -> None:
     rolls = dice = 0
-    for throw in throws:
-        rolls += throw.repeats
-        if not throw.repeats or rolls > MAX_THROWS:
+    for spec in specs:
+        rolls += spec.repeats
+        if not spec.repeats or rolls > MAX_THROWS:
             raise Refusal(f"One line can hold from 1 to {MAX_THROWS} rolls.")
-        for term in throw.dice:
-            dice += throw.repeats * term.count
+        for term in spec.dice:
+            dice += spec.repeats * term.count
     if dice > MAX_DICE:
         raise Refusal(f"That is too many dice: the limit is {MAX_DICE:,}.")
 

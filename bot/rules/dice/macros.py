@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from bot.rules.dice.grammar import parse
-from bot.rules.dice.notation import Throw, written
+from bot.rules.dice.notation import RollSpec, written
 from bot.rules.refusal import Misspelled, Refusal, at_most
 from bot.rules.text.names import fold, tidy
 from bot.rules.text.wording import quote
@@ -35,18 +35,18 @@ def split_call(typed: str, names: Iterable[str]) -> tuple[str, str]:
 
 def with_addition(name: str, dice: str, addition: str) -> str:
     """The addition joins the macro's expression, ahead of its comparison and comment."""
-    throw, *others = parse(dice)
+    spec, *others = parse(dice)
     if others:
         if addition.strip():
             raise Refusal(f"{name} holds several rolls, so I can't tell which to add to.")
         return dice
-    repeats, test = f"{throw.repeats}#" * (throw.repeats > 1), throw.comparison
+    repeats, test = f"{spec.repeats}#" * (spec.repeats > 1), spec.comparison
     if test and test.is_check and addition.strip():
-        check = f"{repeats}{throw.reading} ({test.target}){addition}"
-        return check if _alone(check).comment else f"{check} # {throw.comment or name}"
-    added = _added(throw, addition)
-    ranges = all(die.is_range for die in (*throw.dice, *added.dice))
-    own, rest = written(throw.parts, ranges=ranges), written(added.parts[3:], ranges=ranges)
+        check = f"{repeats}{spec.reading} ({test.target}){addition}"
+        return check if _alone(check).comment else f"{check} # {spec.comment or name}"
+    added = _added(spec, addition)
+    ranges = all(die.is_range for die in (*spec.dice, *added.dice))
+    own, rest = written(spec.parts, ranges=ranges), written(added.parts[3:], ranges=ranges)
     test = added.comparison or test
     return "".join(
         [
@@ -54,12 +54,12 @@ def with_addition(name: str, dice: str, addition: str) -> str:
             f"({own})" if rest.startswith((" * ", " / ")) else own,
             rest,
             f" {test.sign} {test.target}" if test else "",
-            f" # {added.comment or throw.comment or name}",
+            f" # {added.comment or spec.comment or name}",
         ]
     )
 
 
-def _added(macro: Throw, addition: str) -> Throw:
+def _added(macro: RollSpec, addition: str) -> RollSpec:
     """The addition, after a bracket that stands in for the macro and its kind of dice."""
     try:
         added = _alone(f"(0d1){addition}")
@@ -71,8 +71,8 @@ def _added(macro: Throw, addition: str) -> Throw:
     return added
 
 
-def _alone(text: str) -> Throw:
-    throw, *more = parse(text)
+def _alone(text: str) -> RollSpec:
+    spec, *more = parse(text)
     if more:
         raise Refusal("Roll a macro by itself, as in `sword+2`.")
-    return throw
+    return spec

@@ -124,7 +124,7 @@ class Comparison(NamedTuple):
         return COMPARISONS[self.sign](total, self.target)
 
 
-class Throw(NamedTuple):
+class RollSpec(NamedTuple):
     """One of a line's rolls, perhaps repeated."""
 
     expression: Node
@@ -135,7 +135,9 @@ class Throw(NamedTuple):
     comment: str
 
     @classmethod
-    def of(cls, node: Node, repeats: int, comparison: Comparison | None, comment: str) -> "Throw":
+    def of(
+        cls, node: Node, repeats: int, comparison: Comparison | None, comment: str
+    ) -> "RollSpec":
         if isinstance(node, Dice):
             return cls(node, (node,), (node,), repeats, comparison, comment)
         parts = tuple(_parts(node))

@@ -17,7 +17,7 @@ from bot.rules.dice.notation import (
     Dice,
     Negative,
     Node,
-    Throw,
+    RollSpec,
 )
 from bot.rules.refusal import Refusal
 
@@ -29,12 +29,12 @@ TAIL = Fraction(1, 10**9)
 
 @dataclass(frozen=True)
 class Odds:
-    throw: Throw
+    spec: RollSpec
     totals: Totals
 
     @property
     def tail_cut(self) -> bool:
-        return any(dice.explode and dice.count for dice in self.throw.dice)
+        return any(dice.explode and dice.count for dice in self.spec.dice)
 
     @property
     def mean(self) -> Fraction:
@@ -45,11 +45,11 @@ class Odds:
         return Fraction(ways, self.totals.denominator())
 
 
-def odds_of(throw: Throw) -> Odds:
-    totals = _totals(throw.expression)
+def odds_of(spec: RollSpec) -> Odds:
+    totals = _totals(spec.expression)
     if max(-totals.min_outcome(), totals.max_outcome()) > MAX_TOTAL:
         raise Refusal(f"That total can be too large: the limit is {MAX_TOTAL:,}.")
-    return Odds(throw, totals)
+    return Odds(spec, totals)
 
 
 def weighted(chances: dict[int, Fraction]) -> Totals:

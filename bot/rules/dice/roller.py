@@ -14,7 +14,7 @@ from bot.rules.dice.notation import (
     Negative,
     Node,
     Roll,
-    Throw,
+    RollSpec,
 )
 from bot.rules.refusal import Refusal
 
@@ -29,34 +29,34 @@ class Die:
     counts: bool = True
 
 
-Handful: TypeAlias = list[int] | list[Die]
+RolledDice: TypeAlias = list[int] | list[Die]
 
 
 @dataclass
-class Result:
-    throw: Throw
-    handfuls: list[Handful]  # one for each of `throw.dice`
+class RollResult:
+    spec: RollSpec
+    dice_by_term: list[RolledDice]  # one for each of `throw.dice`
     total: int
 
 
-def roll_all(throws: Sequence[Throw], roll: Roll) -> list[Result]:
-    cup = _Cup(roll)
-    return [cup.result(throw) for throw in throws for _ in range(throw.repeats)]
+def roll_all(specs: Sequence[RollSpec], roll: Roll) -> list[RollResult]:
+    roller = _Roller(roll)
+    return [roller.result(spec) for spec in specs for _ in range(spec.repeats)]
 
 
-class _Cup:
+class _Roller:
     """Draws one line's dice, and stops rerolls and explosions at the limit."""
 
     def __init__(self, roll: Roll) -> None:
         self.roll = roll
         self.drawn = 0
 
-    def result(self, throw: Throw) -> Result:
-        self.handfuls: list[Handful] = []
-        total = self._total(throw.expression)
+    def result(self, spec: RollSpec) -> RollResult:
+        self.dice_by_term: list[RolledDice] = []
+        total = self._total(spec.expression)
         if abs(total) > MAX_TOTAL:
             raise Refusal(f"That total is too large: the limit is {MAX_TOTAL:,}.")
-        return Result(throw, self.handfuls, total)
+        return RollResult(spec, self.dice_by_term, total)
 
     def _total(self, node: Node) -> int:
         if isinstance(node, Dice):
@@ -76,29 +76,29 @@ class _Cup:
     def _plain(self, dice: Dice) -> int:
         self._spend(dice.count)
         faces = [self.roll(dice.sides) for _ in range(dice.count)]
-        self.handfuls.append(faces)
+        self.dice_by_term.append(faces)
         return sum(faces)
 
     def _modified(self, dice: Dice) -> int:
-        handful: list[Die] = []
+        rolled_dice: list[Die] = []
         standing: list[Die] = []
         left, rerolled = dice.count, False
         while left:
             self._spend(1)
             face = self.roll(dice.sides)
             if face in dice.reroll or (face in dice.reroll_once and not rerolled):
-                handful.append(Die(face, face, counts=False))
+                rolled_dice.append(Die(face, face, counts=False))
                 rerolled = True
                 continue
             die = Die(face, dice.worth(face), face in dice.explode)
-            handful.append(die)
+            rolled_dice.append(die)
             standing.append(die)
             left, rerolled = left - (not die.exploded), False
         if dice.keeps:
             kept = dice.kept(len(standing))
             for rank, die in enumerate(sorted(standing, key=attrgetter("worth"))):
                 die.counts = rank in kept
-        self.handfuls.append(handful)
+        self.dice_by_term.append(rolled_dice)
         return sum([die.worth for die in standing if die.counts])
 
     def _spend(self, dice: int) -> None:

@@ -15,7 +15,7 @@ from bot.rules.outcomes import Check, Modifier, Score, read_modifier
 from bot.rules.refusal import Ask, Refusal
 from bot.rules.switches import Switches
 from bot.rules.text.names import fold, pick
-from bot.rules.text.normalize import plain_keys
+from bot.rules.text.normalize import normalized
 from bot.rules.text.wording import listed, quote
 
 
@@ -31,7 +31,7 @@ def situation_modifier(typed: str | None, score: Score) -> Modifier:
     """A number, or a difficulty from the chart for the score's die."""
     if typed is None or any(map(str.isdigit, typed)):
         modifier = read_modifier(typed)
-        if modifier.amount and score.sides == ACTION_DIE and "%" in plain_keys(typed or ""):
+        if modifier.amount and score.sides == ACTION_DIE and "%" in normalized(typed or ""):
             ways = {label: f"{n:+}" for label, n in on_the_action_die(modifier.amount).items()}
             raise Ask("This check is on a d25, which takes no percentage. Which?", "mod", ways)
         return modifier

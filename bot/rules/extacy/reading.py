@@ -4,7 +4,7 @@ from bot.rules.dice.difficulties import ACTION_DIE, SKILL_DIE
 from bot.rules.extacy.combat import MAX_SOAK
 from bot.rules.outcomes import MAX_SCORE
 from bot.rules.reading import meanings
-from bot.rules.reading.shapes import Shape
+from bot.rules.reading.parsing import ParsedEntry
 from bot.rules.reading.stat_block import Kind, Line
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import Ability, Entry, Heading, Rating
@@ -27,45 +27,45 @@ KNOWN = {
 }
 
 
-def whole_line(line: Line) -> Entry | Shape | None:
+def whole_line(line: Line) -> Entry | ParsedEntry | None:
     return None
 
 
-def named_kind(shape: Shape, line: Line) -> Kind | None:
-    name = fold(shape.name)
-    known, percent = KNOWN.get(name), shape.unit == "%"
-    if name == "damage" and shape.dice:
+def named_kind(parsed: ParsedEntry, line: Line) -> Kind | None:
+    name = fold(parsed.name)
+    known, percent = KNOWN.get(name), parsed.unit == "%"
+    if name == "damage" and parsed.dice:
         return Kind.WEAPON
-    if not shape.number or shape.dice or shape.means == "harm":
+    if not parsed.number or parsed.dice or parsed.means == "harm":
         return None
     if known == "Soak" or name == "studded leather":  # `armor 2` is points, from another game
-        return Kind.ARMOR if percent or (name == "soak" and not shape.unit) else None
+        return Kind.ARMOR if percent or (name == "soak" and not parsed.unit) else None
     if known in STATS:  # Con may be Constitution, or a swindler's skill
         in_skills = line.heading is Heading.ABILITIES
         return (
             Kind.ABILITY if in_skills and percent else None if percent or in_skills else Kind.RATING
         )
-    return Kind.RATING if known and not (shape.means or (percent and known == "HP")) else None
+    return Kind.RATING if known and not (parsed.means or (percent and known == "HP")) else None
 
 
-def fits(shape: Shape, kind: Kind) -> bool:
+def fits(parsed: ParsedEntry, kind: Kind) -> bool:
     if kind is Kind.RATING:
-        return not shape.unit and shape.value <= ACTION_DIE
+        return not parsed.unit and parsed.value <= ACTION_DIE
     if kind is Kind.ABILITY:
-        return shape.unit == "%" or (not shape.unit and ACTION_DIE < shape.value <= SKILL_DIE)
-    return shape.unit == "%" if kind is Kind.ARMOR else True
+        return parsed.unit == "%" or (not parsed.unit and ACTION_DIE < parsed.value <= SKILL_DIE)
+    return parsed.unit == "%" if kind is Kind.ARMOR else True
 
 
-def entry(shape: Shape, kind: Kind) -> Entry:
-    known = KNOWN.get(fold(shape.name))
+def entry(parsed: ParsedEntry, kind: Kind) -> Entry:
+    known = KNOWN.get(fold(parsed.name))
     if kind is Kind.POWER:
         raise Refusal("Extacy has no Powers.")
     if kind is Kind.ABILITY:
-        return Ability(name=titled(shape.name), score=shape.whole(0, MAX_SCORE))
+        return Ability(name=titled(parsed.name), score=parsed.whole(0, MAX_SCORE))
     if kind is not Kind.RATING:
-        soak = known == "Soak" and kind is Kind.ARMOR and not shape.quoted
-        return meanings.gear(shape._replace(name="Soak") if soak else shape, kind, MAX_SOAK)
+        soak = known == "Soak" and kind is Kind.ARMOR and not parsed.quoted
+        return meanings.gear(parsed._replace(name="Soak") if soak else parsed, kind, MAX_SOAK)
     if known == "HP":
-        return meanings.pool(known, shape)
-    name = known if known and known in RATINGS else titled(shape.name)
-    return Rating(name=name, value=shape.whole(0, MAX_SCORE), percent=name in PERCENTS)
+        return meanings.pool(known, parsed)
+    name = known if known and known in RATINGS else titled(parsed.name)
+    return Rating(name=name, value=parsed.whole(0, MAX_SCORE), percent=name in PERCENTS)

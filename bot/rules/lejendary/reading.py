@@ -7,12 +7,12 @@ from bot.rules.lejendary.powers import GRADES, PSYCHOGENICS, Power, read_grade
 from bot.rules.lejendary.powers import POWER_ABILITIES as POWER_ABILITIES
 from bot.rules.outcomes import MAX_SCORE
 from bot.rules.reading import meanings
-from bot.rules.reading.shapes import MAX_ENTRY, Shape, after_name, is_a_name
+from bot.rules.reading.parsing import MAX_ENTRY, ParsedEntry, after_name, is_a_name
 from bot.rules.reading.stat_block import QUOTED, Kind, Line, unquoted
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import Ability, Detail, Entry, Heading, Notes, Rating
 from bot.rules.text.names import MAX_NAME, fold, tidy, titled
-from bot.rules.text.normalize import plain_keys
+from bot.rules.text.normalize import normalized
 from bot.rules.text.vocabulary import is_a_weapon
 from bot.rules.text.wording import listed
 
@@ -72,7 +72,7 @@ _POWER_FORMS = [
 ]
 
 
-def whole_line(line: Line) -> Entry | Shape | None:
+def whole_line(line: Line) -> Entry | ParsedEntry | None:
     if re.match(r"(?i)(?:knack|quirk)s? ?:", line.text):
         return Notes(text=line.text)
     if detail := _DETAIL.fullmatch(line.text):
@@ -83,12 +83,12 @@ def whole_line(line: Line) -> Entry | Shape | None:
         runs_on = len(text) > MAX_NAME or re.search(r"\w ?: ?\w|[0-9] \w+ [0-9]", text)
         if placed and (re.fullmatch(QUOTED, text) or not runs_on):
             return Detail(name=name, text=tidy(unquoted(text)))
-    keys = plain_keys(line.text) if len(line.text) <= MAX_ENTRY and not line.kind else ""
+    keys = normalized(line.text) if len(line.text) <= MAX_ENTRY and not line.kind else ""
     forms = filter(None, (form.fullmatch(keys) for form in _POWER_FORMS))
-    return next(filter(None, (_power_shape(line, parts) for parts in forms)), None)
+    return next(filter(None, (_parsed_power(line, parts) for parts in forms)), None)
 
 
-def _power_shape(line: Line, parts: re.Match[str]) -> Shape | None:
+def _parsed_power(line: Line, parts: re.Match[str]) -> ParsedEntry | None:
     headed, typed = line.heading is Heading.POWERS, parts["grade"]
     numeral = re.fullmatch("[IVX]+", typed) or (parts["ability"] and not typed.isdigit())
     name = line.text[: parts.end("name")]
@@ -103,75 +103,75 @@ def _power_shape(line: Line, parts: re.Match[str]) -> Shape | None:
     marks = tuple(_MARKS[word.lower()] for word in rest if word.lower() in _MARKS)
     facts = " ".join(word for word in rest if word.lower() not in _MARKS)
     says_so = (headed and not (line.far and typed.isdigit())) or parts["word"] or parts["ability"]
-    shape = after_name(Shape(facts, unquoted(name)), 0)
-    if not says_so and (shape.leftover or is_a_weapon(name)):
+    parsed = after_name(ParsedEntry(facts, unquoted(name)), 0)
+    if not says_so and (parsed.leftover or is_a_weapon(name)):
         return None
-    if shape.number.isdigit() and not (shape.dice or shape.unit):  # it does a fixed amount
-        shape = shape._replace(dice=shape.number, number="")
-    return shape._replace(
+    if parsed.number.isdigit() and not (parsed.dice or parsed.unit):  # it does a fixed amount
+        parsed = parsed._replace(dice=parsed.number, number="")
+    return parsed._replace(
         text=line.text,
         means="power" if says_so else "",
         ability=KNOWN.get(fold(parts["ability"]), ""),
         grade=grade,
         marks=marks,
-        guessed=not (is_a_name(name) or name != shape.name),
+        guessed=not (is_a_name(name) or name != parsed.name),
     )
 
 
-def named_kind(shape: Shape, line: Line) -> Kind | None:
-    known = KNOWN.get(fold(shape.name))
-    if fold(shape.name) == "harm" and shape.dice:
+def named_kind(parsed: ParsedEntry, line: Line) -> Kind | None:
+    known = KNOWN.get(fold(parsed.name))
+    if fold(parsed.name) == "harm" and parsed.dice:
         return Kind.WEAPON
-    if not (known and shape.number) or shape.dice or shape.grade or shape.means == "harm":
+    if not (known and parsed.number) or parsed.dice or parsed.grade or parsed.means == "harm":
         return None
     if known == "Armor":
         return Kind.ARMOR
-    if known in ("Health", "Speed", "AEP", "Tablets") and shape.unit == "%":
+    if known in ("Health", "Speed", "AEP", "Tablets") and parsed.unit == "%":
         return None
-    return None if shape.means else Kind.ABILITY if known in ABILITIES else Kind.RATING
+    return None if parsed.means else Kind.ABILITY if known in ABILITIES else Kind.RATING
 
 
-def fits(shape: Shape, kind: Kind) -> bool:
+def fits(parsed: ParsedEntry, kind: Kind) -> bool:
     if kind is Kind.ARMOR:
-        return shape.unit != "%" and shape.value < USUAL_SCORES.start
-    return kind is not Kind.ABILITY or shape.unit == "%" or shape.value in USUAL_SCORES
+        return parsed.unit != "%" and parsed.value < USUAL_SCORES.start
+    return kind is not Kind.ABILITY or parsed.unit == "%" or parsed.value in USUAL_SCORES
 
 
-def entry(shape: Shape, kind: Kind) -> Entry:
-    known = KNOWN.get(fold(shape.name))
+def entry(parsed: ParsedEntry, kind: Kind) -> Entry:
+    known = KNOWN.get(fold(parsed.name))
     if known == "Merits" and kind in (Kind.RATING, Kind.ABILITY):
         raise Refusal("Merits are not written on the sheet. A GM gives them with `/merits award`.")
     if kind is Kind.RATING:
-        return _rating(known or shape.name, shape)
+        return _rating(known or parsed.name, parsed)
     if kind is Kind.ABILITY:
-        name = known if known in ABILITIES else titled(shape.name)
-        return Ability(name=name or "", score=shape.whole(0, MAX_SCORE))
+        name = known if known in ABILITIES else titled(parsed.name)
+        return Ability(name=name or "", score=parsed.whole(0, MAX_SCORE))
     if kind is Kind.POWER:
-        return _power(shape)
-    if kind is Kind.ARMOR and shape.unit == "%":
+        return _power(parsed)
+    if kind is Kind.ARMOR and parsed.unit == "%":
         raise Refusal("Armor here is points, not a percentage, as in `armor 4`.")
-    own = known == "Armor" and kind is Kind.ARMOR and not shape.quoted
-    named = shape._replace(name="Armor") if own else shape
+    own = known == "Armor" and kind is Kind.ARMOR and not parsed.quoted
+    named = parsed._replace(name="Armor") if own else parsed
     return meanings.gear(named, kind, MAX_SCORE, "d20")
 
 
-def _power(shape: Shape) -> Power:
-    if not (shape.ability and shape.grade):
+def _power(parsed: ParsedEntry) -> Power:
+    if not (parsed.ability and parsed.grade):
         raise Refusal("A Power needs its Ability and Grade, as in `Fire Lance enchantment VII`.")
     return Power(
-        name=shape.name,
-        ability=shape.ability,
-        grade=shape.grade,
-        dice=str(read_damage(shape.dice)) if shape.dice else None,
-        does="harms" if "harms" in shape.marks else "heals" if "heals" in shape.marks else None,
-        erased="erased" in shape.marks and shape.ability != PSYCHOGENICS,
+        name=parsed.name,
+        ability=parsed.ability,
+        grade=parsed.grade,
+        dice=str(read_damage(parsed.dice)) if parsed.dice else None,
+        does="harms" if "harms" in parsed.marks else "heals" if "heals" in parsed.marks else None,
+        erased="erased" in parsed.marks and parsed.ability != PSYCHOGENICS,
     )
 
 
-def _rating(name: str, shape: Shape) -> Rating:
+def _rating(name: str, parsed: ParsedEntry) -> Rating:
     if name not in RATINGS:
         raise Refusal(f"The ratings are {listed(RATINGS)}.")
     if name in ("Health", "AEP"):
-        return meanings.pool(name, shape, least=int(name == "Health"))
-    quarters = shape.fraction // 0.25 / 4 if name == "Speed" else 0
-    return Rating(name=name, value=shape.whole(0, MAX_SCORE) + quarters)
+        return meanings.pool(name, parsed, least=int(name == "Health"))
+    quarters = parsed.fraction // 0.25 / 4 if name == "Speed" else 0
+    return Rating(name=name, value=parsed.whole(0, MAX_SCORE) + quarters)

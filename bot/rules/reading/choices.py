@@ -15,7 +15,7 @@ from bot.rules.reading.meanings import (
     near_miss,
     stated,
 )
-from bot.rules.reading.shapes import Shape
+from bot.rules.reading.parsing import ParsedEntry
 from bot.rules.reading.stat_block import Kind, Line
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import Entry, Heading, Rating
@@ -44,83 +44,87 @@ class Context(NamedTuple):
     casts_with: Sequence[str]  # the sheet's Abilities that Powers use
 
 
-def meaning(shape: Shape, line: Line, context: Context, chosen: str | None) -> Sure | Proposed:
+def meaning(
+    parsed: ParsedEntry, line: Line, context: Context, chosen: str | None
+) -> Sure | Proposed:
     """`chosen` is what a review has said of it so far."""
     game, why = context.game, ""
-    if shape.grade and not shape.ability and len(context.casts_with) == 1:
-        shape = shape._replace(ability=context.casts_with[0])
-    kind = stated(shape, line, game, context.kinds.get(fold(shape.name), ()))
-    if not (kind or shape.grade or line.far) and line.heading is Heading.POWERS:
+    if parsed.grade and not parsed.ability and len(context.casts_with) == 1:
+        parsed = parsed._replace(ability=context.casts_with[0])
+    kind = stated(parsed, line, game, context.kinds.get(fold(parsed.name), ()))
+    if not (kind or parsed.grade or line.far) and line.heading is Heading.POWERS:
         kind = Kind.POWER  # its refusal says what is missing
     if kind:
         try:
-            entries = entries_of(shape, kind, game)
+            entries = entries_of(parsed, kind, game)
         except Refusal as no:
             why = str(no)
         else:
-            if chosen is None and is_all_read(shape, entries):
+            if chosen is None and is_all_read(parsed, entries):
                 return Sure(entries)
     possible = {}
     for choice in dict.fromkeys(
-        [*filter(None, [chosen]), *_choices(shape, line, context, kind, why)]
+        [*filter(None, [chosen]), *_choices(parsed, line, context, kind, why)]
     ):
         with suppress(Refusal):
-            possible[choice] = as_chosen(shape, choice, context)
+            possible[choice] = as_chosen(parsed, choice, context)
     choice = next(iter(possible))
-    return Proposed(shape.text, choice, possible.pop(choice), possible, why or advice(shape, game))
+    return Proposed(
+        parsed.text, choice, possible.pop(choice), possible, why or advice(parsed, game)
+    )
 
 
-def is_all_read(shape: Shape, entries: Sequence[Entry]) -> bool:
+def is_all_read(parsed: ParsedEntry, entries: Sequence[Entry]) -> bool:
     kept = entries[0].value % 1 if isinstance(entries[0], Rating) else 0
-    return len(entries) == 1 and shape.fraction == kept and not shape.guessed
+    return len(entries) == 1 and parsed.fraction == kept and not parsed.guessed
 
 
 def _choices(
-    shape: Shape, line: Line, context: Context, kind: Kind | None, why: str
+    parsed: ParsedEntry, line: Line, context: Context, kind: Kind | None, why: str
 ) -> Iterator[str]:
     """Yields every choice that might work, likeliest first."""
     game = context.game
-    powers = [f"{Kind.POWER} {ability} {shape.grade}" for ability in context.casts_with]
-    if shape.grade and not shape.ability:
+    powers = [f"{Kind.POWER} {ability} {parsed.grade}" for ability in context.casts_with]
+    if parsed.grade and not parsed.ability:
         yield from powers
-    title = line.alone and _may_be_a_title(shape, line)
-    if title or re.search(_DICE, shape.name) or _adds_to_a_supply(shape):
+    title = line.alone and _may_be_a_title(parsed, line)
+    if title or re.search(_DICE, parsed.name) or _adds_to_a_supply(parsed):
         yield Kind.NOTE
     if kind:
         yield Kind.NOTE if why else kind
-    if shape.number and not shape.dice and near_miss(shape.name, context.names):
+    if parsed.number and not parsed.dice and near_miss(parsed.name, context.names):
         yield NEAR
     if (
-        not shape.has_value
+        not parsed.has_value
         and line.heading is not Heading.GEAR
-        and (line.heading or ":" in shape.text)
+        and (line.heading or ":" in parsed.text)
     ):
         yield Kind.NOTE
-    if fold(shape.name).partition(" ")[0] in game.KNOWN and not shape.has_value:
+    if fold(parsed.name).partition(" ")[0] in game.KNOWN and not parsed.has_value:
         yield Kind.NOTE
-    if line.kind and not line.far and shape.number and line.kind is not Kind.SUPPLY:
-        meant = Kind.ARMOR if sounds_like_armor(shape.name) else line.kind
-        yield meant if game.fits(shape, meant) else Kind.NOTE
-    yield from guesses(shape, game)
+    if line.kind and not line.far and parsed.number and line.kind is not Kind.SUPPLY:
+        meant = Kind.ARMOR if sounds_like_armor(parsed.name) else line.kind
+        yield meant if game.fits(parsed, meant) else Kind.NOTE
+    yield from guesses(parsed, game)
     yield from (*game.KINDS, Kind.NOTE, LEAVE_OUT)
 
 
-def _may_be_a_title(shape: Shape, line: Line) -> bool:
-    return not (shape.has_value or shape.name.islower()) and (line.far or not line.heading)
+def _may_be_a_title(parsed: ParsedEntry, line: Line) -> bool:
+    return not (parsed.has_value or parsed.name.islower()) and (line.far or not line.heading)
 
 
-def _adds_to_a_supply(shape: Shape) -> bool:
-    name, plus, _ = shape.name.rpartition(" +")
-    return bool(plus) and sounds_counted(name) and not shape.has_value
+def _adds_to_a_supply(parsed: ParsedEntry) -> bool:
+    name, plus, _ = parsed.name.rpartition(" +")
+    return bool(plus) and sounds_counted(name) and not parsed.has_value
 
 
-def as_chosen(shape: Shape, choice: str, context: Context) -> tuple[Entry, ...]:
+def as_chosen(parsed: ParsedEntry, choice: str, context: Context) -> tuple[Entry, ...]:
     """Raises a `Refusal` if the shape cannot be that."""
     game, (word, *power) = context.game, choice.split(" ")
     if choice == LEAVE_OUT:
         return ()
     if choice == NEAR:
-        renamed = shape._replace(name=near_miss(shape.name, context.names))
+        renamed = parsed._replace(name=near_miss(parsed.name, context.names))
         met = context.kinds.get(fold(renamed.name), ())
         if not (kind := stated(renamed, Line(None, ""), game, met)):
             raise Refusal("It does not take that value.")
@@ -128,23 +132,28 @@ def as_chosen(shape: Shape, choice: str, context: Context) -> tuple[Entry, ...]:
     if word not in list(Kind):
         raise Refusal("That is a choice of an earlier release.")
     if power:
-        shape = shape._replace(ability=power[0], grade=int(power[1]))
-    return entries_of(shape, Kind(word), game)
+        parsed = parsed._replace(ability=power[0], grade=int(power[1]))
+    return entries_of(parsed, Kind(word), game)
 
 
-def advice(shape: Shape, game: Reader) -> str:
-    first = fold(shape.name).partition(" ")[0]
-    if _adds_to_a_supply(shape):
+def advice(parsed: ParsedEntry, game: Reader) -> str:
+    first = fold(parsed.name).partition(" ")[0]
+    if _adds_to_a_supply(parsed):
         return f"To add to it, use `/item name:{first}`."
-    armor = shape.number and (shape.means == "armor" or is_armor(shape.name))
-    if armor and in_another_unit(shape, Kind.ARMOR, game):
+    armor = parsed.number and (parsed.means == "armor" or is_armor(parsed.name))
+    if armor and in_another_unit(parsed, Kind.ARMOR, game):
         return "Armor is points in Lejendary Adventure, and a percentage in Extacy."
-    if re.search(_DICE, shape.name) and not sounds_like_a_remark(shape.name):
+    if re.search(_DICE, parsed.name) and not sounds_like_a_remark(parsed.name):
         return "Those dice are not damage that I can read. Write them as in `2d6+1`."
-    if shape.fraction:
+    if parsed.fraction:
         return "A fraction is rounded down."
-    if re.search(r"\+ ?[0-9]", shape.leftover or shape.name) and shape.dice:
+    if re.search(r"\+ ?[0-9]", parsed.leftover or parsed.name) and parsed.dice:
         return "That bonus does nothing. One to damage goes in the dice, as in `d8+2`."
-    if first in game.KNOWN and len(first) > 1 and not shape.number and len(shape.name.split()) < 3:
+    if (
+        first in game.KNOWN
+        and len(first) > 1
+        and not parsed.number
+        and len(parsed.name.split()) < 3
+    ):
         return "It needs a number in digits, and is not rolled."
     return ""

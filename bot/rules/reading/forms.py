@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from bot.rules.reading.choices import LEAVE_OUT
 from bot.rules.reading.meanings import Proposed
-from bot.rules.reading.reader import UNREVIEWED, Gatherer, Reading, Review, read_lines
+from bot.rules.reading.reader import UNREVIEWED, EntryCollector, Reading, Review, read_lines
 from bot.rules.reading.stat_block import Line, read
 from bot.rules.reading.writing import readable
 from bot.rules.sheets.entries import Edit, Heading, difference
@@ -18,7 +18,7 @@ def read_form(shown: Sheet, boxes: Mapping[Heading, str], review: Review = UNREV
     """As changes to what the form held. A row that is as it was is not read again."""
     before = shown.entries(pools=False)
     rows = {(entry.heading, shown.written(entry)): entry for entry in before}
-    entries = Gatherer(shown, review, merging=False)
+    entries = EntryCollector(shown, review, merging=False)
     for heading, text in boxes.items():
         fresh: list[str] = []
         for row in [text] if heading is Heading.NOTES else text.splitlines():

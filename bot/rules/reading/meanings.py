@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 from bot.rules.damage import read_damage
 from bot.rules.outcomes import MAX_SCORE
-from bot.rules.reading.shapes import HARM, Shape
+from bot.rules.reading.parsing import HARM, ParsedEntry
 from bot.rules.reading.stat_block import Kind, Line
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import MAX_QUANTITY, Entry, Gear, Heading, Notes, Rating
@@ -28,16 +28,16 @@ class Reader(Protocol):
     KINDS: tuple[Kind, ...]
     """Those that a name of the table's own can be."""
 
-    def whole_line(self, line: Line) -> Entry | Shape | None:
+    def whole_line(self, line: Line) -> Entry | ParsedEntry | None:
         """Reads a line that has a form of its own."""
 
-    def named_kind(self, shape: Shape, line: Line) -> Kind | None:
+    def named_kind(self, parsed: ParsedEntry, line: Line) -> Kind | None:
         """Returns the kind of a name from its rules, if the value is one that the name takes."""
 
-    def fits(self, shape: Shape, kind: Kind) -> bool:
+    def fits(self, parsed: ParsedEntry, kind: Kind) -> bool:
         """Whether the number is written as that kind's usually is."""
 
-    def entry(self, shape: Shape, kind: Kind) -> Entry: ...
+    def entry(self, parsed: ParsedEntry, kind: Kind) -> Entry: ...
 
 
 class Sure(NamedTuple):
@@ -68,133 +68,135 @@ _BY_HEADING = {
 }
 
 
-def stated(shape: Shape, line: Line, game: Reader, met: Sequence[Kind]) -> Kind | None:
+def stated(parsed: ParsedEntry, line: Line, game: Reader, met: Sequence[Kind]) -> Kind | None:
     """Returns the kind, if something states it. `met` holds the kinds that the name has had."""
-    if shape.means == "armor" and in_another_unit(shape, Kind.ARMOR, game):
+    if parsed.means == "armor" and in_another_unit(parsed, Kind.ARMOR, game):
         return None
-    if _is_a_multiplier(shape, game) and not (line.kind or shape.quoted or met):
+    if _is_a_multiplier(parsed, game) and not (line.kind or parsed.quoted or met):
         return None
-    if kind := game.named_kind(shape, line) or _by_its_words(shape):
+    if kind := game.named_kind(parsed, line) or _by_its_words(parsed):
         return kind
     said = line.kind or (_BY_HEADING.get(line.heading) if line.heading else None)
-    if line.heading is Heading.GEAR and not shape.has_value and not said:
+    if line.heading is Heading.GEAR and not parsed.has_value and not said:
         said = Kind.SUPPLY
-    if said and _takes(shape, said) and (said in met or _belongs(shape, said, line, game)):
+    if said and _takes(parsed, said) and (said in met or _belongs(parsed, said, line, game)):
         return said
-    if len(taking := [kind for kind in met if _takes(shape, kind)]) == 1:
-        odd = shape.unit and shape.number and in_another_unit(shape, taking[0], game)
+    if len(taking := [kind for kind in met if _takes(parsed, kind)]) == 1:
+        odd = parsed.unit and parsed.number and in_another_unit(parsed, taking[0], game)
         return None if odd or said not in (None, taking[0]) else taking[0]
-    if met and not shape.has_value and set(met) <= {Kind.WEAPON, Kind.ARMOR}:
+    if met and not parsed.has_value and set(met) <= {Kind.WEAPON, Kind.ARMOR}:
         return Kind.SUPPLY  # naming it again changes nothing
-    kind = _by_its_last_word(shape, game)
+    kind = _by_its_last_word(parsed, game)
     return kind if line.heading in (None, Heading.GEAR, Heading.RATINGS) and not met else None
 
 
-def in_another_unit(shape: Shape, kind: Kind, game: Reader) -> bool:
+def in_another_unit(parsed: ParsedEntry, kind: Kind, game: Reader) -> bool:
     """Whether no number, however small, would be that kind's when it is written so."""
-    return not game.fits(shape._replace(number="1"), kind)
+    return not game.fits(parsed._replace(number="1"), kind)
 
 
-def _is_a_multiplier(shape: Shape, game: Reader) -> bool:
+def _is_a_multiplier(parsed: ParsedEntry, game: Reader) -> bool:
     """`Speed x3` and `Attacks x2` are no supplies."""
-    name = fold(shape.name)
+    name = fold(parsed.name)
     named = name in game.KNOWN or re.fullmatch(rf"{HARM}|attacks?|crit\w*", name)
-    return bool(named and shape.quantity and not (shape.number or shape.dice))
+    return bool(named and parsed.quantity and not (parsed.number or parsed.dice))
 
 
-def _by_its_words(shape: Shape) -> Kind | None:
-    if shape.grade:
-        return Kind.POWER if shape.means == "power" else None
-    if shape.means in ("armor", "soak") or (shape.spare and shape.number):
+def _by_its_words(parsed: ParsedEntry) -> Kind | None:
+    if parsed.grade:
+        return Kind.POWER if parsed.means == "power" else None
+    if parsed.means in ("armor", "soak") or (parsed.spare and parsed.number):
         return Kind.ARMOR
-    if shape.dice and (shape.means or shape.hit or shape.uses):
+    if parsed.dice and (parsed.means or parsed.hit or parsed.uses):
         return Kind.WEAPON
-    return Kind.SUPPLY if shape.quantity and not (shape.dice or shape.number) else None
+    return Kind.SUPPLY if parsed.quantity and not (parsed.dice or parsed.number) else None
 
 
-def _takes(shape: Shape, kind: Kind) -> bool:
+def _takes(parsed: ParsedEntry, kind: Kind) -> bool:
     """Whether it has the sort of value that the kind takes."""
     if kind in (Kind.WEAPON, Kind.POWER):
-        return bool(shape.dice and not shape.number if kind is Kind.WEAPON else shape.grade)
+        return bool(parsed.dice and not parsed.number if kind is Kind.WEAPON else parsed.grade)
     if kind is Kind.SUPPLY:
-        return not (shape.dice or shape.unit or shape.grade)
-    return bool(shape.number and not (shape.dice or shape.counted_first))
+        return not (parsed.dice or parsed.unit or parsed.grade)
+    return bool(parsed.number and not (parsed.dice or parsed.counted_first))
 
 
-def _belongs(shape: Shape, kind: Kind, line: Line, game: Reader) -> bool:
+def _belongs(parsed: ParsedEntry, kind: Kind, line: Line, game: Reader) -> bool:
     """A heading is believed, unless the entry looks like something else."""
     if kind is Kind.RATING and kind not in game.KINDS:
         return False
-    if shape.quoted and not line.far:  # as an export writes an odd name
+    if parsed.quoted and not line.far:  # as an export writes an odd name
         return True
     if line.far:  # where it may no longer hold, it must agree with the first guess
-        return ":" not in shape.text and next(guesses(shape, game)) is kind
+        return ":" not in parsed.text and next(guesses(parsed, game)) is kind
     if kind is Kind.WEAPON:
-        return not (words.sounds_like_a_remark(shape.name) or words.is_armor(shape.name))
+        return not (words.sounds_like_a_remark(parsed.name) or words.is_armor(parsed.name))
     if kind is Kind.SUPPLY:
-        return not (shape.number and (words.is_armor(shape.name) or words.is_a_weapon(shape.name)))
+        return not (
+            parsed.number and (words.is_armor(parsed.name) or words.is_a_weapon(parsed.name))
+        )
     if kind is Kind.ARMOR:
-        return game.fits(shape, kind) and not words.sounds_counted(shape.name)
-    thing = words.is_armor(shape.name) or words.is_a_supply(shape.name)
+        return game.fits(parsed, kind) and not words.sounds_counted(parsed.name)
+    thing = words.is_armor(parsed.name) or words.is_a_supply(parsed.name)
     if kind is Kind.RATING:
-        return not (thing or shape.unit or near_miss(shape.name, game.KNOWN))
-    gear = words.sounds_like_armor(shape.name) and not game.fits(shape, Kind.ABILITY)
+        return not (thing or parsed.unit or near_miss(parsed.name, game.KNOWN))
+    gear = words.sounds_like_armor(parsed.name) and not game.fits(parsed, Kind.ABILITY)
     return not (gear or thing)
 
 
-def _by_its_last_word(shape: Shape, game: Reader) -> Kind | None:
-    if words.is_a_phrase(shape.name):
+def _by_its_last_word(parsed: ParsedEntry, game: Reader) -> Kind | None:
+    if words.is_a_phrase(parsed.name):
         return None
-    if words.is_a_weapon(shape.name) and _takes(shape, Kind.WEAPON):
+    if words.is_a_weapon(parsed.name) and _takes(parsed, Kind.WEAPON):
         return Kind.WEAPON
-    if words.is_armor(shape.name) and _takes(shape, Kind.ARMOR) and game.fits(shape, Kind.ARMOR):
+    if words.is_armor(parsed.name) and _takes(parsed, Kind.ARMOR) and game.fits(parsed, Kind.ARMOR):
         return Kind.ARMOR
-    return Kind.SUPPLY if words.is_a_supply(shape.name) and _takes(shape, Kind.SUPPLY) else None
+    return Kind.SUPPLY if words.is_a_supply(parsed.name) and _takes(parsed, Kind.SUPPLY) else None
 
 
-def guesses(shape: Shape, game: Reader) -> Iterator[Kind]:
+def guesses(parsed: ParsedEntry, game: Reader) -> Iterator[Kind]:
     """Yields what it may be, likeliest first."""
-    name, plural = shape.name, shape.name.lower().endswith("s")
+    name, plural = parsed.name, parsed.name.lower().endswith("s")
     remark = words.sounds_like_a_remark(name) or ":" in name or len(name.split()) > 4
-    if shape.grade:
+    if parsed.grade:
         yield Kind.POWER
-    if _is_a_multiplier(shape, game) or (
-        words.is_a_phrase(name.replace(" of ", " ")) and not shape.dice
+    if _is_a_multiplier(parsed, game) or (
+        words.is_a_phrase(name.replace(" of ", " ")) and not parsed.dice
     ):
         yield Kind.NOTE
-    if words.is_armor(name) and shape.number and not shape.unit:  # Extacy's 2 is no percentage
-        yield Kind.ARMOR if shape.value >= 10 or game.fits(shape, Kind.ARMOR) else Kind.NOTE
-    if words.sounds_counted(name) and not (shape.unit or words.sounds_like_a_remark(name)):
+    if words.is_armor(name) and parsed.number and not parsed.unit:  # Extacy's 2 is no percentage
+        yield Kind.ARMOR if parsed.value >= 10 or game.fits(parsed, Kind.ARMOR) else Kind.NOTE
+    if words.sounds_counted(name) and not (parsed.unit or words.sounds_like_a_remark(name)):
         yield Kind.SUPPLY
     if (
         remark
-        or shape.means == "armor"
-        or (shape.dice and words.is_armor(name))
+        or parsed.means == "armor"
+        or (parsed.dice and words.is_armor(name))
         or fold(name) in game.KNOWN
     ):
         yield Kind.NOTE
-    if shape.dice:
+    if parsed.dice:
         yield Kind.WEAPON
-    elif shape.number:
-        yield from _guesses_at_a_number(shape, game, plural)
+    elif parsed.number:
+        yield from _guesses_at_a_number(parsed, game, plural)
     else:
-        sentence = shape.guessed or shape.leftover or name[-1:] in ".!?*)"
+        sentence = parsed.guessed or parsed.leftover or name[-1:] in ".!?*)"
         yield Kind.NOTE if sentence else Kind.WEAPON if words.is_a_weapon(name) else Kind.SUPPLY
     yield Kind.NOTE
 
 
-def _guesses_at_a_number(shape: Shape, game: Reader, plural: bool) -> Iterator[Kind]:
-    armor = words.sounds_like_armor(shape.name) and game.fits(shape, Kind.ARMOR)
-    if not shape.unit and (plural or (shape.counted_first and not shape.name.istitle())):
+def _guesses_at_a_number(parsed: ParsedEntry, game: Reader, plural: bool) -> Iterator[Kind]:
+    armor = words.sounds_like_armor(parsed.name) and game.fits(parsed, Kind.ARMOR)
+    if not parsed.unit and (plural or (parsed.counted_first and not parsed.name.istitle())):
         yield Kind.SUPPLY
     if armor:
         yield Kind.ARMOR
-    if words.sounds_counted(shape.name):
+    if words.sounds_counted(parsed.name):
         yield Kind.NOTE
-    if words.is_a_body_part(shape.name) and not shape.unit and shape.value < 20:
+    if words.is_a_body_part(parsed.name) and not parsed.unit and parsed.value < 20:
         yield Kind.WEAPON
-    yield from (k for k in (Kind.ABILITY, Kind.RATING) if k in game.KINDS and game.fits(shape, k))
-    yield Kind.SUPPLY if shape.name.islower() and not shape.unit else Kind.NOTE
+    yield from (k for k in (Kind.ABILITY, Kind.RATING) if k in game.KINDS and game.fits(parsed, k))
+    yield Kind.SUPPLY if parsed.name.islower() and not parsed.unit else Kind.NOTE
 
 
 def near_miss(typed: str, names: Mapping[str, str]) -> str:
@@ -210,50 +212,52 @@ def near_miss(typed: str, names: Mapping[str, str]) -> str:
     return names[close[0]] if close else ""
 
 
-def entries_of(shape: Shape, kind: Kind, game: Reader) -> tuple[Entry, ...]:
+def entries_of(parsed: ParsedEntry, kind: Kind, game: Reader) -> tuple[Entry, ...]:
     """Returns what it is as that kind. If that leaves any text unread, it is noted whole too."""
     if kind is Kind.NOTE:
-        return (Notes(text=shape.text),)
-    entries: list[Entry] = [game.entry(shape._replace(name=tidy(shape.name)), kind)]
-    if shape.rounds and kind is Kind.WEAPON:
-        entries.append(Gear(name=shape.uses, quantity=shape.whole(0, MAX_QUANTITY, shape.rounds)))
-    gear_facts = shape.hit or shape.quantity or shape.uses
+        return (Notes(text=parsed.text),)
+    entries: list[Entry] = [game.entry(parsed._replace(name=tidy(parsed.name)), kind)]
+    if parsed.rounds and kind is Kind.WEAPON:
+        entries.append(
+            Gear(name=parsed.uses, quantity=parsed.whole(0, MAX_QUANTITY, parsed.rounds))
+        )
+    gear_facts = parsed.hit or parsed.quantity or parsed.uses
     unread = {
-        Kind.WEAPON: shape.grade,
-        Kind.ARMOR: shape.grade or shape.rounds,
-        Kind.SUPPLY: shape.grade or shape.dice or shape.unit or shape.hit or shape.uses,
-        Kind.POWER: gear_facts or (shape.number and shape.value != shape.grade),
-    }.get(kind, gear_facts or shape.dice or shape.grade)
-    both = kind is Kind.SUPPLY and shape.number and shape.quantity
+        Kind.WEAPON: parsed.grade,
+        Kind.ARMOR: parsed.grade or parsed.rounds,
+        Kind.SUPPLY: parsed.grade or parsed.dice or parsed.unit or parsed.hit or parsed.uses,
+        Kind.POWER: gear_facts or (parsed.number and parsed.value != parsed.grade),
+    }.get(kind, gear_facts or parsed.dice or parsed.grade)
+    both = kind is Kind.SUPPLY and parsed.number and parsed.quantity
     return (
-        (*entries, Notes(text=shape.text)) if unread or both or shape.leftover else tuple(entries)
+        (*entries, Notes(text=parsed.text)) if unread or both or parsed.leftover else tuple(entries)
     )
 
 
-def gear(shape: Shape, kind: Kind, most_armor: int, usual_dice: str = "") -> Gear:
+def gear(parsed: ParsedEntry, kind: Kind, most_armor: int, usual_dice: str = "") -> Gear:
     """The kind says what the shape's number is: armor, damage or a chance to hit, or a quantity."""
-    count = shape.quantity or (shape.number if kind is Kind.SUPPLY and not shape.unit else "")
-    item = Gear(name=shape.name, quantity=shape.whole(0, MAX_QUANTITY, count) if count else None)
+    count = parsed.quantity or (parsed.number if kind is Kind.SUPPLY and not parsed.unit else "")
+    item = Gear(name=parsed.name, quantity=parsed.whole(0, MAX_QUANTITY, count) if count else None)
     if kind is Kind.SUPPLY:
         return item
-    dice, hit = shape.dice, shape.hit
+    dice, hit = parsed.dice, parsed.hit
     if kind is Kind.ARMOR:
-        item = item.but(armor=shape.whole(0, most_armor), spare=bool(shape.spare))
-    elif shape.number and (dice or shape.unit == "%"):
-        hit, dice = hit or shape.number, dice or usual_dice
+        item = item.but(armor=parsed.whole(0, most_armor), spare=bool(parsed.spare))
+    elif parsed.number and (dice or parsed.unit == "%"):
+        hit, dice = hit or parsed.number, dice or usual_dice
     else:
-        dice = dice or shape.number or usual_dice
+        dice = dice or parsed.number or usual_dice
     if kind is Kind.WEAPON and not dice:
         raise Refusal("A weapon needs its dice, as in `Pistol 2d4`.")
     return item.but(
         dice=str(read_damage(dice)) if dice else None,
-        hit=shape.whole(0, MAX_SCORE, hit) if hit else None,
-        uses=tidy(shape.uses) if shape.uses else None,
+        hit=parsed.whole(0, MAX_SCORE, hit) if hit else None,
+        uses=tidy(parsed.uses) if parsed.uses else None,
     )
 
 
-def pool(name: str, shape: Shape, least: int = 1) -> Rating:
-    *current, top = (part.strip() for part in shape.number.split("/"))
-    maximum = shape.whole(least, MAX_POOL, top)
-    now = shape.whole(-MAX_POOL * least, maximum, current[0]) if current else None
+def pool(name: str, parsed: ParsedEntry, least: int = 1) -> Rating:
+    *current, top = (part.strip() for part in parsed.number.split("/"))
+    maximum = parsed.whole(least, MAX_POOL, top)
+    now = parsed.whole(-MAX_POOL * least, maximum, current[0]) if current else None
     return Rating(name=name, value=maximum, current=now)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.rules.reading.choices import LEAVE_OUT, REMOVE, Context, advice, is_all_read, meaning
 from bot.rules.reading.meanings import Proposed, Sure, entries_of, kind_of
-from bot.rules.reading.shapes import HARM, Shape, shapes
+from bot.rules.reading.parsing import HARM, ParsedEntry, parse_entry
 from bot.rules.reading.stat_block import QUOTED, ROUTINE, Kind, Line, read, unquoted
 from bot.rules.refusal import Refusal, within
 from bot.rules.sheets.entries import (
@@ -26,7 +26,7 @@ from bot.rules.sheets.entries import (
 from bot.rules.sheets.sheet import Sheet
 from bot.rules.text.lists import repeated
 from bot.rules.text.names import fold, hint, matching
-from bot.rules.text.normalize import plain_keys
+from bot.rules.text.normalize import normalized
 from bot.rules.text.vocabulary import is_a_body_part, sounds_like_a_weapon
 from bot.rules.text.wording import quote
 
@@ -80,12 +80,12 @@ def with_choice(choices: Mapping[str, str], place: int, choice: str) -> dict[str
 
 def read_lines(sheet: Sheet, lines: Sequence[Line], review: Review = UNREVIEWED) -> Reading:
     """Reads them as changes to `sheet`."""
-    gatherer = Gatherer(sheet, review)
-    gatherer.add_lines(lines)
-    return gatherer.reading()
+    collector = EntryCollector(sheet, review)
+    collector.add_lines(lines)
+    return collector.reading()
 
 
-class Gatherer:
+class EntryCollector:
     """Gathers entries from wherever they come: text, a form or a row's cells."""
 
     def __init__(self, sheet: Sheet, review: Review = UNREVIEWED, *, merging: bool = True) -> None:
@@ -133,7 +133,7 @@ class Gatherer:
             self.keep_as_a_note(line, "All after `notes:` is a note, up to a heading like `gear:`.")
         elif line.heading is Heading.NOTES:
             self.add(Notes(text=text))
-        elif plain_keys(text).startswith("-") and not re.match(r"-\s*[0-9]*d?[0-9]", text):
+        elif normalized(text).startswith("-") and not re.match(r"-\s*[0-9]*d?[0-9]", text):
             self._remove(line)
         elif label := re.match(ROUTINE, text, re.IGNORECASE):
             self._add_routine(line, text[label.end() :])
@@ -142,15 +142,15 @@ class Gatherer:
             self._after_a_note = isinstance(whole, Notes)
         else:
             casts = whole and (whole.means or context.casts_with)
-            for shape in (
-                [whole] if whole and casts else shapes(text, self._game.KNOWN, context.kinds)
+            for parsed in (
+                [whole] if whole and casts else parse_entry(text, self._game.KNOWN, context.kinds)
             ):
-                chosen = self._choices.get(shape.text)
-                runs_on = line.after_comma and self._after_a_note and not shape.has_value
-                found = meaning(shape, line, context, chosen or (Kind.NOTE if runs_on else None))
-                self._take(found, shape, line._replace(text=shape.text))
+                chosen = self._choices.get(parsed.text)
+                runs_on = line.after_comma and self._after_a_note and not parsed.has_value
+                found = meaning(parsed, line, context, chosen or (Kind.NOTE if runs_on else None))
+                self._take(found, parsed, line._replace(text=parsed.text))
 
-    def _take(self, found: Sure | Proposed, shape: Shape, line: Line) -> None:
+    def _take(self, found: Sure | Proposed, parsed: ParsedEntry, line: Line) -> None:
         try:
             for entry in found.entries:
                 self.add(entry, line)
@@ -162,19 +162,19 @@ class Gatherer:
             self.proposals.append(found)
             self._choices[found.text] = found.choice
         weapon = next((e for e in found.entries if isinstance(e, Gear) and e.dice), None)
-        if weapon and is_a_body_part(weapon.name) and not shape.quoted:
+        if weapon and is_a_body_part(weapon.name) and not parsed.quoted:
             self._attacks[weapon.key] = self._attacks.get(weapon.key, 0) + weapon.count
 
-    def add_as(self, shape: Shape, kind: Kind) -> None:
+    def add_as(self, parsed: ParsedEntry, kind: Kind) -> None:
         """Adds a shape whose kind is settled, as a cell's is by its column."""
-        line = Line(None, shape.text)
+        line = Line(None, parsed.text)
         try:
-            entries = entries_of(shape, kind, self._game)
+            entries = entries_of(parsed, kind, self._game)
         except Refusal as no:
             self.keep_as_a_note(line, str(no))
         else:
-            unsure = Proposed(line.text, kind, entries, why=advice(shape, self._game))
-            self._take(Sure(entries) if is_all_read(shape, entries) else unsure, shape, line)
+            unsure = Proposed(line.text, kind, entries, why=advice(parsed, self._game))
+            self._take(Sure(entries) if is_all_read(parsed, entries) else unsure, parsed, line)
 
     def keep_as_a_note(self, line: Line, why: str) -> None:
         ways: dict[str, tuple[Entry, ...]] = {Kind.NOTE: (Notes(text=line.text),), LEAVE_OUT: ()}
@@ -319,7 +319,7 @@ def _has_a_kind(entry: Entry) -> bool:
 
 
 def _names_a_weapon(part: str) -> bool:
-    return bool(re.fullmatch(QUOTED, part)) or not re.search(r" \(?[0-9]*d?[0-9]", plain_keys(part))
+    return bool(re.fullmatch(QUOTED, part)) or not re.search(r" \(?[0-9]*d?[0-9]", normalized(part))
 
 
 def _together(first: Entry, second: Entry) -> Entry | None:

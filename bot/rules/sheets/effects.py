@@ -9,7 +9,7 @@ from bot.rules.damage import Damage, read_damage
 from bot.rules.outcomes import MAX_SCORE
 from bot.rules.refusal import Refusal, within
 from bot.rules.text.names import MAX_NAME, fold, tidy
-from bot.rules.text.normalize import plain_keys
+from bot.rules.text.normalize import normalized
 from bot.rules.text.wording import quote
 from bot.rules.value import Value
 
@@ -18,16 +18,16 @@ MAX_EFFECT_LENGTH = 1_000
 MAX_EFFECT_DICE = 20
 ATTACKS = "attacks"
 
-Step = Annotated[int, Field(ge=-MAX_SCORE, le=MAX_SCORE)]
+Bonus = Annotated[int, Field(ge=-MAX_SCORE, le=MAX_SCORE)]
 Name = Annotated[str, Field(max_length=MAX_NAME)]
 
 
 class Effect(Value):
     name: Name
-    mod: Step = 0
+    mod: Bonus = 0
     on: Name = ""  # the one score that `mod` moves, or `ATTACKS`
     damage: str = ""  # signed, as in `+3`
-    armor: Step = 0
+    armor: Bonus = 0
     each: str = ""  # signed, as in `-1d6`
     skip: bool = False
     left: Annotated[int, Field(ge=1, le=MAX_EFFECT_LENGTH)] | None = None  # Counts or rounds
@@ -48,7 +48,7 @@ def effect_named(effects: Iterable[Effect], name: str) -> Effect | None:
 
 def read_signed(typed: str, option: str) -> str:
     """An amount as an effect keeps it. The sign covers the whole of it, as in `/hp`."""
-    text = plain_keys(typed).strip()
+    text = normalized(typed).strip()
     if text.strip("+-") == "0":
         return ""
     if not text.startswith(("+", "-")):

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from bot.rules.refusal import Ask, Refusal, within
 from bot.rules.sheets.entries import MAX_ROUTINE
 from bot.rules.text.names import fold
-from bot.rules.text.normalize import plain_keys
+from bot.rules.text.normalize import normalized
 
 MAX_PARTS = 60
 _LONGEST = 4  # pieces of one name with commas in it
@@ -35,7 +35,7 @@ def parts_of(typed: str, names: Container[str]) -> list[str]:
 
 
 def with_count(part: str, names: Container[str] = ()) -> tuple[str, int | None]:
-    counted = fold(part) not in names and _COUNT.fullmatch(plain_keys(part))
+    counted = fold(part) not in names and _COUNT.fullmatch(normalized(part))
     if not counted:
         return part, None
     name = part[slice(*counted.span("name" if counted["name"] else "plural"))]

@@ -9,7 +9,7 @@ _DIE = re.compile(r"(?<![^\W\d])[\u0434\u043a](?=[0-9%])", re.IGNORECASE)
 _TIMES = re.compile(r"(?<![^\W\d])\u0445(?= ?[0-9])", re.IGNORECASE)
 
 
-def plain_keys(text: str) -> str:
+def normalized(text: str) -> str:
     """Letter for letter, so that a place in the result is the same place in `text`."""
     if text.isascii():
         return text

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.rules.reading.stat_block import QUOTED, read, unquoted
 from bot.rules.refusal import Refusal
 from bot.rules.text.names import MAX_NAME, fold, tidy
-from bot.rules.text.normalize import plain_keys
+from bot.rules.text.normalize import normalized
 from bot.rules.text.vocabulary import (
     AMMUNITION,
     COINS,
@@ -21,7 +21,7 @@ from bot.rules.text.wording import quote
 MAX_ENTRY = 1_000  # characters, past which a line can only be a note
 
 
-class Shape(NamedTuple):
+class ParsedEntry(NamedTuple):
     text: str  # as typed
     name: str
     number: str = ""  # as in `35`, `10,5`, `55+5` or `48/60`
@@ -116,23 +116,27 @@ _VALUE_INSIDE = re.compile(
 )
 
 
-def shapes(text: str, known: Container[str], names: Container[str] = ()) -> list[Shape]:
+def parse_entry(text: str, known: Container[str], names: Container[str] = ()) -> list[ParsedEntry]:
     """Returns one shape, or several that lack their commas, as in `H 28 P 15`.
 
     `known` holds the game's own names and `names` those that have been met before, all folded.
     """
     if len(text) > MAX_ENTRY:
-        return [Shape(text, "", leftover=text)]
-    if money := _MONEY.fullmatch(plain_keys(text)):
+        return [ParsedEntry(text, "", leftover=text)]
+    if money := _MONEY.fullmatch(normalized(text)):
         return [
-            Shape(text, money["sign"] or money["coin"], quantity=money["sum"] or money["count"])
+            ParsedEntry(
+                text, money["sign"] or money["coin"], quantity=money["sum"] or money["count"]
+            )
         ]
     if name := re.match(QUOTED, text):
-        return [after_name(Shape(text, unquoted(name[0])), name.end())]
-    glued = re.findall(r"([^\W\d_]+)([0-9][0-9.]*%?)(?:[ /]+|$)|(.)", plain_keys(text))
+        return [after_name(ParsedEntry(text, unquoted(name[0])), name.end())]
+    glued = re.findall(r"([^\W\d_]+)([0-9][0-9.]*%?)(?:[ /]+|$)|(.)", normalized(text))
     if glued and all(fold(name) in known for name, _, _ in glued):  # as in `H28/P15`
-        return [shapes(f"{name} {number}", known)[0] for name, number, _ in glued]
-    ways = [after_name(Shape(text, text[:end]), end, known) for end in _ends_of_name(text, known)]
+        return [parse_entry(f"{name} {number}", known)[0] for name, number, _ in glued]
+    ways = [
+        after_name(ParsedEntry(text, text[:end]), end, known) for end in _ends_of_name(text, known)
+    ]
     for way in reversed(ways):
         if fold(way.name) in names and not way.leftover:
             return [way]
@@ -146,7 +150,7 @@ def shapes(text: str, known: Container[str], names: Container[str] = ()) -> list
 
 
 def _ends_of_name(text: str, known: Container[str]) -> Iterator[int]:
-    keys = plain_keys(text)
+    keys = normalized(text)
     for gap in re.finditer(r"(?:[\s,:=(\[]|(?<= )- )+", keys):
         name, rest = keys[: gap.start()], keys[gap.end() :]
         in_name = re.match(_MEASURE, rest, re.IGNORECASE) and fold(name) not in known
@@ -163,10 +167,10 @@ def _fact_at(keys: str, at: int) -> re.Match[str] | None:
     return next(filter(None, (fact.match(keys, at) for fact in _FACTS)), None)
 
 
-def after_name(shape: Shape, at: int, known: Container[str] = ()) -> Shape:
+def after_name(parsed: ParsedEntry, at: int, known: Container[str] = ()) -> ParsedEntry:
     """Reads facts from that place in its text, for as long as they are new."""
-    text, keys, name = shape.text, plain_keys(shape.text), without_unit(shape.name)
-    found = shape._asdict() | {"name": name if fold(name) in known else shape.name}
+    text, keys, name = parsed.text, normalized(parsed.text), without_unit(parsed.name)
+    found = parsed._asdict() | {"name": name if fold(name) in known else parsed.name}
     while (gap := _GAP.match(keys, at)) and (fact := _fact_at(keys, gap.end())):
         facts = {field: value for field, value in fact.groupdict().items() if value}
         scored = found["number"] and fold(name) in known and "spare" not in facts
@@ -180,48 +184,50 @@ def after_name(shape: Shape, at: int, known: Container[str] = ()) -> Shape:
             facts["means"] = (found["means"] or "harm") if re.fullmatch(HARM, word) else protects
         found, at = found | facts, fact.end()
     percent = found["unit"] == "%" or (
-        found["number"] and found["name"] != shape.name and "%" in shape.name
+        found["number"] and found["name"] != parsed.name and "%" in parsed.name
     )
     found["unit"] = "%" if percent else found["unit"] and "pts"
     found["leftover"] = text[at:].lstrip(" ,/)]").rstrip(" ,.:")
-    return Shape._make(found.values())
+    return ParsedEntry._make(found.values())
 
 
-def _run_together(first: Shape, known: Container[str], names: Container[str]) -> list[Shape]:
+def _run_together(
+    first: ParsedEntry, known: Container[str], names: Container[str]
+) -> list[ParsedEntry]:
     """Splits off the next entry where one plainly begins."""
     at = first.text.rindex(first.leftover)
     if first.leftover[0].isalpha():
-        rest = shapes(first.text[at:], known, names)
+        rest = parse_entry(first.text[at:], known, names)
         scored = fold(first.name) in known or first.unit or first.dice or not rest[0].dice
         if rest[0].has_value and scored and (fold(first.name) in known or not rest[0].guessed):
-            return [*shapes(first.text[:at].rstrip(" ,/."), known, names), *rest]
+            return [*parse_entry(first.text[:at].rstrip(" ,/."), known, names), *rest]
     for label in re.finditer(r"(?<=[0-9%)] )([A-Z]\w+)[: ]+[0-9](?![^(]*\))", first.text):
         if label.start() > at and fold(label[1]) in known:
             halves = first.text[: label.start() - 1], first.text[label.start() :]
-            return [shape for half in halves for shape in shapes(half, known, names)]
+            return [parsed for half in halves for parsed in parse_entry(half, known, names)]
     return []
 
 
-def _with_its_name_read(shape: Shape, known: Container[str]) -> Shape:
+def _with_its_name_read(parsed: ParsedEntry, known: Container[str]) -> ParsedEntry:
     # A label before it or an open bracket after it, as in `Lore: Runes 40%` or `Colt (old, d8)`.
-    core = re.sub(r"^.*:[*_ ]+| ?\([^)]*$", "", shape.name)
-    if core not in ("", shape.name) and (shape.unit or shape.dice or fold(core) in known):
-        shape = shape._replace(name=core, leftover=shape.text)
-    if re.fullmatch(r"\([^()0-9]*\)", shape.leftover) and not shape.number:  # `sword d8 (magic)`
-        shape = shape._replace(name=f"{shape.name} {shape.leftover}", leftover="")
-    if first := _NUMBER_FIRST.match(plain_keys(shape.name)):
-        name = shape.name[first.end() :]
+    core = re.sub(r"^.*:[*_ ]+| ?\([^)]*$", "", parsed.name)
+    if core not in ("", parsed.name) and (parsed.unit or parsed.dice or fold(core) in known):
+        parsed = parsed._replace(name=core, leftover=parsed.text)
+    if re.fullmatch(r"\([^()0-9]*\)", parsed.leftover) and not parsed.number:  # `sword d8 (magic)`
+        parsed = parsed._replace(name=f"{parsed.name} {parsed.leftover}", leftover="")
+    if first := _NUMBER_FIRST.match(normalized(parsed.name)):
+        name = parsed.name[first.end() :]
         plural = name.lower().endswith("s") or first["number"] == "1"
-        if first["times"] and not shape.quantity:
-            shape = shape._replace(name=name, quantity=first["number"])
-        elif shape.has_value and plural and not (shape.quantity or first["unit"]):
-            shape = shape._replace(name=name, quantity=first["number"], counted_first=True)
-            shape = shape._replace(guessed=" " in name or not is_a_weapon(name))
-        elif not shape.has_value and (plural or first["unit"] or not sounds_like_a_weapon(name)):
+        if first["times"] and not parsed.quantity:
+            parsed = parsed._replace(name=name, quantity=first["number"])
+        elif parsed.has_value and plural and not (parsed.quantity or first["unit"]):
+            parsed = parsed._replace(name=name, quantity=first["number"], counted_first=True)
+            parsed = parsed._replace(guessed=" " in name or not is_a_weapon(name))
+        elif not parsed.has_value and (plural or first["unit"] or not sounds_like_a_weapon(name)):
             number, unit = first["number"], first["unit"] or ""
-            shape = shape._replace(name=name, number=number, unit=unit, counted_first=True)
-    bonus = not shape.has_value and re.fullmatch(r"[^0-9]+ \+[0-9]", shape.name)  # `Longsword +1`
-    return shape._replace(guessed=shape.guessed or not (bonus or is_a_name(shape.name)))
+            parsed = parsed._replace(name=name, number=number, unit=unit, counted_first=True)
+    bonus = not parsed.has_value and re.fullmatch(r"[^0-9]+ \+[0-9]", parsed.name)  # `Longsword +1`
+    return parsed._replace(guessed=parsed.guessed or not (bonus or is_a_name(parsed.name)))
 
 
 def without_unit(name: str) -> str:
@@ -232,7 +238,7 @@ def without_unit(name: str) -> str:
 
 def is_a_name(text: str) -> bool:
     """A value inside one usually means a missing comma, and many words a sentence."""
-    unmeasured = re.sub(f"(?<![x×0-9]){_MEASURE}", "", plain_keys(text), flags=re.IGNORECASE)
+    unmeasured = re.sub(f"(?<![x×0-9]){_MEASURE}", "", normalized(text), flags=re.IGNORECASE)
     words = re.sub(r"\(.*\)", "", text).split()
     return (
         any(map(str.isalpha, text))
