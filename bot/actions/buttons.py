@@ -15,7 +15,7 @@ from bot.actions.server.help import show_help
 from bot.cards.card import Card, Verb
 from bot.cards.text import receipt
 from bot.records import logged
-from bot.records.offers import OnOne, Terms
+from bot.records.offers import AwaitsTarget, Terms
 from bot.rules.refusal import Refusal
 from bot.store import uploads
 
@@ -29,7 +29,7 @@ def dismiss(table: Table, offer: str) -> Card | Done:
         uploads.drop(table.store, offer)
         return receipt("Cancelled. Nothing changed.", private=True)
     if made.user != table.caller.user:
-        if isinstance(terms, OnOne):
+        if isinstance(terms, AwaitsTarget):
             table.require_control(table.character(terms.target))
         else:
             table.require_gm("decline another's request")

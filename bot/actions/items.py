@@ -44,15 +44,15 @@ def item(
     takers, also_away = present(several(table, to, "to")) if to else ([], [])
     if to and not normalized(change).lstrip().startswith(("-", "=")):
         change = "-" + normalized(change).lstrip(" +")  # what is handed over has only one way to go
-    step = read_change(table, evenly(change), MAX_QUANTITY)
-    if step.sets and (to or split or step.amount < 0):
+    delta = read_change(table, evenly(change), MAX_QUANTITY)
+    if delta.sets and (to or split or delta.amount < 0):
         raise Refusal(
             "`=` sets what each one has. To hand over or share out, write `-20` or `+20`."
         )
-    thing = _thing(name, holders, spending=step.amount < 0)
+    thing = _thing(name, holders, spending=delta.amount < 0)
     if not to and len(holders) > 1:  # each gains more of their own, whatever its numbers
         thing = Gear(name=thing.name) if all(h.sheet.item(thing.name) for h in holders) else thing
-    changes = _changes(table, thing, step, holders, takers, split)
+    changes = _changes(table, thing, delta, holders, takers, split)
     if not any(changes.values()):
         raise Refusal("That changes nothing. Give an amount, such as `+10` or `-1`.")
     characters = {character.id: character for character in (*holders, *takers)}
@@ -61,7 +61,7 @@ def item(
         buttons = table.pending(PendingItems(item=thing, changes=changes))
         card = pending_items_card(thing, changes, characters, buttons).pinging(table.gm_to_ping())
         return Done(card, [logged.ChangeRequested(who=who) for who in changes], Undoer.SELF)
-    return _moved(table, thing, changes, step.working, [*away, *also_away], handed_over=bool(to))
+    return _moved(table, thing, changes, delta.working, [*away, *also_away], handed_over=bool(to))
 
 
 def _is_a_gift(table: Table, who: str | None, change: str) -> bool:
@@ -99,22 +99,22 @@ def _thing(typed: str, holders: Sequence[Character], *, spending: bool) -> Gear:
 def _changes(
     table: Table,
     thing: Gear,
-    step: Change,
+    delta: Change,
     holders: Sequence[Character],
     takers: Sequence[Character],
     split: bool,
 ) -> dict[str, int]:
     """What each one gains or loses. A handing over adds up to nothing."""
-    if step.sets:
-        return {c.id: step.amount - supplies.held(c.sheet, thing.name) for c in holders}
-    if takers and (step.amount > 0 or (len(holders) > 1 and len(takers) > 1)):
+    if delta.sets:
+        return {c.id: delta.amount - supplies.held(c.sheet, thing.name) for c in holders}
+    if takers and (delta.amount > 0 or (len(holders) > 1 and len(takers) > 1)):
         raise Refusal("Hand over from one to several, or from several to one.")
     if takers and not split:  # nobody hands their own share to themselves
         givers = [holder for holder in holders if holder not in takers or len(holders) == 1]
         holders, takers = givers, [taker for taker in takers if taker not in givers]
         if not takers:
             return {}
-    total = step.amount * (1 if split else len(holders) * max(len(takers), 1))
+    total = delta.amount * (1 if split else len(holders) * max(len(takers), 1))
     changes: Counter[str] = Counter()
     for side, amount in ((holders, total), (takers, -total))[: 2 if takers else 1]:
         # Who gets the odd one must not tell a player what an NPC has.
@@ -170,7 +170,7 @@ def _moved(
         if changes[c.id]
     ]
     card = items_card(thing, changes, after, working, away, private=private)
-    return Done(card, events, Undoer.GM if handed_over else table.own_slip)
+    return Done(card, events, Undoer.GM if handed_over else table.own_change_undoer)
 
 
 @action("items.apply")

@@ -13,7 +13,7 @@ from bot.actions.lejendary.powers import avatar_of
 from bot.cards.card import Card
 from bot.cards.panel import USUAL, panel_card
 from bot.records.characters import Character
-from bot.records.offers import Aim
+from bot.records.offers import PanelSetup
 from bot.rules.battle.attacks import usable_weapons
 from bot.rules.battle.fight import Fight
 from bot.rules.lejendary.avatar import Avatar
@@ -52,7 +52,9 @@ def _stand_in(fight: Fight, actor: Character) -> str | None:
 def attack_pressed(table: Table, turn: str, who: str | None = None) -> Card:
     fight = same_turn(table, turn)
     actors = _actors(table, fight, who)
-    aim = Aim(turn=turn, actors=tuple(c.id for c in actors), weapon=_stand_in(fight, actors[0]))
+    aim = PanelSetup(
+        turn=turn, actors=tuple(c.id for c in actors), weapon=_stand_in(fight, actors[0])
+    )
     return _card(table, fight, aim, table.offer(aim))
 
 
@@ -66,11 +68,11 @@ def cast_pressed(table: Table, turn: str, who: str | None = None) -> Card:
         raise Refusal(
             f"{caster.name} has no Power that is inscribed and has the AEPs. See `/powers`."
         )
-    aim = Aim(turn=turn, actors=(caster.id,), power=powers[0].name)
+    aim = PanelSetup(turn=turn, actors=(caster.id,), power=powers[0].name)
     return _card(table, fight, aim, table.offer(aim))
 
 
-def _card(table: Table, fight: Fight, aim: Aim, offer: str) -> Card:
+def _card(table: Table, fight: Fight, aim: PanelSetup, offer: str) -> Card:
     actors = [table.character(who) for who in aim.actors]
     mine = fight.get(actors[0].id)
     on_the_foes_side = mine.foe if mine else actors[0].npc
@@ -92,7 +94,7 @@ def _card(table: Table, fight: Fight, aim: Aim, offer: str) -> Card:
 
 @action("panel.adjust")
 def adjust(table: Table, offer: str, what: str, chosen: str) -> Card:
-    made, aim = table.offered(offer, Aim)
+    made, aim = table.offered(offer, PanelSetup)
     fight, value = same_turn(table, aim.turn), None if chosen == USUAL else chosen
     if what == "who":
         sides = _sides_up(table, fight)
@@ -114,7 +116,7 @@ def go(
     table: Table, offer: str, chosen: str = "", score: str | None = None, anyway: str | None = None
 ) -> Answer:
     """`chosen` holds the targets' ids, one to a line. The rest answer a casting's questions."""
-    aim = table.claim(offer, Aim)
+    aim = table.claim(offer, PanelSetup)
     fight = same_turn(table, aim.turn)
     actors = [table.character(who) for who in aim.actors]
     for actor in actors:
@@ -129,7 +131,7 @@ def go(
 
 
 def _attack(
-    table: Table, aim: Aim, actors: Sequence[Character], targets: Sequence[Character]
+    table: Table, aim: PanelSetup, actors: Sequence[Character], targets: Sequence[Character]
 ) -> Done:
     if all(target.sheet.down for target in targets):
         raise Refusal(f"{targets[0].name} has gone down meanwhile. Choose another target.")

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
-from bot.actions.base.action import Answer, Asked, Done, Erasing, InChannel, Later, Opening
+from bot.actions.base.action import Answer, Asked, Done, Erasing, InChannel, InWorker, OpenForm
 from bot.actions.base.limits import require_within_limits
 from bot.actions.base.table import Caller, Table
 from bot.actions.fight import clock
-from bot.actions.fight.clock import Moved
-from bot.actions.fight.tracker import live_card
+from bot.actions.fight.clock import FightUpdate
+from bot.actions.fight.tracker import current_tracker
 from bot.cards.card import Card, Form, Mark, entry_key
-from bot.cards.settings import lacking_card
+from bot.cards.settings import missing_permissions_card
 from bot.cards.text import as_many_as_fit, refusal
 from bot.records import logged
 from bot.records.log import LogEntry, Undoer
@@ -25,7 +25,7 @@ from bot.store.store import Store, listing_of
 Work: TypeAlias = Callable[[Table], Answer]
 
 
-class Live(NamedTuple):
+class TrackerUpdate(NamedTuple):
     """A fight's card as it should now be, or None if the fight is over."""
 
     channel: int
@@ -34,9 +34,9 @@ class Live(NamedTuple):
 
 
 class Reply(NamedTuple):
-    answer: Card | Form | Later | InChannel | Erasing | Asked | None  # None: the live card here
+    answer: Card | Form | InWorker | InChannel | Erasing | Asked | None  # None: the tracker here
     notices: Sequence[tuple[int, Card]] = ()  # further cards, by channel
-    live: Sequence[Live] = ()
+    tracker_updates: Sequence[TrackerUpdate] = ()
     marks: Mapping[str, Mark | Card] = {}
     redrawn: Card | None = None
     key: str = ""  # by which a later action can mark these cards
@@ -45,11 +45,11 @@ class Reply(NamedTuple):
 
     def after(self, earlier: "Reply") -> "Reply":
         """With what an earlier transaction of the same interaction left to be sent."""
-        if not (earlier.live or earlier.marks):
+        if not (earlier.tracker_updates or earlier.marks):
             return self
         return self._replace(
             notices=[*earlier.notices, *self.notices],
-            live=[*earlier.live, *self.live],
+            tracker_updates=[*earlier.tracker_updates, *self.tracker_updates],
             marks={**earlier.marks, **self.marks},
         )
 
@@ -104,7 +104,7 @@ def _attempt(
         table.hide_secrets()
     try:
         answer = work(table)
-        if isinstance(answer, Opening):
+        if isinstance(answer, OpenForm):
             return Reply(answer.form, unsaved=answer.offer)
         if not (isinstance(answer, Done) or table.store.written):
             return Reply(answer)
@@ -114,36 +114,38 @@ def _attempt(
 
 
 def _conclude(
-    table: Table, answer: Card | Done | Later | InChannel | Erasing, dice: _Dice
+    table: Table, answer: Card | Done | InWorker | InChannel | Erasing, dice: _Dice
 ) -> Reply:
     store, here = table.store, table.caller.channel
     done = answer if isinstance(answer, Done) else Done(None)
     if not done.restores:
         require_within_limits(store)
     _note_appearances(table, done.log_events)
-    moves = list(clock.keep_time(table, undoing=done.undoes is not None))
-    log_events = [*done.log_events, *(event for moved in moves for event in moved.log_events)]
+    updates = list(clock.advance_fights(table, undoing=done.undoes is not None))
+    log_events = [*done.log_events, *(event for update in updates for event in update.log_events)]
     first = done.card if isinstance(answer, Done) else answer
     notices = [(here, card) for card in done.notices]
-    for moved in moves:
-        news = as_many_as_fit(moved.news, 2_000)
+    for update in updates:
+        news = as_many_as_fit(update.news, 2_000)
         # What followed from an action goes on its own card, to keep the channel short.
-        if isinstance(first, Card) and moved.channel == here and first.has_room_for(news):
+        if isinstance(first, Card) and update.channel == here and first.has_room_for(news):
             first = first.with_lines(news)
         elif news:
-            notices.append((moved.channel, Card("", news)))
-        notices += [(moved.channel, card) for card in moved.notices]
-    if first is None and table.fight and all(moved.channel != here for moved in moves):
-        moves.append(Moved(here, live_card(table, table.fight)))
+            notices.append((update.channel, Card("", news)))
+        notices += [(update.channel, card) for card in update.notices]
+    if first is None and table.fight and all(update.channel != here for update in updates):
+        updates.append(FightUpdate(here, current_tracker(table, table.fight)))
     store.note_departures(table.timestamp)
     key = ""
     if log_events or store.fights.written():
-        key = entry_key(_log(table, done, log_events or [logged.Erased()], moves, dice))
-    if table.caller.lacking and any(moved.card for moved in moves):
+        key = entry_key(_log(table, done, log_events or [logged.Erased()], updates, dice))
+    if table.caller.lacking and any(update.card for update in updates):
         notices += _warning(table)
-    live = [Live(m.channel, m.card, store.tracker(m.channel).message) for m in moves]
+    tracker_updates = [
+        TrackerUpdate(m.channel, m.card, store.tracker(m.channel).message) for m in updates
+    ]
     marks = dict.fromkeys(_spent(table), Mark.SPENT) | dict(done.marks)
-    return Reply(first, notices, live, marks, done.redrawn, key, bool(key))
+    return Reply(first, notices, tracker_updates, marks, done.redrawn, key, bool(key))
 
 
 def _note_appearances(table: Table, log_events: Sequence[LogEvent]) -> None:
@@ -169,11 +171,15 @@ def _warning(table: Table) -> list[tuple[int, Card]]:
     if not table.is_gm or (tracker := table.store.tracker(channel)).warned:
         return []
     table.store.set_tracker(channel, tracker._replace(warned=True))
-    return [(channel, lacking_card(table.caller.lacking))]
+    return [(channel, missing_permissions_card(table.caller.lacking))]
 
 
 def _log(
-    table: Table, done: Done, log_events: Sequence[LogEvent], moves: Sequence[Moved], dice: _Dice
+    table: Table,
+    done: Done,
+    log_events: Sequence[LogEvent],
+    updates: Sequence[FightUpdate],
+    dice: _Dice,
 ) -> int:
     caller, store = table.caller, table.store
     entry = LogEntry(
@@ -185,10 +191,10 @@ def _log(
         own=done.own,
         # Undoing dice would be a reroll, which is the GM's to grant.
         undoer=Undoer.GM if dice.faces and done.undoer is Undoer.SELF else done.undoer,
-        in_fight=bool(table.fight) or any(moved.channel == caller.channel for moved in moves),
+        in_fight=bool(table.fight) or any(update.channel == caller.channel for update in updates),
         undoes=done.undoes,
     )
     rooms: set[int | None] = {event.room for event in log_events}
-    if caller.room == caller.home:  # a private thread keeps its log to itself
+    if caller.room == caller.seat:  # a private thread keeps its log to itself
         rooms |= {c.seat for pair in store.changed_characters() for c in pair if c}
     return journal.write(store, entry, filter(None, rooms | {caller.room}))

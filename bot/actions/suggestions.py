@@ -38,16 +38,16 @@ from bot.rules.text.wording import shorten
 MAX_SUGGESTIONS = 25
 MAX_LABEL = 100
 
-Filled: TypeAlias = Mapping[str, str]
+TypedOptions: TypeAlias = Mapping[str, str]
 """The command's options, as far as they have been typed."""
 TYPED = ""
-"""In `Filled`, the option that is being typed."""
+"""In `TypedOptions`, the option that is being typed."""
 Suggestion: TypeAlias = str | tuple[str, str]
 """A value, perhaps with a detail to show beside it."""
-Suggester: TypeAlias = Callable[[Table, Filled], Iterable[Suggestion]]
+Suggester: TypeAlias = Callable[[Table, TypedOptions], Iterable[Suggestion]]
 
 
-def _labelled(table: Table, suggester: Suggester, filled: Filled) -> dict[str, str]:
+def _labelled(table: Table, suggester: Suggester, filled: TypedOptions) -> dict[str, str]:
     """Each value, with its label."""
     labels: dict[str, str] = {}
     with suppress(Refusal):
@@ -61,7 +61,7 @@ def _labelled(table: Table, suggester: Suggester, filled: Filled) -> dict[str, s
 
 
 def suggest(
-    table: Table, suggesters: Mapping[str, Suggester], option: str, filled: Filled
+    table: Table, suggesters: Mapping[str, Suggester], option: str, filled: TypedOptions
 ) -> list[tuple[str, str]]:
     """Labels and values. A tap on the first never changes the meaning of what was typed."""
     typed, key = filled[option].strip(), fold(filled[option])
@@ -80,7 +80,9 @@ def suggest(
     return fitting[:MAX_SUGGESTIONS]
 
 
-def unlabelled(table: Table, suggesters: Mapping[str, Suggester], filled: Filled) -> Filled:
+def unlabelled(
+    table: Table, suggesters: Mapping[str, Suggester], filled: TypedOptions
+) -> TypedOptions:
     """Discord often sends a suggestion's label in place of its value."""
     values = dict(filled)
     # Who acts comes first, as it decides what the other options suggest.
@@ -101,7 +103,7 @@ def or_new(suggester: Suggester) -> Suggester:
 def in_a_list(suggester: Suggester) -> Suggester:
     """Completes the last name, and keeps those before it."""
 
-    def completions(table: Table, filled: Filled) -> Iterable[Suggestion]:
+    def completions(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
         found = list(suggester(table, filled))
         last = re.fullmatch(r"((?:.*, *)?(?:[0-9]+ ?x? +)?)(.*)", filled[TYPED], re.DOTALL)
         if not (last and last[1]):
@@ -121,55 +123,59 @@ def _sides(table: Table) -> list[str]:
 
 
 def _here_first(table: Table, listings: Iterable[Listing]) -> list[str]:
-    return [c.name for c in sorted(listings, key=lambda c: (not is_here(table, c), not c.fight))]
+    return [
+        c.name for c in sorted(listings, key=lambda c: (not is_here(table, c), not c.fight_channel))
+    ]
 
 
 def _groups(listings: Iterable[Listing]) -> list[Suggestion]:
-    return [(c.copy_of, "all of them") for c in listings if c.fight]
+    return [(c.copy_of, "all of them") for c in listings if c.fight_channel]
 
 
-def anyone(table: Table, filled: Filled) -> Iterable[Suggestion]:
+def anyone(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     return _here_first(table, known(table))
 
 
-def controlled(table: Table, filled: Filled) -> Iterable[Suggestion]:
+def controlled(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     return _here_first(table, (c for c in known(table) if table.controls(c)))
 
 
-def actors(table: Table, filled: Filled) -> Iterable[Suggestion]:
+def actors(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     mine = [c for c in known(table, in_play=True) if table.controls(c)]
     return _here_first(table, mine)
 
 
-def attackers(table: Table, filled: Filled) -> Iterable[Suggestion]:
+def attackers(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     return [*_groups(known(table) if table.is_gm else []), *actors(table, filled)]
 
 
-def party_or_actors(table: Table, filled: Filled) -> Iterable[Suggestion]:
+def party_or_actors(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     return [*(_sides(table) if table.is_gm else ()), *attackers(table, filled)]
 
 
-def players(table: Table, filled: Filled) -> Iterable[Suggestion]:
+def players(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     return _here_first(table, (c for c in known(table) if c.owner))
 
 
-def party_or_players(table: Table, filled: Filled) -> Iterable[Suggestion]:
+def party_or_players(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     return [PARTY, *players(table, filled)]
 
 
-def targets(table: Table, filled: Filled) -> Iterable[Suggestion]:
+def targets(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     """The other side first: NPCs for a player, and the party for a GM."""
     others = [
         c
         for c in of_game(known(table, in_play=True), game_here(table))
         if c.owner != table.caller.user
     ]
-    others.sort(key=lambda c: (not is_here(table, c), bool(c.owner) != table.is_gm, not c.fight))
+    others.sort(
+        key=lambda c: (not is_here(table, c), bool(c.owner) != table.is_gm, not c.fight_channel)
+    )
     here = [c.name for c in others if is_here(table, c)]
     return [*here, *(_sides(table) if table.is_gm else ()), NOBODY, *(c.name for c in others)]
 
 
-def everyone_here(table: Table, filled: Filled) -> Iterable[Suggestion]:
+def everyone_here(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     listings = known(table, in_play=True)
     return [
         *_sides(table),
@@ -178,7 +184,7 @@ def everyone_here(table: Table, filled: Filled) -> Iterable[Suggestion]:
     ]
 
 
-def foes(table: Table, filled: Filled) -> Iterable[Suggestion]:
+def foes(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     table.require_gm("add foes")
     game = table.fight.game if table.fight else game_here(table)
     listings = of_game(table.store.listings(fight=0), game)
@@ -186,60 +192,60 @@ def foes(table: Table, filled: Filled) -> Iterable[Suggestion]:
     return [c.name for c in (*listings, *table.store.listings(fight=table.caller.channel))]
 
 
-def combatants(table: Table, filled: Filled) -> Iterable[Suggestion]:
+def combatants(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     fighting = [c for c in known(table) if table.fight and table.fight.get(c.id)]
     return [*(c.name for c in fighting), *_groups(fighting)]
 
 
-def effects(table: Table, filled: Filled) -> Iterable[Suggestion]:
+def effects(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     table.require_gm("put an effect on someone")
     used = sorted(table.store.effects.all(), key=lambda known: -known.used)
     return [(known.effect.name, does(known.effect)) for known in used]
 
 
-def effect_scores(table: Table, filled: Filled) -> Iterable[Suggestion]:
+def effect_scores(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     table.require_gm("put an effect on someone")
     return scores_of(several(table, filled.get("who") or PARTY))
 
 
-def items(table: Table, filled: Filled) -> Iterable[Suggestion]:
+def items(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     holders = [c for c in subjects(table, filled.get("who"))[0] if table.controls(c)]
     gear = sorted((i for c in holders for i in c.sheet.gear), key=lambda i: i.quantity is None)
     return [(item.name, f"x{item.count}" if len(holders) == 1 else "") for item in gear]
 
 
-def _actor(table: Table, filled: Filled, game: str | None = None) -> Character:
+def _actor(table: Table, filled: TypedOptions, game: str | None = None) -> Character:
     return acting(table, filled.get("who"), game)
 
 
-def scores(table: Table, filled: Filled) -> Iterable[Suggestion]:
+def scores(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     sheet = _actor(table, filled).sheet
     return [(name, str(sheet.score(name).value)) for name in sheet.score_names()]
 
 
-def party_scores(table: Table, filled: Filled) -> Iterable[Suggestion]:
+def party_scores(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     table.require_gm("call for a roll")
     return [
         name for c in several(table, filled.get("who") or PARTY) for name in c.sheet.score_names()
     ]
 
 
-def difficulties(table: Table, filled: Filled) -> Iterable[Suggestion]:
+def difficulties(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     games = {game_here(table), *(c.game for c in own(table) or party_listings(table, None))}
     return [(d, steps_of(d)) for name in GAMES if name in games for d in GAMES[name].difficulties]
 
 
-def weapons(table: Table, filled: Filled) -> Iterable[Suggestion]:
+def weapons(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     attacker = who_acts(table, filled.get("who"), None)[0]
     return [(weapon.name, weapon.dice or "") for weapon in attacker.sheet.weapons]
 
 
-def powers(table: Table, filled: Filled) -> Iterable[Suggestion]:
+def powers(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     caster = who_acts(table, filled.get("who"), GAME)[0]
     return [(p.name, f"{p.cost.numeral}, {p.cost.aeps} AEPs") for p in avatar_of(caster).powers]
 
 
-def purchases(table: Table, filled: Filled) -> Iterable[Suggestion]:
+def purchases(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     avatar = avatar_of(_actor(table, filled, GAME))
     offers = {name: raise_score(avatar, name, 1) for name in for_sale(avatar)}
     return [
@@ -248,11 +254,11 @@ def purchases(table: Table, filled: Filled) -> Iterable[Suggestion]:
     ]
 
 
-def abilities(table: Table, filled: Filled) -> Iterable[Suggestion]:
+def abilities(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     return merits.abilities_of(several(table, filled.get("who") or PARTY, game=GAME))
 
 
-def saved_for(table: Table, filled: Filled) -> Iterable[Suggestion]:
+def saved_for(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     """Abilities not yet learned that specific Merits are tied to."""
     character = _actor(table, filled, GAME)
     return [
@@ -260,15 +266,15 @@ def saved_for(table: Table, filled: Filled) -> Iterable[Suggestion]:
     ]
 
 
-def grades(table: Table, filled: Filled) -> Iterable[Suggestion]:
+def grades(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     return [(g.numeral, f"{g.name}: {g.seconds} s, {g.aeps} AEPs") for g in GRADES.values()]
 
 
-def macro_names(table: Table, filled: Filled) -> Iterable[Suggestion]:
+def macro_names(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     return [(name, macro.dice) for name, macro in macros.mine(table).items()]
 
 
-def log_entries(table: Table, filled: Filled) -> Iterable[Suggestion]:
+def log_entries(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     reader = history.reader_of(table)
     recent = islice(history.undoable(reader), 50)
     return [

@@ -145,7 +145,7 @@ class Card:
     pings: Sequence[int] = ()
     replaces: int | None = None  # the message that this card rewrites
     portrait: str | None = None
-    brief: str = ""  # of a live card: its text where the one before cannot be deleted
+    brief: str = ""  # of a tracker: its text where the one before cannot be deleted
 
     def privately(self, private: bool = True) -> "Card":
         return replace(self, private=private)

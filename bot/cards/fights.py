@@ -1,4 +1,4 @@
-"""A fight's live card, and what it says as it begins and ends."""
+"""A fight's tracker, and what it says as it begins and ends."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -21,7 +21,7 @@ from bot.rules.text.wording import counted, listed, shorten
 _WIDTHS = [(90, 1_000), (30, 100), (20, 40), (14, 16), (10, 6), (7, 0)]
 
 
-class Standing(NamedTuple):
+class FightView(NamedTuple):
     """How a fight stands."""
 
     fight: Fight
@@ -34,7 +34,7 @@ class Standing(NamedTuple):
         return f"Fight: {GAMES[self.fight.game].time(self.fight.tick)}"
 
 
-def tracker_card(standing: Standing) -> Card:
+def tracker_card(standing: FightView) -> Card:
     fight, battle, characters, _ = standing
     turn, up = fight.turn(battle.up), [c for c in battle.up if not c.casting]
     sheets = [characters[combatant.id].sheet for combatant in up]
@@ -56,11 +56,11 @@ def tracker_card(standing: Standing) -> Card:
     return Card(standing.title, text, buttons=buttons, brief=brief)
 
 
-def gm_view_card(standing: Standing) -> Card:
+def gm_view_card(standing: FightView) -> Card:
     return Card(standing.title, _text(standing, numbers=True), private=True)
 
 
-def _text(standing: Standing, *, numbers: bool) -> str:
+def _text(standing: FightView, *, numbers: bool) -> str:
     if not standing.fight.combatants:
         return "Nobody is in it yet. Use Join, or `/fight add`."
     up = {combatant.id for combatant in standing.battle.up}
@@ -75,7 +75,7 @@ def _text(standing: Standing, *, numbers: bool) -> str:
 
 
 def _row(
-    standing: Standing, combatant: Combatant, up: bool, numbers: bool, name_room: int, room: int
+    standing: FightView, combatant: Combatant, up: bool, numbers: bool, name_room: int, room: int
 ) -> str:
     fight, character = standing.fight, standing.characters[combatant.id]
     name = plain(short_name(character.name, name_room))
@@ -90,7 +90,7 @@ def _row(
     return " · ".join(filter(None, facts)) + (extras and f"\n\u2003{plain(shorten(extras, room))}")
 
 
-def _extras(standing: Standing, combatant: Combatant) -> str:
+def _extras(standing: FightView, combatant: Combatant) -> str:
     fight, extras = standing.fight, []
     if hits := standing.unanswered[combatant.id]:
         extras.append(f"{counted(hits, 'hit')} waiting")
@@ -104,7 +104,7 @@ def _extras(standing: Standing, combatant: Combatant) -> str:
     return "; ".join([*extras, *(with_time_left(effect, fight.game) for effect in effects)])
 
 
-def _whose_turn(standing: Standing, room: int) -> str:
+def _whose_turn(standing: FightView, room: int) -> str:
     fight, battle, characters, _ = standing
     up = battle.up
     names = plain(listed([short_name(characters[c.id].name, room) for c in up], most=4))
@@ -155,7 +155,7 @@ def joined_card(
     return receipt(" ".join(told))
 
 
-def summary_card(standing: Standing, events: Sequence[Event]) -> Card:
+def summary_card(standing: FightView, events: Sequence[Event]) -> Card:
     fight, _, characters, unanswered = standing
     rows = [
         f"**{plain(characters[c.id].name)}** · {condition(characters[c.id]) or 'standing'}"

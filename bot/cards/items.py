@@ -8,7 +8,7 @@ from bot.cards.health import Characters, left_out_line
 from bot.cards.text import as_many_as_fit, aside, lines, plain, prose
 from bot.records import logged
 from bot.records.characters import Character
-from bot.records.loot import Find
+from bot.records.loot import LootItem
 from bot.rules.sheets.entries import Gear
 from bot.rules.sheets.supplies import held
 from bot.rules.text.wording import listed, shorten
@@ -41,11 +41,11 @@ def pending_items_card(
 
 
 def loot_card(
-    finds: Sequence[Find], ticked: Sequence[Find], takers: Sequence[Character], offer: str
+    finds: Sequence[LootItem], ticked: Sequence[LootItem], takers: Sequence[Character], offer: str
 ) -> Card:
     unit = takers[0].sheet.words.unit
 
-    def written(those: Iterable[Find]) -> list[str]:
+    def written(those: Iterable[LootItem]) -> list[str]:
         return [find.item.written(unit) for find in those]
 
     buttons = [button("Share out", Verb.TAKE_LOOT, offer, "", tone=Tone.PLAIN)]

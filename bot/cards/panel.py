@@ -6,7 +6,7 @@ from bot.cards.card import Card, Choice, Select, Tone, Verb, button, select
 from bot.cards.health import condition
 from bot.cards.text import lines, plain
 from bot.records.characters import Character
-from bot.records.offers import Aim
+from bot.records.offers import PanelSetup
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.text.wording import listed
 
@@ -16,7 +16,7 @@ _ROWS = 5
 
 
 def panel_card(
-    aim: Aim,
+    aim: PanelSetup,
     offer: str,
     actors: Sequence[Character],
     targets: Sequence[Character],
@@ -50,7 +50,7 @@ def panel_card(
     return Card("", text, Tone.WAITING, private=True, selects=selects, buttons=[*taps, *buttons])
 
 
-def _who(aim: Aim, offer: str, sides: Sequence[Sequence[Character]]) -> list[Select]:
+def _who(aim: PanelSetup, offer: str, sides: Sequence[Sequence[Character]]) -> list[Select]:
     groups = [
         Choice(
             f"{side[0].kind} ×{len(side)}",
@@ -64,7 +64,7 @@ def _who(aim: Aim, offer: str, sides: Sequence[Sequence[Character]]) -> list[Sel
     return [select("Who", [*groups, *each], Verb.ADJUST, offer, "who")] if len(each) > 1 else []
 
 
-def _with_what(aim: Aim, offer: str, actor: Character) -> list[Select]:
+def _with_what(aim: PanelSetup, offer: str, actor: Character) -> list[Select]:
     sheet = actor.sheet
     if aim.power and isinstance(sheet, Avatar):
         choices = [
@@ -79,7 +79,7 @@ def _with_what(aim: Aim, offer: str, actor: Character) -> list[Select]:
     return [select("Weapon", choices, Verb.ADJUST, offer, "weapon")] if len(choices) > 1 else []
 
 
-def _modifier(aim: Aim, offer: str) -> Select:
+def _modifier(aim: PanelSetup, offer: str) -> Select:
     choices = [
         Choice("No modifier", step)
         if step == USUAL

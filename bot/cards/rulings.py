@@ -14,7 +14,7 @@ from bot.rules.lejendary.powers import AEPS_PER_SPEED, GRADES, POWERS_PER_TABLET
 from bot.rules.text.wording import counted
 
 
-class Mark(StrEnum):
+class Basis(StrEnum):
     TEXT = "text"
     READING = "reading"
     HOUSE = "house"
@@ -28,11 +28,11 @@ MARKS = (
 
 class Ruling(NamedTuple):
     topic: str
-    mark: Mark
+    mark: Basis
     text: str
 
 
-TEXT, READING, HOUSE = Mark
+TEXT, READING, HOUSE = Basis
 
 BOTH_GAMES = [
     Ruling(

@@ -22,12 +22,12 @@ def settings_card(settings: Settings, game: str | None, lacking: Sequence[str]) 
                 f"{switch_title(name).capitalize()}: {'**on**' if on else 'off'}"
                 for name, on in settings.switches
             ),
-            f"\n{lacking_card(lacking).text}" if lacking else "",
+            f"\n{missing_permissions_card(lacking).text}" if lacking else "",
         ),
     )
 
 
-def lacking_card(permissions: Sequence[str]) -> Card:
+def missing_permissions_card(permissions: Sequence[str]) -> Card:
     text = (
         f"Here I lack **{listed(permissions)}**. Play goes on, but a fight's old cards may be left "
         "behind. Give it to my role in this channel's permissions, or add me to this thread. If I "

@@ -48,7 +48,7 @@ MAX_EXPORTED_MACROS = 150_000
 _SHORT = 2**20  # bytes
 
 
-class Line(Value):
+class ExportedLedgerLine(Value):
     """A line of the Merit ledger."""
 
     at: AwareDatetime
@@ -60,7 +60,7 @@ class Line(Value):
     aside: bool = False
 
 
-class Portable(Value):
+class FileCharacter(Value):
     """A character as files hold it. Files other than exports fill in only a few fields."""
 
     name: str
@@ -69,7 +69,7 @@ class Portable(Value):
     sheet: AnySheet
     portrait: str | None = None
     merits: Merits | None = None
-    ledger: tuple[Line, ...] = ()
+    ledger: tuple[ExportedLedgerLine, ...] = ()
     seat: Id | None = None
     played: Annotated[int, Field(ge=0, le=2**32)] = 0
     appeared: bool = False
@@ -98,7 +98,7 @@ class Portable(Value):
         return f'{self.model_dump_json(exclude={"ledger"})[:-1]},"ledger":[{",".join(lines)}]}}'
 
 
-class Packed(NamedTuple):
+class PackedCharacter(NamedTuple):
     """A checked character as JSON, with what is needed to plan its import without parsing that."""
 
     name: str
@@ -112,7 +112,7 @@ class Packed(NamedTuple):
     json: str
 
     @classmethod
-    def of(cls, character: Portable) -> Self:
+    def of(cls, character: FileCharacter) -> Self:
         c, sheet = character, character.sheet
         about = (c.name, c.npc, c.id, c.former_names, sheet.game, sheet.missing())
         return cls(*about, c.earlier_lines, c.pools, c.model_dump_json())
@@ -121,8 +121,8 @@ class Packed(NamedTuple):
     def is_exported(self) -> bool:
         return self.pools is None
 
-    def unpacked(self) -> Portable:
-        character = Portable.model_validate_json(self.json)
+    def unpacked(self) -> FileCharacter:
+        character = FileCharacter.model_validate_json(self.json)
         return character.but(name=self.name, npc=self.npc, pools=self.pools)
 
 
@@ -149,7 +149,7 @@ class Campaign(Value):
 
 class Export(NamedTuple):
     campaign: Campaign
-    characters: list[Packed]
+    characters: list[PackedCharacter]
     macros: Iterable[Macro]  # each is checked as it is taken
 
 
@@ -195,11 +195,11 @@ def read_export(text: str) -> Export:
         raise Refusal(f"An export can have at most {MAX_EXPORTED_MACROS:,} macros.")
     campaign, characters = _valid(Campaign, data), []
     for at, found in enumerate(listed_characters):
-        character, listed_characters[at] = _valid(Portable, found, "characters", at), None
+        character, listed_characters[at] = _valid(FileCharacter, found, "characters", at), None
         if campaign.version == 1:
             sheet = format_1.upgrade_sheet(found["sheet"])
             character = character.but(sheet=character.sheet.model_validate(sheet))
-        characters.append(Packed.of(_checked(character)))
+        characters.append(PackedCharacter.of(_checked(character)))
     names = Counter(fold(character.name) for character in characters)
     if twice := next((name for name, times in names.items() if times > 1), None):
         raise Refusal(f"The export has two characters called {quote(twice)}. Rename one.")
@@ -232,7 +232,7 @@ def _checked_macro(macro: Macro) -> Macro:
         raise Refusal(f"The macro {quote(macro.name)}: {refusal}") from None
 
 
-def _checked(character: Portable) -> Portable:
+def _checked(character: FileCharacter) -> FileCharacter:
     """A file may have been edited, so all that is in it must be within bounds."""
     try:
         sheet, template = within_bounds(character.sheet), character.template

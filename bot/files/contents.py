@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
-from bot.files.campaign import Campaign, Packed
+from bot.files.campaign import Campaign, PackedCharacter
 from bot.records.imports import Preview
 from bot.records.settings import Macro
 from bot.rules.reading.reader import Reading
@@ -14,7 +14,7 @@ MAX_FILE = 10 * 2**20  # what Discord lets a bot send, so any export can come ba
 
 
 class Contents(NamedTuple):
-    characters: Sequence[Packed]
+    characters: Sequence[PackedCharacter]
     campaign: Campaign | None = None  # the rest of a whole server's data
     macros: Iterable[Macro] = ()
     preview: Preview | None = None

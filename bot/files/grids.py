@@ -17,7 +17,7 @@ SEPARATORS = ",;\t|"
 TOO_MANY_ROWS = f"A spreadsheet needs from 1 to {MAX_ROWS:,} rows under its header."
 
 
-class Row(NamedTuple):
+class GridRow(NamedTuple):
     place: str  # as in `Row 5`
     cells: list[str]
     merged: bool = False  # whether a cell of it spans others
@@ -26,7 +26,7 @@ class Row(NamedTuple):
         return self.cells[at] if at < len(self.cells) else ""
 
 
-def counted(rows: Iterable[Row]) -> list[Row]:
+def counted(rows: Iterable[GridRow]) -> list[GridRow]:
     kept, cells = [], 0
     for row in rows:
         kept.append(row)
@@ -41,11 +41,11 @@ def counted(rows: Iterable[Row]) -> list[Row]:
     return kept
 
 
-def row_of(number: int, cells: Iterable[str], *, merged: bool = False) -> Row:
+def row_of(number: int, cells: Iterable[str], *, merged: bool = False) -> GridRow:
     cells = [cell.strip() for cell in cells]
     while cells and not cells[-1]:
         cells.pop()
-    return Row(f"Row {number}", cells, merged)
+    return GridRow(f"Row {number}", cells, merged)
 
 
 def is_all_a_table(text: str) -> bool:
@@ -54,7 +54,7 @@ def is_all_a_table(text: str) -> bool:
     return len(bars) > 3 and len(set(bars[1:])) == 1 and bars[1] > 1
 
 
-def csv_rows(text: str, separator: str, *, strict: bool) -> Iterator[Row]:
+def csv_rows(text: str, separator: str, *, strict: bool) -> Iterator[GridRow]:
     """Those that are not empty. Unless `strict`, a quote left open swallows the rest."""
     markdown = separator == "|" and re.search(r"(?m)^[ |:]*-[-: ]*\|[-:| ]*\r?$", text)
     if markdown:  # the bars at a row's edges may be left off, and quotes mean nothing

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from bot.files.grids import HEADER_WITHIN, SEPARATORS, Row, counted, csv_rows
+from bot.files.grids import HEADER_WITHIN, SEPARATORS, GridRow, counted, csv_rows
 from bot.rules.games import GAMES
 from bot.rules.reading.parsing import without_unit
 from bot.rules.reading.stat_block import HEADINGS
@@ -17,10 +17,10 @@ _NAME_TITLE = re.compile(rf"(?:(?:{_BEINGS})s? ?)?names?|(?:{_BEINGS})s?|title")
 
 class Grid(NamedTuple):
     titles: list[str]
-    rows: list[Row]
+    rows: list[GridRow]
     across: str = "column"  # what a title heads
     merged: bool = False  # whether any of its cells spans others
-    outside: Sequence[Row] = ()  # full rows that its header does not head
+    outside: Sequence[GridRow] = ()  # full rows that its header does not head
 
     def widened(self) -> "Grid":
         width = max((len(row.cells) for row in self.rows), default=0)
@@ -43,7 +43,7 @@ def _known(cells: Sequence[str]) -> int:
     )
 
 
-def _likeness(row: Row) -> tuple[bool, bool, bool]:
+def _likeness(row: GridRow) -> tuple[bool, bool, bool]:
     """To a header: a title for names, a title that a game knows, or at least all words."""
     cells = [cell for cell in row.cells[:300] if cell]
     if len(cells) < 2 or sum(map(str.isdigit, cells)) * 2 > len(cells):
@@ -53,12 +53,12 @@ def _likeness(row: Row) -> tuple[bool, bool, bool]:
     return named, known, wordy or named or known
 
 
-def _is_a_header(row: Row) -> bool:
+def _is_a_header(row: GridRow) -> bool:
     wordy = not any(cell[:1].isdigit() for cell in row.cells)
     return wordy and any(map(is_name_title, row.cells[:3])) and _known(row.cells) > 0
 
 
-def grid_of(rows: Sequence[Row]) -> Grid | None:
+def grid_of(rows: Sequence[GridRow]) -> Grid | None:
     top = [row for row in rows[:HEADER_WITHIN] if len(row.cells) > 1]
     if not top:
         return None
@@ -81,13 +81,15 @@ def grid_of(rows: Sequence[Row]) -> Grid | None:
     return Grid(header.cells, table, merged=merged, outside=[*outside, *below[len(table) :]])
 
 
-def _turned(rows: Sequence[Row], edge: int) -> Grid:
+def _turned(rows: Sequence[GridRow], edge: int) -> Grid:
     """One character in each column, with the titles down the edge."""
     titles = [row.cell(edge) for row in rows]
     if not any(map(is_name_title, titles)) and not _known(titles[:1]):
         titles[0] = "Name"
     width = max(len(row.cells) for row in rows)
-    turned = (Row(f"Column {at + 1}", [r.cell(at) for r in rows]) for at in range(edge + 1, width))
+    turned = (
+        GridRow(f"Column {at + 1}", [r.cell(at) for r in rows]) for at in range(edge + 1, width)
+    )
     return Grid(
         titles, counted(row for row in turned if any(row.cells)), "row", any(r.merged for r in rows)
     )
@@ -103,7 +105,7 @@ def grid_in(text: str, *, expected: bool) -> Grid | None:
                 break  # a stat block, whose notes may hold anything
             top.append(row)
         if grid := grid_of(top):
-            named, known, _ = _likeness(Row("", grid.titles))
+            named, known, _ = _likeness(GridRow("", grid.titles))
             plainly = "name" in map(title_key, grid.titles) or (named and known)
             guessed = (
                 grid.across == "row" and len(grid.rows) == 1 and not is_name_title(top[0].cells[0])

@@ -6,11 +6,11 @@ from functools import cache
 from itertools import pairwise
 from statistics import fmean
 
-from bot.files.campaign import Portable
+from bot.files.campaign import FileCharacter
 from bot.files.cells import fault_in, is_broken, is_empty, parse_cell, read_cell
 from bot.files.columns import columns_of
 from bot.files.contents import Kinds
-from bot.files.grids import MAX_ROWS, TOO_MANY_ROWS, Row
+from bot.files.grids import MAX_ROWS, TOO_MANY_ROWS, GridRow
 from bot.files.headers import Grid, title_key
 from bot.files.stat_blocks import another_game, game_of, given_away, portable
 from bot.records.imports import Choices, Column, Preview, Use
@@ -37,7 +37,7 @@ _ABOUT = {Use.NAME.value: "name", Use.NPC.value: "npc", Use.MERITS.value: "merit
 
 def read_grid(
     grid: Grid, choices: Choices, kinds: Kinds, warnings: Sequence[str]
-) -> tuple[list[Portable], Preview]:
+) -> tuple[list[FileCharacter], Preview]:
     rows = [
         r for r in grid.rows if r.cells[:2] != grid.titles[:2] and not _SUMS.fullmatch(_label(r))
     ]
@@ -48,7 +48,7 @@ def read_grid(
     table = _Table(grid._replace(rows=rows), choices, kinds)
     if table.game_at is None:
         table.columns(table.usual_game())  # these refuse the whole file
-    characters: dict[str, Portable] = {}
+    characters: dict[str, FileCharacter] = {}
     left_out = [f"{row.place}: It is not under the first table's header." for row in grid.outside]
     for row in rows:
         try:
@@ -72,11 +72,11 @@ def read_grid(
     )
 
 
-def _label(row: Row) -> str:
+def _label(row: GridRow) -> str:
     return fold(next(cell for cell in row.cells if cell)[:20]).rstrip(":")
 
 
-def _sums_up(row: Row, rows: Sequence[Row]) -> bool:
+def _sums_up(row: GridRow, rows: Sequence[GridRow]) -> bool:
     if not (figure := _MAYBE_FIGURES.get(_label(row))):
         return bool(_FIGURES.fullmatch(_label(row)))
     others = [other for other in rows if _label(other) not in _MAYBE_FIGURES]
@@ -119,7 +119,7 @@ class _Table:
             raise Refusal("I found no names. Give their column a title, as in `Name,Health,Speed`.")
         return columns
 
-    def read(self, row: Row) -> Portable:
+    def read(self, row: GridRow) -> FileCharacter:
         """A `Refusal` leaves out only this row."""
         if _sums_up(row, self._grid.rows):
             raise Refusal("It sums up the others.")
@@ -135,7 +135,7 @@ class _Table:
             raise Refusal(f"{quote(about['name'])} is only a name, as a heading would be.")
         return portable(about, self._edit(row, cells, game), game)
 
-    def _edit(self, row: Row, cells: Sequence[tuple[Column, str]], game: str) -> Edit:
+    def _edit(self, row: GridRow, cells: Sequence[tuple[Column, str]], game: str) -> Edit:
         sheet, entries = GAMES[game].blank, self._collector(game)
         for column, cell in _joined(cells, sheet.words.health):
             if column.use == Use.NOTES and not is_broken(cell):

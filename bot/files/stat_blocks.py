@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from bot.files.campaign import Packed, Portable
+from bot.files.campaign import FileCharacter, PackedCharacter
 from bot.files.contents import Contents, Kinds, Unreviewed
 from bot.records.characters import character_name
 from bot.records.imports import Choices
@@ -59,7 +59,7 @@ def read_stat_block(
     edit = reading.edit(choices.answers if choices.previewed else {})
     if edit is None or (warnings and not choices.previewed):
         return Unreviewed(about["name"], game, reading, warnings)
-    character = Packed.of(portable(about, edit, game))
+    character = PackedCharacter.of(portable(about, edit, game))
     return Contents([character], kinds=reading.kinds_to_remember(earlier))
 
 
@@ -129,9 +129,9 @@ def given_away(names: Iterable[str]) -> str | None:
     return fitting[0] if len(fitting) == 1 else None
 
 
-def portable(about: dict[str, str], edit: Edit, game: str) -> Portable:
+def portable(about: dict[str, str], edit: Edit, game: str) -> FileCharacter:
     ratings = (entry for entry in edit.entries if isinstance(entry, Rating))
-    return Portable.model_validate(
+    return FileCharacter.model_validate(
         {
             "name": character_name(about["name"]),
             "npc": is_npc(about.get("npc") or about.get("type") or ""),

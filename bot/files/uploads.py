@@ -3,7 +3,7 @@
 import re
 from pathlib import PurePath
 
-from bot.files.campaign import Packed, Portable, read_export
+from bot.files.campaign import FileCharacter, PackedCharacter, read_export
 from bot.files.contents import Contents, Kinds, Unreviewed
 from bot.files.grids import counted, is_all_a_table
 from bot.files.headers import Grid, grid_in, grid_of
@@ -47,8 +47,8 @@ def read_upload(upload: Upload, choices: Choices, kinds: Kinds) -> Contents | Un
     return read_stat_block(text, path.stem.replace("_", " "), choices, kinds, warnings)
 
 
-def _contents(characters: list[Portable], preview: Preview) -> Contents:
-    return Contents(list(map(Packed.of, characters)), preview=preview)
+def _contents(characters: list[FileCharacter], preview: Preview) -> Contents:
+    return Contents(list(map(PackedCharacter.of, characters)), preview=preview)
 
 
 def _read_workbook(data: bytes, choices: Choices, kinds: Kinds) -> Contents:

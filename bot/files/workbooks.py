@@ -8,7 +8,7 @@ from datetime import date
 from functools import partial
 from typing import Any, TypeAlias
 
-from bot.files.grids import MAX_CELLS, Row, row_of
+from bot.files.grids import MAX_CELLS, GridRow, row_of
 from bot.rules.refusal import Refusal, within
 from bot.rules.text.wording import quote
 
@@ -16,7 +16,7 @@ MAX_UNPACKED = 30 * 2**20
 MAX_PAGES = 50
 MAX_EXTENT = 5 * MAX_CELLS  # of a sheet's rows times its columns, empty cells included
 
-Pages: TypeAlias = dict[str, Callable[[], Iterator[Row]]]
+Pages: TypeAlias = dict[str, Callable[[], Iterator[GridRow]]]
 """Each sheet that is not hidden, by name."""
 
 
@@ -64,7 +64,7 @@ def _xlsx(data: bytes) -> Pages:
     return {sheet.title: partial(_xlsx_rows, sheet, formulas[sheet.title]) for sheet in shown}
 
 
-def _xlsx_rows(sheet: Any, formulas: Any) -> Iterator[Row]:
+def _xlsx_rows(sheet: Any, formulas: Any) -> Iterator[GridRow]:
     def text(cell: Any) -> str:
         if cell.value is None and cell.data_type == "n":  # perhaps a formula never worked out
             written = formulas.cell(cell.row, cell.column).value
@@ -87,7 +87,7 @@ def _ods(data: bytes) -> Pages:
     return {table.name or "": partial(_ods_rows, table) for table in shown}
 
 
-def _ods_rows(table: Any) -> Iterator[Row]:
+def _ods_rows(table: Any) -> Iterator[GridRow]:
     """A file repeats its empty rows and cells to the sheet's edge, so those are never made."""
     number = 0
     for row in table.get_elements("descendant::table:table-row"):

@@ -4,6 +4,8 @@ import re
 from datetime import datetime
 from typing import NamedTuple, Self
 
+from pydantic import ConfigDict, Field
+
 from bot.rules.games import AnySheet
 from bot.rules.lejendary.merits import Merits
 from bot.rules.refusal import Refusal
@@ -29,6 +31,8 @@ NOBODY = "nobody"
 
 
 class Character(Value):
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+
     id: str
     name: str
     owner: int | None = None  # None for an NPC
@@ -41,7 +45,7 @@ class Character(Value):
     locked: bool = False
     away: bool = False
     asks_to_evade: bool = False
-    fight: int = 0  # for a copy of an NPC, the channel of its fight
+    fight_channel: int = Field(default=0, alias="fight")  # a copy's; 0 for anyone else
     copy_of: str = ""
     template: Template | None = None  # what an NPC's copies start with
     former_names: tuple[str, ...] = ()  # by which an earlier export may know it
@@ -100,7 +104,7 @@ class Character(Value):
     def gaining(self, item: Gear, amount: int) -> Self:
         """With more of a thing, or less if `amount` is negative."""
         sheet = supplies.plus(self.sheet, item, amount)
-        if not self.fight:
+        if not self.fight_channel:
             return self.but(sheet=sheet)
         name = (self.sheet.item(item.name) or item).name
         handed = self.handed | {name: max(self.handed.get(name, 0) + amount, 0)}
@@ -117,7 +121,7 @@ class Listing(NamedTuple):
     game: str
     seat: int | None
     played: int
-    fight: int
+    fight_channel: int
     copy_of: str
     appeared: bool
 

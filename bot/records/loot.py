@@ -7,7 +7,7 @@ from bot.rules.sheets.entries import Gear
 from bot.rules.text.vocabulary import is_a_body_part
 
 
-class Find(NamedTuple):
+class LootItem(NamedTuple):
     """A thing on offer, and the fallen NPC who still holds it, if any."""
 
     item: Gear

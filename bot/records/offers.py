@@ -68,7 +68,7 @@ class Draft(_Personal):
         return filter(None, [self.character])
 
 
-class Aim(_Personal):
+class PanelSetup(_Personal):
     """The panel that Attack and Cast open, as far as it has been set."""
 
     kind: Literal["aim"] = "aim"
@@ -82,7 +82,7 @@ class Aim(_Personal):
         return self.actors
 
 
-class Forecasting(_Personal):
+class ForecastSetup(_Personal):
     kind: Literal["forecast"] = "forecast"
     foes: tuple[tuple[str, int | None], ...]  # each NPC's id, and how many
     party: tuple[str, ...]
@@ -139,7 +139,7 @@ class PendingItems(Terms):
         return self.changes
 
 
-class OnOne(Terms):
+class AwaitsTarget(Terms):
     """Something that waits for the answer of its target's player."""
 
     target: str
@@ -159,18 +159,18 @@ class Strike(Value):
         return Strike(damage=self.damage)
 
 
-class PendingHarm(OnOne):
+class PendingHarm(AwaitsTarget):
     kind: Literal["harm"] = "harm"
     amount: int
     strikes: tuple[Strike, ...] = ()  # format 2 kept none
 
 
-class PendingHealing(OnOne):
+class PendingHealing(AwaitsTarget):
     kind: Literal["healing"] = "healing"
     amount: int
 
 
-class PendingHits(OnOne):
+class PendingHits(AwaitsTarget):
     """Their target's player chooses whether to evade."""
 
     kind: Literal["hits"] = "hits"
@@ -262,8 +262,8 @@ class LongRoll(Terms):
 AnyTerms = (
     Question
     | Draft
-    | Aim
-    | Forecasting
+    | PanelSetup
+    | ForecastSetup
     | Deletion
     | PendingImport
     | Erasure

@@ -24,7 +24,7 @@ def transcript(stage: Stage, outcome: Outcome) -> Iterator[Text]:
             example = f"e.g. {box['placeholder']}" if box.get("placeholder") and not value else ""
             yield Text.assemble(f"  │ {box['custom_id']}: {value}", (example, "dim"))
         yield Text(f"  └ Submit with: {outcome.member}: form BOX:text BOX:text", "dim")
-    # A fight's live card is printed when it is posted, and not for each edit.
+    # A fight's tracker is printed when it is posted, and not for each edit.
     for message in (*filterfalse(_is_tracker, outcome.edited), *outcome.new):
         yield from _card(stage, message, outcome)
 

@@ -69,7 +69,7 @@ CHARACTERS = Layout(
         "game": lambda character: character.sheet.game,
         "seat": lambda character: character.seat,
         "played": lambda character: character.played,
-        "fight": lambda character: character.fight,
+        "fight": lambda character: character.fight_channel,
         "copy_of": lambda character: character.copy_of,
         "appeared": lambda character: character.appeared,
     },

@@ -25,7 +25,7 @@ class Member(NamedTuple):
     gm: bool
 
 
-class Tracker(NamedTuple):
+class TrackerMessage(NamedTuple):
     """The message that shows a channel's fight."""
 
     message: int | None = None
@@ -161,11 +161,13 @@ class Store:
         )
         return self.offers.those(sorted(key for (key,) in rows))
 
-    def tracker(self, channel: int) -> Tracker:
+    def tracker(self, channel: int) -> TrackerMessage:
         query = "SELECT nullif(message, 0), warned FROM trackers WHERE server = ? AND channel = ?"
-        return Tracker(*self.connection.execute(query, (self.server, channel)).fetchone() or ())
+        return TrackerMessage(
+            *self.connection.execute(query, (self.server, channel)).fetchone() or ()
+        )
 
-    def set_tracker(self, channel: int, tracker: Tracker) -> None:
+    def set_tracker(self, channel: int, tracker: TrackerMessage) -> None:
         self.begin_writing()
         row = (self.server, channel, tracker.message or 0, tracker.warned)
         self.connection.execute("REPLACE INTO trackers VALUES (?, ?, ?, ?)", row)

@@ -12,7 +12,7 @@ import discord
 
 from bot.actions import buttons
 from bot.actions.base import questions
-from bot.actions.base.action import Action, Answer, Asked, Erasing, InChannel, Later
+from bot.actions.base.action import Action, Answer, Asked, Erasing, InChannel, InWorker
 from bot.actions.base.table import Table
 from bot.actions.dice import rolls
 from bot.actions.odds.odds import ODDS_PER_MINUTE
@@ -148,19 +148,19 @@ async def _perform(interaction: Interaction, work: Work, access: Access) -> Repl
     while True:
         job = partial(perform, work, caller, client.roll, access=access)
         reply = await client.database.transact(job, access)
-        for live in reply.live:
-            client.live_cards.note(caller.server, live)
+        for update in reply.tracker_updates:
+            client.trackers.note(caller.server, update)
         so_far, access = reply.after(so_far), Access.WRITING
         match reply.answer:
             case Asked() as asked:  # a question is saved, which a reading connection cannot do
                 work = partial(questions.ask, asked=asked)
             case InChannel(channel, then):
                 work = then
-                caller = caller._replace(home=channel, room=channel, channel=channel, lacking=())
+                caller = caller._replace(seat=channel, room=channel, channel=channel, lacking=())
             case Erasing(server, then):
                 work, erased = then, True
                 caller = caller._replace(server=server, user=0, manager=False, roles=frozenset())
-            case Later() as later:
+            case InWorker() as later:
                 result = await client.workers.run(caller.server or caller.user, later.job)
                 if later.then is None:
                     return so_far._replace(answer=result)

@@ -14,15 +14,15 @@ _IN_THREADS = _NEEDED | {"send_messages_in_threads": "Send Messages in Threads"}
 def caller_of(interaction: Interaction) -> Caller:
     """Rights are read from the interaction itself, so they are as they are now."""
     user, channel, message = interaction.user, interaction.channel, interaction.message
-    channel_id = home = room = interaction.channel_id or 0
+    channel_id = seat = room = interaction.channel_id or 0
     needed, rights, granted = _IN_CHANNELS, interaction.permissions, interaction.app_permissions
     if isinstance(channel, discord.Thread):
-        needed, home = _IN_THREADS, channel.parent_id
-        room = channel_id if channel.is_private() else home
+        needed, seat = _IN_THREADS, channel.parent_id
+        room = channel_id if channel.is_private() else seat
     return Caller(
         interaction=interaction.id,
         server=interaction.guild_id or DIRECT_MESSAGES,
-        home=home,
+        seat=seat,
         room=room,
         channel=channel_id,
         message=message.id if message else None,

@@ -12,8 +12,8 @@ from bot.actions.odds.odds import ODDS_PER_MINUTE
 from bot.rules.dice.notation import Roll
 from bot.store.database import Database
 from bot.store.store import Store
-from bot.ui.live import LiveCards
-from bot.ui.sent import Recent
+from bot.ui.sent import RecentCards
+from bot.ui.trackers import Trackers
 from bot.ui.workers import Workers
 
 _REMEMBERED = 1_000  # interactions
@@ -37,8 +37,8 @@ class Client(commands.Bot):
         self.odds_cooldown = commands.CooldownMapping[Interaction].from_cooldown(
             ODDS_PER_MINUTE, 60, lambda interaction: interaction.user.id
         )
-        self.live_cards = LiveCards(self._save_live_message)
-        self.recent = Recent()
+        self.trackers = Trackers(self._save_tracker)
+        self.recent = RecentCards()
         self._delivered: dict[int, None] = {}
         self.under_way: set[asyncio.Future[None]] = set()
         self.stopping = False
@@ -58,7 +58,7 @@ class Client(commands.Bot):
         """Held while a shared card is rewritten, so that an older edit cannot land last."""
         return self._edits.setdefault(message, asyncio.Lock())
 
-    async def _save_live_message(self, server: int, channel: int, message: int | None) -> None:
+    async def _save_tracker(self, server: int, channel: int, message: int | None) -> None:
         await self.database.transact(
             lambda connection: tracker.move(Store(connection, server), channel, message)
         )

@@ -1,4 +1,4 @@
-"""From a reply to Discord: the answer, further cards, marks on earlier ones, and the live card."""
+"""From a reply to Discord: the answer, further cards, marks on earlier ones, and the tracker."""
 
 import logging
 from collections.abc import Mapping
@@ -21,7 +21,7 @@ from bot.ui.sending import (
     sent_by,
     tolerating_discord,
 )
-from bot.ui.sent import Sent
+from bot.ui.sent import SentMessage
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +37,7 @@ async def defer(interaction: Interaction) -> None:
 async def deliver(interaction: Interaction, reply: Reply) -> None:
     """Each step is tried even if Discord refused the one before."""
     here, answer, posted_in = interaction.channel_id or 0, reply.answer, set()
-    live_cards = interaction.client.live_cards
+    trackers = interaction.client.trackers
     if isinstance(answer, Card | Form):
         with tolerating_discord():
             if await _answer_or_say_saved(interaction, answer, reply):
@@ -45,17 +45,17 @@ async def deliver(interaction: Interaction, reply: Reply) -> None:
     else:
         with tolerating_discord():
             await _make_way(interaction, reply)
-            await live_cards.refresh(interaction, here, buried=False, as_answer=True)
+            await trackers.refresh(interaction, here, buried=False, as_answer=True)
     for channel, card in reply.notices:
         with tolerating_discord():
             if await _notify(interaction, channel, card, reply):
                 posted_in.add(channel)
     if reply.marks:
         await _mark(interaction, reply.marks)
-    for channel in {*posted_in, *(live.channel for live in reply.live)}:
-        if live_cards.get(channel):
+    for channel in {*posted_in, *(update.channel for update in reply.tracker_updates)}:
+        if trackers.get(channel):
             with tolerating_discord():
-                await live_cards.refresh(interaction, channel, buried=channel in posted_in)
+                await trackers.refresh(interaction, channel, buried=channel in posted_in)
 
 
 async def _answer_or_say_saved(interaction: Interaction, answer: Card | Form, reply: Reply) -> bool:
@@ -118,12 +118,14 @@ async def _answer_press(
         async with lock:
             await _rewrite(interaction, **as_edit(card))
         return False
-    # Under a live card that is about to go, an answer would show "Original message was deleted".
-    if reply.saved and not (card.private or card.pings) and client.live_cards.take(pressed):
+    # Under a tracker that is about to go, an answer would show "Original message was deleted".
+    if reply.saved and not (card.private or card.pings) and client.trackers.take(pressed):
         try:
             await _rewrite(interaction, content=None, **as_edit(card))
         except FAILURES:
-            await Sent(pressed.channel.id, pressed.id).edit(client, content=None, **as_edit(card))
+            await SentMessage(pressed.channel.id, pressed.id).edit(
+                client, content=None, **as_edit(card)
+            )
         _remember(interaction, sent_by(interaction, pressed.id, card), reply)
         return True
     await _spend(interaction, pressed, reply)
@@ -154,7 +156,7 @@ async def _rewrite(interaction: Interaction, **message: Any) -> None:
 async def _notify(interaction: Interaction, channel: int, card: Card, reply: Reply) -> bool:
     if card.replaces:
         async with interaction.client.editing(card.replaces):
-            await Sent(channel, card.replaces).edit(interaction.client, **as_edit(card))
+            await SentMessage(channel, card.replaces).edit(interaction.client, **as_edit(card))
         return False
     sent = await post(interaction, card, channel, unthreaded=True)
     _remember(interaction, sent, reply, card.private)
@@ -162,7 +164,7 @@ async def _notify(interaction: Interaction, channel: int, card: Card, reply: Rep
 
 
 def _remember(
-    interaction: Interaction, sent: Sent | None, reply: Reply, private: bool = False
+    interaction: Interaction, sent: SentMessage | None, reply: Reply, private: bool = False
 ) -> None:
     if sent and reply.key and not private:
         keys = {reply.key, *(button.key for button in sent.buttons)}
@@ -180,7 +182,7 @@ async def _mark(interaction: Interaction, marks: Mapping[str, Mark | Card]) -> N
                         await sent.edit(client, **changes)
 
 
-def _changes(sent: Sent, key: str, mark: Mark | Card) -> dict[str, Any]:
+def _changes(sent: SentMessage, key: str, mark: Mark | Card) -> dict[str, Any]:
     had = sent.buttons
     if isinstance(mark, Card):
         sent.buttons = mark.buttons

@@ -10,7 +10,7 @@ import discord
 
 from bot.cards.card import Card
 from bot.ui.rendering import as_new
-from bot.ui.sent import Sent
+from bot.ui.sent import SentMessage
 
 log = logging.getLogger(__name__)
 
@@ -63,11 +63,13 @@ def is_answered(interaction: discord.Interaction) -> bool:
     return interaction.response.is_done() or "answered" in interaction.extras
 
 
-def sent_by(interaction: discord.Interaction, message: int | None, card: Card) -> Sent | None:
+def sent_by(
+    interaction: discord.Interaction, message: int | None, card: Card
+) -> SentMessage | None:
     if message is None:
         return None
     now = discord.utils.utcnow()
-    return Sent(interaction.channel_id or 0, message, interaction.token, now, card.buttons)
+    return SentMessage(interaction.channel_id or 0, message, interaction.token, now, card.buttons)
 
 
 def can_post(interaction: discord.Interaction) -> bool:
@@ -83,7 +85,7 @@ async def post(
     channel: int | None = None,
     *,
     unthreaded: bool = False,
-) -> Sent | None:
+) -> SentMessage | None:
     """Through the interaction if it can be, since that needs no permissions.
 
     A follow-up shows under the message that it follows. `unthreaded`, it does so only if it must.
@@ -101,13 +103,15 @@ async def post(
     return await _post_in_channel(interaction, card, channel or interaction.channel_id or 0)
 
 
-async def _post_in_channel(interaction: discord.Interaction, card: Card, channel: int) -> Sent:
+async def _post_in_channel(
+    interaction: discord.Interaction, card: Card, channel: int
+) -> SentMessage:
     destination = interaction.client.get_partial_messageable(channel)
     message = await retrying(lambda: destination.send(**as_new(card)))
-    return Sent(channel, message.id, buttons=card.buttons)
+    return SentMessage(channel, message.id, buttons=card.buttons)
 
 
-async def _post_in_reply(interaction: discord.Interaction, card: Card) -> Sent | None:
+async def _post_in_reply(interaction: discord.Interaction, card: Card) -> SentMessage | None:
     sent: Any
     if is_answered(interaction):
         sent = await retrying(

@@ -15,7 +15,7 @@ _REMEMBERED = 1_000  # keys
 
 
 @dataclass
-class Sent:
+class SentMessage:
     """Its interaction's token reaches it for a while even where the bot cannot see the channel."""
 
     channel: int
@@ -57,18 +57,18 @@ class Sent:
         )
 
 
-class Recent:
+class RecentCards:
     """The latest public cards, by their keys. After a restart an old button explains itself."""
 
     def __init__(self) -> None:
-        self._cards: OrderedDict[tuple[int, str], list[Sent]] = OrderedDict()
+        self._cards: OrderedDict[tuple[int, str], list[SentMessage]] = OrderedDict()
 
-    def add(self, server: int, keys: Iterable[str], sent: Sent) -> None:
+    def add(self, server: int, keys: Iterable[str], sent: SentMessage) -> None:
         for key in keys:
             cards = self._cards.setdefault((server, key), [])
             cards[:] = [*cards[-9:], sent]
         while len(self._cards) > _REMEMBERED:
             self._cards.popitem(last=False)
 
-    def get(self, server: int, key: str) -> list[Sent]:
+    def get(self, server: int, key: str) -> list[SentMessage]:
         return self._cards.get((server, key), [])

@@ -23,7 +23,7 @@ def tracker(table):
     return f"{embed.title}\n{embed.description}"
 
 
-def live_cards(table):
+def trackers(table):
     here = simcord_internals.messages(table.env, table.stage.channel)
     return [m for m in here if any(button["label"] == "Next" for button in buttons_of(m))]
 
@@ -70,7 +70,7 @@ async def test_a_whole_lejendary_fight(table):
     summary = await table("gm: [End]")
     assert "It took 4 Counts" in summary
     assert "Foes down: Goblin 1, Goblin 2, Goblin 3 and Goblin 4" in summary
-    assert live_cards(table) == []
+    assert trackers(table) == []
     await table.refused("gm: /sheet who:Goblin 1", "nobody called")
     assert await table.health("Goblin") == 15
 
@@ -323,7 +323,7 @@ async def test_two_counts_of_four_leave_ten_messages_at_most(table):
             await table(f"{player}: [Attack]", [])
             await table(f"{player}: [Goblin 1]", [90])
             messages = simcord_internals.messages(table.env, table.stage.channel)
-            assert [m.id for m in live_cards(table)] == [messages[-1].id]
+            assert [m.id for m in trackers(table)] == [messages[-1].id]
         await table("gm: /attack target:Aria", [90, *IN_ORDER])
         assert f"Count {count + 1}" in tracker(table)
     messages = simcord_internals.messages(table.env, table.stage.channel)
@@ -343,7 +343,7 @@ async def test_where_the_bot_cannot_see_it_uses_the_token_and_then_keeps_short(t
     assert "View Channel" not in started.public
     await table("player1: /fight pass")
     assert "View Channel" not in await table("gm: /fight next")
-    assert len(live_cards(table)) == 1
+    assert len(trackers(table)) == 1
     assert "View Channel" in await table("gm: /setup")
     for line in ("player3: /fight pass", "gm: /hp change:-1 who:Aria"):
         await table.env.advance_time(20 * 60)
@@ -419,7 +419,7 @@ async def test_an_older_edit_never_lands_last(table):
 async def test_show_leaves_one_tracker(fight):
     await fight("player1: /fight show")
     messages = simcord_internals.messages(fight.env, fight.stage.channel)
-    assert [m.id for m in live_cards(fight)] == [messages[-1].id]
+    assert [m.id for m in trackers(fight)] == [messages[-1].id]
 
 
 async def test_fights_in_a_channel_and_its_thread_stay_apart(fight):

@@ -34,7 +34,7 @@ class Done:
 
 
 @dataclass(frozen=True)
-class Later:
+class InWorker:
     """Slow work for a worker, outside any transaction. `then` is given its result."""
 
     job: Job[Any]
@@ -57,14 +57,14 @@ class Erasing:
     then: Callable[[Table], "Answer"]
 
 
-class Opening(NamedTuple):
+class OpenForm(NamedTuple):
     """A form cannot be deferred, so it opens at once, and its offer waits its turn to be saved."""
 
     form: Form
     offer: Offer
 
 
-Answer: TypeAlias = Card | Opening | Done | Later | InChannel | Erasing
+Answer: TypeAlias = Card | OpenForm | Done | InWorker | InChannel | Erasing
 AccessRule: TypeAlias = Access | Callable[[Mapping[str, Any]], Access]
 """An action's lane, or a function from its options to that."""
 

@@ -19,7 +19,7 @@ from bot.rules.lejendary.avatar import Avatar
 from bot.rules.sheets.sheet import Sheet
 
 
-class Outcome(NamedTuple):
+class SavedStep(NamedTuple):
     battle: Battle
     events: Sequence[Event]
     characters: dict[str, Character]  # all of the battle's, as the step left them
@@ -54,7 +54,7 @@ def characters_of(table: Table, battle: Battle) -> dict[str, Character]:
     return {who: table.character(who) for who in battle.sheets}
 
 
-def saved(table: Table, step: Step) -> Outcome:
+def save_step(table: Table, step: Step) -> SavedStep:
     battle, events = step
     characters, log_events = characters_of(table, battle), list(for_the_log(events, battle.sheets))
     for who, sheet in battle.sheets.items():
@@ -67,7 +67,7 @@ def saved(table: Table, step: Step) -> Outcome:
     falls = (e for e in events if isinstance(e, HealthChanged) and e.fell)
     log_events += [_fell(table, characters[fall.who]) for fall in falls]
     table.battle_events += events
-    return Outcome(battle, events, characters, log_events)
+    return SavedStep(battle, events, characters, log_events)
 
 
 def _aeps_changed(who: str, was: Sheet, now: Sheet) -> list[logged.AepsChanged]:
@@ -84,7 +84,7 @@ def _fell(table: Table, character: Character) -> logged.Fell:
     return logged.Fell(who=character.id, foe=character.npc and not ally, copy_of=character.copy_of)
 
 
-def discreetly(
+def hiding_unmet_npcs(
     table: Table, card: Card, about: Iterable[Character], log_events: Iterable[LogEvent]
 ) -> Done:
     """What is done to an NPC that the players have not met is for the GM alone."""

@@ -22,7 +22,7 @@ def is_fighting(table: Table, character: Listing | Character) -> bool:
 
 
 def is_here(table: Table, character: Listing | Character) -> bool:
-    return character.seat in (table.caller.home, table.caller.room) or is_fighting(table, character)
+    return character.seat in (table.caller.seat, table.caller.room) or is_fighting(table, character)
 
 
 def is_secret(table: Table, character: Listing | Character) -> bool:
@@ -35,12 +35,12 @@ def is_secret(table: Table, character: Listing | Character) -> bool:
 def _nameable(table: Table, character: Listing | Character, *, in_play: bool) -> bool:
     """A fight's copies hide an NPC of the same name. `in_play`, they also hide the one they were
     copied from, so that a blow meant for a goblin never lands on the bestiary."""
-    if character.fight or not table.fight:
-        return character.fight in (0, table.caller.channel)
+    if character.fight_channel or not table.fight:
+        return character.fight_channel in (0, table.caller.channel)
     if is_fighting(table, character):
         return True
     name = fold(character.name)
-    copies = (c for c in combatants(table) if c.fight)
+    copies = (c for c in combatants(table) if c.fight_channel)
     return not any(fold(c.name) == name or (in_play and fold(c.copy_of) == name) for c in copies)
 
 
@@ -50,12 +50,12 @@ def combatants(table: Table) -> list[Character]:
 
 def known(table: Table, *, in_play: bool = False) -> list[Listing]:
     """The characters that the caller may be told of."""
-    copies = [c for c in combatants(table) if c.fight]
+    copies = [c for c in combatants(table) if c.fight_channel]
     names = {fold(c.name) for c in copies} | {fold(c.copy_of) for c in copies if in_play}
     return [
         c
         for c in table.store.listings()
-        if c.fight in (0, table.caller.channel)
+        if c.fight_channel in (0, table.caller.channel)
         and (c.folded not in names or _nameable(table, c, in_play=in_play))
         and (table.is_gm or not is_secret(table, c))
     ]
@@ -191,9 +191,9 @@ def require_game(game: str, characters: Sequence[Character]) -> None:
 
 def game_here(table: Table) -> str | None:
     """The game chosen in `/setup`, or else the one that those seated here agree on."""
-    if chosen := table.store.table_games.get(table.caller.home):
+    if chosen := table.store.table_games.get(table.caller.seat):
         return chosen.game
-    seated = table.store.listings(seat=table.caller.home)
+    seated = table.store.listings(seat=table.caller.seat)
     games = {c.game for c in seated if c.owner} or {c.game for c in seated}
     return games.pop() if len(games) == 1 else None
 
@@ -211,7 +211,7 @@ def ask_game(table: Table, typed: str | None) -> str:
 
 def party_listings(table: Table, game: str | None) -> list[Listing]:
     """Those seated here or, if there are none, all the server's of the table's game."""
-    if seated := [c for c in table.store.listings(seat=table.caller.home) if c.owner]:
+    if seated := [c for c in table.store.listings(seat=table.caller.seat) if c.owner]:
         return [c for c in seated if c.game == game] or seated
     game = game_here(table) or game
     return [c for c in of_game(table.store.listings(), game) if c.owner]
@@ -221,7 +221,7 @@ def party(table: Table, game: str | None = None) -> list[Character]:
     members = party_listings(table, game)
     if not members:
         raise Refusal("There is no party here yet. Players join with `/character new` or `play`.")
-    if len({c.game for c in members}) > 1 and members[0].seat != table.caller.home:
+    if len({c.game for c in members}) > 1 and members[0].seat != table.caller.seat:
         raise Refusal("Nobody is seated here, and the server plays both games. Use `/setup game`.")
     return table.store.characters.those(member.id for member in members)
 
@@ -229,9 +229,9 @@ def party(table: Table, game: str | None = None) -> list[Character]:
 def own(table: Table, game: str | None = None) -> list[Listing]:
     """The caller's active character here or, failing that, all of theirs that would fit."""
     mine = table.store.listings(owner=table.caller.user)
-    if seated := [c for c in mine if c.seat == table.caller.home]:
+    if seated := [c for c in mine if c.seat == table.caller.seat]:
         return [max(seated, key=lambda c: (c.game == game, c.played))]
-    if chosen := table.store.table_games.get(table.caller.home):
+    if chosen := table.store.table_games.get(table.caller.seat):
         return [c for c in mine if c.game == chosen.game]
     game = game or game_here(table)
     return [c for c in mine if c.game == game] or mine

@@ -31,8 +31,8 @@ _NO_SETTINGS = Settings()
 class Caller(NamedTuple):
     interaction: int
     server: int
-    home: int  # the channel whose party plays here: for a thread, its parent
-    room: int  # the one whose log and NPCs are shared here: `home`, or a private thread
+    seat: int  # the channel whose party plays here: for a thread, its parent
+    room: int  # the one whose log and NPCs are shared here: `seat`, or a private thread
     channel: int  # this very channel or thread, which has its own fight
     message: int | None  # the one whose button was pressed
     user: int
@@ -110,7 +110,7 @@ class Table:
             self.store.characters.view = Character.as_players_know_it
 
     @property
-    def own_slip(self) -> Undoer:
+    def own_change_undoer(self) -> Undoer:
         """Players may take back what they do to their own characters."""
         return Undoer.GM if self.is_gm else Undoer.SELF
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
-from bot.actions.base.action import READING, WRITING, Answer, Done, Opening, action
+from bot.actions.base.action import READING, WRITING, Answer, Done, OpenForm, action
 from bot.actions.base.finding import acting
 from bot.actions.base.table import STALE, Table
 from bot.actions.characters.kinds import known_kinds, remember_kinds
@@ -64,7 +64,7 @@ def edit(table: Table, who: str | None, stats: str | None, portrait: str | None 
     return Done(
         card,
         [about(pictured, logged.Edited(who=pictured.id, changes="the portrait"))],
-        table.own_slip,
+        table.own_change_undoer,
     )
 
 
@@ -100,7 +100,7 @@ def _begin(table: Table, draft: Draft, stats: str | None) -> Answer:
     sheet = _sheet(table, draft)
     draft = draft.but(shown=sheet, boxes=sheet.boxes())
     offer = table.new_offer(draft)
-    return Opening(form(draft, offer.id), offer)
+    return OpenForm(form(draft, offer.id), offer)
 
 
 def _review(table: Table, draft: Draft) -> Review:
@@ -117,7 +117,7 @@ def _reading(table: Table, draft: Draft) -> Reading:
 
 
 @action("editing.fix", READING)
-def fix(table: Table, offer: str) -> Opening:
+def fix(table: Table, offer: str) -> OpenForm:
     """Opens the form with what was typed and the rest of the sheet. Changed proposals stay so."""
     made, draft = table.offered(offer, Draft)
     proposed = _reading(table, draft.but(answers={})).choices
@@ -125,7 +125,7 @@ def fix(table: Table, offer: str) -> Opening:
     if draft.shown is None:
         shown, boxes = as_form(_sheet(table, draft), draft.lines, _review(table, draft))
         draft = draft.but(shown=shown, boxes=boxes, lines=())
-    return Opening(form(draft, offer), made.but(terms=draft))
+    return OpenForm(form(draft, offer), made.but(terms=draft))
 
 
 @action("editing.submit")
@@ -197,7 +197,9 @@ def _create(table: Table, draft: Draft, sheet: AnySheet) -> Done:
     )
     character = table.store.characters.put(seated(table, made.written_anew()))
     return Done(
-        new_card(character), [about(character, logged.Created(who=character.id))], table.own_slip
+        new_card(character),
+        [about(character, logged.Created(who=character.id))],
+        table.own_change_undoer,
     )
 
 
@@ -213,7 +215,7 @@ def _change(table: Table, character: Character, sheet: AnySheet, typed: Edit = _
     event = logged.Edited(
         who=character.id, changes=shorten(", ".join(edits_of(character, changed)), 1_000)
     )
-    return Done(edit_card(character, changed), [about(character, event)], table.own_slip)
+    return Done(edit_card(character, changed), [about(character, event)], table.own_change_undoer)
 
 
 def await_gm(table: Table, edits: Sequence[tuple[Character, AnySheet]], why: str) -> Done:

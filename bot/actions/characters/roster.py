@@ -36,7 +36,7 @@ def seated(table: Table, character: Character) -> Character:
     if character.npc:
         return character.but(seat=table.caller.room)
     latest = max((c.played for c in table.store.listings(owner=character.owner)), default=0)
-    return character.but(seat=table.caller.home, played=latest + 1)
+    return character.but(seat=table.caller.seat, played=latest + 1)
 
 
 def _require_free(table: Table, character: Character) -> None:
@@ -48,7 +48,7 @@ def _require_free(table: Table, character: Character) -> None:
 def _managed(table: Table, who: str) -> Character:
     character = find(table, who)
     _require_free(table, character)
-    if character.fight:
+    if character.fight_channel:
         raise Refusal(
             f"{character.name} is a copy that lasts only for this fight. See `/fight remove`."
         )
@@ -63,7 +63,7 @@ def about(character: Character, event: LogEvent) -> LogEvent:
 def changed(table: Table, character: Character, event: LogEvent, sentence: str) -> Done:
     table.store.characters.put(character)
     card = Card("", plain(sentence), private=character.npc)
-    return Done(card, [about(character, event)], table.own_slip)
+    return Done(card, [about(character, event)], table.own_change_undoer)
 
 
 def marked(table: Table, character: Character, mark: str, sentence: str) -> Done:
@@ -94,7 +94,7 @@ def rename(table: Table, who: str, name: str) -> Done:
         require_unused(table, name)
     event = logged.Renamed(who=character.id, old=character.name, new=name)
     told = f"{character.name} is now called {name}."
-    if character.fight:
+    if character.fight_channel:
         told += " It is still a copy, which goes when the fight ends."
     for copy in table.store.characters.all(copy_of=character.name):
         table.store.characters.put(copy.but(copy_of=name))
@@ -171,4 +171,4 @@ def confirm_delete(table: Table, offer: str) -> Done:
     card = receipt(
         f"{character.name} is deleted. `/undo` brings the sheet back.", private=character.npc
     )
-    return Done(card, [about(character, logged.Deleted(who=character.id))], table.own_slip)
+    return Done(card, [about(character, logged.Deleted(who=character.id))], table.own_change_undoer)

@@ -53,7 +53,7 @@ def show(table: Table, character: str) -> Card | Done:
 
 @action("sheets.show_list", READING)
 def show_list(table: Table, page: str = "1") -> Card:
-    here = (table.caller.home, table.caller.room)
+    here = (table.caller.seat, table.caller.room)
     listings = sorted(known(table), key=lambda c: (c.seat not in here, not c.owner, c.folded))
     pages = max((len(listings) - 1) // PER_PAGE + 1, 1)
     at = min(int(page), pages)

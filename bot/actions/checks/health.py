@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.actions.base.action import Done, action
-from bot.actions.base.battles import battle_of, discreetly, saved
+from bot.actions.base.battles import battle_of, hiding_unmet_npcs, save_step
 from bot.actions.base.finding import is_secret, subjects
 from bot.actions.base.table import Table
 from bot.actions.checks.pools import Change, pools_changed, read_change, roll_amount
@@ -37,28 +37,28 @@ def hp(table: Table, change: str, who: str | None) -> Done:
             f"Add it with `/character edit stats:{what.lower()} 30`."
         )
     left_out += [character for character in characters if not character.sheet.health]
-    step = read_change(table, change)
-    own = [(c, pool, step.on(pool)) for c, pool in pools if table.controls(c)]
+    delta = read_change(table, change)
+    own = [(c, pool, delta.on(pool)) for c, pool in pools if table.controls(c)]
     amounts = {c.id: now.current - was.current for c, was, now in own}
     battle = battle_of(table, None, [c for c, _, _ in own])
-    outcome = saved(table, attacks.add_health(battle, amounts, table.roll))
+    outcome = save_step(table, attacks.add_health(battle, amounts, table.roll))
     changed = [(outcome.characters[c.id], was, now) for c, was, now in own]
-    done = pools_changed(table, logged.HealthChanged, what, step, changed, left_out)
+    done = pools_changed(table, logged.HealthChanged, what, delta, changed, left_out)
     falls = (event for event in outcome.log_events if isinstance(event, logged.Fell))
     secret = {c.id for c, _, _ in own if is_secret(table, c)}
     done.log_events = [*done.log_events, *(fall.but(secret=fall.who in secret) for fall in falls)]
-    return _offering(table, done, [c for c, _ in pools if not table.controls(c)], step)
+    return _offering(table, done, [c for c, _ in pools if not table.controls(c)], delta)
 
 
-def _offering(table: Table, done: Done, friends: Sequence[Character], step: Change) -> Done:
+def _offering(table: Table, done: Done, friends: Sequence[Character], delta: Change) -> Done:
     """A player's healing of another's character waits for that player."""
-    if friends and step.amount <= 0:
+    if friends and delta.amount <= 0:
         raise Refusal(f"That heals nothing, so there is nothing to offer {friends[0].name}.")
     cards = [done.card] if done.log_events and done.card else []
     for friend in friends:
-        buttons = table.pending(PendingHealing(target=friend.id, amount=step.amount))
-        cards.append(healing_card(table.caller.name, friend, step.amount, step.working, buttons))
-    offered = [logged.HealingOffered(who=friend.id, amount=step.amount) for friend in friends]
+        buttons = table.pending(PendingHealing(target=friend.id, amount=delta.amount))
+        cards.append(healing_card(table.caller.name, friend, delta.amount, delta.working, buttons))
+    offered = [logged.HealingOffered(who=friend.id, amount=delta.amount) for friend in friends]
     return Done(cards[0], [*done.log_events, *offered], done.undoer, cards[1:])
 
 
@@ -85,7 +85,7 @@ def apply_healing(table: Table, offer: str) -> Done:
 def _applied(table: Table, who: str, amount: int) -> tuple[Character, list[LogEvent]]:
     target = table.character(who)
     table.require_control(target)
-    outcome = saved(
+    outcome = save_step(
         table, attacks.add_health(battle_of(table, None, [target]), {who: amount}, table.roll)
     )
     return outcome.characters[who], outcome.log_events
@@ -101,8 +101,8 @@ def soak(table: Table, damage: str, who: str | None) -> Done:
     if normalized(damage).lstrip().startswith("-") or (amount.value < 0 and not amount.rolled):
         raise Refusal("Give the damage without a minus sign, as in `/soak damage:8` or `2d4`.")
     hits = [(character.id, Hit(damage=Damage((), amount.value))) for character in characters]
-    outcome = saved(table, attacks.land(battle_of(table, None, characters), hits, table.roll))
+    outcome = save_step(table, attacks.land(battle_of(table, None, characters), hits, table.roll))
     names = listed([character.name for character in characters], most=3)
     title = f"{names} {'soaks' if len(characters) == 1 else 'soak'}"
     card = landings_card(title, outcome.events, outcome.characters, amount.working)
-    return discreetly(table, card, characters, outcome.log_events)
+    return hiding_unmet_npcs(table, card, characters, outcome.log_events)

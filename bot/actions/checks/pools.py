@@ -107,4 +107,4 @@ def pools_changed(
         for c, was, now in changed
     ]
     card = pools_card(what, change.told, change.working, changed, left_out)
-    return Done(card, log_events, table.own_slip)
+    return Done(card, log_events, table.own_change_undoer)

@@ -45,7 +45,7 @@ def plays_a_latecomer(table: Table, fight: Fight) -> bool:
     """A player whose active character has yet to join means that one, whoever else they have."""
     if table.is_gm:
         return False
-    active = (c for c in own(table, fight.game) if c.seat == table.caller.home)
+    active = (c for c in own(table, fight.game) if c.seat == table.caller.seat)
     return any(c.game == fight.game and not fight.get(c.id) for c in active)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bot.actions.base.action import Done, action
-from bot.actions.base.battles import Outcome, battle_of, fight_of, saved
+from bot.actions.base.battles import SavedStep, battle_of, fight_of, save_step
 from bot.actions.base.finding import by_id, present, require_game, several
 from bot.actions.base.table import Table
 from bot.actions.fight.actors import who_acts
@@ -73,7 +73,7 @@ def strike(
         as_foes=attackers[0].npc,
     )
     battle = battle_of(table, fight_of(table, attackers[0]), [*attackers, *others])
-    outcome = saved(table, attacks.strike(battle, orders, table.roll))
+    outcome = save_step(table, attacks.strike(battle, orders, table.roll))
     if not any(isinstance(event, Struck) for event in outcome.events):
         raise _unarmed(outcome, next(e for e in outcome.events if isinstance(e, Unarmed)))
     card = attack_card(outcome.events, outcome.characters, battle.fight, say)
@@ -102,7 +102,7 @@ def _consent(table: Table, target: Character) -> Iterator[Consent]:
         yield Consent.APPLY
 
 
-def _unarmed(outcome: Outcome, unarmed: Unarmed) -> Refusal:
+def _unarmed(outcome: SavedStep, unarmed: Unarmed) -> Refusal:
     attacker, fight = outcome.characters[unarmed.who], outcome.battle.fight
     sheet, combatant = attacker.sheet, fight.get(attacker.id) if fight else None
     if unarmed.lost_until:
@@ -114,7 +114,7 @@ def _unarmed(outcome: Outcome, unarmed: Unarmed) -> Refusal:
     return Refusal(f"{gone} Meanwhile, give other dice (`with:1d2`) or pass.")
 
 
-def _waiting(table: Table, outcome: Outcome) -> Iterator[Card]:
+def _waiting(table: Table, outcome: SavedStep) -> Iterator[Card]:
     """A card for each target's answer, to each kind of question."""
     strikes: dict[tuple[str, Consent], list[Struck]] = {}
     for event in outcome.events:
@@ -141,7 +141,7 @@ def answer_hits(table: Table, offer: str, choice: str) -> Done:
     target = table.character(pending.target)
     table.require_control(target)
     hits = [(target.id, hit.but(evadable=choice == "evade")) for hit in pending.hits]
-    outcome = saved(table, attacks.land(battle_of(table, None, [target]), hits, table.roll))
+    outcome = save_step(table, attacks.land(battle_of(table, None, [target]), hits, table.roll))
     title = f"{target.name} {'tries to evade' if choice == 'evade' else 'takes it'}"
     card = landings_card(title, outcome.events, outcome.characters)
     return Done(card, list(_with_attackers(outcome.log_events, pending.strikes)))

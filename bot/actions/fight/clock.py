@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from bot.actions.base.battles import battle_of, saved
+from bot.actions.base.battles import battle_of, save_step
 from bot.actions.base.table import Table
-from bot.actions.fight import telling
-from bot.actions.fight.tracker import live_card
+from bot.actions.fight import casting_cards
+from bot.actions.fight.tracker import current_tracker
 from bot.cards.card import Card
 from bot.cards.news import news_lines
 from bot.records.logged import LogEvent
@@ -18,7 +18,7 @@ from bot.rules.battle.fight import Fight
 FOES_DOWN, ROUND_OVER = "foes down", "round over"
 
 
-class Moved(NamedTuple):
+class FightUpdate(NamedTuple):
     channel: int
     card: Card | None  # None if the fight is over
     news: Sequence[str] = ()
@@ -26,7 +26,7 @@ class Moved(NamedTuple):
     log_events: Sequence[LogEvent] = ()
 
 
-def keep_time(table: Table, *, undoing: bool) -> Iterator[Moved]:
+def advance_fights(table: Table, *, undoing: bool) -> Iterator[FightUpdate]:
     store = table.store
     channels = store.fights.written() | set(store.fights.holding(store.characters.before))
     events = tuple(table.battle_events)
@@ -34,29 +34,33 @@ def keep_time(table: Table, *, undoing: bool) -> Iterator[Moved]:
         if fight := store.fights.get(channel):
             yield _move_on(table, fight, events, undoing=undoing)
         else:
-            telling.withdraw_rulings(table, channel, None)
-            yield Moved(channel, None)
+            casting_cards.withdraw_rulings(table, channel, None)
+            yield FightUpdate(channel, None)
     if store.offers.before and table.fight and table.caller.channel not in channels:
-        yield Moved(table.caller.channel, live_card(table, table.fight))  # for what waits
+        yield FightUpdate(
+            table.caller.channel, current_tracker(table, table.fight)
+        )  # for what waits
 
 
-def _move_on(table: Table, fight: Fight, earlier: Sequence[Event], *, undoing: bool) -> Moved:
+def _move_on(table: Table, fight: Fight, earlier: Sequence[Event], *, undoing: bool) -> FightUpdate:
     battle = battle_of(table, fight)
     # An undo only puts things back. Moving on could roll dice, even in another channel's fight.
     battle, events = (battle, ()) if undoing else clock.settle(battle, table.roll, earlier)
     assert battle.fight
     waits_for = _waits_for(battle, battle.fight)
     fight = battle.fight.but(announced=waits_for)
-    outcome = saved(table, (battle.after(fight, battle.sheets), events))
-    notices = list(telling.casting_cards(table, outcome))
+    outcome = save_step(table, (battle.after(fight, battle.sheets), events))
+    notices = list(casting_cards.cards_for(table, outcome))
     if not undoing:
-        telling.withdraw_rulings(table, fight.channel, fight)
-    card = live_card(table, fight, outcome.battle)
+        casting_cards.withdraw_rulings(table, fight.channel, fight)
+    card = current_tracker(table, fight, outcome.battle)
     if waits_for != table.store.fights.announced_before(fight.channel):
         card = card.pinging(_waited_for(table, outcome.battle, fight))
     elsewhere = fight.room if fight.channel != table.caller.channel else 0
     log_events = [event.but(room=elsewhere) for event in outcome.log_events]
-    return Moved(fight.channel, card, news_lines(events, outcome.characters), notices, log_events)
+    return FightUpdate(
+        fight.channel, card, news_lines(events, outcome.characters), notices, log_events
+    )
 
 
 def _waits_for(battle: Battle, fight: Fight) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from bot.actions.base.action import Done, action
-from bot.actions.base.battles import battle_of, discreetly, saved
+from bot.actions.base.battles import battle_of, hiding_unmet_npcs, save_step
 from bot.actions.base.finding import by_id, is_fighting, is_here, known, present, several
 from bot.actions.base.table import Table
 from bot.cards.card import Card
@@ -96,7 +96,7 @@ def _put_on(
     for effect, group in given.items():
         ids = [bearer.id for bearer in group]
         battle = battle_of(table, table.fight, table.store.characters.those(ids))
-        log_events += saved(table, timing.put_on(battle, ids, effect, table.roll)).log_events
+        log_events += save_step(table, timing.put_on(battle, ids, effect, table.roll)).log_events
         resting += [c.id for c in group if effect.can_run_out and not is_fighting(table, c)]
         told.append(effect_lines(effect, group, as_before=as_before and effect is made))
     timeless = made.left and not any(is_fighting(table, bearer) for bearer in bearers)
@@ -106,7 +106,7 @@ def _put_on(
         aside("New copies will start with it too.") if lasting else "",
     )
     buttons = table.pending(RunOut(bearers=tuple(resting))) if resting else []
-    return discreetly(table, card.with_buttons(*buttons), bearers, log_events)
+    return hiding_unmet_npcs(table, card.with_buttons(*buttons), bearers, log_events)
 
 
 def _write_into_templates(
@@ -137,7 +137,9 @@ def _end(table: Table, bearers: Sequence[Character], name: str) -> Done:
     if not (found := pick(name, names, "name")):
         raise Refusal(f"There is no {quote(name)} on them to end.{hint(name, sorted(names))}")
     ids = [bearer.id for bearer in bearers]
-    outcome = saved(table, timing.take_off(battle_of(table, None, bearers), ids, found, table.roll))
+    outcome = save_step(
+        table, timing.take_off(battle_of(table, None, bearers), ids, found, table.roll)
+    )
     of_copies = _write_into_templates(table, bearers, lambda t: t.without_effect(found))
     if not outcome.events:
         if not of_copies:
@@ -145,7 +147,7 @@ def _end(table: Table, bearers: Sequence[Character], name: str) -> Done:
         log_events = [logged.EffectEnded(who=who, effect=found, secret=True) for who in ids]
         return Done(receipt(f"New copies no longer start with {found}.", private=True), log_events)
     card = Card("", as_many_as_fit(news_lines(outcome.events, outcome.characters)))
-    return discreetly(table, card, bearers, outcome.log_events)
+    return hiding_unmet_npcs(table, card, bearers, outcome.log_events)
 
 
 @action("effects.from_power")
@@ -187,8 +189,8 @@ def _run_out(table: Table, bearers: Sequence[Character]) -> Done:
     ids = [bearer.id for bearer in bearers]
     if table.store.fights.holding(ids):
         raise Refusal("In a fight, effects run with its time. This is for afterwards.")
-    outcome = saved(table, timing.run_out(battle_of(table, None, bearers), ids, table.roll))
+    outcome = save_step(table, timing.run_out(battle_of(table, None, bearers), ids, table.roll))
     if not outcome.events:
         raise Refusal("There is nothing left to run out. Nothing changed.")
     card = Card("Run out", as_many_as_fit(news_lines(outcome.events, outcome.characters)))
-    return discreetly(table, card, bearers, outcome.log_events)
+    return hiding_unmet_npcs(table, card, bearers, outcome.log_events)

@@ -15,15 +15,15 @@ from bot.rules.text.names import fold, plurals
 AS_THEY_ARE, AS_COPIES = "as they are", "as copies"
 
 
-class Band(NamedTuple):
+class FoeGroup(NamedTuple):
     original: Character
     number: int | None  # of copies, or None for the character itself
 
 
-def read_encounter(table: Table, typed: str, number: int | None = None) -> list[Band]:
-    listings = [c for c in table.store.listings() if c.fight in (0, table.caller.channel)]
+def read_encounter(table: Table, typed: str, number: int | None = None) -> list[FoeGroup]:
+    listings = [c for c in table.store.listings() if c.fight_channel in (0, table.caller.channel)]
     names = {listing.folded for listing in listings}
-    parts, bands = parts_named(table, typed), dict[tuple[str, bool], Band]()
+    parts, foe_groups = parts_named(table, typed), dict[tuple[str, bool], FoeGroup]()
     for part in parts:
         name, own_number = with_count(part, names)
         if number is not None and (own_number is not None or len(parts) > 1):
@@ -34,26 +34,26 @@ def read_encounter(table: Table, typed: str, number: int | None = None) -> list[
         wanted = own_number if number is None else number
         if wanted is not None:
             within("The count", wanted, 1, MAX_COMBATANTS)
-        if earlier := bands.pop((original.id, wanted is None), None):
+        if earlier := foe_groups.pop((original.id, wanted is None), None):
             wanted = (earlier.number or 1) + (wanted or 1)
-        if earlier and (copied := bands.pop((original.id, False), None)):
+        if earlier and (copied := foe_groups.pop((original.id, False), None)):
             wanted = (wanted or 0) + (copied.number or 0)
-        if wanted and original.fight:
+        if wanted and original.fight_channel:
             raise Refusal(f"{original.name} is a copy. For more, add `{original.kind} x{wanted}`.")
         wanted = wanted if original.npc else None
-        bands[original.id, wanted is None] = Band(original, wanted)
-    return list(bands.values())
+        foe_groups[original.id, wanted is None] = FoeGroup(original, wanted)
+    return list(foe_groups.values())
 
 
 def _meant(typed: str, listings: Sequence[Listing]) -> list[Listing]:
     """A copy is named in full, so that `gob` still means the Goblin in the bestiary."""
-    return [c for c in listings if not c.fight or c.folded == fold(typed) or c.id == typed]
+    return [c for c in listings if not c.fight_channel or c.folded == fold(typed) or c.id == typed]
 
 
-def fit_to_come(table: Table, bands: Sequence[Band], anyway: str | None) -> list[Band]:
+def fit_to_come(table: Table, foe_groups: Sequence[FoeGroup], anyway: str | None) -> list[FoeGroup]:
     """Asks about the NPCs who are down or in another fight. `anyway` is the answer."""
     reasons = {}
-    for npc, number in bands:
+    for npc, number in foe_groups:
         if npc.npc and number is None and not is_fighting(table, npc):
             if table.store.fights.holding([npc.id]):
                 reasons[npc.id] = f"{npc.name} is in another fight."
@@ -64,13 +64,13 @@ def fit_to_come(table: Table, bands: Sequence[Band], anyway: str | None) -> list
         question = "Bring in a fresh copy, or bring them as they are?"
         raise Ask(" ".join([*list(reasons.values())[:8], question]), "anyway", answers)
     copied = reasons if anyway == AS_COPIES else {}
-    return [Band(npc, 1 if npc.id in copied else number) for npc, number in bands]
+    return [FoeGroup(npc, 1 if npc.id in copied else number) for npc, number in foe_groups]
 
 
-def copies(table: Table, band: Band) -> list[Character]:
+def copies(table: Table, foe_group: FoeGroup) -> list[Character]:
     """Returns the band's numbered copies, not yet saved."""
-    original, caller = band.original, table.caller
-    taken = {c.folded for c in table.store.listings() if c.fight in (0, caller.channel)}
+    original, caller = foe_group.original, table.caller
+    taken = {c.folded for c in table.store.listings() if c.fight_channel in (0, caller.channel)}
     names = (name for n in count(1) if fold(name := f"{original.name} {n}") not in taken)
     copy = Character(
         id="",
@@ -80,7 +80,7 @@ def copies(table: Table, band: Band) -> list[Character]:
         seat=caller.room,
         appeared=True,
         asks_to_evade=original.asks_to_evade,
-        fight=caller.channel,
+        fight_channel=caller.channel,
         copy_of=original.name,
     )
-    return [copy.but(id=table.new_id(), name=name) for name in islice(names, band.number)]
+    return [copy.but(id=table.new_id(), name=name) for name in islice(names, foe_group.number)]

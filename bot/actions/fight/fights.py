@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 from bot.actions.base.action import Done, action
-from bot.actions.base.battles import Outcome, battle_of, saved
+from bot.actions.base.battles import SavedStep, battle_of, save_step
 from bot.actions.base.finding import ask_game, party_listings, several
 from bot.actions.base.table import Table
 from bot.actions.fight import loot
-from bot.actions.fight.encounters import Band, fit_to_come, read_encounter
+from bot.actions.fight.encounters import FoeGroup, fit_to_come, read_encounter
 from bot.actions.fight.joining import bring, joined_events, under_way
 from bot.actions.fight.tracker import standing
 from bot.cards.card import Button, Card
@@ -48,22 +48,22 @@ def start(
     table.require_gm("start a fight")
     if number is not None and foe is None:
         raise Refusal("Say which foe to bring that many of, as in `foe:Goblin count:4`.")
-    bands = fit_to_come(table, read_encounter(table, foe, number), anyway) if foe else []
+    foe_groups = fit_to_come(table, read_encounter(table, foe, number), anyway) if foe else []
     games = {listing.game for listing in party_listings(table, None)}
-    if bands and (not games or bands[0].original.sheet.game in games):
-        games = {bands[0].original.sheet.game}
+    if foe_groups and (not games or foe_groups[0].original.sheet.game in games):
+        games = {foe_groups[0].original.sheet.game}
     game = ask_game(table, game or (games.pop() if len(games) == 1 else None))
     party = table.store.characters.those(
         c.id for c in party_listings(table, game) if c.game == game
     )
-    return begin(table, new_fight(table, game, any_order=any_order), party, bands, surprised)
+    return begin(table, new_fight(table, game, any_order=any_order), party, foe_groups, surprised)
 
 
 def begin(
     table: Table,
     fight: Fight,
     party: Sequence[Character],
-    bands: Sequence[Band],
+    foe_groups: Sequence[FoeGroup],
     surprised: Side | None = None,
 ) -> Done:
     if table.fight:
@@ -75,9 +75,9 @@ def begin(
     )
     newcomers = [
         character
-        for band in bands
-        if band.number or band.original not in party
-        for character in bring(table, band, foe=band.original.npc)
+        for foe_group in foe_groups
+        if foe_group.number or foe_group.original not in party
+        for character in bring(table, foe_group, foe=foe_group.original.npc)
     ]
     if surprised:
         fight = under_way(table)
@@ -95,15 +95,15 @@ def show(table: Table) -> Done:
 
 def _leave(
     table: Table, fight: Fight, leaving: Sequence[str], *, for_good: bool
-) -> tuple[Outcome, list[Button]]:
+) -> tuple[SavedStep, list[Button]]:
     """Copies go, and the button is for what they and the fallen leave behind."""
-    outcome = saved(
+    outcome = save_step(
         table, clock.leave(battle_of(table, fight), leaving, table.roll, for_good=for_good)
     )
     characters = [outcome.characters[who] for who in leaving]
     buttons = loot.offered(table, fight, characters)
     for character in characters:
-        if character.fight:
+        if character.fight_channel:
             table.store.characters.remove(character)
     return outcome, buttons
 

@@ -6,7 +6,7 @@ from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of
 from bot.actions.base.finding import acting, combatants, group, require_game
 from bot.actions.base.table import Table
-from bot.actions.fight.encounters import Band, copies, fit_to_come, read_encounter
+from bot.actions.fight.encounters import FoeGroup, copies, fit_to_come, read_encounter
 from bot.cards.fights import joined_card
 from bot.records import logged
 from bot.records.characters import Character
@@ -34,18 +34,18 @@ def add(
     table.require_gm("add to a fight")
     fight = under_way(table)
     arriving, moving = list[list[Character]](), list[Character]()
-    bands = read_encounter(table, foe, number)
+    foe_groups = read_encounter(table, foe, number)
     if ally is not None and number is None:
-        _ask_if_a_group_is_meant(table, foe, bands[0].original, ally)
-    for band in fit_to_come(table, bands, anyway):
-        as_foe = band.original.npc if ally is None else not ally
-        combatant = fight.get(band.original.id)
-        if combatant and band.number is None and combatant.foe != as_foe and ally is not None:
-            moving.append(band.original)
+        _ask_if_a_group_is_meant(table, foe, foe_groups[0].original, ally)
+    for foe_group in fit_to_come(table, foe_groups, anyway):
+        as_foe = foe_group.original.npc if ally is None else not ally
+        combatant = fight.get(foe_group.original.id)
+        if combatant and foe_group.number is None and combatant.foe != as_foe and ally is not None:
+            moving.append(foe_group.original)
         else:
-            arriving.append(bring(table, band, foe=as_foe))
+            arriving.append(bring(table, foe_group, foe=as_foe))
     _change_sides(table, moving)
-    newcomers = [character for band in arriving for character in band]
+    newcomers = [character for foe_group in arriving for character in foe_group]
     if surprised:
         fight, caught = under_way(table), tuple(character.id for character in newcomers)
         table.store.fights.put(fight.but(surprised=fight.surprised + caught).passed_over(caught))
@@ -66,7 +66,7 @@ def _ask_if_a_group_is_meant(table: Table, typed: str, named: Character, ally: b
 @action("fights.join")
 def join(table: Table, who: str | None) -> Done:
     character = acting(table, who, under_way(table).game)
-    bring(table, Band(character, None), foe=character.npc)
+    bring(table, FoeGroup(character, None), foe=character.npc)
     return Done(joined_card([[character]], [], under_way(table)), joined_events(table, [character]))
 
 
@@ -77,12 +77,12 @@ def joined_events(table: Table, newcomers: Sequence[Character]) -> list[LogEvent
     ]
 
 
-def bring(table: Table, band: Band, *, foe: bool) -> list[Character]:
+def bring(table: Table, foe_group: FoeGroup, *, foe: bool) -> list[Character]:
     """Puts the character itself, or its copies, into the fight here."""
-    fight, original, characters = under_way(table), band.original, table.store.characters
+    fight, original, characters = under_way(table), foe_group.original, table.store.characters
     require_game(fight.game, [original])
-    if band.number:
-        newcomers = [characters.put(copy) for copy in copies(table, band)]
+    if foe_group.number:
+        newcomers = [characters.put(copy) for copy in copies(table, foe_group)]
         if original.seat == table.caller.room and not original.appeared:
             characters.put(original.but(appeared=True))
     elif original.away:

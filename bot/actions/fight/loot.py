@@ -9,7 +9,7 @@ from bot.cards.card import MAX_CHOICES, Button, Card
 from bot.cards.items import loot_card, looted_card
 from bot.records import logged
 from bot.records.characters import Character
-from bot.records.loot import Find, left_by
+from bot.records.loot import LootItem, left_by
 from bot.records.offers import Loot
 from bot.rules.battle.fight import Fight
 from bot.rules.refusal import Refusal
@@ -21,9 +21,11 @@ def offered(table: Table, fight: Fight, leaving: Sequence[Character]) -> list[Bu
     foes = {c.id for c in fight.combatants if c.foe}
     friends = table.store.characters.those(c.id for c in fight.combatants if not c.foe)
     loot = Loot(
-        things=supplies.pooled((c.kind, item) for c in leaving if c.fight for item in left_by(c)),
+        things=supplies.pooled(
+            (c.kind, item) for c in leaving if c.fight_channel for item in left_by(c)
+        ),
         fallen=tuple(
-            c.id for c in leaving if c.id in foes and c.npc and not c.fight and c.sheet.down
+            c.id for c in leaving if c.id in foes and c.npc and not c.fight_channel and c.sheet.down
         ),
         takers=tuple(c.id for c in friends if c.owner and not c.away),
     )
@@ -31,14 +33,14 @@ def offered(table: Table, fight: Fight, leaving: Sequence[Character]) -> list[Bu
     return table.pending(loot) if worth_it else []
 
 
-def _finds(table: Table, loot: Loot) -> list[Find]:
+def _finds(table: Table, loot: Loot) -> list[LootItem]:
     """One who has been healed or given to a player since keeps their things."""
     fallen = [c for c in table.store.characters.those(loot.fallen) if c.npc and c.sheet.down]
-    held = (Find(item, npc) for npc in fallen for item in left_by(npc))
-    return sorted([*map(Find, loot.things), *held], key=lambda find: find.is_body_part)
+    held = (LootItem(item, npc) for npc in fallen for item in left_by(npc))
+    return sorted([*map(LootItem, loot.things), *held], key=lambda find: find.is_body_part)
 
 
-def _ticked(loot: Loot, finds: Sequence[Find]) -> list[Find]:
+def _ticked(loot: Loot, finds: Sequence[LootItem]) -> list[LootItem]:
     """Those past the end of the select cannot be ticked, and wait for the next handing out."""
     if loot.unticked is None:
         return [find for find in finds[:MAX_CHOICES] if not find.is_body_part]
@@ -85,7 +87,7 @@ def take(table: Table, offer: str, taker: str) -> Done:
         shares = zip(takers, supplies.shares(item.count, holdings), strict=True)
         log_events += [_give(table, who, item, share) for who, share in shares if share]
         takers = [*takers[1:], takers[0]]  # so that a tie does not always go to the first
-    things = tuple(thing for thing in loot.things if Find(thing) not in finds)
+    things = tuple(thing for thing in loot.things if LootItem(thing) not in finds)
     rest = loot.but(things=things, unticked=None)
     buttons = table.pending(rest) if _ticked(rest, _finds(table, rest)) else []
     card = looted_card(log_events, {who: table.character(who) for who in takers})

@@ -1,11 +1,11 @@
-"""A fight's one live card, and where its message is."""
+"""A fight's one tracker, and where its message is."""
 
 from collections import Counter
 
 from bot.actions.base.battles import battle_of, characters_of
 from bot.actions.base.table import Table
 from bot.cards.card import Card
-from bot.cards.fights import Standing, tracker_card
+from bot.cards.fights import FightView, tracker_card
 from bot.records.offers import PendingHarm, PendingHits
 from bot.rules.battle.battle import Battle
 from bot.rules.battle.fight import Fight
@@ -22,13 +22,13 @@ def unanswered(table: Table, fight: Fight) -> Counter[str]:
     return waiting
 
 
-def standing(table: Table, fight: Fight, battle: Battle | None = None) -> Standing:
+def standing(table: Table, fight: Fight, battle: Battle | None = None) -> FightView:
     battle = battle or battle_of(table, fight)
     assert battle.fight
-    return Standing(battle.fight, battle, characters_of(table, battle), unanswered(table, fight))
+    return FightView(battle.fight, battle, characters_of(table, battle), unanswered(table, fight))
 
 
-def live_card(table: Table, fight: Fight, battle: Battle | None = None) -> Card:
+def current_tracker(table: Table, fight: Fight, battle: Battle | None = None) -> Card:
     return tracker_card(standing(table, fight, battle))
 
 

@@ -1,9 +1,9 @@
-"""Ending turns, by command or from the live card, whose buttons know which turn they were for."""
+"""Ending turns, by command or from the tracker, whose buttons know which turn they were for."""
 
 from bot.actions.base.action import READING, Answer, Done, action
-from bot.actions.base.battles import battle_of, saved
+from bot.actions.base.battles import battle_of, save_step
 from bot.actions.base.table import Table
-from bot.actions.fight import fights, joining, telling
+from bot.actions.fight import casting_cards, fights, joining
 from bot.actions.fight.actors import waiting_on_caller, who_acts
 from bot.actions.fight.tracker import standing, unanswered
 from bot.cards.card import Card
@@ -30,7 +30,7 @@ def next_turn(table: Table) -> Done:
     fight = joining.under_way(table)
     battle = battle_of(table, fight)
     up, time = battle.up, GAMES[fight.game].time(fight.tick)
-    outcome = saved(table, clock.next_turn(battle, table.roll))
+    outcome = save_step(table, clock.next_turn(battle, table.roll))
     log_events: list[LogEvent]
     if casters := [combatant.id for combatant in up if combatant.casting]:
         told = f"The casting goes on for {_names(table, casters)}."
@@ -42,7 +42,7 @@ def next_turn(table: Table) -> Done:
         told, log_events = f"{time} is over.", [logged.TimePassed(time=time)]
     news = as_many_as_fit(news_lines(outcome.events, outcome.characters), 2_500)
     waiting = unanswered_line(unanswered(table, fight), outcome.characters)
-    notices = list(telling.casting_cards(table, outcome))
+    notices = list(casting_cards.cards_for(table, outcome))
     return Done(
         Card("", lines(plain(told), news, waiting)),
         [*log_events, *outcome.log_events],
@@ -66,7 +66,7 @@ def pass_turn(table: Table, who: str | None) -> Done:
             question = f"It is not {name}'s turn. Give up {name}'s own before it comes?"
             raise Ask(question, "who", {f"{name} passes": passing[0].id})
     ids = [character.id for character in passing]
-    outcome = saved(table, clock.pass_turn(battle_of(table, fight), ids, table.roll))
+    outcome = save_step(table, clock.pass_turn(battle_of(table, fight), ids, table.roll))
     told = plain(f"{_names(table, ids)} {'passes' if len(ids) == 1 else 'pass'}.")
     card = Card("", lines(told, *irregularity_lines(outcome.events, outcome.characters, fight)))
     return Done(card, [logged.Passed(who=who) for who in ids])

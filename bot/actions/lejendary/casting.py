@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from bot.actions.base.action import Done, action
-from bot.actions.base.battles import battle_of, fight_of, saved
+from bot.actions.base.battles import battle_of, fight_of, save_step
 from bot.actions.base.finding import acting, by_id, require_game
 from bot.actions.base.table import STALE, Table
-from bot.actions.fight import telling
+from bot.actions.fight import casting_cards
 from bot.actions.fight.actors import who_acts
 from bot.actions.fight.attacks import targets_named
 from bot.actions.fight.effects import reached
@@ -95,8 +95,10 @@ def _require_ready(caster: Character, power: Power) -> None:
 
 def _begin(table: Table, caster: Character, begun: Casting, targets: Sequence[Character]) -> Done:
     battle = battle_of(table, fight_of(table, caster), [caster])
-    outcome = saved(table, casting.cast(battle, caster.id, begun, table.roll, as_foe=caster.npc))
-    at_once = next(telling.casting_cards(table, outcome), None)
+    outcome = save_step(
+        table, casting.cast(battle, caster.id, begun, table.roll, as_foe=caster.npc)
+    )
+    at_once = next(casting_cards.cards_for(table, outcome), None)
     card = at_once or begun_card(outcome.characters[caster.id], begun, targets)
     notes = irregularity_lines(outcome.events, outcome.characters, battle.fight)
     return Done(card.with_lines(*notes), outcome.log_events)
@@ -110,14 +112,14 @@ def apply_power(table: Table, offer: str, way: str, target: str | None = None) -
     require_game(GAME, targets)
     battle, ids = battle_of(table, None, targets), [character.id for character in targets]
     if way == "heal":
-        outcome = saved(
+        outcome = save_step(
             table, attacks.add_health(battle, dict.fromkeys(ids, dice.amount), table.roll)
         )
         healed = [logged.Healed(who=who, cause=dice.power, amount=dice.amount) for who in ids]
         rows = as_many_as_fit([status(outcome.characters[who]) for who in ids])
         return Done(Card(f"{dice.power} heals {dice.amount}", rows), [*healed, *outcome.log_events])
     hit = Hit(damage=Damage((), dice.amount), ignores_armor=way == "pierce")
-    outcome = saved(table, attacks.land(battle, [(who, hit) for who in ids], table.roll))
+    outcome = save_step(table, attacks.land(battle, [(who, hit) for who in ids], table.roll))
     title = (
         f"{dice.power} strikes, ignoring armor" if hit.ignores_armor else f"{dice.power} strikes"
     )
@@ -148,7 +150,7 @@ def interrupt(table: Table, offer: str, way: str) -> Done:
         held = caster.sheet.check(health, Modifier(), table.roll, table.switches)
     log_events: list[LogEvent]
     if way == "on" or (held and held.success):
-        saved(table, casting.carry_on(battle_of(table, fight), caster.id, table.roll))
+        save_step(table, casting.carry_on(battle_of(table, fight), caster.id, table.roll))
         told, log_events = plain(f"{begun.power} goes on."), [logged.CarriedOn(who=caster.id)]
     else:
         told, log_events = _stopped(table, fight, caster, Stop.INTERRUPTED)
@@ -161,7 +163,7 @@ def interrupt(table: Table, offer: str, way: str) -> Done:
 def _stopped(
     table: Table, fight: Fight, caster: Character, how: Stop
 ) -> tuple[str, list[LogEvent]]:
-    outcome = saved(table, casting.stop(battle_of(table, fight), caster.id, how, table.roll))
+    outcome = save_step(table, casting.stop(battle_of(table, fight), caster.id, how, table.roll))
     return lines(*news_lines(outcome.events, outcome.characters)), outcome.log_events
 
 

@@ -131,7 +131,7 @@ def _buy(table: Table, was: Character, choose: Callable[[Avatar], Purchase]) -> 
     now = was.but(sheet=purchase.made_by(avatar), merits=merits)
     line = book(table, was, now, purchase.ability, purchase.what)
     event = logged.Bought(who=now.id, advance=purchase.what, price=purchase.price)
-    return Done(purchase_card(now, purchase, line), [event], table.own_slip)
+    return Done(purchase_card(now, purchase, line), [event], table.own_change_undoer)
 
 
 @action("merits.spend")

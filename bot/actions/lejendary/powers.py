@@ -60,9 +60,9 @@ def aep(table: Table, change: str, who: str | None) -> Done:
     pools = [(c, pool) for c in characters if (pool := avatar_of(c).aeps)]
     if not pools:
         raise Refusal("AEPs come from Speed. Add it with `/character edit stats:speed 10`.")
-    step, rows = read_change(table, change), []
+    delta, rows = read_change(table, change), []
     for character, pool in pools:
-        now = pool.at(max(step.on(pool).current, 0))
+        now = pool.at(max(delta.on(pool).current, 0))
         sheet = character.sheet.with_energy(now.current - pool.current)
         rows.append((table.store.characters.put(character.but(sheet=sheet)), pool, now))
-    return pools_changed(table, logged.AepsChanged, "AEP", step, rows, left_out)
+    return pools_changed(table, logged.AepsChanged, "AEP", delta, rows, left_out)

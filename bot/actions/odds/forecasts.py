@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from functools import partial
 
-from bot.actions.base.action import Done, InChannel, Later, action
+from bot.actions.base.action import Done, InChannel, InWorker, action
 from bot.actions.base.battles import battle_of, characters_of
 from bot.actions.base.finding import party, present, require_game, several
 from bot.actions.base.table import Table
 from bot.actions.fight import fights
-from bot.actions.fight.encounters import AS_THEY_ARE, Band, copies, fit_to_come, read_encounter
+from bot.actions.fight.encounters import AS_THEY_ARE, FoeGroup, copies, fit_to_come, read_encounter
 from bot.actions.odds import calculations
 from bot.actions.odds.calculations import FORECAST_SECONDS
-from bot.actions.odds.odds import worked_out
+from bot.actions.odds.odds import in_a_worker
 from bot.cards.card import Button, Tone, Verb, button
 from bot.cards.text import receipt
 from bot.records.characters import Character
-from bot.records.offers import Forecasting
+from bot.records.offers import ForecastSetup
 from bot.rules.battle.battle import Battle
 from bot.rules.battle.fight import MAX_COMBATANTS, Combatant
 from bot.rules.games import GAMES
@@ -24,7 +24,7 @@ from bot.rules.text.wording import listed
 
 
 @action("forecasts.forecast")
-def forecast(table: Table, foe: str | None, who: str | None, anyway: str | None = None) -> Later:
+def forecast(table: Table, foe: str | None, who: str | None, anyway: str | None = None) -> InWorker:
     table.require_gm("forecast a fight")
     if foe is None:
         if who or not table.fight:
@@ -33,49 +33,63 @@ def forecast(table: Table, foe: str | None, who: str | None, anyway: str | None 
         return _later(
             "The rest of this fight", battle, list(characters_of(table, battle).values()), ()
         )
-    bands = read_encounter(table, foe)
-    if any(band.original.sheet.down for band in bands):
-        bands = fit_to_come(table, bands, anyway)
-    game = bands[0].original.sheet.game
+    foe_groups = read_encounter(table, foe)
+    if any(foe_group.original.sheet.down for foe_group in foe_groups):
+        foe_groups = fit_to_come(table, foe_groups, anyway)
+    game = foe_groups[0].original.sheet.game
     members = present(several(table, who, game=game) if who else party(table, game))[0]
-    foes = tuple((band.original.id, band.number) for band in bands)
+    foes = tuple((foe_group.original.id, foe_group.number) for foe_group in foe_groups)
     ids = tuple(member.id for member in members)
-    return _of_encounter(table, Forecasting(foes=foes, party=ids, itself=not bands[0].number))
+    return _of_encounter(
+        table, ForecastSetup(foes=foes, party=ids, itself=not foe_groups[0].number)
+    )
 
 
-def _sides(table: Table, terms: Forecasting) -> tuple[list[Character], list[Band]]:
+def _sides(table: Table, terms: ForecastSetup) -> tuple[list[Character], list[FoeGroup]]:
     table.require_gm("forecast a fight")
     members = [table.character(who) for who in terms.party]
-    bands = [Band(table.character(who), number) for who, number in terms.foes]
-    require_game(bands[0].original.sheet.game, [*members, *(band.original for band in bands)])
-    if copy := next((band.original for band in bands if band.original.fight), None):
+    foe_groups = [FoeGroup(table.character(who), number) for who, number in terms.foes]
+    require_game(
+        foe_groups[0].original.sheet.game,
+        [*members, *(foe_group.original for foe_group in foe_groups)],
+    )
+    if copy := next(
+        (foe_group.original for foe_group in foe_groups if foe_group.original.fight_channel), None
+    ):
         raise Refusal(f"{copy.name} is in the fight here. Leave out `foe` to forecast that.")
-    if both := next((b.original for b in bands if not b.number and b.original in members), None):
+    if both := next(
+        (b.original for b in foe_groups if not b.number and b.original in members), None
+    ):
         raise Refusal(f"{both.name} cannot be on both sides. For a copy, write `{both.name} x1`.")
-    if player := next((band.original for band in bands if not band.original.npc), None):
+    if player := next(
+        (foe_group.original for foe_group in foe_groups if not foe_group.original.npc), None
+    ):
         raise Refusal(f"{player.name} is a player's character. Foes are NPCs.")
-    first, number = bands[0]
+    first, number = foe_groups[0]
     if terms.itself and number and first.sheet != first.fresh_sheet():
-        bands[:1] = [Band(first, None), Band(first, number - 1)]  # the others join it as it is
-    return members, bands
+        foe_groups[:1] = [
+            FoeGroup(first, None),
+            FoeGroup(first, number - 1),
+        ]  # the others join it as it is
+    return members, foe_groups
 
 
-def _of_encounter(table: Table, terms: Forecasting) -> Later:
-    members, bands = _sides(table, terms)
+def _of_encounter(table: Table, terms: ForecastSetup) -> InWorker:
+    members, foe_groups = _sides(table, terms)
     game, characters = members[0].sheet.game, list(members)
     combatants = [Combatant(id=member.id, side=member.id) for member in members]
-    for band in bands:
-        foes = copies(table, band) if band.number else [band.original]
+    for foe_group in foe_groups:
+        foes = copies(table, foe_group) if foe_group.number else [foe_group.original]
         combatants += [
-            Combatant(id=foe.id, side=f"{band.original.id} foes", foe=True) for foe in foes
+            Combatant(id=foe.id, side=f"{foe_group.original.id} foes", foe=True) for foe in foes
         ]
         characters += foes
     fight = fights.new_fight(table, game).joined_by(combatants, frozenset())
     sheets = {character.id: character.sheet for character in characters}
     battle = Battle(fight, sheets, table.switches, GAMES[game].initiative)
     title = listed([_counted(table.character(who), number) for who, number in terms.foes])
-    if len(bands) > len(terms.foes):
-        title += f", with one {bands[0].original.name} as it is now"
+    if len(foe_groups) > len(terms.foes):
+        title += f", with one {foe_groups[0].original.name} as it is now"
     offer, first = table.offer(terms), terms.foes[0][1] or 1
     buttons = []
     if len(combatants) < MAX_COMBATANTS:
@@ -97,19 +111,19 @@ def _later(
     characters: Sequence[Character],
     buttons: Sequence[Button],
     replaces: int | None = None,
-) -> Later:
+) -> InWorker:
     for foes, side in ((False, "the party"), (True, "the foes")):
         if not battle.standing(foes=foes):
             raise Refusal(f"None of {side} is standing, so there is nothing to forecast.")
     names = {character.id: character.name for character in characters}
-    return worked_out(
+    return in_a_worker(
         partial(calculations.forecast, title, battle, names, buttons, replaces), FORECAST_SECONDS
     )
 
 
 @action("forecasts.with_number")
-def with_number(table: Table, offer: str, number: str) -> Later:
-    terms = table.offered(offer, Forecasting)[1]
+def with_number(table: Table, offer: str, number: str) -> InWorker:
+    terms = table.offered(offer, ForecastSetup)[1]
     (first, _), *others = terms.foes
     wanted = None if terms.itself and int(number) == 1 else int(number)
     return _of_encounter(table, terms.but(foes=((first, wanted), *others)))
@@ -118,27 +132,27 @@ def with_number(table: Table, offer: str, number: str) -> Later:
 def _where_they_sit(table: Table, members: Sequence[Character]) -> int | None:
     """This channel or thread if they sit here, or else the one channel where they do."""
     seats = {member.seat for member in members if member.owner}
-    if table.caller.home in seats:
+    if table.caller.seat in seats:
         return table.caller.channel
     return seats.pop() if len(seats) == 1 else None
 
 
 @action("forecasts.start")
 def start(table: Table, offer: str, anyway: str | None = None) -> Done | InChannel:
-    members, bands = _sides(table, table.offered(offer, Forecasting)[1])
+    members, foe_groups = _sides(table, table.offered(offer, ForecastSetup)[1])
     channel = _where_they_sit(table, members)
     if channel is None:
         raise Refusal("They no longer sit in one channel. Use `/fight start` where they play.")
-    fit_to_come(table, bands, anyway)  # any question is asked here, where the GM is
+    fit_to_come(table, foe_groups, anyway)  # any question is asked here, where the GM is
     if channel == table.caller.channel:
         return _start(offer, anyway, table)
     return InChannel(channel, partial(_start_there, offer, anyway))
 
 
 def _start(offer: str, anyway: str | None, table: Table) -> Done:
-    members, bands = _sides(table, table.claim(offer, Forecasting))
-    bands = fit_to_come(table, bands, anyway or AS_THEY_ARE)
-    return fights.begin(table, fights.new_fight(table, members[0].sheet.game), members, bands)
+    members, foe_groups = _sides(table, table.claim(offer, ForecastSetup))
+    foe_groups = fit_to_come(table, foe_groups, anyway or AS_THEY_ARE)
+    return fights.begin(table, fights.new_fight(table, members[0].sheet.game), members, foe_groups)
 
 
 def _start_there(offer: str, anyway: str | None, table: Table) -> Done:

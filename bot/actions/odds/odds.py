@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache, partial
 
-from bot.actions.base.action import LONG_READING, READING, Later, action
+from bot.actions.base.action import LONG_READING, READING, InWorker, action
 from bot.actions.base.battles import fight_of
 from bot.actions.base.finding import by_id, require_game
 from bot.actions.base.table import Table
@@ -25,17 +25,17 @@ SECONDS = 2
 ODDS_PER_MINUTE = 20  # for each user
 
 
-def worked_out(calculation: Callable[[], Card], seconds: float = SECONDS) -> Later:
+def in_a_worker(calculation: Callable[[], Card], seconds: float = SECONDS) -> InWorker:
     too_much = (
         f"Those odds would take over {seconds} seconds or {MEGABYTES} MB to work out, which is "
         "the limit. Try fewer or smaller dice."
     )
-    return Later(Job(calculation, seconds, too_much))
+    return InWorker(Job(calculation, seconds, too_much))
 
 
 @action("odds.odds", READING)
-def odds(table: Table, dice: str) -> Later:
-    return worked_out(partial(calculations.dice, macros.expand(table, dice)))
+def odds(table: Table, dice: str) -> InWorker:
+    return in_a_worker(partial(calculations.dice, macros.expand(table, dice)))
 
 
 @action("odds.chances", READING)
@@ -47,7 +47,7 @@ def chances(
     mod: str | None,
     who: str | None,
     game: str | None = None,
-) -> Later:
+) -> InWorker:
     if score is None:
         return _of_attack(table, target, weapon, mod, who)
     if target or weapon:
@@ -56,12 +56,12 @@ def chances(
     against = sheet.score(score)
     name = character.name if character else table.caller.name
     modifier = sheet.read_modifier(mod, against)
-    return worked_out(partial(calculations.check, name, sheet, against, modifier, table.switches))
+    return in_a_worker(partial(calculations.check, name, sheet, against, modifier, table.switches))
 
 
 def _of_attack(
     table: Table, typed: str | None, weapon: str | None, mod: str | None, who: str | None
-) -> Later:
+) -> InWorker:
     targets = targets_named(table, typed)
     if len(targets) > 1:
         raise Ask("Against which of them?", "target", by_id(targets))
@@ -75,7 +75,7 @@ def _of_attack(
     title = f"{attacker.name} against {targets[0].name}" if targets else f"{attacker.name}'s attack"
     defender = next((t.sheet for t in targets if table.is_gm or not t.npc), None)
     modifier, switches = read_modifier(mod), table.switches
-    return worked_out(
+    return in_a_worker(
         partial(calculations.attack, title, sheet, arms, modifier, defender, switches, bool(fight))
     )
 

@@ -9,7 +9,13 @@ from bot.actions.base.action import LONG_READING, action
 from bot.actions.base.finding import acting
 from bot.actions.base.table import Table
 from bot.cards.card import Card, File, Tone, Verb, button
-from bot.files.campaign import MAX_EXPORTED_LINES, Campaign, Line, Portable, file_name
+from bot.files.campaign import (
+    MAX_EXPORTED_LINES,
+    Campaign,
+    ExportedLedgerLine,
+    FileCharacter,
+    file_name,
+)
 from bot.files.contents import MAX_FILE
 from bot.records.characters import Character
 from bot.rules.reading.writing import as_stat_block
@@ -56,7 +62,9 @@ class _Part:
         bare, lines = portable(character).but(earlier_lines=earlier), []
         self._fits([bare.model_dump_json()])
         for line in self._store.ledger.stream(earlier, character=character.id):
-            if not self._fits([text := line.model_dump_json(include=set(Line.model_fields))]):
+            if not self._fits(
+                [text := line.model_dump_json(include=set(ExportedLedgerLine.model_fields))]
+            ):
                 break
             lines.append(text)
         if self._room >= 0 or not (self.characters or self.macros):
@@ -87,12 +95,12 @@ class _Part:
         return Card(title, text, private=True, file=file, buttons=buttons)
 
 
-def portable(character: Character) -> Portable:
+def portable(character: Character) -> FileCharacter:
     """Returns the character without its ledger."""
-    fields = {name: value for name, value in character if name in Portable.model_fields}
+    fields = {name: value for name, value in character if name in FileCharacter.model_fields}
     changed_by_play = character.template != Template.of(character.sheet)
     template = character.template if changed_by_play else None
-    return Portable(npc=character.npc, **fields).but(template=template)
+    return FileCharacter(npc=character.npc, **fields).but(template=template)
 
 
 @action("exporting.export_character", LONG_READING)

@@ -58,7 +58,7 @@ def erase(table: Table, offer: str, where: str) -> Answer:
     caller = table.caller
     if table.claim(offer, Erasure).whole_server:
         _require_manager(table)
-        for roster in table.store.repository(ROSTERS).all():  # so that their live cards go
+        for roster in table.store.repository(ROSTERS).all():  # so that their trackers go
             table.store.fights.remove(roster)
         servers, user, card = [caller.server], 0, receipt("This server's data is erased.")
     else:

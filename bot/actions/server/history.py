@@ -7,7 +7,7 @@ from itertools import islice
 from bot.actions.base.action import LONG_READING, READING, Done, action
 from bot.actions.base.finding import is_secret
 from bot.actions.base.table import STALE, Table
-from bot.actions.server.reading import LogReader
+from bot.actions.server.log_reader import LogReader
 from bot.cards.card import Card, Mark, Verb, button, entry_key
 from bot.cards.history import PAGE, label, log_card, log_file_card, taken_back_card
 from bot.cards.offers import buttons_for
@@ -175,7 +175,7 @@ def _require_clear_way(table: Table, entry: LogEntry, before_rows: journal.RowsB
         raise Refusal(f"A later action stands in the way: {_named(table, later)}. {advice}")
     before = before_rows["characters"]
     for character in map(listing_of, filter(None, before.values())):
-        for rival in store.listings(folded=character.folded, fight=character.fight):
+        for rival in store.listings(folded=character.folded, fight=character.fight_channel):
             if rival.id not in before:
                 later = journal.last_to_write(store, store.characters, rival.id)
                 raise Refusal(

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from bot.actions.base.table import Table
 from bot.actions.characters.roster import require_complete
-from bot.actions.server.import_rows import Incoming
-from bot.files.campaign import MAX_EXPORTED_CHARACTERS, Campaign, Packed
+from bot.actions.server.import_rows import FileContents
+from bot.files.campaign import MAX_EXPORTED_CHARACTERS, Campaign, PackedCharacter
 from bot.records.characters import Listing
 from bot.records.settings import Settings
 from bot.rules.games import GAMES
@@ -16,8 +16,8 @@ from bot.rules.text.wording import listed, shorten
 
 
 class Plan(NamedTuple):
-    incoming: Incoming
-    pairs: Sequence[tuple[Packed, Listing | None]]  # each with the one that it replaces
+    incoming: FileContents
+    pairs: Sequence[tuple[PackedCharacter, Listing | None]]  # each with the one that it replaces
     replaces: Mapping[str, str]  # in words, by id if it is a character
     notes: Sequence[str]
 
@@ -26,12 +26,14 @@ class Plan(NamedTuple):
         return sum(old is None for _, old in self.pairs)
 
 
-def plan(table: Table, incoming: Incoming, *, only_missing: bool) -> Plan:
+def plan(table: Table, incoming: FileContents, *, only_missing: bool) -> Plan:
     whole = incoming.campaign is not None
     if whole:
         table.require_gm("import a server's data")
     listings = table.store.listings()
-    counterparts = _counterparts(table, incoming.characters, [c for c in listings if not c.fight])
+    counterparts = _counterparts(
+        table, incoming.characters, [c for c in listings if not c.fight_channel]
+    )
     taken, pairs, spared = {c.folded for c in listings}, [], []
     renamed_to = {old.folded for old in counterparts.values()}
     for new in incoming.characters:
@@ -63,7 +65,7 @@ def plan(table: Table, incoming: Incoming, *, only_missing: bool) -> Plan:
 
 
 def _counterparts(
-    table: Table, incoming: Sequence[Packed], here: Sequence[Listing]
+    table: Table, incoming: Sequence[PackedCharacter], here: Sequence[Listing]
 ) -> dict[str, Listing]:
     """Pairs each name in the file with the character here that it is, renamed since or not.
 
@@ -73,16 +75,16 @@ def _counterparts(
     by_id, by_name = {c.id: c for c in here}, {c.folded: c for c in here}
     by_former_name = {name: c for c in here for name in former.get(c.id, ())}
 
-    def same_id(new: Packed) -> Listing | None:
+    def same_id(new: PackedCharacter) -> Listing | None:
         old = by_id.get(new.id or "")
         names = {old.folded, *former.get(old.id, ())} if old else set()
         renamed_since = old and old.folded in map(fold, new.former_names)
         return old if fold(new.name) in names or renamed_since else None
 
-    def same_name(new: Packed) -> Listing | None:
+    def same_name(new: PackedCharacter) -> Listing | None:
         return by_name.get(fold(new.name))
 
-    def renamed(new: Packed) -> Listing | None:
+    def renamed(new: PackedCharacter) -> Listing | None:
         old = by_former_name.get(fold(new.name)) if new.is_exported else None
         alike = old and (old.game, old.owner is None) == (new.game, new.npc)
         return old if alike and old and table.controls(old) else None
@@ -97,12 +99,12 @@ def _counterparts(
     return pairs
 
 
-def _continues(table: Table, new: Packed, old: Listing) -> bool:
+def _continues(table: Table, new: PackedCharacter, old: Listing) -> bool:
     """Whether this is the next part of a long ledger, of which the rest has just come in."""
     return 0 < new.earlier_lines == table.store.ledger.count(character=old.id)
 
 
-def _as_known(new: Packed, old: Listing) -> str:
+def _as_known(new: PackedCharacter, old: Listing) -> str:
     return old.name if old.folded == fold(new.name) else f"{old.name} ({new.name} in the file)"
 
 
@@ -113,7 +115,9 @@ def _spared(names: Sequence[str]) -> str:
     )
 
 
-def _require_may_import(table: Table, new: Packed, old: Listing | None, *, whole: bool) -> None:
+def _require_may_import(
+    table: Table, new: PackedCharacter, old: Listing | None, *, whole: bool
+) -> None:
     if new.npc:
         table.require_gm("import NPCs")
     else:
@@ -126,7 +130,7 @@ def _require_may_import(table: Table, new: Packed, old: Listing | None, *, whole
         raise Refusal(f"{new.name}'s ledger begins in an earlier part. Import that part first.")
 
 
-def _only_missing(table: Table, incoming: Incoming) -> Incoming:
+def _only_missing(table: Table, incoming: FileContents) -> FileContents:
     store, campaign = table.store, incoming.campaign
     if campaign is None:
         return incoming
@@ -146,7 +150,7 @@ def settings_from(table: Table, campaign: Campaign) -> Settings:
     )
 
 
-def _overwritten(table: Table, incoming: Incoming) -> list[str]:
+def _overwritten(table: Table, incoming: FileContents) -> list[str]:
     """Returns what the import would replace besides characters."""
     if not (campaign := incoming.campaign):
         return []

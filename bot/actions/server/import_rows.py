@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.actions.base.table import Caller, new_ids
 from bot.cards.imports import as_imported
-from bot.files.campaign import Campaign, Line, Packed, Portable
+from bot.files.campaign import Campaign, ExportedLedgerLine, FileCharacter, PackedCharacter
 from bot.files.contents import Kinds, Unreviewed
 from bot.records.characters import Character, LedgerLine
 from bot.records.imports import Choices, Preview, Upload
@@ -21,30 +21,30 @@ from bot.store.repositories import CHARACTERS, LEDGER, MACROS, Row
 _FIRST_ID = 1_000  # past those that the interaction's transactions use
 
 
-class Incoming(NamedTuple):
+class FileContents(NamedTuple):
     """A file's contents, in a form that costs the bot's own process little time or memory."""
 
-    characters: Sequence[Packed]
+    characters: Sequence[PackedCharacter]
     campaign: Campaign | None
     macros: Mapping[str, Row]
     preview: Preview | None
     kinds: Mapping[str, Kind]
 
 
-def read_file(upload: Upload, choices: Choices, kinds: Kinds) -> Incoming | Unreviewed:
+def read_file(upload: Upload, choices: Choices, kinds: Kinds) -> FileContents | Unreviewed:
     from bot.files.uploads import read_upload  # only workers load the readers
 
     read = read_upload(upload, choices, kinds)
     if isinstance(read, Unreviewed):
         return read
     macros = {row.key: row for row in map(MACROS.row, read.macros)}
-    return Incoming(read.characters, read.campaign, macros, read.preview, read.kinds)
+    return FileContents(read.characters, read.campaign, macros, read.preview, read.kinds)
 
 
-class Arrival(NamedTuple):
+class ImportedCharacter(NamedTuple):
     """A character from the file, with the rows of the one that it replaces."""
 
-    packed: Packed
+    packed: PackedCharacter
     old: Row | None
     old_ledger: Sequence[Row]
 
@@ -74,10 +74,10 @@ class Batch:
     merits_left_out: bool = False
 
 
-def make_batch(importer: Importer, arrivals: Sequence[Arrival]) -> Batch:
+def make_batch(importer: Importer, imported: Sequence[ImportedCharacter]) -> Batch:
     batch, ids = Batch(), new_ids(importer.caller, _FIRST_ID)
     played = Counter(importer.played)
-    for packed, old_row, old_ledger in arrivals:
+    for packed, old_row, old_ledger in imported:
         new, old = packed.unpacked(), old_row and CHARACTERS.load(old_row.data)
         if importer.from_server:
             in_use = new.id in importer.ids or new.id in batch.characters
@@ -103,7 +103,7 @@ def make_batch(importer: Importer, arrivals: Sequence[Arrival]) -> Batch:
     return batch
 
 
-def _made(importer: Importer, new: Portable, character_id: str) -> Character:
+def _made(importer: Importer, new: FileCharacter, character_id: str) -> Character:
     """Only a GM's import keeps the owner and the effects that the file gives."""
     caller = importer.caller
     sheet = new.sheet if importer.is_gm else new.sheet.but(effects=())
@@ -115,12 +115,12 @@ def _made(importer: Importer, new: Portable, character_id: str) -> Character:
         sheet=sheet,
         template=(new.template or Template.of(sheet)) if new.npc else None,
         portrait=new.portrait,
-        seat=caller.room if new.npc else caller.home,
+        seat=caller.room if new.npc else caller.seat,
         asks_to_evade=new.asks_to_evade,
     )
 
 
-def _replacing(importer: Importer, new: Portable, old: Character) -> Character:
+def _replacing(importer: Importer, new: FileCharacter, old: Character) -> Character:
     sheet, template = new.over(old.sheet), new.template or Template.of(new.sheet)
     if not importer.is_gm:
         sheet = sheet.but(effects=old.sheet.effects)
@@ -130,7 +130,9 @@ def _replacing(importer: Importer, new: Portable, old: Character) -> Character:
     return old.but(sheet=sheet, template=template if old.npc else None, portrait=portrait)
 
 
-def _restored(importer: Importer, new: Portable, old: Character | None, new_id: str) -> Character:
+def _restored(
+    importer: Importer, new: FileCharacter, old: Character | None, new_id: str
+) -> Character:
     """From a whole server's data. A seat means nothing in another server."""
     at_home = importer.from_server == importer.caller.server
     character = _made(importer, new, old.id if old else new_id).but(
@@ -146,11 +148,11 @@ def _restored(importer: Importer, new: Portable, old: Character | None, new_id: 
 
 
 def _replace_ledger(
-    batch: Batch, character: Character, new: Portable, old: Sequence[Row], ids: Iterator[str]
+    batch: Batch, character: Character, new: FileCharacter, old: Sequence[Row], ids: Iterator[str]
 ) -> None:
     """Lines that the two ledgers begin with in common stay as they are."""
 
-    def row(line: Line, key: str) -> Row:
+    def row(line: ExportedLedgerLine, key: str) -> Row:
         return LEDGER.row(LedgerLine(id=key, character=character.id, **dict(line)))
 
     same = 0

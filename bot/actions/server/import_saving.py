@@ -5,7 +5,7 @@ from bot.actions.base.table import Table
 from bot.actions.characters import editing
 from bot.actions.characters.kinds import remember_kinds
 from bot.actions.server.import_plan import Plan, settings_from
-from bot.actions.server.import_rows import Arrival, Batch, Importer
+from bot.actions.server.import_rows import Batch, ImportedCharacter, Importer
 from bot.cards.imports import imported_card
 from bot.files.campaign import Campaign
 from bot.records import logged
@@ -15,12 +15,14 @@ from bot.rules.text.wording import counted
 from bot.store.store import listing_of
 
 
-def arrivals_of(table: Table, plan: Plan) -> list[Arrival]:
+def imported_characters(table: Table, plan: Plan) -> list[ImportedCharacter]:
     store = table.store
     return [
-        Arrival(new, store.characters.row(old.id), store.ledger.rows_with(character=old.id))
+        ImportedCharacter(
+            new, store.characters.row(old.id), store.ledger.rows_with(character=old.id)
+        )
         if old
-        else Arrival(new, None, ())
+        else ImportedCharacter(new, None, ())
         for new, old in plan.pairs
     ]
 
@@ -59,7 +61,7 @@ def _tell(table: Table, plan: Plan, batch: Batch) -> Done:
     return Done(
         imported_card(batch.receipts, notes).privately(any(c.owner is None for c in saved)),
         [*events, *asked.log_events],
-        table.own_slip,
+        table.own_change_undoer,
         list(filter(None, [asked.card])),
         restores=table.is_gm and all(new.is_exported for new, _ in plan.pairs),
     )

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import Literal, TypeAlias
 
-from bot.actions.base.action import LONG_READING, READING, Answer, Done, Later, action
+from bot.actions.base.action import LONG_READING, READING, Answer, Done, InWorker, action
 from bot.actions.base.finding import game_here
 from bot.actions.base.table import STALE, Table
 from bot.actions.characters.kinds import known_kinds
 from bot.actions.server import import_plan, import_saving
 from bot.actions.server.import_plan import Plan
-from bot.actions.server.import_rows import Batch, Incoming, make_batch, read_file
+from bot.actions.server.import_rows import Batch, FileContents, make_batch, read_file
 from bot.cards.card import Card
 from bot.cards.imports import ImportEffect, column_card, preview_card, replace_card
 from bot.cards.review import IN_A_FILE, UNSAID, entry_card, power_card, review_card
@@ -27,29 +27,29 @@ SECONDS, MEGABYTES = 30, 400  # enough for the largest export that a release can
 _SMALL = 50_000  # characters of JSON, whose rows take less time to make than a worker does to start
 _TOO_MUCH = f"That file takes over {SECONDS} seconds or {MEGABYTES} MB to read. Split it up."
 
-Read: TypeAlias = Incoming | Unreviewed
+Read: TypeAlias = FileContents | Unreviewed
 Agreed: TypeAlias = Literal["nothing", "replace", "missing"]
 
 
 @action("importing.import_characters", READING)
-def import_characters(table: Table, upload: Upload, game: str | None) -> Later:
+def import_characters(table: Table, upload: Upload, game: str | None) -> InWorker:
     return _begin(table, upload, Choices(game=game, usual_game=game_here(table)))
 
 
 @action("importing.import_server", READING)
-def import_server(table: Table, upload: Upload) -> Later:
+def import_server(table: Table, upload: Upload) -> InWorker:
     table.require_gm("import a server's data")
     return _begin(table, upload, Choices(whole_server=True))
 
 
 def _read(
     table: Table, upload: Upload, choices: Choices, then: Callable[[Table, Read], Answer]
-) -> Later:
+) -> InWorker:
     work = partial(read_file, upload, choices, {game: known_kinds(table, game) for game in GAMES})
-    return Later(Job(work, SECONDS, _TOO_MUCH, MEGABYTES), then)
+    return InWorker(Job(work, SECONDS, _TOO_MUCH, MEGABYTES), then)
 
 
-def _begin(table: Table, upload: Upload, choices: Choices) -> Later:
+def _begin(table: Table, upload: Upload, choices: Choices) -> InWorker:
     def then(table: Table, read: Read) -> Answer:
         return _go_on(table, read, upload, PendingImport(choices=choices), "nothing", None)
 
@@ -63,7 +63,7 @@ def _waiting(table: Table, offer: str) -> tuple[Upload, PendingImport]:
     raise Refusal(f"I keep only your latest file, and for {KEPT_DAYS} days. Import this one again.")
 
 
-def _resume(table: Table, offer: str, choices: Choices, agreed: Agreed = "nothing") -> Later:
+def _resume(table: Table, offer: str, choices: Choices, agreed: Agreed = "nothing") -> InWorker:
     """The file is read afresh each time, so nothing but it and the choices need be kept."""
     upload, pending = _waiting(table, offer)
 
@@ -129,11 +129,11 @@ def _use_up(table: Table, offer: str | None) -> None:
 
 def _carry_out(
     table: Table, plan: Plan, make_plan: Callable[[Table], Plan], pressed: str | None
-) -> Done | Later:
+) -> Done | InWorker:
     """A worker makes the rows of a large import, so that the writer has only to write them."""
-    arrivals = import_saving.arrivals_of(table, plan)
+    imported = import_saving.imported_characters(table, plan)
     importer = import_saving.importer_of(table, plan)
-    work = partial(make_batch, importer, arrivals)
+    work = partial(make_batch, importer, imported)
 
     def save(table: Table, batch: Batch) -> Done:
         _use_up(table, pressed)
@@ -142,13 +142,13 @@ def _carry_out(
     def save_if_unchanged(table: Table, batch: Batch) -> Done:
         added = [c for c in table.store.listings() if c.id not in importer.ids]
         clash = any(c.id in batch.characters for c in added)
-        if clash or import_saving.arrivals_of(table, make_plan(table)) != arrivals:
+        if clash or import_saving.imported_characters(table, make_plan(table)) != imported:
             raise Refusal("A character in the file has just changed here. Please try again.")
         return save(table, batch)
 
-    if sum(arrival.size for arrival in arrivals) < _SMALL:
+    if sum(one.size for one in imported) < _SMALL:
         return save(table, work())
-    return Later(Job(work, SECONDS, _TOO_MUCH, MEGABYTES), save_if_unchanged)
+    return InWorker(Job(work, SECONDS, _TOO_MUCH, MEGABYTES), save_if_unchanged)
 
 
 def _choices(table: Table, offer: str) -> Choices:
@@ -156,39 +156,39 @@ def _choices(table: Table, offer: str) -> Choices:
 
 
 @action("importing.as_shown", LONG_READING)
-def as_shown(table: Table, offer: str) -> Later:
+def as_shown(table: Table, offer: str) -> InWorker:
     return _resume(table, offer, _choices(table, offer).but(previewed=True), "replace")
 
 
 @action("importing.replace", LONG_READING)
-def replace(table: Table, offer: str) -> Later:
+def replace(table: Table, offer: str) -> InWorker:
     return _resume(table, offer, _choices(table, offer), "replace")
 
 
 @action("importing.add_missing", LONG_READING)
-def add_missing(table: Table, offer: str) -> Later:
+def add_missing(table: Table, offer: str) -> InWorker:
     return _resume(table, offer, _choices(table, offer).but(previewed=True), "missing")
 
 
 @action("importing.choose_game", LONG_READING)
-def choose_game(table: Table, offer: str, game: str) -> Later:
+def choose_game(table: Table, offer: str, game: str) -> InWorker:
     return _resume(table, offer, _choices(table, offer).but(game=game, answers={}))
 
 
 @action("importing.choose_page", LONG_READING)
-def choose_page(table: Table, offer: str, chosen: str) -> Later:
+def choose_page(table: Table, offer: str, chosen: str) -> InWorker:
     return _resume(table, offer, _choices(table, offer).but(page=chosen, answers={}))
 
 
 @action("importing.choose_use", LONG_READING)
-def choose_use(table: Table, offer: str, column: str, use: str, chosen: str = "") -> Later:
+def choose_use(table: Table, offer: str, column: str, use: str, chosen: str = "") -> InWorker:
     """A select gives the use as `chosen`, and a button as `use`."""
     choices, use = _choices(table, offer), chosen or use
     return _resume(table, offer, choices.but(answers=choices.answers | {column: use}))
 
 
 @action("importing.choose_column", LONG_READING)
-def choose_column(table: Table, offer: str, among: str, chosen: str) -> Later:
+def choose_column(table: Table, offer: str, among: str, chosen: str) -> InWorker:
     """`among` only tells the card's selects apart."""
 
     def then(table: Table, read: Read) -> Card:
@@ -202,7 +202,7 @@ def choose_column(table: Table, offer: str, among: str, chosen: str) -> Later:
 
 
 @action("importing.pick", LONG_READING)
-def pick(table: Table, offer: str, among: str, chosen: str) -> Later:
+def pick(table: Table, offer: str, among: str, chosen: str) -> InWorker:
     """`among` only tells the review's selects apart."""
 
     def then(table: Table, read: Read) -> Card:
@@ -216,7 +216,7 @@ def pick(table: Table, offer: str, among: str, chosen: str) -> Later:
 
 
 @action("importing.choose", LONG_READING)
-def choose(table: Table, offer: str, place: str, choice: str) -> Card | Later:
+def choose(table: Table, offer: str, place: str, choice: str) -> Card | InWorker:
     if choice.endswith(UNSAID):
         return power_card(choice, IN_A_FILE, offer, int(place)).in_place_of(table.caller.message)
     choices = _choices(table, offer)

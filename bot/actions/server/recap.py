@@ -5,7 +5,7 @@ from itertools import islice
 
 from bot.actions.base.action import LONG_READING, action
 from bot.actions.base.table import Table
-from bot.actions.server.reading import LogReader
+from bot.actions.server.log_reader import LogReader
 from bot.cards.card import Card, Verb, button
 from bot.cards.recap import recap_card
 from bot.records import logged

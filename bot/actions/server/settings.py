@@ -42,7 +42,7 @@ def setup(
         settings = table.settings.but(switches=table.switches.but(**flipped))
         table.store.settings.put(settings.but(gm_role=gm_role) if role_changes else settings)
     if game:
-        table.store.table_games.put(TableGame(channel=table.caller.home, game=game))
+        table.store.table_games.put(TableGame(channel=table.caller.seat, game=game))
     told = {name: "on" if on else "off" for name, on in flipped.items()}
     told |= {"the game": f"to {game}"} if game else {}
     told |= {"the GM role": ""} if role_changes else {}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bot.actions.base.battles import Outcome
+from bot.actions.base.battles import SavedStep
 from bot.actions.base.table import Table
 from bot.cards.card import Button, Card
 from bot.cards.powers import checked_card, interruption_card
@@ -12,7 +12,7 @@ from bot.rules.battle.fight import Fight
 from bot.rules.text.names import fold
 
 
-def casting_cards(table: Table, outcome: Outcome) -> Iterator[Card]:
+def cards_for(table: Table, outcome: SavedStep) -> Iterator[Card]:
     fight = outcome.battle.fight
     for event in outcome.events:
         if isinstance(event, CastChecked):
