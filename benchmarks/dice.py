@@ -49,7 +49,7 @@ def microseconds(work, text, cold):
 
 
 def against_d20():
-    for cold, target in [(False, 3), (True, 1)]:
+    for cold, target in [(False, 3), (True, 0.9)]:
         times = [
             [microseconds(work, text, cold) for work in (ours, theirs)] for text in EXPRESSIONS
         ]

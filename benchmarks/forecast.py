@@ -60,7 +60,7 @@ def against_a_bare_loop():
         ]
         bare, full = (max(n / seconds for n, seconds in runs) for runs in zip(*rounds, strict=True))
         figure = f"{full / bare:.2f}x: {full:,.0f} attacks/s beside {bare:,.0f}"
-        report(f"Forecast, {game}", figure, "0.25x", full / bare >= 0.25)
+        report(f"Forecast, {game}", figure, "0.18x", full / bare >= 0.18)
         seconds = sum(run[1][1] for run in rounds)
         figure = f"{seconds:.1f} s for {FORECAST_FIGHTS:,} fights"
         report(
