@@ -22,7 +22,7 @@ from bot.store import uploads
 
 @action("buttons.dismiss")
 def dismiss(table: Table, offer: str) -> Card | Done:
-    """Cancel on one's own question, or Decline on something that waits for Apply."""
+    """Handles Cancel on the caller's own question, and Decline on an offer that awaits Apply."""
     made, terms = table.offered(offer, Terms)
     table.store.offers.remove(made)
     if terms.personal:
@@ -43,7 +43,7 @@ def _stale(table: Table) -> Card:
     raise Refusal(STALE)
 
 
-# A button's id is its verb and then these options, in this order. Ids outlive releases.
+# A button's id is its verb, then these options in order. Sent buttons rely on that order.
 VERBS: dict[str, tuple[Action[..., Answer], *tuple[str, ...]]] = {
     Verb.ANSWER: (questions.answer, "offer", "choice"),
     Verb.DISMISS: (dismiss, "offer"),

@@ -27,7 +27,7 @@ def hero_of(character: Character) -> Hero:
 
 @action("extacy.fatigue")
 def fatigue(table: Table, who: str | None, mod: str | None, score: str | None = None) -> Done:
-    """`score` stands in for a Constitution that the sheet lacks."""
+    """Rolls or calls for a fatigue check. `score` replaces Constitution on a sheet without it."""
     if who is None and table.is_gm and not own(table, GAME):
         who = PARTY
     named = several(table, who, game=GAME) if who else [acting(table, None, GAME)]

@@ -43,14 +43,14 @@ def item(
         table.require_control(holder)
     takers, also_away = present(several(table, to, "to")) if to else ([], [])
     if to and not normalized(change).lstrip().startswith(("-", "=")):
-        change = "-" + normalized(change).lstrip(" +")  # what is handed over has only one way to go
+        change = "-" + normalized(change).lstrip(" +")  # a handover is a loss for the giver
     delta = read_change(table, evenly(change), MAX_QUANTITY)
     if delta.sets and (to or split or delta.amount < 0):
         raise Refusal(
             "`=` sets what each one has. To hand over or share out, write `-20` or `+20`."
         )
     thing = _thing(name, holders, spending=delta.amount < 0)
-    if not to and len(holders) > 1:  # each gains more of their own, whatever its numbers
+    if not to and len(holders) > 1:  # each adds to their own item, whatever its stats
         thing = Gear(name=thing.name) if all(h.sheet.item(thing.name) for h in holders) else thing
     changes = _changes(table, thing, delta, holders, takers, split)
     if not any(changes.values()):
@@ -65,7 +65,7 @@ def item(
 
 
 def _is_a_gift(table: Table, who: str | None, change: str) -> bool:
-    """What a GM hands over comes from nobody, unless there is someone whom it could come from."""
+    """Returns whether a GM's handover comes from nobody. Asks if it could come from a character."""
     if who or not table.is_gm:
         return table.is_gm and fold(who or "") == NOBODY
     givers = own(table)
@@ -77,7 +77,7 @@ def _is_a_gift(table: Table, who: str | None, change: str) -> bool:
 
 
 def _thing(typed: str, holders: Sequence[Character], *, spending: bool) -> Gear:
-    """Whatever is only like the name of something held is asked about. Quotes mean a new thing."""
+    """Returns the held or new item that `typed` names. Asks about a near miss unless quoted."""
     name = typed.strip().strip('"')
     if held := next(filter(None, (holder.sheet.item(name) for holder in holders)), None):
         return held
@@ -104,7 +104,7 @@ def _changes(
     takers: Sequence[Character],
     split: bool,
 ) -> dict[str, int]:
-    """What each one gains or loses. A handing over adds up to nothing."""
+    """Returns each character's gain or loss, by id. In a handover they sum to zero."""
     if delta.sets:
         return {c.id: delta.amount - supplies.held(c.sheet, thing.name) for c in holders}
     if takers and (delta.amount > 0 or (len(holders) > 1 and len(takers) > 1)):
@@ -117,7 +117,7 @@ def _changes(
     total = delta.amount * (1 if split else len(holders) * max(len(takers), 1))
     changes: Counter[str] = Counter()
     for side, amount in ((holders, total), (takers, -total))[: 2 if takers else 1]:
-        # Who gets the odd one must not tell a player what an NPC has.
+        # For a player, NPCs count as holding none, or the remainder would reveal what they have.
         holdings = [
             changes[c.id] + (supplies.held(c.sheet, thing.name) if table.is_gm or c.owner else 0)
             for c in side
@@ -134,7 +134,7 @@ def _after(
     changed, giver = [], characters[min(changes, key=changes.__getitem__)]
     for who, amount in changes.items():
         character, item = characters[who], thing
-        if character.npc and not table.is_gm:  # a refusal would tell what the NPC has
+        if character.npc and not table.is_gm:  # a refusal would reveal what the NPC has
             item = supplies.fitting_in(thing, amount, character.sheet.gear, f"{giver.name}'s")
             item = item if item == thing else item.but(spare=item.armor is not None)
         if (held := supplies.held(character.sheet, item.name)) + amount < 0:

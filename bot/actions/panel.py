@@ -1,4 +1,4 @@
-"""The private panel that Attack and Cast open. Selects set the action, and a target makes it."""
+"""The private panel that Attack and Cast open. Picking a target there performs the action."""
 
 from collections.abc import Sequence
 
@@ -22,7 +22,7 @@ from bot.rules.refusal import Refusal
 
 
 def _sides_up(table: Table, fight: Fight) -> list[list[Character]]:
-    """Those whom the caller could act for now, with identical foes together."""
+    """Returns the characters that the caller could act for now, grouping identical foes."""
     waiting = waiting_on_caller(table, fight)
     if table.is_gm and not waiting:
         waiting = list(battle_of(table, fight).up)
@@ -43,7 +43,7 @@ def _actors(table: Table, fight: Fight, who: str | None) -> list[Character]:
 
 
 def _stand_in(fight: Fight, actor: Character) -> str | None:
-    """The first weapon that can be used, if the usual ones are lost or empty."""
+    """Returns the name of the first usable weapon, if the usual ones are lost or empty."""
     usable, usual = usable_weapons(actor.sheet, fight.get(actor.id)), actor.sheet.arms(None)
     return usable[0].name if usable and not any(weapon in usable for weapon in usual) else None
 
@@ -115,7 +115,7 @@ def adjust(table: Table, offer: str, what: str, chosen: str) -> Card:
 def go(
     table: Table, offer: str, chosen: str = "", score: str | None = None, anyway: str | None = None
 ) -> Answer:
-    """`chosen` holds the targets' ids, one to a line. The rest answer a casting's questions."""
+    """Attacks or casts at the ids in `chosen`. `score` and `anyway` answer a cast's questions."""
     aim = table.claim(offer, PanelSetup)
     fight = same_turn(table, aim.turn)
     actors = [table.character(who) for who in aim.actors]

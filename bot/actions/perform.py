@@ -1,4 +1,4 @@
-"""The frame around every action: keep the limits and the fights' time, log, or refuse."""
+"""Running an action: checking limits, advancing fights, logging, and rolling back a refusal."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
@@ -26,25 +26,25 @@ Work: TypeAlias = Callable[[Table], Answer]
 
 
 class TrackerUpdate(NamedTuple):
-    """A fight's card as it should now be, or None if the fight is over."""
+    """A fight's tracker as it should now be. `card` is None if the fight is over."""
 
     channel: int
     card: Card | None
-    message: int | None  # where the store last knew it to be
+    message: int | None  # the tracker's message id, as last saved
 
 
 class Reply(NamedTuple):
-    answer: Card | Form | InWorker | InChannel | Erasing | Asked | None  # None: the tracker here
+    answer: Card | Form | InWorker | InChannel | Erasing | Asked | None  # None: the tracker answers
     notices: Sequence[tuple[int, Card]] = ()  # further cards, by channel
     tracker_updates: Sequence[TrackerUpdate] = ()
     marks: Mapping[str, Mark | Card] = {}
     redrawn: Card | None = None
-    key: str = ""  # by which a later action can mark these cards
+    key: str = ""  # the key by which a later action can mark these cards
     saved: bool = False
-    unsaved: Offer | None = None  # a form's
+    unsaved: Offer | None = None  # a form's offer, still to be saved
 
     def after(self, earlier: "Reply") -> "Reply":
-        """With what an earlier transaction of the same interaction left to be sent."""
+        """Returns this reply with what an earlier transaction of the interaction left to send."""
         if not (earlier.tracker_updates or earlier.marks):
             return self
         return self._replace(
@@ -55,7 +55,7 @@ class Reply(NamedTuple):
 
 
 class _Dice:
-    """Remembers the faces that were rolled."""
+    """A `Roll` that remembers its faces, so that they can be replayed."""
 
     def __init__(self, roll: Roll) -> None:
         self._roll = roll
@@ -98,7 +98,7 @@ def _attempt(
     work: Work, caller: Caller, dice: _Dice, connection: Connection, *, hiding: bool
 ) -> Reply:
     table = Table(Store(connection, caller.server), caller, dice)
-    if not caller.user:  # one who has just been forgotten
+    if not caller.user:  # an erasure, which must not record the member again
         table.store.writer = lambda: None
     if hiding:
         table.hide_secrets()
@@ -127,7 +127,7 @@ def _conclude(
     notices = [(here, card) for card in done.notices]
     for update in updates:
         news = as_many_as_fit(update.news, 2_000)
-        # What followed from an action goes on its own card, to keep the channel short.
+        # News goes on the action's own card if it fits, to keep the channel short.
         if isinstance(first, Card) and update.channel == here and first.has_room_for(news):
             first = first.with_lines(news)
         elif news:
@@ -149,7 +149,7 @@ def _conclude(
 
 
 def _note_appearances(table: Table, log_events: Sequence[LogEvent]) -> None:
-    """An NPC is known at its table once the players there have been told of it."""
+    """Marks the NPCs in this room as met once a public log event names them."""
     characters = table.store.characters
     told_of = {
         who for event in log_events if not event.secret for who in logged.characters_in(event)
@@ -160,13 +160,13 @@ def _note_appearances(table: Table, log_events: Sequence[LogEvent]) -> None:
 
 
 def _spent(table: Table) -> list[str]:
-    """The offers that are gone, and the casters who are casting no longer."""
+    """Returns the keys of buttons that no longer work: removed offers and ended castings."""
     offers = [old.key for old, new in table.store.offers.changes() if old and not new]
     return [*offers, *table.store.fights.castings_ended()]
 
 
 def _warning(table: Table) -> list[tuple[int, Card]]:
-    """A GM is told once in each channel."""
+    """Returns a notice of missing permissions, for a GM and only once in each channel."""
     channel = table.caller.channel
     if not table.is_gm or (tracker := table.store.tracker(channel)).warned:
         return []
@@ -189,7 +189,7 @@ def _log(
         user=caller.user or None,
         events_json=logged.to_json(log_events),
         own=done.own,
-        # Undoing dice would be a reroll, which is the GM's to grant.
+        # Undoing a roll would allow a reroll, so only a GM may do it.
         undoer=Undoer.GM if dice.faces and done.undoer is Undoer.SELF else done.undoer,
         in_fight=bool(table.fight) or any(update.channel == caller.channel for update in updates),
         undoes=done.undoes,

@@ -41,14 +41,13 @@ MAX_LABEL = 100
 TypedOptions: TypeAlias = Mapping[str, str]
 """The command's options, as far as they have been typed."""
 TYPED = ""
-"""In `TypedOptions`, the option that is being typed."""
+"""The key in `TypedOptions` for the text that is being typed."""
 Suggestion: TypeAlias = str | tuple[str, str]
 """A value, perhaps with a detail to show beside it."""
 Suggester: TypeAlias = Callable[[Table, TypedOptions], Iterable[Suggestion]]
 
 
 def _labelled(table: Table, suggester: Suggester, filled: TypedOptions) -> dict[str, str]:
-    """Each value, with its label."""
     labels: dict[str, str] = {}
     with suppress(Refusal):
         for suggestion in suggester(table, filled):
@@ -63,7 +62,7 @@ def _labelled(table: Table, suggester: Suggester, filled: TypedOptions) -> dict[
 def suggest(
     table: Table, suggesters: Mapping[str, Suggester], option: str, filled: TypedOptions
 ) -> list[tuple[str, str]]:
-    """Labels and values. A tap on the first never changes the meaning of what was typed."""
+    """Returns (label, value) pairs. Picking the first never changes what the typed text means."""
     typed, key = filled[option].strip(), fold(filled[option])
     filled = {**unlabelled(table, suggesters, filled), TYPED: typed}
     labels = _labelled(table, suggesters[option], filled)
@@ -83,9 +82,9 @@ def suggest(
 def unlabelled(
     table: Table, suggesters: Mapping[str, Suggester], filled: TypedOptions
 ) -> TypedOptions:
-    """Discord often sends a suggestion's label in place of its value."""
+    """Turns labels back into values, since Discord often sends a suggestion's label instead."""
     values = dict(filled)
-    # Who acts comes first, as it decides what the other options suggest.
+    # `who` comes first, since it decides what the other options suggest.
     for option in sorted(suggesters, key=lambda option: option != "who"):
         if " (" in (typed := values.get(option, "")):
             labels = _labelled(table, suggesters[option], {**values, TYPED: ""})
@@ -96,12 +95,12 @@ def unlabelled(
 
 
 def or_new(suggester: Suggester) -> Suggester:
-    """For an option that also takes a name that is not among its suggestions."""
+    """Wraps a suggester so that it also offers the typed text, for options that take a new name."""
     return lambda table, filled: [*suggester(table, filled), filled[TYPED]]
 
 
 def in_a_list(suggester: Suggester) -> Suggester:
-    """Completes the last name, and keeps those before it."""
+    """Wraps a suggester so that it completes the last name in a list and keeps the others."""
 
     def completions(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
         found = list(suggester(table, filled))
@@ -162,7 +161,7 @@ def party_or_players(table: Table, filled: TypedOptions) -> Iterable[Suggestion]
 
 
 def targets(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
-    """The other side first: NPCs for a player, and the party for a GM."""
+    """Suggests targets, with opponents first: NPCs for a player, and the party for a GM."""
     others = [
         c
         for c in of_game(known(table, in_play=True), game_here(table))
@@ -259,7 +258,7 @@ def abilities(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
 
 
 def saved_for(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
-    """Abilities not yet learned that specific Merits are tied to."""
+    """Suggests the unlearned Abilities for which the character has specific Merits."""
     character = _actor(table, filled, GAME)
     return [
         name for name in character.merits.specific if name not in avatar_of(character).abilities

@@ -1,1 +1,1 @@
-"""What every action is made of."""
+"""The types and helpers that all actions share."""

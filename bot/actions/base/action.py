@@ -1,4 +1,4 @@
-"""An action, and what it can return."""
+"""The `@action` decorator, and the types that an action can return."""
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
@@ -20,17 +20,17 @@ R = TypeVar("R", bound="Answer", covariant=True)
 
 @dataclass
 class Done:
-    """What an action that did something hands on. With no card, the fight's own is the answer."""
+    """The result of an action that changed something. With no card, the tracker is the answer."""
 
     card: Card | None
     log_events: Sequence[LogEvent] = ()
     undoer: Undoer = Undoer.GM
-    notices: Sequence[Card] = ()  # further cards
-    marks: Mapping[str, Mark | Card] = field(default_factory=dict)  # for earlier cards, by key
-    redrawn: Card | None = None  # in place of the private card whose button was pressed
-    own: bool = False  # whether the log tells only its doer
+    notices: Sequence[Card] = ()  # further cards to send
+    marks: Mapping[str, Mark | Card] = field(default_factory=dict)  # earlier cards' changes, by key
+    redrawn: Card | None = None  # replaces the private card whose button was pressed
+    own: bool = False  # whether only the caller sees the log entry
     undoes: int | None = None
-    restores: bool = False  # it brings back data that was once kept, which no limit may block
+    restores: bool = False  # whether it restores old data, and so skips the server's limits
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class InWorker:
 
 @dataclass(frozen=True)
 class InChannel:
-    """The action goes on in a new transaction, as if it had been given in that channel."""
+    """Continues the action in a new transaction, as if it had been given in `channel`."""
 
     channel: int
     then: Callable[[Table], "Answer"]
@@ -51,14 +51,14 @@ class InChannel:
 
 @dataclass(frozen=True)
 class Erasing:
-    """An erasure goes on in a new transaction at that server, with no member as its author."""
+    """Continues an erasure in a new transaction on `server`, with no member as its author."""
 
     server: int
     then: Callable[[Table], "Answer"]
 
 
 class OpenForm(NamedTuple):
-    """A form cannot be deferred, so it opens at once, and its offer waits its turn to be saved."""
+    """A form and its unsaved offer. A form cannot be deferred, so it opens before the save."""
 
     form: Form
     offer: Offer
@@ -66,11 +66,11 @@ class OpenForm(NamedTuple):
 
 Answer: TypeAlias = Card | OpenForm | Done | InWorker | InChannel | Erasing
 AccessRule: TypeAlias = Access | Callable[[Mapping[str, Any]], Access]
-"""An action's lane, or a function from its options to that."""
+"""The kind of connection that an action needs, or a function that picks it from the options."""
 
 
 class Asked(Refusal):
-    """An `Ask`, with the action that is to be run again and the options that it had."""
+    """An `Ask`, with the action and options to run again once it is answered."""
 
     def __init__(self, ask: Ask, action: str, options: dict[str, Any]) -> None:
         super().__init__(str(ask))
@@ -91,7 +91,7 @@ class Action(Generic[P, R]):
         try:
             return self._run(table, *args, **kwargs)
         except Ask as ask:
-            if ask.option not in self.options:  # so no button could answer it
+            if ask.option not in self.options:  # no button could answer it
                 raise Refusal(str(ask)) from None
             options = dict(zip(self.options, args, strict=False)) | kwargs
             raise Asked(ask, self.name, options) from None
@@ -103,7 +103,7 @@ ACTIONS: dict[str, Action[..., Answer]] = {}
 def action(
     name: str, access: AccessRule = Access.WRITING
 ) -> Callable[[Callable[Concatenate[Table, P], R]], Action[P, R]]:
-    """Stored questions hold `name`, so it stays the same wherever the function goes."""
+    """Registers an action. Stored questions refer to it by `name`, so never change that."""
 
     def register(run: Callable[Concatenate[Table, P], R]) -> Action[P, R]:
         assert name not in ACTIONS, name

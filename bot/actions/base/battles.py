@@ -1,4 +1,4 @@
-"""Between the store and the battle's steps: load one, and save what a step made of it."""
+"""Loading a `Battle` from the store, and saving the result of a step."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, cast
@@ -22,18 +22,18 @@ from bot.rules.sheets.sheet import Sheet
 class SavedStep(NamedTuple):
     battle: Battle
     events: Sequence[Event]
-    characters: dict[str, Character]  # all of the battle's, as the step left them
+    characters: dict[str, Character]  # everyone in the battle, after the step
     log_events: list[LogEvent]
 
 
 def fight_of(table: Table, character: Character) -> Fight | None:
-    """The fight here, if it is of this character's game."""
+    """Returns this channel's fight, if it is of the character's game."""
     fight = table.fight
     return fight if fight and fight.game == character.sheet.game else None
 
 
 def battle_of(table: Table, fight: Fight | None, others: Iterable[Character] = ()) -> Battle:
-    """Combatants that have been deleted, or have changed game, are left out."""
+    """Builds a `Battle`, leaving out combatants that were deleted or have changed game."""
     characters = {character.id: character for character in others}
     if fight:
         found = table.store.characters.those(combatant.id for combatant in fight.combatants)
@@ -78,7 +78,7 @@ def _aeps_changed(who: str, was: Sheet, now: Sheet) -> list[logged.AepsChanged]:
 
 
 def _fell(table: Table, character: Character) -> logged.Fell:
-    """An NPC is a foe, unless it is fighting on the party's side."""
+    """Returns the log event for a fall. An NPC counts as a foe unless it fights for the party."""
     fights = filter(None, map(table.store.fights.get, table.store.fights.holding([character.id])))
     ally = any(c.id == character.id and not c.foe for fight in fights for c in fight.combatants)
     return logged.Fell(who=character.id, foe=character.npc and not ally, copy_of=character.copy_of)
@@ -87,7 +87,7 @@ def _fell(table: Table, character: Character) -> logged.Fell:
 def hiding_unmet_npcs(
     table: Table, card: Card, about: Iterable[Character], log_events: Iterable[LogEvent]
 ) -> Done:
-    """What is done to an NPC that the players have not met is for the GM alone."""
+    """Returns a `Done` whose card and log events keep unmet NPCs secret from the players."""
     secret = {character.id for character in about if is_secret(table, character)}
     return Done(
         card.privately(bool(secret)),

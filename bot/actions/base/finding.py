@@ -1,4 +1,4 @@
-"""From the names that users type, or leave out, to characters."""
+"""Finding the characters that a user names, or means when they name nobody."""
 
 import re
 from collections.abc import Container, Iterable, Sequence
@@ -13,7 +13,7 @@ from bot.rules.text.wording import listed, quote
 
 
 def by_id(characters: Iterable[Listing | Character]) -> dict[str, str]:
-    """A question's answers. They hold ids, as a name could be read again as a list or a group."""
+    """Maps names to ids, as a question's answers. A name could be misread as a list or group."""
     return {character.name: character.id for character in characters}
 
 
@@ -26,15 +26,18 @@ def is_here(table: Table, character: Listing | Character) -> bool:
 
 
 def is_secret(table: Table, character: Listing | Character) -> bool:
-    """An NPC that the players here have not met."""
+    """Returns whether the character is an NPC that the players here have not met."""
     if character.owner:
         return False
     return not ((character.appeared and is_here(table, character)) or is_fighting(table, character))
 
 
 def _nameable(table: Table, character: Listing | Character, *, in_play: bool) -> bool:
-    """A fight's copies hide an NPC of the same name. `in_play`, they also hide the one they were
-    copied from, so that a blow meant for a goblin never lands on the bestiary."""
+    """Returns whether a typed name can refer to this character here.
+
+    A fight's copies hide an NPC of the same name. With `in_play` they also hide their original, so
+    that an attack on a goblin never lands on the NPC that it was copied from.
+    """
     if character.fight_channel or not table.fight:
         return character.fight_channel in (0, table.caller.channel)
     if is_fighting(table, character):
@@ -49,7 +52,7 @@ def combatants(table: Table) -> list[Character]:
 
 
 def known(table: Table, *, in_play: bool = False) -> list[Listing]:
-    """The characters that the caller may be told of."""
+    """Returns the characters that the caller may know about."""
     copies = [c for c in combatants(table) if c.fight_channel]
     names = {fold(c.name) for c in copies} | {fold(c.copy_of) for c in copies if in_play}
     return [
@@ -66,7 +69,7 @@ def of_game(listings: Sequence[Listing], game: str | None) -> list[Listing]:
 
 
 def among(table: Table, typed: str, listings: Sequence[Listing], option: str) -> Character:
-    """An exact name wins, then a start or a word of someone's at this table, then of anyone's."""
+    """Finds `typed` in `listings`, preferring an exact name, then a partial match at this table."""
     found = matching(typed, {c.folded: c for c in listings})
     found = found or [c for c in listings if c.id == typed]
     if len(found) > 1:
@@ -86,7 +89,7 @@ def among(table: Table, typed: str, listings: Sequence[Listing], option: str) ->
 
 
 def _exactly(table: Table, typed: str, *, in_play: bool) -> Character | None:
-    """The whole name of an NPC at this table works even before it has appeared."""
+    """Finds a character by its full name, which works even for an unmet NPC at this table."""
     for character in table.store.characters.all(folded=fold(typed)):
         allowed = character.owner or is_here(table, character) or table.is_gm
         if allowed and _nameable(table, character, in_play=in_play):
@@ -100,7 +103,7 @@ def find(table: Table, typed: str, option: str = "who", *, in_play: bool = False
 
 
 def group(table: Table, typed: str) -> list[Character]:
-    """All of the foe of that name in this fight, if it has copies there."""
+    """Returns every NPC of the named kind in this fight, or none if it has no copies there."""
     npcs = [c for c in combatants(table) if c.npc]
     for name in plurals(typed) if npcs else ():
         if any(fold(c.copy_of) == name for c in npcs):
@@ -111,7 +114,7 @@ def group(table: Table, typed: str) -> list[Character]:
 
 
 class _Names(Container[str]):
-    """Those that a list's commas must not split."""
+    """The server's character names, so that a list is not split at a comma inside one."""
 
     def __init__(self, table: Table) -> None:
         self._table = table
@@ -132,10 +135,10 @@ def several(
     *,
     whole_groups: bool = False,
 ) -> list[Character]:
-    """Reads `party`, `foes`, a group of foes, one character or a list of those, in order.
+    """Returns the characters named by `party`, `foes`, a foe group, a name or a list of those.
 
-    An NPC that fights beside its copies shares its name with their group. That is asked about,
-    unless the option is one that takes `whole_groups`.
+    An NPC that fights beside its copies shares its name with their group. The user is asked which
+    they mean, unless `whole_groups` is set.
     """
     parts, found = parts_named(table, typed), dict[str, Character]()
     for part in parts:
@@ -172,7 +175,7 @@ def _one_part(
 
 
 def present(characters: Sequence[Character]) -> tuple[list[Character], list[Character]]:
-    """Those who take part, and those left out for being away."""
+    """Splits characters into those who take part and those away. A lone one always takes part."""
     if len(characters) == 1:
         return list(characters), []
     here = [character for character in characters if not character.away]
@@ -190,7 +193,7 @@ def require_game(game: str, characters: Sequence[Character]) -> None:
 
 
 def game_here(table: Table) -> str | None:
-    """The game chosen in `/setup`, or else the one that those seated here agree on."""
+    """Returns the game chosen in `/setup`, or else the one that the seated characters share."""
     if chosen := table.store.table_games.get(table.caller.seat):
         return chosen.game
     seated = table.store.listings(seat=table.caller.seat)
@@ -210,7 +213,7 @@ def ask_game(table: Table, typed: str | None) -> str:
 
 
 def party_listings(table: Table, game: str | None) -> list[Listing]:
-    """Those seated here or, if there are none, all the server's of the table's game."""
+    """Returns the players' characters seated here, or else all on the server that fit the game."""
     if seated := [c for c in table.store.listings(seat=table.caller.seat) if c.owner]:
         return [c for c in seated if c.game == game] or seated
     game = game_here(table) or game
@@ -227,7 +230,7 @@ def party(table: Table, game: str | None = None) -> list[Character]:
 
 
 def own(table: Table, game: str | None = None) -> list[Listing]:
-    """The caller's active character here or, failing that, all of theirs that would fit."""
+    """Returns the caller's active character here, or else all of theirs that fit the game."""
     mine = table.store.listings(owner=table.caller.user)
     if seated := [c for c in mine if c.seat == table.caller.seat]:
         return [max(seated, key=lambda c: (c.game == game, c.played))]
@@ -240,7 +243,7 @@ def own(table: Table, game: str | None = None) -> list[Listing]:
 def acting(
     table: Table, who: str | None, game: str | None = None, *, in_play: bool = True
 ) -> Character:
-    """The character that the caller acts for: the one named, or else their own."""
+    """Returns the character that the caller acts for: the one named, or else their own."""
     if who is not None:
         character = find(table, who, in_play=in_play)
         table.require_control(character)
@@ -260,5 +263,5 @@ def acting(
 def subjects(
     table: Table, who: str | None, game: str | None = None
 ) -> tuple[list[Character], list[Character]]:
-    """Those named or else the caller's own, and those left out for being away."""
+    """Returns the named characters (by default the caller's own), split as `present` does."""
     return present(several(table, who, game=game) if who else [acting(table, None, game)])

@@ -1,4 +1,4 @@
-"""What a server can pile up. Checked after any action, so that no way in can miss it."""
+"""Limits on what a server can store. They are checked after every action."""
 
 from collections import Counter
 from collections.abc import Hashable
@@ -13,7 +13,7 @@ from bot.store.store import Store
 
 
 def _grown(repository: Repository[Any], column: str | None = None) -> list[Hashable]:
-    """The values of `column` that more rows have than before. Without one, all rows count."""
+    """Returns the values of `column` that gained rows. With no column, all rows count as one."""
     growth: Counter[Hashable] = Counter()
     for old, new in repository.changes():
         for row, step in ((old, -1), (new, 1)):

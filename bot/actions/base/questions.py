@@ -1,4 +1,4 @@
-"""Turning a question into buttons, and a press into the action run again."""
+"""Turning a question into buttons, and running the action again when one is pressed."""
 
 from bot.actions.base.action import ACTIONS, Answer, Asked, action
 from bot.actions.base.table import STALE, Table

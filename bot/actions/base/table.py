@@ -32,9 +32,9 @@ class Caller(NamedTuple):
     interaction: int
     server: int
     seat: int  # the channel whose party plays here: for a thread, its parent
-    room: int  # the one whose log and NPCs are shared here: `seat`, or a private thread
+    room: int  # the channel whose log and NPCs are shared: `seat`, or a private thread
     channel: int  # this very channel or thread, which has its own fight
-    message: int | None  # the one whose button was pressed
+    message: int | None  # the message whose button was pressed
     user: int
     name: str
     manager: bool
@@ -45,7 +45,7 @@ class Caller(NamedTuple):
 
 
 def new_ids(caller: Caller, start: int = 0) -> Iterator[str]:
-    """They sort by age, and are never used again, even after a backup is restored."""
+    """Yields ids that sort by age and are never reused, even after a backup is restored."""
     return (f"{caller.interaction:016x}{serial:05x}" for serial in count(start))
 
 
@@ -54,7 +54,7 @@ class Table:
         self.store = store
         self.caller = caller
         self.roll = roll
-        self.battle_events: list[Event] = []  # of every step that has been saved
+        self.battle_events: list[Event] = []  # the events of every step saved so far
         self._ids = new_ids(caller)
         store.writer = lambda: Member(caller.user, caller.name, self.is_gm)
 
@@ -78,7 +78,7 @@ class Table:
         return self.store.fights.get(self.caller.channel)
 
     def character(self, character_id: str) -> Character:
-        """For a button, which may have outlived the character."""
+        """Returns the character, or refuses if it is gone, as it may be for an old button."""
         character = self.store.characters.get(character_id)
         if character is None:
             raise Refusal(GONE)
@@ -105,17 +105,17 @@ class Table:
             raise Refusal(f"{character.name} is not yours: only {whose} can do that.")
 
     def hide_secrets(self) -> None:
-        """From now on, a player's action reads of each NPC only what players may know."""
+        """Makes a player's later reads of an NPC return only what players may know."""
         if not self.is_gm:
             self.store.characters.view = Character.as_players_know_it
 
     @property
     def own_change_undoer(self) -> Undoer:
-        """Players may take back what they do to their own characters."""
+        """Who may undo a change that the caller makes to their own character."""
         return Undoer.GM if self.is_gm else Undoer.SELF
 
     def gm_to_ping(self, room: int | None = None) -> list[int]:
-        """The one who is running this table, going by who last did anything at it."""
+        """Returns the GM who acted most recently in the room, as a list of one or none."""
         if self.is_gm and room in (None, self.caller.room):
             return [self.caller.user]
         return list(filter(None, [journal.latest_gm(self.store, room or self.caller.room)]))
@@ -126,7 +126,7 @@ class Table:
         return self.store.make_offer(self.new_offer(terms)).id
 
     def pending(self, terms: AnyTerms, channel: int | None = None) -> list[Button]:
-        """The buttons that will apply these terms."""
+        """Saves an offer of these terms, and returns its buttons."""
         return buttons_for(self.store.make_offer(self.new_offer(terms, channel)))
 
     def new_offer(self, terms: AnyTerms, channel: int | None = None) -> Offer:
@@ -142,7 +142,7 @@ class Table:
         return offer, offer.terms
 
     def claim(self, offer_id: str, kind: type[T]) -> T:
-        """Uses an offer up. A refusal after this rolls back, and so leaves it standing."""
+        """Removes an offer and returns its terms. A later refusal rolls the removal back."""
         offer, terms = self.offered(offer_id, kind)
         self.store.offers.remove(offer)
         return terms

@@ -1,1 +1,1 @@
-"""Sheets, and who has them."""
+"""Actions on characters and their sheets."""

@@ -32,7 +32,7 @@ _NOTHING = Edit()
 
 
 def _access(options: Mapping[str, Any]) -> Access:
-    """Opening the form only reads, so it never waits for the writer."""
+    """Picks read access when the command only opens the form, so it never waits for the writer."""
     return READING if options["stats"] is None else WRITING
 
 
@@ -95,7 +95,7 @@ def _sheet(table: Table, draft: Draft) -> AnySheet:
 
 def _begin(table: Table, draft: Draft, stats: str | None) -> Answer:
     if stats is not None:
-        # An option cannot hold a new line, so people type one as other bots take it.
+        # An option cannot hold a line break, so users type `\n`, as they do for other bots.
         return _save_or_ask(table, draft.but(lines=tuple(read(stats.replace("\\n", "\n")))))
     sheet = _sheet(table, draft)
     draft = draft.but(shown=sheet, boxes=sheet.boxes())
@@ -111,14 +111,14 @@ def _reading(table: Table, draft: Draft) -> Reading:
     if draft.shown:
         return read_form(draft.shown, draft.boxes, _review(table, draft))
     character, sheet = _character(table, draft), _sheet(table, draft)
-    if character and character.template:  # so that a GM can name what only its copies still have
+    if character and character.template:  # lets a GM name entries that only its copies have
         sheet = character.template.with_what_is_missing(sheet)
     return read_lines(sheet, draft.lines, _review(table, draft))
 
 
 @action("editing.fix", READING)
 def fix(table: Table, offer: str) -> OpenForm:
-    """Opens the form with what was typed and the rest of the sheet. Changed proposals stay so."""
+    """Opens the form with the typed text and the rest of the sheet, keeping changed proposals."""
     made, draft = table.offered(offer, Draft)
     proposed = _reading(table, draft.but(answers={})).choices
     draft = draft.but(answers={t: c for t, c in draft.answers.items() if c != proposed.get(t)})
@@ -134,14 +134,14 @@ def submit(table: Table, /, offer: str, **boxes: str) -> Card | Done:
     headings = GAMES[draft.game].blank.words.headings
     typed = {heading: boxes.get(title.lower(), "") for heading, title in headings.items()}
     table.store.offers.remove(made)
-    # A form with no record of what it showed can only add and change.
+    # If the draft did not record what the form showed, the edit cannot remove entries.
     shown = draft.shown or cast(AnySheet, GAMES[draft.game].blank)
     return _save_or_ask(table, draft.but(shown=shown, boxes=typed, lines=()))
 
 
 @action("editing.pick", READING)
 def pick(table: Table, offer: str, among: str, chosen: str) -> Card:
-    """`among` only tells the review's selects apart."""
+    """Shows the choices for one entry. `among` is unused: it makes each select's id unique."""
     draft = table.offered(offer, Draft)[1]
     card = entry_card(_reading(table, draft), int(chosen), _sheet(table, draft), TYPED, offer)
     return card.in_place_of(table.caller.message)
@@ -227,7 +227,7 @@ def await_gm(table: Table, edits: Sequence[tuple[Character, AnySheet]], why: str
 
 @action("editing.apply_edits")
 def apply_edits(table: Table, offer: str) -> Done:
-    """Only what was asked for changes, and of that only what has not changed since."""
+    """Applies the edits that a player asked for, except to entries that have changed since."""
     table.require_gm("approve an edit")
     cards, events = list[Card](), list[LogEvent]()
     for character_id, asked in table.claim(offer, PendingEdits).edits.items():

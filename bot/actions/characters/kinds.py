@@ -1,4 +1,4 @@
-"""What reviews at a server have said that names are, so that each is asked about once."""
+"""Remembering what kind of entry each reviewed name is, so that a server is asked only once."""
 
 from collections.abc import Mapping
 

@@ -19,7 +19,7 @@ from bot.rules.text.wording import listed
 
 
 def require_unused(table: Table, name: str) -> None:
-    """A fight's copy counts too, as it would hide a newcomer of the same name."""
+    """Refuses a name in use, even by a fight's copy, which would hide the new character."""
     if table.store.listings(folded=fold(name)):
         raise Refusal(f"The name {name} is taken on this server. Choose another.")
 
@@ -32,7 +32,10 @@ def require_complete(table: Table, name: str, game: str, missing: Sequence[str])
 
 
 def seated(table: Table, character: Character) -> Character:
-    """At this table, as its player's active character. A private thread keeps an NPC to itself."""
+    """Returns the character seated here, and made its player's active one.
+
+    An NPC is seated in the room, so one from a private thread stays in that thread.
+    """
     if character.npc:
         return character.but(seat=table.caller.room)
     latest = max((c.played for c in table.store.listings(owner=character.owner)), default=0)
@@ -56,7 +59,7 @@ def _managed(table: Table, who: str) -> Character:
 
 
 def about(character: Character, event: LogEvent) -> LogEvent:
-    """Players do not see the GM's work on NPCs."""
+    """Returns the log event, marked secret if the character is an NPC."""
     return event.but(secret=character.npc)
 
 
@@ -110,9 +113,9 @@ def give(table: Table, who: str, to: int, to_name: str, to_bot: bool) -> Done:
         table.require_gm("hand over a character that has been awarded Merits")
     require_complete(table, character.name, character.sheet.game, character.sheet.missing())
     table.store.note_member(to, to_name)
-    # It does not become their active character until they play it.
+    # The character does not become the new owner's active one until they play it.
     given = character.but(owner=to, played=0, template=None)
-    if character.npc:  # a name that the GM changed may be a secret
+    if character.npc:  # an NPC's former names may be secret
         given = given.but(former_names=())
     return changed(
         table, given, logged.Given(who=given.id), f"{character.name} now belongs to {to_name}."

@@ -14,7 +14,7 @@ MAX_SPEECH = 1_500
 
 
 def looked_up(table: Table, who: str | None, game: str | None = None) -> Character:
-    """Anyone may look at another's character, so naming one takes no rights."""
+    """Returns the named character, or else the caller's own. Looking needs no rights."""
     return find(table, who) if who is not None else acting(table, None, game, in_play=False)
 
 
@@ -34,7 +34,7 @@ def turn_page(table: Table, character: str, page: str) -> Card:
 
 
 def own_sheet_card(table: Table, character: Character, page: int = 1) -> Card:
-    """As the caller may see it, in private."""
+    """Returns a private card with as much of the sheet as the caller may see."""
     if character.npc and not table.is_gm:
         return npc_card(character).privately()
     player = "" if character.owner in (None, table.caller.user) else player_of(table, character)

@@ -45,7 +45,7 @@ def terms_of(
         except Refusal as refusal:
             refusals.append(refusal)
             continue
-        # One sheet that has the score settles its name, so that all roll the same one.
+        # The first sheet that has the score fixes its name, so that everyone rolls the same one.
         return Call(
             score=against.name or score.strip(),
             mod=modifier.name or (f"{modifier.amount:+}" if modifier.amount else None),
@@ -64,7 +64,7 @@ def post(table: Table, terms: Call, characters: Sequence[Character]) -> Done:
 def _in_secret(
     table: Table, terms: Call, characters: Sequence[Character], show: str
 ) -> Card | Done:
-    """All are rolled at once, as asking would give it away."""
+    """Rolls for everyone at once, since asking the players to roll would reveal the check."""
     results: dict[str, str | None] = {}
     for character in characters:
         try:
@@ -92,7 +92,7 @@ def _card(table: Table, terms: Call, offer: str) -> Card:
 
 
 def waiting_for(table: Table, character: Character, score: Score) -> tuple[Offer, Call] | None:
-    """The latest call here that waits for this roll."""
+    """Returns the latest call in this channel that still waits for this roll."""
     for offer in reversed(table.store.offers_since(table.caller.channel, "call", "")):
         terms = offer.terms
         if table.timestamp - offer.at.timestamp() > OPEN_FOR or not isinstance(terms, Call):
@@ -123,7 +123,7 @@ def press(table: Table, offer: str, whose: str) -> Answer:
 def roll_for(
     table: Table, offer: str, rest: bool, message: int | None, score: str | None = None
 ) -> Done:
-    """`score` is the answer for the first character that lacks the one that was called for."""
+    """Rolls for a call. The first character without the called score rolls `score` instead."""
     made, terms = table.offered(offer, Call)
     waiting = [c for c in table.store.characters.those(terms.results) if not terms.results[c.id]]
     rolls, unrolled = [], []

@@ -19,7 +19,7 @@ from bot.rules.sheets.sheet import Sheet
 def checker(
     table: Table, score: str, who: str | None, game: str | None
 ) -> tuple[Character | None, Sheet]:
-    """A bare number needs no character, only a game to be rolled by."""
+    """Returns the character and sheet for a check. A bare number can use a blank sheet."""
     if who is None and bare_score(score) is not None and len(own(table)) != 1:
         return None, GAMES[ask_game(table, game)].blank
     character = acting(table, who)
@@ -51,7 +51,7 @@ def in_the_open(
     *,
     fatigue: bool = False,
 ) -> Done:
-    """It answers an open call for that score, so that a failure cannot be rolled again."""
+    """Rolls a public check. It also answers an open call, so a failure cannot be rolled again."""
     sheet, hidden = character.sheet, character.npc
     offer, call = calls.waiting_for(table, character, score) or (None, None)
     if call:
@@ -70,10 +70,10 @@ def in_the_open(
 
 @action("checks.from_sheet")
 def from_sheet(table: Table, character: str, among: str, chosen: str) -> Done:
-    """`among` only tells the sheet's selects apart."""
+    """Rolls a check picked on a sheet. `among` is unused: it makes each select's id unique."""
     roller = table.character(character)
     table.require_control(roller)
     score = roller.sheet.score(chosen)
     done = in_the_open(table, roller, score, None, f"{roller.name} checks {score.name}")
-    done.redrawn = own_sheet_card(table, roller)  # or its select could not be picked again
+    done.redrawn = own_sheet_card(table, roller)  # resets the select for another pick
     return done

@@ -1,4 +1,4 @@
-"""`/hp` and `/soak`, and the Apply that lets one player's harm or healing reach another's."""
+"""`/hp`, `/soak`, and the Apply button for harm or healing from another player."""
 
 from collections.abc import Sequence
 
@@ -51,7 +51,7 @@ def hp(table: Table, change: str, who: str | None) -> Done:
 
 
 def _offering(table: Table, done: Done, friends: Sequence[Character], delta: Change) -> Done:
-    """A player's healing of another's character waits for that player."""
+    """Adds to `done` an offer of healing for each character that the caller does not control."""
     if friends and delta.amount <= 0:
         raise Refusal(f"That heals nothing, so there is nothing to offer {friends[0].name}.")
     cards = [done.card] if done.log_events and done.card else []

@@ -1,4 +1,4 @@
-"""What `/hp`, `/aep` and `/item` share: reading a change."""
+"""Reading a typed change, for `/hp`, `/aep` and `/item`."""
 
 import re
 from collections.abc import Sequence
@@ -38,7 +38,7 @@ def roll_amount(table: Table, typed: str, most: int = MAX_POOL) -> Amount:
 
 
 class Change(NamedTuple):
-    """What `-5`, `+1d6`, `=12` or `full` does."""
+    """A parsed change to a pool, such as `-5`, `+1d6`, `=12` or `full`."""
 
     amount: int
     told: str
@@ -50,7 +50,7 @@ class Change(NamedTuple):
 
 
 def evenly(typed: str) -> str:
-    """A quantity's range is even, though it ends in 20: `4-20` becomes `(d17+3)`."""
+    """Rewrites a range that ends in 20 so that all values are equally likely: `4-20` is `d17+3`."""
     if not (ends := re.fullmatch(r"\s*([-+=]?)\s*(1?[0-9])\s*-\s*20\s*", normalized(typed))):
         return typed
     return f"{ends[1]}(d{21 - int(ends[2])}{int(ends[2]) - 1:+})"
@@ -69,7 +69,7 @@ def read_change(table: Table, typed: str, most: int = MAX_POOL) -> Change:
     sign, rest = signed[1], re.sub(r"(?<=[0-9]),(?=[0-9]{3}\b)", "", typed[signed.start(2) :])
     with respelling("change", sign):
         spec = parse_amount(rest)
-    if sign != "=" and not spec.dice:  # plain arithmetic, so `-5-3` is two wounds
+    if sign != "=" and not spec.dice:  # plain arithmetic, so `-5-3` takes away 8
         amount = roll_amount(table, sign + rest, most)
         return Change(amount.value, f"{amount.value:+}", working=amount.working)
     sums = spec.expression
@@ -82,7 +82,7 @@ def read_change(table: Table, typed: str, most: int = MAX_POOL) -> Change:
     value, shown, _ = roll_amount(table, rest, most)
     if sign == "=":
         return Change(value, f"to {value}", True, shown)
-    step = max(value, 0)  # a poor roll never works backwards
+    step = max(value, 0)  # a negative roll must not turn harm into healing, or the reverse
     return Change(step if sign == "+" else -step, f"{sign}{step}", working=shown)
 
 
@@ -94,7 +94,7 @@ def pools_changed(
     changed: Sequence[tuple[Character, Pool, Pool]],
     left_out: Sequence[Character],
 ) -> Done:
-    """Each is a character, then its pool before and after."""
+    """Builds the card and log events from `changed`: (character, pool before, pool after)."""
     log_events = [
         event(
             who=c.id,

@@ -20,7 +20,7 @@ def mine(table: Table) -> dict[str, Macro]:
 
 
 def expand(table: Table, typed: str) -> str:
-    """The notation that `typed` stands for: itself, or a macro and whatever follows its name."""
+    """Returns `typed` as dice notation, expanding a macro's name if it starts with one."""
     with respelling("dice"):
         try:
             parse(typed)

@@ -1,4 +1,4 @@
-"""`/roll`, in the open."""
+"""`/roll`."""
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.table import Table
@@ -11,7 +11,7 @@ from bot.rules.dice.notation import Roll
 from bot.rules.dice.roller import roll_all
 from bot.rules.refusal import Refusal
 
-_MAX_CARRIED = MAX_BUTTON_ID // 2 - 10  # an emoji may count as two
+_MAX_CARRIED = MAX_BUTTON_ID // 2 - 10  # dice text in a button's id; an emoji may count as two
 
 
 def _again(verb: Verb, argument: str) -> list[Button]:
@@ -19,7 +19,7 @@ def _again(verb: Verb, argument: str) -> list[Button]:
 
 
 def quick_roll(name: str, dice: str, show: str, roll: Roll) -> Card | None:
-    """The usual roll needs nothing that is stored, so it skips the database. None if it does."""
+    """Rolls plain, public notation without the database. Returns None for any other roll."""
     if show != secrets.EVERYONE or len(dice) > _MAX_CARRIED:
         return None
     try:

@@ -1,4 +1,4 @@
-"""Rolls that not everyone sees. Their results are kept out of the log, and so of `/luck`."""
+"""Rolls that not everyone sees. Their results stay out of the log, and so out of `/luck`."""
 
 from collections.abc import Sequence
 from typing import Final

@@ -1,4 +1,4 @@
-"""Who acts when a command in a fight does not say, or names several."""
+"""Deciding who acts when a command in a fight names nobody, or several characters."""
 
 from collections.abc import Sequence
 
@@ -11,13 +11,13 @@ from bot.rules.refusal import Ask, Refusal
 
 
 def waiting_on_caller(table: Table, fight: Fight) -> list[Combatant]:
-    """Those whose turn it is that the caller plays: their own and, for a GM, the NPCs."""
+    """Returns the caller's combatants whose turn it is. A GM's include the NPCs."""
     up = ((c, table.character(c.id)) for c in battle_of(table, fight).up)
     return [c for c, who in up if who.owner == table.caller.user or (who.npc and table.is_gm)]
 
 
 def who_acts(table: Table, who: str | None, game: str | None) -> list[Character]:
-    """Those who are named, or else the caller's whose turn it is."""
+    """Returns the named characters, or else the caller's character whose turn it is."""
     fight = table.fight
     if who:
         named = several(table, who, game=game, whole_groups=True)
@@ -31,7 +31,7 @@ def who_acts(table: Table, who: str | None, game: str | None) -> list[Character]
 
 
 def _ready(fight: Fight | None, named: list[Character]) -> list[Character]:
-    """Those of a group that have yet to act or, if all have, those that are able to."""
+    """Returns those in `named` who can act, preferring those who have not acted yet."""
     casting = {combatant.id for combatant in fight.combatants if combatant.casting} if fight else ()
     free = [character for character in named if character.can_act and character.id not in casting]
     if not free:
@@ -42,7 +42,7 @@ def _ready(fight: Fight | None, named: list[Character]) -> list[Character]:
 
 
 def plays_a_latecomer(table: Table, fight: Fight) -> bool:
-    """A player whose active character has yet to join means that one, whoever else they have."""
+    """Returns whether the caller is a player whose active character has not joined the fight."""
     if table.is_gm:
         return False
     active = (c for c in own(table, fight.game) if c.seat == table.caller.seat)

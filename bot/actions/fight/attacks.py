@@ -1,4 +1,4 @@
-"""`/attack`, and the answer to a hit that waits."""
+"""`/attack`, and the Evade and Take it buttons on a pending hit."""
 
 from collections.abc import Iterator, Sequence
 
@@ -115,7 +115,7 @@ def _unarmed(outcome: SavedStep, unarmed: Unarmed) -> Refusal:
 
 
 def _waiting(table: Table, outcome: SavedStep) -> Iterator[Card]:
-    """A card for each target's answer, to each kind of question."""
+    """Yields a card for each target and kind of consent (Evade or Apply) that hits wait for."""
     strikes: dict[tuple[str, Consent], list[Struck]] = {}
     for event in outcome.events:
         if isinstance(event, Struck) and event.target and event.waits:
@@ -148,7 +148,7 @@ def answer_hits(table: Table, offer: str, choice: str) -> Done:
 
 
 def _with_attackers(events: Sequence[LogEvent], strikes: Sequence[Strike]) -> Iterator[LogEvent]:
-    """Each hit that waited has become one event, in the order of `strikes`."""
+    """Adds the attacker and weapon to each harm event. The events are in the order of `strikes`."""
     sources = iter(strikes)
     for event in events:
         source = isinstance(event, logged.Harmed | logged.Evaded) and next(sources, None)

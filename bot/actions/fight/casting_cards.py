@@ -1,4 +1,4 @@
-"""The cards of a step's castings, with the offers that their buttons act on."""
+"""The cards for the castings in a step, and the offers behind their buttons."""
 
 from collections.abc import Iterator
 
@@ -52,7 +52,7 @@ def _for_the_gm(table: Table, event: CastChecked, fight: Fight | None) -> list[B
 
 
 def withdraw_rulings(table: Table, channel: int, fight: Fight | None) -> None:
-    """Each caster who is still shaken keeps their latest, and all others go."""
+    """Removes interruption offers, except the latest for each caster who is still shaken."""
     shaken = {c.id for c in fight.combatants if c.casting and c.casting.shaken} if fight else set()
     offers: list[Offer] = table.store.offers_since(channel, "interruption", "")
     for offer in reversed(offers):

@@ -1,4 +1,4 @@
-"""After any action, each fight that it touched moves on to whoever is waited for."""
+"""Advancing each fight that an action touched, until it has to wait for someone."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -37,9 +37,7 @@ def advance_fights(table: Table, *, undoing: bool) -> Iterator[FightUpdate]:
             casting_cards.withdraw_rulings(table, channel, None)
             yield FightUpdate(channel, None)
     if store.offers.before and table.fight and table.caller.channel not in channels:
-        yield FightUpdate(
-            table.caller.channel, current_tracker(table, table.fight)
-        )  # for what waits
+        yield FightUpdate(table.caller.channel, current_tracker(table, table.fight))
 
 
 def _move_on(table: Table, fight: Fight, earlier: Sequence[Event], *, undoing: bool) -> FightUpdate:
@@ -70,7 +68,7 @@ def _waits_for(battle: Battle, fight: Fight) -> str:
 
 
 def _waited_for(table: Table, battle: Battle, fight: Fight) -> list[int | None]:
-    """A ruling has had its ping, and a GM who is at the table needs none for the foes' turn."""
+    """Returns the users to ping. It skips casters, and a GM who has just handed NPCs the turn."""
     if fight.announced in (FOES_DOWN, ROUND_OVER):
         return [*table.gm_to_ping(fight.room)]
     up = [table.character(combatant.id) for combatant in battle.up if not combatant.casting]

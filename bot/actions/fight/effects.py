@@ -63,7 +63,7 @@ def effect(
 
 
 def scores_of(bearers: Sequence[Character]) -> list[str]:
-    """What `on` can name."""
+    """Returns the names that the `on` option accepts."""
     names = (name for c in bearers for name in (*c.sheet.score_names(), c.sheet.words.attack))
     return list(
         dict.fromkeys([ATTACKS, *(name.removesuffix(" skill").split(" x")[0] for name in names)])
@@ -86,7 +86,7 @@ def _put_on(
     only_length: bool = False,
     from_play: bool = False,
 ) -> Done:
-    """With `only_length`, whoever has it already keeps its other numbers."""
+    """Puts an effect on the bearers. With `only_length`, one that they have changes only length."""
     _remember(table, made)
     given: dict[Effect, list[Character]] = {}
     for bearer in bearers:
@@ -112,7 +112,7 @@ def _put_on(
 def _write_into_templates(
     table: Table, bearers: Sequence[Character], change: Callable[[Template], Template]
 ) -> bool:
-    """What a GM gives or ends outside a fight holds for copies too. Returns whether it did."""
+    """Changes the templates of NPCs that are in no fight, and returns whether any changed."""
     changed = False
     for npc in table.store.characters.those(bearer.id for bearer in bearers):
         resting = not table.store.fights.holding([npc.id])
@@ -124,7 +124,7 @@ def _write_into_templates(
 def _remember(table: Table, made: Effect) -> None:
     effects = table.store.effects
     last = effects.get(fold(made.name))
-    # Each use of the same row would make an earlier one wait its turn to be undone.
+    # Skip an identical write, which would block undoing an earlier use of the effect.
     if last and last.effect == made:
         return
     effects.put(KnownEffect(effect=made, used=table.timestamp))
@@ -159,7 +159,7 @@ def from_power(table: Table, offer: str, target: str | None = None) -> Done:
 
 
 def reached(table: Table, targets: Sequence[str], typed: str | None, power: str) -> list[Character]:
-    """Whom a Power that has succeeded reaches. The GM says, if the caster did not."""
+    """Returns a successful Power's targets, asking the GM if the caster named none."""
     if typed:
         return present(several(table, typed, "target", "lejendary"))[0]
     if found := table.store.characters.those(targets):

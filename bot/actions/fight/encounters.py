@@ -1,4 +1,4 @@
-"""Who an encounter brings into a fight: `Brigand x3, Archer x2, Dire Wolf`."""
+"""Reading an encounter, such as `Brigand x3, Archer x2, Dire Wolf`, into foe groups."""
 
 from collections.abc import Sequence
 from itertools import count, islice
@@ -17,7 +17,7 @@ AS_THEY_ARE, AS_COPIES = "as they are", "as copies"
 
 class FoeGroup(NamedTuple):
     original: Character
-    number: int | None  # of copies, or None for the character itself
+    number: int | None  # how many copies, or None for the character itself
 
 
 def read_encounter(table: Table, typed: str, number: int | None = None) -> list[FoeGroup]:
@@ -46,12 +46,12 @@ def read_encounter(table: Table, typed: str, number: int | None = None) -> list[
 
 
 def _meant(typed: str, listings: Sequence[Listing]) -> list[Listing]:
-    """A copy is named in full, so that `gob` still means the Goblin in the bestiary."""
+    """Drops copies that are not named in full, so that `gob` still finds the original Goblin."""
     return [c for c in listings if not c.fight_channel or c.folded == fold(typed) or c.id == typed]
 
 
 def fit_to_come(table: Table, foe_groups: Sequence[FoeGroup], anyway: str | None) -> list[FoeGroup]:
-    """Asks about the NPCs who are down or in another fight. `anyway` is the answer."""
+    """Asks whether to copy NPCs who are down or in another fight. `anyway` is the answer."""
     reasons = {}
     for npc, number in foe_groups:
         if npc.npc and number is None and not is_fighting(table, npc):
@@ -68,7 +68,7 @@ def fit_to_come(table: Table, foe_groups: Sequence[FoeGroup], anyway: str | None
 
 
 def copies(table: Table, foe_group: FoeGroup) -> list[Character]:
-    """Returns the band's numbered copies, not yet saved."""
+    """Returns the foe group's numbered copies, not yet saved."""
     original, caller = foe_group.original, table.caller
     taken = {c.folded for c in table.store.listings() if c.fight_channel in (0, caller.channel)}
     names = (name for n in count(1) if fold(name := f"{original.name} {n}") not in taken)

@@ -1,4 +1,4 @@
-"""`/fight`: starting and ending one, and leaving it."""
+"""`/fight`: starting, showing, reordering and ending a fight, and removing combatants."""
 
 from collections.abc import Sequence
 from typing import Literal, TypeAlias
@@ -96,7 +96,7 @@ def show(table: Table) -> Done:
 def _leave(
     table: Table, fight: Fight, leaving: Sequence[str], *, for_good: bool
 ) -> tuple[SavedStep, list[Button]]:
-    """Copies go, and the button is for what they and the fallen leave behind."""
+    """Takes combatants out and deletes the copies. Returns the step and any Loot button."""
     outcome = save_step(
         table, clock.leave(battle_of(table, fight), leaving, table.roll, for_good=for_good)
     )

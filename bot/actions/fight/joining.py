@@ -30,7 +30,7 @@ def add(
     surprised: bool = False,
     anyway: str | None = None,
 ) -> Done:
-    """With no side given, NPCs are foes and players' characters are not."""
+    """Adds characters to the fight. Unless `ally` is given, only NPCs join as foes."""
     table.require_gm("add to a fight")
     fight = under_way(table)
     arriving, moving = list[list[Character]](), list[Character]()
@@ -54,7 +54,7 @@ def add(
 
 
 def _ask_if_a_group_is_meant(table: Table, typed: str, named: Character, ally: bool) -> None:
-    """`Goblin` is the NPC itself, but also the name of its copies on the other side."""
+    """Asks whether a name such as `Goblin` means the NPC or its copies on the other side."""
     other_side = {c.id for c in under_way(table).combatants if c.foe == ally}
     if movers := [c.id for c in group(table, typed) if c.id in other_side]:
         answers = {"Those in the fight": ", ".join(movers), f"{named.name} itself": named.id}
@@ -99,7 +99,7 @@ def bring(table: Table, foe_group: FoeGroup, *, foe: bool) -> list[Character]:
 
 
 def _side_of(table: Table, fight: Fight, newcomer: Character, *, foe: bool) -> str:
-    """NPCs of one kind who fight together share their initiative."""
+    """Returns the newcomer's initiative group, shared by NPCs of one kind on the same team."""
     alike = {c.id for c in combatants(table) if c.npc and c.kind == newcomer.kind}
     sides = (c.side for c in fight.combatants if c.id in alike and c.foe == foe)
     return next(sides, table.new_id()) if newcomer.npc else newcomer.id

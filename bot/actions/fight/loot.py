@@ -34,21 +34,21 @@ def offered(table: Table, fight: Fight, leaving: Sequence[Character]) -> list[Bu
 
 
 def _finds(table: Table, loot: Loot) -> list[LootItem]:
-    """One who has been healed or given to a player since keeps their things."""
+    """Returns the items left to loot. An NPC since healed or given to a player keeps its own."""
     fallen = [c for c in table.store.characters.those(loot.fallen) if c.npc and c.sheet.down]
     held = (LootItem(item, npc) for npc in fallen for item in left_by(npc))
     return sorted([*map(LootItem, loot.things), *held], key=lambda find: find.is_body_part)
 
 
 def _ticked(loot: Loot, finds: Sequence[LootItem]) -> list[LootItem]:
-    """Those past the end of the select cannot be ticked, and wait for the next handing out."""
+    """Returns the ticked items. Any that do not fit in the select wait for the next hand-out."""
     if loot.unticked is None:
         return [find for find in finds[:MAX_CHOICES] if not find.is_body_part]
     return [find for find in finds[:MAX_CHOICES] if find.key not in loot.unticked]
 
 
 def _takers(table: Table, loot: Loot) -> list[Character]:
-    """Those who fought or, if none of them is left, the party at this table."""
+    """Returns the characters who fought or, if all are gone, the party at this table."""
     return table.store.characters.those(loot.takers) or present(party(table))[0]
 
 
@@ -63,7 +63,7 @@ def look(table: Table, offer: str) -> Card:
 
 @action("loot.tick")
 def tick(table: Table, offer: str, chosen: str) -> Card:
-    """`chosen` holds the places of the ticked things, one to a line."""
+    """Saves which items are ticked. `chosen` holds their indexes, one to a line."""
     made, loot = table.offered(offer, Loot)
     finds = enumerate(_finds(table, loot))
     unticked = tuple(find.key for at, find in finds if str(at) not in chosen.split())
@@ -73,7 +73,7 @@ def tick(table: Table, offer: str, chosen: str) -> Card:
 
 @action("loot.take")
 def take(table: Table, offer: str, taker: str) -> Done:
-    """Hands out what is ticked, and offers the rest again. With no `taker`, it is shared."""
+    """Gives the ticked items to `taker`, or shares them if it is empty, and offers the rest."""
     table.require_gm("hand out the loot")
     loot, log_events = table.claim(offer, Loot), []
     takers = [taker] if taker else [c.id for c in _takers(table, loot)]
@@ -95,7 +95,7 @@ def take(table: Table, offer: str, taker: str) -> Done:
 
 
 def _give(table: Table, who: str, item: Gear, amount: int) -> logged.ItemChanged:
-    """Armor comes as a spare, since a second suit would otherwise add to what they wear."""
+    """Gives loot to a character. Armor comes as a spare, so that it does not add to worn armor."""
     taker = table.character(who)
     item = supplies.fitting_in(item, amount, taker.sheet.gear, "looted").but(
         spare=item.armor is not None

@@ -1,4 +1,4 @@
-"""A fight's one tracker, and where its message is."""
+"""Building a fight's tracker, and recording which message shows it."""
 
 from collections import Counter
 
@@ -13,7 +13,7 @@ from bot.store.store import Store
 
 
 def unanswered(table: Table, fight: Fight) -> Counter[str]:
-    """How many of this fight's hits wait for each character's Evade or Apply."""
+    """Counts, for each character, the hits in this fight that wait for Evade or Apply."""
     waiting: Counter[str] = Counter()
     for kind in ("hits", "harm"):
         for offer in table.store.offers_since(fight.channel, kind, fight.id):

@@ -1,4 +1,4 @@
-"""Ending turns, by command or from the tracker, whose buttons know which turn they were for."""
+"""Ending turns, by command or with the tracker's buttons."""
 
 from bot.actions.base.action import READING, Answer, Done, action
 from bot.actions.base.battles import battle_of, save_step
@@ -52,7 +52,7 @@ def next_turn(table: Table) -> Done:
 
 @action("turns.pass_turn")
 def pass_turn(table: Table, who: str | None) -> Done:
-    """With nobody named, it passes for all that the turn is waiting on the caller for."""
+    """Passes for the named characters, or else for all of the caller's whose turn it is."""
     fight = joining.under_way(table)
     passing = [table.character(c.id) for c in waiting_on_caller(table, fight) if not who]
     if not passing:

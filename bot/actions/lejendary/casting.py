@@ -42,7 +42,7 @@ def cast(
     score: str | None = None,
     anyway: str | None = None,
 ) -> Done:
-    """`score` stands in for an Ability that the caster lacks."""
+    """Casts a Power. `score` replaces its Ability if the caster lacks that."""
     caster, *others = who_acts(table, who, GAME)
     if others:
         raise Ask("Which of them casts it?", "who", by_id([caster, *others]))

@@ -78,7 +78,7 @@ def award(table: Table, amount: int, who: str, ability: str | None, reason: str 
 
 @action("merits.advances", READING)
 def advances(table: Table, offer: str) -> Card:
-    """Lists what the presser's own Avatars can buy or, for a GM with none, the award's."""
+    """Lists what the caller's Avatars can buy. A GM with none sees the awarded Avatars instead."""
     awarded = table.store.characters.those(table.offered(offer, Advances)[1].avatars)
     mine = [c for c in awarded if c.owner == table.caller.user]
     mine = mine or table.store.characters.those(c.id for c in own(table, GAME) if c.game == GAME)
@@ -93,7 +93,7 @@ def _advances_card(shown: Sequence[Character]) -> Card:
 
 @action("merits.buy_chosen")
 def buy_chosen(table: Table, character: str, chosen: str) -> Done:
-    """`chosen` is a score and its value when the list was made, so that it is bought once."""
+    """Buys one point. `chosen` holds the score's name and listed value, so a repeat is refused."""
     buyer, (name, _, was) = table.character(character), chosen.rpartition("|")
     table.require_control(buyer)
     avatar = _earner(buyer)
@@ -110,7 +110,7 @@ def abilities_of(characters: Sequence[Character]) -> list[str]:
 
 
 def _ability(typed: str, characters: Sequence[Character]) -> str:
-    """It need not be on a sheet yet, but a likely typo is asked about. Quotes mean "as typed"."""
+    """Returns an award's Ability, which may be new. Asks about a likely typo, unless quoted."""
     if typed.startswith('"'):
         return rules.ability_name(typed.strip('"'))
     owned = abilities_of(characters)

@@ -1,4 +1,4 @@
-"""What a worker runs for odds. icepool and Pillow are imported late, to stay out of the bot."""
+"""The odds calculations that a worker runs. Only workers import icepool and Pillow."""
 
 import random
 import time
@@ -21,9 +21,9 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 FORECAST_FIGHTS = 2_000
-FORECAST_SECONDS = 24  # in which four against four is sure of them all
+FORECAST_SECONDS = 24  # enough to play every fight of four against four
 LARGE_FIGHT_SECONDS = 8  # a GM would rather have a wider margin than a longer wait
-_STALEMATE = 50  # fights, none of them decided
+_STALEMATE = 50  # give up after this many fights if none is decided
 SEED = 1
 
 
@@ -78,7 +78,7 @@ def forecast(
 
 
 def seeded() -> tuple[Roll, Callable[[Sequence[str]], str]]:
-    """Dice and choices of a forecast's own, the same each time."""
+    """Returns seeded `roll` and `choose` functions, so that a forecast is repeatable."""
     chance = random.Random(SEED)
     return lambda sides: int(chance.random() * sides) + 1, chance.choice
 
@@ -95,7 +95,7 @@ def _while_worth_it(battle: Battle, played: Iterable["Played"]) -> Iterator["Pla
 
 
 def _under(switches: Switches, figure: Callable[[Switches], T]) -> tuple[T, list[str]]:
-    """The figure, and the switches without which it would be different."""
+    """Returns the result of `figure`, and the names of the switches that changed it."""
     result = figure(switches)
     return result, [
         name for name, on in switches if on and figure(switches.but(**{name: False})) != result

@@ -70,7 +70,7 @@ def _sides(table: Table, terms: ForecastSetup) -> tuple[list[Character], list[Fo
         foe_groups[:1] = [
             FoeGroup(first, None),
             FoeGroup(first, number - 1),
-        ]  # the others join it as it is
+        ]  # the NPC itself fights as it is now, beside its copies
     return members, foe_groups
 
 
@@ -130,7 +130,7 @@ def with_number(table: Table, offer: str, number: str) -> InWorker:
 
 
 def _where_they_sit(table: Table, members: Sequence[Character]) -> int | None:
-    """This channel or thread if they sit here, or else the one channel where they do."""
+    """Returns this channel if the party sits here, or else their seat if they share one."""
     seats = {member.seat for member in members if member.owner}
     if table.caller.seat in seats:
         return table.caller.channel
@@ -143,7 +143,7 @@ def start(table: Table, offer: str, anyway: str | None = None) -> Done | InChann
     channel = _where_they_sit(table, members)
     if channel is None:
         raise Refusal("They no longer sit in one channel. Use `/fight start` where they play.")
-    fit_to_come(table, foe_groups, anyway)  # any question is asked here, where the GM is
+    fit_to_come(table, foe_groups, anyway)  # ask any question here, where the GM is
     if channel == table.caller.channel:
         return _start(offer, anyway, table)
     return InChannel(channel, partial(_start_there, offer, anyway))

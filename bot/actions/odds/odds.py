@@ -82,7 +82,7 @@ def _of_attack(
 
 @action("odds.luck", LONG_READING)
 def luck(table: Table, user: int | None, name: str | None) -> Card:
-    """A roll is its character's player's, whoever made it."""
+    """Shows luck. A roll counts for its character's owner, even if someone else rolled it."""
     named = cache(table.store.named)
     naturals = [
         Natural(sides, face)

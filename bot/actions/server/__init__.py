@@ -1,1 +1,1 @@
-"""The log, the settings, and data in and out."""
+"""Actions for the log, settings, imports, exports and erasure."""

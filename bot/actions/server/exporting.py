@@ -1,4 +1,4 @@
-"""Taking a character, or the whole server, away as a file. A large export comes in parts."""
+"""Exporting a character, or the whole server, as a file. A large export comes in parts."""
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
@@ -31,11 +31,11 @@ class Bookmark(NamedTuple):
     part: int = 1
     macro_owner: int = 0
     character: str = ""
-    line: int = 0  # of that character's ledger
+    line: int = 0  # the first line to export from that character's ledger
 
 
 class _Part:
-    """As much as fits one file. Each part is a whole export of what it holds."""
+    """One file of an export. Each part is a valid export by itself."""
 
     def __init__(self, table: Table, start: Bookmark) -> None:
         self._store, self._start, self._room = table.store, start, _ROOM
@@ -58,7 +58,7 @@ class _Part:
                 self._add(character, self._start.line if key == self._start.character else 0)
 
     def _add(self, character: Character, earlier: int) -> None:
-        """A ledger is split only if it is too long for a file of its own."""
+        """Adds a character, splitting its ledger only if that is too long for a file of its own."""
         bare, lines = portable(character).but(earlier_lines=earlier), []
         self._fits([bare.model_dump_json()])
         for line in self._store.ledger.stream(earlier, character=character.id):
@@ -74,7 +74,7 @@ class _Part:
             self.next = Bookmark(self._start.part + 1, 0, character.id, earlier)
 
     def _fits(self, texts: Sequence[str]) -> bool:
-        # Counting each as no less than this keeps a part within the lines that an import takes.
+        # A minimum size for each text keeps a part within an import's limit on lines.
         least = MAX_FILE // MAX_EXPORTED_LINES + 1
         self._room -= sum(max(len(text.encode()) + 2, least) for text in texts)
         return self._room >= 0
@@ -82,7 +82,7 @@ class _Part:
     def card(
         self, table: Table, title: str, text: str, name: str, head: Campaign, who: str
     ) -> Card:
-        """`who` is the one character that is exported, or empty for the whole server."""
+        """Returns the card with this part's file. `who` is a character id, or "" for a server."""
         buttons = []
         if self.next or self._start.part > 1:
             title, name = f"{title}, part {self._start.part}", f"{name}-part-{self._start.part}"

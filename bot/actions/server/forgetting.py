@@ -73,7 +73,7 @@ def erase(table: Table, offer: str, where: str) -> Answer:
 
 
 def _in_turn(servers: Sequence[int], user: int, last: Card) -> Erasing:
-    """With no `user`, it is the whole server."""
+    """Erases the user's data from each server in turn. A `user` of 0 erases the whole server."""
     return Erasing(
         servers[0], partial(_erase_a_batch, erasure.batches_for(user), servers, user, last)
     )

@@ -20,7 +20,7 @@ from bot.store import journal
 from bot.store.store import listing_of
 
 MAX_DOWNLOAD = 5_000  # entries
-MAX_LOOK_BACK = 2_000  # entries, for the latest that can be undone
+MAX_LOOK_BACK = 2_000  # entries to search for one that can be undone
 
 
 def reader_of(table: Table) -> LogReader:
@@ -68,7 +68,7 @@ def undo(table: Table, entry: str | None) -> Done:
 
 @action("history.redo")
 def redo(table: Table, number: str, at: str) -> Done:
-    """Takes back the undo itself, since undoing once too often is a mistake too."""
+    """Redoes an action by undoing its undo."""
     undid = journal.undo_of(table.store, int(number), int(at))
     original = journal.numbered(table.store, int(number))
     if undid is None or original is None:
@@ -86,7 +86,7 @@ def redo(table: Table, number: str, at: str) -> Done:
 
 
 def _latest(table: Table) -> LogEntry:
-    """A fight in another channel or thread has its own undo."""
+    """Returns the latest entry that can be undone, skipping fights in other channels."""
     for entry, _ in undoable(reader_of(table)):
         if not entry.in_fight or entry.channel == table.caller.channel:
             return entry
@@ -118,7 +118,7 @@ def may_undo(table: Table, entry: LogEntry) -> bool:
 
 
 def _take_back(table: Table, entry: LogEntry, title: str, shown: LogEntry) -> Card:
-    """The card is for the players here, unless they may know nothing of it."""
+    """Undoes an entry and returns its card, which is private if players cannot see the entry."""
     if not may_undo(table, entry):
         raise _not_theirs(table, entry, shown)
     before_rows = journal.rows_before(table.store, entry)
@@ -127,7 +127,7 @@ def _take_back(table: Table, entry: LogEntry, title: str, shown: LogEntry) -> Ca
     public = not shown.own and bool(reader.told(shown).log_events)
     reader = reader if public else reader_of(table)
     told = reader.told(shown)
-    for event in told.log_events:  # while those whom it brought in are still there to be named
+    for event in told.log_events:  # cache the names before the undo deletes anyone
         reader.named(logged.subject_of(event))
     journal.take_back(store, entry, before_rows)
     named = {who for event in told.log_events for who in logged.characters_in(event)}
@@ -159,7 +159,7 @@ def _not_theirs(table: Table, entry: LogEntry, shown: LogEntry) -> Refusal:
 
 
 def _is_a_slip(table: Table, entry: LogEntry) -> bool:
-    """Not the making of a character, which a tap must never take away."""
+    """Returns whether an entry is safe to offer for undo: unblocked, and creating no character."""
     before = journal.rows_before(table.store, entry)["characters"]
     return all(before.values()) and not journal.in_the_way(table.store, entry)
 

@@ -17,8 +17,8 @@ from bot.rules.text.wording import listed, shorten
 
 class Plan(NamedTuple):
     incoming: FileContents
-    pairs: Sequence[tuple[PackedCharacter, Listing | None]]  # each with the one that it replaces
-    replaces: Mapping[str, str]  # in words, by id if it is a character
+    pairs: Sequence[tuple[PackedCharacter, Listing | None]]  # each with the character it replaces
+    replaces: Mapping[str, str]  # display names, by id for a character
     notes: Sequence[str]
 
     @property
@@ -40,9 +40,9 @@ def plan(table: Table, incoming: FileContents, *, only_missing: bool) -> Plan:
         old = counterparts.get(new.name)
         if old and only_missing and not _continues(table, new, old):
             continue
-        if new.npc is None:  # taking a GM's foe for a player's character would post its numbers
+        if new.npc is None:  # importing a GM's foe as a player's character would post its numbers
             new = new._replace(npc=table.is_gm and not (old and old.owner == table.caller.user))
-        if not old and fold(new.name) in renamed_to:  # another in the file has taken its name since
+        if not old and fold(new.name) in renamed_to:  # its name now belongs to another in the file
             new = new._replace(name=f"{shorten(new.name, MAX_NAME - 11)} (imported)")
         if not table.controls(old) if old else fold(new.name) in taken:
             raise Refusal(f"The name {new.name} is taken on this server. Change it in the file.")
@@ -67,7 +67,7 @@ def plan(table: Table, incoming: FileContents, *, only_missing: bool) -> Plan:
 def _counterparts(
     table: Table, incoming: Sequence[PackedCharacter], here: Sequence[Listing]
 ) -> dict[str, Listing]:
-    """Pairs each name in the file with the character here that it is, renamed since or not.
+    """Maps each name in the file to the matching character here, even one renamed since.
 
     An id alone is not enough, as people change the name in an export to make another character.
     """
@@ -100,7 +100,7 @@ def _counterparts(
 
 
 def _continues(table: Table, new: PackedCharacter, old: Listing) -> bool:
-    """Whether this is the next part of a long ledger, of which the rest has just come in."""
+    """Returns whether `new` holds the next part of a ledger whose earlier parts are imported."""
     return 0 < new.earlier_lines == table.store.ledger.count(character=old.id)
 
 
@@ -143,7 +143,7 @@ def _only_missing(table: Table, incoming: FileContents) -> FileContents:
 
 
 def settings_from(table: Table, campaign: Campaign) -> Settings:
-    """A role means nothing in another server, and only a manager may change the GM role."""
+    """Returns the file's settings. Its GM role applies only for a manager on the same server."""
     keeps_role = campaign.server == table.caller.server and table.caller.manager
     return (
         campaign.settings if keeps_role else campaign.settings.but(gm_role=table.settings.gm_role)

@@ -18,7 +18,7 @@ from bot.rules.sheets.template import Template
 from bot.rules.text.names import fold
 from bot.store.repositories import CHARACTERS, LEDGER, MACROS, Row
 
-_FIRST_ID = 1_000  # past those that the interaction's transactions use
+_FIRST_ID = 1_000  # leaves the lower serials to the interaction's own transactions
 
 
 class FileContents(NamedTuple):
@@ -57,20 +57,20 @@ class ImportedCharacter(NamedTuple):
 class Importer(NamedTuple):
     caller: Caller
     is_gm: bool
-    played: Mapping[int | None, int]  # the highest among each player's characters
-    ids: frozenset[str]  # of the server's characters
-    from_server: int | None  # for a whole server's data, the one that it is from
+    played: Mapping[int | None, int]  # each player's highest `played`
+    ids: frozenset[str]  # the ids of the server's characters
+    from_server: int | None  # the source server, when importing a whole server's data
 
 
 @dataclass
 class Batch:
-    """All that the writer has to do for an import's characters."""
+    """The rows that an import will write, and what to report about them."""
 
     characters: dict[str, Row | None] = field(default_factory=dict)
     ledger: dict[str, Row | None] = field(default_factory=dict)
-    members: set[int | None] = field(default_factory=set)  # whose ids those rows hold
+    members: set[int | None] = field(default_factory=set)  # the members that those rows name
     receipts: dict[str, str] = field(default_factory=dict)  # each sheet as it was read, by name
-    waiting: list[tuple[Character, AnySheet]] = field(default_factory=list)  # for a GM
+    waiting: list[tuple[Character, AnySheet]] = field(default_factory=list)  # edits for a GM
     merits_left_out: bool = False
 
 
@@ -104,7 +104,7 @@ def make_batch(importer: Importer, imported: Sequence[ImportedCharacter]) -> Bat
 
 
 def _made(importer: Importer, new: FileCharacter, character_id: str) -> Character:
-    """Only a GM's import keeps the owner and the effects that the file gives."""
+    """Builds a new character. Only a GM's import keeps the file's owner and effects."""
     caller = importer.caller
     sheet = new.sheet if importer.is_gm else new.sheet.but(effects=())
     return Character(
@@ -133,7 +133,7 @@ def _replacing(importer: Importer, new: FileCharacter, old: Character) -> Charac
 def _restored(
     importer: Importer, new: FileCharacter, old: Character | None, new_id: str
 ) -> Character:
-    """From a whole server's data. A seat means nothing in another server."""
+    """Builds a character from a server export, keeping the file's seat only on the same server."""
     at_home = importer.from_server == importer.caller.server
     character = _made(importer, new, old.id if old else new_id).but(
         played=new.played,
@@ -150,7 +150,7 @@ def _restored(
 def _replace_ledger(
     batch: Batch, character: Character, new: FileCharacter, old: Sequence[Row], ids: Iterator[str]
 ) -> None:
-    """Lines that the two ledgers begin with in common stay as they are."""
+    """Adds the ledger's changes to the batch, skipping the opening lines that already match."""
 
     def row(line: ExportedLedgerLine, key: str) -> Row:
         return LEDGER.row(LedgerLine(id=key, character=character.id, **dict(line)))

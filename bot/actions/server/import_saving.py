@@ -1,4 +1,4 @@
-"""Saving what a file holds: some characters, or a whole server's data. All of it or none."""
+"""Saving an import, of characters or of a whole server, in one transaction."""
 
 from bot.actions.base.action import Done
 from bot.actions.base.table import Table

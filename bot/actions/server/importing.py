@@ -24,7 +24,7 @@ from bot.store import uploads
 from bot.worker import Job
 
 SECONDS, MEGABYTES = 30, 400  # enough for the largest export that a release can write
-_SMALL = 50_000  # characters of JSON, whose rows take less time to make than a worker does to start
+_SMALL = 50_000  # characters of JSON, below which starting a worker costs more than it saves
 _TOO_MUCH = f"That file takes over {SECONDS} seconds or {MEGABYTES} MB to read. Split it up."
 
 Read: TypeAlias = FileContents | Unreviewed
@@ -64,7 +64,7 @@ def _waiting(table: Table, offer: str) -> tuple[Upload, PendingImport]:
 
 
 def _resume(table: Table, offer: str, choices: Choices, agreed: Agreed = "nothing") -> InWorker:
-    """The file is read afresh each time, so nothing but it and the choices need be kept."""
+    """Continues an import by reading its file again, since only the file and choices are kept."""
     upload, pending = _waiting(table, offer)
 
     def then(table: Table, read: Read) -> Answer:
@@ -81,7 +81,7 @@ def _go_on(
     agreed: Agreed,
     pressed: str | None,
 ) -> Answer:
-    """Asks the next question, or saves. `pressed` is the offer of the question before."""
+    """Asks the next question, or saves. `pressed` is the previous question's offer."""
 
     def ask(terms: PendingImport) -> str:
         _use_up(table, pressed)
@@ -112,7 +112,7 @@ def _go_on(
 
 
 def _effect_of(table: Table, make_plan: Callable[[Table], Plan]) -> ImportEffect:
-    """A refusal goes on the preview, since changing a column may mend it."""
+    """Returns what the import would do. A refusal becomes a note, as a column change may fix it."""
     try:
         plan = make_plan(table)
     except Refusal as no:
@@ -122,7 +122,7 @@ def _effect_of(table: Table, make_plan: Callable[[Table], Plan]) -> ImportEffect
 
 def _use_up(table: Table, offer: str | None) -> None:
     if offer:
-        if not uploads.drop(table.store, offer):  # it held the data of someone since forgotten
+        if not uploads.drop(table.store, offer):  # an erasure has removed the file
             raise Refusal(STALE)
         table.claim(offer, PendingImport)
 
@@ -130,7 +130,7 @@ def _use_up(table: Table, offer: str | None) -> None:
 def _carry_out(
     table: Table, plan: Plan, make_plan: Callable[[Table], Plan], pressed: str | None
 ) -> Done | InWorker:
-    """A worker makes the rows of a large import, so that the writer has only to write them."""
+    """Saves the import. A worker makes a large one's rows, so that the writer is not held up."""
     imported = import_saving.imported_characters(table, plan)
     importer = import_saving.importer_of(table, plan)
     work = partial(make_batch, importer, imported)
@@ -182,14 +182,14 @@ def choose_page(table: Table, offer: str, chosen: str) -> InWorker:
 
 @action("importing.choose_use", LONG_READING)
 def choose_use(table: Table, offer: str, column: str, use: str, chosen: str = "") -> InWorker:
-    """A select gives the use as `chosen`, and a button as `use`."""
+    """Sets how a column is read. A select passes that as `chosen`, and a button as `use`."""
     choices, use = _choices(table, offer), chosen or use
     return _resume(table, offer, choices.but(answers=choices.answers | {column: use}))
 
 
 @action("importing.choose_column", LONG_READING)
 def choose_column(table: Table, offer: str, among: str, chosen: str) -> InWorker:
-    """`among` only tells the card's selects apart."""
+    """Shows a column's possible uses. `among` is unused: it makes each select's id unique."""
 
     def then(table: Table, read: Read) -> Card:
         if isinstance(read, Unreviewed) or not read.preview:
@@ -203,7 +203,7 @@ def choose_column(table: Table, offer: str, among: str, chosen: str) -> InWorker
 
 @action("importing.pick", LONG_READING)
 def pick(table: Table, offer: str, among: str, chosen: str) -> InWorker:
-    """`among` only tells the review's selects apart."""
+    """Shows the choices for one entry. `among` is unused: it makes each select's id unique."""
 
     def then(table: Table, read: Read) -> Card:
         if not isinstance(read, Unreviewed):

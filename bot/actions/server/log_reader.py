@@ -11,7 +11,7 @@ from bot.store import journal
 
 _SOMEONE = NameAndOwner("someone", None)
 
-# What can be seen on a player's sheet anyway.
+# Players may read these events from any room, since a sheet shows their results anyway.
 _CHANGES = (
     logged.HealthChanged | logged.AepsChanged | logged.ItemChanged | logged.EffectBegun
     | logged.EffectEnded | logged.Created | logged.Edited | logged.Imported | logged.Renamed
@@ -20,7 +20,11 @@ _CHANGES = (
 
 
 class LogReader:
-    """An entry is told in full to GMs, and where it was made. Elsewhere it has no causes."""
+    """Filters the log for one reader.
+
+    A GM sees every event, except in another member's own entries. A player sees the public events
+    from this room, and from elsewhere only changes to players' sheets.
+    """
 
     def __init__(self, table: Table, *, gm: bool) -> None:
         self._table, self.gm = table, gm
@@ -45,7 +49,7 @@ class LogReader:
         return VisibleEntry(entry, events)
 
     def newest_first(self, before: int | None = None) -> Iterator[VisibleEntry]:
-        """A roll that changed nothing stays in the very thread where it was made."""
+        """Yields the visible entries. A roll that changed nothing shows only in its own channel."""
         caller = self._table.caller
         for entry in journal.newest_first(self._table.store, caller.room, before):
             mere_roll = entry.undoer == Undoer.NOBODY and entry.undoes is None

@@ -1,4 +1,4 @@
-"""`/recap`: a session, counted from what the players at this table saw happen."""
+"""`/recap`: a summary of a session, from the log events that the players here could see."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -14,10 +14,10 @@ from bot.records.recap import recap_of
 from bot.rules.refusal import Refusal, within
 from bot.store import journal
 
-SILENCE = 6 * 3_600  # seconds that divide sessions
+SILENCE = 6 * 3_600  # a gap of this many seconds ends a session
 MAX_ENTRIES = 10_000
 
-# Editing a sheet between evenings makes no session.
+# Only these events count as play, so editing a sheet between games starts no session.
 _PLAY = (
     logged.ScoreRolled | logged.PoolChanged | logged.Fell | logged.Harmed | logged.Evaded
     | logged.CastBegun | logged.CastStopped | logged.ItemChanged | logged.EffectBegun
@@ -37,7 +37,7 @@ def _play(table: Table, reader: LogReader, before: int | None) -> Iterator[Visib
 
 
 def _session(table: Table, before: int | None, days: int | None) -> tuple[Card, int, int]:
-    """Its card, the number after its last entry, and its first entry's if play came before."""
+    """Returns a session's card, and the `before` values for it and the previous session (or 0)."""
     reader, session, earlier = LogReader(table, gm=False), list[VisibleEntry](), False
     for told in _play(table, reader, before):
         gap = session and (session[0 if days else -1].entry.at - told.entry.at)
