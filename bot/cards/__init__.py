@@ -1,1 +1,1 @@
-"""Results into words, as plain data."""
+"""Turning results into cards, which are plain data."""

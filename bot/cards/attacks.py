@@ -85,7 +85,7 @@ def _terms(strike: Struck, characters: Characters) -> str:
 
 
 def _head(strike: Struck, characters: Characters, who: bool, terms: bool, whom: bool) -> str:
-    """Whichever of its attacker, weapon and target differ from one attack to the next."""
+    """Returns a heading with whichever of attacker, weapon and target vary between the attacks."""
     target = f"on {plain(characters[strike.target].name)}" if whom and strike.target else ""
     parts = [
         f"**{plain(characters[strike.who].name)}**" if who else "",

@@ -1,4 +1,4 @@
-"""What the bot says, before Discord has anything to do with it."""
+"""Cards, buttons and forms as plain data, independent of discord.py."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -19,7 +19,7 @@ class Tone(Enum):
 
 
 class Verb(StrEnum):
-    """What a button does. These are in messages already sent, so a value never changes."""
+    """What a button does. Sent messages hold these values, so never change one."""
 
     ANSWER = "answer"
     DISMISS = "dismiss"
@@ -96,7 +96,7 @@ class Button(NamedTuple):
 
     @property
     def key(self) -> str:
-        """Its first argument: the offer or the caster that it acts on."""
+        """The id's first argument, such as the offer or the caster that the button acts on."""
         return [*self.id.split("|", 2), ""][1]
 
 
@@ -112,7 +112,7 @@ class Choice(NamedTuple):
 
 
 class Select(NamedTuple):
-    """Its action is given `chosen`: the values picked, one to a line."""
+    """A select menu. Its action receives the picked values as `chosen`, one to a line."""
 
     hint: str
     id: str
@@ -130,7 +130,7 @@ def select(
 class File(NamedTuple):
     name: str
     data: bytes
-    alt_text: str | None = None  # makes it a picture in the card
+    alt_text: str | None = None  # if set, the file is shown as a picture in the card
 
 
 @dataclass(frozen=True)
@@ -145,7 +145,7 @@ class Card:
     pings: Sequence[int] = ()
     replaces: int | None = None  # the message that this card rewrites
     portrait: str | None = None
-    brief: str = ""  # of a tracker: its text where the one before cannot be deleted
+    brief: str = ""  # a tracker's shorter text, used when the previous one cannot be deleted
 
     def privately(self, private: bool = True) -> "Card":
         return replace(self, private=private)
@@ -157,7 +157,7 @@ class Card:
         return replace(self, text="\n".join(filter(None, [self.text, *lines])))
 
     def has_room_for(self, text: str) -> bool:
-        """For something that all must see."""
+        """Returns whether the card is a new public message with room for `text`."""
         return not (self.private or self.replaces) and len(self.text) + len(text) < MAX_TEXT
 
     def joined_with(self, other: "Card") -> "Card":
@@ -174,15 +174,15 @@ class Card:
 
 
 class Mark(Enum):
-    """What becomes of a card that was sent earlier."""
+    """A change to make to a card that was sent earlier."""
 
-    SPENT = auto()  # it loses the buttons with that key
+    SPENT = auto()  # the card loses the buttons with that key
     UNDONE = auto()
     REDONE = auto()
 
 
 def entry_key(number: int) -> str:
-    """Of the cards that a log entry's action posted."""
+    """Returns the key under which the cards of a log entry are remembered."""
     return f"#{number}"
 
 

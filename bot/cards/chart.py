@@ -1,4 +1,4 @@
-"""Charts: large type, and a dark ground of their own so that they suit either theme."""
+"""Charts, drawn with large type on a dark background so that they suit either theme."""
 
 import io
 from collections.abc import Sequence
@@ -30,7 +30,7 @@ class Bar(NamedTuple):
 
 
 def bars_of(odds: "Odds") -> tuple[list[Bar], int]:
-    """The bars, and how many totals each one covers. Ends too flat to see are left off."""
+    """Returns the bars and how many totals each covers. Tails too flat to see are left off."""
     totals, comparison = odds.totals, odds.spec.comparison
     visible = max(totals.quantities()) // 500
     shown = [total for total, ways in totals.items() if ways > visible]
@@ -106,7 +106,7 @@ def _panel(odds: "Odds") -> Image.Image:
 
 
 def health_chart(health: Sequence[tuple[int, int, int]], name: str, tick: str) -> bytes:
-    """A line for the usual fight, in a band from a bad one to a good one."""
+    """Draws the party's median health as a line, in a band from a bad fight to a good one."""
     image = Image.new("RGB", (_WIDTH, _HEIGHT), _GROUND)
     draw = ImageDraw.Draw(image)
     large, small = ImageFont.load_default(40), ImageFont.load_default(28)

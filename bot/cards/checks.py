@@ -23,7 +23,6 @@ _SPECIALS = {
 
 
 def _steps(modifier: Modifier) -> list[tuple[int, str]]:
-    """Each part of it, and its reason."""
     effect = "easier" if modifier.typed > 0 else "harder" if modifier.typed else ""
     reason = ", ".join(filter(None, [modifier.name, effect]))
     steps = [(modifier.typed, reason)] if reason else []
@@ -31,7 +30,7 @@ def _steps(modifier: Modifier) -> list[tuple[int, str]]:
 
 
 def summed(score: Score, modifier: Modifier) -> str:
-    """As in `Dexterity 15 - 10 (Very Hard, harder) + 2 (Bless)`."""
+    """Formats a score and modifier, as in `Dexterity 15 - 10 (Very Hard, harder) + 2 (Bless)`."""
     sums = (
         f"{'+' if step > 0 else '-'} {abs(step)} ({reason})" if step else f"({reason})"
         for step, reason in _steps(modifier)
@@ -40,13 +39,13 @@ def summed(score: Score, modifier: Modifier) -> str:
 
 
 def modifier_line(modifier: Modifier) -> str:
-    """With no score before it. A line that began with a minus and a space would be a bullet."""
+    """Formats a modifier without its score. The leading word stops Markdown making a bullet."""
     steps = ", ".join(f"{step:+} ({reason})" for step, reason in _steps(modifier))
     return steps and f"Modifier {steps}"
 
 
 def named(score: Score) -> str:
-    """As in `Stealth 35`, `Climb 40%` or `Speed x3 = 33`."""
+    """Formats a score, as in `Stealth 35`, `Climb 40%` or `Speed x3 = 33`."""
     name = plain(score.name or "Score")
     value = f"{score.value}%" if score.written.endswith("%") else str(score.value)
     return f"{name} = {value}" if name[-1].isdigit() else f"{name} {value}"
@@ -69,7 +68,7 @@ def switch_note(switch: str) -> str:
 
 
 def remarks(check: Check, *, hidden: bool) -> str:
-    # That a tie failed would give an NPC's score away, so there the switch is always named.
+    # For an NPC the switch is always named, since naming it only on a tie would reveal the score.
     in_force = check.switch and (check.switched or hidden)
     return lines(
         check.special and _SPECIALS[check.special], switch_note(check.switch) if in_force else ""
@@ -110,7 +109,7 @@ def call_result(check: Check, *, fatigue: bool, hidden: bool) -> str:
 
 
 def call_card(call: Call, offer: str, names: Mapping[str, str]) -> Card:
-    """`names` holds the characters that still exist."""
+    """Returns the card for a `/call`. Characters missing from `names` are left out."""
     results = [(names[c], result) for c, result in call.results.items() if c in names]
     heading = plain(f"Modifier: {call.mod}") if call.mod else ""
     away = [names[who] for who in call.away if who in names]

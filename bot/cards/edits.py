@@ -30,7 +30,7 @@ def form(draft: Draft, offer: str) -> Form:
 
 
 def changes(before: Sheet, after: Sheet) -> list[str]:
-    """What an edit did, in plain text."""
+    """Describes each change between two sheets, in plain text."""
     old, words = {entry.key: entry for entry in before.entries()}, after.words
     edit = difference(before.entries(), after.entries())
     told = [
@@ -55,7 +55,7 @@ def changes(before: Sheet, after: Sheet) -> list[str]:
 
 
 def edits_of(was: Character, now: Character) -> list[str]:
-    """An edit of an NPC may change only what its copies start with."""
+    """Describes the changes to a sheet or, if there are none, to the template for its copies."""
     if was.sheet.entries() != now.sheet.entries():
         return changes(was.sheet, now.sheet)
     return [f"For its copies: {change}" for change in changes(was.fresh_sheet(), now.fresh_sheet())]
@@ -77,7 +77,7 @@ def portrait_card(character: Character) -> Card:
 def pending_edits_card(
     edits: Sequence[tuple[Character, Sheet]], why: str, buttons: Sequence[Button]
 ) -> Card:
-    """The GM sees all that would be approved, in a file if it does not fit."""
+    """Returns the card on which a GM approves edits. A list that is too long is also attached."""
     told = []
     for character, sheet in edits:
         told += [f"{character.name}: {change}" for change in changes(character.sheet, sheet)]

@@ -1,4 +1,4 @@
-"""How effects are told."""
+"""Describing effects."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ from bot.rules.text.wording import counted, listed
 
 
 def does(effect: Effect, game: str | None = None, *, hidden: bool = False) -> str:
-    """With `hidden`, as on an NPC in public, it gives no number for armor."""
+    """Describes what an effect does. `hidden` leaves out the armor number, as for an NPC."""
     words = GAMES[game or "lejendary"].blank.words
     tick = GAMES[game].tick if game else "turn"
     armor = f"{words.armor.lower()} {effect.armor:+}{words.unit}"
@@ -30,7 +30,7 @@ def with_time_left(effect: Effect, game: str) -> str:
 
 
 def effect_lines(effect: Effect, bearers: Sequence[Character], *, as_before: bool) -> str:
-    """`bearers` are as they were before, so that what it replaces can be told."""
+    """Announces an effect and any that it replaces. Pass `bearers` as they were before it."""
     game = bearers[0].sheet.game
     length = f" for {counted(effect.left, GAMES[game].tick)}" if effect.left else ""
     hidden = any(bearer.npc for bearer in bearers)

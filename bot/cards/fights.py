@@ -1,4 +1,4 @@
-"""A fight's tracker, and what it says as it begins and ends."""
+"""A fight's tracker, and the cards for joining and ending a fight."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -17,17 +17,15 @@ from bot.rules.games import GAMES
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.text.wording import counted, listed, shorten
 
-# Room for a name and for what follows it, tried in turn until the card fits.
+# Widths for a name and for its details, tried in turn until the card fits.
 _WIDTHS = [(90, 1_000), (30, 100), (20, 40), (14, 16), (10, 6), (7, 0)]
 
 
 class FightView(NamedTuple):
-    """How a fight stands."""
-
     fight: Fight
     battle: Battle
     characters: Characters
-    unanswered: Counter[str]  # hits that wait, by their target
+    unanswered: Counter[str]  # the number of pending hits, by target
 
     @property
     def title(self) -> str:
@@ -136,7 +134,7 @@ def over_card() -> Card:
 def joined_card(
     bands: Sequence[Sequence[Character]], movers: Sequence[Character], fight: Fight
 ) -> Card:
-    """`movers` were in the fight already, and have changed sides."""
+    """Announces the foe groups that joined, and the `movers` who changed sides."""
     foes, told = {c.id for c in fight.combatants if c.foe}, []
     if newcomers := [character for band in bands for character in band]:
         names = [

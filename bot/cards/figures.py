@@ -1,4 +1,4 @@
-"""Exact fractions, as people read them."""
+"""Formatting exact fractions as decimals and percentages."""
 
 from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
@@ -10,7 +10,7 @@ def two_places(number: Fraction) -> str:
 
 
 def percent(chance: Fraction) -> str:
-    """Never 0% or 100% for what is only nearly so."""
+    """Formats a chance as a percentage, never rounding it to 0% or 100%."""
     text = two_places(chance * 100).rstrip("0").rstrip(".")
     if text in ("0", "100") and 0 < chance < 1:
         return "under 0.01%" if text == "0" else "over 99.99%"

@@ -14,7 +14,7 @@ from bot.rules.text.wording import counted, listed
 
 
 def _percent(part: int, whole: int) -> str:
-    """Never 0% or 100% for what is only nearly so."""
+    """Formats a whole percentage, never rounding it to 0% or 100%."""
     rounded = round(100 * part / whole)
     if rounded in (0, 100) and 0 < part < whole:
         return "under 1%" if rounded == 0 else "over 99%"

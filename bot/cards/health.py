@@ -1,4 +1,4 @@
-"""How damage and health are told. An NPC's health is told in words and its armor not at all."""
+"""Describing damage and health. In public, an NPC's health and armor have no numbers."""
 
 from collections.abc import Mapping, Sequence
 from math import ceil
@@ -15,20 +15,20 @@ from bot.rules.sheets.sheet import Words
 from bot.rules.text.wording import listed
 
 Characters: TypeAlias = Mapping[str, Character]
-"""By id."""
+"""Characters by id."""
 
 _BAR = 5
 
 
 def bar_of(pool: Pool) -> str:
-    """Full only when unhurt, and empty only when down."""
+    """Draws a health bar, which is full only when unhurt and empty only when down."""
     filled = ceil(_BAR * max(pool.current, 0) / (pool.maximum or 1))
     filled = min(filled, _BAR - (pool.current < pool.maximum))
     return "▰" * filled + "▱" * (_BAR - filled)
 
 
 def condition(character: Character, *, numbers: bool = False, bar: bool = True) -> str:
-    """`Health 48/60`, or for an NPC `hurt` unless a GM is to see the `numbers`."""
+    """Returns text such as `Health 48/60`. An NPC gets a word such as `hurt`, unless `numbers`."""
     sheet = character.sheet
     if (health := sheet.health) is None:
         return ""
@@ -48,7 +48,7 @@ def status(character: Character) -> str:
 
 
 def takes(character: Character, amount: int) -> str:
-    """`character` is as the damage left it."""
+    """Describes damage taken. Pass `character` as it is after the damage."""
     state = condition(character)
     return f"{plain(character.name)} takes **{amount}**{state and f' · {state}'}"
 
@@ -98,7 +98,7 @@ def _wound_lines(words: Words, wound: Wound, wards: Sequence[str], *, hidden: bo
 
 
 def landing_lines(words: Words, landing: Landing, *, hidden: bool) -> str:
-    """All the working between a hit and what is taken."""
+    """Shows the steps from a hit to the damage taken: evasion, damage dice and armor."""
     evasion = evasion_lines(landing.evasion, hidden=hidden)
     if landing.damage is None:
         return evasion
@@ -108,7 +108,7 @@ def landing_lines(words: Words, landing: Landing, *, hidden: bool) -> str:
 
 
 def landed_lines(target: Character, landing: Landing) -> str:
-    """The working and its end, for a landing that has been applied to `target`."""
+    """Returns `landing_lines` and the outcome, for a hit already applied to `target`."""
     evaded = landing.evasion.evaded
     end = f"{plain(target.name)} **evades**" if evaded else takes(target, landing.taken)
     return lines(landing_lines(target.sheet.words, landing, hidden=target.npc), end)
@@ -125,7 +125,7 @@ def pools_card(
     changed: Sequence[tuple[Character, Pool, Pool]],
     left_out: Sequence[Character],
 ) -> Card:
-    """Each is a character, then its pool before and after. With an NPC it is for the GM."""
+    """Lists each (character, pool before, pool after). The card is private if any is an NPC."""
     rows = [
         f"**{plain(c.name)}** · {what} {now} (was {was.current}){', down' if c.sheet.down else ''}"
         for c, was, now in changed

@@ -15,7 +15,7 @@ PAGE = 10
 
 
 def _told(told: VisibleEntry, named: NameOf, room: int, *, gm: bool) -> str:
-    """A long one loses its middle, since its end says how things were left."""
+    """Words a log entry. A long one is cut in the middle, since its end gives the outcome."""
     text = f"{told.entry.user_name or 'someone'}: {worded(told.log_events, named, gm=gm)}"
     return text if len(text) <= room else f"{text[: room // 2]}…{text[-room // 2 + 1 :]}"
 
@@ -25,7 +25,7 @@ def label(told: VisibleEntry, named: NameOf) -> str:
 
 
 def log_card(entries: Sequence[VisibleEntry], named: NameOf, page: int, *, gm: bool) -> Card:
-    """`entries` is a page of them, and one more if there are older ones."""
+    """Returns a page of the log. One extra item in `entries` means that an older page exists."""
     for room in (360, 180):  # escaping can double a row
         rows = [
             f"`#{told.entry.number}` {plain(_told(told, named, room, gm=gm))}"
@@ -63,7 +63,7 @@ def taken_back_card(
     *,
     merits: bool,
 ) -> Card:
-    """`restored` holds the first of the `total` characters that were put back."""
+    """Returns an undo's or redo's card. `restored` is the first few of `total` characters."""
     rows = [
         f"**{plain(c.name)}** · {merits_line(c.merits)}" if merits and not c.npc else status(c)
         for c in restored

@@ -20,8 +20,6 @@ _COLUMN_SELECTS = 3
 
 
 class ImportEffect(NamedTuple):
-    """What an import would do to the server."""
-
     replaces: Mapping[str, str]  # names, by id
     new: int
     notes: Sequence[str]
@@ -95,7 +93,7 @@ def _section(title: str, rows: Sequence[str]) -> str:
 
 
 def _selects(preview: Preview, columns: Sequence[Column], offer: str) -> list[Select]:
-    """Where there are too many to list, those that are read as more than notes come first."""
+    """Returns the preview's selects. If there are too many columns, notes and unused ones go."""
     shown = sorted(columns[: _PER_SELECT * _COLUMN_SELECTS])
     choices = [Choice(c.title, str(c.number), _use(c.use, preview.game)) for c in shown]
     selects = []
@@ -158,7 +156,7 @@ def replace_card(replaces: Sequence[str], new: int, notes: Sequence[str], offer:
 
 
 def imported_card(read: Mapping[str, str], notes: Sequence[str]) -> Card:
-    """What does not fit on the card comes as a file, so that all that was read can be checked."""
+    """Lists what was imported. If that does not fit on the card, it is attached as a file."""
     first = list(read.items())[:50]
     rows = [f"**{plain(name)}**: {plain(shorten(entries, _ROW))}" for name, entries in first]
     text = as_many_as_fit(rows, 2_800, total=len(read))

@@ -15,7 +15,7 @@ NameOf: TypeAlias = Callable[[str], NameAndOwner]
 
 _FEW_ATTACKS = 3
 _WAITING = ", waiting for an answer"
-# Each of these is told by itself, even beside the same event about another character.
+# Each of these gets its own clause, even next to the same event for another character.
 _TOLD_SINGLY = (
     logged.ScoreRolled | logged.PoolChanged | logged.ItemChanged
     | logged.Harmed | logged.Healed | logged.Evaded
@@ -23,7 +23,7 @@ _TOLD_SINGLY = (
 
 
 def worded(events: Sequence[LogEvent], named: NameOf, *, gm: bool) -> str:
-    """Each character's final health comes last, once, however many blows led to it."""
+    """Words an entry's events. Each character's final health is given once, at the end."""
     finals: dict[tuple[str, str], logged.HealthChanged | logged.AepsChanged] = {}
     others: list[LogEvent] = []
     for event in events:
@@ -42,7 +42,7 @@ def worded(events: Sequence[LogEvent], named: NameOf, *, gm: bool) -> str:
 
 
 def _clauses(events: Sequence[LogEvent], named: NameOf, gm: bool) -> Iterator[str]:
-    """Events in a row that differ only in their character share a clause."""
+    """Yields clauses. Consecutive events that differ only in their character share one."""
 
     def but_for_who(event: LogEvent) -> LogEvent:
         shares = isinstance(event, logged.CharacterEvent) and not isinstance(event, _TOLD_SINGLY)
@@ -66,7 +66,7 @@ def _clause(event: LogEvent, who: str, named: NameOf, gm: bool) -> str:  # noqa:
         case logged.HealthChanged() | logged.AepsChanged():
             return _pool(event, who, numbers=numbers)
         case logged.Fell():
-            return ""  # its change of health tells it
+            return ""  # the change of health already says so
         case logged.Harmed(damage=damage, cause=cause):
             return f"{who} took {damage}{cause and f' from {cause}'}"
         case logged.Evaded():

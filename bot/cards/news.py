@@ -1,4 +1,4 @@
-"""Lines for what happens in passing: time going by, and what is odd about an action."""
+"""Lines about side events: what happens as time passes, and irregular actions."""
 
 from collections.abc import Iterable, Sequence
 
@@ -31,7 +31,11 @@ _IRREGULARITIES = {
 def irregularity_lines(
     events: Iterable[Event], characters: Characters, fight: Fight | None, group: str = ""
 ) -> list[str]:
-    """What is odd for one of a `group` is said once, of them all. A foe's attacks are the GM's."""
+    """Returns notes on irregular actions, such as acting out of turn.
+
+    With a `group` name, each note appears once for the whole group. An NPC's extra attacks get
+    none.
+    """
     tick = GAMES[fight.game].tick if fight else ""
     told = (
         _IRREGULARITIES[event.irregularity].format(

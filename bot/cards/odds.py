@@ -71,7 +71,7 @@ def attack_chances_card(
     found: ActionChances,
     switches: Sequence[str],
 ) -> Card:
-    """With no `target`, the figures come from the attacker's sheet alone."""
+    """Returns an attack's odds. With no `target`, they come from the attacker's sheet alone."""
     rows = []
     for weapon, chances in found.attacks.items():
         score, times = attacker.attack_score(weapon), weapons.count(weapon)

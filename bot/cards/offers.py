@@ -1,4 +1,4 @@
-"""The buttons of whatever waits to be applied. An undo brings them back along with their offer."""
+"""The buttons for each kind of pending offer. An undo that restores an offer shows them again."""
 
 from bot.cards.card import Button, Tone, Verb, button
 from bot.cards.checks import call_buttons

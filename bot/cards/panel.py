@@ -22,7 +22,7 @@ def panel_card(
     targets: Sequence[Character],
     sides: Sequence[Sequence[Character]],
 ) -> Card:
-    """`sides` are those whom a GM could attack with instead."""
+    """Returns the panel. `sides` are the groups that a GM could attack with instead."""
     actor = actors[0]
     name = f"{actor.kind} ×{len(actors)}" if len(actors) > 1 else actor.name
     selects = [*_who(aim, offer, sides), *_with_what(aim, offer, actor), _modifier(aim, offer)]

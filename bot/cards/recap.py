@@ -12,7 +12,7 @@ from bot.records.recap import Fought, Recap
 from bot.rules.outcomes import Blow
 from bot.rules.text.wording import counted, listed, shorten
 
-_SECTION = 520  # characters, so that all fit two screens of a phone
+_SECTION = 520  # characters in a section, so that the card fits two phone screens
 
 
 def recap_card(recap: Recap, named: NameOf) -> Card:
@@ -97,7 +97,7 @@ def _source(blow: logged.Attacked | logged.Harmed, named: NameOf) -> str:
 def _by_character(
     counts: Counter[tuple[str, str]], named: NameOf, verb: str, *, players: bool = False
 ) -> list[str]:
-    """Those with the same list share a line."""
+    """Returns a line for each character's counts. Characters with the same counts share a line."""
     lists: dict[str, list[str]] = {}
     for who in dict.fromkeys(who for who, _ in counts if named(who).owner or not players):
         things = _times((what, number) for (whose, what), number in counts.items() if whose == who)

@@ -16,13 +16,13 @@ from bot.rules.sheets.sheet import Sheet
 from bot.rules.text.wording import quote
 
 UNSAID = "?"
-"""Ends a choice of Power while its Ability or Grade is still to be asked for."""
+"""The suffix of a Power choice whose Ability or Grade has not been asked for yet."""
 
 _SELECTS = 4
 
 
 class Verbs(NamedTuple):
-    """What a review's controls do, which differs between a typed sheet and a file."""
+    """The verbs of a review's controls, which differ between a typed sheet and a file."""
 
     pick: Verb
     choose: Verb
@@ -44,8 +44,8 @@ def review_card(
     offer: str,
     warnings: Sequence[str] = (),
 ) -> Card:
-    """With a mistake in the reading it has no Save. What does not fit comes as a file."""
-    # What changes play comes first, and then what could not be read.
+    """Returns a sheet's review. It has no Save button if the reading has a mistake."""
+    # Entries that affect play come before notes, and in each group those with a warning lead.
     places = sorted(
         enumerate(reading.distinct), key=lambda p: (p[1].choice == Kind.NOTE, not p[1].why)
     )
@@ -79,7 +79,7 @@ def review_card(
 
 
 def entry_card(reading: Reading, place: int, sheet: Sheet, verbs: Verbs, offer: str) -> Card:
-    """Offers all that one proposal could be instead."""
+    """Returns a card with a button for each way to read one proposed entry."""
     if place >= len(reading.distinct):
         raise Refusal("The sheet has changed since this review. Please send it again.")
     proposal = reading.distinct[place]
@@ -103,7 +103,7 @@ def _label(choice: str, entries: Sequence[Entry], does: str) -> str:
 
 
 def power_card(choice: str, verbs: Verbs, offer: str, place: int) -> Card:
-    """Asks for the part of a choice of Power that is still `UNSAID`."""
+    """Asks for a Power's Ability or Grade, whichever is still `UNSAID`."""
     if choice == f"{Kind.POWER} {UNSAID}":
         labels = {f"{Kind.POWER} {name} {UNSAID}": name for name in POWER_ABILITIES}
         return _asking("Which Ability is it cast with?", labels, verbs, offer, place)

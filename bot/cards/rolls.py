@@ -17,7 +17,7 @@ _NEEDS = {
     "=": "exactly {}",
 }
 _ALL = 1_000
-_RESULT_ROOM = 130  # for a total and a verdict
+_RESULT_ROOM = 130  # characters kept for a total and a verdict
 
 
 def roll_card(name: str, results: Sequence[RollResult], again: Sequence[Button] = ()) -> Card:
@@ -27,7 +27,7 @@ def roll_card(name: str, results: Sequence[RollResult], again: Sequence[Button] 
 
 
 def roll_text(results: Sequence[RollResult]) -> str:
-    """If it is too long, each roll's working gives way, and never its total."""
+    """Formats rolls. If the text is too long, their working is shortened but never a total."""
     text = _roll_text(results, MAX_TEXT)
     if len(text) <= MAX_TEXT:
         return text
@@ -55,7 +55,7 @@ def needs(comparison: Comparison) -> str:
 
 
 def working(result: RollResult, room: int) -> str:
-    """The expression with its faces. Where it is too long, faces go first and then the rest."""
+    """Formats the expression with its faces. To fit `room` it drops faces, then cuts the text."""
     for most_faces in (_ALL, 20, 3):
         dice_by_term = iter(result.dice_by_term)
         text = ""

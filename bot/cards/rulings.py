@@ -1,4 +1,4 @@
-"""The rules as implemented, drawn from the values that play uses. `docs/rules.md` repeats them."""
+"""The rules as implemented, built from the values used in play. `docs/rules.md` repeats them."""
 
 from enum import StrEnum
 from itertools import pairwise

@@ -14,9 +14,9 @@ from bot.rules.sheets.entries import Entry, Gear, Heading, Rating, Routine
 from bot.rules.sheets.pool import Pool
 from bot.rules.sheets.sheet import Sheet
 
-PER_PAGE = 15  # characters in a list
-_ROW = 1_500  # before escaping, which can double it
-_LINE = 38  # characters that fit a phone
+PER_PAGE = 15  # rows on a page of the character list
+_ROW = 1_500  # the longest row of notes before escaping, which can double it
+_LINE = 38  # characters that fit on one line of a phone
 
 
 def marks(character: Character) -> list[str]:
@@ -34,7 +34,7 @@ def merits_line(merits: Merits) -> str:
 
 
 def _sheet_rows(character: Character) -> list[str]:
-    """What changes in play comes first. Each thing to roll or to use has a line of its own."""
+    """Returns a sheet's rows, starting with what changes in play: pools, Merits and effects."""
     sheet = character.sheet
     rows, groups = [], dict[str, list[str]]()
     for entry in sheet.entries():
@@ -66,7 +66,7 @@ def _is_worn(item: Gear) -> bool:
 
 
 def _packed(entries: Sequence[str]) -> Iterator[str]:
-    """As many to a line as fit it whole."""
+    """Joins entries into lines that fit a phone, without splitting an entry."""
     line = ""
     for entry in entries:
         if line and len(line) + len(entry) > _LINE - 2:
@@ -89,7 +89,7 @@ def _group(sheet: Sheet, entry: Entry) -> str:
 
 
 def with_its_use(sheet: Sheet, entry: Entry) -> str:
-    """Gear says what it does, as its name may not."""
+    """Formats an entry, adding to gear whether it is a weapon, armor or only carried."""
     written = sheet.written(entry)
     if not isinstance(entry, Gear) or entry.name == sheet.words.armor:
         return written
@@ -107,7 +107,7 @@ def _byline(character: Character, player: str) -> str:
 
 
 def sheet_card(character: Character, player: str, page: int = 1) -> Card:
-    """`player` is empty on their own card."""
+    """Returns a page of a sheet. `player` is the owner's name, or "" when the owner is reading."""
     card = Card(character.name, _byline(character, player), portrait=character.portrait)
     rows = _sheet_rows(character)
     return paged(
@@ -131,7 +131,7 @@ def controls(card: Card, character: Character, *, gm: bool) -> Card:
 
 
 def npc_card(character: Character) -> Card:
-    """All that a player may know of an NPC."""
+    """Returns a card with only what a player may know of an NPC."""
     effects = [plain(effect.name) for effect in character.sheet.effects]
     text = " · ".join(filter(None, ["NPC", condition(character), *effects]))
     return Card(character.name, text, portrait=character.portrait)
@@ -156,7 +156,7 @@ def list_card(
     *,
     gm: bool,
 ) -> Card:
-    """Each comes with its player's name."""
+    """Returns a page of the character list, from (character, player's name) pairs."""
     rows = []
     for character, player in characters:
         where = "here" if character.seat in here else character.seat and f"<#{character.seat}>"

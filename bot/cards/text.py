@@ -1,4 +1,4 @@
-"""Keeping users' text as text, and cards within their size."""
+"""Escaping users' text, and keeping cards within Discord's size limits."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -17,10 +17,10 @@ _PAGE_LINES = 20
 
 
 def plain(text: str, *, links: bool = True) -> str:
-    """Escaped, so that Discord shows it as it was typed. Links and a server's emoji work."""
+    """Escapes text so that Discord shows it as typed. Links and custom emoji still work."""
 
     def escaped(mark: re.Match[str]) -> str:
-        if mark["link"]:  # the brackets mark its end, and are not shown
+        if mark["link"]:  # Discord hides the angle brackets, which mark where the link ends
             return f"<{mark[0]}>" if links else mark[0]
         return mark[0] if mark["emoji"] else f"{mark[0][:-1]}\\{mark[0][-1]}"
 
@@ -28,7 +28,7 @@ def plain(text: str, *, links: bool = True) -> str:
 
 
 def short_name(name: str, limit: int) -> str:
-    """Shortened in the middle, because copies of a foe differ only at the end."""
+    """Shortens a name in the middle, because copies of a foe differ only at the end."""
     return name if len(name) <= limit else f"{name[: limit - 4]}…{name[-3:]}"
 
 
@@ -41,7 +41,7 @@ def lines(*parts: str | None) -> str:
 
 
 def prose(text: str) -> str:
-    """Plain text with `code` spans, as refusals are written."""
+    """Escapes text but keeps its `code` spans, which refusals use."""
     spans = enumerate(text.split("`"))
     return "".join(f"`{span or ' '}`" if index % 2 else plain(span) for index, span in spans)
 
@@ -55,7 +55,7 @@ def receipt(sentence: str, *, private: bool = False) -> Card:
 
 
 def as_many_as_fit(rows: Sequence[str], room: int = MAX_TEXT - 500, total: int = 0) -> str:
-    """`total` is their number, if `rows` are only the first."""
+    """Joins the rows that fit, and counts the rest. Give `total` if `rows` is already cut short."""
     used, total = 0, total or len(rows)
     for count, row in enumerate(rows):
         used += len(row) + 1
@@ -66,7 +66,7 @@ def as_many_as_fit(rows: Sequence[str], room: int = MAX_TEXT - 500, total: int =
 
 
 def first_that_fits(versions: Iterable[str], room: int = MAX_TEXT) -> str:
-    """`versions` run from the fullest to the briefest."""
+    """Returns the first version that fits, or else the last. Pass the fullest first."""
     text = ""
     for text in versions:
         if len(text) <= room:
@@ -81,7 +81,7 @@ def paged(
     turn: Callable[[str, int], Button],
     most: int = _PAGE_LINES,
 ) -> Card:
-    """`card` with one page of `rows` under its text. `turn` makes the button for another page."""
+    """Adds one page of `rows` to the card. `turn` makes the button for another page."""
     pages: list[list[str]] = [[]]
     for row in rows:
         size = len(card.text) + sum(len(shown) + 1 for shown in pages[-1])
