@@ -1,1 +1,1 @@
-"""The rest of Discord: answering, buttons, forms, autocomplete and the error boundary."""
+"""The Discord layer: answering, buttons, forms, autocomplete and the error boundary."""

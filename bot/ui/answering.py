@@ -1,4 +1,4 @@
-"""From an interaction to its answer: perform, commit, then send. The one error boundary is here."""
+"""Answering an interaction: perform, commit, then send. This is the one error boundary."""
 
 import asyncio
 import logging
@@ -63,7 +63,7 @@ async def act_on_file(
 ) -> None:
     async def download_and_perform() -> Reply:
         check_size(file.size)
-        # The server's turn comes first, so that its waiting files are not all held at once.
+        # Queue before downloading, so that a server's waiting files are not all in memory.
         async with interaction.client.workers.queued(interaction.guild_id or 0):
             try:
                 upload = Upload(_name_of(file), await file.read())
@@ -80,7 +80,7 @@ async def act_on_file(
 
 
 def _name_of(file: discord.Attachment) -> str:
-    """Discord changes a name that is not ASCII, and keeps its stem as the title."""
+    """Returns the file's original name. Discord moves a stem that is not ASCII to `title`."""
     suffix = PurePath(file.filename).suffix
     return file.title.removesuffix(suffix) + suffix if file.title else file.filename
 
@@ -88,7 +88,7 @@ def _name_of(file: discord.Attachment) -> str:
 async def act_sparingly(
     interaction: Interaction, action: Action[P, Answer], /, *args: P.args, **options: P.kwargs
 ) -> None:
-    """For odds, which cost the host far more than anything else."""
+    """Runs `act` under a rate limit. It is for odds, which cost the host the most."""
     now = discord.utils.utcnow().timestamp()
     if interaction.client.odds_cooldown.update_rate_limit(interaction, now):
         told = f"You can ask for odds {ODDS_PER_MINUTE} times a minute. Wait a little."
@@ -109,7 +109,7 @@ async def roll_dice(interaction: Interaction, dice: str, show: str) -> None:
 
 
 async def on_component(interaction: Interaction) -> None:
-    """A button press, a choice in a select, or a submitted form."""
+    """Handles a button press, a choice in a select, or a submitted form."""
     data: Any = interaction.data
     action, options = buttons.pressed(data["custom_id"])
     options |= typed_into(data)
@@ -121,7 +121,7 @@ async def on_component(interaction: Interaction) -> None:
 
 
 async def on_command_error(interaction: Interaction, error: Exception) -> None:
-    """What escapes `_answer` came before the action ran, or after it was saved."""
+    """Reports an error that escaped `_answer`, from before the action ran or after it was saved."""
     log.error("A command failed", exc_info=error)
     told = "Something went wrong on my side. `/log` shows what was saved."
     await deliver(interaction, Reply(refusal(told)))
@@ -152,7 +152,7 @@ async def _perform(interaction: Interaction, work: Work, access: Access) -> Repl
             client.trackers.note(caller.server, update)
         so_far, access = reply.after(so_far), Access.WRITING
         match reply.answer:
-            case Asked() as asked:  # a question is saved, which a reading connection cannot do
+            case Asked() as asked:  # saving a question needs the writing connection
                 work = partial(questions.ask, asked=asked)
             case InChannel(channel, then):
                 work = then
@@ -198,7 +198,7 @@ async def _answer(interaction: Interaction, work: Callable[[], Awaitable[Reply]]
 
 
 async def _save(interaction: Interaction, offer: Offer) -> None:
-    """It joins the writer's queue before its form is shown, and so ahead of the form's answer."""
+    """Saves a form's offer. It is queued before the form opens, so it precedes the submission."""
     caller = caller_of(interaction)
 
     def save(connection: Connection) -> None:

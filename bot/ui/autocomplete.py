@@ -1,4 +1,4 @@
-"""Autocomplete."""
+"""Connecting suggesters to Discord's autocomplete."""
 
 import logging
 from collections.abc import Callable, Coroutine
@@ -20,7 +20,7 @@ Choices = list[app_commands.Choice[str]]
 
 
 def suggesting(**options: Suggester) -> Callable[[T], T]:
-    """Gives each of a command's named options its suggestions."""
+    """Returns a decorator that gives each named option of a command its suggester."""
 
     def decorate(callback: T) -> T:
         vars(callback)["suggesters"] = options
@@ -30,7 +30,7 @@ def suggesting(**options: Suggester) -> Callable[[T], T]:
 
 
 def suggesters_of(interaction: Interaction) -> dict[str, Suggester]:
-    """By the names of the command's parameters."""
+    """Returns the suggesters of the interaction's command, by parameter name."""
     command = interaction.command
     return vars(command.callback).get("suggesters", {}) if command else {}
 

@@ -12,7 +12,7 @@ _IN_THREADS = _NEEDED | {"send_messages_in_threads": "Send Messages in Threads"}
 
 
 def caller_of(interaction: Interaction) -> Caller:
-    """Rights are read from the interaction itself, so they are as they are now."""
+    """Builds the `Caller`. Rights come from the interaction itself, so they are never stale."""
     user, channel, message = interaction.user, interaction.channel, interaction.message
     channel_id = seat = room = interaction.channel_id or 0
     needed, rights, granted = _IN_CHANNELS, interaction.permissions, interaction.app_permissions

@@ -1,4 +1,4 @@
-"""What answering an interaction needs from the bot."""
+"""The bot's base class, which holds the state that answering an interaction needs."""
 
 import asyncio
 from typing import TypeAlias
@@ -46,7 +46,7 @@ class Client(commands.Bot):
         self._edits: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     def is_new(self, interaction: "Interaction") -> bool:
-        """A gateway that resumes may deliver one again, and it must apply once."""
+        """Records the interaction. Returns False for a repeat, which a resumed gateway may send."""
         if interaction.id in self._delivered:
             return False
         self._delivered[interaction.id] = None
@@ -55,7 +55,7 @@ class Client(commands.Bot):
         return True
 
     def editing(self, message: int) -> asyncio.Lock:
-        """Held while a shared card is rewritten, so that an older edit cannot land last."""
+        """Returns the lock for editing a message, which keeps an older edit from landing last."""
         return self._edits.setdefault(message, asyncio.Lock())
 
     async def _save_tracker(self, server: int, channel: int, message: int | None) -> None:

@@ -1,4 +1,4 @@
-"""From a reply to Discord: the answer, further cards, marks on earlier ones, and the tracker."""
+"""Sending a reply: the answer, further cards, marks on earlier cards, and trackers."""
 
 import logging
 from collections.abc import Mapping
@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 
 async def defer(interaction: Interaction) -> None:
-    """Privately, since it is not yet known whether the answer is a refusal."""
+    """Defers the interaction privately, since the answer may turn out to be a refusal."""
     thinking = interaction.message is None
     await first_response(
         interaction, lambda: interaction.response.defer(ephemeral=True, thinking=thinking)
@@ -35,7 +35,7 @@ async def defer(interaction: Interaction) -> None:
 
 
 async def deliver(interaction: Interaction, reply: Reply) -> None:
-    """Each step is tried even if Discord refused the one before."""
+    """Sends every part of a reply, even if Discord refuses an earlier part."""
     here, answer, posted_in = interaction.channel_id or 0, reply.answer, set()
     trackers = interaction.client.trackers
     if isinstance(answer, Card | Form):
@@ -59,7 +59,10 @@ async def deliver(interaction: Interaction, reply: Reply) -> None:
 
 
 async def _answer_or_say_saved(interaction: Interaction, answer: Card | Form, reply: Reply) -> bool:
-    """Whether something public was posted. Unless told, people type a saved change again."""
+    """Sends the answer, and returns whether something public was posted.
+
+    If the answer to a saved change is lost, it says so, or the user would repeat the command.
+    """
     try:
         return await _answer(interaction, answer, reply)
     except FAILURES as error:
@@ -95,14 +98,14 @@ async def _answer(interaction: Interaction, answer: Card | Form, reply: Reply) -
 
 
 async def _make_way(interaction: Interaction, reply: Reply) -> None:
-    """For a public answer that cannot be the interaction's own message."""
+    """Updates the pressed card, or clears "thinking", before a separate public answer is posted."""
     if pressed := interaction.message:
         await _spend(interaction, pressed, reply)
     elif is_answered(interaction):
         with tolerating_discord():
             if can_post(interaction) and reply.answer:
                 await interaction.delete_original_response()
-            else:  # a public follow-up needs "thinking" to be over, and a message to follow
+            else:  # a public follow-up needs a finished original response to follow
                 await interaction.edit_original_response(content="Done.")
 
 
@@ -118,7 +121,8 @@ async def _answer_press(
         async with lock:
             await _rewrite(interaction, **as_edit(card))
         return False
-    # Under a tracker that is about to go, an answer would show "Original message was deleted".
+    # Turn the tracker into the answer. A reply to it would soon show "Original message was
+    # deleted".
     if reply.saved and not (card.private or card.pings) and client.trackers.take(pressed):
         try:
             await _rewrite(interaction, content=None, **as_edit(card))
@@ -135,7 +139,7 @@ async def _answer_press(
 
 
 async def _spend(interaction: Interaction, pressed: discord.Message, reply: Reply) -> None:
-    """Redraws the pressed card, or takes off it the buttons that have been used up."""
+    """Redraws the pressed card, or removes its used-up buttons."""
     buttons = buttons_on(pressed)
     left = tuple(button for button in buttons if reply.marks.get(button.key) is not Mark.SPENT)
     with tolerating_discord():

@@ -58,7 +58,7 @@ def view_of(selects: Sequence[Select], buttons: Sequence[Button]) -> discord.ui.
                 row=row,
             )
         )
-    # Rows of even length, and short ones where there is room, as a phone wraps five buttons.
+    # Spread the buttons evenly, at most four to a row if possible, since a phone wraps five.
     rows = min(ceil(len(buttons) / 4), 5 - len(selects))
     for index, (label, custom_id, tone) in enumerate(buttons):
         style, row = (
@@ -91,7 +91,7 @@ def _files(card: Card) -> list[discord.File]:
 
 
 def as_new(card: Card) -> dict[str, Any]:
-    """Arguments for sending the card."""
+    """Returns the discord.py arguments for sending the card."""
     message: dict[str, Any] = {"embed": _embed(card)}
     if view := view_of(card.selects, card.buttons):
         message["view"] = view
@@ -107,7 +107,7 @@ def as_new(card: Card) -> dict[str, Any]:
 
 
 def as_edit(card: Card) -> dict[str, Any]:
-    """Arguments for turning a message into the card."""
+    """Returns the discord.py arguments for editing a message into the card."""
     view = view_of(card.selects, card.buttons)
     return {"embed": _embed(card), "view": view, "attachments": _files(card)}
 
@@ -128,7 +128,7 @@ def as_modal(form: Form) -> discord.ui.Modal:
 
 
 def typed_into(data: Any) -> dict[str, str]:
-    """What was chosen in a select, or the text of each box in a submitted form."""
+    """Returns what was chosen in a select, or the text of each box in a submitted form."""
     if "values" in data:
         return {"chosen": "\n".join(data["values"])}
     inputs = (row["component"] for row in data.get("components", ()))

@@ -1,4 +1,4 @@
-"""Putting cards into Discord. This comes after the commit, so the change stands if it fails."""
+"""Sending cards to Discord. This happens after the commit, so a failure undoes nothing."""
 
 import logging
 from collections.abc import Awaitable, Callable, Iterator
@@ -35,7 +35,7 @@ def tolerating_discord() -> Iterator[None]:
 
 
 async def retrying(request: Callable[[], Awaitable[T]]) -> T:
-    """After a dropped connection or a fault of Discord's."""
+    """Makes a request, retrying after a dropped connection or a Discord server error."""
     for _ in range(_TRIES - 1):
         try:
             return await request()
@@ -49,7 +49,7 @@ async def retrying(request: Callable[[], Awaitable[T]]) -> T:
 async def first_response(
     interaction: discord.Interaction, request: Callable[[], Awaitable[T]]
 ) -> T | None:
-    """None if an earlier try got through, though its reply was lost."""
+    """Sends the initial response. Returns None if an earlier try had already got through."""
     try:
         return await retrying(request)
     except discord.HTTPException as error:
@@ -86,9 +86,10 @@ async def post(
     *,
     unthreaded: bool = False,
 ) -> SentMessage | None:
-    """Through the interaction if it can be, since that needs no permissions.
+    """Posts a card, through the interaction if possible, since that needs no permissions.
 
-    A follow-up shows under the message that it follows. `unthreaded`, it does so only if it must.
+    A follow-up shows as a reply to the original message. To avoid that, `unthreaded` posts straight
+    to the channel where the bot is allowed to.
     """
     here = channel in (None, interaction.channel_id)
     if here and unthreaded and not card.private and can_post(interaction):
@@ -97,7 +98,7 @@ async def post(
     if here or card.private:
         try:
             return await _post_in_reply(interaction, card)
-        except FAILURES as error:  # it may have expired, as one replayed after a reconnect has
+        except FAILURES as error:  # the interaction may have expired, as after a reconnect
             if card.private or getattr(error, "code", 0) == _INVALID_FORM_BODY:
                 raise
     return await _post_in_channel(interaction, card, channel or interaction.channel_id or 0)

@@ -1,4 +1,4 @@
-"""Messages that the bot has sent, and how to reach them again."""
+"""Messages that the bot has sent, and how to edit or delete them later."""
 
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Iterable, Sequence
@@ -16,7 +16,7 @@ _REMEMBERED = 1_000  # keys
 
 @dataclass
 class SentMessage:
-    """Its interaction's token reaches it for a while even where the bot cannot see the channel."""
+    """A sent message. While its token lasts, it can be edited without access to the channel."""
 
     channel: int
     message: int
@@ -58,7 +58,7 @@ class SentMessage:
 
 
 class RecentCards:
-    """The latest public cards, by their keys. After a restart an old button explains itself."""
+    """The latest public cards, by key, so that they can be marked. A restart forgets them."""
 
     def __init__(self) -> None:
         self._cards: OrderedDict[tuple[int, str], list[SentMessage]] = OrderedDict()

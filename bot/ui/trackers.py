@@ -24,13 +24,13 @@ class PostedTracker:
     sent: SentMessage | None
     pings: Sequence[int] = ()
     outdated: bool = False
-    buried: bool = False  # under a later message
-    stuck: bool = False  # the one before could not be deleted
+    buried: bool = False  # whether a later message is below it
+    stuck: bool = False  # whether deleting the previous tracker failed
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
 class Trackers:
-    """Changes that come while one is being sent are merged, so that only the latest goes."""
+    """Keeps the posted trackers up to date. Of several waiting changes, only the latest is sent."""
 
     def __init__(self, save_message: Callable[[int, int, int | None], Awaitable[None]]) -> None:
         """`save_message` is given a server, a channel and the id of its tracker's message."""
@@ -41,7 +41,7 @@ class Trackers:
         return self._cards.get(channel or 0)
 
     def note(self, server: int, change: TrackerUpdate) -> None:
-        """Called as each transaction ends, so that the latest state wins."""
+        """Records a tracker's new state. Call it as each transaction ends, so the latest wins."""
         channel, card, message = change
         sent = SentMessage(channel, message) if message else None
         posted = self._cards.setdefault(channel, PostedTracker(server, channel, card, sent))
@@ -49,7 +49,7 @@ class Trackers:
         posted.pings = (card.pings or posted.pings) if card else ()
 
     def take(self, message: discord.Message) -> bool:
-        """Gives up the tracker's message, once, to be turned into an answer."""
+        """Releases the tracker's message for reuse as an answer. Returns whether it could."""
         posted = self.get(message.channel.id)
         if (
             not (posted and posted.sent and posted.sent.message == message.id)

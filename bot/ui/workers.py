@@ -1,4 +1,4 @@
-"""Shares the worker processes out: one at a time for each server, and servers in turn."""
+"""Sharing the worker processes: each server runs one job at a time, and servers take turns."""
 
 import asyncio
 from collections import Counter
