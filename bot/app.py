@@ -1,4 +1,4 @@
-"""The bot itself: `create_bot` is the seam that the CLI, the sandbox and the tests all use."""
+"""The bot itself. The CLI, the sandbox and the tests all build it with `create_bot`."""
 
 import asyncio
 import logging
@@ -56,7 +56,10 @@ class Rollunder(Client):
         )
 
     def _suit_the_application(self) -> None:
-        """Discord refuses a command that lists a way to install which the application has off."""
+        """Drops user installs if the application has them off, and sets the host's contact.
+
+        Discord refuses a command that lists an install type which the application does not allow.
+        """
         application = self.application
         if not (application and application.user_integration_config):
             for command in self.tree.get_commands():
@@ -65,7 +68,7 @@ class Rollunder(Client):
         self.host = self.config.contact or (f"{owner.name}, on Discord" if owner else "")
 
     async def finish_up(self) -> None:
-        """Takes on nothing new, and answers what is under way."""
+        """Stops taking new work, and waits briefly for the answers that are under way."""
         self.upkeep.stop()
         self.workers.stop()
         stopping, self.stopping = self.stopping, True

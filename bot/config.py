@@ -24,7 +24,7 @@ _MAX_FILE = 100_000  # bytes
 
 
 class ConfigError(Exception):
-    """The message is one line that names the fix, and never holds a value from the file."""
+    """A problem with the set-up. Its one-line message names the fix, and no value from the file."""
 
 
 class Config(Value):
@@ -49,7 +49,7 @@ class Config(Value):
 
 
 def load_config(path: Path | None) -> Config:
-    """The file is optional unless it is named. The environment overrides it."""
+    """Loads the file, which is optional unless `path` is given. The environment overrides it."""
     file = path or DEFAULT_FILE
     values = _read(file) if path or file.exists() else {}
     for key in _PATHS:

@@ -1,4 +1,4 @@
-"""Running the bot for real: signals, and start-up errors that name their fix."""
+"""Running the bot on real Discord: stop signals, and start-up errors that name their fix."""
 
 import asyncio
 import signal
@@ -16,12 +16,13 @@ _TOKEN_REJECTED = 4004  # a gateway close code
 
 
 async def serve(config: Config, token: str) -> None:
-    """Returns after SIGTERM or Ctrl-C, once what was under way has been answered."""
+    """Runs the bot until SIGTERM or Ctrl-C, then finishes the answers that are under way."""
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     async with create_bot(config) as bot:
-        # Discord resets the token after too many logins, so a crash loop must stop short of one.
+        # Open the database before logging in: Discord resets a token after too many logins, which a
+        # crash loop would cause.
         await bot.open_database()
         running = asyncio.create_task(bot.start(token))
         stopped = asyncio.create_task(stop.wait())
@@ -53,7 +54,7 @@ def _explained(bot: Rollunder) -> Iterator[None]:
                 f"Discord refused the start-up ({told}). Check the application's Installation page "
                 "in the developer portal: Guild Install must be on."
             ) from None
-        # When its first connection fails, discord.py trips over the socket that it does not have.
+        # If its first connection fails, discord.py raises AttributeError over the real cause.
         cause = error.__context__ if isinstance(error, AttributeError) and not bot.ws else error
         if not isinstance(cause, aiohttp.ClientError | OSError | discord.DiscordException):
             raise

@@ -1,4 +1,4 @@
-"""The daily backup, and erasing what has been kept long enough."""
+"""The daily backup, and erasing data that has expired."""
 
 import asyncio
 import logging
@@ -24,7 +24,7 @@ class Upkeep:
     def __init__(self, client: Client, backups: Backups) -> None:
         self._client, self._backups = client, backups
         self._used_on: dict[int, date] = {}
-        self._discord_ahead = 0.0  # of the event loop's clock, which never jumps
+        self._discord_ahead = 0.0  # Discord's time minus the event loop's, which never jumps
         self._swept_at = 0
         self._sweeping = asyncio.Lock()
         self._catching_up: asyncio.Task[None] | None = None
@@ -38,7 +38,7 @@ class Upkeep:
         return Now(int(discord.utils.utcnow().timestamp()), int(by_discord))
 
     async def start(self) -> None:
-        """Runs before any command is taken."""
+        """Restores the clock and finishes pending erasures, before any command is taken."""
         self.note_discord_time(await self._client.database.transact(retention.discord_time))
         await self._finish_erasures()
 
@@ -48,7 +48,7 @@ class Upkeep:
             self._catching_up.cancel()
 
     def note_discord_time(self, seconds: float) -> None:
-        """The first command after a long stop shows how many days have gone by, so it sweeps."""
+        """Records Discord's time, and starts a sweep if one is overdue, as after a long stop."""
         self._discord_ahead = seconds - asyncio.get_running_loop().time()
         overdue = self._now().days_ago(1) > self._swept_at
         if overdue and self.daily.is_running() and not self._sweeping.locked():
@@ -63,7 +63,7 @@ class Upkeep:
         )
 
     async def note_use_without_bot(self, server: int) -> None:
-        """Once a day. Commands work in a server that added the app with no bot user."""
+        """Records, once a day, the use of a server that added the app without its bot user."""
         today, now = discord.utils.utcnow().date(), self._now()
         if self._used_on.get(server) != today and not self._client.stopping:
             with suppress(NotSaved):
@@ -81,7 +81,7 @@ class Upkeep:
         await self._sweep()
 
     async def _finish_erasures(self) -> None:
-        """Finishes any that were cut off, as by a crash or a full disk."""
+        """Finishes erasures that were interrupted, as by a crash or a full disk."""
         database = self._client.database
         with _logging_failure("Finishing an erasure"):
             for server, user in await database.transact(erasure.pending):
@@ -118,7 +118,7 @@ class Upkeep:
                 pass
 
     def _erase_some(self, server: int, now: Now, connection: Connection) -> bool:
-        """It may have come back while the backup was taken."""
+        """Erases a batch, unless the server came back during the backup. True means go on."""
         still_due = retention.due(connection, self._application, now)
         return server in dict(still_due) and erasure.erase_server(Store(connection, server))
 
@@ -129,7 +129,7 @@ def _in_server(batch: erasure.ErasureBatch, server: int, connection: Connection)
 
 @contextmanager
 def _logging_failure(what: str) -> Iterator[None]:
-    """An exception would end the daily loop, and with it all backups."""
+    """Logs and swallows an exception, which would otherwise end the daily loop and its backups."""
     try:
         yield
     except Exception:

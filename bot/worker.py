@@ -15,13 +15,13 @@ T = TypeVar("T")
 
 MEGABYTES = 200
 RESTARTING = "I am restarting, and nothing was saved. Try again shortly."
-_PATIENCE = 20  # times its processor time, for a job that gets little of a busy host's
+_PATIENCE = 20  # a job's wall-clock limit, as a multiple of its processor time
 
 
 class Job(NamedTuple, Generic[T]):
     work: Callable[[], T]  # pickled, as is its result
     seconds: float  # of processor time
-    too_much: str  # the refusal for one that passes a cap
+    too_much: str  # the refusal's message if the job exceeds a cap
     megabytes: int = MEGABYTES
 
 
@@ -29,7 +29,7 @@ running: set[subprocess.Popen[bytes]] = set()
 
 
 def run(job: Job[T]) -> T:
-    """Blocks, so call it from a thread."""
+    """Runs a job in a new process and returns its result. It blocks, so call it from a thread."""
     with subprocess.Popen(
         [sys.executable, "-m", "bot.worker"],
         stdin=subprocess.PIPE,

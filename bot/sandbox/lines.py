@@ -15,7 +15,7 @@ Command = app_commands.Command[Any, ..., Any]
 
 
 def find_command(text: str, commands: Mapping[str, Command]) -> tuple[Command, str]:
-    """The command that `text` starts with, and the rest of it."""
+    """Returns the command that `text` starts with, and the rest of the text."""
     for name, command in commands.items():
         if named := re.match(rf"/{name}(?:\s+|$)", text, re.IGNORECASE):
             return command, text[named.end() :]
@@ -25,7 +25,7 @@ def find_command(text: str, commands: Mapping[str, Command]) -> tuple[Command, s
 
 
 def split_values(text: str, names: Iterable[str]) -> dict[str, str]:
-    """A value runs to the next unused name. Bare text goes to the first name that is not given."""
+    """Splits `name:value` options. Text before the first goes to the first option not given."""
     unused, values, name, start = list(names), {}, "", 0
     for mark in re.finditer(r"(?<!\S)(\w+):", text):
         if mark[1] in unused:

@@ -40,7 +40,7 @@ async def seat_samples(stage: Stage) -> None:
 
 @asynccontextmanager
 async def open_stage() -> AsyncIterator[Stage]:
-    """On a database of its own, which goes when the sandbox does."""
+    """Yields a stage whose bot has a temporary database."""
     simcord_internals.hurry()
     with tempfile.TemporaryDirectory(prefix="rollunder-") as folder:
         dice = LoadedDice()
@@ -105,7 +105,7 @@ class Terminal:
 async def play(
     script: BinaryIO | None, channel: str, *, empty: bool, demo: bool, web: bool
 ) -> bool:
-    """False if a scripted line could not be played."""
+    """Runs the sandbox. Returns False if a scripted line could not be played."""
     async with open_stage() as stage:
         terminal = Terminal(stage)
         if not empty:

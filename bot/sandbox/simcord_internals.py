@@ -12,13 +12,13 @@ _FIRST_ID = 26
 
 
 def hurry() -> None:
-    """simcord idles 50 ms after each action, which is 20 times what the bot needs."""
+    """Cuts simcord's 50 ms wait after each action, which is 20 times what the bot needs."""
     defaults: Any = simcord.Env._settle_internal.__kwdefaults__
     defaults["idle"] = 0.001
 
 
 def restart_ids(env: Env) -> None:
-    """Or the first server's ids, which stored fixtures hold, would move with each new command."""
+    """Resets simcord's ids, so that adding a command does not shift the ids stored in fixtures."""
     backend = env.backend
     if not backend.guilds:
         backend._reserved_ids.clear()
@@ -30,7 +30,7 @@ def name_bot(env: Env, name: str) -> None:
 
 
 def messages(env: Env, channel: ChannelHandle) -> list[ResponseMessage]:
-    """Oldest first, with everybody's private ones."""
+    """Returns a channel's messages, oldest first, including everyone's private ones."""
     return [ResponseMessage(env, m) for m in env.backend.messages.get(channel.id, {}).values()]
 
 
@@ -39,7 +39,7 @@ def is_visible(message: ResponseMessage, user: int) -> bool:
 
 
 def state_of(message: ResponseMessage) -> object:
-    """Compares equal until the card is rewritten, and is much cheaper than reading it."""
+    """Returns a cheap value that changes when the message's card is rewritten."""
     return message._message.embeds, message._message.content
 
 
@@ -55,7 +55,7 @@ def clear(env: Env, channel: ChannelHandle) -> None:
 def create_thread(
     env: Env, parent: ChannelHandle, name: str, members: Iterable[MemberActor]
 ) -> ChannelHandle:
-    """Private if its name says so."""
+    """Creates a thread, which is private if its name contains "private"."""
     kind = ChannelType.private_thread if "private" in name else ChannelType.public_thread
     thread = env.backend.create_thread(parent.id, name, env.backend.bot_user.id, type=kind.value)
     for member in members:
@@ -77,7 +77,7 @@ def play_what_is_typed(
     is_played: Callable[[str], object],
     play: Callable[[str, str], Awaitable[InteractionResult | None]],
 ) -> None:
-    """The page would post it as chat. `play` is given the member's name and the text."""
+    """Makes the page call `play(member name, text)` for a sandbox line, not post it as chat."""
     prepare = preview._prepare_action
 
     def prepared(page: Any, kind: str, body: Any) -> Any:
@@ -96,7 +96,7 @@ def play_what_is_typed(
 
 
 def follow_the_newest(preview: Any) -> None:
-    """The page would stay scrolled to the message that it opened on."""
+    """Makes the page scroll to the newest message after each action."""
     publish = preview._publish
 
     def published(page: Any, *, reason: str = "action") -> None:

@@ -24,7 +24,7 @@ _YES_OR_NO = {"true": True, "yes": True, "false": False, "no": False}
 
 
 class LoadedDice:
-    """Shows the faces that it is given, and then rolls fairly."""
+    """Dice that show the queued faces first, and then roll fairly."""
 
     def __init__(self) -> None:
         self.faces: deque[int] = deque()
@@ -42,8 +42,6 @@ class LoadedDice:
 
 @dataclass
 class Outcome:
-    """What one line brought about."""
-
     member: str = ""
     result: InteractionResult | None = None
     new: list[ResponseMessage] = field(default_factory=list)
@@ -68,7 +66,7 @@ class Stage:
             for name in MEMBERS
         }
         self.files: dict[str, bytes] = {}
-        """What the bot has sent, by name, which can be attached in turn."""
+        """The files that the bot has sent, by name. A later command can attach them."""
         self._forms: dict[str, InteractionResult] = {}
 
     @property
@@ -155,7 +153,7 @@ class Stage:
         raise Mistake("After the name comes a /command, a [Button], `choose` or `form`.")
 
     def button(self, member: MemberActor, label: str) -> tuple[ResponseMessage, str]:
-        """The newest with this label that the member can see in this channel."""
+        """Returns the message and id of the newest such button that the member sees here."""
         for message in self._seen_by(member):
             for button in buttons_of(message):
                 if button["label"].casefold() == label.casefold():
@@ -167,7 +165,7 @@ class Stage:
         return [message for message in here if simcord_internals.is_visible(message, member.id)]
 
     def _choices(self, member: MemberActor, typed: str) -> tuple[ResponseMessage, str, list[str]]:
-        """The newest select that has this label, or all of these."""
+        """Finds the newest select with the typed labels. Returns its message, id and values."""
         for message in self._seen_by(member):
             for select in selects_of(message):
                 values = {o["label"].casefold(): o["value"] for o in select["options"]}

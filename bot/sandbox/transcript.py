@@ -1,4 +1,4 @@
-"""What a line brought about, as text for a terminal."""
+"""Rendering the outcome of a line as text for a terminal."""
 
 import re
 from collections.abc import Iterator
@@ -62,7 +62,7 @@ def _card(stage: Stage, message: ResponseMessage, outcome: Outcome) -> Iterator[
 
 
 def _styled(stage: Stage, markdown: str) -> Text:
-    """The little Markdown that cards use. Dropped dice keep their tildes, for plain output."""
+    """Styles the Markdown that cards use. Dropped dice keep a tilde, so they show in plain text."""
     names = {f"<@{member.id}>": f"@{name}" for name, member in stage.members.items()}
     names |= {channel.mention: f"#{name}" for name, channel in stage.channels.items()}
     names |= {role.mention: f"@{name}" for name, role in stage.server.roles.items()}
