@@ -17,7 +17,7 @@ MAX_BONUS = 9_999
 
 
 class Term(NamedTuple):
-    """So many dice with so many sides or, with `least`, the range from that to `sides`."""
+    """One part of a damage roll: `dice`d`sides`, or the range from `least` to `sides`."""
 
     dice: int
     sides: int
@@ -30,7 +30,7 @@ class Term(NamedTuple):
 
     @property
     def die(self) -> int:
-        """The sides of the die that is rolled."""
+        """Returns the number of sides of the die that is rolled."""
         return die_of_range(self.least, self.sides)[0] if self.least else self.sides
 
     def worth(self, face: int) -> int:
@@ -67,7 +67,7 @@ class Rolled(NamedTuple):
 
 @lru_cache(maxsize=512)
 def read_damage(text: str) -> Damage:
-    """Dice, ranges and numbers, added up. A number alone is damage that is not rolled."""
+    """Parses a sum of dice, ranges and numbers. A number alone is fixed damage."""
     not_damage = Refusal(
         f"{quote(text)} is not damage. Add up plain dice, ranges and a bonus, as in `d20`, "
         "`3d4+2` or `4-20`."
@@ -97,7 +97,7 @@ def read_damage(text: str) -> Damage:
 
 
 def looks_like_damage(text: str) -> bool:
-    """Whether it starts as dice or a range do, rather than as a name."""
+    """Returns whether the text starts like dice or a range, rather than like a name."""
     return bool(re.match(r"[\s(]*(?:\d*d[\d%]|\d+\s*[-+]\s*d?\d)", normalized(text), re.I))
 
 

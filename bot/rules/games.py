@@ -21,7 +21,7 @@ class Game(NamedTuple):
     tick: str  # the unit of a fight's clock
     time: Callable[[int], str]
     initiative: Initiative | None
-    telltales: frozenset[str]  # entries that give a stat block's game away
+    telltales: frozenset[str]  # entry names that show which game a stat block is for
     difficulties: tuple[str, ...] = ()
 
     @property

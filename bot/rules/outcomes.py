@@ -1,4 +1,4 @@
-"""What checks and attacks come to. The games differ in the values here, not in the types."""
+"""The results of checks and attacks. Both games use these types."""
 
 import re
 from enum import StrEnum
@@ -17,7 +17,7 @@ Does: TypeAlias = Literal["harms", "heals"]
 
 
 class Score(NamedTuple):
-    """Something to roll under."""
+    """A number that a check must roll under."""
 
     name: str
     value: int
@@ -26,11 +26,11 @@ class Score(NamedTuple):
 
 
 class Modifier(NamedTuple):
-    """Moves the target, and plus always helps."""
+    """An adjustment to a check's target. A positive amount always helps."""
 
     amount: int = 0
-    name: str = ""  # of a difficulty
-    effects: tuple[tuple[str, int], ...] = ()  # the parts of `amount` that are theirs, by name
+    name: str = ""  # the difficulty's name, if one was given
+    effects: tuple[tuple[str, int], ...] = ()  # each effect's name and its share of `amount`
 
     @property
     def typed(self) -> int:
@@ -48,7 +48,7 @@ def read_modifier(typed: str | None, option: str = "mod") -> Modifier:
 
 
 def bare_score(typed: str) -> int | None:
-    """The number, if `typed` is one such as `15`, `(15)` or `30%` rather than a name."""
+    """Returns the number in text such as `15`, `(15)` or `30%`, or None for anything else."""
     number = re.fullmatch(r"[\s(]*([0-9]{1,9})[\s%)]*", normalized(typed))
     return within("A score", int(number[1]), 0, MAX_SCORE) if number else None
 
@@ -62,7 +62,7 @@ class Special(StrEnum):
 
 
 class Blow(StrEnum):
-    """What an attack's die comes to, in either game. The log keeps these values."""
+    """The result of an attack roll, in either game. The log stores these values."""
 
     PERFECT = "perfect"
     IGNORES_ARMOR = "ignores armor"
@@ -90,7 +90,7 @@ class Check(NamedTuple):
 
 
 class Hit(Value):
-    """A blow on its way to someone."""
+    """A hit whose damage has not been rolled or applied yet."""
 
     damage: Damage
     perfect: bool = False
@@ -99,7 +99,7 @@ class Hit(Value):
     ignores_armor: bool = False
     evadable: bool = False
     automatic: bool = False
-    effects: tuple[str, ...] = ()  # those that changed its damage
+    effects: tuple[str, ...] = ()  # the names of the effects that changed its damage
 
 
 class Attack(NamedTuple):
@@ -109,11 +109,11 @@ class Attack(NamedTuple):
     hit: Hit | None = None
     self_hit: Hit | None = None
     lost_for: int = 0  # rounds, after a fumble
-    stand_in: bool = False  # the score is not the one that attacks usually go by
+    stand_in: bool = False  # whether a fallback score was used, such as Precision
 
 
 class Evasion(NamedTuple):
-    """A target's chance to get out of the way, whether it was rolled or not."""
+    """The result of a target's chance to evade. `check` is None if it was not rolled."""
 
     check: Check | None = None
     extra_damage: int = 0
@@ -125,7 +125,7 @@ class Evasion(NamedTuple):
 
 
 class Wound(NamedTuple):
-    """Rolled damage on its way through armor."""
+    """The steps from rolled damage to the damage taken after armor."""
 
     rolled: int
     multiplied: int  # after any doubling
@@ -139,12 +139,12 @@ class Wound(NamedTuple):
 
 
 class Landing(NamedTuple):
-    """All that became of a hit. One that was evaded has no damage."""
+    """The result of applying a hit. `damage` is None if it was evaded."""
 
     evasion: Evasion
     damage: tuple[Rolled, Wound] | None
     boosts: tuple[str, ...] = ()  # the effects that changed the damage
-    wards: tuple[str, ...] = ()  # and the armor
+    wards: tuple[str, ...] = ()  # the effects that changed the armor
 
     @property
     def taken(self) -> int:

@@ -1,4 +1,4 @@
-"""How any layer says no."""
+"""The exceptions with which any layer refuses a request."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -7,11 +7,11 @@ from bot.rules.text.wording import quote
 
 
 class Refusal(Exception):
-    """What was asked cannot be done. The message is plain text for the user, bar `code` spans."""
+    """A request cannot be done. The message is for the user: plain text with `code` spans."""
 
 
 class Ask(Refusal):
-    """A refusal that one press can mend, by running the action again with `option` answered."""
+    """A refusal with buttons, each of which runs the action again with `option` answered."""
 
     def __init__(
         self, question: str, option: str, answers: Iterable[str] | Mapping[str, str]
@@ -23,7 +23,7 @@ class Ask(Refusal):
 
 
 class Misspelled(Refusal):
-    """Text that could be written in one of these ways. Its reader does not know the option."""
+    """A refusal that suggests other spellings. `respelling` turns it into an `Ask`."""
 
     def __init__(self, why: str, spellings: Iterable[str] = ()) -> None:
         self.why = why
@@ -34,7 +34,7 @@ class Misspelled(Refusal):
 
 @contextmanager
 def respelling(option: str, before: str = "") -> Iterator[None]:
-    """Puts the spellings on buttons. `before` is the start of the option that was not read."""
+    """Turns a `Misspelled` into an `Ask` for `option`, with `before` ahead of each spelling."""
     try:
         yield
     except Misspelled as no:

@@ -6,7 +6,7 @@ from bot.rules.value import Value
 
 
 class Switches(Value):
-    """A field's title is how cards name it."""
+    """A server's rule switches. Each field's title is the name that cards give it."""
 
     refund_aeps: bool = Field(default=False, title="failed castings are refunded")
     strictly_under: bool = Field(default=False, title="rolls must be strictly under")

@@ -1,4 +1,4 @@
-"""The base of everything that is kept: immutable, and validated when read back."""
+"""The base class of stored values, which are immutable and validated when read back."""
 
 from typing import Annotated, Any, Self
 

@@ -1,4 +1,4 @@
-"""Exact chances, found by giving the rules that play uses every face of every die."""
+"""Computes exact chances by running the rules of play on every face of every die."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -21,13 +21,13 @@ T = TypeVar("T")
 
 
 class _Undecided(Exception):
-    """The rule wants one more die than has been decided."""
+    """Raised when a rule asks for one more die than has been given a face."""
 
 
 def every_way(
     rule: Callable[[Roll], T], faces: tuple[int, ...] = ()
 ) -> Iterator[tuple[T, Fraction]]:
-    """Each result that `rule` can have, with its chance."""
+    """Yields each result that `rule` can have, with its chance."""
     left = list(reversed(faces))
 
     def roll(sides: int) -> int:
@@ -58,7 +58,7 @@ def chance_of_success(
 
 
 class Chances(NamedTuple):
-    """Of one attack. A miss, an evaded hit and a hit that lands add up to 1; the rest overlap."""
+    """One attack's chances. `miss`, `evaded` and `hit` add up to 1; the rest overlap them."""
 
     miss: Fraction
     evaded: Fraction
@@ -69,15 +69,13 @@ class Chances(NamedTuple):
 
 
 class ActionChances(NamedTuple):
-    """Of one action."""
-
     attacks: dict[Gear, Chances]
     mean_damage: Fraction
     drop: Fraction | None  # None if the target has no health to lose
 
 
 class _Ending(NamedTuple):
-    """All that one attack leaves for the next."""
+    """The results of one attack that can affect the next."""
 
     dealt: int = 0
     suffered: int = 0
@@ -100,7 +98,10 @@ def chances_of_action(
     *,
     in_fight: bool = False,
 ) -> ActionChances:
-    """A routine stops when either side is down. Only in a fight is a fumbled weapon lost."""
+    """Returns an action's chances. Its attacks stop when either side is down.
+
+    A fumbled weapon is lost only if `in_fight`.
+    """
     each = {w: _one_attack(attacker, w, modifier, target, switches) for w in dict.fromkeys(weapons)}
     health, own = (s.health.current if s.health and not s.down else inf for s in (target, attacker))
     states = {_SoFar(0, 0, frozenset(), ()): Fraction(1)}
@@ -158,7 +159,7 @@ def _one_attack(
 
 
 def _damage_taken(hit: Hit, target: Sheet, switches: Switches) -> dict[int, Fraction]:
-    """The chances fall short of 1 by the chance to evade."""
+    """Returns the chance of each amount of damage. They add up to 1 less the chance to evade."""
     extras: dict[int, Fraction] = defaultdict(Fraction)
     for evasion, chance in every_way(lambda roll: target.evade(hit, roll, switches)):
         if not evasion.evaded:
@@ -175,7 +176,7 @@ def _damage_taken(hit: Hit, target: Sheet, switches: Switches) -> dict[int, Frac
 
 
 def _damage_rolled(hit: Hit, target: Sheet) -> icepool.Die[int]:
-    """Each die counts alone, so one of each kind is enumerated and icepool adds them up."""
+    """Returns the damage's distribution. One die of each term is enumerated, then summed."""
 
     def one_die(damage: Damage) -> icepool.Die[int]:
         return weighted(_tally(lambda roll: target.roll_damage(hit.but(damage=damage), roll).total))

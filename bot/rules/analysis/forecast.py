@@ -28,7 +28,7 @@ from bot.rules.sheets.sheet import Sheet
 MAX_TICKS = 200  # after which a fight is called undecided
 
 Choose: TypeAlias = Callable[[Sequence[str]], str]
-"""Picks one at random."""
+"""A function that picks one of the ids at random."""
 
 
 class Played(NamedTuple):
@@ -39,7 +39,7 @@ class Played(NamedTuple):
 
 
 def arms_of(sheet: Sheet) -> list[list[Gear]]:
-    """The ways in which it can attack, best first: its routine, and then each weapon."""
+    """Returns the sheet's ways to attack, best first: its usual attack, then each weapon."""
     ways = []
     for way in (sheet.arms(None), *([weapon] for weapon in sheet.weapons)):
         try:
@@ -52,14 +52,14 @@ def arms_of(sheet: Sheet) -> list[list[Gear]]:
 
 
 def powers_of(sheet: Sheet) -> list[Power]:
-    """Those that a forecast knows what to do with."""
+    """Returns the ready Powers that a forecast can use: those with dice that harm or heal."""
     if not isinstance(sheet, Avatar):
         return []
     return [p for p in sheet.ready_powers() if p.does and p.dice and p.ability in sheet.abilities]
 
 
 class Tactics:
-    """For one line-up, whose sheets change in play only in ways that it looks at afresh."""
+    """Plays one line-up's fight automatically, as many times as asked."""
 
     def __init__(self, battle: Battle, roll: Roll, choose: Choose) -> None:
         self._start, self._roll, self._choose = battle, roll, choose
@@ -112,7 +112,6 @@ class Tactics:
         if _castings_checked(later):
             battle, later = self._settled(battle, later)
         return battle, [*events, *later]
-        # A check that came as time moved on is applied in its turn.
 
     def _applied(self, battle: Battle, event: CastChecked) -> Step:
         if not (event.dice and event.casting.does):
@@ -192,12 +191,12 @@ class Forecast(NamedTuple):
     anyone_down: int
     down: Counter[str]
     lengths: list[int]  # sorted
-    health: list[tuple[int, int, int]]  # the party's at each tick: a bad, a usual and a good fight
+    health: list[tuple[int, int, int]]  # the party's at each tick: 10th, 50th, 90th percentile
     attacks: int
 
     @property
     def margin(self) -> float:
-        """The true chance is this near, 19 times in 20: the far end of Wilson's interval."""
+        """Returns the win rate's 95% margin of error, to the far end of Wilson's interval."""
         chance, z, n = self.won / self.fights, 1.96, self.fights
         centre = (chance + z * z / (2 * n)) / (1 + z * z / n)
         reach = z * sqrt(chance * (1 - chance) / n + z * z / (4 * n * n)) / (1 + z * z / n)

@@ -1,4 +1,4 @@
-"""Natural rolls beside what fair dice would give."""
+"""Compares natural rolls with what fair dice would give."""
 
 from collections.abc import Sequence
 from math import erfc, sqrt
@@ -39,7 +39,7 @@ def luck_of(naturals: Sequence[Natural]) -> Luck:
         dice.append(
             DieLuck(sides, len(faces), sum(faces) / len(faces), faces.count(1), faces.count(sides))
         )
-    # Measured in its own die's standard deviations, a d25 roll adds up with a d100 one.
+    # Each roll is scaled by its die's standard deviation, so d25 and d100 rolls can be summed.
     strayed = sum(d.rolls * (d.mean - d.fair_mean) / sqrt((d.sides**2 - 1) / 12) for d in dice)
     score = strayed / sqrt(len(naturals))
     return Luck(dice, len(naturals), score < 0, erfc(abs(score) / sqrt(2)))

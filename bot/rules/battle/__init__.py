@@ -1,1 +1,1 @@
-"""Attacks, casting and the clock, as pure steps that return events. They know neither game."""
+"""Attacks, casting and the clock, as pure steps that return events and import neither game."""

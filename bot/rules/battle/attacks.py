@@ -24,11 +24,11 @@ from bot.rules.text.names import fold
 
 
 class Orders(NamedTuple):
-    weapons: Mapping[str, Sequence[Gear]]  # each attacker's, one for each attack
-    targets: Sequence[str]  # none, to only roll
+    weapons: Mapping[str, Sequence[Gear]]  # by attacker: a weapon for each attack
+    targets: Sequence[str]  # empty to roll without a target
     modifier: Modifier = Modifier()
     consent: Mapping[str, Collection[Consent]] = {}  # by target
-    as_foes: bool = False  # the side of any who join the fight by this
+    as_foes: bool = False  # whether attackers who are new to the fight join as foes
 
 
 def called(weapon: Gear) -> str:
@@ -49,10 +49,10 @@ def usable_weapons(sheet: Sheet, combatant: Combatant | None) -> list[Gear]:
 
 
 def strike(battle: Battle, orders: Orders, roll: Roll) -> Step:
-    """The attacks go round the standing targets, and stop when none is left."""
+    """Makes the attacks, taking the standing targets in turn and stopping when none is left."""
     draft = BattleDraft(battle, roll)
     standing = [target for target in orders.targets if not draft.sheets[target].down]
-    targets = deque(standing or orders.targets)  # to strike only the down is on purpose
+    targets = deque(standing or orders.targets)  # if all are down already, that is on purpose
     for who, weapons in orders.weapons.items():
         if orders.targets and not targets:
             draft.events.append(HeldBack(who))
@@ -91,7 +91,7 @@ def _attack(draft: BattleDraft, who: str, weapon: Gear, target: str | None, orde
         draft.set_sheet(who, sheet.with_item(supply.but(quantity=supply.count - 1)))
         draft.events.append(Spent(who, supply.name, supply.count - 1))
     if attack.lost_for and draft.fight and (combatant := draft.combatant(who)):
-        # Gone for the rest of this round and the next `lost_for`.
+        # The weapon is lost for the rest of this round and `lost_for` more.
         lost = Lost(called(weapon), draft.fight.tick + attack.lost_for + 1)
         draft.update(combatant.but(lost=(*combatant.lost, lost)))
     elif attack.self_hit:
@@ -121,7 +121,7 @@ def _hit(
 
 
 def land(battle: Battle, hits: Iterable[tuple[str, Hit]], roll: Roll) -> Step:
-    """Hits that waited for an answer, or that come from a trap or a Power."""
+    """Applies hits that waited for an answer, or that come from a trap or a Power."""
     draft = BattleDraft(battle, roll)
     for who, hit in hits:
         at, landing = len(draft.events), draft.sheets[who].take(hit, roll, draft.switches)
@@ -130,7 +130,7 @@ def land(battle: Battle, hits: Iterable[tuple[str, Hit]], roll: Roll) -> Step:
 
 
 def add_health(battle: Battle, amounts: Mapping[str, int], roll: Roll) -> Step:
-    """With no armor to meet."""
+    """Adds each amount to that character's health. Armor does not reduce a negative one."""
     draft = BattleDraft(battle, roll)
     for who, amount in amounts.items():
         draft.add_health(who, amount)

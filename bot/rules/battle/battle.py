@@ -1,4 +1,4 @@
-"""The state that a step takes and returns, and the working copy that it changes on the way."""
+"""`Battle`, the state that a step takes and returns, and `BattleDraft`, its working copy."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from bot.rules.switches import Switches
 
 @dataclass(frozen=True)
 class Battle:
-    """All that the rules need for a step. Blows can also be struck with no fight."""
+    """The state that a step needs. `fight` is None for attacks made outside a fight."""
 
     fight: Fight | None
     sheets: Mapping[str, Sheet]  # of the combatants, and of anyone else who is involved
@@ -30,7 +30,7 @@ class Battle:
 
     @cached_property
     def able(self) -> frozenset[str]:
-        """Those who get a turn. A casting goes on whatever else keeps its caster from acting."""
+        """Returns the ids of those who get a turn. Anyone in the middle of a casting does."""
         return frozenset(
             c.id
             for c in (self.fight.combatants if self.fight else ())
@@ -39,7 +39,7 @@ class Battle:
 
     @cached_property
     def up(self) -> Sequence[Combatant]:
-        """Those whose turn it is."""
+        """Returns the combatants whose turn it is."""
         return self.fight.up(self.able) if self.fight else []
 
     def standing(self, *, foes: bool) -> list[str]:
@@ -64,7 +64,7 @@ class StillCasting(Refusal):
 
 
 class BattleDraft:
-    """One step under way. Nothing of it shows until `step` is called."""
+    """A mutable copy of a `Battle` for one step. `step()` returns the result and its events."""
 
     def __init__(self, battle: Battle, roll: Roll) -> None:
         self._battle = battle
@@ -99,13 +99,13 @@ class BattleDraft:
             self.events.append(HealthChanged(who, was, health))
 
     def add_health(self, who: str, amount: int) -> Pool | None:
-        """With no health on the sheet, nothing is tracked."""
+        """Changes the character's health and returns it, or None if the sheet has none."""
         if (health := self.sheets[who].health) and amount:
             self.set_health(who, health := health.plus(amount))
         return health
 
     def take_turn(self, who: str, *, foe: bool = False) -> None:
-        """Uses up the action. `foe` is the side of one who joins the fight by it."""
+        """Uses up the character's action. One who is new to the fight joins on the side `foe`."""
         sheet, fight = self.sheets[who], self.fight
         if not (can_act := sheet.can_act):
             self.events.append(

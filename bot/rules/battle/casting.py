@@ -1,4 +1,4 @@
-"""Casting: paid for at the start, and then checked or stopped."""
+"""Casting a Power: it is paid for at the start, and later checked or stopped."""
 
 from collections.abc import Sequence
 
@@ -19,7 +19,7 @@ from bot.rules.dice.notation import Roll
 
 
 def cast(battle: Battle, who: str, casting: Casting, roll: Roll, *, as_foe: bool = False) -> Step:
-    """With no fight, or in its last Count already, the check comes at once."""
+    """Begins a casting. It is checked at once if it ends in this Count or there is no fight."""
     draft = BattleDraft(battle, roll)
     draft.take_turn(who, foe=as_foe)
     draft.set_sheet(who, draft.sheets[who].with_energy(-casting.cost))
@@ -38,14 +38,14 @@ def stop(battle: Battle, who: str, how: Stop, roll: Roll) -> Step:
 
 
 def carry_on(battle: Battle, who: str, roll: Roll) -> Step:
-    """The ruling that harm has not broken the casting."""
+    """Applies the GM's ruling that harm has not broken the casting."""
     draft = BattleDraft(battle, roll)
     steady(draft, who)
     return draft.step()
 
 
 def react_to(draft: BattleDraft, events: Sequence[Event]) -> None:
-    """A caster who is down is interrupted. One who is harmed or stunned waits for a ruling."""
+    """Interrupts casters who are down, and marks harmed or stunned ones as needing a ruling."""
     for caster in draft.fight.combatants if draft.fight else ():
         if caster.casting and draft.sheets[caster.id].down:
             give_up(draft, caster.id, Stop.INTERRUPTED)

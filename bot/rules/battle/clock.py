@@ -18,7 +18,7 @@ def pass_turn(battle: Battle, passing: Iterable[str], roll: Roll) -> Step:
 
 
 def next_turn(battle: Battle, roll: Roll) -> Step:
-    """The GM's Next. It ends the turn, carries a shaken caster on, or starts the next round."""
+    """Does the GM's Next: ends the turn, carries a shaken caster on, or starts the next round."""
     draft, up = BattleDraft(battle, roll), battle.up
     for combatant in up:
         if combatant.casting:
@@ -31,9 +31,9 @@ def next_turn(battle: Battle, roll: Roll) -> Step:
 
 
 def settle(battle: Battle, roll: Roll, events: Sequence[Event] = ()) -> Step:
-    """Moves on past the down, the away and casters, until somebody has to act or rule.
+    """Advances the fight until somebody has to act, or the GM has to rule.
 
-    `events` are those of the steps since the battle was last settled.
+    It skips those who are down, away or casting. `events` are those since the last `settle`.
     """
     draft = BattleDraft(battle, roll)
     casting.react_to(draft, events)
@@ -50,7 +50,7 @@ def settle(battle: Battle, roll: Roll, events: Sequence[Event] = ()) -> Step:
 
 
 def leave(battle: Battle, leaving: Collection[str], roll: Roll, *, for_good: bool) -> Step:
-    """`for_good`, the fight is over."""
+    """Takes characters out of the fight. With `for_good`, the fight itself ends."""
     draft = BattleDraft(battle, roll)
     for who in leaving:
         casting.give_up(draft, who, Stop.CUT_SHORT)
@@ -71,7 +71,7 @@ def _fight(draft: BattleDraft) -> Fight:
 
 
 def _take_places(draft: BattleDraft, initiative: Initiative) -> None:
-    """Rolls for each side that has no initiative yet, and passes those whose place has gone by."""
+    """Rolls initiative for each side that has none, and skips those whose place has gone by."""
     fight, able = _fight(draft), draft.battle.able
     placed = {place.side for place in fight.order}
     waiting = [c for c in fight.combatants if c.id in able and c.side not in placed]

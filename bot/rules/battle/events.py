@@ -11,14 +11,14 @@ from bot.rules.sheets.pool import Pool
 
 
 class Consent(Enum):
-    """What a hit on someone must wait for."""
+    """The answer that a hit must wait for before it lands."""
 
-    EVADE = auto()  # their choice of whether to
+    EVADE = auto()  # the target's choice of whether to evade
     APPLY = auto()
 
 
 class Irregularity(Enum):
-    """What is irregular about an action. It is noted, and never blocks."""
+    """A way in which an action breaks the usual rules. It is noted, and never blocks."""
 
     DOWN = auto()
     JOINS = auto()
@@ -44,12 +44,12 @@ class Struck(NamedTuple):
 
     @property
     def taken(self) -> int:
-        """By the target."""
+        """Returns the damage that the target took."""
         return self.landing.taken if self.landing and self.attack.hit else 0
 
 
 class Landed(NamedTuple):
-    """A hit that is no part of an attack in this step."""
+    """A hit landed without an attack roll in this step."""
 
     who: str
     landing: Landing
@@ -76,7 +76,7 @@ class Irregular(NamedTuple):
 
 
 class HeldBack(NamedTuple):
-    """Had nobody left to attack, and keeps the turn."""
+    """An attacker had no target left, and so keeps their turn."""
 
     who: str
 
@@ -84,7 +84,7 @@ class HeldBack(NamedTuple):
 class Unarmed(NamedTuple):
     who: str
     weapon: str
-    lost_until: int | None  # None if it is out of what it uses
+    lost_until: int | None  # None if it is out of ammunition instead
 
 
 class Spent(NamedTuple):

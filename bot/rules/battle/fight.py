@@ -16,7 +16,7 @@ MAX_COMBATANTS = 60
 
 
 class Lost(NamedTuple):
-    """A weapon, which is back when tick `until` begins."""
+    """A fumbled weapon, which comes back when tick `until` begins."""
 
     name: str
     until: int
@@ -46,17 +46,17 @@ class Combatant(Value):
 class Fight(Value):
     id: str
     channel: int
-    room: int  # whose log tells of it
+    room: int  # the room whose log records the fight
     game: str
     any_order: bool = False
     tick: int = 1  # the Count or round
-    idle: int = 0  # how many went by with nothing done
+    idle: int = 0  # how many ticks passed with no action
     combatants: tuple[Combatant, ...] = ()
     order: tuple[Place, ...] = ()
     surprised: tuple[str, ...] = ()  # those who lose their turn in this tick
     done: frozenset[str] = frozenset()  # those who have acted in this tick, or been passed over
     acted: frozenset[str] = frozenset()
-    announced: str = ""  # what the table was last told that the fight waits for
+    announced: str = ""  # what the players were last told that the fight is waiting for
 
     @property
     def length(self) -> int:
@@ -66,23 +66,23 @@ class Fight(Value):
         return next((c for c in self.combatants if c.id == character), None)
 
     def lineup(self) -> Sequence[Combatant]:
-        """Everyone, in turn order. Those with no initiative this Count come last."""
+        """Returns everyone in turn order. Those with no initiative this Count come last."""
         places = {place.side: number for number, place in enumerate(self.order)}
         return sorted(self.combatants, key=lambda c: places.get(c.side, len(places)))
 
     def up(self, able: frozenset[str]) -> list[Combatant]:
-        """Those whose turn it is."""
+        """Returns the combatants whose turn it is, out of those whose ids are in `able`."""
         undone = able - self.done
         waiting = [c for c in self.combatants if c.id in undone]
         if self.any_order or not waiting:
-            # In any order, castings are checked when everybody else has had their go.
+            # With `any_order`, castings are checked after everybody else has acted.
             return [c for c in waiting if not c.casting] or waiting
         sides = [c.side for c in waiting]
         first = next((place.side for place in self.order if place.side in sides), sides[0])
         return [c for c in waiting if c.side == first]
 
     def turn(self, up: Sequence[Combatant]) -> str:
-        """Names this turn, so that a button can tell when it is over."""
+        """Returns an id for this turn, so that a button can tell when the turn is over."""
         return f"{self.id}.{self.tick}.{up[0].side if up and not self.any_order else ''}"
 
     def with_combatant(self, changed: Combatant) -> Self:
@@ -116,7 +116,7 @@ class Fight(Value):
         return self.but(combatants=combatants).keeping_turn(self.up(able))
 
     def with_sides_changed(self, movers: Collection[str], new_side: str) -> Self:
-        """Foes become allies, or allies foes. They were of one `side`, and keep its place."""
+        """Turns foes into allies, or back. `movers` share one `side`, and keep its place."""
         old_side = next(c.side for c in self.combatants if c.id in movers)
         combatants = tuple(
             c.but(foe=not c.foe, side=new_side) if c.id in movers else c for c in self.combatants
@@ -130,11 +130,11 @@ class Fight(Value):
         return self.but(combatants=combatants, order=tuple(p for p in order if p.side in sides))
 
     def keeping_turn(self, holders: Sequence[Combatant]) -> Self:
-        """Latecomers act in this Count if their place is still to come, or nobody has acted."""
+        """Keeps the turn with `holders` after a latecomer joins, unless nobody has acted yet."""
         return self.come_to(holders) if self.acted else self
 
     def come_to(self, holders: Sequence[Combatant]) -> Self:
-        """Whoever has a place ahead of these has let their turn go by."""
+        """Moves the turn to `holders`, passing over everyone ahead of them in the order."""
         if self.any_order or not holders:
             return self
         sides = [place.side for place in self.order]

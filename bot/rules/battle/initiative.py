@@ -1,4 +1,4 @@
-"""What a fight needs of a game's initiative, if it has one."""
+"""The interface between a fight and its game's initiative rules."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple

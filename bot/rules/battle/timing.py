@@ -1,4 +1,4 @@
-"""Effects in time: put on, counted down, and run out."""
+"""Adding effects, counting them down and ending them."""
 
 from collections.abc import Iterable
 
@@ -10,11 +10,11 @@ from bot.rules.refusal import Refusal
 from bot.rules.sheets.effects import MAX_EFFECTS, Effect
 from bot.rules.text.names import fold
 
-MAX_RUN_OUT = 1_000  # rolls at one time
+MAX_RUN_OUT = 1_000  # the most rolls that one `run_out` makes
 
 
 def put_on(battle: Battle, bearers: Iterable[str], effect: Effect, roll: Roll) -> Step:
-    """It applies at once, and covers each bearer's next turns."""
+    """Gives each bearer the effect. It applies at once, and lasts from their next turn."""
     draft = BattleDraft(battle, roll)
     for who in bearers:
         others = [e for e in draft.sheets[who].effects if fold(e.name) != fold(effect.name)]
@@ -36,7 +36,7 @@ def take_off(battle: Battle, bearers: Iterable[str], name: str, roll: Roll) -> S
 
 
 def run_out(battle: Battle, bearers: Iterable[str], roll: Roll) -> Step:
-    """Rolls what is left of the timed effects that roll, a Count at a time."""
+    """Makes all the remaining rolls of the bearers' timed effects, a Count at a time."""
     draft = BattleDraft(battle, roll)
     bearers = list(bearers)
     if (
@@ -60,7 +60,7 @@ def end_of_count(draft: BattleDraft, who: str) -> None:
 
 
 def end_of_fight(draft: BattleDraft, who: str) -> None:
-    """Timed effects end with it, but for those that have dice left to roll."""
+    """Ends the character's timed effects, except those with dice left to roll."""
     for effect in draft.sheets[who].effects:
         ends = effect.left and not effect.each
         _replace(draft, who, effect, None if ends else effect.but(waits=False))
@@ -70,7 +70,7 @@ def _count_down(draft: BattleDraft, who: str, effect: Effect) -> None:
     sheet, harms = draft.sheets[who], effect.each.startswith("-")
     if effect.each and not (harms and sheet.down):
         at, rolled = len(draft.events), read_damage(effect.each[1:]).roll(draft.roll)
-        amount = max(rolled.total, 0)  # a poor roll never works backwards
+        amount = max(rolled.total, 0)  # a negative total must not turn harm into healing
         health = draft.add_health(who, -amount if harms else amount)
         draft.events.insert(at, EffectRolled(who, effect, rolled, health))
     if effect.left:

@@ -1,1 +1,1 @@
-"""Dice notation: read by `grammar`, rolled by `roller`, weighed by `odds`."""
+"""Dice notation: `grammar` parses it, `roller` rolls it and `odds` computes its chances."""

@@ -1,4 +1,4 @@
-"""The text left over after an expression: a comment, or notation that must not be dropped."""
+"""Checks that the text after an expression is a comment, and not mistyped notation."""
 
 import re
 
@@ -39,7 +39,10 @@ _LOOSE_EXPLOSION = re.compile(r"\s!(?:$|[-+<>=!]|[0-9]+\s*$)")
 
 
 def require_mere_words(roll: str, words: str, marked: str) -> None:
-    """`words` came straight after `roll`, and `marked` after a `#` or a spaced `!`."""
+    """Refuses trailing text that looks like notation rather than a comment.
+
+    `words` came straight after `roll`, and `marked` starts at a `#` or a spaced `!`.
+    """
     if found := foreign(roll.rstrip(), words):
         phrase, spellings = found
         spellings = [*spellings, f"{roll.rstrip()} # {words.strip()}"]

@@ -1,4 +1,4 @@
-"""What other bots would read as notation, in our spelling."""
+"""Recognises other dice bots' notation, and suggests how to write it here."""
 
 import re
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from bot.rules.dice.notation import COMPARISONS, Dice, RollSpec
 from bot.rules.dice.terms import DICE
 
 _Speller: TypeAlias = Callable[[re.Match[str], str], list[str]]
-"""Given a foreign phrase and the roll before it, each roll that it could stand for."""
+"""A function from a foreign phrase and the roll before it to the rolls that it could mean."""
 
 _TERM = re.compile(DICE, re.IGNORECASE)
 _CHECK = re.compile(r"\s[0-9]+\s*%|(?<=[0-9%])\s*\(\s*[0-9]+\s*%?\s*\)")
@@ -36,7 +36,7 @@ def _one_by_one(roll: str, test: str) -> list[str]:
 
 
 def _twice(roll: str, *, better: bool) -> list[str]:
-    """Low is good on a d100 or d25, but a bot that knows no such game keeps the high one."""
+    """Spells advantage or disadvantage. A d100 or d25 gets both ways, as low is good on them."""
     die = _TERM.search(roll)
     if not die or die["count"] not in ("", "1"):
         return []
@@ -120,7 +120,7 @@ _FOREIGN = [(re.compile(phrase, re.IGNORECASE), speller) for phrase, speller in 
 
 
 def foreign(roll: str, words: str) -> tuple[str, list[str]] | None:
-    """The first foreign phrase in the `words` after `roll`, and the line as we would write it."""
+    """Returns the first foreign phrase in `words`, and the line respelled in our notation."""
     phrases = _FOREIGN
     if _CHECK.search(roll):
         phrases = [*phrases, (re.compile(DIFFICULTY, re.IGNORECASE), _difficulty)]
@@ -132,7 +132,7 @@ def foreign(roll: str, words: str) -> tuple[str, list[str]] | None:
 
 
 def unread(text: str) -> list[str]:
-    """Our spelling of a line that does not even start as ours do."""
+    """Returns respellings of a line that does not even start like our notation."""
     if fudge := re.fullmatch(r"\s*([0-9]{0,3})df\b(.*)", text, re.IGNORECASE):
         return [f"{fudge[1]}d3-{2 * int(fudge[1] or 1)}{fudge[2]}"]
     ours = re.sub(r"(?i)^\s*[!/.]?r(?:oll)?\s+|\[\[|\]\]|`", "", text)
@@ -141,7 +141,7 @@ def unread(text: str) -> list[str]:
 
 
 def false_friend(text: str, spec: RollSpec) -> tuple[str, list[str]] | None:
-    """Why a throw that we can read may have meant something else, and each thing it could."""
+    """Returns why a valid roll may mean something else to other bots, and its respellings."""
     if signed := _SIGNED_DIE.match(text):
         literal = signed[2] if signed[1] == "+" else f"-1{signed[2]}"
         why = "To some bots a sign before the die means to roll it twice."
@@ -159,7 +159,7 @@ def false_friend(text: str, spec: RollSpec) -> tuple[str, list[str]] | None:
 
 
 def _is_foregone(dice: Dice, sign: str, target: int) -> bool:
-    """As a total. As a pool, where each die is compared, it is not."""
+    """Returns whether the total settles the comparison in advance, unlike a per-die test."""
     if not (dice.plain and dice.count > 1 and 1 <= target <= dice.sides):
         return False
     least, most = dice.count, dice.count * dice.sides

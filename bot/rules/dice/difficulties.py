@@ -1,4 +1,4 @@
-"""Extacy's chart of situation modifiers, which its way of writing a check can name."""
+"""Extacy's chart of difficulties, which a check can name as its modifier."""
 
 import re
 
@@ -21,13 +21,13 @@ DIFFICULTY = (
 
 
 def difficulty_named(typed: str) -> str:
-    """The chart's name for text that matches `DIFFICULTY`."""
+    """Returns the chart's name for text that matches `DIFFICULTY`."""
     start = re.sub("^imp", "nea", typed[:3].lower())
     return next(name for name in DIFFICULTIES if name.lower().startswith(start))
 
 
 def on_the_action_die(percent: int) -> dict[str, int]:
-    """Returns each step on a d25 that this percentage could mean, under a label that says why."""
+    """Returns each d25 modifier that this percentage could mean, keyed by a button's label."""
     charted = {
         f"{steps[ACTION_DIE]:+} ({name})": steps[ACTION_DIE]
         for name, steps in DIFFICULTIES.items()

@@ -47,11 +47,11 @@ _LABEL = r"(?:\s*\[(?P<label>[^\[\]]*)\])?"
 
 
 class NotNotation(Misspelled):
-    """The text does not even begin like a roll, so it may be a macro's name."""
+    """Raised when the text does not even begin like a roll, so it may be a macro's name."""
 
 
 class NotOneAmount(Refusal):
-    """It repeats or compares, or there are several."""
+    """Raised when an amount has repeats, a comparison or several rolls."""
 
 
 def _regex(pattern: str) -> pp.ParserElement:
@@ -90,7 +90,7 @@ def _chain(links: list[tuple[str, Node]]) -> Node:
 
 
 def _by_precedence(first: Node, *rest: Any) -> Node:
-    """`rest` is an operator, an operand, an operator, and so on."""
+    """Builds a tree in which `*` and `/` bind first. `rest` alternates operators and operands."""
     if not rest:
         return first
     products: list[list[tuple[str, Node]]] = [[("+", first)]]
@@ -132,7 +132,7 @@ _WITH_RANGES = (_START + _expression(_RANGE | _TERM) + _END).parse_with_tabs()
 
 
 def _throw(typed: str, *, ranges: bool) -> tuple[RollSpec, int]:
-    """The first throw in `typed`, and where it ends. With no `d` dice it may have ranges."""
+    """Returns the first roll spec in `typed`, and its end. With no `d` dice it may have ranges."""
     text = normalized(typed)
     start, *expression, end = (_WITH_RANGES if ranges else _WITH_DICE).parse_string(text)
     if count := start["times"]:
@@ -142,7 +142,7 @@ def _throw(typed: str, *, ranges: bool) -> tuple[RollSpec, int]:
         rest = text[start.start("die") :]
         raise Misspelled("Add them up, or roll them apart?", [count + rest, f"{count}#{rest}"])
     if end["words"] and isinstance(expression[0], int) and dialects.unread(text):
-        raise pp.ParseException(text)  # such as `4dF`, which is no 4 with a comment
+        raise pp.ParseException(text)  # such as `4dF`, which is not a 4 with a comment
     said = ""
     if end["words"] or end["marked"]:
         try:
@@ -168,7 +168,7 @@ def _require_no_percentage(typed: str, end: re.Match[str]) -> None:
 
 
 def _in_line(spellings: Iterable[str], before: str, after: str) -> list[str]:
-    """Each spelling of one throw, with the line's other throws. A `#` would swallow later ones."""
+    """Puts each respelling of one roll back in its line, unless its `#` would hide later rolls."""
     if after:
         return [f"{before}{ours}; {after}" for ours in spellings if " # " not in ours]
     return [before + ours for ours in spellings]
@@ -193,7 +193,7 @@ def _comparison(end: re.Match[str], node: Node) -> Comparison | None:
 
 @lru_cache(maxsize=1024)
 def parse(text: str) -> tuple[RollSpec, ...]:
-    """The throws in a line such as `6#4d6kh3; d20+2 for luck`. Each must have dice."""
+    """Returns the roll specs in a line such as `6#4d6kh3; d20+2 for luck`. Each must have dice."""
     specs = _read(text, as_roll=True)
     for spec in specs:
         if not spec.dice:
@@ -202,7 +202,7 @@ def parse(text: str) -> tuple[RollSpec, ...]:
 
 
 def parse_amount(text: str, *, ranges: bool = False) -> RollSpec:
-    """One amount, rolled (`1d6+2`) or not (`5`). With `ranges`, they count beside dice too."""
+    """Parses one amount, such as `1d6+2` or `5`. With `ranges`, `4-20` is a range beside dice."""
     spec, *others = _read(text, ranges=ranges)
     if others or spec.repeats > 1 or spec.comparison:
         raise NotOneAmount("Give one amount, as in `5`, `1d6+2` or `4-20`.")
@@ -249,7 +249,7 @@ def _require_few_enough(specs: Iterable[RollSpec]) -> None:
 
 
 def _nesting(text: str) -> int:
-    """Checked before parsing, which would overflow the stack."""
+    """Returns how deep the brackets nest, without parsing, which could overflow the stack."""
     steps = [
         1 if bracket == "(" else -1
         for bracket in re.findall(r"[()]", re.sub(r"\[[^\[\]]*\]", "", text))

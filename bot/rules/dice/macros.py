@@ -23,7 +23,7 @@ def macro_name(typed: str) -> str:
 
 
 def split_call(typed: str, names: Iterable[str]) -> tuple[str, str]:
-    """The name that `typed` starts with, and what follows it."""
+    """Splits `typed` into the macro name that it starts with and the rest."""
     start = re.match(rf"\s*{_WORDS}", typed)
     if start is None:
         return typed, ""
@@ -34,7 +34,7 @@ def split_call(typed: str, names: Iterable[str]) -> tuple[str, str]:
 
 
 def with_addition(name: str, dice: str, addition: str) -> str:
-    """The addition joins the macro's expression, ahead of its comparison and comment."""
+    """Returns the macro's notation with `addition` put before its comparison and comment."""
     spec, *others = parse(dice)
     if others:
         if addition.strip():
@@ -60,7 +60,7 @@ def with_addition(name: str, dice: str, addition: str) -> str:
 
 
 def _added(macro: RollSpec, addition: str) -> RollSpec:
-    """The addition, after a bracket that stands in for the macro and its kind of dice."""
+    """Parses the addition after a placeholder for the macro, which has the same kind of dice."""
     try:
         added = _alone(f"(0d1){addition}")
     except Misspelled:

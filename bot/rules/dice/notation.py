@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
 Roll: TypeAlias = Callable[[int], int]
-"""Given a die's sides, its face. The only source of chance."""
+"""A function that takes a die's sides and returns its face. It is the only source of chance."""
 
 MAX_LENGTH = 500
 MAX_DICE = 1_000
@@ -33,8 +33,8 @@ COMPARISONS: dict[str, Callable[[int, int], bool]] = {
 def die_of_range(low: int, high: int) -> tuple[int, int]:
     """Returns the sides of the die to roll, and what to add to its face.
 
-    A range that ends in 20 is a d20 that counts as at least its start, as Lejendary's harm is.
-    Any other is even.
+    A range that ends in 20 is a d20 whose low faces count as the range's start, like Lejendary's
+    harm. Any other range is uniform.
     """
     return (20, 0) if high == 20 else (high - low + 1, low - 1)
 
@@ -46,7 +46,7 @@ class Keep(NamedTuple):
     number: int
 
     def of(self, ranks: range) -> range:
-        """Which of these places, lowest die first, are left."""
+        """Returns the ranks that are kept, where the lowest die has the first rank."""
         # Keeping the lowest and dropping the lowest cut at the same place.
         cut = self.number if self.how[1] == "l" else max(len(ranks) - self.number, 0)
         return ranks[cut:] if self.how in ("kh", "dl") else ranks[:cut]
@@ -54,7 +54,7 @@ class Keep(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Dice:
-    """Each die is rerolled, then may explode, then is held between `least` and `most`."""
+    """A dice term. Each die is rerolled, may explode, and is clamped to `least` and `most`."""
 
     count: int
     sides: int
@@ -73,7 +73,7 @@ class Dice:
         return min(max(face + self.offset, self.least), self.most)
 
     def kept(self, rolled: int) -> range:
-        """The places, lowest die first, that count when this many dice lie on the table."""
+        """Returns the ranks, lowest die first, that count when `rolled` dice were rolled."""
         ranks = range(rolled)
         for keep in self.keeps:
             ranks = keep.of(ranks)
@@ -146,12 +146,15 @@ class RollSpec(NamedTuple):
 
     @property
     def reading(self) -> str:
-        """The expression as notation that reads back the same."""
+        """Returns the expression as notation that parses back to the same thing."""
         return written(self.parts)
 
 
 def written(parts: Iterable[Part], *, ranges: bool = True) -> str:
-    """Beside `d` dice a range would be a sum, so without `ranges` it is written as its die."""
+    """Returns the parts as notation.
+
+    Without `ranges`, a range is written as its die, since beside `d` dice it would subtract.
+    """
 
     def text(part: Part) -> str:
         if isinstance(part, Dice):

@@ -1,4 +1,4 @@
-"""The exact distribution of a throw."""
+"""Computes the exact distribution of a roll spec."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -74,7 +74,7 @@ def _totals(node: Node) -> Totals:
 
 
 def _dice(dice: Dice) -> Totals:
-    """Each run of explosions ends in a die that did not explode, so `count` dice are such."""
+    """Returns a term's distribution: `count` dice that did not explode, plus any that did."""
     stopping: Counter[int] = Counter()
     exploding: Counter[int] = Counter()
     for face, ways in _faces(dice).items():
@@ -92,14 +92,14 @@ def _dice(dice: Dice) -> Totals:
 
 
 def _faces(dice: Dice) -> dict[int, int]:
-    """The ways for each face to stand once rerolling is over."""
+    """Returns each face's weight after rerolls."""
     allowed = [face for face in range(1, dice.sides + 1) if face not in dice.reroll]
     thrown_back = dice.sides - sum(face not in dice.reroll_once for face in allowed)
     return {face: thrown_back + len(allowed) * (face not in dice.reroll_once) for face in allowed}
 
 
 def _explosions(count: int, chance: Fraction) -> Totals:
-    """How many extra dice `count` dice bring: a negative binomial, without its far tail."""
+    """Returns the distribution of extra dice: a negative binomial, without its far tail."""
     chances: dict[int, Fraction] = {}
     left = Fraction(1)
     for extra in range(MAX_DICE - count + 1):

@@ -1,4 +1,4 @@
-"""Rolls throws."""
+"""Rolls the dice of roll specs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ from bot.rules.refusal import Refusal
 
 @dataclass
 class Die:
-    """A die that a modifier may have touched."""
+    """One rolled die of a term that has modifiers."""
 
     face: int
     worth: int
@@ -35,7 +35,7 @@ RolledDice: TypeAlias = list[int] | list[Die]
 @dataclass
 class RollResult:
     spec: RollSpec
-    dice_by_term: list[RolledDice]  # one for each of `throw.dice`
+    dice_by_term: list[RolledDice]  # one for each of `spec.dice`
     total: int
 
 

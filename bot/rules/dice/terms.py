@@ -43,7 +43,7 @@ def dice_term(count: str, sides: str, modifiers: str) -> Dice:
 def range_term(low: int, high: int) -> Dice:
     if not low:
         raise Refusal(f"A range starts at 1 or more. From 0, write `d{high + 1}-1`.")
-    dice_term("1", str(high), "")  # for the limit on its sides
+    dice_term("1", str(high), "")  # called only to check the limit on sides
     sides, offset = die_of_range(low, high)
     return Dice(1, sides, f"{low}-{high}", least=low, offset=offset, plain=False, is_range=True)
 
@@ -79,7 +79,7 @@ def _faces(sign: str, number: int, sides: int) -> range:
 
 
 def _never_ends(dice: Dice) -> bool:
-    # Both are runs of faces, so a face outside them is at an end of the die or next to a run.
+    # Both are ranges, so a face outside them both is at an end of the die or next to a range.
     edges = {1, dice.sides}
     for faces in (dice.reroll, dice.explode):
         edges |= {faces.start - 1, faces.stop}

@@ -28,7 +28,7 @@ def percent(name: str, value: int) -> Score:
 
 
 def situation_modifier(typed: str | None, score: Score) -> Modifier:
-    """A number, or a difficulty from the chart for the score's die."""
+    """Parses a modifier: a number, or a difficulty, whose value depends on the score's die."""
     if typed is None or any(map(str.isdigit, typed)):
         modifier = read_modifier(typed)
         if modifier.amount and score.sides == ACTION_DIE and "%" in normalized(typed or ""):

@@ -200,7 +200,7 @@ class Avatar(Sheet):
         )
 
     def _aeps_spent(self, given: Rating | None, speed: float | None) -> int:
-        """Their maximum follows from Speed, so `aep 30` gives what is left."""
+        """Returns the AEPs spent. Speed sets the maximum, so `aep 30` means that 30 are left."""
         maximum = int((speed or 0) * AEPS_PER_SPEED)
         if given is None:
             return maximum - self.aeps.resized(maximum).current if self.aeps else 0
@@ -222,7 +222,7 @@ class Avatar(Sheet):
     def casting(
         self, power: Power, score: Score, modifier: Modifier, targets: Sequence[str], tick: int
     ) -> Casting:
-        """Begun in Count `tick`."""
+        """Returns a casting of the Power that begins in Count `tick`."""
         return Casting(
             power=power.name,
             grade=power.grade,

@@ -31,7 +31,7 @@ def roll_initiative(speeds: Mapping[str, float], roll: Roll) -> tuple[Place, ...
 
 
 def roll_in(order: Sequence[Place], side: str, speed: float, roll: Roll) -> tuple[Place, ...]:
-    """A latecomer takes a place, and the others keep their order."""
+    """Rolls initiative for a latecomer and inserts them. The others keep their order."""
     late = Place(side, roll(INITIATIVE_DIE), speed)
     ahead = [place for place in order if _standing(place) > _standing(late)]
     tied = [place for place in order if _standing(place) == _standing(late)]

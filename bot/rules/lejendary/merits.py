@@ -32,7 +32,7 @@ Amount = Annotated[int, Field(ge=0, le=MAX_MERITS)]
 
 
 class Merits(Value):
-    """Kept beside the sheet rather than on it, so that no edit can reach them."""
+    """A character's Merits. They are kept apart from the sheet, so no edit can change them."""
 
     general: Amount = 0
     specific: dict[str, Amount] = {}
@@ -45,7 +45,7 @@ class Merits(Value):
         return self.tied_to(ability) if ability else self.general
 
     def plus(self, amount: int, ability: str | None = None) -> Self:
-        """A negative amount corrects a mistake, and stops at 0."""
+        """Adds Merits. A negative amount corrects a mistake, and the balance stops at 0."""
         total = min(max(self.balance(ability) + amount, 0), MAX_MERITS)
         merits = self.but(awarded=self.awarded or amount > 0)
         if not ability:
@@ -54,7 +54,7 @@ class Merits(Value):
         return merits.but(specific=others | ({ability: total} if total else {}))
 
     def pay(self, purchase: "Purchase") -> Self:
-        """Specific Merits go first, and general ones make up the rest."""
+        """Pays for the purchase with specific Merits first, and general ones for the rest."""
         tied = self.tied_to(purchase.ability)
         if purchase.price > tied + self.general:
             raise Refusal(
@@ -110,7 +110,7 @@ def raise_score(avatar: Avatar, typed: str, points: int) -> Purchase:
 
 
 def ability_name(typed: str) -> str:
-    """The name as a sheet would have it, if it can be an Ability's."""
+    """Returns the name as a sheet would spell it, or refuses one that no Ability can have."""
     name = Avatar.proper_name(titled(entry_name(typed)))
     if name in (*reading.RATINGS, *reading.DETAILS, "Armor", "Merits"):
         raise Refusal(f"{name} is not an Ability. Name one such as `Stealth`.")
@@ -143,11 +143,11 @@ def learn_power(avatar: Avatar, typed: str, grade: int, dice: str | None) -> Pur
 class Advance(NamedTuple):
     what: str
     price: int
-    score: tuple[str, float] | None = None  # the one that it raises, and from what
+    score: tuple[str, float] | None = None  # the score that it raises, and its value now
 
 
 def affordable(avatar: Avatar, merits: Merits) -> list[Advance]:
-    """Each thing that could be bought now, were it the only one."""
+    """Returns each advance that the Merits could pay for by itself."""
     scores, advances = avatar.abilities | avatar.base_ratings, []
     for name in for_sale(avatar):
         if scores[name] < (MAX_POOL if name == "Health" else MAX_SCORE):

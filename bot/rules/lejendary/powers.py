@@ -88,7 +88,7 @@ class Power(Entry):
 
 
 def inscribed(powers: Sequence[Power], tablets: int | None) -> list[Power]:
-    """The Powers on tablets: those not erased, in order, for as long as there is room."""
+    """Returns the Powers on Memory Tablets: those not erased, in order, as far as they fit."""
     wanted = [power for power in powers if power.needs_tablet and not power.erased]
     return wanted if tablets is None else wanted[: tablets * POWERS_PER_TABLET]
 
@@ -96,7 +96,7 @@ def inscribed(powers: Sequence[Power], tablets: int | None) -> list[Power]:
 def with_inscription(
     powers: Sequence[Power], tablets: int | None, inscribe: Power | None, erase: Power | None
 ) -> tuple[Power, ...]:
-    """Erases one Power and inscribes another. No third one slides into the gap."""
+    """Erases one Power and inscribes another. No other Power moves into a freed place."""
     on_tablets = inscribed(powers, tablets)
     for power in (erase, inscribe):
         if power and not power.needs_tablet:

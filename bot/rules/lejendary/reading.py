@@ -106,7 +106,7 @@ def _parsed_power(line: Line, parts: re.Match[str]) -> ParsedEntry | None:
     parsed = after_name(ParsedEntry(facts, unquoted(name)), 0)
     if not says_so and (parsed.leftover or is_a_weapon(name)):
         return None
-    if parsed.number.isdigit() and not (parsed.dice or parsed.unit):  # it does a fixed amount
+    if parsed.number.isdigit() and not (parsed.dice or parsed.unit):  # a fixed amount, not dice
         parsed = parsed._replace(dice=parsed.number, number="")
     return parsed._replace(
         text=line.text,

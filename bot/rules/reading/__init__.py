@@ -1,1 +1,1 @@
-"""From what people write on a sheet to entries that are sure, and proposals for the rest."""
+"""Turns what people write on a sheet into sure entries, and proposals for the rest."""

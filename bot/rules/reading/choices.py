@@ -1,4 +1,4 @@
-"""One shape as a sure entry or as a proposal, and what each choice on a review makes of it."""
+"""Decides whether a parsed entry is sure or a proposal, and what each choice makes of it."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -27,8 +27,8 @@ from bot.rules.text.vocabulary import (
     sounds_like_armor,
 )
 
-# A choice is a `Kind`, `power Theurgy 7` with an Ability and a Grade, or one of these.
-NEAR = "near"  # a slip for a name that is known
+# A choice is a `Kind`, a Power's Ability and Grade such as `power Theurgy 7`, or one of these.
+NEAR = "near"  # a typo for a known name
 REMOVE = "remove"
 LEAVE_OUT = "nothing"
 
@@ -39,15 +39,15 @@ class Context(NamedTuple):
     """What the sheet, and earlier reviews at this server, can tell about an entry."""
 
     game: Reader
-    kinds: Mapping[str, Sequence[Kind]]  # that each name has had, by its folded form
-    names: Mapping[str, str]  # the game's and the sheet's, by their folded forms
+    kinds: Mapping[str, Sequence[Kind]]  # the kinds that each folded name has had
+    names: Mapping[str, str]  # the game's and the sheet's names, by folded form
     casts_with: Sequence[str]  # the sheet's Abilities that Powers use
 
 
 def meaning(
     parsed: ParsedEntry, line: Line, context: Context, chosen: str | None
 ) -> Sure | Proposed:
-    """`chosen` is what a review has said of it so far."""
+    """Returns the entry as sure or as a proposal. `chosen` is the review's choice, if any."""
     game, why = context.game, ""
     if parsed.grade and not parsed.ability and len(context.casts_with) == 1:
         parsed = parsed._replace(ability=context.casts_with[0])
@@ -119,7 +119,7 @@ def _adds_to_a_supply(parsed: ParsedEntry) -> bool:
 
 
 def as_chosen(parsed: ParsedEntry, choice: str, context: Context) -> tuple[Entry, ...]:
-    """Raises a `Refusal` if the shape cannot be that."""
+    """Returns the entries that the choice makes, or raises a `Refusal` if it does not fit."""
     game, (word, *power) = context.game, choice.split(" ")
     if choice == LEAVE_OUT:
         return ()

@@ -1,4 +1,4 @@
-"""A sheet in a form's boxes, and back."""
+"""Converts a sheet to the boxes of a form, and back."""
 
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
@@ -15,7 +15,7 @@ S = TypeVar("S", bound=Sheet)
 
 
 def read_form(shown: Sheet, boxes: Mapping[Heading, str], review: Review = UNREVIEWED) -> Reading:
-    """As changes to what the form held. A row that is as it was is not read again."""
+    """Reads the boxes as changes to the sheet `shown`. Unchanged rows are not parsed again."""
     before = shown.entries(pools=False)
     rows = {(entry.heading, shown.written(entry)): entry for entry in before}
     entries = EntryCollector(shown, review, merging=False)
@@ -34,9 +34,9 @@ def read_form(shown: Sheet, boxes: Mapping[Heading, str], review: Review = UNREV
 
 
 def as_form(sheet: S, lines: Sequence[Line], review: Review) -> tuple[S, dict[Heading, str]]:
-    """Returns the sheet as far as the boxes have room to show it, and the boxes with the lines in.
+    """Returns the part of the sheet that fits in the boxes, and the boxes with `lines` added.
 
-    What is sure goes in as the sheet writes it, and the rest as it was typed.
+    Sure entries are written as the sheet writes them, and the rest as they were typed.
     """
     proposals = read_lines(sheet, lines, review).proposals
     unsure = review._replace(choices={p.text: LEAVE_OUT for p in proposals})
@@ -59,7 +59,7 @@ def as_form(sheet: S, lines: Sequence[Line], review: Review) -> tuple[S, dict[He
 
 
 def _box_of(proposal: Proposed, lines: Sequence[Line], sheet: Sheet) -> Heading:
-    """It goes where its proposal would put it. In the notes, a mistake could not be mended."""
+    """Returns the box for an unsure entry. It is never Notes, where it would not be read again."""
     proposed = [entry.heading for entry in proposal.entries]
     typed = [line.heading for line in lines if proposal.text in line.text]
     boxes = [heading for heading in sheet.words.headings if heading is not Heading.NOTES]

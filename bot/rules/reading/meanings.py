@@ -1,4 +1,4 @@
-"""What a shape means: for sure where that is stated, and otherwise as a guess to be reviewed."""
+"""Works out a parsed entry's kind: for sure if that is stated, and otherwise as a guess."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -26,16 +26,16 @@ class Reader(Protocol):
     POWER_ABILITIES: tuple[str, ...]
     DETAILS: tuple[str, ...]
     KINDS: tuple[Kind, ...]
-    """Those that a name of the table's own can be."""
+    """The kinds that an entry can be when the game's rules do not know its name."""
 
     def whole_line(self, line: Line) -> Entry | ParsedEntry | None:
-        """Reads a line that has a form of its own."""
+        """Reads a line with a syntax of its own, such as a Power, or returns None."""
 
     def named_kind(self, parsed: ParsedEntry, line: Line) -> Kind | None:
-        """Returns the kind of a name from its rules, if the value is one that the name takes."""
+        """Returns the entry's kind if the game's rules know its name and its value suits it."""
 
     def fits(self, parsed: ParsedEntry, kind: Kind) -> bool:
-        """Whether the number is written as that kind's usually is."""
+        """Returns whether the number is written as is usual for that kind."""
 
     def entry(self, parsed: ParsedEntry, kind: Kind) -> Entry: ...
 
@@ -45,7 +45,7 @@ class Sure(NamedTuple):
 
 
 class Proposed(NamedTuple):
-    """Only a tap on Save makes this count. A choice is a `Kind`, or another in `choices.py`."""
+    """A guess that counts only once the user saves it. `choices.py` lists the choices."""
 
     text: str
     choice: str
@@ -91,12 +91,12 @@ def stated(parsed: ParsedEntry, line: Line, game: Reader, met: Sequence[Kind]) -
 
 
 def in_another_unit(parsed: ParsedEntry, kind: Kind, game: Reader) -> bool:
-    """Whether no number, however small, would be that kind's when it is written so."""
+    """Returns whether the number's unit is wrong for that kind, whatever its size."""
     return not game.fits(parsed._replace(number="1"), kind)
 
 
 def _is_a_multiplier(parsed: ParsedEntry, game: Reader) -> bool:
-    """`Speed x3` and `Attacks x2` are no supplies."""
+    """Returns whether the `x` multiplies, as in `Speed x3`, rather than counts a supply."""
     name = fold(parsed.name)
     named = name in game.KNOWN or re.fullmatch(rf"{HARM}|attacks?|crit\w*", name)
     return bool(named and parsed.quantity and not (parsed.number or parsed.dice))
@@ -113,7 +113,7 @@ def _by_its_words(parsed: ParsedEntry) -> Kind | None:
 
 
 def _takes(parsed: ParsedEntry, kind: Kind) -> bool:
-    """Whether it has the sort of value that the kind takes."""
+    """Returns whether the entry has the sort of value that the kind takes."""
     if kind in (Kind.WEAPON, Kind.POWER):
         return bool(parsed.dice and not parsed.number if kind is Kind.WEAPON else parsed.grade)
     if kind is Kind.SUPPLY:
@@ -122,12 +122,12 @@ def _takes(parsed: ParsedEntry, kind: Kind) -> bool:
 
 
 def _belongs(parsed: ParsedEntry, kind: Kind, line: Line, game: Reader) -> bool:
-    """A heading is believed, unless the entry looks like something else."""
+    """Returns whether to trust the kind that the heading gives, judging by the entry's looks."""
     if kind is Kind.RATING and kind not in game.KINDS:
         return False
-    if parsed.quoted and not line.far:  # as an export writes an odd name
+    if parsed.quoted and not line.far:  # an export puts an odd name in quotes
         return True
-    if line.far:  # where it may no longer hold, it must agree with the first guess
+    if line.far:  # the heading may have ended, so the first guess must agree with it
         return ":" not in parsed.text and next(guesses(parsed, game)) is kind
     if kind is Kind.WEAPON:
         return not (words.sounds_like_a_remark(parsed.name) or words.is_armor(parsed.name))
@@ -155,7 +155,7 @@ def _by_its_last_word(parsed: ParsedEntry, game: Reader) -> Kind | None:
 
 
 def guesses(parsed: ParsedEntry, game: Reader) -> Iterator[Kind]:
-    """Yields what it may be, likeliest first."""
+    """Yields the kinds that the entry may be, likeliest first."""
     name, plural = parsed.name, parsed.name.lower().endswith("s")
     remark = words.sounds_like_a_remark(name) or ":" in name or len(name.split()) > 4
     if parsed.grade:
@@ -200,11 +200,11 @@ def _guesses_at_a_number(parsed: ParsedEntry, game: Reader, plural: bool) -> Ite
 
 
 def near_miss(typed: str, names: Mapping[str, str]) -> str:
-    """Returns a name that this one is a letter or two from."""
+    """Returns a known name that `typed` is a letter or two from, or "" if there is none."""
     key = fold(typed)
     if key in names:
         return ""
-    # `Lore2` beside `Lore1` is no slip.
+    # `Lore2` beside `Lore1` is not a typo.
     others = [
         n for n in names if n[0] == key[:1] and n.rstrip("0123456789") != key.rstrip("0123456789")
     ]
@@ -213,7 +213,7 @@ def near_miss(typed: str, names: Mapping[str, str]) -> str:
 
 
 def entries_of(parsed: ParsedEntry, kind: Kind, game: Reader) -> tuple[Entry, ...]:
-    """Returns what it is as that kind. If that leaves any text unread, it is noted whole too."""
+    """Returns the entry as that kind, plus a note of its whole text if any is left unread."""
     if kind is Kind.NOTE:
         return (Notes(text=parsed.text),)
     entries: list[Entry] = [game.entry(parsed._replace(name=tidy(parsed.name)), kind)]
@@ -235,7 +235,7 @@ def entries_of(parsed: ParsedEntry, kind: Kind, game: Reader) -> tuple[Entry, ..
 
 
 def gear(parsed: ParsedEntry, kind: Kind, most_armor: int, usual_dice: str = "") -> Gear:
-    """The kind says what the shape's number is: armor, damage or a chance to hit, or a quantity."""
+    """Builds gear. `kind` says whether the number is armor, damage, a hit chance or a quantity."""
     count = parsed.quantity or (parsed.number if kind is Kind.SUPPLY and not parsed.unit else "")
     item = Gear(name=parsed.name, quantity=parsed.whole(0, MAX_QUANTITY, count) if count else None)
     if kind is Kind.SUPPLY:

@@ -1,4 +1,4 @@
-"""One line taken apart: a name, the facts that follow it, and whatever is left over."""
+"""Parses one line into a name, the facts that follow it, and whatever is left over."""
 
 import re
 from collections.abc import Container, Iterator
@@ -31,18 +31,18 @@ class ParsedEntry(NamedTuple):
     hit: str = ""
     quantity: str = ""
     uses: str = ""
-    rounds: str = ""  # how many it has of what it uses
+    rounds: str = ""  # how much ammunition comes with it
     spare: str = ""
-    ability: str = ""  # a Power's, as are the next two
+    ability: str = ""  # this and the next two fields are for Powers
     grade: int = 0
     marks: tuple[str, ...] = ()
     leftover: str = ""
     counted_first: bool = False  # as in `12 arrows` or `2 claws d6`
-    guessed: bool = False  # it could have been taken apart in another way
+    guessed: bool = False  # whether it could have been parsed another way
 
     @property
     def quoted(self) -> bool:
-        """A name in quotes is to be kept exactly."""
+        """Returns whether the name is in quotes, and so must be kept exactly."""
         return self.text.startswith('"')
 
     @property
@@ -51,7 +51,7 @@ class ParsedEntry(NamedTuple):
 
     @property
     def value(self) -> float:
-        """The number as a size, for telling what it is likely to be."""
+        """Returns the number's leading digits, for guessing the entry's kind by its size."""
         digits = re.match(r"[0-9]{1,9}", self.number.replace(",", ""))
         return int(digits[0]) if digits else 0
 
@@ -117,7 +117,7 @@ _VALUE_INSIDE = re.compile(
 
 
 def parse_entry(text: str, known: Container[str], names: Container[str] = ()) -> list[ParsedEntry]:
-    """Returns one shape, or several that lack their commas, as in `H 28 P 15`.
+    """Returns one parsed entry, or several if commas are missing, as in `H 28 P 15`.
 
     `known` holds the game's own names and `names` those that have been met before, all folded.
     """
@@ -168,7 +168,7 @@ def _fact_at(keys: str, at: int) -> re.Match[str] | None:
 
 
 def after_name(parsed: ParsedEntry, at: int, known: Container[str] = ()) -> ParsedEntry:
-    """Reads facts from that place in its text, for as long as they are new."""
+    """Reads facts from index `at` of the entry's text, until one repeats or none is found."""
     text, keys, name = parsed.text, normalized(parsed.text), without_unit(parsed.name)
     found = parsed._asdict() | {"name": name if fold(name) in known else parsed.name}
     while (gap := _GAP.match(keys, at)) and (fact := _fact_at(keys, gap.end())):
@@ -209,7 +209,8 @@ def _run_together(
 
 
 def _with_its_name_read(parsed: ParsedEntry, known: Container[str]) -> ParsedEntry:
-    # A label before it or an open bracket after it, as in `Lore: Runes 40%` or `Colt (old, d8)`.
+    # Drops a label before the name, as in `Lore: Runes 40%`, or an open bracket after it, as in
+    # `Colt (old, d8)`.
     core = re.sub(r"^.*:[*_ ]+| ?\([^)]*$", "", parsed.name)
     if core not in ("", parsed.name) and (parsed.unit or parsed.dice or fold(core) in known):
         parsed = parsed._replace(name=core, leftover=parsed.text)
@@ -231,13 +232,13 @@ def _with_its_name_read(parsed: ParsedEntry, known: Container[str]) -> ParsedEnt
 
 
 def without_unit(name: str) -> str:
-    """`Hit %` and `Speed (ft)` are Hit and Speed."""
+    """Strips a unit from the end of a name, as in `Hit %` or `Speed (ft)`."""
     unit = rf"(?:%|{_POINTS}|(?:{MEASURES})\.?|avg|average)"
     return re.sub(rf"(?i) ?(?:%|[(\[]{unit}[)\]])?[ :]*$", "", name)
 
 
 def is_a_name(text: str) -> bool:
-    """A value inside one usually means a missing comma, and many words a sentence."""
+    """Returns whether the text looks like a name, rather than a sentence or several entries."""
     unmeasured = re.sub(f"(?<![x×0-9]){_MEASURE}", "", normalized(text), flags=re.IGNORECASE)
     words = re.sub(r"\(.*\)", "", text).split()
     return (
@@ -251,7 +252,7 @@ def is_a_name(text: str) -> bool:
 
 
 def entry_name(typed: str) -> str:
-    """Checks a name that a command is given by itself."""
+    """Returns a name that was typed by itself, tidied, or refuses one that a sheet cannot hold."""
     name = tidy(typed)
     whole = [line.text for line in read(f"{name} x1")] == [f"{name} x1"]
     if not (whole and is_a_name(re.sub(r" \+[0-9]$", "", name))) or name[0] == "-":

@@ -1,4 +1,4 @@
-"""Lines into an edit, with the proposals that must be accepted before it can be saved."""
+"""Turns lines into an edit, with the proposals that must be accepted before it is saved."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -36,10 +36,10 @@ _DEPENDENT = (Routine(weapons=()).key, (Heading.RATINGS, "aep"))
 
 
 class Review(NamedTuple):
-    """What people have said that entries are."""
+    """The choices that users have made about unsure entries."""
 
     choices: Mapping[str, str] = {}  # on this review, by the text that was typed
-    earlier: Mapping[str, Kind] = {}  # on this server's earlier ones, by folded name
+    earlier: Mapping[str, Kind] = {}  # from this server's earlier reviews, by folded name
 
 
 UNREVIEWED = Review()
@@ -48,11 +48,11 @@ UNREVIEWED = Review()
 class Reading(NamedTuple):
     if_accepted: Edit
     proposals: Sequence[Proposed] = ()
-    mistakes: Sequence[str] = ()  # for which there is nothing to propose
+    mistakes: Sequence[str] = ()  # errors for which there is nothing to propose
 
     @property
     def distinct(self) -> list[Proposed]:
-        """One proposal for each text, since a choice holds for all its repeats."""
+        """Returns one proposal for each text, since a choice applies to all its repeats."""
         return list({proposal.text: proposal for proposal in self.proposals[::-1]}.values())[::-1]
 
     @property
@@ -60,12 +60,12 @@ class Reading(NamedTuple):
         return {proposal.text: proposal.choice for proposal in self.distinct}
 
     def edit(self, accepted: Mapping[str, str] = {}) -> Edit | None:
-        """Returns what may be saved, which is nothing while any proposal is not `accepted`."""
+        """Returns the edit, or None if there is a mistake or a proposal not in `accepted`."""
         settled = self.choices.items() <= accepted.items() and not self.mistakes
         return self.if_accepted if settled else None
 
     def kinds_to_remember(self, earlier: Mapping[str, Kind]) -> dict[str, Kind]:
-        """What was accepted, by folded name, and what has now been stated to be something else."""
+        """Returns the kind of each entry that was reviewed now or earlier, by folded name."""
         reviewed = {e.key for p in self.proposals if p.choice != REMOVE for e in p.entries}
         return {
             fold(entry.name): kind_of(entry)
@@ -79,7 +79,7 @@ def with_choice(choices: Mapping[str, str], place: int, choice: str) -> dict[str
 
 
 def read_lines(sheet: Sheet, lines: Sequence[Line], review: Review = UNREVIEWED) -> Reading:
-    """Reads them as changes to `sheet`."""
+    """Reads the lines as changes to `sheet`."""
     collector = EntryCollector(sheet, review)
     collector.add_lines(lines)
     return collector.reading()
@@ -97,7 +97,7 @@ class EntryCollector:
         self._notes: list[str] = []
         self._kept: list[Entry] = []
         self._attacks: dict[Key, int] = {}
-        self._choices = dict(review.choices)  # one holds for every repeat of its text
+        self._choices = dict(review.choices)  # a choice applies to every repeat of its text
         self._lines = 0
         self._after_a_note = False
         self.proposals: list[Proposed] = []
@@ -166,7 +166,7 @@ class EntryCollector:
             self._attacks[weapon.key] = self._attacks.get(weapon.key, 0) + weapon.count
 
     def add_as(self, parsed: ParsedEntry, kind: Kind) -> None:
-        """Adds a shape whose kind is settled, as a cell's is by its column."""
+        """Adds a parsed entry whose kind is already known, as a cell's is from its column."""
         line = Line(None, parsed.text)
         try:
             entries = entries_of(parsed, kind, self._game)
@@ -183,7 +183,7 @@ class EntryCollector:
         self.proposals.append(Proposed(line.text, choice, ways.pop(choice), ways, why))
 
     def _add_routine(self, line: Line, text: str) -> None:
-        """It runs up to the first entry with a value of its own."""
+        """Adds a routine, which ends before the first entry that has a value of its own."""
         parts = re.findall(rf"({QUOTED}|.+?)(?: ?[,/] ?| (?:and|then|&) |$)", text)
         named = list(takewhile(_names_a_weapon, parts))
         if not named:
@@ -192,9 +192,9 @@ class EntryCollector:
         self.add_lines(read(", ".join(parts[len(named) :]), line.heading))
 
     def _remove(self, line: Line) -> None:
-        """Only a whole name is sure, so `-silver` does not just take a silver dagger."""
+        """Handles `-name`. A partial match, such as `-silver` for a dagger, is only proposed."""
         typed = line.text[1:].strip()
-        if not (self._on_sheet and self._merging):  # with nothing to remove, it is a bullet
+        if not (self._on_sheet and self._merging):  # with nothing to remove, `-` is a bullet
             self.add_lines([line._replace(text=typed)] if typed else [])
             return
         name, entries = self._sheet.proper_name(unquoted(typed)), list(self._on_sheet.values())
@@ -224,7 +224,7 @@ class EntryCollector:
                 self.proposals.append(Proposed(line.text, REMOVE, (found[0],), {LEAVE_OUT: ()}))
 
     def keep(self, entry: Entry) -> None:
-        """Adds one that the sheet has already, which gives way if it is also typed afresh."""
+        """Adds an entry that the sheet already has. A newly typed one of its name overrides it."""
         self._kept.append(entry)
         self.add(entry)
 
@@ -249,7 +249,7 @@ class EntryCollector:
         self._typed[entry.key] = line.text if line else self._sheet.written(entry)
 
     def _in_its_stack(self, item: Gear) -> Gear:
-        """`1 potion` and `potions x2` are one supply, as are `gp` and `gold`."""
+        """Renames a supply to match one already there: `potion` to `potions`, or `gp` to `gold`."""
         if kind_of(item) is not Kind.SUPPLY:
             return item
         entries = ((self._on_sheet if self._merging else {}) | self._found).values()
@@ -283,7 +283,7 @@ class EntryCollector:
             yield Notes(text="\n".join(filter(None, [had, *added])))
 
     def _natural_routine(self, kept: Mapping[Key, Entry]) -> dict[Key, Entry]:
-        """`2 claws d6, bite d8` are three attacks, and not a stock of claws."""
+        """Makes a routine of counted body parts: `2 claws d6, bite d8` is three attacks."""
         weapons = [w for key in self._attacks if isinstance(w := self._found.get(key), Gear)]
         routine = Routine(weapons=tuple(w.name for w in weapons for _ in range(min(w.count, 99))))
         given = routine.key in kept or routine.key in self._found
@@ -293,7 +293,7 @@ class EntryCollector:
 
 
 def _with_damage_joined(lines: Sequence[Line]) -> Iterator[Line]:
-    """`Bite 55%, damage 1d6` is one weapon."""
+    """Joins a weapon to the damage that follows it, as in `Bite 55%, damage 1d6`."""
     before: Line | None = None
     for line in lines:
         damage = re.match(rf"(?i){HARM}:? [0-9]*d?[0-9]", line.text) and line.after_comma
@@ -323,7 +323,7 @@ def _names_a_weapon(part: str) -> bool:
 
 
 def _together(first: Entry, second: Entry) -> Entry | None:
-    """Repeats of gear add up, but an item that is only described again is one. None: they clash."""
+    """Merges two entries of one name, adding up repeated gear. Returns None if they clash."""
     if not (isinstance(first, Gear) and isinstance(second, Gear)):
         return first if first.but(name=second.name) == second else None
     merged = second.over(first)

@@ -1,4 +1,4 @@
-"""The stat-block grammar: text into lines under headings."""
+"""The stat-block grammar, which splits text into lines under headings."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -34,10 +34,10 @@ class Line(NamedTuple):
 
     heading: Heading | None
     text: str
-    kind: Kind | None = None  # of gear, if its heading says
-    after_comma: bool = False  # it may be the rest of the line before
-    far: bool = False  # its heading's list seemed to end on an earlier row
-    alone: bool = False  # on its row of a longer text, as a title would be
+    kind: Kind | None = None  # the kind of gear, if its heading says
+    after_comma: bool = False  # if so, it may continue the line before
+    far: bool = False  # whether its heading's list seemed to end on an earlier row
+    alone: bool = False  # whether it has a row of a longer text to itself, like a title
 
 
 _OWN_HEADINGS = {heading.value: heading for heading in Heading} | {
@@ -132,7 +132,7 @@ def read(text: str, heading: Heading | None = None) -> list[Line]:
             lines.append(Line(Heading.NOTES, unquoted(notes), far=overran))
         else:
             inline, entries = inline if entries else "\n" not in gap, entries + 1
-            if re.fullmatch(r"#+ .*|[^0-9]*:[*_ ]*", token):  # a heading that means nothing here
+            if re.fullmatch(r"#+ .*|[^0-9]*:[*_ ]*", token):  # an unknown heading
                 under = Line(heading, "")
             placed = under._replace(after_comma=gap.strip(" ") in (",", ";"), alone=token in rows)
             lines += [placed._replace(text=item) for item in _unadorned(token)]
@@ -146,10 +146,10 @@ def straightened(text: str) -> str:
 
 
 def _unwrapped(text: str) -> str:
-    """Rejoins a name and its value that the end of a row, or a table's cells, came between."""
+    """Rejoins names and values that were split by a line break or by a table's cells."""
     text = re.sub(r"(?<=[^\W\d]) ?\n(?=[0-9]+%[,.;]|\([^()\n]+\) [0-9])", " ", text)
     text = re.sub(_SCORES_IN_BRACKETS, r"\n\1\n", text)  # as in `Orc (H 40, P 30, S 10)`
-    text = re.sub(r"(?m)^[ \t]*[|+][-:=|+ ]*\n", "", text)  # a table's rules
+    text = re.sub(r"(?m)^[ \t]*[|+][-:=|+ ]*\n", "", text)  # a table's horizontal lines
     return re.sub(r"(?m)(?:^[ \t]*\|.*\|[ \t]*(?:\n|\Z))+", _untabled, text)
 
 
@@ -168,7 +168,7 @@ def _row_as_text(cells: Sequence[str]) -> str:
 
 
 def _unadorned(entry: str) -> Iterator[str]:
-    """Without the bullets, bold marks and rules of text pasted from elsewhere."""
+    """Yields the entry's items without the bullets, bold marks and dividers of pasted text."""
     if re.match(QUOTED, entry):
         return iter([entry.strip()])
     entry = re.sub(r"(?<=[0-9%)])\.$", "", " ".join(re.sub(r"\*\*|__|`|^#+ ", "", entry).split()))

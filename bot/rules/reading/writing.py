@@ -1,4 +1,4 @@
-"""Entries as text: a stat block that reads back the same, and what a proposal would do."""
+"""Writes entries as text: a stat block that reads back the same, or a proposal's outcome."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -20,7 +20,7 @@ def as_stat_block(sheet: Sheet) -> str:
 
 
 def readable(entry: Entry, sheet: Sheet) -> str:
-    """Quotes go round whatever would otherwise be read as something else."""
+    """Returns the entry as text, with quotes round whatever would otherwise be misread."""
     if isinstance(entry, Routine):
         names = (name if _is_plain(name) else quoted(name) for name in entry.weapons)
         return sheet.written(entry.but(weapons=tuple(names)))
@@ -51,7 +51,7 @@ def _is_plain(weapon: str) -> bool:
 
 
 def kind_name(kind: Kind, sheet: Sheet) -> str:
-    """As the sheet's game calls it."""
+    """Returns the word that the sheet's game uses for the kind."""
     words = sheet.words
     own = {Kind.RATING: words.rating, Kind.ABILITY: words.ability, Kind.ARMOR: words.armor}
     return own.get(kind, kind.title())

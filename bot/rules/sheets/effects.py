@@ -31,10 +31,10 @@ class Effect(Value):
     each: str = ""  # signed, as in `-1d6`
     skip: bool = False
     left: Annotated[int, Field(ge=1, le=MAX_EFFECT_LENGTH)] | None = None  # Counts or rounds
-    waits: bool = False  # its bearer had acted, so the Count that it came in is not one of its own
+    waits: bool = False  # its bearer had already acted, so the current Count is not counted
 
     def moves(self, scores: Collection[str]) -> bool:
-        """`scores` holds the folded names that a roll goes by."""
+        """Returns whether `mod` applies to a roll that goes by these folded score names."""
         return bool(self.mod) and (not self.on or fold(self.on) in scores)
 
     @property
@@ -47,7 +47,7 @@ def effect_named(effects: Iterable[Effect], name: str) -> Effect | None:
 
 
 def read_signed(typed: str, option: str) -> str:
-    """An amount as an effect keeps it. The sign covers the whole of it, as in `/hp`."""
+    """Parses a signed amount for an effect. The sign covers the whole amount, as in `/hp`."""
     text = normalized(typed).strip()
     if text.strip("+-") == "0":
         return ""
@@ -61,7 +61,7 @@ def read_signed(typed: str, option: str) -> str:
 
 
 def checked_effect(effect: Effect) -> Effect:
-    """One from a file, within the limits on typed ones."""
+    """Checks an imported effect against the limits on typed ones, and returns it tidied."""
     damage, each = effect.damage or "0", effect.each or "0"
     return effect.but(
         name=tidy(effect.name), damage=read_signed(damage, "damage"), each=read_signed(each, "each")

@@ -28,7 +28,7 @@ class Heading(StrEnum):
 
 
 Key: TypeAlias = tuple[Heading, str]
-"""What makes two entries the same one."""
+"""An entry's identity: its heading and its folded name."""
 
 
 class Entry(Value):
@@ -42,10 +42,10 @@ class Entry(Value):
 
     @abstractmethod
     def said(self, unit: str) -> str:
-        """What follows the name. `unit` is what the game writes after armor and skills."""
+        """Returns the text after the name. `unit` is what follows armor and skill scores."""
 
     def written(self, unit: str) -> str:
-        """As text that reads back the same under its heading."""
+        """Returns the entry as text that reads back the same under its heading."""
         return f"{self.name} {self.said(unit)}".rstrip()
 
 
@@ -63,7 +63,7 @@ class Rating(Entry):
         return value if self.current is None else f"{self.current}/{value}"
 
     def pool(self, was: Pool | None) -> Pool:
-        """`48/60` sets both values. `60` sets the maximum and leaves the wounds as they are."""
+        """Returns the new pool. `48/60` sets both values, and `60` resizes the old one."""
         maximum = int(self.value)
         if self.current is not None:
             return Pool(current=self.current, maximum=maximum)
@@ -83,7 +83,7 @@ class Detail(Entry):
 
 
 class Ability(Entry):
-    """Or a skill."""
+    """An Ability in Lejendary Adventure, or a skill in Extacy."""
 
     heading = Heading.ABILITIES
 
@@ -94,7 +94,7 @@ class Ability(Entry):
 
 
 class Gear(Entry):
-    """A weapon if it has dice, a piece of armor if it has that, and otherwise a supply."""
+    """An item: a weapon if it has `dice`, armor if it has `armor`, and otherwise a supply."""
 
     heading = Heading.GEAR
 
@@ -114,14 +114,14 @@ class Gear(Entry):
         return 1 if self.quantity is None else self.quantity
 
     def said(self, unit: str) -> str:
-        """Leaves out the words that its name makes needless."""
+        """Returns the item's numbers, without the labels that its name makes needless."""
         evident = (unit and not sounds_like_a_weapon(self.name)) or sounds_like_armor(self.name)
         if self.armor is not None and self.quantity is None and not self.dice and evident:
             return f"{self.armor}{unit}" + " spare" * self.spare
         return self.stated(unit, harm=bool(self.dice and self.dice.isdigit()))
 
     def stated(self, unit: str, *, harm: bool = True) -> str:
-        """Says what each of its numbers is."""
+        """Returns the item's numbers, each with a label that says what it is."""
         facts = [
             "" if self.quantity is None else f"x{self.quantity}",
             self.dice and self.dice + " damage" * harm,
@@ -137,13 +137,13 @@ class Gear(Entry):
         return super().written(unit)
 
     def over(self, old: Self) -> Self:
-        """Naming an item again changes only what is said of it. Giving its armor puts it on."""
+        """Returns `old` updated with the fields given here. Giving armor also sets `spare`."""
         said = old.model_copy(update=self.model_dump(exclude_none=True, exclude={"name"}))
         return said.but(spare=old.spare) if self.armor is None else said
 
 
 def named_among(gear: Iterable[Gear], name: str) -> Gear | None:
-    """`arrow` finds `arrows`, and `gp` finds `gold`."""
+    """Finds an item by name or by a variant: `arrow` finds `arrows`, and `gp` finds `gold`."""
     items = {fold(item.name): item for item in gear}
     return next((items[key] for key in same_things(name) if key in items), None)
 
@@ -179,7 +179,7 @@ class Notes(Entry):
 class Edit(NamedTuple):
     entries: tuple[Entry, ...] = ()  # to add, or to take the place of those with their keys
     removed: frozenset[Key] = frozenset()
-    order: tuple[Key, ...] = ()  # of the entries that are to come first
+    order: tuple[Key, ...] = ()  # the keys of the entries that are to come first
 
     def over(self, entries: Iterable[Entry]) -> list[Entry]:
         kept = (entry for entry in entries if entry.key not in self.removed)
@@ -188,7 +188,7 @@ class Edit(NamedTuple):
 
 
 def difference(before: Sequence[Entry], after: Sequence[Entry]) -> Edit:
-    """The edit that turns one list of entries into the other, and touches nothing else."""
+    """Returns the smallest edit that turns `before` into `after`."""
     old, order = {entry.key: entry for entry in before}, tuple(entry.key for entry in after)
     changed = tuple(entry for entry in after if old.get(entry.key) != entry)
     return Edit(changed, frozenset(old.keys() - set(order)), order)

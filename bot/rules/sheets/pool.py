@@ -16,7 +16,6 @@ class Pool(Value):
 
     @property
     def is_low(self) -> bool:
-        """At half or less."""
         return self.current * 2 <= self.maximum
 
     def roughly(self) -> Self:
@@ -31,5 +30,5 @@ class Pool(Value):
         return self.at(self.current + change)
 
     def resized(self, maximum: int) -> Self:
-        """A higher maximum raises the current value by as much; a lower one only caps it."""
+        """Changes the maximum. Raising it adds as much to `current`; lowering it only caps that."""
         return self.but(maximum=maximum).plus(max(maximum - self.maximum, 0))

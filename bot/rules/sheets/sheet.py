@@ -35,7 +35,7 @@ MAX_BOX = 4_000  # what one box of a form can hold
 
 
 class Words(Value):
-    """A game's own words for what both have."""
+    """A game's own words for the things that both games have."""
 
     game: str
     health: str
@@ -53,7 +53,7 @@ class Words(Value):
 class Sheet(Value):
     words: ClassVar[Words]
     reader: ClassVar[Reader]
-    most_armor: ClassVar[int]  # of one piece
+    most_armor: ClassVar[int]  # the limit for one item
 
     game: str
     health: Pool | None = None
@@ -70,7 +70,7 @@ class Sheet(Value):
 
     @classmethod
     def proper_name(cls, typed: str) -> str:
-        """`dex` is Dexterity, and so is `DEX CHECK`."""
+        """Returns the game's own spelling of a name: `dex` and `DEX CHECK` give `Dexterity`."""
         name = re.sub(r"(?i)\s+(?:check|roll)\s*$", "", typed)
         return cls.reader.KNOWN.get(fold(name), name)
 
@@ -79,13 +79,13 @@ class Sheet(Value):
 
     @abstractmethod
     def score(self, typed: str) -> Score:
-        """The score of that name, or a bare number as this game would roll it."""
+        """Returns the score of that name, or a bare number as this game would roll it."""
 
     @abstractmethod
     def read_modifier(self, typed: str | None, score: Score) -> Modifier: ...
 
     def modifier_for(self, score: Score, typed: Modifier, *, attack: bool = False) -> Modifier:
-        """The one place where modifiers add up."""
+        """Adds the sheet's effects to the typed modifier. Modifiers add up nowhere else."""
         if not self.effects:
             return typed
         names = {fold(score.name), fold(score.name).rsplit(" x", 1)[0]}  # Speed x3 is Speed
@@ -103,7 +103,7 @@ class Sheet(Value):
         return self.roll_check(score, self.modifier_for(score, typed), roll, switches)
 
     def with_energy(self, change: int) -> Self:
-        """What castings are paid with, in a game that has them."""
+        """Returns the sheet with its casting energy changed, in a game that has any."""
         return self
 
     # Gear
@@ -121,7 +121,7 @@ class Sheet(Value):
     # Attacking
 
     def arms(self, typed: str | None) -> list[Gear]:
-        """A weapon for each attack of one action: those named, the routine, or the first."""
+        """Returns a weapon for each attack: those typed, else the routine, else the first one."""
         if typed is None:
             usual = filter(None, map(self.item, self.routine))
             return list(usual) or self.weapons[:1] or [Gear(name="")]
@@ -209,29 +209,29 @@ class Sheet(Value):
 
     @abstractmethod
     def entries(self, *, pools: bool = True) -> list[Entry]:
-        """The whole sheet. Without `pools`, it has their maximums but not their current values."""
+        """Returns every entry. Without `pools`, current values such as health are left out."""
 
     @abstractmethod
     def rebuilt(self, entries: Sequence[Entry]) -> Self:
-        """With exactly these of the entries that only its game has."""
+        """Returns the sheet with its game's own fields set from exactly these entries."""
 
     def missing(self) -> list[str]:
-        """What a player's character must have that this sheet lacks."""
+        """Returns the names of the entries that a player's character needs and this lacks."""
         return []
 
     def outgrows(self, earlier: Self) -> bool:
-        """Whether this has more than `earlier` of anything that the game sells."""
+        """Returns whether this sheet has more than `earlier` of anything that Merits buy."""
         return False
 
     def can_attack(self) -> bool:
-        """Whether its usual attack has both a score and damage."""
+        """Returns whether the sheet's usual attack has both a score and damage."""
         try:
             return all(self.damage_of(w) and self.attack_score(w) for w in self.arms(None))
         except Refusal:
             return False
 
     def gaps(self) -> list[str]:
-        """What will not work in play as its owner may expect."""
+        """Returns warnings about what will not work in play as the owner may expect."""
         words = self.words
         gaps = [] if self.health else [f"No {words.health}: {words.damage.lower()} is not tracked."]
         carried = (item.name for item in self.gear if item.armor is None and not item.dice)
@@ -241,7 +241,7 @@ class Sheet(Value):
         return [*gaps, *(f"{name} stops nothing: it has no number." for name in inert[:3])]
 
     def edited(self, edit: Edit) -> Self:
-        """Only growth past a limit is refused, so an older sheet that is past one still plays."""
+        """Applies the edit. A sheet that is already past a size limit may change, but not grow."""
         before = self.entries(pools=False)
         entries = edit.over(before)
         if len(entries) > max(MAX_ENTRIES, len(before)):
@@ -275,7 +275,10 @@ class Sheet(Value):
         )
 
     def caught_up(self, before: "Sheet", after: "Sheet") -> tuple[Self, list[str]]:
-        """With a change that was asked for earlier, and the names that have changed since."""
+        """Applies the change from `before` to `after`, skipping entries changed since then.
+
+        Returns the new sheet and the names of the skipped entries.
+        """
         fixed = before.entries(pools=False)
         edit = difference(fixed, after.entries(pools=False))
         pools = difference(before.edited(edit).entries(), after.entries()).entries
@@ -289,14 +292,14 @@ class Sheet(Value):
         return self.edited(Edit(entries, edit.removed - moved, edit.order)), passed
 
     def rested(self) -> Self:
-        """With every pool full."""
+        """Returns the sheet with every pool full."""
         return self.but(health=self.health and self.health.at(self.health.maximum))
 
     def written(self, entry: Entry) -> str:
         return entry.written(self.words.unit)
 
     def boxes(self) -> dict[Heading, str]:
-        """The sheet as a form shows it."""
+        """Returns the text of each box of the sheet's form."""
         entries = self.entries(pools=False)
         return {
             heading: "\n".join(self.written(e) for e in entries if e.heading is heading)

@@ -13,7 +13,7 @@ S = TypeVar("S", bound=Sheet)
 
 
 def shares(total: int, holdings: Sequence[int]) -> list[int]:
-    """What does not divide goes to those who hold the least, or comes from those with the most."""
+    """Splits `total` evenly. A remainder goes to the poorest, or is taken from the richest."""
     sign = -1 if total < 0 else 1
     each, over = divmod(abs(total), len(holdings))
     odd = sorted(range(len(holdings)), key=lambda at: sign * holdings[at])[:over]
@@ -30,9 +30,9 @@ def _numbers(item: Gear) -> object:
 
 
 def fitting_in(item: Gear, amount: int, others: Sequence[Gear], label: str) -> Gear:
-    """Returns the item under a name by which so many of it can be added to `others`.
+    """Returns the item under a name by which `amount` of it can be added to `others`.
 
-    `label` goes before its name if need be, as in `looted sword`.
+    If its own name clashes, `label` goes before it, as in `looted sword`.
     """
     name = shorten(f"{label} {item.name}", MAX_NAME - 5)
     for candidate in (item.name, name, *(f"{name} #{n}" for n in range(2, len(others) + 2))):
@@ -41,12 +41,12 @@ def fitting_in(item: Gear, amount: int, others: Sequence[Gear], label: str) -> G
             _numbers(rival) == _numbers(item) and rival.count + amount <= MAX_QUANTITY
         ):
             break
-    # A grenade uses itself.
+    # An item that uses itself up, such as a grenade, must use its new name.
     return item.but(name=candidate, uses=candidate if item.uses == item.name else item.uses)
 
 
 def pooled(owned: Iterable[tuple[str, Gear]]) -> tuple[Gear, ...]:
-    """Adds up like things. Each comes with its owner's name, which tells unlike ones apart."""
+    """Stacks identical items. Different ones of the same name get their owner's name in front."""
     pile: list[Gear] = []
     for owner, item in owned:
         item = fitting_in(item, item.count, pile, f"{owner}'s")
@@ -63,7 +63,7 @@ def without(sheet: S, item: Gear) -> S:
 
 
 def plus(sheet: S, item: Gear, amount: int) -> S:
-    """`item` is what the sheet gets if it has none. The last of a weapon or armor leaves it."""
+    """Adds `amount` of the item, or takes it away. A weapon or armor is removed at zero."""
     count = within(f"The number of {item.name}", held(sheet, item.name) + amount, 0, MAX_QUANTITY)
     own = sheet.item(item.name)
     if not amount:

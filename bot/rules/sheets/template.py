@@ -1,4 +1,4 @@
-"""What an NPC's copies start with, so that play never wears out a bestiary."""
+"""What an NPC's copies start with, which edits change and play does not."""
 
 from collections.abc import Iterable
 from typing import Self, TypeVar
@@ -33,7 +33,7 @@ class Template(Value):
         return sheet.but(gear=(*sheet.gear, *missing))
 
     def after_edit(self, before: Sheet, after: Sheet, typed: Edit) -> Self:
-        """Takes in what an edit named, and nothing that play had changed before it."""
+        """Returns the template with what the edit named, ignoring changes made in play."""
         was, now = _by_name(before.gear), _by_name(after.gear)
         gear = {fold(item.name): item for item in self.gear if item.key not in typed.removed}
         for key, item in _by_name(e for e in typed.entries if isinstance(e, Gear)).items():
@@ -49,7 +49,7 @@ class Template(Value):
         )
 
     def with_effect(self, effect: Effect) -> Self:
-        """A passing effect changes nothing, as copies never start with one."""
+        """Adds a lasting effect. One that is timed or skips turns is ignored."""
         if not _traits([effect]):
             return self
         return self.but(effects=(*self.without_effect(effect.name).effects, effect))
@@ -63,5 +63,5 @@ def _by_name(gear: Iterable[Gear]) -> dict[str, Gear]:
 
 
 def _traits(effects: Iterable[Effect]) -> tuple[Effect, ...]:
-    """The effects that can be part of a creature, such as a troll's healing."""
+    """Returns the effects that can be part of a creature, such as a troll's healing."""
     return tuple(e.but(waits=False) for e in effects if not (e.left or e.skip))

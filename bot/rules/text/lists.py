@@ -10,7 +10,7 @@ from bot.rules.text.names import fold
 from bot.rules.text.normalize import normalized
 
 MAX_PARTS = 60
-_LONGEST = 4  # pieces of one name with commas in it
+_LONGEST = 4  # the most comma-separated parts that one name can have
 _COUNT = re.compile(
     r"(?P<name>.+?)(?: [x×*] ?(?P<after>[0-9]{1,9})| ?\((?:x ?)?(?P<inside>[0-9]{1,9})\))"
     r"|(?P<before>[0-9]{1,9}) ?[x×]? (?P<plural>[^\W\d].*)",
@@ -19,7 +19,7 @@ _COUNT = re.compile(
 
 
 def parts_of(typed: str, names: Container[str]) -> list[str]:
-    """A whole name wins over a list. `names` holds the folded ones."""
+    """Splits a list at commas, except inside any of `names`, which are folded."""
     pieces = [batch.strip() for batch in re.split("[,，、]", typed) if batch.strip()] or [typed]
     if len(pieces) > MAX_PARTS:
         raise Refusal(f"A list can have at most {MAX_PARTS} names.")
@@ -43,7 +43,7 @@ def with_count(part: str, names: Container[str] = ()) -> tuple[str, int | None]:
 
 
 def repeated(parts: Iterable[str], names: Container[str] = ()) -> list[str]:
-    """A routine's weapons, with `claw x2` written out."""
+    """Returns a routine's weapons, with `claw x2` written out as two."""
     counts = [with_count(part, names) for part in parts if part]
     total = sum(1 if count is None else count for _, count in counts)
     within("The number of attacks in one action", total, 1, MAX_ROUTINE)
@@ -52,7 +52,7 @@ def repeated(parts: Iterable[str], names: Container[str] = ()) -> list[str]:
 
 @contextmanager
 def keeping(parts: Sequence[str], part: str, after: str = "") -> Iterator[None]:
-    """The answer to a question about one part keeps the rest of the list."""
+    """Rewrites an `Ask` about one part of a list, so that each answer is the whole list."""
     try:
         yield
     except Ask as ask:

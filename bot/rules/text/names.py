@@ -24,7 +24,7 @@ _PLAIN = str.maketrans(
 
 @lru_cache(maxsize=2048)
 def fold(name: str) -> str:
-    """The form in which names are compared: no case, accents, odd apostrophes or extra spaces."""
+    """Returns the name for comparing: no case, accents, odd apostrophes or extra spaces."""
     letters = unicodedata.normalize("NFKD", name.casefold().translate(_PLAIN))
     kept = (c for c in letters if not ("\u0300" <= c <= "\u036f" or _invisible(c)))
     return " ".join("".join(kept).casefold().split())
@@ -35,7 +35,7 @@ def _invisible(character: str) -> bool:
 
 
 def tidy(name: str) -> str:
-    """A new name as it will be kept: on one line, and with something to see in it."""
+    """Returns a new name on one line, without invisible characters. Refuses an empty one."""
     kept = (c for c in name if c in "\u200c\u200d" or not _invisible(c))  # joiners shape words
     name = " ".join(unicodedata.normalize("NFC", "".join(kept)).split())
     if not fold(name):
@@ -44,14 +44,14 @@ def tidy(name: str) -> str:
 
 
 def titled(name: str) -> str:
-    """`weapons` and `WEAPONS` become `Weapons`; mixed case is taken as meant."""
+    """Capitalizes a name that is all lower or all upper case. Mixed case is left as it is."""
     if not (name.islower() or name.isupper()):
         return name
     return " ".join(word.capitalize() for word in name.split())
 
 
 def matching(typed: str, folded: Mapping[str, T]) -> list[T]:
-    """The exact name if there is one, or else every name that starts so or has that word."""
+    """Returns the exact match, or else every match by prefix or by a whole word."""
     key = fold(typed)
     if key in folded:
         return [folded[key]]
@@ -60,7 +60,7 @@ def matching(typed: str, folded: Mapping[str, T]) -> list[T]:
 
 
 def near_misses(typed: str, names: Iterable[str]) -> list[str]:
-    """The names with a later word that starts so or that `typed` starts with, or the likest."""
+    """Returns the names that partly match `typed`, or else the closest in spelling."""
     key, folded = fold(typed[:MAX_NAME]), {fold(name): name for name in names}
     found = [name for name in folded if f" {key}" in name or key.startswith(f"{name} (")]
     found = found or get_close_matches(key, folded, 1, 0.7)
@@ -72,7 +72,7 @@ def nearest(typed: str, names: Iterable[str]) -> str | None:
 
 
 def pick(typed: str, names: Iterable[str], option: str) -> str | None:
-    """The one name meant, or None if none fits. If several do, asks for `option` again."""
+    """Returns the one name that matches, or None. If several do, asks for `option` again."""
     found = matching(typed, {fold(name): name for name in names})
     if len(found) > 1:
         raise which(typed, found, option)
@@ -84,14 +84,14 @@ def which(typed: str, names: Sequence[str] | Mapping[str, str], option: str) -> 
 
 
 def hint(typed: str, names: Sequence[str]) -> str:
-    """A sentence that points from a name that was not found to ones that would be."""
+    """Returns a sentence that suggests names to use instead of one that was not found."""
     if near := nearest(typed, names):
         return f" Did you mean {near}?"
     return f" Try {listed(names, 'or')}." if names else ""
 
 
 def plurals(name: str) -> list[str]:
-    """The folded name, and then what its plural or singular could be."""
+    """Returns the folded name, followed by its possible plurals and singulars."""
     head, of, rest = fold(name).partition(" of ")  # potions of healing
     endings = [("", "s"), ("", "es"), ("y", "ies"), ("fe", "ves"), ("f", "ves"), ("ff", "ves")]
     swaps = [*endings, *((plural, singular) for singular, plural in endings)]

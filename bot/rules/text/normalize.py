@@ -1,16 +1,16 @@
-"""Other keyboards' digits, letters and dashes, as the plain ones."""
+"""Converts other keyboards' digits, letters and dashes to plain ASCII ones."""
 
 import re
 import unicodedata
 
 _SIGNS = dict.fromkeys("−ー➖", "-") | {"➕": "+", "٪": "%", "\N{ARABIC SEMICOLON}": ";"}
-# Cyrillic dice: de or ka for the d, and ha for the times sign, beside a number.
+# Cyrillic keyboards type de or ka for a die's `d`, and ha for `x`, before a number.
 _DIE = re.compile(r"(?<![^\W\d])[\u0434\u043a](?=[0-9%])", re.IGNORECASE)
 _TIMES = re.compile(r"(?<![^\W\d])\u0445(?= ?[0-9])", re.IGNORECASE)
 
 
 def normalized(text: str) -> str:
-    """Letter for letter, so that a place in the result is the same place in `text`."""
+    """Replaces characters one for one, so an index in the result is also an index in `text`."""
     if text.isascii():
         return text
     return _TIMES.sub("x", _DIE.sub("d", "".join(map(_plain_key, text))))
@@ -23,5 +23,5 @@ def _plain_key(key: str) -> str:
     if kind in ("Pd", "Zs"):
         return "-" if kind == "Pd" else " "
     usual = unicodedata.normalize("NFKC", key)
-    # Not a raised or circled digit, which is no part of a number.
+    # A superscript or circled digit stays as it is, since it is not part of a number.
     return usual if len(usual) == 1 and usual.isascii() and kind != "No" else _SIGNS.get(key, key)

@@ -1,4 +1,4 @@
-"""Everyday words. A few say what an entry is, and the rest only choose what is proposed."""
+"""Word lists for telling an entry's kind. A few make it sure; the rest only choose a proposal."""
 
 import re
 from collections.abc import Callable
@@ -19,7 +19,7 @@ _COINAGES = [
 
 
 def same_things(name: str) -> list[str]:
-    """The folded names that it may be listed under, likeliest first: `gp` is gold."""
+    """Returns the folded names that an item may be listed under, likeliest first."""
     names = plurals(name)
     return names + [other for coin in _COINAGES if names[0] in coin for other in coin]
 
@@ -34,7 +34,7 @@ def _having(words: str) -> Callable[[str], bool]:
     return lambda name: bool(pattern.search(fold(name)))
 
 
-# The one list that can make an entry sure. As a last word, each can mean only one thing.
+# Only these three lists can make an entry sure. As a last word, each has only one meaning.
 _BODY_PARTS = "bite|claw|talon|fang|tusk|sting|fist|tentacle|pincer"
 is_a_weapon = _ending_in(
     rf"{_BODY_PARTS}|\w*sword|(?:battle|hand|pick)?axe|(?:long|short|cross)?bow|mace|flail|club|"
@@ -46,7 +46,7 @@ is_a_supply = _ending_in("arrows|bullets|ammo|gold|gp|coins|credits|rations|torc
 
 
 def is_a_phrase(name: str) -> bool:
-    """Whether it only speaks of its last word, as `immune to arrows` and `ignores armor` do."""
+    """Returns whether the name is a phrase, such as `immune to arrows`, and not a thing."""
     little_words = "to|of|no|not|my|by|from|with|against|vs|in|or|and"
     return bool(re.search(rf"\b(?:{little_words}) |^\w+[^s']s ", fold(name)))
 

@@ -8,7 +8,7 @@ def shorten(text: str, limit: int) -> str:
 
 
 def quote(typed: str) -> str:
-    """Something the user typed, fit to be repeated in a refusal."""
+    """Returns the user's text as a short code span, safe to repeat in a refusal."""
     return "`" + (shorten(" ".join(typed.replace("`", "'").split()), 60) or " ") + "`"
 
 
