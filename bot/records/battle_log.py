@@ -1,4 +1,4 @@
-"""Turns a battle's events into the log's."""
+"""Turns a battle's events into log events."""
 
 from collections.abc import Iterable, Iterator, Mapping
 

@@ -39,17 +39,17 @@ class Character(Value):
     sheet: AnySheet
     merits: Merits = Merits()
     portrait: str | None = None  # a link, which only Discord fetches
-    seat: int | None = None  # its table's channel or, for an NPC, perhaps a private thread
-    appeared: bool = False  # whether the players where this NPC sits have met it
-    played: int = 0  # of a player's characters at a table, the highest is the active one
+    seat: int | None = None  # its party's channel or, for an NPC, perhaps a private thread
+    appeared: bool = False  # whether the players at this NPC's seat have met it
+    played: int = 0  # of a player's characters at a seat, the highest is the active one
     locked: bool = False
     away: bool = False
     asks_to_evade: bool = False
-    fight_channel: int = Field(default=0, alias="fight")  # a copy's; 0 for anyone else
+    fight_channel: int = Field(default=0, alias="fight")  # where a copy fights; else 0
     copy_of: str = ""
     template: Template | None = None  # what an NPC's copies start with
-    former_names: tuple[str, ...] = ()  # by which an earlier export may know it
-    handed: dict[str, int] = {}  # what a copy has been given, which is not lost with it
+    former_names: tuple[str, ...] = ()  # for matching it to an earlier export
+    handed: dict[str, int] = {}  # what a copy has been given, which can be looted back
 
     @property
     def npc(self) -> bool:
@@ -57,7 +57,7 @@ class Character(Value):
 
     @property
     def kind(self) -> str:
-        """The name that an NPC shares with its copies."""
+        """Returns the name that an NPC shares with its copies."""
         return self.copy_of or self.name
 
     @property
@@ -80,7 +80,7 @@ class Character(Value):
         return ""
 
     def as_players_know_it(self) -> Self:
-        """Of an NPC they know only its condition, and the names of its effects."""
+        """Hides an NPC's sheet, except for its rough health and the names of its effects."""
         if not self.npc:
             return self
         health = self.sheet.health and self.sheet.health.roughly()
@@ -89,20 +89,20 @@ class Character(Value):
         return self.but(sheet=sheet, template=None, handed={})
 
     def edited_to(self, sheet: AnySheet, typed: Edit) -> Self:
-        """For an edit, which unlike play also changes what an NPC's copies start with."""
+        """Returns the character with an edited sheet. An NPC's template is updated too."""
         template = self.template and self.template.after_edit(self.sheet, sheet, typed)
         return self.but(sheet=sheet, template=template)
 
     def written_anew(self) -> Self:
-        """The whole sheet has just been written or imported."""
+        """Resets an NPC's template from its sheet, after that is written or imported whole."""
         return self.but(template=Template.of(self.sheet) if self.npc else None)
 
     def fresh_sheet(self) -> AnySheet:
-        """The sheet that a copy of this NPC starts with."""
+        """Returns the sheet that a copy of this NPC starts with."""
         return (self.template or Template.of(self.sheet)).fresh(self.sheet)
 
     def gaining(self, item: Gear, amount: int) -> Self:
-        """With more of a thing, or less if `amount` is negative."""
+        """Returns the character with more of an item, or less if `amount` is negative."""
         sheet = supplies.plus(self.sheet, item, amount)
         if not self.fight_channel:
             return self.but(sheet=sheet)
@@ -112,7 +112,7 @@ class Character(Value):
 
 
 class Listing(NamedTuple):
-    """Enough of a character to find it by, without reading its sheet."""
+    """A character's indexed columns, for finding it without parsing its sheet."""
 
     id: str
     name: str
@@ -135,7 +135,7 @@ class LedgerLine(Value):
     specific: int = 0
     ability: str | None = None
     reason: str = ""
-    aside: bool = False  # made away from its table, so the reason is not for other players
+    aside: bool = False  # made away from its seat, so other players do not see the reason
 
 
 def character_name(typed: str) -> str:
@@ -146,12 +146,12 @@ def character_name(typed: str) -> str:
 
 
 def portrait_link(typed: str) -> str | None:
-    """`none` takes the portrait away."""
+    """Returns the checked link, or None for `none`, which removes the portrait."""
     link = typed.strip().strip("<>")
     if fold(link) in ("none", "-"):
         return None
     if re.match(r"https://(?:cdn|media)\.discordapp\.(?:com|net)/attachments/", link):
-        link = link.partition("?")[0]  # these expire, but Discord renews one that is bare
+        link = link.partition("?")[0]  # the query expires, and Discord renews a link without one
     host = r"(?:[a-z0-9](?:[a-z0-9-]*[a-z0-9])?\.)+[a-z]{2,}(?::[0-9]{1,4})?"
     if len(link) > MAX_LINK or not re.fullmatch(rf'https?://{host}/[^\s<>"\\]*', link, re.I):
         raise Refusal(

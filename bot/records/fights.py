@@ -9,7 +9,7 @@ MAX_FIGHTS = 50  # open at once in a server
 
 
 class Turns(Value):
-    """Combatants are given by their places in the fight's list."""
+    """A fight's turn state. `done` and `acted` hold indexes into its combatants."""
 
     channel: int
     done: tuple[int, ...] = ()

@@ -1,4 +1,4 @@
-"""What is left of each kind of record once a member is forgotten. Only ids decide it."""
+"""Decides what is left of each kind of record when a member is erased. It goes by ids alone."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -20,13 +20,13 @@ class Forgotten:
 
     user: int
     characters: frozenset[str]
-    owner_of: Callable[[str], int | None]  # now
+    owner_of: Callable[[str], int | None]  # gives a character's present owner
 
     def what_stays(self, record: Value) -> Value | None:
         match record:
             case Character() if record.id in self.characters:
                 return None
-            case Character():  # perhaps as it was before they gave it away
+            case Character():  # this may be a journal row from before they gave it away
                 theirs = record.owner == self.user
                 return record.but(owner=self.owner_of(record.id)) if theirs else record
             case Macro():
@@ -44,7 +44,7 @@ class Forgotten:
         raise NotImplementedError(f"Erasure does not know {type(record).__name__}")
 
     def _fight(self, fight: Fight) -> Fight:
-        """Their places stay, for the turns that count by them, with nothing from their sheets."""
+        """Clears their combatants' details. The combatants stay, since `Turns` indexes them."""
         for combatant in fight.combatants:
             if combatant.id in self.characters:
                 fight = fight.with_combatant(combatant.but(casting=None, lost=()))
@@ -67,7 +67,10 @@ class Forgotten:
         return offer.but(user=None) if theirs else offer
 
     def events_left(self, events: Iterable[LogEvent]) -> list[LogEvent]:
-        """Returns what stays of another member's entry. One aimed at them now names nobody."""
+        """Returns another member's log events, less those about the erased characters.
+
+        Harm that one of those characters dealt stays, without its attacker and weapon.
+        """
         return [
             event.but(attacker="", weapon="")
             if isinstance(event, logged.Harmed) and event.attacker in self.characters

@@ -1,4 +1,4 @@
-"""Upgrades a sheet of format 1, in a database or an export. It sees only JSON."""
+"""Upgrades a format 1 sheet, from a database or an export, as plain JSON."""
 
 import re
 from typing import Any, TypeAlias
@@ -24,7 +24,7 @@ def split_quantity(name: str) -> tuple[str, int | None]:
 
 
 def upgrade_sheet(sheet: Json) -> Json:
-    """A quantity was part of a name. It stays so where two items would then share one."""
+    """Moves quantities out of gear names, unless two items would then share a name."""
     gear = sheet.get("gear", [])
     for item in gear:
         name, quantity = split_quantity(item["name"])

@@ -1,4 +1,4 @@
-"""A file on its way in: what its sender has chosen, and how it would be read."""
+"""An import in progress: what its sender has chosen, and how the file would be read."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -17,15 +17,15 @@ class Upload(NamedTuple):
 
 class Choices(Value):
     whole_server: bool = False
-    game: str | None = None  # as asked for
-    usual_game: str | None = None  # the table's
-    page: str = ""  # of a workbook
+    game: str | None = None  # the game that the sender asked for
+    usual_game: str | None = None  # the seat's game
+    page: str = ""  # the chosen sheet of a workbook
     answers: dict[str, str] = {}  # by a column's number, or by the text of an entry
     previewed: bool = False
 
 
 class Use(StrEnum):
-    """How a column is read, unless it is as one of the game's own scores."""
+    """How a column is read, unless it holds one of the game's own scores."""
 
     NAME = "Name"
     NPC = "NPC or not"
@@ -47,14 +47,14 @@ class Column(NamedTuple):
     title: str
     use: str  # a `Use`, or a rating's name
     sample: str
-    known: bool  # whether that is sure
+    known: bool  # whether `use` is sure
 
 
 class Preview(NamedTuple):
     game: str
     names: Sequence[str]
     columns: Sequence[Column]
-    left_out: Sequence[str]  # each row, and why
+    left_out: Sequence[str]  # each row that was skipped, and why
     remarks: Sequence[str]  # on the cells that are not sure, with what is proposed
     unarmed: Sequence[str]  # the names of those who would have no attack
     warnings: Sequence[str]  # about the file as a whole
@@ -63,6 +63,6 @@ class Preview(NamedTuple):
 
     @property
     def is_plain(self) -> bool:
-        """Whether there is nothing in it to check."""
+        """Returns whether the preview has nothing for the sender to check."""
         odd = self.left_out or self.remarks or self.warnings or self.pages
         return not odd and all(column.known for column in self.columns)

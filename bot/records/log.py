@@ -1,4 +1,4 @@
-"""A table's log: each entry is what one action did, as events that are worded when read."""
+"""A room's log. Each entry holds one action's events, which are put into words when read."""
 
 from collections.abc import Sequence
 from enum import StrEnum
@@ -10,7 +10,7 @@ KEPT_DAYS = 90
 
 
 class Undoer(StrEnum):
-    """Who may take an action back. Each includes those after it, up to NOBODY."""
+    """Who may undo an action. Each level also allows those after it, except NOBODY."""
 
     SELF = "self"
     GM = "gm"
@@ -24,7 +24,7 @@ class LogEntry(NamedTuple):
     room: int
     user: int | None
     events_json: str
-    own: bool  # only its doer knows of it
+    own: bool  # whether only the member who did it may see it
     undoer: str
     in_fight: bool = False
     undoes: int | None = None
@@ -38,7 +38,7 @@ class LogEntry(NamedTuple):
 
 
 class NameAndOwner(NamedTuple):
-    """A character as the log speaks of it. It may have been deleted since."""
+    """What the log needs to know of a character, which may have been deleted since."""
 
     name: str
     owner: int | None

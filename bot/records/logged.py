@@ -15,7 +15,7 @@ from bot.rules.value import Value
 class _Event(Value):
     kind: str
     secret: bool = False  # only GMs know of it
-    room: int = 0  # where it happened, if its action was made somewhere else
+    room: int = 0  # where it happened, if that is not where the command was run
 
 
 class CharacterEvent(_Event):
@@ -44,7 +44,7 @@ class Attacked(ScoreRolled):
 
 
 class Checked(ScoreRolled):
-    """`who` is empty for a check of a bare number."""
+    """A check was rolled. `who` is empty for a check of a bare number."""
 
     kind: Literal["checked"] = "checked"
     score: str = ""
@@ -53,7 +53,7 @@ class Checked(ScoreRolled):
 
 
 class PoolChanged(CharacterEvent):
-    pool: str  # as the game calls it
+    pool: str  # the game's name for the pool
     typed: str = ""  # the change, if a command gave it
     was: int
     now: Pool

@@ -8,7 +8,7 @@ from bot.rules.text.vocabulary import is_a_body_part
 
 
 class LootItem(NamedTuple):
-    """A thing on offer, and the fallen NPC who still holds it, if any."""
+    """An item to loot, and the fallen NPC who still holds it, if any."""
 
     item: Gear
     holder: Character | None = None
@@ -19,14 +19,14 @@ class LootItem(NamedTuple):
 
     @property
     def is_body_part(self) -> bool:
-        """A guess, which decides only whether it starts out ticked."""
+        """Guesses whether this is a claw or the like, only to decide if it starts out ticked."""
         return bool(self.item.dice) and is_a_body_part(self.item.name)
 
 
 def left_by(npc: Character) -> list[Gear]:
-    """All that one who has fallen carried, or what a standing copy was handed and still has.
+    """Returns all that a fallen NPC carried, or what a standing copy was handed and still has.
 
-    A `hit` that was written on its own weapon was its skill, which does not go with the weapon.
+    The NPC's own weapons lose their `hit`, which was its skill and not the weapon's.
     """
     written = {item.name for item in npc.fresh_sheet().gear if not npc.handed.get(item.name)}
     gear = [item.but(hit=None) if item.name in written else item for item in npc.sheet.gear]

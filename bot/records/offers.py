@@ -20,13 +20,13 @@ MAX_BULKY_OFFERS = 30
 
 class Terms(Value):
     personal: ClassVar[bool] = False
-    """Only its maker sees it. It changes nothing, so undo leaves it alone."""
+    """Whether only its maker sees it. Such an offer changes nothing, so undo leaves it alone."""
     most: ClassVar[int] = MAX_OFFERS
 
     kind: str
 
     def about(self) -> Iterable[str]:
-        """The characters without which it means nothing."""
+        """Returns the ids of the characters without which the offer means nothing."""
         return ()
 
 
@@ -58,7 +58,7 @@ class Draft(_Personal):
     npc: bool
     character: str | None = None
     portrait: str | None = None
-    lines: tuple[Line, ...] = ()  # typed in one line, so long as there is no form
+    lines: tuple[Line, ...] = ()  # entries typed in the command, until a form is opened
     shown: AnySheet | None = None
     boxes: dict[Heading, str] = {}
     answers: dict[str, str] = {}  # the choices that its review shows, by the text that was typed
@@ -69,7 +69,7 @@ class Draft(_Personal):
 
 
 class PanelSetup(_Personal):
-    """The panel that Attack and Cast open, as far as it has been set."""
+    """The choices made so far in the panel that Attack and Cast open."""
 
     kind: Literal["aim"] = "aim"
     turn: str
@@ -98,11 +98,11 @@ class Deletion(_Personal):
 
 
 class PendingImport(_Personal):
-    """An import that has something to ask. Its file is kept beside it, under the offer's id."""
+    """An import that is waiting for an answer. Its file is stored under the offer's id."""
 
     kind: Literal["import"] = "import"
     choices: Choices
-    replaces: tuple[str, ...] = ()  # what it has warned of: characters by id
+    replaces: tuple[str, ...] = ()  # the ids of the characters that it warned it would replace
 
     def about(self) -> Iterable[str]:
         return self.replaces
@@ -129,7 +129,7 @@ class PendingEdits(Terms):
 
 
 class PendingItems(Terms):
-    """Changes of which at least one is a gain on a locked sheet."""
+    """Item changes that wait for approval, because one is a gain on a locked sheet."""
 
     kind: Literal["items"] = "items"
     item: Gear
@@ -149,11 +149,11 @@ class AwaitsTarget(Terms):
 
 
 class Strike(Value):
-    """Where a blow that waits came from, for the log."""
+    """The source of a pending hit, kept for the log."""
 
     attacker: str = ""
     weapon: str = ""
-    damage: int = 0  # unless it has yet to be rolled
+    damage: int = 0  # 0 if it has yet to be rolled
 
     def unsigned(self) -> "Strike":
         return Strike(damage=self.damage)
@@ -171,7 +171,7 @@ class PendingHealing(AwaitsTarget):
 
 
 class PendingHits(AwaitsTarget):
-    """Their target's player chooses whether to evade."""
+    """Hits that wait for the target's player to choose whether to evade."""
 
     kind: Literal["hits"] = "hits"
     hits: tuple[Hit, ...]
@@ -191,7 +191,7 @@ class PowerDice(Terms):
 
 
 class PowerEffect(Terms):
-    """A Power has succeeded that has the name of an effect."""
+    """An offer to apply the effect that has the same name as a Power that succeeded."""
 
     kind: Literal["effect"] = "effect"
     effect: Effect
@@ -208,11 +208,11 @@ class Loot(Terms):
     things: tuple[Gear, ...]  # what copies left behind
     fallen: tuple[str, ...] = ()  # NPCs, who keep their things until those are taken
     takers: tuple[str, ...]
-    unticked: tuple[tuple[str, str], ...] | None = None  # once the GM has chosen; see `Find.key`
+    unticked: tuple[tuple[str, str], ...] | None = None  # `LootItem.key`s, once the GM has chosen
 
 
 class Interruption(Terms):
-    """Harm has come to a caster."""
+    """A harmed caster, who waits for the GM to rule on the casting."""
 
     kind: Literal["interruption"] = "interruption"
     fight: str
@@ -235,7 +235,7 @@ class Call(Terms):
 
 
 class Advances(Terms):
-    """Those who could afford one after an award."""
+    """The Avatars who could afford an advance after an award."""
 
     kind: Literal["advances"] = "advances"
     avatars: tuple[str, ...]
@@ -286,7 +286,7 @@ AnyTerms = (
 
 class Offer(Value):
     id: str
-    user: int | None  # None once they have been forgotten
+    user: int | None  # None once the member has been erased
     channel: int
     at: datetime
     terms: Annotated[AnyTerms, Field(discriminator="kind")]

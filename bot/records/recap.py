@@ -36,7 +36,7 @@ class Recap:
 
 
 def recap_of(session: Sequence[VisibleEntry]) -> Recap:
-    """`session` has its oldest entry first."""
+    """Counts up the entries, which must come oldest first."""
     recap, under_way = Recap(session[0].entry.at, session[-1].entry.at), dict[int, Fought]()
     for entry, events in session:
         for event in events:
@@ -54,7 +54,7 @@ def _count_fights(
     if begins or (
         isinstance(event, logged.Joined | logged.FightEnded) and channel not in under_way
     ):
-        # One that began in an earlier session has had its events then.
+        # A fight that began before these entries is taken to have been eventful.
         under_way[channel] = Fought(eventful=not begins)
         recap.fights.append(under_way[channel])
     if channel not in under_way:

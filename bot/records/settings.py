@@ -6,8 +6,8 @@ from bot.rules.sheets.effects import Effect
 from bot.rules.switches import Switches
 from bot.rules.value import Id, Value
 
-DAYS_AFTER_REMOVAL = 30  # for which a server's data is kept
-DAYS_UNUSED = 730  # the same, if it never had the bot as a member
+DAYS_AFTER_REMOVAL = 30  # how long a server's data is kept after it removes the bot
+DAYS_UNUSED = 730  # how long unused data is kept, if the bot was never a member
 MAX_MACROS = 100
 MAX_SERVER_MACROS = 10_000
 MAX_KNOWN_KINDS = 2_000  # after which no more are remembered
@@ -31,7 +31,7 @@ class Macro(Value):
 
 
 class KnownEffect(Value):
-    """As it was last given."""
+    """An effect as it was last given, remembered so that its name is enough next time."""
 
     effect: Effect
     used: int  # seconds since 1970
