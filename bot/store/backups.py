@@ -23,8 +23,8 @@ _SIDE_FILES = ("-wal", "-shm")
 
 
 class Restored(NamedTuple):
-    replaced: Path | None  # where the old database went
-    erasures: int | None  # how many were made again; None if the old database could not tell
+    replaced: Path | None  # where the old database was moved
+    erasures: int | None  # how many were repeated; None if the old database was unreadable
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Backups:
     keep: int
 
     def take(self, kind: str, now: datetime) -> Path:
-        """A consistent copy, whether or not the bot is running."""
+        """Makes a consistent copy, whether or not the bot is running, and returns its path."""
         backup = self._new_path(kind, now)
         _copy(self.database, backup)
         self._rotate(backup)
@@ -45,12 +45,12 @@ class Backups:
         for unfinished in self.folder.glob("*.db.partial*"):
             if today not in unfinished.name:
                 unfinished.unlink()
-        # One a day however often the bot starts, or a crash loop would rotate the good ones out.
+        # Only one is taken a day, or a crash loop would rotate the good ones out.
         if not any(today in backup.name for backup in self.of_kind("daily")):
             self.take("daily", now)
 
     def restore(self, backup: Path, now: datetime) -> Restored:
-        """Puts `backup` in the database's place, with the erasures made since it was taken."""
+        """Replaces the database with `backup`, and repeats the erasures made since it was taken."""
         if not (version := checked_version(backup)):
             raise StorageError(f"{backup} is empty. Choose one from {self.folder}.")
         staged = _beside(self.database, ".restored")
@@ -60,7 +60,7 @@ class Backups:
             connection.execute("BEGIN")
             repeated = restoring.catch_up(connection, version, since)
         kept = self._new_path("replaced", now) if self.database.exists() else None
-        # Byte for byte, because the database being replaced may be too damaged to back up.
+        # The old database is copied as a plain file, since it may be too damaged to back up.
         for suffix in ("", *_SIDE_FILES):
             if kept and _beside(self.database, suffix).exists():
                 shutil.copy(_beside(self.database, suffix), _beside(kept, suffix))
@@ -77,13 +77,13 @@ class Backups:
         return self.folder / f"{stem}.{max(taken, default=-1) + 1:02}-{kind}.db"
 
     def of_kind(self, kind: str) -> list[Path]:
-        """Newest first."""
+        """Returns the backups of that kind, newest first."""
         backups = self.folder.glob(f"*-????????T??????.??-{kind}.db")
         ours = (path for path in backups if path.name.rsplit("-", 2)[0] == self.database.stem)
         return sorted(ours, reverse=True)
 
     def _rotate(self, newest: Path) -> None:
-        """A backup goes once there are `keep` newer daily ones, or as many of its own kind.
+        """Deletes each backup that has `keep` newer daily ones, or as many of its own kind.
 
         The one just made stays, even if a wrong clock has dated others after it.
         """
@@ -106,7 +106,7 @@ def _remove_side_files(path: Path) -> None:
 
 
 def _copy(source: Path, target: Path) -> None:
-    """The copy takes its name only once it is whole and sound."""
+    """Copies a database to a temporary file, and renames that only once it is checked."""
     partial = _beside(target, ".partial")
     partial.unlink(missing_ok=True)
     partial.touch(mode=0o600)

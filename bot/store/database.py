@@ -31,7 +31,7 @@ class NotSaved(Exception):
 
 
 class Access(Enum):
-    """Each has a connection and a thread of its own, so that none waits for another."""
+    """A kind of connection. Each has its own thread, so that none waits for another."""
 
     WRITING = auto()
     READING = auto()
@@ -70,7 +70,7 @@ class Database:
         result = await self._threads[access].run(partial(_transact, work))
         if (
             access is Access.LONG_READING
-        ):  # its thread holds its last job, which may be large, for days
+        ):  # a thread keeps its last job in memory, so replace this large one
             await self._threads[access].run(id)
         return result
 
@@ -99,7 +99,7 @@ def _naming_the_cause() -> Iterator[None]:
 
 
 def start_over(connection: Connection) -> None:
-    """Throws away what the transaction has written, and begins another."""
+    """Rolls back the transaction, and begins another."""
     connection.rollback()
     connection.execute("BEGIN")
 
@@ -117,7 +117,7 @@ def _prepare(backups: Backups, now: datetime) -> None:
         if not path.exists():
             path.touch(mode=0o600)
         elif not path.stat().st_size and backups.of_kind("*"):
-            raise corrupt(path)  # it once held something
+            raise corrupt(path)  # the file is empty, but backups show that it once held data
         version = checked_version(path)
         if 0 < version < len(MIGRATIONS):
             backups.take("migration", now)

@@ -1,4 +1,4 @@
-"""Erasing a member or a server, by id and a piece at a time. Nothing here is journalled."""
+"""Erases a member or a server, by id and a batch at a time. Nothing here is journalled."""
 
 import hashlib
 import re
@@ -13,32 +13,32 @@ from bot.store.repositories import LAYOUTS, Repository
 from bot.store.store import Store
 
 ErasureBatch: TypeAlias = Callable[[Store], bool]
-"""Does a little in a transaction of its own, and says whether it must be run again."""
+"""A function that erases a little in one transaction, and returns whether to run it again."""
 
 _AT_ONCE = 100  # rows
 
 OF_MEMBERS = ("uploads", "members")
-"""Tables other than shelves and the log whose rows are a member's, by their `user`."""
+"""The tables, besides repositories and the log, whose `user` column names a row's member."""
 
 
 def fingerprint(server: int, user: int = 0) -> bytes:
-    """Recognises what was erased in a backup, without keeping its id."""
+    """Returns a hash by which an erased member or server is found in a backup without its id."""
     return hashlib.sha256(f"{server} {user}".encode()).digest()
 
 
 def record(connection: Connection, server: int, user: int, at: int) -> None:
-    """Comes before any erasing, so that neither a crash nor a restore can lose the request."""
+    """Records an erasure before it starts, so that neither a crash nor a restore can lose it."""
     connection.execute("INSERT INTO erasures VALUES (?, ?)", (fingerprint(server, user), at))
     connection.execute("REPLACE INTO pending_erasures VALUES (?, ?)", (server, user))
 
 
 def pending(connection: Connection) -> list[tuple[int, int]]:
-    """The server and the user of each erasure that is not finished."""
+    """Returns the server and the user of each unfinished erasure."""
     return connection.execute("SELECT server, user FROM pending_erasures").fetchall()
 
 
 def batches_for(user: int) -> ErasureBatch:
-    """Erases that member, or with 0 the whole server, and then notes that it is finished."""
+    """Returns an `ErasureBatch` for the member, or for 0 the server, that notes when it is done."""
     erase: ErasureBatch = MemberErasure(user) if user else erase_server
 
     def batch(store: Store) -> bool:
@@ -57,7 +57,7 @@ def servers_holding(connection: Connection, user: int) -> list[int]:
 
 
 def erase_server(store: Store) -> bool:
-    """An `ErasureBatch`. History goes first, so that the last piece takes all that play can see."""
+    """An `ErasureBatch` for a server. History goes first, and all live data in the last batch."""
     for table, key in (("journal", "rowid"), ("log", "number"), ("ledger", "rowid")):
         some = f"SELECT {key} FROM {table} WHERE server = ?1 LIMIT {5 * _AT_ONCE}"
         query = f"DELETE FROM {table} WHERE server = ?1 AND {key} IN ({some})"
@@ -68,7 +68,7 @@ def erase_server(store: Store) -> bool:
 
 
 class MemberErasure:
-    """An `ErasureBatch` that goes through the history first, and takes what is in play last."""
+    """An `ErasureBatch` for a member. It erases their history first, and live data last."""
 
     def __init__(self, user: int) -> None:
         self._user = user
@@ -79,7 +79,7 @@ class MemberErasure:
 
     def __call__(self, store: Store) -> bool:
         forgotten = self._forgotten(store)
-        if not forgotten.characters <= self._gone:  # they have gained one meanwhile
+        if not forgotten.characters <= self._gone:  # they have a new character, so start again
             self._gone, self._journal, self._log = forgotten.characters, (0, "", ""), -(2**62)
         mentioned = re.compile("|".join([str(self._user), *forgotten.characters])).search
         steps = (self._in_journal, self._in_log, self._in_ledger)
@@ -123,7 +123,7 @@ class MemberErasure:
         return len(rows) == _AT_ONCE
 
     def _in_log(self, store: Store, forgotten: Forgotten, mentioned: Callable[[str], Any]) -> bool:
-        """What they did to others' characters stays, unsigned, so that undo keeps its order."""
+        """Erases a batch of the log. Entries that undo still needs stay, without the member."""
         execute, at = store.connection.execute, "WHERE server = ? AND number = ?"
         rows = execute(
             "SELECT number, user, deeds FROM log WHERE server = ? AND number > ? "
@@ -146,7 +146,7 @@ class MemberErasure:
     def _in_ledger(
         self, store: Store, forgotten: Forgotten, mentioned: Callable[[str], Any]
     ) -> bool:
-        """Ledgers have no limit, so they too are gone through in pieces."""
+        """Erases a batch of the Merit ledger, which has no size limit."""
         rows = store.connection.execute(
             "SELECT key, data FROM ledger WHERE server = ? AND key > ? ORDER BY key LIMIT ?",
             (store.server, self._ledger, 5 * _AT_ONCE),
@@ -162,7 +162,7 @@ def _owner(store: Store, character: str) -> int | None:
 
 
 def _changes_anything(store: Store, number: int) -> bool:
-    """Whether taking the entry back would bring a row back, or take away one that is there."""
+    """Returns whether undoing the entry would restore a row, or delete one that exists."""
     rows = store.connection.execute(
         "SELECT shelf, key, data IS NOT NULL FROM journal WHERE server = ? AND number = ?",
         (store.server, number),
@@ -171,7 +171,7 @@ def _changes_anything(store: Store, number: int) -> bool:
 
 
 def _blank_sentence(store: Store, number: int) -> None:
-    """Database 1's entries are words, in which nobody can be found by id."""
+    """Blanks a format 1 log entry, which is plain text and so cannot be searched by id."""
     store.connection.execute(
         "UPDATE log SET deeds = ? WHERE server = ? AND number = ? "
         "AND json_extract(deeds, '$[0].kind') = 'sentence'",
@@ -197,7 +197,7 @@ def _in_play(store: Store, forgotten: Forgotten, mentioned: Callable[[str], Any]
     for table in OF_MEMBERS:
         execute(f"DELETE FROM {table} WHERE server = ? AND user = ?", (store.server, user))
     execute("DELETE FROM departed WHERE server = ? AND owner = ?", (store.server, user))
-    # Another's export of their characters, waiting to be imported.
+    # Another member's pending upload may be an export that holds this member's characters.
     execute("DELETE FROM uploads WHERE server = ? AND instr(data, ?)", (store.server, b"%d" % user))
     for fight in filter(None, map(store.fights.get, fights)):
         store.fights.put(fight.without(forgotten.characters))

@@ -1,4 +1,4 @@
-"""A fight is kept as two rows, so that a turn journals only the small one."""
+"""Stores a fight as two rows, so that a turn journals only the small one."""
 
 from collections.abc import Collection, Iterable
 
@@ -12,13 +12,13 @@ class Fights:
         self._rosters, self._turns = rosters, turns
 
     def get(self, channel: int) -> Fight | None:
-        self._rosters.read_all()  # a server has few, and every change must ask who is in them
+        self._rosters.read_all()  # a server has few fights, and every change asks who is in them
         roster = self._rosters.get(channel)
         turns = roster and self._turns.get(channel)
         return turns.in_fight(roster) if roster and turns else None
 
     def put(self, fight: Fight) -> Fight:
-        """Its turns are written whatever changed, which keeps a fight's undos in their order."""
+        """Saves the fight. Its turns row is always written, so its undos stay in order."""
         roster = fight.but(done=frozenset(), acted=frozenset(), announced="")
         if roster != self._rosters.get(fight.channel):
             self._rosters.put(roster)
@@ -30,7 +30,7 @@ class Fights:
         self._turns.remove(Turns.of(fight))
 
     def castings_ended(self) -> Iterable[str]:
-        """The casters who were casting when the transaction began, and are not now."""
+        """Returns the ids of those who were casting when the transaction began, and are not now."""
 
         def casters(fight: Fight | None) -> set[str]:
             return {c.id for c in fight.combatants if c.casting} if fight else set()
@@ -45,10 +45,10 @@ class Fights:
         return turns.announced if turns else ""
 
     def written(self) -> set[int]:
-        """The channels of those that this transaction has started, changed or ended."""
+        """Returns the channels of the fights that this transaction started, changed or ended."""
         return set(map(int, self._turns.before))
 
     def holding(self, characters: Collection[str]) -> list[int]:
-        """The channels of the fights that any of these characters is in."""
+        """Returns the channels of the fights that any of these characters is in."""
         rows = self._rosters.read_all() if characters else ()
         return [int(row.key) for row in rows if any(who in row.data for who in characters)]

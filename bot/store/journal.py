@@ -8,7 +8,7 @@ from bot.store.repositories import LAYOUTS, OFFERS, Repository, Row
 from bot.store.store import Store
 
 RowsBefore: TypeAlias = dict[str, dict[str, Row | None]]
-"""The rows that an action wrote, as they were before it, by table and key. None if it made them."""
+"""The rows that an action wrote, as they were before, by table and key. A new row is None."""
 
 _WRITTEN = "at, channel, room, user, deeds, own, undoer, in_fight, undoes, undone"
 _READ = (
@@ -19,7 +19,7 @@ _INSERT = f"INSERT INTO log (server, {_WRITTEN}, number) VALUES (?, {'?, ' * 10}
 
 
 def write(store: Store, entry: LogEntry, rooms: Iterable[int]) -> int:
-    """Logs this transaction, with every row that it wrote as it was. Returns the entry's number."""
+    """Logs this transaction and journals its rows as they were before. Returns its number."""
     store.begin_writing()
     connection, server = store.connection, store.server
     latest = connection.execute("SELECT max(number) FROM log WHERE server = ?", (server,))
@@ -44,7 +44,7 @@ def _is_personal(offer: Row) -> bool:
 
 
 def newest_first(store: Store, room: int, before: int | None = None) -> Iterator[LogEntry]:
-    """`before` is an entry's number."""
+    """Yields the room's log entries, newest first, from below the entry number `before`."""
     rows = store.connection.execute(
         f"{_READ} FROM log_seats AS seats CROSS JOIN log USING (server, number) "
         "WHERE seats.server = ? AND seat = ? AND seats.number BETWEEN 1 AND ? - 1 "
@@ -55,7 +55,7 @@ def newest_first(store: Store, room: int, before: int | None = None) -> Iterator
 
 
 def latest_gm(store: Store, room: int) -> int | None:
-    """The one who last did anything there."""
+    """Returns the GM who last did anything in the room, if one did lately."""
     row = store.connection.execute(
         "SELECT user FROM (SELECT server, number FROM log_seats WHERE server = ? AND seat = ? "
         "ORDER BY number DESC LIMIT 500) CROSS JOIN log USING (server, number) "
@@ -66,7 +66,7 @@ def latest_gm(store: Store, room: int) -> int | None:
 
 
 def naturals(store: Store, room: int) -> Iterator[tuple[int | None, str, int, int]]:
-    """Each open roll made there: its member, its character, the die's sides and its face."""
+    """Yields the member, character, sides and face of each open roll made in the room."""
     return store.connection.execute(
         "SELECT user, ifnull(json_extract(value, '$.who'), ''), json_extract(value, '$.sides'), "
         "json_extract(value, '$.natural') FROM log_seats AS seats "
@@ -82,7 +82,7 @@ def numbered(store: Store, number: int) -> LogEntry | None:
 
 
 def undo_of(store: Store, number: int, at: int) -> LogEntry | None:
-    """The undo that was made of an entry at that time, if it still stands."""
+    """Returns the undo of that entry made at time `at`, unless it was itself undone."""
     where = "server = ? AND number > ? AND undoes = ? AND at = ? AND NOT undone"
     return _first(store, f"log WHERE {where}", (store.server, number, number, at))
 
@@ -93,7 +93,7 @@ def _first(store: Store, source: str, parameters: Any) -> LogEntry | None:
 
 
 def in_the_way(store: Store, entry: LogEntry) -> LogEntry | None:
-    """The latest action that still stands on a row that `entry` wrote.
+    """Returns the latest later action, not undone, that wrote a row that `entry` wrote.
 
     An undo and the action that it took back cancel out. But an undo cannot be taken back past a
     later undo or redo of something older, as those changed the row too.

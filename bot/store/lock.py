@@ -10,7 +10,7 @@ from bot.store.schema import StorageError, unwritable
 
 @contextmanager
 def sole_use(database: Path) -> Iterator[None]:
-    """Holds SQLite's lock on a file beside it, which the OS releases however the process ends."""
+    """Locks a file beside the database. The OS releases the lock however the process ends."""
     path = Path(f"{database.resolve()}.lock")
     with ExitStack() as stack:
         try:

@@ -1,4 +1,4 @@
-"""Shelves: tables of records that remember how each row was before it was written."""
+"""Repositories: tables of records that remember how each row was before it was written."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -18,7 +18,7 @@ R = TypeVar("R", bound=Value)
 
 
 class Row(NamedTuple):
-    """A record as its table holds it. A worker can make these, and spare the writer the parsing."""
+    """A record as its table holds it. A worker can build these, to spare the writer that work."""
 
     key: str
     columns: tuple[Any, ...]
@@ -31,7 +31,7 @@ class Layout(Generic[R]):
     model: type[R]
     key: Callable[[R], object]
     columns: dict[str, Callable[[R], object]] = field(default_factory=dict)
-    terse: dict[str, Any] = field(default_factory=dict)  # what its JSON may leave out
+    terse: dict[str, Any] = field(default_factory=dict)  # `model_dump_json` options that shorten it
 
     @property
     def insert(self) -> str:
@@ -136,11 +136,11 @@ class Repository(Generic[R]):
         return self._records.get(key)
 
     def those(self, keys: Iterable[object]) -> list[R]:
-        """The records of these keys that still exist."""
+        """Returns the records of those keys that exist."""
         return [record for row in self.rows(map(str, keys)) if (record := self.get(row.key))]
 
     def all(self, **columns: object) -> list[R]:
-        """The records with these values in their columns, in the order of their keys."""
+        """Returns the records with these values in their columns, in the order of their keys."""
         return self.those(row.key for row in self.rows_with(**columns))
 
     def row(self, key: str) -> Row | None:
@@ -150,7 +150,7 @@ class Repository(Generic[R]):
         return self._rows.get(key)
 
     def rows(self, keys: Iterable[str]) -> list[Row]:
-        """The rows of these keys that still exist."""
+        """Returns the rows of those keys that exist."""
         keys = list(keys)
         if not self._has_all and (unread := [key for key in keys if key not in self._rows]):
             self._rows |= dict.fromkeys(unread)
@@ -168,7 +168,7 @@ class Repository(Generic[R]):
         return list(filter(None, self._rows.values()))
 
     def stream(self, skip: int = 0, **columns: object) -> Iterator[R]:
-        """Like `all`, but one at a time and keeping none, for when there may be very many."""
+        """Yields what `all` returns, one at a time and uncached, for when there may be many."""
         rows = self._connection.execute(
             f"SELECT data FROM {self.layout.table} WHERE server = ?{conditions(columns)} "
             "ORDER BY key LIMIT -1 OFFSET ?",
@@ -209,7 +209,7 @@ class Repository(Generic[R]):
         old = [row.key for row in self.rows(rows)]
         for key, row in rows.items():
             self._note(key, row)
-        # All go before any comes in, so that two never hold one name at once.
+        # All old rows are deleted before any is inserted, so that two never share a name.
         self._connection.execute(
             f"DELETE FROM {self.layout.table} "
             "WHERE server = ? AND key IN (SELECT value FROM json_each(?))",
@@ -227,11 +227,11 @@ class Repository(Generic[R]):
     # What has been written
 
     def changes(self) -> Iterator[tuple[Row | None, Row | None]]:
-        """Each written row, as it was and as it is."""
+        """Yields each written row, as it was and as it is."""
         return ((old, self._rows[key]) for key, old in self.before.items())
 
     def as_it_was(self, key: object) -> R | None:
-        """The record as it was when the transaction began."""
+        """Returns the record as it was when the transaction began."""
         row = self.before.get(str(key), self.row(str(key)))
         return row and self.layout.load(row.data)
 

@@ -1,4 +1,4 @@
-"""Making a backup fit to be the database again. Its format stays, so its release can open it."""
+"""Prepares a backup to be the database again. Its format is kept, so its release can open it."""
 
 import json
 import re
@@ -18,18 +18,18 @@ from bot.store.store import Store
 class LaterDatabases:
     """What a backup must take over from the databases that came after it."""
 
-    erasures: set[tuple[bytes, int]] | None = None  # those of the latest, if it can be read
+    erasures: set[tuple[bytes, int]] | None = None  # from the latest database, if it is readable
     # Who had each character after an erasure, by its fingerprint and then by server and id.
     owners: dict[bytes, list[dict[tuple[int, str], int | None]]] = field(default_factory=dict)
 
     def owner_after(self, server: int, user: int, character: str) -> int | None:
-        """Returns the erased `user` if the character did not outlive their erasure."""
+        """Returns who owned the character after `user` was erased, or `user` if nobody did."""
         known = reversed(self.owners.get(erasure.fingerprint(server, user), []))
         return next((o[server, character] for o in known if (server, character) in o), user)
 
 
 def learn_from(databases: Iterable[Path]) -> LaterDatabases:
-    """They come oldest first."""
+    """Reads the erasures and characters' owners from the databases, which come oldest first."""
     since = LaterDatabases()
     for path in databases:
         since.erasures = None
@@ -74,7 +74,7 @@ def catch_up(connection: Connection, version: int, since: LaterDatabases) -> int
 
 
 def _held(connection: Connection, version: int) -> Iterator[tuple[int, int]]:
-    """Each server and member of whom something is held, and each server itself as member 0."""
+    """Yields each (server, member) that the database has data on, and (server, 0) for each."""
     sources = [("members", "user")]
     if version == 1:
         sources = [
@@ -94,7 +94,7 @@ def _held(connection: Connection, version: int) -> Iterator[tuple[int, int]]:
 def _hand_over(
     connection: Connection, version: int, server: int, user: int, since: LaterDatabases
 ) -> None:
-    """A character that outlived its owner's erasure had been given away, and is given again."""
+    """Gives away again each character that the member had given away before being erased."""
     execute = connection.execute
     for table in ("characters", "departed") if version > 1 else ("characters",):
         query = f"SELECT key FROM {table} WHERE server = ? AND owner = ?"
@@ -113,7 +113,7 @@ def _hand_over(
 
 
 def _erase_in_an_older_format(connection: Connection, version: int, server: int, user: int) -> None:
-    """This release cannot write an older one's records, so it deletes what it would have changed.
+    """Erases a member from an older format, by deleting the records that it cannot rewrite.
 
     Others' actions from before the member's last trace stay in the log, but cannot be undone.
     """

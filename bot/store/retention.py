@@ -25,7 +25,7 @@ class Now(NamedTuple):
 
     @property
     def latest(self) -> int:
-        """For noting when something began, so that a wrong clock can only keep it longer."""
+        """Returns the later time. Used as a start, a wrong clock can only keep data longer."""
         return max(self)
 
     def days_ago(self, days: int) -> int:
@@ -54,14 +54,17 @@ def note_use_without_bot(connection: Connection, server: int, now: int) -> None:
 
 
 def discord_time(connection: Connection) -> int:
-    """Discord's time at the last sweep."""
+    """Returns Discord's time at the last sweep."""
     return int(connection.execute("SELECT at FROM clock").fetchone()[0])
 
 
 def begin_sweep(
     connection: Connection, present: Collection[int], application: int, now: Now
 ) -> list[Due]:
-    """`present` holds the servers that the bot is in, which shows removals that it missed."""
+    """Notes the time and any missed joins or removals, and returns the servers due for erasure.
+
+    `present` holds the servers that the bot is in.
+    """
     execute = connection.execute
     execute("UPDATE clock SET at = ?", (now.discord,))
     execute("UPDATE servers SET used_at = ? WHERE used_at IS NULL", (now.latest,))
@@ -77,7 +80,7 @@ def begin_sweep(
 
 
 def due(connection: Connection, application: int, now: Now) -> list[Due]:
-    """A removal that format 1 noted names no application."""
+    """Returns the servers due for erasure. A removal noted by format 1 has no application."""
     rows = connection.execute(
         "SELECT server, left_at FROM servers WHERE server != :direct AND "
         "(ifnull(application, :ours) = :ours AND left_at <= :removed "

@@ -1,4 +1,4 @@
-"""Whether a file is a sound Rollunder database, and bringing it up to date."""
+"""Checks that a file is a sound Rollunder database, and migrates it to the current format."""
 
 import errno
 import sqlite3
@@ -68,7 +68,7 @@ def _advice(error: Exception) -> str:
 
 
 def checked_version(path: Path) -> int:
-    """The file's format version, 0 if it is empty. The file is only read."""
+    """Returns the file's format version, or 0 if it is empty, without writing to it."""
     if not is_sound(path):
         raise corrupt(path)
     with read_only(path) as connection:
@@ -86,7 +86,7 @@ def checked_version(path: Path) -> int:
 
 
 def migrate(connection: sqlite3.Connection, version: int) -> None:
-    """Each step is one transaction."""
+    """Runs the migrations after `version`, each in a transaction of its own."""
     for number, script in enumerate(MIGRATIONS[version:], start=version + 1):
         with connection:
             connection.executescript(f"BEGIN IMMEDIATE; {script}")

@@ -68,16 +68,16 @@ class Store:
         return self.opened[layout.table]
 
     def close(self) -> None:
-        """Its shelves refer back to it, so their records would otherwise wait for the collector."""
+        """Breaks the reference cycle with the repositories, so their records are freed at once."""
         self.__dict__.clear()
 
     def changed_characters(self) -> Iterator[tuple[Listing | None, Listing | None]]:
-        """Each character that has been written, as it was and as it is."""
+        """Yields each character that has been written, as it was and as it is."""
         changes = self.characters.changes()
         return ((old and listing_of(old), new and listing_of(new)) for old, new in changes)
 
     def begin_writing(self) -> None:
-        """Called before any write. Every row hangs from its server's, which a member's makes."""
+        """Makes sure of the server's row before the first write. Adding a member creates it."""
         if self.written:
             return
         self.written = True
@@ -94,7 +94,7 @@ class Store:
             )
 
     def note_member(self, user: int, name: str | None = None) -> None:
-        """One of whom something is held, though they did not write it."""
+        """Records that the server holds data on a member who did not write it."""
         self.connection.execute(
             "INSERT INTO members VALUES (?, ?, ?, 0) "
             "ON CONFLICT DO UPDATE SET name = ifnull(excluded.name, name)",
@@ -106,7 +106,7 @@ class Store:
         return next((name for (name,) in self.connection.execute(query, (self.server, user))), None)
 
     def listings(self, **columns: object) -> list[Listing]:
-        """The characters with these values in their columns, oldest first."""
+        """Returns the characters with these values in their columns, oldest first."""
         query = f"SELECT {_LISTED} FROM characters WHERE server = ?{conditions(columns)}"
         rows = self.connection.execute(query, (self.server, *columns.values()))
         return sorted(map(Listing._make, rows))
@@ -120,7 +120,7 @@ class Store:
         return NameAndOwner._make(row) if row else None
 
     def former_names(self) -> dict[str, list[str]]:
-        """Those of each character that has been renamed, by its id."""
+        """Returns the former names of each renamed character, by its id."""
         rows = self.connection.execute(
             "SELECT key, json_extract(data, '$.former_names') AS names FROM characters "
             "WHERE server = ? AND names != '[]'",
@@ -129,12 +129,12 @@ class Store:
         return {key: json.loads(names) for key, names in rows}
 
     def macros_from(self, owner: int) -> Iterator[tuple[int, str]]:
-        """Each macro's owner and its JSON, in the order of their owners, starting with this one."""
+        """Yields each macro's owner and JSON, ordered by owner and starting with `owner`."""
         query = "SELECT owner, data FROM macros WHERE server = ? AND owner >= ? ORDER BY owner, key"
         return self.connection.execute(query, (self.server, owner))
 
     def note_departures(self, at: int) -> None:
-        """The log goes on naming characters that are gone."""
+        """Keeps the names and owners of deleted characters, so the log can still name them."""
         for old, new in self.changed_characters():
             if old and not new:
                 row = (self.server, old.id, at, old.name, old.owner)
@@ -153,7 +153,7 @@ class Store:
         return offer
 
     def offers_since(self, channel: int, kind: str, key: str) -> list[Offer]:
-        """Keys sort by age."""
+        """Returns up to 100 of the channel's latest offers after `key`. Keys sort by age."""
         rows = self.connection.execute(
             "SELECT key FROM offers WHERE server = ? AND channel = ? AND kind = ? AND key > ? "
             "ORDER BY key DESC LIMIT 100",

@@ -1,4 +1,4 @@
-"""The files of imports that wait for an answer: one for each member, and a few for a server."""
+"""Stores the files of pending imports: one for each member, and a few for each server."""
 
 from bot.records.imports import KEPT_PER_SERVER, Upload
 from bot.store.store import Store
@@ -23,6 +23,6 @@ def kept(store: Store, key: str) -> Upload | None:
 
 
 def drop(store: Store, key: str) -> bool:
-    """Returns whether the file was still there."""
+    """Deletes the file, and returns whether it was still there."""
     query = "DELETE FROM uploads WHERE server = ? AND key = ?"
     return bool(store.connection.execute(query, (store.server, key)).rowcount)

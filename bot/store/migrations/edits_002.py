@@ -13,7 +13,7 @@ _FIELDS = {"Hit": "hit_percent", "Evade": "evade_percent"}
 
 
 def edited(sheet: Json, entries: Iterable[list[Any]]) -> Json:
-    """Edits and forms held entries as a heading, a name and the value as typed, or None."""
+    """Returns the edited sheet. Each entry is a heading, a name, and the typed value or None."""
     sheet = copy.deepcopy(sheet)
     for heading, name, value in entries:
         if heading == "notes":

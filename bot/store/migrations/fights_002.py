@@ -1,4 +1,4 @@
-"""Format 1's fights into format 2's, on their shelf and in the journal. It sees only JSON."""
+"""Upgrades format 1's fights to format 2, in their table and the journal, as plain JSON."""
 
 import json
 from itertools import groupby
@@ -13,7 +13,7 @@ _COSTS = [2, 3, 4, 5, 6, 7, 8, 9, 10, 12]
 
 
 def move_effects(connection: Connection) -> None:
-    """Effects were the fight's, and are now their bearer's, at every point that undo can reach."""
+    """Moves effects from fights to their bearers, at every point that undo can reach."""
     servers = connection.execute(
         "SELECT server FROM fights WHERE instr(data, :some) UNION "
         "SELECT server FROM journal WHERE shelf = 'fights' AND instr(data, :some)",
@@ -66,7 +66,7 @@ def _effects_in(data: str | None) -> dict[str, list[Json]]:
 
 
 def _merged(by_fight: dict[str, dict[str, list[Json]]]) -> dict[str, list[Json]]:
-    """A character in two fights keeps the effects of both, and the longer of two with one name."""
+    """Merges each character's effects from all fights, keeping the longer of two with one name."""
     borne = [
         (key, effect)
         for _, bearers in sorted(by_fight.items())

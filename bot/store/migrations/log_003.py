@@ -1,4 +1,4 @@
-"""Gives each event of format 2's log, in which all kinds shared their fields, fields of its own."""
+"""Upgrades format 2's log events, which all shared their fields, to fields for each kind."""
 
 import json
 from collections.abc import Iterator
@@ -47,10 +47,10 @@ _POWER_ABILITIES = ("Enchantment", "Geourgy", "Necrourgy", "Psychogenics", "Sorc
 
 @dataclass
 class _SoFar:
-    """What a server's earlier entries tell, which format 2 did not repeat in later ones."""
+    """What is known from a server's earlier entries, which format 2 did not repeat."""
 
     castings: dict[str, str] = field(default_factory=dict)  # the Power under way, by caster
-    joinings: dict[str, Json] = field(default_factory=dict)  # the latest, by character
+    joinings: dict[str, Json] = field(default_factory=dict)  # the latest one, by character
 
 
 def type_the_log(connection: Connection) -> None:
@@ -95,7 +95,7 @@ def _typed(deed: Json) -> Json:
 
 
 def _linked(events: list[Json], so_far: _SoFar, played: set[str]) -> Iterator[Json]:
-    """Says which Power a check was for, and adds an event for each fall."""
+    """Yields the events with each casting check's Power filled in, and a `fell` for each fall."""
     begun_now = {event["who"] for event in events if event["kind"] == "cast"}
     for event in events:
         who, kind = event.get("who", ""), event["kind"]

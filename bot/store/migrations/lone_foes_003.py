@@ -1,7 +1,7 @@
 """Up to format 2, an NPC named with no number fought as a copy. In format 3 it fights as itself.
 
-The NPC takes the copy's place, now and at every point that undo can reach. A copy stays one if the
-NPC had a life of its own meanwhile, as no one record could then be both.
+The NPC takes the copy's place, now and at every point that undo can reach. A copy stays a copy if
+the NPC itself was changed meanwhile, since one record could not then be both.
 """
 
 import json
@@ -35,7 +35,7 @@ def fold_lone_copies(connection: Connection) -> None:
 
 
 def _original_of(connection: Connection, server: int, copy: str) -> str | None:
-    """A copy's side was its original's id, with a plus sign for an ally."""
+    """Returns the id of the copy's NPC, which was the copy's `side`, with a `+` for an ally."""
     rows = connection.execute(
         f"SELECT data FROM {_EVERY_STATE.format(shelf='fights')} "
         "WHERE server = ? AND instr(data, ?)",
@@ -47,7 +47,7 @@ def _original_of(connection: Connection, server: int, copy: str) -> str | None:
 
 
 def _states(connection: Connection, server: int, key: str) -> dict[float, str | None]:
-    """The record as it was before each log entry that wrote it and, under `inf`, as it is."""
+    """Returns the record as it was before each log entry, by number, and as it is under `inf`."""
     rows = connection.execute(
         f"SELECT number, data FROM {_EVERY_STATE.format(shelf='characters')} "
         "WHERE server = ? AND key = ?",

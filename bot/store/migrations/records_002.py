@@ -1,4 +1,4 @@
-"""Format 1's records into format 2's, on their shelves and in the journal. It sees only JSON."""
+"""Upgrades format 1's records to format 2, in their tables and the journal, as plain JSON."""
 
 import json
 import logging
@@ -55,7 +55,7 @@ def _channels_of_offers(connection: Connection) -> dict[str, int]:
 
 
 def _question(terms: Json) -> None:
-    """Its action was named by module and function."""
+    """Renames a question's action, which format 1 named by module and function."""
     terms["action"] = terms["action"].removeprefix("bot.actions.").replace(":", ".")
     if terms["action"] == "turns.aim":
         terms["action"] = "attacks.attack"
@@ -65,7 +65,7 @@ def _question(terms: Json) -> None:
 def _offer_if_possible(
     connection: Connection, made_in: dict[str, int], server: int, offer: Json
 ) -> None:
-    """Empties one that cannot be carried over, since a button must not stop every server."""
+    """Upgrades an offer, or empties it if that fails, so one button cannot stop the migration."""
     try:
         _offer(connection, server, offer, made_in)
     except (ValueError, LookupError, TypeError) as error:
@@ -109,7 +109,7 @@ def _offer(connection: Connection, server: int, offer: Json, made_in: dict[str, 
 
 
 def _sheet_of(connection: Connection, server: int, key: str) -> Json | None:
-    """As it is or, if its character is deleted, as it last was."""
+    """Returns the character's sheet or, if the character is deleted, its last journalled one."""
     row = connection.execute(
         "SELECT data, 1e18 AS number FROM characters WHERE server = :server AND key = :key "
         "UNION ALL SELECT data, number FROM journal WHERE server = :server "

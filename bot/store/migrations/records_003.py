@@ -1,4 +1,4 @@
-"""Format 2's records into format 3's. It sees only JSON, since the models move on."""
+"""Upgrades format 2's records to format 3, as plain JSON, since the models keep changing."""
 
 import json
 from collections import defaultdict
@@ -33,7 +33,7 @@ def rewrite(connection: Connection) -> None:
 
 
 def _set_the_clock(connection: Connection) -> None:
-    """An id begins with that of its interaction, which holds Discord's time."""
+    """Sets the clock from the newest id, which starts with a Discord id and so holds a time."""
     query = "SELECT max(key) FROM (SELECT key FROM characters UNION ALL SELECT key FROM offers)"
     if newest := connection.execute(query).fetchone()[0]:
         seconds = (int(newest[:16], 16) >> 22) // 1_000 + _DISCORD_EPOCH
@@ -67,6 +67,6 @@ def _counts_of(connection: Connection, server: int, npc: str) -> dict[str, int]:
 
 
 def _handed(copy: Json, original: dict[str, int]) -> dict[str, int]:
-    """Format 2 kept no count, so this is whatever the copy has more of than its original."""
+    """Returns what the copy has more of than its original, since format 2 kept no count."""
     more = {name: count - original.get(name, 0) for name, count in _counts(copy["sheet"]).items()}
     return {name: count for name, count in more.items() if count > 0}

@@ -12,7 +12,7 @@ def dumped(record: Json | list[Json]) -> str:
 
 
 def each_record(connection: Connection, shelf: str, upgrade: Callable[[int, Json], None]) -> None:
-    """Lets `upgrade` change each record and each journal image of it. It is given the server."""
+    """Calls `upgrade(server, record)` on each row and journal row, and saves what it changes."""
     for table, where in [(shelf, "1"), ("journal", f"shelf = '{shelf}' AND data IS NOT NULL")]:
         for (row,) in connection.execute(f"SELECT rowid FROM {table} WHERE {where}").fetchall():
             query = f"SELECT server, data FROM {table} WHERE rowid = ?"
