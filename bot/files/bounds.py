@@ -1,4 +1,4 @@
-"""The limits on typed sheets, for those that come from an export."""
+"""Applies the limits on typed sheets to sheets that come from an export."""
 
 from collections import Counter
 from typing import TypeVar

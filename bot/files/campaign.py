@@ -78,13 +78,13 @@ class FileCharacter(Value):
     asks_to_evade: bool = False
     id: Annotated[str, Field(pattern=f"^{ID}$")] | None = None
     former_names: Annotated[tuple[str, ...], Field(max_length=MAX_FORMER_NAMES)] = ()
-    template: Template | None = None  # of an NPC that play has changed
-    earlier_lines: Annotated[int, Field(ge=0)] = 0  # of its ledger, in the export's earlier parts
+    template: Template | None = None  # set for an NPC that play has changed
+    earlier_lines: Annotated[int, Field(ge=0)] = 0  # ledger lines in the export's earlier parts
     # The pools whose current values the file gives. An export gives them all.
     pools: Annotated[tuple[str, ...] | None, Field(exclude=True)] = None
 
     def over(self, old: AnySheet) -> AnySheet:
-        """The sheet that takes the place of `old`, with the wounds that the file leaves unsaid."""
+        """Returns the sheet that replaces `old`, keeping the wounds that the file does not give."""
         if self.pools is None:
             return self.sheet
         if old == old.rested():
@@ -99,7 +99,7 @@ class FileCharacter(Value):
 
 
 class PackedCharacter(NamedTuple):
-    """A checked character as JSON, with what is needed to plan its import without parsing that."""
+    """A checked character as JSON, with the fields needed to plan its import without parsing."""
 
     name: str
     npc: bool | None
@@ -127,7 +127,7 @@ class PackedCharacter(NamedTuple):
 
 
 class Campaign(Value):
-    """An export holds these fields, and lists of `characters` and `macros`, which may be long."""
+    """An export's top-level fields, apart from its long lists of `characters` and `macros`."""
 
     format: Literal["rollunder"] = "rollunder"
     version: int = VERSION
@@ -137,7 +137,7 @@ class Campaign(Value):
     effects: Annotated[tuple[KnownEffect, ...], Field(max_length=MAX_KNOWN_EFFECTS)] = ()
 
     def to_file(self, characters: Iterable[str], macros: Iterable[str] = ()) -> bytes:
-        """Each of these is JSON already. A short file is indented, for people to read."""
+        """Returns the export file. The arguments are JSON already. A short file is indented."""
         lists = ',"characters":[\n{}\n],"macros":[\n{}\n]'.format(
             ",\n".join(characters), ",\n".join(macros)
         )
@@ -150,7 +150,7 @@ class Campaign(Value):
 class Export(NamedTuple):
     campaign: Campaign
     characters: list[PackedCharacter]
-    macros: Iterable[Macro]  # each is checked as it is taken
+    macros: Iterable[Macro]  # each is validated as it is iterated
 
 
 def _json(text: str) -> Any:
@@ -177,7 +177,7 @@ def _lone_surrogate(text: str) -> str | None:
 
 
 def read_export(text: str) -> Export:
-    """Characters are checked one at a time, so that the largest file fits a worker's memory."""
+    """Parses an export, one character at a time so that the largest fits a worker's memory."""
     data = _json(text)
     if not isinstance(data, dict) or data.get("format") != "rollunder":
         raise Refusal("That JSON is not a Rollunder export. Make one with `/character export`.")
@@ -233,7 +233,7 @@ def _checked_macro(macro: Macro) -> Macro:
 
 
 def _checked(character: FileCharacter) -> FileCharacter:
-    """A file may have been edited, so all that is in it must be within bounds."""
+    """Applies the limits on typed characters, since the file may have been edited."""
     try:
         sheet, template = within_bounds(character.sheet), character.template
         return character.but(

@@ -1,4 +1,4 @@
-"""One cell, read as its column says."""
+"""Reads one cell according to its column's use."""
 
 import re
 from functools import cache, lru_cache
@@ -39,12 +39,12 @@ def is_empty(cell: str) -> bool:
 
 @lru_cache(maxsize=4_096)
 def fault_in(cell: str) -> str:
-    """Returns what the spreadsheet has done to a cell, if anything."""
+    """Returns a warning if the cell holds a date, an error or a formula, or else nothing."""
     return next((why for form, why in _FAULTS.items() if re.fullmatch(form, cell, re.I)), "")
 
 
 def is_broken(cell: str) -> bool:
-    """An error or a formula, which unlike a date is wrong in a name or a note too."""
+    """Returns whether the cell is an error or a formula, which is wrong even in a name or note."""
     return cell.startswith(("#", "=", "Err:")) and bool(fault_in(cell))
 
 
@@ -59,7 +59,7 @@ def name_in(title: str) -> str:
 
 @lru_cache(maxsize=4_096)
 def parse_cell(cell: str, title: str, name: str) -> ParsedEntry:
-    """Reads the cell as the value of an entry with that name. Its text is fit to be a note."""
+    """Parses the cell as the value of an entry called `name`. Its `text` can serve as a note."""
     text = f"{title}: {' '.join(cell.split())}"
     if len(cell) > MAX_ENTRY:
         return ParsedEntry(text, name, leftover=cell)
@@ -108,7 +108,7 @@ def is_a_heading(title: str) -> bool:
 
 
 def _is_a_list(parsed: ParsedEntry) -> bool:
-    """Such as `bite d8` or `2 claws d6`, where the cell has names of its own."""
+    """Returns whether the cell names its own items, as in `bite d8` or `2 claws d6`."""
     return not parsed.has_value or bool(
         parsed.number and re.match(r"[^\W\d].*[0-9]", parsed.leftover)
     )

@@ -1,4 +1,4 @@
-"""How each column is read, going by its title and a sample of its cells."""
+"""Decides how each column is read, from its title and a sample of its cells."""
 
 import re
 from collections import Counter
@@ -25,7 +25,7 @@ _ARMS = re.compile(rf"{_WEAPON}[ #]*[0-9]*(?: name)?|(?:{_WEAPON}[ #]*[0-9]* )?{
 def columns_of(
     grid: Grid, sheet: Sheet, context: Context, chosen: Mapping[str, str]
 ) -> list[Column]:
-    """Returns those with anything in them. `chosen` holds the sender's own readings, by number."""
+    """Returns the non-empty columns. `chosen` holds the sender's choices, by column number."""
     filled = {
         at: cells
         for at in range(len(grid.titles))
@@ -45,7 +45,7 @@ def columns_of(
             use, known = (
                 _guess(title, cells, sheet, context) if grid.titles[at] else (Use.NOTES, False)
             )
-        # Each is read from one column only, and a second goes to notes.
+        # Each value is read from one column only, and a second such column goes to notes.
         one_of = use if use in single else f"{use} {title_key(title)}"
         if one_of in taken:
             use, known = Use.NOTES, False
@@ -69,7 +69,7 @@ def _mostly(cells: Sequence[str], pattern: str) -> bool:
 
 
 def _health_columns(keys: Mapping[int, str], sheet: Sheet) -> dict[int, str]:
-    """Tells apart two columns for health, where a title says that it is the current or greatest."""
+    """Returns the uses of the columns whose titles say current or maximum health, by number."""
     health, qualified = sheet.words.health, dict[str, int]()
     for at, key in keys.items():
         said = re.search(rf"({_CURRENT})|{_GREATEST}", key)

@@ -1,4 +1,4 @@
-"""What reading a file comes to."""
+"""The results of reading a file."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
@@ -31,7 +31,7 @@ class Unreviewed(NamedTuple):
 
 
 Kinds: TypeAlias = Mapping[str, Mapping[str, Kind]]
-"""What a server's reviews have said that names are, by game."""
+"""The kinds that a server's reviews have given to names, by game."""
 
 
 def check_size(size: int) -> None:

@@ -1,4 +1,4 @@
-"""Rows of cells, and reading them from separated text. They are counted as they come."""
+"""Rows of cells, their size limits, and reading them from CSV or similar text."""
 
 import csv
 import io
@@ -20,7 +20,7 @@ TOO_MANY_ROWS = f"A spreadsheet needs from 1 to {MAX_ROWS:,} rows under its head
 class GridRow(NamedTuple):
     place: str  # as in `Row 5`
     cells: list[str]
-    merged: bool = False  # whether a cell of it spans others
+    merged: bool = False  # whether any of its cells spans others
 
     def cell(self, at: int) -> str:
         return self.cells[at] if at < len(self.cells) else ""
@@ -49,13 +49,13 @@ def row_of(number: int, cells: Iterable[str], *, merged: bool = False) -> GridRo
 
 
 def is_all_a_table(text: str) -> bool:
-    """Whether it is a Markdown table of several rows and columns, with at most a title besides."""
+    """Returns whether the text is a Markdown table of some size, with at most a title besides."""
     bars = [row.strip(" \t|").count("|") for row in text.splitlines() if row.strip()]
     return len(bars) > 3 and len(set(bars[1:])) == 1 and bars[1] > 1
 
 
 def csv_rows(text: str, separator: str, *, strict: bool) -> Iterator[GridRow]:
-    """Those that are not empty. Unless `strict`, a quote left open swallows the rest."""
+    """Yields the rows that are not empty. Unless `strict`, an open quote swallows the rest."""
     markdown = separator == "|" and re.search(r"(?m)^[ |:]*-[-: ]*\|[-:| ]*\r?$", text)
     if markdown:  # the bars at a row's edges may be left off, and quotes mean nothing
         text = re.sub(r"(?m)^[ \t]*\||\*\*", "", text)
@@ -71,7 +71,7 @@ def csv_rows(text: str, separator: str, *, strict: bool) -> Iterator[GridRow]:
     number = 0
     try:
         for number, cells in enumerate(reader, 1):
-            if "".join(cells).strip("-: \t"):  # nor the rule under a Markdown header
+            if "".join(cells).strip("-: \t"):  # skips empty rows and a Markdown header's line
                 yield row_of(number, cells)
     except csv.Error:
         if strict:

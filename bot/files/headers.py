@@ -18,9 +18,9 @@ _NAME_TITLE = re.compile(rf"(?:(?:{_BEINGS})s? ?)?names?|(?:{_BEINGS})s?|title")
 class Grid(NamedTuple):
     titles: list[str]
     rows: list[GridRow]
-    across: str = "column"  # what a title heads
+    across: str = "column"  # what each title labels: "column" or "row"
     merged: bool = False  # whether any of its cells spans others
-    outside: Sequence[GridRow] = ()  # full rows that its header does not head
+    outside: Sequence[GridRow] = ()  # rows of data that are not under the header
 
     def widened(self) -> "Grid":
         width = max((len(row.cells) for row in self.rows), default=0)
@@ -44,7 +44,7 @@ def _known(cells: Sequence[str]) -> int:
 
 
 def _likeness(row: GridRow) -> tuple[bool, bool, bool]:
-    """To a header: a title for names, a title that a game knows, or at least all words."""
+    """Scores a row as a header: has a name title, has a title that a game knows, is all words."""
     cells = [cell for cell in row.cells[:300] if cell]
     if len(cells) < 2 or sum(map(str.isdigit, cells)) * 2 > len(cells):
         return False, False, False
@@ -82,7 +82,7 @@ def grid_of(rows: Sequence[GridRow]) -> Grid | None:
 
 
 def _turned(rows: Sequence[GridRow], edge: int) -> Grid:
-    """One character in each column, with the titles down the edge."""
+    """Transposes a table that has one character in each column, and titles in column `edge`."""
     titles = [row.cell(edge) for row in rows]
     if not any(map(is_name_title, titles)) and not _known(titles[:1]):
         titles[0] = "Name"
@@ -96,7 +96,7 @@ def _turned(rows: Sequence[GridRow], edge: int) -> Grid:
 
 
 def grid_in(text: str, *, expected: bool) -> Grid | None:
-    """Unless a spreadsheet is `expected`, the text is a stat block until proved otherwise."""
+    """Returns the text's table, if any. Unless one is `expected`, it needs a clear header."""
     found = []
     for separator in SEPARATORS:
         top = []
@@ -116,5 +116,5 @@ def grid_in(text: str, *, expected: bool) -> Grid | None:
         return None
     separator = max(found)[-1]
     grid = grid_of(counted(csv_rows(text, separator, strict=True)))
-    # A stray comma shifts a row's cells. Any other cell with no title is just that.
+    # In a CSV, an untitled cell may come from a stray comma, so only other grids are widened.
     return grid if separator == "," or grid is None else grid.widened()

@@ -1,4 +1,4 @@
-"""Characters from a table, with a preview of how it was read."""
+"""Reads characters from a table, with a preview of how it was read."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -47,7 +47,7 @@ def read_grid(
         raise Refusal(f"A spreadsheet can have at most {MAX_ENTRIES} columns.")
     table = _Table(grid._replace(rows=rows), choices, kinds)
     if table.game_at is None:
-        table.columns(table.usual_game())  # these refuse the whole file
+        table.columns(table.usual_game())  # so that its refusals reject the whole file
     characters: dict[str, FileCharacter] = {}
     left_out = [f"{row.place}: It is not under the first table's header." for row in grid.outside]
     for row in rows:
@@ -120,7 +120,7 @@ class _Table:
         return columns
 
     def read(self, row: GridRow) -> FileCharacter:
-        """A `Refusal` leaves out only this row."""
+        """Returns the row's character. A `Refusal` from here leaves out only this row."""
         if _sums_up(row, self._grid.rows):
             raise Refusal("It sums up the others.")
         if len(row.cells) > len(self._grid.titles):
@@ -160,7 +160,7 @@ class _Table:
 
 
 def _joined(cells: Sequence[tuple[Column, str]], health: str) -> list[tuple[Column, str]]:
-    """Joins current and greatest health, and a weapon's name and its dice, from two columns."""
+    """Joins pairs of columns: current and maximum health, and a weapon's name and its dice."""
     joined = dict(cells)
     pools = [c for use in (Use.CURRENT_HEALTH, health) for c in joined if c.use == use]
     if pools:

@@ -1,4 +1,4 @@
-"""A character from the lines of a stat block, which in a file may also say who it is."""
+"""Reads a character from a stat block file, which may also give its name, game and Merits."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -28,7 +28,7 @@ _NO = ("pc", "player", "no", "n", "false", "0")
 def read_stat_block(
     text: str, file_stem: str, choices: Choices, kinds: Kinds, warnings: Sequence[str]
 ) -> Contents | Unreviewed:
-    """The name comes from a `name:` line, a first line that is no entry, or the file."""
+    """Reads one character, named by a `name:` line, else a title line, else the file's name."""
     rows = straightened(
         "\n".join(at_most("A stat block", text, MAX_STAT_BLOCK).splitlines())
     ).split("\n")
@@ -64,7 +64,7 @@ def read_stat_block(
 
 
 def _entries_among(lines: Sequence[Line], about: dict[str, str]) -> list[Line]:
-    """Takes what says who the character is out of the lines, and puts it in `about`."""
+    """Returns the lines that are entries, and puts the name, game and so on in `about`."""
     entries = []
     for line in lines:
         said = line.heading is not Heading.NOTES and _ABOUT_ENTRY.fullmatch(line.text)
@@ -100,14 +100,14 @@ def _games_called(said: str) -> list[str]:
 
 
 def another_game(game: str, choices: Choices) -> list[str]:
-    """Returns a warning if only the file's entries say that it is not of the table's game."""
+    """Returns a warning if the game was guessed from the entries, and is not the seat's game."""
     if choices.game or choices.usual_game in (None, game):
         return []
     return [f"It looks like {GAMES[game].title}, not this table's game. If not, give `game`."]
 
 
 def game_of(said: str, otherwise: str | None) -> str:
-    """What the file says comes first."""
+    """Returns the game that the file names in `said`, or else `otherwise`."""
     if said:
         if not (found := _games_called(said)):
             raise Refusal(f"{quote(said)} is not a game here. Write `lejendary` or `extacy`.")
@@ -118,7 +118,7 @@ def game_of(said: str, otherwise: str | None) -> str:
 
 
 def given_away(names: Iterable[str]) -> str | None:
-    """The game, if these entries or columns have names that only one game uses."""
+    """Returns the game, if these entries or columns have names that only one game uses."""
     # Both games have a Weapon, but only one has Weapons.
     names = [name.strip(" %(") for name in names if fold(name) != "weapon"]
     fitting = [

@@ -1,4 +1,4 @@
-"""Bytes into text."""
+"""Decodes a file's bytes into text."""
 
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ class Text(NamedTuple):
 
     @property
     def is_unicode(self) -> bool:
-        """Any other encoding is only a guess."""
+        """Returns whether the encoding is UTF or ASCII. Any other is only a guess."""
         return self.encoding.lower().startswith(("utf", "ascii"))
 
 

@@ -1,4 +1,4 @@
-"""Tells what kind of file was uploaded by what it holds, since names mislead."""
+"""Reads an upload, telling its kind mostly by its contents, since file names mislead."""
 
 import re
 from pathlib import PurePath
@@ -52,7 +52,7 @@ def _contents(characters: list[FileCharacter], preview: Preview) -> Contents:
 
 
 def _read_workbook(data: bytes, choices: Choices, kinds: Kinds) -> Contents:
-    """One of its sheets: the one chosen, or else the first that can be read."""
+    """Reads one sheet of the workbook: the one chosen, or else the first that can be read."""
     grids: dict[str, Grid | Refusal] = {}
     for name, rows in pages_of(data).items():
         try:

@@ -1,4 +1,4 @@
-"""The rows of an .xlsx or .ods workbook, each cell as the text that it stands for."""
+"""Reads the rows of an .xlsx or .ods workbook, with each cell as text."""
 
 import io
 import re
@@ -14,10 +14,10 @@ from bot.rules.text.wording import quote
 
 MAX_UNPACKED = 30 * 2**20
 MAX_PAGES = 50
-MAX_EXTENT = 5 * MAX_CELLS  # of a sheet's rows times its columns, empty cells included
+MAX_EXTENT = 5 * MAX_CELLS  # the limit on a sheet's rows times columns, empty cells included
 
 Pages: TypeAlias = dict[str, Callable[[], Iterator[GridRow]]]
-"""Each sheet that is not hidden, by name."""
+"""A function that yields the rows of each visible sheet, by the sheet's name."""
 
 
 def is_workbook(data: bytes) -> bool:
@@ -66,7 +66,7 @@ def _xlsx(data: bytes) -> Pages:
 
 def _xlsx_rows(sheet: Any, formulas: Any) -> Iterator[GridRow]:
     def text(cell: Any) -> str:
-        if cell.value is None and cell.data_type == "n":  # perhaps a formula never worked out
+        if cell.value is None and cell.data_type == "n":  # perhaps a formula with no saved value
             written = formulas.cell(cell.row, cell.column).value
             return "" if written is None else str(getattr(written, "text", written))
         # A percent sign in quotes is only shown, and does not scale the number.
@@ -88,7 +88,7 @@ def _ods(data: bytes) -> Pages:
 
 
 def _ods_rows(table: Any) -> Iterator[GridRow]:
-    """A file repeats its empty rows and cells to the sheet's edge, so those are never made."""
+    """Yields the non-empty rows, without expanding the empty ones repeated to the sheet's edge."""
     number = 0
     for row in table.get_elements("descendant::table:table-row"):
         cells, column, merged = list[str](), 0, False
@@ -104,7 +104,7 @@ def _ods_rows(table: Any) -> Iterator[GridRow]:
 
 
 def _ods_text(cell: Any) -> str:
-    paragraphs = (p.remove_links() for p in cell.get_elements("text:p"))  # else read as Markdown
+    paragraphs = (p.remove_links() for p in cell.get_elements("text:p"))  # else they are Markdown
     shown = "\n".join(paragraph.inner_text for paragraph in paragraphs)
     if cell.type in ("float", "percentage", "currency") and not shown.startswith(("#", "Err:")):
         return _text(float(cell.get_attribute("office:value")), percent=cell.type == "percentage")
