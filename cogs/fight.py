@@ -72,7 +72,7 @@ class Fight(commands.GroupCog, group_name="fight", group_description="Run a figh
 
     @app_commands.command()
     async def show(self, interaction: Interaction) -> None:
-        """Bring the fight's card down to the foot of the channel."""
+        """Bring the fight's tracker down to the foot of the channel."""
         await act(interaction, fights.show)
 
     @app_commands.command(name="next")

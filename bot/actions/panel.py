@@ -66,7 +66,7 @@ def cast_pressed(table: Table, turn: str, who: str | None = None) -> Card:
     caster = (casters or _actors(table, fight, who))[0]
     if not (powers := avatar_of(caster).ready_powers()):
         raise Refusal(
-            f"{caster.name} has no Power that is inscribed and has the AEPs. See `/powers`."
+            f"{caster.name} has no inscribed Power that their AEPs can pay for. See `/powers`."
         )
     aim = PanelSetup(turn=turn, actors=(caster.id,), power=powers[0].name)
     return _card(table, fight, aim, table.offer(aim))

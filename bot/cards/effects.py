@@ -44,5 +44,5 @@ def effect_lines(effect: Effect, bearers: Sequence[Character], *, as_before: boo
         plain(f"{effect.name} is on {listed([bearer.name for bearer in bearers])}{length}."),
         plain(f"It gives: {told}.") if told else "",
         *(plain(f"On {listed(names)} it gave: {was}.") for was, names in replaced.items()),
-        aside("As it did last time here.") if as_before else "",
+        aside("It has the same numbers as last time.") if as_before else "",
     )

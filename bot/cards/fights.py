@@ -132,16 +132,16 @@ def over_card() -> Card:
 
 
 def joined_card(
-    bands: Sequence[Sequence[Character]], movers: Sequence[Character], fight: Fight
+    arrivals: Sequence[Sequence[Character]], movers: Sequence[Character], fight: Fight
 ) -> Card:
     """Announces the foe groups that joined, and the `movers` who changed sides."""
     foes, told = {c.id for c in fight.combatants if c.foe}, []
-    if newcomers := [character for band in bands for character in band]:
+    if newcomers := [character for group in arrivals for character in group]:
         names = [
-            f"{band[0].name} {'to' if band[2:] else 'and'} {band[-1].name.split()[-1]}"
-            if band[1:]
-            else band[0].name
-            for band in bands
+            f"{group[0].name} {'to' if group[2:] else 'and'} {group[-1].name.split()[-1]}"
+            if group[1:]
+            else group[0].name
+            for group in arrivals
         ]
         allies = any(c.npc and c.id not in foes for c in newcomers)
         side = " on the party's side" if allies else ""

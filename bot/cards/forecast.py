@@ -27,13 +27,14 @@ def forecast_card(title: str, found: Forecast, battle: Battle, names: Mapping[st
     notes = as_many_as_fit(list(map(aside, _left_out(battle, names))), 900)
     if found.undecided == fights:
         stuck = (
-            f"Both were standing after {counted(MAX_TICKS, tick)}, in {counted(fights, 'fight')}."
+            f"In each of {counted(fights, 'fight')}, both sides were still standing after "
+            f"{counted(MAX_TICKS, tick)}."
         )
         return Card(title, lines("**Neither side can win.**", stuck, notes), private=True)
     party = [who for who in battle.standing(foes=False) if battle.sheets[who].health]
     short, usual, long = (found.lengths[fights * tenth // 10] for tenth in (1, 5, 9))
     text = lines(
-        f"**The party wins {round(100 * found.won / fights)}% (±{ceil(100 * found.margin)})**",
+        f"**The party wins {_percent(found.won, fights)} (±{ceil(100 * found.margin)})**",
         f"Neither side wins: {_percent(found.undecided, fights)}" if found.undecided else "",
         f"Someone goes down: **{_percent(found.anyone_down, fights)}**",
         as_many_as_fit(
@@ -67,7 +68,10 @@ def _left_out(battle: Battle, names: Mapping[str, str]) -> Iterator[str]:
         if not (power.does and power.dice and power.ability in avatar.abilities)
     )
     if unused:
-        yield f"Left out: {listed(list(unused))}. A Power needs dice, and the mark harms or heals."
+        yield (
+            f"Left out: {listed(list(unused))}. To count a Power, add harms or heals after its "
+            "dice with /character edit. Its caster also needs its Ability."
+        )
     if unarmed := [who for who, sheet in sheets.items() if not arms_of(sheet)]:
         yield f"No attack on the sheet: {told(unarmed)}."
     if deathless := [who for who, sheet in sheets.items() if not sheet.health]:

@@ -7,7 +7,7 @@ from bot.cards.card import Card, Verb, button
 from bot.cards.text import lines, plain
 from bot.records import imports, log, settings
 from bot.rules.battle.fight import MAX_COMBATANTS
-from bot.rules.dice.notation import MAX_DICE, MAX_LENGTH, MAX_THROWS
+from bot.rules.dice.notation import MAX_DICE, MAX_LENGTH, MAX_ROLLS
 
 _START = """\
 **Just dice?** `/roll 3d4+2` needs no set-up.
@@ -26,7 +26,7 @@ A slip? `/undo` takes it back. `/log` shows what happened, and `/recap` tells th
 
 _DICE = f"""\
 `3d4+2`, `d%`, `(1d8+4)*2`: division rounds down
-`4-20`: a d20 that counts as at least 4; other ranges are even
+`4-20`: a d20 that counts as at least 4; in other ranges, each value is equally likely
 `4d6kh3`, `2d20kl1`, `4d6dl1`: keep or drop
 `1d6!`, `1d6!>=5`: explode
 `1d6ro1`, `1d6rr1`: reroll once, or until gone
@@ -34,7 +34,7 @@ _DICE = f"""\
 `d100<=45`, `d100 30%`, `d25 (15) Hard`: compare
 `6#4d6`, `d20; d8`: repeats, several rolls
 `d8[fire]`, `d20 # why`: labels, comments
-Up to {MAX_LENGTH} characters, {MAX_DICE:,} dice and {MAX_THROWS} rolls.
+Up to {MAX_LENGTH} characters, {MAX_DICE:,} dice and {MAX_ROLLS} rolls.
 
 `show:me` is private, `show:gm` is for you and the GM, and `show:blind` for the GM alone.
 `/macro save` names a roll; then `/roll fireball+2`.
@@ -81,7 +81,7 @@ GM view shows the foes' numbers, and after End, Loot shares out what the fallen 
 `/call` asks everyone for a check, and `/soak` is for traps.
 
 Wherever `party` works, so do `foes` and names with commas between them.
-The down and the away are skipped. Acting out of turn is noted, never blocked."""
+Whoever is down or away is skipped. Acting out of turn is noted, never blocked."""
 
 _EFFECTS = """\
 A GM puts one on with `/fight effect`, in a fight or out of one:

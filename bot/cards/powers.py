@@ -60,11 +60,11 @@ def interruption_card(caster: Character, casting: Casting, rulings: Sequence[But
 
 
 def powers_card(character: Character, avatar: Avatar, page: int) -> Card:
-    repositories = {f"Tablet {n}": powers for n, powers in enumerate(avatar.memory_tablets(), 1)}
-    repositories["Psychogenic, no tablet needed"] = [p for p in avatar.powers if not p.needs_tablet]
-    repositories["Known, not inscribed"] = [p for p in avatar.powers if not avatar.can_cast(p)]
+    groups = {f"Tablet {n}": powers for n, powers in enumerate(avatar.memory_tablets(), 1)}
+    groups["Psychogenic, no tablet needed"] = [p for p in avatar.powers if not p.needs_tablet]
+    groups["Known, not inscribed"] = [p for p in avatar.powers if not avatar.can_cast(p)]
     rows = []
-    for title, powers in repositories.items():
+    for title, powers in groups.items():
         rows += [f"**{title}**", *map(_power_row, powers)] if powers else []
     room = avatar.tablets is not None and counted(avatar.tablets, "Memory Tablet")
     text = lines(

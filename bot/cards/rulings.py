@@ -66,7 +66,8 @@ AT_THE_TABLE = [
     Ruling(
         "An effect's each",
         HOUSE,
-        "Rolled as each of its Counts or rounds ends, with no armor. Harm spares the down.",
+        "Rolled as each of its Counts or rounds ends, with no armor. It does not harm one who is "
+        "already down.",
     ),
     Ruling(
         "Effects outside a fight",
@@ -105,12 +106,12 @@ AT_THE_TABLE = [
         "Forecast tactics",
         HOUSE,
         "Each attacks a random standing enemy, with their routine or first usable weapon. "
-        "In any order, they act in a random one.",
+        "With no initiative, they act in random order.",
     ),
     Ruling(
         "Forecast casting",
         HOUSE,
-        "A marked Power is cast if its chance times its mean, less armor, for each Count beats "
+        "A marked Power is cast if its expected harm for each Count, after armor, beats "
         "the attack's. Healing goes to the worst off of those at half health or less.",
     ),
 ]
@@ -142,8 +143,8 @@ LEJENDARY = [
     Ruling(
         "Ranges",
         HOUSE,
-        "One that ends in 20 is a d20 that counts as at least its start. Any other is even, and "
-        "so is a quantity's.",
+        "One that ends in 20 is a d20 that counts as at least its start. In any other, and "
+        "in a quantity, each value is equally likely.",
     ),
     Ruling(
         "Half-dice",

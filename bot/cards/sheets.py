@@ -57,7 +57,7 @@ def _sheet_rows(character: Character) -> list[str]:
         rows += [f"**{title}**", *(_packed(shown) if packed else shown)]
     if sheet.notes:
         pieces = (wrap(line, _ROW, break_on_hyphens=False) for line in sheet.notes.splitlines())
-        rows += ["**Notes**", *(plain(batch) for line in pieces for batch in line)]
+        rows += ["**Notes**", *(plain(piece) for line in pieces for piece in line)]
     return rows
 
 

@@ -122,9 +122,12 @@ class _Table:
     def read(self, row: GridRow) -> FileCharacter:
         """Returns the row's character. A `Refusal` from here leaves out only this row."""
         if _sums_up(row, self._grid.rows):
-            raise Refusal("It sums up the others.")
+            raise Refusal("It sums up the other rows.")
         if len(row.cells) > len(self._grid.titles):
-            raise Refusal(f"{quote(row.cells[-1])} has no title. Add one, or quote its cell.")
+            raise Refusal(
+                f"{quote(row.cells[-1])} has no title above it. "
+                "Add one, or put quotes round any cell that has a comma in it."
+            )
         said = "" if self.game_at is None else row.cell(self.game_at)
         game = game_of(said, None) if said else self.usual_game()
         cells = [(c, cell) for c in self.columns(game) if not is_empty(cell := row.cell(c.number))]

@@ -103,7 +103,9 @@ def another_game(game: str, choices: Choices) -> list[str]:
     """Returns a warning if the game was guessed from the entries, and is not the seat's game."""
     if choices.game or choices.usual_game in (None, game):
         return []
-    return [f"It looks like {GAMES[game].title}, not this table's game. If not, give `game`."]
+    return [
+        f"It looks like {GAMES[game].title}, not this table's game. If that is wrong, set `game`."
+    ]
 
 
 def game_of(said: str, otherwise: str | None) -> str:

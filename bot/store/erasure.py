@@ -105,18 +105,18 @@ class MemberErasure:
             "AND (number, shelf, key) > (?, ?, ?) ORDER BY number, shelf, key LIMIT ?",
             (store.server, *self._journal, _AT_ONCE),
         ).fetchall()
-        for row, number, repository, key, data in rows:
-            self._journal = number, repository, key
+        for row, number, table, key, data in rows:
+            self._journal = number, table, key
             if not mentioned(f"{key} {data}"):
                 continue
-            image = data and layouts[repository].model.model_validate_json(data)
-            stays = image and forgotten.what_stays(image)
+            before = data and layouts[table].model.model_validate_json(data)
+            stays = before and forgotten.what_stays(before)
             if stays is None:
                 execute("DELETE FROM journal WHERE rowid = ?", (row,))
-            elif stays != image:
+            elif stays != before:
                 execute(
                     "UPDATE journal SET data = ? WHERE rowid = ?",
-                    (layouts[repository].dump(stays), row),
+                    (layouts[table].dump(stays), row),
                 )
             if key in forgotten.characters:
                 _blank_sentence(store, number)
@@ -167,7 +167,7 @@ def _changes_anything(store: Store, number: int) -> bool:
         "SELECT shelf, key, data IS NOT NULL FROM journal WHERE server = ? AND number = ?",
         (store.server, number),
     )
-    return any(kept or repository not in ("offers", "ledger") for repository, _, kept in rows)
+    return any(kept or table not in ("offers", "ledger") for table, _, kept in rows)
 
 
 def _blank_sentence(store: Store, number: int) -> None:

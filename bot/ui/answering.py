@@ -160,11 +160,11 @@ async def _perform(interaction: Interaction, work: Work, access: Access) -> Repl
             case Erasing(server, then):
                 work, erased = then, True
                 caller = caller._replace(server=server, user=0, manager=False, roles=frozenset())
-            case InWorker() as later:
-                result = await client.workers.run(caller.server or caller.user, later.job)
-                if later.then is None:
+            case InWorker() as slow:
+                result = await client.workers.run(caller.server or caller.user, slow.job)
+                if slow.then is None:
                     return so_far._replace(answer=result)
-                work = partial(_given, later.then, result)
+                work = partial(_given, slow.then, result)
             case _:
                 break
     if erased:

@@ -52,6 +52,7 @@ async def test_a_missing_ability_offers_the_base_ratings(table):
         ("player1: /check repair mod:very hard", 46, "**Failure**"),
         ("gm: /check 15", 15, "d25 (15) = **15**: **Success**"),
         ("gm: /check 30%", 31, "d100 30% = **31**: **Failure**"),
+        ("gm: /check 30\N{FULLWIDTH PERCENT SIGN}", 31, "d100 30% = **31**: **Failure**"),
         ("player1: /evade", 20, "d100 20% = **20**: **Success**"),
         ("player1: /evade mod:+90", 100, "**Failure**\n100 always fails, and adds 2"),
     ],

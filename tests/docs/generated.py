@@ -59,7 +59,7 @@ def command_reference(commands):
 LIMITS = {
     "A roll": (
         f"{notation.MAX_LENGTH} characters, {notation.MAX_DICE:,} dice with rerolls, "
-        f"{notation.MAX_SIDES:,} sides, {notation.MAX_THROWS} rolls, brackets "
+        f"{notation.MAX_SIDES:,} sides, {notation.MAX_ROLLS} rolls, brackets "
         f"{notation.MAX_NESTING} deep, a total of {notation.MAX_TOTAL:,}"
     ),
     "Odds": (

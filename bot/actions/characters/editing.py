@@ -58,7 +58,9 @@ def edit(table: Table, who: str | None, stats: str | None, portrait: str | None 
     if not portrait:
         return _begin(table, _draft_of(character), stats)
     if stats is not None:
-        raise Refusal("Give `stats` and `portrait` in separate commands, as one may have to wait.")
+        raise Refusal(
+            "Give `stats` and `portrait` separately, since stats may need a GM's approval."
+        )
     pictured = table.store.characters.put(character.but(portrait=portrait_link(portrait)))
     card = portrait_card(pictured)
     return Done(

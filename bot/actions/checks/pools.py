@@ -76,9 +76,7 @@ def read_change(table: Table, typed: str, most: int = MAX_POOL) -> Change:
     if sign == "-" and isinstance(sums, Chain) and any(s == "-" for s, _ in sums.rest):
         why = f" # {spec.comment}" if spec.comment else ""
         readings = [f"-({spec.reading})", f"-({spec.reading.replace(' - ', ' + ')})"]
-        raise Ask(
-            "That could take away more or less. Which?", "change", {r: r + why for r in readings}
-        )
+        raise Ask("That can be read in two ways. Which?", "change", {r: r + why for r in readings})
     value, shown, _ = roll_amount(table, rest, most)
     if sign == "=":
         return Change(value, f"to {value}", True, shown)

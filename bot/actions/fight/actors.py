@@ -35,9 +35,7 @@ def _ready(fight: Fight | None, named: list[Character]) -> list[Character]:
     casting = {combatant.id for combatant in fight.combatants if combatant.casting} if fight else ()
     free = [character for character in named if character.can_act and character.id not in casting]
     if not free:
-        raise Refusal(
-            f"No {named[0].copy_of or 'one of them'} can act: they are down, away or busy."
-        )
+        raise Refusal("None of them can act: they are down, away or busy.")
     return [c for c in free if not (fight and c.id in fight.acted)] or free
 
 

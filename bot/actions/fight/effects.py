@@ -188,7 +188,7 @@ def run_out_sheet(table: Table, character: str) -> Done:
 def _run_out(table: Table, bearers: Sequence[Character]) -> Done:
     ids = [bearer.id for bearer in bearers]
     if table.store.fights.holding(ids):
-        raise Refusal("In a fight, effects run with its time. This is for afterwards.")
+        raise Refusal("In a fight, effects count down by themselves. Run them out after it ends.")
     outcome = save_step(table, timing.run_out(battle_of(table, None, bearers), ids, table.roll))
     if not outcome.events:
         raise Refusal("There is nothing left to run out. Nothing changed.")

@@ -57,13 +57,13 @@ def pass_turn(table: Table, who: str | None) -> Done:
     passing = [table.character(c.id) for c in waiting_on_caller(table, fight) if not who]
     if not passing:
         if table.is_gm and not who:
-            raise Refusal("None of yours has the turn. To end it for whoever does, use Next.")
+            raise Refusal("It is not your characters' turn. Press Next to end the current one.")
         passing = who_acts(table, who, fight.game)
         for character in passing:
             require_action_left(fight, character)
         if not who:
             name = passing[0].name
-            question = f"It is not {name}'s turn. Give up {name}'s own before it comes?"
+            question = f"It is not {name}'s turn. Skip {name}'s coming turn?"
             raise Ask(question, "who", {f"{name} passes": passing[0].id})
     ids = [character.id for character in passing]
     outcome = save_step(table, clock.pass_turn(battle_of(table, fight), ids, table.roll))

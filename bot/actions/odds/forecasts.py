@@ -30,7 +30,7 @@ def forecast(table: Table, foe: str | None, who: str | None, anyway: str | None 
         if who or not table.fight:
             raise Refusal("Name the foes, as in `foe:Goblin x3, Dire Wolf`, or ask during a fight.")
         battle = battle_of(table, table.fight)
-        return _later(
+        return _forecast_in_a_worker(
             "The rest of this fight", battle, list(characters_of(table, battle).values()), ()
         )
     foe_groups = read_encounter(table, foe)
@@ -98,14 +98,16 @@ def _of_encounter(table: Table, terms: ForecastSetup) -> InWorker:
         buttons.append(button("One fewer", Verb.FORECAST, offer, first - 1))
     if _where_they_sit(table, members):
         buttons.append(button("Start", Verb.START_FORECAST, offer, tone=Tone.PLAIN))
-    return _later(f"Against {title}", battle, characters, buttons, table.caller.message)
+    return _forecast_in_a_worker(
+        f"Against {title}", battle, characters, buttons, table.caller.message
+    )
 
 
 def _counted(foe: Character, number: int | None) -> str:
     return f"{foe.name} x{number}" if number else foe.name
 
 
-def _later(
+def _forecast_in_a_worker(
     title: str,
     battle: Battle,
     characters: Sequence[Character],

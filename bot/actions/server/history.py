@@ -155,7 +155,7 @@ def _not_theirs(table: Table, entry: LogEntry, shown: LogEntry) -> Refusal:
     if own and _is_a_slip(table, own.entry):
         answer = {label(own, reader.named): str(own.entry.number)}
         return Ask(f"{why} Undo this one of yours instead?", "entry", answer)
-    return Refusal(f"{why} Players can undo their own edits, purchases, and slips without dice.")
+    return Refusal(f"{why} Players can undo their own changes, if no dice were rolled.")
 
 
 def _is_a_slip(table: Table, entry: LogEntry) -> bool:

@@ -83,7 +83,7 @@ def _save_server(table: Table, plan: Plan, batch: Batch, campaign: Campaign) -> 
     store.settings.put(settings)
     note = f"With {counted(len(macros), 'macro')} and the settings."
     if not at_home:
-        note += " Seats, tables' games and the GM role named the other server, and were left out."
+        note += " The file is from another server, so its channels and GM role were left out."
     card = imported_card(batch.receipts, [*plan.notes, note]).privately()
     event = logged.ServerImported(characters=len(batch.characters))
     return Done(card, [event], undoer, restores=True)

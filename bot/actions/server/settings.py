@@ -10,6 +10,7 @@ from bot.records.log import Undoer
 from bot.records.settings import TableGame
 from bot.rules.games import GameName
 from bot.rules.refusal import Refusal
+from bot.rules.switches import switch_title
 
 
 @action("settings.setup")
@@ -43,7 +44,7 @@ def setup(
         table.store.settings.put(settings.but(gm_role=gm_role) if role_changes else settings)
     if game:
         table.store.table_games.put(TableGame(channel=table.caller.seat, game=game))
-    told = {name: "on" if on else "off" for name, on in flipped.items()}
+    told = {switch_title(name): "on" if on else "off" for name, on in flipped.items()}
     told |= {"the game": f"to {game}"} if game else {}
     told |= {"the GM role": ""} if role_changes else {}
     events = [logged.SettingChanged(setting=name, value=value) for name, value in told.items()]

@@ -43,7 +43,10 @@ def run_out(battle: Battle, bearers: Iterable[str], roll: Roll) -> Step:
         sum(e.left or 0 for who in bearers for e in draft.sheets[who].effects if e.each)
         > MAX_RUN_OUT
     ):
-        raise Refusal(f"That is over {MAX_RUN_OUT:,} rolls. Use `/hp`, and end it with `lasts:0`.")
+        raise Refusal(
+            f"That would take over {MAX_RUN_OUT:,} rolls. "
+            "Change health with `/hp`, and end the effect with `lasts:0`."
+        )
     for who in bearers:
         while running := [effect for effect in draft.sheets[who].effects if effect.can_run_out]:
             for effect in running:

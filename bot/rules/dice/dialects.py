@@ -153,7 +153,7 @@ def false_friend(text: str, spec: RollSpec) -> tuple[str, list[str]] | None:
     dice, test = spec.expression, spec.comparison
     if test and isinstance(dice, Dice) and _is_foregone(dice, test.sign, test.target):
         tested = f"{test.sign}{test.target}" + (f" # {spec.comment}" if spec.comment else "")
-        why = "I compare the total, which here settles it before any die is rolled."
+        why = "I compare the total, not each die, so this would always give the same result."
         return why, _one_by_one(dice.reading, tested)
     return None
 

@@ -25,7 +25,7 @@ from bot.rules.dice.notation import (
     MAX_DICE,
     MAX_LENGTH,
     MAX_NESTING,
-    MAX_THROWS,
+    MAX_ROLLS,
     Brackets,
     Chain,
     Comparison,
@@ -131,13 +131,13 @@ _WITH_DICE = (_START + _expression(_TERM) + _END).parse_with_tabs()
 _WITH_RANGES = (_START + _expression(_RANGE | _TERM) + _END).parse_with_tabs()
 
 
-def _throw(typed: str, *, ranges: bool) -> tuple[RollSpec, int]:
+def _roll_spec(typed: str, *, ranges: bool) -> tuple[RollSpec, int]:
     """Returns the first roll spec in `typed`, and its end. With no `d` dice it may have ranges."""
     text = normalized(typed)
     start, *expression, end = (_WITH_RANGES if ranges else _WITH_DICE).parse_string(text)
     if count := start["times"]:
         rest = text[start.start("dice") :]
-        raise Misspelled("Roll it that often, or multiply?", [f"{count}#{rest}", f"{count}*{rest}"])
+        raise Misspelled("Repeat the roll, or multiply it?", [f"{count}#{rest}", f"{count}*{rest}"])
     if count := start["apart"]:
         rest = text[start.start("die") :]
         raise Misspelled("Add them up, or roll them apart?", [count + rest, f"{count}#{rest}"])
@@ -155,7 +155,7 @@ def _throw(typed: str, *, ranges: bool) -> tuple[RollSpec, int]:
         _require_no_percentage(typed, end)
     spec = RollSpec.of(node, int(start["repeats"] or 1), _comparison(end, node), said)
     if not (ranges or spec.dice):
-        return _throw(typed, ranges=True)
+        return _roll_spec(typed, ranges=True)
     return spec, end.end()
 
 
@@ -164,7 +164,7 @@ def _require_no_percentage(typed: str, end: re.Match[str]) -> None:
         start, stop = (end.start("modifiers") + at for at in step.span())
         ways = on_the_action_die(int("".join(step[1].split()))).values()
         spellings = (f"{typed[:start]}{way:+}{typed[stop:]}" for way in ways)
-        raise Misspelled("A d25 is moved by a plain number, not a percentage.", spellings)
+        raise Misspelled("A d25 check takes a plain modifier, not a percentage.", spellings)
 
 
 def _in_line(spellings: Iterable[str], before: str, after: str) -> list[str]:
@@ -217,7 +217,7 @@ def _read(line: str, *, as_roll: bool = False, ranges: bool = False) -> tuple[Ro
     at = 0
     try:
         while at < len(line) or not specs:
-            spec, length = _throw(line[at:], ranges=ranges)
+            spec, length = _roll_spec(line[at:], ranges=ranges)
             if as_roll and (doubt := dialects.false_friend(text[at : at + length], spec)):
                 spellings = [ours.rstrip("; ") for ours in doubt[1]]
                 raise Misspelled(doubt[0], _in_line(spellings, "", line[at + length :]))
@@ -240,8 +240,8 @@ def _require_few_enough(specs: Iterable[RollSpec]) -> None:
     rolls = dice = 0
     for spec in specs:
         rolls += spec.repeats
-        if not spec.repeats or rolls > MAX_THROWS:
-            raise Refusal(f"One line can hold from 1 to {MAX_THROWS} rolls.")
+        if not spec.repeats or rolls > MAX_ROLLS:
+            raise Refusal(f"One line can hold from 1 to {MAX_ROLLS} rolls.")
         for term in spec.dice:
             dice += spec.repeats * term.count
     if dice > MAX_DICE:

@@ -11,7 +11,7 @@ Roll: TypeAlias = Callable[[int], int]
 MAX_LENGTH = 500
 MAX_DICE = 1_000
 MAX_SIDES = 1_000_000
-MAX_THROWS = 20
+MAX_ROLLS = 20
 MAX_NESTING = 32
 MAX_TOTAL = 10**18
 

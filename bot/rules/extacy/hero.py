@@ -32,6 +32,7 @@ from bot.rules.sheets.entries import Ability, Entry, Gear, Heading, Rating
 from bot.rules.sheets.sheet import Sheet, Words
 from bot.rules.switches import Switches
 from bot.rules.text.names import fold, hint, pick
+from bot.rules.text.normalize import normalized
 from bot.rules.text.wording import quote
 
 
@@ -86,7 +87,7 @@ class Hero(Sheet):
 
     def score(self, typed: str) -> Score:
         if (number := bare_score(typed)) is not None:
-            return percent("", number) if "%" in typed else stat("", number)
+            return percent("", number) if "%" in normalized(typed) else stat("", number)
         scores = self._scores()
         if name := pick(
             typed if fold(typed) in map(fold, scores) else self.proper_name(typed), scores, "score"

@@ -211,7 +211,7 @@ class Avatar(Sheet):
             or (given.current is not None and given.value != maximum)
         ):
             raise Refusal(
-                f"{quote(self.written(given))}: The most AEPs are Speed x{AEPS_PER_SPEED}, "
+                f"{quote(self.written(given))}: Maximum AEPs are Speed x{AEPS_PER_SPEED}, "
                 f"which is {maximum} here."
             )
         return maximum - left

@@ -148,12 +148,12 @@ def advice(parsed: ParsedEntry, game: Reader) -> str:
     if parsed.fraction:
         return "A fraction is rounded down."
     if re.search(r"\+ ?[0-9]", parsed.leftover or parsed.name) and parsed.dice:
-        return "That bonus does nothing. One to damage goes in the dice, as in `d8+2`."
+        return "That bonus is ignored. Put a bonus to damage in the dice, as in `d8+2`."
     if (
         first in game.KNOWN
         and len(first) > 1
         and not parsed.number
         and len(parsed.name.split()) < 3
     ):
-        return "It needs a number in digits, and is not rolled."
+        return "It needs a number in digits. This score is not rolled."
     return ""

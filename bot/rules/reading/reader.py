@@ -130,7 +130,7 @@ class EntryCollector:
     def _add_line(self, line: Line, context: Context) -> None:
         text = line.text
         if line.heading is Heading.NOTES and line.far:
-            self.keep_as_a_note(line, "All after `notes:` is a note, up to a heading like `gear:`.")
+            self.keep_as_a_note(line, "Everything after `notes:` is a note, until a heading.")
         elif line.heading is Heading.NOTES:
             self.add(Notes(text=text))
         elif normalized(text).startswith("-") and not re.match(r"-\s*[0-9]*d?[0-9]", text):
@@ -243,7 +243,7 @@ class EntryCollector:
         merged = _together(earlier, entry) if earlier else entry
         if merged is None and earlier:
             if not (earlier in self._kept or entry in self._kept):
-                raise Refusal(f"It is given twice: there is {quote(self._sheet.written(earlier))}.")
+                raise Refusal(f"It is listed twice, also as {quote(self._sheet.written(earlier))}.")
             merged = entry if earlier in self._kept else earlier
         self._found[entry.key] = merged or entry
         self._typed[entry.key] = line.text if line else self._sheet.written(entry)

@@ -249,7 +249,7 @@ class Sheet(Value):
         sheet = self.made_of(entries)
         for heading, text in sheet.boxes().items():
             if len(text) > MAX_BOX and len(text) > len(self.boxes()[heading]):
-                at_most(f"All that is under {self.words.headings[heading]}", text, MAX_BOX)
+                at_most(f"The {self.words.headings[heading]} section", text, MAX_BOX)
         return sheet
 
     def made_of(self, entries: Sequence[Entry]) -> Self:

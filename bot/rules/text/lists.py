@@ -20,7 +20,7 @@ _COUNT = re.compile(
 
 def parts_of(typed: str, names: Container[str]) -> list[str]:
     """Splits a list at commas, except inside any of `names`, which are folded."""
-    pieces = [batch.strip() for batch in re.split("[,，、]", typed) if batch.strip()] or [typed]
+    pieces = [piece.strip() for piece in re.split("[,，、]", typed) if piece.strip()] or [typed]
     if len(pieces) > MAX_PARTS:
         raise Refusal(f"A list can have at most {MAX_PARTS} names.")
     if fold(typed) in names:
