@@ -48,23 +48,22 @@ class Rollunder(Client):
         await self.upkeep.start()
         for cog in COGS:
             await self.load_extension(f"cogs.{cog}")
-        self._suit_the_application()
+        self._drop_disallowed_installs()
+        self._set_host_contact()
         await self.tree.sync()
         log.info(
             "Invite link: %s",
             discord.utils.oauth_url(self.application_id or 0, permissions=PERMISSIONS),
         )
 
-    def _suit_the_application(self) -> None:
-        """Drops user installs if the application has them off, and sets the host's contact.
-
-        Discord refuses a command that lists an install type which the application does not allow.
-        """
-        application = self.application
-        if not (application and application.user_integration_config):
+    def _drop_disallowed_installs(self) -> None:
+        """Discord refuses a command that lists a way to install which the application has off."""
+        if not (self.application and self.application.user_integration_config):
             for command in self.tree.get_commands():
                 command.allowed_installs = None
-        owner = application and (application.team or application.owner)
+
+    def _set_host_contact(self) -> None:
+        owner = self.application and (self.application.team or self.application.owner)
         self.host = self.config.contact or (f"{owner.name}, on Discord" if owner else "")
 
     async def finish_up(self) -> None:

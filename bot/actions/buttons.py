@@ -23,7 +23,7 @@ from bot.store import uploads
 @action("buttons.dismiss")
 def dismiss(table: Table, offer: str) -> Card | Done:
     """Handles Cancel on the caller's own question, and Decline on an offer that awaits Apply."""
-    made, terms = table.offered(offer, Terms)
+    made, terms = table.read_offer(offer, Terms)
     table.store.offers.remove(made)
     if terms.personal:
         uploads.drop(table.store, offer)

@@ -58,7 +58,7 @@ def item(
     characters = {character.id: character for character in (*holders, *takers)}
     _after(table, thing, changes, characters)
     if not table.is_gm and any(characters[who].locked and changes[who] > 0 for who in changes):
-        buttons = table.pending(PendingItems(item=thing, changes=changes))
+        buttons = table.offer_buttons(PendingItems(item=thing, changes=changes))
         card = pending_items_card(thing, changes, characters, buttons).pinging(table.gm_to_ping())
         return Done(card, [logged.ChangeRequested(who=who) for who in changes], Undoer.SELF)
     return _moved(table, thing, changes, delta.working, [*away, *also_away], handed_over=bool(to))

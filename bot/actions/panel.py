@@ -55,7 +55,7 @@ def attack_pressed(table: Table, turn: str, who: str | None = None) -> Card:
     aim = PanelSetup(
         turn=turn, actors=tuple(c.id for c in actors), weapon=_stand_in(fight, actors[0])
     )
-    return _card(table, fight, aim, table.offer(aim))
+    return _card(table, fight, aim, table.save_offer(aim))
 
 
 @action("panel.cast_pressed")
@@ -69,7 +69,7 @@ def cast_pressed(table: Table, turn: str, who: str | None = None) -> Card:
             f"{caster.name} has no inscribed Power that their AEPs can pay for. See `/powers`."
         )
     aim = PanelSetup(turn=turn, actors=(caster.id,), power=powers[0].name)
-    return _card(table, fight, aim, table.offer(aim))
+    return _card(table, fight, aim, table.save_offer(aim))
 
 
 def _card(table: Table, fight: Fight, aim: PanelSetup, offer: str) -> Card:
@@ -94,7 +94,7 @@ def _card(table: Table, fight: Fight, aim: PanelSetup, offer: str) -> Card:
 
 @action("panel.adjust")
 def adjust(table: Table, offer: str, what: str, chosen: str) -> Card:
-    made, aim = table.offered(offer, PanelSetup)
+    made, aim = table.read_offer(offer, PanelSetup)
     fight, value = same_turn(table, aim.turn), None if chosen == USUAL else chosen
     if what == "who":
         sides = _sides_up(table, fight)

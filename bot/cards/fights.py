@@ -32,8 +32,8 @@ class FightView(NamedTuple):
         return f"Fight: {GAMES[self.fight.game].time(self.fight.tick)}"
 
 
-def tracker_card(standing: FightView) -> Card:
-    fight, battle, characters, _ = standing
+def tracker_card(view: FightView) -> Card:
+    fight, battle, characters, _ = view
     turn, up = fight.turn(battle.up), [c for c in battle.up if not c.casting]
     sheets = [characters[combatant.id].sheet for combatant in up]
     over = battle.foes_are_down
@@ -50,47 +50,45 @@ def tracker_card(standing: FightView) -> Card:
         button("End", Verb.END, fight.id, tone=Tone.PLAIN if over else Tone.BAD),
         button("GM view", Verb.GM_VIEW, fight.id),
     ]
-    text, brief = _text(standing, numbers=False), _whose_turn(standing, 20)
-    return Card(standing.title, text, buttons=buttons, brief=brief)
+    text, brief = _text(view, numbers=False), _whose_turn(view, 20)
+    return Card(view.title, text, buttons=buttons, brief=brief)
 
 
-def gm_view_card(standing: FightView) -> Card:
-    return Card(standing.title, _text(standing, numbers=True), private=True)
+def gm_view_card(view: FightView) -> Card:
+    return Card(view.title, _text(view, numbers=True), private=True)
 
 
-def _text(standing: FightView, *, numbers: bool) -> str:
-    if not standing.fight.combatants:
+def _text(view: FightView, *, numbers: bool) -> str:
+    if not view.fight.combatants:
         return "Nobody is in it yet. Use Join, or `/fight add`."
-    up = {combatant.id for combatant in standing.battle.up}
+    up = {combatant.id for combatant in view.battle.up}
 
-    def version(name_room: int, room: int) -> str:
-        rows = (
-            _row(standing, c, c.id in up, numbers, name_room, room) for c in standing.fight.lineup()
-        )
-        return lines(*rows, f"\n{_whose_turn(standing, name_room)}")
+    def version(name_room: int, width: int) -> str:
+        rows = (_row(view, c, c.id in up, numbers, name_room, width) for c in view.fight.lineup())
+        return lines(*rows, f"\n{_whose_turn(view, name_room)}")
 
     return first_that_fits(version(*widths) for widths in _WIDTHS)
 
 
 def _row(
-    standing: FightView, combatant: Combatant, up: bool, numbers: bool, name_room: int, room: int
+    view: FightView, combatant: Combatant, up: bool, numbers: bool, name_room: int, width: int
 ) -> str:
-    fight, character = standing.fight, standing.characters[combatant.id]
+    fight, character = view.fight, view.characters[combatant.id]
     name = plain(short_name(character.name, name_room))
     head = f"▶ **{name}**" if up else f"{'✓' if combatant.id in fight.acted else '◦'} {name}"
-    facts = [head, condition(character, numbers=numbers, bar=room > 20)]
+    facts = [head, condition(character, numbers=numbers, bar=width > 20)]
     if character.away or character.npc != combatant.foe:
         facts.append("away" if character.away else "foe" if combatant.foe else "ally")
     place = next((place for place in fight.order if place.side == combatant.side), None)
-    if place and room > 20 and (numbers or not character.npc):
+    if place and width > 20 and (numbers or not character.npc):
         facts.append(f"{place.die}+{place.speed:g}={place.total:g}")
-    extras = _extras(standing, combatant) if room else ""
-    return " · ".join(filter(None, facts)) + (extras and f"\n\u2003{plain(shorten(extras, room))}")
+    extras = _extras(view, combatant) if width else ""
+    return " · ".join(filter(None, facts)) + (extras and f"\n\u2003{plain(shorten(extras, width))}")
 
 
-def _extras(standing: FightView, combatant: Combatant) -> str:
-    fight, extras = standing.fight, []
-    if hits := standing.unanswered[combatant.id]:
+def _extras(view: FightView, combatant: Combatant) -> str:
+    fight, extras = view.fight, []
+    if hits := view.unanswered[combatant.id]:
         extras.append(f"{counted(hits, 'hit')} waiting")
     if combatant.id in fight.surprised:
         extras.append("surprised")
@@ -98,14 +96,14 @@ def _extras(standing: FightView, combatant: Combatant) -> str:
         left = counted(casting.last_count + 1 - fight.tick, GAMES[fight.game].tick)
         extras.append(f"casting {casting.power} ({left} left)")
     extras += [f"{weapon.name} lost until round {weapon.until}" for weapon in combatant.lost]
-    effects = standing.characters[combatant.id].sheet.effects
+    effects = view.characters[combatant.id].sheet.effects
     return "; ".join([*extras, *(with_time_left(effect, fight.game) for effect in effects)])
 
 
-def _whose_turn(standing: FightView, room: int) -> str:
-    fight, battle, characters, _ = standing
+def _whose_turn(view: FightView, width: int) -> str:
+    fight, battle, characters, _ = view
     up = battle.up
-    names = plain(listed([short_name(characters[c.id].name, room) for c in up], most=4))
+    names = plain(listed([short_name(characters[c.id].name, width) for c in up], most=4))
     if up and up[0].casting:
         turn = f"Waiting for the GM to rule on the casting of **{names}**. Next carries on."
     elif up:
@@ -153,8 +151,8 @@ def joined_card(
     return receipt(" ".join(told))
 
 
-def summary_card(standing: FightView, events: Sequence[Event]) -> Card:
-    fight, _, characters, unanswered = standing
+def summary_card(view: FightView, events: Sequence[Event]) -> Card:
+    fight, _, characters, unanswered = view
     rows = [
         f"**{plain(characters[c.id].name)}** · {condition(characters[c.id]) or 'standing'}"
         for c in fight.combatants

@@ -14,23 +14,23 @@ from bot.records.log import KEPT_DAYS, VisibleEntry
 PAGE = 10
 
 
-def _told(told: VisibleEntry, named: NameOf, room: int, *, gm: bool) -> str:
+def _entry_text(visible: VisibleEntry, named: NameOf, width: int, *, gm: bool) -> str:
     """Words a log entry. A long one is cut in the middle, since its end gives the outcome."""
-    text = f"{told.entry.user_name or 'someone'}: {worded(told.log_events, named, gm=gm)}"
-    return text if len(text) <= room else f"{text[: room // 2]}…{text[-room // 2 + 1 :]}"
+    text = f"{visible.entry.user_name or 'someone'}: {worded(visible.log_events, named, gm=gm)}"
+    return text if len(text) <= width else f"{text[: width // 2]}…{text[-width // 2 + 1 :]}"
 
 
-def label(told: VisibleEntry, named: NameOf) -> str:
-    return f"#{told.entry.number} {_told(told, named, 200, gm=False)}"
+def label(visible: VisibleEntry, named: NameOf) -> str:
+    return f"#{visible.entry.number} {_entry_text(visible, named, 200, gm=False)}"
 
 
 def log_card(entries: Sequence[VisibleEntry], named: NameOf, page: int, *, gm: bool) -> Card:
     """Returns a page of the log. One extra item in `entries` means that an older page exists."""
-    for room in (360, 180):  # escaping can double a row
+    for width in (360, 180):  # escaping can double a row
         rows = [
-            f"`#{told.entry.number}` {plain(_told(told, named, room, gm=gm))}"
-            + (" *(undone)*" if told.entry.undone else "")
-            for told in entries[:PAGE]
+            f"`#{visible.entry.number}` {plain(_entry_text(visible, named, width, gm=gm))}"
+            + (" *(undone)*" if visible.entry.undone else "")
+            for visible in entries[:PAGE]
         ]
         if len(lines(*rows)) < 3_900:
             break
@@ -45,9 +45,10 @@ def log_card(entries: Sequence[VisibleEntry], named: NameOf, page: int, *, gm: b
 
 def log_file_card(entries: Iterable[VisibleEntry], named: NameOf, *, gm: bool) -> Card:
     rows = [
-        f"#{told.entry.number} {datetime.fromtimestamp(told.entry.at, UTC):%Y-%m-%d %H:%M} UTC "
-        f"{_told(told, named, 500, gm=gm)}{' (undone)' if told.entry.undone else ''}\n"
-        for told in entries
+        f"#{visible.entry.number} "
+        f"{datetime.fromtimestamp(visible.entry.at, UTC):%Y-%m-%d %H:%M} UTC "
+        f"{_entry_text(visible, named, 500, gm=gm)}{' (undone)' if visible.entry.undone else ''}\n"
+        for visible in entries
     ]
     text = f"The latest {len(rows):,} actions, oldest first. The log keeps {KEPT_DAYS} days."
     file = File("log.txt", "".join(reversed(rows)).encode())
@@ -56,7 +57,7 @@ def log_file_card(entries: Iterable[VisibleEntry], named: NameOf, *, gm: bool) -
 
 def taken_back_card(
     title: str,
-    told: VisibleEntry,
+    visible: VisibleEntry,
     named: NameOf,
     restored: Sequence[Character],
     total: int,
@@ -69,7 +70,7 @@ def taken_back_card(
         for c in restored
     ]
     text = lines(
-        f"`#{told.entry.number}` {plain(_told(told, named, 600, gm=False))}",
+        f"`#{visible.entry.number}` {plain(_entry_text(visible, named, 600, gm=False))}",
         as_many_as_fit(rows, 1_500, total=total),
     )
     return Card(title, text)

@@ -19,7 +19,7 @@ _PER_SELECT = 25
 _COLUMN_SELECTS = 3
 
 
-class ImportEffect(NamedTuple):
+class DryRun(NamedTuple):
     replaces: Mapping[str, str]  # names, by id
     new: int
     notes: Sequence[str]
@@ -37,7 +37,7 @@ def _use(use: str, game: str) -> str:
     return own.get(use, use)
 
 
-def preview_card(preview: Preview, effect: ImportEffect, offer: str) -> Card:
+def preview_card(preview: Preview, dry_run: DryRun, offer: str) -> Card:
     columns = sorted(
         preview.columns, key=lambda c: (c.use in (Use.NOTES, Use.NOTHING), c.use != Use.NAME, c.use)
     )
@@ -52,9 +52,9 @@ def preview_card(preview: Preview, effect: ImportEffect, offer: str) -> Card:
     text = lines(
         plain(f"Sheet: {preview.page}") if preview.pages else "",
         plain(f"{blank.words.game}: {listed(names, most=5)}") if names else "No row can be read.",
-        _naming("Replaces", list(effect.replaces.values())),
+        _naming("Replaces", list(dry_run.replaces.values())),
         _naming("Will have no attack", preview.unarmed),
-        as_many_as_fit(list(map(prose, (*preview.warnings, *effect.notes))), 600),
+        as_many_as_fit(list(map(prose, (*preview.warnings, *dry_run.notes))), 600),
         "\n**How the columns are read**",
         as_many_as_fit(uses, 1_000),
         aside(f"No column is read as {blank.words.health}.") if no_health else "",
@@ -62,12 +62,12 @@ def preview_card(preview: Preview, effect: ImportEffect, offer: str) -> Card:
         _section(f"Not sure of {counted(len(preview.remarks), 'cell')}", preview.remarks),
     )
     told = [*preview.left_out, *preview.remarks]
-    for title, all_of in (("Replaces", effect.replaces.values()), ("No attack", preview.unarmed)):
+    for title, all_of in (("Replaces", dry_run.replaces.values()), ("No attack", preview.unarmed)):
         told += [f"{title}: {', '.join(all_of)}"] if len(all_of) > _NAMED else []
     told += [f"{c.title}: {_use(c.use, preview.game)}" for c in columns if len(columns) > 12]
     whole = all(prose(line) in text for line in told)
-    go = [button("Import", Verb.IMPORT_AS_SHOWN, offer, tone=Tone.PLAIN)] * effect.possible
-    if effect.replaces and effect.new:
+    go = [button("Import", Verb.IMPORT_AS_SHOWN, offer, tone=Tone.PLAIN)] * dry_run.possible
+    if dry_run.replaces and dry_run.new:
         go.append(button("Add only the missing", Verb.IMPORT_MISSING, offer))
     go += [
         button(f"As {g.title()}", Verb.IMPORT_GAME, offer, g) for g in GAMES if g != preview.game

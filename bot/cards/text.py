@@ -54,22 +54,22 @@ def receipt(sentence: str, *, private: bool = False) -> Card:
     return Card("", prose(sentence), private=private)
 
 
-def as_many_as_fit(rows: Sequence[str], room: int = MAX_TEXT - 500, total: int = 0) -> str:
+def as_many_as_fit(rows: Sequence[str], width: int = MAX_TEXT - 500, total: int = 0) -> str:
     """Joins the rows that fit, and counts the rest. Give `total` if `rows` is already cut short."""
     used, total = 0, total or len(rows)
     for count, row in enumerate(rows):
         used += len(row) + 1
-        if used > room:
+        if used > width:
             rows = rows[:count]
             break
     return "\n".join(rows if len(rows) == total else [*rows, f"…and {total - len(rows):,} more."])
 
 
-def first_that_fits(versions: Iterable[str], room: int = MAX_TEXT) -> str:
+def first_that_fits(versions: Iterable[str], width: int = MAX_TEXT) -> str:
     """Returns the first version that fits, or else the last. Pass the fullest first."""
     text = ""
     for text in versions:
-        if len(text) <= room:
+        if len(text) <= width:
             break
     return text
 

@@ -57,7 +57,9 @@ class Forgotten:
         if not self.characters.isdisjoint(terms.about()):
             return None
         if isinstance(terms, PendingHarm | PendingHits):
-            strikes = (s.unsigned() if s.attacker in self.characters else s for s in terms.strikes)
+            strikes = (
+                s.without_source() if s.attacker in self.characters else s for s in terms.strikes
+            )
             offer = offer.but(terms=terms.but(strikes=tuple(strikes)))
         if isinstance(terms, Call):
             results = {

@@ -284,6 +284,8 @@ class Redid(_Event):
 
 
 class Erased(_Event):
+    """Stands for a change that an erasure made, or whose events it took away."""
+
     kind: Literal["erased"] = "erased"
 
 

@@ -155,7 +155,7 @@ class Strike(Value):
     weapon: str = ""
     damage: int = 0  # 0 if it has yet to be rolled
 
-    def unsigned(self) -> "Strike":
+    def without_source(self) -> "Strike":
         return Strike(damage=self.damage)
 
 

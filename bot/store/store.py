@@ -144,6 +144,7 @@ class Store:
                 self.connection.execute(query, (self.server, new.id))
 
     def make_offer(self, offer: Offer) -> Offer:
+        """Saves the offer, and drops this member's oldest of its kind beyond `terms.most`."""
         self.offers.put(offer)
         self.connection.execute(
             "DELETE FROM offers WHERE rowid IN (SELECT rowid FROM offers "

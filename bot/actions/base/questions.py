@@ -18,7 +18,7 @@ def ask(table: Table, asked: Asked) -> Card:
         answers=tuple(answers.values()),
         naming=tuple(c.id for c in table.store.listings() if c.id in values),
     )
-    offer = table.offer(question)
+    offer = table.save_offer(question)
     buttons = [button(label, Verb.ANSWER, offer, index) for index, label in enumerate(answers)]
     if len(answers) < len(asked.ask.answers):
         return refusal(f"{asked} For one not shown here, type the command in full.", buttons)

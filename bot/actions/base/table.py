@@ -122,20 +122,20 @@ class Table:
 
     # Buttons
 
-    def offer(self, terms: AnyTerms) -> str:
-        return self.store.make_offer(self.new_offer(terms)).id
+    def save_offer(self, terms: AnyTerms) -> str:
+        return self.store.make_offer(self.unsaved_offer(terms)).id
 
-    def pending(self, terms: AnyTerms, channel: int | None = None) -> list[Button]:
+    def offer_buttons(self, terms: AnyTerms, channel: int | None = None) -> list[Button]:
         """Saves an offer of these terms, and returns its buttons."""
-        return buttons_for(self.store.make_offer(self.new_offer(terms, channel)))
+        return buttons_for(self.store.make_offer(self.unsaved_offer(terms, channel)))
 
-    def new_offer(self, terms: AnyTerms, channel: int | None = None) -> Offer:
+    def unsaved_offer(self, terms: AnyTerms, channel: int | None = None) -> Offer:
         """Returns an offer that is not saved yet."""
         caller = self.caller
         user, channel = caller.user or None, channel or caller.channel
         return Offer(id=self.new_id(), user=user, channel=channel, at=caller.now, terms=terms)
 
-    def offered(self, offer_id: str, kind: type[T]) -> tuple[Offer, T]:
+    def read_offer(self, offer_id: str, kind: type[T]) -> tuple[Offer, T]:
         offer = self.store.offers.get(offer_id)
         if offer is None or not isinstance(offer.terms, kind):
             raise Refusal(STALE)
@@ -143,6 +143,6 @@ class Table:
 
     def claim(self, offer_id: str, kind: type[T]) -> T:
         """Removes an offer and returns its terms. A later refusal rolls the removal back."""
-        offer, terms = self.offered(offer_id, kind)
+        offer, terms = self.read_offer(offer_id, kind)
         self.store.offers.remove(offer)
         return terms

@@ -101,7 +101,7 @@ def _begin(table: Table, draft: Draft, stats: str | None) -> Answer:
         return _save_or_ask(table, draft.but(lines=tuple(read(stats.replace("\\n", "\n")))))
     sheet = _sheet(table, draft)
     draft = draft.but(shown=sheet, boxes=sheet.boxes())
-    offer = table.new_offer(draft)
+    offer = table.unsaved_offer(draft)
     return OpenForm(form(draft, offer.id), offer)
 
 
@@ -121,7 +121,7 @@ def _reading(table: Table, draft: Draft) -> Reading:
 @action("editing.fix", READING)
 def fix(table: Table, offer: str) -> OpenForm:
     """Opens the form with the typed text and the rest of the sheet, keeping changed proposals."""
-    made, draft = table.offered(offer, Draft)
+    made, draft = table.read_offer(offer, Draft)
     proposed = _reading(table, draft.but(answers={})).choices
     draft = draft.but(answers={t: c for t, c in draft.answers.items() if c != proposed.get(t)})
     if draft.shown is None:
@@ -132,7 +132,7 @@ def fix(table: Table, offer: str) -> OpenForm:
 
 @action("editing.submit")
 def submit(table: Table, /, offer: str, **boxes: str) -> Card | Done:
-    made, draft = table.offered(offer, Draft)
+    made, draft = table.read_offer(offer, Draft)
     headings = GAMES[draft.game].blank.words.headings
     typed = {heading: boxes.get(title.lower(), "") for heading, title in headings.items()}
     table.store.offers.remove(made)
@@ -144,7 +144,7 @@ def submit(table: Table, /, offer: str, **boxes: str) -> Card | Done:
 @action("editing.pick", READING)
 def pick(table: Table, offer: str, among: str, chosen: str) -> Card:
     """Shows the choices for one entry. `among` is unused: it makes each select's id unique."""
-    draft = table.offered(offer, Draft)[1]
+    draft = table.read_offer(offer, Draft)[1]
     card = entry_card(_reading(table, draft), int(chosen), _sheet(table, draft), TYPED, offer)
     return card.in_place_of(table.caller.message)
 
@@ -176,7 +176,7 @@ def _save_or_ask(table: Table, draft: Draft, accepted: Mapping[str, str] = {}) -
     except Refusal as mistake:
         reading = reading._replace(mistakes=list(dict.fromkeys([*reading.mistakes, str(mistake)])))
     if (edit := reading.edit(accepted)) is None:
-        offer = table.offer(draft.but(answers=reading.choices))
+        offer = table.save_offer(draft.but(answers=reading.choices))
         return review_card(draft.name, reading, old, TYPED, offer)
     done = _change(table, character, sheet, edit) if character else _create(table, draft, sheet)
     if done.log_events:
@@ -222,7 +222,7 @@ def _change(table: Table, character: Character, sheet: AnySheet, typed: Edit = _
 
 def await_gm(table: Table, edits: Sequence[tuple[Character, AnySheet]], why: str) -> Done:
     asked = {c.id: AskedChange(before=c.sheet, after=sheet) for c, sheet in edits}
-    card = pending_edits_card(edits, why, table.pending(PendingEdits(edits=asked)))
+    card = pending_edits_card(edits, why, table.offer_buttons(PendingEdits(edits=asked)))
     events = [logged.ChangeRequested(who=who) for who in asked]
     return Done(card.pinging(table.gm_to_ping()), events, Undoer.SELF)
 

@@ -151,7 +151,7 @@ def away(table: Table, who: str | None, away: bool | None) -> Done:
 @action("roster.delete")
 def delete(table: Table, who: str) -> Card:
     character = _managed(table, who)
-    offer = table.offer(Deletion(character=character.id))
+    offer = table.save_offer(Deletion(character=character.id))
     return Card(
         f"Delete {character.name}?",
         "The sheet goes, with any Merits and their ledger. `/undo` can bring them back.",

@@ -57,7 +57,7 @@ def terms_of(
 
 
 def post(table: Table, terms: Call, characters: Sequence[Character]) -> Done:
-    card = _card(table, terms, table.offer(terms)).pinging(c.owner for c in characters)
+    card = _card(table, terms, table.save_offer(terms)).pinging(c.owner for c in characters)
     return Done(card, [logged.CheckCalled(who=c.id, score=terms.score) for c in characters])
 
 
@@ -124,7 +124,7 @@ def roll_for(
     table: Table, offer: str, rest: bool, message: int | None, score: str | None = None
 ) -> Done:
     """Rolls for a call. The first character without the called score rolls `score` instead."""
-    made, terms = table.offered(offer, Call)
+    made, terms = table.read_offer(offer, Call)
     waiting = [c for c in table.store.characters.those(terms.results) if not terms.results[c.id]]
     rolls, unrolled = [], []
     for character in _rolled_by_caller(table, waiting, rest):

@@ -56,7 +56,7 @@ def _offering(table: Table, done: Done, friends: Sequence[Character], delta: Cha
         raise Refusal(f"That heals nothing, so there is nothing to offer {friends[0].name}.")
     cards = [done.card] if done.log_events and done.card else []
     for friend in friends:
-        buttons = table.pending(PendingHealing(target=friend.id, amount=delta.amount))
+        buttons = table.offer_buttons(PendingHealing(target=friend.id, amount=delta.amount))
         cards.append(healing_card(table.caller.name, friend, delta.amount, delta.working, buttons))
     offered = [logged.HealingOffered(who=friend.id, amount=delta.amount) for friend in friends]
     return Done(cards[0], [*done.log_events, *offered], done.undoer, cards[1:])

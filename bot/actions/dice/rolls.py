@@ -36,10 +36,10 @@ def roll(table: Table, dice: str, show: str = secrets.EVERYONE) -> Card | Done:
     if show != secrets.EVERYONE:
         return secrets.hide(table, card, show)
     if len(dice) > _MAX_CARRIED:
-        return card.with_buttons(*_again(Verb.ROLL_STORED, table.offer(LongRoll(dice=dice))))
+        return card.with_buttons(*_again(Verb.ROLL_STORED, table.save_offer(LongRoll(dice=dice))))
     return card.with_buttons(*_again(Verb.ROLL_AGAIN, dice))
 
 
 @action("rolls.roll_stored")
 def roll_stored(table: Table, offer: str) -> Card | Done:
-    return roll(table, table.offered(offer, LongRoll)[1].dice)
+    return roll(table, table.read_offer(offer, LongRoll)[1].dice)

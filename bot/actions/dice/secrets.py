@@ -23,7 +23,7 @@ def hide(table: Table, card: Card, show: str, rolled_for: Sequence[Character] = 
     if table.caller.server == DIRECT_MESSAGES:
         raise Refusal("There is no GM outside a server. Use `show:me` here.")
     blind, ids = show == "blind", tuple(character.id for character in rolled_for)
-    offer = table.offer(Secret(blind=blind, title=card.title, text=card.text, rolled_for=ids))
+    offer = table.save_offer(Secret(blind=blind, title=card.title, text=card.text, rolled_for=ids))
     return Done(
         secret_card(table.caller.name, offer, blind=blind),
         [logged.RolledInSecret()],
@@ -34,7 +34,7 @@ def hide(table: Table, card: Card, show: str, rolled_for: Sequence[Character] = 
 
 @action("secrets.peek", READING)
 def peek(table: Table, offer: str) -> Card:
-    made, secret = table.offered(offer, Secret)
+    made, secret = table.read_offer(offer, Secret)
     if secret.blind or made.user != table.caller.user:
         table.require_gm("see a blind roll" if secret.blind else "see another's secret roll")
     return Card(secret.title, secret.text, private=True)

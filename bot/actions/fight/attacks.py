@@ -126,10 +126,10 @@ def _waiting(table: Table, outcome: SavedStep) -> Iterator[Card]:
         )
         if consent is Consent.EVADE:
             hits = tuple(filter(None, (struck.attack.hit for struck in those)))
-            buttons = table.pending(PendingHits(target=who, hits=hits, strikes=sources))
+            buttons = table.offer_buttons(PendingHits(target=who, hits=hits, strikes=sources))
         else:
             harm = PendingHarm(target=who, amount=sum(s.taken for s in those), strikes=sources)
-            buttons = table.pending(harm)
+            buttons = table.offer_buttons(harm)
         target = outcome.characters[who]
         pinged = [target.owner] if target.owner else table.gm_to_ping()
         yield waiting_card(target, consent, buttons).pinging(pinged)

@@ -13,6 +13,7 @@ from bot.rules.text.names import fold
 
 
 def cards_for(table: Table, outcome: SavedStep) -> Iterator[Card]:
+    """Yields a card for each casting that was checked or shaken, saving its offers as it goes."""
     fight = outcome.battle.fight
     for event in outcome.events:
         if isinstance(event, CastChecked):
@@ -26,7 +27,7 @@ def cards_for(table: Table, outcome: SavedStep) -> Iterator[Card]:
             ruling = Interruption(
                 fight=fight.id, caster=event.who, last_count=event.casting.last_count
             )
-            buttons = table.pending(ruling, fight.channel)
+            buttons = table.offer_buttons(ruling, fight.channel)
             card = interruption_card(outcome.characters[event.who], event.casting, buttons)
             yield card.pinging(_gm(table, fight))
 
@@ -45,9 +46,11 @@ def _for_the_gm(table: Table, event: CastChecked, fight: Fight | None) -> list[B
             amount=max(event.dice.total, 0),
             targets=casting.targets,
         )
-        buttons += table.pending(dice, channel)
+        buttons += table.offer_buttons(dice, channel)
     if event.check.success and (known := table.store.effects.get(fold(casting.power))):
-        buttons += table.pending(PowerEffect(effect=known.effect, targets=casting.targets), channel)
+        buttons += table.offer_buttons(
+            PowerEffect(effect=known.effect, targets=casting.targets), channel
+        )
     return buttons
 
 

@@ -105,7 +105,7 @@ def _put_on(
         aside("No time passes outside a fight.") if timeless else "",
         aside("New copies will start with it too.") if lasting else "",
     )
-    buttons = table.pending(RunOut(bearers=tuple(resting))) if resting else []
+    buttons = table.offer_buttons(RunOut(bearers=tuple(resting))) if resting else []
     return hiding_unmet_npcs(table, card.with_buttons(*buttons), bearers, log_events)
 
 

@@ -10,7 +10,7 @@ from bot.actions.base.table import Table
 from bot.actions.fight import loot
 from bot.actions.fight.encounters import FoeGroup, fit_to_come, read_encounter
 from bot.actions.fight.joining import bring, joined_events, under_way
-from bot.actions.fight.tracker import standing
+from bot.actions.fight.tracker import fight_view
 from bot.cards.card import Button, Card
 from bot.cards.fights import summary_card
 from bot.cards.news import news_lines
@@ -139,7 +139,7 @@ def order(table: Table, any_order: bool) -> Done:
 @action("fights.end")
 def end(table: Table) -> Done:
     table.require_gm("end a fight")
-    before = standing(table, under_way(table))
+    before = fight_view(table, under_way(table))
     fight, battle = before.fight, before.battle
     outcome, looting = _leave(table, fight, [c.id for c in fight.combatants], for_good=True)
     table.store.fights.remove(fight)
@@ -152,7 +152,7 @@ def end(table: Table) -> Done:
     ended = logged.FightEnded(
         length=fight.length, unit=GAMES[fight.game].tick, result=_result(battle)
     )
-    buttons = table.pending(RunOut(bearers=bearers)) if bearers else []
+    buttons = table.offer_buttons(RunOut(bearers=bearers)) if bearers else []
     return Done(card.with_buttons(*buttons, *looting), [ended, *outcome.log_events])
 
 

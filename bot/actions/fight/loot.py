@@ -30,7 +30,7 @@ def offered(table: Table, fight: Fight, leaving: Sequence[Character]) -> list[Bu
         takers=tuple(c.id for c in friends if c.owner and not c.away),
     )
     worth_it = _ticked(loot, _finds(table, loot)) or any(any(c.handed.values()) for c in leaving)
-    return table.pending(loot) if worth_it else []
+    return table.offer_buttons(loot) if worth_it else []
 
 
 def _finds(table: Table, loot: Loot) -> list[LootItem]:
@@ -55,7 +55,7 @@ def _takers(table: Table, loot: Loot) -> list[Character]:
 @action("loot.look", READING)
 def look(table: Table, offer: str) -> Card:
     table.require_gm("hand out the loot")
-    loot = table.offered(offer, Loot)[1]
+    loot = table.read_offer(offer, Loot)[1]
     if not (finds := _finds(table, loot)):
         raise Refusal("There is nothing left to loot.")
     return loot_card(finds, _ticked(loot, finds), _takers(table, loot), offer)
@@ -64,7 +64,7 @@ def look(table: Table, offer: str) -> Card:
 @action("loot.tick")
 def tick(table: Table, offer: str, chosen: str) -> Card:
     """Saves which items are ticked. `chosen` holds their indexes, one to a line."""
-    made, loot = table.offered(offer, Loot)
+    made, loot = table.read_offer(offer, Loot)
     finds = enumerate(_finds(table, loot))
     unticked = tuple(find.key for at, find in finds if str(at) not in chosen.split())
     table.store.offers.put(made.but(terms=loot.but(unticked=unticked)))
@@ -89,7 +89,7 @@ def take(table: Table, offer: str, taker: str) -> Done:
         takers = [*takers[1:], takers[0]]  # so that a tie does not always go to the first
     things = tuple(thing for thing in loot.things if LootItem(thing) not in finds)
     rest = loot.but(things=things, unticked=None)
-    buttons = table.pending(rest) if _ticked(rest, _finds(table, rest)) else []
+    buttons = table.offer_buttons(rest) if _ticked(rest, _finds(table, rest)) else []
     card = looted_card(log_events, {who: table.character(who) for who in takers})
     return Done(card.with_buttons(*buttons), log_events)
 

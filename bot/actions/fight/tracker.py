@@ -22,14 +22,14 @@ def unanswered(table: Table, fight: Fight) -> Counter[str]:
     return waiting
 
 
-def standing(table: Table, fight: Fight, battle: Battle | None = None) -> FightView:
+def fight_view(table: Table, fight: Fight, battle: Battle | None = None) -> FightView:
     battle = battle or battle_of(table, fight)
     assert battle.fight
     return FightView(battle.fight, battle, characters_of(table, battle), unanswered(table, fight))
 
 
 def current_tracker(table: Table, fight: Fight, battle: Battle | None = None) -> Card:
-    return tracker_card(standing(table, fight, battle))
+    return tracker_card(fight_view(table, fight, battle))
 
 
 def move(store: Store, channel: int, message: int | None) -> None:

@@ -65,7 +65,7 @@ def award(table: Table, amount: int, who: str, ability: str | None, reason: str 
     title = f"{'Award' if amount > 0 else 'Correction'}: {what}"
     card = award_card(title, awards, reason, away, able)
     if able:
-        offer = table.offer(Advances(avatars=tuple(avatar.id for avatar in able)))
+        offer = table.save_offer(Advances(avatars=tuple(avatar.id for avatar in able)))
         card = card.with_buttons(button("What can I buy?", Verb.ADVANCES, offer))
     log_events = [
         logged.Awarded(
@@ -79,7 +79,7 @@ def award(table: Table, amount: int, who: str, ability: str | None, reason: str 
 @action("merits.advances", READING)
 def advances(table: Table, offer: str) -> Card:
     """Lists what the caller's Avatars can buy. A GM with none sees the awarded Avatars instead."""
-    awarded = table.store.characters.those(table.offered(offer, Advances)[1].avatars)
+    awarded = table.store.characters.those(table.read_offer(offer, Advances)[1].avatars)
     mine = [c for c in awarded if c.owner == table.caller.user]
     mine = mine or table.store.characters.those(c.id for c in own(table, GAME) if c.game == GAME)
     if not (mine or (table.is_gm and awarded)):

@@ -90,7 +90,7 @@ def _of_encounter(table: Table, terms: ForecastSetup) -> InWorker:
     title = listed([_counted(table.character(who), number) for who, number in terms.foes])
     if len(foe_groups) > len(terms.foes):
         title += f", with one {foe_groups[0].original.name} as it is now"
-    offer, first = table.offer(terms), terms.foes[0][1] or 1
+    offer, first = table.save_offer(terms), terms.foes[0][1] or 1
     buttons = []
     if len(combatants) < MAX_COMBATANTS:
         buttons.append(button("One more", Verb.FORECAST, offer, first + 1))
@@ -125,7 +125,7 @@ def _forecast_in_a_worker(
 
 @action("forecasts.with_number")
 def with_number(table: Table, offer: str, number: str) -> InWorker:
-    terms = table.offered(offer, ForecastSetup)[1]
+    terms = table.read_offer(offer, ForecastSetup)[1]
     (first, _), *others = terms.foes
     wanted = None if terms.itself and int(number) == 1 else int(number)
     return _of_encounter(table, terms.but(foes=((first, wanted), *others)))
@@ -141,7 +141,7 @@ def _where_they_sit(table: Table, members: Sequence[Character]) -> int | None:
 
 @action("forecasts.start")
 def start(table: Table, offer: str, anyway: str | None = None) -> Done | InChannel:
-    members, foe_groups = _sides(table, table.offered(offer, ForecastSetup)[1])
+    members, foe_groups = _sides(table, table.read_offer(offer, ForecastSetup)[1])
     channel = _where_they_sit(table, members)
     if channel is None:
         raise Refusal("They no longer sit in one channel. Use `/fight start` where they play.")

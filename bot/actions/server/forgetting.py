@@ -43,7 +43,7 @@ def forget(table: Table, whose: str) -> Card:
             "and so do your macros, rolls and log entries. "
             "NPCs that you made stay with the server, and so does what others wrote."
         )
-    offer = table.offer(Erasure(whole_server=whose == "server"))
+    offer = table.save_offer(Erasure(whole_server=whose == "server"))
     buttons = [button("Erase", Verb.ERASE, offer, "here", tone=Tone.BAD)]
     if whose != "server" and _other_servers(table):
         buttons.append(

@@ -12,7 +12,7 @@ from bot.actions.server import import_plan, import_saving
 from bot.actions.server.import_plan import Plan
 from bot.actions.server.import_rows import Batch, FileContents, make_batch, read_file
 from bot.cards.card import Card
-from bot.cards.imports import ImportEffect, column_card, preview_card, replace_card
+from bot.cards.imports import DryRun, column_card, preview_card, replace_card
 from bot.cards.review import IN_A_FILE, UNSAID, entry_card, power_card, review_card
 from bot.files.contents import Unreviewed
 from bot.records.imports import KEPT_DAYS, Choices, Upload
@@ -57,7 +57,7 @@ def _begin(table: Table, upload: Upload, choices: Choices) -> InWorker:
 
 
 def _waiting(table: Table, offer: str) -> tuple[Upload, PendingImport]:
-    _, pending = table.offered(offer, PendingImport)
+    _, pending = table.read_offer(offer, PendingImport)
     if upload := uploads.kept(table.store, offer):
         return upload, pending
     raise Refusal(f"I keep only your latest file, and for {KEPT_DAYS} days. Import this one again.")
@@ -83,15 +83,15 @@ def _go_on(
 ) -> Answer:
     """Asks the next question, or saves. `pressed` is the previous question's offer."""
 
-    def ask(terms: PendingImport) -> str:
+    def replace_offer(terms: PendingImport) -> str:
         _use_up(table, pressed)
-        offer = table.offer(terms)
+        offer = table.save_offer(terms)
         uploads.keep(table.store, offer, table.timestamp, table.caller.user, upload)
         return offer
 
     choices = pending.choices
     if isinstance(read, Unreviewed):
-        offer = ask(
+        offer = replace_offer(
             PendingImport(choices=choices.but(answers=read.reading.choices, previewed=False))
         )
         return review_card(
@@ -100,24 +100,26 @@ def _go_on(
     make_plan = partial(import_plan.plan, incoming=read, only_missing=agreed == "missing")
     preview = read.preview
     if preview and not (choices.previewed or (preview.is_plain and not pressed)):
-        effect = _effect_of(table, make_plan)
-        return preview_card(preview, effect, ask(pending.but(replaces=tuple(effect.replaces))))
+        dry_run = _dry_run(table, make_plan)
+        return preview_card(
+            preview, dry_run, replace_offer(pending.but(replaces=tuple(dry_run.replaces)))
+        )
     plan = make_plan(table)
     if not set(plan.replaces) <= set(pending.replaces if agreed == "replace" else ()):
-        offer = ask(
+        offer = replace_offer(
             PendingImport(choices=choices.but(previewed=True), replaces=tuple(plan.replaces))
         )
         return replace_card(list(plan.replaces.values()), plan.new, plan.notes, offer)
     return _carry_out(table, plan, make_plan, pressed)
 
 
-def _effect_of(table: Table, make_plan: Callable[[Table], Plan]) -> ImportEffect:
+def _dry_run(table: Table, make_plan: Callable[[Table], Plan]) -> DryRun:
     """Returns what the import would do. A refusal becomes a note, as a column change may fix it."""
     try:
         plan = make_plan(table)
     except Refusal as no:
-        return ImportEffect({}, 0, [str(no)], possible=False)
-    return ImportEffect(plan.replaces, plan.new, plan.notes, possible=True)
+        return DryRun({}, 0, [str(no)], possible=False)
+    return DryRun(plan.replaces, plan.new, plan.notes, possible=True)
 
 
 def _use_up(table: Table, offer: str | None) -> None:
@@ -152,7 +154,7 @@ def _carry_out(
 
 
 def _choices(table: Table, offer: str) -> Choices:
-    return table.offered(offer, PendingImport)[1].choices
+    return table.read_offer(offer, PendingImport)[1].choices
 
 
 @action("importing.as_shown", LONG_READING)

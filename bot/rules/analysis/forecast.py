@@ -39,7 +39,7 @@ class Played(NamedTuple):
 
 
 def arms_of(sheet: Sheet) -> list[list[Gear]]:
-    """Returns the sheet's ways to attack, best first: its usual attack, then each weapon."""
+    """Returns the sheet's ways to attack: its usual attack, then each weapon."""
     ways = []
     for way in (sheet.arms(None), *([weapon] for weapon in sheet.weapons)):
         try:

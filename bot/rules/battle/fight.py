@@ -72,8 +72,8 @@ class Fight(Value):
 
     def up(self, able: frozenset[str]) -> list[Combatant]:
         """Returns the combatants whose turn it is, out of those whose ids are in `able`."""
-        undone = able - self.done
-        waiting = [c for c in self.combatants if c.id in undone]
+        yet_to_act = able - self.done
+        waiting = [c for c in self.combatants if c.id in yet_to_act]
         if self.any_order or not waiting:
             # With `any_order`, castings are checked after everybody else has acted.
             return [c for c in waiting if not c.casting] or waiting

@@ -23,7 +23,7 @@ def macro_name(typed: str) -> str:
 
 
 def split_call(typed: str, names: Iterable[str]) -> tuple[str, str]:
-    """Splits `typed` into the macro name that it starts with and the rest."""
+    """Splits `typed` into the macro name that it starts with, or else its words, and the rest."""
     start = re.match(rf"\s*{_WORDS}", typed)
     if start is None:
         return typed, ""

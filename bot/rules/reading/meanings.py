@@ -178,14 +178,14 @@ def guesses(parsed: ParsedEntry, game: Reader) -> Iterator[Kind]:
     if parsed.dice:
         yield Kind.WEAPON
     elif parsed.number:
-        yield from _guesses_at_a_number(parsed, game, plural)
+        yield from _kinds_with_a_number(parsed, game, plural)
     else:
         sentence = parsed.guessed or parsed.leftover or name[-1:] in ".!?*)"
         yield Kind.NOTE if sentence else Kind.WEAPON if words.is_a_weapon(name) else Kind.SUPPLY
     yield Kind.NOTE
 
 
-def _guesses_at_a_number(parsed: ParsedEntry, game: Reader, plural: bool) -> Iterator[Kind]:
+def _kinds_with_a_number(parsed: ParsedEntry, game: Reader, plural: bool) -> Iterator[Kind]:
     armor = words.sounds_like_armor(parsed.name) and game.fits(parsed, Kind.ARMOR)
     if not parsed.unit and (plural or (parsed.counted_first and not parsed.name.istitle())):
         yield Kind.SUPPLY
