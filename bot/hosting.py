@@ -1,6 +1,8 @@
 """Running the bot on real Discord: stop signals, and start-up errors that name their fix."""
 
 import asyncio
+import ctypes
+import platform
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +15,7 @@ from bot.app import Rollunder, create_bot
 from bot.config import Config, ConfigError
 
 _TOKEN_REJECTED = 4004  # a gateway close code
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # from glibc's malloc.h
 
 
 async def serve(config: Config, token: str) -> None:
@@ -20,6 +23,7 @@ async def serve(config: Config, token: str) -> None:
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    _return_freed_memory()
     async with create_bot(config) as bot:
         # Open the database before logging in: Discord resets a token after too many logins, which a
         # crash loop would cause.
@@ -33,6 +37,14 @@ async def serve(config: Config, token: str) -> None:
         await bot.finish_up()
         running.cancel()
         await asyncio.wait([running])
+
+
+def _return_freed_memory() -> None:
+    """By default glibc keeps what a large import has freed, which is about 200 MB."""
+    if platform.libc_ver()[0] == "glibc":
+        libc = ctypes.CDLL(None)
+        libc.mallopt(_M_ARENA_MAX, 1)
+        libc.mallopt(_M_MMAP_THRESHOLD, 2**19)
 
 
 @contextmanager
