@@ -316,6 +316,24 @@ async def test_a_live_card_that_is_gone_is_posted_again(fight):
     assert "Goblin 1 · hurt" in tracker(fight)
 
 
+@pytest.mark.parametrize("line", ["player2: /fight pass", "gm: /fight show"])
+async def test_a_restart_leaves_no_old_tracker_behind(fight, line):
+    await fight("gm: /fight next")
+    old = fight.tracker().id
+    await fight.restart()
+    await fight(line)
+    (new,) = trackers(fight)
+    assert new.id != old
+
+
+async def test_a_surprised_bearer_loses_no_count_of_an_effect(table):
+    await table("gm: /fight start foe:Goblin count:1 surprised:party", IN_ORDER)
+    await table("gm: /fight effect who:Brom name:Haste mod:+10 lasts:2")
+    await table("gm: /fight next", IN_ORDER)
+    assert "Count 2" in tracker(table)
+    assert "Haste (2 Counts left)" in tracker(table)
+
+
 async def test_two_counts_of_four_leave_ten_messages_at_most(table):
     await table("gm: /fight start foe:Goblin count:1", IN_ORDER)
     for count in (1, 2):

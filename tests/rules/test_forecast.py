@@ -1,10 +1,13 @@
+import io
 import random
 from functools import cache, partial
 from itertools import islice
 
 import pytest
+from PIL import Image
 
-from bot.rules.analysis.forecast import fights, forecast_of
+from bot.cards.chart import health_chart
+from bot.rules.analysis.forecast import Played, fights, forecast_of
 from tests.battles import battle_of
 
 
@@ -106,3 +109,35 @@ def test_a_caster_uses_a_marked_power_when_it_is_better():
         for text in (mage, f"{mage} harms")
     )
     assert (unmarked.won, marked.won) == (0, 100)
+
+
+def test_a_healer_picks_the_worst_off_of_those_at_half_health_or_less():
+    party = {
+        "healer": "health 9, speed 20, theurgy 90; powers: Mend theurgy I 2d6 heals",
+        "half": "health 4/8, speed 1",
+        "quarter": "health 10/40, speed 2",
+        "third": "health 10/30, speed 3",
+        "fighter": "health 9, speed 10, weapons 50, sword d8",
+    }
+    foe = "health 1, speed 4"
+    # Every die shows 2, so the healer mends 4, and then the fighter ends the fight.
+    played = next(fights(battle_of("lejendary", party, {"foe": foe}), lambda _: 2, min))
+    healths = [played.battle.sheets[who].health.current for who in ("half", "quarter", "third")]
+    assert healths == [4, 14, 10]
+
+
+def test_the_bands_are_a_bad_a_usual_and_a_good_fight():
+    battle = battle_of("lejendary", {"a": "health 99"}, {"b": "health 5"})
+    courses = [[99, 70 + n, n] for n in range(20)]
+    random.Random(0).shuffle(courses)
+    found = forecast_of(battle, (Played(battle, set(), course, 0) for course in courses))
+    assert found.health == [(99, 99, 99), (72, 80, 88), (2, 10, 18)]
+
+
+def test_the_chart_draws_the_usual_fight_as_a_line_in_a_band_from_bad_to_good():
+    image = Image.open(io.BytesIO(health_chart([(100, 100, 100), (20, 40, 80)], "HP", "round")))
+    # Just inside the right edge, where 0 is at 410 pixels down and 100 is at 130.
+    colour = {hp: image.getpixel((765, 410 - hp * 28 // 10)) for hp in (10, 30, 40, 60, 75, 90)}
+    ground, band, line = image.getpixel((0, 0)), colour[30], colour[40]
+    assert len({ground, band, line}) == 3
+    assert list(colour.values()) == [ground, band, line, band, band, ground]
