@@ -5,8 +5,10 @@ import pytest
 from bot.rules.battle import clock, timing
 from bot.rules.battle.events import EffectEnded
 from bot.rules.damage import read_damage
+from bot.rules.outcomes import Modifier, Score
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.effects import Effect, boosted, checked_effect, effect_named, read_signed
+from bot.rules.sheets.entries import Gear
 from tests.battles import battle_of
 from tests.table import faces
 
@@ -175,3 +177,8 @@ def test_one_who_is_stunned_has_no_turn_until_it_ends():
     assert [c.id for c in battle.up] == ["raider"]
     battle, _ = clock.next_turn(battle, NO_DICE)
     assert [c.id for c in battle.up] == ["vex", "raider"]
+
+
+def test_an_effect_with_only_a_name_changes_no_number():
+    sheet = bearing(Effect(name="Wet")).sheets["vex"].but(gear=(Gear(name="vest", armor=25),))
+    assert (sheet.armor, sheet.modifier_for(Score("Climb", 40), Modifier()).amount) == (25, 0)

@@ -16,9 +16,12 @@ from bot.rules.battle.events import (
 )
 from bot.rules.battle.fight import Lost
 from bot.rules.damage import read_damage
-from bot.rules.outcomes import Hit, Special
+from bot.rules.extacy.combat import through_soak
+from bot.rules.outcomes import Hit, Modifier, Special
+from bot.rules.sheets.effects import Effect
 from bot.rules.sheets.entries import Gear
 from bot.rules.sheets.pool import Pool
+from bot.rules.switches import Switches
 from tests.battles import battle_of
 from tests.table import faces
 
@@ -203,3 +206,48 @@ def test_a_hit_that_waited_lands_through_armor():
 def test_down_is_at_0_or_less(was, now, fell, rose):
     change = HealthChanged("a", Pool(current=was, maximum=9), Pool(current=now, maximum=9))
     assert (change.fell, change.rose) == (fell, rose)
+
+
+def test_an_extacy_attack_is_a_d100_and_its_fumble_a_d3():
+    sheet, sides = battle_of("extacy", {"a": "hit 50, gun d6"}, {}).sheets["a"], []
+    sheet.attack(sheet.weapons[0], Modifier(), lambda n: sides.append(n) or min(n, FUMBLE))
+    assert sides == [100, 3]
+
+
+@pytest.mark.parametrize(("natural", "evadable"), [(1, False), (5, False), (6, True)])
+def test_sure_hits_spares_only_a_natural_1_to_5_from_evasion(natural, evadable):
+    sheet = battle_of("extacy", {"a": "hit 50, evade 20, gun d6"}, {}).sheets["a"]
+    hit = sheet.attack(sheet.weapons[0], Modifier(), faces(natural)).hit
+    assert sheet.may_evade(hit, Switches(sure_hits=True)) == evadable
+
+
+@pytest.mark.parametrize(
+    ("rolled", "extra", "soak", "taken"), [(7, 0, 7, 7), (99, 0, 50, 49), (-1, 2, 0, 2)]
+)
+def test_under_half_a_point_is_not_soaked_and_a_roll_counts_as_at_least_0(
+    rolled, extra, soak, taken
+):
+    assert through_soak(Hit(damage=read_damage("d6")), rolled, extra, soak).taken == taken
+
+
+def test_soak_stops_at_100():
+    sheet = battle_of("extacy", {"a": "hp 9, soak 90"}, {}).sheets["a"]
+    assert sheet.but(effects=(Effect(name="Shield", armor=20),)).armor == 100
+
+
+def test_half_dice_are_a_d10_a_d5_a_d3_and_a_d2():
+    sheet = battle_of("lejendary", {"a": "health 9"}, {}).sheets["a"]
+    rolled = sheet.roll_damage(Hit(damage=read_damage("d20"), half_dice=True), lambda top: top)
+    assert [(term.dice, term.sides) for term, _ in rolled.faces] == [
+        (1, sides) for sides in (20, 10, 5, 3, 2)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("score", "natural", "success", "stand_in"),
+    [("weapons", 50, True, False), ("weapons", 51, False, False), ("precision", 50, True, True)],
+)
+def test_a_lejendary_attack_says_how_its_check_went(score, natural, success, stand_in):
+    sheet = battle_of("lejendary", {"a": f"{score} 50, axe d20"}, {}).sheets["a"]
+    attack = sheet.attack(sheet.weapons[0], Modifier(), faces(natural))
+    assert (attack.check.success, attack.stand_in) == (success, stand_in)

@@ -186,3 +186,33 @@ def test_poison_that_ticks_as_a_count_ends_shakes_a_caster(battle):
     battle, _ = timing.put_on(battle, "a", Effect(name="Venom", each="-1"), NO_DICE)
     battle = passing(settled(cast(battle, "Bolt")), "bx", *IN_ORDER)
     assert clock.awaits_ruling(battle.fight.get("a"), battle.fight)
+
+
+def test_a_caster_who_goes_down_is_interrupted(battle):
+    battle = settled(attacks.add_health(settled(cast(battle, "Bolt")), {"a": -9}, NO_DICE))
+    assert battle.fight.get("a").casting is None
+
+
+def test_in_any_order_a_casting_is_checked_after_everybody_elses_go(battle):
+    battle = with_fight(battle, battle.fight.in_order(any_order=True))
+    battle = passing(settled(cast(battle, "Bolt")), "bx")
+    assert (battle.fight.tick, up(battle)) == (2, "bx")
+    assert passing(battle, "bx", 99).fight.get("a").casting is None
+
+
+@pytest.mark.parametrize(("acted", "die", "turn"), [("", 10, "z"), ("a", 10, "b"), ("ab", 4, "x")])
+def test_a_latecomer_takes_no_turn_away_once_somebody_has_acted(battle, acted, die, turn):
+    battle = passing(battle, acted)
+    fight = battle.fight.joined_by([Combatant(id="z", side="z")], battle.able)
+    battle = battle.after(fight, battle.sheets | {"z": battle.sheets["a"]})
+    assert up(settled((battle, ()), die)) == turn
+
+
+def test_one_who_joins_by_acting_is_an_ally_unless_it_is_said(battle):
+    battle = battle.after(battle.fight.without("a"), battle.sheets)
+    for step in (clock.pass_turn(battle, "a", NO_DICE), cast(battle, "Bolt")):
+        assert step[0].standing(foes=False) == ["b", "a"]
+
+
+def test_healing_one_who_is_unhurt_tells_of_no_change(battle):
+    assert attacks.add_health(battle, {"a": 5}, NO_DICE)[1] == []

@@ -190,3 +190,27 @@ def test_a_call_keeps_the_others_results():
     call = Call(score="Stealth", mod=None, fatigue=False, away=(), results={MIRA.id: "Success"})
     both = call.but(results={ARIA.id: "Failure", **call.results})
     assert FORGOTTEN.what_stays(offer(STAYER, both)) == offer(STAYER, call)
+
+
+def test_a_member_with_no_character_leaves_the_log_and_the_members(database):
+    gm = 333_333
+    Store(database, SERVER).note_member(gm, "Gail")
+    write_entry(database, -500, gm, [harmed(MIRA)])
+    write_entry(database, 1, STAYER, [harmed(MIRA)], as_it_was(MIRA))
+    write_entry(database, 2, gm, [harmed(MIRA)], as_it_was(ARIA.but(owner=gm)))
+    finish(database, erasure.batches_for(gm))
+    assert entries(database) == {1: (STAYER, [harmed(MIRA)]), 2: (None, ERASED)}
+    assert not any(trace in everything(database) for trace in (str(gm), "Gail"))
+
+
+def test_their_character_leaves_the_fight_that_it_is_in(database):
+    combatants = tuple(Combatant(id=c.id, side=c.id) for c in (ARIA, MIRA))
+    fight = Fight(id="1", channel=1, room=1, game="lejendary", combatants=combatants)
+    Store(database, SERVER).fights.put(fight)
+    finish(database, erasure.batches_for(LEAVER))
+    assert Store(database, SERVER).fights.get(1).combatants == combatants[1:]
+
+
+def test_other_kinds_of_event_stay_as_they_were():
+    events = [logged.FightStarted(), logged.Evaded(who=MIRA.id)]
+    assert FORGOTTEN.events_left([*events, logged.Evaded(who=ARIA.id)]) == events
