@@ -169,7 +169,7 @@ def test_at_most_a_thousand_rolls_are_run_out_at_once():
     battle, _ = timing.run_out(bearing(long, endless, hp="2000"), ["vex"], NO_DICE)
     assert health(battle) == 1_000
     with pytest.raises(Refusal, match="over 1,000 rolls"):
-        timing.run_out(bearing(long, VENOM.but(left=1)), ["vex"], NO_DICE)
+        timing.run_out(bearing(long, endless, VENOM.but(left=1)), ["vex"], NO_DICE)
 
 
 def test_one_who_is_stunned_has_no_turn_until_it_ends():

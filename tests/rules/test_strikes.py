@@ -17,6 +17,7 @@ from bot.rules.battle.events import (
 from bot.rules.battle.fight import Lost
 from bot.rules.damage import read_damage
 from bot.rules.extacy.combat import through_soak
+from bot.rules.lejendary.combat import through_armor
 from bot.rules.outcomes import Hit, Modifier, Special
 from bot.rules.sheets.effects import Effect
 from bot.rules.sheets.entries import Gear
@@ -251,3 +252,7 @@ def test_a_lejendary_attack_says_how_its_check_went(score, natural, success, sta
     sheet = battle_of("lejendary", {"a": f"{score} 50, axe d20"}, {}).sheets["a"]
     attack = sheet.attack(sheet.weapons[0], Modifier(), faces(natural))
     assert (attack.check.success, attack.stand_in) == (success, stand_in)
+
+
+def test_lejendary_harm_is_never_below_0():
+    assert through_armor(Hit(damage=read_damage("d4-3")), -2, 0).dealt == 0

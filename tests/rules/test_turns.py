@@ -5,7 +5,7 @@ import pytest
 from bot.rules.battle import attacks, casting, clock, timing
 from bot.rules.battle.battle import Battle, StillCasting
 from bot.rules.battle.events import Irregular, Irregularity, Stop
-from bot.rules.battle.fight import Combatant
+from bot.rules.battle.fight import Combatant, Fight
 from bot.rules.outcomes import Modifier
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.effects import Effect
@@ -216,3 +216,21 @@ def test_one_who_joins_by_acting_is_an_ally_unless_it_is_said(battle):
 
 def test_healing_one_who_is_unhurt_tells_of_no_change(battle):
     assert attacks.add_health(battle, {"a": 5}, NO_DICE)[1] == []
+
+
+def test_a_ruling_on_one_who_is_no_longer_casting_changes_nothing(battle):
+    assert casting.carry_on(battle, "a", NO_DICE) == (battle, [])
+
+
+def test_a_casting_whose_last_count_has_gone_by_is_still_ruled_on_and_checked(battle):
+    battle = settled(attacks.add_health(settled(cast(battle, "Bolt")), {"a": -1}, NO_DICE))
+    battle = passing(with_fight(battle, battle.fight.but(tick=2)), "bx", *IN_ORDER)
+    assert (battle.fight.tick, up(battle)) == (3, "a")
+    assert settled(clock.next_turn(battle, NO_DICE), 99).fight.get("a").casting is None
+
+
+def test_a_stored_fight_that_does_not_say_has_initiative_and_no_foes():
+    fight = Fight.model_validate_json(
+        '{"id":"","channel":1,"room":1,"game":"lejendary","combatants":[{"id":"a","side":"a"}]}'
+    )
+    assert (fight.any_order, fight.get("a").foe) == (False, False)
