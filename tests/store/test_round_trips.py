@@ -18,7 +18,7 @@ from bot.actions.perform import perform
 from bot.actions.server import exporting, importing
 from bot.cards.card import Button
 from bot.config import Config
-from bot.files.campaign import Campaign, FileCharacter, ExportedLedgerLine
+from bot.files.campaign import Campaign, ExportedLedgerLine, FileCharacter
 from bot.records.imports import Upload
 from bot.records.settings import Macro, Settings, TableGame
 from bot.rules.lejendary.merits import Merits
@@ -36,7 +36,11 @@ RELEASED = (1, 2)
 ids = st.integers(1, 2**63 - 1)
 amounts = st.integers(0, 10**6)
 lines = st.builds(
-    ExportedLedgerLine, at=st.just(NOW), by=st.none() | ids, general=amounts, reason=st.text(max_size=9)
+    ExportedLedgerLine,
+    at=st.just(NOW),
+    by=st.none() | ids,
+    general=amounts,
+    reason=st.text(max_size=9),
 )
 characters = st.builds(
     FileCharacter,

@@ -103,7 +103,7 @@ def _tick(draft: BattleDraft) -> None:
         acted=frozenset(),
     )
     for combatant in fight.combatants:
-        timing.end_of_count(draft, combatant.id)
+        timing.end_of_count(draft, combatant.id, surprised=combatant.id in fight.surprised)
         if back := combatant.lost and [w for w in combatant.lost if w.until <= fight.tick + 1]:
             draft.update(combatant.but(lost=tuple(w for w in combatant.lost if w not in back)))
             draft.events += [WeaponBack(combatant.id, lost.name) for lost in back]

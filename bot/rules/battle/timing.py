@@ -54,9 +54,10 @@ def run_out(battle: Battle, bearers: Iterable[str], roll: Roll) -> Step:
     return draft.step()
 
 
-def end_of_count(draft: BattleDraft, who: str) -> None:
+def end_of_count(draft: BattleDraft, who: str, *, surprised: bool) -> None:
+    """A timed effect covers turns, so a Count lost to surprise is not one of its own."""
     for effect in draft.sheets[who].effects:
-        if effect.waits:
+        if effect.waits or (surprised and effect.left):
             _replace(draft, who, effect, effect.but(waits=False))
         else:
             _count_down(draft, who, effect)
