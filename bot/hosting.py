@@ -40,7 +40,7 @@ async def serve(config: Config, token: str) -> None:
 
 
 def _return_freed_memory() -> None:
-    """By default glibc keeps what a large import has freed, which is about 200 MB."""
+    """By default glibc keeps what a large import has freed, which can be over 100 MB."""
     if platform.libc_ver()[0] == "glibc":
         libc = ctypes.CDLL(None)
         libc.mallopt(_M_ARENA_MAX, 1)
