@@ -166,9 +166,6 @@ class Card:
     def pinging(self, users: Iterable[int | None]) -> "Card":
         return replace(self, pings=tuple(dict.fromkeys([*self.pings, *filter(None, users)])))
 
-    def without_buttons(self) -> "Card":
-        return replace(self, buttons=(), selects=())
-
     def in_place_of(self, message: int | None) -> "Card":
         return replace(self, replaces=message)
 

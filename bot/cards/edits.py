@@ -11,8 +11,6 @@ from bot.rules.games import GAMES
 from bot.rules.sheets.entries import Gear, Heading, difference
 from bot.rules.sheets.sheet import Sheet
 
-_NOTES_SHOWN = 1_000
-
 
 def form(draft: Draft, offer: str) -> Form:
     words = GAMES[draft.game].blank.words
