@@ -64,7 +64,7 @@ class Merits(commands.GroupCog, group_name="merits", group_description="Merits (
     @app_commands.describe(
         name="The Power",
         grade="From I to X",
-        dice="What it rolls, if anything, such as 2d20",
+        dice="What it rolls, if anything, such as 2d20 harms",
         who="Who learns it, if not your own Avatar",
     )
     @suggesting(grade=suggestions.grades, who=suggestions.actors)

@@ -15,7 +15,7 @@ from bot.actions.server.help import show_help
 from bot.cards.card import Card, Verb
 from bot.cards.text import receipt
 from bot.records import logged
-from bot.records.offers import AwaitsTarget, Terms
+from bot.records.offers import AwaitsTarget, PowerDice, Terms
 from bot.rules.refusal import Refusal
 from bot.store import uploads
 
@@ -28,12 +28,15 @@ def dismiss(table: Table, offer: str) -> Card | Done:
     if terms.personal:
         uploads.drop(table.store, offer)
         return receipt("Cancelled. Nothing changed.", private=True)
-    if made.user != table.caller.user:
+    if isinstance(terms, PowerDice):
+        table.require_gm("dismiss a Power's dice")
+    elif made.user != table.caller.user:
         if isinstance(terms, AwaitsTarget):
             table.require_control(table.character(terms.target))
         else:
             table.require_gm("decline another's request")
-    what = {"harm": "harm", "healing": "healing"}.get(terms.kind, "a change")
+    kinds = {"harm": "harm", "healing": "healing", "power": "a Power's dice"}
+    what = kinds.get(terms.kind, "a change")
     events = [logged.Declined(who=who, request=what) for who in terms.about()]
     return Done(receipt(f"{table.caller.name} declined it. Nothing changed."), events)
 

@@ -54,7 +54,7 @@ def evade(table: Table, mod: str | None, who: str | None, ask: bool | None) -> D
         return marked(
             table, character.but(asks_to_evade=ask), way, f"{character.name} is now {way}."
         )
-    for offer in table.store.offers_since(table.caller.channel, "hits", "") if not mod else ():
+    for offer in table.store.open_offers(table.caller.channel, "hits") if not mod else ():
         if character.id in offer.terms.about():
             return attacks.answer_hits(table, offer.id, "evade")
     if hero.down:

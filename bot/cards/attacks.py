@@ -175,8 +175,8 @@ def landings_card(
 ) -> Card:
     landings = [event for event in events if isinstance(event, Landed)]
     full = "\n\n".join(
-        landed_lines(characters[who].with_health(health), landing)
-        for who, landing, health in landings
+        landed_lines(characters[landed.who].with_health(landed.health), landed.landing)
+        for landed in landings
     )
     latest = [characters[who] for who in dict.fromkeys(landed.who for landed in landings)]
     brief = lines(

@@ -1,7 +1,7 @@
 """A fight's tracker, and the cards for joining and ending a fight."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from bot.cards.card import Button, Card, Tone, Verb, button
@@ -10,6 +10,7 @@ from bot.cards.health import Characters, condition
 from bot.cards.news import news_lines
 from bot.cards.text import as_many_as_fit, aside, first_that_fits, lines, plain, receipt, short_name
 from bot.records.characters import Character
+from bot.records.offers import PowerDice
 from bot.rules.battle.battle import Battle
 from bot.rules.battle.events import Event
 from bot.rules.battle.fight import Combatant, Fight
@@ -21,11 +22,16 @@ from bot.rules.text.wording import counted, listed, shorten
 _WIDTHS = [(90, 1_000), (30, 100), (20, 40), (14, 16), (10, 6), (7, 0)]
 
 
+class Unanswered(NamedTuple):
+    hits: Counter[str]  # how many wait for Evade or Apply, by target
+    dice: Mapping[str, PowerDice]  # those that wait for the GM, by offer, oldest first
+
+
 class FightView(NamedTuple):
     fight: Fight
     battle: Battle
     characters: Characters
-    unanswered: Counter[str]  # the number of pending hits, by target
+    unanswered: Unanswered
 
     @property
     def title(self) -> str:
@@ -65,7 +71,7 @@ def _text(view: FightView, *, numbers: bool) -> str:
 
     def version(name_room: int, width: int) -> str:
         rows = (_row(view, c, c.id in up, numbers, name_room, width) for c in view.fight.lineup())
-        return lines(*rows, f"\n{_whose_turn(view, name_room)}")
+        return lines(*rows, "\n" + lines(_dice_line(view.unanswered), _whose_turn(view, name_room)))
 
     return first_that_fits(version(*widths) for widths in _WIDTHS)
 
@@ -88,7 +94,7 @@ def _row(
 
 def _extras(view: FightView, combatant: Combatant) -> str:
     fight, extras = view.fight, []
-    if hits := view.unanswered[combatant.id]:
+    if hits := view.unanswered.hits[combatant.id]:
         extras.append(f"{counted(hits, 'hit')} waiting")
     if combatant.id in fight.surprised:
         extras.append("surprised")
@@ -117,11 +123,17 @@ def _whose_turn(view: FightView, width: int) -> str:
     )
 
 
-def unanswered_line(unanswered: Counter[str], characters: Characters) -> str:
-    names = [characters[who].name for who in unanswered if who in characters]
-    hits = counted(sum(unanswered[who] for who in unanswered if who in characters), "hit")
-    return (
-        aside(f"Still waiting for an answer: {hits} on {listed(names, most=4)}.") if names else ""
+def _dice_line(unanswered: Unanswered) -> str:
+    dice = [f"{shorten(d.power, 30)} ({d.amount})" for d in unanswered.dice.values()]
+    return aside(f"Dice waiting for the GM: {listed(dice, most=4)}.") if dice else ""
+
+
+def unanswered_lines(unanswered: Unanswered, characters: Characters) -> str:
+    targets = [who for who in unanswered.hits if who in characters]
+    hits = counted(sum(unanswered.hits[who] for who in targets), "hit")
+    names = listed([characters[who].name for who in targets], most=4)
+    return lines(
+        names and aside(f"Still waiting for an answer: {hits} on {names}."), _dice_line(unanswered)
     )
 
 
@@ -166,6 +178,6 @@ def summary_card(view: FightView, events: Sequence[Event]) -> Card:
     text = lines(
         f"It took {length}." if fight.length else "It ended before anyone acted.",
         as_many_as_fit([*rows, *news_lines(events, characters)], 3_000),
-        unanswered_line(unanswered, characters),
+        unanswered_lines(unanswered, characters),
     )
     return Card("The fight is over", text)

@@ -8,8 +8,9 @@ from bot.cards.card import Button, Card, Tone
 from bot.cards.checks import die_line, modifier_line, remarks, switch_note, verdict
 from bot.cards.text import as_many_as_fit, aside, lines, plain
 from bot.records.characters import Character
+from bot.rules.battle.events import Healed, Landed
 from bot.rules.damage import Rolled, Term
-from bot.rules.outcomes import Evasion, Landing, Wound
+from bot.rules.outcomes import Does, Evasion, Landing, Wound
 from bot.rules.sheets.pool import Pool
 from bot.rules.sheets.sheet import Words
 from bot.rules.text.wording import listed
@@ -112,6 +113,30 @@ def landed_lines(target: Character, landing: Landing) -> str:
     evaded = landing.evasion.evaded
     end = f"{plain(target.name)} **evades**" if evaded else takes(target, landing.taken)
     return lines(landing_lines(target.sheet.words, landing, hidden=target.npc), end)
+
+
+def marked_dice_lines(
+    does: Does, dice: Rolled, results: Sequence[Landed | Healed], characters: Characters
+) -> str:
+    """Shows marked dice, and what they did to each target or would do after an Apply."""
+    words = characters[results[0].who].sheet.words
+    armor = f", ignoring {words.armor.lower()}" if does == "harms pierces" else ""
+    rows = [
+        _result(result, characters[result.who].with_health(result.health)) for result in results
+    ]
+    what = "Healing" if does == "heals" else words.damage + armor
+    return lines(rolled_line(what, dice), as_many_as_fit(rows, 2_000))
+
+
+def _result(result: Landed | Healed, target: Character) -> str:
+    name = plain(target.name)
+    if isinstance(result, Healed):
+        return f"{name} would heal **{result.amount}**" if result.waits else status(target)
+    damage, wards, taken = result.landing.damage, result.landing.wards, result.landing.taken
+    return lines(
+        damage and _wound_lines(target.sheet.words, damage[1], wards, hidden=target.npc),
+        f"{name} would take **{taken}**" if result.waits else takes(target, taken),
+    )
 
 
 def left_out_line(characters: Sequence[Character]) -> str:

@@ -67,7 +67,8 @@ def _clause(event: LogEvent, who: str, named: NameOf, gm: bool) -> str:  # noqa:
             return _pool(event, who, numbers=numbers)
         case logged.Fell():
             return ""  # the change of health already says so
-        case logged.Harmed(damage=damage, cause=cause):
+        case logged.Harmed(damage=damage):
+            cause = event.cause or event.weapon
             return f"{who} took {damage}{cause and f' from {cause}'}"
         case logged.Evaded():
             return f"{who} evaded"

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from bot.cards.card import Card, Choice, Tone, Verb, button, select
 from bot.cards.sheets import merits_line
-from bot.cards.text import as_many_as_fit, aside, lines, paged, plain
+from bot.cards.text import as_many_as_fit, lines, paged, plain
 from bot.records.characters import Character, LedgerLine
 from bot.rules.lejendary.merits import Advance, Purchase
 from bot.rules.text.wording import listed
@@ -57,7 +57,6 @@ def purchase_card(avatar: Character, purchase: Purchase, line: LedgerLine) -> Ca
         f"Price: {working} = {purchase.price}" if len(purchase.prices) > 1 else f"Price: {working}",
         paid or None,
         merits_line(avatar.merits),
-        purchase.note and aside(purchase.note),
     )
     return Card(f"{avatar.name} spends Merits", text, Tone.GOOD)
 

@@ -11,9 +11,13 @@ _APPLY = {
     offers.PendingHarm: Verb.APPLY_HARM,
     offers.PendingHealing: Verb.APPLY_HEALING,
 }
-_HARM = {"Harm": "harm", "Harm, no armor": "pierce"}
-_HEAL = {"Heal": "heal"}
-_POWER_WAYS = {"harms": _HARM, "heals": _HEAL, None: _HARM | _HEAL}
+_HARM, _PIERCE, _HEAL = {"Harm": "harm"}, {"Harm, no armor": "pierce"}, {"Heal": "heal"}
+_POWER_WAYS = {
+    "harms": _HARM | _PIERCE,
+    "harms pierces": _PIERCE,
+    "heals": _HEAL,
+    None: _HARM | _PIERCE | _HEAL,
+}
 
 
 def buttons_for(offer: Offer) -> list[Button]:
@@ -24,7 +28,9 @@ def buttons_for(offer: Offer) -> list[Button]:
         case offers.PendingHits():
             verb, ways = Verb.ANSWER_HITS, {"Evade": "evade", "Take it": "take"}
         case offers.PowerDice(does=does):
-            verb, ways = Verb.APPLY_POWER, _POWER_WAYS[does]
+            ways = _POWER_WAYS[does]
+            taps = [button(label, Verb.APPLY_POWER, offer.id, way) for label, way in ways.items()]
+            return [*taps, button("Dismiss", Verb.DISMISS, offer.id)]
         case offers.Interruption():
             verb, ways = (
                 Verb.INTERRUPT,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.cards.card import Button, Card, Tone, Verb, button
 from bot.cards.checks import check_card, switch_note
-from bot.cards.health import rolled_line
+from bot.cards.health import Characters, marked_dice_lines, rolled_line
 from bot.cards.text import lines, paged, plain
 from bot.records.characters import Character
 from bot.rules.battle.events import CastChecked
@@ -41,10 +41,17 @@ def begun_card(caster: Character, casting: Casting, targets: Sequence[Character]
     )
 
 
-def checked_card(caster: Character, event: CastChecked, targets: Sequence[Character]) -> Card:
-    casting, after = event.casting, ""
-    if event.dice:
-        after = rolled_line("Dice, for the GM to apply", event.dice)
+_HOW_TO_MARK = "To have them land at once, add `harms` or `heals` after them in `/character edit`."
+_HOW_TO_AIM = "To have them land at once, give `/cast` a `target`."
+
+
+def checked_card(event: CastChecked, characters: Characters, targets: Sequence[Character]) -> Card:
+    caster, casting, after = characters[event.who], event.casting, ""
+    if event.dice and casting.does and event.results:
+        after = marked_dice_lines(casting.does, event.dice, event.results, characters)
+    elif event.dice:
+        tip = _HOW_TO_AIM if casting.does else _HOW_TO_MARK
+        after = lines(rolled_line("Dice, waiting for the GM", event.dice), tip)
     elif event.refunded:
         after = lines(f"The {casting.cost} AEPs come back.", switch_note("refund_aeps"))
     elif not event.check.success:

@@ -34,8 +34,12 @@ def _log_event(event: battle.Event, sheet: Sheet) -> LogEvent | None:  # noqa: C
             return logged.HealthChanged(who=who, pool=sheet.words.health, was=was.current, now=now)
         case battle.Landed(who, landing) if landing.evasion.evaded:
             return logged.Evaded(who=who)
-        case battle.Landed(who, landing):
-            return logged.Harmed(who=who, damage=landing.taken)
+        case battle.Landed(who, landing, _, attacker, cause, waits=False):
+            return logged.Harmed(who=who, damage=landing.taken, attacker=attacker, weapon=cause)
+        case battle.Healed(who, amount, waits=True):
+            return logged.HealingOffered(who=who, amount=amount)
+        case battle.Healed(who, amount, _, cause):
+            return logged.Healed(who=who, amount=amount, cause=cause)
         case battle.Spent(who, supply, left):
             return logged.ItemChanged(who=who, item=supply, change=-1, was=left + 1)
         case battle.CastBegun(who, casting):

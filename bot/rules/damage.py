@@ -50,6 +50,10 @@ class Damage(NamedTuple):
     def maximum(self) -> int:
         return sum(term.dice * term.sides for term in self.terms) + self.bonus
 
+    def at_most(self) -> "Rolled":
+        """Returns the most that the dice can give, without rolling them."""
+        return Rolled((), self.maximum, f"the most for {self}")
+
     def roll(self, roll: Roll) -> "Rolled":
         faces = [(term, tuple(roll(term.die) for _ in range(term.dice))) for term in self.terms]
         return Rolled(tuple(faces), self.bonus)

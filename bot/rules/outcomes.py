@@ -12,8 +12,8 @@ from bot.rules.value import Value
 
 MAX_SCORE = 999
 
-Does: TypeAlias = Literal["harms", "heals"]
-"""What a Power's dice are for."""
+Does: TypeAlias = Literal["harms", "harms pierces", "heals"]
+"""The mark that says what a Power's or a thing's dice do. Armor does not stop one that pierces."""
 
 
 class Score(NamedTuple):

@@ -153,12 +153,12 @@ class Store:
         )
         return offer
 
-    def offers_since(self, channel: int, kind: str, key: str) -> list[Offer]:
-        """Returns up to 100 of the channel's latest offers after `key`. Keys sort by age."""
+    def open_offers(self, channel: int, *kinds: str, after: str = "") -> list[Offer]:
+        """Returns up to 100 of the channel's latest offers of those kinds, oldest first."""
         rows = self.connection.execute(
-            "SELECT key FROM offers WHERE server = ? AND channel = ? AND kind = ? AND key > ? "
-            "ORDER BY key DESC LIMIT 100",
-            (self.server, channel, kind, key),
+            "SELECT key FROM offers INDEXED BY offers_by_channel WHERE server = ? AND channel = ? "
+            f"AND kind IN ({', '.join('?' * len(kinds))}) AND key > ? ORDER BY key DESC LIMIT 100",
+            (self.server, channel, *kinds, after),
         )
         return self.offers.those(sorted(key for (key,) in rows))
 

@@ -12,7 +12,7 @@ import pytest
         ("precision 41", "spend on:precision", 1500, "Precision 42"),
         ("aep 40", "spend on:speed", 3000, "AEP 44/48"),
         ("luck 1", "learn ability name:fast talk", 2500, "Fast Talk 20"),
-        ("luck 1", "learn power name:Sight grade:3", 3000, "Sight Psychogenics III"),
+        ("psychogenics 20", "learn power name:Sight grade:3", 3000, "Sight Psychogenics III"),
     ],
 )
 async def test_prices(table, stats, line, price, shown):

@@ -98,6 +98,7 @@ async def test_help_shows_the_tables_with_their_marks(empty):
 )
 async def test_a_label_works_as_its_value(table, member, command, option, others):
     await table("gm: /merits award amount:5000 who:Aria")
+    await table("gm: /character edit who:Aria stats:psychogenics 20")
     await table("player1: /macro save name:smite dice:d20+5")
     await table("gm: /fight start foe:Goblin count:2")
     await table("in #extacy" if option == "mod" else "in #lejendary")

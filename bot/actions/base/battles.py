@@ -40,7 +40,9 @@ def battle_of(table: Table, fight: Fight | None, others: Iterable[Character] = (
         fighting = {c.id: c for c in found if c.sheet.game == fight.game}
         if len(fighting) < len(fight.combatants):
             fight = fight.without({c.id for c in fight.combatants} - fighting.keys())
-        characters |= fighting
+        castings = (combatant.casting for combatant in fight.combatants if combatant.casting)
+        targets = table.store.characters.those(who for c in castings for who in c.targets)
+        characters |= {target.id: target for target in targets} | fighting
     return Battle(
         fight,
         {who: character.sheet for who, character in characters.items()},

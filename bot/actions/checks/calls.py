@@ -93,7 +93,7 @@ def _card(table: Table, terms: Call, offer: str) -> Card:
 
 def waiting_for(table: Table, character: Character, score: Score) -> tuple[Offer, Call] | None:
     """Returns the latest call in this channel that still waits for this roll."""
-    for offer in reversed(table.store.offers_since(table.caller.channel, "call", "")):
+    for offer in reversed(table.store.open_offers(table.caller.channel, "call")):
         terms = offer.terms
         if table.timestamp - offer.at.timestamp() > OPEN_FOR or not isinstance(terms, Call):
             break

@@ -7,6 +7,7 @@ from bot.actions.base.battles import SavedStep, battle_of, fight_of, save_step
 from bot.actions.base.finding import by_id, present, require_game, several
 from bot.actions.base.table import Table
 from bot.actions.fight.actors import who_acts
+from bot.actions.fight.consent import needs_apply
 from bot.cards.attacks import attack_card, landings_card, waiting_card
 from bot.cards.card import Card
 from bot.records import logged
@@ -98,7 +99,7 @@ def _require_fitting(weapons: dict[str, list[Gear]], targets: Sequence[Character
 def _consent(table: Table, target: Character) -> Iterator[Consent]:
     if target.asks_to_evade:
         yield Consent.EVADE
-    if not (target.npc or table.controls(target)):
+    if needs_apply(table, target):
         yield Consent.APPLY
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from bot.actions.base.battles import SavedStep
 from bot.actions.base.table import Table
+from bot.actions.fight.consent import asking_to_apply
 from bot.cards.card import Button, Card
 from bot.cards.powers import checked_card, interruption_card
 from bot.records.offers import Interruption, Offer, PowerDice, PowerEffect
@@ -20,9 +21,11 @@ def cards_for(table: Table, outcome: SavedStep) -> Iterator[Card]:
             caster = outcome.characters[event.who]
             targets = table.store.characters.those(event.casting.targets)
             buttons = _for_the_gm(table, event, fight)
-            card = checked_card(caster, event, targets).with_buttons(*buttons)
+            card = checked_card(event, outcome.characters, targets).with_buttons(*buttons)
             own_doing = table.is_gm and caster.npc
-            yield card.pinging(_gm(table, fight) if buttons and not own_doing else ())
+            card = card.pinging(_gm(table, fight) if buttons and not own_doing else ())
+            channel = fight.channel if fight else None
+            yield from asking_to_apply(table, card, event.results, outcome.characters, channel)
         elif isinstance(event, Shaken) and fight:
             ruling = Interruption(
                 fight=fight.id, caster=event.who, last_count=event.casting.last_count
@@ -38,7 +41,7 @@ def _gm(table: Table, fight: Fight | None) -> list[int]:
 
 def _for_the_gm(table: Table, event: CastChecked, fight: Fight | None) -> list[Button]:
     casting, channel, buttons = event.casting, fight.channel if fight else None, []
-    if event.dice:
+    if event.dice and not event.results:
         dice = PowerDice(
             caster=event.who,
             power=casting.power,
@@ -57,7 +60,7 @@ def _for_the_gm(table: Table, event: CastChecked, fight: Fight | None) -> list[B
 def withdraw_rulings(table: Table, channel: int, fight: Fight | None) -> None:
     """Removes interruption offers, except the latest for each caster who is still shaken."""
     shaken = {c.id for c in fight.combatants if c.casting and c.casting.shaken} if fight else set()
-    offers: list[Offer] = table.store.offers_since(channel, "interruption", "")
+    offers: list[Offer] = table.store.open_offers(channel, "interruption")
     for offer in reversed(offers):
         assert isinstance(offer.terms, Interruption)
         if offer.terms.caster in shaken:

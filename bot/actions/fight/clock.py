@@ -28,11 +28,14 @@ class FightUpdate(NamedTuple):
 
 def advance_fights(table: Table, *, undoing: bool) -> Iterator[FightUpdate]:
     store = table.store
-    channels = store.fights.written() | set(store.fights.holding(store.characters.before))
-    events = tuple(table.battle_events)
-    for channel in sorted(channels):
+    channels: set[int] = set()
+    # Moving one fight on can harm someone in another, so the list is made afresh each time.
+    while (
+        left := {*store.fights.written(), *store.fights.holding(store.characters.before)} - channels
+    ):
+        channels.add(channel := min(left))
         if fight := store.fights.get(channel):
-            yield _move_on(table, fight, events, undoing=undoing)
+            yield _move_on(table, fight, tuple(table.battle_events), undoing=undoing)
         else:
             casting_cards.withdraw_rulings(table, channel, None)
             yield FightUpdate(channel, None)

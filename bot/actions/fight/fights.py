@@ -10,7 +10,7 @@ from bot.actions.base.table import Table
 from bot.actions.fight import loot
 from bot.actions.fight.encounters import FoeGroup, fit_to_come, read_encounter
 from bot.actions.fight.joining import bring, joined_events, under_way
-from bot.actions.fight.tracker import fight_view
+from bot.actions.fight.tracker import fight_view, oldest_dice_buttons
 from bot.cards.card import Button, Card
 from bot.cards.fights import summary_card
 from bot.cards.news import news_lines
@@ -145,7 +145,7 @@ def end(table: Table) -> Done:
     table.store.fights.remove(fight)
     bearers = tuple(
         c.id
-        for c in table.store.characters.those(outcome.characters)
+        for c in table.store.characters.those(combatant.id for combatant in fight.combatants)
         if any(effect.can_run_out for effect in c.sheet.effects)
     )
     card = summary_card(before._replace(characters=outcome.characters), outcome.events)
@@ -153,6 +153,7 @@ def end(table: Table) -> Done:
         length=fight.length, unit=GAMES[fight.game].tick, result=_result(battle)
     )
     buttons = table.offer_buttons(RunOut(bearers=bearers)) if bearers else []
+    buttons += oldest_dice_buttons(table, before.unanswered)
     return Done(card.with_buttons(*buttons, *looting), [ended, *outcome.log_events])
 
 

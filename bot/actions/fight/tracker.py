@@ -4,22 +4,33 @@ from collections import Counter
 
 from bot.actions.base.battles import battle_of, characters_of
 from bot.actions.base.table import Table
-from bot.cards.card import Card
-from bot.cards.fights import FightView, tracker_card
-from bot.records.offers import PendingHarm, PendingHits
+from bot.cards.card import Button, Card
+from bot.cards.fights import FightView, Unanswered, tracker_card
+from bot.cards.offers import buttons_for
+from bot.records.offers import PendingHarm, PendingHits, PowerDice
 from bot.rules.battle.battle import Battle
 from bot.rules.battle.fight import Fight
 from bot.store.store import Store
 
 
-def unanswered(table: Table, fight: Fight) -> Counter[str]:
-    """Counts, for each character, the hits in this fight that wait for Evade or Apply."""
-    waiting: Counter[str] = Counter()
-    for kind in ("hits", "harm"):
-        for offer in table.store.offers_since(fight.channel, kind, fight.id):
-            if isinstance(terms := offer.terms, PendingHits | PendingHarm):
-                waiting[terms.target] += len(terms.hits) if isinstance(terms, PendingHits) else 1
-    return waiting
+def unanswered(table: Table, fight: Fight) -> Unanswered:
+    hits: Counter[str] = Counter()
+    dice = {}
+    for offer in table.store.open_offers(fight.channel, "hits", "harm", "power", after=fight.id):
+        match offer.terms:
+            case PendingHits(target=target, hits=waiting):
+                hits[target] += len(waiting)
+            case PendingHarm(target=target):
+                hits[target] += 1
+            case PowerDice():
+                dice[offer.id] = offer.terms
+    return Unanswered(hits, dice)
+
+
+def oldest_dice_buttons(table: Table, waiting: Unanswered) -> list[Button]:
+    """Returns the buttons of the Power's dice that have waited longest, if any wait."""
+    offers = table.store.offers.those(waiting.dice)
+    return buttons_for(offers[0]) if offers else []
 
 
 def fight_view(table: Table, fight: Fight, battle: Battle | None = None) -> FightView:

@@ -5,9 +5,9 @@ from bot.actions.base.battles import battle_of, save_step
 from bot.actions.base.table import Table
 from bot.actions.fight import casting_cards, fights, joining
 from bot.actions.fight.actors import waiting_on_caller, who_acts
-from bot.actions.fight.tracker import fight_view, unanswered
+from bot.actions.fight.tracker import fight_view, oldest_dice_buttons, unanswered
 from bot.cards.card import Card
-from bot.cards.fights import gm_view_card, unanswered_line
+from bot.cards.fights import gm_view_card, unanswered_lines
 from bot.cards.news import irregularity_lines, news_lines
 from bot.cards.text import as_many_as_fit, lines, plain
 from bot.records import logged
@@ -41,10 +41,11 @@ def next_turn(table: Table) -> Done:
     else:
         told, log_events = f"{time} is over.", [logged.TimePassed(time=time)]
     news = as_many_as_fit(news_lines(outcome.events, outcome.characters), 2_500)
-    waiting = unanswered_line(unanswered(table, fight), outcome.characters)
+    waiting = unanswered(table, fight)
+    text = lines(plain(told), news, unanswered_lines(waiting, outcome.characters))
     notices = list(casting_cards.cards_for(table, outcome))
     return Done(
-        Card("", lines(plain(told), news, waiting)),
+        Card("", text, buttons=oldest_dice_buttons(table, waiting)),
         [*log_events, *outcome.log_events],
         notices=notices,
     )
@@ -119,10 +120,12 @@ def join_pressed(table: Table, fight: str) -> Answer:
 @action("turns.end_pressed")
 def end_pressed(table: Table, fight: str, anyway: str | None = None) -> Answer:
     table.require_gm("end a fight")
-    foes = battle_of(table, _same_fight(table, fight)).standing(foes=True)
-    if foes and not anyway:
-        question = f"{_names(table, foes)} {'is' if len(foes) == 1 else 'are'} still standing."
-        raise Ask(question, "anyway", ["End anyway"])
+    ending = _same_fight(table, fight)
+    doubts = [f"{d.power}'s dice are waiting." for d in unanswered(table, ending).dice.values()][:3]
+    if foes := battle_of(table, ending).standing(foes=True):
+        doubts.append(f"{_names(table, foes)} {'is' if len(foes) == 1 else 'are'} still standing.")
+    if doubts and not anyway:
+        raise Ask(" ".join(doubts), "anyway", ["End anyway"])
     return fights.end(table)
 
 

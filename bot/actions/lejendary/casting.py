@@ -9,6 +9,7 @@ from bot.actions.base.table import STALE, Table
 from bot.actions.fight import casting_cards
 from bot.actions.fight.actors import who_acts
 from bot.actions.fight.attacks import targets_named
+from bot.actions.fight.consent import needs_apply
 from bot.actions.fight.effects import reached
 from bot.actions.lejendary.powers import GAME, avatar_of
 from bot.cards.attacks import landings_card
@@ -23,12 +24,11 @@ from bot.records.battle_log import checked
 from bot.records.characters import Character
 from bot.records.logged import LogEvent
 from bot.records.offers import Interruption, PowerDice
-from bot.rules.battle import attacks, casting
+from bot.rules.battle import casting, marked_dice
 from bot.rules.battle.events import Stop
 from bot.rules.battle.fight import Casting, Fight
-from bot.rules.damage import Damage
 from bot.rules.lejendary.powers import Power
-from bot.rules.outcomes import Hit, Modifier, read_modifier
+from bot.rules.outcomes import Does, Modifier, read_modifier
 from bot.rules.refusal import Ask, Refusal
 
 
@@ -77,7 +77,8 @@ def cast_on(
         [target.id for target in targets],
         fight.tick if fight else 0,
     )
-    return _begin(table, caster, begun, targets)
+    at_once = tuple(target.id for target in targets if not needs_apply(table, target))
+    return _begin(table, caster, begun.but(at_once=at_once), targets)
 
 
 def _require_ready(caster: Character, power: Power) -> None:
@@ -94,14 +95,18 @@ def _require_ready(caster: Character, power: Power) -> None:
 
 
 def _begin(table: Table, caster: Character, begun: Casting, targets: Sequence[Character]) -> Done:
-    battle = battle_of(table, fight_of(table, caster), [caster])
+    battle = battle_of(table, fight_of(table, caster), [caster, *targets])
     outcome = save_step(
         table, casting.cast(battle, caster.id, begun, table.roll, as_foe=caster.npc)
     )
-    at_once = next(casting_cards.cards_for(table, outcome), None)
-    card = at_once or begun_card(outcome.characters[caster.id], begun, targets)
+    card, *more = list(casting_cards.cards_for(table, outcome)) or [
+        begun_card(outcome.characters[caster.id], begun, targets)
+    ]
     notes = irregularity_lines(outcome.events, outcome.characters, battle.fight)
-    return Done(card.with_lines(*notes), outcome.log_events)
+    return Done(card.with_lines(*notes), outcome.log_events, notices=more)
+
+
+_WAYS: dict[str, Does] = {"harm": "harms", "pierce": "harms pierces", "heal": "heals"}
 
 
 @action("powers.apply_power")
@@ -111,22 +116,13 @@ def apply_power(table: Table, offer: str, way: str, target: str | None = None) -
     targets = reached(table, dice.targets, target, dice.power)
     require_game(GAME, targets)
     battle, ids = battle_of(table, None, targets), [character.id for character in targets]
+    marked = marked_dice.MarkedDice(dice.caster, dice.power, _WAYS[way], dice.amount)
+    outcome = save_step(table, marked_dice.apply(battle, marked, ids, table.roll))
     if way == "heal":
-        outcome = save_step(
-            table, attacks.add_health(battle, dict.fromkeys(ids, dice.amount), table.roll)
-        )
-        healed = [logged.Healed(who=who, cause=dice.power, amount=dice.amount) for who in ids]
         rows = as_many_as_fit([status(outcome.characters[who]) for who in ids])
-        return Done(Card(f"{dice.power} heals {dice.amount}", rows), [*healed, *outcome.log_events])
-    hit = Hit(damage=Damage((), dice.amount), ignores_armor=way == "pierce")
-    outcome = save_step(table, attacks.land(battle, [(who, hit) for who in ids], table.roll))
-    title = (
-        f"{dice.power} strikes, ignoring armor" if hit.ignores_armor else f"{dice.power} strikes"
-    )
-    log_events = [
-        d.but(cause=dice.power) if isinstance(d, logged.Harmed) else d for d in outcome.log_events
-    ]
-    return Done(landings_card(title, outcome.events, outcome.characters), log_events)
+        return Done(Card(f"{dice.power} heals {dice.amount}", rows), outcome.log_events)
+    title = f"{dice.power} strikes{', ignoring armor' if way == 'pierce' else ''}"
+    return Done(landings_card(title, outcome.events, outcome.characters), outcome.log_events)
 
 
 def _under_way(fight: Fight | None, caster: str, last_count: int | None) -> tuple[Fight, Casting]:

@@ -15,7 +15,7 @@ from bot.records.offers import Advances
 from bot.rules.lejendary import merits as rules
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.lejendary.merits import MAX_AWARD, MAX_POINTS, Purchase
-from bot.rules.lejendary.powers import read_grade
+from bot.rules.lejendary.powers import PSYCHOGENICS, read_grade
 from bot.rules.refusal import Ask, Refusal, at_most, within
 from bot.rules.text.names import nearest, pick
 from bot.rules.text.wording import quote
@@ -148,12 +148,24 @@ def learn_ability(table: Table, name: str, who: str | None) -> Done:
 
 
 @action("merits.learn_power")
-def learn_power(table: Table, name: str, grade: str, dice: str | None, who: str | None) -> Done:
-    return _buy(
-        table,
-        acting(table, who, GAME),
-        lambda avatar: rules.learn_power(avatar, name, read_grade(grade), dice),
-    )
+def learn_power(
+    table: Table,
+    name: str,
+    grade: str,
+    dice: str | None,
+    who: str | None,
+    anyway: str | None = None,
+) -> Done:
+    def choose(avatar: Avatar) -> Purchase:
+        purchase = rules.learn_power(avatar, name, read_grade(grade), dice)
+        if PSYCHOGENICS not in avatar.abilities and not anyway:
+            buyer.merits.pay(purchase)  # one who cannot afford it is told that instead
+            question = f"It is cast with {PSYCHOGENICS}, which {buyer.name} does not have."
+            raise Ask(f"{question} It costs {purchase.price} Merits.", "anyway", ["Learn anyway"])
+        return purchase
+
+    buyer = acting(table, who, GAME)
+    return _buy(table, buyer, choose)
 
 
 @action("merits.ledger", READING)

@@ -14,13 +14,13 @@ from typing import NamedTuple, TypeAlias
 from bot.rules.battle import attacks, casting, clock
 from bot.rules.battle.attacks import Orders, unusable
 from bot.rules.battle.battle import Battle, Step
-from bot.rules.battle.events import CastChecked, Event, HealthChanged, Struck
+from bot.rules.battle.events import HealthChanged, Struck
 from bot.rules.battle.fight import Combatant, Fight
 from bot.rules.damage import Damage, read_damage
 from bot.rules.dice.notation import Roll
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.lejendary.powers import Power
-from bot.rules.outcomes import Hit, Modifier
+from bot.rules.outcomes import Modifier
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import Gear
 from bot.rules.sheets.sheet import Sheet
@@ -62,7 +62,7 @@ class Tactics:
     """Plays one line-up's fight automatically, as many times as asked."""
 
     def __init__(self, battle: Battle, roll: Roll, choose: Choose) -> None:
-        self._start, self._roll, self._choose = battle, roll, choose
+        self._start, self._roll, self._choose = _with_no_waiting(battle), roll, choose
         self._arms = {who: arms_of(sheet) for who, sheet in battle.sheets.items()}
         self._casters = {who for who, sheet in battle.sheets.items() if powers_of(sheet)}
         self._party = [
@@ -75,8 +75,8 @@ class Tactics:
         sides = battle.standing(foes=False), battle.standing(foes=True)
         step: Step = battle, ()
         while True:
-            battle, events = self._settled(*step)
-            for event in events:
+            battle, events = clock.settle(step[0], self._roll, step[1])
+            for event in (*step[1], *events):
                 made += isinstance(event, Struck)
                 if isinstance(event, HealthChanged) and (event.fell or event.rose):
                     sides = battle.standing(foes=False), battle.standing(foes=True)
@@ -102,26 +102,6 @@ class Tactics:
     def _next_of(self, up: Sequence[Combatant]) -> Combatant:
         ids = [combatant.id for combatant in up]
         return up[ids.index(self._choose(ids))]
-
-    def _settled(self, battle: Battle, events: Sequence[Event]) -> Step:
-        """Applies each Power's dice as its mark says, and moves on until someone is to act."""
-        for checked in _castings_checked(events):
-            battle, landed = self._applied(battle, checked)
-            events = [*events, *landed]
-        battle, later = clock.settle(battle, self._roll, events)
-        if _castings_checked(later):
-            battle, later = self._settled(battle, later)
-        return battle, [*events, *later]
-
-    def _applied(self, battle: Battle, event: CastChecked) -> Step:
-        if not (event.dice and event.casting.does):
-            return battle, ()
-        amount = max(event.dice.total, 0)
-        targets = [who for who in event.casting.targets if who in battle.sheets]
-        if event.casting.does == "heals":
-            return attacks.add_health(battle, dict.fromkeys(targets, amount), self._roll)
-        hit = Hit(damage=Damage((), amount))
-        return attacks.land(battle, [(who, hit) for who in targets], self._roll)
 
     def _act(
         self, battle: Battle, actor: Combatant, friends: Sequence[str], enemies: Sequence[str]
@@ -153,8 +133,13 @@ def _fight(battle: Battle) -> Fight:
     return battle.fight
 
 
-def _castings_checked(events: Sequence[Event]) -> list[CastChecked]:
-    return [event for event in events if isinstance(event, CastChecked)]
+def _with_no_waiting(battle: Battle) -> Battle:
+    """Returns the battle with every casting under way set to land without an Apply."""
+    fight = _fight(battle)
+    for caster in fight.combatants:
+        if begun := caster.casting:
+            fight = fight.with_combatant(caster.but(casting=begun.but(at_once=begun.targets)))
+    return battle.after(fight, battle.sheets)
 
 
 @lru_cache(maxsize=256)
@@ -179,7 +164,8 @@ def _best_power(
         if heals and not hurt:
             continue
         score, dice = caster.abilities[power.ability], read_damage(power.dice or "")
-        if (value := worth(score, dice, 0 if heals else armor) / power.cost.counts) > best:
+        stopped = armor if power.does == "harms" else 0
+        if (value := worth(score, dice, stopped) / power.cost.counts) > best:
             best, chosen = value, (power, min(hurt)[1] if heals else target)
     return chosen
 

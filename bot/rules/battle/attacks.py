@@ -121,7 +121,7 @@ def _hit(
 
 
 def land(battle: Battle, hits: Iterable[tuple[str, Hit]], roll: Roll) -> Step:
-    """Applies hits that waited for an answer, or that come from a trap or a Power."""
+    """Applies hits that waited for an answer, or that come from a trap."""
     draft = BattleDraft(battle, roll)
     for who, hit in hits:
         at, landing = len(draft.events), draft.sheets[who].take(hit, roll, draft.switches)

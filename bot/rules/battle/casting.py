@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.rules.battle import marked_dice
 from bot.rules.battle.battle import Battle, BattleDraft, Step
 from bot.rules.battle.events import (
     CastBegun,
@@ -14,8 +15,9 @@ from bot.rules.battle.events import (
     Stop,
 )
 from bot.rules.battle.fight import Casting
-from bot.rules.damage import read_damage
+from bot.rules.damage import Damage, Rolled, read_damage
 from bot.rules.dice.notation import Roll
+from bot.rules.outcomes import Check, Special
 
 
 def cast(battle: Battle, who: str, casting: Casting, roll: Roll, *, as_foe: bool = False) -> Step:
@@ -74,11 +76,23 @@ def steady(draft: BattleDraft, who: str) -> None:
 
 
 def check(draft: BattleDraft, who: str, casting: Casting) -> None:
+    """Rolls the casting's check and, on a success, its dice. Marked dice land on its targets."""
     set_casting(draft, who, None)
     rolled = draft.sheets[who].check(casting.score, casting.modifier, draft.roll, draft.switches)
-    dice = read_damage(casting.dice).roll(draft.roll) if rolled.success and casting.dice else None
+    dice = power_dice(read_damage(casting.dice), rolled, draft.roll) if casting.dice else None
     refunded = not rolled.success and _refund(draft, who, casting)
-    draft.events.append(CastChecked(who, casting, rolled, dice, refunded))
+    at, results = len(draft.events), []
+    if dice and casting.does:
+        marked = marked_dice.MarkedDice(who, casting.power, casting.does, dice.total)
+        targets = [target for target in casting.targets if target in draft.sheets]
+        results = marked_dice.land(draft, marked, targets, casting.at_once)
+    draft.events.insert(at, CastChecked(who, casting, rolled, dice, refunded, results))
+
+
+def power_dice(dice: Damage, check: Check, roll: Roll) -> Rolled | None:
+    if not check.success:
+        return None
+    return dice.at_most() if check.special is Special.PERFECT else dice.roll(roll)
 
 
 def give_up(draft: BattleDraft, who: str, how: Stop) -> None:

@@ -41,8 +41,8 @@ def settle(battle: Battle, roll: Roll, events: Sequence[Event] = ()) -> Step:
         if battle.initiative and not _fight(draft).any_order:
             _take_places(draft, battle.initiative)
         up, fight = draft.battle.up, _fight(draft)
-        if casters := [c for c in up if c.casting and not awaits_ruling(c, fight)]:
-            _pass_casters(draft, casters)
+        if caster := next((c for c in up if c.casting and not awaits_ruling(c, fight)), None):
+            _pass_caster(draft, caster)
         elif up or not draft.battle.able or not battle.initiative:
             return draft.step()
         else:
@@ -85,11 +85,11 @@ def _take_places(draft: BattleDraft, initiative: Initiative) -> None:
     draft.fight = _fight(draft).come_to(draft.battle.up)
 
 
-def _pass_casters(draft: BattleDraft, casters: Iterable[Combatant]) -> None:
-    for caster in casters:
-        draft.fight = _fight(draft).after_action(caster.id)
-        if caster.casting and caster.casting.last_count <= draft.fight.tick:
-            casting.check(draft, caster.id, caster.casting)
+def _pass_caster(draft: BattleDraft, caster: Combatant) -> None:
+    draft.fight, earlier = _fight(draft).after_action(caster.id), len(draft.events)
+    if caster.casting and caster.casting.last_count <= draft.fight.tick:
+        casting.check(draft, caster.id, caster.casting)
+        casting.react_to(draft, draft.events[earlier:])  # it may have harmed another caster
 
 
 def _tick(draft: BattleDraft) -> None:

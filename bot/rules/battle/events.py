@@ -1,5 +1,6 @@
 """What happens in a step. Characters are named by id."""
 
+from collections.abc import Sequence
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple, TypeAlias
 
@@ -49,11 +50,24 @@ class Struck(NamedTuple):
 
 
 class Landed(NamedTuple):
-    """A hit landed without an attack roll in this step."""
+    """A hit with no attack roll in this step. With `waits`, it counts only after an Apply."""
 
     who: str
     landing: Landing
     health: Pool | None
+    attacker: str = ""
+    cause: str = ""  # the Power or thing that dealt it
+    waits: bool = False
+
+
+class Healed(NamedTuple):
+    """Healing from a Power or a thing. With `waits`, it counts only after an Apply."""
+
+    who: str
+    amount: int
+    health: Pool | None
+    cause: str
+    waits: bool
 
 
 class HealthChanged(NamedTuple):
@@ -114,6 +128,7 @@ class CastChecked(NamedTuple):
     check: Check
     dice: Rolled | None
     refunded: bool
+    results: Sequence[Landed | Healed] = ()  # empty if the dice are left to the GM
 
 
 class CastStopped(NamedTuple):
@@ -143,6 +158,7 @@ class EffectEnded(NamedTuple):
 Event: TypeAlias = (
     Struck
     | Landed
+    | Healed
     | HealthChanged
     | Irregular
     | HeldBack

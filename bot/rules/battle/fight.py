@@ -31,6 +31,7 @@ class Casting(Value):
     score: Score
     modifier: Modifier
     targets: tuple[str, ...]
+    at_once: tuple[str, ...] = ()  # the targets on which marked dice land with no Apply
     last_count: int
     shaken: bool = False  # the caster has been harmed, and the GM has yet to rule
 

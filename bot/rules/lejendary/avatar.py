@@ -232,6 +232,7 @@ class Avatar(Sheet):
             score=score,
             modifier=modifier,
             targets=tuple(targets),
+            at_once=tuple(targets),
             last_count=tick + power.cost.counts - 1,
         )
 

@@ -31,7 +31,7 @@ def roll_attack(weapon: str, harm: Damage, score: Score, modifier: Modifier, rol
 
 def roll_harm(hit: Hit, roll: Roll) -> Rolled:
     if hit.perfect:
-        return Rolled((), hit.damage.maximum, f"the most for {hit.damage}")
+        return hit.damage.at_most()
     rolled = hit.damage.roll(roll)
     twenties = sum(faces.count(HARM_DIE) for term, faces in rolled.faces if term.sides == HARM_DIE)
     if not (hit.half_dice and twenties):

@@ -9,7 +9,7 @@ from bot.rules.lejendary import reading
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.lejendary.powers import PSYCHOGENICS, Power
 from bot.rules.outcomes import MAX_SCORE
-from bot.rules.reading.parsing import entry_name
+from bot.rules.reading.parsing import does_of, entry_name
 from bot.rules.refusal import Refusal, within
 from bot.rules.sheets.entries import Ability, Edit, Entry, Rating
 from bot.rules.sheets.pool import MAX_POOL
@@ -70,7 +70,6 @@ class Purchase(NamedTuple):
     prices: tuple[int, ...]  # one for each point
     entry: Entry
     ability: str | None = None  # whose specific Merits may pay
-    note: str = ""
 
     @property
     def price(self) -> int:
@@ -126,18 +125,18 @@ def learn_ability(avatar: Avatar, typed: str) -> Purchase:
 
 
 def learn_power(avatar: Avatar, typed: str, grade: int, dice: str | None) -> Purchase:
-    name = entry_name(typed)
+    """Returns the purchase of a Psychogenic Power. `dice` may end in a mark, such as `harms`."""
+    name, (dice, marks) = entry_name(typed), reading.without_marks(dice or "")
     if any(fold(name) == fold(power.name) for power in avatar.powers):
         raise Refusal(f"{name} is already on the sheet; `/powers` lists them all.")
     entry = Power(
-        name=name, ability=PSYCHOGENICS, grade=grade, dice=dice and str(read_damage(dice))
+        name=name,
+        ability=PSYCHOGENICS,
+        grade=grade,
+        dice=str(read_damage(dice)) if dice else None,
+        does=does_of(marks),
     )
-    note = (
-        ""
-        if PSYCHOGENICS in avatar.abilities
-        else f"It is cast with {PSYCHOGENICS}, which is not on the sheet yet."
-    )
-    return Purchase(f"New Power {avatar.written(entry)}", (NEW_POWER_PRICE,), entry, note=note)
+    return Purchase(f"New Power {avatar.written(entry)}", (NEW_POWER_PRICE,), entry)
 
 
 class Advance(NamedTuple):

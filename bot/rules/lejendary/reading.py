@@ -7,7 +7,7 @@ from bot.rules.lejendary.powers import GRADES, PSYCHOGENICS, Power, read_grade
 from bot.rules.lejendary.powers import POWER_ABILITIES as POWER_ABILITIES
 from bot.rules.outcomes import MAX_SCORE
 from bot.rules.reading import meanings
-from bot.rules.reading.parsing import MAX_ENTRY, ParsedEntry, after_name, is_a_name
+from bot.rules.reading.parsing import MAX_ENTRY, ParsedEntry, after_name, does_of, is_a_name
 from bot.rules.reading.stat_block import QUOTED, Kind, Line, unquoted
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import Ability, Detail, Entry, Heading, Notes, Rating
@@ -60,6 +60,7 @@ _GRADE = rf"(?P<word>grade:? )?(?P<grade>[ivx]+|[0-9]+|{'|'.join(g.name for g in
 _MARKS = {
     **dict.fromkeys(["harms", "harm", "damage"], "harms"),
     **dict.fromkeys(["heals", "heal", "healing"], "heals"),
+    **dict.fromkeys(["pierces", "pierce", "piercing"], "pierces"),
     "erased": "erased",
 }
 _POWER_FORMS = [
@@ -99,9 +100,7 @@ def _parsed_power(line: Line, parts: re.Match[str]) -> ParsedEntry | None:
         grade = read_grade(typed)
     except Refusal:
         return None
-    rest = re.sub("[,:()]", " ", parts["rest"] or "").split()
-    marks = tuple(_MARKS[word.lower()] for word in rest if word.lower() in _MARKS)
-    facts = " ".join(word for word in rest if word.lower() not in _MARKS)
+    facts, marks = without_marks(parts["rest"] or "")
     says_so = (headed and not (line.far and typed.isdigit())) or parts["word"] or parts["ability"]
     parsed = after_name(ParsedEntry(facts, unquoted(name)), 0)
     if not says_so and (parsed.leftover or is_a_weapon(name)):
@@ -116,6 +115,13 @@ def _parsed_power(line: Line, parts: re.Match[str]) -> ParsedEntry | None:
         marks=marks,
         guessed=not (is_a_name(name) or name != parsed.name),
     )
+
+
+def without_marks(text: str) -> tuple[str, tuple[str, ...]]:
+    """Splits the words after a Power's Grade into its other facts, and marks such as `harms`."""
+    words = re.sub(r"[,:()]|\band(?= pierc)", " ", text).split()
+    marks = tuple(_MARKS[word.lower()] for word in words if word.lower() in _MARKS)
+    return " ".join(word for word in words if word.lower() not in _MARKS), marks
 
 
 def named_kind(parsed: ParsedEntry, line: Line) -> Kind | None:
@@ -163,7 +169,7 @@ def _power(parsed: ParsedEntry) -> Power:
         ability=parsed.ability,
         grade=parsed.grade,
         dice=str(read_damage(parsed.dice)) if parsed.dice else None,
-        does="harms" if "harms" in parsed.marks else "heals" if "heals" in parsed.marks else None,
+        does=does_of(parsed.marks),
         erased="erased" in parsed.marks and parsed.ability != PSYCHOGENICS,
     )
 

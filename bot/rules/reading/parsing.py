@@ -1,9 +1,10 @@
 """Parses one line into a name, the facts that follow it, and whatever is left over."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Container, Iterator
 from typing import NamedTuple
 
+from bot.rules.outcomes import Does
 from bot.rules.reading.stat_block import QUOTED, read, unquoted
 from bot.rules.refusal import Refusal
 from bot.rules.text.names import MAX_NAME, fold, tidy
@@ -114,6 +115,15 @@ _NUMBER_FIRST = re.compile(
 _VALUE_INSIDE = re.compile(
     r"[:=]|(?<![^\s(])[-+x×]?[0-9][0-9.,/-]*[%k]?(?![^\s)])|\b[0-9]*[dD][0-9%]"
 )
+
+
+def does_of(marks: Collection[str]) -> Does | None:
+    """Returns what dice do, given the words that mark them."""
+    if "heals" in marks and ("harms" in marks or "pierces" in marks):
+        raise Refusal("Dice can be marked `harms` or `heals`, but not both.")
+    if "pierces" in marks:
+        return "harms pierces"
+    return "harms" if "harms" in marks else "heals" if "heals" in marks else None
 
 
 def parse_entry(text: str, known: Container[str], names: Container[str] = ()) -> list[ParsedEntry]:

@@ -1,0 +1,55 @@
+"""Landing the dice of a Power or a thing that is marked `harms` or `heals`."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from bot.rules.battle.battle import Battle, BattleDraft, Step
+from bot.rules.battle.events import Healed, Landed
+from bot.rules.damage import Damage
+from bot.rules.dice.notation import Roll
+from bot.rules.outcomes import Does, Hit
+
+
+class MarkedDice(NamedTuple):
+    who: str  # the caster or user
+    name: str
+    does: Does
+    total: int
+
+
+def hit_of(does: Does, total: int) -> Hit:
+    return Hit(damage=Damage((), total), ignores_armor=does == "harms pierces")
+
+
+def apply(battle: Battle, dice: MarkedDice, targets: Sequence[str], roll: Roll) -> Step:
+    """Lands dice that waited for the GM."""
+    draft = BattleDraft(battle, roll)
+    land(draft, dice, targets, at_once=targets)
+    return draft.step()
+
+
+def land(
+    draft: BattleDraft, dice: MarkedDice, targets: Iterable[str], at_once: Collection[str]
+) -> list[Landed | Healed]:
+    """Gives every target the whole total. Those not in `at_once` wait for an Apply."""
+    results: list[Landed | Healed] = []
+    for target in targets:
+        at, asks = len(draft.events), target not in at_once and bool(draft.sheets[target].health)
+        results.append((_heal if dice.does == "heals" else _harm)(draft, dice, target, asks))
+        draft.events.insert(at, results[-1])
+    return results
+
+
+def _heal(draft: BattleDraft, dice: MarkedDice, target: str, asks: bool) -> Healed:
+    amount = max(dice.total, 0)
+    waits = asks and amount > 0
+    return Healed(
+        target, amount, draft.add_health(target, 0 if waits else amount), dice.name, waits
+    )
+
+
+def _harm(draft: BattleDraft, dice: MarkedDice, target: str, asks: bool) -> Landed:
+    landing = draft.sheets[target].take(hit_of(dice.does, dice.total), draft.roll, draft.switches)
+    waits = asks and landing.taken > 0
+    health = draft.add_health(target, 0 if waits else -landing.taken)
+    return Landed(target, landing, health, dice.who, dice.name, waits)
