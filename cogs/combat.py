@@ -71,7 +71,7 @@ class Combat(commands.Cog):
     @suggesting(
         target=suggestions.targets,
         score=suggestions.scores,
-        weapon=suggestions.weapons,
+        weapon=suggestions.weapons_or_powers,
         who=suggestions.actors,
     )
     async def chances(
@@ -83,12 +83,12 @@ class Combat(commands.Cog):
         mod: str | None = None,
         who: str | None = None,
     ) -> None:
-        """The exact odds of an attack or a check, privately.
+        """The exact odds of an attack, a Power or a check, privately.
 
         Args:
             target: For an attack: on whom
             score: For a check: on what
-            weapon: For an attack: a weapon or its dice
+            weapon: For an attack: a weapon, its dice or a Power
             mod: Such as +10, -5 or Very Hard. Plus helps
             who: Who would roll, if not your own character
         """

@@ -136,7 +136,7 @@ class Fight(commands.GroupCog, group_name="fight", group_description="Run a figh
             name: Such as Bless. Used again with no options, it does what it did last time
             lasts: How many of the bearer's turns. 0 ends it
             mod: Added to the number to roll under, such as +10
-            on: The one score that mod moves, or attacks
+            on: The one score that mod moves, or attacks, or incoming for attacks on them
             damage: Added to the damage of their attacks, such as +3 or +1d6
             armor: Added to their armor or soak, such as +5
             each: Health lost or gained each Count or round, such as -1d6

@@ -29,6 +29,7 @@ from bot.cards.history import label as entry_label
 from bot.records.characters import FOES, NOBODY, PARTY, Character, Listing
 from bot.rules.dice.difficulties import steps_of
 from bot.rules.games import GAMES
+from bot.rules.lejendary.avatar import Avatar
 from bot.rules.lejendary.merits import for_sale, raise_score
 from bot.rules.lejendary.powers import GRADES
 from bot.rules.refusal import Refusal
@@ -242,6 +243,11 @@ def weapons(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
 def powers(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     caster = who_acts(table, filled.get("who"), GAME)[0]
     return [(p.name, f"{p.cost.numeral}, {p.cost.aeps} AEPs") for p in avatar_of(caster).powers]
+
+
+def weapons_or_powers(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
+    sheet = who_acts(table, filled.get("who"), None)[0].sheet
+    return [*weapons(table, filled), *(powers(table, filled) if isinstance(sheet, Avatar) else ())]
 
 
 def purchases(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:

@@ -31,9 +31,10 @@ def _steps(modifier: Modifier) -> list[tuple[int, str]]:
 
 def summed(score: Score, modifier: Modifier) -> str:
     """Formats a score and modifier, as in `Dexterity 15 - 10 (Very Hard, harder) + 2 (Bless)`."""
+    weapon = [(modifier.weapon, "weapon")] if modifier.weapon else []
     sums = (
         f"{'+' if step > 0 else '-'} {abs(step)} ({reason})" if step else f"({reason})"
-        for step, reason in _steps(modifier)
+        for step, reason in (*weapon, *_steps(modifier))
     )
     return " ".join([named(score), *sums])
 

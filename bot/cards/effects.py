@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.cards.text import aside, lines, plain
 from bot.records.characters import Character
 from bot.rules.games import GAMES
-from bot.rules.sheets.effects import Effect, effect_named
+from bot.rules.sheets.effects import INCOMING, Effect, effect_named
 from bot.rules.text.wording import counted, listed
 
 
@@ -14,8 +14,9 @@ def does(effect: Effect, game: str | None = None, *, hidden: bool = False) -> st
     words = GAMES[game or "lejendary"].blank.words
     tick = GAMES[game].tick if game else "turn"
     armor = f"{words.armor.lower()} {effect.armor:+}{words.unit}"
+    rolls = "incoming attacks" if effect.on == INCOMING else effect.on or "all rolls"
     facts = [
-        effect.mod and f"{effect.mod:+} on {effect.on or 'all rolls'}",
+        effect.mod and f"{effect.mod:+} on {rolls}",
         effect.damage and f"{words.damage.lower()} {effect.damage}",
         effect.armor and (f"changes {words.armor.lower()}" if hidden else armor),
         effect.each and f"{effect.each} each {tick}",

@@ -9,14 +9,18 @@ from bot.cards.checks import summed, switch_note
 from bot.cards.figures import percent, two_places
 from bot.cards.rolls import needs
 from bot.cards.text import as_many_as_fit, lines, plain
-from bot.rules.analysis.chances import ActionChances, Chances
+from bot.rules.analysis.chances import ActionChances, Chances, PowerChances
+from bot.rules.battle.fight import Casting
 from bot.rules.dice.odds import Odds
+from bot.rules.extacy.combat import EVADE
 from bot.rules.outcomes import Modifier, Score
 from bot.rules.sheets.entries import Gear
 from bot.rules.sheets.sheet import Sheet
+from bot.rules.text.names import fold
 from bot.rules.text.wording import listed, shorten
 
 _CHARTS = 3
+_NO_TARGET = "*From the attacker's sheet alone, before the target's defences.*"
 
 
 def odds_card(all_odds: Sequence[Odds]) -> Card:
@@ -78,13 +82,13 @@ def attack_chances_card(
         name = " ".join(
             filter(None, [plain(weapon.name), weapon.dice, f"x{times}" if times > 1 else ""])
         )
-        terms = summed(score, attacker.modifier_for(score, modifier, attack=True))
+        terms = summed(score, attacker.modifier_for(score, modifier, weapon, target))
         rows.append(lines(" · ".join(filter(None, [name, terms])), _outcomes(chances)))
     effects = [effect.name for effect in attacker.effects if effect.damage]
     effects += [
         e.name
         for e in (target.effects if target else ())
-        if e.armor or (e.mod and any(c.evaded for c in found.attacks.values()))
+        if e.armor or (e.moves([fold(EVADE)]) and any(c.evaded for c in found.attacks.values()))
     ]
     unit = "per attack" if len(weapons) == 1 else f"from all {len(weapons)} attacks"
     text = lines(
@@ -92,8 +96,23 @@ def attack_chances_card(
         f"Mean {attacker.words.damage.lower()} {unit}: **{two_places(found.mean_damage)}**",
         "" if found.drop is None else f"Drops the target: **{percent(found.drop)}**",
         plain(f"With {listed(effects)}.") if effects else "",
-        "" if target else "*From the attacker's sheet alone, before the target's defences.*",
+        "" if target else _NO_TARGET,
         *map(switch_note, switches),
+    )
+    return Card(title, text, private=True)
+
+
+def casting_chances_card(
+    title: str, caster: Sheet, casting: Casting, target: Sheet | None, found: PowerChances
+) -> Card:
+    what = {"heals": "healing", None: "of its dice"}.get(casting.does, "harm")
+    text = lines(
+        " ".join(filter(None, [plain(casting.power), casting.dice, casting.does])),
+        summed(casting.score, caster.modifier_for(casting.score, casting.modifier)),
+        f"Success: **{percent(found.success)}**",
+        casting.dice and f"Mean {what} per casting: **{two_places(found.mean)}**",
+        "" if found.drop is None else f"Drops the target: **{percent(found.drop)}**",
+        _NO_TARGET if casting.does == "harms" and not target else "",
     )
     return Card(title, text, private=True)
 

@@ -56,6 +56,8 @@ def _entry_within_bounds(entry: E, sheet: Sheet) -> E:
         case Gear():
             within(f"The armor of {name}", entry.armor or 0, 0, sheet.most_armor)
             within(f"The score of {name}", entry.hit or 0, 0, MAX_SCORE)
+            within(f"The bonus of {name}", entry.hit_bonus or 0, -MAX_SCORE, MAX_SCORE)
+            within(f"What {name} uses", entry.spends, 1, MAX_SCORE)
             within(f"The number of {name}", entry.count, 0, MAX_QUANTITY)
             tidy(entry.uses or name)
         case Detail(text=text):

@@ -40,8 +40,8 @@ def _log_event(event: battle.Event, sheet: Sheet) -> LogEvent | None:  # noqa: C
             return logged.HealingOffered(who=who, amount=amount)
         case battle.Healed(who, amount, _, cause):
             return logged.Healed(who=who, amount=amount, cause=cause)
-        case battle.Spent(who, supply, left):
-            return logged.ItemChanged(who=who, item=supply, change=-1, was=left + 1)
+        case battle.Spent(who, supply, amount, left):
+            return logged.ItemChanged(who=who, item=supply, change=-amount, was=left + amount)
         case battle.CastBegun(who, casting):
             first = next(iter(casting.targets), "")
             return logged.CastBegun(who=who, power=casting.power, cost=casting.cost, target=first)

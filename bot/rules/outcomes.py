@@ -31,10 +31,11 @@ class Modifier(NamedTuple):
     amount: int = 0
     name: str = ""  # the difficulty's name, if one was given
     effects: tuple[tuple[str, int], ...] = ()  # each effect's name and its share of `amount`
+    weapon: int = 0  # the share of the weapon's bonus, which for an NPC is secret
 
     @property
     def typed(self) -> int:
-        return self.amount - sum(step for _, step in self.effects)
+        return self.amount - sum(step for _, step in self.effects) - self.weapon
 
 
 def read_modifier(typed: str | None, option: str = "mod") -> Modifier:

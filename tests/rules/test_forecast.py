@@ -8,6 +8,7 @@ from PIL import Image
 
 from bot.cards.chart import health_chart
 from bot.rules.analysis.forecast import Played, fights, forecast_of
+from bot.rules.sheets.effects import Effect
 from tests.battles import battle_of
 
 
@@ -94,6 +95,18 @@ def test_a_duel_agrees_with_the_exact_answer_and_the_margin_is_honest(game):
     assert within >= 73
     assert sum(abs(run.won / run.fights - truth) <= run.margin / 2 for run in runs) < 70
     assert sum(run.won for run in runs) / 8_000 == pytest.approx(truth, abs=0.011)
+
+
+def test_a_duel_of_a_power_against_a_weapon_with_a_bonus_agrees_with_the_exact_answer():
+    mage = "health 9, speed 200, sorcery 55; powers: Bolt sorcery I d8 harms"
+    foe = "health 10, speed 10, weapons 45, club d6 hit +30, armor 2"
+    battle = battle_of("lejendary", {"a": mage + "; gear: twig 0 damage"}, {"b": foe})
+    covered = battle.sheets["a"].but(effects=(Effect(name="Cover", mod=-10, on="incoming"),))
+    battle = battle.after(battle.fight, {**battle.sheets, "a": covered})
+    bolt = [((max(face - 2, 0), 0, 0), 0.54 / 8) for face in range(1, 9)]
+    bolt += [((6, 0, 0), 0.01), ((0, 0, 0), 0.45)]
+    truth = exact((9, 10), [bolt, list(lejendary_blow(65, 6, 0))], 1)
+    assert forecast(battle, 0, 5_000).won / 5_000 == pytest.approx(truth, abs=0.014)
 
 
 def test_a_fight_that_neither_side_can_win():

@@ -7,10 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.cards.chart import bars_of
-from bot.rules.analysis.chances import chances_of_action
+from bot.rules.analysis.chances import chances_of_action, chances_of_casting
 from bot.rules.analysis.luck import Natural, luck_of
 from bot.rules.battle.attacks import Orders, strike
 from bot.rules.battle.battle import Battle
+from bot.rules.battle.casting import cast
 from bot.rules.battle.events import Struck
 from bot.rules.battle.fight import Combatant, Fight
 from bot.rules.dice.grammar import parse
@@ -157,6 +158,40 @@ def test_chances_of_a_routine_with_effects_equal_a_count_over_every_face(game, a
     found = chances_of_action(attacker, weapons, Modifier(), target, Switches(), in_fight=True)
     assert found.mean_damage == sum(taken * p for (taken, _), p in ways)
     assert found.drop == sum(p for (_, down), p in ways if down)
+
+
+def test_chances_with_a_bonus_a_burst_and_cover_equal_a_count_by_the_rulings():
+    blank = GAMES["lejendary"].blank
+    attacker = edited(blank, "weapons 30, bow d4 hit +15 uses 2 arrows, arrows x3; routine: bow x2")
+    cover = Effect(name="Cover", mod=-5, on="incoming")
+    target = edited(blank, "health 3, armor 1").but(effects=(cover,))
+    # There are arrows for one attack. It hits on 40 or less, and ignores armor on 3 or less.
+    harms = [
+        0 if natural > 40 else 4 if natural == 1 else face - (natural > 3)
+        for natural, face in product(range(1, 101), range(1, 5))
+    ]
+    found = chances_of_action(attacker, attacker.arms(None), Modifier(), target, Switches())
+    assert found.mean_damage == Fraction(sum(harms), 400)
+    assert found.drop == Fraction(sum(harm >= 3 for harm in harms), 400)
+
+
+@pytest.mark.parametrize("mark", ["harms", "harms pierces", "heals"])
+@pytest.mark.parametrize("dice", ["d20", "2d3-3", "4-20"])
+def test_a_powers_chances_equal_a_count_over_every_face(dice, mark):
+    blank = GAMES["lejendary"].blank
+    caster = edited(blank, f"speed 9, sorcery 40; powers: Zap sorcery I {dice} {mark}")
+    target = edited(blank, "health 3/50, armor 2")
+    begun = caster.casting(caster.powers[0], caster.score("Sorcery"), Modifier(5), ["b"], 0)
+
+    def play(roll):
+        battle = Battle(None, {"a": caster, "b": target}, Switches())
+        return cast(battle, "a", begun, roll)[0].sheets["b"].health.current
+
+    ways = brute_force(play).items()
+    found = chances_of_casting(caster, begun, target, Switches())
+    assert found.success == Fraction(45, 100)
+    assert found.mean == sum(abs(left - 3) * p for left, p in ways)
+    assert found.drop == (None if mark == "heals" else sum(p for left, p in ways if left <= 0))
 
 
 def test_the_chart_marks_the_totals_that_succeed():

@@ -111,7 +111,7 @@ def test_more_attacks_than_the_routine_has_are_noted(routine, blows, noted):
 def test_a_routine_goes_on_past_a_weapon_that_has_run_out():
     stats = "hp 9, hit 50, rifle d6 uses ammo, ammo x2, knife d4; routine: rifle x3, knife"
     _, events = strike(battle_of("extacy", {"a": stats}, {}), "a", "", MISS, MISS, MISS)
-    assert only(Spent, events) == [Spent("a", "ammo", 1), Spent("a", "ammo", 0)]
+    assert only(Spent, events) == [Spent("a", "ammo", 1, 1), Spent("a", "ammo", 1, 0)]
     assert only(Unarmed, events) == [Unarmed("a", "rifle", None)]
     assert only(Struck, events)[-1].attack.weapon == "knife"
 

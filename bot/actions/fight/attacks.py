@@ -19,6 +19,7 @@ from bot.rules.battle.events import Consent, Struck, Unarmed
 from bot.rules.outcomes import Modifier, read_modifier
 from bot.rules.refusal import Ask, Refusal, at_most
 from bot.rules.sheets.entries import Gear
+from bot.rules.sheets.supplies import held
 from bot.rules.text.names import fold
 from bot.rules.text.wording import listed
 
@@ -109,7 +110,9 @@ def _unarmed(outcome: SavedStep, unarmed: Unarmed) -> Refusal:
     if unarmed.lost_until:
         gone = f"{attacker.name}'s {unarmed.weapon} is lost until round {unarmed.lost_until}."
     else:
-        gone = f"{attacker.name} has no {(sheet.item(unarmed.weapon) or Gear(name='')).uses} left."
+        empty = sheet.item(unarmed.weapon) or Gear(name="")
+        few = "too few" if held(sheet, empty.uses or "") else "no"
+        gone = f"{attacker.name} has {few} {empty.uses} left."
     if usable := [weapon.name for weapon in attacks.usable_weapons(sheet, combatant)]:
         return Ask(f"{gone} Use another weapon?", "weapon", usable)
     return Refusal(f"{gone} Meanwhile, give other dice (`with:1d2`) or pass.")

@@ -18,7 +18,14 @@ from bot.records.settings import MAX_KNOWN_EFFECTS, KnownEffect
 from bot.rules.battle import timing
 from bot.rules.outcomes import read_modifier
 from bot.rules.refusal import Ask, Refusal, within
-from bot.rules.sheets.effects import ATTACKS, MAX_EFFECT_LENGTH, Effect, effect_named, read_signed
+from bot.rules.sheets.effects import (
+    ATTACKS,
+    INCOMING,
+    MAX_EFFECT_LENGTH,
+    Effect,
+    effect_named,
+    read_signed,
+)
 from bot.rules.sheets.template import Template
 from bot.rules.text.names import fold, hint, pick, tidy
 from bot.rules.text.wording import quote
@@ -66,12 +73,15 @@ def scores_of(bearers: Sequence[Character]) -> list[str]:
     """Returns the names that the `on` option accepts."""
     names = (name for c in bearers for name in (*c.sheet.score_names(), c.sheet.words.attack))
     return list(
-        dict.fromkeys([ATTACKS, *(name.removesuffix(" skill").split(" x")[0] for name in names)])
+        dict.fromkeys(
+            [ATTACKS, INCOMING, *(name.removesuffix(" skill").split(" x")[0] for name in names)]
+        )
     )
 
 
 def _score_named(typed: str, bearers: Sequence[Character]) -> str:
     scores = scores_of(bearers)
+    typed = INCOMING if fold(typed) == "incoming attacks" else typed
     if found := pick(bearers[0].sheet.proper_name(typed), scores, "on"):
         return found
     raise Refusal(f"None of them has a score {quote(typed)}.{hint(typed, scores)}")

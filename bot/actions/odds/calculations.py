@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from bot.cards.card import Button, Card
 from bot.rules.battle.battle import Battle
+from bot.rules.battle.fight import Casting
 from bot.rules.dice.grammar import parse
 from bot.rules.dice.notation import Roll
 from bot.rules.outcomes import Modifier, Score
@@ -60,6 +61,14 @@ def attack(
         lambda on: chances_of_action(sheet, weapons, modifier, defender, on, in_fight=in_fight),
     )
     return attack_chances_card(title, sheet, weapons, modifier, target, found, named)
+
+
+def casting(title: str, sheet: Sheet, begun: Casting, target: Sheet | None) -> Card:
+    from bot.cards.odds import casting_chances_card
+    from bot.rules.analysis.chances import chances_of_casting
+
+    found = chances_of_casting(sheet, begun, target or sheet.blank(), Switches())
+    return casting_chances_card(title, sheet, begun, target, found)
 
 
 def forecast(

@@ -16,8 +16,13 @@ from bot.cards.card import Card
 from bot.cards.luck import luck_card
 from bot.rules.analysis.luck import Natural, luck_of
 from bot.rules.battle.attacks import unusable
-from bot.rules.outcomes import read_modifier
+from bot.rules.battle.fight import Casting
+from bot.rules.lejendary.avatar import Avatar
+from bot.rules.lejendary.powers import Power
+from bot.rules.outcomes import Modifier, read_modifier
 from bot.rules.refusal import Ask, Refusal
+from bot.rules.sheets.sheet import Sheet
+from bot.rules.text.names import fold, matching
 from bot.store import journal
 from bot.worker import MEGABYTES, Job
 
@@ -68,16 +73,32 @@ def _of_attack(
     attacker = who_acts(table, who, targets[0].sheet.game if targets else None)[0]
     sheet, fight = attacker.sheet, fight_of(table, attacker)
     require_game(sheet.game, targets)
+    title = f"{attacker.name} against {targets[0].name}" if targets else f"{attacker.name}'s attack"
+    defender = next((t.sheet for t in targets if table.is_gm or not t.npc), None)
+    modifier, switches = read_modifier(mod), table.switches
+    if begun := _casting_named(sheet, weapon or "", modifier):
+        title = title if targets else f"{attacker.name}'s casting"
+        return in_a_worker(partial(calculations.casting, title, sheet, begun, defender))
     combatant = fight.get(attacker.id) if fight else None
     arms = [w for w in sheet.arms(weapon) if not unusable(attacker.id, sheet, combatant, w)]
     if not arms:
         raise Refusal("That weapon is lost, or has nothing left to shoot. Name another in `with`.")
-    title = f"{attacker.name} against {targets[0].name}" if targets else f"{attacker.name}'s attack"
-    defender = next((t.sheet for t in targets if table.is_gm or not t.npc), None)
-    modifier, switches = read_modifier(mod), table.switches
     return in_a_worker(
         partial(calculations.attack, title, sheet, arms, modifier, defender, switches, bool(fight))
     )
+
+
+def _casting_named(sheet: Sheet, typed: str, modifier: Modifier) -> Casting | None:
+    """Returns a casting if `typed` names a Power rather than a weapon."""
+    if not isinstance(sheet, Avatar):
+        return None
+    named = {fold(entry.name): entry for entry in (*sheet.powers, *sheet.weapons)}
+    match matching(typed, named):
+        case [Power() as power] if power.ability in sheet.abilities:
+            return sheet.casting(power, sheet.score(power.ability), modifier, (), 0)
+        case [Power() as power]:
+            raise Refusal(f"{power.name} is cast with {power.ability}, which is not on the sheet.")
+    return None
 
 
 @action("odds.luck", LONG_READING)

@@ -9,10 +9,12 @@ from typing import NamedTuple, TypeVar
 import icepool
 
 from bot.rules.battle.attacks import called
-from bot.rules.damage import Damage
+from bot.rules.battle.fight import Casting
+from bot.rules.battle.marked_dice import hit_of
+from bot.rules.damage import Damage, read_damage
 from bot.rules.dice.notation import Roll
 from bot.rules.dice.odds import weighted
-from bot.rules.outcomes import Blow, Hit, Modifier, Score
+from bot.rules.outcomes import Blow, Hit, Modifier, Score, Special
 from bot.rules.sheets.entries import Gear
 from bot.rules.sheets.sheet import Sheet
 from bot.rules.switches import Switches
@@ -109,7 +111,8 @@ def chances_of_action(
         supply = attacker.item(weapon.uses) if weapon.uses else None
         after: dict[_SoFar, Fraction] = defaultdict(Fraction)
         for state, chance in states.items():
-            empty = weapon.uses and (not supply or state.spent.count(supply.name) >= supply.count)
+            left = supply.count - state.spent.count(supply.name) if supply else 0
+            empty = weapon.uses and left < weapon.spends
             if (
                 empty
                 or called(weapon) in state.lost
@@ -118,7 +121,7 @@ def chances_of_action(
             ):
                 after[state] += chance
                 continue
-            spent = (*state.spent, supply.name) if supply else state.spent
+            spent = state.spent + (supply.name,) * weapon.spends if supply else state.spent
             for end, share in each[weapon][1].items():
                 lost = state.lost | {called(weapon)} if end.fumbled and in_fight else state.lost
                 suffered = state.suffered + end.suffered if own < inf else 0
@@ -133,12 +136,45 @@ def chances_of_action(
     )
 
 
+class PowerChances(NamedTuple):
+    success: Fraction
+    mean: Fraction  # of the harm after armor, or of the healing, counting a failure as 0
+    drop: Fraction | None  # None if it heals, or the target has no health to lose
+
+
+def chances_of_casting(
+    caster: Sheet, casting: Casting, target: Sheet, switches: Switches
+) -> PowerChances:
+    """Returns a casting's chances. Unmarked dice are counted as they fall, with no armor."""
+    dice, does = read_damage(casting.dice or "0"), casting.does
+    rolled = _damage_rolled(Hit(damage=dice), target)
+    totals: dict[int, Fraction] = defaultdict(Fraction)
+    checks = _tally(lambda roll: caster.check(casting.score, casting.modifier, roll, switches))
+    for check, chance in checks.items():
+        if check.special is Special.PERFECT:
+            totals[dice.maximum] += chance
+        elif check.success:
+            for total, ways in rolled.items():
+                totals[total] += chance * Fraction(ways, rolled.denominator())
+    harms = does if does != "heals" else None
+    amounts = [
+        (target.wound(hit_of(harms, total), total, 0).taken if harms else max(total, 0), chance)
+        for total, chance in totals.items()
+    ]
+    health = target.health.current if harms and target.health and not target.down else None
+    return PowerChances(
+        sum(totals.values(), Fraction()),
+        sum((amount * chance for amount, chance in amounts), Fraction()),
+        None if health is None else sum((p for n, p in amounts if n >= health), Fraction()),
+    )
+
+
 def _one_attack(
     attacker: Sheet, weapon: Gear, modifier: Modifier, target: Sheet, switches: Switches
 ) -> tuple[Chances, dict[_Ending, Fraction]]:
     blows: dict[Blow, Fraction] = defaultdict(Fraction)
     hits: dict[tuple[Hit, bool], Fraction] = defaultdict(Fraction)
-    for attack, chance in every_way(lambda roll: attacker.attack(weapon, modifier, roll)):
+    for attack, chance in every_way(lambda roll: attacker.attack(weapon, modifier, roll, target)):
         blows[attack.blow] += chance
         if hit := attack.hit or attack.self_hit:
             hits[hit, hit is attack.self_hit] += chance

@@ -20,7 +20,7 @@ from bot.rules.damage import Damage, read_damage
 from bot.rules.dice.notation import Roll
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.lejendary.powers import Power
-from bot.rules.outcomes import Modifier
+from bot.rules.outcomes import Modifier, Score
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import Gear
 from bot.rules.sheets.sheet import Sheet
@@ -151,19 +151,21 @@ def _mean(damage: Damage) -> float:
 def _best_power(
     battle: Battle, caster: Avatar, weapons: Sequence[Gear], target: str, friends: Sequence[str]
 ) -> tuple[Power | None, str]:
-    def worth(score: int, damage: Damage, armor: int) -> float:
-        return min(score, 99) * max(_mean(damage) - armor, 0)
+    def worth(score: Score, damage: Damage, armor: int, weapon: Gear | None = None) -> float:
+        modifier = caster.modifier_for(score, Modifier(), weapon, battle.sheets[target])
+        return min(max(score.value + modifier.amount, 1), 99) * max(_mean(damage) - armor, 0)
 
     armor = battle.sheets[target].armor
     pools = [(pool, who) for who in friends if (pool := battle.sheets[who].health)]
     hurt = [(pool.current / pool.maximum, who) for pool, who in pools if pool.is_low]
-    best = sum(worth(caster.attack_score(w).value, caster.damage_of(w), armor) for w in weapons)
+    best = sum(worth(caster.attack_score(w), caster.damage_of(w), armor, w) for w in weapons)
     chosen: tuple[Power | None, str] = None, target
     for power in powers_of(caster):
         heals = power.does == "heals"
         if heals and not hurt:
             continue
-        score, dice = caster.abilities[power.ability], read_damage(power.dice or "")
+        score = Score(power.ability, caster.abilities[power.ability])
+        dice = read_damage(power.dice or "")
         stopped = armor if power.does == "harms" else 0
         if (value := worth(score, dice, stopped) / power.cost.counts) > best:
             best, chosen = value, (power, min(hurt)[1] if heals else target)

@@ -11,7 +11,6 @@ from bot.rules.battle.events import (
     Irregular,
     Irregularity,
     Landed,
-    Spent,
     Struck,
     Unarmed,
 )
@@ -39,7 +38,7 @@ def unusable(who: str, sheet: Sheet, combatant: Combatant | None, weapon: Gear) 
     for lost in combatant.lost if combatant else ():
         if fold(lost.name) == fold(called(weapon)):
             return Unarmed(who, called(weapon), lost.until)
-    if weapon.uses and not ((supply := sheet.item(weapon.uses)) and supply.count):
+    if weapon.uses and not ((supply := sheet.item(weapon.uses)) and supply.count >= weapon.spends):
         return Unarmed(who, weapon.name, None)
     return None
 
@@ -85,11 +84,10 @@ def _begin(draft: BattleDraft, who: str, attacks: int, orders: Orders) -> None:
 
 def _attack(draft: BattleDraft, who: str, weapon: Gear, target: str | None, orders: Orders) -> None:
     sheet = draft.sheets[who]
-    attack = sheet.attack(weapon, orders.modifier, draft.roll)
+    attack = sheet.attack(weapon, orders.modifier, draft.roll, draft.sheets.get(target or ""))
     at, struck = len(draft.events), Struck(who, target, attack)
     if supply := weapon.uses and sheet.item(weapon.uses):
-        draft.set_sheet(who, sheet.with_item(supply.but(quantity=supply.count - 1)))
-        draft.events.append(Spent(who, supply.name, supply.count - 1))
+        draft.spend(who, supply, weapon.spends)
     if attack.lost_for and draft.fight and (combatant := draft.combatant(who)):
         # The weapon is lost for the rest of this round and `lost_for` more.
         lost = Lost(called(weapon), draft.fight.tick + attack.lost_for + 1)

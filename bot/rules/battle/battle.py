@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
-from bot.rules.battle.events import Event, HealthChanged, Irregular, Irregularity
+from bot.rules.battle.events import Event, HealthChanged, Irregular, Irregularity, Spent
 from bot.rules.battle.fight import Combatant, Fight
 from bot.rules.battle.initiative import Initiative
 from bot.rules.dice.notation import Roll
 from bot.rules.refusal import Refusal
+from bot.rules.sheets.entries import Gear
 from bot.rules.sheets.pool import Pool
 from bot.rules.sheets.sheet import Sheet
 from bot.rules.switches import Switches
@@ -103,6 +104,11 @@ class BattleDraft:
         if (health := self.sheets[who].health) and amount:
             self.set_health(who, health := health.plus(amount))
         return health
+
+    def spend(self, who: str, supply: Gear, amount: int) -> None:
+        left = supply.count - amount
+        self.set_sheet(who, self.sheets[who].with_item(supply.but(quantity=left)))
+        self.events.append(Spent(who, supply.name, amount, left))
 
     def take_turn(self, who: str, *, foe: bool = False) -> None:
         """Uses up the character's action. One who is new to the fight joins on the side `foe`."""

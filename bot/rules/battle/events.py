@@ -104,6 +104,7 @@ class Unarmed(NamedTuple):
 class Spent(NamedTuple):
     who: str
     supply: str
+    amount: int
     left: int
 
 

@@ -148,7 +148,7 @@ def advice(parsed: ParsedEntry, game: Reader) -> str:
     if parsed.fraction:
         return "A fraction is rounded down."
     if re.search(r"\+ ?[0-9]", parsed.leftover or parsed.name) and parsed.dice:
-        return "That bonus is ignored. Put a bonus to damage in the dice, as in `d8+2`."
+        return "That bonus is ignored. Write `d8+2` for damage, or `hit +10` for the roll."
     if (
         first in game.KNOWN
         and len(first) > 1

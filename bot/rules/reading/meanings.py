@@ -107,7 +107,7 @@ def _by_its_words(parsed: ParsedEntry) -> Kind | None:
         return Kind.POWER if parsed.means == "power" else None
     if parsed.means in ("armor", "soak") or (parsed.spare and parsed.number):
         return Kind.ARMOR
-    if parsed.dice and (parsed.means or parsed.hit or parsed.uses):
+    if parsed.dice and (parsed.means or parsed.arms_facts):
         return Kind.WEAPON
     return Kind.SUPPLY if parsed.quantity and not (parsed.dice or parsed.number) else None
 
@@ -221,11 +221,11 @@ def entries_of(parsed: ParsedEntry, kind: Kind, game: Reader) -> tuple[Entry, ..
         entries.append(
             Gear(name=parsed.uses, quantity=parsed.whole(0, MAX_QUANTITY, parsed.rounds))
         )
-    gear_facts = parsed.hit or parsed.quantity or parsed.uses
+    gear_facts = parsed.quantity or parsed.arms_facts
     unread = {
         Kind.WEAPON: parsed.grade,
         Kind.ARMOR: parsed.grade or parsed.rounds,
-        Kind.SUPPLY: parsed.grade or parsed.dice or parsed.unit or parsed.hit or parsed.uses,
+        Kind.SUPPLY: parsed.grade or parsed.dice or parsed.unit or parsed.arms_facts,
         Kind.POWER: gear_facts or (parsed.number and parsed.value != parsed.grade),
     }.get(kind, gear_facts or parsed.dice or parsed.grade)
     both = kind is Kind.SUPPLY and parsed.number and parsed.quantity
@@ -249,8 +249,11 @@ def gear(parsed: ParsedEntry, kind: Kind, most_armor: int, usual_dice: str = "")
         dice = dice or parsed.number or usual_dice
     if kind is Kind.WEAPON and not dice:
         raise Refusal("A weapon needs its dice, as in `Pistol 2d4`.")
+    bonus = parsed.hit_bonus.lstrip("+")
     return item.but(
         dice=str(read_damage(dice)) if dice else None,
+        hit_bonus=parsed.whole(-MAX_SCORE, MAX_SCORE, bonus) if bonus else None,
+        uses_each=parsed.whole(1, MAX_SCORE, parsed.uses_each) if parsed.uses_each else None,
         hit=parsed.whole(0, MAX_SCORE, hit) if hit else None,
         uses=tidy(parsed.uses) if parsed.uses else None,
     )

@@ -30,8 +30,10 @@ class ParsedEntry(NamedTuple):
     means: str = ""  # `armor`, `soak`, `harm` or `power`, if its own words say so
     dice: str = ""
     hit: str = ""
+    hit_bonus: str = ""  # with its sign
     quantity: str = ""
     uses: str = ""
+    uses_each: str = ""
     rounds: str = ""  # how much ammunition comes with it
     spare: str = ""
     ability: str = ""  # this and the next two fields are for Powers
@@ -48,7 +50,12 @@ class ParsedEntry(NamedTuple):
 
     @property
     def has_value(self) -> bool:
-        return bool(self.number or self.dice or self.hit or self.quantity or self.uses)
+        return bool(self.number or self.dice or self.quantity or self.arms_facts)
+
+    @property
+    def arms_facts(self) -> bool:
+        """Returns whether it gives something, besides dice, that only a weapon has."""
+        return bool(self.hit or self.hit_bonus or self.uses)
 
     @property
     def value(self) -> float:
@@ -79,20 +86,23 @@ HARM = r"(?:harm|damage|dmg)"
 _MEASURE = rf"""[0-9][0-9.,]*[- ]?(?:(?:{MEASURES})\b\.?|['"’])"""
 _DIE = r"[0-9]*d(?:[0-9]+|%)"
 _HALF_AND_FIFTH = r"(?:(?<=%) \([0-9]+/[0-9]+\))"  # as other percentile games print a skill
+_TO_HIT = r" ?%? to hit(?![ :]*[-+]?[0-9])"
 _GAP = re.compile(r"(?:[\s,:=()\[\]]|- )*")
 # Each group names the field that it fills. The first pattern that fits wins.
 _FACTS = [
     re.compile(rf"(?:{pattern})(?![\w!%]|[.,/][0-9])", re.IGNORECASE)
     for pattern in (
-        rf"uses:? (?P<uses>{QUOTED}|[^\W\d]"
-        rf"(?:(?! hit [0-9]| x[0-9]| {_DIE}| [0-9]+-[0-9])[^(),])*+)",
+        rf"uses:? (?:(?P<uses_each>[0-9]+)x? (?!(?:times|{MEASURES})\b))?(?P<uses>{QUOTED}|[^\W\d]"
+        rf"(?:(?! hit ?[-+]?[0-9]| [-+x][0-9]| {_DIE}| [0-9]+-[0-9])[^(),])*+)",
+        r"(?:to )?hit ?%? ?[:=]? ?(?P<hit_bonus>\+ ?[0-9]+|-[0-9]+)(?: ?%)?",
+        rf"(?P<hit_bonus>[-+][0-9]+){_TO_HIT}",
         r"(?:to )?hit ?%? ?[:=]? ?(?P<hit>[0-9]+)(?: ?%)?",
         r"(?P<hit>[0-9]+) ?% (?:to )?hit(?![ :]*[0-9])",
         rf"[x×*] ?(?P<quantity>{_COUNT})",
         rf"(?P<quantity>{_COUNT}) ?[x×]",
         rf"(?<=\()(?P<rounds>{_COUNT}) (?P<uses>{AMMUNITION})(?=\))",
         rf"(?:{HARM}:? )?(?P<dice>(?:[0-9]+\+)?(?:{_DIE}|[0-9]+ ?- ?[0-9]+)"
-        rf"(?: ?[-+] ?(?:{_DIE}|[0-9]+))*)"
+        rf"(?:(?! [-+][0-9]+{_TO_HIT}) ?[-+] ?(?:{_DIE}|[0-9]+))*)"
         rf"(?: ?{_POINTS})?(?: (?:of )?(?P<means>{HARM})(?![ :]*[0-9]))?",
         rf"(?P<dice>[0-9]+)(?: ?{_POINTS})? (?:of )?(?P<means>{HARM})(?![ :]*[0-9])",
         rf"(?<=\()(?P<means>{_ARMOR}):? (?P<number>[0-9]+)(?: ?(?P<unit>%))?",

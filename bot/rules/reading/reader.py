@@ -147,8 +147,20 @@ class EntryCollector:
             ):
                 chosen = self._choices.get(parsed.text)
                 runs_on = line.after_comma and self._after_a_note and not parsed.has_value
-                found = meaning(parsed, line, context, chosen or (Kind.NOTE if runs_on else None))
+                found = meaning(
+                    self._with_known_dice(parsed),
+                    line,
+                    context,
+                    chosen or (Kind.NOTE if runs_on else None),
+                )
                 self._take(found, parsed, line._replace(text=parsed.text))
+
+    def _with_known_dice(self, parsed: ParsedEntry) -> ParsedEntry:
+        """Fills in the dice of a weapon on the sheet, so that `mace hit +10` is enough."""
+        if parsed.dice or parsed.number or not (parsed.arms_facts and self._merging):
+            return parsed
+        weapon = named_among(self._sheet.weapons, parsed.name)
+        return parsed._replace(name=weapon.name, dice=weapon.dice or "") if weapon else parsed
 
     def _take(self, found: Sure | Proposed, parsed: ParsedEntry, line: Line) -> None:
         try:

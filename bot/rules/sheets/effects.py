@@ -17,6 +17,7 @@ MAX_EFFECTS = 10  # on one character
 MAX_EFFECT_LENGTH = 1_000
 MAX_EFFECT_DICE = 20
 ATTACKS = "attacks"
+INCOMING = "incoming"  # attacks on the bearer
 
 Bonus = Annotated[int, Field(ge=-MAX_SCORE, le=MAX_SCORE)]
 Name = Annotated[str, Field(max_length=MAX_NAME)]
@@ -25,7 +26,7 @@ Name = Annotated[str, Field(max_length=MAX_NAME)]
 class Effect(Value):
     name: Name
     mod: Bonus = 0
-    on: Name = ""  # the one score that `mod` moves, or `ATTACKS`
+    on: Name = ""  # the one score that `mod` moves, or `ATTACKS` or `INCOMING`
     damage: str = ""  # signed, as in `+3`
     armor: Bonus = 0
     each: str = ""  # signed, as in `-1d6`

@@ -99,10 +99,12 @@ class Gear(Entry):
     heading = Heading.GEAR
 
     dice: str | None = None
-    hit: int | None = None
+    hit: int | None = None  # a score of its own, in place of its wielder's
+    hit_bonus: int | None = None  # added to its wielder's score
     armor: int | None = None
     quantity: int | None = None
-    uses: str | None = None  # the supply of which each attack spends one
+    uses: str | None = None  # the supply that each attack spends
+    uses_each: int | None = None  # how many of those, if not one
     spare: bool = False  # armor that is carried and not worn, so that it stops nothing
 
     @property
@@ -112,6 +114,11 @@ class Gear(Entry):
     @property
     def count(self) -> int:
         return 1 if self.quantity is None else self.quantity
+
+    @property
+    def spends(self) -> int:
+        """Returns how many of the supply that it `uses` each attack spends."""
+        return self.uses_each or 1
 
     def said(self, unit: str) -> str:
         """Returns the item's numbers, without the labels that its name makes needless."""
@@ -126,8 +133,9 @@ class Gear(Entry):
             "" if self.quantity is None else f"x{self.quantity}",
             self.dice and self.dice + " damage" * harm,
             "" if self.hit is None else f"hit {self.hit}{unit}",
+            "" if self.hit_bonus is None else f"hit {self.hit_bonus:+}{unit}",
             "" if self.armor is None else f"({self.armor}{unit} armor)" + " spare" * self.spare,
-            self.uses and f"uses {self.uses}",
+            self.uses and f"uses {f'{self.uses_each} ' if self.uses_each else ''}{self.uses}",
         ]
         return " ".join(filter(None, facts))
 
@@ -137,9 +145,12 @@ class Gear(Entry):
         return super().written(unit)
 
     def over(self, old: Self) -> Self:
-        """Returns `old` updated with the fields given here. Giving armor also sets `spare`."""
-        said = old.model_copy(update=self.model_dump(exclude_none=True, exclude={"name"}))
-        return said.but(spare=old.spare) if self.armor is None else said
+        """Returns `old` with what is given here. Fields that go together change together."""
+        given = self.model_dump(exclude_none=True, exclude={"name", "spare"})
+        for together in (("armor", "spare"), ("hit", "hit_bonus"), ("uses", "uses_each")):
+            if given.keys() & together:
+                given |= self.model_dump(include=set(together))
+        return old.model_copy(update=given)
 
 
 def named_among(gear: Iterable[Gear], name: str) -> Gear | None:

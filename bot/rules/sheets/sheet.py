@@ -10,7 +10,7 @@ from bot.rules.dice.notation import Roll
 from bot.rules.outcomes import Attack, Check, Evasion, Hit, Landing, Modifier, Score, Wound
 from bot.rules.reading.meanings import Reader
 from bot.rules.refusal import Refusal, at_most
-from bot.rules.sheets.effects import ATTACKS, Effect, boosted
+from bot.rules.sheets.effects import ATTACKS, INCOMING, Effect, boosted
 from bot.rules.sheets.entries import (
     Edit,
     Entry,
@@ -84,15 +84,26 @@ class Sheet(Value):
     @abstractmethod
     def read_modifier(self, typed: str | None, score: Score) -> Modifier: ...
 
-    def modifier_for(self, score: Score, typed: Modifier, *, attack: bool = False) -> Modifier:
-        """Adds the sheet's effects to the typed modifier. Modifiers add up nowhere else."""
-        if not self.effects:
+    def modifier_for(
+        self,
+        score: Score,
+        typed: Modifier,
+        weapon: Gear | None = None,
+        target: "Sheet | None" = None,
+    ) -> Modifier:
+        """Adds up every modifier of a check or, given a `weapon`, of an attack on `target`."""
+        bonus = (weapon and weapon.hit_bonus) or 0
+        cover = target.effects if weapon and target else ()
+        if not (self.effects or bonus or cover):
             return typed
         names = {fold(score.name), fold(score.name).rsplit(" x", 1)[0]}  # Speed x3 is Speed
-        if attack:
+        if weapon:
             names |= {ATTACKS, fold(self.words.attack)}
-        steps = tuple((effect.name, effect.mod) for effect in self.effects if effect.moves(names))
-        return Modifier(typed.amount + sum(step for _, step in steps), typed.name, steps)
+        effects = [effect for effect in self.effects if effect.moves(names)]
+        effects += [effect for effect in cover if effect.on == INCOMING and effect.mod]
+        steps = tuple((effect.name, effect.mod) for effect in effects)
+        total = typed.amount + bonus + sum(step for _, step in steps)
+        return Modifier(total, typed.name, steps, bonus)
 
     @abstractmethod
     def roll_check(
@@ -154,10 +165,12 @@ class Sheet(Value):
         self, weapon: str, damage: Damage, score: Score, modifier: Modifier, roll: Roll
     ) -> Attack: ...
 
-    def attack(self, weapon: Gear, typed: Modifier, roll: Roll) -> Attack:
+    def attack(
+        self, weapon: Gear, typed: Modifier, roll: Roll, target: "Sheet | None" = None
+    ) -> Attack:
         damage, score = self.damage_of(weapon), self.attack_score(weapon)
         boosts = [effect for effect in self.effects if effect.damage]
-        modifier = self.modifier_for(score, typed, attack=True)
+        modifier = self.modifier_for(score, typed, weapon, target)
         attack = self.roll_attack(weapon.name, boosted(damage, boosts), score, modifier, roll)
         if not boosts:
             return attack

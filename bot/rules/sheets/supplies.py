@@ -26,7 +26,7 @@ def held(sheet: Sheet, name: str) -> int:
 
 
 def _numbers(item: Gear) -> object:
-    return item.dice, item.hit, item.armor
+    return item.dice, item.hit, item.hit_bonus or 0, item.armor
 
 
 def fitting_in(item: Gear, amount: int, others: Sequence[Gear], label: str) -> Gear:
