@@ -179,6 +179,16 @@ class Sheets(commands.Cog):
         """
         await act(interaction, roster.away, who=who, away=away)
 
+    @character.command()
+    @suggesting(who=suggestions.anyone)
+    async def dead(self, interaction: Interaction, who: str) -> None:
+        """Declare a character dead, or take that back (GM only).
+
+        Args:
+            who: Which character
+        """
+        await act(interaction, roster.dead, who=who)
+
     @character.command(name="import")
     async def import_characters(
         self, interaction: Interaction, file: discord.Attachment, game: GameName | None = None

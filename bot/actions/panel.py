@@ -77,9 +77,9 @@ def _card(table: Table, fight: Fight, aim: PanelSetup, offer: str) -> Card:
     mine = fight.get(actors[0].id)
     on_the_foes_side = mine.foe if mine else actors[0].npc
     everyone = [(c, table.character(c.id)) for c in fight.combatants]
-    friends = [who for c, who in everyone if c.foe == on_the_foes_side and not who.away]
-    enemies = [who for c, who in everyone if c.foe != on_the_foes_side and not who.away]
-    enemies = [enemy for enemy in enemies if not enemy.sheet.down]
+    everyone = [(c, who) for c, who in everyone if not (who.away or who.sheet.dead)]
+    friends = [who for c, who in everyone if c.foe == on_the_foes_side]
+    enemies = [who for c, who in everyone if c.foe != on_the_foes_side and not who.sheet.down]
     if aim.power is None:
         targets = enemies or [c for c in friends if c not in actors and not c.sheet.down]
         if not targets:

@@ -166,7 +166,7 @@ def targets(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     others = [
         c
         for c in of_game(known(table, in_play=True), game_here(table))
-        if c.owner != table.caller.user
+        if c.owner != table.caller.user and not c.dead
     ]
     others.sort(
         key=lambda c: (not is_here(table, c), bool(c.owner) != table.is_gm, not c.fight_channel)

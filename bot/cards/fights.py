@@ -65,12 +65,14 @@ def gm_view_card(view: FightView) -> Card:
 
 
 def _text(view: FightView, *, numbers: bool) -> str:
+    # The dead keep their places unseen, so that they can be looted, or their death taken back.
+    living = [c for c in view.fight.lineup() if not view.battle.sheets[c.id].dead]
     if not view.fight.combatants:
         return "Nobody is in it yet. Use Join, or `/fight add`."
     up = {combatant.id for combatant in view.battle.up}
 
     def version(name_room: int, width: int) -> str:
-        rows = (_row(view, c, c.id in up, numbers, name_room, width) for c in view.fight.lineup())
+        rows = (_row(view, c, c.id in up, numbers, name_room, width) for c in living)
         return lines(*rows, "\n" + lines(_dice_line(view.unanswered), _whose_turn(view, name_room)))
 
     return first_that_fits(version(*widths) for widths in _WIDTHS)

@@ -31,6 +31,8 @@ def bar_of(pool: Pool) -> str:
 def condition(character: Character, *, numbers: bool = False, bar: bool = True) -> str:
     """Returns text such as `Health 48/60`. An NPC gets a word such as `hurt`, unless `numbers`."""
     sheet = character.sheet
+    if sheet.dead:
+        return "dead"
     if (health := sheet.health) is None:
         return ""
     if numbers or not character.npc:

@@ -70,6 +70,10 @@ def _clause(event: LogEvent, who: str, named: NameOf, gm: bool) -> str:  # noqa:
         case logged.Harmed(damage=damage):
             cause = event.cause or event.weapon
             return f"{who} took {damage}{cause and f' from {cause}'}"
+        case logged.Died():
+            return f"{who} died"
+        case logged.Revived():
+            return f"took back the death of {who}"
         case logged.Evaded():
             return f"{who} evaded"
         case logged.Healed(amount=amount, cause=cause):

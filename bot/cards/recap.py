@@ -67,6 +67,8 @@ def _moments(recap: Recap, named: NameOf) -> Iterator[str]:
         return _times(totals.items())
 
     for title, names in {
+        "Died": by_name(+recap.deaths),
+        "Alive again": by_name(-recap.deaths),
         "Went down": _by_kind((fall for fall in recap.falls if not fall.foe), named),
         "Felled": _by_kind((fall for fall in recap.falls if fall.foe), named),
         "Perfect rolls": by_name(recap.perfect),

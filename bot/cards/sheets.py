@@ -7,7 +7,7 @@ from textwrap import wrap
 from bot.cards.card import Card, Choice, Tone, Verb, button, select
 from bot.cards.effects import does, with_time_left
 from bot.cards.health import bar_of, condition
-from bot.cards.text import as_many_as_fit, aside, lines, on_page, paged, plain
+from bot.cards.text import as_many_as_fit, aside, lines, on_page, paged, plain, prose
 from bot.records.characters import Character
 from bot.rules.lejendary.merits import Merits
 from bot.rules.sheets.entries import Entry, Gear, Heading, Rating, Routine
@@ -102,7 +102,7 @@ def with_its_use(sheet: Sheet, entry: Entry) -> str:
 
 def _byline(character: Character, player: str) -> str:
     whose = "NPC" if character.npc else plain(player)
-    down = "**down**" if character.sheet.down else ""
+    down = "**dead**" if character.sheet.dead else "**down**" if character.sheet.down else ""
     return " · ".join(filter(None, [character.sheet.words.game, whose, down, *marks(character)]))
 
 
@@ -135,6 +135,16 @@ def npc_card(character: Character) -> Card:
     effects = [plain(effect.name) for effect in character.sheet.effects]
     text = " · ".join(filter(None, ["NPC", condition(character), *effects]))
     return Card(character.name, text, portrait=character.portrait)
+
+
+def death_card(character: Character, heir: str) -> Card:
+    """Announces a death. `heir` names the character that its player now plays, if any."""
+    plays = f"Their player now plays {heir}." if heir else "For another, use `/character new`."
+    text = lines(
+        "Their sheet and things stay. `/item name:everything change:all` moves the things.",
+        "" if character.npc else prose(plays),
+    )
+    return Card(f"{character.name} is dead", text, Tone.BAD, portrait=character.portrait)
 
 
 def said_card(speaker: Character, text: str) -> Card:

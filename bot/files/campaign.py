@@ -88,7 +88,7 @@ class FileCharacter(Value):
         if self.pools is None:
             return self.sheet
         if old == old.rested():
-            return self.sheet.but(effects=old.effects)
+            return self.sheet.but(effects=old.effects, dead=old.dead)
         edit = difference(old.entries(pools=False), self.sheet.entries(pools=False))
         given = (e for e in self.sheet.entries() if isinstance(e, Rating) and e.name in self.pools)
         return old.edited(edit._replace(entries=(*edit.entries, *given)))

@@ -85,7 +85,7 @@ class Character(Value):
             return self
         health = self.sheet.health and self.sheet.health.roughly()
         effects = tuple(Effect(name=e.name, skip=e.skip, left=e.left) for e in self.sheet.effects)
-        sheet = self.sheet.blank().but(health=health, effects=effects)
+        sheet = self.sheet.blank().but(health=health, effects=effects, dead=self.sheet.dead)
         return self.but(sheet=sheet, template=None, handed={})
 
     def edited_to(self, sheet: AnySheet, typed: Edit) -> Self:
@@ -124,6 +124,7 @@ class Listing(NamedTuple):
     fight_channel: int
     copy_of: str
     appeared: bool
+    dead: bool
 
 
 class LedgerLine(Value):

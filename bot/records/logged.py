@@ -74,6 +74,16 @@ class Fell(CharacterEvent):
     copy_of: str = ""
 
 
+class Died(CharacterEvent):
+    kind: Literal["died"] = "died"
+
+
+class Revived(CharacterEvent):
+    """A GM took a death back."""
+
+    kind: Literal["revived"] = "revived"
+
+
 class Harmed(CharacterEvent):
     """Damage from an effect, a Power or a trap, or from an attack that waited for an answer."""
 
@@ -307,6 +317,7 @@ class OldRoll(_Event):
 
 LogEvent: TypeAlias = (
     Attacked | Checked | HealthChanged | AepsChanged | Fell | Harmed | Evaded | Healed
+    | Died | Revived
     | HealingOffered | Declined | CheckCalled | RolledInSecret | Spoke | Shown
     | CastBegun | CastStopped | CarriedOn | EffectBegun | EffectEnded | ItemChanged
     | FightStarted | Joined | Left | Passed | TurnEnded | TimePassed | OrderChanged | FightEnded

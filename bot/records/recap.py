@@ -23,6 +23,7 @@ class Recap:
     ended: int
     fights: list[Fought] = field(default_factory=list)
     falls: list[logged.Fell] = field(default_factory=list)
+    deaths: Counter[str] = field(default_factory=Counter)  # -1 for an earlier one taken back
     perfect: Counter[str] = field(default_factory=Counter)
     fumbled: Counter[str] = field(default_factory=Counter)
     hardest: logged.Attacked | logged.Harmed | None = None
@@ -42,6 +43,7 @@ def recap_of(session: Sequence[VisibleEntry]) -> Recap:
         for event in events:
             _count_fights(recap, under_way, entry.channel, event)
             _count_rolls(recap, event)
+            _count_fates(recap, event)
             _count_gains(recap, event)
     recap.fights = [fight for fight in recap.fights if fight.eventful]
     return recap
@@ -82,13 +84,21 @@ def _count_rolls(recap: Recap, event: LogEvent) -> None:
                 (recap.miscast if outcome == "failure" else recap.cast)[who, power] += 1
         case logged.Harmed():
             _weigh(recap, event)
-        case logged.Fell():
-            recap.falls.append(event)
 
 
 def _weigh(recap: Recap, blow: logged.Attacked | logged.Harmed) -> None:
     if (blow.damage or 0) > ((recap.hardest and recap.hardest.damage) or 0):
         recap.hardest = blow
+
+
+def _count_fates(recap: Recap, event: LogEvent) -> None:
+    match event:
+        case logged.Fell():
+            recap.falls.append(event)
+        case logged.Died(who=who):
+            recap.deaths[who] += 1
+        case logged.Revived(who=who):
+            recap.deaths[who] -= 1
 
 
 def _count_gains(recap: Recap, event: LogEvent) -> None:

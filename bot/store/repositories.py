@@ -72,6 +72,7 @@ CHARACTERS = Layout(
         "fight": lambda character: character.fight_channel,
         "copy_of": lambda character: character.copy_of,
         "appeared": lambda character: character.appeared,
+        "dead": lambda character: character.sheet.dead,
     },
     {"exclude_none": True},
 )

@@ -16,7 +16,7 @@ from bot.store.repositories import Layout, Repository, Row, conditions
 
 R = TypeVar("R", bound=Value)
 
-_LISTED = "key, name, folded, owner, game, seat, played, fight, copy_of, appeared"
+_LISTED = "key, name, folded, owner, game, seat, played, fight, copy_of, appeared, dead"
 
 
 class Member(NamedTuple):

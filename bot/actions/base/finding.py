@@ -175,13 +175,19 @@ def _one_part(
 
 
 def present(characters: Sequence[Character]) -> tuple[list[Character], list[Character]]:
-    """Splits characters into those who take part and those away. A lone one always takes part."""
+    """Splits characters into those who take part, and the away or dead. A lone one takes part."""
     if len(characters) == 1:
         return list(characters), []
-    here = [character for character in characters if not character.away]
+    here = [character for character in characters if not (character.away or character.sheet.dead)]
     if not here:
+        require_living(characters)
         raise Refusal("They are all marked away. Bring one back with `/character away`.")
-    return here, [character for character in characters if character.away]
+    return here, [character for character in characters if character not in here]
+
+
+def require_living(characters: Iterable[Character]) -> None:
+    if dead := next((character for character in characters if character.sheet.dead), None):
+        raise Refusal(f"{dead.name} is dead. Only a GM can take that back, with `/character dead`.")
 
 
 def require_game(game: str, characters: Sequence[Character]) -> None:
@@ -213,11 +219,12 @@ def ask_game(table: Table, typed: str | None) -> str:
 
 
 def party_listings(table: Table, game: str | None) -> list[Listing]:
-    """Returns the players' characters seated here, or else all on the server that fit the game."""
+    """Returns the players' living characters seated here, or else those that fit the game."""
     if seated := [c for c in table.store.listings(seat=table.caller.seat) if c.owner]:
-        return [c for c in seated if c.game == game] or seated
+        living = [c for c in seated if not c.dead]
+        return [c for c in living if c.game == game] or living
     game = game_here(table) or game
-    return [c for c in of_game(table.store.listings(), game) if c.owner]
+    return [c for c in of_game(table.store.listings(dead=False), game) if c.owner]
 
 
 def party(table: Table, game: str | None = None) -> list[Character]:
@@ -233,7 +240,8 @@ def own(table: Table, game: str | None = None) -> list[Listing]:
     """Returns the caller's active character here, or else all of theirs that fit the game."""
     mine = table.store.listings(owner=table.caller.user)
     if seated := [c for c in mine if c.seat == table.caller.seat]:
-        return [max(seated, key=lambda c: (c.game == game, c.played))]
+        return [max(seated, key=lambda c: (not c.dead, c.game == game, c.played))]
+    mine = [c for c in mine if not c.dead] or mine
     if chosen := table.store.table_games.get(table.caller.seat):
         return [c for c in mine if c.game == chosen.game]
     game = game or game_here(table)

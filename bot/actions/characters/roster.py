@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 
 from bot.actions.base.action import Done, action
-from bot.actions.base.finding import acting, find, several
+from bot.actions.base.battles import hiding_unmet_npcs
+from bot.actions.base.finding import acting, find, require_living, several
 from bot.actions.base.table import Table
 from bot.cards.card import Card, Tone, Verb, button
+from bot.cards.health import status
+from bot.cards.sheets import death_card
 from bot.cards.text import plain, receipt
 from bot.records import logged
 from bot.records.characters import Character, character_name
@@ -82,6 +85,7 @@ def play(table: Table, who: str) -> Done:
 def play_pressed(table: Table, character: str) -> Done:
     chosen = table.character(character)
     table.require_control(chosen)
+    require_living([chosen])
     role = (
         "seated at this table, where players can name it" if chosen.npc else "in play at this table"
     )
@@ -146,6 +150,21 @@ def away(table: Table, who: str | None, away: bool | None) -> Done:
     state = "away: skipped in fights and left out of party awards" if away else "back"
     sentence = f"{character.name} is {state}."
     return marked(table, character.but(away=away), "away" if away else "back", sentence)
+
+
+@action("roster.dead")
+def dead(table: Table, who: str) -> Done:
+    """Declares a character dead, or takes that back."""
+    table.require_gm("declare a death")
+    was = find(table, who)
+    dies = not was.sheet.dead
+    now = table.store.characters.put(was.but(sheet=was.sheet.but(dead=dies)))
+    if not dies:
+        card = Card(f"{now.name} is alive again", status(now), Tone.GOOD)
+        return hiding_unmet_npcs(table, card, [now], [logged.Revived(who=now.id)])
+    heirs = table.store.listings(owner=now.owner, seat=now.seat, dead=False) if now.owner else []
+    heir = max(heirs, key=lambda c: c.played).name if heirs else ""
+    return hiding_unmet_npcs(table, death_card(now, heir), [now], [logged.Died(who=now.id)])
 
 
 @action("roster.delete")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of, hiding_unmet_npcs, save_step
-from bot.actions.base.finding import is_secret, subjects
+from bot.actions.base.finding import is_secret, require_living, subjects
 from bot.actions.base.table import Table
 from bot.actions.checks.pools import Change, pools_changed, read_change, roll_amount
 from bot.cards.attacks import landings_card
@@ -38,6 +38,7 @@ def hp(table: Table, change: str, who: str | None) -> Done:
         )
     left_out += [character for character in characters if not character.sheet.health]
     delta = read_change(table, change)
+    require_living(c for c, pool in pools if heals or delta.on(pool).current > pool.current)
     own = [(c, pool, delta.on(pool)) for c, pool in pools if table.controls(c)]
     amounts = {c.id: now.current - was.current for c, was, now in own}
     battle = battle_of(table, None, [c for c, _, _ in own])
@@ -85,6 +86,8 @@ def apply_healing(table: Table, offer: str) -> Done:
 def _applied(table: Table, who: str, amount: int) -> tuple[Character, list[LogEvent]]:
     target = table.character(who)
     table.require_control(target)
+    if amount > 0:
+        require_living([target])
     outcome = save_step(
         table, attacks.add_health(battle_of(table, None, [target]), {who: amount}, table.roll)
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import SavedStep, battle_of, fight_of, save_step
-from bot.actions.base.finding import by_id, present, require_game, several
+from bot.actions.base.finding import by_id, present, require_game, require_living, several
 from bot.actions.base.table import Table
 from bot.actions.fight.actors import who_acts
 from bot.actions.fight.consent import needs_apply
@@ -62,6 +62,7 @@ def strike(
     say: str | None = None,
 ) -> Done:
     require_game(attackers[0].sheet.game, [*attackers, *targets])
+    require_living(attackers)
     weapons = {attacker.id: attacker.sheet.arms(weapon) for attacker in attackers}
     others = [target for target in targets if target.id not in weapons]
     if targets and not others:

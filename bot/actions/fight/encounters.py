@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bot.actions.base.finding import among, is_fighting, parts_named
 from bot.actions.base.table import Table
+from bot.cards.health import condition
 from bot.records.characters import Character, Listing
 from bot.rules.battle.fight import MAX_COMBATANTS
 from bot.rules.refusal import Ask, Refusal, within
@@ -58,7 +59,7 @@ def fit_to_come(table: Table, foe_groups: Sequence[FoeGroup], anyway: str | None
             if table.store.fights.holding([npc.id]):
                 reasons[npc.id] = f"{npc.name} is in another fight."
             elif npc.sheet.down:
-                reasons[npc.id] = f"{npc.name} is down."
+                reasons[npc.id] = f"{npc.name} is {condition(npc)}."
     if reasons and not anyway:
         answers = {"A fresh copy": AS_COPIES, "As they are": AS_THEY_ARE}
         question = "Bring in a fresh copy, or bring them as they are?"

@@ -70,8 +70,9 @@ def begin(
         raise Refusal(
             "A fight is under way here. See it with `/fight show`, or `/fight end` it first."
         )
+    living = [character for character in party if not character.sheet.dead]
     table.store.fights.put(
-        fight.joined_by([Combatant(id=c.id, side=c.id) for c in party], frozenset())
+        fight.joined_by([Combatant(id=c.id, side=c.id) for c in living], frozenset())
     )
     newcomers = [
         character

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of
-from bot.actions.base.finding import acting, combatants, group, require_game
+from bot.actions.base.finding import acting, combatants, group, require_game, require_living
 from bot.actions.base.table import Table
 from bot.actions.fight.encounters import FoeGroup, copies, fit_to_come, read_encounter
 from bot.cards.fights import joined_card
@@ -66,6 +66,7 @@ def _ask_if_a_group_is_meant(table: Table, typed: str, named: Character, ally: b
 @action("fights.join")
 def join(table: Table, who: str | None) -> Done:
     character = acting(table, who, under_way(table).game)
+    require_living([character])
     bring(table, FoeGroup(character, None), foe=character.npc)
     return Done(joined_card([[character]], [], under_way(table)), joined_events(table, [character]))
 
@@ -81,6 +82,8 @@ def bring(table: Table, foe_group: FoeGroup, *, foe: bool) -> list[Character]:
     """Puts the character itself, or its copies, into the fight here."""
     fight, original, characters = under_way(table), foe_group.original, table.store.characters
     require_game(fight.game, [original])
+    if not original.npc:
+        require_living([original])
     if foe_group.number:
         newcomers = [characters.put(copy) for copy in copies(table, foe_group)]
         if original.seat == table.caller.room and not original.appeared:

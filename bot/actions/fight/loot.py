@@ -48,8 +48,9 @@ def _ticked(loot: Loot, finds: Sequence[LootItem]) -> list[LootItem]:
 
 
 def _takers(table: Table, loot: Loot) -> list[Character]:
-    """Returns the characters who fought or, if all are gone, the party at this table."""
-    return table.store.characters.those(loot.takers) or present(party(table))[0]
+    """Returns the living characters who fought or, if there are none, the party at this table."""
+    fought = table.store.characters.those(loot.takers)
+    return [c for c in fought if not c.sheet.dead] or present(party(table))[0]
 
 
 @action("loot.look", READING)

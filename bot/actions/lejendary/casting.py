@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of, fight_of, save_step
-from bot.actions.base.finding import acting, by_id, require_game
+from bot.actions.base.finding import acting, by_id, present, require_game, require_living
 from bot.actions.base.table import STALE, Table
 from bot.actions.fight import casting_cards
 from bot.actions.fight.actors import who_acts
@@ -60,6 +60,7 @@ def cast_on(
     anyway: str | None,
 ) -> Done:
     avatar = avatar_of(caster)
+    require_living([caster, *targets] if chosen.does else [caster])
     _require_ready(caster, chosen)
     require_game(GAME, targets)
     if avatar.down and fight_of(table, caster) and chosen.cost.counts > 1:
@@ -115,6 +116,8 @@ def apply_power(table: Table, offer: str, way: str, target: str | None = None) -
     dice = table.claim(offer, PowerDice)
     targets = reached(table, dice.targets, target, dice.power)
     require_game(GAME, targets)
+    if way == "heal":
+        require_living(targets := present(targets)[0])
     battle, ids = battle_of(table, None, targets), [character.id for character in targets]
     marked = marked_dice.MarkedDice(dice.caster, dice.power, _WAYS[way], dice.amount)
     outcome = save_step(table, marked_dice.apply(battle, marked, ids, table.roll))

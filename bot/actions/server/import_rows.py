@@ -106,7 +106,7 @@ def make_batch(importer: Importer, imported: Sequence[ImportedCharacter]) -> Bat
 def _made(importer: Importer, new: FileCharacter, character_id: str) -> Character:
     """Builds a new character. Only a GM's import keeps the file's owner and effects."""
     caller = importer.caller
-    sheet = new.sheet if importer.is_gm else new.sheet.but(effects=())
+    sheet = new.sheet if importer.is_gm else new.sheet.but(effects=(), dead=False)
     return Character(
         id=character_id,
         name=new.name,
@@ -123,7 +123,7 @@ def _made(importer: Importer, new: FileCharacter, character_id: str) -> Characte
 def _replacing(importer: Importer, new: FileCharacter, old: Character) -> Character:
     sheet, template = new.over(old.sheet), new.template or Template.of(new.sheet)
     if not importer.is_gm:
-        sheet = sheet.but(effects=old.sheet.effects)
+        sheet = sheet.but(effects=old.sheet.effects, dead=old.sheet.dead)
     if old.template and new.pools is not None:  # only an export can give effects
         template = template.but(effects=old.template.effects)
     portrait = new.portrait or old.portrait

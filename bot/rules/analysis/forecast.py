@@ -65,9 +65,8 @@ class Tactics:
         self._start, self._roll, self._choose = _with_no_waiting(battle), roll, choose
         self._arms = {who: arms_of(sheet) for who, sheet in battle.sheets.items()}
         self._casters = {who for who, sheet in battle.sheets.items() if powers_of(sheet)}
-        self._party = [
-            c.id for c in _fight(battle).combatants if not c.foe and c.id not in battle.away
-        ]
+        party = (c.id for c in _fight(battle).combatants if not c.foe and c.id not in battle.away)
+        self._party = [who for who in party if not battle.sheets[who].dead]
 
     def play(self) -> Played:
         battle, fell, made = self._start, set[str](), 0

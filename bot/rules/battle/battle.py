@@ -93,17 +93,15 @@ class BattleDraft:
     def set_sheet(self, who: str, sheet: Sheet) -> None:
         self.sheets = {**self.sheets, who: sheet}
 
-    def set_health(self, who: str, health: Pool) -> None:
-        sheet = self.sheets[who]
-        if (was := sheet.health) and health.current != was.current:
-            self.set_sheet(who, sheet.but(health=health))
-            self.events.append(HealthChanged(who, was, health))
-
     def add_health(self, who: str, amount: int) -> Pool | None:
         """Changes the character's health and returns it, or None if the sheet has none."""
-        if (health := self.sheets[who].health) and amount:
-            self.set_health(who, health := health.plus(amount))
-        return health
+        sheet = self.sheets[who]
+        if not (was := sheet.health) or not amount or (sheet.dead and amount > 0):
+            return was
+        if (now := was.plus(amount)).current != was.current:
+            self.set_sheet(who, sheet.but(health=now))
+            self.events.append(HealthChanged(who, was, now))
+        return now
 
     def spend(self, who: str, supply: Gear, amount: int) -> None:
         left = supply.count - amount
@@ -114,6 +112,8 @@ class BattleDraft:
         """Uses up the character's action. One who is new to the fight joins on the side `foe`."""
         sheet, fight = self.sheets[who], self.fight
         if not (can_act := sheet.can_act):
+            if sheet.dead:
+                raise Refusal("The dead cannot act. Make another character with `/character new`.")
             self.events.append(
                 Irregular(who, Irregularity.DOWN if sheet.down else Irregularity.SKIPPED)
             )

@@ -84,7 +84,7 @@ def check(draft: BattleDraft, who: str, casting: Casting) -> None:
     at, results = len(draft.events), []
     if dice and casting.does:
         marked = marked_dice.MarkedDice(who, casting.power, casting.does, dice.total)
-        targets = [target for target in casting.targets if target in draft.sheets]
+        targets = [t for t in casting.targets if t in draft.sheets and not draft.sheets[t].dead]
         results = marked_dice.land(draft, marked, targets, casting.at_once)
     draft.events.insert(at, CastChecked(who, casting, rolled, dice, refunded, results))
 

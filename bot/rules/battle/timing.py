@@ -72,7 +72,7 @@ def end_of_fight(draft: BattleDraft, who: str) -> None:
 
 def _count_down(draft: BattleDraft, who: str, effect: Effect) -> None:
     sheet, harms = draft.sheets[who], effect.each.startswith("-")
-    if effect.each and not (harms and sheet.down):
+    if effect.each and not (sheet.down if harms else sheet.dead):
         at, rolled = len(draft.events), read_damage(effect.each[1:]).roll(draft.roll)
         amount = max(rolled.total, 0)  # a negative total must not turn harm into healing
         health = draft.add_health(who, -amount if harms else amount)

@@ -61,6 +61,7 @@ class Sheet(Value):
     routine: tuple[str, ...] = ()
     notes: str = ""
     effects: tuple[Effect, ...] = ()
+    dead: bool = False  # only a GM says so, whatever the health
 
     @classmethod
     def blank(cls) -> Self:
@@ -182,7 +183,7 @@ class Sheet(Value):
 
     @property
     def down(self) -> bool:
-        return self.health is not None and self.health.current <= 0
+        return self.dead or (self.health is not None and self.health.current <= 0)
 
     @property
     def can_act(self) -> bool:

@@ -25,7 +25,8 @@ class Template(Value):
 
     def fresh(self, sheet: S) -> S:
         """Returns the sheet for a new copy."""
-        return sheet.rested().but(gear=self.gear, routine=self.routine, effects=self.effects)
+        rested = sheet.rested().but(dead=False)
+        return rested.but(gear=self.gear, routine=self.routine, effects=self.effects)
 
     def with_what_is_missing(self, sheet: S) -> S:
         """Returns the sheet with the gear that it has lost in play and its copies still get."""

@@ -19,3 +19,5 @@ CREATE TABLE kinds (
     data TEXT NOT NULL,
     PRIMARY KEY (server, key)
 );
+
+ALTER TABLE characters ADD COLUMN dead INTEGER NOT NULL DEFAULT 0;
