@@ -6,7 +6,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.actions import suggestions
-from bot.actions.checks import calls, checks, health
+from bot.actions.checks import calls, checks, health, rests
 from bot.actions.fight import attacks
 from bot.actions.odds import forecasts, odds
 from bot.actions.suggestions import in_a_list
@@ -142,6 +142,24 @@ class Combat(commands.Cog):
             who: Names, party or foes, if not your own character
         """
         await act(interaction, health.soak, damage=damage, who=who)
+
+    @app_commands.command()
+    @suggesting(who=in_a_list(suggestions.party_or_actors))
+    async def rest(
+        self,
+        interaction: Interaction,
+        who: str | None = None,
+        health: str | None = None,
+        aep: str | None = None,
+    ) -> None:
+        """Rest the party: health and AEPs come back, and timed effects end (GM only).
+
+        Args:
+            who: Names, instead of the party
+            health: How much comes back, if not all: such as 5, 2d6, 25% or 0
+            aep: How many AEPs come back, if not all: such as 5, 2d6, 25% or 0
+        """
+        await act(interaction, rests.rest, who=who, health=health, aep=aep)
 
     @app_commands.command()
     @suggesting(foe=in_a_list(suggestions.foes), who=in_a_list(suggestions.party_or_players))

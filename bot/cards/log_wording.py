@@ -74,6 +74,8 @@ def _clause(event: LogEvent, who: str, named: NameOf, gm: bool) -> str:  # noqa:
             return f"{who} died"
         case logged.Revived():
             return f"took back the death of {who}"
+        case logged.Rested():
+            return f"{who} rested"
         case logged.Evaded():
             return f"{who} evaded"
         case logged.Healed(amount=amount, cause=cause):

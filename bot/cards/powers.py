@@ -21,8 +21,7 @@ def _cost(casting: Casting) -> str:
 
 
 def _aeps(caster: Character) -> str:
-    sheet = caster.sheet
-    return f"AEP {sheet.aeps}" if isinstance(sheet, Avatar) and not caster.npc else ""
+    return "" if caster.npc else f"AEP {caster.sheet.aeps}"
 
 
 def _on(casting: Casting, targets: Sequence[Character]) -> str:

@@ -73,6 +73,7 @@ def _moments(recap: Recap, named: NameOf) -> Iterator[str]:
         "Felled": _by_kind((fall for fall in recap.falls if fall.foe), named),
         "Perfect rolls": by_name(recap.perfect),
         "Fumbles": by_name(recap.fumbled),
+        "Rested": by_name(recap.rests),
     }.items():
         if names:
             yield f"{title}: {names}."

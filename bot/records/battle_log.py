@@ -57,6 +57,8 @@ def _log_event(event: battle.Event, sheet: Sheet) -> LogEvent | None:  # noqa: C
             return logged.Healed(who=who, cause=effect.name, amount=max(rolled.total, 0))
         case battle.EffectEnded(who, effect):
             return logged.EffectEnded(who=who, effect=effect.name)
+        case battle.Rested(who):
+            return logged.Rested(who=who)
         case battle.Irregular(who, battle.Irregularity.JOINS):
             return logged.Joined(who=who)
     return None

@@ -84,6 +84,10 @@ class Revived(CharacterEvent):
     kind: Literal["revived"] = "revived"
 
 
+class Rested(CharacterEvent):
+    kind: Literal["rested"] = "rested"
+
+
 class Harmed(CharacterEvent):
     """Damage from an effect, a Power or a trap, or from an attack that waited for an answer."""
 
@@ -317,7 +321,7 @@ class OldRoll(_Event):
 
 LogEvent: TypeAlias = (
     Attacked | Checked | HealthChanged | AepsChanged | Fell | Harmed | Evaded | Healed
-    | Died | Revived
+    | Died | Revived | Rested
     | HealingOffered | Declined | CheckCalled | RolledInSecret | Spoke | Shown
     | CastBegun | CastStopped | CarriedOn | EffectBegun | EffectEnded | ItemChanged
     | FightStarted | Joined | Left | Passed | TurnEnded | TimePassed | OrderChanged | FightEnded

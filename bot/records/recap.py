@@ -24,6 +24,7 @@ class Recap:
     fights: list[Fought] = field(default_factory=list)
     falls: list[logged.Fell] = field(default_factory=list)
     deaths: Counter[str] = field(default_factory=Counter)  # -1 for an earlier one taken back
+    rests: Counter[str] = field(default_factory=Counter)
     perfect: Counter[str] = field(default_factory=Counter)
     fumbled: Counter[str] = field(default_factory=Counter)
     hardest: logged.Attacked | logged.Harmed | None = None
@@ -99,6 +100,8 @@ def _count_fates(recap: Recap, event: LogEvent) -> None:
             recap.deaths[who] += 1
         case logged.Revived(who=who):
             recap.deaths[who] -= 1
+        case logged.Rested(who=who):
+            recap.rests[who] += 1
 
 
 def _count_gains(recap: Recap, event: LogEvent) -> None:

@@ -15,7 +15,6 @@ from bot.rules.battle.battle import Battle, Step
 from bot.rules.battle.events import Event, HealthChanged
 from bot.rules.battle.fight import Fight
 from bot.rules.games import GAMES, AnySheet
-from bot.rules.lejendary.avatar import Avatar
 from bot.rules.sheets.sheet import Sheet
 
 
@@ -73,7 +72,7 @@ def save_step(table: Table, step: Step) -> SavedStep:
 
 
 def _aeps_changed(who: str, was: Sheet, now: Sheet) -> list[logged.AepsChanged]:
-    before, after = (sheet.aeps if isinstance(sheet, Avatar) else None for sheet in (was, now))
+    before, after = was.aeps, now.aeps
     if before and after and before != after:
         return [logged.AepsChanged(who=who, was=before.current, now=after)]
     return []

@@ -55,7 +55,7 @@ def leave(battle: Battle, leaving: Collection[str], roll: Roll, *, for_good: boo
     for who in leaving:
         casting.give_up(draft, who, Stop.CUT_SHORT)
         if for_good:
-            timing.end_of_fight(draft, who)
+            timing.end_timed(draft, who)
     draft.fight = None if for_good else _fight(draft).without(leaving)
     return draft.step()
 

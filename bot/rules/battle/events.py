@@ -156,6 +156,14 @@ class EffectEnded(NamedTuple):
     effect: Effect
 
 
+class Rested(NamedTuple):
+    """What a rest gave back. Each is None if that pool was full."""
+
+    who: str
+    health: Rolled | None
+    aeps: Rolled | None
+
+
 Event: TypeAlias = (
     Struck
     | Landed
@@ -173,4 +181,5 @@ Event: TypeAlias = (
     | EffectBegun
     | EffectRolled
     | EffectEnded
+    | Rested
 )

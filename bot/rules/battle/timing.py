@@ -63,7 +63,7 @@ def end_of_count(draft: BattleDraft, who: str, *, surprised: bool) -> None:
             _count_down(draft, who, effect)
 
 
-def end_of_fight(draft: BattleDraft, who: str) -> None:
+def end_timed(draft: BattleDraft, who: str) -> None:
     """Ends the character's timed effects, except those with dice left to roll."""
     for effect in draft.sheets[who].effects:
         ends = effect.left and not effect.each

@@ -114,6 +114,11 @@ class Sheet(Value):
     def check(self, score: Score, typed: Modifier, roll: Roll, switches: Switches) -> Check:
         return self.roll_check(score, self.modifier_for(score, typed), roll, switches)
 
+    @property
+    def aeps(self) -> Pool | None:
+        """Returns the casting energy, in a game that has any."""
+        return None
+
     def with_energy(self, change: int) -> Self:
         """Returns the sheet with its casting energy changed, in a game that has any."""
         return self

@@ -1,0 +1,31 @@
+"""`/rest`."""
+
+from bot.actions.base.action import Done, action
+from bot.actions.base.battles import battle_of, hiding_unmet_npcs, save_step
+from bot.actions.base.finding import require_living, several
+from bot.actions.base.table import Table
+from bot.cards.rest import rest_card
+from bot.records import logged
+from bot.records.characters import PARTY
+from bot.rules.battle import rest as rules
+from bot.rules.refusal import Refusal
+from bot.rules.text.wording import listed
+
+
+@action("rests.rest")
+def rest(table: Table, who: str | None, health: str | None, aep: str | None) -> Done:
+    table.require_gm("call a rest")
+    amounts = rules.read_recovery(health, "health"), rules.read_recovery(aep, "aep")
+    named = several(table, who or PARTY)
+    dead = [character for character in named if character.sheet.dead]
+    if not (resting := [character for character in named if not character.sheet.dead]):
+        require_living(dead)
+    if fighting := [c.name for c in resting if table.store.fights.holding([c.id])]:
+        raise Refusal(
+            f"{listed(fighting, most=4)} cannot rest during a fight. `/fight end` it first."
+        )
+    outcome = save_step(table, rules.rest(battle_of(table, None, resting), *amounts, table.roll))
+    card = rest_card(outcome.events, outcome.characters, dead)
+    # The rests come first, so that the log tells them as one.
+    events = sorted(outcome.log_events, key=lambda event: not isinstance(event, logged.Rested))
+    return hiding_unmet_npcs(table, card, resting, events)

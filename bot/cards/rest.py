@@ -1,0 +1,31 @@
+"""The card for `/rest`."""
+
+from collections.abc import Sequence
+
+from bot.cards.card import Card, Tone
+from bot.cards.health import Characters, left_out_line, rolled_line, status
+from bot.cards.news import news_lines
+from bot.cards.text import as_many_as_fit, lines
+from bot.records.characters import Character
+from bot.rules.battle.events import Event, Rested
+
+
+def rest_card(events: Sequence[Event], characters: Characters, dead: Sequence[Character]) -> Card:
+    rests = [event for event in events if isinstance(event, Rested)]
+    text = lines(
+        as_many_as_fit(news_lines(events, characters), 1_400),
+        as_many_as_fit([_row(rested, characters[rested.who]) for rested in rests], 1_800),
+        left_out_line(dead),
+    )
+    return Card("A rest", text, Tone.GOOD)
+
+
+def _row(rested: Rested, character: Character) -> str:
+    if character.npc:  # what it regains would give its numbers away
+        return status(character)
+    sheet = character.sheet
+    return lines(
+        status(character),
+        rested.health and rolled_line(f"\u2003{sheet.words.health} regained", rested.health),
+        rested.aeps and rolled_line("\u2003AEPs regained", rested.aeps) + f" · AEP {sheet.aeps}",
+    )
