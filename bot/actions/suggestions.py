@@ -6,6 +6,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import TypeAlias
 
+from bot.actions.base.failed import last_call
 from bot.actions.base.finding import (
     acting,
     game_here,
@@ -26,7 +27,7 @@ from bot.actions.lejendary.powers import GAME, avatar_of
 from bot.actions.server import history
 from bot.cards.effects import does
 from bot.cards.history import label as entry_label
-from bot.records.characters import FOES, NOBODY, PARTY, Character, Listing
+from bot.records.characters import FAILED, FOES, NOBODY, PARTY, Character, Listing
 from bot.rules.dice.difficulties import steps_of
 from bot.rules.games import GAMES
 from bot.rules.lejendary.avatar import Avatar
@@ -119,7 +120,8 @@ def in_a_list(suggester: Suggester) -> Suggester:
 
 def _sides(table: Table) -> list[str]:
     fighting = table.fight and any(combatant.foe for combatant in table.fight.combatants)
-    return [PARTY, FOES] if fighting else [PARTY]
+    call = last_call(table)
+    return [PARTY, *[FOES] * bool(fighting), *[FAILED] * bool(call and call.failed)]
 
 
 def _here_first(table: Table, listings: Iterable[Listing]) -> list[str]:

@@ -27,6 +27,7 @@ MAX_FORMER_NAMES = 20
 ID = "[0-9a-f]{21}"  # the form of a character's id
 PARTY = "party"
 FOES = "foes"
+FAILED = "failed"
 NOBODY = "nobody"
 
 

@@ -65,7 +65,8 @@ class Forgotten:
             results = {
                 who: line for who, line in terms.results.items() if who not in self.characters
             }
-            offer = offer.but(terms=terms.but(results=results))
+            failed = tuple(who for who in terms.failed if who in results)
+            offer = offer.but(terms=terms.but(results=results, failed=failed))
         return offer.but(user=None) if theirs else offer
 
     def events_left(self, events: Iterable[LogEvent]) -> list[LogEvent]:

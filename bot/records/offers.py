@@ -232,6 +232,9 @@ class Call(Terms):
     fatigue: bool
     away: tuple[str, ...]
     results: dict[str, str | None]  # each character's line on the card, once it has rolled
+    failed: tuple[str, ...] = ()
+    room: int = 0  # format 2 kept none, nor who failed
+    show: str = "everyone"  # as in `/call`
 
 
 class Advances(Terms):

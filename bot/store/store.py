@@ -162,6 +162,15 @@ class Store:
         )
         return self.offers.those(sorted(key for (key,) in rows))
 
+    def calls(self, room: int) -> Iterator[Offer]:
+        """Yields the calls that were made in the room, newest first."""
+        rows = self.connection.execute(
+            "SELECT data FROM offers WHERE server = ? AND kind = 'call' "
+            "AND json_extract(data, '$.terms.room') = ? ORDER BY key DESC",
+            (self.server, room),
+        )
+        return (self.offers.layout.load(data) for (data,) in rows)
+
     def tracker(self, channel: int) -> TrackerMessage:
         query = "SELECT nullif(message, 0), warned FROM trackers WHERE server = ? AND channel = ?"
         return TrackerMessage(

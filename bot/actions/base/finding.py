@@ -3,8 +3,9 @@
 import re
 from collections.abc import Container, Iterable, Sequence
 
+from bot.actions.base.failed import those_who_failed
 from bot.actions.base.table import GONE, Table
-from bot.records.characters import FOES, ID, PARTY, Character, Listing
+from bot.records.characters import FAILED, FOES, ID, PARTY, Character, Listing
 from bot.rules.games import GAMES
 from bot.rules.refusal import Ask, Refusal
 from bot.rules.text.lists import keeping, parts_of
@@ -102,6 +103,11 @@ def find(table: Table, typed: str, option: str = "who", *, in_play: bool = False
     return exact or among(table, typed, known(table, in_play=in_play), option)
 
 
+def means(table: Table, typed: str, word: str) -> bool:
+    """Returns whether `typed` is a word such as `foes`. A character of that name comes first."""
+    return fold(typed) == word and not _exactly(table, typed, in_play=True)
+
+
 def group(table: Table, typed: str) -> list[Character]:
     """Returns every NPC of the named kind in this fight, or none if it has no copies there."""
     npcs = [c for c in combatants(table) if c.npc]
@@ -135,7 +141,7 @@ def several(
     *,
     whole_groups: bool = False,
 ) -> list[Character]:
-    """Returns the characters named by `party`, `foes`, a foe group, a name or a list of those.
+    """Returns the characters named by `party`, `foes`, `failed`, a foe group, or a list of names.
 
     An NPC that fights beside its copies shares its name with their group. The user is asked which
     they mean, unless `whole_groups` is set.
@@ -152,8 +158,10 @@ def _one_part(
 ) -> list[Character]:
     if fold(typed) == PARTY:
         return party(table, game)
+    if means(table, typed, FAILED):
+        return those_who_failed(table, option)
     foes = [c.id for c in table.fight.combatants if c.foe] if table.fight else []
-    if fold(typed) == FOES and not _exactly(table, typed, in_play=True):
+    if means(table, typed, FOES):
         if not foes:
             raise Refusal("There are no foes in a fight here. Give names, with commas between.")
         return table.store.characters.those(foes)

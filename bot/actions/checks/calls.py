@@ -17,22 +17,27 @@ from bot.records.offers import Call, Offer
 from bot.rules.outcomes import Check, Modifier, Score
 from bot.rules.refusal import Ask, Refusal
 from bot.rules.text.names import fold
+from bot.rules.text.wording import listed
 
 OPEN_FOR = 7 * 86_400  # seconds in which a typed check answers a call
 
 
 @action("calls.call")
 def call(
-    table: Table, score: str, mod: str | None, who: str | None, show: str = secrets.EVERYONE
+    table: Table,
+    score: str,
+    mod: str | None,
+    who: str | None,
+    show: str = secrets.EVERYONE,
+    instead: str | None = None,
 ) -> Card | Done:
+    """Calls for a check. In a secret one, those who lack the score roll `instead`."""
     table.require_gm("call for a roll")
     characters, away = present(several(table, who or PARTY))
     terms = terms_of(characters, away, score, mod)
-    return (
-        post(table, terms, characters)
-        if show == secrets.EVERYONE
-        else _in_secret(table, terms, characters, show)
-    )
+    if show == secrets.EVERYONE:
+        return post(table, terms, characters)
+    return _in_secret(table, terms.but(show=show, room=table.caller.room), characters, instead)
 
 
 def terms_of(
@@ -57,24 +62,45 @@ def terms_of(
 
 
 def post(table: Table, terms: Call, characters: Sequence[Character]) -> Done:
-    card = _card(table, terms, table.save_offer(terms)).pinging(c.owner for c in characters)
+    offer = table.save_offer(terms.but(room=table.caller.room))
+    card = _card(table, terms, offer).pinging(c.owner for c in characters)
     return Done(card, [logged.CheckCalled(who=c.id, score=terms.score) for c in characters])
 
 
 def _in_secret(
-    table: Table, terms: Call, characters: Sequence[Character], show: str
+    table: Table, terms: Call, characters: Sequence[Character], instead: str | None
 ) -> Card | Done:
     """Rolls for everyone at once, since asking the players to roll would reveal the check."""
-    results: dict[str, str | None] = {}
+    lacking = {c.id: no for c in characters if (no := _lack_of(c, terms.score))}
+    if lacking and instead is None:
+        without = [character for character in characters if character.id in lacking]
+        ask = _ask_instead(without, lacking[without[0].id], terms.score)
+        raise Ask(str(ask), "instead", {"Leave them out": ""} | ask.answers)
+    rolls = []
     for character in characters:
-        try:
-            rolled = _roll(table, character, terms.score, terms.mod)
-        except Refusal:
-            results[character.id] = "not on the sheet"
-        else:
-            hidden = character.npc and show != "me"
-            results[character.id] = call_result(rolled, fatigue=False, hidden=hidden)
-    return secrets.hide(table, _card(table, terms.but(results=results), ""), show, characters)
+        score = instead or "" if character.id in lacking else terms.score
+        if score and not _lack_of(character, score):
+            rolls.append((character, _roll(table, character, score, terms.mod)))
+    terms = _with_rolls(terms.but(results=dict.fromkeys(terms.results, "not on the sheet")), rolls)
+    table.save_offer(terms)  # so that a GM can name those who failed
+    return secrets.hide(table, _card(table, terms, ""), terms.show, characters)
+
+
+def _lack_of(character: Character, score: str) -> Refusal | None:
+    try:
+        character.sheet.score(score)
+    except Refusal as lacking:
+        return lacking
+    return None
+
+
+def _with_rolls(terms: Call, rolls: Sequence[tuple[Character, Check]]) -> Call:
+    results = {
+        c.id: call_result(rolled, fatigue=terms.fatigue, hidden=c.npc and terms.show != "me")
+        for c, rolled in rolls
+    }
+    failed = (character.id for character, rolled in rolls if not rolled.success)
+    return terms.but(results=terms.results | results, failed=(*terms.failed, *failed))
 
 
 def _against(character: Character, score: str, mod: str | None) -> tuple[Score, Modifier]:
@@ -106,10 +132,7 @@ def waiting_for(table: Table, character: Character, score: Score) -> tuple[Offer
 def answered(
     table: Table, offer: Offer, terms: Call, rolls: Sequence[tuple[Character, Check]]
 ) -> Card:
-    results = {
-        c.id: call_result(rolled, fatigue=terms.fatigue, hidden=c.npc) for c, rolled in rolls
-    }
-    terms = terms.but(results=terms.results | results)
+    terms = _with_rolls(terms, rolls)
     table.store.offers.put(offer.but(terms=terms))
     return _card(table, terms, offer.id)
 
@@ -137,7 +160,7 @@ def roll_for(
             rolls.append((character, _roll(table, character, score, terms.mod)))
             score = None
     if not rolls:
-        raise _ask_instead(*unrolled[0], terms.score)
+        raise _ask_instead([unrolled[0][0]], unrolled[0][1], terms.score)
     card = answered(table, made, terms, rolls).in_place_of(message)
     notices = [
         receipt(
@@ -163,6 +186,7 @@ def _rolled_by_caller(table: Table, waiting: list[Character], rest: bool) -> lis
     return waiting
 
 
-def _ask_instead(character: Character, lacking: Refusal, score: str) -> Refusal:
-    choices = list(lacking.answers) if isinstance(lacking, Ask) else character.sheet.score_names()
-    return Ask(f"{character.name} has no {score}. Which score does the GM allow?", "score", choices)
+def _ask_instead(without: Sequence[Character], lacking: Refusal, score: str) -> Ask:
+    choices = list(lacking.answers) if isinstance(lacking, Ask) else without[0].sheet.score_names()
+    names, have = listed([c.name for c in without], most=4), "have" if without[1:] else "has"
+    return Ask(f"{names} {have} no {score}. Which score does the GM allow?", "score", choices)
