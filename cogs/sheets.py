@@ -4,10 +4,11 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot.actions import items, suggestions
+from bot.actions import suggestions
 from bot.actions.characters import editing, roster, sheets
 from bot.actions.server import exporting, importing
-from bot.actions.suggestions import in_a_list, or_new
+from bot.actions.suggestions import in_a_list, or_new, or_stash
+from bot.actions.things import items
 from bot.rules.games import GameName
 from bot.ui.answering import act, act_on_file
 from bot.ui.autocomplete import suggesting
@@ -18,20 +19,20 @@ class Sheets(commands.Cog):
     character = app_commands.Group(name="character", description="Make and manage characters.")
 
     @app_commands.command()
-    @suggesting(who=suggestions.anyone)
+    @suggesting(who=suggestions.anyone_or_party)
     async def sheet(self, interaction: Interaction, who: str | None = None) -> None:
         """Look at a sheet, privately.
 
         Args:
-            who: Whose, if not your own
+            who: Whose, if not your own. party is everyone at a glance, with the stash
         """
         await act(interaction, sheets.sheet, who=who)
 
     @app_commands.command()
     @suggesting(
         name=or_new(suggestions.items),
-        who=in_a_list(suggestions.party_or_actors),
-        to=in_a_list(suggestions.everyone_here),
+        who=in_a_list(or_stash(suggestions.party_or_actors)),
+        to=in_a_list(or_stash(suggestions.everyone_here)),
     )
     async def item(
         self,
@@ -45,10 +46,10 @@ class Sheets(commands.Cog):
         """Gain, spend, hand over or share out money and supplies.
 
         Args:
-            name: Such as gold or arrows
-            change: Such as +300, -2, +2d6 or =10
-            who: Names or party, if not your own character
-            to: Hands it over to them
+            name: Such as gold or arrows, or everything
+            change: Such as +300, -2, +2d6, =10 or all
+            who: Names, party or stash, if not your own character
+            to: Hands it over to them, or to the stash
             split: Share the amount out, instead of giving it to each
         """
         await act(interaction, items.item, name=name, change=change, who=who, to=to, split=split)

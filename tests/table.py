@@ -174,6 +174,7 @@ class Table:
             "fights",
             "turns",
             "effects",
+            "stashes",
             "macros",
             "settings",
             "table_games",

@@ -1,6 +1,6 @@
 """Which action each button runs."""
 
-from bot.actions import items, panel
+from bot.actions import panel
 from bot.actions.base import questions
 from bot.actions.base.action import Action, Answer, Done, action
 from bot.actions.base.table import STALE, Table
@@ -12,6 +12,7 @@ from bot.actions.lejendary import casting, merits, powers
 from bot.actions.odds import forecasts
 from bot.actions.server import exporting, forgetting, history, importing, recap
 from bot.actions.server.help import show_help
+from bot.actions.things import moving
 from bot.cards.card import Card, Verb
 from bot.cards.text import receipt
 from bot.records import logged
@@ -56,6 +57,7 @@ VERBS: dict[str, tuple[Action[..., Answer], *tuple[str, ...]]] = {
     Verb.REVEAL: (secrets.reveal, "offer"),
     Verb.MACROS: (macros.show_list, "page"),
     Verb.SHEET: (sheets.turn_page, "character", "page"),
+    Verb.PARTY: (sheets.show_party, "page"),
     Verb.SHOW: (sheets.show, "character"),
     Verb.LIST: (sheets.show_list, "page"),
     Verb.EDIT: (editing.open_form, "character"),
@@ -66,7 +68,7 @@ VERBS: dict[str, tuple[Action[..., Answer], *tuple[str, ...]]] = {
     Verb.DELETE: (roster.confirm_delete, "offer"),
     Verb.APPLY_HARM: (health.apply_harm, "offer"),
     Verb.APPLY_HEALING: (health.apply_healing, "offer"),
-    Verb.APPLY_ITEMS: (items.apply_items, "offer"),
+    Verb.APPLY_ITEMS: (moving.apply_items, "offer"),
     Verb.APPLY_EFFECT: (effects.from_power, "offer"),
     Verb.RUN_OUT: (effects.run_out, "offer"),
     Verb.RUN_OUT_SHEET: (effects.run_out_sheet, "character"),

@@ -16,8 +16,8 @@ from bot.actions.base.finding import (
     own,
     party_listings,
     several,
-    subjects,
 )
+from bot.actions.base.holders import holders_named
 from bot.actions.base.table import Table
 from bot.actions.dice import macros
 from bot.actions.fight.actors import who_acts
@@ -25,9 +25,11 @@ from bot.actions.fight.effects import scores_of
 from bot.actions.lejendary import merits
 from bot.actions.lejendary.powers import GAME, avatar_of
 from bot.actions.server import history
+from bot.actions.things.items import EVERYTHING
 from bot.cards.effects import does
 from bot.cards.history import label as entry_label
 from bot.records.characters import FAILED, FOES, NOBODY, PARTY, Character, Listing
+from bot.records.stashes import STASH, Stash
 from bot.rules.dice.difficulties import steps_of
 from bot.rules.games import GAMES
 from bot.rules.lejendary.avatar import Avatar
@@ -138,6 +140,14 @@ def anyone(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     return _here_first(table, known(table))
 
 
+def anyone_or_party(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
+    return [PARTY, *anyone(table, filled)]
+
+
+def or_stash(suggester: Suggester) -> Suggester:
+    return lambda table, filled: [STASH, *suggester(table, filled)]
+
+
 def controlled(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     return _here_first(table, (c for c in known(table) if table.controls(c)))
 
@@ -211,9 +221,14 @@ def effect_scores(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
 
 
 def items(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
-    holders = [c for c in subjects(table, filled.get("who"))[0] if table.controls(c)]
-    gear = sorted((i for c in holders for i in c.sheet.gear), key=lambda i: i.quantity is None)
-    return [(item.name, f"x{item.count}" if len(holders) == 1 else "") for item in gear]
+    who = filled.get("who")
+    named = holders_named(table, who, "who")[0] if who else [acting(table, None)]
+    holders = [h for h in named if isinstance(h, Stash) or table.controls(h)]
+    gear = sorted(
+        (i for h in holders for i in h.sheet.belongings), key=lambda i: i.quantity is None
+    )
+    counts = [(item.name, f"x{item.count}" if len(holders) == 1 else "") for item in gear]
+    return [*counts, EVERYTHING] if gear else []
 
 
 def _actor(table: Table, filled: TypedOptions, game: str | None = None) -> Character:

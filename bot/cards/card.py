@@ -28,6 +28,7 @@ class Verb(StrEnum):
     PEEK = "peek"
     REVEAL = "reveal"
     SHEET = "sheet"
+    PARTY = "party"
     SHOW = "show"
     EDIT = "edit"
     PLAY = "play"

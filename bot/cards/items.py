@@ -4,38 +4,58 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from bot.cards.card import MAX_CHOICES, Button, Card, Choice, Tone, Verb, button, select
-from bot.cards.health import Characters, left_out_line
+from bot.cards.health import left_out_line
 from bot.cards.text import as_many_as_fit, aside, lines, plain, prose
 from bot.records import logged
 from bot.records.characters import Character
 from bot.records.loot import LootItem
+from bot.records.offers import ItemMove
+from bot.records.stashes import STASH, Holder
 from bot.rules.sheets.entries import Gear
 from bot.rules.sheets.supplies import held
-from bot.rules.text.wording import listed, shorten
+from bot.rules.text.wording import capital, listed, shorten
+
+_SPARE = "Armor is carried as a spare. To wear it, take off `spare` in `/character edit`."
 
 
 def items_card(
-    thing: Gear,
-    changes: Mapping[str, int],
-    holders: Sequence[Character],
+    move: ItemMove,
+    events: Sequence[logged.ItemChanged],
+    holders: Mapping[str, Holder],
     working: str,
     away: Sequence[Character],
     *,
     private: bool,
 ) -> Card:
-    def row(holder: Character) -> str:
-        change = f"**{plain(holder.name)}** {changes[holder.id]:+,}"
-        now = Gear(name=thing.name, quantity=held(holder.sheet, thing.name)).written("")
+    names = {event.who: event.item for event in events}
+
+    def row(holder: Holder) -> str:
+        change = f"**{plain(capital(holder.name))}** {move.changes[holder.id]:+,}"
+        name = names.get(holder.id, move.item.name)
+        now = Gear(name=name, quantity=held(holder.sheet, name)).written("")
         return change if holder.npc and not private else f"{change} · {plain(now)}"
 
-    text = lines(working, as_many_as_fit(list(map(row, holders)), 2_500), left_out_line(away))
-    return Card(thing.name, text, private=private)
+    rows = as_many_as_fit(list(map(row, holders.values())), 2_500)
+    return Card(move.item.name, lines(working, rows, _spare(events, holders), left_out_line(away)))
+
+
+def pack_card(
+    events: Sequence[logged.ItemChanged], holders: Mapping[str, Holder], away: Sequence[Character]
+) -> Card:
+    """Returns the card for several things that changed hands at once."""
+    givers = list(dict.fromkeys(holders[event.who].name for event in events if event.change < 0))
+    gains = _gains([event for event in events if event.change > 0], holders)
+    return Card(f"From {listed(givers, most=4)}", lines(gains, left_out_line(away)))
 
 
 def pending_items_card(
-    thing: Gear, changes: Mapping[str, int], characters: Characters, buttons: Sequence[Button]
+    moves: Sequence[ItemMove], holders: Mapping[str, Holder], buttons: Sequence[Button]
 ) -> Card:
-    rows = [plain(f"{characters[who].name}: {thing.name} {n:+,}") for who, n in changes.items()]
+    rows = [
+        plain(f"{capital(holders[who].name)}: {move.item.name} {change:+,}")
+        for move in moves
+        for who, change in move.changes.items()
+    ]
     text = lines(as_many_as_fit(rows), aside("A GM has locked the sheet."))
     return Card("This waits for a GM", text, Tone.WAITING, buttons=buttons)
 
@@ -49,7 +69,8 @@ def loot_card(
         return [find.item.written(unit) for find in those]
 
     buttons = [button("Share out", Verb.TAKE_LOOT, offer, "", tone=Tone.PLAIN)]
-    buttons += [button(f"All to {c.name}", Verb.TAKE_LOOT, offer, c.id) for c in takers[:15]]
+    buttons.append(button("To the stash", Verb.TAKE_LOOT, offer, STASH))
+    buttons += [button(f"All to {c.name}", Verb.TAKE_LOOT, offer, c.id) for c in takers[:14]]
     choices = [
         Choice(item.written(unit), str(at), holder.name if holder else "", finds[at] in ticked)
         for at, (item, holder) in enumerate(finds)
@@ -63,13 +84,22 @@ def loot_card(
     return Card("Loot", text, Tone.WAITING, private=True, selects=[ticks], buttons=buttons)
 
 
-def looted_card(gains: Sequence[logged.ItemChanged], takers: Characters) -> Card:
+def looted_card(gains: Sequence[logged.ItemChanged], takers: Mapping[str, Holder]) -> Card:
+    return Card("Loot", _gains(gains, takers), Tone.GOOD)
+
+
+def _gains(gains: Sequence[logged.ItemChanged], takers: Mapping[str, Holder]) -> str:
     rows = []
     for who in dict.fromkeys(gain.who for gain in gains):
         totals = sum((Counter({g.item: g.change}) for g in gains if g.who == who), Counter[str]())
         things = (Gear(name=name, quantity=total).written("") for name, total in totals.items())
-        rows.append(f"**{plain(takers[who].name)}** · {plain(shorten(', '.join(things), 600))}")
-    gained = (takers[gain.who].sheet.item(gain.item) for gain in gains)
-    spare = any(item and item.spare for item in gained)
-    note = "Armor is carried as a spare. To wear it, take off `spare` in `/character edit`."
-    return Card("Loot", lines(as_many_as_fit(rows), prose(note) if spare else ""), Tone.GOOD)
+        name = plain(capital(takers[who].name))
+        rows.append(f"**{name}** · {plain(shorten(', '.join(things), 600))}")
+    return lines(as_many_as_fit(rows, 3_000), _spare(gains, takers))
+
+
+def _spare(events: Sequence[logged.ItemChanged], holders: Mapping[str, Holder]) -> str:
+    """Says how to put on spare armor, if a player's character has gained some."""
+    gains = ((holders[event.who], event.item) for event in events if event.change > 0)
+    items = (c.sheet.item(name) for c, name in gains if isinstance(c, Character) and c.owner)
+    return prose(_SPARE) if any(item and item.spare for item in items) else ""

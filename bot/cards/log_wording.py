@@ -56,7 +56,7 @@ def _clauses(events: Sequence[LogEvent], named: NameOf, gm: bool) -> Iterator[st
 
 
 def _clause(event: LogEvent, who: str, named: NameOf, gm: bool) -> str:  # noqa: C901
-    numbers = gm or bool(named(logged.subject_of(event)).owner)
+    numbers = gm or not named(logged.subject_of(event)).npc
     match event:
         case logged.Attacked():
             target = named(event.target).name if event.target else "nobody"

@@ -11,7 +11,7 @@ from bot.rules.battle.events import CastChecked
 from bot.rules.battle.fight import Casting
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.lejendary.initiative import time_of
-from bot.rules.lejendary.powers import GRADES, Power
+from bot.rules.lejendary.powers import GRADES, TABLET, Power
 from bot.rules.text.wording import counted, listed
 
 
@@ -72,7 +72,7 @@ def powers_card(character: Character, avatar: Avatar, page: int) -> Card:
     rows = []
     for title, powers in groups.items():
         rows += [f"**{title}**", *map(_power_row, powers)] if powers else []
-    room = avatar.tablets is not None and counted(avatar.tablets, "Memory Tablet")
+    room = avatar.tablet_count is not None and counted(avatar.tablet_count, TABLET)
     text = lines(
         " · ".join(str(fact) for fact in (avatar.aeps and f"AEP {avatar.aeps}", room) if fact),
         None if rows else "None yet. Add one with `/character edit stats:powers: Mend theurgy II`.",

@@ -10,7 +10,7 @@ from bot.cards.text import as_many_as_fit, lines, plain
 from bot.records import logged
 from bot.records.recap import Fought, Recap
 from bot.rules.outcomes import Blow
-from bot.rules.text.wording import counted, listed, shorten
+from bot.rules.text.wording import capital, counted, listed, shorten
 
 _SECTION = 520  # characters in a section, so that the card fits two phone screens
 
@@ -102,11 +102,11 @@ def _by_character(
 ) -> list[str]:
     """Returns a line for each character's counts. Characters with the same counts share a line."""
     lists: dict[str, list[str]] = {}
-    for who in dict.fromkeys(who for who, _ in counts if named(who).owner or not players):
+    for who in dict.fromkeys(who for who, _ in counts if not (players and named(who).npc)):
         things = _times((what, number) for (whose, what), number in counts.items() if whose == who)
         lists.setdefault(things, []).append(named(who).name)
     return [
-        f"{listed(names)} {'each ' if len(names) > 1 else ''}{verb} {things}."
+        f"{capital(listed(names))} {'each ' if len(names) > 1 else ''}{verb} {things}."
         for things, names in lists.items()
     ]
 

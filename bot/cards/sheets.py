@@ -53,8 +53,8 @@ def _sheet_rows(character: Character) -> list[str]:
         told = does(effect, sheet.game)
         rows.append(plain(with_time_left(effect, sheet.game) + (told and f": {told}")))
     for title, shown in groups.items():
-        packed = title in ("Carried", sheet.words.headings[Heading.RATINGS])
-        rows += [f"**{title}**", *(_packed(shown) if packed else shown)]
+        side_by_side = title in ("Carried", sheet.words.headings[Heading.RATINGS])
+        rows += [f"**{title}**", *(packed(shown) if side_by_side else shown)]
     if sheet.notes:
         pieces = (wrap(line, _ROW, break_on_hyphens=False) for line in sheet.notes.splitlines())
         rows += ["**Notes**", *(plain(piece) for line in pieces for piece in line)]
@@ -65,7 +65,7 @@ def _is_worn(item: Gear) -> bool:
     return item.armor is not None and not item.spare
 
 
-def _packed(entries: Sequence[str]) -> Iterator[str]:
+def packed(entries: Sequence[str]) -> Iterator[str]:
     """Joins entries into lines that fit a phone, without splitting an entry."""
     line = ""
     for entry in entries:

@@ -1,9 +1,12 @@
 """Applies the limits on typed sheets to sheets that come from an export."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import TypeVar
 
+from bot.records.stashes import MAX_STASHES
 from bot.rules.damage import read_damage
+from bot.rules.lejendary.avatar import Avatar
 from bot.rules.outcomes import MAX_SCORE
 from bot.rules.refusal import Refusal, at_most, within
 from bot.rules.sheets.effects import MAX_EFFECTS, checked_effect
@@ -41,6 +44,15 @@ def within_bounds(sheet: S) -> S:
     at_most("The notes", sheet.notes, MAX_BOX)
     at_most("A sheet", "".join(entry.name for entry in entries), _MOST_TEXT)
     return sheet.made_of(entries).but(effects=tuple(map(checked_effect, sheet.effects)))
+
+
+def gear_within_bounds(gear: Sequence[Gear]) -> tuple[Gear, ...]:
+    """Does the same for a stash, which may hold several tables' things after a move of server."""
+    within("The number of things in a stash", len(gear), 0, MAX_STASHES * MAX_ENTRIES)
+    things = {item.key: _entry_within_bounds(item, Avatar()) for item in gear}
+    if len(things) < len(gear):
+        raise Refusal("A stash in the export has the same thing twice.")
+    return tuple(things.values())
 
 
 def _entry_within_bounds(entry: E, sheet: Sheet) -> E:

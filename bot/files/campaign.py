@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar
 
 from pydantic import AwareDatetime, Field, ValidationError
 
-from bot.files.bounds import within_bounds
+from bot.files.bounds import gear_within_bounds, within_bounds
 from bot.records import format_1
 from bot.records.characters import (
     ID,
@@ -25,6 +25,7 @@ from bot.records.settings import (
     Settings,
     TableGame,
 )
+from bot.records.stashes import Stash
 from bot.rules.dice.macros import macro_name
 from bot.rules.dice.notation import MAX_LENGTH
 from bot.rules.games import AnySheet
@@ -135,6 +136,7 @@ class Campaign(Value):
     settings: Settings = Settings()
     tables: tuple[TableGame, ...] = ()
     effects: Annotated[tuple[KnownEffect, ...], Field(max_length=MAX_KNOWN_EFFECTS)] = ()
+    stashes: tuple[Stash, ...] = ()
 
     def to_file(self, characters: Iterable[str], macros: Iterable[str] = ()) -> bytes:
         """Returns the export file. The arguments are JSON already. A short file is indented."""
@@ -205,7 +207,8 @@ def read_export(text: str) -> Export:
         raise Refusal(f"The export has two characters called {quote(twice)}. Rename one.")
     macros = (_checked_macro(_valid(Macro, m, "macros", at)) for at, m in enumerate(listed_macros))
     effects = tuple(known.but(effect=checked_effect(known.effect)) for known in campaign.effects)
-    return Export(campaign.but(effects=effects), characters, macros)
+    stashes = tuple(stash.but(gear=gear_within_bounds(stash.gear)) for stash in campaign.stashes)
+    return Export(campaign.but(effects=effects, stashes=stashes), characters, macros)
 
 
 def _list_in(data: dict[str, Any], name: str) -> list[Any]:

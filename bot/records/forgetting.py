@@ -10,6 +10,7 @@ from bot.records.fights import Turns
 from bot.records.logged import LogEvent
 from bot.records.offers import Call, LongRoll, Offer, PendingEdits, PendingHarm, PendingHits, Secret
 from bot.records.settings import KnownEffect, KnownKind, Macro, Settings, TableGame
+from bot.records.stashes import Stash
 from bot.rules.battle.fight import Fight
 from bot.rules.value import Value
 
@@ -39,7 +40,7 @@ class Forgotten:
                 return self._fight(record)
             case Offer():
                 return self._offer(record)
-            case Settings() | TableGame() | KnownEffect() | KnownKind() | Turns():
+            case Settings() | TableGame() | KnownEffect() | KnownKind() | Stash() | Turns():
                 return record
         raise NotImplementedError(f"Erasure does not know {type(record).__name__}")
 

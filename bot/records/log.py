@@ -42,6 +42,11 @@ class NameAndOwner(NamedTuple):
 
     name: str
     owner: int | None
+    shared: bool = False  # true for a stash
+
+    @property
+    def npc(self) -> bool:
+        return not (self.owner or self.shared)
 
 
 class VisibleEntry(NamedTuple):

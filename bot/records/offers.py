@@ -128,15 +128,24 @@ class PendingEdits(Terms):
         return self.edits
 
 
-class PendingItems(Terms):
+class ItemMove(Value):
+    item: Gear
+    changes: dict[str, int]  # by character or stash
+    as_loot: bool = False  # armor arrives as a spare, and a name that clashes is changed
+
+
+class PendingItems(Terms, ItemMove):
     """Item changes that wait for approval, because one is a gain on a locked sheet."""
 
     kind: Literal["items"] = "items"
-    item: Gear
-    changes: dict[str, int]  # by character
+    more: tuple[ItemMove, ...] = ()  # the rest of a whole pack
+
+    @property
+    def moves(self) -> tuple[ItemMove, ...]:
+        return self, *self.more
 
     def about(self) -> Iterable[str]:
-        return self.changes
+        return dict.fromkeys(who for move in self.moves for who in move.changes)
 
 
 class AwaitsTarget(Terms):

@@ -10,6 +10,7 @@ from bot.records.characters import Character, LedgerLine
 from bot.records.fights import Turns
 from bot.records.offers import Offer
 from bot.records.settings import KnownEffect, KnownKind, Macro, Settings, TableGame
+from bot.records.stashes import Stash
 from bot.rules.battle.fight import Fight
 from bot.rules.text.names import fold
 from bot.rules.value import Value
@@ -89,6 +90,7 @@ KINDS = Layout(
     lambda known: f"{known.game} {known.name}",
     {"game": lambda known: known.game, "name": lambda k: k.name, "kind": lambda k: k.kind.value},
 )
+STASHES = Layout("stashes", Stash, lambda stash: stash.id, terse={"exclude_defaults": True})
 ROSTERS = Layout("fights", Fight, lambda fight: fight.channel, terse={"exclude_defaults": True})
 TURNS = Layout("turns", Turns, lambda turns: turns.channel, terse={"exclude_defaults": True})
 OFFERS = Layout(
@@ -103,7 +105,8 @@ OFFERS = Layout(
     },
 )
 LAYOUTS: tuple[Layout[Any], ...] = (
-    SETTINGS, TABLE_GAMES, CHARACTERS, LEDGER, MACROS, EFFECTS, KINDS, ROSTERS, TURNS, OFFERS
+    SETTINGS, TABLE_GAMES, CHARACTERS, LEDGER, MACROS, EFFECTS, KINDS, STASHES,
+    ROSTERS, TURNS, OFFERS,
 )  # fmt: skip
 
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 from bot.records.characters import Listing
 from bot.records.log import NameAndOwner
 from bot.records.offers import Offer
+from bot.records.stashes import Stash, is_a_stash
 from bot.rules.value import Value
 from bot.store import repositories
 from bot.store.fights import Fights
@@ -48,6 +49,7 @@ class Store:
     macros = _repository(repositories.MACROS)
     effects = _repository(repositories.EFFECTS)
     kinds = _repository(repositories.KINDS)
+    stashes = _repository(repositories.STASHES)
     offers = _repository(repositories.OFFERS)
 
     def __init__(self, connection: Connection, server: int) -> None:
@@ -112,12 +114,14 @@ class Store:
         return sorted(map(Listing._make, rows))
 
     def named(self, character: str) -> NameAndOwner | None:
+        if is_a_stash(character):
+            return NameAndOwner(Stash.name, None, shared=True)
         row = self.connection.execute(
             "SELECT name, owner FROM characters WHERE server = ?1 AND key = ?2 "
             "UNION ALL SELECT name, owner FROM departed WHERE server = ?1 AND key = ?2",
             (self.server, character),
         ).fetchone()
-        return NameAndOwner._make(row) if row else None
+        return NameAndOwner(*row) if row else None
 
     def former_names(self) -> dict[str, list[str]]:
         """Returns the former names of each renamed character, by its id."""

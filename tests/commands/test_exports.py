@@ -169,3 +169,13 @@ async def test_a_missing_character_whose_name_another_has_taken_still_comes_back
     await table.attach("gm: /data import", "c.json", export)
     await table("gm: [Add only the missing]")
     assert [await table.health(name) for name in ("Brom", "Brom (imported)")] == [45, 70]
+
+
+async def test_another_servers_stashes_come_to_the_table_where_they_are_imported(table):
+    await table("gm: /item name:gold change:+5 who:stash")
+    await table("in #extacy")
+    await table("gm: /item name:gold change:+7 who:stash")
+    file, other = table.file_from(await table("gm: /data export")), table.another_server()
+    await other.attach("gm: /data import", "all.json", file)
+    await other("gm: /setup game:extacy")
+    assert "gold x12" in await other("gm: /sheet who:party")

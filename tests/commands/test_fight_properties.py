@@ -11,7 +11,6 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from bot.actions import items
 from bot.actions.base.table import Caller
 from bot.actions.characters import editing, roster
 from bot.actions.checks import health
@@ -20,6 +19,7 @@ from bot.actions.fight.encounters import AS_THEY_ARE
 from bot.actions.lejendary import casting
 from bot.actions.perform import perform
 from bot.actions.server import history
+from bot.actions.things import items
 from bot.rules.battle.clock import awaits_ruling
 from bot.store.schema import migrate
 from bot.store.store import Store

@@ -7,7 +7,7 @@ from bot.actions.odds import calculations, odds
 from bot.actions.server import history, importing
 from bot.cards import rulings
 from bot.files import campaign, contents, grids, workbooks
-from bot.records import characters, fights, imports, offers, settings
+from bot.records import characters, fights, imports, offers, settings, stashes
 from bot.rules import damage, outcomes
 from bot.rules.battle import fight
 from bot.rules.dice import macros, notation
@@ -118,6 +118,7 @@ LIMITS = {
         f"{grids.MAX_CELL:,} characters; a workbook has {workbooks.MAX_PAGES} sheets that each "
         f"span {workbooks.MAX_EXTENT:,} cells, and unpacks to {workbooks.MAX_UNPACKED // 2**20} MB"
     ),
+    "Stashes": f"{stashes.MAX_STASHES} in a server, each holding what a sheet's gear can",
     "A quantity": f"{entries.MAX_QUANTITY:,}",
     "A downloaded log": f"The latest {history.MAX_DOWNLOAD:,} actions",
 }

@@ -7,6 +7,7 @@ from typing import Any
 from bot.records.characters import MAX_CHARACTERS, MAX_PER_PLAYER
 from bot.records.fights import MAX_FIGHTS
 from bot.records.settings import MAX_MACROS, MAX_SERVER_MACROS
+from bot.records.stashes import MAX_STASHES
 from bot.rules.refusal import Refusal
 from bot.store.repositories import ROSTERS, Repository
 from bot.store.store import Store
@@ -36,5 +37,7 @@ def require_within_limits(store: Store) -> None:
         raise Refusal(f"A player keeps {MAX_MACROS} macros. Make room with `/macro delete`.")
     if _grown(macros) and macros.count() > MAX_SERVER_MACROS:
         raise Refusal(f"A server keeps at most {MAX_SERVER_MACROS:,} macros.")
+    if _grown(store.stashes) and store.stashes.count() > MAX_STASHES:
+        raise Refusal(f"A server can have things in the stashes of {MAX_STASHES} tables.")
     if _grown(fights) and fights.count() > MAX_FIGHTS:
         raise Refusal(f"A server can have {MAX_FIGHTS} fights open. `/fight end` one first.")

@@ -1,14 +1,18 @@
 """Looking at characters, and speaking as one."""
 
 from bot.actions.base.action import READING, Done, action
-from bot.actions.base.finding import acting, find, known
+from bot.actions.base.finding import acting, find, game_here, known, party, party_listings
+from bot.actions.base.holders import names_the_stash, stash_here
 from bot.actions.base.table import Table
 from bot.cards.card import Card
+from bot.cards.party import party_card
 from bot.cards.sheets import PER_PAGE, controls, list_card, npc_card, said_card, sheet_card
 from bot.records import logged
-from bot.records.characters import Character
+from bot.records.characters import PARTY, Character
 from bot.records.log import Undoer
+from bot.rules.games import GAMES
 from bot.rules.refusal import at_most
+from bot.rules.text.names import fold
 
 MAX_SPEECH = 1_500
 
@@ -24,7 +28,17 @@ def player_of(table: Table, character: Character) -> str:
 
 @action("sheets.sheet", READING)
 def sheet(table: Table, who: str | None) -> Card:
+    if who and (fold(who) == PARTY or names_the_stash(table, who)):
+        return show_party(table)
     return own_sheet_card(table, looked_up(table, who))
+
+
+@action("sheets.show_party", READING)
+def show_party(table: Table, page: str = "1") -> Card:
+    stash = stash_here(table)
+    members = party(table) if party_listings(table, None) or not stash.gear else []
+    unit = GAMES[game_here(table) or "lejendary"].blank.words.unit
+    return party_card(members, stash, unit, int(page)).in_place_of(table.caller.message)
 
 
 @action("sheets.turn_page", READING)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bot.actions.base.action import READING, Done, action
 from bot.actions.base.finding import party, present
+from bot.actions.base.holders import holder, save_holder
 from bot.actions.base.table import Table
 from bot.cards.card import MAX_CHOICES, Button, Card
 from bot.cards.items import loot_card, looted_card
@@ -77,30 +78,30 @@ def take(table: Table, offer: str, taker: str) -> Done:
     """Gives the ticked items to `taker`, or shares them if it is empty, and offers the rest."""
     table.require_gm("hand out the loot")
     loot, log_events = table.claim(offer, Loot), []
-    takers = [taker] if taker else [c.id for c in _takers(table, loot)]
+    takers = [holder(table, taker).id] if taker else [c.id for c in _takers(table, loot)]
     if not (finds := _ticked(loot, _finds(table, loot))):
         raise Refusal("Nothing is ticked, so there is nothing to hand out.")
-    for item, holder in finds:
-        if holder:
-            holder = table.character(holder.id)
-            table.store.characters.put(holder.but(sheet=supplies.without(holder.sheet, item)))
-        holdings = [supplies.held(table.character(who).sheet, item.name) for who in takers]
+    for item, fallen in finds:
+        if fallen:
+            fallen = table.character(fallen.id)
+            table.store.characters.put(fallen.but(sheet=supplies.without(fallen.sheet, item)))
+        holdings = [supplies.held(holder(table, who).sheet, item.name) for who in takers]
         shares = zip(takers, supplies.shares(item.count, holdings), strict=True)
         log_events += [_give(table, who, item, share) for who, share in shares if share]
         takers = [*takers[1:], takers[0]]  # so that a tie does not always go to the first
     things = tuple(thing for thing in loot.things if LootItem(thing) not in finds)
     rest = loot.but(things=things, unticked=None)
     buttons = table.offer_buttons(rest) if _ticked(rest, _finds(table, rest)) else []
-    card = looted_card(log_events, {who: table.character(who) for who in takers})
+    card = looted_card(log_events, {who: holder(table, who) for who in takers})
     return Done(card.with_buttons(*buttons), log_events)
 
 
 def _give(table: Table, who: str, item: Gear, amount: int) -> logged.ItemChanged:
-    """Gives loot to a character. Armor comes as a spare, so that it does not add to worn armor."""
-    taker = table.character(who)
+    """Gives loot to a holder. Armor comes as a spare, so that it does not add to worn armor."""
+    taker = holder(table, who)
     item = supplies.fitting_in(item, amount, taker.sheet.gear, "looted").but(
         spare=item.armor is not None
     )
-    table.store.characters.put(taker.gaining(item, amount))
+    save_holder(table, taker.gaining(item, amount))
     had = supplies.held(taker.sheet, item.name)
     return logged.ItemChanged(who=who, item=item.name, change=amount, was=had)

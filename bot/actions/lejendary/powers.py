@@ -36,7 +36,7 @@ def powers(table: Table, who: str | None, inscribe: str | None, erase: str | Non
     avatar = avatar_of(character)
     added = avatar.power(inscribe, "inscribe") if inscribe else None
     erased = avatar.power(erase, "erase") if erase else None
-    sheet = avatar.but(powers=with_inscription(avatar.powers, avatar.tablets, added, erased))
+    sheet = avatar.but(powers=with_inscription(avatar.powers, avatar.tablet_count, added, erased))
     told = listed(
         [f"{verb} {p.name}" for verb, p in (("erases", erased), ("inscribes", added)) if p]
     )

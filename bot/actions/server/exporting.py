@@ -18,6 +18,7 @@ from bot.files.campaign import (
 )
 from bot.files.contents import MAX_FILE
 from bot.records.characters import Character
+from bot.records.stashes import Stash
 from bot.rules.reading.writing import as_stat_block
 from bot.rules.sheets.template import Template
 from bot.rules.text.wording import counted
@@ -42,6 +43,9 @@ class _Part:
         self.characters: list[str] = []
         self.macros: list[str] = []
         self.next: Bookmark | None = None
+
+    def make_room_for(self, stashes: Sequence[Stash]) -> None:
+        self._fits([stash.model_dump_json() for stash in stashes])
 
     def add_macros(self) -> None:
         for owner, own in groupby(self._store.macros_from(self._start.macro_owner), itemgetter(0)):
@@ -130,6 +134,8 @@ def export_server(table: Table) -> Card:
 def _of_server(table: Table, start: Bookmark) -> Card:
     table.require_gm("export the server's data")
     store, part = table.store, _Part(table, start)
+    stashes = tuple(store.stashes.all()) if start.part == 1 else ()
+    part.make_room_for(stashes)
     if not start.character:
         part.add_macros()
     part.add_characters(listing.id for listing in store.listings(fight=0))
@@ -138,10 +144,12 @@ def _of_server(table: Table, start: Bookmark) -> Card:
         settings=table.settings,
         tables=tuple(store.table_games.all()),
         effects=tuple(store.effects.all()),
+        stashes=stashes,
     )
     text = (
         f"{counted(len(part.characters), 'character')} with their Merit ledgers, "
-        f"{counted(len(part.macros), 'macro')} and the settings. `/data import` reads this file."
+        f"{counted(len(part.macros), 'macro')}, the stashes and the settings. "
+        "`/data import` reads this file."
     )
     return part.card(table, "This server's data", text, "campaign", head, "")
 

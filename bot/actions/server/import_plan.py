@@ -9,8 +9,10 @@ from bot.actions.server.import_rows import FileContents
 from bot.files.campaign import MAX_EXPORTED_CHARACTERS, Campaign, PackedCharacter
 from bot.records.characters import Listing
 from bot.records.settings import Settings
+from bot.records.stashes import Stash
 from bot.rules.games import GAMES
 from bot.rules.refusal import Refusal, within
+from bot.rules.sheets import supplies
 from bot.rules.text.names import MAX_NAME, fold
 from bot.rules.text.wording import listed, shorten
 
@@ -136,8 +138,9 @@ def _only_missing(table: Table, incoming: FileContents) -> FileContents:
         return incoming
     here = {row.key for row in store.macros.rows(incoming.macros)}
     effects = tuple(e for e in campaign.effects if not store.effects.get(fold(e.effect.name)))
+    stashes = tuple(s for s in stashes_from(table, campaign) if not store.stashes.get(s.id))
     return incoming._replace(
-        campaign=campaign.but(effects=effects, tables=(), settings=table.settings),
+        campaign=campaign.but(effects=effects, stashes=stashes, tables=(), settings=table.settings),
         macros={key: row for key, row in incoming.macros.items() if key not in here},
     )
 
@@ -148,6 +151,14 @@ def settings_from(table: Table, campaign: Campaign) -> Settings:
     return (
         campaign.settings if keeps_role else campaign.settings.but(gm_role=table.settings.gm_role)
     )
+
+
+def stashes_from(table: Table, campaign: Campaign) -> Sequence[Stash]:
+    """Returns the file's stashes. Those of another server become one, at this table."""
+    if campaign.server == table.caller.server or not campaign.stashes:
+        return campaign.stashes
+    things = (("another table", item) for stash in campaign.stashes for item in stash.gear)
+    return [Stash(seat=table.caller.seat, gear=supplies.pooled(things))]
 
 
 def _overwritten(table: Table, incoming: FileContents) -> list[str]:
@@ -161,6 +172,9 @@ def _overwritten(table: Table, incoming: FileContents) -> list[str]:
         "the switches": now.switches not in (Settings().switches, settings.switches),
         "the GM role": now.gm_role not in (None, settings.gm_role),
         "a table's game": any(store.table_games.get(t.channel) not in (None, t) for t in tables),
+        "a stash": any(
+            store.stashes.get(s.id) not in (None, s) for s in stashes_from(table, campaign)
+        ),
         "some macros": any(row != incoming.macros[row.key] for row in macros),
     }
     return [what for what, changed in changes.items() if changed]

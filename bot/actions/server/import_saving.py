@@ -1,10 +1,11 @@
 """Saving an import, of characters or of a whole server, in one transaction."""
 
 from bot.actions.base.action import Done
+from bot.actions.base.holders import save_holder
 from bot.actions.base.table import Table
 from bot.actions.characters import editing
 from bot.actions.characters.kinds import remember_kinds
-from bot.actions.server.import_plan import Plan, settings_from
+from bot.actions.server.import_plan import Plan, settings_from, stashes_from
 from bot.actions.server.import_rows import Batch, ImportedCharacter, Importer
 from bot.cards.imports import imported_card
 from bot.files.campaign import Campaign
@@ -78,12 +79,15 @@ def _save_server(table: Table, plan: Plan, batch: Batch, campaign: Campaign) -> 
             store.effects.put(known)
     for chosen in campaign.tables if at_home else ():
         store.table_games.put(chosen)
+    for stash in stashes_from(table, campaign):
+        save_holder(table, stash)
     settings = settings_from(table, campaign)
     undoer = Undoer.GM if settings.gm_role == table.settings.gm_role else Undoer.MANAGER
     store.settings.put(settings)
     note = f"With {counted(len(macros), 'macro')} and the settings."
     if not at_home:
         note += " The file is from another server, so its channels and GM role were left out."
+        note += " Its stashes' things are in this table's stash." * bool(campaign.stashes)
     card = imported_card(batch.receipts, [*plan.notes, note]).privately()
     event = logged.ServerImported(characters=len(batch.characters))
     return Done(card, [event], undoer, restores=True)

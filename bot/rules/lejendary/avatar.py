@@ -11,7 +11,7 @@ from bot.rules.dice.notation import Roll
 from bot.rules.lejendary import reading
 from bot.rules.lejendary.checks import SPEED_MULTIPLES, SPEED_TIMES, roll_check, speed_score
 from bot.rules.lejendary.combat import HARM_DIE, roll_attack, roll_harm, through_armor
-from bot.rules.lejendary.powers import AEPS_PER_SPEED, POWERS_PER_TABLET, Power, inscribed
+from bot.rules.lejendary.powers import AEPS_PER_SPEED, POWERS_PER_TABLET, TABLET, Power, inscribed
 from bot.rules.outcomes import (
     MAX_SCORE,
     Attack,
@@ -25,8 +25,8 @@ from bot.rules.outcomes import (
     read_modifier,
 )
 from bot.rules.reading.meanings import Reader
-from bot.rules.refusal import Ask, Refusal
-from bot.rules.sheets.entries import Ability, Detail, Entry, Gear, Heading, Rating
+from bot.rules.refusal import Ask, Refusal, within
+from bot.rules.sheets.entries import Ability, Detail, Entry, Gear, Heading, Rating, named_among
 from bot.rules.sheets.pool import Pool
 from bot.rules.sheets.sheet import Sheet, Words
 from bot.rules.switches import Switches
@@ -97,11 +97,35 @@ class Avatar(Sheet):
         )
         raise Refusal(f"There is no Power {quote(typed)} on the sheet.{advice}")
 
+    @property
+    def tablet_count(self) -> int | None:
+        """Returns how many Memory Tablets there are, with any in the gear, or None for enough."""
+        if self.tablets is None:
+            return None
+        carried = named_among(self.gear, TABLET)
+        return self.tablets + (carried.count if carried else 0)
+
+    def _gear_but_tablets(self) -> tuple[Gear, ...]:
+        carried = named_among(self.gear, TABLET)
+        return tuple(item for item in self.gear if item is not carried)
+
+    @property
+    def belongings(self) -> Sequence[Gear]:
+        if self.tablets is None:
+            return self.gear
+        return (*self._gear_but_tablets(), Gear(name=TABLET, quantity=self.tablet_count))
+
+    def holding(self, item: Gear) -> Self:
+        if self.tablets is None or item.name != TABLET:
+            return super().holding(item)
+        count = within("The number of Memory Tablets", item.count, 0, MAX_SCORE)
+        return self.but(tablets=count, gear=self._gear_but_tablets())
+
     def can_cast(self, power: Power) -> bool:
-        return not power.needs_tablet or power in inscribed(self.powers, self.tablets)
+        return not power.needs_tablet or power in inscribed(self.powers, self.tablet_count)
 
     def memory_tablets(self) -> list[list[Power]]:
-        powers = inscribed(self.powers, self.tablets)
+        powers = inscribed(self.powers, self.tablet_count)
         return [
             powers[at : at + POWERS_PER_TABLET] for at in range(0, len(powers), POWERS_PER_TABLET)
         ]

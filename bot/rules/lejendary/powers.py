@@ -15,6 +15,7 @@ from bot.rules.text.wording import quote
 
 AEPS_PER_SPEED = 4
 POWERS_PER_TABLET = 4
+TABLET = "Memory Tablet"
 PSYCHOGENICS = "Psychogenics"
 POWER_ABILITIES: tuple[str, ...] = (
     "Enchantment",

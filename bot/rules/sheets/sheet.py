@@ -129,8 +129,17 @@ class Sheet(Value):
     def weapons(self) -> list[Gear]:
         return [item for item in self.gear if item.dice]
 
+    @property
+    def belongings(self) -> Sequence[Gear]:
+        """Returns all that can be gained, spent or handed over."""
+        return self.gear
+
     def item(self, name: str) -> Gear | None:
-        return named_among(self.gear, name)
+        return named_among(self.belongings, name)
+
+    def holding(self, item: Gear) -> Self:
+        """Returns the sheet with this item, in place of any that it has of that name."""
+        return self.edited(Edit((item,)))
 
     def with_item(self, changed: Gear) -> Self:
         return self.but(gear=tuple(changed if i.name == changed.name else i for i in self.gear))

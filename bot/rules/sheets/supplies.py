@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from bot.rules.refusal import Refusal, within
-from bot.rules.sheets.entries import MAX_QUANTITY, Edit, Gear, named_among
+from bot.rules.sheets.entries import MAX_QUANTITY, Gear, named_among
 from bot.rules.sheets.sheet import Sheet
 from bot.rules.text.names import MAX_NAME
 from bot.rules.text.wording import quote, shorten
@@ -77,5 +77,5 @@ def plus(sheet: S, item: Gear, amount: int) -> S:
     wielded = bool(item.dice or item.armor is not None)
     if count or not wielded or item.uses == item.name:
         quantity = None if wielded and count == 1 else count
-        return sheet.edited(Edit((item.but(quantity=quantity),)))
+        return sheet.holding(item.but(quantity=quantity))
     return without(sheet, item)

@@ -16,6 +16,7 @@ _COINAGES = [
     (f"{metal[0]}p", metal, *(f"{metal} {word}" for word in ("piece", "pieces", "coin", "coins")))
     for metal in ("gold", "silver", "copper", "platinum")
 ] + [("cr", "credit", "credits", "creds"), ("$", "dollar", "dollars")]
+_MONEY = rf"{COINS}|gold|silver|copper|platinum|money|cash"
 
 
 def same_things(name: str) -> list[str]:
@@ -64,7 +65,7 @@ sounds_like_armor = _having(
     "jacket|coat|robe|suit|kevlar|carapace|soak|protection|force ?field"
 )
 sounds_counted = _ending_in(
-    f"{COINS}|{AMMUNITION}|gold|silver|copper|platinum|money|cash|gem|piece|arrow|ammo|clip|ration|"
+    f"{_MONEY}|{AMMUNITION}|gem|piece|arrow|ammo|clip|ration|"
     "torch|candle|potion|bandage|medkit|flask|vial|scroll|battery|batteries|rope|oil|lantern"
 )
 sounds_like_a_remark = _having(
@@ -73,3 +74,8 @@ sounds_like_a_remark = _having(
     "treasure|cost|price|value|year|type|total|init|initiative|bonus|db|modifier|extra|save|"
     "loss|point|heal|healing|potion"
 )
+
+
+def is_money(name: str) -> bool:
+    """Guesses whether a supply is money, only to choose what a summary shows."""
+    return name in CURRENCY_SIGNS or _ending_in(rf"(?:{_MONEY})(?: piece)?")(name)

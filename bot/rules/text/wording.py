@@ -20,3 +20,8 @@ def listed(names: Sequence[str], joiner: str = "and", most: int = 8) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def capital(text: str) -> str:
+    """Returns the text as the start of a sentence. Only `the stash` ever needs changing."""
+    return "T" + text[1:] if text.startswith("the ") else text

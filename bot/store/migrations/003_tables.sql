@@ -21,3 +21,10 @@ CREATE TABLE kinds (
 );
 
 ALTER TABLE characters ADD COLUMN dead INTEGER NOT NULL DEFAULT 0;
+
+CREATE TABLE stashes (
+    server INTEGER NOT NULL REFERENCES servers ON DELETE CASCADE,
+    key TEXT NOT NULL,
+    data TEXT NOT NULL,
+    PRIMARY KEY (server, key)
+);

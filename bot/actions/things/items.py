@@ -2,26 +2,23 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.finding import (
+    acting,
     by_id,
     is_here,
-    is_secret,
     known,
     own,
-    present,
-    several,
-    subjects,
 )
+from bot.actions.base.holders import holders_named, stash_here
 from bot.actions.base.table import Table
 from bot.actions.checks.pools import Change, evenly, read_change
-from bot.cards.items import items_card, pending_items_card
-from bot.records import logged
+from bot.actions.things import moving
 from bot.records.characters import NOBODY, Character
-from bot.records.log import Undoer
-from bot.records.offers import PendingItems
+from bot.records.offers import ItemMove
+from bot.records.stashes import Holder, Stash
 from bot.rules.reading.parsing import entry_name
 from bot.rules.refusal import Ask, Refusal
 from bot.rules.sheets import supplies
@@ -31,37 +28,80 @@ from bot.rules.text.normalize import normalized
 from bot.rules.text.vocabulary import CURRENCY_SIGNS
 from bot.rules.text.wording import listed, quote
 
+ALL, EVERYTHING = "all", "everything"
+
 
 @action("items.item")
 def item(
     table: Table, name: str, change: str, who: str | None, to: str | None, split: bool
 ) -> Done:
-    if to and _is_a_gift(table, who, change):
+    whole = fold(normalized(change)).lstrip("-+ ") == ALL
+    if to and _is_a_gift(table, who, "-" if whole else change):
         who, to, change = to, None, re.sub(r"^\s*[-+]?(?!\s*=)", "+", normalized(change))
-    holders, away = subjects(table, who)
+        if whole:
+            raise Refusal("Say in `who` whom all of it comes from.")
+    holders, away = holders_named(table, who, "who") if who else ([acting(table, None)], [])
     for holder in holders:
-        table.require_control(holder)
-    takers, also_away = present(several(table, to, "to")) if to else ([], [])
-    if to and not normalized(change).lstrip().startswith(("-", "=")):
+        if isinstance(holder, Character):
+            table.require_control(holder)
+    takers, also_away = holders_named(table, to, "to") if to else ([], [])
+    if whole:
+        moves, working = _all_of(table, name, holders, takers), ""
+    else:
+        moves, working = _some_of(table, name, change, holders, takers, split)
+    if not (moves := [one for one in moves if any(one.changes.values())]):
+        advice = "" if whole else " Give an amount, such as `+10` or `-1`."
+        raise Refusal(f"That changes nothing.{advice}")
+    if takers and any(isinstance(holder, Stash) for holder in (*holders, *takers)):
+        moves = [one.but(as_loot=True) for one in moves]
+    return moving.move(table, moves, working, [*away, *also_away])
+
+
+def _means_everything(typed: str, holders: Sequence[Holder]) -> bool:
+    return fold(typed) == EVERYTHING and not any(holder.sheet.item(typed) for holder in holders)
+
+
+def _all_of(
+    table: Table, name: str, holders: Sequence[Holder], takers: Sequence[Holder]
+) -> list[ItemMove]:
+    """Returns the moves that take all of a thing, or of everything, and share it among `takers`."""
+    if everything := _means_everything(name, holders):
+        if not takers:
+            raise Refusal("Say where everything goes, as in `to:stash`.")
+    else:
+        name = _thing(name, holders, spending=True).name
+    moves = []
+    for holder in holders:
+        for thing in holder.sheet.belongings if everything else [holder.sheet.item(name)]:
+            if thing and thing.count:
+                changes = _changes(table, thing, Change(-thing.count, ""), [holder], takers, True)
+                moves.append(ItemMove(item=thing, changes=changes, as_loot=everything))
+    return moves
+
+
+def _some_of(
+    table: Table,
+    name: str,
+    change: str,
+    holders: Sequence[Holder],
+    takers: Sequence[Holder],
+    split: bool,
+) -> tuple[list[ItemMove], str]:
+    """Returns the move for an amount of one thing, and the working of any dice in the amount."""
+    if _means_everything(name, holders):
+        raise Ask("`everything` moves only as a whole.", "change", {"Move it all": ALL})
+    if takers and not normalized(change).lstrip().startswith(("-", "=")):
         change = "-" + normalized(change).lstrip(" +")  # a handover is a loss for the giver
     delta = read_change(table, evenly(change), MAX_QUANTITY)
-    if delta.sets and (to or split or delta.amount < 0):
+    if delta.sets and (takers or split or delta.amount < 0):
         raise Refusal(
             "`=` sets what each one has. To hand over or share out, write `-20` or `+20`."
         )
     thing = _thing(name, holders, spending=delta.amount < 0)
-    if not to and len(holders) > 1:  # each adds to their own item, whatever its stats
+    if not takers and len(holders) > 1:  # each adds to their own item, whatever its stats
         thing = Gear(name=thing.name) if all(h.sheet.item(thing.name) for h in holders) else thing
     changes = _changes(table, thing, delta, holders, takers, split)
-    if not any(changes.values()):
-        raise Refusal("That changes nothing. Give an amount, such as `+10` or `-1`.")
-    characters = {character.id: character for character in (*holders, *takers)}
-    _after(table, thing, changes, characters)
-    if not table.is_gm and any(characters[who].locked and changes[who] > 0 for who in changes):
-        buttons = table.offer_buttons(PendingItems(item=thing, changes=changes))
-        card = pending_items_card(thing, changes, characters, buttons).pinging(table.gm_to_ping())
-        return Done(card, [logged.ChangeRequested(who=who) for who in changes], Undoer.SELF)
-    return _moved(table, thing, changes, delta.working, [*away, *also_away], handed_over=bool(to))
+    return [ItemMove(item=thing, changes=changes)], delta.working
 
 
 def _is_a_gift(table: Table, who: str | None, change: str) -> bool:
@@ -72,16 +112,18 @@ def _is_a_gift(table: Table, who: str | None, change: str) -> bool:
     if not givers and normalized(change).lstrip().startswith("-"):
         givers = [c for c in known(table, in_play=True) if is_here(table, c)]
     if givers:
-        raise Ask("Whom does it come from?", "who", {"Nobody: a gift": NOBODY} | by_id(givers))
+        stash = {"The stash": Stash.name} if stash_here(table).gear else {}
+        answers = {"Nobody: a gift": NOBODY} | stash | by_id(givers)
+        raise Ask("Whom does it come from?", "who", answers)
     return True
 
 
-def _thing(typed: str, holders: Sequence[Character], *, spending: bool) -> Gear:
+def _thing(typed: str, holders: Sequence[Holder], *, spending: bool) -> Gear:
     """Returns the held or new item that `typed` names. Asks about a near miss unless quoted."""
     name = typed.strip().strip('"')
     if held := next(filter(None, (holder.sheet.item(name) for holder in holders)), None):
         return held
-    items = {fold(item.name): item.name for holder in holders for item in holder.sheet.gear}
+    items = {fold(item.name): item.name for holder in holders for item in holder.sheet.belongings}
     near = matching(name, items) if spending else []
     near = near or near_misses(name, items.values())
     question = f"Did you mean {listed(near, 'or')}?" if near else ""
@@ -100,8 +142,8 @@ def _changes(
     table: Table,
     thing: Gear,
     delta: Change,
-    holders: Sequence[Character],
-    takers: Sequence[Character],
+    holders: Sequence[Holder],
+    takers: Sequence[Holder],
     split: bool,
 ) -> dict[str, int]:
     """Returns each character's gain or loss, by id. In a handover they sum to zero."""
@@ -119,64 +161,9 @@ def _changes(
     for side, amount in ((holders, total), (takers, -total))[: 2 if takers else 1]:
         # For a player, NPCs count as holding none, or the remainder would reveal what they have.
         holdings = [
-            changes[c.id] + (supplies.held(c.sheet, thing.name) if table.is_gm or c.owner else 0)
+            changes[c.id] + (supplies.held(c.sheet, thing.name) if table.is_gm or not c.npc else 0)
             for c in side
         ]
         for character, share in zip(side, supplies.shares(amount, holdings), strict=True):
             changes[character.id] += share
     return dict(changes)
-
-
-def _after(
-    table: Table, thing: Gear, changes: Mapping[str, int], characters: Mapping[str, Character]
-) -> list[tuple[Character, int]]:
-    """Returns each character as the change leaves it, and how many of the thing it had."""
-    changed, giver = [], characters[min(changes, key=changes.__getitem__)]
-    for who, amount in changes.items():
-        character, item = characters[who], thing
-        if character.npc and not table.is_gm:  # a refusal would reveal what the NPC has
-            item = supplies.fitting_in(thing, amount, character.sheet.gear, f"{giver.name}'s")
-            item = item if item == thing else item.but(spare=item.armor is not None)
-        if (held := supplies.held(character.sheet, item.name)) + amount < 0:
-            raise Refusal(
-                f"{character.name} has {held:,} {item.name}, not {-amount:,}. Nothing changed."
-            )
-        changed.append((character.gaining(item, amount), held))
-    return changed
-
-
-def _moved(
-    table: Table,
-    thing: Gear,
-    changes: Mapping[str, int],
-    working: str = "",
-    away: Sequence[Character] = (),
-    *,
-    handed_over: bool,
-) -> Done:
-    changed = _after(table, thing, changes, {who: table.character(who) for who in changes})
-    after = [table.store.characters.put(character) for character, _ in changed]
-    secret = any(is_secret(table, character) for character in after) and table.is_gm
-    private = secret or all(character.npc for character in after)
-    events = [
-        logged.ItemChanged(
-            who=c.id,
-            item=thing.name,
-            change=changes[c.id],
-            was=had,
-            secret=private and c.npc,
-        )
-        for c, had in changed
-        if changes[c.id]
-    ]
-    card = items_card(thing, changes, after, working, away, private=private)
-    return Done(card, events, Undoer.GM if handed_over else table.own_change_undoer)
-
-
-@action("items.apply")
-def apply_items(table: Table, offer: str) -> Done:
-    table.require_gm("approve a gain on a locked sheet")
-    pending = table.claim(offer, PendingItems)
-    return _moved(
-        table, pending.item, pending.changes, handed_over=not sum(pending.changes.values())
-    )

@@ -1,0 +1,50 @@
+"""Finding and saving whatever can hold things: a character, or a table's stash."""
+
+from bot.actions.base.finding import means, parts_named, party_listings, present, several
+from bot.actions.base.table import Table
+from bot.records.characters import Character
+from bot.records.stashes import STASH, Holder, Stash, is_a_stash
+from bot.rules.refusal import Refusal
+from bot.rules.text.lists import keeping
+
+
+def stash_here(table: Table) -> Stash:
+    empty = Stash(seat=table.caller.seat)
+    return table.store.stashes.get(empty.id) or empty
+
+
+def names_the_stash(table: Table, typed: str) -> bool:
+    return means(table, typed, STASH) or means(table, typed, Stash.name)
+
+
+def holders_named(table: Table, typed: str, option: str) -> tuple[list[Holder], list[Character]]:
+    """Returns those named, the stash too, and then the characters that `present` leaves out."""
+    parts, characters, stashes = parts_named(table, typed), dict[str, Character](), []
+    for part in parts:
+        if names_the_stash(table, part):
+            stashes = [stash_here(table)]
+            continue
+        with keeping(parts, part):
+            characters |= {c.id: c for c in several(table, part, option)}
+    if (
+        stashes
+        and not table.is_gm
+        and all(c.owner != table.caller.user for c in party_listings(table, None))
+    ):
+        raise Refusal("The stash belongs to the party here, and you have nobody in it.")
+    here, left_out = present(list(characters.values())) if characters else ([], [])
+    return [*here, *stashes], left_out
+
+
+def holder(table: Table, holder_id: str) -> Holder:
+    """Returns a holder by its id. Buttons stay in their channel, so a stash is always this one."""
+    return stash_here(table) if is_a_stash(holder_id) else table.character(holder_id)
+
+
+def save_holder(table: Table, changed: Holder) -> None:
+    if isinstance(changed, Character):
+        table.store.characters.put(changed)
+    elif changed.gear:
+        table.store.stashes.put(changed)
+    else:
+        table.store.stashes.remove(changed)

@@ -1,0 +1,1 @@
+"""Money, supplies and the stash."""

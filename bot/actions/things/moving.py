@@ -1,0 +1,78 @@
+"""Carrying out what `/item` has worked out, now or once a GM approves."""
+
+from collections.abc import Sequence
+
+from bot.actions.base.action import Done, action
+from bot.actions.base.finding import is_secret
+from bot.actions.base.holders import holder, save_holder
+from bot.actions.base.table import Table
+from bot.cards.items import items_card, pack_card, pending_items_card
+from bot.records import logged
+from bot.records.characters import Character
+from bot.records.log import Undoer
+from bot.records.offers import ItemMove, PendingItems
+from bot.records.stashes import Holder, Stash
+from bot.rules.refusal import Refusal
+from bot.rules.sheets import supplies
+from bot.rules.sheets.entries import Gear
+from bot.rules.text.wording import capital
+
+
+def move(
+    table: Table, moves: Sequence[ItemMove], working: str = "", away: Sequence[Character] = ()
+) -> Done:
+    """Makes the moves, or asks a GM to if a player's would add to a locked sheet."""
+    holders, events = _after(table, moves)
+    gains = (event.who for event in events if event.change > 0)
+    if not table.is_gm and any(holders[who].locked for who in gains):
+        terms = PendingItems(**dict(moves[0]), more=tuple(moves[1:]))
+        card = pending_items_card(moves, holders, table.offer_buttons(terms))
+        asked = [logged.ChangeRequested(who=who) for who in holders]
+        return Done(card.pinging(table.gm_to_ping()), asked, Undoer.SELF)
+    for changed in holders.values():
+        save_holder(table, changed)
+    characters = [c for c in holders.values() if isinstance(c, Character)]
+    secret = table.is_gm and any(is_secret(table, character) for character in characters)
+    private = secret or all(changed.npc for changed in holders.values())
+    events = [event.but(secret=private and holders[event.who].npc) for event in events]
+    if moves[1:]:
+        card = pack_card(events, holders, away)
+    else:
+        card = items_card(moves[0], events, holders, working, away, private=private)
+    all_own = all(character.owner == table.caller.user for character in characters)
+    return Done(card.privately(private), events, table.own_change_undoer if all_own else Undoer.GM)
+
+
+@action("items.apply")
+def apply_items(table: Table, offer: str) -> Done:
+    table.require_gm("approve a gain on a locked sheet")
+    return move(table, table.claim(offer, PendingItems).moves)
+
+
+def _after(
+    table: Table, moves: Sequence[ItemMove]
+) -> tuple[dict[str, Holder], list[logged.ItemChanged]]:
+    """Returns each holder as the moves would leave it, and the events for the log."""
+    holders = {who: holder(table, who) for one in moves for who in one.changes}
+    events = []
+    for one in moves:
+        giver = holders[min(one.changes, key=one.changes.__getitem__)]
+        for who, amount in one.changes.items():
+            was, item = holders[who], _as_it_arrives(table, one, giver, holders[who])
+            if (held := supplies.held(was.sheet, item.name)) + amount < 0:
+                short = f"{capital(was.name)} has {held:,} {item.name}, not {-amount:,}."
+                raise Refusal(f"{short} Nothing changed.")
+            holders[who] = was.gaining(item, amount)
+            name = one.item.name if was.npc else item.name
+            events.append(logged.ItemChanged(who=who, item=name, change=amount, was=held))
+    return holders, [event for event in events if event.change]
+
+
+def _as_it_arrives(table: Table, one: ItemMove, giver: Holder, taker: Holder) -> Gear:
+    amount = one.changes[taker.id]
+    # Refusing a player over a clash of names would reveal what an NPC has.
+    if amount <= 0 or not (one.as_loot or (taker.npc and not table.is_gm)):
+        return one.item
+    label = "stashed" if isinstance(giver, Stash) else f"{giver.name}'s"
+    item = supplies.fitting_in(one.item, amount, taker.sheet.gear, label)
+    return item.but(spare=item.armor is not None) if one.as_loot or item != one.item else item

@@ -1,0 +1,35 @@
+"""The party at a glance, with its stash."""
+
+from collections.abc import Sequence
+
+from bot.cards.card import Card, Verb, button
+from bot.cards.effects import with_time_left
+from bot.cards.health import status
+from bot.cards.sheets import merits_line, packed
+from bot.cards.text import lines, paged, plain
+from bot.records.characters import Character
+from bot.records.stashes import Stash
+from bot.rules.text.vocabulary import is_money
+from bot.rules.text.wording import listed, shorten
+
+
+def party_card(members: Sequence[Character], stash: Stash, unit: str, page: int) -> Card:
+    """Returns a page of the party. `unit` is how this table's game writes armor."""
+    things = [plain(item.written(unit)) for item in stash.gear]
+    rows = [*map(_member, members), "**The stash**", *(packed(things) if things else ["Empty"])]
+    card = Card("The party", private=True)
+    return paged(card, rows, page, lambda label, to: button(label, Verb.PARTY, to), 40)
+
+
+def _member(character: Character) -> str:
+    sheet, words = character.sheet, character.sheet.words
+    money = [item for item in sheet.gear if is_money(item.name) and item.count]
+    aeps = f"AEP {sheet.aeps} · " if sheet.aeps else ""
+    details = [
+        f"{aeps}{words.armor} {sheet.armor}{words.unit}",
+        plain(listed([with_time_left(effect, sheet.game) for effect in sheet.effects], most=5)),
+        plain(", ".join(sheet.written(item) for item in money[:6])),
+        shorten(merits_line(character.merits), 300) if words.merits else "",
+    ]
+    head = status(character) + " · away" * character.away
+    return lines(head, *(f"\u2003{detail}" for detail in details if detail))
