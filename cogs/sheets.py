@@ -8,7 +8,7 @@ from bot.actions import suggestions
 from bot.actions.characters import editing, roster, sheets
 from bot.actions.server import exporting, importing
 from bot.actions.suggestions import in_a_list, or_new, or_stash
-from bot.actions.things import items
+from bot.actions.things import items, using
 from bot.rules.games import GameName
 from bot.ui.answering import act, act_on_file
 from bot.ui.autocomplete import suggesting
@@ -53,6 +53,25 @@ class Sheets(commands.Cog):
             split: Share the amount out, instead of giving it to each
         """
         await act(interaction, items.item, name=name, change=change, who=who, to=to, split=split)
+
+    @app_commands.command()
+    @app_commands.rename(who="as")
+    @suggesting(
+        item=suggestions.things_to_use,
+        on=in_a_list(suggestions.everyone_here),
+        who=suggestions.actors,
+    )
+    async def use(
+        self, interaction: Interaction, item: str, on: str | None = None, who: str | None = None
+    ) -> None:
+        """Use up a thing such as a potion: it is spent, rolled and applied.
+
+        Args:
+            item: A thing on the sheet, such as Potion x2 2d10 heals
+            on: Names, party or foes, if not the one who uses it
+            who: Who uses it, if not your own character
+        """
+        await act(interaction, using.use, item=item, on=on, who=who)
 
     @app_commands.command()
     @app_commands.rename(who="as")

@@ -84,6 +84,7 @@ VERBS: dict[str, tuple[Action[..., Answer], *tuple[str, ...]]] = {
     Verb.POWERS: (powers.turn_page, "character", "page"),
     Verb.ATTACK: (panel.attack_pressed, "turn"),
     Verb.CAST: (panel.cast_pressed, "turn"),
+    Verb.USE: (panel.use_pressed, "turn"),
     Verb.ADJUST: (panel.adjust, "offer", "what"),
     Verb.GO: (panel.go, "offer", "chosen"),
     Verb.PASS: (turns.pass_pressed, "turn"),

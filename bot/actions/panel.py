@@ -1,6 +1,6 @@
-"""The private panel that Attack and Cast open. Picking a target there performs the action."""
+"""The private panel that Attack, Cast and Use open. Picking a target there performs the action."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from bot.actions.base.action import Answer, Done, action
 from bot.actions.base.battles import battle_of
@@ -10,6 +10,7 @@ from bot.actions.fight.actors import plays_a_latecomer, waiting_on_caller, who_a
 from bot.actions.fight.turns import require_action_left, same_turn
 from bot.actions.lejendary import casting
 from bot.actions.lejendary.powers import avatar_of
+from bot.actions.things import using
 from bot.cards.card import Card
 from bot.cards.panel import USUAL, panel_card
 from bot.records.characters import Character
@@ -19,6 +20,7 @@ from bot.rules.battle.fight import Fight
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.outcomes import read_modifier
 from bot.rules.refusal import Refusal
+from bot.rules.sheets.sheet import Sheet
 
 
 def _sides_up(table: Table, fight: Fight) -> list[list[Character]]:
@@ -48,6 +50,14 @@ def _stand_in(fight: Fight, actor: Character) -> str | None:
     return usable[0].name if usable and not any(weapon in usable for weapon in usual) else None
 
 
+def _one_who_can(
+    table: Table, fight: Fight, who: str | None, can: Callable[[Sheet], object]
+) -> Character:
+    """Returns the one who acts. For a GM, that is the first of those up who `can`."""
+    up = [c for side in _sides_up(table, fight) for c in side if table.is_gm and not who]
+    return ([c for c in up if can(c.sheet)] or _actors(table, fight, who))[0]
+
+
 @action("turns.attack_pressed")
 def attack_pressed(table: Table, turn: str, who: str | None = None) -> Card:
     fight = same_turn(table, turn)
@@ -61,15 +71,29 @@ def attack_pressed(table: Table, turn: str, who: str | None = None) -> Card:
 @action("panel.cast_pressed")
 def cast_pressed(table: Table, turn: str, who: str | None = None) -> Card:
     fight = same_turn(table, turn)
-    up = [c for side in _sides_up(table, fight) for c in side if table.is_gm and not who]
-    casters = [c for c in up if isinstance(c.sheet, Avatar) and c.sheet.ready_powers()]
-    caster = (casters or _actors(table, fight, who))[0]
+    caster = _one_who_can(table, fight, who, lambda s: isinstance(s, Avatar) and s.ready_powers())
     if not (powers := avatar_of(caster).ready_powers()):
         raise Refusal(
             f"{caster.name} has no inscribed Power that their AEPs can pay for. See `/powers`."
         )
     aim = PanelSetup(turn=turn, actors=(caster.id,), power=powers[0].name)
     return _card(table, fight, aim, table.save_offer(aim))
+
+
+@action("panel.use_pressed")
+def use_pressed(table: Table, turn: str, who: str | None = None) -> Card:
+    fight = same_turn(table, turn)
+    user = _one_who_can(table, fight, who, lambda sheet: sheet.things_to_use)
+    if not (things := user.sheet.things_to_use):
+        raise Refusal(f"{user.name} has nothing to use, such as `Potion x2 2d10 heals`.")
+    aim = PanelSetup(turn=turn, actors=(user.id,), thing=things[0].name)
+    return _card(table, fight, aim, table.save_offer(aim))
+
+
+def _heals(aim: PanelSetup, actor: Character) -> bool:
+    if aim.thing:
+        return using.thing_named(actor, aim.thing).does == "heals"
+    return avatar_of(actor).power(aim.power or "", "power").does == "heals"
 
 
 def _card(table: Table, fight: Fight, aim: PanelSetup, offer: str) -> Card:
@@ -80,15 +104,16 @@ def _card(table: Table, fight: Fight, aim: PanelSetup, offer: str) -> Card:
     everyone = [(c, who) for c, who in everyone if not (who.away or who.sheet.dead)]
     friends = [who for c, who in everyone if c.foe == on_the_foes_side]
     enemies = [who for c, who in everyone if c.foe != on_the_foes_side and not who.sheet.down]
-    if aim.power is None:
+    attacking = not (aim.power or aim.thing)
+    if attacking:
         targets = enemies or [c for c in friends if c not in actors and not c.sheet.down]
         if not targets:
             raise Refusal("Nobody in this fight is left to attack. Try `/attack` or `/fight add`.")
-    elif avatar_of(actors[0]).power(aim.power, "power").does == "heals":
+    elif _heals(aim, actors[0]):
         targets = [*friends, *enemies]
     else:
         targets = [*enemies, *friends]
-    others = _sides_up(table, fight) if table.is_gm and aim.power is None else []
+    others = _sides_up(table, fight) if table.is_gm and attacking else []
     return panel_card(aim, offer, actors, targets, others)
 
 
@@ -105,6 +130,8 @@ def adjust(table: Table, offer: str, what: str, chosen: str) -> Card:
         aim = aim.but(weapon=value)
     elif what == "power":
         aim = aim.but(power=chosen)
+    elif what == "thing":
+        aim = aim.but(thing=chosen)
     else:
         aim = aim.but(mod=value)
     table.store.offers.put(made.but(terms=aim))
@@ -115,7 +142,7 @@ def adjust(table: Table, offer: str, what: str, chosen: str) -> Card:
 def go(
     table: Table, offer: str, chosen: str = "", score: str | None = None, anyway: str | None = None
 ) -> Answer:
-    """Attacks or casts at the ids in `chosen`. `score` and `anyway` answer a cast's questions."""
+    """Acts on the ids in `chosen`. `score` and `anyway` answer the action's questions."""
     aim = table.claim(offer, PanelSetup)
     fight = same_turn(table, aim.turn)
     actors = [table.character(who) for who in aim.actors]
@@ -124,6 +151,9 @@ def go(
         if fight.get(actor.id):
             require_action_left(fight, actor)
     targets = [table.character(who) for who in chosen.split()]
+    if aim.thing:
+        thing = using.thing_named(actors[0], aim.thing)
+        return using.use_on(table, actors[0], thing, targets, anyway)
     if aim.power is None:
         return _attack(table, aim, actors, targets)
     power = avatar_of(actors[0]).power(aim.power, "power")

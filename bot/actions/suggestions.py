@@ -231,6 +231,11 @@ def items(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     return [*counts, EVERYTHING] if gear else []
 
 
+def things_to_use(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
+    things = who_acts(table, filled.get("who"), None)[0].sheet.things_to_use
+    return [(thing.name, thing.said("")) for thing in things]
+
+
 def _actor(table: Table, filled: TypedOptions, game: str | None = None) -> Character:
     return acting(table, filled.get("who"), game)
 

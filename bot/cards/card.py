@@ -54,6 +54,7 @@ class Verb(StrEnum):
     CANCEL_CASTING = "cancel"
     ATTACK = "attack"
     CAST = "cast"
+    USE = "use"
     ADJUST = "adjust"
     GO = "go"
     PASS = "pass"

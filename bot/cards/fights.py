@@ -48,6 +48,8 @@ def tracker_card(view: FightView) -> Card:
         buttons.append(button("Attack", Verb.ATTACK, turn, tone=Tone.PLAIN))
     if any(isinstance(sheet, Avatar) and sheet.ready_powers() for sheet in sheets):
         buttons.append(button("Cast", Verb.CAST, turn, tone=Tone.PLAIN))
+    if any(sheet.things_to_use for sheet in sheets):
+        buttons.append(button("Use", Verb.USE, turn, tone=Tone.PLAIN))
     if up:
         buttons.append(button("Pass", Verb.PASS, turn))
     buttons += [

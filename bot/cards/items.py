@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from bot.cards.card import MAX_CHOICES, Button, Card, Choice, Tone, Verb, button, select
-from bot.cards.health import left_out_line
+from bot.cards.health import Characters, left_out_line, marked_dice_lines
 from bot.cards.text import as_many_as_fit, aside, lines, plain, prose
 from bot.records import logged
 from bot.records.characters import Character
 from bot.records.loot import LootItem
 from bot.records.offers import ItemMove
 from bot.records.stashes import STASH, Holder
+from bot.rules.battle.events import Used
 from bot.rules.sheets.entries import Gear
 from bot.rules.sheets.supplies import held
 from bot.rules.text.wording import capital, listed, shorten
@@ -52,12 +53,27 @@ def pending_items_card(
     moves: Sequence[ItemMove], holders: Mapping[str, Holder], buttons: Sequence[Button]
 ) -> Card:
     rows = [
-        plain(f"{capital(holders[who].name)}: {move.item.name} {change:+,}")
+        plain(f"{capital(holders[who].name)}: {_what(move.item)} {change:+,}")
         for move in moves
         for who, change in move.changes.items()
     ]
     text = lines(as_many_as_fit(rows), aside("A GM has locked the sheet."))
     return Card("This waits for a GM", text, Tone.WAITING, buttons=buttons)
+
+
+def _what(item: Gear) -> str:
+    """Returns an item's name with any dice or armor, but not its quantity."""
+    return f"{item.name} {item.but(quantity=None).said('')}".rstrip()
+
+
+def used_card(used: Used, characters: Characters) -> Card:
+    user, thing, text = characters[used.who], used.thing, ""
+    if thing.does and used.dice:
+        text = marked_dice_lines(thing.does, used.dice, used.results, characters)
+    left = "" if user.npc else aside(f"Left: {thing.name} x{thing.count - 1:,}")
+    targets = [characters[result.who].name for result in used.results]
+    on = f" on {listed(targets, most=3)}" if targets not in ([], [user.name]) else ""
+    return Card(f"{user.name} uses {thing.name}{on}", lines(text, left), Tone.GOOD)
 
 
 def loot_card(

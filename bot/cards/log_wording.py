@@ -104,6 +104,8 @@ def _clause(event: LogEvent, who: str, named: NameOf, gm: bool) -> str:  # noqa:
             return f"{effect} ended for {who}"
         case logged.ItemChanged(item=item, change=change, was=was):
             return f"{item} {change:+} for {who}" + f": {was} → {was + change}" * numbers
+        case logged.Used(item=item):
+            return f"{who} used {item}"
         case logged.FightStarted():
             return "started a fight"
         case logged.Joined():

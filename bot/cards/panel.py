@@ -1,4 +1,4 @@
-"""The private panel that Attack and Cast open."""
+"""The private panel that Attack, Cast and Use open."""
 
 from collections.abc import Sequence
 
@@ -25,8 +25,13 @@ def panel_card(
     """Returns the panel. `sides` are the groups that a GM could attack with instead."""
     actor = actors[0]
     name = f"{actor.kind} ×{len(actors)}" if len(actors) > 1 else actor.name
-    selects = [*_who(aim, offer, sides), *_with_what(aim, offer, actor), _modifier(aim, offer)]
-    if aim.power:
+    selects = [*_who(aim, offer, sides), *_with_what(aim, offer, actor)]
+    selects += [] if aim.thing else [_modifier(aim, offer)]
+    terms: list[str | None]
+    if thing := aim.thing and actor.sheet.item(aim.thing):
+        question, terms = f"On whom does {name} use {thing.name}?", [thing.said("")]
+        most, buttons = 1 if thing.does == "heals" else len(targets), []
+    elif aim.power:
         question, terms = f"On whom does {name} cast {aim.power}?", [aim.mod]
         most, buttons = len(targets), [button("Nobody", Verb.GO, offer, "")]
     else:
@@ -66,6 +71,11 @@ def _who(aim: PanelSetup, offer: str, sides: Sequence[Sequence[Character]]) -> l
 
 def _with_what(aim: PanelSetup, offer: str, actor: Character) -> list[Select]:
     sheet = actor.sheet
+    if aim.thing:
+        choices = [
+            Choice(t.name, t.name, t.said(""), t.name == aim.thing) for t in sheet.things_to_use
+        ]
+        return [select("Thing", choices, Verb.ADJUST, offer, "thing")] if choices[1:] else []
     if aim.power and isinstance(sheet, Avatar):
         choices = [
             Choice(p.name, p.name, f"{p.cost.numeral}, {p.cost.aeps} AEPs", p.name == aim.power)

@@ -29,7 +29,8 @@ def recap_card(recap: Recap, named: NameOf) -> Card:
         ],
         "Things": [
             *_by_character(recap.gained, named, "gained", players=True),
-            *_by_character(recap.spent, named, "parted with", players=True),
+            *_by_character(recap.used, named, "used"),
+            *_by_character(recap.spent - recap.used, named, "parted with", players=True),
         ],
         "Merits": list(_merits(recap, named)),
     }

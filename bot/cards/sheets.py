@@ -77,7 +77,7 @@ def packed(entries: Sequence[str]) -> Iterator[str]:
 
 
 def _group(sheet: Sheet, entry: Entry) -> str:
-    if isinstance(entry, Routine) or (isinstance(entry, Gear) and entry.dice):
+    if isinstance(entry, Routine) or (isinstance(entry, Gear) and entry.is_weapon):
         return "Attacks"
     if not isinstance(entry, Gear):
         return sheet.words.headings[entry.heading]
@@ -93,6 +93,8 @@ def with_its_use(sheet: Sheet, entry: Entry) -> str:
     written = sheet.written(entry)
     if not isinstance(entry, Gear) or entry.name == sheet.words.armor:
         return written
+    if entry.does:
+        return f"{written} (for /use)"
     if entry.dice:
         return f"{written} (weapon)"
     if not _is_worn(entry):

@@ -72,6 +72,8 @@ def _entry_within_bounds(entry: E, sheet: Sheet) -> E:
             within(f"What {name} uses", entry.spends, 1, MAX_SCORE)
             within(f"The number of {name}", entry.count, 0, MAX_QUANTITY)
             tidy(entry.uses or name)
+            if entry.does and not entry.dice:
+                raise Refusal(f"{name} is marked `{entry.does}`, but has no dice.")
         case Detail(text=text):
             tidy(text)
         case Routine(weapons=weapons):

@@ -42,6 +42,8 @@ def _log_event(event: battle.Event, sheet: Sheet) -> LogEvent | None:  # noqa: C
             return logged.Healed(who=who, amount=amount, cause=cause)
         case battle.Spent(who, supply, amount, left):
             return logged.ItemChanged(who=who, item=supply, change=-amount, was=left + amount)
+        case battle.Used(who, thing):
+            return logged.Used(who=who, item=thing.name)
         case battle.CastBegun(who, casting):
             first = next(iter(casting.targets), "")
             return logged.CastBegun(who=who, power=casting.power, cost=casting.cost, target=first)

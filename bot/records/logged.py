@@ -169,6 +169,11 @@ class ItemChanged(CharacterEvent):
     was: int
 
 
+class Used(CharacterEvent):
+    kind: Literal["used"] = "used"
+    item: str
+
+
 # Fights
 
 
@@ -321,7 +326,7 @@ class OldRoll(_Event):
 
 LogEvent: TypeAlias = (
     Attacked | Checked | HealthChanged | AepsChanged | Fell | Harmed | Evaded | Healed
-    | Died | Revived | Rested
+    | Died | Revived | Rested | Used
     | HealingOffered | Declined | CheckCalled | RolledInSecret | Spoke | Shown
     | CastBegun | CastStopped | CarriedOn | EffectBegun | EffectEnded | ItemChanged
     | FightStarted | Joined | Left | Passed | TurnEnded | TimePassed | OrderChanged | FightEnded

@@ -20,7 +20,7 @@ class LootItem(NamedTuple):
     @property
     def is_body_part(self) -> bool:
         """Guesses whether this is a claw or the like, only to decide if it starts out ticked."""
-        return bool(self.item.dice) and is_a_body_part(self.item.name)
+        return self.item.is_weapon and is_a_body_part(self.item.name)
 
 
 def left_by(npc: Character) -> list[Gear]:

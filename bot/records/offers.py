@@ -69,12 +69,13 @@ class Draft(_Personal):
 
 
 class PanelSetup(_Personal):
-    """The choices made so far in the panel that Attack and Cast open."""
+    """The choices made so far in the panel that Attack, Cast and Use open."""
 
     kind: Literal["aim"] = "aim"
     turn: str
     actors: tuple[str, ...]
-    power: str | None = None  # None for an attack
+    power: str | None = None
+    thing: str | None = None  # with neither this nor `power`, it is an attack
     weapon: str | None = None
     mod: str | None = None
 

@@ -32,6 +32,7 @@ class Recap:
     miscast: Counter[tuple[str, str]] = field(default_factory=Counter)
     gained: Counter[tuple[str, str]] = field(default_factory=Counter)  # by holder and item
     spent: Counter[tuple[str, str]] = field(default_factory=Counter)
+    used: Counter[tuple[str, str]] = field(default_factory=Counter)  # `spent` has these too
     awards: list[logged.Awarded] = field(default_factory=list)
     advances: list[logged.Bought] = field(default_factory=list)
     rolls: int = 0
@@ -108,6 +109,8 @@ def _count_gains(recap: Recap, event: LogEvent) -> None:
     match event:
         case logged.ItemChanged(who=who, item=item, change=change):
             (recap.gained if change > 0 else recap.spent)[who, item] += abs(change)
+        case logged.Used(who=who, item=item):
+            recap.used[who, item] += 1
         case logged.Awarded():
             recap.awards.append(event)
         case logged.Bought():

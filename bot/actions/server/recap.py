@@ -23,7 +23,7 @@ _PLAY = (
     | logged.CastBegun | logged.CastStopped | logged.ItemChanged | logged.EffectBegun
     | logged.FightStarted | logged.Joined | logged.Passed | logged.TurnEnded | logged.TimePassed
     | logged.FightEnded | logged.Awarded | logged.Bought | logged.Spoke | logged.Shown
-    | logged.Died | logged.Revived | logged.Rested
+    | logged.Died | logged.Revived | logged.Rested | logged.Used
 )  # fmt: skip
 
 

@@ -8,6 +8,7 @@ from bot.actions.base.action import Done, action
 from bot.actions.base.finding import (
     acting,
     by_id,
+    game_here,
     is_here,
     known,
     own,
@@ -19,10 +20,13 @@ from bot.actions.things import moving
 from bot.records.characters import NOBODY, Character
 from bot.records.offers import ItemMove
 from bot.records.stashes import Holder, Stash
+from bot.rules.games import GAMES
 from bot.rules.reading.parsing import entry_name
+from bot.rules.reading.reader import read_lines
+from bot.rules.reading.stat_block import read
 from bot.rules.refusal import Ask, Refusal
 from bot.rules.sheets import supplies
-from bot.rules.sheets.entries import MAX_QUANTITY, Gear
+from bot.rules.sheets.entries import MAX_QUANTITY, Edit, Gear, Heading
 from bot.rules.text.names import fold, hint, matching, near_misses
 from bot.rules.text.normalize import normalized
 from bot.rules.text.vocabulary import CURRENCY_SIGNS
@@ -97,8 +101,11 @@ def _some_of(
         raise Refusal(
             "`=` sets what each one has. To hand over or share out, write `-20` or `+20`."
         )
-    thing = _thing(name, holders, spending=delta.amount < 0)
-    if not takers and len(holders) > 1:  # each adds to their own item, whatever its stats
+    described = _described(table, name, holders) if delta.amount > 0 else None
+    thing = described or _thing(name, holders, spending=delta.amount < 0)
+    if (
+        not (takers or described) and len(holders) > 1
+    ):  # each adds to their own item, whatever its stats
         thing = Gear(name=thing.name) if all(h.sheet.item(thing.name) for h in holders) else thing
     changes = _changes(table, thing, delta, holders, takers, split)
     return [ItemMove(item=thing, changes=changes)], delta.working
@@ -116,6 +123,18 @@ def _is_a_gift(table: Table, who: str | None, change: str) -> bool:
         answers = {"Nobody: a gift": NOBODY} | stash | by_id(givers)
         raise Ask("Whom does it come from?", "who", answers)
     return True
+
+
+def _described(table: Table, typed: str, holders: Sequence[Holder]) -> Gear | None:
+    """Returns a new item that is typed with its numbers, as in `Potion 2d10 heals`."""
+    if not re.search("[0-9]", typed) or any(holder.sheet.item(typed) for holder in holders):
+        return None
+    games = [holder.sheet.game for holder in holders if isinstance(holder, Character)]
+    blank = GAMES[games[0] if games else game_here(table) or "lejendary"].blank
+    match read_lines(blank, read(typed, Heading.GEAR)).edit():
+        case Edit(entries=(Gear(quantity=None) as item,)) if item.dice or item.armor is not None:
+            return item.but(spare=item.armor is not None)
+    return None
 
 
 def _thing(typed: str, holders: Sequence[Holder], *, spending: bool) -> Gear:

@@ -8,6 +8,7 @@ from bot.rules.battle.fight import Casting
 from bot.rules.damage import Rolled
 from bot.rules.outcomes import Attack, Check, Landing
 from bot.rules.sheets.effects import Effect
+from bot.rules.sheets.entries import Gear
 from bot.rules.sheets.pool import Pool
 
 
@@ -139,6 +140,13 @@ class CastStopped(NamedTuple):
     refunded: bool
 
 
+class Used(NamedTuple):
+    who: str
+    thing: Gear  # as it was before
+    dice: Rolled | None
+    results: Sequence[Landed | Healed]
+
+
 class EffectBegun(NamedTuple):
     who: str
     effect: Effect
@@ -178,6 +186,7 @@ Event: TypeAlias = (
     | Shaken
     | CastChecked
     | CastStopped
+    | Used
     | EffectBegun
     | EffectRolled
     | EffectEnded

@@ -4,10 +4,11 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from bot.rules.battle.battle import Battle, BattleDraft, Step
-from bot.rules.battle.events import Healed, Landed
-from bot.rules.damage import Damage
+from bot.rules.battle.events import Healed, Landed, Used
+from bot.rules.damage import Damage, read_damage
 from bot.rules.dice.notation import Roll
 from bot.rules.outcomes import Does, Hit
+from bot.rules.sheets.entries import Gear
 
 
 class MarkedDice(NamedTuple):
@@ -25,6 +26,28 @@ def apply(battle: Battle, dice: MarkedDice, targets: Sequence[str], roll: Roll) 
     """Lands dice that waited for the GM."""
     draft = BattleDraft(battle, roll)
     land(draft, dice, targets, at_once=targets)
+    return draft.step()
+
+
+def use(
+    battle: Battle,
+    who: str,
+    thing: Gear,
+    targets: Sequence[str],
+    at_once: Collection[str],
+    roll: Roll,
+    *,
+    as_foe: bool = False,
+) -> Step:
+    """Spends one of a thing as the user's action, and lands its dice if it has any."""
+    draft = BattleDraft(battle, roll)
+    draft.take_turn(who, foe=as_foe)
+    at, dice, results = len(draft.events), None, []
+    draft.spend(who, thing, 1)
+    if thing.dice and thing.does:
+        dice = read_damage(thing.dice).roll(roll)
+        results = land(draft, MarkedDice(who, thing.name, thing.does, dice.total), targets, at_once)
+    draft.events.insert(at, Used(who, thing, dice, results))
     return draft.step()
 
 

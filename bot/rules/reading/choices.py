@@ -24,6 +24,7 @@ from bot.rules.text.vocabulary import (
     is_armor,
     sounds_counted,
     sounds_like_a_remark,
+    sounds_like_a_remedy,
     sounds_like_armor,
 )
 
@@ -140,6 +141,8 @@ def advice(parsed: ParsedEntry, game: Reader) -> str:
     first = fold(parsed.name).partition(" ")[0]
     if _adds_to_a_supply(parsed):
         return f"To add to it, use `/item name:{first}`."
+    if parsed.dice and not parsed.does and sounds_like_a_remedy(parsed.name):
+        return "To `/use` it, write `heals` or `harms` after its dice."
     armor = parsed.number and (parsed.means == "armor" or is_armor(parsed.name))
     if armor and in_another_unit(parsed, Kind.ARMOR, game):
         return "Armor is points in Lejendary Adventure, and a percentage in Extacy."

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 from bot.rules.damage import read_damage
 from bot.rules.outcomes import MAX_SCORE
-from bot.rules.reading.parsing import HARM, ParsedEntry
+from bot.rules.reading.parsing import HARM, ParsedEntry, does_of
 from bot.rules.reading.stat_block import Kind, Line
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import MAX_QUANTITY, Entry, Gear, Heading, Notes, Rating
@@ -56,7 +56,9 @@ class Proposed(NamedTuple):
 
 def kind_of(entry: Entry) -> Kind:
     if isinstance(entry, Gear):
-        return Kind.WEAPON if entry.dice else Kind.SUPPLY if entry.armor is None else Kind.ARMOR
+        return (
+            Kind.WEAPON if entry.is_weapon else Kind.SUPPLY if entry.armor is None else Kind.ARMOR
+        )
     return _BY_HEADING[entry.heading]
 
 
@@ -72,6 +74,8 @@ def stated(parsed: ParsedEntry, line: Line, game: Reader, met: Sequence[Kind]) -
     """Returns the kind, if something states it. `met` holds the kinds that the name has had."""
     if parsed.means == "armor" and in_another_unit(parsed, Kind.ARMOR, game):
         return None
+    if parsed.does:
+        return Kind.SUPPLY if _is_used_up(parsed, line, met) else None
     if _is_a_multiplier(parsed, game) and not (line.kind or parsed.quoted or met):
         return None
     if kind := game.named_kind(parsed, line) or _by_its_words(parsed):
@@ -88,6 +92,15 @@ def stated(parsed: ParsedEntry, line: Line, game: Reader, met: Sequence[Kind]) -
         return Kind.SUPPLY  # naming it again changes nothing
     kind = _by_its_last_word(parsed, game)
     return kind if line.heading in (None, Heading.GEAR, Heading.RATINGS) and not met else None
+
+
+def _is_used_up(parsed: ParsedEntry, line: Line, met: Sequence[Kind]) -> bool:
+    """Returns whether marked dice are surely a supply's, and not a Power's or a weapon's."""
+    if line.heading is Heading.POWERS:
+        return False
+    carried = line.heading is Heading.GEAR and not (line.far or words.is_a_weapon(parsed.name))
+    named = carried or Kind.SUPPLY in met or words.is_a_supply(parsed.name)
+    return bool(parsed.quantity or parsed.quoted or (named and parsed.dice))
 
 
 def in_another_unit(parsed: ParsedEntry, kind: Kind, game: Reader) -> bool:
@@ -160,6 +173,8 @@ def guesses(parsed: ParsedEntry, game: Reader) -> Iterator[Kind]:
     remark = words.sounds_like_a_remark(name) or ":" in name or len(name.split()) > 4
     if parsed.grade:
         yield Kind.POWER
+    if parsed.does:
+        yield from (Kind.WEAPON, Kind.SUPPLY) if "harms" in fold(parsed.does) else (Kind.SUPPLY,)
     if _is_a_multiplier(parsed, game) or (
         words.is_a_phrase(name.replace(" of ", " ")) and not parsed.dice
     ):
@@ -216,6 +231,8 @@ def entries_of(parsed: ParsedEntry, kind: Kind, game: Reader) -> tuple[Entry, ..
     """Returns the entry as that kind, plus a note of its whole text if any is left unread."""
     if kind is Kind.NOTE:
         return (Notes(text=parsed.text),)
+    if parsed.does and kind is Kind.SUPPLY and (parsed.dice or parsed.number):
+        return _thing_to_use(parsed)
     entries: list[Entry] = [game.entry(parsed._replace(name=tidy(parsed.name)), kind)]
     if parsed.rounds and kind is Kind.WEAPON:
         entries.append(
@@ -229,9 +246,20 @@ def entries_of(parsed: ParsedEntry, kind: Kind, game: Reader) -> tuple[Entry, ..
         Kind.POWER: gear_facts or (parsed.number and parsed.value != parsed.grade),
     }.get(kind, gear_facts or parsed.dice or parsed.grade)
     both = kind is Kind.SUPPLY and parsed.number and parsed.quantity
-    return (
-        (*entries, Notes(text=parsed.text)) if unread or both or parsed.leftover else tuple(entries)
+    unread = unread or both or parsed.leftover or parsed.does
+    return (*entries, Notes(text=parsed.text)) if unread else tuple(entries)
+
+
+def _thing_to_use(parsed: ParsedEntry) -> tuple[Entry, ...]:
+    """Returns a supply with marked dice. A number with no dice is a fixed amount."""
+    thing = Gear(
+        name=tidy(parsed.name),
+        quantity=parsed.whole(0, MAX_QUANTITY, parsed.quantity) if parsed.quantity else None,
+        dice=str(read_damage(parsed.dice or parsed.number)),
+        does=does_of(fold(parsed.does).replace("healing", "heals").split()),
     )
+    unread = (parsed.dice and parsed.number) or parsed.unit == "%" or parsed.arms_facts
+    return (thing, Notes(text=parsed.text)) if unread or parsed.leftover else (thing,)
 
 
 def gear(parsed: ParsedEntry, kind: Kind, most_armor: int, usual_dice: str = "") -> Gear:

@@ -29,6 +29,7 @@ class ParsedEntry(NamedTuple):
     unit: str = ""  # `%` or `pts`
     means: str = ""  # `armor`, `soak`, `harm` or `power`, if its own words say so
     dice: str = ""
+    does: str = ""  # a thing's mark, as typed
     hit: str = ""
     hit_bonus: str = ""  # with its sign
     quantity: str = ""
@@ -110,6 +111,8 @@ _FACTS = [
         rf"(?:[- ]?(?P<unit>%|{_POINTS}))?\*?{_HALF_AND_FIFTH}?"
         rf"(?: (?:of )?(?P<means>{_ARMOR})(?![ :]*[0-9]))?",
         r"(?<=[0-9%)] )(?P<spare>spare)",
+        r"(?:(?<=[0-9)] )|(?<=[0-9] \())"
+        r"(?P<does>harms(?: (?:and )?pierces)?|heals|healing(?![ :]*[0-9]+\b(?!-)))",
     )
 ]
 _SIGN = f"[{''.join(CURRENCY_SIGNS)}]"

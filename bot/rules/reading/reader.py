@@ -173,7 +173,7 @@ class EntryCollector:
         if isinstance(found, Proposed):
             self.proposals.append(found)
             self._choices[found.text] = found.choice
-        weapon = next((e for e in found.entries if isinstance(e, Gear) and e.dice), None)
+        weapon = next((e for e in found.entries if isinstance(e, Gear) and e.is_weapon), None)
         if weapon and is_a_body_part(weapon.name) and not parsed.quoted:
             self._attacks[weapon.key] = self._attacks.get(weapon.key, 0) + weapon.count
 

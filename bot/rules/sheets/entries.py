@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import ClassVar, NamedTuple, Self, TypeAlias
 
+from bot.rules.outcomes import Does
 from bot.rules.sheets.pool import Pool
 from bot.rules.text.names import fold
 from bot.rules.text.vocabulary import (
@@ -93,12 +94,16 @@ class Ability(Entry):
         return f"{self.score}{unit}"
 
 
+_TOGETHER = (("dice", "does"), ("armor", "spare"), ("hit", "hit_bonus"), ("uses", "uses_each"))
+
+
 class Gear(Entry):
-    """An item: a weapon if it has `dice`, armor if it has `armor`, and otherwise a supply."""
+    """An item: a weapon, armor or a supply. A supply with marked dice is a thing to `/use`."""
 
     heading = Heading.GEAR
 
     dice: str | None = None
+    does: Does | None = None
     hit: int | None = None  # a score of its own, in place of its wielder's
     hit_bonus: int | None = None  # added to its wielder's score
     armor: int | None = None
@@ -106,6 +111,10 @@ class Gear(Entry):
     uses: str | None = None  # the supply that each attack spends
     uses_each: int | None = None  # how many of those, if not one
     spare: bool = False  # armor that is carried and not worn, so that it stops nothing
+
+    @property
+    def is_weapon(self) -> bool:
+        return bool(self.dice) and not self.does
 
     @property
     def protection(self) -> int:
@@ -131,7 +140,8 @@ class Gear(Entry):
         """Returns the item's numbers, each with a label that says what it is."""
         facts = [
             "" if self.quantity is None else f"x{self.quantity}",
-            self.dice and self.dice + " damage" * harm,
+            self.dice and self.dice + " damage" * (harm and self.is_weapon),
+            self.does,
             "" if self.hit is None else f"hit {self.hit}{unit}",
             "" if self.hit_bonus is None else f"hit {self.hit_bonus:+}{unit}",
             "" if self.armor is None else f"({self.armor}{unit} armor)" + " spare" * self.spare,
@@ -147,7 +157,7 @@ class Gear(Entry):
     def over(self, old: Self) -> Self:
         """Returns `old` with what is given here. Fields that go together change together."""
         given = self.model_dump(exclude_none=True, exclude={"name", "spare"})
-        for together in (("armor", "spare"), ("hit", "hit_bonus"), ("uses", "uses_each")):
+        for together in _TOGETHER:
             if given.keys() & together:
                 given |= self.model_dump(include=set(together))
         return old.model_copy(update=given)

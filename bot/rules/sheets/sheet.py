@@ -127,7 +127,11 @@ class Sheet(Value):
 
     @property
     def weapons(self) -> list[Gear]:
-        return [item for item in self.gear if item.dice]
+        return [item for item in self.gear if item.is_weapon]
+
+    @property
+    def things_to_use(self) -> list[Gear]:
+        return [item for item in self.gear if item.does and item.count]
 
     @property
     def belongings(self) -> Sequence[Gear]:
@@ -153,7 +157,10 @@ class Sheet(Value):
             return list(usual) or self.weapons[:1] or [Gear(name="")]
         names = {fold(item.name) for item in self.gear}
         parts = repeated(parts_of(typed, names), names)
-        return [self._weapon(part, parts) for part in parts]
+        weapons = [self._weapon(part, parts) for part in parts]
+        if thing := next((weapon for weapon in weapons if weapon.does), None):
+            raise Refusal(f"{thing.name} is not a weapon. Try `/use`.")
+        return weapons
 
     def _weapon(self, typed: str, among: Sequence[str]) -> Gear:
         if item := self.item(typed):
@@ -295,7 +302,7 @@ class Sheet(Value):
 
     def _in_routine(self, typed: str) -> str:
         found = matching(typed, {fold(item.name): item for item in self.weapons})
-        if item := self.item(typed) or (len(found) == 1 and found[0]):
+        if (item := self.item(typed) or (len(found) == 1 and found[0])) and not item.does:
             return item.name
         raise Refusal(
             f"The routine has {quote(typed)}, which is not one weapon on the sheet. "

@@ -26,7 +26,7 @@ def held(sheet: Sheet, name: str) -> int:
 
 
 def _numbers(item: Gear) -> object:
-    return item.dice, item.hit, item.hit_bonus or 0, item.armor
+    return item.dice, item.does, item.hit, item.hit_bonus or 0, item.armor
 
 
 def fitting_in(item: Gear, amount: int, others: Sequence[Gear], label: str) -> Gear:
@@ -74,7 +74,7 @@ def plus(sheet: S, item: Gear, amount: int) -> S:
             "Give one of them another name first, with `/character edit`."
         )
     item = own or item
-    wielded = bool(item.dice or item.armor is not None)
+    wielded = item.is_weapon or item.armor is not None
     if count or not wielded or item.uses == item.name:
         quantity = None if wielded and count == 1 else count
         return sheet.holding(item.but(quantity=quantity))

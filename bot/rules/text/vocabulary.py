@@ -68,6 +68,8 @@ sounds_counted = _ending_in(
     f"{_MONEY}|{AMMUNITION}|gem|piece|arrow|ammo|clip|ration|"
     "torch|candle|potion|bandage|medkit|flask|vial|scroll|battery|batteries|rope|oil|lantern"
 )
+sounds_like_a_remedy = _having("potion|elixir|salve|balm|bandage|heal|healing|medkit|stim|stimpack")
+
 sounds_like_a_remark = _having(
     "age|level|lvl|xp|exp|experience|cr|challenge|hd|dice|ac|class|thac0|weight|height|size|build|"
     "move|movement|range|reach|page|source|id|index|number|no|count|qty|appearing|lair|morale|per|"

@@ -1,0 +1,85 @@
+"""`/use`: spending a thing such as a potion, and landing its dice."""
+
+from collections.abc import Sequence
+
+from bot.actions.base.action import Done, action
+from bot.actions.base.battles import battle_of, fight_of, save_step
+from bot.actions.base.finding import (
+    by_id,
+    is_here,
+    known,
+    present,
+    require_game,
+    require_living,
+    several,
+)
+from bot.actions.base.table import Table
+from bot.actions.fight.actors import who_acts
+from bot.actions.fight.consent import asking_to_apply, needs_apply
+from bot.cards.items import used_card
+from bot.cards.news import irregularity_lines
+from bot.records.characters import Character
+from bot.records.log import Undoer
+from bot.rules.battle import marked_dice
+from bot.rules.battle.events import Used
+from bot.rules.reading.meanings import kind_of
+from bot.rules.reading.stat_block import Kind
+from bot.rules.refusal import Ask, Refusal
+from bot.rules.sheets.entries import Gear, named_among
+from bot.rules.text.names import hint, pick
+from bot.rules.text.wording import quote
+
+
+@action("using.use")
+def use(
+    table: Table, item: str, on: str | None, who: str | None, anyway: str | None = None
+) -> Done:
+    user, *others = who_acts(table, who, None)
+    if others:
+        raise Ask("Which of them uses it?", "who", by_id([user, *others]))
+    thing, game = thing_named(user, item), user.sheet.game
+    if not (thing.does or anyway):
+        question = f"{thing.name} has no dice marked `heals` or `harms`, so it would only be spent."
+        raise Ask(question, "anyway", ["Use one up"])
+    if on is None and thing.does not in (None, "heals"):
+        here = [c for c in known(table, in_play=True) if is_here(table, c) and c.game == game]
+        others_first = sorted(
+            (c for c in here if not c.dead), key=lambda c: bool(c.owner) != user.npc
+        )
+        raise Ask(f"On whom does {user.name} use {thing.name}?", "on", by_id(others_first))
+    targets = present(several(table, on, "on", game))[0] if on else [user]
+    return use_on(table, user, thing, targets, anyway)
+
+
+def thing_named(user: Character, typed: str) -> Gear:
+    supplies = {item.name: item for item in user.sheet.gear if kind_of(item) is Kind.SUPPLY}
+    thing = named_among(user.sheet.gear, typed) or supplies.get(pick(typed, supplies, "item") or "")
+    if thing is None:
+        advice = hint(typed, [item.name for item in user.sheet.things_to_use])
+        advice = advice or " Add one with `/character edit stats:Potion x2 2d10 heals`."
+        raise Refusal(f"{user.name} has no {quote(typed)}.{advice}")
+    if thing.name not in supplies:
+        raise Refusal(f"{thing.name} is not used up. For a weapon, try `/attack`.")
+    return thing
+
+
+def use_on(
+    table: Table, user: Character, thing: Gear, targets: Sequence[Character], anyway: str | None
+) -> Done:
+    require_game(user.sheet.game, targets)
+    require_living([user, *targets])
+    if not thing.count:
+        raise Refusal(f"{user.name} has no {thing.name} left.")
+    if user.sheet.down and not anyway:
+        raise Ask(f"{user.name} is down.", "anyway", ["Use anyway"])
+    battle = battle_of(table, fight_of(table, user), [user, *targets])
+    ids = [target.id for target in targets]
+    at_once = [target.id for target in targets if not needs_apply(table, target)]
+    step = marked_dice.use(battle, user.id, thing, ids, at_once, table.roll, as_foe=user.npc)
+    outcome = save_step(table, step)
+    used = next(event for event in outcome.events if isinstance(event, Used))
+    notes = irregularity_lines(outcome.events, outcome.characters, battle.fight)
+    card = used_card(used, outcome.characters).with_lines(*notes)
+    card, *more = asking_to_apply(table, card, used.results, outcome.characters)
+    undoer = Undoer.GM if battle.fight or thing.does else table.own_change_undoer
+    return Done(card, outcome.log_events, undoer, more)
