@@ -170,7 +170,7 @@ class Combat(commands.Cog):
 
         Args:
             foe: Such as Brigand x3, Dire Wolf. Leave out for the rest of the fight under way
-            who: The party, if not the one at this table
+            who: The party, if not the one at this table, such as party, Guard x3
         """
         await act_sparingly(interaction, forecasts.forecast, foe=foe, who=who)
 

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeAlias
 from bot.actions.base.action import Answer, Asked, Done, Erasing, InChannel, InWorker, OpenForm
 from bot.actions.base.limits import require_within_limits
 from bot.actions.base.table import Caller, Table
+from bot.actions.characters.sheet_dice import roll_players_dice
 from bot.actions.fight import clock
 from bot.actions.fight.clock import FightUpdate
 from bot.actions.fight.tracker import current_tracker
@@ -100,6 +101,7 @@ def _attempt(
     table = Table(Store(connection, caller.server), caller, dice)
     if not caller.user:  # an erasure, which must not record the member again
         table.store.writer = lambda: None
+    table.rolls_sheets = not hiding
     if hiding:
         table.hide_secrets()
     try:
@@ -120,6 +122,7 @@ def _conclude(
     done = answer if isinstance(answer, Done) else Done(None)
     if not done.restores:
         require_within_limits(store)
+        roll_players_dice(table, done)
     _note_appearances(table, done.log_events)
     updates = list(clock.advance_fights(table, undoing=done.undoes is not None))
     log_events = [*done.log_events, *(event for update in updates for event in update.log_events)]

@@ -1,15 +1,18 @@
 """The form, and cards for what an edit changes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from bot.cards.card import Box, Button, Card, File, Form, Tone, Verb, button
+from bot.cards.rolls import working
 from bot.cards.sheets import with_its_use
 from bot.cards.text import as_many_as_fit, aside, lines, plain
 from bot.records.characters import Character
 from bot.records.offers import Draft
+from bot.rules.dice.roller import RollResult
 from bot.rules.games import GAMES
 from bot.rules.sheets.entries import Gear, Heading, difference
 from bot.rules.sheets.sheet import Sheet
+from bot.rules.sheets.unrolled import Unrolled
 
 
 def form(draft: Draft, offer: str) -> Form:
@@ -64,6 +67,15 @@ def edit_card(was: Character, now: Character) -> Card:
     gaps = [aside(gap) for gap in now.sheet.gaps() if gap not in was.sheet.gaps()]
     text = lines(as_many_as_fit(told, 3_000), *gaps)
     return Card(f"{now.name}'s sheet is changed", text, private=now.npc)
+
+
+def sheet_dice_card(rolls: Sequence[tuple[Character, Mapping[Unrolled, RollResult]]]) -> Card:
+    rows = [
+        f"{plain(character.name)}'s {plain(dice.name)}: {working(result, 300)} = **{result.total}**"
+        for character, results in rolls
+        for dice, result in results.items()
+    ]
+    return Card("Rolled for the sheet", as_many_as_fit(rows))
 
 
 def portrait_card(character: Character) -> Card:

@@ -8,7 +8,7 @@ from bot.cards.chart import chart
 from bot.cards.checks import summed, switch_note
 from bot.cards.figures import percent, two_places
 from bot.cards.rolls import needs
-from bot.cards.text import as_many_as_fit, lines, plain
+from bot.cards.text import as_many_as_fit, aside, lines, plain
 from bot.rules.analysis.chances import ActionChances, Chances, PowerChances
 from bot.rules.battle.fight import Casting
 from bot.rules.dice.odds import Odds
@@ -97,6 +97,7 @@ def attack_chances_card(
         "" if found.drop is None else f"Drops the target: **{percent(found.drop)}**",
         plain(f"With {listed(effects)}.") if effects else "",
         "" if target else _NO_TARGET,
+        _unrolled(attacker, target),
         *map(switch_note, switches),
     )
     return Card(title, text, private=True)
@@ -113,8 +114,14 @@ def casting_chances_card(
         casting.dice and f"Mean {what} per casting: **{two_places(found.mean)}**",
         "" if found.drop is None else f"Drops the target: **{percent(found.drop)}**",
         _NO_TARGET if casting.does == "harms" and not target else "",
+        _unrolled(caster, target),
     )
     return Card(title, text, private=True)
+
+
+def _unrolled(*sheets: Sheet | None) -> str:
+    names = [dice.name for sheet in sheets if sheet for dice in sheet.unrolled]
+    return aside(f"Not rolled yet, so taken at the middle: {listed(names)}.") if names else ""
 
 
 def _outcomes(chances: Chances) -> str:

@@ -55,6 +55,9 @@ def _sheet_rows(character: Character) -> list[str]:
     for title, shown in groups.items():
         side_by_side = title in ("Carried", sheet.words.headings[Heading.RATINGS])
         rows += [f"**{title}**", *(packed(shown) if side_by_side else shown)]
+    if character.template and character.template.unrolled != sheet.unrolled:
+        dice = (f"{u.name} {u.dice}" for u in character.template.unrolled)
+        rows += ["**Rolled for each copy**", *packed(list(map(plain, dice)))]
     if sheet.notes:
         pieces = (wrap(line, _ROW, break_on_hyphens=False) for line in sheet.notes.splitlines())
         rows += ["**Notes**", *(plain(piece) for line in pieces for piece in line)]

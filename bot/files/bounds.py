@@ -23,6 +23,7 @@ from bot.rules.sheets.entries import (
 )
 from bot.rules.sheets.pool import MAX_POOL
 from bot.rules.sheets.sheet import MAX_BOX, MAX_ENTRIES, Sheet
+from bot.rules.sheets.unrolled import middle_of
 from bot.rules.text.names import tidy
 from bot.rules.text.wording import quote
 
@@ -49,7 +50,7 @@ def within_bounds(sheet: S) -> S:
 def gear_within_bounds(gear: Sequence[Gear]) -> tuple[Gear, ...]:
     """Does the same for a stash, which may hold several tables' things after a move of server."""
     within("The number of things in a stash", len(gear), 0, MAX_STASHES * MAX_ENTRIES)
-    things = {item.key: _entry_within_bounds(item, Avatar()) for item in gear}
+    things = {i.key: _entry_within_bounds(i.but(rolled_with=None), Avatar()) for i in gear}
     if len(things) < len(gear):
         raise Refusal("A stash in the export has the same thing twice.")
     return tuple(things.values())
@@ -78,6 +79,9 @@ def _entry_within_bounds(entry: E, sheet: Sheet) -> E:
             tidy(text)
         case Routine(weapons=weapons):
             within("The number of attacks in one action", len(weapons), 0, MAX_ROUTINE)
+    if dice := getattr(entry, "rolled_with", None):
+        most = MAX_QUANTITY if isinstance(entry, Gear) else MAX_SCORE
+        middle_of(dice, *((1, MAX_POOL) if name == sheet.words.health else (0, most)))
     if dice := getattr(entry, "dice", None):
         read_damage(dice)
     return entry if name == entry.name else entry.model_copy(update={"name": name})

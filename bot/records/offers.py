@@ -7,6 +7,7 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import Field
 
 from bot.records.imports import Choices
+from bot.rules.dice.reusing import Faces
 from bot.rules.games import AnySheet, GameName
 from bot.rules.outcomes import Does, Hit
 from bot.rules.reading.stat_block import Line
@@ -85,8 +86,9 @@ class PanelSetup(_Personal):
 
 class ForecastSetup(_Personal):
     kind: Literal["forecast"] = "forecast"
-    foes: tuple[tuple[str, int | None], ...]  # each NPC's id, and how many
+    foes: tuple[tuple[str, int | str | None], ...]  # each NPC's id, and a number or dice
     party: tuple[str, ...]
+    allies: tuple[tuple[str, int | str | None], ...] = ()  # copies on the party's side
     itself: bool = False  # whether the first foe was named with no number
 
 
@@ -247,6 +249,26 @@ class Call(Terms):
     show: str = "everyone"  # as in `/call`
 
 
+class _EarlierDice(Terms):
+    attack: bool  # or else a check, which may be a casting's
+    faces: dict[str, Faces]  # by character
+
+    def about(self) -> Iterable[str]:
+        return self.faces
+
+
+class UndoneDice(_EarlierDice):
+    """The dice of an attack or check that was undone, which a GM may grant again."""
+
+    kind: Literal["undone-dice"] = "undone-dice"
+
+
+class SameDice(_EarlierDice):
+    """Dice that a GM has granted for these characters' next attack or check."""
+
+    kind: Literal["same-dice"] = "same-dice"
+
+
 class Advances(Terms):
     """The Avatars who could afford an advance after an award."""
 
@@ -291,6 +313,8 @@ AnyTerms = (
     | Loot
     | Interruption
     | Call
+    | UndoneDice
+    | SameDice
     | Advances
     | Secret
     | LongRoll

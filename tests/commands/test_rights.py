@@ -87,7 +87,7 @@ async def test_two_servers_never_see_each_others_data(table):
     assert "Nothing has happened" in await other("gm: /log")
     assert "No checks" in await other("gm: /luck")
     assert "**on**" not in await other("gm: /setup")
-    assert await other.suggestions("gm", "sheet", "who") == []
+    assert await other.suggestions("gm", "sheet", "who") == ["party"]
     assert b"Aria" not in other.file_from(await other("gm: /data export"))
     await other("player1: /character new game:extacy name:Aria stats:hp 3")
     await other("gm: /data forget whose:server")

@@ -1,5 +1,6 @@
 import io
 import random
+from collections import Counter
 from functools import cache, partial
 from itertools import islice
 
@@ -8,6 +9,7 @@ from PIL import Image
 
 from bot.cards.chart import health_chart
 from bot.rules.analysis.forecast import Played, fights, forecast_of
+from bot.rules.damage import read_damage
 from bot.rules.sheets.effects import Effect
 from tests.battles import battle_of
 
@@ -107,6 +109,20 @@ def test_a_duel_of_a_power_against_a_weapon_with_a_bonus_agrees_with_the_exact_a
     bolt += [((6, 0, 0), 0.01), ((0, 0, 0), 0.45)]
     truth = exact((9, 10), [bolt, list(lejendary_blow(65, 6, 0))], 1)
     assert forecast(battle, 0, 5_000).won / 5_000 == pytest.approx(truth, abs=0.014)
+
+
+def test_dice_for_health_and_for_a_count_are_rolled_anew_for_each_fight():
+    foe = "health 1-9, speed 10, weapons 45, club d6"
+    battle = battle_of("lejendary", {"a": "health 9, speed 12, weapons 55, axe d8"}, {"b": foe})
+    blows = [list(lejendary_blow(55, 8, 0)), list(lejendary_blow(45, 6, 0))]
+    truth = sum(exact((9, health), blows, 0.72) for health in range(1, 10)) / 9
+    assert forecast(battle, 0, 4_000).won / 4_000 == pytest.approx(truth, abs=0.012)
+
+    crowd = battle_of("lejendary", {"a": "health 9, weapons 99"}, dict.fromkeys("bcd", foe))
+    played = fights(crowd, partial(random.Random(0).randint, 1), min, [(read_damage("d3"), "bcd")])
+    sizes = Counter(len(fight.battle.sheets) - 1 for fight in islice(played, 300))
+    assert sorted(sizes) == [1, 2, 3]
+    assert min(sizes.values()) > 75
 
 
 def test_a_fight_that_neither_side_can_win():

@@ -68,7 +68,7 @@ def test_as_people_type_it(text):
     [
         (Avatar(), "health 1.000", "whole number"),
         (Avatar(), "health 70/60", "whole number"),
-        (Avatar(), "health d20", "not rolled"),
+        (Avatar(), "armor d20", "not rolled"),
         (Avatar(), "speed 10.3", "rounded down"),
         (Avatar(), "speed 10, aep 30/50", "Speed x4"),
         (Avatar(), "stealth", "needs a number"),

@@ -100,7 +100,15 @@ def _exactly(table: Table, typed: str, *, in_play: bool) -> Character | None:
 
 def find(table: Table, typed: str, option: str = "who", *, in_play: bool = False) -> Character:
     exact = _exactly(table, typed, in_play=in_play)
-    return exact or among(table, typed, known(table, in_play=in_play), option)
+    found = exact or among(table, typed, known(table, in_play=in_play), option)
+    return with_dice_rolled(table, found) if in_play and table.rolls_sheets else found
+
+
+def with_dice_rolled(table: Table, character: Character) -> Character:
+    """Rolls and saves any ratings and quantities that the sheet still has as dice."""
+    if not character.sheet.unrolled:
+        return character
+    return table.store.characters.put(character.but(sheet=character.sheet.rolled(table.roll)[0]))
 
 
 def means(table: Table, typed: str, word: str) -> bool:

@@ -55,6 +55,7 @@ class Table:
         self.caller = caller
         self.roll = roll
         self.battle_events: list[Event] = []  # the events of every step saved so far
+        self.rolls_sheets = False  # whether naming a character in play rolls the dice on its sheet
         self._ids = new_ids(caller)
         store.writer = lambda: Member(caller.user, caller.name, self.is_gm)
 

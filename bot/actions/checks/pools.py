@@ -49,13 +49,6 @@ class Change(NamedTuple):
         return pool.at(self.amount) if self.sets else pool.plus(self.amount)
 
 
-def evenly(typed: str) -> str:
-    """Rewrites a range that ends in 20 so that all values are equally likely: `4-20` is `d17+3`."""
-    if not (ends := re.fullmatch(r"\s*([-+=]?)\s*(1?[0-9])\s*-\s*20\s*", normalized(typed))):
-        return typed
-    return f"{ends[1]}(d{21 - int(ends[2])}{int(ends[2]) - 1:+})"
-
-
 def read_change(table: Table, typed: str, most: int = MAX_POOL) -> Change:
     if fold(typed) in ("full", "max") and most == MAX_POOL:
         return Change(MAX_POOL, "to full", sets=True)

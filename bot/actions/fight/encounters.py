@@ -1,16 +1,19 @@
 """Reading an encounter, such as `Brigand x3, Archer x2, Dire Wolf`, into foe groups."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import count, islice
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-from bot.actions.base.finding import among, is_fighting, parts_named
+from bot.actions.base.finding import among, is_fighting, parts_named, several
 from bot.actions.base.table import Table
 from bot.cards.health import condition
 from bot.records.characters import Character, Listing
 from bot.rules.battle.fight import MAX_COMBATANTS
+from bot.rules.damage import Damage, read_damage
+from bot.rules.dice.notation import evenly
 from bot.rules.refusal import Ask, Refusal, within
-from bot.rules.text.lists import keeping, with_count
+from bot.rules.sheets.unrolled import middle_of
+from bot.rules.text.lists import keeping, with_count, with_dice_count
 from bot.rules.text.names import fold, plurals
 
 AS_THEY_ARE, AS_COPIES = "as they are", "as copies"
@@ -19,31 +22,83 @@ AS_THEY_ARE, AS_COPIES = "as they are", "as copies"
 class FoeGroup(NamedTuple):
     original: Character
     number: int | None  # how many copies, or None for the character itself
+    dice: str = ""  # if these are rolled for the count, `number` is the most that they give
+
+    @classmethod
+    def of(cls, original: Character, count: int | str | None) -> Self:
+        """Returns a group whose `count` may be dice."""
+        if not isinstance(count, str):
+            return cls(original, count)
+        middle_of(count, 1, MAX_COMBATANTS)
+        return cls(original, read_damage(count).maximum, count)
+
+    @property
+    def count_dice(self) -> Damage:
+        return read_damage(evenly(self.dice) or str(self.number))
 
 
 def read_encounter(table: Table, typed: str, number: int | None = None) -> list[FoeGroup]:
-    listings = [c for c in table.store.listings() if c.fight_channel in (0, table.caller.channel)]
-    names = {listing.folded for listing in listings}
-    parts, foe_groups = parts_named(table, typed), dict[tuple[str, bool], FoeGroup]()
-    for part in parts:
-        name, own_number = with_count(part, names)
-        if number is not None and (own_number is not None or len(parts) > 1):
+    parts, foe_groups = parts_named(table, typed), dict[object, FoeGroup]()
+    for at, part in enumerate(parts):
+        original, own = counted_name(table, parts, part, "foe")
+        if number is not None and (own is not None or len(parts) > 1):
             raise Refusal("`count` is for one foe. In a list, write `Goblin x3, Dire Wolf`.")
-        name = next((key for key in plurals(name) if key in names), name)
-        with keeping(parts, part, "" if own_number is None else f" x{own_number}"):
-            original = among(table, name, _meant(name, listings), "foe")
-        wanted = own_number if number is None else number
-        if wanted is not None:
-            within("The count", wanted, 1, MAX_COMBATANTS)
+        if isinstance(own, str) and original.npc:
+            foe_groups[at] = _copies_of(original, own)
+            continue
+        wanted = own if isinstance(own, int) else number
+        if wanted == 0:
+            raise Refusal(f"The count must be from 1 to {MAX_COMBATANTS}.")
         if earlier := foe_groups.pop((original.id, wanted is None), None):
             wanted = (earlier.number or 1) + (wanted or 1)
         if earlier and (copied := foe_groups.pop((original.id, False), None)):
             wanted = (wanted or 0) + (copied.number or 0)
-        if wanted and original.fight_channel:
-            raise Refusal(f"{original.name} is a copy. For more, add `{original.kind} x{wanted}`.")
-        wanted = wanted if original.npc else None
-        foe_groups[original.id, wanted is None] = FoeGroup(original, wanted)
+        group = (
+            _copies_of(original, wanted) if wanted and original.npc else FoeGroup(original, None)
+        )
+        foe_groups[original.id, group.number is None] = group
     return list(foe_groups.values())
+
+
+def read_party(table: Table, typed: str, game: str) -> tuple[list[Character], list[FoeGroup]]:
+    """Reads a list such as `party, Guard x3` into those who come as themselves, and copies."""
+    parts, members, allies = parts_named(table, typed), dict[str, Character](), []
+    names = {listing.folded for listing in table.store.listings()}
+    for part in parts:
+        if _split_count(part, names)[1] is None:
+            with keeping(parts, part):
+                members |= {c.id: c for c in several(table, part, game=game)}
+            continue
+        original, count = counted_name(table, parts, part, "who")
+        if not (count and original.npc):
+            raise Refusal("A count is for copies of an NPC, as in `party, Guard x3`.")
+        allies.append(_copies_of(original, count))
+    return list(members.values()), allies
+
+
+def counted_name(
+    table: Table, parts: Sequence[str], part: str, option: str
+) -> tuple[Character, int | str | None]:
+    """Returns the character that one part of a list names, and its number or dice."""
+    listings = [c for c in table.store.listings() if c.fight_channel in (0, table.caller.channel)]
+    names = {listing.folded for listing in listings}
+    name, count = _split_count(part, names)
+    name = next((key for key in plurals(name) if key in names), name)
+    with keeping(parts, part, "" if count is None else f" x{count}"):
+        return among(table, name, _meant(name, listings), option), count
+
+
+def _split_count(part: str, names: Container[str]) -> tuple[str, int | str | None]:
+    name, dice = with_dice_count(part, names)
+    return (name, dice.lower()) if dice else with_count(part, names)
+
+
+def _copies_of(original: Character, count: int | str) -> FoeGroup:
+    if original.fight_channel:
+        raise Refusal(f"{original.name} is a copy. For more, add `{original.kind} x{count}`.")
+    if isinstance(count, int):
+        within("The count", count, 1, MAX_COMBATANTS)
+    return FoeGroup.of(original, count)
 
 
 def _meant(typed: str, listings: Sequence[Listing]) -> list[Listing]:
@@ -54,7 +109,7 @@ def _meant(typed: str, listings: Sequence[Listing]) -> list[Listing]:
 def fit_to_come(table: Table, foe_groups: Sequence[FoeGroup], anyway: str | None) -> list[FoeGroup]:
     """Asks whether to copy NPCs who are down or in another fight. `anyway` is the answer."""
     reasons = {}
-    for npc, number in foe_groups:
+    for npc, number, _ in foe_groups:
         if npc.npc and number is None and not is_fighting(table, npc):
             if table.store.fights.holding([npc.id]):
                 reasons[npc.id] = f"{npc.name} is in another fight."
@@ -65,11 +120,14 @@ def fit_to_come(table: Table, foe_groups: Sequence[FoeGroup], anyway: str | None
         question = "Bring in a fresh copy, or bring them as they are?"
         raise Ask(" ".join([*list(reasons.values())[:8], question]), "anyway", answers)
     copied = reasons if anyway == AS_COPIES else {}
-    return [FoeGroup(npc, 1 if npc.id in copied else number) for npc, number in foe_groups]
+    return [
+        FoeGroup(group.original, 1) if group.original.id in copied and not group.number else group
+        for group in foe_groups
+    ]
 
 
 def copies(table: Table, foe_group: FoeGroup) -> list[Character]:
-    """Returns the foe group's numbered copies, not yet saved."""
+    """Returns the foe group's numbered copies, not yet saved and with their dice unrolled."""
     original, caller = foe_group.original, table.caller
     taken = {c.folded for c in table.store.listings() if c.fight_channel in (0, caller.channel)}
     names = (name for n in count(1) if fold(name := f"{original.name} {n}") not in taken)

@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import SavedStep, battle_of, save_step
-from bot.actions.base.finding import ask_game, party_listings, several
+from bot.actions.base.finding import ask_game, party_listings, several, with_dice_rolled
 from bot.actions.base.table import Table
 from bot.actions.fight import loot
 from bot.actions.fight.encounters import FoeGroup, fit_to_come, read_encounter
@@ -65,16 +65,18 @@ def begin(
     party: Sequence[Character],
     foe_groups: Sequence[FoeGroup],
     surprised: Side | None = None,
+    allies: Sequence[FoeGroup] = (),
 ) -> Done:
     if table.fight:
         raise Refusal(
             "A fight is under way here. See it with `/fight show`, or `/fight end` it first."
         )
-    living = [character for character in party if not character.sheet.dead]
+    living = [with_dice_rolled(table, member) for member in party if not member.sheet.dead]
     table.store.fights.put(
         fight.joined_by([Combatant(id=c.id, side=c.id) for c in living], frozenset())
     )
-    newcomers = [
+    newcomers = [copy for group in allies for copy in bring(table, group, foe=False)]
+    newcomers += [
         character
         for foe_group in foe_groups
         if foe_group.number or foe_group.original not in party

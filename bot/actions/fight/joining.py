@@ -4,7 +4,14 @@ from collections.abc import Sequence
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of
-from bot.actions.base.finding import acting, combatants, group, require_game, require_living
+from bot.actions.base.finding import (
+    acting,
+    combatants,
+    group,
+    require_game,
+    require_living,
+    with_dice_rolled,
+)
 from bot.actions.base.table import Table
 from bot.actions.fight.encounters import FoeGroup, copies, fit_to_come, read_encounter
 from bot.cards.fights import joined_card
@@ -85,7 +92,8 @@ def bring(table: Table, foe_group: FoeGroup, *, foe: bool) -> list[Character]:
     if not original.npc:
         require_living([original])
     if foe_group.number:
-        newcomers = [characters.put(copy) for copy in copies(table, foe_group)]
+        coming = copies(table, foe_group)[: foe_group.count_dice.roll(table.roll).total]
+        newcomers = [characters.put(copy) for copy in coming]
         if original.seat == table.caller.room and not original.appeared:
             characters.put(original.but(appeared=True))
     elif original.away:
@@ -95,6 +103,7 @@ def bring(table: Table, foe_group: FoeGroup, *, foe: bool) -> list[Character]:
         raise Refusal(f"{original.name} is already in this fight.{more * original.npc}")
     else:
         newcomers = [original]
+    newcomers = [with_dice_rolled(table, newcomer) for newcomer in newcomers]
     side = _side_of(table, fight, newcomers[0], foe=foe)
     joining = [Combatant(id=c.id, side=side, foe=foe) for c in newcomers if not fight.get(c.id)]
     table.store.fights.put(fight.joined_by(joining, battle_of(table, fight).able))

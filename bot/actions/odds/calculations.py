@@ -17,7 +17,7 @@ from bot.rules.sheets.sheet import Sheet
 from bot.rules.switches import Switches
 
 if TYPE_CHECKING:
-    from bot.rules.analysis.forecast import Played
+    from bot.rules.analysis.forecast import Played, RolledCount
 
 T = TypeVar("T")
 
@@ -77,11 +77,12 @@ def forecast(
     names: Mapping[str, str],
     buttons: Sequence[Button],
     replaces: int | None,
+    counts: Sequence["RolledCount"] = (),
 ) -> Card:
     from bot.cards.forecast import forecast_card
     from bot.rules.analysis.forecast import fights, forecast_of
 
-    played = islice(fights(battle, *seeded()), FORECAST_FIGHTS)
+    played = islice(fights(battle, *seeded(), counts), FORECAST_FIGHTS)
     found = forecast_of(battle, _while_worth_it(battle, played))
     return forecast_card(title, found, battle, names).with_buttons(*buttons).in_place_of(replaces)
 

@@ -1,23 +1,31 @@
 """`/forecast`: a fight played many times over, for the GM alone."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 from bot.actions.base.action import Done, InChannel, InWorker, action
 from bot.actions.base.battles import battle_of, characters_of
-from bot.actions.base.finding import party, present, require_game, several
+from bot.actions.base.finding import present, require_game
 from bot.actions.base.table import Table
 from bot.actions.fight import fights
-from bot.actions.fight.encounters import AS_THEY_ARE, FoeGroup, copies, fit_to_come, read_encounter
+from bot.actions.fight.encounters import (
+    AS_THEY_ARE,
+    FoeGroup,
+    copies,
+    fit_to_come,
+    read_encounter,
+    read_party,
+)
 from bot.actions.odds import calculations
 from bot.actions.odds.calculations import FORECAST_SECONDS
 from bot.actions.odds.odds import in_a_worker
 from bot.cards.card import Button, Tone, Verb, button
 from bot.cards.text import receipt
-from bot.records.characters import Character
+from bot.records.characters import PARTY, Character
 from bot.records.offers import ForecastSetup
 from bot.rules.battle.battle import Battle
 from bot.rules.battle.fight import MAX_COMBATANTS, Combatant
+from bot.rules.damage import Damage
 from bot.rules.games import GAMES
 from bot.rules.refusal import Refusal
 from bot.rules.text.wording import listed
@@ -26,6 +34,7 @@ from bot.rules.text.wording import listed
 @action("forecasts.forecast")
 def forecast(table: Table, foe: str | None, who: str | None, anyway: str | None = None) -> InWorker:
     table.require_gm("forecast a fight")
+    table.rolls_sheets = False  # each fight rolls them anew
     if foe is None:
         if who or not table.fight:
             raise Refusal("Name the foes, as in `foe:Goblin x3, Dire Wolf`, or ask during a fight.")
@@ -37,21 +46,31 @@ def forecast(table: Table, foe: str | None, who: str | None, anyway: str | None 
     if any(foe_group.original.sheet.down for foe_group in foe_groups):
         foe_groups = fit_to_come(table, foe_groups, anyway)
     game = foe_groups[0].original.sheet.game
-    members = present(several(table, who, game=game) if who else party(table, game))[0]
-    foes = tuple((foe_group.original.id, foe_group.number) for foe_group in foe_groups)
-    ids = tuple(member.id for member in members)
-    return _of_encounter(
-        table, ForecastSetup(foes=foes, party=ids, itself=not foe_groups[0].number)
+    members, allies = read_party(table, who or PARTY, game)
+    setup = ForecastSetup(
+        foes=_stored(foe_groups),
+        party=tuple(member.id for member in (present(members)[0] if members else ())),
+        allies=_stored(allies),
+        itself=not foe_groups[0].number,
     )
+    return _of_encounter(table, setup)
+
+
+def _stored(groups: Sequence[FoeGroup]) -> tuple[tuple[str, int | str | None], ...]:
+    return tuple((group.original.id, group.dice or group.number) for group in groups)
+
+
+def _groups(table: Table, stored: Iterable[tuple[str, int | str | None]]) -> list[FoeGroup]:
+    return [FoeGroup.of(table.character(who), count) for who, count in stored]
 
 
 def _sides(table: Table, terms: ForecastSetup) -> tuple[list[Character], list[FoeGroup]]:
     table.require_gm("forecast a fight")
     members = [table.character(who) for who in terms.party]
-    foe_groups = [FoeGroup(table.character(who), number) for who, number in terms.foes]
+    foe_groups, allies = _groups(table, terms.foes), _groups(table, terms.allies)
     require_game(
         foe_groups[0].original.sheet.game,
-        [*members, *(foe_group.original for foe_group in foe_groups)],
+        [*members, *(group.original for group in (*foe_groups, *allies))],
     )
     if copy := next(
         (foe_group.original for foe_group in foe_groups if foe_group.original.fight_channel), None
@@ -65,7 +84,7 @@ def _sides(table: Table, terms: ForecastSetup) -> tuple[list[Character], list[Fo
         (foe_group.original for foe_group in foe_groups if not foe_group.original.npc), None
     ):
         raise Refusal(f"{player.name} is a player's character. Foes are NPCs.")
-    first, number = foe_groups[0]
+    first, number, _ = foe_groups[0]
     if terms.itself and number and first.sheet != first.fresh_sheet():
         foe_groups[:1] = [
             FoeGroup(first, None),
@@ -76,14 +95,15 @@ def _sides(table: Table, terms: ForecastSetup) -> tuple[list[Character], list[Fo
 
 def _of_encounter(table: Table, terms: ForecastSetup) -> InWorker:
     members, foe_groups = _sides(table, terms)
-    game, characters = members[0].sheet.game, list(members)
+    game, characters, counts = foe_groups[0].original.sheet.game, list(members), []
     combatants = [Combatant(id=member.id, side=member.id) for member in members]
-    for foe_group in foe_groups:
-        foes = copies(table, foe_group) if foe_group.number else [foe_group.original]
-        combatants += [
-            Combatant(id=foe.id, side=f"{foe_group.original.id} foes", foe=True) for foe in foes
-        ]
-        characters += foes
+    for groups, foe in ((_groups(table, terms.allies), False), (foe_groups, True)):
+        for group in groups:
+            coming = copies(table, group) if group.number else [group.original]
+            side = f"{group.original.id} {'foes' if foe else 'allies'}"
+            combatants += [Combatant(id=one.id, side=side, foe=foe) for one in coming]
+            characters += coming
+            counts += [(group.count_dice, [one.id for one in coming])] if group.dice else []
     fight = fights.new_fight(table, game).joined_by(combatants, frozenset())
     sheets = {character.id: character.sheet for character in characters}
     battle = Battle(fight, sheets, table.switches, GAMES[game].initiative)
@@ -92,18 +112,18 @@ def _of_encounter(table: Table, terms: ForecastSetup) -> InWorker:
         title += f", with one {foe_groups[0].original.name} as it is now"
     offer, first = table.save_offer(terms), terms.foes[0][1] or 1
     buttons = []
-    if len(combatants) < MAX_COMBATANTS:
+    if isinstance(first, int) and len(combatants) < MAX_COMBATANTS:
         buttons.append(button("One more", Verb.FORECAST, offer, first + 1))
-    if first > 1:
+    if isinstance(first, int) and first > 1:
         buttons.append(button("One fewer", Verb.FORECAST, offer, first - 1))
     if _where_they_sit(table, members):
         buttons.append(button("Start", Verb.START_FORECAST, offer, tone=Tone.PLAIN))
     return _forecast_in_a_worker(
-        f"Against {title}", battle, characters, buttons, table.caller.message
+        f"Against {title}", battle, characters, buttons, table.caller.message, counts
     )
 
 
-def _counted(foe: Character, number: int | None) -> str:
+def _counted(foe: Character, number: int | str | None) -> str:
     return f"{foe.name} x{number}" if number else foe.name
 
 
@@ -113,13 +133,15 @@ def _forecast_in_a_worker(
     characters: Sequence[Character],
     buttons: Sequence[Button],
     replaces: int | None = None,
+    counts: Sequence[tuple[Damage, Sequence[str]]] = (),
 ) -> InWorker:
     for foes, side in ((False, "the party"), (True, "the foes")):
         if not battle.standing(foes=foes):
             raise Refusal(f"None of {side} is standing, so there is nothing to forecast.")
     names = {character.id: character.name for character in characters}
     return in_a_worker(
-        partial(calculations.forecast, title, battle, names, buttons, replaces), FORECAST_SECONDS
+        partial(calculations.forecast, title, battle, names, buttons, replaces, counts),
+        FORECAST_SECONDS,
     )
 
 
@@ -152,9 +174,11 @@ def start(table: Table, offer: str, anyway: str | None = None) -> Done | InChann
 
 
 def _start(offer: str, anyway: str | None, table: Table) -> Done:
-    members, foe_groups = _sides(table, table.claim(offer, ForecastSetup))
+    terms = table.claim(offer, ForecastSetup)
+    members, foe_groups = _sides(table, terms)
     foe_groups = fit_to_come(table, foe_groups, anyway or AS_THEY_ARE)
-    return fights.begin(table, fights.new_fight(table, members[0].sheet.game), members, foe_groups)
+    fight = fights.new_fight(table, members[0].sheet.game)
+    return fights.begin(table, fight, members, foe_groups, allies=_groups(table, terms.allies))
 
 
 def _start_there(offer: str, anyway: str | None, table: Table) -> Done:

@@ -15,11 +15,12 @@ from bot.actions.base.finding import (
 )
 from bot.actions.base.holders import holders_named, stash_here
 from bot.actions.base.table import Table
-from bot.actions.checks.pools import Change, evenly, read_change
+from bot.actions.checks.pools import Change, read_change
 from bot.actions.things import moving
 from bot.records.characters import NOBODY, Character
 from bot.records.offers import ItemMove
 from bot.records.stashes import Holder, Stash
+from bot.rules.dice.notation import evenly
 from bot.rules.games import GAMES
 from bot.rules.reading.parsing import entry_name
 from bot.rules.reading.reader import read_lines

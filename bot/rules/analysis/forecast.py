@@ -31,6 +31,10 @@ Choose: TypeAlias = Callable[[Sequence[str]], str]
 """A function that picks one of the ids at random."""
 
 
+RolledCount: TypeAlias = tuple[Damage, Sequence[str]]
+"""Dice, and the ids of copies of which only that many come to a fight."""
+
+
 class Played(NamedTuple):
     battle: Battle
     fell: set[str]  # those who went down at any time
@@ -61,7 +65,10 @@ def powers_of(sheet: Sheet) -> list[Power]:
 class Tactics:
     """Plays one line-up's fight automatically, as many times as asked."""
 
-    def __init__(self, battle: Battle, roll: Roll, choose: Choose) -> None:
+    def __init__(
+        self, battle: Battle, roll: Roll, choose: Choose, counts: Sequence[RolledCount] = ()
+    ) -> None:
+        self._counts = counts
         self._start, self._roll, self._choose = _with_no_waiting(battle), roll, choose
         self._arms = {who: arms_of(sheet) for who, sheet in battle.sheets.items()}
         self._casters = {who for who, sheet in battle.sheets.items() if powers_of(sheet)}
@@ -69,7 +76,7 @@ class Tactics:
         self._party = [who for who in party if not battle.sheets[who].dead]
 
     def play(self) -> Played:
-        battle, fell, made = self._start, set[str](), 0
+        battle, fell, made = self._line_up(), set[str](), 0
         first, health = _fight(battle).tick, [self._party_health(battle)]
         sides = battle.standing(foes=False), battle.standing(foes=True)
         step: Step = battle, ()
@@ -94,8 +101,15 @@ class Tactics:
             actor = self._next_of(up) if fight.any_order and len(up) > 1 else up[0]
             step = self._act(battle, actor, sides[actor.foe], sides[not actor.foe])
 
+    def _line_up(self) -> Battle:
+        """Returns the start of one fight, with its counts and the dice on its sheets rolled."""
+        start, roll = self._start, self._roll
+        absent = {who for dice, ids in self._counts for who in ids[dice.roll(roll).total :]}
+        sheets = {who: s.rolled(roll)[0] for who, s in start.sheets.items() if who not in absent}
+        return start.after(_fight(start).without(absent), sheets)
+
     def _party_health(self, battle: Battle) -> int:
-        pools = [battle.sheets[who].health for who in self._party]
+        pools = [battle.sheets[who].health for who in self._party if who in battle.sheets]
         return sum([pool.current for pool in pools if pool is not None and pool.current > 0])
 
     def _next_of(self, up: Sequence[Combatant]) -> Combatant:
@@ -190,8 +204,10 @@ class Forecast(NamedTuple):
         return abs(centre - chance) + reach
 
 
-def fights(battle: Battle, roll: Roll, choose: Choose) -> Iterator[Played]:
-    tactics = Tactics(battle, roll, choose)
+def fights(
+    battle: Battle, roll: Roll, choose: Choose, counts: Sequence[RolledCount] = ()
+) -> Iterator[Played]:
+    tactics = Tactics(battle, roll, choose, counts)
     while True:
         yield tactics.play()
 

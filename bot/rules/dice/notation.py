@@ -1,9 +1,12 @@
 """What a line of dice notation means, as a tree."""
 
 import operator
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
+
+from bot.rules.text.normalize import normalized
 
 Roll: TypeAlias = Callable[[int], int]
 """A function that takes a die's sides and returns its face. It is the only source of chance."""
@@ -37,6 +40,13 @@ def die_of_range(low: int, high: int) -> tuple[int, int]:
     harm. Any other range is uniform.
     """
     return (20, 0) if high == 20 else (high - low + 1, low - 1)
+
+
+def evenly(typed: str) -> str:
+    """Rewrites a range that ends in 20 so that all values are equally likely: `4-20` is `d17+3`."""
+    if not (ends := re.fullmatch(r"\s*([-+=]?)\s*(1?[0-9])\s*-\s*20\s*", normalized(typed))):
+        return typed
+    return f"{ends[1]}(d{21 - int(ends[2])}{int(ends[2]) - 1:+})"
 
 
 class Keep(NamedTuple):

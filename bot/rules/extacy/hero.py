@@ -140,7 +140,7 @@ class Hero(Sheet):
     def wound(self, hit: Hit, rolled: int, extra: int) -> Wound:
         return through_soak(hit, rolled, extra, self.armor)
 
-    def entries(self, *, pools: bool = True) -> list[Entry]:
+    def game_entries(self, *, pools: bool) -> list[Entry]:
         percents = {"Hit": self.hit_percent, "Evade": self.evade_percent}
         return [
             *self.health_entry(pools),

@@ -36,6 +36,8 @@ def named_kind(parsed: ParsedEntry, line: Line) -> Kind | None:
     known, percent = KNOWN.get(name), parsed.unit == "%"
     if name == "damage" and parsed.dice:
         return Kind.WEAPON
+    if known in RATINGS and line.heading is not Heading.ABILITIES and _is_rolled(known, parsed):
+        return Kind.RATING
     if not parsed.number or parsed.dice or parsed.means == "harm":
         return None
     if known == "Soak" or name == "studded leather":  # `armor 2` is points, from another game
@@ -46,6 +48,13 @@ def named_kind(parsed: ParsedEntry, line: Line) -> Kind | None:
             Kind.ABILITY if in_skills and percent else None if percent or in_skills else Kind.RATING
         )
     return Kind.RATING if known and not (parsed.means or (percent and known == "HP")) else None
+
+
+def _is_rolled(name: str | None, parsed: ParsedEntry) -> bool:
+    """Returns whether a stat is given as dice. `Hit 2d6` may be damage, so it must be a range."""
+    if name in PERCENTS:
+        return meanings.is_only_dice(parsed._replace(unit="")) and "d" not in parsed.dice.lower()
+    return meanings.is_only_dice(parsed)
 
 
 def fits(parsed: ParsedEntry, kind: Kind) -> bool:
@@ -65,7 +74,10 @@ def entry(parsed: ParsedEntry, kind: Kind) -> Entry:
     if kind is not Kind.RATING:
         soak = known == "Soak" and kind is Kind.ARMOR and not parsed.quoted
         return meanings.gear(parsed._replace(name="Soak") if soak else parsed, kind, MAX_SOAK)
-    if known == "HP":
-        return meanings.pool(known, parsed)
     name = known if known and known in RATINGS else titled(parsed.name)
+    if _is_rolled(name, parsed):
+        rolled = meanings.rolled_rating(name, parsed, is_health=name == "HP")
+        return rolled.but(percent=name in PERCENTS)
+    if name == "HP":
+        return meanings.pool(name, parsed)
     return Rating(name=name, value=parsed.whole(0, MAX_SCORE), percent=name in PERCENTS)

@@ -191,9 +191,9 @@ class Avatar(Sheet):
     def wound(self, hit: Hit, rolled: int, extra: int) -> Wound:
         return through_armor(hit, rolled + extra, self.armor)
 
-    def entries(self, *, pools: bool = True) -> list[Entry]:
+    def game_entries(self, *, pools: bool) -> list[Entry]:
         ratings = [Rating(name=n, value=v) for n, v in self.base_ratings.items() if n != "Health"]
-        if pools and self.aeps:
+        if pools and self.aeps and all(dice.name != "Speed" for dice in self.unrolled):
             ratings.append(Rating(name="AEP", value=self.aeps.maximum, current=self.aeps.current))
         if self.tablets is not None:
             ratings.append(Rating(name="Tablets", value=self.tablets))
@@ -275,6 +275,8 @@ class Avatar(Sheet):
         return [name for name in ("Health", "Precision", "Speed") if name not in self.base_ratings]
 
     def outgrows(self, earlier: Self) -> bool:
+        if any(dice.heading is Heading.RATINGS for dice in self.unrolled):
+            return True  # the dice may come up high
         had = earlier._for_sale()
         return any(value > had.get(key, -1) for key, value in self._for_sale().items())
 

@@ -128,6 +128,8 @@ def named_kind(parsed: ParsedEntry, line: Line) -> Kind | None:
     known = KNOWN.get(fold(parsed.name))
     if fold(parsed.name) == "harm" and parsed.dice:
         return Kind.WEAPON
+    if known in BASE_RATINGS and meanings.is_only_dice(parsed):
+        return Kind.RATING
     if not (known and parsed.number) or parsed.dice or parsed.grade or parsed.means == "harm":
         return None
     if known == "Armor":
@@ -177,6 +179,8 @@ def _power(parsed: ParsedEntry) -> Power:
 def _rating(name: str, parsed: ParsedEntry) -> Rating:
     if name not in RATINGS:
         raise Refusal(f"The ratings are {listed(RATINGS)}.")
+    if name in BASE_RATINGS and meanings.is_only_dice(parsed):
+        return meanings.rolled_rating(name, parsed, is_health=name == "Health")
     if name in ("Health", "AEP"):
         return meanings.pool(name, parsed, least=int(name == "Health"))
     quarters = parsed.fraction // 0.25 / 4 if name == "Speed" else 0

@@ -12,6 +12,7 @@ from bot.rules.reading.stat_block import Kind, Line
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import MAX_QUANTITY, Entry, Gear, Heading, Notes, Rating
 from bot.rules.sheets.pool import MAX_POOL
+from bot.rules.sheets.unrolled import middle_of
 from bot.rules.text import vocabulary as words
 from bot.rules.text.names import fold, tidy
 
@@ -122,7 +123,15 @@ def _by_its_words(parsed: ParsedEntry) -> Kind | None:
         return Kind.ARMOR
     if parsed.dice and (parsed.means or parsed.arms_facts):
         return Kind.WEAPON
+    if is_only_dice(parsed) and words.is_a_coin(parsed.name):
+        return Kind.SUPPLY
     return Kind.SUPPLY if parsed.quantity and not (parsed.dice or parsed.number) else None
+
+
+def is_only_dice(parsed: ParsedEntry) -> bool:
+    """Returns whether dice are the entry's only value, so that they may stand for its number."""
+    others = parsed.number or parsed.quantity or parsed.means or parsed.does or parsed.grade
+    return bool(parsed.dice) and not (others or parsed.unit or parsed.arms_facts)
 
 
 def _takes(parsed: ParsedEntry, kind: Kind) -> bool:
@@ -181,12 +190,16 @@ def guesses(parsed: ParsedEntry, game: Reader) -> Iterator[Kind]:
         yield Kind.NOTE
     if words.is_armor(name) and parsed.number and not parsed.unit:  # Extacy's 2 is no percentage
         yield Kind.ARMOR if parsed.value >= 10 or game.fits(parsed, Kind.ARMOR) else Kind.NOTE
-    if words.sounds_counted(name) and not (parsed.unit or words.sounds_like_a_remark(name)):
+    # The dice of `arrows d6` and of `torch d4` are more likely to be damage than a quantity.
+    damage = parsed.dice and (words.is_ammunition(name) or not (plural or words.is_money(name)))
+    if words.sounds_counted(name) and not (
+        parsed.unit or damage or words.sounds_like_a_remark(name)
+    ):
         yield Kind.SUPPLY
     if (
         remark
         or parsed.means == "armor"
-        or (parsed.dice and words.is_armor(name))
+        or (parsed.dice and (words.is_armor(name) or (parsed.unit and not parsed.number)))
         or fold(name) in game.KNOWN
     ):
         yield Kind.NOTE
@@ -233,6 +246,8 @@ def entries_of(parsed: ParsedEntry, kind: Kind, game: Reader) -> tuple[Entry, ..
         return (Notes(text=parsed.text),)
     if parsed.does and kind is Kind.SUPPLY and (parsed.dice or parsed.number):
         return _thing_to_use(parsed)
+    if kind is Kind.SUPPLY and is_only_dice(parsed):
+        parsed = parsed._replace(quantity=parsed.dice, dice="")
     entries: list[Entry] = [game.entry(parsed._replace(name=tidy(parsed.name)), kind)]
     if parsed.rounds and kind is Kind.WEAPON:
         entries.append(
@@ -240,10 +255,11 @@ def entries_of(parsed: ParsedEntry, kind: Kind, game: Reader) -> tuple[Entry, ..
         )
     gear_facts = parsed.quantity or parsed.arms_facts
     unread = {
-        Kind.WEAPON: parsed.grade,
+        Kind.WEAPON: parsed.grade or (parsed.unit and not parsed.number),
         Kind.ARMOR: parsed.grade or parsed.rounds,
         Kind.SUPPLY: parsed.grade or parsed.dice or parsed.unit or parsed.arms_facts,
         Kind.POWER: gear_facts or (parsed.number and parsed.value != parsed.grade),
+        Kind.RATING: gear_facts or parsed.grade or (parsed.dice and parsed.number),
     }.get(kind, gear_facts or parsed.dice or parsed.grade)
     both = kind is Kind.SUPPLY and parsed.number and parsed.quantity
     unread = unread or both or parsed.leftover or parsed.does
@@ -252,9 +268,7 @@ def entries_of(parsed: ParsedEntry, kind: Kind, game: Reader) -> tuple[Entry, ..
 
 def _thing_to_use(parsed: ParsedEntry) -> tuple[Entry, ...]:
     """Returns a supply with marked dice. A number with no dice is a fixed amount."""
-    thing = Gear(
-        name=tidy(parsed.name),
-        quantity=parsed.whole(0, MAX_QUANTITY, parsed.quantity) if parsed.quantity else None,
+    thing = _counted(parsed._replace(name=tidy(parsed.name)), parsed.quantity).but(
         dice=str(read_damage(parsed.dice or parsed.number)),
         does=does_of(fold(parsed.does).replace("healing", "heals").split()),
     )
@@ -265,7 +279,7 @@ def _thing_to_use(parsed: ParsedEntry) -> tuple[Entry, ...]:
 def gear(parsed: ParsedEntry, kind: Kind, most_armor: int, usual_dice: str = "") -> Gear:
     """Builds gear. `kind` says whether the number is armor, damage, a hit chance or a quantity."""
     count = parsed.quantity or (parsed.number if kind is Kind.SUPPLY and not parsed.unit else "")
-    item = Gear(name=parsed.name, quantity=parsed.whole(0, MAX_QUANTITY, count) if count else None)
+    item = _counted(parsed, count)
     if kind is Kind.SUPPLY:
         return item
     dice, hit = parsed.dice, parsed.hit
@@ -285,6 +299,24 @@ def gear(parsed: ParsedEntry, kind: Kind, most_armor: int, usual_dice: str = "")
         hit=parsed.whole(0, MAX_SCORE, hit) if hit else None,
         uses=tidy(parsed.uses) if parsed.uses else None,
     )
+
+
+def _counted(parsed: ParsedEntry, count: str) -> Gear:
+    """Returns gear with only a name and `count`, which may be empty, a number or dice."""
+    if re.search("[dD]|[0-9] ?-", count):
+        dice = _tidy_dice(count)
+        return Gear(name=parsed.name, quantity=middle_of(dice, 0, MAX_QUANTITY), rolled_with=dice)
+    return Gear(name=parsed.name, quantity=parsed.whole(0, MAX_QUANTITY, count) if count else None)
+
+
+def rolled_rating(name: str, parsed: ParsedEntry, *, is_health: bool) -> Rating:
+    dice = _tidy_dice(parsed.dice)
+    value = middle_of(dice, 1, MAX_POOL) if is_health else middle_of(dice, 0, MAX_SCORE)
+    return Rating(name=name, value=value, rolled_with=dice)
+
+
+def _tidy_dice(typed: str) -> str:
+    return typed.lower().replace(" ", "")
 
 
 def pool(name: str, parsed: ParsedEntry, least: int = 1) -> Rating:

@@ -14,7 +14,11 @@ from bot.rules.text.vocabulary import (
     COINS,
     CURRENCY_SIGNS,
     MEASURES,
+    is_a_coin,
+    is_a_supply,
     is_a_weapon,
+    sounds_counted,
+    sounds_like_a_remark,
     sounds_like_a_weapon,
 )
 from bot.rules.text.wording import quote
@@ -86,6 +90,7 @@ _ARMOR = r"(?:soak|armou?r|protection)"
 HARM = r"(?:harm|damage|dmg)"
 _MEASURE = rf"""[0-9][0-9.,]*[- ]?(?:(?:{MEASURES})\b\.?|['"’])"""
 _DIE = r"[0-9]*d(?:[0-9]+|%)"
+_HOW_MANY = rf"{_DIE}(?:[-+x*][0-9]+)?|[0-9]+-[0-9]+"  # dice for a quantity
 _HALF_AND_FIFTH = r"(?:(?<=%) \([0-9]+/[0-9]+\))"  # as other percentile games print a skill
 _TO_HIT = r" ?%? to hit(?![ :]*[-+]?[0-9])"
 _GAP = re.compile(r"(?:[\s,:=()\[\]]|- )*")
@@ -93,15 +98,18 @@ _GAP = re.compile(r"(?:[\s,:=()\[\]]|- )*")
 _FACTS = [
     re.compile(rf"(?:{pattern})(?![\w!%]|[.,/][0-9])", re.IGNORECASE)
     for pattern in (
-        rf"uses:? (?:(?P<uses_each>[0-9]+)x? (?!(?:times|{MEASURES})\b))?(?P<uses>{QUOTED}|[^\W\d]"
+        rf"uses:? (?:(?P<uses_each>[0-9]+)x? (?!(?:times|{MEASURES})\b))?"
+        rf"(?P<uses>{QUOTED}|[^\W\d]"
         rf"(?:(?! hit ?[-+]?[0-9]| [-+x][0-9]| {_DIE}| [0-9]+-[0-9])[^(),])*+)",
         r"(?:to )?hit ?%? ?[:=]? ?(?P<hit_bonus>\+ ?[0-9]+|-[0-9]+)(?: ?%)?",
         rf"(?P<hit_bonus>[-+][0-9]+){_TO_HIT}",
         r"(?:to )?hit ?%? ?[:=]? ?(?P<hit>[0-9]+)(?: ?%)?",
         r"(?P<hit>[0-9]+) ?% (?:to )?hit(?![ :]*[0-9])",
+        rf"[x×](?P<quantity>{_HOW_MANY})",
         rf"[x×*] ?(?P<quantity>{_COUNT})",
         rf"(?P<quantity>{_COUNT}) ?[x×]",
         rf"(?<=\()(?P<rounds>{_COUNT}) (?P<uses>{AMMUNITION})(?=\))",
+        r"(?P<dice>[0-9]+-[0-9]+) ?(?P<unit>%)",
         rf"(?:{HARM}:? )?(?P<dice>(?:[0-9]+\+)?(?:{_DIE}|[0-9]+ ?- ?[0-9]+)"
         rf"(?:(?! [-+][0-9]+{_TO_HIT}) ?[-+] ?(?:{_DIE}|[0-9]+))*)"
         rf"(?: ?{_POINTS})?(?: (?:of )?(?P<means>{HARM})(?![ :]*[0-9]))?",
@@ -117,8 +125,9 @@ _FACTS = [
 ]
 _SIGN = f"[{''.join(CURRENCY_SIGNS)}]"
 _MONEY = re.compile(
-    rf"(?:(?:money|cash|purse|coins?|wealth):? )?(?:(?P<sign>{_SIGN}) ?(?P<sum>{_COUNT})"
-    rf"|(?P<count>{_COUNT}) ?(?P<coin>{_SIGN}|{COINS}))",
+    rf"(?:(?:money|cash|purse|coins?|wealth):? )?(?:(?P<sign>{_SIGN}) ?"
+    rf"(?P<sum>{_HOW_MANY}|{_COUNT})"
+    rf"|(?P<count>{_HOW_MANY}|{_COUNT}) ?(?P<coin>{_SIGN}|{COINS}))",
     re.IGNORECASE,
 )
 _NUMBER_FIRST = re.compile(
@@ -154,7 +163,7 @@ def parse_entry(text: str, known: Container[str], names: Container[str] = ()) ->
         ]
     if name := re.match(QUOTED, text):
         return [after_name(ParsedEntry(text, unquoted(name[0])), name.end())]
-    glued = re.findall(r"([^\W\d_]+)([0-9][0-9.]*%?)(?:[ /]+|$)|(.)", normalized(text))
+    glued = re.findall(r"([^\W\d_]+)([0-9][-0-9.]*%?)(?:[ /]+|$)|(.)", normalized(text))
     if glued and all(fold(name) in known for name, _, _ in glued):  # as in `H28/P15`
         return [parse_entry(f"{name} {number}", known)[0] for name, number, _ in glued]
     ways = [
@@ -239,7 +248,15 @@ def _with_its_name_read(parsed: ParsedEntry, known: Container[str]) -> ParsedEnt
         parsed = parsed._replace(name=core, leftover=parsed.text)
     if re.fullmatch(r"\([^()0-9]*\)", parsed.leftover) and not parsed.number:  # `sword d8 (magic)`
         parsed = parsed._replace(name=f"{parsed.name} {parsed.leftover}", leftover="")
-    if first := _NUMBER_FIRST.match(normalized(parsed.name)):
+    dice_first = re.match(rf"(?i)({_HOW_MANY}) (?=[^\W\d])", normalized(parsed.name))
+    if (
+        dice_first
+        and not parsed.quantity
+        and _can_be_counted(name := parsed.name[dice_first.end() :])
+    ):
+        guessed = parsed.has_value or not (is_a_supply(name) or is_a_coin(name))
+        parsed = parsed._replace(name=name, quantity=dice_first[1], guessed=guessed)
+    elif first := _NUMBER_FIRST.match(normalized(parsed.name)):
         name = parsed.name[first.end() :]
         plural = name.lower().endswith("s") or first["number"] == "1"
         if first["times"] and not parsed.quantity:
@@ -252,6 +269,11 @@ def _with_its_name_read(parsed: ParsedEntry, known: Container[str]) -> ParsedEnt
             parsed = parsed._replace(name=name, number=number, unit=unit, counted_first=True)
     bonus = not parsed.has_value and re.fullmatch(r"[^0-9]+ \+[0-9]", parsed.name)  # `Longsword +1`
     return parsed._replace(guessed=parsed.guessed or not (bonus or is_a_name(parsed.name)))
+
+
+def _can_be_counted(name: str) -> bool:
+    plural = name.lower().endswith("s") and not sounds_like_a_remark(name)
+    return (plural or sounds_counted(name)) and not re.match(f"(?i)(?:{MEASURES})$", name)
 
 
 def without_unit(name: str) -> str:

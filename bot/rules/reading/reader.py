@@ -174,7 +174,7 @@ class EntryCollector:
             self.proposals.append(found)
             self._choices[found.text] = found.choice
         weapon = next((e for e in found.entries if isinstance(e, Gear) and e.is_weapon), None)
-        if weapon and is_a_body_part(weapon.name) and not parsed.quoted:
+        if weapon and is_a_body_part(weapon.name) and not (parsed.quoted or weapon.rolled_with):
             self._attacks[weapon.key] = self._attacks.get(weapon.key, 0) + weapon.count
 
     def add_as(self, parsed: ParsedEntry, kind: Kind) -> None:
@@ -338,6 +338,8 @@ def _together(first: Entry, second: Entry) -> Entry | None:
     """Merges two entries of one name, adding up repeated gear. Returns None if they clash."""
     if not (isinstance(first, Gear) and isinstance(second, Gear)):
         return first if first.but(name=second.name) == second else None
+    if first.rolled_with or second.rolled_with:
+        return None
     merged = second.over(first)
     if first.over(second).but(name=first.name, quantity=None) != merged.but(quantity=None):
         return None

@@ -38,7 +38,7 @@ def readable(entry: Entry, sheet: Sheet) -> str:
 
 def _reads_back(text: str, entry: Entry, sheet: Sheet) -> bool:
     twin = isinstance(entry, Gear) and named_among(
-        [i for i in sheet.gear if i != entry], entry.name
+        [i for i in sheet.gear if i.name != entry.name], entry.name
     )
     reading = read_lines(sheet.blank(), read(text, entry.heading))
     return (text[0] == '"' or not twin) and (

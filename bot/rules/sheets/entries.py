@@ -58,8 +58,11 @@ class Rating(Entry):
     value: float
     current: int | None = None
     percent: bool = False
+    rolled_with: str | None = None  # dice for `value`: see `unrolled.py`
 
     def said(self, unit: str) -> str:
+        if self.rolled_with:
+            return self.rolled_with
         value = f"{self.value:g}%" if self.percent else f"{self.value:g}"
         return value if self.current is None else f"{self.current}/{value}"
 
@@ -94,7 +97,13 @@ class Ability(Entry):
         return f"{self.score}{unit}"
 
 
-_TOGETHER = (("dice", "does"), ("armor", "spare"), ("hit", "hit_bonus"), ("uses", "uses_each"))
+_TOGETHER = (
+    ("dice", "does"),
+    ("armor", "spare"),
+    ("hit", "hit_bonus"),
+    ("uses", "uses_each"),
+    ("quantity", "rolled_with"),
+)
 
 
 class Gear(Entry):
@@ -108,6 +117,7 @@ class Gear(Entry):
     hit_bonus: int | None = None  # added to its wielder's score
     armor: int | None = None
     quantity: int | None = None
+    rolled_with: str | None = None  # dice for `quantity`: see `unrolled.py`
     uses: str | None = None  # the supply that each attack spends
     uses_each: int | None = None  # how many of those, if not one
     spare: bool = False  # armor that is carried and not worn, so that it stops nothing
@@ -139,7 +149,7 @@ class Gear(Entry):
     def stated(self, unit: str, *, harm: bool = True) -> str:
         """Returns the item's numbers, each with a label that says what it is."""
         facts = [
-            "" if self.quantity is None else f"x{self.quantity}",
+            "" if self.quantity is None else f"x{self.rolled_with or self.quantity}",
             self.dice and self.dice + " damage" * (harm and self.is_weapon),
             self.does,
             "" if self.hit is None else f"hit {self.hit}{unit}",
@@ -151,7 +161,7 @@ class Gear(Entry):
 
     def written(self, unit: str) -> str:
         if self.name in CURRENCY_SIGNS:
-            return f"{self.name}{self.count:,}"
+            return self.name + (self.rolled_with or f"{self.count:,}")
         return super().written(unit)
 
     def over(self, old: Self) -> Self:

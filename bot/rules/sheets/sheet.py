@@ -7,6 +7,7 @@ from typing import ClassVar, Self
 
 from bot.rules.damage import Damage, Rolled, looks_like_damage, read_damage
 from bot.rules.dice.notation import Roll
+from bot.rules.dice.roller import RollResult
 from bot.rules.outcomes import Attack, Check, Evasion, Hit, Landing, Modifier, Score, Wound
 from bot.rules.reading.meanings import Reader
 from bot.rules.refusal import Refusal, at_most
@@ -23,6 +24,7 @@ from bot.rules.sheets.entries import (
     named_among,
 )
 from bot.rules.sheets.pool import Pool
+from bot.rules.sheets.unrolled import Unrolled, dice_among, with_dice, with_value
 from bot.rules.switches import Switches
 from bot.rules.text.lists import keeping, parts_of, repeated
 from bot.rules.text.names import fold, hint, matching, pick
@@ -61,6 +63,7 @@ class Sheet(Value):
     routine: tuple[str, ...] = ()
     notes: str = ""
     effects: tuple[Effect, ...] = ()
+    unrolled: tuple[Unrolled, ...] = ()
     dead: bool = False  # only a GM says so, whatever the health
 
     @classmethod
@@ -243,8 +246,22 @@ class Sheet(Value):
     # Describing and editing
 
     @abstractmethod
+    def game_entries(self, *, pools: bool) -> list[Entry]: ...
+
     def entries(self, *, pools: bool = True) -> list[Entry]:
         """Returns every entry. Without `pools`, current values such as health are left out."""
+        entries, dice = self.game_entries(pools=pools), {u.key: u.dice for u in self.unrolled}
+        return [with_dice(entry, dice) for entry in entries] if dice else entries
+
+    def rolled(self, roll: Roll) -> tuple[Self, dict[Unrolled, RollResult]]:
+        """Rolls the ratings and quantities that are dice. Returns the new sheet, and the rolls."""
+        if not self.unrolled:
+            return self, {}
+        rolls = {unrolled: unrolled.roll(roll) for unrolled in self.unrolled}
+        values = {unrolled.key: result.total for unrolled, result in rolls.items()}
+        entries = self.game_entries(pools=False)
+        rolled = [with_value(e, values[e.key]) if e.key in values else e for e in entries]
+        return self.made_of(rolled), rolls
 
     @abstractmethod
     def rebuilt(self, entries: Sequence[Entry]) -> Self:
@@ -294,7 +311,12 @@ class Sheet(Value):
         )
         sheet = self.rebuilt([entry for entry in entries if entry is not health]).but(
             health=health.pool(self.health) if isinstance(health, Rating) else None,
-            gear=tuple(entry for entry in entries if isinstance(entry, Gear)),
+            gear=tuple(
+                e.but(rolled_with=None) if e.rolled_with else e
+                for e in entries
+                if isinstance(e, Gear)
+            ),
+            unrolled=dice_among(entries, self.unrolled),
             notes="".join(entry.text for entry in entries if isinstance(entry, Notes)),
         )
         routine = next((entry.weapons for entry in entries if isinstance(entry, Routine)), ())

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from typing import Self, TypeVar
 
 from bot.rules.sheets.effects import Effect
-from bot.rules.sheets.entries import Edit, Gear
+from bot.rules.sheets.entries import Edit, Gear, Rating
 from bot.rules.sheets.sheet import Sheet
+from bot.rules.sheets.unrolled import Unrolled
 from bot.rules.text.names import fold
 from bot.rules.value import Value
 
@@ -18,14 +19,16 @@ class Template(Value):
     gear: tuple[Gear, ...] = ()
     routine: tuple[str, ...] = ()
     effects: tuple[Effect, ...] = ()
+    unrolled: tuple[Unrolled, ...] = ()
 
     @classmethod
     def of(cls, sheet: Sheet) -> Self:
-        return cls(gear=sheet.gear, routine=sheet.routine, effects=_traits(sheet.effects))
+        effects = _traits(sheet.effects)
+        return cls(gear=sheet.gear, routine=sheet.routine, effects=effects, unrolled=sheet.unrolled)
 
     def fresh(self, sheet: S) -> S:
-        """Returns the sheet for a new copy."""
-        rested = sheet.rested().but(dead=False)
+        """Returns the sheet for a new copy, with any dice on it still to be rolled."""
+        rested = sheet.rested().but(dead=False, unrolled=self.unrolled)
         return rested.but(gear=self.gear, routine=self.routine, effects=self.effects)
 
     def with_what_is_missing(self, sheet: S) -> S:
@@ -37,16 +40,31 @@ class Template(Value):
         """Returns the template with what the edit named, ignoring changes made in play."""
         was, now = _by_name(before.gear), _by_name(after.gear)
         gear = {fold(item.name): item for item in self.gear if item.key not in typed.removed}
+        retyped = {*typed.removed, *(e.key for e in typed.entries if isinstance(e, Rating))}
         for key, item in _by_name(e for e in typed.entries if isinstance(e, Gear)).items():
             old = was.get(key, item)
-            same_count = key in gear and item != old and item.quantity == old.quantity
-            gear[key] = item.but(quantity=gear[key].quantity) if same_count else item
+            if (
+                key in gear
+                and item != old
+                and item.quantity == old.quantity
+                and not item.rolled_with
+            ):
+                gear[key] = item.but(quantity=gear[key].quantity)
+            else:
+                gear[key] = item.but(rolled_with=None)
+                retyped.add(item.key)
+        dice = {u.key: u for u in self.unrolled if u.key not in retyped}
+        dice |= {u.key: u for u in after.unrolled if u.key in retyped}
         if [key for key in was if key in now] != [key for key in now if key in was]:  # reordered
             gear = {key: gear[key] for key in now if key in gear} | gear
         routine = self.routine if after.routine == before.routine else after.routine
         gear |= {key: now[key] for key in map(fold, routine) if key not in gear and key in now}
         return self.but(
-            gear=tuple(gear.values()), routine=tuple(name for name in routine if fold(name) in gear)
+            gear=tuple(gear.values()),
+            routine=tuple(name for name in routine if fold(name) in gear),
+            unrolled=after.unrolled
+            if set(after.unrolled) == set(dice.values())
+            else tuple(dice.values()),
         )
 
     def with_effect(self, effect: Effect) -> Self:

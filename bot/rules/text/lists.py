@@ -18,6 +18,14 @@ _COUNT = re.compile(
 )
 
 
+_DICE = r"[0-9]*d[0-9]+(?:[-+][0-9]+)?|[0-9]+-[0-9]+"
+_DICE_COUNT = re.compile(
+    rf"(?P<name>.+?)(?: [x×*] ?(?P<after>{_DICE})| ?\((?:x ?)?(?P<inside>{_DICE})\))"
+    rf"|(?P<before>{_DICE}) ?[x×]? (?P<plural>[^\W\d].*)",
+    re.IGNORECASE,
+)
+
+
 def parts_of(typed: str, names: Container[str]) -> list[str]:
     """Splits a list at commas, except inside any of `names`, which are folded."""
     pieces = [piece.strip() for piece in re.split("[,，、]", typed) if piece.strip()] or [typed]
@@ -40,6 +48,15 @@ def with_count(part: str, names: Container[str] = ()) -> tuple[str, int | None]:
         return part, None
     name = part[slice(*counted.span("name" if counted["name"] else "plural"))]
     return name, int(counted["after"] or counted["inside"] or counted["before"])
+
+
+def with_dice_count(part: str, names: Container[str]) -> tuple[str, str]:
+    """Splits a count that is dice from a name, as in `Bandit x1d4`. With none, it gives ""."""
+    counted = fold(part) not in names and _DICE_COUNT.fullmatch(normalized(part))
+    if not counted:
+        return part, ""
+    name = part[slice(*counted.span("name" if counted["name"] else "plural"))]
+    return name, counted["after"] or counted["inside"] or counted["before"]
 
 
 def repeated(parts: Iterable[str], names: Container[str] = ()) -> list[str]:

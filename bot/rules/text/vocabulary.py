@@ -46,6 +46,11 @@ is_armor = _ending_in("armou?r|(?:chain|plate|ring|scale)?mail|helmet|vest|breas
 is_a_supply = _ending_in("arrows|bullets|ammo|gold|gp|coins|credits|rations|torches|potion")
 
 
+def is_a_coin(name: str) -> bool:
+    """Returns whether the whole name is that of a coin, such as `gp` or `gold pieces`."""
+    return any(fold(name) in coin for coin in _COINAGES) and fold(name) != "cr"  # Challenge Rating
+
+
 def is_a_phrase(name: str) -> bool:
     """Returns whether the name is a phrase, such as `immune to arrows`, and not a thing."""
     little_words = "to|of|no|not|my|by|from|with|against|vs|in|or|and"
@@ -53,6 +58,7 @@ def is_a_phrase(name: str) -> bool:
 
 
 # These only choose a proposal.
+is_ammunition = _ending_in(f"{AMMUNITION}|arrow|bolt|dart")
 is_a_body_part = _ending_in(f"{_BODY_PARTS}|horn|tail|slam|punch|kick|hoof|hooves|attack")
 sounds_like_a_weapon = _having(
     rf"{_BODY_PARTS}|\w*sword|\w*axe|\w*bow|mace|flail|club|dagger|knife|spear|lance|pike|\w*staff|"

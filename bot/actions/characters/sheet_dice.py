@@ -1,0 +1,23 @@
+"""Rolling the dice on a player's sheet, however they came to be there."""
+
+from bot.actions.base.action import Done
+from bot.actions.base.table import Table
+from bot.cards.edits import sheet_dice_card
+from bot.records import logged
+from bot.rules.text.wording import listed
+
+
+def roll_players_dice(table: Table, done: Done) -> None:
+    """Rolls them in the open for each character just saved, and adds that to `done`."""
+    saved = [new.id for _, new in table.store.changed_characters() if new and new.owner]
+    rolls = []
+    for character in table.store.characters.those(saved):
+        sheet, results = character.sheet.rolled(table.roll)
+        if results:
+            table.store.characters.put(character.but(sheet=sheet))
+            rolls.append((character, results))
+            values = listed([f"{dice.name} {result.total}" for dice, result in results.items()])
+            event = logged.Edited(who=character.id, changes=f"rolled {values}")
+            done.log_events = [*done.log_events, event]
+    if rolls:
+        done.notices = [*done.notices, sheet_dice_card(rolls)]

@@ -1,0 +1,71 @@
+"""Ratings and quantities that are written as dice, as in a bestiary's `H 21-30` or `2d6 gp`."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from bot.rules.damage import MAX_DAMAGE_DICE
+from bot.rules.dice.grammar import parse_amount
+from bot.rules.dice.notation import Roll, evenly
+from bot.rules.dice.roller import RollResult, roll_all
+from bot.rules.refusal import Refusal, within
+from bot.rules.sheets.entries import Entry, Gear, Heading, Key, Rating
+from bot.rules.text.names import fold
+from bot.rules.text.wording import quote
+from bot.rules.value import Value
+
+
+class Unrolled(Value):
+    """The dice of one entry. Until they are rolled, the entry has their middle value."""
+
+    heading: Heading
+    name: str
+    dice: str
+
+    @property
+    def key(self) -> Key:
+        return self.heading, fold(self.name)
+
+    def roll(self, roll: Roll) -> RollResult:
+        return _rolled(evenly(self.dice) if self.heading is Heading.GEAR else self.dice, roll)
+
+
+def _rolled(dice: str, roll: Roll) -> RollResult:
+    return roll_all([parse_amount(dice, ranges=True)], roll)[0]
+
+
+def middle_of(dice: str, least: int, most: int) -> int:
+    """Returns the middle of what the dice can give. Refuses dice that can pass the limits."""
+    unread = Refusal(f"Write {quote(dice)} as plain dice or a range, such as `2d6+1` or `21-30`.")
+    if not re.fullmatch(r"[0-9d%+x*-]{1,40}", dice) or re.search("-[0-9]*d|d[0-9%]+d", dice):
+        raise unread
+    lowest, highest = _rolled(dice, lambda _: 1), _rolled(dice, lambda sides: sides)
+    if not lowest.spec.dice:
+        raise unread
+    within("The number of dice", sum(term.count for term in lowest.spec.dice), 1, MAX_DAMAGE_DICE)
+    for end in (lowest, highest):
+        within(f"What {dice} gives", end.total, least, most)
+    return (lowest.total + highest.total) // 2
+
+
+def with_dice(entry: Entry, dice: Mapping[Key, str]) -> Entry:
+    if isinstance(entry, Rating) and entry.key in dice:
+        return entry.but(rolled_with=dice[entry.key], current=None)
+    if isinstance(entry, Gear) and entry.key in dice:
+        return entry.but(rolled_with=dice[entry.key])
+    return entry
+
+
+def with_value(entry: Entry, value: int) -> Entry:
+    if isinstance(entry, Rating):
+        return entry.but(value=value, rolled_with=None)
+    return entry.but(quantity=value, rolled_with=None) if isinstance(entry, Gear) else entry
+
+
+def dice_among(entries: Iterable[Entry], earlier: Sequence[Unrolled]) -> tuple[Unrolled, ...]:
+    """Returns the entries' dice in the order that they were written, `earlier` ones first."""
+    found = {
+        entry.key: Unrolled(heading=entry.heading, name=entry.name, dice=entry.rolled_with)
+        for entry in entries
+        if isinstance(entry, Rating | Gear) and entry.rolled_with
+    }
+    return tuple(({old.key: old for old in earlier if old.key in found} | found).values())
