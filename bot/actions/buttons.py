@@ -6,7 +6,7 @@ from bot.actions.base.action import Action, Answer, Done, action
 from bot.actions.base.table import STALE, Table
 from bot.actions.characters import editing, roster, sheets
 from bot.actions.checks import calls, checks, health
-from bot.actions.dice import macros, rolls, secrets
+from bot.actions.dice import macros, rolls, same_dice, secrets
 from bot.actions.fight import attacks, effects, loot, turns
 from bot.actions.lejendary import casting, merits, powers
 from bot.actions.odds import forecasts
@@ -102,6 +102,7 @@ VERBS: dict[str, tuple[Action[..., Answer], *tuple[str, ...]]] = {
     Verb.LOG: (history.log, "page"),
     Verb.DOWNLOAD_LOG: (history.download,),
     Verb.REDO: (history.redo, "number", "at"),
+    Verb.SAME_DICE: (same_dice.grant, "offer"),
     Verb.REVIEW_PICK: (editing.pick, "offer", "among"),
     Verb.REVIEW_CHOOSE: (editing.choose, "offer", "place", "choice"),
     Verb.REVIEW_SAVE: (editing.accept, "offer"),

@@ -74,6 +74,7 @@ class Verb(StrEnum):
     LOG = "log"
     DOWNLOAD_LOG = "download"
     REDO = "redo"
+    SAME_DICE = "same-dice"
     REVIEW_PICK = "review-pick"
     REVIEW_CHOOSE = "review-choose"
     REVIEW_SAVE = "review-save"

@@ -84,6 +84,8 @@ def _clause(event: LogEvent, who: str, named: NameOf, gm: bool) -> str:  # noqa:
             return f"offered {who} {amount} healing"
         case logged.Declined(request=request):
             return f"declined {request} for {who}"
+        case logged.SameDiceGranted():
+            return f"granted {who} the same dice"
         case logged.CheckCalled(score=score):
             return f"called for {score} from {who}"
         case logged.RolledInSecret():
@@ -165,7 +167,8 @@ def _clause(event: LogEvent, who: str, named: NameOf, gm: bool) -> str:  # noqa:
 
 
 def _roll(roll: logged.ScoreRolled, result: str, gm: bool) -> str:
-    return f"d{roll.sides} {roll.natural}, {result}" + f" (needed {roll.needed})" * gm
+    again = " again" * roll.reused
+    return f"d{roll.sides} {roll.natural}{again}, {result}" + f" (needed {roll.needed})" * gm
 
 
 def _result(attack: logged.Attacked) -> str:

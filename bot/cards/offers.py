@@ -40,6 +40,8 @@ def buttons_for(offer: Offer) -> list[Button]:
             return [button(f"Put on {effect.name}", Verb.APPLY_EFFECT, offer.id, tone=Tone.PLAIN)]
         case offers.RunOut():
             return [button("Run out", Verb.RUN_OUT, offer.id)]
+        case offers.UndoneDice():
+            return [button("Same dice", Verb.SAME_DICE, offer.id)]
         case offers.Loot():
             return [button("Loot", Verb.LOOT, offer.id)]
         case offers.Call():

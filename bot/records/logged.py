@@ -7,6 +7,7 @@ from typing import Annotated, Literal, TypeAlias
 from pydantic import Field, TypeAdapter
 
 from bot.rules.battle.events import Stop
+from bot.rules.dice.reusing import Faces
 from bot.rules.outcomes import Blow
 from bot.rules.sheets.pool import Pool
 from bot.rules.value import Value
@@ -28,6 +29,8 @@ class ScoreRolled(CharacterEvent):
     sides: int
     natural: int
     needed: int
+    later_dice: Faces = ()  # what followed from it, such as damage, kept for Same dice
+    reused: bool = False  # whether `natural` was first rolled for something that was undone
 
 
 # Play
@@ -116,6 +119,10 @@ class HealingOffered(CharacterEvent):
 class Declined(CharacterEvent):
     kind: Literal["declined"] = "declined"
     request: str
+
+
+class SameDiceGranted(CharacterEvent):
+    kind: Literal["same_dice"] = "same_dice"
 
 
 class CheckCalled(CharacterEvent):
@@ -326,7 +333,7 @@ class OldRoll(_Event):
 
 LogEvent: TypeAlias = (
     Attacked | Checked | HealthChanged | AepsChanged | Fell | Harmed | Evaded | Healed
-    | Died | Revived | Rested | Used
+    | Died | Revived | Rested | Used | SameDiceGranted
     | HealingOffered | Declined | CheckCalled | RolledInSecret | Spoke | Shown
     | CastBegun | CastStopped | CarriedOn | EffectBegun | EffectEnded | ItemChanged
     | FightStarted | Joined | Left | Passed | TurnEnded | TimePassed | OrderChanged | FightEnded

@@ -72,7 +72,8 @@ def naturals(store: Store, room: int) -> Iterator[tuple[int | None, str, int, in
         "json_extract(value, '$.natural') FROM log_seats AS seats "
         "CROSS JOIN log USING (server, number) CROSS JOIN json_each(deeds) "
         "WHERE seats.server = ?1 AND seat = ?2 AND json_extract(value, '$.natural') "
-        "AND ifnull(json_extract(value, '$.room'), room) = ?2",
+        "AND ifnull(json_extract(value, '$.room'), room) = ?2 "
+        "AND json_extract(value, '$.reused') IS NULL",
         (store.server, room),
     )
 

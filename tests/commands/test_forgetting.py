@@ -38,6 +38,9 @@ async def leave_traces(table):
         "gm: /item name:gold change:+5 who:party",
         "player2: /hp change:+2 who:Zo",
         "gm: /forecast foe:Goblin",
+        "player1: /check precision",
+        "gm: /undo",
+        "gm: [Same dice]",
         "player1: /check speed",
     ]:
         await table(line)
@@ -144,6 +147,7 @@ async def test_erasure_knows_every_table_and_kind_of_record(table):
     await table("gm: /setup game:lejendary sure_hits:true")
     await table("gm: /character edit who:Goblin stats:leather 4")
     await table("gm: [Save]")
+    await table("gm: /item name:gold change:+5 who:stash")
     history, of_nobody = (
         {"log", "log_seats", "journal", "departed"},
         {"servers", "trackers", "clock", "erasures", "pending_erasures"},

@@ -48,7 +48,8 @@ async def test_undo_repeats_and_skips_mere_rolls(table):
         "player1: /hp -1",
         "player1: /hp -2",
         "player2: /check stealth",
-        "gm: /undo",
+        "player2: /roll d6",
+        "player1: /undo",
         "gm: /undo",
     ):
         await table(line)

@@ -6,6 +6,7 @@ from bot.actions.base.table import Table
 from bot.actions.characters.sheets import own_sheet_card
 from bot.actions.checks import calls
 from bot.actions.dice import secrets
+from bot.actions.dice.same_dice import GrantedDice
 from bot.cards.card import Card
 from bot.cards.checks import check_card, fatigue_line
 from bot.records.battle_log import checked
@@ -56,16 +57,17 @@ def in_the_open(
     offer, call = calls.waiting_for(table, character, score) or (None, None)
     if call:
         mod, fatigue = mod or call.mod, fatigue or call.fatigue
-    rolled = sheet.check(score, sheet.read_modifier(mod, score), table.roll, table.switches)
+    modifier, dice = sheet.read_modifier(mod, score), GrantedDice(table, attack=False)
+    rolled = sheet.check(score, modifier, dice.roll_for(character.id), table.switches)
     after = [fatigue_line(rolled, hidden=hidden)] if fatigue else []
     done = Done(
         check_card(title, rolled, *after, hidden=hidden),
         [checked(character.id, rolled)],
-        Undoer.NOBODY,
+        Undoer.NOBODY if call else Undoer.GM_IF_MEANT,  # a call is undone as a whole
     )
     if offer and call:
         done.marks = {offer.id: calls.answered(table, offer, call, [(character, rolled)])}
-    return done
+    return dice.used_up(done)
 
 
 @action("checks.from_sheet")

@@ -6,6 +6,7 @@ from bot.actions.base.action import Done, action
 from bot.actions.base.battles import SavedStep, battle_of, fight_of, save_step
 from bot.actions.base.finding import by_id, present, require_game, require_living, several
 from bot.actions.base.table import Table
+from bot.actions.dice.same_dice import GrantedDice
 from bot.actions.fight.actors import who_acts
 from bot.actions.fight.consent import needs_apply
 from bot.cards.attacks import attack_card, landings_card, waiting_card
@@ -68,12 +69,14 @@ def strike(
     if targets and not others:
         raise Refusal("Nobody attacks themselves on purpose. Choose another target, or use `/hp`.")
     _require_fitting(weapons, others)
+    dice = GrantedDice(table, attack=True)
     orders = attacks.Orders(
         weapons,
         [target.id for target in others],
         modifier,
         {target.id: list(_consent(table, target)) for target in others},
         as_foes=attackers[0].npc,
+        rolls=dice.rolls,
     )
     battle = battle_of(table, fight_of(table, attackers[0]), [*attackers, *others])
     outcome = save_step(table, attacks.strike(battle, orders, table.roll))
@@ -82,8 +85,8 @@ def strike(
     card = attack_card(outcome.events, outcome.characters, battle.fight, say)
     waiting = list(_waiting(table, outcome))
     if len(waiting) == 1:
-        return Done(card.joined_with(waiting[0]), outcome.log_events)
-    return Done(card, outcome.log_events, notices=waiting)
+        card = card.joined_with(waiting.pop())
+    return dice.used_up(Done(card, outcome.log_events, notices=waiting))
 
 
 def _require_fitting(weapons: dict[str, list[Gear]], targets: Sequence[Character]) -> None:

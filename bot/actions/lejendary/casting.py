@@ -6,6 +6,7 @@ from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of, fight_of, save_step
 from bot.actions.base.finding import acting, by_id, present, require_game, require_living
 from bot.actions.base.table import STALE, Table
+from bot.actions.dice.same_dice import GrantedDice
 from bot.actions.fight import casting_cards
 from bot.actions.fight.actors import who_acts
 from bot.actions.fight.attacks import targets_named
@@ -97,14 +98,14 @@ def _require_ready(caster: Character, power: Power) -> None:
 
 def _begin(table: Table, caster: Character, begun: Casting, targets: Sequence[Character]) -> Done:
     battle = battle_of(table, fight_of(table, caster), [caster, *targets])
-    outcome = save_step(
-        table, casting.cast(battle, caster.id, begun, table.roll, as_foe=caster.npc)
-    )
+    dice = GrantedDice(table, attack=False)
+    step = casting.cast(battle, caster.id, begun, dice.roll_for(caster.id), as_foe=caster.npc)
+    outcome = save_step(table, step)
     card, *more = list(casting_cards.cards_for(table, outcome)) or [
         begun_card(outcome.characters[caster.id], begun, targets)
     ]
     notes = irregularity_lines(outcome.events, outcome.characters, battle.fight)
-    return Done(card.with_lines(*notes), outcome.log_events, notices=more)
+    return dice.used_up(Done(card.with_lines(*notes), outcome.log_events, notices=more))
 
 
 _WAYS: dict[str, Does] = {"harm": "harms", "pierce": "harms pierces", "heal": "heals"}

@@ -7,6 +7,7 @@ from itertools import islice
 from bot.actions.base.action import LONG_READING, READING, Done, action
 from bot.actions.base.finding import is_secret
 from bot.actions.base.table import STALE, Table
+from bot.actions.dice import same_dice
 from bot.actions.server.log_reader import LogReader
 from bot.cards.card import Card, Mark, Verb, button, entry_key
 from bot.cards.history import PAGE, label, log_card, log_file_card, taken_back_card
@@ -55,8 +56,9 @@ def download(table: Table) -> Card:
 def undo(table: Table, entry: str | None) -> Done:
     chosen = _numbered(table, entry) if entry else _latest(table)
     card = _take_back(table, chosen, "Undone", chosen)
+    redo = button("Redo", Verb.REDO, chosen.number, table.timestamp)
     return Done(
-        card.with_buttons(button("Redo", Verb.REDO, chosen.number, table.timestamp)),
+        card.with_buttons(redo, *same_dice.offer_buttons(table, chosen.log_events)),
         [logged.Undid(number=chosen.number, secret=card.private)],
         Undoer(chosen.undoer),
         marks={entry_key(chosen.number): Mark.UNDONE},
@@ -86,8 +88,16 @@ def redo(table: Table, number: str, at: str) -> Done:
 
 
 def _latest(table: Table) -> LogEntry:
-    """Returns the latest entry that can be undone, skipping fights in other channels."""
-    for entry, _ in undoable(reader_of(table)):
+    """Returns the latest change that can be undone, skipping fights in other channels.
+
+    A check changes nothing, so it counts only for a GM, and only if nothing has come after it.
+    """
+    reader = reader_of(table)
+    newest = next(reader.newest_first(), None)
+    for told in undoable(reader):
+        entry = told.entry
+        if entry.undoer == Undoer.GM_IF_MEANT and not (table.is_gm and told == newest):
+            continue
         if not entry.in_fight or entry.channel == table.caller.channel:
             return entry
     raise Refusal(f"There is nothing to undo at this table. The log keeps {KEPT_DAYS} days.")

@@ -28,6 +28,7 @@ class Orders(NamedTuple):
     modifier: Modifier = Modifier()
     consent: Mapping[str, Collection[Consent]] = {}  # by target
     as_foes: bool = False  # whether attackers who are new to the fight join as foes
+    rolls: Mapping[str, Roll] = {}  # by attacker, for those who reuse earlier dice
 
 
 def called(weapon: Gear) -> str:
@@ -56,7 +57,7 @@ def strike(battle: Battle, orders: Orders, roll: Roll) -> Step:
         if orders.targets and not targets:
             draft.events.append(HeldBack(who))
             continue
-        begun = False
+        begun, draft.roll = False, orders.rolls.get(who, roll)
         for weapon in weapons:
             sheet = draft.sheets[who]
             if unarmed := unusable(who, sheet, draft.combatant(who), weapon):
