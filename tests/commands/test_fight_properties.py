@@ -13,23 +13,23 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 
 from bot.actions.base.table import Caller
 from bot.actions.characters import editing, roster
-from bot.actions.checks import health
+from bot.actions.checks import health, rests
 from bot.actions.fight import attacks, effects, fights, joining, loot, turns
 from bot.actions.fight.encounters import AS_THEY_ARE
 from bot.actions.lejendary import casting
 from bot.actions.perform import perform
 from bot.actions.server import history
-from bot.actions.things import items
+from bot.actions.things import items, using
 from bot.rules.battle.clock import awaits_ruling
 from bot.store.schema import migrate
 from bot.store.store import Store
 
 STATS = {
     "lejendary": "health 25, precision 50, speed 10, sorcery 60, "
-    "Slow sorcery VII d20, Quick sorcery I, bow d6 uses arrows, axe d8, arrows x3, gold x10; "
-    "routine: bow, axe",
-    "extacy": "hp 12, hit 60, evade 20, gun 2d6 uses arrows, knife d4, arrows x3, gold x10; "
-    "routine: gun, knife",
+    "Slow sorcery VII d20 harms, Quick sorcery I d6 heals, bow d6 uses arrows, axe d8, arrows x3, "
+    "gold x10, potion x2 d6 heals, bomb x1 2d6 harms; routine: bow, axe",
+    "extacy": "hp 12, hit 60, evade 20, gun 2d6 uses arrows, knife d4, arrows x3, gold x10, "
+    "potion x2 d6 heals, bomb x1 2d6 harms; routine: gun, knife",
 }
 NPCS = ("Orc", "Boss", "Guard")
 NAMES = st.sampled_from(["Ann", "Bo", "Cy", "Orc 1", "Orc 2", "Orc 3", "Boss", "Guard"])
@@ -66,7 +66,7 @@ class Fighting(RuleBasedStateMachine):
 
     def state(self):
         store = Store(self.database, 1)
-        return store.fights.get(2), {c.id: c for c in store.characters.all()}
+        return store.fights.get(2), {c.id: c for c in store.characters.all()}, store.stashes.all()
 
     def logged(self):
         return self.database.execute("SELECT count(*) FROM log").fetchone()
@@ -78,8 +78,11 @@ class Fighting(RuleBasedStateMachine):
             assert self.state() == before
             return
         self.past.append((before, self.state(), action, seed, options))
+        if action is using.use:
+            things -= Counter([options["item"]])
         self.things_are_conserved(before, things, action)
-        if action in (fights.end, fights.remove, loot.take, items.item):
+        self.the_dead_stay_so(before, action)
+        if action in (fights.end, fights.remove, loot.take, items.item, roster.dead):
             self.wounds_are_conserved(before, action)
         if not (before[0] and self.state()[0]):
             return
@@ -91,8 +94,9 @@ class Fighting(RuleBasedStateMachine):
         return Store(self.database, 1).offers.all(kind="loot")
 
     def things(self):
-        """All that is on a sheet or on offer as loot."""
-        gear = [item for c in self.state()[1].values() for item in c.sheet.gear]
+        """All that is on a sheet, in the stash or on offer as loot."""
+        _, cast, stashes = self.state()
+        gear = [item for holder in (*cast.values(), *stashes) for item in holder.sheet.gear]
         return counted(gear + [item for o in self.loot_offers() for item in o.terms.things])
 
     def things_are_conserved(self, before, things, action):
@@ -108,22 +112,35 @@ class Fighting(RuleBasedStateMachine):
             most_lost["arrows"] += 1
         assert things - most_lost <= now <= things
 
+    def the_dead_stay_so(self, before, action):
+        fight, cast, _ = self.state()
+        for key, was in before[1].items() if action is not roster.dead else ():
+            if key in cast:
+                assert cast[key].sheet.dead == was.sheet.dead
+            if key in cast and was.sheet.dead:
+                assert cast[key].sheet.health.current <= was.sheet.health.current
+                acted = [bool(one and key in one.acted) for one in (before[0], fight)]
+                assert acted != [False, True]
+
     def wounds_are_conserved(self, before, action):
-        (was, cast_before), (fight, cast) = before, self.state()
-        if not (was and fight and fight.tick > was.tick):  # when poison may tick
+        (was, cast_before, _), (fight, cast, _) = before, self.state()
+        casting = was and any(combatant.casting for combatant in was.combatants)
+        if not (fight and (casting or (was and fight.tick > was.tick))):  # then time may do harm
             for key in cast.keys() & cast_before.keys():
                 assert cast[key].sheet.health == cast_before[key].sheet.health, action
 
     def nothing_ticks_twice(self, before, action):
-        (was, cast_before), (fight, cast) = before, self.state()
-        for key in cast.keys() & cast_before.keys() if action is not effects.effect else ():
+        (was, cast_before, _), (fight, cast, _) = before, self.state()
+        for key in (
+            cast.keys() & cast_before.keys() if action not in (effects.effect, rests.rest) else ()
+        ):
             left = {effect.name: effect.left for effect in cast[key].sheet.effects}
             for effect in cast_before[key].sheet.effects:
                 ticks = max(fight.tick - was.tick - effect.waits, 0) if fight.get(key) else 0
                 assert left.get(effect.name, 0) == max(effect.left - ticks, 0)
 
     def nobody_is_skipped(self, before, actor, ends_turn):
-        (was, cast_before), (fight, cast) = before, self.state()
+        (was, cast_before, _), (fight, cast, _) = before, self.state()
         able = {key for key, character in cast_before.items() if character.can_act}
         able |= {c.id for c in was.combatants if c.casting}
         holders = {c.id for c in was.up(able)} if ends_turn else set()
@@ -142,9 +159,38 @@ class Fighting(RuleBasedStateMachine):
     def attack(self, who, victim, seed):
         self.step(attacks.attack, seed, who, who=who, target=victim)
 
-    @rule(who=NAMES, power=st.sampled_from(["Slow", "Quick"]), seed=SEEDS)
-    def cast(self, who, power, seed):
-        self.step(casting.cast, seed, who, who=who, power=power, target=None, mod=None)
+    @rule(who=NAMES, power=st.sampled_from(["Slow", "Quick"]), on=st.none() | NAMES, seed=SEEDS)
+    def cast(self, who, power, on, seed):
+        self.step(casting.cast, seed, who, who=who, power=power, target=on, mod=None)
+
+    @rule(who=NAMES, thing=st.sampled_from(["potion", "bomb"]), on=NAMES, seed=SEEDS)
+    def use(self, who, thing, on, seed):
+        self.step(using.use, seed, who, who=who, item=thing, on=on)
+
+    @rule(who=NAMES, seed=SEEDS)
+    def die_or_come_back(self, who, seed):
+        self.step(roster.dead, seed, who=who)
+
+    @rule(amount=st.sampled_from([None, "25%", "d6"]), ends=st.booleans(), seed=SEEDS)
+    def rest(self, amount, ends, seed):
+        if ends:
+            self.step(fights.end, seed)
+        entries = self.logged()
+        self.step(rests.rest, seed, who="Ann, Bo, Cy", health=amount, aep=amount)
+        if self.logged() != entries and amount is None:
+            for rested in list(self.state()[1].values())[:3]:
+                assert rested.sheet.dead or rested.sheet == rested.sheet.rested().but(effects=())
+        if ends:
+            self.start_again(seed)
+
+    @rule(
+        name=st.sampled_from(["everything", "gold", "potion"]),
+        other=NAMES | st.just("party"),
+        putting=st.booleans(),
+    )
+    def stash_it_all(self, name, other, putting):
+        who, to = (other, "stash") if putting else ("stash", other)
+        self.step(items.item, 0, name=name, change="all", who=who, to=to, split=False)
 
     @rule(who=NAMES, seed=SEEDS)
     def pass_turn(self, who, seed):
@@ -181,14 +227,17 @@ class Fighting(RuleBasedStateMachine):
     def end(self, seed, again):
         self.step(fights.end, seed)
         if again:
-            foes = {"foe": "Orc x2, Boss", "number": None, "anyway": AS_THEY_ARE}
-            self.step(fights.start, seed, any_order=False, **foes)
+            self.start_again(seed)
+
+    def start_again(self, seed):
+        foes = {"foe": "Orc x2, Boss", "number": None, "anyway": AS_THEY_ARE}
+        self.step(fights.start, seed, any_order=False, **foes)
 
     @precondition(lambda self: self.loot_offers())
-    @rule(shared=st.booleans())
-    def take_loot(self, shared):
+    @rule(way=st.integers(0, 2))
+    def take_loot(self, way):
         offer = self.loot_offers()[-1]
-        self.step(loot.take, 0, offer=offer.id, taker="" if shared else min(self.state()[1]))
+        self.step(loot.take, 0, offer=offer.id, taker=["", "stash", min(self.state()[1])][way])
 
     @rule(who=NAMES, lasts=st.integers(0, 3), name=st.sampled_from(list(EFFECTS)))
     def effect(self, who, lasts, name):
@@ -197,7 +246,7 @@ class Fighting(RuleBasedStateMachine):
     @rule(
         name=st.sampled_from(["gold", "gold", "arrows", "axe", "knife"]),
         who=NAMES,
-        to=NAMES | st.sampled_from(["party", "Bo, Guard"]),
+        to=NAMES | st.sampled_from(["party", "Bo, Guard", "stash"]),
         amount=st.sampled_from([1, 1, 2, 7, 12]),
         split=st.booleans(),
     )
@@ -222,7 +271,7 @@ class Fighting(RuleBasedStateMachine):
 
     @invariant()
     def the_clock_is_never_stuck_or_late(self):
-        fight, cast = self.state()
+        fight, cast, _ = self.state()
         if fight is None:
             return
         able = {c.id for c in fight.combatants if cast[c.id].can_act or c.casting}
