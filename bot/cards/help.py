@@ -14,13 +14,13 @@ _START = """\
 
 **Players**
 1. `/character new`: give a game and a name, and fill in the form.
-2. `/check`, `/attack` and `/sheet` then use that character.
+2. `/check`, `/attack`, `/item` and `/sheet` then use that character.
 
 **GMs** have Manage Server, or the role chosen in `/setup`.
 1. Make a foe with `/character new npc:True`, or many with `/character import`.
 2. `/forecast foe:Goblin x4` tells how the fight tends to go.
 3. `/fight start foe:Goblin x4`
-4. `/merits award amount:250 who:party`
+4. `/merits award amount:250 who:party`, and then `/rest`
 
 A slip? `/undo` takes it back. `/log` shows what happened, and `/recap` tells the session."""
 
@@ -55,20 +55,22 @@ to guess at before they are saved.
 
 **Both**
 `bow d20 hit 70 uses arrows, arrows x20, gold x150`
+`magic sword d20 hit +10, rifle 2d6 uses 3 rounds`
+`Potion x2 2d10 heals, bomb x3 2d6 harms`
+`H 21-30, 2d6 gp` are rolled, and anew for each copy of an NPC.
 `weapons:`, `worn:` and `carried:` say what the things after them are.
 `routine: bite, claw, claw` is the usual attack. Without one, the first weapon is.
 `notes:` takes any text, which the table can read.
 
 `/character edit` changes only what you give it, and `-mace` removes an entry. \
-`/item` gains, spends, hands over and shares out money and supplies. \
 `/character play` switches characters, `/character away` sits one out, and `/say` speaks as one."""
 
 _FIGHTS = f"""\
 `/fight start foe:Brigand x3, Dire Wolf` brings in the party, three copies of the Brigand, and the \
-Dire Wolf itself. \
+Dire Wolf itself. `Brigand x1d4` rolls how many. \
 A fight holds {MAX_COMBATANTS}.
 
-**On your turn** press Attack or Cast and then a target, or Pass. `/attack` and `/cast` work too, \
+**On your turn** press Attack, Cast or Use and then a target, or Pass. The commands work too, \
 and acting also joins a fight.
 
 **For the GM**
@@ -78,23 +80,43 @@ On the foes' turn, `/attack` is the next of them, and `as:Goblin` is them all.
 Next ends a turn, or starts Extacy's next round.
 GM view shows the foes' numbers, and after End, Loot shares out what the fallen carried.
 `/fight order` drops initiative, for play-by-post.
-`/call` asks everyone for a check, and `/soak` is for traps.
+After `/undo`, Same dice lets an attack or check be made again without a reroll.
 
-Wherever `party` works, so do `foes` and names with commas between them.
+Wherever `party` works, so do `foes`, `failed` and names with commas between them.
 Whoever is down or away is skipped. Acting out of turn is noted, never blocked."""
 
 _EFFECTS = """\
 A GM puts one on with `/fight effect`, in a fight or out of one:
 `who:party name:Bless mod:+10 lasts:3`
 `who:Aria name:Venom each:-1d6 lasts:4`
-It also takes `on`, `damage`, `armor` and `skip`. A name alone does what it did last time, and \
+`who:Aria name:Cover mod:-20 on:incoming`
+It also takes `damage`, `armor` and `skip`. A name alone does what it did last time, and \
 `lasts:0` ends it. A Power of that name offers it when it succeeds.
+"""
+
+_THINGS = """\
+`/item name:gold change:+50` gains, and `-50` spends.
+`to:Mira` hands it over, and `who:party split:True` shares it out.
+`change:all` moves a whole purse, and with `name:everything` a whole pack.
+`name:Potion 2d10 heals change:+2` gives a new thing with its dice.
+**The stash** is the party's. Put in with `to:stash`, and take out with `who:stash to:Aria`. \
+Loot can go there too.
+`/use item:Potion` spends one, rolls it and applies it. `on` names somebody else.
+`/sheet who:party` shows everyone at a glance, and the stash."""
+
+_CAMPAIGN = """\
+**A trap:** `/call score:Stealth`, and then `/soak damage:2d6 as:failed`.
+**A night's rest:** `/rest`. For less, `/rest health:25% aep:2d6`.
+**A death:** `/character dead`, and again to take it back.
+**Between evenings:** `/recap`, and `/sheet who:party`.
 """
 
 _POWERS = """\
 `/cast` pays the AEPs and rolls the check. In a fight a slow Power takes several Counts, and \
-`/fight cancel` gives it up. `/powers` shows the Memory Tablets, and `/aep full` restores AEPs. \
-Mark a Power `harms` or `heals` on the sheet, and forecasts will use it.
+`/fight cancel` gives it up. `/powers` shows the Memory Tablets, and `/rest` restores AEPs.
+A Power marked `harms`, `harms pierces` or `heals` lands on its `target` by itself:
+`/character edit stats:powers: Mend theurgy II d20 heals`
+The dice of an unmarked one wait for the GM.
 
 **Grades**"""
 
@@ -115,7 +137,7 @@ _PRIVACY = f"""\
 I see only the commands, buttons, forms and files that are sent to me, never a channel's messages. \
 My data is in one file on my host's machine, and goes nowhere but Discord.
 
-**Until deleted:** sheets with their players' ids, Merit ledgers, macros and settings.
+**Until deleted:** sheets with their players' ids, Merit ledgers, stashes, macros and settings.
 **Until you erase it:** your id and display name.
 **For {log.KEPT_DAYS} days:** the log, what `/undo` needs, secret rolls and what buttons act on.
 **For {imports.KEPT_DAYS} days:** a file whose import is unfinished.
@@ -137,6 +159,8 @@ TOPICS = {
     "sheets": ("Sheets", _SHEETS),
     "fights": ("Fights", _FIGHTS),
     "effects": ("Effects and other house rules", lines(_EFFECTS, _rulings(rulings.AT_THE_TABLE))),
+    "things": ("Money and things", _THINGS),
+    "campaign": ("Traps, rest and death", lines(_CAMPAIGN, _rulings(rulings.IN_A_CAMPAIGN))),
     "powers": ("Powers", lines(_POWERS, *rulings.grade_rows())),
     "merits": ("Merits", lines(_MERITS, *rulings.price_rows())),
     "lejendary": ("Lejendary Adventure's rules", _rulings(rulings.LEJENDARY + rulings.BOTH_GAMES)),

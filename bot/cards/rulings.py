@@ -57,6 +57,8 @@ AT_THE_TABLE = [
         HOUSE,
         "It moves the target of every roll, or only of the score in `on`. Special rolls stand.",
     ),
+    Ruling("Cover", HOUSE, "With `on:incoming`, an effect's mod moves attacks on its bearer."),
+    Ruling("A weapon's bonus", HOUSE, "`hit +10` is a modifier, and `hit 70` a score of its own."),
     Ruling("An effect's armor", HOUSE, "Armor stays at 0 or more, and soak within 0 to 100%."),
     Ruling(
         "An effect's length",
@@ -76,7 +78,9 @@ AT_THE_TABLE = [
     ),
     Ruling("Routines", HOUSE, "Several attacks as one action, in order, until the target is down."),
     Ruling("Several targets", HOUSE, "Attacks go round the standing ones, in the order named."),
-    Ruling("Ammunition", HOUSE, "Each attack spends one, hit or miss."),
+    Ruling(
+        "Ammunition", HOUSE, "Each attack spends one, hit or miss, or three if it `uses 3 rounds`."
+    ),
     Ruling(
         "An NPC with no number",
         HOUSE,
@@ -91,7 +95,7 @@ AT_THE_TABLE = [
     Ruling(
         "Coming as they are",
         HOUSE,
-        "For an NPC who is down or in another fight, the GM chooses that or a fresh copy.",
+        "For an NPC who is down, dead or in another fight, the GM chooses that or a fresh copy.",
     ),
     Ruling(
         "Loot",
@@ -106,13 +110,51 @@ AT_THE_TABLE = [
         "Forecast tactics",
         HOUSE,
         "Each attacks a random standing enemy, with their routine or first usable weapon. "
-        "With no initiative, they act in random order.",
+        "With no initiative, they act in random order. Nobody uses things.",
     ),
     Ruling(
         "Forecast casting",
         HOUSE,
         "A marked Power is cast if its expected harm for each Count, after armor, beats "
         "the attack's. Healing goes to the worst off of those at half health or less.",
+    ),
+]
+
+IN_A_CAMPAIGN = [
+    Ruling(
+        "Rest",
+        HOUSE,
+        "Health and AEPs each come back in full, unless the GM gives an amount for it. A "
+        "percentage is of the maximum, rounded down, and dice are rolled for each character.",
+    ),
+    Ruling(
+        "Effects and rest",
+        HOUSE,
+        "Poison is run out first, and timed effects end. Those with no length stay.",
+    ),
+    Ruling(
+        "Death",
+        HOUSE,
+        "Only a GM declares it, or takes it back. The dead are in no party, fight, rest, share or "
+        "award, and cannot be healed. Their sheet, things and ledger stay.",
+    ),
+    Ruling(
+        "Using a thing",
+        HOUSE,
+        "Its marked dice land as a Power's do, with no check and no evade. One is spent, and in a "
+        "fight it is the user's action.",
+    ),
+    Ruling(
+        "Dice on a sheet",
+        HOUSE,
+        "An NPC's are rolled for each copy, in the order written, and once for the NPC itself when "
+        "it is first needed. A player's are rolled in the open as the sheet is saved.",
+    ),
+    Ruling(
+        "The same dice",
+        HOUSE,
+        "A GM's grant, after an undo. That character's next attack or check reuses the faces in "
+        "order, for dice of the same sides, and rolls any others.",
     ),
 ]
 
@@ -167,7 +209,7 @@ LEJENDARY = [
         "They act this Count if their place is still to come, or nobody has acted.",
     ),
     Ruling("AEPs", TEXT, f"At most Speed x{AEPS_PER_SPEED}."),
-    Ruling("Recovery", HOUSE, "AEPs come back only through `/aep`."),
+    Ruling("Recovery", HOUSE, "AEPs come back only through `/rest` and `/aep`."),
     Ruling("Grades", TEXT, "A Power's Grade sets its casting time and its cost in AEPs."),
     Ruling(
         "Casting",
@@ -181,13 +223,23 @@ LEJENDARY = [
         HOUSE,
         "The GM rules on harm to a caster, and the check waits. Going down always interrupts.",
     ),
-    Ruling("A Power's dice", HOUSE, "Rolled on a success. The GM applies them as harm or healing."),
+    Ruling("A Power's dice", HOUSE, "Rolled once, on a success. If unmarked, the GM applies them."),
+    Ruling(
+        "Marked Powers",
+        HOUSE,
+        "`harms` lands on each target as a hit does, with no half-dice, and armor counts unless "
+        "it also `pierces`. `heals` lands at once. On another player, each waits for Apply.",
+    ),
+    Ruling("01 on a casting", HOUSE, "The Power's dice give their most. Armor still counts."),
     Ruling(
         "Memory Tablets",
         TEXT,
         f"Each holds {POWERS_PER_TABLET} Powers. Only Psychogenic Powers can be cast without one.",
     ),
     Ruling("How many tablets", HOUSE, "Enough, unless the sheet has an entry such as `tablets 2`."),
+    Ruling(
+        "Found tablets", HOUSE, "A `Memory Tablet` gained or lost as an item changes that number."
+    ),
     Ruling(
         "Prices",
         TEXT,

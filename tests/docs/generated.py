@@ -130,6 +130,7 @@ def sections(commands):
         "limits": table(["Input", "At most"], LIMITS.items()),
         "both games": ruling_table(rulings.BOTH_GAMES),
         "at the table": ruling_table(rulings.AT_THE_TABLE),
+        "in a campaign": ruling_table(rulings.IN_A_CAMPAIGN),
         "lejendary": ruling_table(rulings.LEJENDARY),
         "extacy": ruling_table(rulings.EXTACY),
         "grades": bullets(rulings.grade_rows()),

@@ -76,6 +76,41 @@ _BY_FILE = {
     "commands/scenes/fights.txt": {
         "An effect on someone who has acted covers their next turn": ["An effect's length"]
     },
+    "commands/scenes/landing.txt": {
+        "A Power that harms lands through armor, and is undone with its cost": ["Marked Powers"],
+        "A perfect casting gives the most, and armor still counts": ["01 on a casting"],
+    },
+    "commands/scenes/bonuses.txt": {
+        "A weapon's bonus follows its wielder's score, and moves no special roll": [
+            "A weapon's bonus"
+        ],
+        "Cover moves attacks on its bearer, and none of the bearer's own rolls": ["Cover"],
+    },
+    "commands/scenes/rests.txt": {
+        "A percentage is of the maximum and rounds down, and dice are rolled for each": ["Rest"],
+        "Poison runs out before a rest heals": ["Effects and rest"],
+    },
+    "commands/scenes/death.txt": {
+        "The dead get no healing, share, award or fight, and keep their sheet": ["Death"]
+    },
+    "commands/scenes/using.txt": {
+        "A thing that harms asks for its target, and cannot be evaded": ["Using a thing"]
+    },
+    "commands/scenes/stash.txt": {
+        "A Memory Tablet that is found holds Powers, and one that is given away does not": [
+            "Found tablets"
+        ]
+    },
+    "commands/scenes/bestiary.txt": {
+        "The count is rolled first, and then each copy's dice as they were written": [
+            "Dice on a sheet"
+        ]
+    },
+    "commands/scenes/same_dice.txt": {
+        "A wrong target keeps the evade and the damage, and only dice of the same sides": [
+            "The same dice"
+        ]
+    },
     "rules/test_forecast.py": {
         "test_a_duel_agrees_with_the_exact_answer_and_the_margin_is_honest": ["Forecast tactics"],
         "test_a_caster_uses_a_marked_power_when_it_is_better": ["Forecast casting"],

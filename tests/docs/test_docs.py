@@ -26,7 +26,13 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_ruling_has_a_test():
-    every = (*rulings.BOTH_GAMES, *rulings.AT_THE_TABLE, *rulings.LEJENDARY, *rulings.EXTACY)
+    every = (
+        *rulings.BOTH_GAMES,
+        *rulings.AT_THE_TABLE,
+        *rulings.IN_A_CAMPAIGN,
+        *rulings.LEJENDARY,
+        *rulings.EXTACY,
+    )
     assert sorted(ruling.topic for ruling in every) == sorted(TESTS)
     for file, test in TESTS.values():
         text = (ROOT / "tests" / file).read_text(encoding="utf-8")
