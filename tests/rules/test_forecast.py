@@ -9,7 +9,9 @@ from PIL import Image
 
 from bot.cards.chart import health_chart
 from bot.rules.analysis.forecast import Played, fights, forecast_of
+from bot.rules.battle.casting import cast
 from bot.rules.damage import read_damage
+from bot.rules.outcomes import Modifier
 from bot.rules.sheets.effects import Effect
 from tests.battles import battle_of
 
@@ -123,6 +125,16 @@ def test_dice_for_health_and_for_a_count_are_rolled_anew_for_each_fight():
     sizes = Counter(len(fight.battle.sheets) - 1 for fight in islice(played, 300))
     assert sorted(sizes) == [1, 2, 3]
     assert min(sizes.values()) > 75
+
+
+def test_a_casting_under_way_needs_no_apply_in_a_forecast():
+    mage = "health 9, speed 20, sorcery 90; powers: Bolt sorcery IV 9 harms"
+    battle = battle_of("lejendary", {"a": mage}, {"b": "health 5, speed 1"})
+    caster = battle.sheets["a"].but(aeps_spent=75)  # which leaves enough for this casting alone
+    begun = caster.casting(caster.powers[0], caster.score("Sorcery"), Modifier(), ["b"], 1)
+    battle = battle.after(battle.fight, {**battle.sheets, "a": caster})
+    battle, _ = cast(battle, "a", begun.but(at_once=()), lambda _: 2)
+    assert next(fights(battle, lambda _: 2, min)).battle.sheets["b"].down
 
 
 def test_a_fight_that_neither_side_can_win():

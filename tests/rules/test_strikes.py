@@ -3,7 +3,8 @@
 import pytest
 
 from bot.rules.battle import attacks
-from bot.rules.battle.attacks import Orders
+from bot.rules.battle.attacks import Orders, add_health
+from bot.rules.battle.battle import Battle
 from bot.rules.battle.events import (
     Consent,
     HealthChanged,
@@ -17,6 +18,7 @@ from bot.rules.battle.events import (
 from bot.rules.battle.fight import Lost
 from bot.rules.damage import read_damage
 from bot.rules.extacy.combat import through_soak
+from bot.rules.games import GAMES
 from bot.rules.lejendary.combat import through_armor
 from bot.rules.outcomes import Hit, Modifier, Special
 from bot.rules.sheets.effects import Effect
@@ -24,7 +26,7 @@ from bot.rules.sheets.entries import Gear
 from bot.rules.sheets.pool import Pool
 from bot.rules.switches import Switches
 from tests.battles import battle_of
-from tests.table import faces
+from tests.table import edited, faces
 
 CLAWS = "hit 50, claw d6 damage; routine: claw, claw, claw"
 HIT, MISS, FUMBLE, SELF_HIT = 30, 90, 97, 100
@@ -256,3 +258,9 @@ def test_a_lejendary_attack_says_how_its_check_went(score, natural, success, sta
 
 def test_lejendary_harm_is_never_below_0():
     assert through_armor(Hit(damage=read_damage("d4-3")), -2, 0).dealt == 0
+
+
+def test_no_step_heals_the_dead():
+    corpse = edited(GAMES["lejendary"].blank, "health 3/9").but(dead=True)
+    after, events = add_health(Battle(None, {"a": corpse}, Switches()), {"a": 5}, faces())
+    assert (after.sheets["a"], events) == (corpse, [])
