@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from bot.cards.card import MAX_CHOICES, Button, Card, Choice, Tone, Verb, button, select
 from bot.cards.health import Characters, left_out_line, marked_dice_lines
-from bot.cards.text import as_many_as_fit, aside, lines, plain, prose
+from bot.cards.text import as_many_as_fit, aside, lines, plain
 from bot.records import logged
 from bot.records.characters import Character
 from bot.records.loot import LootItem
@@ -15,8 +15,6 @@ from bot.rules.battle.events import Used
 from bot.rules.sheets.entries import Gear
 from bot.rules.sheets.supplies import held
 from bot.rules.text.wording import capital, listed, shorten
-
-_SPARE = "Armor is carried as a spare. To wear it, take off `spare` in `/character edit`."
 
 
 def items_card(
@@ -34,6 +32,9 @@ def items_card(
         change = f"**{plain(capital(holder.name))}** {move.changes[holder.id]:+,}"
         name = names.get(holder.id, move.item.name)
         now = Gear(name=name, quantity=held(holder.sheet, name)).written("")
+        if move.item.armor is not None and isinstance(holder, Character):
+            words = holder.sheet.words
+            now += f" · {words.armor} in all: {holder.sheet.armor}{words.unit}"
         return change if holder.npc and not private else f"{change} · {plain(now)}"
 
     rows = as_many_as_fit(list(map(row, holders.values())), 2_500)
@@ -117,5 +118,9 @@ def _gains(gains: Sequence[logged.ItemChanged], takers: Mapping[str, Holder]) ->
 def _spare(events: Sequence[logged.ItemChanged], holders: Mapping[str, Holder]) -> str:
     """Says how to put on spare armor, if a player's character has gained some."""
     gains = ((holders[event.who], event.item) for event in events if event.change > 0)
-    items = (c.sheet.item(name) for c, name in gains if isinstance(c, Character) and c.owner)
-    return prose(_SPARE) if any(item and item.spare for item in items) else ""
+    for taker, name in gains:
+        item = taker.sheet.item(name)
+        if isinstance(taker, Character) and taker.owner and item and item.spare:
+            worn = taker.sheet.written(item.but(spare=False, quantity=None)).replace("`", "'")
+            return f"Armor is carried as a spare. To wear it: `/character edit stats:{worn}`"
+    return ""

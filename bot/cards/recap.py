@@ -39,7 +39,7 @@ def recap_card(recap: Recap, named: NameOf) -> Card:
         for title, rows in sections.items()
         if rows
     )
-    quiet = f"A quiet session, with {counted(recap.rolls, 'roll')} and nothing gained or lost."
+    quiet = f"A quiet session, with {counted(recap.rolls, 'roll')}."
     return Card(f"Recap: {span}", text or quiet)
 
 
@@ -67,10 +67,11 @@ def _moments(recap: Recap, named: NameOf) -> Iterator[str]:
         )
         return _times(totals.items())
 
+    survived = [fall for fall in recap.falls if recap.deaths[fall.who] <= 0]
     for title, names in {
         "Died": by_name(+recap.deaths),
         "Alive again": by_name(-recap.deaths),
-        "Went down": _by_kind((fall for fall in recap.falls if not fall.foe), named),
+        "Went down": _by_kind((fall for fall in survived if not fall.foe), named),
         "Felled": _by_kind((fall for fall in recap.falls if fall.foe), named),
         "Perfect rolls": by_name(recap.perfect),
         "Fumbles": by_name(recap.fumbled),

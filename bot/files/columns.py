@@ -93,6 +93,8 @@ def _guess(title: str, cells: Sequence[str], sheet: Sheet, context: Context) -> 
         return key.title(), True
     if HEADINGS.get(key) is Heading.NOTES:
         return Use.NOTES, True
+    if key in ("treasure", "loot") and _mostly(cells, r"[0-9] ?[^\W\d]{2}"):  # as in `2d6 gp`
+        return Use.ENTRIES, False
     # One cell of each form stands for the rest, so `2` is not missed among `25%` and `40%`.
     forms = {re.sub("[0-9]", "9", cell): cell for cell in cells if not fault_in(cell)}
     values = [parse_cell(cell, title, name) for cell in list(forms.values())[:_SAMPLE]]

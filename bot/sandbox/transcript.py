@@ -30,7 +30,7 @@ def transcript(stage: Stage, outcome: Outcome) -> Iterator[Text]:
 
 
 def _is_tracker(message: ResponseMessage) -> bool:
-    return (message.embeds[0].title or "").startswith("Fight")
+    return (message.embeds[0].title or "").startswith("Fight:")
 
 
 def _card(stage: Stage, message: ResponseMessage, outcome: Outcome) -> Iterator[Text]:

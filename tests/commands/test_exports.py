@@ -179,3 +179,10 @@ async def test_another_servers_stashes_come_to_the_table_where_they_are_imported
     await other.attach("gm: /data import", "all.json", file)
     await other("gm: /setup game:extacy")
     assert "gold x12" in await other("gm: /sheet who:party")
+
+
+async def test_an_npcs_stat_block_keeps_its_dice_and_what_was_taken_from_it(table):
+    await table("gm: /character edit who:Goblin stats:H 11-19")
+    await table("gm: /item name:everything change:all who:Goblin to:stash")
+    block = table.file_from(await table("gm: /character export who:Goblin text:True")).decode()
+    assert ("Health 11-19" in block, "spear d20, Armor 2" in block) == (True, True)

@@ -1,7 +1,7 @@
 """`/check`."""
 
 from bot.actions.base.action import Done, action
-from bot.actions.base.finding import acting, ask_game, own
+from bot.actions.base.finding import acting, ask_game, own, require_living
 from bot.actions.base.table import Table
 from bot.actions.characters.sheets import own_sheet_card
 from bot.actions.checks import calls
@@ -53,6 +53,7 @@ def in_the_open(
     fatigue: bool = False,
 ) -> Done:
     """Rolls a public check. It also answers an open call, so a failure cannot be rolled again."""
+    require_living([character])
     sheet, hidden = character.sheet, character.npc
     offer, call = calls.waiting_for(table, character, score) or (None, None)
     if call:

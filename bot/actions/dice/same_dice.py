@@ -34,7 +34,6 @@ def offer_buttons(table: Table, undone: Sequence[LogEvent]) -> list[Button]:
 def grant(table: Table, offer: str) -> Done:
     table.require_gm("grant the same dice")
     undone = table.claim(offer, UndoneDice)
-    _withdraw(table, undone.faces, attack=undone.attack)
     table.save_offer(SameDice(attack=undone.attack, faces=undone.faces))
     names = listed([table.character(who).name for who in undone.faces], most=4)
     what = "attack" if undone.attack else "check"
@@ -62,7 +61,7 @@ class GrantedDice:
 
     def __init__(self, table: Table, *, attack: bool) -> None:
         self._table, self._attack = table, attack
-        self.rolls = {
+        self.rolls = {  # of two grants to one character, the later counts
             who: Reusing(faces, table.roll)
             for _, terms in _grants(table, attack=attack)
             for who, faces in terms.faces.items()

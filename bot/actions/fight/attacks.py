@@ -49,7 +49,8 @@ def attack(
     attackers = who_acts(table, who, targets[0].sheet.game if targets else None)
     if targets and all(target.sheet.down for target in targets) and not anyway:
         names = listed([target.name for target in targets], most=4)
-        question = f"{names} {'is' if len(targets) == 1 else 'are'} already down."
+        state = "dead" if all(target.sheet.dead for target in targets) else "down"
+        question = f"{names} {'is' if len(targets) == 1 else 'are'} already {state}."
         raise Ask(question, "anyway", ["Attack anyway"])
     return strike(table, attackers, targets, weapon, read_modifier(mod), say)
 

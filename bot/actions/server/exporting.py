@@ -113,6 +113,8 @@ def export_character(table: Table, who: str | None, text: bool) -> Card:
     if not text:
         return _of_character(table, character, Bookmark())
     sheet, npc = character.sheet, "yes" if character.npc else "no"
+    if template := character.template:  # a stat block should not lose what was looted or rolled
+        sheet = template.with_what_is_missing(sheet).but(unrolled=template.unrolled)
     block = f'name: "{character.name}"\ngame: {sheet.game}\nnpc: {npc}\n{as_stat_block(sheet)}\n'
     file = File(file_name(character.name, table.caller.now, "txt"), block.encode())
     return Card(character.name, "`/character import` reads this file.", private=True, file=file)

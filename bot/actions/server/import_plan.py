@@ -16,6 +16,8 @@ from bot.rules.sheets import supplies
 from bot.rules.text.names import MAX_NAME, fold
 from bot.rules.text.wording import listed, shorten
 
+_NO_REFUND = "Merits stay as they are. An advance that the file lacks is not refunded."
+
 
 class Plan(NamedTuple):
     incoming: FileContents
@@ -54,6 +56,10 @@ def plan(table: Table, incoming: FileContents, *, only_missing: bool) -> Plan:
         _require_may_import(table, new, old, whole=whole)
         pairs.append((new, old))
     notes = [_spared(spared)] if spared else []
+    notes += [_NO_REFUND] * (
+        not table.is_gm
+        and any(old and table.store.ledger.count(character=old.id) for _, old in pairs)
+    )
     if not (pairs or whole):
         none = "All of them are here already." if incoming.characters else "No row can be read."
         raise Refusal(notes[0] if notes else f"{none} Nothing changed.")

@@ -1,6 +1,6 @@
 """Carrying out what `/item` has worked out, now or once a GM approves."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.finding import is_secret
@@ -23,8 +23,7 @@ def move(
 ) -> Done:
     """Makes the moves, or asks a GM to if a player's would add to a locked sheet."""
     holders, events = _after(table, moves)
-    gains = (event.who for event in events if event.change > 0)
-    if not table.is_gm and any(holders[who].locked for who in gains):
+    if not table.is_gm and _needs_a_gm(table, holders, events):
         terms = PendingItems(**dict(moves[0]), more=tuple(moves[1:]))
         card = pending_items_card(moves, holders, table.offer_buttons(terms))
         asked = [logged.ChangeRequested(who=who) for who in holders]
@@ -47,6 +46,19 @@ def move(
 def apply_items(table: Table, offer: str) -> Done:
     table.require_gm("approve a gain on a locked sheet")
     return move(table, table.claim(offer, PendingItems).moves)
+
+
+def _needs_a_gm(
+    table: Table, holders: Mapping[str, Holder], events: Sequence[logged.ItemChanged]
+) -> bool:
+    """A player whose sheet is locked may fill the stash only from a locked sheet."""
+    takers = [holders[event.who] for event in events if event.change > 0]
+    givers = [holders[event.who] for event in events if event.change < 0]
+    if any(isinstance(taker, Stash) for taker in takers) and not any(g.locked for g in givers):
+        takers += table.store.characters.all(
+            owner=table.caller.user, seat=table.caller.seat, dead=0
+        )
+    return any(taker.locked for taker in takers)
 
 
 def _after(

@@ -57,4 +57,9 @@ def rest(battle: Battle, health: Recovery, aeps: Recovery, roll: Roll) -> Step:
 
 
 def _gain(pool: Pool | None, recovery: Recovery, roll: Roll) -> Rolled | None:
-    return recovery.of(pool, roll) if pool and pool.current < pool.maximum else None
+    if not pool or pool.current == pool.maximum:
+        return None
+    gain, missing = recovery.of(pool, roll), pool.maximum - pool.current
+    if gain.total <= missing:
+        return gain
+    return gain._replace(note=", ".join(filter(None, [gain.note, f"only {missing} needed"])))

@@ -125,7 +125,7 @@ _FACTS = [
 ]
 _SIGN = f"[{''.join(CURRENCY_SIGNS)}]"
 _MONEY = re.compile(
-    rf"(?:(?:money|cash|purse|coins?|wealth):? )?(?:(?P<sign>{_SIGN}) ?"
+    rf"(?:(?:money|cash|purse|coins?|wealth|treasure|loot):? )?(?:(?P<sign>{_SIGN}) ?"
     rf"(?P<sum>{_HOW_MANY}|{_COUNT})"
     rf"|(?P<count>{_HOW_MANY}|{_COUNT}) ?(?P<coin>{_SIGN}|{COINS}))",
     re.IGNORECASE,

@@ -7,7 +7,17 @@ from bot.rules.reading.choices import REMOVE
 from bot.rules.reading.meanings import kind_of
 from bot.rules.reading.reader import read_lines
 from bot.rules.reading.stat_block import Kind, Line, quoted, read
-from bot.rules.sheets.entries import Detail, Edit, Entry, Gear, Heading, Notes, Routine, named_among
+from bot.rules.sheets.entries import (
+    Detail,
+    Edit,
+    Entry,
+    Gear,
+    Heading,
+    Notes,
+    Rating,
+    Routine,
+    named_among,
+)
 from bot.rules.sheets.sheet import Sheet
 
 
@@ -40,10 +50,12 @@ def _reads_back(text: str, entry: Entry, sheet: Sheet) -> bool:
     twin = isinstance(entry, Gear) and named_among(
         [i for i in sheet.gear if i.name != entry.name], entry.name
     )
-    reading = read_lines(sheet.blank(), read(text, entry.heading))
-    return (text[0] == '"' or not twin) and (
-        reading.edit() == Edit((entry,)) or entry.name == "AEP"
-    )
+    edit = read_lines(sheet.blank(), read(text, entry.heading)).edit()
+    if edit and isinstance(entry, Rating | Gear) and entry.rolled_with:  # its number is not written
+        same = list(map(sheet.written, edit.entries)) == [sheet.written(entry)]
+    else:
+        same = edit == Edit((entry,))
+    return (text[0] == '"' or not twin) and (same or entry.name == "AEP")
 
 
 def _is_plain(weapon: str) -> bool:
