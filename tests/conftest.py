@@ -7,6 +7,7 @@ from bot.app import create_bot
 from bot.config import Config
 from bot.sandbox import simcord_internals
 from bot.sandbox.session import seat_samples
+from bot.ui import tracking
 from tests.table import CountedDice, Table
 
 settings.register_profile(
@@ -18,6 +19,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 simcord_internals.hurry()
+tracking.QUIET = 0.01  # simcord really waits this out
 
 
 @pytest.fixture(autouse=True)

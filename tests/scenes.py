@@ -9,6 +9,7 @@ and `OR` separates results that are both right. Patterns ignore case and Markdow
     private                      nothing public was posted
     rolls d100 d20               exactly these dice were rolled
     pings player1                that member was notified
+    mentions player1             a message that mentions that member is still in the channel
     offers gm /roll dice:d X     the suggested values, one to a line
 """
 
@@ -64,6 +65,8 @@ async def holds(table, claim, seen, rolled):
         return [f"d{sides}" for sides in rolled] == rest.split()
     if word == "pings":
         return table.members[rest].id in seen.pinged
+    if word == "mentions":
+        return any(table.members[rest].mention in m.content for m in table.stage.messages())
     if word == "offers":
         member, command, option, typed, pattern = re.match(
             r"(\w+) /(.+?) (\w+):(\S*) (.+)", rest

@@ -50,6 +50,11 @@ def text_of(message):
     return "\n".join(filter(None, parts))
 
 
+def tracker_on(message):
+    """The message's tracker, if it shows one."""
+    return next((e for e in message.embeds if (e.title or "").startswith("Fight: ")), None)
+
+
 class Seen:
     """The messages that one line posted or rewrote."""
 
@@ -120,12 +125,11 @@ class Table:
 
     def tracker(self):
         here = simcord_internals.messages(self.env, self.stage.channel)
-        cards = [m for m in here if m.embeds and not m.ephemeral]
-        return [m for m in cards if (m.embeds[0].title or "").startswith("Fight")][-1]
+        return [m for m in here if tracker_on(m) and not m.ephemeral][-1]
 
     @property
     def turn(self):
-        return re.findall(r"▶ \*\*(.+?)\*\*", text_of(self.tracker()))
+        return re.findall(r"▶ \*\*(.+?)\*\*", tracker_on(self.tracker()).description)
 
     async def at_once(self, *lines, deliveries=1):
         """Plays the lines together, and returns the text of every answer."""

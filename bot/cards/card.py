@@ -9,6 +9,7 @@ MAX_TEXT = 4_000
 MAX_BUTTONS = 25
 MAX_CHOICES = 25
 MAX_BUTTON_ID = 100
+_MAX_IN_ALL = 5_400  # characters in all of a message's cards, leaving room for their titles
 
 
 class Tone(Enum):
@@ -149,6 +150,7 @@ class Card:
     replaces: int | None = None  # the message that this card rewrites
     portrait: str | None = None
     brief: str = ""  # a tracker's shorter text, used when the previous one cannot be deleted
+    tracker: "Card | None" = None  # a fight's tracker, which rides below this card in one message
 
     def privately(self, private: bool = True) -> "Card":
         return replace(self, private=private)
@@ -162,6 +164,14 @@ class Card:
     def has_room_for(self, text: str) -> bool:
         """Returns whether the card is a new public message with room for `text`."""
         return not (self.private or self.replaces) and len(self.text) + len(text) < MAX_TEXT
+
+    def can_carry(self, tracker: "Card") -> bool:
+        """Returns whether the tracker can ride on this card. It never shares with buttons."""
+        plain = not (self.buttons or self.selects or self.file)
+        return plain and len(self.text) + len(tracker.text) <= _MAX_IN_ALL
+
+    def carrying(self, tracker: "Card | None") -> "Card":
+        return replace(self, tracker=tracker)
 
     def joined_with(self, other: "Card") -> "Card":
         return self.with_lines(other.text).with_buttons(*other.buttons).pinging(other.pings)

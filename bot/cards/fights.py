@@ -18,6 +18,7 @@ from bot.rules.games import GAMES
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.text.wording import counted, listed, shorten
 
+TRACKER_TITLE = "Fight: "  # and then the time
 # Widths for a name and for its details, tried in turn until the card fits.
 _WIDTHS = [(90, 1_000), (30, 100), (20, 40), (14, 16), (10, 6), (7, 0)]
 
@@ -35,7 +36,7 @@ class FightView(NamedTuple):
 
     @property
     def title(self) -> str:
-        return f"Fight: {GAMES[self.fight.game].time(self.fight.tick)}"
+        return f"{TRACKER_TITLE}{GAMES[self.fight.game].time(self.fight.tick)}"
 
 
 def tracker_card(view: FightView) -> Card:
@@ -141,8 +142,9 @@ def unanswered_lines(unanswered: Unanswered, characters: Characters) -> str:
     )
 
 
-def over_card() -> Card:
-    return Card("Fight", "This fight is over.")
+def tracker_stub(title: str) -> Card:
+    """Returns what is left of a tracker whose message must stay, as for a ping."""
+    return Card("", aside(title.removeprefix(TRACKER_TITLE)))
 
 
 def joined_card(

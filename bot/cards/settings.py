@@ -30,7 +30,8 @@ def settings_card(settings: Settings, game: str | None, lacking: Sequence[str]) 
 def missing_permissions_card(permissions: Sequence[str]) -> Card:
     text = (
         f"Here I lack **{listed(permissions)}**. Play goes on, but a fight's old cards may be left "
-        "behind. Allow that for my role in this channel's permissions, or add me to this thread. "
+        "behind. Allow that for my role in this channel's permissions, or @mention me in a private "
+        "thread. "
         "If I am not in the member list, ask my host for the invite link."
     )
     return Card("", text, Tone.WAITING, private=True)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import simcord
 from discord import ChannelType
@@ -38,9 +38,14 @@ def is_visible(message: ResponseMessage, user: int) -> bool:
     return message._message.visible_to(user)
 
 
-def state_of(message: ResponseMessage) -> object:
+class State(NamedTuple):
+    embeds: list[dict[str, Any]]
+    content: str
+
+
+def state_of(message: ResponseMessage) -> State:
     """Returns a cheap value that changes when the message's card is rewritten."""
-    return message._message.embeds, message._message.content
+    return State(message._message.embeds, message._message.content)
 
 
 def download(env: Env, url: str) -> bytes:

@@ -13,6 +13,7 @@ from discord.ext import commands
 from simcord import ChannelHandle, Env, InteractionResult, MemberActor, ResponseMessage, SetupError
 
 from bot.app import fair_roll
+from bot.cards.fights import TRACKER_TITLE
 from bot.rules.games import GAMES
 from bot.sandbox import simcord_internals
 from bot.sandbox.lines import Command, Mistake, find_command, split_values
@@ -45,7 +46,8 @@ class Outcome:
     member: str = ""
     result: InteractionResult | None = None
     new: list[ResponseMessage] = field(default_factory=list)
-    edited: list[ResponseMessage] = field(default_factory=list)
+    edited: list[ResponseMessage] = field(default_factory=list)  # not if a tracker only left it
+    tracker_only: set[int] = field(default_factory=set)  # the ids of those where no more changed
 
 
 class Stage:
@@ -128,8 +130,11 @@ class Stage:
         for message in self.messages():
             if message.id not in before:
                 outcome.new.append(message)
-            elif before[message.id] != simcord_internals.state_of(message):
-                outcome.edited.append(message)
+            elif (was := before[message.id]) != (now := simcord_internals.state_of(message)):
+                if _only_the_tracker(was, now):
+                    outcome.tracker_only.add(message.id)
+                if _has_a_tracker(now) or message.id not in outcome.tracker_only:
+                    outcome.edited.append(message)
         for message in (*outcome.new, *outcome.edited):
             for file in message.attachments:
                 self.files[file.filename] = simcord_internals.download(self.env, file.url)
@@ -204,6 +209,16 @@ class Stage:
 
     def channel_of(self, message: ResponseMessage) -> ChannelHandle:
         return next(c for c in self.channels.values() if c.id == message.channel_id)
+
+
+def _has_a_tracker(state: simcord_internals.State) -> bool:
+    return any(embed.get("title", "").startswith(TRACKER_TITLE) for embed in state.embeds)
+
+
+def _only_the_tracker(was: simcord_internals.State, now: simcord_internals.State) -> bool:
+    """Returns whether an edit did no more than update a message's tracker, or take it off."""
+    own = was.embeds[:-1]
+    return _has_a_tracker(was) and was.content == now.content and own == now.embeds[: len(own)]
 
 
 def buttons_of(message: ResponseMessage) -> list[dict[str, Any]]:

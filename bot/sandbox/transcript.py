@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from itertools import filterfalse
 
+import discord
 from rich.text import Text
 from simcord import ResponseMessage
 
@@ -24,17 +24,13 @@ def transcript(stage: Stage, outcome: Outcome) -> Iterator[Text]:
             example = f"e.g. {box['placeholder']}" if box.get("placeholder") and not value else ""
             yield Text.assemble(f"  │ {box['custom_id']}: {value}", (example, "dim"))
         yield Text(f"  └ Submit with: {outcome.member}: form BOX:text BOX:text", "dim")
-    # A fight's tracker is printed when it is posted, and not for each edit.
-    for message in (*filterfalse(_is_tracker, outcome.edited), *outcome.new):
+    edited = (message for message in outcome.edited if message.id not in outcome.tracker_only)
+    for message in (*edited, *outcome.new):
         yield from _card(stage, message, outcome)
 
 
-def _is_tracker(message: ResponseMessage) -> bool:
-    return (message.embeds[0].title or "").startswith("Fight:")
-
-
 def _card(stage: Stage, message: ResponseMessage, outcome: Outcome) -> Iterator[Text]:
-    embed = message.embeds[0]
+    embed, *riding = message.embeds
     channel = stage.channel_of(message)
     marks = [
         f"only {outcome.member} sees this" * message.ephemeral,
@@ -42,8 +38,9 @@ def _card(stage: Stage, message: ResponseMessage, outcome: Outcome) -> Iterator[
         f"in #{channel.name}" * (channel is not stage.channel),
     ]
     rows = [_styled(stage, message.content)] * bool(message.content)
-    rows += [Text.assemble(_styled(stage, embed.title), style="bold")] if embed.title else []
-    rows += [_styled(stage, row) for row in (embed.description or "").split("\n")]
+    rows += _text_of(stage, embed)
+    tracker_at = len(rows) if riding else None
+    rows += [row for tracker in riding for row in _text_of(stage, tracker)]
     rows += [Text(f"Attached: {file.filename}") for file in message.attachments]
     for select in selects_of(message):
         labels = listed([option["label"] for option in select["options"]], "or")
@@ -55,10 +52,17 @@ def _card(stage: Stage, message: ResponseMessage, outcome: Outcome) -> Iterator[
     if any(marks):
         rows.append(Text(f"({', '.join(filter(None, marks))})", "dim"))
     edges = ["│"] if len(rows) == 1 else ["┌", *"│" * (len(rows) - 2), "└"]
+    if tracker_at:
+        edges[tracker_at] = "├"
     for edge, row in zip(edges, rows, strict=True):
         line = Text.assemble((f"  {edge} ", str(embed.colour)), row)
         line.rstrip()
         yield line
+
+
+def _text_of(stage: Stage, embed: discord.Embed) -> list[Text]:
+    title = [Text.assemble(_styled(stage, embed.title), style="bold")] if embed.title else []
+    return [*title, *(_styled(stage, row) for row in (embed.description or "").split("\n"))]
 
 
 def _styled(stage: Stage, markdown: str) -> Text:

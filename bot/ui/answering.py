@@ -29,9 +29,9 @@ from bot.store.store import Store
 from bot.ui.autocomplete import suggesters_of
 from bot.ui.caller import caller_of
 from bot.ui.client import Interaction
-from bot.ui.delivery import defer, deliver
+from bot.ui.delivery import deliver
 from bot.ui.rendering import typed_into
-from bot.ui.sending import tolerating_discord
+from bot.ui.sending import defer, tolerating_discord
 from bot.worker import RESTARTING
 
 log = logging.getLogger(__name__)

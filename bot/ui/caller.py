@@ -6,6 +6,7 @@ from bot.actions.base.table import Caller
 from bot.store.retention import DIRECT_MESSAGES
 from bot.ui.client import Interaction
 
+_INVITATION = "an invitation to this private thread"
 _NEEDED = {"view_channel": "View Channel", "embed_links": "Embed Links"}
 _IN_CHANNELS = _NEEDED | {"send_messages": "Send Messages"}
 _IN_THREADS = _NEEDED | {"send_messages_in_threads": "Send Messages in Threads"}
@@ -15,9 +16,9 @@ def caller_of(interaction: Interaction) -> Caller:
     """Builds the `Caller`. Rights come from the interaction itself, so they are never stale."""
     user, channel, message = interaction.user, interaction.channel, interaction.message
     channel_id = seat = room = interaction.channel_id or 0
-    needed, rights, granted = _IN_CHANNELS, interaction.permissions, interaction.app_permissions
+    rights = interaction.permissions
     if isinstance(channel, discord.Thread):
-        needed, seat = _IN_THREADS, channel.parent_id
+        seat = channel.parent_id
         room = channel_id if channel.is_private() else seat
     return Caller(
         interaction=interaction.id,
@@ -32,6 +33,18 @@ def caller_of(interaction: Interaction) -> Caller:
         # `Member.roles` would drop those that are not cached yet, as after a reconnect.
         roles=frozenset(user._roles if isinstance(user, discord.Member) else ()),
         now=interaction.created_at,  # by Discord's clock, as the host's may be wrong
-        lacking=tuple([name for flag, name in needed.items() if not getattr(granted, flag)]),
+        lacking=lacking(interaction),
         host=interaction.client.host,
     )
+
+
+def lacking(interaction: Interaction) -> tuple[str, ...]:
+    """Returns what the bot lacks to post in the interaction's channel."""
+    channel, granted = interaction.channel, interaction.app_permissions
+    needed = _IN_THREADS if isinstance(channel, discord.Thread) else _IN_CHANNELS
+    missing = tuple([name for flag, name in needed.items() if not getattr(granted, flag)])
+    if missing or not (isinstance(channel, discord.Thread) and channel.is_private()):
+        return missing
+    # Permissions do not show an invitation, but Discord tells a bot only of threads that it is in.
+    invited = interaction.guild and interaction.guild.get_thread(channel.id)
+    return () if invited and channel.id not in interaction.client.shut_out else (_INVITATION,)

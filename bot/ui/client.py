@@ -7,11 +7,9 @@ from weakref import WeakValueDictionary
 import discord
 from discord.ext import commands
 
-from bot.actions.fight import tracker
 from bot.actions.odds.odds import ODDS_PER_MINUTE
 from bot.rules.dice.notation import Roll
 from bot.store.database import Database
-from bot.store.store import Store
 from bot.ui.sent import RecentCards
 from bot.ui.trackers import Trackers
 from bot.ui.workers import Workers
@@ -37,7 +35,8 @@ class Client(commands.Bot):
         self.odds_cooldown = commands.CooldownMapping[Interaction].from_cooldown(
             ODDS_PER_MINUTE, 60, lambda interaction: interaction.user.id
         )
-        self.trackers = Trackers(self._save_tracker)
+        self.trackers = Trackers()
+        self.shut_out: set[int] = set()  # channels and threads that have refused a post
         self.recent = RecentCards()
         self._delivered: dict[int, None] = {}
         self.under_way: set[asyncio.Future[None]] = set()
@@ -58,10 +57,8 @@ class Client(commands.Bot):
         """Returns the lock for editing a message, which keeps an older edit from landing last."""
         return self._edits.setdefault(message, asyncio.Lock())
 
-    async def _save_tracker(self, server: int, channel: int, message: int | None) -> None:
-        await self.database.transact(
-            lambda connection: tracker.move(Store(connection, server), channel, message)
-        )
+    async def on_thread_join(self, thread: discord.Thread) -> None:
+        self.shut_out.discard(thread.id)
 
 
 Interaction: TypeAlias = discord.Interaction[Client]

@@ -1,141 +1,155 @@
 """Sending a reply: the answer, further cards, marks on earlier cards, and trackers."""
 
+import asyncio
 import logging
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Sequence
 
 import discord
 
 from bot.actions.perform import Reply
-from bot.cards.card import Card, Form, Mark
+from bot.cards.card import Card, Form, Mark, Verb
 from bot.cards.text import receipt, refusal
+from bot.ui import tracking
 from bot.ui.client import Interaction
+from bot.ui.marking import mark_cards
 from bot.ui.rendering import as_edit, as_modal, buttons_on, view_of
 from bot.ui.sending import (
     FAILURES,
     can_post,
+    defer,
+    edit_answer,
     first_response,
     is_answered,
     post,
-    retrying,
-    sent_by,
+    post_in_channel,
+    rewrite,
     tolerating_discord,
 )
 from bot.ui.sent import SentMessage
+from bot.ui.trackers import LiveTracker
 
 log = logging.getLogger(__name__)
 
 
-async def defer(interaction: Interaction) -> None:
-    """Defers the interaction privately, since the answer may turn out to be a refusal."""
-    thinking = interaction.message is None
-    await first_response(
-        interaction, lambda: interaction.response.defer(ephemeral=True, thinking=thinking)
-    )
-
-
 async def deliver(interaction: Interaction, reply: Reply) -> None:
     """Sends every part of a reply, even if Discord refuses an earlier part."""
-    here, answer, posted_in = interaction.channel_id or 0, reply.answer, set()
-    trackers = interaction.client.trackers
-    if isinstance(answer, Card | Form):
+    here, trackers = interaction.channel_id or 0, interaction.client.trackers
+    if isinstance(reply.answer, Form):
         with tolerating_discord():
-            if await _answer_or_say_saved(interaction, answer, reply):
-                posted_in.add(here)
+            await _open(interaction, reply.answer)
+        return
+    answer = reply.answer if isinstance(reply.answer, Card) else tracking.alone(trackers.get(here))
+    cards = [(here, answer), *reply.notices]
+    pings = {u.channel: u.card.pings if u.card else () for u in reply.tracker_updates}
+    posts = {channel: at for at, (channel, card) in enumerate(cards) if _is_a_post(card)}
+    live = {channel: found for channel in (*posts, *pings) if (found := trackers.get(channel))}
+    for at, (channel, card) in enumerate(cards):
+        carries = channel in pings and posts.get(channel) == at
+        if carries:
+            card = tracking.with_tracker(card, live.get(channel), pings[channel])
+        with tolerating_discord():
+            sent = await (
+                _notify(interaction, channel, card) if at else _answer(interaction, card, reply)
+            )
+            if sent:
+                _remember(interaction, sent, reply)
+            if sent and not sent.private and channel in live:
+                live[channel].note_post(sent, card)
+            if sent and carries:
+                pings[channel] = ()
+    if reply.marks or live:
+        await asyncio.gather(
+            mark_cards(interaction, reply.marks),
+            *(
+                _refresh(interaction, found, pings.get(channel, ()))
+                for channel, found in live.items()
+            ),
+        )
+
+
+def _is_a_post(card: Card) -> bool:
+    return not (card.private or card.replaces)
+
+
+async def _refresh(interaction: Interaction, live: LiveTracker, pings: Sequence[int]) -> None:
+    with tolerating_discord():
+        await tracking.refresh(interaction, live, pings)
+
+
+async def _open(interaction: Interaction, form: Form) -> None:
+    if is_answered(interaction):
+        await deliver(interaction, Reply(refusal("I was too slow to open the form. Try again.")))
     else:
-        with tolerating_discord():
-            await _make_way(interaction, reply)
-            await trackers.refresh(interaction, here, buried=False, as_answer=True)
-    for channel, card in reply.notices:
-        with tolerating_discord():
-            if await _notify(interaction, channel, card, reply):
-                posted_in.add(channel)
-    if reply.marks:
-        await _mark(interaction, reply.marks)
-    for channel in {*posted_in, *(update.channel for update in reply.tracker_updates)}:
-        if trackers.get(channel):
-            with tolerating_discord():
-                await trackers.refresh(interaction, channel, buried=channel in posted_in)
+        await first_response(interaction, lambda: interaction.response.send_modal(as_modal(form)))
 
 
-async def _answer_or_say_saved(interaction: Interaction, answer: Card | Form, reply: Reply) -> bool:
-    """Sends the answer, and returns whether something public was posted.
+async def _answer(interaction: Interaction, card: Card, reply: Reply) -> SentMessage | None:
+    """Sends the answer, and returns its message if that is a new one.
 
-    If the answer to a saved change is lost, it says so, or the user would repeat the command.
+    If Discord will not take the answer to a saved change, the channel is told, or the user would
+    repeat the command. An answer that changed nothing is dropped, as Discord has failed it.
     """
     try:
-        return await _answer(interaction, answer, reply)
+        if pressed := interaction.message:
+            return await _answer_press(interaction, pressed, card, reply)
+        return await _answer_command(interaction, card)
     except FAILURES as error:
         if not reply.saved:
             raise
         log.warning("Discord did not take an answer: %s", error)
-    name = interaction.user.display_name
-    told = receipt(f"{name}, that was saved, but my answer was lost. `/log` shows it.")
-    await post(interaction, told.pinging([interaction.user.id]), unthreaded=True)
-    return True
+    if card.private or card.replaces:
+        told = f"{interaction.user.display_name}, that was saved, but my answer was lost."
+        card = receipt(f"{told} `/log` shows it.").pinging([interaction.user.id])
+    return await post_in_channel(interaction, card, interaction.channel_id or 0)
 
 
-async def _answer(interaction: Interaction, answer: Card | Form, reply: Reply) -> bool:
-    if isinstance(answer, Form):
-        if not is_answered(interaction):
-            await first_response(
-                interaction, lambda: interaction.response.send_modal(as_modal(answer))
-            )
-            return False
-        return await _answer(
-            interaction, refusal("I was too slow to open the form. Try again."), reply
-        )
-    if pressed := interaction.message:
-        return await _answer_press(interaction, pressed, answer, reply)
-    if is_answered(interaction) and answer.private:
-        await retrying(lambda: interaction.edit_original_response(**as_edit(answer)))
-    elif is_answered(interaction):
-        await _make_way(interaction, reply)
-        _remember(interaction, await post(interaction, answer, unthreaded=True), reply)
-    else:
-        _remember(interaction, await post(interaction, answer), reply, answer.private)
-    return not answer.private
-
-
-async def _make_way(interaction: Interaction, reply: Reply) -> None:
-    """Updates the pressed card, or clears "thinking", before a separate public answer is posted."""
-    if pressed := interaction.message:
-        await _spend(interaction, pressed, reply)
-    elif is_answered(interaction):
-        with tolerating_discord():
-            if can_post(interaction) and reply.answer:
-                await interaction.delete_original_response()
-            else:  # a public follow-up needs a finished original response to follow
-                await interaction.edit_original_response(content="Done.")
+async def _answer_command(interaction: Interaction, card: Card) -> SentMessage | None:
+    if not is_answered(interaction):
+        return await post(interaction, card)
+    if card.private:
+        await rewrite(interaction, card)
+        return None
+    with tolerating_discord():  # the deferral was private, so the answer is a message of its own
+        if can_post(interaction):
+            await interaction.delete_original_response()
+        else:  # a public follow-up needs a finished original response to follow
+            await interaction.edit_original_response(content="Done.")
+    return await post(interaction, card, unthreaded=True)
 
 
 async def _answer_press(
     interaction: Interaction, pressed: discord.Message, card: Card, reply: Reply
-) -> bool:
+) -> SentMessage | None:
     client, on_private = interaction.client, pressed.flags.ephemeral
-    spent = any(reply.marks.get(button.key) is Mark.SPENT for button in buttons_on(pressed))
+    spent = [b.key for b in buttons_on(pressed) if reply.marks.get(b.key) is Mark.SPENT]
     if card.private == on_private and (card.replaces == pressed.id or (spent and on_private)):
         lock = client.editing(pressed.id)
         if lock.locked() and not is_answered(interaction):
             await defer(interaction)
         async with lock:
-            await _rewrite(interaction, **as_edit(card))
-        return False
-    # Turn the tracker into the answer. A reply to it would soon show "Original message was
-    # deleted".
-    if reply.saved and not (card.private or card.pings) and client.trackers.take(pressed):
-        try:
-            await _rewrite(interaction, content=None, **as_edit(card))
-        except FAILURES:
-            await SentMessage(pressed.channel.id, pressed.id).edit(
-                client, content=None, **as_edit(card)
-            )
-        _remember(interaction, sent_by(interaction, pressed.id, card), reply)
-        return True
+            await rewrite(interaction, card)
+        return None
+    is_question = on_private and not any(embed.title for embed in pressed.embeds)
+    if spent and is_question:
+        panels = client.recent.get(interaction.guild_id or 0, spent[0])
+        if not is_answered(interaction) and any(panel.has_token for panel in panels):
+            return await post(interaction, card)  # the panel is deleted with the other marks
+        if can_post(interaction):
+            panels.clear()
+            return await _answer_in_its_place(interaction, card)
+    if (live := client.trackers.get(pressed.channel.id)) and not card.private:
+        live.note_reply_to(pressed.id)
     await _spend(interaction, pressed, reply)
-    sent = await post(interaction, card, unthreaded=on_private and is_answered(interaction))
-    _remember(interaction, sent, reply, card.private)
-    return not card.private
+    return await post(interaction, card, unthreaded=on_private and is_answered(interaction))
+
+
+async def _answer_in_its_place(interaction: Interaction, card: Card) -> SentMessage:
+    """Deletes a private question that has been answered, and posts the result."""
+    if not is_answered(interaction):
+        await defer(interaction)
+    with tolerating_discord():
+        await interaction.delete_original_response()
+    return await post(interaction, card, unthreaded=True)
 
 
 async def _spend(interaction: Interaction, pressed: discord.Message, reply: Reply) -> None:
@@ -144,56 +158,22 @@ async def _spend(interaction: Interaction, pressed: discord.Message, reply: Repl
     left = tuple(button for button in buttons if reply.marks.get(button.key) is not Mark.SPENT)
     with tolerating_discord():
         if reply.redrawn and pressed.flags.ephemeral:
-            await _rewrite(interaction, **as_edit(reply.redrawn))
+            await rewrite(interaction, reply.redrawn)
         elif len(left) < len(buttons):
-            await _rewrite(interaction, view=view_of((), left))
+            await edit_answer(interaction, lambda: {"view": view_of((), left)})
 
 
-async def _rewrite(interaction: Interaction, **message: Any) -> None:
-    """Edits the message whose button was pressed."""
-    if is_answered(interaction):
-        await retrying(lambda: interaction.edit_original_response(**message))
-    else:
-        await first_response(interaction, lambda: interaction.response.edit_message(**message))
-
-
-async def _notify(interaction: Interaction, channel: int, card: Card, reply: Reply) -> bool:
+async def _notify(interaction: Interaction, channel: int, card: Card) -> SentMessage | None:
     if card.replaces:
         async with interaction.client.editing(card.replaces):
             await SentMessage(channel, card.replaces).edit(interaction.client, **as_edit(card))
-        return False
-    sent = await post(interaction, card, channel, unthreaded=True)
-    _remember(interaction, sent, reply, card.private)
-    return not card.private
+        return None
+    return await post(interaction, card, channel, unthreaded=True)
 
 
-def _remember(
-    interaction: Interaction, sent: SentMessage | None, reply: Reply, private: bool = False
-) -> None:
-    if sent and reply.key and not private:
-        keys = {reply.key, *(button.key for button in sent.buttons)}
-        interaction.client.recent.add(interaction.guild_id or 0, keys, sent)
-
-
-async def _mark(interaction: Interaction, marks: Mapping[str, Mark | Card]) -> None:
-    client, pressed = interaction.client, interaction.message
-    for key, mark in marks.items():
-        for sent in client.recent.get(interaction.guild_id or 0, key):
-            changes = _changes(sent, key, mark)
-            if changes and not (pressed and pressed.id == sent.message):
-                with tolerating_discord():
-                    async with client.editing(sent.message):
-                        await sent.edit(client, **changes)
-
-
-def _changes(sent: SentMessage, key: str, mark: Mark | Card) -> dict[str, Any]:
-    had = sent.buttons
-    if isinstance(mark, Card):
-        sent.buttons = mark.buttons
-        return as_edit(mark)
-    if mark is Mark.REDONE:
-        return {"content": None}
-    sent.buttons = tuple(button for button in had if mark is Mark.SPENT and button.key != key)
-    if mark is Mark.UNDONE:
-        return {"content": "↩ **Undone**", "view": None}
-    return {"view": view_of((), sent.buttons)} if len(sent.buttons) < len(had) else {}
+def _remember(interaction: Interaction, sent: SentMessage, reply: Reply) -> None:
+    recent, keys = interaction.client.recent, {button.key for button in sent.buttons}
+    if sent.private and any(button.id.startswith(f"{Verb.GO}|") for button in sent.buttons):
+        recent.add(interaction.guild_id or 0, keys, sent)
+    elif reply.key and not sent.private:
+        recent.add(interaction.guild_id or 0, {reply.key, *keys}, sent)

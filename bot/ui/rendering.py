@@ -90,26 +90,38 @@ def _files(card: Card) -> list[discord.File]:
     )
 
 
+def _shown(card: Card) -> tuple[list[discord.Embed], discord.ui.View | None]:
+    """Returns a message's embeds and controls. An empty card shows only the tracker on it."""
+    if not (tracker := card.tracker):
+        return [_embed(card)], view_of(card.selects, card.buttons)
+    cards = [card, tracker] if card.title or card.text else [tracker]
+    return list(map(_embed, cards)), view_of((), tracker.buttons)
+
+
+def mentioning(users: Sequence[int], after: str = "") -> dict[str, Any]:
+    """Returns the discord.py arguments for content that mentions these users and nobody else."""
+    allowed = discord.AllowedMentions(
+        everyone=False, roles=False, replied_user=False, users=list(map(discord.Object, users))
+    )
+    content = " ".join([*(f"<@{user}>" for user in users), after]).strip()
+    return {"content": content or None, "allowed_mentions": allowed}
+
+
 def as_new(card: Card) -> dict[str, Any]:
     """Returns the discord.py arguments for sending the card."""
-    message: dict[str, Any] = {"embed": _embed(card)}
-    if view := view_of(card.selects, card.buttons):
+    embeds, view = _shown(card)
+    message: dict[str, Any] = {"embeds": embeds}
+    if view:
         message["view"] = view
     if card.file:
         message["files"] = _files(card)
-    if card.pings:  # only a new message's content pings
-        message["content"] = " ".join(f"<@{user}>" for user in card.pings)
-        users = [discord.Object(user) for user in card.pings]
-        message["allowed_mentions"] = discord.AllowedMentions(
-            everyone=False, roles=False, replied_user=False, users=users
-        )
-    return message
+    return message | mentioning(card.pings) if card.pings else message  # an embed pings nobody
 
 
 def as_edit(card: Card) -> dict[str, Any]:
-    """Returns the discord.py arguments for editing a message into the card."""
-    view = view_of(card.selects, card.buttons)
-    return {"embed": _embed(card), "view": view, "attachments": _files(card)}
+    """Returns the discord.py arguments for editing a message into the card. Its pings stay."""
+    embeds, view = _shown(card)
+    return {"embeds": embeds, "view": view, "attachments": _files(card)}
 
 
 def as_modal(form: Form) -> discord.ui.Modal:

@@ -1,15 +1,21 @@
 """Sending cards to Discord. This happens after the commit, so a failure undoes nothing."""
 
 import logging
+import secrets
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 import aiohttp
 import discord
 
 from bot.cards.card import Card
-from bot.ui.rendering import as_new
+from bot.cards.text import aside
+from bot.ui.caller import lacking
+from bot.ui.client import Interaction
+from bot.ui.rendering import as_edit, as_new
 from bot.ui.sent import SentMessage
 
 log = logging.getLogger(__name__)
@@ -18,9 +24,9 @@ T = TypeVar("T")
 
 _TRIES = 3
 _ALREADY_ANSWERED = 40060
+_MISSING_ACCESS = 50001
 _INVALID_FORM_BODY = 50035
 FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
-TO_POST = discord.Permissions(view_channel=True, embed_links=True)
 
 
 @contextmanager
@@ -46,9 +52,7 @@ async def retrying(request: Callable[[], Awaitable[T]]) -> T:
     return await request()
 
 
-async def first_response(
-    interaction: discord.Interaction, request: Callable[[], Awaitable[T]]
-) -> T | None:
+async def first_response(interaction: Interaction, request: Callable[[], Awaitable[T]]) -> T | None:
     """Sends the initial response. Returns None if an earlier try had already got through."""
     try:
         return await retrying(request)
@@ -59,68 +63,97 @@ async def first_response(
         return None
 
 
-def is_answered(interaction: discord.Interaction) -> bool:
+def is_answered(interaction: Interaction) -> bool:
     return interaction.response.is_done() or "answered" in interaction.extras
 
 
-def sent_by(
-    interaction: discord.Interaction, message: int | None, card: Card
-) -> SentMessage | None:
-    if message is None:
-        return None
-    now = discord.utils.utcnow()
-    return SentMessage(interaction.channel_id or 0, message, interaction.token, now, card.buttons)
-
-
-def can_post(interaction: discord.Interaction) -> bool:
-    granted, thread = interaction.app_permissions, isinstance(interaction.channel, discord.Thread)
-    return granted >= TO_POST and (
-        granted.send_messages_in_threads if thread else granted.send_messages
+async def defer(interaction: Interaction) -> None:
+    """Defers the interaction privately, since the answer may turn out to be a refusal."""
+    thinking = interaction.message is None
+    await first_response(
+        interaction, lambda: interaction.response.defer(ephemeral=True, thinking=thinking)
     )
 
 
+async def _despite_its_portrait(card: Card, send: Callable[[Card], Awaitable[T]]) -> T:
+    """Sends a card, and sends it again without its portrait if Discord rejects the link."""
+    try:
+        return await send(card)
+    except discord.HTTPException as error:
+        if error.code != _INVALID_FORM_BODY or not card.portrait:
+            raise
+    note = aside("Discord would not take the portrait's link.")
+    return await send(replace(card, portrait=None).with_lines(note))
+
+
+async def rewrite(interaction: Interaction, card: Card) -> int:
+    """Turns the pressed message, or the deferred answer, into the card. Returns its id."""
+    return await _despite_its_portrait(card, lambda c: edit_answer(interaction, lambda: as_edit(c)))
+
+
+async def edit_answer(interaction: Interaction, changes: Callable[[], dict[str, Any]]) -> int:
+    """`changes` is called for each try, since a file can be sent only once."""
+    if interaction.message and not is_answered(interaction):
+        await first_response(interaction, lambda: interaction.response.edit_message(**changes()))
+        return interaction.message.id
+    return (await retrying(lambda: interaction.edit_original_response(**changes()))).id
+
+
+def can_post(interaction: Interaction) -> bool:
+    return not lacking(interaction)
+
+
 async def post(
-    interaction: discord.Interaction,
-    card: Card,
-    channel: int | None = None,
-    *,
-    unthreaded: bool = False,
-) -> SentMessage | None:
+    interaction: Interaction, card: Card, channel: int | None = None, *, unthreaded: bool = False
+) -> SentMessage:
     """Posts a card, through the interaction if possible, since that needs no permissions.
 
     A follow-up shows as a reply to the original message. To avoid that, `unthreaded` posts straight
     to the channel where the bot is allowed to.
     """
-    here = channel in (None, interaction.channel_id)
-    if here and unthreaded and not card.private and can_post(interaction):
+    here = interaction.channel_id or 0
+    if card.private:
+        return await _despite_its_portrait(card, partial(_post_in_reply, interaction))
+    if channel not in (None, here):
+        return await post_in_channel(interaction, card, channel or 0)
+    if unthreaded and can_post(interaction):
         with tolerating_discord():
-            return await _post_in_channel(interaction, card, interaction.channel_id or 0)
-    if here or card.private:
-        try:
-            return await _post_in_reply(interaction, card)
-        except FAILURES as error:  # the interaction may have expired, as after a reconnect
-            if card.private or getattr(error, "code", 0) == _INVALID_FORM_BODY:
-                raise
-    return await _post_in_channel(interaction, card, channel or interaction.channel_id or 0)
+            return await post_in_channel(interaction, card, here)
+    return await _despite_its_portrait(card, partial(_post_in_reply, interaction))
 
 
-async def _post_in_channel(
-    interaction: discord.Interaction, card: Card, channel: int
-) -> SentMessage:
+async def post_in_channel(interaction: Interaction, card: Card, channel: int) -> SentMessage:
     destination = interaction.client.get_partial_messageable(channel)
-    message = await retrying(lambda: destination.send(**as_new(card)))
-    return SentMessage(channel, message.id, buttons=card.buttons)
+
+    async def send(card: Card) -> discord.Message:
+        nonce = secrets.randbits(64)  # with the same one, Discord drops a repeat that got through
+        return await retrying(lambda: destination.send(**as_new(card), nonce=nonce))
+
+    try:
+        message = await _despite_its_portrait(card, send)
+    except discord.Forbidden as error:
+        if error.code == _MISSING_ACCESS:
+            interaction.client.shut_out.add(channel)
+        raise
+    return SentMessage(channel, message.id, buttons=card.buttons, pings=card.pings)
 
 
-async def _post_in_reply(interaction: discord.Interaction, card: Card) -> SentMessage | None:
-    sent: Any
+async def _post_in_reply(interaction: Interaction, card: Card) -> SentMessage:
     if is_answered(interaction):
-        sent = await retrying(
-            lambda: interaction.followup.send(**as_new(card), ephemeral=card.private, wait=True)
+        # A follow-up has no nonce, so one that carries a tracker is not tried twice.
+        def follow_up() -> Awaitable[discord.WebhookMessage]:
+            return interaction.followup.send(**as_new(card), ephemeral=card.private, wait=True)
+
+        message = (await (follow_up() if card.tracker else retrying(follow_up))).id
+    else:
+        response = await first_response(
+            interaction,
+            lambda: interaction.response.send_message(**as_new(card), ephemeral=card.private),
         )
-        return sent_by(interaction, sent.id, card)
-    sent = await first_response(
-        interaction,
-        lambda: interaction.response.send_message(**as_new(card), ephemeral=card.private),
+        message = (response and response.message_id) or (
+            await retrying(interaction.original_response)
+        ).id
+    channel, now = interaction.channel_id or 0, discord.utils.utcnow()
+    return SentMessage(
+        channel, message, interaction.token, now, card.buttons, card.pings, card.private
     )
-    return sent_by(interaction, sent and sent.message_id, card)

@@ -4,7 +4,7 @@ from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, TypeVar
 
 import discord
 
@@ -12,6 +12,9 @@ from bot.cards.card import Button
 
 _TOKEN_LASTS = timedelta(minutes=14)
 _REMEMBERED = 1_000  # keys
+
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -23,13 +26,20 @@ class SentMessage:
     token: str = ""
     since: datetime | None = None
     buttons: Sequence[Button] = ()
+    pings: Sequence[int] = ()
+    private: bool = False
 
-    async def edit(self, client: discord.Client, **changes: Any) -> None:
-        await self._reach(
+    @property
+    def has_token(self) -> bool:
+        return bool(self.since and discord.utils.utcnow() - self.since < _TOKEN_LASTS)
+
+    async def edit(self, client: discord.Client, **changes: Any) -> discord.Message:
+        edited: discord.Message = await self._reach(
             client,
             lambda webhook: webhook.edit_message(self.message, **changes),
             lambda message: message.edit(**changes),
         )
+        return edited
 
     async def delete(self, client: discord.Client) -> None:
         await self._reach(
@@ -41,24 +51,22 @@ class SentMessage:
     async def _reach(
         self,
         client: discord.Client,
-        by_token: Callable[[discord.Webhook], Awaitable[object]],
-        by_channel: Callable[[discord.PartialMessage], Awaitable[object]],
-    ) -> None:
-        if self.since and discord.utils.utcnow() - self.since < _TOKEN_LASTS:
+        by_token: Callable[[discord.Webhook], Awaitable[T]],
+        by_channel: Callable[[discord.PartialMessage], Awaitable[T]],
+    ) -> T:
+        if self.has_token:
+            webhook = discord.Webhook.partial(client.application_id or 0, self.token, client=client)
             try:
-                await by_token(
-                    discord.Webhook.partial(client.application_id or 0, self.token, client=client)
-                )
-                return
+                return await by_token(webhook)
             except (discord.NotFound, discord.Forbidden):
-                pass
-        await by_channel(
-            client.get_partial_messageable(self.channel).get_partial_message(self.message)
-        )
+                if self.private:
+                    raise
+        channel = client.get_partial_messageable(self.channel)
+        return await by_channel(channel.get_partial_message(self.message))
 
 
 class RecentCards:
-    """The latest public cards, by key, so that they can be marked. A restart forgets them."""
+    """The latest public cards and panels, by key, for marking later. A restart forgets them."""
 
     def __init__(self) -> None:
         self._cards: OrderedDict[tuple[int, str], list[SentMessage]] = OrderedDict()

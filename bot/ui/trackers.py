@@ -1,113 +1,80 @@
-"""Keeping each fight's one tracker at the foot of its channel."""
+"""What the bot remembers of each fight's tracker. `tracking.py` sends and moves them."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from bisect import insort
 from dataclasses import dataclass, field, replace
-
-import discord
 
 from bot.actions.perform import TrackerUpdate
 from bot.cards.card import Card
-from bot.cards.fights import over_card
-from bot.ui.rendering import as_edit
-from bot.ui.sending import post, tolerating_discord
 from bot.ui.sent import SentMessage
-
-_UNKNOWN_MESSAGE = 10008
 
 
 @dataclass
-class PostedTracker:
+class Showing:
+    """A message that shows a tracker."""
+
+    sent: SentMessage
+    card: Card | None  # the card that it rides on, with it; None for one from before a restart
+    replied_to: bool = False
+
+
+@dataclass
+class LiveTracker:
     server: int
     channel: int
-    card: Card | None  # None once the fight is over
-    sent: SentMessage | None
-    pings: Sequence[int] = ()
-    outdated: bool = False
-    buried: bool = False  # whether a later message is below it
-    stuck: bool = False  # whether deleting the previous tracker failed
-    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    card: Card | None = None  # as it should now be; None once the fight is over
+    messages: list[Showing] = field(default_factory=list)  # oldest first; only the last is to stay
+    saved: int | None = None  # the message that the database has
+    newest_post: int = 0  # the id of the bot's latest public message in the channel
+    stuck: bool = False  # whether an old one was out of reach, so that new ones are kept short
+    posting: asyncio.Lock = field(default_factory=asyncio.Lock)
+    tidying: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    @property
+    def to_show(self) -> Card | None:
+        return replace(self.card, text=self.card.brief) if self.card and self.stuck else self.card
+
+    @property
+    def shown(self) -> Card | None:
+        """Returns the tracker as the channel now sees it, if that is known."""
+        card = self.messages[-1].card if self.messages else None
+        return card and card.tracker
+
+    @property
+    def is_current(self) -> bool:
+        return self.shown in (self.card, self.to_show)
+
+    @property
+    def is_buried(self) -> bool:
+        return not self.shown or self.messages[-1].sent.message < self.newest_post
+
+    def note_reply_to(self, message: int) -> None:
+        """Keeps a pressed tracker's message, or the answer would be a reply to a deleted one."""
+        for showing in self.messages:
+            showing.replied_to |= showing.sent.message == message
+
+    def note_post(self, sent: SentMessage, card: Card) -> None:
+        """Records a public message in the channel, which carries the tracker or else buries it."""
+        self.newest_post = max(self.newest_post, sent.message)
+        if card.tracker:
+            insort(self.messages, Showing(sent, card), key=lambda showing: showing.sent.message)
 
 
 class Trackers:
-    """Keeps the posted trackers up to date. Of several waiting changes, only the latest is sent."""
+    def __init__(self) -> None:
+        self._live: dict[int, LiveTracker] = {}
 
-    def __init__(self, save_message: Callable[[int, int, int | None], Awaitable[None]]) -> None:
-        """`save_message` is given a server, a channel and the id of its tracker's message."""
-        self._save_message = save_message
-        self._cards: dict[int, PostedTracker] = {}
+    def get(self, channel: int) -> LiveTracker | None:
+        return self._live.get(channel)
 
-    def get(self, channel: int | None) -> PostedTracker | None:
-        return self._cards.get(channel or 0)
-
-    def note(self, server: int, change: TrackerUpdate) -> None:
+    def note(self, server: int, update: TrackerUpdate) -> None:
         """Records a tracker's new state. Call it as each transaction ends, so the latest wins."""
-        channel, card, message = change
-        sent = SentMessage(channel, message) if message else None
-        posted = self._cards.setdefault(channel, PostedTracker(server, channel, card, sent))
-        posted.card, posted.outdated = card and replace(card, pings=()), True
-        posted.pings = (card.pings or posted.pings) if card else ()
+        channel, card, message = update
+        if channel not in self._live:
+            known = [Showing(SentMessage(channel, message), None)] if message else []
+            self._live[channel] = LiveTracker(server, channel, messages=known, saved=message)
+        self._live[channel].card = card and replace(card, pings=())
 
-    def take(self, message: discord.Message) -> bool:
-        """Releases the tracker's message for reuse as an answer. Returns whether it could."""
-        posted = self.get(message.channel.id)
-        if (
-            not (posted and posted.sent and posted.sent.message == message.id)
-            or posted.lock.locked()
-        ):
-            return False
-        posted.sent, posted.buried = None, True
-        return True
-
-    async def refresh(
-        self,
-        interaction: discord.Interaction,
-        channel: int,
-        *,
-        buried: bool,
-        as_answer: bool = False,
-    ) -> None:
-        if not (posted := self.get(channel)):
-            return
-        posted.buried |= buried
-        async with posted.lock:
-            if not (posted.outdated or posted.buried or as_answer):
-                return
-            card, old, moves = (
-                posted.card,
-                posted.sent,
-                posted.buried or as_answer or bool(posted.pings),
-            )
-            posted.outdated = posted.buried = False
-            if card and old and not moves and await _edited(interaction, old, card):
-                return
-            if card:
-                shown = replace(card, text=card.brief) if posted.stuck and not as_answer else card
-                shown, posted.pings = shown.pinging(posted.pings), ()
-                posted.sent = await post(interaction, shown, channel, unthreaded=not as_answer)
-            else:
-                posted.sent = None
-            if old:
-                posted.stuck = not await _deleted(interaction, old)
-            if posted.card is None:
-                self._cards.pop(channel, None)
-            await self._save_message(
-                posted.server, channel, posted.sent.message if posted.sent else None
-            )
-
-
-async def _edited(interaction: discord.Interaction, sent: SentMessage, card: Card) -> bool:
-    with tolerating_discord():
-        await sent.edit(interaction.client, **as_edit(card))
-        return True
-    return False
-
-
-async def _deleted(interaction: discord.Interaction, sent: SentMessage) -> bool:
-    try:
-        await sent.delete(interaction.client)
-    except discord.HTTPException as error:
-        if error.code != _UNKNOWN_MESSAGE:
-            await _edited(interaction, sent, over_card())
-            return False
-    return True
+    def drop_if_over(self, live: LiveTracker) -> None:
+        if not (live.card or live.messages) and self._live.get(live.channel) is live:
+            del self._live[live.channel]

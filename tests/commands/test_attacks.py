@@ -114,7 +114,7 @@ async def test_harm_to_another_player_waits_for_apply(table):
 async def test_pending_harm_can_be_declined_or_undone(table):
     await table("player1: /attack target:Mira", [30, 12])
     (undone,) = [m for m in (await table("gm: /undo")).messages if "Aria attacks" in text_of(m)]
-    assert (undone.content, undone.components) == ("↩ **Undone**", [])
+    assert (undone.content.endswith("> ↩ **Undone**"), undone.components) == (True, [])
     await table("player1: /attack target:Mira", [30, 12])
     assert "declined" in (await table("player2: [Decline]")).public
     assert await table.health("Mira") == 45

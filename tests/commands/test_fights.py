@@ -6,7 +6,7 @@ from bot.rules.battle.fight import MAX_COMBATANTS
 from bot.sandbox import simcord_internals
 from bot.sandbox.stage import buttons_of
 from tests.gateway import all_at_once
-from tests.table import text_of
+from tests.table import text_of, tracker_on
 
 IN_ORDER = [10, 7, 8, 1]
 """Initiative dice for Aria, Mira, Brom and the goblins, which put them in that order."""
@@ -19,7 +19,7 @@ async def fight(table):
 
 
 def tracker(table):
-    embed = table.tracker().embeds[0]
+    embed = tracker_on(table.tracker())
     return f"{embed.title}\n{embed.description}"
 
 
@@ -101,7 +101,7 @@ async def test_a_whole_extacy_fight(extacy):
 
 async def test_a_turn_pings_its_player_and_nobody_else(fight):
     await fight("player1: [Pass]")
-    (ping,) = [r.json for r in fight.env.http_requests[-3:] if r.json and r.json.get("content")]
+    ping = fight.env.http_requests[-2].json["data"]
     assert ping["allowed_mentions"] == {"parse": [], "users": [fight.members["player2"].id]}
 
 
@@ -175,8 +175,8 @@ async def test_nobody_can_take_a_copys_name(fight):
 
 async def test_an_expired_interaction_still_gets_its_card_and_ping(fight):
     fight.env.inject_error("POST", "/interactions/*", status=404, code=10062, times=None)
-    card, ping = (await fight.stage.play("player1: /fight pass")).new
-    assert (text_of(card), ping.content) == ("Aria passes.", fight.members["player2"].mention)
+    (card,) = (await fight.stage.play("player1: /fight pass")).new
+    assert text_of(card).startswith(f"{fight.members['player2'].mention}\nAria passes.\nFight")
 
 
 async def test_acting_joins_the_fight(fight):

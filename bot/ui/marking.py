@@ -1,0 +1,41 @@
+"""Marking earlier cards: as undone, or by taking off buttons that no longer work."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from bot.cards.card import Card, Mark
+from bot.ui.client import Client, Interaction
+from bot.ui.rendering import as_edit, mentioning, view_of
+from bot.ui.sending import tolerating_discord
+from bot.ui.sent import SentMessage
+
+
+async def mark_cards(interaction: Interaction, marks: Mapping[str, Mark | Card]) -> None:
+    client, pressed = interaction.client, interaction.message
+    for key, mark in marks.items():
+        for sent in client.recent.get(interaction.guild_id or 0, key):
+            with tolerating_discord():
+                if sent.private:  # a panel, which has done its work
+                    await _delete(client, sent)
+                elif (changes := _changes(sent, key, mark)) and not (
+                    pressed and pressed.id == sent.message
+                ):
+                    async with client.editing(sent.message):
+                        await sent.edit(client, **changes)
+
+
+async def _delete(client: Client, panel: SentMessage) -> None:
+    if panel.has_token:
+        await panel.delete(client)
+
+
+def _changes(sent: SentMessage, key: str, mark: Mark | Card) -> dict[str, Any]:
+    had = sent.buttons
+    if isinstance(mark, Card):
+        sent.buttons = mark.buttons
+        return as_edit(mark)
+    if mark is Mark.REDONE:
+        return mentioning(sent.pings)
+    sent.buttons = tuple(button for button in had if mark is Mark.SPENT and button.key != key)
+    changes = {"view": view_of((), sent.buttons)} if len(sent.buttons) < len(had) else {}
+    return changes | mentioning(sent.pings, "↩ **Undone**") if mark is Mark.UNDONE else changes
