@@ -20,14 +20,14 @@ _BOT = {"id": "1", "username": "Rollunder", "discriminator": "0", "avatar": None
 _ROOT = Path(__file__).parents[1]
 
 
-def _json(data, status=200):
+def json_response(data, status=200):
     # discord.py reads JSON only if the content type has no charset.
     return web.Response(
         body=json.dumps(data).encode(), status=status, content_type="application/json"
     )
 
 
-async def _body(request):
+async def body_of(request):
     """A message's file, if it has one, is under `file`."""
     if not request.content_type.startswith("multipart"):
         return json.loads(await request.read())
@@ -38,6 +38,12 @@ async def _body(request):
             field.file.seek(0)
             body.get("data", body)["file"] = field.file.read()
     return body
+
+
+async def until(condition):
+    async with asyncio.timeout(60):
+        while not condition():
+            await asyncio.sleep(0.002)
 
 
 class FakeDiscord:
@@ -52,6 +58,7 @@ class FakeDiscord:
         self.synced = None
         self.callback_faults = []  # for the next ones: a status, or "drop" to cut the connection
         self.files = {}
+        self.middlewares = []
         self.ready = asyncio.Event()
         self.days_ahead = 0  # of the host's clock
         self._ids = (self._snowflake() + serial % 2**22 for serial in count())
@@ -63,7 +70,7 @@ class FakeDiscord:
         return time_snowflake(datetime.now(UTC) + timedelta(days=self.days_ahead))
 
     async def __aenter__(self):
-        app = web.Application(client_max_size=2**24)
+        app = web.Application(client_max_size=2**24, middlewares=self.middlewares)
         app.add_routes(
             [
                 web.get("/", self._gateway),
@@ -90,37 +97,39 @@ class FakeDiscord:
     async def _me(self, request):
         self.requests += 1
         if request.headers["Authorization"] != f"Bot {TOKEN}":
-            return _json({"message": "401: Unauthorized", "code": 0}, 401)
-        return _json(_BOT)
+            return json_response({"message": "401: Unauthorized", "code": 0}, 401)
+        return json_response(_BOT)
 
     async def _application(self, _):
         texts = dict.fromkeys(["name", "description", "verify_key"], "")
         flags = {"bot_public": True, "bot_require_code_grant": False}
         kinds = ["0", "1"] if self.user_install else ["0"]
         flags["integration_types_config"] = {kind: {} for kind in kinds}
-        return _json({"id": "1", "icon": None, "owner": _BOT, **texts, **flags})
+        return json_response({"id": "1", "icon": None, "owner": _BOT, **texts, **flags})
 
     async def _sync(self, request):
         self.synced = await request.json()
         if not self.user_install and any(1 in c["integration_types"] for c in self.synced):
-            return _json({"message": "Invalid Form Body", "code": 50035}, 400)
-        return _json([])
+            return json_response({"message": "Invalid Form Body", "code": 50035}, 400)
+        return json_response([])
 
     async def _callback(self, request):
-        interaction, answer = request.match_info["id"], await _body(request)
+        interaction, answer = request.match_info["id"], await body_of(request)
         fault = self.callback_faults.pop(0) if self.callback_faults else None
         if fault == "drop":
             request.transport.abort()
         if fault:
-            return _json({"message": "Unknown interaction", "code": 10062}, 404)
+            return json_response({"message": "Unknown interaction", "code": 10062}, 404)
         if not (waiting := self._waiting.pop(interaction)).done():
             waiting.set_result(answer.get("data"))
-        return _json({"interaction": {"id": interaction, "type": 2, "response_message_id": "3"}})
+        return json_response(
+            {"interaction": {"id": interaction, "type": 2, "response_message_id": "3"}}
+        )
 
     async def _message(self, request):
         if request.method == "DELETE":
             return web.Response(status=204)
-        return _json(self._a_message())
+        return json_response(self._a_message())
 
     def _a_message(self):
         fields = {"id": str(next(self._ids)), "channel_id": str(CHANNEL), "author": _BOT}
@@ -128,18 +137,18 @@ class FakeDiscord:
 
     async def _follow_up(self, request):
         later = self._deferred.get(request.match_info.get("token") or request.match_info["channel"])
-        if later and not later.done() and "embeds" in (body := await _body(request)):
+        if later and not later.done() and "embeds" in (body := await body_of(request)):
             later.set_result(body)
         return await self._message(request)
 
     async def _edit(self, request):
-        self.edits.put_nowait(await _body(request))
+        self.edits.put_nowait(await body_of(request))
         return await self._follow_up(request)
 
     async def _post(self, request):
         if not self.bot_permissions:
-            return _json({"message": "Missing Access", "code": 50001}, 403)
-        self.posts.put_nowait(await _body(request))
+            return json_response({"message": "Missing Access", "code": 50001}, 403)
+        self.posts.put_nowait(await body_of(request))
         return await self._follow_up(request)
 
     async def _file(self, request):
@@ -159,7 +168,12 @@ class FakeDiscord:
                 await socket.close(code=self.gateway_fault)
             elif operation == 2:
                 await self._identified()
+            elif operation == 6:
+                await self._resumed()
         return socket
+
+    async def _resumed(self):
+        await self._dispatch("RESUMED", {})
 
     async def _identified(self):
         ready = {
@@ -220,12 +234,18 @@ class FakeDiscord:
             what = {"type": 3, "data": data, "message": card}
         else:
             what = self._command(command, focused, options)
-        user = {"id": str(member), "username": "gm", "discriminator": "0", "avatar": None}
         answer = self._waiting[interaction] = asyncio.get_running_loop().create_future()
         if later:
             self._deferred["t" + interaction] = self._deferred[str(channel)] = later
             later.add_done_callback(lambda _: self._deferred.pop("t" + interaction, None))
-        payload = {
+        place = {"id": str(channel), "type": 0, "name": "table", "position": 0}
+        payload = self._interaction(interaction, server, place, member, manager=True)
+        await self._dispatch("INTERACTION_CREATE", payload | what)
+        return answer
+
+    def _interaction(self, interaction, server, channel, member, *, manager):
+        user = {"id": str(member), "username": "gm", "discriminator": "0", "avatar": None}
+        return {
             "id": interaction,
             "application_id": "1",
             "token": "t" + interaction,
@@ -233,11 +253,9 @@ class FakeDiscord:
             "attachment_size_limit": 2**20,
             "app_permissions": str(self.bot_permissions),
             "guild_id": str(server),
-            "channel": {"id": str(channel), "type": 0, "name": "table", "position": 0},
-            "member": {"user": user, "roles": [], "flags": 0, "permissions": "32"},
+            "channel": channel,
+            "member": {"user": user, "roles": [], "flags": 0, "permissions": str(32 * manager)},
         }
-        await self._dispatch("INTERACTION_CREATE", payload | what)
-        return answer
 
     async def card(self, command, **options):
         """The card that a command ends in, however long it takes."""

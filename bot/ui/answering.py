@@ -30,8 +30,9 @@ from bot.ui.autocomplete import suggesters_of
 from bot.ui.caller import caller_of
 from bot.ui.client import Interaction
 from bot.ui.delivery import deliver
+from bot.ui.lateness import age_of
 from bot.ui.rendering import typed_into
-from bot.ui.sending import defer, tolerating_discord
+from bot.ui.sending import defer, is_answered, tolerating_discord
 from bot.worker import RESTARTING
 
 log = logging.getLogger(__name__)
@@ -39,6 +40,7 @@ log = logging.getLogger(__name__)
 P = ParamSpec("P")
 
 PATIENCE = 1.5  # seconds before deferring, of the 3 that Discord allows
+LATE = 1.0  # seconds, past which a change is made only once Discord has taken a deferral
 
 
 async def act(
@@ -50,7 +52,7 @@ async def act(
             options.update(unlabelled(table, suggesters_of(interaction), typed))
         return action(table, *args, **options)
 
-    await _answer(interaction, partial(_perform, interaction, work, action.access(options)))
+    await _answer_with(interaction, work, action.access(options))
 
 
 async def act_on_file(
@@ -76,7 +78,7 @@ async def act_on_file(
                 interaction, lambda t: action(t, upload, *args, **options), access
             )
 
-    await _answer(interaction, download_and_perform)
+    await _answer(interaction, download_and_perform, may_write=True)
 
 
 def _name_of(file: discord.Attachment) -> str:
@@ -116,8 +118,7 @@ async def on_component(interaction: Interaction) -> None:
     if data["custom_id"].startswith(f"{Verb.ROLL_AGAIN}|"):
         await roll_dice(interaction, options["dice"], "everyone")
     else:
-        work, access = partial(action, **options), action.access(options)
-        await _answer(interaction, partial(_perform, interaction, work, access))
+        await _answer_with(interaction, partial(action, **options), action.access(options))
 
 
 async def on_command_error(interaction: Interaction, error: Exception) -> None:
@@ -177,24 +178,42 @@ def _given(then: Callable[[Table, Any], Answer], result: object, table: Table) -
     return then(table, result)
 
 
-async def _answer(interaction: Interaction, work: Callable[[], Awaitable[Reply]]) -> None:
-    client = interaction.client
+async def _answer_with(interaction: Interaction, work: Work, access: Access) -> None:
+    may_write = access is not Access.READING
+    await _answer(interaction, partial(_perform, interaction, work, access), may_write=may_write)
+
+
+async def _answer(
+    interaction: Interaction, work: Callable[[], Awaitable[Reply]], *, may_write: bool
+) -> None:
+    client, age = interaction.client, age_of(interaction)
     if client.stopping:
         await deliver(interaction, Reply(refusal(RESTARTING)))
         return
     if not client.is_new(interaction):
         return
-    finished = asyncio.get_running_loop().create_future()
+    finished, late = asyncio.get_running_loop().create_future(), max(client.lateness.of(age), 0)
     client.under_way.add(finished)
     try:
-        reply = await _in_time(interaction, work)
+        if may_write and late > LATE and not await _still_open(interaction):
+            return
+        reply = await _in_time(interaction, work, PATIENCE - min(late, LATE))
         if reply.unsaved:
             await asyncio.gather(_save(interaction, reply.unsaved), deliver(interaction, reply))
         else:
             await deliver(interaction, reply)
+        if is_answered(interaction):
+            client.lateness.note_answered(age)
     finally:
         client.under_way.remove(finished)
         finished.set_result(None)
+
+
+async def _still_open(interaction: Interaction) -> bool:
+    """Defers a late interaction. If Discord refuses, its user was told that it failed."""
+    with tolerating_discord():
+        await defer(interaction)
+    return is_answered(interaction)
 
 
 async def _save(interaction: Interaction, offer: Offer) -> None:
@@ -212,11 +231,13 @@ async def _save(interaction: Interaction, offer: Offer) -> None:
         log.warning("A form was not saved: %s", error)
 
 
-async def _in_time(interaction: Interaction, work: Callable[[], Awaitable[Reply]]) -> Reply:
+async def _in_time(
+    interaction: Interaction, work: Callable[[], Awaitable[Reply]], patience: float
+) -> Reply:
     """Does the work, and defers the interaction meanwhile if it runs late."""
     deferrals: list[asyncio.Task[None]] = []
     timer = asyncio.get_running_loop().call_later(
-        PATIENCE, lambda: deferrals.append(asyncio.create_task(defer(interaction)))
+        patience, lambda: deferrals.append(asyncio.create_task(defer(interaction)))
     )
     try:
         return await work()

@@ -10,6 +10,7 @@ from discord.ext import commands
 from bot.actions.odds.odds import ODDS_PER_MINUTE
 from bot.rules.dice.notation import Roll
 from bot.store.database import Database
+from bot.ui.lateness import Lateness
 from bot.ui.sent import RecentCards
 from bot.ui.trackers import Trackers
 from bot.ui.workers import Workers
@@ -37,6 +38,7 @@ class Client(commands.Bot):
         )
         self.trackers = Trackers()
         self.shut_out: set[int] = set()  # channels and threads that have refused a post
+        self.lateness = Lateness()
         self.recent = RecentCards()
         self._delivered: dict[int, None] = {}
         self.under_way: set[asyncio.Future[None]] = set()

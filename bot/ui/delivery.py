@@ -124,7 +124,7 @@ async def _answer_press(
     spent = [b.key for b in buttons_on(pressed) if reply.marks.get(b.key) is Mark.SPENT]
     if card.private == on_private and (card.replaces == pressed.id or (spent and on_private)):
         lock = client.editing(pressed.id)
-        if lock.locked() and not is_answered(interaction):
+        if lock.locked():
             await defer(interaction)
         async with lock:
             await rewrite(interaction, card)
@@ -145,8 +145,7 @@ async def _answer_press(
 
 async def _answer_in_its_place(interaction: Interaction, card: Card) -> SentMessage:
     """Deletes a private question that has been answered, and posts the result."""
-    if not is_answered(interaction):
-        await defer(interaction)
+    await defer(interaction)
     with tolerating_discord():
         await interaction.delete_original_response()
     return await post(interaction, card, unthreaded=True)

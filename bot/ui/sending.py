@@ -69,6 +69,8 @@ def is_answered(interaction: Interaction) -> bool:
 
 async def defer(interaction: Interaction) -> None:
     """Defers the interaction privately, since the answer may turn out to be a refusal."""
+    if is_answered(interaction):
+        return
     thinking = interaction.message is None
     await first_response(
         interaction, lambda: interaction.response.defer(ephemeral=True, thinking=thinking)

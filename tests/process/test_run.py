@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from bot.store.retention import DAY
-from tests.loopback import GM, TOKEN, FakeDiscord
+from tests.loopback import GM, TOKEN, FakeDiscord, until
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 AVATAR = {"game": "lejendary", "stats": "health 60, precision 40, speed 11"}
@@ -190,12 +190,6 @@ async def test_a_server_without_the_bot_user_plays_a_fight_and_keeps_its_data(da
 def count(database, table):
     with closing(sqlite3.connect(database)) as connection:
         return connection.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
-
-
-async def until(condition):
-    async with asyncio.timeout(60):
-        while not condition():
-            await asyncio.sleep(0.002)
 
 
 async def test_a_hosts_clock_that_is_a_year_ahead_erases_nothing(discord, database):

@@ -1,0 +1,25 @@
+"""How late an interaction has reached the bot, as one does when a dropped connection resumes."""
+
+from collections import deque
+
+import discord
+
+_SAMPLES = 20
+
+
+class Lateness:
+    """Measures against the quickest recent interaction, since the host's clock may be wrong."""
+
+    def __init__(self) -> None:
+        self._ages: deque[float] = deque(maxlen=_SAMPLES)
+
+    def of(self, age: float) -> float:
+        return age - min(self._ages, default=0)
+
+    def note_answered(self, age: float) -> None:
+        """Records the age on arrival of an interaction whose answer Discord took."""
+        self._ages.append(age)
+
+
+def age_of(interaction: discord.Interaction) -> float:
+    return (discord.utils.utcnow() - interaction.created_at).total_seconds()

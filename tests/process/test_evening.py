@@ -1,0 +1,106 @@
+"""The real process, against a fake Discord that has the real one's deadline, latency and rate."""
+
+import asyncio
+import json
+
+import pytest
+
+from tests.loopback import CHANNEL, GM
+from tests.strict_discord import WINDOW, StrictDiscord
+
+PLAYERS = {"Ann": GM + 1, "Bo": GM + 2, "Cy": GM + 3, "Di": GM + 4}
+STATS = "health 900, precision 40, speed {}, weapons 50, sword d6"
+BRISK = 0.5  # seconds between one tap and the next
+
+
+@pytest.fixture
+async def discord(tmp_path):
+    async with StrictDiscord() as fake, fake.running(tmp_path / "rollunder.db"):
+        for speed, (name, member) in zip((100, 80, 60, 40), PLAYERS.items(), strict=True):
+            stats = STATS.format(speed)
+            await fake.act(member, "character new", game="lejendary", name=name, stats=stats)
+        stats = STATS.format(1)
+        await fake.act(GM, "character new", game="lejendary", name="Orc", stats=stats, npc=True)
+        yield fake
+
+
+def said(discord):
+    return json.dumps(list(discord.messages.values()))
+
+
+async def test_five_members_play_a_fight_of_eight_at_a_brisk_pace(discord):
+    async def tap(member, command, **options):
+        assert await discord.act(member, command, **options), command
+        await asyncio.sleep(BRISK)
+
+    await tap(GM, "fight start", foe="Orc x4")
+    for count in (1, 2):
+        for member in PLAYERS.values():
+            await tap(member, "[Attack]")
+            await tap(member, f"[Orc {count}]")
+            rolls = (
+                discord.act(roller, "roll", dice="d6") for roller in list(PLAYERS.values())[:3]
+            )
+            assert all(await asyncio.gather(*rolls))
+        await tap(GM, "[Attack]")
+        await tap(GM, "[Ann]")
+        if count == 1:
+            await discord.drop_connection(1.5)  # so that this one comes late, but not too late
+            await tap(PLAYERS["Bo"], "hp", change="-5")
+    await tap(GM, "fight show")
+    await discord.quiet(1.5)
+
+    (tracker,) = discord.trackers()
+    assert (tracker["title"], "Health 895/900" in tracker["description"]) == (
+        "Fight: Block 1, Count 3",
+        True,
+    )
+    assert (discord.missed, discord.idle_edits) == (0, 0)
+    assert [request for request in discord.log if request.status >= 400] == []
+    assert (said(discord).count(" attacks "), said(discord).count("Whom does")) == (10, 0)
+    pings = [said(discord).count(f"<@{member}>") for member in (*PLAYERS.values(), GM)]
+    assert pings == [3, 2, 2, 2, 2]
+
+
+async def test_commands_that_failed_while_the_connection_was_down_are_not_applied(discord):
+    await discord.drop_connection(4.5)
+    tries = [discord.act(PLAYERS["Ann"], "hp", change="-5") for _ in range(2)]
+    assert await asyncio.gather(*tries, discord.act(GM, "roll", dice="d6")) == [False] * 3
+    assert await discord.act(PLAYERS["Ann"], "hp", change="-5")
+    await discord.quiet()
+    assert (said(discord).count("Health -5"), "895/900" in said(discord)) == (1, True)
+    assert (discord.missed, " rolls" in said(discord)) == (3, False)
+
+
+async def test_a_post_whose_reply_is_lost_leaves_one_tracker(discord):
+    await discord.act(GM, "fight start", foe="Orc x4")
+    discord.lose_replies = 1
+    await discord.act(GM, "roll", dice="d6")
+    await discord.quiet(1.5)
+    assert (discord.lose_replies, len(discord.trackers())) == (0, 1)
+
+
+async def test_a_tracker_is_shown_in_time_when_the_channels_posts_are_used_up(discord):
+    await discord.act(GM, "fight start", foe="Orc x4")
+    for _ in range(6):  # each card has buttons, so the tracker has to be posted below it
+        assert await discord.act(PLAYERS["Ann"], "attack", target="Bo", **{"with": "5"}, mod="+99")
+        await discord.quiet(0.2)
+    assert await discord.act(GM, "fight show")
+    await discord.quiet(WINDOW)
+    assert (len(discord.trackers()), discord.missed) == (1, 0)
+
+
+async def test_a_private_thread_without_the_bot_is_never_posted_to(discord):
+    about = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": "2026-01-01"}
+    discord.channel = {"id": "77", "type": 12, "name": "duel", "parent_id": str(CHANNEL)} | {
+        "owner_id": str(GM),
+        "message_count": 0,
+        "member_count": 5,
+        "thread_metadata": about,
+    }
+    await discord.act(GM, "fight start", foe="Orc x4")
+    await discord.act(GM, "roll", dice="d6")
+    await discord.quiet(1.5)
+    assert "an invitation to this private thread" in said(discord)
+    assert [request for request in discord.log if request.kind == "channels"] == []
+    assert len(discord.trackers()) == 1
