@@ -3,7 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
-from bot.actions.base.action import Answer, Asked, Done, Erasing, InChannel, InWorker, OpenForm
+from bot.actions.base.action import (
+    Answer,
+    Asked,
+    Continuation,
+    Done,
+    OpenForm,
+)
 from bot.actions.base.limits import require_within_limits
 from bot.actions.base.table import Caller, Table
 from bot.actions.characters.sheet_dice import roll_players_dice
@@ -35,7 +41,7 @@ class TrackerUpdate(NamedTuple):
 
 
 class Reply(NamedTuple):
-    answer: Card | Form | InWorker | InChannel | Erasing | Asked | None  # None: the tracker answers
+    answer: Card | Form | Continuation | Asked | None  # None: the tracker answers
     notices: Sequence[tuple[int, Card]] = ()  # further cards, by channel
     tracker_updates: Sequence[TrackerUpdate] = ()
     marks: Mapping[str, Mark | Card] = {}
@@ -115,9 +121,7 @@ def _attempt(
         table.store.close()
 
 
-def _conclude(
-    table: Table, answer: Card | Done | InWorker | InChannel | Erasing, dice: _Dice
-) -> Reply:
+def _conclude(table: Table, answer: Card | Done | Continuation, dice: _Dice) -> Reply:
     store, here = table.store, table.caller.channel
     done = answer if isinstance(answer, Done) else Done(None)
     if not done.restores:

@@ -92,6 +92,12 @@ class ForecastSetup(_Personal):
     itself: bool = False  # whether the first foe was named with no number
 
 
+class Posted(_Personal):
+    """Stands for a Post button that has been pressed, so that a second press does nothing."""
+
+    kind: Literal["posted"] = "posted"
+
+
 class Deletion(_Personal):
     kind: Literal["deletion"] = "deletion"
     character: str
@@ -299,6 +305,7 @@ AnyTerms = (
     | Draft
     | PanelSetup
     | ForecastSetup
+    | Posted
     | Deletion
     | PendingImport
     | Erasure

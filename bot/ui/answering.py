@@ -12,7 +12,7 @@ import discord
 
 from bot.actions import buttons
 from bot.actions.base import questions
-from bot.actions.base.action import Action, Answer, Asked, Erasing, InChannel, InWorker
+from bot.actions.base.action import Action, Answer, Asked, Erasing, InChannel, InWorker, Writing
 from bot.actions.base.table import Table
 from bot.actions.dice import rolls
 from bot.actions.odds.odds import ODDS_PER_MINUTE
@@ -155,6 +155,8 @@ async def _perform(interaction: Interaction, work: Work, access: Access) -> Repl
         match reply.answer:
             case Asked() as asked:  # saving a question needs the writing connection
                 work = partial(questions.ask, asked=asked)
+            case Writing(then):
+                work = then
             case InChannel(channel, then):
                 work = then
                 caller = caller._replace(seat=channel, room=channel, channel=channel, lacking=())

@@ -10,7 +10,9 @@ from bot.actions.base.battles import battle_of
 from bot.actions.base.table import Caller, Table
 from bot.rules.analysis.forecast import Tactics
 from bot.rules.battle.attacks import unusable
+from bot.sandbox.stage import buttons_of
 from bot.store.store import Store
+from tests.table import text_of
 
 
 async def test_a_forecast_is_the_gms_and_changes_nothing(table):
@@ -144,3 +146,12 @@ async def test_a_recap_tells_the_evening_and_nothing_hidden(table):
         ["Post", "Latest"],
     )
     assert "1 January to 8 January" in await table("player1: /recap days:10")
+
+
+async def test_a_recap_is_posted_once(table):
+    await table("player1: /hp -5")
+    await table("player1: /recap")
+    answers = await table.at_once(*["player1: [Post]"] * 2)
+    assert sum("posted already" in answer for answer in answers) == 1
+    assert sum("Recap" in text_of(m) and not m.ephemeral for m in table.stage.messages()) == 1
+    assert not any(b["label"] == "Post" for m in table.stage.messages() for b in buttons_of(m))

@@ -42,6 +42,13 @@ class InWorker:
 
 
 @dataclass(frozen=True)
+class Writing:
+    """Continues a long read in a transaction that can write."""
+
+    then: Callable[[Table], "Answer"]
+
+
+@dataclass(frozen=True)
 class InChannel:
     """Continues the action in a new transaction, as if it had been given in `channel`."""
 
@@ -64,7 +71,8 @@ class OpenForm(NamedTuple):
     offer: Offer
 
 
-Answer: TypeAlias = Card | OpenForm | Done | InWorker | InChannel | Erasing
+Continuation: TypeAlias = InWorker | Writing | InChannel | Erasing
+Answer: TypeAlias = Card | OpenForm | Done | Continuation
 AccessRule: TypeAlias = Access | Callable[[Mapping[str, Any]], Access]
 """The kind of connection that an action needs, or a function that picks it from the options."""
 

@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from bot.actions.base.action import LONG_READING, action
+from bot.actions.base.action import LONG_READING, Done, Writing, action
 from bot.actions.base.table import Table
 from bot.actions.server.log_reader import LogReader
-from bot.cards.card import Card, Verb, button
+from bot.cards.card import Button, Card, Verb, button
 from bot.cards.recap import recap_card
+from bot.cards.text import aside
 from bot.records import logged
 from bot.records.log import KEPT_DAYS, VisibleEntry
+from bot.records.offers import Posted
 from bot.records.recap import recap_of
 from bot.rules.refusal import Refusal, within
 from bot.store import journal
@@ -60,14 +62,26 @@ def recap(table: Table, days: int | None) -> Card:
 @action("recap.turn_to", LONG_READING)
 def turn_to(table: Table, before: str, days: str) -> Card:
     card, end, start = _session(table, int(before) if before else None, int(days) if days else None)
-    buttons = [button("Post", Verb.POST_RECAP, end, days)]
-    if start:
-        buttons.append(button("Earlier", Verb.RECAP, start, days))
-    if before:
-        buttons.append(button("Latest", Verb.RECAP, "", days))
+    buttons = [button("Post", Verb.POST_RECAP, end, days), *_paging(start, days, latest=not before)]
     return card.with_buttons(*buttons).privately().in_place_of(table.caller.message)
 
 
+def _paging(start: int, days: str, *, latest: bool) -> list[Button]:
+    earlier = [button("Earlier", Verb.RECAP, start, days)] if start else []
+    return earlier if latest else [*earlier, button("Latest", Verb.RECAP, "", days)]
+
+
 @action("recap.post", LONG_READING)
-def post(table: Table, before: str, days: str) -> Card:
-    return _session(table, int(before), int(days) if days else None)[0]
+def post(table: Table, before: str, days: str) -> Writing:
+    card, end, start = _session(table, int(before), int(days) if days else None)
+
+    def once(table: Table) -> Done:
+        # Its id comes from the card and the session, so both presses of a double tap find it.
+        key = f"{table.caller.message or 0:016x}{end % 16**5:05x}"
+        if table.store.offers.get(key):
+            raise Refusal("That is posted already.")
+        table.store.make_offer(table.unsaved_offer(Posted()).but(id=key))
+        left = card.with_buttons(*_paging(start, days, latest=False))
+        return Done(card, redrawn=left.with_lines(aside("Posted.")).privately())
+
+    return Writing(once)
