@@ -1,7 +1,9 @@
 """A fight's tracker, and the cards for joining and ending a fight."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from bot.cards.card import Button, Card, Tone, Verb, button
@@ -19,6 +21,7 @@ from bot.rules.lejendary.avatar import Avatar
 from bot.rules.text.wording import counted, listed, shorten
 
 TRACKER_TITLE = "Fight: "  # and then the time
+CROWD = 6  # copies of one NPC, from which on they share rows
 # Widths for a name and for its details, tried in turn until the card fits.
 _WIDTHS = [(90, 1_000), (30, 100), (20, 40), (14, 16), (10, 6), (7, 0)]
 
@@ -68,25 +71,62 @@ def gm_view_card(view: FightView) -> Card:
 
 
 def _text(view: FightView, *, numbers: bool) -> str:
-    # The dead keep their places unseen, so that they can be looted, or their death taken back.
-    living = [c for c in view.fight.lineup() if not view.battle.sheets[c.id].dead]
     if not view.fight.combatants:
         return "Nobody is in it yet. Use Join, or `/fight add`."
-    up = {combatant.id for combatant in view.battle.up}
+    rows = _rows(view, numbers)
 
     def version(name_room: int, width: int) -> str:
-        rows = (_row(view, c, c.id in up, numbers, name_room, width) for c in living)
-        return lines(*rows, "\n" + lines(_dice_line(view.unanswered), _whose_turn(view, name_room)))
+        texts = (_row(view, row, numbers, name_room, width) for row in rows)
+        return lines(
+            *texts, "\n" + lines(_dice_line(view.unanswered), _whose_turn(view, name_room))
+        )
 
     return first_that_fits(version(*widths) for widths in _WIDTHS)
 
 
+def _rows(view: FightView, numbers: bool) -> list[list[Combatant]]:
+    """Returns who shares each row. In a crowd of copies, those in the same state do."""
+    # The dead keep their places unseen, so that they can be looted, or their death taken back.
+    living = [c for c in view.fight.lineup() if not view.battle.sheets[c.id].dead]
+    sides, rows = Counter(c.side for c in living), dict[object, list[Combatant]]()
+    for combatant in living:
+        character, state = view.characters[combatant.id], object()
+        if sides[combatant.side] >= CROWD and _number_of(character):
+            shown = condition(character, numbers=numbers), _extras(view, combatant), character.away
+            state = combatant.side, _mark(view, combatant), shown
+        rows.setdefault(state, []).append(combatant)
+    return list(rows.values())
+
+
+def _number_of(copy: Character) -> int:
+    """Returns the 3 of `Goblin 3`, or 0 for one who is not a numbered copy."""
+    kind, _, number = copy.name.rpartition(" ")
+    return int(number) if kind == copy.copy_of and re.fullmatch("[0-9]{1,4}", number) else 0
+
+
+def _name_of(alike: Sequence[Character], room: int) -> str:
+    """Returns one name, or several copies' as in `Goblin 1-3, 7`."""
+    if not alike[1:]:
+        return short_name(alike[0].name, room)
+    numbered = enumerate(sorted(map(_number_of, alike)))
+    runs = ([n for _, n in run] for _, run in groupby(numbered, lambda pair: pair[1] - pair[0]))
+    spans = (f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+    return f"{short_name(alike[0].copy_of, room)} {', '.join(spans)}"
+
+
+def _mark(view: FightView, combatant: Combatant) -> str:
+    if any(up.id == combatant.id for up in view.battle.up):
+        return "▶"
+    return "✓" if combatant.id in view.fight.acted else "◦"
+
+
 def _row(
-    view: FightView, combatant: Combatant, up: bool, numbers: bool, name_room: int, width: int
+    view: FightView, alike: Sequence[Combatant], numbers: bool, name_room: int, width: int
 ) -> str:
-    fight, character = view.fight, view.characters[combatant.id]
-    name = plain(short_name(character.name, name_room))
-    head = f"▶ **{name}**" if up else f"{'✓' if combatant.id in fight.acted else '◦'} {name}"
+    fight, combatant, character = view.fight, alike[0], view.characters[alike[0].id]
+    name = plain(_name_of([view.characters[c.id] for c in alike], name_room))
+    mark = _mark(view, combatant)
+    head = f"{mark} **{name}**" if mark == "▶" else f"{mark} {name}"
     facts = [head, condition(character, numbers=numbers, bar=width > 20)]
     if character.away or character.npc != combatant.foe:
         facts.append("away" if character.away else "foe" if combatant.foe else "ally")

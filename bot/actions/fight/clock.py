@@ -48,7 +48,7 @@ def _move_on(table: Table, fight: Fight, earlier: Sequence[Event], *, undoing: b
     # An undo only puts things back. Moving on could roll dice, even in another channel's fight.
     battle, events = (battle, ()) if undoing else clock.settle(battle, table.roll, earlier)
     assert battle.fight
-    waits_for = _waits_for(battle, battle.fight)
+    waits_for = _waits_for(table, battle, battle.fight)
     fight = battle.fight.but(announced=waits_for)
     outcome = save_step(table, (battle.after(fight, battle.sheets), events))
     notices = list(casting_cards.cards_for(table, outcome))
@@ -64,10 +64,14 @@ def _move_on(table: Table, fight: Fight, earlier: Sequence[Event], *, undoing: b
     )
 
 
-def _waits_for(battle: Battle, fight: Fight) -> str:
+def _waits_for(table: Table, battle: Battle, fight: Fight) -> str:
     if battle.foes_are_down:
         return FOES_DOWN
-    return fight.turn(battle.up) if battle.up or not battle.able else ROUND_OVER
+    if not battle.up and battle.able:
+        return ROUND_OVER
+    # In any order a whole round is one turn, but the GM must hear when the players are done.
+    only_npcs = fight.any_order and all(table.character(c.id).npc for c in battle.up)
+    return fight.turn(battle.up) + " npcs" * only_npcs
 
 
 def _waited_for(table: Table, battle: Battle, fight: Fight) -> list[int | None]:
