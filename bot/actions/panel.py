@@ -7,7 +7,7 @@ from bot.actions.base.battles import battle_of
 from bot.actions.base.table import Table
 from bot.actions.fight import attacks
 from bot.actions.fight.actors import plays_a_latecomer, waiting_on_caller, who_acts
-from bot.actions.fight.turns import require_action_left, same_turn
+from bot.actions.fight.turns import require_action_left, same_fight
 from bot.actions.lejendary import casting
 from bot.actions.lejendary.powers import avatar_of
 from bot.actions.things import using
@@ -19,7 +19,7 @@ from bot.rules.battle.attacks import usable_weapons
 from bot.rules.battle.fight import Fight
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.outcomes import read_modifier
-from bot.rules.refusal import Refusal
+from bot.rules.refusal import Ask, Refusal
 from bot.rules.sheets.sheet import Sheet
 
 
@@ -44,10 +44,22 @@ def _actors(table: Table, fight: Fight, who: str | None) -> list[Character]:
     return actors
 
 
-def _stand_in(fight: Fight, actor: Character) -> str | None:
-    """Returns the name of the first usable weapon, if the usual ones are lost or empty."""
-    usable, usual = usable_weapons(actor.sheet, fight.get(actor.id)), actor.sheet.arms(None)
-    return usable[0].name if usable and not any(weapon in usable for weapon in usual) else None
+def _armed(fight: Fight, actors: Sequence[Character]) -> list[Character]:
+    """Returns those who have a weapon that is neither lost nor empty, or who need none."""
+    return [c for c in actors if not c.sheet.weapons or usable_weapons(c.sheet, fight.get(c.id))]
+
+
+def _attacking(fight: Fight, aim: PanelSetup, actors: Sequence[Character]) -> PanelSetup:
+    """Returns the panel for these attackers, with a usable weapon if the usual ones are not."""
+    if not (armed := _armed(fight, actors)):
+        unarmed = f"Each of {actors[0].name}'s weapons is lost or empty."
+        raise Refusal(f"{unarmed} Pass, or give dice: `/attack with:1d2`.")
+    usable, usual = (
+        usable_weapons(armed[0].sheet, fight.get(armed[0].id)),
+        armed[0].sheet.arms(None),
+    )
+    weapon = usable[0].name if usable and not any(w in usable for w in usual) else None
+    return aim.but(actors=tuple(actor.id for actor in armed), weapon=weapon)
 
 
 def _one_who_can(
@@ -60,17 +72,16 @@ def _one_who_can(
 
 @action("turns.attack_pressed")
 def attack_pressed(table: Table, turn: str, who: str | None = None) -> Card:
-    fight = same_turn(table, turn)
-    actors = _actors(table, fight, who)
-    aim = PanelSetup(
-        turn=turn, actors=tuple(c.id for c in actors), weapon=_stand_in(fight, actors[0])
-    )
+    fight = same_fight(table, turn)
+    sides = [side for side in _sides_up(table, fight) if table.is_gm and _armed(fight, side)]
+    actors = sides[0] if sides and not who else _actors(table, fight, who)
+    aim = _attacking(fight, PanelSetup(turn=turn, actors=()), actors)
     return _card(table, fight, aim, table.save_offer(aim))
 
 
 @action("panel.cast_pressed")
 def cast_pressed(table: Table, turn: str, who: str | None = None) -> Card:
-    fight = same_turn(table, turn)
+    fight = same_fight(table, turn)
     caster = _one_who_can(table, fight, who, lambda s: isinstance(s, Avatar) and s.ready_powers())
     if not (powers := avatar_of(caster).ready_powers()):
         raise Refusal(
@@ -82,7 +93,7 @@ def cast_pressed(table: Table, turn: str, who: str | None = None) -> Card:
 
 @action("panel.use_pressed")
 def use_pressed(table: Table, turn: str, who: str | None = None) -> Card:
-    fight = same_turn(table, turn)
+    fight = same_fight(table, turn)
     user = _one_who_can(table, fight, who, lambda sheet: sheet.things_to_use)
     if not (things := user.sheet.things_to_use):
         raise Refusal(f"{user.name} has nothing to use, such as `Potion x2 2d10 heals`.")
@@ -114,18 +125,17 @@ def _card(table: Table, fight: Fight, aim: PanelSetup, offer: str) -> Card:
     else:
         targets = [*enemies, *friends]
     others = _sides_up(table, fight) if table.is_gm and attacking else []
-    return panel_card(aim, offer, actors, targets, others)
+    return panel_card(aim, offer, actors, targets, others, usable_weapons(actors[0].sheet, mine))
 
 
 @action("panel.adjust")
 def adjust(table: Table, offer: str, what: str, chosen: str) -> Card:
     made, aim = table.read_offer(offer, PanelSetup)
-    fight, value = same_turn(table, aim.turn), None if chosen == USUAL else chosen
+    fight, value = same_fight(table, aim.turn), None if chosen == USUAL else chosen
     if what == "who":
         sides = _sides_up(table, fight)
-        ids = (c.id for side in sides for c in side if chosen in (c.id, f"all {side[0].id}"))
-        actors = tuple(ids) or aim.actors
-        aim = aim.but(actors=actors, weapon=_stand_in(fight, table.character(actors[0])))
+        actors = [c for side in sides for c in side if chosen in (c.id, f"all {side[0].id}")]
+        aim = _attacking(fight, aim, actors) if actors else aim
     elif what == "weapon":
         aim = aim.but(weapon=value)
     elif what == "power":
@@ -140,24 +150,41 @@ def adjust(table: Table, offer: str, what: str, chosen: str) -> Card:
 
 @action("panel.go")
 def go(
-    table: Table, offer: str, chosen: str = "", score: str | None = None, anyway: str | None = None
+    table: Table,
+    offer: str,
+    chosen: str = "",
+    score: str | None = None,
+    weapon: str | None = None,
+    early: str | None = None,
+    anyway: str | None = None,
 ) -> Answer:
-    """Acts on the ids in `chosen`. `score` and `anyway` answer the action's questions."""
+    """Acts on the ids in `chosen`. The options after it answer the action's questions."""
     aim = table.claim(offer, PanelSetup)
-    fight = same_turn(table, aim.turn)
-    actors = [table.character(who) for who in aim.actors]
-    for actor in actors:
-        table.require_control(actor)
-        if fight.get(actor.id):
-            require_action_left(fight, actor)
+    fight = same_fight(table, aim.turn)
+    actors = _ready_to_go(table, fight, aim, early=bool(early))
     targets = [table.character(who) for who in chosen.split()]
     if aim.thing:
         thing = using.thing_named(actors[0], aim.thing)
         return using.use_on(table, actors[0], thing, targets, anyway)
     if aim.power is None:
-        return _attack(table, aim, actors, targets)
+        return _attack(table, aim.but(weapon=weapon or aim.weapon), actors, targets)
     power = avatar_of(actors[0]).power(aim.power, "power")
     return casting.cast_on(table, actors[0], power, targets, aim.mod, score, anyway)
+
+
+def _ready_to_go(table: Table, fight: Fight, aim: PanelSetup, *, early: bool) -> list[Character]:
+    """Returns those who act. A panel can be set up ahead, so this asks if their turn is to come."""
+    actors = [table.character(who) for who in aim.actors]
+    actors = [actor for actor in actors if actor.can_act] or actors  # some may have fallen since
+    for actor in actors:
+        table.require_control(actor)
+        if fight.get(actor.id):
+            require_action_left(fight, actor)
+    up = {combatant.id for combatant in battle_of(table, fight).up}
+    if fight.get(actors[0].id) and actors[0].id not in up and not early:
+        question = f"It is not {actors[0].name}'s turn. To wait, press the target again when it is."
+        raise Ask(question, "early", ["Act now"])
+    return actors
 
 
 def _attack(

@@ -8,6 +8,8 @@ from bot.cards.text import lines, plain
 from bot.records.characters import Character
 from bot.records.offers import PanelSetup
 from bot.rules.lejendary.avatar import Avatar
+from bot.rules.sheets.entries import Gear
+from bot.rules.sheets.sheet import Sheet
 from bot.rules.text.wording import listed
 
 USUAL = "-"
@@ -21,11 +23,12 @@ def panel_card(
     actors: Sequence[Character],
     targets: Sequence[Character],
     sides: Sequence[Sequence[Character]],
+    usable: Sequence[Gear],
 ) -> Card:
     """Returns the panel. `sides` are the groups that a GM could attack with instead."""
     actor = actors[0]
     name = f"{actor.kind} ×{len(actors)}" if len(actors) > 1 else actor.name
-    selects = [*_who(aim, offer, sides), *_with_what(aim, offer, actor)]
+    selects = [*_who(aim, offer, sides), *_with_what(aim, offer, actor.sheet, usable)]
     selects += [] if aim.thing else [_modifier(aim, offer)]
     terms: list[str | None]
     if thing := aim.thing and actor.sheet.item(aim.thing):
@@ -35,10 +38,11 @@ def panel_card(
         question, terms = f"On whom does {name} cast {aim.power}?", [aim.mod]
         most, buttons = len(targets), [button("Nobody", Verb.GO, offer, "")]
     else:
-        arms = actor.sheet.arms(aim.weapon)
+        sheet = actor.sheet
+        arms = [w for w in sheet.arms(aim.weapon) if w in usable or w not in sheet.weapons]
         question = f"Whom does {name} attack?"
         terms = [listed([weapon.name for weapon in arms if weapon.name]), aim.mod]
-        most, buttons = len(arms) * len(actors), []
+        most, buttons = max(len(arms), 1) * len(actors), []
     room = 4 * (_ROWS - len(selects) - 1) - len(buttons)
     if len(targets) > 1 and (most > 1 or len(targets) > room):
         choices = [
@@ -69,8 +73,7 @@ def _who(aim: PanelSetup, offer: str, sides: Sequence[Sequence[Character]]) -> l
     return [select("Who", [*groups, *each], Verb.ADJUST, offer, "who")] if len(each) > 1 else []
 
 
-def _with_what(aim: PanelSetup, offer: str, actor: Character) -> list[Select]:
-    sheet = actor.sheet
+def _with_what(aim: PanelSetup, offer: str, sheet: Sheet, usable: Sequence[Gear]) -> list[Select]:
     if aim.thing:
         choices = [
             Choice(t.name, t.name, t.said(""), t.name == aim.thing) for t in sheet.things_to_use
@@ -83,8 +86,8 @@ def _with_what(aim: PanelSetup, offer: str, actor: Character) -> list[Select]:
         ]
         return [select("Power", choices, Verb.ADJUST, offer, "power")]
     used = aim.weapon or ("" if sheet.routine else sheet.arms(None)[0].name)
-    choices = [Choice(w.name, w.name, w.dice or "", w.name == used) for w in sheet.weapons]
-    if sheet.routine:
+    choices = [Choice(w.name, w.name, w.dice or "", w.name == used) for w in usable]
+    if any(weapon.name in sheet.routine for weapon in usable):
         choices.insert(0, Choice("Routine", USUAL, ", ".join(sheet.routine), not used))
     return [select("Weapon", choices, Verb.ADJUST, offer, "weapon")] if len(choices) > 1 else []
 

@@ -4,7 +4,7 @@ import pytest
 
 from bot.rules.battle.fight import MAX_COMBATANTS
 from bot.sandbox import simcord_internals
-from bot.sandbox.stage import buttons_of
+from bot.sandbox.stage import buttons_of, selects_of
 from tests.gateway import all_at_once
 from tests.table import text_of, tracker_on
 
@@ -118,7 +118,7 @@ async def test_the_attack_button_asks_for_a_target(fight):
     assert asked.buttons == ["Goblin 1", "Goblin 2", "Goblin 3", "Goblin 4"]
     await fight("player1: [Attack]")
     assert "Aria attacks Goblin 3" in (await fight("player1: [Goblin 3]", [30, 9])).public
-    await fight.refused("player1: [Goblin 3]", "turn that is over")
+    await fight.refused("player1: [Goblin 3]", "already acted")
 
 
 async def test_a_group_stops_when_its_target_drops(fight):
@@ -393,7 +393,14 @@ async def test_a_select_applies_once_and_explains_when_stale(fight):
     fight.dice.faces.extend([10, 5])
     answers = await fight.at_once(*["player2: choose Aria, Brom"] * 2)
     assert sum("Mira casts Mend on Aria and Brom" in answer for answer in answers) == 1
-    await fight.refused("player2: choose -10", "turn that is over")
+    await fight("gm: /fight end")
+    await fight.refused("player2: choose -10", "fight that is over")
+
+
+async def test_the_panel_lists_only_weapons_that_can_be_used(fight):
+    await fight("player1: /character edit stats:bow d8 uses arrows, arrows x0")
+    (panel,) = (await fight("player1: [Attack]")).messages
+    assert [option["label"] for option in selects_of(panel)[0]["options"]] == ["sword", "mace"]
 
 
 async def test_a_gms_group_attacks_in_two_taps(fight):
@@ -458,6 +465,8 @@ async def test_a_full_fight_with_long_names_fits(table):
     await table(f"gm: /fight start foe:{name} count:{foes}")
     for number in range(10):
         await table(f"gm: /fight effect who:{name} name:{'~' * 79}{number} lasts:1000")
+    for number in range(1, foes + 1):  # so that no two share a row
+        await table(f"gm: /fight effect who:{name} {number} name:{'~' * 79}0 lasts:{number}")
     assert (
         len([row for row in tracker(table).splitlines() if row[:1] in ("▶", "◦")]) == MAX_COMBATANTS
     )

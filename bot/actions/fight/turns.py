@@ -80,15 +80,15 @@ def require_action_left(fight: Fight, character: Character) -> None:
         raise Refusal(f"{character.name} has already acted this {GAMES[fight.game].tick}.")
 
 
-def _same_fight(table: Table, fight_id: str) -> Fight:
+def same_fight(table: Table, fight_or_turn: str) -> Fight:
     fight = table.fight
-    if fight is None or fight.id != fight_id:
+    if fight is None or fight.id != fight_or_turn.split(".")[0]:
         raise Refusal("That button is from a fight that is over. Nothing changed.")
     return fight
 
 
 def same_turn(table: Table, turn: str) -> Fight:
-    fight = _same_fight(table, turn.split(".")[0])
+    fight = same_fight(table, turn)
     if fight.turn(battle_of(table, fight).up) != turn:
         time = GAMES[fight.game].time(fight.tick)
         raise Refusal(
@@ -113,14 +113,14 @@ def next_pressed(table: Table, turn: str) -> Answer:
 
 @action("turns.join_pressed")
 def join_pressed(table: Table, fight: str) -> Answer:
-    _same_fight(table, fight)
+    same_fight(table, fight)
     return joining.join(table, who=None)
 
 
 @action("turns.end_pressed")
 def end_pressed(table: Table, fight: str, anyway: str | None = None) -> Answer:
     table.require_gm("end a fight")
-    ending = _same_fight(table, fight)
+    ending = same_fight(table, fight)
     doubts = [f"{d.power}'s dice are waiting." for d in unanswered(table, ending).dice.values()][:3]
     if foes := battle_of(table, ending).standing(foes=True):
         doubts.append(f"{_names(table, foes)} {'is' if len(foes) == 1 else 'are'} still standing.")
@@ -132,4 +132,4 @@ def end_pressed(table: Table, fight: str, anyway: str | None = None) -> Answer:
 @action("turns.gm_view", READING)
 def gm_view(table: Table, fight: str) -> Card:
     table.require_gm("see the foes' numbers")
-    return gm_view_card(fight_view(table, _same_fight(table, fight)))
+    return gm_view_card(fight_view(table, same_fight(table, fight)))
