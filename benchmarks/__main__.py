@@ -6,7 +6,7 @@ import tempfile
 from os import cpu_count
 from pathlib import Path
 
-from benchmarks import dice, forecast, neighbours, process
+from benchmarks import dice, evening, forecast, neighbours, process
 
 
 async def main():
@@ -17,6 +17,8 @@ async def main():
     # Beside the checkout, since a temporary folder may be in memory, where a sync costs nothing.
     with tempfile.TemporaryDirectory(prefix=".bench-", dir=".") as name:
         folder = Path(name).resolve()
+        await evening.requests_for_each_action(folder)
+        await evening.a_forecasts_first_answer(folder)
         await process.rates_and_memory(folder)
         await process.at_scale(folder)
         await neighbours.beside_the_heaviest(folder)

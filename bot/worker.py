@@ -25,11 +25,26 @@ class Job(NamedTuple, Generic[T]):
     megabytes: int = MEGABYTES
 
 
-running: set[subprocess.Popen[bytes]] = set()
+class Stopped(Exception):
+    """The job was stopped through its `Handle`."""
 
 
-def run(job: Job[T]) -> T:
+class Handle:
+    """Lets another thread stop a job, and any later one that is run with the same handle."""
+
+    def __init__(self) -> None:
+        self.stopped = False
+        self.process: subprocess.Popen[bytes] | None = None
+
+    def stop(self) -> None:
+        self.stopped = True
+        if self.process:
+            self.process.terminate()
+
+
+def run(job: Job[T], handle: Handle | None = None) -> T:
     """Runs a job in a new process and returns its result. It blocks, so call it from a thread."""
+    handle = handle or Handle()
     with subprocess.Popen(
         [sys.executable, "-m", "bot.worker"],
         stdin=subprocess.PIPE,
@@ -38,15 +53,17 @@ def run(job: Job[T]) -> T:
         cwd=Path(__file__).parents[1],  # so that `bot` is this package and no other
         env={name: value for name, value in os.environ.items() if name != "DISCORD_TOKEN"},
     ) as process:
-        running.add(process)
+        handle.process = process
+        if handle.stopped:  # while the process was starting
+            process.terminate()
         try:
             order = pickle.dumps((job.work, job.seconds, job.megabytes))
             answer, errors = process.communicate(order, timeout=job.seconds * _PATIENCE)
         except subprocess.TimeoutExpired:
             process.kill()
             raise Refusal("The host is too busy for that just now. Try again shortly.") from None
-        finally:
-            running.remove(process)
+    if handle.stopped:
+        raise Stopped
     if process.returncode == -signal.SIGTERM:
         raise Refusal(RESTARTING)
     if process.returncode < 0 or b"MemoryError" in errors or b"RecursionError" in errors:
@@ -58,11 +75,6 @@ def run(job: Job[T]) -> T:
     if refused:
         raise Refusal(refused)
     return result
-
-
-def stop_all() -> None:
-    for process in list(running):
-        process.terminate()
 
 
 def _main() -> None:

@@ -28,6 +28,7 @@ from bot.rules.refusal import Refusal
 from bot.store import journal
 from bot.store.database import Access, Connection, start_over
 from bot.store.store import Store, listing_of
+from bot.worker import Job
 
 Work: TypeAlias = Callable[[Table], Answer]
 
@@ -49,6 +50,7 @@ class Reply(NamedTuple):
     key: str = ""  # the key by which a later action can mark these cards
     saved: bool = False
     unsaved: Offer | None = None  # a form's offer, still to be saved
+    sharper: Job[Card] | None = None  # work still to be done, whose card replaces the answer
 
     def after(self, earlier: "Reply") -> "Reply":
         """Returns this reply with what an earlier transaction of the interaction left to send."""

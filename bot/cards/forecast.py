@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from math import ceil
 
 from bot.cards.card import Card, File
-from bot.cards.chart import health_chart
 from bot.cards.text import as_many_as_fit, aside, lines, plain
 from bot.rules.analysis.forecast import MAX_TICKS, Forecast, arms_of
 from bot.rules.battle.battle import Battle
@@ -21,7 +20,9 @@ def _percent(part: int, whole: int) -> str:
     return f"{rounded}%"
 
 
-def forecast_card(title: str, found: Forecast, battle: Battle, names: Mapping[str, str]) -> Card:
+def forecast_card(
+    title: str, found: Forecast, battle: Battle, names: Mapping[str, str], *, first_look: bool
+) -> Card:
     assert battle.fight
     fights, tick = found.fights, GAMES[battle.fight.game].tick
     notes = as_many_as_fit(list(map(aside, _left_out(battle, names))), 900)
@@ -32,6 +33,7 @@ def forecast_card(title: str, found: Forecast, battle: Battle, names: Mapping[st
         )
         return Card(title, lines("**Neither side can win.**", stuck, notes), private=True)
     party = [who for who in battle.standing(foes=False) if battle.sheets[who].health]
+    source = "A first look, while I play on, from" if first_look else "From"
     short, usual, long = (found.lengths[fights * tenth // 10] for tenth in (1, 5, 9))
     text = lines(
         f"**The party wins {_percent(found.won, fights)} (±{ceil(100 * found.margin)})**",
@@ -42,10 +44,12 @@ def forecast_card(title: str, found: Forecast, battle: Battle, names: Mapping[st
         ),
         f"It usually takes **{counted(usual, tick)}** ({short} to {long}).",
         notes,
-        aside(f"From {counted(fights, 'fight')}, each side striking at random."),
+        aside(f"{source} {counted(fights, 'fight')}, each side striking at random."),
     )
-    if not found.health[0][1]:
+    if first_look or not found.health[0][1]:
         return Card(title, text, private=True)
+    from bot.cards.chart import health_chart  # a first look does not wait for Pillow to load
+
     health = GAMES[battle.fight.game].blank.words.health
     ends = f"from {found.health[0][1]} to usually {found.health[-1][1]}"
     alt_text = (

@@ -13,7 +13,7 @@ import discord
 from bot.actions import buttons
 from bot.actions.base import questions
 from bot.actions.base.action import Action, Answer, Asked, Erasing, InChannel, InWorker, Writing
-from bot.actions.base.table import Table
+from bot.actions.base.table import Caller, Table
 from bot.actions.dice import rolls
 from bot.actions.odds.odds import ODDS_PER_MINUTE
 from bot.actions.perform import Reply, Work, perform
@@ -28,12 +28,13 @@ from bot.store.database import Access, Connection, NotSaved
 from bot.store.store import Store
 from bot.ui.autocomplete import suggesters_of
 from bot.ui.caller import caller_of
-from bot.ui.client import Interaction
+from bot.ui.client import Client, Interaction
 from bot.ui.delivery import deliver
 from bot.ui.lateness import age_of
 from bot.ui.rendering import typed_into
 from bot.ui.sending import defer, is_answered, tolerating_discord
-from bot.worker import RESTARTING
+from bot.ui.sharpening import deliver_and_sharpen
+from bot.worker import RESTARTING, Handle, Stopped
 
 log = logging.getLogger(__name__)
 
@@ -63,7 +64,7 @@ async def act_on_file(
     *args: P.args,
     **options: P.kwargs,
 ) -> None:
-    async def download_and_perform() -> Reply:
+    async def download_and_perform(handle: Handle) -> Reply:
         check_size(file.size)
         # Queue before downloading, so that a server's waiting files are not all in memory.
         async with interaction.client.workers.queued(interaction.guild_id or 0):
@@ -75,7 +76,7 @@ async def act_on_file(
                 ) from None
             access = action.access(options)
             return await _perform(
-                interaction, lambda t: action(t, upload, *args, **options), access
+                interaction, lambda t: action(t, upload, *args, **options), access, handle
             )
 
     await _answer(interaction, download_and_perform, may_write=True)
@@ -142,15 +143,14 @@ def _explain(error: Exception) -> Card:
     )
 
 
-async def _perform(interaction: Interaction, work: Work, access: Access) -> Reply:
+async def _perform(interaction: Interaction, work: Work, access: Access, handle: Handle) -> Reply:
     """Runs one transaction after another, with slow work between them, until one answers."""
     client, caller = interaction.client, caller_of(interaction)
     so_far, erased = Reply(None), False
     while True:
         job = partial(perform, work, caller, client.roll, access=access)
         reply = await client.database.transact(job, access)
-        for update in reply.tracker_updates:
-            client.trackers.note(caller.server, update)
+        _note(client, caller, reply, handle)
         so_far, access = reply.after(so_far), Access.WRITING
         match reply.answer:
             case Asked() as asked:  # saving a question needs the writing connection
@@ -164,9 +164,9 @@ async def _perform(interaction: Interaction, work: Work, access: Access) -> Repl
                 work, erased = then, True
                 caller = caller._replace(server=server, user=0, manager=False, roles=frozenset())
             case InWorker() as slow:
-                result = await client.workers.run(caller.server or caller.user, slow.job)
+                result = await client.workers.run(caller.server or caller.user, slow.job, handle)
                 if slow.then is None:
-                    return so_far._replace(answer=result)
+                    return so_far._replace(answer=result, sharper=slow.sharper)
                 work = partial(_given, slow.then, result)
             case _:
                 break
@@ -174,6 +174,15 @@ async def _perform(interaction: Interaction, work: Work, access: Access) -> Repl
         with suppress(NotSaved):  # the daily sweep tries again
             await client.database.flush()
     return so_far
+
+
+def _note(client: Client, caller: Caller, reply: Reply, handle: Handle) -> None:
+    """Does what must happen in the order of the transactions, before anything is sent."""
+    for update in reply.tracker_updates:
+        client.trackers.note(caller.server, update)
+    redraws = isinstance(reply.answer, InWorker) and reply.answer.sharper
+    if caller.message and (redraws or reply.saved):
+        client.workers.take_over(caller.message, handle)
 
 
 def _given(then: Callable[[Table, Any], Answer], result: object, table: Table) -> Answer:
@@ -186,7 +195,7 @@ async def _answer_with(interaction: Interaction, work: Work, access: Access) -> 
 
 
 async def _answer(
-    interaction: Interaction, work: Callable[[], Awaitable[Reply]], *, may_write: bool
+    interaction: Interaction, work: Callable[[Handle], Awaitable[Reply]], *, may_write: bool
 ) -> None:
     client, age = interaction.client, age_of(interaction)
     if client.stopping:
@@ -199,9 +208,14 @@ async def _answer(
     try:
         if may_write and late > LATE and not await _still_open(interaction):
             return
-        reply = await _in_time(interaction, work, PATIENCE - min(late, LATE))
-        if reply.unsaved:
+        handle = Handle()
+        reply = await _in_time(interaction, partial(work, handle), PATIENCE - min(late, LATE))
+        if reply is None:
+            await _still_open(interaction)  # a later press has taken its card over
+        elif reply.unsaved:
             await asyncio.gather(_save(interaction, reply.unsaved), deliver(interaction, reply))
+        elif reply.sharper:
+            await deliver_and_sharpen(interaction, reply, reply.sharper, handle)
         else:
             await deliver(interaction, reply)
         if is_answered(interaction):
@@ -235,14 +249,16 @@ async def _save(interaction: Interaction, offer: Offer) -> None:
 
 async def _in_time(
     interaction: Interaction, work: Callable[[], Awaitable[Reply]], patience: float
-) -> Reply:
-    """Does the work, and defers the interaction meanwhile if it runs late."""
+) -> Reply | None:
+    """Does the work, deferring the interaction if it runs late. Returns None if it is stopped."""
     deferrals: list[asyncio.Task[None]] = []
     timer = asyncio.get_running_loop().call_later(
         patience, lambda: deferrals.append(asyncio.create_task(defer(interaction)))
     )
     try:
         return await work()
+    except Stopped:
+        return None
     except Exception as error:
         return Reply(_explain(error))
     finally:

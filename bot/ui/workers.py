@@ -1,4 +1,4 @@
-"""Sharing the worker processes: each server runs one job at a time, and servers take turns."""
+"""Sharing the worker processes: a server's jobs wait in a queue, and servers take turns."""
 
 import asyncio
 from collections import Counter
@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 
 from bot import worker
 from bot.rules.refusal import Refusal
+from bot.worker import Handle, Job, Stopped
 
 T = TypeVar("T")
 
@@ -21,6 +22,8 @@ class Workers:
         self._free = asyncio.Semaphore(WORKERS)
         self._locks: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictionary()
         self._waiting: Counter[tuple[int, str]] = Counter()
+        self._running: set[Handle] = set()
+        self._drawing: WeakValueDictionary[int, Handle] = WeakValueDictionary()  # by message
         self._stopped = False
 
     @asynccontextmanager
@@ -35,12 +38,31 @@ class Workers:
         finally:
             self._waiting -= Counter([key])
 
-    async def run(self, server: int, job: worker.Job[T]) -> T:
-        async with self.queued(server, "jobs"), self._free:
-            if self._stopped:
-                raise Refusal(worker.RESTARTING)
-            return await asyncio.to_thread(worker.run, job)
+    async def run(self, server: int, job: Job[T], handle: Handle, queue: str = "jobs") -> T:
+        async with self.queued(server, queue), self._free:
+            self._running.add(handle)
+            try:
+                if self._stopped or handle.stopped:
+                    raise Stopped
+                return await asyncio.to_thread(worker.run, job, handle)
+            except Stopped:
+                if self._stopped:
+                    raise Refusal(worker.RESTARTING) from None
+                raise
+            finally:
+                self._running.remove(handle)
+
+    def take_over(self, message: int, handle: Handle) -> None:
+        """Stops any earlier work whose result was to be drawn on that message."""
+        if (earlier := self._drawing.get(message)) and earlier is not handle:
+            earlier.stop()
+        self._drawing[message] = handle
+
+    def claim(self, message: int, handle: Handle) -> bool:
+        """Returns whether `handle` may draw on the message, as no later work has taken it over."""
+        return self._drawing.setdefault(message, handle) is handle
 
     def stop(self) -> None:
         self._stopped = True
-        worker.stop_all()
+        for handle in self._running:
+            handle.stop()

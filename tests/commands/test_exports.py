@@ -144,8 +144,8 @@ async def test_a_character_that_changes_while_a_large_import_is_prepared_is_not_
     rows = "".join(f"Orc{n},9,9\n" for n in range(200))
     run = table.env.bot.workers.run
 
-    async def slowly(server, job):
-        result = await run(server, job)
+    async def slowly(server, job, handle):
+        result = await run(server, job, handle)
         if isinstance(result, Batch):
             await table.env.bot.database.transact(lambda c: wound(Store(c, server)))
         return result

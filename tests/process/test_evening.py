@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from tests.loopback import CHANNEL, GM
+from tests.loopback import CHANNEL, GM, until
 from tests.strict_discord import WINDOW, StrictDiscord
 
 PLAYERS = {"Ann": GM + 1, "Bo": GM + 2, "Cy": GM + 3, "Di": GM + 4}
@@ -104,3 +104,17 @@ async def test_a_private_thread_without_the_bot_is_never_posted_to(discord):
     assert "an invitation to this private thread" in said(discord)
     assert [request for request in discord.log if request.kind == "channels"] == []
     assert len(discord.trackers()) == 1
+
+
+async def test_a_forecast_answers_at_once_and_a_new_press_replaces_the_run_under_way(discord):
+    await discord.act(GM, "character edit", who="Orc", stats="health 5")
+    await discord.act(GM, "forecast", foe="Orc x6")
+    await until(lambda: "A first look" in said(discord))
+    await discord.act(GM, "[One fewer]")
+    await until(lambda: "Orc x5" in said(discord))
+    assert "A first look" in said(discord)
+    seen = set()
+    await until(lambda: seen.add(said(discord)) or "A first look" not in said(discord))
+    await discord.quiet(1)
+    assert not any("Orc x6" in text for text in {*seen, said(discord)})
+    assert said(discord).count("The party wins") == 1

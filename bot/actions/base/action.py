@@ -39,6 +39,7 @@ class InWorker:
 
     job: Job[Any]
     then: Callable[[Table, Any], "Answer"] | None = None
+    sharper: Job[Card] | None = None  # slower work, whose card replaces the one that `job` gives
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import random
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from bot.cards.card import Button, Card
 from bot.rules.battle.battle import Battle
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 FORECAST_FIGHTS = 2_000
+FIRST_FIGHTS = 50  # for the first answer
+_FIRST_SECONDS = 0.5
 FORECAST_SECONDS = 24  # enough to play every fight of four against four
 LARGE_FIGHT_SECONDS = 8  # a GM would rather have a wider margin than a longer wait
 _STALEMATE = 50  # give up after this many fights if none is decided
@@ -71,20 +73,31 @@ def casting(title: str, sheet: Sheet, begun: Casting, target: Sheet | None) -> C
     return casting_chances_card(title, sheet, begun, target, found)
 
 
-def forecast(
-    title: str,
-    battle: Battle,
-    names: Mapping[str, str],
-    buttons: Sequence[Button],
-    replaces: int | None,
-    counts: Sequence["RolledCount"] = (),
-) -> Card:
+class Encounter(NamedTuple):
+    """What a forecast is of, and what its card needs."""
+
+    title: str
+    battle: Battle
+    names: Mapping[str, str]
+    counts: Sequence["RolledCount"] = ()
+    buttons: Sequence[Button] = ()
+    replaces: int | None = None
+
+
+def forecast(encounter: Encounter, *, first_look: bool) -> Card:
     from bot.cards.forecast import forecast_card
     from bot.rules.analysis.forecast import fights, forecast_of
 
-    played = islice(fights(battle, *seeded(), counts), FORECAST_FIGHTS)
-    found = forecast_of(battle, _while_worth_it(battle, played))
-    return forecast_card(title, found, battle, names).with_buttons(*buttons).in_place_of(replaces)
+    title, battle, names, counts, buttons, replaces = encounter
+    # The last two seconds are for the last fight and the chart.
+    seconds: float = (LARGE_FIGHT_SECONDS if len(battle.sheets) > 8 else FORECAST_SECONDS) - 2
+    most = FORECAST_FIGHTS
+    if first_look:
+        most, seconds = FIRST_FIGHTS, time.process_time() + _FIRST_SECONDS
+    played = islice(fights(battle, *seeded(), counts), most)
+    found = forecast_of(battle, _while_worth_it(played, seconds))
+    card = forecast_card(title, found, battle, names, first_look=first_look)
+    return card.with_buttons(*buttons).in_place_of(replaces)
 
 
 def seeded() -> tuple[Roll, Callable[[Sequence[str]], str]]:
@@ -93,9 +106,7 @@ def seeded() -> tuple[Roll, Callable[[Sequence[str]], str]]:
     return lambda sides: int(chance.random() * sides) + 1, chance.choice
 
 
-def _while_worth_it(battle: Battle, played: Iterable["Played"]) -> Iterator["Played"]:
-    # The last two seconds are for the last fight and the chart.
-    seconds = (LARGE_FIGHT_SECONDS if len(battle.sheets) > 8 else FORECAST_SECONDS) - 2
+def _while_worth_it(played: Iterable["Played"], seconds: float) -> Iterator["Played"]:
     decided = False
     for number, fight in enumerate(played, 1):
         yield fight

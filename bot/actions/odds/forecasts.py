@@ -17,15 +17,14 @@ from bot.actions.fight.encounters import (
     read_party,
 )
 from bot.actions.odds import calculations
-from bot.actions.odds.calculations import FORECAST_SECONDS
+from bot.actions.odds.calculations import FORECAST_SECONDS, Encounter
 from bot.actions.odds.odds import in_a_worker
-from bot.cards.card import Button, Tone, Verb, button
+from bot.cards.card import Tone, Verb, button
 from bot.cards.text import receipt
 from bot.records.characters import PARTY, Character
 from bot.records.offers import ForecastSetup
 from bot.rules.battle.battle import Battle
 from bot.rules.battle.fight import MAX_COMBATANTS, Combatant
-from bot.rules.damage import Damage
 from bot.rules.games import GAMES
 from bot.rules.refusal import Refusal
 from bot.rules.text.wording import listed
@@ -39,9 +38,8 @@ def forecast(table: Table, foe: str | None, who: str | None, anyway: str | None 
         if who or not table.fight:
             raise Refusal("Name the foes, as in `foe:Goblin x3, Dire Wolf`, or ask during a fight.")
         battle = battle_of(table, table.fight)
-        return _forecast_in_a_worker(
-            "The rest of this fight", battle, list(characters_of(table, battle).values()), ()
-        )
+        names = {who: character.name for who, character in characters_of(table, battle).items()}
+        return _forecast_in_a_worker(Encounter("The rest of this fight", battle, names))
     foe_groups = read_encounter(table, foe)
     if any(foe_group.original.sheet.down for foe_group in foe_groups):
         foe_groups = fit_to_come(table, foe_groups, anyway)
@@ -118,8 +116,9 @@ def _of_encounter(table: Table, terms: ForecastSetup) -> InWorker:
         buttons.append(button("One fewer", Verb.FORECAST, offer, first - 1))
     if _where_they_sit(table, members):
         buttons.append(button("Start", Verb.START_FORECAST, offer, tone=Tone.PLAIN))
+    names = {character.id: character.name for character in characters}
     return _forecast_in_a_worker(
-        f"Against {title}", battle, characters, buttons, table.caller.message, counts
+        Encounter(f"Against {title}", battle, names, counts, buttons, table.caller.message)
     )
 
 
@@ -127,22 +126,15 @@ def _counted(foe: Character, number: int | str | None) -> str:
     return f"{foe.name} x{number}" if number else foe.name
 
 
-def _forecast_in_a_worker(
-    title: str,
-    battle: Battle,
-    characters: Sequence[Character],
-    buttons: Sequence[Button],
-    replaces: int | None = None,
-    counts: Sequence[tuple[Damage, Sequence[str]]] = (),
-) -> InWorker:
+def _forecast_in_a_worker(encounter: Encounter) -> InWorker:
     for foes, side in ((False, "the party"), (True, "the foes")):
-        if not battle.standing(foes=foes):
+        if not encounter.battle.standing(foes=foes):
             raise Refusal(f"None of {side} is standing, so there is nothing to forecast.")
-    names = {character.id: character.name for character in characters}
-    return in_a_worker(
-        partial(calculations.forecast, title, battle, names, buttons, replaces, counts),
-        FORECAST_SECONDS,
+    first, full = (
+        in_a_worker(partial(calculations.forecast, encounter, first_look=look), FORECAST_SECONDS)
+        for look in (True, False)
     )
+    return InWorker(first.job, sharper=full.job)
 
 
 @action("forecasts.with_number")

@@ -1,0 +1,28 @@
+"""Showing a quick first answer, and then redrawing the same card with a better one."""
+
+from contextlib import suppress
+
+from bot.actions.perform import Reply
+from bot.cards.card import Card
+from bot.rules.refusal import Refusal
+from bot.ui.client import Interaction
+from bot.ui.delivery import deliver
+from bot.ui.sending import rewrite, tolerating_discord
+from bot.worker import Handle, Job, Stopped
+
+
+async def deliver_and_sharpen(
+    interaction: Interaction, first: Reply, sharper: Job[Card], handle: Handle
+) -> None:
+    client = interaction.client
+    await deliver(interaction, first)
+    # If the better answer is stopped or refused, the first one stands: it gives its own margin.
+    with tolerating_discord(), suppress(Stopped, Refusal):
+        message = (interaction.message or await interaction.original_response()).id
+        if not client.workers.claim(message, handle):
+            return
+        # A queue of its own keeps the server's next first answer from waiting behind it.
+        card = await client.workers.run(interaction.guild_id or 0, sharper, handle, "sharpening")
+        async with client.editing(message):
+            if not handle.stopped:
+                await rewrite(interaction, card)
