@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
+NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
+
 .PHONY: demo web run test lint bench
 
 demo: .venv/sandbox
@@ -26,7 +28,11 @@ bench: .venv/dev
 	$(BIN)/python -m benchmarks
 
 .venv/sandbox: pyproject.toml constraints.txt
-	$(PYTHON) -m venv .venv
+	@$(PYTHON) $(NEW_ENOUGH) || { \
+		echo "Rollunder needs Python 3.11 or later, and $(PYTHON) is $$($(PYTHON) --version 2>&1)."; \
+		echo "Install one from python.org, and name it if need be: make demo PYTHON=python3.13"; \
+		exit 1; }
+	@$(BIN)/python $(NEW_ENOUGH) 2>/dev/null || $(PYTHON) -m venv --clear .venv
 	$(INSTALL) --editable '.[sandbox]'
 	@touch $@
 

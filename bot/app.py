@@ -88,11 +88,17 @@ class Rollunder(Client):
             await answering.on_component(interaction)
         if interaction.guild_id and not self.get_guild(interaction.guild_id):
             await self.upkeep.note_use_without_bot(interaction.guild_id)
+        await self.upkeep.back_up_if_due()
 
     async def on_ready(self) -> None:
         log.info("Ready as %s, in %d servers", self.user, len(self.guilds))
-        if not self.upkeep.daily.is_running():
+        if self.upkeep.daily.is_running():
+            await self.upkeep.back_up_if_due()
+        else:
             self.upkeep.daily.start()
+
+    async def on_resumed(self) -> None:
+        await self.upkeep.back_up_if_due()  # as when a laptop wakes
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await self.upkeep.note_membership(guild.id, left=False)

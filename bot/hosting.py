@@ -15,6 +15,11 @@ from bot.app import Rollunder, create_bot
 from bot.config import Config, ConfigError
 
 _TOKEN_REJECTED = 4004  # a gateway close code
+_NO_CERTIFICATES = (
+    "This Python does not trust Discord's certificate. On macOS, run "
+    "`Install Certificates.command` in Python's folder under Applications. Elsewhere, install "
+    "ca-certificates, and check the host's date."
+)
 _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # from glibc's malloc.h
 
 
@@ -70,5 +75,7 @@ def _explained(bot: Rollunder) -> Iterator[None]:
         cause = error.__context__ if isinstance(error, AttributeError) and not bot.ws else error
         if not isinstance(cause, aiohttp.ClientError | OSError | discord.DiscordException):
             raise
+        if isinstance(cause, aiohttp.ClientConnectorCertificateError):
+            raise ConfigError(_NO_CERTIFICATES) from None
         told = " ".join(str(cause).split())[:200]
         raise ConfigError(f"Cannot reach Discord ({told}). Check the network and retry.") from None

@@ -26,8 +26,9 @@ class Upkeep:
         self._used_on: dict[int, date] = {}
         self._discord_ahead = 0.0  # Discord's time minus the event loop's, which never jumps
         self._swept_at = 0
-        self._sweeping = asyncio.Lock()
+        self._sweeping, self._backing_up = asyncio.Lock(), asyncio.Lock()
         self._catching_up: asyncio.Task[None] | None = None
+        self._backed_up_on: date | None = None
 
     @property
     def _application(self) -> int:
@@ -76,9 +77,20 @@ class Upkeep:
     async def daily(self) -> None:
         self._used_on.clear()
         await self._finish_erasures()
-        with _logging_failure("Today's backup"):
-            await asyncio.to_thread(self._backups.take_daily, discord.utils.utcnow())
+        await self._back_up()
         await self._sweep()
+
+    async def back_up_if_due(self) -> None:
+        """Takes today's backup. The daily timer alone would miss it, as it stops in sleep."""
+        if self.daily.is_running() and self._backed_up_on != discord.utils.utcnow().date():
+            await self._back_up()
+
+    async def _back_up(self) -> None:
+        now = discord.utils.utcnow()
+        self._backed_up_on = now.date()
+        async with self._backing_up:
+            with _logging_failure("Today's backup"):
+                await asyncio.to_thread(self._backups.take_daily, now)
 
     async def _finish_erasures(self) -> None:
         """Finishes erasures that were interrupted, as by a crash or a full disk."""

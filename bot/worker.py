@@ -79,11 +79,12 @@ def run(job: Job[T], handle: Handle | None = None) -> T:
 
 def _main() -> None:
     work, seconds, megabytes = pickle.load(sys.stdin.buffer)
-    if sys.platform == "linux":
+    if sys.platform == "linux":  # macOS does not enforce this limit
         import resource
 
-        os.nice(10)
         resource.setrlimit(resource.RLIMIT_AS, (megabytes * 2**20, megabytes * 2**20))
+    if sys.platform != "win32":  # which has only the limit on wall-clock time
+        os.nice(10)
         signal.setitimer(signal.ITIMER_PROF, seconds)  # its signal ends the process
     try:
         answer = "", work()

@@ -112,6 +112,7 @@ def _copy(source: Path, target: Path) -> None:
     partial.touch(mode=0o600)
     try:
         with read_only(source) as original, closing(sqlite3.connect(partial)) as copy:
+            copy.execute("PRAGMA fullfsync = ON")
             original.backup(copy)
             copy.execute("PRAGMA journal_mode = DELETE")  # one file, to be carried anywhere
         if not is_sound(partial):

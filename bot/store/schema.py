@@ -23,7 +23,8 @@ class StorageError(Exception):
 def connect(path: Path, *, writing: bool = True) -> sqlite3.Connection:
     connection = sqlite3.connect(path, isolation_level=None, timeout=1)
     connection.executescript(
-        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; "
+        # On macOS, a write survives a power cut only with `fullfsync`.
+        "PRAGMA fullfsync = ON; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; "
         "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
         if writing
         else "PRAGMA query_only = ON;"

@@ -59,6 +59,10 @@ async def test_every_change_is_synced_to_disk(table):
         lambda c: c.execute("PRAGMA synchronous").fetchone()
     )
     assert pragma == (2,)  # FULL
+    pragma = await table.env.bot.database.transact(
+        lambda c: c.execute("PRAGMA fullfsync").fetchone()
+    )
+    assert pragma == (1,)
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import stat
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
+import discord
 import pytest
 
 from bot.store import schema
@@ -142,3 +143,18 @@ async def test_the_backup_just_made_stays_though_others_are_dated_after_it(confi
 def test_a_full_disk_is_named_as_that(tmp_path):
     error = schema.unwritable(tmp_path, OSError(errno.ENOSPC, "No space left on device"))
     assert "disk is full" in str(error)
+
+
+@pytest.mark.parametrize("waking", ["a command", "resumed", "ready"])
+async def test_a_host_that_has_slept_still_gets_its_daily_backup(table, monkeypatch, waking):
+    before, tomorrow = (
+        len(table.config.backups.of_kind("daily")),
+        table.env.now() + timedelta(days=1),
+    )
+    monkeypatch.setattr(discord.utils, "utcnow", lambda: tomorrow)  # while no timer has moved
+    for _ in range(2):
+        if waking == "a command":
+            await table("player1: /sheet")
+        else:
+            await getattr(table.env.bot, f"on_{waking}")()
+    assert len(table.config.backups.of_kind("daily")) == before + 1
