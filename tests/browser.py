@@ -51,8 +51,6 @@ def type_whole(page, line):
     settled(page)
     _box(page).press_sequentially(line)
     _box(page).press("Enter")
-    if not _box(page).is_visible():  # as in Discord, Enter only picks a bare command's name
-        page.locator("#send-message").click()
 
 
 def tap(page, label):

@@ -1,7 +1,8 @@
 """Every use of simcord that is not its public API, which is why its version is pinned."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable
+import json
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import simcord
@@ -101,8 +102,12 @@ def play_what_is_typed(
 
 
 def follow_the_newest(preview: Any) -> None:
-    """Makes the page scroll to the newest message after each action."""
-    publish = preview._publish
+    """Makes the page open at the newest message, and scroll to it after each action."""
+    publish, open_page = preview._publish, preview._open_page
+
+    def opened(viewer_id: Any = None, target_id: Any = None) -> Any:
+        preview._python.target_id = preview._initial_target(preview.viewers[0], preview.channel.id)
+        return open_page(viewer_id, target_id)
 
     def published(page: Any, *, reason: str = "action") -> None:
         if reason == "action":
@@ -110,4 +115,26 @@ def follow_the_newest(preview: Any) -> None:
             page.window_end_id = None
         publish(page, reason=reason)
 
-    preview._publish = published
+    preview._publish, preview._open_page = published, opened
+
+
+# Escape closes the page's list of commands, so that the Enter after it sends what is typed.
+_SEND_AT_ONCE = """
+document.addEventListener("keydown", ({ key, target }) => {
+  if (key === "Enter" && target.id === "channel-composer-input" && %s.includes(target.value.trim()))
+    target.dispatchEvent(new KeyboardEvent("keydown", { key: "Escape" }));
+}, true);
+"""
+
+
+def send_with_one_enter(preview: Any, commands: Sequence[str]) -> None:
+    """Makes Enter send these commands when typed bare. Call it before the page is served."""
+    static = preview._server._static
+
+    async def served(request: Any) -> Any:
+        response = await static(request)
+        if request.path == "/app.js":
+            response.text += _SEND_AT_ONCE % json.dumps(commands)
+        return response
+
+    preview._server._static = served

@@ -44,7 +44,11 @@ async def serve_page(stage: Stage, *, samples: bool) -> None:
     greeting = f"{_GREETING}\n{_SAMPLES if samples else 'Start with `/help`.'}"
     simcord_internals.post_as_bot(stage.env, stage.channel, greeting)
     gm, *players = stage.members.values()
-    async with stage.env.preview(stage.channel, viewers=[*players, gm], layout="channel") as page:
+    page = stage.env.preview(stage.channel, viewers=[*players, gm], layout="channel")
+    commands = stage.commands.items()
+    bare = [f"/{name}" for name, c in commands if not any(p.required for p in c.parameters)]
+    simcord_internals.send_with_one_enter(page, bare)
+    async with page:
         simcord_internals.play_what_is_typed(page, _is_played, partial(_play, stage))
         simcord_internals.follow_the_newest(page)
         click.echo(f"The sandbox is at {page.url}\nPress Ctrl-C to stop it.")

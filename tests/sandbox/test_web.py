@@ -25,6 +25,10 @@ def test_commands_are_played_whether_picked_or_typed_and_their_answers_are_in_vi
             type_whole(page, f"/roll d20 # try {number}")
             expect(newest(page)).to_contain_text(f"try {number}")
             expect(newest(page).get_by_role("button", name="Roll again")).to_be_in_viewport()
+        page.reload()
+        expect(newest(page).get_by_role("button", name="Roll again")).to_be_in_viewport()
+        type_whole(page, "/help")
+        expect(newest(page)).to_contain_text("First steps")
         type_whole(page, "/rol d20")
         expect(newest(page)).to_contain_text("Try /roll")
 
