@@ -81,6 +81,8 @@ async def test_a_forecast_and_commands_agree_on_the_same_dice_and_choices(table,
             )
             line = f"gm: /attack target:{names[target]} as:{names[actor.id]}{weapon}"
             line = line if usable else f"gm: /fight pass who:{names[actor.id]}"
+            if names[actor.id] == "Mira" and sheet.aeps.current >= 4:  # it beats her staff
+                line = f"gm: /cast power:Thunderclap target:{names[target]} as:Mira"
         await table(line)
         battle = await look(table, lambda t: battle_of(t, t.fight))
     assert (battle.sheets, battle.fight.tick) == (forecast.sheets, forecast.fight.tick)

@@ -192,7 +192,7 @@ async def test_no_command_or_suggestion_shows_a_player_an_npcs_numbers(table, ga
 
 
 async def test_a_refusal_that_only_the_npcs_sheet_explains_says_no_more_than_that(table):
-    full = ", ".join(f"thing{number} x1" for number in range(193))
+    full = ", ".join(f"thing{number} x1" for number in range(192))
     await table(f"gm: /character edit who:Goblin stats:{full}")
     await table("player1: /item name:gold change:+1")
     seen = await table.refused("player1: /item name:gold change:-1 to:Goblin", "Ask a GM")
@@ -206,7 +206,7 @@ async def test_a_refusal_that_only_the_npcs_sheet_explains_says_no_more_than_tha
 async def test_a_gift_to_an_npc_is_logged_and_never_becomes_its_own_thing(table):
     await table("player1: /item name:armor change:-1 to:Goblin")
     assert "Armor +1 for Goblin" in await table("player2: /log")
-    assert "Armor 2\n**Carried**\nAria's Armor 4 spare" in await table.sheet("Goblin")
+    assert "Armor 2\n**Carried**\ncopper x6, Aria's Armor 4 spare" in await table.sheet("Goblin")
 
 
 async def test_a_gift_cannot_measure_an_npcs_purse(table):
