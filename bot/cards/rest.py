@@ -26,6 +26,6 @@ def _row(rested: Rested, character: Character) -> str:
     sheet = character.sheet
     return lines(
         status(character),
-        rested.health and rolled_line(f"\u2003{sheet.words.health} regained", rested.health),
-        rested.aeps and rolled_line("\u2003AEPs regained", rested.aeps) + f" · AEP {sheet.aeps}",
+        rested.health and rolled_line(f"\u2003{sheet.words.health} back", rested.health),
+        rested.aeps and rolled_line("\u2003AEPs back", rested.aeps) + f" · AEP {sheet.aeps}",
     )

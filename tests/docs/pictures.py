@@ -15,9 +15,9 @@ gm: /fight start foe:Goblin x3
 dice 44 20 7
 player1: /attack target:Goblin 1 say:For the Old Road!
 player2: /cast power:Fire Lance target:Goblin
+gm: /fight effect who:Brom name:Shield wall armor:+4 lasts:2
 dice 22 13
 gm: /attack target:Aria
-gm: /fight effect who:Brom name:Shield wall armor:+4 lasts:2
 gm: /forecast foe:Goblin x5
 """
 CARDS = {"attack": "Aria attacks", "forecast": "The party wins", "tracker": "Fight: Block"}
