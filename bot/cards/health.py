@@ -35,6 +35,8 @@ def condition(character: Character, *, numbers: bool = False, bar: bool = True) 
         return "dead"
     if (health := sheet.health) is None:
         return ""
+    if numbers and (dice := [u.dice for u in sheet.unrolled if u.name == sheet.words.health]):
+        return f"{sheet.words.health} {plain(dice[0])}"
     if numbers or not character.npc:
         end = ", down" if sheet.down else f" {bar_of(health)}" if bar else ""
         return f"{sheet.words.health} {health}{end}"

@@ -76,6 +76,8 @@ class Character(Value):
         """Returns why its player's edit needs a GM's approval, or nothing if it does not."""
         if self.locked:
             return "A GM has locked the sheet."
+        if self.sheet.dead and sheet.health != self.sheet.health:
+            return "The dead cannot be healed."
         if self.merits.awarded and sheet.outgrows(self.sheet):
             return "It raises something that Merits buy."
         return ""

@@ -21,6 +21,7 @@ from bot.config import Config
 from bot.files.campaign import Campaign, ExportedLedgerLine, FileCharacter
 from bot.records.imports import Upload
 from bot.records.settings import Macro, Settings, TableGame
+from bot.records.stashes import Stash
 from bot.rules.lejendary.merits import Merits
 from bot.rules.switches import Switches
 from bot.store.schema import migrate
@@ -76,7 +77,10 @@ heads = st.builds(
 def exports(draw):
     cast = draw(st.lists(characters, unique_by=lambda c: c.name, max_size=4))
     macro = st.builds(Macro, owner=ids, name=st.just("zap"), dice=st.just("d6"))
-    return draw(heads).to_file(
+    seats = dict.fromkeys(c.seat for c in cast if c.owner)
+    stashes = tuple(Stash(seat=seat, gear=draw(sheets).gear) for seat in seats if seat)
+    head = draw(heads).but(stashes=stashes)
+    return head.to_file(
         [c.but(id=f"{number:021}").model_dump_json() for number, c in enumerate(cast)],
         [m.model_dump_json() for m in draw(st.lists(macro, max_size=1))],
     )

@@ -24,6 +24,7 @@ def those_who_failed(table: Table, option: str) -> list[Character]:
         raise Refusal("`failed` means those who failed the last `/call`, and there has been none.")
     failed = table.store.characters.those(who for who in call.results if who in call.failed)
     waiting = table.store.characters.those(who for who, line in call.results.items() if not line)
+    waiting = [character for character in waiting if not character.sheet.dead]
     doubt = f"Still to roll: {listed([c.name for c in waiting], most=4)}." if waiting else ""
     if not failed:
         raise Refusal(f"Nobody has failed the call for {call.score}. {doubt}".strip())

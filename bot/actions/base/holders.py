@@ -17,7 +17,9 @@ def names_the_stash(table: Table, typed: str) -> bool:
     return means(table, typed, STASH) or means(table, typed, Stash.name)
 
 
-def holders_named(table: Table, typed: str, option: str) -> tuple[list[Holder], list[Character]]:
+def holders_named(
+    table: Table, typed: str, option: str, *, dead_too: bool = False
+) -> tuple[list[Holder], list[Character]]:
     """Returns those named, the stash too, and then the characters that `present` leaves out."""
     parts, characters, stashes = parts_named(table, typed), dict[str, Character](), []
     for part in parts:
@@ -32,8 +34,10 @@ def holders_named(table: Table, typed: str, option: str) -> tuple[list[Holder], 
         and all(c.owner != table.caller.user for c in party_listings(table, None))
     ):
         raise Refusal("The stash belongs to the party here, and you have nobody in it.")
-    here, left_out = present(list(characters.values())) if characters else ([], [])
-    return [*here, *stashes], left_out
+    dead = [character for character in characters.values() if character.sheet.dead and dead_too]
+    others = [character for character in characters.values() if character not in dead]
+    here, left_out = present(others) if others else ([], [])
+    return [*here, *dead, *stashes], left_out
 
 
 def holder(table: Table, holder_id: str) -> Holder:

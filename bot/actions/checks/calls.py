@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from bot.actions.base.action import Answer, Done, action
-from bot.actions.base.finding import present, several
+from bot.actions.base.finding import present, require_living, several
 from bot.actions.base.table import Table
 from bot.actions.dice import secrets
+from bot.actions.dice.same_dice import GrantedDice
 from bot.cards.card import Card
 from bot.cards.checks import call_card, call_result
 from bot.cards.text import receipt
@@ -14,6 +15,7 @@ from bot.records.battle_log import checked
 from bot.records.characters import PARTY, Character
 from bot.records.log import Undoer
 from bot.records.offers import Call, Offer
+from bot.rules.dice.notation import Roll
 from bot.rules.outcomes import Check, Modifier, Score
 from bot.rules.refusal import Ask, Refusal
 from bot.rules.text.names import fold
@@ -43,6 +45,7 @@ def call(
 def terms_of(
     characters: Sequence[Character], away: Sequence[Character], score: str, mod: str | None
 ) -> Call:
+    require_living(characters)
     refusals = []
     for character in characters:
         try:
@@ -80,7 +83,7 @@ def _in_secret(
     for character in characters:
         score = instead or "" if character.id in lacking else terms.score
         if score and not _lack_of(character, score):
-            rolls.append((character, _roll(table, character, score, terms.mod)))
+            rolls.append((character, _roll(table, character, score, terms.mod, table.roll)))
     terms = _with_rolls(terms.but(results=dict.fromkeys(terms.results, "not on the sheet")), rolls)
     table.save_offer(terms)  # so that a GM can name those who failed
     return secrets.hide(table, _card(table, terms, ""), terms.show, characters)
@@ -108,12 +111,13 @@ def _against(character: Character, score: str, mod: str | None) -> tuple[Score, 
     return against, character.sheet.read_modifier(mod, against)
 
 
-def _roll(table: Table, character: Character, score: str, mod: str | None) -> Check:
-    return character.sheet.check(*_against(character, score, mod), table.roll, table.switches)
+def _roll(table: Table, character: Character, score: str, mod: str | None, roll: Roll) -> Check:
+    return character.sheet.check(*_against(character, score, mod), roll, table.switches)
 
 
 def _card(table: Table, terms: Call, offer: str) -> Card:
-    names = {c.id: c.name for c in table.store.characters.those([*terms.results, *terms.away])}
+    called = table.store.characters.those([*terms.results, *terms.away])
+    names = {c.id: c.name for c in called if terms.results.get(c.id) or not c.sheet.dead}
     return call_card(terms, offer, names)
 
 
@@ -149,15 +153,16 @@ def roll_for(
     """Rolls for a call. The first character without the called score rolls `score` instead."""
     made, terms = table.read_offer(offer, Call)
     waiting = [c for c in table.store.characters.those(terms.results) if not terms.results[c.id]]
-    rolls, unrolled = [], []
-    for character in _rolled_by_caller(table, waiting, rest):
+    rolls, unrolled, dice = [], [], GrantedDice(table, attack=False)
+    for character in _rolled_by_caller(table, [c for c in waiting if not c.sheet.dead], rest):
+        roll = dice.roll_for(character.id)
         try:
-            rolls.append((character, _roll(table, character, terms.score, terms.mod)))
+            rolls.append((character, _roll(table, character, terms.score, terms.mod, roll)))
         except Refusal as lacking:
             if score is None:
                 unrolled.append((character, lacking))
                 continue
-            rolls.append((character, _roll(table, character, score, terms.mod)))
+            rolls.append((character, _roll(table, character, score, terms.mod, roll)))
             score = None
     if not rolls:
         raise _ask_instead([unrolled[0][0]], unrolled[0][1], terms.score)
@@ -173,7 +178,8 @@ def roll_for(
             receipt("Rolled. The result is on the GM's card.", private=True),
             [*notices, card],
         )
-    return Done(card, [checked(c.id, rolled) for c, rolled in rolls], Undoer.NOBODY, notices)
+    events = [checked(character.id, rolled) for character, rolled in rolls]
+    return dice.used_up(Done(card, events, Undoer.NOBODY, notices))
 
 
 def _rolled_by_caller(table: Table, waiting: list[Character], rest: bool) -> list[Character]:

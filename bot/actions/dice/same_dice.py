@@ -71,9 +71,11 @@ class GrantedDice:
         return self.rolls.get(who, self._table.roll)
 
     def used_up(self, done: Done) -> Done:
-        """Withdraws the grants that were used, and says so on the card and in the log."""
+        """Withdraws the grants of those who have rolled, and says so on the card and in the log."""
+        rollers = {event.who for event in done.log_events if isinstance(event, logged.ScoreRolled)}
+        if granted := rollers & self.rolls.keys():
+            _withdraw(self._table, granted, attack=self._attack)
         if reused := {who: list(roll.reused) for who, roll in self.rolls.items() if roll.reused}:
-            _withdraw(self._table, reused, attack=self._attack)
             done.card = done.card and done.card.with_lines(aside("On the same dice as before."))
             done.log_events = [_marked(event, reused) for event in done.log_events]
         return done

@@ -28,8 +28,10 @@ def unanswered(table: Table, fight: Fight) -> Unanswered:
 
 
 def oldest_dice_buttons(table: Table, waiting: Unanswered) -> list[Button]:
-    """Returns the buttons of the Power's dice that have waited longest, if any wait."""
-    offers = table.store.offers.those(waiting.dice)
+    """Returns the buttons of the Power's dice that have waited longest and can still land."""
+    characters = table.store.characters
+    ids = (key for key, d in waiting.dice.items() if not d.targets or characters.those(d.targets))
+    offers = table.store.offers.those(ids)
     return buttons_for(offers[0]) if offers else []
 
 

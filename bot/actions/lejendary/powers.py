@@ -1,7 +1,7 @@
 """Lejendary's `/powers` and `/aep`."""
 
 from bot.actions.base.action import READING, Done, action
-from bot.actions.base.finding import subjects
+from bot.actions.base.finding import require_living, subjects
 from bot.actions.base.table import Table
 from bot.actions.characters.roster import changed
 from bot.actions.characters.sheets import looked_up
@@ -57,6 +57,7 @@ def aep(table: Table, change: str, who: str | None) -> Done:
     characters, left_out = subjects(table, who, GAME)
     for character in characters:
         table.require_control(character)
+    require_living(characters)
     pools = [(c, pool) for c in characters if (pool := avatar_of(c).aeps)]
     if not pools:
         raise Refusal("AEPs come from Speed. Add it with `/character edit stats:speed 10`.")

@@ -136,7 +136,7 @@ def export_server(table: Table) -> Card:
 def _of_server(table: Table, start: Bookmark) -> Card:
     table.require_gm("export the server's data")
     store, part = table.store, _Part(table, start)
-    stashes = tuple(store.stashes.all()) if start.part == 1 else ()
+    stashes = _stashes(table) if start.part == 1 else ()
     part.make_room_for(stashes)
     if not start.character:
         part.add_macros()
@@ -154,6 +154,12 @@ def _of_server(table: Table, start: Bookmark) -> Card:
         "`/data import` reads this file."
     )
     return part.card(table, "This server's data", text, "campaign", head, "")
+
+
+def _stashes(table: Table) -> tuple[Stash, ...]:
+    """Includes the empty ones, or a restored pack could be in its table's stash as well."""
+    seats = {c.seat: Stash(seat=c.seat) for c in table.store.listings() if c.owner and c.seat}
+    return tuple((seats | {stash.seat: stash for stash in table.store.stashes.all()}).values())
 
 
 @action("exporting.next_part", LONG_READING)

@@ -161,10 +161,10 @@ def settings_from(table: Table, campaign: Campaign) -> Settings:
 
 def stashes_from(table: Table, campaign: Campaign) -> Sequence[Stash]:
     """Returns the file's stashes. Those of another server become one, at this table."""
-    if campaign.server == table.caller.server or not campaign.stashes:
+    if campaign.server == table.caller.server:
         return campaign.stashes
-    things = (("another table", item) for stash in campaign.stashes for item in stash.gear)
-    return [Stash(seat=table.caller.seat, gear=supplies.pooled(things))]
+    things = [("another table", item) for stash in campaign.stashes for item in stash.gear]
+    return [Stash(seat=table.caller.seat, gear=supplies.pooled(things))] if things else []
 
 
 def _overwritten(table: Table, incoming: FileContents) -> list[str]:

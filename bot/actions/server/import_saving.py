@@ -79,7 +79,7 @@ def _save_server(table: Table, plan: Plan, batch: Batch, campaign: Campaign) -> 
             store.effects.put(known)
     for chosen in campaign.tables if at_home else ():
         store.table_games.put(chosen)
-    for stash in stashes_from(table, campaign):
+    for stash in (stashes := stashes_from(table, campaign)):
         save_holder(table, stash)
     settings = settings_from(table, campaign)
     undoer = Undoer.GM if settings.gm_role == table.settings.gm_role else Undoer.MANAGER
@@ -87,7 +87,7 @@ def _save_server(table: Table, plan: Plan, batch: Batch, campaign: Campaign) -> 
     note = f"With {counted(len(macros), 'macro')} and the settings."
     if not at_home:
         note += " The file is from another server, so its channels and GM role were left out."
-        note += " Its stashes' things are in this table's stash." * bool(campaign.stashes)
+        note += " Its stashes' things are in this table's stash." * bool(stashes)
     card = imported_card(batch.receipts, [*plan.notes, note]).privately()
     event = logged.ServerImported(characters=len(batch.characters))
     return Done(card, [event], undoer, restores=True)

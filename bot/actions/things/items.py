@@ -45,7 +45,9 @@ def item(
         who, to, change = to, None, re.sub(r"^\s*[-+]?(?!\s*=)", "+", normalized(change))
         if whole:
             raise Refusal("Say in `who` whom all of it comes from.")
-    holders, away = holders_named(table, who, "who") if who else ([acting(table, None)], [])
+    holders, away = (
+        holders_named(table, who, "who", dead_too=bool(to)) if who else ([acting(table, None)], [])
+    )
     for holder in holders:
         if isinstance(holder, Character):
             table.require_control(holder)
@@ -104,9 +106,8 @@ def _some_of(
         )
     described = _described(table, name, holders) if delta.amount > 0 else None
     thing = described or _thing(name, holders, spending=delta.amount < 0)
-    if (
-        not (takers or described) and len(holders) > 1
-    ):  # each adds to their own item, whatever its stats
+    if len(holders) > 1 and not (takers or described):
+        # Each adds to their own item, whatever its stats.
         thing = Gear(name=thing.name) if all(h.sheet.item(thing.name) for h in holders) else thing
     changes = _changes(table, thing, delta, holders, takers, split)
     return [ItemMove(item=thing, changes=changes)], delta.working
