@@ -21,8 +21,7 @@ async def deliver_and_sharpen(
         message = (interaction.message or await interaction.original_response()).id
         if not client.workers.claim(message, handle):
             return
-        # A queue of its own keeps the server's next first answer from waiting behind it.
-        card = await client.workers.run(interaction.guild_id or 0, sharper, handle, "sharpening")
+        card = await client.workers.run_in_background(interaction.guild_id or 0, sharper, handle)
         async with client.editing(message):
             if not handle.stopped:
                 await rewrite(interaction, card)

@@ -20,6 +20,7 @@ MAX_WAITING = 8  # for each server
 class Workers:
     def __init__(self) -> None:
         self._free = asyncio.Semaphore(WORKERS)
+        self._background = asyncio.Lock()
         self._locks: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictionary()
         self._waiting: Counter[tuple[int, str]] = Counter()
         self._running: set[Handle] = set()
@@ -38,8 +39,17 @@ class Workers:
         finally:
             self._waiting -= Counter([key])
 
-    async def run(self, server: int, job: Job[T], handle: Handle, queue: str = "jobs") -> T:
-        async with self.queued(server, queue), self._free:
+    async def run(self, server: int, job: Job[T], handle: Handle) -> T:
+        async with self.queued(server, "jobs"):
+            return await self._run(job, handle)
+
+    async def run_in_background(self, server: int, job: Job[T], handle: Handle) -> T:
+        """Runs one such job at a time, so that a worker stays free for anyone who is waiting."""
+        async with self.queued(server, "background"), self._background:
+            return await self._run(job, handle)
+
+    async def _run(self, job: Job[T], handle: Handle) -> T:
+        async with self._free:
             self._running.add(handle)
             try:
                 if self._stopped or handle.stopped:
