@@ -158,7 +158,12 @@ class StrictDiscord(FakeDiscord):
         interaction = self._interactions[request.match_info["token"]]
         if not interaction.answered.done():
             return json_response({"message": "Unknown Webhook", "code": 10015}, 404)
-        return json_response(self._create(await body_of(request), interaction.member))
+        message = self._create(await body_of(request), interaction.member)
+        return self._lose_reply() if self.lose_replies else json_response(message)
+
+    def _lose_reply(self):
+        self.lose_replies -= 1
+        return json_response({"message": "Service Unavailable", "code": 0}, 503)
 
     async def _edit(self, request):
         return await self._message(request)
@@ -192,8 +197,7 @@ class StrictDiscord(FakeDiscord):
         if body["nonce"] not in self._nonces:
             self._nonces[body["nonce"]] = self._create(body)
         if self.lose_replies:
-            self.lose_replies -= 1
-            return json_response({"message": "Service Unavailable", "code": 0}, 503)
+            return self._lose_reply()
         response = json_response(self._nonces[body["nonce"]])
         limits = {
             "Limit": POSTS,

@@ -165,9 +165,15 @@ class Card:
         """Returns whether the card is a new public message with room for `text`."""
         return not (self.private or self.replaces) and len(self.text) + len(text) < MAX_TEXT
 
+    @property
+    def is_blank(self) -> bool:
+        """Returns whether it has nothing of its own to show, as when it only carries a tracker."""
+        return not (self.title or self.text)
+
     def can_carry(self, tracker: "Card") -> bool:
         """Returns whether the tracker can ride on this card. It never shares with buttons."""
-        plain = not (self.buttons or self.selects or self.file)
+        # A portrait that Discord rejects would fail each later edit of the tracker.
+        plain = not (self.buttons or self.selects or self.file or self.portrait)
         return plain and len(self.text) + len(tracker.text) <= _MAX_IN_ALL
 
     def carrying(self, tracker: "Card | None") -> "Card":

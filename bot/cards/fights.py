@@ -187,6 +187,12 @@ def tracker_stub(title: str) -> Card:
     return Card("", aside(title.removeprefix(TRACKER_TITLE)))
 
 
+def without_tracker(card: Card) -> Card:
+    if card.tracker and card.is_blank:
+        return tracker_stub(card.tracker.title).pinging(card.pings)
+    return card.carrying(None)
+
+
 def joined_card(
     arrivals: Sequence[Sequence[Character]], movers: Sequence[Character], fight: Fight
 ) -> Card:

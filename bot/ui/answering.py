@@ -32,7 +32,7 @@ from bot.ui.client import Client, Interaction
 from bot.ui.delivery import deliver
 from bot.ui.lateness import age_of
 from bot.ui.rendering import typed_into
-from bot.ui.sending import defer, is_answered, tolerating_discord
+from bot.ui.sending import defer, is_answered, post, tolerating_discord
 from bot.ui.sharpening import deliver_and_sharpen
 from bot.worker import RESTARTING, Handle, Stopped
 
@@ -108,7 +108,8 @@ async def roll_dice(interaction: Interaction, dice: str, show: str) -> None:
     if card is None:
         await act(interaction, rolls.roll, dice=dice, show=show)
     elif interaction.client.is_new(interaction):
-        await deliver(interaction, Reply(card))
+        with interaction.client.answering():
+            await deliver(interaction, Reply(card))
 
 
 async def on_component(interaction: Interaction) -> None:
@@ -126,7 +127,8 @@ async def on_command_error(interaction: Interaction, error: Exception) -> None:
     """Reports an error that escaped `_answer`, from before the action ran or after it was saved."""
     log.error("A command failed", exc_info=error)
     told = "Something went wrong on my side. `/log` shows what was saved."
-    await deliver(interaction, Reply(refusal(told)))
+    with tolerating_discord():
+        await post(interaction, refusal(told))  # a new message, as the answer may be out already
 
 
 def _explain(error: Exception) -> Card:
@@ -203,15 +205,16 @@ async def _answer(
         return
     if not client.is_new(interaction):
         return
-    finished, late = asyncio.get_running_loop().create_future(), max(client.lateness.of(age), 0)
-    client.under_way.add(finished)
-    try:
-        if may_write and late > LATE and not await _still_open(interaction):
-            return
+    with client.answering():
+        late = max(client.lateness.of(age), 0)
+        if may_write and late > LATE:
+            await _acknowledge(interaction)
+            if not is_answered(interaction):
+                return  # Discord has told its user that it failed
         handle = Handle()
         reply = await _in_time(interaction, partial(work, handle), PATIENCE - min(late, LATE))
         if reply is None:
-            await _still_open(interaction)  # a later press has taken its card over
+            await _acknowledge(interaction)  # a later press has taken its card over
         elif reply.unsaved:
             await asyncio.gather(_save(interaction, reply.unsaved), deliver(interaction, reply))
         elif reply.sharper:
@@ -220,16 +223,11 @@ async def _answer(
             await deliver(interaction, reply)
         if is_answered(interaction):
             client.lateness.note_answered(age)
-    finally:
-        client.under_way.remove(finished)
-        finished.set_result(None)
 
 
-async def _still_open(interaction: Interaction) -> bool:
-    """Defers a late interaction. If Discord refuses, its user was told that it failed."""
+async def _acknowledge(interaction: Interaction) -> None:
     with tolerating_discord():
         await defer(interaction)
-    return is_answered(interaction)
 
 
 async def _save(interaction: Interaction, offer: Offer) -> None:

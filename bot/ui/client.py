@@ -1,6 +1,8 @@
 """The bot's base class, which holds the state that answering an interaction needs."""
 
 import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TypeAlias
 from weakref import WeakValueDictionary
 
@@ -54,6 +56,17 @@ class Client(commands.Bot):
         if len(self._delivered) > _REMEMBERED:
             del self._delivered[next(iter(self._delivered))]
         return True
+
+    @contextmanager
+    def answering(self) -> Iterator[None]:
+        """Marks an answer as under way, so that a shutdown waits for it."""
+        finished = asyncio.get_running_loop().create_future()
+        self.under_way.add(finished)
+        try:
+            yield
+        finally:
+            self.under_way.remove(finished)
+            finished.set_result(None)
 
     def editing(self, message: int) -> asyncio.Lock:
         """Returns the lock for editing a message, which keeps an older edit from landing last."""

@@ -40,31 +40,28 @@ async def deliver(interaction: Interaction, reply: Reply) -> None:
         return
     answer = reply.answer if isinstance(reply.answer, Card) else tracking.alone(trackers.get(here))
     cards = [(here, answer), *reply.notices]
-    pings = {u.channel: u.card.pings if u.card else () for u in reply.tracker_updates}
-    posts = {channel: at for at, (channel, card) in enumerate(cards) if _is_a_post(card)}
-    live = {channel: found for channel in (*posts, *pings) if (found := trackers.get(channel))}
-    for at, (channel, card) in enumerate(cards):
-        carries = channel in pings and posts.get(channel) == at
+    # By channel. The last public card in a channel whose fight has changed carries its tracker.
+    owed_pings = {u.channel: u.card.pings if u.card else () for u in reply.tracker_updates}
+    last_post = {channel: index for index, (channel, card) in enumerate(cards) if _is_a_post(card)}
+    live = {c: found for c in (*last_post, *owed_pings) if (found := trackers.get(c))}
+    for index, (channel, card) in enumerate(cards):
+        carries = channel in owed_pings and last_post.get(channel) == index
         if carries:
-            card = tracking.with_tracker(card, live.get(channel), pings[channel])
+            card = tracking.with_tracker(card, live.get(channel), owed_pings[channel])
         with tolerating_discord():
-            sent = await (
-                _notify(interaction, channel, card) if at else _answer(interaction, card, reply)
-            )
+            if index == 0:
+                sent = await _answer(interaction, card, reply)
+            else:
+                sent = await _notify(interaction, channel, card)
             if sent:
                 _remember(interaction, sent, reply)
-            if sent and not sent.private and channel in live:
-                live[channel].note_post(sent, card)
-            if sent and carries:
-                pings[channel] = ()
+                if channel in live and not sent.private:
+                    live[channel].note_post(sent, card)
+                if carries:
+                    owed_pings[channel] = ()
     if reply.marks or live:
-        await asyncio.gather(
-            mark_cards(interaction, reply.marks),
-            *(
-                _refresh(interaction, found, pings.get(channel, ()))
-                for channel, found in live.items()
-            ),
-        )
+        refreshes = (_refresh(interaction, live[c], owed_pings.get(c, ())) for c in live)
+        await asyncio.gather(mark_cards(interaction, reply.marks), *refreshes)
 
 
 def _is_a_post(card: Card) -> bool:
@@ -137,8 +134,8 @@ async def _answer_press(
         if can_post(interaction):
             panels.clear()
             return await _answer_in_its_place(interaction, card)
-    if (live := client.trackers.get(pressed.channel.id)) and not card.private:
-        live.note_reply_to(pressed.id)
+    if not card.private:
+        await tracking.before_replying_to(interaction, pressed)
     await _spend(interaction, pressed, reply)
     return await post(interaction, card, unthreaded=on_private and is_answered(interaction))
 

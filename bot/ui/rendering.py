@@ -91,10 +91,10 @@ def _files(card: Card) -> list[discord.File]:
 
 
 def _shown(card: Card) -> tuple[list[discord.Embed], discord.ui.View | None]:
-    """Returns a message's embeds and controls. An empty card shows only the tracker on it."""
+    """Returns a message's embeds and controls. A blank card shows only the tracker on it."""
     if not (tracker := card.tracker):
         return [_embed(card)], view_of(card.selects, card.buttons)
-    cards = [card, tracker] if card.title or card.text else [tracker]
+    cards = [tracker] if card.is_blank else [card, tracker]
     return list(map(_embed, cards)), view_of((), tracker.buttons)
 
 

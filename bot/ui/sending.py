@@ -12,6 +12,7 @@ import aiohttp
 import discord
 
 from bot.cards.card import Card
+from bot.cards.fights import without_tracker
 from bot.cards.text import aside
 from bot.ui.caller import lacking
 from bot.ui.client import Interaction
@@ -142,11 +143,7 @@ async def post_in_channel(interaction: Interaction, card: Card, channel: int) ->
 
 async def _post_in_reply(interaction: Interaction, card: Card) -> SentMessage:
     if is_answered(interaction):
-        # A follow-up has no nonce, so one that carries a tracker is not tried twice.
-        def follow_up() -> Awaitable[discord.WebhookMessage]:
-            return interaction.followup.send(**as_new(card), ephemeral=card.private, wait=True)
-
-        message = (await (follow_up() if card.tracker else retrying(follow_up))).id
+        message = (await _follow_up(interaction, card)).id
     else:
         response = await first_response(
             interaction,
@@ -159,3 +156,14 @@ async def _post_in_reply(interaction: Interaction, card: Card) -> SentMessage:
     return SentMessage(
         channel, message, interaction.token, now, card.buttons, card.pings, card.private
     )
+
+
+async def _follow_up(interaction: Interaction, card: Card) -> discord.WebhookMessage:
+    """A follow-up has no nonce, so a retry can double it. Its tracker is edited on afterwards."""
+    bare = without_tracker(card)
+    message = await retrying(
+        lambda: interaction.followup.send(**as_new(bare), ephemeral=card.private, wait=True)
+    )
+    if card.tracker:
+        await retrying(lambda: message.edit(**as_edit(card)))
+    return message

@@ -16,6 +16,7 @@ class Showing:
     sent: SentMessage
     card: Card | None  # the card that it rides on, with it; None for one from before a restart
     replied_to: bool = False
+    removal_tries: int = 0
 
 
 @dataclass
@@ -26,13 +27,15 @@ class LiveTracker:
     messages: list[Showing] = field(default_factory=list)  # oldest first; only the last is to stay
     saved: int | None = None  # the message that the database has
     newest_post: int = 0  # the id of the bot's latest public message in the channel
-    stuck: bool = False  # whether an old one was out of reach, so that new ones are kept short
+    cannot_remove: bool = False  # whether an old one was out of reach; new ones are then short
     posting: asyncio.Lock = field(default_factory=asyncio.Lock)
     tidying: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     @property
     def to_show(self) -> Card | None:
-        return replace(self.card, text=self.card.brief) if self.card and self.stuck else self.card
+        if self.card and self.cannot_remove:
+            return replace(self.card, text=self.card.brief)
+        return self.card
 
     @property
     def shown(self) -> Card | None:
@@ -48,10 +51,15 @@ class LiveTracker:
     def is_buried(self) -> bool:
         return not self.shown or self.messages[-1].sent.message < self.newest_post
 
-    def note_reply_to(self, message: int) -> None:
-        """Keeps a pressed tracker's message, or the answer would be a reply to a deleted one."""
-        for showing in self.messages:
-            showing.replied_to |= showing.sent.message == message
+    def showing_on(self, message: int) -> Showing | None:
+        return next((s for s in self.messages if s.sent.message == message), None)
+
+    def forget(self, showing: Showing) -> None:
+        self.messages = [other for other in self.messages if other is not showing]
+
+    def give_up_on(self, showing: Showing) -> None:
+        """Counts the tracker as buried, since this message can no longer be brought up to date."""
+        self.newest_post = max(self.newest_post, showing.sent.message + 1)
 
     def note_post(self, sent: SentMessage, card: Card) -> None:
         """Records a public message in the channel, which carries the tracker or else buries it."""

@@ -5,23 +5,28 @@ posted by itself only below a card with buttons, such as a roll.
 """
 
 import asyncio
+import logging
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import discord
 
 from bot.actions.fight import tracker
 from bot.cards.card import Card
-from bot.cards.fights import TRACKER_TITLE, tracker_stub
+from bot.cards.fights import TRACKER_TITLE, tracker_stub, without_tracker
 from bot.cards.text import receipt
+from bot.store.database import NotSaved
 from bot.store.store import Store
 from bot.ui.client import Client, Interaction
 from bot.ui.rendering import as_edit
-from bot.ui.sending import post, retrying, tolerating_discord
-from bot.ui.sent import SentMessage
+from bot.ui.sending import can_post, edit_answer, post, retrying, tolerating_discord
 from bot.ui.trackers import LiveTracker, Showing
 
-_MOST_TO_RETRY = 5
+log = logging.getLogger(__name__)
+
+_REMOVAL_TRIES = 5
+_SLOW_POST = 1.0  # seconds, after which a post is taken to be waiting on the rate limit
 QUIET = 1.0  # seconds without another roll, after which the tracker moves down
 
 
@@ -52,17 +57,32 @@ async def refresh(interaction: Interaction, live: LiveTracker, pings: Sequence[i
     interaction.client.trackers.drop_if_over(live)
 
 
+async def before_replying_to(interaction: Interaction, pressed: discord.Message) -> None:
+    """Keeps a pressed tracker's message, or the answer would be a reply to a deleted one."""
+    live = interaction.client.trackers.get(pressed.channel.id)
+    if not (live and (showing := live.showing_on(pressed.id))):
+        return
+    showing.replied_to = True
+    if not (can_post(interaction) or showing.sent.has_token):  # only this press can edit it
+        live.forget(showing)
+        with tolerating_discord():
+            await edit_answer(interaction, lambda: _what_stays_of(pressed))
+
+
 async def _post(interaction: Interaction, live: LiveTracker, pings: Sequence[int]) -> None:
+    async def send(card: Card) -> None:
+        with tolerating_discord():
+            live.note_post(await post(interaction, card, live.channel, unthreaded=True), card)
+
     async with live.posting:
         if not (live.card and (pings or live.is_buried)):
             return  # another action has moved it meanwhile
-        card = Card("", tracker=live.to_show).pinging(pings)
-        # A post can wait for seconds on the channel's rate limit, so the old ones go meanwhile.
-        retiring = asyncio.create_task(_retire(interaction.client, live, live.messages[:]))
-        try:
-            live.note_post(await post(interaction, card, live.channel, unthreaded=True), card)
-        finally:
-            await retiring
+        old = live.messages[:]
+        sending = asyncio.create_task(send(Card("", tracker=live.to_show).pinging(pings)))
+        await asyncio.wait([sending], timeout=_SLOW_POST)
+        if not sending.done() and not live.is_current:  # no tracker is better than a wrong one
+            await _retire(interaction.client, live, old)
+        await sending
 
 
 async def _tidy(client: Client, live: LiveTracker) -> bool:
@@ -72,19 +92,24 @@ async def _tidy(client: Client, live: LiveTracker) -> bool:
         last = live.messages[-1] if live.card and live.messages else None
         if last and last.card and not live.is_current:
             card = last.card.carrying(live.to_show)
-            if not (
-                last.card.can_carry(live.to_show or card) and await _edited(client, last, card)
-            ):
-                live.newest_post = max(live.newest_post, last.sent.message + 1)
+            fits = last.card.can_carry(live.to_show or card)
+            if not (fits and await _edited(client, last, card)):
+                live.give_up_on(last)
                 return False
         if (message := last.sent.message if last else None) != live.saved:
-            live.saved = message
-            await client.database.transact(
-                lambda connection: tracker.move(
-                    Store(connection, live.server), live.channel, message
-                )
-            )
+            await _save(client, live, message)
     return True
+
+
+async def _save(client: Client, live: LiveTracker, message: int | None) -> None:
+    """Saves which message shows the tracker, so that it can be retired after a restart."""
+    try:
+        await client.database.transact(
+            lambda connection: tracker.move(Store(connection, live.server), live.channel, message)
+        )
+        live.saved = message
+    except NotSaved as error:
+        log.warning("A tracker's place was not saved: %s", error)
 
 
 async def _edited(client: Client, showing: Showing, card: Card) -> bool:
@@ -98,37 +123,48 @@ async def _edited(client: Client, showing: Showing, card: Card) -> bool:
 async def _retire(client: Client, live: LiveTracker, old: Sequence[Showing]) -> None:
     """Takes the tracker off old messages. One that Discord fails on is tried again next time."""
     async with live.tidying:
-        for showing in filter(live.messages.__contains__, old):
-            with tolerating_discord():
-                try:
-                    await retrying(partial(_take_off, client, showing))
-                    live.stuck = False
-                except discord.NotFound:
-                    pass  # somebody has deleted it
-                except discord.Forbidden:
-                    live.stuck = True
-                live.messages.remove(showing)
-        del live.messages[:-_MOST_TO_RETRY]
+        for showing in (showing for showing in old if showing in live.messages):
+            showing.removal_tries += 1
+            if await _taken_off(client, live, showing) or showing.removal_tries >= _REMOVAL_TRIES:
+                live.forget(showing)
+
+
+async def _taken_off(client: Client, live: LiveTracker, showing: Showing) -> bool:
+    """Returns False if it is worth another try."""
+    with tolerating_discord():
+        try:
+            await retrying(partial(_take_off, client, showing))
+            live.cannot_remove = False
+        except discord.NotFound:
+            pass  # somebody has deleted it
+        except discord.Forbidden:
+            live.cannot_remove = True
+        return True
+    return False
 
 
 async def _take_off(client: Client, showing: Showing) -> None:
     sent, card = showing.sent, showing.card
     if card is None:
-        await _take_off_unknown(client, sent)
-    elif card.title or card.text:
-        await sent.edit(client, **as_edit(card.carrying(None)))
-    elif card.tracker and (card.pings or showing.replied_to):
-        await sent.edit(client, **as_edit(tracker_stub(card.tracker.title)))
-    else:
+        await _take_off_unknown(client, showing)
+    elif card.is_blank and not (card.pings or showing.replied_to):
         await sent.delete(client)
+    else:
+        await sent.edit(client, **as_edit(without_tracker(card)))
 
 
-async def _take_off_unknown(client: Client, sent: SentMessage) -> None:
+async def _take_off_unknown(client: Client, showing: Showing) -> None:
     # Reading a message needs a permission that the bot does not ask for, but an edit returns it.
-    message = await sent.edit(client, view=None)
-    titles = [embed.title or "" for embed in message.embeds]
-    if len(titles) > 1:
-        await sent.edit(client, embeds=message.embeds[:1])
-    elif titles and titles[0].startswith(TRACKER_TITLE):
-        stub = as_edit(tracker_stub(titles[0]))
-        await (sent.edit(client, **stub) if message.content else sent.delete(client))
+    message = await showing.sent.edit(client, view=None)
+    if not any((embed.title or "").startswith(TRACKER_TITLE) for embed in message.embeds):
+        return
+    if len(message.embeds) > 1 or message.content or showing.replied_to:
+        await showing.sent.edit(client, **_what_stays_of(message))
+    else:
+        await showing.sent.delete(client)
+
+
+def _what_stays_of(message: discord.Message) -> dict[str, Any]:
+    """Returns the edit that takes the tracker, which is the last embed, off a message."""
+    *own, shown = message.embeds
+    return {"embeds": own, "view": None} if own else as_edit(tracker_stub(shown.title or ""))

@@ -3,6 +3,7 @@
 import pytest
 
 from bot.sandbox import simcord_internals
+from bot.store.database import NotSaved
 from bot.ui import tracking
 from tests.commands.test_fights import IN_ORDER, trackers
 from tests.table import text_of
@@ -88,6 +89,71 @@ async def test_a_tracker_that_could_not_be_removed_goes_at_the_next_action(fight
     assert "over" not in "\n".join(map(text_of, everything_in(fight)))
     await fight("player2: /fight pass")
     assert len(trackers(fight)) == 1
+
+
+async def test_a_tracker_that_can_never_be_removed_is_given_up(fight):
+    await fight("player3: /roll d6")
+    fight.env.inject_error("DELETE", "/channels/*/messages/*", status=503, times=None)
+    lines = [f"gm: /hp change:-{harm} who:Brom" for harm in range(1, 8)]
+    made = [await requests_of(fight, line) for line in lines]
+    assert ["DELETE channels" in requests for requests in made] == [True] * 5 + [False] * 2
+
+
+async def test_a_tracker_stays_where_it_is_if_it_cannot_be_moved(fight):
+    fight.env.inject_error("POST", "/channels/*/messages", status=503, times=None)
+    fight.env.inject_error("POST", "/webhooks/*", status=503, times=None)
+    await fight("player1: /attack target:Brom", [10, 15])
+    (tracker,) = trackers(fight)
+    assert "1 hit waiting" in text_of(tracker)
+
+
+async def test_a_trackers_place_that_was_not_saved_is_saved_at_the_next_action(fight, monkeypatch):
+    def refuse(*_):
+        raise NotSaved("the disk is full")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(tracking.tracker, "move", refuse)
+        assert "went wrong" not in await fight("player3: /roll d6")
+    await fight("gm: /hp change:-1 who:Goblin 1")
+    await fight.restart()
+    await fight("player1: /fight pass")
+    assert len(trackers(fight)) == 1
+
+
+async def test_an_error_after_the_answer_leaves_the_answer_alone(fight, monkeypatch, caplog):
+    monkeypatch.setattr(tracking, "refresh", None)
+    await fight("player1: /fight pass")
+    *_, answer, apology = everything_in(fight)
+    assert "Aria passes" in text_of(answer)
+    assert (apology.ephemeral, "went wrong" in text_of(apology)) == (True, True)
+    caplog.clear()
+    with pytest.raises(ExceptionGroup):
+        fight.env.raise_errors()
+
+
+async def test_a_tracker_pressed_after_a_restart_stays_as_the_answers_stub(fight):
+    await fight("player3: /roll d6")
+    await fight.restart()
+    (pressed,) = trackers(fight)
+    await fight("player1: [Pass]")
+    (stub,) = (message for message in everything_in(fight) if message.id == pressed.id)
+    assert text_of(stub) == "*Block 1, Count 1*"
+
+
+async def test_a_press_retires_a_tracker_that_the_bot_can_reach_in_no_other_way(table):
+    table.stage.channel = table.blind_channel()
+    await table("gm: /fight start foe:Goblin count:1")
+    await table.env.advance_time(20 * 60)
+    await table("gm: [Next]")
+    assert [message.id for message in trackers(table)] == [everything_in(table)[-1].id]
+
+
+async def test_the_tracker_never_rides_on_a_portrait(fight):
+    await fight("player1: /character edit portrait:https://example.com/aria.png")
+    await fight("gm: /character dead who:Aria")
+    *_, death, tracker = everything_in(fight)
+    assert [embed.title for embed in death.embeds] == ["Aria is dead"]
+    assert [message.id for message in trackers(fight)] == [tracker.id]
 
 
 async def test_a_portrait_that_discord_rejects_costs_only_the_portrait(table):

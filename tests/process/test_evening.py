@@ -11,16 +11,34 @@ from tests.strict_discord import WINDOW, StrictDiscord
 PLAYERS = {"Ann": GM + 1, "Bo": GM + 2, "Cy": GM + 3, "Di": GM + 4}
 STATS = "health 900, precision 40, speed {}, weapons 50, sword d6"
 BRISK = 0.5  # seconds between one tap and the next
+PRIVATE_THREAD = {
+    "id": "77",
+    "type": 12,
+    "name": "duel",
+    "parent_id": str(CHANNEL),
+    "owner_id": str(GM),
+    "message_count": 0,
+    "member_count": 5,
+    "thread_metadata": {
+        "archived": False,
+        "auto_archive_duration": 60,
+        "archive_timestamp": "2026-01-01",
+    },
+}
+
+
+async def make_characters(discord):
+    for speed, (name, member) in zip((100, 80, 60, 40), PLAYERS.items(), strict=True):
+        stats = STATS.format(speed)
+        await discord.act(member, "character new", game="lejendary", name=name, stats=stats)
+    stats = STATS.format(1)
+    await discord.act(GM, "character new", game="lejendary", name="Orc", stats=stats, npc=True)
 
 
 @pytest.fixture
 async def discord(tmp_path):
     async with StrictDiscord() as fake, fake.running(tmp_path / "rollunder.db"):
-        for speed, (name, member) in zip((100, 80, 60, 40), PLAYERS.items(), strict=True):
-            stats = STATS.format(speed)
-            await fake.act(member, "character new", game="lejendary", name=name, stats=stats)
-        stats = STATS.format(1)
-        await fake.act(GM, "character new", game="lejendary", name="Orc", stats=stats, npc=True)
+        await make_characters(fake)
         yield fake
 
 
@@ -72,12 +90,36 @@ async def test_commands_that_failed_while_the_connection_was_down_are_not_applie
     assert (discord.missed, " rolls" in said(discord)) == (3, False)
 
 
-async def test_a_post_whose_reply_is_lost_leaves_one_tracker(discord):
+@pytest.mark.parametrize(
+    "channel", [StrictDiscord.channel, PRIVATE_THREAD], ids=["post", "follow-up"]
+)
+async def test_a_post_whose_reply_is_lost_leaves_one_tracker(discord, channel):
+    discord.channel = channel
     await discord.act(GM, "fight start", foe="Orc x4")
     discord.lose_replies = 1
     await discord.act(GM, "roll", dice="d6")
     await discord.quiet(1.5)
     assert (discord.lose_replies, len(discord.trackers())) == (0, 1)
+
+
+async def test_many_actions_at_once_leave_one_tracker(discord):
+    await discord.act(GM, "fight start", foe="Orc x4")
+    wounds = (discord.act(member, "hp", change="-5") for member in [*PLAYERS.values()] * 2)
+    assert all(await asyncio.gather(*wounds))
+    await discord.quiet()
+    (tracker,) = discord.trackers()
+    assert tracker["description"].count("Health 890/900") == 4
+
+
+async def test_a_shutdown_waits_for_the_tracker_to_move_below_a_roll(tmp_path):
+    async with StrictDiscord() as discord, discord.running(tmp_path / "rollunder.db") as bot:
+        await make_characters(discord)
+        await discord.act(GM, "fight start", foe="Orc x4")
+        await discord.act(GM, "roll", dice="d6")
+        bot.terminate()
+        await bot.wait()
+        *_, last = discord.messages.values()
+        assert discord.trackers() == last["embeds"]
 
 
 async def test_a_tracker_is_shown_in_time_when_the_channels_posts_are_used_up(discord):
@@ -91,13 +133,7 @@ async def test_a_tracker_is_shown_in_time_when_the_channels_posts_are_used_up(di
 
 
 async def test_a_private_thread_without_the_bot_is_never_posted_to(discord):
-    about = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": "2026-01-01"}
-    discord.channel = {"id": "77", "type": 12, "name": "duel", "parent_id": str(CHANNEL)} | {
-        "owner_id": str(GM),
-        "message_count": 0,
-        "member_count": 5,
-        "thread_metadata": about,
-    }
+    discord.channel = PRIVATE_THREAD
     await discord.act(GM, "fight start", foe="Orc x4")
     await discord.act(GM, "roll", dice="d6")
     await discord.quiet(1.5)
