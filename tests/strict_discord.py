@@ -112,6 +112,9 @@ class StrictDiscord(FakeDiscord):
             if button.get("label") == label
         ]
 
+    def use_up_the_posts(self):
+        self._window = (asyncio.get_running_loop().time(), POSTS)
+
     def trackers(self):
         embeds = (embed for message in self.messages.values() for embed in message["embeds"])
         return [embed for embed in embeds if embed.get("title", "").startswith("Fight: ")]

@@ -28,6 +28,18 @@ async def test_a_forecast_is_the_gms_and_changes_nothing(table):
     assert "Goblin x2" in await table("gm: [One fewer]", [])
 
 
+async def test_a_sharper_forecast_that_is_replaced_just_as_it_ends_is_not_drawn(table, monkeypatch):
+    run = table.env.bot.workers.run_in_background
+
+    async def then_replaced(server, job, handle):
+        card = await run(server, job, handle)
+        handle.stop()
+        return card
+
+    monkeypatch.setattr(table.env.bot.workers, "run_in_background", then_replaced)
+    assert "A first look" in await table("gm: /forecast foe:Goblin x2", [])
+
+
 async def test_start_begins_the_fight_where_the_party_sits(table):
     await table("in #prep")
     await table("gm: /forecast foe:Goblin x2 who:Aria, Brom")

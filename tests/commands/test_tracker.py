@@ -131,9 +131,11 @@ async def test_an_error_after_the_answer_leaves_the_answer_alone(fight, monkeypa
         fight.env.raise_errors()
 
 
-async def test_a_tracker_pressed_after_a_restart_stays_as_the_answers_stub(fight):
+@pytest.mark.parametrize("restart", [False, True])
+async def test_a_pressed_tracker_stays_as_a_stub_for_the_answer_to_reply_to(fight, restart):
     await fight("player3: /roll d6")
-    await fight.restart()
+    if restart:
+        await fight.restart()
     (pressed,) = trackers(fight)
     await fight("player1: [Pass]")
     (stub,) = (message for message in everything_in(fight) if message.id == pressed.id)

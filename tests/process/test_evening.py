@@ -96,6 +96,7 @@ async def test_commands_that_failed_while_the_connection_was_down_are_not_applie
 async def test_a_post_whose_reply_is_lost_leaves_one_tracker(discord, channel):
     discord.channel = channel
     await discord.act(GM, "fight start", foe="Orc x4")
+    await discord.quiet()
     discord.lose_replies = 1
     await discord.act(GM, "roll", dice="d6")
     await discord.quiet(1.5)
@@ -124,12 +125,22 @@ async def test_a_shutdown_waits_for_the_tracker_to_move_below_a_roll(tmp_path):
 
 async def test_a_tracker_is_shown_in_time_when_the_channels_posts_are_used_up(discord):
     await discord.act(GM, "fight start", foe="Orc x4")
-    for _ in range(6):  # each card has buttons, so the tracker has to be posted below it
-        assert await discord.act(PLAYERS["Ann"], "attack", target="Bo", **{"with": "5"}, mod="+99")
-        await discord.quiet(0.2)
+    discord.use_up_the_posts()
+    await discord.act(GM, "roll", dice="d6")
+    await until(lambda: discord.log[-1].status == 429)
     assert await discord.act(GM, "fight show")
     await discord.quiet(WINDOW)
     assert (len(discord.trackers()), discord.missed) == (1, 0)
+
+
+async def test_a_wrong_tracker_does_not_stay_up_while_its_successor_waits(discord):
+    await discord.act(GM, "character edit", who="Bo", portrait="https://example.com/bo.png")
+    await discord.act(GM, "fight start", foe="Orc x4")
+    discord.use_up_the_posts()
+    await discord.act(GM, "character dead", who="Bo")  # the tracker cannot ride on a portrait
+    await until(lambda: not discord.trackers())
+    await until(discord.trackers)
+    assert "Bo" not in discord.trackers()[0]["description"]
 
 
 async def test_a_private_thread_without_the_bot_is_never_posted_to(discord):
@@ -154,3 +165,14 @@ async def test_a_forecast_answers_at_once_and_a_new_press_replaces_the_run_under
     await discord.quiet(1)
     assert not any("Orc x6" in text for text in {*seen, said(discord)})
     assert said(discord).count("The party wins") == 1
+
+
+async def test_a_forecast_whose_fight_has_begun_is_not_redrawn(discord):
+    await discord.act(GM, "character edit", who="Orc", stats="health 5")
+    await discord.act(GM, "forecast", foe="Orc x6")
+    await discord.act(GM, "[Start]")
+    await discord.act(GM, "forecast")  # it is sharpened only once the other run is over
+    await until(lambda: "The rest of this fight" in said(discord))
+    await until(lambda: "*From " in said(discord))
+    assert "*From " in json.dumps([*discord.messages.values()][-1])
+    assert '"Start"' not in said(discord)
