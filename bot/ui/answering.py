@@ -108,8 +108,16 @@ async def roll_dice(interaction: Interaction, dice: str, show: str) -> None:
     if card is None:
         await act(interaction, rolls.roll, dice=dice, show=show)
     elif interaction.client.is_new(interaction):
-        with interaction.client.answering():
+        await _send_roll(interaction, card)
+
+
+async def _send_roll(interaction: Interaction, card: Card) -> None:
+    if interaction.client.trackers.get(interaction.channel_id or 0):
+        with interaction.client.answering():  # the tracker has to move below it
             await deliver(interaction, Reply(card))
+    else:
+        with tolerating_discord():
+            await post(interaction, card)
 
 
 async def on_component(interaction: Interaction) -> None:
