@@ -143,7 +143,7 @@ async def test_another_server_gets_all_but_channels_and_roles(table, campaign):
     other.stage.files["c.json"] = campaign
     await other.refused("player1: /data import file:c.json", "Only a GM")
     assert (await other("gm: /data import file:c.json")).private
-    expected = json.loads(campaign) | {"server": other.stage.server.id, "tables": []}
+    expected = json.loads(campaign) | {"server": other.stage.server.id, "tables": [], "stashes": []}
     expected["settings"]["gm_role"] = None
     for character in expected["characters"]:
         character["seat"] = None
