@@ -115,7 +115,7 @@ async def _send_roll(interaction: Interaction, card: Card) -> None:
     if interaction.client.trackers.get(interaction.channel_id or 0):
         with interaction.client.answering():  # the tracker has to move below it
             await deliver(interaction, Reply(card))
-    else:
+    else:  # the commonest command of all, so it skips what only a fight needs
         with tolerating_discord():
             await post(interaction, card)
 

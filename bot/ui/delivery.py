@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
 
 import discord
 
@@ -26,7 +25,6 @@ from bot.ui.sending import (
     tolerating_discord,
 )
 from bot.ui.sent import SentMessage
-from bot.ui.trackers import LiveTracker
 
 log = logging.getLogger(__name__)
 
@@ -60,17 +58,12 @@ async def deliver(interaction: Interaction, reply: Reply) -> None:
                 if carries:
                     owed_pings[channel] = ()
     if reply.marks or live:
-        refreshes = (_refresh(interaction, live[c], owed_pings.get(c, ())) for c in live)
+        refreshes = (tracking.refresh(interaction, live[c], owed_pings.get(c, ())) for c in live)
         await asyncio.gather(mark_cards(interaction, reply.marks), *refreshes)
 
 
 def _is_a_post(card: Card) -> bool:
     return not (card.private or card.replaces)
-
-
-async def _refresh(interaction: Interaction, live: LiveTracker, pings: Sequence[int]) -> None:
-    with tolerating_discord():
-        await tracking.refresh(interaction, live, pings)
 
 
 async def _open(interaction: Interaction, form: Form) -> None:

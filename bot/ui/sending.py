@@ -89,17 +89,17 @@ async def _despite_its_portrait(card: Card, send: Callable[[Card], Awaitable[T]]
     return await send(replace(card, portrait=None).with_lines(note))
 
 
-async def rewrite(interaction: Interaction, card: Card) -> int:
-    """Turns the pressed message, or the deferred answer, into the card. Returns its id."""
-    return await _despite_its_portrait(card, lambda c: edit_answer(interaction, lambda: as_edit(c)))
+async def rewrite(interaction: Interaction, card: Card) -> None:
+    """Turns the pressed message, or the deferred answer, into the card."""
+    await _despite_its_portrait(card, lambda c: edit_answer(interaction, lambda: as_edit(c)))
 
 
-async def edit_answer(interaction: Interaction, changes: Callable[[], dict[str, Any]]) -> int:
+async def edit_answer(interaction: Interaction, changes: Callable[[], dict[str, Any]]) -> None:
     """`changes` is called for each try, since a file can be sent only once."""
     if interaction.message and not is_answered(interaction):
         await first_response(interaction, lambda: interaction.response.edit_message(**changes()))
-        return interaction.message.id
-    return (await retrying(lambda: interaction.edit_original_response(**changes()))).id
+    else:
+        await retrying(lambda: interaction.edit_original_response(**changes()))
 
 
 def can_post(interaction: Interaction) -> bool:

@@ -90,10 +90,9 @@ async def _tidy(client: Client, live: LiveTracker) -> bool:
     await _retire(client, live, live.messages[:-1] if live.card else live.messages[:])
     async with live.tidying:
         last = live.messages[-1] if live.card and live.messages else None
-        if last and last.card and not live.is_current:
-            card = last.card.carrying(live.to_show)
-            fits = last.card.can_carry(live.to_show or card)
-            if not (fits and await _edited(client, last, card)):
+        if last and last.card and (current := live.to_show) and not live.is_current:
+            card = last.card.carrying(current)
+            if not (last.card.can_carry(current) and await _edited(client, last, card)):
                 live.give_up_on(last)
                 return False
         if (message := last.sent.message if last else None) != live.saved:
