@@ -29,7 +29,7 @@ class FoeGroup(NamedTuple):
         """Returns a group whose `count` may be dice."""
         if not isinstance(count, str):
             return cls(original, count)
-        middle_of(count, 1, MAX_COMBATANTS)
+        middle_of(count, 1, MAX_COMBATANTS)  # refuses dice that can give too few or too many
         return cls(original, read_damage(count).maximum, count)
 
     @property
@@ -39,16 +39,17 @@ class FoeGroup(NamedTuple):
 
 def read_encounter(table: Table, typed: str, number: int | None = None) -> list[FoeGroup]:
     parts, foe_groups = parts_named(table, typed), dict[object, FoeGroup]()
+    listings = _within_reach(table)
     for at, part in enumerate(parts):
-        original, own = counted_name(table, parts, part, "foe")
+        original, own = _counted_name(table, listings, parts, part, "foe")
         if number is not None and (own is not None or len(parts) > 1):
             raise Refusal("`count` is for one foe. In a list, write `Goblin x3, Dire Wolf`.")
         if isinstance(own, str) and original.npc:
             foe_groups[at] = _copies_of(original, own)
             continue
         wanted = own if isinstance(own, int) else number
-        if wanted == 0:
-            raise Refusal(f"The count must be from 1 to {MAX_COMBATANTS}.")
+        if wanted is not None:
+            within("The count", wanted, 1, MAX_COMBATANTS)
         if earlier := foe_groups.pop((original.id, wanted is None), None):
             wanted = (earlier.number or 1) + (wanted or 1)
         if earlier and (copied := foe_groups.pop((original.id, False), None)):
@@ -63,24 +64,28 @@ def read_encounter(table: Table, typed: str, number: int | None = None) -> list[
 def read_party(table: Table, typed: str, game: str) -> tuple[list[Character], list[FoeGroup]]:
     """Reads a list such as `party, Guard x3` into those who come as themselves, and copies."""
     parts, members, allies = parts_named(table, typed), dict[str, Character](), []
-    names = {listing.folded for listing in table.store.listings()}
+    names, listings = {c.folded for c in table.store.listings()}, _within_reach(table)
     for part in parts:
         if _split_count(part, names)[1] is None:
             with keeping(parts, part):
                 members |= {c.id: c for c in several(table, part, game=game)}
             continue
-        original, count = counted_name(table, parts, part, "who")
+        original, count = _counted_name(table, listings, parts, part, "who")
         if not (count and original.npc):
             raise Refusal("A count is for copies of an NPC, as in `party, Guard x3`.")
         allies.append(_copies_of(original, count))
     return list(members.values()), allies
 
 
-def counted_name(
-    table: Table, parts: Sequence[str], part: str, option: str
+def _within_reach(table: Table) -> list[Listing]:
+    """Returns every character but the copies in other channels' fights."""
+    return [c for c in table.store.listings() if c.fight_channel in (0, table.caller.channel)]
+
+
+def _counted_name(
+    table: Table, listings: Sequence[Listing], parts: Sequence[str], part: str, option: str
 ) -> tuple[Character, int | str | None]:
     """Returns the character that one part of a list names, and its number or dice."""
-    listings = [c for c in table.store.listings() if c.fight_channel in (0, table.caller.channel)]
     names = {listing.folded for listing in listings}
     name, count = _split_count(part, names)
     name = next((key for key in plurals(name) if key in names), name)
@@ -129,7 +134,7 @@ def fit_to_come(table: Table, foe_groups: Sequence[FoeGroup], anyway: str | None
 def copies(table: Table, foe_group: FoeGroup) -> list[Character]:
     """Returns the foe group's numbered copies, not yet saved and with their dice unrolled."""
     original, caller = foe_group.original, table.caller
-    taken = {c.folded for c in table.store.listings() if c.fight_channel in (0, caller.channel)}
+    taken = {listing.folded for listing in _within_reach(table)}
     names = (name for n in count(1) if fold(name := f"{original.name} {n}") not in taken)
     copy = Character(
         id="",
