@@ -54,10 +54,8 @@ def _attacking(fight: Fight, aim: PanelSetup, actors: Sequence[Character]) -> Pa
     if not (armed := _armed(fight, actors)):
         unarmed = f"Each of {actors[0].name}'s weapons is lost or empty."
         raise Refusal(f"{unarmed} Pass, or give dice: `/attack with:1d2`.")
-    usable, usual = (
-        usable_weapons(armed[0].sheet, fight.get(armed[0].id)),
-        armed[0].sheet.arms(None),
-    )
+    first = armed[0]
+    usable, usual = usable_weapons(first.sheet, fight.get(first.id)), first.sheet.arms(None)
     weapon = usable[0].name if usable and not any(w in usable for w in usual) else None
     return aim.but(actors=tuple(actor.id for actor in armed), weapon=weapon)
 

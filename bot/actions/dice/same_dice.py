@@ -86,5 +86,5 @@ def _marked(event: LogEvent, reused: Mapping[str, list[tuple[int, int]]]) -> Log
         die, dice = (event.sides, event.natural), reused.get(event.who, [])
         if die in dice:
             dice.remove(die)
-            return event.model_copy(update={"reused": True})
+            return event.but(reused=True)
     return event

@@ -79,7 +79,7 @@ def check(draft: BattleDraft, who: str, casting: Casting) -> None:
     """Rolls the casting's check and, on a success, its dice. Marked dice land on its targets."""
     set_casting(draft, who, None)
     rolled = draft.sheets[who].check(casting.score, casting.modifier, draft.roll, draft.switches)
-    dice = power_dice(read_damage(casting.dice), rolled, draft.roll) if casting.dice else None
+    dice = _power_dice(read_damage(casting.dice), rolled, draft.roll) if casting.dice else None
     refunded = not rolled.success and _refund(draft, who, casting)
     at, results = len(draft.events), []
     if dice and casting.does:
@@ -89,7 +89,7 @@ def check(draft: BattleDraft, who: str, casting: Casting) -> None:
     draft.events.insert(at, CastChecked(who, casting, rolled, dice, refunded, results))
 
 
-def power_dice(dice: Damage, check: Check, roll: Roll) -> Rolled | None:
+def _power_dice(dice: Damage, check: Check, roll: Roll) -> Rolled | None:
     if not check.success:
         return None
     return dice.at_most() if check.special is Special.PERFECT else dice.roll(roll)

@@ -76,7 +76,7 @@ def stated(parsed: ParsedEntry, line: Line, game: Reader, met: Sequence[Kind]) -
     if parsed.means == "armor" and in_another_unit(parsed, Kind.ARMOR, game):
         return None
     if parsed.does:
-        return Kind.SUPPLY if _is_used_up(parsed, line, met) else None
+        return Kind.SUPPLY if _is_a_thing_to_use(parsed, line, met) else None
     if _is_a_multiplier(parsed, game) and not (line.kind or parsed.quoted or met):
         return None
     if kind := game.named_kind(parsed, line) or _by_its_words(parsed):
@@ -95,7 +95,7 @@ def stated(parsed: ParsedEntry, line: Line, game: Reader, met: Sequence[Kind]) -
     return kind if line.heading in (None, Heading.GEAR, Heading.RATINGS) and not met else None
 
 
-def _is_used_up(parsed: ParsedEntry, line: Line, met: Sequence[Kind]) -> bool:
+def _is_a_thing_to_use(parsed: ParsedEntry, line: Line, met: Sequence[Kind]) -> bool:
     """Returns whether marked dice are surely a supply's, and not a Power's or a weapon's."""
     if line.heading is Heading.POWERS:
         return False
@@ -121,7 +121,7 @@ def _by_its_words(parsed: ParsedEntry) -> Kind | None:
         return Kind.POWER if parsed.means == "power" else None
     if parsed.means in ("armor", "soak") or (parsed.spare and parsed.number):
         return Kind.ARMOR
-    if parsed.dice and (parsed.means or parsed.arms_facts):
+    if parsed.dice and (parsed.means or parsed.has_weapon_facts):
         return Kind.WEAPON
     if is_only_dice(parsed) and words.is_a_coin(parsed.name):
         return Kind.SUPPLY
@@ -131,7 +131,7 @@ def _by_its_words(parsed: ParsedEntry) -> Kind | None:
 def is_only_dice(parsed: ParsedEntry) -> bool:
     """Returns whether dice are the entry's only value, so that they may stand for its number."""
     others = parsed.number or parsed.quantity or parsed.means or parsed.does or parsed.grade
-    return bool(parsed.dice) and not (others or parsed.unit or parsed.arms_facts)
+    return bool(parsed.dice) and not (others or parsed.unit or parsed.has_weapon_facts)
 
 
 def _takes(parsed: ParsedEntry, kind: Kind) -> bool:
@@ -253,11 +253,11 @@ def entries_of(parsed: ParsedEntry, kind: Kind, game: Reader) -> tuple[Entry, ..
         entries.append(
             Gear(name=parsed.uses, quantity=parsed.whole(0, MAX_QUANTITY, parsed.rounds))
         )
-    gear_facts = parsed.quantity or parsed.arms_facts
+    gear_facts = parsed.quantity or parsed.has_weapon_facts
     unread = {
         Kind.WEAPON: parsed.grade or (parsed.unit and not parsed.number),
         Kind.ARMOR: parsed.grade or parsed.rounds,
-        Kind.SUPPLY: parsed.grade or parsed.dice or parsed.unit or parsed.arms_facts,
+        Kind.SUPPLY: parsed.grade or parsed.dice or parsed.unit or parsed.has_weapon_facts,
         Kind.POWER: gear_facts or (parsed.number and parsed.value != parsed.grade),
         Kind.RATING: gear_facts or parsed.grade or (parsed.dice and parsed.number),
     }.get(kind, gear_facts or parsed.dice or parsed.grade)
@@ -272,7 +272,7 @@ def _thing_to_use(parsed: ParsedEntry) -> tuple[Entry, ...]:
         dice=str(read_damage(parsed.dice or parsed.number)),
         does=does_of(fold(parsed.does).replace("healing", "heals").split()),
     )
-    unread = (parsed.dice and parsed.number) or parsed.unit == "%" or parsed.arms_facts
+    unread = (parsed.dice and parsed.number) or parsed.unit == "%" or parsed.has_weapon_facts
     return (thing, Notes(text=parsed.text)) if unread or parsed.leftover else (thing,)
 
 

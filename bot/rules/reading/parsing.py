@@ -55,10 +55,10 @@ class ParsedEntry(NamedTuple):
 
     @property
     def has_value(self) -> bool:
-        return bool(self.number or self.dice or self.quantity or self.arms_facts)
+        return bool(self.number or self.dice or self.quantity or self.has_weapon_facts)
 
     @property
-    def arms_facts(self) -> bool:
+    def has_weapon_facts(self) -> bool:
         """Returns whether it gives something, besides dice, that only a weapon has."""
         return bool(self.hit or self.hit_bonus or self.uses)
 

@@ -157,7 +157,7 @@ class EntryCollector:
 
     def _with_known_dice(self, parsed: ParsedEntry) -> ParsedEntry:
         """Fills in the dice of a weapon on the sheet, so that `mace hit +10` is enough."""
-        if parsed.dice or parsed.number or not (parsed.arms_facts and self._merging):
+        if parsed.dice or parsed.number or not (parsed.has_weapon_facts and self._merging):
             return parsed
         weapon = named_among(self._sheet.weapons, parsed.name)
         return parsed._replace(name=weapon.name, dice=weapon.dice or "") if weapon else parsed

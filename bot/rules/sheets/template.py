@@ -43,12 +43,8 @@ class Template(Value):
         retyped = {*typed.removed, *(e.key for e in typed.entries if isinstance(e, Rating))}
         for key, item in _by_name(e for e in typed.entries if isinstance(e, Gear)).items():
             old = was.get(key, item)
-            if (
-                key in gear
-                and item != old
-                and item.quantity == old.quantity
-                and not item.rolled_with
-            ):
+            same_count = item.quantity == old.quantity and not item.rolled_with
+            if key in gear and item != old and same_count:
                 gear[key] = item.but(quantity=gear[key].quantity)
             else:
                 gear[key] = item.but(rolled_with=None)
@@ -59,12 +55,11 @@ class Template(Value):
             gear = {key: gear[key] for key in now if key in gear} | gear
         routine = self.routine if after.routine == before.routine else after.routine
         gear |= {key: now[key] for key in map(fold, routine) if key not in gear and key in now}
+        same_dice = set(after.unrolled) == set(dice.values())  # then the sheet's order is kept
         return self.but(
             gear=tuple(gear.values()),
             routine=tuple(name for name in routine if fold(name) in gear),
-            unrolled=after.unrolled
-            if set(after.unrolled) == set(dice.values())
-            else tuple(dice.values()),
+            unrolled=after.unrolled if same_dice else tuple(dice.values()),
         )
 
     def with_effect(self, effect: Effect) -> Self:

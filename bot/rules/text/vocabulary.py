@@ -74,8 +74,8 @@ sounds_counted = _ending_in(
     f"{_MONEY}|{AMMUNITION}|gem|piece|arrow|ammo|clip|ration|"
     "torch|candle|potion|bandage|medkit|flask|vial|scroll|battery|batteries|rope|oil|lantern"
 )
+_sounds_like_money = _ending_in(rf"(?:{_MONEY})(?: piece)?")
 sounds_like_a_remedy = _having("potion|elixir|salve|balm|bandage|heal|healing|medkit|stim|stimpack")
-
 sounds_like_a_remark = _having(
     "age|level|lvl|xp|exp|experience|cr|challenge|hd|dice|ac|class|thac0|weight|height|size|build|"
     "move|movement|range|reach|page|source|id|index|number|no|count|qty|appearing|lair|morale|per|"
@@ -85,5 +85,5 @@ sounds_like_a_remark = _having(
 
 
 def is_money(name: str) -> bool:
-    """Guesses whether a supply is money, only to choose what a summary shows."""
-    return name in CURRENCY_SIGNS or _ending_in(rf"(?:{_MONEY})(?: piece)?")(name)
+    """Guesses whether a supply is money, only to choose a proposal or what a summary shows."""
+    return name in CURRENCY_SIGNS or _sounds_like_money(name)
