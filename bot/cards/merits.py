@@ -6,7 +6,8 @@ from itertools import groupby
 from bot.cards.card import Card, Choice, Tone, Verb, button, select
 from bot.cards.sheets import merits_line
 from bot.cards.text import as_many_as_fit, lines, paged, plain
-from bot.records.characters import Character, LedgerLine
+from bot.records.characters import Character
+from bot.records.ledger import LedgerLine
 from bot.rules.lejendary.merits import Advance, Purchase
 from bot.rules.text.wording import listed
 

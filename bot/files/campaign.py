@@ -11,13 +11,8 @@ from pydantic import AwareDatetime, Field, ValidationError
 
 from bot.files.bounds import gear_within_bounds, within_bounds
 from bot.records import format_1
-from bot.records.characters import (
-    ID,
-    MAX_FORMER_NAMES,
-    MAX_REASON,
-    character_name,
-    portrait_link,
-)
+from bot.records.characters import ID, MAX_FORMER_NAMES, character_name, portrait_link
+from bot.records.ledger import MAX_REASON
 from bot.records.settings import (
     MAX_KNOWN_EFFECTS,
     KnownEffect,

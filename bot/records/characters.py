@@ -1,7 +1,6 @@
-"""Characters, and the Merit ledger that each Avatar has."""
+"""Characters, as a server keeps them."""
 
 import re
-from datetime import datetime
 from typing import NamedTuple, Self
 
 from pydantic import ConfigDict, Field
@@ -21,7 +20,6 @@ from bot.rules.value import Value
 
 MAX_CHARACTERS = 2_000
 MAX_PER_PLAYER = 100
-MAX_REASON = 200
 MAX_LINK = 500
 MAX_FORMER_NAMES = 20
 ID = "[0-9a-f]{21}"  # the form of a character's id
@@ -128,18 +126,6 @@ class Listing(NamedTuple):
     copy_of: str
     appeared: bool
     dead: bool
-
-
-class LedgerLine(Value):
-    id: str
-    character: str
-    at: datetime
-    by: int | None
-    general: int = 0
-    specific: int = 0
-    ability: str | None = None
-    reason: str = ""
-    aside: bool = False  # made away from its seat, so other players do not see the reason
 
 
 def character_name(typed: str) -> str:

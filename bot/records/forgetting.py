@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from bot.records import logged
-from bot.records.characters import Character, LedgerLine
+from bot.records.characters import Character
 from bot.records.fights import Turns
+from bot.records.ledger import LedgerLine
 from bot.records.logged import LogEvent
 from bot.records.offers import Call, LongRoll, Offer, PendingEdits, PendingHarm, PendingHits, Secret
 from bot.records.settings import KnownEffect, KnownKind, Macro, Settings, TableGame

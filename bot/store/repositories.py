@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from sqlite3 import Connection
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from bot.records.characters import Character, LedgerLine
+from bot.records.characters import Character
 from bot.records.fights import Turns
+from bot.records.ledger import LedgerLine
 from bot.records.offers import Offer
 from bot.records.settings import KnownEffect, KnownKind, Macro, Settings, TableGame
 from bot.records.stashes import Stash

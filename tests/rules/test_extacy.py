@@ -2,8 +2,8 @@ import pytest
 
 from bot.rules.damage import read_damage
 from bot.rules.extacy.checks import percent, situation_modifier, stat
-from bot.rules.extacy.combat import Blow, judge_attack, through_soak
-from bot.rules.outcomes import Hit
+from bot.rules.extacy.combat import judge_attack, through_soak
+from bot.rules.outcomes import Blow, Hit
 
 
 @pytest.mark.parametrize(

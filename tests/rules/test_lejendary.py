@@ -1,12 +1,13 @@
 import pytest
 
+from bot.rules.battle.initiative import Place
 from bot.rules.damage import read_damage
 from bot.rules.lejendary.checks import succeeds
-from bot.rules.lejendary.combat import Blow, judge_attack, roll_harm
-from bot.rules.lejendary.initiative import Place, roll_in, roll_initiative, time_of
+from bot.rules.lejendary.combat import judge_attack, roll_harm
+from bot.rules.lejendary.initiative import roll_in, roll_initiative, time_of
 from bot.rules.lejendary.merits import point_price
 from bot.rules.lejendary.powers import GRADES
-from bot.rules.outcomes import Hit
+from bot.rules.outcomes import Blow, Hit
 from tests.table import faces
 
 

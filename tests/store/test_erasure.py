@@ -6,8 +6,9 @@ from datetime import UTC, datetime
 import pytest
 
 from bot.records import logged
-from bot.records.characters import Character, LedgerLine
+from bot.records.characters import Character
 from bot.records.forgetting import Forgotten
+from bot.records.ledger import LedgerLine
 from bot.records.offers import (
     Call,
     Erasure,

@@ -10,7 +10,8 @@ from bot.actions.lejendary.powers import GAME, avatar_of
 from bot.cards.card import Card, Verb, button
 from bot.cards.merits import advances_card, award_card, ledger_card, purchase_card
 from bot.records import logged
-from bot.records.characters import MAX_REASON, Character, LedgerLine
+from bot.records.characters import Character
+from bot.records.ledger import MAX_REASON, LedgerLine
 from bot.records.offers import Advances
 from bot.rules.lejendary import merits as rules
 from bot.rules.lejendary.avatar import Avatar

@@ -9,8 +9,9 @@ from bot.actions.base.table import Caller, new_ids
 from bot.cards.imports import as_imported
 from bot.files.campaign import Campaign, ExportedLedgerLine, FileCharacter, PackedCharacter
 from bot.files.contents import Kinds, Unreviewed
-from bot.records.characters import Character, LedgerLine
+from bot.records.characters import Character
 from bot.records.imports import Choices, Preview, Upload
+from bot.records.ledger import LedgerLine
 from bot.rules.games import AnySheet
 from bot.rules.lejendary.merits import Merits
 from bot.rules.reading.stat_block import Kind
