@@ -15,6 +15,7 @@ from bot.cards.card import Card
 from bot.cards.panel import USUAL, panel_card
 from bot.records.characters import Character
 from bot.records.offers import PanelSetup
+from bot.records.redaction import all_seen
 from bot.rules.battle.attacks import usable_weapons
 from bot.rules.battle.fight import Fight
 from bot.rules.lejendary.avatar import Avatar
@@ -123,7 +124,14 @@ def _card(table: Table, fight: Fight, aim: PanelSetup, offer: str) -> Card:
     else:
         targets = [*enemies, *friends]
     others = _sides_up(table, fight) if table.is_gm and attacking else []
-    return panel_card(aim, offer, actors, targets, others, usable_weapons(actors[0].sheet, mine))
+    return panel_card(
+        aim,
+        offer,
+        [table.in_full(actor) for actor in actors],
+        all_seen(targets),
+        [all_seen(side) for side in others],
+        usable_weapons(actors[0].sheet, mine),
+    )
 
 
 @action("panel.adjust")

@@ -11,6 +11,7 @@ from bot.actions.base.action import (
     OpenForm,
 )
 from bot.actions.base.limits import require_within_limits
+from bot.actions.base.secrecy import keep_secrets, note_appearances
 from bot.actions.base.table import Caller, Table
 from bot.actions.characters.sheet_dice import roll_players_dice
 from bot.actions.fight import clock
@@ -27,7 +28,7 @@ from bot.rules.dice.notation import Roll
 from bot.rules.refusal import Refusal
 from bot.store import journal
 from bot.store.database import Access, Connection, start_over
-from bot.store.store import Store, listing_of
+from bot.store.store import Store
 from bot.worker import Job
 
 Work: TypeAlias = Callable[[Table], Answer]
@@ -113,7 +114,7 @@ def _attempt(
     if hiding:
         table.hide_secrets()
     try:
-        answer = work(table)
+        answer = keep_secrets(table, work(table))
         if isinstance(answer, OpenForm):
             return Reply(answer.form, unsaved=answer.offer)
         if not (isinstance(answer, Done) or table.store.written):
@@ -129,7 +130,7 @@ def _conclude(table: Table, answer: Card | Done | Continuation, dice: _Dice) -> 
     if not done.restores:
         require_within_limits(store)
         roll_players_dice(table, done)
-    _note_appearances(table, done.log_events)
+    note_appearances(table, done.log_events)
     updates = list(clock.advance_fights(table, undoing=done.undoes is not None))
     log_events = [*done.log_events, *(event for update in updates for event in update.log_events)]
     first = done.card if isinstance(answer, Done) else answer
@@ -155,17 +156,6 @@ def _conclude(table: Table, answer: Card | Done | Continuation, dice: _Dice) -> 
     ]
     marks = dict.fromkeys(_spent(table), Mark.SPENT) | dict(done.marks)
     return Reply(first, notices, tracker_updates, marks, done.redrawn, key, bool(key))
-
-
-def _note_appearances(table: Table, log_events: Sequence[LogEvent]) -> None:
-    """Marks the NPCs in this room as met once a public log event names them."""
-    characters = table.store.characters
-    told_of = {
-        who for event in log_events if not event.secret for who in logged.characters_in(event)
-    }
-    for npc in map(listing_of, characters.rows(told_of)):
-        if not (npc.owner or npc.appeared) and npc.seat == table.caller.room:
-            characters.put(table.character(npc.id).but(appeared=True))
 
 
 def _spent(table: Table) -> list[str]:

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bot.cards.card import Button, Card, Tone
-from bot.cards.checks import die_line, modifier_line, remarks, score_line
+from bot.cards.checks import die_line, remarks, score_line
 from bot.cards.health import Characters, landed_lines, landing_lines, status, takes
 from bot.cards.news import irregularity_lines
 from bot.cards.text import as_many_as_fit, aside, first_that_fits, lines, plain, short_name
-from bot.records.characters import Character
+from bot.records.redaction import Seen
 from bot.rules.battle.events import Consent, Event, HeldBack, Landed, Spent, Struck, Unarmed
 from bot.rules.battle.fight import Fight
 from bot.rules.outcomes import Blow
@@ -43,7 +43,7 @@ def attack_card(
     attackers = [characters[who] for who in dict.fromkeys(s.who for s in strikes)]
     targets = [characters[who] for who in dict.fromkeys(s.target for s in strikes) if who]
     name = _name_of(attackers)
-    terms = {_terms(strike, characters) for strike in strikes}
+    terms = {_terms(strike) for strike in strikes}
     opening = lines(
         say and aside(f"“{' '.join(say.split())}”"), min(terms) if len(terms) == 1 else ""
     )
@@ -72,16 +72,14 @@ def attack_card(
     return Card(f"{name} {verb} {whom}".strip(), text, Tone.GOOD if hit else Tone.BAD)
 
 
-def _name_of(attackers: Sequence[Character]) -> str:
+def _name_of(attackers: Sequence[Seen]) -> str:
     if len(attackers) > 1 and len({c.kind for c in attackers}) == 1:
         return f"{attackers[0].kind} ×{len(attackers)}"
     return listed([attacker.name for attacker in attackers], most=3)
 
 
-def _terms(strike: Struck, characters: Characters) -> str:
-    check, hidden = strike.attack.check, characters[strike.who].npc
-    score = modifier_line(check.modifier) if hidden else score_line(check, hidden=False)
-    return " · ".join(filter(None, [plain(strike.attack.weapon), score]))
+def _terms(strike: Struck) -> str:
+    return " · ".join(filter(None, [plain(strike.attack.weapon), score_line(strike.attack.check)]))
 
 
 def _head(strike: Struck, characters: Characters, who: bool, terms: bool, whom: bool) -> str:
@@ -89,7 +87,7 @@ def _head(strike: Struck, characters: Characters, who: bool, terms: bool, whom: 
     target = f"on {plain(characters[strike.target].name)}" if whom and strike.target else ""
     parts = [
         f"**{plain(characters[strike.who].name)}**" if who else "",
-        _terms(strike, characters) if terms else "",
+        _terms(strike) if terms else "",
     ]
     return " ".join(filter(None, [" · ".join(filter(None, parts)), target]))
 
@@ -102,12 +100,12 @@ def _block(head: str, strike: Struck, characters: Characters) -> str:
 
 
 def _in_full(strike: Struck, characters: Characters) -> str:
-    attack, hidden = strike.attack, characters[strike.who].npc
+    attack = strike.attack
     stand_in = f"No Weapons Ability, so {attack.check.score.name} is used."
     return lines(
-        f"{die_line(attack.check, hidden=hidden)}: **{BLOWS[attack.blow]}**",
-        remarks(attack.check, hidden=hidden),
-        stand_in if attack.stand_in and not hidden else "",
+        f"{die_line(attack.check)}: **{BLOWS[attack.blow]}**",
+        remarks(attack.check),
+        stand_in if attack.stand_in else "",
         _consequence(strike, characters),
     )
 
@@ -124,11 +122,11 @@ def _consequence(strike: Struck, characters: Characters) -> str:
     if attack.self_hit:
         return landed_lines(characters[strike.who].with_health(strike.health), landing)
     if strike.target is None:
-        return landing_lines(characters[strike.who].sheet.words, landing, hidden=False)
+        return landing_lines(characters[strike.who].sheet.words, landing)
     target = characters[strike.target]
     if not strike.waits:
         return landed_lines(target.with_health(strike.health), landing)
-    working = landing_lines(target.sheet.words, landing, hidden=False)
+    working = landing_lines(target.sheet.words, landing)
     return lines(working, f"{plain(target.name)} would take **{landing.taken}**")
 
 
@@ -140,7 +138,7 @@ def _in_brief(strike: Struck, characters: Characters) -> str:
     return f"{name} [{strike.attack.check.natural}] {outcome}"
 
 
-def _totals(strikes: Sequence[Struck], targets: Sequence[Character]) -> Iterator[str]:
+def _totals(strikes: Sequence[Struck], targets: Sequence[Seen]) -> Iterator[str]:
     for target in targets:
         if total := sum(s.taken for s in strikes if s.target == target.id and not s.waits):
             yield f"In all, {takes(target, total)}"
@@ -157,12 +155,11 @@ def _notes(events: Sequence[Event], characters: Characters) -> Iterator[str]:
         without = names([event.who for event in unarmed if event.weapon == weapon])
         yield f"{without} could not use the {weapon}."
     left = {(e.who, e.supply): e.left for e in events if isinstance(e, Spent)}
-    for (who, supply), count in left.items():
-        if not characters[who].npc:
-            yield f"Left: {supply} x{count}"
+    for (_, supply), count in left.items():
+        yield f"Left: {supply} x{count}"
 
 
-def waiting_card(target: Character, consent: Consent, buttons: Sequence[Button]) -> Card:
+def waiting_card(target: Seen, consent: Consent, buttons: Sequence[Button]) -> Card:
     if consent is Consent.EVADE:
         told = f"{target.name}'s player, or a GM, chooses whether to evade."
     else:

@@ -1,4 +1,4 @@
-"""Cards for checks. With `hidden`, as for an NPC, the dice show and the score does not."""
+"""Cards for checks."""
 
 from collections.abc import Mapping
 
@@ -52,15 +52,15 @@ def named(score: Score) -> str:
     return f"{name} = {value}" if name[-1].isdigit() else f"{name} {value}"
 
 
-def score_line(check: Check, *, hidden: bool) -> str:
-    if hidden:
+def score_line(check: Check) -> str:
+    if check.score.hidden:
         return " · ".join(filter(None, [plain(check.score.name), modifier_line(check.modifier)]))
     text = summed(check.score, check.modifier)
     return f"{text}: needs {check.target}" if check.modifier.amount else text
 
 
-def die_line(check: Check, *, hidden: bool) -> str:
-    written = "" if hidden or not check.score.written else f" {check.score.written}"
+def die_line(check: Check) -> str:
+    written = f" {check.score.written}" if check.score.written else ""
     return f"d{check.score.sides}{written} = **{check.natural}**"
 
 
@@ -68,43 +68,44 @@ def switch_note(switch: str) -> str:
     return f"*Server switch: {switch_title(switch)}.*"
 
 
-def remarks(check: Check, *, hidden: bool) -> str:
-    # For an NPC the switch is always named, since naming it only on a tie would reveal the score.
-    in_force = check.switch and (check.switched or hidden)
+def remarks(check: Check) -> str:
     return lines(
-        check.special and _SPECIALS[check.special], switch_note(check.switch) if in_force else ""
+        check.special and _SPECIALS[check.special],
+        switch_note(check.switch) if check.switched else "",
     )
 
 
-def check_text(check: Check, *, hidden: bool) -> str:
+def check_text(check: Check) -> str:
     return lines(
-        score_line(check, hidden=hidden),
-        f"{die_line(check, hidden=hidden)}: **{verdict(check)}**",
-        remarks(check, hidden=hidden),
+        score_line(check),
+        f"{die_line(check)}: **{verdict(check)}**",
+        remarks(check),
     )
 
 
-def check_card(title: str, check: Check, *after: str, hidden: bool) -> Card:
-    text = lines(check_text(check, hidden=hidden), *after)
+def check_card(title: str, check: Check, *after: str) -> Card:
+    text = lines(check_text(check), *after)
     return Card(title, text, Tone.GOOD if check.success else Tone.BAD)
 
 
-def fatigue_line(check: Check, *, hidden: bool) -> str:
+def fatigue_line(check: Check) -> str:
     if check.success:
         return "Can carry on."
-    return "Must rest." if hidden else f"Must rest: failed by {check.natural - check.target}."
+    if check.score.hidden:
+        return "Must rest."
+    return f"Must rest: failed by {check.natural - check.target}."
 
 
-def call_result(check: Check, *, fatigue: bool, hidden: bool) -> str:
+def call_result(check: Check, *, fatigue: bool) -> str:
     score = check.score
-    name = plain(score.name) if hidden or score.written else named(score)
-    needs = f", needs {check.target}" if check.modifier.amount and not hidden else ""
+    name = plain(score.name) if score.hidden or score.written else named(score)
+    needs = f", needs {check.target}" if check.modifier.amount and not score.hidden else ""
     name += "".join(f", {plain(effect)} {step:+}" for effect, step in check.modifier.effects)
-    roll = ", ".join(filter(None, [name, die_line(check, hidden=hidden)]))
+    roll = ", ".join(filter(None, [name, die_line(check)]))
     told = lines(
         f"{roll}{needs}: **{verdict(check)}**.",
-        remarks(check, hidden=hidden),
-        fatigue_line(check, hidden=hidden) if fatigue else "",
+        remarks(check),
+        fatigue_line(check) if fatigue else "",
     )
     return " ".join(told.split())
 

@@ -6,8 +6,8 @@ from bot.cards.card import Box, Button, Card, File, Form, Tone, Verb, button
 from bot.cards.rolls import working
 from bot.cards.sheets import with_its_use
 from bot.cards.text import as_many_as_fit, aside, lines, plain
-from bot.records.characters import Character
 from bot.records.offers import Draft
+from bot.records.redaction import Seen
 from bot.rules.dice.roller import RollResult
 from bot.rules.games import GAMES
 from bot.rules.sheets.entries import Gear, Heading, difference
@@ -55,21 +55,21 @@ def changes(before: Sheet, after: Sheet) -> list[str]:
     return told or ["The order of entries changed"]
 
 
-def edits_of(was: Character, now: Character) -> list[str]:
+def edits_of(was: Seen, now: Seen) -> list[str]:
     """Describes the changes to a sheet or, if there are none, to the template for its copies."""
     if was.sheet.entries() != now.sheet.entries():
         return changes(was.sheet, now.sheet)
     return [f"For its copies: {change}" for change in changes(was.fresh_sheet(), now.fresh_sheet())]
 
 
-def edit_card(was: Character, now: Character) -> Card:
+def edit_card(was: Seen, now: Seen) -> Card:
     told = list(map(plain, edits_of(was, now)))
     gaps = [aside(gap) for gap in now.sheet.gaps() if gap not in was.sheet.gaps()]
     text = lines(as_many_as_fit(told, 3_000), *gaps)
-    return Card(f"{now.name}'s sheet is changed", text, private=now.npc)
+    return Card(f"{now.name}'s sheet is changed", text)
 
 
-def sheet_dice_card(rolls: Sequence[tuple[Character, Mapping[Unrolled, RollResult]]]) -> Card:
+def sheet_dice_card(rolls: Sequence[tuple[Seen, Mapping[Unrolled, RollResult]]]) -> Card:
     rows = [
         f"{plain(character.name)}'s {plain(dice.name)}: {working(result, 300)} = **{result.total}**"
         for character, results in rolls
@@ -78,14 +78,14 @@ def sheet_dice_card(rolls: Sequence[tuple[Character, Mapping[Unrolled, RollResul
     return Card("Rolled for the sheet", as_many_as_fit(rows))
 
 
-def portrait_card(character: Character) -> Card:
+def portrait_card(character: Seen) -> Card:
     told = "has a new portrait" if character.portrait else "has no portrait now"
     text = plain(f"{character.name} {told}.")
-    return Card("", text, private=character.npc, portrait=character.portrait)
+    return Card("", text, portrait=character.portrait)
 
 
 def pending_edits_card(
-    edits: Sequence[tuple[Character, Sheet]], why: str, buttons: Sequence[Button]
+    edits: Sequence[tuple[Seen, Sheet]], why: str, buttons: Sequence[Button]
 ) -> Card:
     """Returns the card on which a GM approves edits. A list that is too long is also attached."""
     told = []

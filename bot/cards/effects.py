@@ -2,23 +2,22 @@
 
 from collections.abc import Sequence
 
-from bot.cards.text import aside, lines, plain
-from bot.records.characters import Character
+from bot.cards.health import Characters
+from bot.cards.text import lines, plain
+from bot.rules.battle.events import EffectBegun, Event
 from bot.rules.games import GAMES
-from bot.rules.sheets.effects import INCOMING, Effect, effect_named
+from bot.rules.sheets.effects import INCOMING, Effect
 from bot.rules.text.wording import counted, listed
 
 
-def does(effect: Effect, game: str | None = None, *, hidden: bool = False) -> str:
-    """Describes what an effect does. `hidden` leaves out the armor number, as for an NPC."""
+def does(effect: Effect, game: str | None = None) -> str:
     words = GAMES[game or "lejendary"].blank.words
     tick = GAMES[game].tick if game else "turn"
-    armor = f"{words.armor.lower()} {effect.armor:+}{words.unit}"
     rolls = "incoming attacks" if effect.on == INCOMING else effect.on or "all rolls"
     facts = [
         effect.mod and f"{effect.mod:+} on {rolls}",
         effect.damage and f"{words.damage.lower()} {effect.damage}",
-        effect.armor and (f"changes {words.armor.lower()}" if hidden else armor),
+        effect.armor and f"{words.armor.lower()} {effect.armor:+}{words.unit}",
         effect.each and f"{effect.each} each {tick}",
         effect.skip and "skips turns",
     ]
@@ -30,20 +29,25 @@ def with_time_left(effect: Effect, game: str) -> str:
     return effect.name + left
 
 
-def effect_lines(effect: Effect, bearers: Sequence[Character], *, as_before: bool) -> str:
-    """Announces an effect and any that it replaces. Pass `bearers` as they were before it."""
-    game = bearers[0].sheet.game
+def effect_lines(events: Sequence[Event], characters: Characters) -> list[str]:
+    """Announces the effects that have begun, and any that they replace."""
+    alike: dict[Effect, list[EffectBegun]] = {}
+    for event in events:
+        if isinstance(event, EffectBegun):
+            alike.setdefault(event.effect, []).append(event)
+    return [_announcement(effect, begun, characters) for effect, begun in alike.items()]
+
+
+def _announcement(effect: Effect, begun: Sequence[EffectBegun], characters: Characters) -> str:
+    game, bearers = characters[begun[0].who].sheet.game, [characters[b.who].name for b in begun]
     length = f" for {counted(effect.left, GAMES[game].tick)}" if effect.left else ""
-    hidden = any(bearer.npc for bearer in bearers)
-    told = does(effect, game, hidden=hidden)
+    gives = does(effect, game)
     replaced: dict[str, list[str]] = {}
-    for bearer in bearers:
-        old = effect_named(bearer.sheet.effects, effect.name)
-        if old and does(old, game) != does(effect, game):
-            replaced.setdefault(does(old, game, hidden=hidden) or "nothing", []).append(bearer.name)
+    for who, _, old in begun:
+        if old and does(old, game) != gives:
+            replaced.setdefault(does(old, game) or "nothing", []).append(characters[who].name)
     return lines(
-        plain(f"{effect.name} is on {listed([bearer.name for bearer in bearers])}{length}."),
-        plain(f"It gives: {told}.") if told else "",
+        plain(f"{effect.name} is on {listed(bearers)}{length}."),
+        plain(f"It gives: {gives}.") if gives else "",
         *(plain(f"On {listed(names)} it gave: {was}.") for was, names in replaced.items()),
-        aside("It has the same numbers as last time.") if as_before else "",
     )

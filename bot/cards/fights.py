@@ -11,13 +11,12 @@ from bot.cards.effects import with_time_left
 from bot.cards.health import Characters, condition
 from bot.cards.news import news_lines
 from bot.cards.text import as_many_as_fit, aside, first_that_fits, lines, plain, receipt, short_name
-from bot.records.characters import Character
 from bot.records.offers import PowerDice
+from bot.records.redaction import Seen
 from bot.rules.battle.battle import Battle
 from bot.rules.battle.events import Event
 from bot.rules.battle.fight import Combatant, Fight
 from bot.rules.games import GAMES
-from bot.rules.lejendary.avatar import Avatar
 from bot.rules.text.wording import counted, listed, shorten
 
 TRACKER_TITLE = "Fight: "  # and then the time
@@ -42,17 +41,16 @@ class FightView(NamedTuple):
         return f"{TRACKER_TITLE}{GAMES[self.fight.game].time(self.fight.tick)}"
 
 
-def tracker_card(view: FightView) -> Card:
-    fight, battle, characters, _ = view
+def tracker_card(view: FightView, *, can_cast: bool, can_use: bool) -> Card:
+    fight, battle, _, _ = view
     turn, up = fight.turn(battle.up), [c for c in battle.up if not c.casting]
-    sheets = [characters[combatant.id].sheet for combatant in up]
     over = battle.foes_are_down
     buttons: list[Button] = []
     if up and not over:
         buttons.append(button("Attack", Verb.ATTACK, turn, tone=Tone.PLAIN))
-    if any(isinstance(sheet, Avatar) and sheet.ready_powers() for sheet in sheets):
+    if can_cast:
         buttons.append(button("Cast", Verb.CAST, turn, tone=Tone.PLAIN))
-    if any(sheet.things_to_use for sheet in sheets):
+    if can_use:
         buttons.append(button("Use", Verb.USE, turn, tone=Tone.PLAIN))
     if up:
         buttons.append(button("Pass", Verb.PASS, turn))
@@ -62,21 +60,21 @@ def tracker_card(view: FightView) -> Card:
         button("End", Verb.END, fight.id, tone=Tone.PLAIN if over else Tone.BAD),
         button("GM view", Verb.GM_VIEW, fight.id),
     ]
-    text, brief = _text(view, numbers=False), _whose_turn(view, 20)
+    text, brief = _text(view), _whose_turn(view, 20)
     return Card(view.title, text, buttons=buttons, brief=brief)
 
 
 def gm_view_card(view: FightView) -> Card:
-    return Card(view.title, _text(view, numbers=True), private=True)
+    return Card(view.title, _text(view), private=True)
 
 
-def _text(view: FightView, *, numbers: bool) -> str:
+def _text(view: FightView) -> str:
     if not view.fight.combatants:
         return "Nobody is in it yet. Use Join, or `/fight add`."
-    rows = _rows(view, numbers)
+    rows = _rows(view)
 
     def version(name_room: int, width: int) -> str:
-        texts = (_row(view, row, numbers, name_room, width) for row in rows)
+        texts = (_row(view, row, name_room, width) for row in rows)
         return lines(
             *texts, "\n" + lines(_dice_line(view.unanswered), _whose_turn(view, name_room))
         )
@@ -84,7 +82,7 @@ def _text(view: FightView, *, numbers: bool) -> str:
     return first_that_fits(version(*widths) for widths in _WIDTHS)
 
 
-def _rows(view: FightView, numbers: bool) -> list[list[Combatant]]:
+def _rows(view: FightView) -> list[list[Combatant]]:
     """Returns who shares each row. In a crowd of copies, those in the same state do."""
     # The dead keep their places unseen, so that they can be looted, or their death taken back.
     living = [c for c in view.fight.lineup() if not view.battle.sheets[c.id].dead]
@@ -92,19 +90,19 @@ def _rows(view: FightView, numbers: bool) -> list[list[Combatant]]:
     for combatant in living:
         character, state = view.characters[combatant.id], object()
         if sides[combatant.side] >= CROWD and _number_of(character):
-            shown = condition(character, numbers=numbers), _extras(view, combatant), character.away
+            shown = condition(character), _extras(view, combatant), character.away
             state = combatant.side, _mark(view, combatant), shown
         rows.setdefault(state, []).append(combatant)
     return list(rows.values())
 
 
-def _number_of(copy: Character) -> int:
+def _number_of(copy: Seen) -> int:
     """Returns the 3 of `Goblin 3`, or 0 for one who is not a numbered copy."""
     kind, _, number = copy.name.rpartition(" ")
     return int(number) if kind == copy.copy_of and re.fullmatch("[0-9]{1,4}", number) else 0
 
 
-def _name_of(alike: Sequence[Character], room: int) -> str:
+def _name_of(alike: Sequence[Seen], room: int) -> str:
     """Returns one name, or several copies' as in `Goblin 1-3, 7`."""
     if not alike[1:]:
         return short_name(alike[0].name, room)
@@ -120,18 +118,16 @@ def _mark(view: FightView, combatant: Combatant) -> str:
     return "✓" if combatant.id in view.fight.acted else "◦"
 
 
-def _row(
-    view: FightView, alike: Sequence[Combatant], numbers: bool, name_room: int, width: int
-) -> str:
+def _row(view: FightView, alike: Sequence[Combatant], name_room: int, width: int) -> str:
     fight, combatant, character = view.fight, alike[0], view.characters[alike[0].id]
     name = plain(_name_of([view.characters[c.id] for c in alike], name_room))
     mark = _mark(view, combatant)
     head = f"{mark} **{name}**" if mark == "▶" else f"{mark} {name}"
-    facts = [head, condition(character, numbers=numbers, bar=width > 20)]
+    facts = [head, condition(character, bar=width > 20)]
     if character.away or character.npc != combatant.foe:
         facts.append("away" if character.away else "foe" if combatant.foe else "ally")
     place = next((place for place in fight.order if place.side == combatant.side), None)
-    if place and width > 20 and (numbers or not character.npc):
+    if place and place.die and width > 20:
         facts.append(f"{place.die}+{place.speed:g}={place.total:g}")
     extras = _extras(view, combatant) if width else ""
     return " · ".join(filter(None, facts)) + (extras and f"\n\u2003{plain(shorten(extras, width))}")
@@ -193,9 +189,7 @@ def without_tracker(card: Card) -> Card:
     return card.carrying(None)
 
 
-def joined_card(
-    arrivals: Sequence[Sequence[Character]], movers: Sequence[Character], fight: Fight
-) -> Card:
+def joined_card(arrivals: Sequence[Sequence[Seen]], movers: Sequence[Seen], fight: Fight) -> Card:
     """Announces the foe groups that joined, and the `movers` who changed sides."""
     foes, told = {c.id for c in fight.combatants if c.foe}, []
     if newcomers := [character for group in arrivals for character in group]:

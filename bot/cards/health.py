@@ -1,4 +1,4 @@
-"""Describing damage and health. In public, an NPC's health and armor have no numbers."""
+"""Describing damage and health."""
 
 from collections.abc import Mapping, Sequence
 from math import ceil
@@ -7,15 +7,15 @@ from typing import TypeAlias
 from bot.cards.card import Button, Card, Tone
 from bot.cards.checks import die_line, modifier_line, remarks, switch_note, verdict
 from bot.cards.text import as_many_as_fit, aside, lines, plain
-from bot.records.characters import Character
+from bot.records.redaction import Seen
 from bot.rules.battle.events import Healed, Landed
 from bot.rules.damage import Rolled, Term
 from bot.rules.outcomes import Does, Evasion, Landing, Wound
-from bot.rules.sheets.pool import Pool
+from bot.rules.sheets.pool import Pool, RoughPool
 from bot.rules.sheets.sheet import Words
 from bot.rules.text.wording import listed
 
-Characters: TypeAlias = Mapping[str, Character]
+Characters: TypeAlias = Mapping[str, Seen]
 """Characters by id."""
 
 _BAR = 5
@@ -28,31 +28,27 @@ def bar_of(pool: Pool) -> str:
     return "▰" * filled + "▱" * (_BAR - filled)
 
 
-def condition(character: Character, *, numbers: bool = False, bar: bool = True) -> str:
-    """Returns text such as `Health 48/60`. An NPC gets a word such as `hurt`, unless `numbers`."""
+def condition(character: Seen, *, bar: bool = True) -> str:
+    """Returns text such as `Health 48/60`, or a word such as `hurt` if the numbers are hidden."""
     sheet = character.sheet
     if sheet.dead:
         return "dead"
     if (health := sheet.health) is None:
         return ""
-    if numbers and (dice := [u.dice for u in sheet.unrolled if u.name == sheet.words.health]):
+    if isinstance(health, RoughPool):
+        return str(health)
+    if dice := [u.dice for u in sheet.unrolled if u.name == sheet.words.health]:
         return f"{sheet.words.health} {plain(dice[0])}"
-    if numbers or not character.npc:
-        end = ", down" if sheet.down else f" {bar_of(health)}" if bar else ""
-        return f"{sheet.words.health} {health}{end}"
-    if sheet.down:
-        return "down"
-    if health.current == health.maximum:
-        return "unhurt"
-    return "badly hurt" if health.is_low else "hurt"
+    end = ", down" if sheet.down else f" {bar_of(health)}" if bar else ""
+    return f"{sheet.words.health} {health}{end}"
 
 
-def status(character: Character) -> str:
+def status(character: Seen) -> str:
     state = condition(character)
     return f"**{plain(character.name)}**{state and f' · {state}'}"
 
 
-def takes(character: Character, amount: int) -> str:
+def takes(character: Seen, amount: int) -> str:
     """Describes damage taken. Pass `character` as it is after the damage."""
     state = condition(character)
     return f"{plain(character.name)} takes **{amount}**{state and f' · {state}'}"
@@ -70,14 +66,14 @@ def _faces(term: Term, faces: tuple[int, ...]) -> str:
     return ", ".join(str(f) if term.worth(f) == f else f"{f}→{term.worth(f)}" for f in faces)
 
 
-def evasion_lines(evasion: Evasion, *, hidden: bool) -> str:
+def evasion_lines(evasion: Evasion) -> str:
     if (check := evasion.check) is None:
         return evasion.denied_by and switch_note(evasion.denied_by)
-    needs = "" if hidden else f": needs {check.target}"
+    needs = "" if check.score.hidden else f": needs {check.target}"
     return lines(
         f"Evade · {modifier_line(check.modifier)}{needs}" if check.modifier.effects else "",
-        f"Evade: {die_line(check, hidden=hidden)}: {verdict(check)}",
-        remarks(check, hidden=hidden),
+        f"Evade: {die_line(check)}: {verdict(check)}",
+        remarks(check),
     )
 
 
@@ -85,38 +81,40 @@ def _with(effects: Sequence[str]) -> str:
     return plain(f" (with {listed(effects)})") if effects else ""
 
 
-def _wound_lines(words: Words, wound: Wound, wards: Sequence[str], *, hidden: bool) -> str:
+def _wound_lines(words: Words, wound: Wound, wards: Sequence[str]) -> str:
     steps = []
     if wound.multiplied != wound.rolled:
         steps.append(f"Doubled: {wound.rolled} × 2 = {wound.multiplied}")
     if extra := wound.dealt - wound.multiplied:
         steps.append(f"Evade of 100: {wound.multiplied} + {extra} = {wound.dealt}")
-    armor = (words.armor if hidden else f"{words.armor} {wound.armor}{words.unit}") + _with(wards)
+    amount = "" if wound.armor is None else f" {wound.armor}{words.unit}"
+    armor = f"{words.armor}{amount}{_with(wards)}"
     if not wound.stopped:
         steps.append(f"{armor} stops nothing" if wards else "")
-    elif wound.stopped > wound.dealt or (hidden and not wound.taken):
+    elif wound.armor is None:
+        steps.append(f"{armor} stops some" if wound.taken else f"{armor} stops it all")
+    elif wound.stopped > wound.dealt:
         steps.append(f"{armor} stops it all")
     else:
-        sums = f": {wound.dealt} - {wound.stopped} = {wound.taken}"
-        steps.append(f"{armor} stops some" if hidden else armor + sums)
+        steps.append(f"{armor}: {wound.dealt} - {wound.stopped} = {wound.taken}")
     return lines(*steps)
 
 
-def landing_lines(words: Words, landing: Landing, *, hidden: bool) -> str:
+def landing_lines(words: Words, landing: Landing) -> str:
     """Shows the steps from a hit to the damage taken: evasion, damage dice and armor."""
-    evasion = evasion_lines(landing.evasion, hidden=hidden)
+    evasion = evasion_lines(landing.evasion)
     if landing.damage is None:
         return evasion
     rolled, wound = landing.damage
     damage = rolled_line(words.damage + _with(landing.boosts), rolled)
-    return lines(evasion, damage, _wound_lines(words, wound, landing.wards, hidden=hidden))
+    return lines(evasion, damage, _wound_lines(words, wound, landing.wards))
 
 
-def landed_lines(target: Character, landing: Landing) -> str:
+def landed_lines(target: Seen, landing: Landing) -> str:
     """Returns `landing_lines` and the outcome, for a hit already applied to `target`."""
     evaded = landing.evasion.evaded
     end = f"{plain(target.name)} **evades**" if evaded else takes(target, landing.taken)
-    return lines(landing_lines(target.sheet.words, landing, hidden=target.npc), end)
+    return lines(landing_lines(target.sheet.words, landing), end)
 
 
 def marked_dice_lines(
@@ -132,18 +130,18 @@ def marked_dice_lines(
     return lines(rolled_line(what, dice), as_many_as_fit(rows, 2_000))
 
 
-def _result(result: Landed | Healed, target: Character) -> str:
+def _result(result: Landed | Healed, target: Seen) -> str:
     name = plain(target.name)
     if isinstance(result, Healed):
         return f"{name} would heal **{result.amount}**" if result.waits else status(target)
     damage, wards, taken = result.landing.damage, result.landing.wards, result.landing.taken
     return lines(
-        damage and _wound_lines(target.sheet.words, damage[1], wards, hidden=target.npc),
+        damage and _wound_lines(target.sheet.words, damage[1], wards),
         f"{name} would take **{taken}**" if result.waits else takes(target, taken),
     )
 
 
-def left_out_line(characters: Sequence[Character]) -> str:
+def left_out_line(characters: Sequence[Seen]) -> str:
     return plain(f"Left out: {listed([c.name for c in characters])}") if characters else ""
 
 
@@ -151,20 +149,20 @@ def pools_card(
     what: str,
     told: str,
     working: str,
-    changed: Sequence[tuple[Character, Pool, Pool]],
-    left_out: Sequence[Character],
+    changed: Sequence[tuple[Seen, Pool, Pool]],
+    left_out: Sequence[Seen],
 ) -> Card:
-    """Lists each (character, pool before, pool after). The card is private if any is an NPC."""
+    """Lists each (character, pool before, pool after)."""
     rows = [
         f"**{plain(c.name)}** · {what} {now} (was {was.current}){', down' if c.sheet.down else ''}"
         for c, was, now in changed
     ]
     text = lines(working, as_many_as_fit(rows, 1_500), left_out_line(left_out))
-    return Card(f"{what} {told}", text, private=any(c.npc for c, _, _ in changed))
+    return Card(f"{what} {told}", text)
 
 
 def healing_card(
-    healer: str, target: Character, amount: int, working: str, buttons: Sequence[Button]
+    healer: str, target: Seen, amount: int, working: str, buttons: Sequence[Button]
 ) -> Card:
     note = aside(f"It counts once {target.name}'s player or a GM presses Apply.")
     title = f"{healer} offers {target.name} {amount} healing"

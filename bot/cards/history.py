@@ -8,27 +8,27 @@ from bot.cards.health import status
 from bot.cards.log_wording import NameOf, worded
 from bot.cards.sheets import merits_line
 from bot.cards.text import as_many_as_fit, lines, plain
-from bot.records.characters import Character
 from bot.records.log import KEPT_DAYS, VisibleEntry
+from bot.records.redaction import Seen
 
 PAGE = 10
 
 
-def _entry_text(visible: VisibleEntry, named: NameOf, width: int, *, gm: bool) -> str:
+def _entry_text(visible: VisibleEntry, named: NameOf, width: int) -> str:
     """Words a log entry. A long one is cut in the middle, since its end gives the outcome."""
-    text = f"{visible.entry.user_name or 'someone'}: {worded(visible.log_events, named, gm=gm)}"
+    text = f"{visible.entry.user_name or 'someone'}: {worded(visible.log_events, named)}"
     return text if len(text) <= width else f"{text[: width // 2]}…{text[-width // 2 + 1 :]}"
 
 
 def label(visible: VisibleEntry, named: NameOf) -> str:
-    return f"#{visible.entry.number} {_entry_text(visible, named, 200, gm=False)}"
+    return f"#{visible.entry.number} {_entry_text(visible, named, 200)}"
 
 
-def log_card(entries: Sequence[VisibleEntry], named: NameOf, page: int, *, gm: bool) -> Card:
+def log_card(entries: Sequence[VisibleEntry], named: NameOf, page: int) -> Card:
     """Returns a page of the log. One extra item in `entries` means that an older page exists."""
     for width in (360, 180):  # escaping can double a row
         rows = [
-            f"`#{visible.entry.number}` {plain(_entry_text(visible, named, width, gm=gm))}"
+            f"`#{visible.entry.number}` {plain(_entry_text(visible, named, width))}"
             + (" *(undone)*" if visible.entry.undone else "")
             for visible in entries[:PAGE]
         ]
@@ -43,11 +43,11 @@ def log_card(entries: Sequence[VisibleEntry], named: NameOf, page: int, *, gm: b
     return Card("The table's log, newest first", text, private=True, buttons=buttons)
 
 
-def log_file_card(entries: Iterable[VisibleEntry], named: NameOf, *, gm: bool) -> Card:
+def log_file_card(entries: Iterable[VisibleEntry], named: NameOf) -> Card:
     rows = [
         f"#{visible.entry.number} "
         f"{datetime.fromtimestamp(visible.entry.at, UTC):%Y-%m-%d %H:%M} UTC "
-        f"{_entry_text(visible, named, 500, gm=gm)}{' (undone)' if visible.entry.undone else ''}\n"
+        f"{_entry_text(visible, named, 500)}{' (undone)' if visible.entry.undone else ''}\n"
         for visible in entries
     ]
     text = f"The latest {len(rows):,} actions, oldest first. The log keeps {KEPT_DAYS} days."
@@ -59,7 +59,7 @@ def taken_back_card(
     title: str,
     visible: VisibleEntry,
     named: NameOf,
-    restored: Sequence[Character],
+    restored: Sequence[Seen],
     total: int,
     *,
     merits: bool,
@@ -70,7 +70,7 @@ def taken_back_card(
         for c in restored
     ]
     text = lines(
-        f"`#{visible.entry.number}` {plain(_entry_text(visible, named, 600, gm=False))}",
+        f"`#{visible.entry.number}` {plain(_entry_text(visible, named, 600))}",
         as_many_as_fit(rows, 1_500, total=total),
     )
     return Card(title, text)

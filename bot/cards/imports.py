@@ -7,8 +7,8 @@ from typing import NamedTuple
 from bot.cards.card import Card, Choice, File, Select, Tone, Verb, button, select
 from bot.cards.sheets import merits_line, with_its_use
 from bot.cards.text import as_many_as_fit, aside, lines, plain, prose
-from bot.records.characters import Character
 from bot.records.imports import Column, Preview, Use
+from bot.records.redaction import Seen
 from bot.rules.games import GAMES
 from bot.rules.sheets.entries import Heading
 from bot.rules.text.wording import counted, listed, quote, shorten
@@ -170,7 +170,7 @@ def imported_card(read: Mapping[str, str], notes: Sequence[str]) -> Card:
     )
 
 
-def as_imported(character: Character) -> dict[str, str]:
+def as_imported(character: Seen) -> dict[str, str]:
     """Returns the character's line for `imported_card`, under its title."""
     sheet = character.sheet
     told = [merits_line(character.merits)] if character.merits.awarded else []

@@ -2,47 +2,47 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeAlias
 
 from bot.cards.card import MAX_CHOICES, Button, Card, Choice, Tone, Verb, button, select
 from bot.cards.health import Characters, left_out_line, marked_dice_lines
 from bot.cards.text import as_many_as_fit, aside, lines, plain
 from bot.records import logged
-from bot.records.characters import Character
 from bot.records.loot import LootItem
 from bot.records.offers import ItemMove
-from bot.records.stashes import STASH, Holder
+from bot.records.redaction import Seen
+from bot.records.stashes import STASH, Stash
 from bot.rules.battle.events import Used
 from bot.rules.sheets.entries import Gear
-from bot.rules.sheets.supplies import held
 from bot.rules.text.wording import capital, listed, shorten
+
+SeenHolders: TypeAlias = Mapping[str, Seen | Stash]
 
 
 def items_card(
-    move: ItemMove,
+    item: Gear,
     events: Sequence[logged.ItemChanged],
-    holders: Mapping[str, Holder],
+    holders: SeenHolders,
     working: str,
-    away: Sequence[Character],
-    *,
-    private: bool,
+    away: Sequence[Seen],
 ) -> Card:
-    names = {event.who: event.item for event in events}
-
-    def row(holder: Holder) -> str:
-        change = f"**{plain(capital(holder.name))}** {move.changes[holder.id]:+,}"
-        name = names.get(holder.id, move.item.name)
-        now = Gear(name=name, quantity=held(holder.sheet, name)).written("")
-        if move.item.armor is not None and isinstance(holder, Character):
+    def row(event: logged.ItemChanged) -> str:
+        holder = holders[event.who]
+        change = f"**{plain(capital(holder.name))}** {event.change:+,}"
+        if event.was is None:
+            return change
+        now = Gear(name=event.item, quantity=event.was + event.change).written("")
+        if item.armor is not None and not isinstance(holder, Stash):
             words = holder.sheet.words
             now += f" · {words.armor} in all: {holder.sheet.armor}{words.unit}"
-        return change if holder.npc and not private else f"{change} · {plain(now)}"
+        return f"{change} · {plain(now)}"
 
-    rows = as_many_as_fit(list(map(row, holders.values())), 2_500)
-    return Card(move.item.name, lines(working, rows, _spare(events, holders), left_out_line(away)))
+    rows = as_many_as_fit(list(map(row, events)), 2_500)
+    return Card(item.name, lines(working, rows, _spare(events, holders), left_out_line(away)))
 
 
 def pack_card(
-    events: Sequence[logged.ItemChanged], holders: Mapping[str, Holder], away: Sequence[Character]
+    events: Sequence[logged.ItemChanged], holders: SeenHolders, away: Sequence[Seen]
 ) -> Card:
     """Returns the card for several things that changed hands at once."""
     givers = list(dict.fromkeys(holders[event.who].name for event in events if event.change < 0))
@@ -51,7 +51,7 @@ def pack_card(
 
 
 def pending_items_card(
-    moves: Sequence[ItemMove], holders: Mapping[str, Holder], buttons: Sequence[Button]
+    moves: Sequence[ItemMove], holders: SeenHolders, buttons: Sequence[Button]
 ) -> Card:
     rows = [
         plain(f"{capital(holders[who].name)}: {_what(move.item)} {change:+,}")
@@ -78,7 +78,7 @@ def used_card(used: Used, characters: Characters) -> Card:
 
 
 def loot_card(
-    finds: Sequence[LootItem], ticked: Sequence[LootItem], takers: Sequence[Character], offer: str
+    finds: Sequence[LootItem], ticked: Sequence[LootItem], takers: Sequence[Seen], offer: str
 ) -> Card:
     unit = takers[0].sheet.words.unit
 
@@ -101,11 +101,11 @@ def loot_card(
     return Card("Loot", text, Tone.WAITING, private=True, selects=[ticks], buttons=buttons)
 
 
-def looted_card(gains: Sequence[logged.ItemChanged], takers: Mapping[str, Holder]) -> Card:
+def looted_card(gains: Sequence[logged.ItemChanged], takers: SeenHolders) -> Card:
     return Card("Loot", _gains(gains, takers), Tone.GOOD)
 
 
-def _gains(gains: Sequence[logged.ItemChanged], takers: Mapping[str, Holder]) -> str:
+def _gains(gains: Sequence[logged.ItemChanged], takers: SeenHolders) -> str:
     rows = []
     for who in dict.fromkeys(gain.who for gain in gains):
         totals = sum((Counter({g.item: g.change}) for g in gains if g.who == who), Counter[str]())
@@ -115,12 +115,12 @@ def _gains(gains: Sequence[logged.ItemChanged], takers: Mapping[str, Holder]) ->
     return lines(as_many_as_fit(rows, 3_000), _spare(gains, takers))
 
 
-def _spare(events: Sequence[logged.ItemChanged], holders: Mapping[str, Holder]) -> str:
+def _spare(events: Sequence[logged.ItemChanged], holders: SeenHolders) -> str:
     """Says how to put on spare armor, if a player's character has gained some."""
     gains = ((holders[event.who], event.item) for event in events if event.change > 0)
     for taker, name in gains:
         item = taker.sheet.item(name)
-        if isinstance(taker, Character) and taker.owner and item and item.spare:
+        if not isinstance(taker, Stash) and taker.owner and item and item.spare:
             worn = taker.sheet.written(item.but(spare=False, quantity=None)).replace("`", "'")
             return f"Armor is carried as a spare. To wear it: `/character edit stats:{worn}`"
     return ""

@@ -1,4 +1,4 @@
-"""Puts the log's events into words for one reader. An NPC's numbers are only for GMs."""
+"""Puts the log's events into words."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
@@ -9,6 +9,7 @@ from bot.records import logged
 from bot.records.log import NameAndOwner
 from bot.records.logged import LogEvent
 from bot.rules.outcomes import Blow
+from bot.rules.sheets.pool import RoughPool
 from bot.rules.text.wording import counted, listed
 
 NameOf: TypeAlias = Callable[[str], NameAndOwner]
@@ -22,7 +23,7 @@ _TOLD_SINGLY = (
 )  # fmt: skip
 
 
-def worded(events: Sequence[LogEvent], named: NameOf, *, gm: bool) -> str:
+def worded(events: Sequence[LogEvent], named: NameOf) -> str:
     """Words an entry's events. Each character's final health is given once, at the end."""
     finals: dict[tuple[str, str], logged.HealthChanged | logged.AepsChanged] = {}
     others: list[LogEvent] = []
@@ -37,11 +38,11 @@ def worded(events: Sequence[LogEvent], named: NameOf, *, gm: bool) -> str:
     if len(attacks) > _FEW_ATTACKS:
         parts.append(_volley(attacks, named))
         others = [e for e in others if not isinstance(e, logged.Attacked | logged.ItemChanged)]
-    parts += _clauses([*others, *finals.values()], named, gm)
+    parts += _clauses([*others, *finals.values()], named)
     return "; ".join(filter(None, parts))
 
 
-def _clauses(events: Sequence[LogEvent], named: NameOf, gm: bool) -> Iterator[str]:
+def _clauses(events: Sequence[LogEvent], named: NameOf) -> Iterator[str]:
     """Yields clauses. Consecutive events that differ only in their character share one."""
 
     def but_for_who(event: LogEvent) -> LogEvent:
@@ -52,19 +53,18 @@ def _clauses(events: Sequence[LogEvent], named: NameOf, gm: bool) -> Iterator[st
         run = list(alike)
         for told in [[event] for event in run] if isinstance(run[0], _TOLD_SINGLY) else [run]:
             names = [named(who).name for who in map(logged.subject_of, told) if who]
-            yield _clause(told[0], listed(names, most=6), named, gm).strip()
+            yield _clause(told[0], listed(names, most=6), named).strip()
 
 
-def _clause(event: LogEvent, who: str, named: NameOf, gm: bool) -> str:  # noqa: C901
-    numbers = gm or not named(logged.subject_of(event)).npc
+def _clause(event: LogEvent, who: str, named: NameOf) -> str:  # noqa: C901
     match event:
         case logged.Attacked():
             target = named(event.target).name if event.target else "nobody"
-            return f"{who} attacked {target}: {_roll(event, _result(event), gm)}"
+            return f"{who} attacked {target}: {_roll(event, _result(event))}"
         case logged.Checked(score=score, outcome=outcome):
-            return f"{who} checked {score or 'a score'}: {_roll(event, outcome.title(), gm)}"
+            return f"{who} checked {score or 'a score'}: {_roll(event, outcome.title())}"
         case logged.HealthChanged() | logged.AepsChanged():
-            return _pool(event, who, numbers=numbers)
+            return _pool(event, who)
         case logged.Fell():
             return ""  # the change of health already says so
         case logged.Harmed(damage=damage):
@@ -105,7 +105,8 @@ def _clause(event: LogEvent, who: str, named: NameOf, gm: bool) -> str:  # noqa:
         case logged.EffectEnded(effect=effect):
             return f"{effect} ended for {who}"
         case logged.ItemChanged(item=item, change=change, was=was):
-            return f"{item} {change:+} for {who}" + f": {was} → {was + change}" * numbers
+            sums = "" if was is None else f": {was} → {was + change}"
+            return f"{item} {change:+} for {who}{sums}"
         case logged.Used(item=item):
             return f"{who} used {item}"
         case logged.FightStarted():
@@ -159,16 +160,17 @@ def _clause(event: LogEvent, who: str, named: NameOf, gm: bool) -> str:  # noqa:
         case logged.Erased():
             return "(erased)"
         case logged.OldSentence(text=text, gm_note=note):
-            return f"{text} ({note})" if gm and note else text
+            return f"{text} ({note})" if note else text
         case logged.OldRoll(sides=sides, natural=natural):
             return f"rolled {natural} on a d{sides}"
         case _:
             assert_never(event)
 
 
-def _roll(roll: logged.ScoreRolled, result: str, gm: bool) -> str:
-    again = " again" * roll.reused
-    return f"d{roll.sides} {roll.natural}{again}, {result}" + f" (needed {roll.needed})" * gm
+def _roll(roll: logged.ScoreRolled, result: str) -> str:
+    again = " again" if roll.reused else ""
+    needed = "" if roll.needed is None else f" (needed {roll.needed})"
+    return f"d{roll.sides} {roll.natural}{again}, {result}{needed}"
 
 
 def _result(attack: logged.Attacked) -> str:
@@ -178,9 +180,9 @@ def _result(attack: logged.Attacked) -> str:
     return BLOWS[attack.blow].name + damage + _WAITING * attack.waits
 
 
-def _pool(event: logged.PoolChanged, name: str, *, numbers: bool) -> str:
+def _pool(event: logged.PoolChanged, name: str) -> str:
     pool, typed = event.pool, event.typed
-    if numbers:
+    if not isinstance(event.now, RoughPool):
         change = f"{pool} {typed} for {name}" if typed else f"{name}'s {pool}"
         return f"{change}: {event.was} → {event.now}"
     if isinstance(event, logged.HealthChanged) and event.now.current <= 0 < event.was:

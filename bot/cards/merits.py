@@ -6,18 +6,18 @@ from itertools import groupby
 from bot.cards.card import Card, Choice, Tone, Verb, button, select
 from bot.cards.sheets import merits_line
 from bot.cards.text import as_many_as_fit, lines, paged, plain
-from bot.records.characters import Character
 from bot.records.ledger import LedgerLine
+from bot.records.redaction import Seen
 from bot.rules.lejendary.merits import Advance, Purchase
 from bot.rules.text.wording import listed
 
 
 def award_card(
     title: str,
-    awards: Sequence[tuple[Character, LedgerLine]],
+    awards: Sequence[tuple[Seen, LedgerLine]],
     reason: str,
-    away: Sequence[Character],
-    able: Sequence[Character],
+    away: Sequence[Seen],
+    able: Sequence[Seen],
 ) -> Card:
     rows = [
         f"**{plain(avatar.name)}** {line.general + line.specific:+} · {merits_line(avatar.merits)}"
@@ -29,7 +29,7 @@ def award_card(
     return Card(title, text, Tone.GOOD)
 
 
-def advances_card(avatars: Sequence[tuple[Character, Sequence[Advance]]]) -> Card:
+def advances_card(avatars: Sequence[tuple[Seen, Sequence[Advance]]]) -> Card:
     blocks, selects = [], []
     for avatar, advances in avatars:
         rows = [f"{plain(advance.what)}: **{advance.price}**" for advance in advances]
@@ -49,7 +49,7 @@ def advances_card(avatars: Sequence[tuple[Character, Sequence[Advance]]]) -> Car
     return Card("What Merits can buy now", text, private=True, selects=selects)
 
 
-def purchase_card(avatar: Character, purchase: Purchase, line: LedgerLine) -> Card:
+def purchase_card(avatar: Seen, purchase: Purchase, line: LedgerLine) -> Card:
     runs = [(price, len(list(points))) for price, points in groupby(purchase.prices)]
     working = " + ".join(f"{n} × {price}" if n > 1 else str(price) for price, n in runs)
     paid = line.specific and f"Paid with {-line.specific} specific and {-line.general} general."
@@ -62,7 +62,7 @@ def purchase_card(avatar: Character, purchase: Purchase, line: LedgerLine) -> Ca
     return Card(f"{avatar.name} spends Merits", text, Tone.GOOD)
 
 
-def ledger_card(avatar: Character, ledger: Sequence[LedgerLine], page: int) -> Card:
+def ledger_card(avatar: Seen, ledger: Sequence[LedgerLine], page: int) -> Card:
     text = lines(merits_line(avatar.merits), None if ledger else "Nothing has been awarded yet.")
     card = Card(f"{avatar.name}'s Merits", text, private=True)
     rows = [_ledger_row(line) for line in reversed(ledger)]

@@ -33,8 +33,7 @@ def irregularity_lines(
 ) -> list[str]:
     """Returns notes on irregular actions, such as acting out of turn.
 
-    With a `group` name, each note appears once for the whole group. An NPC's extra attacks get
-    none.
+    With a `group` name, each note appears once for the whole group.
     """
     tick = GAMES[fight.game].tick if fight else ""
     told = (
@@ -43,7 +42,6 @@ def irregularity_lines(
         )
         for event in events
         if isinstance(event, Irregular)
-        and not (event.irregularity is Irregularity.MORE_ATTACKS and characters[event.who].npc)
     )
     return list(map(aside, dict.fromkeys(told)))[:4]
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from bot.cards.card import Card, Choice, Select, Tone, Verb, button, select
 from bot.cards.health import condition
 from bot.cards.text import lines, plain
-from bot.records.characters import Character
 from bot.records.offers import PanelSetup
+from bot.records.redaction import Seen
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.sheets.entries import Gear
 from bot.rules.sheets.sheet import Sheet
@@ -20,9 +20,9 @@ _ROWS = 5
 def panel_card(
     aim: PanelSetup,
     offer: str,
-    actors: Sequence[Character],
-    targets: Sequence[Character],
-    sides: Sequence[Sequence[Character]],
+    actors: Sequence[Seen],
+    targets: Sequence[Seen],
+    sides: Sequence[Sequence[Seen]],
     usable: Sequence[Gear],
 ) -> Card:
     """Returns the panel. `sides` are the groups that a GM could attack with instead."""
@@ -59,7 +59,7 @@ def panel_card(
     return Card("", text, Tone.WAITING, private=True, selects=selects, buttons=[*taps, *buttons])
 
 
-def _who(aim: PanelSetup, offer: str, sides: Sequence[Sequence[Character]]) -> list[Select]:
+def _who(aim: PanelSetup, offer: str, sides: Sequence[Sequence[Seen]]) -> list[Select]:
     groups = [
         Choice(
             f"{side[0].kind} ×{len(side)}",

@@ -7,13 +7,13 @@ from bot.cards.effects import with_time_left
 from bot.cards.health import status
 from bot.cards.sheets import merits_line, packed
 from bot.cards.text import lines, paged, plain
-from bot.records.characters import Character
+from bot.records.redaction import Seen
 from bot.records.stashes import Stash
 from bot.rules.text.vocabulary import is_money
 from bot.rules.text.wording import listed, shorten
 
 
-def party_card(members: Sequence[Character], stash: Stash, unit: str, page: int) -> Card:
+def party_card(members: Sequence[Seen], stash: Stash, unit: str, page: int) -> Card:
     """Returns a page of the party. `unit` is how this table's game writes armor."""
     things = [plain(item.written(unit)) for item in stash.gear]
     rows = [*map(_member, members), "**The stash**", *(packed(things) if things else ["Empty"])]
@@ -21,7 +21,7 @@ def party_card(members: Sequence[Character], stash: Stash, unit: str, page: int)
     return paged(card, rows, page, lambda label, to: button(label, Verb.PARTY, to), 40)
 
 
-def _member(character: Character) -> str:
+def _member(character: Seen) -> str:
     sheet, words = character.sheet, character.sheet.words
     money = [item for item in sheet.gear if is_money(item.name) and item.count]
     aeps = f"AEP {sheet.aeps} · " if sheet.aeps else ""

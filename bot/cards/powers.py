@@ -6,7 +6,7 @@ from bot.cards.card import Button, Card, Tone, Verb, button
 from bot.cards.checks import check_card, switch_note
 from bot.cards.health import Characters, marked_dice_lines, rolled_line
 from bot.cards.text import lines, paged, plain
-from bot.records.characters import Character
+from bot.records.redaction import Seen
 from bot.rules.battle.events import CastChecked
 from bot.rules.battle.fight import Casting
 from bot.rules.lejendary.avatar import Avatar
@@ -20,16 +20,16 @@ def _cost(casting: Casting) -> str:
     return f"Grade {grade.numeral}, {grade.name} · {grade.seconds} s · {casting.cost} AEPs"
 
 
-def _aeps(caster: Character) -> str:
-    return "" if caster.npc else f"AEP {caster.sheet.aeps}"
+def _aeps(caster: Seen) -> str:
+    return f"AEP {caster.sheet.aeps}" if caster.sheet.aeps else ""
 
 
-def _on(casting: Casting, targets: Sequence[Character]) -> str:
+def _on(casting: Casting, targets: Sequence[Seen]) -> str:
     names = listed([target.name for target in targets], most=3)
     return f"{casting.power} on {names}" if names else casting.power
 
 
-def begun_card(caster: Character, casting: Casting, targets: Sequence[Character]) -> Card:
+def begun_card(caster: Seen, casting: Casting, targets: Sequence[Seen]) -> Card:
     counts = counted(GRADES[casting.grade].counts, "Count")
     due = f"It takes {counts}: the check comes in {time_of(casting.last_count)}."
     return Card(
@@ -44,7 +44,7 @@ _HOW_TO_MARK = "To have them land at once, add `harms` or `heals` after them in 
 _HOW_TO_AIM = "To have them land at once, give `/cast` a `target`."
 
 
-def checked_card(event: CastChecked, characters: Characters, targets: Sequence[Character]) -> Card:
+def checked_card(event: CastChecked, characters: Characters, targets: Sequence[Seen]) -> Card:
     caster, casting, after = characters[event.who], event.casting, ""
     if event.dice and casting.does and event.results:
         after = marked_dice_lines(casting.does, event.dice, event.results, characters)
@@ -56,16 +56,16 @@ def checked_card(event: CastChecked, characters: Characters, targets: Sequence[C
     elif not event.check.success:
         after = "The AEPs stay spent."
     title = f"{caster.name} casts {_on(casting, targets)}"
-    return check_card(title, event.check, after, _cost(casting), _aeps(caster), hidden=caster.npc)
+    return check_card(title, event.check, after, _cost(casting), _aeps(caster))
 
 
-def interruption_card(caster: Character, casting: Casting, rulings: Sequence[Button]) -> Card:
+def interruption_card(caster: Seen, casting: Casting, rulings: Sequence[Button]) -> Card:
     how = "harmed" if caster.sheet.can_act else "stopped"
     title = f"{caster.name} is {how} while casting {casting.power}"
     return Card(title, "Its check waits for the GM's ruling.", Tone.WAITING, buttons=rulings)
 
 
-def powers_card(character: Character, avatar: Avatar, page: int) -> Card:
+def powers_card(character: Seen, avatar: Avatar, page: int) -> Card:
     groups = {f"Tablet {n}": powers for n, powers in enumerate(avatar.memory_tablets(), 1)}
     groups["Psychogenic, no tablet needed"] = [p for p in avatar.powers if not p.needs_tablet]
     groups["Known, not inscribed"] = [p for p in avatar.powers if not avatar.can_cast(p)]

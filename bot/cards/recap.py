@@ -28,9 +28,9 @@ def recap_card(recap: Recap, named: NameOf) -> Card:
             *_by_character(recap.miscast, named, "failed to cast"),
         ],
         "Things": [
-            *_by_character(recap.gained, named, "gained", players=True),
+            *_by_character(recap.gained, named, "gained"),
             *_by_character(recap.used, named, "used"),
-            *_by_character(recap.spent - recap.used, named, "parted with", players=True),
+            *_by_character(recap.spent - recap.used, named, "parted with"),
         ],
         "Merits": list(_merits(recap, named)),
     }
@@ -99,12 +99,10 @@ def _source(blow: logged.Attacked | logged.Harmed, named: NameOf) -> str:
     )
 
 
-def _by_character(
-    counts: Counter[tuple[str, str]], named: NameOf, verb: str, *, players: bool = False
-) -> list[str]:
+def _by_character(counts: Counter[tuple[str, str]], named: NameOf, verb: str) -> list[str]:
     """Returns a line for each character's counts. Characters with the same counts share a line."""
     lists: dict[str, list[str]] = {}
-    for who in dict.fromkeys(who for who, _ in counts if not (players and named(who).npc)):
+    for who in dict.fromkeys(who for who, _ in counts):
         things = _times((what, number) for (whose, what), number in counts.items() if whose == who)
         lists.setdefault(things, []).append(named(who).name)
     return [

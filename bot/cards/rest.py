@@ -6,11 +6,11 @@ from bot.cards.card import Card, Tone
 from bot.cards.health import Characters, left_out_line, rolled_line, status
 from bot.cards.news import news_lines
 from bot.cards.text import as_many_as_fit, lines
-from bot.records.characters import Character
+from bot.records.redaction import Seen
 from bot.rules.battle.events import Event, Rested
 
 
-def rest_card(events: Sequence[Event], characters: Characters, dead: Sequence[Character]) -> Card:
+def rest_card(events: Sequence[Event], characters: Characters, dead: Sequence[Seen]) -> Card:
     rests = [event for event in events if isinstance(event, Rested)]
     text = lines(
         as_many_as_fit(news_lines(events, characters), 1_400),
@@ -20,9 +20,7 @@ def rest_card(events: Sequence[Event], characters: Characters, dead: Sequence[Ch
     return Card("A rest", text, Tone.GOOD)
 
 
-def _row(rested: Rested, character: Character) -> str:
-    if character.npc:  # what it regains would give its numbers away
-        return status(character)
+def _row(rested: Rested, character: Seen) -> str:
     sheet = character.sheet
     return lines(
         status(character),

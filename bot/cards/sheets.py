@@ -8,7 +8,7 @@ from bot.cards.card import Card, Choice, Tone, Verb, button, select
 from bot.cards.effects import does, with_time_left
 from bot.cards.health import bar_of, condition
 from bot.cards.text import as_many_as_fit, aside, lines, on_page, paged, plain, prose
-from bot.records.characters import Character
+from bot.records.redaction import Seen
 from bot.rules.lejendary.merits import Merits
 from bot.rules.sheets.entries import Entry, Gear, Heading, Rating, Routine
 from bot.rules.sheets.pool import Pool
@@ -19,7 +19,7 @@ _ROW = 1_500  # the longest row of notes before escaping, which can double it
 _LINE = 38  # characters that fit on one line of a phone
 
 
-def marks(character: Character) -> list[str]:
+def marks(character: Seen) -> list[str]:
     flags = {
         "away": character.away,
         "locked": character.locked,
@@ -33,7 +33,7 @@ def merits_line(merits: Merits) -> str:
     return ", plus ".join([f"Merits {merits.general}", *specific])
 
 
-def _sheet_rows(character: Character) -> list[str]:
+def _sheet_rows(character: Seen) -> list[str]:
     """Returns a sheet's rows, starting with what changes in play: pools, Merits and effects."""
     sheet = character.sheet
     rows, groups = [], dict[str, list[str]]()
@@ -105,13 +105,13 @@ def with_its_use(sheet: Sheet, entry: Entry) -> str:
     return written if written.endswith("armor)") else f"{written} ({sheet.words.armor.lower()})"
 
 
-def _byline(character: Character, player: str) -> str:
+def _byline(character: Seen, player: str) -> str:
     whose = "NPC" if character.npc else plain(player)
     down = "**dead**" if character.sheet.dead else "**down**" if character.sheet.down else ""
     return " · ".join(filter(None, [character.sheet.words.game, whose, down, *marks(character)]))
 
 
-def sheet_card(character: Character, player: str, page: int = 1) -> Card:
+def sheet_card(character: Seen, player: str, page: int = 1) -> Card:
     """Returns a page of a sheet. `player` is the owner's name, or "" when the owner is reading."""
     card = Card(character.name, _byline(character, player), portrait=character.portrait)
     rows = _sheet_rows(character)
@@ -120,7 +120,7 @@ def sheet_card(character: Character, player: str, page: int = 1) -> Card:
     )
 
 
-def controls(card: Card, character: Character, *, gm: bool) -> Card:
+def controls(card: Card, character: Seen, *, gm: bool) -> Card:
     sheet, verbs = character.sheet, {"Show": Verb.SHOW, "Edit": Verb.EDIT, "Play": Verb.PLAY}
     if gm and any(effect.can_run_out for effect in sheet.effects):
         verbs["Run out"] = Verb.RUN_OUT_SHEET
@@ -135,14 +135,14 @@ def controls(card: Card, character: Character, *, gm: bool) -> Card:
     return replace(card, selects=selects)
 
 
-def npc_card(character: Character) -> Card:
+def npc_card(character: Seen) -> Card:
     """Returns a card with only what a player may know of an NPC."""
     effects = [plain(effect.name) for effect in character.sheet.effects]
     text = " · ".join(filter(None, ["NPC", condition(character), *effects]))
     return Card(character.name, text, portrait=character.portrait)
 
 
-def death_card(character: Character, heir: str) -> Card:
+def death_card(character: Seen, heir: str) -> Card:
     """Announces a death. `heir` names the character that its player now plays, if any."""
     plays = f"Their player now plays {heir}." if heir else "For another, use `/character new`."
     text = lines(
@@ -152,30 +152,28 @@ def death_card(character: Character, heir: str) -> Card:
     return Card(f"{character.name} is dead", text, Tone.BAD, portrait=character.portrait)
 
 
-def said_card(speaker: Character, text: str) -> Card:
+def said_card(speaker: Seen, text: str) -> Card:
     return Card(speaker.name, plain(text), portrait=speaker.portrait)
 
 
-def new_card(character: Character) -> Card:
+def new_card(character: Seen) -> Card:
     title = f"{character.name} is ready" if character.npc else f"{character.name} joins the table"
     rows, gaps = _sheet_rows(character), map(aside, character.sheet.gaps())
     text = lines(_byline(character, ""), as_many_as_fit(rows, 2_800), *gaps)
-    return Card(title, text, Tone.GOOD, private=character.npc, portrait=character.portrait)
+    return Card(title, text, Tone.GOOD, portrait=character.portrait)
 
 
 def list_card(
-    characters: Sequence[tuple[Character, str]],
+    characters: Sequence[tuple[Seen, str]],
     here: Collection[int],
     page: int,
     pages: int,
-    *,
-    gm: bool,
 ) -> Card:
     """Returns a page of the character list, from (character, player's name) pairs."""
     rows = []
     for character, player in characters:
         where = "here" if character.seat in here else character.seat and f"<#{character.seat}>"
-        health = condition(character, numbers=gm, bar=False)
+        health = condition(character, bar=False)
         facts = ["NPC" if character.npc else plain(player), health, where, *marks(character)]
         rows.append(" · ".join([f"**{plain(character.name)}**", *(str(f) for f in facts if f)]))
     card = Card(

@@ -9,7 +9,6 @@ from bot.rules.games import AnySheet
 from bot.rules.lejendary.merits import Merits
 from bot.rules.refusal import Refusal
 from bot.rules.sheets import supplies
-from bot.rules.sheets.effects import Effect
 from bot.rules.sheets.entries import Edit, Gear
 from bot.rules.sheets.pool import Pool
 from bot.rules.sheets.sheet import Sheet
@@ -80,15 +79,6 @@ class Character(Value):
             return "It raises something that Merits buy."
         return ""
 
-    def as_players_know_it(self) -> Self:
-        """Hides an NPC's sheet, except for its rough health and the names of its effects."""
-        if not self.npc:
-            return self
-        health = self.sheet.health and self.sheet.health.roughly()
-        effects = tuple(Effect(name=e.name, skip=e.skip, left=e.left) for e in self.sheet.effects)
-        sheet = self.sheet.blank().but(health=health, effects=effects, dead=self.sheet.dead)
-        return self.but(sheet=sheet, template=None, handed={})
-
     def edited_to(self, sheet: AnySheet, typed: Edit) -> Self:
         """Returns the character with an edited sheet. An NPC's template is updated too."""
         template = self.template and self.template.after_edit(self.sheet, sheet, typed)
@@ -126,6 +116,10 @@ class Listing(NamedTuple):
     copy_of: str
     appeared: bool
     dead: bool
+
+    @property
+    def npc(self) -> bool:
+        return self.owner is None
 
 
 def character_name(typed: str) -> str:

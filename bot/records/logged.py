@@ -28,7 +28,7 @@ class ScoreRolled(CharacterEvent):
 
     sides: int
     natural: int
-    needed: int
+    needed: int | None  # None where it is hidden
     later_dice: Faces = ()  # what followed from it, such as damage, kept for Same dice
     reused: bool = False  # whether `natural` was first rolled for something that was undone
 
@@ -173,7 +173,8 @@ class ItemChanged(CharacterEvent):
     kind: Literal["item"] = "item"
     item: str
     change: int
-    was: int
+    was: int | None  # None where it is hidden
+    in_the_open: bool = False  # whether `change` was typed or changed hands, and so is no secret
 
 
 class Used(CharacterEvent):

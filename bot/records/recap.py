@@ -107,7 +107,7 @@ def _count_fates(recap: Recap, event: LogEvent) -> None:
 
 def _count_gains(recap: Recap, event: LogEvent) -> None:
     match event:
-        case logged.ItemChanged(who=who, item=item, change=change):
+        case logged.ItemChanged(who=who, item=item, change=change, was=int()):
             (recap.gained if change > 0 else recap.spent)[who, item] += abs(change)
         case logged.Used(who=who, item=item):
             recap.used[who, item] += 1

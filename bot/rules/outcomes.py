@@ -23,6 +23,7 @@ class Score(NamedTuple):
     value: int
     sides: int = 100
     written: str = ""  # how the game writes the value after the die, as in `d25 (15)`
+    hidden: bool = False  # whether the value has been taken away, so that players can be shown it
 
 
 class Modifier(NamedTuple):
@@ -131,7 +132,7 @@ class Wound(NamedTuple):
     rolled: int
     multiplied: int  # after any doubling
     dealt: int  # with any extra
-    armor: int
+    armor: int | None  # None if it is hidden
     stopped: int
 
     @property

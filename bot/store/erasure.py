@@ -157,8 +157,7 @@ class MemberErasure:
 
 
 def _owner(store: Store, character: str) -> int | None:
-    named = store.named(character)
-    return named.owner if named else None
+    return store.named(character).owner
 
 
 def _changes_anything(store: Store, number: int) -> bool:

@@ -113,7 +113,7 @@ class Store:
         rows = self.connection.execute(query, (self.server, *columns.values()))
         return sorted(map(Listing._make, rows))
 
-    def named(self, character: str) -> NameAndOwner | None:
+    def named(self, character: str) -> NameAndOwner:
         if is_a_stash(character):
             return NameAndOwner(Stash.name, None, shared=True)
         row = self.connection.execute(
@@ -121,7 +121,7 @@ class Store:
             "UNION ALL SELECT name, owner FROM departed WHERE server = ?1 AND key = ?2",
             (self.server, character),
         ).fetchone()
-        return NameAndOwner(*row) if row else None
+        return NameAndOwner(*row) if row else NameAndOwner("someone", None)
 
     def former_names(self) -> dict[str, list[str]]:
         """Returns the former names of each renamed character, by its id."""

@@ -3,6 +3,7 @@
 from bot import worker
 from bot.actions.characters import sheets
 from bot.actions.fight import attacks
+from bot.actions.lejendary.merits import ledger
 from bot.actions.odds import calculations, odds
 from bot.actions.server import history, importing
 from bot.cards import rulings
@@ -83,7 +84,7 @@ LIMITS = {
     ),
     "Merits": f"{merits.MAX_AWARD:,} an award, {merits.MAX_POINTS} points a purchase",
     "Text": (
-        f"{characters.MAX_REASON} characters in a `reason`, {attacks.MAX_SAY} in an attack's "
+        f"{ledger.MAX_REASON} characters in a `reason`, {attacks.MAX_SAY} in an attack's "
         f"`say`, {sheets.MAX_SPEECH:,} in `/say`, {characters.MAX_LINK} in a portrait's link"
     ),
     "Fights": f"{fights.MAX_FIGHTS} open in a server, each of {fight.MAX_COMBATANTS} combatants",

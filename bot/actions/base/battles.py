@@ -3,14 +3,12 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, cast
 
-from bot.actions.base.action import Done
-from bot.actions.base.finding import is_secret
 from bot.actions.base.table import Table
-from bot.cards.card import Card
 from bot.records import logged
 from bot.records.battle_log import for_the_log
 from bot.records.characters import Character
 from bot.records.logged import LogEvent
+from bot.records.redaction import Seen, seen, seen_events
 from bot.rules.battle.battle import Battle, Step
 from bot.rules.battle.events import Event, HealthChanged
 from bot.rules.battle.fight import Fight
@@ -19,9 +17,11 @@ from bot.rules.sheets.sheet import Sheet
 
 
 class SavedStep(NamedTuple):
-    battle: Battle
+    """A step's result. Its events and characters are as the players may know them."""
+
+    fight: Fight | None
     events: Sequence[Event]
-    characters: dict[str, Character]  # everyone in the battle, after the step
+    characters: dict[str, Seen]  # everyone in the battle, after the step
     log_events: list[LogEvent]
 
 
@@ -68,7 +68,12 @@ def save_step(table: Table, step: Step) -> SavedStep:
     falls = (e for e in events if isinstance(e, HealthChanged) and e.fell)
     log_events += [_fell(table, characters[fall.who]) for fall in falls]
     table.battle_events += events
-    return SavedStep(battle, events, characters, log_events)
+    return SavedStep(
+        battle.fight,
+        seen_events(events, characters),
+        {who: seen(character) for who, character in characters.items()},
+        log_events,
+    )
 
 
 def _aeps_changed(who: str, was: Sheet, now: Sheet) -> list[logged.AepsChanged]:
@@ -83,14 +88,3 @@ def _fell(table: Table, character: Character) -> logged.Fell:
     fights = filter(None, map(table.store.fights.get, table.store.fights.holding([character.id])))
     ally = any(c.id == character.id and not c.foe for fight in fights for c in fight.combatants)
     return logged.Fell(who=character.id, foe=character.npc and not ally, copy_of=character.copy_of)
-
-
-def hiding_unmet_npcs(
-    table: Table, card: Card, about: Iterable[Character], log_events: Iterable[LogEvent]
-) -> Done:
-    """Returns a `Done` whose card and log events keep unmet NPCs secret from the players."""
-    secret = {character.id for character in about if is_secret(table, character)}
-    return Done(
-        card.privately(bool(secret)),
-        [d.but(secret=logged.subject_of(d) in secret) for d in log_events],
-    )

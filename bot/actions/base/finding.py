@@ -26,7 +26,7 @@ def is_here(table: Table, character: Listing | Character) -> bool:
     return character.seat in (table.caller.seat, table.caller.room) or is_fighting(table, character)
 
 
-def is_secret(table: Table, character: Listing | Character) -> bool:
+def is_unmet(table: Table, character: Listing | Character) -> bool:
     """Returns whether the character is an NPC that the players here have not met."""
     if character.owner:
         return False
@@ -61,7 +61,7 @@ def known(table: Table, *, in_play: bool = False) -> list[Listing]:
         for c in table.store.listings()
         if c.fight_channel in (0, table.caller.channel)
         and (c.folded not in names or _nameable(table, c, in_play=in_play))
-        and (table.is_gm or not is_secret(table, c))
+        and (table.is_gm or not is_unmet(table, c))
     ]
 
 
@@ -101,6 +101,7 @@ def _exactly(table: Table, typed: str, *, in_play: bool) -> Character | None:
 def find(table: Table, typed: str, option: str = "who", *, in_play: bool = False) -> Character:
     exact = _exactly(table, typed, in_play=in_play)
     found = exact or among(table, typed, known(table, in_play=in_play), option)
+    table.named.add(found.id)
     return with_dice_rolled(table, found) if in_play and table.rolls_sheets else found
 
 
@@ -158,6 +159,7 @@ def several(
     for part in parts:
         with keeping(parts, part):
             found |= {c.id: c for c in _one_part(table, part, option, game, whole_groups)}
+    table.named.update(found)
     return list(found.values())
 
 

@@ -1,8 +1,11 @@
 """Finding and saving whatever can hold things: a character, or a table's stash."""
 
+from collections.abc import Callable, Mapping
+
 from bot.actions.base.finding import means, parts_named, party_listings, present, several
 from bot.actions.base.table import Table
 from bot.records.characters import Character
+from bot.records.redaction import Seen
 from bot.records.stashes import STASH, Holder, Stash, is_a_stash
 from bot.rules.refusal import Refusal
 from bot.rules.text.lists import keeping
@@ -43,6 +46,12 @@ def holders_named(
 def holder(table: Table, holder_id: str) -> Holder:
     """Returns a holder by its id. Buttons stay in their channel, so a stash is always this one."""
     return stash_here(table) if is_a_stash(holder_id) else table.character(holder_id)
+
+
+def holders_seen(
+    holders: Mapping[str, Holder], show: Callable[[Character], Seen]
+) -> dict[str, Seen | Stash]:
+    return {who: h if isinstance(h, Stash) else show(h) for who, h in holders.items()}
 
 
 def save_holder(table: Table, changed: Holder) -> None:

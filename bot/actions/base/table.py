@@ -11,6 +11,7 @@ from bot.cards.offers import buttons_for
 from bot.records.characters import Character, Listing
 from bot.records.log import Undoer
 from bot.records.offers import AnyTerms, Offer, Terms
+from bot.records.redaction import Seen, is_hidden, seen
 from bot.records.settings import Settings
 from bot.rules.battle.events import Event
 from bot.rules.battle.fight import Fight
@@ -56,6 +57,8 @@ class Table:
         self.roll = roll
         self.battle_events: list[Event] = []  # the events of every step saved so far
         self.rolls_sheets = False  # whether naming a character in play rolls the dice on its sheet
+        self.named: set[str] = set()  # the characters that the caller has named
+        self.read_in_full = False  # whether an NPC's whole sheet has gone into the answer
         self._ids = new_ids(caller)
         store.writer = lambda: Member(caller.user, caller.name, self.is_gm)
 
@@ -108,7 +111,14 @@ class Table:
     def hide_secrets(self) -> None:
         """Makes a player's later reads of an NPC return only what players may know."""
         if not self.is_gm:
-            self.store.characters.view = Character.as_players_know_it
+            self.store.characters.view = seen
+
+    def in_full(self, character: Character) -> Seen:
+        """Returns all that the caller may know. For a GM and an NPC, the answer is then private."""
+        if not (self.is_gm and is_hidden(character)):
+            return seen(character)
+        self.read_in_full = True
+        return Seen(character)
 
     @property
     def own_change_undoer(self) -> Undoer:

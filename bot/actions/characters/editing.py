@@ -7,7 +7,7 @@ from bot.actions.base.action import READING, WRITING, Answer, Done, OpenForm, ac
 from bot.actions.base.finding import acting
 from bot.actions.base.table import STALE, Table
 from bot.actions.characters.kinds import known_kinds, remember_kinds
-from bot.actions.characters.roster import about, require_complete, require_unused, seated
+from bot.actions.characters.roster import require_complete, require_unused, seated
 from bot.actions.characters.sheets import own_sheet_card
 from bot.cards.card import Card
 from bot.cards.edits import edit_card, edits_of, form, pending_edits_card, portrait_card
@@ -19,6 +19,7 @@ from bot.records.characters import Character, character_name, portrait_link
 from bot.records.log import Undoer
 from bot.records.logged import LogEvent
 from bot.records.offers import AskedChange, Draft, PendingEdits
+from bot.records.redaction import seen
 from bot.rules.games import GAMES, AnySheet, GameName
 from bot.rules.reading.forms import as_form, read_form
 from bot.rules.reading.reader import Reading, Review, read_lines, with_choice
@@ -62,12 +63,8 @@ def edit(table: Table, who: str | None, stats: str | None, portrait: str | None 
             "Give `stats` and `portrait` separately, since stats may need a GM's approval."
         )
     pictured = table.store.characters.put(character.but(portrait=portrait_link(portrait)))
-    card = portrait_card(pictured)
-    return Done(
-        card,
-        [about(pictured, logged.Edited(who=pictured.id, changes="the portrait"))],
-        table.own_change_undoer,
-    )
+    event = logged.Edited(who=pictured.id, changes="the portrait")
+    return Done(portrait_card(seen(pictured)), [event], table.own_change_undoer)
 
 
 @action("editing.open_form", READING)
@@ -198,11 +195,8 @@ def _create(table: Table, draft: Draft, sheet: AnySheet) -> Done:
         id=table.new_id(), name=draft.name, owner=owner, sheet=sheet, portrait=draft.portrait
     )
     character = table.store.characters.put(seated(table, made.written_anew()))
-    return Done(
-        new_card(character),
-        [about(character, logged.Created(who=character.id))],
-        table.own_change_undoer,
-    )
+    card = new_card(table.in_full(character))
+    return Done(card, [logged.Created(who=character.id)], table.own_change_undoer)
 
 
 def _change(table: Table, character: Character, sheet: AnySheet, typed: Edit = _NOTHING) -> Done:
@@ -214,15 +208,15 @@ def _change(table: Table, character: Character, sheet: AnySheet, typed: Edit = _
     if not table.is_gm and (why := character.why_an_edit_waits(sheet)):
         return await_gm(table, [(character, sheet)], why)
     table.store.characters.put(changed)
-    event = logged.Edited(
-        who=character.id, changes=shorten(", ".join(edits_of(character, changed)), 1_000)
-    )
-    return Done(edit_card(character, changed), [about(character, event)], table.own_change_undoer)
+    was, now = table.in_full(character), table.in_full(changed)
+    event = logged.Edited(who=character.id, changes=shorten(", ".join(edits_of(was, now)), 1_000))
+    return Done(edit_card(was, now), [event], table.own_change_undoer)
 
 
 def await_gm(table: Table, edits: Sequence[tuple[Character, AnySheet]], why: str) -> Done:
     asked = {c.id: AskedChange(before=c.sheet, after=sheet) for c, sheet in edits}
-    card = pending_edits_card(edits, why, table.offer_buttons(PendingEdits(edits=asked)))
+    shown = [(seen(character), sheet) for character, sheet in edits]
+    card = pending_edits_card(shown, why, table.offer_buttons(PendingEdits(edits=asked)))
     events = [logged.ChangeRequested(who=who) for who in asked]
     return Done(card.pinging(table.gm_to_ping()), events, Undoer.SELF)
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from bot.actions.base.action import Done, action
-from bot.actions.base.battles import hiding_unmet_npcs
 from bot.actions.base.finding import acting, find, require_living, several
 from bot.actions.base.table import Table
 from bot.cards.card import Card, Tone, Verb, button
@@ -14,6 +13,7 @@ from bot.records import logged
 from bot.records.characters import Character, character_name
 from bot.records.logged import LogEvent
 from bot.records.offers import Deletion
+from bot.records.redaction import seen
 from bot.rules.games import GAMES
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import Heading
@@ -61,15 +61,9 @@ def _managed(table: Table, who: str) -> Character:
     return character
 
 
-def about(character: Character, event: LogEvent) -> LogEvent:
-    """Returns the log event, marked secret if the character is an NPC."""
-    return event.but(secret=character.npc)
-
-
 def changed(table: Table, character: Character, event: LogEvent, sentence: str) -> Done:
     table.store.characters.put(character)
-    card = Card("", plain(sentence), private=character.npc)
-    return Done(card, [about(character, event)], table.own_change_undoer)
+    return Done(Card("", plain(sentence)), [event], table.own_change_undoer)
 
 
 def marked(table: Table, character: Character, mark: str, sentence: str) -> Done:
@@ -160,11 +154,11 @@ def dead(table: Table, who: str) -> Done:
     dies = not was.sheet.dead
     now = table.store.characters.put(was.but(sheet=was.sheet.but(dead=dies)))
     if not dies:
-        card = Card(f"{now.name} is alive again", status(now), Tone.GOOD)
-        return hiding_unmet_npcs(table, card, [now], [logged.Revived(who=now.id)])
+        card = Card(f"{now.name} is alive again", status(seen(now)), Tone.GOOD)
+        return Done(card, [logged.Revived(who=now.id)])
     heirs = table.store.listings(owner=now.owner, seat=now.seat, dead=False) if now.owner else []
     heir = max(heirs, key=lambda c: c.played).name if heirs else ""
-    return hiding_unmet_npcs(table, death_card(now, heir), [now], [logged.Died(who=now.id)])
+    return Done(death_card(seen(now), heir), [logged.Died(who=now.id)])
 
 
 @action("roster.delete")
@@ -190,7 +184,5 @@ def confirm_delete(table: Table, offer: str) -> Done:
     table.store.characters.remove(character)
     ledger = table.store.ledger
     ledger.write({line.key: None for line in ledger.rows_with(character=character.id)})
-    card = receipt(
-        f"{character.name} is deleted. `/undo` brings the sheet back.", private=character.npc
-    )
-    return Done(card, [about(character, logged.Deleted(who=character.id))], table.own_change_undoer)
+    card = receipt(f"{character.name} is deleted. `/undo` brings the sheet back.")
+    return Done(card, [logged.Deleted(who=character.id)], table.own_change_undoer)

@@ -4,6 +4,7 @@ from bot.actions.base.action import Done
 from bot.actions.base.table import Table
 from bot.cards.edits import sheet_dice_card
 from bot.records import logged
+from bot.records.redaction import seen
 from bot.rules.text.wording import listed
 
 
@@ -15,7 +16,7 @@ def roll_players_dice(table: Table, done: Done) -> None:
         sheet, results = character.sheet.rolled(table.roll)
         if results:
             table.store.characters.put(character.but(sheet=sheet))
-            rolls.append((character, results))
+            rolls.append((seen(character), results))
             values = listed([f"{dice.name} {result.total}" for dice, result in results.items()])
             event = logged.Edited(who=character.id, changes=f"rolled {values}")
             done.log_events = [*done.log_events, event]

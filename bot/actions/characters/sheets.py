@@ -10,6 +10,7 @@ from bot.cards.sheets import PER_PAGE, controls, list_card, npc_card, said_card,
 from bot.records import logged
 from bot.records.characters import PARTY, Character
 from bot.records.log import Undoer
+from bot.records.redaction import Seen, all_seen, seen
 from bot.rules.games import GAMES
 from bot.rules.refusal import at_most
 from bot.rules.text.names import fold
@@ -38,7 +39,7 @@ def show_party(table: Table, page: str = "1") -> Card:
     stash = stash_here(table)
     members = party(table) if party_listings(table, None) or not stash.gear else []
     unit = GAMES[game_here(table) or "lejendary"].blank.words.unit
-    return party_card(members, stash, unit, int(page)).in_place_of(table.caller.message)
+    return party_card(all_seen(members), stash, unit, int(page)).in_place_of(table.caller.message)
 
 
 @action("sheets.turn_page", READING)
@@ -50,15 +51,16 @@ def turn_page(table: Table, character: str, page: str) -> Card:
 def own_sheet_card(table: Table, character: Character, page: int = 1) -> Card:
     """Returns a private card with as much of the sheet as the caller may see."""
     if character.npc and not table.is_gm:
-        return npc_card(character).privately()
+        return npc_card(seen(character)).privately()
+    whole = Seen(character)  # not `in_full`, as this card can go beside a public answer
     player = "" if character.owner in (None, table.caller.user) else player_of(table, character)
-    card = sheet_card(character, player, page).privately()
-    return controls(card, character, gm=table.is_gm) if table.controls(character) else card
+    card = sheet_card(whole, player, page).privately()
+    return controls(card, whole, gm=table.is_gm) if table.controls(character) else card
 
 
 @action("sheets.show")
 def show(table: Table, character: str) -> Card | Done:
-    shown = table.character(character)
+    shown = seen(table.character(character))
     table.require_control(shown)
     if shown.npc:
         return Done(npc_card(shown), [logged.Shown(who=shown.id)], Undoer.NOBODY)
@@ -72,12 +74,12 @@ def show_list(table: Table, page: str = "1") -> Card:
     pages = max((len(listings) - 1) // PER_PAGE + 1, 1)
     at = min(int(page), pages)
     shown = table.store.characters.those(c.id for c in listings[(at - 1) * PER_PAGE :][:PER_PAGE])
-    rows = [(character, player_of(table, character)) for character in shown]
-    return list_card(rows, here, at, pages, gm=table.is_gm).in_place_of(table.caller.message)
+    rows = [(table.in_full(character), player_of(table, character)) for character in shown]
+    return list_card(rows, here, at, pages).in_place_of(table.caller.message)
 
 
 @action("sheets.say")
 def say(table: Table, text: str, who: str | None) -> Done:
-    speaker = acting(table, who)
+    speaker = seen(acting(table, who))
     card = said_card(speaker, at_most("What you say", text, MAX_SPEECH).replace("\\n", "\n"))
     return Done(card, [logged.Spoke(who=speaker.id)], Undoer.NOBODY)

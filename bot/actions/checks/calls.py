@@ -99,7 +99,7 @@ def _lack_of(character: Character, score: str) -> Refusal | None:
 
 def _with_rolls(terms: Call, rolls: Sequence[tuple[Character, Check]]) -> Call:
     results = {
-        c.id: call_result(rolled, fatigue=terms.fatigue, hidden=c.npc and terms.show != "me")
+        c.id: call_result(secrets.check_as_shown(rolled, c, terms.show), fatigue=terms.fatigue)
         for c, rolled in rolls
     }
     failed = (character.id for character, rolled in rolls if not rolled.success)

@@ -12,6 +12,7 @@ from bot.cards.checks import check_card, fatigue_line
 from bot.records.battle_log import checked
 from bot.records.characters import Character
 from bot.records.log import Undoer
+from bot.records.redaction import seen_check
 from bot.rules.games import GAMES
 from bot.rules.outcomes import Score, bare_score
 from bot.rules.sheets.sheet import Sheet
@@ -37,7 +38,9 @@ def check(
     if character and show == secrets.EVERYONE:
         return in_the_open(table, character, against, mod, title)
     rolled = sheet.check(against, sheet.read_modifier(mod, against), table.roll, table.switches)
-    card = check_card(title, rolled, hidden=bool(character and character.npc) and show != "me")
+    card = check_card(
+        title, secrets.check_as_shown(rolled, character, show) if character else rolled
+    )
     if show == secrets.EVERYONE:
         return Done(card, [checked("", rolled)], Undoer.NOBODY)
     return secrets.hide(table, card, show, [character] if character else [])
@@ -54,15 +57,15 @@ def in_the_open(
 ) -> Done:
     """Rolls a public check. It also answers an open call, so a failure cannot be rolled again."""
     require_living([character])
-    sheet, hidden = character.sheet, character.npc
+    sheet = character.sheet
     offer, call = calls.waiting_for(table, character, score) or (None, None)
     if call:
         mod, fatigue = mod or call.mod, fatigue or call.fatigue
     modifier, dice = sheet.read_modifier(mod, score), GrantedDice(table, attack=False)
     rolled = sheet.check(score, modifier, dice.roll_for(character.id), table.switches)
-    after = [fatigue_line(rolled, hidden=hidden)] if fatigue else []
+    shown = seen_check(rolled, character)
     done = Done(
-        check_card(title, rolled, *after, hidden=hidden),
+        check_card(title, shown, fatigue_line(shown) if fatigue else ""),
         [checked(character.id, rolled)],
         Undoer.NOBODY if call else Undoer.GM_IF_MEANT,  # a call is undone as a whole
     )

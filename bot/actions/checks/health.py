@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from bot.actions.base.action import Done, action
-from bot.actions.base.battles import battle_of, hiding_unmet_npcs, save_step
-from bot.actions.base.finding import is_secret, require_living, subjects
+from bot.actions.base.battles import battle_of, save_step
+from bot.actions.base.finding import require_living, subjects
 from bot.actions.base.table import Table
 from bot.actions.checks.pools import Change, pools_changed, read_change, roll_amount
 from bot.cards.attacks import landings_card
@@ -14,6 +14,7 @@ from bot.records import logged
 from bot.records.characters import Character
 from bot.records.logged import LogEvent
 from bot.records.offers import PendingHarm, PendingHealing, Strike
+from bot.records.redaction import Seen, all_seen
 from bot.rules.battle import attacks
 from bot.rules.damage import Damage
 from bot.rules.outcomes import Hit
@@ -43,11 +44,10 @@ def hp(table: Table, change: str, who: str | None) -> Done:
     amounts = {c.id: now.current - was.current for c, was, now in own}
     battle = battle_of(table, None, [c for c, _, _ in own])
     outcome = save_step(table, attacks.add_health(battle, amounts, table.roll))
-    changed = [(outcome.characters[c.id], was, now) for c, was, now in own]
+    changed = [(table.character(c.id), was, now) for c, was, now in own]
     done = pools_changed(table, logged.HealthChanged, what, delta, changed, left_out)
     falls = (event for event in outcome.log_events if isinstance(event, logged.Fell))
-    secret = {c.id for c, _, _ in own if is_secret(table, c)}
-    done.log_events = [*done.log_events, *(fall.but(secret=fall.who in secret) for fall in falls)]
+    done.log_events = [*done.log_events, *falls]
     return _offering(table, done, [c for c, _ in pools if not table.controls(c)], delta)
 
 
@@ -56,7 +56,7 @@ def _offering(table: Table, done: Done, friends: Sequence[Character], delta: Cha
     if friends and delta.amount <= 0:
         raise Refusal(f"That heals nothing, so there is nothing to offer {friends[0].name}.")
     cards = [done.card] if done.log_events and done.card else []
-    for friend in friends:
+    for friend in all_seen(friends):
         buttons = table.offer_buttons(PendingHealing(target=friend.id, amount=delta.amount))
         cards.append(healing_card(table.caller.name, friend, delta.amount, delta.working, buttons))
     offered = [logged.HealingOffered(who=friend.id, amount=delta.amount) for friend in friends]
@@ -83,7 +83,7 @@ def apply_healing(table: Table, offer: str) -> Done:
     return Done(Card(f"Healed by {pending.amount}", status(target)), [healed, *log_events])
 
 
-def _applied(table: Table, who: str, amount: int) -> tuple[Character, list[LogEvent]]:
+def _applied(table: Table, who: str, amount: int) -> tuple[Seen, list[LogEvent]]:
     target = table.character(who)
     table.require_control(target)
     if amount > 0:
@@ -108,4 +108,4 @@ def soak(table: Table, damage: str, who: str | None) -> Done:
     names = listed([character.name for character in characters], most=3)
     title = f"{names} {'soaks' if len(characters) == 1 else 'soak'}"
     card = landings_card(title, outcome.events, outcome.characters, amount.working)
-    return hiding_unmet_npcs(table, card, characters, outcome.log_events)
+    return Done(card, outcome.log_events)

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.actions.base.action import Done
-from bot.actions.base.finding import is_secret
 from bot.actions.base.table import Table
 from bot.cards.health import pools_card
 from bot.cards.rolls import working
 from bot.cards.text import lines, plain
 from bot.records import logged
 from bot.records.characters import Character
+from bot.records.redaction import all_seen
 from bot.rules.dice.grammar import parse_amount
 from bot.rules.dice.notation import Chain
 from bot.rules.dice.roller import roll_all
@@ -93,9 +93,9 @@ def pools_changed(
             typed=change.told,
             was=was.current,
             now=now,
-            secret=is_secret(table, c),
         )
         for c, was, now in changed
     ]
-    card = pools_card(what, change.told, change.working, changed, left_out)
+    shown = [(table.in_full(character), was, now) for character, was, now in changed]
+    card = pools_card(what, change.told, change.working, shown, all_seen(left_out))
     return Done(card, log_events, table.own_change_undoer)

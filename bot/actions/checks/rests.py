@@ -1,12 +1,13 @@
 """`/rest`."""
 
 from bot.actions.base.action import Done, action
-from bot.actions.base.battles import battle_of, hiding_unmet_npcs, save_step
+from bot.actions.base.battles import battle_of, save_step
 from bot.actions.base.finding import require_living, several
 from bot.actions.base.table import Table
 from bot.cards.rest import rest_card
 from bot.records import logged
 from bot.records.characters import PARTY
+from bot.records.redaction import all_seen
 from bot.rules.battle import rest as rules
 from bot.rules.refusal import Refusal
 from bot.rules.text.wording import listed
@@ -25,7 +26,7 @@ def rest(table: Table, who: str | None, health: str | None, aep: str | None) -> 
             f"{listed(fighting, most=4)} cannot rest during a fight. `/fight end` it first."
         )
     outcome = save_step(table, rules.rest(battle_of(table, None, resting), *amounts, table.roll))
-    card = rest_card(outcome.events, outcome.characters, dead)
+    card = rest_card(outcome.events, outcome.characters, all_seen(dead))
     # The rests come first, so that the log tells them as one.
     events = sorted(outcome.log_events, key=lambda event: not isinstance(event, logged.Rested))
-    return hiding_unmet_npcs(table, card, resting, events)
+    return Done(card, events)

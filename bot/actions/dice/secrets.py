@@ -11,10 +11,17 @@ from bot.records import logged
 from bot.records.characters import Character
 from bot.records.log import Undoer
 from bot.records.offers import Secret
+from bot.records.redaction import seen_check
+from bot.rules.outcomes import Check
 from bot.rules.refusal import Refusal
 from bot.store.retention import DIRECT_MESSAGES
 
 EVERYONE: Final = "everyone"
+
+
+def check_as_shown(check: Check, roller: Character, show: str) -> Check:
+    """Returns a check for its card. Only one that can never be revealed keeps an NPC's score."""
+    return check if show == "me" else seen_check(check, roller)
 
 
 def hide(table: Table, card: Card, show: str, rolled_for: Sequence[Character] = ()) -> Card | Done:

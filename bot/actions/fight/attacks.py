@@ -17,6 +17,7 @@ from bot.records.logged import LogEvent
 from bot.records.offers import PendingHarm, PendingHits, Strike
 from bot.rules.battle import attacks
 from bot.rules.battle.events import Consent, Struck, Unarmed
+from bot.rules.battle.fight import Fight
 from bot.rules.outcomes import Modifier, read_modifier
 from bot.rules.refusal import Ask, Refusal, at_most
 from bot.rules.sheets.entries import Gear
@@ -82,7 +83,9 @@ def strike(
     battle = battle_of(table, fight_of(table, attackers[0]), [*attackers, *others])
     outcome = save_step(table, attacks.strike(battle, orders, table.roll))
     if not any(isinstance(event, Struck) for event in outcome.events):
-        raise _unarmed(outcome, next(e for e in outcome.events if isinstance(e, Unarmed)))
+        raise _unarmed(
+            table, outcome.fight, next(e for e in outcome.events if isinstance(e, Unarmed))
+        )
     card = attack_card(outcome.events, outcome.characters, battle.fight, say)
     waiting = list(_waiting(table, outcome))
     if len(waiting) == 1:
@@ -109,8 +112,8 @@ def _consent(table: Table, target: Character) -> Iterator[Consent]:
         yield Consent.APPLY
 
 
-def _unarmed(outcome: SavedStep, unarmed: Unarmed) -> Refusal:
-    attacker, fight = outcome.characters[unarmed.who], outcome.battle.fight
+def _unarmed(table: Table, fight: Fight | None, unarmed: Unarmed) -> Refusal:
+    attacker = table.character(unarmed.who)
     sheet, combatant = attacker.sheet, fight.get(attacker.id) if fight else None
     if unarmed.lost_until:
         gone = f"{attacker.name}'s {unarmed.weapon} is lost until round {unarmed.lost_until}."

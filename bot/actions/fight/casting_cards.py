@@ -8,6 +8,7 @@ from bot.actions.fight.consent import asking_to_apply
 from bot.cards.card import Button, Card
 from bot.cards.powers import checked_card, interruption_card
 from bot.records.offers import Interruption, Offer, PowerDice, PowerEffect
+from bot.records.redaction import all_seen
 from bot.rules.battle.events import CastChecked, Shaken
 from bot.rules.battle.fight import Fight
 from bot.rules.text.names import fold
@@ -15,11 +16,11 @@ from bot.rules.text.names import fold
 
 def cards_for(table: Table, outcome: SavedStep) -> Iterator[Card]:
     """Yields a card for each casting that was checked or shaken, saving its offers as it goes."""
-    fight = outcome.battle.fight
+    fight = outcome.fight
     for event in outcome.events:
         if isinstance(event, CastChecked):
             caster = outcome.characters[event.who]
-            targets = table.store.characters.those(event.casting.targets)
+            targets = all_seen(table.store.characters.those(event.casting.targets))
             buttons = _for_the_gm(table, event, fight)
             card = checked_card(event, outcome.characters, targets).with_buttons(*buttons)
             own_doing = table.is_gm and caster.npc

@@ -50,17 +50,18 @@ def _move_on(table: Table, fight: Fight, earlier: Sequence[Event], *, undoing: b
     assert battle.fight
     waits_for = _waits_for(table, battle, battle.fight)
     fight = battle.fight.but(announced=waits_for)
-    outcome = save_step(table, (battle.after(fight, battle.sheets), events))
+    battle = battle.after(fight, battle.sheets)
+    outcome = save_step(table, (battle, events))
     notices = list(casting_cards.cards_for(table, outcome))
     if not undoing:
         casting_cards.withdraw_rulings(table, fight.channel, fight)
-    card = current_tracker(table, fight, outcome.battle)
+    card = current_tracker(table, fight, battle)
     if waits_for != table.store.fights.announced_before(fight.channel):
-        card = card.pinging(_waited_for(table, outcome.battle, fight))
+        card = card.pinging(_waited_for(table, battle, fight))
     elsewhere = fight.room if fight.channel != table.caller.channel else 0
     log_events = [event.but(room=elsewhere) for event in outcome.log_events]
     return FightUpdate(
-        fight.channel, card, news_lines(events, outcome.characters), notices, log_events
+        fight.channel, card, news_lines(outcome.events, outcome.characters), notices, log_events
     )
 
 

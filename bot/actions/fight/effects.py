@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from bot.actions.base.action import Done, action
-from bot.actions.base.battles import battle_of, hiding_unmet_npcs, save_step
+from bot.actions.base.battles import battle_of, save_step
 from bot.actions.base.finding import by_id, is_fighting, is_here, known, present, several
 from bot.actions.base.table import Table
 from bot.cards.card import Card
@@ -102,13 +102,16 @@ def _put_on(
     for bearer in bearers:
         own = only_length and effect_named(bearer.sheet.effects, made.name)
         given.setdefault(own.but(left=made.left, waits=False) if own else made, []).append(bearer)
-    told, resting, log_events = [], list[str](), list[LogEvent]()
+    told, resting, log_events = list[str](), list[str](), list[LogEvent]()
     for effect, group in given.items():
         ids = [bearer.id for bearer in group]
         battle = battle_of(table, table.fight, table.store.characters.those(ids))
-        log_events += save_step(table, timing.put_on(battle, ids, effect, table.roll)).log_events
+        outcome = save_step(table, timing.put_on(battle, ids, effect, table.roll))
+        log_events += outcome.log_events
         resting += [c.id for c in group if effect.can_run_out and not is_fighting(table, c)]
-        told.append(effect_lines(effect, group, as_before=as_before and effect is made))
+        told += effect_lines(outcome.events, outcome.characters)
+        if as_before and effect is made:
+            told.append(aside("It has the same numbers as last time."))
     timeless = made.left and not any(is_fighting(table, bearer) for bearer in bearers)
     lasting = not from_play and _write_into_templates(table, bearers, lambda t: t.with_effect(made))
     card = Card("", as_many_as_fit(told)).with_lines(
@@ -116,7 +119,7 @@ def _put_on(
         aside("New copies will start with it too.") if lasting else "",
     )
     buttons = table.offer_buttons(RunOut(bearers=tuple(resting))) if resting else []
-    return hiding_unmet_npcs(table, card.with_buttons(*buttons), bearers, log_events)
+    return Done(card.with_buttons(*buttons), log_events)
 
 
 def _write_into_templates(
@@ -155,9 +158,9 @@ def _end(table: Table, bearers: Sequence[Character], name: str) -> Done:
         if not of_copies:
             raise Refusal(f"There is no {quote(name)} on them to end.")
         log_events = [logged.EffectEnded(who=who, effect=found, secret=True) for who in ids]
-        return Done(receipt(f"New copies no longer start with {found}.", private=True), log_events)
+        return Done(receipt(f"New copies no longer start with {found}."), log_events)
     card = Card("", as_many_as_fit(news_lines(outcome.events, outcome.characters)))
-    return hiding_unmet_npcs(table, card, bearers, outcome.log_events)
+    return Done(card, outcome.log_events)
 
 
 @action("effects.from_power")
@@ -203,4 +206,4 @@ def _run_out(table: Table, bearers: Sequence[Character]) -> Done:
     if not outcome.events:
         raise Refusal("There is nothing left to run out. Nothing changed.")
     card = Card("Run out", as_many_as_fit(news_lines(outcome.events, outcome.characters)))
-    return hiding_unmet_npcs(table, card, bearers, outcome.log_events)
+    return Done(card, outcome.log_events)

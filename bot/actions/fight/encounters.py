@@ -8,6 +8,7 @@ from bot.actions.base.finding import among, is_fighting, parts_named, several
 from bot.actions.base.table import Table
 from bot.cards.health import condition
 from bot.records.characters import Character, Listing
+from bot.records.redaction import seen
 from bot.rules.battle.fight import MAX_COMBATANTS
 from bot.rules.damage import Damage, read_damage
 from bot.rules.dice.notation import evenly
@@ -119,7 +120,7 @@ def fit_to_come(table: Table, foe_groups: Sequence[FoeGroup], anyway: str | None
             if table.store.fights.holding([npc.id]):
                 reasons[npc.id] = f"{npc.name} is in another fight."
             elif npc.sheet.down:
-                reasons[npc.id] = f"{npc.name} is {condition(npc)}."
+                reasons[npc.id] = f"{npc.name} is {condition(seen(npc))}."
     if reasons and not anyway:
         answers = {"A fresh copy": AS_COPIES, "As they are": AS_THEY_ARE}
         question = "Bring in a fresh copy, or bring them as they are?"

@@ -103,7 +103,7 @@ def _leave(
     outcome = save_step(
         table, clock.leave(battle_of(table, fight), leaving, table.roll, for_good=for_good)
     )
-    characters = [outcome.characters[who] for who in leaving]
+    characters = table.store.characters.those(leaving)
     buttons = loot.offered(table, fight, characters)
     for character in characters:
         if character.fight_channel:

@@ -18,6 +18,7 @@ from bot.cards.fights import joined_card
 from bot.records import logged
 from bot.records.characters import Character
 from bot.records.logged import LogEvent
+from bot.records.redaction import all_seen, seen
 from bot.rules.battle.fight import Combatant, Fight
 from bot.rules.refusal import Ask, Refusal
 
@@ -56,7 +57,7 @@ def add(
     if surprised:
         fight, caught = under_way(table), tuple(character.id for character in newcomers)
         table.store.fights.put(fight.but(surprised=fight.surprised + caught).passed_over(caught))
-    card = joined_card(arriving, moving, under_way(table))
+    card = joined_card([all_seen(group) for group in arriving], all_seen(moving), under_way(table))
     return Done(card, joined_events(table, [*newcomers, *moving]))
 
 
@@ -75,7 +76,9 @@ def join(table: Table, who: str | None) -> Done:
     character = acting(table, who, under_way(table).game)
     require_living([character])
     bring(table, FoeGroup(character, None), foe=character.npc)
-    return Done(joined_card([[character]], [], under_way(table)), joined_events(table, [character]))
+    return Done(
+        joined_card([[seen(character)]], [], under_way(table)), joined_events(table, [character])
+    )
 
 
 def joined_events(table: Table, newcomers: Sequence[Character]) -> list[LogEvent]:

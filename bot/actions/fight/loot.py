@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.actions.base.action import READING, Done, action
 from bot.actions.base.finding import party, present
-from bot.actions.base.holders import holder, save_holder
+from bot.actions.base.holders import holder, holders_seen, save_holder
 from bot.actions.base.table import Table
 from bot.cards.card import MAX_CHOICES, Button, Card
 from bot.cards.items import loot_card, looted_card
@@ -12,6 +12,7 @@ from bot.records import logged
 from bot.records.characters import Character
 from bot.records.loot import LootItem, left_by
 from bot.records.offers import Loot
+from bot.records.redaction import all_seen, seen
 from bot.rules.battle.fight import Fight
 from bot.rules.refusal import Refusal
 from bot.rules.sheets import supplies
@@ -60,7 +61,7 @@ def look(table: Table, offer: str) -> Card:
     loot = table.read_offer(offer, Loot)[1]
     if not (finds := _finds(table, loot)):
         raise Refusal("There is nothing left to loot.")
-    return loot_card(finds, _ticked(loot, finds), _takers(table, loot), offer)
+    return loot_card(finds, _ticked(loot, finds), all_seen(_takers(table, loot)), offer)
 
 
 @action("loot.tick")
@@ -92,7 +93,7 @@ def take(table: Table, offer: str, taker: str) -> Done:
     things = tuple(thing for thing in loot.things if LootItem(thing) not in finds)
     rest = loot.but(things=things, unticked=None)
     buttons = table.offer_buttons(rest) if _ticked(rest, _finds(table, rest)) else []
-    card = looted_card(log_events, {who: holder(table, who) for who in takers})
+    card = looted_card(log_events, holders_seen({who: holder(table, who) for who in takers}, seen))
     return Done(card.with_buttons(*buttons), log_events)
 
 

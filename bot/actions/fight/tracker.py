@@ -8,8 +8,10 @@ from bot.cards.card import Button, Card
 from bot.cards.fights import FightView, Unanswered, tracker_card
 from bot.cards.offers import buttons_for
 from bot.records.offers import PendingHarm, PendingHits, PowerDice
+from bot.records.redaction import seen, seen_fight
 from bot.rules.battle.battle import Battle
 from bot.rules.battle.fight import Fight
+from bot.rules.lejendary.avatar import Avatar
 from bot.store.store import Store
 
 
@@ -36,13 +38,30 @@ def oldest_dice_buttons(table: Table, waiting: Unanswered) -> list[Button]:
 
 
 def fight_view(table: Table, fight: Fight, battle: Battle | None = None) -> FightView:
+    """Returns the fight as the players may know it."""
     battle = battle or battle_of(table, fight)
     assert battle.fight
-    return FightView(battle.fight, battle, characters_of(table, battle), unanswered(table, fight))
+    characters = characters_of(table, battle)
+    shown = {who: seen(character) for who, character in characters.items()}
+    fight = seen_fight(battle.fight, characters)
+    battle = battle.after(fight, {who: character.sheet for who, character in shown.items()})
+    return FightView(fight, battle, shown, unanswered(table, fight))
+
+
+def full_view(table: Table, fight: Fight) -> FightView:
+    battle = battle_of(table, fight)
+    assert battle.fight
+    shown = {who: table.in_full(c) for who, c in characters_of(table, battle).items()}
+    return FightView(battle.fight, battle, shown, unanswered(table, fight))
 
 
 def current_tracker(table: Table, fight: Fight, battle: Battle | None = None) -> Card:
-    return tracker_card(fight_view(table, fight, battle))
+    battle = battle or battle_of(table, fight)
+    # A GM needs these two buttons for NPCs too, so the players see that they are there.
+    up = [battle.sheets[combatant.id] for combatant in battle.up if not combatant.casting]
+    can_cast = any(isinstance(sheet, Avatar) and sheet.ready_powers() for sheet in up)
+    can_use = any(sheet.things_to_use for sheet in up)
+    return tracker_card(fight_view(table, fight, battle), can_cast=can_cast, can_use=can_use)
 
 
 def move(store: Store, channel: int, message: int | None) -> None:

@@ -5,7 +5,7 @@ from bot.actions.base.battles import battle_of, save_step
 from bot.actions.base.table import Table
 from bot.actions.fight import casting_cards, fights, joining
 from bot.actions.fight.actors import waiting_on_caller, who_acts
-from bot.actions.fight.tracker import fight_view, oldest_dice_buttons, unanswered
+from bot.actions.fight.tracker import full_view, oldest_dice_buttons, unanswered
 from bot.cards.card import Card
 from bot.cards.fights import gm_view_card, unanswered_lines
 from bot.cards.news import irregularity_lines, news_lines
@@ -132,4 +132,4 @@ def end_pressed(table: Table, fight: str, anyway: str | None = None) -> Answer:
 @action("turns.gm_view", READING)
 def gm_view(table: Table, fight: str) -> Card:
     table.require_gm("see the foes' numbers")
-    return gm_view_card(fight_view(table, same_fight(table, fight)))
+    return gm_view_card(full_view(table, same_fight(table, fight)))

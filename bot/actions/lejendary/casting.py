@@ -25,6 +25,7 @@ from bot.records.battle_log import checked
 from bot.records.characters import Character
 from bot.records.logged import LogEvent
 from bot.records.offers import Interruption, PowerDice
+from bot.records.redaction import all_seen, seen_check
 from bot.rules.battle import casting, marked_dice
 from bot.rules.battle.events import Stop
 from bot.rules.battle.fight import Casting, Fight
@@ -102,7 +103,7 @@ def _begin(table: Table, caster: Character, begun: Casting, targets: Sequence[Ch
     step = casting.cast(battle, caster.id, begun, dice.roll_for(caster.id), as_foe=caster.npc)
     outcome = save_step(table, step)
     card, *more = list(casting_cards.cards_for(table, outcome)) or [
-        begun_card(outcome.characters[caster.id], begun, targets)
+        begun_card(outcome.characters[caster.id], begun, all_seen(targets))
     ]
     notes = irregularity_lines(outcome.events, outcome.characters, battle.fight)
     return dice.used_up(Done(card.with_lines(*notes), outcome.log_events, notices=more))
@@ -156,7 +157,7 @@ def interrupt(table: Table, offer: str, way: str) -> Done:
         told, log_events = _stopped(table, fight, caster, Stop.INTERRUPTED)
     if held is None:
         return Done(Card("", told), log_events)
-    card = check_card(f"{caster.name} checks Health", held, told, hidden=caster.npc)
+    card = check_card(f"{caster.name} checks Health", seen_check(held, caster), told)
     return Done(card, [checked(caster.id, held), *log_events])
 
 

@@ -13,6 +13,7 @@ from bot.records import logged
 from bot.records.characters import Character
 from bot.records.ledger import MAX_REASON, LedgerLine
 from bot.records.offers import Advances
+from bot.records.redaction import all_seen, seen
 from bot.rules.lejendary import merits as rules
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.lejendary.merits import MAX_AWARD, MAX_POINTS, Purchase
@@ -62,11 +63,11 @@ def award(table: Table, amount: int, who: str, ability: str | None, reason: str 
     for was in characters:
         _earner(was)
         now = was.but(merits=was.merits.plus(amount, tied_to))
-        awards.append((now, book(table, was, now, tied_to, reason)))
+        awards.append((seen(now), book(table, was, now, tied_to, reason)))
     what = f"{amount} Merits" + (f" for {tied_to}" if tied_to else "")
     able = [now for now, _ in awards if amount > 0 and rules.affordable(_earner(now), now.merits)]
     title = f"{'Award' if amount > 0 else 'Correction'}: {what}"
-    card = award_card(title, awards, reason, away, able)
+    card = award_card(title, awards, reason, all_seen(away), able)
     if able:
         offer = table.save_offer(Advances(avatars=tuple(avatar.id for avatar in able)))
         card = card.with_buttons(button("What can I buy?", Verb.ADVANCES, offer))
@@ -91,7 +92,7 @@ def advances(table: Table, offer: str) -> Card:
 
 
 def _advances_card(shown: Sequence[Character]) -> Card:
-    return advances_card([(c, rules.affordable(_earner(c), c.merits)) for c in shown[:5]])
+    return advances_card([(c, rules.affordable(_earner(c), c.merits)) for c in all_seen(shown[:5])])
 
 
 @action("merits.buy_chosen")
@@ -134,7 +135,7 @@ def _buy(table: Table, was: Character, choose: Callable[[Avatar], Purchase]) -> 
     now = was.but(sheet=purchase.made_by(avatar), merits=merits)
     line = book(table, was, now, purchase.ability, purchase.what)
     event = logged.Bought(who=now.id, advance=purchase.what, price=purchase.price)
-    return Done(purchase_card(now, purchase, line), [event], table.own_change_undoer)
+    return Done(purchase_card(seen(now), purchase, line), [event], table.own_change_undoer)
 
 
 @action("merits.spend")
@@ -183,4 +184,4 @@ def turn_page(table: Table, character: str, page: str) -> Card:
     lines = table.store.ledger.all(character=shown.id)
     if not table.controls(shown):
         lines = [line.but(reason="") if line.aside else line for line in lines]
-    return ledger_card(shown, lines, int(page)).in_place_of(table.caller.message)
+    return ledger_card(seen(shown), lines, int(page)).in_place_of(table.caller.message)

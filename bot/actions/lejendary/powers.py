@@ -46,7 +46,7 @@ def powers(table: Table, who: str | None, inscribe: str | None, erase: str | Non
 
 @action("powers.turn_page", READING)
 def turn_page(table: Table, character: str, page: str) -> Card:
-    shown = table.character(character)
+    shown = table.in_full(table.character(character))
     if shown.npc:
         table.require_gm("see an NPC's Powers")
     return powers_card(shown, avatar_of(shown), int(page)).in_place_of(table.caller.message)

@@ -108,7 +108,7 @@ def luck(table: Table, user: int | None, name: str | None) -> Card:
     naturals = [
         Natural(sides, face)
         for roller, who, sides, face in journal.naturals(table.store, table.caller.room)
-        if user is None or user == (((whose := named(who)) and whose.owner) or roller)
+        if user is None or user == (named(who).owner or roller)
     ]
     title = f"{name}'s luck at this table" if name else "This table's luck"
     return luck_card(title, luck_of(naturals) if naturals else None)

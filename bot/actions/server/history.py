@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from bot.actions.base.action import LONG_READING, READING, Done, action
-from bot.actions.base.finding import is_secret
+from bot.actions.base.finding import is_unmet
 from bot.actions.base.table import STALE, Table
 from bot.actions.dice import same_dice
 from bot.actions.server.log_reader import LogReader
@@ -14,6 +14,7 @@ from bot.cards.history import PAGE, label, log_card, log_file_card, taken_back_c
 from bot.cards.offers import buttons_for
 from bot.records import logged
 from bot.records.log import KEPT_DAYS, LogEntry, Undoer, VisibleEntry
+from bot.records.redaction import all_seen
 from bot.rules.battle.fight import MAX_COMBATANTS
 from bot.rules.refusal import Ask, Refusal
 from bot.rules.text.wording import quote, shorten
@@ -41,15 +42,13 @@ def undoable(reader: LogReader, before: int | None = None) -> Iterator[VisibleEn
 def log(table: Table, page: str = "1") -> Card:
     reader, start = reader_of(table), (int(page) - 1) * PAGE
     entries = list(islice(reader.newest_first(), start, start + PAGE + 1))
-    return log_card(entries, reader.named, int(page), gm=reader.gm).in_place_of(
-        table.caller.message
-    )
+    return log_card(entries, reader.named, int(page)).in_place_of(table.caller.message)
 
 
 @action("history.download", LONG_READING)
 def download(table: Table) -> Card:
     reader = reader_of(table)
-    return log_file_card(islice(reader.newest_first(), MAX_DOWNLOAD), reader.named, gm=reader.gm)
+    return log_file_card(islice(reader.newest_first(), MAX_DOWNLOAD), reader.named)
 
 
 @action("history.undo")
@@ -144,9 +143,9 @@ def _take_back(table: Table, entry: LogEntry, title: str, shown: LogEntry) -> Ca
     restored = [
         c
         for _, c in store.changed_characters()
-        if c and (c.id in named or not (public and is_secret(table, c)))
+        if c and (c.id in named or not (public and is_unmet(table, c)))
     ]
-    first = store.characters.those(c.id for c in restored[:MAX_COMBATANTS])
+    first = all_seen(store.characters.those(c.id for c in restored[:MAX_COMBATANTS]))
     merits = bool(store.ledger.before)
     card = taken_back_card(title, told, reader.named, first, len(restored), merits=merits)
     offers = store.offers.those(store.offers.before)

@@ -12,6 +12,7 @@ from bot.files.contents import Kinds, Unreviewed
 from bot.records.characters import Character
 from bot.records.imports import Choices, Preview, Upload
 from bot.records.ledger import LedgerLine
+from bot.records.redaction import Seen
 from bot.rules.games import AnySheet
 from bot.rules.lejendary.merits import Merits
 from bot.rules.reading.stat_block import Kind
@@ -100,7 +101,7 @@ def make_batch(importer: Importer, imported: Sequence[ImportedCharacter]) -> Bat
             character = _book_merits(batch, importer.caller, character, new.merits, next(ids))
         batch.characters[character.id] = CHARACTERS.row(character)
         batch.members.add(character.owner)
-        batch.receipts |= as_imported(character)
+        batch.receipts |= as_imported(Seen(character))  # the log event of an NPC's makes it private
     return batch
 
 

@@ -58,9 +58,9 @@ def _tell(table: Table, plan: Plan, batch: Batch) -> Done:
     notes = list(plan.notes)
     if batch.merits_left_out:
         notes.append("Merits in the file were left out: only a GM gives them.")
-    events = [logged.Imported(who=c.id, secret=c.owner is None) for c in saved]
+    events = [logged.Imported(who=c.id) for c in saved]
     return Done(
-        imported_card(batch.receipts, notes).privately(any(c.owner is None for c in saved)),
+        imported_card(batch.receipts, notes),
         [*events, *asked.log_events],
         table.own_change_undoer,
         list(filter(None, [asked.card])),

@@ -5,11 +5,10 @@ from functools import cache
 
 from bot.actions.base.table import Table
 from bot.records import logged
-from bot.records.log import LogEntry, NameAndOwner, Undoer, VisibleEntry
+from bot.records.log import LogEntry, Undoer, VisibleEntry
 from bot.records.logged import LogEvent
+from bot.records.redaction import seen_log_events
 from bot.store import journal
-
-_SOMEONE = NameAndOwner("someone", None)
 
 # Players may read these events from any room, since a sheet shows their results anyway.
 _CHANGES = (
@@ -28,8 +27,8 @@ class LogReader:
     """
 
     def __init__(self, table: Table, *, gm: bool) -> None:
-        self._table, self.gm = table, gm
-        self.named = cache(lambda who: table.store.named(who) or _SOMEONE)
+        self._table, self._gm = table, gm
+        self.named = cache(table.store.named)
 
     def is_here(self, entry: LogEntry, event: LogEvent) -> bool:
         return (event.room or entry.room) in (self._table.caller.room, self._table.caller.channel)
@@ -39,7 +38,7 @@ class LogReader:
             return VisibleEntry(
                 entry, entry.log_events if entry.user == self._table.caller.user else []
             )
-        if self.gm:
+        if self._gm:
             return VisibleEntry(entry, entry.log_events)
         events = []
         for event in entry.log_events:
@@ -47,7 +46,7 @@ class LogReader:
                 events.append(event)
             elif not event.secret and isinstance(event, _CHANGES) and self.named(event.who).owner:
                 events.append(event.but(reason="") if isinstance(event, logged.Awarded) else event)
-        return VisibleEntry(entry, events)
+        return VisibleEntry(entry, seen_log_events(events, self.named))
 
     def newest_first(self, before: int | None = None) -> Iterator[VisibleEntry]:
         """Yields the visible entries. A roll that changed nothing shows only in its own channel."""

@@ -61,7 +61,17 @@ def item(
         raise Refusal(f"That changes nothing.{advice}")
     if takers and any(isinstance(holder, Stash) for holder in (*holders, *takers)):
         moves = [one.but(as_loot=True) for one in moves]
-    return moving.move(table, moves, working, [*away, *also_away])
+    typed = not (whole or normalized(change).lstrip().startswith("="))
+    in_the_open = _is_in_the_open(holders, takers, typed=typed)
+    return moving.move(table, moves, working, [*away, *also_away], in_the_open=in_the_open)
+
+
+def _is_in_the_open(holders: Sequence[Holder], takers: Sequence[Holder], *, typed: bool) -> bool:
+    """Returns whether the amounts tell players nothing that they could not see for themselves."""
+    sides = [side for side in (holders, takers) if side]
+    if typed:
+        return any(not holder.npc for side in sides for holder in side)
+    return any(all(not holder.npc for holder in side) for side in sides)
 
 
 def _means_everything(typed: str, holders: Sequence[Holder]) -> bool:
@@ -180,10 +190,9 @@ def _changes(
     total = delta.amount * (1 if split else len(holders) * max(len(takers), 1))
     changes: Counter[str] = Counter()
     for side, amount in ((holders, total), (takers, -total))[: 2 if takers else 1]:
-        # For a player, NPCs count as holding none, or the remainder would reveal what they have.
+        # NPCs count as holding none, or the remainder would reveal what they have.
         holdings = [
-            changes[c.id] + (supplies.held(c.sheet, thing.name) if table.is_gm or not c.npc else 0)
-            for c in side
+            changes[c.id] + (supplies.held(c.sheet, thing.name) if not c.npc else 0) for c in side
         ]
         for character, share in zip(side, supplies.shares(amount, holdings), strict=True):
             changes[character.id] += share

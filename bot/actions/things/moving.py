@@ -3,14 +3,14 @@
 from collections.abc import Mapping, Sequence
 
 from bot.actions.base.action import Done, action
-from bot.actions.base.finding import is_secret
-from bot.actions.base.holders import holder, save_holder
+from bot.actions.base.holders import holder, holders_seen, save_holder
 from bot.actions.base.table import Table
 from bot.cards.items import items_card, pack_card, pending_items_card
 from bot.records import logged
 from bot.records.characters import Character
 from bot.records.log import Undoer
 from bot.records.offers import ItemMove, PendingItems
+from bot.records.redaction import all_seen, seen, seen_log_events
 from bot.records.stashes import Holder, Stash
 from bot.rules.refusal import Refusal
 from bot.rules.sheets import supplies
@@ -19,27 +19,33 @@ from bot.rules.text.wording import capital
 
 
 def move(
-    table: Table, moves: Sequence[ItemMove], working: str = "", away: Sequence[Character] = ()
+    table: Table,
+    moves: Sequence[ItemMove],
+    working: str = "",
+    away: Sequence[Character] = (),
+    *,
+    in_the_open: bool = True,
 ) -> Done:
     """Makes the moves, or asks a GM to if a player's would add to a locked sheet."""
     holders, events = _after(table, moves)
     if not table.is_gm and _needs_a_gm(table, holders, events):
         terms = PendingItems(**dict(moves[0]), more=tuple(moves[1:]))
-        card = pending_items_card(moves, holders, table.offer_buttons(terms))
+        card = pending_items_card(moves, holders_seen(holders, seen), table.offer_buttons(terms))
         asked = [logged.ChangeRequested(who=who) for who in holders]
         return Done(card.pinging(table.gm_to_ping()), asked, Undoer.SELF)
     for changed in holders.values():
         save_holder(table, changed)
     characters = [c for c in holders.values() if isinstance(c, Character)]
-    secret = table.is_gm and any(is_secret(table, character) for character in characters)
-    private = secret or all(changed.npc for changed in holders.values())
-    events = [event.but(secret=private and holders[event.who].npc) for event in events]
+    events = [event.but(in_the_open=in_the_open) for event in events]
+    told = seen_log_events(events, table.store.named) if in_the_open else events
+    gains = [event for event in told if isinstance(event, logged.ItemChanged)]
+    shown = holders_seen(holders, seen if in_the_open else table.in_full)
     if moves[1:]:
-        card = pack_card(events, holders, away)
+        card = pack_card(gains, shown, all_seen(away))
     else:
-        card = items_card(moves[0], events, holders, working, away, private=private)
+        card = items_card(moves[0].item, gains, shown, working, all_seen(away))
     all_own = all(character.owner == table.caller.user for character in characters)
-    return Done(card.privately(private), events, table.own_change_undoer if all_own else Undoer.GM)
+    return Done(card, events, table.own_change_undoer if all_own else Undoer.GM)
 
 
 @action("items.apply")

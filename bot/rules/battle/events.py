@@ -150,6 +150,7 @@ class Used(NamedTuple):
 class EffectBegun(NamedTuple):
     who: str
     effect: Effect
+    replaced: Effect | None = None  # the one of that name that the bearer had
 
 
 class EffectRolled(NamedTuple):

@@ -10,7 +10,7 @@ class Place(NamedTuple):
     """The initiative of one combatant, or of a group of identical foes."""
 
     side: str
-    die: int
+    die: int  # 0, as `speed` is, where it is hidden
     speed: float
 
     @property

@@ -7,7 +7,7 @@ from bot.rules.battle.events import EffectBegun, EffectEnded, EffectRolled
 from bot.rules.damage import read_damage
 from bot.rules.dice.notation import Roll
 from bot.rules.refusal import Refusal
-from bot.rules.sheets.effects import MAX_EFFECTS, Effect
+from bot.rules.sheets.effects import MAX_EFFECTS, Effect, effect_named
 from bot.rules.text.names import fold
 
 MAX_RUN_OUT = 1_000  # the most rolls that one `run_out` makes
@@ -17,12 +17,13 @@ def put_on(battle: Battle, bearers: Iterable[str], effect: Effect, roll: Roll) -
     """Gives each bearer the effect. It applies at once, and lasts from their next turn."""
     draft = BattleDraft(battle, roll)
     for who in bearers:
-        others = [e for e in draft.sheets[who].effects if fold(e.name) != fold(effect.name)]
-        if len(others) == len(draft.sheets[who].effects) >= MAX_EFFECTS:
+        replaced = effect_named(draft.sheets[who].effects, effect.name)
+        others = [other for other in draft.sheets[who].effects if other is not replaced]
+        if not replaced and len(others) >= MAX_EFFECTS:
             raise Refusal(f"A character has at most {MAX_EFFECTS} effects. End one with `lasts:0`.")
         waits = bool(draft.fight and who in draft.fight.done)
         draft.set_sheet(who, draft.sheets[who].but(effects=(*others, effect.but(waits=waits))))
-        draft.events.append(EffectBegun(who, effect))
+        draft.events.append(EffectBegun(who, effect, replaced))
     return draft.step()
 
 

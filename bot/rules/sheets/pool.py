@@ -18,10 +18,9 @@ class Pool(Value):
     def is_low(self) -> bool:
         return self.current * 2 <= self.maximum
 
-    def roughly(self) -> Self:
-        """Returns a pool that tells only whether this one is empty, low, dented or full."""
+    def roughly(self) -> "RoughPool":
         marks = (self.current > 0, not self.is_low, self.current == self.maximum)
-        return self.but(current=sum(marks), maximum=len(marks))
+        return RoughPool(current=sum(marks), maximum=len(marks))
 
     def at(self, value: int) -> Self:
         return self.but(current=max(min(value, self.maximum), -MAX_POOL))
@@ -32,3 +31,10 @@ class Pool(Value):
     def resized(self, maximum: int) -> Self:
         """Changes the maximum. Raising it adds as much to `current`; lowering it only caps that."""
         return self.but(maximum=maximum).plus(max(maximum - self.maximum, 0))
+
+
+class RoughPool(Pool):
+    """Health with its numbers taken away. It has four steps, from down to unhurt."""
+
+    def __str__(self) -> str:
+        return ("down", "badly hurt", "hurt", "unhurt")[max(self.current, 0)]

@@ -1,0 +1,73 @@
+"""Which answers and log events are for GMs alone. `perform` asks this of every action."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from bot.actions.base.action import Answer, Done
+from bot.actions.base.finding import is_unmet
+from bot.actions.base.table import Table
+from bot.cards.card import Card
+from bot.records import logged
+from bot.records.characters import Listing
+from bot.records.logged import LogEvent
+from bot.records.redaction import is_hidden
+from bot.store.store import listing_of
+
+# An action with one of these is played in front of the players, whomever it names.
+_IN_THE_OPEN = (
+    logged.ScoreRolled | logged.CastBegun | logged.Used | logged.Spoke | logged.Shown
+    | logged.CheckCalled | logged.RolledInSecret | logged.Joined | logged.Left | logged.FightEnded
+)  # fmt: skip
+# These are a GM's own business even when the players have met the NPC.
+_PAPERWORK = (
+    logged.Created | logged.Edited | logged.Imported | logged.Renamed | logged.Marked
+    | logged.Deleted
+)  # fmt: skip
+
+
+def keep_secrets(table: Table, answer: Answer) -> Answer:
+    """Makes an answer private if it tells of an unmet NPC, or of any NPC's whole sheet."""
+    if isinstance(answer, Card):
+        for_gms = table.read_in_full or _unmet(table, _npcs(table, table.named), ())
+        return answer.privately() if for_gms else answer
+    if not isinstance(answer, Done):
+        return answer
+    npcs = _npcs(table, [*table.named, *map(logged.subject_of, answer.log_events)])
+    unmet, events = _unmet(table, npcs, answer.log_events), []
+    for event in answer.log_events:
+        secret = logged.subject_of(event) in (npcs if isinstance(event, _PAPERWORK) else unmet)
+        events.append(event.but(secret=True) if secret else event)
+    if not (table.read_in_full or unmet or any(event.secret for event in events)):
+        return answer
+    return replace(
+        answer,
+        card=answer.card.privately() if answer.card else None,
+        notices=[notice.privately() for notice in answer.notices],
+        log_events=events,
+    )
+
+
+def _npcs(table: Table, ids: Iterable[str]) -> dict[str, Listing]:
+    """Returns the NPCs among these characters, and any that have just been deleted."""
+    present = map(listing_of, table.store.characters.rows(ids))
+    deleted = (old for old, new in table.store.changed_characters() if old and not new)
+    return {c.id: c for c in (*present, *deleted) if is_hidden(c)}
+
+
+def _unmet(table: Table, npcs: dict[str, Listing], events: Sequence[LogEvent]) -> set[str]:
+    """Returns the NPCs that the players have not met, and that this action does not show them."""
+    attacked = any(isinstance(event, logged.Harmed) and event.attacker for event in events)
+    if not table.is_gm or attacked or any(isinstance(event, _IN_THE_OPEN) for event in events):
+        return set()
+    return {npc.id for npc in npcs.values() if is_unmet(table, npc)}
+
+
+def note_appearances(table: Table, log_events: Sequence[LogEvent]) -> None:
+    """Marks the NPCs in this room as met once a public log event names them."""
+    characters = table.store.characters
+    told_of = {
+        who for event in log_events if not event.secret for who in logged.characters_in(event)
+    }
+    for npc in map(listing_of, characters.rows(told_of)):
+        if npc.npc and not npc.appeared and npc.seat == table.caller.room:
+            characters.put(table.character(npc.id).but(appeared=True))

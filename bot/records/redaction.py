@@ -1,0 +1,185 @@
+"""What players may know of an NPC. Characters and events lose the rest here, and nowhere else.
+
+Cards are worded from what this returns, so they have nothing to leave out.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import NewType
+
+from bot.records import logged
+from bot.records.characters import Character, Listing
+from bot.records.log import NameAndOwner
+from bot.records.logged import LogEvent
+from bot.rules.battle import events as battle
+from bot.rules.battle.fight import Casting, Fight
+from bot.rules.battle.initiative import Place
+from bot.rules.outcomes import Check, Landing, Score
+from bot.rules.sheets.effects import Effect
+from bot.rules.sheets.pool import Pool
+
+Seen = NewType("Seen", Character)
+"""A character as a card's readers may know it. Cards take no other kind, and mypy checks that."""
+
+
+def is_hidden(character: Character | Listing | NameAndOwner) -> bool:
+    return character.npc
+
+
+def seen(character: Character) -> Seen:
+    """Hides an NPC's sheet, except for its rough health and the names of its effects."""
+    if not is_hidden(character):
+        return Seen(character)
+    sheet = character.sheet.blank().but(
+        health=_rough(character.sheet.health),
+        effects=tuple(
+            Effect(name=e.name, skip=e.skip, left=e.left) for e in character.sheet.effects
+        ),
+        dead=character.sheet.dead,
+    )
+    return Seen(character.but(sheet=sheet, template=None, handed={}))
+
+
+def all_seen(characters: Iterable[Character]) -> list[Seen]:
+    return [seen(character) for character in characters]
+
+
+def seen_check(check: Check, roller: Character) -> Check:
+    """Keeps an NPC's die, its result and the modifiers that the table has heard."""
+    if not is_hidden(roller):
+        return check
+    modifier = check.modifier
+    return check._replace(
+        score=_without_value(check.score),
+        modifier=modifier._replace(amount=modifier.amount - modifier.weapon, weapon=0),
+        switched=bool(check.switch),  # naming a switch only on a tie would give the score away
+    )
+
+
+def seen_fight(fight: Fight, characters: Mapping[str, Character]) -> Fight:
+    """Keeps the order of a fight, but not its NPCs' initiative or what they cast with."""
+    hidden = [c for c in fight.combatants if is_hidden(characters[c.id])]
+    for caster in hidden:
+        if caster.casting:
+            casting = _casting(caster.casting, characters[caster.id])
+            fight = fight.with_combatant(caster.but(casting=casting))
+    sides = {combatant.side for combatant in hidden}
+    order = (Place(p.side, 0, 0) if p.side in sides else p for p in fight.order)
+    return fight.but(order=tuple(order))
+
+
+def seen_events(
+    events: Iterable[battle.Event], characters: Mapping[str, Character]
+) -> list[battle.Event]:
+    shown = (_event(event, characters) for event in events)
+    return [event for event in shown if event is not None]
+
+
+def _event(event: battle.Event, characters: Mapping[str, Character]) -> battle.Event | None:
+    """Redacts the events that can be about several characters, and leaves the rest to `_own`."""
+    match event:
+        case battle.Struck():
+            return _struck(event, characters)
+        case battle.CastChecked(who=who):
+            return event._replace(
+                casting=_casting(event.casting, characters[who]),
+                check=seen_check(event.check, characters[who]),
+                results=[_result(result, characters[result.who]) for result in event.results],
+            )
+        case battle.Used(who=who, thing=thing):
+            return event._replace(
+                thing=thing.but(quantity=None) if is_hidden(characters[who]) else thing,
+                results=[_result(result, characters[result.who]) for result in event.results],
+            )
+    return _own(event, characters[event.who]) if is_hidden(characters[event.who]) else event
+
+
+def _own(event: battle.Event, npc: Character) -> battle.Event | None:
+    """Returns what is left of an event about an NPC alone. A kind not listed here is dropped."""
+    match event:
+        case battle.Landed() | battle.Healed():
+            return _result(event, npc)
+        case battle.CastBegun() | battle.Shaken() | battle.CastStopped():
+            return event._replace(casting=_casting(event.casting, npc))
+        case battle.EffectBegun(who=who, effect=effect):
+            return battle.EffectBegun(who, effect.but(armor=0))
+        case battle.EffectRolled(effect=effect):
+            return event._replace(effect=effect.but(armor=0), health=_rough(event.health))
+        case battle.EffectEnded(who=who, effect=effect):
+            return battle.EffectEnded(who, Effect(name=effect.name))
+        case battle.Rested(who=who):
+            return battle.Rested(who, None, None)
+        case battle.Irregular(irregularity=battle.Irregularity.MORE_ATTACKS):
+            return None
+        case battle.Irregular() | battle.HeldBack() | battle.Unarmed() | battle.WeaponBack():
+            return event
+    return None
+
+
+def _struck(struck: battle.Struck, characters: Mapping[str, Character]) -> battle.Struck:
+    attack, attacker = struck.attack, characters[struck.who]
+    if is_hidden(attacker):
+        check = seen_check(attack.check, attacker)
+        check = check._replace(score=check.score._replace(name=""))
+        struck = struck._replace(attack=attack._replace(check=check, stand_in=False))
+    victim = attacker if attack.self_hit else characters.get(struck.target or "")
+    if struck.landing and victim and is_hidden(victim):
+        return struck._replace(
+            landing=_landing(struck.landing, victim), health=_rough(struck.health)
+        )
+    return struck
+
+
+def _result(
+    result: battle.Landed | battle.Healed, target: Character
+) -> battle.Landed | battle.Healed:
+    if not is_hidden(target):
+        return result
+    if isinstance(result, battle.Landed):
+        result = result._replace(landing=_landing(result.landing, target))
+    return result._replace(health=_rough(result.health))
+
+
+def _landing(landing: Landing, npc: Character) -> Landing:
+    """Keeps the dice and the harm taken."""
+    if evade := landing.evasion.check:
+        landing = landing._replace(evasion=landing.evasion._replace(check=seen_check(evade, npc)))
+    if landing.damage is None:
+        return landing
+    rolled, wound = landing.damage
+    wound = wound._replace(armor=None, stopped=wound.dealt - wound.taken)
+    return landing._replace(damage=(rolled, wound))
+
+
+def _casting(casting: Casting, caster: Character) -> Casting:
+    return casting.but(score=_without_value(casting.score)) if is_hidden(caster) else casting
+
+
+def _without_value(score: Score) -> Score:
+    return Score(score.name, 0, score.sides, hidden=True)
+
+
+def _rough(health: Pool | None) -> Pool | None:
+    return health.roughly() if health else None
+
+
+def seen_log_events(
+    events: Iterable[LogEvent], named: Callable[[str], NameAndOwner]
+) -> list[LogEvent]:
+    """Returns log events as a player may read them. `named` looks a character's id up."""
+    shown = (_log_event(event, is_hidden(named(logged.subject_of(event)))) for event in events)
+    return [event for event in shown if event is not None]
+
+
+def _log_event(event: LogEvent, about_an_npc: bool) -> LogEvent | None:
+    match event:
+        case logged.ScoreRolled():
+            return event.but(needed=None)
+        case logged.OldSentence():
+            return event.but(gm_note="")
+        case logged.PoolChanged() if about_an_npc:
+            # Only whether it was above 0, and whether a command changed it, are kept.
+            typed = "changed" if event.typed else ""
+            return event.but(was=int(event.was > 0), now=event.now.roughly(), typed=typed)
+        case logged.ItemChanged() if about_an_npc:
+            return event.but(was=None) if event.in_the_open else None
+    return event
