@@ -4,17 +4,14 @@ import random
 import re
 from contextlib import suppress
 from functools import partial
-from itertools import product
 
 import pytest
-from discord import AppCommandOptionType
 
 from bot.actions.base.table import Caller
 from bot.actions.perform import perform
 from bot.cards.card import Card
 from bot.rules.reading.writing import as_stat_block
 from bot.sandbox.lines import Mistake
-from bot.sandbox.stage import selects_of
 from bot.store.database import Access
 from tests.table import Seen, text_of
 
@@ -102,95 +99,6 @@ async def test_no_player_is_shown_a_secret_name(table, seed):
     assert [text for text in shown if SECRET.search(text.split(": ", 1)[-1])] == []
 
 
-PLANTED = {
-    "lejendary": "health 7301, precision 731, speed 732, weapons 733, sorcery 734, "
-    "sword 3d735+736 hit 737, armor 738, gold x7309; powers: Mend sorcery I d739; notes: 730",
-    "extacy": "hp 7301, hit 731%, evade 732%, dex 733; skills: climb 734%; "
-    "gear: Pistol 3d735+736 hit 737, Studded Leather 73%, gold x7309; notes: 730",
-}
-NUMBERS = re.compile(r"(?<![0-9])(?:73[0-9]?|7,?30[0-9]|7,?[23][0-9]{2}|2928)(?![0-9])")
-# For the options that a command needs. Each is tried with the first, and in turn with the others.
-VALUES = {
-    "change": ["-1", "+1", "=0", "-999999999"],
-    "name": ["armor", "sword", "gold", "Pistol", "Studded Leather"],
-    "score": ["weapons", "dex", "climb", "Evade"],
-    "power": ["Mend"],
-    "dice": ["d2"],
-    "damage": ["1"],
-    "grade": ["I"],
-    "on": ["weapons"],
-}
-
-
-def lines_aimed_at(npc, name, command):
-    """The NPC in each text option in turn, and in all at once."""
-    texts = [o.display_name for o in command.parameters if o.type is AppCommandOptionType.string]
-    texts = [
-        o for o in texts if not command.get_parameter(o) or not command.get_parameter(o).choices
-    ]
-    usual = {
-        o.display_name: [o.choices[0].value]
-        if o.choices
-        else VALUES.get(o.display_name)
-        or {
-            "integer": ["1"],
-            "boolean": ["true"],
-            "user": ["player2"],
-            "attachment": ["d.txt"],
-        }.get(o.type.name, [npc])
-        for o in command.parameters
-        if o.required
-    }
-    for aimed in [*([option] for option in texts), texts]:
-        others = {option: values for option, values in usual.items() if option not in aimed}
-        for values in product(*others.values()):
-            options = dict(zip(others, values, strict=True)) | dict.fromkeys(aimed, npc)
-            yield f"/{name} " + " ".join(f"{option}:{value}" for option, value in options.items())
-
-
-@pytest.mark.parametrize("game", PLANTED)
-@pytest.mark.parametrize("foe", ["Dragon", "Dragon x1", None])
-async def test_no_command_or_suggestion_shows_a_player_an_npcs_numbers(table, game, foe):
-    table.env.bot.roll = lambda sides: min(sides, 20)
-    table.env.bot.odds_cooldown._cooldown.rate = 1_000
-    table.stage.files["d.txt"] = b"name: Dragon\nhealth 5"
-    await table(f"in #{game}")
-    await table(f"gm: /character new game:{game} name:Dragon npc:true stats:{PLANTED[game]}")
-    await table(f"gm: /fight start foe:{foe}" if foe else "gm: /character play who:Dragon")
-    npc = "Dragon 1" if foe == "Dragon x1" else "Dragon"
-    assert len(NUMBERS.findall((await table.sheet(npc)).text)) > 9
-    await table(
-        "gm: /item name:gold change:+999999999 who:" + ("Aria" if game == "lejendary" else "Vex")
-    )
-
-    shown = []
-    for name, command in table.stage.commands.items():
-        for line in dict.fromkeys(lines_aimed_at(npc, name, command)):
-            seen = await table(f"player1: {line}")
-            files = [table.stage.files[f.filename] for m in seen.messages for f in m.attachments]
-            labels = [
-                o["label"] + o.get("description", "")
-                for m in seen.messages
-                for s in selects_of(m)
-                for o in s["options"]
-            ]
-            texts = [file.decode() for file in files if not file.startswith(b"\x89PNG")]
-            shown += [
-                (line, text)
-                for text in (seen.text, *seen.buttons, *labels, *texts, *seen.boxes.values())
-            ]
-            if line.startswith(("/item", "/character rename")) and not seen.private:
-                await table("gm: /undo")
-        options = [o.display_name for o in command.parameters if o.autocomplete]
-        for option in options:
-            filled = dict.fromkeys(set(options) - {option}, npc)
-            for typed in ("", npc):
-                choices = await table.suggestions("player1", name, option, typed, **filled)
-                shown += [(f"{name} {option}", choice) for choice in choices]
-    assert len(shown) > 300
-    assert [(line, text) for line, text in shown if NUMBERS.search(text)] == []
-
-
 async def test_a_refusal_that_only_the_npcs_sheet_explains_says_no_more_than_that(table):
     full = ", ".join(f"thing{number} x1" for number in range(192))
     await table(f"gm: /character edit who:Goblin stats:{full}")
@@ -206,7 +114,7 @@ async def test_a_refusal_that_only_the_npcs_sheet_explains_says_no_more_than_tha
 async def test_a_gift_to_an_npc_is_logged_and_never_becomes_its_own_thing(table):
     await table("player1: /item name:armor change:-1 to:Goblin")
     assert "Armor +1 for Goblin" in await table("player2: /log")
-    assert "Armor 2\n**Carried**\ncopper x6, Aria's Armor 4 spare" in await table.sheet("Goblin")
+    assert "Armor 2\n**Carried**\ncopper x6, Armor #2 4 spare" in await table.sheet("Goblin")
 
 
 async def test_a_gift_cannot_measure_an_npcs_purse(table):

@@ -83,37 +83,37 @@ def test_the_last_of_a_weapon_leaves_the_routine_too():
     [
         ({}, "sword"),
         ({"sword": "d8"}, "sword"),
-        ({"sword": "d4"}, "looted sword"),
-        ({"sword": "d4", "looted sword": "d8"}, "looted sword"),
-        ({"sword": "d4", "looted sword": "d6"}, "looted sword #2"),
-        ({"sword": "d4", "looted sword": "d6", "looted sword #2": "d6"}, "looted sword #3"),
+        ({"sword": "d4"}, "sword #2"),
+        ({"sword": "d4", "sword #2": "d8"}, "sword #2"),
+        ({"sword": "d4", "sword #2": "d6"}, "sword #3"),
+        ({"sword": "d4", "sword #2": "d6", "sword #3": "d6"}, "sword #4"),
     ],
 )
 def test_a_thing_is_renamed_only_if_an_unlike_one_has_its_name(others, name):
     gear = [Gear(name=other, dice=dice) for other, dice in others.items()]
-    assert fitting_in(SWORD, 1, gear, "looted") == SWORD.but(name=name)
+    assert fitting_in(SWORD, 1, gear) == SWORD.but(name=name)
 
 
-@pytest.mark.parametrize(("room", "name"), [(6, "gold"), (5, "gold"), (4, "looted gold")])
+@pytest.mark.parametrize(("room", "name"), [(6, "gold"), (5, "gold"), (4, "gold #2")])
 def test_a_full_pile_starts_another(room, name):
-    assert fitting_in(GOLD, 5, [GOLD.but(quantity=MAX_QUANTITY - room)], "looted").name == name
+    assert fitting_in(GOLD, 5, [GOLD.but(quantity=MAX_QUANTITY - room)]).name == name
 
 
 def test_a_renamed_weapon_still_uses_what_it_did():
     bow = Gear(name="bow", dice="d6", uses="arrows")
     others = [bow.but(dice="d4"), GRENADE.but(dice="d4")]
-    assert fitting_in(bow, 1, others, "looted").uses == "arrows"
-    assert fitting_in(GRENADE, 1, others, "looted").uses == "looted grenade"
+    assert fitting_in(bow, 1, others).uses == "arrows"
+    assert fitting_in(GRENADE, 1, others).uses == "grenade #2"
 
 
-def test_a_label_never_makes_a_name_too_long():
+def test_a_number_never_makes_a_name_too_long():
     name = "s" * MAX_NAME
-    pile = pooled(("Orc", Gear(name=name, dice=f"d{sides}")) for sides in range(2, 14))
+    pile = pooled(Gear(name=name, dice=f"d{sides}") for sides in range(2, 14))
     assert len({item.name for item in pile}) == 12
     assert max(len(item.name) for item in pile) == MAX_NAME
 
 
 def test_pooling_adds_up_like_things_and_tells_unlike_ones_apart():
     better = SWORD.but(dice="d10")
-    owned = [("Orc", SWORD), ("Orc", GOLD), ("Chief", better), ("Chief", GOLD.but(quantity=7))]
-    assert pooled(owned) == (SWORD, GOLD.but(quantity=12), better.but(name="Chief's sword"))
+    owned = [SWORD, GOLD, better, GOLD.but(quantity=7)]
+    assert pooled(owned) == (SWORD, GOLD.but(quantity=12), better.but(name="sword #2"))

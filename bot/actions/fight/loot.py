@@ -23,9 +23,7 @@ def offered(table: Table, fight: Fight, leaving: Sequence[Character]) -> list[Bu
     foes = {c.id for c in fight.combatants if c.foe}
     friends = table.store.characters.those(c.id for c in fight.combatants if not c.foe)
     loot = Loot(
-        things=supplies.pooled(
-            (c.kind, item) for c in leaving if c.fight_channel for item in left_by(c)
-        ),
+        things=supplies.pooled(item for c in leaving if c.fight_channel for item in left_by(c)),
         fallen=tuple(
             c.id for c in leaving if c.id in foes and c.npc and not c.fight_channel and c.sheet.down
         ),
@@ -100,9 +98,7 @@ def take(table: Table, offer: str, taker: str) -> Done:
 def _give(table: Table, who: str, item: Gear, amount: int) -> logged.ItemChanged:
     """Gives loot to a holder. Armor comes as a spare, so that it does not add to worn armor."""
     taker = holder(table, who)
-    item = supplies.fitting_in(item, amount, taker.sheet.gear, "looted").but(
-        spare=item.armor is not None
-    )
+    item = supplies.fitting_in(item, amount, taker.sheet.gear).but(spare=item.armor is not None)
     save_holder(table, taker.gaining(item, amount))
     had = supplies.held(taker.sheet, item.name)
     return logged.ItemChanged(who=who, item=item.name, change=amount, was=had)

@@ -163,7 +163,7 @@ def stashes_from(table: Table, campaign: Campaign) -> Sequence[Stash]:
     """Returns the file's stashes. Those of another server become one, at this table."""
     if campaign.server == table.caller.server:
         return campaign.stashes
-    things = [("another table", item) for stash in campaign.stashes for item in stash.gear]
+    things = [item for stash in campaign.stashes for item in stash.gear]
     return [Stash(seat=table.caller.seat, gear=supplies.pooled(things))] if things else []
 
 

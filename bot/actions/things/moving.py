@@ -74,9 +74,8 @@ def _after(
     holders = {who: holder(table, who) for one in moves for who in one.changes}
     events = []
     for one in moves:
-        giver = holders[min(one.changes, key=one.changes.__getitem__)]
         for who, amount in one.changes.items():
-            was, item = holders[who], _as_it_arrives(table, one, giver, holders[who])
+            was, item = holders[who], _as_it_arrives(table, one, holders[who])
             if (held := supplies.held(was.sheet, item.name)) + amount < 0:
                 short = f"{capital(was.name)} has {held:,} {item.name}, not {-amount:,}."
                 raise Refusal(f"{short} Nothing changed.")
@@ -86,11 +85,10 @@ def _after(
     return holders, [event for event in events if event.change]
 
 
-def _as_it_arrives(table: Table, one: ItemMove, giver: Holder, taker: Holder) -> Gear:
+def _as_it_arrives(table: Table, one: ItemMove, taker: Holder) -> Gear:
     amount = one.changes[taker.id]
     # Refusing a player over a clash of names would reveal what an NPC has.
     if amount <= 0 or not (one.as_loot or (taker.npc and not table.is_gm)):
         return one.item
-    label = "stashed" if isinstance(giver, Stash) else f"{giver.name}'s"
-    item = supplies.fitting_in(one.item, amount, taker.sheet.gear, label)
+    item = supplies.fitting_in(one.item, amount, taker.sheet.gear)
     return item.but(spare=item.armor is not None) if one.as_loot or item != one.item else item

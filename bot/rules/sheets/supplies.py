@@ -29,13 +29,13 @@ def _numbers(item: Gear) -> object:
     return item.dice, item.does, item.hit, item.hit_bonus or 0, item.armor
 
 
-def fitting_in(item: Gear, amount: int, others: Sequence[Gear], label: str) -> Gear:
+def fitting_in(item: Gear, amount: int, others: Sequence[Gear]) -> Gear:
     """Returns the item under a name by which `amount` of it can be added to `others`.
 
-    If its own name clashes, `label` goes before it, as in `looted sword`.
+    If its own name clashes, it gets a number, as in `sword #2`.
     """
-    name = shorten(f"{label} {item.name}", MAX_NAME - 5)
-    for candidate in (item.name, name, *(f"{name} #{n}" for n in range(2, len(others) + 2))):
+    name = shorten(item.name, MAX_NAME - 5)
+    for candidate in (item.name, *(f"{name} #{n}" for n in range(2, len(others) + 3))):
         rival = named_among(others, candidate)
         if not rival or (
             _numbers(rival) == _numbers(item) and rival.count + amount <= MAX_QUANTITY
@@ -45,11 +45,11 @@ def fitting_in(item: Gear, amount: int, others: Sequence[Gear], label: str) -> G
     return item.but(name=candidate, uses=candidate if item.uses == item.name else item.uses)
 
 
-def pooled(owned: Iterable[tuple[str, Gear]]) -> tuple[Gear, ...]:
-    """Stacks identical items. Different ones of the same name get their owner's name in front."""
+def pooled(items: Iterable[Gear]) -> tuple[Gear, ...]:
+    """Stacks identical items. Different ones of the same name are numbered."""
     pile: list[Gear] = []
-    for owner, item in owned:
-        item = fitting_in(item, item.count, pile, f"{owner}'s")
+    for item in items:
+        item = fitting_in(item, item.count, pile)
         if same := named_among(pile, item.name):
             pile[pile.index(same)] = same.but(quantity=same.count + item.count)
         else:
