@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import TypeAlias
 
-from bot.actions.base.failed import last_call
+from bot.actions.base.calls import last_call
 from bot.actions.base.finding import (
     acting,
     game_here,

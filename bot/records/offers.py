@@ -283,14 +283,17 @@ class Advances(Terms):
 
 
 class Secret(Terms):
+    """A roll that waits to be revealed: its card or, for a call, the id of that offer."""
+
     kind: Literal["secret"] = "secret"
     blind: bool
-    title: str
-    text: str
-    rolled_for: tuple[str, ...] = ()
+    title: str = ""
+    text: str = ""
+    rolled_for: tuple[str, ...] = ()  # the characters that the card names
+    call: str = ""
 
     def about(self) -> Iterable[str]:
-        return self.rolled_for if len(self.rolled_for) == 1 else ()
+        return self.rolled_for
 
 
 class LongRoll(Terms):

@@ -1,10 +1,18 @@
-"""Finding whom the name `failed` means."""
+"""Calls that have been made: their cards, and whom the name `failed` means."""
 
 from bot.actions.base.table import Table
+from bot.cards.card import Card
+from bot.cards.checks import call_card
 from bot.records.characters import Character
 from bot.records.offers import Call
 from bot.rules.refusal import Ask, Refusal
 from bot.rules.text.wording import listed
+
+
+def card_of_call(table: Table, terms: Call, offer: str) -> Card:
+    called = table.store.characters.those([*terms.results, *terms.away])
+    names = {c.id: c.name for c in called if terms.results.get(c.id) or not c.sheet.dead}
+    return call_card(terms, offer, names)
 
 
 def last_call(table: Table) -> Call | None:

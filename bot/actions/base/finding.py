@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Iterable, Sequence
 
-from bot.actions.base.failed import those_who_failed
+from bot.actions.base.calls import those_who_failed
 from bot.actions.base.table import GONE, Table
 from bot.records.characters import FAILED, FOES, ID, PARTY, Character, Listing
 from bot.rules.games import GAMES

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from bot.actions.base.action import Answer, Done, action
+from bot.actions.base.calls import card_of_call
 from bot.actions.base.finding import present, require_living, several
 from bot.actions.base.table import Table
 from bot.actions.dice import secrets
 from bot.actions.dice.same_dice import GrantedDice
 from bot.cards.card import Card
-from bot.cards.checks import call_card, call_result
+from bot.cards.checks import call_result
 from bot.cards.text import receipt
 from bot.records import logged
 from bot.records.battle_log import checked
@@ -66,7 +67,7 @@ def terms_of(
 
 def post(table: Table, terms: Call, characters: Sequence[Character]) -> Done:
     offer = table.save_offer(terms.but(room=table.caller.room))
-    card = _card(table, terms, offer).pinging(c.owner for c in characters)
+    card = card_of_call(table, terms, offer).pinging(c.owner for c in characters)
     return Done(card, [logged.CheckCalled(who=c.id, score=terms.score) for c in characters])
 
 
@@ -85,8 +86,8 @@ def _in_secret(
         if score and not _lack_of(character, score):
             rolls.append((character, _roll(table, character, score, terms.mod, table.roll)))
     terms = _with_rolls(terms.but(results=dict.fromkeys(terms.results, "not on the sheet")), rolls)
-    table.save_offer(terms)  # so that a GM can name those who failed
-    return secrets.hide(table, _card(table, terms, ""), terms.show, characters)
+    offer = table.save_offer(terms)
+    return secrets.hide(table, card_of_call(table, terms, ""), terms.show, call=offer)
 
 
 def _lack_of(character: Character, score: str) -> Refusal | None:
@@ -115,12 +116,6 @@ def _roll(table: Table, character: Character, score: str, mod: str | None, roll:
     return character.sheet.check(*_against(character, score, mod), roll, table.switches)
 
 
-def _card(table: Table, terms: Call, offer: str) -> Card:
-    called = table.store.characters.those([*terms.results, *terms.away])
-    names = {c.id: c.name for c in called if terms.results.get(c.id) or not c.sheet.dead}
-    return call_card(terms, offer, names)
-
-
 def waiting_for(table: Table, character: Character, score: Score) -> tuple[Offer, Call] | None:
     """Returns the latest call in this channel that still waits for this roll."""
     for offer in reversed(table.store.open_offers(table.caller.channel, "call")):
@@ -138,7 +133,7 @@ def answered(
 ) -> Card:
     terms = _with_rolls(terms, rolls)
     table.store.offers.put(offer.but(terms=terms))
-    return _card(table, terms, offer.id)
+    return card_of_call(table, terms, offer.id)
 
 
 @action("calls.press")

@@ -43,7 +43,7 @@ def check(
     )
     if show == secrets.EVERYONE:
         return Done(card, [checked("", rolled)], Undoer.NOBODY)
-    return secrets.hide(table, card, show, [character] if character else [])
+    return secrets.hide(table, card, show, character.id if character else "")
 
 
 def in_the_open(

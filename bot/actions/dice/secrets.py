@@ -1,16 +1,16 @@
 """Rolls that not everyone sees. Their results stay out of the log, and so out of `/luck`."""
 
-from collections.abc import Sequence
 from typing import Final
 
 from bot.actions.base.action import READING, Done, action
+from bot.actions.base.calls import card_of_call
 from bot.actions.base.table import Table
 from bot.cards.card import Card
 from bot.cards.rolls import secret_card
 from bot.records import logged
 from bot.records.characters import Character
 from bot.records.log import Undoer
-from bot.records.offers import Secret
+from bot.records.offers import Call, Secret
 from bot.records.redaction import seen_check
 from bot.rules.outcomes import Check
 from bot.rules.refusal import Refusal
@@ -24,19 +24,28 @@ def check_as_shown(check: Check, roller: Character, show: str) -> Check:
     return check if show == "me" else seen_check(check, roller)
 
 
-def hide(table: Table, card: Card, show: str, rolled_for: Sequence[Character] = ()) -> Card | Done:
+def hide(table: Table, card: Card, show: str, rolled_for: str = "", call: str = "") -> Card | Done:
+    """Keeps a card from the table. Give the id of the character that it names, or of its call."""
     if show == "me":
         return card.privately()
     if table.caller.server == DIRECT_MESSAGES:
         raise Refusal("There is no GM outside a server. Use `show:me` here.")
-    blind, ids = show == "blind", tuple(character.id for character in rolled_for)
-    offer = table.save_offer(Secret(blind=blind, title=card.title, text=card.text, rolled_for=ids))
+    secret = Secret(blind=show == "blind", call=call)
+    if not call:
+        named = (rolled_for,) if rolled_for else ()
+        secret = secret.but(title=card.title, text=card.text, rolled_for=named)
     return Done(
-        secret_card(table.caller.name, offer, blind=blind),
+        secret_card(table.caller.name, table.save_offer(secret), blind=secret.blind),
         [logged.RolledInSecret()],
         Undoer.NOBODY,
-        notices=[card.privately()] if table.is_gm or not blind else [],
+        notices=[card.privately()] if table.is_gm or not secret.blind else [],
     )
+
+
+def _card(table: Table, secret: Secret) -> Card:
+    if secret.call:
+        return card_of_call(table, table.read_offer(secret.call, Call)[1], "")
+    return Card(secret.title, secret.text)
 
 
 @action("secrets.peek", READING)
@@ -44,11 +53,11 @@ def peek(table: Table, offer: str) -> Card:
     made, secret = table.read_offer(offer, Secret)
     if secret.blind or made.user != table.caller.user:
         table.require_gm("see a blind roll" if secret.blind else "see another's secret roll")
-    return Card(secret.title, secret.text, private=True)
+    return _card(table, secret).privately()
 
 
 @action("secrets.reveal")
 def reveal(table: Table, offer: str) -> Card:
     table.require_gm("reveal a secret roll")
-    secret = table.claim(offer, Secret)
-    return Card(f"Revealed: {secret.title}", secret.text)
+    card = _card(table, table.claim(offer, Secret))
+    return Card(f"Revealed: {card.title}", card.text)
