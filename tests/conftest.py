@@ -1,4 +1,8 @@
 import logging
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -67,3 +71,18 @@ async def extacy(table):
     """The samples in #extacy: Vex, Juno, Tank and the Raider."""
     await table.stage.play("in #extacy")
     return table
+
+
+@pytest.fixture
+def upgraded(empty):
+    """Opens a released database, after running any SQL in `script` on it."""
+
+    async def upgrade(name, script=""):
+        await empty.env.bot.close()
+        shutil.copy(Path(__file__).parent / "fixtures" / name, empty.config.database)
+        with closing(sqlite3.connect(empty.config.database)) as database:
+            database.executescript(script)
+        await empty.restart(after_days=1)
+        return empty
+
+    return upgrade

@@ -36,8 +36,8 @@ def dismiss(table: Table, offer: str) -> Card | Done:
             table.require_control(table.character(terms.target))
         else:
             table.require_gm("decline another's request")
-    kinds = {"harm": "harm", "healing": "healing", "power": "a Power's dice"}
-    what = kinds.get(terms.kind, "a change")
+    kinds: dict[str, logged.Request] = {"harm": "harm", "healing": "healing", "power": "power"}
+    what = kinds.get(terms.kind, "change")
     events = [logged.Declined(who=who, request=what) for who in terms.about()]
     return Done(receipt(f"{table.caller.name} declined it. Nothing changed."), events)
 

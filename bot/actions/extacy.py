@@ -6,6 +6,8 @@ from bot.actions.base.table import Table
 from bot.actions.characters.roster import marked
 from bot.actions.checks import calls, checks
 from bot.actions.fight import attacks
+from bot.cards.log_wording import STATES
+from bot.records import logged
 from bot.records.characters import PARTY, Character
 from bot.rules.extacy.combat import EVADE
 from bot.rules.extacy.hero import Hero
@@ -50,10 +52,9 @@ def evade(table: Table, mod: str | None, who: str | None, ask: bool | None) -> D
     character = acting(table, who, GAME)
     hero = hero_of(character)
     if ask is not None:
-        way = "asked whether to evade each hit" if ask else "evading automatically"
-        return marked(
-            table, character.but(asks_to_evade=ask), way, f"{character.name} is now {way}."
-        )
+        state: logged.State = "asks" if ask else "evades"
+        sentence = f"{character.name} is now {STATES[state]}."
+        return marked(table, character.but(asks_to_evade=ask), state, sentence)
     for offer in table.store.open_offers(table.caller.channel, "hits") if not mod else ():
         if character.id in offer.terms.about():
             return attacks.answer_hits(table, offer.id, "evade")

@@ -10,7 +10,7 @@ from bot.records.offers import Draft
 from bot.records.redaction import Seen
 from bot.rules.dice.roller import RollResult
 from bot.rules.games import GAMES
-from bot.rules.sheets.entries import Gear, Heading, difference
+from bot.rules.sheets.entries import Gear, Heading, changed_entries
 from bot.rules.sheets.sheet import Sheet
 from bot.rules.sheets.unrolled import Unrolled
 
@@ -32,17 +32,12 @@ def form(draft: Draft, offer: str) -> Form:
 
 def changes(before: Sheet, after: Sheet) -> list[str]:
     """Describes each change between two sheets, in plain text."""
-    old, words = {entry.key: entry for entry in before.entries()}, after.words
-    edit = difference(before.entries(), after.entries())
-    told = [
-        "Notes removed" if entry.heading is Heading.NOTES else f"Removed {before.written(entry)}"
-        for key, entry in old.items()
-        if key in edit.removed
-    ]
-    for entry in edit.entries:
-        was = old.get(entry.key)
+    words, told = after.words, []
+    for entry, was, now in changed_entries(before.entries(), after.entries()):
         if entry.heading is Heading.NOTES:
-            told.append("Notes changed")
+            told.append("Notes changed" if now else "Notes removed")
+        elif now is None:
+            told.append(f"Removed {before.written(entry)}")
         elif was is None and isinstance(entry, Gear):
             told.append(f"Added {with_its_use(after, entry)}")
         elif was is None:
@@ -55,7 +50,7 @@ def changes(before: Sheet, after: Sheet) -> list[str]:
     return told or ["The order of entries changed"]
 
 
-def edits_of(was: Seen, now: Seen) -> list[str]:
+def _edits_of(was: Seen, now: Seen) -> list[str]:
     """Describes the changes to a sheet or, if there are none, to the template for its copies."""
     if was.sheet.entries() != now.sheet.entries():
         return changes(was.sheet, now.sheet)
@@ -63,7 +58,7 @@ def edits_of(was: Seen, now: Seen) -> list[str]:
 
 
 def edit_card(was: Seen, now: Seen) -> Card:
-    told = list(map(plain, edits_of(was, now)))
+    told = list(map(plain, _edits_of(was, now)))
     gaps = [aside(gap) for gap in now.sheet.gaps() if gap not in was.sheet.gaps()]
     text = lines(as_many_as_fit(told, 3_000), *gaps)
     return Card(f"{now.name}'s sheet is changed", text)

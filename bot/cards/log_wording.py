@@ -9,6 +9,7 @@ from bot.records import logged
 from bot.records.log import NameAndOwner
 from bot.records.logged import LogEvent
 from bot.rules.outcomes import Blow
+from bot.rules.sheets.entries import Heading
 from bot.rules.sheets.pool import RoughPool
 from bot.rules.text.wording import counted, listed
 
@@ -16,6 +17,8 @@ NameOf: TypeAlias = Callable[[str], NameAndOwner]
 
 _FEW_ATTACKS = 3
 _WAITING = ", waiting for an answer"
+REQUESTS = {"harm": "harm", "healing": "healing", "power": "a Power's dice", "change": "a change"}
+STATES = {"asks": "asked whether to evade each hit", "evades": "evading automatically"}
 # Each of these gets its own clause, even next to the same event for another character.
 _TOLD_SINGLY = (
     logged.ScoreRolled | logged.PoolChanged | logged.ItemChanged
@@ -83,7 +86,7 @@ def _clause(event: LogEvent, who: str, named: NameOf) -> str:  # noqa: C901
         case logged.HealingOffered(amount=amount):
             return f"offered {who} {amount} healing"
         case logged.Declined(request=request):
-            return f"declined {request} for {who}"
+            return f"declined {REQUESTS[request]} for {who}"
         case logged.SameDiceGranted():
             return f"granted {who} the same dice"
         case logged.CheckCalled(score=score):
@@ -127,8 +130,13 @@ def _clause(event: LogEvent, who: str, named: NameOf) -> str:  # noqa: C901
             return "ended the fight"
         case logged.Created():
             return f"made {who}"
-        case logged.Edited(changes=changes):
-            return f"edited {who}: {changes}"
+        case logged.Edited(changes=changes, for_copies=for_copies):
+            told = ", ".join(map(_entry_change, changes)) or "the order of entries"
+            return f"edited {who}{' for its copies' if for_copies else ''}: {told}"
+        case logged.OldEdit(changes=text):
+            return f"edited {who}: {text}"
+        case logged.PortraitChanged():
+            return f"edited {who}: the portrait"
         case logged.ChangeRequested():
             return f"asked to change {who}"
         case logged.Imported():
@@ -138,13 +146,13 @@ def _clause(event: LogEvent, who: str, named: NameOf) -> str:  # noqa: C901
         case logged.Given():
             return f"gave {who} to another player"
         case logged.Marked(state=state):
-            return f"marked {who} {state}"
+            return f"marked {who} {STATES.get(state, state)}"
         case logged.Deleted():
             return f"deleted {who}"
         case logged.Awarded(amount=amount, ability=ability):
             return f"awarded {amount} Merits{ability and f' for {ability}'} to {who}"
         case logged.Bought(advance=advance, price=price):
-            return f"{who} spent {price} Merits: {advance}"
+            return f"{who} spent {price} Merits: {advance_of(advance)}"
         case logged.ServerImported(characters=characters):
             return f"imported a server's data (characters: {characters})"
         case logged.SettingChanged(setting=setting, value=value):
@@ -165,6 +173,23 @@ def _clause(event: LogEvent, who: str, named: NameOf) -> str:  # noqa: C901
             return f"rolled {natural} on a d{sides}"
         case _:
             assert_never(event)
+
+
+def _entry_change(change: logged.EntryChange) -> str:
+    if change.heading is Heading.NOTES:
+        return "Notes removed" if change.now is None else "Notes changed"
+    if change.was is None:
+        return f"Added {change.name} {change.now}".rstrip()
+    if change.now is None:
+        return f"Removed {change.name} {change.was}".rstrip()
+    return f"{change.name} {change.was} → {change.now}"
+
+
+def advance_of(bought: logged.EntryChange) -> str:
+    if bought.was is None:
+        kind = "Power" if bought.heading is Heading.POWERS else "Ability"
+        return f"New {kind} {bought.name} {bought.now}"
+    return _entry_change(bought)
 
 
 def _roll(roll: logged.ScoreRolled, result: str) -> str:

@@ -1,11 +1,11 @@
 """The card for `/recap`."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 
 from bot.cards.card import Card
-from bot.cards.log_wording import NameOf
+from bot.cards.log_wording import NameOf, advance_of
 from bot.cards.text import as_many_as_fit, lines, plain
 from bot.records import logged
 from bot.records.recap import Fought, Recap
@@ -122,5 +122,5 @@ def _merits(recap: Recap, named: NameOf) -> Iterator[str]:
         tied = f" for {ability}" if ability else ""
         yield f"{_times(Counter(names).items())}: {amount:+}{tied}{reason and f' ({reason})'}."
     for who in dict.fromkeys(event.who for event in recap.advances):
-        bought: Sequence[str] = [event.advance for event in recap.advances if event.who == who]
+        bought = [advance_of(event.advance) for event in recap.advances if event.who == who]
         yield f"{named(who).name} bought {listed(bought)}."

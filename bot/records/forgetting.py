@@ -82,4 +82,5 @@ class Forgotten:
             else event
             for event in events
             if logged.subject_of(event) not in self.characters
+            and not (isinstance(event, logged.OldSentence) and self.characters & {*event.about})
         ]

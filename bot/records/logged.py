@@ -9,7 +9,9 @@ from pydantic import Field, TypeAdapter
 from bot.rules.battle.events import Stop
 from bot.rules.dice.reusing import Faces
 from bot.rules.outcomes import Blow
+from bot.rules.sheets.entries import Entry, Heading, changed_entries
 from bot.rules.sheets.pool import Pool
+from bot.rules.sheets.sheet import Sheet
 from bot.rules.value import Value
 
 
@@ -116,9 +118,12 @@ class HealingOffered(CharacterEvent):
     amount: int
 
 
+Request: TypeAlias = Literal["harm", "healing", "power", "change"]
+
+
 class Declined(CharacterEvent):
     kind: Literal["declined"] = "declined"
-    request: str
+    request: Request
 
 
 class SameDiceGranted(CharacterEvent):
@@ -231,9 +236,23 @@ class Created(CharacterEvent):
     kind: Literal["made"] = "made"
 
 
+class EntryChange(Value):
+    """One entry's value before and after, as a sheet writes it. None where there was no entry."""
+
+    heading: Heading
+    name: str
+    was: str | None = None
+    now: str | None = None
+
+
 class Edited(CharacterEvent):
-    kind: Literal["edited"] = "edited"
-    changes: str
+    kind: Literal["entries"] = "entries"
+    changes: tuple[EntryChange, ...]  # none if only their order changed
+    for_copies: bool = False  # whether only an NPC's template changed
+
+
+class PortraitChanged(CharacterEvent):
+    kind: Literal["portrait"] = "portrait"
 
 
 class ChangeRequested(CharacterEvent):
@@ -254,9 +273,12 @@ class Given(CharacterEvent):
     kind: Literal["given"] = "given"
 
 
+State: TypeAlias = Literal["in play", "locked", "unlocked", "away", "back", "asks", "evades"]
+
+
 class Marked(CharacterEvent):
     kind: Literal["marked"] = "marked"
-    state: str  # such as `away` or `locked`
+    state: State
 
 
 class Deleted(CharacterEvent):
@@ -272,7 +294,7 @@ class Awarded(CharacterEvent):
 
 class Bought(CharacterEvent):
     kind: Literal["bought"] = "bought"
-    advance: str
+    advance: EntryChange
     price: int
 
 
@@ -322,6 +344,14 @@ class OldSentence(_Event):
     kind: Literal["sentence"] = "sentence"
     text: str
     gm_note: str = ""
+    about: tuple[str, ...] = ()  # the characters that it names or changed
+
+
+class OldEdit(CharacterEvent):
+    """All that database formats 2 and 3 kept of an edit."""
+
+    kind: Literal["edited"] = "edited"
+    changes: str
 
 
 class OldRoll(_Event):
@@ -340,7 +370,7 @@ LogEvent: TypeAlias = (
     | FightStarted | Joined | Left | Passed | TurnEnded | TimePassed | OrderChanged | FightEnded
     | Created | Edited | ChangeRequested | Imported | Renamed | Given | Marked | Deleted
     | Awarded | Bought | ServerImported | SettingChanged | MacroSaved | MacroDeleted
-    | Undid | Redid | Erased | OldSentence | OldRoll
+    | PortraitChanged | Undid | Redid | Erased | OldSentence | OldEdit | OldRoll
 )  # fmt: skip
 
 _EVENTS = TypeAdapter(list[Annotated[LogEvent, Field(discriminator="kind")]])
@@ -358,6 +388,18 @@ def from_json(data: str) -> list[LogEvent]:
 def subject_of(event: LogEvent) -> str:
     """Returns the id of the character that the event is about, or "" if there is none."""
     return event.who if isinstance(event, CharacterEvent) else ""
+
+
+def entry_changes(before: Sheet, after: Sheet) -> tuple[EntryChange, ...]:
+    def value(entry: Entry | None) -> str | None:
+        if entry is None:
+            return None
+        return "" if entry.heading is Heading.NOTES else entry.said(after.words.unit)
+
+    return tuple(
+        EntryChange(heading=entry.heading, name=entry.name, was=value(was), now=value(now))
+        for entry, was, now in changed_entries(before.entries(), after.entries())
+    )
 
 
 def characters_in(event: LogEvent) -> list[str]:

@@ -1,6 +1,7 @@
 """Erases a member or a server, by id and a batch at a time. Nothing here is journalled."""
 
 import hashlib
+import json
 import re
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -9,6 +10,7 @@ from typing import Any, TypeAlias
 
 from bot.records import logged
 from bot.records.forgetting import Forgotten
+from bot.store import old_names
 from bot.store.repositories import LAYOUTS, Repository
 from bot.store.store import Store
 
@@ -82,6 +84,8 @@ class MemberErasure:
         if not forgotten.characters <= self._gone:  # they have a new character, so start again
             self._gone, self._journal, self._log = forgotten.characters, (0, "", ""), -(2**62)
         mentioned = re.compile("|".join([str(self._user), *forgotten.characters])).search
+        if _rename_a_namesake(store, forgotten):
+            return True
         steps = (self._in_journal, self._in_log, self._in_ledger)
         if any(step(store, forgotten, mentioned) for step in steps):
             return True
@@ -118,8 +122,6 @@ class MemberErasure:
                     "UPDATE journal SET data = ? WHERE rowid = ?",
                     (layouts[table].dump(stays), row),
                 )
-            if key in forgotten.characters:
-                _blank_sentence(store, number)
         return len(rows) == _AT_ONCE
 
     def _in_log(self, store: Store, forgotten: Forgotten, mentioned: Callable[[str], Any]) -> bool:
@@ -169,13 +171,20 @@ def _changes_anything(store: Store, number: int) -> bool:
     return any(kept or table not in ("offers", "ledger") for table, _, kept in rows)
 
 
-def _blank_sentence(store: Store, number: int) -> None:
-    """Blanks a format 1 log entry, which is plain text and so cannot be searched by id."""
-    store.connection.execute(
-        "UPDATE log SET deeds = ? WHERE server = ? AND number = ? "
-        "AND json_extract(deeds, '$[0].kind') = 'sentence'",
-        (logged.to_json(Forgotten.ERASED), store.server, number),
-    )
+def _rename_a_namesake(store: Store, forgotten: Forgotten) -> bool:
+    """Renames one thing that has an erased character's name, and says whether there was one."""
+    execute = store.connection.execute
+    row = execute(
+        "SELECT character, name, nameless FROM namesakes WHERE server = ? "
+        "AND character IN (SELECT value FROM json_each(?)) ORDER BY length(name) DESC",
+        (store.server, json.dumps(list(forgotten.characters))),
+    ).fetchone()
+    if row is None:
+        return False
+    namesake = old_names.Namesake(*row)
+    old_names.rename(store.connection, store.server, namesake)
+    execute("DELETE FROM namesakes WHERE server = ? AND name = ?", (store.server, namesake.name))
+    return True
 
 
 def _clear(repository: Repository[Any], forgotten: Forgotten, keys: Iterable[str]) -> None:

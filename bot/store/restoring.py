@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from sqlite3 import Connection
 
-from bot.store import erasure
+from bot.store import erasure, old_names
 from bot.store.schema import MIGRATIONS, read_only
 from bot.store.store import Store
 
@@ -127,12 +127,20 @@ def _erase_in_an_older_format(connection: Connection, version: int, server: int,
     gone = [key for key, owner in {key: owner for key, owner, _ in rows}.items() if owner == user]
     mentioned = re.compile("|".join([str(user), *gone])).search
     connection.create_function("mentioned", 1, lambda text: bool(mentioned(str(text))))
+    names = old_names.OldNames(connection, server)
+    connection.create_function("named", 1, lambda text: bool(names.named_in(str(text)) & {*gone}))
+    for namesake in sorted(names.namesakes(), key=lambda thing: len(thing.name), reverse=True):
+        if namesake.character in gone:
+            old_names.rename(connection, server, namesake)
+    in_the_log = "named(summary || ' ' || gm_note)"
+    if version > 1:  # a sentence from format 1 has names where an event has ids
+        in_the_log = "mentioned(deeds) OR (instr(deeds, '\"sentence\"') AND named(deeds))"
     traces = [
         number
         for (number,) in execute(
             "SELECT number FROM journal WHERE server = :server AND shelf != 'fights' "
             "AND (mentioned(key) OR mentioned(data)) UNION SELECT number FROM log WHERE "
-            f"server = :server AND (user = :user OR mentioned({'deeds' if version > 1 else 0}))",
+            f"server = :server AND (user = :user OR {in_the_log})",
             ids,
         )
     ]
@@ -142,7 +150,7 @@ def _erase_in_an_older_format(connection: Connection, version: int, server: int,
         "journal": "number <= :last",
         "log": f"number IN (SELECT value FROM json_each('{json.dumps(traces)}'))",
         "ledger": "mentioned(character)",
-        "offers": "mentioned(data)",
+        "offers": "mentioned(data) OR named(json_extract(data, '$.terms.title'))",
         "characters": "owner = :user",
         "macros": "owner = :user",
     }

@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from bot.store.migrations import records_002, records_003
+from bot.store.migrations import records_002, records_003, records_004
 
 APPLICATION_ID = int.from_bytes(b"Roll")
 
@@ -13,7 +13,7 @@ MIGRATIONS = [
     script.read_text(encoding="utf-8")
     for script in sorted(Path(__file__).with_name("migrations").glob("*.sql"))
 ]
-_REWRITES = {2: records_002.rewrite, 3: records_003.rewrite}
+_REWRITES = {2: records_002.rewrite, 3: records_003.rewrite, 4: records_004.rewrite}
 
 
 class StorageError(Exception):

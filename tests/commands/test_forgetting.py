@@ -149,7 +149,7 @@ async def test_erasure_knows_every_table_and_kind_of_record(table):
     await table("gm: [Save]")
     await table("gm: /item name:gold change:+5 who:stash")
     history, of_nobody = (
-        {"log", "log_seats", "journal", "departed"},
+        {"log", "log_seats", "journal", "departed", "namesakes"},
         {"servers", "trackers", "clock", "erasures", "pending_erasures"},
     )
     repositories = {layout.table: layout.model for layout in LAYOUTS}

@@ -3,12 +3,11 @@
 from bot import worker
 from bot.actions.characters import sheets
 from bot.actions.fight import attacks
-from bot.actions.lejendary.merits import ledger
 from bot.actions.odds import calculations, odds
 from bot.actions.server import history, importing
 from bot.cards import rulings
 from bot.files import campaign, contents, grids, workbooks
-from bot.records import characters, fights, imports, offers, settings, stashes
+from bot.records import characters, fights, imports, ledger, offers, settings, stashes
 from bot.rules import damage, outcomes
 from bot.rules.battle import fight
 from bot.rules.dice import macros, notation

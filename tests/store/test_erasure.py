@@ -142,13 +142,15 @@ def test_what_is_left_of_a_log_entry(database, user, events, before, left):
     assert entries(database).get(1) == left
 
 
-def test_an_old_sentence_is_blanked_only_if_it_changed_their_character(database):
-    sentence = [logged.OldSentence(text="hit someone")]
-    write_entry(database, 1, STAYER, sentence, as_it_was(ARIA))
-    write_entry(database, 2, STAYER, sentence, as_it_was(MIRA.but(owner=LEAVER)))
+def test_an_old_sentence_goes_only_if_it_is_about_their_character(database):
+    theirs, others = ([logged.OldSentence(text="hit someone", about=(c.id,))] for c in (ARIA, MIRA))
+    write_entry(database, 1, STAYER, theirs, as_it_was(MIRA))
+    write_entry(database, 2, STAYER, others, as_it_was(MIRA.but(owner=LEAVER)))
     finish(database, erasure.batches_for(LEAVER))
-    assert entries(database) == {1: (STAYER, ERASED), 2: (STAYER, sentence)}
-    assert database.execute("SELECT shelf, key, data FROM journal").fetchall() == [as_it_was(MIRA)]
+    assert entries(database) == {1: (STAYER, ERASED), 2: (STAYER, others)}
+    assert (
+        database.execute("SELECT shelf, key, data FROM journal").fetchall() == [as_it_was(MIRA)] * 2
+    )
 
 
 def test_a_fight_keeps_their_place_but_nothing_from_their_sheet():

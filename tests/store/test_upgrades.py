@@ -12,19 +12,6 @@ from bot.store.schema import migrate
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
-@pytest.fixture
-def upgraded(empty):
-    async def upgrade(name, script=""):
-        await empty.env.bot.close()
-        shutil.copy(FIXTURES / name, empty.config.database)
-        with closing(sqlite3.connect(empty.config.database)) as database:
-            database.executescript(script)
-        await empty.restart(after_days=1)
-        return empty
-
-    return upgrade
-
-
 async def test_a_number_in_front_of_a_name_is_a_quantity_only_if_it_must_be(upgraded):
     table = await upgraded("odd-1.sqlite")
     assert "2 handed sword 2d20" in await table.sheet("Aria")
@@ -111,3 +98,19 @@ async def test_an_old_log_undoes_to_its_start(upgraded):
     while "nothing to undo" not in (undone := await table("gm: /undo")):
         assert "Undone" in undone
     assert "nobody called" in await table.sheet("Aria")
+
+
+async def test_0_3_0s_purchases_marks_and_refusals_read_as_they_did(upgraded):
+    table = await upgraded("odd-3.sqlite")
+    await table("player1: /log")
+    log = table.file_from(await table("player1: [Download]")).decode()
+    for told in [
+        "Mira spent 3000 Merits: Speed 12 → 13\n",
+        "Mira spent 2500 Merits: New Ability Luck 20\n",
+        "Mira spent 3000 Merits: New Power Mind Bolt Psychogenics II d6 harms\n",
+        "declined a change for Mira\n",
+        "edited Brom: Added dagger d4 (weapon)\n",
+    ]:
+        assert told in log
+    await table("in #extacy")
+    assert "marked Vex asked whether to evade each hit" in await table("player1: /log")

@@ -21,7 +21,7 @@ _IN_THE_OPEN = (
 # These are a GM's own business even when the players have met the NPC.
 _PAPERWORK = (
     logged.Created | logged.Edited | logged.Imported | logged.Renamed | logged.Marked
-    | logged.Deleted
+    | logged.PortraitChanged | logged.Deleted
 )  # fmt: skip
 
 

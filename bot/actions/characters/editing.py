@@ -10,7 +10,7 @@ from bot.actions.characters.kinds import known_kinds, remember_kinds
 from bot.actions.characters.roster import require_complete, require_unused, seated
 from bot.actions.characters.sheets import own_sheet_card
 from bot.cards.card import Card
-from bot.cards.edits import edit_card, edits_of, form, pending_edits_card, portrait_card
+from bot.cards.edits import edit_card, form, pending_edits_card, portrait_card
 from bot.cards.review import TYPED, UNSAID, entry_card, power_card, review_card
 from bot.cards.sheets import new_card
 from bot.cards.text import receipt
@@ -26,7 +26,7 @@ from bot.rules.reading.reader import Reading, Review, read_lines, with_choice
 from bot.rules.reading.stat_block import read
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import Edit
-from bot.rules.text.wording import listed, shorten
+from bot.rules.text.wording import listed
 from bot.store.database import Access
 
 _NOTHING = Edit()
@@ -63,7 +63,7 @@ def edit(table: Table, who: str | None, stats: str | None, portrait: str | None 
             "Give `stats` and `portrait` separately, since stats may need a GM's approval."
         )
     pictured = table.store.characters.put(character.but(portrait=portrait_link(portrait)))
-    event = logged.Edited(who=pictured.id, changes="the portrait")
+    event = logged.PortraitChanged(who=pictured.id)
     return Done(portrait_card(seen(pictured)), [event], table.own_change_undoer)
 
 
@@ -208,9 +208,15 @@ def _change(table: Table, character: Character, sheet: AnySheet, typed: Edit = _
     if not table.is_gm and (why := character.why_an_edit_waits(sheet)):
         return await_gm(table, [(character, sheet)], why)
     table.store.characters.put(changed)
-    was, now = table.in_full(character), table.in_full(changed)
-    event = logged.Edited(who=character.id, changes=shorten(", ".join(edits_of(was, now)), 1_000))
-    return Done(edit_card(was, now), [event], table.own_change_undoer)
+    card = edit_card(table.in_full(character), table.in_full(changed))
+    return Done(card, [_edited(character, changed)], table.own_change_undoer)
+
+
+def _edited(was: Character, now: Character) -> logged.Edited:
+    if was.sheet.entries() != now.sheet.entries():
+        return logged.Edited(who=now.id, changes=logged.entry_changes(was.sheet, now.sheet))
+    changes = logged.entry_changes(was.fresh_sheet(), now.fresh_sheet())
+    return logged.Edited(who=now.id, changes=changes, for_copies=True)
 
 
 def await_gm(table: Table, edits: Sequence[tuple[Character, AnySheet]], why: str) -> Done:
@@ -232,7 +238,7 @@ def apply_edits(table: Table, offer: str) -> Done:
             raise Refusal(STALE)
         sheet, passed = character.sheet.caught_up(asked.before, asked.after)
         done = _change(table, character, sheet)
-        events += done.log_events or [logged.Declined(who=character.id, request="an edit")]
+        events += done.log_events or [logged.Declined(who=character.id, request="change")]
         cards += filter(None, [done.card] if done.log_events or not passed else [])
         if passed:
             kept = f"{character.name}'s {listed(passed)} changed after this was asked"

@@ -66,7 +66,7 @@ def changed(table: Table, character: Character, event: LogEvent, sentence: str) 
     return Done(Card("", plain(sentence)), [event], table.own_change_undoer)
 
 
-def marked(table: Table, character: Character, mark: str, sentence: str) -> Done:
+def marked(table: Table, character: Character, mark: logged.State, sentence: str) -> Done:
     return changed(table, character, logged.Marked(who=character.id, state=mark), sentence)
 
 
@@ -133,7 +133,7 @@ def lock(table: Table, who: str, locked: bool | None) -> Done:
     told = (
         f"Locked: {names}. A player's edits now wait for a GM." if locked else f"Unlocked: {names}."
     )
-    mark = "locked" if locked else "unlocked"
+    mark: logged.State = "locked" if locked else "unlocked"
     return Done(receipt(told), [logged.Marked(who=c.id, state=mark) for c in characters])
 
 

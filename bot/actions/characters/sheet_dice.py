@@ -5,7 +5,6 @@ from bot.actions.base.table import Table
 from bot.cards.edits import sheet_dice_card
 from bot.records import logged
 from bot.records.redaction import seen
-from bot.rules.text.wording import listed
 
 
 def roll_players_dice(table: Table, done: Done) -> None:
@@ -17,8 +16,8 @@ def roll_players_dice(table: Table, done: Done) -> None:
         if results:
             table.store.characters.put(character.but(sheet=sheet))
             rolls.append((seen(character), results))
-            values = listed([f"{dice.name} {result.total}" for dice, result in results.items()])
-            event = logged.Edited(who=character.id, changes=f"rolled {values}")
+            changes = logged.entry_changes(character.sheet, sheet)
+            event = logged.Edited(who=character.id, changes=changes)
             done.log_events = [*done.log_events, event]
     if rolls:
         done.notices = [*done.notices, sheet_dice_card(rolls)]

@@ -17,7 +17,7 @@ from bot.records.redaction import all_seen, seen
 from bot.rules.lejendary import merits as rules
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.lejendary.merits import MAX_AWARD, MAX_POINTS, Purchase
-from bot.rules.lejendary.powers import PSYCHOGENICS, read_grade
+from bot.rules.lejendary.powers import PSYCHOGENICS, Power, read_grade
 from bot.rules.refusal import Ask, Refusal, at_most, within
 from bot.rules.text.names import nearest, pick
 from bot.rules.text.wording import quote
@@ -134,7 +134,15 @@ def _buy(table: Table, was: Character, choose: Callable[[Avatar], Purchase]) -> 
     merits = was.merits.pay(purchase)
     now = was.but(sheet=purchase.made_by(avatar), merits=merits)
     line = book(table, was, now, purchase.ability, purchase.what)
-    event = logged.Bought(who=now.id, advance=purchase.what, price=purchase.price)
+    entry = purchase.entry
+    earlier = (avatar.abilities | avatar.base_ratings).get(entry.name)
+    advance = logged.EntryChange(
+        heading=entry.heading,
+        name=entry.name,
+        was=None if earlier is None or isinstance(entry, Power) else f"{earlier:g}",
+        now=entry.said(""),
+    )
+    event = logged.Bought(who=now.id, advance=advance, price=purchase.price)
     return Done(purchase_card(seen(now), purchase, line), [event], table.own_change_undoer)
 
 

@@ -40,7 +40,7 @@ def powers(table: Table, who: str | None, inscribe: str | None, erase: str | Non
     told = listed(
         [f"{verb} {p.name}" for verb, p in (("erases", erased), ("inscribes", added)) if p]
     )
-    event = logged.Edited(who=character.id, changes=told)
+    event = logged.Edited(who=character.id, changes=logged.entry_changes(avatar, sheet))
     return changed(table, character.but(sheet=sheet), event, f"{character.name} {told}.")
 
 

@@ -1,0 +1,84 @@
+"""Finding characters' names in what formats 1 to 3 stored as text, so that erasure can go by id."""
+
+import json
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from sqlite3 import Connection
+from typing import NamedTuple
+
+# Each table and column that can hold a thing's name.
+_PLACES = {
+    **dict.fromkeys(["characters", "stashes", "fights", "offers", "journal"], "data"),
+    "log": "deeds",
+}
+_THING = re.compile(r'"(?:name|item)":("(?:[^"\\]|\\.)*")')
+
+
+class Namesake(NamedTuple):
+    """A thing that was named after a character, as `Mira's sword` was beside another sword."""
+
+    character: str
+    name: str
+    nameless: str
+
+
+class OldNames:
+    """Every name that one server's characters have had."""
+
+    def __init__(self, connection: Connection, server: int) -> None:
+        self._connection, self._server = connection, server
+        self._ids: dict[str, set[str]] = defaultdict(set)
+        rows = connection.execute(
+            "SELECT DISTINCT key, json_extract(data, '$.name'), "
+            "json_extract(data, '$.former_names') "
+            "FROM (SELECT key, data FROM characters WHERE server = ?1 UNION ALL SELECT key, data "
+            "FROM journal WHERE server = ?1 AND shelf = 'characters' AND data IS NOT NULL)",
+            (server,),
+        )
+        for key, name, former_names in rows:
+            for each in (name, *json.loads(former_names or "[]")):
+                self._ids[each].add(key)
+        longest_first = map(re.escape, sorted(self._ids, key=len, reverse=True))
+        self._name = re.compile(rf"(?<!\w)(?:{'|'.join(longest_first)})(?!\w)")
+
+    def named_in(self, text: str) -> set[str]:
+        """Returns the ids of the characters whose names are in the text."""
+        return {key for name in self._name.findall(text) for key in self._ids[name]}
+
+    def namesakes(self) -> Iterator[Namesake]:
+        """Yields each thing called `<character>'s <thing>`, if that thing has been here too."""
+        things, used = set(self._things()) - self._ids.keys(), Counter[str]()
+        for thing in sorted(name for name in things if "'s " in name):
+            for owner in self._name.finditer(thing):
+                rest = re.fullmatch(r"'s (.+?)(?: #[0-9]+)?", thing[owner.end() :])
+                if rest and (rest[1] in things or rest[1].endswith("…")):
+                    nameless = f"unclaimed {rest[1][:60]}"
+                    used[nameless] += 1
+                    if used[nameless] > 1:
+                        nameless += f" #{used[nameless]}"
+                    for key in self._ids[owner[0]]:
+                        yield Namesake(key, thing[owner.start() :], nameless)
+
+    def _things(self) -> Iterator[str]:
+        for table, column in _places_in(self._connection):
+            query = f"SELECT {column} FROM {table} WHERE server = ? AND {column} IS NOT NULL"
+            for (text,) in self._connection.execute(query, (self._server,)):
+                yield from map(json.loads, _THING.findall(text))
+
+
+def _places_in(connection: Connection) -> list[tuple[str, str]]:
+    """Returns those of `_PLACES` that this database's format has."""
+    query = "SELECT 1 FROM pragma_table_info(?) WHERE name = ?"
+    return [place for place in _PLACES.items() if connection.execute(query, place).fetchone()]
+
+
+def rename(connection: Connection, server: int, namesake: Namesake) -> None:
+    """Takes the character's name off the thing, wherever that is stored."""
+    old, new = (json.dumps(name, ensure_ascii=False)[1:-1] for name in namesake[1:])
+    for table, column in _places_in(connection):
+        connection.execute(
+            f"UPDATE {table} SET {column} = replace({column}, ?2, ?3) "
+            f"WHERE server = ?1 AND instr({column}, ?2)",
+            (server, old, new),
+        )

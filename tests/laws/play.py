@@ -1,0 +1,90 @@
+"""Generated play that mixes every feature, as members would type and tap it."""
+
+import random
+from contextlib import suppress
+
+from bot.sandbox.lines import Mistake
+from tests.table import Seen
+
+# Only the start of each name is typed, so a whole name in the database is the bot's own doing.
+CASTS = {
+    "lejendary": {"player1": "Ari", "player2": "Mir", "player3": "Bro"},
+    "extacy": {"player1": "Ve", "player2": "Jun", "player3": "Tan"},
+}
+FOES = {"lejendary": "Goblin", "extacy": "Raider"}
+SCORES = {"lejendary": ["stealth", "precision"], "extacy": ["dex", "evade"]}
+THINGS = ["sword", "Armor", "Vest", "gold", "Potion", "bomb", "everything"]
+
+BY_ANYONE = [
+    "/attack target:{anyone} as:{mine}",
+    "/attack target:{foe} as:{mine}",
+    "/cast power:{power} target:{anyone} as:{mine}",
+    "/use item:Potion on:{anyone} as:{mine}",
+    "/use item:bomb on:{anyone} as:{mine}",
+    "/check score:{score} as:{mine} show:{show}",
+    "/hp change:{amount} who:{friend}",
+    "/item name:{thing} change:all who:{mine} to:{holder}",
+    "/item name:{thing} change:1 who:stash to:{mine}",
+    "/item name:gold change:+{die} who:{mine}",
+    "/character edit who:{mine} stats:sword d{die}, Potion x2 d{die} heals, bomb x2 d{die} harms",
+    "/character away who:{mine}",
+    "/evade ask:True as:{mine}",
+    "/merits spend on:stealth as:{mine}",
+    "/say text:Hello as:{mine}",
+    "/fight pass",
+    "/undo",
+]
+BY_THE_GM = [
+    "/fight start foe:{kind} x2",
+    "/fight add foe:{kind} x1",
+    "/fight next",
+    "/fight end",
+    "/fight effect who:{anyone} name:Venom each:-1 lasts:2",
+    "/attack target:party as:foes",
+    "/hp change:=0 who:foes",
+    "/call score:{score} show:{show}",
+    "/soak damage:{die} as:failed",
+    "/item name:{thing} change:all who:party to:{holder}",
+    "/merits award amount:300 who:party",
+    "/character lock who:{friend}",
+    "/character dead who:{friend}",
+    "/rest",
+    "/recap",
+]
+
+
+class Play:
+    def __init__(self, table, seed):
+        self.table, self.chance = table, random.Random(seed)
+        table.env.bot.roll = lambda sides: self.chance.randint(1, sides)
+        self.buttons = []
+
+    async def step(self):
+        """Plays a command, or presses a button of the last one. Returns what was seen, or None."""
+        member = self.chance.choice(["gm", "gm", "player1", "player2", "player3"])
+        line = self.command(member)
+        if self.buttons and self.chance.random() < 0.5:
+            line = f"[{self.chance.choice(self.buttons)}]"
+        with suppress(Mistake):  # the button may be another member's
+            seen = Seen(await self.table.stage.play(f"{member}: {line}"))
+            self.buttons = seen.buttons
+            return seen
+        return None
+
+    def command(self, member):
+        pick, game = self.chance.choice, self.table.stage.channel.name
+        friends, foe = list(CASTS[game].values()), f"{FOES[game]} {pick([1, 2])}"
+        return pick(BY_ANYONE + BY_THE_GM * 2 if member == "gm" else BY_ANYONE).format(
+            mine=CASTS[game].get(member) or pick([*friends, foe]),
+            friend=pick(friends),
+            anyone=pick([*friends, foe]),
+            holder=pick([*friends, foe, "stash", "stash"]),
+            foe=foe,
+            kind=FOES[game],
+            power=pick(["Mend", "Fire Lance", "Thunderclap"]),
+            score=pick(SCORES[game]),
+            thing=pick(THINGS),
+            show=pick(["everyone", "everyone", "gm", "blind"]),
+            amount=pick(["+3", "-3", "full"]),
+            die=pick([4, 6, 8]),
+        )
