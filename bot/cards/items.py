@@ -71,7 +71,7 @@ def used_card(used: Used, characters: Characters) -> Card:
     user, thing, text = characters[used.who], used.thing, ""
     if thing.does and used.dice:
         text = marked_dice_lines(thing.does, used.dice, used.results, characters)
-    left = "" if user.npc else aside(f"Left: {thing.name} x{thing.count - 1:,}")
+    left = "" if used.left is None else aside(f"Left: {thing.name} x{used.left:,}")
     targets = [characters[result.who].name for result in used.results]
     on = f" on {listed(targets, most=3)}" if targets not in ([], [user.name]) else ""
     return Card(f"{user.name} uses {thing.name}{on}", lines(text, left), Tone.GOOD)

@@ -86,10 +86,10 @@ def _event(event: battle.Event, characters: Mapping[str, Character]) -> battle.E
                 results=[_result(result, characters[result.who]) for result in event.results],
             )
         case battle.Used(who=who, thing=thing):
-            return event._replace(
-                thing=thing.but(quantity=None) if is_hidden(characters[who]) else thing,
-                results=[_result(result, characters[result.who]) for result in event.results],
-            )
+            if is_hidden(characters[who]):
+                event = event._replace(thing=thing.but(quantity=None), left=None)
+            results = [_result(result, characters[result.who]) for result in event.results]
+            return event._replace(results=results)
     return _own(event, characters[event.who]) if is_hidden(characters[event.who]) else event
 
 

@@ -34,13 +34,13 @@ def tables_naming(table, names):
     return {name: places for name, places in found.items() if places}
 
 
-async def play_and_erase(table, seed, steps):
+async def play_and_erase(table, seed, steps, leavers=LEAVERS):
     play = Play(table, seed)
     for game in ("extacy", "lejendary"):
         await table(f"in #{game}")
         for _ in range(steps):
             await play.step()
-    for member in LEAVERS:
+    for member in leavers:
         names = names_of(table, member)
         assert len(tables_naming(table, names)) >= 2
         await table(f"{member}: /data forget")
@@ -57,6 +57,15 @@ async def test_after_generated_play(table, seed):
 @pytest.mark.parametrize("fixture", RELEASED)
 async def test_from_each_released_format(upgraded, fixture):
     await play_and_erase(await upgraded(f"{fixture}.sqlite"), 0, 30)
+
+
+async def test_a_secret_check_that_a_gm_made_for_them_in_0_1_0_goes(upgraded):
+    table = await upgraded(
+        "database-1.sqlite",
+        "UPDATE offers SET data = json_set(data, '$.terms.title', 'Mira checks Stealth') "
+        "WHERE json_extract(data, '$.terms.kind') = 'secret'",
+    )
+    await play_and_erase(table, 0, 0, ["player2"])
 
 
 async def test_a_thing_that_0_3_0_named_after_a_character_only_loses_the_name(upgraded):

@@ -145,6 +145,7 @@ class Used(NamedTuple):
     thing: Gear  # as it was before
     dice: Rolled | None
     results: Sequence[Landed | Healed]
+    left: int | None  # None where it is hidden
 
 
 class EffectBegun(NamedTuple):

@@ -47,7 +47,7 @@ def use(
     if thing.dice and thing.does:
         dice = read_damage(thing.dice).roll(roll)
         results = land(draft, MarkedDice(who, thing.name, thing.does, dice.total), targets, at_once)
-    draft.events.insert(at, Used(who, thing, dice, results))
+    draft.events.insert(at, Used(who, thing, dice, results, thing.count - 1))
     return draft.step()
 
 
