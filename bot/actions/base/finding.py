@@ -159,7 +159,6 @@ def several(
     for part in parts:
         with keeping(parts, part):
             found |= {c.id: c for c in _one_part(table, part, option, game, whole_groups)}
-    table.named.update(found)
     return list(found.values())
 
 
