@@ -176,7 +176,7 @@ def _rename_a_namesake(store: Store, forgotten: Forgotten) -> bool:
     execute = store.connection.execute
     row = execute(
         "SELECT character, name, nameless FROM namesakes WHERE server = ? "
-        "AND character IN (SELECT value FROM json_each(?)) ORDER BY length(name) DESC",
+        "AND character IN (SELECT value FROM json_each(?))",
         (store.server, json.dumps(list(forgotten.characters))),
     ).fetchone()
     if row is None:

@@ -2,10 +2,13 @@
 
 import json
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain, count
 from sqlite3 import Connection
 from typing import NamedTuple
+
+from bot.rules.text.names import fold
 
 # Each table and column that can hold a thing's name.
 _PLACES = {
@@ -48,17 +51,17 @@ class OldNames:
 
     def namesakes(self) -> Iterator[Namesake]:
         """Yields each thing called `<character>'s <thing>`, if that thing has been here too."""
-        things, used = set(self._things()) - self._ids.keys(), Counter[str]()
+        things = set(self._things()) - self._ids.keys()
+        taken = set(map(fold, things))
         for thing in sorted(name for name in things if "'s " in name):
-            for owner in self._name.finditer(thing):
-                rest = re.fullmatch(r"'s (.+?)(?: #[0-9]+)?", thing[owner.end() :])
-                if rest and (rest[1] in things or rest[1].endswith("…")):
-                    nameless = f"unclaimed {rest[1][:60]}"
-                    used[nameless] += 1
-                    if used[nameless] > 1:
-                        nameless += f" #{used[nameless]}"
-                    for key in self._ids[owner[0]]:
-                        yield Namesake(key, thing[owner.start() :], nameless)
+            owners = list(self._name.finditer(thing))
+            rest = owners and re.fullmatch(r"'s (.+?)(?: #[0-9]+)?", thing[owners[-1].end() :])
+            if rest and (rest[1] in things or rest[1].endswith("…")):
+                plain = f"unclaimed {rest[1][:60]}"
+                names = chain([plain], (f"{plain} #{number}" for number in count(2)))
+                nameless = next(name for name in names if fold(name) not in taken)
+                taken.add(fold(nameless))
+                yield from (Namesake(key, thing, nameless) for key in self.named_in(thing))
 
     def _things(self) -> Iterator[str]:
         for table, column in _places_in(self._connection):
@@ -75,10 +78,10 @@ def _places_in(connection: Connection) -> list[tuple[str, str]]:
 
 def rename(connection: Connection, server: int, namesake: Namesake) -> None:
     """Takes the character's name off the thing, wherever that is stored."""
-    old, new = (json.dumps(name, ensure_ascii=False)[1:-1] for name in namesake[1:])
+    old, new = (json.dumps(name, ensure_ascii=False) for name in (namesake.name, namesake.nameless))
     for table, column in _places_in(connection):
-        connection.execute(
-            f"UPDATE {table} SET {column} = replace({column}, ?2, ?3) "
-            f"WHERE server = ?1 AND instr({column}, ?2)",
-            (server, old, new),
-        )
+        update = f"UPDATE {table} SET {column} = replace({column}, ?2, ?3) WHERE server = ?1"
+        connection.execute(f"{update} AND instr({column}, ?2)", (server, old, new))
+        if table == "log":  # where an old edit has it in the middle of a sentence
+            in_an_edit = "instr(deeds, ?2) AND instr(deeds, '\"edited\"')"
+            connection.execute(f"{update} AND {in_an_edit}", (server, old[1:-1], new[1:-1]))

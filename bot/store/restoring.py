@@ -129,7 +129,7 @@ def _erase_in_an_older_format(connection: Connection, version: int, server: int,
     connection.create_function("mentioned", 1, lambda text: bool(mentioned(str(text))))
     names = old_names.OldNames(connection, server)
     connection.create_function("named", 1, lambda text: bool(names.named_in(str(text)) & {*gone}))
-    for namesake in sorted(names.namesakes(), key=lambda thing: len(thing.name), reverse=True):
+    for namesake in list(names.namesakes()):
         if namesake.character in gone:
             old_names.rename(connection, server, namesake)
     in_the_log = "named(summary || ' ' || gm_note)"

@@ -77,6 +77,18 @@ async def test_a_thing_that_0_3_0_named_after_a_character_only_loses_the_name(up
     assert TYPED_BY_THE_GM in await table.sheet("Brom")
 
 
+async def test_renaming_a_thing_spares_others_notes_and_things(upgraded):
+    table = await upgraded(
+        "odd-3.sqlite",
+        "UPDATE characters SET data = json_set(data, '$.sheet.notes', 'On Mira''s sword I swore') "
+        "WHERE name = 'Brom'; UPDATE stashes SET data = replace(data, 'Potion', 'Unclaimed sword')",
+    )
+    await table("player2: /data forget")
+    await table("player2: [Erase]")
+    assert "On Mira's sword I swore" in await table.sheet("Brom")
+    assert "unclaimed sword #2 d8" in await table.sheet("party")
+
+
 @pytest.mark.parametrize("fixture", RELEASED)
 async def test_restoring_the_backup_from_before_an_upgrade_brings_no_name_back(upgraded, fixture):
     table = await upgraded(f"{fixture}.sqlite")
