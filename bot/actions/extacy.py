@@ -37,7 +37,7 @@ def fatigue(table: Table, who: str | None, mod: str | None, score: str | None = 
     if len(named) > 1 or fold(who or "") == PARTY:
         table.require_gm("call for a roll")
         characters, away = present(named)
-        terms = calls.terms_of(characters, away, score or FATIGUE_STAT, mod)
+        terms = calls.terms_of(table, characters, away, score or FATIGUE_STAT, mod)
         return calls.post(table, terms.but(fatigue=True), characters)
     table.require_control(named[0])
     if not (score or FATIGUE_STAT in hero.stats):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.cards.health import Characters
-from bot.cards.text import lines, plain
+from bot.cards.text import aside, lines, plain
 from bot.rules.battle.events import EffectBegun, Event
 from bot.rules.games import GAMES
 from bot.rules.sheets.effects import INCOMING, Effect
@@ -43,11 +43,12 @@ def _announcement(effect: Effect, begun: Sequence[EffectBegun], characters: Char
     length = f" for {counted(effect.left, GAMES[game].tick)}" if effect.left else ""
     gives = does(effect, game)
     replaced: dict[str, list[str]] = {}
-    for who, _, old in begun:
+    for who, _, old, _ in begun:
         if old and does(old, game) != gives:
             replaced.setdefault(does(old, game) or "nothing", []).append(characters[who].name)
     return lines(
         plain(f"{effect.name} is on {listed(bearers)}{length}."),
         plain(f"It gives: {gives}.") if gives else "",
         *(plain(f"On {listed(names)} it gave: {was}.") for was, names in replaced.items()),
+        aside("A GM sees all its numbers on the sheet.") if any(b.hidden for b in begun) else "",
     )

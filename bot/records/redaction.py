@@ -100,8 +100,8 @@ def _own(event: battle.Event, npc: Character) -> battle.Event | None:
             return _result(event, npc)
         case battle.CastBegun() | battle.Shaken() | battle.CastStopped():
             return event._replace(casting=_casting(event.casting, npc))
-        case battle.EffectBegun(who=who, effect=effect):
-            return battle.EffectBegun(who, effect.but(armor=0))
+        case battle.EffectBegun():
+            return _effect_begun(event)
         case battle.EffectRolled(effect=effect):
             return event._replace(effect=effect.but(armor=0), health=_rough(event.health))
         case battle.EffectEnded(who=who, effect=effect):
@@ -113,6 +113,15 @@ def _own(event: battle.Event, npc: Character) -> battle.Event | None:
         case battle.Irregular() | battle.HeldBack() | battle.Unarmed() | battle.WeaponBack():
             return event
     return None
+
+
+def _effect_begun(event: battle.EffectBegun) -> battle.EffectBegun:
+    """Keeps the numbers that are newly given, except for armor."""
+    effect, old = event.effect, event.replaced
+    told = effect.but(armor=0)
+    if old and old.but(left=effect.left, waits=effect.waits) == effect:
+        told = Effect(name=effect.name, left=effect.left)
+    return battle.EffectBegun(event.who, told, hidden=told != effect or old is not None)
 
 
 def _struck(struck: battle.Struck, characters: Mapping[str, Character]) -> battle.Struck:

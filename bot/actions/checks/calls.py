@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.actions.base.action import Answer, Done, action
 from bot.actions.base.calls import card_of_call
-from bot.actions.base.finding import present, require_living, several
+from bot.actions.base.finding import is_unmet, present, require_living, several
 from bot.actions.base.table import Table
 from bot.actions.dice import secrets
 from bot.actions.dice.same_dice import GrantedDice
@@ -37,14 +37,18 @@ def call(
     """Calls for a check. In a secret one, those who lack the score roll `instead`."""
     table.require_gm("call for a roll")
     characters, away = present(several(table, who or PARTY))
-    terms = terms_of(characters, away, score, mod)
+    terms = terms_of(table, characters, away, score, mod)
     if show == secrets.EVERYONE:
         return post(table, terms, characters)
     return _in_secret(table, terms.but(show=show, room=table.caller.room), characters, instead)
 
 
 def terms_of(
-    characters: Sequence[Character], away: Sequence[Character], score: str, mod: str | None
+    table: Table,
+    characters: Sequence[Character],
+    away: Sequence[Character],
+    score: str,
+    mod: str | None,
 ) -> Call:
     require_living(characters)
     refusals = []
@@ -60,7 +64,7 @@ def terms_of(
             mod=modifier.name or (f"{modifier.amount:+}" if modifier.amount else None),
             fatigue=False,
             results=dict.fromkeys(character.id for character in characters),
-            away=tuple(character.id for character in away),
+            away=tuple(character.id for character in away if not is_unmet(table, character)),
         )
     raise refusals[0]
 

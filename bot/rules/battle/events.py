@@ -152,6 +152,7 @@ class EffectBegun(NamedTuple):
     who: str
     effect: Effect
     replaced: Effect | None = None  # the one of that name that the bearer had
+    hidden: bool = False  # whether some of its numbers, or those that it replaces, are left out
 
 
 class EffectRolled(NamedTuple):
