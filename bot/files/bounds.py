@@ -9,8 +9,10 @@ from bot.rules.damage import read_damage
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.outcomes import MAX_SCORE
 from bot.rules.refusal import Refusal, at_most, within
+from bot.rules.sheets.arms import Absent
 from bot.rules.sheets.effects import MAX_EFFECTS, checked_effect
 from bot.rules.sheets.entries import (
+    MAX_ENTRIES,
     MAX_QUANTITY,
     MAX_ROUTINE,
     Ability,
@@ -22,7 +24,7 @@ from bot.rules.sheets.entries import (
     Routine,
 )
 from bot.rules.sheets.pool import MAX_POOL
-from bot.rules.sheets.sheet import MAX_BOX, MAX_ENTRIES, Sheet
+from bot.rules.sheets.sheet import MAX_BOX, Sheet
 from bot.rules.sheets.unrolled import middle_of
 from bot.rules.text.names import tidy
 from bot.rules.text.wording import quote
@@ -44,7 +46,10 @@ def within_bounds(sheet: S) -> S:
         raise Refusal(f"{quote(twice[0][1])} is on the sheet twice.")
     at_most("The notes", sheet.notes, MAX_BOX)
     at_most("A sheet", "".join(entry.name for entry in entries), _MOST_TEXT)
-    return sheet.made_of(entries).but(effects=tuple(map(checked_effect, sheet.effects)))
+    within("The number of absent weapons", len(sheet.absent), 0, MAX_ENTRIES + MAX_ROUTINE)
+    absent = (Absent(place, _entry_within_bounds(weapon, sheet)) for place, weapon in sheet.absent)
+    effects = tuple(map(checked_effect, sheet.effects))
+    return sheet.but(absent=tuple(absent)).made_of(entries).but(effects=effects)
 
 
 def gear_within_bounds(gear: Sequence[Gear]) -> tuple[Gear, ...]:
@@ -73,6 +78,7 @@ def _entry_within_bounds(entry: E, sheet: Sheet) -> E:
             within(f"What {name} uses", entry.spends, 1, MAX_SCORE)
             within(f"The number of {name}", entry.count, 0, MAX_QUANTITY)
             tidy(entry.uses or name)
+            tidy(entry.own_name or name)
             if entry.does and not entry.dice:
                 raise Refusal(f"{name} is marked `{entry.does}`, but has no dice.")
         case Detail(text=text):

@@ -35,7 +35,7 @@ from bot.rules.value import Id, Value
 
 V = TypeVar("V", bound=Value)
 
-VERSION = 3
+VERSION = 4
 MAX_NESTING = 16
 # No release can fit this many into one file, so only a file made by hand is refused.
 MAX_EXPORTED_CHARACTERS = 25_000

@@ -20,8 +20,8 @@ from bot.rules.reading.reader import EntryCollector, Review
 from bot.rules.reading.stat_block import HEADINGS, quoted
 from bot.rules.reading.writing import outcome
 from bot.rules.refusal import Refusal
-from bot.rules.sheets.entries import Edit, Heading, Notes
-from bot.rules.sheets.sheet import MAX_BOX, MAX_ENTRIES
+from bot.rules.sheets.entries import MAX_ENTRIES, Edit, Heading, Notes
+from bot.rules.sheets.sheet import MAX_BOX
 from bot.rules.text.names import fold
 from bot.rules.text.wording import quote, shorten
 

@@ -27,6 +27,7 @@ from bot.rules.outcomes import (
 from bot.rules.reading.meanings import Reader
 from bot.rules.refusal import Ask, Refusal, within
 from bot.rules.sheets.entries import Ability, Detail, Entry, Gear, Heading, Rating, named_among
+from bot.rules.sheets.inventory import Inventory
 from bot.rules.sheets.pool import Pool
 from bot.rules.sheets.sheet import Sheet, Words
 from bot.rules.switches import Switches
@@ -93,7 +94,7 @@ class Avatar(Sheet):
         if name := pick(typed, powers, option):
             return powers[name]
         advice = hint(typed, list(powers)) or (
-            " Add one with `/character edit stats:powers: Mend theurgy II`."
+            " Add one with `/character edit`, as in `powers: Mend theurgy II`."
         )
         raise Refusal(f"There is no Power {quote(typed)} on the sheet.{advice}")
 
@@ -105,21 +106,23 @@ class Avatar(Sheet):
         carried = named_among(self.gear, TABLET)
         return self.tablets + (carried.count if carried else 0)
 
-    def _gear_but_tablets(self) -> tuple[Gear, ...]:
-        carried = named_among(self.gear, TABLET)
-        return tuple(item for item in self.gear if item is not carried)
-
     @property
-    def belongings(self) -> Sequence[Gear]:
+    def inventory(self) -> Inventory:
+        """The `tablets` rating counts as that many things."""
         if self.tablets is None:
-            return self.gear
-        return (*self._gear_but_tablets(), Gear(name=TABLET, quantity=self.tablet_count))
+            return super().inventory
+        with_tablets, _ = super().inventory.plus([Gear(name=TABLET, quantity=self.tablets)])
+        return with_tablets
 
-    def holding(self, item: Gear) -> Self:
-        if self.tablets is None or item.name != TABLET:
-            return super().holding(item)
-        count = within("The number of Memory Tablets", item.count, 0, MAX_SCORE)
-        return self.but(tablets=count, gear=self._gear_but_tablets())
+    def holding(self, inventory: Inventory) -> Self:
+        if self.tablets is None:
+            return super().holding(inventory)
+        tablets = inventory.like(Gear(name=TABLET))
+        count = within(
+            "The number of Memory Tablets", tablets.count if tablets else 0, 0, MAX_SCORE
+        )
+        others = tuple(thing for thing in inventory.things if thing is not tablets)
+        return super().holding(Inventory(others)).but(tablets=count)
 
     def can_cast(self, power: Power) -> bool:
         return not power.needs_tablet or power in inscribed(self.powers, self.tablet_count)
@@ -281,7 +284,10 @@ class Avatar(Sheet):
         return any(value > had.get(key, -1) for key, value in self._for_sale().items())
 
     def _for_sale(self) -> dict[tuple[str, str], float]:
+        weapons = (*(gone.weapon for gone in self.absent), *self.weapons)
+        hits = sorted((w.hit, w.sort.name) for w in weapons if w.hit is not None)
         return {
+            **{("hit", name): hit for hit, name in hits},  # of namesakes, the highest stays
             **{("rating", n): v for n, v in self.base_ratings.items() if n != "Intellect"},
             **{("ability", fold(name)): score for name, score in self.abilities.items()},
             **{("power", fold(p.name)): p.grade for p in self.powers if not p.needs_tablet},

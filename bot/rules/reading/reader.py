@@ -269,7 +269,9 @@ class EntryCollector:
         return item.but(name=same.name) if same and kind_of(same) is Kind.SUPPLY else item
 
     def reading(self) -> Reading:
-        base = self._sheet.but(routine=()) if self._merging else self._sheet.blank()
+        base = self._sheet.but(routine=())
+        if not self._merging:
+            base = base.blank().but(absent=base.absent)
         for key in filter(self._found.__contains__, _DEPENDENT):
             entries = tuple(e for e in self._entries() if e.key == key or e.key not in _DEPENDENT)
             try:

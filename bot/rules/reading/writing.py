@@ -22,7 +22,7 @@ from bot.rules.sheets.sheet import Sheet
 
 
 def as_stat_block(sheet: Sheet) -> str:
-    rows = []
+    rows, sheet = [], sheet.as_it_stands()
     for heading, entries in groupby(sheet.entries(), lambda entry: entry.heading):
         text = ", ".join(readable(entry, sheet) for entry in entries)
         rows.append(f"{sheet.words.headings[heading].lower()}: {text}")
@@ -34,6 +34,8 @@ def readable(entry: Entry, sheet: Sheet) -> str:
     if isinstance(entry, Routine):
         names = (name if _is_plain(name) else quoted(name) for name in entry.weapons)
         return sheet.written(entry.but(weapons=tuple(names)))
+    if isinstance(entry, Gear):
+        entry = entry.but(own_name=None)  # which text does not hold
     text = sheet.written(entry)
     if isinstance(entry, Notes):
         return text if read(f"notes: {text}") == [Line(Heading.NOTES, text)] else quoted(text)

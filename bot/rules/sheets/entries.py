@@ -16,6 +16,7 @@ from bot.rules.text.vocabulary import (
 )
 from bot.rules.value import Value
 
+MAX_ENTRIES = 200
 MAX_QUANTITY = 999_999_999
 MAX_ROUTINE = 12
 
@@ -106,6 +107,14 @@ _TOGETHER = (
 )
 
 
+class Sort(NamedTuple):
+    """All that makes two things the same thing, whatever each is called where it is held."""
+
+    name: str
+    game: str | None
+    numbers: tuple[object, ...]
+
+
 class Gear(Entry):
     """An item: a weapon, armor or a supply. A supply with marked dice is a thing to `/use`."""
 
@@ -121,6 +130,41 @@ class Gear(Entry):
     uses: str | None = None  # the supply that each attack spends
     uses_each: int | None = None  # how many of those, if not one
     spare: bool = False  # armor that is carried and not worn, so that it stops nothing
+    own_name: str | None = None  # if `name` has a number because another thing had this one
+    game: str | None = None  # the game that its numbers are from, while it is off a sheet
+
+    @property
+    def is_wielded(self) -> bool:
+        return self.is_weapon or self.armor is not None
+
+    @property
+    def is_plain(self) -> bool:
+        """Returns whether it has no numbers of any game, as money has none."""
+        return not self.dice and self.armor is None
+
+    @property
+    def uses_itself(self) -> bool:
+        return self.uses is not None and fold(self.uses) in same_things(self.name)
+
+    @property
+    def numbers(self) -> tuple[object, ...]:
+        uses = self.uses_itself or fold(self.uses or "")
+        attack = (self.dice, self.does, self.hit, self.hit_bonus or 0, uses, self.spends)
+        return (*attack, self.armor, self.spare)
+
+    @property
+    def sort(self) -> Sort:
+        return Sort(fold(self.own_name or self.name), self.game, self.numbers)
+
+    def counted(self, count: int) -> Self:
+        """Returns that many of it. One weapon or piece of armor is written with no number."""
+        single = count == 1 and self.is_wielded and not self.uses_itself
+        return self.but(quantity=None if single else count)
+
+    def renamed(self, name: str) -> Self:
+        own = self.own_name or self.name
+        uses = name if self.uses_itself and name != self.name else self.uses
+        return self.but(name=name, own_name=None if name == own else own, uses=uses)
 
     @property
     def is_weapon(self) -> bool:
@@ -141,9 +185,10 @@ class Gear(Entry):
 
     def said(self, unit: str) -> str:
         """Returns the item's numbers, without the labels that its name makes needless."""
-        evident = (unit and not sounds_like_a_weapon(self.name)) or sounds_like_armor(self.name)
-        if self.armor is not None and self.quantity is None and not self.dice and evident:
-            return f"{self.armor}{unit}" + " spare" * self.spare
+        if self.armor is not None and self.quantity is None and not self.dice:
+            evident = (unit and not sounds_like_a_weapon(self.name)) or sounds_like_armor(self.name)
+            if evident:
+                return f"{self.armor}{unit}{' spare' if self.spare else ''}"
         return self.stated(unit, harm=bool(self.dice and self.dice.isdigit()))
 
     def stated(self, unit: str, *, harm: bool = True) -> str:

@@ -11,8 +11,10 @@ from bot.rules.dice.roller import RollResult
 from bot.rules.outcomes import Attack, Check, Evasion, Hit, Landing, Modifier, Score, Wound
 from bot.rules.reading.meanings import Reader
 from bot.rules.refusal import Refusal, at_most
+from bot.rules.sheets.arms import Absent, in_their_order
 from bot.rules.sheets.effects import ATTACKS, INCOMING, Effect, boosted
 from bot.rules.sheets.entries import (
+    MAX_ENTRIES,
     Edit,
     Entry,
     Gear,
@@ -23,6 +25,7 @@ from bot.rules.sheets.entries import (
     difference,
     named_among,
 )
+from bot.rules.sheets.inventory import Inventory, told_apart
 from bot.rules.sheets.pool import Pool
 from bot.rules.sheets.unrolled import Unrolled, dice_among, with_dice, with_value
 from bot.rules.switches import Switches
@@ -32,7 +35,6 @@ from bot.rules.text.vocabulary import is_armor
 from bot.rules.text.wording import quote
 from bot.rules.value import Value
 
-MAX_ENTRIES = 200
 MAX_BOX = 4_000  # what one box of a form can hold
 
 
@@ -60,7 +62,8 @@ class Sheet(Value):
     game: str
     health: Pool | None = None
     gear: tuple[Gear, ...] = ()
-    routine: tuple[str, ...] = ()
+    routine: tuple[str, ...] = ()  # it skips a weapon that is absent
+    absent: tuple[Absent, ...] = ()
     notes: str = ""
     effects: tuple[Effect, ...] = ()
     unrolled: tuple[Unrolled, ...] = ()
@@ -137,27 +140,39 @@ class Sheet(Value):
         return [item for item in self.gear if item.does and item.count]
 
     @property
-    def belongings(self) -> Sequence[Gear]:
-        """Returns all that can be gained, spent or handed over."""
-        return self.gear
+    def inventory(self) -> Inventory:
+        return Inventory(
+            told_apart(self.gear),
+            expected=tuple(gone.weapon for gone in self.absent),
+            reserved=frozenset(map(fold, (*self.routine, Routine(weapons=()).name))),
+        )
+
+    def holding(self, inventory: Inventory) -> Self:
+        """Returns the sheet after things have come or gone."""
+        before = told_apart(self.gear)
+        gear, absent = in_their_order(before, inventory.things, self.absent, self.routine)
+        return self._if_there_is_room(self.but(gear=gear, absent=absent))
 
     def item(self, name: str) -> Gear | None:
-        return named_among(self.belongings, name)
-
-    def holding(self, item: Gear) -> Self:
-        """Returns the sheet with this item, in place of any that it has of that name."""
-        return self.edited(Edit((item,)))
+        return named_among(self.gear, name)
 
     def with_item(self, changed: Gear) -> Self:
         return self.but(gear=tuple(changed if i.name == changed.name else i for i in self.gear))
 
     # Attacking
 
+    @property
+    def routine_at_hand(self) -> list[Gear]:
+        return [item for item in map(self.item, self.routine) if item and not item.does]
+
+    def as_it_stands(self) -> Self:
+        """Returns the sheet with no trace of the weapons that are away."""
+        return self.but(routine=tuple(weapon.name for weapon in self.routine_at_hand), absent=())
+
     def arms(self, typed: str | None) -> list[Gear]:
         """Returns a weapon for each attack: those typed, else the routine, else the first one."""
         if typed is None:
-            usual = filter(None, map(self.item, self.routine))
-            return list(usual) or self.weapons[:1] or [Gear(name="")]
+            return self.routine_at_hand or self.weapons[:1] or [Gear(name="")]
         names = {fold(item.name) for item in self.gear}
         parts = repeated(parts_of(typed, names), names)
         weapons = [self._weapon(part, parts) for part in parts]
@@ -293,12 +308,13 @@ class Sheet(Value):
         return [*gaps, *(f"{name} stops nothing: it has no number." for name in inert[:3])]
 
     def edited(self, edit: Edit) -> Self:
-        """Applies the edit. A sheet that is already past a size limit may change, but not grow."""
-        before = self.entries(pools=False)
-        entries = edit.over(before)
-        if len(entries) > max(MAX_ENTRIES, len(before)):
+        return self._if_there_is_room(self.made_of(edit.over(self.entries(pools=False))))
+
+    def _if_there_is_room(self, sheet: Self) -> Self:
+        """Returns the changed sheet. One that is past a size limit may change, but not grow."""
+        entries = len(sheet.entries(pools=False))
+        if entries > MAX_ENTRIES and entries > len(self.entries(pools=False)):
             raise Refusal(f"A sheet can hold at most {MAX_ENTRIES} entries.")
-        sheet = self.made_of(entries)
         for heading, text in sheet.boxes().items():
             if len(text) > MAX_BOX and len(text) > len(self.boxes()[heading]):
                 at_most(f"The {self.words.headings[heading]} section", text, MAX_BOX)
@@ -323,6 +339,8 @@ class Sheet(Value):
         return sheet.but(routine=tuple(map(sheet._in_routine, routine)))
 
     def _in_routine(self, typed: str) -> str:
+        if not self.item(typed) and (gone := named_among((a.weapon for a in self.absent), typed)):
+            return gone.name
         found = matching(typed, {fold(item.name): item for item in self.weapons})
         if (item := self.item(typed) or (len(found) == 1 and found[0])) and not item.does:
             return item.name

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from typing import Self, TypeVar
 
+from bot.rules.lejendary.avatar import Avatar
 from bot.rules.sheets.effects import Effect
-from bot.rules.sheets.entries import Edit, Gear, Rating
+from bot.rules.sheets.entries import Edit, Gear, Heading, Rating
 from bot.rules.sheets.sheet import Sheet
 from bot.rules.sheets.unrolled import Unrolled
 from bot.rules.text.names import fold
@@ -20,15 +21,23 @@ class Template(Value):
     routine: tuple[str, ...] = ()
     effects: tuple[Effect, ...] = ()
     unrolled: tuple[Unrolled, ...] = ()
+    tablets: int | None = None
 
     @classmethod
     def of(cls, sheet: Sheet) -> Self:
-        effects = _traits(sheet.effects)
-        return cls(gear=sheet.gear, routine=sheet.routine, effects=effects, unrolled=sheet.unrolled)
+        return cls(
+            gear=sheet.gear,
+            routine=sheet.as_it_stands().routine,
+            effects=_traits(sheet.effects),
+            unrolled=sheet.unrolled,
+            tablets=_tablets(sheet),
+        )
 
     def fresh(self, sheet: S) -> S:
         """Returns the sheet for a new copy, with any dice on it still to be rolled."""
-        rested = sheet.rested().but(dead=False, unrolled=self.unrolled)
+        rested = sheet.rested().but(dead=False, unrolled=self.unrolled, absent=())
+        if self.tablets is not None:
+            rested = rested.model_copy(update={"tablets": self.tablets})
         return rested.but(gear=self.gear, routine=self.routine, effects=self.effects)
 
     def with_what_is_missing(self, sheet: S) -> S:
@@ -60,6 +69,7 @@ class Template(Value):
             gear=tuple(gear.values()),
             routine=tuple(name for name in routine if fold(name) in gear),
             unrolled=after.unrolled if same_dice else tuple(dice.values()),
+            tablets=_tablets(after) if (Heading.RATINGS, "tablets") in retyped else self.tablets,
         )
 
     def with_effect(self, effect: Effect) -> Self:
@@ -70,6 +80,10 @@ class Template(Value):
 
     def without_effect(self, name: str) -> Self:
         return self.but(effects=tuple(e for e in self.effects if fold(e.name) != fold(name)))
+
+
+def _tablets(sheet: Sheet) -> int | None:
+    return sheet.tablets if isinstance(sheet, Avatar) else None
 
 
 def _by_name(gear: Iterable[Gear]) -> dict[str, Gear]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from bot.rules.text.names import fold, plurals
 
@@ -19,10 +20,11 @@ _COINAGES = [
 _MONEY = rf"{COINS}|gold|silver|copper|platinum|money|cash"
 
 
-def same_things(name: str) -> list[str]:
+@lru_cache(maxsize=2048)
+def same_things(name: str) -> tuple[str, ...]:
     """Returns the folded names that an item may be listed under, likeliest first."""
     names = plurals(name)
-    return names + [other for coin in _COINAGES if names[0] in coin for other in coin]
+    return (*names, *(other for coin in _COINAGES if names[0] in coin for other in coin))
 
 
 def _ending_in(words: str) -> Callable[[str], bool]:

@@ -1,0 +1,147 @@
+"""What a character, a stash or a pile of loot holds, and how things arrive and leave."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
+from typing import Self
+
+from bot.rules.sheets.entries import MAX_QUANTITY, Gear, Sort
+from bot.rules.text.names import MAX_NAME, fold
+from bot.rules.text.vocabulary import same_things
+from bot.rules.text.wording import shorten
+
+
+@dataclass(frozen=True)
+class Inventory:
+    """Things, each under a name of its own. Things of one sort make one stack.
+
+    What arrives or leaves is a parcel: a thing whose count is how many of it move.
+    """
+
+    things: tuple[Gear, ...] = ()
+    expected: tuple[Gear, ...] = ()  # things that are away, which come back under these names
+    reserved: frozenset[str] = frozenset()  # folded names that no other newcomer may take
+
+    @cached_property
+    def _by_name(self) -> dict[str, Gear]:
+        return {fold(thing.name): thing for thing in self.things}
+
+    def named(self, name: str) -> Gear | None:
+        """Finds a thing by name. One that is used up gives way to a namesake that is not."""
+        found = _going_by(name, self._by_name)
+        if found and found.count:
+            return found
+        namesakes = [t for t in self._numbered if fold(t.own_name or "") in same_things(name)]
+        return namesakes[0] if len(namesakes) == 1 else found
+
+    @cached_property
+    def _numbered(self) -> list[Gear]:
+        return [thing for thing in self.things if thing.own_name and thing.count]
+
+    def count_of(self, name: str) -> int:
+        """Returns how many there are under that very name, or its plural."""
+        thing = _going_by(name, self._by_name)
+        return thing.count if thing else 0
+
+    def like(self, other: Gear) -> Gear | None:
+        """Finds the thing with the same numbers and name of its own, whatever it goes by here."""
+        names = same_things(other.own_name or other.name)
+        alike = (thing for thing in self.things if fold(thing.own_name or thing.name) in names)
+        return next((thing for thing in alike if thing.numbers == other.numbers), None)
+
+    def has(self, parcel: Gear) -> bool:
+        held = self._by_name.get(fold(parcel.name))
+        return bool(held and held.numbers == parcel.numbers and held.count >= parcel.count)
+
+    def minus(self, parcels: Iterable[Gear]) -> Self:
+        """Takes away parcels that it `has`. A supply stays at 0, and a weapon or armor goes."""
+        things = dict(self._by_name)
+        for parcel in parcels:
+            key = fold(parcel.name)
+            things[key] = things[key].counted(things[key].count - parcel.count)
+            if things[key].is_wielded and not things[key].count:
+                del things[key]
+        return replace(self, things=tuple(things.values()))
+
+    def plus(self, parcels: Iterable[Gear]) -> tuple[Self, list[str]]:
+        """Adds the parcels, and also returns the name that each now goes by."""
+        things, names = dict(self._by_name), []
+        stacks = {thing.sort: key for key, thing in things.items()}
+        for parcel in parcels:
+            stack = _stack_for(parcel, stacks, things)
+            if stack:
+                arrived = stack.counted(stack.count + parcel.count)
+            else:
+                arrived = parcel.renamed(self._name_for(parcel, things))
+                if used_up := _going_by(arrived.name, things):
+                    del things[fold(used_up.name)]
+                    stacks.pop(used_up.sort, None)
+            things[fold(arrived.name)] = arrived
+            stacks[arrived.sort] = fold(arrived.name)
+            names.append(arrived.name)
+        return replace(self, things=tuple(things.values())), names
+
+    def _name_for(self, newcomer: Gear, things: Mapping[str, Gear]) -> str:
+        """Returns the name that it had here before, or its own, or else that with a number."""
+        for sort in _sorts_like(newcomer):
+            if sort in self._former and _is_free(self._former[sort], things):
+                return self._former[sort]
+        own = newcomer.own_name or newcomer.name
+        if _is_free(own, things):
+            refills = newcomer.is_weapon and _going_by(own, things)
+            if refills or self.reserved.isdisjoint(same_things(own)):
+                return own
+        numbered = (f"{shorten(own, MAX_NAME - 6)} #{number}" for number in count(2))
+        return next(n for n in numbered if fold(n) not in things and fold(n) not in self.reserved)
+
+    @cached_property
+    def _former(self) -> dict[Sort, str]:
+        return {thing.sort: thing.name for thing in self.expected}
+
+    def without_the_used_up(self) -> Self:
+        return replace(self, things=tuple(thing for thing in self.things if thing.count))
+
+
+def pooled(parcels: Iterable[Gear]) -> tuple[Gear, ...]:
+    return Inventory().plus(parcels)[0].things
+
+
+def told_apart(things: Sequence[Gear]) -> tuple[Gear, ...]:
+    """Keeps two like pieces that one sheet has under two names from becoming one stack.
+
+    An edit or `/use` can make `Armor #2` just like `Armor`, and each stops harm by itself.
+    """
+    sorts = Counter(thing.sort for thing in things if thing.is_wielded)
+    return tuple(t.but(own_name=None) if t.own_name and sorts[t.sort] > 1 else t for t in things)
+
+
+def _going_by(name: str, things: Mapping[str, Gear]) -> Gear | None:
+    return next((things[key] for key in same_things(name) if key in things), None)
+
+
+def _is_free(name: str, things: Mapping[str, Gear]) -> bool:
+    """What is used up blocks nothing."""
+    rival = _going_by(name, things)
+    return rival is None or rival.count == 0
+
+
+def _sorts_like(thing: Gear) -> Iterator[Sort]:
+    """Yields its sort under each form of its name, since `arrow` stacks with `arrows`."""
+    sort = thing.sort
+    return (sort._replace(name=name) for name in same_things(sort.name))
+
+
+def _stack_for(parcel: Gear, stacks: Mapping[Sort, str], things: Mapping[str, Gear]) -> Gear | None:
+    """A full stack starts another, since a refusal would measure an NPC's purse."""
+    stack = next((things[stacks[sort]] for sort in _sorts_like(parcel) if sort in stacks), None)
+    return stack if stack and stack.count + parcel.count <= MAX_QUANTITY else None
+
+
+def shares(total: int, holdings: Sequence[int]) -> list[int]:
+    """Splits `total` evenly. A remainder goes to the poorest, or is taken from the richest."""
+    sign = -1 if total < 0 else 1
+    each, over = divmod(abs(total), len(holdings))
+    odd = set(sorted(range(len(holdings)), key=lambda at: sign * holdings[at])[:over])
+    return [sign * (each + (at in odd)) for at in range(len(holdings))]
