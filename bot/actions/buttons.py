@@ -12,11 +12,11 @@ from bot.actions.lejendary import casting, merits, powers
 from bot.actions.odds import forecasts
 from bot.actions.server import exporting, forgetting, history, importing, recap
 from bot.actions.server.help import show_help
-from bot.actions.things import moving
+from bot.actions.things import items, moving
 from bot.cards.card import Card, Verb
 from bot.cards.text import receipt
 from bot.records import logged
-from bot.records.offers import AwaitsTarget, PowerDice, Terms
+from bot.records.offers import AwaitsTarget, PendingHarm, PowerDice, Terms
 from bot.rules.refusal import Refusal
 from bot.store import uploads
 
@@ -39,7 +39,15 @@ def dismiss(table: Table, offer: str) -> Card | Done:
     kinds: dict[str, logged.Request] = {"harm": "harm", "healing": "healing", "power": "power"}
     what = kinds.get(terms.kind, "change")
     events = [logged.Declined(who=who, request=what) for who in terms.about()]
-    return Done(receipt(f"{table.caller.name} declined it. Nothing changed."), events)
+    return Done(receipt(f"{table.caller.name} declined it. {_what_stands(terms)}"), events)
+
+
+def _what_stands(declined: Terms) -> str:
+    if isinstance(declined, PowerDice):
+        return "The AEPs stay spent."
+    if isinstance(declined, PendingHarm) and (cost := declined.paid_with):
+        return f"The {cost} {'stay' if cost == 'AEPs' else 'stays'} spent."
+    return "Nothing changed."
 
 
 @action("buttons.stale")
@@ -75,6 +83,8 @@ VERBS: dict[str, tuple[Action[..., Answer], *tuple[str, ...]]] = {
     Verb.LOOT: (loot.look, "offer"),
     Verb.TICK_LOOT: (loot.tick, "offer"),
     Verb.TAKE_LOOT: (loot.take, "offer", "taker"),
+    Verb.SEARCH: (loot.search, "offer"),
+    Verb.STASH_PACK: (items.stash_pack, "character"),
     Verb.CHECK: (checks.from_sheet, "character", "among"),
     Verb.ANSWER_HITS: (attacks.answer_hits, "offer", "choice"),
     Verb.ANSWER_CALL: (calls.press, "offer", "whose"),

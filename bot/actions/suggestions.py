@@ -225,15 +225,19 @@ def items(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     named = holders_named(table, who, "who")[0] if who else [acting(table, None)]
     holders = [h for h in named if isinstance(h, Stash) or table.controls(h)]
     gear = sorted(
-        (i for h in holders for i in h.sheet.belongings), key=lambda i: i.quantity is None
+        (i for h in holders for i in h.inventory.things), key=lambda i: i.quantity is None
     )
     counts = [(item.name, f"x{item.count}" if len(holders) == 1 else "") for item in gear]
     return [*counts, EVERYTHING] if gear else []
 
 
 def things_to_use(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
-    things = who_acts(table, filled.get("who"), None)[0].sheet.things_to_use
-    return [(thing.name, thing.said("")) for thing in things]
+    sheet = who_acts(table, filled.get("who"), None)[0].sheet
+    armor = (thing for thing in sheet.gear if thing.armor is not None)
+    return [
+        *((thing.name, thing.said("")) for thing in sheet.things_to_use),
+        *((piece.name, "put on" if piece.spare else "take off") for piece in armor),
+    ]
 
 
 def _actor(table: Table, filled: TypedOptions, game: str | None = None) -> Character:

@@ -47,6 +47,8 @@ class Verb(StrEnum):
     LOOT = "loot"
     TICK_LOOT = "loot-tick"
     TAKE_LOOT = "loot-take"
+    SEARCH = "loot-search"
+    STASH_PACK = "stash-pack"
     CHECK = "check"
     ANSWER_HITS = "hits"
     ANSWER_CALL = "call"

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from bot.cards.card import Box, Button, Card, File, Form, Tone, Verb, button
+from bot.cards.items import armor_in_all
 from bot.cards.rolls import working
 from bot.cards.sheets import with_its_use
 from bot.cards.text import as_many_as_fit, aside, lines, plain
@@ -46,7 +47,7 @@ def changes(before: Sheet, after: Sheet) -> list[str]:
             said = entry.said(words.unit) if entry.name == was.name else ""
             told.append(f"{before.written(was)} → {said or after.written(entry)}")
     if before.armor != after.armor and sum(item.armor is not None for item in after.gear) > 1:
-        told.append(f"{words.armor} in all: {after.armor}{words.unit}")
+        told.append(armor_in_all(words, after.armor))
     return told or ["The order of entries changed"]
 
 

@@ -133,7 +133,7 @@ def marked_dice_lines(
 def _result(result: Landed | Healed, target: Seen) -> str:
     name = plain(target.name)
     if isinstance(result, Healed):
-        return f"{name} would heal **{result.amount}**" if result.waits else status(target)
+        return status(target)
     damage, wards, taken = result.landing.damage, result.landing.wards, result.landing.taken
     return lines(
         damage and _wound_lines(target.sheet.words, damage[1], wards),

@@ -1,7 +1,6 @@
 """Cards for `/item`."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
 from bot.cards.card import MAX_CHOICES, Button, Card, Choice, Tone, Verb, button, select
@@ -9,62 +8,75 @@ from bot.cards.health import Characters, left_out_line, marked_dice_lines
 from bot.cards.text import as_many_as_fit, aside, lines, plain
 from bot.records import logged
 from bot.records.loot import LootItem
-from bot.records.offers import ItemMove
+from bot.records.moves import Move
 from bot.records.redaction import Seen
 from bot.records.stashes import STASH, Stash
-from bot.rules.battle.events import Used
+from bot.rules.battle.events import Used, Worn
+from bot.rules.games import GAMES
 from bot.rules.sheets.entries import Gear
+from bot.rules.sheets.sheet import Words
 from bot.rules.text.wording import capital, listed, shorten
 
 SeenHolders: TypeAlias = Mapping[str, Seen | Stash]
 
 
 def items_card(
-    item: Gear,
+    move: Move,
     events: Sequence[logged.ItemChanged],
     holders: SeenHolders,
     working: str,
     away: Sequence[Seen],
 ) -> Card:
-    def row(event: logged.ItemChanged) -> str:
-        holder = holders[event.who]
-        change = f"**{plain(capital(holder.name))}** {event.change:+,}"
-        if event.was is None:
-            return change
-        now = Gear(name=event.item, quantity=event.was + event.change).written("")
-        if item.armor is not None and not isinstance(holder, Stash):
-            words = holder.sheet.words
-            now += f" · {words.armor} in all: {holder.sheet.armor}{words.unit}"
-        return f"{change} · {plain(now)}"
-
-    rows = as_many_as_fit(list(map(row, events)), 2_500)
-    return Card(item.name, lines(working, rows, _spare(events, holders), left_out_line(away)))
+    if move.gains and sum(map(len, move.losses.values())) > 1:
+        givers = listed([holders[who].name for who in move.losses], most=4)
+        gains = _gains([event for event in events if event.change > 0], holders)
+        return Card(f"From {givers}", lines(working, gains, left_out_line(away)))
+    thing = [*move.losses.values(), *move.gains.values()][0][0]
+    rows = as_many_as_fit([_row(event, holders[event.who], thing) for event in events], 2_500)
+    text = lines(working, rows, _spare(events, holders), left_out_line(away))
+    return Card(thing.own_name or thing.name, text)
 
 
-def pack_card(
-    events: Sequence[logged.ItemChanged], holders: SeenHolders, away: Sequence[Seen]
-) -> Card:
-    """Returns the card for several things that changed hands at once."""
-    givers = list(dict.fromkeys(holders[event.who].name for event in events if event.change < 0))
-    gains = _gains([event for event in events if event.change > 0], holders)
-    return Card(f"From {listed(givers, most=4)}", lines(gains, left_out_line(away)))
+def _row(event: logged.ItemChanged, holder: Seen | Stash, thing: Gear) -> str:
+    change = f"**{plain(capital(holder.name))}** {event.change:+,}"
+    if event.was is None:
+        return change
+    now = Gear(name=event.item, quantity=event.was + event.change).written("")
+    if thing.armor is not None and not isinstance(holder, Stash):
+        now += f" · {armor_in_all(holder.sheet.words, holder.sheet.armor)}"
+    return f"{change} · {plain(now)}"
+
+
+def armor_in_all(words: Words, armor: int) -> str:
+    return f"{words.armor} in all: {armor}{words.unit}"
+
+
+def as_written(thing: Gear) -> str:
+    """Formats a thing that is off any sheet, as its own game would."""
+    return thing.written(GAMES[thing.game].blank.words.unit if thing.game else "")
 
 
 def pending_items_card(
-    moves: Sequence[ItemMove], holders: SeenHolders, buttons: Sequence[Button]
+    move: Move, holders: SeenHolders, why: str, buttons: Sequence[Button]
 ) -> Card:
     rows = [
-        plain(f"{capital(holders[who].name)}: {_what(move.item)} {change:+,}")
-        for move in moves
-        for who, change in move.changes.items()
+        plain(f"{capital(holders[who].name)}: {_one(thing)} {sign}{thing.count:,}")
+        for sign, parcels in (("+", move.gains), ("-", move.losses))
+        for who, things in parcels.items()
+        for thing in things
     ]
-    text = lines(as_many_as_fit(rows), aside("A GM has locked the sheet."))
+    text = lines(as_many_as_fit(rows), aside(why))
     return Card("This waits for a GM", text, Tone.WAITING, buttons=buttons)
 
 
-def _what(item: Gear) -> str:
-    """Returns an item's name with any dice or armor, but not its quantity."""
-    return f"{item.name} {item.but(quantity=None).said('')}".rstrip()
+def _one(thing: Gear) -> str:
+    return as_written(thing.but(quantity=None)) if not thing.is_plain else thing.name
+
+
+def worn_card(worn: Worn, characters: Characters) -> Card:
+    wearer = characters[worn.who]
+    text = "" if worn.armor is None else armor_in_all(wearer.sheet.words, worn.armor)
+    return Card(f"{wearer.name} {'puts on' if worn.on else 'takes off'} {worn.piece}", text)
 
 
 def used_card(used: Used, characters: Characters) -> Card:
@@ -78,23 +90,32 @@ def used_card(used: Used, characters: Characters) -> Card:
 
 
 def loot_card(
-    finds: Sequence[LootItem], ticked: Sequence[LootItem], takers: Sequence[Seen], offer: str
+    finds: Sequence[LootItem],
+    ticked: Sequence[LootItem],
+    takers: Sequence[Seen],
+    offer: str,
+    *,
+    unsearched: bool,
 ) -> Card:
-    unit = takers[0].sheet.words.unit
-
-    def written(those: Iterable[LootItem]) -> list[str]:
-        return [find.item.written(unit) for find in those]
-
+    search = [button("Search the rest", Verb.SEARCH, offer)] if unsearched else []
+    if not finds:
+        text = "Only those who were still standing have anything."
+        return Card("Loot", text, Tone.WAITING, private=True, buttons=search)
     buttons = [button("Share out", Verb.TAKE_LOOT, offer, "", tone=Tone.PLAIN)]
-    buttons.append(button("To the stash", Verb.TAKE_LOOT, offer, STASH))
-    buttons += [button(f"All to {c.name}", Verb.TAKE_LOOT, offer, c.id) for c in takers[:14]]
+    buttons += [button("To the stash", Verb.TAKE_LOOT, offer, STASH), *search]
+    buttons += [button(f"All to {c.name}", Verb.TAKE_LOOT, offer, c.id) for c in takers[:13]]
     choices = [
-        Choice(item.written(unit), str(at), holder.name if holder else "", finds[at] in ticked)
-        for at, (item, holder) in enumerate(finds)
+        Choice(
+            as_written(find.as_found),
+            str(at),
+            find.holder.name if find.holder else "",
+            find in ticked,
+        )
+        for at, find in enumerate(finds[:MAX_CHOICES])
     ]
-    rest = written(find for find in finds if find not in ticked)
+    rest = [as_written(find.as_found) for find in finds if find not in ticked]
     text = lines(
-        as_many_as_fit(list(map(plain, written(ticked))), 2_500),
+        as_many_as_fit([plain(as_written(find.as_found)) for find in ticked], 2_500),
         aside(f"Not ticked: {shorten(listed(rest), 500)}.") if rest else "",
     )
     ticks = select("What to hand out now", choices, Verb.TICK_LOOT, offer, most=MAX_CHOICES)
@@ -106,21 +127,21 @@ def looted_card(gains: Sequence[logged.ItemChanged], takers: SeenHolders) -> Car
 
 
 def _gains(gains: Sequence[logged.ItemChanged], takers: SeenHolders) -> str:
-    rows = []
-    for who in dict.fromkeys(gain.who for gain in gains):
-        totals = sum((Counter({g.item: g.change}) for g in gains if g.who == who), Counter[str]())
-        things = (Gear(name=name, quantity=total).written("") for name, total in totals.items())
-        name = plain(capital(takers[who].name))
-        rows.append(f"**{name}** · {plain(shorten(', '.join(things), 600))}")
+    things: dict[str, list[str]] = {}
+    for gain in gains:
+        things.setdefault(gain.who, []).append(
+            Gear(name=gain.item, quantity=gain.change).written("")
+        )
+    rows = [
+        f"**{plain(capital(takers[who].name))}** · {plain(shorten(', '.join(gained), 600))}"
+        for who, gained in things.items()
+    ]
     return lines(as_many_as_fit(rows, 3_000), _spare(gains, takers))
 
 
 def _spare(events: Sequence[logged.ItemChanged], holders: SeenHolders) -> str:
-    """Says how to put on spare armor, if a player's character has gained some."""
-    gains = ((holders[event.who], event.item) for event in events if event.change > 0)
-    for taker, name in gains:
-        item = taker.sheet.item(name)
-        if not isinstance(taker, Stash) and taker.owner and item and item.spare:
-            worn = taker.sheet.written(item.but(spare=False, quantity=None)).replace("`", "'")
-            return f"Armor is carried as a spare. To wear it: `/character edit stats:{worn}`"
+    gained = {(event.who, event.item) for event in events if event.change > 0}
+    characters = (holder for holder in holders.values() if not isinstance(holder, Stash))
+    if any(t.spare and (c.id, t.name) in gained for c in characters for t in c.sheet.gear):
+        return "Spare armor stops nothing until it is put on with `/use`."
     return ""

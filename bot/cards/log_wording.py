@@ -112,6 +112,8 @@ def _clause(event: LogEvent, who: str, named: NameOf) -> str:  # noqa: C901
             return f"{item} {change:+} for {who}{sums}"
         case logged.Used(item=item):
             return f"{who} used {item}"
+        case logged.Wore(piece=piece, on=on):
+            return f"{who} {'put on' if on else 'took off'} {piece}"
         case logged.FightStarted():
             return "started a fight"
         case logged.Joined():

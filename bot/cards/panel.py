@@ -85,7 +85,7 @@ def _with_what(aim: PanelSetup, offer: str, sheet: Sheet, usable: Sequence[Gear]
             for p in sheet.ready_powers()
         ]
         return [select("Power", choices, Verb.ADJUST, offer, "power")]
-    used = aim.weapon or ("" if sheet.routine else sheet.arms(None)[0].name)
+    used = aim.weapon or ("" if sheet.routine_at_hand else sheet.arms(None)[0].name)
     choices = [Choice(w.name, w.name, w.dice or "", w.name == used) for w in usable]
     if any(weapon.name in sheet.routine for weapon in usable):
         choices.insert(0, Choice("Routine", USUAL, ", ".join(sheet.routine), not used))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bot.cards.card import Card, Verb, button
 from bot.cards.effects import with_time_left
 from bot.cards.health import status
+from bot.cards.items import as_written
 from bot.cards.sheets import merits_line, packed
 from bot.cards.text import lines, paged, plain
 from bot.records.redaction import Seen
@@ -13,9 +14,8 @@ from bot.rules.text.vocabulary import is_money
 from bot.rules.text.wording import listed, shorten
 
 
-def party_card(members: Sequence[Seen], stash: Stash, unit: str, page: int) -> Card:
-    """Returns a page of the party. `unit` is how this table's game writes armor."""
-    things = [plain(item.written(unit)) for item in stash.gear]
+def party_card(members: Sequence[Seen], stash: Stash, page: int) -> Card:
+    things = [plain(as_written(thing)) for thing in stash.gear]
     rows = [*map(_member, members), "**The stash**", *(packed(things) if things else ["Empty"])]
     card = Card("The party", private=True)
     return paged(card, rows, page, lambda label, to: button(label, Verb.PARTY, to), 40)

@@ -35,7 +35,7 @@ def merits_line(merits: Merits) -> str:
 
 def _sheet_rows(character: Seen) -> list[str]:
     """Returns a sheet's rows, starting with what changes in play: pools, Merits and effects."""
-    sheet = character.sheet
+    sheet = character.sheet.as_it_stands()
     rows, groups = [], dict[str, list[str]]()
     for entry in sheet.entries():
         if isinstance(entry, Rating) and entry.current is not None:
@@ -146,10 +146,13 @@ def death_card(character: Seen, heir: str) -> Card:
     """Announces a death. `heir` names the character that its player now plays, if any."""
     plays = f"Their player now plays {heir}." if heir else "For another, use `/character new`."
     text = lines(
-        "Their sheet and things stay. `/item name:everything change:all` moves the things.",
+        "Their sheet and things stay.",
         "" if character.npc else prose(plays),
     )
-    return Card(f"{character.name} is dead", text, Tone.BAD, portrait=character.portrait)
+    card = Card(f"{character.name} is dead", text, Tone.BAD, portrait=character.portrait)
+    if any(thing.count for thing in character.inventory.things):
+        return card.with_buttons(button("Stash their things", Verb.STASH_PACK, character.id))
+    return card
 
 
 def said_card(speaker: Seen, text: str) -> Card:

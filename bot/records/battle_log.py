@@ -37,14 +37,14 @@ def _log_event(event: battle.Event, sheet: Sheet) -> LogEvent | None:  # noqa: C
             return logged.Evaded(who=who)
         case battle.Landed(who, landing, _, attacker, cause, waits=False):
             return logged.Harmed(who=who, damage=landing.taken, attacker=attacker, weapon=cause)
-        case battle.Healed(who, amount, waits=True):
-            return logged.HealingOffered(who=who, amount=amount)
         case battle.Healed(who, amount, _, cause):
             return logged.Healed(who=who, amount=amount, cause=cause)
         case battle.Spent(who, supply, amount, left):
             return logged.ItemChanged(who=who, item=supply, change=-amount, was=left + amount)
         case battle.Used(who, thing):
             return logged.Used(who=who, item=thing.name)
+        case battle.Worn(who, piece, on):
+            return logged.Wore(who=who, piece=piece, on=on)
         case battle.CastBegun(who, casting):
             first = next(iter(casting.targets), "")
             return logged.CastBegun(who=who, power=casting.power, cost=casting.cost, target=first)

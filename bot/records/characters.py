@@ -8,8 +8,8 @@ from pydantic import ConfigDict, Field
 from bot.rules.games import AnySheet
 from bot.rules.lejendary.merits import Merits
 from bot.rules.refusal import Refusal
-from bot.rules.sheets import supplies
-from bot.rules.sheets.entries import Edit, Gear
+from bot.rules.sheets.entries import Edit
+from bot.rules.sheets.inventory import Inventory
 from bot.rules.sheets.pool import Pool
 from bot.rules.sheets.sheet import Sheet
 from bot.rules.sheets.template import Template
@@ -19,6 +19,7 @@ from bot.rules.value import Value
 
 MAX_CHARACTERS = 2_000
 MAX_PER_PLAYER = 100
+MAX_NAMED = 100  # in one command, with `party` and `foes` counted out
 MAX_LINK = 500
 MAX_FORMER_NAMES = 20
 ID = "[0-9a-f]{21}"  # the form of a character's id
@@ -26,6 +27,7 @@ PARTY = "party"
 FOES = "foes"
 FAILED = "failed"
 NOBODY = "nobody"
+LOCKED = "A GM has locked the sheet."
 
 
 class Character(Value):
@@ -72,7 +74,7 @@ class Character(Value):
     def why_an_edit_waits(self, sheet: Sheet) -> str:
         """Returns why its player's edit needs a GM's approval, or nothing if it does not."""
         if self.locked:
-            return "A GM has locked the sheet."
+            return LOCKED
         if self.sheet.dead and sheet.health != self.sheet.health:
             return "The dead cannot be healed."
         if self.merits.awarded and sheet.outgrows(self.sheet):
@@ -92,14 +94,31 @@ class Character(Value):
         """Returns the sheet that a copy of this NPC starts with."""
         return (self.template or Template.of(self.sheet)).fresh(self.sheet)
 
-    def gaining(self, item: Gear, amount: int) -> Self:
-        """Returns the character with more of an item, or less if `amount` is negative."""
-        sheet = supplies.plus(self.sheet, item, amount)
+    @property
+    def game(self) -> str:
+        return self.sheet.game
+
+    @property
+    def inventory(self) -> Inventory:
+        return self.sheet.inventory
+
+    def holding(self, inventory: Inventory) -> Self:
+        changed = self.but(sheet=self.sheet.holding(inventory))
         if not self.fight_channel:
-            return self.but(sheet=sheet)
-        name = (self.sheet.item(item.name) or item).name
-        handed = self.handed | {name: max(self.handed.get(name, 0) + amount, 0)}
-        return self.but(sheet=sheet, handed=handed)
+            return changed
+        had = {thing.name: thing.count for thing in self.inventory.things}
+        handed = {
+            thing.name: self.handed.get(thing.name, 0) + thing.count - had.get(thing.name, 0)
+            for thing in inventory.things
+        }
+        return changed.but(handed={name: count for name, count in handed.items() if count > 0})
+
+    @property
+    def is_a_named_copy(self) -> bool:
+        """Returns whether a GM has renamed this copy, so that it outlives its fight."""
+        return bool(self.fight_channel) and any(
+            fold(n) != fold(self.name) for n in self.former_names
+        )
 
 
 class Listing(NamedTuple):

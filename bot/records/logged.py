@@ -187,6 +187,12 @@ class Used(CharacterEvent):
     item: str
 
 
+class Wore(CharacterEvent):
+    kind: Literal["wore"] = "wore"
+    piece: str
+    on: bool
+
+
 # Fights
 
 
@@ -364,7 +370,7 @@ class OldRoll(_Event):
 
 LogEvent: TypeAlias = (
     Attacked | Checked | HealthChanged | AepsChanged | Fell | Harmed | Evaded | Healed
-    | Died | Revived | Rested | Used | SameDiceGranted
+    | Died | Revived | Rested | Used | Wore | SameDiceGranted
     | HealingOffered | Declined | CheckCalled | RolledInSecret | Spoke | Shown
     | CastBegun | CastStopped | CarriedOn | EffectBegun | EffectEnded | ItemChanged
     | FightStarted | Joined | Left | Passed | TurnEnded | TimePassed | OrderChanged | FightEnded

@@ -1,36 +1,61 @@
 """What there is to loot."""
 
+from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 from bot.records.characters import Character
+from bot.records.moves import parcel
+from bot.records.offers import Loot
 from bot.rules.sheets.entries import Gear
+from bot.rules.sheets.inventory import pooled
 from bot.rules.text.vocabulary import is_a_body_part
 
 
 class LootItem(NamedTuple):
-    """An item to loot, and the fallen NPC who still holds it, if any."""
-
-    item: Gear
-    holder: Character | None = None
+    thing: Gear  # as it is held
+    holder: Character | None = None  # the NPC who still has it, or None if a copy left it
+    own: bool = True  # whether the NPC was written with it, and not handed it in play
 
     @property
     def key(self) -> tuple[str, str]:
-        return self.holder.id if self.holder else "", self.item.name
+        return self.holder.id if self.holder else "", self.thing.name
 
     @property
     def is_body_part(self) -> bool:
         """Guesses whether this is a claw or the like, only to decide if it starts out ticked."""
-        return self.item.is_weapon and is_a_body_part(self.item.name)
+        return self.own and self.thing.is_weapon and is_a_body_part(self.thing.name)
+
+    @property
+    def as_found(self) -> Gear:
+        """An NPC's own weapon loses its `hit`, which was its skill and not the weapon's."""
+        return self.thing.but(hit=None) if self.own else self.thing
 
 
-def left_by(npc: Character) -> list[Gear]:
-    """Returns all that a fallen NPC carried, or what a standing copy was handed and still has.
+def things_on(npc: Character) -> list[LootItem]:
+    written = {thing.name for thing in npc.fresh_sheet().inventory.things} - npc.handed.keys()
+    return [
+        LootItem(parcel(thing, thing.count, npc.game), npc, thing.name in written)
+        for thing in npc.inventory.things
+        if thing.count
+    ]
 
-    The NPC's own weapons lose their `hit`, which was its skill and not the weapon's.
+
+def left_behind(copies: Iterable[Character], foes: Container[str]) -> Loot:
+    """Returns the loot from copies that leave a fight, with no takers yet.
+
+    That is all that the fallen have, and what any was handed. A standing foe's own things are kept
+    apart, in case the GM has it searched.
     """
-    written = {item.name for item in npc.fresh_sheet().gear if not npc.handed.get(item.name)}
-    gear = [item.but(hit=None) if item.name in written else item for item in npc.sheet.gear]
-    if npc.sheet.down:
-        return [item for item in gear if item.count]
-    counts = ((item, min(item.count, npc.handed.get(item.name, 0))) for item in gear)
-    return [item.but(quantity=count) for item, count in counts if count]
+    things, spared, handed = [], [], set()
+    for copy in copies:
+        for item in things_on(copy):
+            thing = item.as_found
+            given = min(copy.handed.get(thing.name, 0), thing.count)
+            dropped = thing.count if copy.sheet.down else given
+            if dropped:
+                things.append(thing.counted(dropped))
+            if dropped < thing.count and copy.id in foes:
+                spared.append(thing.counted(thing.count - dropped))
+            if given:
+                handed.add(thing.own_name or thing.name)
+    return Loot(things=pooled(things), spared=pooled(spared), handed=tuple(sorted(handed)))

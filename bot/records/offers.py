@@ -7,6 +7,7 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import Field
 
 from bot.records.imports import Choices
+from bot.records.moves import Move
 from bot.rules.dice.reusing import Faces
 from bot.rules.games import AnySheet, GameName
 from bot.rules.outcomes import Does, Hit
@@ -137,24 +138,14 @@ class PendingEdits(Terms):
         return self.edits
 
 
-class ItemMove(Value):
-    item: Gear
-    changes: dict[str, int]  # by character or stash
-    as_loot: bool = False  # armor arrives as a spare, and a name that clashes is changed
-
-
-class PendingItems(Terms, ItemMove):
-    """Item changes that wait for approval, because one is a gain on a locked sheet."""
+class PendingItems(Terms):
+    """A move that waits for a GM, as a gain on a locked sheet does."""
 
     kind: Literal["items"] = "items"
-    more: tuple[ItemMove, ...] = ()  # the rest of a whole pack
-
-    @property
-    def moves(self) -> tuple[ItemMove, ...]:
-        return self, *self.more
+    move: Move
 
     def about(self) -> Iterable[str]:
-        return dict.fromkeys(who for move in self.moves for who in move.changes)
+        return self.move.holders
 
 
 class AwaitsTarget(Terms):
@@ -181,6 +172,7 @@ class PendingHarm(AwaitsTarget):
     kind: Literal["harm"] = "harm"
     amount: int
     strikes: tuple[Strike, ...] = ()  # format 2 kept none
+    paid_with: str = ""  # `AEPs`, or the thing that was used
 
 
 class PendingHealing(AwaitsTarget):
@@ -224,8 +216,13 @@ class RunOut(Terms):
 class Loot(Terms):
     kind: Literal["loot"] = "loot"
     things: tuple[Gear, ...]  # what copies left behind
-    fallen: tuple[str, ...] = ()  # NPCs, who keep their things until those are taken
-    takers: tuple[str, ...]
+    handed: tuple[str, ...] = ()  # the names of those that they were handed in play
+    spared: tuple[Gear, ...] = ()  # what standing copies had, until the rest are searched
+    # NPCs keep their things until those are taken.
+    fallen: tuple[str, ...] = ()
+    standing: tuple[str, ...] = ()
+    searched: tuple[str, ...] = ()
+    takers: tuple[str, ...] = ()
     unticked: tuple[tuple[str, str], ...] | None = None  # `LootItem.key`s, once the GM has chosen
 
 

@@ -106,6 +106,8 @@ def _own(event: battle.Event, npc: Character) -> battle.Event | None:
             return event._replace(effect=effect.but(armor=0), health=_rough(event.health))
         case battle.EffectEnded(who=who, effect=effect):
             return battle.EffectEnded(who, Effect(name=effect.name))
+        case battle.Worn():
+            return event._replace(armor=None)
         case battle.Rested(who=who):
             return battle.Rested(who, None, None)
         case battle.Irregular(irregularity=battle.Irregularity.MORE_ATTACKS):

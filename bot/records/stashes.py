@@ -3,10 +3,9 @@
 from typing import ClassVar, Self, TypeAlias
 
 from bot.records.characters import Character
-from bot.rules.lejendary.avatar import Avatar
-from bot.rules.sheets import supplies
-from bot.rules.sheets.entries import Gear
-from bot.rules.sheets.sheet import Sheet
+from bot.rules.refusal import Refusal
+from bot.rules.sheets.entries import MAX_ENTRIES, Gear
+from bot.rules.sheets.inventory import Inventory
 from bot.rules.value import Id, Value
 
 STASH = "stash"
@@ -14,11 +13,12 @@ MAX_STASHES = 100  # with something in them, in one server
 
 
 class Stash(Value):
-    """A table's stash. It has what `/item` asks of a character, so it can give and take."""
+    """A table's stash. It can hold things of both games, so each thing says which is its own."""
+
+    game: ClassVar[None] = None
 
     name: ClassVar[str] = "the stash"
     npc: ClassVar[bool] = False
-    locked: ClassVar[bool] = False
 
     seat: Id
     gear: tuple[Gear, ...] = ()
@@ -28,12 +28,14 @@ class Stash(Value):
         return f"{STASH} {self.seat}"
 
     @property
-    def sheet(self) -> Sheet:
-        return Avatar(gear=self.gear)
+    def inventory(self) -> Inventory:
+        return Inventory(self.gear)
 
-    def gaining(self, item: Gear, amount: int) -> Self:
-        gear = supplies.plus(self.sheet, item, amount).gear
-        return self.but(gear=tuple(item for item in gear if item.count))
+    def holding(self, inventory: Inventory) -> Self:
+        gear = inventory.without_the_used_up().things
+        if len(gear) > max(MAX_ENTRIES, len(self.gear)):
+            raise Refusal(f"A stash can hold at most {MAX_ENTRIES} different things.")
+        return self.but(gear=gear)
 
 
 Holder: TypeAlias = Character | Stash

@@ -1,11 +1,11 @@
 """Finding the characters that a user names, or means when they name nobody."""
 
 import re
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence, Sized
 
 from bot.actions.base.calls import those_who_failed
 from bot.actions.base.table import GONE, Table
-from bot.records.characters import FAILED, FOES, ID, PARTY, Character, Listing
+from bot.records.characters import FAILED, FOES, ID, MAX_NAMED, PARTY, Character, Listing
 from bot.rules.games import GAMES
 from bot.rules.refusal import Ask, Refusal
 from bot.rules.text.lists import keeping, parts_of
@@ -159,13 +159,21 @@ def several(
     for part in parts:
         with keeping(parts, part):
             found |= {c.id: c for c in _one_part(table, part, option, game, whole_groups)}
+        require_few(found)
     return list(found.values())
+
+
+def require_few(named: Sized) -> None:
+    """Keeps one command from holding up the writer, which every server shares."""
+    if len(named) > MAX_NAMED:
+        raise Refusal(f"A command takes at most {MAX_NAMED} characters. Name fewer of them.")
 
 
 def _one_part(
     table: Table, typed: str, option: str, game: str | None, whole_groups: bool
 ) -> list[Character]:
     if fold(typed) == PARTY:
+        require_few(party_listings(table, game))
         return party(table, game)
     if means(table, typed, FAILED):
         return those_who_failed(table, option)
@@ -228,7 +236,7 @@ def ask_game(table: Table, typed: str | None) -> str:
     game = typed.lower() if typed else game_here(table)
     if game is None:
         raise Ask(
-            "Which game is this? A GM can set it for the channel with `/setup game`.",
+            "Which game is this? A GM can set it for the channel in `/setup`.",
             "game",
             [name.title() for name in GAMES],
         )
@@ -249,7 +257,7 @@ def party(table: Table, game: str | None = None) -> list[Character]:
     if not members:
         raise Refusal("There is no party here yet. Players join with `/character new` or `play`.")
     if len({c.game for c in members}) > 1 and members[0].seat != table.caller.seat:
-        raise Refusal("Nobody is seated here, and the server plays both games. Use `/setup game`.")
+        raise Refusal("Nobody is seated here, and the server plays both games. Choose in `/setup`.")
     return table.store.characters.those(member.id for member in members)
 
 

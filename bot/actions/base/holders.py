@@ -2,7 +2,15 @@
 
 from collections.abc import Callable, Mapping
 
-from bot.actions.base.finding import means, parts_named, party_listings, present, several
+from bot.actions.base.finding import (
+    game_here,
+    means,
+    parts_named,
+    party_listings,
+    present,
+    require_few,
+    several,
+)
 from bot.actions.base.table import Table
 from bot.records.characters import Character
 from bot.records.redaction import Seen
@@ -13,7 +21,12 @@ from bot.rules.text.lists import keeping
 
 def stash_here(table: Table) -> Stash:
     empty = Stash(seat=table.caller.seat)
-    return table.store.stashes.get(empty.id) or empty
+    stash = table.store.stashes.get(empty.id) or empty
+    if any(not (thing.game or thing.is_plain) for thing in stash.gear):  # as an older export has
+        game = game_here(table)
+        gear = (t if t.is_plain else t.but(game=t.game or game) for t in stash.gear)
+        return stash.but(gear=tuple(gear))
+    return stash
 
 
 def names_the_stash(table: Table, typed: str) -> bool:
@@ -31,16 +44,19 @@ def holders_named(
             continue
         with keeping(parts, part):
             characters |= {c.id: c for c in several(table, part, option)}
-    if (
-        stashes
-        and not table.is_gm
-        and all(c.owner != table.caller.user for c in party_listings(table, None))
-    ):
-        raise Refusal("The stash belongs to the party here, and you have nobody in it.")
+    require_few(characters)
+    if stashes and not table.is_gm:
+        _require_one_of_the_party(table, dead_too=option == "to")
     dead = [character for character in characters.values() if character.sheet.dead and dead_too]
     others = [character for character in characters.values() if character not in dead]
     here, left_out = present(others) if others else ([], [])
     return [*here, *dead, *stashes], left_out
+
+
+def _require_one_of_the_party(table: Table, *, dead_too: bool) -> None:
+    seated = table.store.listings(seat=table.caller.seat) if dead_too else []
+    if all(c.owner != table.caller.user for c in (*party_listings(table, None), *seated)):
+        raise Refusal("The stash belongs to the party here, and you have nobody in it.")
 
 
 def holder(table: Table, holder_id: str) -> Holder:

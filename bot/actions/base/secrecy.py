@@ -15,8 +15,9 @@ from bot.store.store import listing_of
 
 # An action with one of these is played in front of the players, whomever it names.
 _IN_THE_OPEN = (
-    logged.ScoreRolled | logged.CastBegun | logged.Used | logged.Spoke | logged.Shown
-    | logged.CheckCalled | logged.RolledInSecret | logged.Joined | logged.Left | logged.FightEnded
+    logged.ScoreRolled | logged.CastBegun | logged.Used | logged.Wore | logged.Spoke
+    | logged.Shown | logged.CheckCalled | logged.RolledInSecret | logged.Joined | logged.Left
+    | logged.FightEnded
 )  # fmt: skip
 # These are a GM's own business even when the players have met the NPC.
 _PAPERWORK = (

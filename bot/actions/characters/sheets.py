@@ -1,7 +1,7 @@
 """Looking at characters, and speaking as one."""
 
 from bot.actions.base.action import READING, Done, action
-from bot.actions.base.finding import acting, find, game_here, known, party, party_listings
+from bot.actions.base.finding import acting, find, known, party, party_listings
 from bot.actions.base.holders import names_the_stash, stash_here
 from bot.actions.base.table import Table
 from bot.cards.card import Card
@@ -11,7 +11,6 @@ from bot.records import logged
 from bot.records.characters import PARTY, Character
 from bot.records.log import Undoer
 from bot.records.redaction import Seen, all_seen, seen
-from bot.rules.games import GAMES
 from bot.rules.refusal import at_most
 from bot.rules.text.names import fold
 
@@ -38,8 +37,7 @@ def sheet(table: Table, who: str | None) -> Card:
 def show_party(table: Table, page: str = "1") -> Card:
     stash = stash_here(table)
     members = party(table) if party_listings(table, None) or not stash.gear else []
-    unit = GAMES[game_here(table) or "lejendary"].blank.words.unit
-    return party_card(all_seen(members), stash, unit, int(page)).in_place_of(table.caller.message)
+    return party_card(all_seen(members), stash, int(page)).in_place_of(table.caller.message)
 
 
 @action("sheets.turn_page", READING)

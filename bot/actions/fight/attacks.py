@@ -21,7 +21,6 @@ from bot.rules.battle.fight import Fight
 from bot.rules.outcomes import Modifier, read_modifier
 from bot.rules.refusal import Ask, Refusal, at_most
 from bot.rules.sheets.entries import Gear
-from bot.rules.sheets.supplies import held
 from bot.rules.text.names import fold
 from bot.rules.text.wording import listed
 
@@ -119,7 +118,7 @@ def _unarmed(table: Table, fight: Fight | None, unarmed: Unarmed) -> Refusal:
         gone = f"{attacker.name}'s {unarmed.weapon} is lost until round {unarmed.lost_until}."
     else:
         empty = sheet.item(unarmed.weapon) or Gear(name="")
-        few = "too few" if held(sheet, empty.uses or "") else "no"
+        few = "too few" if sheet.inventory.count_of(empty.uses or "") else "no"
         gone = f"{attacker.name} has {few} {empty.uses} left."
     if usable := [weapon.name for weapon in attacks.usable_weapons(sheet, combatant)]:
         return Ask(f"{gone} Use another weapon?", "weapon", usable)

@@ -26,7 +26,9 @@ def cards_for(table: Table, outcome: SavedStep) -> Iterator[Card]:
             own_doing = table.is_gm and caster.npc
             card = card.pinging(_gm(table, fight) if buttons and not own_doing else ())
             channel = fight.channel if fight else None
-            yield from asking_to_apply(table, card, event.results, outcome.characters, channel)
+            yield from asking_to_apply(
+                table, card, event.results, outcome.characters, "AEPs", channel
+            )
         elif isinstance(event, Shaken) and fight:
             ruling = Interruption(
                 fight=fight.id, caster=event.who, last_count=event.casting.last_count

@@ -1,4 +1,4 @@
-"""Who must press Apply before a Power's or a thing's dice count, and the cards that ask them."""
+"""Who must press Apply before a Power's or a thing's harm counts, and the cards that ask them."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from bot.cards.attacks import waiting_card
 from bot.cards.card import Card
 from bot.cards.health import Characters
 from bot.records.characters import Character
-from bot.records.offers import PendingHarm, PendingHealing, Strike
+from bot.records.offers import PendingHarm, Strike
 from bot.rules.battle.events import Consent, Healed, Landed
 
 
@@ -21,19 +21,19 @@ def asking_to_apply(
     card: Card,
     results: Sequence[Landed | Healed],
     characters: Characters,
+    paid_with: str,
     channel: int | None = None,
 ) -> list[Card]:
     """Returns `card`, then a card for each result that waits. A lone one is joined to `card`."""
     waiting = []
     for result in results:
-        if result.waits:
-            target, buttons = characters[result.who], table.offer_buttons(_terms(result), channel)
+        if isinstance(result, Landed) and result.waits:
+            strike = Strike(
+                attacker=result.attacker, weapon=result.cause, damage=result.landing.taken
+            )
+            harm = PendingHarm(
+                target=result.who, amount=strike.damage, strikes=(strike,), paid_with=paid_with
+            )
+            target, buttons = characters[result.who], table.offer_buttons(harm, channel)
             waiting.append(waiting_card(target, Consent.APPLY, buttons).pinging([target.owner]))
     return [card.joined_with(waiting[0])] if len(waiting) == 1 else [card, *waiting]
-
-
-def _terms(result: Landed | Healed) -> PendingHarm | PendingHealing:
-    if isinstance(result, Healed):
-        return PendingHealing(target=result.who, amount=result.amount)
-    strike = Strike(attacker=result.attacker, weapon=result.cause, damage=result.landing.taken)
-    return PendingHarm(target=result.who, amount=strike.damage, strikes=(strike,))

@@ -20,9 +20,10 @@ from bot.records.characters import Character
 from bot.records.offers import RunOut
 from bot.rules.battle import clock
 from bot.rules.battle.battle import Battle
-from bot.rules.battle.fight import Combatant, Fight
+from bot.rules.battle.fight import MAX_COMBATANTS, Combatant, Fight
 from bot.rules.games import GAMES
 from bot.rules.refusal import Refusal
+from bot.rules.text.names import fold
 from bot.rules.text.wording import listed
 
 Side: TypeAlias = Literal["party", "foes"]
@@ -53,9 +54,8 @@ def start(
     if foe_groups and (not games or foe_groups[0].original.sheet.game in games):
         games = {foe_groups[0].original.sheet.game}
     game = ask_game(table, game or (games.pop() if len(games) == 1 else None))
-    party = table.store.characters.those(
-        c.id for c in party_listings(table, game) if c.game == game
-    )
+    members = [c.id for c in party_listings(table, game) if c.game == game]
+    party = table.store.characters.those(members[: MAX_COMBATANTS + 1])  # one more is refused
     return begin(table, new_fight(table, game, any_order=any_order), party, foe_groups, surprised)
 
 
@@ -99,16 +99,29 @@ def show(table: Table) -> Done:
 def _leave(
     table: Table, fight: Fight, leaving: Sequence[str], *, for_good: bool
 ) -> tuple[SavedStep, list[Button]]:
-    """Takes combatants out and deletes the copies. Returns the step and any Loot button."""
+    """Takes combatants out. Returns the step and any Loot button.
+
+    A copy is deleted, unless a GM has named it.
+    """
     outcome = save_step(
         table, clock.leave(battle_of(table, fight), leaving, table.roll, for_good=for_good)
     )
-    characters = table.store.characters.those(leaving)
+    characters = [
+        _as_an_npc(table, character) if character.is_a_named_copy else character
+        for character in table.store.characters.those(leaving)
+    ]
     buttons = loot.offered(table, fight, characters)
     for character in characters:
         if character.fight_channel:
             table.store.characters.remove(character)
     return outcome, buttons
+
+
+def _as_an_npc(table: Table, copy: Character) -> Character:
+    if table.store.listings(folded=fold(copy.name), fight=0):
+        raise Refusal(f"Another character is called {copy.name} too. Rename one of them first.")
+    npc = copy.but(fight_channel=0, copy_of="", former_names=())
+    return table.store.characters.put(npc.written_anew())
 
 
 @action("fights.remove")

@@ -1,43 +1,60 @@
-"""Loot: what the fallen carried, and what was handed to a copy that is leaving."""
+"""Loot: what the fallen carried, what a copy was handed, and what the spared have on them."""
 
 from collections.abc import Sequence
 
 from bot.actions.base.action import READING, Done, action
-from bot.actions.base.finding import party, present
+from bot.actions.base.finding import present, several
 from bot.actions.base.holders import holder, holders_seen, save_holder
 from bot.actions.base.table import Table
 from bot.cards.card import MAX_CHOICES, Button, Card
 from bot.cards.items import loot_card, looted_card
-from bot.records import logged
-from bot.records.characters import Character
-from bot.records.loot import LootItem, left_by
+from bot.records.characters import PARTY, Character
+from bot.records.loot import LootItem, left_behind, things_on
+from bot.records.moves import Move, Parcels, carry_out, shared_out
 from bot.records.offers import Loot
 from bot.records.redaction import all_seen, seen
+from bot.records.stashes import Holder
 from bot.rules.battle.fight import Fight
 from bot.rules.refusal import Refusal
-from bot.rules.sheets import supplies
-from bot.rules.sheets.entries import Gear
+from bot.rules.sheets.inventory import Inventory, pooled
 
 
 def offered(table: Table, fight: Fight, leaving: Sequence[Character]) -> list[Button]:
     foes = {c.id for c in fight.combatants if c.foe}
     friends = table.store.characters.those(c.id for c in fight.combatants if not c.foe)
-    loot = Loot(
-        things=supplies.pooled(item for c in leaving if c.fight_channel for item in left_by(c)),
-        fallen=tuple(
-            c.id for c in leaving if c.id in foes and c.npc and not c.fight_channel and c.sheet.down
-        ),
+    npcs = [c for c in leaving if c.id in foes and c.npc and not c.fight_channel]
+    loot = left_behind((c for c in leaving if c.fight_channel), foes).but(
+        fallen=tuple(npc.id for npc in npcs if npc.sheet.down),
+        standing=tuple(npc.id for npc in npcs if not npc.sheet.down),
         takers=tuple(c.id for c in friends if c.owner and not c.away),
     )
-    worth_it = _ticked(loot, _finds(table, loot)) or any(any(c.handed.values()) for c in leaving)
+    return _buttons(table, loot)
+
+
+def _buttons(table: Table, loot: Loot) -> list[Button]:
+    """Offers the loot, unless there is nothing to it but claws and the like."""
+    worth_it = _ticked(loot, _finds(table, loot)) or _is_unsearched(table, loot)
     return table.offer_buttons(loot) if worth_it else []
 
 
 def _finds(table: Table, loot: Loot) -> list[LootItem]:
     """Returns the items left to loot. An NPC since healed or given to a player keeps its own."""
-    fallen = [c for c in table.store.characters.those(loot.fallen) if c.npc and c.sheet.down]
-    held = (LootItem(item, npc) for npc in fallen for item in left_by(npc))
-    return sorted([*map(LootItem, loot.things), *held], key=lambda find: find.is_body_part)
+    characters = table.store.characters
+    npcs = [c for c in characters.those(loot.fallen) if c.sheet.down]
+    npcs += characters.those(loot.searched)
+    finds = [LootItem(t, None, (t.own_name or t.name) not in loot.handed) for t in loot.things]
+    finds += [item for npc in npcs if npc.npc for item in things_on(npc)]
+    return sorted(finds, key=lambda find: find.is_body_part)
+
+
+def _searched(loot: Loot) -> Loot:
+    things = pooled((*loot.things, *loot.spared))
+    return loot.but(things=things, spared=(), searched=loot.standing, standing=(), unticked=None)
+
+
+def _is_unsearched(table: Table, loot: Loot) -> bool:
+    the_rest = Loot(things=loot.spared, searched=loot.standing)
+    return bool(_ticked(the_rest, _finds(table, the_rest)))
 
 
 def _ticked(loot: Loot, finds: Sequence[LootItem]) -> list[LootItem]:
@@ -50,16 +67,18 @@ def _ticked(loot: Loot, finds: Sequence[LootItem]) -> list[LootItem]:
 def _takers(table: Table, loot: Loot) -> list[Character]:
     """Returns the living characters who fought or, if there are none, the party at this table."""
     fought = table.store.characters.those(loot.takers)
-    return [c for c in fought if not c.sheet.dead] or present(party(table))[0]
+    return [c for c in fought if not c.sheet.dead] or present(several(table, PARTY))[0]
 
 
 @action("loot.look", READING)
 def look(table: Table, offer: str) -> Card:
     table.require_gm("hand out the loot")
     loot = table.read_offer(offer, Loot)[1]
-    if not (finds := _finds(table, loot)):
+    finds, unsearched = _finds(table, loot), _is_unsearched(table, loot)
+    if not (finds or unsearched):
         raise Refusal("There is nothing left to loot.")
-    return loot_card(finds, _ticked(loot, finds), all_seen(_takers(table, loot)), offer)
+    takers = all_seen(_takers(table, loot))
+    return loot_card(finds, _ticked(loot, finds), takers, offer, unsearched=unsearched)
 
 
 @action("loot.tick")
@@ -72,33 +91,38 @@ def tick(table: Table, offer: str, chosen: str) -> Card:
     return look(table, offer).in_place_of(table.caller.message)
 
 
+@action("loot.search")
+def search(table: Table, offer: str) -> Card:
+    made, loot = table.read_offer(offer, Loot)
+    if _is_unsearched(table, loot):
+        table.store.offers.put(made.but(terms=_searched(loot)))
+    return look(table, offer).in_place_of(table.caller.message)
+
+
 @action("loot.take")
 def take(table: Table, offer: str, taker: str) -> Done:
     """Gives the ticked items to `taker`, or shares them if it is empty, and offers the rest."""
     table.require_gm("hand out the loot")
-    loot, log_events = table.claim(offer, Loot), []
-    takers = [holder(table, taker).id] if taker else [c.id for c in _takers(table, loot)]
+    loot = table.claim(offer, Loot)
+    takers: Sequence[Holder] = [holder(table, taker)] if taker else _takers(table, loot)
     if not (finds := _ticked(loot, _finds(table, loot))):
         raise Refusal("Nothing is ticked, so there is nothing to hand out.")
-    for item, fallen in finds:
-        if fallen:
-            fallen = table.character(fallen.id)
-            table.store.characters.put(fallen.but(sheet=supplies.without(fallen.sheet, item)))
-        holdings = [supplies.held(holder(table, who).sheet, item.name) for who in takers]
-        shares = zip(takers, supplies.shares(item.count, holdings), strict=True)
-        log_events += [_give(table, who, item, share) for who, share in shares if share]
-        takers = [*takers[1:], takers[0]]  # so that a tie does not always go to the first
-    things = tuple(thing for thing in loot.things if LootItem(thing) not in finds)
-    rest = loot.but(things=things, unticked=None)
-    buttons = table.offer_buttons(rest) if _ticked(rest, _finds(table, rest)) else []
-    card = looted_card(log_events, holders_seen({who: holder(table, who) for who in takers}, seen))
-    return Done(card.with_buttons(*buttons), log_events)
-
-
-def _give(table: Table, who: str, item: Gear, amount: int) -> logged.ItemChanged:
-    """Gives loot to a holder. Armor comes as a spare, so that it does not add to worn armor."""
-    taker = holder(table, who)
-    item = supplies.fitting_in(item, amount, taker.sheet.gear).but(spare=item.armor is not None)
-    save_holder(table, taker.gaining(item, amount))
-    had = supplies.held(taker.sheet, item.name)
-    return logged.ItemChanged(who=who, item=item.name, change=amount, was=had)
+    losses: Parcels = {}
+    for find in finds:
+        if find.holder:
+            losses.setdefault(find.holder.id, []).append(find.thing)
+    # Armor comes as a spare, so that it does not add to what is worn.
+    found = (f.as_found.but(spare=f.thing.armor is not None) for f in finds)
+    move = Move(losses=losses, gains=shared_out(pooled(found), takers, {}))
+    after, events = carry_out(
+        move, {who: holder(table, who) for who in move.holders}, in_the_open=False
+    )
+    for who, changed in after.items():
+        if who in losses:
+            changed = changed.holding(changed.inventory.without_the_used_up())
+        save_holder(table, changed)
+    left = Inventory(loot.things).minus(find.thing for find in finds if not find.holder)
+    rest = loot.but(things=left.without_the_used_up().things, unticked=None)
+    gains = [event for event in events if event.change > 0]
+    card = looted_card(gains, holders_seen(after, seen))
+    return Done(card.with_buttons(*_buttons(table, rest)), gains)

@@ -15,7 +15,7 @@ _CHANGES = (
     logged.HealthChanged | logged.AepsChanged | logged.ItemChanged | logged.EffectBegun
     | logged.EffectEnded | logged.Created | logged.Edited | logged.Imported | logged.Renamed
     | logged.Given | logged.Marked | logged.Deleted | logged.Awarded | logged.Bought
-    | logged.Died | logged.Revived | logged.PortraitChanged | logged.OldEdit
+    | logged.Died | logged.Revived | logged.PortraitChanged | logged.OldEdit | logged.Wore
 )  # fmt: skip
 
 

@@ -1,4 +1,4 @@
-"""`/use`: spending a thing such as a potion, and landing its dice."""
+"""`/use`: spending a thing such as a potion and landing its dice, or putting armor on or off."""
 
 from collections.abc import Sequence
 
@@ -16,16 +16,15 @@ from bot.actions.base.finding import (
 from bot.actions.base.table import Table
 from bot.actions.fight.actors import who_acts
 from bot.actions.fight.consent import asking_to_apply, needs_apply
-from bot.cards.items import used_card
+from bot.cards.items import used_card, worn_card
 from bot.cards.news import irregularity_lines
 from bot.records.characters import Character
 from bot.records.log import Undoer
 from bot.rules.battle import marked_dice
-from bot.rules.battle.events import Used
-from bot.rules.reading.meanings import kind_of
-from bot.rules.reading.stat_block import Kind
+from bot.rules.battle.events import Used, Worn
 from bot.rules.refusal import Ask, Refusal
-from bot.rules.sheets.entries import Gear, named_among
+from bot.rules.sheets.entries import Gear
+from bot.rules.sheets.inventory import Inventory
 from bot.rules.text.names import hint, pick
 from bot.rules.text.wording import quote
 
@@ -38,6 +37,8 @@ def use(
     if others:
         raise Ask("Which of them uses it?", "who", by_id([user, *others]))
     thing, game = thing_named(user, item), user.sheet.game
+    if thing.armor is not None:
+        return _wear(table, user, thing, on, anyway)
     if not (thing.does or anyway):
         question = f"{thing.name} has no dice marked `heals` or `harms`, so it would only be spent."
         raise Ask(question, "anyway", ["Use one up"])
@@ -52,15 +53,41 @@ def use(
 
 
 def thing_named(user: Character, typed: str) -> Gear:
-    supplies = {item.name: item for item in user.sheet.gear if kind_of(item) is Kind.SUPPLY}
-    thing = named_among(user.sheet.gear, typed) or supplies.get(pick(typed, supplies, "item") or "")
+    usable = {item.name: item for item in user.sheet.gear if _can_be_used(item)}
+    thing = Inventory(user.sheet.gear).named(typed) or usable.get(pick(typed, usable, "item") or "")
     if thing is None:
         advice = hint(typed, [item.name for item in user.sheet.things_to_use])
-        advice = advice or " Add one with `/character edit stats:Potion x2 2d10 heals`."
+        advice = advice or " Add one with `/item`, named as in `Potion 2d10 heals`."
         raise Refusal(f"{user.name} has no {quote(typed)}.{advice}")
-    if thing.name not in supplies:
+    if not _can_be_used(thing):
         raise Refusal(f"{thing.name} is not used up. For a weapon, try `/attack`.")
     return thing
+
+
+def _can_be_used(thing: Gear) -> bool:
+    return thing.armor is not None or not thing.is_weapon
+
+
+def _require_able(user: Character, thing: Gear, anyway: str | None) -> None:
+    require_living([user])
+    if not thing.count:
+        raise Refusal(f"{user.name} has no {thing.name} left.")
+    if user.sheet.down and not anyway:
+        raise Ask(f"{user.name} is down.", "anyway", ["Use anyway"])
+
+
+def _wear(table: Table, wearer: Character, piece: Gear, on: str | None, anyway: str | None) -> Done:
+    if on is not None and [c.id for c in several(table, on, "on")] != [wearer.id]:
+        raise Refusal(f"Only its holder can wear {piece.name}. Hand it over first, with `/item`.")
+    _require_able(wearer, piece, anyway)
+    battle = battle_of(table, fight_of(table, wearer), [wearer])
+    outcome = save_step(
+        table, marked_dice.wear(battle, wearer.id, piece, table.roll, as_foe=wearer.npc)
+    )
+    worn = next(event for event in outcome.events if isinstance(event, Worn))
+    notes = irregularity_lines(outcome.events, outcome.characters, battle.fight)
+    card = worn_card(worn, outcome.characters).with_lines(*notes)
+    return Done(card, outcome.log_events, Undoer.GM if battle.fight else table.own_change_undoer)
 
 
 def use_on(
@@ -68,10 +95,7 @@ def use_on(
 ) -> Done:
     require_game(user.sheet.game, targets)
     require_living([user, *targets])
-    if not thing.count:
-        raise Refusal(f"{user.name} has no {thing.name} left.")
-    if user.sheet.down and not anyway:
-        raise Ask(f"{user.name} is down.", "anyway", ["Use anyway"])
+    _require_able(user, thing, anyway)
     battle = battle_of(table, fight_of(table, user), [user, *targets])
     ids = [target.id for target in targets]
     at_once = [target.id for target in targets if not needs_apply(table, target)]
@@ -80,6 +104,6 @@ def use_on(
     used = next(event for event in outcome.events if isinstance(event, Used))
     notes = irregularity_lines(outcome.events, outcome.characters, battle.fight)
     card = used_card(used, outcome.characters).with_lines(*notes)
-    card, *more = asking_to_apply(table, card, used.results, outcome.characters)
+    card, *more = asking_to_apply(table, card, used.results, outcome.characters, thing.name)
     undoer = Undoer.GM if battle.fight or thing.does else table.own_change_undoer
     return Done(card, outcome.log_events, undoer, more)

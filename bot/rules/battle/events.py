@@ -62,13 +62,12 @@ class Landed(NamedTuple):
 
 
 class Healed(NamedTuple):
-    """Healing from a Power or a thing. With `waits`, it counts only after an Apply."""
+    """Healing from a Power or a thing."""
 
     who: str
     amount: int
     health: Pool | None
     cause: str
-    waits: bool
 
 
 class HealthChanged(NamedTuple):
@@ -148,6 +147,15 @@ class Used(NamedTuple):
     left: int | None  # None where it is hidden
 
 
+class Worn(NamedTuple):
+    """A piece of armor was put on or taken off."""
+
+    who: str
+    piece: str
+    on: bool
+    armor: int | None  # in all, afterwards; None where it is hidden
+
+
 class EffectBegun(NamedTuple):
     who: str
     effect: Effect
@@ -190,6 +198,7 @@ Event: TypeAlias = (
     | CastChecked
     | CastStopped
     | Used
+    | Worn
     | EffectBegun
     | EffectRolled
     | EffectEnded

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from bot.rules.battle.battle import Battle, BattleDraft, Step
-from bot.rules.battle.events import Healed, Landed, Used
+from bot.rules.battle.events import Healed, Landed, Used, Worn
 from bot.rules.damage import Damage, read_damage
 from bot.rules.dice.notation import Roll
 from bot.rules.outcomes import Does, Hit
@@ -51,24 +51,29 @@ def use(
     return draft.step()
 
 
+def wear(battle: Battle, who: str, piece: Gear, roll: Roll, *, as_foe: bool = False) -> Step:
+    """Puts a spare piece of armor on, or takes a worn one off, as its wearer's action."""
+    draft = BattleDraft(battle, roll)
+    draft.take_turn(who, foe=as_foe)
+    draft.set_sheet(who, draft.sheets[who].with_item(piece.but(spare=not piece.spare)))
+    draft.events.append(Worn(who, piece.name, piece.spare, draft.sheets[who].armor))
+    return draft.step()
+
+
 def land(
     draft: BattleDraft, dice: MarkedDice, targets: Iterable[str], at_once: Collection[str]
 ) -> list[Landed | Healed]:
-    """Gives every target the whole total. Those not in `at_once` wait for an Apply."""
+    """Gives every target the whole total. Harm waits for an Apply, but for those in `at_once`."""
     results: list[Landed | Healed] = []
     for target in targets:
         at, asks = len(draft.events), target not in at_once and bool(draft.sheets[target].health)
-        results.append((_heal if dice.does == "heals" else _harm)(draft, dice, target, asks))
+        if dice.does == "heals":
+            amount = max(dice.total, 0)
+            results.append(Healed(target, amount, draft.add_health(target, amount), dice.name))
+        else:
+            results.append(_harm(draft, dice, target, asks))
         draft.events.insert(at, results[-1])
     return results
-
-
-def _heal(draft: BattleDraft, dice: MarkedDice, target: str, asks: bool) -> Healed:
-    amount = max(dice.total, 0)
-    waits = asks and amount > 0
-    return Healed(
-        target, amount, draft.add_health(target, 0 if waits else amount), dice.name, waits
-    )
 
 
 def _harm(draft: BattleDraft, dice: MarkedDice, target: str, asks: bool) -> Landed:

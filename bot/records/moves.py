@@ -1,0 +1,107 @@
+"""The one way in which things move: between characters, stashes and loot, or in and out of play."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeAlias
+
+from bot.records import logged
+from bot.records.stashes import Holder
+from bot.rules.games import GAMES
+from bot.rules.refusal import Refusal
+from bot.rules.sheets.entries import Gear
+from bot.rules.sheets.inventory import Inventory, shares
+from bot.rules.text.wording import capital
+from bot.rules.value import Value
+
+Parcels: TypeAlias = dict[str, list[Gear]]
+"""Things, each counted as so many of it, by the id of their holder."""
+
+
+class Move(Value):
+    """What each holder loses and gains. In a hand-over the two come to the same."""
+
+    losses: Parcels = {}
+    gains: Parcels = {}
+
+    @property
+    def holders(self) -> list[str]:
+        return list(self.losses | self.gains)
+
+
+def parcel(thing: Gear, count: int, game: str | None) -> Gear:
+    """Returns `count` of a thing as it travels. `game` is that of the sheet that it comes from."""
+    return thing.counted(count).but(game=None if thing.is_plain else thing.game or game)
+
+
+def shared_out(parcels: Iterable[Gear], takers: Sequence[Holder], losses: Parcels) -> Parcels:
+    """Shares each parcel evenly. What is over goes to those with the least after `losses`."""
+    # NPCs count as holding nothing, or the remainder would tell what they have.
+    left = {t.id: Inventory() if t.npc else _less(t, losses.get(t.id, ())) for t in takers}
+    gains: Parcels = {taker.id: [] for taker in takers}
+    in_turn = list(gains)
+    for thing in parcels:
+        holdings = [left[who].count_of(thing.name) for who in in_turn]
+        for who, share in zip(in_turn, shares(thing.count, holdings), strict=True):
+            if share:
+                gains[who].append(thing.counted(share))
+        in_turn = [*in_turn[1:], in_turn[0]]  # so that a tie does not always go to the first
+    return {who: things for who, things in gains.items() if things}
+
+
+def carry_out(
+    move: Move, holders: Mapping[str, Holder], *, in_the_open: bool
+) -> tuple[dict[str, Holder], list[logged.ItemChanged]]:
+    """Returns the holders as the move leaves them, and its events for the log."""
+    changed, events = {}, []
+    for who in move.holders:
+        holder, losses, gains = holders[who], move.losses.get(who, []), move.gains.get(who, [])
+        inventory, names = _less(holder, losses).plus(_arriving(thing, holder) for thing in gains)
+        changed[who] = holder.holding(inventory)
+        changes: dict[str, int] = defaultdict(int)
+        for thing in losses:
+            changes[thing.name] -= thing.count
+        for thing, name in zip(gains, names, strict=True):
+            changes[name] += thing.count
+        events += _events(holder, inventory, changes, in_the_open)
+    return changed, events
+
+
+def _less(holder: Holder, parcels: Sequence[Gear]) -> Inventory:
+    inventory = holder.inventory
+    for thing in parcels:
+        if not inventory.has(thing):
+            held = inventory.count_of(thing.name)
+            short = f"{held:,} {thing.name}, not {thing.count:,}"
+            has = f"another {thing.name} by now" if held >= thing.count else short
+            raise Refusal(f"{capital(holder.name)} has {has}. Nothing changed.")
+    return inventory.minus(parcels)
+
+
+def _arriving(thing: Gear, taker: Holder) -> Gear:
+    if not (taker.game and thing.game):
+        return thing
+    if thing.game != taker.game:
+        raise Refusal(
+            f"{thing.name} is from {GAMES[thing.game].title}, and {taker.name} is not. "
+            "Only money and plain supplies pass between the games. Nothing changed."
+        )
+    return thing.but(game=None)
+
+
+def _events(
+    holder: Holder, after: Inventory, changes: Mapping[str, int], in_the_open: bool
+) -> list[logged.ItemChanged]:
+    now = {thing.name: thing for thing in after.things}
+    events = []
+    for name, change in changes.items():
+        thing = now.get(name, Gear(name=name, quantity=0))
+        # A number after the name would tell players that the NPC has another such thing.
+        item = thing.own_name if holder.npc and thing.own_name else name
+        was = thing.count - change
+        if change:
+            events.append(
+                logged.ItemChanged(
+                    who=holder.id, item=item, change=change, was=was, in_the_open=in_the_open
+                )
+            )
+    return events
