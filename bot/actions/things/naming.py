@@ -1,0 +1,96 @@
+"""Finding which thing the `name` of `/item` means."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from bot.actions.base.finding import game_here, party_listings
+from bot.actions.base.holders import stash_here
+from bot.actions.base.table import Table
+from bot.records.characters import MAX_NAMED
+from bot.records.moves import parcel
+from bot.records.stashes import Holder
+from bot.rules.games import GAMES
+from bot.rules.reading.stat_block import quoted, unquoted
+from bot.rules.reading.things import read_thing
+from bot.rules.refusal import Ask, Refusal, at_most
+from bot.rules.sheets.entries import Gear
+from bot.rules.text.names import fold, hint, matching, near_misses
+from bot.rules.text.vocabulary import same_things
+from bot.rules.text.wording import listed, quote
+
+MAX_TYPED = 300  # a name, with its dice and what it uses
+
+
+def held_by(table: Table, holders: Sequence[Holder], typed: str) -> dict[str, Gear]:
+    """Returns the thing that each holder has by that name, for those who have one."""
+    if found := _by_name(holders, unquoted(typed.strip())):
+        return found
+    inventories = {holder.id: holder.inventory for holder in holders}
+    with suppress(Refusal):
+        described = _read(table, holders, typed)
+        alike = ((who, inventory.like(described)) for who, inventory in inventories.items())
+        found = {who: thing for who, thing in alike if thing}
+    if found:
+        return found
+    names = {fold(t.name): t.name for inventory in inventories.values() for t in inventory.things}
+    missing = f"There is no {quote(typed)} to spend."
+    if near := matching(typed, names) or near_misses(typed, names.values()):
+        raise Ask(f"{missing} Did you mean {listed(near, 'or')}?", "name", near)
+    raise Refusal(missing + hint(typed, list(names.values())))
+
+
+def for_each(table: Table, holders: Sequence[Holder], typed: str) -> dict[str, Gear]:
+    """Returns the thing that each holder would gain: more of their own, or else a new one."""
+    own = _by_name(holders, unquoted(typed.strip()))
+    things = {who: thing for who, thing in own.items() if thing.count}
+    if lacking := [holder for holder in holders if holder.id not in things]:
+        new = Gear(name=unquoted(typed.strip())) if own else _read(table, holders, typed)
+        game = _game_of(table, lacking)
+        if new.is_plain and not typed.strip().startswith('"'):
+            new = _known_here(table, holders, new.name, game) or _unless_a_slip(holders, new)
+        things |= {holder.id: parcel(new, 1, game) for holder in lacking}
+    return things
+
+
+def _known_here(
+    table: Table, holders: Sequence[Holder], name: str, game: str | None
+) -> Gear | None:
+    """Returns the one sort of thing that the party and its stash have by that name, if any."""
+    party = table.store.characters.those(c.id for c in party_listings(table, game)[:MAX_NAMED])
+    names, found = same_things(name), []
+    for holder in (*holders, *party, stash_here(table)):
+        for thing in holder.inventory.things:
+            if fold(thing.name) in names or fold(thing.own_name or "") in names:
+                found.append(parcel(thing, thing.count, holder.game))
+    found = [thing for thing in found if game is None or thing.game in (None, game)]
+    sorts = {thing.numbers: thing for thing in [t for t in found if t.count] or found[:1]}
+    if len(sorts) > 1:
+        unit = GAMES[game or "lejendary"].blank.words.unit
+        ways = [t.renamed(t.own_name or t.name).but(quantity=None) for t in sorts.values()]
+        answers = {way.written(unit): f"{quoted(way.name)} {way.stated(unit)}" for way in ways}
+        raise Ask(f"There is more than one sort of {quote(name)} here. Which?", "name", answers)
+    return next(iter(sorts.values()), None)
+
+
+def _unless_a_slip(holders: Sequence[Holder], new: Gear) -> Gear:
+    """Asks about a new name that is like one of their things."""
+    names = {thing.name for holder in holders for thing in holder.inventory.things}
+    if near := near_misses(new.name, sorted(names)):
+        answers = {name: name for name in near} | {f"New: {new.name}": quoted(new.name)}
+        question = f"There is no {quote(new.name)} yet. Did you mean {listed(near, 'or')}?"
+        raise Ask(question, "name", answers)
+    return new
+
+
+def _by_name(holders: Sequence[Holder], name: str) -> dict[str, Gear]:
+    found = ((holder.id, holder.inventory.named(name)) for holder in holders)
+    return {who: thing for who, thing in found if thing}
+
+
+def _game_of(table: Table, holders: Sequence[Holder]) -> str | None:
+    return next((holder.game for holder in holders if holder.game), None) or game_here(table)
+
+
+def _read(table: Table, holders: Sequence[Holder], typed: str) -> Gear:
+    blank = GAMES[_game_of(table, holders) or "lejendary"].blank
+    return read_thing(at_most("A thing", typed, MAX_TYPED), blank)

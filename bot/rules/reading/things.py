@@ -1,0 +1,73 @@
+"""Reading what `/item` is given as a name. It is all name, but for dice, a mark or armor."""
+
+import re
+from collections.abc import Iterator
+
+from bot.rules.reading.meanings import entries_of
+from bot.rules.reading.parsing import ParsedEntry, after_name
+from bot.rules.reading.stat_block import QUOTED, Kind, quoted, unquoted
+from bot.rules.refusal import Ask, Refusal
+from bot.rules.sheets.entries import Gear
+from bot.rules.sheets.sheet import Sheet
+from bot.rules.text import vocabulary as words
+from bot.rules.text.names import tidy
+from bot.rules.text.normalize import normalized
+from bot.rules.text.wording import quote
+
+
+def read_thing(typed: str, blank: Sheet) -> Gear:
+    """Returns the thing, or asks where its text could be read in two ways."""
+    text = " ".join(typed.split())
+    if re.fullmatch(QUOTED, text):
+        return Gear(name=tidy(unquoted(text)))
+    text = re.sub(r"(?i) (heals|harms(?: pierces)?) ([0-9]*d?[0-9]\S*)$", r" \2 \1", text)
+    for parsed in _ways_to_split(text):
+        if parsed.quantity:
+            raise Refusal(f"Give the number in `change`, and the name as {quote(parsed.name)}.")
+        if kind := _kind(parsed, blank):
+            thing, *unread = entries_of(parsed, kind, blank.reader)
+            if isinstance(thing, Gear) and not unread:
+                return thing
+    if re.search(r"(?i)\b[0-9]*d[0-9]+\b", normalized(text)):
+        question = f"I can't read the dice in {quote(text)}. They go last, as in `sword d8+1`."
+        raise Ask(question, "name", {"It is all a name": quoted(text)})
+    return Gear(name=tidy(text))
+
+
+def _ways_to_split(text: str) -> Iterator[ParsedEntry]:
+    """Yields each name that is followed by nothing but facts, the shortest first."""
+    if exact := re.match(QUOTED, text):
+        names = {exact.end(): unquoted(exact[0])}
+    else:
+        names = {gap.start(): text[: gap.start()] for gap in re.finditer(r"(?<=\S),? ", text)}
+    for end, name in names.items():
+        if not (parsed := after_name(ParsedEntry(text, name), end)).leftover:
+            yield parsed
+
+
+def _kind(parsed: ParsedEntry, blank: Sheet) -> Kind | None:
+    """Returns None where the facts belong to the name, as in `Key to room 12`."""
+    facts, name = parsed.text[len(parsed.name) :], quoted(parsed.name)
+    as_a_name = {"It is all a name": quoted(parsed.text)}
+    if parsed.does:
+        return Kind.SUPPLY
+    if parsed.means in ("armor", "soak") or parsed.spare:
+        return Kind.ARMOR
+    if parsed.dice and parsed.number:
+        return None
+    if parsed.dice and not (parsed.quoted or parsed.means or parsed.has_weapon_facts):
+        if words.sounds_like_a_remedy(parsed.name) and not words.is_a_weapon(parsed.name):
+            ways = {"Heal": f"{name}{facts} heals", "Harm": f"{name}{facts} harms"}
+            raise Ask("What do its dice do?", "name", ways | {"It is a weapon": name + facts})
+        if "d" not in parsed.dice.lower() and not words.sounds_like_a_weapon(parsed.name):
+            ways = {"It is a weapon": name + facts} | as_a_name
+            raise Ask(f"Is {quote(parsed.dice)} its damage, or part of its name?", "name", ways)
+    if parsed.dice or parsed.hit or parsed.hit_bonus:
+        return Kind.WEAPON
+    if not (parsed.number.isdigit() and words.sounds_like_armor(parsed.name)):
+        return None
+    if words.is_a_phrase(parsed.name) or not blank.reader.fits(parsed, Kind.ARMOR):
+        armor = f"{parsed.number}{blank.words.unit}"
+        ways = {f"{blank.words.armor} {armor}": f"{name} ({armor} armor)"} | as_a_name
+        raise Ask(f"Is {parsed.number} what it stops, or part of its name?", "name", ways)
+    return Kind.ARMOR
