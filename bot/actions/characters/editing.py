@@ -7,7 +7,7 @@ from bot.actions.base.action import READING, WRITING, Answer, Done, OpenForm, ac
 from bot.actions.base.finding import acting
 from bot.actions.base.table import STALE, Table
 from bot.actions.characters.kinds import known_kinds, remember_kinds
-from bot.actions.characters.roster import require_complete, require_unused, seated
+from bot.actions.characters.roster import inherits_a_lock, require_complete, require_unused, seated
 from bot.actions.characters.sheets import own_sheet_card
 from bot.cards.card import Card
 from bot.cards.edits import edit_card, form, pending_edits_card, portrait_card
@@ -194,6 +194,7 @@ def _create(table: Table, draft: Draft, sheet: AnySheet) -> Done:
     made = Character(
         id=table.new_id(), name=draft.name, owner=owner, sheet=sheet, portrait=draft.portrait
     )
+    made = made.but(locked=owner is not None and inherits_a_lock(table, owner))
     character = table.store.characters.put(seated(table, made.written_anew()))
     card = new_card(table.in_full(character))
     return Done(card, [logged.Created(who=character.id)], table.own_change_undoer)

@@ -45,6 +45,13 @@ def seated(table: Table, character: Character) -> Character:
     return character.but(seat=table.caller.seat, played=latest + 1)
 
 
+def inherits_a_lock(table: Table, player: int) -> bool:
+    """Returns whether the player's last character is locked, at this table or anywhere."""
+    theirs = sorted(table.store.listings(owner=player), key=lambda c: c.played)
+    here = [c for c in theirs if c.seat == table.caller.seat]
+    return any(table.character(last.id).locked for last in (*theirs[-1:], *here[-1:]))
+
+
 def _require_free(table: Table, character: Character) -> None:
     table.require_control(character)
     if character.locked:
@@ -95,8 +102,8 @@ def rename(table: Table, who: str, name: str) -> Done:
         require_unused(table, name)
     event = logged.Renamed(who=character.id, old=character.name, new=name)
     told = f"{character.name} is now called {name}."
-    if character.fight_channel:
-        told += " It is still a copy, which goes when the fight ends."
+    if character.renamed(name).is_a_named_copy:
+        told += " It stays as an NPC of its own when the fight ends."
     for copy in table.store.characters.all(copy_of=character.name):
         table.store.characters.put(copy.but(copy_of=name))
     return changed(table, character.renamed(name), event, told)

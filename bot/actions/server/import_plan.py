@@ -1,6 +1,6 @@
 """What an import would add and replace, worked out from names alone."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from bot.actions.base.table import Table
@@ -12,7 +12,7 @@ from bot.records.settings import Settings
 from bot.records.stashes import Stash
 from bot.rules.games import GAMES
 from bot.rules.refusal import Refusal, within
-from bot.rules.sheets import supplies
+from bot.rules.sheets.inventory import pooled
 from bot.rules.text.names import MAX_NAME, fold
 from bot.rules.text.wording import listed, shorten
 
@@ -66,7 +66,7 @@ def plan(table: Table, incoming: FileContents, *, only_missing: bool) -> Plan:
     total = len(listings) + sum(not old for _, old in pairs)
     within("The number of characters after an import", total, 0, MAX_EXPORTED_CHARACTERS)
     if only_missing:
-        return Plan(_only_missing(table, incoming), pairs, {}, notes)
+        return Plan(_only_missing(table, incoming, counterparts.values()), pairs, {}, notes)
     replaces = {old.id: _as_known(new, old) for new, old in pairs if old}
     replaces |= {what: what for what in _overwritten(table, incoming)}
     return Plan(incoming, pairs, replaces, notes)
@@ -138,13 +138,20 @@ def _require_may_import(
         raise Refusal(f"{new.name}'s ledger begins in an earlier part. Import that part first.")
 
 
-def _only_missing(table: Table, incoming: FileContents) -> FileContents:
+def _only_missing(table: Table, incoming: FileContents, found: Collection[Listing]) -> FileContents:
+    """`found` holds the file's characters that are here already."""
     store, campaign = table.store, incoming.campaign
     if campaign is None:
         return incoming
     here = {row.key for row in store.macros.rows(incoming.macros)}
     effects = tuple(e for e in campaign.effects if not store.effects.get(fold(e.effect.name)))
-    stashes = tuple(s for s in stashes_from(table, campaign) if not store.stashes.get(s.id))
+    # A stash that looks missing may have been emptied by players who are still here.
+    seats = {listing.seat for listing in store.listings() if listing.owner}
+    stashes = tuple(
+        stash
+        for stash in stashes_from(table, campaign)
+        if not (store.stashes.get(stash.id) or stash.seat in seats or any(c.owner for c in found))
+    )
     return incoming._replace(
         campaign=campaign.but(effects=effects, stashes=stashes, tables=(), settings=table.settings),
         macros={key: row for key, row in incoming.macros.items() if key not in here},
@@ -164,7 +171,7 @@ def stashes_from(table: Table, campaign: Campaign) -> Sequence[Stash]:
     if campaign.server == table.caller.server:
         return campaign.stashes
     things = [item for stash in campaign.stashes for item in stash.gear]
-    return [Stash(seat=table.caller.seat, gear=supplies.pooled(things))] if things else []
+    return [Stash(seat=table.caller.seat, gear=pooled(things))] if things else []
 
 
 def _overwritten(table: Table, incoming: FileContents) -> list[str]:

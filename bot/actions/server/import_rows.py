@@ -61,6 +61,7 @@ class Importer(NamedTuple):
     is_gm: bool
     played: Mapping[int | None, int]  # each player's highest `played`
     ids: frozenset[str]  # the ids of the server's characters
+    locked: bool  # whether the caller's own new characters start locked
     from_server: int | None  # the source server, when importing a whole server's data
 
 
@@ -91,7 +92,8 @@ def make_batch(importer: Importer, imported: Sequence[ImportedCharacter]) -> Bat
                 continue
             if not old and character.owner:  # it becomes its player's active character
                 played[character.owner] += 1
-                character = character.but(played=played[character.owner])
+                locked = importer.locked and character.owner == importer.caller.user
+                character = character.but(played=played[character.owner], locked=locked)
         if not importer.is_gm:
             batch.merits_left_out |= bool(new.merits and new.merits.awarded)
         elif importer.from_server or (new.merits and new.ledger and character.owner):

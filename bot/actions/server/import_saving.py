@@ -5,6 +5,7 @@ from bot.actions.base.holders import save_holder
 from bot.actions.base.table import Table
 from bot.actions.characters import editing
 from bot.actions.characters.kinds import remember_kinds
+from bot.actions.characters.roster import inherits_a_lock
 from bot.actions.server.import_plan import Plan, settings_from, stashes_from
 from bot.actions.server.import_rows import Batch, ImportedCharacter, Importer
 from bot.cards.imports import imported_card
@@ -33,7 +34,10 @@ def importer_of(table: Table, plan: Plan) -> Importer:
     campaign = plan.incoming.campaign
     played = {c.owner: c.played for c in listings}
     ids = frozenset(c.id for c in listings)
-    return Importer(table.caller, table.is_gm, played, ids, campaign.server if campaign else None)
+    locked = inherits_a_lock(table, table.caller.user)
+    return Importer(
+        table.caller, table.is_gm, played, ids, locked, campaign.server if campaign else None
+    )
 
 
 def save(table: Table, plan: Plan, batch: Batch) -> Done:
