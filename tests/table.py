@@ -7,11 +7,13 @@ from contextlib import closing
 import discord
 
 from bot.app import create_bot
+from bot.cards.card import Button
 from bot.rules.reading.reader import read_lines
 from bot.rules.reading.stat_block import read
 from bot.rules.refusal import Refusal
 from bot.sandbox import simcord_internals
 from bot.sandbox.stage import LoadedDice, Stage, boxes_of, buttons_of
+from bot.ui.rendering import view_of
 from tests.gateway import all_at_once
 
 
@@ -102,6 +104,13 @@ class Table:
         assert why in seen
         assert self.state() == before
         return seen
+
+    async def press(self, member, button_id, dice=None, **more):
+        """Presses a button that an earlier release posted. `{loot}` is the latest such offer."""
+        offers = {row[6]: row[1] for row in self.rows("offers")["offers"]}
+        view = view_of((), (Button("Old", button_id.format(**offers, **more)),))
+        await self.env.bot.get_channel(self.stage.channel.id).send(embed=discord.Embed(), view=view)
+        return await self(f"{member}: [Old]", dice)
 
     async def sheet(self, who):
         return await self(f"gm: /sheet who:{who}")

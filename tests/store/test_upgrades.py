@@ -114,3 +114,20 @@ async def test_0_3_0s_purchases_marks_and_refusals_read_as_they_did(upgraded):
         assert told in log
     await table("in #extacy")
     assert "marked Vex asked whether to evade each hit" in await table("player1: /log")
+
+
+async def test_0_3_0s_stashes_loot_and_waiting_pack_hold_what_they_did(upgraded):
+    table = await upgraded("odd-3.sqlite")
+    stash = "sword d20, Mira's sword d8\nArmor 6 spare, gold x100\nPotion x2 2d10 heals"
+    assert stash in await table.sheet("party")
+    assert "bow · Weapons 55" in await table("player1: /attack target:nobody", [99, 99])
+    loot = await table.press("gm", "loot|{loot}")
+    assert "copper x6\nOrc's spear x2 d8\ngold x6\nHelm x2 (2 armor)\nmaul 2d20\ngold x70" in loot
+    assert "gold x76" in await table("gm: [All to Aria]")
+    assert "staff x1, Memory Tablet x2" in await table.press("gm", "items|{items}")
+    assert "Tablets 0" in await table.sheet("Mira")
+    await table("gm: /fight end")
+    assert "Loot\narrows x5" in await table("gm: [Loot]")
+    await table("in #extacy")
+    assert "Plate 40% spare, Pistol 2d4 hit 45%" in await table.sheet("party")
+    await table.refused("gm: /item name:Plate change:1 who:stash to:Aria", "from Extacy")

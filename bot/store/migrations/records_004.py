@@ -2,12 +2,18 @@
 
 import json
 import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache, partial
 from sqlite3 import Connection
+from typing import TypeAlias
 
 from bot.records.format_1 import Json
 from bot.store.migrations.rewriting import dumped, each_record
 from bot.store.old_names import OldNames
+
+Games: TypeAlias = Mapping[tuple[str | None, int | None], list[tuple[str, str]]]
+"""The name and game of each thing that a sheet has had, by its dice and armor."""
 
 _REQUESTS = {"a Power's dice": "power", "a change": "change", "an edit": "change"}
 _STATES = {"asked whether to evade each hit": "asks", "evading automatically": "evades"}
@@ -19,13 +25,66 @@ def rewrite(connection: Connection) -> None:
         _upgrade_the_log(connection, server, names_at(server))
         namesakes = [(server, *namesake) for namesake in names_at(server).namesakes()]
         connection.executemany("INSERT INTO namesakes VALUES (?, ?, ?, ?)", namesakes)
+    games_at = cache(partial(_games_of_things, connection))
+
+    def upgrade_offer(server: int, offer: Json) -> None:
+        _offer(offer["terms"], names_at(server), partial(games_at, server))
+
+    each_record(connection, "offers", upgrade_offer)
     each_record(
-        connection, "offers", lambda server, offer: _offer(offer["terms"], names_at(server))
+        connection, "stashes", lambda server, s: _note_games(s.get("gear", []), games_at(server))
     )
+    each_record(connection, "characters", lambda _, character: _character(character))
 
 
-def _offer(terms: Json, names: OldNames) -> None:
-    if terms["kind"] == "secret" and not terms.get("rolled_for"):
+def _character(character: Json) -> None:
+    if character.get("template") and "tablets" in character["sheet"]:
+        character["template"]["tablets"] = character["sheet"]["tablets"]
+
+
+def _games_of_things(connection: Connection, server: int) -> Games:
+    rows = connection.execute(
+        "SELECT DISTINCT json_extract(data, '$.sheet.game'), json_extract(thing.value, '$.name'), "
+        "json_extract(thing.value, '$.dice'), json_extract(thing.value, '$.armor') "
+        "FROM (SELECT data FROM characters WHERE server = ?1 UNION ALL SELECT data FROM journal "
+        "WHERE server = ?1 AND shelf = 'characters'), json_each(data, '$.sheet.gear') AS thing",
+        (server,),
+    )
+    games = defaultdict(list)
+    for game, name, dice, armor in rows:
+        games[dice, armor].append((name, game))
+    return games
+
+
+def _note_games(things: Iterable[Json], games: Games) -> None:
+    """Gives each thing the game of the sheets that have had it, if they agree."""
+    for thing in things:
+        numbers = thing.get("dice"), thing.get("armor")
+        found = {game for name, game in games.get(numbers, []) if name in thing["name"]}
+        if numbers != (None, None) and len(found) == 1:
+            thing["game"] = found.pop()
+
+
+def _as_one_move(terms: Json, games: Games) -> None:
+    move: Json = {"losses": {}, "gains": {}}
+    for old in (terms, *terms.get("more", [])):
+        _note_games([old["item"]], games)
+        for who, change in old["changes"].items():
+            if change:
+                parcel = old["item"] | {"quantity": abs(change)}
+                move["gains" if change > 0 else "losses"].setdefault(who, []).append(parcel)
+    terms.clear()
+    terms.update(kind="items", move=move)
+
+
+def _offer(terms: Json, names: OldNames, games: Callable[[], Games]) -> None:
+    if terms["kind"] == "items":
+        _as_one_move(terms, games())
+    elif terms["kind"] == "loot":
+        _note_games(terms["things"], games())
+        # A thing that still has its `hit` was a player's. The foes' own had theirs taken off.
+        terms["handed"] = [thing["name"] for thing in terms["things"] if thing.get("hit")]
+    elif terms["kind"] == "secret" and not terms.get("rolled_for"):
         terms["rolled_for"] = sorted(names.named_in(terms["title"]))
 
 
