@@ -62,7 +62,7 @@ def evade(table: Table, mod: str | None, who: str | None, ask: bool | None) -> D
         raise Refusal(f"{character.name} is down, and does not evade. Use `/soak` for the damage.")
     if not hero.evade_percent:
         raise Refusal(
-            f"{character.name} has no Evade%. Add it with `/character edit stats:evade 20%`."
+            f"{character.name} has no Evade%. Add it with `/character edit`, as in `evade 20%`."
         )
     title = f"{character.name} tries to evade"
     return checks.in_the_open(table, character, hero.score(EVADE), mod, title)

@@ -54,7 +54,7 @@ def _attacking(fight: Fight, aim: PanelSetup, actors: Sequence[Character]) -> Pa
     """Returns the panel for these attackers, with a usable weapon if the usual ones are not."""
     if not (armed := _armed(fight, actors)):
         unarmed = f"Each of {actors[0].name}'s weapons is lost or empty."
-        raise Refusal(f"{unarmed} Pass, or give dice: `/attack with:1d2`.")
+        raise Refusal(f"{unarmed} Pass, or `/attack` and give dice, as in `with:1d2`.")
     first = armed[0]
     usable, usual = usable_weapons(first.sheet, fight.get(first.id)), first.sheet.arms(None)
     weapon = usable[0].name if usable and not any(w in usable for w in usual) else None

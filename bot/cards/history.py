@@ -39,7 +39,9 @@ def log_card(entries: Sequence[VisibleEntry], named: NameOf, page: int) -> Card:
         buttons.append(button("Older", Verb.LOG, page + 1))
     if entries:
         buttons.append(button("Download", Verb.DOWNLOAD_LOG))
-    text = lines(*rows, "`/undo entry` takes one back." if rows else "Nothing has happened yet.")
+    text = lines(
+        *rows, "`/undo` takes one back, by its number." if rows else "Nothing has happened yet."
+    )
     return Card("The table's log, newest first", text, private=True, buttons=buttons)
 
 

@@ -75,7 +75,7 @@ def powers_card(character: Seen, avatar: Avatar, page: int) -> Card:
     room = avatar.tablet_count is not None and counted(avatar.tablet_count, TABLET)
     text = lines(
         " · ".join(str(fact) for fact in (avatar.aeps and f"AEP {avatar.aeps}", room) if fact),
-        None if rows else "None yet. Add one with `/character edit stats:powers: Mend theurgy II`.",
+        None if rows else "None yet. `/character edit` adds one, such as `Mend theurgy II`.",
     )
     card = Card(f"{character.name}'s Powers", text, private=True)
     return paged(

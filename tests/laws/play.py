@@ -1,9 +1,16 @@
 """Generated play that mixes every feature, as members would type and tap it."""
 
 import random
-from contextlib import suppress
+import sqlite3
+from contextlib import closing, suppress
+from functools import partial
+from itertools import count
 
+from bot.actions.base.table import Caller
+from bot.actions.perform import perform
 from bot.sandbox.lines import Mistake
+from bot.store import journal
+from bot.store.store import Store
 from tests.table import Seen
 
 # Only the start of each name is typed, so a whole name in the database is the bot's own doing.
@@ -13,7 +20,7 @@ CASTS = {
 }
 FOES = {"lejendary": "Goblin", "extacy": "Raider"}
 SCORES = {"lejendary": ["stealth", "precision"], "extacy": ["dex", "evade"]}
-THINGS = ["sword", "Armor", "Vest", "gold", "Potion", "bomb", "everything"]
+THINGS = ["sword", "knife", "Armor", "Vest", "gold", "Potion", "bomb", "everything"]
 
 BY_ANYONE = [
     "/attack target:{anyone} as:{mine}",
@@ -27,6 +34,10 @@ BY_ANYONE = [
     "/item name:{thing} change:1 who:stash to:{mine}",
     "/item name:gold change:+{die} who:{mine}",
     "/character edit who:{mine} stats:sword d{die}, Potion x2 d{die} heals, bomb x2 d{die} harms",
+    "/character edit who:{mine} stats:knife d{die}, grenade x2 2d6 uses grenade; {routine}",
+    "/item name:knife d{die} change:+1 who:{mine}",
+    "/item name:Vest {vest} change:+1 who:{mine}",
+    "/use item:Vest as:{mine}",
     "/character away who:{mine}",
     "/evade ask:True as:{mine}",
     "/merits spend on:stealth as:{mine}",
@@ -37,6 +48,7 @@ BY_ANYONE = [
 BY_THE_GM = [
     "/fight start foe:{kind} x2",
     "/fight add foe:{kind} x1",
+    "/character rename who:{foe} name:Snik{die}",
     "/fight next",
     "/fight end",
     "/fight effect who:{anyone} name:Venom each:-1 lasts:2",
@@ -57,11 +69,11 @@ class Play:
     def __init__(self, table, seed):
         self.table, self.chance = table, random.Random(seed)
         table.env.bot.roll = lambda sides: self.chance.randint(1, sides)
-        self.buttons = []
+        self.member, self.buttons = "gm", []
 
     async def step(self):
         """Plays a command, or presses a button of the last one. Returns what was seen, or None."""
-        member = self.chance.choice(["gm", "gm", "player1", "player2", "player3"])
+        member = self.member = self.chance.choice(["gm", "gm", "player1", "player2", "player3"])
         line = self.command(member)
         if self.buttons and self.chance.random() < 0.5:
             line = f"[{self.chance.choice(self.buttons)}]"
@@ -87,4 +99,42 @@ class Play:
             show=pick(["everyone", "everyone", "gm", "blind"]),
             amount=pick(["+3", "-3", "full"]),
             die=pick([4, 6, 8]),
+            routine="routine: " + pick(["knife", "knife, grenade", "grenade, knife, knife"]),
+            vest=pick(["1", "2"] if game == "lejendary" else ["10%", "20%"]),
         )
+
+
+class WhatIf:
+    """A copy of the table's database, on which actions are run directly and with seeded dice."""
+
+    _interactions = count(2**62)
+
+    def __init__(self, table, source=None):
+        self.table, self.database = table, sqlite3.connect(":memory:", isolation_level=None)
+        if source:
+            source.backup(self.database)
+        else:
+            with closing(sqlite3.connect(table.config.database)) as live:
+                live.backup(self.database)
+
+    def fork(self):
+        return WhatIf(self.table, self.database)
+
+    @property
+    def store(self):
+        return Store(self.database, self.table.stage.server.id)
+
+    def do(self, action, /, member="gm", roll=None, **options):
+        """Returns the `Reply`."""
+        stage, here = self.table.stage, self.table.stage.channel.id
+        caller = Caller(
+            *(next(self._interactions), stage.server.id, here, here, here, None),
+            *(stage.members[member].id, member, member == "gm", frozenset(), self.table.env.now()),
+        )
+        with self.database:
+            self.database.execute("BEGIN")
+            roll = roll or partial(random.Random(0).randint, 1)
+            return perform(partial(action, **options), caller, roll, self.database)
+
+    def last_events(self):
+        return next(journal.newest_first(self.store, self.table.stage.channel.id)).log_events

@@ -35,7 +35,7 @@ def hp(table: Table, change: str, who: str | None) -> Done:
     if not pools:
         raise Refusal(
             f"{characters[0].name} has no {what} to track. "
-            f"Add it with `/character edit stats:{what.lower()} 30`."
+            f"Add it with `/character edit`, as in `{what.lower()} 30`."
         )
     left_out += [character for character in characters if not character.sheet.health]
     delta = read_change(table, change)
@@ -102,7 +102,7 @@ def soak(table: Table, damage: str, who: str | None) -> Done:
     with respelling("damage"):
         amount = roll_amount(table, damage)
     if normalized(damage).lstrip().startswith("-") or (amount.value < 0 and not amount.rolled):
-        raise Refusal("Give the damage without a minus sign, as in `/soak damage:8` or `2d4`.")
+        raise Refusal("Give the damage without a minus sign, as in `8` or `2d4`.")
     hits = [(character.id, Hit(damage=Damage((), amount.value))) for character in characters]
     outcome = save_step(table, attacks.land(battle_of(table, None, characters), hits, table.roll))
     names = listed([character.name for character in characters], most=3)

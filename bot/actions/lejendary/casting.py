@@ -87,9 +87,7 @@ def cast_on(
 def _require_ready(caster: Character, power: Power) -> None:
     avatar = avatar_of(caster)
     if not avatar.can_cast(power):
-        raise Refusal(
-            f"{power.name} is not on a Memory Tablet. Use `/powers inscribe:{power.name}`."
-        )
+        raise Refusal(f"{power.name} is not on a Memory Tablet. `/powers` can `inscribe` it.")
     if (left := avatar.aeps.current if avatar.aeps else 0) < power.cost.aeps:
         raise Refusal(
             f"{power.name} costs {power.cost.aeps} AEPs, and {caster.name} has {left}. "

@@ -60,7 +60,7 @@ def aep(table: Table, change: str, who: str | None) -> Done:
     require_living(characters)
     pools = [(c, pool) for c in characters if (pool := avatar_of(c).aeps)]
     if not pools:
-        raise Refusal("AEPs come from Speed. Add it with `/character edit stats:speed 10`.")
+        raise Refusal("AEPs come from Speed. Add it with `/character edit`, as in `speed 10`.")
     delta, rows = read_change(table, change), []
     for character, pool in pools:
         now = pool.at(max(delta.on(pool).current, 0))

@@ -110,14 +110,16 @@ class Hero(Sheet):
         if not weapon.dice:
             raise Refusal(
                 "That attack has no damage dice. Give some (`with:2d4`), "
-                "or add a weapon with `/character edit stats:Pistol 2d4`."
+                "or add a weapon with `/character edit`, as in `Pistol 2d4`."
             )
         return read_damage(weapon.dice)
 
     def attack_score(self, weapon: Gear) -> Score:
         hit_percent = self.hit_percent if weapon.hit is None else weapon.hit
         if hit_percent is None:
-            raise Refusal("An attack needs a Hit%. Add one with `/character edit stats:hit 30%`.")
+            raise Refusal(
+                "An attack needs a Hit%. Add one with `/character edit`, as in `hit 30%`."
+            )
         return percent("Hit", hit_percent)
 
     def roll_attack(

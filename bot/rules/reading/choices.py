@@ -140,7 +140,7 @@ def as_chosen(parsed: ParsedEntry, choice: str, context: Context) -> tuple[Entry
 def advice(parsed: ParsedEntry, game: Reader) -> str:
     first = fold(parsed.name).partition(" ")[0]
     if _adds_to_a_supply(parsed):
-        return f"To add to it, use `/item name:{first}`."
+        return f"To add to the {first}, use `/item`."
     if parsed.dice and not parsed.does and sounds_like_a_remedy(parsed.name):
         return "To `/use` it, write `heals` or `harms` after its dice."
     armor = parsed.number and (parsed.means == "armor" or is_armor(parsed.name))
