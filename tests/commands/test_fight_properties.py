@@ -80,7 +80,7 @@ class Fighting(RuleBasedStateMachine):
         self.past.append((before, self.state(), action, seed, options))
         if action is using.use:
             things -= Counter([options["item"]])
-        self.things_are_conserved(before, things, action)
+        self.things_are_conserved(before, things, action, actor)
         self.the_dead_stay_so(before, action)
         if action in (fights.end, fights.remove, loot.take, items.item, roster.dead):
             self.wounds_are_conserved(before, action)
@@ -96,20 +96,22 @@ class Fighting(RuleBasedStateMachine):
     def things(self):
         """All that is on a sheet, in the stash or on offer as loot."""
         _, cast, stashes = self.state()
-        gear = [item for holder in (*cast.values(), *stashes) for item in holder.sheet.gear]
-        return counted(gear + [item for o in self.loot_offers() for item in o.terms.things])
+        gear = [item for holder in (*cast.values(), *stashes) for item in holder.inventory.things]
+        loot = [item for o in self.loot_offers() for item in (*o.terms.things, *o.terms.spared)]
+        return counted(gear + loot)
 
-    def things_are_conserved(self, before, things, action):
-        """A copy brings its own things, and a standing one takes away no more than those."""
+    def things_are_conserved(self, before, things, action, actor):
+        """A copy brings its own things, and only a standing ally takes them away."""
         cast_before, cast, now = before[1], self.state()[1], self.things()
         own = counted(self.as_written.gear)
         for key in cast.keys() - cast_before.keys():
             assert counted(cast[key].sheet.gear) == own
             things += own
         gone = [cast_before[key] for key in cast_before.keys() - cast.keys()]
-        most_lost = sum((own for copy in gone if not copy.sheet.down), Counter())
+        allies = [copy for copy in gone if not before[0].get(copy.id).foe]
+        most_lost = sum((own for copy in allies if not copy.sheet.down), Counter())
         if action is attacks.attack:
-            most_lost["arrows"] += 1
+            most_lost["arrows"] += sum(actor in (c.name, c.kind) for c in cast.values())
         assert things - most_lost <= now <= things
 
     def the_dead_stay_so(self, before, action):
@@ -153,7 +155,8 @@ class Fighting(RuleBasedStateMachine):
                 and cast[now.id].can_act
             ):
                 lost_turn = now.id in fight.done or fight.tick > was.tick
-                assert not lost_turn or cast[now.id].name == actor or now.id in holders
+                acted = actor in (cast[now.id].name, cast[now.id].kind)  # alone, or with its copies
+                assert not lost_turn or acted or now.id in holders
 
     @rule(who=NAMES, victim=NAMES, seed=SEEDS)
     def attack(self, who, victim, seed):
@@ -234,9 +237,11 @@ class Fighting(RuleBasedStateMachine):
         self.step(fights.start, seed, any_order=False, **foes)
 
     @precondition(lambda self: self.loot_offers())
-    @rule(way=st.integers(0, 2))
-    def take_loot(self, way):
+    @rule(way=st.integers(0, 2), searching=st.booleans())
+    def take_loot(self, way, searching):
         offer = self.loot_offers()[-1]
+        if searching:
+            self.step(loot.search, 0, offer=offer.id)
         self.step(loot.take, 0, offer=offer.id, taker=["", "stash", min(self.state()[1])][way])
 
     @rule(who=NAMES, lasts=st.integers(0, 3), name=st.sampled_from(list(EFFECTS)))

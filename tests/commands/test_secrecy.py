@@ -114,7 +114,7 @@ async def test_a_refusal_that_only_the_npcs_sheet_explains_says_no_more_than_tha
 async def test_a_gift_to_an_npc_is_logged_and_never_becomes_its_own_thing(table):
     await table("player1: /item name:armor change:-1 to:Goblin")
     assert "Armor +1 for Goblin" in await table("player2: /log")
-    assert "Armor 2\n**Carried**\ncopper x6, Armor #2 4 spare" in await table.sheet("Goblin")
+    assert "Armor 2\nArmor #2 4" in await table.sheet("Goblin")
 
 
 async def test_a_gift_cannot_measure_an_npcs_purse(table):
