@@ -6,7 +6,7 @@ import tempfile
 from os import cpu_count
 from pathlib import Path
 
-from benchmarks import dice, evening, forecast, neighbours, process
+from benchmarks import dice, evening, forecast, lists, neighbours, process
 
 
 async def main():
@@ -22,6 +22,7 @@ async def main():
         await process.rates_and_memory(folder)
         await process.at_scale(folder)
         await neighbours.beside_the_heaviest(folder)
+        await lists.the_longest_lists(folder)
         await neighbours.moving_the_largest(folder)
         await neighbours.growth(folder)
 

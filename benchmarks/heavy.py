@@ -83,11 +83,11 @@ def files():
 class Server:
     """Each method is one heavy thing, and checks that it was done."""
 
-    def __init__(self, discord, server=HEAVY):
-        self._discord, self._server = discord, server
+    def __init__(self, discord, server=HEAVY, channel=HEAVY):
+        self._discord, self._where = discord, {"server": server, "channel": channel}
 
     async def do(self, command, expected, **options):
-        card = await self._discord.card(command, server=self._server, channel=HEAVY, **options)
+        card = await self._discord.card(command, **self._where, **options)
         assert expected in str(card["embeds"]), (command, card["embeds"])
         return card
 
