@@ -98,11 +98,12 @@ _THINGS = """\
 `/item name:gold change:+50` gains, and `-50` spends.
 `to:Mira` hands it over, and `who:party split:True` shares it out.
 `change:all` moves a whole purse, and with `name:everything` a whole pack.
-`name:Potion 2d10 heals change:+2` gives a new thing with its dice.
+`name:Potion 2d10 heals change:+2` gives a new thing, under any name, with its dice or armor.
 **The stash** is the party's. Put in with `to:stash`, and take out with `who:stash to:Aria`. \
 Loot can go there too.
 `/use item:Potion` spends one, rolls it and applies it. `on` names somebody else.
-`/sheet who:party` shows everyone at a glance, and the stash."""
+`/sheet who:party` shows everyone at a glance, and the stash.
+"""
 
 _CAMPAIGN = """\
 **A trap:** `/call score:Stealth`, and then `/soak damage:2d6 as:failed`.
@@ -159,7 +160,7 @@ TOPICS = {
     "sheets": ("Sheets", _SHEETS),
     "fights": ("Fights", _FIGHTS),
     "effects": ("Effects and other house rules", lines(_EFFECTS, _rulings(rulings.AT_THE_TABLE))),
-    "things": ("Money and things", _THINGS),
+    "things": ("Money and things", lines(_THINGS, _rulings(rulings.THINGS))),
     "campaign": ("Traps, rest and death", lines(_CAMPAIGN, _rulings(rulings.IN_A_CAMPAIGN))),
     "powers": ("Powers", lines(_POWERS, *rulings.grade_rows())),
     "merits": ("Merits", lines(_MERITS, *rulings.price_rows())),

@@ -97,13 +97,7 @@ AT_THE_TABLE = [
         HOUSE,
         "For an NPC who is down, dead or in another fight, the GM chooses that or a fresh copy.",
     ),
-    Ruling(
-        "Loot",
-        HOUSE,
-        "All that fallen foes and fallen copies carried, and whatever a copy was handed. "
-        "Armor comes as a spare, which stops nothing.",
-    ),
-    Ruling("Shares", HOUSE, "What does not divide goes to those who hold the least of it."),
+    Ruling("A named copy", HOUSE, "One that a GM has renamed stays, as an NPC of its own."),
     Ruling("Changing sides", HOUSE, "Whoever changes sides keeps their place in the order."),
     Ruling("A foe's condition", HOUSE, "Unhurt, hurt, badly hurt (half or less), or down."),
     Ruling(
@@ -139,12 +133,6 @@ IN_A_CAMPAIGN = [
         "award, and cannot be healed. Their sheet, things and ledger stay.",
     ),
     Ruling(
-        "Using a thing",
-        HOUSE,
-        "Its marked dice land as a Power's do, with no check and no evade. One is spent, and in a "
-        "fight it is the user's action.",
-    ),
-    Ruling(
         "Dice on a sheet",
         HOUSE,
         "An NPC's are rolled for each copy, in the order written, and once for the NPC itself when "
@@ -156,6 +144,54 @@ IN_A_CAMPAIGN = [
         "A GM's grant, after an undo. That character's next attack or check reuses the faces in "
         "order, for dice of the same sides, and rolls any others.",
     ),
+]
+
+THINGS = [
+    Ruling(
+        "The usual weapon",
+        HOUSE,
+        "It and the routine outlast a weapon's absence, and a routine skips one that is away. One "
+        "that arrives is the usual weapon only if it was before, or there is no other.",
+    ),
+    Ruling(
+        "Spare armor",
+        HOUSE,
+        "A piece keeps its `spare` mark, or the lack of it, wherever it goes. Only Loot adds one. "
+        "`/use` puts a piece on or takes it off.",
+    ),
+    Ruling(
+        "Names in /item",
+        HOUSE,
+        "The text is the name, but for dice, a mark or armor. A name alone is the one thing that "
+        "the party and the stash hold by it.",
+    ),
+    Ruling(
+        "Two of one name",
+        HOUSE,
+        "Both are held, and the newcomer is numbered. What is used up blocks nothing.",
+    ),
+    Ruling("The other game", HOUSE, "Only money and plain supplies pass between the games."),
+    Ruling("Shares", HOUSE, "What does not divide goes to those who hold the least of it."),
+    Ruling(
+        "Loot",
+        HOUSE,
+        "All that fallen foes and fallen copies carried, and whatever a copy was handed. Foes who "
+        "were still standing can be searched.",
+    ),
+    Ruling(
+        "Using a thing",
+        HOUSE,
+        "Its marked dice land as a Power's do, with no check and no evade. One is spent, and in a "
+        "fight it is the user's action.",
+    ),
+    Ruling(
+        "Healing that was paid for",
+        HOUSE,
+        "That of a thing or a marked Power lands at once, on anyone living.",
+    ),
+    Ruling("Declined harm", HOUSE, "The thing or the AEPs stay spent."),
+    Ruling("A weapon's own hit", HOUSE, "It counts among what Merits buy."),
+    Ruling("Locks", HOUSE, "A player's next character is locked if their last one was."),
 ]
 
 LEJENDARY = [
@@ -228,7 +264,7 @@ LEJENDARY = [
         "Marked Powers",
         HOUSE,
         "`harms` lands on each target as a hit does, with no half-dice, and armor counts unless "
-        "it also `pierces`. `heals` lands at once. On another player, each waits for Apply.",
+        "it also `pierces`. On another player, it waits for Apply.",
     ),
     Ruling("01 on a casting", HOUSE, "The Power's dice give their most. Armor still counts."),
     Ruling(

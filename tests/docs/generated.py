@@ -5,6 +5,7 @@ from bot.actions.characters import sheets
 from bot.actions.fight import attacks
 from bot.actions.odds import calculations, odds
 from bot.actions.server import history, importing
+from bot.actions.things import items
 from bot.cards import rulings
 from bot.files import campaign, contents, grids, workbooks
 from bot.records import characters, fights, imports, ledger, offers, settings, stashes
@@ -88,7 +89,9 @@ LIMITS = {
     ),
     "Fights": f"{fights.MAX_FIGHTS} open in a server, each of {fight.MAX_COMBATANTS} combatants",
     "Lists": (
-        f"{lists.MAX_PARTS} names; {entries.MAX_ROUTINE} attacks in a routine, "
+        f"{lists.MAX_PARTS} names, for up to {characters.MAX_NAMED} characters and "
+        f"{items.MAX_MOVED:,} things that change hands; "
+        f"{entries.MAX_ROUTINE} attacks in a routine, "
         f"and {attacks.MAX_ATTACKS} in a group's"
     ),
     "Effects": (
@@ -131,6 +134,7 @@ def sections(commands):
         "both games": ruling_table(rulings.BOTH_GAMES),
         "at the table": ruling_table(rulings.AT_THE_TABLE),
         "in a campaign": ruling_table(rulings.IN_A_CAMPAIGN),
+        "things": ruling_table(rulings.THINGS),
         "lejendary": ruling_table(rulings.LEJENDARY),
         "extacy": ruling_table(rulings.EXTACY),
         "grades": bullets(rulings.grade_rows()),

@@ -96,6 +96,20 @@ _BY_FILE = {
     "commands/scenes/using.txt": {
         "A thing that harms asks for its target, and cannot be evaded": ["Using a thing"]
     },
+    "commands/scenes/things.txt": {
+        "A lent sword is still the usual weapon": ["The usual weapon"],
+        "Looted armor is put on with /use, and spoils nobody's own": ["Spare armor"],
+        "A name alone brings the thing that the table knows by it": ["Names in /item"],
+        "A thing that is numbered for one holder has its own name for the next": [
+            "Two of one name"
+        ],
+        "Soak does not become points of armor": ["The other game"],
+        "Healing that was paid for needs nobody's consent": ["Healing that was paid for"],
+        "Harm that is declined leaves the thing or the AEPs spent": ["Declined harm"],
+        "A weapon's own hit is no way round Merits": ["A weapon's own hit"],
+        "A player's next character is locked if their last one was": ["Locks"],
+        "A copy that the GM has named outlives the fight": ["A named copy"],
+    },
     "commands/scenes/stash.txt": {
         "A Memory Tablet that is found holds Powers, and one that is given away does not": [
             "Found tablets"

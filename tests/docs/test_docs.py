@@ -30,6 +30,7 @@ def test_every_ruling_has_a_test():
         *rulings.BOTH_GAMES,
         *rulings.AT_THE_TABLE,
         *rulings.IN_A_CAMPAIGN,
+        *rulings.THINGS,
         *rulings.LEJENDARY,
         *rulings.EXTACY,
     )
