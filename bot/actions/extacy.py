@@ -1,7 +1,7 @@
 """Extacy's own rolls: `/fatigue` and `/evade`."""
 
 from bot.actions.base.action import Done, action
-from bot.actions.base.finding import acting, own, present, several
+from bot.actions.base.finding import acting, by_presence, own, several
 from bot.actions.base.table import Table
 from bot.actions.characters.roster import marked
 from bot.actions.checks import calls, checks
@@ -36,7 +36,7 @@ def fatigue(table: Table, who: str | None, mod: str | None, score: str | None = 
     hero = next(map(hero_of, named))
     if len(named) > 1 or fold(who or "") == PARTY:
         table.require_gm("call for a roll")
-        characters, away = present(named)
+        characters, away = by_presence(named)
         terms = calls.terms_of(table, characters, away, score or FATIGUE_STAT, mod)
         return calls.post(table, terms.but(fatigue=True), characters)
     table.require_control(named[0])

@@ -10,6 +10,7 @@ from bot.actions.base.action import (
     Done,
     OpenForm,
 )
+from bot.actions.base.finding import is_unmet
 from bot.actions.base.limits import require_within_limits
 from bot.actions.base.secrecy import keep_secrets, note_appearances
 from bot.actions.base.table import Caller, Table
@@ -19,13 +20,14 @@ from bot.actions.fight.clock import FightUpdate
 from bot.actions.fight.tracker import current_tracker
 from bot.cards.card import Card, Form, Mark, entry_key
 from bot.cards.settings import missing_permissions_card
-from bot.cards.text import as_many_as_fit, refusal
+from bot.cards.text import as_many_as_fit, plain, refusal
 from bot.records import logged
 from bot.records.log import LogEntry, Undoer
 from bot.records.logged import LogEvent
 from bot.records.offers import Offer
 from bot.rules.dice.notation import Roll
 from bot.rules.refusal import Refusal
+from bot.rules.text.wording import listed
 from bot.store import journal
 from bot.store.database import Access, Connection, start_over
 from bot.store.store import Store
@@ -130,6 +132,7 @@ def _conclude(table: Table, answer: Card | Done | Continuation, dice: _Dice) -> 
     if not done.restores:
         require_within_limits(store)
         roll_players_dice(table, done)
+    _name_those_left_out(table, done)
     note_appearances(table, done.log_events)
     updates = list(clock.advance_fights(table, undoing=done.undoes is not None))
     log_events = [*done.log_events, *(event for update in updates for event in update.log_events)]
@@ -156,6 +159,13 @@ def _conclude(table: Table, answer: Card | Done | Continuation, dice: _Dice) -> 
     ]
     marks = dict.fromkeys(_spent(table), Mark.SPENT) | dict(done.marks)
     return Reply(first, notices, tracker_updates, marks, done.redrawn, key, bool(key))
+
+
+def _name_those_left_out(table: Table, done: Done) -> None:
+    private = done.card is not None and done.card.private
+    if names := [c.name for c in table.left_out if private or not is_unmet(table, c)]:
+        line = plain(f"Left out: {listed(list(dict.fromkeys(names)))}")
+        done.card = (done.card or Card("")).with_lines(line)
 
 
 def _spent(table: Table) -> list[str]:

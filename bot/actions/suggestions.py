@@ -222,7 +222,7 @@ def effect_scores(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
 
 def items(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     who = filled.get("who")
-    named = holders_named(table, who, "who")[0] if who else [acting(table, None)]
+    named = holders_named(table, who, "who") if who else [acting(table, None)]
     holders = [h for h in named if isinstance(h, Stash) or table.controls(h)]
     gear = sorted(
         (i for h in holders for i in h.inventory.things), key=lambda i: i.quantity is None

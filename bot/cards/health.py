@@ -141,23 +141,18 @@ def _result(result: Landed | Healed, target: Seen) -> str:
     )
 
 
-def left_out_line(characters: Sequence[Seen]) -> str:
-    return plain(f"Left out: {listed([c.name for c in characters])}") if characters else ""
-
-
 def pools_card(
     what: str,
     told: str,
     working: str,
     changed: Sequence[tuple[Seen, Pool, Pool]],
-    left_out: Sequence[Seen],
 ) -> Card:
     """Lists each (character, pool before, pool after)."""
     rows = [
         f"**{plain(c.name)}** · {what} {now} (was {was.current}){', down' if c.sheet.down else ''}"
         for c, was, now in changed
     ]
-    text = lines(working, as_many_as_fit(rows, 1_500), left_out_line(left_out))
+    text = lines(working, as_many_as_fit(rows, 1_500))
     return Card(f"{what} {told}", text)
 
 

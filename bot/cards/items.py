@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
 from bot.cards.card import MAX_CHOICES, Button, Card, Choice, Tone, Verb, button, select
-from bot.cards.health import Characters, left_out_line, marked_dice_lines
+from bot.cards.health import Characters, marked_dice_lines
 from bot.cards.text import as_many_as_fit, aside, lines, plain
 from bot.records import logged
 from bot.records.loot import LootItem
@@ -25,15 +25,14 @@ def items_card(
     events: Sequence[logged.ItemChanged],
     holders: SeenHolders,
     working: str,
-    away: Sequence[Seen],
 ) -> Card:
     if move.gains and sum(map(len, move.losses.values())) > 1:
         givers = listed([holders[who].name for who in move.losses], most=4)
         gains = _gains([event for event in events if event.change > 0], holders)
-        return Card(f"From {givers}", lines(working, gains, left_out_line(away)))
+        return Card(f"From {givers}", lines(working, gains))
     thing = [*move.losses.values(), *move.gains.values()][0][0]
     rows = as_many_as_fit([_row(event, holders[event.who], thing) for event in events], 2_500)
-    text = lines(working, rows, _spare(events, holders), left_out_line(away))
+    text = lines(working, rows, _spare(events, holders))
     return Card(thing.own_name or thing.name, text)
 
 

@@ -3,19 +3,18 @@
 from collections.abc import Sequence
 
 from bot.cards.card import Card, Tone
-from bot.cards.health import Characters, left_out_line, rolled_line, status
+from bot.cards.health import Characters, rolled_line, status
 from bot.cards.news import news_lines
 from bot.cards.text import as_many_as_fit, lines
 from bot.records.redaction import Seen
 from bot.rules.battle.events import Event, Rested
 
 
-def rest_card(events: Sequence[Event], characters: Characters, dead: Sequence[Seen]) -> Card:
+def rest_card(events: Sequence[Event], characters: Characters) -> Card:
     rests = [event for event in events if isinstance(event, Rested)]
     text = lines(
         as_many_as_fit(news_lines(events, characters), 1_400),
         as_many_as_fit([_row(rested, characters[rested.who]) for rested in rests], 1_800),
-        left_out_line(dead),
     )
     return Card("A rest", text, Tone.GOOD)
 

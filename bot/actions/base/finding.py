@@ -199,7 +199,14 @@ def _one_part(
     return members
 
 
-def present(characters: Sequence[Character]) -> tuple[list[Character], list[Character]]:
+def present(table: Table, characters: Sequence[Character]) -> list[Character]:
+    """Returns those who take part. The action's card names the others."""
+    here, absent = by_presence(characters)
+    table.left_out += absent
+    return here
+
+
+def by_presence(characters: Sequence[Character]) -> tuple[list[Character], list[Character]]:
     """Splits characters into those who take part, and the away or dead. A lone one takes part."""
     if len(characters) == 1:
         return list(characters), []
@@ -293,8 +300,6 @@ def acting(
     raise Refusal("You have no character for this table yet. Make one with `/character new`.")
 
 
-def subjects(
-    table: Table, who: str | None, game: str | None = None
-) -> tuple[list[Character], list[Character]]:
-    """Returns the named characters (by default the caller's own), split as `present` does."""
-    return present(several(table, who, game=game) if who else [acting(table, None, game)])
+def subjects(table: Table, who: str | None, game: str | None = None) -> list[Character]:
+    """Returns the named characters who are present, or else the caller's own."""
+    return present(table, several(table, who, game=game)) if who else [acting(table, None, game)]

@@ -33,10 +33,8 @@ def names_the_stash(table: Table, typed: str) -> bool:
     return means(table, typed, STASH) or means(table, typed, Stash.name)
 
 
-def holders_named(
-    table: Table, typed: str, option: str, *, dead_too: bool = False
-) -> tuple[list[Holder], list[Character]]:
-    """Returns those named, the stash too, and then the characters that `present` leaves out."""
+def holders_named(table: Table, typed: str, option: str, *, dead_too: bool = False) -> list[Holder]:
+    """Returns those named who are present, the stash too."""
     parts, characters, stashes = parts_named(table, typed), dict[str, Character](), []
     for part in parts:
         if names_the_stash(table, part):
@@ -49,8 +47,7 @@ def holders_named(
         _require_one_of_the_party(table, dead_too=option == "to")
     dead = [character for character in characters.values() if character.sheet.dead and dead_too]
     others = [character for character in characters.values() if character not in dead]
-    here, left_out = present(others) if others else ([], [])
-    return [*here, *dead, *stashes], left_out
+    return [*(present(table, others) if others else ()), *dead, *stashes]
 
 
 def _require_one_of_the_party(table: Table, *, dead_too: bool) -> None:

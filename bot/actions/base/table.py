@@ -59,6 +59,7 @@ class Table:
         self.rolls_sheets = False  # whether naming a character in play rolls the dice on its sheet
         self.named: set[str] = set()  # the characters that the caller has named
         self.read_in_full = False  # whether an NPC's whole sheet has gone into the answer
+        self.left_out: list[Character] = []  # those named who take no part, as the card will say
         self._ids = new_ids(caller)
         store.writer = lambda: Member(caller.user, caller.name, self.is_gm)
 

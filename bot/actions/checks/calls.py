@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.actions.base.action import Answer, Done, action
 from bot.actions.base.calls import card_of_call
-from bot.actions.base.finding import is_unmet, present, require_living, several
+from bot.actions.base.finding import by_presence, is_unmet, require_living, several
 from bot.actions.base.table import Table
 from bot.actions.dice import secrets
 from bot.actions.dice.same_dice import GrantedDice
@@ -36,7 +36,7 @@ def call(
 ) -> Card | Done:
     """Calls for a check. In a secret one, those who lack the score roll `instead`."""
     table.require_gm("call for a roll")
-    characters, away = present(several(table, who or PARTY))
+    characters, away = by_presence(several(table, who or PARTY))
     terms = terms_of(table, characters, away, score, mod)
     if show == secrets.EVERYONE:
         return post(table, terms, characters)

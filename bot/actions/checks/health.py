@@ -25,7 +25,7 @@ from bot.rules.text.wording import listed
 
 @action("health.hp")
 def hp(table: Table, change: str, who: str | None) -> Done:
-    characters, left_out = subjects(table, who)
+    characters = subjects(table, who)
     heals = normalized(change).lstrip().startswith("+")
     for character in characters:
         if character.npc or not heals:
@@ -37,7 +37,7 @@ def hp(table: Table, change: str, who: str | None) -> Done:
             f"{characters[0].name} has no {what} to track. "
             f"Add it with `/character edit`, as in `{what.lower()} 30`."
         )
-    left_out += [character for character in characters if not character.sheet.health]
+    table.left_out += [character for character in characters if not character.sheet.health]
     delta = read_change(table, change)
     require_living(c for c, pool in pools if heals or delta.on(pool).current > pool.current)
     own = [(c, pool, delta.on(pool)) for c, pool in pools if table.controls(c)]
@@ -45,7 +45,7 @@ def hp(table: Table, change: str, who: str | None) -> Done:
     battle = battle_of(table, None, [c for c, _, _ in own])
     outcome = save_step(table, attacks.add_health(battle, amounts, table.roll))
     changed = [(table.character(c.id), was, now) for c, was, now in own]
-    done = pools_changed(table, logged.HealthChanged, what, delta, changed, left_out)
+    done = pools_changed(table, logged.HealthChanged, what, delta, changed)
     falls = (event for event in outcome.log_events if isinstance(event, logged.Fell))
     done.log_events = [*done.log_events, *falls]
     return _offering(table, done, [c for c, _ in pools if not table.controls(c)], delta)
@@ -96,7 +96,7 @@ def _applied(table: Table, who: str, amount: int) -> tuple[Seen, list[LogEvent]]
 
 @action("extacy.soak")
 def soak(table: Table, damage: str, who: str | None) -> Done:
-    characters, _ = subjects(table, who)
+    characters = subjects(table, who)
     for character in characters:
         table.require_control(character)
     with respelling("damage"):

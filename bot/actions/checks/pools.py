@@ -11,7 +11,6 @@ from bot.cards.rolls import working
 from bot.cards.text import lines, plain
 from bot.records import logged
 from bot.records.characters import Character
-from bot.records.redaction import all_seen
 from bot.rules.dice.grammar import parse_amount
 from bot.rules.dice.notation import Chain
 from bot.rules.dice.roller import roll_all
@@ -83,7 +82,6 @@ def pools_changed(
     what: str,
     change: Change,
     changed: Sequence[tuple[Character, Pool, Pool]],
-    left_out: Sequence[Character],
 ) -> Done:
     """Builds the card and log events from `changed`: (character, pool before, pool after)."""
     log_events = [
@@ -97,5 +95,5 @@ def pools_changed(
         for c, was, now in changed
     ]
     shown = [(table.in_full(character), was, now) for character, was, now in changed]
-    card = pools_card(what, change.told, change.working, shown, all_seen(left_out))
+    card = pools_card(what, change.told, change.working, shown)
     return Done(card, log_events, table.own_change_undoer)

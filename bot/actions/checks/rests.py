@@ -7,7 +7,6 @@ from bot.actions.base.table import Table
 from bot.cards.rest import rest_card
 from bot.records import logged
 from bot.records.characters import PARTY
-from bot.records.redaction import all_seen
 from bot.rules.battle import rest as rules
 from bot.rules.refusal import Refusal
 from bot.rules.text.wording import listed
@@ -21,12 +20,13 @@ def rest(table: Table, who: str | None, health: str | None, aep: str | None) -> 
     dead = [character for character in named if character.sheet.dead]
     if not (resting := [character for character in named if not character.sheet.dead]):
         require_living(dead)
+    table.left_out += dead
     if fighting := [c.name for c in resting if table.store.fights.holding([c.id])]:
         raise Refusal(
             f"{listed(fighting, most=4)} cannot rest during a fight. `/fight end` it first."
         )
     outcome = save_step(table, rules.rest(battle_of(table, None, resting), *amounts, table.roll))
-    card = rest_card(outcome.events, outcome.characters, all_seen(dead))
+    card = rest_card(outcome.events, outcome.characters)
     # The rests come first, so that the log tells them as one.
     events = sorted(outcome.log_events, key=lambda event: not isinstance(event, logged.Rested))
     return Done(card, events)

@@ -31,7 +31,7 @@ MAX_ATTACKS = 120  # in one command
 def targets_named(table: Table, typed: str | None, game: str | None = None) -> list[Character]:
     if typed is None or fold(typed) == NOBODY:
         return []
-    return present(several(table, typed, "target", game))[0]
+    return present(table, several(table, typed, "target", game))
 
 
 @action("attacks.attack")

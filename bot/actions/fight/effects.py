@@ -48,7 +48,7 @@ def effect(
     name, bearers = tidy(name), several(table, who)
     if within("An effect's length", lasts or 0, 0, MAX_EFFECT_LENGTH) == lasts == 0:
         return _end(table, bearers, name)
-    bearers = present(bearers)[0]
+    bearers = present(table, bearers)
     if all(option is None for option in (mod, on, damage, armor, each, skip)):
         last = table.store.effects.get(fold(name))
         bare = Effect(name=last.effect.name if last else name, left=lasts)
@@ -174,7 +174,7 @@ def from_power(table: Table, offer: str, target: str | None = None) -> Done:
 def reached(table: Table, targets: Sequence[str], typed: str | None, power: str) -> list[Character]:
     """Returns a successful Power's targets, asking the GM if the caster named none."""
     if typed:
-        return present(several(table, typed, "target", "lejendary"))[0]
+        return present(table, several(table, typed, "target", "lejendary"))
     if found := table.store.characters.those(targets):
         return found
     if targets:

@@ -117,7 +117,7 @@ def apply_power(table: Table, offer: str, way: str, target: str | None = None) -
     targets = reached(table, dice.targets, target, dice.power)
     require_game(GAME, targets)
     if way == "heal":
-        require_living(targets := present(targets)[0])
+        require_living(targets := present(table, targets))
     battle, ids = battle_of(table, None, targets), [character.id for character in targets]
     marked = marked_dice.MarkedDice(dice.caster, dice.power, _WAYS[way], dice.amount)
     outcome = save_step(table, marked_dice.apply(battle, marked, ids, table.roll))

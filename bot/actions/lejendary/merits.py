@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from bot.actions.base.action import READING, Done, action
-from bot.actions.base.finding import acting, own, present, require_living, several
+from bot.actions.base.finding import acting, by_presence, own, require_living, several
 from bot.actions.base.table import Table
 from bot.actions.characters.sheets import looked_up
 from bot.actions.lejendary.powers import GAME, avatar_of
@@ -55,7 +55,7 @@ def award(table: Table, amount: int, who: str, ability: str | None, reason: str 
     if not within("An award", amount, -MAX_AWARD, MAX_AWARD):
         raise Refusal("Give an amount, such as `250`. A negative one corrects a mistake.")
     reason = at_most("A reason", " ".join((reason or "").split()), MAX_REASON)
-    characters, away = present(several(table, who, game=GAME))
+    characters, away = by_presence(several(table, who, game=GAME))
     if amount > 0:
         require_living(characters)
     tied_to = _ability(ability, characters) if ability else None

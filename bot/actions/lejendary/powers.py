@@ -54,7 +54,7 @@ def turn_page(table: Table, character: str, page: str) -> Card:
 
 @action("powers.aep")
 def aep(table: Table, change: str, who: str | None) -> Done:
-    characters, left_out = subjects(table, who, GAME)
+    characters = subjects(table, who, GAME)
     for character in characters:
         table.require_control(character)
     require_living(characters)
@@ -66,4 +66,4 @@ def aep(table: Table, change: str, who: str | None) -> Done:
         now = pool.at(max(delta.on(pool).current, 0))
         sheet = character.sheet.with_energy(now.current - pool.current)
         rows.append((table.store.characters.put(character.but(sheet=sheet)), pool, now))
-    return pools_changed(table, logged.AepsChanged, "AEP", delta, rows, left_out)
+    return pools_changed(table, logged.AepsChanged, "AEP", delta, rows)

@@ -47,7 +47,7 @@ def forecast(table: Table, foe: str | None, who: str | None, anyway: str | None 
     members, allies = read_party(table, who or PARTY, game)
     setup = ForecastSetup(
         foes=_stored(foe_groups),
-        party=tuple(member.id for member in (present(members)[0] if members else ())),
+        party=tuple(member.id for member in (present(table, members) if members else ())),
         allies=_stored(allies),
         itself=not foe_groups[0].number,
     )

@@ -38,20 +38,18 @@ def item(
         who, to, change = to, None, re.sub(r"^\s*[-+]?(?!\s*=)", "+", normalized(change))
         if whole:
             raise Refusal("Say in `who` whom all of it comes from.")
-    holders, away = (
-        holders_named(table, who, "who", dead_too=bool(to)) if who else ([acting(table, None)], [])
-    )
+    holders = holders_named(table, who, "who", dead_too=bool(to)) if who else [acting(table, None)]
     for holder in holders:
         if isinstance(holder, Character):
             table.require_control(holder)
-    takers, also_away = holders_named(table, to, "to") if to else ([], [])
+    takers = holders_named(table, to, "to") if to else []
     if whole:
         move, working = _all_of(table, name, holders, takers), ""
     else:
         move, working = _some_of(table, name, change, holders, takers, split)
     typed = not (whole or normalized(change).lstrip().startswith("="))
     in_the_open = _is_in_the_open(holders, takers, typed=typed)
-    return moving.make(table, move, working, [*away, *also_away], in_the_open=in_the_open)
+    return moving.make(table, move, working, in_the_open=in_the_open)
 
 
 @action("items.stash_pack")

@@ -12,7 +12,7 @@ from bot.records.characters import LOCKED, Character
 from bot.records.log import Undoer
 from bot.records.moves import Move, carry_out
 from bot.records.offers import PendingItems
-from bot.records.redaction import all_seen, seen, seen_log_events
+from bot.records.redaction import seen, seen_log_events
 from bot.records.stashes import Holder, Stash
 from bot.rules.refusal import Refusal
 
@@ -21,7 +21,6 @@ def make(
     table: Table,
     move: Move,
     working: str = "",
-    away: Sequence[Character] = (),
     *,
     in_the_open: bool = True,
 ) -> Done:
@@ -40,7 +39,7 @@ def make(
     told = seen_log_events(events, cache(table.store.named)) if in_the_open else events
     changes = [event for event in told if isinstance(event, logged.ItemChanged)]
     shown = holders_seen(after, seen if in_the_open else table.in_full)
-    card = items_card(move, changes, shown, working, all_seen(away))
+    card = items_card(move, changes, shown, working)
     all_own = all(isinstance(h, Stash) or h.owner == table.caller.user for h in after.values())
     return Done(card, events, table.own_change_undoer if all_own else Undoer.GM)
 

@@ -48,7 +48,7 @@ def use(
             (c for c in here if not c.dead), key=lambda c: bool(c.owner) != user.npc
         )
         raise Ask(f"On whom does {user.name} use {thing.name}?", "on", by_id(others_first))
-    targets = present(several(table, on, "on", game))[0] if on else [user]
+    targets = present(table, several(table, on, "on", game)) if on else [user]
     return use_on(table, user, thing, targets, anyway)
 
 
