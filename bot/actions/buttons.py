@@ -14,9 +14,10 @@ from bot.actions.server import exporting, forgetting, history, importing, recap
 from bot.actions.server.help import show_help
 from bot.actions.things import items, moving
 from bot.cards.card import Card, Verb
+from bot.cards.offers import declined_card
 from bot.cards.text import receipt
 from bot.records import logged
-from bot.records.offers import AwaitsTarget, PendingHarm, PowerDice, Terms
+from bot.records.offers import AwaitsTarget, PowerDice, Terms
 from bot.rules.refusal import Refusal
 from bot.store import uploads
 
@@ -39,15 +40,8 @@ def dismiss(table: Table, offer: str) -> Card | Done:
     kinds: dict[str, logged.Request] = {"harm": "harm", "healing": "healing", "power": "power"}
     what = kinds.get(terms.kind, "change")
     events = [logged.Declined(who=who, request=what) for who in terms.about()]
-    return Done(receipt(f"{table.caller.name} declined it. {_what_stands(terms)}"), events)
-
-
-def _what_stands(declined: Terms) -> str:
-    if isinstance(declined, PowerDice):
-        return "The AEPs stay spent."
-    if isinstance(declined, PendingHarm) and (cost := declined.paid_with):
-        return f"The {cost} {'stay' if cost == 'AEPs' else 'stays'} spent."
-    return "Nothing changed."
+    names = [table.store.named(who).name for who in terms.about()]
+    return Done(declined_card(table.caller.name, terms, names), events)
 
 
 @action("buttons.stale")

@@ -7,7 +7,7 @@ from bot.cards.card import Button, Card, Tone
 from bot.cards.checks import die_line, remarks, score_line
 from bot.cards.health import Characters, landed_lines, landing_lines, status, takes
 from bot.cards.news import irregularity_lines
-from bot.cards.text import as_many_as_fit, aside, first_that_fits, lines, plain, short_name
+from bot.cards.text import as_many_as_fit, aside, first_that_fits, lines, plain, short_name, waiting
 from bot.records.redaction import Seen
 from bot.rules.battle.events import Consent, Event, HeldBack, Landed, Spent, Struck, Unarmed
 from bot.rules.battle.fight import Fight
@@ -164,7 +164,7 @@ def waiting_card(target: Seen, consent: Consent, buttons: Sequence[Button]) -> C
         told = f"{target.name}'s player, or a GM, chooses whether to evade."
     else:
         told = f"It counts once {target.name}'s player or a GM presses Apply."
-    return Card("", aside(told), Tone.WAITING, buttons=buttons)
+    return Card("", waiting(told), Tone.WAITING, buttons=buttons)
 
 
 def landings_card(

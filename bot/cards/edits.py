@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from bot.cards.card import Box, Button, Card, File, Form, Tone, Verb, button
-from bot.cards.items import armor_in_all
+from bot.cards.card import Box, Button, Card, File, Form, Verb, button
+from bot.cards.items import armor_in_all, request_card
 from bot.cards.rolls import working
 from bot.cards.sheets import with_its_use
 from bot.cards.text import as_many_as_fit, aside, lines, plain
@@ -94,6 +94,4 @@ def pending_edits_card(
     rows = list(map(plain, told))
     text = as_many_as_fit(rows)
     file = None if text == "\n".join(rows) else File("changes.txt", "\n".join(told).encode())
-    return Card(
-        "This waits for a GM", lines(text, aside(why)), Tone.WAITING, buttons=buttons, file=file
-    )
+    return request_card(text, why, buttons, file)

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from bot.cards.card import Button, Card, Tone
 from bot.cards.checks import die_line, modifier_line, remarks, switch_note, verdict
-from bot.cards.text import as_many_as_fit, aside, lines, plain
+from bot.cards.text import as_many_as_fit, lines, plain, waiting
 from bot.records.redaction import Seen
 from bot.rules.battle.events import Healed, Landed
 from bot.rules.damage import Rolled, Term
@@ -159,6 +159,6 @@ def pools_card(
 def healing_card(
     healer: str, target: Seen, amount: int, working: str, buttons: Sequence[Button]
 ) -> Card:
-    note = aside(f"It counts once {target.name}'s player or a GM presses Apply.")
+    note = waiting(f"It counts once {target.name}'s player or a GM presses Apply.")
     title = f"{healer} offers {target.name} {amount} healing"
     return Card(title, lines(working, note), Tone.WAITING, buttons=buttons).pinging([target.owner])

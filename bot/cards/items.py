@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
-from bot.cards.card import MAX_CHOICES, Button, Card, Choice, Tone, Verb, button, select
+from bot.cards.card import MAX_CHOICES, Button, Card, Choice, File, Tone, Verb, button, select
 from bot.cards.health import Characters, marked_dice_lines
-from bot.cards.text import as_many_as_fit, aside, lines, plain
+from bot.cards.text import as_many_as_fit, aside, lines, plain, waiting
 from bot.records import logged
 from bot.records.loot import LootItem
 from bot.records.moves import Move
@@ -64,8 +64,12 @@ def pending_items_card(
         for who, things in parcels.items()
         for thing in things
     ]
-    text = lines(as_many_as_fit(rows), aside(why))
-    return Card("This waits for a GM", text, Tone.WAITING, buttons=buttons)
+    return request_card(as_many_as_fit(rows), why, buttons)
+
+
+def request_card(what: str, why: str, buttons: Sequence[Button], file: File | None = None) -> Card:
+    text = lines(waiting("This waits for a GM."), what, aside(why))
+    return Card("A request", text, Tone.WAITING, buttons=buttons, file=file)
 
 
 def _one(thing: Gear) -> str:

@@ -1,9 +1,13 @@
 """The buttons for each kind of pending offer. An undo that restores an offer shows them again."""
 
-from bot.cards.card import Button, Tone, Verb, button
+from collections.abc import Iterable, Sequence
+
+from bot.cards.card import Button, Card, Tone, Verb, button
 from bot.cards.checks import call_buttons
+from bot.cards.text import plain
 from bot.records import offers
 from bot.records.offers import Offer
+from bot.rules.text.wording import listed
 
 _APPLY = {
     offers.PendingEdits: Verb.APPLY_EDITS,
@@ -18,6 +22,33 @@ _POWER_WAYS = {
     "heals": _HEAL,
     None: _HARM | _PIERCE | _HEAL,
 }
+
+
+def awaits_an_answer(buttons: Iterable[Button]) -> bool:
+    """Each offer that holds up play has one of these among its buttons."""
+    verbs = (Verb.DISMISS, Verb.ANSWER_HITS, Verb.INTERRUPT)
+    return any(button.id.partition("|")[0] in verbs for button in buttons)
+
+
+def declined_card(by: str, terms: offers.Terms, names: Sequence[str]) -> Card:
+    """Says what was declined. `names` are those of the characters that it is about."""
+    whom = listed(names, most=4)
+    match terms:
+        case offers.PendingHarm(paid_with="AEPs"):
+            told = f"the harm to {whom}. The AEPs stay spent"
+        case offers.PendingHarm(paid_with=thing) if thing:
+            told = f"the harm to {whom}. The {thing} stays spent"
+        case offers.PendingHarm():
+            told = f"the harm to {whom}"
+        case offers.PendingHealing(amount=amount):
+            told = f"{amount} healing for {whom}"
+        case offers.PowerDice(power=power):
+            told = f"the dice of {power}. The AEPs stay spent"
+        case offers.PendingItems():
+            told = f"the change to what {whom} {'hold' if len(names) > 1 else 'holds'}"
+        case _:
+            told = f"the edit of {whom}"
+    return Card("", plain(f"{by} declined {told}."))
 
 
 def buttons_for(offer: Offer) -> list[Button]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.cards.card import Button, Card, Tone, Verb, button
 from bot.cards.checks import check_card, switch_note
 from bot.cards.health import Characters, marked_dice_lines, rolled_line
-from bot.cards.text import lines, paged, plain
+from bot.cards.text import lines, paged, plain, waiting
 from bot.records.redaction import Seen
 from bot.rules.battle.events import CastChecked
 from bot.rules.battle.fight import Casting
@@ -50,7 +50,7 @@ def checked_card(event: CastChecked, characters: Characters, targets: Sequence[S
         after = marked_dice_lines(casting.does, event.dice, event.results, characters)
     elif event.dice:
         tip = _HOW_TO_AIM if casting.does else _HOW_TO_MARK
-        after = lines(rolled_line("Dice, waiting for the GM", event.dice), tip)
+        after = lines(rolled_line("Dice", event.dice), waiting("They are waiting for the GM."), tip)
     elif event.refunded:
         after = lines(f"The {casting.cost} AEPs come back.", switch_note("refund_aeps"))
     elif not event.check.success:
@@ -62,7 +62,9 @@ def checked_card(event: CastChecked, characters: Characters, targets: Sequence[S
 def interruption_card(caster: Seen, casting: Casting, rulings: Sequence[Button]) -> Card:
     how = "harmed" if caster.sheet.can_act else "stopped"
     title = f"{caster.name} is {how} while casting {casting.power}"
-    return Card(title, "Its check waits for the GM's ruling.", Tone.WAITING, buttons=rulings)
+    return Card(
+        title, waiting("Its check waits for the GM's ruling."), Tone.WAITING, buttons=rulings
+    )
 
 
 def powers_card(character: Seen, avatar: Avatar, page: int) -> Card:

@@ -36,6 +36,16 @@ def aside(note: str) -> str:
     return f"*{plain(note)}*"
 
 
+def waiting(note: str) -> str:
+    """Returns a line that is taken off its card once the card's buttons have been answered."""
+    return f"⏳ {aside(note)}"
+
+
+def settled(text: str) -> str:
+    """Returns a card's text without its `waiting` lines."""
+    return "\n".join(line for line in text.split("\n") if not line.startswith("⏳ *"))
+
+
 def lines(*parts: str | None) -> str:
     return "\n".join(filter(None, parts))
 

@@ -11,7 +11,7 @@ from bot.cards.text import receipt, refusal
 from bot.ui import tracking
 from bot.ui.client import Interaction
 from bot.ui.marking import mark_cards
-from bot.ui.rendering import as_edit, as_modal, buttons_on, view_of
+from bot.ui.rendering import as_edit, as_modal, buttons_on, embeds_that_wait, with_only
 from bot.ui.sending import (
     FAILURES,
     can_post,
@@ -52,6 +52,7 @@ async def deliver(interaction: Interaction, reply: Reply) -> None:
             else:
                 sent = await _notify(interaction, channel, card)
             if sent:
+                sent.embeds = embeds_that_wait(card)
                 _remember(interaction, sent, reply)
                 if channel in live and not sent.private:
                     live[channel].note_post(sent, card)
@@ -149,7 +150,7 @@ async def _spend(interaction: Interaction, pressed: discord.Message, reply: Repl
         if reply.redrawn and pressed.flags.ephemeral:
             await rewrite(interaction, reply.redrawn)
         elif len(left) < len(buttons):
-            await edit_answer(interaction, lambda: {"view": view_of((), left)})
+            await edit_answer(interaction, lambda: with_only(left, pressed.embeds))
 
 
 async def _notify(interaction: Interaction, channel: int, card: Card) -> SentMessage | None:

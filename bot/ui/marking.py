@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.cards.card import Card, Mark
 from bot.ui.client import Client, Interaction
-from bot.ui.rendering import as_edit, mentioning, view_of
+from bot.ui.rendering import as_edit, mentioning, with_only
 from bot.ui.sending import tolerating_discord
 from bot.ui.sent import SentMessage
 
@@ -35,5 +35,5 @@ def _changes(sent: SentMessage, key: str, mark: Mark | Card) -> dict[str, Any]:
     if mark is Mark.REDONE:
         return mentioning(sent.pings)
     sent.buttons = tuple(button for button in had if mark is Mark.SPENT and button.key != key)
-    changes = {"view": view_of((), sent.buttons)} if len(sent.buttons) < len(had) else {}
+    changes = with_only(sent.buttons, sent.embeds) if len(sent.buttons) < len(had) else {}
     return changes | mentioning(sent.pings, "↩ **Undone**") if mark is Mark.UNDONE else changes

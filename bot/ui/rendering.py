@@ -12,7 +12,8 @@ from typing import Any
 import discord
 
 from bot.cards.card import Button, Card, Form, Select, Tone
-from bot.cards.text import plain
+from bot.cards.offers import awaits_an_answer
+from bot.cards.text import plain, settled
 from bot.rules.sheets.sheet import MAX_BOX
 from bot.rules.text.wording import shorten
 
@@ -116,6 +117,27 @@ def as_new(card: Card) -> dict[str, Any]:
     if card.file:
         message["files"] = _files(card)
     return message | mentioning(card.pings) if card.pings else message  # an embed pings nobody
+
+
+def with_only(buttons: Sequence[Button], embeds: Sequence[discord.Embed]) -> dict[str, Any]:
+    """Returns the discord.py arguments that leave a card only these buttons.
+
+    If none of them is still to be answered, the card stops saying that it waits.
+    """
+    changes: dict[str, Any] = {"view": view_of((), buttons)}
+    text = embeds[0].description if embeds else None
+    if text and settled(text) != text and not awaits_an_answer(buttons):
+        embed = embeds[0].copy()
+        embed.description = settled(text) or (None if embed.title else "Answered.")
+        if embed.colour and embed.colour.value == Tone.WAITING.value:
+            embed.colour = Tone.PLAIN.value
+        changes["embeds"] = [embed]
+    return changes
+
+
+def embeds_that_wait(card: Card) -> list[discord.Embed]:
+    """Returns what must be remembered of a card, to settle it later."""
+    return [_embed(card)] if awaits_an_answer(card.buttons) else []
 
 
 def as_edit(card: Card) -> dict[str, Any]:

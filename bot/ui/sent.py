@@ -28,6 +28,7 @@ class SentMessage:
     buttons: Sequence[Button] = ()
     pings: Sequence[int] = ()
     private: bool = False
+    embeds: Sequence[discord.Embed] = ()  # only of a card that waits for an answer
 
     @property
     def has_token(self) -> bool:
