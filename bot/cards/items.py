@@ -30,10 +30,11 @@ def items_card(
         givers = listed([holders[who].name for who in move.losses], most=4)
         gains = _gains([event for event in events if event.change > 0], holders)
         return Card(f"From {givers}", lines(working, gains))
-    thing = [*move.losses.values(), *move.gains.values()][0][0]
+    parcels = [*move.losses.items(), *move.gains.items()]
+    _, (thing, *_) = min(parcels, key=lambda parcel: holders[parcel[0]].npc)  # a player's, if any
     rows = as_many_as_fit([_row(event, holders[event.who], thing) for event in events], 2_500)
     text = lines(working, rows, _spare(events, holders))
-    return Card(thing.own_name or thing.name, text)
+    return Card(_one(thing.renamed(thing.own_name or thing.name)), text)
 
 
 def _row(event: logged.ItemChanged, holder: Seen | Stash, thing: Gear) -> str:

@@ -190,7 +190,7 @@ THINGS = [
         "That of a thing or a marked Power lands at once, on anyone living.",
     ),
     Ruling("Declined harm", HOUSE, "The thing or the AEPs stay spent."),
-    Ruling("A weapon's own hit", HOUSE, "It counts among what Merits buy."),
+    Ruling("A weapon's own hit", HOUSE, "As a score or a bonus, it counts among what Merits buy."),
     Ruling("Locks", HOUSE, "A player's next character is locked if their last one was."),
 ]
 

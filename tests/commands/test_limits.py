@@ -1,4 +1,4 @@
-from bot.actions.base import limits
+from bot.actions.base import finding, limits
 from bot.records.offers import MAX_BULKY_OFFERS
 from bot.rules.battle.fight import MAX_COMBATANTS
 
@@ -23,6 +23,13 @@ async def test_a_limit_stops_a_spreadsheet_or_a_player_but_not_a_gms_export(tabl
     assert "at most 0" in await other.attach("player1: /character import", "a.json", own)
     assert "at most 0" in await other.attach("gm: /character import", "b.csv", "Name,Speed\nOrc,9")
     assert "Imported 8" in await other.attach("gm: /data import", "c.json", export)
+
+
+async def test_a_command_takes_only_so_many_characters(table, monkeypatch):
+    monkeypatch.setattr(finding, "MAX_NAMED", 3)
+    await table.refused("gm: /hp change:-1 who:party, Goblin", "at most 3 characters")
+    await table.refused("gm: /item name:gold change:+1 who:party, Goblin", "at most 3 characters")
+    assert "Brom" in await table("gm: /hp change:-1 who:party")
 
 
 async def test_open_fights_are_limited(table, monkeypatch):

@@ -129,5 +129,6 @@ async def test_0_3_0s_stashes_loot_and_waiting_pack_hold_what_they_did(upgraded)
     await table("gm: /fight end")
     assert "Loot\narrows x5" in await table("gm: [Loot]")
     await table("in #extacy")
+    await table("gm: /setup game:lejendary")  # so that only the upgrade can know the things' game
     assert "Plate 40% spare, Pistol 2d4 hit 45%" in await table.sheet("party")
     await table.refused("gm: /item name:Plate change:1 who:stash to:Aria", "from Extacy")

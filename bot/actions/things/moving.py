@@ -1,6 +1,6 @@
 """Making a move of things, now or once a GM approves."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 from bot.actions.base.action import Done, action
@@ -61,6 +61,9 @@ def _why_it_waits(
     for who in {event.who for event in events if event.change > 0}:
         was, now = before[who], after[who]
         if isinstance(was, Character) and isinstance(now, Character):
+            if givers:  # then a weapon may only be coming back
+                lent = (gone.weapon for gone in was.sheet.absent)
+                was = was.but(sheet=was.sheet.but(gear=(*was.sheet.gear, *lent)))
             if why := was.why_an_edit_waits(now.sheet):
                 return why
         elif _fills_the_stash_past_a_lock(table, givers):
@@ -68,12 +71,12 @@ def _why_it_waits(
     return ""
 
 
-def _fills_the_stash_past_a_lock(table: Table, givers: Collection[str]) -> bool:
+def _fills_the_stash_past_a_lock(table: Table, givers: set[str]) -> bool:
     """A locked player gives only from their first living character, or from the dead.
 
     They could have written anything at all on a newer sheet.
     """
     mine = table.store.characters.all(owner=table.caller.user, seat=table.caller.seat)
     locked = [c.id for c in mine if c.locked and not c.sheet.dead]
-    trusted = [*locked[:1], *(c.id for c in mine if c.locked and c.sheet.dead)]
-    return bool(locked) and not any(who in givers for who in trusted)
+    trusted = {*locked[:1], *(c.id for c in mine if c.locked and c.sheet.dead)}
+    return bool(locked) and not (givers and givers <= trusted)

@@ -42,7 +42,8 @@ def held_by(table: Table, holders: Sequence[Holder], typed: str) -> dict[str, Ge
 def for_each(table: Table, holders: Sequence[Holder], typed: str) -> dict[str, Gear]:
     """Returns the thing that each holder would gain: more of their own, or else a new one."""
     own = _by_name(holders, unquoted(typed.strip()))
-    things = {who: thing for who, thing in own.items() if thing.count}
+    # A weapon that has been thrown, or used up, is picked up again.
+    things = {who: thing for who, thing in own.items() if thing.count or thing.is_weapon}
     if lacking := [holder for holder in holders if holder.id not in things]:
         new = Gear(name=unquoted(typed.strip())) if own else _read(table, holders, typed)
         game = _game_of(table, lacking)
@@ -63,7 +64,10 @@ def _known_here(
             if fold(thing.name) in names or fold(thing.own_name or "") in names:
                 found.append(parcel(thing, thing.count, holder.game))
     found = [thing for thing in found if game is None or thing.game in (None, game)]
-    sorts = {thing.numbers: thing for thing in [t for t in found if t.count] or found[:1]}
+    held = [thing for thing in found if thing.count]
+    if all(thing.is_plain for thing in held):  # then one with dice that is used up may be meant
+        held += [thing for thing in found if not thing.is_plain][:1] or found[:1]
+    sorts = {thing.numbers: thing for thing in held}
     if len(sorts) > 1:
         unit = GAMES[game or "lejendary"].blank.words.unit
         ways = [t.renamed(t.own_name or t.name).but(quantity=None) for t in sorts.values()]

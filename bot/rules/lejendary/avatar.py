@@ -284,10 +284,11 @@ class Avatar(Sheet):
         return any(value > had.get(key, -1) for key, value in self._for_sale().items())
 
     def _for_sale(self) -> dict[tuple[str, str], float]:
-        weapons = (*(gone.weapon for gone in self.absent), *self.weapons)
-        hits = sorted((w.hit, w.sort.name) for w in weapons if w.hit is not None)
+        scores = sorted((w.hit, w.sort.name) for w in self.weapons if w.hit is not None)
+        bonuses = sorted((w.hit_bonus, w.sort.name) for w in self.weapons if w.hit_bonus)
         return {
-            **{("hit", name): hit for hit, name in hits},  # of namesakes, the highest stays
+            **{("hit", name): hit for hit, name in scores},  # of namesakes, the highest stays
+            **{("bonus", name): bonus for bonus, name in bonuses if bonus > 0},
             **{("rating", n): v for n, v in self.base_ratings.items() if n != "Intellect"},
             **{("ability", fold(name)): score for name, score in self.abilities.items()},
             **{("power", fold(p.name)): p.grade for p in self.powers if not p.needs_tablet},

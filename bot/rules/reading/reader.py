@@ -200,7 +200,11 @@ class EntryCollector:
         named = list(takewhile(_names_a_weapon, parts))
         if not named:
             raise Refusal("Name weapons that are on the sheet, as in `routine: bite, claw, claw`.")
-        self.add(Routine(weapons=tuple(map(unquoted, repeated(named)))), line)
+        weapons = [unquoted(name) for name in repeated(named)]
+        # A namesake that is here, such as `sword #2`, is meant sooner than a sword that is away.
+        numbered = {fold(w.own_name): w.name for w in self._sheet.weapons if w.own_name}
+        weapons = [n if self._sheet.item(n) else numbered.get(fold(n), n) for n in weapons]
+        self.add(Routine(weapons=tuple(weapons)), line)
         self.add_lines(read(", ".join(parts[len(named) :]), line.heading))
 
     def _remove(self, line: Line) -> None:

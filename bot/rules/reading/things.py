@@ -28,6 +28,10 @@ def read_thing(typed: str, blank: Sheet) -> Gear:
             thing, *unread = entries_of(parsed, kind, blank.reader)
             if isinstance(thing, Gear) and not unread:
                 return thing
+    bare = re.sub(r"^[0-9][0-9,]* | [0-9][0-9,]*$", "", normalized(text))
+    if len(bare) < len(text) and words.is_a_supply(bare):
+        question = f"For so many, give the name as {quote(bare)} and the number in `change`."
+        raise Ask(question, "name", {"It is all a name": quoted(text)})
     if re.search(r"(?i)\b[0-9]*d[0-9]+\b", normalized(text)):
         question = f"I can't read the dice in {quote(text)}. They go last, as in `sword d8+1`."
         raise Ask(question, "name", {"It is all a name": quoted(text)})
@@ -56,7 +60,8 @@ def _kind(parsed: ParsedEntry, blank: Sheet) -> Kind | None:
     if parsed.dice and parsed.number:
         return None
     if parsed.dice and not (parsed.quoted or parsed.means or parsed.has_weapon_facts):
-        if words.sounds_like_a_remedy(parsed.name) and not words.is_a_weapon(parsed.name):
+        used_up = words.sounds_like_a_remedy(parsed.name) or words.sounds_counted(parsed.name)
+        if used_up and not words.is_a_weapon(parsed.name):
             ways = {"Heal": f"{name}{facts} heals", "Harm": f"{name}{facts} harms"}
             raise Ask("What do its dice do?", "name", ways | {"It is a weapon": name + facts})
         if "d" not in parsed.dice.lower() and not words.sounds_like_a_weapon(parsed.name):

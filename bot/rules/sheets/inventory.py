@@ -128,9 +128,13 @@ def _is_free(name: str, things: Mapping[str, Gear]) -> bool:
 
 
 def _sorts_like(thing: Gear) -> Iterator[Sort]:
-    """Yields its sort under each form of its name, since `arrow` stacks with `arrows`."""
+    """Yields its sort under each form of its name, since `arrow` stacks with `arrows`.
+
+    `Bracer` and `Bracers` do not stack, as a stack of armor counts only once.
+    """
     sort = thing.sort
-    return (sort._replace(name=name) for name in same_things(sort.name))
+    names = same_things(sort.name) if thing.armor is None else [sort.name]
+    return (sort._replace(name=name) for name in names)
 
 
 def _stack_for(parcel: Gear, stacks: Mapping[Sort, str], things: Mapping[str, Gear]) -> Gear | None:
