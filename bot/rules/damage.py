@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from bot.rules.dice.grammar import NotOneAmount, parse_amount
 from bot.rules.dice.notation import Brackets, Chain, Dice, Negative, Node, Roll, die_of_range
-from bot.rules.dice.reusing import Faces
 from bot.rules.refusal import Misspelled, Refusal, within
 from bot.rules.text.normalize import normalized
 from bot.rules.text.wording import quote
@@ -64,10 +63,6 @@ class Rolled(NamedTuple):
     faces: tuple[tuple[Term, tuple[int, ...]], ...]
     bonus: int
     note: str = ""
-
-    @property
-    def dice(self) -> Faces:
-        return tuple((term.die, face) for term, faces in self.faces for face in faces)
 
     @property
     def total(self) -> int:

@@ -31,12 +31,15 @@ class Modifier(NamedTuple):
 
     amount: int = 0
     name: str = ""  # the difficulty's name, if one was given
-    effects: tuple[tuple[str, int], ...] = ()  # each effect's name and its share of `amount`
+    effects: tuple[tuple[str, int], ...] = ()  # each named share of `amount`, such as an effect's
     weapon: int = 0  # the share of the weapon's bonus, which for an NPC is secret
 
     @property
     def typed(self) -> int:
         return self.amount - sum(step for _, step in self.effects) - self.weapon
+
+    def with_step(self, name: str, step: int) -> "Modifier":
+        return self._replace(amount=self.amount + step, effects=(*self.effects, (name, step)))
 
 
 def read_modifier(typed: str | None, option: str = "mod") -> Modifier:
@@ -101,6 +104,7 @@ class Hit(Value):
     ignores_armor: bool = False
     evadable: bool = False
     automatic: bool = False
+    extra: int = 0  # from an evade of 100 that has been rolled already
     effects: tuple[str, ...] = ()  # the names of the effects that changed its damage
 
 

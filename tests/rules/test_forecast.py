@@ -152,6 +152,15 @@ def test_a_caster_uses_a_marked_power_when_it_is_better():
     assert (unmarked.won, marked.won) == (0, 100)
 
 
+def test_a_slow_power_is_turned_on_another_when_its_target_falls():
+    mage = "health 9, speed 20, sorcery 90; powers: Bolt sorcery IV 9d6 harms"
+    foes = dict.fromkeys("xy", "health 5, speed 1")
+    # Both begin on the same foe, and both Bolts come in the second Count.
+    played = next(fights(battle_of("lejendary", {"a": mage, "b": mage}, foes), lambda _: 2, min))
+    assert played.battle.foes_are_down
+    assert played.battle.fight.tick <= 3
+
+
 def test_a_healer_picks_the_worst_off_of_those_at_half_health_or_less():
     party = {
         "healer": "health 9, speed 20, theurgy 90; powers: Mend theurgy I 2d6 heals",

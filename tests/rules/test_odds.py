@@ -155,7 +155,7 @@ def test_chances_of_a_routine_with_effects_equal_a_count_over_every_face(game, a
         return sum(e.taken for e in events if isinstance(e, Struck)), after.sheets["b"].down
 
     ways = brute_force(play).items()
-    found = chances_of_action(attacker, weapons, Modifier(), target, Switches(), in_fight=True)
+    found = chances_of_action(attacker, weapons, Modifier(), target, Switches())
     assert found.mean_damage == sum(taken * p for (taken, _), p in ways)
     assert found.drop == sum(p for (_, down), p in ways if down)
 

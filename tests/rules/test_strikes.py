@@ -14,6 +14,7 @@ from bot.rules.battle.events import (
     Spent,
     Struck,
     Unarmed,
+    WaitingHit,
 )
 from bot.rules.battle.fight import Lost
 from bot.rules.damage import read_damage
@@ -114,7 +115,7 @@ def test_a_routine_goes_on_past_a_weapon_that_has_run_out():
     stats = "hp 9, hit 50, rifle d6 uses ammo, ammo x2, knife d4; routine: rifle x3, knife"
     _, events = strike(battle_of("extacy", {"a": stats}, {}), "a", "", MISS, MISS, MISS)
     assert only(Spent, events) == [Spent("a", "ammo", 1, 1), Spent("a", "ammo", 1, 0)]
-    assert only(Unarmed, events) == [Unarmed("a", "rifle", None)]
+    assert only(Unarmed, events) == [Unarmed("a", "rifle", lost=False)]
     assert only(Struck, events)[-1].attack.weapon == "knife"
 
 
@@ -139,7 +140,7 @@ def test_a_fumble_loses_only_that_weapon_for_this_round_and_a_d3_more():
 )
 def test_a_hit_waits_only_when_there_is_something_to_decide(target, needs, dice, waits):
     start = battle_of("extacy", {"a": "hp 9, hit 50, gun d6"}, {"x": target})
-    battle, (struck,) = strike(start, "a", "x", HIT, *dice, consent={"x": needs})
+    battle, (struck, *_) = strike(start, "a", "x", HIT, *dice, consent={"x": needs})
     assert (struck.waits, battle.sheets) == (waits, start.sheets)
 
 
@@ -189,7 +190,12 @@ def test_lejendary_harm_meets_armor_unless_the_roll_is_low(dice, taken, special)
 
 def test_a_hit_that_waited_lands_through_armor():
     start = battle_of("lejendary", {}, {"x": "health 30, armor 2"})
-    battle, _ = attacks.land(start, [("x", Hit(damage=read_damage("d20")))], faces(20))
+    battle, _ = attacks.land(
+        start,
+        [("x", WaitingHit(hit=Hit(damage=read_damage("d20"))))],
+        faces(20),
+        even_if_down=False,
+    )
     assert healths(battle) == [12]
 
 

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 from math import inf
 from typing import NamedTuple, TypeVar
 
@@ -97,13 +98,8 @@ def chances_of_action(
     modifier: Modifier,
     target: Sheet,
     switches: Switches,
-    *,
-    in_fight: bool = False,
 ) -> ActionChances:
-    """Returns an action's chances. Its attacks stop when either side is down.
-
-    A fumbled weapon is lost only if `in_fight`.
-    """
+    """Returns an action's chances. Its attacks stop when either side is down."""
     each = {w: _one_attack(attacker, w, modifier, target, switches) for w in dict.fromkeys(weapons)}
     health, own = (s.health.current if s.health and not s.down else inf for s in (target, attacker))
     states = {_SoFar(0, 0, frozenset(), ()): Fraction(1)}
@@ -123,7 +119,7 @@ def chances_of_action(
                 continue
             spent = state.spent + (supply.name,) * weapon.spends if supply else state.spent
             for end, share in each[weapon][1].items():
-                lost = state.lost | {called(weapon)} if end.fumbled and in_fight else state.lost
+                lost = state.lost | {called(weapon)} if end.fumbled else state.lost
                 suffered = state.suffered + end.suffered if own < inf else 0
                 after[_SoFar(state.dealt + end.dealt, suffered, lost, spent)] += chance * share
         states = after
@@ -149,7 +145,8 @@ def chances_of_casting(
     dice, does = read_damage(casting.dice or "0"), casting.does
     rolled = _damage_rolled(Hit(damage=dice), target)
     totals: dict[int, Fraction] = defaultdict(Fraction)
-    checks = _tally(lambda roll: caster.check(casting.score, casting.modifier, roll, switches))
+    check_of = partial(caster.check, casting.score, casting.modifier)
+    checks = _tally(lambda roll: check_of(roll, switches, target if casting.harms else None))
     for check, chance in checks.items():
         if check.special is Special.PERFECT:
             totals[dice.maximum] += chance

@@ -11,11 +11,12 @@ from math import sqrt
 from statistics import fmean
 from typing import NamedTuple, TypeAlias
 
-from bot.rules.battle import attacks, casting, clock
+from bot.rules.battle import attacks, casting, clock, marked_dice
 from bot.rules.battle.attacks import Orders, unusable
 from bot.rules.battle.battle import Battle, Step
-from bot.rules.battle.events import HealthChanged, Struck
+from bot.rules.battle.events import CastChecked, Event, HealthChanged, Struck
 from bot.rules.battle.fight import Combatant, Fight
+from bot.rules.battle.marked_dice import MarkedDice
 from bot.rules.damage import Damage, read_damage
 from bot.rules.dice.notation import Roll
 from bot.rules.lejendary.avatar import Avatar
@@ -81,7 +82,7 @@ class Tactics:
         sides = battle.standing(foes=False), battle.standing(foes=True)
         step: Step = battle, ()
         while True:
-            battle, events = clock.settle(step[0], self._roll, step[1])
+            battle, events = self._aimed_anew(*clock.settle(step[0], self._roll, step[1]))
             for event in (*step[1], *events):
                 made += isinstance(event, Struck)
                 if isinstance(event, HealthChanged) and (event.fell or event.rose):
@@ -100,6 +101,21 @@ class Tactics:
                 continue
             actor = self._next_of(up) if fight.any_order and len(up) > 1 else up[0]
             step = self._act(battle, actor, sides[actor.foe], sides[not actor.foe])
+
+    def _aimed_anew(self, battle: Battle, events: Sequence[Event]) -> Step:
+        """Turns each slow Power whose target has fallen on another enemy."""
+        for cast in events:
+            if isinstance(cast, CastChecked) and cast.needs_a_target and cast.dice:
+                caster, does = _fight(battle).get(cast.who), cast.casting.does
+                if caster and does and (enemies := battle.standing(foes=not caster.foe)):
+                    dice = MarkedDice(
+                        cast.who, cast.casting.power, does, cast.dice.total, cast.margin
+                    )
+                    chosen = [self._choose(enemies)]
+                    battle, landed = marked_dice.apply(battle, dice, chosen, chosen, self._roll)
+                    battle, later = self._aimed_anew(*clock.settle(battle, self._roll, landed))
+                    events = [*events, *landed, *later]
+        return battle, events
 
     def _line_up(self) -> Battle:
         """Returns the start of one fight, with its counts and the dice on its sheets rolled."""

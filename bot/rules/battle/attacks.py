@@ -8,15 +8,18 @@ from bot.rules.battle.battle import Battle, BattleDraft, Step
 from bot.rules.battle.events import (
     Consent,
     HeldBack,
+    HitWaits,
     Irregular,
     Irregularity,
-    Landed,
+    Obstacle,
     Struck,
     Unarmed,
+    Unreached,
+    WaitingHit,
 )
 from bot.rules.battle.fight import Combatant, Lost
 from bot.rules.dice.notation import Roll
-from bot.rules.outcomes import Hit, Modifier
+from bot.rules.outcomes import Modifier
 from bot.rules.sheets.entries import Gear
 from bot.rules.sheets.sheet import Sheet
 from bot.rules.text.names import fold
@@ -28,7 +31,6 @@ class Orders(NamedTuple):
     modifier: Modifier = Modifier()
     consent: Mapping[str, Collection[Consent]] = {}  # by target
     as_foes: bool = False  # whether attackers who are new to the fight join as foes
-    rolls: Mapping[str, Roll] = {}  # by attacker, for those who reuse earlier dice
 
 
 def called(weapon: Gear) -> str:
@@ -38,9 +40,11 @@ def called(weapon: Gear) -> str:
 def unusable(who: str, sheet: Sheet, combatant: Combatant | None, weapon: Gear) -> Unarmed | None:
     for lost in combatant.lost if combatant else ():
         if fold(lost.name) == fold(called(weapon)):
-            return Unarmed(who, called(weapon), lost.until)
+            return Unarmed(who, called(weapon), lost=True, until=lost.until)
+    if sheet.lost and called(weapon) in sheet.lost:
+        return Unarmed(who, called(weapon), lost=True)
     if weapon.uses and not ((supply := sheet.item(weapon.uses)) and supply.count >= weapon.spends):
-        return Unarmed(who, weapon.name, None)
+        return Unarmed(who, weapon.name, lost=False)
     return None
 
 
@@ -57,8 +61,8 @@ def strike(battle: Battle, orders: Orders, roll: Roll) -> Step:
         if orders.targets and not targets:
             draft.events.append(HeldBack(who))
             continue
-        begun, draft.roll = False, orders.rolls.get(who, roll)
-        for weapon in weapons:
+        begun = False
+        for number, weapon in enumerate(weapons):
             sheet = draft.sheets[who]
             if unarmed := unusable(who, sheet, draft.combatant(who), weapon):
                 draft.events.append(unarmed)
@@ -66,7 +70,7 @@ def strike(battle: Battle, orders: Orders, roll: Roll) -> Step:
             if not begun:
                 begun = True
                 _begin(draft, who, len(weapons), orders)
-            _attack(draft, who, weapon, targets[0] if targets else None, orders)
+            _attack(draft, who, number, weapon, targets[0] if targets else None, orders)
             if standing and draft.sheets[targets[0]].down:
                 targets.popleft()
             else:
@@ -83,48 +87,67 @@ def _begin(draft: BattleDraft, who: str, attacks: int, orders: Orders) -> None:
         draft.events.append(Irregular(who, Irregularity.MORE_ATTACKS))
 
 
-def _attack(draft: BattleDraft, who: str, weapon: Gear, target: str | None, orders: Orders) -> None:
-    sheet = draft.sheets[who]
-    attack = sheet.attack(weapon, orders.modifier, draft.roll, draft.sheets.get(target or ""))
+def _attack(
+    draft: BattleDraft, who: str, number: int, weapon: Gear, target: str | None, orders: Orders
+) -> None:
+    sheet, roll = draft.sheets[who], draft.dice_of(who, number)
+    attack = sheet.attack(weapon, orders.modifier, roll, draft.sheets.get(target or ""))
     at, struck = len(draft.events), Struck(who, target, attack)
     if supply := weapon.uses and sheet.item(weapon.uses):
         draft.spend(who, supply, weapon.spends)
-    if attack.lost_for and draft.fight and (combatant := draft.combatant(who)):
-        # The weapon is lost for the rest of this round and `lost_for` more.
-        lost = Lost(called(weapon), draft.fight.tick + attack.lost_for + 1)
-        draft.update(combatant.but(lost=(*combatant.lost, lost)))
+    if attack.lost_for:
+        _lose(draft, who, called(weapon), attack.lost_for)
     elif attack.self_hit:
-        landing = sheet.take(attack.self_hit, draft.roll, draft.switches)
-        struck = Struck(who, target, attack, landing, draft.add_health(who, -landing.taken))
+        landed = draft.land(who, WaitingHit(hit=attack.self_hit, attacker=who, number=number))
+        struck = Struck(who, target, attack, landed.landing, landed.health)
     elif attack.hit and target is None:
-        struck = Struck(
-            who, None, attack, sheet.blank().take(attack.hit, draft.roll, draft.switches)
-        )
+        struck = Struck(who, None, attack, sheet.blank().take(attack.hit, roll, draft.switches))
     elif attack.hit and target:
-        struck = _hit(draft, struck, attack.hit, target, orders.consent.get(target, ()))
+        hit = WaitingHit(hit=attack.hit, attacker=who, cause=weapon.name, number=number)
+        struck = _hit(draft, struck, hit, target, orders.consent.get(target, ()))
     draft.events.insert(at, struck)
 
 
+def _lose(draft: BattleDraft, who: str, weapon: str, rounds: int) -> None:
+    if draft.fight and (combatant := draft.combatant(who)):
+        # The weapon is lost for the rest of this round and `rounds` more.
+        lost = Lost(weapon, draft.fight.tick + rounds + 1)
+        draft.update(combatant.but(lost=(*combatant.lost, lost)))
+    else:
+        draft.set_sheet(who, draft.sheets[who].but(lost=(*draft.sheets[who].lost, weapon)))
+
+
 def _hit(
-    draft: BattleDraft, struck: Struck, hit: Hit, target: str, needs: Collection[Consent]
+    draft: BattleDraft, struck: Struck, hit: WaitingHit, target: str, needs: Collection[Consent]
 ) -> Struck:
-    sheet = draft.sheets[target]
-    if Consent.EVADE in needs and sheet.may_evade(hit, draft.switches):
+    if Consent.EVADE in needs and draft.sheets[target].may_evade(hit.hit, draft.switches):
+        draft.events.append(HitWaits(target, hit, Consent.EVADE))
         return struck._replace(waits=Consent.EVADE)
-    landing = sheet.take(hit, draft.roll, draft.switches)
-    if Consent.APPLY in needs and landing.taken and sheet.health:
-        return struck._replace(landing=landing, waits=Consent.APPLY)
-    return Struck(
-        struck.who, target, struck.attack, landing, draft.add_health(target, -landing.taken)
-    )
+    landed = draft.land(target, hit, needs_apply=Consent.APPLY in needs)
+    waits = Consent.APPLY if landed.waits else None
+    return Struck(struck.who, target, struck.attack, landed.landing, landed.health, waits)
 
 
-def land(battle: Battle, hits: Iterable[tuple[str, Hit]], roll: Roll) -> Step:
-    """Applies hits that waited for an answer, or that come from a trap."""
+def land(
+    battle: Battle, hits: Iterable[tuple[str, WaitingHit]], roll: Roll, *, even_if_down: bool
+) -> Step:
+    """Lands hits that waited for an answer, or that come from a trap, one by one.
+
+    As attacks do, they stop when their target is down, unless that was so from the start.
+    """
     draft = BattleDraft(battle, roll)
     for who, hit in hits:
-        at, landing = len(draft.events), draft.sheets[who].take(hit, roll, draft.switches)
-        draft.events.insert(at, Landed(who, landing, draft.add_health(who, -landing.taken)))
+        if draft.sheets[who].down and not even_if_down:
+            draft.events.append(Unreached(who, Obstacle.DOWN))
+        else:
+            at = len(draft.events)
+            draft.events.insert(at, draft.land(who, hit))
+    return draft.step()
+
+
+def recover(battle: Battle, who: str, weapons: Collection[str], roll: Roll) -> Step:
+    draft = BattleDraft(battle, roll)
+    draft.recover_weapons(who, weapons)
     return draft.step()
 
 

@@ -1,14 +1,28 @@
 """`Battle`, the state that a step takes and returns, and `BattleDraft`, its working copy."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
-from bot.rules.battle.events import Event, HealthChanged, Irregular, Irregularity, Spent
+from bot.rules.battle.events import (
+    Consent,
+    Event,
+    HealthChanged,
+    HitWaits,
+    Irregular,
+    Irregularity,
+    Landed,
+    Spent,
+    WaitingHit,
+    WeaponBack,
+)
 from bot.rules.battle.fight import Combatant, Fight
 from bot.rules.battle.initiative import Initiative
+from bot.rules.damage import Damage
 from bot.rules.dice.notation import Roll
+from bot.rules.dice.record import for_purpose
+from bot.rules.outcomes import Hit
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import Gear
 from bot.rules.sheets.pool import Pool
@@ -102,6 +116,31 @@ class BattleDraft:
             self.set_sheet(who, sheet.but(health=now))
             self.events.append(HealthChanged(who, was, now))
         return now
+
+    def land(self, who: str, waiting: WaitingHit, *, needs_apply: bool = False) -> Landed:
+        """Lands a hit on the sheet as it now is. Every hit comes through here, at once or later.
+
+        With `needs_apply`, its dice are rolled, and what they would harm waits.
+        """
+        sheet, roll = self.sheets[who], self.dice_of(waiting.attacker, waiting.number)
+        landing = sheet.take(waiting.hit, roll, self.switches, who)
+        waits = bool(needs_apply and landing.taken and sheet.health)
+        if waits and landing.damage:
+            _, wound = landing.damage
+            rolled = Hit(damage=Damage((), wound.dealt), ignores_armor=waiting.hit.ignores_armor)
+            self.events.append(HitWaits(who, waiting.but(hit=rolled), Consent.APPLY))
+        health = self.add_health(who, 0 if waits else -landing.taken)
+        return Landed(who, landing, health, waiting.attacker, waiting.cause, waits)
+
+    def dice_of(self, attacker: str, number: int) -> Roll:
+        return for_purpose(self.roll, attacker, "attack", number)
+
+    def recover_weapons(self, who: str, names: Collection[str]) -> None:
+        """Gives back weapons that were lost outside a fight."""
+        if back := [name for name in self.sheets[who].lost if name in names]:
+            still_lost = tuple(name for name in self.sheets[who].lost if name not in back)
+            self.set_sheet(who, self.sheets[who].but(lost=still_lost))
+            self.events += [WeaponBack(who, name) for name in back]
 
     def spend(self, who: str, supply: Gear, amount: int) -> None:
         left = supply.count - amount

@@ -17,6 +17,7 @@ from bot.rules.battle.events import (
 from bot.rules.battle.fight import Casting
 from bot.rules.damage import Damage, Rolled, read_damage
 from bot.rules.dice.notation import Roll
+from bot.rules.dice.record import for_purpose
 from bot.rules.outcomes import Check, Special
 
 
@@ -25,6 +26,7 @@ def cast(battle: Battle, who: str, casting: Casting, roll: Roll, *, as_foe: bool
     draft = BattleDraft(battle, roll)
     draft.take_turn(who, foe=as_foe)
     draft.set_sheet(who, draft.sheets[who].with_energy(-casting.cost))
+    casting = casting.but(fallen=tuple(t for t in casting.targets if draft.sheets[t].down))
     draft.events.append(CastBegun(who, casting))
     if draft.fight and casting.last_count > draft.fight.tick:
         set_casting(draft, who, casting)
@@ -78,21 +80,40 @@ def steady(draft: BattleDraft, who: str) -> None:
 def check(draft: BattleDraft, who: str, casting: Casting) -> None:
     """Rolls the casting's check and, on a success, its dice. Marked dice land on its targets."""
     set_casting(draft, who, None)
-    rolled = draft.sheets[who].check(casting.score, casting.modifier, draft.roll, draft.switches)
-    dice = _power_dice(read_damage(casting.dice), rolled, draft.roll) if casting.dice else None
+    targets = [target for target in casting.targets if target in draft.sheets]
+    fallen, roll = _fallen_since(draft, casting, targets), for_purpose(draft.roll, who, "casting")
+    exposed = [draft.sheets[t] for t in targets if casting.harms and t not in fallen]
+    # The check is against the one with the least cover. Better cover may still spare another.
+    easiest = max(exposed, key=lambda sheet: sheet.cover, default=None)
+    rolled = draft.sheets[who].check(casting.score, casting.modifier, roll, draft.switches, easiest)
+    dice = _power_dice(read_damage(casting.dice), rolled, roll) if casting.dice else None
     refunded = not rolled.success and _refund(draft, who, casting)
-    at, results = len(draft.events), []
+    at, checked = len(draft.events), CastChecked(who, casting, rolled, dice, refunded)
     if dice and casting.does:
-        marked = marked_dice.MarkedDice(who, casting.power, casting.does, dice.total)
-        targets = [t for t in casting.targets if t in draft.sheets and not draft.sheets[t].dead]
-        results = marked_dice.land(draft, marked, targets, casting.at_once)
-    draft.events.insert(at, CastChecked(who, casting, rolled, dice, refunded, results))
+        margin = None
+        if casting.harms and rolled.special is not Special.PERFECT:
+            margin = rolled.target - rolled.natural - (easiest.cover if easiest else 0)
+        marked = marked_dice.MarkedDice(who, casting.power, casting.does, dice.total, margin)
+        checked = checked._replace(
+            results=marked_dice.land(draft, marked, targets, casting.at_once, fallen),
+            margin=margin,
+            needs_a_target=casting.harms and bool(casting.targets) and not exposed,
+        )
+    draft.events.insert(at, checked)
+
+
+def _fallen_since(draft: BattleDraft, casting: Casting, targets: Sequence[str]) -> list[str]:
+    """Returns the targets that a Power no longer harms: the dead, and those down since it began."""
+    sheets = {target: draft.sheets[target] for target in targets if casting.harms}
+    return [t for t, s in sheets.items() if s.dead or (s.down and t not in casting.fallen)]
 
 
 def _power_dice(dice: Damage, check: Check, roll: Roll) -> Rolled | None:
     if not check.success:
         return None
-    return dice.at_most() if check.special is Special.PERFECT else dice.roll(roll)
+    return (
+        dice.at_most() if check.special is Special.PERFECT else dice.roll(for_purpose(roll, "dice"))
+    )
 
 
 def give_up(draft: BattleDraft, who: str, how: Stop) -> None:

@@ -8,6 +8,7 @@ from bot.rules.battle.events import Event, Stop, WeaponBack
 from bot.rules.battle.fight import Combatant, Fight
 from bot.rules.battle.initiative import Initiative
 from bot.rules.dice.notation import Roll
+from bot.rules.dice.record import for_purpose
 
 
 def pass_turn(battle: Battle, passing: Iterable[str], roll: Roll) -> Step:
@@ -76,12 +77,13 @@ def _take_places(draft: BattleDraft, initiative: Initiative) -> None:
     placed = {place.side for place in fight.order}
     waiting = [c for c in fight.combatants if c.id in able and c.side not in placed]
     speeds = {c.side: draft.sheets[c.id].initiative_bonus for c in waiting}
+    roll = for_purpose(draft.roll, "initiative", fight.tick)
     if speeds and (order := fight.order):
         for side, speed in speeds.items():
-            order = initiative.roll_in(order, side, speed, draft.roll)
+            order = initiative.roll_in(order, side, speed, roll)
         draft.fight = fight.but(order=order).keeping_turn(fight.up(able))
     elif speeds:
-        draft.fight = fight.but(order=initiative.roll_all(speeds, draft.roll))
+        draft.fight = fight.but(order=initiative.roll_all(speeds, roll))
     draft.fight = _fight(draft).come_to(draft.battle.up)
 
 

@@ -6,10 +6,11 @@ from typing import NamedTuple, TypeAlias
 
 from bot.rules.battle.fight import Casting
 from bot.rules.damage import Rolled
-from bot.rules.outcomes import Attack, Check, Landing
+from bot.rules.outcomes import Attack, Check, Hit, Landing
 from bot.rules.sheets.effects import Effect
 from bot.rules.sheets.entries import Gear
 from bot.rules.sheets.pool import Pool
+from bot.rules.value import Value
 
 
 class Consent(Enum):
@@ -34,6 +35,32 @@ class Stop(StrEnum):
     INTERRUPTED = "interrupted"
     CANCELLED = "cancelled"
     CUT_SHORT = "cut short"
+
+
+class Obstacle(StrEnum):
+    """Why something did not land on one of its targets."""
+
+    DOWN = "down"
+    DEAD = "dead"
+    COVER = "cover"
+
+
+class WaitingHit(Value):
+    hit: Hit
+    attacker: str = ""
+    cause: str = ""  # the weapon, Power or thing
+    number: int = 0  # which of the attacker's attacks it was
+
+
+class HitWaits(NamedTuple):
+    who: str  # its target
+    waiting: WaitingHit
+    consent: Consent
+
+
+class Unreached(NamedTuple):
+    who: str
+    obstacle: Obstacle
 
 
 class Struck(NamedTuple):
@@ -70,6 +97,10 @@ class Healed(NamedTuple):
     cause: str
 
 
+Result: TypeAlias = Landed | Healed | Unreached
+"""What the dice of a Power or a thing came to for one target."""
+
+
 class HealthChanged(NamedTuple):
     who: str
     was: Pool
@@ -98,7 +129,8 @@ class HeldBack(NamedTuple):
 class Unarmed(NamedTuple):
     who: str
     weapon: str
-    lost_until: int | None  # None if it is out of ammunition instead
+    lost: bool  # or else it is out of ammunition
+    until: int | None = None  # the round in which it comes back, if it was lost in this fight
 
 
 class Spent(NamedTuple):
@@ -129,7 +161,9 @@ class CastChecked(NamedTuple):
     check: Check
     dice: Rolled | None
     refunded: bool
-    results: Sequence[Landed | Healed] = ()  # empty if the dice are left to the GM
+    results: Sequence[Result] = ()  # empty if the dice are left to the GM
+    margin: int | None = None  # as in `MarkedDice`
+    needs_a_target: bool = False  # whether it harms, and all its targets have gone meanwhile
 
 
 class CastStopped(NamedTuple):
@@ -143,7 +177,7 @@ class Used(NamedTuple):
     who: str
     thing: Gear  # as it was before
     dice: Rolled | None
-    results: Sequence[Landed | Healed]
+    results: Sequence[Result]
     left: int | None  # None where it is hidden
 
 
@@ -185,6 +219,8 @@ class Rested(NamedTuple):
 
 Event: TypeAlias = (
     Struck
+    | HitWaits
+    | Unreached
     | Landed
     | Healed
     | HealthChanged

@@ -4,9 +4,18 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from bot.rules.battle.battle import Battle, BattleDraft, Step
-from bot.rules.battle.events import Healed, Landed, Used, Worn
+from bot.rules.battle.events import (
+    Healed,
+    Obstacle,
+    Result,
+    Unreached,
+    Used,
+    WaitingHit,
+    Worn,
+)
 from bot.rules.damage import Damage, read_damage
 from bot.rules.dice.notation import Roll
+from bot.rules.dice.record import for_purpose
 from bot.rules.outcomes import Does, Hit
 from bot.rules.sheets.entries import Gear
 
@@ -16,16 +25,20 @@ class MarkedDice(NamedTuple):
     name: str
     does: Does
     total: int
+    # By how much a casting's check succeeded, before any cover. None if no cover can stop it.
+    margin: int | None = None
 
 
 def hit_of(does: Does, total: int) -> Hit:
     return Hit(damage=Damage((), total), ignores_armor=does == "harms pierces")
 
 
-def apply(battle: Battle, dice: MarkedDice, targets: Sequence[str], roll: Roll) -> Step:
-    """Lands dice that waited for the GM."""
+def apply(
+    battle: Battle, dice: MarkedDice, targets: Sequence[str], at_once: Collection[str], roll: Roll
+) -> Step:
+    """Lands dice that waited for the GM, or for a target."""
     draft = BattleDraft(battle, roll)
-    land(draft, dice, targets, at_once=targets)
+    land(draft, dice, targets, at_once)
     return draft.step()
 
 
@@ -45,7 +58,7 @@ def use(
     at, dice, results = len(draft.events), None, []
     draft.spend(who, thing, 1)
     if thing.dice and thing.does:
-        dice = read_damage(thing.dice).roll(roll)
+        dice = read_damage(thing.dice).roll(for_purpose(roll, who, "thing"))
         results = land(draft, MarkedDice(who, thing.name, thing.does, dice.total), targets, at_once)
     draft.events.insert(at, Used(who, thing, dice, results, thing.count - 1))
     return draft.step()
@@ -61,23 +74,25 @@ def wear(battle: Battle, who: str, piece: Gear, roll: Roll, *, as_foe: bool = Fa
 
 
 def land(
-    draft: BattleDraft, dice: MarkedDice, targets: Iterable[str], at_once: Collection[str]
-) -> list[Landed | Healed]:
+    draft: BattleDraft,
+    dice: MarkedDice,
+    targets: Iterable[str],
+    at_once: Collection[str],
+    fallen_since: Collection[str] = (),
+) -> list[Result]:
     """Gives every target the whole total. Harm waits for an Apply, but for those in `at_once`."""
-    results: list[Landed | Healed] = []
+    results: list[Result] = []
     for target in targets:
-        at, asks = len(draft.events), target not in at_once and bool(draft.sheets[target].health)
-        if dice.does == "heals":
+        at, sheet = len(draft.events), draft.sheets[target]
+        if sheet.dead or target in fallen_since:
+            results.append(Unreached(target, Obstacle.DEAD if sheet.dead else Obstacle.DOWN))
+        elif dice.does == "heals":
             amount = max(dice.total, 0)
             results.append(Healed(target, amount, draft.add_health(target, amount), dice.name))
+        elif dice.margin is not None and dice.margin + sheet.cover < 0:
+            results.append(Unreached(target, Obstacle.COVER))
         else:
-            results.append(_harm(draft, dice, target, asks))
+            hit = WaitingHit(hit=hit_of(dice.does, dice.total), attacker=dice.who, cause=dice.name)
+            results.append(draft.land(target, hit, needs_apply=target not in at_once))
         draft.events.insert(at, results[-1])
     return results
-
-
-def _harm(draft: BattleDraft, dice: MarkedDice, target: str, asks: bool) -> Landed:
-    landing = draft.sheets[target].take(hit_of(dice.does, dice.total), draft.roll, draft.switches)
-    waits = asks and landing.taken > 0
-    health = draft.add_health(target, 0 if waits else -landing.taken)
-    return Landed(target, landing, health, dice.who, dice.name, waits)

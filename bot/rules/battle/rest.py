@@ -47,6 +47,7 @@ def rest(battle: Battle, health: Recovery, aeps: Recovery, roll: Roll) -> Step:
     draft.events += earlier
     for who, sheet in battle.sheets.items():
         timing.end_timed(draft, who)
+        draft.recover_weapons(who, sheet.lost)
         healed, regained = _gain(sheet.health, health, roll), _gain(sheet.aeps, aeps, roll)
         draft.events.append(Rested(who, healed, regained))
         if healed:

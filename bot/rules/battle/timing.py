@@ -6,6 +6,7 @@ from bot.rules.battle.battle import Battle, BattleDraft, Step
 from bot.rules.battle.events import EffectBegun, EffectEnded, EffectRolled
 from bot.rules.damage import read_damage
 from bot.rules.dice.notation import Roll
+from bot.rules.dice.record import for_purpose
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.effects import MAX_EFFECTS, Effect, effect_named
 from bot.rules.text.names import fold
@@ -74,7 +75,8 @@ def end_timed(draft: BattleDraft, who: str) -> None:
 def _count_down(draft: BattleDraft, who: str, effect: Effect) -> None:
     sheet, harms = draft.sheets[who], effect.each.startswith("-")
     if effect.each and not (sheet.down if harms else sheet.dead):
-        at, rolled = len(draft.events), read_damage(effect.each[1:]).roll(draft.roll)
+        roll = for_purpose(draft.roll, who, "effect", effect.name)
+        at, rolled = len(draft.events), read_damage(effect.each[1:]).roll(roll)
         amount = max(rolled.total, 0)  # a negative total must not turn harm into healing
         health = draft.add_health(who, -amount if harms else amount)
         draft.events.insert(at, EffectRolled(who, effect, rolled, health))

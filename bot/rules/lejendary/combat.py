@@ -2,6 +2,7 @@
 
 from bot.rules.damage import Damage, Rolled, Term
 from bot.rules.dice.notation import Roll
+from bot.rules.dice.record import for_purpose
 from bot.rules.outcomes import Attack, Blow, Check, Hit, Modifier, Score, Special, Wound
 
 HARM_DIE = 20
@@ -36,7 +37,7 @@ def roll_harm(hit: Hit, roll: Roll) -> Rolled:
     twenties = sum(faces.count(HARM_DIE) for term, faces in rolled.faces if term.sides == HARM_DIE)
     if not (hit.half_dice and twenties):
         return rolled
-    extra = [die for _ in range(twenties) for die in _half_dice(roll)]
+    extra = [die for _ in range(twenties) for die in _half_dice(for_purpose(roll, "half-die"))]
     return Rolled((*rolled.faces, *extra), rolled.bonus, "half-die")
 
 

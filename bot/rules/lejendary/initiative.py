@@ -5,6 +5,7 @@ from itertools import groupby
 
 from bot.rules.battle.initiative import Place
 from bot.rules.dice.notation import Roll
+from bot.rules.dice.record import for_purpose
 
 SECONDS_PER_COUNT = 3
 COUNTS_PER_BLOCK = 4
@@ -16,13 +17,17 @@ def _standing(place: Place) -> tuple[float, float]:
     return place.die + place.speed, place.speed
 
 
+def _die(roll: Roll, side: str) -> int:
+    return for_purpose(roll, side)(INITIATIVE_DIE)
+
+
 def time_of(count: int) -> str:
     block, within_block = divmod(count - 1, COUNTS_PER_BLOCK)
     return f"Block {block + 1}, Count {within_block + 1}"
 
 
 def roll_initiative(speeds: Mapping[str, float], roll: Roll) -> tuple[Place, ...]:
-    places = [Place(side, roll(INITIATIVE_DIE), speed) for side, speed in speeds.items()]
+    places = [Place(side, _die(roll, side), speed) for side, speed in speeds.items()]
     places.sort(key=_standing, reverse=True)
     order: list[Place] = []
     for _, tied in groupby(places, _standing):
@@ -32,7 +37,7 @@ def roll_initiative(speeds: Mapping[str, float], roll: Roll) -> tuple[Place, ...
 
 def roll_in(order: Sequence[Place], side: str, speed: float, roll: Roll) -> tuple[Place, ...]:
     """Rolls initiative for a latecomer and inserts them. The others keep their order."""
-    late = Place(side, roll(INITIATIVE_DIE), speed)
+    late = Place(side, _die(roll, side), speed)
     ahead = [place for place in order if _standing(place) > _standing(late)]
     tied = [place for place in order if _standing(place) == _standing(late)]
     if tied and _roll_off([tied[0], late], roll)[0] is not late:
@@ -43,7 +48,7 @@ def roll_in(order: Sequence[Place], side: str, speed: float, roll: Roll) -> tupl
 def _roll_off(tied: list[Place], roll: Roll, tries: int = _ROLL_OFFS) -> list[Place]:
     if len(tied) == 1 or not tries:
         return tied
-    faces = [roll(INITIATIVE_DIE) for _ in tied]
+    faces = [_die(roll, place.side) for place in tied]
     if len(set(faces)) == len(faces):
         return [place for _, place in sorted(zip(faces, tied, strict=True), reverse=True)]
     return [

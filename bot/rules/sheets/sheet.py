@@ -7,6 +7,7 @@ from typing import ClassVar, Self
 
 from bot.rules.damage import Damage, Rolled, looks_like_damage, read_damage
 from bot.rules.dice.notation import Roll
+from bot.rules.dice.record import for_purpose
 from bot.rules.dice.roller import RollResult
 from bot.rules.outcomes import Attack, Check, Evasion, Hit, Landing, Modifier, Score, Wound
 from bot.rules.reading.meanings import Reader
@@ -64,6 +65,7 @@ class Sheet(Value):
     gear: tuple[Gear, ...] = ()
     routine: tuple[str, ...] = ()  # it skips a weapon that is absent
     absent: tuple[Absent, ...] = ()
+    lost: tuple[str, ...] = ()  # weapons fumbled outside a fight, where no rounds pass
     notes: str = ""
     effects: tuple[Effect, ...] = ()
     unrolled: tuple[Unrolled, ...] = ()
@@ -98,9 +100,12 @@ class Sheet(Value):
         weapon: Gear | None = None,
         target: "Sheet | None" = None,
     ) -> Modifier:
-        """Adds up every modifier of a check or, given a `weapon`, of an attack on `target`."""
+        """Adds up every modifier of a check or, given a `weapon`, of an attack.
+
+        Give the `target` of an attack or of a Power that harms, since its cover counts.
+        """
         bonus = (weapon and weapon.hit_bonus) or 0
-        cover = target.effects if weapon and target else ()
+        cover = target.effects if target else ()
         if not (self.effects or bonus or cover):
             return typed
         names = {fold(score.name), fold(score.name).rsplit(" x", 1)[0]}  # Speed x3 is Speed
@@ -110,15 +115,27 @@ class Sheet(Value):
         effects += [effect for effect in cover if effect.on == INCOMING and effect.mod]
         steps = tuple((effect.name, effect.mod) for effect in effects)
         total = typed.amount + bonus + sum(step for _, step in steps)
-        return Modifier(total, typed.name, steps, bonus)
+        return Modifier(total, typed.name, (*typed.effects, *steps), bonus)
+
+    @property
+    def cover(self) -> int:
+        """Returns what its effects add to the roll of whoever attacks it."""
+        return sum(effect.mod for effect in self.effects if effect.on == INCOMING)
 
     @abstractmethod
     def roll_check(
         self, score: Score, modifier: Modifier, roll: Roll, switches: Switches
     ) -> Check: ...
 
-    def check(self, score: Score, typed: Modifier, roll: Roll, switches: Switches) -> Check:
-        return self.roll_check(score, self.modifier_for(score, typed), roll, switches)
+    def check(
+        self,
+        score: Score,
+        typed: Modifier,
+        roll: Roll,
+        switches: Switches,
+        target: "Sheet | None" = None,
+    ) -> Check:
+        return self.roll_check(score, self.modifier_for(score, typed, None, target), roll, switches)
 
     @property
     def aeps(self) -> Pool | None:
@@ -242,12 +259,13 @@ class Sheet(Value):
     @abstractmethod
     def wound(self, hit: Hit, rolled: int, extra: int) -> Wound: ...
 
-    def take(self, hit: Hit, roll: Roll, switches: Switches) -> Landing:
-        evasion = self.evade(hit, roll, switches)
+    def take(self, hit: Hit, roll: Roll, switches: Switches, who: str = "") -> Landing:
+        """`who` is this sheet's character. The evade is theirs, and the damage the attacker's."""
+        evasion = self.evade(hit, for_purpose(roll, "evade", who), switches)
         if evasion.evaded:
             return Landing(evasion, None)
-        rolled = self.roll_damage(hit, roll)
-        wound = self.wound(hit, rolled.total, evasion.extra_damage)
+        rolled = self.roll_damage(hit, for_purpose(roll, "damage"))
+        wound = self.wound(hit, rolled.total, evasion.extra_damage + hit.extra)
         wards = tuple(e.name for e in self.effects if e.armor and not hit.ignores_armor)
         return Landing(evasion, (rolled, wound), hit.effects, wards)
 

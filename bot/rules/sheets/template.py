@@ -35,7 +35,7 @@ class Template(Value):
 
     def fresh(self, sheet: S) -> S:
         """Returns the sheet for a new copy, with any dice on it still to be rolled."""
-        rested = sheet.rested().but(dead=False, unrolled=self.unrolled, absent=())
+        rested = sheet.rested().but(dead=False, unrolled=self.unrolled, absent=(), lost=())
         if self.tablets is not None:
             rested = rested.model_copy(update={"tablets": self.tablets})
         return rested.but(gear=self.gear, routine=self.routine, effects=self.effects)

@@ -9,7 +9,7 @@ from bot.rules.sheets.entries import MAX_ROUTINE
 from bot.rules.text.names import fold
 from bot.rules.text.normalize import normalized
 
-MAX_PARTS = 60
+MAX_PARTS = 100
 _LONGEST = 4  # the most comma-separated parts that one name can have
 _COUNT = re.compile(
     r"(?P<name>.+?)(?: [x×*] ?(?P<after>[0-9]{1,9})| ?\((?:x ?)?(?P<inside>[0-9]{1,9})\))"

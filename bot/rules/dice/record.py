@@ -1,0 +1,53 @@
+"""The record of an action's dice, each with its roller and purpose, for making it again."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from bot.rules.dice.notation import Roll
+
+
+class RolledDie(NamedTuple):
+    purpose: str  # the roller's id comes first, as in `<id> attack 2 damage`
+    sides: int
+    face: int
+
+
+@dataclass(frozen=True)
+class DiceRecord:
+    """A `Roll` that records each die. One in `earlier` is reused for the same purpose and sides."""
+
+    roll: Roll
+    earlier: list[RolledDie] = field(default_factory=list)  # those not reused so far
+    rolled: list[RolledDie] = field(default_factory=list)
+    reused: list[RolledDie] = field(default_factory=list)  # these are in `rolled` too
+    purpose: str = ""
+
+    def __call__(self, sides: int) -> int:
+        die = next((d for d in self.earlier if (d.purpose, d.sides) == (self.purpose, sides)), None)
+        if die:
+            self.earlier.remove(die)
+            self.reused.append(die)
+        else:
+            die = RolledDie(self.purpose, sides, self.roll(sides))
+        self.rolled.append(die)
+        return die.face
+
+    @property
+    def dice(self) -> tuple[RolledDie, ...]:
+        """Returns every die that it knows of, so that one unused now is kept for a later try."""
+        return (*self.rolled, *self.earlier)
+
+
+def for_purpose(roll: Roll, *words: object) -> Roll:
+    """Says whose the next dice are, or what they are for. A plain `Roll` has no use for that."""
+    if not isinstance(roll, DiceRecord):
+        return roll
+    return replace(roll, purpose=" ".join([roll.purpose, *map(str, words)]).strip())
+
+
+def merged(older: Iterable[RolledDie], newer: Iterable[RolledDie]) -> tuple[RolledDie, ...]:
+    """Joins two records. Where both have dice for one purpose, the newer's are kept."""
+    newer = tuple(newer)
+    purposes = {die.purpose for die in newer}
+    return (*(die for die in older if die.purpose not in purposes), *newer)
