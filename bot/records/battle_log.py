@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from bot.records import logged
 from bot.records.logged import LogEvent
 from bot.rules.battle import events as battle
-from bot.rules.extacy.combat import LOST_WEAPON_DIE
 from bot.rules.outcomes import Check, Special
 from bot.rules.sheets.sheet import Sheet
 
@@ -48,8 +47,12 @@ def _log_event(event: battle.Event, sheet: Sheet) -> LogEvent | None:  # noqa: C
         case battle.CastBegun(who, casting):
             first = next(iter(casting.targets), "")
             return logged.CastBegun(who=who, power=casting.power, cost=casting.cost, target=first)
-        case battle.CastChecked(who, casting, check, dice):
-            return checked(who, check, casting.power).but(later_dice=dice.dice if dice else ())
+        case battle.CastChecked(who, casting, check):
+            return checked(who, check, casting.power)
+        case battle.Unreached(who, obstacle):
+            return logged.Unreached(who=who, obstacle=obstacle)
+        case battle.WeaponBack(who, weapon):
+            return logged.Recovered(who=who, weapon=weapon)
         case battle.CastStopped(who, casting, how):
             return logged.CastStopped(who=who, power=casting.power, how=how)
         case battle.EffectBegun(who, effect):
@@ -79,15 +82,5 @@ def _attacked(struck: battle.Struck) -> logged.Attacked:
         sides=check.score.sides,
         natural=check.natural,
         needed=check.target,
-        later_dice=tuple(_later_dice(struck)),
         waits=bool(struck.waits),
     )
-
-
-def _later_dice(struck: battle.Struck) -> Iterator[tuple[int, int]]:
-    if struck.attack.lost_for:
-        yield LOST_WEAPON_DIE, struck.attack.lost_for
-    if struck.landing and (evade := struck.landing.evasion.check):
-        yield evade.score.sides, evade.natural
-    if struck.landing and struck.landing.damage:
-        yield from struck.landing.damage[0].dice

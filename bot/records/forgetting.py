@@ -9,7 +9,15 @@ from bot.records.characters import Character
 from bot.records.fights import Turns
 from bot.records.ledger import LedgerLine
 from bot.records.logged import LogEvent
-from bot.records.offers import Call, LongRoll, Offer, PendingEdits, PendingHarm, PendingHits, Secret
+from bot.records.offers import (
+    Call,
+    LongRoll,
+    Offer,
+    PendingEdits,
+    SameDice,
+    Secret,
+    WaitingHits,
+)
 from bot.records.settings import KnownEffect, KnownKind, Macro, Settings, TableGame
 from bot.records.stashes import Stash
 from bot.rules.battle.fight import Fight
@@ -58,18 +66,26 @@ class Forgotten:
             return None
         if not self.characters.isdisjoint(terms.about()):
             return None
-        if isinstance(terms, PendingHarm | PendingHits):
-            strikes = (
-                s.without_source() if s.attacker in self.characters else s for s in terms.strikes
+        if isinstance(terms, SameDice) and terms.player == self.user:
+            return None
+        if isinstance(terms, WaitingHits):
+            hits = (
+                hit.but(attacker="", cause="") if hit.attacker in self.characters else hit
+                for hit in terms.hits
             )
-            offer = offer.but(terms=terms.but(strikes=tuple(strikes)))
+            offer = offer.but(terms=terms.but(hits=tuple(hits)))
         if isinstance(terms, Call):
-            results = {
-                who: line for who, line in terms.results.items() if who not in self.characters
-            }
-            failed = tuple(who for who in terms.failed if who in results)
-            offer = offer.but(terms=terms.but(results=results, failed=failed))
+            offer = offer.but(terms=self._call(terms))
         return offer.but(user=None) if theirs else offer
+
+    def _call(self, call: Call) -> Call:
+        results = {who: line for who, line in call.results.items() if who not in self.characters}
+        return call.but(
+            results=results,
+            failed=tuple(who for who in call.failed if who in results),
+            answers={who: answer for who, answer in call.answers.items() if who in results},
+            dice=tuple(die for die in call.dice if die.purpose.partition(" ")[0] in results),
+        )
 
     def events_left(self, events: Iterable[LogEvent]) -> list[LogEvent]:
         """Returns another member's log events, less those about the erased characters.

@@ -6,8 +6,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field, TypeAdapter
 
-from bot.rules.battle.events import Stop
-from bot.rules.dice.reusing import Faces
+from bot.rules.battle.events import Obstacle, Stop
 from bot.rules.outcomes import Blow
 from bot.rules.sheets.entries import Entry, Heading, changed_entries
 from bot.rules.sheets.pool import Pool
@@ -31,7 +30,6 @@ class ScoreRolled(CharacterEvent):
     sides: int
     natural: int
     needed: int | None  # None where it is hidden
-    later_dice: Faces = ()  # what followed from it, such as damage, kept for Same dice
     reused: bool = False  # whether `natural` was first rolled for something that was undone
 
 
@@ -107,6 +105,16 @@ class Evaded(CharacterEvent):
     kind: Literal["evaded"] = "evaded"
 
 
+class Unreached(CharacterEvent):
+    kind: Literal["unreached"] = "unreached"
+    obstacle: Obstacle
+
+
+class Recovered(CharacterEvent):
+    kind: Literal["recovered"] = "recovered"
+    weapon: str
+
+
 class Healed(CharacterEvent):
     kind: Literal["healed"] = "healed"
     amount: int
@@ -126,10 +134,6 @@ class Declined(CharacterEvent):
     request: Request
 
 
-class SameDiceGranted(CharacterEvent):
-    kind: Literal["same_dice"] = "same_dice"
-
-
 class CheckCalled(CharacterEvent):
     kind: Literal["called"] = "called"
     score: str
@@ -137,6 +141,7 @@ class CheckCalled(CharacterEvent):
 
 class RolledInSecret(_Event):
     kind: Literal["rolled_in_secret"] = "rolled_in_secret"
+    call: bool = False
 
 
 class Spoke(CharacterEvent):
@@ -360,6 +365,12 @@ class OldEdit(CharacterEvent):
     changes: str
 
 
+class OldGrant(CharacterEvent):
+    """In database format 3, a GM granted the same dice for a later roll."""
+
+    kind: Literal["same_dice"] = "same_dice"
+
+
 class OldRoll(_Event):
     """All that database format 1 kept of a roll, for `/luck`."""
 
@@ -370,13 +381,13 @@ class OldRoll(_Event):
 
 LogEvent: TypeAlias = (
     Attacked | Checked | HealthChanged | AepsChanged | Fell | Harmed | Evaded | Healed
-    | Died | Revived | Rested | Used | Wore | SameDiceGranted
+    | Died | Revived | Rested | Used | Wore | Unreached | Recovered
     | HealingOffered | Declined | CheckCalled | RolledInSecret | Spoke | Shown
     | CastBegun | CastStopped | CarriedOn | EffectBegun | EffectEnded | ItemChanged
     | FightStarted | Joined | Left | Passed | TurnEnded | TimePassed | OrderChanged | FightEnded
     | Created | Edited | ChangeRequested | Imported | Renamed | Given | Marked | Deleted
     | Awarded | Bought | ServerImported | SettingChanged | MacroSaved | MacroDeleted
-    | PortraitChanged | Undid | Redid | Erased | OldSentence | OldEdit | OldRoll
+    | PortraitChanged | Undid | Redid | Erased | OldSentence | OldEdit | OldGrant | OldRoll
 )  # fmt: skip
 
 _EVENTS = TypeAdapter(list[Annotated[LogEvent, Field(discriminator="kind")]])

@@ -1,16 +1,19 @@
 """What buttons act on. An offer is consumed as it is applied, so a second press finds nothing."""
 
+import re
 from collections.abc import Iterable
 from datetime import datetime
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, TypeAlias
 
 from pydantic import Field
 
+from bot.records.characters import ID
 from bot.records.imports import Choices
 from bot.records.moves import Move
-from bot.rules.dice.reusing import Faces
+from bot.rules.battle.events import WaitingHit
+from bot.rules.dice.record import RolledDie
 from bot.rules.games import AnySheet, GameName
-from bot.rules.outcomes import Does, Hit
+from bot.rules.outcomes import Does
 from bot.rules.reading.stat_block import Line
 from bot.rules.sheets.effects import Effect
 from bot.rules.sheets.entries import Gear, Heading
@@ -18,6 +21,8 @@ from bot.rules.value import Value
 
 MAX_OFFERS = 1_000  # of one kind from one member, after which the oldest goes
 MAX_BULKY_OFFERS = 30
+
+Options: TypeAlias = dict[str, str | bool | None]
 
 
 class Terms(Value):
@@ -157,35 +162,29 @@ class AwaitsTarget(Terms):
         return [self.target]
 
 
-class Strike(Value):
-    """The source of a pending hit, kept for the log."""
-
-    attacker: str = ""
-    weapon: str = ""
-    damage: int = 0  # 0 if it has yet to be rolled
-
-    def without_source(self) -> "Strike":
-        return Strike(damage=self.damage)
-
-
-class PendingHarm(AwaitsTarget):
-    kind: Literal["harm"] = "harm"
-    amount: int
-    strikes: tuple[Strike, ...] = ()  # format 2 kept none
-    paid_with: str = ""  # `AEPs`, or the thing that was used
-
-
 class PendingHealing(AwaitsTarget):
     kind: Literal["healing"] = "healing"
     amount: int
 
 
-class PendingHits(AwaitsTarget):
+class WaitingHits(AwaitsTarget):
+    hits: tuple[WaitingHit, ...]
+    even_if_down: bool = False  # whether the target was down already
+    paid_with: str = ""  # `AEPs`, or the thing that was used
+    dice: tuple[RolledDie, ...] = ()  # from before a correction, for the answer to reuse
+    undone_dice: tuple[RolledDie, ...] = ()  # an undone answer's, which only a correction reuses
+
+
+class PendingHarm(WaitingHits):
+    """Hits whose damage has been rolled, and that wait for Apply."""
+
+    kind: Literal["harm"] = "harm"
+
+
+class PendingHits(WaitingHits):
     """Hits that wait for the target's player to choose whether to evade."""
 
     kind: Literal["hits"] = "hits"
-    hits: tuple[Hit, ...]
-    strikes: tuple[Strike, ...] = ()  # one for each hit, though format 2 kept none
 
 
 class PowerDice(Terms):
@@ -194,7 +193,9 @@ class PowerDice(Terms):
     power: str
     does: Does | None = None
     amount: int
+    margin: int | None = None  # as in `MarkedDice`
     targets: tuple[str, ...]
+    needs_a_target: bool = False  # whether its caster is to choose one. If not, the GM applies it.
 
     def about(self) -> Iterable[str]:
         return [self.caster]
@@ -238,6 +239,13 @@ class Interruption(Terms):
         return [self.caster]
 
 
+class CallAnswer(Value):
+    """What one character's roll had of its own."""
+
+    mod: str | None = None  # added to the call's
+    instead: str | None = None  # a score, if the called one is not on the sheet
+
+
 class Call(Terms):
     """A check that the GM has asked for."""
 
@@ -250,26 +258,46 @@ class Call(Terms):
     failed: tuple[str, ...] = ()
     room: int = 0  # format 2 kept none, nor who failed
     show: str = "everyone"  # as in `/call`
+    answers: dict[str, CallAnswer] = {}
+    dice: tuple[RolledDie, ...] = ()
 
 
-class _EarlierDice(Terms):
-    attack: bool  # or else a check, which may be a casting's
-    faces: dict[str, Faces]  # by character
+class Impaled(Terms):
+    """An evade of 100 in a call, whose extra damage is still to be taken."""
+
+    kind: Literal["impaled"] = "impaled"
+    call: str
+    hero: str
+
+    def about(self) -> Iterable[str]:
+        return [self.hero]
+
+
+class SameDice(Terms):
+    """An action that a GM can make again on its dice. It exists only once that is undone."""
+
+    kind: Literal["again"] = "again"
+    action: str
+    options: Options  # with characters as ids
+    dice: tuple[RolledDie, ...] = ()
+    player: int | None = None  # whose action it was, if not a GM's
+    answers: dict[str, CallAnswer] = {}  # if it was a call
+    entry: int = 0  # its number in the log
+    replaces: str = ""  # the offer with which it was itself made, if it was a correction
+
+    def about(self) -> Iterable[str]:
+        return re.findall(ID, " ".join(map(str, self.options.values())))
+
+
+class OldDice(Terms):
+    """Format 3's Same dice button or grant, which can only say what the dice were."""
+
+    kind: Literal["undone-dice", "same-dice"]
+    attack: bool
+    faces: dict[str, tuple[tuple[int, int], ...]]  # each die's sides and face, by character
 
     def about(self) -> Iterable[str]:
         return self.faces
-
-
-class UndoneDice(_EarlierDice):
-    """The dice of an attack or check that was undone, which a GM may grant again."""
-
-    kind: Literal["undone-dice"] = "undone-dice"
-
-
-class SameDice(_EarlierDice):
-    """Dice that a GM has granted for these characters' next attack or check."""
-
-    kind: Literal["same-dice"] = "same-dice"
 
 
 class Advances(Terms):
@@ -320,7 +348,8 @@ AnyTerms = (
     | Loot
     | Interruption
     | Call
-    | UndoneDice
+    | Impaled
+    | OldDice
     | SameDice
     | Advances
     | Secret

@@ -83,6 +83,7 @@ def _event(event: battle.Event, characters: Mapping[str, Character]) -> battle.E
             return event._replace(
                 casting=_casting(event.casting, characters[who]),
                 check=seen_check(event.check, characters[who]),
+                margin=None,
                 results=[_result(result, characters[result.who]) for result in event.results],
             )
         case battle.Used(who=who, thing=thing):
@@ -96,7 +97,7 @@ def _event(event: battle.Event, characters: Mapping[str, Character]) -> battle.E
 def _own(event: battle.Event, npc: Character) -> battle.Event | None:
     """Returns what is left of an event about an NPC alone. A kind not listed here is dropped."""
     match event:
-        case battle.Landed() | battle.Healed():
+        case battle.Landed() | battle.Healed() | battle.Unreached():
             return _result(event, npc)
         case battle.CastBegun() | battle.Shaken() | battle.CastStopped():
             return event._replace(casting=_casting(event.casting, npc))
@@ -140,10 +141,8 @@ def _struck(struck: battle.Struck, characters: Mapping[str, Character]) -> battl
     return struck
 
 
-def _result(
-    result: battle.Landed | battle.Healed, target: Character
-) -> battle.Landed | battle.Healed:
-    if not is_hidden(target):
+def _result(result: battle.Result, target: Character) -> battle.Result:
+    if isinstance(result, battle.Unreached) or not is_hidden(target):
         return result
     if isinstance(result, battle.Landed):
         result = result._replace(landing=_landing(result.landing, target))

@@ -206,6 +206,12 @@ class Repository(Generic[R]):
         self._connection.execute(layout.update, (*row.columns, row.data, self._server, row.key))
         return record
 
+    def leave_for_undo(self, record: R) -> None:
+        """Journals a record that is not stored, so that undoing this transaction brings it in."""
+        self._begin_writing()
+        row = self.layout.row(record)
+        self.before[row.key], self._rows[row.key] = row, None
+
     def remove(self, record: R) -> None:
         self.write({str(self.layout.key(record)): None})
 

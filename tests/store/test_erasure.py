@@ -9,19 +9,13 @@ from bot.records import logged
 from bot.records.characters import Character
 from bot.records.forgetting import Forgotten
 from bot.records.ledger import LedgerLine
-from bot.records.offers import (
-    Call,
-    Erasure,
-    LongRoll,
-    Offer,
-    PendingHarm,
-    PendingHits,
-    Secret,
-    Strike,
-)
+from bot.records.offers import Call, Erasure, LongRoll, Offer, PendingHarm, PendingHits, Secret
 from bot.records.settings import Macro
+from bot.rules.battle.events import WaitingHit
 from bot.rules.battle.fight import Combatant, Fight, Lost
+from bot.rules.damage import Damage
 from bot.rules.games import GAMES
+from bot.rules.outcomes import Hit
 from bot.store import erasure
 from bot.store.repositories import CHARACTERS
 from bot.store.schema import migrate
@@ -179,13 +173,13 @@ def test_a_private_offer_goes_only_with_its_maker(terms):
     assert FORGOTTEN.what_stays(offer(STAYER, terms)) == offer(STAYER, terms)
 
 
-@pytest.mark.parametrize(
-    "terms", [PendingHarm(target=MIRA.id, amount=5), PendingHits(target=MIRA.id, hits=())]
-)
-def test_a_blow_that_waits_stays_unsigned_unless_they_were_its_target(terms):
-    theirs, others = (Strike(attacker=who, weapon="axe", damage=2) for who in (ARIA.id, "orc"))
-    left = FORGOTTEN.what_stays(offer(LEAVER, terms.but(strikes=(theirs, others))))
-    assert left == offer(None, terms.but(strikes=(Strike(damage=2), others)))
+@pytest.mark.parametrize("kind", [PendingHarm, PendingHits])
+def test_a_blow_that_waits_stays_unsigned_unless_they_were_its_target(kind):
+    unsigned = WaitingHit(hit=Hit(damage=Damage((), 2)))
+    theirs, others = (unsigned.but(attacker=who, cause="axe") for who in (ARIA.id, "orc"))
+    terms = kind(target=MIRA.id, hits=(theirs, others))
+    left = FORGOTTEN.what_stays(offer(LEAVER, terms))
+    assert left == offer(None, terms.but(hits=(unsigned, others)))
     assert FORGOTTEN.what_stays(offer(STAYER, terms.but(target=ARIA.id))) is None
 
 

@@ -77,9 +77,25 @@ def _as_one_move(terms: Json, games: Games) -> None:
     terms.update(kind="items", move=move)
 
 
+def _as_waiting_hits(terms: Json) -> None:
+    strikes = terms.pop("strikes", None) or []
+    if terms["kind"] == "harm":  # whose amounts are what was left after armor
+        amount = terms.pop("amount")
+        amounts = [strike["damage"] for strike in strikes] or [amount]
+        terms["hits"] = [{"damage": [[], taken], "ignores_armor": True} for taken in amounts]
+        terms["even_if_down"] = True
+    strikes = strikes or [{}] * len(terms["hits"])
+    terms["hits"] = [
+        {"hit": hit, "attacker": strike.get("attacker", ""), "cause": strike.get("weapon", "")}
+        for hit, strike in zip(terms["hits"], strikes, strict=True)
+    ]
+
+
 def _offer(terms: Json, names: OldNames, games: Callable[[], Games]) -> None:
     if terms["kind"] == "items":
         _as_one_move(terms, games())
+    elif terms["kind"] in ("harm", "hits"):
+        _as_waiting_hits(terms)
     elif terms["kind"] == "loot":
         _note_games(terms["things"], games())
         # A thing that still has its `hit` was a player's. The foes' own had theirs taken off.
@@ -98,6 +114,7 @@ def _upgrade_the_log(connection: Connection, server: int, names: OldNames) -> No
                 rows = execute(f"SELECT key FROM journal {where} AND shelf = 'characters'", ids)
                 named = names.named_in(f"{event['text']} {event.get('gm_note', '')}")
                 event["about"] = sorted(named | {key for (key,) in rows})
+            event.pop("later_dice", None)
             _words_into_values(event)
         if (upgraded := dumped(events)) != stored:
             execute(f"UPDATE log SET deeds = ? {where}", (upgraded, *ids))
