@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from bot.actions.base.action import Answer, Done, action
+from bot.actions.base.action import Answer, action
 from bot.actions.base.battles import battle_of
+from bot.actions.base.finding import require_living
 from bot.actions.base.table import Table
 from bot.actions.fight import attacks
 from bot.actions.fight.actors import plays_a_latecomer, waiting_on_caller, who_acts
@@ -19,8 +20,8 @@ from bot.records.redaction import all_seen
 from bot.rules.battle.attacks import usable_weapons
 from bot.rules.battle.fight import Fight
 from bot.rules.lejendary.avatar import Avatar
-from bot.rules.outcomes import read_modifier
 from bot.rules.refusal import Ask, Refusal
+from bot.rules.sheets.entries import Gear
 from bot.rules.sheets.sheet import Sheet
 
 
@@ -45,9 +46,14 @@ def _actors(table: Table, fight: Fight, who: str | None) -> list[Character]:
     return actors
 
 
+def _usable(character: Character, fight: Fight) -> list[Gear]:
+    """One that was lost before the fight is offered, since an attack with it asks."""
+    return usable_weapons(character.sheet.but(lost=()), fight.get(character.id))
+
+
 def _armed(fight: Fight, actors: Sequence[Character]) -> list[Character]:
     """Returns those who have a weapon that is neither lost nor empty, or who need none."""
-    return [c for c in actors if not c.sheet.weapons or usable_weapons(c.sheet, fight.get(c.id))]
+    return [c for c in actors if not c.sheet.weapons or _usable(c, fight)]
 
 
 def _attacking(fight: Fight, aim: PanelSetup, actors: Sequence[Character]) -> PanelSetup:
@@ -56,7 +62,7 @@ def _attacking(fight: Fight, aim: PanelSetup, actors: Sequence[Character]) -> Pa
         unarmed = f"Each of {actors[0].name}'s weapons is lost or empty."
         raise Refusal(f"{unarmed} Pass, or `/attack` and give dice, as in `with:1d2`.")
     first = armed[0]
-    usable, usual = usable_weapons(first.sheet, fight.get(first.id)), first.sheet.arms(None)
+    usable, usual = _usable(first, fight), first.sheet.arms(None)
     weapon = usable[0].name if usable and not any(w in usable for w in usual) else None
     return aim.but(actors=tuple(actor.id for actor in armed), weapon=weapon)
 
@@ -130,7 +136,7 @@ def _card(table: Table, fight: Fight, aim: PanelSetup, offer: str) -> Card:
         [table.in_full(actor) for actor in actors],
         all_seen(targets),
         [all_seen(side) for side in others],
-        usable_weapons(actors[0].sheet, mine),
+        _usable(actors[0], fight),
     )
 
 
@@ -163,17 +169,22 @@ def go(
     weapon: str | None = None,
     early: str | None = None,
     anyway: str | None = None,
+    instead: str | None = None,
 ) -> Answer:
     """Acts on the ids in `chosen`. The options after it answer the action's questions."""
     aim = table.claim(offer, PanelSetup)
     fight = same_fight(table, aim.turn)
     actors = _ready_to_go(table, fight, aim, early=bool(early))
     targets = [table.character(who) for who in chosen.split()]
+    if actors[0].sheet.down:  # which has just been asked about
+        anyway = early
     if aim.thing:
         thing = using.thing_named(actors[0], aim.thing)
         return using.use_on(table, actors[0], thing, targets, anyway)
     if aim.power is None:
-        return _attack(table, aim.but(weapon=weapon or aim.weapon), actors, targets)
+        if all(target.sheet.down for target in targets):
+            raise Refusal(f"{targets[0].name} has gone down meanwhile. Choose another target.")
+        return attacks.strike(table, actors, targets, weapon or aim.weapon, aim.mod, None, instead)
     power = avatar_of(actors[0]).power(aim.power, "power")
     return casting.cast_on(table, actors[0], power, targets, aim.mod, score, anyway)
 
@@ -187,15 +198,10 @@ def _ready_to_go(table: Table, fight: Fight, aim: PanelSetup, *, early: bool) ->
         if fight.get(actor.id):
             require_action_left(fight, actor)
     up = {combatant.id for combatant in battle_of(table, fight).up}
+    if actors[0].sheet.down and not early:
+        require_living(actors)
+        raise Ask(f"{actors[0].name} is down.", "early", ["Act anyway"])
     if fight.get(actors[0].id) and actors[0].id not in up and not early:
         question = f"It is not {actors[0].name}'s turn. To wait, press the target again when it is."
         raise Ask(question, "early", ["Act now"])
     return actors
-
-
-def _attack(
-    table: Table, aim: PanelSetup, actors: Sequence[Character], targets: Sequence[Character]
-) -> Done:
-    if all(target.sheet.down for target in targets):
-        raise Refusal(f"{targets[0].name} has gone down meanwhile. Choose another target.")
-    return attacks.strike(table, actors, targets, aim.weapon, read_modifier(aim.mod))

@@ -3,16 +3,27 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from bot.cards.card import Button, Card, Tone
+from bot.cards.card import Button, Card, Tone, Verb, button
 from bot.cards.checks import die_line, remarks, score_line
 from bot.cards.health import Characters, landed_lines, landing_lines, status, takes
 from bot.cards.news import irregularity_lines
 from bot.cards.text import as_many_as_fit, aside, first_that_fits, lines, plain, short_name, waiting
 from bot.records.redaction import Seen
-from bot.rules.battle.events import Consent, Event, HeldBack, Landed, Spent, Struck, Unarmed
+from bot.rules.battle.events import (
+    Consent,
+    Event,
+    HeldBack,
+    Landed,
+    Spent,
+    Struck,
+    Unarmed,
+    Unreached,
+)
 from bot.rules.battle.fight import Fight
 from bot.rules.outcomes import Blow
 from bot.rules.text.wording import counted, listed
+
+IT_IS_BACK = "It is back"
 
 
 class Verdict(NamedTuple):
@@ -69,7 +80,14 @@ def attack_card(
     whom = listed([target.name for target in targets], most=3)
     hit = any(strike.attack.hit for strike in strikes)
     verb = "attack" if len({c.kind for c in attackers}) > 1 else "attacks"
-    return Card(f"{name} {verb} {whom}".strip(), text, Tone.GOOD if hit else Tone.BAD)
+    card = Card(f"{name} {verb} {whom}".strip(), text, Tone.GOOD if hit else Tone.BAD)
+    fumbles = [strike for strike in strikes if strike.attack.lost_for and not fight]
+    if not fumbles:
+        return card
+    # A button's id has room only for the start of the weapon's name.
+    back = button(IT_IS_BACK, Verb.RECOVER, fumbles[0].who, fumbles[0].attack.weapon[:30])
+    note = aside("No rounds pass outside a fight, so it stays lost until this is pressed.")
+    return card.with_lines(note).with_buttons(back)
 
 
 def _name_of(attackers: Sequence[Seen]) -> str:
@@ -180,4 +198,8 @@ def landings_card(
         f"In all: **{sum(landed.landing.taken for landed in landings)}**",
         as_many_as_fit([status(character) for character in latest], 2_500),
     )
-    return Card(title, first_that_fits(lines(*before, body) for body in (full, brief)))
+    after = ""
+    if unreached := [event for event in events if isinstance(event, Unreached)]:
+        hits = f"{counted(len(unreached), 'hit')} {'do' if unreached[1:] else 'does'}"
+        after = aside(f"{characters[unreached[0].who].name} is down, so {hits} not land.")
+    return Card(title, first_that_fits(lines(*before, body, after) for body in (full, brief)))

@@ -166,7 +166,8 @@ def _whose_turn(view: FightView, width: int) -> str:
 
 def _dice_line(unanswered: Unanswered) -> str:
     dice = [f"{shorten(d.power, 30)} ({d.amount})" for d in unanswered.dice.values()]
-    return aside(f"Dice waiting for the GM: {listed(dice, most=4)}.") if dice else ""
+    whom = "a target" if all(d.needs_a_target for d in unanswered.dice.values()) else "the GM"
+    return aside(f"Dice waiting for {whom}: {listed(dice, most=4)}.") if dice else ""
 
 
 def unanswered_lines(unanswered: Unanswered, characters: Characters) -> str:

@@ -8,7 +8,7 @@ from bot.cards.card import Button, Card, Tone
 from bot.cards.checks import die_line, modifier_line, remarks, switch_note, verdict
 from bot.cards.text import as_many_as_fit, lines, plain, waiting
 from bot.records.redaction import Seen
-from bot.rules.battle.events import Healed, Landed
+from bot.rules.battle.events import Healed, Obstacle, Result, Unreached
 from bot.rules.damage import Rolled, Term
 from bot.rules.outcomes import Does, Evasion, Landing, Wound
 from bot.rules.sheets.pool import Pool, RoughPool
@@ -19,6 +19,7 @@ Characters: TypeAlias = Mapping[str, Seen]
 """Characters by id."""
 
 _BAR = 5
+OBSTACLES = {Obstacle.DOWN: "is down", Obstacle.DEAD: "is dead", Obstacle.COVER: "has cover"}
 
 
 def bar_of(pool: Pool) -> str:
@@ -118,20 +119,20 @@ def landed_lines(target: Seen, landing: Landing) -> str:
 
 
 def marked_dice_lines(
-    does: Does, dice: Rolled, results: Sequence[Landed | Healed], characters: Characters
+    does: Does, dice: Rolled, results: Sequence[Result], characters: Characters, words: Words
 ) -> str:
     """Shows marked dice, and what they did to each target or would do after an Apply."""
-    words = characters[results[0].who].sheet.words
     armor = f", ignoring {words.armor.lower()}" if does == "harms pierces" else ""
-    rows = [
-        _result(result, characters[result.who].with_health(result.health)) for result in results
-    ]
+    rows = [result_lines(result, characters[result.who]) for result in results]
     what = "Healing" if does == "heals" else words.damage + armor
     return lines(rolled_line(what, dice), as_many_as_fit(rows, 2_000))
 
 
-def _result(result: Landed | Healed, target: Seen) -> str:
+def result_lines(result: Result, target: Seen) -> str:
     name = plain(target.name)
+    if isinstance(result, Unreached):
+        return f"{name} {OBSTACLES[result.obstacle]}, and is not reached"
+    target = target.with_health(result.health)
     if isinstance(result, Healed):
         return status(target)
     damage, wards, taken = result.landing.damage, result.landing.wards, result.landing.taken

@@ -86,7 +86,7 @@ def worn_card(worn: Worn, characters: Characters) -> Card:
 def used_card(used: Used, characters: Characters) -> Card:
     user, thing, text = characters[used.who], used.thing, ""
     if thing.does and used.dice:
-        text = marked_dice_lines(thing.does, used.dice, used.results, characters)
+        text = marked_dice_lines(thing.does, used.dice, used.results, characters, user.sheet.words)
     left = "" if used.left is None else aside(f"Left: {thing.name} x{used.left:,}")
     targets = [characters[result.who].name for result in used.results]
     on = f" on {listed(targets, most=3)}" if targets not in ([], [user.name]) else ""

@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import TypeAlias, assert_never
 
 from bot.cards.attacks import BLOWS
+from bot.cards.health import OBSTACLES
 from bot.records import logged
 from bot.records.log import NameAndOwner
 from bot.records.logged import LogEvent
@@ -87,7 +88,11 @@ def _clause(event: LogEvent, who: str, named: NameOf) -> str:  # noqa: C901
             return f"offered {who} {amount} healing"
         case logged.Declined(request=request):
             return f"declined {REQUESTS[request]} for {who}"
-        case logged.SameDiceGranted():
+        case logged.Unreached(obstacle=obstacle):
+            return f"{who} {OBSTACLES[obstacle]}, and was not reached"
+        case logged.Recovered(weapon=weapon):
+            return f"{who} had the {weapon} back"
+        case logged.OldGrant():
             return f"granted {who} the same dice"
         case logged.CheckCalled(score=score):
             return f"called for {score} from {who}"

@@ -107,9 +107,10 @@ def casting_chances_card(
     title: str, caster: Sheet, casting: Casting, target: Sheet | None, found: PowerChances
 ) -> Card:
     what = {"heals": "healing", None: "of its dice"}.get(casting.does, "harm")
+    covered = target if casting.harms else None
     text = lines(
         " ".join(filter(None, [plain(casting.power), casting.dice, casting.does])),
-        summed(casting.score, caster.modifier_for(casting.score, casting.modifier)),
+        summed(casting.score, caster.modifier_for(casting.score, casting.modifier, None, covered)),
         f"Success: **{percent(found.success)}**",
         casting.dice and f"Mean {what} per casting: **{two_places(found.mean)}**",
         "" if found.drop is None else f"Drops the target: **{percent(found.drop)}**",

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 
 from bot.cards.card import Button, Card, Tone, Verb, button
 from bot.cards.checks import check_card, switch_note
-from bot.cards.health import Characters, marked_dice_lines, rolled_line
-from bot.cards.text import lines, paged, plain, waiting
+from bot.cards.health import Characters, marked_dice_lines, result_lines, rolled_line
+from bot.cards.text import as_many_as_fit, lines, paged, plain, waiting
 from bot.records.redaction import Seen
-from bot.rules.battle.events import CastChecked
+from bot.rules.battle.events import CastChecked, Event, Healed, Landed, Unreached
 from bot.rules.battle.fight import Casting
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.lejendary.initiative import time_of
 from bot.rules.lejendary.powers import GRADES, TABLET, Power
+from bot.rules.outcomes import Does
 from bot.rules.text.wording import counted, listed
 
 
@@ -46,8 +47,11 @@ _HOW_TO_AIM = "To have them land at once, give `/cast` a `target`."
 
 def checked_card(event: CastChecked, characters: Characters, targets: Sequence[Seen]) -> Card:
     caster, casting, after = characters[event.who], event.casting, ""
-    if event.dice and casting.does and event.results:
-        after = marked_dice_lines(casting.does, event.dice, event.results, characters)
+    if event.dice and casting.does and (event.results or event.needs_a_target):
+        words = caster.sheet.words
+        after = marked_dice_lines(casting.does, event.dice, event.results, characters, words)
+        if event.needs_a_target:
+            after = lines(after, waiting(f"{caster.name}'s player, or a GM, chooses another."))
     elif event.dice:
         tip = _HOW_TO_AIM if casting.does else _HOW_TO_MARK
         after = lines(rolled_line("Dice", event.dice), waiting("They are waiting for the GM."), tip)
@@ -57,6 +61,18 @@ def checked_card(event: CastChecked, characters: Characters, targets: Sequence[S
         after = "The AEPs stay spent."
     title = f"{caster.name} casts {_on(casting, targets)}"
     return check_card(title, event.check, after, _cost(casting), _aeps(caster))
+
+
+def applied_card(
+    power: str, does: Does, total: int, events: Sequence[Event], characters: Characters
+) -> Card:
+    """Returns the card for a Power's dice that have waited, and now land."""
+    results = (event for event in events if isinstance(event, Landed | Healed | Unreached))
+    rows = as_many_as_fit([result_lines(result, characters[result.who]) for result in results])
+    if does == "heals":
+        return Card(f"{power} heals {total}", rows)
+    armor = ", ignoring armor" if does == "harms pierces" else ""
+    return Card(f"{power} strikes{armor}", lines(f"Harm: **{total}**", rows))
 
 
 def interruption_card(caster: Seen, casting: Casting, rulings: Sequence[Button]) -> Card:

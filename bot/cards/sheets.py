@@ -47,6 +47,7 @@ def _sheet_rows(character: Seen) -> list[str]:
             groups.setdefault(_group(sheet, entry), []).append(plain(told))
     if sheet.words.merits and not character.npc:
         rows.append(merits_line(character.merits))
+    rows += [plain(f"Lost: {weapon}") for weapon in sheet.lost]
     if sheet.effects:
         rows.append("**Effects**")
     for effect in sheet.effects:

@@ -1,24 +1,32 @@
-"""`/attack`, and the Evade and Take it buttons on a pending hit."""
+"""`/attack`."""
 
 from collections.abc import Iterator, Sequence
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import SavedStep, battle_of, fight_of, save_step
-from bot.actions.base.finding import by_id, present, require_game, require_living, several
+from bot.actions.base.finding import (
+    ask_if_all_down,
+    by_id,
+    ids_of,
+    present,
+    require_game,
+    require_living,
+    several,
+)
 from bot.actions.base.table import Table
-from bot.actions.dice.same_dice import GrantedDice
 from bot.actions.fight.actors import who_acts
-from bot.actions.fight.consent import needs_apply
-from bot.cards.attacks import attack_card, landings_card, waiting_card
+from bot.actions.fight.consent import asking, needs_apply
+from bot.cards.attacks import IT_IS_BACK, attack_card
 from bot.cards.card import Card
-from bot.records import logged
+from bot.cards.news import news_lines
+from bot.cards.text import lines
 from bot.records.characters import NOBODY, Character
 from bot.records.logged import LogEvent
-from bot.records.offers import PendingHarm, PendingHits, Strike
+from bot.records.offers import Options, SameDice
 from bot.rules.battle import attacks
 from bot.rules.battle.events import Consent, Struck, Unarmed
 from bot.rules.battle.fight import Fight
-from bot.rules.outcomes import Modifier, read_modifier
+from bot.rules.outcomes import read_modifier
 from bot.rules.refusal import Ask, Refusal, at_most
 from bot.rules.sheets.entries import Gear
 from bot.rules.text.names import fold
@@ -43,16 +51,14 @@ def attack(
     who: str | None = None,
     say: str | None = None,
     anyway: str | None = None,
+    instead: str | None = None,
 ) -> Done:
     at_most("What you say", say or "", MAX_SAY)
     targets = targets_named(table, target)
     attackers = who_acts(table, who, targets[0].sheet.game if targets else None)
-    if targets and all(target.sheet.down for target in targets) and not anyway:
-        names = listed([target.name for target in targets], most=4)
-        state = "dead" if all(target.sheet.dead for target in targets) else "down"
-        question = f"{names} {'is' if len(targets) == 1 else 'are'} already {state}."
-        raise Ask(question, "anyway", ["Attack anyway"])
-    return strike(table, attackers, targets, weapon, read_modifier(mod), say)
+    if not anyway:
+        ask_if_all_down(targets, "Attack anyway")
+    return strike(table, attackers, targets, weapon, mod, say, instead)
 
 
 def strike(
@@ -60,24 +66,27 @@ def strike(
     attackers: Sequence[Character],
     targets: Sequence[Character],
     weapon: str | None,
-    modifier: Modifier,
+    mod: str | None,
     say: str | None = None,
+    instead: str | None = None,
 ) -> Done:
+    """`instead` answers for a weapon lost outside a fight: another one, or "" if it is back."""
     require_game(attackers[0].sheet.game, [*attackers, *targets])
     require_living(attackers)
+    weapon, modifier = instead or weapon, read_modifier(mod)
     weapons = {attacker.id: attacker.sheet.arms(weapon) for attacker in attackers}
     others = [target for target in targets if target.id not in weapons]
     if targets and not others:
         raise Refusal("Nobody attacks themselves on purpose. Choose another target, or use `/hp`.")
     _require_fitting(weapons, others)
-    dice = GrantedDice(table, attack=True)
+    found = [_if_it_is_back(table, c, weapons[c.id], instead) for c in attackers if c.sheet.lost]
+    attackers = [table.character(attacker.id) for attacker in attackers]
     orders = attacks.Orders(
         weapons,
         [target.id for target in others],
         modifier,
         {target.id: list(_consent(table, target)) for target in others},
         as_foes=attackers[0].npc,
-        rolls=dice.rolls,
     )
     battle = battle_of(table, fight_of(table, attackers[0]), [*attackers, *others])
     outcome = save_step(table, attacks.strike(battle, orders, table.roll))
@@ -86,10 +95,48 @@ def strike(
             table, outcome.fight, next(e for e in outcome.events if isinstance(e, Unarmed))
         )
     card = attack_card(outcome.events, outcome.characters, battle.fight, say)
-    waiting = list(_waiting(table, outcome))
-    if len(waiting) == 1:
-        card = card.joined_with(waiting.pop())
-    return dice.used_up(Done(card, outcome.log_events, notices=waiting))
+    card, *more = asking(table, card, outcome.unredacted)
+    options: Options = {"target": ids_of(others) or None, "weapon": weapon, "mod": mod, "say": say}
+    options |= {"who": ids_of(attackers), "instead": "" if instead == "" else None}
+    options["anyway"] = "yes" if all(target.sheet.down for target in others) else None
+    return Done(
+        card,
+        [*(event for events in found for event in events), *outcome.log_events],
+        notices=more,
+        again=SameDice(action=attack.name, options=options),
+    )
+
+
+def _if_it_is_back(
+    table: Table, attacker: Character, weapons: Sequence[Gear], instead: str | None
+) -> list[LogEvent]:
+    """Asks about a weapon that was lost outside a fight, and recovers it if it is back."""
+    lost = [name for name in attacker.sheet.lost if name in map(attacks.called, weapons)]
+    if lost and instead != "":
+        others = {
+            weapon.name: weapon.name for weapon in attacks.usable_weapons(attacker.sheet, None)
+        }
+        raise Ask(
+            f"{attacker.name}'s {listed(lost)} is lost.", "instead", {IT_IS_BACK: ""} | others
+        )
+    return _recovered(table, attacker, lost).log_events
+
+
+def _recovered(table: Table, bearer: Character, weapons: Sequence[str]) -> SavedStep:
+    battle = battle_of(table, None, [bearer])
+    return save_step(table, attacks.recover(battle, bearer.id, weapons, table.roll))
+
+
+@action("attacks.recover")
+def recover(table: Table, character: str, weapon: str) -> Done:
+    """`weapon` is the start of its name."""
+    bearer = table.character(character)
+    table.require_control(bearer)
+    if not (lost := [name for name in bearer.sheet.lost if name.startswith(weapon)]):
+        raise Refusal("It is back already. Nothing changed.")
+    outcome = _recovered(table, bearer, lost)
+    card = Card("", lines(*news_lines(outcome.events, outcome.characters)))
+    return Done(card, outcome.log_events, table.own_change_undoer)
 
 
 def _require_fitting(weapons: dict[str, list[Gear]], targets: Sequence[Character]) -> None:
@@ -114,8 +161,8 @@ def _consent(table: Table, target: Character) -> Iterator[Consent]:
 def _unarmed(table: Table, fight: Fight | None, unarmed: Unarmed) -> Refusal:
     attacker = table.character(unarmed.who)
     sheet, combatant = attacker.sheet, fight.get(attacker.id) if fight else None
-    if unarmed.lost_until:
-        gone = f"{attacker.name}'s {unarmed.weapon} is lost until round {unarmed.lost_until}."
+    if unarmed.lost:
+        gone = f"{attacker.name}'s {unarmed.weapon} is lost until round {unarmed.until}."
     else:
         empty = sheet.item(unarmed.weapon) or Gear(name="")
         few = "too few" if sheet.inventory.count_of(empty.uses or "") else "no"
@@ -123,46 +170,3 @@ def _unarmed(table: Table, fight: Fight | None, unarmed: Unarmed) -> Refusal:
     if usable := [weapon.name for weapon in attacks.usable_weapons(sheet, combatant)]:
         return Ask(f"{gone} Use another weapon?", "weapon", usable)
     return Refusal(f"{gone} Meanwhile, give other dice (`with:1d2`) or pass.")
-
-
-def _waiting(table: Table, outcome: SavedStep) -> Iterator[Card]:
-    """Yields a card for each target and kind of consent (Evade or Apply) that hits wait for."""
-    strikes: dict[tuple[str, Consent], list[Struck]] = {}
-    for event in outcome.events:
-        if isinstance(event, Struck) and event.target and event.waits:
-            strikes.setdefault((event.target, event.waits), []).append(event)
-    for (who, consent), those in strikes.items():
-        sources = tuple(
-            Strike(attacker=s.who, weapon=s.attack.weapon, damage=s.taken) for s in those
-        )
-        if consent is Consent.EVADE:
-            hits = tuple(filter(None, (struck.attack.hit for struck in those)))
-            buttons = table.offer_buttons(PendingHits(target=who, hits=hits, strikes=sources))
-        else:
-            harm = PendingHarm(target=who, amount=sum(s.taken for s in those), strikes=sources)
-            buttons = table.offer_buttons(harm)
-        target = outcome.characters[who]
-        pinged = [target.owner] if target.owner else table.gm_to_ping()
-        yield waiting_card(target, consent, buttons).pinging(pinged)
-
-
-@action("attacks.answer_hits")
-def answer_hits(table: Table, offer: str, choice: str) -> Done:
-    pending = table.claim(offer, PendingHits)
-    target = table.character(pending.target)
-    table.require_control(target)
-    hits = [(target.id, hit.but(evadable=choice == "evade")) for hit in pending.hits]
-    outcome = save_step(table, attacks.land(battle_of(table, None, [target]), hits, table.roll))
-    title = f"{target.name} {'tries to evade' if choice == 'evade' else 'takes it'}"
-    card = landings_card(title, outcome.events, outcome.characters)
-    return Done(card, list(_with_attackers(outcome.log_events, pending.strikes)))
-
-
-def _with_attackers(events: Sequence[LogEvent], strikes: Sequence[Strike]) -> Iterator[LogEvent]:
-    """Adds the attacker and weapon to each harm event. The events are in the order of `strikes`."""
-    sources = iter(strikes)
-    for event in events:
-        source = isinstance(event, logged.Harmed | logged.Evaded) and next(sources, None)
-        if source and isinstance(event, logged.Harmed):
-            event = event.but(attacker=source.attacker, weapon=source.weapon)
-        yield event

@@ -2,33 +2,28 @@
 
 from collections.abc import Iterator
 
-from bot.actions.base.battles import SavedStep
+from bot.actions.base.battles import SavedStep, battle_of
 from bot.actions.base.table import Table
-from bot.actions.fight.consent import asking_to_apply
-from bot.cards.card import Button, Card
+from bot.actions.fight.consent import asking
+from bot.cards.card import Button, Card, Tone, Verb, button
 from bot.cards.powers import checked_card, interruption_card
+from bot.records.characters import Character
 from bot.records.offers import Interruption, Offer, PowerDice, PowerEffect
 from bot.records.redaction import all_seen
-from bot.rules.battle.events import CastChecked, Shaken
+from bot.rules.battle.events import CastChecked, HitWaits, Shaken
 from bot.rules.battle.fight import Fight
 from bot.rules.text.names import fold
+
+MAX_TARGET_BUTTONS = 8
 
 
 def cards_for(table: Table, outcome: SavedStep) -> Iterator[Card]:
     """Yields a card for each casting that was checked or shaken, saving its offers as it goes."""
     fight = outcome.fight
+    margins = {e.who: e.margin for e in outcome.unredacted if isinstance(e, CastChecked)}
     for event in outcome.events:
         if isinstance(event, CastChecked):
-            caster = outcome.characters[event.who]
-            targets = all_seen(table.store.characters.those(event.casting.targets))
-            buttons = _for_the_gm(table, event, fight)
-            card = checked_card(event, outcome.characters, targets).with_buttons(*buttons)
-            own_doing = table.is_gm and caster.npc
-            card = card.pinging(_gm(table, fight) if buttons and not own_doing else ())
-            channel = fight.channel if fight else None
-            yield from asking_to_apply(
-                table, card, event.results, outcome.characters, "AEPs", channel
-            )
+            yield from _checked(table, event._replace(margin=margins[event.who]), outcome)
         elif isinstance(event, Shaken) and fight:
             ruling = Interruption(
                 fight=fight.id, caster=event.who, last_count=event.casting.last_count
@@ -38,21 +33,50 @@ def cards_for(table: Table, outcome: SavedStep) -> Iterator[Card]:
             yield card.pinging(_gm(table, fight))
 
 
+def _checked(table: Table, event: CastChecked, outcome: SavedStep) -> list[Card]:
+    caster, fight = outcome.characters[event.who], outcome.fight
+    targets = all_seen(table.store.characters.those(event.casting.targets))
+    buttons = _buttons(table, event, fight)
+    card = checked_card(event, outcome.characters, targets).with_buttons(*buttons)
+    if event.needs_a_target and caster.owner:
+        card = card.pinging([caster.owner])
+    elif buttons and not (table.is_gm and caster.npc):
+        card = card.pinging(_gm(table, fight))
+    hits = [e for e in outcome.unredacted if isinstance(e, HitWaits)]
+    theirs = [hit for hit in hits if hit.waiting.attacker == caster.id]
+    return asking(table, card, theirs, "AEPs", fight.channel if fight else None)
+
+
+def enemies_of(table: Table, caster: str, fight: Fight | None) -> list[Character]:
+    """Returns those who are standing on the other side."""
+    if not (combatant := fight.get(caster) if fight else None):
+        return []
+    return table.store.characters.those(battle_of(table, fight).standing(foes=not combatant.foe))
+
+
 def _gm(table: Table, fight: Fight | None) -> list[int]:
     return table.gm_to_ping(fight.room if fight else None)
 
 
-def _for_the_gm(table: Table, event: CastChecked, fight: Fight | None) -> list[Button]:
+def _buttons(table: Table, event: CastChecked, fight: Fight | None) -> list[Button]:
     casting, channel, buttons = event.casting, fight.channel if fight else None, []
-    if event.dice and not event.results:
+    if event.dice and (event.needs_a_target or not event.results):
         dice = PowerDice(
             caster=event.who,
             power=casting.power,
             does=casting.does,
             amount=max(event.dice.total, 0),
-            targets=casting.targets,
+            margin=event.margin,
+            targets=() if event.needs_a_target else casting.targets,
+            needs_a_target=event.needs_a_target,
         )
-        buttons += table.offer_buttons(dice, channel)
+        offered = table.offer_buttons(dice, channel)
+        if event.needs_a_target:
+            enemies = enemies_of(table, event.who, fight)[:MAX_TARGET_BUTTONS]
+            buttons += [
+                button(c.name, Verb.AIM, offered[0].key, c.id, tone=Tone.PLAIN) for c in enemies
+            ]
+        buttons += offered
     if event.check.success and (known := table.store.effects.get(fold(casting.power))):
         buttons += table.offer_buttons(
             PowerEffect(effect=known.effect, targets=casting.targets), channel

@@ -1,39 +1,83 @@
-"""Who must press Apply before a Power's or a thing's harm counts, and the cards that ask them."""
+"""Hits that wait for their target's Evade or Apply, and landing them once that comes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 
+from bot.actions.base.action import Done, action
+from bot.actions.base.battles import battle_of, save_step
 from bot.actions.base.table import Table
-from bot.cards.attacks import waiting_card
+from bot.cards.attacks import landings_card, waiting_card
 from bot.cards.card import Card
-from bot.cards.health import Characters
 from bot.records.characters import Character
-from bot.records.offers import PendingHarm, Strike
-from bot.rules.battle.events import Consent, Healed, Landed
+from bot.records.offers import PendingHarm, PendingHits, WaitingHits
+from bot.records.redaction import seen
+from bot.rules.battle import attacks
+from bot.rules.battle.events import Consent, Event, HitWaits, WaitingHit
 
 
 def needs_apply(table: Table, target: Character) -> bool:
-    """Returns whether the target is another player's, whose health the caller cannot change."""
-    return not (target.npc or table.controls(target))
+    """Returns whether a player is acting on another player's character."""
+    return table.player is not None and target.owner not in (None, table.player)
 
 
-def asking_to_apply(
+def asking(
     table: Table,
     card: Card,
-    results: Sequence[Landed | Healed],
-    characters: Characters,
-    paid_with: str,
+    events: Iterable[Event],
+    paid_with: str = "",
     channel: int | None = None,
 ) -> list[Card]:
-    """Returns `card`, then a card for each result that waits. A lone one is joined to `card`."""
-    waiting = []
-    for result in results:
-        if isinstance(result, Landed) and result.waits:
-            strike = Strike(
-                attacker=result.attacker, weapon=result.cause, damage=result.landing.taken
-            )
-            harm = PendingHarm(
-                target=result.who, amount=strike.damage, strikes=(strike,), paid_with=paid_with
-            )
-            target, buttons = characters[result.who], table.offer_buttons(harm, channel)
-            waiting.append(waiting_card(target, Consent.APPLY, buttons).pinging([target.owner]))
+    """Returns `card`, then one for each answer that hits wait for. A lone one is joined to it."""
+    waiting = list(_questions(table, events, paid_with, channel))
     return [card.joined_with(waiting[0])] if len(waiting) == 1 else [card, *waiting]
+
+
+def _questions(
+    table: Table, events: Iterable[Event], paid_with: str, channel: int | None
+) -> Iterator[Card]:
+    hits: dict[tuple[str, Consent], list[WaitingHit]] = {}
+    for event in events:
+        if isinstance(event, HitWaits):
+            hits.setdefault((event.who, event.consent), []).append(event.waiting)
+    for (who, consent), on_them in hits.items():
+        target, kind = (
+            table.character(who),
+            PendingHits if consent is Consent.EVADE else PendingHarm,
+        )
+        terms = kind(
+            target=who,
+            hits=tuple(on_them),
+            even_if_down=target.sheet.down,
+            paid_with=paid_with,
+            dice=tuple(table.roll.earlier),
+        )
+        card = waiting_card(seen(target), consent, table.offer_buttons(terms, channel))
+        yield card.pinging([target.owner] if target.owner else table.gm_to_ping())
+
+
+@action("health.apply_harm")
+def apply_harm(table: Table, offer: str) -> Done:
+    return _land(table, offer, "Applied", evading=False)
+
+
+@action("attacks.answer_hits")
+def answer_hits(table: Table, offer: str, choice: str) -> Done:
+    name = table.character(table.read_offer(offer, WaitingHits)[1].target).name
+    evading = choice == "evade"
+    return _land(
+        table, offer, f"{name} {'tries to evade' if evading else 'takes it'}", evading=evading
+    )
+
+
+def _land(table: Table, offer: str, title: str, *, evading: bool) -> Done:
+    made, pending = table.read_offer(offer, WaitingHits)
+    target = table.character(pending.target)
+    table.require_control(target)
+    table.store.offers.remove(made)
+    table.roll.earlier.extend(pending.dice)
+    hits = [(target.id, each.but(hit=each.hit.but(evadable=evading))) for each in pending.hits]
+    battle = battle_of(table, None, [target])
+    step = attacks.land(battle, hits, table.roll, even_if_down=pending.even_if_down)
+    outcome = save_step(table, step)
+    assert isinstance(pending, PendingHits | PendingHarm)
+    table.store.offers.leave_for_undo(made.but(terms=pending.but(undone_dice=table.roll.dice)))
+    return Done(landings_card(title, outcome.events, outcome.characters), outcome.log_events)

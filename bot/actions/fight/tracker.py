@@ -7,7 +7,7 @@ from bot.actions.base.table import Table
 from bot.cards.card import Button, Card
 from bot.cards.fights import FightView, Unanswered, tracker_card
 from bot.cards.offers import buttons_for
-from bot.records.offers import PendingHarm, PendingHits, PowerDice
+from bot.records.offers import PowerDice, WaitingHits
 from bot.records.redaction import seen, seen_fight
 from bot.rules.battle.battle import Battle
 from bot.rules.battle.fight import Fight
@@ -20,10 +20,8 @@ def unanswered(table: Table, fight: Fight) -> Unanswered:
     dice = {}
     for offer in table.store.open_offers(fight.channel, "hits", "harm", "power", after=fight.id):
         match offer.terms:
-            case PendingHits(target=target, hits=waiting):
+            case WaitingHits(target=target, hits=waiting):
                 hits[target] += len(waiting)
-            case PendingHarm(target=target):
-                hits[target] += 1
             case PowerDice():
                 dice[offer.id] = offer.terms
     return Unanswered(hits, dice)

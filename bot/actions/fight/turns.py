@@ -64,6 +64,8 @@ def pass_turn(table: Table, who: str | None) -> Done:
             require_action_left(fight, character)
         if not who:
             name = passing[0].name
+            if passing[0].sheet.down:
+                raise Refusal(f"{name} is down, and has no turn to pass.")
             question = f"It is not {name}'s turn. Skip {name}'s coming turn?"
             raise Ask(question, "who", {f"{name} passes": passing[0].id})
     ids = [character.id for character in passing]

@@ -1,30 +1,37 @@
 """`/cast`, and the GM's rulings on a casting."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of, fight_of, save_step
-from bot.actions.base.finding import acting, by_id, present, require_game, require_living
+from bot.actions.base.finding import (
+    acting,
+    ask_if_all_down,
+    by_id,
+    combatants,
+    ids_of,
+    present,
+    require_game,
+    require_living,
+)
 from bot.actions.base.table import STALE, Table
-from bot.actions.dice.same_dice import GrantedDice
 from bot.actions.fight import casting_cards
 from bot.actions.fight.actors import who_acts
 from bot.actions.fight.attacks import targets_named
-from bot.actions.fight.consent import needs_apply
+from bot.actions.fight.consent import asking, needs_apply
 from bot.actions.fight.effects import reached
 from bot.actions.lejendary.powers import GAME, avatar_of
-from bot.cards.attacks import landings_card
 from bot.cards.card import Card
 from bot.cards.checks import check_card
-from bot.cards.health import status
 from bot.cards.news import irregularity_lines, news_lines
-from bot.cards.powers import begun_card
-from bot.cards.text import as_many_as_fit, lines, plain
+from bot.cards.powers import applied_card, begun_card
+from bot.cards.text import lines, plain
 from bot.records import logged
 from bot.records.battle_log import checked
 from bot.records.characters import Character
 from bot.records.logged import LogEvent
-from bot.records.offers import Interruption, PowerDice
+from bot.records.offers import Interruption, Options, PowerDice, SameDice
 from bot.records.redaction import all_seen, seen_check
 from bot.rules.battle import casting, marked_dice
 from bot.rules.battle.events import Stop
@@ -69,6 +76,10 @@ def cast_on(
         raise Refusal(f"{caster.name} is down, so {chosen.name} would be interrupted at once.")
     if avatar.down and not anyway:
         raise Ask(f"{caster.name} is down.", "anyway", ["Cast anyway"])
+    # An unmarked Power on a fallen friend may well be meant to heal.
+    on_enemies = all(target.npc != caster.npc for target in targets)
+    if not anyway and (chosen.does != "heals" if chosen.does else on_enemies):
+        ask_if_all_down(targets, "Cast anyway")
     if not (score or chosen.ability in avatar.abilities):
         question = f"{caster.name} has no {chosen.ability}. Which score does the GM allow?"
         raise Ask(question, "score", avatar.score_names())
@@ -81,7 +92,10 @@ def cast_on(
         fight.tick if fight else 0,
     )
     at_once = tuple(target.id for target in targets if not needs_apply(table, target))
-    return _begin(table, caster, begun.but(at_once=at_once), targets)
+    options: Options = {"power": chosen.name, "target": ids_of(targets) or None, "mod": mod}
+    options |= {"who": caster.id, "anyway": anyway} | ({"score": score} if score else {})
+    done = _begin(table, caster, begun.but(at_once=at_once), targets)
+    return replace(done, again=SameDice(action=cast.name, options=options))
 
 
 def _require_ready(caster: Character, power: Power) -> None:
@@ -97,14 +111,13 @@ def _require_ready(caster: Character, power: Power) -> None:
 
 def _begin(table: Table, caster: Character, begun: Casting, targets: Sequence[Character]) -> Done:
     battle = battle_of(table, fight_of(table, caster), [caster, *targets])
-    dice = GrantedDice(table, attack=False)
-    step = casting.cast(battle, caster.id, begun, dice.roll_for(caster.id), as_foe=caster.npc)
+    step = casting.cast(battle, caster.id, begun, table.roll, as_foe=caster.npc)
     outcome = save_step(table, step)
     card, *more = list(casting_cards.cards_for(table, outcome)) or [
         begun_card(outcome.characters[caster.id], begun, all_seen(targets))
     ]
     notes = irregularity_lines(outcome.events, outcome.characters, battle.fight)
-    return dice.used_up(Done(card.with_lines(*notes), outcome.log_events, notices=more))
+    return Done(card.with_lines(*notes), outcome.log_events, notices=more)
 
 
 _WAYS: dict[str, Does] = {"harm": "harms", "pierce": "harms pierces", "heal": "heals"}
@@ -115,17 +128,37 @@ def apply_power(table: Table, offer: str, way: str, target: str | None = None) -
     table.require_gm("apply a Power's dice")
     dice = table.claim(offer, PowerDice)
     targets = reached(table, dice.targets, target, dice.power)
-    require_game(GAME, targets)
     if way == "heal":
         require_living(targets := present(table, targets))
-    battle, ids = battle_of(table, None, targets), [character.id for character in targets]
-    marked = marked_dice.MarkedDice(dice.caster, dice.power, _WAYS[way], dice.amount)
-    outcome = save_step(table, marked_dice.apply(battle, marked, ids, table.roll))
-    if way == "heal":
-        rows = as_many_as_fit([status(outcome.characters[who]) for who in ids])
-        return Done(Card(f"{dice.power} heals {dice.amount}", rows), outcome.log_events)
-    title = f"{dice.power} strikes{', ignoring armor' if way == 'pierce' else ''}"
-    return Done(landings_card(title, outcome.events, outcome.characters), outcome.log_events)
+    return _land(table, dice, _WAYS[way], targets)
+
+
+@action("powers.aim")
+def aim(table: Table, offer: str, target: str | None = None) -> Done:
+    """Turns a Power whose target has fallen on another."""
+    dice = table.claim(offer, PowerDice)
+    table.require_control(table.character(dice.caster))
+    if target is None:
+        enemies = casting_cards.enemies_of(table, dice.caster, table.fight)
+        others = (c for c in (*enemies, *combatants(table)) if not c.sheet.down)
+        if not (answers := by_id(c for c in others if c.id != dice.caster)):
+            raise Refusal("Nobody is left to turn it on. Press Dismiss.")
+        raise Ask(f"Whom does {dice.power} reach instead?", "target", answers)
+    if (chosen := table.character(target)).sheet.down:
+        raise Refusal(f"{chosen.name} has gone down meanwhile. Choose another target.")
+    return _land(table, dice, dice.does or "harms", [chosen])
+
+
+def _land(table: Table, dice: PowerDice, does: Does, targets: Sequence[Character]) -> Done:
+    require_game(GAME, targets)
+    marked = marked_dice.MarkedDice(dice.caster, dice.power, does, dice.amount, dice.margin)
+    ids = [target.id for target in targets]
+    at_once = [target.id for target in targets if not needs_apply(table, target)]
+    step = marked_dice.apply(battle_of(table, None, targets), marked, ids, at_once, table.roll)
+    outcome = save_step(table, step)
+    card = applied_card(dice.power, does, dice.amount, outcome.events, outcome.characters)
+    card, *more = asking(table, card, outcome.unredacted, "AEPs")
+    return Done(card, outcome.log_events, notices=more)
 
 
 def _under_way(fight: Fight | None, caster: str, last_count: int | None) -> tuple[Fight, Casting]:

@@ -52,7 +52,6 @@ def attack(
     modifier: Modifier,
     target: Sheet | None,
     switches: Switches,
-    in_fight: bool,
 ) -> Card:
     from bot.cards.odds import attack_chances_card
     from bot.rules.analysis.chances import chances_of_action
@@ -60,7 +59,7 @@ def attack(
     defender = target or sheet.blank()
     found, named = _under(
         switches,
-        lambda on: chances_of_action(sheet, weapons, modifier, defender, on, in_fight=in_fight),
+        lambda on: chances_of_action(sheet, weapons, modifier, defender, on),
     )
     return attack_chances_card(title, sheet, weapons, modifier, target, found, named)
 

@@ -84,7 +84,7 @@ def _of_attack(
     if not arms:
         raise Refusal("That weapon is lost, or has nothing left to shoot. Name another in `with`.")
     return in_a_worker(
-        partial(calculations.attack, title, sheet, arms, modifier, defender, switches, bool(fight))
+        partial(calculations.attack, title, sheet, arms, modifier, defender, switches)
     )
 
 

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of, fight_of, save_step
 from bot.actions.base.finding import (
+    ask_if_all_down,
     by_id,
+    ids_of,
     is_here,
     known,
     present,
@@ -15,11 +17,12 @@ from bot.actions.base.finding import (
 )
 from bot.actions.base.table import Table
 from bot.actions.fight.actors import who_acts
-from bot.actions.fight.consent import asking_to_apply, needs_apply
+from bot.actions.fight.consent import asking, needs_apply
 from bot.cards.items import used_card, worn_card
 from bot.cards.news import irregularity_lines
 from bot.records.characters import Character
 from bot.records.log import Undoer
+from bot.records.offers import Options, SameDice
 from bot.rules.battle import marked_dice
 from bot.rules.battle.events import Used, Worn
 from bot.rules.refusal import Ask, Refusal
@@ -96,6 +99,8 @@ def use_on(
     require_game(user.sheet.game, targets)
     require_living([user, *targets])
     _require_able(user, thing, anyway)
+    if thing.does not in (None, "heals") and not anyway:
+        ask_if_all_down(targets, "Use anyway")
     battle = battle_of(table, fight_of(table, user), [user, *targets])
     ids = [target.id for target in targets]
     at_once = [target.id for target in targets if not needs_apply(table, target)]
@@ -104,6 +109,8 @@ def use_on(
     used = next(event for event in outcome.events if isinstance(event, Used))
     notes = irregularity_lines(outcome.events, outcome.characters, battle.fight)
     card = used_card(used, outcome.characters).with_lines(*notes)
-    card, *more = asking_to_apply(table, card, used.results, outcome.characters, thing.name)
+    card, *more = asking(table, card, outcome.unredacted, thing.name)
     undoer = Undoer.GM if battle.fight or thing.does else table.own_change_undoer
-    return Done(card, outcome.log_events, undoer, more)
+    options: Options = {"on": ids_of(targets), "item": thing.name, "who": user.id, "anyway": anyway}
+    again = SameDice(action=use.name, options=options)
+    return Done(card, outcome.log_events, undoer, more, again=again)
