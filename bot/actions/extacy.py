@@ -1,14 +1,16 @@
 """Extacy's own rolls: `/fatigue` and `/evade`."""
 
 from bot.actions.base.action import Done, action
-from bot.actions.base.finding import acting, by_presence, own, several
+from bot.actions.base.finding import acting, ids_of, own, several
 from bot.actions.base.table import Table
 from bot.actions.characters.roster import marked
 from bot.actions.checks import calls, checks
-from bot.actions.fight import attacks
+from bot.actions.fight.consent import answer_hits
+from bot.cards.card import Card
 from bot.cards.log_wording import STATES
 from bot.records import logged
 from bot.records.characters import PARTY, Character
+from bot.records.offers import SameDice
 from bot.rules.extacy.combat import EVADE
 from bot.rules.extacy.hero import Hero
 from bot.rules.refusal import Ask, Refusal
@@ -28,23 +30,27 @@ def hero_of(character: Character) -> Hero:
 
 
 @action("extacy.fatigue")
-def fatigue(table: Table, who: str | None, mod: str | None, score: str | None = None) -> Done:
+def fatigue(
+    table: Table, who: str | None, mod: str | None, score: str | None = None
+) -> Card | Done:
     """Rolls or calls for a fatigue check. `score` replaces Constitution on a sheet without it."""
     if who is None and table.is_gm and not own(table, GAME):
         who = PARTY
     named = several(table, who, game=GAME) if who else [acting(table, None, GAME)]
     hero = next(map(hero_of, named))
     if len(named) > 1 or fold(who or "") == PARTY:
-        table.require_gm("call for a roll")
-        characters, away = by_presence(named)
-        terms = calls.terms_of(table, characters, away, score or FATIGUE_STAT, mod)
-        return calls.post(table, terms.but(fatigue=True), characters)
+        return calls.call(table, score or FATIGUE_STAT, mod, ids_of(named), fatigue=True)
     table.require_control(named[0])
     if not (score or FATIGUE_STAT in hero.stats):
         question = f"{named[0].name} has no {FATIGUE_STAT}. Which score does the GM allow?"
         raise Ask(question, "score", hero.score_names())
-    against, title = hero.score(score or FATIGUE_STAT), f"{named[0].name} rolls for fatigue"
-    return checks.in_the_open(table, named[0], against, mod, title, fatigue=True)
+    score, title = score or FATIGUE_STAT, f"{named[0].name} rolls for fatigue"
+    done = checks.in_the_open(table, named[0], score, mod, title, fatigue=True)
+    if done.again:
+        done.again = SameDice(
+            action=fatigue.name, options={"score": score, "mod": mod, "who": named[0].id}
+        )
+    return done
 
 
 @action("extacy.evade")
@@ -57,7 +63,7 @@ def evade(table: Table, mod: str | None, who: str | None, ask: bool | None) -> D
         return marked(table, character.but(asks_to_evade=ask), state, sentence)
     for offer in table.store.open_offers(table.caller.channel, "hits") if not mod else ():
         if character.id in offer.terms.about():
-            return attacks.answer_hits(table, offer.id, "evade")
+            return answer_hits(table, offer.id, "evade")
     if hero.down:
         raise Refusal(f"{character.name} is down, and does not evade. Use `/soak` for the damage.")
     if not hero.evade_percent:
@@ -65,4 +71,4 @@ def evade(table: Table, mod: str | None, who: str | None, ask: bool | None) -> D
             f"{character.name} has no Evade%. Add it with `/character edit`, as in `evade 20%`."
         )
     title = f"{character.name} tries to evade"
-    return checks.in_the_open(table, character, hero.score(EVADE), mod, title)
+    return checks.in_the_open(table, character, EVADE, mod, title)

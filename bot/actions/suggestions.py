@@ -122,8 +122,9 @@ def in_a_list(suggester: Suggester) -> Suggester:
 
 def _sides(table: Table) -> list[str]:
     fighting = table.fight and any(combatant.foe for combatant in table.fight.combatants)
-    call = last_call(table)
-    return [PARTY, *[FOES] * bool(fighting), *[FAILED] * bool(call and call.failed)]
+    last = last_call(table)
+    sides = {PARTY: True, FOES: fighting, FAILED: last and last[1].failed}
+    return [side for side, there_are_any in sides.items() if there_are_any]
 
 
 def _here_first(table: Table, listings: Iterable[Listing]) -> list[str]:

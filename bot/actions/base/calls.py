@@ -1,12 +1,18 @@
 """Calls that have been made: their cards, and whom the name `failed` means."""
 
+from collections.abc import Iterable
+from itertools import islice
+
 from bot.actions.base.table import Table
 from bot.cards.card import Card
 from bot.cards.checks import call_card
-from bot.records.characters import Character
-from bot.records.offers import Call
+from bot.records import logged
+from bot.records.characters import FAILED, Character
+from bot.records.log import MAX_LOOK_BACK
+from bot.records.offers import Call, Impaled
 from bot.rules.refusal import Ask, Refusal
 from bot.rules.text.wording import listed
+from bot.store import journal
 
 
 def card_of_call(table: Table, terms: Call, offer: str) -> Card:
@@ -15,31 +21,57 @@ def card_of_call(table: Table, terms: Call, offer: str) -> Card:
     return call_card(terms, offer, names)
 
 
-def last_call(table: Table) -> Call | None:
-    """Returns the latest call at this table that the caller may know about."""
+def last_call(table: Table) -> tuple[str, Call] | None:
+    """Returns the latest call at this table that the caller may know about, with its offer's id."""
     for offer in table.store.calls(table.caller.room):
         call = offer.terms
         assert isinstance(call, Call)
         may_know = table.is_gm and (call.show != "me" or offer.user == table.caller.user)
         if call.show == "everyone" or may_know:
-            return call
+            return offer.id, call
     return None
 
 
 def those_who_failed(table: Table, option: str) -> list[Character]:
-    """Asks first if the call was secret, or if some have yet to roll."""
-    if not (call := last_call(table)):
+    """Asks first if the call was secret, if some have yet to roll, or if a later one is undone."""
+    if not (last := last_call(table)):
         raise Refusal("`failed` means those who failed the last `/call`, and there has been none.")
+    _, call = last
     failed = table.store.characters.those(who for who in call.results if who in call.failed)
     waiting = table.store.characters.those(who for who, line in call.results.items() if not line)
     waiting = [character for character in waiting if not character.sheet.dead]
-    doubt = f"Still to roll: {listed([c.name for c in waiting], most=4)}." if waiting else ""
+    doubts = [f"Still to roll: {listed([c.name for c in waiting], most=4)}."] if waiting else []
+    if _a_later_call_is_undone(table):
+        doubts.append("A later call has been undone.")
     if not failed:
-        raise Refusal(f"Nobody has failed the call for {call.score}. {doubt}".strip())
+        raise Refusal(" ".join([f"Nobody has failed the call for {call.score}.", *doubts]))
     if call.show != "everyone":
-        doubt = "That call was secret, and this may show the players who failed."
-    if doubt:
+        doubts.append("That call was secret, and this may show the players who failed.")
+    if doubts:
         names = listed([character.name for character in failed], most=4)
-        question = f"{names} failed the call for {call.score}. {doubt}"
-        raise Ask(question, option, {"Go on": ", ".join(character.id for character in failed)})
+        question = " ".join([f"{names} failed the call for {call.score}.", *doubts])
+        raise Ask(question, option, {"Go on": ", ".join(f"{c.id} {FAILED}" for c in failed)})
+    table.failed.update(character.id for character in failed)
     return failed
+
+
+def _a_later_call_is_undone(table: Table) -> bool:
+    for entry in islice(journal.newest_first(table.store, table.caller.room), MAX_LOOK_BACK):
+        if not entry.own or entry.user == table.caller.user:
+            for event in entry.log_events:
+                in_secret = isinstance(event, logged.RolledInSecret) and event.call
+                if isinstance(event, logged.CheckCalled) or (in_secret and table.is_gm):
+                    return bool(entry.undone)
+    return False
+
+
+def claim_the_impaled(table: Table, harmed: Iterable[Character]) -> set[str]:
+    """Returns those named through `failed` whose evade of 100 now adds its damage, just once."""
+    heroes, impaled = table.failed & {character.id for character in harmed}, set()
+    if heroes and (last := last_call(table)):
+        for offer in table.store.offers.all(kind="impaled"):
+            terms = offer.terms
+            if isinstance(terms, Impaled) and terms.call == last[0] and terms.hero in heroes:
+                table.store.offers.remove(offer)
+                impaled.add(terms.hero)
+    return impaled

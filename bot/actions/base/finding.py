@@ -6,6 +6,7 @@ from collections.abc import Container, Iterable, Sequence, Sized
 from bot.actions.base.calls import those_who_failed
 from bot.actions.base.table import GONE, Table
 from bot.records.characters import FAILED, FOES, ID, MAX_NAMED, PARTY, Character, Listing
+from bot.rules.dice.record import for_purpose
 from bot.rules.games import GAMES
 from bot.rules.refusal import Ask, Refusal
 from bot.rules.text.lists import keeping, parts_of
@@ -16,6 +17,11 @@ from bot.rules.text.wording import listed, quote
 def by_id(characters: Iterable[Listing | Character]) -> dict[str, str]:
     """Maps names to ids, as a question's answers. A name could be misread as a list or group."""
     return {character.name: character.id for character in characters}
+
+
+def ids_of(characters: Iterable[Character]) -> str:
+    """Returns a list as an option takes it."""
+    return ", ".join(character.id for character in characters)
 
 
 def is_fighting(table: Table, character: Listing | Character) -> bool:
@@ -109,7 +115,8 @@ def with_dice_rolled(table: Table, character: Character) -> Character:
     """Rolls and saves any ratings and quantities that the sheet still has as dice."""
     if not character.sheet.unrolled:
         return character
-    return table.store.characters.put(character.but(sheet=character.sheet.rolled(table.roll)[0]))
+    sheet, _ = character.sheet.rolled(for_purpose(table.roll, character.id, "sheet"))
+    return table.store.characters.put(character.but(sheet=sheet))
 
 
 def means(table: Table, typed: str, word: str) -> bool:
@@ -177,6 +184,9 @@ def _one_part(
         return party(table, game)
     if means(table, typed, FAILED):
         return those_who_failed(table, option)
+    if one_who_failed := re.fullmatch(f"({ID}) {FAILED}", typed):  # an answer to its question
+        table.failed.add(one_who_failed[1])
+        return [find(table, one_who_failed[1], option, in_play=True)]
     foes = [c.id for c in table.fight.combatants if c.foe] if table.fight else []
     if means(table, typed, FOES):
         if not foes:
@@ -220,6 +230,16 @@ def by_presence(characters: Sequence[Character]) -> tuple[list[Character], list[
 def require_living(characters: Iterable[Character]) -> None:
     if dead := next((character for character in characters if character.sheet.dead), None):
         raise Refusal(f"{dead.name} is dead. Only a GM can take that back, with `/character dead`.")
+
+
+def ask_if_all_down(targets: Sequence[Character], go_on: str) -> None:
+    """`go_on` is the label of the button that answers `anyway`."""
+    if targets and all(target.sheet.down for target in targets):
+        names = listed([target.name for target in targets], most=4)
+        state = "dead" if all(target.sheet.dead for target in targets) else "down"
+        raise Ask(
+            f"{names} {'is' if len(targets) == 1 else 'are'} already {state}.", "anyway", [go_on]
+        )
 
 
 def require_game(game: str, characters: Sequence[Character]) -> None:

@@ -1,13 +1,13 @@
 """`/call`: the GM asks for a check, and each roll fills in the same card."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.actions.base.action import Answer, Done, action
 from bot.actions.base.calls import card_of_call
-from bot.actions.base.finding import by_presence, is_unmet, require_living, several
+from bot.actions.base.finding import by_presence, ids_of, is_unmet, require_living, several
 from bot.actions.base.table import Table
 from bot.actions.dice import secrets
-from bot.actions.dice.same_dice import GrantedDice
 from bot.cards.card import Card
 from bot.cards.checks import call_result
 from bot.cards.text import receipt
@@ -15,9 +15,10 @@ from bot.records import logged
 from bot.records.battle_log import checked
 from bot.records.characters import PARTY, Character
 from bot.records.log import Undoer
-from bot.records.offers import Call, Offer
-from bot.rules.dice.notation import Roll
-from bot.rules.outcomes import Check, Modifier, Score
+from bot.records.logged import LogEvent
+from bot.records.offers import Call, CallAnswer, Impaled, Offer, Options, SameDice
+from bot.rules.dice.record import for_purpose, merged
+from bot.rules.outcomes import Check, Score, Special
 from bot.rules.refusal import Ask, Refusal
 from bot.rules.text.names import fold
 from bot.rules.text.wording import listed
@@ -33,28 +34,35 @@ def call(
     who: str | None,
     show: str = secrets.EVERYONE,
     instead: str | None = None,
+    fatigue: bool = False,
 ) -> Card | Done:
     """Calls for a check. In a secret one, those who lack the score roll `instead`."""
     table.require_gm("call for a roll")
-    characters, away = by_presence(several(table, who or PARTY))
-    terms = terms_of(table, characters, away, score, mod)
+    named = several(table, who or PARTY)
+    characters, away = by_presence(named)
+    terms = _terms_of(characters, score, mod).but(
+        fatigue=fatigue,
+        away=tuple(character.id for character in away if not is_unmet(table, character)),
+        room=table.caller.room,
+        show=show,
+    )
     if show == secrets.EVERYONE:
-        return post(table, terms, characters)
-    return _in_secret(table, terms.but(show=show, room=table.caller.room), characters, instead)
+        done: Card | Done = _post(table, terms, characters)
+    else:
+        done = _in_secret(table, terms, characters, instead)
+    assert isinstance(done, Done)
+    options: Options = {"score": terms.score, "mod": terms.mod, "who": ids_of(named)}
+    options |= {"show": show, "instead": instead, "fatigue": fatigue}
+    return replace(done, again=SameDice(action=call.name, options=options))
 
 
-def terms_of(
-    table: Table,
-    characters: Sequence[Character],
-    away: Sequence[Character],
-    score: str,
-    mod: str | None,
-) -> Call:
+def _terms_of(characters: Sequence[Character], score: str, mod: str | None) -> Call:
     require_living(characters)
     refusals = []
     for character in characters:
         try:
-            against, modifier = _against(character, score, mod)
+            against = character.sheet.score(score)
+            modifier = character.sheet.read_modifier(mod, against)
         except Refusal as refusal:
             refusals.append(refusal)
             continue
@@ -64,34 +72,45 @@ def terms_of(
             mod=modifier.name or (f"{modifier.amount:+}" if modifier.amount else None),
             fatigue=False,
             results=dict.fromkeys(character.id for character in characters),
-            away=tuple(character.id for character in away if not is_unmet(table, character)),
+            away=(),
         )
     raise refusals[0]
 
 
-def post(table: Table, terms: Call, characters: Sequence[Character]) -> Done:
-    offer = table.save_offer(terms.but(room=table.caller.room))
-    card = card_of_call(table, terms, offer).pinging(c.owner for c in characters)
-    return Done(card, [logged.CheckCalled(who=c.id, score=terms.score) for c in characters])
+def _post(table: Table, terms: Call, characters: Sequence[Character]) -> Done:
+    """Posts the call. In a correction, those who had answered it answer again at once."""
+    offer = table.store.make_offer(table.unsaved_offer(terms))
+    events: list[LogEvent] = [logged.CheckCalled(who=c.id, score=terms.score) for c in characters]
+    before, waiting = table.correcting.answers if table.correcting else {}, []
+    for character in characters:
+        lacks_it, own = _lack_of(character, terms.score), before.get(character.id)
+        if own and not lacks_it:
+            own = own.but(instead=None)
+        if own and not _lack_of(character, own.instead or terms.score):
+            terms, check = with_answer(table, offer.id, terms, character, own)
+            events.append(checked(character.id, check))
+        else:
+            waiting.append(character)
+    return Done(saved(table, offer, terms).pinging(c.owner for c in waiting), events)
 
 
 def _in_secret(
     table: Table, terms: Call, characters: Sequence[Character], instead: str | None
 ) -> Card | Done:
     """Rolls for everyone at once, since asking the players to roll would reveal the check."""
-    lacking = {c.id: no for c in characters if (no := _lack_of(c, terms.score))}
+    lacking = {c.id: lack for c in characters if (lack := _lack_of(c, terms.score))}
     if lacking and instead is None:
         without = [character for character in characters if character.id in lacking]
         ask = _ask_instead(without, lacking[without[0].id], terms.score)
         raise Ask(str(ask), "instead", {"Leave them out": ""} | ask.answers)
-    rolls = []
+    terms = terms.but(results=dict.fromkeys(terms.results, "not on the sheet"))
+    offer = table.store.make_offer(table.unsaved_offer(terms))
     for character in characters:
-        score = instead or "" if character.id in lacking else terms.score
-        if score and not _lack_of(character, score):
-            rolls.append((character, _roll(table, character, score, terms.mod, table.roll)))
-    terms = _with_rolls(terms.but(results=dict.fromkeys(terms.results, "not on the sheet")), rolls)
-    offer = table.save_offer(terms)
-    return secrets.hide(table, card_of_call(table, terms, ""), terms.show, call=offer)
+        if character.id not in lacking:
+            terms, _ = with_answer(table, offer.id, terms, character, CallAnswer())
+        elif instead and not _lack_of(character, instead):
+            terms, _ = with_answer(table, offer.id, terms, character, CallAnswer(instead=instead))
+    return secrets.hide(table, saved(table, offer, terms), terms.show, call=offer.id)
 
 
 def _lack_of(character: Character, score: str) -> Refusal | None:
@@ -102,22 +121,32 @@ def _lack_of(character: Character, score: str) -> Refusal | None:
     return None
 
 
-def _with_rolls(terms: Call, rolls: Sequence[tuple[Character, Check]]) -> Call:
-    results = {
-        c.id: call_result(secrets.check_as_shown(rolled, c, terms.show), fatigue=terms.fatigue)
-        for c, rolled in rolls
-    }
-    failed = (character.id for character, rolled in rolls if not rolled.success)
-    return terms.but(results=terms.results | results, failed=(*terms.failed, *failed))
+def with_answer(
+    table: Table, offer: str, terms: Call, character: Character, answer: CallAnswer
+) -> tuple[Call, Check]:
+    """Rolls one character's check, and returns the call with its result."""
+    sheet = character.sheet
+    score = sheet.score(answer.instead or terms.score)
+    modifier, own = sheet.read_modifier(terms.mod, score), sheet.read_modifier(answer.mod, score)
+    if own.amount:
+        modifier = modifier.with_step("own modifier", own.amount) if terms.mod else own
+    roll = for_purpose(table.roll, character.id, "check")
+    check = sheet.check(score, modifier, roll, table.switches)
+    if check.special is Special.IMPALED:
+        table.save_offer(Impaled(call=offer, hero=character.id))
+    line = call_result(secrets.check_as_shown(check, character, terms.show), fatigue=terms.fatigue)
+    answered = terms.but(
+        results=terms.results | {character.id: line},
+        failed=terms.failed if check.success else (*terms.failed, character.id),
+        answers=terms.answers | {character.id: answer},
+    )
+    return answered, check
 
 
-def _against(character: Character, score: str, mod: str | None) -> tuple[Score, Modifier]:
-    against = character.sheet.score(score)
-    return against, character.sheet.read_modifier(mod, against)
-
-
-def _roll(table: Table, character: Character, score: str, mod: str | None, roll: Roll) -> Check:
-    return character.sheet.check(*_against(character, score, mod), roll, table.switches)
+def saved(table: Table, offer: Offer, terms: Call) -> Card:
+    """Saves the call with the dice that have been rolled for it, and returns its card."""
+    table.store.offers.put(offer.but(terms=terms.but(dice=merged(terms.dice, table.roll.dice))))
+    return card_of_call(table, terms, offer.id)
 
 
 def waiting_for(table: Table, character: Character, score: Score) -> tuple[Offer, Call] | None:
@@ -132,14 +161,6 @@ def waiting_for(table: Table, character: Character, score: Score) -> tuple[Offer
     return None
 
 
-def answered(
-    table: Table, offer: Offer, terms: Call, rolls: Sequence[tuple[Character, Check]]
-) -> Card:
-    terms = _with_rolls(terms, rolls)
-    table.store.offers.put(offer.but(terms=terms))
-    return card_of_call(table, terms, offer.id)
-
-
 @action("calls.press")
 def press(table: Table, offer: str, whose: str) -> Answer:
     return roll_for(table, offer=offer, rest=whose == "rest", message=table.caller.message)
@@ -151,21 +172,22 @@ def roll_for(
 ) -> Done:
     """Rolls for a call. The first character without the called score rolls `score` instead."""
     made, terms = table.read_offer(offer, Call)
+    table.roll.earlier.extend(terms.dice)  # which a correction may have left for those yet to roll
     waiting = [c for c in table.store.characters.those(terms.results) if not terms.results[c.id]]
-    rolls, unrolled, dice = [], [], GrantedDice(table, attack=False)
+    events, unrolled = [], []
     for character in _rolled_by_caller(table, [c for c in waiting if not c.sheet.dead], rest):
-        roll = dice.roll_for(character.id)
         try:
-            rolls.append((character, _roll(table, character, terms.score, terms.mod, roll)))
+            terms, check = with_answer(table, offer, terms, character, CallAnswer())
         except Refusal as lacking:
             if score is None:
                 unrolled.append((character, lacking))
                 continue
-            rolls.append((character, _roll(table, character, score, terms.mod, roll)))
+            terms, check = with_answer(table, offer, terms, character, CallAnswer(instead=score))
             score = None
-    if not rolls:
+        events.append(checked(character.id, check))
+    if not events:
         raise _ask_instead([unrolled[0][0]], unrolled[0][1], terms.score)
-    card = answered(table, made, terms, rolls).in_place_of(message)
+    card = saved(table, made, terms).in_place_of(message)
     notices = [
         receipt(
             f"{character.name} has no {terms.score}. Press again to choose a score.", private=True
@@ -173,12 +195,9 @@ def roll_for(
         for character, _ in unrolled[:1]
     ]
     if message != table.caller.message:
-        card, notices = (
-            receipt("Rolled. The result is on the GM's card.", private=True),
-            [*notices, card],
-        )
-    events = [checked(character.id, rolled) for character, rolled in rolls]
-    return dice.used_up(Done(card, events, Undoer.NOBODY, notices))
+        notices.append(card)
+        card = receipt("Rolled. The result is on the GM's card.", private=True)
+    return Done(card, events, Undoer.NOBODY, notices)
 
 
 def _rolled_by_caller(table: Table, waiting: list[Character], rest: bool) -> list[Character]:

@@ -6,15 +6,16 @@ from bot.actions.base.table import Table
 from bot.actions.characters.sheets import own_sheet_card
 from bot.actions.checks import calls
 from bot.actions.dice import secrets
-from bot.actions.dice.same_dice import GrantedDice
 from bot.cards.card import Card
 from bot.cards.checks import check_card, fatigue_line
 from bot.records.battle_log import checked
 from bot.records.characters import Character
 from bot.records.log import Undoer
+from bot.records.offers import CallAnswer, Options, SameDice
 from bot.records.redaction import seen_check
+from bot.rules.dice.record import for_purpose
 from bot.rules.games import GAMES
-from bot.rules.outcomes import Score, bare_score
+from bot.rules.outcomes import Check, Score, bare_score
 from bot.rules.sheets.sheet import Sheet
 
 
@@ -33,45 +34,58 @@ def check(
     table: Table, score: str, mod: str | None, who: str | None, show: str, game: str | None = None
 ) -> Card | Done:
     character, sheet = checker(table, score, who, game)
-    against = sheet.score(score)
-    title = f"{character.name if character else table.caller.name} checks {against.name}".strip()
     if character and show == secrets.EVERYONE:
-        return in_the_open(table, character, against, mod, title)
-    rolled = sheet.check(against, sheet.read_modifier(mod, against), table.roll, table.switches)
+        return in_the_open(table, character, score, mod)
+    against, roller = sheet.score(score), character.id if character else ""
+    title = f"{character.name if character else table.caller.name} checks {against.name}".strip()
+    rolled = _roll(table, roller, sheet, against, mod)
     card = check_card(
         title, secrets.check_as_shown(rolled, character, show) if character else rolled
     )
     if show == secrets.EVERYONE:
         return Done(card, [checked("", rolled)], Undoer.NOBODY)
-    return secrets.hide(table, card, show, character.id if character else "")
+    hidden = secrets.hide(table, card, show, roller)
+    if character and isinstance(hidden, Done):
+        hidden.again = _again(character, score, mod, show)
+    return hidden
+
+
+def _roll(table: Table, who: str, sheet: Sheet, score: Score, mod: str | None) -> Check:
+    roll = for_purpose(table.roll, who, "check")
+    return sheet.check(score, sheet.read_modifier(mod, score), roll, table.switches)
+
+
+def _again(character: Character, score: str, mod: str | None, show: str) -> SameDice:
+    options: Options = {"score": score, "mod": mod, "who": character.id, "show": show}
+    return SameDice(action=check.name, options=options)
 
 
 def in_the_open(
     table: Table,
     character: Character,
-    score: Score,
+    score: str,
     mod: str | None,
-    title: str,
+    title: str = "",
     *,
     fatigue: bool = False,
 ) -> Done:
     """Rolls a public check. It also answers an open call, so a failure cannot be rolled again."""
     require_living([character])
-    sheet = character.sheet
-    offer, call = calls.waiting_for(table, character, score) or (None, None)
-    if call:
-        mod, fatigue = mod or call.mod, fatigue or call.fatigue
-    modifier, dice = sheet.read_modifier(mod, score), GrantedDice(table, attack=False)
-    rolled = sheet.check(score, modifier, dice.roll_for(character.id), table.switches)
-    shown = seen_check(rolled, character)
-    done = Done(
-        check_card(title, shown, fatigue_line(shown) if fatigue else ""),
-        [checked(character.id, rolled)],
-        Undoer.NOBODY if call else Undoer.GM_IF_MEANT,  # a call is undone as a whole
-    )
-    if offer and call:
-        done.marks = {offer.id: calls.answered(table, offer, call, [(character, rolled)])}
-    return dice.used_up(done)
+    against, marks = character.sheet.score(score), {}
+    if waiting := calls.waiting_for(table, character, against):
+        offer, call = waiting
+        table.roll.earlier.extend(call.dice)
+        call, rolled = calls.with_answer(table, offer.id, call, character, CallAnswer(mod=mod))
+        fatigue, marks = fatigue or call.fatigue, {offer.id: calls.saved(table, offer, call)}
+    else:
+        rolled = _roll(table, character.id, character.sheet, against, mod)
+    shown, title = seen_check(rolled, character), title or f"{character.name} checks {against.name}"
+    card = check_card(title.strip(), shown, fatigue_line(shown) if fatigue else "")
+    events = [checked(character.id, rolled)]
+    if waiting:
+        return Done(card, events, Undoer.NOBODY, marks=marks)  # a call is undone as a whole
+    again = _again(character, score, mod, secrets.EVERYONE)
+    return Done(card, events, Undoer.GM_IF_MEANT, again=again)
 
 
 @action("checks.from_sheet")
@@ -79,7 +93,6 @@ def from_sheet(table: Table, character: str, among: str, chosen: str) -> Done:
     """Rolls a check picked on a sheet. `among` is unused: it makes each select's id unique."""
     roller = table.character(character)
     table.require_control(roller)
-    score = roller.sheet.score(chosen)
-    done = in_the_open(table, roller, score, None, f"{roller.name} checks {score.name}")
+    done = in_the_open(table, roller, chosen, None)
     done.redrawn = own_sheet_card(table, roller)  # resets the select for another pick
     return done

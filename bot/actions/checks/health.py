@@ -1,22 +1,25 @@
-"""`/hp`, `/soak`, and the Apply button for harm or healing from another player."""
+"""`/hp`, `/soak`, and the Apply button for healing from another player."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of, save_step
+from bot.actions.base.calls import claim_the_impaled
 from bot.actions.base.finding import require_living, subjects
 from bot.actions.base.table import Table
 from bot.actions.checks.pools import Change, pools_changed, read_change, roll_amount
 from bot.cards.attacks import landings_card
 from bot.cards.card import Card
-from bot.cards.health import healing_card, status, takes
+from bot.cards.health import healing_card, status
+from bot.cards.text import lines, plain
 from bot.records import logged
 from bot.records.characters import Character
-from bot.records.logged import LogEvent
-from bot.records.offers import PendingHarm, PendingHealing, Strike
-from bot.records.redaction import Seen, all_seen
+from bot.records.offers import PendingHealing
+from bot.records.redaction import all_seen
 from bot.rules.battle import attacks
+from bot.rules.battle.events import WaitingHit
 from bot.rules.damage import Damage
+from bot.rules.extacy.combat import IMPALED_DAMAGE
 from bot.rules.outcomes import Hit
 from bot.rules.refusal import Refusal, respelling
 from bot.rules.text.normalize import normalized
@@ -41,6 +44,11 @@ def hp(table: Table, change: str, who: str | None) -> Done:
     delta = read_change(table, change)
     require_living(c for c, pool in pools if heals or delta.on(pool).current > pool.current)
     own = [(c, pool, delta.on(pool)) for c, pool in pools if table.controls(c)]
+    if delta.amount < 0 and not delta.sets and (impaled := claim_the_impaled(table, characters)):
+        own = [(c, was, now.plus(-_extra(c, impaled))) for c, was, now in own]
+        names = listed([c.name for c in characters if c.id in impaled])
+        note = plain(f"Evade of 100: {IMPALED_DAMAGE} more for {names}")
+        delta = delta._replace(working=lines(delta.working, note))
     amounts = {c.id: now.current - was.current for c, was, now in own}
     battle = battle_of(table, None, [c for c, _, _ in own])
     outcome = save_step(table, attacks.add_health(battle, amounts, table.roll))
@@ -49,6 +57,10 @@ def hp(table: Table, change: str, who: str | None) -> Done:
     falls = (event for event in outcome.log_events if isinstance(event, logged.Fell))
     done.log_events = [*done.log_events, *falls]
     return _offering(table, done, [c for c, _ in pools if not table.controls(c)], delta)
+
+
+def _extra(character: Character, impaled: Container[str]) -> int:
+    return IMPALED_DAMAGE if character.id in impaled else 0
 
 
 def _offering(table: Table, done: Done, friends: Sequence[Character], delta: Change) -> Done:
@@ -63,35 +75,16 @@ def _offering(table: Table, done: Done, friends: Sequence[Character], delta: Cha
     return Done(cards[0], [*done.log_events, *offered], done.undoer, cards[1:])
 
 
-@action("health.apply_harm")
-def apply_harm(table: Table, offer: str) -> Done:
-    pending = table.claim(offer, PendingHarm)
-    target, log_events = _applied(table, pending.target, -pending.amount)
-    strikes = pending.strikes or [Strike(damage=pending.amount)]
-    took = (
-        logged.Harmed(who=target.id, damage=s.damage, attacker=s.attacker, weapon=s.weapon)
-        for s in strikes
-    )
-    return Done(Card("Applied", takes(target, pending.amount)), [*took, *log_events])
-
-
 @action("health.apply_healing")
 def apply_healing(table: Table, offer: str) -> Done:
     pending = table.claim(offer, PendingHealing)
-    target, log_events = _applied(table, pending.target, pending.amount)
-    healed = logged.Healed(who=target.id, amount=pending.amount)
-    return Done(Card(f"Healed by {pending.amount}", status(target)), [healed, *log_events])
-
-
-def _applied(table: Table, who: str, amount: int) -> tuple[Seen, list[LogEvent]]:
-    target = table.character(who)
+    target = table.character(pending.target)
     table.require_control(target)
-    if amount > 0:
-        require_living([target])
-    outcome = save_step(
-        table, attacks.add_health(battle_of(table, None, [target]), {who: amount}, table.roll)
-    )
-    return outcome.characters[who], outcome.log_events
+    require_living([target])
+    battle = battle_of(table, None, [target])
+    outcome = save_step(table, attacks.add_health(battle, {target.id: pending.amount}, table.roll))
+    card = Card(f"Healed by {pending.amount}", status(outcome.characters[target.id]))
+    return Done(card, [logged.Healed(who=target.id, amount=pending.amount), *outcome.log_events])
 
 
 @action("extacy.soak")
@@ -103,8 +96,12 @@ def soak(table: Table, damage: str, who: str | None) -> Done:
         amount = roll_amount(table, damage)
     if normalized(damage).lstrip().startswith("-") or (amount.value < 0 and not amount.rolled):
         raise Refusal("Give the damage without a minus sign, as in `8` or `2d4`.")
-    hits = [(character.id, Hit(damage=Damage((), amount.value))) for character in characters]
-    outcome = save_step(table, attacks.land(battle_of(table, None, characters), hits, table.roll))
+    damage_of, impaled = Damage((), amount.value), claim_the_impaled(table, characters)
+    hits = [
+        (c.id, WaitingHit(hit=Hit(damage=damage_of, extra=_extra(c, impaled)))) for c in characters
+    ]
+    battle = battle_of(table, None, characters)
+    outcome = save_step(table, attacks.land(battle, hits, table.roll, even_if_down=True))
     names = listed([character.name for character in characters], most=3)
     title = f"{names} {'soaks' if len(characters) == 1 else 'soak'}"
     card = landings_card(title, outcome.events, outcome.characters, amount.working)

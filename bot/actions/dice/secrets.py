@@ -26,8 +26,9 @@ def check_as_shown(check: Check, roller: Character, show: str) -> Check:
 
 def hide(table: Table, card: Card, show: str, rolled_for: str = "", call: str = "") -> Card | Done:
     """Keeps a card from the table. Give the id of the character that it names, or of its call."""
+    event = logged.RolledInSecret(call=bool(call))
     if show == "me":
-        return card.privately()
+        return Done(card.privately(), [event], own=True) if call else card.privately()
     if table.caller.server == DIRECT_MESSAGES:
         raise Refusal("There is no GM outside a server. Use `show:me` here.")
     secret = Secret(blind=show == "blind", call=call)
@@ -36,8 +37,8 @@ def hide(table: Table, card: Card, show: str, rolled_for: str = "", call: str = 
         secret = secret.but(title=card.title, text=card.text, rolled_for=named)
     return Done(
         secret_card(table.caller.name, table.save_offer(secret), blind=secret.blind),
-        [logged.RolledInSecret()],
-        Undoer.NOBODY,
+        [event],
+        Undoer.GM if call else Undoer.GM_IF_MEANT if rolled_for else Undoer.NOBODY,
         notices=[card.privately()] if table.is_gm or not secret.blind else [],
     )
 
