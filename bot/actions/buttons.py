@@ -7,7 +7,7 @@ from bot.actions.base.table import STALE, Table
 from bot.actions.characters import editing, roster, sheets
 from bot.actions.checks import calls, checks, health
 from bot.actions.dice import macros, rolls, same_dice, secrets
-from bot.actions.fight import attacks, effects, loot, turns
+from bot.actions.fight import attacks, consent, effects, loot, turns
 from bot.actions.lejendary import casting, merits, powers
 from bot.actions.odds import forecasts
 from bot.actions.server import exporting, forgetting, history, importing, recap
@@ -30,7 +30,9 @@ def dismiss(table: Table, offer: str) -> Card | Done:
     if terms.personal:
         uploads.drop(table.store, offer)
         return receipt("Cancelled. Nothing changed.", private=True)
-    if isinstance(terms, PowerDice):
+    if isinstance(terms, PowerDice) and terms.needs_a_target:
+        table.require_control(table.character(terms.caster))
+    elif isinstance(terms, PowerDice):
         table.require_gm("dismiss a Power's dice")
     elif made.user != table.caller.user:
         if isinstance(terms, AwaitsTarget):
@@ -68,7 +70,7 @@ VERBS: dict[str, tuple[Action[..., Answer], *tuple[str, ...]]] = {
     Verb.APPLY_EDITS: (editing.apply_edits, "offer"),
     Verb.PLAY: (roster.play_pressed, "character"),
     Verb.DELETE: (roster.confirm_delete, "offer"),
-    Verb.APPLY_HARM: (health.apply_harm, "offer"),
+    Verb.APPLY_HARM: (consent.apply_harm, "offer"),
     Verb.APPLY_HEALING: (health.apply_healing, "offer"),
     Verb.APPLY_ITEMS: (moving.apply_items, "offer"),
     Verb.APPLY_EFFECT: (effects.from_power, "offer"),
@@ -80,9 +82,10 @@ VERBS: dict[str, tuple[Action[..., Answer], *tuple[str, ...]]] = {
     Verb.SEARCH: (loot.search, "offer"),
     Verb.STASH_PACK: (items.stash_pack, "character"),
     Verb.CHECK: (checks.from_sheet, "character", "among"),
-    Verb.ANSWER_HITS: (attacks.answer_hits, "offer", "choice"),
+    Verb.ANSWER_HITS: (consent.answer_hits, "offer", "choice"),
     Verb.ANSWER_CALL: (calls.press, "offer", "whose"),
     Verb.APPLY_POWER: (casting.apply_power, "offer", "way"),
+    Verb.AIM: (casting.aim, "offer", "target"),
     Verb.INTERRUPT: (casting.interrupt, "offer", "way"),
     Verb.CANCEL_CASTING: (casting.cancel_pressed, "caster", "last_count"),
     Verb.POWERS: (powers.turn_page, "character", "page"),
@@ -106,7 +109,9 @@ VERBS: dict[str, tuple[Action[..., Answer], *tuple[str, ...]]] = {
     Verb.LOG: (history.log, "page"),
     Verb.DOWNLOAD_LOG: (history.download,),
     Verb.REDO: (history.redo, "number", "at"),
-    Verb.SAME_DICE: (same_dice.grant, "offer"),
+    Verb.SAME_DICE: (same_dice.open_form, "offer"),
+    Verb.CORRECT: (same_dice.submit, "offer"),
+    Verb.RECOVER: (attacks.recover, "character", "weapon"),
     Verb.REVIEW_PICK: (editing.pick, "offer", "among"),
     Verb.REVIEW_CHOOSE: (editing.choose, "offer", "place", "choice"),
     Verb.REVIEW_SAVE: (editing.accept, "offer"),

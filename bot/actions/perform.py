@@ -15,6 +15,7 @@ from bot.actions.base.limits import require_within_limits
 from bot.actions.base.secrecy import keep_secrets, note_appearances
 from bot.actions.base.table import Caller, Table
 from bot.actions.characters.sheet_dice import roll_players_dice
+from bot.actions.dice import same_dice
 from bot.actions.fight import clock
 from bot.actions.fight.clock import FightUpdate
 from bot.actions.fight.tracker import current_tracker
@@ -26,6 +27,7 @@ from bot.records.log import LogEntry, Undoer
 from bot.records.logged import LogEvent
 from bot.records.offers import Offer
 from bot.rules.dice.notation import Roll
+from bot.rules.dice.record import DiceRecord
 from bot.rules.refusal import Refusal
 from bot.rules.text.wording import listed
 from bot.store import journal
@@ -66,22 +68,6 @@ class Reply(NamedTuple):
         )
 
 
-class _Dice:
-    """A `Roll` that remembers its faces, so that they can be replayed."""
-
-    def __init__(self, roll: Roll) -> None:
-        self._roll = roll
-        self.faces: list[int] = []
-
-    def __call__(self, sides: int) -> int:
-        self.faces.append(self._roll(sides))
-        return self.faces[-1]
-
-    def again(self) -> "_Dice":
-        faces = iter(self.faces)
-        return _Dice(lambda sides: min(next(faces, 1), sides))
-
-
 def perform(
     work: Work, caller: Caller, roll: Roll, connection: Connection, access: Access = Access.WRITING
 ) -> Reply:
@@ -90,7 +76,7 @@ def perform(
     An action that writes needs the true sheets. So if it refuses a player, it is run again without
     them, and the player is told only what that run says.
     """
-    dice, writing = _Dice(roll), access is Access.WRITING
+    dice, writing = DiceRecord(roll), access is Access.WRITING
     try:
         return _attempt(work, caller, dice, connection, hiding=not writing)
     except Refusal as no:
@@ -98,7 +84,13 @@ def perform(
     start_over(connection)
     if writing and not Table(Store(connection, caller.server), caller, roll).is_gm:
         try:
-            _attempt(work, caller, dice.again(), connection, hiding=True)
+            _attempt(
+                work,
+                caller,
+                DiceRecord(lambda sides: 1, earlier=dice.rolled),
+                connection,
+                hiding=True,
+            )
             why = Refusal("Something on the NPC's sheet is in the way. Nothing changed. Ask a GM.")
         except Refusal as no:
             why = no
@@ -107,7 +99,7 @@ def perform(
 
 
 def _attempt(
-    work: Work, caller: Caller, dice: _Dice, connection: Connection, *, hiding: bool
+    work: Work, caller: Caller, dice: DiceRecord, connection: Connection, *, hiding: bool
 ) -> Reply:
     table = Table(Store(connection, caller.server), caller, dice)
     if not caller.user:  # an erasure, which must not record the member again
@@ -121,17 +113,18 @@ def _attempt(
             return Reply(answer.form, unsaved=answer.offer)
         if not (isinstance(answer, Done) or table.store.written):
             return Reply(answer)
-        return _conclude(table, answer, dice)
+        return _conclude(table, answer)
     finally:
         table.store.close()
 
 
-def _conclude(table: Table, answer: Card | Done | Continuation, dice: _Dice) -> Reply:
+def _conclude(table: Table, answer: Card | Done | Continuation) -> Reply:
     store, here = table.store, table.caller.channel
     done = answer if isinstance(answer, Done) else Done(None)
     if not done.restores:
         require_within_limits(store)
         roll_players_dice(table, done)
+    same_dice.explain_old_grants(table, done)
     _name_those_left_out(table, done)
     note_appearances(table, done.log_events)
     updates = list(clock.advance_fights(table, undoing=done.undoes is not None))
@@ -149,15 +142,16 @@ def _conclude(table: Table, answer: Card | Done | Continuation, dice: _Dice) -> 
     if first is None and table.fight and all(update.channel != here for update in updates):
         updates.append(FightUpdate(here, current_tracker(table, table.fight)))
     store.note_departures(table.timestamp)
-    key = ""
+    key, marks = "", dict.fromkeys(_spent(table), Mark.SPENT) | dict(done.marks)
+    if done.again:
+        same_dice.leave_for_undo(table, done.again)
     if log_events or store.fights.written():
-        key = entry_key(_log(table, done, log_events or [logged.Erased()], updates, dice))
+        key = entry_key(_log(table, done, log_events or [logged.Erased()], updates))
     if table.caller.lacking and any(update.card for update in updates):
         notices += _warning(table)
     tracker_updates = [
         TrackerUpdate(m.channel, m.card, store.tracker(m.channel).message) for m in updates
     ]
-    marks = dict.fromkeys(_spent(table), Mark.SPENT) | dict(done.marks)
     return Reply(first, notices, tracker_updates, marks, done.redrawn, key, bool(key))
 
 
@@ -188,7 +182,6 @@ def _log(
     done: Done,
     log_events: Sequence[LogEvent],
     updates: Sequence[FightUpdate],
-    dice: _Dice,
 ) -> int:
     caller, store = table.caller, table.store
     entry = LogEntry(
@@ -199,7 +192,7 @@ def _log(
         events_json=logged.to_json(log_events),
         own=done.own,
         # Undoing a roll would allow a reroll, so only a GM may do it.
-        undoer=Undoer.GM if dice.faces and done.undoer is Undoer.SELF else done.undoer,
+        undoer=Undoer.GM if table.roll.rolled and done.undoer is Undoer.SELF else done.undoer,
         in_fight=bool(table.fight) or any(update.channel == caller.channel for update in updates),
         undoes=done.undoes,
     )

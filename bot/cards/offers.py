@@ -51,13 +51,16 @@ def declined_card(by: str, terms: offers.Terms, names: Sequence[str]) -> Card:
     return Card("", plain(f"{by} declined {told}."))
 
 
-def buttons_for(offer: Offer) -> list[Button]:
+def buttons_for(offer: Offer) -> list[Button]:  # noqa: C901
     if verb := _APPLY.get(type(offer.terms)):
         apply = button("Apply", verb, offer.id, tone=Tone.PLAIN)
         return [apply, button("Decline", Verb.DISMISS, offer.id)]
     match offer.terms:
         case offers.PendingHits():
             verb, ways = Verb.ANSWER_HITS, {"Evade": "evade", "Take it": "take"}
+        case offers.PowerDice(needs_a_target=True):
+            another = button("Another target", Verb.AIM, offer.id)
+            return [another, button("Dismiss", Verb.DISMISS, offer.id)]
         case offers.PowerDice(does=does):
             ways = _POWER_WAYS[does]
             taps = [button(label, Verb.APPLY_POWER, offer.id, way) for label, way in ways.items()]
@@ -71,7 +74,7 @@ def buttons_for(offer: Offer) -> list[Button]:
             return [button(f"Put on {effect.name}", Verb.APPLY_EFFECT, offer.id, tone=Tone.PLAIN)]
         case offers.RunOut():
             return [button("Run out", Verb.RUN_OUT, offer.id)]
-        case offers.UndoneDice():
+        case offers.SameDice():
             return [button("Same dice", Verb.SAME_DICE, offer.id)]
         case offers.Loot():
             return [button("Loot", Verb.LOOT, offer.id)]

@@ -9,7 +9,7 @@ from bot.actions.base.table import Table
 from bot.cards.card import Card, Form, Mark
 from bot.records.log import Undoer
 from bot.records.logged import LogEvent
-from bot.records.offers import Offer
+from bot.records.offers import Offer, SameDice
 from bot.rules.refusal import Ask, Refusal
 from bot.store.database import Access
 from bot.worker import Job
@@ -30,6 +30,7 @@ class Done:
     redrawn: Card | None = None  # replaces the private card whose button was pressed
     own: bool = False  # whether only the caller sees the log entry
     undoes: int | None = None
+    again: SameDice | None = None  # how Same dice would make it again, if it can
     restores: bool = False  # whether it restores old data, and so skips the server's limits
 
 
@@ -69,7 +70,7 @@ class OpenForm(NamedTuple):
     """A form and its unsaved offer. A form cannot be deferred, so it opens before the save."""
 
     form: Form
-    offer: Offer
+    offer: Offer | None = None  # None if it is saved already
 
 
 Continuation: TypeAlias = InWorker | Writing | InChannel | Erasing

@@ -23,6 +23,7 @@ class SavedStep(NamedTuple):
     events: Sequence[Event]
     characters: dict[str, Seen]  # everyone in the battle, after the step
     log_events: list[LogEvent]
+    unredacted: Sequence[Event]  # for what has to wait, and never for a card
 
 
 def fight_of(table: Table, character: Character) -> Fight | None:
@@ -73,6 +74,7 @@ def save_step(table: Table, step: Step) -> SavedStep:
         seen_events(events, characters),
         {who: seen(character) for who, character in characters.items()},
         log_events,
+        events,
     )
 
 

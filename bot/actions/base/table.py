@@ -10,12 +10,13 @@ from bot.cards.card import Button
 from bot.cards.offers import buttons_for
 from bot.records.characters import Character, Listing
 from bot.records.log import Undoer
-from bot.records.offers import AnyTerms, Offer, Terms
+from bot.records.offers import AnyTerms, Offer, SameDice, Terms
 from bot.records.redaction import Seen, is_hidden, seen
 from bot.records.settings import Settings
 from bot.rules.battle.events import Event
 from bot.rules.battle.fight import Fight
 from bot.rules.dice.notation import Roll
+from bot.rules.dice.record import DiceRecord
 from bot.rules.refusal import Refusal
 from bot.rules.switches import Switches
 from bot.store import journal
@@ -54,7 +55,9 @@ class Table:
     def __init__(self, store: Store, caller: Caller, roll: Roll) -> None:
         self.store = store
         self.caller = caller
-        self.roll = roll
+        self.roll = roll if isinstance(roll, DiceRecord) else DiceRecord(roll)
+        self.correcting: SameDice | None = None  # the undone action that is being made again
+        self.failed: set[str] = set()  # the characters that were named through `failed`
         self.battle_events: list[Event] = []  # the events of every step saved so far
         self.rolls_sheets = False  # whether naming a character in play rolls the dice on its sheet
         self.named: set[str] = set()  # the characters that the caller has named
@@ -108,6 +111,13 @@ class Table:
         if not self.controls(character):
             whose = "a GM" if character.npc else "its player or a GM"
             raise Refusal(f"{character.name} is not yours: only {whose} can do that.")
+
+    @property
+    def player(self) -> int | None:
+        """Returns whose action this is, or None for a GM's. Correcting it changes nothing here."""
+        if self.correcting:
+            return self.correcting.player
+        return None if self.is_gm else self.caller.user
 
     def hide_secrets(self) -> None:
         """Makes a player's later reads of an NPC return only what players may know."""

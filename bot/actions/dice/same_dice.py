@@ -1,90 +1,149 @@
-"""Same dice: making an attack or check again, after an undo, on the dice that were rolled."""
+"""Same dice: a GM makes an undone action again, with other options and on the dice that it had."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
-from bot.actions.base.action import Done, action
+from bot.actions.base.action import ACTIONS, READING, Answer, Asked, Done, OpenForm, action
 from bot.actions.base.table import Table
-from bot.cards.card import Button
+from bot.cards.card import Box, Form, Mark, Verb, button
 from bot.cards.text import aside, receipt
 from bot.records import logged
 from bot.records.logged import LogEvent
-from bot.records.offers import Offer, SameDice, UndoneDice
-from bot.rules.dice.notation import Roll
-from bot.rules.dice.reusing import Faces, Reusing
+from bot.records.offers import Call, OldDice, SameDice, Terms, WaitingHits
+from bot.rules.dice.record import RolledDie, merged
+from bot.rules.refusal import Refusal
 from bot.rules.text.wording import listed
 
-
-def offer_buttons(table: Table, undone: Sequence[LogEvent]) -> list[Button]:
-    """Returns the Same dice button, if the undone action was an attack, a check or a casting."""
-    # A casting that was checked on somebody else's action is not that action's roll.
-    casters = {event.who for event in undone if isinstance(event, logged.CastBegun)}
-    attacks = [event for event in undone if isinstance(event, logged.Attacked)]
-    checks = [
-        event
-        for event in undone
-        if isinstance(event, logged.Checked) and (event.who in casters or len(undone) == 1)
-    ]
-    faces: dict[str, Faces] = {}
-    for roll in attacks or checks:
-        faces[roll.who] = (*faces.get(roll.who, ()), (roll.sides, roll.natural), *roll.later_dice)
-    return table.offer_buttons(UndoneDice(attack=bool(attacks), faces=faces)) if faces else []
+# The form's box for each option that can be corrected.
+_BOXES = {
+    "power": "power", "score": "score", "target": "target", "on": "target",
+    "weapon": "with", "item": "with", "mod": "mod",
+}  # fmt: skip
+_NAMING = ("target", "on")
+_OPTIONAL = (*_NAMING, "weapon", "mod")
 
 
-@action("same_dice.grant")
-def grant(table: Table, offer: str) -> Done:
-    table.require_gm("grant the same dice")
-    undone = table.claim(offer, UndoneDice)
-    table.save_offer(SameDice(attack=undone.attack, faces=undone.faces))
-    names = listed([table.character(who).name for who in undone.faces], most=4)
-    what = "attack" if undone.attack else "check"
-    told = f"The next {what} by {names} here is made on the same dice."
-    return Done(receipt(told), [logged.SameDiceGranted(who=who) for who in undone.faces])
+def leave_for_undo(table: Table, again: SameDice) -> None:
+    terms = again.but(dice=table.roll.dice, player=table.player)
+    offer = table.unsaved_offer(terms)
+    # A correction takes the place of the offer that it used up, or its undo would bring back both.
+    table.store.offers.leave_for_undo(offer.but(id=again.replaces or offer.id))
 
 
-def _grants(table: Table, *, attack: bool) -> Iterator[tuple[Offer, SameDice]]:
-    for offer in table.store.open_offers(table.caller.channel, "same-dice"):
-        if isinstance(offer.terms, SameDice) and offer.terms.attack == attack:
-            yield offer, offer.terms
+def gather_dice(table: Table, entry: int) -> None:
+    """Adds what was rolled in answer to an action to the offer that its undo has brought in."""
+    offers = table.store.offers
+    withdrawn = [offers.as_it_was(key) for key in offers.before if not offers.get(key)]
+    for offer in offers.those(offers.before):
+        if not isinstance(again := offer.terms, SameDice):
+            continue
+        for terms in (answered.terms for answered in withdrawn if answered):
+            if isinstance(terms, Call):
+                again = again.but(dice=merged(again.dice, terms.dice), answers=terms.answers)
+            elif isinstance(terms, WaitingHits):
+                again = again.but(dice=merged(again.dice, terms.undone_dice))
+        if again.dice:
+            offers.put(offer.but(terms=again.but(entry=entry)))
+        else:
+            offers.remove(offer)
 
 
-def _withdraw(table: Table, characters: Collection[str], *, attack: bool) -> None:
-    for offer, terms in _grants(table, attack=attack):
-        left = {who: faces for who, faces in terms.faces.items() if who not in characters}
-        if not left:
-            table.store.offers.remove(offer)
-        elif left != terms.faces:
-            table.store.offers.put(offer.but(terms=terms.but(faces=left)))
+@action("same_dice.open_form", READING)
+def open_form(table: Table, offer: str) -> OpenForm:
+    table.require_gm("make an action again on the same dice")
+    if isinstance(old := table.read_offer(offer, Terms)[1], OldDice):
+        raise Refusal(_lapsed(table, old))
+    boxes = [Box(box, box, text, "") for box, text in _texts(table, offer).items()]
+    return OpenForm(Form("Again, on the same dice", button("", Verb.CORRECT, offer).id, boxes))
 
 
-class GrantedDice:
-    """The dice for one attack or check: those that a GM has granted, and otherwise new ones."""
-
-    def __init__(self, table: Table, *, attack: bool) -> None:
-        self._table, self._attack = table, attack
-        self.rolls = {  # of two grants to one character, the later counts
-            who: Reusing(faces, table.roll)
-            for _, terms in _grants(table, attack=attack)
-            for who, faces in terms.faces.items()
-        }
-
-    def roll_for(self, who: str) -> Roll:
-        return self.rolls.get(who, self._table.roll)
-
-    def used_up(self, done: Done) -> Done:
-        """Withdraws the grants of those who have rolled, and says so on the card and in the log."""
-        rollers = {event.who for event in done.log_events if isinstance(event, logged.ScoreRolled)}
-        if granted := rollers & self.rolls.keys():
-            _withdraw(self._table, granted, attack=self._attack)
-        if reused := {who: list(roll.reused) for who, roll in self.rolls.items() if roll.reused}:
-            done.card = done.card and done.card.with_lines(aside("On the same dice as before."))
-            done.log_events = [_marked(event, reused) for event in done.log_events]
-        return done
+def _texts(table: Table, offer: str) -> dict[str, str]:
+    """Returns what each box of the form starts with."""
+    texts = {}
+    for option, value in table.read_offer(offer, SameDice)[1].options.items():
+        if option in _NAMING and value:
+            named = table.store.characters.those(str(value).split(", "))
+            texts[_BOXES[option]] = ", ".join(character.name for character in named)
+        elif option in _BOXES:
+            texts[_BOXES[option]] = str(value or "")
+    return texts
 
 
-def _marked(event: LogEvent, reused: Mapping[str, list[tuple[int, int]]]) -> LogEvent:
+@action("same_dice.submit")
+def submit(table: Table, /, offer: str, **boxes: str) -> Answer:
+    options, shown = table.read_offer(offer, SameDice)[1].options, _texts(table, offer)
+    changed = {box: text.strip() for box, text in boxes.items() if text != shown.get(box)}
+    corrected = {option: changed[box] for option, box in _BOXES.items() if box in changed}
+    return correct(table, offer, **{o: text for o, text in corrected.items() if o in options})
+
+
+@action("same_dice.correct")
+def correct(
+    table: Table,
+    offer: str,
+    power: str | None = None,
+    score: str | None = None,
+    target: str | None = None,
+    on: str | None = None,
+    weapon: str | None = None,
+    item: str | None = None,
+    mod: str | None = None,
+    anyway: str | None = None,
+    instead: str | None = None,
+) -> Answer:
+    """Makes the action again. An option that is None stays as it was.
+
+    The action's questions come back to this, so that their answers are on the same dice too.
+    """
+    table.require_gm("make an action again on the same dice")
+    again = table.correcting = table.claim(offer, SameDice)
+    given = {
+        "power": power, "score": score, "target": target, "on": on, "weapon": weapon,
+        "item": item, "mod": mod, "anyway": anyway, "instead": instead,
+    }  # fmt: skip
+    options = dict(again.options)
+    for option, text in given.items():
+        if text is not None:
+            options[option] = None if text == "" and option in _OPTIONAL else text
+    table.roll.earlier.extend(again.dice)
+    try:
+        done = ACTIONS[again.action](table, **options)
+    except Asked as asked:
+        raise asked.ask from None
+    assert isinstance(done, Done)
+    assert done.card
+    return replace(
+        done,
+        card=done.card.with_lines(aside("On the same dice as before.")),
+        log_events=[_noting_reuse(event, table.roll.reused) for event in done.log_events],
+        marks={**done.marks, str(again.entry): Mark.SPENT},  # the undo's Redo
+        again=done.again.but(replaces=offer) if done.again else None,
+    )
+
+
+def _noting_reuse(event: LogEvent, reused: Sequence[RolledDie]) -> LogEvent:
+    """Marks a roll that `/luck` has counted already."""
     if isinstance(event, logged.Attacked | logged.Checked):
-        die, dice = (event.sides, event.natural), reused.get(event.who, [])
-        if die in dice:
-            dice.remove(die)
-            return event.but(reused=True)
+        theirs = ((die.sides, die.face) for die in reused if die.purpose.startswith(event.who))
+        return event.but(reused=(event.sides, event.natural) in theirs)
     return event
+
+
+def explain_old_grants(table: Table, done: Done) -> None:
+    """Says at the next roll that a grant from format 3 has lapsed."""
+    if any(isinstance(event, logged.ScoreRolled) for event in done.log_events):
+        for offer in table.store.open_offers(table.caller.channel, "same-dice"):
+            table.store.offers.remove(offer)
+            assert isinstance(offer.terms, OldDice)
+            done.notices = [*done.notices, receipt(_lapsed(table, offer.terms))]
+
+
+def _lapsed(table: Table, old: OldDice) -> str:
+    rolls = []
+    for who, dice in old.faces.items():
+        faces = [f"d{sides} = {face}" for sides, face in dice]
+        rolls.append(f"{table.store.named(who).name} had {listed(faces)}")
+    return (
+        "The same dice from before I was upgraded cannot be used, but a GM may rule by them: "
+        f"{listed(rolls, most=4)}."
+    )

@@ -13,7 +13,7 @@ from bot.cards.card import Card, Mark, Verb, button, entry_key
 from bot.cards.history import PAGE, label, log_card, log_file_card, taken_back_card
 from bot.cards.offers import buttons_for
 from bot.records import logged
-from bot.records.log import KEPT_DAYS, LogEntry, Undoer, VisibleEntry
+from bot.records.log import KEPT_DAYS, MAX_LOOK_BACK, LogEntry, Undoer, VisibleEntry
 from bot.records.redaction import all_seen
 from bot.rules.battle.fight import MAX_COMBATANTS
 from bot.rules.refusal import Ask, Refusal
@@ -22,7 +22,6 @@ from bot.store import journal
 from bot.store.store import listing_of
 
 MAX_DOWNLOAD = 5_000  # entries
-MAX_LOOK_BACK = 2_000  # entries to search for one that can be undone
 
 
 def reader_of(table: Table) -> LogReader:
@@ -57,7 +56,7 @@ def undo(table: Table, entry: str | None) -> Done:
     card = _take_back(table, chosen, "Undone", chosen)
     redo = button("Redo", Verb.REDO, chosen.number, table.timestamp)
     return Done(
-        card.with_buttons(redo, *same_dice.offer_buttons(table, chosen.log_events)),
+        card.with_buttons(redo),
         [logged.Undid(number=chosen.number, secret=card.private)],
         Undoer(chosen.undoer),
         marks={entry_key(chosen.number): Mark.UNDONE},
@@ -139,6 +138,7 @@ def _take_back(table: Table, entry: LogEntry, title: str, shown: LogEntry) -> Ca
     for event in told.log_events:  # cache the names before the undo deletes anyone
         reader.named(logged.subject_of(event))
     journal.take_back(store, entry, before_rows)
+    same_dice.gather_dice(table, entry.number)
     named = {who for event in told.log_events for who in logged.characters_in(event)}
     restored = [
         c
