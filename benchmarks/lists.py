@@ -10,6 +10,7 @@ from benchmarks import campaigns, heavy
 from benchmarks.neighbours import meanwhile
 from benchmarks.process import start
 from benchmarks.report import report
+from bot.actions.things.items import MAX_MOVED
 from bot.records.characters import MAX_CHARACTERS, MAX_NAMED
 from bot.rules.battle.fight import MAX_COMBATANTS
 from bot.rules.text.lists import MAX_PARTS
@@ -19,6 +20,7 @@ ENTRIES = 190
 WORDS = ["".join(letters) for letters in product(ascii_lowercase, repeat=2)][:ENTRIES]
 FOES = MAX_COMBATANTS - 1
 BY_NAME = ", ".join(f"Avatar {n}" for n in range(MAX_PARTS))
+PACKS = ", ".join(f"Avatar {n}" for n in range(MAX_MOVED // ENTRIES - 1))
 GIVERS = ", ".join(f"Avatar {n}" for n in range(30))
 TAKERS = ", ".join(f"Avatar {n}" for n in range(30, 65))
 EVERYTHING = {"name": "everything", "change": "all"}
@@ -26,7 +28,7 @@ EVERYTHING = {"name": "everything", "change": "all"}
 # By table: each command, what its card must say, and its options. Each is undone afterwards.
 AT_THE_TABLES = {
     "things": [
-        ("item", "From", EVERYTHING | {"who": BY_NAME, "to": "stash"}),
+        ("item", "From", EVERYTHING | {"who": PACKS, "to": "stash"}),
         ("item", "From", EVERYTHING | {"who": GIVERS, "to": TAKERS}),
         ("item", "at most", EVERYTHING | {"who": "party", "to": "party"}),
         ("item", "Avatar", {"name": "thing aa", "change": "+5", "who": "party"}),

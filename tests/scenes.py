@@ -7,7 +7,7 @@ and `OR` separates results that are both right. Patterns ignore case and Markdow
     Aria has X, Aria lacks X     the GM's /sheet of that character
     says X, never X              what that member has just been shown
     private                      nothing public was posted
-    rolls d100 d20               exactly these dice were rolled
+    rolls d100 d20               exactly these dice were rolled, or `nothing`
     pings player1                that member was notified
     mentions player1             a message that mentions that member is still in the channel
     offers gm /roll dice:d X     the suggested values, one to a line
@@ -62,7 +62,7 @@ async def holds(table, claim, seen, rolled):
     if word == "private":
         return not seen.public
     if word == "rolls":
-        return [f"d{sides}" for sides in rolled] == rest.split()
+        return [f"d{sides}" for sides in rolled] == rest.removeprefix("nothing").split()
     if word == "pings":
         return table.members[rest].id in seen.pinged
     if word == "mentions":

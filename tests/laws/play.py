@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 from functools import partial
 from itertools import count
 
+from bot.actions import buttons
 from bot.actions.base.table import Caller
 from bot.actions.perform import perform
 from bot.sandbox.lines import Mistake
@@ -39,6 +40,7 @@ BY_ANYONE = [
     "/item name:Vest {vest} change:+1 who:{mine}",
     "/use item:Vest as:{mine}",
     "/character away who:{mine}",
+    "/character edit who:{mine} stats:powers: Bolt enchantment IV d20 harms",
     "/evade ask:True as:{mine}",
     "/merits spend on:stealth as:{mine}",
     "/say text:Hello as:{mine}",
@@ -93,7 +95,7 @@ class Play:
             holder=pick([*friends, foe, "stash", "stash"]),
             foe=foe,
             kind=FOES[game],
-            power=pick(["Mend", "Fire Lance", "Thunderclap"]),
+            power=pick(["Mend", "Fire Lance", "Thunderclap", "Bolt"]),
             score=pick(SCORES[game]),
             thing=pick(THINGS),
             show=pick(["everyone", "everyone", "gm", "blind"]),
@@ -135,6 +137,15 @@ class WhatIf:
             self.database.execute("BEGIN")
             roll = roll or partial(random.Random(0).randint, 1)
             return perform(partial(action, **options), caller, roll, self.database)
+
+    def press(self, reply, label, member="gm", roll=None):
+        """Presses a button of the reply, or returns None if it has no such button."""
+        for card in (reply.answer, *(card for _, card in reply.notices)):
+            for button in getattr(card, "buttons", ()):
+                if button.label == label:
+                    action, options = buttons.pressed(button.id)
+                    return self.do(action, member, roll, **options)
+        return None
 
     def last_events(self):
         return next(journal.newest_first(self.store, self.table.stage.channel.id)).log_events
