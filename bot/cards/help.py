@@ -80,7 +80,7 @@ On the foes' turn, `/attack` is the next of them, and `as:Goblin` is them all.
 Next ends a turn, or starts Extacy's next round.
 GM view shows the foes' numbers, and after End, Loot shares out what the fallen carried.
 `/fight order` drops initiative, for play-by-post.
-After `/undo`, Same dice lets an attack or check be made again without a reroll.
+After `/undo`, Same dice makes the action again with another target or modifier, and no reroll.
 
 Wherever `party` works, so do `foes`, `failed` and names with commas between them.
 Whoever is down or away is skipped. Acting out of turn is noted, never blocked."""
@@ -162,6 +162,7 @@ TOPICS = {
     "effects": ("Effects and other house rules", lines(_EFFECTS, _rulings(rulings.AT_THE_TABLE))),
     "things": ("Money and things", lines(_THINGS, _rulings(rulings.THINGS))),
     "campaign": ("Traps, rest and death", lines(_CAMPAIGN, _rulings(rulings.IN_A_CAMPAIGN))),
+    "waiting": ("What waits, and corrections", _rulings(rulings.WAITING)),
     "powers": ("Powers", lines(_POWERS, *rulings.grade_rows())),
     "merits": ("Merits", lines(_MERITS, *rulings.price_rows())),
     "lejendary": ("Lejendary Adventure's rules", _rulings(rulings.LEJENDARY + rulings.BOTH_GAMES)),

@@ -138,11 +138,38 @@ IN_A_CAMPAIGN = [
         "An NPC's are rolled for each copy, in the order written, and once for the NPC itself when "
         "it is first needed. A player's are rolled in the open as the sheet is saved.",
     ),
+]
+
+WAITING = [
+    Ruling("Hits that waited", HOUSE, "They land one by one, and stop when their target is down."),
+    Ruling(
+        "A slow Power's target",
+        HOUSE,
+        "One that harms does not reach a target who has fallen meanwhile. If none is left, its "
+        "caster or a GM chooses another. One that heals does not reach the dead.",
+    ),
+    Ruling(
+        "Cover and Powers",
+        HOUSE,
+        "Cover counts against a Power that harms, for each target. An effect's `damage` is for "
+        "weapons only.",
+    ),
+    Ruling("A modifier in answer to a call", HOUSE, "It adds to the call's."),
+    Ruling(
+        "An evade of 100 in a call",
+        TEXT,
+        f"It adds {combat.IMPALED_DAMAGE} to what that hero next takes through `failed`.",
+    ),
+    Ruling(
+        "A weapon lost outside a fight",
+        HOUSE,
+        "It stays lost until a rest, or until its bearer or a GM presses It is back.",
+    ),
     Ruling(
         "The same dice",
         HOUSE,
-        "A GM's grant, after an undo. That character's next attack or check reuses the faces in "
-        "order, for dice of the same sides, and rolls any others.",
+        "A GM makes an undone action again. Each die keeps its roller and its purpose, and so does "
+        "each that followed. Only dice that were never rolled are new.",
     ),
 ]
 

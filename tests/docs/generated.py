@@ -135,6 +135,7 @@ def sections(commands):
         "at the table": ruling_table(rulings.AT_THE_TABLE),
         "in a campaign": ruling_table(rulings.IN_A_CAMPAIGN),
         "things": ruling_table(rulings.THINGS),
+        "waiting": ruling_table(rulings.WAITING),
         "lejendary": ruling_table(rulings.LEJENDARY),
         "extacy": ruling_table(rulings.EXTACY),
         "grades": bullets(rulings.grade_rows()),

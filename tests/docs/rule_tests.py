@@ -96,6 +96,14 @@ _BY_FILE = {
     "commands/scenes/using.txt": {
         "A thing that harms asks for its target, and cannot be evaded": ["Using a thing"]
     },
+    "commands/scenes/waiting.txt": {
+        "Hits that waited for an evade stop when their target goes down": ["Hits that waited"],
+        "A slow Power whose target has fallen can be turned on another": ["A slow Power's target"],
+        "Cover spares one target of a Power and not another": ["Cover and Powers"],
+        "A player's modifier adds to the call's": ["A modifier in answer to a call"],
+        "An evade of 100 adds its 2 to the damage that follows": ["An evade of 100 in a call"],
+        "A weapon that is lost outside a fight is not forgotten": ["A weapon lost outside a fight"],
+    },
     "commands/scenes/things.txt": {
         "A lent sword is still the usual weapon": ["The usual weapon"],
         "Looted armor is put on with /use, and spoils nobody's own": ["Spare armor"],
@@ -121,7 +129,7 @@ _BY_FILE = {
         ]
     },
     "commands/scenes/same_dice.txt": {
-        "A wrong target keeps the evade and the damage, and only dice of the same sides": [
+        "A new target rolls its own evade, and a larger weapon only its extra die": [
             "The same dice"
         ]
     },

@@ -31,6 +31,7 @@ def test_every_ruling_has_a_test():
         *rulings.AT_THE_TABLE,
         *rulings.IN_A_CAMPAIGN,
         *rulings.THINGS,
+        *rulings.WAITING,
         *rulings.LEJENDARY,
         *rulings.EXTACY,
     )
