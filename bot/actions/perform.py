@@ -130,7 +130,7 @@ def _conclude(table: Table, answer: Card | Done | Continuation) -> Reply:
     updates = list(clock.advance_fights(table, undoing=done.undoes is not None))
     log_events = [*done.log_events, *(event for update in updates for event in update.log_events)]
     first = done.card if isinstance(answer, Done) else answer
-    notices = [(here, card) for card in done.notices]
+    notices = [*((here, card) for card in done.notices), *done.elsewhere]
     for update in updates:
         news = as_many_as_fit(update.news, 2_000)
         # News goes on the action's own card if it fits, to keep the channel short.

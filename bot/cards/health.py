@@ -19,7 +19,7 @@ Characters: TypeAlias = Mapping[str, Seen]
 """Characters by id."""
 
 _BAR = 5
-OBSTACLES = {Obstacle.DOWN: "is down", Obstacle.DEAD: "is dead", Obstacle.COVER: "has cover"}
+OBSTACLES = {Obstacle.DOWN: "is down", Obstacle.DEAD: "is dead", Obstacle.COVER: "is harder to hit"}
 
 
 def bar_of(pool: Pool) -> str:

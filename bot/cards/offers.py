@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from bot.cards.card import Button, Card, Tone, Verb, button
 from bot.cards.checks import call_buttons
+from bot.cards.rolls import secret_buttons
 from bot.cards.text import plain
 from bot.records import offers
 from bot.records.offers import Offer
@@ -78,8 +79,10 @@ def buttons_for(offer: Offer) -> list[Button]:  # noqa: C901
             return [button("Same dice", Verb.SAME_DICE, offer.id)]
         case offers.Loot():
             return [button("Loot", Verb.LOOT, offer.id)]
-        case offers.Call():
+        case offers.Call(show="everyone"):
             return list(call_buttons(offer.id))
+        case offers.Secret():
+            return secret_buttons(offer.id)
         case _:
             return []
     return [button(label, verb, offer.id, way) for label, way in ways.items()]

@@ -91,8 +91,12 @@ def secret_card(name: str, offer: str, *, blind: bool) -> Card:
     return Card(
         f"{name} rolls in secret",
         "Only a GM can see the result." if blind else "The roller and any GM can see the result.",
-        buttons=[button("Show me", Verb.PEEK, offer), button("Reveal", Verb.REVEAL, offer)],
+        buttons=secret_buttons(offer),
     )
+
+
+def secret_buttons(offer: str) -> list[Button]:
+    return [button("Show me", Verb.PEEK, offer), button("Reveal", Verb.REVEAL, offer)]
 
 
 def macros_card(macros: Sequence[Macro], page: int) -> Card:

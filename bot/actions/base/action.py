@@ -26,6 +26,7 @@ class Done:
     log_events: Sequence[LogEvent] = ()
     undoer: Undoer = Undoer.GM
     notices: Sequence[Card] = ()  # further cards to send
+    elsewhere: Sequence[tuple[int, Card]] = ()  # cards for other channels
     marks: Mapping[str, Mark | Card] = field(default_factory=dict)  # earlier cards' changes, by key
     redrawn: Card | None = None  # replaces the private card whose button was pressed
     own: bool = False  # whether only the caller sees the log entry

@@ -155,6 +155,8 @@ def waiting_for(table: Table, character: Character, score: Score) -> tuple[Offer
         terms = offer.terms
         if table.timestamp - offer.at.timestamp() > OPEN_FOR or not isinstance(terms, Call):
             break
+        if table.correcting and offer.id > table.correcting.replaces:
+            continue  # the call came after the check that is being made again
         unrolled = terms.results.get(character.id, "") is None
         if unrolled and fold(terms.score).rstrip("%") == fold(score.name or str(score.value)):
             return offer, terms

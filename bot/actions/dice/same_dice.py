@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 from bot.actions.base.action import ACTIONS, READING, Answer, Asked, Done, OpenForm, action
 from bot.actions.base.table import Table
 from bot.cards.card import Box, Form, Mark, Verb, button
 from bot.cards.text import aside, receipt
 from bot.records import logged
+from bot.records.log import MAX_LOOK_BACK
 from bot.records.logged import LogEvent
 from bot.records.offers import Call, OldDice, SameDice, Terms, WaitingHits
 from bot.rules.dice.record import RolledDie, merged
 from bot.rules.refusal import Refusal
 from bot.rules.text.wording import listed
+from bot.store import journal
 
 # The form's box for each option that can be corrected.
 _BOXES = {
@@ -53,8 +56,33 @@ def open_form(table: Table, offer: str) -> OpenForm:
     table.require_gm("make an action again on the same dice")
     if isinstance(old := table.read_offer(offer, Terms)[1], OldDice):
         raise Refusal(_lapsed(table, old))
+    _require_not_overtaken(table, table.read_offer(offer, SameDice)[1])
     boxes = [Box(box, box, text, "") for box, text in _texts(table, offer).items()]
     return OpenForm(Form("Again, on the same dice", button("", Verb.CORRECT, offer).id, boxes))
+
+
+def _require_not_overtaken(table: Table, again: SameDice) -> None:
+    """Refuses if the action has since been made on fresh dice, or its moment has passed."""
+    for entry in islice(journal.newest_first(table.store, table.caller.room), MAX_LOOK_BACK):
+        if entry.undoes == again.entry:
+            return
+        if entry.channel == table.caller.channel and not entry.undone:
+            for event in entry.log_events:
+                if _overtakes(event, again):
+                    raise Refusal(
+                        f"Play has moved on since that was undone: see #{entry.number} in `/log`. "
+                        "Undo that first, or give the command again."
+                    )
+
+
+def _overtakes(event: LogEvent, again: SameDice) -> bool:
+    if isinstance(event, logged.FightStarted | logged.FightEnded):
+        return True
+    if isinstance(event, logged.ScoreRolled) and event.reused:  # another correction
+        return False
+    if isinstance(event, logged.Attacked | logged.CastBegun | logged.Used | logged.Rested):
+        return "score" not in again.options and event.who in str(again.options["who"])
+    return False
 
 
 def _texts(table: Table, offer: str) -> dict[str, str]:
@@ -96,12 +124,15 @@ def correct(
     The action's questions come back to this, so that their answers are on the same dice too.
     """
     table.require_gm("make an action again on the same dice")
-    again = table.correcting = table.claim(offer, SameDice)
+    again = table.correcting = table.claim(offer, SameDice).but(replaces=offer)
+    _require_not_overtaken(table, again)
     given = {
         "power": power, "score": score, "target": target, "on": on, "weapon": weapon,
         "item": item, "mod": mod, "anyway": anyway, "instead": instead,
     }  # fmt: skip
     options = dict(again.options)
+    if target is not None and "anyway" in options:  # that answer was for another target
+        options["anyway"] = None
     for option, text in given.items():
         if text is not None:
             options[option] = None if text == "" and option in _OPTIONAL else text

@@ -34,6 +34,7 @@ from bot.rules.text.wording import listed
 
 MAX_SAY = 300
 MAX_ATTACKS = 120  # in one command
+_BACK, _WITHOUT = "", ","  # answers about a lost weapon, which no weapon's name can be
 
 
 def targets_named(table: Table, typed: str | None, game: str | None = None) -> list[Character]:
@@ -70,10 +71,12 @@ def strike(
     say: str | None = None,
     instead: str | None = None,
 ) -> Done:
-    """`instead` answers for a weapon lost outside a fight: another one, or "" if it is back."""
+    """`instead` answers for a weapon lost outside a fight: another one, `_BACK` or `_WITHOUT`."""
     require_game(attackers[0].sheet.game, [*attackers, *targets])
     require_living(attackers)
-    weapon, modifier = instead or weapon, read_modifier(mod)
+    if instead not in (None, _BACK, _WITHOUT):
+        weapon, instead = instead, None
+    modifier = read_modifier(mod)
     weapons = {attacker.id: attacker.sheet.arms(weapon) for attacker in attackers}
     others = [target for target in targets if target.id not in weapons]
     if targets and not others:
@@ -97,7 +100,7 @@ def strike(
     card = attack_card(outcome.events, outcome.characters, battle.fight, say)
     card, *more = asking(table, card, outcome.unredacted)
     options: Options = {"target": ids_of(others) or None, "weapon": weapon, "mod": mod, "say": say}
-    options |= {"who": ids_of(attackers), "instead": "" if instead == "" else None}
+    options |= {"who": ids_of(attackers), "instead": instead}
     options["anyway"] = "yes" if all(target.sheet.down for target in others) else None
     return Done(
         card,
@@ -112,14 +115,14 @@ def _if_it_is_back(
 ) -> list[LogEvent]:
     """Asks about a weapon that was lost outside a fight, and recovers it if it is back."""
     lost = [name for name in attacker.sheet.lost if name in map(attacks.called, weapons)]
-    if lost and instead != "":
-        others = {
-            weapon.name: weapon.name for weapon in attacks.usable_weapons(attacker.sheet, None)
-        }
-        raise Ask(
-            f"{attacker.name}'s {listed(lost)} is lost.", "instead", {IT_IS_BACK: ""} | others
-        )
-    return _recovered(table, attacker, lost).log_events
+    if lost and instead is None:
+        answers = {IT_IS_BACK: _BACK}
+        if any(attacks.called(weapon) not in lost for weapon in weapons):
+            answers["Go on without it"] = _WITHOUT
+        for weapon in attacks.usable_weapons(attacker.sheet, None):
+            answers[weapon.name] = weapon.name
+        raise Ask(f"{attacker.name}'s {listed(lost)} is lost.", "instead", answers)
+    return _recovered(table, attacker, lost).log_events if instead == _BACK else []
 
 
 def _recovered(table: Table, bearer: Character, weapons: Sequence[str]) -> SavedStep:

@@ -76,7 +76,8 @@ def _land(table: Table, offer: str, title: str, *, evading: bool) -> Done:
     table.roll.earlier.extend(pending.dice)
     hits = [(target.id, each.but(hit=each.hit.but(evadable=evading))) for each in pending.hits]
     battle = battle_of(table, None, [target])
-    step = attacks.land(battle, hits, table.roll, even_if_down=pending.even_if_down)
+    still_down = pending.even_if_down and target.sheet.down
+    step = attacks.land(battle, hits, table.roll, even_if_down=still_down)
     outcome = save_step(table, step)
     assert isinstance(pending, PendingHits | PendingHarm)
     table.store.offers.leave_for_undo(made.but(terms=pending.but(undone_dice=table.roll.dice)))

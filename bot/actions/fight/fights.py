@@ -10,14 +10,14 @@ from bot.actions.base.table import Table
 from bot.actions.fight import loot
 from bot.actions.fight.encounters import FoeGroup, fit_to_come, read_encounter
 from bot.actions.fight.joining import bring, joined_events, under_way
-from bot.actions.fight.tracker import fight_view, oldest_dice_buttons
+from bot.actions.fight.tracker import fight_view, oldest_dice_buttons, unanswered
 from bot.cards.card import Button, Card
 from bot.cards.fights import summary_card
 from bot.cards.news import news_lines
 from bot.cards.text import lines, plain, receipt
 from bot.records import logged
 from bot.records.characters import Character
-from bot.records.offers import RunOut
+from bot.records.offers import PowerDice, RunOut
 from bot.rules.battle import clock
 from bot.rules.battle.battle import Battle
 from bot.rules.battle.fight import MAX_COMBATANTS, Combatant, Fight
@@ -155,6 +155,9 @@ def order(table: Table, any_order: bool) -> Done:
 @action("fights.end")
 def end(table: Table) -> Done:
     table.require_gm("end a fight")
+    for offer, dice in unanswered(table, under_way(table)).dice.items():
+        if dice.needs_a_target:  # or it could be kept for another fight
+            table.claim(offer, PowerDice)
     before = fight_view(table, under_way(table))
     fight, battle = before.fight, before.battle
     outcome, looting = _leave(table, fight, [c.id for c in fight.combatants], for_good=True)

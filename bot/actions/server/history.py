@@ -9,7 +9,7 @@ from bot.actions.base.finding import is_unmet
 from bot.actions.base.table import STALE, Table
 from bot.actions.dice import same_dice
 from bot.actions.server.log_reader import LogReader
-from bot.cards.card import Card, Mark, Verb, button, entry_key
+from bot.cards.card import Button, Card, Mark, Verb, button, entry_key
 from bot.cards.history import PAGE, label, log_card, log_file_card, taken_back_card
 from bot.cards.offers import buttons_for
 from bot.records import logged
@@ -22,6 +22,7 @@ from bot.store import journal
 from bot.store.store import listing_of
 
 MAX_DOWNLOAD = 5_000  # entries
+MAX_RESTORED = 12  # buttons on an undo's card
 
 
 def reader_of(table: Table) -> LogReader:
@@ -53,12 +54,13 @@ def download(table: Table) -> Card:
 @action("history.undo")
 def undo(table: Table, entry: str | None) -> Done:
     chosen = _numbered(table, entry) if entry else _latest(table)
-    card = _take_back(table, chosen, "Undone", chosen)
+    card, elsewhere = _with_restored_buttons(table, _take_back(table, chosen, "Undone", chosen))
     redo = button("Redo", Verb.REDO, chosen.number, table.timestamp)
     return Done(
         card.with_buttons(redo),
         [logged.Undid(number=chosen.number, secret=card.private)],
         Undoer(chosen.undoer),
+        elsewhere=elsewhere,
         marks={entry_key(chosen.number): Mark.UNDONE},
         own=chosen.own,
         undoes=chosen.number,
@@ -73,11 +75,12 @@ def redo(table: Table, number: str, at: str) -> Done:
     original = journal.numbered(table.store, int(number))
     if undid is None or original is None:
         raise Refusal(STALE)
-    card = _take_back(table, undid, "Redone", original)
+    card, elsewhere = _with_restored_buttons(table, _take_back(table, undid, "Redone", original))
     return Done(
         card,
         [logged.Redid(number=original.number, secret=card.private)],
         Undoer.NOBODY,
+        elsewhere=elsewhere,
         marks={entry_key(original.number): Mark.REDONE, number: Mark.SPENT},
         own=undid.own,
         undoes=undid.number,
@@ -148,9 +151,21 @@ def _take_back(table: Table, entry: LogEntry, title: str, shown: LogEntry) -> Ca
     first = all_seen(store.characters.those(c.id for c in restored[:MAX_COMBATANTS]))
     merits = bool(store.ledger.before)
     card = taken_back_card(title, told, reader.named, first, len(restored), merits=merits)
-    offers = store.offers.those(store.offers.before)
-    here = (offer for offer in offers if offer.channel in (0, table.caller.channel))
-    return card.privately(not public).with_buttons(*[b for o in here for b in buttons_for(o)][:12])
+    return card.privately(not public)
+
+
+def _with_restored_buttons(table: Table, card: Card) -> tuple[Card, list[tuple[int, Card]]]:
+    """Gives an undo's card the buttons that work again. Another channel's go on a copy there."""
+    by_channel: dict[int, list[Button]] = {}
+    for offer in table.store.offers.those(table.store.offers.before):
+        by_channel.setdefault(offer.channel or table.caller.channel, []).extend(buttons_for(offer))
+    here = by_channel.pop(table.caller.channel, [])
+    elsewhere = [
+        (channel, card.with_buttons(*buttons[:MAX_RESTORED]))
+        for channel, buttons in by_channel.items()
+        if buttons and not card.private
+    ]
+    return card.with_buttons(*here[:MAX_RESTORED]), elsewhere
 
 
 def _not_theirs(table: Table, entry: LogEntry, shown: LogEntry) -> Refusal:

@@ -137,8 +137,8 @@ def land(
     """
     draft = BattleDraft(battle, roll)
     for who, hit in hits:
-        if draft.sheets[who].down and not even_if_down:
-            draft.events.append(Unreached(who, Obstacle.DOWN))
+        if (sheet := draft.sheets[who]).down and not even_if_down:
+            draft.events.append(Unreached(who, Obstacle.DEAD if sheet.dead else Obstacle.DOWN))
         else:
             at = len(draft.events)
             draft.events.insert(at, draft.land(who, hit))
