@@ -26,6 +26,7 @@ def recap_card(recap: Recap, named: NameOf) -> Card:
         "Powers": [
             *_by_character(recap.cast, named, "cast"),
             *_by_character(recap.miscast, named, "failed to cast"),
+            *_by_character(recap.interrupted, named, "got interrupted in"),
         ],
         "Things": [
             *_by_character(recap.gained, named, "gained"),
@@ -71,8 +72,8 @@ def _moments(recap: Recap, named: NameOf) -> Iterator[str]:
     for title, names in {
         "Died": by_name(+recap.deaths),
         "Alive again": by_name(-recap.deaths),
-        "Went down": _by_kind((fall for fall in survived if not fall.foe), named),
-        "Felled": _by_kind((fall for fall in recap.falls if fall.foe), named),
+        "Went down": _by_kind(survived, named),
+        "Felled": _by_kind(recap.felled.values(), named),
         "Perfect rolls": by_name(recap.perfect),
         "Fumbles": by_name(recap.fumbled),
         "Rested": by_name(recap.rests),

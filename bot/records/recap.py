@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from bot.records import logged
 from bot.records.log import VisibleEntry
 from bot.records.logged import LogEvent
+from bot.rules.battle.events import Stop
 from bot.rules.outcomes import Blow
 
 
@@ -23,6 +24,7 @@ class Recap:
     ended: int
     fights: list[Fought] = field(default_factory=list)
     falls: list[logged.Fell] = field(default_factory=list)
+    felled: dict[str, logged.Fell] = field(default_factory=dict)  # foes, by id
     deaths: Counter[str] = field(default_factory=Counter)  # -1 for an earlier one taken back
     rests: Counter[str] = field(default_factory=Counter)
     perfect: Counter[str] = field(default_factory=Counter)
@@ -30,6 +32,7 @@ class Recap:
     hardest: logged.Attacked | logged.Harmed | None = None
     cast: Counter[tuple[str, str]] = field(default_factory=Counter)  # by caster and Power
     miscast: Counter[tuple[str, str]] = field(default_factory=Counter)
+    interrupted: Counter[tuple[str, str]] = field(default_factory=Counter)
     gained: Counter[tuple[str, str]] = field(default_factory=Counter)  # by holder and item
     spent: Counter[tuple[str, str]] = field(default_factory=Counter)
     used: Counter[tuple[str, str]] = field(default_factory=Counter)  # `spent` has these too
@@ -84,6 +87,8 @@ def _count_rolls(recap: Recap, event: LogEvent) -> None:
             recap.perfect[who] += outcome == "perfect"
             if power:
                 (recap.miscast if outcome == "failure" else recap.cast)[who, power] += 1
+        case logged.CastStopped(who=who, power=power, how=Stop.INTERRUPTED):
+            recap.interrupted[who, power] += 1
         case logged.Harmed():
             _weigh(recap, event)
 
@@ -95,6 +100,8 @@ def _weigh(recap: Recap, blow: logged.Attacked | logged.Harmed) -> None:
 
 def _count_fates(recap: Recap, event: LogEvent) -> None:
     match event:
+        case logged.Fell(who=who, foe=True):
+            recap.felled[who] = event
         case logged.Fell():
             recap.falls.append(event)
         case logged.Died(who=who):
