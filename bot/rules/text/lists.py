@@ -10,7 +10,10 @@ from bot.rules.text.names import fold
 from bot.rules.text.normalize import normalized
 
 MAX_PARTS = 100
-_LONGEST = 4  # the most comma-separated parts that one name can have
+_LONGEST = 4  # the most pieces that commas and `and` can cut one name into
+SEPARATOR = re.compile(r"(\s*[,，、]\s*(?:and\s+)?|\s+(?:and|&)\s+)", re.IGNORECASE)
+_NUMBERS = "one two three four five six seven eight nine ten eleven twelve"
+_SPOKEN = {"a": 1, "an": 1} | {word: n for n, word in enumerate(_NUMBERS.split(), 1)}
 _COUNT = re.compile(
     r"(?P<name>.+?)(?: [x×*] ?(?P<after>[0-9]{1,9})| ?\((?:x ?)?(?P<inside>[0-9]{1,9})\))"
     r"|(?P<before>[0-9]{1,9}) ?[x×]? (?P<plural>[^\W\d].*)",
@@ -27,19 +30,38 @@ _DICE_COUNT = re.compile(
 
 
 def parts_of(typed: str, names: Container[str]) -> list[str]:
-    """Splits a list at commas, except inside any of `names`, which are folded."""
-    pieces = [piece.strip() for piece in re.split("[,，、]", typed) if piece.strip()] or [typed]
-    if len(pieces) > MAX_PARTS:
+    """Splits a list at commas and `and`, except inside any of `names`, which are folded."""
+    tokens = SEPARATOR.split(typed.strip())  # pieces, with the separator between each two
+    if sum(1 for piece in tokens[::2] if piece) > MAX_PARTS:
         raise Refusal(f"A list can have at most {MAX_PARTS} names.")
     if fold(typed) in names:
         return [typed]
     parts = []
-    while pieces:
-        joins = (", ".join(pieces[:size]) for size in range(min(len(pieces), _LONGEST), 1, -1))
-        whole = next((join for join in joins if fold(with_count(join, names)[0]) in names), None)
-        parts.append(whole or pieces[0])
-        del pieces[: whole.count(",") + 1 if whole else 1]
-    return parts
+    while tokens:
+        size = _length_of_a_name(tokens, names) if tokens[0] else 1
+        parts.append(_joined(tokens[:size]))
+        del tokens[: size + 1]
+    return [part for part in parts if part] or [typed]
+
+
+def _length_of_a_name(tokens: Sequence[str], names: Container[str]) -> int:
+    """Returns how many of the first tokens make one of `names`, or 1 if no two pieces do."""
+    for size in range(min(len(tokens), 2 * _LONGEST - 1), 1, -2):
+        if fold(with_count(_joined(tokens[:size]), names)[0]) in names:
+            return size
+    return 1
+
+
+def _joined(tokens: Sequence[str]) -> str:
+    return re.sub(r"\s*[,，、]\s*", ", ", "".join(tokens))
+
+
+def with_spoken_count(part: str) -> tuple[str, int | None]:
+    """Splits a count that is a word from a name, as in `two goblins` or `an orc`."""
+    word, _, name = part.partition(" ")
+    if name and fold(word) in _SPOKEN:
+        return name.strip(), _SPOKEN[fold(word)]
+    return part, None
 
 
 def with_count(part: str, names: Container[str] = ()) -> tuple[str, int | None]:

@@ -1,5 +1,6 @@
 """Matching what a user typed to a name."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
@@ -12,6 +13,11 @@ from bot.rules.text.wording import listed, quote
 T = TypeVar("T")
 
 MAX_NAME = 80
+
+_SINGULAR_ENDINGS = {
+    "ies": ["y", "ie"], "ves": ["f", "ve"], "men": ["man"],
+    "(?:(?<=ch|sh|ss)|(?<=x))es": [""], "(?<=[^s ])s": [""],
+}  # fmt: skip
 
 # Marks that phones swap in, and letters that Unicode does not take apart into letter and accent.
 _PLAIN = str.maketrans(
@@ -51,12 +57,29 @@ def titled(name: str) -> str:
 
 
 def matching(typed: str, folded: Mapping[str, T]) -> list[T]:
-    """Returns the exact match, or else every match by prefix or by a whole word."""
-    key = fold(typed)
-    if key in folded:
-        return [folded[key]]
-    fits = (name for name in folded if name.startswith(key) or f" {key} " in f"{name} ")
-    return [folded[name] for name in fits if key]
+    """Returns the exact match, or else every match by prefix or by a whole word.
+
+    If there is none, it tries the name without an article, in the other number, and run together.
+    """
+    bare = fold(without_article(typed))
+    for key in (fold(typed), bare):
+        if key in folded:
+            return [folded[key]]
+        fits = [name for name in folded if name.startswith(key) or f" {key} " in f"{name} "]
+        if fits and key:
+            return [folded[name] for name in fits]
+    forms = [f" {form} " for form in plurals(bare)]
+    fits = [name for name in folded if f" {name} " in forms or _run_on(name) == _run_on(bare)]
+    fits = fits or [name for name in folded if any(form in f" {name} " for form in forms)]
+    return [folded[name] for name in fits if bare]
+
+
+def without_article(typed: str) -> str:
+    return re.sub(r"(?i)^\s*(?:the|an?)\s+(?=\S)", "", typed)
+
+
+def _run_on(name: str) -> str:
+    return name.replace(" ", "").replace("-", "").replace("'", "")
 
 
 def near_misses(typed: str, names: Iterable[str]) -> list[str]:
@@ -94,6 +117,16 @@ def plurals(name: str) -> list[str]:
     """Returns the folded name, followed by its possible plurals and singulars."""
     head, of, rest = fold(name).partition(" of ")  # potions of healing
     endings = [("", "s"), ("", "es"), ("y", "ies"), ("fe", "ves"), ("f", "ves"), ("ff", "ves")]
+    endings.append(("man", "men"))
     swaps = [*endings, *((plural, singular) for singular, plural in endings)]
     forms = (head.removesuffix(old) + new for old, new in swaps if head.endswith(old))
     return [form + of + rest for form in (head, *forms)]
+
+
+def singulars(name: str) -> list[str]:
+    """Returns what a name may be the plural of, the likeliest first. Most have just one."""
+    head, of, rest = name.partition(" of ")
+    for plural, endings in _SINGULAR_ENDINGS.items():
+        if found := re.search(f"(?i){plural}$", head):
+            return [head[: found.start()] + ending + of + rest for ending in endings]
+    return []
