@@ -14,7 +14,7 @@ from bot.ui.client import Interaction
 
 class Fight(commands.GroupCog, group_name="fight", group_description="Run a fight."):
     @app_commands.command()
-    @suggesting(foe=in_a_list(suggestions.foes))
+    @suggesting(foe=in_a_list(suggestions.foes), who=in_a_list(suggestions.anyone_or_party))
     async def start(
         self,
         interaction: Interaction,
@@ -22,6 +22,7 @@ class Fight(commands.GroupCog, group_name="fight", group_description="Run a figh
         count: int | None = None,
         any_order: bool = False,
         surprised: fights.Side | None = None,
+        who: str | None = None,
     ) -> None:
         """Start a fight with the party in it (GM only).
 
@@ -30,6 +31,7 @@ class Fight(commands.GroupCog, group_name="fight", group_description="Run a figh
             count: How many copies, if foe is one name
             any_order: No initiative, for play-by-post
             surprised: The side that loses its first turn
+            who: Who is there, if not the whole party
         """
         await act(
             interaction,
@@ -38,6 +40,7 @@ class Fight(commands.GroupCog, group_name="fight", group_description="Run a figh
             number=count,
             any_order=any_order,
             surprised=surprised,
+            who=who,
         )
 
     @app_commands.command()

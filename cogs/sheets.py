@@ -128,13 +128,14 @@ class Sheets(commands.Cog):
 
     @character.command()
     @suggesting(who=suggestions.controlled)
-    async def play(self, interaction: Interaction, who: str) -> None:
+    async def play(self, interaction: Interaction, who: str, companion: bool | None = None) -> None:
         """Seat a character at this table, as its player's active one.
 
         Args:
             who: Which character
+            companion: Whether this NPC travels with the party (GM only)
         """
-        await act(interaction, roster.play, who=who)
+        await act(interaction, roster.play, who=who, companion=companion)
 
     @character.command(name="list")
     async def list_characters(self, interaction: Interaction) -> None:

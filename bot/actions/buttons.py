@@ -65,6 +65,7 @@ VERBS: dict[str, tuple[Action[..., Answer], *tuple[str, ...]]] = {
     Verb.SHOW: (sheets.show, "character"),
     Verb.LIST: (sheets.show_list, "page"),
     Verb.EDIT: (editing.open_form, "character"),
+    Verb.MAKE: (editing.make, "offer", "choice"),
     Verb.FIX: (editing.fix, "offer"),
     Verb.SUBMIT: (editing.submit, "offer"),
     Verb.APPLY_EDITS: (editing.apply_edits, "offer"),

@@ -115,7 +115,7 @@ def _heals(aim: PanelSetup, actor: Character) -> bool:
 def _card(table: Table, fight: Fight, aim: PanelSetup, offer: str) -> Card:
     actors = [table.character(who) for who in aim.actors]
     mine = fight.get(actors[0].id)
-    on_the_foes_side = mine.foe if mine else actors[0].npc
+    on_the_foes_side = mine.foe if mine else actors[0].is_foe
     everyone = [(c, table.character(c.id)) for c in fight.combatants]
     everyone = [(c, who) for c, who in everyone if not (who.away or who.sheet.dead)]
     friends = [who for c, who in everyone if c.foe == on_the_foes_side]

@@ -16,7 +16,7 @@ from bot.actions.base.secrecy import keep_secrets, note_appearances
 from bot.actions.base.table import Caller, Table
 from bot.actions.characters.sheet_dice import roll_players_dice
 from bot.actions.dice import same_dice
-from bot.actions.fight import clock
+from bot.actions.fight import clock, scenes
 from bot.actions.fight.clock import FightUpdate
 from bot.actions.fight.tracker import current_tracker
 from bot.cards.card import Card, Form, Mark, entry_key
@@ -59,7 +59,7 @@ class Reply(NamedTuple):
 
     def after(self, earlier: "Reply") -> "Reply":
         """Returns this reply with what an earlier transaction of the interaction left to send."""
-        if not (earlier.tracker_updates or earlier.marks):
+        if not (earlier.tracker_updates or earlier.marks or earlier.notices):
             return self
         return self._replace(
             notices=[*earlier.notices, *self.notices],
@@ -119,11 +119,12 @@ def _attempt(
 
 
 def _conclude(table: Table, answer: Card | Done | Continuation) -> Reply:
-    store, here = table.store, table.caller.channel
+    store, here = table.store, table.scene
     done = answer if isinstance(answer, Done) else Done(None)
     if not done.restores:
         require_within_limits(store)
         roll_players_dice(table, done)
+        done = scenes.leave_other_fights(table, done)
     same_dice.explain_old_grants(table, done)
     _name_those_left_out(table, done)
     note_appearances(table, done.log_events)
@@ -146,12 +147,15 @@ def _conclude(table: Table, answer: Card | Done | Continuation) -> Reply:
     if done.again:
         same_dice.leave_for_undo(table, done.again)
     if log_events or store.fights.written():
-        key = entry_key(_log(table, done, log_events or [logged.Erased()], updates))
+        key = entry_key(_log(table, done, log_events or [logged.Erased()]))
     if table.caller.lacking and any(update.card for update in updates):
         notices += _warning(table)
     tracker_updates = [
         TrackerUpdate(m.channel, m.card, store.tracker(m.channel).message) for m in updates
     ]
+    if done.then and isinstance(first, Card):
+        notices.insert(0, (here, first))
+        first = done.then
     return Reply(first, notices, tracker_updates, marks, done.redrawn, key, bool(key))
 
 
@@ -170,19 +174,14 @@ def _spent(table: Table) -> list[str]:
 
 def _warning(table: Table) -> list[tuple[int, Card]]:
     """Returns a notice of missing permissions, for a GM and only once in each channel."""
-    channel = table.caller.channel
+    channel = table.scene
     if not table.is_gm or (tracker := table.store.tracker(channel)).warned:
         return []
     table.store.set_tracker(channel, tracker._replace(warned=True))
     return [(channel, missing_permissions_card(table.caller.lacking))]
 
 
-def _log(
-    table: Table,
-    done: Done,
-    log_events: Sequence[LogEvent],
-    updates: Sequence[FightUpdate],
-) -> int:
+def _log(table: Table, done: Done, log_events: Sequence[LogEvent]) -> int:
     caller, store = table.caller, table.store
     entry = LogEntry(
         at=table.timestamp,
@@ -193,7 +192,6 @@ def _log(
         own=done.own,
         # Undoing a roll would allow a reroll, so only a GM may do it.
         undoer=Undoer.GM if table.roll.rolled and done.undoer is Undoer.SELF else done.undoer,
-        in_fight=bool(table.fight) or any(update.channel == caller.channel for update in updates),
         undoes=done.undoes,
     )
     rooms: set[int | None] = {event.room for event in log_events}

@@ -202,7 +202,7 @@ def foes(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     game = table.fight.game if table.fight else game_here(table)
     listings = of_game(table.store.listings(fight=0), game)
     listings.sort(key=lambda c: (bool(c.owner), not is_here(table, c)))
-    return [c.name for c in (*listings, *table.store.listings(fight=table.caller.channel))]
+    return [c.name for c in (*listings, *table.store.listings(fight=table.scene))]
 
 
 def combatants(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:

@@ -81,6 +81,7 @@ class Verb(StrEnum):
     SAME_DICE = "same-dice"
     CORRECT = "correct"
     RECOVER = "recover"
+    MAKE = "make"
     REVIEW_PICK = "review-pick"
     REVIEW_CHOOSE = "review-choose"
     REVIEW_SAVE = "review-save"

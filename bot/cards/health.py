@@ -147,13 +147,14 @@ def pools_card(
     told: str,
     working: str,
     changed: Sequence[tuple[Seen, Pool, Pool]],
+    companions: Sequence[Seen],
 ) -> Card:
-    """Lists each (character, pool before, pool after)."""
+    """Lists each (character, pool before, pool after), and then how the companions look."""
     rows = [
         f"**{plain(c.name)}** · {what} {now} (was {was.current}){', down' if c.sheet.down else ''}"
         for c, was, now in changed
     ]
-    text = lines(working, as_many_as_fit(rows, 1_500))
+    text = lines(working, as_many_as_fit([*rows, *map(status, companions)], 1_500))
     return Card(f"{what} {told}", text)
 
 

@@ -14,13 +14,14 @@ _START = """\
 
 **Players**
 1. `/character new`: give a game and a name, and fill in the form.
-2. `/check`, `/attack`, `/item` and `/sheet` then use that character.
+2. `/check`, `/attack`, `/cast`, `/use`, `/item` and `/sheet` then use that character.
 
 **GMs** have Manage Server, or the role chosen in `/setup`.
-1. Make a foe with `/character new npc:True`, or many with `/character import`.
-2. `/forecast foe:Goblin x4` tells how the fight tends to go.
-3. `/fight start foe:Goblin x4`
-4. `/merits award amount:250 who:party`, and then `/rest`
+1. `/fight start foe:Goblin x4`. If there is no Goblin yet, I offer to make one.
+2. `/forecast foe:Goblin x4` tells how a fight tends to go, and `/call` asks for a check.
+3. `/merits award amount:250 who:party`, and then `/rest`
+
+**By post?** Each thread is its own scene. Say who is there with the `who` of `/fight start`.
 
 A slip? `/undo` takes it back. `/log` shows what happened, and `/recap` tells the session."""
 

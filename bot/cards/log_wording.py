@@ -19,7 +19,12 @@ NameOf: TypeAlias = Callable[[str], NameAndOwner]
 _FEW_ATTACKS = 3
 _WAITING = ", waiting for an answer"
 REQUESTS = {"harm": "harm", "healing": "healing", "power": "a Power's dice", "change": "a change"}
-STATES = {"asks": "asked whether to evade each hit", "evades": "evading automatically"}
+STATES = {
+    "asks": "asked whether to evade each hit",
+    "evades": "evading automatically",
+    "companion": "travelling with the party",
+    "parted": "no longer with the party",
+}
 # Each of these gets its own clause, even next to the same event for another character.
 _TOLD_SINGLY = (
     logged.ScoreRolled | logged.PoolChanged | logged.ItemChanged

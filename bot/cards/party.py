@@ -25,11 +25,16 @@ def _member(character: Seen) -> str:
     sheet, words = character.sheet, character.sheet.words
     money = [item for item in sheet.gear if is_money(item.name) and item.count]
     aeps = f"AEP {sheet.aeps} · " if sheet.aeps else ""
+    effects = plain(listed([with_time_left(e, sheet.game) for e in sheet.effects], most=5))
     details = [
         f"{aeps}{words.armor} {sheet.armor}{words.unit}",
-        plain(listed([with_time_left(effect, sheet.game) for effect in sheet.effects], most=5)),
+        effects,
         plain(", ".join(sheet.written(item) for item in money[:6])),
         shorten(merits_line(character.merits), 300) if words.merits else "",
     ]
-    head = status(character) + " · away" * character.away
+    head = status(character)
+    if character.companion:
+        head, details = f"{head} · companion", [effects]
+    if character.away:
+        head += " · away"
     return lines(head, *(f"\u2003{detail}" for detail in details if detail))

@@ -69,6 +69,7 @@ class FileCharacter(Value):
     seat: Id | None = None
     played: Annotated[int, Field(ge=0, le=2**32)] = 0
     appeared: bool = False
+    companion: bool = False
     locked: bool = False
     away: bool = False
     asks_to_evade: bool = False

@@ -41,6 +41,7 @@ class Character(Value):
     portrait: str | None = None  # a link, which only Discord fetches
     seat: int | None = None  # its party's channel or, for an NPC, perhaps a private thread
     appeared: bool = False  # whether the players at this NPC's seat have met it
+    companion: bool = False  # whether this NPC travels with the party at its seat
     played: int = 0  # of a player's characters at a seat, the highest is the active one
     locked: bool = False
     away: bool = False
@@ -54,6 +55,11 @@ class Character(Value):
     @property
     def npc(self) -> bool:
         return self.owner is None
+
+    @property
+    def is_foe(self) -> bool:
+        """Returns whether it fights against the party, unless a GM says otherwise."""
+        return self.npc and not self.companion
 
     @property
     def kind(self) -> str:
@@ -135,6 +141,7 @@ class Listing(NamedTuple):
     copy_of: str
     appeared: bool
     dead: bool
+    companion: bool
 
     @property
     def npc(self) -> bool:

@@ -28,7 +28,6 @@ class LogEntry(NamedTuple):
     events_json: str
     own: bool  # whether only the member who did it may see it
     undoer: str
-    in_fight: bool = False
     undoes: int | None = None
     undone: bool = False
     number: int = 0

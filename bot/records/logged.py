@@ -284,7 +284,9 @@ class Given(CharacterEvent):
     kind: Literal["given"] = "given"
 
 
-State: TypeAlias = Literal["in play", "locked", "unlocked", "away", "back", "asks", "evades"]
+State: TypeAlias = Literal[
+    "in play", "locked", "unlocked", "away", "back", "asks", "evades", "companion", "parted"
+]
 
 
 class Marked(CharacterEvent):

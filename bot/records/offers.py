@@ -51,6 +51,8 @@ class Question(_Personal):
     option: str
     answers: tuple[str, ...]
     naming: tuple[str, ...] = ()  # the characters among the answers
+    to_make: tuple[str, ...] = ()  # as in `Ask`
+    confirmed: bool = False  # whether a `Confirm` has been answered, or would be by this
 
     def about(self) -> Iterable[str]:
         return self.naming
@@ -70,6 +72,7 @@ class Draft(_Personal):
     boxes: dict[Heading, str] = {}
     answers: dict[str, str] = {}  # the choices that its review shows, by the text that was typed
     sheet_card: int | None = None  # the message whose Edit was pressed
+    question: str = ""  # the one whose Make was pressed, and whose action then goes on
 
     def about(self) -> Iterable[str]:
         return filter(None, [self.character])
@@ -256,7 +259,6 @@ class Call(Terms):
     away: tuple[str, ...]
     results: dict[str, str | None]  # each character's line on the card, once it has rolled
     failed: tuple[str, ...] = ()
-    room: int = 0  # format 2 kept none, nor who failed
     show: str = "everyone"  # as in `/call`
     answers: dict[str, CallAnswer] = {}
     dice: tuple[RolledDie, ...] = ()

@@ -14,12 +14,26 @@ class Ask(Refusal):
     """A refusal with buttons, each of which runs the action again with `option` answered."""
 
     def __init__(
-        self, question: str, option: str, answers: Iterable[str] | Mapping[str, str]
+        self,
+        question: str,
+        option: str,
+        answers: Iterable[str] | Mapping[str, str],
+        to_make: Iterable[str] = (),
     ) -> None:
-        """`answers` are the option's values, or the buttons' labels with their values."""
+        """`answers` are the option's values, or the buttons' labels with their values.
+
+        `to_make` are names for an NPC that the action lacks. Each has a button that makes it first.
+        """
         super().__init__(question)
-        self.option = option
+        self.option, self.to_make = option, tuple(to_make)
         self.answers = dict(answers) if isinstance(answers, Mapping) else {a: a for a in answers}
+
+
+class Confirm(Ask):
+    """An `Ask` whose one button runs the action again as it was, with `Table.confirmed` set."""
+
+    def __init__(self, question: str, label: str) -> None:
+        super().__init__(question, "", [label])
 
 
 class Misspelled(Refusal):

@@ -198,7 +198,7 @@ def _clear(repository: Repository[Any], forgotten: Forgotten, keys: Iterable[str
 
 def _in_play(store: Store, forgotten: Forgotten, mentioned: Callable[[str], Any]) -> None:
     user, execute = forgotten.user, store.connection.execute
-    fights = store.fights.holding(forgotten.characters)
+    fights = store.fights.naming(forgotten.characters)
     for layout in LAYOUTS:
         rows = execute(f"SELECT key, data FROM {layout.table} WHERE server = ?", (store.server,))
         _clear(store.repository(layout), forgotten, [key for key, data in rows if mentioned(data)])

@@ -1,6 +1,6 @@
 """Stores a fight as two rows, so that a turn journals only the small one."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 
 from bot.records.fights import Turns
 from bot.rules.battle.fight import Fight
@@ -48,7 +48,20 @@ class Fights:
         """Returns the channels of the fights that this transaction started, changed or ended."""
         return set(map(int, self._turns.before))
 
-    def holding(self, characters: Collection[str]) -> list[int]:
-        """Returns the channels of the fights that any of these characters is in."""
+    def newcomers(self) -> Iterator[tuple[int, str]]:
+        """Yields the channel and id of each who has come into a fight in this transaction."""
+        for key in list(self._rosters.before):
+            was, now = self._rosters.as_it_was(key), self._rosters.get(key)
+            for combatant in now.combatants if now else ():
+                if not (was and was.get(combatant.id)):
+                    yield int(key), combatant.id
+
+    def of(self, character: str) -> list[Fight]:
+        """Returns the character's fights. Only data from format 3 or before has more than one."""
+        fights = map(self.get, self.naming([character]))
+        return [fight for fight in fights if fight and fight.get(character)]
+
+    def naming(self, characters: Collection[str]) -> list[int]:
+        """Returns the channels of the fights that any of them is in, or is a Power's target in."""
         rows = self._rosters.read_all() if characters else ()
         return [int(row.key) for row in rows if any(who in row.data for who in characters)]

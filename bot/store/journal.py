@@ -10,12 +10,22 @@ from bot.store.store import Store
 RowsBefore: TypeAlias = dict[str, dict[str, Row | None]]
 """The rows that an action wrote, as they were before, by table and key. A new row is None."""
 
-_WRITTEN = "at, channel, room, user, deeds, own, undoer, in_fight, undoes, undone"
+_WRITTEN = "at, channel, room, user, deeds, own, undoer, undoes, undone"
 _READ = (
     f"SELECT {', '.join(f'log.{name}' for name in _WRITTEN.split(', '))}, log.number, "
     "(SELECT name FROM members WHERE server = log.server AND user = log.user)"
 )
-_INSERT = f"INSERT INTO log (server, {_WRITTEN}, number) VALUES (?, {'?, ' * 10}?)"
+_INSERT = f"INSERT INTO log (server, {_WRITTEN}, number) VALUES (?, {'?, ' * 9}?)"
+# Later writes to an entry's rows. An undo and the action that it took back cancel out. But an undo
+# cannot be taken back past a later undo or redo of something older, as those changed the row too.
+_REWRITTEN = (
+    "journal AS later CROSS JOIN log USING (server, number) "
+    "WHERE later.server = :server AND later.number > :number AND NOT undone "
+    "AND (undoes IS NULL OR (:is_undo AND undoes < :number)) AND (shelf, key) IN "
+    "(SELECT shelf, key FROM journal WHERE server = :server AND number = :number)"
+)
+# What a server only remembers for next time. A later write to these blocks no undo, and stands.
+_REMEMBERED = "('effects', 'kinds')"
 
 
 def write(store: Store, entry: LogEntry, rooms: Iterable[int]) -> int:
@@ -24,7 +34,7 @@ def write(store: Store, entry: LogEntry, rooms: Iterable[int]) -> int:
     connection, server = store.connection, store.server
     latest = connection.execute("SELECT max(number) FROM log WHERE server = ?", (server,))
     number: int = max(latest.fetchone()[0] or 0, 0) + 1
-    connection.execute(_INSERT, (server, *entry[:10], number))
+    connection.execute(_INSERT, (server, *entry[:9], number))
     for room in rooms:
         connection.execute("INSERT INTO log_seats VALUES (?, ?, ?)", (server, number, room))
     if entry.undoer == Undoer.NOBODY and entry.undoes is None:
@@ -54,13 +64,14 @@ def newest_first(store: Store, room: int, before: int | None = None) -> Iterator
     return map(LogEntry._make, rows)
 
 
-def latest_gm(store: Store, room: int) -> int | None:
-    """Returns the GM who last did anything in the room, if one did lately."""
+def latest_gm(store: Store, room: int, scene: int) -> int | None:
+    """Returns the GM who last did anything in the scene or else in its room, if one did lately."""
     row = store.connection.execute(
         "SELECT user FROM (SELECT server, number FROM log_seats WHERE server = ? AND seat = ? "
         "ORDER BY number DESC LIMIT 500) CROSS JOIN log USING (server, number) "
-        "CROSS JOIN members USING (server, user) WHERE gm ORDER BY number DESC LIMIT 1",
-        (store.server, room),
+        "CROSS JOIN members USING (server, user) WHERE gm "
+        "ORDER BY channel = ? DESC, number DESC LIMIT 1",
+        (store.server, room, scene),
     ).fetchone()
     return row[0] if row else None
 
@@ -94,20 +105,16 @@ def _first(store: Store, source: str, parameters: Any) -> LogEntry | None:
 
 
 def in_the_way(store: Store, entry: LogEntry) -> LogEntry | None:
-    """Returns the latest later action, not undone, that wrote a row that `entry` wrote.
-
-    An undo and the action that it took back cancel out. But an undo cannot be taken back past a
-    later undo or redo of something older, as those changed the row too.
-    """
+    """Returns the latest later action, not undone, that wrote a row that `entry` wrote."""
     return _first(
         store,
-        "journal AS later CROSS JOIN log USING (server, number) "
-        "WHERE later.server = :server AND later.number > :number AND NOT undone "
-        "AND (undoes IS NULL OR (:is_undo AND undoes < :number)) AND (shelf, key) IN "
-        "(SELECT shelf, key FROM journal WHERE server = :server AND number = :number) "
-        "ORDER BY later.number DESC",
-        {"server": store.server, "number": entry.number, "is_undo": entry.undoes is not None},
+        f"{_REWRITTEN} AND shelf NOT IN {_REMEMBERED} ORDER BY later.number DESC",
+        _parameters(store, entry),
     )
+
+
+def _parameters(store: Store, entry: LogEntry) -> dict[str, int]:
+    return {"server": store.server, "number": entry.number, "is_undo": entry.undoes is not None}
 
 
 def last_to_write(store: Store, repository: Repository[Any], key: str) -> LogEntry | None:
@@ -122,8 +129,11 @@ def last_to_write(store: Store, repository: Repository[Any], key: str) -> LogEnt
 def rows_before(store: Store, entry: LogEntry) -> RowsBefore:
     layouts = {layout.table: layout for layout in LAYOUTS}
     before_rows: RowsBefore = {table: {} for table in layouts}
-    query = "SELECT shelf, key, data FROM journal WHERE server = ? AND number = ?"
-    for table, key, data in store.connection.execute(query, (store.server, entry.number)):
+    query = (
+        "SELECT shelf, key, data FROM journal WHERE server = :server AND number = :number AND NOT "
+        f"(shelf IN {_REMEMBERED} AND (shelf, key) IN (SELECT shelf, key FROM {_REWRITTEN}))"
+    )
+    for table, key, data in store.connection.execute(query, _parameters(store, entry)):
         layout = layouts[table]
         before_rows[table][key] = data and layout.row(layout.model.model_validate_json(data))
     return before_rows

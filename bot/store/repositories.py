@@ -75,6 +75,7 @@ CHARACTERS = Layout(
         "copy_of": lambda character: character.copy_of,
         "appeared": lambda character: character.appeared,
         "dead": lambda character: character.sheet.dead,
+        "companion": lambda character: character.companion,
     },
     {"exclude_none": True},
 )

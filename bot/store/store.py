@@ -17,7 +17,7 @@ from bot.store.repositories import Layout, Repository, Row, conditions
 
 R = TypeVar("R", bound=Value)
 
-_LISTED = "key, name, folded, owner, game, seat, played, fight, copy_of, appeared, dead"
+_LISTED = "key, name, folded, owner, game, seat, played, fight, copy_of, appeared, dead, companion"
 
 
 class Member(NamedTuple):
@@ -166,12 +166,12 @@ class Store:
         )
         return self.offers.those(sorted(key for (key,) in rows))
 
-    def calls(self, room: int) -> Iterator[Offer]:
-        """Yields the calls that were made in the room, newest first."""
+    def calls(self, channel: int) -> Iterator[Offer]:
+        """Yields the calls that were made in the channel, newest first."""
         rows = self.connection.execute(
-            "SELECT data FROM offers WHERE server = ? AND kind = 'call' "
-            "AND json_extract(data, '$.terms.room') = ? ORDER BY key DESC",
-            (self.server, room),
+            "SELECT data FROM offers WHERE server = ? AND channel = ? AND kind = 'call' "
+            "ORDER BY key DESC",
+            (self.server, channel),
         )
         return (self.offers.layout.load(data) for (data,) in rows)
 

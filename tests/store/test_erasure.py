@@ -47,8 +47,8 @@ def harmed(character, attacker=""):
 def write_entry(database, number, user, events, *before):
     """`before` is its journal: a table, a key and the row as it was."""
     database.execute(
-        "INSERT INTO log (server, number, at, channel, user, deeds, undoer, in_fight, undone) "
-        "VALUES (?, ?, 0, 1, ?, ?, 'gm', 0, 0)",
+        "INSERT INTO log (server, number, at, channel, user, deeds, undoer, undone) "
+        "VALUES (?, ?, 0, 1, ?, ?, 'gm', 0)",
         (SERVER, number, user, logged.to_json(events)),
     )
     rows = [(SERVER, number, *row) for row in before]

@@ -10,7 +10,7 @@ from bot.cards.card import Card, Form, Mark
 from bot.records.log import Undoer
 from bot.records.logged import LogEvent
 from bot.records.offers import Offer, SameDice
-from bot.rules.refusal import Ask, Refusal
+from bot.rules.refusal import Ask, Confirm, Refusal
 from bot.store.database import Access
 from bot.worker import Job
 
@@ -32,6 +32,7 @@ class Done:
     own: bool = False  # whether only the caller sees the log entry
     undoes: int | None = None
     again: SameDice | None = None  # how Same dice would make it again, if it can
+    then: "Writing | None" = None  # what answers in place of `card`, once this is saved
     restores: bool = False  # whether it restores old data, and so skips the server's limits
 
 
@@ -83,8 +84,11 @@ AccessRule: TypeAlias = Access | Callable[[Mapping[str, Any]], Access]
 class Asked(Refusal):
     """An `Ask`, with the action and options to run again once it is answered."""
 
-    def __init__(self, ask: Ask, action: str, options: dict[str, Any]) -> None:
+    def __init__(
+        self, ask: Ask, action: str, options: dict[str, Any], *, confirmed: bool = False
+    ) -> None:
         super().__init__(str(ask))
+        self.confirmed = confirmed or isinstance(ask, Confirm)
         self.ask, self.action, self.options = ask, action, options
 
 
@@ -102,10 +106,10 @@ class Action(Generic[P, R]):
         try:
             return self._run(table, *args, **kwargs)
         except Ask as ask:
-            if ask.option not in self.options:  # no button could answer it
+            if ask.option and ask.option not in self.options:  # no button could answer it
                 raise Refusal(str(ask)) from None
             options = dict(zip(self.options, args, strict=False)) | kwargs
-            raise Asked(ask, self.name, options) from None
+            raise Asked(ask, self.name, options, confirmed=table.confirmed) from None
 
 
 ACTIONS: dict[str, Action[..., Answer]] = {}

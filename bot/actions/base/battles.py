@@ -26,12 +26,6 @@ class SavedStep(NamedTuple):
     unredacted: Sequence[Event]  # for what has to wait, and never for a card
 
 
-def fight_of(table: Table, character: Character) -> Fight | None:
-    """Returns this channel's fight, if it is of the character's game."""
-    fight = table.fight
-    return fight if fight and fight.game == character.sheet.game else None
-
-
 def battle_of(table: Table, fight: Fight | None, others: Iterable[Character] = ()) -> Battle:
     """Builds a `Battle`, leaving out combatants that were deleted or have changed game."""
     characters = {character.id: character for character in others}
@@ -87,6 +81,8 @@ def _aeps_changed(who: str, was: Sheet, now: Sheet) -> list[logged.AepsChanged]:
 
 def _fell(table: Table, character: Character) -> logged.Fell:
     """Returns the log event for a fall. An NPC counts as a foe unless it fights for the party."""
-    fights = filter(None, map(table.store.fights.get, table.store.fights.holding([character.id])))
+    fights = table.store.fights.of(character.id)
     ally = any(c.id == character.id and not c.foe for fight in fights for c in fight.combatants)
-    return logged.Fell(who=character.id, foe=character.npc and not ally, copy_of=character.copy_of)
+    return logged.Fell(
+        who=character.id, foe=character.is_foe and not ally, copy_of=character.copy_of
+    )

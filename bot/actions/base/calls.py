@@ -22,8 +22,8 @@ def card_of_call(table: Table, terms: Call, offer: str) -> Card:
 
 
 def last_call(table: Table) -> tuple[str, Call] | None:
-    """Returns the latest call at this table that the caller may know about, with its offer's id."""
-    for offer in table.store.calls(table.caller.room):
+    """Returns the latest call in this scene that the caller may know about, with its offer's id."""
+    for offer in table.store.calls(table.scene):
         call = offer.terms
         assert isinstance(call, Call)
         may_know = table.is_gm and (call.show != "me" or offer.user == table.caller.user)
@@ -35,7 +35,9 @@ def last_call(table: Table) -> tuple[str, Call] | None:
 def those_who_failed(table: Table, option: str) -> list[Character]:
     """Asks first if the call was secret, if some have yet to roll, or if a later one is undone."""
     if not (last := last_call(table)):
-        raise Refusal("`failed` means those who failed the last `/call`, and there has been none.")
+        raise Refusal(
+            "`failed` means those who failed the last `/call` here, and there has been none."
+        )
     _, call = last
     failed = table.store.characters.those(who for who in call.results if who in call.failed)
     waiting = table.store.characters.those(who for who, line in call.results.items() if not line)
@@ -57,7 +59,7 @@ def those_who_failed(table: Table, option: str) -> list[Character]:
 
 def _a_later_call_is_undone(table: Table) -> bool:
     for entry in islice(journal.newest_first(table.store, table.caller.room), MAX_LOOK_BACK):
-        if not entry.own or entry.user == table.caller.user:
+        if entry.channel == table.scene and (not entry.own or entry.user == table.caller.user):
             for event in entry.log_events:
                 in_secret = isinstance(event, logged.RolledInSecret) and event.call
                 if isinstance(event, logged.CheckCalled) or (in_secret and table.is_gm):

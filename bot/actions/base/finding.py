@@ -9,8 +9,8 @@ from bot.records.characters import FAILED, FOES, ID, MAX_NAMED, PARTY, Character
 from bot.rules.dice.record import for_purpose
 from bot.rules.games import GAMES
 from bot.rules.refusal import Ask, Refusal
-from bot.rules.text.lists import keeping, parts_of
-from bot.rules.text.names import fold, hint, matching, near_misses, plurals, which
+from bot.rules.text.lists import SEPARATOR, keeping, parts_of
+from bot.rules.text.names import fold, hint, matching, near_misses, plurals, which, without_article
 from bot.rules.text.wording import listed, quote
 
 
@@ -28,13 +28,17 @@ def is_fighting(table: Table, character: Listing | Character) -> bool:
     return bool(table.fight and table.fight.get(character.id))
 
 
+def fights_elsewhere(table: Table, character: Listing | Character) -> bool:
+    return not is_fighting(table, character) and bool(table.store.fights.of(character.id))
+
+
 def is_here(table: Table, character: Listing | Character) -> bool:
     return character.seat in (table.caller.seat, table.caller.room) or is_fighting(table, character)
 
 
 def is_unmet(table: Table, character: Listing | Character) -> bool:
     """Returns whether the character is an NPC that the players here have not met."""
-    if character.owner:
+    if character.owner or character.companion:
         return False
     return not ((character.appeared and is_here(table, character)) or is_fighting(table, character))
 
@@ -46,7 +50,7 @@ def _nameable(table: Table, character: Listing | Character, *, in_play: bool) ->
     that an attack on a goblin never lands on the NPC that it was copied from.
     """
     if character.fight_channel or not table.fight:
-        return character.fight_channel in (0, table.caller.channel)
+        return character.fight_channel in (0, table.scene)
     if is_fighting(table, character):
         return True
     name = fold(character.name)
@@ -65,7 +69,7 @@ def known(table: Table, *, in_play: bool = False) -> list[Listing]:
     return [
         c
         for c in table.store.listings()
-        if c.fight_channel in (0, table.caller.channel)
+        if c.fight_channel in (0, table.scene)
         and (c.folded not in names or _nameable(table, c, in_play=in_play))
         and (table.is_gm or not is_unmet(table, c))
     ]
@@ -75,8 +79,13 @@ def of_game(listings: Sequence[Listing], game: str | None) -> list[Listing]:
     return [listing for listing in listings if game in (None, listing.game)]
 
 
-def among(table: Table, typed: str, listings: Sequence[Listing], option: str) -> Character:
-    """Finds `typed` in `listings`, preferring an exact name, then a partial match at this table."""
+def among(
+    table: Table, typed: str, listings: Sequence[Listing], option: str, to_make: Sequence[str] = ()
+) -> Character:
+    """Finds `typed` in `listings`, preferring an exact name, then a partial match at this table.
+
+    With `to_make`, a name that fits nobody gets an offer to make an NPC by one of those names.
+    """
     found = matching(typed, {c.folded: c for c in listings})
     found = found or [c for c in listings if c.id == typed]
     if len(found) > 1:
@@ -90,8 +99,10 @@ def among(table: Table, typed: str, listings: Sequence[Listing], option: str) ->
     missing, ids = f"There is nobody called {quote(typed)} here.", by_id(listings)
     if near := near_misses(typed, ids):
         question = f"{missing} Did you mean {listed(near, 'or')}?"
-        raise Ask(question, option, {name: ids[name] for name in near})
+        raise Ask(question, option, {name: ids[name] for name in near}, to_make)
     here = [c.name for c in listings if is_here(table, c)]
+    if to_make:
+        raise Ask(missing + hint(typed, [c.name for c in listings if c.npc]), option, [], to_make)
     raise Refusal(missing + (hint(typed, here) or " Make one with `/character new`."))
 
 
@@ -146,7 +157,7 @@ class _Names(Container[str]):
 
 
 def parts_named(table: Table, typed: str) -> list[str]:
-    return parts_of(typed, _Names(table)) if re.search("[,，、]", typed) else [typed]
+    return parts_of(typed, _Names(table)) if SEPARATOR.search(typed) else [typed]
 
 
 def several(
@@ -156,16 +167,20 @@ def several(
     game: str | None = None,
     *,
     whole_groups: bool = False,
+    sharing: bool = False,
 ) -> list[Character]:
     """Returns the characters named by `party`, `foes`, `failed`, a foe group, or a list of names.
 
     An NPC that fights beside its copies shares its name with their group. The user is asked which
     they mean, unless `whole_groups` is set.
+
+    In play, `party` is those of it who can be in this scene, with their companions. With `sharing`,
+    as for things and awards, it is all the table's players' characters.
     """
     parts, found = parts_named(table, typed), dict[str, Character]()
     for part in parts:
         with keeping(parts, part):
-            found |= {c.id: c for c in _one_part(table, part, option, game, whole_groups)}
+            found |= {c.id: c for c in _one_part(table, part, option, game, whole_groups, sharing)}
         require_few(found)
     return list(found.values())
 
@@ -177,11 +192,14 @@ def require_few(named: Sized) -> None:
 
 
 def _one_part(
-    table: Table, typed: str, option: str, game: str | None, whole_groups: bool
+    table: Table, typed: str, option: str, game: str | None, whole_groups: bool, sharing: bool
 ) -> list[Character]:
+    bare = without_article(typed)
+    if bare != typed and not any(c.folded.startswith(fold(typed)) for c in known(table)):
+        typed = bare
     if fold(typed) == PARTY:
         require_few(party_listings(table, game))
-        return party(table, game)
+        return party(table, game) if sharing else _in_this_scene(table, party(table, game))
     if means(table, typed, FAILED):
         return those_who_failed(table, option)
     if one_who_failed := re.fullmatch(f"({ID}) {FAILED}", typed):  # an answer to its question
@@ -207,6 +225,16 @@ def _one_part(
         answers = alone | {f"All {len(ids)}": ", ".join(ids)}
         raise Ask(f"{kind} is here with copies. Which do you mean?", option, answers)
     return members
+
+
+def _in_this_scene(table: Table, members: Sequence[Character]) -> list[Character]:
+    """Leaves out those in another scene's fight, unless that would leave no player's character."""
+    everyone = [*members, *companions(table, members)]
+    here = [character for character in everyone if not fights_elsewhere(table, character)]
+    if all(character.npc for character in here):
+        return everyone
+    table.left_out += [character for character in everyone if character not in here]
+    return here
 
 
 def present(table: Table, characters: Sequence[Character]) -> list[Character]:
@@ -286,6 +314,14 @@ def party(table: Table, game: str | None = None) -> list[Character]:
     if len({c.game for c in members}) > 1 and members[0].seat != table.caller.seat:
         raise Refusal("Nobody is seated here, and the server plays both games. Choose in `/setup`.")
     return table.store.characters.those(member.id for member in members)
+
+
+def companions(table: Table, members: Sequence[Character]) -> list[Character]:
+    """Returns the living NPCs who travel with these members of a party."""
+    seats, games = {None, *(c.seat for c in members)}, {c.game for c in members}
+    found = table.store.listings(companion=True, dead=False)
+    ids = [c.id for c in found if c.seat in (*seats, table.caller.seat) and c.game in games]
+    return table.store.characters.those(ids[:MAX_NAMED])
 
 
 def own(table: Table, game: str | None = None) -> list[Listing]:

@@ -41,7 +41,7 @@ def holders_named(table: Table, typed: str, option: str, *, dead_too: bool = Fal
             stashes = [stash_here(table)]
             continue
         with keeping(parts, part):
-            characters |= {c.id: c for c in several(table, part, option)}
+            characters |= {c.id: c for c in several(table, part, option, sharing=True)}
     require_few(characters)
     if stashes and not table.is_gm:
         _require_one_of_the_party(table, dead_too=option == "to")

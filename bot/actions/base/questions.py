@@ -9,17 +9,21 @@ from bot.rules.refusal import Refusal
 
 
 def ask(table: Table, asked: Asked) -> Card:
-    answers = dict(list(asked.ask.answers.items())[:MAX_BUTTONS])
+    to_make = asked.ask.to_make
+    answers = dict(list(asked.ask.answers.items())[: MAX_BUTTONS - len(to_make)])
     values = " ".join(answers.values())
     question = Question(
         action=asked.action,
         options=asked.options,
         option=asked.ask.option,
         answers=tuple(answers.values()),
+        confirmed=asked.confirmed,
+        to_make=to_make,
         naming=tuple(c.id for c in table.store.listings() if c.id in values),
     )
     offer = table.save_offer(question)
     buttons = [button(label, Verb.ANSWER, offer, index) for index, label in enumerate(answers)]
+    buttons += [button(f"Make {name}", Verb.MAKE, offer, at) for at, name in enumerate(to_make)]
     if len(answers) < len(asked.ask.answers):
         return refusal(f"{asked} For one not shown here, type the command in full.", buttons)
     return refusal(str(asked), buttons)
@@ -28,8 +32,13 @@ def ask(table: Table, asked: Asked) -> Card:
 @action("questions.answer")
 def answer(table: Table, offer: str, choice: str) -> Answer:
     question = table.claim(offer, Question)
-    again = ACTIONS.get(question.action)
-    options = question.options | {question.option: question.answers[int(choice)]}
+    answered = {question.option: question.answers[int(choice)]} if question.option else {}
+    return run_again(table, question.but(options=question.options | answered))
+
+
+def run_again(table: Table, question: Question) -> Answer:
+    again, options = ACTIONS.get(question.action), question.options
+    table.confirmed = question.confirmed
     if again is None or not set(options) <= set(again.options):  # asked by an earlier release
         raise Refusal(STALE)
     return again(table, **options)

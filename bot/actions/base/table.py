@@ -35,7 +35,7 @@ class Caller(NamedTuple):
     server: int
     seat: int  # the channel whose party plays here: for a thread, its parent
     room: int  # the channel whose log and NPCs are shared: `seat`, or a private thread
-    channel: int  # this very channel or thread, which has its own fight
+    channel: int  # this very channel or thread
     message: int | None  # the message whose button was pressed
     user: int
     name: str
@@ -63,6 +63,7 @@ class Table:
         self.named: set[str] = set()  # the characters that the caller has named
         self.read_in_full = False  # whether an NPC's whole sheet has gone into the answer
         self.left_out: list[Character] = []  # those named who take no part, as the card will say
+        self.confirmed = False  # whether the caller has said yes to a `Confirm`
         self._ids = new_ids(caller)
         store.writer = lambda: Member(caller.user, caller.name, self.is_gm)
 
@@ -82,8 +83,13 @@ class Table:
         return self.settings.switches
 
     @property
+    def scene(self) -> int:
+        """Returns the channel or thread of this command. Each has its own fight, calls and undo."""
+        return self.caller.channel
+
+    @property
     def fight(self) -> Fight | None:
-        return self.store.fights.get(self.caller.channel)
+        return self.store.fights.get(self.scene)
 
     def character(self, character_id: str) -> Character:
         """Returns the character, or refuses if it is gone, as it may be for an old button."""
@@ -136,11 +142,13 @@ class Table:
         """Who may undo a change that the caller makes to their own character."""
         return Undoer.GM if self.is_gm else Undoer.SELF
 
-    def gm_to_ping(self, room: int | None = None) -> list[int]:
-        """Returns the GM who acted most recently in the room, as a list of one or none."""
-        if self.is_gm and room in (None, self.caller.room):
+    def gm_to_ping(self, fight: Fight | None = None) -> list[int]:
+        """Returns the GM who last acted in this scene or the fight's, as a list of one or none."""
+        room, scene = (fight.room, fight.channel) if fight else (self.caller.room, self.scene)
+        if self.is_gm and scene == self.scene:
             return [self.caller.user]
-        return list(filter(None, [journal.latest_gm(self.store, room or self.caller.room)]))
+        gm = journal.latest_gm(self.store, room or self.caller.room, scene)
+        return [gm] if gm else []
 
     # Buttons
 
@@ -154,7 +162,7 @@ class Table:
     def unsaved_offer(self, terms: AnyTerms, channel: int | None = None) -> Offer:
         """Returns an offer that is not saved yet."""
         caller = self.caller
-        user, channel = caller.user or None, channel or caller.channel
+        user, channel = caller.user or None, channel or self.scene
         return Offer(id=self.new_id(), user=user, channel=channel, at=caller.now, terms=terms)
 
     def read_offer(self, offer_id: str, kind: type[T]) -> tuple[Offer, T]:

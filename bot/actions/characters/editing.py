@@ -1,10 +1,12 @@
 """Making and editing sheets, in one line or in the form."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any, cast
 
-from bot.actions.base.action import READING, WRITING, Answer, Done, OpenForm, action
-from bot.actions.base.finding import acting
+from bot.actions.base.action import READING, WRITING, Answer, Done, OpenForm, Writing, action
+from bot.actions.base.finding import acting, ask_game
+from bot.actions.base.questions import run_again
 from bot.actions.base.table import STALE, Table
 from bot.actions.characters.kinds import known_kinds, remember_kinds
 from bot.actions.characters.roster import inherits_a_lock, require_complete, require_unused, seated
@@ -18,7 +20,7 @@ from bot.records import logged
 from bot.records.characters import Character, character_name, portrait_link
 from bot.records.log import Undoer
 from bot.records.logged import LogEvent
-from bot.records.offers import AskedChange, Draft, PendingEdits
+from bot.records.offers import AskedChange, Draft, PendingEdits, Question
 from bot.records.redaction import seen
 from bot.rules.games import GAMES, AnySheet, GameName
 from bot.rules.reading.forms import as_form, read_form
@@ -51,6 +53,16 @@ def new(
     )
     _require_may_create(table, draft)
     return _begin(table, draft, stats)
+
+
+@action("editing.make", READING)
+def make(table: Table, offer: str, choice: str, game: str | None = None) -> Answer:
+    """Opens the form for a foe that a command named, but that nobody has written."""
+    name = table.read_offer(offer, Question)[1].to_make[int(choice)]
+    game = table.fight.game if table.fight else ask_game(table, game)
+    draft = Draft(game=cast(GameName, game), name=character_name(name), npc=True, question=offer)
+    _require_may_create(table, draft)
+    return _begin(table, draft, None)
 
 
 @action("editing.edit", lambda options: WRITING if options["portrait"] else _access(options))
@@ -197,7 +209,10 @@ def _create(table: Table, draft: Draft, sheet: AnySheet) -> Done:
     made = made.but(locked=owner is not None and inherits_a_lock(table, owner))
     character = table.store.characters.put(seated(table, made.written_anew()))
     card = new_card(table.in_full(character))
-    return Done(card, [logged.Created(who=character.id)], table.own_change_undoer)
+    done = Done(card, [logged.Created(who=character.id)], table.own_change_undoer)
+    if table.store.offers.get(draft.question):
+        done.then = Writing(partial(run_again, question=table.claim(draft.question, Question)))
+    return done
 
 
 def _change(table: Table, character: Character, sheet: AnySheet, typed: Edit = _NOTHING) -> Done:

@@ -37,10 +37,10 @@ def require_complete(table: Table, name: str, game: str, missing: Sequence[str])
 def seated(table: Table, character: Character) -> Character:
     """Returns the character seated here, and made its player's active one.
 
-    An NPC is seated in the room, so one from a private thread stays in that thread.
+    An NPC from a private thread stays in that thread, unless it travels with the party.
     """
     if character.npc:
-        return character.but(seat=table.caller.room)
+        return character.but(seat=table.caller.seat if character.companion else table.caller.room)
     latest = max((c.played for c in table.store.listings(owner=character.owner)), default=0)
     return character.but(seat=table.caller.seat, played=latest + 1)
 
@@ -78,8 +78,28 @@ def marked(table: Table, character: Character, mark: logged.State, sentence: str
 
 
 @action("roster.play")
-def play(table: Table, who: str) -> Done:
-    return play_pressed(table, find(table, who).id)
+def play(table: Table, who: str, companion: bool | None = None) -> Done:
+    chosen = find(table, who)
+    if companion is None or not (companion or chosen.companion):
+        return play_pressed(table, chosen.id)
+    table.require_gm("say who travels with the party")
+    if not chosen.npc:
+        raise Refusal(f"{chosen.name} is a player's character. Only an NPC is a companion.")
+    if chosen.fight_channel:
+        raise Refusal(
+            f"{chosen.name} is a copy that lasts only for this fight. "
+            "To keep it afterwards, give it a name with `/character rename`."
+        )
+    if not companion:
+        told = f"{chosen.name} no longer travels with the party."
+        return marked(table, chosen.but(companion=False), "parted", told)
+    require_living([chosen])
+    told = (
+        f"{chosen.name} now travels with the party: fights and rests with it, and takes no share."
+    )
+    return marked(
+        table, seated(table, chosen.but(companion=True, appeared=True)), "companion", told
+    )
 
 
 @action("roster.play_pressed")
@@ -119,7 +139,7 @@ def give(table: Table, who: str, to: int, to_name: str, to_bot: bool) -> Done:
     require_complete(table, character.name, character.sheet.game, character.sheet.missing())
     table.store.note_member(to, to_name)
     # The character does not become the new owner's active one until they play it.
-    given = character.but(owner=to, played=0, template=None)
+    given = character.but(owner=to, played=0, template=None, companion=False)
     if character.npc:  # an NPC's former names may be secret
         given = given.but(former_names=())
     return changed(
@@ -130,7 +150,7 @@ def give(table: Table, who: str, to: int, to_name: str, to_bot: bool) -> Done:
 @action("roster.lock")
 def lock(table: Table, who: str, locked: bool | None) -> Done:
     table.require_gm("lock or unlock a sheet")
-    characters = [character for character in several(table, who) if not character.npc]
+    characters = [c for c in several(table, who, sharing=True) if not c.npc]
     if not characters:
         raise Refusal("Only GMs edit NPCs, so they need no lock. Name a player's character.")
     locked = not all(character.locked for character in characters) if locked is None else locked

@@ -1,7 +1,7 @@
 """Looking at characters, and speaking as one."""
 
 from bot.actions.base.action import READING, Done, action
-from bot.actions.base.finding import acting, find, known, party, party_listings
+from bot.actions.base.finding import acting, companions, find, known, party, party_listings
 from bot.actions.base.holders import names_the_stash, stash_here
 from bot.actions.base.table import Table
 from bot.cards.card import Card
@@ -37,6 +37,7 @@ def sheet(table: Table, who: str | None) -> Card:
 def show_party(table: Table, page: str = "1") -> Card:
     stash = stash_here(table)
     members = party(table) if party_listings(table, None) or not stash.gear else []
+    members += companions(table, members)
     return party_card(all_seen(members), stash, int(page)).in_place_of(table.caller.message)
 
 

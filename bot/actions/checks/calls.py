@@ -43,7 +43,6 @@ def call(
     terms = _terms_of(characters, score, mod).but(
         fatigue=fatigue,
         away=tuple(character.id for character in away if not is_unmet(table, character)),
-        room=table.caller.room,
         show=show,
     )
     if show == secrets.EVERYONE:
@@ -151,7 +150,7 @@ def saved(table: Table, offer: Offer, terms: Call) -> Card:
 
 def waiting_for(table: Table, character: Character, score: Score) -> tuple[Offer, Call] | None:
     """Returns the latest call in this channel that still waits for this roll."""
-    for offer in reversed(table.store.open_offers(table.caller.channel, "call")):
+    for offer in reversed(table.store.open_offers(table.scene, "call")):
         terms = offer.terms
         if table.timestamp - offer.at.timestamp() > OPEN_FOR or not isinstance(terms, Call):
             break

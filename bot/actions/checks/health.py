@@ -29,6 +29,9 @@ from bot.rules.text.wording import listed
 @action("health.hp")
 def hp(table: Table, change: str, who: str | None) -> Done:
     characters = subjects(table, who)
+    if not table.is_gm and any(not character.npc for character in characters):
+        table.left_out += [character for character in characters if character.companion]
+        characters = [character for character in characters if not character.companion]
     heals = normalized(change).lstrip().startswith("+")
     for character in characters:
         if character.npc or not heals:

@@ -11,6 +11,7 @@ from bot.cards.rolls import working
 from bot.cards.text import lines, plain
 from bot.records import logged
 from bot.records.characters import Character
+from bot.records.redaction import all_seen
 from bot.rules.dice.grammar import parse_amount
 from bot.rules.dice.notation import Chain
 from bot.rules.dice.roller import roll_all
@@ -94,6 +95,9 @@ def pools_changed(
         )
         for c, was, now in changed
     ]
-    shown = [(table.in_full(character), was, now) for character, was, now in changed]
-    card = pools_card(what, change.told, change.working, shown)
+    # Beside players' characters a companion shows no numbers, so that the card can be public.
+    for_players = any(not character.npc for character, _, _ in changed)
+    along = [character for character, _, _ in changed if character.companion and for_players]
+    shown = [(table.in_full(c), was, now) for c, was, now in changed if c not in along]
+    card = pools_card(what, change.told, change.working, shown, all_seen(along))
     return Done(card, log_events, table.own_change_undoer)

@@ -21,7 +21,7 @@ def rest(table: Table, who: str | None, health: str | None, aep: str | None) -> 
     if not (resting := [character for character in named if not character.sheet.dead]):
         require_living(dead)
     table.left_out += dead
-    if fighting := [c.name for c in resting if table.store.fights.holding([c.id])]:
+    if fighting := [c.name for c in resting if table.store.fights.of(c.id)]:
         raise Refusal(
             f"{listed(fighting, most=4)} cannot rest during a fight. `/fight end` it first."
         )

@@ -1,15 +1,21 @@
 """`/roll`."""
 
-from bot.actions.base.action import Done, action
+from bot.actions.base.action import Asked, Done, action
+from bot.actions.base.finding import own, party_listings
 from bot.actions.base.table import Table
+from bot.actions.checks.checks import check
 from bot.actions.dice import macros, secrets
 from bot.cards.card import MAX_BUTTON_ID, Button, Card, Verb, button
 from bot.cards.rolls import roll_card
+from bot.records.characters import MAX_NAMED
 from bot.records.offers import LongRoll
-from bot.rules.dice.grammar import parse
+from bot.rules.dice.grammar import NotNotation, parse
+from bot.rules.dice.macros import split_call
 from bot.rules.dice.notation import Roll
 from bot.rules.dice.roller import roll_all
-from bot.rules.refusal import Refusal
+from bot.rules.refusal import Ask, Refusal
+from bot.rules.text.names import fold, matching
+from bot.rules.text.wording import quote
 
 _MAX_CARRIED = MAX_BUTTON_ID // 2 - 10  # dice text in a button's id; an emoji may count as two
 
@@ -31,13 +37,29 @@ def quick_roll(name: str, dice: str, show: str, roll: Roll) -> Card | None:
 
 @action("rolls.roll")
 def roll(table: Table, dice: str, show: str = secrets.EVERYONE) -> Card | Done:
-    dice = macros.expand(table, dice)
+    try:
+        dice = macros.expand(table, dice)
+    except NotNotation:
+        _offer_a_check(table, dice, show)
+        raise
     card = roll_card(table.caller.name, roll_all(parse(dice), table.roll))
     if show != secrets.EVERYONE:
         return secrets.hide(table, card, show)
     if len(dice) > _MAX_CARRIED:
         return card.with_buttons(*_again(Verb.ROLL_STORED, table.save_offer(LongRoll(dice=dice))))
     return card.with_buttons(*_again(Verb.ROLL_AGAIN, dice))
+
+
+def _offer_a_check(table: Table, typed: str, show: str) -> None:
+    """Asks if `typed` names a score of the caller's character or, for a GM, of the party's."""
+    listings = own(table) or (party_listings(table, None) if table.is_gm else [])
+    sheets = [c.sheet for c in table.store.characters.those(c.id for c in listings[:MAX_NAMED])]
+    scores = {fold(score): score for sheet in sheets for score in sheet.score_names()}
+    name, mod = split_call(typed, scores)
+    if found := matching(name, scores):
+        answers = {f"Check {score}": score for score in found}
+        ask = Ask(f"{quote(name)} is a score, not dice.", "score", answers)
+        raise Asked(ask, check.name, {"mod": mod.strip() or None, "who": None, "show": show})
 
 
 @action("rolls.roll_stored")

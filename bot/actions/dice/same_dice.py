@@ -66,7 +66,7 @@ def _require_not_overtaken(table: Table, again: SameDice) -> None:
     for entry in islice(journal.newest_first(table.store, table.caller.room), MAX_LOOK_BACK):
         if entry.undoes == again.entry:
             return
-        if entry.channel == table.caller.channel and not entry.undone:
+        if entry.channel == table.scene and not entry.undone:
             for event in entry.log_events:
                 if _overtakes(event, again):
                     raise Refusal(
@@ -163,7 +163,7 @@ def _noting_reuse(event: LogEvent, reused: Sequence[RolledDie]) -> LogEvent:
 def explain_old_grants(table: Table, done: Done) -> None:
     """Says at the next roll that a grant from format 3 has lapsed."""
     if any(isinstance(event, logged.ScoreRolled) for event in done.log_events):
-        for offer in table.store.open_offers(table.caller.channel, "same-dice"):
+        for offer in table.store.open_offers(table.scene, "same-dice"):
             table.store.offers.remove(offer)
             assert isinstance(offer.terms, OldDice)
             done.notices = [*done.notices, receipt(_lapsed(table, offer.terms))]

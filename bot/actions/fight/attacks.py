@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bot.actions.base.action import Done, action
-from bot.actions.base.battles import SavedStep, battle_of, fight_of, save_step
+from bot.actions.base.battles import SavedStep, battle_of, save_step
 from bot.actions.base.finding import (
     ask_if_all_down,
     by_id,
@@ -16,6 +16,7 @@ from bot.actions.base.finding import (
 from bot.actions.base.table import Table
 from bot.actions.fight.actors import who_acts
 from bot.actions.fight.consent import asking, needs_apply
+from bot.actions.fight.scenes import fight_to_act_in
 from bot.cards.attacks import IT_IS_BACK, attack_card
 from bot.cards.card import Card
 from bot.cards.news import news_lines
@@ -89,9 +90,9 @@ def strike(
         [target.id for target in others],
         modifier,
         {target.id: list(_consent(table, target)) for target in others},
-        as_foes=attackers[0].npc,
+        as_foes=attackers[0].is_foe,
     )
-    battle = battle_of(table, fight_of(table, attackers[0]), [*attackers, *others])
+    battle = battle_of(table, fight_to_act_in(table, *attackers), [*attackers, *others])
     outcome = save_step(table, attacks.strike(battle, orders, table.roll))
     if not any(isinstance(event, Struck) for event in outcome.events):
         raise _unarmed(

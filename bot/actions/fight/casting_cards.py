@@ -30,7 +30,7 @@ def cards_for(table: Table, outcome: SavedStep) -> Iterator[Card]:
             )
             buttons = table.offer_buttons(ruling, fight.channel)
             card = interruption_card(outcome.characters[event.who], event.casting, buttons)
-            yield card.pinging(_gm(table, fight))
+            yield card.pinging(table.gm_to_ping(fight))
 
 
 def _checked(table: Table, event: CastChecked, outcome: SavedStep) -> list[Card]:
@@ -41,7 +41,7 @@ def _checked(table: Table, event: CastChecked, outcome: SavedStep) -> list[Card]
     if event.needs_a_target and caster.owner:
         card = card.pinging([caster.owner])
     elif buttons and not (table.is_gm and caster.npc):
-        card = card.pinging(_gm(table, fight))
+        card = card.pinging(table.gm_to_ping(fight))
     hits = [e for e in outcome.unredacted if isinstance(e, HitWaits)]
     theirs = [hit for hit in hits if hit.waiting.attacker == caster.id]
     return asking(table, card, theirs, "AEPs", fight.channel if fight else None)
@@ -52,10 +52,6 @@ def enemies_of(table: Table, caster: str, fight: Fight | None) -> list[Character
     if not (combatant := fight.get(caster) if fight else None):
         return []
     return table.store.characters.those(battle_of(table, fight).standing(foes=not combatant.foe))
-
-
-def _gm(table: Table, fight: Fight | None) -> list[int]:
-    return table.gm_to_ping(fight.room if fight else None)
 
 
 def _buttons(table: Table, event: CastChecked, fight: Fight | None) -> list[Button]:

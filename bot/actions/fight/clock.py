@@ -31,7 +31,7 @@ def advance_fights(table: Table, *, undoing: bool) -> Iterator[FightUpdate]:
     channels: set[int] = set()
     # Moving one fight on can harm someone in another, so the list is made afresh each time.
     while (
-        left := {*store.fights.written(), *store.fights.holding(store.characters.before)} - channels
+        left := {*store.fights.written(), *store.fights.naming(store.characters.before)} - channels
     ):
         channels.add(channel := min(left))
         if fight := store.fights.get(channel):
@@ -39,8 +39,8 @@ def advance_fights(table: Table, *, undoing: bool) -> Iterator[FightUpdate]:
         else:
             casting_cards.withdraw_rulings(table, channel, None)
             yield FightUpdate(channel, None)
-    if store.offers.before and table.fight and table.caller.channel not in channels:
-        yield FightUpdate(table.caller.channel, current_tracker(table, table.fight))
+    if store.offers.before and table.fight and table.scene not in channels:
+        yield FightUpdate(table.scene, current_tracker(table, table.fight))
 
 
 def _move_on(table: Table, fight: Fight, earlier: Sequence[Event], *, undoing: bool) -> FightUpdate:
@@ -58,7 +58,7 @@ def _move_on(table: Table, fight: Fight, earlier: Sequence[Event], *, undoing: b
     card = current_tracker(table, fight, battle)
     if waits_for != table.store.fights.announced_before(fight.channel):
         card = card.pinging(_waited_for(table, battle, fight))
-    elsewhere = fight.room if fight.channel != table.caller.channel else 0
+    elsewhere = fight.room if fight.channel != table.scene else 0
     log_events = [event.but(room=elsewhere) for event in outcome.log_events]
     return FightUpdate(
         fight.channel, card, news_lines(outcome.events, outcome.characters), notices, log_events
@@ -78,7 +78,7 @@ def _waits_for(table: Table, battle: Battle, fight: Fight) -> str:
 def _waited_for(table: Table, battle: Battle, fight: Fight) -> list[int | None]:
     """Returns the users to ping. It skips casters, and a GM who has just handed NPCs the turn."""
     if fight.announced in (FOES_DOWN, ROUND_OVER):
-        return [*table.gm_to_ping(fight.room)]
+        return [*table.gm_to_ping(fight)]
     up = [table.character(combatant.id) for combatant in battle.up if not combatant.casting]
-    gm = table.gm_to_ping(fight.room) if any(character.npc for character in up) else []
+    gm = table.gm_to_ping(fight) if any(character.npc for character in up) else []
     return [*(c.owner for c in up), *(user for user in gm if user != table.caller.user)]

@@ -128,7 +128,7 @@ def _write_into_templates(
     """Changes the templates of NPCs that are in no fight, and returns whether any changed."""
     changed = False
     for npc in table.store.characters.those(bearer.id for bearer in bearers):
-        resting = not table.store.fights.holding([npc.id])
+        resting = not (npc.companion or table.store.fights.of(npc.id))
         if npc.template and resting and change(npc.template) != npc.template:
             changed = bool(table.store.characters.put(npc.but(template=change(npc.template))))
     return changed
@@ -200,7 +200,7 @@ def run_out_sheet(table: Table, character: str) -> Done:
 
 def _run_out(table: Table, bearers: Sequence[Character]) -> Done:
     ids = [bearer.id for bearer in bearers]
-    if table.store.fights.holding(ids):
+    if any(map(table.store.fights.of, ids)):
         raise Refusal("In a fight, effects count down by themselves. Run them out after it ends.")
     outcome = save_step(table, timing.run_out(battle_of(table, None, bearers), ids, table.roll))
     if not outcome.events:

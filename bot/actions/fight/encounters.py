@@ -1,21 +1,21 @@
 """Reading an encounter, such as `Brigand x3, Archer x2, Dire Wolf`, into foe groups."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Sequence
 from itertools import count, islice
 from typing import NamedTuple, Self
 
 from bot.actions.base.finding import among, is_fighting, parts_named, several
 from bot.actions.base.table import Table
 from bot.cards.health import condition
-from bot.records.characters import Character, Listing
+from bot.records.characters import FAILED, FOES, NOBODY, PARTY, Character, Listing
 from bot.records.redaction import seen
 from bot.rules.battle.fight import MAX_COMBATANTS
 from bot.rules.damage import Damage, read_damage
 from bot.rules.dice.notation import evenly
 from bot.rules.refusal import Ask, Refusal, within
 from bot.rules.sheets.unrolled import middle_of
-from bot.rules.text.lists import keeping, with_count, with_dice_count
-from bot.rules.text.names import fold, plurals
+from bot.rules.text.lists import keeping, with_count, with_dice_count, with_spoken_count
+from bot.rules.text.names import MAX_NAME, fold, plurals, singulars, titled, without_article
 
 AS_THEY_ARE, AS_COPIES = "as they are", "as copies"
 
@@ -62,7 +62,9 @@ def read_encounter(table: Table, typed: str, number: int | None = None) -> list[
     return list(foe_groups.values())
 
 
-def read_party(table: Table, typed: str, game: str) -> tuple[list[Character], list[FoeGroup]]:
+def read_party(
+    table: Table, typed: str, game: str | None
+) -> tuple[list[Character], list[FoeGroup]]:
     """Reads a list such as `party, Guard x3` into those who come as themselves, and copies."""
     parts, members, allies = parts_named(table, typed), dict[str, Character](), []
     names, listings = {c.folded for c in table.store.listings()}, _within_reach(table)
@@ -80,7 +82,7 @@ def read_party(table: Table, typed: str, game: str) -> tuple[list[Character], li
 
 def _within_reach(table: Table) -> list[Listing]:
     """Returns every character but the copies in other channels' fights."""
-    return [c for c in table.store.listings() if c.fight_channel in (0, table.caller.channel)]
+    return [c for c in table.store.listings() if c.fight_channel in (0, table.scene)]
 
 
 def _counted_name(
@@ -89,14 +91,27 @@ def _counted_name(
     """Returns the character that one part of a list names, and its number or dice."""
     names = {listing.folded for listing in listings}
     name, count = _split_count(part, names)
+    to_make = _names_for_a_new_one(name, count)
     name = next((key for key in plurals(name) if key in names), name)
     with keeping(parts, part, "" if count is None else f" x{count}"):
-        return among(table, name, _meant(name, listings), option), count
+        return among(table, name, _meant(name, listings), option, to_make), count
 
 
-def _split_count(part: str, names: Container[str]) -> tuple[str, int | str | None]:
+def _names_for_a_new_one(typed: str, count: int | str | None) -> list[str]:
+    name = titled(without_article(typed).strip())
+    if fold(name) in ("", PARTY, FOES, FAILED, NOBODY) or len(name) > MAX_NAME:
+        return []
+    return [name] if count in (None, 1) else [*singulars(name), name]
+
+
+def _split_count(part: str, names: Collection[str]) -> tuple[str, int | str | None]:
     name, dice = with_dice_count(part, names)
-    return (name, dice.lower()) if dice else with_count(part, names)
+    if dice:
+        return name, dice.lower()
+    name, number = with_count(part, names)
+    if number is None and not any(known.startswith(fold(part)) for known in names):
+        return with_spoken_count(part)
+    return name, number
 
 
 def _copies_of(original: Character, count: int | str) -> FoeGroup:
@@ -117,7 +132,7 @@ def fit_to_come(table: Table, foe_groups: Sequence[FoeGroup], anyway: str | None
     reasons = {}
     for npc, number, _ in foe_groups:
         if npc.npc and number is None and not is_fighting(table, npc):
-            if table.store.fights.holding([npc.id]):
+            if table.store.fights.of(npc.id):
                 reasons[npc.id] = f"{npc.name} is in another fight."
             elif npc.sheet.down:
                 reasons[npc.id] = f"{npc.name} is {condition(seen(npc))}."

@@ -5,11 +5,20 @@ from typing import Literal, TypeAlias
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import SavedStep, battle_of, save_step
-from bot.actions.base.finding import ask_game, party_listings, several, with_dice_rolled
+from bot.actions.base.finding import (
+    ask_game,
+    companions,
+    fights_elsewhere,
+    party_listings,
+    require_game,
+    several,
+    with_dice_rolled,
+)
 from bot.actions.base.table import Table
 from bot.actions.fight import loot
-from bot.actions.fight.encounters import FoeGroup, fit_to_come, read_encounter
+from bot.actions.fight.encounters import FoeGroup, fit_to_come, read_encounter, read_party
 from bot.actions.fight.joining import bring, joined_events, under_way
+from bot.actions.fight.scenes import ask_before_moving
 from bot.actions.fight.tracker import fight_view, oldest_dice_buttons, unanswered
 from bot.cards.card import Button, Card
 from bot.cards.fights import summary_card
@@ -45,18 +54,50 @@ def start(
     surprised: Side | None = None,
     game: str | None = None,
     anyway: str | None = None,
+    who: str | None = None,
 ) -> Done:
     table.require_gm("start a fight")
+    _require_no_fight(table)
     if number is not None and foe is None:
         raise Refusal("Say which foe to bring that many of, as in `foe:Goblin count:4`.")
     foe_groups = fit_to_come(table, read_encounter(table, foe, number), anyway) if foe else []
+    foes_game = foe_groups[0].original.game if foe_groups else None
+    if who:
+        party, allies = read_party(table, who, foes_game)
+        game = foes_game or [*party, *(group.original for group in allies)][0].game
+        require_game(game, party)
+    else:
+        game = ask_game(table, game or _game_against(table, foes_game))
+        party, allies = _whoever_is_free(table, game), []
+    named_as_foes = [group.original for group in foe_groups if not group.number]
+    party = [c for c in party if not (c.npc and c in named_as_foes)]
+    table.left_out = [c for c in table.left_out if c not in named_as_foes]
+    ask_before_moving(table, [*party, *(c for c in named_as_foes if not c.npc)])
+    fight = new_fight(table, game, any_order=any_order)
+    return begin(table, fight, party, foe_groups, surprised, allies)
+
+
+def _game_against(table: Table, foes_game: str | None) -> str | None:
     games = {listing.game for listing in party_listings(table, None)}
-    if foe_groups and (not games or foe_groups[0].original.sheet.game in games):
-        games = {foe_groups[0].original.sheet.game}
-    game = ask_game(table, game or (games.pop() if len(games) == 1 else None))
-    members = [c.id for c in party_listings(table, game) if c.game == game]
-    party = table.store.characters.those(members[: MAX_COMBATANTS + 1])  # one more is refused
-    return begin(table, new_fight(table, game, any_order=any_order), party, foe_groups, surprised)
+    if foes_game and (not games or foes_game in games):
+        return foes_game
+    return games.pop() if len(games) == 1 else None
+
+
+def _whoever_is_free(table: Table, game: str) -> list[Character]:
+    """Returns the party and its companions, less those who are in another fight."""
+    ids = [c.id for c in party_listings(table, game) if c.game == game]
+    members = table.store.characters.those(ids[: MAX_COMBATANTS + 1])  # one more is refused
+    members += companions(table, members)
+    table.left_out += [member for member in members if fights_elsewhere(table, member)]
+    return [member for member in members if member not in table.left_out]
+
+
+def _require_no_fight(table: Table) -> None:
+    if table.fight:
+        raise Refusal(
+            "A fight is under way here. See it with `/fight show`, or `/fight end` it first."
+        )
 
 
 def begin(
@@ -67,10 +108,7 @@ def begin(
     surprised: Side | None = None,
     allies: Sequence[FoeGroup] = (),
 ) -> Done:
-    if table.fight:
-        raise Refusal(
-            "A fight is under way here. See it with `/fight show`, or `/fight end` it first."
-        )
+    _require_no_fight(table)
     living = [with_dice_rolled(table, member) for member in party if not member.sheet.dead]
     table.store.fights.put(
         fight.joined_by([Combatant(id=c.id, side=c.id) for c in living], frozenset())

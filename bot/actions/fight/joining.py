@@ -14,6 +14,7 @@ from bot.actions.base.finding import (
 )
 from bot.actions.base.table import Table
 from bot.actions.fight.encounters import FoeGroup, copies, fit_to_come, read_encounter
+from bot.actions.fight.scenes import ask_before_moving
 from bot.cards.fights import joined_card
 from bot.records import logged
 from bot.records.characters import Character
@@ -38,15 +39,16 @@ def add(
     surprised: bool = False,
     anyway: str | None = None,
 ) -> Done:
-    """Adds characters to the fight. Unless `ally` is given, only NPCs join as foes."""
+    """Adds characters to the fight. Unless `ally` is given, NPCs but companions are foes."""
     table.require_gm("add to a fight")
     fight = under_way(table)
     arriving, moving = list[list[Character]](), list[Character]()
     foe_groups = read_encounter(table, foe, number)
     if ally is not None and number is None:
         _ask_if_a_group_is_meant(table, foe, foe_groups[0].original, ally)
+    ask_before_moving(table, (group.original for group in foe_groups if not group.original.npc))
     for foe_group in fit_to_come(table, foe_groups, anyway):
-        as_foe = foe_group.original.npc if ally is None else not ally
+        as_foe = bool(foe_group.number or foe_group.original.is_foe) if ally is None else not ally
         combatant = fight.get(foe_group.original.id)
         if combatant and foe_group.number is None and combatant.foe != as_foe and ally is not None:
             moving.append(foe_group.original)
@@ -75,7 +77,8 @@ def _ask_if_a_group_is_meant(table: Table, typed: str, named: Character, ally: b
 def join(table: Table, who: str | None) -> Done:
     character = acting(table, who, under_way(table).game)
     require_living([character])
-    bring(table, FoeGroup(character, None), foe=character.npc)
+    ask_before_moving(table, [character])
+    bring(table, FoeGroup(character, None), foe=character.is_foe)
     return Done(
         joined_card([[seen(character)]], [], under_way(table)), joined_events(table, [character])
     )

@@ -67,7 +67,9 @@ def _ticked(loot: Loot, finds: Sequence[LootItem]) -> list[LootItem]:
 def _takers(table: Table, loot: Loot) -> list[Character]:
     """Returns the living characters who fought or, if there are none, the party at this table."""
     fought = table.store.characters.those(loot.takers)
-    return [c for c in fought if not c.sheet.dead] or present(table, several(table, PARTY))
+    return [c for c in fought if not c.sheet.dead] or present(
+        table, several(table, PARTY, sharing=True)
+    )
 
 
 @action("loot.look", READING)

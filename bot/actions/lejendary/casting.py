@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.actions.base.action import Done, action
-from bot.actions.base.battles import battle_of, fight_of, save_step
+from bot.actions.base.battles import battle_of, save_step
 from bot.actions.base.finding import (
     acting,
     ask_if_all_down,
@@ -21,6 +21,7 @@ from bot.actions.fight.actors import who_acts
 from bot.actions.fight.attacks import targets_named
 from bot.actions.fight.consent import asking, needs_apply
 from bot.actions.fight.effects import reached
+from bot.actions.fight.scenes import fight_to_act_in
 from bot.actions.lejendary.powers import GAME, avatar_of
 from bot.cards.card import Card
 from bot.cards.checks import check_card
@@ -72,18 +73,18 @@ def cast_on(
     require_living([caster, *targets] if chosen.does else [caster])
     _require_ready(caster, chosen)
     require_game(GAME, targets)
-    if avatar.down and fight_of(table, caster) and chosen.cost.counts > 1:
+    if avatar.down and fight_to_act_in(table, caster) and chosen.cost.counts > 1:
         raise Refusal(f"{caster.name} is down, so {chosen.name} would be interrupted at once.")
     if avatar.down and not anyway:
         raise Ask(f"{caster.name} is down.", "anyway", ["Cast anyway"])
     # An unmarked Power on a fallen friend may well be meant to heal.
-    on_enemies = all(target.npc != caster.npc for target in targets)
+    on_enemies = all(target.is_foe != caster.is_foe for target in targets)
     if not anyway and (chosen.does != "heals" if chosen.does else on_enemies):
         ask_if_all_down(targets, "Cast anyway")
     if not (score or chosen.ability in avatar.abilities):
         question = f"{caster.name} has no {chosen.ability}. Which score does the GM allow?"
         raise Ask(question, "score", avatar.score_names())
-    fight = fight_of(table, caster)
+    fight = fight_to_act_in(table, caster)
     begun = avatar.casting(
         chosen,
         avatar.score(score or chosen.ability),
@@ -110,8 +111,8 @@ def _require_ready(caster: Character, power: Power) -> None:
 
 
 def _begin(table: Table, caster: Character, begun: Casting, targets: Sequence[Character]) -> Done:
-    battle = battle_of(table, fight_of(table, caster), [caster, *targets])
-    step = casting.cast(battle, caster.id, begun, table.roll, as_foe=caster.npc)
+    battle = battle_of(table, fight_to_act_in(table, caster), [caster, *targets])
+    step = casting.cast(battle, caster.id, begun, table.roll, as_foe=caster.is_foe)
     outcome = save_step(table, step)
     card, *more = list(casting_cards.cards_for(table, outcome)) or [
         begun_card(outcome.characters[caster.id], begun, all_seen(targets))

@@ -16,6 +16,7 @@ from bot.actions.fight.encounters import (
     read_encounter,
     read_party,
 )
+from bot.actions.fight.scenes import ask_before_moving
 from bot.actions.odds import calculations
 from bot.actions.odds.calculations import FORECAST_SECONDS, Encounter
 from bot.actions.odds.odds import in_a_worker
@@ -45,6 +46,8 @@ def forecast(table: Table, foe: str | None, who: str | None, anyway: str | None 
         foe_groups = fit_to_come(table, foe_groups, anyway)
     game = foe_groups[0].original.sheet.game
     members, allies = read_party(table, who or PARTY, game)
+    named_as_foes = [group.original for group in foe_groups if not group.number]
+    members = [c for c in members if not (c.companion and c in named_as_foes)]
     setup = ForecastSetup(
         foes=_stored(foe_groups),
         party=tuple(member.id for member in (present(table, members) if members else ())),
@@ -149,7 +152,7 @@ def _where_they_sit(table: Table, members: Sequence[Character]) -> int | None:
     """Returns this channel if the party sits here, or else their seat if they share one."""
     seats = {member.seat for member in members if member.owner}
     if table.caller.seat in seats:
-        return table.caller.channel
+        return table.scene
     return seats.pop() if len(seats) == 1 else None
 
 
@@ -159,8 +162,11 @@ def start(table: Table, offer: str, anyway: str | None = None) -> Done | InChann
     channel = _where_they_sit(table, members)
     if channel is None:
         raise Refusal("They no longer sit in one channel. Use `/fight start` where they play.")
-    fit_to_come(table, foe_groups, anyway)  # ask any question here, where the GM is
-    if channel == table.caller.channel:
+    # Any question is asked here, where the GM is.
+    fit_to_come(table, foe_groups, anyway)
+    if not table.store.fights.get(channel):
+        ask_before_moving(table, members)
+    if channel == table.scene:
         return _start(offer, anyway, table)
     return InChannel(channel, partial(_start_there, offer, anyway))
 

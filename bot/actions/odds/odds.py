@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import cache, partial
 
 from bot.actions.base.action import LONG_READING, READING, InWorker, action
-from bot.actions.base.battles import fight_of
 from bot.actions.base.finding import by_id, require_game
 from bot.actions.base.table import Table
 from bot.actions.checks import checks
@@ -71,7 +70,7 @@ def _of_attack(
     if len(targets) > 1:
         raise Ask("Against which of them?", "target", by_id(targets))
     attacker = who_acts(table, who, targets[0].sheet.game if targets else None)[0]
-    sheet, fight = attacker.sheet, fight_of(table, attacker)
+    sheet, fight = attacker.sheet, table.fight
     require_game(sheet.game, targets)
     title = f"{attacker.name} against {targets[0].name}" if targets else f"{attacker.name}'s attack"
     defender = next((t.sheet for t in targets if table.is_gm or not t.npc), None)

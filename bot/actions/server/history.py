@@ -8,6 +8,7 @@ from bot.actions.base.action import LONG_READING, READING, Done, action
 from bot.actions.base.finding import is_unmet
 from bot.actions.base.table import STALE, Table
 from bot.actions.dice import same_dice
+from bot.actions.fight import scenes
 from bot.actions.server.log_reader import LogReader
 from bot.cards.card import Button, Card, Mark, Verb, button, entry_key
 from bot.cards.history import PAGE, label, log_card, log_file_card, taken_back_card
@@ -89,19 +90,24 @@ def redo(table: Table, number: str, at: str) -> Done:
 
 
 def _latest(table: Table) -> LogEntry:
-    """Returns the latest change that can be undone, skipping fights in other channels.
+    """Returns this scene's latest change. If it has none, asks about the table's.
 
     A check changes nothing, so it counts only for a GM, and only if nothing has come after it.
     """
-    reader = reader_of(table)
-    newest = next(reader.newest_first(), None)
-    for told in undoable(reader):
+    reader, newest, elsewhere = reader_of(table), True, None
+    for told in islice(reader.newest_first(), MAX_LOOK_BACK):
         entry = told.entry
-        if entry.undoer == Undoer.GM_IF_MEANT and not (table.is_gm and told == newest):
-            continue
-        if not entry.in_fight or entry.channel == table.caller.channel:
-            return entry
-    raise Refusal(f"There is nothing to undo at this table. The log keeps {KEPT_DAYS} days.")
+        if entry.channel == table.scene:
+            is_meant = entry.undoer != Undoer.GM_IF_MEANT or (table.is_gm and newest)
+            if _stands(entry) and is_meant:
+                return entry
+            newest = False
+        elif elsewhere is None and _stands(entry) and may_undo(table, entry):
+            elsewhere = entry
+    if elsewhere is None:
+        raise Refusal(f"There is nothing to undo here. The log keeps {KEPT_DAYS} days.")
+    question = f"There is nothing to undo here. The latest elsewhere is {_named(table, elsewhere)}."
+    raise Ask(question, "entry", {"Undo that": str(elsewhere.number)})
 
 
 def _numbered(table: Table, typed: str) -> LogEntry:
@@ -141,6 +147,7 @@ def _take_back(table: Table, entry: LogEntry, title: str, shown: LogEntry) -> Ca
     for event in told.log_events:  # cache the names before the undo deletes anyone
         reader.named(logged.subject_of(event))
     journal.take_back(store, entry, before_rows)
+    scenes.require_one_fight_each(table)
     same_dice.gather_dice(table, entry.number)
     named = {who for event in told.log_events for who in logged.characters_in(event)}
     restored = [
@@ -158,8 +165,8 @@ def _with_restored_buttons(table: Table, card: Card) -> tuple[Card, list[tuple[i
     """Gives an undo's card the buttons that work again. Another channel's go on a copy there."""
     by_channel: dict[int, list[Button]] = {}
     for offer in table.store.offers.those(table.store.offers.before):
-        by_channel.setdefault(offer.channel or table.caller.channel, []).extend(buttons_for(offer))
-    here = by_channel.pop(table.caller.channel, [])
+        by_channel.setdefault(offer.channel or table.scene, []).extend(buttons_for(offer))
+    here = by_channel.pop(table.scene, [])
     elsewhere = [
         (channel, card.with_buttons(*buttons[:MAX_RESTORED]))
         for channel, buttons in by_channel.items()
@@ -191,7 +198,7 @@ def _is_a_slip(table: Table, entry: LogEntry) -> bool:
 def _require_clear_way(table: Table, entry: LogEntry, before_rows: journal.RowsBefore) -> None:
     store = table.store
     if later := journal.in_the_way(store, entry):
-        where = "" if later.channel == table.caller.channel else " in the channel where it was done"
+        where = "" if later.channel == table.scene else " in the channel where it was done"
         advice = f"Undo that first{where}."
         if later.undoes is not None:
             redone = later.undoer == Undoer.NOBODY

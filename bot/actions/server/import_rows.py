@@ -119,7 +119,8 @@ def _made(importer: Importer, new: FileCharacter, character_id: str) -> Characte
         sheet=sheet,
         template=(new.template or Template.of(sheet)) if new.npc else None,
         portrait=new.portrait,
-        seat=caller.room if new.npc else caller.seat,
+        seat=caller.room if new.npc and not new.companion else caller.seat,
+        companion=bool(new.npc and new.companion),
         asks_to_evade=new.asks_to_evade,
     )
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.actions.base.action import Done, action
-from bot.actions.base.battles import battle_of, fight_of, save_step
+from bot.actions.base.battles import battle_of, save_step
 from bot.actions.base.finding import (
     ask_if_all_down,
     by_id,
@@ -18,6 +18,7 @@ from bot.actions.base.finding import (
 from bot.actions.base.table import Table
 from bot.actions.fight.actors import who_acts
 from bot.actions.fight.consent import asking, needs_apply
+from bot.actions.fight.scenes import fight_to_act_in
 from bot.cards.items import used_card, worn_card
 from bot.cards.news import irregularity_lines
 from bot.records.characters import Character
@@ -28,7 +29,7 @@ from bot.rules.battle.events import Used, Worn
 from bot.rules.refusal import Ask, Refusal
 from bot.rules.sheets.entries import Gear
 from bot.rules.sheets.inventory import Inventory
-from bot.rules.text.names import hint, pick
+from bot.rules.text.names import fold, hint, matching, pick
 from bot.rules.text.wording import quote
 
 
@@ -57,7 +58,11 @@ def use(
 
 def thing_named(user: Character, typed: str) -> Gear:
     usable = {item.name: item for item in user.sheet.gear if _can_be_used(item)}
-    thing = Inventory(user.sheet.gear).named(typed) or usable.get(pick(typed, usable, "item") or "")
+    at_hand = [name for name, item in usable.items() if item.count]
+    thing = Inventory(user.sheet.gear).named(typed)
+    if thing and not thing.count and (others := matching(typed, {fold(n): n for n in at_hand})):
+        raise Ask(f"{user.name} has no {thing.name} left. Use another?", "item", others)
+    thing = thing or usable.get(pick(typed, at_hand, "item") or pick(typed, usable, "item") or "")
     if thing is None:
         advice = hint(typed, [item.name for item in user.sheet.things_to_use])
         advice = advice or " Add one with `/item`, named as in `Potion 2d10 heals`."
@@ -83,9 +88,9 @@ def _wear(table: Table, wearer: Character, piece: Gear, on: str | None, anyway: 
     if on is not None and [c.id for c in several(table, on, "on")] != [wearer.id]:
         raise Refusal(f"Only its holder can wear {piece.name}. Hand it over first, with `/item`.")
     _require_able(wearer, piece, anyway)
-    battle = battle_of(table, fight_of(table, wearer), [wearer])
+    battle = battle_of(table, fight_to_act_in(table, wearer), [wearer])
     outcome = save_step(
-        table, marked_dice.wear(battle, wearer.id, piece, table.roll, as_foe=wearer.npc)
+        table, marked_dice.wear(battle, wearer.id, piece, table.roll, as_foe=wearer.is_foe)
     )
     worn = next(event for event in outcome.events if isinstance(event, Worn))
     notes = irregularity_lines(outcome.events, outcome.characters, battle.fight)
@@ -101,10 +106,10 @@ def use_on(
     _require_able(user, thing, anyway)
     if thing.does not in (None, "heals") and not anyway:
         ask_if_all_down(targets, "Use anyway")
-    battle = battle_of(table, fight_of(table, user), [user, *targets])
+    battle = battle_of(table, fight_to_act_in(table, user), [user, *targets])
     ids = [target.id for target in targets]
     at_once = [target.id for target in targets if not needs_apply(table, target)]
-    step = marked_dice.use(battle, user.id, thing, ids, at_once, table.roll, as_foe=user.npc)
+    step = marked_dice.use(battle, user.id, thing, ids, at_once, table.roll, as_foe=user.is_foe)
     outcome = save_step(table, step)
     used = next(event for event in outcome.events if isinstance(event, Used))
     notes = irregularity_lines(outcome.events, outcome.characters, battle.fight)

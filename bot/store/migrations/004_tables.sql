@@ -6,3 +6,6 @@ CREATE TABLE namesakes (
     name TEXT NOT NULL,
     nameless TEXT NOT NULL
 );
+
+ALTER TABLE characters ADD COLUMN companion INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE log DROP COLUMN in_fight;

@@ -96,6 +96,9 @@ def _offer(terms: Json, names: OldNames, games: Callable[[], Games]) -> None:
         _as_one_move(terms, games())
     elif terms["kind"] in ("harm", "hits"):
         _as_waiting_hits(terms)
+    elif terms["kind"] == "call" and not terms.pop("room", 0):  # format 2 kept only the lines
+        results = terms["results"].items()
+        terms["failed"] = [who for who, line in results if line and "**Failure**" in line]
     elif terms["kind"] == "loot":
         _note_games(terms["things"], games())
         # A thing that still has its `hit` was a player's. The foes' own had theirs taken off.

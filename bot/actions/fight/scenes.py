@@ -1,0 +1,67 @@
+"""One fight at a time: whoever comes into a fight leaves the one that they were in."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from bot.actions.base.action import Done
+from bot.actions.base.battles import battle_of, save_step
+from bot.actions.base.finding import fights_elsewhere
+from bot.actions.base.table import Table
+from bot.cards.card import Card
+from bot.cards.news import news_lines
+from bot.cards.text import lines, plain
+from bot.records import logged
+from bot.records.characters import Character
+from bot.rules.battle import clock
+from bot.rules.battle.fight import Fight
+from bot.rules.refusal import Confirm, Refusal
+from bot.rules.text.wording import listed
+
+
+def ask_before_moving(table: Table, joining: Iterable[Character]) -> None:
+    names = [character.name for character in joining if fights_elsewhere(table, character)]
+    if names and not table.confirmed:
+        are = "is" if len(names) == 1 else "are"
+        raise Confirm(f"{listed(names, most=4)} {are} in another fight.", "Move to this fight")
+
+
+def fight_to_act_in(table: Table, *actors: Character) -> Fight | None:
+    """Returns this scene's fight if it is of their game. Acting in it makes them join it."""
+    if table.fight is None or table.fight.game != actors[0].game:
+        return None
+    ask_before_moving(table, actors)
+    return table.fight
+
+
+def leave_other_fights(table: Table, done: Done) -> Done:
+    """Takes an action's newcomers out of the fights that they were in, and says so there."""
+    leaving: dict[int, list[str]] = {}
+    for who, fight in _in_two_fights(table):
+        leaving.setdefault(fight.channel, []).append(who)
+    log_events, elsewhere = list(done.log_events), list(done.elsewhere)
+    for channel, ids in leaving.items():
+        battle = battle_of(table, table.store.fights.get(channel))
+        outcome = save_step(table, clock.leave(battle, ids, table.roll, for_good=False))
+        assert outcome.fight
+        events = [*(logged.Left(who=who) for who in ids), *outcome.log_events]
+        log_events += [event.but(room=outcome.fight.room) for event in events]
+        told = f"Gone to another fight: {listed([table.character(who).name for who in ids])}."
+        news = news_lines(outcome.events, outcome.characters)[:5]
+        elsewhere.append((channel, Card("", lines(plain(told), *news))))
+    return replace(done, log_events=log_events, elsewhere=elsewhere)
+
+
+def require_one_fight_each(table: Table) -> None:
+    """Refuses an undo that has put someone back who has since joined another fight."""
+    for who, _ in _in_two_fights(table):
+        raise Refusal(
+            f"{table.store.named(who).name} is in another fight now. "
+            "Take them out of it first, with `/fight remove` there."
+        )
+
+
+def _in_two_fights(table: Table) -> Iterator[tuple[str, Fight]]:
+    """Yields each newcomer to a fight, with any other that they are in."""
+    fights = table.store.fights
+    for channel, who in fights.newcomers():
+        yield from ((who, fight) for fight in fights.of(who) if fight.channel != channel)
