@@ -57,13 +57,13 @@ class Inventory:
 
     def minus(self, parcels: Iterable[Gear]) -> Self:
         """Takes away parcels that it `has`. A supply stays at 0, and a weapon or armor goes."""
-        things = dict(self._by_name)
+        things, gone = dict(self._by_name), []
         for parcel in parcels:
             key = fold(parcel.name)
             things[key] = things[key].counted(things[key].count - parcel.count)
             if things[key].is_wielded and not things[key].count:
-                del things[key]
-        return replace(self, things=tuple(things.values()))
+                gone.append(things.pop(key))
+        return replace(self, things=tuple(things.values()), expected=(*self.expected, *gone))
 
     def plus(self, parcels: Iterable[Gear]) -> tuple[Self, list[str]]:
         """Adds the parcels, and also returns the name that each now goes by."""
