@@ -21,7 +21,8 @@ _START = """\
 2. `/forecast foe:Goblin x4` tells how a fight tends to go, and `/call` asks for a check.
 3. `/merits award amount:250 who:party`, and then `/rest`
 
-**By post?** Each thread is its own scene. Say who is there with the `who` of `/fight start`.
+**By post?** Each thread is its own scene. Give `/fight start` and `/call` the `who` that are there.
+**A hireling** is an NPC that you seat as a `companion`, with `/character play`.
 
 A slip? `/undo` takes it back. `/log` shows what happened, and `/recap` tells the session."""
 
@@ -164,6 +165,7 @@ TOPICS = {
     "things": ("Money and things", lines(_THINGS, _rulings(rulings.THINGS))),
     "campaign": ("Traps, rest and death", lines(_CAMPAIGN, _rulings(rulings.IN_A_CAMPAIGN))),
     "waiting": ("What waits, and corrections", _rulings(rulings.WAITING)),
+    "scenes": ("Threads and companions", _rulings(rulings.SCENES)),
     "powers": ("Powers", lines(_POWERS, *rulings.grade_rows())),
     "merits": ("Merits", lines(_MERITS, *rulings.price_rows())),
     "lejendary": ("Lejendary Adventure's rules", _rulings(rulings.LEJENDARY + rulings.BOTH_GAMES)),

@@ -173,6 +173,29 @@ WAITING = [
     ),
 ]
 
+SCENES = [
+    Ruling(
+        "A scene",
+        HOUSE,
+        "Each channel and thread has its own fight, `failed` and `/undo`. The party, stash, log "
+        "and recap are the table's.",
+    ),
+    Ruling("Nothing to undo here", HOUSE, "`/undo` names the table's latest change, and asks."),
+    Ruling(
+        "Who is there",
+        HOUSE,
+        "`/fight start` takes `who`. Without it, any who are in another fight are left out. In a "
+        "fight, `party` is those of it who are there, but shares and awards are for all.",
+    ),
+    Ruling("One fight at a time", HOUSE, "Joining from another fight asks, and then moves them."),
+    Ruling(
+        "A companion",
+        HOUSE,
+        "An NPC that a GM seats with the `companion` of `/character play`. It fights and rests "
+        "with the party, keeps its numbers hidden, and gets no share or award.",
+    ),
+]
+
 THINGS = [
     Ruling(
         "The usual weapon",

@@ -449,13 +449,14 @@ async def test_show_leaves_one_tracker(fight):
 
 async def test_fights_in_a_channel_and_its_thread_stay_apart(fight):
     await fight("in #lejendary/ambush")
-    await fight("gm: /fight start foe:Goblin count:1", IN_ORDER)
-    await fight("player1: /attack target:Goblin 1", [30, 9])
+    await fight("player3: /character new game:lejendary name:Ann stats:H 9, P 50, S 9, sword d20")
+    await fight("gm: /fight start foe:Goblin count:1 any_order:true")
+    await fight("player3: /attack target:Goblin 1", [30, 9])
     await fight("in #lejendary")
     assert (fight.turn, await fight.health("Goblin 1")) == (["Aria"], 15)
     assert "started a fight" in await fight("gm: /undo")
     await fight("in #lejendary/ambush")
-    assert (fight.turn, await fight.health("Goblin 1")) == (["Mira"], 8)
+    assert await fight.health("Goblin 1") == 8
 
 
 async def test_a_full_fight_with_long_names_fits(table):

@@ -77,6 +77,17 @@ async def test_an_exported_character_imports_equal(table, who, text):
     )[2:]
 
 
+@pytest.mark.parametrize("command", ["/data", "/character"])
+async def test_an_export_carries_a_companion(table, command):
+    await table("gm: /character play who:Goblin companion:True")
+    who = " who:Goblin" if command == "/character" else ""
+    exported = table.file_from(await table(f"gm: {command} export{who}"))
+    other = table.another_server()
+    await other.attach(f"gm: {command} import", "x.json", exported)
+    await other("player1: /character new game:lejendary name:Ann stats:H 9, P 9, S 9")
+    assert "**Goblin** · unhurt · companion" in await other("player1: /sheet who:party")
+
+
 async def test_a_name_with_a_comma_survives_a_stat_block(table):
     await table("gm: /character rename who:Goblin name:Orc, level 3")
     exported = table.file_from(await table("gm: /character export who:Orc text:true"))

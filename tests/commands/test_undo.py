@@ -103,7 +103,7 @@ async def test_a_change_made_elsewhere_shows_where_the_character_sits(table):
     assert "Weapons 55 → 99" not in await table("gm: /log")
     await table("in #lejendary")
     assert "Weapons 55 → 99" in await table("player2: /log")
-    await table("gm: /undo")
+    await table("gm: /undo entry:9")
     assert "Weapons 55" in await table.sheet("Aria")
 
 

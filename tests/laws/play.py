@@ -50,6 +50,7 @@ BY_ANYONE = [
 BY_THE_GM = [
     "/fight start foe:{kind} x2",
     "/fight add foe:{kind} x1",
+    "/character play who:{kind} companion:True",
     "/character rename who:{foe} name:Snik{die}",
     "/fight next",
     "/fight end",

@@ -125,10 +125,10 @@ def leaks(shown, pattern=NUMBERS):
         ("player1", "lejendary", "/fight start foe:Dragon"),
         ("player1", "extacy", "/fight start foe:Dragon x1"),
         ("player1", "lejendary", "/character play who:Dragon"),
-        ("player1", "extacy", "/character play who:Dragon"),
+        ("player1", "extacy", "/character play who:Dragon companion:True"),
         ("gm", "lejendary", "/fight start foe:Dragon x1"),
         ("gm", "extacy", "/fight start foe:Dragon"),
-        ("gm", "lejendary", "/character play who:Dragon"),
+        ("gm", "lejendary", "/character play who:Dragon companion:True"),
         ("gm", "extacy", "/character play who:Dragon"),
     ],
 )

@@ -8,7 +8,7 @@ from bot.actions.base.table import GONE, Table
 from bot.records.characters import FAILED, FOES, ID, MAX_NAMED, PARTY, Character, Listing
 from bot.rules.dice.record import for_purpose
 from bot.rules.games import GAMES
-from bot.rules.refusal import Ask, Refusal
+from bot.rules.refusal import Ask, Confirm, Refusal
 from bot.rules.text.lists import SEPARATOR, keeping, parts_of
 from bot.rules.text.names import fold, hint, matching, near_misses, plurals, which, without_article
 from bot.rules.text.wording import listed, quote
@@ -116,8 +116,12 @@ def _exactly(table: Table, typed: str, *, in_play: bool) -> Character | None:
 
 
 def find(table: Table, typed: str, option: str = "who", *, in_play: bool = False) -> Character:
+    if means(table, typed, "me"):
+        return acting(table, None)
     exact = _exactly(table, typed, in_play=in_play)
-    found = exact or among(table, typed, known(table, in_play=in_play), option)
+    # `The goblin` is one in the fight, and never the NPC that it was copied from.
+    the_one_here = in_play or without_article(typed) != typed
+    found = exact or among(table, typed, known(table, in_play=the_one_here), option)
     table.named.add(found.id)
     return with_dice_rolled(table, found) if in_play and table.rolls_sheets else found
 
@@ -147,13 +151,14 @@ def group(table: Table, typed: str) -> list[Character]:
 
 
 class _Names(Container[str]):
-    """The server's character names, so that a list is not split at a comma inside one."""
+    """The server's names and their beginnings, so that a list is not split inside one."""
 
     def __init__(self, table: Table) -> None:
-        self._table = table
+        self._names = [listing.folded for listing in table.store.listings()]
 
-    def __contains__(self, name: object) -> bool:
-        return bool(self._table.store.characters.all(folded=name))
+    def __contains__(self, start: object) -> bool:
+        starts = (str(start), without_article(str(start)))
+        return any(name.startswith(starts) for name in self._names)
 
 
 def parts_named(table: Table, typed: str) -> list[str]:
@@ -182,6 +187,7 @@ def several(
         with keeping(parts, part):
             found |= {c.id: c for c in _one_part(table, part, option, game, whole_groups, sharing)}
         require_few(found)
+    table.left_out = [character for character in table.left_out if character.id not in found]
     return list(found.values())
 
 
@@ -228,10 +234,16 @@ def _one_part(
 
 
 def _in_this_scene(table: Table, members: Sequence[Character]) -> list[Character]:
-    """Leaves out those in another scene's fight, unless that would leave no player's character."""
+    """Returns the party's side of the fight here or, with none, those in no fight elsewhere."""
     everyone = [*members, *companions(table, members)]
-    here = [character for character in everyone if not fights_elsewhere(table, character)]
+    if table.fight and any(is_fighting(table, member) for member in members):
+        foes = {c.id for c in table.fight.combatants if c.foe}
+        here = [c for c in everyone if is_fighting(table, c) and not (c.npc and c.id in foes)]
+    else:
+        here = [c for c in everyone if not fights_elsewhere(table, c)]
     if all(character.npc for character in here):
+        if not table.confirmed:
+            raise Confirm("The whole party is in a fight in another scene.", "Go on")
         return everyone
     table.left_out += [character for character in everyone if character not in here]
     return here

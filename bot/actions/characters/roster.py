@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.actions.base.action import Done, action
-from bot.actions.base.finding import acting, find, require_living, several
+from bot.actions.base.finding import acting, find, party_listings, require_living, several
 from bot.actions.base.table import Table
 from bot.cards.card import Card, Tone, Verb, button
 from bot.cards.health import status
@@ -37,10 +37,13 @@ def require_complete(table: Table, name: str, game: str, missing: Sequence[str])
 def seated(table: Table, character: Character) -> Character:
     """Returns the character seated here, and made its player's active one.
 
-    An NPC from a private thread stays in that thread, unless it travels with the party.
+    An NPC from a private thread stays in that thread. A companion sits where the party does.
     """
+    if character.companion:
+        seats = {member.seat for member in party_listings(table, character.game)}
+        return character.but(seat=seats.pop() if len(seats) == 1 else table.caller.seat)
     if character.npc:
-        return character.but(seat=table.caller.seat if character.companion else table.caller.room)
+        return character.but(seat=table.caller.room)
     latest = max((c.played for c in table.store.listings(owner=character.owner)), default=0)
     return character.but(seat=table.caller.seat, played=latest + 1)
 

@@ -55,7 +55,7 @@ def _offer_a_check(table: Table, typed: str, show: str) -> None:
     listings = own(table) or (party_listings(table, None) if table.is_gm else [])
     sheets = [c.sheet for c in table.store.characters.those(c.id for c in listings[:MAX_NAMED])]
     scores = {fold(score): score for sheet in sheets for score in sheet.score_names()}
-    name, mod = split_call(typed, scores)
+    name, mod = split_call(typed.partition("#")[0], scores)
     if found := matching(name, scores):
         answers = {f"Check {score}": score for score in found}
         ask = Ask(f"{quote(name)} is a score, not dice.", "score", answers)

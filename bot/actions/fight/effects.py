@@ -98,6 +98,7 @@ def _put_on(
 ) -> Done:
     """Puts an effect on the bearers. With `only_length`, one that they have changes only length."""
     _remember(table, made)
+    fights = table.store.fights
     given: dict[Effect, list[Character]] = {}
     for bearer in bearers:
         own = only_length and effect_named(bearer.sheet.effects, made.name)
@@ -108,11 +109,11 @@ def _put_on(
         battle = battle_of(table, table.fight, table.store.characters.those(ids))
         outcome = save_step(table, timing.put_on(battle, ids, effect, table.roll))
         log_events += outcome.log_events
-        resting += [c.id for c in group if effect.can_run_out and not is_fighting(table, c)]
+        resting += [c.id for c in group if effect.can_run_out and not fights.of(c.id)]
         told += effect_lines(outcome.events, outcome.characters)
         if as_before and effect is made:
             told.append(aside("It has the same numbers as last time."))
-    timeless = made.left and not any(is_fighting(table, bearer) for bearer in bearers)
+    timeless = made.left and not any(fights.of(bearer.id) for bearer in bearers)
     lasting = not from_play and _write_into_templates(table, bearers, lambda t: t.with_effect(made))
     card = Card("", as_many_as_fit(told)).with_lines(
         aside("No time passes outside a fight.") if timeless else "",

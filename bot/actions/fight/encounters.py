@@ -1,5 +1,6 @@
 """Reading an encounter, such as `Brigand x3, Archer x2, Dire Wolf`, into foe groups."""
 
+import re
 from collections.abc import Collection, Sequence
 from itertools import count, islice
 from typing import NamedTuple, Self
@@ -7,7 +8,7 @@ from typing import NamedTuple, Self
 from bot.actions.base.finding import among, is_fighting, parts_named, several
 from bot.actions.base.table import Table
 from bot.cards.health import condition
-from bot.records.characters import FAILED, FOES, NOBODY, PARTY, Character, Listing
+from bot.records.characters import FAILED, FOES, ID, NOBODY, PARTY, Character, Listing
 from bot.records.redaction import seen
 from bot.rules.battle.fight import MAX_COMBATANTS
 from bot.rules.damage import Damage, read_damage
@@ -93,6 +94,8 @@ def _counted_name(
     name, count = _split_count(part, names)
     to_make = _names_for_a_new_one(name, count)
     name = next((key for key in plurals(name) if key in names), name)
+    if count is not None and fold(name) not in names and not re.fullmatch(ID, name):
+        listings = [listing for listing in listings if listing.npc]  # only NPCs have copies
     with keeping(parts, part, "" if count is None else f" x{count}"):
         return among(table, name, _meant(name, listings), option, to_make), count
 
@@ -101,7 +104,9 @@ def _names_for_a_new_one(typed: str, count: int | str | None) -> list[str]:
     name = titled(without_article(typed).strip())
     if fold(name) in ("", PARTY, FOES, FAILED, NOBODY) or len(name) > MAX_NAME:
         return []
-    return [name] if count in (None, 1) else [*singulars(name), name]
+    if count is None:
+        return [name, *singulars(name)]
+    return [name] if count == 1 else [*singulars(name), name]
 
 
 def _split_count(part: str, names: Collection[str]) -> tuple[str, int | str | None]:

@@ -10,7 +10,9 @@ from bot.actions.base.finding import (
     companions,
     fights_elsewhere,
     party_listings,
+    present,
     require_game,
+    require_living,
     several,
     with_dice_rolled,
 )
@@ -66,6 +68,8 @@ def start(
         party, allies = read_party(table, who, foes_game)
         game = foes_game or [*party, *(group.original for group in allies)][0].game
         require_game(game, party)
+        party = present(table, party) if party else []
+        require_living(party)
     else:
         game = ask_game(table, game or _game_against(table, foes_game))
         party, allies = _whoever_is_free(table, game), []

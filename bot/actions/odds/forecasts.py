@@ -35,6 +35,7 @@ from bot.rules.text.wording import listed
 def forecast(table: Table, foe: str | None, who: str | None, anyway: str | None = None) -> InWorker:
     table.require_gm("forecast a fight")
     table.rolls_sheets = False  # each fight rolls them anew
+    table.confirmed = True  # it reaches into no scene, as it changes nothing
     if foe is None:
         if who or not table.fight:
             raise Refusal("Name the foes, as in `foe:Goblin x3, Dire Wolf`, or ask during a fight.")

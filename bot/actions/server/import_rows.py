@@ -132,7 +132,10 @@ def _replacing(importer: Importer, new: FileCharacter, old: Character) -> Charac
     if old.template and new.pools is not None:  # only an export can give effects
         template = template.but(effects=old.template.effects)
     portrait = new.portrait or old.portrait
-    return old.but(sheet=sheet, template=template if old.npc else None, portrait=portrait)
+    if not old.npc:
+        return old.but(sheet=sheet, portrait=portrait)
+    companion = old.companion or new.companion
+    return old.but(sheet=sheet, template=template, portrait=portrait, companion=companion)
 
 
 def _restored(

@@ -1,6 +1,6 @@
 """`/use`: spending a thing such as a potion and landing its dice, or putting armor on or off."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of, save_step
@@ -29,7 +29,7 @@ from bot.rules.battle.events import Used, Worn
 from bot.rules.refusal import Ask, Refusal
 from bot.rules.sheets.entries import Gear
 from bot.rules.sheets.inventory import Inventory
-from bot.rules.text.names import fold, hint, matching, pick
+from bot.rules.text.names import fold, hint, matching, plurals, which
 from bot.rules.text.wording import quote
 
 
@@ -58,11 +58,7 @@ def use(
 
 def thing_named(user: Character, typed: str) -> Gear:
     usable = {item.name: item for item in user.sheet.gear if _can_be_used(item)}
-    at_hand = [name for name, item in usable.items() if item.count]
-    thing = Inventory(user.sheet.gear).named(typed)
-    if thing and not thing.count and (others := matching(typed, {fold(n): n for n in at_hand})):
-        raise Ask(f"{user.name} has no {thing.name} left. Use another?", "item", others)
-    thing = thing or usable.get(pick(typed, at_hand, "item") or pick(typed, usable, "item") or "")
+    thing = Inventory(user.sheet.gear).named(typed) or _fitting(usable, typed)
     if thing is None:
         advice = hint(typed, [item.name for item in user.sheet.things_to_use])
         advice = advice or " Add one with `/item`, named as in `Potion 2d10 heals`."
@@ -70,6 +66,18 @@ def thing_named(user: Character, typed: str) -> Gear:
     if not _can_be_used(thing):
         raise Refusal(f"{thing.name} is not used up. For a weapon, try `/attack`.")
     return thing
+
+
+def _fitting(usable: Mapping[str, Gear], typed: str) -> Gear | None:
+    """Returns the one thing that `typed` is part of the name of, or asks if there are several."""
+    names = {fold(name): name for name in usable}
+    found = [usable[name] for form in plurals(typed) for name in matching(form, names)]
+    at_hand = [thing for thing in found if thing.count]
+    if at_hand and all(thing.does == "heals" for thing in at_hand):  # then a slip harms nobody
+        found = at_hand
+    if len(choices := {thing.name: thing for thing in found}) > 1:
+        raise which(typed, list(choices), "item")
+    return found[0] if found else None
 
 
 def _can_be_used(thing: Gear) -> bool:

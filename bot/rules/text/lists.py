@@ -13,7 +13,7 @@ MAX_PARTS = 100
 _LONGEST = 4  # the most pieces that commas and `and` can cut one name into
 SEPARATOR = re.compile(r"(\s*[,，、]\s*(?:and\s+)?|\s+(?:and|&)\s+)", re.IGNORECASE)
 _NUMBERS = "one two three four five six seven eight nine ten eleven twelve"
-_SPOKEN = {"a": 1, "an": 1} | {word: n for n, word in enumerate(_NUMBERS.split(), 1)}
+_SPOKEN = {"a": 1, "an": 1, "another": 1} | {word: n for n, word in enumerate(_NUMBERS.split(), 1)}
 _COUNT = re.compile(
     r"(?P<name>.+?)(?: [x×*] ?(?P<after>[0-9]{1,9})| ?\((?:x ?)?(?P<inside>[0-9]{1,9})\))"
     r"|(?P<before>[0-9]{1,9}) ?[x×]? (?P<plural>[^\W\d].*)",

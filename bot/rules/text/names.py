@@ -68,10 +68,8 @@ def matching(typed: str, folded: Mapping[str, T]) -> list[T]:
         fits = [name for name in folded if name.startswith(key) or f" {key} " in f"{name} "]
         if fits and key:
             return [folded[name] for name in fits]
-    forms = [f" {form} " for form in plurals(bare)]
-    fits = [name for name in folded if f" {name} " in forms or _run_on(name) == _run_on(bare)]
-    fits = fits or [name for name in folded if any(form in f" {name} " for form in forms)]
-    return [folded[name] for name in fits if bare]
+    forms = set(map(_run_on, plurals(bare)))
+    return [found for name, found in folded.items() if _run_on(name) in forms]
 
 
 def without_article(typed: str) -> str:
