@@ -136,6 +136,7 @@ def sections(commands):
         "in a campaign": ruling_table(rulings.IN_A_CAMPAIGN),
         "things": ruling_table(rulings.THINGS),
         "waiting": ruling_table(rulings.WAITING),
+        "scenes": ruling_table(rulings.SCENES),
         "lejendary": ruling_table(rulings.LEJENDARY),
         "extacy": ruling_table(rulings.EXTACY),
         "grades": bullets(rulings.grade_rows()),

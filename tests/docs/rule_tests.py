@@ -96,6 +96,15 @@ _BY_FILE = {
     "commands/scenes/using.txt": {
         "A thing that harms asks for its target, and cannot be evaded": ["Using a thing"]
     },
+    "commands/scenes/scenes.txt": {
+        "Each thread has its own failed": ["A scene"],
+        "With nothing to undo here, it asks before it reaches further": ["Nothing to undo here"],
+        "The party in play is those who can be here, but things are shared by all": [
+            "Who is there"
+        ],
+        "Joining from another fight asks, and then moves": ["One fight at a time"],
+        "A companion fights and rests with the party, and takes no share": ["A companion"],
+    },
     "commands/scenes/waiting.txt": {
         "Hits that waited for an evade stop when their target goes down": ["Hits that waited"],
         "A slow Power whose target has fallen can be turned on another": ["A slow Power's target"],

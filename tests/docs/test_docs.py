@@ -32,6 +32,7 @@ def test_every_ruling_has_a_test():
         *rulings.IN_A_CAMPAIGN,
         *rulings.THINGS,
         *rulings.WAITING,
+        *rulings.SCENES,
         *rulings.LEJENDARY,
         *rulings.EXTACY,
     )
