@@ -13,13 +13,14 @@ from bot.rules.reading.reader import Review, read_lines
 from bot.rules.reading.stat_block import MAX_STAT_BLOCK, Line, read, straightened
 from bot.rules.refusal import Refusal, at_most, within
 from bot.rules.sheets.entries import Edit, Heading, Rating
+from bot.rules.text.dice import AMOUNT, has_dice
 from bot.rules.text.names import MAX_NAME, fold, matching
 from bot.rules.text.wording import quote
 
 _ABOUT_ENTRY = re.compile(r"(?i)(?:(name|game|npc|type|merits) ?[:=]|(merits)(?= [-0-9])) ?(.*)")
 # A name may have commas in it if it is quoted, or if no entry follows it on its line.
 _NAME_ROW = re.compile(
-    r'\s*name\s*[:=]\s*(?:"(.+)"|(?!.*[,;|].*\s-?d?[0-9])(.+?))[\s,;]*', re.IGNORECASE
+    rf'\s*name\s*[:=]\s*(?:"(.+)"|(?!.*[,;|].*\s-?{AMOUNT})(.+?))[\s,;]*', re.IGNORECASE
 )
 _YES = ("npc", "yes", "y", "true", "1", "x")
 _NO = ("pc", "player", "no", "n", "false", "0")
@@ -49,7 +50,7 @@ def read_stat_block(
     names = (
         name
         for line in lines
-        if not re.search(r"\b[0-9]*d[0-9]|[0-9]-[0-9]", line.text)  # a weapon's `hit` tells nothing
+        if not has_dice(line.text)  # a weapon's `hit` tells nothing
         for name in re.findall(r"([^\W\d][^:=\d]*)[:=\s]*\d", line.text[:200])
     )
     game = game_of(about.get("game", ""), choices.game or given_away(names) or choices.usual_game)
@@ -91,7 +92,9 @@ def _only_name(about: dict[str, str], name: str) -> str:
 
 
 def _is_title(row: str) -> bool:
-    wordy = len(row.strip(" \t#*_=-")) <= MAX_NAME and not re.search(r"[:=,;|\t]|\s-?d?[0-9]", row)
+    wordy = len(row.strip(" \t#*_=-")) <= MAX_NAME and not re.search(
+        rf"[:=,;|\t]|\s-?{AMOUNT}", row
+    )
     return wordy and (bool(read(row)) or not any(map(str.isalpha, row)))  # a heading has no lines
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bot.rules.dice.grammar import NotOneAmount, parse_amount
 from bot.rules.dice.notation import Brackets, Chain, Dice, Negative, Node, Roll, die_of_range
 from bot.rules.refusal import Misspelled, Refusal, within
+from bot.rules.text.dice import AMOUNT, DIE
 from bot.rules.text.normalize import normalized
 from bot.rules.text.wording import quote
 
@@ -102,7 +103,7 @@ def read_damage(text: str) -> Damage:
 
 def looks_like_damage(text: str) -> bool:
     """Returns whether the text starts like dice or a range, rather than like a name."""
-    return bool(re.match(r"[\s(]*(?:\d*d[\d%]|\d+\s*[-+]\s*d?\d)", normalized(text), re.I))
+    return bool(re.match(rf"[\s(]*(?:{DIE}|[0-9]+\s*[-+]\s*{AMOUNT})", normalized(text)))
 
 
 def _added_up(node: Node, sign: int) -> Iterator[tuple[int, Node]]:

@@ -17,6 +17,7 @@ from bot.rules.dice.notation import Chain
 from bot.rules.dice.roller import roll_all
 from bot.rules.refusal import Ask, Refusal, respelling, within
 from bot.rules.sheets.pool import MAX_POOL, Pool
+from bot.rules.text.dice import starts_with_an_amount
 from bot.rules.text.names import fold
 from bot.rules.text.normalize import normalized
 from bot.rules.text.wording import quote
@@ -54,7 +55,7 @@ def read_change(table: Table, typed: str, most: int = MAX_POOL) -> Change:
         return Change(MAX_POOL, "to full", sets=True)
     signed = re.fullmatch(r"\s*([-+=])(.+)", normalized(typed), re.DOTALL)
     if not signed:
-        if not re.match(r"\s*(?:[0-9(]|d[0-9%])", normalized(typed), re.IGNORECASE):
+        if not starts_with_an_amount(typed):
             raise Refusal(f"I can't read {quote(typed)}. Write it as in `-5`, `+1d6` or `=12`.")
         raise Ask(
             "Lose it, gain it, or set it to that?", "change", [s + typed.strip() for s in "-+="]

@@ -4,9 +4,9 @@ import re
 
 from bot.rules.dice.dialects import foreign
 from bot.rules.refusal import Misspelled, Refusal
+from bot.rules.text.dice import DIE
 from bot.rules.text.wording import quote
 
-_DIE = r"[0-9]*d(?:[0-9]+|%)"
 _AS_COMMENT = "To make it a comment, put `#` before it."
 
 # The first pattern found explains the refusal.
@@ -14,7 +14,7 @@ _MISTAKES = [
     (re.compile(pattern, re.IGNORECASE), advice)
     for pattern, advice in [
         (
-            rf"^[\s,]+{_DIE}\b",
+            rf"^[\s,]+{DIE}\b",
             "Join dice with `+` to add them (`1d20+1d6`), or `;` to roll them apart (`1d20; 1d6`).",
         ),
         (
@@ -30,7 +30,7 @@ _MISTAKES = [
             f"That is not notation that I know; see `/help dice`. {_AS_COMMENT}",
         ),
         (
-            rf"\b{_DIE}|(?:[+*/×÷<>=≤≥]|(?<!\w)[-x])\s*\(?[0-9]|[0-9]\s*%|\([0-9]+\)",
+            rf"\b{DIE}|(?:[+*/×÷<>=≤≥]|(?<!\w)[-x])\s*\(?[0-9]|[0-9]\s*%|\([0-9]+\)",
             f"It looks like notation. Label dice as in `1d8[fire]+1d4[cold]`. {_AS_COMMENT}",
         ),
     ]

@@ -6,16 +6,17 @@ from collections.abc import Iterable
 from bot.rules.dice.grammar import parse
 from bot.rules.dice.notation import RollSpec, written
 from bot.rules.refusal import Misspelled, Refusal, at_most
+from bot.rules.text.dice import DIE
 from bot.rules.text.names import fold, tidy
 from bot.rules.text.wording import quote
 
 MAX_MACRO_NAME = 40
-_WORDS = r"[^\W\d](?:[\w '’]|-(?=[^\W\d])(?!d[0-9%]))*"
+_WORDS = rf"[^\W\d](?:[\w '’]|-(?=[^\W\d])(?!{DIE}))*"
 
 
 def macro_name(typed: str) -> str:
     name = at_most("A macro's name", tidy(typed), MAX_MACRO_NAME)
-    if not re.fullmatch(_WORDS, name) or re.match(r"d[0-9%]", name, re.IGNORECASE):
+    if not re.fullmatch(_WORDS, name) or re.match(DIE, name):
         raise Refusal(
             f"{quote(name)} could be mistaken for dice. Name the macro in words, like `fire bolt`."
         )

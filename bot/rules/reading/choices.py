@@ -19,6 +19,7 @@ from bot.rules.reading.parsing import ParsedEntry
 from bot.rules.reading.stat_block import Kind, Line
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import Entry, Heading, Rating
+from bot.rules.text.dice import has_a_die
 from bot.rules.text.names import fold
 from bot.rules.text.vocabulary import (
     is_armor,
@@ -32,8 +33,6 @@ from bot.rules.text.vocabulary import (
 NEAR = "near"  # a typo for a known name
 REMOVE = "remove"
 LEAVE_OUT = "nothing"
-
-_DICE = r"(?i)\b[0-9]*d[0-9]"
 
 
 class Context(NamedTuple):
@@ -89,7 +88,7 @@ def _choices(
     if parsed.grade and not parsed.ability:
         yield from powers
     title = line.alone and _may_be_a_title(parsed, line)
-    if title or re.search(_DICE, parsed.name) or _adds_to_a_supply(parsed):
+    if title or has_a_die(parsed.name) or _adds_to_a_supply(parsed):
         yield Kind.NOTE
     if kind:
         yield Kind.NOTE if why else kind
@@ -146,7 +145,7 @@ def advice(parsed: ParsedEntry, game: Reader) -> str:
     armor = parsed.number and (parsed.means == "armor" or is_armor(parsed.name))
     if armor and in_another_unit(parsed, Kind.ARMOR, game):
         return "Armor is points in Lejendary Adventure, and a percentage in Extacy."
-    if re.search(_DICE, parsed.name) and not sounds_like_a_remark(parsed.name):
+    if has_a_die(parsed.name) and not sounds_like_a_remark(parsed.name):
         return "Those dice are not damage that I can read. Write them as in `2d6+1`."
     if parsed.fraction:
         return "A fraction is rounded down."

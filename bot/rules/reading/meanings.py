@@ -14,6 +14,7 @@ from bot.rules.sheets.entries import MAX_QUANTITY, Entry, Gear, Heading, Notes, 
 from bot.rules.sheets.pool import MAX_POOL
 from bot.rules.sheets.unrolled import middle_of
 from bot.rules.text import vocabulary as words
+from bot.rules.text.dice import has_dice
 from bot.rules.text.names import fold, tidy
 
 
@@ -303,7 +304,7 @@ def gear(parsed: ParsedEntry, kind: Kind, most_armor: int, usual_dice: str = "")
 
 def _counted(parsed: ParsedEntry, count: str) -> Gear:
     """Returns gear with only a name and `count`, which may be empty, a number or dice."""
-    if re.search("[dD]|[0-9] ?-", count):
+    if has_dice(_tidy_dice(count)):
         dice = _tidy_dice(count)
         return Gear(name=parsed.name, quantity=middle_of(dice, 0, MAX_QUANTITY), rolled_with=dice)
     return Gear(name=parsed.name, quantity=parsed.whole(0, MAX_QUANTITY, count) if count else None)

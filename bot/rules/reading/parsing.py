@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bot.rules.outcomes import Does
 from bot.rules.reading.stat_block import QUOTED, read, unquoted
 from bot.rules.refusal import Refusal
+from bot.rules.text.dice import DICE, DIE, RANGE
 from bot.rules.text.names import MAX_NAME, fold, tidy
 from bot.rules.text.normalize import normalized
 from bot.rules.text.vocabulary import (
@@ -89,8 +90,6 @@ _POINTS = r"(?:pts?|points?)\b\.?"
 _ARMOR = r"(?:soak|armou?r|protection)"
 HARM = r"(?:harm|damage|dmg)"
 _MEASURE = rf"""[0-9][0-9.,]*[- ]?(?:(?:{MEASURES})\b\.?|['"’])"""
-_DIE = r"[0-9]*d(?:[0-9]+|%)"
-_HOW_MANY = rf"{_DIE}(?:[-+x*][0-9]+)?|[0-9]+-[0-9]+"  # dice for a quantity
 _HALF_AND_FIFTH = r"(?:(?<=%) \([0-9]+/[0-9]+\))"  # as other percentile games print a skill
 _TO_HIT = r" ?%? to hit(?![ :]*[-+]?[0-9])"
 _GAP = re.compile(r"(?:[\s,:=()\[\]]|- )*")
@@ -100,18 +99,18 @@ _FACTS = [
     for pattern in (
         rf"uses:? (?:(?P<uses_each>[0-9]+)x? (?!(?:times|{MEASURES})\b))?"
         rf"(?P<uses>{QUOTED}|[^\W\d]"
-        rf"(?:(?! hit ?[-+]?[0-9]| [-+x][0-9]| {_DIE}| [0-9]+-[0-9])[^(),])*+)",
+        rf"(?:(?! hit ?[-+]?[0-9]| [-+x][0-9]| {DICE})[^(),])*+)",
         r"(?:to )?hit ?%? ?[:=]? ?(?P<hit_bonus>\+ ?[0-9]+|-[0-9]+)(?: ?%)?",
         rf"(?P<hit_bonus>[-+][0-9]+){_TO_HIT}",
         r"(?:to )?hit ?%? ?[:=]? ?(?P<hit>[0-9]+)(?: ?%)?",
         r"(?P<hit>[0-9]+) ?% (?:to )?hit(?![ :]*[0-9])",
-        rf"[x×](?P<quantity>{_HOW_MANY})",
+        rf"[x×](?P<quantity>{DICE})",
         rf"[x×*] ?(?P<quantity>{_COUNT})",
         rf"(?P<quantity>{_COUNT}) ?[x×]",
         rf"(?<=\()(?P<rounds>{_COUNT}) (?P<uses>{AMMUNITION})(?=\))",
-        r"(?P<dice>[0-9]+-[0-9]+) ?(?P<unit>%)",
-        rf"(?:{HARM}:? )?(?P<dice>(?:[0-9]+\+)?(?:{_DIE}|[0-9]+ ?- ?[0-9]+)"
-        rf"(?:(?! [-+][0-9]+{_TO_HIT}) ?[-+] ?(?:{_DIE}|[0-9]+))*)"
+        rf"(?P<dice>{RANGE}) ?(?P<unit>%)",
+        rf"(?:{HARM}:? )?(?P<dice>(?:[0-9]+\+)?(?:{DIE}|[0-9]+ ?- ?[0-9]+)"
+        rf"(?:(?! [-+][0-9]+{_TO_HIT}) ?[-+] ?(?:{DIE}|[0-9]+))*)"
         rf"(?: ?{_POINTS})?(?: (?:of )?(?P<means>{HARM})(?![ :]*[0-9]))?",
         rf"(?P<dice>[0-9]+)(?: ?{_POINTS})? (?:of )?(?P<means>{HARM})(?![ :]*[0-9])",
         rf"(?<=\()(?P<means>{_ARMOR}):? (?P<number>[0-9]+)(?: ?(?P<unit>%))?",
@@ -126,17 +125,15 @@ _FACTS = [
 _SIGN = f"[{''.join(CURRENCY_SIGNS)}]"
 _MONEY = re.compile(
     rf"(?:(?:money|cash|purse|coins?|wealth|treasure|loot):? )?(?:(?P<sign>{_SIGN}) ?"
-    rf"(?P<sum>{_HOW_MANY}|{_COUNT})"
-    rf"|(?P<count>{_HOW_MANY}|{_COUNT}) ?(?P<coin>{_SIGN}|{COINS}))",
+    rf"(?P<sum>{DICE}|{_COUNT})"
+    rf"|(?P<count>{DICE}|{_COUNT}) ?(?P<coin>{_SIGN}|{COINS}))",
     re.IGNORECASE,
 )
 _NUMBER_FIRST = re.compile(
     rf"(?!{_MEASURE})(?P<number>{_COUNT})(?:(?P<times> ?[x×])|(?P<unit>%))? (?=[^\W\d])",
     re.IGNORECASE,
 )
-_VALUE_INSIDE = re.compile(
-    r"[:=]|(?<![^\s(])[-+x×]?[0-9][0-9.,/-]*[%k]?(?![^\s)])|\b[0-9]*[dD][0-9%]"
-)
+_VALUE_INSIDE = re.compile(rf"[:=]|(?<![^\s(])[-+x×]?[0-9][0-9.,/-]*[%k]?(?![^\s)])|\b{DIE}")
 
 
 def does_of(marks: Collection[str]) -> Does | None:
@@ -248,7 +245,7 @@ def _with_its_name_read(parsed: ParsedEntry, known: Container[str]) -> ParsedEnt
         parsed = parsed._replace(name=core, leftover=parsed.text)
     if re.fullmatch(r"\([^()0-9]*\)", parsed.leftover) and not parsed.number:  # `sword d8 (magic)`
         parsed = parsed._replace(name=f"{parsed.name} {parsed.leftover}", leftover="")
-    dice_first = re.match(rf"(?i)({_HOW_MANY}) (?=[^\W\d])", normalized(parsed.name))
+    dice_first = re.match(rf"(?i)({DICE}) (?=[^\W\d])", normalized(parsed.name))
     if (
         dice_first
         and not parsed.quantity

@@ -24,6 +24,7 @@ from bot.rules.sheets.entries import (
     named_among,
 )
 from bot.rules.sheets.sheet import Sheet
+from bot.rules.text.dice import AMOUNT, starts_with_an_amount
 from bot.rules.text.lists import repeated
 from bot.rules.text.names import fold, hint, matching
 from bot.rules.text.normalize import normalized
@@ -133,7 +134,7 @@ class EntryCollector:
             self.keep_as_a_note(line, "Everything after `notes:` is a note, until a heading.")
         elif line.heading is Heading.NOTES:
             self.add(Notes(text=text))
-        elif normalized(text).startswith("-") and not re.match(r"-\s*[0-9]*d?[0-9]", text):
+        elif normalized(text).startswith("-") and not starts_with_an_amount(text[1:]):
             self._remove(line)
         elif label := re.match(ROUTINE, text, re.IGNORECASE):
             self._add_routine(line, text[label.end() :])
@@ -314,7 +315,7 @@ def _with_damage_joined(lines: Sequence[Line]) -> Iterator[Line]:
     """Joins a weapon to the damage that follows it, as in `Bite 55%, damage 1d6`."""
     before: Line | None = None
     for line in lines:
-        damage = re.match(rf"(?i){HARM}:? [0-9]*d?[0-9]", line.text) and line.after_comma
+        damage = re.match(rf"(?i){HARM}:? {AMOUNT}", line.text) and line.after_comma
         armed = before and (
             sounds_like_a_weapon(before.text) or before.kind is Kind.WEAPON or "%" in before.text
         )
@@ -337,7 +338,7 @@ def _has_a_kind(entry: Entry) -> bool:
 
 
 def _names_a_weapon(part: str) -> bool:
-    return bool(re.fullmatch(QUOTED, part)) or not re.search(r" \(?[0-9]*d?[0-9]", normalized(part))
+    return bool(re.fullmatch(QUOTED, part)) or not re.search(rf" \(?{AMOUNT}", normalized(part))
 
 
 def _together(first: Entry, second: Entry) -> Entry | None:

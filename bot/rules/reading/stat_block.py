@@ -10,6 +10,7 @@ import pyparsing as pp
 
 from bot.rules.refusal import at_most
 from bot.rules.sheets.entries import Heading
+from bot.rules.text.dice import AMOUNT, DICE, DIE
 from bot.rules.text.names import fold
 
 MAX_STAT_BLOCK = 30_000
@@ -81,8 +82,8 @@ _END_OF_NOTES = r"[,;|\n]\s*" + _heading([*_OWN_HEADINGS, "worn", "carried"])
 # `Weapons: 55` and `Power: 40` are scores, but `Weapons: 2 daggers d4` is a list.
 _SCORE_LABEL = (
     r"[#*_ ]*(?:power|weapons?|attacks?|armou?r)[*_ ]*[:=][*_ \t]*"
-    r"(?![0-9]+ [^,;:\n]+ (?:[0-9]*d|[0-9]+-)[0-9])"
-    r"(?:[-+(0-9]|d[0-9]|none)"
+    rf"(?![0-9]+ [^,;:\n]+ {DICE})"
+    rf"(?:[-+(]|{AMOUNT}|none)"
 )
 # Commas stay in brackets, in `1,500` and in `10,5`. Pasting into one line can leave a heading
 # straight after a value.
@@ -96,7 +97,7 @@ _NOTES_AND_TEXT = (
     rf"(?:{_BULLET})?{_NOTES}(?:(?!{_END_OF_NOTES})\s)*+"
     rf'(?:"(?:[^"]|"")*+"(?=[ \t]*(?:[,;|\n]|$))|(?:(?!{_END_OF_NOTES}).)*+)'
 )
-_ROW_LIKE_AN_ENTRY = r"(?m)\n[-* ]*(?:[^\W\d]+:? ){1,3}(?:[0-9]*d)?[0-9][-+0-9%]*$"
+_ROW_LIKE_AN_ENTRY = rf"(?m)\n[-* ]*(?:[^\W\d]+:? ){{1,3}}{AMOUNT}%?$"
 _SCORES_IN_BRACKETS = r" ?\(((?:[^\W\d]{1,12}:? ?[0-9][0-9.]*+%?[,;]? ?){3,})\)"
 _BLOCK = (
     _token("gap", r"[\s,;|•，；、]+")
@@ -175,5 +176,5 @@ def _unadorned(entry: str) -> Iterator[str]:
     items = [entry]
     if bullet := re.match(_BULLET, entry):
         # A list that is pasted into one line has its other bullets in it.
-        items = re.split(rf" {re.escape(bullet[0])}(?=[^\W\d])(?![dD][0-9])", entry[bullet.end() :])
+        items = re.split(rf" {re.escape(bullet[0])}(?=[^\W\d])(?!{DIE})", entry[bullet.end() :])
     return (item for item in items if item.strip("-–—=_*#~:> "))

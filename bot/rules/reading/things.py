@@ -10,6 +10,7 @@ from bot.rules.refusal import Ask, Refusal
 from bot.rules.sheets.entries import Gear
 from bot.rules.sheets.sheet import Sheet
 from bot.rules.text import vocabulary as words
+from bot.rules.text.dice import AMOUNT, DIE
 from bot.rules.text.names import tidy
 from bot.rules.text.normalize import normalized
 from bot.rules.text.wording import quote
@@ -20,7 +21,7 @@ def read_thing(typed: str, blank: Sheet) -> Gear:
     text = " ".join(typed.split())
     if re.fullmatch(QUOTED, text):
         return Gear(name=tidy(unquoted(text)))
-    text = re.sub(r"(?i) (heals|harms(?: pierces)?) ([0-9]*d?[0-9]\S*)$", r" \2 \1", text)
+    text = re.sub(rf"(?i) (heals|harms(?: pierces)?) ({AMOUNT}\S*)$", r" \2 \1", text)
     for parsed in _ways_to_split(text):
         if parsed.quantity:
             raise Refusal(f"Give the number in `change`, and the name as {quote(parsed.name)}.")
@@ -32,7 +33,7 @@ def read_thing(typed: str, blank: Sheet) -> Gear:
     if len(bare) < len(text) and words.is_a_supply(bare):
         question = f"For so many, give the name as {quote(bare)} and the number in `change`."
         raise Ask(question, "name", {"It is all a name": quoted(text)})
-    if re.search(r"(?i)\b[0-9]*d[0-9]+\b", normalized(text)):
+    if re.search(rf"\b{DIE}\b", normalized(text)):
         question = f"I can't read the dice in {quote(text)}. They go last, as in `sword d8+1`."
         raise Ask(question, "name", {"It is all a name": quoted(text)})
     return Gear(name=tidy(text))

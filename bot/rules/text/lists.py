@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from bot.rules.refusal import Ask, Refusal, within
 from bot.rules.sheets.entries import MAX_ROUTINE
+from bot.rules.text.dice import DICE
 from bot.rules.text.names import fold
 from bot.rules.text.normalize import normalized
 
@@ -21,10 +22,9 @@ _COUNT = re.compile(
 )
 
 
-_DICE = r"[0-9]*d[0-9]+(?:[-+][0-9]+)?|[0-9]+-[0-9]+"
 _DICE_COUNT = re.compile(
-    rf"(?P<name>.+?)(?: [x×*] ?(?P<after>{_DICE})| ?\((?:x ?)?(?P<inside>{_DICE})\))"
-    rf"|(?P<before>{_DICE}) ?[x×]? (?P<plural>[^\W\d].*)",
+    rf"(?P<name>.+?)(?: [x×*] ?(?P<after>{DICE})| ?\((?:x ?)?(?P<inside>{DICE})\))"
+    rf"|(?P<before>{DICE}) ?[x×]? (?P<plural>[^\W\d].*)",
     re.IGNORECASE,
 )
 

@@ -1,0 +1,23 @@
+"""How dice look in running text. What they mean is for `rules/dice/grammar.py` to say."""
+
+import re
+
+from bot.rules.text.normalize import normalized
+
+DIE = r"[0-9]*[dD](?:[0-9]+|%)"
+RANGE = r"[0-9]+-[0-9]+"
+DICE = rf"(?:{DIE}(?:[-+x*][0-9]+)?|{RANGE})"  # as in `2d6+1`, `3d6x10` or `4-20`
+AMOUNT = rf"(?:{DICE}|[0-9]+)"
+
+
+def has_a_die(text: str) -> bool:
+    return bool(re.search(rf"\b{DIE}", normalized(text)))
+
+
+def has_dice(text: str) -> bool:
+    """Returns whether the text has a die or a range in it."""
+    return bool(re.search(rf"\b{DICE}", normalized(text)))
+
+
+def starts_with_an_amount(text: str) -> bool:
+    return bool(re.match(rf"[\s(]*{AMOUNT}", normalized(text)))
