@@ -86,10 +86,8 @@ def read_cell(cell: str, column: Column, sheet: Sheet, entries: EntryCollector) 
         entries.add_lines([line._replace(kind=kind) for line in read(cell, Heading.GEAR)])
     elif own and parsed.unit == "%" and not game.named_kind(parsed, Line(None, "")):
         entries.keep_as_a_note(Line(None, parsed.text), "That score is not a percentage.")
-    elif (
-        parsed.fraction and not (parsed.value or parsed.unit) and _takes_percent(parsed, kind, game)
-    ):
-        percent = str(round(parsed.fraction * 100))  # 35% that has lost its format
+    elif re.fullmatch("0?[.,][0-9]{1,2}", cell) and _takes_percent(parsed, kind, game):
+        percent = str(round(float(cell.replace(",", ".")) * 100))  # 35% that has lost its format
         entries.add_as(parsed._replace(number=percent, unit="%", guessed=True), kind)
     elif parsed.has_value:
         entries.add_as(parsed, kind)

@@ -10,21 +10,28 @@ from bot.files.headers import Grid, grid_in, grid_of
 from bot.files.spreadsheet import read_grid
 from bot.files.stat_blocks import read_stat_block
 from bot.files.text import decode
-from bot.files.workbooks import is_workbook, pages_of
+from bot.files.workbooks import HAS_A_PASSWORD, is_workbook, pages_of
 from bot.records.imports import Choices, Preview, Upload
 from bot.rules.refusal import Refusal
 
 _NO_HEADER = "I found no header row. One needs a Name column, as in `Name,Health,Speed`."
 _NOT_READ = {
     b"{\\rtf": "That is an RTF file. Save it as plain text: in TextEdit, choose Make Plain Text.",
-    b"\xd0\xcf\x11\xe0": "That is an old or locked Office file. Save it as .xlsx with no password.",
+    b"\xd0\xcf\x11\xe0": "That is an old Office file. Save it as .xlsx.",
     b"%PDF": "That is a PDF. Copy the sheet's text out of it into a text file.",
 }
 
 
+def _refuse_what_is_not_read(data: bytes) -> None:
+    if "EncryptedPackage".encode("utf-16-le") in data:
+        raise Refusal(HAS_A_PASSWORD)
+    for start, why in _NOT_READ.items():
+        if data.startswith(start):
+            raise Refusal(why)
+
+
 def read_upload(upload: Upload, choices: Choices, kinds: Kinds) -> Contents | Unreviewed:
-    if why := next((why for start, why in _NOT_READ.items() if upload.data.startswith(start)), ""):
-        raise Refusal(why)
+    _refuse_what_is_not_read(upload.data)
     if is_workbook(upload.data) and not choices.whole_server:
         return _read_workbook(upload.data, choices, kinds)
     decoded, path = decode(b"" if is_workbook(upload.data) else upload.data), PurePath(upload.name)
@@ -39,7 +46,8 @@ def read_upload(upload: Upload, choices: Choices, kinds: Kinds) -> Contents | Un
             return Contents(characters)
         raise Refusal("That export has no characters in it.")
     guess = f"The file is not Unicode, so I read it as {decoded.encoding}. Check the letters."
-    warnings, expected = [guess] * (not decoded.is_unicode), path.suffix.lower() in (".csv", ".tsv")
+    warnings = [] if decoded.is_unicode else [guess]
+    expected = path.suffix.lower() in (".csv", ".tsv")
     if grid := grid_in(text, expected=expected or is_all_a_table(text)):
         return _contents(*read_grid(grid, choices, kinds, warnings))
     if expected:

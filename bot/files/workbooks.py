@@ -4,17 +4,20 @@ import io
 import re
 import zipfile
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import date
 from functools import partial
 from typing import Any, TypeAlias
 
-from bot.files.grids import MAX_CELLS, GridRow, row_of
+from bot.files.grids import MAX_CELLS, MAX_ROWS, GridRow, row_of
 from bot.rules.refusal import Refusal, within
 from bot.rules.text.wording import quote
 
 MAX_UNPACKED = 30 * 2**20
 MAX_PAGES = 50
 MAX_EXTENT = 5 * MAX_CELLS  # the limit on a sheet's rows times columns, empty cells included
+
+HAS_A_PASSWORD = "That workbook has a password. Save a copy without one."
 
 Pages: TypeAlias = dict[str, Callable[[], Iterator[GridRow]]]
 """A function that yields the rows of each visible sheet, by the sheet's name."""
@@ -25,19 +28,28 @@ def is_workbook(data: bytes) -> bool:
 
 
 def pages_of(data: bytes) -> Pages:
-    try:
+    with _unless_damaged():
         archive = zipfile.ZipFile(io.BytesIO(data))
         if sum(file.file_size for file in archive.infolist()) > MAX_UNPACKED:
             raise Refusal(f"A workbook can unpack to at most {MAX_UNPACKED // 2**20} MB.")
-        if not {"xl/workbook.xml", "content.xml"} & set(archive.namelist()):
+        if "xl/workbook.xml" in archive.namelist():
+            pages = _xlsx(data, archive)
+        elif "content.xml" in archive.namelist():
+            pages = _ods(data, archive)
+        else:
             raise Refusal("That is not a workbook. Save it as .xlsx, .ods, CSV or plain text.")
-        pages = _ods(data) if "content.xml" in archive.namelist() else _xlsx(data)
+    within("The number of a workbook's sheets", len(pages), 1, MAX_PAGES)
+    return pages
+
+
+@contextmanager
+def _unless_damaged() -> Iterator[None]:
+    try:
+        yield
     except (Refusal, MemoryError):
         raise
     except Exception:  # the libraries let any error of zip, zlib or XML through
         raise Refusal("That workbook is damaged, or was cut short. Save it again.") from None
-    within("The number of a workbook's sheets", len(pages), 1, MAX_PAGES)
-    return pages
 
 
 def _text(value: object, *, percent: bool = False) -> str:
@@ -54,33 +66,50 @@ def _require_small(name: str, rows: int, columns: int) -> None:
         )
 
 
-def _xlsx(data: bytes) -> Pages:
+def _xlsx(data: bytes, archive: zipfile.ZipFile) -> Pages:
     import openpyxl
 
-    values, formulas = (
-        openpyxl.load_workbook(io.BytesIO(data), data_only=x) for x in (True, False)
-    )
-    shown = (sheet for sheet in values.worksheets if sheet.sheet_state == "visible")
-    return {sheet.title: partial(_xlsx_rows, sheet, formulas[sheet.title]) for sheet in shown}
+    if b"purl.oclc.org/ooxml" in archive.read("xl/workbook.xml"):
+        raise Refusal("That workbook is in the Strict Open XML format. Save it as a plain .xlsx.")
+    # Only a read-only load passes over pivot tables and the like, which a full one trips on.
+    values = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+    formulas = openpyxl.load_workbook(io.BytesIO(data), read_only=True)
+    return {
+        sheet.title: partial(_xlsx_rows, sheet, formulas[sheet.title], archive)
+        for sheet in values.worksheets
+        if sheet.sheet_state == "visible"
+    }
 
 
-def _xlsx_rows(sheet: Any, formulas: Any) -> Iterator[GridRow]:
-    def text(cell: Any) -> str:
-        if cell.value is None and cell.data_type == "n":  # perhaps a formula with no saved value
-            written = formulas.cell(cell.row, cell.column).value
-            return "" if written is None else str(getattr(written, "text", written))
-        # A percent sign in quotes is only shown, and does not scale the number.
-        return _text(cell.value, percent="%" in re.sub(r'"[^"]*"|\\.', "", cell.number_format))
+def _xlsx_rows(sheet: Any, formulas: Any, archive: zipfile.ZipFile) -> Iterator[GridRow]:
+    # A read-only sheet does not tell of its merged cells, and its stated size may be wrong.
+    with _unless_damaged():
+        xml = archive.read(sheet._worksheet_path)
+    spans = re.findall(rb'mergeCell ref="[A-Z]+([0-9]+):[A-Z]+([0-9]+)"', xml)
+    merged = [range(int(first), int(last) + 1) for first, last in spans[:MAX_ROWS]]
+    sheet.reset_dimensions()
+    formulas.reset_dimensions()
+    with _unless_damaged():
+        for number, (cells, written) in enumerate(zip(sheet.rows, formulas.values, strict=True), 1):
+            _require_small(sheet.title, number, len(cells))
+            is_merged = bool(cells) and any(number in rows for rows in merged)
+            if (row := row_of(number, map(_xlsx_text, cells, written), merged=is_merged)).cells:
+                yield row
 
-    _require_small(sheet.title, sheet.max_row, sheet.max_column)
-    merged = {n for area in sheet.merged_cells for n in range(area.min_row, area.max_row + 1)}
-    for number, cells in enumerate(sheet.iter_rows(), 1):
-        if (row := row_of(number, map(text, cells), merged=number in merged)).cells:
-            yield row
+
+def _xlsx_text(cell: Any, written: Any) -> str:
+    if cell.value is None:
+        is_an_unsaved_formula = written is not None and cell.data_type == "n"
+        return str(getattr(written, "text", written)) if is_an_unsaved_formula else ""
+    # A percent sign in quotes is only shown, and does not scale the number.
+    return _text(cell.value, percent="%" in re.sub(r'"[^"]*"|\\.', "", cell.number_format))
 
 
-def _ods(data: bytes) -> Pages:
+def _ods(data: bytes, archive: zipfile.ZipFile) -> Pages:
     import odfdo
+
+    if b"encryption-data" in archive.read("META-INF/manifest.xml"):
+        raise Refusal(HAS_A_PASSWORD)
 
     book = odfdo.Document(io.BytesIO(data))
     shown = (table for table in book.body.tables if book.get_table_displayed(table.name or ""))

@@ -124,7 +124,8 @@ def test_an_extacy_spreadsheet():
         ("Name,Speed\n", "1,000 rows"),
         ("Name,Speed\n" + "Orc,1\n" * 1001, "1,000 rows"),
         (r"{\rtf1\ansi Name,Speed}", "RTF"),
-        (b"\xd0\xcf\x11\xe0" + bytes(600), "old or locked"),
+        (b"\xd0\xcf\x11\xe0" + bytes(600), "old Office"),
+        (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "password"),
         ("Name,Speed,Notes\nOrc,1," + "x" * 200_000, "Row 2: A cell"),
         (as_export(CSV).replace("Köbold", r"K\ud83d"), "half of"),
         ("name: Orc\nspeed 5\nname: Imp\nspeed 6", "one character"),
@@ -335,6 +336,40 @@ def packed(**files):
         for name, text in files.items():
             archive.writestr(name, text)
     return file.getvalue()
+
+
+def unpacked(data):
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    return {name: archive.read(name).decode() for name in archive.namelist()}
+
+
+def test_a_pivot_table_does_not_make_a_workbook_damaged():
+    files = unpacked(workbook(Foes=[["Name", "Speed"], ["Orc", 9]]))
+    relationships = "http://schemas.openxmlformats.org/%s/2006/relationships"
+    files["xl/worksheets/_rels/sheet2.xml.rels"] = (
+        f'<Relationships xmlns="{relationships % "package"}"><Relationship Id="rId1" '
+        f'Type="{relationships % "officeDocument"}/pivotTable" Target="../pivot.xml"/>'
+        "</Relationships>"
+    )
+    files["xl/pivot.xml"] = "<pivotTableDefinition/>"
+    with pytest.raises(TypeError):
+        openpyxl.load_workbook(io.BytesIO(packed(**files)))
+    assert read(packed(**files))[0].name == "Orc"
+
+
+def test_the_strict_format_is_named():
+    files = unpacked(workbook(Foes=[["Name", "Speed"], ["Orc", 9]]))
+    usual, strict = (
+        "schemas.openxmlformats.org/spreadsheetml/2006",
+        "purl.oclc.org/ooxml/spreadsheetml",
+    )
+    with pytest.raises(Refusal, match="Strict"):
+        read(packed(**{name: text.replace(usual, strict) for name, text in files.items()}))
+
+
+def test_a_fraction_under_a_percent_sign_is_proposed_as_a_percentage():
+    (orc,), preview = previewed("Name,HP,Hit %\nOrc,9,0.35")
+    assert (entries(orc), preview.is_plain) == (["HP 9", "Hit 35%"], False)
 
 
 def test_an_opendocument_spreadsheet():
