@@ -11,9 +11,9 @@ from typing import Any, Concatenate, ParamSpec
 import discord
 
 from bot.actions import buttons
-from bot.actions.base import questions
-from bot.actions.base.action import Action, Answer, Asked, Erasing, InChannel, InWorker, Writing
+from bot.actions.base.action import Action, Answer, Erasing, InWorker
 from bot.actions.base.table import Caller, Table
+from bot.actions.continuing import until_answered
 from bot.actions.dice import rolls
 from bot.actions.odds.odds import ODDS_PER_MINUTE
 from bot.actions.perform import Reply, Work, perform
@@ -34,7 +34,7 @@ from bot.ui.lateness import age_of
 from bot.ui.rendering import typed_into
 from bot.ui.sending import defer, is_answered, post, tolerating_discord
 from bot.ui.sharpening import deliver_and_sharpen
-from bot.worker import RESTARTING, Handle, Stopped
+from bot.worker import RESTARTING, Handle, Job, Stopped
 
 log = logging.getLogger(__name__)
 
@@ -154,36 +154,25 @@ def _explain(error: Exception) -> Card:
 
 
 async def _perform(interaction: Interaction, work: Work, access: Access, handle: Handle) -> Reply:
-    """Runs one transaction after another, with slow work between them, until one answers."""
-    client, caller = interaction.client, caller_of(interaction)
-    so_far, erased = Reply(None), False
-    while True:
+    client, asker = interaction.client, caller_of(interaction)
+    erased = False
+
+    async def transact(work: Work, caller: Caller, access: Access) -> Reply:
+        nonlocal erased
         job = partial(perform, work, caller, client.roll, access=access)
         reply = await client.database.transact(job, access)
         _note(client, caller, reply, handle)
-        so_far, access = reply.after(so_far), Access.WRITING
-        match reply.answer:
-            case Asked() as asked:  # saving a question needs the writing connection
-                work = partial(questions.ask, asked=asked)
-            case Writing(then):
-                work = then
-            case InChannel(channel, then):
-                work = then
-                caller = caller._replace(seat=channel, room=channel, channel=channel, lacking=())
-            case Erasing(server, then):
-                work, erased = then, True
-                caller = caller._replace(server=server, user=0, manager=False, roles=frozenset())
-            case InWorker() as slow:
-                result = await client.workers.run(caller.server or caller.user, slow.job, handle)
-                if slow.then is None:
-                    return so_far._replace(answer=result, sharper=slow.sharper)
-                work = partial(_given, slow.then, result)
-            case _:
-                break
+        erased |= isinstance(reply.answer, Erasing)
+        return reply
+
+    async def in_a_worker(job: Job[Any]) -> Any:
+        return await client.workers.run(asker.server or asker.user, job, handle)
+
+    reply = await until_answered(work, asker, access, transact, in_a_worker)
     if erased:
         with suppress(NotSaved):  # the daily sweep tries again
             await client.database.flush()
-    return so_far
+    return reply
 
 
 def _note(client: Client, caller: Caller, reply: Reply, handle: Handle) -> None:
@@ -193,10 +182,6 @@ def _note(client: Client, caller: Caller, reply: Reply, handle: Handle) -> None:
     redraws = isinstance(reply.answer, InWorker) and reply.answer.sharper
     if caller.message and (redraws or reply.saved):
         client.workers.take_over(caller.message, handle)
-
-
-def _given(then: Callable[[Table, Any], Answer], result: object, table: Table) -> Answer:
-    return then(table, result)
 
 
 async def _answer_with(interaction: Interaction, work: Work, access: Access) -> None:

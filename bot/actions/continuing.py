@@ -1,0 +1,47 @@
+"""Carrying an interaction through its transactions, with any slow work between them."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any
+
+from bot.actions.base import questions
+from bot.actions.base.action import Answer, Asked, Erasing, InChannel, InWorker, Writing
+from bot.actions.base.table import Caller, Table
+from bot.actions.perform import Reply, Work
+from bot.store.database import Access
+from bot.worker import Job
+
+
+async def until_answered(
+    work: Work,
+    caller: Caller,
+    access: Access,
+    transact: Callable[[Work, Caller, Access], Awaitable[Reply]],
+    in_a_worker: Callable[[Job[Any]], Awaitable[Any]],
+) -> Reply:
+    """`transact` performs one piece of work in a transaction. Only the first has `access`."""
+    so_far = Reply(None)
+    while True:
+        so_far = (await transact(work, caller, access)).after(so_far)
+        access = Access.WRITING
+        match so_far.answer:
+            case Asked() as asked:  # saving a question needs the writing connection
+                work = partial(questions.ask, asked=asked)
+            case Writing(then):
+                work = then
+            case InChannel(channel, then):
+                work = then
+                caller = caller._replace(seat=channel, room=channel, channel=channel, lacking=())
+            case Erasing(server, then):
+                work = then
+                caller = caller._replace(server=server, user=0, manager=False, roles=frozenset())
+            case InWorker(job, None, sharper):
+                return so_far._replace(answer=await in_a_worker(job), sharper=sharper)
+            case InWorker(job, with_result) if with_result:
+                work = partial(_go_on_with, with_result, await in_a_worker(job))
+            case _:
+                return so_far
+
+
+def _go_on_with(then: Callable[[Table, Any], Answer], result: object, table: Table) -> Answer:
+    return then(table, result)
