@@ -82,6 +82,8 @@ class Verb(StrEnum):
     CORRECT = "correct"
     RECOVER = "recover"
     MAKE = "make"
+    IMPORT_FIX = "import-fix"
+    IMPORT_FIXED = "import-fixed"
     REVIEW_PICK = "review-pick"
     REVIEW_CHOOSE = "review-choose"
     REVIEW_SAVE = "review-save"

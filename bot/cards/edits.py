@@ -16,7 +16,7 @@ from bot.rules.sheets.sheet import Sheet
 from bot.rules.sheets.unrolled import Unrolled
 
 
-def form(draft: Draft, offer: str) -> Form:
+def form(draft: Draft, offer: str, submit: Verb = Verb.SUBMIT) -> Form:
     words = GAMES[draft.game].blank.words
     readers = "only GMs can read these" if draft.npc else "the table can read these"
     boxes = [
@@ -28,7 +28,7 @@ def form(draft: Draft, offer: str) -> Form:
         )
         for heading, title in words.headings.items()
     ]
-    return Form(draft.name, button("", Verb.SUBMIT, offer).id, boxes)
+    return Form(draft.name, button("", submit, offer).id, boxes)
 
 
 def changes(before: Sheet, after: Sheet) -> list[str]:

@@ -22,6 +22,7 @@ _COLUMN_SELECTS = 3
 class DryRun(NamedTuple):
     replaces: Mapping[str, str]  # names, by id
     new: int
+    npcs: int
     notes: Sequence[str]
     possible: bool
 
@@ -52,6 +53,7 @@ def preview_card(preview: Preview, dry_run: DryRun, offer: str) -> Card:
     text = lines(
         plain(f"Sheet: {preview.page}") if preview.pages else "",
         plain(f"{blank.words.game}: {listed(names, most=5)}") if names else "No row can be read.",
+        _as_npcs(dry_run.npcs, columns),
         _naming("Replaces", list(dry_run.replaces.values())),
         _naming("Will have no attack", preview.unarmed),
         as_many_as_fit(list(map(prose, (*preview.warnings, *dry_run.notes))), 600),
@@ -81,6 +83,16 @@ def preview_card(preview: Preview, dry_run: DryRun, offer: str) -> Card:
         buttons=[*go, button("Cancel", Verb.DISMISS, offer)],
         file=None if whole else File("preview.txt", "\n".join(told).encode()),
     )
+
+
+def _as_npcs(count: int, columns: Sequence[Column]) -> str:
+    if not count:
+        return ""
+    has_merits = any(column.use == Use.MERITS for column in columns)
+    told = (
+        f"This makes {counted(count, 'NPC')}. For players' characters, add an NPC column of `no`."
+    )
+    return prose(f"{told} An NPC's Merits are dropped." if has_merits else told)
 
 
 def _naming(title: str, names: Sequence[str]) -> str:

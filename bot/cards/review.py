@@ -7,13 +7,14 @@ from bot.cards.card import MAX_CHOICES, Button, Card, Choice, File, Tone, Verb, 
 from bot.cards.text import as_many_as_fit, aside, lines, plain, prose
 from bot.rules.lejendary.powers import GRADES, POWER_ABILITIES
 from bot.rules.reading.choices import NEAR, REMOVE
+from bot.rules.reading.meanings import Proposed
 from bot.rules.reading.reader import Reading
 from bot.rules.reading.stat_block import Kind
 from bot.rules.reading.writing import outcome
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import Entry
 from bot.rules.sheets.sheet import Sheet
-from bot.rules.text.wording import quote
+from bot.rules.text.wording import listed, quote, shorten
 
 UNSAID = "?"
 """The suffix of a Power choice whose Ability or Grade has not been asked for yet."""
@@ -27,13 +28,11 @@ class Verbs(NamedTuple):
     pick: Verb
     choose: Verb
     save: Verb
-    way_out: tuple[str, Verb]
+    fix: Verb
 
 
-TYPED = Verbs(Verb.REVIEW_PICK, Verb.REVIEW_CHOOSE, Verb.REVIEW_SAVE, ("Fix", Verb.FIX))
-IN_A_FILE = Verbs(
-    Verb.IMPORT_PICK, Verb.IMPORT_CHOOSE, Verb.IMPORT_AS_SHOWN, ("Cancel", Verb.DISMISS)
-)
+TYPED = Verbs(Verb.REVIEW_PICK, Verb.REVIEW_CHOOSE, Verb.REVIEW_SAVE, Verb.FIX)
+IN_A_FILE = Verbs(Verb.IMPORT_PICK, Verb.IMPORT_CHOOSE, Verb.IMPORT_AS_SHOWN, Verb.IMPORT_FIX)
 
 
 def review_card(
@@ -49,12 +48,14 @@ def review_card(
     places = sorted(
         enumerate(reading.distinct), key=lambda p: (p[1].choice == Kind.NOTE, not p[1].why)
     )
-    told = [(p.text, outcome(p.choice, p.entries, sheet), p.why) for _, p in places]
-    rows = [
-        f"{quote(text)} → {plain(does)}" + (why and f"\n{prose(why)}") for text, does, why in told
-    ]
-    shown = as_many_as_fit(rows, 2_400)
-    listing = "".join(f"{text} → {does}. {why}".rstrip() + "\n" for text, does, why in told)
+    proposals = [proposal for _, proposal in places]
+    harmless = [p for p in proposals if p.choice == Kind.NOTE and not p.why]
+    shown = lines(
+        as_many_as_fit([_row(p, sheet) for p in proposals if p not in harmless], 1_900),
+        as_many_as_fit([_row(p, sheet) for p in harmless], 300),
+    )
+    is_whole = shown == "\n".join(_row(p, sheet) for p in proposals)
+    listing = (f"{p.text} → {outcome(p.choice, p.entries, sheet)}. {p.why}" for p in proposals)
     choices = [Choice(p.text, str(at), outcome(p.choice, p.entries, sheet)) for at, p in places]
     selects = [
         select("Change another" if at else "Change one", choices[at:], verbs.pick, offer, at)
@@ -62,8 +63,9 @@ def review_card(
     ]
     save = [] if reading.mistakes else [button("Save", verbs.save, offer, tone=Tone.PLAIN)]
     text = lines(
-        as_many_as_fit(list(map(prose, (*reading.mistakes, *warnings))), 1_200),
-        "I had to guess at these:" if rows else "",
+        as_many_as_fit(list(map(prose, (*reading.mistakes, *warnings))), 1_000),
+        _in_a_fight(sheet, reading),
+        "**I had to guess at these**" if proposals else "",
         shown,
         aside("Nothing was saved." if reading.mistakes else "Nothing is saved yet."),
     )
@@ -73,9 +75,33 @@ def review_card(
         Tone.WAITING,
         private=True,
         selects=selects,
-        buttons=[*save, button(*verbs.way_out, offer)],
-        file=None if shown == "\n".join(rows) else File("review.txt", listing.encode()),
+        buttons=[*save, button("Fix", verbs.fix, offer), button("Cancel", Verb.DISMISS, offer)],
+        file=None if is_whole else File("review.txt", "\n".join(listing).encode()),
     )
+
+
+def _row(proposal: Proposed, sheet: Sheet) -> str:
+    does = outcome(proposal.choice, proposal.entries, sheet)
+    return lines(f"{quote(proposal.text)} → {plain(does)}", prose(proposal.why))
+
+
+def _in_a_fight(before: Sheet, reading: Reading) -> str:
+    """Says what would matter in a fight: health, the usual attack, other attacks and armor."""
+    try:
+        sheet = before.edited(reading.if_accepted)
+    except Refusal:
+        return ""
+    words, entries = sheet.words, sheet.entries(pools=False)
+    health = [sheet.written(entry) for entry in entries if entry.name == words.health]
+    usual = sheet.routine_at_hand or sheet.weapons[:1]
+    others = [sheet.written(weapon) for weapon in sheet.weapons if weapon not in usual]
+    rows = [
+        health[0] if health else f"No {words.health}",
+        f"Usual attack: {listed(list(map(sheet.written, usual))) or 'no weapon'}",
+        f"Other attacks: {listed(others, most=4)}" if others else "",
+        f"{words.armor} in all: {sheet.armor}{words.unit}",
+    ]
+    return lines("**In a fight**", *(plain(shorten(row, 120)) for row in rows))
 
 
 def entry_card(reading: Reading, place: int, sheet: Sheet, verbs: Verbs, offer: str) -> Card:

@@ -25,7 +25,7 @@ from bot.rules.sheets.entries import (
 )
 from bot.rules.sheets.pool import MAX_POOL
 from bot.rules.sheets.sheet import MAX_BOX, Sheet
-from bot.rules.sheets.unrolled import middle_of
+from bot.rules.sheets.unrolled import HEALTH_DICE, middle_of
 from bot.rules.text.names import tidy
 from bot.rules.text.wording import quote
 
@@ -88,7 +88,8 @@ def _entry_within_bounds(entry: E, sheet: Sheet) -> E:
             within("The number of attacks in one action", len(weapons), 0, MAX_ROUTINE)
     if dice := getattr(entry, "rolled_with", None):
         most = MAX_QUANTITY if isinstance(entry, Gear) else MAX_SCORE
-        middle_of(dice, *((1, MAX_POOL) if name == sheet.words.health else (0, most)))
+        least, most = HEALTH_DICE if name == sheet.words.health else (0, most)
+        middle_of(dice, least, most)
     if dice := getattr(entry, "dice", None):
         read_damage(dice)
     return entry if name == entry.name else entry.model_copy(update={"name": name})

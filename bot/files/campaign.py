@@ -123,12 +123,21 @@ class PackedCharacter(NamedTuple):
         return character.but(name=self.name, npc=self.npc, pools=self.pools)
 
 
+class Part(Value):
+    """Which part of a large export a file is."""
+
+    number: int
+    moment: int  # the server's latest change, which is the same for every part of one export
+    last: bool
+
+
 class Campaign(Value):
     """An export's top-level fields, apart from its long lists of `characters` and `macros`."""
 
     format: Literal["rollunder"] = "rollunder"
     version: int = VERSION
     server: Id | None = None  # set when this is a whole server's data
+    part: Part | None = None
     settings: Settings = Settings()
     tables: tuple[TableGame, ...] = ()
     effects: Annotated[tuple[KnownEffect, ...], Field(max_length=MAX_KNOWN_EFFECTS)] = ()

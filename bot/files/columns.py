@@ -10,8 +10,7 @@ from bot.files.stat_blocks import says_whether_npc
 from bot.records.imports import Column, Use
 from bot.rules.reading.choices import Context, meaning
 from bot.rules.reading.meanings import Sure, kind_of
-from bot.rules.reading.parsing import HARM
-from bot.rules.reading.stat_block import HEADINGS, Line
+from bot.rules.reading.stat_block import HARM, HEADINGS, Line
 from bot.rules.sheets.entries import Heading
 from bot.rules.sheets.sheet import Sheet
 from bot.rules.text.vocabulary import MEASURES, sounds_counted, sounds_like_a_weapon

@@ -6,9 +6,11 @@ from typing import NamedTuple, TypeAlias
 from bot.files.campaign import Campaign, PackedCharacter
 from bot.records.imports import Preview
 from bot.records.settings import Macro
+from bot.rules.games import GameName
 from bot.rules.reading.reader import Reading
 from bot.rules.reading.stat_block import Kind
 from bot.rules.refusal import Refusal
+from bot.rules.sheets.entries import Heading
 
 MAX_FILE = 10 * 2**20  # what Discord lets a bot send, so any export can come back
 
@@ -24,8 +26,10 @@ class Contents(NamedTuple):
 class Unreviewed(NamedTuple):
     """A stat block with something in it that its sender has yet to accept."""
 
-    name: str
-    game: str
+    about: Mapping[str, str]  # its `name`, and any `npc`, `type` or `merits`
+    game: GameName
+    may_be_an_npc: bool
+    boxes: Mapping[Heading, str]  # the reading, as a form shows it
     reading: Reading
     warnings: Sequence[str]
 

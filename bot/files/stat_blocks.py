@@ -1,16 +1,18 @@
 """Reads a character from a stat block file, which may also give its name, game and Merits."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import cast
 
 from bot.files.campaign import FileCharacter, PackedCharacter
 from bot.files.contents import Contents, Kinds, Unreviewed
 from bot.records.characters import character_name
 from bot.records.imports import Choices
-from bot.rules.games import GAMES
+from bot.rules.games import GAMES, GameName
 from bot.rules.lejendary.merits import MAX_MERITS, Merits
+from bot.rules.reading.forms import as_form
 from bot.rules.reading.reader import Review, read_lines
-from bot.rules.reading.stat_block import MAX_STAT_BLOCK, Line, read, straightened
+from bot.rules.reading.stat_block import MAX_STAT_BLOCK, Line, read, with_bracketed_scores_on_a_row
 from bot.rules.refusal import Refusal, at_most, within
 from bot.rules.sheets.entries import Edit, Heading, Rating
 from bot.rules.text.dice import AMOUNT, has_dice
@@ -30,7 +32,7 @@ def read_stat_block(
     text: str, file_stem: str, choices: Choices, kinds: Kinds, warnings: Sequence[str]
 ) -> Contents | Unreviewed:
     """Reads one character, named by a `name:` line, else a title line, else the file's name."""
-    rows = straightened(
+    rows = with_bracketed_scores_on_a_row(
         "\n".join(at_most("A stat block", text, MAX_STAT_BLOCK).splitlines())
     ).split("\n")
     about: dict[str, str] = {}
@@ -59,7 +61,10 @@ def read_stat_block(
     reading = read_lines(GAMES[game].blank, lines, Review(choices.answers, earlier))
     edit = reading.edit(choices.answers if choices.previewed else {})
     if edit is None or (warnings and not choices.previewed):
-        return Unreviewed(about["name"], game, reading, warnings)
+        _, boxes = as_form(GAMES[game].blank, reading)
+        return Unreviewed(
+            about, cast(GameName, game), is_npc(about) is not False, boxes, reading, warnings
+        )
     character = PackedCharacter.of(portable(about, edit, game))
     return Contents([character], kinds=reading.kinds_to_remember(earlier))
 
@@ -139,7 +144,7 @@ def portable(about: dict[str, str], edit: Edit, game: str) -> FileCharacter:
     return FileCharacter.model_validate(
         {
             "name": character_name(about["name"]),
-            "npc": is_npc(about.get("npc") or about.get("type") or ""),
+            "npc": is_npc(about),
             "sheet": GAMES[game].blank.edited(edit),
             "merits": merits(about.get("merits", "")),
             "pools": [r.name for r in ratings if r.current is not None or r.name == "AEP"],
@@ -151,7 +156,8 @@ def says_whether_npc(said: str) -> bool:
     return fold(said) in (*_YES, *_NO)
 
 
-def is_npc(said: str) -> bool | None:
+def is_npc(about: Mapping[str, str]) -> bool | None:
+    said = about.get("npc") or about.get("type") or ""
     if said and not says_whether_npc(said):
         raise Refusal(
             f"{quote(said)} does not say whether this is an NPC. Write `npc` or `player`."

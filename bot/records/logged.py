@@ -315,6 +315,7 @@ class Bought(CharacterEvent):
 
 
 class ServerImported(_Event):
+    moment: int | None = None  # that of an export in parts
     kind: Literal["imported_server"] = "imported_server"
     characters: int
 

@@ -121,6 +121,8 @@ class PendingImport(_Personal):
     kind: Literal["import"] = "import"
     choices: Choices
     replaces: tuple[str, ...] = ()  # the ids of the characters that it warned it would replace
+    draft: Draft | None = None  # a stat block's reading, for Fix
+    about_it: dict[str, str] = {}  # what that block says besides its entries, such as its name
 
     def about(self) -> Iterable[str]:
         return self.replaces

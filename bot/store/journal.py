@@ -89,6 +89,12 @@ def naturals(store: Store, room: int) -> Iterator[tuple[int | None, str, int, in
     )
 
 
+def latest_change(store: Store) -> int:
+    """Returns the number of the server's latest entry that wrote anything, or 0."""
+    query = "SELECT ifnull(max(number), 0) FROM journal WHERE server = ? AND shelf != 'offers'"
+    return int(store.connection.execute(query, (store.server,)).fetchone()[0])
+
+
 def numbered(store: Store, number: int) -> LogEntry | None:
     return _first(store, "log WHERE server = ? AND number = ?", (store.server, number))
 

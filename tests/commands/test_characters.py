@@ -42,7 +42,7 @@ async def test_a_mistake_offers_the_form_with_everything_still_typed(empty):
         "notes": "",
     }
     await empty.refused("player1: form ratings:health 60, speed 11", "needs Precision")
-    assert (await empty("player1: [Fix]")).boxes["ratings"] == "health 60, speed 11"
+    assert (await empty("player1: [Fix]")).boxes["ratings"] == "Health 60\nSpeed 11"
     assert "Weapons 55" in await empty("player1: form ratings:health 60, speed 11, precision 4")
 
 

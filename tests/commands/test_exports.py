@@ -73,6 +73,28 @@ async def test_an_export_too_large_for_one_file_comes_in_parts(table, monkeypatc
     assert back["characters"] == [c | {"seat": None} for c in whole["characters"]]
 
 
+async def test_parts_are_of_one_moment(table, monkeypatch):
+    await with_a_long_ledger(table, 70)
+    monkeypatch.setattr(exporting, "_ROOM", 4_000)
+    earlier = await every_part(table, "gm: /data export")
+    await table("gm: /data export")
+    await table("gm: /item name:gold change:+100 who:Aria")
+    assert "Export again" in await table("gm: [Next part]")
+    later, other = await every_part(table, "gm: /data export"), table.another_server()
+    assert "Still to come: part 2" in await other.attach("gm: /data import", "c.json", earlier[0])
+    assert "another export" in await other.attach("gm: /data import", "c.json", later[1])
+
+
+async def test_a_part_given_twice_changes_nothing(table, monkeypatch):
+    await with_a_long_ledger(table, 70)
+    monkeypatch.setattr(exporting, "_ROOM", 4_000)
+    parts, other = await every_part(table, "gm: /data export"), table.another_server()
+    for part in [*parts, *parts[:2]]:
+        if "Replace" in (await other.attach("gm: /data import", "c.json", part)).buttons:
+            await other("gm: [Replace]")
+    assert ledger_of(other) == [f"evening {n}" for n in range(70)]
+
+
 async def test_one_avatars_long_ledger_comes_in_parts_too(table, monkeypatch):
     await with_a_long_ledger(table, 70)
     monkeypatch.setattr(exporting, "_ROOM", 4_000)

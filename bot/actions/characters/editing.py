@@ -129,13 +129,12 @@ def _reading(table: Table, draft: Draft) -> Reading:
 
 @action("editing.fix", READING)
 def fix(table: Table, offer: str) -> OpenForm:
-    """Opens the form with the typed text and the rest of the sheet, keeping changed proposals."""
+    """Opens the form with the sheet as its review would save it. A mistake is left as typed."""
     made, draft = table.read_offer(offer, Draft)
-    proposed = _reading(table, draft.but(answers={})).choices
-    draft = draft.but(answers={t: c for t, c in draft.answers.items() if c != proposed.get(t)})
-    if draft.shown is None:
-        shown, boxes = as_form(_sheet(table, draft), draft.lines, _review(table, draft))
-        draft = draft.but(shown=shown, boxes=boxes, lines=())
+    reading = _reading(table, draft)
+    if not (draft.shown and reading.mistakes):
+        shown, boxes = as_form(draft.shown or _sheet(table, draft), reading)
+        draft = draft.but(shown=shown, boxes=boxes, lines=(), answers={})
     return OpenForm(form(draft, offer), made.but(terms=draft))
 
 

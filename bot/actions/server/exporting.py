@@ -14,14 +14,17 @@ from bot.files.campaign import (
     Campaign,
     ExportedLedgerLine,
     FileCharacter,
+    Part,
     file_name,
 )
 from bot.files.contents import MAX_FILE
 from bot.records.characters import Character
 from bot.records.stashes import Stash
-from bot.rules.reading.writing import as_stat_block
+from bot.rules.reading.writing import as_stat_block, stat_block_file
+from bot.rules.refusal import Refusal
 from bot.rules.sheets.template import Template
 from bot.rules.text.wording import counted
+from bot.store import journal
 
 _ROOM = MAX_FILE - 2**19  # the rest is for the settings and the remembered effects
 
@@ -88,12 +91,15 @@ class _Part:
     ) -> Card:
         """Returns the card with this part's file. `who` is a character id, or "" for a server."""
         buttons = []
+        moment = journal.latest_change(self._store)
         if self.next or self._start.part > 1:
+            head = head.but(part=Part(number=self._start.part, moment=moment, last=not self.next))
             title, name = f"{title}, part {self._start.part}", f"{name}-part-{self._start.part}"
             more = "**Press Next part for the rest.**" if self.next else "This is the last part."
             text += f"\nIt is too large for one file. Import the parts in order. {more}"
         if self.next:
-            buttons.append(button("Next part", Verb.EXPORT_PART, who, *self.next, tone=Tone.PLAIN))
+            where = (who, *self.next, moment)
+            buttons.append(button("Next part", Verb.EXPORT_PART, *where, tone=Tone.PLAIN))
         data = head.to_file(self.characters, self.macros)
         file = File(file_name(name, table.caller.now, "json"), data)
         return Card(title, text, private=True, file=file, buttons=buttons)
@@ -115,8 +121,9 @@ def export_character(table: Table, who: str | None, text: bool) -> Card:
     sheet, npc = character.sheet, "yes" if character.npc else "no"
     if template := character.template:  # a stat block should not lose what was looted or rolled
         sheet = template.with_what_is_missing(sheet).but(unrolled=template.unrolled)
-    block = f'name: "{character.name}"\ngame: {sheet.game}\nnpc: {npc}\n{as_stat_block(sheet)}\n'
-    file = File(file_name(character.name, table.caller.now, "txt"), block.encode())
+    about = {"name": character.name, "game": sheet.game, "npc": npc}
+    block = stat_block_file(about, as_stat_block(sheet))
+    file = File(file_name(character.name, table.caller.now, "txt"), block)
     return Card(character.name, "`/character import` reads this file.", private=True, file=file)
 
 
@@ -163,6 +170,13 @@ def _stashes(table: Table) -> tuple[Stash, ...]:
 
 
 @action("exporting.next_part", LONG_READING)
-def next_part(table: Table, who: str, part: str, owner: str, character: str, line: str) -> Card:
+def next_part(
+    table: Table, who: str, part: str, owner: str, character: str, line: str, moment: str = ""
+) -> Card:
+    if moment != str(journal.latest_change(table.store)):
+        raise Refusal(
+            "Play has changed something since the last part, so the next would not fit it. "
+            "Export again from the start."
+        )
     start = Bookmark(int(part), int(owner), character, int(line))
     return _of_character(table, table.character(who), start) if who else _of_server(table, start)

@@ -1,13 +1,16 @@
 """What an import would add and replace, worked out from names alone."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple
+from itertools import islice
+from typing import NamedTuple, TypeAlias
 
 from bot.actions.base.table import Table
 from bot.actions.characters.roster import require_complete
 from bot.actions.server.import_rows import FileContents
-from bot.files.campaign import MAX_EXPORTED_CHARACTERS, Campaign, PackedCharacter
+from bot.files.campaign import MAX_EXPORTED_CHARACTERS, Campaign, PackedCharacter, Part
+from bot.records import logged
 from bot.records.characters import Listing
+from bot.records.log import MAX_LOOK_BACK
 from bot.records.settings import Settings
 from bot.records.stashes import Stash
 from bot.rules.games import GAMES
@@ -15,15 +18,25 @@ from bot.rules.refusal import Refusal, within
 from bot.rules.sheets.inventory import pooled
 from bot.rules.text.names import MAX_NAME, fold
 from bot.rules.text.wording import listed, shorten
+from bot.store import journal
 
 _NO_REFUND = "Merits stay as they are. An advance that the file lacks is not refunded."
 
 
+Pair: TypeAlias = tuple[PackedCharacter, Listing | None]
+"""A character in the file, with the one that it replaces."""
+
+
 class Plan(NamedTuple):
     incoming: FileContents
-    pairs: Sequence[tuple[PackedCharacter, Listing | None]]  # each with the character it replaces
+    pairs: Sequence[Pair]
     replaces: Mapping[str, str]  # display names, by id for a character
-    notes: Sequence[str]
+    left_out: Sequence[str]  # a sentence for each reason
+    warnings: Sequence[str] = ()
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self.left_out, *self.warnings]
 
     @property
     def new(self) -> int:
@@ -31,15 +44,50 @@ class Plan(NamedTuple):
 
 
 def plan(table: Table, incoming: FileContents, *, only_missing: bool) -> Plan:
-    whole = incoming.campaign is not None
-    if whole:
+    if incoming.campaign:
         table.require_gm("import a server's data")
+        _require_the_same_export(table, incoming.campaign.part)
     listings = table.store.listings()
     counterparts = _counterparts(
         table, incoming.characters, [c for c in listings if not c.fight_channel]
     )
-    taken, pairs, spared = {c.folded for c in listings}, [], []
+    pairs, notes = _pairs(table, incoming, counterparts, only_missing=only_missing)
+    if not (pairs or incoming.campaign):
+        none = "All of them are here already." if incoming.characters else "No row can be read."
+        raise Refusal(notes[0] if notes else f"{none} Nothing changed.")
+    total = len(listings) + sum(not old for _, old in pairs)
+    within("The number of characters after an import", total, 0, MAX_EXPORTED_CHARACTERS)
+    if only_missing:
+        return Plan(_only_missing(table, incoming, counterparts.values()), pairs, {}, notes)
+    replaces = {old.id: _as_known(new, old) for new, old in pairs if old}
+    has_merits = not table.is_gm and any(table.store.ledger.count(character=c) for c in replaces)
+    replaces |= {what: what for what in _overwritten(table, incoming)}
+    return Plan(incoming, pairs, replaces, notes, [_NO_REFUND] if has_merits else [])
+
+
+def _require_the_same_export(table: Table, part: Part | None) -> None:
+    """Refuses a later part if the one before it here was of another moment."""
+    if part is None or part.number == 1:
+        return
+    for entry in islice(journal.newest_first(table.store, table.caller.room), MAX_LOOK_BACK):
+        for event in entry.log_events:
+            if isinstance(event, logged.ServerImported) and not entry.undone:
+                if event.moment == part.moment:
+                    return
+                raise Refusal(
+                    f"That is part {part.number} of another export than the last one imported. "
+                    "Import its parts in order, from part 1."
+                )
+
+
+def _pairs(
+    table: Table, incoming: FileContents, counterparts: Mapping[str, Listing], *, only_missing: bool
+) -> tuple[list[Pair], list[str]]:
+    """Returns those who will be imported, and notes on any who are left out."""
+    whole = incoming.campaign is not None
+    taken = {listing.folded for listing in table.store.listings()}
     renamed_to = {old.folded for old in counterparts.values()}
+    pairs, left_out = [], dict[str, list[str]]()
     for new in incoming.characters:
         old = counterparts.get(new.name)
         if old and only_missing and not _continues(table, new, old):
@@ -48,28 +96,15 @@ def plan(table: Table, incoming: FileContents, *, only_missing: bool) -> Plan:
             new = new._replace(npc=table.is_gm and not (old and old.owner == table.caller.user))
         if not old and fold(new.name) in renamed_to:  # its name now belongs to another in the file
             new = new._replace(name=f"{shorten(new.name, MAX_NAME - 11)} (imported)")
-        if not table.controls(old) if old else fold(new.name) in taken:
+        may_have_the_name = table.controls(old) if old else fold(new.name) not in taken
+        if not may_have_the_name:
             raise Refusal(f"The name {new.name} is taken on this server. Change it in the file.")
-        if old and (old.owner is None) != new.npc and not (whole and old.owner is None):
-            spared.append(old.name)
+        if old and (why := _why_it_cannot_replace(new, old, whole=whole)):
+            left_out.setdefault(why, []).append(old.name)
             continue
-        _require_may_import(table, new, old, whole=whole)
+        _require_may_import(table, new, old)
         pairs.append((new, old))
-    notes = [_spared(spared)] if spared else []
-    notes += [_NO_REFUND] * (
-        not table.is_gm
-        and any(old and table.store.ledger.count(character=old.id) for _, old in pairs)
-    )
-    if not (pairs or whole):
-        none = "All of them are here already." if incoming.characters else "No row can be read."
-        raise Refusal(notes[0] if notes else f"{none} Nothing changed.")
-    total = len(listings) + sum(not old for _, old in pairs)
-    within("The number of characters after an import", total, 0, MAX_EXPORTED_CHARACTERS)
-    if only_missing:
-        return Plan(_only_missing(table, incoming, counterparts.values()), pairs, {}, notes)
-    replaces = {old.id: _as_known(new, old) for new, old in pairs if old}
-    replaces |= {what: what for what in _overwritten(table, incoming)}
-    return Plan(incoming, pairs, replaces, notes)
+    return pairs, [f"Left out: {listed(names, most=5)}. {why}" for why, names in left_out.items()]
 
 
 def _counterparts(
@@ -116,23 +151,22 @@ def _as_known(new: PackedCharacter, old: Listing) -> str:
     return old.name if old.folded == fold(new.name) else f"{old.name} ({new.name} in the file)"
 
 
-def _spared(names: Sequence[str]) -> str:
-    return (
-        f"Left out: {listed(names, most=5)}. An NPC and a player's character never replace each "
-        "other. Change the name in the file or, if it is the same one, say `npc: no` or `npc: yes`."
-    )
+def _why_it_cannot_replace(new: PackedCharacter, old: Listing, *, whole: bool) -> str:
+    if old.npc != new.npc and not (whole and old.npc):
+        return (
+            "An NPC and a player's character never replace each other. Change the name in the "
+            "file or, if it is the same one, say `npc: no` or `npc: yes`."
+        )
+    if old.game != new.game and not whole:
+        return f"The name is from {GAMES[old.game].title} here. Change it in the file."
+    return ""
 
 
-def _require_may_import(
-    table: Table, new: PackedCharacter, old: Listing | None, *, whole: bool
-) -> None:
+def _require_may_import(table: Table, new: PackedCharacter, old: Listing | None) -> None:
     if new.npc:
         table.require_gm("import NPCs")
     else:
         require_complete(table, new.name, new.game, new.missing)
-    if old and not whole and old.game != new.game:
-        game = GAMES[old.game].title
-        raise Refusal(f"{old.name} is from {game} here. Change the name in the file.")
     lines = table.store.ledger.count(character=old.id) if old and new.earlier_lines else 0
     if table.is_gm and new.earlier_lines > lines:
         raise Refusal(f"{new.name}'s ledger begins in an earlier part. Import that part first.")

@@ -98,9 +98,13 @@ def make_batch(importer: Importer, imported: Sequence[ImportedCharacter]) -> Bat
             batch.merits_left_out |= bool(new.merits and new.merits.awarded)
         elif importer.from_server or (new.merits and new.ledger and character.owner):
             character = character.but(merits=new.merits or Merits())
-            _replace_ledger(batch, character, new, old_ledger[new.earlier_lines :], ids)
+            has_its_merits = old is not None and old.merits == character.merits
+            stored = old_ledger[new.earlier_lines :]
+            _replace_ledger(batch, character, new, stored, ids, may_go_on=has_its_merits)
         elif new.merits and character.owner and new.merits != character.merits:
             character = _book_merits(batch, importer.caller, character, new.merits, next(ids))
+        elif new.merits and character.npc:
+            batch.merits_left_out |= new.merits.awarded
         batch.characters[character.id] = CHARACTERS.row(character)
         batch.members.add(character.owner)
         batch.receipts |= as_imported(Seen(character))  # the log event of an NPC's makes it private
@@ -156,9 +160,19 @@ def _restored(
 
 
 def _replace_ledger(
-    batch: Batch, character: Character, new: FileCharacter, old: Sequence[Row], ids: Iterator[str]
+    batch: Batch,
+    character: Character,
+    new: FileCharacter,
+    old: Sequence[Row],
+    ids: Iterator[str],
+    *,
+    may_go_on: bool,
 ) -> None:
-    """Adds the ledger's changes to the batch, skipping the opening lines that already match."""
+    """Adds the ledger's changes to the batch, skipping the opening lines that already match.
+
+    With `may_go_on`, a stored ledger that begins with all of the file's lines keeps the rest, which
+    came from the export's later parts.
+    """
 
     def row(line: ExportedLedgerLine, key: str) -> Row:
         return LEDGER.row(LedgerLine(id=key, character=character.id, **dict(line)))
@@ -168,6 +182,8 @@ def _replace_ledger(
         if LEDGER.load(row(line, stored.key).data) != LEDGER.load(stored.data):
             break
         same += 1
+    if may_go_on and same == len(new.ledger):
+        return
     batch.ledger |= {stored.key: None for stored in old[same:]}
     batch.ledger |= {key: row(line, key) for line, key in zip(new.ledger[same:], ids, strict=False)}
     batch.members.update(line.by for line in new.ledger)

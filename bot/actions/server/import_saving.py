@@ -61,7 +61,7 @@ def _tell(table: Table, plan: Plan, batch: Batch) -> Done:
         return asked
     notes = list(plan.notes)
     if batch.merits_left_out:
-        notes.append("Merits in the file were left out: only a GM gives them.")
+        notes.append("Merits in the file were left out: a GM gives them, to players' characters.")
     events = [logged.Imported(who=c.id) for c in saved]
     return Done(
         imported_card(batch.receipts, notes),
@@ -91,7 +91,12 @@ def _save_server(table: Table, plan: Plan, batch: Batch, campaign: Campaign) -> 
     note = f"With {counted(len(macros), 'macro')} and the settings."
     if not at_home:
         note += " The file is from another server, so its channels and GM role were left out."
-        note += " Its stashes' things are in this table's stash." * bool(stashes)
-    card = imported_card(batch.receipts, [*plan.notes, note]).privately()
+        if stashes:
+            note += " Its stashes' things are in this table's stash."
     event = logged.ServerImported(characters=len(batch.characters))
+    if part := campaign.part:
+        event = event.but(moment=part.moment)
+        to_come = f"Still to come: part {part.number + 1}, and any after it."
+        note += f" That was part {part.number}. {'It is the last.' if part.last else to_come}"
+    card = imported_card(batch.receipts, [*plan.notes, note]).privately()
     return Done(card, [event], undoer, restores=True)

@@ -1,25 +1,37 @@
 """An import's questions: the review, the preview, and what it would replace."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, TypeVar
 
-from bot.actions.base.action import LONG_READING, READING, Answer, Done, InWorker, action
+from bot.actions.base.action import LONG_READING, READING, Answer, Done, InWorker, OpenForm, action
 from bot.actions.base.finding import game_here
 from bot.actions.base.table import STALE, Table
 from bot.actions.characters.kinds import known_kinds
 from bot.actions.server import import_plan, import_saving
 from bot.actions.server.import_plan import Plan
-from bot.actions.server.import_rows import Batch, FileContents, make_batch, read_file
-from bot.cards.card import Card
+from bot.actions.server.import_rows import (
+    Batch,
+    FileContents,
+    ImportedCharacter,
+    Importer,
+    make_batch,
+    read_file,
+)
+from bot.cards.card import Card, Verb
+from bot.cards.edits import form
 from bot.cards.imports import DryRun, column_card, preview_card, replace_card
 from bot.cards.review import IN_A_FILE, UNSAID, entry_card, power_card, review_card
 from bot.files.contents import Unreviewed
-from bot.records.imports import KEPT_DAYS, Choices, Upload
-from bot.records.offers import PendingImport
+from bot.records.imports import KEPT_DAYS, Choices, Preview, Upload
+from bot.records.offers import Draft, PendingImport
 from bot.rules.games import GAMES
 from bot.rules.reading.reader import with_choice
+from bot.rules.reading.stat_block import quoted
+from bot.rules.reading.writing import stat_block_file
 from bot.rules.refusal import Refusal
+from bot.rules.sheets.entries import Heading
 from bot.store import uploads
 from bot.worker import Job
 
@@ -27,200 +39,230 @@ SECONDS, MEGABYTES = 30, 400  # enough for the largest export that a release can
 _SMALL = 50_000  # characters of JSON, below which starting a worker costs more than it saves
 _TOO_MUCH = f"That file takes over {SECONDS} seconds or {MEGABYTES} MB to read. Split it up."
 
+T = TypeVar("T")
 Read: TypeAlias = FileContents | Unreviewed
 Agreed: TypeAlias = Literal["nothing", "replace", "missing"]
 
 
+@dataclass(frozen=True)
+class Import:
+    """One interaction's share of an import. Its methods are its steps, in order.
+
+    Only the file and the choices are kept between questions, so each answer reads the file again.
+    """
+
+    upload: Upload
+    pending: PendingImport
+    agreed: Agreed = "nothing"
+    pressed: str | None = None  # the offer of the question that has just been answered
+
+    def read(self, table: Table, then: Callable[[Table, Read], Answer] | None = None) -> InWorker:
+        kinds = {game: known_kinds(table, game) for game in GAMES}
+        work = partial(read_file, self.upload, self.pending.choices, kinds)
+        return InWorker(_job(work), then or self._ask_or_go_on)
+
+    def _ask_or_go_on(self, table: Table, read: Read) -> Answer:
+        if isinstance(read, Unreviewed):
+            return self._review(table, read)
+        choices, preview = self.pending.choices, read.preview
+        if preview and not choices.previewed:
+            is_plain = preview.is_plain and not (self.pressed or self._plan(table, read).left_out)
+            if not is_plain:
+                return self._preview(table, read, preview)
+        plan = self._plan(table, read)
+        warned_of = self.pending.replaces if self.agreed == "replace" else ()
+        if not set(plan.replaces) <= set(warned_of):
+            return self._ask_to_replace(table, plan)
+        return self._make_rows(table, read, plan)
+
+    def _review(self, table: Table, read: Unreviewed) -> Card:
+        choices = self.pending.choices.but(answers=read.reading.choices, previewed=False)
+        name, boxes = read.about["name"], dict(read.boxes)
+        draft = Draft(
+            game=read.game, name=name, npc=table.is_gm and read.may_be_an_npc, boxes=boxes
+        )
+        offer = self._wait(
+            table, PendingImport(choices=choices, draft=draft, about_it=dict(read.about))
+        )
+        blank = GAMES[read.game].blank
+        return review_card(draft.name, read.reading, blank, IN_A_FILE, offer, read.warnings)
+
+    def _preview(self, table: Table, read: FileContents, preview: Preview) -> Card:
+        try:
+            plan = self._plan(table, read)
+        except Refusal as refusal:  # only a note, as a change of column may mend it
+            dry_run = DryRun({}, 0, 0, [str(refusal)], possible=False)
+        else:
+            npcs = sum(bool(new.npc) for new, _ in plan.pairs)
+            dry_run = DryRun(plan.replaces, plan.new, npcs, plan.notes, possible=True)
+        offer = self._wait(table, self.pending.but(replaces=tuple(dry_run.replaces)))
+        return preview_card(preview, dry_run, offer)
+
+    def _plan(self, table: Table, read: FileContents) -> Plan:
+        return import_plan.plan(table, read, only_missing=self.agreed == "missing")
+
+    def _ask_to_replace(self, table: Table, plan: Plan) -> Card:
+        choices = self.pending.choices.but(previewed=True)
+        offer = self._wait(table, PendingImport(choices=choices, replaces=tuple(plan.replaces)))
+        return replace_card(list(plan.replaces.values()), plan.new, plan.notes, offer)
+
+    def _make_rows(self, table: Table, read: FileContents, plan: Plan) -> Done | InWorker:
+        """A worker makes a large import's rows, so that the writer is not held up."""
+        imported = import_saving.imported_characters(table, plan)
+        importer = import_saving.importer_of(table, plan)
+        if sum(one.size for one in imported) < _SMALL:
+            return self._save(table, plan, make_batch(importer, imported))
+        then = partial(self._save_if_unchanged, read, importer, imported)
+        return InWorker(_job(partial(make_batch, importer, imported)), then)
+
+    def _save_if_unchanged(
+        self,
+        read: FileContents,
+        importer: Importer,
+        imported: list[ImportedCharacter],
+        table: Table,
+        batch: Batch,
+    ) -> Done:
+        plan = self._plan(table, read)
+        added = {listing.id for listing in table.store.listings()} - importer.ids
+        changed = import_saving.imported_characters(table, plan) != imported
+        if changed or added & batch.characters.keys():
+            raise Refusal("A character in the file has just changed here. Please try again.")
+        return self._save(table, plan, batch)
+
+    def _save(self, table: Table, plan: Plan, batch: Batch) -> Done:
+        self._use_up_the_question(table)
+        return import_saving.save(table, plan, batch)
+
+    def _wait(self, table: Table, terms: PendingImport) -> str:
+        """Keeps the file for the next question, and returns that question's offer."""
+        self._use_up_the_question(table)
+        offer = table.save_offer(terms)
+        uploads.keep(table.store, offer, table.timestamp, table.caller.user, self.upload)
+        return offer
+
+    def _use_up_the_question(self, table: Table) -> None:
+        if self.pressed:
+            if not uploads.drop(table.store, self.pressed):  # an erasure has removed the file
+                raise Refusal(STALE)
+            table.claim(self.pressed, PendingImport)
+
+
+def _job(work: Callable[[], T]) -> Job[T]:
+    return Job(work, SECONDS, _TOO_MUCH, MEGABYTES)
+
+
 @action("importing.import_characters", READING)
 def import_characters(table: Table, upload: Upload, game: str | None) -> InWorker:
-    return _begin(table, upload, Choices(game=game, usual_game=game_here(table)))
+    choices = Choices(game=game, usual_game=game_here(table))
+    return Import(upload, PendingImport(choices=choices)).read(table)
 
 
 @action("importing.import_server", READING)
 def import_server(table: Table, upload: Upload) -> InWorker:
     table.require_gm("import a server's data")
-    return _begin(table, upload, Choices(whole_server=True))
+    return Import(upload, PendingImport(choices=Choices(whole_server=True))).read(table)
 
 
-def _read(
-    table: Table, upload: Upload, choices: Choices, then: Callable[[Table, Read], Answer]
-) -> InWorker:
-    work = partial(read_file, upload, choices, {game: known_kinds(table, game) for game in GAMES})
-    return InWorker(Job(work, SECONDS, _TOO_MUCH, MEGABYTES), then)
-
-
-def _begin(table: Table, upload: Upload, choices: Choices) -> InWorker:
-    def then(table: Table, read: Read) -> Answer:
-        return _go_on(table, read, upload, PendingImport(choices=choices), "nothing", None)
-
-    return _read(table, upload, choices, then)
-
-
-def _waiting(table: Table, offer: str) -> tuple[Upload, PendingImport]:
+def _resumed(table: Table, offer: str, agreed: Agreed = "nothing", **changes: Any) -> Import:
+    """Returns a waiting import, with these `changes` to its choices."""
     _, pending = table.read_offer(offer, PendingImport)
-    if upload := uploads.kept(table.store, offer):
-        return upload, pending
-    raise Refusal(f"I keep only your latest file, and for {KEPT_DAYS} days. Import this one again.")
-
-
-def _resume(table: Table, offer: str, choices: Choices, agreed: Agreed = "nothing") -> InWorker:
-    """Continues an import by reading its file again, since only the file and choices are kept."""
-    upload, pending = _waiting(table, offer)
-
-    def then(table: Table, read: Read) -> Answer:
-        return _go_on(table, read, upload, pending.but(choices=choices), agreed, offer)
-
-    return _read(table, upload, choices, then)
-
-
-def _go_on(
-    table: Table,
-    read: Read,
-    upload: Upload,
-    pending: PendingImport,
-    agreed: Agreed,
-    pressed: str | None,
-) -> Answer:
-    """Asks the next question, or saves. `pressed` is the previous question's offer."""
-
-    def replace_offer(terms: PendingImport) -> str:
-        _use_up(table, pressed)
-        offer = table.save_offer(terms)
-        uploads.keep(table.store, offer, table.timestamp, table.caller.user, upload)
-        return offer
-
-    choices = pending.choices
-    if isinstance(read, Unreviewed):
-        offer = replace_offer(
-            PendingImport(choices=choices.but(answers=read.reading.choices, previewed=False))
+    if not (upload := uploads.kept(table.store, offer)):
+        raise Refusal(
+            f"I keep only your latest file, and for {KEPT_DAYS} days. Import this one again."
         )
-        return review_card(
-            read.name, read.reading, GAMES[read.game].blank, IN_A_FILE, offer, read.warnings
-        )
-    make_plan = partial(import_plan.plan, incoming=read, only_missing=agreed == "missing")
-    preview = read.preview
-    if preview and not (choices.previewed or (preview.is_plain and not pressed)):
-        dry_run = _dry_run(table, make_plan)
-        return preview_card(
-            preview, dry_run, replace_offer(pending.but(replaces=tuple(dry_run.replaces)))
-        )
-    plan = make_plan(table)
-    if not set(plan.replaces) <= set(pending.replaces if agreed == "replace" else ()):
-        offer = replace_offer(
-            PendingImport(choices=choices.but(previewed=True), replaces=tuple(plan.replaces))
-        )
-        return replace_card(list(plan.replaces.values()), plan.new, plan.notes, offer)
-    return _carry_out(table, plan, make_plan, pressed)
+    return Import(upload, pending.but(choices=pending.choices.but(**changes)), agreed, offer)
 
 
-def _dry_run(table: Table, make_plan: Callable[[Table], Plan]) -> DryRun:
-    """Returns what the import would do. A refusal becomes a note, as a column change may fix it."""
-    try:
-        plan = make_plan(table)
-    except Refusal as no:
-        return DryRun({}, 0, [str(no)], possible=False)
-    return DryRun(plan.replaces, plan.new, plan.notes, possible=True)
-
-
-def _use_up(table: Table, offer: str | None) -> None:
-    if offer:
-        if not uploads.drop(table.store, offer):  # an erasure has removed the file
-            raise Refusal(STALE)
-        table.claim(offer, PendingImport)
-
-
-def _carry_out(
-    table: Table, plan: Plan, make_plan: Callable[[Table], Plan], pressed: str | None
-) -> Done | InWorker:
-    """Saves the import. A worker makes a large one's rows, so that the writer is not held up."""
-    imported = import_saving.imported_characters(table, plan)
-    importer = import_saving.importer_of(table, plan)
-    work = partial(make_batch, importer, imported)
-
-    def save(table: Table, batch: Batch) -> Done:
-        _use_up(table, pressed)
-        return import_saving.save(table, plan, batch)
-
-    def save_if_unchanged(table: Table, batch: Batch) -> Done:
-        added = [c for c in table.store.listings() if c.id not in importer.ids]
-        clash = any(c.id in batch.characters for c in added)
-        if clash or import_saving.imported_characters(table, make_plan(table)) != imported:
-            raise Refusal("A character in the file has just changed here. Please try again.")
-        return save(table, batch)
-
-    if sum(one.size for one in imported) < _SMALL:
-        return save(table, work())
-    return InWorker(Job(work, SECONDS, _TOO_MUCH, MEGABYTES), save_if_unchanged)
-
-
-def _choices(table: Table, offer: str) -> Choices:
-    return table.read_offer(offer, PendingImport)[1].choices
+def _answers(table: Table, offer: str) -> dict[str, str]:
+    return table.read_offer(offer, PendingImport)[1].choices.answers
 
 
 @action("importing.as_shown", LONG_READING)
 def as_shown(table: Table, offer: str) -> InWorker:
-    return _resume(table, offer, _choices(table, offer).but(previewed=True), "replace")
+    return _resumed(table, offer, "replace", previewed=True).read(table)
 
 
 @action("importing.replace", LONG_READING)
 def replace(table: Table, offer: str) -> InWorker:
-    return _resume(table, offer, _choices(table, offer), "replace")
+    return _resumed(table, offer, "replace").read(table)
 
 
 @action("importing.add_missing", LONG_READING)
 def add_missing(table: Table, offer: str) -> InWorker:
-    return _resume(table, offer, _choices(table, offer).but(previewed=True), "missing")
+    return _resumed(table, offer, "missing", previewed=True).read(table)
 
 
 @action("importing.choose_game", LONG_READING)
 def choose_game(table: Table, offer: str, game: str) -> InWorker:
-    return _resume(table, offer, _choices(table, offer).but(game=game, answers={}))
+    return _resumed(table, offer, game=game, answers={}).read(table)
 
 
 @action("importing.choose_page", LONG_READING)
 def choose_page(table: Table, offer: str, chosen: str) -> InWorker:
-    return _resume(table, offer, _choices(table, offer).but(page=chosen, answers={}))
+    return _resumed(table, offer, page=chosen, answers={}).read(table)
 
 
 @action("importing.choose_use", LONG_READING)
 def choose_use(table: Table, offer: str, column: str, use: str, chosen: str = "") -> InWorker:
     """Sets how a column is read. A select passes that as `chosen`, and a button as `use`."""
-    choices, use = _choices(table, offer), chosen or use
-    return _resume(table, offer, choices.but(answers=choices.answers | {column: use}))
+    answers = _answers(table, offer) | {column: chosen or use}
+    return _resumed(table, offer, answers=answers).read(table)
 
 
 @action("importing.choose_column", LONG_READING)
 def choose_column(table: Table, offer: str, among: str, chosen: str) -> InWorker:
     """Shows a column's possible uses. `among` is unused: it makes each select's id unique."""
+    return _resumed(table, offer).read(table, partial(_show_column, offer, int(chosen)))
 
-    def then(table: Table, read: Read) -> Card:
-        if isinstance(read, Unreviewed) or not read.preview:
-            raise Refusal(STALE)
-        column = next(c for c in read.preview.columns if c.number == int(chosen))
-        return column_card(column, read.preview.game, offer).in_place_of(table.caller.message)
 
-    upload, pending = _waiting(table, offer)
-    return _read(table, upload, pending.choices, then)
+def _show_column(offer: str, number: int, table: Table, read: Read) -> Card:
+    if isinstance(read, Unreviewed) or not read.preview:
+        raise Refusal(STALE)
+    column = next(column for column in read.preview.columns if column.number == number)
+    return column_card(column, read.preview.game, offer).in_place_of(table.caller.message)
 
 
 @action("importing.pick", LONG_READING)
 def pick(table: Table, offer: str, among: str, chosen: str) -> InWorker:
     """Shows the choices for one entry. `among` is unused: it makes each select's id unique."""
+    return _resumed(table, offer).read(table, partial(_show_entry, offer, int(chosen)))
 
-    def then(table: Table, read: Read) -> Card:
-        if not isinstance(read, Unreviewed):
-            raise Refusal(STALE)
-        card = entry_card(read.reading, int(chosen), GAMES[read.game].blank, IN_A_FILE, offer)
-        return card.in_place_of(table.caller.message)
 
-    upload, pending = _waiting(table, offer)
-    return _read(table, upload, pending.choices, then)
+def _show_entry(offer: str, place: int, table: Table, read: Read) -> Card:
+    if not isinstance(read, Unreviewed):
+        raise Refusal(STALE)
+    card = entry_card(read.reading, place, GAMES[read.game].blank, IN_A_FILE, offer)
+    return card.in_place_of(table.caller.message)
 
 
 @action("importing.choose", LONG_READING)
 def choose(table: Table, offer: str, place: str, choice: str) -> Card | InWorker:
     if choice.endswith(UNSAID):
         return power_card(choice, IN_A_FILE, offer, int(place)).in_place_of(table.caller.message)
-    choices = _choices(table, offer)
-    answers = with_choice(choices.answers, int(place), choice)
-    return _resume(table, offer, choices.but(answers=answers))
+    answers = with_choice(_answers(table, offer), int(place), choice)
+    return _resumed(table, offer, answers=answers).read(table)
+
+
+def _draft(table: Table, offer: str) -> Draft:
+    if draft := table.read_offer(offer, PendingImport)[1].draft:
+        return draft
+    raise Refusal(STALE)
+
+
+@action("importing.fix", READING)
+def fix(table: Table, offer: str) -> OpenForm:
+    return OpenForm(form(_draft(table, offer), offer, Verb.IMPORT_FIXED))
+
+
+@action("importing.fixed", LONG_READING)
+def fixed(table: Table, /, offer: str, **boxes: str) -> InWorker:
+    """Goes on with the form's text in place of the file."""
+    game = _draft(table, offer).game
+    rows = []
+    for heading, title in GAMES[game].blank.words.headings.items():
+        if text := boxes.get(title.lower(), "").strip():
+            rows.append(f"{heading}:\n{quoted(text) if heading is Heading.NOTES else text}")
+    pending = _resumed(table, offer, answers={}, previewed=False).pending
+    block = stat_block_file(pending.about_it | {"game": game}, "\n".join(rows))
+    return Import(Upload("fixed.txt", block), pending, pressed=offer).read(table)

@@ -16,6 +16,7 @@ RATINGS: tuple[str, ...] = ("HP", *PERCENTS, *STATS)
 ABILITIES: tuple[str, ...] = ()
 POWER_ABILITIES: tuple[str, ...] = ()
 DETAILS: tuple[str, ...] = ()
+USUAL_DICE = ""
 KINDS: tuple[Kind, ...] = (Kind.RATING, Kind.ABILITY, Kind.WEAPON, Kind.ARMOR, Kind.SUPPLY)
 KNOWN = {
     **{fold(name): name for name in (*RATINGS, "Soak")},

@@ -47,6 +47,7 @@ KNOWN = {
     **dict.fromkeys(["weapon", "weapons ability"], "Weapons"),
     "psychogenic": PSYCHOGENICS,
 }
+USUAL_DICE = "d20"
 USUAL_SCORES = range(20, 201)  # a new Ability starts at 20
 
 _DETAIL = re.compile(
@@ -160,7 +161,7 @@ def entry(parsed: ParsedEntry, kind: Kind) -> Entry:
         raise Refusal("Armor here is points, not a percentage, as in `armor 4`.")
     own = known == "Armor" and kind is Kind.ARMOR and not parsed.quoted
     named = parsed._replace(name="Armor") if own else parsed
-    return meanings.gear(named, kind, MAX_SCORE, "d20")
+    return meanings.gear(named, kind, MAX_SCORE, USUAL_DICE)
 
 
 def _power(parsed: ParsedEntry) -> Power:

@@ -12,6 +12,7 @@ from bot.rules.reading.meanings import (
     entries_of,
     guesses,
     in_another_unit,
+    is_a_bare_weapon,
     near_miss,
     stated,
 )
@@ -39,7 +40,8 @@ class Context(NamedTuple):
     """What the sheet, and earlier reviews at this server, can tell about an entry."""
 
     game: Reader
-    kinds: Mapping[str, Sequence[Kind]]  # the kinds that each folded name has had
+    kinds: Mapping[str, Sequence[Kind]]  # the kinds that each folded name has on the sheet
+    earlier: Mapping[str, Kind]  # what earlier reviews made of it, which only chooses a proposal
     names: Mapping[str, str]  # the game's and the sheet's names, by folded form
     casts_with: Sequence[str]  # the sheet's Abilities that Powers use
 
@@ -70,7 +72,12 @@ def meaning(
             possible[choice] = as_chosen(parsed, choice, context)
     choice = next(iter(possible))
     return Proposed(
-        parsed.text, choice, possible.pop(choice), possible, why or advice(parsed, game)
+        parsed.text,
+        choice,
+        possible.pop(choice),
+        possible,
+        why or advice(parsed, game),
+        line.heading,
     )
 
 
@@ -87,11 +94,14 @@ def _choices(
     powers = [f"{Kind.POWER} {ability} {parsed.grade}" for ability in context.casts_with]
     if parsed.grade and not parsed.ability:
         yield from powers
-    title = line.alone and _may_be_a_title(parsed, line)
-    if title or has_a_die(parsed.name) or _adds_to_a_supply(parsed):
+    if earlier := context.earlier.get(fold(parsed.name)):
+        yield from filter(None, [stated(parsed, line, game, [earlier])])
+    if _is_no_entry(parsed, line):
         yield Kind.NOTE
     if kind:
         yield Kind.NOTE if why else kind
+    if game.USUAL_DICE and is_a_bare_weapon(parsed, line):
+        yield Kind.WEAPON
     if parsed.number and not parsed.dice and near_miss(parsed.name, context.names):
         yield NEAR
     if (
@@ -109,8 +119,12 @@ def _choices(
     yield from (*game.KINDS, Kind.NOTE, LEAVE_OUT)
 
 
-def _may_be_a_title(parsed: ParsedEntry, line: Line) -> bool:
-    return not (parsed.has_value or parsed.name.islower()) and (line.far or not line.heading)
+def _is_no_entry(parsed: ParsedEntry, line: Line) -> bool:
+    """Returns whether it looks like a title, a sentence, or something that no sheet can hold."""
+    stands_apart = line.alone and (line.far or not line.heading)
+    is_a_title = stands_apart and not (parsed.has_value or parsed.name.islower())
+    is_a_sentence = parsed.leftover and (":" in parsed.name or len(parsed.name.split()) > 3)
+    return bool(is_a_title or is_a_sentence or has_a_die(parsed.name) or _adds_to_a_supply(parsed))
 
 
 def _adds_to_a_supply(parsed: ParsedEntry) -> bool:

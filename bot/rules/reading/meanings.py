@@ -7,12 +7,12 @@ from typing import NamedTuple, Protocol
 
 from bot.rules.damage import read_damage
 from bot.rules.outcomes import MAX_SCORE
-from bot.rules.reading.parsing import HARM, ParsedEntry, does_of
-from bot.rules.reading.stat_block import Kind, Line
+from bot.rules.reading.parsing import ParsedEntry, does_of
+from bot.rules.reading.stat_block import HARM, Kind, Line
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import MAX_QUANTITY, Entry, Gear, Heading, Notes, Rating
 from bot.rules.sheets.pool import MAX_POOL
-from bot.rules.sheets.unrolled import middle_of
+from bot.rules.sheets.unrolled import HEALTH_DICE, middle_of
 from bot.rules.text import vocabulary as words
 from bot.rules.text.dice import has_dice
 from bot.rules.text.names import fold, tidy
@@ -27,6 +27,8 @@ class Reader(Protocol):
     ABILITIES: tuple[str, ...]
     POWER_ABILITIES: tuple[str, ...]
     DETAILS: tuple[str, ...]
+    USUAL_DICE: str
+    """What a weapon with no dice does, if the game's rules say."""
     KINDS: tuple[Kind, ...]
     """The kinds that an entry can be when the game's rules do not know its name."""
 
@@ -54,6 +56,7 @@ class Proposed(NamedTuple):
     entries: tuple[Entry, ...]  # what that choice adds
     others: Mapping[str, tuple[Entry, ...]] = {}
     why: str = ""  # what kept it from being read as it seems to be meant
+    under: Heading | None = None  # where it was typed
 
 
 def kind_of(entry: Entry) -> Kind:
@@ -80,6 +83,8 @@ def stated(parsed: ParsedEntry, line: Line, game: Reader, met: Sequence[Kind]) -
         return Kind.SUPPLY if _is_a_thing_to_use(parsed, line, met) else None
     if _is_a_multiplier(parsed, game) and not (line.kind or parsed.quoted or met):
         return None
+    if game.USUAL_DICE and is_a_bare_weapon(parsed, line) and not (parsed.quoted or met):
+        return None
     if kind := game.named_kind(parsed, line) or _by_its_words(parsed):
         return kind
     said = line.kind or (_BY_HEADING.get(line.heading) if line.heading else None)
@@ -94,6 +99,15 @@ def stated(parsed: ParsedEntry, line: Line, game: Reader, met: Sequence[Kind]) -
         return Kind.SUPPLY  # naming it again changes nothing
     kind = _by_its_last_word(parsed, game)
     return kind if line.heading in (None, Heading.GEAR, Heading.RATINGS) and not met else None
+
+
+def is_a_bare_weapon(parsed: ParsedEntry, line: Line) -> bool:
+    """Returns whether the entry looks like a weapon that has been given no dice."""
+    if parsed.dice or parsed.number or parsed.guessed or words.is_a_phrase(parsed.name):
+        return False
+    if line.kind is None or line.far:
+        return words.is_a_weapon(parsed.name)
+    return line.kind is Kind.WEAPON and not words.sounds_counted(parsed.name)
 
 
 def _is_a_thing_to_use(parsed: ParsedEntry, line: Line, met: Sequence[Kind]) -> bool:
@@ -122,7 +136,7 @@ def _by_its_words(parsed: ParsedEntry) -> Kind | None:
         return Kind.POWER if parsed.means == "power" else None
     if parsed.means in ("armor", "soak") or (parsed.spare and parsed.number):
         return Kind.ARMOR
-    if parsed.dice and (parsed.means or parsed.has_weapon_facts):
+    if parsed.dice and (parsed.has_weapon_facts or (parsed.means and parsed.quoted)):
         return Kind.WEAPON
     if is_only_dice(parsed) and words.is_a_coin(parsed.name):
         return Kind.SUPPLY
@@ -164,7 +178,7 @@ def _belongs(parsed: ParsedEntry, kind: Kind, line: Line, game: Reader) -> bool:
     if kind is Kind.RATING:
         return not (thing or parsed.unit or near_miss(parsed.name, game.KNOWN))
     gear = words.sounds_like_armor(parsed.name) and not game.fits(parsed, Kind.ABILITY)
-    return not (gear or thing)
+    return not (gear or thing or near_miss(parsed.name, game.KNOWN))
 
 
 def _by_its_last_word(parsed: ParsedEntry, game: Reader) -> Kind | None:
@@ -210,7 +224,7 @@ def guesses(parsed: ParsedEntry, game: Reader) -> Iterator[Kind]:
         yield from _kinds_with_a_number(parsed, game, plural)
     else:
         sentence = parsed.guessed or parsed.leftover or name[-1:] in ".!?*)"
-        yield Kind.NOTE if sentence else Kind.WEAPON if words.is_a_weapon(name) else Kind.SUPPLY
+        yield Kind.NOTE if sentence else Kind.SUPPLY
     yield Kind.NOTE
 
 
@@ -312,7 +326,7 @@ def _counted(parsed: ParsedEntry, count: str) -> Gear:
 
 def rolled_rating(name: str, parsed: ParsedEntry, *, is_health: bool) -> Rating:
     dice = _tidy_dice(parsed.dice)
-    value = middle_of(dice, 1, MAX_POOL) if is_health else middle_of(dice, 0, MAX_SCORE)
+    value = max(middle_of(dice, *HEALTH_DICE), 1) if is_health else middle_of(dice, 0, MAX_SCORE)
     return Rating(name=name, value=value, rolled_with=dice)
 
 

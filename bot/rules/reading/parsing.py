@@ -5,7 +5,7 @@ from collections.abc import Collection, Container, Iterator
 from typing import NamedTuple
 
 from bot.rules.outcomes import Does
-from bot.rules.reading.stat_block import QUOTED, read, unquoted
+from bot.rules.reading.stat_block import HARM, QUOTED, read, unquoted
 from bot.rules.refusal import Refusal
 from bot.rules.text.dice import DICE, DIE, RANGE
 from bot.rules.text.names import MAX_NAME, fold, tidy
@@ -88,9 +88,7 @@ _INTEGER = r"(-?(?:[0-9]{1,12}|[0-9]{1,3}(?:[, '][0-9]{3}){1,3}))(?:[.,][0-9]{1,
 _COUNT = r"[0-9]+(?:,[0-9]{3})*"
 _POINTS = r"(?:pts?|points?)\b\.?"
 _ARMOR = r"(?:soak|armou?r|protection)"
-HARM = r"(?:harm|damage|dmg)"
 _MEASURE = rf"""[0-9][0-9.,]*[- ]?(?:(?:{MEASURES})\b\.?|['"’])"""
-_HALF_AND_FIFTH = r"(?:(?<=%) \([0-9]+/[0-9]+\))"  # as other percentile games print a skill
 _TO_HIT = r" ?%? to hit(?![ :]*[-+]?[0-9])"
 _GAP = re.compile(r"(?:[\s,:=()\[\]]|- )*")
 # Each group names the field that it fills. The first pattern that fits wins.
@@ -115,8 +113,8 @@ _FACTS = [
         rf"(?P<dice>[0-9]+)(?: ?{_POINTS})? (?:of )?(?P<means>{HARM})(?![ :]*[0-9])",
         rf"(?<=\()(?P<means>{_ARMOR}):? (?P<number>[0-9]+)(?: ?(?P<unit>%))?",
         r"(?P<number>-?[0-9]+(?:[.,'][0-9]+| [0-9]{3}$)*(?:\+[0-9]+)*(?: ?/ ?[0-9][0-9,]*)?)"
-        rf"(?:[- ]?(?P<unit>%|{_POINTS}))?\*?{_HALF_AND_FIFTH}?"
-        rf"(?: (?:of )?(?P<means>{_ARMOR})(?![ :]*[0-9]))?",
+        rf"(?:[- ]?(?P<unit>%|{_POINTS}))?\*?"
+        rf"(?: (?:of )?(?:natural )?(?P<means>{_ARMOR})(?![ :]*[0-9]))?",
         r"(?<=[0-9%)] )(?P<spare>spare)",
         r"(?:(?<=[0-9)] )|(?<=[0-9] \())"
         r"(?P<does>harms(?: (?:and )?pierces)?|heals|healing(?![ :]*[0-9]+\b(?!-)))",
@@ -202,8 +200,10 @@ def after_name(parsed: ParsedEntry, at: int, known: Container[str] = ()) -> Pars
     found = parsed._asdict() | {"name": name if fold(name) in known else parsed.name}
     while (gap := _GAP.match(keys, at)) and (fact := _fact_at(keys, gap.end())):
         facts = {field: value for field, value in fact.groupdict().items() if value}
-        scored = found["number"] and fold(name) in known and "spare" not in facts
-        if scored or any(found[field] for field in facts if field != "means"):
+        is_scored = found["number"] and fold(name) in known and "spare" not in facts
+        is_repeated = any(found[field] for field in facts if field != "means")
+        is_an_aside = found["dice"] and list(facts) == ["number"]  # as in `3d6 (2 shots)`
+        if is_scored or is_repeated or is_an_aside:
             break
         if "uses" in facts:
             facts["uses"] = unquoted(text[slice(*fact.span("uses"))].strip())
@@ -224,48 +224,57 @@ def _run_together(
     first: ParsedEntry, known: Container[str], names: Container[str]
 ) -> list[ParsedEntry]:
     """Splits off the next entry where one plainly begins."""
+    if not first.leftover[0].isalpha():
+        return []
     at = first.text.rindex(first.leftover)
-    if first.leftover[0].isalpha():
-        rest = parse_entry(first.text[at:], known, names)
-        scored = fold(first.name) in known or first.unit or first.dice or not rest[0].dice
-        if rest[0].has_value and scored and (fold(first.name) in known or not rest[0].guessed):
-            return [*parse_entry(first.text[:at].rstrip(" ,/."), known, names), *rest]
-    for label in re.finditer(r"(?<=[0-9%)] )([A-Z]\w+)[: ]+[0-9](?![^(]*\))", first.text):
-        if label.start() > at and fold(label[1]) in known:
-            halves = first.text[: label.start() - 1], first.text[label.start() :]
-            return [parsed for half in halves for parsed in parse_entry(half, known, names)]
-    return []
+    rest = parse_entry(first.text[at:], known, names)
+    # In `Mk 2 rifle 3d4`, the number is part of a name.
+    has_its_value = first.unit or first.dice or not rest[0].dice
+    is_plain = fold(first.name) in known or (has_its_value and not rest[0].guessed)
+    if not (rest[0].has_value and is_plain):
+        return []
+    return [*parse_entry(first.text[:at].rstrip(" ,/."), known, names), *rest]
 
 
 def _with_its_name_read(parsed: ParsedEntry, known: Container[str]) -> ParsedEntry:
-    # Drops a label before the name, as in `Lore: Runes 40%`, or an open bracket after it, as in
-    # `Colt (old, d8)`.
-    core = re.sub(r"^.*:[*_ ]+| ?\([^)]*$", "", parsed.name)
-    if core not in ("", parsed.name) and (parsed.unit or parsed.dice or fold(core) in known):
-        parsed = parsed._replace(name=core, leftover=parsed.text)
+    unlabelled = parsed.name.rpartition(":")[2].strip("*_ ")  # as in `Goblin: H 20`
+    if ":" in parsed.name and unlabelled and (parsed.dice or fold(unlabelled) in known):
+        parsed = parsed._replace(name=unlabelled, leftover=parsed.text)
+    attack = re.fullmatch("(.+) (?:for|does|deals)", parsed.name)
+    if attack and parsed.dice and (parsed.name.endswith(" for") or is_a_weapon(attack[1])):
+        parsed = parsed._replace(name=attack[1])
     if re.fullmatch(r"\([^()0-9]*\)", parsed.leftover) and not parsed.number:  # `sword d8 (magic)`
         parsed = parsed._replace(name=f"{parsed.name} {parsed.leftover}", leftover="")
-    dice_first = re.match(rf"(?i)({DICE}) (?=[^\W\d])", normalized(parsed.name))
-    if (
-        dice_first
-        and not parsed.quantity
-        and _can_be_counted(name := parsed.name[dice_first.end() :])
-    ):
-        guessed = parsed.has_value or not (is_a_supply(name) or is_a_coin(name))
-        parsed = parsed._replace(name=name, quantity=dice_first[1], guessed=guessed)
-    elif first := _NUMBER_FIRST.match(normalized(parsed.name)):
-        name = parsed.name[first.end() :]
-        plural = name.lower().endswith("s") or first["number"] == "1"
-        if first["times"] and not parsed.quantity:
-            parsed = parsed._replace(name=name, quantity=first["number"])
-        elif parsed.has_value and plural and not (parsed.quantity or first["unit"]):
-            parsed = parsed._replace(name=name, quantity=first["number"], counted_first=True)
-            parsed = parsed._replace(guessed=" " in name or not is_a_weapon(name))
-        elif not parsed.has_value and (plural or first["unit"] or not sounds_like_a_weapon(name)):
-            number, unit = first["number"], first["unit"] or ""
-            parsed = parsed._replace(name=name, number=number, unit=unit, counted_first=True)
-    bonus = not parsed.has_value and re.fullmatch(r"[^0-9]+ \+[0-9]", parsed.name)  # `Longsword +1`
-    return parsed._replace(guessed=parsed.guessed or not (bonus or is_a_name(parsed.name)))
+    parsed = _with_dice_first(parsed) or _with_number_first(parsed)
+    has_a_bonus = not parsed.has_value and re.fullmatch(r"[^0-9]+ \+[0-9]", parsed.name)
+    if has_a_bonus or is_a_name(parsed.name):  # `Longsword +1` is a name
+        return parsed
+    return parsed._replace(guessed=True)
+
+
+def _with_dice_first(parsed: ParsedEntry) -> ParsedEntry | None:
+    """Reads a quantity such as that of `2d6 gp`, or returns None."""
+    first = re.match(rf"({DICE}) (?=[^\W\d])", normalized(parsed.name))
+    if not first or parsed.quantity or not _can_be_counted(name := parsed.name[first.end() :]):
+        return None
+    guessed = parsed.has_value or not (is_a_supply(name) or is_a_coin(name))
+    return parsed._replace(name=name, quantity=first[1], guessed=guessed)
+
+
+def _with_number_first(parsed: ParsedEntry) -> ParsedEntry:
+    """Reads the number of `3x rope`, `2 daggers d4` or `60 Stealth`, but not `2 handed sword`."""
+    if not (first := _NUMBER_FIRST.match(normalized(parsed.name))):
+        return parsed
+    name, number, unit = parsed.name[first.end() :], first["number"], first["unit"] or ""
+    is_plural = name.lower().endswith("s") or number == "1"
+    if first["times"] and not parsed.quantity:
+        return parsed._replace(name=name, quantity=number)
+    if parsed.has_value and is_plural and not (parsed.quantity or unit):
+        guessed = " " in name or not is_a_weapon(name)
+        return parsed._replace(name=name, quantity=number, counted_first=True, guessed=guessed)
+    if not parsed.has_value and (is_plural or unit or not sounds_like_a_weapon(name)):
+        return parsed._replace(name=name, number=number, unit=unit, counted_first=True)
+    return parsed
 
 
 def _can_be_counted(name: str) -> bool:

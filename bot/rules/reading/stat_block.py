@@ -2,19 +2,21 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from enum import StrEnum
-from itertools import zip_longest
 from typing import NamedTuple
 
 import pyparsing as pp
 
 from bot.rules.refusal import at_most
 from bot.rules.sheets.entries import Heading
-from bot.rules.text.dice import AMOUNT, DICE, DIE
+from bot.rules.text.dice import AMOUNT, DICE, DIE, has_a_die
 from bot.rules.text.names import fold
+from bot.rules.text.vocabulary import sounds_like_a_weapon
 
 MAX_STAT_BLOCK = 30_000
 QUOTED = r'"(?:[^"\n]|"")*+"'
+HARM = r"(?:harm|damage|dmg)"
 ROUTINE = r"(?:attack )?routine[*_ ]*[:=][*_ ]*"
 
 
@@ -54,7 +56,7 @@ HEADINGS = (
 )
 GEAR_HEADINGS = (
     dict.fromkeys(["weapons", "weapon", "attacks", "attack"], Kind.WEAPON)
-    | dict.fromkeys(["worn", "armor", "armour"], Kind.ARMOR)
+    | dict.fromkeys(["worn", "armor", "armour", "defense", "defence"], Kind.ARMOR)
     | dict.fromkeys(["carried", "supplies"], Kind.SUPPLY)
 )
 
@@ -81,15 +83,17 @@ _NOTES = _heading(word for word, heading in HEADINGS.items() if heading is Headi
 _END_OF_NOTES = r"[,;|\n]\s*" + _heading([*_OWN_HEADINGS, "worn", "carried"])
 # `Weapons: 55` and `Power: 40` are scores, but `Weapons: 2 daggers d4` is a list.
 _SCORE_LABEL = (
-    r"[#*_ ]*(?:power|weapons?|attacks?|armou?r)[*_ ]*[:=][*_ \t]*"
+    r"[#*_ ]*(?:power|weapons?|attacks?|armou?r|defen[cs]e)[*_ ]*[:=][*_ \t]*"
     rf"(?![0-9]+ [^,;:\n]+ {DICE})"
     rf"(?:[-+(]|{AMOUNT}|none)"
 )
+_FULL_STOP = r"(?:(?<=[0-9%)])|(?<= harm|amage|armor|rmour| soak))\.(?=\s|$)"
 # Commas stay in brackets, in `1,500` and in `10,5`. Pasting into one line can leave a heading
 # straight after a value.
 _IN_ENTRY = (
     r"\([^()\n]{0,200}(?:\n[^()\n]{1,40})?\)|"
     rf"(?!(?<=[0-9%).]) +(?:{'|'.join([*HEADINGS, *GEAR_HEADINGS])}) ?:)"
+    rf"(?!{_FULL_STOP})"
     r"[^,;|•，；、\n]|(?<=[0-9]),(?=[0-9]{3}(?![0-9])|[0-9]+[ \t]*(?:[,;|\n]|$))"
 )
 _PROSE = r"(?<=\n)(?=[^\n]{0,300}?(?:\b[^\W\d]+ ){6})[^\n0-9]++(?=\n|$)"
@@ -98,14 +102,15 @@ _NOTES_AND_TEXT = (
     rf'(?:"(?:[^"]|"")*+"(?=[ \t]*(?:[,;|\n]|$))|(?:(?!{_END_OF_NOTES}).)*+)'
 )
 _ROW_LIKE_AN_ENTRY = rf"(?m)\n[-* ]*(?:[^\W\d]+:? ){{1,3}}{AMOUNT}%?$"
+_DAMAGE = rf"{HARM}:? {AMOUNT}.*|{DICE}(?: {HARM})?"
 _SCORES_IN_BRACKETS = r" ?\(((?:[^\W\d]{1,12}:? ?[0-9][0-9.]*+%?[,;]? ?){3,})\)"
 _BLOCK = (
-    _token("gap", r"[\s,;|•，；、]+")
+    _token("gap", rf"(?:[\s,;|•，；、]|{_FULL_STOP})+")
     | _token("notes", _NOTES_AND_TEXT)
     | _token("heading", rf"(?:{_BULLET})?(?!{_SCORE_LABEL}){_heading([*HEADINGS, *GEAR_HEADINGS])}")
     | _token("entry", rf"[#*_ -]*{ROUTINE}(?:(?!,\s*{_heading(HEADINGS)})[^;|\n])*")
     | _token("entry", _PROSE)
-    | _token("entry", rf"(?:{QUOTED}|{_IN_ENTRY})(?:{_IN_ENTRY})*")
+    | _token("entry", rf"(?:{QUOTED}|{_BULLET}|{_IN_ENTRY})(?:{_IN_ENTRY})*")
 )[...].parse_with_tabs()
 
 
@@ -115,64 +120,90 @@ def read(text: str, heading: Heading | None = None) -> list[Line]:
     if heading is Heading.NOTES:
         return [Line(heading, text.strip())] if text.strip() else []
     lines: list[Line] = []
-    under, gap, inline, entries = Line(heading, ""), "", False, 0
-    text = straightened(text)
+    text = with_bracketed_scores_on_a_row(text)
     rows = set(text.split("\n")) - {text}
+    section, gap = _Section(heading), ""
     for kind, token in _BLOCK.parse_string(text, parse_all=True):
         if kind == "gap":
             gap = token
-            ended = gap.count("\n") > (not inline) and "," not in gap
-            under = under._replace(far=under.far or bool(ended and entries and not heading))
         elif kind == "heading":
             word = fold(re.sub(rf"^{_BULLET}", "", token).strip("#*_:= \t"))
-            under = Line(HEADINGS.get(word, Heading.GEAR), "", GEAR_HEADINGS.get(word))
-            gap, entries = "", 0
+            section, gap = _Section(HEADINGS.get(word, Heading.GEAR), GEAR_HEADINGS.get(word)), ""
         elif kind == "notes":
-            notes = re.sub(rf"(?i)^(?:{_BULLET})?{_NOTES}", "", token).strip()
-            overran = notes == unquoted(notes) and bool(re.search(_ROW_LIKE_AN_ENTRY, notes))
-            lines.append(Line(Heading.NOTES, unquoted(notes), far=overran))
+            lines.append(_notes(token))
         else:
-            inline, entries = inline if entries else "\n" not in gap, entries + 1
+            if heading is None:
+                section.note_gap(gap)
             if re.fullmatch(r"#+ .*|[^0-9]*:[*_ ]*", token):  # an unknown heading
-                under = Line(heading, "")
-            placed = under._replace(after_comma=gap.strip(" ") in (",", ";"), alone=token in rows)
-            lines += [placed._replace(text=item) for item in _unadorned(token)]
-    return lines
+                section = _Section(heading)
+            after_comma = gap.strip(" ") in (",", ";")
+            for item in _unadorned(token):
+                lines.append(
+                    Line(
+                        section.heading,
+                        item,
+                        section.kind,
+                        after_comma,
+                        section.ended,
+                        token in rows,
+                    )
+                )
+    return _with_damage_joined(lines)
 
 
-def straightened(text: str) -> str:
-    """Undoes the layout of pasted text. Notes stay exactly as they are."""
+@dataclass
+class _Section:
+    """A heading, and whether the list under it seems to have ended."""
+
+    heading: Heading | None
+    kind: Kind | None = None
+    rows_to_end: int | None = None  # the line breaks that end its list, once that has begun
+    ended: bool = False
+
+    def note_gap(self, gap: str) -> None:
+        """A list on its heading's row ends with that row, and one below it at an empty row."""
+        if self.rows_to_end is None:
+            self.rows_to_end = 2 if "\n" in gap else 1
+        elif gap.count("\n") >= self.rows_to_end and "," not in gap:
+            self.ended = True
+
+
+def _notes(token: str) -> Line:
+    notes = re.sub(rf"(?i)^(?:{_BULLET})?{_NOTES}", "", token).strip()
+    overran = notes == unquoted(notes) and bool(re.search(_ROW_LIKE_AN_ENTRY, notes))
+    return Line(Heading.NOTES, unquoted(notes), far=overran)
+
+
+def _with_damage_joined(lines: Sequence[Line]) -> list[Line]:
+    """Joins an attack to the damage that follows it, as in `Bite 55%, 1d6`."""
+    joined: list[Line] = []
+    for line in lines:
+        is_damage = line.after_comma and re.fullmatch(_DAMAGE, line.text, re.IGNORECASE)
+        if is_damage and joined and _lacks_its_damage(joined[-1]):
+            joined[-1] = joined[-1]._replace(text=f"{joined[-1].text}, {line.text}")
+        else:
+            joined.append(line)
+    return joined
+
+
+def _lacks_its_damage(line: Line) -> bool:
+    if has_a_die(line.text) or re.match(r"(?i)(?:weapons?|hit|evade)\b", line.text):
+        return False
+    return line.kind is Kind.WEAPON or "%" in line.text or sounds_like_a_weapon(line.text)
+
+
+def with_bracketed_scores_on_a_row(text: str) -> str:
+    """Takes the scores out of `Orc (H 40, P 30, S 10)`. Notes stay exactly as they are."""
     parts = re.split(rf"(?is)((?<![^,;|\n]){_NOTES_AND_TEXT})", text)
-    return "".join(part if at % 2 else _unwrapped(part) for at, part in enumerate(parts))
-
-
-def _unwrapped(text: str) -> str:
-    """Rejoins names and values that were split by a line break or by a table's cells."""
-    text = re.sub(r"(?<=[^\W\d]) ?\n(?=[0-9]+%[,.;]|\([^()\n]+\) [0-9])", " ", text)
-    text = re.sub(_SCORES_IN_BRACKETS, r"\n\1\n", text)  # as in `Orc (H 40, P 30, S 10)`
-    text = re.sub(r"(?m)^[ \t]*[|+][-:=|+ ]*\n", "", text)  # a table's horizontal lines
-    return re.sub(r"(?m)(?:^[ \t]*\|.*\|[ \t]*(?:\n|\Z))+", _untabled, text)
-
-
-def _untabled(table: re.Match[str]) -> str:
-    rows = [[cell.strip(" *") for cell in row.split("|")[1:-1]] for row in table[0].splitlines()]
-    if len(rows) == 2 and all(re.match("[0-9]", cell) for cell in rows[1]):  # names over values
-        rows = list(map(list, zip_longest(*rows, fillvalue="")))
-    return "".join(_row_as_text(cells) + "\n" for cells in rows)
-
-
-def _row_as_text(cells: Sequence[str]) -> str:
-    if all(re.search(r"[^\W\d]{2}.* [0-9]", cell) for cell in cells):  # each is an entry already
-        return ", ".join(cells)
-    dice_first = sorted(cells[1:], key=lambda cell: not re.match("[0-9]*[dD][0-9]", cell))
-    return f"{cells[0]}: {' '.join(dice_first)}"
+    parts[::2] = [re.sub(_SCORES_IN_BRACKETS, r"\n\1\n", part) for part in parts[::2]]
+    return "".join(parts)
 
 
 def _unadorned(entry: str) -> Iterator[str]:
     """Yields the entry's items without the bullets, bold marks and dividers of pasted text."""
     if re.match(QUOTED, entry):
         return iter([entry.strip()])
-    entry = re.sub(r"(?<=[0-9%)])\.$", "", " ".join(re.sub(r"\*\*|__|`|^#+ ", "", entry).split()))
+    entry = " ".join(re.sub(r"\*\*|__|`|^#+ ", "", entry).split())
     items = [entry]
     if bullet := re.match(_BULLET, entry):
         # A list that is pasted into one line has its other bullets in it.

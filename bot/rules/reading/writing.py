@@ -1,6 +1,6 @@
 """Writes entries as text: a stat block that reads back the same, or a proposal's outcome."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from bot.rules.reading.choices import REMOVE
@@ -27,6 +27,12 @@ def as_stat_block(sheet: Sheet) -> str:
         text = ", ".join(readable(entry, sheet) for entry in entries)
         rows.append(f"{sheet.words.headings[heading].lower()}: {text}")
     return "\n".join(rows)
+
+
+def stat_block_file(about: Mapping[str, str], entries: str) -> bytes:
+    """Returns a file that says `about` its character, such as its name, and then has `entries`."""
+    rows = [f'name: "{about["name"]}"', *(f"{k}: {v}" for k, v in about.items() if k != "name")]
+    return "\n".join([*rows, entries, ""]).encode()
 
 
 def readable(entry: Entry, sheet: Sheet) -> str:

@@ -292,6 +292,8 @@ class Sheet(Value):
             return self, {}
         rolls = {unrolled: unrolled.roll(roll) for unrolled in self.unrolled}
         values = {unrolled.key: result.total for unrolled, result in rolls.items()}
+        if (health := (Heading.RATINGS, fold(self.words.health))) in values:
+            values[health] = max(values[health], 1)
         entries = self.game_entries(pools=False)
         rolled = [with_value(e, values[e.key]) if e.key in values else e for e in entries]
         return self.made_of(rolled), rolls

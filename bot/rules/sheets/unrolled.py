@@ -9,9 +9,12 @@ from bot.rules.dice.notation import Roll, evenly
 from bot.rules.dice.roller import RollResult, roll_all
 from bot.rules.refusal import Refusal, within
 from bot.rules.sheets.entries import Entry, Gear, Heading, Key, Rating
+from bot.rules.sheets.pool import MAX_POOL
 from bot.rules.text.names import fold
 from bot.rules.text.wording import quote
 from bot.rules.value import Value
+
+HEALTH_DICE = (-MAX_POOL, MAX_POOL)  # what they may give. Rolled health is then at least 1.
 
 
 class Unrolled(Value):

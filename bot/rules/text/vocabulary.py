@@ -70,7 +70,7 @@ sounds_like_a_weapon = _having(
 sounds_like_armor = _having(
     r"\w*armou?r|(?:chain|plate|ring|scale)?mail|shield|buckler|helm|helmet|\w*plate|leather|hide|"
     "chain|scale|padded|studded|cuirass|hauberk|gambeson|jerkin|greave|bracer|gauntlet|vest|"
-    "jacket|coat|robe|suit|kevlar|carapace|soak|protection|force ?field"
+    "jacket|coat|robe|suit|kevlar|carapace|soak|protection|force ?field|defen[cs]e"
 )
 sounds_counted = _ending_in(
     f"{_MONEY}|{AMMUNITION}|gem|piece|arrow|ammo|clip|ration|"
@@ -82,7 +82,7 @@ sounds_like_a_remark = _having(
     "age|level|lvl|xp|exp|experience|cr|challenge|hd|dice|ac|class|thac0|weight|height|size|build|"
     "move|movement|range|reach|page|source|id|index|number|no|count|qty|appearing|lair|morale|per|"
     "treasure|cost|price|value|year|type|total|init|initiative|bonus|db|modifier|extra|save|"
-    "loss|point|heal|healing|potion"
+    "loss|point|heal|healing|potion|does|deal|take|cause|inflict|ignore|suffer"
 )
 
 

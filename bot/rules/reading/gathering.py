@@ -1,0 +1,119 @@
+"""The entries that a reading has found so far, and the edit that they come to."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.rules.reading.meanings import kind_of
+from bot.rules.reading.stat_block import Kind
+from bot.rules.refusal import Refusal, within
+from bot.rules.sheets.entries import (
+    MAX_QUANTITY,
+    MAX_ROUTINE,
+    Edit,
+    Entry,
+    Gear,
+    Key,
+    Notes,
+    Routine,
+    named_among,
+)
+from bot.rules.sheets.sheet import Sheet
+from bot.rules.text.vocabulary import is_a_body_part, sounds_like_a_weapon
+from bot.rules.text.wording import quote
+
+
+class Gathered:
+    def __init__(self, sheet: Sheet, existing: Sequence[Entry]) -> None:
+        """`existing` are the entries that stay unless they are removed. A form has none."""
+        self._sheet = sheet
+        self.existing = {entry.key: entry for entry in existing}
+        self.found: dict[Key, Entry] = {}
+        self.removed: set[Key] = set()
+        self.notes: list[str] = []
+        self.untouched: list[Entry] = []  # rows of a form that are as they were shown
+        self.guessed: set[Key] = set()
+        self.exact: set[Key] = set()  # those whose names were in quotes
+
+    def add(self, entry: Entry) -> None:
+        """Adds an entry, or refuses one that clashes with another of its name."""
+        if isinstance(entry, Notes):
+            self.notes.append(entry.text)
+            return
+        if isinstance(entry, Gear) and entry not in self.untouched and entry.key not in self.exact:
+            entry = self._in_its_stack(entry)
+        earlier = self.found.get(entry.key)
+        if earlier is None:
+            self.found[entry.key] = entry
+        elif merged := _together(earlier, entry):
+            self.found[entry.key] = merged
+        elif earlier in self.untouched:  # what is newly typed overrides it
+            self.found[entry.key] = entry
+        elif entry not in self.untouched:
+            raise Refusal(f"It is listed twice, also as {quote(self._sheet.written(earlier))}.")
+
+    def _in_its_stack(self, item: Gear) -> Gear:
+        """Renames a supply to match one already there: `potion` to `potions`, or `gp` to `gold`."""
+        gear = [entry for entry in (self.existing | self.found).values() if isinstance(entry, Gear)]
+        same = named_among(gear, item.name)
+        if same and kind_of(same) is kind_of(item) is Kind.SUPPLY:
+            return item.but(name=same.name)
+        return item
+
+    def edit(self) -> Edit:
+        staying = {key: entry for key, entry in self.existing.items() if key not in self.removed}
+        found = list(self.found.values())
+        if Routine(weapons=()).key not in staying | self.found:
+            found = self._with_a_natural_routine(found)
+        entries: list[Entry] = []
+        for entry in self._surest_weapon_first(found):
+            old = staying.get(entry.key)
+            if isinstance(entry, Gear) and isinstance(old, Gear):
+                entries.append(entry.over(old))
+            else:
+                entries.append(entry)
+        had = self._sheet.notes if Notes(text="").key in staying else ""
+        if added := [note for note in self.notes if note and note not in (had, *had.split("\n"))]:
+            entries.append(Notes(text="\n".join([had, *added] if had else added)))
+        return Edit(tuple(entries), frozenset(self.removed))
+
+    def _surest_weapon_first(self, entries: Sequence[Entry]) -> Iterator[Entry]:
+        """A sheet's first weapon is its usual attack, so no guess comes before a surer one."""
+
+        def doubt(weapon: Entry) -> int:
+            if weapon.key not in self.guessed:
+                return 0
+            return 1 if sounds_like_a_weapon(weapon.name) else 2
+
+        weapons = iter(sorted(filter(_is_a_weapon, entries), key=doubt))
+        return (next(weapons) if _is_a_weapon(entry) else entry for entry in entries)
+
+    def _with_a_natural_routine(self, entries: list[Entry]) -> list[Entry]:
+        """Makes a routine of counted body parts: `2 claws d6, bite d8` is three attacks."""
+        parts = [e for e in entries if isinstance(e, Gear) and self._is_a_new_body_part(e)]
+        if not len(parts) < sum(part.count for part in parts) <= MAX_ROUTINE:
+            return entries
+        routine = Routine(weapons=tuple(part.name for part in parts for _ in range(part.count)))
+        return [*(e.but(quantity=None) if e in parts else e for e in entries), routine]
+
+    def _is_a_new_body_part(self, item: Gear) -> bool:
+        as_written = item in self.untouched or item.key in self.exact or item.rolled_with
+        return item.is_weapon and is_a_body_part(item.name) and not as_written
+
+
+def _is_a_weapon(entry: Entry) -> bool:
+    return isinstance(entry, Gear) and entry.is_weapon
+
+
+def _together(first: Entry, second: Entry) -> Entry | None:
+    """Merges two entries of one name, adding up repeated gear. Returns None if they clash."""
+    if not (isinstance(first, Gear) and isinstance(second, Gear)):
+        return first if first.but(name=second.name) == second else None
+    if first.rolled_with or second.rolled_with:
+        return None
+    merged = second.over(first)
+    if first.over(second).but(name=first.name, quantity=None) != merged.but(quantity=None):
+        return None
+    counted = first.quantity is not None or second.quantity is not None
+    alike = first.but(name="", quantity=None) == second.but(name="", quantity=None)
+    if not alike or (merged.armor is not None and not counted):
+        return merged
+    return merged.but(quantity=within("A quantity", first.count + second.count, 0, MAX_QUANTITY))
