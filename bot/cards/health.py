@@ -12,7 +12,7 @@ from bot.rules.battle.events import Healed, Obstacle, Result, Unreached
 from bot.rules.damage import Rolled, Term
 from bot.rules.outcomes import Does, Evasion, Landing, Wound
 from bot.rules.sheets.pool import Pool, RoughPool
-from bot.rules.sheets.sheet import Words
+from bot.rules.sheets.words import Words
 from bot.rules.text.wording import listed
 
 Characters: TypeAlias = Mapping[str, Seen]

@@ -14,7 +14,7 @@ from bot.records.stashes import STASH, Stash
 from bot.rules.battle.events import Used, Worn
 from bot.rules.games import GAMES
 from bot.rules.sheets.entries import Gear
-from bot.rules.sheets.sheet import Words
+from bot.rules.sheets.words import Words
 from bot.rules.text.wording import capital, listed, shorten
 
 SeenHolders: TypeAlias = Mapping[str, Seen | Stash]

@@ -29,7 +29,8 @@ from bot.rules.outcomes import (
 from bot.rules.reading.meanings import Reader
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import Ability, Entry, Gear, Heading, Rating
-from bot.rules.sheets.sheet import Sheet, Words
+from bot.rules.sheets.sheet import Sheet
+from bot.rules.sheets.words import Words
 from bot.rules.switches import Switches
 from bot.rules.text.names import fold, hint, pick
 from bot.rules.text.normalize import normalized

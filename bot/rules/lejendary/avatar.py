@@ -29,7 +29,8 @@ from bot.rules.refusal import Ask, Refusal, within
 from bot.rules.sheets.entries import Ability, Detail, Entry, Gear, Heading, Rating, named_among
 from bot.rules.sheets.inventory import Inventory
 from bot.rules.sheets.pool import Pool
-from bot.rules.sheets.sheet import Sheet, Words
+from bot.rules.sheets.sheet import Sheet
+from bot.rules.sheets.words import Words
 from bot.rules.switches import Switches
 from bot.rules.text.names import fold, hint, nearest, pick
 from bot.rules.text.wording import quote

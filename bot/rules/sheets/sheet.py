@@ -1,19 +1,15 @@
-"""What shared code may ask of a sheet, whichever game it is from."""
+"""A sheet as a list of entries, which can be written out and edited."""
 
 import re
 from abc import abstractmethod
 from collections.abc import Sequence
 from typing import ClassVar, Self
 
-from bot.rules.damage import Damage, Rolled, looks_like_damage, read_damage
 from bot.rules.dice.notation import Roll
-from bot.rules.dice.record import for_purpose
 from bot.rules.dice.roller import RollResult
-from bot.rules.outcomes import Attack, Check, Evasion, Hit, Landing, Modifier, Score, Wound
 from bot.rules.reading.meanings import Reader
 from bot.rules.refusal import Refusal, at_most
-from bot.rules.sheets.arms import Absent, in_their_order
-from bot.rules.sheets.effects import ATTACKS, INCOMING, Effect, boosted
+from bot.rules.sheets.arms import in_their_order
 from bot.rules.sheets.entries import (
     MAX_ENTRIES,
     Edit,
@@ -26,56 +22,21 @@ from bot.rules.sheets.entries import (
     difference,
     named_among,
 )
+from bot.rules.sheets.fighter import Fighter
 from bot.rules.sheets.inventory import Inventory, told_apart
-from bot.rules.sheets.pool import Pool
 from bot.rules.sheets.unrolled import Unrolled, dice_among, with_dice, with_value
-from bot.rules.switches import Switches
-from bot.rules.text.lists import keeping, parts_of, repeated
-from bot.rules.text.names import fold, hint, matching, pick
+from bot.rules.text.names import fold, matching
 from bot.rules.text.vocabulary import is_armor
 from bot.rules.text.wording import quote
-from bot.rules.value import Value
 
 MAX_BOX = 4_000  # what one box of a form can hold
 
 
-class Words(Value):
-    """A game's own words for the things that both games have."""
+class Sheet(Fighter):
+    """What shared code may ask of a sheet, whichever game it is from."""
 
-    game: str
-    health: str
-    damage: str
-    armor: str
-    attack: str  # the score that attacks usually go by
-    rating: str
-    ability: str
-    unit: str  # written after armor and percentile scores
-    merits: bool
-    headings: dict[Heading, str]
-    examples: dict[Heading, str]
-
-
-class Sheet(Value):
-    words: ClassVar[Words]
     reader: ClassVar[Reader]
     most_armor: ClassVar[int]  # the limit for one item
-
-    game: str
-    health: Pool | None = None
-    gear: tuple[Gear, ...] = ()
-    routine: tuple[str, ...] = ()  # it skips a weapon that is absent
-    absent: tuple[Absent, ...] = ()
-    lost: tuple[str, ...] = ()  # weapons fumbled outside a fight, where no rounds pass
-    notes: str = ""
-    effects: tuple[Effect, ...] = ()
-    unrolled: tuple[Unrolled, ...] = ()
-    dead: bool = False  # only a GM says so, whatever the health
-
-    @classmethod
-    def blank(cls) -> Self:
-        return cls.model_validate({})
-
-    # Checks
 
     @classmethod
     def proper_name(cls, typed: str) -> str:
@@ -83,200 +44,11 @@ class Sheet(Value):
         name = re.sub(r"(?i)\s+(?:check|roll)\s*$", "", typed)
         return cls.reader.KNOWN.get(fold(name), name)
 
-    @abstractmethod
-    def score_names(self) -> list[str]: ...
-
-    @abstractmethod
-    def score(self, typed: str) -> Score:
-        """Returns the score of that name, or a bare number as this game would roll it."""
-
-    @abstractmethod
-    def read_modifier(self, typed: str | None, score: Score) -> Modifier: ...
-
-    def modifier_for(
-        self,
-        score: Score,
-        typed: Modifier,
-        weapon: Gear | None = None,
-        target: "Sheet | None" = None,
-    ) -> Modifier:
-        """Adds up every modifier of a check or, given a `weapon`, of an attack.
-
-        Give the `target` of an attack or of a Power that harms, since its cover counts.
-        """
-        bonus = (weapon and weapon.hit_bonus) or 0
-        cover = target.effects if target else ()
-        if not (self.effects or bonus or cover):
-            return typed
-        names = {fold(score.name), fold(score.name).rsplit(" x", 1)[0]}  # Speed x3 is Speed
-        if weapon:
-            names |= {ATTACKS, fold(self.words.attack)}
-        effects = [effect for effect in self.effects if effect.moves(names)]
-        effects += [effect for effect in cover if effect.on == INCOMING and effect.mod]
-        steps = tuple((effect.name, effect.mod) for effect in effects)
-        total = typed.amount + bonus + sum(step for _, step in steps)
-        return Modifier(total, typed.name, (*typed.effects, *steps), bonus)
-
-    @property
-    def cover(self) -> int:
-        """Returns what its effects add to the roll of whoever attacks it."""
-        return sum(effect.mod for effect in self.effects if effect.on == INCOMING)
-
-    @abstractmethod
-    def roll_check(
-        self, score: Score, modifier: Modifier, roll: Roll, switches: Switches
-    ) -> Check: ...
-
-    def check(
-        self,
-        score: Score,
-        typed: Modifier,
-        roll: Roll,
-        switches: Switches,
-        target: "Sheet | None" = None,
-    ) -> Check:
-        return self.roll_check(score, self.modifier_for(score, typed, None, target), roll, switches)
-
-    @property
-    def aeps(self) -> Pool | None:
-        """Returns the casting energy, in a game that has any."""
-        return None
-
-    def with_energy(self, change: int) -> Self:
-        """Returns the sheet with its casting energy changed, in a game that has any."""
-        return self
-
-    # Gear
-
-    @property
-    def weapons(self) -> list[Gear]:
-        return [item for item in self.gear if item.is_weapon]
-
-    @property
-    def things_to_use(self) -> list[Gear]:
-        return [item for item in self.gear if item.does and item.count]
-
-    @property
-    def inventory(self) -> Inventory:
-        return Inventory(
-            told_apart(self.gear),
-            expected=tuple(gone.weapon for gone in self.absent),
-            reserved=frozenset(map(fold, (*self.routine, Routine(weapons=()).name))),
-        )
-
     def holding(self, inventory: Inventory) -> Self:
         """Returns the sheet after things have come or gone."""
         before = told_apart(self.gear)
         gear, absent = in_their_order(before, inventory.things, self.absent, self.routine)
         return self._if_there_is_room(self.but(gear=gear, absent=absent))
-
-    def item(self, name: str) -> Gear | None:
-        return named_among(self.gear, name)
-
-    def with_item(self, changed: Gear) -> Self:
-        return self.but(gear=tuple(changed if i.name == changed.name else i for i in self.gear))
-
-    # Attacking
-
-    @property
-    def routine_at_hand(self) -> list[Gear]:
-        return [item for item in map(self.item, self.routine) if item and not item.does]
-
-    def as_it_stands(self) -> Self:
-        """Returns the sheet with no trace of the weapons that are away."""
-        return self.but(routine=tuple(weapon.name for weapon in self.routine_at_hand), absent=())
-
-    def arms(self, typed: str | None) -> list[Gear]:
-        """Returns a weapon for each attack: those typed, else the routine, else the first one."""
-        if typed is None:
-            return self.routine_at_hand or self.weapons[:1] or [Gear(name="")]
-        names = {fold(item.name) for item in self.gear}
-        parts = repeated(parts_of(typed, names), names)
-        weapons = [self._weapon(part, parts) for part in parts]
-        if thing := next((weapon for weapon in weapons if weapon.does), None):
-            raise Refusal(f"{thing.name} is not a weapon. Try `/use`.")
-        return weapons
-
-    def _weapon(self, typed: str, among: Sequence[str]) -> Gear:
-        if item := self.item(typed):
-            return item
-        if looks_like_damage(typed):
-            return Gear(name="", dice=str(read_damage(typed)))
-        items = {item.name: item for item in self.gear if item.dice or item.armor is None}
-        with keeping(among, typed):
-            if name := pick(typed, items, "weapon"):
-                return items[name]
-        advice = hint(typed, [weapon.name for weapon in self.weapons])
-        raise Refusal(
-            f"There is no {quote(typed)} on the sheet.{advice} You can also give dice: `with:2d6`."
-        )
-
-    @abstractmethod
-    def damage_of(self, weapon: Gear) -> Damage: ...
-
-    @abstractmethod
-    def attack_score(self, weapon: Gear) -> Score: ...
-
-    @abstractmethod
-    def roll_attack(
-        self, weapon: str, damage: Damage, score: Score, modifier: Modifier, roll: Roll
-    ) -> Attack: ...
-
-    def attack(
-        self, weapon: Gear, typed: Modifier, roll: Roll, target: "Sheet | None" = None
-    ) -> Attack:
-        damage, score = self.damage_of(weapon), self.attack_score(weapon)
-        boosts = [effect for effect in self.effects if effect.damage]
-        modifier = self.modifier_for(score, typed, weapon, target)
-        attack = self.roll_attack(weapon.name, boosted(damage, boosts), score, modifier, roll)
-        if not boosts:
-            return attack
-        names = tuple(effect.name for effect in boosts)
-        hit, self_hit = (h and h.but(effects=names) for h in (attack.hit, attack.self_hit))
-        return attack._replace(hit=hit, self_hit=self_hit)
-
-    # Taking a hit
-
-    @property
-    def down(self) -> bool:
-        return self.dead or (self.health is not None and self.health.current <= 0)
-
-    @property
-    def can_act(self) -> bool:
-        return not (self.down or (self.effects and any(effect.skip for effect in self.effects)))
-
-    @property
-    def armor(self) -> int:
-        worn = sum([item.protection for item in self.gear if item.armor])
-        return max(worn + sum([effect.armor for effect in self.effects]), 0)
-
-    @abstractmethod
-    def evade(self, hit: Hit, roll: Roll, switches: Switches) -> Evasion: ...
-
-    @abstractmethod
-    def roll_damage(self, hit: Hit, roll: Roll) -> Rolled: ...
-
-    @abstractmethod
-    def wound(self, hit: Hit, rolled: int, extra: int) -> Wound: ...
-
-    def take(self, hit: Hit, roll: Roll, switches: Switches, who: str = "") -> Landing:
-        """`who` is this sheet's character. The evade is theirs, and the damage the attacker's."""
-        evasion = self.evade(hit, for_purpose(roll, "evade", who), switches)
-        if evasion.evaded:
-            return Landing(evasion, None)
-        rolled = self.roll_damage(hit, for_purpose(roll, "damage"))
-        wound = self.wound(hit, rolled.total, evasion.extra_damage + hit.extra)
-        wards = tuple(e.name for e in self.effects if e.armor and not hit.ignores_armor)
-        return Landing(evasion, (rolled, wound), hit.effects, wards)
-
-    def may_evade(self, hit: Hit, switches: Switches) -> bool:
-        return self.evade(hit, lambda sides: sides, switches).check is not None
-
-    @property
-    def initiative_bonus(self) -> float:
-        return 0
-
-    # Describing and editing
 
     @abstractmethod
     def game_entries(self, *, pools: bool) -> list[Entry]: ...
