@@ -111,7 +111,7 @@ def in_a_list(suggester: Suggester) -> Suggester:
         last = re.fullmatch(r"((?:.*, *)?(?:[0-9]+ ?x? +)?)(.*)", filled[TYPED], re.DOTALL)
         if not (last and last[1]):
             return found
-        before = last[1] + " " * last[1].endswith(",")
+        before = f"{last[1]} " if last[1].endswith(",") else last[1]
         names = (
             suggestion if isinstance(suggestion, str) else suggestion[0] for suggestion in found
         )

@@ -68,7 +68,9 @@ def preview_card(preview: Preview, dry_run: DryRun, offer: str) -> Card:
         told += [f"{title}: {', '.join(all_of)}"] if len(all_of) > _NAMED else []
     told += [f"{c.title}: {_use(c.use, preview.game)}" for c in columns if len(columns) > 12]
     whole = all(prose(line) in text for line in told)
-    go = [button("Import", Verb.IMPORT_AS_SHOWN, offer, tone=Tone.PLAIN)] * dry_run.possible
+    go = []
+    if dry_run.possible:
+        go.append(button("Import", Verb.IMPORT_AS_SHOWN, offer, tone=Tone.PLAIN))
     if dry_run.replaces and dry_run.new:
         go.append(button("Add only the missing", Verb.IMPORT_MISSING, offer))
     go += [

@@ -69,18 +69,18 @@ def _mostly(cells: Sequence[str], pattern: str) -> bool:
 
 def _health_columns(keys: Mapping[int, str], sheet: Sheet) -> dict[int, str]:
     """Returns the uses of the columns whose titles say current or maximum health, by number."""
-    health, qualified = sheet.words.health, dict[str, int]()
+    health = sheet.words.health
+    found: dict[str, int] = {}  # the first column of each use. A title that says neither has "".
     for at, key in keys.items():
         said = re.search(rf"({_CURRENT})|{_GREATEST}", key)
-        if sheet.proper_name(key.replace(said[0], "").strip(" ().") if said else key) == health:
-            qualified.setdefault(
-                Use.CURRENT_HEALTH if said and said[1] else health * bool(said), at
-            )
-    uses = [Use.CURRENT_HEALTH, health]
-    if len(qualified) > 1:
-        plain = next((use for use in uses if use not in qualified), Use.NOTES)
-        return {at: use or plain for use, at in qualified.items()}
-    return {qualified[health]: health} if health in qualified else {}
+        if said is None and sheet.proper_name(key) == health:
+            found.setdefault("", at)
+        elif said and sheet.proper_name(key.replace(said[0], "").strip(" ().")) == health:
+            found.setdefault(Use.CURRENT_HEALTH if said[1] else health, at)
+    if len(found) > 1:
+        lacking = next((use for use in (Use.CURRENT_HEALTH, health) if use not in found), Use.NOTES)
+        return {at: use or lacking for use, at in found.items()}
+    return {found[health]: health} if health in found else {}
 
 
 def _guess(title: str, cells: Sequence[str], sheet: Sheet, context: Context) -> tuple[str, bool]:

@@ -173,5 +173,7 @@ def _joined(cells: Sequence[tuple[Column, str]], health: str) -> list[tuple[Colu
         name, dice = joined.get(first, ""), joined[second]
         named = is_a_name(name) and not re.search("[,;]", name) and not fault_in(name)
         if named and parse_cell(dice, "", "").has_value and not fault_in(dice):
-            joined[first] = f"{quoted(name)} {joined.pop(second)}{' damage' * dice.isdigit()}"
+            del joined[second]
+            damage = f"{dice} damage" if dice.isdigit() else dice
+            joined[first] = f"{quoted(name)} {damage}"
     return list(joined.items())

@@ -75,7 +75,7 @@ class Draft(_Personal):
     question: str = ""  # the one whose Make was pressed, and whose action then goes on
 
     def about(self) -> Iterable[str]:
-        return filter(None, [self.character])
+        return [self.character] if self.character else []
 
 
 class PanelSetup(_Personal):

@@ -94,7 +94,8 @@ def _count_rolls(recap: Recap, event: LogEvent) -> None:
 
 
 def _weigh(recap: Recap, blow: logged.Attacked | logged.Harmed) -> None:
-    if (blow.damage or 0) > ((recap.hardest and recap.hardest.damage) or 0):
+    hardest = recap.hardest.damage if recap.hardest else None
+    if (blow.damage or 0) > (hardest or 0):
         recap.hardest = blow
 
 

@@ -64,7 +64,9 @@ class Stage:
         )
         self._referee = self.server.create_role("Referee")
         self.members = {
-            name: self.server.add_member(env.create_user(name), roles=[managers] * (name == "gm"))
+            name: self.server.add_member(
+                env.create_user(name), roles=[managers] if name == "gm" else []
+            )
             for name in MEMBERS
         }
         self.files: dict[str, bytes] = {}

@@ -33,11 +33,11 @@ def _card(stage: Stage, message: ResponseMessage, outcome: Outcome) -> Iterator[
     embed, *riding = message.embeds
     channel = stage.channel_of(message)
     marks = [
-        f"only {outcome.member} sees this" * message.ephemeral,
-        "edited" * (message in outcome.edited),
-        f"in #{channel.name}" * (channel is not stage.channel),
+        f"only {outcome.member} sees this" if message.ephemeral else "",
+        "edited" if message in outcome.edited else "",
+        "" if channel is stage.channel else f"in #{channel.name}",
     ]
-    rows = [_styled(stage, message.content)] * bool(message.content)
+    rows = [_styled(stage, message.content)] if message.content else []
     rows += _text_of(stage, embed)
     tracker_at = len(rows) if riding else None
     rows += [row for tracker in riding for row in _text_of(stage, tracker)]
@@ -77,7 +77,7 @@ def _styled(stage: Stage, markdown: str) -> Text:
         at = mark.end()
         if mark[0] in _STYLES:
             styles ^= {_STYLES[mark[0]]}
-            text.append("~" * (mark[0] == "~~"), "dim")
+            text.append("~" if mark[0] == "~~" else "", "dim")
         elif mark["escaped"]:
             text.append(mark["escaped"], " ".join(styles))
         else:

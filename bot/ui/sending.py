@@ -149,9 +149,10 @@ async def _post_in_reply(interaction: Interaction, card: Card) -> SentMessage:
             interaction,
             lambda: interaction.response.send_message(**as_new(card), ephemeral=card.private),
         )
-        message = (response and response.message_id) or (
-            await retrying(interaction.original_response)
-        ).id
+        if response and response.message_id:
+            message = response.message_id
+        else:
+            message = (await retrying(interaction.original_response)).id
     channel, now = interaction.channel_id or 0, discord.utils.utcnow()
     return SentMessage(
         channel, message, interaction.token, now, card.buttons, card.pings, card.private

@@ -254,7 +254,8 @@ def apply_edits(table: Table, offer: str) -> Done:
         sheet, passed = character.sheet.caught_up(asked.before, asked.after)
         done = _change(table, character, sheet)
         events += done.log_events or [logged.Declined(who=character.id, request="change")]
-        cards += filter(None, [done.card] if done.log_events or not passed else [])
+        if done.card and (done.log_events or not passed):
+            cards.append(done.card)
         if passed:
             kept = f"{character.name}'s {listed(passed)} changed after this was asked"
             cards.append(receipt(f"{kept}, and that change stands."))

@@ -72,7 +72,8 @@ def _waits_for(table: Table, battle: Battle, fight: Fight) -> str:
         return ROUND_OVER
     # In any order a whole round is one turn, but the GM must hear when the players are done.
     only_npcs = fight.any_order and all(table.character(c.id).npc for c in battle.up)
-    return fight.turn(battle.up) + " npcs" * only_npcs
+    turn = fight.turn(battle.up)
+    return f"{turn} npcs" if only_npcs else turn
 
 
 def _waited_for(table: Table, battle: Battle, fight: Fight) -> list[int | None]:

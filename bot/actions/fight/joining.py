@@ -105,8 +105,10 @@ def bring(table: Table, foe_group: FoeGroup, *, foe: bool) -> list[Character]:
     elif original.away:
         newcomers = [characters.put(original.but(away=False))]
     elif fight.get(original.id):
-        more = f" Write `{original.kind} x1` for a copy, or give `ally` to change sides."
-        raise Refusal(f"{original.name} is already in this fight.{more * original.npc}")
+        why = f"{original.name} is already in this fight."
+        if original.npc:
+            why += f" Write `{original.kind} x1` for a copy, or give `ally` to change sides."
+        raise Refusal(why)
     else:
         newcomers = [original]
     newcomers = [with_dice_rolled(table, newcomer) for newcomer in newcomers]

@@ -115,11 +115,12 @@ def _made(importer: Importer, new: FileCharacter, character_id: str) -> Characte
     """Builds a new character. Only a GM's import keeps the file's owner and effects."""
     caller = importer.caller
     sheet = new.sheet if importer.is_gm else new.sheet.but(effects=(), dead=False)
+    player = new.owner if importer.is_gm and new.owner else caller.user
     return Character(
         id=character_id,
         name=new.name,
         former_names=new.former_names,
-        owner=None if new.npc else (importer.is_gm and new.owner) or caller.user,
+        owner=None if new.npc else player,
         sheet=sheet,
         template=(new.template or Template.of(sheet)) if new.npc else None,
         portrait=new.portrait,

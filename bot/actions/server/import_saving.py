@@ -67,7 +67,7 @@ def _tell(table: Table, plan: Plan, batch: Batch) -> Done:
         imported_card(batch.receipts, notes),
         [*events, *asked.log_events],
         table.own_change_undoer,
-        list(filter(None, [asked.card])),
+        [asked.card] if asked.card else [],
         restores=table.is_gm and all(new.is_exported for new, _ in plan.pairs),
     )
 

@@ -41,7 +41,8 @@ def with_addition(name: str, dice: str, addition: str) -> str:
         if addition.strip():
             raise Refusal(f"{name} holds several rolls, so I can't tell which to add to.")
         return dice
-    repeats, test = f"{spec.repeats}#" * (spec.repeats > 1), spec.comparison
+    repeats = f"{spec.repeats}#" if spec.repeats > 1 else ""
+    test = spec.comparison
     if test and test.is_check and addition.strip():
         check = f"{repeats}{spec.reading} ({test.target}){addition}"
         return check if _alone(check).comment else f"{check} # {spec.comment or name}"

@@ -154,7 +154,7 @@ class Avatar(Sheet):
                 f"There is no {quote(typed)} on the sheet. "
                 + (f"Did you mean {near}, or a Base Rating?" if near else "Check a Base Rating?"),
                 "score",
-                [*filter(None, [near]), *self._rating_checks()],
+                [near, *self._rating_checks()] if near else self._rating_checks(),
             )
         if name != "Speed":
             return Score(name, int(scores[name]))

@@ -65,9 +65,8 @@ def meaning(
             if chosen is None and is_all_read(parsed, entries):
                 return Sure(entries)
     possible = {}
-    for choice in dict.fromkeys(
-        [*filter(None, [chosen]), *_choices(parsed, line, context, kind, why)]
-    ):
+    choices = _choices(parsed, line, context, kind, why)
+    for choice in dict.fromkeys([chosen, *choices] if chosen else choices):
         with suppress(Refusal):
             possible[choice] = as_chosen(parsed, choice, context)
     choice = next(iter(possible))
@@ -94,8 +93,9 @@ def _choices(
     powers = [f"{Kind.POWER} {ability} {parsed.grade}" for ability in context.casts_with]
     if parsed.grade and not parsed.ability:
         yield from powers
-    if earlier := context.earlier.get(fold(parsed.name)):
-        yield from filter(None, [stated(parsed, line, game, [earlier])])
+    earlier = context.earlier.get(fold(parsed.name))
+    if earlier and stated(parsed, line, game, [earlier]) is earlier:
+        yield earlier
     if _is_no_entry(parsed, line):
         yield Kind.NOTE
     if kind:

@@ -193,16 +193,24 @@ class Gear(Entry):
 
     def stated(self, unit: str, *, harm: bool = True) -> str:
         """Returns the item's numbers, each with a label that says what it is."""
-        facts = [
-            "" if self.quantity is None else f"x{self.rolled_with or self.quantity}",
-            self.dice and self.dice + " damage" * (harm and self.is_weapon),
-            self.does,
-            "" if self.hit is None else f"hit {self.hit}{unit}",
-            "" if self.hit_bonus is None else f"hit {self.hit_bonus:+}{unit}",
-            "" if self.armor is None else f"({self.armor}{unit} armor)" + " spare" * self.spare,
-            self.uses and f"uses {f'{self.uses_each} ' if self.uses_each else ''}{self.uses}",
-        ]
-        return " ".join(filter(None, facts))
+        facts = []
+        if self.quantity is not None:
+            facts.append(f"x{self.rolled_with or self.quantity}")
+        if self.dice:
+            facts.append(f"{self.dice} damage" if harm and self.is_weapon else self.dice)
+        if self.does:
+            facts.append(self.does)
+        if self.hit is not None:
+            facts.append(f"hit {self.hit}{unit}")
+        if self.hit_bonus is not None:
+            facts.append(f"hit {self.hit_bonus:+}{unit}")
+        if self.armor is not None:
+            facts.append(f"({self.armor}{unit} armor){' spare' if self.spare else ''}")
+        if self.uses:
+            facts.append(
+                f"uses {self.uses_each} {self.uses}" if self.uses_each else f"uses {self.uses}"
+            )
+        return " ".join(facts)
 
     def written(self, unit: str) -> str:
         if self.name in CURRENCY_SIGNS:
