@@ -88,8 +88,8 @@ def _main() -> None:
         signal.setitimer(signal.ITIMER_PROF, seconds)  # its signal ends the process
     try:
         answer = "", work()
-    except Refusal as no:
-        answer = str(no), None
+    except Refusal as refusal:
+        answer = str(refusal), None
     pickle.dump(answer, sys.stdout.buffer)
 
 

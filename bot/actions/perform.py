@@ -79,8 +79,8 @@ def perform(
     dice, writing = DiceRecord(roll), access is Access.WRITING
     try:
         return _attempt(work, caller, dice, connection, hiding=not writing)
-    except Refusal as no:
-        why = no
+    except Refusal as refused:
+        why = refused
     start_over(connection)
     if writing and not Table(Store(connection, caller.server), caller, roll).is_gm:
         try:
@@ -92,8 +92,8 @@ def perform(
                 hiding=True,
             )
             why = Refusal("Something on the NPC's sheet is in the way. Nothing changed. Ask a GM.")
-        except Refusal as no:
-            why = no
+        except Refusal as refused:
+            why = refused
     connection.rollback()
     return Reply(why if isinstance(why, Asked) else refusal(str(why)))
 

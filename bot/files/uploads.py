@@ -76,8 +76,8 @@ def _read_workbook(data: bytes, choices: Choices, kinds: Kinds) -> Contents:
             if isinstance(found, Refusal):
                 raise found
             characters, preview = read_grid(found.widened(), choices, kinds, [])
-        except Refusal as no:
-            refusals.append(no)
+        except Refusal as refusal:
+            refusals.append(refusal)
         else:
             others = [other for other in grids if other != name]
             return _contents(characters, preview._replace(page=name, pages=others))

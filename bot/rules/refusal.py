@@ -51,10 +51,12 @@ def respelling(option: str, before: str = "") -> Iterator[None]:
     """Turns a `Misspelled` into an `Ask` for `option`, with `before` ahead of each spelling."""
     try:
         yield
-    except Misspelled as no:
-        if not no.spellings:
+    except Misspelled as misspelled:
+        if not misspelled.spellings:
             raise
-        raise Ask(str(no), option, [before + spelling for spelling in no.spellings]) from None
+        raise Ask(
+            str(misspelled), option, [before + spelling for spelling in misspelled.spellings]
+        ) from None
 
 
 def within(what: str, number: int, least: int, most: int) -> int:

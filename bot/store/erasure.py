@@ -188,7 +188,7 @@ def _rename_a_namesake(store: Store, forgotten: Forgotten) -> bool:
 
 
 def _clear(repository: Repository[Any], forgotten: Forgotten, keys: Iterable[str]) -> None:
-    for old in repository.those(keys):
+    for old in repository.with_ids(keys):
         if (stays := forgotten.what_stays(old)) is None:
             repository.remove(old)
         elif stays != old:

@@ -141,13 +141,13 @@ class Repository(Generic[R]):
             self._records[key] = self.view(self.layout.load(row.data))
         return self._records.get(key)
 
-    def those(self, keys: Iterable[object]) -> list[R]:
+    def with_ids(self, keys: Iterable[object]) -> list[R]:
         """Returns the records of those keys that exist."""
         return [record for row in self.rows(map(str, keys)) if (record := self.get(row.key))]
 
     def all(self, **columns: object) -> list[R]:
         """Returns the records with these values in their columns, in the order of their keys."""
-        return self.those(row.key for row in self.rows_with(**columns))
+        return self.with_ids(row.key for row in self.rows_with(**columns))
 
     def row(self, key: str) -> Row | None:
         if key not in self._rows and not self._has_all:

@@ -164,7 +164,7 @@ class Store:
             f"AND kind IN ({', '.join('?' * len(kinds))}) AND key > ? ORDER BY key DESC LIMIT 100",
             (self.server, channel, *kinds, after),
         )
-        return self.offers.those(sorted(key for (key,) in rows))
+        return self.offers.with_ids(sorted(key for (key,) in rows))
 
     def calls(self, channel: int) -> Iterator[Offer]:
         """Yields the calls that were made in the channel, newest first."""

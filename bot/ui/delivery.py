@@ -41,10 +41,8 @@ async def deliver(interaction: Interaction, reply: Reply) -> None:
     # By channel. The last public card in a channel whose fight has changed carries its tracker.
     owed_pings = {u.channel: u.card.pings if u.card else () for u in reply.tracker_updates}
     last_post = {channel: index for index, (channel, card) in enumerate(cards) if _is_a_post(card)}
-    live = {}
-    for channel in (*last_post, *owed_pings):
-        if tracker := trackers.get(channel):
-            live[channel] = tracker
+    touched = {channel: trackers.get(channel) for channel in (*last_post, *owed_pings)}
+    live = {channel: tracker for channel, tracker in touched.items() if tracker}
     for index, (channel, card) in enumerate(cards):
         carries = channel in owed_pings and last_post.get(channel) == index
         if carries:

@@ -30,12 +30,12 @@ def battle_of(table: Table, fight: Fight | None, others: Iterable[Character] = (
     """Builds a `Battle`, leaving out combatants that were deleted or have changed game."""
     characters = {character.id: character for character in others}
     if fight:
-        found = table.store.characters.those(combatant.id for combatant in fight.combatants)
+        found = table.store.characters.with_ids(combatant.id for combatant in fight.combatants)
         fighting = {c.id: c for c in found if c.sheet.game == fight.game}
         if len(fighting) < len(fight.combatants):
             fight = fight.without({c.id for c in fight.combatants} - fighting.keys())
         castings = (combatant.casting for combatant in fight.combatants if combatant.casting)
-        targets = table.store.characters.those(who for c in castings for who in c.targets)
+        targets = table.store.characters.with_ids(who for c in castings for who in c.targets)
         characters |= {target.id: target for target in targets} | fighting
     return Battle(
         fight,

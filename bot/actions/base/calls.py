@@ -16,7 +16,7 @@ from bot.store import journal
 
 
 def card_of_call(table: Table, terms: Call, offer: str) -> Card:
-    called = table.store.characters.those([*terms.results, *terms.away])
+    called = table.store.characters.with_ids([*terms.results, *terms.away])
     names = {c.id: c.name for c in called if terms.results.get(c.id) or not c.sheet.dead}
     return call_card(terms, offer, names)
 
@@ -39,8 +39,8 @@ def those_who_failed(table: Table, option: str) -> list[Character]:
             "`failed` means those who failed the last `/call` here, and there has been none."
         )
     _, call = last
-    failed = table.store.characters.those(who for who in call.results if who in call.failed)
-    waiting = table.store.characters.those(who for who, line in call.results.items() if not line)
+    failed = table.store.characters.with_ids(who for who in call.results if who in call.failed)
+    waiting = table.store.characters.with_ids(who for who, line in call.results.items() if not line)
     waiting = [character for character in waiting if not character.sheet.dead]
     doubts = [f"Still to roll: {listed([c.name for c in waiting], most=4)}."] if waiting else []
     if _a_later_call_is_undone(table):

@@ -59,7 +59,9 @@ def _nameable(table: Table, character: Listing | Character, *, in_play: bool) ->
 
 
 def combatants(table: Table) -> list[Character]:
-    return table.store.characters.those(c.id for c in table.fight.combatants) if table.fight else []
+    return (
+        table.store.characters.with_ids(c.id for c in table.fight.combatants) if table.fight else []
+    )
 
 
 def known(table: Table, *, in_play: bool = False) -> list[Listing]:
@@ -215,7 +217,7 @@ def _one_part(
     if means(table, typed, FOES):
         if not foes:
             raise Refusal("There are no foes in a fight here. Give names, with commas between.")
-        return table.store.characters.those(foes)
+        return table.store.characters.with_ids(foes)
     members = group(table, typed)
     if len(members) < 2:
         return members or [find(table, typed, option, in_play=True)]
@@ -325,7 +327,7 @@ def party(table: Table, game: str | None = None) -> list[Character]:
         raise Refusal("There is no party here yet. Players join with `/character new` or `play`.")
     if len({c.game for c in members}) > 1 and members[0].seat != table.caller.seat:
         raise Refusal("Nobody is seated here, and the server plays both games. Choose in `/setup`.")
-    return table.store.characters.those(member.id for member in members)
+    return table.store.characters.with_ids(member.id for member in members)
 
 
 def companions(table: Table, members: Sequence[Character]) -> list[Character]:
@@ -333,7 +335,7 @@ def companions(table: Table, members: Sequence[Character]) -> list[Character]:
     seats, games = {None, *(c.seat for c in members)}, {c.game for c in members}
     found = table.store.listings(companion=True, dead=False)
     ids = [c.id for c in found if c.seat in (*seats, table.caller.seat) and c.game in games]
-    return table.store.characters.those(ids[:MAX_NAMED])
+    return table.store.characters.with_ids(ids[:MAX_NAMED])
 
 
 def own(table: Table, game: str | None = None) -> list[Listing]:

@@ -251,7 +251,7 @@ def apply_edits(table: Table, offer: str) -> Done:
         character = table.character(character_id)
         if character.sheet.game != asked.before.game:
             raise Refusal(STALE)
-        sheet, passed = character.sheet.caught_up(asked.before, asked.after)
+        sheet, passed = character.sheet.with_change_from(asked.before, asked.after)
         done = _change(table, character, sheet)
         events += done.log_events or [logged.Declined(who=character.id, request="change")]
         if done.card and (done.log_events or not passed):

@@ -11,7 +11,7 @@ def roll_players_dice(table: Table, done: Done) -> None:
     """Rolls them in the open for each character just saved, and adds that to `done`."""
     saved = [new.id for _, new in table.store.changed_characters() if new and new.owner]
     rolls = []
-    for character in table.store.characters.those(saved):
+    for character in table.store.characters.with_ids(saved):
         sheet, results = character.sheet.rolled(table.roll)
         if results:
             table.store.characters.put(character.but(sheet=sheet))

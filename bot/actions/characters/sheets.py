@@ -72,7 +72,9 @@ def show_list(table: Table, page: str = "1") -> Card:
     listings = sorted(known(table), key=lambda c: (c.seat not in here, not c.owner, c.folded))
     pages = max((len(listings) - 1) // PER_PAGE + 1, 1)
     at = min(int(page), pages)
-    shown = table.store.characters.those(c.id for c in listings[(at - 1) * PER_PAGE :][:PER_PAGE])
+    shown = table.store.characters.with_ids(
+        c.id for c in listings[(at - 1) * PER_PAGE :][:PER_PAGE]
+    )
     rows = [(table.in_full(character), player_of(table, character)) for character in shown]
     return list_card(rows, here, at, pages).in_place_of(table.caller.message)
 

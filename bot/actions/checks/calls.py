@@ -174,7 +174,7 @@ def roll_for(
     """Rolls for a call. The first character without the called score rolls `score` instead."""
     made, terms = table.read_offer(offer, Call)
     table.roll.earlier.extend(terms.dice)  # which a correction may have left for those yet to roll
-    waiting = [c for c in table.store.characters.those(terms.results) if not terms.results[c.id]]
+    waiting = [c for c in table.store.characters.with_ids(terms.results) if not terms.results[c.id]]
     events, unrolled = [], []
     for character in _rolled_by_caller(table, [c for c in waiting if not c.sheet.dead], rest):
         try:

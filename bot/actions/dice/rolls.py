@@ -53,7 +53,7 @@ def roll(table: Table, dice: str, show: str = secrets.EVERYONE) -> Card | Done:
 def _offer_a_check(table: Table, typed: str, show: str) -> None:
     """Asks if `typed` names a score of the caller's character or, for a GM, of the party's."""
     listings = own(table) or (party_listings(table, None) if table.is_gm else [])
-    sheets = [c.sheet for c in table.store.characters.those(c.id for c in listings[:MAX_NAMED])]
+    sheets = [c.sheet for c in table.store.characters.with_ids(c.id for c in listings[:MAX_NAMED])]
     scores = {fold(score): score for sheet in sheets for score in sheet.score_names()}
     name, mod = split_call(typed.partition("#")[0], scores)
     if found := matching(name, scores):

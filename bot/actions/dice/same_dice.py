@@ -37,7 +37,7 @@ def gather_dice(table: Table, entry: int) -> None:
     """Adds what was rolled in answer to an action to the offer that its undo has brought in."""
     offers = table.store.offers
     withdrawn = [offers.as_it_was(key) for key in offers.before if not offers.get(key)]
-    for offer in offers.those(offers.before):
+    for offer in offers.with_ids(offers.before):
         if not isinstance(again := offer.terms, SameDice):
             continue
         for terms in (answered.terms for answered in withdrawn if answered):
@@ -90,7 +90,7 @@ def _texts(table: Table, offer: str) -> dict[str, str]:
     texts = {}
     for option, value in table.read_offer(offer, SameDice)[1].options.items():
         if option in _NAMING and value:
-            named = table.store.characters.those(str(value).split(", "))
+            named = table.store.characters.with_ids(str(value).split(", "))
             texts[_BOXES[option]] = ", ".join(character.name for character in named)
         elif option in _BOXES:
             texts[_BOXES[option]] = str(value or "")

@@ -35,7 +35,7 @@ def cards_for(table: Table, outcome: SavedStep) -> Iterator[Card]:
 
 def _checked(table: Table, event: CastChecked, outcome: SavedStep) -> list[Card]:
     caster, fight = outcome.characters[event.who], outcome.fight
-    targets = all_seen(table.store.characters.those(event.casting.targets))
+    targets = all_seen(table.store.characters.with_ids(event.casting.targets))
     buttons = _buttons(table, event, fight)
     card = checked_card(event, outcome.characters, targets).with_buttons(*buttons)
     if event.needs_a_target and caster.owner:
@@ -51,7 +51,7 @@ def enemies_of(table: Table, caster: str, fight: Fight | None) -> list[Character
     """Returns those who are standing on the other side."""
     if not (combatant := fight.get(caster) if fight else None):
         return []
-    return table.store.characters.those(battle_of(table, fight).standing(foes=not combatant.foe))
+    return table.store.characters.with_ids(battle_of(table, fight).standing(foes=not combatant.foe))
 
 
 def _buttons(table: Table, event: CastChecked, fight: Fight | None) -> list[Button]:

@@ -106,7 +106,7 @@ def _put_on(
     told, resting, log_events = list[str](), list[str](), list[LogEvent]()
     for effect, group in given.items():
         ids = [bearer.id for bearer in group]
-        battle = battle_of(table, table.fight, table.store.characters.those(ids))
+        battle = battle_of(table, table.fight, table.store.characters.with_ids(ids))
         outcome = save_step(table, timing.put_on(battle, ids, effect, table.roll))
         log_events += outcome.log_events
         resting += [c.id for c in group if effect.can_run_out and not fights.of(c.id)]
@@ -128,7 +128,7 @@ def _write_into_templates(
 ) -> bool:
     """Changes the templates of NPCs that are in no fight, and returns whether any changed."""
     changed = False
-    for npc in table.store.characters.those(bearer.id for bearer in bearers):
+    for npc in table.store.characters.with_ids(bearer.id for bearer in bearers):
         resting = not (npc.companion or table.store.fights.of(npc.id))
         if npc.template and resting and change(npc.template) != npc.template:
             changed = bool(table.store.characters.put(npc.but(template=change(npc.template))))
@@ -176,7 +176,7 @@ def reached(table: Table, targets: Sequence[str], typed: str | None, power: str)
     """Returns a successful Power's targets, asking the GM if the caster named none."""
     if typed:
         return present(table, several(table, typed, "target", "lejendary"))
-    if found := table.store.characters.those(targets):
+    if found := table.store.characters.with_ids(targets):
         return found
     if targets:
         raise Refusal(f"Those whom {power} was cast on are gone. Nothing changed.")
@@ -190,7 +190,7 @@ def reached(table: Table, targets: Sequence[str], typed: str | None, power: str)
 @action("effects.run_out")
 def run_out(table: Table, offer: str) -> Done:
     table.require_gm("run an effect out")
-    return _run_out(table, table.store.characters.those(table.claim(offer, RunOut).bearers))
+    return _run_out(table, table.store.characters.with_ids(table.claim(offer, RunOut).bearers))
 
 
 @action("effects.run_out_sheet")

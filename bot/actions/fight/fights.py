@@ -91,7 +91,7 @@ def _game_against(table: Table, foes_game: str | None) -> str | None:
 def _whoever_is_free(table: Table, game: str) -> list[Character]:
     """Returns the party and its companions, less those who are in another fight."""
     ids = [c.id for c in party_listings(table, game) if c.game == game]
-    members = table.store.characters.those(ids[: MAX_COMBATANTS + 1])  # one more is refused
+    members = table.store.characters.with_ids(ids[: MAX_COMBATANTS + 1])  # one more is refused
     members += companions(table, members)
     table.left_out += [member for member in members if fights_elsewhere(table, member)]
     return [member for member in members if member not in table.left_out]
@@ -150,7 +150,7 @@ def _leave(
     )
     characters = [
         _as_an_npc(table, character) if character.is_a_named_copy else character
-        for character in table.store.characters.those(leaving)
+        for character in table.store.characters.with_ids(leaving)
     ]
     buttons = loot.offered(table, fight, characters)
     for character in characters:
@@ -206,7 +206,7 @@ def end(table: Table) -> Done:
     table.store.fights.remove(fight)
     bearers = tuple(
         c.id
-        for c in table.store.characters.those(combatant.id for combatant in fight.combatants)
+        for c in table.store.characters.with_ids(combatant.id for combatant in fight.combatants)
         if any(effect.can_run_out for effect in c.sheet.effects)
     )
     card = summary_card(before._replace(characters=outcome.characters), outcome.events)

@@ -21,7 +21,7 @@ from bot.rules.sheets.inventory import Inventory, pooled
 
 def offered(table: Table, fight: Fight, leaving: Sequence[Character]) -> list[Button]:
     foes = {c.id for c in fight.combatants if c.foe}
-    friends = table.store.characters.those(c.id for c in fight.combatants if not c.foe)
+    friends = table.store.characters.with_ids(c.id for c in fight.combatants if not c.foe)
     npcs = [c for c in leaving if c.id in foes and c.npc and not c.fight_channel]
     loot = left_behind((c for c in leaving if c.fight_channel), foes).but(
         fallen=tuple(npc.id for npc in npcs if npc.sheet.down),
@@ -40,8 +40,8 @@ def _buttons(table: Table, loot: Loot) -> list[Button]:
 def _finds(table: Table, loot: Loot) -> list[LootItem]:
     """Returns the items left to loot. An NPC since healed or given to a player keeps its own."""
     characters = table.store.characters
-    npcs = [c for c in characters.those(loot.fallen) if c.sheet.down]
-    npcs += characters.those(loot.searched)
+    npcs = [c for c in characters.with_ids(loot.fallen) if c.sheet.down]
+    npcs += characters.with_ids(loot.searched)
     finds = [LootItem(t, None, (t.own_name or t.name) not in loot.handed) for t in loot.things]
     finds += [item for npc in npcs if npc.npc for item in things_on(npc)]
     return sorted(finds, key=lambda find: find.is_body_part)
@@ -66,7 +66,7 @@ def _ticked(loot: Loot, finds: Sequence[LootItem]) -> list[LootItem]:
 
 def _takers(table: Table, loot: Loot) -> list[Character]:
     """Returns the living characters who fought or, if there are none, the party at this table."""
-    fought = table.store.characters.those(loot.takers)
+    fought = table.store.characters.with_ids(loot.takers)
     return [c for c in fought if not c.sheet.dead] or present(
         table, several(table, PARTY, sharing=True)
     )

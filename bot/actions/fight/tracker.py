@@ -30,8 +30,10 @@ def unanswered(table: Table, fight: Fight) -> Unanswered:
 def oldest_dice_buttons(table: Table, waiting: Unanswered) -> list[Button]:
     """Returns the buttons of the Power's dice that have waited longest and can still land."""
     characters = table.store.characters
-    ids = (key for key, d in waiting.dice.items() if not d.targets or characters.those(d.targets))
-    offers = table.store.offers.those(ids)
+    ids = (
+        key for key, d in waiting.dice.items() if not d.targets or characters.with_ids(d.targets)
+    )
+    offers = table.store.offers.with_ids(ids)
     return buttons_for(offers[0]) if offers else []
 
 

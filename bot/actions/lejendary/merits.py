@@ -83,9 +83,9 @@ def award(table: Table, amount: int, who: str, ability: str | None, reason: str 
 @action("merits.advances", READING)
 def advances(table: Table, offer: str) -> Card:
     """Lists what the caller's Avatars can buy. A GM with none sees the awarded Avatars instead."""
-    awarded = table.store.characters.those(table.read_offer(offer, Advances)[1].avatars)
+    awarded = table.store.characters.with_ids(table.read_offer(offer, Advances)[1].avatars)
     mine = [c for c in awarded if c.owner == table.caller.user]
-    mine = mine or table.store.characters.those(c.id for c in own(table, GAME) if c.game == GAME)
+    mine = mine or table.store.characters.with_ids(c.id for c in own(table, GAME) if c.game == GAME)
     if not (mine or (table.is_gm and awarded)):
         raise Refusal("You have no Avatar here. Make one with `/character new`.")
     return _advances_card(mine or awarded)

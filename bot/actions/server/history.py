@@ -36,7 +36,7 @@ def _stands(entry: LogEntry) -> bool:
 
 def undoable(reader: LogReader, before: int | None = None) -> Iterator[VisibleEntry]:
     recent = islice(reader.newest_first(before), MAX_LOOK_BACK)
-    return (told for told in recent if _stands(told.entry))
+    return (visible for visible in recent if _stands(visible.entry))
 
 
 @action("history.log", READING)
@@ -95,8 +95,8 @@ def _latest(table: Table) -> LogEntry:
     A check changes nothing, so it counts only for a GM, and only if nothing has come after it.
     """
     reader, newest, elsewhere = reader_of(table), True, None
-    for told in islice(reader.newest_first(), MAX_LOOK_BACK):
-        entry = told.entry
+    for visible in islice(reader.newest_first(), MAX_LOOK_BACK):
+        entry = visible.entry
         if entry.channel == table.scene:
             is_meant = entry.undoer != Undoer.GM_IF_MEANT or (table.is_gm and newest)
             if _stands(entry) and is_meant:
@@ -122,9 +122,9 @@ def _numbered(table: Table, typed: str) -> LogEntry:
 
 def _named(table: Table, entry: LogEntry | None) -> str:
     reader = reader_of(table)
-    told = entry and reader.told(entry)
-    if told and told.log_events:
-        return shorten(label(told, reader.named), 200)
+    visible = entry and reader.visible(entry)
+    if visible and visible.log_events:
+        return shorten(label(visible, reader.named), 200)
     return "something that you cannot see"
 
 
@@ -141,30 +141,30 @@ def _take_back(table: Table, entry: LogEntry, title: str, shown: LogEntry) -> Ca
     before_rows = journal.rows_before(table.store, entry)
     _require_clear_way(table, entry, before_rows)
     store, reader = table.store, LogReader(table, gm=False)
-    public = not shown.own and bool(reader.told(shown).log_events)
+    public = not shown.own and bool(reader.visible(shown).log_events)
     reader = reader if public else reader_of(table)
-    told = reader.told(shown)
-    for event in told.log_events:  # cache the names before the undo deletes anyone
+    visible = reader.visible(shown)
+    for event in visible.log_events:  # cache the names before the undo deletes anyone
         reader.named(logged.subject_of(event))
     journal.take_back(store, entry, before_rows)
     scenes.require_one_fight_each(table)
     same_dice.gather_dice(table, entry.number)
-    named = {who for event in told.log_events for who in logged.characters_in(event)}
+    named = {who for event in visible.log_events for who in logged.characters_in(event)}
     restored = [
         c
         for _, c in store.changed_characters()
         if c and (c.id in named or not (public and is_unmet(table, c)))
     ]
-    first = all_seen(store.characters.those(c.id for c in restored[:MAX_COMBATANTS]))
+    first = all_seen(store.characters.with_ids(c.id for c in restored[:MAX_COMBATANTS]))
     merits = bool(store.ledger.before)
-    card = taken_back_card(title, told, reader.named, first, len(restored), merits=merits)
+    card = taken_back_card(title, visible, reader.named, first, len(restored), merits=merits)
     return card.privately(not public)
 
 
 def _with_restored_buttons(table: Table, card: Card) -> tuple[Card, list[tuple[int, Card]]]:
     """Gives an undo's card the buttons that work again. Another channel's go on a copy there."""
     by_channel: dict[int, list[Button]] = {}
-    for offer in table.store.offers.those(table.store.offers.before):
+    for offer in table.store.offers.with_ids(table.store.offers.before):
         by_channel.setdefault(offer.channel or table.scene, []).extend(buttons_for(offer))
     here = by_channel.pop(table.scene, [])
     elsewhere = [

@@ -33,7 +33,7 @@ class LogReader:
     def is_here(self, entry: LogEntry, event: LogEvent) -> bool:
         return (event.room or entry.room) in (self._table.caller.room, self._table.caller.channel)
 
-    def told(self, entry: LogEntry) -> VisibleEntry:
+    def visible(self, entry: LogEntry) -> VisibleEntry:
         if entry.own:
             return VisibleEntry(
                 entry, entry.log_events if entry.user == self._table.caller.user else []
@@ -55,6 +55,6 @@ class LogReader:
             mere_roll = entry.undoer in (Undoer.NOBODY, Undoer.GM_IF_MEANT) and entry.undoes is None
             if (
                 not (mere_roll and entry.channel != caller.channel)
-                and (told := self.told(entry)).log_events
+                and (visible := self.visible(entry)).log_events
             ):
-                yield told
+                yield visible

@@ -31,7 +31,7 @@ _PLAY = (
 
 def _play(table: Table, reader: LogReader, before: int | None) -> Iterator[VisibleEntry]:
     for entry in islice(journal.newest_first(table.store, table.caller.room, before), MAX_ENTRIES):
-        events = [] if entry.undone else reader.told(entry).log_events
+        events = [] if entry.undone else reader.visible(entry).log_events
         events = [e for e in events if isinstance(e, _PLAY) and reader.is_here(entry, e)]
         if events:
             yield VisibleEntry(entry, events)

@@ -57,7 +57,7 @@ def _known_here(
     table: Table, holders: Sequence[Holder], name: str, game: str | None
 ) -> Gear | None:
     """Returns the one sort of thing that the party and its stash have by that name, if any."""
-    party = table.store.characters.those(c.id for c in party_listings(table, game)[:MAX_NAMED])
+    party = table.store.characters.with_ids(c.id for c in party_listings(table, game)[:MAX_NAMED])
     names, found = same_things(name), []
     for holder in (*holders, *party, stash_here(table)):
         for thing in holder.inventory.things:

@@ -147,8 +147,10 @@ def _roll_spec(typed: str, *, ranges: bool) -> tuple[RollSpec, int]:
     if end["words"] or end["marked"]:
         try:
             require_mere_words(text[: end.start("words")], end["words"], end["marked"])
-        except Misspelled as no:
-            raise Misspelled(no.why, _in_line(no.spellings, "", typed[end.end() :])) from None
+        except Misspelled as misspelled:
+            raise Misspelled(
+                misspelled.why, _in_line(misspelled.spellings, "", typed[end.end() :])
+            ) from None
         said = comment(typed[slice(*end.span("words"))], typed[slice(*end.span("marked"))])
     node = _by_precedence(*expression)
     if isinstance(node, Dice) and node.sides == ACTION_DIE:
@@ -223,8 +225,8 @@ def _read(line: str, *, as_roll: bool = False, ranges: bool = False) -> tuple[Ro
                 raise Misspelled(doubt[0], _in_line(spellings, "", line[at + length :]))
             specs.append(spec)
             at += length
-    except Misspelled as no:
-        raise Misspelled(no.why, _in_line(no.spellings, line[:at], "")) from None
+    except Misspelled as misspelled:
+        raise Misspelled(misspelled.why, _in_line(misspelled.spellings, line[:at], "")) from None
     except pp.ParseException:
         if text.count("(") > text.count(")"):
             raise Refusal("A bracket is never closed. Write it as in `(1d8+4)*2`.") from None

@@ -59,8 +59,8 @@ def meaning(
     if kind:
         try:
             entries = entries_of(parsed, kind, game)
-        except Refusal as no:
-            why = str(no)
+        except Refusal as refusal:
+            why = str(refusal)
         else:
             if chosen is None and is_all_read(parsed, entries):
                 return Sure(entries)

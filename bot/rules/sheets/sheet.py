@@ -141,7 +141,7 @@ class Sheet(Fighter):
             "Add it, change the routine, or remove that with `-routine`."
         )
 
-    def caught_up(self, before: "Sheet", after: "Sheet") -> tuple[Self, list[str]]:
+    def with_change_from(self, before: "Sheet", after: "Sheet") -> tuple[Self, list[str]]:
         """Applies the change from `before` to `after`, skipping entries changed since then.
 
         Returns the new sheet and the names of the skipped entries.
