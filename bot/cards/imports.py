@@ -68,6 +68,7 @@ def preview_card(preview: Preview, dry_run: DryRun, offer: str) -> Card:
         told += [f"{title}: {', '.join(all_of)}"] if len(all_of) > _NAMED else []
     told += [f"{c.title}: {_use(c.use, preview.game)}" for c in columns if len(columns) > 12]
     whole = all(prose(line) in text for line in told)
+    count = dry_run.new + len(dry_run.replaces) if dry_run.possible else len(names)
     go = []
     if dry_run.possible:
         go.append(button("Import", Verb.IMPORT_AS_SHOWN, offer, tone=Tone.PLAIN))
@@ -77,7 +78,7 @@ def preview_card(preview: Preview, dry_run: DryRun, offer: str) -> Card:
         button(f"As {g.title()}", Verb.IMPORT_GAME, offer, g) for g in GAMES if g != preview.game
     ]
     return Card(
-        f"Import {counted(len(names), 'character')}?",
+        f"Import {counted(count, 'character')}?",
         text,
         Tone.WAITING,
         private=True,

@@ -129,7 +129,10 @@ def _label(choice: str, entries: Sequence[Entry], does: str) -> str:
 
 
 def power_card(choice: str, verbs: Verbs, offer: str, place: int) -> Card:
-    """Asks for a Power's Ability or Grade, whichever is still `UNSAID`."""
+    """Asks for a Power's Ability, and then its Grade.
+
+    `choice` grows from `power ?` to `power Theurgy ?`, and the last answer is `power Theurgy 7`.
+    """
     if choice == f"{Kind.POWER} {UNSAID}":
         labels = {f"{Kind.POWER} {name} {UNSAID}": name for name in POWER_ABILITIES}
         return _asking("Which Ability is it cast with?", labels, verbs, offer, place)

@@ -88,6 +88,11 @@ async def test_an_export_carries_a_companion(table, command):
     assert "**Goblin** · unhurt · companion" in await other("player1: /sheet who:party")
 
 
+async def test_fix_never_cuts_long_notes_short(table):
+    await table.attach(f"gm: {IMPORT}", "x.txt", "name: Imp\nH 9, zorb 3\nnotes: " + "a" * 4_001)
+    assert "at most 4,000" in await table("gm: [Fix]")
+
+
 async def test_a_name_with_a_comma_survives_a_stat_block(table):
     await table("gm: /character rename who:Goblin name:Orc, level 3")
     exported = table.file_from(await table("gm: /character export who:Orc text:true"))

@@ -37,6 +37,8 @@ def written(sheet):
         (Avatar(), "speed 12.25, Repute 25, 9th Rank", "Speed 12.25, Rank: 9th, Repute: 25"),
         (CASTER, "powers: Zorb grade 4", "Sorcery 60, Zorb Sorcery IV"),
         (Avatar(abilities={"Zorb": 30}), "zorb 4", "Zorb 4"),
+        (Hero(), "Attack: Bite 45%, 1d8. Sting 1d4.", "Bite d8 hit 45%, Sting d4"),
+        (Avatar(), "Attack: spear. Defense: leather 6.", "spear d20, leather 6"),
         (Hero(), "zorb 20% soak", "zorb 20%"),
         (Hero(), "flak vest 25%", "flak vest 25%"),
         (Hero(), "stats: credits 300", "credits x300"),
@@ -76,8 +78,13 @@ def test_what_is_stated_is_sure(blank, text, expected):
         (CASTER, "Fireball VII 3d20", "Power: Fireball Sorcery VII 3d20"),
         (Hero(), "gear: Battery 80%", "Note"),
         (Hero(), "Damage Bonus: 1d4", "Note"),
-        (Hero(), "Bite 55%, damage 1d6", "Weapon: Bite d6 hit 55%"),
-        (Hero(), "Bite 55%, 1d6", "Weapon: Bite d6 hit 55%"),
+        (Hero(), "Zorb 55%, damage 1d6", "Weapon: Zorb d6 hit 55%"),
+        (Avatar(), "Defense: hide 3. Morale 10.", "Note"),
+        (Avatar(), "Attack: bite 1-8. Regenerates 1-4.", "Weapon: Regenerates 1-4"),
+        (Avatar(), "H 9, long sword.", "Weapon: long sword d20"),
+        (Avatar(), "claws (2) 1-8", "Weapon: claws 1-8, and a note"),
+        (Avatar(), "weapons: mace, shield", "Supply: shield"),
+        (Avatar(), "Special: Regenerates 1-4 Health per round", "Note"),
         (Hero(), "Shotgun 3d6 (2 shots)", "Weapon: Shotgun 3d6, and a note"),
         (Avatar(), "zorb d6 harm", "Weapon: zorb d6"),
         (Avatar(), "Sunlight does 2d6 damage", "Note"),
@@ -102,6 +109,11 @@ def test_the_rest_is_proposed(blank, text, proposed):
 def test_an_earlier_review_only_chooses_the_proposal_if_it_takes_the_value(text, kind):
     reading = read_lines(Avatar(), read(text), Review(earlier={"zorb": Kind.ARMOR}))
     assert reading.choices == {text: kind}
+
+
+def test_attacks_in_one_sentence_are_proposed_apart():
+    reading = read_lines(Avatar(), read("Attack: 2 claws 1-8 and bite 3-12."))
+    assert [p.entries[0].name for p in reading.proposals] == ["claws", "bite"]
 
 
 def test_accepting_another_choice_is_not_accepting_this_one():

@@ -23,7 +23,7 @@ from bot.records.logged import LogEvent
 from bot.records.offers import AskedChange, Draft, PendingEdits, Question
 from bot.records.redaction import seen
 from bot.rules.games import GAMES, AnySheet, GameName
-from bot.rules.reading.forms import as_form, read_form
+from bot.rules.reading.forms import as_form, read_form, require_room
 from bot.rules.reading.reader import Reading, Review, read_lines, with_choice
 from bot.rules.reading.stat_block import read
 from bot.rules.refusal import Refusal
@@ -134,6 +134,7 @@ def fix(table: Table, offer: str) -> OpenForm:
     reading = _reading(table, draft)
     if not (draft.shown and reading.mistakes):
         shown, boxes = as_form(draft.shown or _sheet(table, draft), reading)
+        require_room(boxes)
         draft = draft.but(shown=shown, boxes=boxes, lines=(), answers={})
     return OpenForm(form(draft, offer), made.but(terms=draft))
 

@@ -27,6 +27,7 @@ from bot.files.contents import Unreviewed
 from bot.records.imports import KEPT_DAYS, Choices, Preview, Upload
 from bot.records.offers import Draft, PendingImport
 from bot.rules.games import GAMES
+from bot.rules.reading.forms import require_room
 from bot.rules.reading.reader import with_choice
 from bot.rules.reading.stat_block import quoted
 from bot.rules.reading.writing import stat_block_file
@@ -252,7 +253,9 @@ def _draft(table: Table, offer: str) -> Draft:
 
 @action("importing.fix", READING)
 def fix(table: Table, offer: str) -> OpenForm:
-    return OpenForm(form(_draft(table, offer), offer, Verb.IMPORT_FIXED))
+    draft = _draft(table, offer)
+    require_room(draft.boxes)
+    return OpenForm(form(draft, offer, Verb.IMPORT_FIXED))
 
 
 @action("importing.fixed", LONG_READING)

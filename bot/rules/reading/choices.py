@@ -165,11 +165,7 @@ def advice(parsed: ParsedEntry, game: Reader) -> str:
         return "A fraction is rounded down."
     if re.search(r"\+ ?[0-9]", parsed.leftover or parsed.name) and parsed.dice:
         return "That bonus is ignored. Write `d8+2` for damage, or `hit +10` for the roll."
-    if (
-        first in game.KNOWN
-        and len(first) > 1
-        and not parsed.number
-        and len(parsed.name.split()) < 3
-    ):
+    is_a_score = first in game.KNOWN and len(first) > 1 and len(parsed.name.split()) < 3
+    if is_a_score and not (parsed.number or game.named_kind(parsed, Line(None, ""))):
         return "It needs a number in digits. This score is not rolled."
     return ""

@@ -7,6 +7,7 @@ from bot.rules.reading.meanings import Proposed
 from bot.rules.reading.reader import UNREVIEWED, EntryCollector, Reading, Review
 from bot.rules.reading.stat_block import Kind, read
 from bot.rules.reading.writing import readable
+from bot.rules.refusal import at_most
 from bot.rules.sheets.entries import Edit, Heading, Notes, difference
 from bot.rules.sheets.sheet import MAX_BOX, Sheet
 
@@ -57,6 +58,12 @@ def as_form(sheet: S, reading: Reading) -> tuple[S, dict[Heading, str]]:
             unshown.add(old.pop().key)
         boxes[heading] = "\n".join([*rows.values(), *typed])
     return sheet.edited(Edit(removed=frozenset(unshown))), boxes
+
+
+def require_room(boxes: Mapping[Heading, str]) -> None:
+    """Refuses a reading that a form would cut short."""
+    for heading, text in boxes.items():
+        at_most(f"A form's box for {heading}", text, MAX_BOX)
 
 
 def _box_of(unread: Proposed, sheet: Sheet) -> Heading:

@@ -17,6 +17,8 @@ from bot.rules.text import vocabulary as words
 from bot.rules.text.dice import has_dice
 from bot.rules.text.names import fold, tidy
 
+_LEAST_HIT = 20  # a bare number beside a weapon's dice is no chance to hit if it is under this
+
 
 class Reader(Protocol):
     """A game's `reading` module."""
@@ -84,7 +86,8 @@ def stated(parsed: ParsedEntry, line: Line, game: Reader, met: Sequence[Kind]) -
     if _is_a_multiplier(parsed, game) and not (line.kind or parsed.quoted or met):
         return None
     if game.USUAL_DICE and is_a_bare_weapon(parsed, line) and not (parsed.quoted or met):
-        return None
+        is_sure = line.kind is Kind.WEAPON and not line.far and words.is_a_weapon(parsed.name)
+        return Kind.WEAPON if is_sure else None
     if kind := game.named_kind(parsed, line) or _by_its_words(parsed):
         return kind
     said = line.kind or (_BY_HEADING.get(line.heading) if line.heading else None)
@@ -107,7 +110,8 @@ def is_a_bare_weapon(parsed: ParsedEntry, line: Line) -> bool:
         return False
     if line.kind is None or line.far:
         return words.is_a_weapon(parsed.name)
-    return line.kind is Kind.WEAPON and not words.sounds_counted(parsed.name)
+    is_other_gear = words.sounds_counted(parsed.name) or words.sounds_like_armor(parsed.name)
+    return line.kind is Kind.WEAPON and not is_other_gear
 
 
 def _is_a_thing_to_use(parsed: ParsedEntry, line: Line, met: Sequence[Kind]) -> bool:
@@ -151,8 +155,10 @@ def is_only_dice(parsed: ParsedEntry) -> bool:
 
 def _takes(parsed: ParsedEntry, kind: Kind) -> bool:
     """Returns whether the entry has the sort of value that the kind takes."""
-    if kind in (Kind.WEAPON, Kind.POWER):
-        return bool(parsed.dice and not parsed.number if kind is Kind.WEAPON else parsed.grade)
+    if kind is Kind.WEAPON:
+        return bool(parsed.dice) and (not parsed.number or parsed.unit == "%")
+    if kind is Kind.POWER:
+        return bool(parsed.grade)
     if kind is Kind.SUPPLY:
         return not (parsed.dice or parsed.unit or parsed.grade)
     return bool(parsed.number and not (parsed.dice or parsed.counted_first))
@@ -165,7 +171,8 @@ def _belongs(parsed: ParsedEntry, kind: Kind, line: Line, game: Reader) -> bool:
     if parsed.quoted and not line.far:  # an export puts an odd name in quotes
         return True
     if line.far:  # the heading may have ended, so the first guess must agree with it
-        return ":" not in parsed.text and next(guesses(parsed, game)) is kind
+        changes_a_fight = kind in (Kind.WEAPON, Kind.ARMOR)
+        return not (changes_a_fight or ":" in parsed.text) and next(guesses(parsed, game)) is kind
     if kind is Kind.WEAPON:
         return not (words.sounds_like_a_remark(parsed.name) or words.is_armor(parsed.name))
     if kind is Kind.SUPPLY:
@@ -261,6 +268,8 @@ def entries_of(parsed: ParsedEntry, kind: Kind, game: Reader) -> tuple[Entry, ..
         return (Notes(text=parsed.text),)
     if parsed.does and kind is Kind.SUPPLY and (parsed.dice or parsed.number):
         return _thing_to_use(parsed)
+    if kind is Kind.WEAPON and parsed.dice and not parsed.unit and 0 < parsed.value < _LEAST_HIT:
+        parsed = parsed._replace(number="", leftover=parsed.text)  # as in `claws (2) 1-8`
     if kind is Kind.SUPPLY and is_only_dice(parsed):
         parsed = parsed._replace(quantity=parsed.dice, dice="")
     entries: list[Entry] = [game.entry(parsed._replace(name=tidy(parsed.name)), kind)]

@@ -227,18 +227,21 @@ def _run_together(
     if not first.leftover[0].isalpha():
         return []
     at = first.text.rindex(first.leftover)
-    rest = parse_entry(first.text[at:], known, names)
+    link = re.match("(?:each )?(?:and|or|then) (?:an? )?", first.leftover)
+    rest = parse_entry(first.text[at + (link.end() if link else 0) :], known, names)
     # In `Mk 2 rifle 3d4`, the number is part of a name.
     has_its_value = first.unit or first.dice or not rest[0].dice
     is_plain = fold(first.name) in known or (has_its_value and not rest[0].guessed)
     if not (rest[0].has_value and is_plain):
         return []
-    return [*parse_entry(first.text[:at].rstrip(" ,/."), known, names), *rest]
+    entries = [*parse_entry(first.text[:at].rstrip(" ,/."), known, names), *rest]
+    return [entry._replace(guessed=True) for entry in entries] if link else entries  # a sentence
 
 
 def _with_its_name_read(parsed: ParsedEntry, known: Container[str]) -> ParsedEntry:
     unlabelled = parsed.name.rpartition(":")[2].strip("*_ ")  # as in `Goblin: H 20`
-    if ":" in parsed.name and unlabelled and (parsed.dice or fold(unlabelled) in known):
+    is_an_entry = fold(unlabelled) in known or (parsed.dice and not parsed.leftover)
+    if ":" in parsed.name and unlabelled and is_an_entry:
         parsed = parsed._replace(name=unlabelled, leftover=parsed.text)
     attack = re.fullmatch("(.+) (?:for|does|deals)", parsed.name)
     if attack and parsed.dice and (parsed.name.endswith(" for") or is_a_weapon(attack[1])):
@@ -291,15 +294,13 @@ def without_unit(name: str) -> str:
 def is_a_name(text: str) -> bool:
     """Returns whether the text looks like a name, rather than a sentence or several entries."""
     unmeasured = re.sub(f"(?<![x×0-9]){_MEASURE}", "", normalized(text), flags=re.IGNORECASE)
-    words = re.sub(r"\(.*\)", "", text).split()
-    return (
-        any(map(str.isalpha, text))
-        and not _VALUE_INSIDE.search(unmeasured)
-        and not re.search(r"[][()]", re.sub(r"(?<=.)(?:\([^()]*\)|\[[^][]*\])", "", text))
-        and len(words) <= 6
-        and not re.search(r"\w{4}\. ", text)
-        and len(text) <= MAX_NAME
-    )
+    without_asides = re.sub(r"(?<=.)(?:\([^()]*\)|\[[^][]*\])", "", text)
+    has_a_stray_bracket = any(bracket in without_asides for bracket in "()[]")
+    has_a_full_stop = re.search(r"\w{4}\. ", text)  # but `St. ` is none
+    is_long = len(text) > MAX_NAME or len(re.sub(r"\(.*\)", "", text).split()) > 6
+    if _VALUE_INSIDE.search(unmeasured) or has_a_stray_bracket or has_a_full_stop or is_long:
+        return False
+    return any(map(str.isalpha, text))
 
 
 def entry_name(typed: str) -> str:

@@ -87,7 +87,11 @@ _SCORE_LABEL = (
     rf"(?![0-9]+ [^,;:\n]+ {DICE})"
     rf"(?:[-+(]|{AMOUNT}|none)"
 )
-_FULL_STOP = r"(?:(?<=[0-9%)])|(?<= harm|amage|armor|rmour| soak))\.(?=\s|$)"
+# A full stop ends an entry after a value or one of these words, but not in `St. Elmo's lamp`.
+_LAST_WORDS = (
+    "[0-9%)] harm damage armor armour soak sword axe bow mace club dagger knife spear staff"
+)
+_FULL_STOP = rf"(?:{'|'.join(f'(?<={word})' for word in _LAST_WORDS.split())})\.(?=\s|$)"
 # Commas stay in brackets, in `1,500` and in `10,5`. Pasting into one line can leave a heading
 # straight after a value.
 _IN_ENTRY = (
@@ -132,7 +136,7 @@ def read(text: str, heading: Heading | None = None) -> list[Line]:
         elif kind == "notes":
             lines.append(_notes(token))
         else:
-            if heading is None:
+            if heading is None or "." in gap:
                 section.note_gap(gap)
             if re.fullmatch(r"#+ .*|[^0-9]*:[*_ ]*", token):  # an unknown heading
                 section = _Section(heading)
@@ -161,10 +165,10 @@ class _Section:
     ended: bool = False
 
     def note_gap(self, gap: str) -> None:
-        """A list on its heading's row ends with that row, and one below it at an empty row."""
+        """A list ends at a full stop, with its heading's row or, if below that, at an empty row."""
         if self.rows_to_end is None:
             self.rows_to_end = 2 if "\n" in gap else 1
-        elif gap.count("\n") >= self.rows_to_end and "," not in gap:
+        elif "." in gap or (gap.count("\n") >= self.rows_to_end and "," not in gap):
             self.ended = True
 
 

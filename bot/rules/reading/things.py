@@ -41,12 +41,14 @@ def read_thing(typed: str, blank: Sheet) -> Gear:
 
 def _ways_to_split(text: str) -> Iterator[ParsedEntry]:
     """Yields each name that is followed by nothing but facts, the shortest first."""
-    if exact := re.match(QUOTED, text):
-        names = {exact.end(): unquoted(exact[0])}
+    if in_quotes := re.match(QUOTED, text):
+        names_and_ends = [(unquoted(in_quotes[0]), in_quotes.end())]
     else:
-        names = {gap.start(): text[: gap.start()] for gap in re.finditer(r"(?<=\S),? ", text)}
-    for end, name in names.items():
-        if not (parsed := after_name(ParsedEntry(text, name), end)).leftover:
+        ends = [gap.start() for gap in re.finditer(r"(?<=\S),? ", text)]
+        names_and_ends = [(text[:end], end) for end in ends]
+    for name, end in names_and_ends:
+        parsed = after_name(ParsedEntry(text, name), end)
+        if not parsed.leftover:
             yield parsed
 
 
