@@ -55,9 +55,9 @@ def attack_card(
     targets = [characters[who] for who in dict.fromkeys(s.target for s in strikes) if who]
     name = _name_of(attackers)
     terms = {_terms(strike) for strike in strikes}
-    opening = lines(
-        say and aside(f"“{' '.join(say.split())}”"), min(terms) if len(terms) == 1 else ""
-    )
+    speech = aside(f"“{' '.join(say.split())}”") if say else ""
+    shared_terms = min(terms) if len(terms) == 1 else ""
+    opening = lines(speech, shared_terms)
     notes = [
         *irregularity_lines(events, characters, fight, name),
         *map(aside, _notes(events, characters)),
@@ -200,6 +200,6 @@ def landings_card(
     )
     after = ""
     if unreached := [event for event in events if isinstance(event, Unreached)]:
-        hits = f"{counted(len(unreached), 'hit')} {'do' if unreached[1:] else 'does'}"
+        hits = f"{counted(len(unreached), 'hit')} {'do' if len(unreached) > 1 else 'does'}"
         after = aside(f"{characters[unreached[0].who].name} is down, so {hits} not land.")
     return Card(title, first_that_fits(lines(*before, body, after) for body in (full, brief)))

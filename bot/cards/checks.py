@@ -23,7 +23,10 @@ _SPECIALS = {
 
 
 def _steps(modifier: Modifier) -> list[tuple[int, str]]:
-    effect = "easier" if modifier.typed > 0 else "harder" if modifier.typed else ""
+    """Returns each part of a modifier as (amount, reason), leaving out the weapon's."""
+    effect = ""
+    if modifier.typed:
+        effect = "easier" if modifier.typed > 0 else "harder"
     reason = ", ".join(filter(None, [modifier.name, effect]))
     steps = [(modifier.typed, reason)] if reason else []
     return [*steps, *((step, plain(name)) for name, step in modifier.effects)]
@@ -42,7 +45,7 @@ def summed(score: Score, modifier: Modifier) -> str:
 def modifier_line(modifier: Modifier) -> str:
     """Formats a modifier without its score. The leading word stops Markdown making a bullet."""
     steps = ", ".join(f"{step:+} ({reason})" for step, reason in _steps(modifier))
-    return steps and f"Modifier {steps}"
+    return f"Modifier {steps}" if steps else ""
 
 
 def named(score: Score) -> str:
@@ -70,7 +73,7 @@ def switch_note(switch: str) -> str:
 
 def remarks(check: Check) -> str:
     return lines(
-        check.special and _SPECIALS[check.special],
+        _SPECIALS[check.special] if check.special else "",
         switch_note(check.switch) if check.switched else "",
     )
 

@@ -15,13 +15,13 @@ def does(effect: Effect, game: str | None = None) -> str:
     tick = GAMES[game].tick if game else "turn"
     rolls = "incoming attacks" if effect.on == INCOMING else effect.on or "all rolls"
     facts = [
-        effect.mod and f"{effect.mod:+} on {rolls}",
-        effect.damage and f"{words.damage.lower()} {effect.damage}",
-        effect.armor and f"{words.armor.lower()} {effect.armor:+}{words.unit}",
-        effect.each and f"{effect.each} each {tick}",
-        effect.skip and "skips turns",
+        f"{effect.mod:+} on {rolls}" if effect.mod else "",
+        f"{words.damage.lower()} {effect.damage}" if effect.damage else "",
+        f"{words.armor.lower()} {effect.armor:+}{words.unit}" if effect.armor else "",
+        f"{effect.each} each {tick}" if effect.each else "",
+        "skips turns" if effect.skip else "",
     ]
-    return ", ".join(str(fact) for fact in facts if fact)
+    return ", ".join(filter(None, facts))
 
 
 def with_time_left(effect: Effect, game: str) -> str:

@@ -104,7 +104,7 @@ def _number_of(copy: Seen) -> int:
 
 def _name_of(alike: Sequence[Seen], room: int) -> str:
     """Returns one name, or several copies' as in `Goblin 1-3, 7`."""
-    if not alike[1:]:
+    if len(alike) == 1:
         return short_name(alike[0].name, room)
     numbered = enumerate(sorted(map(_number_of, alike)))
     runs = ([n for _, n in run] for _, run in groupby(numbered, lambda pair: pair[1] - pair[0]))
@@ -124,13 +124,16 @@ def _row(view: FightView, alike: Sequence[Combatant], name_room: int, width: int
     mark = _mark(view, combatant)
     head = f"{mark} **{name}**" if mark == "▶" else f"{mark} {name}"
     facts = [head, condition(character, bar=width > 20)]
-    if character.away or character.npc != combatant.foe:
-        facts.append("away" if character.away else "foe" if combatant.foe else "ally")
+    if character.away:
+        facts.append("away")
+    elif character.npc != combatant.foe:
+        facts.append("foe" if combatant.foe else "ally")
     place = next((place for place in fight.order if place.side == combatant.side), None)
     if place and place.die and width > 20:
         facts.append(f"{place.die}+{place.speed:g}={place.total:g}")
     extras = _extras(view, combatant) if width else ""
-    return " · ".join(filter(None, facts)) + (extras and f"\n\u2003{plain(shorten(extras, width))}")
+    row = " · ".join(filter(None, facts))
+    return f"{row}\n\u2003{plain(shorten(extras, width))}" if extras else row
 
 
 def _extras(view: FightView, combatant: Combatant) -> str:
@@ -174,9 +177,8 @@ def unanswered_lines(unanswered: Unanswered, characters: Characters) -> str:
     targets = [who for who in unanswered.hits if who in characters]
     hits = counted(sum(unanswered.hits[who] for who in targets), "hit")
     names = listed([characters[who].name for who in targets], most=4)
-    return lines(
-        names and aside(f"Still waiting for an answer: {hits} on {names}."), _dice_line(unanswered)
-    )
+    hits_line = aside(f"Still waiting for an answer: {hits} on {names}.") if names else ""
+    return lines(hits_line, _dice_line(unanswered))
 
 
 def tracker_stub(title: str) -> Card:
@@ -202,10 +204,10 @@ def joined_card(arrivals: Sequence[Sequence[Seen]], movers: Sequence[Seen], figh
         ]
         allies = any(c.npc and c.id not in foes for c in newcomers)
         side = " on the party's side" if allies else ""
-        told.append(f"{listed(names)} {'join' if newcomers[1:] else 'joins'} the fight{side}.")
+        told.append(f"{listed(names)} {'join' if len(newcomers) > 1 else 'joins'} the fight{side}.")
     if movers:
         side = "the foes'" if movers[0].id in foes else "the party's"
-        are = "are" if movers[1:] else "is"
+        are = "are" if len(movers) > 1 else "is"
         told.append(f"{listed([c.name for c in movers])} {are} now on {side} side.")
     return receipt(" ".join(told))
 

@@ -25,7 +25,8 @@ OBSTACLES = {Obstacle.DOWN: "is down", Obstacle.DEAD: "is dead", Obstacle.COVER:
 def bar_of(pool: Pool) -> str:
     """Draws a health bar, which is full only when unhurt and empty only when down."""
     filled = ceil(_BAR * max(pool.current, 0) / (pool.maximum or 1))
-    filled = min(filled, _BAR - (pool.current < pool.maximum))
+    most = _BAR - 1 if pool.current < pool.maximum else _BAR
+    filled = min(filled, most)
     return "▰" * filled + "▱" * (_BAR - filled)
 
 
@@ -40,26 +41,33 @@ def condition(character: Seen, *, bar: bool = True) -> str:
         return str(health)
     if dice := [u.dice for u in sheet.unrolled if u.name == sheet.words.health]:
         return f"{sheet.words.health} {plain(dice[0])}"
-    end = ", down" if sheet.down else f" {bar_of(health)}" if bar else ""
-    return f"{sheet.words.health} {health}{end}"
+    text = f"{sheet.words.health} {health}"
+    if sheet.down:
+        return f"{text}, down"
+    return f"{text} {bar_of(health)}" if bar else text
+
+
+def with_condition(text: str, character: Seen) -> str:
+    health = condition(character)
+    return f"{text} · {health}" if health else text
 
 
 def status(character: Seen) -> str:
-    state = condition(character)
-    return f"**{plain(character.name)}**{state and f' · {state}'}"
+    return with_condition(f"**{plain(character.name)}**", character)
 
 
 def takes(character: Seen, amount: int) -> str:
     """Describes damage taken. Pass `character` as it is after the damage."""
-    state = condition(character)
-    return f"{plain(character.name)} takes **{amount}**{state and f' · {state}'}"
+    return with_condition(f"{plain(character.name)} takes **{amount}**", character)
 
 
 def rolled_line(what: str, rolled: Rolled, *, colon: bool = True) -> str:
     parts = " + ".join(f"{term} [{_faces(term, faces)}]" for term, faces in rolled.faces)
     if parts and rolled.bonus:
         parts += f" {'+' if rolled.bonus > 0 else '-'} {abs(rolled.bonus)}"
-    total = f"{parts and f'{parts} = '}**{rolled.total}**{rolled.note and f' ({rolled.note})'}"
+    total = f"{parts} = **{rolled.total}**" if parts else f"**{rolled.total}**"
+    if rolled.note:
+        total += f" ({rolled.note})"
     return f"{what}: {total}" if colon else f"{what} {total}"
 
 
@@ -69,7 +77,7 @@ def _faces(term: Term, faces: tuple[int, ...]) -> str:
 
 def evasion_lines(evasion: Evasion) -> str:
     if (check := evasion.check) is None:
-        return evasion.denied_by and switch_note(evasion.denied_by)
+        return switch_note(evasion.denied_by) if evasion.denied_by else ""
     needs = "" if check.score.hidden else f": needs {check.target}"
     return lines(
         f"Evade · {modifier_line(check.modifier)}{needs}" if check.modifier.effects else "",
@@ -135,11 +143,14 @@ def result_lines(result: Result, target: Seen) -> str:
     target = target.with_health(result.health)
     if isinstance(result, Healed):
         return status(target)
-    damage, wards, taken = result.landing.damage, result.landing.wards, result.landing.taken
-    return lines(
-        damage and _wound_lines(target.sheet.words, damage[1], wards),
-        f"{name} would take **{taken}**" if result.waits else takes(target, taken),
-    )
+    landing = result.landing
+    working = ""
+    if landing.damage:
+        _, wound = landing.damage
+        working = _wound_lines(target.sheet.words, wound, landing.wards)
+    if result.waits:
+        return lines(working, f"{name} would take **{landing.taken}**")
+    return lines(working, takes(target, landing.taken))
 
 
 def pools_card(

@@ -78,7 +78,7 @@ def _clause(event: LogEvent, who: str, named: NameOf) -> str:  # noqa: C901
             return ""  # the change of health already says so
         case logged.Harmed(damage=damage):
             cause = event.cause or event.weapon
-            return f"{who} took {damage}{cause and f' from {cause}'}"
+            return f"{who} took {damage}" + (f" from {cause}" if cause else "")
         case logged.Died():
             return f"{who} died"
         case logged.Revived():
@@ -88,7 +88,7 @@ def _clause(event: LogEvent, who: str, named: NameOf) -> str:  # noqa: C901
         case logged.Evaded():
             return f"{who} evaded"
         case logged.Healed(amount=amount, cause=cause):
-            return f"{who} was healed by {amount}{cause and f' from {cause}'}"
+            return f"{who} was healed by {amount}" + (f" from {cause}" if cause else "")
         case logged.HealingOffered(amount=amount):
             return f"offered {who} {amount} healing"
         case logged.Declined(request=request):
@@ -162,7 +162,8 @@ def _clause(event: LogEvent, who: str, named: NameOf) -> str:  # noqa: C901
         case logged.Deleted():
             return f"deleted {who}"
         case logged.Awarded(amount=amount, ability=ability):
-            return f"awarded {amount} Merits{ability and f' for {ability}'} to {who}"
+            for_ability = f" for {ability}" if ability else ""
+            return f"awarded {amount} Merits{for_ability} to {who}"
         case logged.Bought(advance=advance, price=price):
             return f"{who} spent {price} Merits: {advance_of(advance)}"
         case logged.ServerImported(characters=characters):
@@ -214,7 +215,7 @@ def _result(attack: logged.Attacked) -> str:
     if attack.evaded:
         return "Hit, evaded"
     damage = "" if attack.damage is None else f", {attack.damage} damage"
-    return BLOWS[attack.blow].name + damage + _WAITING * attack.waits
+    return BLOWS[attack.blow].name + damage + (_WAITING if attack.waits else "")
 
 
 def _pool(event: logged.PoolChanged, name: str) -> str:
@@ -231,7 +232,8 @@ def _volley(attacks: Sequence[logged.Attacked], named: NameOf) -> str:
     who = listed(list(dict.fromkeys(named(a.who).name for a in attacks)), most=3)
     whom = listed(list(dict.fromkeys(named(a.target).name for a in attacks if a.target)), most=3)
     landed = [a.damage for a in attacks if a.damage is not None and a.blow is not Blow.SELF_HIT]
+    waiting = _WAITING if any(attack.waits for attack in attacks) else ""
     return (
         f"{who} attacked {whom or 'nobody'}: {len(landed)} of {counted(len(attacks), 'attack')} "
-        f"landed, for {sum(landed)} damage{_WAITING * any(attack.waits for attack in attacks)}"
+        f"landed, for {sum(landed)} damage{waiting}"
     )

@@ -52,11 +52,11 @@ def advances_card(avatars: Sequence[tuple[Seen, Sequence[Advance]]]) -> Card:
 def purchase_card(avatar: Seen, purchase: Purchase, line: LedgerLine) -> Card:
     runs = [(price, len(list(points))) for price, points in groupby(purchase.prices)]
     working = " + ".join(f"{n} × {price}" if n > 1 else str(price) for price, n in runs)
-    paid = line.specific and f"Paid with {-line.specific} specific and {-line.general} general."
+    paid = f"Paid with {-line.specific} specific and {-line.general} general."
     text = lines(
         f"**{plain(purchase.what)}**",
         f"Price: {working} = {purchase.price}" if len(purchase.prices) > 1 else f"Price: {working}",
-        paid or None,
+        paid if line.specific else "",
         merits_line(avatar.merits),
     )
     return Card(f"{avatar.name} spends Merits", text, Tone.GOOD)

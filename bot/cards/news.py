@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from bot.cards.checks import switch_note
-from bot.cards.health import Characters, condition, rolled_line
+from bot.cards.health import Characters, rolled_line, with_condition
 from bot.cards.text import aside, plain
 from bot.rules.battle.events import (
     CastStopped,
@@ -53,9 +53,8 @@ def news_lines(events: Sequence[Event], characters: Characters) -> list[str]:
         match event:
             case EffectRolled(who, effect, rolled, health):
                 gains = "heals" if effect.each.startswith("+") else "takes"
-                state = condition(characters[who].with_health(health))
                 line = rolled_line(plain(f"{effect.name}: {name} {gains}"), rolled, colon=False)
-                told.append(f"{line}{state and f' · {state}'}")
+                told.append(with_condition(line, characters[who].with_health(health)))
             case EffectEnded(_, effect):
                 ended.setdefault(effect.name, []).append(name)
             case WeaponBack(_, weapon):

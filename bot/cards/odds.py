@@ -112,7 +112,7 @@ def casting_chances_card(
         " ".join(filter(None, [plain(casting.power), casting.dice, casting.does])),
         summed(casting.score, caster.modifier_for(casting.score, casting.modifier, None, covered)),
         f"Success: **{percent(found.success)}**",
-        casting.dice and f"Mean {what} per casting: **{two_places(found.mean)}**",
+        f"Mean {what} per casting: **{two_places(found.mean)}**" if casting.dice else "",
         "" if found.drop is None else f"Drops the target: **{percent(found.drop)}**",
         _NO_TARGET if casting.does == "harms" and not target else "",
         _unrolled(caster, target),

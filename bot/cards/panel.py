@@ -29,9 +29,11 @@ def panel_card(
     actor = actors[0]
     name = f"{actor.kind} ×{len(actors)}" if len(actors) > 1 else actor.name
     selects = [*_who(aim, offer, sides), *_with_what(aim, offer, actor.sheet, usable)]
-    selects += [] if aim.thing else [_modifier(aim, offer)]
+    if not aim.thing:
+        selects.append(_modifier(aim, offer))
     terms: list[str | None]
-    if thing := aim.thing and actor.sheet.item(aim.thing):
+    thing = actor.sheet.item(aim.thing) if aim.thing else None
+    if thing:
         question, terms = f"On whom does {name} use {thing.name}?", [thing.said("")]
         most, buttons = 1 if thing.does == "heals" else len(targets), []
     elif aim.power:
@@ -78,7 +80,7 @@ def _with_what(aim: PanelSetup, offer: str, sheet: Sheet, usable: Sequence[Gear]
         choices = [
             Choice(t.name, t.name, t.said(""), t.name == aim.thing) for t in sheet.things_to_use
         ]
-        return [select("Thing", choices, Verb.ADJUST, offer, "thing")] if choices[1:] else []
+        return [select("Thing", choices, Verb.ADJUST, offer, "thing")] if len(choices) > 1 else []
     if aim.power and isinstance(sheet, Avatar):
         choices = [
             Choice(p.name, p.name, f"{p.cost.numeral}, {p.cost.aeps} AEPs", p.name == aim.power)

@@ -89,10 +89,12 @@ def powers_card(character: Seen, avatar: Avatar, page: int) -> Card:
     groups["Known, not inscribed"] = [p for p in avatar.powers if not avatar.can_cast(p)]
     rows = []
     for title, powers in groups.items():
-        rows += [f"**{title}**", *map(_power_row, powers)] if powers else []
-    room = avatar.tablet_count is not None and counted(avatar.tablet_count, TABLET)
+        if powers:
+            rows += [f"**{title}**", *map(_power_row, powers)]
+    aeps = f"AEP {avatar.aeps}" if avatar.aeps else ""
+    tablets = "" if avatar.tablet_count is None else counted(avatar.tablet_count, TABLET)
     text = lines(
-        " · ".join(str(fact) for fact in (avatar.aeps and f"AEP {avatar.aeps}", room) if fact),
+        " · ".join(filter(None, [aeps, tablets])),
         None if rows else "None yet. `/character edit` adds one, such as `Mend theurgy II`.",
     )
     card = Card(f"{character.name}'s Powers", text, private=True)

@@ -121,7 +121,8 @@ def _merits(recap: Recap, named: NameOf) -> Iterator[str]:
             )
     for (amount, ability, reason), names in awards.items():
         tied = f" for {ability}" if ability else ""
-        yield f"{_times(Counter(names).items())}: {amount:+}{tied}{reason and f' ({reason})'}."
+        why = f" ({reason})" if reason else ""
+        yield f"{_times(Counter(names).items())}: {amount:+}{tied}{why}."
     for who in dict.fromkeys(event.who for event in recap.advances):
         bought = [advance_of(event.advance) for event in recap.advances if event.who == who]
         yield f"{named(who).name} bought {listed(bought)}."

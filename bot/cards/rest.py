@@ -21,8 +21,9 @@ def rest_card(events: Sequence[Event], characters: Characters) -> Card:
 
 def _row(rested: Rested, character: Seen) -> str:
     sheet = character.sheet
-    return lines(
-        status(character),
-        rested.health and rolled_line(f"\u2003{sheet.words.health} back", rested.health),
-        rested.aeps and rolled_line("\u2003AEPs back", rested.aeps) + f" · AEP {sheet.aeps}",
-    )
+    rows = [status(character)]
+    if rested.health:
+        rows.append(rolled_line(f"\u2003{sheet.words.health} back", rested.health))
+    if rested.aeps:
+        rows.append(rolled_line("\u2003AEPs back", rested.aeps) + f" · AEP {sheet.aeps}")
+    return lines(*rows)

@@ -22,7 +22,9 @@ _RESULT_ROOM = 130  # characters kept for a total and a verdict
 
 def roll_card(name: str, results: Sequence[RollResult], again: Sequence[Button] = ()) -> Card:
     verdicts = {r.spec.comparison.holds(r.total) for r in results if r.spec.comparison}
-    tone = Tone.PLAIN if len(verdicts) != 1 else Tone.GOOD if True in verdicts else Tone.BAD
+    tone = Tone.PLAIN
+    if len(verdicts) == 1:
+        tone = Tone.GOOD if True in verdicts else Tone.BAD
     return Card(f"{name} rolls", roll_text(results), tone, buttons=again)
 
 
@@ -35,15 +37,17 @@ def roll_text(results: Sequence[RollResult]) -> str:
 
 
 def _roll_text(results: Sequence[RollResult], room: int) -> str:
-    rows, met, spec = [], [], None
+    rows, met = [], []
+    previous_spec = None
     for result in results:
-        if result.spec is not spec and (spec := result.spec).comment:
-            rows.append(plain(spec.comment))
+        if result.spec is not previous_spec and result.spec.comment:
+            rows.append(plain(result.spec.comment))
+        previous_spec = result.spec
         rows.append(f"{working(result, room)} = **{result.total}**")
         if comparison := result.spec.comparison:
             met.append(comparison.holds(result.total))
             verdict = "Success" if met[-1] else "Failure"
-            sums = comparison.working and f" ({comparison.working})"
+            sums = f" ({comparison.working})" if comparison.working else ""
             rows.append(f"Needs {needs(comparison)}{shorten(sums, 40)}: **{verdict}**")
     if len(met) > 2:
         rows.append(f"Successes: {sum(met)} of {len(met)}")

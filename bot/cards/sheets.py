@@ -52,7 +52,7 @@ def _sheet_rows(character: Seen) -> list[str]:
         rows.append("**Effects**")
     for effect in sheet.effects:
         told = does(effect, sheet.game)
-        rows.append(plain(with_time_left(effect, sheet.game) + (told and f": {told}")))
+        rows.append(plain(with_time_left(effect, sheet.game) + (f": {told}" if told else "")))
     for title, shown in groups.items():
         side_by_side = title in ("Carried", sheet.words.headings[Heading.RATINGS])
         rows += [f"**{title}**", *(packed(shown) if side_by_side else shown)]
@@ -108,7 +108,11 @@ def with_its_use(sheet: Sheet, entry: Entry) -> str:
 
 def _byline(character: Seen, player: str) -> str:
     whose = "NPC" if character.npc else plain(player)
-    down = "**dead**" if character.sheet.dead else "**down**" if character.sheet.down else ""
+    down = ""
+    if character.sheet.dead:
+        down = "**dead**"
+    elif character.sheet.down:
+        down = "**down**"
     return " · ".join(filter(None, [character.sheet.words.game, whose, down, *marks(character)]))
 
 
@@ -176,10 +180,12 @@ def list_card(
     """Returns a page of the character list, from (character, player's name) pairs."""
     rows = []
     for character, player in characters:
-        where = "here" if character.seat in here else character.seat and f"<#{character.seat}>"
+        where = f"<#{character.seat}>" if character.seat else ""
+        if character.seat in here:
+            where = "here"
         health = condition(character, bar=False)
         facts = ["NPC" if character.npc else plain(player), health, where, *marks(character)]
-        rows.append(" · ".join([f"**{plain(character.name)}**", *(str(f) for f in facts if f)]))
+        rows.append(" · ".join([f"**{plain(character.name)}**", *filter(None, facts)]))
     card = Card(
         "Characters", lines(*rows) or "None yet. Make one with `/character new`.", private=True
     )

@@ -1,6 +1,7 @@
 """Turns a battle's events into log events."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from typing import Literal
 
 from bot.records import logged
 from bot.records.logged import LogEvent
@@ -10,11 +11,13 @@ from bot.rules.sheets.sheet import Sheet
 
 
 def checked(who: str, check: Check, power: str = "") -> logged.Checked:
-    perfect = check.special is Special.PERFECT
+    outcome: Literal["perfect", "success", "failure"] = "success" if check.success else "failure"
+    if check.special is Special.PERFECT:
+        outcome = "perfect"
     return logged.Checked(
         who=who,
         score=check.score.name,
-        outcome="perfect" if perfect else "success" if check.success else "failure",
+        outcome=outcome,
         power=power,
         sides=check.score.sides,
         natural=check.natural,

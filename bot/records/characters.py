@@ -89,7 +89,7 @@ class Character(Value):
 
     def edited_to(self, sheet: AnySheet, typed: Edit) -> Self:
         """Returns the character with an edited sheet. An NPC's template is updated too."""
-        template = self.template and self.template.after_edit(self.sheet, sheet, typed)
+        template = self.template.after_edit(self.sheet, sheet, typed) if self.template else None
         return self.but(sheet=sheet, template=template)
 
     def written_anew(self) -> Self:

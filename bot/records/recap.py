@@ -76,7 +76,8 @@ def _count_fights(
 
 
 def _count_rolls(recap: Recap, event: LogEvent) -> None:
-    recap.rolls += isinstance(event, logged.ScoreRolled)
+    if isinstance(event, logged.ScoreRolled):
+        recap.rolls += 1
     match event:
         case logged.Attacked(who=who, blow=blow):
             recap.perfect[who] += blow in (Blow.PERFECT, Blow.CRITICAL) or event.natural == 1
@@ -86,7 +87,8 @@ def _count_rolls(recap: Recap, event: LogEvent) -> None:
         case logged.Checked(who=who, outcome=outcome, power=power):
             recap.perfect[who] += outcome == "perfect"
             if power:
-                (recap.miscast if outcome == "failure" else recap.cast)[who, power] += 1
+                castings = recap.miscast if outcome == "failure" else recap.cast
+                castings[who, power] += 1
         case logged.CastStopped(who=who, power=power, how=Stop.INTERRUPTED):
             recap.interrupted[who, power] += 1
         case logged.Harmed():
@@ -116,7 +118,8 @@ def _count_fates(recap: Recap, event: LogEvent) -> None:
 def _count_gains(recap: Recap, event: LogEvent) -> None:
     match event:
         case logged.ItemChanged(who=who, item=item, change=change, was=int()):
-            (recap.gained if change > 0 else recap.spent)[who, item] += abs(change)
+            tally = recap.gained if change > 0 else recap.spent
+            tally[who, item] += abs(change)
         case logged.Used(who=who, item=item):
             recap.used[who, item] += 1
         case logged.Awarded():
