@@ -66,12 +66,8 @@ def attack_card(
     if len(strikes) == 1:
         text = lines(opening, _in_full(strikes[0], characters), closing)
     else:
-        heads = [
-            _head(s, characters, len(attackers) > 1, len(terms) > 1, len(targets) > 1)
-            for s in strikes
-        ]
-        pairs = list(zip(heads, strikes, strict=True))
-        blocks = lines(*(_block(head, strike, characters) for head, strike in pairs))
+        varies = {"who": len(attackers) > 1, "terms": len(terms) > 1, "whom": len(targets) > 1}
+        blocks = lines(*(_block(_head(s, characters, **varies), s, characters) for s in strikes))
         brief = as_many_as_fit([_in_brief(strike, characters) for strike in strikes], 1_700)
         ends = as_many_as_fit(list(_totals(strikes, targets)), 700)
         text = first_that_fits(

@@ -38,14 +38,16 @@ def bars_of(odds: "Odds") -> tuple[list[Bar], int]:
     if not odds.tail_cut and totals.max_outcome() - totals.min_outcome() < _MOST_BARS:
         low, high = totals.min_outcome(), totals.max_outcome()
     step = (high - low) // _MOST_BARS + 1
-    counts = [[0, 0] for _ in range((high - low) // step + 1)]
+    bar_count = (high - low) // step + 1
+    failing, meeting = [0] * bar_count, [0] * bar_count
     for total, ways in totals.items():
         if low <= total <= high:
-            counts[(total - low) // step][bool(comparison and comparison.holds(total))] += ways
+            tally = meeting if comparison and comparison.holds(total) else failing
+            tally[(total - low) // step] += ways
     whole = totals.denominator()
     bars = [
-        Bar(low + index * step, Fraction(failing + meeting, whole), Fraction(meeting, whole))
-        for index, (failing, meeting) in enumerate(counts)
+        Bar(low + index * step, Fraction(failed + met, whole), Fraction(met, whole))
+        for index, (failed, met) in enumerate(zip(failing, meeting, strict=True))
     ]
     return bars, step
 
@@ -87,11 +89,11 @@ def _panel(odds: "Odds") -> Image.Image:
     slot = min((_RIGHT - _LEFT) / len(bars), 120)
     left = (_LEFT + _RIGHT - slot * len(bars)) / 2
     label_width = max(draw.textlength(str(bar.lowest), small) for bar in bars) + 18
-    every = next(
-        n * 10**p for p in range(3) for n in (1, 2, 5) if n * 10**p >= ceil(label_width / slot)
-    )
+    round_numbers = (1, 2, 5, 10, 20, 50, 100, 200, 500)
+    every = next(n for n in round_numbers if n >= ceil(label_width / slot))
+    gap = slot * 0.1 if slot > 12 else 0
     for index, bar in enumerate(bars):
-        x, gap = left + index * slot, slot * 0.1 if slot > 12 else 0
+        x = left + index * slot
         for chance, colour in [
             (bar.chance, _FAILURE if comparison else _BAR),
             (bar.success, _SUCCESS),
@@ -112,12 +114,13 @@ def health_chart(health: Sequence[tuple[int, int, int]], name: str, tick: str) -
     large, small = ImageFont.load_default(40), ImageFont.load_default(28)
     draw.text((30, 20), f"The party's {name}, {tick} by {tick}", _INK, large)
     draw.text((30, 68), "The line is the usual fight; 8 in 10 stay in the band", _INK, small)
-    top, last = max(good for _, _, good in health), max(len(health) - 1, 1)
+    top = max(good for _, _, good in health)
+    last = max(len(health) - 1, 1)
 
     def at(number: int, value: float) -> tuple[float, float]:
-        return _LEFT + number / last * (_RIGHT - _LEFT), _BOTTOM - value / top * (
-            _BOTTOM - _TOP - 10
-        )
+        x = _LEFT + number / last * (_RIGHT - _LEFT)
+        y = _BOTTOM - value / top * (_BOTTOM - _TOP - 10)
+        return x, y
 
     bad, usual, good = ([at(n, v) for n, v in enumerate(row)] for row in zip(*health, strict=True))
     draw.polygon([*good, *reversed(bad)], _BAND)

@@ -35,11 +35,12 @@ def _steps(modifier: Modifier) -> list[tuple[int, str]]:
 def summed(score: Score, modifier: Modifier) -> str:
     """Formats a score and modifier, as in `Dexterity 15 - 10 (Very Hard, harder) + 2 (Bless)`."""
     weapon = [(modifier.weapon, "weapon")] if modifier.weapon else []
-    sums = (
-        f"{'+' if step > 0 else '-'} {abs(step)} ({reason})" if step else f"({reason})"
-        for step, reason in (*weapon, *_steps(modifier))
-    )
-    return " ".join([named(score), *sums])
+    parts = [named(score)]
+    for step, reason in (*weapon, *_steps(modifier)):
+        if step:
+            parts.append(f"{'+' if step > 0 else '-'} {abs(step)}")
+        parts.append(f"({reason})")
+    return " ".join(parts)
 
 
 def modifier_line(modifier: Modifier) -> str:

@@ -33,7 +33,8 @@ def form(draft: Draft, offer: str, submit: Verb = Verb.SUBMIT) -> Form:
 
 def changes(before: Sheet, after: Sheet) -> list[str]:
     """Describes each change between two sheets, in plain text."""
-    words, told = after.words, []
+    words = after.words
+    told = []
     for entry, was, now in changed_entries(before.entries(), after.entries()):
         if entry.heading is Heading.NOTES:
             told.append("Notes changed" if now else "Notes removed")

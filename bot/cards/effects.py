@@ -39,7 +39,8 @@ def effect_lines(events: Sequence[Event], characters: Characters) -> list[str]:
 
 
 def _announcement(effect: Effect, begun: Sequence[EffectBegun], characters: Characters) -> str:
-    game, bearers = characters[begun[0].who].sheet.game, [characters[b.who].name for b in begun]
+    game = characters[begun[0].who].sheet.game
+    bearers = [characters[b.who].name for b in begun]
     length = f" for {counted(effect.left, GAMES[game].tick)}" if effect.left else ""
     gives = does(effect, game)
     replaced: dict[str, list[str]] = {}

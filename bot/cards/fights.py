@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 from bot.cards.card import Button, Card, Tone, Verb, button
@@ -43,7 +42,8 @@ class FightView(NamedTuple):
 
 def tracker_card(view: FightView, *, can_cast: bool, can_use: bool) -> Card:
     fight, battle, _, _ = view
-    turn, up = fight.turn(battle.up), [c for c in battle.up if not c.casting]
+    turn = fight.turn(battle.up)
+    up = [c for c in battle.up if not c.casting]
     over = battle.foes_are_down
     buttons: list[Button] = []
     if up and not over:
@@ -60,8 +60,7 @@ def tracker_card(view: FightView, *, can_cast: bool, can_use: bool) -> Card:
         button("End", Verb.END, fight.id, tone=Tone.PLAIN if over else Tone.BAD),
         button("GM view", Verb.GM_VIEW, fight.id),
     ]
-    text, brief = _text(view), _whose_turn(view, 20)
-    return Card(view.title, text, buttons=buttons, brief=brief)
+    return Card(view.title, _text(view), buttons=buttons, brief=_whose_turn(view, 20))
 
 
 def gm_view_card(view: FightView) -> Card:
@@ -86,13 +85,16 @@ def _rows(view: FightView) -> list[list[Combatant]]:
     """Returns who shares each row. In a crowd of copies, those in the same state do."""
     # The dead keep their places unseen, so that they can be looted, or their death taken back.
     living = [c for c in view.fight.lineup() if not view.battle.sheets[c.id].dead]
-    sides, rows = Counter(c.side for c in living), dict[object, list[Combatant]]()
+    side_sizes = Counter(c.side for c in living)
+    rows: dict[object, list[Combatant]] = {}
     for combatant in living:
-        character, state = view.characters[combatant.id], object()
-        if sides[combatant.side] >= CROWD and _number_of(character):
-            shown = condition(character), _extras(view, combatant), character.away
-            state = combatant.side, _mark(view, combatant), shown
-        rows.setdefault(state, []).append(combatant)
+        character = view.characters[combatant.id]
+        if side_sizes[combatant.side] >= CROWD and _number_of(character):
+            looks = condition(character), _extras(view, combatant), character.away
+            shared_row = combatant.side, _mark(view, combatant), looks
+            rows.setdefault(shared_row, []).append(combatant)
+        else:
+            rows[combatant.id] = [combatant]
     return list(rows.values())
 
 
@@ -106,9 +108,13 @@ def _name_of(alike: Sequence[Seen], room: int) -> str:
     """Returns one name, or several copies' as in `Goblin 1-3, 7`."""
     if len(alike) == 1:
         return short_name(alike[0].name, room)
-    numbered = enumerate(sorted(map(_number_of, alike)))
-    runs = ([n for _, n in run] for _, run in groupby(numbered, lambda pair: pair[1] - pair[0]))
-    spans = (f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+    runs: list[list[int]] = []
+    for number in sorted(map(_number_of, alike)):
+        if runs and number == runs[-1][-1] + 1:
+            runs[-1].append(number)
+        else:
+            runs.append([number])
+    spans = (f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
     return f"{short_name(alike[0].copy_of, room)} {', '.join(spans)}"
 
 
@@ -119,7 +125,8 @@ def _mark(view: FightView, combatant: Combatant) -> str:
 
 
 def _row(view: FightView, alike: Sequence[Combatant], name_room: int, width: int) -> str:
-    fight, combatant, character = view.fight, alike[0], view.characters[alike[0].id]
+    combatant = alike[0]
+    character = view.characters[combatant.id]
     name = plain(_name_of([view.characters[c.id] for c in alike], name_room))
     mark = _mark(view, combatant)
     head = f"{mark} **{name}**" if mark == "▶" else f"{mark} {name}"
@@ -128,7 +135,7 @@ def _row(view: FightView, alike: Sequence[Combatant], name_room: int, width: int
         facts.append("away")
     elif character.npc != combatant.foe:
         facts.append("foe" if combatant.foe else "ally")
-    place = next((place for place in fight.order if place.side == combatant.side), None)
+    place = next((place for place in view.fight.order if place.side == combatant.side), None)
     if place and place.die and width > 20:
         facts.append(f"{place.die}+{place.speed:g}={place.total:g}")
     extras = _extras(view, combatant) if width else ""
@@ -137,7 +144,8 @@ def _row(view: FightView, alike: Sequence[Combatant], name_room: int, width: int
 
 
 def _extras(view: FightView, combatant: Combatant) -> str:
-    fight, extras = view.fight, []
+    fight = view.fight
+    extras = []
     if hits := view.unanswered.hits[combatant.id]:
         extras.append(f"{counted(hits, 'hit')} waiting")
     if combatant.id in fight.surprised:
@@ -192,16 +200,21 @@ def without_tracker(card: Card) -> Card:
     return card.carrying(None)
 
 
+def _group_name(group: Sequence[Seen]) -> str:
+    """Returns `Wolf`, `Goblin 1 and 2` or `Goblin 1 to 5`."""
+    if len(group) == 1:
+        return group[0].name
+    last_number = group[-1].name.split()[-1]
+    return f"{group[0].name} {'to' if len(group) > 2 else 'and'} {last_number}"
+
+
 def joined_card(arrivals: Sequence[Sequence[Seen]], movers: Sequence[Seen], fight: Fight) -> Card:
     """Announces the foe groups that joined, and the `movers` who changed sides."""
-    foes, told = {c.id for c in fight.combatants if c.foe}, []
-    if newcomers := [character for group in arrivals for character in group]:
-        names = [
-            f"{group[0].name} {'to' if group[2:] else 'and'} {group[-1].name.split()[-1]}"
-            if group[1:]
-            else group[0].name
-            for group in arrivals
-        ]
+    foes = {c.id for c in fight.combatants if c.foe}
+    newcomers = [character for group in arrivals for character in group]
+    told = []
+    if newcomers:
+        names = [_group_name(group) for group in arrivals]
         allies = any(c.npc and c.id not in foes for c in newcomers)
         side = " on the party's side" if allies else ""
         told.append(f"{listed(names)} {'join' if len(newcomers) > 1 else 'joins'} the fight{side}.")
@@ -214,15 +227,16 @@ def joined_card(arrivals: Sequence[Sequence[Seen]], movers: Sequence[Seen], figh
 
 def summary_card(view: FightView, events: Sequence[Event]) -> Card:
     fight, _, characters, unanswered = view
-    rows = [
-        f"**{plain(characters[c.id].name)}** · {condition(characters[c.id]) or 'standing'}"
-        for c in fight.combatants
-        if not (c.foe and characters[c.id].npc)
-    ]
-    states: dict[str, list[str]] = {}
-    for foe in (characters[c.id] for c in fight.combatants if c.foe and characters[c.id].npc):
-        states.setdefault(condition(foe) or "standing", []).append(short_name(foe.name, 30))
-    rows += [plain(f"Foes {state}: {listed(names)}") for state, names in states.items()]
+    rows = []
+    foes_by_condition: dict[str, list[str]] = {}
+    for combatant in fight.combatants:
+        character = characters[combatant.id]
+        health = condition(character) or "standing"
+        if combatant.foe and character.npc:
+            foes_by_condition.setdefault(health, []).append(short_name(character.name, 30))
+        else:
+            rows.append(f"**{plain(character.name)}** · {health}")
+    rows += [plain(f"Foes {how}: {listed(names)}") for how, names in foes_by_condition.items()]
     length = counted(fight.length, GAMES[fight.game].tick)
     text = lines(
         f"It took {length}." if fight.length else "It ended before anyone acted.",

@@ -24,7 +24,8 @@ def forecast_card(
     title: str, found: Forecast, battle: Battle, names: Mapping[str, str], *, first_look: bool
 ) -> Card:
     assert battle.fight
-    fights, tick = found.fights, GAMES[battle.fight.game].tick
+    fights = found.fights
+    tick = GAMES[battle.fight.game].tick
     notes = as_many_as_fit(list(map(aside, _left_out(battle, names))), 900)
     if found.undecided == fights:
         stuck = (
@@ -46,12 +47,13 @@ def forecast_card(
         notes,
         aside(f"{source} {counted(fights, 'fight')}, each side striking at random."),
     )
-    if first_look or not found.health[0][1]:
+    usual_health = [median for _, median, _ in found.health]
+    if first_look or not usual_health[0]:
         return Card(title, text, private=True)
     from bot.cards.chart import health_chart  # a first look does not wait for Pillow to load
 
     health = GAMES[battle.fight.game].blank.words.health
-    ends = f"from {found.health[0][1]} to usually {found.health[-1][1]}"
+    ends = f"from {usual_health[0]} to usually {usual_health[-1]}"
     alt_text = (
         f"Line chart of the party's {health} over {counted(len(found.health) - 1, tick)}, {ends}."
     )

@@ -31,7 +31,8 @@ def items_card(
         gains = _gains([event for event in events if event.change > 0], holders)
         return Card(f"From {givers}", lines(working, gains))
     parcels = [*move.losses.items(), *move.gains.items()]
-    _, (thing, *_) = min(parcels, key=lambda parcel: holders[parcel[0]].npc)  # a player's, if any
+    _, things = min(parcels, key=lambda parcel: holders[parcel[0]].npc)  # a player's, if any
+    thing = things[0]
     rows = as_many_as_fit([_row(event, holders[event.who], thing) for event in events], 2_500)
     text = lines(working, rows, _spare(events, holders))
     return Card(_one(thing.renamed(thing.own_name or thing.name)), text)

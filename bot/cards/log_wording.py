@@ -60,9 +60,10 @@ def _clauses(events: Sequence[LogEvent], named: NameOf) -> Iterator[str]:
 
     for _, alike in groupby(events, but_for_who):
         run = list(alike)
-        for told in [[event] for event in run] if isinstance(run[0], _TOLD_SINGLY) else [run]:
-            names = [named(who).name for who in map(logged.subject_of, told) if who]
-            yield _clause(told[0], listed(names, most=6), named).strip()
+        groups = [[event] for event in run] if isinstance(run[0], _TOLD_SINGLY) else [run]
+        for group in groups:
+            names = [named(who).name for who in map(logged.subject_of, group) if who]
+            yield _clause(group[0], listed(names, most=6), named).strip()
 
 
 def _clause(event: LogEvent, who: str, named: NameOf) -> str:  # noqa: C901

@@ -47,7 +47,8 @@ def irregularity_lines(
 
 
 def news_lines(events: Sequence[Event], characters: Characters) -> list[str]:
-    told, ended = [], dict[str, list[str]]()
+    told = []
+    ended: dict[str, list[str]] = {}  # bearers' names, by effect
     for event in events:
         name = characters[event.who].name
         match event:

@@ -85,11 +85,11 @@ def attack_chances_card(
         terms = summed(score, attacker.modifier_for(score, modifier, weapon, target))
         rows.append(lines(" · ".join(filter(None, [name, terms])), _outcomes(chances)))
     effects = [effect.name for effect in attacker.effects if effect.damage]
-    effects += [
-        e.name
-        for e in (target.effects if target else ())
-        if e.armor or (e.moves([fold(EVADE)]) and any(c.evaded for c in found.attacks.values()))
-    ]
+    if target:
+        can_evade = any(chances.evaded for chances in found.attacks.values())
+        effects += [
+            e.name for e in target.effects if e.armor or (can_evade and e.moves([fold(EVADE)]))
+        ]
     unit = "per attack" if len(weapons) == 1 else f"from all {len(weapons)} attacks"
     text = lines(
         as_many_as_fit(rows, 3_000),

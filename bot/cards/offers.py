@@ -58,7 +58,8 @@ def buttons_for(offer: Offer) -> list[Button]:  # noqa: C901
         return [apply, button("Decline", Verb.DISMISS, offer.id)]
     match offer.terms:
         case offers.PendingHits():
-            verb, ways = Verb.ANSWER_HITS, {"Evade": "evade", "Take it": "take"}
+            ways = {"Evade": "evade", "Take it": "take"}
+            return [button(label, Verb.ANSWER_HITS, offer.id, way) for label, way in ways.items()]
         case offers.PowerDice(needs_a_target=True):
             another = button("Another target", Verb.AIM, offer.id)
             return [another, button("Dismiss", Verb.DISMISS, offer.id)]
@@ -67,10 +68,8 @@ def buttons_for(offer: Offer) -> list[Button]:  # noqa: C901
             taps = [button(label, Verb.APPLY_POWER, offer.id, way) for label, way in ways.items()]
             return [*taps, button("Dismiss", Verb.DISMISS, offer.id)]
         case offers.Interruption():
-            verb, ways = (
-                Verb.INTERRUPT,
-                {"Interrupt": "now", "Health check": "check", "Carry on": "on"},
-            )
+            ways = {"Interrupt": "now", "Health check": "check", "Carry on": "on"}
+            return [button(label, Verb.INTERRUPT, offer.id, way) for label, way in ways.items()]
         case offers.PowerEffect(effect=effect):
             return [button(f"Put on {effect.name}", Verb.APPLY_EFFECT, offer.id, tone=Tone.PLAIN)]
         case offers.RunOut():
@@ -85,4 +84,3 @@ def buttons_for(offer: Offer) -> list[Button]:  # noqa: C901
             return secret_buttons(offer.id)
         case _:
             return []
-    return [button(label, verb, offer.id, way) for label, way in ways.items()]

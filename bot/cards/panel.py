@@ -33,18 +33,22 @@ def panel_card(
         selects.append(_modifier(aim, offer))
     terms: list[str | None]
     thing = actor.sheet.item(aim.thing) if aim.thing else None
+    buttons = []
     if thing:
-        question, terms = f"On whom does {name} use {thing.name}?", [thing.said("")]
-        most, buttons = 1 if thing.does == "heals" else len(targets), []
+        question = f"On whom does {name} use {thing.name}?"
+        terms = [thing.said("")]
+        most = 1 if thing.does == "heals" else len(targets)
     elif aim.power:
-        question, terms = f"On whom does {name} cast {aim.power}?", [aim.mod]
-        most, buttons = len(targets), [button("Nobody", Verb.GO, offer, "")]
+        question = f"On whom does {name} cast {aim.power}?"
+        terms = [aim.mod]
+        most = len(targets)
+        buttons.append(button("Nobody", Verb.GO, offer, ""))
     else:
         sheet = actor.sheet
         arms = [w for w in sheet.arms(aim.weapon) if w in usable or w not in sheet.weapons]
         question = f"Whom does {name} attack?"
         terms = [listed([weapon.name for weapon in arms if weapon.name]), aim.mod]
-        most, buttons = max(len(arms), 1) * len(actors), []
+        most = max(len(arms), 1) * len(actors)
     room = 4 * (_ROWS - len(selects) - 1) - len(buttons)
     if len(targets) > 1 and (most > 1 or len(targets) > room):
         choices = [
@@ -95,10 +99,11 @@ def _with_what(aim: PanelSetup, offer: str, sheet: Sheet, usable: Sequence[Gear]
 
 
 def _modifier(aim: PanelSetup, offer: str) -> Select:
-    choices = [
-        Choice("No modifier", step)
-        if step == USUAL
-        else Choice(step, step, "easier" if step[0] == "+" else "harder", step == aim.mod)
-        for step in _STEPS
-    ]
+    choices = []
+    for step in _STEPS:
+        if step == USUAL:
+            choices.append(Choice("No modifier", step))
+        else:
+            effect = "easier" if step.startswith("+") else "harder"
+            choices.append(Choice(step, step, effect, chosen=step == aim.mod))
     return select("Modifier", choices, Verb.ADJUST, offer, "mod")

@@ -34,7 +34,8 @@ def _member(character: Seen) -> str:
     ]
     head = status(character)
     if character.companion:
-        head, details = f"{head} · companion", [effects]
+        head += " · companion"
+        details = [effects]
     if character.away:
         head += " · away"
     return lines(head, *(f"\u2003{detail}" for detail in details if detail))

@@ -46,7 +46,8 @@ _HOW_TO_AIM = "To have them land at once, give `/cast` a `target`."
 
 
 def checked_card(event: CastChecked, characters: Characters, targets: Sequence[Seen]) -> Card:
-    caster, casting, after = characters[event.who], event.casting, ""
+    caster, casting = characters[event.who], event.casting
+    after = ""
     if event.dice and casting.does and (event.results or event.needs_a_target):
         words = caster.sheet.words
         after = marked_dice_lines(casting.does, event.dice, event.results, characters, words)

@@ -63,9 +63,10 @@ def _by_kind(events: Iterable[logged.Joined | logged.Fell], named: NameOf) -> st
 
 def _moments(recap: Recap, named: NameOf) -> Iterator[str]:
     def by_name(counts: Counter[str]) -> str:
-        totals = sum(
-            (Counter({named(who).name: n}) for who, n in counts.items() if who), Counter[str]()
-        )
+        totals = Counter[str]()
+        for who, count in counts.items():
+            if who and count > 0:
+                totals[named(who).name] += count
         return _times(totals.items())
 
     survived = [fall for fall in recap.falls if recap.deaths[fall.who] <= 0]

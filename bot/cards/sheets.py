@@ -36,7 +36,8 @@ def merits_line(merits: Merits) -> str:
 def _sheet_rows(character: Seen) -> list[str]:
     """Returns a sheet's rows, starting with what changes in play: pools, Merits and effects."""
     sheet = character.sheet.as_it_stands()
-    rows, groups = [], dict[str, list[str]]()
+    rows = []
+    groups: dict[str, list[str]] = {}  # entries, by the title above them
     for entry in sheet.entries():
         if isinstance(entry, Rating) and entry.current is not None:
             pool = Pool(current=entry.current, maximum=int(entry.value))
@@ -126,7 +127,8 @@ def sheet_card(character: Seen, player: str, page: int = 1) -> Card:
 
 
 def controls(card: Card, character: Seen, *, gm: bool) -> Card:
-    sheet, verbs = character.sheet, {"Show": Verb.SHOW, "Edit": Verb.EDIT, "Play": Verb.PLAY}
+    sheet = character.sheet
+    verbs = {"Show": Verb.SHOW, "Edit": Verb.EDIT, "Play": Verb.PLAY}
     if gm and any(effect.can_run_out for effect in sheet.effects):
         verbs["Run out"] = Verb.RUN_OUT_SHEET
     scores = [Choice(name, name, str(sheet.score(name).value)) for name in sheet.score_names()]
@@ -166,7 +168,8 @@ def said_card(speaker: Seen, text: str) -> Card:
 
 def new_card(character: Seen) -> Card:
     title = f"{character.name} is ready" if character.npc else f"{character.name} joins the table"
-    rows, gaps = _sheet_rows(character), map(aside, character.sheet.gaps())
+    rows = _sheet_rows(character)
+    gaps = map(aside, character.sheet.gaps())
     text = lines(_byline(character, ""), as_many_as_fit(rows, 2_800), *gaps)
     return Card(title, text, Tone.GOOD, portrait=character.portrait)
 

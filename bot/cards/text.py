@@ -66,7 +66,8 @@ def receipt(sentence: str, *, private: bool = False) -> Card:
 
 def as_many_as_fit(rows: Sequence[str], width: int = MAX_TEXT - 500, total: int = 0) -> str:
     """Joins the rows that fit, and counts the rest. Give `total` if `rows` is already cut short."""
-    used, total = 0, total or len(rows)
+    total = total or len(rows)
+    used = 0
     for count, row in enumerate(rows):
         used += len(row) + 1
         if used > width:

@@ -61,7 +61,8 @@ class Forgotten:
         return fight
 
     def _offer(self, offer: Offer) -> Offer | None:
-        terms, theirs = offer.terms, offer.user == self.user
+        terms = offer.terms
+        theirs = offer.user == self.user
         if theirs and (terms.personal or isinstance(terms, Secret | LongRoll | PendingEdits)):
             return None
         if not self.characters.isdisjoint(terms.about()):
@@ -92,11 +93,14 @@ class Forgotten:
 
         Harm that one of those characters dealt stays, without its attacker and weapon.
         """
-        return [
-            event.but(attacker="", weapon="")
-            if isinstance(event, logged.Harmed) and event.attacker in self.characters
-            else event
-            for event in events
-            if logged.subject_of(event) not in self.characters
-            and not (isinstance(event, logged.OldSentence) and self.characters & {*event.about})
-        ]
+        left: list[LogEvent] = []
+        for event in events:
+            if logged.subject_of(event) in self.characters:
+                continue
+            if isinstance(event, logged.OldSentence) and self.characters.intersection(event.about):
+                continue
+            if isinstance(event, logged.Harmed) and event.attacker in self.characters:
+                left.append(event.but(attacker="", weapon=""))
+            else:
+                left.append(event)
+        return left

@@ -54,7 +54,8 @@ def carry_out(
     """Returns the holders as the move leaves them, and its events for the log."""
     changed, events = {}, []
     for who in move.holders:
-        holder, losses, gains = holders[who], move.losses.get(who, []), move.gains.get(who, [])
+        holder = holders[who]
+        losses, gains = move.losses.get(who, []), move.gains.get(who, [])
         inventory, names = _less(holder, losses).plus(_arriving(thing, holder) for thing in gains)
         changed[who] = holder.holding(inventory)
         changes: dict[str, int] = defaultdict(int)

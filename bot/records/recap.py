@@ -43,7 +43,8 @@ class Recap:
 
 def recap_of(session: Sequence[VisibleEntry]) -> Recap:
     """Counts up the entries, which must come oldest first."""
-    recap, under_way = Recap(session[0].entry.at, session[-1].entry.at), dict[int, Fought]()
+    recap = Recap(session[0].entry.at, session[-1].entry.at)
+    under_way: dict[int, Fought] = {}  # by channel
     for entry, events in session:
         for event in events:
             _count_fights(recap, under_way, entry.channel, event)
