@@ -113,6 +113,7 @@ class Button(NamedTuple):
 
 
 def button(label: str, verb: Verb, *arguments: object, tone: Tone | None = None) -> Button:
+    """Returns a button whose id is `verb|argument|argument`."""
     return Button(label, "|".join([verb, *map(str, arguments)]), tone)
 
 

@@ -90,7 +90,7 @@ def pending_edits_card(
         told += [f"{character.name}: {change}" for change in changes(character.sheet, sheet)]
         old = character.sheet.notes
         if sheet.notes not in ("", old):
-            added = old and sheet.notes.startswith(f"{old}\n")
+            added = bool(old) and sheet.notes.startswith(f"{old}\n")
             told.append(f"Added: “{sheet.notes[len(old) + 1 :]}”" if added else f"“{sheet.notes}”")
     rows = list(map(plain, told))
     text = as_many_as_fit(rows)

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 def two_places(number: Fraction) -> str:
     exact = Decimal(number.numerator) / Decimal(number.denominator)
-    return str(exact.quantize(Decimal("0.01"), ROUND_HALF_UP) + 0)
+    return str(exact.quantize(Decimal("0.01"), ROUND_HALF_UP) + 0)  # adding 0 turns -0.00 into 0.00
 
 
 def percent(chance: Fraction) -> str:

@@ -62,6 +62,7 @@ def takes(character: Seen, amount: int) -> str:
 
 
 def rolled_line(what: str, rolled: Rolled, *, colon: bool = True) -> str:
+    """Formats a roll, as in `Harm: 2d6 [3, 4] + 1 = **8**`."""
     parts = " + ".join(f"{term} [{_faces(term, faces)}]" for term, faces in rolled.faces)
     if parts and rolled.bonus:
         parts += f" {'+' if rolled.bonus > 0 else '-'} {abs(rolled.bonus)}"

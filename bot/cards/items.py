@@ -34,8 +34,8 @@ def items_card(
     _, things = min(parcels, key=lambda parcel: holders[parcel[0]].npc)  # a player's, if any
     thing = things[0]
     rows = as_many_as_fit([_row(event, holders[event.who], thing) for event in events], 2_500)
-    text = lines(working, rows, _spare(events, holders))
-    return Card(_one(thing.renamed(thing.own_name or thing.name)), text)
+    text = lines(working, rows, _spare_armor_note(events, holders))
+    return Card(_without_count(thing.renamed(thing.own_name or thing.name)), text)
 
 
 def _row(event: logged.ItemChanged, holder: Seen | Stash, thing: Gear) -> str:
@@ -61,7 +61,7 @@ def pending_items_card(
     move: Move, holders: SeenHolders, why: str, buttons: Sequence[Button]
 ) -> Card:
     rows = [
-        plain(f"{capital(holders[who].name)}: {_one(thing)} {sign}{thing.count:,}")
+        plain(f"{capital(holders[who].name)}: {_without_count(thing)} {sign}{thing.count:,}")
         for sign, parcels in (("+", move.gains), ("-", move.losses))
         for who, things in parcels.items()
         for thing in things
@@ -74,8 +74,8 @@ def request_card(what: str, why: str, buttons: Sequence[Button], file: File | No
     return Card("A request", text, Tone.WAITING, buttons=buttons, file=file)
 
 
-def _one(thing: Gear) -> str:
-    return as_written(thing.but(quantity=None)) if not thing.is_plain else thing.name
+def _without_count(thing: Gear) -> str:
+    return thing.name if thing.is_plain else as_written(thing.but(quantity=None))
 
 
 def worn_card(worn: Worn, characters: Characters) -> Card:
@@ -141,10 +141,10 @@ def _gains(gains: Sequence[logged.ItemChanged], takers: SeenHolders) -> str:
         f"**{plain(capital(takers[who].name))}** · {plain(shorten(', '.join(gained), 600))}"
         for who, gained in things.items()
     ]
-    return lines(as_many_as_fit(rows, 3_000), _spare(gains, takers))
+    return lines(as_many_as_fit(rows, 3_000), _spare_armor_note(gains, takers))
 
 
-def _spare(events: Sequence[logged.ItemChanged], holders: SeenHolders) -> str:
+def _spare_armor_note(events: Sequence[logged.ItemChanged], holders: SeenHolders) -> str:
     gained = {(event.who, event.item) for event in events if event.change > 0}
     characters = (holder for holder in holders.values() if not isinstance(holder, Stash))
     if any(t.spare and (c.id, t.name) in gained for c in characters for t in c.sheet.gear):

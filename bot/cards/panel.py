@@ -18,7 +18,7 @@ _ROWS = 5
 
 
 def panel_card(
-    aim: PanelSetup,
+    setup: PanelSetup,
     offer: str,
     actors: Sequence[Seen],
     targets: Sequence[Seen],
@@ -28,26 +28,26 @@ def panel_card(
     """Returns the panel. `sides` are the groups that a GM could attack with instead."""
     actor = actors[0]
     name = f"{actor.kind} ×{len(actors)}" if len(actors) > 1 else actor.name
-    selects = [*_who(aim, offer, sides), *_with_what(aim, offer, actor.sheet, usable)]
-    if not aim.thing:
-        selects.append(_modifier(aim, offer))
+    selects = [*_who(setup, offer, sides), *_with_what(setup, offer, actor.sheet, usable)]
+    if not setup.thing:
+        selects.append(_modifier(setup, offer))
     terms: list[str | None]
-    thing = actor.sheet.item(aim.thing) if aim.thing else None
+    thing = actor.sheet.item(setup.thing) if setup.thing else None
     buttons = []
     if thing:
         question = f"On whom does {name} use {thing.name}?"
         terms = [thing.said("")]
         most = 1 if thing.does == "heals" else len(targets)
-    elif aim.power:
-        question = f"On whom does {name} cast {aim.power}?"
-        terms = [aim.mod]
+    elif setup.power:
+        question = f"On whom does {name} cast {setup.power}?"
+        terms = [setup.mod]
         most = len(targets)
         buttons.append(button("Nobody", Verb.GO, offer, ""))
     else:
         sheet = actor.sheet
-        arms = [w for w in sheet.arms(aim.weapon) if w in usable or w not in sheet.weapons]
+        arms = [w for w in sheet.arms(setup.weapon) if w in usable or w not in sheet.weapons]
         question = f"Whom does {name} attack?"
-        terms = [listed([weapon.name for weapon in arms if weapon.name]), aim.mod]
+        terms = [listed([weapon.name for weapon in arms if weapon.name]), setup.mod]
         most = max(len(arms), 1) * len(actors)
     room = 4 * (_ROWS - len(selects) - 1) - len(buttons)
     if len(targets) > 1 and (most > 1 or len(targets) > room):
@@ -65,45 +65,45 @@ def panel_card(
     return Card("", text, Tone.WAITING, private=True, selects=selects, buttons=[*taps, *buttons])
 
 
-def _who(aim: PanelSetup, offer: str, sides: Sequence[Sequence[Seen]]) -> list[Select]:
+def _who(setup: PanelSetup, offer: str, sides: Sequence[Sequence[Seen]]) -> list[Select]:
     groups = [
         Choice(
             f"{side[0].kind} ×{len(side)}",
             f"all {side[0].id}",
-            chosen=len(aim.actors) > 1 and side[0].id in aim.actors,
+            chosen=len(setup.actors) > 1 and side[0].id in setup.actors,
         )
         for side in sides
         if len(side) > 1
     ]
-    each = [Choice(c.name, c.id, chosen=aim.actors == (c.id,)) for side in sides for c in side]
+    each = [Choice(c.name, c.id, chosen=setup.actors == (c.id,)) for side in sides for c in side]
     return [select("Who", [*groups, *each], Verb.ADJUST, offer, "who")] if len(each) > 1 else []
 
 
-def _with_what(aim: PanelSetup, offer: str, sheet: Sheet, usable: Sequence[Gear]) -> list[Select]:
-    if aim.thing:
+def _with_what(setup: PanelSetup, offer: str, sheet: Sheet, usable: Sequence[Gear]) -> list[Select]:
+    if setup.thing:
         choices = [
-            Choice(t.name, t.name, t.said(""), t.name == aim.thing) for t in sheet.things_to_use
+            Choice(t.name, t.name, t.said(""), t.name == setup.thing) for t in sheet.things_to_use
         ]
         return [select("Thing", choices, Verb.ADJUST, offer, "thing")] if len(choices) > 1 else []
-    if aim.power and isinstance(sheet, Avatar):
+    if setup.power and isinstance(sheet, Avatar):
         choices = [
-            Choice(p.name, p.name, f"{p.cost.numeral}, {p.cost.aeps} AEPs", p.name == aim.power)
+            Choice(p.name, p.name, f"{p.cost.numeral}, {p.cost.aeps} AEPs", p.name == setup.power)
             for p in sheet.ready_powers()
         ]
         return [select("Power", choices, Verb.ADJUST, offer, "power")]
-    used = aim.weapon or ("" if sheet.routine_at_hand else sheet.arms(None)[0].name)
+    used = setup.weapon or ("" if sheet.routine_at_hand else sheet.arms(None)[0].name)
     choices = [Choice(w.name, w.name, w.dice or "", w.name == used) for w in usable]
     if any(weapon.name in sheet.routine for weapon in usable):
         choices.insert(0, Choice("Routine", USUAL, ", ".join(sheet.routine), not used))
     return [select("Weapon", choices, Verb.ADJUST, offer, "weapon")] if len(choices) > 1 else []
 
 
-def _modifier(aim: PanelSetup, offer: str) -> Select:
+def _modifier(setup: PanelSetup, offer: str) -> Select:
     choices = []
     for step in _STEPS:
         if step == USUAL:
             choices.append(Choice("No modifier", step))
         else:
             effect = "easier" if step.startswith("+") else "harder"
-            choices.append(Choice(step, step, effect, chosen=step == aim.mod))
+            choices.append(Choice(step, step, effect, chosen=step == setup.mod))
     return select("Modifier", choices, Verb.ADJUST, offer, "mod")

@@ -10,7 +10,9 @@ from bot.rules.text.wording import shorten
 _MARKUP = re.compile(
     r"(?P<link>https?://[^\s<>\[\]`|\\\"”]*[^\s<>\[\]`|\\\"”.,:;!?')])"
     r"|(?P<emoji><a?:\w{2,32}:[0-9]{1,20}>)"
-    r"|[\\*_~|`<\[\]]|@(?=everyone|here)|^[ \t]*(?:[#>-]|[0-9]+\.(?= ))",
+    r"|[\\*_~|`<\[\]]"  # inline formatting
+    r"|@(?=everyone|here)"
+    r"|^[ \t]*(?:[#>-]|[0-9]+\.(?= ))",  # the start of a heading, quote or list
     re.MULTILINE,
 )
 _PAGE_LINES = 20

@@ -163,7 +163,8 @@ def portrait_link(typed: str) -> str | None:
     if re.match(r"https://(?:cdn|media)\.discordapp\.(?:com|net)/attachments/", link):
         link = link.partition("?")[0]  # the query expires, and Discord renews a link without one
     host = r"(?:[a-z0-9](?:[a-z0-9-]*[a-z0-9])?\.)+[a-z]{2,}(?::[0-9]{1,4})?"
-    if len(link) > MAX_LINK or not re.fullmatch(rf'https?://{host}/[^\s<>"\\]*', link, re.I):
+    web_address = rf'https?://{host}/[^\s<>"\\]*'
+    if len(link) > MAX_LINK or not re.fullmatch(web_address, link, re.IGNORECASE):
         raise Refusal(
             f"A portrait is a link of up to {MAX_LINK} characters to a picture, such as "
             "`https://example.com/aria.png`, or `none`."

@@ -19,13 +19,14 @@ class Turns(Value):
     @classmethod
     def of(cls, fight: Fight) -> Self:
         done, acted = (
-            tuple(at for at, combatant in enumerate(fight.combatants) if combatant.id in those)
-            for those in (fight.done, fight.acted)
+            tuple(at for at, combatant in enumerate(fight.combatants) if combatant.id in ids)
+            for ids in (fight.done, fight.acted)
         )
         return cls(channel=fight.channel, done=done, acted=acted, announced=fight.announced)
 
     def in_fight(self, fight: Fight) -> Fight:
         done, acted = (
-            frozenset(fight.combatants[at].id for at in those) for those in (self.done, self.acted)
+            frozenset(fight.combatants[at].id for at in indexes)
+            for indexes in (self.done, self.acted)
         )
         return fight.but(done=done, acted=acted, announced=self.announced)

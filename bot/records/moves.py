@@ -68,6 +68,7 @@ def carry_out(
 
 
 def _less(holder: Holder, parcels: Sequence[Gear]) -> Inventory:
+    """Returns the holder's inventory without the parcels. Refuses if any is not held."""
     inventory = holder.inventory
     for thing in parcels:
         if not inventory.has(thing):

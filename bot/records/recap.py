@@ -84,7 +84,7 @@ def _count_rolls(recap: Recap, event: LogEvent) -> None:
             recap.perfect[who] += blow in (Blow.PERFECT, Blow.CRITICAL) or event.natural == 1
             recap.fumbled[who] += blow in (Blow.FUMBLE, Blow.SELF_HIT)
             if event.target and not event.waits:
-                _weigh(recap, event)
+                _keep_if_hardest(recap, event)
         case logged.Checked(who=who, outcome=outcome, power=power):
             recap.perfect[who] += outcome == "perfect"
             if power:
@@ -93,10 +93,10 @@ def _count_rolls(recap: Recap, event: LogEvent) -> None:
         case logged.CastStopped(who=who, power=power, how=Stop.INTERRUPTED):
             recap.interrupted[who, power] += 1
         case logged.Harmed():
-            _weigh(recap, event)
+            _keep_if_hardest(recap, event)
 
 
-def _weigh(recap: Recap, blow: logged.Attacked | logged.Harmed) -> None:
+def _keep_if_hardest(recap: Recap, blow: logged.Attacked | logged.Harmed) -> None:
     hardest = recap.hardest.damage if recap.hardest else None
     if (blow.damage or 0) > (hardest or 0):
         recap.hardest = blow

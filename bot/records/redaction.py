@@ -75,7 +75,7 @@ def seen_events(
 
 
 def _event(event: battle.Event, characters: Mapping[str, Character]) -> battle.Event | None:
-    """Redacts the events that can be about several characters, and leaves the rest to `_own`."""
+    """Redacts events that can be about several characters, and leaves the rest to `_npc_event`."""
     match event:
         case battle.Struck():
             return _struck(event, characters)
@@ -91,10 +91,10 @@ def _event(event: battle.Event, characters: Mapping[str, Character]) -> battle.E
                 event = event._replace(thing=thing.but(quantity=None), left=None)
             results = [_result(result, characters[result.who]) for result in event.results]
             return event._replace(results=results)
-    return _own(event, characters[event.who]) if is_hidden(characters[event.who]) else event
+    return _npc_event(event, characters[event.who]) if is_hidden(characters[event.who]) else event
 
 
-def _own(event: battle.Event, npc: Character) -> battle.Event | None:
+def _npc_event(event: battle.Event, npc: Character) -> battle.Event | None:
     """Returns what is left of an event about an NPC alone. A kind not listed here is dropped."""
     match event:
         case battle.Landed() | battle.Healed() | battle.Unreached():
