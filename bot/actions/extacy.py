@@ -44,7 +44,8 @@ def fatigue(
     if not (score or FATIGUE_STAT in hero.stats):
         question = f"{named[0].name} has no {FATIGUE_STAT}. Which score does the GM allow?"
         raise Ask(question, "score", hero.score_names())
-    score, title = score or FATIGUE_STAT, f"{named[0].name} rolls for fatigue"
+    score = score or FATIGUE_STAT
+    title = f"{named[0].name} rolls for fatigue"
     done = checks.in_the_open(table, named[0], score, mod, title, fatigue=True)
     if done.again:
         done.again = SameDice(

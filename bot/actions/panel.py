@@ -143,7 +143,8 @@ def _card(table: Table, fight: Fight, aim: PanelSetup, offer: str) -> Card:
 @action("panel.adjust")
 def adjust(table: Table, offer: str, what: str, chosen: str) -> Card:
     made, aim = table.read_offer(offer, PanelSetup)
-    fight, value = same_fight(table, aim.turn), None if chosen == USUAL else chosen
+    fight = same_fight(table, aim.turn)
+    value = None if chosen == USUAL else chosen
     if what == "who":
         sides = _sides_up(table, fight)
         actors = [c for side in sides for c in side if chosen in (c.id, f"all {side[0].id}")]

@@ -76,7 +76,8 @@ def perform(
     An action that writes needs the true sheets. So if it refuses a player, it is run again without
     them, and the player is told only what that run says.
     """
-    dice, writing = DiceRecord(roll), access is Access.WRITING
+    dice = DiceRecord(roll)
+    writing = access is Access.WRITING
     try:
         return _attempt(work, caller, dice, connection, hiding=not writing)
     except Refusal as refused:
@@ -143,7 +144,8 @@ def _conclude(table: Table, answer: Card | Done | Continuation) -> Reply:
     if first is None and table.fight and all(update.channel != here for update in updates):
         updates.append(FightUpdate(here, current_tracker(table, table.fight)))
     store.note_departures(table.timestamp)
-    key, marks = "", dict.fromkeys(_spent(table), Mark.SPENT) | dict(done.marks)
+    key = ""
+    marks = dict.fromkeys(_spent(table), Mark.SPENT) | dict(done.marks)
     if done.again:
         same_dice.leave_for_undo(table, done.again)
     if log_events or store.fights.written():

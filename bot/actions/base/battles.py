@@ -52,7 +52,8 @@ def characters_of(table: Table, battle: Battle) -> dict[str, Character]:
 
 def save_step(table: Table, step: Step) -> SavedStep:
     battle, events = step
-    characters, log_events = characters_of(table, battle), list(for_the_log(events, battle.sheets))
+    characters = characters_of(table, battle)
+    log_events = list(for_the_log(events, battle.sheets))
     for who, sheet in battle.sheets.items():
         if (was := characters[who].sheet) is not sheet:
             changed = characters[who].but(sheet=cast(AnySheet, sheet))

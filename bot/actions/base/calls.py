@@ -69,7 +69,8 @@ def _a_later_call_is_undone(table: Table) -> bool:
 
 def claim_the_impaled(table: Table, harmed: Iterable[Character]) -> set[str]:
     """Returns those named through `failed` whose evade of 100 now adds its damage, just once."""
-    heroes, impaled = table.failed & {character.id for character in harmed}, set()
+    heroes = table.failed & {character.id for character in harmed}
+    impaled = set()
     if heroes and (last := last_call(table)):
         for offer in table.store.offers.all(kind="impaled"):
             terms = offer.terms

@@ -98,7 +98,8 @@ def among(
         return table.character(found[0].id)
     if re.fullmatch(ID, typed):
         raise Refusal(GONE)
-    missing, ids = f"There is nobody called {quote(typed)} here.", by_id(listings)
+    missing = f"There is nobody called {quote(typed)} here."
+    ids = by_id(listings)
     if near := near_misses(typed, ids):
         question = f"{missing} Did you mean {listed(near, 'or')}?"
         raise Ask(question, option, {name: ids[name] for name in near}, to_make)
@@ -184,7 +185,8 @@ def several(
     In play, `party` is those of it who can be in this scene, with their companions. With `sharing`,
     as for things and awards, it is all the table's players' characters.
     """
-    parts, found = parts_named(table, typed), dict[str, Character]()
+    parts = parts_named(table, typed)
+    found: dict[str, Character] = {}
     for part in parts:
         with keeping(parts, part):
             found |= {c.id: c for c in _one_part(table, part, option, game, whole_groups, sharing)}
@@ -221,7 +223,8 @@ def _one_part(
     members = group(table, typed)
     if len(members) < 2:
         return members or [find(table, typed, option, in_play=True)]
-    kind, ids = members[0].kind, [member.id for member in members]
+    kind = members[0].kind
+    ids = [member.id for member in members]
     sides = {
         "The foes": ", ".join(who for who in ids if who in foes),
         "The allies": ", ".join(who for who in ids if who not in foes),

@@ -35,7 +35,9 @@ def names_the_stash(table: Table, typed: str) -> bool:
 
 def holders_named(table: Table, typed: str, option: str, *, dead_too: bool = False) -> list[Holder]:
     """Returns those named who are present, the stash too."""
-    parts, characters, stashes = parts_named(table, typed), dict[str, Character](), []
+    parts = parts_named(table, typed)
+    characters: dict[str, Character] = {}
+    stashes = []
     for part in parts:
         if names_the_stash(table, part):
             stashes = [stash_here(table)]

@@ -34,7 +34,8 @@ def keep_secrets(table: Table, answer: Answer) -> Answer:
     if not isinstance(answer, Done):
         return answer
     npcs = _npcs(table, [*table.named, *map(logged.subject_of, answer.log_events)])
-    unmet, events = _unmet(table, npcs, answer.log_events), []
+    unmet = _unmet(table, npcs, answer.log_events)
+    events = []
     for event in answer.log_events:
         secret = logged.subject_of(event) in (npcs if isinstance(event, _PAPERWORK) else unmet)
         events.append(event.but(secret=True) if secret else event)

@@ -119,7 +119,8 @@ def play_pressed(table: Table, character: str) -> Done:
 
 @action("roster.rename")
 def rename(table: Table, who: str, name: str) -> Done:
-    character, name = find(table, who), character_name(name)
+    character = find(table, who)
+    name = character_name(name)
     _require_free(table, character)
     if fold(name) != fold(character.name):
         require_unused(table, name)

@@ -80,9 +80,11 @@ def _post(table: Table, terms: Call, characters: Sequence[Character]) -> Done:
     """Posts the call. In a correction, those who had answered it answer again at once."""
     offer = table.store.make_offer(table.unsaved_offer(terms))
     events: list[LogEvent] = [logged.CheckCalled(who=c.id, score=terms.score) for c in characters]
-    before, waiting = table.correcting.answers if table.correcting else {}, []
+    before = table.correcting.answers if table.correcting else {}
+    waiting = []
     for character in characters:
-        lacks_it, own = _lack_of(character, terms.score), before.get(character.id)
+        lacks_it = _lack_of(character, terms.score)
+        own = before.get(character.id)
         if own and not lacks_it:
             own = own.but(instead=None)
         if own and not _lack_of(character, own.instead or terms.score):
@@ -126,7 +128,8 @@ def with_answer(
     """Rolls one character's check, and returns the call with its result."""
     sheet = character.sheet
     score = sheet.score(answer.instead or terms.score)
-    modifier, own = sheet.read_modifier(terms.mod, score), sheet.read_modifier(answer.mod, score)
+    modifier = sheet.read_modifier(terms.mod, score)
+    own = sheet.read_modifier(answer.mod, score)
     if own.amount:
         modifier = modifier.with_step("own modifier", own.amount) if terms.mod else own
     roll = for_purpose(table.roll, character.id, "check")
@@ -213,5 +216,6 @@ def _rolled_by_caller(table: Table, waiting: list[Character], rest: bool) -> lis
 
 def _ask_instead(without: Sequence[Character], lacking: Refusal, score: str) -> Ask:
     choices = list(lacking.answers) if isinstance(lacking, Ask) else without[0].sheet.score_names()
-    names, have = listed([c.name for c in without], most=4), "have" if without[1:] else "has"
+    names = listed([c.name for c in without], most=4)
+    have = "have" if without[1:] else "has"
     return Ask(f"{names} {have} no {score}. Which score does the GM allow?", "score", choices)

@@ -36,7 +36,8 @@ def check(
     character, sheet = checker(table, score, who, game)
     if character and show == secrets.EVERYONE:
         return in_the_open(table, character, score, mod)
-    against, roller = sheet.score(score), character.id if character else ""
+    against = sheet.score(score)
+    roller = character.id if character else ""
     title = f"{character.name if character else table.caller.name} checks {against.name}".strip()
     rolled = _roll(table, roller, sheet, against, mod)
     card = check_card(
@@ -71,15 +72,18 @@ def in_the_open(
 ) -> Done:
     """Rolls a public check. It also answers an open call, so a failure cannot be rolled again."""
     require_living([character])
-    against, marks = character.sheet.score(score), {}
+    against = character.sheet.score(score)
+    marks = {}
     if waiting := calls.waiting_for(table, character, against):
         offer, call = waiting
         table.roll.earlier.extend(call.dice)
         call, rolled = calls.with_answer(table, offer.id, call, character, CallAnswer(mod=mod))
-        fatigue, marks = fatigue or call.fatigue, {offer.id: calls.saved(table, offer, call)}
+        fatigue = fatigue or call.fatigue
+        marks = {offer.id: calls.saved(table, offer, call)}
     else:
         rolled = _roll(table, character.id, character.sheet, against, mod)
-    shown, title = seen_check(rolled, character), title or f"{character.name} checks {against.name}"
+    shown = seen_check(rolled, character)
+    title = title or f"{character.name} checks {against.name}"
     card = check_card(title.strip(), shown, fatigue_line(shown) if fatigue else "")
     events = [checked(character.id, rolled)]
     if waiting:

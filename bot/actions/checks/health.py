@@ -99,7 +99,8 @@ def soak(table: Table, damage: str, who: str | None) -> Done:
         amount = roll_amount(table, damage)
     if normalized(damage).lstrip().startswith("-") or (amount.value < 0 and not amount.rolled):
         raise Refusal("Give the damage without a minus sign, as in `8` or `2d4`.")
-    damage_of, impaled = Damage((), amount.value), claim_the_impaled(table, characters)
+    damage_of = Damage((), amount.value)
+    impaled = claim_the_impaled(table, characters)
     hits = [
         (c.id, WaitingHit(hit=Hit(damage=damage_of, extra=_extra(c, impaled)))) for c in characters
     ]

@@ -60,7 +60,8 @@ def read_change(table: Table, typed: str, most: int = MAX_POOL) -> Change:
         raise Ask(
             "Lose it, gain it, or set it to that?", "change", [s + typed.strip() for s in "-+="]
         )
-    sign, rest = signed[1], re.sub(r"(?<=[0-9]),(?=[0-9]{3}\b)", "", typed[signed.start(2) :])
+    sign = signed[1]
+    rest = re.sub(r"(?<=[0-9]),(?=[0-9]{3}\b)", "", typed[signed.start(2) :])
     with respelling("change", sign):
         spec = parse_amount(rest)
     if sign != "=" and not spec.dice:  # plain arithmetic, so `-5-3` takes away 8

@@ -99,7 +99,8 @@ def _texts(table: Table, offer: str) -> dict[str, str]:
 
 @action("same_dice.submit")
 def submit(table: Table, /, offer: str, **boxes: str) -> Answer:
-    options, shown = table.read_offer(offer, SameDice)[1].options, _texts(table, offer)
+    options = table.read_offer(offer, SameDice)[1].options
+    shown = _texts(table, offer)
     changed = {box: text.strip() for box, text in boxes.items() if text != shown.get(box)}
     corrected = {option: changed[box] for option, box in _BOXES.items() if box in changed}
     return correct(table, offer, **{o: text for o, text in corrected.items() if o in options})

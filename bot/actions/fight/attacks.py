@@ -164,7 +164,8 @@ def _consent(table: Table, target: Character) -> Iterator[Consent]:
 
 def _unarmed(table: Table, fight: Fight | None, unarmed: Unarmed) -> Refusal:
     attacker = table.character(unarmed.who)
-    sheet, combatant = attacker.sheet, fight.get(attacker.id) if fight else None
+    sheet = attacker.sheet
+    combatant = fight.get(attacker.id) if fight else None
     if unarmed.lost:
         gone = f"{attacker.name}'s {unarmed.weapon} is lost until round {unarmed.until}."
     else:

@@ -55,7 +55,9 @@ def enemies_of(table: Table, caster: str, fight: Fight | None) -> list[Character
 
 
 def _buttons(table: Table, event: CastChecked, fight: Fight | None) -> list[Button]:
-    casting, channel, buttons = event.casting, fight.channel if fight else None, []
+    casting = event.casting
+    channel = fight.channel if fight else None
+    buttons = []
     if event.dice and (event.needs_a_target or not event.results):
         dice = PowerDice(
             caster=event.who,

@@ -39,10 +39,8 @@ def _questions(
         if isinstance(event, HitWaits):
             hits.setdefault((event.who, event.consent), []).append(event.waiting)
     for (who, consent), on_them in hits.items():
-        target, kind = (
-            table.character(who),
-            PendingHits if consent is Consent.EVADE else PendingHarm,
-        )
+        target = table.character(who)
+        kind = PendingHits if consent is Consent.EVADE else PendingHarm
         terms = kind(
             target=who,
             hits=tuple(on_them),

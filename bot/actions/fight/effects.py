@@ -45,7 +45,8 @@ def effect(
     skip: bool | None = None,
 ) -> Done:
     table.require_gm("put an effect on someone")
-    name, bearers = tidy(name), several(table, who)
+    name = tidy(name)
+    bearers = several(table, who)
     if within("An effect's length", lasts or 0, 0, MAX_EFFECT_LENGTH) == lasts == 0:
         return _end(table, bearers, name)
     bearers = present(table, bearers)
@@ -103,7 +104,9 @@ def _put_on(
     for bearer in bearers:
         own = only_length and effect_named(bearer.sheet.effects, made.name)
         given.setdefault(own.but(left=made.left, waits=False) if own else made, []).append(bearer)
-    told, resting, log_events = list[str](), list[str](), list[LogEvent]()
+    told: list[str] = []
+    resting: list[str] = []
+    log_events: list[LogEvent] = []
     for effect, group in given.items():
         ids = [bearer.id for bearer in group]
         battle = battle_of(table, table.fight, table.store.characters.with_ids(ids))

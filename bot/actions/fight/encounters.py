@@ -40,7 +40,8 @@ class FoeGroup(NamedTuple):
 
 
 def read_encounter(table: Table, typed: str, number: int | None = None) -> list[FoeGroup]:
-    parts, foe_groups = parts_named(table, typed), dict[object, FoeGroup]()
+    parts = parts_named(table, typed)
+    foe_groups: dict[object, FoeGroup] = {}
     listings = _within_reach(table)
     for at, part in enumerate(parts):
         original, own = _counted_name(table, listings, parts, part, "foe")
@@ -67,8 +68,11 @@ def read_party(
     table: Table, typed: str, game: str | None
 ) -> tuple[list[Character], list[FoeGroup]]:
     """Reads a list such as `party, Guard x3` into those who come as themselves, and copies."""
-    parts, members, allies = parts_named(table, typed), dict[str, Character](), []
-    names, listings = {c.folded for c in table.store.listings()}, _within_reach(table)
+    parts = parts_named(table, typed)
+    members: dict[str, Character] = {}
+    allies = []
+    names = {c.folded for c in table.store.listings()}
+    listings = _within_reach(table)
     for part in parts:
         if _split_count(part, names)[1] is None:
             with keeping(parts, part):

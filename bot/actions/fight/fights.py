@@ -41,7 +41,8 @@ Side: TypeAlias = Literal["party", "foes"]
 
 
 def new_fight(table: Table, game: str, *, any_order: bool = False) -> Fight:
-    caller, unordered = table.caller, any_order or not GAMES[game].initiative
+    caller = table.caller
+    unordered = any_order or not GAMES[game].initiative
     return Fight(
         id=table.new_id(), channel=caller.channel, room=caller.room, game=game, any_order=unordered
     )
@@ -169,7 +170,8 @@ def _as_an_npc(table: Table, copy: Character) -> Character:
 @action("fights.remove")
 def remove(table: Table, who: str) -> Done:
     table.require_gm("remove someone from a fight")
-    fight, named = under_way(table), several(table, who, game=under_way(table).game)
+    fight = under_way(table)
+    named = several(table, who, game=fight.game)
     leaving = [character for character in named if fight.get(character.id)]
     if not leaving:
         raise Refusal(f"{named[0].name} is not in this fight. `/fight show` lists who is.")

@@ -42,7 +42,8 @@ def add(
     """Adds characters to the fight. Unless `ally` is given, NPCs but companions are foes."""
     table.require_gm("add to a fight")
     fight = under_way(table)
-    arriving, moving = list[list[Character]](), list[Character]()
+    arriving: list[list[Character]] = []
+    moving: list[Character] = []
     foe_groups = read_encounter(table, foe, number)
     if ally is not None and number is None:
         _ask_if_a_group_is_meant(table, foe, foe_groups[0].original, ally)
@@ -57,7 +58,8 @@ def add(
     _change_sides(table, moving)
     newcomers = [character for foe_group in arriving for character in foe_group]
     if surprised:
-        fight, caught = under_way(table), tuple(character.id for character in newcomers)
+        fight = under_way(table)
+        caught = tuple(character.id for character in newcomers)
         table.store.fights.put(fight.but(surprised=fight.surprised + caught).passed_over(caught))
     card = joined_card([all_seen(group) for group in arriving], all_seen(moving), under_way(table))
     return Done(card, joined_events(table, [*newcomers, *moving]))
@@ -93,7 +95,9 @@ def joined_events(table: Table, newcomers: Sequence[Character]) -> list[LogEvent
 
 def bring(table: Table, foe_group: FoeGroup, *, foe: bool) -> list[Character]:
     """Puts the character itself, or its copies, into the fight here."""
-    fight, original, characters = under_way(table), foe_group.original, table.store.characters
+    fight = under_way(table)
+    original = foe_group.original
+    characters = table.store.characters
     require_game(fight.game, [original])
     if not original.npc:
         require_living([original])
@@ -126,7 +130,8 @@ def _side_of(table: Table, fight: Fight, newcomer: Character, *, foe: bool) -> s
 
 
 def _change_sides(table: Table, movers: Sequence[Character]) -> None:
-    fight, by_side = under_way(table), dict[str, list[str]]()
+    fight = under_way(table)
+    by_side: dict[str, list[str]] = {}
     for combatant in fight.combatants:
         if any(mover.id == combatant.id for mover in movers):
             by_side.setdefault(combatant.side, []).append(combatant.id)

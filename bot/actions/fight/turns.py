@@ -29,7 +29,8 @@ def next_turn(table: Table) -> Done:
     table.require_gm("move a fight on")
     fight = joining.under_way(table)
     battle = battle_of(table, fight)
-    up, time = battle.up, GAMES[fight.game].time(fight.tick)
+    up = battle.up
+    time = GAMES[fight.game].time(fight.tick)
     outcome = save_step(table, clock.next_turn(battle, table.roll))
     log_events: list[LogEvent]
     if casters := [combatant.id for combatant in up if combatant.casting]:

@@ -177,7 +177,8 @@ def interrupt(table: Table, offer: str, way: str) -> Done:
     fight, begun = _under_way(table.fight, terms.caster, terms.last_count)
     if fight.id != terms.fight:
         raise Refusal(STALE)
-    caster, held = table.character(terms.caster), None
+    caster = table.character(terms.caster)
+    held = None
     if way == "check":
         health = caster.sheet.score("Health")
         held = caster.sheet.check(health, Modifier(), table.roll, table.switches)

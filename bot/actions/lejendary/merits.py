@@ -98,7 +98,8 @@ def _advances_card(shown: Sequence[Character]) -> Card:
 @action("merits.buy_chosen")
 def buy_chosen(table: Table, character: str, chosen: str) -> Done:
     """Buys one point. `chosen` holds the score's name and listed value, so a repeat is refused."""
-    buyer, (name, _, was) = table.character(character), chosen.rpartition("|")
+    buyer = table.character(character)
+    name, _, was = chosen.rpartition("|")
     table.require_control(buyer)
     avatar = _earner(buyer)
     if f"{(avatar.abilities | avatar.base_ratings).get(name, -1):g}" != was:

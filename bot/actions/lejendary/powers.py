@@ -61,7 +61,8 @@ def aep(table: Table, change: str, who: str | None) -> Done:
     pools = [(c, pool) for c in characters if (pool := avatar_of(c).aeps)]
     if not pools:
         raise Refusal("AEPs come from Speed. Add it with `/character edit`, as in `speed 10`.")
-    delta, rows = read_change(table, change), []
+    delta = read_change(table, change)
+    rows = []
     for character, pool in pools:
         now = pool.at(max(delta.on(pool).current, 0))
         sheet = character.sheet.with_energy(now.current - pool.current)

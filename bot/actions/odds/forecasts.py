@@ -97,7 +97,9 @@ def _sides(table: Table, terms: ForecastSetup) -> tuple[list[Character], list[Fo
 
 def _of_encounter(table: Table, terms: ForecastSetup) -> InWorker:
     members, foe_groups = _sides(table, terms)
-    game, characters, counts = foe_groups[0].original.sheet.game, list(members), []
+    game = foe_groups[0].original.sheet.game
+    characters = list(members)
+    counts = []
     combatants = [Combatant(id=member.id, side=member.id) for member in members]
     for groups, foe in ((_groups(table, terms.allies), False), (foe_groups, True)):
         for group in groups:
@@ -112,7 +114,8 @@ def _of_encounter(table: Table, terms: ForecastSetup) -> InWorker:
     title = listed([_counted(table.character(who), number) for who, number in terms.foes])
     if len(foe_groups) > len(terms.foes):
         title += f", with one {foe_groups[0].original.name} as it is now"
-    offer, first = table.save_offer(terms), terms.foes[0][1] or 1
+    offer = table.save_offer(terms)
+    first = terms.foes[0][1] or 1
     buttons = []
     if isinstance(first, int) and len(combatants) < MAX_COMBATANTS:
         buttons.append(button("One more", Verb.FORECAST, offer, first + 1))

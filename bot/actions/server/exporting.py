@@ -66,7 +66,8 @@ class _Part:
 
     def _add(self, character: Character, earlier: int) -> None:
         """Adds a character, splitting its ledger only if that is too long for a file of its own."""
-        bare, lines = portable(character).but(earlier_lines=earlier), []
+        bare = portable(character).but(earlier_lines=earlier)
+        lines = []
         self._fits([bare.model_dump_json()])
         for line in self._store.ledger.stream(earlier, character=character.id):
             if not self._fits(
@@ -118,7 +119,8 @@ def export_character(table: Table, who: str | None, text: bool) -> Card:
     character = acting(table, who, in_play=False)
     if not text:
         return _of_character(table, character, Bookmark())
-    sheet, npc = character.sheet, "yes" if character.npc else "no"
+    sheet = character.sheet
+    npc = "yes" if character.npc else "no"
     if template := character.template:  # a stat block should not lose what was looted or rolled
         sheet = template.with_what_is_missing(sheet).but(unrolled=template.unrolled)
     about = {"name": character.name, "game": sheet.game, "npc": npc}
@@ -129,7 +131,8 @@ def export_character(table: Table, who: str | None, text: bool) -> Card:
 
 def _of_character(table: Table, character: Character, start: Bookmark) -> Card:
     table.require_control(character)
-    part, name = _Part(table, start), character.name
+    part = _Part(table, start)
+    name = character.name
     part.add_characters([character.id])
     text = "`/character import` reads this file."
     return part.card(table, name, text, name, Campaign(), character.id)
@@ -142,7 +145,8 @@ def export_server(table: Table) -> Card:
 
 def _of_server(table: Table, start: Bookmark) -> Card:
     table.require_gm("export the server's data")
-    store, part = table.store, _Part(table, start)
+    store = table.store
+    part = _Part(table, start)
     stashes = _stashes(table) if start.part == 1 else ()
     part.make_room_for(stashes)
     if not start.character:

@@ -60,13 +60,13 @@ def erase(table: Table, offer: str, where: str) -> Answer:
         _require_manager(table)
         for roster in table.store.repository(ROSTERS).all():  # so that their trackers go
             table.store.fights.remove(roster)
-        servers, user, card = [caller.server], 0, receipt("This server's data is erased.")
+        servers = [caller.server]
+        user = 0
+        card = receipt("This server's data is erased.")
     else:
         servers = [*(_other_servers(table) if where == "everywhere" else ()), caller.server]
-        user, card = (
-            caller.user,
-            receipt(f"What was held about you {where} is erased.", private=True),
-        )
+        user = caller.user
+        card = receipt(f"What was held about you {where} is erased.", private=True)
     for server in servers:
         erasure.record(table.store.connection, server, user, table.timestamp)
     return _in_turn(servers, user, card)

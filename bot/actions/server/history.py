@@ -41,7 +41,8 @@ def undoable(reader: LogReader, before: int | None = None) -> Iterator[VisibleEn
 
 @action("history.log", READING)
 def log(table: Table, page: str = "1") -> Card:
-    reader, start = reader_of(table), (int(page) - 1) * PAGE
+    reader = reader_of(table)
+    start = (int(page) - 1) * PAGE
     entries = list(islice(reader.newest_first(), start, start + PAGE + 1))
     return log_card(entries, reader.named, int(page)).in_place_of(table.caller.message)
 
@@ -94,7 +95,9 @@ def _latest(table: Table) -> LogEntry:
 
     A check changes nothing, so it counts only for a GM, and only if nothing has come after it.
     """
-    reader, newest, elsewhere = reader_of(table), True, None
+    reader = reader_of(table)
+    newest = True
+    elsewhere = None
     for visible in islice(reader.newest_first(), MAX_LOOK_BACK):
         entry = visible.entry
         if entry.channel == table.scene:
@@ -140,7 +143,8 @@ def _take_back(table: Table, entry: LogEntry, title: str, shown: LogEntry) -> Ca
         raise _not_theirs(table, entry, shown)
     before_rows = journal.rows_before(table.store, entry)
     _require_clear_way(table, entry, before_rows)
-    store, reader = table.store, LogReader(table, gm=False)
+    store = table.store
+    reader = LogReader(table, gm=False)
     public = not shown.own and bool(reader.visible(shown).log_events)
     reader = reader if public else reader_of(table)
     visible = reader.visible(shown)

@@ -39,7 +39,9 @@ def _play(table: Table, reader: LogReader, before: int | None) -> Iterator[Visib
 
 def _session(table: Table, before: int | None, days: int | None) -> tuple[Card, int, int]:
     """Returns a session's card, and the `before` values for it and the previous session (or 0)."""
-    reader, session, earlier = LogReader(table, gm=False), list[VisibleEntry](), False
+    reader = LogReader(table, gm=False)
+    session: list[VisibleEntry] = []
+    earlier = False
     for told in _play(table, reader, before):
         gap = session and (session[0 if days else -1].entry.at - told.entry.at)
         if earlier := bool(gap and gap >= (days * 86_400 if days else SILENCE)):

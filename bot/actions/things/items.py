@@ -124,7 +124,8 @@ def _some_of(
             return Move(), ""
     things = naming.held_by(table, holders, name)
     total = delta.amount if split else delta.amount * len(holders) * max(len(takers), 1)
-    losses, any_of_them = {}, next(iter(things.values()))
+    losses = {}
+    any_of_them = next(iter(things.values()))
     for holder, share in zip(holders, _shares(total, holders, things), strict=True):
         if share:
             losses[holder.id] = [parcel(things.get(holder.id, any_of_them), -share, holder.game)]
@@ -133,11 +134,13 @@ def _some_of(
 
 def _gained(table: Table, name: str, delta: Change, holders: Sequence[Holder], split: bool) -> Move:
     """Adds an amount that comes from nobody, or sets what each one has."""
-    things, move = naming.for_each(table, holders, name), Move()
+    things = naming.for_each(table, holders, name)
+    move = Move()
     held = {h.id: own for h in holders if (own := h.inventory.like(things[h.id]))}
     total = delta.amount if split else delta.amount * len(holders)
     for holder, share in zip(holders, _shares(total, holders, held), strict=True):
-        thing, had = things[holder.id], held[holder.id].count if holder.id in held else 0
+        thing = things[holder.id]
+        had = held[holder.id].count if holder.id in held else 0
         gain = share - had if delta.sets else share
         within(f"The number of {thing.name}", had + gain, 0, MAX_QUANTITY)
         if gain > 0:

@@ -58,7 +58,8 @@ def _known_here(
 ) -> Gear | None:
     """Returns the one sort of thing that the party and its stash have by that name, if any."""
     party = table.store.characters.with_ids(c.id for c in party_listings(table, game)[:MAX_NAMED])
-    names, found = same_things(name), []
+    names = same_things(name)
+    found = []
     for holder in (*holders, *party, stash_here(table)):
         for thing in holder.inventory.things:
             if fold(thing.name) in names or fold(thing.own_name or "") in names:

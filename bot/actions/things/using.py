@@ -40,7 +40,8 @@ def use(
     user, *others = who_acts(table, who, None)
     if others:
         raise Ask("Which of them uses it?", "who", by_id([user, *others]))
-    thing, game = thing_named(user, item), user.sheet.game
+    thing = thing_named(user, item)
+    game = user.sheet.game
     if thing.armor is not None:
         return _wear(table, user, thing, on, anyway)
     if not (thing.does or anyway):
