@@ -62,9 +62,10 @@ def evade(table: Table, mod: str | None, who: str | None, ask: bool | None) -> D
         state: logged.State = "asks" if ask else "evades"
         sentence = f"{character.name} is now {STATES[state]}."
         return marked(table, character.but(asks_to_evade=ask), state, sentence)
-    for offer in table.store.open_offers(table.scene, "hits") if not mod else ():
-        if character.id in offer.terms.about():
-            return answer_hits(table, offer.id, "evade")
+    if not mod:
+        for offer in table.store.open_offers(table.scene, "hits"):
+            if character.id in offer.terms.about():
+                return answer_hits(table, offer.id, "evade")
     if hero.down:
         raise Refusal(f"{character.name} is down, and does not evade. Use `/soak` for the damage.")
     if not hero.evade_percent:

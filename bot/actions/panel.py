@@ -30,8 +30,10 @@ def _sides_up(table: Table, fight: Fight) -> list[list[Character]]:
     waiting = waiting_on_caller(table, fight)
     if table.is_gm and not waiting:
         waiting = list(battle_of(table, fight).up)
+    if plays_a_latecomer(table, fight):
+        return []
     sides: dict[str, list[Character]] = {}
-    for combatant in () if plays_a_latecomer(table, fight) else waiting:
+    for combatant in waiting:
         sides.setdefault(combatant.side, []).append(table.character(combatant.id))
     return list(sides.values())
 
@@ -58,7 +60,8 @@ def _armed(fight: Fight, actors: Sequence[Character]) -> list[Character]:
 
 def _attacking(fight: Fight, aim: PanelSetup, actors: Sequence[Character]) -> PanelSetup:
     """Returns the panel for these attackers, with a usable weapon if the usual ones are not."""
-    if not (armed := _armed(fight, actors)):
+    armed = _armed(fight, actors)
+    if not armed:
         unarmed = f"Each of {actors[0].name}'s weapons is lost or empty."
         raise Refusal(f"{unarmed} Pass, or `/attack` and give dice, as in `with:1d2`.")
     first = armed[0]
@@ -71,8 +74,12 @@ def _one_who_can(
     table: Table, fight: Fight, who: str | None, can: Callable[[Sheet], object]
 ) -> Character:
     """Returns the one who acts. For a GM, that is the first of those up who `can`."""
-    up = [c for side in _sides_up(table, fight) for c in side if table.is_gm and not who]
-    return ([c for c in up if can(c.sheet)] or _actors(table, fight, who))[0]
+    if table.is_gm and not who:
+        for side in _sides_up(table, fight):
+            for character in side:
+                if can(character.sheet):
+                    return character
+    return _actors(table, fight, who)[0]
 
 
 @action("turns.attack_pressed")
@@ -88,7 +95,8 @@ def attack_pressed(table: Table, turn: str, who: str | None = None) -> Card:
 def cast_pressed(table: Table, turn: str, who: str | None = None) -> Card:
     fight = same_fight(table, turn)
     caster = _one_who_can(table, fight, who, lambda s: isinstance(s, Avatar) and s.ready_powers())
-    if not (powers := avatar_of(caster).ready_powers()):
+    powers = avatar_of(caster).ready_powers()
+    if not powers:
         raise Refusal(
             f"{caster.name} has no inscribed Power that their AEPs can pay for. See `/powers`."
         )
@@ -144,19 +152,24 @@ def _card(table: Table, fight: Fight, aim: PanelSetup, offer: str) -> Card:
 def adjust(table: Table, offer: str, what: str, chosen: str) -> Card:
     made, aim = table.read_offer(offer, PanelSetup)
     fight = same_fight(table, aim.turn)
-    value = None if chosen == USUAL else chosen
+    unless_usual = None if chosen == USUAL else chosen
     if what == "who":
-        sides = _sides_up(table, fight)
-        actors = [c for side in sides for c in side if chosen in (c.id, f"all {side[0].id}")]
-        aim = _attacking(fight, aim, actors) if actors else aim
+        actors: list[Character] = []
+        for side in _sides_up(table, fight):
+            if chosen == f"all {side[0].id}":
+                actors += side
+            else:
+                actors += [character for character in side if character.id == chosen]
+        if actors:
+            aim = _attacking(fight, aim, actors)
     elif what == "weapon":
-        aim = aim.but(weapon=value)
+        aim = aim.but(weapon=unless_usual)
     elif what == "power":
         aim = aim.but(power=chosen)
     elif what == "thing":
         aim = aim.but(thing=chosen)
     else:
-        aim = aim.but(mod=value)
+        aim = aim.but(mod=unless_usual)
     table.store.offers.put(made.but(terms=aim))
     return _card(table, fight, aim, offer).in_place_of(table.caller.message)
 

@@ -90,7 +90,8 @@ def unlabelled(
     values = dict(filled)
     # `who` comes first, since it decides what the other options suggest.
     for option in sorted(suggesters, key=lambda option: option != "who"):
-        if " (" in (typed := values.get(option, "")):
+        typed = values.get(option, "")
+        if " (" in typed:
             labels = _labelled(table, suggesters[option], {**values, TYPED: ""})
             for value, label in labels.items():
                 if label != value and label in typed and typed not in labels:
@@ -121,10 +122,14 @@ def in_a_list(suggester: Suggester) -> Suggester:
 
 
 def _sides(table: Table) -> list[str]:
-    fighting = table.fight and any(combatant.foe for combatant in table.fight.combatants)
-    last = last_call(table)
-    sides = {PARTY: True, FOES: fighting, FAILED: last and last[1].failed}
-    return [side for side, there_are_any in sides.items() if there_are_any]
+    sides = [PARTY]
+    if table.fight and any(combatant.foe for combatant in table.fight.combatants):
+        sides.append(FOES)
+    if last := last_call(table):
+        _, call = last
+        if call.failed:
+            sides.append(FAILED)
+    return sides
 
 
 def _here_first(table: Table, listings: Iterable[Listing]) -> list[str]:

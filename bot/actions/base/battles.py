@@ -83,6 +83,6 @@ def _aeps_changed(who: str, was: Sheet, now: Sheet) -> list[logged.AepsChanged]:
 def _fell(table: Table, character: Character) -> logged.Fell:
     """Returns the log event for a fall. An NPC counts as a foe unless it fights for the party."""
     fights = table.store.fights.of(character.id)
-    sides = [c.foe for fight in fights for c in fight.combatants if c.id == character.id]
-    foe = (character.npc and all(sides)) if sides else character.is_foe
+    as_foe = [c.foe for fight in fights for c in fight.combatants if c.id == character.id]
+    foe = (character.npc and all(as_foe)) if as_foe else character.is_foe
     return logged.Fell(who=character.id, foe=foe, copy_of=character.copy_of)

@@ -59,9 +59,9 @@ def _nameable(table: Table, character: Listing | Character, *, in_play: bool) ->
 
 
 def combatants(table: Table) -> list[Character]:
-    return (
-        table.store.characters.with_ids(c.id for c in table.fight.combatants) if table.fight else []
-    )
+    if not table.fight:
+        return []
+    return table.store.characters.with_ids(c.id for c in table.fight.combatants)
 
 
 def known(table: Table, *, in_play: bool = False) -> list[Listing]:
@@ -145,7 +145,9 @@ def means(table: Table, typed: str, word: str) -> bool:
 def group(table: Table, typed: str) -> list[Character]:
     """Returns every NPC of the named kind in this fight, or none if it has no copies there."""
     npcs = [c for c in combatants(table) if c.npc]
-    for name in plurals(typed) if npcs else ():
+    if not npcs:
+        return []
+    for name in plurals(typed):
         if any(fold(c.copy_of) == name for c in npcs):
             return [c for c in npcs if fold(c.kind) == name]
         if table.store.characters.all(folded=name):
@@ -273,8 +275,11 @@ def by_presence(characters: Sequence[Character]) -> tuple[list[Character], list[
 
 
 def require_living(characters: Iterable[Character]) -> None:
-    if dead := next((character for character in characters if character.sheet.dead), None):
-        raise Refusal(f"{dead.name} is dead. Only a GM can take that back, with `/character dead`.")
+    for character in characters:
+        if character.sheet.dead:
+            raise Refusal(
+                f"{character.name} is dead. Only a GM can take that back, with `/character dead`."
+            )
 
 
 def ask_if_all_down(targets: Sequence[Character], go_on: str) -> None:
@@ -288,11 +293,12 @@ def ask_if_all_down(targets: Sequence[Character], go_on: str) -> None:
 
 
 def require_game(game: str, characters: Sequence[Character]) -> None:
-    if other := next((c for c in characters if c.sheet.game != game), None):
-        raise Refusal(
-            f"This is {GAMES[game].title}, and {other.name} is from {other.sheet.words.game}. "
-            "Choose someone from the same game."
-        )
+    for other in characters:
+        if other.sheet.game != game:
+            raise Refusal(
+                f"This is {GAMES[game].title}, and {other.name} is from {other.sheet.words.game}. "
+                "Choose someone from the same game."
+            )
 
 
 def game_here(table: Table) -> str | None:

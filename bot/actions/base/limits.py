@@ -18,11 +18,12 @@ def _grown(repository: Repository[Any], column: str | None = None) -> list[Hasha
     growth: Counter[Hashable] = Counter()
     for old, new in repository.changes():
         for row, step in ((old, -1), (new, 1)):
-            if row:
-                growth[column and row.columns[list(repository.layout.columns).index(column)]] += (
-                    step
-                )
-    return list(+growth)
+            if row and column:
+                position = list(repository.layout.columns).index(column)
+                growth[row.columns[position]] += step
+            elif row:
+                growth[None] += step
+    return [value for value, gained in growth.items() if gained > 0]
 
 
 def require_within_limits(store: Store) -> None:

@@ -157,7 +157,8 @@ def lock(table: Table, who: str, locked: bool | None) -> Done:
     characters = [c for c in several(table, who, sharing=True) if not c.npc]
     if not characters:
         raise Refusal("Only GMs edit NPCs, so they need no lock. Name a player's character.")
-    locked = not all(character.locked for character in characters) if locked is None else locked
+    if locked is None:
+        locked = not all(character.locked for character in characters)
     for character in characters:
         table.store.characters.put(character.but(locked=locked))
     names = listed([character.name for character in characters], most=30)
@@ -171,7 +172,8 @@ def lock(table: Table, who: str, locked: bool | None) -> Done:
 @action("roster.away")
 def away(table: Table, who: str | None, away: bool | None) -> Done:
     character = acting(table, who)
-    away = not character.away if away is None else away
+    if away is None:
+        away = not character.away
     state = "away: skipped in fights and left out of party awards" if away else "back"
     sentence = f"{character.name} is {state}."
     return marked(table, character.but(away=away), "away" if away else "back", sentence)

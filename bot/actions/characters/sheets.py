@@ -23,7 +23,8 @@ def looked_up(table: Table, who: str | None, game: str | None = None) -> Charact
 
 
 def player_of(table: Table, character: Character) -> str:
-    return (character.owner and table.store.member_name(character.owner)) or "another player"
+    name = table.store.member_name(character.owner) if character.owner else None
+    return name or "another player"
 
 
 @action("sheets.sheet", READING)

@@ -190,7 +190,8 @@ def roll_for(
             score = None
         events.append(checked(character.id, check))
     if not events:
-        raise _ask_instead([unrolled[0][0]], unrolled[0][1], terms.score)
+        character, lack = unrolled[0]
+        raise _ask_instead([character], lack, terms.score)
     card = saved(table, made, terms).in_place_of(message)
     notices = [
         receipt(
@@ -217,5 +218,5 @@ def _rolled_by_caller(table: Table, waiting: list[Character], rest: bool) -> lis
 def _ask_instead(without: Sequence[Character], lacking: Refusal, score: str) -> Ask:
     choices = list(lacking.answers) if isinstance(lacking, Ask) else without[0].sheet.score_names()
     names = listed([c.name for c in without], most=4)
-    have = "have" if without[1:] else "has"
+    have = "have" if len(without) > 1 else "has"
     return Ask(f"{names} {have} no {score}. Which score does the GM allow?", "score", choices)

@@ -18,7 +18,8 @@ def rest(table: Table, who: str | None, health: str | None, aep: str | None) -> 
     amounts = rules.read_recovery(health, "health"), rules.read_recovery(aep, "aep")
     named = several(table, who or PARTY)
     dead = [character for character in named if character.sheet.dead]
-    if not (resting := [character for character in named if not character.sheet.dead]):
+    resting = [character for character in named if not character.sheet.dead]
+    if not resting:
         require_living(dead)
     table.left_out += dead
     if fighting := [c.name for c in resting if table.store.fights.of(c.id)]:

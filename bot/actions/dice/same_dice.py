@@ -38,7 +38,8 @@ def gather_dice(table: Table, entry: int) -> None:
     offers = table.store.offers
     withdrawn = [offers.as_it_was(key) for key in offers.before if not offers.get(key)]
     for offer in offers.with_ids(offers.before):
-        if not isinstance(again := offer.terms, SameDice):
+        again = offer.terms
+        if not isinstance(again, SameDice):
             continue
         for terms in (answered.terms for answered in withdrawn if answered):
             if isinstance(terms, Call):
@@ -54,8 +55,9 @@ def gather_dice(table: Table, entry: int) -> None:
 @action("same_dice.open_form", READING)
 def open_form(table: Table, offer: str) -> OpenForm:
     table.require_gm("make an action again on the same dice")
-    if isinstance(old := table.read_offer(offer, Terms)[1], OldDice):
-        raise Refusal(_lapsed(table, old))
+    _, terms = table.read_offer(offer, Terms)
+    if isinstance(terms, OldDice):
+        raise Refusal(_lapsed(table, terms))
     _require_not_overtaken(table, table.read_offer(offer, SameDice)[1])
     boxes = [Box(box, box, text, "") for box, text in _texts(table, offer).items()]
     return OpenForm(Form("Again, on the same dice", button("", Verb.CORRECT, offer).id, boxes))

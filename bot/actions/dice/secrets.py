@@ -35,11 +35,17 @@ def hide(table: Table, card: Card, show: str, rolled_for: str = "", call: str = 
     if not call:
         named = (rolled_for,) if rolled_for else ()
         secret = secret.but(title=card.title, text=card.text, rolled_for=named)
+    if call:
+        undoer = Undoer.GM
+    elif rolled_for:
+        undoer = Undoer.GM_IF_MEANT
+    else:
+        undoer = Undoer.NOBODY
     roller = table.store.member_name(table.player) if table.correcting and table.player else None
     return Done(
         secret_card(roller or table.caller.name, table.save_offer(secret), blind=secret.blind),
         [event],
-        Undoer.GM if call else Undoer.GM_IF_MEANT if rolled_for else Undoer.NOBODY,
+        undoer,
         notices=[card.privately()] if table.is_gm or not secret.blind else [],
     )
 

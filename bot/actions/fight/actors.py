@@ -51,7 +51,7 @@ def _first_of(table: Table, waiting: Sequence[Combatant]) -> Character:
     characters = [table.character(combatant.id) for combatant in waiting]
     if len({combatant.side for combatant in waiting}) == 1:
         return characters[0]
-    active = {listing.id for listing in own(table) if not table.is_gm}
+    active = set() if table.is_gm else {listing.id for listing in own(table)}
     chosen = [character for character in characters if character.id in active]
     if len(chosen) != 1:
         raise Ask("Who acts?", "who", by_id(characters))

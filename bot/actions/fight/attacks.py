@@ -83,7 +83,10 @@ def strike(
     if targets and not others:
         raise Refusal("Nobody attacks themselves on purpose. Choose another target, or use `/hp`.")
     _require_fitting(weapons, others)
-    found = [_if_it_is_back(table, c, weapons[c.id], instead) for c in attackers if c.sheet.lost]
+    recoveries: list[LogEvent] = []
+    for attacker in attackers:
+        if attacker.sheet.lost:
+            recoveries += _if_it_is_back(table, attacker, weapons[attacker.id], instead)
     attackers = [table.character(attacker.id) for attacker in attackers]
     orders = attacks.Orders(
         weapons,
@@ -105,7 +108,7 @@ def strike(
     options["anyway"] = "yes" if all(target.sheet.down for target in others) else None
     return Done(
         card,
-        [*(event for events in found for event in events), *outcome.log_events],
+        [*recoveries, *outcome.log_events],
         notices=more,
         again=SameDice(action=attack.name, options=options),
     )
@@ -136,7 +139,8 @@ def recover(table: Table, character: str, weapon: str) -> Done:
     """`weapon` is the start of its name."""
     bearer = table.character(character)
     table.require_control(bearer)
-    if not (lost := [name for name in bearer.sheet.lost if name.startswith(weapon)]):
+    lost = [name for name in bearer.sheet.lost if name.startswith(weapon)]
+    if not lost:
         raise Refusal("It is back already. Nothing changed.")
     outcome = _recovered(table, bearer, lost)
     card = Card("", lines(*news_lines(outcome.events, outcome.characters)))

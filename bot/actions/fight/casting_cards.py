@@ -49,7 +49,8 @@ def _checked(table: Table, event: CastChecked, outcome: SavedStep) -> list[Card]
 
 def enemies_of(table: Table, caster: str, fight: Fight | None) -> list[Character]:
     """Returns those who are standing on the other side."""
-    if not (combatant := fight.get(caster) if fight else None):
+    combatant = fight.get(caster) if fight else None
+    if not combatant:
         return []
     return table.store.characters.with_ids(battle_of(table, fight).standing(foes=not combatant.foe))
 

@@ -28,18 +28,20 @@ class FightUpdate(NamedTuple):
 
 def advance_fights(table: Table, *, undoing: bool) -> Iterator[FightUpdate]:
     store = table.store
-    channels: set[int] = set()
+    advanced: set[int] = set()
     # Moving one fight on can harm someone in another, so the list is made afresh each time.
-    while (
-        left := {*store.fights.written(), *store.fights.naming(store.characters.before)} - channels
-    ):
-        channels.add(channel := min(left))
+    while True:
+        touched = {*store.fights.written(), *store.fights.naming(store.characters.before)}
+        if touched <= advanced:
+            break
+        channel = min(touched - advanced)
+        advanced.add(channel)
         if fight := store.fights.get(channel):
             yield _move_on(table, fight, tuple(table.battle_events), undoing=undoing)
         else:
             casting_cards.withdraw_rulings(table, channel, None)
             yield FightUpdate(channel, None)
-    if store.offers.before and table.fight and table.scene not in channels:
+    if store.offers.before and table.fight and table.scene not in advanced:
         yield FightUpdate(table.scene, current_tracker(table, table.fight))
 
 

@@ -47,7 +47,8 @@ def effect(
     table.require_gm("put an effect on someone")
     name = tidy(name)
     bearers = several(table, who)
-    if within("An effect's length", lasts or 0, 0, MAX_EFFECT_LENGTH) == lasts == 0:
+    within("An effect's length", lasts or 0, 0, MAX_EFFECT_LENGTH)
+    if lasts == 0:
         return _end(table, bearers, name)
     bearers = present(table, bearers)
     if all(option is None for option in (mod, on, damage, armor, each, skip)):
@@ -73,11 +74,8 @@ def effect(
 def scores_of(bearers: Sequence[Character]) -> list[str]:
     """Returns the names that the `on` option accepts."""
     names = (name for c in bearers for name in (*c.sheet.score_names(), c.sheet.words.attack))
-    return list(
-        dict.fromkeys(
-            [ATTACKS, INCOMING, *(name.removesuffix(" skill").split(" x")[0] for name in names)]
-        )
-    )
+    bare_names = (name.removesuffix(" skill").split(" x")[0] for name in names)
+    return list(dict.fromkeys([ATTACKS, INCOMING, *bare_names]))
 
 
 def _score_named(typed: str, bearers: Sequence[Character]) -> str:
@@ -102,8 +100,9 @@ def _put_on(
     fights = table.store.fights
     given: dict[Effect, list[Character]] = {}
     for bearer in bearers:
-        own = only_length and effect_named(bearer.sheet.effects, made.name)
-        given.setdefault(own.but(left=made.left, waits=False) if own else made, []).append(bearer)
+        own = effect_named(bearer.sheet.effects, made.name) if only_length else None
+        effect = own.but(left=made.left, waits=False) if own else made
+        given.setdefault(effect, []).append(bearer)
     told: list[str] = []
     resting: list[str] = []
     log_events: list[LogEvent] = []
@@ -117,7 +116,9 @@ def _put_on(
         if as_before and effect is made:
             told.append(aside("It has the same numbers as last time."))
     timeless = made.left and not any(fights.of(bearer.id) for bearer in bearers)
-    lasting = not from_play and _write_into_templates(table, bearers, lambda t: t.with_effect(made))
+    lasting = False
+    if not from_play:
+        lasting = _write_into_templates(table, bearers, lambda t: t.with_effect(made))
     card = Card("", as_many_as_fit(told)).with_lines(
         aside("No time passes outside a fight.") if timeless else "",
         aside("New copies will start with it too.") if lasting else "",
@@ -134,7 +135,8 @@ def _write_into_templates(
     for npc in table.store.characters.with_ids(bearer.id for bearer in bearers):
         resting = not (npc.companion or table.store.fights.of(npc.id))
         if npc.template and resting and change(npc.template) != npc.template:
-            changed = bool(table.store.characters.put(npc.but(template=change(npc.template))))
+            table.store.characters.put(npc.but(template=change(npc.template)))
+            changed = True
     return changed
 
 

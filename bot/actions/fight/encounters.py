@@ -160,7 +160,8 @@ def copies(table: Table, foe_group: FoeGroup) -> list[Character]:
     """Returns the foe group's numbered copies, not yet saved and with their dice unrolled."""
     original, caller = foe_group.original, table.caller
     taken = {listing.folded for listing in _within_reach(table)}
-    names = (name for n in count(1) if fold(name := f"{original.name} {n}") not in taken)
+    numbered = (f"{original.name} {n}" for n in count(1))
+    names = (name for name in numbered if fold(name) not in taken)
     copy = Character(
         id="",
         name="",

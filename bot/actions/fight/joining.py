@@ -49,7 +49,10 @@ def add(
         _ask_if_a_group_is_meant(table, foe, foe_groups[0].original, ally)
     ask_before_moving(table, (group.original for group in foe_groups if not group.original.npc))
     for foe_group in fit_to_come(table, foe_groups, anyway):
-        as_foe = bool(foe_group.number or foe_group.original.is_foe) if ally is None else not ally
+        if ally is None:
+            as_foe = bool(foe_group.number or foe_group.original.is_foe)
+        else:
+            as_foe = not ally
         combatant = fight.get(foe_group.original.id)
         if combatant and foe_group.number is None and combatant.foe != as_foe and ally is not None:
             moving.append(foe_group.original)

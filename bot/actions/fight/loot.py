@@ -67,9 +67,8 @@ def _ticked(loot: Loot, finds: Sequence[LootItem]) -> list[LootItem]:
 def _takers(table: Table, loot: Loot) -> list[Character]:
     """Returns the living characters who fought or, if there are none, the party at this table."""
     fought = table.store.characters.with_ids(loot.takers)
-    return [c for c in fought if not c.sheet.dead] or present(
-        table, several(table, PARTY, sharing=True)
-    )
+    living = [c for c in fought if not c.sheet.dead]
+    return living or present(table, several(table, PARTY, sharing=True))
 
 
 @action("loot.look", READING)

@@ -56,7 +56,7 @@ def next_turn(table: Table) -> Done:
 def pass_turn(table: Table, who: str | None) -> Done:
     """Passes for the named characters, or else for all of the caller's whose turn it is."""
     fight = joining.under_way(table)
-    passing = [table.character(c.id) for c in waiting_on_caller(table, fight) if not who]
+    passing = [] if who else [table.character(c.id) for c in waiting_on_caller(table, fight)]
     if not passing:
         if table.is_gm and not who:
             raise Refusal("It is not your characters' turn. Press Next to end the current one.")

@@ -79,7 +79,8 @@ def cast_on(
         raise Ask(f"{caster.name} is down.", "anyway", ["Cast anyway"])
     # An unmarked Power on a fallen friend may well be meant to heal.
     on_enemies = all(target.is_foe != caster.is_foe for target in targets)
-    if not anyway and (chosen.does != "heals" if chosen.does else on_enemies):
+    hostile = chosen.does != "heals" if chosen.does else on_enemies
+    if hostile and not anyway:
         ask_if_all_down(targets, "Cast anyway")
     if not (score or chosen.ability in avatar.abilities):
         question = f"{caster.name} has no {chosen.ability}. Which score does the GM allow?"
@@ -94,7 +95,9 @@ def cast_on(
     )
     at_once = tuple(target.id for target in targets if not needs_apply(table, target))
     options: Options = {"power": chosen.name, "target": ids_of(targets) or None, "mod": mod}
-    options |= {"who": caster.id, "anyway": anyway} | ({"score": score} if score else {})
+    options |= {"who": caster.id, "anyway": anyway}
+    if score:
+        options["score"] = score
     done = _begin(table, caster, begun.but(at_once=at_once), targets)
     return replace(done, again=SameDice(action=cast.name, options=options))
 
@@ -103,7 +106,8 @@ def _require_ready(caster: Character, power: Power) -> None:
     avatar = avatar_of(caster)
     if not avatar.can_cast(power):
         raise Refusal(f"{power.name} is not on a Memory Tablet. `/powers` can `inscribe` it.")
-    if (left := avatar.aeps.current if avatar.aeps else 0) < power.cost.aeps:
+    left = avatar.aeps.current if avatar.aeps else 0
+    if left < power.cost.aeps:
         raise Refusal(
             f"{power.name} costs {power.cost.aeps} AEPs, and {caster.name} has {left}. "
             "They come back with `/aep`."
@@ -130,7 +134,8 @@ def apply_power(table: Table, offer: str, way: str, target: str | None = None) -
     dice = table.claim(offer, PowerDice)
     targets = reached(table, dice.targets, target, dice.power)
     if way == "heal":
-        require_living(targets := present(table, targets))
+        targets = present(table, targets)
+        require_living(targets)
     return _land(table, dice, _WAYS[way], targets)
 
 
@@ -142,10 +147,12 @@ def aim(table: Table, offer: str, target: str | None = None) -> Done:
     if target is None:
         enemies = casting_cards.enemies_of(table, dice.caster, table.fight)
         others = (c for c in (*enemies, *combatants(table)) if not c.sheet.down)
-        if not (answers := by_id(c for c in others if c.id != dice.caster)):
+        answers = by_id(c for c in others if c.id != dice.caster)
+        if not answers:
             raise Refusal("Nobody is left to turn it on. Press Dismiss.")
         raise Ask(f"Whom does {dice.power} reach instead?", "target", answers)
-    if (chosen := table.character(target)).sheet.down:
+    chosen = table.character(target)
+    if chosen.sheet.down:
         raise Refusal(f"{chosen.name} has gone down meanwhile. Choose another target.")
     return _land(table, dice, dice.does or "harms", [chosen])
 
@@ -164,7 +171,7 @@ def _land(table: Table, dice: PowerDice, does: Does, targets: Sequence[Character
 
 def _under_way(fight: Fight | None, caster: str, last_count: int | None) -> tuple[Fight, Casting]:
     combatant = fight.get(caster) if fight else None
-    begun = combatant and combatant.casting
+    begun = combatant.casting if combatant else None
     if not (fight and begun) or last_count not in (None, begun.last_count):
         raise Refusal("That casting is not under way any more. Nothing changed.")
     return fight, begun

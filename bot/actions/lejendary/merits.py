@@ -52,7 +52,8 @@ def book(
 @action("merits.award")
 def award(table: Table, amount: int, who: str, ability: str | None, reason: str | None) -> Done:
     table.require_gm("award Merits")
-    if not within("An award", amount, -MAX_AWARD, MAX_AWARD):
+    within("An award", amount, -MAX_AWARD, MAX_AWARD)
+    if amount == 0:
         raise Refusal("Give an amount, such as `250`. A negative one corrects a mistake.")
     reason = at_most("A reason", " ".join((reason or "").split()), MAX_REASON)
     characters, away = by_presence(several(table, who, game=GAME, sharing=True))

@@ -74,24 +74,19 @@ def _sides(table: Table, terms: ForecastSetup) -> tuple[list[Character], list[Fo
         foe_groups[0].original.sheet.game,
         [*members, *(group.original for group in (*foe_groups, *allies))],
     )
-    if copy := next(
-        (foe_group.original for foe_group in foe_groups if foe_group.original.fight_channel), None
-    ):
-        raise Refusal(f"{copy.name} is in the fight here. Leave out `foe` to forecast that.")
-    if both := next(
-        (b.original for b in foe_groups if not b.number and b.original in members), None
-    ):
-        raise Refusal(f"{both.name} cannot be on both sides. For a copy, write `{both.name} x1`.")
-    if player := next(
-        (foe_group.original for foe_group in foe_groups if not foe_group.original.npc), None
-    ):
-        raise Refusal(f"{player.name} is a player's character. Foes are NPCs.")
+    for foe, _, _ in foe_groups:
+        if foe.fight_channel:
+            raise Refusal(f"{foe.name} is in the fight here. Leave out `foe` to forecast that.")
+    for foe, number, _ in foe_groups:
+        if not number and foe in members:
+            raise Refusal(f"{foe.name} cannot be on both sides. For a copy, write `{foe.name} x1`.")
+    for foe, _, _ in foe_groups:
+        if not foe.npc:
+            raise Refusal(f"{foe.name} is a player's character. Foes are NPCs.")
     first, number, _ = foe_groups[0]
     if terms.itself and number and first.sheet != first.fresh_sheet():
-        foe_groups[:1] = [
-            FoeGroup(first, None),
-            FoeGroup(first, number - 1),
-        ]  # the NPC itself fights as it is now, beside its copies
+        # The NPC itself fights as it is now, beside its copies.
+        foe_groups[:1] = [FoeGroup(first, None), FoeGroup(first, number - 1)]
     return members, foe_groups
 
 
@@ -107,7 +102,8 @@ def _of_encounter(table: Table, terms: ForecastSetup) -> InWorker:
             side = f"{group.original.id} {'foes' if foe else 'allies'}"
             combatants += [Combatant(id=one.id, side=side, foe=foe) for one in coming]
             characters += coming
-            counts += [(group.count_dice, [one.id for one in coming])] if group.dice else []
+            if group.dice:
+                counts.append((group.count_dice, [one.id for one in coming]))
     fight = fights.new_fight(table, game).joined_by(combatants, frozenset())
     sheets = {character.id: character.sheet for character in characters}
     battle = Battle(fight, sheets, table.switches, GAMES[game].initiative)

@@ -70,9 +70,8 @@ class _Part:
         lines = []
         self._fits([bare.model_dump_json()])
         for line in self._store.ledger.stream(earlier, character=character.id):
-            if not self._fits(
-                [text := line.model_dump_json(include=set(ExportedLedgerLine.model_fields))]
-            ):
+            text = line.model_dump_json(include=set(ExportedLedgerLine.model_fields))
+            if not self._fits([text]):
                 break
             lines.append(text)
         if self._room >= 0 or not (self.characters or self.macros):

@@ -114,10 +114,12 @@ def _latest(table: Table) -> LogEntry:
 
 
 def _numbered(table: Table, typed: str) -> LogEntry:
-    number = re.match(r"\s*#?([0-9]{1,12})\b", typed)
-    found = number and next(reader_of(table).newest_first(int(number[1]) + 1), None)
-    if number and found and found.entry.number == int(number[1]) and _stands(found.entry):
-        return found.entry
+    """Returns the entry whose number `typed` starts with, as `12` or `#12`."""
+    if digits := re.match(r"\s*#?([0-9]{1,12})\b", typed):
+        number = int(digits[1])
+        found = next(reader_of(table).newest_first(before=number + 1), None)
+        if found and found.entry.number == number and _stands(found.entry):
+            return found.entry
     raise Refusal(
         f"There is no entry {quote(typed)} to undo here. Give a number from `/log`, like `12`."
     )
@@ -125,7 +127,7 @@ def _numbered(table: Table, typed: str) -> LogEntry:
 
 def _named(table: Table, entry: LogEntry | None) -> str:
     reader = reader_of(table)
-    visible = entry and reader.visible(entry)
+    visible = reader.visible(entry) if entry else None
     if visible and visible.log_events:
         return shorten(label(visible, reader.named), 200)
     return "something that you cannot see"

@@ -53,8 +53,8 @@ class LogReader:
         caller = self._table.caller
         for entry in journal.newest_first(self._table.store, caller.room, before):
             mere_roll = entry.undoer in (Undoer.NOBODY, Undoer.GM_IF_MEANT) and entry.undoes is None
-            if (
-                not (mere_roll and entry.channel != caller.channel)
-                and (visible := self.visible(entry)).log_events
-            ):
+            if mere_roll and entry.channel != caller.channel:
+                continue
+            visible = self.visible(entry)
+            if visible.log_events:
                 yield visible

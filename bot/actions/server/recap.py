@@ -42,11 +42,14 @@ def _session(table: Table, before: int | None, days: int | None) -> tuple[Card, 
     reader = LogReader(table, gm=False)
     session: list[VisibleEntry] = []
     earlier = False
-    for told in _play(table, reader, before):
-        gap = session and (session[0 if days else -1].entry.at - told.entry.at)
-        if earlier := bool(gap and gap >= (days * 86_400 if days else SILENCE)):
+    for visible in _play(table, reader, before):
+        if session and days:
+            earlier = session[0].entry.at - visible.entry.at >= days * 86_400
+        elif session:
+            earlier = session[-1].entry.at - visible.entry.at >= SILENCE
+        if earlier:
             break
-        session.append(told)
+        session.append(visible)
     if not session:
         raise Refusal(f"Nothing has been played at this table in the last {KEPT_DAYS} days.")
     session.reverse()

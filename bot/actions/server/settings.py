@@ -44,10 +44,12 @@ def setup(
         table.store.settings.put(settings.but(gm_role=gm_role) if role_changes else settings)
     if game:
         table.store.table_games.put(TableGame(channel=table.caller.seat, game=game))
-    told = {switch_title(name): "on" if on else "off" for name, on in flipped.items()}
-    told |= {"the game": f"to {game}"} if game else {}
-    told |= {"the GM role": ""} if role_changes else {}
-    events = [logged.SettingChanged(setting=name, value=value) for name, value in told.items()]
+    changes = {switch_title(name): "on" if on else "off" for name, on in flipped.items()}
+    if game:
+        changes["the game"] = f"to {game}"
+    if role_changes:
+        changes["the GM role"] = ""
+    events = [logged.SettingChanged(setting=name, value=value) for name, value in changes.items()]
     return Done(_card(table), events, Undoer.MANAGER if role_changes else Undoer.GM)
 
 

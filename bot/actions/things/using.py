@@ -76,8 +76,9 @@ def _fitting(usable: Mapping[str, Gear], typed: str) -> Gear | None:
     at_hand = [thing for thing in found if thing.count]
     if at_hand and all(thing.does == "heals" for thing in at_hand):  # then a slip harms nobody
         found = at_hand
-    if len(choices := {thing.name: thing for thing in found}) > 1:
-        raise which(typed, list(choices), "item")
+    choices = list(dict.fromkeys(thing.name for thing in found))
+    if len(choices) > 1:
+        raise which(typed, choices, "item")
     return found[0] if found else None
 
 
