@@ -25,8 +25,8 @@ from bot.store import uploads
 @action("buttons.dismiss")
 def dismiss(table: Table, offer: str) -> Card | Done:
     """Handles Cancel on the caller's own question, and Decline on an offer that awaits Apply."""
-    made, terms = table.read_offer(offer, Terms)
-    table.store.offers.remove(made)
+    stored, terms = table.read_offer(offer, Terms)
+    table.store.offers.remove(stored)
     if terms.personal:
         uploads.drop(table.store, offer)
         return receipt("Cancelled. Nothing changed.", private=True)
@@ -34,7 +34,7 @@ def dismiss(table: Table, offer: str) -> Card | Done:
         table.require_control(table.character(terms.caster))
     elif isinstance(terms, PowerDice):
         table.require_gm("dismiss a Power's dice")
-    elif made.user != table.caller.user:
+    elif stored.user != table.caller.user:
         if isinstance(terms, AwaitsTarget):
             table.require_control(table.character(terms.target))
         else:

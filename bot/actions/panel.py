@@ -58,7 +58,7 @@ def _armed(fight: Fight, actors: Sequence[Character]) -> list[Character]:
     return [c for c in actors if not c.sheet.weapons or _usable(c, fight)]
 
 
-def _attacking(fight: Fight, aim: PanelSetup, actors: Sequence[Character]) -> PanelSetup:
+def _attacking(fight: Fight, setup: PanelSetup, actors: Sequence[Character]) -> PanelSetup:
     """Returns the panel for these attackers, with a usable weapon if the usual ones are not."""
     armed = _armed(fight, actors)
     if not armed:
@@ -67,7 +67,7 @@ def _attacking(fight: Fight, aim: PanelSetup, actors: Sequence[Character]) -> Pa
     first = armed[0]
     usable, usual = _usable(first, fight), first.sheet.arms(None)
     weapon = usable[0].name if usable and not any(w in usable for w in usual) else None
-    return aim.but(actors=tuple(actor.id for actor in armed), weapon=weapon)
+    return setup.but(actors=tuple(actor.id for actor in armed), weapon=weapon)
 
 
 def _one_who_can(
@@ -87,8 +87,8 @@ def attack_pressed(table: Table, turn: str, who: str | None = None) -> Card:
     fight = same_fight(table, turn)
     sides = [side for side in _sides_up(table, fight) if table.is_gm and _armed(fight, side)]
     actors = sides[0] if sides and not who else _actors(table, fight, who)
-    aim = _attacking(fight, PanelSetup(turn=turn, actors=()), actors)
-    return _card(table, fight, aim, table.save_offer(aim))
+    setup = _attacking(fight, PanelSetup(turn=turn, actors=()), actors)
+    return _card(table, fight, setup, table.save_offer(setup))
 
 
 @action("panel.cast_pressed")
@@ -100,8 +100,8 @@ def cast_pressed(table: Table, turn: str, who: str | None = None) -> Card:
         raise Refusal(
             f"{caster.name} has no inscribed Power that their AEPs can pay for. See `/powers`."
         )
-    aim = PanelSetup(turn=turn, actors=(caster.id,), power=powers[0].name)
-    return _card(table, fight, aim, table.save_offer(aim))
+    setup = PanelSetup(turn=turn, actors=(caster.id,), power=powers[0].name)
+    return _card(table, fight, setup, table.save_offer(setup))
 
 
 @action("panel.use_pressed")
@@ -110,36 +110,36 @@ def use_pressed(table: Table, turn: str, who: str | None = None) -> Card:
     user = _one_who_can(table, fight, who, lambda sheet: sheet.things_to_use)
     if not (things := user.sheet.things_to_use):
         raise Refusal(f"{user.name} has nothing to use, such as `Potion x2 2d10 heals`.")
-    aim = PanelSetup(turn=turn, actors=(user.id,), thing=things[0].name)
-    return _card(table, fight, aim, table.save_offer(aim))
+    setup = PanelSetup(turn=turn, actors=(user.id,), thing=things[0].name)
+    return _card(table, fight, setup, table.save_offer(setup))
 
 
-def _heals(aim: PanelSetup, actor: Character) -> bool:
-    if aim.thing:
-        return using.thing_named(actor, aim.thing).does == "heals"
-    return avatar_of(actor).power(aim.power or "", "power").does == "heals"
+def _heals(setup: PanelSetup, actor: Character) -> bool:
+    if setup.thing:
+        return using.thing_named(actor, setup.thing).does == "heals"
+    return avatar_of(actor).power(setup.power or "", "power").does == "heals"
 
 
-def _card(table: Table, fight: Fight, aim: PanelSetup, offer: str) -> Card:
-    actors = [table.character(who) for who in aim.actors]
+def _card(table: Table, fight: Fight, setup: PanelSetup, offer: str) -> Card:
+    actors = [table.character(who) for who in setup.actors]
     mine = fight.get(actors[0].id)
     on_the_foes_side = mine.foe if mine else actors[0].is_foe
     everyone = [(c, table.character(c.id)) for c in fight.combatants]
     everyone = [(c, who) for c, who in everyone if not (who.away or who.sheet.dead)]
     friends = [who for c, who in everyone if c.foe == on_the_foes_side]
     enemies = [who for c, who in everyone if c.foe != on_the_foes_side and not who.sheet.down]
-    attacking = not (aim.power or aim.thing)
+    attacking = not (setup.power or setup.thing)
     if attacking:
         targets = enemies or [c for c in friends if c not in actors and not c.sheet.down]
         if not targets:
             raise Refusal("Nobody in this fight is left to attack. Try `/attack` or `/fight add`.")
-    elif _heals(aim, actors[0]):
+    elif _heals(setup, actors[0]):
         targets = [*friends, *enemies]
     else:
         targets = [*enemies, *friends]
     others = _sides_up(table, fight) if table.is_gm and attacking else []
     return panel_card(
-        aim,
+        setup,
         offer,
         [table.in_full(actor) for actor in actors],
         all_seen(targets),
@@ -150,8 +150,9 @@ def _card(table: Table, fight: Fight, aim: PanelSetup, offer: str) -> Card:
 
 @action("panel.adjust")
 def adjust(table: Table, offer: str, what: str, chosen: str) -> Card:
-    made, aim = table.read_offer(offer, PanelSetup)
-    fight = same_fight(table, aim.turn)
+    """Handles a pick in the select for `what`. For `who`, it is an id or `all <first id>`."""
+    stored, setup = table.read_offer(offer, PanelSetup)
+    fight = same_fight(table, setup.turn)
     unless_usual = None if chosen == USUAL else chosen
     if what == "who":
         actors: list[Character] = []
@@ -161,17 +162,17 @@ def adjust(table: Table, offer: str, what: str, chosen: str) -> Card:
             else:
                 actors += [character for character in side if character.id == chosen]
         if actors:
-            aim = _attacking(fight, aim, actors)
+            setup = _attacking(fight, setup, actors)
     elif what == "weapon":
-        aim = aim.but(weapon=unless_usual)
+        setup = setup.but(weapon=unless_usual)
     elif what == "power":
-        aim = aim.but(power=chosen)
+        setup = setup.but(power=chosen)
     elif what == "thing":
-        aim = aim.but(thing=chosen)
+        setup = setup.but(thing=chosen)
     else:
-        aim = aim.but(mod=unless_usual)
-    table.store.offers.put(made.but(terms=aim))
-    return _card(table, fight, aim, offer).in_place_of(table.caller.message)
+        setup = setup.but(mod=unless_usual)
+    table.store.offers.put(stored.but(terms=setup))
+    return _card(table, fight, setup, offer).in_place_of(table.caller.message)
 
 
 @action("panel.go")
@@ -186,26 +187,28 @@ def go(
     instead: str | None = None,
 ) -> Answer:
     """Acts on the ids in `chosen`. The options after it answer the action's questions."""
-    aim = table.claim(offer, PanelSetup)
-    fight = same_fight(table, aim.turn)
-    actors = _ready_to_go(table, fight, aim, early=bool(early))
+    setup = table.claim(offer, PanelSetup)
+    fight = same_fight(table, setup.turn)
+    actors = _ready_to_go(table, fight, setup, early=bool(early))
     targets = [table.character(who) for who in chosen.split()]
     if actors[0].sheet.down:  # which has just been asked about
         anyway = early
-    if aim.thing:
-        thing = using.thing_named(actors[0], aim.thing)
+    if setup.thing:
+        thing = using.thing_named(actors[0], setup.thing)
         return using.use_on(table, actors[0], thing, targets, anyway)
-    if aim.power is None:
+    if setup.power is None:
         if all(target.sheet.down for target in targets):
             raise Refusal(f"{targets[0].name} has gone down meanwhile. Choose another target.")
-        return attacks.strike(table, actors, targets, weapon or aim.weapon, aim.mod, None, instead)
-    power = avatar_of(actors[0]).power(aim.power, "power")
-    return casting.cast_on(table, actors[0], power, targets, aim.mod, score, anyway)
+        return attacks.strike(
+            table, actors, targets, weapon or setup.weapon, setup.mod, None, instead
+        )
+    power = avatar_of(actors[0]).power(setup.power, "power")
+    return casting.cast_on(table, actors[0], power, targets, setup.mod, score, anyway)
 
 
-def _ready_to_go(table: Table, fight: Fight, aim: PanelSetup, *, early: bool) -> list[Character]:
+def _ready_to_go(table: Table, fight: Fight, setup: PanelSetup, *, early: bool) -> list[Character]:
     """Returns those who act. A panel can be set up ahead, so this asks if their turn is to come."""
-    actors = [table.character(who) for who in aim.actors]
+    actors = [table.character(who) for who in setup.actors]
     actors = [actor for actor in actors if actor.can_act] or actors  # some may have fallen since
     for actor in actors:
         table.require_control(actor)

@@ -41,6 +41,8 @@ from bot.rules.text.wording import shorten
 
 MAX_SUGGESTIONS = 25
 MAX_LABEL = 100
+# Splits `Wolf, 3x Gob` into what comes before the last name, and `Gob`.
+_LAST_NAME = re.compile(r"((?:.*, *)?(?:[0-9]+ ?x? +)?)(.*)", re.DOTALL)
 
 TypedOptions: TypeAlias = Mapping[str, str]
 """The command's options, as far as they have been typed."""
@@ -52,6 +54,7 @@ Suggester: TypeAlias = Callable[[Table, TypedOptions], Iterable[Suggestion]]
 
 
 def _labelled(table: Table, suggester: Suggester, filled: TypedOptions) -> dict[str, str]:
+    """Maps each suggested value to its label: `value (detail)`, or the bare value."""
     labels: dict[str, str] = {}
     with suppress(Refusal):
         for suggestion in suggester(table, filled):
@@ -109,7 +112,7 @@ def in_a_list(suggester: Suggester) -> Suggester:
 
     def completions(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
         found = list(suggester(table, filled))
-        last = re.fullmatch(r"((?:.*, *)?(?:[0-9]+ ?x? +)?)(.*)", filled[TYPED], re.DOTALL)
+        last = _LAST_NAME.fullmatch(filled[TYPED])
         if not (last and last[1]):
             return found
         before = f"{last[1]} " if last[1].endswith(",") else last[1]

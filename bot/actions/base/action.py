@@ -122,8 +122,8 @@ def action(
 
     def register(run: Callable[Concatenate[Table, P], R]) -> Action[P, R]:
         assert name not in ACTIONS, name
-        ACTIONS[name] = made = Action(name, run, access)
-        return made
+        ACTIONS[name] = registered = Action(name, run, access)
+        return registered
 
     return register
 

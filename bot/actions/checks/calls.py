@@ -175,7 +175,7 @@ def roll_for(
     table: Table, offer: str, rest: bool, message: int | None, score: str | None = None
 ) -> Done:
     """Rolls for a call. The first character without the called score rolls `score` instead."""
-    made, terms = table.read_offer(offer, Call)
+    stored, terms = table.read_offer(offer, Call)
     table.roll.earlier.extend(terms.dice)  # which a correction may have left for those yet to roll
     waiting = [c for c in table.store.characters.with_ids(terms.results) if not terms.results[c.id]]
     events, unrolled = [], []
@@ -192,7 +192,7 @@ def roll_for(
     if not events:
         character, lack = unrolled[0]
         raise _ask_instead([character], lack, terms.score)
-    card = saved(table, made, terms).in_place_of(message)
+    card = saved(table, stored, terms).in_place_of(message)
     notices = [
         receipt(
             f"{character.name} has no {terms.score}. Press again to choose a score.", private=True

@@ -22,6 +22,8 @@ from bot.rules.text.names import fold
 from bot.rules.text.normalize import normalized
 from bot.rules.text.wording import quote
 
+_THOUSANDS_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9]{3}\b)")
+
 
 class Amount(NamedTuple):
     value: int
@@ -30,7 +32,7 @@ class Amount(NamedTuple):
 
 
 def roll_amount(table: Table, typed: str, most: int = MAX_POOL) -> Amount:
-    spec = parse_amount(re.sub(r"(?<=[0-9]),(?=[0-9]{3}\b)", "", typed))
+    spec = parse_amount(_THOUSANDS_COMMA.sub("", typed))
     (result,) = roll_all([spec], table.roll)
     worked = len(spec.parts) > 2 or spec.dice
     shown = f"{working(result, 600)} = **{result.total}**" if worked else ""
@@ -61,7 +63,7 @@ def read_change(table: Table, typed: str, most: int = MAX_POOL) -> Change:
             "Lose it, gain it, or set it to that?", "change", [s + typed.strip() for s in "-+="]
         )
     sign = signed[1]
-    rest = re.sub(r"(?<=[0-9]),(?=[0-9]{3}\b)", "", typed[signed.start(2) :])
+    rest = _THOUSANDS_COMMA.sub("", typed[signed.start(2) :])
     with respelling("change", sign):
         spec = parse_amount(rest)
     if sign != "=" and not spec.dice:  # plain arithmetic, so `-5-3` takes away 8

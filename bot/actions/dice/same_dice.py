@@ -164,7 +164,7 @@ def _noting_reuse(event: LogEvent, reused: Sequence[RolledDie]) -> LogEvent:
 
 
 def explain_old_grants(table: Table, done: Done) -> None:
-    """Says at the next roll that a grant from format 3 has lapsed."""
+    """After a roll, removes any Same dice that database format 3 left here, and says so."""
     if any(isinstance(event, logged.ScoreRolled) for event in done.log_events):
         for offer in table.store.open_offers(table.scene, "same-dice"):
             table.store.offers.remove(offer)

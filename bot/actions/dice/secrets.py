@@ -58,8 +58,8 @@ def _card(table: Table, secret: Secret) -> Card:
 
 @action("secrets.peek", READING)
 def peek(table: Table, offer: str) -> Card:
-    made, secret = table.read_offer(offer, Secret)
-    if secret.blind or made.user != table.caller.user:
+    stored, secret = table.read_offer(offer, Secret)
+    if secret.blind or stored.user != table.caller.user:
         table.require_gm("see a blind roll" if secret.blind else "see another's secret roll")
     return _card(table, secret).privately()
 

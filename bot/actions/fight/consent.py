@@ -67,10 +67,10 @@ def answer_hits(table: Table, offer: str, choice: str) -> Done:
 
 
 def _land(table: Table, offer: str, title: str, *, evading: bool) -> Done:
-    made, pending = table.read_offer(offer, WaitingHits)
+    stored, pending = table.read_offer(offer, WaitingHits)
     target = table.character(pending.target)
     table.require_control(target)
-    table.store.offers.remove(made)
+    table.store.offers.remove(stored)
     table.roll.earlier.extend(pending.dice)
     hits = [(target.id, each.but(hit=each.hit.but(evadable=evading))) for each in pending.hits]
     battle = battle_of(table, None, [target])
@@ -78,5 +78,5 @@ def _land(table: Table, offer: str, title: str, *, evading: bool) -> Done:
     step = attacks.land(battle, hits, table.roll, even_if_down=still_down)
     outcome = save_step(table, step)
     assert isinstance(pending, PendingHits | PendingHarm)
-    table.store.offers.leave_for_undo(made.but(terms=pending.but(undone_dice=table.roll.dice)))
+    table.store.offers.leave_for_undo(stored.but(terms=pending.but(undone_dice=table.roll.dice)))
     return Done(landings_card(title, outcome.events, outcome.characters), outcome.log_events)

@@ -54,11 +54,13 @@ def effect(
     if all(option is None for option in (mod, on, damage, armor, each, skip)):
         last = table.store.effects.get(fold(name))
         bare = Effect(name=last.effect.name if last else name, left=lasts)
-        made = last.effect.but(left=lasts or last.effect.left) if last else bare
-        return _put_on(table, bearers, made, as_before=made != bare, only_length=bool(lasts))
+        new_effect = last.effect.but(left=lasts or last.effect.left) if last else bare
+        return _put_on(
+            table, bearers, new_effect, as_before=new_effect != bare, only_length=bool(lasts)
+        )
     if on and mod is None:
         raise Refusal("`on` says which score `mod` moves, so give a `mod` too, such as `+10`.")
-    made = Effect(
+    new_effect = Effect(
         name=name,
         mod=read_modifier(mod).amount,
         on=_score_named(on, bearers) if on else "",
@@ -68,7 +70,7 @@ def effect(
         skip=bool(skip),
         left=lasts,
     )
-    return _put_on(table, bearers, made)
+    return _put_on(table, bearers, new_effect)
 
 
 def scores_of(bearers: Sequence[Character]) -> list[str]:
@@ -89,19 +91,19 @@ def _score_named(typed: str, bearers: Sequence[Character]) -> str:
 def _put_on(
     table: Table,
     bearers: Sequence[Character],
-    made: Effect,
+    new_effect: Effect,
     *,
     as_before: bool = False,
     only_length: bool = False,
     from_play: bool = False,
 ) -> Done:
     """Puts an effect on the bearers. With `only_length`, one that they have changes only length."""
-    _remember(table, made)
+    _remember(table, new_effect)
     fights = table.store.fights
     given: dict[Effect, list[Character]] = {}
     for bearer in bearers:
-        own = effect_named(bearer.sheet.effects, made.name) if only_length else None
-        effect = own.but(left=made.left, waits=False) if own else made
+        own = effect_named(bearer.sheet.effects, new_effect.name) if only_length else None
+        effect = own.but(left=new_effect.left, waits=False) if own else new_effect
         given.setdefault(effect, []).append(bearer)
     told: list[str] = []
     resting: list[str] = []
@@ -113,12 +115,12 @@ def _put_on(
         log_events += outcome.log_events
         resting += [c.id for c in group if effect.can_run_out and not fights.of(c.id)]
         told += effect_lines(outcome.events, outcome.characters)
-        if as_before and effect is made:
+        if as_before and effect is new_effect:
             told.append(aside("It has the same numbers as last time."))
-    timeless = made.left and not any(fights.of(bearer.id) for bearer in bearers)
+    timeless = new_effect.left and not any(fights.of(bearer.id) for bearer in bearers)
     lasting = False
     if not from_play:
-        lasting = _write_into_templates(table, bearers, lambda t: t.with_effect(made))
+        lasting = _write_into_templates(table, bearers, lambda t: t.with_effect(new_effect))
     card = Card("", as_many_as_fit(told)).with_lines(
         aside("No time passes outside a fight.") if timeless else "",
         aside("New copies will start with it too.") if lasting else "",
@@ -140,13 +142,13 @@ def _write_into_templates(
     return changed
 
 
-def _remember(table: Table, made: Effect) -> None:
+def _remember(table: Table, new_effect: Effect) -> None:
     effects = table.store.effects
-    last = effects.get(fold(made.name))
+    last = effects.get(fold(new_effect.name))
     # Skip an identical write, which would block undoing an earlier use of the effect.
-    if last and last.effect == made:
+    if last and last.effect == new_effect:
         return
-    effects.put(KnownEffect(effect=made, used=table.timestamp))
+    effects.put(KnownEffect(effect=new_effect, used=table.timestamp))
     if last is None and effects.count() > MAX_KNOWN_EFFECTS:
         effects.remove(min(effects.all(), key=lambda known: known.used))
 

@@ -41,16 +41,17 @@ class FoeGroup(NamedTuple):
 
 def read_encounter(table: Table, typed: str, number: int | None = None) -> list[FoeGroup]:
     parts = parts_named(table, typed)
+    # Keyed by (id, whether it comes as itself), so repeats add up. Dice counts are keyed by place.
     foe_groups: dict[object, FoeGroup] = {}
     listings = _within_reach(table)
     for at, part in enumerate(parts):
-        original, own = _counted_name(table, listings, parts, part, "foe")
-        if number is not None and (own is not None or len(parts) > 1):
+        original, own_count = _counted_name(table, listings, parts, part, "foe")
+        if number is not None and (own_count is not None or len(parts) > 1):
             raise Refusal("`count` is for one foe. In a list, write `Goblin x3, Dire Wolf`.")
-        if isinstance(own, str) and original.npc:
-            foe_groups[at] = _copies_of(original, own)
+        if isinstance(own_count, str) and original.npc:
+            foe_groups[at] = _copies_of(original, own_count)
             continue
-        wanted = own if isinstance(own, int) else number
+        wanted = own_count if isinstance(own_count, int) else number
         if wanted is not None:
             within("The count", wanted, 1, MAX_COMBATANTS)
         if earlier := foe_groups.pop((original.id, wanted is None), None):

@@ -49,10 +49,8 @@ def add(
         _ask_if_a_group_is_meant(table, foe, foe_groups[0].original, ally)
     ask_before_moving(table, (group.original for group in foe_groups if not group.original.npc))
     for foe_group in fit_to_come(table, foe_groups, anyway):
-        if ally is None:
-            as_foe = bool(foe_group.number or foe_group.original.is_foe)
-        else:
-            as_foe = not ally
+        usually_a_foe = bool(foe_group.number or foe_group.original.is_foe)
+        as_foe = usually_a_foe if ally is None else not ally
         combatant = fight.get(foe_group.original.id)
         if combatant and foe_group.number is None and combatant.foe != as_foe and ally is not None:
             moving.append(foe_group.original)
@@ -138,5 +136,5 @@ def _change_sides(table: Table, movers: Sequence[Character]) -> None:
     for combatant in fight.combatants:
         if any(mover.id == combatant.id for mover in movers):
             by_side.setdefault(combatant.side, []).append(combatant.id)
-    for those in by_side.values():
-        fight = table.store.fights.put(fight.with_sides_changed(those, table.new_id()))
+    for ids in by_side.values():
+        fight = table.store.fights.put(fight.with_sides_changed(ids, table.new_id()))

@@ -85,18 +85,18 @@ def look(table: Table, offer: str) -> Card:
 @action("loot.tick")
 def tick(table: Table, offer: str, chosen: str) -> Card:
     """Saves which items are ticked. `chosen` holds their indexes, one to a line."""
-    made, loot = table.read_offer(offer, Loot)
+    stored, loot = table.read_offer(offer, Loot)
     finds = enumerate(_finds(table, loot))
     unticked = tuple(find.key for at, find in finds if str(at) not in chosen.split())
-    table.store.offers.put(made.but(terms=loot.but(unticked=unticked)))
+    table.store.offers.put(stored.but(terms=loot.but(unticked=unticked)))
     return look(table, offer).in_place_of(table.caller.message)
 
 
 @action("loot.search")
 def search(table: Table, offer: str) -> Card:
-    made, loot = table.read_offer(offer, Loot)
+    stored, loot = table.read_offer(offer, Loot)
     if _is_unsearched(table, loot):
-        table.store.offers.put(made.but(terms=_searched(loot)))
+        table.store.offers.put(stored.but(terms=_searched(loot)))
     return look(table, offer).in_place_of(table.caller.message)
 
 

@@ -84,6 +84,7 @@ def require_action_left(fight: Fight, character: Character) -> None:
 
 
 def same_fight(table: Table, fight_or_turn: str) -> Fight:
+    """Returns the fight here, or refuses an old button. A turn's name starts `<fight id>.`."""
     fight = table.fight
     if fight is None or fight.id != fight_or_turn.split(".")[0]:
         raise Refusal("That button is from a fight that is over. Nothing changed.")

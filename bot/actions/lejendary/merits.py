@@ -23,7 +23,7 @@ from bot.rules.text.names import nearest, pick
 from bot.rules.text.wording import quote
 
 
-def _earner(character: Character) -> Avatar:
+def _require_earner(character: Character) -> Avatar:
     avatar = avatar_of(character)
     if character.npc:
         raise Refusal(f"{character.name} is an NPC, and has no Merits. Edit its sheet instead.")
@@ -62,11 +62,15 @@ def award(table: Table, amount: int, who: str, ability: str | None, reason: str 
     tied_to = _ability(ability, characters) if ability else None
     awards = []
     for was in characters:
-        _earner(was)
+        _require_earner(was)
         now = was.but(merits=was.merits.plus(amount, tied_to))
         awards.append((seen(now), book(table, was, now, tied_to, reason)))
     what = f"{amount} Merits" + (f" for {tied_to}" if tied_to else "")
-    able = [now for now, _ in awards if amount > 0 and rules.affordable(_earner(now), now.merits)]
+    able = [
+        now
+        for now, _ in awards
+        if amount > 0 and rules.affordable(_require_earner(now), now.merits)
+    ]
     title = f"{'Award' if amount > 0 else 'Correction'}: {what}"
     card = award_card(title, awards, reason, all_seen(away), able)
     if able:
@@ -93,7 +97,9 @@ def advances(table: Table, offer: str) -> Card:
 
 
 def _advances_card(shown: Sequence[Character]) -> Card:
-    return advances_card([(c, rules.affordable(_earner(c), c.merits)) for c in all_seen(shown[:5])])
+    return advances_card(
+        [(c, rules.affordable(_require_earner(c), c.merits)) for c in all_seen(shown[:5])]
+    )
 
 
 @action("merits.buy_chosen")
@@ -102,7 +108,7 @@ def buy_chosen(table: Table, character: str, chosen: str) -> Done:
     buyer = table.character(character)
     name, _, was = chosen.rpartition("|")
     table.require_control(buyer)
-    avatar = _earner(buyer)
+    avatar = _require_earner(buyer)
     if f"{(avatar.abilities | avatar.base_ratings).get(name, -1):g}" != was:
         raise Refusal(f"{name} has changed since that list was made. Nothing changed.")
     done = _buy(table, buyer, lambda avatar: rules.raise_score(avatar, name, 1))
@@ -111,7 +117,9 @@ def buy_chosen(table: Table, character: str, chosen: str) -> Done:
 
 
 def abilities_of(characters: Sequence[Character]) -> list[str]:
-    names = (name for c in characters for name in (*_earner(c).abilities, *c.merits.specific))
+    names = (
+        name for c in characters for name in (*_require_earner(c).abilities, *c.merits.specific)
+    )
     return list(dict.fromkeys(names))
 
 
@@ -131,7 +139,7 @@ def _ability(typed: str, characters: Sequence[Character]) -> str:
 
 
 def _buy(table: Table, was: Character, choose: Callable[[Avatar], Purchase]) -> Done:
-    avatar = _earner(was)
+    avatar = _require_earner(was)
     purchase = choose(avatar)
     merits = was.merits.pay(purchase)
     now = was.but(sheet=purchase.made_by(avatar), merits=merits)
@@ -190,8 +198,8 @@ def ledger(table: Table, who: str | None) -> Card:
 @action("merits.turn_page", READING)
 def turn_page(table: Table, character: str, page: str) -> Card:
     shown = table.character(character)
-    _earner(shown)
+    _require_earner(shown)
     lines = table.store.ledger.all(character=shown.id)
-    if not table.controls(shown):
+    if not table.controls(shown):  # others may not read a reason written in another room
         lines = [line.but(reason="") if line.aside else line for line in lines]
     return ledger_card(seen(shown), lines, int(page)).in_place_of(table.caller.message)
