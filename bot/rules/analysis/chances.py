@@ -178,10 +178,14 @@ def _one_attack(
     endings: dict[_Ending, Fraction] = defaultdict(Fraction)
     swings = lands = Fraction()
     for (hit, on_self), chance in hits.items():
-        swings += 0 if on_self else chance
-        for damage, share in _damage_taken(hit, attacker if on_self else target, switches).items():
-            endings[_Ending(suffered=damage) if on_self else _Ending(damage)] += chance * share
-            lands += 0 if on_self else chance * share
+        if on_self:
+            for damage, share in _damage_taken(hit, attacker, switches).items():
+                endings[_Ending(suffered=damage)] += chance * share
+        else:
+            swings += chance
+            for damage, share in _damage_taken(hit, target, switches).items():
+                endings[_Ending(dealt=damage)] += chance * share
+                lands += chance * share
     endings[_Ending(fumbled=True)] += blows[Blow.FUMBLE]
     endings[_Ending()] += 1 - sum(endings.values())
     critical = blows[Blow.CRITICAL] + blows[Blow.PERFECT]

@@ -87,9 +87,11 @@ class Tactics:
                 made += isinstance(event, Struck)
                 if isinstance(event, HealthChanged) and (event.fell or event.rose):
                     sides = battle.standing(foes=False), battle.standing(foes=True)
-                    fell |= {event.who} if battle.sheets[event.who].down else set()
+                    if battle.sheets[event.who].down:
+                        fell.add(event.who)
             fight = _fight(battle)
-            if len(health) <= (ticks := fight.tick - first):
+            ticks = fight.tick - first
+            if len(health) <= ticks:
                 health += [self._party_health(battle)] * (ticks + 1 - len(health))
             if not all(sides) or ticks >= MAX_TICKS:
                 if fight.acted or len(health) == 1:
@@ -100,7 +102,9 @@ class Tactics:
                 step = clock.next_turn(battle, self._roll)
                 continue
             actor = self._next_of(up) if fight.any_order and len(up) > 1 else up[0]
-            step = self._act(battle, actor, sides[actor.foe], sides[not actor.foe])
+            party, foes = sides
+            friends, enemies = (foes, party) if actor.foe else (party, foes)
+            step = self._act(battle, actor, friends, enemies)
 
     def _aimed_anew(self, battle: Battle, events: Sequence[Event]) -> Step:
         """Turns each slow Power whose target has fallen on another enemy."""
@@ -196,8 +200,10 @@ def _best_power(
         score = Score(power.ability, caster.abilities[power.ability])
         dice = read_damage(power.dice or "")
         stopped = armor if power.does == "harms" else 0
-        if (value := worth(score, dice, stopped) / power.cost.counts) > best:
-            best, chosen = value, (power, min(hurt)[1] if heals else target)
+        worth_per_count = worth(score, dice, stopped) / power.cost.counts
+        if worth_per_count > best:
+            best = worth_per_count
+            chosen = power, (min(hurt)[1] if heals else target)
     return chosen
 
 

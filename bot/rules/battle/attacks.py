@@ -43,8 +43,10 @@ def unusable(who: str, sheet: Sheet, combatant: Combatant | None, weapon: Gear) 
             return Unarmed(who, called(weapon), lost=True, until=lost.until)
     if sheet.lost and called(weapon) in sheet.lost:
         return Unarmed(who, called(weapon), lost=True)
-    if weapon.uses and not ((supply := sheet.item(weapon.uses)) and supply.count >= weapon.spends):
-        return Unarmed(who, weapon.name, lost=False)
+    if weapon.uses:
+        supply = sheet.item(weapon.uses)
+        if not supply or supply.count < weapon.spends:
+            return Unarmed(who, weapon.name, lost=False)
     return None
 
 
@@ -93,7 +95,8 @@ def _attack(
     sheet, roll = draft.sheets[who], draft.dice_of(who, number)
     attack = sheet.attack(weapon, orders.modifier, roll, draft.sheets.get(target or ""))
     at, struck = len(draft.events), Struck(who, target, attack)
-    if supply := weapon.uses and sheet.item(weapon.uses):
+    supply = sheet.item(weapon.uses) if weapon.uses else None
+    if supply:
         draft.spend(who, supply, weapon.spends)
     if attack.lost_for:
         _lose(draft, who, called(weapon), attack.lost_for)
@@ -137,7 +140,8 @@ def land(
     """
     draft = BattleDraft(battle, roll)
     for who, hit in hits:
-        if (sheet := draft.sheets[who]).down and not even_if_down:
+        sheet = draft.sheets[who]
+        if sheet.down and not even_if_down:
             draft.events.append(Unreached(who, Obstacle.DEAD if sheet.dead else Obstacle.DOWN))
         else:
             at = len(draft.events)

@@ -102,7 +102,8 @@ class BattleDraft:
         return self.fight.get(who) if self.fight else None
 
     def update(self, combatant: Combatant) -> None:
-        self.fight = self.fight and self.fight.with_combatant(combatant)
+        if self.fight:
+            self.fight = self.fight.with_combatant(combatant)
 
     def set_sheet(self, who: str, sheet: Sheet) -> None:
         self.sheets = {**self.sheets, who: sheet}
@@ -110,9 +111,11 @@ class BattleDraft:
     def add_health(self, who: str, amount: int) -> Pool | None:
         """Changes the character's health and returns it, or None if the sheet has none."""
         sheet = self.sheets[who]
-        if not (was := sheet.health) or not amount or (sheet.dead and amount > 0):
+        was = sheet.health
+        if not was or not amount or (sheet.dead and amount > 0):
             return was
-        if (now := was.plus(amount)).current != was.current:
+        now = was.plus(amount)
+        if now.current != was.current:
             self.set_sheet(who, sheet.but(health=now))
             self.events.append(HealthChanged(who, was, now))
         return now
@@ -150,7 +153,8 @@ class BattleDraft:
     def take_turn(self, who: str, *, foe: bool = False) -> None:
         """Uses up the character's action. One who is new to the fight joins on the side `foe`."""
         sheet, fight = self.sheets[who], self.fight
-        if not (can_act := sheet.can_act):
+        can_act = sheet.can_act
+        if not can_act:
             if sheet.dead:
                 raise Refusal("The dead cannot act. Make another character with `/character new`.")
             self.events.append(

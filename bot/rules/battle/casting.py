@@ -87,7 +87,9 @@ def check(draft: BattleDraft, who: str, casting: Casting) -> None:
     easiest = max(exposed, key=lambda sheet: sheet.cover, default=None)
     rolled = draft.sheets[who].check(casting.score, casting.modifier, roll, draft.switches, easiest)
     dice = _power_dice(read_damage(casting.dice), rolled, roll) if casting.dice else None
-    refunded = not rolled.success and _refund(draft, who, casting)
+    refunded = False
+    if not rolled.success:
+        refunded = _refund(draft, who, casting)
     at, checked = len(draft.events), CastChecked(who, casting, rolled, dice, refunded)
     if dice and casting.does:
         margin = None
@@ -104,22 +106,26 @@ def check(draft: BattleDraft, who: str, casting: Casting) -> None:
 
 def _fallen_since(draft: BattleDraft, casting: Casting, targets: Sequence[str]) -> list[str]:
     """Returns the targets that a Power no longer harms: the dead, and those down since it began."""
-    sheets = {target: draft.sheets[target] for target in targets if casting.harms}
+    if not casting.harms:
+        return []
+    sheets = {target: draft.sheets[target] for target in targets}
     return [t for t, s in sheets.items() if s.dead or (s.down and t not in casting.fallen)]
 
 
 def _power_dice(dice: Damage, check: Check, roll: Roll) -> Rolled | None:
     if not check.success:
         return None
-    return (
-        dice.at_most() if check.special is Special.PERFECT else dice.roll(for_purpose(roll, "dice"))
-    )
+    if check.special is Special.PERFECT:
+        return dice.at_most()
+    return dice.roll(for_purpose(roll, "dice"))
 
 
 def give_up(draft: BattleDraft, who: str, how: Stop) -> None:
-    if (combatant := draft.combatant(who)) and (casting := combatant.casting):
+    combatant = draft.combatant(who)
+    if combatant and combatant.casting:
         set_casting(draft, who, None)
-        draft.events.append(CastStopped(who, casting, how, _refund(draft, who, casting)))
+        refunded = _refund(draft, who, combatant.casting)
+        draft.events.append(CastStopped(who, combatant.casting, how, refunded))
 
 
 def _refund(draft: BattleDraft, who: str, casting: Casting) -> bool:

@@ -42,7 +42,8 @@ def settle(battle: Battle, roll: Roll, events: Sequence[Event] = ()) -> Step:
         if battle.initiative and not _fight(draft).any_order:
             _take_places(draft, battle.initiative)
         up, fight = draft.battle.up, _fight(draft)
-        if caster := next((c for c in up if c.casting and not awaits_ruling(c, fight)), None):
+        caster = next((c for c in up if c.casting and not awaits_ruling(c, fight)), None)
+        if caster:
             _pass_caster(draft, caster)
         elif up or not draft.battle.able or not battle.initiative:
             return draft.step()
@@ -78,7 +79,8 @@ def _take_places(draft: BattleDraft, initiative: Initiative) -> None:
     waiting = [c for c in fight.combatants if c.id in able and c.side not in placed]
     speeds = {c.side: draft.sheets[c.id].initiative_bonus for c in waiting}
     roll = for_purpose(draft.roll, "initiative", fight.tick)
-    if speeds and (order := fight.order):
+    if speeds and fight.order:
+        order = fight.order
         for side, speed in speeds.items():
             order = initiative.roll_in(order, side, speed, roll)
         draft.fight = fight.but(order=order).keeping_turn(fight.up(able))
@@ -106,7 +108,10 @@ def _tick(draft: BattleDraft) -> None:
     )
     for combatant in fight.combatants:
         timing.end_of_count(draft, combatant.id, surprised=combatant.id in fight.surprised)
-        if back := combatant.lost and [w for w in combatant.lost if w.until <= fight.tick + 1]:
+        if not combatant.lost:
+            continue
+        back = [weapon for weapon in combatant.lost if weapon.until <= fight.tick + 1]
+        if back:
             draft.update(combatant.but(lost=tuple(w for w in combatant.lost if w not in back)))
             draft.events += [WeaponBack(combatant.id, lost.name) for lost in back]
     casting.react_to(draft, draft.events[earlier:])

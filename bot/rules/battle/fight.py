@@ -127,11 +127,11 @@ class Fight(Value):
         combatants = tuple(
             c.but(foe=not c.foe, side=new_side) if c.id in movers else c for c in self.combatants
         )
-        order = [
-            place._replace(side=side)
-            for place in self.order
-            for side in ([old_side, new_side] if place.side == old_side else [place.side])
-        ]
+        order = []
+        for place in self.order:
+            order.append(place)
+            if place.side == old_side:
+                order.append(place._replace(side=new_side))
         sides = {c.side for c in combatants}
         return self.but(combatants=combatants, order=tuple(p for p in order if p.side in sides))
 

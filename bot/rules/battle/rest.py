@@ -63,4 +63,5 @@ def _gain(pool: Pool | None, recovery: Recovery, roll: Roll) -> Rolled | None:
     gain, missing = recovery.of(pool, roll), pool.maximum - pool.current
     if gain.total <= missing:
         return gain
-    return gain._replace(note=", ".join(filter(None, [gain.note, f"only {missing} needed"])))
+    needed = f"only {missing} needed"
+    return gain._replace(note=f"{gain.note}, {needed}" if gain.note else needed)

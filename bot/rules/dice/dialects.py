@@ -22,12 +22,15 @@ _CODES = {"min": "mi", "max": "ma", "ie": "!>=", "ir": "rr", "b": "kh", "w": "kl
 
 
 def _number(typed: str | None) -> str:
-    return _NUMBERS.get((typed or "one").lower(), typed or "")
+    return _NUMBERS.get(typed.lower(), typed) if typed else "1"
 
 
 def _on_the_dice(roll: str, *modifiers: str) -> list[str]:
-    terms = list(_TERM.finditer(roll))
-    return [roll[: terms[0].end()] + m + roll[terms[0].end() :] for m in modifiers if terms]
+    """Returns the roll once for each modifier, which is put on its first dice term."""
+    term = _TERM.search(roll)
+    if not term:
+        return []
+    return [roll[: term.end()] + modifier + roll[term.end() :] for modifier in modifiers]
 
 
 def _one_by_one(roll: str, test: str) -> list[str]:
@@ -57,11 +60,17 @@ def _target(said: re.Match[str], roll: str) -> list[str]:
 
 
 def _keep_or_drop(said: re.Match[str], roll: str) -> list[str]:
-    drops, words = said[0].lower().startswith(("drop", "discard")), said[0].lower()
-    high = re.search("high|best|top", words) or not (drops or re.search("low|worst|bottom", words))
+    words = said[0].lower()
+    drops = words.startswith(("drop", "discard"))
+    if re.search("high|best|top", words):
+        end = "h"
+    elif drops or re.search("low|worst|bottom", words):
+        end = "l"
+    else:
+        end = "h"
     number = re.search(rf"\b{_COUNT}\b", words)
-    how = ("d" if drops else "k") + ("h" if high else "l")
-    return _on_the_dice(roll, how + _number(number and number[0]))
+    how = ("d" if drops else "k") + end
+    return _on_the_dice(roll, how + _number(number[0] if number else None))
 
 
 def _reroll(said: re.Match[str], roll: str) -> list[str]:

@@ -180,7 +180,8 @@ def _comparison(end: re.Match[str], node: Node) -> Comparison | None:
     if end["target"]:
         sign = {"≤": "<=", "≥": ">=", "==": "="}.get(end["sign"], end["sign"])
         return Comparison(sign, int(end["target"]))
-    if not (score := end["percent"] or end["stat"]):
+    score = end["percent"] or end["stat"]
+    if not score:
         return None
     steps = [int("".join(step.split())) for step in re.findall(_STEP, end["modifiers"] or "")]
     named = ""
@@ -190,7 +191,8 @@ def _comparison(end: re.Match[str], node: Node) -> Comparison | None:
             raise Refusal(f"{name} goes with a lone `d25` or `d100`, as in `d25 (15) {name}`.")
         steps, named = [DIFFICULTIES[name][node.sides]], f", {name}"
     sums = "".join(f" {'+' if step > 0 else '-'} {abs(step)}" for step in steps)
-    return Comparison("<=", int(score) + sum(steps), True, sums and f"{int(score)}{sums}{named}")
+    working = f"{int(score)}{sums}{named}" if steps else ""
+    return Comparison("<=", int(score) + sum(steps), is_check=True, working=working)
 
 
 @lru_cache(maxsize=1024)

@@ -44,9 +44,11 @@ def die_of_range(low: int, high: int) -> tuple[int, int]:
 
 def evenly(typed: str) -> str:
     """Rewrites a range that ends in 20 so that all values are equally likely: `4-20` is `d17+3`."""
-    if not (ends := re.fullmatch(r"\s*([-+=]?)\s*(1?[0-9])\s*-\s*20\s*", normalized(typed))):
+    up_to_20 = re.fullmatch(r"\s*([-+=]?)\s*(1?[0-9])\s*-\s*20\s*", normalized(typed))
+    if not up_to_20:
         return typed
-    return f"{ends[1]}(d{21 - int(ends[2])}{int(ends[2]) - 1:+})"
+    sign, low = up_to_20[1], int(up_to_20[2])
+    return f"{sign}(d{21 - low}{low - 1:+})"
 
 
 class Keep(NamedTuple):

@@ -78,7 +78,10 @@ def _dice(dice: Dice) -> Totals:
     stopping: Counter[int] = Counter()
     exploding: Counter[int] = Counter()
     for face, ways in _faces(dice).items():
-        (exploding if face in dice.explode else stopping)[dice.worth(face)] += ways
+        if face in dice.explode:
+            exploding[dice.worth(face)] += ways
+        else:
+            stopping[dice.worth(face)] += ways
     last: Totals = icepool.Die(stopping).simplify()
     if not exploding or not dice.count:
         return _kept(dice, [last] * dice.count)
@@ -95,7 +98,11 @@ def _faces(dice: Dice) -> dict[int, int]:
     """Returns each face's weight after rerolls."""
     allowed = [face for face in range(1, dice.sides + 1) if face not in dice.reroll]
     thrown_back = dice.sides - sum(face not in dice.reroll_once for face in allowed)
-    return {face: thrown_back + len(allowed) * (face not in dice.reroll_once) for face in allowed}
+    kept_at_once = len(allowed)
+    return {
+        face: thrown_back if face in dice.reroll_once else thrown_back + kept_at_once
+        for face in allowed
+    }
 
 
 def _explosions(count: int, chance: Fraction) -> Totals:

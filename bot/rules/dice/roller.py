@@ -93,7 +93,9 @@ class _Roller:
             die = Die(face, dice.worth(face), face in dice.explode)
             rolled_dice.append(die)
             standing.append(die)
-            left, rerolled = left - (not die.exploded), False
+            rerolled = False
+            if not die.exploded:
+                left -= 1
         if dice.keeps:
             kept = dice.kept(len(standing))
             for rank, die in enumerate(sorted(standing, key=attrgetter("worth"))):

@@ -37,7 +37,8 @@ def situation_modifier(typed: str | None, score: Score) -> Modifier:
         return modifier
     words = fold(typed).replace("-", " ").replace("_", " ")
     spelled = re.fullmatch(DIFFICULTY, words)  # the rule text has "Moderatly"
-    if not (name := difficulty_named(words) if spelled else pick(words, DIFFICULTIES, "mod")):
+    name = difficulty_named(words) if spelled else pick(words, DIFFICULTIES, "mod")
+    if not name:
         names = listed(list(DIFFICULTIES), "or")
         raise Refusal(f"{quote(typed)} is not a difficulty. Give a number, or {names}.")
     return Modifier(DIFFICULTIES[name][score.sides], name)

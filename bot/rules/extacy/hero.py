@@ -90,9 +90,8 @@ class Hero(Sheet):
         if (number := bare_score(typed)) is not None:
             return percent("", number) if "%" in normalized(typed) else stat("", number)
         scores = self._scores()
-        if name := pick(
-            typed if fold(typed) in map(fold, scores) else self.proper_name(typed), scores, "score"
-        ):
+        meant = typed if fold(typed) in map(fold, scores) else self.proper_name(typed)
+        if name := pick(meant, scores, "score"):
             return scores[name]
         raise Refusal(
             f"There is no stat or skill {quote(typed)} on the sheet.{hint(typed, list(scores))} "
@@ -103,9 +102,9 @@ class Hero(Sheet):
         return read_modifier(typed) if score.name == EVADE else situation_modifier(typed, score)
 
     def roll_check(self, score: Score, modifier: Modifier, roll: Roll, switches: Switches) -> Check:
-        return (roll_evasion if score.name == EVADE else roll_check)(
-            score, modifier, roll, switches
-        )
+        if score.name == EVADE:
+            return roll_evasion(score, modifier, roll, switches)
+        return roll_check(score, modifier, roll, switches)
 
     def damage_of(self, weapon: Gear) -> Damage:
         if not weapon.dice:

@@ -135,8 +135,13 @@ class Avatar(Sheet):
         ]
 
     def _rating_checks(self) -> list[str]:
-        speeds = [f"Speed x{multiple}" for multiple in SPEED_MULTIPLES]
-        return [n for name in self.base_ratings for n in (speeds if name == "Speed" else [name])]
+        checks = []
+        for name in self.base_ratings:
+            if name == "Speed":
+                checks += [f"Speed x{multiple}" for multiple in SPEED_MULTIPLES]
+            else:
+                checks.append(name)
+        return checks
 
     def score_names(self) -> list[str]:
         return [*self.abilities, *self._rating_checks()]

@@ -31,7 +31,7 @@ def roll_initiative(speeds: Mapping[str, float], roll: Roll) -> tuple[Place, ...
     places.sort(key=_standing, reverse=True)
     order: list[Place] = []
     for _, tied in groupby(places, _standing):
-        order += _roll_off(those, roll) if len(those := list(tied)) > 1 else those
+        order += _roll_off(list(tied), roll)
     return tuple(order)
 
 
@@ -51,10 +51,8 @@ def _roll_off(tied: list[Place], roll: Roll, tries: int = _ROLL_OFFS) -> list[Pl
     faces = [_die(roll, place.side) for place in tied]
     if len(set(faces)) == len(faces):
         return [place for _, place in sorted(zip(faces, tied, strict=True), reverse=True)]
-    return [
-        place
-        for face in sorted(set(faces), reverse=True)
-        for place in _roll_off(
-            [p for p, f in zip(tied, faces, strict=True) if f == face], roll, tries - 1
-        )
-    ]
+    order = []
+    for face in sorted(set(faces), reverse=True):
+        still_tied = [place for place, rolled in zip(tied, faces, strict=True) if rolled == face]
+        order += _roll_off(still_tied, roll, tries - 1)
+    return order

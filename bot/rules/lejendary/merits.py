@@ -51,7 +51,7 @@ class Merits(Value):
         if not ability:
             return merits.but(general=total)
         others = {name: n for name, n in self.specific.items() if fold(name) != fold(ability)}
-        return merits.but(specific=others | ({ability: total} if total else {}))
+        return merits.but(specific={**others, ability: total} if total else others)
 
     def pay(self, purchase: "Purchase") -> Self:
         """Pays for the purchase with specific Merits first, and general ones for the rest."""
@@ -153,8 +153,11 @@ def affordable(avatar: Avatar, merits: Merits) -> list[Advance]:
             point = raise_score(avatar, name, 1)
             if point.price <= merits.general + merits.tied_to(point.ability):
                 advances.append(Advance(point.what, point.price, (name, scores[name])))
-    saved_for = (name for name in merits.specific if name not in avatar.abilities)
-    for name in saved_for if merits.general < NEW_ABILITY_PRICE else ["A new Ability"]:
+    if merits.general >= NEW_ABILITY_PRICE:
+        new_abilities = ["A new Ability"]
+    else:
+        new_abilities = [name for name in merits.specific if name not in avatar.abilities]
+    for name in new_abilities:
         if merits.general + merits.tied_to(name) >= NEW_ABILITY_PRICE:
             advances.append(Advance(f"{name}, at {NEW_ABILITY_SCORE}", NEW_ABILITY_PRICE))
     if merits.general >= NEW_POWER_PRICE:

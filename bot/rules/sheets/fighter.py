@@ -68,7 +68,7 @@ class Fighter(Value):
 
         Give the `target` of an attack or of a Power that harms, since its cover counts.
         """
-        bonus = (weapon and weapon.hit_bonus) or 0
+        bonus = weapon.hit_bonus if weapon and weapon.hit_bonus else 0
         cover = target.effects if target else ()
         if not (self.effects or bonus or cover):
             return typed
@@ -151,8 +151,9 @@ class Fighter(Value):
         names = {fold(item.name) for item in self.gear}
         parts = repeated(parts_of(typed, names), names)
         weapons = [self._weapon(part, parts) for part in parts]
-        if thing := next((weapon for weapon in weapons if weapon.does), None):
-            raise Refusal(f"{thing.name} is not a weapon. Try `/use`.")
+        for weapon in weapons:
+            if weapon.does:
+                raise Refusal(f"{weapon.name} is not a weapon. Try `/use`.")
         return weapons
 
     def _weapon(self, typed: str, among: Sequence[str]) -> Gear:
@@ -190,7 +191,8 @@ class Fighter(Value):
         if not boosts:
             return attack
         names = tuple(effect.name for effect in boosts)
-        hit, self_hit = (h and h.but(effects=names) for h in (attack.hit, attack.self_hit))
+        hit = attack.hit.but(effects=names) if attack.hit else None
+        self_hit = attack.self_hit.but(effects=names) if attack.self_hit else None
         return attack._replace(hit=hit, self_hit=self_hit)
 
     # Taking a hit

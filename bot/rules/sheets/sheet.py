@@ -64,7 +64,8 @@ class Sheet(Fighter):
             return self, {}
         rolls = {unrolled: unrolled.roll(roll) for unrolled in self.unrolled}
         values = {unrolled.key: result.total for unrolled, result in rolls.items()}
-        if (health := (Heading.RATINGS, fold(self.words.health))) in values:
+        health = (Heading.RATINGS, fold(self.words.health))
+        if health in values:
             values[health] = max(values[health], 1)
         entries = self.game_entries(pools=False)
         rolled = [with_value(e, values[e.key]) if e.key in values else e for e in entries]
@@ -131,10 +132,14 @@ class Sheet(Fighter):
         return sheet.but(routine=tuple(map(sheet._in_routine, routine)))
 
     def _in_routine(self, typed: str) -> str:
-        if not self.item(typed) and (gone := named_among((a.weapon for a in self.absent), typed)):
-            return gone.name
-        found = matching(typed, {fold(item.name): item for item in self.weapons})
-        if (item := self.item(typed) or (len(found) == 1 and found[0])) and not item.does:
+        """Returns the full name of the weapon that a routine means, which may be absent."""
+        item = self.item(typed)
+        if not item:
+            if gone := named_among((absent.weapon for absent in self.absent), typed):
+                return gone.name
+            found = matching(typed, {fold(weapon.name): weapon for weapon in self.weapons})
+            item = found[0] if len(found) == 1 else None
+        if item and not item.does:
             return item.name
         raise Refusal(
             f"The routine has {quote(typed)}, which is not one weapon on the sheet. "
@@ -160,7 +165,7 @@ class Sheet(Fighter):
 
     def rested(self) -> Self:
         """Returns the sheet with every pool full."""
-        return self.but(health=self.health and self.health.at(self.health.maximum))
+        return self.but(health=self.health.at(self.health.maximum) if self.health else None)
 
     def written(self, entry: Entry) -> str:
         return entry.written(self.words.unit)

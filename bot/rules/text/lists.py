@@ -65,7 +65,8 @@ def with_spoken_count(part: str) -> tuple[str, int | None]:
 
 
 def with_count(part: str, names: Container[str] = ()) -> tuple[str, int | None]:
-    counted = fold(part) not in names and _COUNT.fullmatch(normalized(part))
+    """Splits a count from a name, as in `claw x2`, `Orc (3)` or `3 Orcs`. `names` stay whole."""
+    counted = None if fold(part) in names else _COUNT.fullmatch(normalized(part))
     if not counted:
         return part, None
     name = part[slice(*counted.span("name" if counted["name"] else "plural"))]
@@ -74,7 +75,7 @@ def with_count(part: str, names: Container[str] = ()) -> tuple[str, int | None]:
 
 def with_dice_count(part: str, names: Container[str]) -> tuple[str, str]:
     """Splits a count that is dice from a name, as in `Bandit x1d4`. With none, it gives ""."""
-    counted = fold(part) not in names and _DICE_COUNT.fullmatch(normalized(part))
+    counted = None if fold(part) in names else _DICE_COUNT.fullmatch(normalized(part))
     if not counted:
         return part, ""
     name = part[slice(*counted.span("name" if counted["name"] else "plural"))]

@@ -20,8 +20,10 @@ def _plain_key(key: str) -> str:
     kind = unicodedata.category(key)
     if kind == "Nd":
         return str(unicodedata.decimal(key))
-    if kind in ("Pd", "Zs"):
-        return "-" if kind == "Pd" else " "
+    if kind == "Pd":
+        return "-"
+    if kind == "Zs":
+        return " "
     usual = unicodedata.normalize("NFKC", key)
     # A superscript or circled digit stays as it is, since it is not part of a number.
     return usual if len(usual) == 1 and usual.isascii() and kind != "No" else _SIGNS.get(key, key)
