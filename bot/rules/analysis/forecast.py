@@ -70,15 +70,20 @@ class Tactics:
         self, battle: Battle, roll: Roll, choose: Choose, counts: Sequence[RolledCount] = ()
     ) -> None:
         self._counts = counts
-        self._start, self._roll, self._choose = _with_no_waiting(battle), roll, choose
+        self._start = _with_no_waiting(battle)
+        self._roll = roll
+        self._choose = choose
         self._arms = {who: arms_of(sheet) for who, sheet in battle.sheets.items()}
         self._casters = {who for who, sheet in battle.sheets.items() if powers_of(sheet)}
         party = (c.id for c in _fight(battle).combatants if not c.foe and c.id not in battle.away)
         self._party = [who for who in party if not battle.sheets[who].dead]
 
     def play(self) -> Played:
-        battle, fell, made = self._line_up(), set[str](), 0
-        first, health = _fight(battle).tick, [self._party_health(battle)]
+        battle = self._line_up()
+        fell: set[str] = set()
+        made = 0
+        first = _fight(battle).tick
+        health = [self._party_health(battle)]
         sides = battle.standing(foes=False), battle.standing(foes=True)
         step: Step = battle, ()
         while True:

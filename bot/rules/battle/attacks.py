@@ -92,9 +92,11 @@ def _begin(draft: BattleDraft, who: str, attacks: int, orders: Orders) -> None:
 def _attack(
     draft: BattleDraft, who: str, number: int, weapon: Gear, target: str | None, orders: Orders
 ) -> None:
-    sheet, roll = draft.sheets[who], draft.dice_of(who, number)
+    sheet = draft.sheets[who]
+    roll = draft.dice_of(who, number)
     attack = sheet.attack(weapon, orders.modifier, roll, draft.sheets.get(target or ""))
-    at, struck = len(draft.events), Struck(who, target, attack)
+    at = len(draft.events)  # the attack is told before what it causes
+    struck = Struck(who, target, attack)
     supply = sheet.item(weapon.uses) if weapon.uses else None
     if supply:
         draft.spend(who, supply, weapon.spends)

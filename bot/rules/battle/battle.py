@@ -125,7 +125,8 @@ class BattleDraft:
 
         With `needs_apply`, its dice are rolled, and what they would harm waits.
         """
-        sheet, roll = self.sheets[who], self.dice_of(waiting.attacker, waiting.number)
+        sheet = self.sheets[who]
+        roll = self.dice_of(waiting.attacker, waiting.number)
         landing = sheet.take(waiting.hit, roll, self.switches, who)
         waits = bool(needs_apply and landing.taken and sheet.health)
         if waits and landing.damage:

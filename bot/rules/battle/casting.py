@@ -81,7 +81,8 @@ def check(draft: BattleDraft, who: str, casting: Casting) -> None:
     """Rolls the casting's check and, on a success, its dice. Marked dice land on its targets."""
     set_casting(draft, who, None)
     targets = [target for target in casting.targets if target in draft.sheets]
-    fallen, roll = _fallen_since(draft, casting, targets), for_purpose(draft.roll, who, "casting")
+    fallen = _fallen_since(draft, casting, targets)
+    roll = for_purpose(draft.roll, who, "casting")
     exposed = [draft.sheets[t] for t in targets if casting.harms and t not in fallen]
     # The check is against the one with the least cover. Better cover may still spare another.
     easiest = max(exposed, key=lambda sheet: sheet.cover, default=None)
@@ -90,7 +91,8 @@ def check(draft: BattleDraft, who: str, casting: Casting) -> None:
     refunded = False
     if not rolled.success:
         refunded = _refund(draft, who, casting)
-    at, checked = len(draft.events), CastChecked(who, casting, rolled, dice, refunded)
+    at = len(draft.events)
+    checked = CastChecked(who, casting, rolled, dice, refunded)
     if dice and casting.does:
         margin = None
         if casting.harms and rolled.special is not Special.PERFECT:

@@ -90,14 +90,16 @@ def _take_places(draft: BattleDraft, initiative: Initiative) -> None:
 
 
 def _pass_caster(draft: BattleDraft, caster: Combatant) -> None:
-    draft.fight, earlier = _fight(draft).after_action(caster.id), len(draft.events)
+    draft.fight = _fight(draft).after_action(caster.id)
+    earlier = len(draft.events)
     if caster.casting and caster.casting.last_count <= draft.fight.tick:
         casting.check(draft, caster.id, caster.casting)
         casting.react_to(draft, draft.events[earlier:])  # it may have harmed another caster
 
 
 def _tick(draft: BattleDraft) -> None:
-    fight, earlier = _fight(draft), len(draft.events)
+    fight = _fight(draft)
+    earlier = len(draft.events)
     draft.fight = fight.but(
         tick=fight.tick + 1,
         idle=fight.idle + (not fight.acted),

@@ -55,7 +55,8 @@ def use(
     """Spends one of a thing as the user's action, and lands its dice if it has any."""
     draft = BattleDraft(battle, roll)
     draft.take_turn(who, foe=as_foe)
-    at, dice, results = len(draft.events), None, []
+    at = len(draft.events)
+    dice, results = None, []
     draft.spend(who, thing, 1)
     if thing.dice and thing.does:
         dice = read_damage(thing.dice).roll(for_purpose(roll, who, "thing"))
@@ -83,7 +84,8 @@ def land(
     """Gives every target the whole total. Harm waits for an Apply, but for those in `at_once`."""
     results: list[Result] = []
     for target in targets:
-        at, sheet = len(draft.events), draft.sheets[target]
+        at = len(draft.events)
+        sheet = draft.sheets[target]
         if sheet.dead or target in fallen_since:
             results.append(Unreached(target, Obstacle.DEAD if sheet.dead else Obstacle.DOWN))
         elif dice.does == "heals":

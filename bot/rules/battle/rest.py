@@ -60,7 +60,8 @@ def rest(battle: Battle, health: Recovery, aeps: Recovery, roll: Roll) -> Step:
 def _gain(pool: Pool | None, recovery: Recovery, roll: Roll) -> Rolled | None:
     if not pool or pool.current == pool.maximum:
         return None
-    gain, missing = recovery.of(pool, roll), pool.maximum - pool.current
+    gain = recovery.of(pool, roll)
+    missing = pool.maximum - pool.current
     if gain.total <= missing:
         return gain
     needed = f"only {missing} needed"

@@ -73,10 +73,12 @@ def end_timed(draft: BattleDraft, who: str) -> None:
 
 
 def _count_down(draft: BattleDraft, who: str, effect: Effect) -> None:
-    sheet, harms = draft.sheets[who], effect.each.startswith("-")
+    sheet = draft.sheets[who]
+    harms = effect.each.startswith("-")
     if effect.each and not (sheet.down if harms else sheet.dead):
         roll = for_purpose(draft.roll, who, "effect", effect.name)
-        at, rolled = len(draft.events), read_damage(effect.each[1:]).roll(roll)
+        at = len(draft.events)
+        rolled = read_damage(effect.each[1:]).roll(roll)
         amount = max(rolled.total, 0)  # a negative total must not turn harm into healing
         health = draft.add_health(who, -amount if harms else amount)
         draft.events.insert(at, EffectRolled(who, effect, rolled, health))

@@ -48,7 +48,8 @@ def with_addition(name: str, dice: str, addition: str) -> str:
         return check if _alone(check).comment else f"{check} # {spec.comment or name}"
     added = _added(spec, addition)
     ranges = all(die.is_range for die in (*spec.dice, *added.dice))
-    own, rest = written(spec.parts, ranges=ranges), written(added.parts[3:], ranges=ranges)
+    own = written(spec.parts, ranges=ranges)
+    rest = written(added.parts[3:], ranges=ranges)  # after the placeholder and its brackets
     test = added.comparison or test
     return "".join(
         [

@@ -126,7 +126,8 @@ def learn_ability(avatar: Avatar, typed: str) -> Purchase:
 
 def learn_power(avatar: Avatar, typed: str, grade: int, dice: str | None) -> Purchase:
     """Returns the purchase of a Psychogenic Power. `dice` may end in a mark, such as `harms`."""
-    name, (dice, marks) = entry_name(typed), reading.without_marks(dice or "")
+    name = entry_name(typed)
+    dice, marks = reading.without_marks(dice or "")
     if any(fold(name) == fold(power.name) for power in avatar.powers):
         raise Refusal(f"{name} is already on the sheet; `/powers` lists them all.")
     entry = Power(
@@ -147,7 +148,8 @@ class Advance(NamedTuple):
 
 def affordable(avatar: Avatar, merits: Merits) -> list[Advance]:
     """Returns each advance that the Merits could pay for by itself."""
-    scores, advances = avatar.abilities | avatar.base_ratings, []
+    scores = avatar.abilities | avatar.base_ratings
+    advances = []
     for name in for_sale(avatar):
         if scores[name] < (MAX_POOL if name == "Health" else MAX_SCORE):
             point = raise_score(avatar, name, 1)

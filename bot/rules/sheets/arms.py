@@ -34,7 +34,8 @@ def in_their_order(
         return places[weapon.sort].place if weapon.sort in places else len(places)
 
     weapons = sorted((thing for thing in after if thing.is_weapon), key=place_of)
-    held, in_turn = {weapon.sort for weapon in weapons}, iter(weapons)
+    held = {weapon.sort for weapon in weapons}
+    in_turn = iter(weapons)
     gear = tuple(next(in_turn) if thing.is_weapon else thing for thing in after)
     away = (gone for sort, gone in places.items() if sort not in held)
     return gear, tuple(a for a in away if a.place < MAX_ENTRIES or a.weapon.name in routine)

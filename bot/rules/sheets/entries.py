@@ -273,7 +273,8 @@ class Edit(NamedTuple):
 
 def difference(before: Sequence[Entry], after: Sequence[Entry]) -> Edit:
     """Returns the smallest edit that turns `before` into `after`."""
-    old, order = {entry.key: entry for entry in before}, tuple(entry.key for entry in after)
+    old = {entry.key: entry for entry in before}
+    order = tuple(entry.key for entry in after)
     changed = tuple(entry for entry in after if old.get(entry.key) != entry)
     return Edit(changed, frozenset(old.keys() - set(order)), order)
 
@@ -282,6 +283,7 @@ def changed_entries(
     before: Sequence[Entry], after: Sequence[Entry]
 ) -> list[tuple[Entry, Entry | None, Entry | None]]:
     """Returns each entry that differs, as it was and as it is. Those removed come first."""
-    old, edit = {entry.key: entry for entry in before}, difference(before, after)
+    old = {entry.key: entry for entry in before}
+    edit = difference(before, after)
     removed = [(entry, entry, None) for key, entry in old.items() if key in edit.removed]
     return [*removed, *((entry, old.get(entry.key), entry) for entry in edit.entries)]

@@ -55,7 +55,8 @@ class Sheet(Fighter):
 
     def entries(self, *, pools: bool = True) -> list[Entry]:
         """Returns every entry. Without `pools`, current values such as health are left out."""
-        entries, dice = self.game_entries(pools=pools), {u.key: u.dice for u in self.unrolled}
+        entries = self.game_entries(pools=pools)
+        dice = {unrolled.key: unrolled.dice for unrolled in self.unrolled}
         return [with_dice(entry, dice) for entry in entries] if dice else entries
 
     def rolled(self, roll: Roll) -> tuple[Self, dict[Unrolled, RollResult]]:

@@ -82,7 +82,8 @@ def _run_on(name: str) -> str:
 
 def near_misses(typed: str, names: Iterable[str]) -> list[str]:
     """Returns the names that partly match `typed`, or else the closest in spelling."""
-    key, folded = fold(typed[:MAX_NAME]), {fold(name): name for name in names}
+    key = fold(typed[:MAX_NAME])
+    folded = {fold(name): name for name in names}
     found = [name for name in folded if f" {key}" in name or key.startswith(f"{name} (")]
     found = found or get_close_matches(key, folded, 1, 0.7)
     return [folded[name] for name in found]
