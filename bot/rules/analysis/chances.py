@@ -100,11 +100,16 @@ def chances_of_action(
     switches: Switches,
 ) -> ActionChances:
     """Returns an action's chances. Its attacks stop when either side is down."""
-    each = {w: _one_attack(attacker, w, modifier, target, switches) for w in dict.fromkeys(weapons)}
-    health, own = (s.health.current if s.health and not s.down else inf for s in (target, attacker))
+    by_weapon = {
+        weapon: _one_attack(attacker, weapon, modifier, target, switches)
+        for weapon in dict.fromkeys(weapons)
+    }
+    health = target.health.current if target.health and not target.down else inf
+    own_health = attacker.health.current if attacker.health and not attacker.down else inf
     states = {_SoFar(0, 0, frozenset(), ()): Fraction(1)}
     for weapon in weapons:
         supply = attacker.item(weapon.uses) if weapon.uses else None
+        _, endings = by_weapon[weapon]
         after: dict[_SoFar, Fraction] = defaultdict(Fraction)
         for state, chance in states.items():
             left = supply.count - state.spent.count(supply.name) if supply else 0
@@ -113,22 +118,25 @@ def chances_of_action(
                 empty
                 or called(weapon) in state.lost
                 or state.dealt >= health
-                or state.suffered >= own
+                or state.suffered >= own_health
             ):
                 after[state] += chance
                 continue
             spent = state.spent + (supply.name,) * weapon.spends if supply else state.spent
-            for end, share in each[weapon][1].items():
+            for end, share in endings.items():
                 lost = state.lost | {called(weapon)} if end.fumbled else state.lost
-                suffered = state.suffered + end.suffered if own < inf else 0
+                suffered = state.suffered + end.suffered if own_health < inf else 0
                 after[_SoFar(state.dealt + end.dealt, suffered, lost, spent)] += chance * share
         states = after
+    drop = None
+    if health < inf:
+        drop = sum(
+            (chance for state, chance in states.items() if state.dealt >= health), Fraction()
+        )
     return ActionChances(
-        {weapon: chances for weapon, (chances, _) in each.items()},
+        {weapon: chances for weapon, (chances, _) in by_weapon.items()},
         sum((state.dealt * chance for state, chance in states.items()), Fraction()),
-        None
-        if health == inf
-        else sum((p for s, p in states.items() if s.dealt >= health), Fraction()),
+        drop,
     )
 
 

@@ -49,7 +49,8 @@ def arms_of(sheet: Sheet) -> list[list[Gear]]:
     for way in (sheet.arms(None), *([weapon] for weapon in sheet.weapons)):
         try:
             for weapon in way:
-                sheet.damage_of(weapon), sheet.attack_score(weapon)
+                sheet.damage_of(weapon)  # each refuses a weapon that lacks its number
+                sheet.attack_score(weapon)
         except Refusal:
             continue
         ways.append(way)
@@ -81,7 +82,7 @@ class Tactics:
     def play(self) -> Played:
         battle = self._line_up()
         fell: set[str] = set()
-        made = 0
+        attacks_made = 0
         first = _fight(battle).tick
         health = [self._party_health(battle)]
         sides = battle.standing(foes=False), battle.standing(foes=True)
@@ -89,7 +90,7 @@ class Tactics:
         while True:
             battle, events = self._aimed_anew(*clock.settle(step[0], self._roll, step[1]))
             for event in (*step[1], *events):
-                made += isinstance(event, Struck)
+                attacks_made += isinstance(event, Struck)
                 if isinstance(event, HealthChanged) and (event.fell or event.rose):
                     sides = battle.standing(foes=False), battle.standing(foes=True)
                     if battle.sheets[event.who].down:
@@ -101,7 +102,7 @@ class Tactics:
             if not all(sides) or ticks >= MAX_TICKS:
                 if fight.acted or len(health) == 1:
                     health.append(self._party_health(battle))
-                return Played(battle, fell, health, made)
+                return Played(battle, fell, health, attacks_made)
             up = battle.up
             if not up or up[0].casting:
                 step = clock.next_turn(battle, self._roll)
@@ -189,6 +190,8 @@ def _mean(damage: Damage) -> float:
 def _best_power(
     battle: Battle, caster: Avatar, weapons: Sequence[Gear], target: str, friends: Sequence[str]
 ) -> tuple[Power | None, str]:
+    """Returns the Power that does more than the weapons, if any does, and whom to cast it on."""
+
     def worth(score: Score, damage: Damage, armor: int, weapon: Gear | None = None) -> float:
         modifier = caster.modifier_for(score, Modifier(), weapon, battle.sheets[target])
         return min(max(score.value + modifier.amount, 1), 99) * max(_mean(damage) - armor, 0)
@@ -241,21 +244,21 @@ def fights(
 
 def forecast_of(battle: Battle, played: Iterator[Played]) -> Forecast:
     party = {c.id for c in _fight(battle).combatants if not c.foe}
-    won = undecided = anyone = made = 0
+    won = undecided = anyone_down = attacks_made = 0
     down: Counter[str] = Counter()
     courses = []
     for ending, fell, health, struck in played:
         ours, theirs = ending.standing(foes=False), ending.standing(foes=True)
         won += bool(ours and not theirs)
         undecided += bool(ours and theirs)
-        anyone += bool(fell & party)
+        anyone_down += bool(fell & party)
         down.update(fell & party)
         courses.append(health)
-        made += struck
+        attacks_made += struck
     lengths = sorted(len(course) - 1 for course in courses)
-    ends = len(courses) // 10, len(courses) // 2, len(courses) * 9 // 10
+    low, median, high = len(courses) // 10, len(courses) // 2, len(courses) * 9 // 10
     bands = []
-    for tick in range(lengths[ends[2]] + 1):
+    for tick in range(lengths[high] + 1):
         spread = sorted(course[min(tick, len(course) - 1)] for course in courses)
-        bands.append((spread[ends[0]], spread[ends[1]], spread[ends[2]]))
-    return Forecast(len(courses), won, undecided, anyone, down, lengths, bands, made)
+        bands.append((spread[low], spread[median], spread[high]))
+    return Forecast(len(courses), won, undecided, anyone_down, down, lengths, bands, attacks_made)

@@ -66,6 +66,7 @@ class Fight(Value):
 
     @property
     def length(self) -> int:
+        """Returns the number of ticks in which somebody has acted."""
         return self.tick - self.idle - (not self.acted)
 
     def get(self, character: str) -> Combatant | None:

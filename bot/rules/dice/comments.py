@@ -57,5 +57,6 @@ def require_mere_words(roll: str, words: str, marked: str) -> None:
 
 
 def comment(words: str, marked: str) -> str:
+    """Joins the text after a roll, without the punctuation, `#` or `!` that starts it."""
     text = words.lstrip(",:.?") + marked if words.strip() else marked.strip()[1:]
     return " ".join(text.split())

@@ -34,6 +34,7 @@ def _on_the_dice(roll: str, *modifiers: str) -> list[str]:
 
 
 def _one_by_one(roll: str, test: str) -> list[str]:
+    """Spells a test of each die in a pool: `5d10` with `>=7` is `5#d10>=7`."""
     pool = re.fullmatch(r"\s*([0-9]+)(d[0-9%]+)\s*", roll, re.IGNORECASE)
     return [f"{pool[1]}#{pool[2]}{test}"] if pool else []
 
@@ -78,6 +79,7 @@ def _reroll(said: re.Match[str], roll: str) -> list[str]:
 
 
 def _codes(said: re.Match[str], roll: str) -> list[str]:
+    """Respells other bots' short modifiers, such as `ie6`, `min2` or `t7`."""
     spellings = [""]
     for code, faces in re.findall(r"([a-z]+) ?([<>=]*[0-9]+)", said[0].lower()):
         if code in ("t", "cs"):

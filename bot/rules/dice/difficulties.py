@@ -1,7 +1,5 @@
 """Extacy's chart of difficulties, which a check can name as its modifier."""
 
-import re
-
 ACTION_DIE = 25
 SKILL_DIE = 100
 
@@ -22,7 +20,9 @@ DIFFICULTY = (
 
 def difficulty_named(typed: str) -> str:
     """Returns the chart's name for text that matches `DIFFICULTY`."""
-    start = re.sub("^imp", "nea", typed[:3].lower())
+    start = typed[:3].lower()
+    if start == "imp":  # `impossible` is short for Near Impossible
+        start = "nea"
     return next(name for name in DIFFICULTIES if name.lower().startswith(start))
 
 

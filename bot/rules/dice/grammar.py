@@ -59,6 +59,7 @@ def _regex(pattern: str) -> pp.ParserElement:
 
 
 def _dressed(node: Node, signs: str, label: str | None) -> Node:
+    """Wraps the node in the label after it and the signs before it, as in `-1d4[cold]`."""
     if label and label.strip():
         node = Labelled(node, " ".join(label.split()))
     return Negative(node) if signs.count("-") % 2 else node
@@ -86,7 +87,9 @@ def _brackets(_text: str, _at: int, tokens: pp.ParseResults) -> Node:
 
 
 def _chain(links: list[tuple[str, Node]]) -> Node:
-    return Chain(links[0][1], tuple(links[1:])) if len(links) > 1 else links[0][1]
+    """Joins operands, each with the sign before it. The first one's sign is ignored."""
+    _, first = links[0]
+    return Chain(first, tuple(links[1:])) if len(links) > 1 else first
 
 
 def _by_precedence(first: Node, *rest: Any) -> Node:
@@ -223,8 +226,9 @@ def _read(line: str, *, as_roll: bool = False, ranges: bool = False) -> tuple[Ro
         while at < len(line) or not specs:
             spec, length = _roll_spec(line[at:], ranges=ranges)
             if as_roll and (doubt := dialects.false_friend(text[at : at + length], spec)):
-                spellings = [ours.rstrip("; ") for ours in doubt[1]]
-                raise Misspelled(doubt[0], _in_line(spellings, "", line[at + length :]))
+                why, respelled = doubt
+                spellings = [ours.rstrip("; ") for ours in respelled]
+                raise Misspelled(why, _in_line(spellings, "", line[at + length :]))
             specs.append(spec)
             at += length
     except Misspelled as misspelled:

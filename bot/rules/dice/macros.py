@@ -11,6 +11,7 @@ from bot.rules.text.names import fold, tidy
 from bot.rules.text.wording import quote
 
 MAX_MACRO_NAME = 40
+# Words that start with a letter. A hyphen joins two of them, unless a die follows it.
 _WORDS = rf"[^\W\d](?:[\w '’]|-(?=[^\W\d])(?!{DIE}))*"
 
 

@@ -290,6 +290,7 @@ class Avatar(Sheet):
         return any(value > had.get(key, -1) for key, value in self._for_sale().items())
 
     def _for_sale(self) -> dict[tuple[str, str], float]:
+        """Returns each number that `outgrows` compares, keyed by its kind and its name."""
         scores = sorted((w.hit, w.sort.name) for w in self.weapons if w.hit is not None)
         bonuses = sorted((w.hit_bonus, w.sort.name) for w in self.weapons if w.hit_bonus)
         return {

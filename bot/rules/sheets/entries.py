@@ -268,7 +268,8 @@ class Edit(NamedTuple):
     def over(self, entries: Iterable[Entry]) -> list[Entry]:
         kept = (entry for entry in entries if entry.key not in self.removed)
         merged = {entry.key: entry for entry in (*kept, *self.entries)}
-        return list(({key: merged[key] for key in self.order if key in merged} | merged).values())
+        first = {key: merged[key] for key in self.order if key in merged}
+        return list((first | merged).values())
 
 
 def difference(before: Sequence[Entry], after: Sequence[Entry]) -> Edit:

@@ -146,6 +146,7 @@ def _stack_for(parcel: Gear, stacks: Mapping[Sort, str], things: Mapping[str, Ge
 def shares(total: int, holdings: Sequence[int]) -> list[int]:
     """Splits `total` evenly. A remainder goes to the poorest, or is taken from the richest."""
     sign = -1 if total < 0 else 1
-    each, over = divmod(abs(total), len(holdings))
-    odd = set(sorted(range(len(holdings)), key=lambda at: sign * holdings[at])[:over])
-    return [sign * (each + (at in odd)) for at in range(len(holdings))]
+    each, remainder = divmod(abs(total), len(holdings))
+    places = range(len(holdings))
+    one_more = set(sorted(places, key=lambda at: sign * holdings[at])[:remainder])
+    return [sign * (each + 1 if at in one_more else each) for at in places]

@@ -152,17 +152,17 @@ class Sheet(Fighter):
 
         Returns the new sheet and the names of the skipped entries.
         """
-        fixed = before.entries(pools=False)
-        edit = difference(fixed, after.entries(pools=False))
+        original = before.entries(pools=False)
+        edit = difference(original, after.entries(pools=False))
         pools = difference(before.edited(edit).entries(), after.entries()).entries
-        since = difference(fixed, self.entries(pools=False))
+        since = difference(original, self.entries(pools=False))
         moved = {entry.key for entry in since.entries} | since.removed
         entries = tuple(e for e in (*edit.entries, *pools) if e.key not in moved)
         unmade = difference(self.entries(pools=False), after.entries(pools=False))
         wanted = {entry.key for entry in edit.entries} | edit.removed
-        passed = [e.name for e in unmade.entries if e.key in wanted & moved]
-        passed += [e.name for e in since.entries if e.key in edit.removed]
-        return self.edited(Edit(entries, edit.removed - moved, edit.order)), passed
+        skipped = [e.name for e in unmade.entries if e.key in wanted & moved]
+        skipped += [e.name for e in since.entries if e.key in edit.removed]
+        return self.edited(Edit(entries, edit.removed - moved, edit.order)), skipped
 
     def rested(self) -> Self:
         """Returns the sheet with every pool full."""

@@ -39,7 +39,9 @@ def _rolled(dice: str, roll: Roll) -> RollResult:
 def middle_of(dice: str, least: int, most: int) -> int:
     """Returns the middle of what the dice can give. Refuses dice that can pass the limits."""
     unread = Refusal(f"Write {quote(dice)} as plain dice or a range, such as `2d6+1` or `21-30`.")
-    if not re.fullmatch(r"[0-9d%+x*-]{1,40}", dice) or re.search("-[0-9]*d|d[0-9%]+d", dice):
+    only_dice = re.fullmatch(r"[0-9d%+x*-]{1,40}", dice)
+    subtracts_or_drops_dice = re.search("-[0-9]*d|d[0-9%]+d", dice)
+    if not only_dice or subtracts_or_drops_dice:
         raise unread
     lowest, highest = _rolled(dice, lambda _: 1), _rolled(dice, lambda sides: sides)
     if not lowest.spec.dice:
@@ -71,4 +73,5 @@ def dice_among(entries: Iterable[Entry], earlier: Sequence[Unrolled]) -> tuple[U
         for entry in entries
         if isinstance(entry, Rating | Gear) and entry.rolled_with
     }
-    return tuple(({old.key: old for old in earlier if old.key in found} | found).values())
+    first = {old.key: old for old in earlier if old.key in found}
+    return tuple((first | found).values())
