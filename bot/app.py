@@ -70,8 +70,9 @@ class Rollunder(Client):
         """Stops taking new work, and waits briefly for the answers that are under way."""
         self.upkeep.stop()
         self.workers.stop()
-        stopping, self.stopping = self.stopping, True
-        if self.under_way and not stopping:
+        already_stopping = self.stopping
+        self.stopping = True
+        if self.under_way and not already_stopping:
             await asyncio.wait(self.under_way, timeout=_GRACE)
 
     async def close(self) -> None:

@@ -25,7 +25,8 @@ _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # from glibc's malloc.h
 
 async def serve(config: Config, token: str) -> None:
     """Runs the bot until SIGTERM or Ctrl-C, then finishes the answers that are under way."""
-    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    stop = asyncio.Event()
+    loop = asyncio.get_running_loop()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
     _return_freed_memory()

@@ -104,7 +104,8 @@ class Upkeep:
 
     async def _sweep(self) -> None:
         async with self._sweeping:
-            now, database = self._now(), self._client.database
+            now = self._now()
+            database = self._client.database
             self._swept_at = now.days_ago(0)
             with _logging_failure("Today's erasing of servers"):
                 await self._erase_servers(now)
@@ -117,7 +118,8 @@ class Upkeep:
                 await database.flush()
 
     async def _erase_servers(self, now: Now) -> None:
-        database, present = self._client.database, {guild.id for guild in self._client.guilds}
+        database = self._client.database
+        present = {guild.id for guild in self._client.guilds}
         due = await database.transact(
             lambda c: retention.begin_sweep(c, present, self._application, now)
         )

@@ -26,14 +26,18 @@ def find_command(text: str, commands: Mapping[str, Command]) -> tuple[Command, s
 
 def split_values(text: str, names: Iterable[str]) -> dict[str, str]:
     """Splits `name:value` options. Text before the first goes to the first option not given."""
-    unused, values, name, start = list(names), {}, "", 0
+    unused = list(names)
+    values = {}
+    name = ""  # of the option being read; the text before the first has none
+    start = 0
     for mark in re.finditer(r"(?<!\S)(\w+):", text):
         if mark[1] in unused:
             values[name] = text[start : mark.start()].strip()
             name, start = mark[1], mark.end()
             unused.remove(name)
     values[name] = text[start:].strip()
-    if bare := values.pop(""):
+    bare = values.pop("")
+    if bare:
         if not unused:
             raise Mistake(f"There is no option left for {bare!r}.")
         values[unused[0]] = bare

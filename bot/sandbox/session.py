@@ -80,9 +80,9 @@ class Terminal:
             self.console.print(row)
         while self.stage.dice.misfits:
             self.complain(self.stage.dice.misfits.pop(0))
-        for file in (
-            file for message in (*outcome.edited, *outcome.new) for file in message.attachments
-        ):
+        messages = (*outcome.edited, *outcome.new)
+        attachments = [file for message in messages for file in message.attachments]
+        for file in attachments:
             self._downloads = self._downloads or Path(tempfile.mkdtemp(prefix="rollunder-files-"))
             (self._downloads / file.filename).write_bytes(self.stage.files[file.filename])
             self.console.print(f"  Saved as {self._downloads / file.filename}", style="dim")

@@ -93,7 +93,7 @@ class Stage:
             self._enter(place[1], place[2])
         elif given := REFEREE.fullmatch(line.lower()):
             simcord_internals.set_role(
-                self.env, self._member(given[1]), self._referee, on=not given[2]
+                self.env, self._required_member(given[1]), self._referee, on=not given[2]
             )
         elif line and not line.startswith("#"):
             return await self._act(line)
@@ -103,14 +103,15 @@ class Stage:
         if name not in self.channels:
             self.channels[name] = self.server.create_text_channel(name)
         if thread:
-            parent, name = self.channels[name], f"{name}/{thread}"
+            parent = self.channels[name]
+            name = f"{name}/{thread}"
             if name not in self.channels:
                 self.channels[name] = simcord_internals.create_thread(
                     self.env, parent, thread, self.members.values()
                 )
         self.channel = self.channels[name]
 
-    def _member(self, name: str) -> MemberActor:
+    def _required_member(self, name: str) -> MemberActor:
         if name not in self.members:
             raise Mistake(
                 f"Start with who acts ({', '.join(self.members)}), as in `gm: /roll d20`."
@@ -119,7 +120,8 @@ class Stage:
 
     async def _act(self, line: str) -> Outcome:
         said = re.fullmatch(r"(\w+)\s*:\s*(\S.*)", line, re.DOTALL)
-        self._member(name := said[1].lower() if said else "")
+        name = said[1].lower() if said else ""
+        self._required_member(name)
         assert said
         before = {message.id: simcord_internals.state_of(message) for message in self.messages()}
         try:
@@ -132,7 +134,9 @@ class Stage:
         for message in self.messages():
             if message.id not in before:
                 outcome.new.append(message)
-            elif (was := before[message.id]) != (now := simcord_internals.state_of(message)):
+                continue
+            was, now = before[message.id], simcord_internals.state_of(message)
+            if was != now:
                 if _only_the_tracker(was, now):
                     outcome.tracker_only.add(message.id)
                 if _has_a_tracker(now) or message.id not in outcome.tracker_only:
@@ -196,7 +200,8 @@ class Stage:
             OptionType.role: {name.lower().lstrip("@"): r for name, r in self.server.roles.items()},
         }
         if kind in named:
-            if (key := typed.lower().lstrip("@")) not in named[kind]:
+            key = typed.lower().lstrip("@")
+            if key not in named[kind]:
                 raise Mistake(f"{typed!r} should be one of {', '.join(named[kind])}.")
             return named[kind][key]
         try:

@@ -70,7 +70,8 @@ def _styled(stage: Stage, markdown: str) -> Text:
     names = {f"<@{member.id}>": f"@{name}" for name, member in stage.members.items()}
     names |= {channel.mention: f"#{name}" for name, channel in stage.channels.items()}
     names |= {role.mention: f"@{name}" for name, role in stage.server.roles.items()}
-    text, at = Text(), 0
+    text = Text()
+    at = 0
     styles: set[str] = set()
     for mark in _MARKDOWN.finditer(markdown):
         text.append(markdown[at : mark.start()], " ".join(styles))

@@ -51,7 +51,8 @@ class Backups:
 
     def restore(self, backup: Path, now: datetime) -> Restored:
         """Replaces the database with `backup`, and repeats the erasures made since it was taken."""
-        if not (version := checked_version(backup)):
+        version = checked_version(backup)
+        if not version:
             raise StorageError(f"{backup} is empty. Choose one from {self.folder}.")
         staged = _beside(self.database, ".restored")
         _copy(backup, staged)

@@ -68,9 +68,8 @@ class Database:
 
     async def transact(self, work: Callable[[Connection], T], access: Access = Access.WRITING) -> T:
         result = await self._threads[access].run(partial(_transact, work))
-        if (
-            access is Access.LONG_READING
-        ):  # a thread keeps its last job in memory, so replace this large one
+        if access is Access.LONG_READING:
+            # A thread keeps its last job in memory, so replace this large one.
             await self._threads[access].run(id)
         return result
 

@@ -82,7 +82,9 @@ class MemberErasure:
     def __call__(self, store: Store) -> bool:
         forgotten = self._forgotten(store)
         if not forgotten.characters <= self._gone:  # they have a new character, so start again
-            self._gone, self._journal, self._log = forgotten.characters, (0, "", ""), -(2**62)
+            self._gone = forgotten.characters
+            self._journal = (0, "", "")
+            self._log = -(2**62)
         mentioned = re.compile("|".join([str(self._user), *forgotten.characters])).search
         if _rename_a_namesake(store, forgotten):
             return True
@@ -103,7 +105,8 @@ class MemberErasure:
     def _in_journal(
         self, store: Store, forgotten: Forgotten, mentioned: Callable[[str], Any]
     ) -> bool:
-        execute, layouts = store.connection.execute, {layout.table: layout for layout in LAYOUTS}
+        execute = store.connection.execute
+        layouts = {layout.table: layout for layout in LAYOUTS}
         rows = execute(
             "SELECT rowid, number, shelf, key, data FROM journal WHERE server = ? "
             "AND (number, shelf, key) > (?, ?, ?) ORDER BY number, shelf, key LIMIT ?",
@@ -126,23 +129,30 @@ class MemberErasure:
 
     def _in_log(self, store: Store, forgotten: Forgotten, mentioned: Callable[[str], Any]) -> bool:
         """Erases a batch of the log. Entries that undo still needs stay, without the member."""
-        execute, at = store.connection.execute, "WHERE server = ? AND number = ?"
+        execute = store.connection.execute
         rows = execute(
             "SELECT number, user, deeds FROM log WHERE server = ? AND number > ? "
             "ORDER BY number LIMIT ?",
             (store.server, self._log, _AT_ONCE),
         ).fetchall()
         for number, user, events in rows:
-            self._log, where = number, (store.server, number)
+            self._log = number
             theirs = user == self._user
             if not (theirs or mentioned(events)):
                 continue
             left = [] if theirs else forgotten.events_left(logged.from_json(events))
             if not left and not _changes_anything(store, number):
-                execute(f"DELETE FROM log {at}", where)
+                execute("DELETE FROM log WHERE server = ? AND number = ?", (store.server, number))
                 continue
-            changes = (None if theirs else user, logged.to_json(left or forgotten.ERASED))
-            execute(f"UPDATE log SET user = ?, deeds = ? {at}", (*changes, *where))
+            execute(
+                "UPDATE log SET user = ?, deeds = ? WHERE server = ? AND number = ?",
+                (
+                    None if theirs else user,
+                    logged.to_json(left or forgotten.ERASED),
+                    store.server,
+                    number,
+                ),
+            )
         return len(rows) == _AT_ONCE
 
     def _in_ledger(
@@ -189,7 +199,8 @@ def _rename_a_namesake(store: Store, forgotten: Forgotten) -> bool:
 
 def _clear(repository: Repository[Any], forgotten: Forgotten, keys: Iterable[str]) -> None:
     for old in repository.with_ids(keys):
-        if (stays := forgotten.what_stays(old)) is None:
+        stays = forgotten.what_stays(old)
+        if stays is None:
             repository.remove(old)
         elif stays != old:
             repository.put(stays)
@@ -197,7 +208,8 @@ def _clear(repository: Repository[Any], forgotten: Forgotten, keys: Iterable[str
 
 
 def _in_play(store: Store, forgotten: Forgotten, mentioned: Callable[[str], Any]) -> None:
-    user, execute = forgotten.user, store.connection.execute
+    user = forgotten.user
+    execute = store.connection.execute
     fights = store.fights.naming(forgotten.characters)
     for layout in LAYOUTS:
         rows = execute(f"SELECT key, data FROM {layout.table} WHERE server = ?", (store.server,))

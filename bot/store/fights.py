@@ -35,10 +35,10 @@ class Fights:
         def casters(fight: Fight | None) -> set[str]:
             return {c.id for c in fight.combatants if c.casting} if fight else set()
 
-        was, now = self._rosters.as_it_was, self._rosters.get
-        return [
-            who for key in self._rosters.before for who in casters(was(key)) - casters(now(key))
-        ]
+        ended: list[str] = []
+        for key in self._rosters.before:
+            ended += casters(self._rosters.as_it_was(key)) - casters(self._rosters.get(key))
+        return ended
 
     def announced_before(self, channel: int) -> str:
         turns = self._turns.as_it_was(channel)

@@ -39,14 +39,17 @@ def write(store: Store, entry: LogEntry, rooms: Iterable[int]) -> int:
         connection.execute("INSERT INTO log_seats VALUES (?, ?, ?)", (server, number, room))
     if entry.undoer == Undoer.NOBODY and entry.undoes is None:
         return number
-    before_rows = (
-        (server, number, repository.layout.table, row.key, old and old.data)
-        for repository in store.opened.values()
-        for old, new in repository.changes()
-        if (row := old or new) and not (repository.layout is OFFERS and _is_personal(row))
-    )
-    connection.executemany("INSERT INTO journal VALUES (?, ?, ?, ?, ?)", before_rows)
+    connection.executemany("INSERT INTO journal VALUES (?, ?, ?, ?, ?)", _to_journal(store, number))
     return number
+
+
+def _to_journal(store: Store, number: int) -> Iterator[tuple[int, int, str, str, str | None]]:
+    for repository in store.opened.values():
+        layout = repository.layout
+        for old, new in repository.changes():
+            row = old or new
+            if row and not (layout is OFFERS and _is_personal(row)):
+                yield store.server, number, layout.table, row.key, old.data if old else None
 
 
 def _is_personal(offer: Row) -> bool:

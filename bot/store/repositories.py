@@ -137,7 +137,8 @@ class Repository(Generic[R]):
     # Reading
 
     def get(self, key: object) -> R | None:
-        if (key := str(key)) not in self._records and (row := self.row(key)):
+        key = str(key)
+        if key not in self._records and (row := self.row(key)):
             self._records[key] = self.view(self.layout.load(row.data))
         return self._records.get(key)
 
@@ -197,7 +198,8 @@ class Repository(Generic[R]):
     # Writing
 
     def put(self, record: R) -> R:
-        layout, row = self.layout, self.layout.row(record)
+        layout = self.layout
+        row = layout.row(record)
         old = self.row(row.key)
         self._note(row.key, row)
         self._records[row.key] = record
@@ -211,7 +213,8 @@ class Repository(Generic[R]):
         """Journals a record that is not stored, so that undoing this transaction brings it in."""
         self._begin_writing()
         row = self.layout.row(record)
-        self.before[row.key], self._rows[row.key] = row, None
+        self.before[row.key] = row
+        self._rows[row.key] = None
 
     def remove(self, record: R) -> None:
         self.write({str(self.layout.key(record)): None})

@@ -24,8 +24,10 @@ class LaterDatabases:
 
     def owner_after(self, server: int, user: int, character: str) -> int | None:
         """Returns who owned the character after `user` was erased, or `user` if nobody did."""
-        known = reversed(self.owners.get(erasure.fingerprint(server, user), []))
-        return next((o[server, character] for o in known if (server, character) in o), user)
+        for owners in reversed(self.owners.get(erasure.fingerprint(server, user), [])):
+            if (server, character) in owners:
+                return owners[server, character]
+        return user
 
 
 def learn_from(databases: Iterable[Path]) -> LaterDatabases:
@@ -82,8 +84,6 @@ def _held(connection: Connection, version: int) -> Iterator[tuple[int, int]]:
             ("naturals", "user"),
             ("macros", "owner"),
             ("characters", "owner"),
-        ]
-        sources += [
             ("ledger", "json_extract(data, '$.by')"),
             ("offers", "json_extract(data, '$.user')"),
         ]
@@ -96,10 +96,11 @@ def _hand_over(
 ) -> None:
     """Gives away again each character that the member had given away before being erased."""
     execute = connection.execute
+    where = "WHERE server = ?2 AND key = ?3"
     for table in ("characters", "departed") if version > 1 else ("characters",):
         query = f"SELECT key FROM {table} WHERE server = ? AND owner = ?"
         for (key,) in execute(query, (server, user)).fetchall():
-            owner, where = since.owner_after(server, user, key), "WHERE server = ?2 AND key = ?3"
+            owner = since.owner_after(server, user, key)
             if owner == user:
                 continue
             execute(f"UPDATE {table} SET owner = ?1 {where}", (owner, server, key))
@@ -117,14 +118,16 @@ def _erase_in_an_older_format(connection: Connection, version: int, server: int,
 
     Others' actions from before the member's last trace stay in the log, but cannot be undone.
     """
-    execute, ids = connection.execute, {"server": server, "user": user}
+    execute = connection.execute
+    ids = {"server": server, "user": user}
     rows = execute(
         "SELECT key, owner, 1e18 AS number FROM characters WHERE server = :server UNION ALL "
         "SELECT key, json_extract(data, '$.owner'), number FROM journal WHERE server = :server "
         "AND shelf = 'characters' AND data IS NOT NULL ORDER BY number",
         ids,
     )
-    gone = [key for key, owner in {key: owner for key, owner, _ in rows}.items() if owner == user]
+    last_owners = {key: owner for key, owner, _ in rows}
+    gone = [key for key, owner in last_owners.items() if owner == user]
     mentioned = re.compile("|".join([str(user), *gone])).search
     connection.create_function("mentioned", 1, lambda text: bool(mentioned(str(text))))
     names = old_names.OldNames(connection, server)
@@ -157,7 +160,8 @@ def _erase_in_an_older_format(connection: Connection, version: int, server: int,
     if version == 1:
         conditions["naturals"] = "user = :user"
     else:
-        conditions["members"], conditions["departed"] = "user = :user", "owner = :user"
+        conditions["members"] = "user = :user"
+        conditions["departed"] = "owner = :user"
         conditions["uploads"] = "user = :user OR mentioned(data)"
     for table, condition in conditions.items():
         execute(f"DELETE FROM {table} WHERE server = :server AND ({condition})", ids)

@@ -103,7 +103,8 @@ def servers(connection: Connection) -> list[int]:
 
 def sweep_some(connection: Connection, server: int, now: Now) -> bool:
     """Deletes some of what has been kept long enough, and says whether there may be more."""
-    execute, oldest = connection.execute, now.days_ago(log.KEPT_DAYS)
+    execute = connection.execute
+    oldest = now.days_ago(log.KEPT_DAYS)
     # Entries are numbered by age, so the first that is young enough ends the search.
     entries = execute(
         "DELETE FROM log WHERE server = ?1 AND at < ?2 AND number IN "

@@ -154,7 +154,8 @@ def _explain(error: Exception) -> Card:
 
 
 async def _perform(interaction: Interaction, work: Work, access: Access, handle: Handle) -> Reply:
-    client, asker = interaction.client, caller_of(interaction)
+    client = interaction.client
+    asker = caller_of(interaction)
     erased = False
 
     async def transact(work: Work, caller: Caller, access: Access) -> Reply:
@@ -192,7 +193,8 @@ async def _answer_with(interaction: Interaction, work: Work, access: Access) -> 
 async def _answer(
     interaction: Interaction, work: Callable[[Handle], Awaitable[Reply]], *, may_write: bool
 ) -> None:
-    client, age = interaction.client, age_of(interaction)
+    client = interaction.client
+    age = age_of(interaction)
     if client.stopping:
         await deliver(interaction, Reply(refusal(RESTARTING)))
         return
@@ -228,9 +230,8 @@ async def _save(interaction: Interaction, offer: Offer) -> None:
     caller = caller_of(interaction)
 
     def save(connection: Connection) -> None:
-        Table(Store(connection, caller.server), caller, interaction.client.roll).store.make_offer(
-            offer
-        )
+        table = Table(Store(connection, caller.server), caller, interaction.client.roll)
+        table.store.make_offer(offer)
 
     try:
         await interaction.client.database.transact(save)

@@ -31,7 +31,8 @@ log = logging.getLogger(__name__)
 
 async def deliver(interaction: Interaction, reply: Reply) -> None:
     """Sends every part of a reply, even if Discord refuses an earlier part."""
-    here, trackers = interaction.channel_id or 0, interaction.client.trackers
+    here = interaction.channel_id or 0
+    trackers = interaction.client.trackers
     if isinstance(reply.answer, Form):
         with tolerating_discord():
             await _open(interaction, reply.answer)
@@ -112,7 +113,8 @@ async def _answer_command(interaction: Interaction, card: Card) -> SentMessage |
 async def _answer_press(
     interaction: Interaction, pressed: discord.Message, card: Card, reply: Reply
 ) -> SentMessage | None:
-    client, on_private = interaction.client, pressed.flags.ephemeral
+    client = interaction.client
+    on_private = pressed.flags.ephemeral
     spent = [b.key for b in buttons_on(pressed) if reply.marks.get(b.key) is Mark.SPENT]
     if card.private == on_private and (card.replaces == pressed.id or (spent and on_private)):
         lock = client.editing(pressed.id)
@@ -163,7 +165,8 @@ async def _notify(interaction: Interaction, channel: int, card: Card) -> SentMes
 
 
 def _remember(interaction: Interaction, sent: SentMessage, reply: Reply) -> None:
-    recent, keys = interaction.client.recent, {button.key for button in sent.buttons}
+    recent = interaction.client.recent
+    keys = {button.key for button in sent.buttons}
     if sent.private and any(button.id.startswith(f"{Verb.GO}|") for button in sent.buttons):
         recent.add(interaction.guild_id or 0, keys, sent)
     elif reply.key and not sent.private:

@@ -11,13 +11,16 @@ from bot.ui.sent import SentMessage
 
 
 async def mark_cards(interaction: Interaction, marks: Mapping[str, Mark | Card]) -> None:
-    client, pressed = interaction.client, interaction.message and interaction.message.id
+    client = interaction.client
+    pressed = interaction.message.id if interaction.message else None
     for key, mark in marks.items():
         for sent in client.recent.get(interaction.guild_id or 0, key):
             with tolerating_discord():
                 if sent.private:  # a panel, which has done its work
                     await _delete(client, sent)
-                elif (changes := _changes(sent, key, mark)) and sent.message != pressed:
+                    continue
+                changes = _changes(sent, key, mark)
+                if changes and sent.message != pressed:
                     async with client.editing(sent.message):
                         await sent.edit(client, **changes)
 

@@ -62,10 +62,8 @@ def view_of(selects: Sequence[Select], buttons: Sequence[Button]) -> discord.ui.
     # Spread the buttons evenly, at most four to a row if possible, since a phone wraps five.
     rows = min(ceil(len(buttons) / 4), 5 - len(selects))
     for index, (label, custom_id, tone) in enumerate(buttons):
-        style, row = (
-            _STYLES.get(tone, discord.ButtonStyle.secondary),
-            len(selects) + index * rows // len(buttons),
-        )
+        style = _STYLES.get(tone, discord.ButtonStyle.secondary)
+        row = len(selects) + index * rows // len(buttons)
         view.add_item(
             discord.ui.Button(label=shorten(label, 80), custom_id=custom_id, style=style, row=row)
         )
@@ -93,7 +91,8 @@ def _files(card: Card) -> list[discord.File]:
 
 def _shown(card: Card) -> tuple[list[discord.Embed], discord.ui.View | None]:
     """Returns a message's embeds and controls. A blank card shows only the tracker on it."""
-    if not (tracker := card.tracker):
+    tracker = card.tracker
+    if not tracker:
         return [_embed(card)], view_of(card.selects, card.buttons)
     cards = [tracker] if card.is_blank else [card, tracker]
     return list(map(_embed, cards)), view_of((), tracker.buttons)

@@ -153,7 +153,8 @@ async def _post_in_reply(interaction: Interaction, card: Card) -> SentMessage:
             message = response.message_id
         else:
             message = (await retrying(interaction.original_response)).id
-    channel, now = interaction.channel_id or 0, discord.utils.utcnow()
+    channel = interaction.channel_id or 0
+    now = discord.utils.utcnow()
     return SentMessage(
         channel, message, interaction.token, now, card.buttons, card.pings, card.private
     )

@@ -60,7 +60,8 @@ async def refresh(interaction: Interaction, live: LiveTracker, pings: Sequence[i
 async def before_replying_to(interaction: Interaction, pressed: discord.Message) -> None:
     """Keeps a pressed tracker's message, or the answer would be a reply to a deleted one."""
     live = interaction.client.trackers.get(pressed.channel.id)
-    if not (live and (showing := live.showing_on(pressed.id))):
+    showing = live.showing_on(pressed.id) if live else None
+    if not (live and showing):
         return
     showing.replied_to = True
     if not (can_post(interaction) or showing.sent.has_token):  # only this press can edit it
@@ -90,12 +91,14 @@ async def _tidy(client: Client, live: LiveTracker) -> bool:
     await _retire(client, live, live.messages[:-1] if live.card else live.messages[:])
     async with live.tidying:
         last = live.messages[-1] if live.card and live.messages else None
-        if last and last.card and (current := live.to_show) and not live.is_current:
+        current = live.to_show
+        if last and last.card and current and not live.is_current:
             card = last.card.carrying(current)
             if not (last.card.can_carry(current) and await _edited(client, last, card)):
                 live.give_up_on(last)
                 return False
-        if (message := last.sent.message if last else None) != live.saved:
+        message = last.sent.message if last else None
+        if message != live.saved:
             await _save(client, live, message)
     return True
 

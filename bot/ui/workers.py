@@ -64,7 +64,8 @@ class Workers:
 
     def take_over(self, message: int, handle: Handle) -> None:
         """Stops any earlier work whose result was to be drawn on that message."""
-        if (earlier := self._drawing.get(message)) and earlier is not handle:
+        earlier = self._drawing.get(message)
+        if earlier and earlier is not handle:
             earlier.stop()
         self._drawing[message] = handle
 
