@@ -63,8 +63,10 @@ class Rollunder(Client):
                 command.allowed_installs = None
 
     def _set_host_contact(self) -> None:
-        owner = self.application and (self.application.team or self.application.owner)
-        self.host = self.config.contact or (f"{owner.name}, on Discord" if owner else "")
+        owner = (self.application.team or self.application.owner) if self.application else None
+        self.host = self.config.contact
+        if owner and not self.host:
+            self.host = f"{owner.name}, on Discord"
 
     async def finish_up(self) -> None:
         """Stops taking new work, and waits briefly for the answers that are under way."""

@@ -83,7 +83,9 @@ def restore(file: Path, config_file: Path | None) -> None:
         told.append("Erasures made since the backup could not be read, and need making again.")
     elif erasures:
         told.append(f"Erasures made since the backup, and now again: {erasures}.")
-    click.echo(" ".join([*told, f"What it replaced is {kept}."] if kept else told))
+    if kept:
+        told.append(f"What it replaced is {kept}.")
+    click.echo(" ".join(told))
 
 
 @main.command()

@@ -53,10 +53,11 @@ class LineCompleter(Completer):
                 *(f"choose {choice['label']}" for choice in choices),
                 *(f"/{c} " for c in stage.commands),
             ]
+        last_word = rest.rpartition(" ")[2]
+        if said[1] == f"/{command.qualified_name}":  # no space follows the command yet
+            return last_word, []
         options = [f"{option.display_name}:" for option in command.parameters]
-        return rest.rpartition(" ")[2], [
-            o for o in options if o not in rest and said[1] != f"/{command.qualified_name}"
-        ]
+        return last_word, [option for option in options if option not in rest]
 
 
 async def typed_lines(stage: Stage) -> AsyncIterator[str]:

@@ -120,9 +120,7 @@ async def play(
         elif not script and sys.stdin.isatty():
             terminal.console.print(HOW_TO)
             async for line in typed_lines(stage):
-                await (
-                    terminal.play("gm: /help") if line.strip() == "help" else terminal.play(line)
-                )
+                await terminal.play("gm: /help" if line.strip() == "help" else line)
             return True
         elif not (script or demo):
             await terminal.play_script(terminal.read(sys.stdin.buffer))

@@ -116,8 +116,8 @@ class MemberErasure:
             self._journal = number, table, key
             if not mentioned(f"{key} {data}"):
                 continue
-            before = data and layouts[table].model.model_validate_json(data)
-            stays = before and forgotten.what_stays(before)
+            before = layouts[table].load(data) if data else None
+            stays = forgotten.what_stays(before) if before else None
             if stays is None:
                 execute("DELETE FROM journal WHERE rowid = ?", (row,))
             elif stays != before:
@@ -164,7 +164,8 @@ class MemberErasure:
             (store.server, self._ledger, 5 * _AT_ONCE),
         ).fetchall()
         _clear(store.ledger, forgotten, [key for key, data in rows if mentioned(data)])
-        self._ledger = rows[-1][0] if rows else self._ledger
+        if rows:
+            self._ledger = rows[-1][0]
         return len(rows) == 5 * _AT_ONCE
 
 

@@ -14,8 +14,10 @@ class Fights:
     def get(self, channel: int) -> Fight | None:
         self._rosters.read_all()  # a server has few fights, and every change asks who is in them
         roster = self._rosters.get(channel)
-        turns = roster and self._turns.get(channel)
-        return turns.in_fight(roster) if roster and turns else None
+        if not roster:
+            return None
+        turns = self._turns.get(channel)
+        return turns.in_fight(roster) if turns else None
 
     def put(self, fight: Fight) -> Fight:
         """Saves the fight. Its turns row is always written, so its undos stay in order."""

@@ -144,7 +144,7 @@ def rows_before(store: Store, entry: LogEntry) -> RowsBefore:
     )
     for table, key, data in store.connection.execute(query, _parameters(store, entry)):
         layout = layouts[table]
-        before_rows[table][key] = data and layout.row(layout.model.model_validate_json(data))
+        before_rows[table][key] = layout.row(layout.load(data)) if data else None
     return before_rows
 
 

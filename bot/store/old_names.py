@@ -16,6 +16,7 @@ _PLACES = {
     "log": "deeds",
 }
 _THING = re.compile(r'"(?:name|item)":("(?:[^"\\]|\\.)*")')
+_AFTER_THE_OWNER = re.compile(r"'s (.+?)(?: #[0-9]+)?")  # `'s sword #2` gives `sword`
 
 
 class Namesake(NamedTuple):
@@ -55,7 +56,9 @@ class OldNames:
         taken = set(map(fold, things))
         for thing in sorted(name for name in things if "'s " in name):
             owners = list(self._name.finditer(thing))
-            rest = owners and re.fullmatch(r"'s (.+?)(?: #[0-9]+)?", thing[owners[-1].end() :])
+            if not owners:
+                continue
+            rest = _AFTER_THE_OWNER.fullmatch(thing[owners[-1].end() :])
             if rest and (rest[1] in things or rest[1].endswith("…")):
                 plain = f"unclaimed {rest[1][:60]}"
                 names = chain([plain], (f"{plain} #{number}" for number in count(2)))

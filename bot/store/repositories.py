@@ -205,8 +205,8 @@ class Repository(Generic[R]):
         self._records[row.key] = record
         if old is None:
             self._connection.execute(layout.insert, (self._server, row.key, *row.columns, row.data))
-            return record
-        self._connection.execute(layout.update, (*row.columns, row.data, self._server, row.key))
+        else:
+            self._connection.execute(layout.update, (*row.columns, row.data, self._server, row.key))
         return record
 
     def leave_for_undo(self, record: R) -> None:
@@ -248,7 +248,7 @@ class Repository(Generic[R]):
     def as_it_was(self, key: object) -> R | None:
         """Returns the record as it was when the transaction began."""
         row = self.before.get(str(key), self.row(str(key)))
-        return row and self.layout.load(row.data)
+        return self.layout.load(row.data) if row else None
 
 
 def conditions(columns: Iterable[str]) -> str:

@@ -76,7 +76,10 @@ class Store:
     def changed_characters(self) -> Iterator[tuple[Listing | None, Listing | None]]:
         """Yields each character that has been written, as it was and as it is."""
         changes = self.characters.changes()
-        return ((old and listing_of(old), new and listing_of(new)) for old, new in changes)
+        return (
+            (listing_of(old) if old else None, listing_of(new) if new else None)
+            for old, new in changes
+        )
 
     def begin_writing(self) -> None:
         """Makes sure of the server's row before the first write. Adding a member creates it."""
@@ -105,7 +108,8 @@ class Store:
 
     def member_name(self, user: int) -> str | None:
         query = "SELECT name FROM members WHERE server = ? AND user = ?"
-        return next((name for (name,) in self.connection.execute(query, (self.server, user))), None)
+        row = self.connection.execute(query, (self.server, user)).fetchone()
+        return row[0] if row else None
 
     def listings(self, **columns: object) -> list[Listing]:
         """Returns the characters with these values in their columns, oldest first."""
@@ -177,9 +181,8 @@ class Store:
 
     def tracker(self, channel: int) -> TrackerMessage:
         query = "SELECT nullif(message, 0), warned FROM trackers WHERE server = ? AND channel = ?"
-        return TrackerMessage(
-            *self.connection.execute(query, (self.server, channel)).fetchone() or ()
-        )
+        row = self.connection.execute(query, (self.server, channel)).fetchone()
+        return TrackerMessage(*row) if row else TrackerMessage()
 
     def set_tracker(self, channel: int, tracker: TrackerMessage) -> None:
         self.begin_writing()

@@ -180,7 +180,7 @@ def _note(client: Client, caller: Caller, reply: Reply, handle: Handle) -> None:
     """Does what must happen in the order of the transactions, before anything is sent."""
     for update in reply.tracker_updates:
         client.trackers.note(caller.server, update)
-    redraws = isinstance(reply.answer, InWorker) and reply.answer.sharper
+    redraws = isinstance(reply.answer, InWorker) and bool(reply.answer.sharper)
     if caller.message and (redraws or reply.saved):
         client.workers.take_over(caller.message, handle)
 

@@ -46,5 +46,7 @@ def lacking(interaction: Interaction) -> tuple[str, ...]:
     if missing or not (isinstance(channel, discord.Thread) and channel.is_private()):
         return missing
     # Permissions do not show an invitation, but Discord tells a bot only of threads that it is in.
-    invited = interaction.guild and interaction.guild.get_thread(channel.id)
-    return () if invited and channel.id not in interaction.client.shut_out else (_INVITATION,)
+    guild = interaction.guild
+    if guild and guild.get_thread(channel.id) and channel.id not in interaction.client.shut_out:
+        return ()
+    return (_INVITATION,)

@@ -37,6 +37,11 @@ def _changes(sent: SentMessage, key: str, mark: Mark | Card) -> dict[str, Any]:
         return as_edit(mark)
     if mark is Mark.REDONE:
         return mentioning(sent.pings)
-    sent.buttons = tuple(button for button in had if mark is Mark.SPENT and button.key != key)
+    if mark is Mark.SPENT:
+        sent.buttons = tuple(button for button in had if button.key != key)
+    else:
+        sent.buttons = ()
     changes = with_only(sent.buttons, sent.embeds) if len(sent.buttons) < len(had) else {}
-    return changes | mentioning(sent.pings, "↩ **Undone**") if mark is Mark.UNDONE else changes
+    if mark is Mark.UNDONE:
+        changes |= mentioning(sent.pings, "↩ **Undone**")
+    return changes

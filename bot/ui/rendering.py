@@ -84,9 +84,9 @@ def buttons_on(message: discord.Message) -> list[Button]:
 
 def _files(card: Card) -> list[discord.File]:
     file = card.file
-    return (
-        [discord.File(io.BytesIO(file.data), file.name, description=file.alt_text)] if file else []
-    )
+    if not file:
+        return []
+    return [discord.File(io.BytesIO(file.data), file.name, description=file.alt_text)]
 
 
 def _shown(card: Card) -> tuple[list[discord.Embed], discord.ui.View | None]:
@@ -115,7 +115,9 @@ def as_new(card: Card) -> dict[str, Any]:
         message["view"] = view
     if card.file:
         message["files"] = _files(card)
-    return message | mentioning(card.pings) if card.pings else message  # an embed pings nobody
+    if card.pings:
+        message |= mentioning(card.pings)  # an embed pings nobody
+    return message
 
 
 def with_only(buttons: Sequence[Button], embeds: Sequence[discord.Embed]) -> dict[str, Any]:

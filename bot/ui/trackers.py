@@ -41,7 +41,7 @@ class LiveTracker:
     def shown(self) -> Card | None:
         """Returns the tracker as the channel now sees it, if that is known."""
         card = self.messages[-1].card if self.messages else None
-        return card and card.tracker
+        return card.tracker if card else None
 
     @property
     def is_current(self) -> bool:
@@ -81,7 +81,7 @@ class Trackers:
         if channel not in self._live:
             known = [Showing(SentMessage(channel, message), None)] if message else []
             self._live[channel] = LiveTracker(server, channel, messages=known, saved=message)
-        self._live[channel].card = card and replace(card, pings=())
+        self._live[channel].card = replace(card, pings=()) if card else None
 
     def drop_if_over(self, live: LiveTracker) -> None:
         if not (live.card or live.messages) and self._live.get(live.channel) is live:

@@ -33,8 +33,9 @@ QUIET = 1.0  # seconds without another roll, after which the tracker moves down
 def with_tracker(card: Card, live: LiveTracker | None, pings: Sequence[int]) -> Card:
     """Returns an action's last public card with the turn's pings and, if it fits, the tracker."""
     shown = live.to_show if live else None
-    rides = shown and not card.tracker and card.can_carry(shown)
-    return (card.carrying(shown) if rides else card).pinging(pings)
+    if shown and not card.tracker and card.can_carry(shown):
+        card = card.carrying(shown)
+    return card.pinging(pings)
 
 
 def alone(live: LiveTracker | None) -> Card:
