@@ -78,14 +78,14 @@ def restore(file: Path, config_file: Path | None) -> None:
     config = load_config(config_file)
     with sole_use(config.database):
         kept, erasures = config.backups.restore(file, datetime.now(UTC))
-    told = [f"Restored {config.database}."]
+    sentences = [f"Restored {config.database}."]
     if erasures is None:
-        told.append("Erasures made since the backup could not be read, and need making again.")
+        sentences.append("Erasures made since the backup could not be read, and need making again.")
     elif erasures:
-        told.append(f"Erasures made since the backup, and now again: {erasures}.")
+        sentences.append(f"Erasures made since the backup, and now again: {erasures}.")
     if kept:
-        told.append(f"What it replaced is {kept}.")
-    click.echo(" ".join(told))
+        sentences.append(f"What it replaced is {kept}.")
+    click.echo(" ".join(sentences))
 
 
 @main.command()

@@ -73,7 +73,7 @@ def _read(file: Path) -> dict[str, Any]:
             raise ConfigError(
                 f"{file} is over {_MAX_FILE:,} bytes. Start from config.example.toml."
             )
-        reading = worker.Job(partial(decode, file.read_bytes()), 5, "")
+        reading = worker.Job(partial(decode, file.read_bytes()), seconds=5, too_much="")
         values = tomllib.loads("\n".join(worker.run(reading).text.splitlines()))
     except OSError as error:
         raise ConfigError(f"Cannot read {file} ({error.strerror}). Check its path.") from None

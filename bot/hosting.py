@@ -67,9 +67,9 @@ def _explained(bot: Rollunder) -> Iterator[None]:
                 "and set the new one."
             ) from None
         if isinstance(error, discord.HTTPException) and error.status < 500:
-            told = " ".join(str(error).split())[:300]
+            why = " ".join(str(error).split())[:300]
             raise ConfigError(
-                f"Discord refused the start-up ({told}). Check the application's Installation page "
+                f"Discord refused the start-up ({why}). Check the application's Installation page "
                 "in the developer portal: Guild Install must be on."
             ) from None
         # If its first connection fails, discord.py raises AttributeError over the real cause.
@@ -78,5 +78,5 @@ def _explained(bot: Rollunder) -> Iterator[None]:
             raise
         if isinstance(cause, aiohttp.ClientConnectorCertificateError):
             raise ConfigError(_NO_CERTIFICATES) from None
-        told = " ".join(str(cause).split())[:200]
-        raise ConfigError(f"Cannot reach Discord ({told}). Check the network and retry.") from None
+        why = " ".join(str(cause).split())[:200]
+        raise ConfigError(f"Cannot reach Discord ({why}). Check the network and retry.") from None

@@ -6,6 +6,8 @@ from typing import Any
 
 from discord import app_commands
 
+_OPTION_NAME = re.compile(r"(?<!\S)(\w+):")
+
 
 class Mistake(Exception):
     """A line that the sandbox cannot play."""
@@ -30,7 +32,7 @@ def split_values(text: str, names: Iterable[str]) -> dict[str, str]:
     values = {}
     name = ""  # of the option being read; the text before the first has none
     start = 0
-    for mark in re.finditer(r"(?<!\S)(\w+):", text):
+    for mark in _OPTION_NAME.finditer(text):
         if mark[1] in unused:
             values[name] = text[start : mark.start()].strip()
             name, start = mark[1], mark.end()

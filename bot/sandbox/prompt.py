@@ -35,6 +35,7 @@ class LineCompleter(Completer):
                 yield Completion(choice, -len(typed))
 
     def _choices(self, line: str) -> tuple[str, list[str]]:
+        """Returns the end of the line that is being completed, and what could go there."""
         stage = self.stage
         said = re.fullmatch(r"\w+:\s*(.*)", line)
         if not said:
@@ -46,7 +47,7 @@ class LineCompleter(Completer):
         try:
             command, rest = find_command(said[1] or "?", stage.commands)
         except Mistake:
-            latest = stage.messages()[:-6:-1]
+            latest = stage.messages()[-5:][::-1]
             choices = (o for m in latest for select in selects_of(m) for o in select["options"])
             return said[1], [
                 *(f"[{button['label']}]" for m in latest for button in buttons_of(m)),

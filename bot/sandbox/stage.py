@@ -21,6 +21,8 @@ from bot.sandbox.lines import Command, Mistake, find_command, split_values
 MEMBERS = ("gm", "player1", "player2", "player3")
 DICE = re.compile(r"dice((?:[\s,]+[0-9]{1,9})*)", re.IGNORECASE)
 REFEREE = re.compile(r"(\w+) is (not )?a referee", re.IGNORECASE)
+_IN_CHANNEL_OR_THREAD = re.compile(r"in\s+#?([\w-]{1,50})(?:/([\w-]{1,50}))?")
+_MEMBER_AND_TEXT = re.compile(r"(\w+)\s*:\s*(\S.*)", re.DOTALL)
 _YES_OR_NO = {"true": True, "yes": True, "false": False, "no": False}
 
 
@@ -71,7 +73,7 @@ class Stage:
         }
         self.files: dict[str, bytes] = {}
         """The files that the bot has sent, by name. A later command can attach them."""
-        self._forms: dict[str, InteractionResult] = {}
+        self._forms: dict[str, InteractionResult] = {}  # each member's open form, by their name
 
     @property
     def commands(self) -> dict[str, Command]:
@@ -89,7 +91,7 @@ class Stage:
         line = line.strip()
         if faces := DICE.fullmatch(line):
             self.dice.faces = deque(map(int, re.findall(r"[0-9]+", faces[1])))
-        elif place := re.fullmatch(r"in\s+#?([\w-]{1,50})(?:/([\w-]{1,50}))?", line.lower()):
+        elif place := _IN_CHANNEL_OR_THREAD.fullmatch(line.lower()):
             self._enter(place[1], place[2])
         elif given := REFEREE.fullmatch(line.lower()):
             simcord_internals.set_role(
@@ -119,7 +121,7 @@ class Stage:
         return self.members[name]
 
     async def _act(self, line: str) -> Outcome:
-        said = re.fullmatch(r"(\w+)\s*:\s*(\S.*)", line, re.DOTALL)
+        said = _MEMBER_AND_TEXT.fullmatch(line)
         name = said[1].lower() if said else ""
         self._required_member(name)
         assert said

@@ -31,12 +31,12 @@ async def _play(stage: Stage, member: str, text: str) -> InteractionResult | Non
     try:
         outcome = await stage.play(f"{member}: {text}" if text.startswith("/") else text)
     except Mistake as mistake:
-        told = str(mistake)
+        reply = str(mistake)
     else:
         if outcome.result:
             return outcome.result
-        told = f"Noted: {text}."
-    simcord_internals.post_as_bot(stage.env, stage.channel, told)
+        reply = f"Noted: {text}."
+    simcord_internals.post_as_bot(stage.env, stage.channel, reply)
     return None
 
 

@@ -70,6 +70,7 @@ class Backups:
         return Restored(kept, None if since.erasures is None else repeated)
 
     def _new_path(self, kind: str, now: datetime) -> Path:
+        """Names a backup like `rollunder-20250131T235959.00-daily.db`. `00` counts in a second."""
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         stem = f"{self.database.stem}-{now:%Y%m%dT%H%M%S}"
         taken = [

@@ -75,6 +75,7 @@ class MemberErasure:
     def __init__(self, user: int) -> None:
         self._user = user
         self._gone: frozenset[str] = frozenset()
+        # The last key that has been reached in each table.
         self._journal: tuple[int, str, str] = (0, "", "")
         self._log = -(2**62)
         self._ledger = ""

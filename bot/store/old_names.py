@@ -15,7 +15,8 @@ _PLACES = {
     **dict.fromkeys(["characters", "stashes", "fights", "offers", "journal"], "data"),
     "log": "deeds",
 }
-_THING = re.compile(r'"(?:name|item)":("(?:[^"\\]|\\.)*")')
+# The JSON string, with its quotes, under a `name` or `item` key.
+_QUOTED_NAME = re.compile(r'"(?:name|item)":("(?:[^"\\]|\\.)*")')
 _AFTER_THE_OWNER = re.compile(r"'s (.+?)(?: #[0-9]+)?")  # `'s sword #2` gives `sword`
 
 
@@ -70,7 +71,7 @@ class OldNames:
         for table, column in _places_in(self._connection):
             query = f"SELECT {column} FROM {table} WHERE server = ? AND {column} IS NOT NULL"
             for (text,) in self._connection.execute(query, (self._server,)):
-                yield from map(json.loads, _THING.findall(text))
+                yield from map(json.loads, _QUOTED_NAME.findall(text))
 
 
 def _places_in(connection: Connection) -> list[tuple[str, str]]:

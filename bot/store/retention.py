@@ -68,12 +68,12 @@ def begin_sweep(
     execute = connection.execute
     execute("UPDATE clock SET at = ?", (now.discord,))
     execute("UPDATE servers SET used_at = ? WHERE used_at IS NULL", (now.latest,))
-    for server, member, left_at in execute(
+    for server, noted_by, left_at in execute(
         "SELECT server, application, left_at FROM servers"
     ).fetchall():
-        if server in present and (member != application or left_at):
+        if server in present and (noted_by != application or left_at):
             note_membership(connection, server, application, None)
-        elif server not in present and member == application and not left_at:
+        elif server not in present and noted_by == application and not left_at:
             note_membership(connection, server, application, now.latest)
     execute("DELETE FROM erasures WHERE at < ?", (now.days_ago(DAYS_UNUSED),))
     return due(connection, application, now)

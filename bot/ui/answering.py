@@ -94,8 +94,8 @@ async def act_sparingly(
     """Runs `act` under a rate limit. It is for odds, which cost the host the most."""
     now = discord.utils.utcnow().timestamp()
     if interaction.client.odds_cooldown.update_rate_limit(interaction, now):
-        told = f"You can ask for odds {ODDS_PER_MINUTE} times a minute. Wait a little."
-        await deliver(interaction, Reply(refusal(told)))
+        message = f"You can ask for odds {ODDS_PER_MINUTE} times a minute. Wait a little."
+        await deliver(interaction, Reply(refusal(message)))
     else:
         await act(interaction, action, *args, **options)
 
@@ -134,9 +134,9 @@ async def on_component(interaction: Interaction) -> None:
 async def on_command_error(interaction: Interaction, error: Exception) -> None:
     """Reports an error that escaped `_answer`, from before the action ran or after it was saved."""
     log.error("A command failed", exc_info=error)
-    told = "Something went wrong on my side. `/log` shows what was saved."
+    message = "Something went wrong on my side. `/log` shows what was saved."
     with tolerating_discord():
-        await post(interaction, refusal(told))  # a new message, as the answer may be out already
+        await post(interaction, refusal(message))  # posted, as the answer may be out already
 
 
 def _explain(error: Exception) -> Card:

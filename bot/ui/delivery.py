@@ -91,8 +91,8 @@ async def _answer(interaction: Interaction, card: Card, reply: Reply) -> SentMes
             raise
         log.warning("Discord did not take an answer: %s", error)
     if card.private or card.replaces:
-        told = f"{interaction.user.display_name}, that was saved, but my answer was lost."
-        card = receipt(f"{told} `/log` shows it.").pinging([interaction.user.id])
+        notice = f"{interaction.user.display_name}, that was saved, but my answer was lost."
+        card = receipt(f"{notice} `/log` shows it.").pinging([interaction.user.id])
     return await post_in_channel(interaction, card, interaction.channel_id or 0)
 
 
@@ -116,7 +116,8 @@ async def _answer_press(
     client = interaction.client
     on_private = pressed.flags.ephemeral
     spent = [b.key for b in buttons_on(pressed) if reply.marks.get(b.key) is Mark.SPENT]
-    if card.private == on_private and (card.replaces == pressed.id or (spent and on_private)):
+    takes_its_place = card.replaces == pressed.id or (bool(spent) and on_private)
+    if card.private == on_private and takes_its_place:
         lock = client.editing(pressed.id)
         if lock.locked():
             await defer(interaction)

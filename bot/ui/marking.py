@@ -19,7 +19,7 @@ async def mark_cards(interaction: Interaction, marks: Mapping[str, Mark | Card])
                 if sent.private:  # a panel, which has done its work
                     await _delete(client, sent)
                     continue
-                changes = _changes(sent, key, mark)
+                changes = _apply_mark(sent, key, mark)
                 if changes and sent.message != pressed:
                     async with client.editing(sent.message):
                         await sent.edit(client, **changes)
@@ -30,7 +30,8 @@ async def _delete(client: Client, panel: SentMessage) -> None:
         await panel.delete(client)
 
 
-def _changes(sent: SentMessage, key: str, mark: Mark | Card) -> dict[str, Any]:
+def _apply_mark(sent: SentMessage, key: str, mark: Mark | Card) -> dict[str, Any]:
+    """Updates what is remembered of the message, and returns the edit that shows the mark."""
     had = sent.buttons
     if isinstance(mark, Card):
         sent.buttons = mark.buttons

@@ -12,6 +12,7 @@ from bot.cards.card import Button
 
 _TOKEN_LASTS = timedelta(minutes=14)
 _REMEMBERED = 1_000  # keys
+_CARDS_PER_KEY = 10
 
 
 T = TypeVar("T")
@@ -75,7 +76,8 @@ class RecentCards:
     def add(self, server: int, keys: Iterable[str], sent: SentMessage) -> None:
         for key in keys:
             cards = self._cards.setdefault((server, key), [])
-            cards[:] = [*cards[-9:], sent]
+            cards.append(sent)
+            del cards[:-_CARDS_PER_KEY]
         while len(self._cards) > _REMEMBERED:
             self._cards.popitem(last=False)
 
