@@ -28,6 +28,7 @@ class DryRun(NamedTuple):
 
 
 def _use(use: str, game: str) -> str:
+    """Returns a column's use in the game's own words."""
     words = GAMES[game].blank.words
     own: dict[str, str] = {
         Use.ABILITY: words.ability,

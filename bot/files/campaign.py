@@ -179,6 +179,7 @@ def _json(text: str) -> Any:
 
 
 def _lone_surrogate(text: str) -> str | None:
+    # Matches a whole surrogate pair, or half of one (in the group), or any other escape.
     escapes = re.finditer(r"(?i)\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\.", text)
     return next((escape[1] for escape in escapes if escape[1]), None)
 

@@ -21,13 +21,17 @@ KINDS: dict[str, Kind] = {
     Use.ARMOR: Kind.ARMOR,
     Use.SUPPLY: Kind.SUPPLY,
 }
+ITEM_AND_VALUE = re.compile(r"[^\W\d].*[0-9]")  # what follows the count in `2 claws d6`
 _EMPTY = ("", "-", "--", "n/a", "na", "none", "nil", "null", "nan", "?")
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+# The warning for each pattern.
 _FAULTS = {
+    # `4/20/2024`, `2024-04-20`, `4/20/24`, `20-Apr` or `Apr-20`
     rf"[0-9]{{1,4}}([-/.])[0-9]{{1,2}}\1[0-9]{{4}}|[0-9]{{4}}-[0-9]{{2}}-[0-9]{{2}}(?: .*)?"
     rf"|[0-9]{{1,2}}/[0-9]{{1,2}}/[0-9]{{2}}|[0-9]{{1,2}}[-. ]+{_MONTH}\.?(?:[- ][0-9]+)?"
     rf"|{_MONTH}[-. ]+[0-9]{{1,4}}": "That is a date. If it was a range such as 4-20, format the "
     "column as text and type it again.",
+    # `#DIV/0!`, `#N/A`, `###` or `Err:502`
     r"#(?:[a-z/0]+[!?]|n/a|#+)|err:[0-9]+": "That is an error in the spreadsheet.",
     r"=.+": "That formula has no value. Open the file in a spreadsheet, and save it again.",
 }
@@ -107,6 +111,4 @@ def is_a_heading(title: str) -> bool:
 
 def _is_a_list(parsed: ParsedEntry) -> bool:
     """Returns whether the cell names its own items, as in `bite d8` or `2 claws d6`."""
-    return not parsed.has_value or bool(
-        parsed.number and re.match(r"[^\W\d].*[0-9]", parsed.leftover)
-    )
+    return not parsed.has_value or bool(parsed.number and ITEM_AND_VALUE.match(parsed.leftover))

@@ -4,7 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from bot.files.cells import KINDS, UNTITLED, fault_in, is_a_heading, is_empty, name_in, parse_cell
+from bot.files.cells import (
+    ITEM_AND_VALUE,
+    KINDS,
+    UNTITLED,
+    fault_in,
+    is_a_heading,
+    is_empty,
+    name_in,
+    parse_cell,
+)
 from bot.files.headers import Grid, is_name_title, title_key
 from bot.files.stat_blocks import says_whether_npc
 from bot.records.imports import Column, Use
@@ -18,6 +27,7 @@ from bot.rules.text.vocabulary import MEASURES, sounds_counted, sounds_like_a_we
 _SAMPLE = 40  # cells
 _CURRENT, _GREATEST = "current|curr?|now|left|remaining", "maximum|max|total|full"
 _WEAPON = r"(?:attack|weapon)s?"
+# A title such as `attack 2`, `weapon name` or `weapon #1 damage`.
 _ARMS = re.compile(rf"{_WEAPON}[ #]*[0-9]*(?: name)?|(?:{_WEAPON}[ #]*[0-9]* )?{HARM}[ #]*[0-9]*")
 
 
@@ -97,7 +107,7 @@ def _guess(title: str, cells: Sequence[str], sheet: Sheet, context: Context) -> 
     # One cell of each form stands for the rest, so `2` is not missed among `25%` and `40%`.
     forms = {re.sub("[0-9]", "9", cell): cell for cell in cells if not fault_in(cell)}
     values = [parse_cell(cell, title, name) for cell in list(forms.values())[:_SAMPLE]]
-    values = [s for s in values if s.has_value and not re.match(r"[^\W\d].*[0-9]", s.leftover)]
+    values = [p for p in values if p.has_value and not ITEM_AND_VALUE.match(p.leftover)]
     scores = [parsed for parsed in values if not parsed.dice]
     if (is_a_heading(key) or key == "routine") and not values:
         return Use.ENTRIES, True

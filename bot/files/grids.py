@@ -27,6 +27,7 @@ class GridRow(NamedTuple):
 
 
 def counted(rows: Iterable[GridRow]) -> list[GridRow]:
+    """Returns the rows as a list, and refuses them as soon as they pass a size limit."""
     kept, cells = [], 0
     for row in rows:
         kept.append(row)
@@ -56,6 +57,7 @@ def is_all_a_table(text: str) -> bool:
 
 def csv_rows(text: str, separator: str, *, strict: bool) -> Iterator[GridRow]:
     """Yields the rows that are not empty. Unless `strict`, an open quote swallows the rest."""
+    # A Markdown table has a row such as `|---|:--:|` under its header.
     markdown = separator == "|" and re.search(r"(?m)^[ |:]*-[-: ]*\|[-:| ]*\r?$", text)
     if markdown:  # the bars at a row's edges may be left off, and quotes mean nothing
         text = re.sub(r"(?m)^[ \t]*\||\*\*", "", text)

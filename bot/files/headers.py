@@ -12,6 +12,7 @@ from bot.rules.reading.stat_block import HEADINGS
 from bot.rules.text.names import fold
 
 _BEINGS = "creature|monster|character|avatar|hero|npc|foe|enemy|beast|unit|mob"
+# `name`, `monster name`, `npcs` or `title`.
 _NAME_TITLE = re.compile(rf"(?:(?:{_BEINGS})s? ?)?names?|(?:{_BEINGS})s?|title")
 
 
@@ -59,6 +60,7 @@ def _is_a_header(row: GridRow) -> bool:
 
 
 def grid_of(rows: Sequence[GridRow]) -> Grid | None:
+    """Returns the table in these rows, whether its titles run across or down, or None."""
     top = [row for row in rows[:HEADER_WITHIN] if len(row.cells) > 1]
     if not top:
         return None

@@ -73,6 +73,7 @@ def read_grid(
 
 
 def _label(row: GridRow) -> str:
+    """Returns the row's first filled cell, folded, such as `total`."""
     return fold(next(cell for cell in row.cells if cell)[:20]).rstrip(":")
 
 

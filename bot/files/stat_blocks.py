@@ -19,6 +19,7 @@ from bot.rules.text.dice import AMOUNT, has_dice
 from bot.rules.text.names import MAX_NAME, fold, matching
 from bot.rules.text.wording import quote
 
+# `game: extacy`, `npc = yes` or `merits 700`.
 _ABOUT_ENTRY = re.compile(r"(?i)(?:(name|game|npc|type|merits) ?[:=]|(merits)(?= [-0-9])) ?(.*)")
 # A name may have commas in it if it is quoted, or if no entry follows it on its line.
 _NAME_ROW = re.compile(
@@ -140,6 +141,7 @@ def given_away(names: Iterable[str]) -> str | None:
 
 
 def portable(about: dict[str, str], edit: Edit, game: str) -> FileCharacter:
+    """Returns a new character. `about` has its `name`, and any `npc`, `type` or `merits`."""
     ratings = (entry for entry in edit.entries if isinstance(entry, Rating))
     return FileCharacter.model_validate(
         {

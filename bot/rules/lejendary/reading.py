@@ -50,6 +50,7 @@ KNOWN = {
 USUAL_DICE = "d20"
 USUAL_SCORES = range(20, 201)  # a new Ability starts at 20
 
+# `Order: Soldier`, `Race Ilf`, `Repute 3` or `9th rank`.
 _DETAIL = re.compile(
     rf"(?P<name>{'|'.join(DETAILS)})"
     r"(?: ?[:=] ?(?P<text>.+)| (?P<bare>[^0-9]+|[0-9]+(?:st|nd|rd|th)?))"
@@ -57,6 +58,7 @@ _DETAIL = re.compile(
     re.IGNORECASE,
 )
 _ABILITY = rf"(?P<ability>{'|'.join(POWER_ABILITIES)}?)"
+# `VII`, `grade 7`, or a Grade's name.
 _GRADE = rf"(?P<word>grade:? )?(?P<grade>[ivx]+|[0-9]+|{'|'.join(g.name for g in GRADES.values())})"
 _MARKS = {
     **dict.fromkeys(["harms", "harm", "damage"], "harms"),
@@ -64,6 +66,7 @@ _MARKS = {
     **dict.fromkeys(["pierces", "pierce", "piercing"], "pierces"),
     "erased": "erased",
 }
+# `Fire Lance enchantment VII 4d6 harms`, or with the Ability after the Grade, or left out.
 _POWER_FORMS = [
     re.compile(rf"(?P<name>.+?)[-:=( ]+{middle}(?: grade)?(?P<rest>[,:() ].*)?", re.IGNORECASE)
     for middle in (

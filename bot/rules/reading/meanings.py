@@ -56,7 +56,7 @@ class Proposed(NamedTuple):
     text: str
     choice: str
     entries: tuple[Entry, ...]  # what that choice adds
-    others: Mapping[str, tuple[Entry, ...]] = {}
+    others: Mapping[str, tuple[Entry, ...]] = {}  # what each other choice would add
     why: str = ""  # what kept it from being read as it seems to be meant
     under: Heading | None = None  # where it was typed
 
@@ -344,6 +344,7 @@ def _tidy_dice(typed: str) -> str:
 
 
 def pool(name: str, parsed: ParsedEntry, least: int = 1) -> Rating:
+    """Reads `60` or `48/60`. `least` is 1 for health, which may fall below 0, and otherwise 0."""
     *current, top = (part.strip() for part in parsed.number.split("/"))
     maximum = parsed.whole(least, MAX_POOL, top)
     now = parsed.whole(-MAX_POOL * least, maximum, current[0]) if current else None

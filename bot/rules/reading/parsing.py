@@ -84,53 +84,68 @@ class ParsedEntry(NamedTuple):
         return number
 
 
+# `35`, `-2` or `1,500`. A fraction such as the `.5` of `10.5` is outside the group.
 _INTEGER = r"(-?(?:[0-9]{1,12}|[0-9]{1,3}(?:[, '][0-9]{3}){1,3}))(?:[.,][0-9]{1,2})?"
 _COUNT = r"[0-9]+(?:,[0-9]{3})*"
 _POINTS = r"(?:pts?|points?)\b\.?"
 _ARMOR = r"(?:soak|armou?r|protection)"
-_MEASURE = rf"""[0-9][0-9.,]*[- ]?(?:(?:{MEASURES})\b\.?|['"’])"""
-_TO_HIT = r" ?%? to hit(?![ :]*[-+]?[0-9])"
-_GAP = re.compile(r"(?:[\s,:=()\[\]]|- )*")
+_MEASURE = rf"""[0-9][0-9.,]*[- ]?(?:(?:{MEASURES})\b\.?|['"’])"""  # `50 ft` or `10'`
+_TO_HIT = r" ?%? to hit(?![ :]*[-+]?[0-9])"  # the end of `+5% to hit`, but not of `+5 to hit 60`
+_GAP = re.compile(r"(?:[\s,:=()\[\]]|- )*")  # what may stand between facts
 # Each group names the field that it fills. The first pattern that fits wins.
 _FACTS = [
     re.compile(rf"(?:{pattern})(?![\w!%]|[.,/][0-9])", re.IGNORECASE)
     for pattern in (
+        # `uses arrows`, `uses 3 bullets`
         rf"uses:? (?:(?P<uses_each>[0-9]+)x? (?!(?:times|{MEASURES})\b))?"
         rf"(?P<uses>{QUOTED}|[^\W\d]"
         rf"(?:(?! hit ?[-+]?[0-9]| [-+x][0-9]| {DICE})[^(),])*+)",
+        # `hit +10`, `+10 to hit`
         r"(?:to )?hit ?%? ?[:=]? ?(?P<hit_bonus>\+ ?[0-9]+|-[0-9]+)(?: ?%)?",
         rf"(?P<hit_bonus>[-+][0-9]+){_TO_HIT}",
+        # `hit 55%`, `55% to hit`
         r"(?:to )?hit ?%? ?[:=]? ?(?P<hit>[0-9]+)(?: ?%)?",
         r"(?P<hit>[0-9]+) ?% (?:to )?hit(?![ :]*[0-9])",
+        # `x2d6`, `x20`, `20x`
         rf"[x×](?P<quantity>{DICE})",
         rf"[x×*] ?(?P<quantity>{_COUNT})",
         rf"(?P<quantity>{_COUNT}) ?[x×]",
+        # `(20 arrows)`
         rf"(?<=\()(?P<rounds>{_COUNT}) (?P<uses>{AMMUNITION})(?=\))",
+        # `40-60%`
         rf"(?P<dice>{RANGE}) ?(?P<unit>%)",
+        # `2d6+1`, `harm 3-20`, `d8 points of damage`
         rf"(?:{HARM}:? )?(?P<dice>(?:[0-9]+\+)?(?:{DIE}|[0-9]+ ?- ?[0-9]+)"
         rf"(?:(?! [-+][0-9]+{_TO_HIT}) ?[-+] ?(?:{DIE}|[0-9]+))*)"
         rf"(?: ?{_POINTS})?(?: (?:of )?(?P<means>{HARM})(?![ :]*[0-9]))?",
+        # `5 damage`
         rf"(?P<dice>[0-9]+)(?: ?{_POINTS})? (?:of )?(?P<means>{HARM})(?![ :]*[0-9])",
+        # `(soak 20%)`
         rf"(?<=\()(?P<means>{_ARMOR}):? (?P<number>[0-9]+)(?: ?(?P<unit>%))?",
+        # `35`, `55+5`, `48/60`, `20%`, `4 points of natural armor`
         r"(?P<number>-?[0-9]+(?:[.,'][0-9]+| [0-9]{3}$)*(?:\+[0-9]+)*(?: ?/ ?[0-9][0-9,]*)?)"
         rf"(?:[- ]?(?P<unit>%|{_POINTS}))?\*?"
         rf"(?: (?:of )?(?:natural )?(?P<means>{_ARMOR})(?![ :]*[0-9]))?",
+        # These follow a value, as in `shield 2 spare` and `potion 2d4 heals`.
         r"(?<=[0-9%)] )(?P<spare>spare)",
         r"(?:(?<=[0-9)] )|(?<=[0-9] \())"
         r"(?P<does>harms(?: (?:and )?pierces)?|heals|healing(?![ :]*[0-9]+\b(?!-)))",
     )
 ]
 _SIGN = f"[{''.join(CURRENCY_SIGNS)}]"
+# `$50`, `2d6 gp` or `purse: 1,500 gold`.
 _MONEY = re.compile(
     rf"(?:(?:money|cash|purse|coins?|wealth|treasure|loot):? )?(?:(?P<sign>{_SIGN}) ?"
     rf"(?P<sum>{DICE}|{_COUNT})"
     rf"|(?P<count>{DICE}|{_COUNT}) ?(?P<coin>{_SIGN}|{COINS}))",
     re.IGNORECASE,
 )
+# The start of `12 arrows`, `3x rope` or `60% Stealth`, but not of `50 ft rope`.
 _NUMBER_FIRST = re.compile(
     rf"(?!{_MEASURE})(?P<number>{_COUNT})(?:(?P<times> ?[x×])|(?P<unit>%))? (?=[^\W\d])",
     re.IGNORECASE,
 )
+# A colon, an equals sign, a die, or a number that is a word by itself, such as `12`, `x3` or `40%`.
 _VALUE_INSIDE = re.compile(rf"[:=]|(?<![^\s(])[-+x×]?[0-9][0-9.,/-]*[%k]?(?![^\s)])|\b{DIE}")
 
 
@@ -158,6 +173,7 @@ def parse_entry(text: str, known: Container[str], names: Container[str] = ()) ->
         ]
     if name := re.match(QUOTED, text):
         return [after_name(ParsedEntry(text, unquoted(name[0])), name.end())]
+    # Each match is a name and its number, as in `H28`, or else one stray character with no name.
     glued = re.findall(r"([^\W\d_]+)([0-9][-0-9.]*%?)(?:[ /]+|$)|(.)", normalized(text))
     if glued and all(fold(name) in known for name, _, _ in glued):  # as in `H28/P15`
         return [parse_entry(f"{name} {number}", known)[0] for name, number, _ in glued]
@@ -177,6 +193,7 @@ def parse_entry(text: str, known: Container[str], names: Container[str] = ()) ->
 
 
 def _ends_of_name(text: str, known: Container[str]) -> Iterator[int]:
+    """Yields each index where the name could end: before a fact, and at the end of the text."""
     keys = normalized(text)
     for gap in re.finditer(r"(?:[\s,:=(\[]|(?<= )- )+", keys):
         name, rest = keys[: gap.start()], keys[gap.end() :]

@@ -76,6 +76,7 @@ class Reading(NamedTuple):
 
 
 def with_choice(choices: Mapping[str, str], place: int, choice: str) -> dict[str, str]:
+    """Returns the choices, which are by typed text, with the one at index `place` changed."""
     return {text: choice if at == place else old for at, (text, old) in enumerate(choices.items())}
 
 
@@ -93,7 +94,7 @@ class EntryCollector:
         """Without `merging`, what is read replaces the sheet's entries, as in a form."""
         self._sheet, self._review = sheet, review
         self._gathered = Gathered(sheet, sheet.entries(pools=False) if merging else [])
-        self._typed: dict[Key, str] = {}
+        self._typed: dict[Key, str] = {}  # the text that each entry was read from
         self._lines = 0
         self._after_a_note = False
         self._proposals: list[Proposed] = []
@@ -117,6 +118,7 @@ class EntryCollector:
             kinds.setdefault(fold(entry.name), []).append(kind_of(entry))
             names[fold(entry.name)] = entry.name
         typed = fold(" ".join(line.text for line in lines))
+        # Those on the sheet, and those typed here with a score, as in `theurgy 55`.
         casts_with = [
             ability
             for ability in game.POWER_ABILITIES
@@ -196,6 +198,7 @@ class EntryCollector:
 
     def _add_routine(self, line: Line, text: str) -> None:
         """Adds a routine, which ends before the first entry that has a value of its own."""
+        # Splits `bite, claw and claw` or `bite/claw then tail`.
         parts = re.findall(rf"({QUOTED}|.+?)(?: ?[,/] ?| (?:and|then|&) |$)", text)
         named = list(takewhile(_names_a_weapon, parts))
         if not named:

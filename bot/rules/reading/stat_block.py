@@ -70,15 +70,17 @@ def unquoted(text: str) -> str:
 
 
 def _heading(words: Iterable[str]) -> str:
+    """Returns a pattern for any of the words as a heading, as in `gear:` or `## Gear`."""
     return rf"[#*_ ]*(?:{'|'.join(words)})[*_ \t]*(?:[:=][*_]*+|(?=\n|$))"
 
 
 def _token(name: str, pattern: str) -> pp.ParserElement:
+    """Returns a parser that gives `(name, text)` for the text that the pattern matches."""
     regex = pp.Regex(pattern, re.IGNORECASE | re.DOTALL).leave_whitespace()
     return regex.add_parse_action(lambda _text, _at, tokens: [(name, tokens[0])])
 
 
-_BULLET = r"(?:[*·◦▪‣●]+ ?|(?:[-–—+>]|[0-9]{1,2}[.)]) )(?=\S)"
+_BULLET = r"(?:[*·◦▪‣●]+ ?|(?:[-–—+>]|[0-9]{1,2}[.)]) )(?=\S)"  # `* `, `- ` or `1. `
 _NOTES = _heading(word for word, heading in HEADINGS.items() if heading is Heading.NOTES)
 _END_OF_NOTES = r"[,;|\n]\s*" + _heading([*_OWN_HEADINGS, "worn", "carried"])
 # `Weapons: 55` and `Power: 40` are scores, but `Weapons: 2 daggers d4` is a list.
@@ -100,13 +102,17 @@ _IN_ENTRY = (
     rf"(?!{_FULL_STOP})"
     r"[^,;|•，；、\n]|(?<=[0-9]),(?=[0-9]{3}(?![0-9])|[0-9]+[ \t]*(?:[,;|\n]|$))"
 )
+# A whole row with no digits and over six words, such as `It lurks in caves and eats the lost.`
 _PROSE = r"(?<=\n)(?=[^\n]{0,300}?(?:\b[^\W\d]+ ){6})[^\n0-9]++(?=\n|$)"
+# `notes: "Shy, but loyal"` or, without quotes, everything up to the next heading.
 _NOTES_AND_TEXT = (
     rf"(?:{_BULLET})?{_NOTES}(?:(?!{_END_OF_NOTES})\s)*+"
     rf'(?:"(?:[^"]|"")*+"(?=[ \t]*(?:[,;|\n]|$))|(?:(?!{_END_OF_NOTES}).)*+)'
 )
+# A row such as `Dark Lore 40%`.
 _ROW_LIKE_AN_ENTRY = rf"(?m)\n[-* ]*(?:[^\W\d]+:? ){{1,3}}{AMOUNT}%?$"
-_DAMAGE = rf"{HARM}:? {AMOUNT}.*|{DICE}(?: {HARM})?"
+_DAMAGE = rf"{HARM}:? {AMOUNT}.*|{DICE}(?: {HARM})?"  # `harm 3-20` or `1d6 damage`
+# Three or more scores, as in `(H 40, P 30, S 10)`.
 _SCORES_IN_BRACKETS = r" ?\(((?:[^\W\d]{1,12}:? ?[0-9][0-9.]*+%?[,;]? ?){3,})\)"
 _BLOCK = (
     _token("gap", rf"(?:[\s,;|•，；、]|{_FULL_STOP})+")

@@ -21,6 +21,7 @@ def read_thing(typed: str, blank: Sheet) -> Gear:
     text = " ".join(typed.split())
     if re.fullmatch(QUOTED, text):
         return Gear(name=tidy(unquoted(text)))
+    # `potion heals 2d4` becomes `potion 2d4 heals`.
     text = re.sub(rf"(?i) (heals|harms(?: pierces)?) ({AMOUNT}\S*)$", r" \2 \1", text)
     for parsed in _ways_to_split(text):
         if parsed.quantity:
@@ -29,9 +30,9 @@ def read_thing(typed: str, blank: Sheet) -> Gear:
             thing, *unread = entries_of(parsed, kind, blank.reader)
             if isinstance(thing, Gear) and not unread:
                 return thing
-    bare = re.sub(r"^[0-9][0-9,]* | [0-9][0-9,]*$", "", normalized(text))
-    if len(bare) < len(text) and words.is_a_supply(bare):
-        question = f"For so many, give the name as {quote(bare)} and the number in `change`."
+    uncounted = re.sub(r"^[0-9][0-9,]* | [0-9][0-9,]*$", "", normalized(text))  # `20 arrows`
+    if len(uncounted) < len(text) and words.is_a_supply(uncounted):
+        question = f"For so many, give the name as {quote(uncounted)} and the number in `change`."
         raise Ask(question, "name", {"It is all a name": quoted(text)})
     if re.search(rf"\b{DIE}\b", normalized(text)):
         question = f"I can't read the dice in {quote(text)}. They go last, as in `sword d8+1`."
