@@ -34,7 +34,8 @@ def whole_line(line: Line) -> Entry | ParsedEntry | None:
 
 def named_kind(parsed: ParsedEntry, line: Line) -> Kind | None:
     name = fold(parsed.name)
-    known, percent = KNOWN.get(name), parsed.unit == "%"
+    known = KNOWN.get(name)
+    percent = parsed.unit == "%"
     if name == "damage" and parsed.dice:
         return Kind.WEAPON
     if known in RATINGS and line.heading is not Heading.ABILITIES and _is_rolled(known, parsed):
@@ -44,10 +45,9 @@ def named_kind(parsed: ParsedEntry, line: Line) -> Kind | None:
     if known == "Soak" or name == "studded leather":  # `armor 2` is points, from another game
         return Kind.ARMOR if percent or (name == "soak" and not parsed.unit) else None
     if known in STATS:  # Con may be Constitution, or a swindler's skill
-        in_skills = line.heading is Heading.ABILITIES
-        return (
-            Kind.ABILITY if in_skills and percent else None if percent or in_skills else Kind.RATING
-        )
+        if line.heading is Heading.ABILITIES:
+            return Kind.ABILITY if percent else None
+        return None if percent else Kind.RATING
     return Kind.RATING if known and not (parsed.means or (percent and known == "HP")) else None
 
 

@@ -89,12 +89,17 @@ def whole_line(line: Line) -> Entry | ParsedEntry | None:
         if placed and (re.fullmatch(QUOTED, text) or not runs_on):
             return Detail(name=name, text=tidy(unquoted(text)))
     keys = normalized(line.text) if len(line.text) <= MAX_ENTRY and not line.kind else ""
-    forms = filter(None, (form.fullmatch(keys) for form in _POWER_FORMS))
-    return next(filter(None, (_parsed_power(line, parts) for parts in forms)), None)
+    for form in _POWER_FORMS:
+        parts = form.fullmatch(keys)
+        if parts and (power := _parsed_power(line, parts)):
+            return power
+    return None
 
 
 def _parsed_power(line: Line, parts: re.Match[str]) -> ParsedEntry | None:
-    headed, typed = line.heading is Heading.POWERS, parts["grade"]
+    """Returns the Power in a match of `_POWER_FORMS`, or None if it is likelier something else."""
+    headed = line.heading is Heading.POWERS
+    typed = parts["grade"]
     numeral = re.fullmatch("[IVX]+", typed) or (parts["ability"] and not typed.isdigit())
     name = line.text[: parts.end("name")]
     # Elsewhere, `Dark Sorcery 40` is an Ability, and `Sword of Good` and `Mk II rifle` are gear.
@@ -140,7 +145,9 @@ def named_kind(parsed: ParsedEntry, line: Line) -> Kind | None:
         return Kind.ARMOR
     if known in ("Health", "Speed", "AEP", "Tablets") and parsed.unit == "%":
         return None
-    return None if parsed.means else Kind.ABILITY if known in ABILITIES else Kind.RATING
+    if parsed.means:
+        return None
+    return Kind.ABILITY if known in ABILITIES else Kind.RATING
 
 
 def fits(parsed: ParsedEntry, kind: Kind) -> bool:
@@ -162,9 +169,9 @@ def entry(parsed: ParsedEntry, kind: Kind) -> Entry:
         return _power(parsed)
     if kind is Kind.ARMOR and parsed.unit == "%":
         raise Refusal("Armor here is points, not a percentage, as in `armor 4`.")
-    own = known == "Armor" and kind is Kind.ARMOR and not parsed.quoted
-    named = parsed._replace(name="Armor") if own else parsed
-    return meanings.gear(named, kind, MAX_SCORE, USUAL_DICE)
+    if known == "Armor" and kind is Kind.ARMOR and not parsed.quoted:
+        parsed = parsed._replace(name="Armor")
+    return meanings.gear(parsed, kind, MAX_SCORE, USUAL_DICE)
 
 
 def _power(parsed: ParsedEntry) -> Power:

@@ -50,7 +50,8 @@ def meaning(
     parsed: ParsedEntry, line: Line, context: Context, chosen: str | None
 ) -> Sure | Proposed:
     """Returns the entry as sure or as a proposal. `chosen` is the review's choice, if any."""
-    game, why = context.game, ""
+    game = context.game
+    why = ""
     if parsed.grade and not parsed.ability and len(context.casts_with) == 1:
         parsed = parsed._replace(ability=context.casts_with[0])
     kind = stated(parsed, line, game, context.kinds.get(fold(parsed.name), ()))
@@ -64,25 +65,20 @@ def meaning(
         else:
             if chosen is None and is_all_read(parsed, entries):
                 return Sure(entries)
-    possible = {}
+    possible: dict[str, tuple[Entry, ...]] = {}  # what each choice that fits would add
     choices = _choices(parsed, line, context, kind, why)
     for choice in dict.fromkeys([chosen, *choices] if chosen else choices):
         with suppress(Refusal):
             possible[choice] = as_chosen(parsed, choice, context)
-    choice = next(iter(possible))
-    return Proposed(
-        parsed.text,
-        choice,
-        possible.pop(choice),
-        possible,
-        why or advice(parsed, game),
-        line.heading,
-    )
+    likeliest = next(iter(possible))
+    entries = possible.pop(likeliest)
+    why = why or advice(parsed, game)
+    return Proposed(parsed.text, likeliest, entries, possible, why, line.heading)
 
 
 def is_all_read(parsed: ParsedEntry, entries: Sequence[Entry]) -> bool:
-    kept = entries[0].value % 1 if isinstance(entries[0], Rating) else 0
-    return len(entries) == 1 and parsed.fraction == kept and not parsed.guessed
+    fraction_kept = entries[0].value % 1 if isinstance(entries[0], Rating) else 0
+    return len(entries) == 1 and parsed.fraction == fraction_kept and not parsed.guessed
 
 
 def _choices(
@@ -90,9 +86,8 @@ def _choices(
 ) -> Iterator[str]:
     """Yields every choice that might work, likeliest first."""
     game = context.game
-    powers = [f"{Kind.POWER} {ability} {parsed.grade}" for ability in context.casts_with]
     if parsed.grade and not parsed.ability:
-        yield from powers
+        yield from (f"{Kind.POWER} {ability} {parsed.grade}" for ability in context.casts_with)
     earlier = context.earlier.get(fold(parsed.name))
     if earlier and stated(parsed, line, game, [earlier]) is earlier:
         yield earlier
@@ -134,7 +129,7 @@ def _adds_to_a_supply(parsed: ParsedEntry) -> bool:
 
 def as_chosen(parsed: ParsedEntry, choice: str, context: Context) -> tuple[Entry, ...]:
     """Returns the entries that the choice makes, or raises a `Refusal` if it does not fit."""
-    game, (word, *power) = context.game, choice.split(" ")
+    game = context.game
     if choice == LEAVE_OUT:
         return ()
     if choice == NEAR:
@@ -143,6 +138,7 @@ def as_chosen(parsed: ParsedEntry, choice: str, context: Context) -> tuple[Entry
         if not (kind := stated(renamed, Line(None, ""), game, met)):
             raise Refusal("It does not take that value.")
         return entries_of(renamed, kind, game)
+    word, *power = choice.split(" ")
     if word not in list(Kind):
         raise Refusal("That is a choice of an earlier release.")
     if power:

@@ -17,19 +17,20 @@ S = TypeVar("S", bound=Sheet)
 def read_form(shown: Sheet, boxes: Mapping[Heading, str], review: Review = UNREVIEWED) -> Reading:
     """Reads the boxes as changes to the sheet `shown`. Unchanged rows are not parsed again."""
     before = shown.entries(pools=False)
-    rows = {(entry.heading, shown.written(entry)): entry for entry in before}
-    entries = EntryCollector(shown, review, merging=False)
+    shown_rows = {(entry.heading, shown.written(entry)): entry for entry in before}
+    collector = EntryCollector(shown, review, merging=False)
     for heading, text in boxes.items():
-        fresh: list[str] = []
+        changed_rows: list[str] = []
         for row in [text] if heading is Heading.NOTES else text.splitlines():
-            if entry := rows.pop((heading, row.strip()), None):
-                entries.add_lines(read("\n".join(fresh), heading))
-                entries.keep(entry)
-                fresh = []
+            unchanged = shown_rows.pop((heading, row.strip()), None)
+            if unchanged:
+                collector.add_lines(read("\n".join(changed_rows), heading))
+                collector.keep(unchanged)
+                changed_rows = []
             else:
-                fresh.append(row)
-        entries.add_lines(read("\n".join(fresh), heading))
-    reading = entries.reading()
+                changed_rows.append(row)
+        collector.add_lines(read("\n".join(changed_rows), heading))
+    reading = collector.reading()
     return reading._replace(if_accepted=difference(before, reading.if_accepted.over(())))
 
 
@@ -41,7 +42,9 @@ def as_form(sheet: S, reading: Reading) -> tuple[S, dict[Heading, str]]:
     unread = [p for p in reading.distinct if p.why and p.choice == Kind.NOTE and "\n" not in p.text]
     before = sheet.entries(pools=False)
     entries = reading.if_accepted.over(before)
-    boxes, unshown = {}, set()
+    notes_key = Notes(text="").key
+    boxes = {}
+    unshown = set()
     for heading in sheet.words.headings:
         own = [entry for entry in entries if entry.heading is heading]
         old = [entry for entry in own if entry in before]
@@ -49,13 +52,14 @@ def as_form(sheet: S, reading: Reading) -> tuple[S, dict[Heading, str]]:
         for entry in own:
             is_read_again = entry not in old and heading is not Heading.NOTES
             rows[entry.key] = readable(entry, sheet) if is_read_again else sheet.written(entry)
-        if (notes := Notes(text="").key) in rows:
-            kept = (row for row in rows[notes].split("\n") if all(p.text != row for p in unread))
-            rows[notes] = "\n".join(kept)
+        if notes_key in rows:
+            notes = rows[notes_key].split("\n")
+            rows[notes_key] = "\n".join(row for row in notes if all(p.text != row for p in unread))
         typed = [p.text for p in unread if _box_of(p, sheet) is heading]
         while len("\n".join([*rows.values(), *typed])) > MAX_BOX and old:
-            del rows[old[-1].key]
-            unshown.add(old.pop().key)
+            last = old.pop()
+            del rows[last.key]
+            unshown.add(last.key)
         boxes[heading] = "\n".join([*rows.values(), *typed])
     return sheet.edited(Edit(removed=frozenset(unshown))), boxes
 

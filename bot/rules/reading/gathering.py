@@ -70,9 +70,11 @@ class Gathered:
                 entries.append(entry.over(old))
             else:
                 entries.append(entry)
-        had = self._sheet.notes if Notes(text="").key in staying else ""
-        if added := [note for note in self.notes if note and note not in (had, *had.split("\n"))]:
-            entries.append(Notes(text="\n".join([had, *added] if had else added)))
+        old_notes = self._sheet.notes if Notes(text="").key in staying else ""
+        already_noted = (old_notes, *old_notes.split("\n"))
+        added = [note for note in self.notes if note and note not in already_noted]
+        if added:
+            entries.append(Notes(text="\n".join([old_notes, *added] if old_notes else added)))
         return Edit(tuple(entries), frozenset(self.removed))
 
     def _surest_weapon_first(self, entries: Sequence[Entry]) -> Iterator[Entry]:
@@ -89,7 +91,8 @@ class Gathered:
     def _with_a_natural_routine(self, entries: list[Entry]) -> list[Entry]:
         """Makes a routine of counted body parts: `2 claws d6, bite d8` is three attacks."""
         parts = [e for e in entries if isinstance(e, Gear) and self._is_a_new_body_part(e)]
-        if not len(parts) < sum(part.count for part in parts) <= MAX_ROUTINE:
+        attacks = sum(part.count for part in parts)
+        if attacks <= len(parts) or attacks > MAX_ROUTINE:
             return entries
         routine = Routine(weapons=tuple(part.name for part in parts for _ in range(part.count)))
         return [*(e.but(quantity=None) if e in parts else e for e in entries), routine]
@@ -110,6 +113,7 @@ def _together(first: Entry, second: Entry) -> Entry | None:
     if first.rolled_with or second.rolled_with:
         return None
     merged = second.over(first)
+    # They clash if it matters which is laid over the other.
     if first.over(second).but(name=first.name, quantity=None) != merged.but(quantity=None):
         return None
     counted = first.quantity is not None or second.quantity is not None

@@ -62,11 +62,11 @@ class Proposed(NamedTuple):
 
 
 def kind_of(entry: Entry) -> Kind:
-    if isinstance(entry, Gear):
-        return (
-            Kind.WEAPON if entry.is_weapon else Kind.SUPPLY if entry.armor is None else Kind.ARMOR
-        )
-    return _BY_HEADING[entry.heading]
+    if not isinstance(entry, Gear):
+        return _BY_HEADING[entry.heading]
+    if entry.is_weapon:
+        return Kind.WEAPON
+    return Kind.SUPPLY if entry.armor is None else Kind.ARMOR
 
 
 _BY_HEADING = {
@@ -90,18 +90,31 @@ def stated(parsed: ParsedEntry, line: Line, game: Reader, met: Sequence[Kind]) -
         return Kind.WEAPON if is_sure else None
     if kind := game.named_kind(parsed, line) or _by_its_words(parsed):
         return kind
-    said = line.kind or (_BY_HEADING.get(line.heading) if line.heading else None)
-    if line.heading is Heading.GEAR and not parsed.has_value and not said:
-        said = Kind.SUPPLY
-    if said and _takes(parsed, said) and (said in met or _belongs(parsed, said, line, game)):
-        return said
-    if len(taking := [kind for kind in met if _takes(parsed, kind)]) == 1:
-        odd = parsed.unit and parsed.number and in_another_unit(parsed, taking[0], game)
-        return None if odd or said not in (None, taking[0]) else taking[0]
+    by_heading = _by_its_heading(parsed, line)
+    if (
+        by_heading
+        and _takes(parsed, by_heading)
+        and (by_heading in met or _belongs(parsed, by_heading, line, game))
+    ):
+        return by_heading
+    fitting = [kind for kind in met if _takes(parsed, kind)]
+    if len(fitting) == 1:
+        kind = fitting[0]
+        wrong_unit = parsed.unit and parsed.number and in_another_unit(parsed, kind, game)
+        return None if wrong_unit or by_heading not in (None, kind) else kind
     if met and not parsed.has_value and set(met) <= {Kind.WEAPON, Kind.ARMOR}:
         return Kind.SUPPLY  # naming it again changes nothing
-    kind = _by_its_last_word(parsed, game)
-    return kind if line.heading in (None, Heading.GEAR, Heading.RATINGS) and not met else None
+    if line.heading in (None, Heading.GEAR, Heading.RATINGS) and not met:
+        return _by_its_last_word(parsed, game)
+    return None
+
+
+def _by_its_heading(parsed: ParsedEntry, line: Line) -> Kind | None:
+    if line.kind:
+        return line.kind
+    if line.heading is Heading.GEAR:
+        return None if parsed.has_value else Kind.SUPPLY
+    return _BY_HEADING.get(line.heading) if line.heading else None
 
 
 def is_a_bare_weapon(parsed: ParsedEntry, line: Line) -> bool:
@@ -200,12 +213,15 @@ def _by_its_last_word(parsed: ParsedEntry, game: Reader) -> Kind | None:
 
 def guesses(parsed: ParsedEntry, game: Reader) -> Iterator[Kind]:
     """Yields the kinds that the entry may be, likeliest first."""
-    name, plural = parsed.name, parsed.name.lower().endswith("s")
+    name = parsed.name
+    plural = name.lower().endswith("s")
     remark = words.sounds_like_a_remark(name) or ":" in name or len(name.split()) > 4
     if parsed.grade:
         yield Kind.POWER
     if parsed.does:
-        yield from (Kind.WEAPON, Kind.SUPPLY) if "harms" in fold(parsed.does) else (Kind.SUPPLY,)
+        if "harms" in fold(parsed.does):
+            yield Kind.WEAPON
+        yield Kind.SUPPLY
     if _is_a_multiplier(parsed, game) or (
         words.is_a_phrase(name.replace(" of ", " ")) and not parsed.dice
     ):
@@ -277,17 +293,28 @@ def entries_of(parsed: ParsedEntry, kind: Kind, game: Reader) -> tuple[Entry, ..
         entries.append(
             Gear(name=parsed.uses, quantity=parsed.whole(0, MAX_QUANTITY, parsed.rounds))
         )
+    if parsed.leftover or parsed.does or _has_unused_facts(parsed, kind):
+        entries.append(Notes(text=parsed.text))
+    return tuple(entries)
+
+
+def _has_unused_facts(parsed: ParsedEntry, kind: Kind) -> bool:
+    """Returns whether the entry gives something that this kind has no place for."""
     gear_facts = parsed.quantity or parsed.has_weapon_facts
-    unread = {
-        Kind.WEAPON: parsed.grade or (parsed.unit and not parsed.number),
-        Kind.ARMOR: parsed.grade or parsed.rounds,
-        Kind.SUPPLY: parsed.grade or parsed.dice or parsed.unit or parsed.has_weapon_facts,
-        Kind.POWER: gear_facts or (parsed.number and parsed.value != parsed.grade),
-        Kind.RATING: gear_facts or parsed.grade or (parsed.dice and parsed.number),
-    }.get(kind, gear_facts or parsed.dice or parsed.grade)
-    both = kind is Kind.SUPPLY and parsed.number and parsed.quantity
-    unread = unread or both or parsed.leftover or parsed.does
-    return (*entries, Notes(text=parsed.text)) if unread else tuple(entries)
+    if kind is Kind.POWER:
+        return bool(gear_facts or (parsed.number and parsed.value != parsed.grade))
+    if parsed.grade:
+        return True
+    if kind is Kind.WEAPON:
+        return bool(parsed.unit and not parsed.number)
+    if kind is Kind.ARMOR:
+        return bool(parsed.rounds)
+    if kind is Kind.SUPPLY:
+        counted_twice = parsed.number and parsed.quantity
+        return bool(parsed.dice or parsed.unit or parsed.has_weapon_facts or counted_twice)
+    if kind is Kind.RATING:
+        return bool(gear_facts or (parsed.dice and parsed.number))
+    return bool(gear_facts or parsed.dice)
 
 
 def _thing_to_use(parsed: ParsedEntry) -> tuple[Entry, ...]:
@@ -310,7 +337,8 @@ def gear(parsed: ParsedEntry, kind: Kind, most_armor: int, usual_dice: str = "")
     if kind is Kind.ARMOR:
         item = item.but(armor=parsed.whole(0, most_armor), spare=bool(parsed.spare))
     elif parsed.number and (dice or parsed.unit == "%"):
-        hit, dice = hit or parsed.number, dice or usual_dice
+        hit = hit or parsed.number
+        dice = dice or usual_dice
     else:
         dice = dice or parsed.number or usual_dice
     if kind is Kind.WEAPON and not dice:
@@ -327,8 +355,8 @@ def gear(parsed: ParsedEntry, kind: Kind, most_armor: int, usual_dice: str = "")
 
 def _counted(parsed: ParsedEntry, count: str) -> Gear:
     """Returns gear with only a name and `count`, which may be empty, a number or dice."""
-    if has_dice(_tidy_dice(count)):
-        dice = _tidy_dice(count)
+    dice = _tidy_dice(count)
+    if has_dice(dice):
         return Gear(name=parsed.name, quantity=middle_of(dice, 0, MAX_QUANTITY), rolled_with=dice)
     return Gear(name=parsed.name, quantity=parsed.whole(0, MAX_QUANTITY, count) if count else None)
 

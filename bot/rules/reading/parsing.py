@@ -166,11 +166,8 @@ def parse_entry(text: str, known: Container[str], names: Container[str] = ()) ->
     if len(text) > MAX_ENTRY:
         return [ParsedEntry(text, "", leftover=text)]
     if money := _MONEY.fullmatch(normalized(text)):
-        return [
-            ParsedEntry(
-                text, money["sign"] or money["coin"], quantity=money["sum"] or money["count"]
-            )
-        ]
+        coin = money["sign"] or money["coin"]
+        return [ParsedEntry(text, coin, quantity=money["sum"] or money["count"])]
     if name := re.match(QUOTED, text):
         return [after_name(ParsedEntry(text, unquoted(name[0])), name.end())]
     # Each match is a name and its number, as in `H28`, or else one stray character with no name.
@@ -184,8 +181,10 @@ def parse_entry(text: str, known: Container[str], names: Container[str] = ()) ->
         if fold(way.name) in names and not way.leftover:
             return [way]
     first = ways[0]
-    if first.leftover and (run := _run_together(first, known, names)):
-        return run
+    if first.leftover:
+        several = _run_together(first, known, names)
+        if several:
+            return several
     if first.leftover and fold(first.name) not in known:
         # A number may be part of the name, as in `Mk 2 rifle 3d4`.
         first = next((way for way in ways if way.dice and not way.leftover), first)
@@ -197,23 +196,29 @@ def _ends_of_name(text: str, known: Container[str]) -> Iterator[int]:
     keys = normalized(text)
     for gap in re.finditer(r"(?:[\s,:=(\[]|(?<= )- )+", keys):
         name, rest = keys[: gap.start()], keys[gap.end() :]
-        in_name = re.match(_MEASURE, rest, re.IGNORECASE) and fold(name) not in known
+        if re.match(_MEASURE, rest, re.IGNORECASE) and fold(name) not in known:  # `rope 50 ft`
+            continue
         # `spear harm 3-20` is a spear, but `Falling Damage 3d6` is not a Falling.
-        in_name = in_name or (
-            re.match(HARM, rest, re.I) and gap[0] == " " and not is_a_weapon(name)
-        )
-        if re.search(r"(?<![0-9])[^\W\d_]", name) and not in_name and _fact_at(keys, gap.end()):
+        if re.match(HARM, rest, re.I) and gap[0] == " " and not is_a_weapon(name):
+            continue
+        has_a_word = re.search(r"(?<![0-9])[^\W\d_]", name)
+        if has_a_word and _fact_at(keys, gap.end()):
             yield gap.start()
     yield len(text)
 
 
 def _fact_at(keys: str, at: int) -> re.Match[str] | None:
-    return next(filter(None, (fact.match(keys, at) for fact in _FACTS)), None)
+    for pattern in _FACTS:
+        if fact := pattern.match(keys, at):
+            return fact
+    return None
 
 
 def after_name(parsed: ParsedEntry, at: int, known: Container[str] = ()) -> ParsedEntry:
     """Reads facts from index `at` of the entry's text, until one repeats or none is found."""
-    text, keys, name = parsed.text, normalized(parsed.text), without_unit(parsed.name)
+    text = parsed.text
+    keys = normalized(text)
+    name = without_unit(parsed.name)
     found = parsed._asdict() | {"name": name if fold(name) in known else parsed.name}
     while (gap := _GAP.match(keys, at)) and (fact := _fact_at(keys, gap.end())):
         facts = {field: value for field, value in fact.groupdict().items() if value}
@@ -226,13 +231,17 @@ def after_name(parsed: ParsedEntry, at: int, known: Container[str] = ()) -> Pars
             facts["uses"] = unquoted(text[slice(*fact.span("uses"))].strip())
         if "means" in facts:
             word = facts["means"].lower()
-            protects = "soak" if word == "soak" else "armor"
-            facts["means"] = (found["means"] or "harm") if re.fullmatch(HARM, word) else protects
-        found, at = found | facts, fact.end()
-    percent = found["unit"] == "%" or (
-        found["number"] and found["name"] != parsed.name and "%" in parsed.name
-    )
-    found["unit"] = "%" if percent else found["unit"] and "pts"
+            if re.fullmatch(HARM, word):
+                facts["means"] = found["means"] or "harm"
+            else:
+                facts["means"] = "soak" if word == "soak" else "armor"
+        found |= facts
+        at = fact.end()
+    name_had_percent = found["name"] != parsed.name and "%" in parsed.name  # as in `Hit % 55`
+    if found["unit"] == "%" or (found["number"] and name_had_percent):
+        found["unit"] = "%"
+    elif found["unit"]:
+        found["unit"] = "pts"
     found["leftover"] = text[at:].lstrip(" ,/)]").rstrip(" ,.:")
     return ParsedEntry._make(found.values())
 
@@ -275,7 +284,10 @@ def _with_its_name_read(parsed: ParsedEntry, known: Container[str]) -> ParsedEnt
 def _with_dice_first(parsed: ParsedEntry) -> ParsedEntry | None:
     """Reads a quantity such as that of `2d6 gp`, or returns None."""
     first = re.match(rf"({DICE}) (?=[^\W\d])", normalized(parsed.name))
-    if not first or parsed.quantity or not _can_be_counted(name := parsed.name[first.end() :]):
+    if not first or parsed.quantity:
+        return None
+    name = parsed.name[first.end() :]
+    if not _can_be_counted(name):
         return None
     guessed = parsed.has_value or not (is_a_supply(name) or is_a_coin(name))
     return parsed._replace(name=name, quantity=first[1], guessed=guessed)
@@ -285,7 +297,8 @@ def _with_number_first(parsed: ParsedEntry) -> ParsedEntry:
     """Reads the number of `3x rope`, `2 daggers d4` or `60 Stealth`, but not `2 handed sword`."""
     if not (first := _NUMBER_FIRST.match(normalized(parsed.name))):
         return parsed
-    name, number, unit = parsed.name[first.end() :], first["number"], first["unit"] or ""
+    name = parsed.name[first.end() :]
+    number, unit = first["number"], first["unit"] or ""
     is_plural = name.lower().endswith("s") or number == "1"
     if first["times"] and not parsed.quantity:
         return parsed._replace(name=name, quantity=number)
@@ -323,7 +336,8 @@ def is_a_name(text: str) -> bool:
 def entry_name(typed: str) -> str:
     """Returns a name that was typed by itself, tidied, or refuses one that a sheet cannot hold."""
     name = tidy(typed)
-    whole = [line.text for line in read(f"{name} x1")] == [f"{name} x1"]
-    if not (whole and is_a_name(re.sub(r" \+[0-9]$", "", name))) or name[0] == "-":
+    stays_whole = [line.text for line in read(f"{name} x1")] == [f"{name} x1"]
+    without_bonus = re.sub(r" \+[0-9]$", "", name)
+    if not (stays_whole and is_a_name(without_bonus)) or name[0] == "-":
         raise Refusal(f"{quote(name)} can't be a name on a sheet. Try one like `Stealth`.")
     return name

@@ -136,18 +136,23 @@ class EntryCollector:
             self._remove(line)
         elif label := re.match(ROUTINE, text, re.IGNORECASE):
             self._add_routine(line, text[label.end() :])
-        elif isinstance(whole := context.game.whole_line(line), Entry):
+        else:
+            self._add_entries_in(line, context)
+
+    def _add_entries_in(self, line: Line, context: Context) -> None:
+        whole = context.game.whole_line(line)
+        if isinstance(whole, Entry):
             self.add(whole)
         elif whole and (whole.means or context.casts_with):  # a Power
             self._add_parsed(whole, line, context)
         else:
-            for parsed in parse_entry(text, context.game.KNOWN, context.kinds):
+            for parsed in parse_entry(line.text, context.game.KNOWN, context.kinds):
                 self._add_parsed(self._with_known_dice(parsed), line, context)
 
     def _add_parsed(self, parsed: ParsedEntry, line: Line, context: Context) -> None:
         # A choice applies to every repeat of its text.
-        made = {proposal.text: proposal.choice for proposal in self._proposals}
-        chosen = made.get(parsed.text) or self._review.choices.get(parsed.text)
+        so_far = {proposal.text: proposal.choice for proposal in self._proposals}
+        chosen = so_far.get(parsed.text) or self._review.choices.get(parsed.text)
         if line.after_comma and self._after_a_note and not parsed.has_value:  # its text runs on
             chosen = chosen or Kind.NOTE
         self._take(meaning(parsed, line, context, chosen), parsed)
@@ -212,12 +217,14 @@ class EntryCollector:
 
     def _remove(self, line: Line) -> None:
         """Handles `-name`. A partial match, such as `-silver` for a dagger, is only proposed."""
-        typed, entries = line.text[1:].strip(), list(self._gathered.existing.values())
+        typed = line.text[1:].strip()
+        entries = list(self._gathered.existing.values())
         if not entries:  # with nothing to remove, `-` is a bullet
             self.add_lines([line._replace(text=typed)] if typed else [])
             return
         name = self._sheet.proper_name(unquoted(typed))
         exact = self._called_exactly(name, typed)
+        # The heading keeps namesakes apart, and the `\0` keeps what is typed from matching it.
         found = exact or matching(name, {f"{e.key[1]} \0{e.heading}": e for e in entries})
         found = [e for e in found if e.heading is line.heading] or found
         if len(found) > 1:
@@ -259,12 +266,17 @@ class EntryCollector:
 
     def reading(self) -> Reading:
         for key in _DEPENDENT:
-            if key in self._gathered.found and (why := self._why_it_does_not_fit(key)):
-                if self._gathered.found.pop(key) in self._gathered.untouched:
-                    self._mistakes.append(why)
-                else:
-                    self._proposals = [p for p in self._proposals if p.text != self._typed[key]]
-                    self.keep_as_a_note(Line(None, self._typed[key]), why)
+            if key not in self._gathered.found:
+                continue
+            why = self._why_it_does_not_fit(key)
+            if not why:
+                continue
+            misfit = self._gathered.found.pop(key)
+            if misfit in self._gathered.untouched:
+                self._mistakes.append(why)
+            else:
+                self._proposals = [p for p in self._proposals if p.text != self._typed[key]]
+                self.keep_as_a_note(Line(None, self._typed[key]), why)
         return Reading(self._gathered.edit(), self._proposals, self._mistakes)
 
     def _why_it_does_not_fit(self, key: Key) -> str:

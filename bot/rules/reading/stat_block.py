@@ -132,13 +132,15 @@ def read(text: str, heading: Heading | None = None) -> list[Line]:
     lines: list[Line] = []
     text = with_bracketed_scores_on_a_row(text)
     rows = set(text.split("\n")) - {text}
-    section, gap = _Section(heading), ""
+    section = _Section(heading)
+    gap = ""
     for kind, token in _BLOCK.parse_string(text, parse_all=True):
         if kind == "gap":
             gap = token
         elif kind == "heading":
             word = fold(re.sub(rf"^{_BULLET}", "", token).strip("#*_:= \t"))
-            section, gap = _Section(HEADINGS.get(word, Heading.GEAR), GEAR_HEADINGS.get(word)), ""
+            section = _Section(HEADINGS.get(word, Heading.GEAR), GEAR_HEADINGS.get(word))
+            gap = ""
         elif kind == "notes":
             lines.append(_notes(token))
         else:
@@ -147,17 +149,11 @@ def read(text: str, heading: Heading | None = None) -> list[Line]:
             if re.fullmatch(r"#+ .*|[^0-9]*:[*_ ]*", token):  # an unknown heading
                 section = _Section(heading)
             after_comma = gap.strip(" ") in (",", ";")
-            for item in _unadorned(token):
-                lines.append(
-                    Line(
-                        section.heading,
-                        item,
-                        section.kind,
-                        after_comma,
-                        section.ended,
-                        token in rows,
-                    )
-                )
+            alone = token in rows
+            lines += [
+                Line(section.heading, item, section.kind, after_comma, section.ended, alone)
+                for item in _unadorned(token)
+            ]
     return _with_damage_joined(lines)
 
 

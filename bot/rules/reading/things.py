@@ -55,7 +55,8 @@ def _ways_to_split(text: str) -> Iterator[ParsedEntry]:
 
 def _kind(parsed: ParsedEntry, blank: Sheet) -> Kind | None:
     """Returns None where the facts belong to the name, as in `Key to room 12`."""
-    facts, name = parsed.text[len(parsed.name) :], quoted(parsed.name)
+    name = quoted(parsed.name)
+    facts = parsed.text[len(parsed.name) :]
     as_a_name = {"It is all a name": quoted(parsed.text)}
     if parsed.does:
         return Kind.SUPPLY

@@ -22,7 +22,8 @@ from bot.rules.sheets.sheet import Sheet
 
 
 def as_stat_block(sheet: Sheet) -> str:
-    rows, sheet = [], sheet.as_it_stands()
+    sheet = sheet.as_it_stands()
+    rows = []
     for heading, entries in groupby(sheet.entries(), lambda entry: entry.heading):
         text = ", ".join(readable(entry, sheet) for entry in entries)
         rows.append(f"{sheet.words.headings[heading].lower()}: {text}")
@@ -49,21 +50,23 @@ def readable(entry: Entry, sheet: Sheet) -> str:
         return text if _reads_back(text, entry, sheet) else f"{entry.name}: {quoted(entry.text)}"
     said = entry.said(sheet.words.unit)
     if isinstance(entry, Gear):
-        said = entry.but(uses=entry.uses and quoted(entry.uses)).stated(sheet.words.unit)
+        uses = quoted(entry.uses) if entry.uses else entry.uses
+        said = entry.but(uses=uses).stated(sheet.words.unit)
     ways = (text, f"{entry.name} {said}".rstrip(), f"{quoted(entry.name)} {said}".rstrip())
     return next((way for way in ways if _reads_back(way, entry, sheet)), ways[-1])
 
 
 def _reads_back(text: str, entry: Entry, sheet: Sheet) -> bool:
-    twin = isinstance(entry, Gear) and named_among(
-        [i for i in sheet.gear if i.name != entry.name], entry.name
-    )
     edit = read_lines(sheet.blank(), read(text, entry.heading)).edit()
+    if isinstance(entry, Gear) and text[0] != '"':
+        other_gear = [item for item in sheet.gear if item.name != entry.name]
+        if named_among(other_gear, entry.name):  # without quotes, it would join that one's stack
+            return False
     if edit and isinstance(entry, Rating | Gear) and entry.rolled_with:  # its number is not written
         same = list(map(sheet.written, edit.entries)) == [sheet.written(entry)]
     else:
         same = edit == Edit((entry,))
-    return (text[0] == '"' or not twin) and (same or entry.name == "AEP")
+    return same or entry.name == "AEP"
 
 
 def _is_plain(weapon: str) -> bool:
@@ -81,8 +84,10 @@ def outcome(choice: str, entries: Sequence[Entry], sheet: Sheet) -> str:
     """Says what a choice would do, as in `Supply: wolf hides x12`."""
     if choice == REMOVE:
         return f"Remove {sheet.written(entries[0])}"
-    made = [entry for entry in entries if not isinstance(entry, Notes)]
-    told = ", ".join(f"{kind_name(kind_of(e), sheet)}: {sheet.written(e)}" for e in made)
-    if not made:
-        return "Note" if entries else "Leave out"
-    return told if len(made) == len(entries) else f"{told}, and a note"
+    if not entries:
+        return "Leave out"
+    besides_notes = [entry for entry in entries if not isinstance(entry, Notes)]
+    if not besides_notes:
+        return "Note"
+    text = ", ".join(f"{kind_name(kind_of(e), sheet)}: {sheet.written(e)}" for e in besides_notes)
+    return text if len(besides_notes) == len(entries) else f"{text}, and a note"
