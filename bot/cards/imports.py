@@ -64,18 +64,20 @@ def preview_card(preview: Preview, dry_run: DryRun, offer: str) -> Card:
         _section(f"Left out: {len(preview.left_out):,}", preview.left_out),
         _section(f"Not sure of {counted(len(preview.remarks), 'cell')}", preview.remarks),
     )
-    told = [*preview.left_out, *preview.remarks]
+    details = [*preview.left_out, *preview.remarks]  # attached as a file unless the card has all
     for title, all_of in (("Replaces", dry_run.replaces.values()), ("No attack", preview.unarmed)):
-        told += [f"{title}: {', '.join(all_of)}"] if len(all_of) > _NAMED else []
-    told += [f"{c.title}: {_use(c.use, preview.game)}" for c in columns if len(columns) > 12]
-    whole = all(prose(line) in text for line in told)
+        if len(all_of) > _NAMED:
+            details.append(f"{title}: {', '.join(all_of)}")
+    if len(columns) > 12:
+        details += [f"{c.title}: {_use(c.use, preview.game)}" for c in columns]
+    whole = all(prose(line) in text for line in details)
     count = dry_run.new + len(dry_run.replaces) if dry_run.possible else len(names)
-    go = []
+    buttons = []
     if dry_run.possible:
-        go.append(button("Import", Verb.IMPORT_AS_SHOWN, offer, tone=Tone.PLAIN))
+        buttons.append(button("Import", Verb.IMPORT_AS_SHOWN, offer, tone=Tone.PLAIN))
     if dry_run.replaces and dry_run.new:
-        go.append(button("Add only the missing", Verb.IMPORT_MISSING, offer))
-    go += [
+        buttons.append(button("Add only the missing", Verb.IMPORT_MISSING, offer))
+    buttons += [
         button(f"As {g.title()}", Verb.IMPORT_GAME, offer, g) for g in GAMES if g != preview.game
     ]
     return Card(
@@ -84,19 +86,20 @@ def preview_card(preview: Preview, dry_run: DryRun, offer: str) -> Card:
         Tone.WAITING,
         private=True,
         selects=_selects(preview, columns, offer),
-        buttons=[*go, button("Cancel", Verb.DISMISS, offer)],
-        file=None if whole else File("preview.txt", "\n".join(told).encode()),
+        buttons=[*buttons, button("Cancel", Verb.DISMISS, offer)],
+        file=None if whole else File("preview.txt", "\n".join(details).encode()),
     )
 
 
 def _as_npcs(count: int, columns: Sequence[Column]) -> str:
     if not count:
         return ""
-    has_merits = any(column.use == Use.MERITS for column in columns)
-    told = (
+    text = (
         f"This makes {counted(count, 'NPC')}. For players' characters, add an NPC column of `no`."
     )
-    return prose(f"{told} An NPC's Merits are dropped." if has_merits else told)
+    if any(column.use == Use.MERITS for column in columns):
+        text += " An NPC's Merits are dropped."
+    return prose(text)
 
 
 def _naming(title: str, names: Sequence[str]) -> str:
@@ -158,11 +161,12 @@ def replace_card(replaces: Sequence[str], new: int, notes: Sequence[str], offer:
     text = f"This import replaces {plain(listed(replaces, most=20))}"
     buttons = [button("Replace", Verb.IMPORT, offer, tone=Tone.BAD)]
     if new:
+        text += f", and adds {new:,} new"
         buttons.append(button("Add only the missing", Verb.IMPORT_MISSING, offer, tone=Tone.PLAIN))
     return Card(
         "Replace what is here?",
         lines(
-            f"{text}{f', and adds {new:,} new' if new else ''}. `/undo` can take it all back.",
+            f"{text}. `/undo` can take it all back.",
             as_many_as_fit(list(map(prose, notes)), 1_500),
         ),
         Tone.WAITING,
@@ -189,8 +193,9 @@ def imported_card(read: Mapping[str, str], notes: Sequence[str]) -> Card:
 def as_imported(character: Seen) -> dict[str, str]:
     """Returns the character's line for `imported_card`, under its title."""
     sheet = character.sheet
-    told = [merits_line(character.merits)] if character.merits.awarded else []
-    told += [with_its_use(sheet, e) for e in sheet.entries() if e.heading is not Heading.NOTES]
-    notes = [f"Notes: “{' '.join(sheet.notes.split())}”"] if sheet.notes else []
+    parts = [merits_line(character.merits)] if character.merits.awarded else []
+    parts += [with_its_use(sheet, e) for e in sheet.entries() if e.heading is not Heading.NOTES]
+    if sheet.notes:
+        parts.append(f"Notes: “{' '.join(sheet.notes.split())}”")
     title = f"{character.name} (NPC)" if character.npc else character.name
-    return {title: shorten(" ".join([*sheet.gaps(), ", ".join([*told, *notes])]), 4_000)}
+    return {title: shorten(" ".join([*sheet.gaps(), ", ".join(parts)]), 4_000)}

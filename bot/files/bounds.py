@@ -42,8 +42,9 @@ def within_bounds(sheet: S) -> S:
     entries = [_entry_within_bounds(entry, sheet) for entry in sheet.entries()]
     within("The number of entries", len(entries), 0, MAX_ENTRIES + 1)
     within("The number of effects", len(sheet.effects), 0, _MOST_EFFECTS)
-    if twice := [key for key, times in Counter(e.key for e in entries).items() if times > 1]:
-        raise Refusal(f"{quote(twice[0][1])} is on the sheet twice.")
+    for (_, name), times in Counter(entry.key for entry in entries).items():
+        if times > 1:
+            raise Refusal(f"{quote(name)} is on the sheet twice.")
     at_most("The notes", sheet.notes, MAX_BOX)
     at_most("A sheet", "".join(entry.name for entry in entries), _MOST_TEXT)
     within("The number of absent weapons", len(sheet.absent), 0, MAX_ENTRIES + MAX_ROUTINE)
@@ -63,6 +64,7 @@ def gear_within_bounds(gear: Sequence[Gear]) -> tuple[Gear, ...]:
 
 
 def _entry_within_bounds(entry: E, sheet: Sheet) -> E:
+    """Returns the entry with its name tidied. The calls whose results go unused may refuse it."""
     name = tidy(entry.name)
     match entry:
         case Rating(value=value, current=int(current)):

@@ -110,9 +110,17 @@ class PackedCharacter(NamedTuple):
 
     @classmethod
     def of(cls, character: FileCharacter) -> Self:
-        c, sheet = character, character.sheet
-        about = (c.name, c.npc, c.id, c.former_names, sheet.game, sheet.missing())
-        return cls(*about, c.earlier_lines, c.pools, c.model_dump_json())
+        return cls(
+            character.name,
+            character.npc,
+            character.id,
+            character.former_names,
+            character.sheet.game,
+            character.sheet.missing(),
+            character.earlier_lines,
+            character.pools,
+            character.model_dump_json(),
+        )
 
     @property
     def is_exported(self) -> bool:
@@ -201,9 +209,11 @@ def read_export(text: str) -> Export:
         raise Refusal(f"An export can have at most {MAX_EXPORTED_LINES:,} lines of Merit ledgers.")
     if len(listed_macros) > MAX_EXPORTED_MACROS:
         raise Refusal(f"An export can have at most {MAX_EXPORTED_MACROS:,} macros.")
-    campaign, characters = _valid(Campaign, data), []
+    campaign = _valid(Campaign, data)
+    characters = []
     for at, found in enumerate(listed_characters):
-        character, listed_characters[at] = _valid(FileCharacter, found, "characters", at), None
+        character = _valid(FileCharacter, found, "characters", at)
+        listed_characters[at] = None  # frees its memory
         if campaign.version == 1:
             sheet = format_1.upgrade_sheet(found["sheet"])
             character = character.but(sheet=character.sheet.model_validate(sheet))
@@ -244,12 +254,13 @@ def _checked_macro(macro: Macro) -> Macro:
 def _checked(character: FileCharacter) -> FileCharacter:
     """Applies the limits on typed characters, since the file may have been edited."""
     try:
-        sheet, template = within_bounds(character.sheet), character.template
+        sheet = within_bounds(character.sheet)
+        template = character.template
         return character.but(
             name=character_name(character.name),
             former_names=tuple(map(tidy, character.former_names)),
             sheet=sheet,
-            template=template and Template.of(within_bounds(template.fresh(sheet))),
+            template=Template.of(within_bounds(template.fresh(sheet))) if template else None,
             portrait=portrait_link(character.portrait) if character.portrait else None,
         )
     except Refusal as refusal:

@@ -55,9 +55,8 @@ def is_broken(cell: str) -> bool:
 @cache
 def name_in(title: str) -> str:
     """Returns a column's title as an entry's name, in which no number may stand alone."""
-    name = re.sub(
-        r" (?=[0-9])|[:=,;|]", "", without_unit(" ".join(title.replace("_", " ").split()))
-    )
+    spaced = " ".join(title.replace("_", " ").split())
+    name = re.sub(r" (?=[0-9])|[:=,;|]", "", without_unit(spaced))  # `Lore 2:` becomes `Lore2`
     return name if is_a_name(name) else UNTITLED
 
 
@@ -72,15 +71,18 @@ def parse_cell(cell: str, title: str, name: str) -> ParsedEntry:
 
 
 def read_cell(cell: str, column: Column, sheet: Sheet, entries: EntryCollector) -> None:
-    game, title = sheet.reader, column.title
+    game = sheet.reader
+    title = column.title
     own = column.use in (*game.RATINGS, *game.ABILITIES)
     parsed = parse_cell(cell, title, column.use if own else name_in(title))
     kind = KINDS.get(column.use, Kind.ABILITY if column.use in game.ABILITIES else Kind.RATING)
     # A Weapons column may give the Ability in one row and the weapons in the next.
     if column.use == "Weapons" and (parsed.dice or re.search(r"[^\W\d]{3}", parsed.leftover)):
         kind = Kind.WEAPON
-    if why := fault_in(cell) or ("It is too long." if len(cell) > MAX_ENTRY else ""):
+    if why := fault_in(cell):
         entries.keep_as_a_note(Line(None, parsed.text), why)
+    elif len(cell) > MAX_ENTRY:
+        entries.keep_as_a_note(Line(None, parsed.text), "It is too long.")
     elif column.use in game.DETAILS or fold(title) == "routine":
         label = column.use if column.use in game.DETAILS else title
         entries.add_lines([Line(None, f"{label}: {' '.join(cell.split())}")])

@@ -35,25 +35,27 @@ def columns_of(
     grid: Grid, sheet: Sheet, context: Context, chosen: Mapping[str, str]
 ) -> list[Column]:
     """Returns the non-empty columns. `chosen` holds the sender's choices, by column number."""
-    filled = {
-        at: cells
-        for at in range(len(grid.titles))
-        if (cells := [row.cell(at) for row in grid.rows if not is_empty(row.cell(at))])
-    }
-    game, name = sheet.reader, _name_column(grid, filled)
+    filled: dict[int, list[str]] = {}  # the cells that are not empty, by column number
+    for at in range(len(grid.titles)):
+        cells = [row.cell(at) for row in grid.rows if not is_empty(row.cell(at))]
+        if cells:
+            filled[at] = cells
+    game = sheet.reader
+    name_at = _name_column(grid, filled)
     settled = _health_columns({at: title_key(grid.titles[at]) for at in filled}, sheet)
     single = {Use.NAME, Use.CURRENT_HEALTH, *game.RATINGS, *game.ABILITIES}
-    taken, columns = single.intersection(chosen.values()), []
+    taken = single.intersection(chosen.values())
+    columns = []
     for at, cells in filled.items():
         title = " ".join(grid.titles[at].split()) or f"{grid.across.title()} {at + 1}"
-        if at == name:
+        if at == name_at:
             use, known = Use.NAME.value, is_name_title(title)
         elif at in settled:
             use, known = settled[at], True
+        elif grid.titles[at]:
+            use, known = _guess(title, cells, sheet, context)
         else:
-            use, known = (
-                _guess(title, cells, sheet, context) if grid.titles[at] else (Use.NOTES, False)
-            )
+            use, known = Use.NOTES, False
         # Each value is read from one column only, and a second such column goes to notes.
         one_of = use if use in single else f"{use} {title_key(title)}"
         if one_of in taken:
@@ -70,7 +72,8 @@ def _name_column(grid: Grid, filled: Mapping[int, Sequence[str]]) -> int | None:
     named = [at for at in titled if "name" in title_key(grid.titles[at])]
     distinct = [at for at in wordy if len(set(filled[at])) > len(grid.rows) / 2]
     empty = [at for at, title in enumerate(grid.titles) if title_key(title) == "name"]
-    return next(iter(named + [at for at in titled if at in wordy] + empty + distinct), None)
+    likeliest_first = named + [at for at in titled if at in wordy] + empty + distinct
+    return likeliest_first[0] if likeliest_first else None
 
 
 def _mostly(cells: Sequence[str], pattern: str) -> bool:
@@ -126,9 +129,10 @@ def _guess(title: str, cells: Sequence[str], sheet: Sheet, context: Context) -> 
         meaning(parsed._replace(leftover=""), Line(None, ""), context, None) for parsed in values
     ]
     kinds = Counter(kind_of(f.entries[-1]) for f in found)
-    use = next((use for use, kind in KINDS.items() if kind is kinds.most_common()[0][0]), Use.NOTES)
+    commonest, _ = kinds.most_common()[0]
+    use = next((use for use, kind in KINDS.items() if kind is commonest), Use.NOTES)
     sure = all(isinstance(f, Sure) for f in found) and len(kinds) == 1
     unlikely = (use == Use.SUPPLY and not sounds_counted(name)) or (
         use == Use.WEAPON and not sounds_like_a_weapon(name)
     )
-    return Use.NOTES if unlikely and not sure else use, sure
+    return (Use.NOTES, False) if unlikely and not sure else (use, sure)

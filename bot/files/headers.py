@@ -50,7 +50,8 @@ def _likeness(row: GridRow) -> tuple[bool, bool, bool]:
     if len(cells) < 2 or sum(map(str.isdigit, cells)) * 2 > len(cells):
         return False, False, False
     wordy = len(cells) > 2 and all(re.search(r"[^\W\d]", cell) for cell in cells)
-    named, known = any(map(is_name_title, cells)), _known(cells) > 0
+    named = any(map(is_name_title, cells))
+    known = _known(cells) > 0
     return named, known, wordy or named or known
 
 
@@ -65,13 +66,16 @@ def grid_of(rows: Sequence[GridRow]) -> Grid | None:
     if not top:
         return None
     header = max(top, key=_likeness)
+    # The leftmost filled column holds the titles if the table runs down.
     edge = min(next(at for at, cell in enumerate(row.cells) if cell) for row in top)
-    if _known([row.cell(edge) for row in top]) > max(_known(header.cells), len(top) // 4):
+    known_down = _known([row.cell(edge) for row in top])
+    if known_down > max(_known(header.cells), len(top) // 4):
         return _turned([row for row in rows if len(row.cells) > edge + 1], edge)
     if not any(_likeness(header)):
         return None
     above, below = rows[: rows.index(header)], rows[rows.index(header) + 1 :]
     titles = list(map(title_key, header.cells))
+    # A repeat of the header is skipped, and any other header ends the table.
     below = [
         row
         for row in below
@@ -99,7 +103,7 @@ def _turned(rows: Sequence[GridRow], edge: int) -> Grid:
 
 def grid_in(text: str, *, expected: bool) -> Grid | None:
     """Returns the text's table, if any. Unless one is `expected`, it needs a clear header."""
-    found = []
+    candidates = []  # each separator that gives a table, after the scores that rank it
     for separator in SEPARATORS:
         top = []
         for row in islice(csv_rows(text, separator, strict=False), HEADER_WITHIN):
@@ -113,10 +117,10 @@ def grid_in(text: str, *, expected: bool) -> Grid | None:
                 grid.across == "row" and len(grid.rows) == 1 and not is_name_title(top[0].cells[0])
             )
             if expected or (plainly and not guessed):
-                found.append((named, _known(grid.titles), len(grid.titles), separator))
-    if not found:
+                candidates.append((named, _known(grid.titles), len(grid.titles), separator))
+    if not candidates:
         return None
-    separator = max(found)[-1]
+    *_, separator = max(candidates)
     grid = grid_of(counted(csv_rows(text, separator, strict=True)))
     # In a CSV, an untitled cell may come from a stray comma, so only other grids are widened.
     return grid if separator == "," or grid is None else grid.widened()

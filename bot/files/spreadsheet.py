@@ -66,7 +66,8 @@ def read_grid(
         ]
     if table.game_at is None:
         warnings = [*warnings, *another_game(game, choices)]
-    names, unarmed = [c.name for c in read], [c.name for c in read if not c.sheet.can_attack()]
+    names = [c.name for c in read]
+    unarmed = [c.name for c in read if not c.sheet.can_attack()]
     return read, Preview(
         game, names, table.columns(game), left_out, table.remarks, unarmed, warnings
     )
@@ -78,7 +79,9 @@ def _label(row: GridRow) -> str:
 
 
 def _sums_up(row: GridRow, rows: Sequence[GridRow]) -> bool:
-    if not (figure := _MAYBE_FIGURES.get(_label(row))):
+    """Returns whether the row is a figure about the others, such as their average."""
+    figure = _MAYBE_FIGURES.get(_label(row))
+    if not figure:
         return bool(_FIGURES.fullmatch(_label(row)))
     others = [other for other in rows if _label(other) not in _MAYBE_FIGURES]
 
@@ -114,7 +117,8 @@ class _Table:
         return EntryCollector(GAMES[game].blank, Review(earlier=self._kinds.get(game, {})))
 
     def _columns(self, game: str) -> list[Column]:
-        context, chosen = self._collector(game).context(), self._choices.answers
+        context = self._collector(game).context()
+        chosen = self._choices.answers
         columns = columns_of(self._grid, GAMES[game].blank, context, chosen)
         if not chosen and not any(column.use == Use.NAME for column in columns):
             raise Refusal("I found no names. Give their column a title, as in `Name,Health,Speed`.")
@@ -131,7 +135,8 @@ class _Table:
             )
         said = "" if self.game_at is None else row.cell(self.game_at)
         game = game_of(said, None) if said else self.usual_game()
-        cells = [(c, cell) for c in self.columns(game) if not is_empty(cell := row.cell(c.number))]
+        cells = [(column, row.cell(column.number)) for column in self.columns(game)]
+        cells = [(column, cell) for column, cell in cells if not is_empty(cell)]
         about = {_ABOUT[c.use]: " ".join(cell.split()) for c, cell in cells if c.use in _ABOUT}
         if "name" not in about or is_broken(about["name"]):
             raise Refusal(f"It has no name. {fault_in(about.get('name', ''))}".rstrip())
@@ -140,13 +145,13 @@ class _Table:
         return portable(about, self._edit(row, cells, game), game)
 
     def _edit(self, row: GridRow, cells: Sequence[tuple[Column, str]], game: str) -> Edit:
-        sheet, entries = GAMES[game].blank, self._collector(game)
+        sheet = GAMES[game].blank
+        entries = self._collector(game)
         for column, cell in _joined(cells, sheet.words.health):
             if column.use == Use.NOTES and not is_broken(cell):
-                own = HEADINGS.get(title_key(column.title)) is Heading.NOTES
-                entries.add(
-                    Notes(text="\n".join((cell if own else f"{column.title}: {cell}").splitlines()))
-                )
+                titled_notes = HEADINGS.get(title_key(column.title)) is Heading.NOTES
+                note = cell if titled_notes else f"{column.title}: {cell}"
+                entries.add(Notes(text="\n".join(note.splitlines())))
             elif column.use not in (*_ABOUT, Use.GAME, Use.NOTHING):
                 read_cell(cell, column, sheet, entries)
         reading = entries.reading()
@@ -155,7 +160,8 @@ class _Table:
             for p in reading.proposals
         ]
         found = list(reading.if_accepted.entries)
-        if found and isinstance(notes := found[-1], Notes) and len(notes.text) > MAX_BOX:
+        notes = found[-1] if found else None
+        if isinstance(notes, Notes) and len(notes.text) > MAX_BOX:
             found[-1] = notes.but(text=shorten(notes.text, MAX_BOX))
             remarks.append(f"Its notes are cut at {MAX_BOX:,} characters.")
         room = _MAX_REMARKS - len(self.remarks)

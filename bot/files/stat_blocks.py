@@ -38,15 +38,18 @@ def read_stat_block(
     ).split("\n")
     about: dict[str, str] = {}
     titles = []
-    while rows and (
-        (named := _NAME_ROW.fullmatch(rows[0])) or not rows[0].strip() or _is_title(rows[0])
-    ):
+    while rows:
+        named = _NAME_ROW.fullmatch(rows[0])
+        if not named and rows[0].strip() and not _is_title(rows[0]):
+            break
         row = rows.pop(0)
         if named:
             about["name"] = _only_name(about, named[1] or named[2])
         elif title := row.strip(" \t#*_=-"):
             titles.append(title)
-    lines = _entries_among(read("\n".join([*([] if about else titles[1:]), *rows])), about)
+    if "name" not in about:  # only the first title is the name
+        rows = [*titles[1:], *rows]
+    lines = _entries_among(read("\n".join(rows)), about)
     if not lines:
         raise Refusal("That file has no entries. A stat block looks like `health 15, speed 10`.")
     about.setdefault("name", titles[0] if titles else file_stem)
@@ -57,7 +60,8 @@ def read_stat_block(
         for name in re.findall(r"([^\W\d][^:=\d]*)[:=\s]*\d", line.text[:200])
     )
     game = game_of(about.get("game", ""), choices.game or given_away(names) or choices.usual_game)
-    warnings = [*warnings, *([] if "game" in about else another_game(game, choices))]
+    if "game" not in about:
+        warnings = [*warnings, *another_game(game, choices)]
     earlier = kinds.get(game, {})
     reading = read_lines(GAMES[game].blank, lines, Review(choices.answers, earlier))
     edit = reading.edit(choices.answers if choices.previewed else {})
@@ -74,8 +78,11 @@ def _entries_among(lines: Sequence[Line], about: dict[str, str]) -> list[Line]:
     """Returns the lines that are entries, and puts the name, game and so on in `about`."""
     entries = []
     for line in lines:
-        said = line.heading is not Heading.NOTES and _ABOUT_ENTRY.fullmatch(line.text)
-        key, value = (fold(said[1] or said[2]), said[3]) if said else ("", "")
+        said = _ABOUT_ENTRY.fullmatch(line.text)
+        if not said or line.heading is Heading.NOTES:
+            entries.append(line)
+            continue
+        key, value = fold(said[1] or said[2]), said[3]
         if key == "name":
             about[key] = _only_name(about, value)
         elif (
@@ -98,10 +105,9 @@ def _only_name(about: dict[str, str], name: str) -> str:
 
 
 def _is_title(row: str) -> bool:
-    wordy = len(row.strip(" \t#*_=-")) <= MAX_NAME and not re.search(
-        rf"[:=,;|\t]|\s-?{AMOUNT}", row
-    )
-    return wordy and (bool(read(row)) or not any(map(str.isalpha, row)))  # a heading has no lines
+    if len(row.strip(" \t#*_=-")) > MAX_NAME or re.search(rf"[:=,;|\t]|\s-?{AMOUNT}", row):
+        return False
+    return bool(read(row)) or not any(map(str.isalpha, row))  # a heading has no lines
 
 
 def _games_called(said: str) -> list[str]:

@@ -34,11 +34,14 @@ def read_upload(upload: Upload, choices: Choices, kinds: Kinds) -> Contents | Un
     _refuse_what_is_not_read(upload.data)
     if is_workbook(upload.data) and not choices.whole_server:
         return _read_workbook(upload.data, choices, kinds)
-    decoded, path = decode(b"" if is_workbook(upload.data) else upload.data), PurePath(upload.name)
+    decoded = decode(b"" if is_workbook(upload.data) else upload.data)
+    path = PurePath(upload.name)
     text = re.sub(r"(?m)^```\w*", "", decoded.text)  # the fence of text copied out of a chat
-    is_json = re.match(r'\s*(?:\{\s*["}]|\[\s*[\[{"\]])', text) or path.suffix.lower() == ".json"
+    starts_like_json = re.match(r'\s*(?:\{\s*["}]|\[\s*[\[{"\]])', text)  # `{"`, `{}`, `[{`, `[]`
+    is_json = starts_like_json or path.suffix.lower() == ".json"
     if choices.whole_server:
-        if is_json and (export := read_export(text)).campaign.server:
+        export = read_export(text) if is_json else None
+        if export and export.campaign.server:
             return Contents(export.characters, export.campaign, export.macros)
         raise Refusal("That file is not from `/data export`. For sheets, use `/character import`.")
     if is_json:
@@ -70,11 +73,12 @@ def _read_workbook(data: bytes, choices: Choices, kinds: Kinds) -> Contents:
             grids[name] = too_large
     refusals = []
     for name, found in grids.items():
+        if choices.page not in ("", name):
+            continue
+        if isinstance(found, Refusal):
+            refusals.append(found)
+            continue
         try:
-            if choices.page not in ("", name):
-                continue
-            if isinstance(found, Refusal):
-                raise found
             characters, preview = read_grid(found.widened(), choices, kinds, [])
         except Refusal as refusal:
             refusals.append(refusal)

@@ -55,7 +55,9 @@ def _unless_damaged() -> Iterator[None]:
 def _text(value: object, *, percent: bool = False) -> str:
     if isinstance(value, int | float) and not isinstance(value, bool):
         return f"{value * 100:.12g}%" if percent else f"{value:.12g}"
-    return "" if value is None else f"{value:%Y-%m-%d}" if isinstance(value, date) else str(value)
+    if isinstance(value, date):
+        return f"{value:%Y-%m-%d}"
+    return "" if value is None else str(value)
 
 
 def _require_small(name: str, rows: int, columns: int) -> None:
@@ -93,7 +95,8 @@ def _xlsx_rows(sheet: Any, formulas: Any, archive: zipfile.ZipFile) -> Iterator[
         for number, (cells, written) in enumerate(zip(sheet.rows, formulas.values, strict=True), 1):
             _require_small(sheet.title, number, len(cells))
             is_merged = bool(cells) and any(number in rows for rows in merged)
-            if (row := row_of(number, map(_xlsx_text, cells, written), merged=is_merged)).cells:
+            row = row_of(number, map(_xlsx_text, cells, written), merged=is_merged)
+            if row.cells:
                 yield row
 
 
@@ -120,9 +123,12 @@ def _ods_rows(table: Any) -> Iterator[GridRow]:
     """Yields the non-empty rows, without expanding the empty ones repeated to the sheet's edge."""
     number = 0
     for row in table.get_elements("descendant::table:table-row"):
-        cells, column, merged = list[str](), 0, False
+        cells: list[str] = []
+        column = 0
+        merged = False
         for cell in row.get_elements("table:table-cell|table:covered-table-cell"):
-            merged, times = merged or cell.is_spanned(), cell.repeated or 1
+            merged = merged or cell.is_spanned()
+            times = cell.repeated or 1
             if text := _ods_text(cell):
                 _require_small(table.name, number + (row.repeated or 1), column + times)
                 cells += [""] * (column - len(cells)) + [text] * times
@@ -139,4 +145,6 @@ def _ods_text(cell: Any) -> str:
         return _text(float(cell.get_attribute("office:value")), percent=cell.type == "percentage")
     if cell.type == "date":
         return str(cell.get_attribute("office:date-value"))[:10]
-    return shown or ("" if cell.type else (cell.formula or "").removeprefix("of:"))
+    if shown or cell.type:
+        return shown
+    return str(cell.formula or "").removeprefix("of:")  # a formula with no saved value

@@ -58,7 +58,8 @@ def new(
 @action("editing.make", READING)
 def make(table: Table, offer: str, choice: str, game: str | None = None) -> Answer:
     """Opens the form for a foe that a command named, but that nobody has written."""
-    name = table.read_offer(offer, Question)[1].to_make[int(choice)]
+    _, question = table.read_offer(offer, Question)
+    name = question.to_make[int(choice)]
     game = table.fight.game if table.fight else ask_game(table, game)
     draft = Draft(game=cast(GameName, game), name=character_name(name), npc=True, question=offer)
     _require_may_create(table, draft)
@@ -81,9 +82,8 @@ def edit(table: Table, who: str | None, stats: str | None, portrait: str | None 
 
 @action("editing.open_form", READING)
 def open_form(table: Table, character: str) -> Answer:
-    return _begin(
-        table, _draft_of(table.character(character)).but(sheet_card=table.caller.message), None
-    )
+    draft = _draft_of(table.character(character)).but(sheet_card=table.caller.message)
+    return _begin(table, draft, None)
 
 
 def _draft_of(character: Character) -> Draft:
@@ -130,21 +130,21 @@ def _reading(table: Table, draft: Draft) -> Reading:
 @action("editing.fix", READING)
 def fix(table: Table, offer: str) -> OpenForm:
     """Opens the form with the sheet as its review would save it. A mistake is left as typed."""
-    made, draft = table.read_offer(offer, Draft)
+    stored, draft = table.read_offer(offer, Draft)
     reading = _reading(table, draft)
     if not (draft.shown and reading.mistakes):
         shown, boxes = as_form(draft.shown or _sheet(table, draft), reading)
         require_room(boxes)
         draft = draft.but(shown=shown, boxes=boxes, lines=(), answers={})
-    return OpenForm(form(draft, offer), made.but(terms=draft))
+    return OpenForm(form(draft, offer), stored.but(terms=draft))
 
 
 @action("editing.submit")
 def submit(table: Table, /, offer: str, **boxes: str) -> Card | Done:
-    made, draft = table.read_offer(offer, Draft)
+    stored, draft = table.read_offer(offer, Draft)
     headings = GAMES[draft.game].blank.words.headings
     typed = {heading: boxes.get(title.lower(), "") for heading, title in headings.items()}
-    table.store.offers.remove(made)
+    table.store.offers.remove(stored)
     # If the draft did not record what the form showed, the edit cannot remove entries.
     shown = draft.shown or cast(AnySheet, GAMES[draft.game].blank)
     return _save_or_ask(table, draft.but(shown=shown, boxes=typed, lines=()))
@@ -174,7 +174,8 @@ def accept(table: Table, offer: str) -> Card | Done:
 
 
 def _save_or_ask(table: Table, draft: Draft, accepted: Mapping[str, str] = {}) -> Card | Done:
-    character, old = _character(table, draft), _sheet(table, draft)
+    character = _character(table, draft)
+    old = _sheet(table, draft)
     reading = _reading(table, draft)
     try:
         sheet = old.edited(reading.if_accepted)
@@ -184,7 +185,8 @@ def _save_or_ask(table: Table, draft: Draft, accepted: Mapping[str, str] = {}) -
             _require_may_create(table, draft)
     except Refusal as mistake:
         reading = reading._replace(mistakes=list(dict.fromkeys([*reading.mistakes, str(mistake)])))
-    if (edit := reading.edit(accepted)) is None:
+    edit = reading.edit(accepted)
+    if edit is None:
         offer = table.save_offer(draft.but(answers=reading.choices))
         return review_card(draft.name, reading, old, TYPED, offer)
     done = _change(table, character, sheet, edit) if character else _create(table, draft, sheet)
@@ -203,11 +205,11 @@ def _require_may_create(table: Table, draft: Draft) -> None:
 
 def _create(table: Table, draft: Draft, sheet: AnySheet) -> Done:
     owner = None if draft.npc else table.caller.user
-    made = Character(
+    character = Character(
         id=table.new_id(), name=draft.name, owner=owner, sheet=sheet, portrait=draft.portrait
     )
-    made = made.but(locked=owner is not None and inherits_a_lock(table, owner))
-    character = table.store.characters.put(seated(table, made.written_anew()))
+    character = character.but(locked=owner is not None and inherits_a_lock(table, owner))
+    character = table.store.characters.put(seated(table, character.written_anew()))
     card = new_card(table.in_full(character))
     done = Done(card, [logged.Created(who=character.id)], table.own_change_undoer)
     if table.store.offers.get(draft.question):
@@ -247,7 +249,8 @@ def await_gm(table: Table, edits: Sequence[tuple[Character, AnySheet]], why: str
 def apply_edits(table: Table, offer: str) -> Done:
     """Applies the edits that a player asked for, except to entries that have changed since."""
     table.require_gm("approve an edit")
-    cards, events = list[Card](), list[LogEvent]()
+    cards: list[Card] = []
+    events: list[LogEvent] = []
     for character_id, asked in table.claim(offer, PendingEdits).edits.items():
         character = table.character(character_id)
         if character.sheet.game != asked.before.game:

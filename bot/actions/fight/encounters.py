@@ -40,6 +40,7 @@ class FoeGroup(NamedTuple):
 
 
 def read_encounter(table: Table, typed: str, number: int | None = None) -> list[FoeGroup]:
+    """Reads a list such as `Goblin x3, Dire Wolf`. `number` is the `count` option, for one foe."""
     parts = parts_named(table, typed)
     # Keyed by (id, whether it comes as itself), so repeats add up. Dice counts are keyed by place.
     foe_groups: dict[object, FoeGroup] = {}
@@ -54,13 +55,17 @@ def read_encounter(table: Table, typed: str, number: int | None = None) -> list[
         wanted = own_count if isinstance(own_count, int) else number
         if wanted is not None:
             within("The count", wanted, 1, MAX_COMBATANTS)
-        if earlier := foe_groups.pop((original.id, wanted is None), None):
+        earlier = foe_groups.pop((original.id, wanted is None), None)
+        if earlier:
             wanted = (earlier.number or 1) + (wanted or 1)
-        if earlier and (copied := foe_groups.pop((original.id, False), None)):
-            wanted = (wanted or 0) + (copied.number or 0)
-        group = (
-            _copies_of(original, wanted) if wanted and original.npc else FoeGroup(original, None)
-        )
+            # `Orc x3, Orc, Orc`: named twice, it becomes copies, which join the earlier copies.
+            copies = foe_groups.pop((original.id, False), None)
+            if copies:
+                wanted += copies.number or 0
+        if wanted and original.npc:
+            group = _copies_of(original, wanted)
+        else:
+            group = FoeGroup(original, None)
         foe_groups[original.id, group.number is None] = group
     return list(foe_groups.values())
 

@@ -87,7 +87,8 @@ def _pairs(
     whole = incoming.campaign is not None
     taken = {listing.folded for listing in table.store.listings()}
     renamed_to = {old.folded for old in counterparts.values()}
-    pairs, left_out = [], dict[str, list[str]]()
+    pairs = []
+    left_out: dict[str, list[str]] = {}  # names, by the reason
     for new in incoming.characters:
         old = counterparts.get(new.name)
         if old and only_missing and not _continues(table, new, old):
@@ -120,23 +121,30 @@ def _counterparts(
 
     def same_id(new: PackedCharacter) -> Listing | None:
         old = by_id.get(new.id or "")
-        names = {old.folded, *former.get(old.id, ())} if old else set()
-        renamed_since = old and old.folded in map(fold, new.former_names)
-        return old if fold(new.name) in names or renamed_since else None
+        if old is None:
+            return None
+        has_had_the_name = fold(new.name) in {old.folded, *former.get(old.id, ())}
+        renamed_since = old.folded in map(fold, new.former_names)
+        return old if has_had_the_name or renamed_since else None
 
     def same_name(new: PackedCharacter) -> Listing | None:
         return by_name.get(fold(new.name))
 
     def renamed(new: PackedCharacter) -> Listing | None:
         old = by_former_name.get(fold(new.name)) if new.is_exported else None
-        alike = old and (old.game, old.owner is None) == (new.game, new.npc)
-        return old if alike and old and table.controls(old) else None
+        if old is None:
+            return None
+        alike = old.game == new.game and (old.owner is None) == new.npc
+        return old if alike and table.controls(old) else None
 
     pairs: dict[str, Listing] = {}
     paired: set[str] = set()
     for find in (same_id, same_name, renamed):
         for new in incoming:
-            if new.name not in pairs and (old := find(new)) and old.id not in paired:
+            if new.name in pairs:
+                continue
+            old = find(new)
+            if old and old.id not in paired:
                 pairs[new.name] = old
                 paired.add(old.id)
     return pairs
@@ -212,7 +220,8 @@ def _overwritten(table: Table, incoming: FileContents) -> list[str]:
     """Returns what the import would replace besides characters."""
     if not (campaign := incoming.campaign):
         return []
-    store, settings, now = table.store, settings_from(table, campaign), table.settings
+    store, now = table.store, table.settings
+    settings = settings_from(table, campaign)
     tables = campaign.tables if campaign.server == table.caller.server else ()
     macros = store.macros.rows(incoming.macros)
     changes = {

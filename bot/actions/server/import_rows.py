@@ -78,19 +78,24 @@ class Batch:
 
 
 def make_batch(importer: Importer, imported: Sequence[ImportedCharacter]) -> Batch:
-    batch, ids = Batch(), new_ids(importer.caller, _FIRST_ID)
+    batch = Batch()
+    ids = new_ids(importer.caller, _FIRST_ID)
     played = Counter(importer.played)
     for packed, old_row, old_ledger in imported:
-        new, old = packed.unpacked(), old_row and CHARACTERS.load(old_row.data)
+        new = packed.unpacked()
+        old = CHARACTERS.load(old_row.data) if old_row else None
         if importer.from_server:
             in_use = new.id in importer.ids or new.id in batch.characters
-            character = _restored(importer, new, old, next(ids) if in_use else new.id or next(ids))
-        else:
-            character = _replacing(importer, new, old) if old else _made(importer, new, next(ids))
-            if old and not importer.is_gm and old.why_an_edit_waits(character.sheet):
+            new_id = new.id if new.id and not in_use else next(ids)
+            character = _restored(importer, new, old, new_id)
+        elif old:
+            character = _replacing(importer, new, old)
+            if not importer.is_gm and old.why_an_edit_waits(character.sheet):
                 batch.waiting.append((old, character.sheet))
                 continue
-            if not old and character.owner:  # it becomes its player's active character
+        else:
+            character = _new_character(importer, new, next(ids))
+            if character.owner:  # it becomes its player's active character
                 played[character.owner] += 1
                 locked = importer.locked and character.owner == importer.caller.user
                 character = character.but(played=played[character.owner], locked=locked)
@@ -111,7 +116,7 @@ def make_batch(importer: Importer, imported: Sequence[ImportedCharacter]) -> Bat
     return batch
 
 
-def _made(importer: Importer, new: FileCharacter, character_id: str) -> Character:
+def _new_character(importer: Importer, new: FileCharacter, character_id: str) -> Character:
     """Builds a new character. Only a GM's import keeps the file's owner and effects."""
     caller = importer.caller
     sheet = new.sheet if importer.is_gm else new.sheet.but(effects=(), dead=False)
@@ -131,7 +136,8 @@ def _made(importer: Importer, new: FileCharacter, character_id: str) -> Characte
 
 
 def _replacing(importer: Importer, new: FileCharacter, old: Character) -> Character:
-    sheet, template = new.over(old.sheet), new.template or Template.of(new.sheet)
+    sheet = new.over(old.sheet)
+    template = new.template or Template.of(new.sheet)
     if not importer.is_gm:
         sheet = sheet.but(effects=old.sheet.effects, dead=old.sheet.dead)
     if old.template and new.pools is not None:  # only an export can give effects
@@ -148,12 +154,13 @@ def _restored(
 ) -> Character:
     """Builds a character from a server export, keeping the file's seat only on the same server."""
     at_home = importer.from_server == importer.caller.server
-    character = _made(importer, new, old.id if old else new_id).but(
+    old_seat = old.seat if old else None
+    character = _new_character(importer, new, old.id if old else new_id).but(
         played=new.played,
         locked=new.locked,
         away=new.away,
         appeared=new.appeared,
-        seat=new.seat if at_home else old.seat if old else None,
+        seat=new.seat if at_home else old_seat,
     )
     if old and fold(old.name) != fold(new.name):
         return character.but(name=old.name, former_names=old.former_names)

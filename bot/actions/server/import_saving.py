@@ -49,15 +49,16 @@ def save(table: Table, plan: Plan, batch: Batch) -> Done:
     if plan.incoming.kinds:
         remember_kinds(table, plan.pairs[0][0].game, plan.incoming.kinds)
     campaign = plan.incoming.campaign
-    return _save_server(table, plan, batch, campaign) if campaign else _tell(table, plan, batch)
+    return _save_server(table, plan, batch, campaign) if campaign else _report(table, plan, batch)
 
 
-def _tell(table: Table, plan: Plan, batch: Batch) -> Done:
+def _report(table: Table, plan: Plan, batch: Batch) -> Done:
     asked = Done(None)
     if batch.waiting:
         character, sheet = batch.waiting[-1]
         asked = editing.await_gm(table, batch.waiting, character.why_an_edit_waits(sheet))
-    if not (saved := [listing_of(row) for row in batch.characters.values() if row]):
+    saved = [listing_of(row) for row in batch.characters.values() if row]
+    if not saved:
         return asked
     notes = list(plan.notes)
     if batch.merits_left_out:
@@ -81,9 +82,11 @@ def _save_server(table: Table, plan: Plan, batch: Batch, campaign: Campaign) -> 
     for known in campaign.effects:
         if store.effects.get(fold(known.effect.name)) != known:
             store.effects.put(known)
-    for chosen in campaign.tables if at_home else ():
-        store.table_games.put(chosen)
-    for stash in (stashes := stashes_from(table, campaign)):
+    if at_home:
+        for table_game in campaign.tables:
+            store.table_games.put(table_game)
+    stashes = stashes_from(table, campaign)
+    for stash in stashes:
         save_holder(table, stash)
     settings = settings_from(table, campaign)
     undoer = Undoer.GM if settings.gm_role == table.settings.gm_role else Undoer.MANAGER

@@ -78,10 +78,8 @@ class Import:
 
     def _review(self, table: Table, read: Unreviewed) -> Card:
         choices = self.pending.choices.but(answers=read.reading.choices, previewed=False)
-        name, boxes = read.about["name"], dict(read.boxes)
-        draft = Draft(
-            game=read.game, name=name, npc=table.is_gm and read.may_be_an_npc, boxes=boxes
-        )
+        npc = table.is_gm and read.may_be_an_npc
+        draft = Draft(game=read.game, name=read.about["name"], npc=npc, boxes=dict(read.boxes))
         offer = self._wait(
             table, PendingImport(choices=choices, draft=draft, about_it=dict(read.about))
         )
