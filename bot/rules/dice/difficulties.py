@@ -1,5 +1,7 @@
 """Extacy's chart of difficulties, which a check can name as its modifier."""
 
+from bot.rules.text.names import fold
+
 ACTION_DIE = 25
 SKILL_DIE = 100
 
@@ -20,7 +22,7 @@ DIFFICULTY = (
 
 def difficulty_named(typed: str) -> str:
     """Returns the chart's name for text that matches `DIFFICULTY`."""
-    start = typed[:3].lower()
+    start = fold(typed)[:3]
     if start == "imp":  # `impossible` is short for Near Impossible
         start = "nea"
     return next(name for name in DIFFICULTIES if name.lower().startswith(start))
