@@ -86,6 +86,7 @@ class MemberErasure:
             self._gone = forgotten.characters
             self._journal = (0, "", "")
             self._log = -(2**62)
+            self._ledger = ""
         mentioned = re.compile("|".join([str(self._user), *forgotten.characters])).search
         if _rename_a_namesake(store, forgotten):
             return True
