@@ -84,7 +84,7 @@ DUELS = {
         ((9, 10), [list(lejendary_blow(55, 8, 0)), list(lejendary_blow(45, 6, 1))], 0.72),
     ),
     "extacy": (
-        ("hp 6, hit 50, gun d4", "hp 5, hit 40, pipe d6 damage"),
+        ("hp 6, hit 50, gun d4", "hp 5, hit 40, club d6"),
         ((6, 5), [list(extacy_blow(50, 4)), list(extacy_blow(40, 6))], 0.5),
     ),
 }
@@ -104,7 +104,7 @@ def test_a_duel_agrees_with_the_exact_answer_and_the_margin_is_honest(game):
 def test_a_duel_of_a_power_against_a_weapon_with_a_bonus_agrees_with_the_exact_answer():
     mage = "health 9, speed 200, sorcery 55; powers: Bolt sorcery I d8 harms"
     foe = "health 10, speed 10, weapons 45, club d6 hit +30, armor 2"
-    battle = battle_of("lejendary", {"a": mage + "; gear: twig 0 damage"}, {"b": foe})
+    battle = battle_of("lejendary", {"a": mage + "; gear: club 0 damage"}, {"b": foe})
     covered = battle.sheets["a"].but(effects=(Effect(name="Cover", mod=-10, on="incoming"),))
     battle = battle.after(battle.fight, {**battle.sheets, "a": covered})
     bolt = [((max(face - 2, 0), 0, 0), 0.54 / 8) for face in range(1, 9)]
