@@ -137,12 +137,12 @@ def _sides(table: Table) -> list[str]:
 
 def _here_first(table: Table, listings: Iterable[Listing]) -> list[str]:
     return [
-        c.name for c in sorted(listings, key=lambda c: (not is_here(table, c), not c.fight_channel))
+        c.name for c in sorted(listings, key=lambda c: (not is_here(table, c), not c.is_a_copy))
     ]
 
 
 def _groups(listings: Iterable[Listing]) -> list[Suggestion]:
-    return [(c.copy_of, "all of them") for c in listings if c.fight_channel]
+    return [(c.copy_of, "all of them") for c in listings if c.is_a_copy]
 
 
 def anyone(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
@@ -190,7 +190,7 @@ def targets(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
         if c.owner != table.caller.user and not c.dead
     ]
     others.sort(
-        key=lambda c: (not is_here(table, c), bool(c.owner) != table.is_gm, not c.fight_channel)
+        key=lambda c: (not is_here(table, c), bool(c.owner) != table.is_gm, not c.is_a_copy)
     )
     here = [c.name for c in others if is_here(table, c)]
     return [*here, *(_sides(table) if table.is_gm else ()), NOBODY, *(c.name for c in others)]

@@ -57,6 +57,10 @@ class Character(Value):
         return self.owner is None
 
     @property
+    def is_a_copy(self) -> bool:
+        return bool(self.fight_channel)
+
+    @property
     def is_foe(self) -> bool:
         """Returns whether it fights against the party, unless a GM says otherwise."""
         return self.npc and not self.companion
@@ -110,7 +114,7 @@ class Character(Value):
 
     def holding(self, inventory: Inventory) -> Self:
         changed = self.but(sheet=self.sheet.holding(inventory))
-        if not self.fight_channel:
+        if not self.is_a_copy:
             return changed
         had = {thing.name: thing.count for thing in self.inventory.things}
         handed = {
@@ -122,9 +126,7 @@ class Character(Value):
     @property
     def is_a_named_copy(self) -> bool:
         """Returns whether a GM has renamed this copy, so that it outlives its fight."""
-        return bool(self.fight_channel) and any(
-            fold(n) != fold(self.name) for n in self.former_names
-        )
+        return self.is_a_copy and any(fold(n) != fold(self.name) for n in self.former_names)
 
 
 class Listing(NamedTuple):
@@ -146,6 +148,10 @@ class Listing(NamedTuple):
     @property
     def npc(self) -> bool:
         return self.owner is None
+
+    @property
+    def is_a_copy(self) -> bool:
+        return bool(self.fight_channel)
 
 
 def character_name(typed: str) -> str:

@@ -49,12 +49,12 @@ def _nameable(table: Table, character: Listing | Character, *, in_play: bool) ->
     A fight's copies hide an NPC of the same name. With `in_play` they also hide their original, so
     that an attack on a goblin never lands on the NPC that it was copied from.
     """
-    if character.fight_channel or not table.fight:
+    if character.is_a_copy or not table.fight:
         return character.fight_channel in (0, table.scene)
     if is_fighting(table, character):
         return True
     name = fold(character.name)
-    copies = (c for c in combatants(table) if c.fight_channel)
+    copies = (c for c in combatants(table) if c.is_a_copy)
     return not any(fold(c.name) == name or (in_play and fold(c.copy_of) == name) for c in copies)
 
 
@@ -66,7 +66,7 @@ def combatants(table: Table) -> list[Character]:
 
 def known(table: Table, *, in_play: bool = False) -> list[Listing]:
     """Returns the characters that the caller may know about."""
-    copies = [c for c in combatants(table) if c.fight_channel]
+    copies = [c for c in combatants(table) if c.is_a_copy]
     names = {fold(c.name) for c in copies} | {fold(c.copy_of) for c in copies if in_play}
     return [
         c

@@ -64,7 +64,7 @@ def _require_free(table: Table, character: Character) -> None:
 def _managed(table: Table, who: str) -> Character:
     character = find(table, who)
     _require_free(table, character)
-    if character.fight_channel:
+    if character.is_a_copy:
         raise Refusal(
             f"{character.name} is a copy that lasts only for this fight. See `/fight remove`."
         )
@@ -88,7 +88,7 @@ def play(table: Table, who: str, companion: bool | None = None) -> Done:
     table.require_gm("say who travels with the party")
     if not chosen.npc:
         raise Refusal(f"{chosen.name} is a player's character. Only an NPC is a companion.")
-    if chosen.fight_channel:
+    if chosen.is_a_copy:
         raise Refusal(
             f"{chosen.name} is a copy that lasts only for this fight. "
             "To keep it afterwards, give it a name with `/character rename`."

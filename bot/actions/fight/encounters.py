@@ -80,7 +80,8 @@ def read_party(
     names = {c.folded for c in table.store.listings()}
     listings = _within_reach(table)
     for part in parts:
-        if _split_count(part, names)[1] is None:
+        _, typed_count = _split_count(part, names)
+        if typed_count is None:
             with keeping(parts, part):
                 members |= {c.id: c for c in several(table, part, game=game)}
             continue
@@ -130,7 +131,7 @@ def _split_count(part: str, names: Collection[str]) -> tuple[str, int | str | No
 
 
 def _copies_of(original: Character, count: int | str) -> FoeGroup:
-    if original.fight_channel:
+    if original.is_a_copy:
         raise Refusal(f"{original.name} is a copy. For more, add `{original.kind} x{count}`.")
     if isinstance(count, int):
         within("The count", count, 1, MAX_COMBATANTS)
@@ -139,7 +140,7 @@ def _copies_of(original: Character, count: int | str) -> FoeGroup:
 
 def _meant(typed: str, listings: Sequence[Listing]) -> list[Listing]:
     """Drops copies that are not named in full, so that `gob` still finds the original Goblin."""
-    return [c for c in listings if not c.fight_channel or c.folded == fold(typed) or c.id == typed]
+    return [c for c in listings if not c.is_a_copy or c.folded == fold(typed) or c.id == typed]
 
 
 def fit_to_come(table: Table, foe_groups: Sequence[FoeGroup], anyway: str | None) -> list[FoeGroup]:

@@ -150,17 +150,17 @@ def _leave(
         table, clock.leave(battle_of(table, fight), leaving, table.roll, for_good=for_good)
     )
     characters = [
-        _as_an_npc(table, character) if character.is_a_named_copy else character
+        _keep_as_an_npc(table, character) if character.is_a_named_copy else character
         for character in table.store.characters.with_ids(leaving)
     ]
     buttons = loot.offered(table, fight, characters)
     for character in characters:
-        if character.fight_channel:
+        if character.is_a_copy:
             table.store.characters.remove(character)
     return outcome, buttons
 
 
-def _as_an_npc(table: Table, copy: Character) -> Character:
+def _keep_as_an_npc(table: Table, copy: Character) -> Character:
     if table.store.listings(folded=fold(copy.name), fight=0):
         raise Refusal(f"Another character is called {copy.name} too. Rename one of them first.")
     npc = copy.but(fight_channel=0, copy_of="", former_names=())

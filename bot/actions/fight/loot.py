@@ -22,8 +22,8 @@ from bot.rules.sheets.inventory import Inventory, pooled
 def offered(table: Table, fight: Fight, leaving: Sequence[Character]) -> list[Button]:
     foes = {c.id for c in fight.combatants if c.foe}
     friends = table.store.characters.with_ids(c.id for c in fight.combatants if not c.foe)
-    npcs = [c for c in leaving if c.id in foes and c.npc and not c.fight_channel]
-    loot = left_behind((c for c in leaving if c.fight_channel), foes).but(
+    npcs = [c for c in leaving if c.id in foes and c.npc and not c.is_a_copy]
+    loot = left_behind((c for c in leaving if c.is_a_copy), foes).but(
         fallen=tuple(npc.id for npc in npcs if npc.sheet.down),
         standing=tuple(npc.id for npc in npcs if not npc.sheet.down),
         takers=tuple(c.id for c in friends if c.owner and not c.away),

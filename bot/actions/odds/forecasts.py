@@ -75,7 +75,7 @@ def _sides(table: Table, terms: ForecastSetup) -> tuple[list[Character], list[Fo
         [*members, *(group.original for group in (*foe_groups, *allies))],
     )
     for foe, _, _ in foe_groups:
-        if foe.fight_channel:
+        if foe.is_a_copy:
             raise Refusal(f"{foe.name} is in the fight here. Leave out `foe` to forecast that.")
     for foe, number, _ in foe_groups:
         if not number and foe in members:

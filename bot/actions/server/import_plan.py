@@ -49,7 +49,7 @@ def plan(table: Table, incoming: FileContents, *, only_missing: bool) -> Plan:
         _require_the_same_export(table, incoming.campaign.part)
     listings = table.store.listings()
     counterparts = _counterparts(
-        table, incoming.characters, [c for c in listings if not c.fight_channel]
+        table, incoming.characters, [c for c in listings if not c.is_a_copy]
     )
     pairs, notes = _pairs(table, incoming, counterparts, only_missing=only_missing)
     if not (pairs or incoming.campaign):

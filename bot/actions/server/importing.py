@@ -122,10 +122,11 @@ class Import:
         table: Table,
         batch: Batch,
     ) -> Done:
+        """Saves a worker's rows, unless they went stale while it made them."""
         plan = self._plan(table, read)
-        added = {listing.id for listing in table.store.listings()} - importer.ids
+        made_meanwhile = {listing.id for listing in table.store.listings()} - importer.ids
         changed = import_saving.imported_characters(table, plan) != imported
-        if changed or added & batch.characters.keys():
+        if changed or made_meanwhile & batch.characters.keys():
             raise Refusal("A character in the file has just changed here. Please try again.")
         return self._save(table, plan, batch)
 

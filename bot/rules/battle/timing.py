@@ -66,8 +66,10 @@ def end_of_count(draft: BattleDraft, who: str, *, surprised: bool) -> None:
 def end_timed(draft: BattleDraft, who: str) -> None:
     """Ends the character's timed effects, except those with dice left to roll."""
     for effect in draft.sheets[who].effects:
-        ends = effect.left and not effect.each
-        _replace(draft, who, effect, None if ends else effect.but(waits=False))
+        if effect.left and not effect.can_run_out:
+            _replace(draft, who, effect, None)
+        else:  # it stays, with no Count left to wait out
+            _replace(draft, who, effect, effect.but(waits=False))
 
 
 def _count_down(draft: BattleDraft, who: str, effect: Effect) -> None:

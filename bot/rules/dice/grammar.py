@@ -164,11 +164,12 @@ def _roll_spec(typed: str, *, ranges: bool) -> tuple[RollSpec, int]:
     return spec, end.end()
 
 
-def _require_no_percentage(typed: str, end: re.Match[str]) -> None:
-    if step := re.search(rf"({_STEP})\s*%", end["modifiers"] or ""):
-        start, stop = (end.start("modifiers") + at for at in step.span())
-        ways = on_the_action_die(int("".join(step[1].split()))).values()
-        spellings = (f"{typed[:start]}{way:+}{typed[stop:]}" for way in ways)
+def _require_no_percentage(typed: str, tail: re.Match[str]) -> None:
+    if found := re.search(rf"({_STEP})\s*%", tail["modifiers"] or ""):
+        offset = tail.start("modifiers")
+        before, after = typed[: offset + found.start()], typed[offset + found.end() :]
+        percent = int("".join(found[1].split()))
+        spellings = (f"{before}{mod:+}{after}" for mod in on_the_action_die(percent).values())
         raise Misspelled("A d25 check takes a plain modifier, not a percentage.", spellings)
 
 

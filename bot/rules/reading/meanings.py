@@ -153,7 +153,8 @@ def _by_its_words(parsed: ParsedEntry) -> Kind | None:
         return Kind.POWER if parsed.means == "power" else None
     if parsed.means in ("armor", "soak") or (parsed.spare and parsed.number):
         return Kind.ARMOR
-    if parsed.dice and (parsed.has_weapon_facts or (parsed.means and parsed.quoted)):
+    is_exported_weapon = parsed.quoted and parsed.means == "harm"  # as in `"zorb" d6 damage`
+    if parsed.dice and (parsed.has_weapon_facts or is_exported_weapon):
         return Kind.WEAPON
     if is_only_dice(parsed) and words.is_a_coin(parsed.name):
         return Kind.SUPPLY
