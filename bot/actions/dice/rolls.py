@@ -3,7 +3,6 @@
 from bot.actions.base.action import Asked, Done, action
 from bot.actions.base.finding import own, party_listings
 from bot.actions.base.table import Table
-from bot.actions.checks.checks import check
 from bot.actions.dice import macros, secrets
 from bot.cards.card import MAX_BUTTON_ID, Button, Card, Verb, button
 from bot.cards.rolls import roll_card
@@ -59,7 +58,7 @@ def _offer_a_check(table: Table, typed: str, show: str) -> None:
     if found := matching(name, scores):
         answers = {f"Check {score}": score for score in found}
         ask = Ask(f"{quote(name)} is a score, not dice.", "score", answers)
-        raise Asked(ask, check.name, {"mod": mod.strip() or None, "who": None, "show": show})
+        raise Asked(ask, "checks.check", {"mod": mod.strip() or None, "who": None, "show": show})
 
 
 @action("rolls.roll_stored")
