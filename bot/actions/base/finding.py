@@ -189,7 +189,7 @@ def several(
     """
     parts = parts_named(table, typed)
     found: dict[str, Character] = {}
-    for part in parts:
+    for part in dict.fromkeys(parts):
         with keeping(parts, part):
             found |= {c.id: c for c in _one_part(table, part, option, game, whole_groups, sharing)}
         require_few(found)
