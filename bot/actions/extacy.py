@@ -1,7 +1,8 @@
 """Extacy's own rolls: `/fatigue` and `/evade`."""
 
 from bot.actions.base.action import Done, action
-from bot.actions.base.finding import acting, ids_of, own, several
+from bot.actions.base.finding import acting, ids_of, several
+from bot.actions.base.party import own
 from bot.actions.base.table import Table
 from bot.actions.characters.roster import marked
 from bot.actions.checks import calls, checks

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from bot.actions.base.action import Answer, action
 from bot.actions.base.battles import battle_of
-from bot.actions.base.finding import require_living
+from bot.actions.base.presence import require_living
 from bot.actions.base.table import Table
 from bot.actions.fight import attacks
 from bot.actions.fight.actors import plays_a_latecomer, waiting_on_caller, who_acts

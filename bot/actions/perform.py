@@ -10,8 +10,8 @@ from bot.actions.base.action import (
     Done,
     OpenForm,
 )
-from bot.actions.base.finding import is_unmet
 from bot.actions.base.limits import require_within_limits
+from bot.actions.base.presence import is_unmet
 from bot.actions.base.secrecy import keep_secrets, note_appearances
 from bot.actions.base.table import Caller, Table
 from bot.actions.characters.sheet_dice import roll_players_dice

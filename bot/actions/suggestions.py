@@ -7,17 +7,10 @@ from itertools import islice
 from typing import TypeAlias
 
 from bot.actions.base.calls import last_call
-from bot.actions.base.finding import (
-    acting,
-    game_here,
-    is_here,
-    known,
-    of_game,
-    own,
-    party_listings,
-    several,
-)
+from bot.actions.base.finding import acting, known, several
 from bot.actions.base.holders import holders_named
+from bot.actions.base.party import game_here, of_game, own, party_listings
+from bot.actions.base.presence import is_here
 from bot.actions.base.table import Table
 from bot.actions.dice import macros
 from bot.actions.fight.actors import who_acts

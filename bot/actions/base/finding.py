@@ -4,11 +4,24 @@ import re
 from collections.abc import Container, Iterable, Sequence, Sized
 
 from bot.actions.base.calls import those_who_failed
+from bot.actions.base.party import (
+    in_this_scene,
+    of_game,
+    own,
+    party,
+    party_listings,
+)
+from bot.actions.base.presence import (
+    combatants,
+    is_fighting,
+    is_here,
+    is_unmet,
+    present,
+)
 from bot.actions.base.table import GONE, Table
 from bot.records.characters import FAILED, FOES, ID, MAX_NAMED, PARTY, Character, Listing
 from bot.rules.dice.record import for_purpose
-from bot.rules.games import GAMES
-from bot.rules.refusal import Ask, Confirm, Refusal
+from bot.rules.refusal import Ask, Refusal
 from bot.rules.text.lists import SEPARATOR, keeping, parts_of
 from bot.rules.text.names import fold, hint, matching, near_misses, plurals, which, without_article
 from bot.rules.text.wording import listed, quote
@@ -22,25 +35,6 @@ def by_id(characters: Iterable[Listing | Character]) -> dict[str, str]:
 def ids_of(characters: Iterable[Character]) -> str:
     """Returns a list as an option takes it."""
     return ", ".join(character.id for character in characters)
-
-
-def is_fighting(table: Table, character: Listing | Character) -> bool:
-    return bool(table.fight and table.fight.get(character.id))
-
-
-def fights_elsewhere(table: Table, character: Listing | Character) -> bool:
-    return not is_fighting(table, character) and bool(table.store.fights.of(character.id))
-
-
-def is_here(table: Table, character: Listing | Character) -> bool:
-    return character.seat in (table.caller.seat, table.caller.room) or is_fighting(table, character)
-
-
-def is_unmet(table: Table, character: Listing | Character) -> bool:
-    """Returns whether the character is an NPC that the players here have not met."""
-    if character.owner or character.companion:
-        return False
-    return not ((character.appeared and is_here(table, character)) or is_fighting(table, character))
 
 
 def _nameable(table: Table, character: Listing | Character, *, in_play: bool) -> bool:
@@ -58,12 +52,6 @@ def _nameable(table: Table, character: Listing | Character, *, in_play: bool) ->
     return not any(fold(c.name) == name or (in_play and fold(c.copy_of) == name) for c in copies)
 
 
-def combatants(table: Table) -> list[Character]:
-    if not table.fight:
-        return []
-    return table.store.characters.with_ids(c.id for c in table.fight.combatants)
-
-
 def known(table: Table, *, in_play: bool = False) -> list[Listing]:
     """Returns the characters that the caller may know about."""
     copies = [c for c in combatants(table) if c.is_a_copy]
@@ -75,10 +63,6 @@ def known(table: Table, *, in_play: bool = False) -> list[Listing]:
         and (c.folded not in names or _nameable(table, c, in_play=in_play))
         and (table.is_gm or not is_unmet(table, c))
     ]
-
-
-def of_game(listings: Sequence[Listing], game: str | None) -> list[Listing]:
-    return [listing for listing in listings if game in (None, listing.game)]
 
 
 def among(
@@ -211,7 +195,7 @@ def _one_part(
         typed = bare
     if fold(typed) == PARTY:
         require_few(party_listings(table, game))
-        return party(table, game) if sharing else _in_this_scene(table, party(table, game))
+        return party(table, game) if sharing else in_this_scene(table, party(table, game))
     if means(table, typed, FAILED):
         return those_who_failed(table, option)
     if one_who_failed := re.fullmatch(f"({ID}) {FAILED}", typed):  # an answer to its question
@@ -238,125 +222,6 @@ def _one_part(
         answers = alone | {f"All {len(ids)}": ", ".join(ids)}
         raise Ask(f"{kind} is here with copies. Which do you mean?", option, answers)
     return members
-
-
-def _in_this_scene(table: Table, members: Sequence[Character]) -> list[Character]:
-    """Returns the party's side of the fight here or, with none, those in no fight elsewhere."""
-    everyone = [*members, *companions(table, members)]
-    if table.fight and any(is_fighting(table, member) for member in members):
-        foes = {c.id for c in table.fight.combatants if c.foe}
-        here = [c for c in everyone if is_fighting(table, c) and not (c.npc and c.id in foes)]
-    else:
-        here = [c for c in everyone if not fights_elsewhere(table, c)]
-    if all(character.npc for character in here):
-        if not table.confirmed:
-            raise Confirm("The whole party is in a fight in another scene.", "Go on")
-        return everyone
-    table.left_out += [character for character in everyone if character not in here]
-    return here
-
-
-def present(table: Table, characters: Sequence[Character]) -> list[Character]:
-    """Returns those who take part. The action's card names the others."""
-    here, absent = by_presence(characters)
-    table.left_out += absent
-    return here
-
-
-def by_presence(characters: Sequence[Character]) -> tuple[list[Character], list[Character]]:
-    """Splits characters into those who take part, and the away or dead. A lone one takes part."""
-    if len(characters) == 1:
-        return list(characters), []
-    here = [character for character in characters if not (character.away or character.sheet.dead)]
-    if not here:
-        require_living(characters)
-        raise Refusal("They are all marked away. Bring one back with `/character away`.")
-    return here, [character for character in characters if character not in here]
-
-
-def require_living(characters: Iterable[Character]) -> None:
-    for character in characters:
-        if character.sheet.dead:
-            raise Refusal(
-                f"{character.name} is dead. Only a GM can take that back, with `/character dead`."
-            )
-
-
-def ask_if_all_down(targets: Sequence[Character], go_on: str) -> None:
-    """`go_on` is the label of the button that answers `anyway`."""
-    if targets and all(target.sheet.down for target in targets):
-        names = listed([target.name for target in targets], most=4)
-        state = "dead" if all(target.sheet.dead for target in targets) else "down"
-        raise Ask(
-            f"{names} {'is' if len(targets) == 1 else 'are'} already {state}.", "anyway", [go_on]
-        )
-
-
-def require_game(game: str, characters: Sequence[Character]) -> None:
-    for other in characters:
-        if other.sheet.game != game:
-            raise Refusal(
-                f"This is {GAMES[game].title}, and {other.name} is from {other.sheet.words.game}. "
-                "Choose someone from the same game."
-            )
-
-
-def game_here(table: Table) -> str | None:
-    """Returns the game chosen in `/setup`, or else the one that the seated characters share."""
-    if chosen := table.store.table_games.get(table.caller.seat):
-        return chosen.game
-    seated = table.store.listings(seat=table.caller.seat)
-    games = {c.game for c in seated if c.owner} or {c.game for c in seated}
-    return games.pop() if len(games) == 1 else None
-
-
-def ask_game(table: Table, typed: str | None) -> str:
-    game = typed.lower() if typed else game_here(table)
-    if game is None:
-        raise Ask(
-            "Which game is this? A GM can set it for the channel in `/setup`.",
-            "game",
-            [name.title() for name in GAMES],
-        )
-    return game
-
-
-def party_listings(table: Table, game: str | None) -> list[Listing]:
-    """Returns the players' living characters seated here, or else those that fit the game."""
-    if seated := [c for c in table.store.listings(seat=table.caller.seat) if c.owner]:
-        living = [c for c in seated if not c.dead]
-        return [c for c in living if c.game == game] or living
-    game = game_here(table) or game
-    return [c for c in of_game(table.store.listings(dead=False), game) if c.owner]
-
-
-def party(table: Table, game: str | None = None) -> list[Character]:
-    members = party_listings(table, game)
-    if not members:
-        raise Refusal("There is no party here yet. Players join with `/character new` or `play`.")
-    if len({c.game for c in members}) > 1 and members[0].seat != table.caller.seat:
-        raise Refusal("Nobody is seated here, and the server plays both games. Choose in `/setup`.")
-    return table.store.characters.with_ids(member.id for member in members)
-
-
-def companions(table: Table, members: Sequence[Character]) -> list[Character]:
-    """Returns the living NPCs who travel with these members of a party."""
-    seats, games = {None, *(c.seat for c in members)}, {c.game for c in members}
-    found = table.store.listings(companion=True, dead=False)
-    ids = [c.id for c in found if c.seat in (*seats, table.caller.seat) and c.game in games]
-    return table.store.characters.with_ids(ids[:MAX_NAMED])
-
-
-def own(table: Table, game: str | None = None) -> list[Listing]:
-    """Returns the caller's active character here, or else all of theirs that fit the game."""
-    mine = table.store.listings(owner=table.caller.user)
-    if seated := [c for c in mine if c.seat == table.caller.seat]:
-        return [max(seated, key=lambda c: (not c.dead, c.game == game, c.played))]
-    mine = [c for c in mine if not c.dead] or mine
-    if chosen := table.store.table_games.get(table.caller.seat):
-        return [c for c in mine if c.game == chosen.game]
-    game = game or game_here(table)
-    return [c for c in mine if c.game == game] or mine
 
 
 def acting(

@@ -2,15 +2,9 @@
 
 from collections.abc import Callable, Mapping
 
-from bot.actions.base.finding import (
-    game_here,
-    means,
-    parts_named,
-    party_listings,
-    present,
-    require_few,
-    several,
-)
+from bot.actions.base.finding import means, parts_named, require_few, several
+from bot.actions.base.party import game_here, party_listings
+from bot.actions.base.presence import present
 from bot.actions.base.table import Table
 from bot.records.characters import Character
 from bot.records.redaction import Seen

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from bot.actions.base.action import Answer, Done
-from bot.actions.base.finding import is_unmet
+from bot.actions.base.presence import is_unmet
 from bot.actions.base.table import Table
 from bot.cards.card import Card
 from bot.records import logged

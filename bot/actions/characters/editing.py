@@ -5,7 +5,8 @@ from functools import partial
 from typing import Any, cast
 
 from bot.actions.base.action import READING, WRITING, Answer, Done, OpenForm, Writing, action
-from bot.actions.base.finding import acting, ask_game
+from bot.actions.base.finding import acting
+from bot.actions.base.party import ask_game
 from bot.actions.base.questions import run_again
 from bot.actions.base.table import STALE, Table
 from bot.actions.characters.kinds import known_kinds, remember_kinds

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from bot.actions.base.action import Done, action
-from bot.actions.base.finding import acting, find, party_listings, require_living, several
+from bot.actions.base.finding import acting, find, several
+from bot.actions.base.party import party_listings
+from bot.actions.base.presence import require_living
 from bot.actions.base.table import Table
 from bot.cards.card import Card, Tone, Verb, button
 from bot.cards.health import status

@@ -1,8 +1,9 @@
 """Looking at characters, and speaking as one."""
 
 from bot.actions.base.action import READING, Done, action
-from bot.actions.base.finding import acting, companions, find, known, party, party_listings
+from bot.actions.base.finding import acting, find, known
 from bot.actions.base.holders import names_the_stash, stash_here
+from bot.actions.base.party import companions, party, party_listings
 from bot.actions.base.table import Table
 from bot.cards.card import Card
 from bot.cards.party import party_card

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from bot.actions.base.action import Answer, Done, action
 from bot.actions.base.calls import card_of_call
-from bot.actions.base.finding import by_presence, ids_of, is_unmet, require_living, several
+from bot.actions.base.finding import ids_of, several
+from bot.actions.base.presence import by_presence, is_unmet, require_living
 from bot.actions.base.table import Table
 from bot.actions.dice import secrets
 from bot.cards.card import Card

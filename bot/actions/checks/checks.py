@@ -1,7 +1,9 @@
 """`/check`."""
 
 from bot.actions.base.action import Done, action
-from bot.actions.base.finding import acting, ask_game, own, require_living
+from bot.actions.base.finding import acting
+from bot.actions.base.party import ask_game, own
+from bot.actions.base.presence import require_living
 from bot.actions.base.table import Table
 from bot.actions.characters.sheets import own_sheet_card
 from bot.actions.checks import calls

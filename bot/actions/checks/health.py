@@ -5,7 +5,8 @@ from collections.abc import Container, Sequence
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of, save_step
 from bot.actions.base.calls import claim_the_impaled
-from bot.actions.base.finding import require_living, subjects
+from bot.actions.base.finding import subjects
+from bot.actions.base.presence import require_living
 from bot.actions.base.table import Table
 from bot.actions.checks.pools import Change, pools_changed, read_change, roll_amount
 from bot.cards.attacks import landings_card

@@ -2,7 +2,8 @@
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of, save_step
-from bot.actions.base.finding import require_living, several
+from bot.actions.base.finding import several
+from bot.actions.base.presence import require_living
 from bot.actions.base.table import Table
 from bot.cards.rest import rest_card
 from bot.records import logged

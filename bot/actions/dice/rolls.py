@@ -1,7 +1,7 @@
 """`/roll`."""
 
 from bot.actions.base.action import Asked, Done, action
-from bot.actions.base.finding import own, party_listings
+from bot.actions.base.party import own, party_listings
 from bot.actions.base.table import Table
 from bot.actions.dice import macros, secrets
 from bot.cards.card import MAX_BUTTON_ID, Button, Card, Verb, button

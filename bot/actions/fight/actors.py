@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from bot.actions.base.battles import battle_of
-from bot.actions.base.finding import acting, by_id, own, several
+from bot.actions.base.finding import acting, by_id, several
+from bot.actions.base.party import own
 from bot.actions.base.table import Table
 from bot.records.characters import Character
 from bot.rules.battle.fight import Combatant, Fight

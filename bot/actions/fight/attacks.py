@@ -4,15 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import SavedStep, battle_of, save_step
-from bot.actions.base.finding import (
-    ask_if_all_down,
-    by_id,
-    ids_of,
-    present,
-    require_game,
-    require_living,
-    several,
-)
+from bot.actions.base.finding import by_id, ids_of, several
+from bot.actions.base.presence import ask_if_all_down, present, require_game, require_living
 from bot.actions.base.table import Table
 from bot.actions.fight.actors import who_acts
 from bot.actions.fight.consent import asking, needs_apply

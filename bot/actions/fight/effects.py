@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of, save_step
-from bot.actions.base.finding import by_id, is_fighting, is_here, known, present, several
+from bot.actions.base.finding import by_id, known, several
+from bot.actions.base.presence import is_fighting, is_here, present
 from bot.actions.base.table import Table
 from bot.cards.card import Card
 from bot.cards.effects import effect_lines

@@ -5,7 +5,8 @@ from collections.abc import Collection, Sequence
 from itertools import count, islice
 from typing import NamedTuple, Self
 
-from bot.actions.base.finding import among, is_fighting, parts_named, several
+from bot.actions.base.finding import among, parts_named, several
+from bot.actions.base.presence import is_fighting
 from bot.actions.base.table import Table
 from bot.cards.health import condition
 from bot.records.characters import FAILED, FOES, ID, NOBODY, PARTY, Character, Listing

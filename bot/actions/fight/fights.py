@@ -5,17 +5,9 @@ from typing import Literal, TypeAlias
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import SavedStep, battle_of, save_step
-from bot.actions.base.finding import (
-    ask_game,
-    companions,
-    fights_elsewhere,
-    party_listings,
-    present,
-    require_game,
-    require_living,
-    several,
-    with_dice_rolled,
-)
+from bot.actions.base.finding import several, with_dice_rolled
+from bot.actions.base.party import ask_game, companions, party_listings
+from bot.actions.base.presence import fights_elsewhere, present, require_game, require_living
 from bot.actions.base.table import Table
 from bot.actions.fight import loot
 from bot.actions.fight.encounters import FoeGroup, fit_to_come, read_encounter, read_party

@@ -4,14 +4,8 @@ from collections.abc import Sequence
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of
-from bot.actions.base.finding import (
-    acting,
-    combatants,
-    group,
-    require_game,
-    require_living,
-    with_dice_rolled,
-)
+from bot.actions.base.finding import acting, group, with_dice_rolled
+from bot.actions.base.presence import combatants, require_game, require_living
 from bot.actions.base.table import Table
 from bot.actions.fight.encounters import FoeGroup, copies, fit_to_come, read_encounter
 from bot.actions.fight.scenes import ask_before_moving

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from bot.actions.base.action import READING, Done, action
-from bot.actions.base.finding import present, several
+from bot.actions.base.finding import several
 from bot.actions.base.holders import holder, holders_seen, save_holder
+from bot.actions.base.presence import present
 from bot.actions.base.table import Table
 from bot.cards.card import MAX_CHOICES, Button, Card
 from bot.cards.items import loot_card, looted_card

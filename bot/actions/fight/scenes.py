@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.actions.base.action import Done
 from bot.actions.base.battles import battle_of, save_step
-from bot.actions.base.finding import fights_elsewhere
+from bot.actions.base.presence import fights_elsewhere
 from bot.actions.base.table import Table
 from bot.cards.card import Card
 from bot.cards.news import news_lines

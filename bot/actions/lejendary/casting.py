@@ -5,12 +5,10 @@ from dataclasses import replace
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of, save_step
-from bot.actions.base.finding import (
-    acting,
+from bot.actions.base.finding import acting, by_id, ids_of
+from bot.actions.base.presence import (
     ask_if_all_down,
-    by_id,
     combatants,
-    ids_of,
     present,
     require_game,
     require_living,

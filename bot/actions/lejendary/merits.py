@@ -3,7 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from bot.actions.base.action import READING, Done, action
-from bot.actions.base.finding import acting, by_presence, own, require_living, several
+from bot.actions.base.finding import acting, several
+from bot.actions.base.party import own
+from bot.actions.base.presence import by_presence, require_living
 from bot.actions.base.table import Table
 from bot.actions.characters.sheets import looked_up
 from bot.actions.lejendary.powers import GAME, avatar_of

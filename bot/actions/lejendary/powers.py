@@ -1,7 +1,8 @@
 """Lejendary's `/powers` and `/aep`."""
 
 from bot.actions.base.action import READING, Done, action
-from bot.actions.base.finding import require_living, subjects
+from bot.actions.base.finding import subjects
+from bot.actions.base.presence import require_living
 from bot.actions.base.table import Table
 from bot.actions.characters.roster import changed
 from bot.actions.characters.sheets import looked_up

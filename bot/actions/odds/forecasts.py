@@ -5,7 +5,7 @@ from functools import partial
 
 from bot.actions.base.action import Done, InChannel, InWorker, action
 from bot.actions.base.battles import battle_of, characters_of
-from bot.actions.base.finding import present, require_game
+from bot.actions.base.presence import present, require_game
 from bot.actions.base.table import Table
 from bot.actions.fight import fights
 from bot.actions.fight.encounters import (

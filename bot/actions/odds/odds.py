@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import cache, partial
 
 from bot.actions.base.action import LONG_READING, READING, InWorker, action
-from bot.actions.base.finding import by_id, require_game
+from bot.actions.base.finding import by_id
+from bot.actions.base.presence import require_game
 from bot.actions.base.table import Table
 from bot.actions.checks import checks
 from bot.actions.dice import macros

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from bot.actions.base.action import LONG_READING, READING, Done, action
-from bot.actions.base.finding import is_unmet
+from bot.actions.base.presence import is_unmet
 from bot.actions.base.table import STALE, Table
 from bot.actions.dice import same_dice
 from bot.actions.fight import scenes

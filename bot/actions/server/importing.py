@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, Literal, TypeAlias, TypeVar
 
 from bot.actions.base.action import LONG_READING, READING, Answer, Done, InWorker, OpenForm, action
-from bot.actions.base.finding import game_here
+from bot.actions.base.party import game_here
 from bot.actions.base.table import STALE, Table
 from bot.actions.characters.kinds import known_kinds
 from bot.actions.server import import_plan, import_saving

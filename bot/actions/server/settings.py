@@ -1,7 +1,7 @@
 """`/setup`."""
 
 from bot.actions.base.action import Done, action
-from bot.actions.base.finding import game_here
+from bot.actions.base.party import game_here
 from bot.actions.base.table import Table
 from bot.cards.card import Card
 from bot.cards.settings import settings_card

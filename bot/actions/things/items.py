@@ -4,14 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 
 from bot.actions.base.action import Done, action
-from bot.actions.base.finding import (
-    acting,
-    by_id,
-    is_here,
-    known,
-    own,
-)
+from bot.actions.base.finding import acting, by_id, known
 from bot.actions.base.holders import holders_named, stash_here
+from bot.actions.base.party import own
+from bot.actions.base.presence import is_here
 from bot.actions.base.table import Table
 from bot.actions.checks.pools import Change, read_change
 from bot.actions.things import moving, naming

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from bot.actions.base.finding import game_here, party_listings
 from bot.actions.base.holders import stash_here
+from bot.actions.base.party import game_here, party_listings
 from bot.actions.base.table import Table
 from bot.records.characters import MAX_NAMED
 from bot.records.moves import parcel

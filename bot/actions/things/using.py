@@ -4,16 +4,13 @@ from collections.abc import Mapping, Sequence
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of, save_step
-from bot.actions.base.finding import (
+from bot.actions.base.finding import by_id, ids_of, known, several
+from bot.actions.base.presence import (
     ask_if_all_down,
-    by_id,
-    ids_of,
     is_here,
-    known,
     present,
     require_game,
     require_living,
-    several,
 )
 from bot.actions.base.table import Table
 from bot.actions.fight.actors import who_acts

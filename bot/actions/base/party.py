@@ -1,0 +1,90 @@
+"""Who plays at this table: its game, its party, their companions, and the caller's own."""
+
+from collections.abc import Sequence
+
+from bot.actions.base.presence import (
+    fights_elsewhere,
+    is_fighting,
+)
+from bot.actions.base.table import Table
+from bot.records.characters import MAX_NAMED, Character, Listing
+from bot.rules.games import GAMES
+from bot.rules.refusal import Ask, Confirm, Refusal
+
+
+def game_here(table: Table) -> str | None:
+    """Returns the game chosen in `/setup`, or else the one that the seated characters share."""
+    if chosen := table.store.table_games.get(table.caller.seat):
+        return chosen.game
+    seated = table.store.listings(seat=table.caller.seat)
+    games = {c.game for c in seated if c.owner} or {c.game for c in seated}
+    return games.pop() if len(games) == 1 else None
+
+
+def ask_game(table: Table, typed: str | None) -> str:
+    game = typed.lower() if typed else game_here(table)
+    if game is None:
+        raise Ask(
+            "Which game is this? A GM can set it for the channel in `/setup`.",
+            "game",
+            [name.title() for name in GAMES],
+        )
+    return game
+
+
+def party_listings(table: Table, game: str | None) -> list[Listing]:
+    """Returns the players' living characters seated here, or else those that fit the game."""
+    if seated := [c for c in table.store.listings(seat=table.caller.seat) if c.owner]:
+        living = [c for c in seated if not c.dead]
+        return [c for c in living if c.game == game] or living
+    game = game_here(table) or game
+    return [c for c in of_game(table.store.listings(dead=False), game) if c.owner]
+
+
+def party(table: Table, game: str | None = None) -> list[Character]:
+    members = party_listings(table, game)
+    if not members:
+        raise Refusal("There is no party here yet. Players join with `/character new` or `play`.")
+    if len({c.game for c in members}) > 1 and members[0].seat != table.caller.seat:
+        raise Refusal("Nobody is seated here, and the server plays both games. Choose in `/setup`.")
+    return table.store.characters.with_ids(member.id for member in members)
+
+
+def companions(table: Table, members: Sequence[Character]) -> list[Character]:
+    """Returns the living NPCs who travel with these members of a party."""
+    seats, games = {None, *(c.seat for c in members)}, {c.game for c in members}
+    found = table.store.listings(companion=True, dead=False)
+    ids = [c.id for c in found if c.seat in (*seats, table.caller.seat) and c.game in games]
+    return table.store.characters.with_ids(ids[:MAX_NAMED])
+
+
+def in_this_scene(table: Table, members: Sequence[Character]) -> list[Character]:
+    """Returns the party's side of the fight here or, with none, those in no fight elsewhere."""
+    everyone = [*members, *companions(table, members)]
+    if table.fight and any(is_fighting(table, member) for member in members):
+        foes = {c.id for c in table.fight.combatants if c.foe}
+        here = [c for c in everyone if is_fighting(table, c) and not (c.npc and c.id in foes)]
+    else:
+        here = [c for c in everyone if not fights_elsewhere(table, c)]
+    if all(character.npc for character in here):
+        if not table.confirmed:
+            raise Confirm("The whole party is in a fight in another scene.", "Go on")
+        return everyone
+    table.left_out += [character for character in everyone if character not in here]
+    return here
+
+
+def own(table: Table, game: str | None = None) -> list[Listing]:
+    """Returns the caller's active character here, or else all of theirs that fit the game."""
+    mine = table.store.listings(owner=table.caller.user)
+    if seated := [c for c in mine if c.seat == table.caller.seat]:
+        return [max(seated, key=lambda c: (not c.dead, c.game == game, c.played))]
+    mine = [c for c in mine if not c.dead] or mine
+    if chosen := table.store.table_games.get(table.caller.seat):
+        return [c for c in mine if c.game == chosen.game]
+    game = game or game_here(table)
+    return [c for c in mine if c.game == game] or mine
+
+
+def of_game(listings: Sequence[Listing], game: str | None) -> list[Listing]:
+    return [listing for listing in listings if game in (None, listing.game)]

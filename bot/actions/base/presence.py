@@ -1,0 +1,79 @@
+"""Who is in this scene, and who can take part in an action."""
+
+from collections.abc import Iterable, Sequence
+
+from bot.actions.base.table import Table
+from bot.records.characters import Character, Listing
+from bot.rules.games import GAMES
+from bot.rules.refusal import Ask, Refusal
+from bot.rules.text.wording import listed
+
+
+def is_fighting(table: Table, character: Listing | Character) -> bool:
+    return bool(table.fight and table.fight.get(character.id))
+
+
+def fights_elsewhere(table: Table, character: Listing | Character) -> bool:
+    return not is_fighting(table, character) and bool(table.store.fights.of(character.id))
+
+
+def is_here(table: Table, character: Listing | Character) -> bool:
+    return character.seat in (table.caller.seat, table.caller.room) or is_fighting(table, character)
+
+
+def is_unmet(table: Table, character: Listing | Character) -> bool:
+    """Returns whether the character is an NPC that the players here have not met."""
+    if character.owner or character.companion:
+        return False
+    return not ((character.appeared and is_here(table, character)) or is_fighting(table, character))
+
+
+def combatants(table: Table) -> list[Character]:
+    if not table.fight:
+        return []
+    return table.store.characters.with_ids(c.id for c in table.fight.combatants)
+
+
+def present(table: Table, characters: Sequence[Character]) -> list[Character]:
+    """Returns those who take part. The action's card names the others."""
+    here, absent = by_presence(characters)
+    table.left_out += absent
+    return here
+
+
+def by_presence(characters: Sequence[Character]) -> tuple[list[Character], list[Character]]:
+    """Splits characters into those who take part, and the away or dead. A lone one takes part."""
+    if len(characters) == 1:
+        return list(characters), []
+    here = [character for character in characters if not (character.away or character.sheet.dead)]
+    if not here:
+        require_living(characters)
+        raise Refusal("They are all marked away. Bring one back with `/character away`.")
+    return here, [character for character in characters if character not in here]
+
+
+def require_living(characters: Iterable[Character]) -> None:
+    for character in characters:
+        if character.sheet.dead:
+            raise Refusal(
+                f"{character.name} is dead. Only a GM can take that back, with `/character dead`."
+            )
+
+
+def ask_if_all_down(targets: Sequence[Character], go_on: str) -> None:
+    """`go_on` is the label of the button that answers `anyway`."""
+    if targets and all(target.sheet.down for target in targets):
+        names = listed([target.name for target in targets], most=4)
+        state = "dead" if all(target.sheet.dead for target in targets) else "down"
+        raise Ask(
+            f"{names} {'is' if len(targets) == 1 else 'are'} already {state}.", "anyway", [go_on]
+        )
+
+
+def require_game(game: str, characters: Sequence[Character]) -> None:
+    for other in characters:
+        if other.sheet.game != game:
+            raise Refusal(
+                f"This is {GAMES[game].title}, and {other.name} is from {other.sheet.words.game}. "
+                "Choose someone from the same game."
+            )
