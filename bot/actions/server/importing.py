@@ -65,12 +65,12 @@ class Import:
     def _ask_or_go_on(self, table: Table, read: Read) -> Answer:
         if isinstance(read, Unreviewed):
             return self._review(table, read)
-        choices, preview = self.pending.choices, read.preview
-        if preview and not choices.previewed:
-            is_plain = preview.is_plain and not (self.pressed or self._plan(table, read).left_out)
-            if not is_plain:
-                return self._preview(table, read, preview)
+        unseen = None if self.pending.choices.previewed else read.preview
+        if unseen and (self.pressed or not unseen.is_plain):
+            return self._preview(table, read, unseen)
         plan = self._plan(table, read)
+        if unseen and plan.left_out:
+            return self._preview(table, read, unseen)
         warned_of = self.pending.replaces if self.agreed == "replace" else ()
         if not set(plan.replaces) <= set(warned_of):
             return self._ask_to_replace(table, plan)
