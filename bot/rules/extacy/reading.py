@@ -3,7 +3,7 @@
 from bot.rules.dice.difficulties import ACTION_DIE, SKILL_DIE
 from bot.rules.extacy.combat import MAX_SOAK
 from bot.rules.outcomes import MAX_SCORE
-from bot.rules.reading import meanings
+from bot.rules.reading import building
 from bot.rules.reading.parsing import ParsedEntry
 from bot.rules.reading.stat_block import Kind, Line
 from bot.rules.refusal import Refusal
@@ -54,8 +54,8 @@ def named_kind(parsed: ParsedEntry, line: Line) -> Kind | None:
 def _is_rolled(name: str | None, parsed: ParsedEntry) -> bool:
     """Returns whether a stat is given as dice. `Hit 2d6` may be damage, so it must be a range."""
     if name in PERCENTS:
-        return meanings.is_only_dice(parsed._replace(unit="")) and "d" not in parsed.dice.lower()
-    return meanings.is_only_dice(parsed)
+        return parsed._replace(unit="").is_only_dice and "d" not in parsed.dice.lower()
+    return parsed.is_only_dice
 
 
 def fits(parsed: ParsedEntry, kind: Kind) -> bool:
@@ -74,11 +74,11 @@ def entry(parsed: ParsedEntry, kind: Kind) -> Entry:
         return Ability(name=titled(parsed.name), score=parsed.whole(0, MAX_SCORE))
     if kind is not Kind.RATING:
         soak = known == "Soak" and kind is Kind.ARMOR and not parsed.quoted
-        return meanings.gear(parsed._replace(name="Soak") if soak else parsed, kind, MAX_SOAK)
+        return building.gear(parsed._replace(name="Soak") if soak else parsed, kind, MAX_SOAK)
     name = known if known and known in RATINGS else titled(parsed.name)
     if _is_rolled(name, parsed):
-        rolled = meanings.rolled_rating(name, parsed, is_health=name == "HP")
+        rolled = building.rolled_rating(name, parsed, is_health=name == "HP")
         return rolled.but(percent=name in PERCENTS)
     if name == "HP":
-        return meanings.pool(name, parsed)
+        return building.pool(name, parsed)
     return Rating(name=name, value=parsed.whole(0, MAX_SCORE), percent=name in PERCENTS)

@@ -6,7 +6,7 @@ from bot.rules.damage import read_damage
 from bot.rules.lejendary.powers import GRADES, PSYCHOGENICS, Power, read_grade
 from bot.rules.lejendary.powers import POWER_ABILITIES as POWER_ABILITIES
 from bot.rules.outcomes import MAX_SCORE
-from bot.rules.reading import meanings
+from bot.rules.reading import building
 from bot.rules.reading.parsing import MAX_ENTRY, ParsedEntry, after_name, does_of, is_a_name
 from bot.rules.reading.stat_block import QUOTED, Kind, Line, unquoted
 from bot.rules.refusal import Refusal
@@ -137,7 +137,7 @@ def named_kind(parsed: ParsedEntry, line: Line) -> Kind | None:
     known = KNOWN.get(fold(parsed.name))
     if fold(parsed.name) == "harm" and parsed.dice:
         return Kind.WEAPON
-    if known in BASE_RATINGS and meanings.is_only_dice(parsed):
+    if known in BASE_RATINGS and parsed.is_only_dice:
         return Kind.RATING
     if not (known and parsed.number) or parsed.dice or parsed.grade or parsed.means == "harm":
         return None
@@ -171,7 +171,7 @@ def entry(parsed: ParsedEntry, kind: Kind) -> Entry:
         raise Refusal("Armor here is points, not a percentage, as in `armor 4`.")
     if known == "Armor" and kind is Kind.ARMOR and not parsed.quoted:
         parsed = parsed._replace(name="Armor")
-    return meanings.gear(parsed, kind, MAX_SCORE, USUAL_DICE)
+    return building.gear(parsed, kind, MAX_SCORE, USUAL_DICE)
 
 
 def _power(parsed: ParsedEntry) -> Power:
@@ -190,9 +190,9 @@ def _power(parsed: ParsedEntry) -> Power:
 def _rating(name: str, parsed: ParsedEntry) -> Rating:
     if name not in RATINGS:
         raise Refusal(f"The ratings are {listed(RATINGS)}.")
-    if name in BASE_RATINGS and meanings.is_only_dice(parsed):
-        return meanings.rolled_rating(name, parsed, is_health=name == "Health")
+    if name in BASE_RATINGS and parsed.is_only_dice:
+        return building.rolled_rating(name, parsed, is_health=name == "Health")
     if name in ("Health", "AEP"):
-        return meanings.pool(name, parsed, least=int(name == "Health"))
+        return building.pool(name, parsed, least=int(name == "Health"))
     quarters = parsed.fraction // 0.25 / 4 if name == "Speed" else 0
     return Rating(name=name, value=parsed.whole(0, MAX_SCORE) + quarters)

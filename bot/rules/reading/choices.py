@@ -5,19 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from bot.rules.reading.meanings import (
-    Proposed,
-    Reader,
-    Sure,
-    entries_of,
-    guesses,
-    in_another_unit,
-    is_a_bare_weapon,
-    near_miss,
-    stated,
-)
+from bot.rules.reading.building import entries_of
+from bot.rules.reading.guessing import guesses, is_a_bare_weapon, near_miss
+from bot.rules.reading.meanings import Proposed, Reader, Sure
 from bot.rules.reading.parsing import ParsedEntry
 from bot.rules.reading.stat_block import Kind, Line
+from bot.rules.reading.stated import in_another_unit, stated
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import Entry, Heading, Rating
 from bot.rules.text.dice import has_a_die

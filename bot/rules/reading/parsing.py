@@ -64,6 +64,12 @@ class ParsedEntry(NamedTuple):
         return bool(self.hit or self.hit_bonus or self.uses)
 
     @property
+    def is_only_dice(self) -> bool:
+        """Returns whether dice are its only value, so that they may stand for its number."""
+        others = self.number or self.quantity or self.means or self.does or self.grade
+        return bool(self.dice) and not (others or self.unit or self.has_weapon_facts)
+
+    @property
     def value(self) -> float:
         """Returns the number's leading digits, for guessing the entry's kind by its size."""
         digits = re.match(r"[0-9]{1,9}", self.number.replace(",", ""))

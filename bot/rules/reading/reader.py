@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from bot.rules.reading.building import entries_of
 from bot.rules.reading.choices import LEAVE_OUT, REMOVE, Context, advice, is_all_read, meaning
 from bot.rules.reading.gathering import Gathered
-from bot.rules.reading.meanings import Proposed, Sure, entries_of, kind_of
+from bot.rules.reading.meanings import Proposed, Sure, kind_of
 from bot.rules.reading.parsing import ParsedEntry, parse_entry
 from bot.rules.reading.stat_block import QUOTED, ROUTINE, Kind, Line, read, unquoted
 from bot.rules.refusal import Refusal, within
