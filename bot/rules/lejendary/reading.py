@@ -7,7 +7,14 @@ from bot.rules.lejendary.powers import GRADES, PSYCHOGENICS, Power, read_grade
 from bot.rules.lejendary.powers import POWER_ABILITIES as POWER_ABILITIES
 from bot.rules.outcomes import MAX_SCORE
 from bot.rules.reading import building
-from bot.rules.reading.parsing import MAX_ENTRY, ParsedEntry, after_name, does_of, is_a_name
+from bot.rules.reading.parsing import (
+    MAX_ENTRY,
+    ParsedEntry,
+    PowerFacts,
+    after_name,
+    does_of,
+    is_a_name,
+)
 from bot.rules.reading.stat_block import QUOTED, Kind, Line, unquoted
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import Ability, Detail, Entry, Heading, Notes, Rating
@@ -119,9 +126,7 @@ def _parsed_power(line: Line, parts: re.Match[str]) -> ParsedEntry | None:
     return parsed._replace(
         text=line.text,
         means="power" if says_so else "",
-        ability=KNOWN.get(fold(parts["ability"]), ""),
-        grade=grade,
-        marks=marks,
+        power=PowerFacts(KNOWN.get(fold(parts["ability"]), ""), grade, marks),
         guessed=not (is_a_name(name) or name != parsed.name),
     )
 
@@ -139,7 +144,7 @@ def named_kind(parsed: ParsedEntry, line: Line) -> Kind | None:
         return Kind.WEAPON
     if known in BASE_RATINGS and parsed.is_only_dice:
         return Kind.RATING
-    if not (known and parsed.number) or parsed.dice or parsed.grade or parsed.means == "harm":
+    if not (known and parsed.number) or parsed.dice or parsed.power.grade or parsed.means == "harm":
         return None
     if known == "Armor":
         return Kind.ARMOR
@@ -175,15 +180,15 @@ def entry(parsed: ParsedEntry, kind: Kind) -> Entry:
 
 
 def _power(parsed: ParsedEntry) -> Power:
-    if not (parsed.ability and parsed.grade):
+    if not (parsed.power.ability and parsed.power.grade):
         raise Refusal("A Power needs its Ability and Grade, as in `Fire Lance enchantment VII`.")
     return Power(
         name=parsed.name,
-        ability=parsed.ability,
-        grade=parsed.grade,
+        ability=parsed.power.ability,
+        grade=parsed.power.grade,
         dice=str(read_damage(parsed.dice)) if parsed.dice else None,
-        does=does_of(parsed.marks),
-        erased="erased" in parsed.marks and parsed.ability != PSYCHOGENICS,
+        does=does_of(parsed.power.marks),
+        erased="erased" in parsed.power.marks and parsed.power.ability != PSYCHOGENICS,
     )
 
 

@@ -26,9 +26,12 @@ def entries_of(parsed: ParsedEntry, kind: Kind, game: Reader) -> tuple[Entry, ..
     if kind is Kind.SUPPLY and parsed.is_only_dice:
         parsed = parsed._replace(quantity=parsed.dice, dice="")
     entries: list[Entry] = [game.entry(parsed._replace(name=tidy(parsed.name)), kind)]
-    if parsed.rounds and kind is Kind.WEAPON:
+    if parsed.weapon.rounds and kind is Kind.WEAPON:
         entries.append(
-            Gear(name=parsed.uses, quantity=parsed.whole(0, MAX_QUANTITY, parsed.rounds))
+            Gear(
+                name=parsed.weapon.uses,
+                quantity=parsed.whole(0, MAX_QUANTITY, parsed.weapon.rounds),
+            )
         )
     if parsed.leftover or parsed.does or _has_unused_facts(parsed, kind):
         entries.append(Notes(text=parsed.text))
@@ -39,13 +42,13 @@ def _has_unused_facts(parsed: ParsedEntry, kind: Kind) -> bool:
     """Returns whether the entry gives something that this kind has no place for."""
     gear_facts = parsed.quantity or parsed.has_weapon_facts
     if kind is Kind.POWER:
-        return bool(gear_facts or (parsed.number and parsed.value != parsed.grade))
-    if parsed.grade:
+        return bool(gear_facts or (parsed.number and parsed.value != parsed.power.grade))
+    if parsed.power.grade:
         return True
     if kind is Kind.WEAPON:
         return bool(parsed.unit and not parsed.number)
     if kind is Kind.ARMOR:
-        return bool(parsed.rounds)
+        return bool(parsed.weapon.rounds)
     if kind is Kind.SUPPLY:
         counted_twice = parsed.number and parsed.quantity
         return bool(parsed.dice or parsed.unit or parsed.has_weapon_facts or counted_twice)
@@ -70,7 +73,7 @@ def gear(parsed: ParsedEntry, kind: Kind, most_armor: int, usual_dice: str = "")
     item = _counted(parsed, count)
     if kind is Kind.SUPPLY:
         return item
-    dice, hit = parsed.dice, parsed.hit
+    dice, hit = parsed.dice, parsed.weapon.hit
     if kind is Kind.ARMOR:
         item = item.but(armor=parsed.whole(0, most_armor), spare=bool(parsed.spare))
     elif parsed.number and (dice or parsed.unit == "%"):
@@ -80,13 +83,15 @@ def gear(parsed: ParsedEntry, kind: Kind, most_armor: int, usual_dice: str = "")
         dice = dice or parsed.number or usual_dice
     if kind is Kind.WEAPON and not dice:
         raise Refusal("A weapon needs its dice, as in `Pistol 2d4`.")
-    bonus = parsed.hit_bonus.lstrip("+")
+    bonus = parsed.weapon.hit_bonus.lstrip("+")
     return item.but(
         dice=str(read_damage(dice)) if dice else None,
         hit_bonus=parsed.whole(-MAX_SCORE, MAX_SCORE, bonus) if bonus else None,
-        uses_each=parsed.whole(1, MAX_SCORE, parsed.uses_each) if parsed.uses_each else None,
+        uses_each=parsed.whole(1, MAX_SCORE, parsed.weapon.uses_each)
+        if parsed.weapon.uses_each
+        else None,
         hit=parsed.whole(0, MAX_SCORE, hit) if hit else None,
-        uses=tidy(parsed.uses) if parsed.uses else None,
+        uses=tidy(parsed.weapon.uses) if parsed.weapon.uses else None,
     )
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.rules.reading.building import entries_of
 from bot.rules.reading.guessing import guesses, is_a_bare_weapon, near_miss
 from bot.rules.reading.meanings import Proposed, Reader, Sure
-from bot.rules.reading.parsing import ParsedEntry
+from bot.rules.reading.parsing import ParsedEntry, PowerFacts
 from bot.rules.reading.stat_block import Kind, Line
 from bot.rules.reading.stated import in_another_unit, stated
 from bot.rules.refusal import Refusal
@@ -45,10 +45,10 @@ def meaning(
     """Returns the entry as sure or as a proposal. `chosen` is the review's choice, if any."""
     game = context.game
     why = ""
-    if parsed.grade and not parsed.ability and len(context.casts_with) == 1:
-        parsed = parsed._replace(ability=context.casts_with[0])
+    if parsed.power.grade and not parsed.power.ability and len(context.casts_with) == 1:
+        parsed = parsed._replace(power=parsed.power._replace(ability=context.casts_with[0]))
     kind = stated(parsed, line, game, context.kinds.get(fold(parsed.name), ()))
-    if not (kind or parsed.grade or line.far) and line.heading is Heading.POWERS:
+    if not (kind or parsed.power.grade or line.far) and line.heading is Heading.POWERS:
         kind = Kind.POWER  # its refusal says what is missing
     if kind:
         try:
@@ -79,8 +79,10 @@ def _choices(
 ) -> Iterator[str]:
     """Yields every choice that might work, likeliest first."""
     game = context.game
-    if parsed.grade and not parsed.ability:
-        yield from (f"{Kind.POWER} {ability} {parsed.grade}" for ability in context.casts_with)
+    if parsed.power.grade and not parsed.power.ability:
+        yield from (
+            f"{Kind.POWER} {ability} {parsed.power.grade}" for ability in context.casts_with
+        )
     earlier = context.earlier.get(fold(parsed.name))
     if earlier and stated(parsed, line, game, [earlier]) is earlier:
         yield earlier
@@ -135,7 +137,8 @@ def as_chosen(parsed: ParsedEntry, choice: str, context: Context) -> tuple[Entry
     if word not in list(Kind):
         raise Refusal("That is a choice of an earlier release.")
     if power:
-        parsed = parsed._replace(ability=power[0], grade=int(power[1]))
+        ability, grade = power
+        parsed = parsed._replace(power=PowerFacts(ability, int(grade), parsed.power.marks))
     return entries_of(parsed, Kind(word), game)
 
 

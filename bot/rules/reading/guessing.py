@@ -16,7 +16,7 @@ def guesses(parsed: ParsedEntry, game: Reader) -> Iterator[Kind]:
     name = parsed.name
     plural = name.lower().endswith("s")
     remark = words.sounds_like_a_remark(name) or ":" in name or len(name.split()) > 4
-    if parsed.grade:
+    if parsed.power.grade:
         yield Kind.POWER
     if parsed.does:
         if "harms" in fold(parsed.does):

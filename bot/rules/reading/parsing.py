@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Container, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bot.rules.outcomes import Does
 from bot.rules.reading.stat_block import HARM, QUOTED, read, unquoted
@@ -27,6 +27,22 @@ from bot.rules.text.wording import quote
 MAX_ENTRY = 1_000  # characters, past which a line can only be a note
 
 
+class WeaponFacts(NamedTuple):
+    """What an entry gives, besides dice, that only a weapon has. Each is as typed."""
+
+    hit: str = ""
+    hit_bonus: str = ""  # with its sign
+    uses: str = ""  # the name of its ammunition
+    uses_each: str = ""
+    rounds: str = ""  # how much ammunition comes with it
+
+
+class PowerFacts(NamedTuple):
+    ability: str = ""
+    grade: int = 0  # 0 if the entry is no Power
+    marks: tuple[str, ...] = ()
+
+
 class ParsedEntry(NamedTuple):
     text: str  # as typed
     name: str
@@ -35,16 +51,10 @@ class ParsedEntry(NamedTuple):
     means: str = ""  # `armor`, `soak`, `harm` or `power`, if its own words say so
     dice: str = ""
     does: str = ""  # a thing's mark, as typed
-    hit: str = ""
-    hit_bonus: str = ""  # with its sign
     quantity: str = ""
-    uses: str = ""
-    uses_each: str = ""
-    rounds: str = ""  # how much ammunition comes with it
     spare: str = ""
-    ability: str = ""  # this and the next two fields are for Powers
-    grade: int = 0
-    marks: tuple[str, ...] = ()
+    weapon: WeaponFacts = WeaponFacts()
+    power: PowerFacts = PowerFacts()
     leftover: str = ""
     counted_first: bool = False  # as in `12 arrows` or `2 claws d6`
     guessed: bool = False  # whether it could have been parsed another way
@@ -60,13 +70,12 @@ class ParsedEntry(NamedTuple):
 
     @property
     def has_weapon_facts(self) -> bool:
-        """Returns whether it gives something, besides dice, that only a weapon has."""
-        return bool(self.hit or self.hit_bonus or self.uses)
+        return any(self.weapon)
 
     @property
     def is_only_dice(self) -> bool:
         """Returns whether dice are its only value, so that they may stand for its number."""
-        others = self.number or self.quantity or self.means or self.does or self.grade
+        others = self.number or self.quantity or self.means or self.does or self.power.grade
         return bool(self.dice) and not (others or self.unit or self.has_weapon_facts)
 
     @property
@@ -222,34 +231,45 @@ def _fact_at(keys: str, at: int) -> re.Match[str] | None:
 
 def after_name(parsed: ParsedEntry, at: int, known: Container[str] = ()) -> ParsedEntry:
     """Reads facts from index `at` of the entry's text, until one repeats or none is found."""
-    text = parsed.text
+    bare_name = without_unit(parsed.name)
+    is_known = fold(bare_name) in known
+    facts, end = _facts_from(parsed.text, at, is_a_score=is_known)
+    name = bare_name if is_known else parsed.name
+    name_had_percent = name != parsed.name and "%" in parsed.name  # as in `Hit % 55`
+    if facts.get("unit") == "%" or ("number" in facts and name_had_percent):
+        facts["unit"] = "%"
+    elif "unit" in facts:
+        facts["unit"] = "pts"
+    weapon = WeaponFacts._make(facts.pop(field, "") for field in WeaponFacts._fields)
+    leftover = parsed.text[end:].lstrip(" ,/)]").rstrip(" ,.:")
+    return parsed._replace(name=name, weapon=weapon, leftover=leftover, **facts)
+
+
+def _facts_from(text: str, at: int, *, is_a_score: bool) -> tuple[dict[str, Any], int]:
+    """Returns the facts from index `at`, by their groups in `_FACTS`, and where they end.
+
+    A score, which is one of the game's own names, ends at its number.
+    """
     keys = normalized(text)
-    name = without_unit(parsed.name)
-    found = parsed._asdict() | {"name": name if fold(name) in known else parsed.name}
-    while (gap := _GAP.match(keys, at)) and (fact := _fact_at(keys, gap.end())):
-        facts = {field: value for field, value in fact.groupdict().items() if value}
-        is_scored = found["number"] and fold(name) in known and "spare" not in facts
-        is_repeated = any(found[field] for field in facts if field != "means")
-        is_an_aside = found["dice"] and list(facts) == ["number"]  # as in `3d6 (2 shots)`
-        if is_scored or is_repeated or is_an_aside:
+    facts: dict[str, str] = {}
+    while (gap := _GAP.match(keys, at)) and (match := _fact_at(keys, gap.end())):
+        new = {field: value for field, value in match.groupdict().items() if value}
+        is_complete = is_a_score and "number" in facts and "spare" not in new
+        is_repeated = any(field in facts for field in new if field != "means")
+        is_an_aside = "dice" in facts and list(new) == ["number"]  # as in `3d6 (2 shots)`
+        if is_complete or is_repeated or is_an_aside:
             break
-        if "uses" in facts:
-            facts["uses"] = unquoted(text[slice(*fact.span("uses"))].strip())
-        if "means" in facts:
-            word = facts["means"].lower()
+        if "uses" in new:  # from the text, to keep the name's own letters
+            new["uses"] = unquoted(text[slice(*match.span("uses"))].strip())
+        if "means" in new:
+            word = new["means"].lower()
             if re.fullmatch(HARM, word):
-                facts["means"] = found["means"] or "harm"
+                new["means"] = facts.get("means", "harm")
             else:
-                facts["means"] = "soak" if word == "soak" else "armor"
-        found |= facts
-        at = fact.end()
-    name_had_percent = found["name"] != parsed.name and "%" in parsed.name  # as in `Hit % 55`
-    if found["unit"] == "%" or (found["number"] and name_had_percent):
-        found["unit"] = "%"
-    elif found["unit"]:
-        found["unit"] = "pts"
-    found["leftover"] = text[at:].lstrip(" ,/)]").rstrip(" ,.:")
-    return ParsedEntry._make(found.values())
+                new["means"] = "soak" if word == "soak" else "armor"
+        facts |= new
+        at = match.end()
+    return facts, at
 
 
 def _run_together(

@@ -65,7 +65,7 @@ def in_another_unit(parsed: ParsedEntry, kind: Kind, game: Reader) -> bool:
 
 
 def _by_its_words(parsed: ParsedEntry) -> Kind | None:
-    if parsed.grade:
+    if parsed.power.grade:
         return Kind.POWER if parsed.means == "power" else None
     if parsed.means in ("armor", "soak") or (parsed.spare and parsed.number):
         return Kind.ARMOR
@@ -82,9 +82,9 @@ def _takes(parsed: ParsedEntry, kind: Kind) -> bool:
     if kind is Kind.WEAPON:
         return bool(parsed.dice) and (not parsed.number or parsed.unit == "%")
     if kind is Kind.POWER:
-        return bool(parsed.grade)
+        return bool(parsed.power.grade)
     if kind is Kind.SUPPLY:
-        return not (parsed.dice or parsed.unit or parsed.grade)
+        return not (parsed.dice or parsed.unit or parsed.power.grade)
     return bool(parsed.number and not (parsed.dice or parsed.counted_first))
 
 

@@ -72,7 +72,7 @@ def _kind(parsed: ParsedEntry, blank: Sheet) -> Kind | None:
         if "d" not in parsed.dice.lower() and not words.sounds_like_a_weapon(parsed.name):
             ways = {"It is a weapon": name + facts} | as_a_name
             raise Ask(f"Is {quote(parsed.dice)} its damage, or part of its name?", "name", ways)
-    if parsed.dice or parsed.hit or parsed.hit_bonus:
+    if parsed.dice or parsed.weapon.hit or parsed.weapon.hit_bonus:
         return Kind.WEAPON
     if not (parsed.number.isdigit() and words.sounds_like_armor(parsed.name)):
         return None
