@@ -43,41 +43,47 @@ def meaning(
     parsed: ParsedEntry, line: Line, context: Context, chosen: str | None
 ) -> Sure | Proposed:
     """Returns the entry as sure or as a proposal. `chosen` is the review's choice, if any."""
-    game = context.game
-    why = ""
     if parsed.power.grade and not parsed.power.ability and len(context.casts_with) == 1:
         parsed = parsed._replace(power=parsed.power._replace(ability=context.casts_with[0]))
-    kind = stated(parsed, line, game, context.kinds.get(fold(parsed.name), ()))
-    if not (kind or parsed.power.grade or line.far) and line.heading is Heading.POWERS:
+    kind = stated(parsed, line, context.game, context.kinds.get(fold(parsed.name), ()))
+    is_under_powers = line.heading is Heading.POWERS and not line.far
+    if is_under_powers and not kind and not parsed.power.grade:
         kind = Kind.POWER  # its refusal says what is missing
+    why = ""
     if kind:
         try:
-            entries = entries_of(parsed, kind, game)
+            entries = entries_of(parsed, kind, context.game)
         except Refusal as refusal:
-            why = str(refusal)
+            kind, why = Kind.NOTE, str(refusal)
         else:
             if chosen is None and is_all_read(parsed, entries):
                 return Sure(entries)
+    choices = list(_choices(parsed, line, context, kind))
+    if chosen:
+        choices.insert(0, chosen)
     possible: dict[str, tuple[Entry, ...]] = {}  # what each choice that fits would add
-    choices = _choices(parsed, line, context, kind, why)
-    for choice in dict.fromkeys([chosen, *choices] if chosen else choices):
+    for choice in dict.fromkeys(choices):
         with suppress(Refusal):
             possible[choice] = as_chosen(parsed, choice, context)
     likeliest = next(iter(possible))
     entries = possible.pop(likeliest)
-    why = why or advice(parsed, game)
+    why = why or advice(parsed, context.game)
     return Proposed(parsed.text, likeliest, entries, possible, why, line.heading)
 
 
 def is_all_read(parsed: ParsedEntry, entries: Sequence[Entry]) -> bool:
-    fraction_kept = entries[0].value % 1 if isinstance(entries[0], Rating) else 0
-    return len(entries) == 1 and parsed.fraction == fraction_kept and not parsed.guessed
+    """Returns whether the `entries` made from it took no guess, extra note or rounding."""
+    if parsed.guessed or len(entries) > 1:
+        return False
+    (entry,) = entries
+    fraction_kept = entry.value % 1 if isinstance(entry, Rating) else 0
+    return parsed.fraction == fraction_kept
 
 
 def _choices(
-    parsed: ParsedEntry, line: Line, context: Context, kind: Kind | None, why: str
+    parsed: ParsedEntry, line: Line, context: Context, stated_kind: Kind | None
 ) -> Iterator[str]:
-    """Yields every choice that might work, likeliest first."""
+    """Yields every choice that a review might offer, likeliest first, with repeats."""
     game = context.game
     if parsed.power.grade and not parsed.power.ability:
         yield from (
@@ -88,25 +94,33 @@ def _choices(
         yield earlier
     if _is_no_entry(parsed, line):
         yield Kind.NOTE
-    if kind:
-        yield Kind.NOTE if why else kind
+    if stated_kind:
+        yield stated_kind
     if game.USUAL_DICE and is_a_bare_weapon(parsed, line):
         yield Kind.WEAPON
     if parsed.number and not parsed.dice and near_miss(parsed.name, context.names):
         yield NEAR
-    if (
-        not parsed.has_value
-        and line.heading is not Heading.GEAR
-        and (line.heading or ":" in parsed.text)
-    ):
+    if _lacks_its_value(parsed, line, game):
         yield Kind.NOTE
-    if fold(parsed.name).partition(" ")[0] in game.KNOWN and not parsed.has_value:
-        yield Kind.NOTE
-    if line.kind and not line.far and parsed.number and line.kind is not Kind.SUPPLY:
+    if line.kind in (Kind.WEAPON, Kind.ARMOR) and not line.far and parsed.number:
         meant = Kind.ARMOR if sounds_like_armor(parsed.name) else line.kind
         yield meant if game.fits(parsed, meant) else Kind.NOTE
     yield from guesses(parsed, game)
     yield from (*game.KINDS, Kind.NOTE, LEAVE_OUT)
+
+
+def _lacks_its_value(parsed: ParsedEntry, line: Line, game: Reader) -> bool:
+    """Returns whether it stands where a score or a label would, but has no number or dice."""
+    if parsed.has_value:
+        return False
+    if _first_word(parsed) in game.KNOWN:
+        return True
+    is_labelled = line.heading is not None or ":" in parsed.text
+    return is_labelled and line.heading is not Heading.GEAR
+
+
+def _first_word(parsed: ParsedEntry) -> str:
+    return fold(parsed.name).partition(" ")[0]
 
 
 def _is_no_entry(parsed: ParsedEntry, line: Line) -> bool:
@@ -118,6 +132,7 @@ def _is_no_entry(parsed: ParsedEntry, line: Line) -> bool:
 
 
 def _adds_to_a_supply(parsed: ParsedEntry) -> bool:
+    """Returns whether it is like `arrows +5`."""
     name, plus, _ = parsed.name.rpartition(" +")
     return bool(plus) and sounds_counted(name) and not parsed.has_value
 
@@ -129,11 +144,12 @@ def as_chosen(parsed: ParsedEntry, choice: str, context: Context) -> tuple[Entry
         return ()
     if choice == NEAR:
         renamed = parsed._replace(name=near_miss(parsed.name, context.names))
-        met = context.kinds.get(fold(renamed.name), ())
-        if not (kind := stated(renamed, Line(None, ""), game, met)):
+        on_sheet = context.kinds.get(fold(renamed.name), ())
+        kind = stated(renamed, Line(None, ""), game, on_sheet)
+        if not kind:
             raise Refusal("It does not take that value.")
         return entries_of(renamed, kind, game)
-    word, *power = choice.split(" ")
+    word, *power = choice.split(" ")  # as in `weapon`, or `power Theurgy 7`
     if word not in list(Kind):
         raise Refusal("That is a choice of an earlier release.")
     if power:
@@ -143,19 +159,21 @@ def as_chosen(parsed: ParsedEntry, choice: str, context: Context) -> tuple[Entry
 
 
 def advice(parsed: ParsedEntry, game: Reader) -> str:
-    first = fold(parsed.name).partition(" ")[0]
+    """Returns what a review should say about an entry that is not sure, or "" for nothing."""
+    first = _first_word(parsed)
     if _adds_to_a_supply(parsed):
         return f"To add to the {first}, use `/item`."
     if parsed.dice and not parsed.does and sounds_like_a_remedy(parsed.name):
         return "To `/use` it, write `heals` or `harms` after its dice."
-    armor = parsed.number and (parsed.means == "armor" or is_armor(parsed.name))
-    if armor and in_another_unit(parsed, Kind.ARMOR, game):
+    seems_armor = parsed.number and (parsed.means == "armor" or is_armor(parsed.name))
+    if seems_armor and in_another_unit(parsed, Kind.ARMOR, game):
         return "Armor is points in Lejendary Adventure, and a percentage in Extacy."
     if has_a_die(parsed.name) and not sounds_like_a_remark(parsed.name):
         return "Those dice are not damage that I can read. Write them as in `2d6+1`."
     if parsed.fraction:
         return "A fraction is rounded down."
-    if re.search(r"\+ ?[0-9]", parsed.leftover or parsed.name) and parsed.dice:
+    has_a_stray_bonus = re.search(r"\+ ?[0-9]", parsed.leftover or parsed.name)
+    if has_a_stray_bonus and parsed.dice:
         return "That bonus is ignored. Write `d8+2` for damage, or `hit +10` for the roll."
     is_a_score = first in game.KNOWN and len(first) > 1 and len(parsed.name.split()) < 3
     if is_a_score and not (parsed.number or game.named_kind(parsed, Line(None, ""))):

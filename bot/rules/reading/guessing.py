@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
+from string import digits
 
 from bot.rules.reading.meanings import Reader
 from bot.rules.reading.parsing import ParsedEntry
@@ -10,71 +11,85 @@ from bot.rules.reading.stat_block import HARM, Kind, Line
 from bot.rules.text import vocabulary as words
 from bot.rules.text.names import fold
 
+_LEAST_SOAK = 10  # a smaller number beside Extacy's armor is points, from another game
+_MOST_FIXED_DAMAGE = 19  # a larger number beside a bite is a chance to hit
+
 
 def guesses(parsed: ParsedEntry, game: Reader) -> Iterator[Kind]:
     """Yields the kinds that the entry may be, likeliest first."""
     name = parsed.name
-    plural = name.lower().endswith("s")
-    remark = words.sounds_like_a_remark(name) or ":" in name or len(name.split()) > 4
     if parsed.power.grade:
         yield Kind.POWER
+    if "harms" in fold(parsed.does):
+        yield Kind.WEAPON
     if parsed.does:
-        if "harms" in fold(parsed.does):
-            yield Kind.WEAPON
         yield Kind.SUPPLY
-    if is_a_multiplier(parsed, game) or (
-        words.is_a_phrase(name.replace(" of ", " ")) and not parsed.dice
-    ):
+    is_a_phrase = words.is_a_phrase(name.replace(" of ", " "))  # but `Ring of Fire` is a name
+    if is_a_multiplier(parsed, game) or (is_a_phrase and not parsed.dice):
         yield Kind.NOTE
-    if words.is_armor(name) and parsed.number and not parsed.unit:  # Extacy's 2 is no percentage
-        yield Kind.ARMOR if parsed.value >= 10 or game.fits(parsed, Kind.ARMOR) else Kind.NOTE
-    # The dice of `arrows d6` and of `torch d4` are more likely to be damage than a quantity.
-    damage = parsed.dice and (words.is_ammunition(name) or not (plural or words.is_money(name)))
-    if words.sounds_counted(name) and not (
-        parsed.unit or damage or words.sounds_like_a_remark(name)
-    ):
+    if words.is_armor(name) and parsed.number and not parsed.unit:
+        is_armor = parsed.value >= _LEAST_SOAK or game.fits(parsed, Kind.ARMOR)
+        yield Kind.ARMOR if is_armor else Kind.NOTE
+    if _looks_like_a_supply(parsed):
         yield Kind.SUPPLY
-    if (
-        remark
-        or parsed.means == "armor"
-        or (parsed.dice and (words.is_armor(name) or (parsed.unit and not parsed.number)))
-        or fold(name) in game.KNOWN
-    ):
+    if _looks_like_a_remark(parsed) or fold(name) in game.KNOWN:
         yield Kind.NOTE
     if parsed.dice:
         yield Kind.WEAPON
     elif parsed.number:
-        yield from _kinds_with_a_number(parsed, game, plural)
+        yield from _kinds_with_a_number(parsed, game)
     else:
-        sentence = parsed.guessed or parsed.leftover or name[-1:] in ".!?*)"
-        yield Kind.NOTE if sentence else Kind.SUPPLY
+        is_a_sentence = parsed.guessed or parsed.leftover or name[-1:] in ".!?*)"
+        yield Kind.NOTE if is_a_sentence else Kind.SUPPLY
     yield Kind.NOTE
 
 
-def _kinds_with_a_number(parsed: ParsedEntry, game: Reader, plural: bool) -> Iterator[Kind]:
-    armor = words.sounds_like_armor(parsed.name) and game.fits(parsed, Kind.ARMOR)
-    if not parsed.unit and (plural or (parsed.counted_first and not parsed.name.istitle())):
+def _looks_like_a_supply(parsed: ParsedEntry) -> bool:
+    name = parsed.name
+    if parsed.unit or words.sounds_like_a_remark(name) or not words.sounds_counted(name):
+        return False
+    if not parsed.dice:
+        return True
+    # The dice of `arrows d6` and of `torch d4` are more likely to be damage than a quantity.
+    return (words.is_plural(name) or words.is_money(name)) and not words.is_ammunition(name)
+
+
+def _looks_like_a_remark(parsed: ParsedEntry) -> bool:
+    name = parsed.name
+    if words.sounds_like_a_remark(name) or ":" in name or len(name.split()) > 4:
+        return True
+    if parsed.means == "armor":  # which, had it fitted this game, would have been sure
+        return True
+    is_a_range_of_percentages = bool(parsed.unit and not parsed.number)
+    return bool(parsed.dice) and (words.is_armor(name) or is_a_range_of_percentages)
+
+
+def _kinds_with_a_number(parsed: ParsedEntry, game: Reader) -> Iterator[Kind]:
+    """Yields the kinds that a name with a number and no dice may be, likeliest first."""
+    name = parsed.name
+    is_counted = words.is_plural(name) or (parsed.counted_first and not name.istitle())
+    if is_counted and not parsed.unit:
         yield Kind.SUPPLY
-    if armor:
+    if words.sounds_like_armor(name) and game.fits(parsed, Kind.ARMOR):
         yield Kind.ARMOR
-    if words.sounds_counted(parsed.name):
+    if words.sounds_counted(name):
         yield Kind.NOTE
-    if words.is_a_body_part(parsed.name) and not parsed.unit and parsed.value < 20:
+    if words.is_a_body_part(name) and not parsed.unit and parsed.value <= _MOST_FIXED_DAMAGE:
         yield Kind.WEAPON
-    yield from (k for k in (Kind.ABILITY, Kind.RATING) if k in game.KINDS and game.fits(parsed, k))
-    yield Kind.SUPPLY if parsed.name.islower() and not parsed.unit else Kind.NOTE
+    for score in (Kind.ABILITY, Kind.RATING):
+        if score in game.KINDS and game.fits(parsed, score):
+            yield score
+    yield Kind.SUPPLY if name.islower() and not parsed.unit else Kind.NOTE
 
 
 def near_miss(typed: str, names: Mapping[str, str]) -> str:
-    """Returns a known name that `typed` is a letter or two from, or "" if there is none."""
+    """Returns the one of `names`, which are by folded form, that `typed` is a typo for, or ""."""
     key = fold(typed)
     if key in names:
         return ""
-    # `Lore2` beside `Lore1` is not a typo.
-    others = [
-        n for n in names if n[0] == key[:1] and n.rstrip("0123456789") != key.rstrip("0123456789")
-    ]
-    close = get_close_matches(key, others, 1, 0.85)
+    stem = key.rstrip(digits)  # `Lore2` beside `Lore1` is not a typo
+    others = [name for name in names if name[0] == key[:1] and name.rstrip(digits) != stem]
+    close = get_close_matches(key, others, n=1, cutoff=0.85)
     return names[close[0]] if close else ""
 
 
@@ -91,5 +106,6 @@ def is_a_bare_weapon(parsed: ParsedEntry, line: Line) -> bool:
 def is_a_multiplier(parsed: ParsedEntry, game: Reader) -> bool:
     """Returns whether the `x` multiplies, as in `Speed x3`, rather than counts a supply."""
     name = fold(parsed.name)
-    named = name in game.KNOWN or re.fullmatch(rf"{HARM}|attacks?|crit\w*", name)
-    return bool(named and parsed.quantity and not (parsed.number or parsed.dice))
+    is_a_figure = name in game.KNOWN or re.fullmatch(rf"{HARM}|attacks?|crit\w*", name)
+    has_only_an_x = parsed.quantity and not (parsed.number or parsed.dice)
+    return bool(is_a_figure and has_only_an_x)

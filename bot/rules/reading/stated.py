@@ -10,39 +10,51 @@ from bot.rules.sheets.entries import Heading
 from bot.rules.text import vocabulary as words
 
 
-def stated(parsed: ParsedEntry, line: Line, game: Reader, met: Sequence[Kind]) -> Kind | None:
-    """Returns the kind, if something states it. `met` holds the kinds that the name has had."""
+def stated(parsed: ParsedEntry, line: Line, game: Reader, on_sheet: Sequence[Kind]) -> Kind | None:
+    """Returns the entry's kind, or None if only a guess could say.
+
+    `on_sheet` holds the kinds of the sheet's entries that have this name already.
+    """
+    is_a_new_name = not (parsed.quoted or on_sheet)
     if parsed.means == "armor" and in_another_unit(parsed, Kind.ARMOR, game):
         return None
     if parsed.does:
-        return Kind.SUPPLY if _is_a_thing_to_use(parsed, line, met) else None
-    if is_a_multiplier(parsed, game) and not (line.kind or parsed.quoted or met):
+        return Kind.SUPPLY if _is_a_thing_to_use(parsed, line, on_sheet) else None
+    if is_a_new_name and not line.kind and is_a_multiplier(parsed, game):
         return None
-    if game.USUAL_DICE and is_a_bare_weapon(parsed, line) and not (parsed.quoted or met):
-        is_sure = line.kind is Kind.WEAPON and not line.far and words.is_a_weapon(parsed.name)
-        return Kind.WEAPON if is_sure else None
+    if is_a_new_name and game.USUAL_DICE and is_a_bare_weapon(parsed, line):
+        is_under_weapons = line.kind is Kind.WEAPON and not line.far
+        return Kind.WEAPON if is_under_weapons and words.is_a_weapon(parsed.name) else None
     if kind := game.named_kind(parsed, line) or _by_its_words(parsed):
         return kind
     by_heading = _by_its_heading(parsed, line)
-    if (
-        by_heading
-        and _takes(parsed, by_heading)
-        and (by_heading in met or _belongs(parsed, by_heading, line, game))
-    ):
-        return by_heading
-    fitting = [kind for kind in met if _takes(parsed, kind)]
-    if len(fitting) == 1:
-        kind = fitting[0]
-        wrong_unit = parsed.unit and parsed.number and in_another_unit(parsed, kind, game)
-        return None if wrong_unit or by_heading not in (None, kind) else kind
-    if met and not parsed.has_value and set(met) <= {Kind.WEAPON, Kind.ARMOR}:
-        return Kind.SUPPLY  # naming it again changes nothing
-    if line.heading in (None, Heading.GEAR, Heading.RATINGS) and not met:
+    if by_heading and _takes(parsed, by_heading):
+        if by_heading in on_sheet or _belongs(parsed, by_heading, line, game):
+            return by_heading
+    if on_sheet:
+        return _by_the_sheet(parsed, game, on_sheet, by_heading)
+    if line.heading in (None, Heading.GEAR, Heading.RATINGS):
         return _by_its_last_word(parsed, game)
     return None
 
 
+def _by_the_sheet(
+    parsed: ParsedEntry, game: Reader, on_sheet: Sequence[Kind], by_heading: Kind | None
+) -> Kind | None:
+    """Returns the kind that the name has on the sheet, unless its unit or heading says otherwise."""
+    fitting = [kind for kind in on_sheet if _takes(parsed, kind)]
+    if len(fitting) == 1:
+        kind = fitting[0]
+        has_another_unit = parsed.unit and parsed.number and in_another_unit(parsed, kind, game)
+        has_another_heading = by_heading not in (None, kind)
+        return None if has_another_unit or has_another_heading else kind
+    if not parsed.has_value and set(on_sheet) <= {Kind.WEAPON, Kind.ARMOR}:
+        return Kind.SUPPLY  # gear with no value, so that naming it again changes nothing
+    return None
+
+
 def _by_its_heading(parsed: ParsedEntry, line: Line) -> Kind | None:
+    """Returns the one kind that the line's heading allows. `gear` allows three."""
     if line.kind:
         return line.kind
     if line.heading is Heading.GEAR:
@@ -50,13 +62,16 @@ def _by_its_heading(parsed: ParsedEntry, line: Line) -> Kind | None:
     return KIND_BY_HEADING.get(line.heading) if line.heading else None
 
 
-def _is_a_thing_to_use(parsed: ParsedEntry, line: Line, met: Sequence[Kind]) -> bool:
-    """Returns whether marked dice are surely a supply's, and not a Power's or a weapon's."""
+def _is_a_thing_to_use(parsed: ParsedEntry, line: Line, on_sheet: Sequence[Kind]) -> bool:
+    """Returns whether dice marked `heals` or `harms` are surely a supply's, as a potion's are."""
     if line.heading is Heading.POWERS:
         return False
-    carried = line.heading is Heading.GEAR and not (line.far or words.is_a_weapon(parsed.name))
-    named = carried or Kind.SUPPLY in met or words.is_a_supply(parsed.name)
-    return bool(parsed.quantity or parsed.quoted or (named and parsed.dice))
+    if parsed.quantity or parsed.quoted:
+        return True
+    is_under_gear = line.heading is Heading.GEAR and not line.far
+    is_carried = is_under_gear and not words.is_a_weapon(parsed.name)
+    is_a_supply = is_carried or Kind.SUPPLY in on_sheet or words.is_a_supply(parsed.name)
+    return is_a_supply and bool(parsed.dice)
 
 
 def in_another_unit(parsed: ParsedEntry, kind: Kind, game: Reader) -> bool:
@@ -65,6 +80,7 @@ def in_another_unit(parsed: ParsedEntry, kind: Kind, game: Reader) -> bool:
 
 
 def _by_its_words(parsed: ParsedEntry) -> Kind | None:
+    """Returns the kind that a word in the entry states, such as `soak`, `hit` or `x20`."""
     if parsed.power.grade:
         return Kind.POWER if parsed.means == "power" else None
     if parsed.means in ("armor", "soak") or (parsed.spare and parsed.number):
@@ -74,7 +90,8 @@ def _by_its_words(parsed: ParsedEntry) -> Kind | None:
         return Kind.WEAPON
     if parsed.is_only_dice and words.is_a_coin(parsed.name):
         return Kind.SUPPLY
-    return Kind.SUPPLY if parsed.quantity and not (parsed.dice or parsed.number) else None
+    has_only_a_quantity = parsed.quantity and not (parsed.dice or parsed.number)
+    return Kind.SUPPLY if has_only_a_quantity else None
 
 
 def _takes(parsed: ParsedEntry, kind: Kind) -> bool:
@@ -95,28 +112,34 @@ def _belongs(parsed: ParsedEntry, kind: Kind, line: Line, game: Reader) -> bool:
     if parsed.quoted and not line.far:  # an export puts an odd name in quotes
         return True
     if line.far:  # the heading may have ended, so the first guess must agree with it
-        changes_a_fight = kind in (Kind.WEAPON, Kind.ARMOR)
-        return not (changes_a_fight or ":" in parsed.text) and next(guesses(parsed, game)) is kind
+        is_harmless = kind not in (Kind.WEAPON, Kind.ARMOR) and ":" not in parsed.text
+        return is_harmless and next(guesses(parsed, game)) is kind
+    return not _looks_like_another_kind(parsed, kind, game)
+
+
+def _looks_like_another_kind(parsed: ParsedEntry, kind: Kind, game: Reader) -> bool:
+    name = parsed.name
     if kind is Kind.WEAPON:
-        return not (words.sounds_like_a_remark(parsed.name) or words.is_armor(parsed.name))
-    if kind is Kind.SUPPLY:
-        return not (
-            parsed.number and (words.is_armor(parsed.name) or words.is_a_weapon(parsed.name))
-        )
+        return words.sounds_like_a_remark(name) or words.is_armor(name)
+    if kind is Kind.SUPPLY:  # the 2 of `shield 2` is no quantity
+        return bool(parsed.number) and (words.is_armor(name) or words.is_a_weapon(name))
     if kind is Kind.ARMOR:
-        return game.fits(parsed, kind) and not words.sounds_counted(parsed.name)
-    thing = words.is_armor(parsed.name) or words.is_a_supply(parsed.name)
+        return words.sounds_counted(name) or not game.fits(parsed, kind)
+    if words.is_armor(name) or words.is_a_supply(name) or near_miss(name, game.KNOWN):
+        return True
     if kind is Kind.RATING:
-        return not (thing or parsed.unit or near_miss(parsed.name, game.KNOWN))
-    gear = words.sounds_like_armor(parsed.name) and not game.fits(parsed, Kind.ABILITY)
-    return not (gear or thing or near_miss(parsed.name, game.KNOWN))
+        return bool(parsed.unit)
+    return words.sounds_like_armor(name) and not game.fits(parsed, Kind.ABILITY)
 
 
 def _by_its_last_word(parsed: ParsedEntry, game: Reader) -> Kind | None:
+    """Returns the kind of a name that can mean only one thing, such as `long sword`."""
     if words.is_a_phrase(parsed.name):
         return None
     if words.is_a_weapon(parsed.name) and _takes(parsed, Kind.WEAPON):
         return Kind.WEAPON
     if words.is_armor(parsed.name) and _takes(parsed, Kind.ARMOR) and game.fits(parsed, Kind.ARMOR):
         return Kind.ARMOR
-    return Kind.SUPPLY if words.is_a_supply(parsed.name) and _takes(parsed, Kind.SUPPLY) else None
+    if words.is_a_supply(parsed.name) and _takes(parsed, Kind.SUPPLY):
+        return Kind.SUPPLY
+    return None

@@ -48,6 +48,10 @@ is_armor = _ending_in("armou?r|(?:chain|plate|ring|scale)?mail|helmet|vest|breas
 is_a_supply = _ending_in("arrows|bullets|ammo|gold|gp|coins|credits|rations|torches|potion")
 
 
+def is_plural(name: str) -> bool:
+    return name.lower().endswith("s")
+
+
 def is_a_coin(name: str) -> bool:
     """Returns whether the whole name is that of a coin, such as `gp` or `gold pieces`."""
     return any(fold(name) in coin for coin in _COINAGES) and fold(name) != "cr"  # Challenge Rating
