@@ -18,6 +18,7 @@ from bot.rules.text.vocabulary import (
     is_a_coin,
     is_a_supply,
     is_a_weapon,
+    is_plural,
     sounds_counted,
     sounds_like_a_remark,
     sounds_like_a_weapon,
@@ -90,13 +91,17 @@ class ParsedEntry(NamedTuple):
         return float(f"0.{digits[1]}") if digits else 0
 
     def whole(self, least: int, most: int, typed: str | None = None) -> int:
-        """Returns the number, or `typed` in its place, without any fraction."""
-        terms = (self.number if typed is None else typed).split("+")
-        found = [re.fullmatch(_INTEGER, term.strip()) for term in terms]
-        number = sum(int(re.sub("[, ']", "", digits[1])) for digits in found if digits)
-        if not (all(found) and least <= number <= most):
-            raise Refusal(f"Give a whole number from {least:,} to {most:,}.")
-        return number
+        """Returns the number, or `typed` in its place, with `55+5` added up and no fraction."""
+        out_of_range = Refusal(f"Give a whole number from {least:,} to {most:,}.")
+        total = 0
+        for term in (self.number if typed is None else typed).split("+"):
+            digits = re.fullmatch(_INTEGER, term.strip())
+            if not digits:
+                raise out_of_range
+            total += int(re.sub("[, ']", "", digits[1]))
+        if not least <= total <= most:
+            raise out_of_range
+        return total
 
 
 # `35`, `-2` or `1,500`. A fraction such as the `.5` of `10.5` is outside the group.
@@ -170,7 +175,9 @@ def does_of(marks: Collection[str]) -> Does | None:
         raise Refusal("Dice can be marked `harms` or `heals`, but not both.")
     if "pierces" in marks:
         return "harms pierces"
-    return "harms" if "harms" in marks else "heals" if "heals" in marks else None
+    if "harms" in marks:
+        return "harms"
+    return "heals" if "heals" in marks else None
 
 
 def parse_entry(text: str, known: Container[str], names: Container[str] = ()) -> list[ParsedEntry]:
@@ -185,25 +192,32 @@ def parse_entry(text: str, known: Container[str], names: Container[str] = ()) ->
         return [ParsedEntry(text, coin, quantity=money["sum"] or money["count"])]
     if name := re.match(QUOTED, text):
         return [after_name(ParsedEntry(text, unquoted(name[0])), name.end())]
-    # Each match is a name and its number, as in `H28`, or else one stray character with no name.
-    glued = re.findall(r"([^\W\d_]+)([0-9][-0-9.]*%?)(?:[ /]+|$)|(.)", normalized(text))
-    if glued and all(fold(name) in known for name, _, _ in glued):  # as in `H28/P15`
-        return [parse_entry(f"{name} {number}", known)[0] for name, number, _ in glued]
-    ways = [
+    if scores := _scores_without_spaces(text, known):
+        return scores
+    # A number may be part of the name, as in `Mk 2 rifle 3d4`, so each end of it is tried.
+    splits = [
         after_name(ParsedEntry(text, text[:end]), end, known) for end in _ends_of_name(text, known)
     ]
-    for way in reversed(ways):
-        if fold(way.name) in names and not way.leftover:
-            return [way]
-    first = ways[0]
-    if first.leftover:
-        several = _run_together(first, known, names)
-        if several:
+    for split in reversed(splits):
+        if fold(split.name) in names and not split.leftover:
+            return [split]
+    shortest = splits[0]
+    if shortest.leftover:
+        if several := _run_together(shortest, known, names):
             return several
-    if first.leftover and fold(first.name) not in known:
-        # A number may be part of the name, as in `Mk 2 rifle 3d4`.
-        first = next((way for way in ways if way.dice and not way.leftover), first)
-    return [_with_its_name_read(first, known)]
+        weapons = [split for split in splits if split.dice and not split.leftover]
+        if weapons and fold(shortest.name) not in known:
+            return [_with_its_name_read(weapons[0], known)]
+    return [_with_its_name_read(shortest, known)]
+
+
+def _scores_without_spaces(text: str, known: Container[str]) -> list[ParsedEntry]:
+    """Reads `H28/P15`, or returns nothing if any of the text is not a known name and a number."""
+    # Each match is a name and its number, or else one stray character with no name.
+    scores = re.findall(r"([^\W\d_]+)([0-9][-0-9.]*%?)(?:[ /]+|$)|(.)", normalized(text))
+    if not all(fold(name) in known for name, _, _ in scores):
+        return []
+    return [parse_entry(f"{name} {number}", known)[0] for name, number, _ in scores]
 
 
 def _ends_of_name(text: str, known: Container[str]) -> Iterator[int]:
@@ -275,27 +289,34 @@ def _facts_from(text: str, at: int, *, is_a_score: bool) -> tuple[dict[str, Any]
 def _run_together(
     first: ParsedEntry, known: Container[str], names: Container[str]
 ) -> list[ParsedEntry]:
-    """Splits off the next entry where one plainly begins."""
+    """Returns `first` and the entries in its leftover, or nothing unless one plainly begins there.
+
+    `known` and `names` are as for `parse_entry`.
+    """
     if not first.leftover[0].isalpha():
         return []
-    at = first.text.rindex(first.leftover)
-    link = re.match("(?:each )?(?:and|or|then) (?:an? )?", first.leftover)
-    rest = parse_entry(first.text[at + (link.end() if link else 0) :], known, names)
-    # In `Mk 2 rifle 3d4`, the number is part of a name.
-    has_its_value = first.unit or first.dice or not rest[0].dice
-    is_plain = fold(first.name) in known or (has_its_value and not rest[0].guessed)
-    if not (rest[0].has_value and is_plain):
+    conjunction = re.match("(?:each )?(?:and|or|then) (?:an? )?", first.leftover)
+    end_of_first = first.text.rindex(first.leftover)
+    start_of_rest = end_of_first + (conjunction.end() if conjunction else 0)
+    rest = parse_entry(first.text[start_of_rest:], known, names)
+    second = rest[0]
+    number_is_in_a_name = second.dice and not (first.unit or first.dice)  # as in `Mk 2 rifle 3d4`
+    is_doubtful = fold(first.name) not in known and (number_is_in_a_name or second.guessed)
+    if is_doubtful or not second.has_value:
         return []
-    entries = [*parse_entry(first.text[:at].rstrip(" ,/."), known, names), *rest]
-    return [entry._replace(guessed=True) for entry in entries] if link else entries  # a sentence
+    entries = [*parse_entry(first.text[:end_of_first].rstrip(" ,/."), known, names), *rest]
+    if conjunction:  # a sentence, which may mean something else
+        return [entry._replace(guessed=True) for entry in entries]
+    return entries
 
 
 def _with_its_name_read(parsed: ParsedEntry, known: Container[str]) -> ParsedEntry:
+    """Takes a label, a verb or a count out of the name, and marks an odd name as a guess."""
     unlabelled = parsed.name.rpartition(":")[2].strip("*_ ")  # as in `Goblin: H 20`
     is_an_entry = fold(unlabelled) in known or (parsed.dice and not parsed.leftover)
     if ":" in parsed.name and unlabelled and is_an_entry:
         parsed = parsed._replace(name=unlabelled, leftover=parsed.text)
-    attack = re.fullmatch("(.+) (?:for|does|deals)", parsed.name)
+    attack = re.fullmatch("(.+) (?:for|does|deals)", parsed.name)  # as in `bite for 3-12`
     if attack and parsed.dice and (parsed.name.endswith(" for") or is_a_weapon(attack[1])):
         parsed = parsed._replace(name=attack[1])
     if re.fullmatch(r"\([^()0-9]*\)", parsed.leftover) and not parsed.number:  # `sword d8 (magic)`
@@ -325,20 +346,21 @@ def _with_number_first(parsed: ParsedEntry) -> ParsedEntry:
         return parsed
     name = parsed.name[first.end() :]
     number, unit = first["number"], first["unit"] or ""
-    is_plural = name.lower().endswith("s") or number == "1"
+    is_counted = is_plural(name) or number == "1"
     if first["times"] and not parsed.quantity:
         return parsed._replace(name=name, quantity=number)
-    if parsed.has_value and is_plural and not (parsed.quantity or unit):
+    if parsed.has_value and is_counted and not (parsed.quantity or unit):  # `2 daggers d4`
         guessed = " " in name or not is_a_weapon(name)
         return parsed._replace(name=name, quantity=number, counted_first=True, guessed=guessed)
-    if not parsed.has_value and (is_plural or unit or not sounds_like_a_weapon(name)):
+    if not parsed.has_value and (is_counted or unit or not sounds_like_a_weapon(name)):
         return parsed._replace(name=name, number=number, unit=unit, counted_first=True)
     return parsed
 
 
 def _can_be_counted(name: str) -> bool:
-    plural = name.lower().endswith("s") and not sounds_like_a_remark(name)
-    return (plural or sounds_counted(name)) and not re.match(f"(?i)(?:{MEASURES})$", name)
+    if re.fullmatch(MEASURES, name, re.IGNORECASE):
+        return False
+    return sounds_counted(name) or (is_plural(name) and not sounds_like_a_remark(name))
 
 
 def without_unit(name: str) -> str:

@@ -125,13 +125,13 @@ _BLOCK = (
 
 
 def read(text: str, heading: Heading | None = None) -> list[Line]:
-    """Returns the lines of a stat block. A heading holds until the next one."""
+    """Returns the lines of a stat block. `heading` is the one that holds until the text has one."""
     text = "\n".join(at_most("A stat block", text, MAX_STAT_BLOCK).splitlines())
     if heading is Heading.NOTES:
         return [Line(heading, text.strip())] if text.strip() else []
     lines: list[Line] = []
     text = with_bracketed_scores_on_a_row(text)
-    rows = set(text.split("\n")) - {text}
+    rows = set(text.split("\n")) if "\n" in text else set()
     section = _Section(heading)
     gap = ""
     for kind, token in _BLOCK.parse_string(text, parse_all=True):
@@ -144,7 +144,7 @@ def read(text: str, heading: Heading | None = None) -> list[Line]:
         elif kind == "notes":
             lines.append(_notes(token))
         else:
-            if heading is None or "." in gap:
+            if heading is None or "." in gap:  # in a form's box, only a full stop ends a list
                 section.note_gap(gap)
             if re.fullmatch(r"#+ .*|[^0-9]*:[*_ ]*", token):  # an unknown heading
                 section = _Section(heading)
@@ -175,9 +175,11 @@ class _Section:
 
 
 def _notes(token: str) -> Line:
+    """Returns the text after `notes:`. It is `far` if it seems to have swallowed an entry."""
     notes = re.sub(rf"(?i)^(?:{_BULLET})?{_NOTES}", "", token).strip()
-    overran = notes == unquoted(notes) and bool(re.search(_ROW_LIKE_AN_ENTRY, notes))
-    return Line(Heading.NOTES, unquoted(notes), far=overran)
+    if notes != unquoted(notes):
+        return Line(Heading.NOTES, unquoted(notes))
+    return Line(Heading.NOTES, notes, far=bool(re.search(_ROW_LIKE_AN_ENTRY, notes)))
 
 
 def _with_damage_joined(lines: Sequence[Line]) -> list[Line]:
@@ -193,7 +195,8 @@ def _with_damage_joined(lines: Sequence[Line]) -> list[Line]:
 
 
 def _lacks_its_damage(line: Line) -> bool:
-    if has_a_die(line.text) or re.match(r"(?i)(?:weapons?|hit|evade)\b", line.text):
+    is_a_score = re.match(r"(?i)(?:weapons?|hit|evade)\b", line.text)
+    if is_a_score or has_a_die(line.text):
         return False
     return line.kind is Kind.WEAPON or "%" in line.text or sounds_like_a_weapon(line.text)
 
@@ -201,6 +204,7 @@ def _lacks_its_damage(line: Line) -> bool:
 def with_bracketed_scores_on_a_row(text: str) -> str:
     """Takes the scores out of `Orc (H 40, P 30, S 10)`. Notes stay exactly as they are."""
     parts = re.split(rf"(?is)((?<![^,;|\n]){_NOTES_AND_TEXT})", text)
+    # The notes are at the odd places.
     parts[::2] = [re.sub(_SCORES_IN_BRACKETS, r"\n\1\n", part) for part in parts[::2]]
     return "".join(parts)
 

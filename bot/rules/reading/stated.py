@@ -29,7 +29,8 @@ def stated(parsed: ParsedEntry, line: Line, game: Reader, on_sheet: Sequence[Kin
         return kind
     by_heading = _by_its_heading(parsed, line)
     if by_heading and _takes(parsed, by_heading):
-        if by_heading in on_sheet or _belongs(parsed, by_heading, line, game):
+        is_trusted = by_heading in on_sheet or _belongs(parsed, by_heading, line, game)
+        if is_trusted:
             return by_heading
     if on_sheet:
         return _by_the_sheet(parsed, game, on_sheet, by_heading)
@@ -41,7 +42,7 @@ def stated(parsed: ParsedEntry, line: Line, game: Reader, on_sheet: Sequence[Kin
 def _by_the_sheet(
     parsed: ParsedEntry, game: Reader, on_sheet: Sequence[Kind], by_heading: Kind | None
 ) -> Kind | None:
-    """Returns the kind that the name has on the sheet, unless its unit or heading says otherwise."""
+    """Returns the name's kind on the sheet, unless its unit or heading says otherwise."""
     fitting = [kind for kind in on_sheet if _takes(parsed, kind)]
     if len(fitting) == 1:
         kind = fitting[0]
