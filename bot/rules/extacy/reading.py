@@ -33,22 +33,27 @@ def whole_line(line: Line) -> Entry | ParsedEntry | None:
 
 
 def named_kind(parsed: ParsedEntry, line: Line) -> Kind | None:
+    """Returns the entry's kind if Extacy's rules know its name and its value suits it."""
     name = fold(parsed.name)
     known = KNOWN.get(name)
-    percent = parsed.unit == "%"
+    is_a_percentage = parsed.unit == "%"
+    is_under_skills = line.heading is Heading.ABILITIES
     if name == "damage" and parsed.dice:
         return Kind.WEAPON
-    if known in RATINGS and line.heading is not Heading.ABILITIES and _is_rolled(known, parsed):
+    if known in RATINGS and not is_under_skills and _is_rolled(known, parsed):
         return Kind.RATING
     if not parsed.number or parsed.dice or parsed.means == "harm":
         return None
     if known == "Soak" or name == "studded leather":  # `armor 2` is points, from another game
-        return Kind.ARMOR if percent or (name == "soak" and not parsed.unit) else None
-    if known in STATS:  # Con may be Constitution, or a swindler's skill
-        if line.heading is Heading.ABILITIES:
-            return Kind.ABILITY if percent else None
-        return None if percent else Kind.RATING
-    return Kind.RATING if known and not (parsed.means or (percent and known == "HP")) else None
+        is_bare_soak = name == "soak" and not parsed.unit
+        return Kind.ARMOR if is_a_percentage or is_bare_soak else None
+    if known in STATS and is_under_skills:  # Con may be Constitution, or a swindler's skill
+        return Kind.ABILITY if is_a_percentage else None
+    if known in STATS:
+        return None if is_a_percentage else Kind.RATING
+    if not known or parsed.means or (known == "HP" and is_a_percentage):
+        return None
+    return Kind.RATING
 
 
 def _is_rolled(name: str | None, parsed: ParsedEntry) -> bool:
@@ -59,6 +64,7 @@ def _is_rolled(name: str | None, parsed: ParsedEntry) -> bool:
 
 
 def fits(parsed: ParsedEntry, kind: Kind) -> bool:
+    """Returns whether the number's size and unit are usual for that kind."""
     if kind is Kind.RATING:
         return not parsed.unit and parsed.value <= ACTION_DIE
     if kind is Kind.ABILITY:
@@ -73,12 +79,13 @@ def entry(parsed: ParsedEntry, kind: Kind) -> Entry:
     if kind is Kind.ABILITY:
         return Ability(name=titled(parsed.name), score=parsed.whole(0, MAX_SCORE))
     if kind is not Kind.RATING:
-        soak = known == "Soak" and kind is Kind.ARMOR and not parsed.quoted
-        return building.gear(parsed._replace(name="Soak") if soak else parsed, kind, MAX_SOAK)
+        if known == "Soak" and kind is Kind.ARMOR and not parsed.quoted:
+            parsed = parsed._replace(name="Soak")
+        return building.gear(parsed, kind, MAX_SOAK)
     name = known if known and known in RATINGS else titled(parsed.name)
     if _is_rolled(name, parsed):
         rolled = building.rolled_rating(name, parsed, is_health=name == "HP")
         return rolled.but(percent=name in PERCENTS)
     if name == "HP":
-        return building.pool(name, parsed)
+        return building.pool(name, parsed, is_health=True)
     return Rating(name=name, value=parsed.whole(0, MAX_SCORE), percent=name in PERCENTS)

@@ -85,49 +85,66 @@ _POWER_FORMS = [
 
 
 def whole_line(line: Line) -> Entry | ParsedEntry | None:
+    """Reads a Knack, a Quirk, a detail such as Rank, or a Power. Returns None for anything else."""
     if re.match(r"(?i)(?:knack|quirk)s? ?:", line.text):
         return Notes(text=line.text)
-    if detail := _DETAIL.fullmatch(line.text):
-        name = fold(detail["name"] or "rank").title()
-        text = detail["text"] or detail["bare"] or detail["ordinal"]
-        # Under another heading, `Order Beast` is one of its entries.
-        placed = line.heading in (None, Heading.RATINGS) or not detail["bare"] or name in _COUNTS
-        runs_on = len(text) > MAX_NAME or re.search(r"\w ?: ?\w|[0-9] \w+ [0-9]", text)
-        if placed and (re.fullmatch(QUOTED, text) or not runs_on):
-            return Detail(name=name, text=tidy(unquoted(text)))
-    keys = normalized(line.text) if len(line.text) <= MAX_ENTRY and not line.kind else ""
+    if detail := _detail(line):
+        return detail
+    if line.kind or len(line.text) > MAX_ENTRY:
+        return None
     for form in _POWER_FORMS:
-        parts = form.fullmatch(keys)
+        parts = form.fullmatch(normalized(line.text))
         if parts and (power := _parsed_power(line, parts)):
             return power
     return None
 
 
+def _detail(line: Line) -> Detail | None:
+    parts = _DETAIL.fullmatch(line.text)
+    if not parts:
+        return None
+    name = fold(parts["name"] or "rank").title()
+    text = parts["text"] or parts["bare"] or parts["ordinal"]
+    # Under another heading, and with no colon, `Order Beast` is one of that heading's entries.
+    if parts["bare"] and line.heading not in (None, Heading.RATINGS) and name not in _COUNTS:
+        return None
+    has_more_entries = len(text) > MAX_NAME or re.search(r"\w ?: ?\w|[0-9] \w+ [0-9]", text)
+    if has_more_entries and not re.fullmatch(QUOTED, text):
+        return None
+    return Detail(name=name, text=tidy(unquoted(text)))
+
+
 def _parsed_power(line: Line, parts: re.Match[str]) -> ParsedEntry | None:
     """Returns the Power in a match of `_POWER_FORMS`, or None if it is likelier something else."""
-    headed = line.heading is Heading.POWERS
-    typed = parts["grade"]
-    numeral = re.fullmatch("[IVX]+", typed) or (parts["ability"] and not typed.isdigit())
     name = line.text[: parts.end("name")]
+    is_under_powers = line.heading is Heading.POWERS
+    says_grade = bool(parts["word"])
+    in_digits = parts["grade"].isdigit()
+    is_a_grade = re.fullmatch("[IVX]+", parts["grade"]) or (parts["ability"] and not in_digits)
     # Elsewhere, `Dark Sorcery 40` is an Ability, and `Sword of Good` and `Mk II rifle` are gear.
-    if not (headed or parts["word"] or numeral) or (fold(name) in KNOWN and typed.isdigit()):
+    if not (is_under_powers or says_grade or is_a_grade):
+        return None
+    if in_digits and fold(name) in KNOWN:  # a score, as in `Speed 9`
         return None
     try:
-        grade = read_grade(typed)
+        grade = read_grade(parts["grade"])
     except Refusal:
         return None
+
     facts, marks = without_marks(parts["rest"] or "")
-    says_so = (headed and not (line.far and typed.isdigit())) or parts["word"] or parts["ability"]
     parsed = after_name(ParsedEntry(facts, unquoted(name)), 0)
-    if not says_so and (parsed.leftover or is_a_weapon(name)):
+    heading_says_so = is_under_powers and not (line.far and in_digits)
+    is_surely_a_power = heading_says_so or says_grade or parts["ability"]
+    if not is_surely_a_power and (parsed.leftover or is_a_weapon(name)):
         return None
     if parsed.number.isdigit() and not (parsed.dice or parsed.unit):  # a fixed amount, not dice
         parsed = parsed._replace(dice=parsed.number, number="")
+    is_quoted = name != parsed.name
     return parsed._replace(
         text=line.text,
-        means="power" if says_so else "",
+        means="power" if is_surely_a_power else "",
         power=PowerFacts(KNOWN.get(fold(parts["ability"]), ""), grade, marks),
-        guessed=not (is_a_name(name) or name != parsed.name),
+        guessed=not (is_quoted or is_a_name(name)),
     )
 
 
@@ -139,6 +156,7 @@ def without_marks(text: str) -> tuple[str, tuple[str, ...]]:
 
 
 def named_kind(parsed: ParsedEntry, line: Line) -> Kind | None:
+    """Returns the entry's kind if Lejendary's rules know its name and its value suits it."""
     known = KNOWN.get(fold(parsed.name))
     if fold(parsed.name) == "harm" and parsed.dice:
         return Kind.WEAPON
@@ -156,9 +174,12 @@ def named_kind(parsed: ParsedEntry, line: Line) -> Kind | None:
 
 
 def fits(parsed: ParsedEntry, kind: Kind) -> bool:
+    """Returns whether the number's size and unit are usual for that kind."""
     if kind is Kind.ARMOR:
         return parsed.unit != "%" and parsed.value < USUAL_SCORES.start
-    return kind is not Kind.ABILITY or parsed.unit == "%" or parsed.value in USUAL_SCORES
+    if kind is Kind.ABILITY:
+        return parsed.unit == "%" or parsed.value in USUAL_SCORES
+    return True
 
 
 def entry(parsed: ParsedEntry, kind: Kind) -> Entry:
@@ -198,6 +219,7 @@ def _rating(name: str, parsed: ParsedEntry) -> Rating:
     if name in BASE_RATINGS and parsed.is_only_dice:
         return building.rolled_rating(name, parsed, is_health=name == "Health")
     if name in ("Health", "AEP"):
-        return building.pool(name, parsed, least=int(name == "Health"))
+        return building.pool(name, parsed, is_health=name == "Health")
+    # Only Speed keeps a fraction, rounded down to a quarter.
     quarters = parsed.fraction // 0.25 / 4 if name == "Speed" else 0
     return Rating(name=name, value=parsed.whole(0, MAX_SCORE) + quarters)

@@ -27,12 +27,8 @@ def entries_of(parsed: ParsedEntry, kind: Kind, game: Reader) -> tuple[Entry, ..
         parsed = parsed._replace(quantity=parsed.dice, dice="")
     entries: list[Entry] = [game.entry(parsed._replace(name=tidy(parsed.name)), kind)]
     if parsed.weapon.rounds and kind is Kind.WEAPON:
-        entries.append(
-            Gear(
-                name=parsed.weapon.uses,
-                quantity=parsed.whole(0, MAX_QUANTITY, parsed.weapon.rounds),
-            )
-        )
+        rounds = parsed.whole(0, MAX_QUANTITY, parsed.weapon.rounds)
+        entries.append(Gear(name=parsed.weapon.uses, quantity=rounds))
     if parsed.leftover or parsed.does or _has_unused_facts(parsed, kind):
         entries.append(Notes(text=parsed.text))
     return tuple(entries)
@@ -63,35 +59,45 @@ def _thing_to_use(parsed: ParsedEntry) -> tuple[Entry, ...]:
         dice=str(read_damage(parsed.dice or parsed.number)),
         does=does_of(fold(parsed.does).replace("healing", "heals").split()),
     )
-    unread = (parsed.dice and parsed.number) or parsed.unit == "%" or parsed.has_weapon_facts
-    return (thing, Notes(text=parsed.text)) if unread or parsed.leftover else (thing,)
+    has_two_amounts = parsed.dice and parsed.number
+    if has_two_amounts or parsed.unit == "%" or parsed.has_weapon_facts or parsed.leftover:
+        return thing, Notes(text=parsed.text)
+    return (thing,)
 
 
 def gear(parsed: ParsedEntry, kind: Kind, most_armor: int, usual_dice: str = "") -> Gear:
-    """Builds gear. `kind` says whether the number is armor, damage, a hit chance or a quantity."""
-    count = parsed.quantity or (parsed.number if kind is Kind.SUPPLY and not parsed.unit else "")
-    item = _counted(parsed, count)
+    """Builds gear. `kind` says whether the number is a quantity, armor, a hit chance or damage.
+
+    `usual_dice` is what the game gives a weapon that has none.
+    """
     if kind is Kind.SUPPLY:
-        return item
-    dice, hit = parsed.dice, parsed.weapon.hit
+        plain_number = "" if parsed.unit else parsed.number
+        return _counted(parsed, parsed.quantity or plain_number)
+    item = _counted(parsed, parsed.quantity)
     if kind is Kind.ARMOR:
         item = item.but(armor=parsed.whole(0, most_armor), spare=bool(parsed.spare))
-    elif parsed.number and (dice or parsed.unit == "%"):
-        hit = hit or parsed.number
-        dice = dice or usual_dice
+        return _with_attack(item, parsed, parsed.dice, parsed.weapon.hit)
+    if parsed.number and (parsed.dice or parsed.unit == "%"):  # as in `bite 45% 1d8`
+        dice = parsed.dice or usual_dice
+        hit = parsed.weapon.hit or parsed.number
     else:
-        dice = dice or parsed.number or usual_dice
-    if kind is Kind.WEAPON and not dice:
+        dice = parsed.dice or parsed.number or usual_dice
+        hit = parsed.weapon.hit
+    if not dice:
         raise Refusal("A weapon needs its dice, as in `Pistol 2d4`.")
+    return _with_attack(item, parsed, dice, hit)
+
+
+def _with_attack(item: Gear, parsed: ParsedEntry, dice: str, hit: str) -> Gear:
+    """Gives the item these dice, this chance to hit and its other weapon facts, if not empty."""
     bonus = parsed.weapon.hit_bonus.lstrip("+")
+    uses, each = parsed.weapon.uses, parsed.weapon.uses_each
     return item.but(
         dice=str(read_damage(dice)) if dice else None,
         hit_bonus=parsed.whole(-MAX_SCORE, MAX_SCORE, bonus) if bonus else None,
-        uses_each=parsed.whole(1, MAX_SCORE, parsed.weapon.uses_each)
-        if parsed.weapon.uses_each
-        else None,
+        uses_each=parsed.whole(1, MAX_SCORE, each) if each else None,
         hit=parsed.whole(0, MAX_SCORE, hit) if hit else None,
-        uses=tidy(parsed.weapon.uses) if parsed.weapon.uses else None,
+        uses=tidy(uses) if uses else None,
     )
 
 
@@ -104,6 +110,7 @@ def _counted(parsed: ParsedEntry, count: str) -> Gear:
 
 
 def rolled_rating(name: str, parsed: ParsedEntry, *, is_health: bool) -> Rating:
+    """Returns a rating given as dice, which has their middle value until they are rolled."""
     dice = _tidy_dice(parsed.dice)
     value = max(middle_of(dice, *HEALTH_DICE), 1) if is_health else middle_of(dice, 0, MAX_SCORE)
     return Rating(name=name, value=value, rolled_with=dice)
@@ -113,9 +120,11 @@ def _tidy_dice(typed: str) -> str:
     return typed.lower().replace(" ", "")
 
 
-def pool(name: str, parsed: ParsedEntry, least: int = 1) -> Rating:
-    """Reads `60` or `48/60`. `least` is 1 for health, which may fall below 0, and otherwise 0."""
-    *current, top = (part.strip() for part in parsed.number.split("/"))
-    maximum = parsed.whole(least, MAX_POOL, top)
-    now = parsed.whole(-MAX_POOL * least, maximum, current[0]) if current else None
-    return Rating(name=name, value=maximum, current=now)
+def pool(name: str, parsed: ParsedEntry, *, is_health: bool) -> Rating:
+    """Reads `60` or `48/60`. Health has a maximum of at least 1, and may now be below 0."""
+    current, slash, top = parsed.number.rpartition("/")
+    maximum = parsed.whole(1 if is_health else 0, MAX_POOL, top)
+    if not slash:
+        return Rating(name=name, value=maximum)
+    least = -MAX_POOL if is_health else 0
+    return Rating(name=name, value=maximum, current=parsed.whole(least, maximum, current))
