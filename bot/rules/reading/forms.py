@@ -1,6 +1,6 @@
 """Converts a sheet to the boxes of a form, and back."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 from bot.rules.reading.meanings import Proposed
@@ -8,7 +8,7 @@ from bot.rules.reading.reader import UNREVIEWED, EntryCollector, Reading, Review
 from bot.rules.reading.stat_block import Kind, read
 from bot.rules.reading.writing import readable
 from bot.rules.refusal import at_most
-from bot.rules.sheets.entries import Edit, Heading, Notes, difference
+from bot.rules.sheets.entries import Edit, Entry, Heading, Notes, difference
 from bot.rules.sheets.sheet import MAX_BOX, Sheet
 
 S = TypeVar("S", bound=Sheet)
@@ -41,27 +41,29 @@ def as_form(sheet: S, reading: Reading) -> tuple[S, dict[Heading, str]]:
     """
     unread = [p for p in reading.distinct if p.why and p.choice == Kind.NOTE and "\n" not in p.text]
     before = sheet.entries(pools=False)
-    entries = reading.if_accepted.over(before)
-    notes_key = Notes(text="").key
+    after = reading.if_accepted.over(before)
     boxes = {}
-    unshown = set()
+    left_out = set()
     for heading in sheet.words.headings:
-        own = [entry for entry in entries if entry.heading is heading]
-        old = [entry for entry in own if entry in before]
-        rows = {}
-        for entry in own:
-            is_read_again = entry not in old and heading is not Heading.NOTES
-            rows[entry.key] = readable(entry, sheet) if is_read_again else sheet.written(entry)
-        if notes_key in rows:
-            notes = rows[notes_key].split("\n")
-            rows[notes_key] = "\n".join(row for row in notes if all(p.text != row for p in unread))
-        typed = [p.text for p in unread if _box_of(p, sheet) is heading]
-        while len("\n".join([*rows.values(), *typed])) > MAX_BOX and old:
-            last = old.pop()
+        entries = [entry for entry in after if entry.heading is heading]
+        rows = {entry.key: _row(entry, sheet, before, unread) for entry in entries}
+        typed = [proposal.text for proposal in unread if _box_of(proposal, sheet) is heading]
+        unchanged = [entry for entry in entries if entry in before]
+        while unchanged and len("\n".join([*rows.values(), *typed])) > MAX_BOX:
+            last = unchanged.pop()
             del rows[last.key]
-            unshown.add(last.key)
+            left_out.add(last.key)
         boxes[heading] = "\n".join([*rows.values(), *typed])
-    return sheet.edited(Edit(removed=frozenset(unshown))), boxes
+    return sheet.edited(Edit(removed=frozenset(left_out))), boxes
+
+
+def _row(entry: Entry, sheet: Sheet, before: Sequence[Entry], unread: Sequence[Proposed]) -> str:
+    """Returns the entry's text in a form. `before` holds the sheet's own entries."""
+    if isinstance(entry, Notes):  # less what is `unread`, which goes back where it was typed
+        typed = {proposal.text for proposal in unread}
+        return "\n".join(note for note in sheet.written(entry).split("\n") if note not in typed)
+    # Only a changed row is read again, and so only it may need quotes.
+    return sheet.written(entry) if entry in before else readable(entry, sheet)
 
 
 def require_room(boxes: Mapping[Heading, str]) -> None:
@@ -71,6 +73,7 @@ def require_room(boxes: Mapping[Heading, str]) -> None:
 
 
 def _box_of(unread: Proposed, sheet: Sheet) -> Heading:
+    """Returns the box that it was typed in, unless that is notes, where it would not be read."""
     if unread.under in sheet.words.headings and unread.under is not Heading.NOTES:
         return unread.under
     return Heading.RATINGS

@@ -71,11 +71,15 @@ class Gathered:
             else:
                 entries.append(entry)
         old_notes = self._sheet.notes if Notes(text="").key in staying else ""
+        return Edit((*entries, *self._notes_after(old_notes)), frozenset(self.removed))
+
+    def _notes_after(self, old_notes: str) -> list[Notes]:
+        """Returns the old notes with the new ones below them, or nothing if none is new."""
         already_noted = (old_notes, *old_notes.split("\n"))
         added = [note for note in self.notes if note and note not in already_noted]
-        if added:
-            entries.append(Notes(text="\n".join([old_notes, *added] if old_notes else added)))
-        return Edit(tuple(entries), frozenset(self.removed))
+        if not added:
+            return []
+        return [Notes(text="\n".join([old_notes, *added] if old_notes else added))]
 
     def _surest_weapon_first(self, entries: Sequence[Entry]) -> Iterator[Entry]:
         """A sheet's first weapon is its usual attack, so no guess comes before a surer one."""
@@ -94,8 +98,11 @@ class Gathered:
         attacks = sum(part.count for part in parts)
         if attacks <= len(parts) or attacks > MAX_ROUTINE:
             return entries
-        routine = Routine(weapons=tuple(part.name for part in parts for _ in range(part.count)))
-        return [*(e.but(quantity=None) if e in parts else e for e in entries), routine]
+        weapons: list[str] = []
+        for part in parts:
+            weapons += [part.name] * part.count
+        uncounted = [entry.but(quantity=None) if entry in parts else entry for entry in entries]
+        return [*uncounted, Routine(weapons=tuple(weapons))]
 
     def _is_a_new_body_part(self, item: Gear) -> bool:
         as_written = item in self.untouched or item.key in self.exact or item.rolled_with
@@ -116,8 +123,9 @@ def _together(first: Entry, second: Entry) -> Entry | None:
     # They clash if it matters which is laid over the other.
     if first.over(second).but(name=first.name, quantity=None) != merged.but(quantity=None):
         return None
-    counted = first.quantity is not None or second.quantity is not None
-    alike = first.but(name="", quantity=None) == second.but(name="", quantity=None)
-    if not alike or (merged.armor is not None and not counted):
+    is_counted = first.quantity is not None or second.quantity is not None
+    is_a_repeat = first.but(name="", quantity=None) == second.but(name="", quantity=None)
+    is_worn = merged.armor is not None and not is_counted  # armor named twice is one piece
+    if is_worn or not is_a_repeat:
         return merged
     return merged.but(quantity=within("A quantity", first.count + second.count, 0, MAX_QUANTITY))

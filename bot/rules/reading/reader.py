@@ -63,12 +63,15 @@ class Reading(NamedTuple):
 
     def edit(self, accepted: Mapping[str, str] = {}) -> Edit | None:
         """Returns the edit, or None if there is a mistake or a proposal not in `accepted`."""
-        settled = self.choices.items() <= accepted.items() and not self.mistakes
-        return self.if_accepted if settled else None
+        all_accepted = self.choices.items() <= accepted.items()
+        return self.if_accepted if all_accepted and not self.mistakes else None
 
     def kinds_to_remember(self, earlier: Mapping[str, Kind]) -> dict[str, Kind]:
         """Returns the kind of each entry that was reviewed now or earlier, by folded name."""
-        reviewed = {e.key for p in self.proposals if p.choice != REMOVE for e in p.entries}
+        reviewed: set[Key] = set()
+        for proposal in self.proposals:
+            if proposal.choice != REMOVE:
+                reviewed.update(entry.key for entry in proposal.entries)
         return {
             fold(entry.name): kind_of(entry)
             for entry in self.if_accepted.entries
@@ -111,6 +114,7 @@ class EntryCollector:
                 self.keep_as_a_note(line, str(refusal))
 
     def context(self, lines: Sequence[Line] = ()) -> Context:
+        """Returns what the sheet, the entries so far and the `lines` to come say about names."""
         game = self._sheet.reader
         on_sheet = {entry.key: entry for entry in self._sheet.entries(pools=False)}
         kinds: dict[str, list[Kind]] = {}
@@ -144,7 +148,7 @@ class EntryCollector:
         whole = context.game.whole_line(line)
         if isinstance(whole, Entry):
             self.add(whole)
-        elif whole and (whole.means or context.casts_with):  # a Power
+        elif whole and (whole.means == "power" or context.casts_with):  # a Power, or a caster's
             self._add_parsed(whole, line, context)
         else:
             for parsed in parse_entry(line.text, context.game.KNOWN, context.kinds):
@@ -168,6 +172,7 @@ class EntryCollector:
         return parsed._replace(name=weapon.name, dice=weapon.dice or "")
 
     def _take(self, found: Sure | Proposed, parsed: ParsedEntry) -> None:
+        """Adds the entries that `parsed` was found to mean, or a note of it if they clash."""
         keys = [entry.key for entry in found.entries]
         if parsed.quoted:
             self._gathered.exact.update(keys)
@@ -193,6 +198,7 @@ class EntryCollector:
             self._take(Sure(entries) if is_all_read(parsed, entries) else unsure, parsed)
 
     def keep_as_a_note(self, line: Line, why: str) -> None:
+        """Proposes a line that cannot be read as a note, unless the review has left it out."""
         note = (Notes(text=line.text),)
         if self._review.choices.get(line.text) == LEAVE_OUT:
             self._proposals.append(Proposed(line.text, LEAVE_OUT, (), {Kind.NOTE: note}, why))
@@ -209,12 +215,16 @@ class EntryCollector:
         named = list(takewhile(_names_a_weapon, parts))
         if not named:
             raise Refusal("Name weapons that are on the sheet, as in `routine: bite, claw, claw`.")
-        weapons = [unquoted(name) for name in repeated(named)]
-        # A namesake that is here, such as `sword #2`, is meant sooner than a sword that is away.
-        numbered = {fold(w.own_name): w.name for w in self._sheet.weapons if w.own_name}
-        weapons = [n if self._sheet.item(n) else numbered.get(fold(n), n) for n in weapons]
-        self.add(Routine(weapons=tuple(weapons)), line.text)
+        weapons = tuple(self._as_held(unquoted(name)) for name in repeated(named))
+        self.add(Routine(weapons=weapons), line.text)
         self.add_lines(read(", ".join(parts[len(named) :]), line.heading))
+
+    def _as_held(self, name: str) -> str:
+        """Returns `sword #2` for `sword` if only that is held, and any other name as it is."""
+        if self._sheet.item(name):
+            return name
+        numbered = {fold(w.own_name): w.name for w in self._sheet.weapons if w.own_name}
+        return numbered.get(fold(name), name)
 
     def _remove(self, line: Line) -> None:
         """Handles `-name`. A partial match, such as `-silver` for a dagger, is only proposed."""
@@ -246,6 +256,7 @@ class EntryCollector:
                 self._proposals.append(Proposed(line.text, REMOVE, (found[0],), {LEAVE_OUT: ()}))
 
     def _called_exactly(self, name: str, typed: str) -> list[Entry]:
+        """Returns the entries that `typed`, or the game's `name` for it, names in full."""
         spellings = {fold(name), fold(typed)}
         found = [
             entry
@@ -266,6 +277,7 @@ class EntryCollector:
         self._typed[entry.key] = typed or self._sheet.written(entry)
 
     def reading(self) -> Reading:
+        """Returns all that was read. A routine or AEPs that do not fit the rest become a note."""
         for key in _DEPENDENT:
             if key not in self._gathered.found:
                 continue
@@ -281,6 +293,7 @@ class EntryCollector:
         return Reading(self._gathered.edit(), self._proposals, self._mistakes)
 
     def _why_it_does_not_fit(self, key: Key) -> str:
+        """Returns why a sheet could not have this one of the `_DEPENDENT` entries, or ""."""
         edit = self._gathered.edit()
         entries = edit.over(list(self._gathered.existing.values()))
         others = (entry for entry in entries if entry.key == key or entry.key not in _DEPENDENT)
@@ -296,4 +309,5 @@ def _has_a_kind(entry: Entry) -> bool:
 
 
 def _names_a_weapon(part: str) -> bool:
+    """Returns whether a part of a routine is a name alone, with no number or dice after it."""
     return bool(re.fullmatch(QUOTED, part)) or not re.search(rf" \(?{AMOUNT}", normalized(part))

@@ -10,10 +10,12 @@ from bot.rules.refusal import Ask, Refusal
 from bot.rules.sheets.entries import Gear
 from bot.rules.sheets.sheet import Sheet
 from bot.rules.text import vocabulary as words
-from bot.rules.text.dice import AMOUNT, DIE
+from bot.rules.text.dice import AMOUNT, DIE, has_a_die
 from bot.rules.text.names import tidy
 from bot.rules.text.normalize import normalized
 from bot.rules.text.wording import quote
+
+_ALL_A_NAME = "It is all a name"
 
 
 def read_thing(typed: str, blank: Sheet) -> Gear:
@@ -33,10 +35,10 @@ def read_thing(typed: str, blank: Sheet) -> Gear:
     uncounted = re.sub(r"^[0-9][0-9,]* | [0-9][0-9,]*$", "", normalized(text))  # `20 arrows`
     if len(uncounted) < len(text) and words.is_a_supply(uncounted):
         question = f"For so many, give the name as {quote(uncounted)} and the number in `change`."
-        raise Ask(question, "name", {"It is all a name": quoted(text)})
+        raise Ask(question, "name", {_ALL_A_NAME: quoted(text)})
     if re.search(rf"\b{DIE}\b", normalized(text)):
         question = f"I can't read the dice in {quote(text)}. They go last, as in `sword d8+1`."
-        raise Ask(question, "name", {"It is all a name": quoted(text)})
+        raise Ask(question, "name", {_ALL_A_NAME: quoted(text)})
     return Gear(name=tidy(text))
 
 
@@ -55,9 +57,6 @@ def _ways_to_split(text: str) -> Iterator[ParsedEntry]:
 
 def _kind(parsed: ParsedEntry, blank: Sheet) -> Kind | None:
     """Returns None where the facts belong to the name, as in `Key to room 12`."""
-    name = quoted(parsed.name)
-    facts = parsed.text[len(parsed.name) :]
-    as_a_name = {"It is all a name": quoted(parsed.text)}
     if parsed.does:
         return Kind.SUPPLY
     if parsed.means in ("armor", "soak") or parsed.spare:
@@ -65,19 +64,33 @@ def _kind(parsed: ParsedEntry, blank: Sheet) -> Kind | None:
     if parsed.dice and parsed.number:
         return None
     if parsed.dice and not (parsed.quoted or parsed.means or parsed.has_weapon_facts):
-        used_up = words.sounds_like_a_remedy(parsed.name) or words.sounds_counted(parsed.name)
-        if used_up and not words.is_a_weapon(parsed.name):
-            ways = {"Heal": f"{name}{facts} heals", "Harm": f"{name}{facts} harms"}
-            raise Ask("What do its dice do?", "name", ways | {"It is a weapon": name + facts})
-        if "d" not in parsed.dice.lower() and not words.sounds_like_a_weapon(parsed.name):
-            ways = {"It is a weapon": name + facts} | as_a_name
-            raise Ask(f"Is {quote(parsed.dice)} its damage, or part of its name?", "name", ways)
+        _ask_unless_a_weapon(parsed)
     if parsed.dice or parsed.weapon.hit or parsed.weapon.hit_bonus:
         return Kind.WEAPON
-    if not (parsed.number.isdigit() and words.sounds_like_armor(parsed.name)):
-        return None
+    if parsed.number.isdigit() and words.sounds_like_armor(parsed.name):
+        _ask_unless_armor(parsed, blank)
+        return Kind.ARMOR
+    return None
+
+
+def _ask_unless_a_weapon(parsed: ParsedEntry) -> None:
+    """Asks about dice that may heal, or be part of a name. Each answer is the text made sure."""
+    in_quotes = quoted(parsed.name) + parsed.text[len(parsed.name) :]
+    is_used_up = words.sounds_like_a_remedy(parsed.name) or words.sounds_counted(parsed.name)
+    if is_used_up and not words.is_a_weapon(parsed.name):
+        answers = {"Heal": f"{in_quotes} heals", "Harm": f"{in_quotes} harms"}
+        raise Ask("What do its dice do?", "name", answers | {"It is a weapon": in_quotes})
+    if not has_a_die(parsed.dice) and not words.sounds_like_a_weapon(parsed.name):  # `Map 3-4`
+        answers = {"It is a weapon": in_quotes, _ALL_A_NAME: quoted(parsed.text)}
+        raise Ask(f"Is {quote(parsed.dice)} its damage, or part of its name?", "name", answers)
+
+
+def _ask_unless_armor(parsed: ParsedEntry, blank: Sheet) -> None:
+    """Asks about a number that may be part of a name. Each answer is the text made sure."""
     if words.is_a_phrase(parsed.name) or not blank.reader.fits(parsed, Kind.ARMOR):
         armor = f"{parsed.number}{blank.words.unit}"
-        ways = {f"{blank.words.armor} {armor}": f"{name} ({armor} armor)"} | as_a_name
-        raise Ask(f"Is {parsed.number} what it stops, or part of its name?", "name", ways)
-    return Kind.ARMOR
+        answers = {
+            f"{blank.words.armor} {armor}": f"{quoted(parsed.name)} ({armor} armor)",
+            _ALL_A_NAME: quoted(parsed.text),
+        }
+        raise Ask(f"Is {parsed.number} what it stops, or part of its name?", "name", answers)

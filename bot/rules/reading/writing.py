@@ -52,21 +52,24 @@ def readable(entry: Entry, sheet: Sheet) -> str:
     if isinstance(entry, Gear):
         uses = quoted(entry.uses) if entry.uses else entry.uses
         said = entry.but(uses=uses).stated(sheet.words.unit)
-    ways = (text, f"{entry.name} {said}".rstrip(), f"{quoted(entry.name)} {said}".rstrip())
-    return next((way for way in ways if _reads_back(way, entry, sheet)), ways[-1])
+    for without_quotes in (text, f"{entry.name} {said}".rstrip()):
+        if _reads_back(without_quotes, entry, sheet):
+            return without_quotes
+    return f"{quoted(entry.name)} {said}".rstrip()
 
 
 def _reads_back(text: str, entry: Entry, sheet: Sheet) -> bool:
+    """Returns whether the text would be read as exactly this entry of the sheet, with no review."""
+    if entry.name == "AEP":  # which cannot be read without the rest of its sheet
+        return True
     edit = read_lines(sheet.blank(), read(text, entry.heading)).edit()
     if isinstance(entry, Gear) and text[0] != '"':
         other_gear = [item for item in sheet.gear if item.name != entry.name]
         if named_among(other_gear, entry.name):  # without quotes, it would join that one's stack
             return False
     if edit and isinstance(entry, Rating | Gear) and entry.rolled_with:  # its number is not written
-        same = list(map(sheet.written, edit.entries)) == [sheet.written(entry)]
-    else:
-        same = edit == Edit((entry,))
-    return same or entry.name == "AEP"
+        return [sheet.written(read_back) for read_back in edit.entries] == [sheet.written(entry)]
+    return edit == Edit((entry,))
 
 
 def _is_plain(weapon: str) -> bool:
