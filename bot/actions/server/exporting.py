@@ -48,39 +48,47 @@ class _Part:
         self.next: Bookmark | None = None
 
     def make_room_for(self, stashes: Sequence[Stash]) -> None:
-        self._fits([stash.model_dump_json() for stash in stashes])
+        self._take_room_for([stash.model_dump_json() for stash in stashes])
 
     def add_macros(self) -> None:
-        for owner, own in groupby(self._store.macros_from(self._start.macro_owner), itemgetter(0)):
-            macros = [macro for _, macro in own]
-            if not self._fits(macros):
+        """Adds each member's macros, whole, until one's do not fit. The next part begins there."""
+        owners_and_macros = self._store.macros_from(self._start.macro_owner)
+        for owner, pairs in groupby(owners_and_macros, itemgetter(0)):
+            macros = [macro for _, macro in pairs]
+            if not self._take_room_for(macros):
                 self.next = Bookmark(self._start.part + 1, owner)
                 return
             self.macros += macros
 
     def add_characters(self, ids: Iterable[str]) -> None:
+        """Adds those from this part's bookmark on, until it is full. `ids` are in order."""
         for key in ids:
             if self.next is None and key >= self._start.character:
                 (character,) = self._store.characters.stream(key=key)
                 self._add(character, self._start.line if key == self._start.character else 0)
 
     def _add(self, character: Character, earlier: int) -> None:
-        """Adds a character, splitting its ledger only if that is too long for a file of its own."""
+        """Adds a character, and its ledger but for the `earlier` lines that other parts hold.
+
+        A ledger is split only if it is too long for a file of its own.
+        """
         bare = portable(character).but(earlier_lines=earlier)
         lines = []
-        self._fits([bare.model_dump_json()])
+        self._take_room_for([bare.model_dump_json()])
         for line in self._store.ledger.stream(earlier, character=character.id):
             text = line.model_dump_json(include=set(ExportedLedgerLine.model_fields))
-            if not self._fits([text]):
+            if not self._take_room_for([text]):
                 break
             lines.append(text)
-        if self._room >= 0 or not (self.characters or self.macros):
+        is_alone_in_the_part = not (self.characters or self.macros)
+        if self._room >= 0 or is_alone_in_the_part:
             self.characters.append(bare.with_ledger(lines))
             earlier += len(lines)
         if self._room < 0:
             self.next = Bookmark(self._start.part + 1, 0, character.id, earlier)
 
-    def _fits(self, texts: Sequence[str]) -> bool:
+    def _take_room_for(self, texts: Sequence[str]) -> bool:
+        """Takes the texts' size from the room that is left, and returns whether it was enough."""
         # A minimum size for each text keeps a part within an import's limit on lines.
         least = MAX_FILE // MAX_EXPORTED_LINES + 1
         self._room -= sum(max(len(text.encode()) + 2, least) for text in texts)
@@ -168,14 +176,17 @@ def _of_server(table: Table, start: Bookmark) -> Card:
 
 def _stashes(table: Table) -> tuple[Stash, ...]:
     """Includes the empty ones, or a restored pack could be in its table's stash as well."""
-    seats = {c.seat: Stash(seat=c.seat) for c in table.store.listings() if c.owner and c.seat}
-    return tuple((seats | {stash.seat: stash for stash in table.store.stashes.all()}).values())
+    by_seat = {c.seat: Stash(seat=c.seat) for c in table.store.listings() if c.owner and c.seat}
+    for stash in table.store.stashes.all():
+        by_seat[stash.seat] = stash
+    return tuple(by_seat.values())
 
 
 @action("exporting.next_part", LONG_READING)
 def next_part(
     table: Table, who: str, part: str, owner: str, character: str, line: str, moment: str = ""
 ) -> Card:
+    """Exports the part at a `Bookmark`, given as text. `who` is a character's id, or "" for all."""
     if moment != str(journal.latest_change(table.store)):
         raise Refusal(
             "Play has changed something since the last part, so the next would not fit it. "

@@ -35,8 +35,10 @@ def _on_the_dice(roll: str, *modifiers: str) -> list[str]:
 
 def _one_by_one(roll: str, test: str) -> list[str]:
     """Spells a test of each die in a pool: `5d10` with `>=7` is `5#d10>=7`."""
-    pool = re.fullmatch(r"\s*([0-9]+)(d[0-9%]+)\s*", roll, re.IGNORECASE)
-    return [f"{pool[1]}#{pool[2]}{test}"] if pool else []
+    pool = _TERM.fullmatch(roll.strip())
+    if not pool or not pool["count"] or pool["modifiers"]:
+        return []
+    return [f"{pool['count']}#d{pool['sides']}{test}"]
 
 
 def _twice(roll: str, *, better: bool) -> list[str]:
@@ -61,6 +63,7 @@ def _target(said: re.Match[str], roll: str) -> list[str]:
 
 
 def _keep_or_drop(said: re.Match[str], roll: str) -> list[str]:
+    """Spells `drop lowest` or `keep 3`. With no end named, low dice drop and high ones are kept."""
     words = said[0].lower()
     drops = words.startswith(("drop", "discard"))
     if re.search("high|best|top", words):
@@ -80,7 +83,7 @@ def _reroll(said: re.Match[str], roll: str) -> list[str]:
 
 def _codes(said: re.Match[str], roll: str) -> list[str]:
     """Respells other bots' short modifiers, such as `ie6`, `min2` or `t7`."""
-    spellings = [""]
+    spellings = [""]  # a reroll could be once or until it changes, so each doubles them
     for code, faces in re.findall(r"([a-z]+) ?([<>=]*[0-9]+)", said[0].lower()):
         if code in ("t", "cs"):
             return _one_by_one(roll, faces if code == "cs" else f">={faces}")
@@ -131,7 +134,7 @@ _FOREIGN = [(re.compile(phrase, re.IGNORECASE), speller) for phrase, speller in 
 
 
 def foreign(roll: str, words: str) -> tuple[str, list[str]] | None:
-    """Returns the first foreign phrase in `words`, and the line respelled in our notation."""
+    """Returns the first foreign phrase in the `words` after a `roll`, and the line respelled."""
     phrases = _FOREIGN
     if _CHECK.search(roll):
         phrases = [*phrases, (re.compile(DIFFICULTY, re.IGNORECASE), _difficulty)]
