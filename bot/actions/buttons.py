@@ -30,6 +30,7 @@ def dismiss(table: Table, offer: str) -> Card | Done:
     if terms.personal:
         uploads.drop(table.store, offer)
         return receipt("Cancelled. Nothing changed.", private=True)
+
     if isinstance(terms, PowerDice) and terms.needs_a_target:
         table.require_control(table.character(terms.caster))
     elif isinstance(terms, PowerDice):
@@ -39,6 +40,7 @@ def dismiss(table: Table, offer: str) -> Card | Done:
             table.require_control(table.character(terms.target))
         else:
             table.require_gm("decline another's request")
+
     kinds: dict[str, logged.Request] = {"harm": "harm", "healing": "healing", "power": "power"}
     what = kinds.get(terms.kind, "change")
     events = [logged.Declined(who=who, request=what) for who in terms.about()]

@@ -64,9 +64,10 @@ def _attacking(fight: Fight, setup: PanelSetup, actors: Sequence[Character]) -> 
     if not armed:
         unarmed = f"Each of {actors[0].name}'s weapons is lost or empty."
         raise Refusal(f"{unarmed} Pass, or `/attack` and give dice, as in `with:1d2`.")
-    first = armed[0]
-    usable, usual = _usable(first, fight), first.sheet.arms(None)
-    weapon = usable[0].name if usable and not any(w in usable for w in usual) else None
+    usable, usual = _usable(armed[0], fight), armed[0].sheet.arms(None)
+    weapon = None  # stands for the usual weapons
+    if usable and not any(each in usable for each in usual):
+        weapon = usable[0].name
     return setup.but(actors=tuple(actor.id for actor in armed), weapon=weapon)
 
 
@@ -108,7 +109,8 @@ def cast_pressed(table: Table, turn: str, who: str | None = None) -> Card:
 def use_pressed(table: Table, turn: str, who: str | None = None) -> Card:
     fight = same_fight(table, turn)
     user = _one_who_can(table, fight, who, lambda sheet: sheet.things_to_use)
-    if not (things := user.sheet.things_to_use):
+    things = user.sheet.things_to_use
+    if not things:
         raise Refusal(f"{user.name} has nothing to use, such as `Potion x2 2d10 heals`.")
     setup = PanelSetup(turn=turn, actors=(user.id,), thing=things[0].name)
     return _card(table, fight, setup, table.save_offer(setup))
@@ -122,12 +124,13 @@ def _heals(setup: PanelSetup, actor: Character) -> bool:
 
 def _card(table: Table, fight: Fight, setup: PanelSetup, offer: str) -> Card:
     actors = [table.character(who) for who in setup.actors]
-    mine = fight.get(actors[0].id)
-    on_the_foes_side = mine.foe if mine else actors[0].is_foe
+    combatant = fight.get(actors[0].id)
+    on_the_foes_side = combatant.foe if combatant else actors[0].is_foe
     everyone = [(c, table.character(c.id)) for c in fight.combatants]
     everyone = [(c, who) for c, who in everyone if not (who.away or who.sheet.dead)]
     friends = [who for c, who in everyone if c.foe == on_the_foes_side]
     enemies = [who for c, who in everyone if c.foe != on_the_foes_side and not who.sheet.down]
+
     attacking = not (setup.power or setup.thing)
     if attacking:
         targets = enemies or [c for c in friends if c not in actors and not c.sheet.down]
@@ -137,13 +140,14 @@ def _card(table: Table, fight: Fight, setup: PanelSetup, offer: str) -> Card:
         targets = [*friends, *enemies]
     else:
         targets = [*enemies, *friends]
-    others = _sides_up(table, fight) if table.is_gm and attacking else []
+
+    sides_to_pick = _sides_up(table, fight) if table.is_gm and attacking else []
     return panel_card(
         setup,
         offer,
         [table.in_full(actor) for actor in actors],
         all_seen(targets),
-        [all_seen(side) for side in others],
+        [all_seen(side) for side in sides_to_pick],
         _usable(actors[0], fight),
     )
 
@@ -191,7 +195,7 @@ def go(
     fight = same_fight(table, setup.turn)
     actors = _ready_to_go(table, fight, setup, early=bool(early))
     targets = [table.character(who) for who in chosen.split()]
-    if actors[0].sheet.down:  # which has just been asked about
+    if actors[0].sheet.down:  # `early` has answered that question, so it is not asked twice
         anyway = early
     if setup.thing:
         thing = using.thing_named(actors[0], setup.thing)

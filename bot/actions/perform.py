@@ -85,13 +85,9 @@ def perform(
     start_over(connection)
     if writing and not Table(Store(connection, caller.server), caller, roll).is_gm:
         try:
-            _attempt(
-                work,
-                caller,
-                DiceRecord(lambda sides: 1, earlier=dice.rolled),
-                connection,
-                hiding=True,
-            )
+            # The first run's dice are replayed. Any more show 1, since this run is never saved.
+            replayed = DiceRecord(lambda sides: 1, earlier=dice.rolled)
+            _attempt(work, caller, replayed, connection, hiding=True)
             why = Refusal("Something on the NPC's sheet is in the way. Nothing changed. Ask a GM.")
         except Refusal as refused:
             why = refused
@@ -131,18 +127,22 @@ def _conclude(table: Table, answer: Card | Done | Continuation) -> Reply:
     note_appearances(table, done.log_events)
     updates = list(clock.advance_fights(table, undoing=done.undoes is not None))
     log_events = [*done.log_events, *(event for update in updates for event in update.log_events)]
-    first = done.card if isinstance(answer, Done) else answer
+
+    # Work out the cards to send.
+    main_card = done.card if isinstance(answer, Done) else answer
     notices = [*((here, card) for card in done.notices), *done.elsewhere]
     for update in updates:
         news = as_many_as_fit(update.news, 2_000)
         # News goes on the action's own card if it fits, to keep the channel short.
-        if isinstance(first, Card) and update.channel == here and first.has_room_for(news):
-            first = first.with_lines(news)
+        if isinstance(main_card, Card) and update.channel == here and main_card.has_room_for(news):
+            main_card = main_card.with_lines(news)
         elif news:
             notices.append((update.channel, Card("", news)))
         notices += [(update.channel, card) for card in update.notices]
-    if first is None and table.fight and all(update.channel != here for update in updates):
+    if main_card is None and table.fight and all(update.channel != here for update in updates):
         updates.append(FightUpdate(here, current_tracker(table, table.fight)))
+
+    # Write the log entry and the journal.
     store.note_departures(table.timestamp)
     key = ""
     marks = dict.fromkeys(_spent(table), Mark.SPENT) | dict(done.marks)
@@ -150,20 +150,23 @@ def _conclude(table: Table, answer: Card | Done | Continuation) -> Reply:
         same_dice.leave_for_undo(table, done.again)
     if log_events or store.fights.written():
         key = entry_key(_log(table, done, log_events or [logged.Erased()]))
+
     if table.caller.lacking and any(update.card for update in updates):
         notices += _warning(table)
     tracker_updates = [
-        TrackerUpdate(m.channel, m.card, store.tracker(m.channel).message) for m in updates
+        TrackerUpdate(update.channel, update.card, store.tracker(update.channel).message)
+        for update in updates
     ]
-    if done.then and isinstance(first, Card):
-        notices.insert(0, (here, first))
-        first = done.then
-    return Reply(first, notices, tracker_updates, marks, done.redrawn, key, bool(key))
+    if done.then and isinstance(main_card, Card):
+        notices.insert(0, (here, main_card))
+        main_card = done.then
+    return Reply(main_card, notices, tracker_updates, marks, done.redrawn, key, saved=bool(key))
 
 
 def _name_those_left_out(table: Table, done: Done) -> None:
     private = done.card is not None and done.card.private
-    if names := [c.name for c in table.left_out if private or not is_unmet(table, c)]:
+    names = [c.name for c in table.left_out if private or not is_unmet(table, c)]
+    if names:
         line = plain(f"Left out: {listed(list(dict.fromkeys(names)))}")
         done.card = (done.card or Card("")).with_lines(line)
 
@@ -177,7 +180,10 @@ def _spent(table: Table) -> list[str]:
 def _warning(table: Table) -> list[tuple[int, Card]]:
     """Returns a notice of missing permissions, for a GM and only once in each channel."""
     channel = table.scene
-    if not table.is_gm or (tracker := table.store.tracker(channel)).warned:
+    if not table.is_gm:
+        return []
+    tracker = table.store.tracker(channel)
+    if tracker.warned:
         return []
     table.store.set_tracker(channel, tracker._replace(warned=True))
     return [(channel, missing_permissions_card(table.caller.lacking))]
@@ -198,5 +204,6 @@ def _log(table: Table, done: Done, log_events: Sequence[LogEvent]) -> int:
     )
     rooms: set[int | None] = {event.room for event in log_events}
     if caller.room == caller.seat:  # a private thread keeps its log to itself
-        rooms |= {c.seat for pair in store.changed_characters() for c in pair if c}
+        for before_and_after in store.changed_characters():
+            rooms.update(character.seat for character in before_and_after if character)
     return journal.write(store, entry, filter(None, rooms | {caller.room}))

@@ -66,16 +66,19 @@ def suggest(
     typed, key = filled[option].strip(), fold(filled[option])
     filled = {**unlabelled(table, suggesters, filled), TYPED: typed}
     labels = _labelled(table, suggesters[option], filled)
-    head, _, last = key.rpartition(",")
-    fitting = [
-        (label, value)
-        for value, label in labels.items()
-        if key in fold(label)
-        or (head and fold(value).startswith(head) and last.strip() in fold(value))
-    ]
+    head, _, last = key.rpartition(",")  # in a list, `last` is the name being typed
+    last = last.strip()
+    fitting = []
+    for value, label in labels.items():
+        continues_the_list = head and fold(value).startswith(head) and last in fold(value)
+        if key in fold(label) or continues_the_list:
+            fitting.append((label, value))
+    # Exact matches come first, then values that start with the typed text.
     fitting.sort(key=lambda pair: (key not in map(fold, pair), not fold(pair[1]).startswith(key)))
-    if fitting and last.strip() not in fold(fitting[0][1]) and key != fold(fitting[0][0]):
-        fitting.insert(0, (typed, typed))
+    if fitting:
+        label, value = fitting[0]
+        if last not in fold(value) and key != fold(label):  # it matched only by its detail
+            fitting.insert(0, (typed, typed))
     return fitting[:MAX_SUGGESTIONS]
 
 
@@ -87,7 +90,7 @@ def unlabelled(
     # `who` comes first, since it decides what the other options suggest.
     for option in sorted(suggesters, key=lambda option: option != "who"):
         typed = values.get(option, "")
-        if " (" in typed:
+        if " (" in typed:  # a label is `value (detail)`
             labels = _labelled(table, suggesters[option], {**values, TYPED: ""})
             for value, label in labels.items():
                 if label != value and label in typed and typed not in labels:
@@ -104,15 +107,15 @@ def in_a_list(suggester: Suggester) -> Suggester:
     """Wraps a suggester so that it completes the last name in a list and keeps the others."""
 
     def completions(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
-        found = list(suggester(table, filled))
-        last = _LAST_NAME.fullmatch(filled[TYPED])
-        if not (last and last[1]):
-            return found
-        before = f"{last[1]} " if last[1].endswith(",") else last[1]
-        names = (
-            suggestion if isinstance(suggestion, str) else suggestion[0] for suggestion in found
-        )
-        return [*found, *(before + name for name in names if fold(last[2]) in fold(name))]
+        suggestions = list(suggester(table, filled))
+        split = _LAST_NAME.fullmatch(filled[TYPED])
+        before, last_name = split.groups() if split else ("", "")
+        if not before:
+            return suggestions
+        if before.endswith(","):
+            before += " "
+        names = (each if isinstance(each, str) else each[0] for each in suggestions)
+        return [*suggestions, *(before + name for name in names if fold(last_name) in fold(name))]
 
     return completions
 
@@ -182,6 +185,7 @@ def targets(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
         for c in of_game(known(table, in_play=True), game_here(table))
         if c.owner != table.caller.user and not c.dead
     ]
+    # Those who are here come first, then opponents, then a fight's copies.
     others.sort(
         key=lambda c: (not is_here(table, c), bool(c.owner) != table.is_gm, not c.is_a_copy)
     )
@@ -201,7 +205,7 @@ def everyone_here(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
 def foes(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     table.require_gm("add foes")
     game = table.fight.game if table.fight else game_here(table)
-    listings = of_game(table.store.listings(fight=0), game)
+    listings = of_game(table.store.listings(fight=0), game)  # everyone but fights' copies
     listings.sort(key=lambda c: (bool(c.owner), not is_here(table, c)))
     return [c.name for c in (*listings, *table.store.listings(fight=table.scene))]
 
@@ -226,9 +230,8 @@ def items(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     who = filled.get("who")
     named = holders_named(table, who, "who") if who else [acting(table, None)]
     holders = [h for h in named if isinstance(h, Stash) or table.controls(h)]
-    gear = sorted(
-        (i for h in holders for i in h.inventory.things), key=lambda i: i.quantity is None
-    )
+    gear = [thing for holder in holders for thing in holder.inventory.things]
+    gear.sort(key=lambda thing: thing.quantity is None)  # counted supplies first
     counts = [(item.name, f"x{item.count}" if len(holders) == 1 else "") for item in gear]
     return [*counts, EVERYTHING] if gear else []
 
@@ -310,8 +313,9 @@ def macro_names(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
 def log_entries(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     reader = history.reader_of(table)
     recent = islice(history.undoable(reader), 50)
+    # A label starts with `#12 `, which is dropped because the value is that number.
     return [
-        (str(told.entry.number), entry_label(told, reader.named).split(" ", 1)[1])
-        for told in recent
-        if history.may_undo(table, told.entry)
+        (str(visible.entry.number), entry_label(visible, reader.named).split(" ", 1)[1])
+        for visible in recent
+        if history.may_undo(table, visible.entry)
     ]

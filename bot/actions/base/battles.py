@@ -30,8 +30,8 @@ def battle_of(table: Table, fight: Fight | None, others: Iterable[Character] = (
     """Builds a `Battle`, leaving out combatants that were deleted or have changed game."""
     characters = {character.id: character for character in others}
     if fight:
-        found = table.store.characters.with_ids(combatant.id for combatant in fight.combatants)
-        fighting = {c.id: c for c in found if c.sheet.game == fight.game}
+        stored = table.store.characters.with_ids(combatant.id for combatant in fight.combatants)
+        fighting = {c.id: c for c in stored if c.sheet.game == fight.game}
         if len(fighting) < len(fight.combatants):
             fight = fight.without({c.id for c in fight.combatants} - fighting.keys())
         castings = (combatant.casting for combatant in fight.combatants if combatant.casting)
@@ -55,7 +55,8 @@ def save_step(table: Table, step: Step) -> SavedStep:
     characters = characters_of(table, battle)
     log_events = list(for_the_log(events, battle.sheets))
     for who, sheet in battle.sheets.items():
-        if (was := characters[who].sheet) is not sheet:
+        was = characters[who].sheet
+        if was is not sheet:
             changed = characters[who].but(sheet=cast(AnySheet, sheet))
             characters[who] = table.store.characters.put(changed)
             log_events += _aeps_changed(who, was, sheet)
@@ -84,5 +85,7 @@ def _fell(table: Table, character: Character) -> logged.Fell:
     """Returns the log event for a fall. An NPC counts as a foe unless it fights for the party."""
     fights = table.store.fights.of(character.id)
     as_foe = [c.foe for fight in fights for c in fight.combatants if c.id == character.id]
-    foe = (character.npc and all(as_foe)) if as_foe else character.is_foe
+    foe = character.is_foe
+    if as_foe:  # in a fight, the side that it is on decides
+        foe = character.npc and all(as_foe)
     return logged.Fell(who=character.id, foe=foe, copy_of=character.copy_of)

@@ -34,7 +34,8 @@ def last_call(table: Table) -> tuple[str, Call] | None:
 
 def those_who_failed(table: Table, option: str) -> list[Character]:
     """Asks first if the call was secret, if some have yet to roll, or if a later one is undone."""
-    if not (last := last_call(table)):
+    last = last_call(table)
+    if not last:
         raise Refusal(
             "`failed` means those who failed the last `/call` here, and there has been none."
         )
@@ -59,10 +60,11 @@ def those_who_failed(table: Table, option: str) -> list[Character]:
 
 def _a_later_call_is_undone(table: Table) -> bool:
     for entry in islice(journal.newest_first(table.store, table.caller.room), MAX_LOOK_BACK):
-        if entry.channel == table.scene and (not entry.own or entry.user == table.caller.user):
+        caller_sees_it = not entry.own or entry.user == table.caller.user
+        if entry.channel == table.scene and caller_sees_it:
             for event in entry.log_events:
-                in_secret = isinstance(event, logged.RolledInSecret) and event.call
-                if isinstance(event, logged.CheckCalled) or (in_secret and table.is_gm):
+                secret_call = isinstance(event, logged.RolledInSecret) and event.call
+                if isinstance(event, logged.CheckCalled) or (secret_call and table.is_gm):
                     return bool(entry.undone)
     return False
 
@@ -71,10 +73,12 @@ def claim_the_impaled(table: Table, harmed: Iterable[Character]) -> set[str]:
     """Returns those named through `failed` whose evade of 100 now adds its damage, just once."""
     heroes = table.failed & {character.id for character in harmed}
     impaled = set()
-    if heroes and (last := last_call(table)):
+    last = last_call(table) if heroes else None
+    if last:
+        call_id, _ = last
         for offer in table.store.offers.all(kind="impaled"):
             terms = offer.terms
-            if isinstance(terms, Impaled) and terms.call == last[0] and terms.hero in heroes:
+            if isinstance(terms, Impaled) and terms.call == call_id and terms.hero in heroes:
                 table.store.offers.remove(offer)
                 impaled.add(terms.hero)
     return impaled

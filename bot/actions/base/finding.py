@@ -55,14 +55,16 @@ def _nameable(table: Table, character: Listing | Character, *, in_play: bool) ->
 def known(table: Table, *, in_play: bool = False) -> list[Listing]:
     """Returns the characters that the caller may know about."""
     copies = [c for c in combatants(table) if c.is_a_copy]
-    names = {fold(c.name) for c in copies} | {fold(c.copy_of) for c in copies if in_play}
-    return [
-        c
-        for c in table.store.listings()
-        if c.fight_channel in (0, table.scene)
-        and (c.folded not in names or _nameable(table, c, in_play=in_play))
-        and (table.is_gm or not is_unmet(table, c))
-    ]
+    shared_names = {fold(c.name) for c in copies} | {fold(c.copy_of) for c in copies if in_play}
+    listings = []
+    for listing in table.store.listings():
+        if listing.fight_channel not in (0, table.scene):  # a copy in another scene's fight
+            continue
+        if listing.folded in shared_names and not _nameable(table, listing, in_play=in_play):
+            continue
+        if table.is_gm or not is_unmet(table, listing):
+            listings.append(listing)
+    return listings
 
 
 def among(
@@ -72,14 +74,16 @@ def among(
 
     With `to_make`, a name that fits nobody gets an offer to make an NPC by one of those names.
     """
-    found = matching(typed, {c.folded: c for c in listings})
-    found = found or [c for c in listings if c.id == typed]
-    if len(found) > 1:
-        found = [c for c in found if is_here(table, c)] or found
-    if len(found) > 1:
-        raise which(typed, by_id(found), option)
-    if found:
-        return table.character(found[0].id)
+    matches = matching(typed, {c.folded: c for c in listings})
+    if not matches:
+        matches = [c for c in listings if c.id == typed]
+    if len(matches) > 1:
+        matches = [c for c in matches if is_here(table, c)] or matches
+    if len(matches) > 1:
+        raise which(typed, by_id(matches), option)
+    if matches:
+        return table.character(matches[0].id)
+
     if re.fullmatch(ID, typed):
         raise Refusal(GONE)
     missing = f"There is nobody called {quote(typed)} here."
@@ -105,12 +109,13 @@ def _exactly(table: Table, typed: str, *, in_play: bool) -> Character | None:
 def find(table: Table, typed: str, option: str = "who", *, in_play: bool = False) -> Character:
     if means(table, typed, "me"):
         return acting(table, None)
-    exact = _exactly(table, typed, in_play=in_play)
-    # `The goblin` is one in the fight, and never the NPC that it was copied from.
-    the_one_here = in_play or without_article(typed) != typed
-    found = exact or among(table, typed, known(table, in_play=the_one_here), option)
-    table.named.add(found.id)
-    return with_dice_rolled(table, found) if in_play and table.rolls_sheets else found
+    character = _exactly(table, typed, in_play=in_play)
+    if not character:
+        # `The goblin` is one in the fight, and never the NPC that it was copied from.
+        the_one_here = in_play or without_article(typed) != typed
+        character = among(table, typed, known(table, in_play=the_one_here), option)
+    table.named.add(character.id)
+    return with_dice_rolled(table, character) if in_play and table.rolls_sheets else character
 
 
 def with_dice_rolled(table: Table, character: Character) -> Character:
@@ -134,7 +139,7 @@ def group(table: Table, typed: str) -> list[Character]:
     for name in plurals(typed):
         if any(fold(c.copy_of) == name for c in npcs):
             return [c for c in npcs if fold(c.kind) == name]
-        if table.store.characters.all(folded=name):
+        if table.store.characters.all(folded=name):  # the name is a character's, and no plural
             break
     return []
 
@@ -198,7 +203,8 @@ def _one_part(
         return party(table, game) if sharing else in_this_scene(table, party(table, game))
     if means(table, typed, FAILED):
         return those_who_failed(table, option)
-    if one_who_failed := re.fullmatch(f"({ID}) {FAILED}", typed):  # an answer to its question
+    one_who_failed = re.fullmatch(f"({ID}) {FAILED}", typed)  # as `those_who_failed` answers
+    if one_who_failed:
         table.failed.add(one_who_failed[1])
         return [find(table, one_who_failed[1], option, in_play=True)]
     foes = [c.id for c in table.fight.combatants if c.foe] if table.fight else []
@@ -207,8 +213,26 @@ def _one_part(
             raise Refusal("There are no foes in a fight here. Give names, with commas between.")
         return table.store.characters.with_ids(foes)
     members = group(table, typed)
-    if len(members) < 2:
-        return members or [find(table, typed, option, in_play=True)]
+    if not members:
+        return [find(table, typed, option, in_play=True)]
+    if len(members) > 1:
+        _ask_if_only_some_are_meant(typed, members, foes, option, whole_groups=whole_groups)
+    return members
+
+
+def _ask_if_only_some_are_meant(
+    typed: str,
+    members: Sequence[Character],
+    foes: Container[str],
+    option: str,
+    *,
+    whole_groups: bool,
+) -> None:
+    """Asks if the group named `typed` is on both sides, or one member has that very name.
+
+    `foes` are the ids on the foes' side, and the answer fills in the command's `option`. With
+    `whole_groups`, a member's name is taken to mean the group.
+    """
     kind = members[0].kind
     ids = [member.id for member in members]
     sides = {
@@ -221,7 +245,6 @@ def _one_part(
     if alone and not whole_groups:
         answers = alone | {f"All {len(ids)}": ", ".join(ids)}
         raise Ask(f"{kind} is here with copies. Which do you mean?", option, answers)
-    return members
 
 
 def acting(

@@ -16,7 +16,8 @@ from bot.rules.text.lists import keeping
 def stash_here(table: Table) -> Stash:
     empty = Stash(seat=table.caller.seat)
     stash = table.store.stashes.get(empty.id) or empty
-    if any(not (thing.game or thing.is_plain) for thing in stash.gear):  # as an older export has
+    # Things from an older export do not say which game they are from, so they get this table's.
+    if any(not (thing.game or thing.is_plain) for thing in stash.gear):
         game = game_here(table)
         gear = (t if t.is_plain else t.but(game=t.game or game) for t in stash.gear)
         return stash.but(gear=tuple(gear))
@@ -43,7 +44,9 @@ def holders_named(table: Table, typed: str, option: str, *, dead_too: bool = Fal
         _require_one_of_the_party(table, dead_too=option == "to")
     dead = [character for character in characters.values() if character.sheet.dead and dead_too]
     others = [character for character in characters.values() if character not in dead]
-    return [*(present(table, others) if others else ()), *dead, *stashes]
+    if others:
+        others = present(table, others)
+    return [*others, *dead, *stashes]
 
 
 def _require_one_of_the_party(table: Table, *, dead_too: bool) -> None:

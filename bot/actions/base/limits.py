@@ -29,6 +29,7 @@ def _grown(repository: Repository[Any], column: str | None = None) -> list[Hasha
 def require_within_limits(store: Store) -> None:
     """Only growth is refused, so a server that is past a limit can still play."""
     characters, macros, fights = store.characters, store.macros, store.repository(ROSTERS)
+    # A `fight` of 0 marks a lasting character, as opposed to a fight's copy.
     if 0 in _grown(characters, "fight") and characters.count(fight=0) > MAX_CHARACTERS:
         raise Refusal(f"A server keeps at most {MAX_CHARACTERS:,} characters. Delete some first.")
     owners = filter(None, _grown(characters, "owner"))

@@ -34,7 +34,8 @@ def ask_game(table: Table, typed: str | None) -> str:
 
 def party_listings(table: Table, game: str | None) -> list[Listing]:
     """Returns the players' living characters seated here, or else those that fit the game."""
-    if seated := [c for c in table.store.listings(seat=table.caller.seat) if c.owner]:
+    seated = [c for c in table.store.listings(seat=table.caller.seat) if c.owner]
+    if seated:
         living = [c for c in seated if not c.dead]
         return [c for c in living if c.game == game] or living
     game = game_here(table) or game
@@ -52,9 +53,10 @@ def party(table: Table, game: str | None = None) -> list[Character]:
 
 def companions(table: Table, members: Sequence[Character]) -> list[Character]:
     """Returns the living NPCs who travel with these members of a party."""
-    seats, games = {None, *(c.seat for c in members)}, {c.game for c in members}
-    found = table.store.listings(companion=True, dead=False)
-    ids = [c.id for c in found if c.seat in (*seats, table.caller.seat) and c.game in games]
+    seats = {None, table.caller.seat, *(c.seat for c in members)}  # None: not seated anywhere
+    games = {c.game for c in members}
+    living = table.store.listings(companion=True, dead=False)
+    ids = [c.id for c in living if c.seat in seats and c.game in games]
     return table.store.characters.with_ids(ids[:MAX_NAMED])
 
 
@@ -77,7 +79,9 @@ def in_this_scene(table: Table, members: Sequence[Character]) -> list[Character]
 def own(table: Table, game: str | None = None) -> list[Listing]:
     """Returns the caller's active character here, or else all of theirs that fit the game."""
     mine = table.store.listings(owner=table.caller.user)
-    if seated := [c for c in mine if c.seat == table.caller.seat]:
+    seated = [c for c in mine if c.seat == table.caller.seat]
+    if seated:
+        # Prefer a living one, then one of this game, then the one played last.
         return [max(seated, key=lambda c: (not c.dead, c.game == game, c.played))]
     mine = [c for c in mine if not c.dead] or mine
     if chosen := table.store.table_games.get(table.caller.seat):

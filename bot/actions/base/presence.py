@@ -25,7 +25,8 @@ def is_unmet(table: Table, character: Listing | Character) -> bool:
     """Returns whether the character is an NPC that the players here have not met."""
     if character.owner or character.companion:
         return False
-    return not ((character.appeared and is_here(table, character)) or is_fighting(table, character))
+    appeared_here = character.appeared and is_here(table, character)
+    return not (appeared_here or is_fighting(table, character))
 
 
 def combatants(table: Table) -> list[Character]:
@@ -65,9 +66,8 @@ def ask_if_all_down(targets: Sequence[Character], go_on: str) -> None:
     if targets and all(target.sheet.down for target in targets):
         names = listed([target.name for target in targets], most=4)
         state = "dead" if all(target.sheet.dead for target in targets) else "down"
-        raise Ask(
-            f"{names} {'is' if len(targets) == 1 else 'are'} already {state}.", "anyway", [go_on]
-        )
+        are = "is" if len(targets) == 1 else "are"
+        raise Ask(f"{names} {are} already {state}.", "anyway", [go_on])
 
 
 def require_game(game: str, characters: Sequence[Character]) -> None:

@@ -11,7 +11,7 @@ from bot.rules.refusal import Refusal
 def ask(table: Table, asked: Asked) -> Card:
     to_make = asked.ask.to_make
     answers = dict(list(asked.ask.answers.items())[: MAX_BUTTONS - len(to_make)])
-    values = " ".join(answers.values())
+    answer_text = " ".join(answers.values())
     question = Question(
         action=asked.action,
         options=asked.options,
@@ -19,7 +19,7 @@ def ask(table: Table, asked: Asked) -> Card:
         answers=tuple(answers.values()),
         confirmed=asked.confirmed,
         to_make=to_make,
-        naming=tuple(c.id for c in table.store.listings() if c.id in values),
+        naming=tuple(c.id for c in table.store.listings() if c.id in answer_text),
     )
     offer = table.save_offer(question)
     buttons = [button(label, Verb.ANSWER, offer, index) for index, label in enumerate(answers)]

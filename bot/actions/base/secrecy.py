@@ -37,7 +37,8 @@ def keep_secrets(table: Table, answer: Answer) -> Answer:
     unmet = _unmet(table, npcs, answer.log_events)
     events = []
     for event in answer.log_events:
-        secret = logged.subject_of(event) in (npcs if isinstance(event, _PAPERWORK) else unmet)
+        hidden_npcs = npcs if isinstance(event, _PAPERWORK) else unmet
+        secret = logged.subject_of(event) in hidden_npcs
         events.append(event.but(secret=True) if secret else event)
     if not (table.read_in_full or unmet or any(event.secret for event in events)):
         return answer
@@ -59,7 +60,8 @@ def _npcs(table: Table, ids: Iterable[str]) -> dict[str, Listing]:
 def _unmet(table: Table, npcs: dict[str, Listing], events: Sequence[LogEvent]) -> set[str]:
     """Returns the NPCs that the players have not met, and that this action does not show them."""
     attacked = any(isinstance(event, logged.Harmed) and event.attacker for event in events)
-    if not table.is_gm or attacked or any(isinstance(event, _IN_THE_OPEN) for event in events):
+    in_the_open = attacked or any(isinstance(event, _IN_THE_OPEN) for event in events)
+    if in_the_open or not table.is_gm:
         return set()
     return {npc.id for npc in npcs.values() if is_unmet(table, npc)}
 
@@ -67,9 +69,10 @@ def _unmet(table: Table, npcs: dict[str, Listing], events: Sequence[LogEvent]) -
 def note_appearances(table: Table, log_events: Sequence[LogEvent]) -> None:
     """Marks the NPCs in this room as met once a public log event names them."""
     characters = table.store.characters
-    told_of = {
-        who for event in log_events if not event.secret for who in logged.characters_in(event)
-    }
-    for npc in map(listing_of, characters.rows(told_of)):
+    named_in_public: set[str] = set()
+    for event in log_events:
+        if not event.secret:
+            named_in_public.update(logged.characters_in(event))
+    for npc in map(listing_of, characters.rows(named_in_public)):
         if npc.npc and not npc.appeared and npc.seat == table.caller.room:
             characters.put(table.character(npc.id).but(appeared=True))

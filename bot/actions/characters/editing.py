@@ -49,9 +49,10 @@ def new(
     npc: bool,
     portrait: str | None = None,
 ) -> Answer:
-    draft = Draft(
-        game=game, name=character_name(name), npc=npc, portrait=portrait and portrait_link(portrait)
-    )
+    name = character_name(name)
+    if portrait:
+        portrait = portrait_link(portrait)
+    draft = Draft(game=game, name=name, npc=npc, portrait=portrait)
     _require_may_create(table, draft)
     return _begin(table, draft, stats)
 
@@ -161,7 +162,7 @@ def pick(table: Table, offer: str, among: str, chosen: str) -> Card:
 
 @action("editing.choose")
 def choose(table: Table, offer: str, place: str, choice: str) -> Card | Done:
-    if choice.endswith(UNSAID):
+    if choice.endswith(UNSAID):  # a Power, about which more must be asked
         return power_card(choice, TYPED, offer, int(place)).in_place_of(table.caller.message)
     draft = table.claim(offer, Draft)
     answers = with_choice(_reading(table, draft).choices, int(place), choice)
@@ -180,20 +181,23 @@ def _save_or_ask(table: Table, draft: Draft, accepted: Mapping[str, str] = {}) -
     reading = _reading(table, draft)
     try:
         sheet = old.edited(reading.if_accepted)
-        if not (character.npc if character else draft.npc):
+        is_npc = character.npc if character else draft.npc
+        if not is_npc:
             require_complete(table, draft.name, sheet.game, sheet.missing())
         if not character:
             _require_may_create(table, draft)
     except Refusal as mistake:
         reading = reading._replace(mistakes=list(dict.fromkeys([*reading.mistakes, str(mistake)])))
     edit = reading.edit(accepted)
-    if edit is None:
+    if edit is None:  # there is a mistake, or a proposal that is not accepted yet
         offer = table.save_offer(draft.but(answers=reading.choices))
         return review_card(draft.name, reading, old, TYPED, offer)
+
     done = _change(table, character, sheet, edit) if character else _create(table, draft, sheet)
     if done.log_events:
         remember_kinds(table, draft.game, reading.kinds_to_remember(known_kinds(table, draft.game)))
-    if character and draft.sheet_card and draft.sheet_card == table.caller.message:
+    opened_from_the_sheet = draft.sheet_card and draft.sheet_card == table.caller.message
+    if character and opened_from_the_sheet:
         done.redrawn = own_sheet_card(table, table.character(character.id))
     return done
 
@@ -213,7 +217,7 @@ def _create(table: Table, draft: Draft, sheet: AnySheet) -> Done:
     character = table.store.characters.put(seated(table, character.written_anew()))
     card = new_card(table.in_full(character))
     done = Done(card, [logged.Created(who=character.id)], table.own_change_undoer)
-    if table.store.offers.get(draft.question):
+    if table.store.offers.get(draft.question):  # a command was waiting for this NPC, and goes on
         done.then = Writing(partial(run_again, question=table.claim(draft.question, Question)))
     return done
 
@@ -224,8 +228,10 @@ def _change(table: Table, character: Character, sheet: AnySheet, typed: Edit = _
         return Done(
             receipt(f"{character.name}'s sheet already says that. Nothing changed.", private=True)
         )
-    if not table.is_gm and (why := character.why_an_edit_waits(sheet)):
-        return await_gm(table, [(character, sheet)], why)
+    if not table.is_gm:
+        why = character.why_an_edit_waits(sheet)
+        if why:
+            return await_gm(table, [(character, sheet)], why)
     table.store.characters.put(changed)
     card = edit_card(table.in_full(character), table.in_full(changed))
     return Done(card, [_edited(character, changed)], table.own_change_undoer)
@@ -256,13 +262,13 @@ def apply_edits(table: Table, offer: str) -> Done:
         character = table.character(character_id)
         if character.sheet.game != asked.before.game:
             raise Refusal(STALE)
-        sheet, passed = character.sheet.with_change_from(asked.before, asked.after)
+        sheet, skipped = character.sheet.with_change_from(asked.before, asked.after)
         done = _change(table, character, sheet)
         events += done.log_events or [logged.Declined(who=character.id, request="change")]
-        if done.card and (done.log_events or not passed):
+        if done.card and (done.log_events or not skipped):
             cards.append(done.card)
-        if passed:
-            kept = f"{character.name}'s {listed(passed)} changed after this was asked"
+        if skipped:
+            kept = f"{character.name}'s {listed(skipped)} changed after this was asked"
             cards.append(receipt(f"{kept}, and that change stands."))
     if not cards:
         raise Refusal(STALE)

@@ -54,7 +54,8 @@ def inherits_a_lock(table: Table, player: int) -> bool:
     """Returns whether the player's last character is locked, at this table or anywhere."""
     theirs = sorted(table.store.listings(owner=player), key=lambda c: c.played)
     here = [c for c in theirs if c.seat == table.caller.seat]
-    return any(table.character(last.id).locked for last in (*theirs[-1:], *here[-1:]))
+    last_played = [*theirs[-1:], *here[-1:]]
+    return any(table.character(listing.id).locked for listing in last_played)
 
 
 def _require_free(table: Table, character: Character) -> None:
@@ -85,7 +86,8 @@ def marked(table: Table, character: Character, mark: logged.State, sentence: str
 @action("roster.play")
 def play(table: Table, who: str, companion: bool | None = None) -> Done:
     chosen = find(table, who)
-    if companion is None or not (companion or chosen.companion):
+    parting = companion is False and chosen.companion
+    if not (companion or parting):
         return play_pressed(table, chosen.id)
     table.require_gm("say who travels with the party")
     if not chosen.npc:
@@ -95,15 +97,15 @@ def play(table: Table, who: str, companion: bool | None = None) -> Done:
             f"{chosen.name} is a copy that lasts only for this fight. "
             "To keep it afterwards, give it a name with `/character rename`."
         )
-    if not companion:
-        told = f"{chosen.name} no longer travels with the party."
-        return marked(table, chosen.but(companion=False), "parted", told)
+    if parting:
+        sentence = f"{chosen.name} no longer travels with the party."
+        return marked(table, chosen.but(companion=False), "parted", sentence)
     require_living([chosen])
-    told = (
+    sentence = (
         f"{chosen.name} now travels with the party: fights and rests with it, and takes no share."
     )
     return marked(
-        table, seated(table, chosen.but(companion=True, appeared=True)), "companion", told
+        table, seated(table, chosen.but(companion=True, appeared=True)), "companion", sentence
     )
 
 
@@ -127,12 +129,12 @@ def rename(table: Table, who: str, name: str) -> Done:
     if fold(name) != fold(character.name):
         require_unused(table, name)
     event = logged.Renamed(who=character.id, old=character.name, new=name)
-    told = f"{character.name} is now called {name}."
+    sentence = f"{character.name} is now called {name}."
     if character.renamed(name).is_a_named_copy:
-        told += " It stays as an NPC of its own when the fight ends."
+        sentence += " It stays as an NPC of its own when the fight ends."
     for copy in table.store.characters.all(copy_of=character.name):
         table.store.characters.put(copy.but(copy_of=name))
-    return changed(table, character.renamed(name), event, told)
+    return changed(table, character.renamed(name), event, sentence)
 
 
 @action("roster.give")
@@ -164,11 +166,11 @@ def lock(table: Table, who: str, locked: bool | None) -> Done:
     for character in characters:
         table.store.characters.put(character.but(locked=locked))
     names = listed([character.name for character in characters], most=30)
-    told = (
+    sentence = (
         f"Locked: {names}. A player's edits now wait for a GM." if locked else f"Unlocked: {names}."
     )
     mark: logged.State = "locked" if locked else "unlocked"
-    return Done(receipt(told), [logged.Marked(who=c.id, state=mark) for c in characters])
+    return Done(receipt(sentence), [logged.Marked(who=c.id, state=mark) for c in characters])
 
 
 @action("roster.away")
@@ -191,6 +193,7 @@ def dead(table: Table, who: str) -> Done:
     if not dies:
         card = Card(f"{now.name} is alive again", status(seen(now)), Tone.GOOD)
         return Done(card, [logged.Revived(who=now.id)])
+    # The card names the player's other character here, who takes over.
     heirs = table.store.listings(owner=now.owner, seat=now.seat, dead=False) if now.owner else []
     heir = max(heirs, key=lambda c: c.played).name if heirs else ""
     return Done(death_card(seen(now), heir), [logged.Died(who=now.id)])

@@ -67,9 +67,10 @@ def _terms_of(characters: Sequence[Character], score: str, mod: str | None) -> C
             refusals.append(refusal)
             continue
         # The first sheet that has the score fixes its name, so that everyone rolls the same one.
+        signed_amount = f"{modifier.amount:+}" if modifier.amount else None
         return Call(
             score=against.name or score.strip(),
-            mod=modifier.name or (f"{modifier.amount:+}" if modifier.amount else None),
+            mod=modifier.name or signed_amount,
             fatigue=False,
             results=dict.fromkeys(character.id for character in characters),
             away=(),
@@ -81,15 +82,15 @@ def _post(table: Table, terms: Call, characters: Sequence[Character]) -> Done:
     """Posts the call. In a correction, those who had answered it answer again at once."""
     offer = table.store.make_offer(table.unsaved_offer(terms))
     events: list[LogEvent] = [logged.CheckCalled(who=c.id, score=terms.score) for c in characters]
-    before = table.correcting.answers if table.correcting else {}
+    earlier_answers = table.correcting.answers if table.correcting else {}
     waiting = []
     for character in characters:
-        lacks_it = _lack_of(character, terms.score)
-        own = before.get(character.id)
-        if own and not lacks_it:
-            own = own.but(instead=None)
-        if own and not _lack_of(character, own.instead or terms.score):
-            terms, check = with_answer(table, offer.id, terms, character, own)
+        lacks_the_score = _lack_of(character, terms.score)
+        answer = earlier_answers.get(character.id)
+        if answer and not lacks_the_score:  # so it needs no other score in its place
+            answer = answer.but(instead=None)
+        if answer and not _lack_of(character, answer.instead or terms.score):
+            terms, check = with_answer(table, offer.id, terms, character, answer)
             events.append(checked(character.id, check))
         else:
             waiting.append(character)
@@ -130,9 +131,9 @@ def with_answer(
     sheet = character.sheet
     score = sheet.score(answer.instead or terms.score)
     modifier = sheet.read_modifier(terms.mod, score)
-    own = sheet.read_modifier(answer.mod, score)
-    if own.amount:
-        modifier = modifier.with_step("own modifier", own.amount) if terms.mod else own
+    personal = sheet.read_modifier(answer.mod, score)
+    if personal.amount:
+        modifier = modifier.with_step("own modifier", personal.amount) if terms.mod else personal
     roll = for_purpose(table.roll, character.id, "check")
     check = sheet.check(score, modifier, roll, table.switches)
     if check.special is Special.IMPALED:
@@ -160,8 +161,9 @@ def waiting_for(table: Table, character: Character, score: Score) -> tuple[Offer
             break
         if table.correcting and offer.id > table.correcting.replaces:
             continue  # the call came after the check that is being made again
-        unrolled = terms.results.get(character.id, "") is None
-        if unrolled and fold(terms.score).rstrip("%") == fold(score.name or str(score.value)):
+        unrolled = character.id in terms.results and terms.results[character.id] is None
+        score_name = score.name or str(score.value)  # a bare number has no name
+        if unrolled and fold(terms.score).rstrip("%") == fold(score_name):
             return offer, terms
     return None
 
@@ -193,14 +195,14 @@ def roll_for(
     if not events:
         character, lack = unrolled[0]
         raise _ask_instead([character], lack, terms.score)
+
     card = saved(table, stored, terms).in_place_of(message)
-    notices = [
-        receipt(
-            f"{character.name} has no {terms.score}. Press again to choose a score.", private=True
-        )
-        for character, _ in unrolled[:1]
-    ]
-    if message != table.caller.message:
+    notices = []
+    if unrolled:
+        character, _ = unrolled[0]
+        reminder = f"{character.name} has no {terms.score}. Press again to choose a score."
+        notices.append(receipt(reminder, private=True))
+    if message != table.caller.message:  # the press was on a question, and not on the call's card
         notices.append(card)
         card = receipt("Rolled. The result is on the GM's card.", private=True)
     return Done(card, events, Undoer.NOBODY, notices)

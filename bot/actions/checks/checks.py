@@ -40,11 +40,10 @@ def check(
         return in_the_open(table, character, score, mod)
     against = sheet.score(score)
     roller = character.id if character else ""
-    title = f"{character.name if character else table.caller.name} checks {against.name}".strip()
+    name = character.name if character else table.caller.name
     rolled = _roll(table, roller, sheet, against, mod)
-    card = check_card(
-        title, secrets.check_as_shown(rolled, character, show) if character else rolled
-    )
+    shown = secrets.check_as_shown(rolled, character, show) if character else rolled
+    card = check_card(f"{name} checks {against.name}".strip(), shown)
     if show == secrets.EVERYONE:
         return Done(card, [checked("", rolled)], Undoer.NOBODY)
     hidden = secrets.hide(table, card, show, roller)
@@ -76,8 +75,9 @@ def in_the_open(
     require_living([character])
     against = character.sheet.score(score)
     marks = {}
-    if waiting := calls.waiting_for(table, character, against):
-        offer, call = waiting
+    open_call = calls.waiting_for(table, character, against)
+    if open_call:
+        offer, call = open_call
         table.roll.earlier.extend(call.dice)
         call, rolled = calls.with_answer(table, offer.id, call, character, CallAnswer(mod=mod))
         fatigue = fatigue or call.fatigue
@@ -88,7 +88,7 @@ def in_the_open(
     title = title or f"{character.name} checks {against.name}"
     card = check_card(title.strip(), shown, fatigue_line(shown) if fatigue else "")
     events = [checked(character.id, rolled)]
-    if waiting:
+    if open_call:
         return Done(card, events, Undoer.NOBODY, marks=marks)  # a call is undone as a whole
     again = _again(character, score, mod, secrets.EVERYONE)
     return Done(card, events, Undoer.GM_IF_MEANT, again=again)

@@ -30,34 +30,40 @@ from bot.rules.text.wording import listed
 @action("health.hp")
 def hp(table: Table, change: str, who: str | None) -> Done:
     characters = subjects(table, who)
+    # A player who names the party cannot change its companions, who are NPCs.
     if not table.is_gm and any(not character.npc for character in characters):
         table.left_out += [character for character in characters if character.companion]
         characters = [character for character in characters if not character.companion]
     heals = normalized(change).lstrip().startswith("+")
     for character in characters:
-        if character.npc or not heals:
+        if character.npc or not heals:  # anyone may offer healing to a player's character
             table.require_control(character)
-    what = characters[0].sheet.words.health
+
+    pool_name = characters[0].sheet.words.health
     pools = [(c, pool) for c in characters if (pool := c.sheet.health)]
     if not pools:
         raise Refusal(
-            f"{characters[0].name} has no {what} to track. "
-            f"Add it with `/character edit`, as in `{what.lower()} 30`."
+            f"{characters[0].name} has no {pool_name} to track. "
+            f"Add it with `/character edit`, as in `{pool_name.lower()} 30`."
         )
     table.left_out += [character for character in characters if not character.sheet.health]
+
     delta = read_change(table, change)
     require_living(c for c, pool in pools if heals or delta.on(pool).current > pool.current)
-    own = [(c, pool, delta.on(pool)) for c, pool in pools if table.controls(c)]
-    if delta.amount < 0 and not delta.sets and (impaled := claim_the_impaled(table, characters)):
-        own = [(c, was, now.plus(-_extra(c, impaled))) for c, was, now in own]
+    controlled = [(c, pool, delta.on(pool)) for c, pool in pools if table.controls(c)]
+    harms = delta.amount < 0 and not delta.sets
+    impaled = claim_the_impaled(table, characters) if harms else set()
+    if impaled:
+        controlled = [(c, was, now.plus(-_extra(c, impaled))) for c, was, now in controlled]
         names = listed([c.name for c in characters if c.id in impaled])
         note = plain(f"Evade of 100: {IMPALED_DAMAGE} more for {names}")
         delta = delta._replace(working=lines(delta.working, note))
-    amounts = {c.id: now.current - was.current for c, was, now in own}
-    battle = battle_of(table, None, [c for c, _, _ in own])
+
+    amounts = {c.id: now.current - was.current for c, was, now in controlled}
+    battle = battle_of(table, None, [c for c, _, _ in controlled])
     outcome = save_step(table, attacks.add_health(battle, amounts, table.roll))
-    changed = [(table.character(c.id), was, now) for c, was, now in own]
-    done = pools_changed(table, logged.HealthChanged, what, delta, changed)
+    changed = [(table.character(c.id), was, now) for c, was, now in controlled]
+    done = pools_changed(table, logged.HealthChanged, pool_name, delta, changed)
     falls = (event for event in outcome.log_events if isinstance(event, logged.Fell))
     done.log_events = [*done.log_events, *falls]
     return _offering(table, done, [c for c, _ in pools if not table.controls(c)], delta)
@@ -76,7 +82,7 @@ def _offering(table: Table, done: Done, friends: Sequence[Character], delta: Cha
         buttons = table.offer_buttons(PendingHealing(target=friend.id, amount=delta.amount))
         cards.append(healing_card(table.caller.name, friend, delta.amount, delta.working, buttons))
     offered = [logged.HealingOffered(who=friend.id, amount=delta.amount) for friend in friends]
-    return Done(cards[0], [*done.log_events, *offered], done.undoer, cards[1:])
+    return Done(cards[0], [*done.log_events, *offered], done.undoer, notices=cards[1:])
 
 
 @action("health.apply_healing")
@@ -98,12 +104,14 @@ def soak(table: Table, damage: str, who: str | None) -> Done:
         table.require_control(character)
     with respelling("damage"):
         amount = roll_amount(table, damage)
-    if normalized(damage).lstrip().startswith("-") or (amount.value < 0 and not amount.rolled):
+    typed_a_minus = normalized(damage).lstrip().startswith("-")
+    if typed_a_minus or (amount.value < 0 and not amount.rolled):
         raise Refusal("Give the damage without a minus sign, as in `8` or `2d4`.")
-    damage_of = Damage((), amount.value)
+    flat_damage = Damage((), amount.value)
     impaled = claim_the_impaled(table, characters)
     hits = [
-        (c.id, WaitingHit(hit=Hit(damage=damage_of, extra=_extra(c, impaled)))) for c in characters
+        (c.id, WaitingHit(hit=Hit(damage=flat_damage, extra=_extra(c, impaled))))
+        for c in characters
     ]
     battle = battle_of(table, None, characters)
     outcome = save_step(table, attacks.land(battle, hits, table.roll, even_if_down=True))

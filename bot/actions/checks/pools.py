@@ -34,8 +34,8 @@ class Amount(NamedTuple):
 def roll_amount(table: Table, typed: str, most: int = MAX_POOL) -> Amount:
     spec = parse_amount(_THOUSANDS_COMMA.sub("", typed))
     (result,) = roll_all([spec], table.roll)
-    worked = len(spec.parts) > 2 or spec.dice
-    shown = f"{working(result, 600)} = **{result.total}**" if worked else ""
+    has_working = len(spec.parts) > 2 or spec.dice  # more than a sign and a number
+    shown = f"{working(result, 600)} = **{result.total}**" if has_working else ""
     total = within("An amount", result.total, -most, most)
     return Amount(total, lines(plain(spec.comment), shown), bool(spec.dice))
 
@@ -55,13 +55,14 @@ class Change(NamedTuple):
 def read_change(table: Table, typed: str, most: int = MAX_POOL) -> Change:
     if fold(typed) in ("full", "max") and most == MAX_POOL:
         return Change(MAX_POOL, "to full", sets=True)
-    signed = re.fullmatch(r"\s*([-+=])(.+)", normalized(typed), re.DOTALL)
+    signed = re.fullmatch(r"\s*([-+=])(.+)", normalized(typed), re.DOTALL)  # a sign, then the rest
     if not signed:
         if not starts_with_an_amount(typed):
             raise Refusal(f"I can't read {quote(typed)}. Write it as in `-5`, `+1d6` or `=12`.")
         raise Ask(
             "Lose it, gain it, or set it to that?", "change", [s + typed.strip() for s in "-+="]
         )
+
     sign = signed[1]
     rest = _THOUSANDS_COMMA.sub("", typed[signed.start(2) :])
     with respelling("change", sign):
@@ -69,14 +70,18 @@ def read_change(table: Table, typed: str, most: int = MAX_POOL) -> Change:
     if sign != "=" and not spec.dice:  # plain arithmetic, so `-5-3` takes away 8
         amount = roll_amount(table, sign + rest, most)
         return Change(amount.value, f"{amount.value:+}", working=amount.working)
-    sums = spec.expression
-    if sign == "-" and isinstance(sums, Chain) and any(s == "-" for s, _ in sums.rest):
-        why = f" # {spec.comment}" if spec.comment else ""
+
+    expression = spec.expression
+    subtracts = isinstance(expression, Chain) and any(op == "-" for op, _ in expression.rest)
+    if sign == "-" and subtracts:  # `-1d6-2` may mean `-(1d6 - 2)` or `-(1d6 + 2)`
+        comment = f" # {spec.comment}" if spec.comment else ""
         readings = [f"-({spec.reading})", f"-({spec.reading.replace(' - ', ' + ')})"]
-        raise Ask("That can be read in two ways. Which?", "change", {r: r + why for r in readings})
+        answers = {reading: reading + comment for reading in readings}
+        raise Ask("That can be read in two ways. Which?", "change", answers)
+
     value, shown, _ = roll_amount(table, rest, most)
     if sign == "=":
-        return Change(value, f"to {value}", True, shown)
+        return Change(value, f"to {value}", sets=True, working=shown)
     step = max(value, 0)  # a negative roll must not turn harm into healing, or the reverse
     return Change(step if sign == "+" else -step, f"{sign}{step}", working=shown)
 

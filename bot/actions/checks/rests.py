@@ -23,7 +23,8 @@ def rest(table: Table, who: str | None, health: str | None, aep: str | None) -> 
     if not resting:
         require_living(dead)
     table.left_out += dead
-    if fighting := [c.name for c in resting if table.store.fights.of(c.id)]:
+    fighting = [c.name for c in resting if table.store.fights.of(c.id)]
+    if fighting:
         raise Refusal(
             f"{listed(fighting, most=4)} cannot rest during a fight. `/fight end` it first."
         )

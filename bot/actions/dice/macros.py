@@ -32,16 +32,17 @@ def expand(table: Table, typed: str) -> str:
 def _macro_call(table: Table, typed: str, unread: NotNotation) -> str:
     macros = mine(table)
     name, addition = split_call(typed, macros)
-    found = matching(name, {fold(name): name for name in macros})
-    if len(found) == 1:
-        return with_addition(found[0], macros[found[0]].dice, addition)
-    if found:
-        question = str(which(name, found, "dice"))
-    elif found := near_misses(name, macros):
-        question = f"{unread.why} Or did you mean your macro {listed(found, 'or')}?"
+    candidates = matching(name, {fold(macro): macro for macro in macros})
+    if len(candidates) == 1:
+        return with_addition(candidates[0], macros[candidates[0]].dice, addition)
+    if candidates:
+        question = str(which(name, candidates, "dice"))
     else:
-        raise unread
-    raise Ask(question, "dice", {name: name + addition for name in found})
+        candidates = near_misses(name, macros)
+        if not candidates:
+            raise unread
+        question = f"{unread.why} Or did you mean your macro {listed(candidates, 'or')}?"
+    raise Ask(question, "dice", {macro: macro + addition for macro in candidates})
 
 
 @action("macros.save")

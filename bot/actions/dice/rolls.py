@@ -44,19 +44,23 @@ def roll(table: Table, dice: str, show: str = secrets.EVERYONE) -> Card | Done:
     card = roll_card(table.caller.name, roll_all(parse(dice), table.roll))
     if show != secrets.EVERYONE:
         return secrets.hide(table, card, show)
-    if len(dice) > _MAX_CARRIED:
+    if len(dice) > _MAX_CARRIED:  # too long for a button's id, so it is stored
         return card.with_buttons(*_again(Verb.ROLL_STORED, table.save_offer(LongRoll(dice=dice))))
     return card.with_buttons(*_again(Verb.ROLL_AGAIN, dice))
 
 
 def _offer_a_check(table: Table, typed: str, show: str) -> None:
     """Asks if `typed` names a score of the caller's character or, for a GM, of the party's."""
-    listings = own(table) or (party_listings(table, None) if table.is_gm else [])
+    listings = own(table)
+    if not listings and table.is_gm:
+        listings = party_listings(table, None)
     sheets = [c.sheet for c in table.store.characters.with_ids(c.id for c in listings[:MAX_NAMED])]
     scores = {fold(score): score for sheet in sheets for score in sheet.score_names()}
-    name, mod = split_call(typed.partition("#")[0], scores)
-    if found := matching(name, scores):
-        answers = {f"Check {score}": score for score in found}
+    without_comment = typed.partition("#")[0]
+    name, mod = split_call(without_comment, scores)
+    matches = matching(name, scores)
+    if matches:
+        answers = {f"Check {score}": score for score in matches}
         ask = Ask(f"{quote(name)} is a score, not dice.", "score", answers)
         raise Asked(ask, "checks.check", {"mod": mod.strip() or None, "who": None, "show": show})
 

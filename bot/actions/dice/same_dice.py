@@ -36,6 +36,7 @@ def leave_for_undo(table: Table, again: SameDice) -> None:
 def gather_dice(table: Table, entry: int) -> None:
     """Adds what was rolled in answer to an action to the offer that its undo has brought in."""
     offers = table.store.offers
+    # `offers.before` has the ids of the offers that the undo changed.
     withdrawn = [offers.as_it_was(key) for key in offers.before if not offers.get(key)]
     for offer in offers.with_ids(offers.before):
         again = offer.terms
@@ -58,7 +59,8 @@ def open_form(table: Table, offer: str) -> OpenForm:
     _, terms = table.read_offer(offer, Terms)
     if isinstance(terms, OldDice):
         raise Refusal(_lapsed(table, terms))
-    _require_not_overtaken(table, table.read_offer(offer, SameDice)[1])
+    _, again = table.read_offer(offer, SameDice)
+    _require_not_overtaken(table, again)
     boxes = [Box(box, box, text, "") for box, text in _texts(table, offer).items()]
     return OpenForm(Form("Again, on the same dice", button("", Verb.CORRECT, offer).id, boxes))
 
@@ -83,15 +85,17 @@ def _overtakes(event: LogEvent, again: SameDice) -> bool:
     if isinstance(event, logged.ScoreRolled) and event.reused:  # another correction
         return False
     if isinstance(event, logged.Attacked | logged.CastBegun | logged.Used | logged.Rested):
-        return "score" not in again.options and event.who in str(again.options["who"])
+        is_a_check = "score" in again.options
+        return not is_a_check and event.who in str(again.options["who"])
     return False
 
 
 def _texts(table: Table, offer: str) -> dict[str, str]:
     """Returns what each box of the form starts with."""
+    _, again = table.read_offer(offer, SameDice)
     texts = {}
-    for option, value in table.read_offer(offer, SameDice)[1].options.items():
-        if option in _NAMING and value:
+    for option, value in again.options.items():
+        if option in _NAMING and value:  # stored as ids, and shown as names
             named = table.store.characters.with_ids(str(value).split(", "))
             texts[_BOXES[option]] = ", ".join(character.name for character in named)
         elif option in _BOXES:
@@ -101,11 +105,15 @@ def _texts(table: Table, offer: str) -> dict[str, str]:
 
 @action("same_dice.submit")
 def submit(table: Table, /, offer: str, **boxes: str) -> Answer:
-    options = table.read_offer(offer, SameDice)[1].options
+    _, again = table.read_offer(offer, SameDice)
     shown = _texts(table, offer)
     changed = {box: text.strip() for box, text in boxes.items() if text != shown.get(box)}
-    corrected = {option: changed[box] for option, box in _BOXES.items() if box in changed}
-    return correct(table, offer, **{o: text for o, text in corrected.items() if o in options})
+    corrected = {
+        option: changed[box]
+        for option, box in _BOXES.items()
+        if box in changed and option in again.options
+    }
+    return correct(table, offer, **corrected)
 
 
 @action("same_dice.correct")
@@ -129,6 +137,7 @@ def correct(
     table.require_gm("make an action again on the same dice")
     again = table.correcting = table.claim(offer, SameDice).but(replaces=offer)
     _require_not_overtaken(table, again)
+
     given = {
         "power": power, "score": score, "target": target, "on": on, "weapon": weapon,
         "item": item, "mod": mod, "anyway": anyway, "instead": instead,
@@ -139,6 +148,7 @@ def correct(
     for option, text in given.items():
         if text is not None:
             options[option] = None if text == "" and option in _OPTIONAL else text
+
     table.roll.earlier.extend(again.dice)
     try:
         done = ACTIONS[again.action](table, **options)

@@ -32,15 +32,15 @@ def hide(table: Table, card: Card, show: str, rolled_for: str = "", call: str = 
     if table.caller.server == DIRECT_MESSAGES:
         raise Refusal("There is no GM outside a server. Use `show:me` here.")
     secret = Secret(blind=show == "blind", call=call)
-    if not call:
-        named = (rolled_for,) if rolled_for else ()
-        secret = secret.but(title=card.title, text=card.text, rolled_for=named)
     if call:
         undoer = Undoer.GM
     elif rolled_for:
+        secret = secret.but(title=card.title, text=card.text, rolled_for=(rolled_for,))
         undoer = Undoer.GM_IF_MEANT
     else:
+        secret = secret.but(title=card.title, text=card.text)
         undoer = Undoer.NOBODY
+    # A GM's correction is shown under the name of the player who first rolled.
     roller = table.store.member_name(table.player) if table.correcting and table.player else None
     return Done(
         secret_card(roller or table.caller.name, table.save_offer(secret), blind=secret.blind),

@@ -37,7 +37,8 @@ def _ready(fight: Fight | None, named: list[Character]) -> list[Character]:
     free = [character for character in named if character.can_act and character.id not in casting]
     if not free:
         raise Refusal("None of them can act: they are down, away or busy.")
-    return [c for c in free if not (fight and c.id in fight.acted)] or free
+    yet_to_act = [c for c in free if not (fight and c.id in fight.acted)]
+    return yet_to_act or free
 
 
 def plays_a_latecomer(table: Table, fight: Fight) -> bool:

@@ -68,6 +68,7 @@ def strike(
     """`instead` answers for a weapon lost outside a fight: another one, `_BACK` or `_WITHOUT`."""
     require_game(attackers[0].sheet.game, [*attackers, *targets])
     require_living(attackers)
+
     if instead not in (None, _BACK, _WITHOUT):
         weapon, instead = instead, None
     modifier = read_modifier(mod)
@@ -80,7 +81,8 @@ def strike(
     for attacker in attackers:
         if attacker.sheet.lost:
             recoveries += _if_it_is_back(table, attacker, weapons[attacker.id], instead)
-    attackers = [table.character(attacker.id) for attacker in attackers]
+    attackers = [table.character(attacker.id) for attacker in attackers]  # with what they recovered
+
     orders = attacks.Orders(
         weapons,
         [target.id for target in others],
@@ -91,11 +93,12 @@ def strike(
     battle = battle_of(table, fight_to_act_in(table, *attackers), [*attackers, *others])
     outcome = save_step(table, attacks.strike(battle, orders, table.roll))
     if not any(isinstance(event, Struck) for event in outcome.events):
-        raise _unarmed(
-            table, outcome.fight, next(e for e in outcome.events if isinstance(e, Unarmed))
-        )
+        unarmed = next(event for event in outcome.events if isinstance(event, Unarmed))
+        raise _unarmed(table, outcome.fight, unarmed)
+
     card = attack_card(outcome.events, outcome.characters, battle.fight, say)
     card, *more = asking(table, card, outcome.unredacted)
+    # The options with which a GM can make this attack again, on the same dice.
     options: Options = {"target": ids_of(others) or None, "weapon": weapon, "mod": mod, "say": say}
     options |= {"who": ids_of(attackers), "instead": instead}
     options["anyway"] = "yes" if all(target.sheet.down for target in others) else None
@@ -169,6 +172,7 @@ def _unarmed(table: Table, fight: Fight | None, unarmed: Unarmed) -> Refusal:
         empty = sheet.item(unarmed.weapon) or Gear(name="")
         few = "too few" if sheet.inventory.count_of(empty.uses or "") else "no"
         gone = f"{attacker.name} has {few} {empty.uses} left."
-    if usable := [weapon.name for weapon in attacks.usable_weapons(sheet, combatant)]:
+    usable = [weapon.name for weapon in attacks.usable_weapons(sheet, combatant)]
+    if usable:
         return Ask(f"{gone} Use another weapon?", "weapon", usable)
     return Refusal(f"{gone} Meanwhile, give other dice (`with:1d2`) or pass.")

@@ -76,7 +76,8 @@ def _buttons(table: Table, event: CastChecked, fight: Fight | None) -> list[Butt
                 button(c.name, Verb.AIM, offered[0].key, c.id, tone=Tone.PLAIN) for c in enemies
             ]
         buttons += offered
-    if event.check.success and (known := table.store.effects.get(fold(casting.power))):
+    known = table.store.effects.get(fold(casting.power)) if event.check.success else None
+    if known:  # an effect has the Power's name, so the GM can put it on
         buttons += table.offer_buttons(
             PowerEffect(effect=known.effect, targets=casting.targets), channel
         )

@@ -36,11 +36,13 @@ def advance_fights(table: Table, *, undoing: bool) -> Iterator[FightUpdate]:
             break
         channel = min(touched - advanced)
         advanced.add(channel)
-        if fight := store.fights.get(channel):
+        fight = store.fights.get(channel)
+        if fight:
             yield _move_on(table, fight, tuple(table.battle_events), undoing=undoing)
         else:
             casting_cards.withdraw_rulings(table, channel, None)
             yield FightUpdate(channel, None)
+    # The tracker shows waiting offers, so it is redrawn if any offer has changed.
     if store.offers.before and table.fight and table.scene not in advanced:
         yield FightUpdate(table.scene, current_tracker(table, table.fight))
 
@@ -54,14 +56,15 @@ def _move_on(table: Table, fight: Fight, earlier: Sequence[Event], *, undoing: b
     fight = battle.fight.but(announced=waits_for)
     battle = battle.after(fight, battle.sheets)
     outcome = save_step(table, (battle, events))
+
     notices = list(casting_cards.cards_for(table, outcome))
     if not undoing:
         casting_cards.withdraw_rulings(table, fight.channel, fight)
     card = current_tracker(table, fight, battle)
     if waits_for != table.store.fights.announced_before(fight.channel):
         card = card.pinging(_waited_for(table, battle, fight))
-    elsewhere = fight.room if fight.channel != table.scene else 0
-    log_events = [event.but(room=elsewhere) for event in outcome.log_events]
+    log_room = fight.room if fight.channel != table.scene else 0  # 0 is the caller's room
+    log_events = [event.but(room=log_room) for event in outcome.log_events]
     return FightUpdate(
         fight.channel, card, news_lines(outcome.events, outcome.characters), notices, log_events
     )

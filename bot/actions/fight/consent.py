@@ -59,11 +59,11 @@ def apply_harm(table: Table, offer: str) -> Done:
 
 @action("attacks.answer_hits")
 def answer_hits(table: Table, offer: str, choice: str) -> Done:
-    name = table.character(table.read_offer(offer, WaitingHits)[1].target).name
+    _, pending = table.read_offer(offer, WaitingHits)
+    name = table.character(pending.target).name
     evading = choice == "evade"
-    return _land(
-        table, offer, f"{name} {'tries to evade' if evading else 'takes it'}", evading=evading
-    )
+    title = f"{name} tries to evade" if evading else f"{name} takes it"
+    return _land(table, offer, title, evading=evading)
 
 
 def _land(table: Table, offer: str, title: str, *, evading: bool) -> Done:
@@ -78,5 +78,6 @@ def _land(table: Table, offer: str, title: str, *, evading: bool) -> Done:
     step = attacks.land(battle, hits, table.roll, even_if_down=still_down)
     outcome = save_step(table, step)
     assert isinstance(pending, PendingHits | PendingHarm)
+    # An undo brings the offer back with these dice, for a correction to reuse.
     table.store.offers.leave_for_undo(stored.but(terms=pending.but(undone_dice=table.roll.dice)))
     return Done(landings_card(title, outcome.events, outcome.characters), outcome.log_events)

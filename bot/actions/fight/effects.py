@@ -53,6 +53,7 @@ def effect(
         return _end(table, bearers, name)
     bearers = present(table, bearers)
     if all(option is None for option in (mod, on, damage, armor, each, skip)):
+        # With no numbers given, reuse those of the last effect of this name.
         last = table.store.effects.get(fold(name))
         bare = Effect(name=last.effect.name if last else name, left=lasts)
         new_effect = last.effect.but(left=lasts or last.effect.left) if last else bare
@@ -84,8 +85,9 @@ def scores_of(bearers: Sequence[Character]) -> list[str]:
 def _score_named(typed: str, bearers: Sequence[Character]) -> str:
     scores = scores_of(bearers)
     typed = INCOMING if fold(typed) == "incoming attacks" else typed
-    if found := pick(bearers[0].sheet.proper_name(typed), scores, "on"):
-        return found
+    score = pick(bearers[0].sheet.proper_name(typed), scores, "on")
+    if score:
+        return score
     raise Refusal(f"None of them has a score {quote(typed)}.{hint(typed, scores)}")
 
 
@@ -101,28 +103,30 @@ def _put_on(
     """Puts an effect on the bearers. With `only_length`, one that they have changes only length."""
     _remember(table, new_effect)
     fights = table.store.fights
-    given: dict[Effect, list[Character]] = {}
+    bearers_by_effect: dict[Effect, list[Character]] = {}
     for bearer in bearers:
-        own = effect_named(bearer.sheet.effects, new_effect.name) if only_length else None
-        effect = own.but(left=new_effect.left, waits=False) if own else new_effect
-        given.setdefault(effect, []).append(bearer)
-    told: list[str] = []
-    resting: list[str] = []
+        existing = effect_named(bearer.sheet.effects, new_effect.name) if only_length else None
+        effect = existing.but(left=new_effect.left, waits=False) if existing else new_effect
+        bearers_by_effect.setdefault(effect, []).append(bearer)
+
+    card_lines: list[str] = []
+    resting: list[str] = []  # the ids of those in no fight, who get a Run out button
     log_events: list[LogEvent] = []
-    for effect, group in given.items():
+    for effect, group in bearers_by_effect.items():
         ids = [bearer.id for bearer in group]
         battle = battle_of(table, table.fight, table.store.characters.with_ids(ids))
         outcome = save_step(table, timing.put_on(battle, ids, effect, table.roll))
         log_events += outcome.log_events
         resting += [c.id for c in group if effect.can_run_out and not fights.of(c.id)]
-        told += effect_lines(outcome.events, outcome.characters)
+        card_lines += effect_lines(outcome.events, outcome.characters)
         if as_before and effect is new_effect:
-            told.append(aside("It has the same numbers as last time."))
+            card_lines.append(aside("It has the same numbers as last time."))
+
     timeless = new_effect.left and not any(fights.of(bearer.id) for bearer in bearers)
     lasting = False
     if not from_play:
         lasting = _write_into_templates(table, bearers, lambda t: t.with_effect(new_effect))
-    card = Card("", as_many_as_fit(told)).with_lines(
+    card = Card("", as_many_as_fit(card_lines)).with_lines(
         aside("No time passes outside a fight.") if timeless else "",
         aside("New copies will start with it too.") if lasting else "",
     )
@@ -156,18 +160,18 @@ def _remember(table: Table, new_effect: Effect) -> None:
 
 def _end(table: Table, bearers: Sequence[Character], name: str) -> Done:
     names = {e.name for c in bearers for e in (*c.sheet.effects, *c.fresh_sheet().effects)}
-    if not (found := pick(name, names, "name")):
+    full_name = pick(name, names, "name")
+    if not full_name:
         raise Refusal(f"There is no {quote(name)} on them to end.{hint(name, sorted(names))}")
     ids = [bearer.id for bearer in bearers]
-    outcome = save_step(
-        table, timing.take_off(battle_of(table, None, bearers), ids, found, table.roll)
-    )
-    of_copies = _write_into_templates(table, bearers, lambda t: t.without_effect(found))
+    battle = battle_of(table, None, bearers)
+    outcome = save_step(table, timing.take_off(battle, ids, full_name, table.roll))
+    template_changed = _write_into_templates(table, bearers, lambda t: t.without_effect(full_name))
     if not outcome.events:
-        if not of_copies:
+        if not template_changed:
             raise Refusal(f"There is no {quote(name)} on them to end.")
-        log_events = [logged.EffectEnded(who=who, effect=found, secret=True) for who in ids]
-        return Done(receipt(f"New copies no longer start with {found}."), log_events)
+        log_events = [logged.EffectEnded(who=who, effect=full_name, secret=True) for who in ids]
+        return Done(receipt(f"New copies no longer start with {full_name}."), log_events)
     card = Card("", as_many_as_fit(news_lines(outcome.events, outcome.characters)))
     return Done(card, outcome.log_events)
 
@@ -184,8 +188,9 @@ def reached(table: Table, targets: Sequence[str], typed: str | None, power: str)
     """Returns a successful Power's targets, asking the GM if the caster named none."""
     if typed:
         return present(table, several(table, typed, "target", "lejendary"))
-    if found := table.store.characters.with_ids(targets):
-        return found
+    still_there = table.store.characters.with_ids(targets)
+    if still_there:
+        return still_there
     if targets:
         raise Refusal(f"Those whom {power} was cast on are gone. Nothing changed.")
     here = [c for c in known(table, in_play=True) if is_here(table, c) and c.game == "lejendary"]

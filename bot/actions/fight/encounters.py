@@ -105,7 +105,7 @@ def _counted_name(
     names = {listing.folded for listing in listings}
     name, count = _split_count(part, names)
     to_make = _names_for_a_new_one(name, count)
-    name = next((key for key in plurals(name) if key in names), name)
+    name = next((key for key in plurals(name) if key in names), name)  # `goblins` finds Goblin
     if count is not None and fold(name) not in names and not re.fullmatch(ID, name):
         listings = [listing for listing in listings if listing.npc]  # only NPCs have copies
     with keeping(parts, part, "" if count is None else f" x{count}"):
@@ -157,9 +157,10 @@ def fit_to_come(table: Table, foe_groups: Sequence[FoeGroup], anyway: str | None
         answers = {"A fresh copy": AS_COPIES, "As they are": AS_THEY_ARE}
         question = "Bring in a fresh copy, or bring them as they are?"
         raise Ask(" ".join([*list(reasons.values())[:8], question]), "anyway", answers)
-    copied = reasons if anyway == AS_COPIES else {}
+    if anyway != AS_COPIES:
+        return list(foe_groups)
     return [
-        FoeGroup(group.original, 1) if group.original.id in copied and not group.number else group
+        FoeGroup(group.original, 1) if group.original.id in reasons and not group.number else group
         for group in foe_groups
     ]
 

@@ -57,15 +57,19 @@ def start(
         raise Refusal("Say which foe to bring that many of, as in `foe:Goblin count:4`.")
     foe_groups = fit_to_come(table, read_encounter(table, foe, number), anyway) if foe else []
     foes_game = foe_groups[0].original.game if foe_groups else None
+
     if who:
         party, allies = read_party(table, who, foes_game)
-        game = foes_game or [*party, *(group.original for group in allies)][0].game
+        friends = [*party, *(group.original for group in allies)]
+        game = foes_game or friends[0].game
         require_game(game, party)
         party = present(table, party) if party else []
         require_living(party)
     else:
         game = ask_game(table, game or _game_against(table, foes_game))
         party, allies = _whoever_is_free(table, game), []
+
+    # A companion who is named as a foe fights against the party, and not in it.
     named_as_foes = [group.original for group in foe_groups if not group.number]
     party = [c for c in party if not (c.npc and c in named_as_foes)]
     table.left_out = [c for c in table.left_out if c not in named_as_foes]
@@ -110,16 +114,16 @@ def begin(
     table.store.fights.put(
         fight.joined_by([Combatant(id=c.id, side=c.id) for c in living], frozenset())
     )
-    newcomers = [copy for group in allies for copy in bring(table, group, foe=False)]
-    newcomers += [
-        character
-        for foe_group in foe_groups
-        if foe_group.number or foe_group.original not in party
-        for character in bring(table, foe_group, foe=foe_group.original.npc)
-    ]
+    newcomers: list[Character] = []
+    for group in allies:
+        newcomers += bring(table, group, foe=False)
+    for group in foe_groups:
+        if group.number or group.original not in party:
+            newcomers += bring(table, group, foe=group.original.npc)
     if surprised:
         fight = under_way(table)
-        caught = [c.id for c in fight.combatants if c.foe == (surprised == "foes")]
+        foes_are_surprised = surprised == "foes"
+        caught = [c.id for c in fight.combatants if c.foe == foes_are_surprised]
         table.store.fights.put(fight.but(surprised=tuple(caught)).passed_over(caught))
     started = logged.FightStarted()
     return Done(None, [started, *joined_events(table, newcomers)])
@@ -196,9 +200,10 @@ def end(table: Table) -> Done:
             table.claim(offer, PowerDice)
     before = fight_view(table, under_way(table))
     fight, battle = before.fight, before.battle
-    outcome, looting = _leave(table, fight, [c.id for c in fight.combatants], for_good=True)
+    outcome, loot_buttons = _leave(table, fight, [c.id for c in fight.combatants], for_good=True)
     table.store.fights.remove(fight)
-    bearers = tuple(
+
+    effect_bearers = tuple(
         c.id
         for c in table.store.characters.with_ids(combatant.id for combatant in fight.combatants)
         if any(effect.can_run_out for effect in c.sheet.effects)
@@ -207,9 +212,9 @@ def end(table: Table) -> Done:
     ended = logged.FightEnded(
         length=fight.length, unit=GAMES[fight.game].tick, result=_result(battle)
     )
-    buttons = table.offer_buttons(RunOut(bearers=bearers)) if bearers else []
+    buttons = table.offer_buttons(RunOut(bearers=effect_bearers)) if effect_bearers else []
     buttons += oldest_dice_buttons(table, before.unanswered)
-    return Done(card.with_buttons(*buttons, *looting), [ended, *outcome.log_events])
+    return Done(card.with_buttons(*buttons, *loot_buttons), [ended, *outcome.log_events])
 
 
 def _result(battle: Battle) -> Literal["won", "lost", "broken off"]:

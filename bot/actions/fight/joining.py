@@ -46,11 +46,14 @@ def add(
         usually_a_foe = bool(foe_group.number or foe_group.original.is_foe)
         as_foe = usually_a_foe if ally is None else not ally
         combatant = fight.get(foe_group.original.id)
-        if combatant and foe_group.number is None and combatant.foe != as_foe and ally is not None:
+        on_the_other_side = combatant is not None and combatant.foe != as_foe
+        comes_as_itself = foe_group.number is None
+        if ally is not None and comes_as_itself and on_the_other_side:
             moving.append(foe_group.original)
         else:
             arriving.append(bring(table, foe_group, foe=as_foe))
     _change_sides(table, moving)
+
     newcomers = [character for foe_group in arriving for character in foe_group]
     if surprised:
         fight = under_way(table)
@@ -63,7 +66,8 @@ def add(
 def _ask_if_a_group_is_meant(table: Table, typed: str, named: Character, ally: bool) -> None:
     """Asks whether a name such as `Goblin` means the NPC or its copies on the other side."""
     other_side = {c.id for c in under_way(table).combatants if c.foe == ally}
-    if movers := [c.id for c in group(table, typed) if c.id in other_side]:
+    movers = [c.id for c in group(table, typed) if c.id in other_side]
+    if movers:
         answers = {"Those in the fight": ", ".join(movers), f"{named.name} itself": named.id}
         raise Ask(
             f"Who goes to that side: those in the fight, or {named.name} itself?", "foe", answers
@@ -97,8 +101,9 @@ def bring(table: Table, foe_group: FoeGroup, *, foe: bool) -> list[Character]:
     if not original.npc:
         require_living([original])
     if foe_group.number:
-        coming = copies(table, foe_group)[: foe_group.count_dice.roll(table.roll).total]
-        newcomers = [characters.put(copy) for copy in coming]
+        possible = copies(table, foe_group)
+        how_many = foe_group.count_dice.roll(table.roll).total
+        newcomers = [characters.put(copy) for copy in possible[:how_many]]
         if original.seat == table.caller.room and not original.appeared:
             characters.put(original.but(appeared=True))
     elif original.away:
@@ -110,6 +115,7 @@ def bring(table: Table, foe_group: FoeGroup, *, foe: bool) -> list[Character]:
         raise Refusal(why)
     else:
         newcomers = [original]
+
     newcomers = [with_dice_rolled(table, newcomer) for newcomer in newcomers]
     side = _side_of(table, fight, newcomers[0], foe=foe)
     joining = [Combatant(id=c.id, side=side, foe=foe) for c in newcomers if not fight.get(c.id)]

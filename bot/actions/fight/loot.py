@@ -43,8 +43,13 @@ def _finds(table: Table, loot: Loot) -> list[LootItem]:
     characters = table.store.characters
     npcs = [c for c in characters.with_ids(loot.fallen) if c.sheet.down]
     npcs += characters.with_ids(loot.searched)
-    finds = [LootItem(t, None, (t.own_name or t.name) not in loot.handed) for t in loot.things]
-    finds += [item for npc in npcs if npc.npc for item in things_on(npc)]
+    finds = []
+    for thing in loot.things:
+        handed_in_play = (thing.own_name or thing.name) in loot.handed
+        finds.append(LootItem(thing, holder=None, own=not handed_in_play))
+    for character in npcs:
+        if character.npc:
+            finds.extend(things_on(character))
     return sorted(finds, key=lambda find: find.is_body_part)
 
 
@@ -107,15 +112,17 @@ def take(table: Table, offer: str, taker: str) -> Done:
     table.require_gm("hand out the loot")
     loot = table.claim(offer, Loot)
     takers: Sequence[Holder] = [holder(table, taker)] if taker else _takers(table, loot)
-    if not (finds := _ticked(loot, _finds(table, loot))):
+    finds = _ticked(loot, _finds(table, loot))
+    if not finds:
         raise Refusal("Nothing is ticked, so there is nothing to hand out.")
+
     losses: Parcels = {}
     for find in finds:
         if find.holder:
             losses.setdefault(find.holder.id, []).append(find.thing)
     # Armor comes as a spare, so that it does not add to what is worn.
-    found = (f.as_found.but(spare=f.thing.armor is not None) for f in finds)
-    move = Move(losses=losses, gains=shared_out(pooled(found), takers, {}))
+    things = (find.as_found.but(spare=find.thing.armor is not None) for find in finds)
+    move = Move(losses=losses, gains=shared_out(pooled(things), takers, {}))
     after, events = carry_out(
         move, {who: holder(table, who) for who in move.holders}, in_the_open=False
     )
@@ -123,6 +130,7 @@ def take(table: Table, offer: str, taker: str) -> Done:
         if who in losses:
             changed = changed.holding(changed.inventory.without_the_used_up())
         save_holder(table, changed)
+
     left = Inventory(loot.things).minus(find.thing for find in finds if not find.holder)
     rest = loot.but(things=left.without_the_used_up().things, unticked=None)
     gains = [event for event in events if event.change > 0]

@@ -45,9 +45,9 @@ def leave_other_fights(table: Table, done: Done) -> Done:
         assert outcome.fight
         events = [*(logged.Left(who=who) for who in ids), *outcome.log_events]
         log_events += [event.but(room=outcome.fight.room) for event in events]
-        told = f"Gone to another fight: {listed([table.character(who).name for who in ids])}."
+        sentence = f"Gone to another fight: {listed([table.character(who).name for who in ids])}."
         news = news_lines(outcome.events, outcome.characters)[:5]
-        elsewhere.append((channel, Card("", lines(plain(told), *news))))
+        elsewhere.append((channel, Card("", lines(plain(sentence), *news))))
     return replace(done, log_events=log_events, elsewhere=elsewhere)
 
 

@@ -30,10 +30,12 @@ def unanswered(table: Table, fight: Fight) -> Unanswered:
 def oldest_dice_buttons(table: Table, waiting: Unanswered) -> list[Button]:
     """Returns the buttons of the Power's dice that have waited longest and can still land."""
     characters = table.store.characters
-    ids = (
-        key for key, d in waiting.dice.items() if not d.targets or characters.with_ids(d.targets)
+    can_land = (
+        offer_id
+        for offer_id, dice in waiting.dice.items()
+        if not dice.targets or characters.with_ids(dice.targets)
     )
-    offers = table.store.offers.with_ids(ids)
+    offers = table.store.offers.with_ids(can_land)
     return buttons_for(offers[0]) if offers else []
 
 

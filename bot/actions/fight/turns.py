@@ -33,17 +33,18 @@ def next_turn(table: Table) -> Done:
     time = GAMES[fight.game].time(fight.tick)
     outcome = save_step(table, clock.next_turn(battle, table.roll))
     log_events: list[LogEvent]
-    if casters := [combatant.id for combatant in up if combatant.casting]:
-        told = f"The casting goes on for {_names(table, casters)}."
+    casters = [combatant.id for combatant in up if combatant.casting]
+    if casters:
+        sentence = f"The casting goes on for {_names(table, casters)}."
         log_events = [logged.CarriedOn(who=who) for who in casters]
     elif up and not fight.any_order:
-        told = f"The turn is over for {_names(table, [combatant.id for combatant in up])}."
+        sentence = f"The turn is over for {_names(table, [combatant.id for combatant in up])}."
         log_events = [logged.TurnEnded(who=combatant.id) for combatant in up]
     else:
-        told, log_events = f"{time} is over.", [logged.TimePassed(time=time)]
+        sentence, log_events = f"{time} is over.", [logged.TimePassed(time=time)]
     news = as_many_as_fit(news_lines(outcome.events, outcome.characters), 2_500)
     waiting = unanswered(table, fight)
-    text = lines(plain(told), news, unanswered_lines(waiting, outcome.characters))
+    text = lines(plain(sentence), news, unanswered_lines(waiting, outcome.characters))
     notices = list(casting_cards.cards_for(table, outcome))
     return Done(
         Card("", text, buttons=oldest_dice_buttons(table, waiting)),
@@ -71,8 +72,8 @@ def pass_turn(table: Table, who: str | None) -> Done:
             raise Ask(question, "who", {f"{name} passes": passing[0].id})
     ids = [character.id for character in passing]
     outcome = save_step(table, clock.pass_turn(battle_of(table, fight), ids, table.roll))
-    told = plain(f"{_names(table, ids)} {'passes' if len(ids) == 1 else 'pass'}.")
-    card = Card("", lines(told, *irregularity_lines(outcome.events, outcome.characters, fight)))
+    sentence = plain(f"{_names(table, ids)} {'passes' if len(ids) == 1 else 'pass'}.")
+    card = Card("", lines(sentence, *irregularity_lines(outcome.events, outcome.characters, fight)))
     return Done(card, [logged.Passed(who=who) for who in ids])
 
 
@@ -126,7 +127,8 @@ def end_pressed(table: Table, fight: str, anyway: str | None = None) -> Answer:
     table.require_gm("end a fight")
     ending = same_fight(table, fight)
     doubts = [f"{d.power}'s dice are waiting." for d in unanswered(table, ending).dice.values()][:3]
-    if foes := battle_of(table, ending).standing(foes=True):
+    foes = battle_of(table, ending).standing(foes=True)
+    if foes:
         doubts.append(f"{_names(table, foes)} {'is' if len(foes) == 1 else 'are'} still standing.")
     if doubts and not anyway:
         raise Ask(" ".join(doubts), "anyway", ["End anyway"])
