@@ -136,6 +136,7 @@ VERBS: dict[str, tuple[Action[..., Answer], *tuple[str, ...]]] = {
 
 
 def pressed(button_id: str) -> tuple[Action[..., Answer], dict[str, str]]:
+    """Returns the action and options for a button's id, which reads `verb|value|value`."""
     verb, _, rest = button_id.partition("|")
     run, *names = VERBS.get(verb, (_stale,))
     values = rest.split("|", len(names) - 1) if names else []

@@ -19,7 +19,11 @@ async def until_answered(
     transact: Callable[[Work, Caller, Access], Awaitable[Reply]],
     in_a_worker: Callable[[Job[Any]], Awaitable[Any]],
 ) -> Reply:
-    """`transact` performs one piece of work in a transaction. Only the first has `access`."""
+    """Runs `work`, and then each continuation that it returns, until there is a reply to send.
+
+    `transact` runs one piece of work in a transaction, and `in_a_worker` runs a slow job in another
+    process. The first transaction has `access`, and later ones can write.
+    """
     so_far = Reply(None)
     while True:
         so_far = (await transact(work, caller, access)).after(so_far)

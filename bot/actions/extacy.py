@@ -57,6 +57,10 @@ def fatigue(
 
 @action("extacy.evade")
 def evade(table: Table, mod: str | None, who: str | None, ask: bool | None) -> Done:
+    """Rolls `/evade`, which answers any hits that wait for the character unless `mod` is given.
+
+    With `ask`, nothing is rolled: it sets whether the player is asked before each evade.
+    """
     character = acting(table, who, GAME)
     hero = hero_of(character)
     if ask is not None:

@@ -39,6 +39,7 @@ def _sides_up(table: Table, fight: Fight) -> list[list[Character]]:
 
 
 def _actors(table: Table, fight: Fight, who: str | None) -> list[Character]:
+    """Returns those named by `who`, or else those up, if the caller may act for them."""
     sides = [] if who else _sides_up(table, fight)
     actors = sides[0] if sides and table.is_gm else who_acts(table, who, fight.game)
     for actor in actors:
@@ -74,7 +75,10 @@ def _attacking(fight: Fight, setup: PanelSetup, actors: Sequence[Character]) -> 
 def _one_who_can(
     table: Table, fight: Fight, who: str | None, can: Callable[[Sheet], object]
 ) -> Character:
-    """Returns the one who acts. For a GM, that is the first of those up who `can`."""
+    """Returns the character named `who`, or else the caller's whose turn it is.
+
+    A GM may have several up, and gets the first whose sheet passes the test `can`.
+    """
     if table.is_gm and not who:
         for side in _sides_up(table, fight):
             for character in side:
@@ -85,6 +89,7 @@ def _one_who_can(
 
 @action("turns.attack_pressed")
 def attack_pressed(table: Table, turn: str, who: str | None = None) -> Card:
+    """Opens the attack panel. `turn` identifies the turn whose tracker was pressed."""
     fight = same_fight(table, turn)
     sides = [side for side in _sides_up(table, fight) if table.is_gm and _armed(fight, side)]
     actors = sides[0] if sides and not who else _actors(table, fight, who)
@@ -94,6 +99,7 @@ def attack_pressed(table: Table, turn: str, who: str | None = None) -> Card:
 
 @action("panel.cast_pressed")
 def cast_pressed(table: Table, turn: str, who: str | None = None) -> Card:
+    """Opens the casting panel. `turn` identifies the turn whose tracker was pressed."""
     fight = same_fight(table, turn)
     caster = _one_who_can(table, fight, who, lambda s: isinstance(s, Avatar) and s.ready_powers())
     powers = avatar_of(caster).ready_powers()
@@ -107,6 +113,7 @@ def cast_pressed(table: Table, turn: str, who: str | None = None) -> Card:
 
 @action("panel.use_pressed")
 def use_pressed(table: Table, turn: str, who: str | None = None) -> Card:
+    """Opens the panel for using a thing. `turn` identifies the turn whose tracker was pressed."""
     fight = same_fight(table, turn)
     user = _one_who_can(table, fight, who, lambda sheet: sheet.things_to_use)
     things = user.sheet.things_to_use
@@ -123,6 +130,7 @@ def _heals(setup: PanelSetup, actor: Character) -> bool:
 
 
 def _card(table: Table, fight: Fight, setup: PanelSetup, offer: str) -> Card:
+    """Returns the panel's card, with the likeliest targets first. `offer` is the id of `setup`."""
     actors = [table.character(who) for who in setup.actors]
     combatant = fight.get(actors[0].id)
     on_the_foes_side = combatant.foe if combatant else actors[0].is_foe
@@ -154,7 +162,11 @@ def _card(table: Table, fight: Fight, setup: PanelSetup, offer: str) -> Card:
 
 @action("panel.adjust")
 def adjust(table: Table, offer: str, what: str, chosen: str) -> Card:
-    """Handles a pick in the select for `what`. For `who`, it is an id or `all <first id>`."""
+    """Saves a pick in one of the panel's selects, and redraws the panel.
+
+    `what` names the select: `who`, `weapon`, `power`, `thing`, or else the modifier. `chosen` is
+    the pick. For `who`, that is a character's id, or `all <first id>` for a whole side.
+    """
     stored, setup = table.read_offer(offer, PanelSetup)
     fight = same_fight(table, setup.turn)
     unless_usual = None if chosen == USUAL else chosen
@@ -190,7 +202,12 @@ def go(
     anyway: str | None = None,
     instead: str | None = None,
 ) -> Answer:
-    """Acts on the ids in `chosen`. The options after it answer the action's questions."""
+    """Attacks, casts or uses a thing as the panel is set up, on the target ids in `chosen`.
+
+    The later options are None until a question is answered: which `score` to cast with, which other
+    `weapon`, whether to act `early`, whether to go on `anyway`, and what to do `instead` of using a
+    lost weapon.
+    """
     setup = table.claim(offer, PanelSetup)
     fight = same_fight(table, setup.turn)
     actors = _ready_to_go(table, fight, setup, early=bool(early))
@@ -211,7 +228,10 @@ def go(
 
 
 def _ready_to_go(table: Table, fight: Fight, setup: PanelSetup, *, early: bool) -> list[Character]:
-    """Returns those who act. A panel can be set up ahead, so this asks if their turn is to come."""
+    """Returns those who act. If they are down or it is not their turn, it asks first.
+
+    `early` is whether the caller has already agreed to act all the same.
+    """
     actors = [table.character(who) for who in setup.actors]
     actors = [actor for actor in actors if actor.can_act] or actors  # some may have fallen since
     for actor in actors:

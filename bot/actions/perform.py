@@ -98,6 +98,7 @@ def perform(
 def _attempt(
     work: Work, caller: Caller, dice: DiceRecord, connection: Connection, *, hiding: bool
 ) -> Reply:
+    """Runs `work` once. With `hiding`, a player's reads of an NPC give only what players know."""
     table = Table(Store(connection, caller.server), caller, dice)
     if not caller.user:  # an erasure, which must not record the member again
         table.store.writer = lambda: None
@@ -116,6 +117,7 @@ def _attempt(
 
 
 def _conclude(table: Table, answer: Card | Done | Continuation) -> Reply:
+    """Finishes an action that wrote: checks limits, moves fights on, logs, and replies."""
     store, here = table.store, table.scene
     done = answer if isinstance(answer, Done) else Done(None)
     if not done.restores:
@@ -164,6 +166,7 @@ def _conclude(table: Table, answer: Card | Done | Continuation) -> Reply:
 
 
 def _name_those_left_out(table: Table, done: Done) -> None:
+    """Adds a `Left out` line to the card. A public card does not name unmet NPCs."""
     private = done.card is not None and done.card.private
     names = [c.name for c in table.left_out if private or not is_unmet(table, c)]
     if names:
@@ -178,7 +181,7 @@ def _spent(table: Table) -> list[str]:
 
 
 def _warning(table: Table) -> list[tuple[int, Card]]:
-    """Returns a notice of missing permissions, for a GM and only once in each channel."""
+    """Returns a (channel, card) notice of missing permissions: to a GM, once in each channel."""
     channel = table.scene
     if not table.is_gm:
         return []
@@ -190,6 +193,7 @@ def _warning(table: Table) -> list[tuple[int, Card]]:
 
 
 def _log(table: Table, done: Done, log_events: Sequence[LogEvent]) -> int:
+    """Writes the action's entry to the log of each room that it touched, and returns its number."""
     caller, store = table.caller, table.store
     entry = LogEntry(
         at=table.timestamp,

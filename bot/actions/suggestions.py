@@ -62,7 +62,10 @@ def _labelled(table: Table, suggester: Suggester, filled: TypedOptions) -> dict[
 def suggest(
     table: Table, suggesters: Mapping[str, Suggester], option: str, filled: TypedOptions
 ) -> list[tuple[str, str]]:
-    """Returns (label, value) pairs. Picking the first never changes what the typed text means."""
+    """Returns (label, value) pairs for the `option` being typed. `filled` is every option's text.
+
+    Picking the first pair never changes what the typed text means.
+    """
     typed, key = filled[option].strip(), fold(filled[option])
     filled = {**unlabelled(table, suggesters, filled), TYPED: typed}
     labels = _labelled(table, suggesters[option], filled)
@@ -121,6 +124,7 @@ def in_a_list(suggester: Suggester) -> Suggester:
 
 
 def _sides(table: Table) -> list[str]:
+    """Returns the words for a group that mean something now: `party`, `foes` and `failed`."""
     sides = [PARTY]
     if table.fight and any(combatant.foe for combatant in table.fight.combatants):
         sides.append(FOES)
@@ -227,6 +231,7 @@ def effect_scores(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
 
 
 def items(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
+    """Suggests the things held by those in the `who` option, or else by the caller's character."""
     who = filled.get("who")
     named = holders_named(table, who, "who") if who else [acting(table, None)]
     holders = [h for h in named if isinstance(h, Stash) or table.controls(h)]
@@ -237,6 +242,7 @@ def items(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
 
 
 def things_to_use(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
+    """Suggests the acting character's usable things, and armor to put on or take off."""
     sheet = who_acts(table, filled.get("who"), None)[0].sheet
     armor = (thing for thing in sheet.gear if thing.armor is not None)
     return [
@@ -282,6 +288,7 @@ def weapons_or_powers(table: Table, filled: TypedOptions) -> Iterable[Suggestion
 
 
 def purchases(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
+    """Suggests each score that the Avatar can raise by one, with its price in Merits."""
     avatar = avatar_of(_actor(table, filled, GAME))
     offers = {name: raise_score(avatar, name, 1) for name in for_sale(avatar)}
     return [
@@ -311,6 +318,7 @@ def macro_names(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
 
 
 def log_entries(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
+    """Suggests the numbers of recent log entries that the caller may undo."""
     reader = history.reader_of(table)
     recent = islice(history.undoable(reader), 50)
     # A label starts with `#12 `, which is dropped because the value is that number.

@@ -103,6 +103,7 @@ class Action(Generic[P, R]):
         return self._access if isinstance(self._access, Access) else self._access(options)
 
     def __call__(self, table: Table, /, *args: P.args, **kwargs: P.kwargs) -> R:
+        """Runs the action. An `Ask` is raised again as `Asked`, with what is needed to rerun it."""
         try:
             return self._run(table, *args, **kwargs)
         except Ask as ask:

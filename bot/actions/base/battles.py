@@ -27,7 +27,10 @@ class SavedStep(NamedTuple):
 
 
 def battle_of(table: Table, fight: Fight | None, others: Iterable[Character] = ()) -> Battle:
-    """Builds a `Battle`, leaving out combatants that were deleted or have changed game."""
+    """Builds a `Battle` from the fight, if there is one, and any `others` who take part.
+
+    Combatants that were deleted or have changed game are left out.
+    """
     characters = {character.id: character for character in others}
     if fight:
         stored = table.store.characters.with_ids(combatant.id for combatant in fight.combatants)
@@ -51,6 +54,7 @@ def characters_of(table: Table, battle: Battle) -> dict[str, Character]:
 
 
 def save_step(table: Table, step: Step) -> SavedStep:
+    """Saves the sheets and the fight that a step changed, and makes its log events."""
     battle, events = step
     characters = characters_of(table, battle)
     log_events = list(for_the_log(events, battle.sheets))
@@ -75,6 +79,7 @@ def save_step(table: Table, step: Step) -> SavedStep:
 
 
 def _aeps_changed(who: str, was: Sheet, now: Sheet) -> list[logged.AepsChanged]:
+    """Returns a log event if the AEPs (casting points) of the character `who` have changed."""
     before, after = was.aeps, now.aeps
     if before and after and before != after:
         return [logged.AepsChanged(who=who, was=before.current, now=after)]

@@ -33,7 +33,11 @@ def last_call(table: Table) -> tuple[str, Call] | None:
 
 
 def those_who_failed(table: Table, option: str) -> list[Character]:
-    """Asks first if the call was secret, if some have yet to roll, or if a later one is undone."""
+    """Returns the characters who failed the last `/call` here.
+
+    It asks first if the call was secret, if some have yet to roll, or if a later one is undone.
+    `option` is the command's option that the answer fills in.
+    """
     last = last_call(table)
     if not last:
         raise Refusal(
@@ -59,6 +63,7 @@ def those_who_failed(table: Table, option: str) -> list[Character]:
 
 
 def _a_later_call_is_undone(table: Table) -> bool:
+    """Returns whether the newest call that the caller can see in this scene's log is undone."""
     for entry in islice(journal.newest_first(table.store, table.caller.room), MAX_LOOK_BACK):
         caller_sees_it = not entry.own or entry.user == table.caller.user
         if entry.channel == table.scene and caller_sees_it:
@@ -70,7 +75,10 @@ def _a_later_call_is_undone(table: Table) -> bool:
 
 
 def claim_the_impaled(table: Table, harmed: Iterable[Character]) -> set[str]:
-    """Returns those named through `failed` whose evade of 100 now adds its damage, just once."""
+    """Returns the ids of those in `harmed` who take extra damage for an evade roll of 100.
+
+    It applies only to those named through `failed`. Their offers are used up, so it is added once.
+    """
     heroes = table.failed & {character.id for character in harmed}
     impaled = set()
     last = last_call(table) if heroes else None

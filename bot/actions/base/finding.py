@@ -53,7 +53,10 @@ def _nameable(table: Table, character: Listing | Character, *, in_play: bool) ->
 
 
 def known(table: Table, *, in_play: bool = False) -> list[Listing]:
-    """Returns the characters that the caller may know about."""
+    """Returns the characters that the caller may know about.
+
+    With `in_play`, an NPC is left out if copies of it are fighting here in its place.
+    """
     copies = [c for c in combatants(table) if c.is_a_copy]
     shared_names = {fold(c.name) for c in copies} | {fold(c.copy_of) for c in copies if in_play}
     listings = []
@@ -72,7 +75,8 @@ def among(
 ) -> Character:
     """Finds `typed` in `listings`, preferring an exact name, then a partial match at this table.
 
-    With `to_make`, a name that fits nobody gets an offer to make an NPC by one of those names.
+    If it must ask, the answer fills in the command's `option`. With `to_make`, a name that fits
+    nobody gets an offer to make an NPC by one of those names.
     """
     matches = matching(typed, {c.folded: c for c in listings})
     if not matches:
@@ -107,6 +111,11 @@ def _exactly(table: Table, typed: str, *, in_play: bool) -> Character | None:
 
 
 def find(table: Table, typed: str, option: str = "who", *, in_play: bool = False) -> Character:
+    """Returns the one character that `typed` names. If it must ask, the answer fills in `option`.
+
+    Set `in_play` if the character is to act or be acted on: a fight's copies then hide their
+    original, and any dice on the sheet are rolled.
+    """
     if means(table, typed, "me"):
         return acting(table, None)
     character = _exactly(table, typed, in_play=in_play)
@@ -195,6 +204,12 @@ def require_few(named: Sized) -> None:
 def _one_part(
     table: Table, typed: str, option: str, game: str | None, whole_groups: bool, sharing: bool
 ) -> list[Character]:
+    """Returns the characters meant by one name in a list: a word such as `party`, a group, or one.
+
+    The answer to any question fills in the command's `option`. `game` picks the party. With
+    `whole_groups`, a name that an NPC shares with its copies means them all. With `sharing`,
+    `party` is all the players' characters, even those in another scene.
+    """
     bare = without_article(typed)
     if bare != typed and not any(c.folded.startswith(fold(typed)) for c in known(table)):
         typed = bare
@@ -250,7 +265,10 @@ def _ask_if_only_some_are_meant(
 def acting(
     table: Table, who: str | None, game: str | None = None, *, in_play: bool = True
 ) -> Character:
-    """Returns the character that the caller acts for: the one named, or else their own."""
+    """Returns the character that the caller acts for: the one named `who`, or else their own.
+
+    `game` picks among several of their own. With `in_play`, a fight's copies hide their original.
+    """
     if who is not None:
         character = find(table, who, in_play=in_play)
         table.require_control(character)

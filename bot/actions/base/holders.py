@@ -29,7 +29,10 @@ def names_the_stash(table: Table, typed: str) -> bool:
 
 
 def holders_named(table: Table, typed: str, option: str, *, dead_too: bool = False) -> list[Holder]:
-    """Returns those named who are present, the stash too."""
+    """Returns the holders that the list `typed` names, less those who are away or dead.
+
+    `dead_too` keeps the dead. The answer to any question fills in the command's `option`.
+    """
     parts = parts_named(table, typed)
     characters: dict[str, Character] = {}
     stashes = []
@@ -50,6 +53,7 @@ def holders_named(table: Table, typed: str, option: str, *, dead_too: bool = Fal
 
 
 def _require_one_of_the_party(table: Table, *, dead_too: bool) -> None:
+    """Refuses a caller with no character in the party. With `dead_too`, a dead one counts."""
     seated = table.store.listings(seat=table.caller.seat) if dead_too else []
     if all(c.owner != table.caller.user for c in (*party_listings(table, None), *seated)):
         raise Refusal("The stash belongs to the party here, and you have nobody in it.")

@@ -22,6 +22,7 @@ def game_here(table: Table) -> str | None:
 
 
 def ask_game(table: Table, typed: str | None) -> str:
+    """Returns the game that was typed, or else this table's. It asks if there is neither."""
     game = typed.lower() if typed else game_here(table)
     if game is None:
         raise Ask(
@@ -61,7 +62,11 @@ def companions(table: Table, members: Sequence[Character]) -> list[Character]:
 
 
 def in_this_scene(table: Table, members: Sequence[Character]) -> list[Character]:
-    """Returns the party's side of the fight here or, with none, those in no fight elsewhere."""
+    """Returns those of the party's `members` and their companions who can take part here.
+
+    If the party is fighting here, that is its side of the fight. Otherwise it is those who are in
+    no fight elsewhere. The rest are noted in `table.left_out`.
+    """
     everyone = [*members, *companions(table, members)]
     if table.fight and any(is_fighting(table, member) for member in members):
         foes = {c.id for c in table.fight.combatants if c.foe}

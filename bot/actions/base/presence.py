@@ -62,7 +62,7 @@ def require_living(characters: Iterable[Character]) -> None:
 
 
 def ask_if_all_down(targets: Sequence[Character], go_on: str) -> None:
-    """`go_on` is the label of the button that answers `anyway`."""
+    """Asks whether to go on if every target is down or dead. `go_on` labels the button."""
     if targets and all(target.sheet.down for target in targets):
         names = listed([target.name for target in targets], most=4)
         state = "dead" if all(target.sheet.dead for target in targets) else "down"

@@ -9,6 +9,7 @@ from bot.rules.refusal import Refusal
 
 
 def ask(table: Table, asked: Asked) -> Card:
+    """Saves the question as an offer, and returns a card with a button for each answer."""
     to_make = asked.ask.to_make
     answers = dict(list(asked.ask.answers.items())[: MAX_BUTTONS - len(to_make)])
     answer_text = " ".join(answers.values())
@@ -37,6 +38,7 @@ def answer(table: Table, offer: str, choice: str) -> Answer:
 
 
 def run_again(table: Table, question: Question) -> Answer:
+    """Runs the action that asked `question`, with the options stored in it."""
     again, options = ACTIONS.get(question.action), question.options
     table.confirmed = question.confirmed
     if again is None or not set(options) <= set(again.options):  # asked by an earlier release

@@ -143,7 +143,10 @@ class Table:
         return Undoer.GM if self.is_gm else Undoer.SELF
 
     def gm_to_ping(self, fight: Fight | None = None) -> list[int]:
-        """Returns the GM who last acted in this scene or the fight's, as a list of one or none."""
+        """Returns the user id of the GM who last acted in this scene or the fight's, as a list.
+
+        The list is empty if there is no such GM.
+        """
         room, scene = (fight.room, fight.channel) if fight else (self.caller.room, self.scene)
         if self.is_gm and scene == self.scene:
             return [self.caller.user]

@@ -49,6 +49,7 @@ def new(
     npc: bool,
     portrait: str | None = None,
 ) -> Answer:
+    """Makes a character from the entries typed in `stats`, or opens the form if there are none."""
     name = character_name(name)
     if portrait:
         portrait = portrait_link(portrait)
@@ -59,7 +60,10 @@ def new(
 
 @action("editing.make", READING)
 def make(table: Table, offer: str, choice: str, game: str | None = None) -> Answer:
-    """Opens the form for a foe that a command named, but that nobody has written."""
+    """Opens the form for a foe that a command named, but that nobody has written.
+
+    `offer` is the id of the question that offered it, and `choice` the index of the name picked.
+    """
     _, question = table.read_offer(offer, Question)
     name = question.to_make[int(choice)]
     game = table.fight.game if table.fight else ask_game(table, game)
@@ -107,6 +111,7 @@ def _sheet(table: Table, draft: Draft) -> AnySheet:
 
 
 def _begin(table: Table, draft: Draft, stats: str | None) -> Answer:
+    """Reads the entries typed in `stats` into the draft, or opens the form if there are none."""
     if stats is not None:
         # An option cannot hold a line break, so users type `\n`, as they do for other bots.
         return _save_or_ask(table, draft.but(lines=tuple(read(stats.replace("\\n", "\n")))))
@@ -121,6 +126,7 @@ def _review(table: Table, draft: Draft) -> Review:
 
 
 def _reading(table: Table, draft: Draft) -> Reading:
+    """Reads what was typed for a draft: its form's boxes or, with no form, the command's lines."""
     if draft.shown:
         return read_form(draft.shown, draft.boxes, _review(table, draft))
     character, sheet = _character(table, draft), _sheet(table, draft)
@@ -143,6 +149,7 @@ def fix(table: Table, offer: str) -> OpenForm:
 
 @action("editing.submit")
 def submit(table: Table, /, offer: str, **boxes: str) -> Card | Done:
+    """Saves a submitted sheet form, or asks about it. `boxes` is each box's text, by its title."""
     stored, draft = table.read_offer(offer, Draft)
     headings = GAMES[draft.game].blank.words.headings
     typed = {heading: boxes.get(title.lower(), "") for heading, title in headings.items()}
@@ -154,7 +161,10 @@ def submit(table: Table, /, offer: str, **boxes: str) -> Card | Done:
 
 @action("editing.pick", READING)
 def pick(table: Table, offer: str, among: str, chosen: str) -> Card:
-    """Shows the choices for one entry. `among` is unused: it makes each select's id unique."""
+    """Shows the ways to read the review's entry at index `chosen`.
+
+    `among` is unused: it makes each select's id unique.
+    """
     draft = table.read_offer(offer, Draft)[1]
     card = entry_card(_reading(table, draft), int(chosen), _sheet(table, draft), TYPED, offer)
     return card.in_place_of(table.caller.message)
@@ -162,6 +172,7 @@ def pick(table: Table, offer: str, among: str, chosen: str) -> Card:
 
 @action("editing.choose")
 def choose(table: Table, offer: str, place: str, choice: str) -> Card | Done:
+    """Records `choice` as the way to read the review's entry at index `place`."""
     if choice.endswith(UNSAID):  # a Power, about which more must be asked
         return power_card(choice, TYPED, offer, int(place)).in_place_of(table.caller.message)
     draft = table.claim(offer, Draft)
@@ -176,6 +187,10 @@ def accept(table: Table, offer: str) -> Card | Done:
 
 
 def _save_or_ask(table: Table, draft: Draft, accepted: Mapping[str, str] = {}) -> Card | Done:
+    """Saves the draft, or returns a review card if it has mistakes or unconfirmed guesses.
+
+    `accepted` maps each typed text to the reading of it that the user has agreed to.
+    """
     character = _character(table, draft)
     old = _sheet(table, draft)
     reading = _reading(table, draft)
@@ -223,6 +238,7 @@ def _create(table: Table, draft: Draft, sheet: AnySheet) -> Done:
 
 
 def _change(table: Table, character: Character, sheet: AnySheet, typed: Edit = _NOTHING) -> Done:
+    """Gives the character `sheet`, or asks a GM to approve it. `typed` is the edit that made it."""
     changed = character.edited_to(sheet, typed)
     if sheet.entries() == character.sheet.entries() and changed.template == character.template:
         return Done(
@@ -238,6 +254,7 @@ def _change(table: Table, character: Character, sheet: AnySheet, typed: Edit = _
 
 
 def _edited(was: Character, now: Character) -> logged.Edited:
+    """Returns the log event for an edit. If the sheet is the same, only its template changed."""
     if was.sheet.entries() != now.sheet.entries():
         return logged.Edited(who=now.id, changes=logged.entry_changes(was.sheet, now.sheet))
     changes = logged.entry_changes(was.fresh_sheet(), now.fresh_sheet())
@@ -245,6 +262,7 @@ def _edited(was: Character, now: Character) -> logged.Edited:
 
 
 def await_gm(table: Table, edits: Sequence[tuple[Character, AnySheet]], why: str) -> Done:
+    """Asks a GM to approve each (character, new sheet). `why` tells the player why it waits."""
     asked = {c.id: AskedChange(before=c.sheet, after=sheet) for c, sheet in edits}
     shown = [(seen(character), sheet) for character, sheet in edits]
     card = pending_edits_card(shown, why, table.offer_buttons(PendingEdits(edits=asked)))

@@ -13,6 +13,7 @@ def known_kinds(table: Table, game: str) -> dict[str, Kind]:
 
 
 def remember_kinds(table: Table, game: str, kinds: Mapping[str, Kind]) -> None:
+    """Saves each name's kind of entry. At the limit, known names change but none is added."""
     repository = table.store.kinds
     for name, kind in kinds.items():
         known = KnownKind.model_validate({"game": game, "name": name, "kind": kind})

@@ -30,6 +30,7 @@ def require_unused(table: Table, name: str) -> None:
 
 
 def require_complete(table: Table, name: str, game: str, missing: Sequence[str]) -> None:
+    """Refuses a player's character called `name` if any required ratings are `missing`."""
     if missing:
         example = GAMES[game].blank.words.examples[Heading.RATINGS]
         needs = f"As a player's character, {name} needs {listed(missing)}, as in `{example}`."
@@ -65,6 +66,7 @@ def _require_free(table: Table, character: Character) -> None:
 
 
 def _managed(table: Table, who: str) -> Character:
+    """Finds a character that the caller may give away or delete."""
     character = find(table, who)
     _require_free(table, character)
     if character.is_a_copy:
@@ -85,6 +87,7 @@ def marked(table: Table, character: Character, mark: logged.State, sentence: str
 
 @action("roster.play")
 def play(table: Table, who: str, companion: bool | None = None) -> Done:
+    """Seats a character here. `companion` makes an NPC travel with the party, or stop doing so."""
     chosen = find(table, who)
     parting = companion is False and chosen.companion
     if not (companion or parting):
@@ -139,6 +142,7 @@ def rename(table: Table, who: str, name: str) -> Done:
 
 @action("roster.give")
 def give(table: Table, who: str, to: int, to_name: str, to_bot: bool) -> Done:
+    """Hands a character to the member whose user id is `to`. `to_bot` is whether that is a bot."""
     character = _managed(table, who)
     if to_bot or to == character.owner:
         raise Refusal(f"Give {character.name} to a person who does not already have it.")
@@ -157,6 +161,7 @@ def give(table: Table, who: str, to: int, to_name: str, to_bot: bool) -> Done:
 
 @action("roster.lock")
 def lock(table: Table, who: str, locked: bool | None) -> Done:
+    """Locks or unlocks players' sheets. If `locked` is None, it toggles them."""
     table.require_gm("lock or unlock a sheet")
     characters = [c for c in several(table, who, sharing=True) if not c.npc]
     if not characters:

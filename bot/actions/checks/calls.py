@@ -57,6 +57,7 @@ def call(
 
 
 def _terms_of(characters: Sequence[Character], score: str, mod: str | None) -> Call:
+    """Returns a call for `score` that nobody has rolled yet, or refuses if no sheet has it."""
     require_living(characters)
     refusals = []
     for character in characters:
@@ -100,7 +101,11 @@ def _post(table: Table, terms: Call, characters: Sequence[Character]) -> Done:
 def _in_secret(
     table: Table, terms: Call, characters: Sequence[Character], instead: str | None
 ) -> Card | Done:
-    """Rolls for everyone at once, since asking the players to roll would reveal the check."""
+    """Rolls for everyone at once, since asking the players to roll would reveal the check.
+
+    Those who lack the called score roll `instead`. If that is empty they are left out, and if it is
+    None the GM is asked.
+    """
     lacking = {c.id: lack for c in characters if (lack := _lack_of(c, terms.score))}
     if lacking and instead is None:
         without = [character for character in characters if character.id in lacking]
@@ -117,6 +122,7 @@ def _in_secret(
 
 
 def _lack_of(character: Character, score: str) -> Refusal | None:
+    """Returns the refusal that rolling `score` would raise, or None if the sheet has it."""
     try:
         character.sheet.score(score)
     except Refusal as lacking:
@@ -177,7 +183,11 @@ def press(table: Table, offer: str, whose: str) -> Answer:
 def roll_for(
     table: Table, offer: str, rest: bool, message: int | None, score: str | None = None
 ) -> Done:
-    """Rolls for a call. The first character without the called score rolls `score` instead."""
+    """Rolls the caller's characters for a call or, with `rest`, everyone who has yet to roll.
+
+    `message` is the id of the call's card. The first character without the called score rolls
+    `score` instead.
+    """
     stored, terms = table.read_offer(offer, Call)
     table.roll.earlier.extend(terms.dice)  # which a correction may have left for those yet to roll
     waiting = [c for c in table.store.characters.with_ids(terms.results) if not terms.results[c.id]]
@@ -209,6 +219,7 @@ def roll_for(
 
 
 def _rolled_by_caller(table: Table, waiting: list[Character], rest: bool) -> list[Character]:
+    """Returns the caller's characters among `waiting` or, for a GM who rolls the `rest`, all."""
     if rest:
         table.require_gm("roll for the rest")
     else:
@@ -219,6 +230,10 @@ def _rolled_by_caller(table: Table, waiting: list[Character], rest: bool) -> lis
 
 
 def _ask_instead(without: Sequence[Character], lacking: Refusal, score: str) -> Ask:
+    """Returns the question of which score to roll for those `without` the called `score`.
+
+    `lacking` is the first one's refusal. If it suggests scores, those are the choices.
+    """
     choices = list(lacking.answers) if isinstance(lacking, Ask) else without[0].sheet.score_names()
     names = listed([c.name for c in without], most=4)
     have = "have" if len(without) > 1 else "has"

@@ -35,6 +35,7 @@ def checker(
 def check(
     table: Table, score: str, mod: str | None, who: str | None, show: str, game: str | None = None
 ) -> Card | Done:
+    """Rolls `/check`. `show` says who sees it, and `game` is for a bare number with no sheet."""
     character, sheet = checker(table, score, who, game)
     if character and show == secrets.EVERYONE:
         return in_the_open(table, character, score, mod)

@@ -29,6 +29,7 @@ from bot.rules.text.wording import listed
 
 @action("health.hp")
 def hp(table: Table, change: str, who: str | None) -> Done:
+    """Applies a `change` of health, such as `-5`. Healing for another player is only offered."""
     characters = subjects(table, who)
     # A player who names the party cannot change its companions, who are NPCs.
     if not table.is_gm and any(not character.npc for character in characters):
@@ -99,6 +100,7 @@ def apply_healing(table: Table, offer: str) -> Done:
 
 @action("extacy.soak")
 def soak(table: Table, damage: str, who: str | None) -> Done:
+    """Deals the typed `damage` as a hit, so that armor reduces it."""
     characters = subjects(table, who)
     for character in characters:
         table.require_control(character)

@@ -32,6 +32,7 @@ class Amount(NamedTuple):
 
 
 def roll_amount(table: Table, typed: str, most: int = MAX_POOL) -> Amount:
+    """Rolls a typed number or dice, and refuses a total beyond `most` either side of zero."""
     spec = parse_amount(_THOUSANDS_COMMA.sub("", typed))
     (result,) = roll_all([spec], table.roll)
     has_working = len(spec.parts) > 2 or spec.dice  # more than a sign and a number
@@ -53,6 +54,7 @@ class Change(NamedTuple):
 
 
 def read_change(table: Table, typed: str, most: int = MAX_POOL) -> Change:
+    """Reads and rolls a change such as `-5`, `+1d6`, `=12` or `full`, no larger than `most`."""
     if fold(typed) in ("full", "max") and most == MAX_POOL:
         return Change(MAX_POOL, "to full", sets=True)
     signed = re.fullmatch(r"\s*([-+=])(.+)", normalized(typed), re.DOTALL)  # a sign, then the rest
@@ -93,7 +95,10 @@ def pools_changed(
     change: Change,
     changed: Sequence[tuple[Character, Pool, Pool]],
 ) -> Done:
-    """Builds the card and log events from `changed`: (character, pool before, pool after)."""
+    """Builds the card and the log events, of type `event`, for a change to the pool named `what`.
+
+    Each item of `changed` is (character, pool before, pool after).
+    """
     log_events = [
         event(
             who=c.id,

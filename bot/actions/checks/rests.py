@@ -15,6 +15,7 @@ from bot.rules.text.wording import listed
 
 @action("rests.rest")
 def rest(table: Table, who: str | None, health: str | None, aep: str | None) -> Done:
+    """Rests those named, or the party. `health` and `aep` are the amounts to recover, as typed."""
     table.require_gm("call a rest")
     amounts = rules.read_recovery(health, "health"), rules.read_recovery(aep, "aep")
     named = several(table, who or PARTY)

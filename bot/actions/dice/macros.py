@@ -30,6 +30,10 @@ def expand(table: Table, typed: str) -> str:
 
 
 def _macro_call(table: Table, typed: str, unread: NotNotation) -> str:
+    """Returns the notation for a macro's name and any addition, such as `sword+2`.
+
+    `unread` is the error from reading `typed` as dice. It is raised if no macro comes close.
+    """
     macros = mine(table)
     name, addition = split_call(typed, macros)
     candidates = matching(name, {fold(macro): macro for macro in macros})

@@ -24,7 +24,10 @@ def _again(verb: Verb, argument: str) -> list[Button]:
 
 
 def quick_roll(name: str, dice: str, show: str, roll: Roll) -> Card | None:
-    """Rolls plain, public notation without the database. Returns None for any other roll."""
+    """Rolls plain, public notation without the database. Returns None for any other roll.
+
+    `name` is the roller's, and `show` says who may see the result.
+    """
     if show != secrets.EVERYONE or len(dice) > _MAX_CARRIED:
         return None
     try:
@@ -50,7 +53,10 @@ def roll(table: Table, dice: str, show: str = secrets.EVERYONE) -> Card | Done:
 
 
 def _offer_a_check(table: Table, typed: str, show: str) -> None:
-    """Asks if `typed` names a score of the caller's character or, for a GM, of the party's."""
+    """Offers a `/check` if what was typed as dice is the name of a score, and otherwise returns.
+
+    The scores are those of the caller's character or, for a GM with none, of the party.
+    """
     listings = own(table)
     if not listings and table.is_gm:
         listings = party_listings(table, None)

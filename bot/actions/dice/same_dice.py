@@ -27,6 +27,7 @@ _OPTIONAL = (*_NAMING, "weapon", "mod")
 
 
 def leave_for_undo(table: Table, again: SameDice) -> None:
+    """Stores a Same dice offer with this action's dice. It appears only if the action is undone."""
     terms = again.but(dice=table.roll.dice, player=table.player)
     offer = table.unsaved_offer(terms)
     # A correction takes the place of the offer that it used up, or its undo would bring back both.
@@ -34,7 +35,11 @@ def leave_for_undo(table: Table, again: SameDice) -> None:
 
 
 def gather_dice(table: Table, entry: int) -> None:
-    """Adds what was rolled in answer to an action to the offer that its undo has brought in."""
+    """Completes the Same dice offer that undoing the log entry numbered `entry` has brought in.
+
+    It adds the dice rolled in answer to that action, such as a call's checks or a target's evade.
+    An offer with no dice at all is removed.
+    """
     offers = table.store.offers
     # `offers.before` has the ids of the offers that the undo changed.
     withdrawn = [offers.as_it_was(key) for key in offers.before if not offers.get(key)]
@@ -80,6 +85,10 @@ def _require_not_overtaken(table: Table, again: SameDice) -> None:
 
 
 def _overtakes(event: LogEvent, again: SameDice) -> bool:
+    """Returns whether a later `event` makes it too late to redo the undone action `again`.
+
+    It does if a fight began or ended, or if the same character has acted since.
+    """
     if isinstance(event, logged.FightStarted | logged.FightEnded):
         return True
     if isinstance(event, logged.ScoreRolled) and event.reused:  # another correction
@@ -105,6 +114,7 @@ def _texts(table: Table, offer: str) -> dict[str, str]:
 
 @action("same_dice.submit")
 def submit(table: Table, /, offer: str, **boxes: str) -> Answer:
+    """Makes the action again with what was changed in the form. `boxes` is each box's text."""
     _, again = table.read_offer(offer, SameDice)
     shown = _texts(table, offer)
     changed = {box: text.strip() for box, text in boxes.items() if text != shown.get(box)}
@@ -166,7 +176,7 @@ def correct(
 
 
 def _noting_reuse(event: LogEvent, reused: Sequence[RolledDie]) -> LogEvent:
-    """Marks a roll that `/luck` has counted already."""
+    """Marks an attack or check whose die is among `reused`, so that `/luck` counts it only once."""
     if isinstance(event, logged.Attacked | logged.Checked):
         theirs = ((die.sides, die.face) for die in reused if die.purpose.startswith(event.who))
         return event.but(reused=(event.sides, event.natural) in theirs)
@@ -183,6 +193,7 @@ def explain_old_grants(table: Table, done: Done) -> None:
 
 
 def _lapsed(table: Table, old: OldDice) -> str:
+    """Returns the message that an old release's Same dice offer is void, listing its dice."""
     rolls = []
     for who, dice in old.faces.items():
         faces = [f"d{sides} = {face}" for sides, face in dice]

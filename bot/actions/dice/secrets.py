@@ -25,7 +25,12 @@ def check_as_shown(check: Check, roller: Character, show: str) -> Check:
 
 
 def hide(table: Table, card: Card, show: str, rolled_for: str = "", call: str = "") -> Card | Done:
-    """Keeps a card from the table. Give the id of the character that it names, or of its call."""
+    """Keeps a roll's card from the other players.
+
+    `show` is `me` for the caller alone, `blind` for GMs alone, and otherwise means both.
+    `rolled_for` is the id of the character that the card names, and `call` that of its call, if
+    any.
+    """
     event = logged.RolledInSecret(call=bool(call))
     if show == "me":
         return Done(card.privately(), [event], own=True) if call else card.privately()

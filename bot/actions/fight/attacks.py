@@ -48,6 +48,11 @@ def attack(
     anyway: str | None = None,
     instead: str | None = None,
 ) -> Done:
+    """Runs `/attack`. `say` is words for the card.
+
+    `anyway` answers the question about targets who are down, and `instead` that about a lost
+    weapon.
+    """
     at_most("What you say", say or "", MAX_SAY)
     targets = targets_named(table, target)
     attackers = who_acts(table, who, targets[0].sheet.game if targets else None)
@@ -65,7 +70,11 @@ def strike(
     say: str | None = None,
     instead: str | None = None,
 ) -> Done:
-    """`instead` answers for a weapon lost outside a fight: another one, `_BACK` or `_WITHOUT`."""
+    """Rolls and saves the attacks. `weapon` is None for the usual ones; `say` goes on the card.
+
+    `instead` answers the question about a weapon lost outside a fight: another weapon's name,
+    `_BACK` if it has been recovered, or `_WITHOUT` to go on without it.
+    """
     require_game(attackers[0].sheet.game, [*attackers, *targets])
     require_living(attackers)
 
@@ -113,7 +122,10 @@ def strike(
 def _if_it_is_back(
     table: Table, attacker: Character, weapons: Sequence[Gear], instead: str | None
 ) -> list[LogEvent]:
-    """Asks about a weapon that was lost outside a fight, and recovers it if it is back."""
+    """Asks about any of `weapons` lost outside a fight, unless `instead` holds the answer.
+
+    If the answer is `_BACK`, it recovers them and returns the log events for that.
+    """
     lost = [name for name in attacker.sheet.lost if name in map(attacks.called, weapons)]
     if lost and instead is None:
         answers = {IT_IS_BACK: _BACK}
@@ -132,7 +144,7 @@ def _recovered(table: Table, bearer: Character, weapons: Sequence[str]) -> Saved
 
 @action("attacks.recover")
 def recover(table: Table, character: str, weapon: str) -> Done:
-    """`weapon` is the start of its name."""
+    """Gives the character back its lost weapons whose names start with `weapon`."""
     bearer = table.character(character)
     table.require_control(bearer)
     lost = [name for name in bearer.sheet.lost if name.startswith(weapon)]
@@ -144,6 +156,10 @@ def recover(table: Table, character: str, weapon: str) -> Done:
 
 
 def _require_fitting(weapons: dict[str, list[Gear]], targets: Sequence[Character]) -> None:
+    """Refuses too many attacks, and asks if one attack has several targets.
+
+    `weapons` maps each attacker's id to its weapons, each of which is one attack.
+    """
     count = sum(map(len, weapons.values()))
     if count > MAX_ATTACKS:
         raise Refusal(f"One command makes at most {MAX_ATTACKS} attacks, and that is {count}.")
@@ -156,6 +172,7 @@ def _require_fitting(weapons: dict[str, list[Gear]], targets: Sequence[Character
 
 
 def _consent(table: Table, target: Character) -> Iterator[Consent]:
+    """Yields each answer that a hit on `target` has to wait for."""
     if target.asks_to_evade:
         yield Consent.EVADE
     if needs_apply(table, target):
@@ -163,6 +180,7 @@ def _consent(table: Table, target: Character) -> Iterator[Consent]:
 
 
 def _unarmed(table: Table, fight: Fight | None, unarmed: Unarmed) -> Refusal:
+    """Returns the refusal for a weapon that is lost or out of ammunition, offering any others."""
     attacker = table.character(unarmed.who)
     sheet = attacker.sheet
     combatant = fight.get(attacker.id) if fight else None

@@ -34,6 +34,7 @@ def cards_for(table: Table, outcome: SavedStep) -> Iterator[Card]:
 
 
 def _checked(table: Table, event: CastChecked, outcome: SavedStep) -> list[Card]:
+    """Returns the card for a casting's check, and those for its hits that await an answer."""
     caster, fight = outcome.characters[event.who], outcome.fight
     targets = all_seen(table.store.characters.with_ids(event.casting.targets))
     buttons = _buttons(table, event, fight)
@@ -56,6 +57,7 @@ def enemies_of(table: Table, caster: str, fight: Fight | None) -> list[Character
 
 
 def _buttons(table: Table, event: CastChecked, fight: Fight | None) -> list[Button]:
+    """Saves the offers that follow a casting, to aim or apply it, and returns their buttons."""
     casting = event.casting
     channel = fight.channel if fight else None
     buttons = []

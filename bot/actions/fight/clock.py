@@ -27,6 +27,10 @@ class FightUpdate(NamedTuple):
 
 
 def advance_fights(table: Table, *, undoing: bool) -> Iterator[FightUpdate]:
+    """Moves on each fight that the action touched, and yields its update.
+
+    With `undoing`, the trackers are only redrawn.
+    """
     store = table.store
     advanced: set[int] = set()
     # Moving one fight on can harm someone in another, so the list is made afresh each time.
@@ -48,6 +52,7 @@ def advance_fights(table: Table, *, undoing: bool) -> Iterator[FightUpdate]:
 
 
 def _move_on(table: Table, fight: Fight, earlier: Sequence[Event], *, undoing: bool) -> FightUpdate:
+    """Advances a fight until someone must act. `earlier` is the events of the action so far."""
     battle = battle_of(table, fight)
     # An undo only puts things back. Moving on could roll dice, even in another channel's fight.
     battle, events = (battle, ()) if undoing else clock.settle(battle, table.roll, earlier)
@@ -71,6 +76,7 @@ def _move_on(table: Table, fight: Fight, earlier: Sequence[Event], *, undoing: b
 
 
 def _waits_for(table: Table, battle: Battle, fight: Fight) -> str:
+    """Returns a key for what the fight waits for. When the key changes, someone is pinged."""
     if battle.foes_are_down:
         return FOES_DOWN
     if not battle.up and battle.able:

@@ -26,7 +26,11 @@ def asking(
     paid_with: str = "",
     channel: int | None = None,
 ) -> list[Card]:
-    """Returns `card`, then one for each answer that hits wait for. A lone one is joined to it."""
+    """Returns `card`, then an Evade or Apply card for each target whose hits in `events` wait.
+
+    A lone one is joined to `card`. `paid_with` is what the hits cost, `AEPs` or a thing's name, and
+    `channel` is where the buttons go, if not here.
+    """
     waiting = list(_questions(table, events, paid_with, channel))
     return [card.joined_with(waiting[0])] if len(waiting) == 1 else [card, *waiting]
 
@@ -34,6 +38,10 @@ def asking(
 def _questions(
     table: Table, events: Iterable[Event], paid_with: str, channel: int | None
 ) -> Iterator[Card]:
+    """Yields an Evade or Apply card for each target whose hits in `events` wait for one.
+
+    `paid_with` is what the hits cost, and `channel` is where the buttons go, if not here.
+    """
     hits: dict[tuple[str, Consent], list[WaitingHit]] = {}
     for event in events:
         if isinstance(event, HitWaits):
@@ -67,6 +75,7 @@ def answer_hits(table: Table, offer: str, choice: str) -> Done:
 
 
 def _land(table: Table, offer: str, title: str, *, evading: bool) -> Done:
+    """Uses up an offer of waiting hits and lands them. With `evading`, the target may evade."""
     stored, pending = table.read_offer(offer, WaitingHits)
     target = table.character(pending.target)
     table.require_control(target)

@@ -45,6 +45,11 @@ def effect(
     each: str | None = None,
     skip: bool | None = None,
 ) -> Done:
+    """Puts the effect `name` on `who` for `lasts` ticks, or ends it if that is 0.
+
+    `mod` moves the score named by `on`. `damage` and `armor` add to the bearer's, `each` changes
+    its health every tick, and `skip` costs it its turns.
+    """
     table.require_gm("put an effect on someone")
     name = tidy(name)
     bearers = several(table, who)
@@ -100,7 +105,11 @@ def _put_on(
     only_length: bool = False,
     from_play: bool = False,
 ) -> Done:
-    """Puts an effect on the bearers. With `only_length`, one that they have changes only length."""
+    """Puts an effect on the bearers.
+
+    `as_before` notes on the card that its numbers are last time's. With `only_length`, a bearer who
+    has it already changes only its length. With `from_play`, NPCs' templates are left alone.
+    """
     _remember(table, new_effect)
     fights = table.store.fights
     bearers_by_effect: dict[Effect, list[Character]] = {}
@@ -148,6 +157,7 @@ def _write_into_templates(
 
 
 def _remember(table: Table, new_effect: Effect) -> None:
+    """Saves an effect for reuse by name. Past the limit, the oldest is forgotten."""
     effects = table.store.effects
     last = effects.get(fold(new_effect.name))
     # Skip an identical write, which would block undoing an earlier use of the effect.
@@ -159,6 +169,7 @@ def _remember(table: Table, new_effect: Effect) -> None:
 
 
 def _end(table: Table, bearers: Sequence[Character], name: str) -> Done:
+    """Ends the effect called `name` on the bearers, and takes it out of their templates."""
     names = {e.name for c in bearers for e in (*c.sheet.effects, *c.fresh_sheet().effects)}
     full_name = pick(name, names, "name")
     if not full_name:
@@ -185,7 +196,10 @@ def from_power(table: Table, offer: str, target: str | None = None) -> Done:
 
 
 def reached(table: Table, targets: Sequence[str], typed: str | None, power: str) -> list[Character]:
-    """Returns a successful Power's targets, asking the GM if the caster named none."""
+    """Returns whom the Power named `power` reaches: those `typed`, or else the ids in `targets`.
+
+    If the caster named none, the GM is asked.
+    """
     if typed:
         return present(table, several(table, typed, "target", "lejendary"))
     still_there = table.store.characters.with_ids(targets)
@@ -213,6 +227,7 @@ def run_out_sheet(table: Table, character: str) -> Done:
 
 
 def _run_out(table: Table, bearers: Sequence[Character]) -> Done:
+    """Runs the bearers' timed effects to their end. It is for use outside a fight."""
     ids = [bearer.id for bearer in bearers]
     if any(map(table.store.fights.of, ids)):
         raise Refusal("In a fight, effects count down by themselves. Run them out after it ends.")

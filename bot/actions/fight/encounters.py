@@ -101,7 +101,10 @@ def _within_reach(table: Table) -> list[Listing]:
 def _counted_name(
     table: Table, listings: Sequence[Listing], parts: Sequence[str], part: str, option: str
 ) -> tuple[Character, int | str | None]:
-    """Returns the character that one part of a list names, and its number or dice."""
+    """Returns the character that `part` of the list `parts` names, and its number or dice, if any.
+
+    It is looked for in `listings`. The answer to any question fills in the command's `option`.
+    """
     names = {listing.folded for listing in listings}
     name, count = _split_count(part, names)
     to_make = _names_for_a_new_one(name, count)
@@ -113,6 +116,7 @@ def _counted_name(
 
 
 def _names_for_a_new_one(typed: str, count: int | str | None) -> list[str]:
+    """Returns the names to offer for making an unknown NPC, the likeliest for `count` first."""
     name = titled(without_article(typed).strip())
     if fold(name) in ("", PARTY, FOES, FAILED, NOBODY) or len(name) > MAX_NAME:
         return []
@@ -122,6 +126,10 @@ def _names_for_a_new_one(typed: str, count: int | str | None) -> list[str]:
 
 
 def _split_count(part: str, names: Collection[str]) -> tuple[str, int | str | None]:
+    """Splits `Goblin x3` or `1d4 goblins` into the name and its number or dice, or None.
+
+    `names` are the known names, folded, so that one with a number in it stays whole.
+    """
     name, dice = with_dice_count(part, names)
     if dice:
         return name, dice.lower()
@@ -132,6 +140,7 @@ def _split_count(part: str, names: Collection[str]) -> tuple[str, int | str | No
 
 
 def _copies_of(original: Character, count: int | str) -> FoeGroup:
+    """Returns a group of copies of `original`. `count` is a number, or dice such as `1d4`."""
     if original.is_a_copy:
         raise Refusal(f"{original.name} is a copy. For more, add `{original.kind} x{count}`.")
     if isinstance(count, int):
@@ -145,7 +154,10 @@ def _meant(typed: str, listings: Sequence[Listing]) -> list[Listing]:
 
 
 def fit_to_come(table: Table, foe_groups: Sequence[FoeGroup], anyway: str | None) -> list[FoeGroup]:
-    """Asks whether to copy NPCs who are down or in another fight. `anyway` is the answer."""
+    """Returns the groups, after asking about NPCs who are down or in another fight.
+
+    `anyway` is the answer: `AS_COPIES` puts a fresh copy in the place of each.
+    """
     reasons = {}
     for npc, number, _ in foe_groups:
         if npc.npc and number is None and not is_fighting(table, npc):

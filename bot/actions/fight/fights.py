@@ -51,6 +51,11 @@ def start(
     anyway: str | None = None,
     who: str | None = None,
 ) -> Done:
+    """Starts a fight of `who`, or else the party, against the list `foe`.
+
+    `number` is how many copies of a single foe, and `any_order` does without initiative. `anyway`
+    answers the question about NPCs who are down or in another fight.
+    """
     table.require_gm("start a fight")
     _require_no_fight(table)
     if number is not None and foe is None:
@@ -79,6 +84,7 @@ def start(
 
 
 def _game_against(table: Table, foes_game: str | None) -> str | None:
+    """Returns the foes' game if it suits the party, or else the party's one game, or else None."""
     games = {listing.game for listing in party_listings(table, None)}
     if foes_game and (not games or foes_game in games):
         return foes_game
@@ -109,6 +115,7 @@ def begin(
     surprised: Side | None = None,
     allies: Sequence[FoeGroup] = (),
 ) -> Done:
+    """Saves a new fight with everyone in it. `allies` are copies that fight for the party."""
     _require_no_fight(table)
     living = [with_dice_rolled(table, member) for member in party if not member.sheet.dead]
     table.store.fights.put(
@@ -138,9 +145,9 @@ def show(table: Table) -> Done:
 def _leave(
     table: Table, fight: Fight, leaving: Sequence[str], *, for_good: bool
 ) -> tuple[SavedStep, list[Button]]:
-    """Takes combatants out. Returns the step and any Loot button.
+    """Takes out the ids in `leaving`. Returns the step and any Loot button.
 
-    A copy is deleted, unless a GM has named it.
+    `for_good` means that the fight itself is ending. A copy is deleted, unless a GM has named it.
     """
     outcome = save_step(
         table, clock.leave(battle_of(table, fight), leaving, table.roll, for_good=for_good)

@@ -33,7 +33,11 @@ def add(
     surprised: bool = False,
     anyway: str | None = None,
 ) -> Done:
-    """Adds characters to the fight. Unless `ally` is given, NPCs but companions are foes."""
+    """Adds the list `foe` to the fight. `number` is how many copies of a single foe.
+
+    `ally` picks their side, and moves any who are on the other. Without it, NPCs other than
+    companions are foes. `anyway` answers the question about NPCs who are down or in another fight.
+    """
     table.require_gm("add to a fight")
     fight = under_way(table)
     arriving: list[list[Character]] = []
@@ -64,7 +68,10 @@ def add(
 
 
 def _ask_if_a_group_is_meant(table: Table, typed: str, named: Character, ally: bool) -> None:
-    """Asks whether a name such as `Goblin` means the NPC or its copies on the other side."""
+    """Asks whether `typed`, such as `Goblin`, means the NPC `named` or its copies in the fight.
+
+    `ally` is whether they are to go to the party's side. Copies already on that side do not count.
+    """
     other_side = {c.id for c in under_way(table).combatants if c.foe == ally}
     movers = [c.id for c in group(table, typed) if c.id in other_side]
     if movers:
@@ -93,7 +100,10 @@ def joined_events(table: Table, newcomers: Sequence[Character]) -> list[LogEvent
 
 
 def bring(table: Table, foe_group: FoeGroup, *, foe: bool) -> list[Character]:
-    """Puts the character itself, or its copies, into the fight here."""
+    """Puts the character itself, or its copies, into the fight here, and returns them.
+
+    `foe` is whether they fight against the party.
+    """
     fight = under_way(table)
     original = foe_group.original
     characters = table.store.characters

@@ -21,6 +21,7 @@ from bot.rules.sheets.inventory import Inventory, pooled
 
 
 def offered(table: Table, fight: Fight, leaving: Sequence[Character]) -> list[Button]:
+    """Saves an offer of the loot on those `leaving` a fight, and returns its button, if any."""
     foes = {c.id for c in fight.combatants if c.foe}
     friends = table.store.characters.with_ids(c.id for c in fight.combatants if not c.foe)
     npcs = [c for c in leaving if c.id in foes and c.npc and not c.is_a_copy]

@@ -16,6 +16,7 @@ from bot.store.store import Store
 
 
 def unanswered(table: Table, fight: Fight) -> Unanswered:
+    """Returns what waits for a button in the fight: hits by target, Powers' dice by offer id."""
     hits: Counter[str] = Counter()
     dice = {}
     for offer in table.store.open_offers(fight.channel, "hits", "harm", "power", after=fight.id):

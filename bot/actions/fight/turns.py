@@ -93,6 +93,7 @@ def same_fight(table: Table, fight_or_turn: str) -> Fight:
 
 
 def same_turn(table: Table, turn: str) -> Fight:
+    """Returns the fight here, or refuses a button whose `turn` is no longer the current one."""
     fight = same_fight(table, turn)
     if fight.turn(battle_of(table, fight).up) != turn:
         time = GAMES[fight.game].time(fight.tick)
@@ -124,6 +125,7 @@ def join_pressed(table: Table, fight: str) -> Answer:
 
 @action("turns.end_pressed")
 def end_pressed(table: Table, fight: str, anyway: str | None = None) -> Answer:
+    """Ends the fight whose id is `fight`. Unless `anyway`, it asks if foes stand or dice wait."""
     table.require_gm("end a fight")
     ending = same_fight(table, fight)
     doubts = [f"{d.power}'s dice are waiting." for d in unanswered(table, ending).dice.values()][:3]
