@@ -77,8 +77,9 @@ def read_damage(text: str) -> Damage:
         f"{quote(text)} is not damage. Add up plain dice, ranges and a bonus, as in `d20`, "
         "`3d4+2` or `4-20`."
     )
-    try:  # `1-1` is a range of one value
-        spec = parse_amount(re.sub(r"^([0-9]+)-\1\b", r"\1", text), ranges=True)
+    amount = re.sub(r"^([0-9]+)-\1\b", r"\1", text)  # a range of one value, `3-3`, becomes `3`
+    try:
+        spec = parse_amount(amount, ranges=True)
     except (Misspelled, NotOneAmount):
         raise not_damage from None
     terms, bonus = [], 0

@@ -42,8 +42,8 @@ class Misspelled(Refusal):
     def __init__(self, why: str, spellings: Iterable[str] = ()) -> None:
         self.why = why
         self.spellings = tuple(dict.fromkeys(spellings))
-        ways = " or ".join(map(quote, self.spellings))
-        super().__init__(f"{why} Write {ways}." if ways else why)
+        choices = " or ".join(map(quote, self.spellings))
+        super().__init__(f"{why} Write {choices}." if choices else why)
 
 
 @contextmanager

@@ -104,8 +104,11 @@ def chances_of_action(
         weapon: _one_attack(attacker, weapon, modifier, target, switches)
         for weapon in dict.fromkeys(weapons)
     }
+    # One with no health to lose can take any amount.
     health = target.health.current if target.health and not target.down else inf
     own_health = attacker.health.current if attacker.health and not attacker.down else inf
+
+    # The chance of each state that the action can be in, updated one attack at a time.
     states = {_SoFar(0, 0, frozenset(), ()): Fraction(1)}
     for weapon in weapons:
         supply = attacker.item(weapon.uses) if weapon.uses else None
@@ -113,13 +116,9 @@ def chances_of_action(
         after: dict[_SoFar, Fraction] = defaultdict(Fraction)
         for state, chance in states.items():
             left = supply.count - state.spent.count(supply.name) if supply else 0
-            empty = weapon.uses and left < weapon.spends
-            if (
-                empty
-                or called(weapon) in state.lost
-                or state.dealt >= health
-                or state.suffered >= own_health
-            ):
+            out_of_supply = weapon.uses and left < weapon.spends
+            someone_is_down = state.dealt >= health or state.suffered >= own_health
+            if out_of_supply or called(weapon) in state.lost or someone_is_down:
                 after[state] += chance
                 continue
             spent = state.spent + (supply.name,) * weapon.spends if supply else state.spent
@@ -128,6 +127,7 @@ def chances_of_action(
                 suffered = state.suffered + end.suffered if own_health < inf else 0
                 after[_SoFar(state.dealt + end.dealt, suffered, lost, spent)] += chance * share
         states = after
+
     drop = None
     if health < inf:
         drop = sum(
@@ -152,7 +152,7 @@ def chances_of_casting(
     """Returns a casting's chances. Unmarked dice are counted as they fall, with no armor."""
     dice, does = read_damage(casting.dice or "0"), casting.does
     rolled = _damage_rolled(Hit(damage=dice), target)
-    totals: dict[int, Fraction] = defaultdict(Fraction)
+    totals: dict[int, Fraction] = defaultdict(Fraction)  # the chance to succeed with each total
     check_of = partial(caster.check, casting.score, casting.modifier)
     checks = _tally(lambda roll: check_of(roll, switches, target if casting.harms else None))
     for check, chance in checks.items():
@@ -161,51 +161,60 @@ def chances_of_casting(
         elif check.success:
             for total, ways in rolled.items():
                 totals[total] += chance * Fraction(ways, rolled.denominator())
+
     harms = does if does != "heals" else None
-    amounts = [
-        (target.wound(hit_of(harms, total), total, 0).taken if harms else max(total, 0), chance)
-        for total, chance in totals.items()
-    ]
-    health = target.health.current if harms and target.health and not target.down else None
-    return PowerChances(
-        sum(totals.values(), Fraction()),
-        sum((amount * chance for amount, chance in amounts), Fraction()),
-        None if health is None else sum((p for n, p in amounts if n >= health), Fraction()),
-    )
+    amounts: dict[int, Fraction] = defaultdict(Fraction)  # the same, after armor
+    for total, chance in totals.items():
+        amount = target.wound(hit_of(harms, total), total, 0).taken if harms else max(total, 0)
+        amounts[amount] += chance
+    success = sum(amounts.values(), Fraction())
+    mean = sum((amount * chance for amount, chance in amounts.items()), Fraction())
+    drop = None
+    if harms and target.health and not target.down:
+        health = target.health.current
+        drop = sum((chance for amount, chance in amounts.items() if amount >= health), Fraction())
+    return PowerChances(success, mean, drop)
 
 
 def _one_attack(
     attacker: Sheet, weapon: Gear, modifier: Modifier, target: Sheet, switches: Switches
 ) -> tuple[Chances, dict[_Ending, Fraction]]:
     blows: dict[Blow, Fraction] = defaultdict(Fraction)
-    hits: dict[tuple[Hit, bool], Fraction] = defaultdict(Fraction)
+    hits: dict[tuple[Hit, bool], Fraction] = defaultdict(Fraction)  # True for a self-hit
     for attack, chance in every_way(lambda roll: attacker.attack(weapon, modifier, roll, target)):
         blows[attack.blow] += chance
         if hit := attack.hit or attack.self_hit:
             hits[hit, hit is attack.self_hit] += chance
+
     endings: dict[_Ending, Fraction] = defaultdict(Fraction)
-    swings = lands = Fraction()
+    on_target = lands = Fraction()  # the chance of a hit, before and after any evade
     for (hit, on_self), chance in hits.items():
         if on_self:
             for damage, share in _damage_taken(hit, attacker, switches).items():
                 endings[_Ending(suffered=damage)] += chance * share
         else:
-            swings += chance
+            on_target += chance
             for damage, share in _damage_taken(hit, target, switches).items():
                 endings[_Ending(dealt=damage)] += chance * share
                 lands += chance * share
     endings[_Ending(fumbled=True)] += blows[Blow.FUMBLE]
     endings[_Ending()] += 1 - sum(endings.values())
+
     critical = blows[Blow.CRITICAL] + blows[Blow.PERFECT]
     chances = Chances(
-        1 - swings, swings - lands, lands, critical, blows[Blow.FUMBLE], blows[Blow.SELF_HIT]
+        miss=1 - on_target,
+        evaded=on_target - lands,
+        hit=lands,
+        critical=critical,
+        fumble=blows[Blow.FUMBLE],
+        self_hit=blows[Blow.SELF_HIT],
     )
     return chances, {ending: chance for ending, chance in endings.items() if chance}
 
 
 def _damage_taken(hit: Hit, target: Sheet, switches: Switches) -> dict[int, Fraction]:
     """Returns the chance of each amount of damage. They add up to 1 less the chance to evade."""
-    extras: dict[int, Fraction] = defaultdict(Fraction)
+    extras: dict[int, Fraction] = defaultdict(Fraction)  # by the damage that a failed evade adds
     for evasion, chance in every_way(lambda roll: target.evade(hit, roll, switches)):
         if not evasion.evaded:
             extras[evasion.extra_damage] += chance

@@ -45,16 +45,16 @@ class Played(NamedTuple):
 
 def arms_of(sheet: Sheet) -> list[list[Gear]]:
     """Returns the sheet's ways to attack: its usual attack, then each weapon."""
-    ways = []
-    for way in (sheet.arms(None), *([weapon] for weapon in sheet.weapons)):
+    choices = []
+    for weapons in (sheet.arms(None), *([weapon] for weapon in sheet.weapons)):
         try:
-            for weapon in way:
+            for weapon in weapons:
                 sheet.damage_of(weapon)  # each refuses a weapon that lacks its number
                 sheet.attack_score(weapon)
         except Refusal:
             continue
-        ways.append(way)
-    return ways
+        choices.append(weapons)
+    return choices
 
 
 def powers_of(sheet: Sheet) -> list[Power]:
@@ -83,54 +83,59 @@ class Tactics:
         battle = self._line_up()
         fell: set[str] = set()
         attacks_made = 0
-        first = _fight(battle).tick
-        health = [self._party_health(battle)]
-        sides = battle.standing(foes=False), battle.standing(foes=True)
-        step: Step = battle, ()
+        first_tick = _fight(battle).tick
+        health = [self._party_health(battle)]  # at the start, and then after each tick
+        party, foes = battle.standing(foes=False), battle.standing(foes=True)
+        turn_events: Sequence[Event] = ()
         while True:
-            battle, events = self._aimed_anew(*clock.settle(step[0], self._roll, step[1]))
-            for event in (*step[1], *events):
+            # Move on to the next turn, and take note of all that has happened since the last.
+            battle, clock_events = self._aimed_anew(*clock.settle(battle, self._roll, turn_events))
+            for event in (*turn_events, *clock_events):
                 attacks_made += isinstance(event, Struck)
                 if isinstance(event, HealthChanged) and (event.fell or event.rose):
-                    sides = battle.standing(foes=False), battle.standing(foes=True)
+                    party, foes = battle.standing(foes=False), battle.standing(foes=True)
                     if battle.sheets[event.who].down:
                         fell.add(event.who)
             fight = _fight(battle)
-            ticks = fight.tick - first
+            ticks = fight.tick - first_tick
             if len(health) <= ticks:
                 health += [self._party_health(battle)] * (ticks + 1 - len(health))
-            if not all(sides) or ticks >= MAX_TICKS:
-                if fight.acted or len(health) == 1:
+
+            if not party or not foes or ticks >= MAX_TICKS:
+                if fight.acted or len(health) == 1:  # the unfinished tick counts as one
                     health.append(self._party_health(battle))
                 return Played(battle, fell, health, attacks_made)
+
             up = battle.up
             if not up or up[0].casting:
-                step = clock.next_turn(battle, self._roll)
+                battle, turn_events = clock.next_turn(battle, self._roll)
                 continue
             actor = self._next_of(up) if fight.any_order and len(up) > 1 else up[0]
-            party, foes = sides
             friends, enemies = (foes, party) if actor.foe else (party, foes)
-            step = self._act(battle, actor, friends, enemies)
+            battle, turn_events = self._act(battle, actor, friends, enemies)
 
     def _aimed_anew(self, battle: Battle, events: Sequence[Event]) -> Step:
         """Turns each slow Power whose target has fallen on another enemy."""
         for cast in events:
-            if isinstance(cast, CastChecked) and cast.needs_a_target and cast.dice:
-                caster, does = _fight(battle).get(cast.who), cast.casting.does
-                if caster and does and (enemies := battle.standing(foes=not caster.foe)):
-                    dice = MarkedDice(
-                        cast.who, cast.casting.power, does, cast.dice.total, cast.margin
-                    )
-                    chosen = [self._choose(enemies)]
-                    battle, landed = marked_dice.apply(battle, dice, chosen, chosen, self._roll)
-                    battle, later = self._aimed_anew(*clock.settle(battle, self._roll, landed))
-                    events = [*events, *landed, *later]
+            if not (isinstance(cast, CastChecked) and cast.needs_a_target and cast.dice):
+                continue
+            caster, does = _fight(battle).get(cast.who), cast.casting.does
+            enemies = battle.standing(foes=not caster.foe) if caster else []
+            if does and enemies:
+                dice = MarkedDice(cast.who, cast.casting.power, does, cast.dice.total, cast.margin)
+                chosen = [self._choose(enemies)]
+                battle, landed = marked_dice.apply(battle, dice, chosen, chosen, self._roll)
+                battle, later = self._aimed_anew(*clock.settle(battle, self._roll, landed))
+                events = [*events, *landed, *later]
         return battle, events
 
     def _line_up(self) -> Battle:
         """Returns the start of one fight, with its counts and the dice on its sheets rolled."""
         start, roll = self._start, self._roll
-        absent = {who for dice, ids in self._counts for who in ids[dice.roll(roll).total :]}
+        absent: set[str] = set()
+        for dice, copies in self._counts:
+            present = dice.roll(roll).total
+            absent.update(copies[present:])
         sheets = {who: s.rolled(roll)[0] for who, s in start.sheets.items() if who not in absent}
         return start.after(_fight(start).without(absent), sheets)
 
@@ -149,21 +154,24 @@ class Tactics:
         target = enemies[0] if len(enemies) == 1 else self._choose(enemies)
         weapons = _first_usable(self._arms[who], sheet, actor)
         if who in self._casters and isinstance(sheet, Avatar):
-            power, reaches = _best_power(battle, sheet, weapons, target, friends)
+            power, power_target = _best_power(battle, sheet, weapons, target, friends)
             if power:
                 score, tick = sheet.score(power.ability), _fight(battle).tick
-                begun = sheet.casting(power, score, Modifier(), [reaches], tick)
+                begun = sheet.casting(power, score, Modifier(), [power_target], tick)
                 return casting.cast(battle, who, begun, self._roll)
         if not weapons:
             return clock.pass_turn(battle, [who], self._roll)
         return attacks.strike(battle, Orders({who: weapons}, [target]), self._roll)
 
 
-def _first_usable(ways: Sequence[Sequence[Gear]], sheet: Sheet, actor: Combatant) -> Sequence[Gear]:
-    for way in ways:
-        for weapon in way:
+def _first_usable(
+    choices: Sequence[Sequence[Gear]], sheet: Sheet, actor: Combatant
+) -> Sequence[Gear]:
+    """Returns the first of these lists of weapons that has one which the actor can use now."""
+    for weapons in choices:
+        for weapon in weapons:
             if not unusable(actor.id, sheet, actor, weapon):
-                return way
+                return weapons
     return ()
 
 
@@ -194,7 +202,8 @@ def _best_power(
 
     def worth(score: Score, damage: Damage, armor: int, weapon: Gear | None = None) -> float:
         modifier = caster.modifier_for(score, Modifier(), weapon, battle.sheets[target])
-        return min(max(score.value + modifier.amount, 1), 99) * max(_mean(damage) - armor, 0)
+        percent_chance = min(max(score.value + modifier.amount, 1), 99)
+        return percent_chance * max(_mean(damage) - armor, 0)
 
     armor = battle.sheets[target].armor
     pools = [(pool, who) for who in friends if (pool := battle.sheets[who].health)]
@@ -246,19 +255,23 @@ def forecast_of(battle: Battle, played: Iterator[Played]) -> Forecast:
     party = {c.id for c in _fight(battle).combatants if not c.foe}
     won = undecided = anyone_down = attacks_made = 0
     down: Counter[str] = Counter()
-    courses = []
+    courses = []  # for each fight, the party's health at each tick
     for ending, fell, health, struck in played:
-        ours, theirs = ending.standing(foes=False), ending.standing(foes=True)
-        won += bool(ours and not theirs)
-        undecided += bool(ours and theirs)
+        party_stands = bool(ending.standing(foes=False))
+        foes_stand = bool(ending.standing(foes=True))
+        won += party_stands and not foes_stand
+        undecided += party_stands and foes_stand
         anyone_down += bool(fell & party)
         down.update(fell & party)
         courses.append(health)
         attacks_made += struck
     lengths = sorted(len(course) - 1 for course in courses)
+
+    # Where the 10th, 50th and 90th percentiles are in a sorted list.
     low, median, high = len(courses) // 10, len(courses) // 2, len(courses) * 9 // 10
     bands = []
     for tick in range(lengths[high] + 1):
+        # A fight that is over stays at its last health.
         spread = sorted(course[min(tick, len(course) - 1)] for course in courses)
         bands.append((spread[low], spread[median], spread[high]))
     return Forecast(len(courses), won, undecided, anyone_down, down, lengths, bands, attacks_made)

@@ -63,22 +63,22 @@ def strike(battle: Battle, orders: Orders, roll: Roll) -> Step:
         if orders.targets and not targets:
             draft.events.append(HeldBack(who))
             continue
-        begun = False
+        turn_taken = False  # one with no usable weapon keeps their turn
         for number, weapon in enumerate(weapons):
             sheet = draft.sheets[who]
             if unarmed := unusable(who, sheet, draft.combatant(who), weapon):
                 draft.events.append(unarmed)
                 continue
-            if not begun:
-                begun = True
+            if not turn_taken:
+                turn_taken = True
                 _begin(draft, who, len(weapons), orders)
             _attack(draft, who, number, weapon, targets[0] if targets else None, orders)
             if standing and draft.sheets[targets[0]].down:
                 targets.popleft()
             else:
                 targets.rotate(-1)
-            fell = draft.sheets[who].down and not sheet.down
-            if fell or (orders.targets and not targets):
+            attacker_fell = draft.sheets[who].down and not sheet.down
+            if attacker_fell or (orders.targets and not targets):
                 break
     return draft.step()
 
@@ -106,6 +106,7 @@ def _attack(
         landed = draft.land(who, WaitingHit(hit=attack.self_hit, attacker=who, number=number))
         struck = Struck(who, target, attack, landed.landing, landed.health)
     elif attack.hit and target is None:
+        # A blank sheet stands in for the target, so that the damage is still rolled.
         struck = Struck(who, None, attack, sheet.blank().take(attack.hit, roll, draft.switches))
     elif attack.hit and target:
         hit = WaitingHit(hit=attack.hit, attacker=who, cause=weapon.name, number=number)
@@ -146,7 +147,7 @@ def land(
         if sheet.down and not even_if_down:
             draft.events.append(Unreached(who, Obstacle.DEAD if sheet.dead else Obstacle.DOWN))
         else:
-            at = len(draft.events)
+            at = len(draft.events)  # the hit is told before what it causes
             draft.events.insert(at, draft.land(who, hit))
     return draft.step()
 

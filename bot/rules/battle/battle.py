@@ -141,7 +141,8 @@ class BattleDraft:
 
     def recover_weapons(self, who: str, names: Collection[str]) -> None:
         """Gives back weapons that were lost outside a fight."""
-        if back := [name for name in self.sheets[who].lost if name in names]:
+        back = [name for name in self.sheets[who].lost if name in names]
+        if back:
             still_lost = tuple(name for name in self.sheets[who].lost if name not in back)
             self.set_sheet(who, self.sheets[who].but(lost=still_lost))
             self.events += [WeaponBack(who, name) for name in back]

@@ -86,17 +86,19 @@ def check(draft: BattleDraft, who: str, casting: Casting) -> None:
     exposed = [draft.sheets[t] for t in targets if casting.harms and t not in fallen]
     # The check is against the one with the least cover. Better cover may still spare another.
     easiest = max(exposed, key=lambda sheet: sheet.cover, default=None)
-    rolled = draft.sheets[who].check(casting.score, casting.modifier, roll, draft.switches, easiest)
-    dice = _power_dice(read_damage(casting.dice), rolled, roll) if casting.dice else None
+    caster = draft.sheets[who]
+    result = caster.check(casting.score, casting.modifier, roll, draft.switches, easiest)
+    dice = _power_dice(read_damage(casting.dice), result, roll) if casting.dice else None
     refunded = False
-    if not rolled.success:
+    if not result.success:
         refunded = _refund(draft, who, casting)
-    at = len(draft.events)
-    checked = CastChecked(who, casting, rolled, dice, refunded)
+
+    at = len(draft.events)  # the check is told before what it causes
+    checked = CastChecked(who, casting, result, dice, refunded)
     if dice and casting.does:
-        margin = None
-        if casting.harms and rolled.special is not Special.PERFECT:
-            margin = rolled.target - rolled.natural - (easiest.cover if easiest else 0)
+        margin = None  # by how much it succeeded before any cover, if cover can stop it
+        if casting.harms and result.special is not Special.PERFECT:
+            margin = result.target - result.natural - (easiest.cover if easiest else 0)
         marked = marked_dice.MarkedDice(who, casting.power, casting.does, dice.total, margin)
         checked = checked._replace(
             results=marked_dice.land(draft, marked, targets, casting.at_once, fallen),

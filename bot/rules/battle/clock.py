@@ -20,13 +20,14 @@ def pass_turn(battle: Battle, passing: Iterable[str], roll: Roll) -> Step:
 
 def next_turn(battle: Battle, roll: Roll) -> Step:
     """Does the GM's Next: ends the turn, carries a shaken caster on, or starts the next round."""
-    draft, up = BattleDraft(battle, roll), battle.up
-    for combatant in up:
+    draft = BattleDraft(battle, roll)
+    for combatant in battle.up:
         if combatant.casting:
             casting.steady(draft, combatant.id)
         else:
             draft.fight = _fight(draft).after_action(combatant.id)
-    if not (up and battle.initiative):
+    # With initiative, `settle` starts the next tick once everyone has had a turn.
+    if not battle.up or not battle.initiative:
         _tick(draft)
     return draft.step()
 
@@ -46,6 +47,7 @@ def settle(battle: Battle, roll: Roll, events: Sequence[Event] = ()) -> Step:
         if caster:
             _pass_caster(draft, caster)
         elif up or not draft.battle.able or not battle.initiative:
+            # Someone is to act, or nobody can, or only the GM starts this game's rounds.
             return draft.step()
         else:
             _tick(draft)
@@ -102,7 +104,7 @@ def _tick(draft: BattleDraft) -> None:
     earlier = len(draft.events)
     draft.fight = fight.but(
         tick=fight.tick + 1,
-        idle=fight.idle + (not fight.acted),
+        idle=fight.idle if fight.acted else fight.idle + 1,
         order=(),
         surprised=(),
         done=frozenset(),

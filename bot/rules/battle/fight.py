@@ -83,7 +83,8 @@ class Fight(Value):
         waiting = [c for c in self.combatants if c.id in yet_to_act]
         if self.any_order or not waiting:
             # With `any_order`, castings are checked after everybody else has acted.
-            return [c for c in waiting if not c.casting] or waiting
+            not_casting = [c for c in waiting if not c.casting]
+            return not_casting or waiting
         sides = [c.side for c in waiting]
         first = next((place.side for place in self.order if place.side in sides), sides[0])
         return [c for c in waiting if c.side == first]
@@ -145,7 +146,8 @@ class Fight(Value):
         if self.any_order or not holders:
             return self
         sides = [place.side for place in self.order]
-        ahead = sides[: sides.index(holders[0].side)] if holders[0].side in sides else sides
+        their_side = holders[0].side
+        ahead = sides[: sides.index(their_side)] if their_side in sides else sides
         late = [c.id for c in self.combatants if c.id not in self.done and c.side in ahead]
         return self.passed_over(late) if late else self
 

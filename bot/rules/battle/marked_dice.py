@@ -55,7 +55,7 @@ def use(
     """Spends one of a thing as the user's action, and lands its dice if it has any."""
     draft = BattleDraft(battle, roll)
     draft.take_turn(who, foe=as_foe)
-    at = len(draft.events)
+    at = len(draft.events)  # the use is told before what it causes
     dice, results = None, []
     draft.spend(who, thing, 1)
     if thing.dice and thing.does:
@@ -84,7 +84,7 @@ def land(
     """Gives every target the whole total. Harm waits for an Apply, but for those in `at_once`."""
     results: list[Result] = []
     for target in targets:
-        at = len(draft.events)
+        at = len(draft.events)  # the result is told before what it causes
         sheet = draft.sheets[target]
         if sheet.dead or target in fallen_since:
             results.append(Unreached(target, Obstacle.DEAD if sheet.dead else Obstacle.DOWN))

@@ -42,13 +42,14 @@ def read_recovery(typed: str | None, option: str) -> Recovery:
 
 def rest(battle: Battle, health: Recovery, aeps: Recovery, roll: Roll) -> Step:
     """Rests everyone in the battle. Dice are rolled for each, if they have anything to regain."""
-    battle, earlier = timing.run_out(battle, battle.sheets, roll)
+    battle, effect_events = timing.run_out(battle, battle.sheets, roll)
     draft = BattleDraft(battle, roll)
-    draft.events += earlier
+    draft.events += effect_events
     for who, sheet in battle.sheets.items():
         timing.end_timed(draft, who)
         draft.recover_weapons(who, sheet.lost)
-        healed, regained = _gain(sheet.health, health, roll), _gain(sheet.aeps, aeps, roll)
+        healed = _gain(sheet.health, health, roll)
+        regained = _gain(sheet.aeps, aeps, roll)
         draft.events.append(Rested(who, healed, regained))
         if healed:
             draft.add_health(who, max(healed.total, 0))

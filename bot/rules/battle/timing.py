@@ -75,15 +75,17 @@ def end_timed(draft: BattleDraft, who: str) -> None:
 def _count_down(draft: BattleDraft, who: str, effect: Effect) -> None:
     sheet = draft.sheets[who]
     harms = effect.each.startswith("-")
-    if effect.each and not (sheet.down if harms else sheet.dead):
+    out_of_reach = sheet.down if harms else sheet.dead  # healing still reaches one who is down
+    if effect.each and not out_of_reach:
         roll = for_purpose(draft.roll, who, "effect", effect.name)
-        at = len(draft.events)
+        at = len(draft.events)  # the roll is told before what it causes
         rolled = read_damage(effect.each[1:]).roll(roll)
         amount = max(rolled.total, 0)  # a negative total must not turn harm into healing
         health = draft.add_health(who, -amount if harms else amount)
         draft.events.insert(at, EffectRolled(who, effect, rolled, health))
     if effect.left:
-        _replace(draft, who, effect, effect.but(left=effect.left - 1) if effect.left > 1 else None)
+        shortened = effect.but(left=effect.left - 1) if effect.left > 1 else None
+        _replace(draft, who, effect, shortened)
 
 
 def _replace(draft: BattleDraft, who: str, old: Effect, new: Effect | None) -> None:

@@ -43,11 +43,12 @@ def require_mere_words(roll: str, words: str, marked: str) -> None:
 
     `words` came straight after `roll`, and `marked` starts at a `#` or a spaced `!`.
     """
-    if found := foreign(roll.rstrip(), words):
-        phrase, spellings = found
+    other_dialect = foreign(roll.rstrip(), words)
+    if other_dialect:
+        phrase, spellings = other_dialect
         spellings = [*spellings, f"{roll.rstrip()} # {words.strip()}"]
         raise Misspelled(
-            f"{quote(phrase)} is not how I write that.", (ours + marked for ours in spellings)
+            f"{quote(phrase)} is not how I write that.", (text + marked for text in spellings)
         )
     for pattern, advice in _MISTAKES:
         if pattern.search(words):

@@ -30,14 +30,16 @@ def difficulty_named(typed: str) -> str:
 
 def on_the_action_die(percent: int) -> dict[str, int]:
     """Returns each d25 modifier that this percentage could mean, keyed by a button's label."""
-    charted = {
-        f"{steps[ACTION_DIE]:+} ({name})": steps[ACTION_DIE]
-        for name, steps in DIFFICULTIES.items()
-        if steps[SKILL_DIE] == percent
-    }
+    modifiers: dict[str, int] = {}
+    charted = [name for name, steps in DIFFICULTIES.items() if steps[SKILL_DIE] == percent]
+    if charted:
+        name = charted[-1]  # one row of the chart has two names
+        step = DIFFICULTIES[name][ACTION_DIE]
+        modifiers[f"{step:+} ({name})"] = step
     scaled = round(percent * ACTION_DIE / SKILL_DIE)
-    same_share = {f"{scaled:+} ({percent:+}% of the die)": scaled}
-    return dict(list(charted.items())[-1:]) | same_share | {f"{percent:+}": percent}
+    modifiers[f"{scaled:+} ({percent:+}% of the die)"] = scaled
+    modifiers[f"{percent:+}"] = percent
+    return modifiers
 
 
 def steps_of(name: str) -> str:

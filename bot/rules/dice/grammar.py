@@ -7,7 +7,6 @@ brackets. Precedence is sorted out afterwards, in `_by_precedence`.
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import accumulate
 from typing import Any
 
 import pyparsing as pp
@@ -138,15 +137,16 @@ def _roll_spec(typed: str, *, ranges: bool) -> tuple[RollSpec, int]:
     """Returns the first roll spec in `typed`, and its end. With no `d` dice it may have ranges."""
     text = normalized(typed)
     start, *expression, end = (_WITH_RANGES if ranges else _WITH_DICE).parse_string(text)
-    if count := start["times"]:
+    if count := start["times"]:  # as in `3x1d6`
         rest = text[start.start("dice") :]
         raise Misspelled("Repeat the roll, or multiply it?", [f"{count}#{rest}", f"{count}*{rest}"])
-    if count := start["apart"]:
+    if count := start["apart"]:  # as in `3 d6`
         rest = text[start.start("die") :]
         raise Misspelled("Add them up, or roll them apart?", [count + rest, f"{count}#{rest}"])
     if end["words"] and isinstance(expression[0], int) and dialects.unread(text):
         raise pp.ParseException(text)  # such as `4dF`, which is not a 4 with a comment
-    said = ""
+
+    comment_text = ""
     if end["words"] or end["marked"]:
         try:
             require_mere_words(text[: end.start("words")], end["words"], end["marked"])
@@ -154,30 +154,34 @@ def _roll_spec(typed: str, *, ranges: bool) -> tuple[RollSpec, int]:
             raise Misspelled(
                 misspelled.why, _in_line(misspelled.spellings, "", typed[end.end() :])
             ) from None
-        said = comment(typed[slice(*end.span("words"))], typed[slice(*end.span("marked"))])
+        words, marked = typed[slice(*end.span("words"))], typed[slice(*end.span("marked"))]
+        comment_text = comment(words, marked)
+
     node = _by_precedence(*expression)
     if isinstance(node, Dice) and node.sides == ACTION_DIE:
         _require_no_percentage(typed, end)
-    spec = RollSpec.of(node, int(start["repeats"] or 1), _comparison(end, node), said)
-    if not (ranges or spec.dice):
+    spec = RollSpec.of(node, int(start["repeats"] or 1), _comparison(end, node), comment_text)
+    if not spec.dice and not ranges:
         return _roll_spec(typed, ranges=True)
     return spec, end.end()
 
 
 def _require_no_percentage(typed: str, tail: re.Match[str]) -> None:
-    if found := re.search(rf"({_STEP})\s*%", tail["modifiers"] or ""):
-        offset = tail.start("modifiers")
-        before, after = typed[: offset + found.start()], typed[offset + found.end() :]
-        percent = int("".join(found[1].split()))
-        spellings = (f"{before}{mod:+}{after}" for mod in on_the_action_die(percent).values())
-        raise Misspelled("A d25 check takes a plain modifier, not a percentage.", spellings)
+    percentage = re.search(rf"({_STEP})\s*%", tail["modifiers"] or "")
+    if not percentage:
+        return
+    offset = tail.start("modifiers")
+    before, after = typed[: offset + percentage.start()], typed[offset + percentage.end() :]
+    percent = int("".join(percentage[1].split()))
+    spellings = (f"{before}{mod:+}{after}" for mod in on_the_action_die(percent).values())
+    raise Misspelled("A d25 check takes a plain modifier, not a percentage.", spellings)
 
 
 def _in_line(spellings: Iterable[str], before: str, after: str) -> list[str]:
     """Puts each respelling of one roll back in its line, unless its `#` would hide later rolls."""
     if after:
-        return [f"{before}{ours}; {after}" for ours in spellings if " # " not in ours]
-    return [before + ours for ours in spellings]
+        return [f"{before}{roll}; {after}" for roll in spellings if " # " not in roll]
+    return [before + roll for roll in spellings]
 
 
 def _comparison(end: re.Match[str], node: Node) -> Comparison | None:
@@ -226,9 +230,10 @@ def _read(line: str, *, as_roll: bool = False, ranges: bool = False) -> tuple[Ro
     try:
         while at < len(line) or not specs:
             spec, length = _roll_spec(line[at:], ranges=ranges)
-            if as_roll and (doubt := dialects.false_friend(text[at : at + length], spec)):
+            doubt = dialects.false_friend(text[at : at + length], spec) if as_roll else None
+            if doubt:
                 why, respelled = doubt
-                spellings = [ours.rstrip("; ") for ours in respelled]
+                spellings = [spelling.rstrip("; ") for spelling in respelled]
                 raise Misspelled(why, _in_line(spellings, "", line[at + length :]))
             specs.append(spec)
             at += length
@@ -259,8 +264,12 @@ def _require_few_enough(specs: Iterable[RollSpec]) -> None:
 
 def _nesting(text: str) -> int:
     """Returns how deep the brackets nest, without parsing, which could overflow the stack."""
-    steps = [
-        1 if bracket == "(" else -1
-        for bracket in re.findall(r"[()]", re.sub(r"\[[^\[\]]*\]", "", text))
-    ]
-    return max(accumulate(steps, lambda depth, step: max(depth + step, 0), initial=0))
+    without_labels = re.sub(r"\[[^\[\]]*\]", "", text)
+    depth = deepest = 0
+    for character in without_labels:
+        if character == "(":
+            depth += 1
+            deepest = max(deepest, depth)
+        elif character == ")" and depth:
+            depth -= 1
+    return deepest

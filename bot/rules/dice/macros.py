@@ -31,8 +31,10 @@ def split_call(typed: str, names: Iterable[str]) -> tuple[str, str]:
         return typed, ""
     folded = set(map(fold, names))
     word_ends = [word.end() for word in re.finditer(r"\S+", start[0])]
-    end = next((at for at in reversed(word_ends) if fold(typed[:at]) in folded), word_ends[-1])
-    return typed[:end], typed[end:]
+    for end in reversed(word_ends):  # the longest name wins
+        if fold(typed[:end]) in folded:
+            return typed[:end], typed[end:]
+    return typed[: word_ends[-1]], typed[word_ends[-1] :]
 
 
 def with_addition(name: str, dice: str, addition: str) -> str:
@@ -43,24 +45,22 @@ def with_addition(name: str, dice: str, addition: str) -> str:
             raise Refusal(f"{name} holds several rolls, so I can't tell which to add to.")
         return dice
     repeats = f"{spec.repeats}#" if spec.repeats > 1 else ""
-    test = spec.comparison
-    if test and test.is_check and addition.strip():
-        check = f"{repeats}{spec.reading} ({test.target}){addition}"
+    comparison = spec.comparison
+    if comparison and comparison.is_check and addition.strip():
+        # As in `d25 (15)+2`, the addition moves the check's target and not its roll.
+        check = f"{repeats}{spec.reading} ({comparison.target}){addition}"
         return check if _alone(check).comment else f"{check} # {spec.comment or name}"
+
     added = _added(spec, addition)
-    ranges = all(die.is_range for die in (*spec.dice, *added.dice))
-    own = written(spec.parts, ranges=ranges)
-    rest = written(added.parts[3:], ranges=ranges)  # after the placeholder and its brackets
-    test = added.comparison or test
-    return "".join(
-        [
-            repeats,
-            f"({own})" if rest.startswith((" * ", " / ")) else own,
-            rest,
-            f" {test.sign} {test.target}" if test else "",
-            f" # {added.comment or spec.comment or name}",
-        ]
-    )
+    only_ranges = all(die.is_range for die in (*spec.dice, *added.dice))
+    macro_text = written(spec.parts, ranges=only_ranges)
+    added_text = written(added.parts[3:], ranges=only_ranges)  # after `(`, the placeholder and `)`
+    if added_text.startswith((" * ", " / ")):
+        macro_text = f"({macro_text})"
+    comparison = added.comparison or comparison
+    compared = f" {comparison.sign} {comparison.target}" if comparison else ""
+    comment = added.comment or spec.comment or name
+    return f"{repeats}{macro_text}{added_text}{compared} # {comment}"
 
 
 def _added(macro: RollSpec, addition: str) -> RollSpec:
@@ -70,7 +70,8 @@ def _added(macro: RollSpec, addition: str) -> RollSpec:
     except Misspelled:
         parse(macro.reading + addition)  # to offer spellings with the macro's own dice
         raise
-    if len(added.dice) == 1 and all(die.is_range for die in macro.dice):
+    adds_no_dice = len(added.dice) == 1  # that one is the placeholder
+    if adds_no_dice and all(die.is_range for die in macro.dice):
         return _alone(f"(1-2){addition}")
     return added
 

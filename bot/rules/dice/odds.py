@@ -82,21 +82,24 @@ def _dice(dice: Dice) -> Totals:
             exploding[dice.worth(face)] += ways
         else:
             stopping[dice.worth(face)] += ways
-    last: Totals = icepool.Die(stopping).simplify()
+    stopped_die: Totals = icepool.Die(stopping).simplify()
     if not exploding or not dice.count:
-        return _kept(dice, [last] * dice.count)
-    extra: Totals = icepool.Die(exploding).simplify()
+        return _kept(dice, [stopped_die] * dice.count)
+    exploded_die: Totals = icepool.Die(exploding).simplify()
     chance = Fraction(exploding.total(), exploding.total() + stopping.total())
-    extras = _explosions(dice.count, chance)
+    explosions = _explosions(dice.count, chance)
     if dice.keeps:
-        return extras.map(lambda number: _kept(dice, [last] * dice.count + [extra] * number))
-    totals: Totals = dice.count @ last + extras @ extra
+        stopped = [stopped_die] * dice.count
+        return explosions.map(lambda number: _kept(dice, stopped + [exploded_die] * number))
+    # In icepool, `n @ die` is the sum of `n` such dice.
+    totals: Totals = dice.count @ stopped_die + explosions @ exploded_die
     return totals
 
 
 def _faces(dice: Dice) -> dict[int, int]:
     """Returns each face's weight after rerolls."""
     allowed = [face for face in range(1, dice.sides + 1) if face not in dice.reroll]
+    # A face can come from any first roll that is thrown back, or by being kept at once.
     thrown_back = dice.sides - sum(face not in dice.reroll_once for face in allowed)
     kept_at_once = len(allowed)
     return {

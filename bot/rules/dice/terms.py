@@ -24,14 +24,14 @@ _FIELDS = {"ro": "reroll_once", "rr": "reroll", "!": "explode", "mi": "least", "
 
 def dice_term(count: str, sides: str, modifiers: str) -> Dice:
     number = int(count or 1)
-    top = 100 if sides in ("%", "00") else int(sides)
+    faces = 100 if sides in ("%", "00") else int(sides)
     if number > MAX_DICE:
         raise Refusal(f"That is too many dice: the limit is {MAX_DICE:,}.")
-    if not 1 <= top <= MAX_SIDES:
+    if not 1 <= faces <= MAX_SIDES:
         raise Refusal(f"A die has from 1 to {MAX_SIDES:,} sides, as in `1d6`.")
     if not modifiers:
-        return Dice(number, top, f"{number}d{top}")
-    dice = _modified(number, top, modifiers.lower())
+        return Dice(number, faces, f"{number}d{faces}")
+    dice = _modified(number, faces, modifiers.lower())
     if _never_ends(dice):
         raise Refusal(
             f"{quote(dice.reading)} would never end, since every face is rolled again. "
@@ -50,17 +50,18 @@ def range_term(low: int, high: int) -> Dice:
 
 def _modified(count: int, sides: int, modifiers: str) -> Dice:
     fields: dict[str, Any] = {}
-    readings = dict.fromkeys(_FIELDS, "")
+    readings = dict.fromkeys(_FIELDS, "")  # how each modifier is written back
     keeps = []
     for spelling, sign, digits in _EACH_MODIFIER.findall(modifiers):
         how = _SPELLINGS.get(spelling, spelling)
-        if how not in _FIELDS:
+        if how not in _FIELDS:  # it keeps or drops dice
             keeps.append(Keep(how, int(digits or 1)))
             continue
         if readings[how]:
             raise Refusal(f"Give {quote(how)} once. For several faces, write `ro<3` or `!>=5`.")
         number = int(digits or sides)
-        fields[_FIELDS[how]] = number if how in ("mi", "ma") else _faces(sign, number, sides)
+        is_limit = how in ("mi", "ma")  # a minimum or a maximum
+        fields[_FIELDS[how]] = number if is_limit else _faces(sign, number, sides)
         readings[how] = f"{how}{sign}{digits}"
     reading = "".join([*readings.values(), *(f"{how}{number}" for how, number in keeps)])
     return Dice(

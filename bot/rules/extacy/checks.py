@@ -32,8 +32,8 @@ def situation_modifier(typed: str | None, score: Score) -> Modifier:
     if typed is None or any(map(str.isdigit, typed)):
         modifier = read_modifier(typed)
         if modifier.amount and score.sides == ACTION_DIE and "%" in normalized(typed or ""):
-            ways = {label: f"{n:+}" for label, n in on_the_action_die(modifier.amount).items()}
-            raise Ask("This check is on a d25, which takes no percentage. Which?", "mod", ways)
+            answers = {label: f"{n:+}" for label, n in on_the_action_die(modifier.amount).items()}
+            raise Ask("This check is on a d25, which takes no percentage. Which?", "mod", answers)
         return modifier
     words = fold(typed).replace("-", " ").replace("_", " ")
     spelled = re.fullmatch(DIFFICULTY, words)  # the rule text has "Moderatly"

@@ -38,9 +38,8 @@ def roll_attack(
     if blow is Blow.SELF_HIT:
         return Attack(weapon, check, blow, self_hit=Hit(damage=damage, ignores_armor=True))
     if not hits:
-        return Attack(
-            weapon, check, blow, lost_for=roll(LOST_WEAPON_DIE) if blow is Blow.FUMBLE else 0
-        )
+        rounds_lost = roll(LOST_WEAPON_DIE) if blow is Blow.FUMBLE else 0
+        return Attack(weapon, check, blow, lost_for=rounds_lost)
     hit = Hit(
         damage=damage,
         doubled=blow in (Blow.CRITICAL, Blow.DOUBLE),

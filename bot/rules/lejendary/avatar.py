@@ -150,9 +150,9 @@ class Avatar(Sheet):
         if (number := bare_score(typed)) is not None:
             return Score("", number)
         scores = self.abilities | self.base_ratings
-        times = SPEED_TIMES.fullmatch(fold(typed))
+        speed_times = SPEED_TIMES.fullmatch(fold(typed))
         meant = typed if fold(typed) in map(fold, scores) else self.proper_name(typed)
-        name = pick("Speed" if times else meant, scores, "score")
+        name = pick("Speed" if speed_times else meant, scores, "score")
         if name is None:
             near = nearest(typed, self.abilities)
             raise Ask(
@@ -163,8 +163,10 @@ class Avatar(Sheet):
             )
         if name != "Speed":
             return Score(name, int(scores[name]))
-        if times and (multiple := int(times[1] or times[2])) in SPEED_MULTIPLES:
-            return speed_score(scores[name], multiple)
+        if speed_times:  # as in `speed x3` or `3x speed`
+            multiple = int(speed_times[1] or speed_times[2])
+            if multiple in SPEED_MULTIPLES:
+                return speed_score(scores[name], multiple)
         speeds = [f"Speed x{multiple}" for multiple in SPEED_MULTIPLES]
         raise Ask("Speed is checked at x2, x3 or x4, as the GM says. Which?", "score", speeds)
 
@@ -202,7 +204,8 @@ class Avatar(Sheet):
 
     def game_entries(self, *, pools: bool) -> list[Entry]:
         ratings = [Rating(name=n, value=v) for n, v in self.base_ratings.items() if n != "Health"]
-        if pools and self.aeps and all(dice.name != "Speed" for dice in self.unrolled):
+        speed_is_dice = any(dice.name == "Speed" for dice in self.unrolled)  # so AEPs are unknown
+        if pools and self.aeps and not speed_is_dice:
             ratings.append(Rating(name="AEP", value=self.aeps.maximum, current=self.aeps.current))
         if self.tablets is not None:
             ratings.append(Rating(name="Tablets", value=self.tablets))
@@ -238,11 +241,8 @@ class Avatar(Sheet):
         if given is None:
             return maximum - self.aeps.resized(maximum).current if self.aeps else 0
         left = int(given.value) if given.current is None else given.current
-        if (
-            speed is None
-            or left > maximum
-            or (given.current is not None and given.value != maximum)
-        ):
+        wrong_maximum = given.current is not None and given.value != maximum
+        if speed is None or left > maximum or wrong_maximum:
             raise Refusal(
                 f"{quote(self.written(given))}: Maximum AEPs are Speed x{AEPS_PER_SPEED}, "
                 f"which is {maximum} here."

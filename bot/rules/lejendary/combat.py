@@ -37,7 +37,9 @@ def roll_harm(hit: Hit, roll: Roll) -> Rolled:
     twenties = sum(faces.count(HARM_DIE) for term, faces in rolled.faces if term.sides == HARM_DIE)
     if not (hit.half_dice and twenties):
         return rolled
-    extra = [die for _ in range(twenties) for die in _half_dice(for_purpose(roll, "half-die"))]
+    extra = []
+    for _ in range(twenties):
+        extra += _half_dice(for_purpose(roll, "half-die"))
     return Rolled((*rolled.faces, *extra), rolled.bonus, "half-die")
 
 

@@ -40,8 +40,10 @@ def roll_in(order: Sequence[Place], side: str, speed: float, roll: Roll) -> tupl
     late = Place(side, _die(roll, side), speed)
     ahead = [place for place in order if _standing(place) > _standing(late)]
     tied = [place for place in order if _standing(place) == _standing(late)]
-    if tied and _roll_off([tied[0], late], roll)[0] is not late:
-        ahead += tied
+    if tied:
+        winner, _ = _roll_off([tied[0], late], roll)
+        if winner is not late:
+            ahead += tied
     return (*ahead, late, *order[len(ahead) :])
 
 

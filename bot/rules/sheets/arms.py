@@ -35,7 +35,9 @@ def in_their_order(
 
     weapons = sorted((thing for thing in after if thing.is_weapon), key=place_of)
     held = {weapon.sort for weapon in weapons}
+    # The weapons change places among themselves, and other things stay where they are.
     in_turn = iter(weapons)
     gear = tuple(next(in_turn) if thing.is_weapon else thing for thing in after)
-    away = (gone for sort, gone in places.items() if sort not in held)
-    return gear, tuple(a for a in away if a.place < MAX_ENTRIES or a.weapon.name in routine)
+    away = [gone for sort, gone in places.items() if sort not in held]
+    remembered = [gone for gone in away if gone.place < MAX_ENTRIES or gone.weapon.name in routine]
+    return gear, tuple(remembered)

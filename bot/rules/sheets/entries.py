@@ -148,7 +148,9 @@ class Gear(Entry):
 
     @property
     def numbers(self) -> tuple[object, ...]:
-        uses = self.uses_itself or fold(self.uses or "")
+        """Returns all that the thing does in play, without its name or count, for comparing."""
+        # One that spends itself, as a dart does, must compare the same under any name.
+        uses = True if self.uses_itself else fold(self.uses or "")
         attack = (self.dice, self.does, self.hit, self.hit_bonus or 0, uses, self.spends)
         return (*attack, self.armor, self.spare)
 
@@ -162,9 +164,9 @@ class Gear(Entry):
         return self.but(quantity=None if single else count)
 
     def renamed(self, name: str) -> Self:
-        own = self.own_name or self.name
+        own_name = self.own_name or self.name
         uses = name if self.uses_itself and name != self.name else self.uses
-        return self.but(name=name, own_name=None if name == own else own, uses=uses)
+        return self.but(name=name, own_name=None if name == own_name else own_name, uses=uses)
 
     @property
     def is_weapon(self) -> bool:
@@ -185,11 +187,14 @@ class Gear(Entry):
 
     def said(self, unit: str) -> str:
         """Returns the item's numbers, without the labels that its name makes needless."""
-        if self.armor is not None and self.quantity is None and not self.dice:
-            evident = (unit and not sounds_like_a_weapon(self.name)) or sounds_like_armor(self.name)
-            if evident:
+        only_armor = self.armor is not None and self.quantity is None and not self.dice
+        if only_armor:
+            # A bare `25%` reads back as armor, unless the name makes it a chance to hit.
+            unit_shows_it = bool(unit) and not sounds_like_a_weapon(self.name)
+            if unit_shows_it or sounds_like_armor(self.name):
                 return f"{self.armor}{unit}{' spare' if self.spare else ''}"
-        return self.stated(unit, harm=bool(self.dice and self.dice.isdigit()))
+        fixed_damage = bool(self.dice and self.dice.isdigit())
+        return self.stated(unit, harm=fixed_damage)
 
     def stated(self, unit: str, *, harm: bool = True) -> str:
         """Returns the item's numbers, each with a label that says what it is."""

@@ -69,17 +69,17 @@ class Fighter(Value):
         Give the `target` of an attack or of a Power that harms, since its cover counts.
         """
         bonus = weapon.hit_bonus if weapon and weapon.hit_bonus else 0
-        cover = target.effects if target else ()
-        if not (self.effects or bonus or cover):
+        target_effects = target.effects if target else ()
+        if not (self.effects or bonus or target_effects):
             return typed
-        names = {fold(score.name), fold(score.name).rsplit(" x", 1)[0]}  # Speed x3 is Speed
+        score_names = {fold(score.name), fold(score.name).rsplit(" x", 1)[0]}  # Speed x3 is Speed
         if weapon:
-            names |= {ATTACKS, fold(self.words.attack)}
-        effects = [effect for effect in self.effects if effect.moves(names)]
-        effects += [effect for effect in cover if effect.on == INCOMING and effect.mod]
-        steps = tuple((effect.name, effect.mod) for effect in effects)
-        total = typed.amount + bonus + sum(step for _, step in steps)
-        return Modifier(total, typed.name, (*typed.effects, *steps), bonus)
+            score_names |= {ATTACKS, fold(self.words.attack)}
+        effects = [effect for effect in self.effects if effect.moves(score_names)]
+        effects += [effect for effect in target_effects if effect.on == INCOMING and effect.mod]
+        shares = tuple((effect.name, effect.mod) for effect in effects)
+        total = typed.amount + bonus + sum(effect.mod for effect in effects)
+        return Modifier(total, typed.name, (*typed.effects, *shares), bonus)
 
     @property
     def cover(self) -> int:
@@ -99,7 +99,8 @@ class Fighter(Value):
         switches: Switches,
         target: "Fighter | None" = None,
     ) -> Check:
-        return self.roll_check(score, self.modifier_for(score, typed, None, target), roll, switches)
+        modifier = self.modifier_for(score, typed, target=target)
+        return self.roll_check(score, modifier, roll, switches)
 
     @property
     def aeps(self) -> Pool | None:
@@ -147,7 +148,8 @@ class Fighter(Value):
     def arms(self, typed: str | None) -> list[Gear]:
         """Returns a weapon for each attack: those typed, else the routine, else the first one."""
         if typed is None:
-            return self.routine_at_hand or self.weapons[:1] or [Gear(name="")]
+            unarmed = Gear(name="")
+            return self.routine_at_hand or self.weapons[:1] or [unarmed]
         names = {fold(item.name) for item in self.gear}
         parts = repeated(parts_of(typed, names), names)
         weapons = [self._weapon(part, parts) for part in parts]

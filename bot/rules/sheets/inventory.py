@@ -30,11 +30,11 @@ class Inventory:
 
     def named(self, name: str) -> Gear | None:
         """Finds a thing by name. One that is used up gives way to a namesake that is not."""
-        found = _going_by(name, self._by_name)
-        if found and found.count:
-            return found
+        thing = _going_by(name, self._by_name)
+        if thing and thing.count:
+            return thing
         namesakes = [t for t in self._numbered if fold(t.own_name or "") in same_things(name)]
-        return namesakes[0] if len(namesakes) == 1 else found
+        return namesakes[0] if len(namesakes) == 1 else thing
 
     @cached_property
     def _numbered(self) -> list[Gear]:
@@ -68,14 +68,15 @@ class Inventory:
     def plus(self, parcels: Iterable[Gear]) -> tuple[Self, list[str]]:
         """Adds the parcels, and also returns the name that each now goes by."""
         things, names = dict(self._by_name), []
-        stacks = {thing.sort: key for key, thing in things.items()}
+        stacks = {thing.sort: key for key, thing in things.items()}  # each sort's key in `things`
         for parcel in parcels:
             stack = _stack_for(parcel, stacks, things)
             if stack:
                 arrived = stack.counted(stack.count + parcel.count)
             else:
                 arrived = parcel.renamed(self._name_for(parcel, things))
-                if used_up := _going_by(arrived.name, things):
+                used_up = _going_by(arrived.name, things)  # only such a thing gives up its name
+                if used_up:
                     del things[fold(used_up.name)]
                     stacks.pop(used_up.sort, None)
             things[fold(arrived.name)] = arrived
@@ -88,12 +89,13 @@ class Inventory:
         for sort in _sorts_like(newcomer):
             if sort in self._former and _is_free(self._former[sort], things):
                 return self._former[sort]
-        own = newcomer.own_name or newcomer.name
-        if _is_free(own, things):
-            refills = newcomer.is_weapon and _going_by(own, things)
-            if refills or self.reserved.isdisjoint(same_things(own)):
-                return own
-        numbered = (f"{shorten(own, MAX_NAME - 6)} #{number}" for number in count(2))
+        own_name = newcomer.own_name or newcomer.name
+        if _is_free(own_name, things):
+            refills_a_weapon = newcomer.is_weapon and _going_by(own_name, things) is not None
+            if refills_a_weapon or self.reserved.isdisjoint(same_things(own_name)):
+                return own_name
+        stem = shorten(own_name, MAX_NAME - 6)  # leaves room for the number
+        numbered = (f"{stem} #{number}" for number in count(2))
         return next(n for n in numbered if fold(n) not in things and fold(n) not in self.reserved)
 
     @cached_property

@@ -19,6 +19,7 @@ class Pool(Value):
         return self.current * 2 <= self.maximum
 
     def roughly(self) -> "RoughPool":
+        """Returns the pool as a step from 0 (down) to 3 (unhurt), which hides its numbers."""
         marks = (self.current > 0, not self.is_low, self.current == self.maximum)
         return RoughPool(current=sum(marks), maximum=len(marks))
 

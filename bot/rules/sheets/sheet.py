@@ -95,11 +95,13 @@ class Sheet(Fighter):
         """Returns warnings about what will not work in play as the owner may expect."""
         words = self.words
         gaps = [] if self.health else [f"No {words.health}: {words.damage.lower()} is not tracked."]
-        carried = (item.name for item in self.gear if item.armor is None and not item.dice)
-        inert = [name for name in carried if is_armor(name) and not self.armor]
-        empty = (item for item in self.gear if item.uses and not self.item(item.uses))
-        gaps += [f"{item.name} cannot be used: there are no {item.uses}." for item in empty][:3]
-        return [*gaps, *(f"{name} stops nothing: it has no number." for name in inert[:3])]
+        unsupplied = [item for item in self.gear if item.uses and not self.item(item.uses)]
+        for item in unsupplied[:3]:
+            gaps.append(f"{item.name} cannot be used: there are no {item.uses}.")
+        numberless_armor = [i.name for i in self.gear if i.is_plain and is_armor(i.name)]
+        if numberless_armor and not self.armor:
+            gaps += [f"{name} stops nothing: it has no number." for name in numberless_armor[:3]]
+        return gaps
 
     def edited(self, edit: Edit) -> Self:
         return self._if_there_is_room(self.made_of(edit.over(self.entries(pools=False))))
@@ -116,16 +118,13 @@ class Sheet(Fighter):
 
     def made_of(self, entries: Sequence[Entry]) -> Self:
         """Returns the sheet with exactly these entries. Wounds and effects stay."""
-        health = next(
-            (e for e in entries if e.key == (Heading.RATINGS, fold(self.words.health))), None
-        )
+        health_key = (Heading.RATINGS, fold(self.words.health))
+        health = next((entry for entry in entries if entry.key == health_key), None)
+        gear = [entry for entry in entries if isinstance(entry, Gear)]
         sheet = self.rebuilt([entry for entry in entries if entry is not health]).but(
             health=health.pool(self.health) if isinstance(health, Rating) else None,
-            gear=tuple(
-                e.but(rolled_with=None) if e.rolled_with else e
-                for e in entries
-                if isinstance(e, Gear)
-            ),
+            # The dice for a quantity are kept in `unrolled`, and not on the item.
+            gear=tuple(item.but(rolled_with=None) if item.rolled_with else item for item in gear),
             unrolled=dice_among(entries, self.unrolled),
             notes="".join(entry.text for entry in entries if isinstance(entry, Notes)),
         )
@@ -138,8 +137,8 @@ class Sheet(Fighter):
         if not item:
             if gone := named_among((absent.weapon for absent in self.absent), typed):
                 return gone.name
-            found = matching(typed, {fold(weapon.name): weapon for weapon in self.weapons})
-            item = found[0] if len(found) == 1 else None
+            matches = matching(typed, {fold(weapon.name): weapon for weapon in self.weapons})
+            item = matches[0] if len(matches) == 1 else None
         if item and not item.does:
             return item.name
         raise Refusal(
@@ -153,16 +152,23 @@ class Sheet(Fighter):
         Returns the new sheet and the names of the skipped entries.
         """
         original = before.entries(pools=False)
-        edit = difference(original, after.entries(pools=False))
+        current = self.entries(pools=False)
+        requested = after.entries(pools=False)
+        edit = difference(original, requested)
+        # Current values, such as health, that the change sets outright.
         pools = difference(before.edited(edit).entries(), after.entries()).entries
-        since = difference(original, self.entries(pools=False))
-        moved = {entry.key for entry in since.entries} | since.removed
-        entries = tuple(e for e in (*edit.entries, *pools) if e.key not in moved)
-        unmade = difference(self.entries(pools=False), after.entries(pools=False))
-        wanted = {entry.key for entry in edit.entries} | edit.removed
-        skipped = [e.name for e in unmade.entries if e.key in wanted & moved]
-        skipped += [e.name for e in since.entries if e.key in edit.removed]
-        return self.edited(Edit(entries, edit.removed - moved, edit.order)), skipped
+
+        meanwhile = difference(original, current)
+        changed_meanwhile = {entry.key for entry in meanwhile.entries} | meanwhile.removed
+        to_set = tuple(e for e in (*edit.entries, *pools) if e.key not in changed_meanwhile)
+        to_remove = edit.removed - changed_meanwhile
+
+        # An entry that is already as requested does not count as skipped.
+        not_as_requested = difference(current, requested).entries
+        conflicts = {entry.key for entry in edit.entries} & changed_meanwhile
+        skipped = [entry.name for entry in not_as_requested if entry.key in conflicts]
+        skipped += [entry.name for entry in meanwhile.entries if entry.key in edit.removed]
+        return self.edited(Edit(to_set, to_remove, edit.order)), skipped
 
     def rested(self) -> Self:
         """Returns the sheet with every pool full."""

@@ -46,24 +46,37 @@ class Template(Value):
         return sheet.but(gear=(*sheet.gear, *missing))
 
     def after_edit(self, before: Sheet, after: Sheet, typed: Edit) -> Self:
-        """Returns the template with what the edit named, ignoring changes made in play."""
-        was, now = _by_name(before.gear), _by_name(after.gear)
+        """Returns the template with what the edit named, ignoring changes made in play.
+
+        `before` and `after` are the NPC's own sheet, on either side of the edit `typed`.
+        """
+        old_gear, new_gear = _by_name(before.gear), _by_name(after.gear)
         gear = {fold(item.name): item for item in self.gear if item.key not in typed.removed}
+
+        # The keys of the entries whose numbers, or dice, now come from `after`.
         retyped = {*typed.removed, *(e.key for e in typed.entries if isinstance(e, Rating))}
-        for key, item in _by_name(e for e in typed.entries if isinstance(e, Gear)).items():
-            old = was.get(key, item)
+        for name, item in _by_name(e for e in typed.entries if isinstance(e, Gear)).items():
+            old = old_gear.get(name, item)
             same_count = item.quantity == old.quantity and not item.rolled_with
-            if key in gear and item != old and same_count:
-                gear[key] = item.but(quantity=gear[key].quantity)
+            if name in gear and item != old and same_count:
+                # The edit is about its other numbers, and its count is only what play has left.
+                gear[name] = item.but(quantity=gear[name].quantity)
             else:
-                gear[key] = item.but(rolled_with=None)
+                gear[name] = item.but(rolled_with=None)
                 retyped.add(item.key)
+
+        old_order = [name for name in old_gear if name in new_gear]
+        new_order = [name for name in new_gear if name in old_gear]
+        if new_order != old_order:
+            gear = {name: gear[name] for name in new_gear if name in gear} | gear
+
+        routine = self.routine if after.routine == before.routine else after.routine
+        for name in map(fold, routine):
+            if name not in gear and name in new_gear:  # a weapon that was gained in play
+                gear[name] = new_gear[name]
+
         dice = {u.key: u for u in self.unrolled if u.key not in retyped}
         dice |= {u.key: u for u in after.unrolled if u.key in retyped}
-        if [key for key in was if key in now] != [key for key in now if key in was]:  # reordered
-            gear = {key: gear[key] for key in now if key in gear} | gear
-        routine = self.routine if after.routine == before.routine else after.routine
-        gear |= {key: now[key] for key in map(fold, routine) if key not in gear and key in now}
         same_dice = set(after.unrolled) == set(dice.values())  # then the sheet's order is kept
         return self.but(
             gear=tuple(gear.values()),

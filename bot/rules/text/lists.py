@@ -47,7 +47,8 @@ def parts_of(typed: str, names: Container[str]) -> list[str]:
 def _length_of_a_name(tokens: Sequence[str], names: Container[str]) -> int:
     """Returns how many of the first tokens make one of `names`, or 1 if no two pieces do."""
     for size in range(min(len(tokens), 2 * _LONGEST - 1), 1, -2):
-        if fold(with_count(_joined(tokens[:size]), names)[0]) in names:
+        name, _ = with_count(_joined(tokens[:size]), names)
+        if fold(name) in names:
             return size
     return 1
 
@@ -84,10 +85,16 @@ def with_dice_count(part: str, names: Container[str]) -> tuple[str, str]:
 
 def repeated(parts: Iterable[str], names: Container[str] = ()) -> list[str]:
     """Returns a routine's weapons, with `claw x2` written out as two."""
-    counts = [with_count(part, names) for part in parts if part]
-    total = sum(1 if count is None else count for _, count in counts)
-    within("The number of attacks in one action", total, 1, MAX_ROUTINE)
-    return [name for name, count in counts for _ in range(1 if count is None else count)]
+    counts = []
+    for part in parts:
+        if part:
+            name, count = with_count(part, names)
+            counts.append((name, 1 if count is None else count))
+    within("The number of attacks in one action", sum(n for _, n in counts), 1, MAX_ROUTINE)
+    weapons: list[str] = []
+    for name, times in counts:
+        weapons += [name] * times
+    return weapons
 
 
 @contextmanager

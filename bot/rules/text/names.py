@@ -69,7 +69,7 @@ def matching(typed: str, folded: Mapping[str, T]) -> list[T]:
         if fits and key:
             return [folded[name] for name in fits]
     forms = set(map(_run_on, plurals(bare)))
-    return [found for name, found in folded.items() if _run_on(name) in forms]
+    return [value for name, value in folded.items() if _run_on(name) in forms]
 
 
 def without_article(typed: str) -> str:
@@ -84,9 +84,10 @@ def near_misses(typed: str, names: Iterable[str]) -> list[str]:
     """Returns the names that partly match `typed`, or else the closest in spelling."""
     key = fold(typed[:MAX_NAME])
     folded = {fold(name): name for name in names}
-    found = [name for name in folded if f" {key}" in name or key.startswith(f"{name} (")]
-    found = found or get_close_matches(key, folded, 1, 0.7)
-    return [folded[name] for name in found]
+    near = [name for name in folded if f" {key}" in name or key.startswith(f"{name} (")]
+    if not near:
+        near = get_close_matches(key, folded, n=1, cutoff=0.7)
+    return [folded[name] for name in near]
 
 
 def nearest(typed: str, names: Iterable[str]) -> str | None:
@@ -126,6 +127,6 @@ def singulars(name: str) -> list[str]:
     """Returns what a name may be the plural of, the likeliest first. Most have just one."""
     head, of, rest = name.partition(" of ")
     for plural, endings in _SINGULAR_ENDINGS.items():
-        if found := re.search(f"(?i){plural}$", head):
-            return [head[: found.start()] + ending + of + rest for ending in endings]
+        if suffix := re.search(f"(?i){plural}$", head):
+            return [head[: suffix.start()] + ending + of + rest for ending in endings]
     return []

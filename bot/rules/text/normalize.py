@@ -17,13 +17,16 @@ def normalized(text: str) -> str:
 
 
 def _plain_key(key: str) -> str:
-    kind = unicodedata.category(key)
-    if kind == "Nd":
+    """Returns the ASCII character that one typed character stands for, or else that character."""
+    category = unicodedata.category(key)
+    if category == "Nd":  # a digit
         return str(unicodedata.decimal(key))
-    if kind == "Pd":
+    if category == "Pd":  # a dash
         return "-"
-    if kind == "Zs":
+    if category == "Zs":  # a space
         return " "
     usual = unicodedata.normalize("NFKC", key)
-    # A superscript or circled digit stays as it is, since it is not part of a number.
-    return usual if len(usual) == 1 and usual.isascii() and kind != "No" else _SIGNS.get(key, key)
+    # A superscript or circled digit ("No") stays as it is, since it is not part of a number.
+    if len(usual) == 1 and usual.isascii() and category != "No":
+        return usual
+    return _SIGNS.get(key, key)
