@@ -108,6 +108,7 @@ def looks_like_damage(text: str) -> bool:
 
 
 def _added_up(node: Node, sign: int) -> Iterator[tuple[int, Node]]:
+    """Yields each operand of a sum with its sign, 1 or -1. `sign` is that of the whole node."""
     match node:
         case Negative(inner):
             yield from _added_up(inner, -sign)

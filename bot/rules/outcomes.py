@@ -43,6 +43,7 @@ class Modifier(NamedTuple):
 
 
 def read_modifier(typed: str | None, option: str = "mod") -> Modifier:
+    """Parses a modifier such as `+10` or `-5%`. A refusal names the command's `option`."""
     if typed is None:
         return Modifier()
     number = re.fullmatch(r"\s*([-+]?)\s*([0-9]{1,9})\s*%?\s*", normalized(typed))

@@ -30,7 +30,10 @@ class _Undecided(Exception):
 def every_way(
     rule: Callable[[Roll], T], faces: tuple[int, ...] = ()
 ) -> Iterator[tuple[T, Fraction]]:
-    """Yields each result that `rule` can have, with its chance."""
+    """Yields each result that `rule` can have, with its chance.
+
+    It runs `rule` again for each face of each die that it asks for. `faces` are those fixed so far.
+    """
     left = list(reversed(faces))
 
     def roll(sides: int) -> int:
@@ -179,6 +182,7 @@ def chances_of_casting(
 def _one_attack(
     attacker: Sheet, weapon: Gear, modifier: Modifier, target: Sheet, switches: Switches
 ) -> tuple[Chances, dict[_Ending, Fraction]]:
+    """Returns one attack's chances, and the chance of each way in which it can end."""
     blows: dict[Blow, Fraction] = defaultdict(Fraction)
     hits: dict[tuple[Hit, bool], Fraction] = defaultdict(Fraction)  # True for a self-hit
     for attack, chance in every_way(lambda roll: attacker.attack(weapon, modifier, roll, target)):

@@ -80,6 +80,7 @@ class Tactics:
         self._party = [who for who in party if not battle.sheets[who].dead]
 
     def play(self) -> Played:
+        """Plays one fight until a side is down, or for `MAX_TICKS`."""
         battle = self._line_up()
         fell: set[str] = set()
         attacks_made = 0
@@ -115,7 +116,10 @@ class Tactics:
             battle, turn_events = self._act(battle, actor, friends, enemies)
 
     def _aimed_anew(self, battle: Battle, events: Sequence[Event]) -> Step:
-        """Turns each slow Power whose target has fallen on another enemy."""
+        """Lands each Power whose target fell during its casting on another enemy.
+
+        Returns the battle after that, and `events` with the new ones added.
+        """
         for cast in events:
             if not (isinstance(cast, CastChecked) and cast.needs_a_target and cast.dice):
                 continue
@@ -150,6 +154,7 @@ class Tactics:
     def _act(
         self, battle: Battle, actor: Combatant, friends: Sequence[str], enemies: Sequence[str]
     ) -> Step:
+        """Takes the actor's turn: casts a Power if that does more, or else attacks, or passes."""
         who, sheet = actor.id, battle.sheets[actor.id]
         target = enemies[0] if len(enemies) == 1 else self._choose(enemies)
         weapons = _first_usable(self._arms[who], sheet, actor)
@@ -201,6 +206,7 @@ def _best_power(
     """Returns the Power that does more than the weapons, if any does, and whom to cast it on."""
 
     def worth(score: Score, damage: Damage, armor: int, weapon: Gear | None = None) -> float:
+        """Returns the mean amount after armor, times the percent chance of success."""
         modifier = caster.modifier_for(score, Modifier(), weapon, battle.sheets[target])
         percent_chance = min(max(score.value + modifier.amount, 1), 99)
         return percent_chance * max(_mean(damage) - armor, 0)
@@ -246,12 +252,14 @@ class Forecast(NamedTuple):
 def fights(
     battle: Battle, roll: Roll, choose: Choose, counts: Sequence[RolledCount] = ()
 ) -> Iterator[Played]:
+    """Plays the fight over and over. `counts` are for copies whose number is rolled each time."""
     tactics = Tactics(battle, roll, choose, counts)
     while True:
         yield tactics.play()
 
 
 def forecast_of(battle: Battle, played: Iterator[Played]) -> Forecast:
+    """Sums up the fights that were `played` from this battle."""
     party = {c.id for c in _fight(battle).combatants if not c.foe}
     won = undecided = anyone_down = attacks_made = 0
     down: Counter[str] = Counter()

@@ -38,6 +38,10 @@ def called(weapon: Gear) -> str:
 
 
 def unusable(who: str, sheet: Sheet, combatant: Combatant | None, weapon: Gear) -> Unarmed | None:
+    """Returns why the weapon cannot be used (lost, or out of ammunition), or None if it can.
+
+    `combatant` is None outside a fight.
+    """
     for lost in combatant.lost if combatant else ():
         if fold(lost.name) == fold(called(weapon)):
             return Unarmed(who, called(weapon), lost=True, until=lost.until)
@@ -84,6 +88,7 @@ def strike(battle: Battle, orders: Orders, roll: Roll) -> Step:
 
 
 def _begin(draft: BattleDraft, who: str, attacks: int, orders: Orders) -> None:
+    """Uses up the attacker's turn, and notes it if `attacks` is more than their routine has."""
     draft.take_turn(who, foe=orders.as_foes)
     if attacks > (len(draft.sheets[who].routine) or 1):
         draft.events.append(Irregular(who, Irregularity.MORE_ATTACKS))
@@ -92,6 +97,7 @@ def _begin(draft: BattleDraft, who: str, attacks: int, orders: Orders) -> None:
 def _attack(
     draft: BattleDraft, who: str, number: int, weapon: Gear, target: str | None, orders: Orders
 ) -> None:
+    """Rolls one attack and applies its result. `number` is its place in the action, from 0."""
     sheet = draft.sheets[who]
     roll = draft.dice_of(who, number)
     attack = sheet.attack(weapon, orders.modifier, roll, draft.sheets.get(target or ""))
@@ -115,6 +121,7 @@ def _attack(
 
 
 def _lose(draft: BattleDraft, who: str, weapon: str, rounds: int) -> None:
+    """Takes a fumbled weapon away: for `rounds` in a fight, or else until it is recovered."""
     if draft.fight and (combatant := draft.combatant(who)):
         # The weapon is lost for the rest of this round and `rounds` more.
         lost = Lost(weapon, draft.fight.tick + rounds + 1)
@@ -126,6 +133,10 @@ def _lose(draft: BattleDraft, who: str, weapon: str, rounds: int) -> None:
 def _hit(
     draft: BattleDraft, struck: Struck, hit: WaitingHit, target: str, needs: Collection[Consent]
 ) -> Struck:
+    """Lands the hit, or leaves it waiting, and returns `struck` with the outcome filled in.
+
+    `needs` are the answers that this target's hits must wait for.
+    """
     if Consent.EVADE in needs and draft.sheets[target].may_evade(hit.hit, draft.switches):
         draft.events.append(HitWaits(target, hit, Consent.EVADE))
         return struck._replace(waits=Consent.EVADE)
@@ -139,7 +150,7 @@ def land(
 ) -> Step:
     """Lands hits that waited for an answer, or that come from a trap, one by one.
 
-    As attacks do, they stop when their target is down, unless that was so from the start.
+    Each comes with its target's id. A target who is down is spared, unless `even_if_down`.
     """
     draft = BattleDraft(battle, roll)
     for who, hit in hits:

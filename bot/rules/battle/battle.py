@@ -121,9 +121,9 @@ class BattleDraft:
         return now
 
     def land(self, who: str, waiting: WaitingHit, *, needs_apply: bool = False) -> Landed:
-        """Lands a hit on the sheet as it now is. Every hit comes through here, at once or later.
+        """Lands a hit on `who`, as their sheet now is. Every hit comes through here.
 
-        With `needs_apply`, its dice are rolled, and what they would harm waits.
+        With `needs_apply`, its dice are rolled, but the harm waits until someone presses Apply.
         """
         sheet = self.sheets[who]
         roll = self.dice_of(waiting.attacker, waiting.number)
@@ -153,7 +153,10 @@ class BattleDraft:
         self.events.append(Spent(who, supply.name, amount, left))
 
     def take_turn(self, who: str, *, foe: bool = False) -> None:
-        """Uses up the character's action. One who is new to the fight joins on the side `foe`."""
+        """Uses up the character's action, and notes anything irregular about it as an event.
+
+        One who is new to the fight joins it: as a foe with `foe`, or else with the party.
+        """
         sheet, fight = self.sheets[who], self.fight
         can_act = sheet.can_act
         if not can_act:

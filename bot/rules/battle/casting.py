@@ -22,7 +22,10 @@ from bot.rules.outcomes import Check, Special
 
 
 def cast(battle: Battle, who: str, casting: Casting, roll: Roll, *, as_foe: bool = False) -> Step:
-    """Begins a casting. It is checked at once if it ends in this Count or there is no fight."""
+    """Begins a casting. It is checked at once if it ends in this Count or there is no fight.
+
+    With `as_foe`, a caster who is new to the fight joins as a foe.
+    """
     draft = BattleDraft(battle, roll)
     draft.take_turn(who, foe=as_foe)
     draft.set_sheet(who, draft.sheets[who].with_energy(-casting.cost))
@@ -59,6 +62,7 @@ def react_to(draft: BattleDraft, events: Sequence[Event]) -> None:
 
 
 def _shakes(event: Event) -> bool:
+    """Returns whether the event may break a casting: lost health, or an effect that stuns."""
     match event:
         case HealthChanged(_, was, now):
             return now.current < was.current
@@ -117,6 +121,7 @@ def _fallen_since(draft: BattleDraft, casting: Casting, targets: Sequence[str]) 
 
 
 def _power_dice(dice: Damage, check: Check, roll: Roll) -> Rolled | None:
+    """Returns a Power's dice: None if its check failed, and their most if it was perfect."""
     if not check.success:
         return None
     if check.special is Special.PERFECT:
@@ -125,6 +130,7 @@ def _power_dice(dice: Damage, check: Check, roll: Roll) -> Rolled | None:
 
 
 def give_up(draft: BattleDraft, who: str, how: Stop) -> None:
+    """Stops the character's casting, if there is one. `how` is the reason that is reported."""
     combatant = draft.combatant(who)
     if combatant and combatant.casting:
         set_casting(draft, who, None)
@@ -133,6 +139,7 @@ def give_up(draft: BattleDraft, who: str, how: Stop) -> None:
 
 
 def _refund(draft: BattleDraft, who: str, casting: Casting) -> bool:
+    """Gives the casting's cost back if the server's rules say so, and returns whether it did."""
     if draft.switches.refund_aeps:
         draft.set_sheet(who, draft.sheets[who].with_energy(casting.cost))
     return draft.switches.refund_aeps

@@ -54,7 +54,10 @@ def settle(battle: Battle, roll: Roll, events: Sequence[Event] = ()) -> Step:
 
 
 def leave(battle: Battle, leaving: Collection[str], roll: Roll, *, for_good: bool) -> Step:
-    """Takes characters out of the fight. With `for_good`, the fight itself ends."""
+    """Takes characters out of the fight. With `for_good`, the fight itself ends.
+
+    Their castings stop, and if the fight ends, so do their timed effects.
+    """
     draft = BattleDraft(battle, roll)
     for who in leaving:
         casting.give_up(draft, who, Stop.CUT_SHORT)
@@ -92,6 +95,7 @@ def _take_places(draft: BattleDraft, initiative: Initiative) -> None:
 
 
 def _pass_caster(draft: BattleDraft, caster: Combatant) -> None:
+    """Spends the caster's turn on their casting, and rolls its check if this is its last Count."""
     draft.fight = _fight(draft).after_action(caster.id)
     earlier = len(draft.events)
     if caster.casting and caster.casting.last_count <= draft.fight.tick:
@@ -100,6 +104,7 @@ def _pass_caster(draft: BattleDraft, caster: Combatant) -> None:
 
 
 def _tick(draft: BattleDraft) -> None:
+    """Starts the next tick: turns are reset, effects count down and fumbled weapons come back."""
     fight = _fight(draft)
     earlier = len(draft.events)
     draft.fight = fight.but(

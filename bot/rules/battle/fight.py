@@ -115,6 +115,7 @@ class Fight(Value):
         return self.but(done=self.done | {character}, acted=self.acted | {character})
 
     def joined_by(self, newcomers: Iterable[Combatant], able: frozenset[str]) -> Self:
+        """Adds the newcomers. `able` are the ids of those who can act, to tell whose turn it is."""
         combatants = (*self.combatants, *newcomers)
         if len(combatants) > MAX_COMBATANTS:
             raise Refusal(
@@ -124,7 +125,11 @@ class Fight(Value):
         return self.but(combatants=combatants).keeping_turn(self.up(able))
 
     def with_sides_changed(self, movers: Collection[str], new_side: str) -> Self:
-        """Turns foes into allies, or back. `movers` share one `side`, and keep its place."""
+        """Turns foes into allies, or back.
+
+        `movers` are the ids of some or all of one side. They become `new_side`, which takes the
+        same initiative as the side that they leave.
+        """
         old_side = next(c.side for c in self.combatants if c.id in movers)
         combatants = tuple(
             c.but(foe=not c.foe, side=new_side) if c.id in movers else c for c in self.combatants

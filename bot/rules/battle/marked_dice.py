@@ -36,7 +36,10 @@ def hit_of(does: Does, total: int) -> Hit:
 def apply(
     battle: Battle, dice: MarkedDice, targets: Sequence[str], at_once: Collection[str], roll: Roll
 ) -> Step:
-    """Lands dice that waited for the GM, or for a target."""
+    """Lands dice that waited for the GM, or for a target.
+
+    Harm lands now on the targets in `at_once`, and waits for an Apply on the others.
+    """
     draft = BattleDraft(battle, roll)
     land(draft, dice, targets, at_once)
     return draft.step()
@@ -52,7 +55,11 @@ def use(
     *,
     as_foe: bool = False,
 ) -> Step:
-    """Spends one of a thing as the user's action, and lands its dice if it has any."""
+    """Spends one of a thing as the user's action, and lands its dice if it has any.
+
+    Harm lands now on the targets in `at_once`, and waits for an Apply on the others. With `as_foe`,
+    a user who is new to the fight joins as a foe.
+    """
     draft = BattleDraft(battle, roll)
     draft.take_turn(who, foe=as_foe)
     at = len(draft.events)  # the use is told before what it causes
@@ -81,7 +88,11 @@ def land(
     at_once: Collection[str],
     fallen_since: Collection[str] = (),
 ) -> list[Result]:
-    """Gives every target the whole total. Harm waits for an Apply, but for those in `at_once`."""
+    """Gives every target the whole total, and returns what it came to for each.
+
+    Harm lands now on the targets in `at_once`, and waits for an Apply on the others. Those in
+    `fallen_since` went down during the casting, and are spared.
+    """
     results: list[Result] = []
     for target in targets:
         at = len(draft.events)  # the result is told before what it causes

@@ -29,6 +29,7 @@ class Recovery(NamedTuple):
 
 
 def read_recovery(typed: str | None, option: str) -> Recovery:
+    """Parses `full` (the default), `half`, `25%`, `5` or dice. A refusal names `option`."""
     text = fold(normalized(typed or "full")).removeprefix("+").strip()
     text = {"half": "50%", "none": "0"}.get(text, text)
     if text in ("full", "all", "max"):
@@ -41,7 +42,10 @@ def read_recovery(typed: str | None, option: str) -> Recovery:
 
 
 def rest(battle: Battle, health: Recovery, aeps: Recovery, roll: Roll) -> Step:
-    """Rests everyone in the battle. Dice are rolled for each, if they have anything to regain."""
+    """Rests everyone in the battle. Dice are rolled for each, if they have anything to regain.
+
+    `health` and `aeps` say how much of each comes back.
+    """
     battle, effect_events = timing.run_out(battle, battle.sheets, roll)
     draft = BattleDraft(battle, roll)
     draft.events += effect_events
@@ -59,6 +63,7 @@ def rest(battle: Battle, health: Recovery, aeps: Recovery, roll: Roll) -> Step:
 
 
 def _gain(pool: Pool | None, recovery: Recovery, roll: Roll) -> Rolled | None:
+    """Rolls what the pool regains, with a note if that is too much. None if it lacks nothing."""
     if not pool or pool.current == pool.maximum:
         return None
     gain = recovery.of(pool, roll)

@@ -55,7 +55,11 @@ def run_out(battle: Battle, bearers: Iterable[str], roll: Roll) -> Step:
 
 
 def end_of_count(draft: BattleDraft, who: str, *, surprised: bool) -> None:
-    """A timed effect covers turns, so a Count lost to surprise is not one of its own."""
+    """Counts the character's effects down as a tick ends.
+
+    An effect does not count a tick in which it began after their turn. Nor does a timed one count a
+    tick that they lost by being `surprised`.
+    """
     for effect in draft.sheets[who].effects:
         if effect.waits or (surprised and effect.left):
             _replace(draft, who, effect, effect.but(waits=False))
@@ -73,6 +77,7 @@ def end_timed(draft: BattleDraft, who: str) -> None:
 
 
 def _count_down(draft: BattleDraft, who: str, effect: Effect) -> None:
+    """Runs one tick of an effect: rolls its harm or healing, and shortens or ends it."""
     sheet = draft.sheets[who]
     harms = effect.each.startswith("-")
     out_of_reach = sheet.down if harms else sheet.dead  # healing still reaches one who is down
@@ -89,6 +94,7 @@ def _count_down(draft: BattleDraft, who: str, effect: Effect) -> None:
 
 
 def _replace(draft: BattleDraft, who: str, old: Effect, new: Effect | None) -> None:
+    """Swaps one of the character's effects for `new`, or ends it if `new` is None."""
     effects = (new if effect is old else effect for effect in draft.sheets[who].effects)
     draft.set_sheet(who, draft.sheets[who].but(effects=tuple(filter(None, effects))))
     if new is None:

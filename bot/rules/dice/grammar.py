@@ -65,6 +65,7 @@ def _dressed(node: Node, signs: str, label: str | None) -> Node:
 
 
 def _term(_text: str, _at: int, tokens: pp.ParseResults) -> Node:
+    """A parse action: turns a matched number or dice term into a node."""
     term = tokens[0]
     if term["number"]:
         return _dressed(int(term["number"]), term["signs"], term["label"])
@@ -73,6 +74,7 @@ def _term(_text: str, _at: int, tokens: pp.ParseResults) -> Node:
 
 
 def _range(text: str, at: int, tokens: pp.ParseResults) -> Node:
+    """A parse action: turns a matched range, such as `4-20`, into a node."""
     term = tokens[0]
     low, high = int(term["low"]), int(term["high"])
     if low >= high:
@@ -105,6 +107,7 @@ def _by_precedence(first: Node, *rest: Any) -> Node:
 
 
 def _expression(term: pp.ParserElement) -> pp.ParserElement:
+    """Returns the grammar of `term`s joined by operators, with brackets to any depth."""
     nested = pp.Forward()
     brackets = _regex(rf"{_SIGNS}\(") + nested + _regex(rf"\s*\){_LABEL}")
     operand = term | brackets.add_parse_action(_brackets)
@@ -134,7 +137,11 @@ _WITH_RANGES = (_START + _expression(_RANGE | _TERM) + _END).parse_with_tabs()
 
 
 def _roll_spec(typed: str, *, ranges: bool) -> tuple[RollSpec, int]:
-    """Returns the first roll spec in `typed`, and its end. With no `d` dice it may have ranges."""
+    """Returns the first roll spec in `typed`, and the index at which it ends.
+
+    With `ranges`, `4-20` is a range and not a subtraction. A roll with no `d` dice is always read
+    that way.
+    """
     text = normalized(typed)
     start, *expression, end = (_WITH_RANGES if ranges else _WITH_DICE).parse_string(text)
     if count := start["times"]:  # as in `3x1d6`
@@ -167,6 +174,7 @@ def _roll_spec(typed: str, *, ranges: bool) -> tuple[RollSpec, int]:
 
 
 def _require_no_percentage(typed: str, tail: re.Match[str]) -> None:
+    """Refuses a modifier such as `+10%` on a d25 check. `tail` is the match after the dice."""
     percentage = re.search(rf"({_STEP})\s*%", tail["modifiers"] or "")
     if not percentage:
         return
@@ -178,13 +186,20 @@ def _require_no_percentage(typed: str, tail: re.Match[str]) -> None:
 
 
 def _in_line(spellings: Iterable[str], before: str, after: str) -> list[str]:
-    """Puts each respelling of one roll back in its line, unless its `#` would hide later rolls."""
+    """Returns each respelling of one roll with the text `before` and `after` it in its line.
+
+    One with a `#` comment is left out if rolls follow, since the comment would swallow them.
+    """
     if after:
         return [f"{before}{roll}; {after}" for roll in spellings if " # " not in roll]
     return [before + roll for roll in spellings]
 
 
 def _comparison(end: re.Match[str], node: Node) -> Comparison | None:
+    """Returns what the roll `node` is compared with, if anything.
+
+    `end` is the match of the text after it, such as `<=45`, `40% -15` or `(15) hard`.
+    """
     if end["target"]:
         sign = {"≤": "<=", "≥": ">=", "==": "="}.get(end["sign"], end["sign"])
         return Comparison(sign, int(end["target"]))
@@ -222,6 +237,11 @@ def parse_amount(text: str, *, ranges: bool = False) -> RollSpec:
 
 
 def _read(line: str, *, as_roll: bool = False, ranges: bool = False) -> tuple[RollSpec, ...]:
+    """Parses a line of rolls that are separated by `;`.
+
+    With `as_roll`, it questions notation that means something else to other dice bots. With
+    `ranges`, `4-20` is a range even beside dice.
+    """
     text = normalized(at_most("A roll", line, MAX_LENGTH))
     if text.count("(") > MAX_NESTING and _nesting(text) > MAX_NESTING:
         raise Refusal(f"Brackets can be nested at most {MAX_NESTING} deep.")

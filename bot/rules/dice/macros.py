@@ -25,7 +25,10 @@ def macro_name(typed: str) -> str:
 
 
 def split_call(typed: str, names: Iterable[str]) -> tuple[str, str]:
-    """Splits `typed` into the macro name that it starts with, or else its words, and the rest."""
+    """Splits a macro's name from what follows it: `fire bolt+2` gives `fire bolt` and `+2`.
+
+    If `typed` starts with none of the macros' `names`, all its leading words are the name.
+    """
     start = re.match(rf"\s*{_WORDS}", typed)
     if start is None:
         return typed, ""
@@ -38,7 +41,11 @@ def split_call(typed: str, names: Iterable[str]) -> tuple[str, str]:
 
 
 def with_addition(name: str, dice: str, addition: str) -> str:
-    """Returns the macro's notation with `addition` put before its comparison and comment."""
+    """Returns the macro's notation with `addition` put before its comparison and comment.
+
+    `dice` is the notation saved under `name`, and `addition` is what was typed after the name, such
+    as `+2`.
+    """
     spec, *others = parse(dice)
     if others:
         if addition.strip():
@@ -64,7 +71,10 @@ def with_addition(name: str, dice: str, addition: str) -> str:
 
 
 def _added(macro: RollSpec, addition: str) -> RollSpec:
-    """Parses the addition after a placeholder for the macro, which has the same kind of dice."""
+    """Parses an addition such as `+2`, after a bracketed placeholder that stands for the macro.
+
+    The placeholder is a die or a range, so that `4-20` is read as it would be after the macro.
+    """
     try:
         added = _alone(f"(0d1){addition}")
     except Misspelled:

@@ -172,7 +172,7 @@ def written(parts: Iterable[Part], *, ranges: bool = True) -> str:
         if isinstance(part, Dice):
             if ranges or not part.is_range:
                 return part.reading
-            die = f"1d{part.sides}"
+            die = f"1d{part.sides}"  # `21-30` is `(1d10 + 20)`, and `4-20` is `1d20mi4`
             return f"({die} + {part.offset})" if part.offset else f"{die}mi{part.least}"
         return part if isinstance(part, str) else f"[{part.text}]"
 
@@ -180,6 +180,7 @@ def written(parts: Iterable[Part], *, ranges: bool = True) -> str:
 
 
 def _parts(node: Node) -> Iterator[Part]:
+    """Yields the tree's text, dice and labels, in the order that they are written."""
     match node:
         case int():
             yield str(node)

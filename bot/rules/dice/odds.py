@@ -109,7 +109,10 @@ def _faces(dice: Dice) -> dict[int, int]:
 
 
 def _explosions(count: int, chance: Fraction) -> Totals:
-    """Returns the distribution of extra dice: a negative binomial, without its far tail."""
+    """Returns the distribution of how many extra dice `count` exploding dice add.
+
+    `chance` is that of one die exploding. It is a negative binomial, without its far tail.
+    """
     chances: dict[int, Fraction] = {}
     left = Fraction(1)
     for extra in range(MAX_DICE - count + 1):
@@ -121,6 +124,7 @@ def _explosions(count: int, chance: Fraction) -> Totals:
 
 
 def _kept(dice: Dice, pool: list[Totals]) -> Totals:
+    """Returns the distribution of the sum of the dice in `pool` that the term keeps."""
     kept = dice.kept(len(pool))
     if not kept:
         return icepool.Die([0])

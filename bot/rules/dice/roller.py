@@ -80,6 +80,7 @@ class _Roller:
         return sum(faces)
 
     def _modified(self, dice: Dice) -> int:
+        """Rolls a term with rerolls, explosions or keeps. Records each die, and returns the sum."""
         rolled_dice: list[Die] = []
         standing: list[Die] = []
         left, rerolled = dice.count, False
@@ -104,6 +105,7 @@ class _Roller:
         return sum([die.worth for die in standing if die.counts])
 
     def _spend(self, dice: int) -> None:
+        """Counts that many more dice as drawn, and refuses to pass the limit."""
         self.drawn += dice
         if self.drawn > MAX_DICE:
             raise Refusal(

@@ -23,6 +23,7 @@ _FIELDS = {"ro": "reroll_once", "rr": "reroll", "!": "explode", "mi": "least", "
 
 
 def dice_term(count: str, sides: str, modifiers: str) -> Dice:
+    """Builds a term from its typed parts: `4`, `6` and `kh3` for `4d6kh3`."""
     number = int(count or 1)
     faces = 100 if sides in ("%", "00") else int(sides)
     if number > MAX_DICE:
@@ -49,6 +50,7 @@ def range_term(low: int, high: int) -> Dice:
 
 
 def _modified(count: int, sides: int, modifiers: str) -> Dice:
+    """Builds a term whose `modifiers` are lower-case notation, such as `ro1kh3`."""
     fields: dict[str, Any] = {}
     readings = dict.fromkeys(_FIELDS, "")  # how each modifier is written back
     keeps = []
@@ -70,6 +72,7 @@ def _modified(count: int, sides: int, modifiers: str) -> Dice:
 
 
 def _faces(sign: str, number: int, sides: int) -> range:
+    """Returns the faces that a condition such as `<3` picks. With no sign, it is that one face."""
     low, high = {
         "<": (1, number - 1),
         "<=": (1, number),
@@ -80,6 +83,7 @@ def _faces(sign: str, number: int, sides: int) -> range:
 
 
 def _never_ends(dice: Dice) -> bool:
+    """Returns whether every face is rerolled or explodes."""
     # Both are ranges, so a face outside them both is at an end of the die or next to a range.
     edges = {1, dice.sides}
     for faces in (dice.reroll, dice.explode):

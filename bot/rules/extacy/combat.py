@@ -51,6 +51,7 @@ def roll_attack(
 
 
 def roll_evasion(score: Score, modifier: Modifier, roll: Roll, switches: Switches) -> Check:
+    """Rolls an evade. A natural 100 always fails, and impales the one who tried."""
     check = roll_check(score, modifier, roll, switches)
     if check.natural < 100:
         return check
@@ -62,6 +63,7 @@ def evasion_of(check: Check) -> Evasion:
 
 
 def through_soak(hit: Hit, rolled: int, extra: int, soak_percent: int) -> Wound:
+    """Works out the damage after soak. `extra` is added after any doubling of `rolled`."""
     rolled = max(rolled, 0)
     multiplied = rolled * 2 if hit.doubled else rolled
     dealt = multiplied + extra

@@ -91,6 +91,7 @@ class Avatar(Sheet):
         return self.speed or 0
 
     def power(self, typed: str, option: str) -> Power:
+        """Returns the Power that `typed` names. If several match, asks for `option` again."""
         powers = {power.name: power for power in self.powers}
         if name := pick(typed, powers, option):
             return powers[name]
@@ -116,6 +117,7 @@ class Avatar(Sheet):
         return with_tablets
 
     def holding(self, inventory: Inventory) -> Self:
+        """Returns the sheet after things have come or gone. Memory Tablets go to their rating."""
         if self.tablets is None:
             return super().holding(inventory)
         tablets = inventory.like(Gear(name=TABLET))
@@ -236,7 +238,10 @@ class Avatar(Sheet):
         )
 
     def _aeps_spent(self, given: Rating | None, speed: float | None) -> int:
-        """Returns the AEPs spent. Speed sets the maximum, so `aep 30` means that 30 are left."""
+        """Returns the AEPs spent after an edit, from its AEP entry, if `given`, and its `speed`.
+
+        Speed sets the maximum, so `aep 30` means that 30 are left.
+        """
         maximum = int((speed or 0) * AEPS_PER_SPEED)
         if given is None:
             return maximum - self.aeps.resized(maximum).current if self.aeps else 0

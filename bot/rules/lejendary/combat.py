@@ -10,6 +10,7 @@ HALF_DICE = (10, 5, 3, 2)
 
 
 def judge_attack(natural: int, score: int, modifier: int) -> Blow:
+    """Judges the d100's face. One within a tenth of the unmodified score ignores armor."""
     if natural == 1:
         return Blow.PERFECT
     if natural == 100 or natural > score + modifier:
@@ -31,6 +32,7 @@ def roll_attack(weapon: str, harm: Damage, score: Score, modifier: Modifier, rol
 
 
 def roll_harm(hit: Hit, roll: Roll) -> Rolled:
+    """Rolls a hit's harm. If the hit allows half-dice, each natural 20 adds a run of them."""
     if hit.perfect:
         return hit.damage.at_most()
     rolled = hit.damage.roll(roll)
@@ -44,6 +46,7 @@ def roll_harm(hit: Hit, roll: Roll) -> Rolled:
 
 
 def _half_dice(roll: Roll) -> list[tuple[Term, tuple[int]]]:
+    """Rolls ever smaller dice for as long as each shows its top face. Returns each with it."""
     dice = []
     for sides in HALF_DICE:
         face = roll(sides)

@@ -27,6 +27,7 @@ def time_of(count: int) -> str:
 
 
 def roll_initiative(speeds: Mapping[str, float], roll: Roll) -> tuple[Place, ...]:
+    """Rolls for each side in `speeds`, and returns them from first to last."""
     places = [Place(side, _die(roll, side), speed) for side, speed in speeds.items()]
     places.sort(key=_standing, reverse=True)
     order: list[Place] = []
@@ -48,6 +49,7 @@ def roll_in(order: Sequence[Place], side: str, speed: float, roll: Roll) -> tupl
 
 
 def _roll_off(tied: list[Place], roll: Roll, tries: int = _ROLL_OFFS) -> list[Place]:
+    """Orders tied sides by a die each, highest first. Ties roll again, up to `tries` times."""
     if len(tied) == 1 or not tries:
         return tied
     faces = [_die(roll, place.side) for place in tied]

@@ -45,7 +45,10 @@ class Merits(Value):
         return self.tied_to(ability) if ability else self.general
 
     def plus(self, amount: int, ability: str | None = None) -> Self:
-        """Adds Merits. A negative amount corrects a mistake, and the balance stops at 0."""
+        """Adds Merits. A negative amount corrects a mistake, and the balance stops at 0.
+
+        With `ability`, they are the specific Merits that only that Ability can use.
+        """
         total = min(max(self.balance(ability) + amount, 0), MAX_MERITS)
         merits = self.but(awarded=self.awarded or amount > 0)
         if not ability:
@@ -88,6 +91,7 @@ def for_sale(avatar: Avatar) -> list[str]:
 
 
 def raise_score(avatar: Avatar, typed: str, points: int) -> Purchase:
+    """Returns the purchase of `points` more in the Ability or Base Rating that `typed` names."""
     name = pick(avatar.proper_name(typed), [*for_sale(avatar), "Intellect"], "on")
     if name is None:
         raise Refusal(

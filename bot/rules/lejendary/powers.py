@@ -97,7 +97,10 @@ def inscribed(powers: Sequence[Power], tablets: int | None) -> list[Power]:
 def with_inscription(
     powers: Sequence[Power], tablets: int | None, inscribe: Power | None, erase: Power | None
 ) -> tuple[Power, ...]:
-    """Erases one Power and inscribes another. No other Power moves into a freed place."""
+    """Erases one Power and inscribes another. No other Power moves into a freed place.
+
+    Returns all the Powers. `tablets` is how many Memory Tablets there are, or None for enough.
+    """
     on_tablets = inscribed(powers, tablets)
     for power in (erase, inscribe):
         if power and not power.needs_tablet:

@@ -22,6 +22,9 @@ def in_their_order(
     """Returns the gear `after` a move, and the weapons that are then absent.
 
     A weapon that has come back takes its old place, and one that is new comes last.
+
+        `before` and `absent` are the gear and the absent weapons before the move. A weapon named in
+        `routine` is remembered however many are absent.
     """
     lineup = [thing for thing in before if thing.is_weapon]
     for place, weapon in absent:

@@ -48,7 +48,11 @@ def effect_named(effects: Iterable[Effect], name: str) -> Effect | None:
 
 
 def read_signed(typed: str, option: str) -> str:
-    """Parses a signed amount for an effect. The sign covers the whole amount, as in `/hp`."""
+    """Returns an effect's amount tidied, as in `-1d6`, or an empty string for zero.
+
+    The sign covers the whole amount, as in `/hp`. `option` is the command's option that it was
+    typed in: `damage` or `each`.
+    """
     text = normalized(typed).strip()
     if text.strip("+-") == "0":
         return ""
@@ -70,6 +74,7 @@ def checked_effect(effect: Effect) -> Effect:
 
 
 def boosted(damage: Damage, effects: Iterable[Effect]) -> Damage:
+    """Returns the damage with each effect's signed `damage`, such as `+1d4` or `-2`, added."""
     for effect in effects:
         extra = read_damage(effect.damage[1:])
         bonus = extra.bonus if effect.damage[0] == "+" else -extra.bonus

@@ -197,7 +197,11 @@ class Gear(Entry):
         return self.stated(unit, harm=fixed_damage)
 
     def stated(self, unit: str, *, harm: bool = True) -> str:
-        """Returns the item's numbers, each with a label that says what it is."""
+        """Returns the item's numbers, each with a label that says what it is.
+
+        `unit` follows armor and hit scores, as `%` does. With `harm`, the word `damage` follows a
+        weapon's dice.
+        """
         facts = []
         if self.quantity is not None:
             facts.append(f"x{self.rolled_with or self.quantity}")
@@ -271,6 +275,7 @@ class Edit(NamedTuple):
     order: tuple[Key, ...] = ()  # the keys of the entries that are to come first
 
     def over(self, entries: Iterable[Entry]) -> list[Entry]:
+        """Returns the entries with this edit applied."""
         kept = (entry for entry in entries if entry.key not in self.removed)
         merged = {entry.key: entry for entry in (*kept, *self.entries)}
         first = {key: merged[key] for key in self.order if key in merged}
@@ -288,7 +293,10 @@ def difference(before: Sequence[Entry], after: Sequence[Entry]) -> Edit:
 def changed_entries(
     before: Sequence[Entry], after: Sequence[Entry]
 ) -> list[tuple[Entry, Entry | None, Entry | None]]:
-    """Returns each entry that differs, as it was and as it is. Those removed come first."""
+    """Returns `(entry, old, new)` for each entry that differs. Those removed come first.
+
+    `old` is None for an added entry and `new` for a removed one. `entry` is never None.
+    """
     old = {entry.key: entry for entry in before}
     edit = difference(before, after)
     removed = [(entry, entry, None) for key, entry in old.items() if key in edit.removed]

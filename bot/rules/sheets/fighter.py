@@ -99,6 +99,7 @@ class Fighter(Value):
         switches: Switches,
         target: "Fighter | None" = None,
     ) -> Check:
+        """Rolls a check. `typed` is the user's modifier, to which effects and cover are added."""
         modifier = self.modifier_for(score, typed, target=target)
         return self.roll_check(score, modifier, roll, switches)
 
@@ -159,6 +160,10 @@ class Fighter(Value):
         return weapons
 
     def _weapon(self, typed: str, among: Sequence[str]) -> Gear:
+        """Returns the weapon that `typed` names, or a nameless one if `typed` is dice.
+
+        `among` is the whole typed list, which a question about this one part must keep.
+        """
         if item := self.item(typed):
             return item
         if looks_like_damage(typed):
@@ -186,6 +191,7 @@ class Fighter(Value):
     def attack(
         self, weapon: Gear, typed: Modifier, roll: Roll, target: "Fighter | None" = None
     ) -> Attack:
+        """Rolls one attack, with this sheet's effects. `typed` is the user's modifier."""
         damage, score = self.damage_of(weapon), self.attack_score(weapon)
         boosts = [effect for effect in self.effects if effect.damage]
         modifier = self.modifier_for(score, typed, weapon, target)
@@ -222,7 +228,10 @@ class Fighter(Value):
     def wound(self, hit: Hit, rolled: int, extra: int) -> Wound: ...
 
     def take(self, hit: Hit, roll: Roll, switches: Switches, who: str = "") -> Landing:
-        """`who` is this sheet's character. The evade is theirs, and the damage the attacker's."""
+        """Rolls this sheet's evade and the hit's damage. It returns them, and changes no health.
+
+        `who` is the id of this sheet's character, under which the evade's die is recorded.
+        """
         evasion = self.evade(hit, for_purpose(roll, "evade", who), switches)
         if evasion.evaded:
             return Landing(evasion, None)

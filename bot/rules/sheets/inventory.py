@@ -85,7 +85,10 @@ class Inventory:
         return replace(self, things=tuple(things.values())), names
 
     def _name_for(self, newcomer: Gear, things: Mapping[str, Gear]) -> str:
-        """Returns the name that it had here before, or its own, or else that with a number."""
+        """Returns the name that it had here before, or its own, or else that with a number.
+
+        `things` are those held already, by folded name.
+        """
         for sort in _sorts_like(newcomer):
             if sort in self._former and _is_free(self._former[sort], things):
                 return self._former[sort]
@@ -124,7 +127,7 @@ def _going_by(name: str, things: Mapping[str, Gear]) -> Gear | None:
 
 
 def _is_free(name: str, things: Mapping[str, Gear]) -> bool:
-    """What is used up blocks nothing."""
+    """Returns whether nothing in `things` has the name, but for what is used up."""
     rival = _going_by(name, things)
     return rival is None or rival.count == 0
 
@@ -140,13 +143,20 @@ def _sorts_like(thing: Gear) -> Iterator[Sort]:
 
 
 def _stack_for(parcel: Gear, stacks: Mapping[Sort, str], things: Mapping[str, Gear]) -> Gear | None:
-    """A full stack starts another, since a refusal would measure an NPC's purse."""
+    """Returns the held thing that the parcel joins, or None if it starts a new stack.
+
+    `stacks` gives each sort's key in `things`. A full stack starts another, since a refusal would
+    give away how much an NPC holds.
+    """
     stack = next((things[stacks[sort]] for sort in _sorts_like(parcel) if sort in stacks), None)
     return stack if stack and stack.count + parcel.count <= MAX_QUANTITY else None
 
 
 def shares(total: int, holdings: Sequence[int]) -> list[int]:
-    """Splits `total` evenly. A remainder goes to the poorest, or is taken from the richest."""
+    """Splits `total` evenly. A remainder goes to the poorest, or is taken from the richest.
+
+    `holdings` is how much each one has now. The shares are in the same order.
+    """
     sign = -1 if total < 0 else 1
     each, remainder = divmod(abs(total), len(holdings))
     places = range(len(holdings))

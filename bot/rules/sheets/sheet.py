@@ -186,6 +186,7 @@ class Sheet(Fighter):
         }
 
     def health_entry(self, pools: bool) -> list[Entry]:
+        """Returns a list of the health entry, if any. With `pools`, it has the current value."""
         if self.health is None:
             return []
         current = self.health.current if pools else None

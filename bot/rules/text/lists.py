@@ -45,7 +45,10 @@ def parts_of(typed: str, names: Container[str]) -> list[str]:
 
 
 def _length_of_a_name(tokens: Sequence[str], names: Container[str]) -> int:
-    """Returns how many of the first tokens make one of `names`, or 1 if no two pieces do."""
+    """Returns how many of the first tokens make one of `names`, or 1 if no two pieces do.
+
+    `tokens` alternate pieces and separators, so a name takes an odd number of them.
+    """
     for size in range(min(len(tokens), 2 * _LONGEST - 1), 1, -2):
         name, _ = with_count(_joined(tokens[:size]), names)
         if fold(name) in names:
@@ -99,7 +102,10 @@ def repeated(parts: Iterable[str], names: Container[str] = ()) -> list[str]:
 
 @contextmanager
 def keeping(parts: Sequence[str], part: str, after: str = "") -> Iterator[None]:
-    """Rewrites an `Ask` about one part of a list, so that each answer is the whole list."""
+    """Rewrites an `Ask` about one part of a list, so that each answer is the whole list.
+
+    `part` is the one of `parts` that was asked about. `after` follows each answer, as ` x3` does.
+    """
     try:
         yield
     except Ask as ask:

@@ -57,9 +57,10 @@ def titled(name: str) -> str:
 
 
 def matching(typed: str, folded: Mapping[str, T]) -> list[T]:
-    """Returns the exact match, or else every match by prefix or by a whole word.
+    """Returns the values in `folded`, which is keyed by folded name, that `typed` may mean.
 
-    If there is none, it tries the name without an article, in the other number, and run together.
+    That is the exact match, or else every match by prefix or by a whole word. If there is none, it
+    tries the name without an article, as a plural or singular, and run together.
     """
     bare = fold(without_article(typed))
     for key in (fold(typed), bare):
