@@ -77,14 +77,14 @@ def restore(file: Path, config_file: Path | None) -> None:
     """Replace the database with the backup FILE. The bot must be stopped."""
     config = load_config(config_file)
     with sole_use(config.database):
-        kept, erasures = config.backups.restore(file, datetime.now(UTC))
+        old_database, erasures = config.backups.restore(file, datetime.now(UTC))
     sentences = [f"Restored {config.database}."]
     if erasures is None:
         sentences.append("Erasures made since the backup could not be read, and need making again.")
     elif erasures:
         sentences.append(f"Erasures made since the backup, and now again: {erasures}.")
-    if kept:
-        sentences.append(f"What it replaced is {kept}.")
+    if old_database:
+        sentences.append(f"What it replaced is {old_database}.")
     click.echo(" ".join(sentences))
 
 

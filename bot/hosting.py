@@ -27,8 +27,8 @@ async def serve(config: Config, token: str) -> None:
     """Runs the bot until SIGTERM or Ctrl-C, then finishes the answers that are under way."""
     stop = asyncio.Event()
     loop = asyncio.get_running_loop()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    for stop_signal in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(stop_signal, lambda *_: loop.call_soon_threadsafe(stop.set))
     _return_freed_memory()
     async with create_bot(config) as bot:
         # Open the database before logging in: Discord resets a token after too many logins, which a
@@ -38,7 +38,7 @@ async def serve(config: Config, token: str) -> None:
         stopped = asyncio.create_task(stop.wait())
         await asyncio.wait([running, stopped], return_when=asyncio.FIRST_COMPLETED)
         if running.done():
-            with _explained(bot):
+            with _explaining_start_up_errors(bot):
                 running.result()
         await bot.finish_up()
         running.cancel()
@@ -54,7 +54,7 @@ def _return_freed_memory() -> None:
 
 
 @contextmanager
-def _explained(bot: Rollunder) -> Iterator[None]:
+def _explaining_start_up_errors(bot: Rollunder) -> Iterator[None]:
     try:
         yield
     except commands.ExtensionError as error:

@@ -19,11 +19,11 @@ Command = app_commands.Command[Any, ..., Any]
 def find_command(text: str, commands: Mapping[str, Command]) -> tuple[Command, str]:
     """Returns the command that `text` starts with, and the rest of the text."""
     for name, command in commands.items():
-        if named := re.match(rf"/{name}(?:\s+|$)", text, re.IGNORECASE):
-            return command, text[named.end() :]
+        if match := re.match(rf"/{name}(?:\s+|$)", text, re.IGNORECASE):
+            return command, text[match.end() :]
     first = text.split()[0]
-    near = [f"/{name}" for name in commands if f"/{name}".startswith(first)]
-    raise Mistake(f"There is no such command. Try {', '.join(near) or '/help'}.")
+    similar = [f"/{name}" for name in commands if f"/{name}".startswith(first)]
+    raise Mistake(f"There is no such command. Try {', '.join(similar) or '/help'}.")
 
 
 def split_values(text: str, names: Iterable[str]) -> dict[str, str]:

@@ -93,9 +93,9 @@ class Stage:
             self.dice.faces = deque(map(int, re.findall(r"[0-9]+", faces[1])))
         elif place := _IN_CHANNEL_OR_THREAD.fullmatch(line.lower()):
             self._enter(place[1], place[2])
-        elif given := REFEREE.fullmatch(line.lower()):
+        elif referee := REFEREE.fullmatch(line.lower()):
             simcord_internals.set_role(
-                self.env, self._required_member(given[1]), self._referee, on=not given[2]
+                self.env, self._required_member(referee[1]), self._referee, on=not referee[2]
             )
         elif line and not line.startswith("#"):
             return await self._act(line)
@@ -196,16 +196,16 @@ class Stage:
         return await self.members[name].submit_modal(self._forms.pop(name), boxes | typed)
 
     def _value(self, kind: OptionType, typed: str) -> Any:
-        named: dict[OptionType, dict[str, Any]] = {
+        choices_by_kind: dict[OptionType, dict[str, Any]] = {
             OptionType.boolean: _YES_OR_NO,
             OptionType.user: self.members,
             OptionType.role: {name.lower().lstrip("@"): r for name, r in self.server.roles.items()},
         }
-        if kind in named:
+        if kind in choices_by_kind:
             key = typed.lower().lstrip("@")
-            if key not in named[kind]:
-                raise Mistake(f"{typed!r} should be one of {', '.join(named[kind])}.")
-            return named[kind][key]
+            if key not in choices_by_kind[kind]:
+                raise Mistake(f"{typed!r} should be one of {', '.join(choices_by_kind[kind])}.")
+            return choices_by_kind[kind][key]
         try:
             if kind is OptionType.attachment:
                 path = Path(typed).expanduser()
@@ -226,8 +226,12 @@ def _has_a_tracker(state: simcord_internals.State) -> bool:
 
 def _only_the_tracker(was: simcord_internals.State, now: simcord_internals.State) -> bool:
     """Returns whether an edit did no more than update a message's tracker, or take it off."""
-    own = was.embeds[:-1]
-    return _has_a_tracker(was) and was.content == now.content and own == now.embeds[: len(own)]
+    card_embeds = was.embeds[:-1]
+    return (
+        _has_a_tracker(was)
+        and was.content == now.content
+        and card_embeds == now.embeds[: len(card_embeds)]
+    )
 
 
 def buttons_of(message: ResponseMessage) -> list[dict[str, Any]]:

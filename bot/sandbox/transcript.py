@@ -71,11 +71,11 @@ def _styled(stage: Stage, markdown: str) -> Text:
     names |= {channel.mention: f"#{name}" for name, channel in stage.channels.items()}
     names |= {role.mention: f"@{name}" for name, role in stage.server.roles.items()}
     text = Text()
-    at = 0
+    position = 0
     styles: set[str] = set()
     for mark in _MARKDOWN.finditer(markdown):
-        text.append(markdown[at : mark.start()], " ".join(styles))
-        at = mark.end()
+        text.append(markdown[position : mark.start()], " ".join(styles))
+        position = mark.end()
         if mark[0] in _STYLES:
             styles ^= {_STYLES[mark[0]]}
             text.append("~" if mark[0] == "~~" else "", "dim")
@@ -83,4 +83,4 @@ def _styled(stage: Stage, markdown: str) -> Text:
             text.append(mark["escaped"], " ".join(styles))
         else:
             text.append(mark["code"] or mark["link"] or names.get(mark[0], mark[0]), "cyan")
-    return text.append(markdown[at:], " ".join(styles))
+    return text.append(markdown[position:], " ".join(styles))

@@ -56,18 +56,18 @@ class Backups:
             raise StorageError(f"{backup} is empty. Choose one from {self.folder}.")
         staged = _beside(self.database, ".restored")
         _copy(backup, staged)
-        since = restoring.learn_from([*reversed(self.of_kind("replaced")), self.database])
+        later = restoring.learn_from([*reversed(self.of_kind("replaced")), self.database])
         with closing(connect(staged)) as connection, connection:
             connection.execute("BEGIN")
-            repeated = restoring.catch_up(connection, version, since)
-        kept = self._new_path("replaced", now) if self.database.exists() else None
+            repeated = restoring.catch_up(connection, version, later)
+        old_database = self._new_path("replaced", now) if self.database.exists() else None
         # The old database is copied as a plain file, since it may be too damaged to back up.
         for suffix in ("", *_SIDE_FILES):
-            if kept and _beside(self.database, suffix).exists():
-                shutil.copy(_beside(self.database, suffix), _beside(kept, suffix))
+            if old_database and _beside(self.database, suffix).exists():
+                shutil.copy(_beside(self.database, suffix), _beside(old_database, suffix))
         _remove_side_files(self.database)
         staged.replace(self.database)
-        return Restored(kept, None if since.erasures is None else repeated)
+        return Restored(old_database, None if later.erasures is None else repeated)
 
     def _new_path(self, kind: str, now: datetime) -> Path:
         """Names a backup like `rollunder-20250131T235959.00-daily.db`. `00` counts in a second."""

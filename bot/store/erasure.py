@@ -90,10 +90,10 @@ class MemberErasure:
         mentioned = re.compile("|".join([str(self._user), *forgotten.characters])).search
         if _rename_a_namesake(store, forgotten):
             return True
-        steps = (self._in_journal, self._in_log, self._in_ledger)
+        steps = (self._erase_in_journal, self._erase_in_log, self._erase_in_ledger)
         if any(step(store, forgotten, mentioned) for step in steps):
             return True
-        _in_play(store, forgotten, mentioned)
+        _erase_in_play(store, forgotten, mentioned)
         return False
 
     def _forgotten(self, store: Store) -> Forgotten:
@@ -104,7 +104,7 @@ class MemberErasure:
         )
         return Forgotten(self._user, frozenset(key for (key,) in rows), partial(_owner, store))
 
-    def _in_journal(
+    def _erase_in_journal(
         self, store: Store, forgotten: Forgotten, mentioned: Callable[[str], Any]
     ) -> bool:
         execute = store.connection.execute
@@ -114,22 +114,24 @@ class MemberErasure:
             "AND (number, shelf, key) > (?, ?, ?) ORDER BY number, shelf, key LIMIT ?",
             (store.server, *self._journal, _AT_ONCE),
         ).fetchall()
-        for row, number, table, key, data in rows:
+        for rowid, number, table, key, data in rows:
             self._journal = number, table, key
             if not mentioned(f"{key} {data}"):
                 continue
             before = layouts[table].load(data) if data else None
             stays = forgotten.what_stays(before) if before else None
             if stays is None:
-                execute("DELETE FROM journal WHERE rowid = ?", (row,))
+                execute("DELETE FROM journal WHERE rowid = ?", (rowid,))
             elif stays != before:
                 execute(
                     "UPDATE journal SET data = ? WHERE rowid = ?",
-                    (layouts[table].dump(stays), row),
+                    (layouts[table].dump(stays), rowid),
                 )
         return len(rows) == _AT_ONCE
 
-    def _in_log(self, store: Store, forgotten: Forgotten, mentioned: Callable[[str], Any]) -> bool:
+    def _erase_in_log(
+        self, store: Store, forgotten: Forgotten, mentioned: Callable[[str], Any]
+    ) -> bool:
         """Erases a batch of the log. Entries that undo still needs stay, without the member."""
         execute = store.connection.execute
         rows = execute(
@@ -142,22 +144,22 @@ class MemberErasure:
             theirs = user == self._user
             if not (theirs or mentioned(events)):
                 continue
-            left = [] if theirs else forgotten.events_left(logged.from_json(events))
-            if not left and not _changes_anything(store, number):
+            events_left = [] if theirs else forgotten.events_left(logged.from_json(events))
+            if not events_left and not _changes_anything(store, number):
                 execute("DELETE FROM log WHERE server = ? AND number = ?", (store.server, number))
                 continue
             execute(
                 "UPDATE log SET user = ?, deeds = ? WHERE server = ? AND number = ?",
                 (
                     None if theirs else user,
-                    logged.to_json(left or forgotten.ERASED),
+                    logged.to_json(events_left or forgotten.ERASED),
                     store.server,
                     number,
                 ),
             )
         return len(rows) == _AT_ONCE
 
-    def _in_ledger(
+    def _erase_in_ledger(
         self, store: Store, forgotten: Forgotten, mentioned: Callable[[str], Any]
     ) -> bool:
         """Erases a batch of the Merit ledger, which has no size limit."""
@@ -210,7 +212,7 @@ def _clear(repository: Repository[Any], forgotten: Forgotten, keys: Iterable[str
     repository.before.clear()  # so that the journal keeps nothing of what was erased
 
 
-def _in_play(store: Store, forgotten: Forgotten, mentioned: Callable[[str], Any]) -> None:
+def _erase_in_play(store: Store, forgotten: Forgotten, mentioned: Callable[[str], Any]) -> None:
     user = forgotten.user
     execute = store.connection.execute
     fights = store.fights.naming(forgotten.characters)

@@ -190,8 +190,8 @@ class Repository(Generic[R]):
     def _select(self, where: str, values: Iterable[object]) -> list[Row]:
         names = ", ".join(["key", *self.layout.columns, "data"])
         query = f"SELECT {names} FROM {self.layout.table} WHERE server = ?{where}"
-        found = self._connection.execute(query, (self._server, *values))
-        rows = [Row(row[0], row[1:-1], row[-1]) for row in found]
+        cursor = self._connection.execute(query, (self._server, *values))
+        rows = [Row(row[0], row[1:-1], row[-1]) for row in cursor]
         self._rows.update((row.key, row) for row in rows)
         return rows
 
@@ -221,17 +221,17 @@ class Repository(Generic[R]):
 
     def write(self, rows: Mapping[str, Row | None]) -> None:
         """Writes many rows at once, by key, and removes those that are None."""
-        old = [row.key for row in self.rows(rows)]
+        stored_keys = [row.key for row in self.rows(rows)]
         for key, row in rows.items():
             self._note(key, row)
         # All old rows are deleted before any is inserted, so that two never share a name.
         self._connection.execute(
             f"DELETE FROM {self.layout.table} "
             "WHERE server = ? AND key IN (SELECT value FROM json_each(?))",
-            (self._server, json.dumps(old)),
+            (self._server, json.dumps(stored_keys)),
         )
-        new = ((self._server, row.key, *row.columns, row.data) for row in rows.values() if row)
-        self._connection.executemany(self.layout.insert, new)
+        new_rows = ((self._server, row.key, *row.columns, row.data) for row in rows.values() if row)
+        self._connection.executemany(self.layout.insert, new_rows)
 
     def _note(self, key: str, row: Row | None) -> None:
         self._begin_writing()

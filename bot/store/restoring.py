@@ -32,36 +32,40 @@ class LaterDatabases:
 
 def learn_from(databases: Iterable[Path]) -> LaterDatabases:
     """Reads the erasures and characters' owners from the databases, which come oldest first."""
-    since = LaterDatabases()
+    later = LaterDatabases()
     for path in databases:
-        since.erasures = None
+        later.erasures = None
         with suppress(sqlite3.Error), read_only(path) as connection:
-            since.erasures = set(connection.execute("SELECT * FROM erasures"))
+            later.erasures = set(connection.execute("SELECT * FROM erasures"))
             rows = connection.execute(
                 "SELECT server, key, owner FROM departed "
                 "UNION ALL SELECT server, key, owner FROM characters"
             )
             owners = {(server, key): owner for server, key, owner in rows}
-            for fingerprint, _ in since.erasures:
-                since.owners.setdefault(fingerprint, []).append(owners)
-    return since
+            for fingerprint, _ in later.erasures:
+                later.owners.setdefault(fingerprint, []).append(owners)
+    return later
 
 
-def catch_up(connection: Connection, version: int, since: LaterDatabases) -> int:
+def catch_up(connection: Connection, version: int, later: LaterDatabases) -> int:
     """Repeats the erasures that the backup has not had, and returns their number."""
     execute = connection.execute
     # The backup cannot know which servers have come back.
     execute("UPDATE servers SET left_at = NULL")
     if version > 1:
         execute("UPDATE servers SET application = NULL, used_at = NULL")
-    had = set(execute("SELECT * FROM erasures")) if version > 1 else set()
-    missed = (since.erasures or set()) - had
-    wanted = {fingerprint for fingerprint, _ in missed}
-    held = [pair for pair in _held(connection, version) if erasure.fingerprint(*pair) in wanted]
-    for server, user in held:
+    already_made = set(execute("SELECT * FROM erasures")) if version > 1 else set()
+    missed = (later.erasures or set()) - already_made
+    missed_fingerprints = {fingerprint for fingerprint, _ in missed}
+    to_erase = [
+        pair
+        for pair in _held(connection, version)
+        if erasure.fingerprint(*pair) in missed_fingerprints
+    ]
+    for server, user in to_erase:
         if user:
-            _hand_over(connection, version, server, user, since)
-    for server, user in held:
+            _hand_over(connection, version, server, user, later)
+    for server, user in to_erase:
         if user and version < len(MIGRATIONS):
             _erase_in_an_older_format(connection, version, server, user)
         elif user:
@@ -72,7 +76,7 @@ def catch_up(connection: Connection, version: int, since: LaterDatabases) -> int
             execute("DELETE FROM servers WHERE server = ?", (server,))
     if version > 1:
         connection.executemany("INSERT INTO erasures VALUES (?, ?)", missed)
-    return len(held)
+    return len(to_erase)
 
 
 def _held(connection: Connection, version: int) -> Iterator[tuple[int, int]]:
@@ -92,7 +96,7 @@ def _held(connection: Connection, version: int) -> Iterator[tuple[int, int]]:
 
 
 def _hand_over(
-    connection: Connection, version: int, server: int, user: int, since: LaterDatabases
+    connection: Connection, version: int, server: int, user: int, later: LaterDatabases
 ) -> None:
     """Gives away again each character that the member had given away before being erased."""
     execute = connection.execute
@@ -100,7 +104,7 @@ def _hand_over(
     for table in ("characters", "departed") if version > 1 else ("characters",):
         query = f"SELECT key FROM {table} WHERE server = ? AND owner = ?"
         for (key,) in execute(query, (server, user)).fetchall():
-            owner = since.owner_after(server, user, key)
+            owner = later.owner_after(server, user, key)
             if owner == user:
                 continue
             execute(f"UPDATE {table} SET owner = ?1 {where}", (owner, server, key))
@@ -127,13 +131,15 @@ def _erase_in_an_older_format(connection: Connection, version: int, server: int,
         ids,
     )
     last_owners = {key: owner for key, owner, _ in rows}
-    gone = [key for key, owner in last_owners.items() if owner == user]
-    mentioned = re.compile("|".join([str(user), *gone])).search
+    their_characters = [key for key, owner in last_owners.items() if owner == user]
+    mentioned = re.compile("|".join([str(user), *their_characters])).search
     connection.create_function("mentioned", 1, lambda text: bool(mentioned(str(text))))
     names = old_names.OldNames(connection, server)
-    connection.create_function("named", 1, lambda text: bool(names.named_in(str(text)) & {*gone}))
+    connection.create_function(
+        "named", 1, lambda text: bool(names.named_in(str(text)) & {*their_characters})
+    )
     for namesake in list(names.namesakes()):
-        if namesake.character in gone:
+        if namesake.character in their_characters:
             old_names.rename(connection, server, namesake)
     in_the_log = "named(summary || ' ' || gm_note)"
     if version > 1:  # a sentence from format 1 has names where an event has ids

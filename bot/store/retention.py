@@ -106,16 +106,16 @@ def sweep_some(connection: Connection, server: int, now: Now) -> bool:
     execute = connection.execute
     oldest = now.days_ago(log.KEPT_DAYS)
     # Entries are numbered by age, so the first that is young enough ends the search.
-    entries = execute(
+    deleted = execute(
         "DELETE FROM log WHERE server = ?1 AND at < ?2 AND number IN "
         "(SELECT number FROM log WHERE server = ?1 AND number > 0 ORDER BY number LIMIT ?3)",
         (server, oldest, _AT_ONCE),
     ).rowcount
-    if entries:
+    if deleted:
         return True
     execute("DELETE FROM log WHERE server = ? AND number < 0 AND at < ?", (server, oldest))
     for table in ("offers", "departed"):
         execute(f"DELETE FROM {table} WHERE server = ? AND at < ?", (server, oldest))
-    uploads = now.days_ago(imports.KEPT_DAYS)
-    execute("DELETE FROM uploads WHERE server = ? AND at < ?", (server, uploads))
+    oldest_upload = now.days_ago(imports.KEPT_DAYS)
+    execute("DELETE FROM uploads WHERE server = ? AND at < ?", (server, oldest_upload))
     return False

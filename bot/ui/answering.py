@@ -201,13 +201,15 @@ async def _answer(
     if not client.is_new(interaction):
         return
     with client.answering():
-        late = max(client.lateness.of(age), 0)
-        if may_write and late > LATE:
+        seconds_late = max(client.lateness.of(age), 0)
+        if may_write and seconds_late > LATE:
             await _acknowledge(interaction)
             if not is_answered(interaction):
                 return  # Discord has told its user that it failed
         handle = Handle()
-        reply = await _in_time(interaction, partial(work, handle), PATIENCE - min(late, LATE))
+        reply = await _in_time(
+            interaction, partial(work, handle), PATIENCE - min(seconds_late, LATE)
+        )
         if reply is None:
             await _acknowledge(interaction)  # a later press has taken its card over
         elif reply.unsaved:

@@ -49,10 +49,10 @@ def _callback(option: str) -> Callable[[Interaction, str], Coroutine[Any, Any, C
             return suggest(table, suggesters_of(interaction), option, filled | {option: typed})
 
         try:
-            found = await client.database.transact(look, Access.READING)
+            suggestions = await client.database.transact(look, Access.READING)
         except Exception:
             log.exception("Autocomplete failed")
             return []
-        return [app_commands.Choice(name=label, value=value) for label, value in found]
+        return [app_commands.Choice(name=label, value=value) for label, value in suggestions]
 
     return choices

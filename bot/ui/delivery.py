@@ -45,8 +45,8 @@ async def deliver(interaction: Interaction, reply: Reply) -> None:
     touched = {channel: trackers.get(channel) for channel in (*last_post, *owed_pings)}
     live = {channel: tracker for channel, tracker in touched.items() if tracker}
     for index, (channel, card) in enumerate(cards):
-        carries = channel in owed_pings and last_post.get(channel) == index
-        if carries:
+        carries_tracker = channel in owed_pings and last_post.get(channel) == index
+        if carries_tracker:
             card = tracking.with_tracker(card, live.get(channel), owed_pings[channel])
         with tolerating_discord():
             if index == 0:
@@ -58,7 +58,7 @@ async def deliver(interaction: Interaction, reply: Reply) -> None:
                 _remember(interaction, sent, reply)
                 if channel in live and not sent.private:
                     live[channel].note_post(sent, card)
-                if carries:
+                if carries_tracker:
                     owed_pings[channel] = ()
     if reply.marks or live:
         refreshes = (tracking.refresh(interaction, live[c], owed_pings.get(c, ())) for c in live)
@@ -114,19 +114,19 @@ async def _answer_press(
     interaction: Interaction, pressed: discord.Message, card: Card, reply: Reply
 ) -> SentMessage | None:
     client = interaction.client
-    on_private = pressed.flags.ephemeral
-    spent = [b.key for b in buttons_on(pressed) if reply.marks.get(b.key) is Mark.SPENT]
-    takes_its_place = card.replaces == pressed.id or (bool(spent) and on_private)
-    if card.private == on_private and takes_its_place:
+    pressed_is_private = pressed.flags.ephemeral
+    spent_keys = [b.key for b in buttons_on(pressed) if reply.marks.get(b.key) is Mark.SPENT]
+    takes_its_place = card.replaces == pressed.id or (bool(spent_keys) and pressed_is_private)
+    if card.private == pressed_is_private and takes_its_place:
         lock = client.editing(pressed.id)
         if lock.locked():
             await defer(interaction)
         async with lock:
             await rewrite(interaction, card)
         return None
-    is_question = on_private and not any(embed.title for embed in pressed.embeds)
-    if spent and is_question:
-        panels = client.recent.get(interaction.guild_id or 0, spent[0])
+    is_question = pressed_is_private and not any(embed.title for embed in pressed.embeds)
+    if spent_keys and is_question:
+        panels = client.recent.get(interaction.guild_id or 0, spent_keys[0])
         if not is_answered(interaction) and any(panel.has_token for panel in panels):
             return await post(interaction, card)  # the panel is deleted with the other marks
         if can_post(interaction):
@@ -135,7 +135,7 @@ async def _answer_press(
     if not card.private:
         await tracking.before_replying_to(interaction, pressed)
     await _spend(interaction, pressed, reply)
-    return await post(interaction, card, unthreaded=on_private and is_answered(interaction))
+    return await post(interaction, card, unthreaded=pressed_is_private and is_answered(interaction))
 
 
 async def _answer_in_its_place(interaction: Interaction, card: Card) -> SentMessage:

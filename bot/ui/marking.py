@@ -32,17 +32,17 @@ async def _delete(client: Client, panel: SentMessage) -> None:
 
 def _apply_mark(sent: SentMessage, key: str, mark: Mark | Card) -> dict[str, Any]:
     """Updates what is remembered of the message, and returns the edit that shows the mark."""
-    had = sent.buttons
+    old_buttons = sent.buttons
     if isinstance(mark, Card):
         sent.buttons = mark.buttons
         return as_edit(mark)
     if mark is Mark.REDONE:
         return mentioning(sent.pings)
     if mark is Mark.SPENT:
-        sent.buttons = tuple(button for button in had if button.key != key)
+        sent.buttons = tuple(button for button in old_buttons if button.key != key)
     else:
         sent.buttons = ()
-    changes = with_only(sent.buttons, sent.embeds) if len(sent.buttons) < len(had) else {}
+    changes = with_only(sent.buttons, sent.embeds) if len(sent.buttons) < len(old_buttons) else {}
     if mark is Mark.UNDONE:
         changes |= mentioning(sent.pings, "↩ **Undone**")
     return changes

@@ -35,9 +35,11 @@ def tolerating_discord() -> Iterator[None]:
     try:
         yield
     except FAILURES as error:
-        ours = isinstance(error, discord.HTTPException) and error.code == _INVALID_FORM_BODY
+        is_our_bug = isinstance(error, discord.HTTPException) and error.code == _INVALID_FORM_BODY
         log.log(
-            logging.ERROR if ours else logging.WARNING, "Discord did not take a message: %s", error
+            logging.ERROR if is_our_bug else logging.WARNING,
+            "Discord did not take a message: %s",
+            error,
         )
 
 

@@ -169,5 +169,9 @@ async def _take_off_unknown(client: Client, showing: Showing) -> None:
 
 def _what_stays_of(message: discord.Message) -> dict[str, Any]:
     """Returns the edit that takes the tracker, which is the last embed, off a message."""
-    *own, shown = message.embeds
-    return {"embeds": own, "view": None} if own else as_edit(tracker_stub(shown.title or ""))
+    *card_embeds, tracker_embed = message.embeds
+    return (
+        {"embeds": card_embeds, "view": None}
+        if card_embeds
+        else as_edit(tracker_stub(tracker_embed.title or ""))
+    )

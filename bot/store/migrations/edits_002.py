@@ -19,8 +19,8 @@ def edited(sheet: Json, entries: Iterable[list[Any]]) -> Json:
         if heading == "notes":
             sheet["notes"] = value or ""
         elif heading in ("gear", "powers"):
-            made = None if value is None else (_gear if heading == "gear" else _power)(name, value)
-            sheet[heading] = _replacing(sheet.get(heading, []), name, made)
+            item = None if value is None else (_gear if heading == "gear" else _power)(name, value)
+            sheet[heading] = _replacing(sheet.get(heading, []), name, item)
         elif heading == "abilities":
             field = "abilities" if sheet["game"] == "lejendary" else "skills"
             _set(sheet.setdefault(field, {}), name, value and _numbers(value)[0])
@@ -40,12 +40,12 @@ def _set(values: Json, name: str, value: object) -> None:
         del values[name]
 
 
-def _replacing(items: list[Json], name: str, made: Json | None) -> list[Json]:
+def _replacing(items: list[Json], name: str, new_item: Json | None) -> list[Json]:
     def key(text: str) -> str:
         return re.sub(" x[0-9]+$", "", fold(text))
 
-    kept = [made if key(item["name"]) == key(name) else item for item in items]
-    return list(filter(None, kept if made in kept else [*kept, made]))
+    replaced = [new_item if key(item["name"]) == key(name) else item for item in items]
+    return list(filter(None, replaced if new_item in replaced else [*replaced, new_item]))
 
 
 def _gear(name: str, value: str) -> Json:
@@ -77,8 +77,8 @@ def _rate(sheet: Json, name: str, value: str | None) -> None:
     elif sheet["game"] == "extacy":
         _set(sheet.setdefault("stats", {}), name, number)
     elif name == "AEP":
-        most = int((sheet.get("speed") or 0) * 4)
-        sheet["aeps_spent"] = max(most - _numbers(value)[0], 0) if value else 0
+        full_aeps = int((sheet.get("speed") or 0) * 4)
+        sheet["aeps_spent"] = max(full_aeps - _numbers(value)[0], 0) if value else 0
     else:
         sheet[name.lower()] = value and (
             float(value.replace(",", ".")) if name == "Speed" else number
@@ -86,10 +86,10 @@ def _rate(sheet: Json, name: str, value: str | None) -> None:
 
 
 def _health(numbers: list[int], was: Json | None) -> Json:
-    most = numbers[-1]
+    maximum = numbers[-1]
     if len(numbers) == 1 and was:
         return {
-            "current": min(was["current"] + max(most - was["maximum"], 0), most),
-            "maximum": most,
+            "current": min(was["current"] + max(maximum - was["maximum"], 0), maximum),
+            "maximum": maximum,
         }
-    return {"current": numbers[0], "maximum": most}
+    return {"current": numbers[0], "maximum": maximum}

@@ -37,9 +37,9 @@ def _move_effects_in(connection: Connection, server: int) -> None:
         "ORDER BY number DESC",
         (server,),
     )
-    for number, images in groupby(rows.fetchall(), lambda row: row[0]):
-        after, written = effects, set()
-        for _, row in images:
+    for number, entry_rows in groupby(rows.fetchall(), lambda row: row[0]):
+        effects_after, written = effects, set()
+        for _, row in entry_rows:
             query = "SELECT shelf, key, data FROM journal WHERE rowid = ?"
             shelf, key, data = execute(query, (row,)).fetchone()
             if shelf == "fights":
@@ -48,20 +48,23 @@ def _move_effects_in(connection: Connection, server: int) -> None:
                 characters[key] = data
                 written.add(key)
         effects = _merged(by_fight)
-        for key in effects.keys() | after.keys():
-            if characters.get(key) and (key in written or effects.get(key) != after.get(key)):
-                image = (server, number, key, _bearing(characters[key], effects.get(key, [])))
-                execute("REPLACE INTO journal VALUES (?, ?, 'characters', ?, ?)", image)
+        for key in effects.keys() | effects_after.keys():
+            if characters.get(key) and (
+                key in written or effects.get(key) != effects_after.get(key)
+            ):
+                journal_row = (server, number, key, _bearing(characters[key], effects.get(key, [])))
+                execute("REPLACE INTO journal VALUES (?, ?, 'characters', ?, ?)", journal_row)
 
 
 def _effects_in(data: str | None) -> dict[str, list[Json]]:
     fight = json.loads(data) if data else {"combatants": []}
     return {
-        c["id"]: [
-            {"name": name, "left": until and until - fight["tick"]} for name, until in c["effects"]
+        combatant["id"]: [
+            {"name": name, "left": until and until - fight["tick"]}
+            for name, until in combatant["effects"]
         ]
-        for c in fight["combatants"]
-        if c["effects"]
+        for combatant in fight["combatants"]
+        if combatant["effects"]
     }
 
 
@@ -89,10 +92,10 @@ def _bearing(data: str, effects: list[Json]) -> str:
 
 def split_fights(connection: Connection) -> None:
     execute = connection.execute
-    npcs = " UNION ".join(
+    npc_query = " UNION ".join(
         f"SELECT key FROM {t} WHERE owner IS NULL" for t in ("characters", "departed")
     )
-    foes = {key for (key,) in execute(npcs)}
+    foes = {key for (key,) in execute(npc_query)}
     for row, server, key, data in execute("SELECT rowid, server, key, data FROM fights").fetchall():
         roster, turns = _split(json.loads(data), foes)
         execute("UPDATE fights SET data = ? WHERE rowid = ?", (roster, row))
@@ -100,10 +103,11 @@ def split_fights(connection: Connection) -> None:
     for (row,) in execute("SELECT rowid FROM journal WHERE shelf = 'fights'").fetchall():
         query = "SELECT server, number, key, data FROM journal WHERE rowid = ?"
         server, number, key, data = execute(query, (row,)).fetchone()
-        images = _split(json.loads(data), foes) if data else (None, None)
-        execute("UPDATE journal SET data = ? WHERE rowid = ?", (images[0], row))
+        roster_and_turns = _split(json.loads(data), foes) if data else (None, None)
+        execute("UPDATE journal SET data = ? WHERE rowid = ?", (roster_and_turns[0], row))
         execute(
-            "INSERT INTO journal VALUES (?, ?, 'turns', ?, ?)", (server, number, key, images[1])
+            "INSERT INTO journal VALUES (?, ?, 'turns', ?, ?)",
+            (server, number, key, roster_and_turns[1]),
         )
 
 
@@ -111,7 +115,7 @@ def _split(fight: Json, foes: set[str]) -> tuple[str, str]:
     turns = {"channel": fight["channel"], "announced": fight.pop("announced")}
     for flag in ("done", "acted"):
         turns[flag] = [
-            at for at, combatant in enumerate(fight["combatants"]) if combatant.pop(flag)
+            index for index, combatant in enumerate(fight["combatants"]) if combatant.pop(flag)
         ]
     for combatant in fight["combatants"]:
         del combatant["effects"]

@@ -57,13 +57,13 @@ def type_the_log(connection: Connection) -> None:
     for (server,) in connection.execute("SELECT server FROM servers").fetchall():
         query = "SELECT key FROM {} WHERE server = ?1 AND owner IS NOT NULL"
         both = f"{query.format('characters')} UNION {query.format('departed')}"
-        played = {key for (key,) in connection.execute(both, (server,))}
+        player_characters = {key for (key,) in connection.execute(both, (server,))}
         so_far = _SoFar()
         for number, deeds, undone in connection.execute(
             "SELECT number, deeds, undone FROM log WHERE server = ? ORDER BY number", (server,)
         ).fetchall():
             known = _SoFar(dict(so_far.castings), dict(so_far.joinings)) if undone else so_far
-            events = _linked([_typed(deed) for deed in json.loads(deeds)], known, played)
+            events = _linked([_typed(deed) for deed in json.loads(deeds)], known, player_characters)
             connection.execute(
                 "UPDATE log SET deeds = ? WHERE server = ? AND number = ?",
                 (dumped(list(events)), server, number),
@@ -94,7 +94,7 @@ def _typed(deed: Json) -> Json:
     return event
 
 
-def _linked(events: list[Json], so_far: _SoFar, played: set[str]) -> Iterator[Json]:
+def _linked(events: list[Json], so_far: _SoFar, player_characters: set[str]) -> Iterator[Json]:
     """Yields the events with each casting check's Power filled in, and a `fell` for each fall."""
     begun_now = {event["who"] for event in events if event["kind"] == "cast"}
     for event in events:
@@ -110,6 +110,9 @@ def _linked(events: list[Json], so_far: _SoFar, played: set[str]) -> Iterator[Js
         yield event
         if kind == "health" and event["now"]["current"] <= 0 < event["was"]:
             joined = so_far.joinings.get(who, {})
-            foe, copy_of = not (who in played or joined.get("ally")), joined.get("copy_of", "")
+            foe, copy_of = (
+                not (who in player_characters or joined.get("ally")),
+                joined.get("copy_of", ""),
+            )
             where = {name: event[name] for name in ("who", "secret", "room") if name in event}
             yield where | {"kind": "fell", "foe": foe, "copy_of": copy_of}

@@ -17,21 +17,26 @@ _EVERY_STATE = """(
 
 
 def fold_lone_copies(connection: Connection) -> None:
-    lone = connection.execute(
+    lone_copies = connection.execute(
         f"SELECT server, key FROM {_EVERY_STATE.format(shelf='characters')} "
         "WHERE json_extract(data, '$.fight') GROUP BY server, key "
         "HAVING min(json_extract(data, '$.name') = json_extract(data, '$.copy_of')) ORDER BY key"
     ).fetchall()
     fighting_until: dict[tuple[int, str], float] = {}
-    for server, copy in lone:
+    for server, copy in lone_copies:
         if not (npc := _original_of(connection, server, copy)):
             continue
-        copies, npcs = _states(connection, server, copy), _states(connection, server, npc)
-        first, last = min(copies) if None in copies.values() else 0, max(copies)
-        own_life = any(first < number < last and number not in copies for number in npcs)
-        if not own_life and first >= fighting_until.get((server, npc), 0):
+        copy_states, npc_states = (
+            _states(connection, server, copy),
+            _states(connection, server, npc),
+        )
+        first, last = min(copy_states) if None in copy_states.values() else 0, max(copy_states)
+        npc_changed_meanwhile = any(
+            first < number < last and number not in copy_states for number in npc_states
+        )
+        if not npc_changed_meanwhile and first >= fighting_until.get((server, npc), 0):
             fighting_until[server, npc] = last
-            _fold(connection, server, copy, npc, copies, npcs)
+            _fold(connection, server, copy, npc, copy_states, npc_states)
 
 
 def _original_of(connection: Connection, server: int, copy: str) -> str | None:
@@ -61,12 +66,12 @@ def _fold(
     server: int,
     copy: str,
     npc: str,
-    copies: dict[float, str | None],
-    npcs: dict[float, str | None],
+    copy_states: dict[float, str | None],
+    npc_states: dict[float, str | None],
 ) -> None:
     folded = {}
-    for number, data in copies.items():
-        stored = next((npcs[later] for later in sorted(npcs) if later >= number), None)
+    for number, data in copy_states.items():
+        stored = next((npc_states[later] for later in sorted(npc_states) if later >= number), None)
         original = stored and json.loads(stored)
         if not original or "template" not in original:  # it was deleted, or given to a player
             return
@@ -74,10 +79,12 @@ def _fold(
     execute, ids = connection.execute, {"server": server, "copy": copy, "npc": npc}
     for table in ("characters", "departed", "journal"):
         execute(f"DELETE FROM {table} WHERE server = :server AND key = :copy", ids)
-    if now := folded.pop(inf, None):
-        execute("UPDATE characters SET data = ? WHERE server = ? AND key = ?", (now, server, npc))
-    images = [(server, number, npc, data) for number, data in folded.items()]
-    connection.executemany("REPLACE INTO journal VALUES (?, ?, 'characters', ?, ?)", images)
+    if current := folded.pop(inf, None):
+        execute(
+            "UPDATE characters SET data = ? WHERE server = ? AND key = ?", (current, server, npc)
+        )
+    journal_rows = [(server, number, npc, data) for number, data in folded.items()]
+    connection.executemany("REPLACE INTO journal VALUES (?, ?, 'characters', ?, ?)", journal_rows)
     for table, column in (
         ("fights", "data"),
         ("offers", "data"),

@@ -51,7 +51,11 @@ def _names_in_the_journal(connection: Connection) -> dict[tuple[int, str], list[
 
 
 def _template(sheet: Json) -> Json:
-    traits = [e for e in sheet.get("effects", []) if not (e.get("left") or e.get("skip"))]
+    traits = [
+        effect
+        for effect in sheet.get("effects", [])
+        if not (effect.get("left") or effect.get("skip"))
+    ]
     return {"gear": sheet["gear"], "routine": sheet.get("routine", []), "effects": traits}
 
 

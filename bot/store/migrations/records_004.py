@@ -60,9 +60,9 @@ def _note_games(things: Iterable[Json], games: Games) -> None:
     """Gives each thing the game of the sheets that have had it, if they agree."""
     for thing in things:
         numbers = thing.get("dice"), thing.get("armor")
-        found = {game for name, game in games.get(numbers, []) if name in thing["name"]}
-        if numbers != (None, None) and len(found) == 1:
-            thing["game"] = found.pop()
+        candidates = {game for name, game in games.get(numbers, []) if name in thing["name"]}
+        if numbers != (None, None) and len(candidates) == 1:
+            thing["game"] = candidates.pop()
 
 
 def _as_one_move(terms: Json, games: Games) -> None:
@@ -91,16 +91,16 @@ def _as_waiting_hits(terms: Json) -> None:
     ]
 
 
-def _offer(terms: Json, names: OldNames, games: Callable[[], Games]) -> None:
+def _offer(terms: Json, names: OldNames, get_games: Callable[[], Games]) -> None:
     if terms["kind"] == "items":
-        _as_one_move(terms, games())
+        _as_one_move(terms, get_games())
     elif terms["kind"] in ("harm", "hits"):
         _as_waiting_hits(terms)
     elif terms["kind"] == "call" and not terms.pop("room", 0):  # format 2 kept only the lines
         results = terms["results"].items()
         terms["failed"] = [who for who, line in results if line and "**Failure**" in line]
     elif terms["kind"] == "loot":
-        _note_games(terms["things"], games())
+        _note_games(terms["things"], get_games())
         # A thing that still has its `hit` was a player's. The foes' own had theirs taken off.
         terms["handed"] = [thing["name"] for thing in terms["things"] if thing.get("hit")]
     elif terms["kind"] == "secret" and not terms.get("rolled_for"):
