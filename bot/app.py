@@ -63,9 +63,9 @@ class Rollunder(Client):
                 command.allowed_installs = None
 
     def _set_host_contact(self) -> None:
-        owner = (self.application.team or self.application.owner) if self.application else None
         self.host = self.config.contact
-        if owner and not self.host:
+        if self.application and not self.host:
+            owner = self.application.team or self.application.owner
             self.host = f"{owner.name}, on Discord"
 
     async def finish_up(self) -> None:

@@ -55,7 +55,9 @@ def load_config(path: Path | None) -> Config:
     for key in _PATHS:
         if isinstance(values.get(key), str):
             values[key] = file.parent / Path(values[key]).expanduser()
-    values |= {key: os.environ[name] for key, name in _ENVIRONMENT.items() if os.environ.get(name)}
+    for key, variable in _ENVIRONMENT.items():
+        if os.environ.get(variable):
+            values[key] = os.environ[variable]
     try:
         return Config.model_validate(values)
     except ValidationError as error:
@@ -74,7 +76,8 @@ def _read(file: Path) -> dict[str, Any]:
                 f"{file} is over {_MAX_FILE:,} bytes. Start from config.example.toml."
             )
         reading = worker.Job(partial(decode, file.read_bytes()), seconds=5, too_much="")
-        values = tomllib.loads("\n".join(worker.run(reading).text.splitlines()))
+        lines = worker.run(reading).text.splitlines()
+        values = tomllib.loads("\n".join(lines))
     except OSError as error:
         raise ConfigError(f"Cannot read {file} ({error.strerror}). Check its path.") from None
     except Refusal:

@@ -66,7 +66,8 @@ def run(job: Job[T], handle: Handle | None = None) -> T:
         raise Stopped
     if process.returncode == -signal.SIGTERM:
         raise Refusal(RESTARTING)
-    if process.returncode < 0 or b"MemoryError" in errors or b"RecursionError" in errors:
+    killed_by_a_signal = process.returncode < 0
+    if killed_by_a_signal or b"MemoryError" in errors or b"RecursionError" in errors:
         raise Refusal(job.too_much)
     if process.returncode:
         raise RuntimeError(f"A worker failed:\n{errors.decode(errors='replace')}")

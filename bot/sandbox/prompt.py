@@ -37,25 +37,26 @@ class LineCompleter(Completer):
     def _choices(self, line: str) -> tuple[str, list[str]]:
         """Returns the end of the line that is being completed, and what could go there."""
         stage = self.stage
-        said = re.fullmatch(r"\w+:\s*(.*)", line)
+        said = re.fullmatch(r"\w+:\s*(.*)", line)  # `member: text`
         if not said:
             return line, [
                 *(f"{m}: " for m in stage.members),
                 "dice ",
                 *(f"in #{c}" for c in stage.channels),
             ]
+        text = said[1]
         try:
-            command, rest = find_command(said[1] or "?", stage.commands)
-        except Mistake:
+            command, rest = find_command(text or "?", stage.commands)  # it needs at least a word
+        except Mistake:  # there is no whole command yet
             latest = stage.messages()[-5:][::-1]
             choices = (o for m in latest for select in selects_of(m) for o in select["options"])
-            return said[1], [
+            return text, [
                 *(f"[{button['label']}]" for m in latest for button in buttons_of(m)),
                 *(f"choose {choice['label']}" for choice in choices),
                 *(f"/{c} " for c in stage.commands),
             ]
         last_word = rest.rpartition(" ")[2]
-        if said[1] == f"/{command.qualified_name}":  # no space follows the command yet
+        if text == f"/{command.qualified_name}":  # no space follows the command yet
             return last_word, []
         options = [f"{option.display_name}:" for option in command.parameters]
         return last_word, [option for option in options if option not in rest]

@@ -80,7 +80,7 @@ def set_role(env: Env, member: MemberActor, role: RoleHandle, *, on: bool) -> No
 
 def play_what_is_typed(
     preview: Any,
-    is_played: Callable[[str], object],
+    is_played: Callable[[str], bool],
     play: Callable[[str, str], Awaitable[InteractionResult | None]],
 ) -> None:
     """Makes the page call `play(member name, text)` for a sandbox line, not post it as chat."""
@@ -88,8 +88,9 @@ def play_what_is_typed(
 
     def prepared(page: Any, kind: str, body: Any) -> Any:
         async def run(action: Any, cursor: int) -> Any:
-            if result := await play(page.viewer.name, body["content"]):
-                done = asyncio.sleep(0, result)
+            result = await play(page.viewer.name, body["content"])
+            if result:
+                done = asyncio.sleep(0, result)  # simcord wants the result as an awaitable
                 return await preview._run_interaction_action(page, action, cursor, done)
             finished = preview._finish_action(page, action, "settled", cursor)
             preview._publish(page)

@@ -82,10 +82,10 @@ class Stage:
         return {c.qualified_name: c for c in every if isinstance(c, app_commands.Command)}
 
     def messages(self) -> list[ResponseMessage]:
-        found = (
-            simcord_internals.messages(self.env, channel) for channel in self.channels.values()
-        )
-        return sorted((message for messages in found for message in messages), key=lambda m: m.id)
+        messages = []
+        for channel in self.channels.values():
+            messages += simcord_internals.messages(self.env, channel)
+        return sorted(messages, key=lambda message: message.id)
 
     async def play(self, line: str) -> Outcome:
         line = line.strip()
@@ -94,9 +94,9 @@ class Stage:
         elif place := _IN_CHANNEL_OR_THREAD.fullmatch(line.lower()):
             self._enter(place[1], place[2])
         elif referee := REFEREE.fullmatch(line.lower()):
-            simcord_internals.set_role(
-                self.env, self._required_member(referee[1]), self._referee, on=not referee[2]
-            )
+            name, negated = referee.groups()
+            member = self._required_member(name)
+            simcord_internals.set_role(self.env, member, self._referee, on=not negated)
         elif line and not line.startswith("#"):
             return await self._act(line)
         return Outcome()
@@ -209,7 +209,8 @@ class Stage:
         try:
             if kind is OptionType.attachment:
                 path = Path(typed).expanduser()
-                return path.name, self.files[typed] if typed in self.files else path.read_bytes()
+                data = self.files[typed] if typed in self.files else path.read_bytes()
+                return path.name, data
             return int(typed) if kind is OptionType.integer else typed
         except OSError as error:
             raise Mistake(f"Cannot attach {typed}: {error.strerror}.") from None

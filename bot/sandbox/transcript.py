@@ -30,17 +30,21 @@ def transcript(stage: Stage, outcome: Outcome) -> Iterator[Text]:
 
 
 def _card(stage: Stage, message: ResponseMessage, outcome: Outcome) -> Iterator[Text]:
-    embed, *riding = message.embeds
+    embed, *trackers = message.embeds
     channel = stage.channel_of(message)
-    marks = [
-        f"only {outcome.member} sees this" if message.ephemeral else "",
-        "edited" if message in outcome.edited else "",
-        "" if channel is stage.channel else f"in #{channel.name}",
-    ]
+    notes = []
+    if message.ephemeral:
+        notes.append(f"only {outcome.member} sees this")
+    if message in outcome.edited:
+        notes.append("edited")
+    if channel is not stage.channel:
+        notes.append(f"in #{channel.name}")
+
     rows = [_styled(stage, message.content)] if message.content else []
     rows += _text_of(stage, embed)
-    tracker_at = len(rows) if riding else None
-    rows += [row for tracker in riding for row in _text_of(stage, tracker)]
+    tracker_at = len(rows) if trackers else None
+    for tracker in trackers:
+        rows += _text_of(stage, tracker)
     rows += [Text(f"Attached: {file.filename}") for file in message.attachments]
     for select in selects_of(message):
         labels = listed([option["label"] for option in select["options"]], "or")
@@ -49,13 +53,18 @@ def _card(stage: Stage, message: ResponseMessage, outcome: Outcome) -> Iterator[
         rows.append(Text(" ".join(f"[{button['label']}]" for button in buttons), "cyan"))
     if embed.thumbnail.url:
         rows.append(Text(f"Portrait: {embed.thumbnail.url}", "dim"))
-    if any(marks):
-        rows.append(Text(f"({', '.join(filter(None, marks))})", "dim"))
+    if notes:
+        rows.append(Text(f"({', '.join(notes)})", "dim"))
+    yield from _with_edge(rows, str(embed.colour), tracker_at)
+
+
+def _with_edge(rows: list[Text], colour: str, tracker_at: int | None) -> Iterator[Text]:
+    """Draws a bracket down the left of the rows, with a notch at the tracker's first row."""
     edges = ["│"] if len(rows) == 1 else ["┌", *"│" * (len(rows) - 2), "└"]
     if tracker_at:
         edges[tracker_at] = "├"
     for edge, row in zip(edges, rows, strict=True):
-        line = Text.assemble((f"  {edge} ", str(embed.colour)), row)
+        line = Text.assemble((f"  {edge} ", colour), row)
         line.rstrip()
         yield line
 
@@ -77,7 +86,7 @@ def _styled(stage: Stage, markdown: str) -> Text:
         text.append(markdown[position : mark.start()], " ".join(styles))
         position = mark.end()
         if mark[0] in _STYLES:
-            styles ^= {_STYLES[mark[0]]}
+            styles ^= {_STYLES[mark[0]]}  # the same mark turns a style on and off
             text.append("~" if mark[0] == "~~" else "", "dim")
         elif mark["escaped"]:
             text.append(mark["escaped"], " ".join(styles))

@@ -21,9 +21,9 @@ _GREETING = """\
 _SAMPLES = "Each player has a character here. Try `/sheet`, `/attack` or, as `gm`, `/fight start`."
 
 
-def _is_played(text: str) -> object:
+def _is_played(text: str) -> bool:
     text = text.strip()
-    return text.startswith("/") or DICE.fullmatch(text) or REFEREE.fullmatch(text)
+    return text.startswith("/") or bool(DICE.fullmatch(text) or REFEREE.fullmatch(text))
 
 
 async def _play(stage: Stage, member: str, text: str) -> InteractionResult | None:
@@ -45,9 +45,12 @@ async def serve_page(stage: Stage, *, samples: bool) -> None:
     simcord_internals.post_as_bot(stage.env, stage.channel, greeting)
     gm, *players = stage.members.values()
     page = stage.env.preview(stage.channel, viewers=[*players, gm], layout="channel")
-    commands = stage.commands.items()
-    bare = [f"/{name}" for name, c in commands if not any(p.required for p in c.parameters)]
-    simcord_internals.send_with_one_enter(page, bare)
+    need_no_options = [
+        f"/{name}"
+        for name, command in stage.commands.items()
+        if not any(option.required for option in command.parameters)
+    ]
+    simcord_internals.send_with_one_enter(page, need_no_options)
     async with page:
         simcord_internals.play_what_is_typed(page, _is_played, partial(_play, stage))
         simcord_internals.follow_the_newest(page)

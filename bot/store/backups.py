@@ -73,10 +73,10 @@ class Backups:
         """Names a backup like `rollunder-20250131T235959.00-daily.db`. `00` counts in a second."""
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         stem = f"{self.database.stem}-{now:%Y%m%dT%H%M%S}"
-        taken = [
-            int(path.name[len(stem) + 1 :][:2]) for path in self.folder.glob(f"{escape(stem)}.??-*")
-        ]
-        return self.folder / f"{stem}.{max(taken, default=-1) + 1:02}-{kind}.db"
+        same_second = self.folder.glob(f"{escape(stem)}.??-*")
+        counters = [int(path.name[len(stem) + 1 :][:2]) for path in same_second]
+        counter = max(counters, default=-1) + 1
+        return self.folder / f"{stem}.{counter:02}-{kind}.db"
 
     def of_kind(self, kind: str) -> list[Path]:
         """Returns the backups of that kind, newest first."""
@@ -91,9 +91,10 @@ class Backups:
         """
         dailies = self.of_kind("daily")
         for backup in self.of_kind("*"):
-            own_kind = self.of_kind(backup.stem.rsplit("-", 1)[1])
+            kind = backup.stem.rsplit("-", 1)[1]
+            newer_of_its_kind = self.of_kind(kind).index(backup)
             newer_dailies = sum(daily > backup for daily in dailies)
-            if backup != newest and max(newer_dailies, own_kind.index(backup)) >= self.keep:
+            if backup != newest and max(newer_dailies, newer_of_its_kind) >= self.keep:
                 backup.unlink()
                 _remove_side_files(backup)
 

@@ -92,8 +92,9 @@ def _naming_the_cause() -> Iterator[None]:
     try:
         yield
     except sqlite3.OperationalError as error:
-        if cause := _CAUSES.get(error.sqlite_errorcode & 0xFF):
-            raise NotSaved(cause) from error
+        code = error.sqlite_errorcode & 0xFF  # the low byte is SQLite's primary code
+        if code in _CAUSES:
+            raise NotSaved(_CAUSES[code]) from error
         raise
 
 

@@ -180,10 +180,10 @@ def _owner(store: Store, character: str) -> int | None:
 def _changes_anything(store: Store, number: int) -> bool:
     """Returns whether undoing the entry would restore a row, or delete one that exists."""
     rows = store.connection.execute(
-        "SELECT shelf, key, data IS NOT NULL FROM journal WHERE server = ? AND number = ?",
+        "SELECT shelf, data IS NOT NULL FROM journal WHERE server = ? AND number = ?",
         (store.server, number),
     )
-    return any(kept or table not in ("offers", "ledger") for table, _, kept in rows)
+    return any(existed or table not in ("offers", "ledger") for table, existed in rows)
 
 
 def _rename_a_namesake(store: Store, forgotten: Forgotten) -> bool:

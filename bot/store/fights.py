@@ -54,7 +54,9 @@ class Fights:
         """Yields the channel and id of each who has come into a fight in this transaction."""
         for key in list(self._rosters.before):
             was, now = self._rosters.as_it_was(key), self._rosters.get(key)
-            for combatant in now.combatants if now else ():
+            if not now:
+                continue
+            for combatant in now.combatants:
                 if not (was and was.get(combatant.id)):
                     yield int(key), combatant.id
 

@@ -32,9 +32,11 @@ def write(store: Store, entry: LogEntry, rooms: Iterable[int]) -> int:
     """Logs this transaction and journals its rows as they were before. Returns its number."""
     store.begin_writing()
     connection, server = store.connection, store.server
-    latest = connection.execute("SELECT max(number) FROM log WHERE server = ?", (server,))
-    number: int = max(latest.fetchone()[0] or 0, 0) + 1
-    connection.execute(_INSERT, (server, *entry[:9], number))
+    query = "SELECT ifnull(max(number), 0) FROM log WHERE server = ?"
+    (latest,) = connection.execute(query, (server,)).fetchone()
+    number: int = max(latest, 0) + 1  # rolls carried over from format 1 have negative numbers
+    written_fields = entry[:9]  # those that `_WRITTEN` lists
+    connection.execute(_INSERT, (server, *written_fields, number))
     for room in rooms:
         connection.execute("INSERT INTO log_seats VALUES (?, ?, ?)", (server, number, room))
     if entry.undoer == Undoer.NOBODY and entry.undoes is None:

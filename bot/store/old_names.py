@@ -59,9 +59,12 @@ class OldNames:
             owners = list(self._name.finditer(thing))
             if not owners:
                 continue
-            rest = _AFTER_THE_OWNER.fullmatch(thing[owners[-1].end() :])
-            if rest and (rest[1] in things or rest[1].endswith("…")):
-                plain = f"unclaimed {rest[1][:60]}"
+            match = _AFTER_THE_OWNER.fullmatch(thing[owners[-1].end() :])
+            if not match:
+                continue
+            bare_thing = match[1]
+            if bare_thing in things or bare_thing.endswith("…"):  # one cut short cannot be checked
+                plain = f"unclaimed {bare_thing[:60]}"
                 names = chain([plain], (f"{plain} #{number}" for number in count(2)))
                 nameless = next(name for name in names if fold(name) not in taken)
                 taken.add(fold(nameless))

@@ -159,8 +159,9 @@ class Repository(Generic[R]):
     def rows(self, keys: Iterable[str]) -> list[Row]:
         """Returns the rows of those keys that exist."""
         keys = list(keys)
-        if not self._has_all and (unread := [key for key in keys if key not in self._rows]):
-            self._rows |= dict.fromkeys(unread)
+        unread = [] if self._has_all else [key for key in keys if key not in self._rows]
+        if unread:
+            self._rows |= dict.fromkeys(unread)  # None, so that a missing key is not queried again
             self._select(" AND key IN (SELECT value FROM json_each(?))", [json.dumps(unread)])
         return list(filter(None, map(self._rows.get, keys)))
 

@@ -22,13 +22,14 @@ class StorageError(Exception):
 
 def connect(path: Path, *, writing: bool = True) -> sqlite3.Connection:
     connection = sqlite3.connect(path, isolation_level=None, timeout=1)
-    connection.executescript(
-        # On macOS, a write survives a power cut only with `fullfsync`.
-        "PRAGMA fullfsync = ON; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; "
-        "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
-        if writing
-        else "PRAGMA query_only = ON;"
-    )
+    if writing:
+        connection.executescript(
+            # On macOS, a write survives a power cut only with `fullfsync`.
+            "PRAGMA fullfsync = ON; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; "
+            "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;"
+        )
+    else:
+        connection.executescript("PRAGMA query_only = ON;")
     return connection
 
 

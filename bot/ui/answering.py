@@ -49,7 +49,8 @@ async def act(
 ) -> None:
     def work(table: Table) -> Answer:
         typed = {name: value for name, value in options.items() if isinstance(value, str)}
-        if any(" (" in value for value in typed.values()):
+        may_hold_a_label = any(" (" in value for value in typed.values())
+        if may_hold_a_label:  # Discord often sends a suggestion's label in place of its value
             options.update(unlabelled(table, suggesters_of(interaction), typed))
         return action(table, *args, **options)
 
@@ -207,9 +208,8 @@ async def _answer(
             if not is_answered(interaction):
                 return  # Discord has told its user that it failed
         handle = Handle()
-        reply = await _in_time(
-            interaction, partial(work, handle), PATIENCE - min(seconds_late, LATE)
-        )
+        patience = PATIENCE - min(seconds_late, LATE)
+        reply = await _in_time(interaction, partial(work, handle), patience)
         if reply is None:
             await _acknowledge(interaction)  # a later press has taken its card over
         elif reply.unsaved:

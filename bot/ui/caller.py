@@ -47,6 +47,7 @@ def lacking(interaction: Interaction) -> tuple[str, ...]:
         return missing
     # Permissions do not show an invitation, but Discord tells a bot only of threads that it is in.
     guild = interaction.guild
-    if guild and guild.get_thread(channel.id) and channel.id not in interaction.client.shut_out:
+    knows_the_thread = guild is not None and guild.get_thread(channel.id) is not None
+    if knows_the_thread and channel.id not in interaction.client.shut_out:
         return ()
     return (_INVITATION,)

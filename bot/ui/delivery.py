@@ -117,9 +117,10 @@ async def _answer_press(
     pressed_is_private = pressed.flags.ephemeral
     spent_keys = [b.key for b in buttons_on(pressed) if reply.marks.get(b.key) is Mark.SPENT]
     takes_its_place = card.replaces == pressed.id or (bool(spent_keys) and pressed_is_private)
-    if card.private == pressed_is_private and takes_its_place:
+    same_audience = card.private == pressed_is_private
+    if same_audience and takes_its_place:
         lock = client.editing(pressed.id)
-        if lock.locked():
+        if lock.locked():  # a first response must not wait for a lock
             await defer(interaction)
         async with lock:
             await rewrite(interaction, card)
@@ -168,7 +169,8 @@ async def _notify(interaction: Interaction, channel: int, card: Card) -> SentMes
 def _remember(interaction: Interaction, sent: SentMessage, reply: Reply) -> None:
     recent = interaction.client.recent
     keys = {button.key for button in sent.buttons}
-    if sent.private and any(button.id.startswith(f"{Verb.GO}|") for button in sent.buttons):
+    is_a_panel = sent.private and any(b.id.startswith(f"{Verb.GO}|") for b in sent.buttons)
+    if is_a_panel:
         recent.add(interaction.guild_id or 0, keys, sent)
     elif reply.key and not sent.private:
         recent.add(interaction.guild_id or 0, {reply.key, *keys}, sent)

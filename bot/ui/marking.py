@@ -42,7 +42,8 @@ def _apply_mark(sent: SentMessage, key: str, mark: Mark | Card) -> dict[str, Any
         sent.buttons = tuple(button for button in old_buttons if button.key != key)
     else:
         sent.buttons = ()
-    changes = with_only(sent.buttons, sent.embeds) if len(sent.buttons) < len(old_buttons) else {}
+    lost_a_button = len(sent.buttons) < len(old_buttons)
+    changes = with_only(sent.buttons, sent.embeds) if lost_a_button else {}
     if mark is Mark.UNDONE:
         changes |= mentioning(sent.pings, "↩ **Undone**")
     return changes

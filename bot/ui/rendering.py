@@ -127,9 +127,14 @@ def with_only(buttons: Sequence[Button], embeds: Sequence[discord.Embed]) -> dic
     """
     changes: dict[str, Any] = {"view": view_of((), buttons)}
     text = embeds[0].description if embeds else None
-    if text and settled(text) != text and not awaits_an_answer(buttons):
+    if not text or awaits_an_answer(buttons):
+        return changes
+    without_waiting_lines = settled(text)
+    if without_waiting_lines != text:
         embed = embeds[0].copy()
-        embed.description = settled(text) or (None if embed.title else "Answered.")
+        embed.description = without_waiting_lines or None
+        if not (embed.description or embed.title):  # Discord refuses an empty embed
+            embed.description = "Answered."
         if embed.colour and embed.colour.value == Tone.WAITING.value:
             embed.colour = Tone.PLAIN.value
         changes["embeds"] = [embed]

@@ -45,14 +45,16 @@ def alone(live: LiveTracker | None) -> Card:
 
 async def refresh(interaction: Interaction, live: LiveTracker, pings: Sequence[int]) -> None:
     """Leaves one current tracker at the foot of the channel. `pings` have yet to be sent."""
-    if live.card and live.is_buried and live.is_current and not pings:
+    needs_only_moving = live.is_buried and live.is_current and not pings
+    if live.card and needs_only_moving:  # that can wait until the channel is quiet
         newest = live.newest_post
         await asyncio.sleep(QUIET)
         if live.newest_post != newest:
             return  # whoever posted that moves it
     if live.card and (pings or live.is_buried):
         await _post(interaction, live, pings)
-    if not await _tidy(interaction.client, live):
+    up_to_date = await _tidy(interaction.client, live)
+    if not up_to_date:
         await _post(interaction, live, ())
         await _tidy(interaction.client, live)
     interaction.client.trackers.drop_if_over(live)
@@ -95,7 +97,8 @@ async def _tidy(client: Client, live: LiveTracker) -> bool:
         current = live.to_show
         if last and last.card and current and not live.is_current:
             card = last.card.carrying(current)
-            if not (last.card.can_carry(current) and await _edited(client, last, card)):
+            updated = last.card.can_carry(current) and await _edited(client, last, card)
+            if not updated:
                 live.give_up_on(last)
                 return False
         message = last.sent.message if last else None
@@ -126,7 +129,9 @@ async def _edited(client: Client, showing: Showing, card: Card) -> bool:
 async def _retire(client: Client, live: LiveTracker, old: Sequence[Showing]) -> None:
     """Takes the tracker off old messages. One that Discord fails on is tried again next time."""
     async with live.tidying:
-        for showing in (showing for showing in old if showing in live.messages):
+        for showing in old:
+            if showing not in live.messages:
+                continue  # another action has retired it meanwhile
             showing.removal_tries += 1
             if await _taken_off(client, live, showing) or showing.removal_tries >= _REMOVAL_TRIES:
                 live.forget(showing)
