@@ -63,6 +63,7 @@ class Rollunder(Client):
                 command.allowed_installs = None
 
     def _set_host_contact(self) -> None:
+        """Sets how to reach whoever runs the bot: the configured contact, or else its owner."""
         self.host = self.config.contact
         if self.application and not self.host:
             owner = self.application.team or self.application.owner

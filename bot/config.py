@@ -70,11 +70,13 @@ def load_config(path: Path | None) -> Config:
 
 
 def _read(file: Path) -> dict[str, Any]:
+    """Returns the TOML file's settings, with keys in lower case and blank values left out."""
     try:
         if file.stat().st_size > _MAX_FILE:
             raise ConfigError(
                 f"{file} is over {_MAX_FILE:,} bytes. Start from config.example.toml."
             )
+        # A worker decodes it, under a time limit. Any refusal is reworded below.
         reading = worker.Job(partial(decode, file.read_bytes()), seconds=5, too_much="")
         lines = worker.run(reading).text.splitlines()
         values = tomllib.loads("\n".join(lines))

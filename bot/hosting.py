@@ -49,12 +49,13 @@ def _return_freed_memory() -> None:
     """By default glibc keeps what a large import has freed, which can be over 100 MB."""
     if platform.libc_ver()[0] == "glibc":
         libc = ctypes.CDLL(None)
-        libc.mallopt(_M_ARENA_MAX, 1)
-        libc.mallopt(_M_MMAP_THRESHOLD, 2**19)
+        libc.mallopt(_M_ARENA_MAX, 1)  # all threads share one heap
+        libc.mallopt(_M_MMAP_THRESHOLD, 2**19)  # blocks from 512 KiB go back to the OS when freed
 
 
 @contextmanager
 def _explaining_start_up_errors(bot: Rollunder) -> Iterator[None]:
+    """Turns a known failure to start into a `ConfigError` that names its fix."""
     try:
         yield
     except commands.ExtensionError as error:

@@ -49,7 +49,10 @@ class Upkeep:
             self._catching_up.cancel()
 
     def note_discord_time(self, seconds: float) -> None:
-        """Records Discord's time, and starts a sweep if one is overdue, as after a long stop."""
+        """Records Discord's time, and starts a sweep if one is overdue, as after a long stop.
+
+        `seconds` is that time, in seconds since 1970.
+        """
         self._discord_ahead = seconds - asyncio.get_running_loop().time()
         overdue = self._now().days_ago(1) > self._swept_at
         if overdue and self.daily.is_running() and not self._sweeping.locked():
@@ -57,6 +60,7 @@ class Upkeep:
             self._catching_up = asyncio.create_task(self._sweep())
 
     async def note_membership(self, server: int, *, left: bool) -> None:
+        """Records that the bot has joined the server or, with `left`, been removed from it."""
         self._used_on.pop(server, None)
         left_at = self._now().latest if left else None
         await self._client.database.transact(
@@ -103,6 +107,7 @@ class Upkeep:
                 await database.flush()
 
     async def _sweep(self) -> None:
+        """Erases the servers that are due, and then every other server's expired data."""
         async with self._sweeping:
             now = self._now()
             database = self._client.database
@@ -118,6 +123,7 @@ class Upkeep:
                 await database.flush()
 
     async def _erase_servers(self, now: Now) -> None:
+        """Erases the servers that removed the bot or went unused long ago, after a backup."""
         database = self._client.database
         present = {guild.id for guild in self._client.guilds}
         due = await database.transact(

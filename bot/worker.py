@@ -79,6 +79,7 @@ def run(job: Job[T], handle: Handle | None = None) -> T:
 
 
 def _main() -> None:
+    """Runs the job pickled on stdin, and pickles (refusal message or "", result) to stdout."""
     work, seconds, megabytes = pickle.load(sys.stdin.buffer)
     if sys.platform == "linux":  # macOS does not enforce this limit
         import resource

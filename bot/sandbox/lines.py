@@ -27,7 +27,10 @@ def find_command(text: str, commands: Mapping[str, Command]) -> tuple[Command, s
 
 
 def split_values(text: str, names: Iterable[str]) -> dict[str, str]:
-    """Splits `name:value` options. Text before the first goes to the first option not given."""
+    """Returns the values in text like `3d6 show:gm`, by option. `names` are the valid options.
+
+    Text before the first `name:` goes to the first option that was not given.
+    """
     unused = list(names)
     values = {}
     name = ""  # of the option being read; the text before the first has none

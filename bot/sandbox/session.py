@@ -32,6 +32,7 @@ def scene(name: str) -> list[str]:
 
 
 async def seat_samples(stage: Stage) -> None:
+    """Creates the sample party and foes, and clears the messages that this leaves."""
     for line in scene("samples"):
         await stage.play(line)
     for channel in stage.channels.values():
@@ -71,6 +72,7 @@ class Terminal:
             await self.play(line)
 
     async def play(self, line: str) -> None:
+        """Plays one line, prints its outcome, and saves any files that the bot sent."""
         try:
             outcome = await self.stage.play(line)
         except Mistake as mistake:
@@ -105,7 +107,11 @@ class Terminal:
 async def play(
     script: BinaryIO | None, channel: str, *, empty: bool, demo: bool, web: bool
 ) -> bool:
-    """Runs the sandbox. Returns False if a scripted line could not be played."""
+    """Runs the sandbox, starting in `channel`. Returns False if a scripted line was not played.
+
+    `empty` leaves out the sample party, `demo` first plays a scene of each game, and `web` goes on
+    in a browser. With no script, lines come from a prompt or a pipe.
+    """
     async with open_stage() as stage:
         terminal = Terminal(stage)
         if not empty:

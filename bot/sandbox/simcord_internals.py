@@ -83,7 +83,11 @@ def play_what_is_typed(
     is_played: Callable[[str], bool],
     play: Callable[[str, str], Awaitable[InteractionResult | None]],
 ) -> None:
-    """Makes the page call `play(member name, text)` for a sandbox line, not post it as chat."""
+    """Makes simcord's preview page call `play(member name, text)` in place of posting chat.
+
+    That is only for text that `is_played` accepts. The inner functions follow the signatures of
+    simcord's private `_prepare_action` and of the coroutine function that it returns.
+    """
     prepare = preview._prepare_action
 
     def prepared(page: Any, kind: str, body: Any) -> Any:

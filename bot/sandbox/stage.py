@@ -88,6 +88,10 @@ class Stage:
         return sorted(messages, key=lambda message: message.id)
 
     async def play(self, line: str) -> Outcome:
+        """Plays a line: `dice 31 12`, `in #channel/thread`, `gm is a referee` or `gm: /roll d20`.
+
+        A blank line or a `#` comment does nothing.
+        """
         line = line.strip()
         if faces := DICE.fullmatch(line):
             self.dice.faces = deque(map(int, re.findall(r"[0-9]+", faces[1])))
@@ -102,6 +106,7 @@ class Stage:
         return Outcome()
 
     def _enter(self, name: str, thread: str | None) -> None:
+        """Moves to the channel `name`, or to its `thread`, creating either if it is new."""
         if name not in self.channels:
             self.channels[name] = self.server.create_text_channel(name)
         if thread:
@@ -121,6 +126,7 @@ class Stage:
         return self.members[name]
 
     async def _act(self, line: str) -> Outcome:
+        """Plays a `member: text` line, and returns which messages it added or edited."""
         said = _MEMBER_AND_TEXT.fullmatch(line)
         name = said[1].lower() if said else ""
         self._required_member(name)
@@ -132,6 +138,7 @@ class Stage:
             raise Mistake(str(error)) from None
         if result.modal:
             self._forms[name] = result
+
         outcome = Outcome(name, result)
         for message in self.messages():
             if message.id not in before:
@@ -149,6 +156,7 @@ class Stage:
         return outcome
 
     async def _interact(self, name: str, text: str) -> InteractionResult:
+        """Has the named member do `text`: a `/command`, a `[Button]`, `choose …` or `form …`."""
         member = self.members[name]
         if text.startswith("/"):
             command, rest = find_command(text, self.commands)
@@ -182,13 +190,14 @@ class Stage:
         for message in self._seen_by(member):
             for select in selects_of(message):
                 values = {o["label"].casefold(): o["value"] for o in select["options"]}
-                for labels in ([typed], typed.split(",")):
+                for labels in ([typed], typed.split(",")):  # one label may itself hold a comma
                     chosen = [values.get(label.strip().casefold(), "") for label in labels]
                     if all(chosen):
                         return message, select["custom_id"], chosen
         raise Mistake(f"{member.name} sees no select with {typed} in this channel.")
 
     async def _submit(self, name: str, text: str) -> InteractionResult:
+        """Submits the named member's open form, with the boxes in `text` (`box:value`) changed."""
         if name not in self._forms:
             raise Mistake(f"{name} has no form open. `/character edit` opens one.")
         boxes = {box["custom_id"]: box.get("value", "") for box in boxes_of(self._forms[name])}
@@ -196,6 +205,7 @@ class Stage:
         return await self.members[name].submit_modal(self._forms.pop(name), boxes | typed)
 
     def _value(self, kind: OptionType, typed: str) -> Any:
+        """Converts typed text to an option's value. An attachment is its name and its bytes."""
         choices_by_kind: dict[OptionType, dict[str, Any]] = {
             OptionType.boolean: _YES_OR_NO,
             OptionType.user: self.members,

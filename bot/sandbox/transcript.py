@@ -17,6 +17,7 @@ _STYLES = {"**": "bold", "*": "italic", "~~": "strike"}
 
 
 def transcript(stage: Stage, outcome: Outcome) -> Iterator[Text]:
+    """Yields the terminal rows for a played line: any form, then edited and new messages."""
     if outcome.result and outcome.result.modal:
         yield Text(f"  ┌ Form: {outcome.result.modal['title']}", "bold")
         for box in boxes_of(outcome.result):
@@ -30,6 +31,7 @@ def transcript(stage: Stage, outcome: Outcome) -> Iterator[Text]:
 
 
 def _card(stage: Stage, message: ResponseMessage, outcome: Outcome) -> Iterator[Text]:
+    """Yields the terminal rows for one message: its card, any tracker, controls and notes."""
     embed, *trackers = message.embeds
     channel = stage.channel_of(message)
     notes = []

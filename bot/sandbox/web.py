@@ -27,6 +27,10 @@ def _is_played(text: str) -> bool:
 
 
 async def _play(stage: Stage, member: str, text: str) -> InteractionResult | None:
+    """Plays a line that the named member typed on the page, and returns its interaction.
+
+    If it makes none, as with a mistake or `dice 31`, the bot replies in the channel instead.
+    """
     text = text.strip()
     try:
         outcome = await stage.play(f"{member}: {text}" if text.startswith("/") else text)
@@ -41,6 +45,7 @@ async def _play(stage: Stage, member: str, text: str) -> InteractionResult | Non
 
 
 async def serve_page(stage: Stage, *, samples: bool) -> None:
+    """Serves the sandbox's page until Ctrl-C. `samples` says whether the sample party is there."""
     greeting = f"{_GREETING}\n{_SAMPLES if samples else 'Start with `/help`.'}"
     simcord_internals.post_as_bot(stage.env, stage.channel, greeting)
     gm, *players = stage.members.values()

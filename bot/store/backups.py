@@ -34,13 +34,18 @@ class Backups:
     keep: int
 
     def take(self, kind: str, now: datetime) -> Path:
-        """Makes a consistent copy, whether or not the bot is running, and returns its path."""
+        """Makes a consistent copy, whether or not the bot is running, and returns its path.
+
+        `kind`, such as `daily` or `manual`, goes in its name. Backups that are now too old are
+        deleted.
+        """
         backup = self._new_path(kind, now)
         _copy(self.database, backup)
         self._rotate(backup)
         return backup
 
     def take_daily(self, now: datetime) -> None:
+        """Takes today's backup if there is none, and deletes other days' unfinished copies."""
         today = f"{now:%Y%m%d}T"
         for unfinished in self.folder.glob("*.db.partial*"):
             if today not in unfinished.name:
@@ -70,7 +75,10 @@ class Backups:
         return Restored(old_database, None if later.erasures is None else repeated)
 
     def _new_path(self, kind: str, now: datetime) -> Path:
-        """Names a backup like `rollunder-20250131T235959.00-daily.db`. `00` counts in a second."""
+        """Returns an unused path for a backup, like `rollunder-20250131T235959.00-daily.db`.
+
+        The `00` is a counter that tells apart backups made in the same second.
+        """
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         stem = f"{self.database.stem}-{now:%Y%m%dT%H%M%S}"
         same_second = self.folder.glob(f"{escape(stem)}.??-*")

@@ -56,6 +56,7 @@ class Database:
 
     @classmethod
     async def open(cls, backups: Backups, now: datetime) -> "Database":
+        """Creates or migrates `backups.database`, and opens a connection for each `Access`."""
         await asyncio.to_thread(_prepare, backups, now)
         threads = {}
         for access in Access:
@@ -63,13 +64,14 @@ class Database:
                 partial(connect, backups.database, writing=access is Access.WRITING),
                 iter_chunk_size=64,
             )
-            await threads[access]
+            await threads[access]  # starts the thread and connects
         return cls(threads)
 
     async def transact(self, work: Callable[[Connection], T], access: Access = Access.WRITING) -> T:
+        """Runs `work` as one transaction on the connection for `access`, and returns its result."""
         result = await self._threads[access].run(partial(_transact, work))
         if access is Access.LONG_READING:
-            # A thread keeps its last job in memory, so replace this large one.
+            # A thread keeps its last job in memory, so replace this large one with a trivial one.
             await self._threads[access].run(id)
         return result
 
@@ -89,6 +91,7 @@ def _flush(connection: Connection) -> None:
 
 @contextmanager
 def _naming_the_cause() -> Iterator[None]:
+    """Turns a storage failure, such as a full disk, into `NotSaved`."""
     try:
         yield
     except sqlite3.OperationalError as error:
@@ -111,6 +114,7 @@ def _transact(work: Callable[[Connection], T], connection: Connection) -> T:
 
 
 def _prepare(backups: Backups, now: datetime) -> None:
+    """Creates the database if need be, checks it, and migrates it after a backup."""
     path = backups.database
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

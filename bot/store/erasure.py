@@ -29,7 +29,10 @@ def fingerprint(server: int, user: int = 0) -> bytes:
 
 
 def record(connection: Connection, server: int, user: int, at: int) -> None:
-    """Records an erasure before it starts, so that neither a crash nor a restore can lose it."""
+    """Records an erasure before it starts, so that neither a crash nor a restore can lose it.
+
+    A `user` of 0 means the whole server. `at` is in seconds since 1970.
+    """
     connection.execute("INSERT INTO erasures VALUES (?, ?)", (fingerprint(server, user), at))
     connection.execute("REPLACE INTO pending_erasures VALUES (?, ?)", (server, user))
 
@@ -40,7 +43,11 @@ def pending(connection: Connection) -> list[tuple[int, int]]:
 
 
 def batches_for(user: int) -> ErasureBatch:
-    """Returns an `ErasureBatch` for the member, or for 0 the server, that notes when it is done."""
+    """Returns a function that erases one batch, and returns True while there is more to erase.
+
+    It erases the member `user`, or the whole server if that is 0. After the last batch, it takes
+    the erasure off the pending list.
+    """
     erase: ErasureBatch = MemberErasure(user) if user else erase_server
 
     def batch(store: Store) -> bool:
@@ -59,7 +66,10 @@ def servers_holding(connection: Connection, user: int) -> list[int]:
 
 
 def erase_server(store: Store) -> bool:
-    """An `ErasureBatch` for a server. History goes first, and all live data in the last batch."""
+    """Deletes one batch of a server's data, and returns whether there is more.
+
+    History goes first. The last batch deletes the server's row, and all live data with it.
+    """
     for table, key in (("journal", "rowid"), ("log", "number"), ("ledger", "rowid")):
         some = f"SELECT {key} FROM {table} WHERE server = ?1 LIMIT {5 * _AT_ONCE}"
         query = f"DELETE FROM {table} WHERE server = ?1 AND {key} IN ({some})"
@@ -81,11 +91,12 @@ class MemberErasure:
         self._ledger = ""
 
     def __call__(self, store: Store) -> bool:
+        """Erases one batch of the member's data, and returns whether there is more."""
         forgotten = self._forgotten(store)
         if not forgotten.characters <= self._gone:  # they have a new character, so start again
             self._gone = forgotten.characters
             self._journal = (0, "", "")
-            self._log = -(2**62)
+            self._log = -(2**62)  # below every entry's number
             self._ledger = ""
         mentioned = re.compile("|".join([str(self._user), *forgotten.characters])).search
         if _rename_a_namesake(store, forgotten):
@@ -97,6 +108,7 @@ class MemberErasure:
         return False
 
     def _forgotten(self, store: Store) -> Forgotten:
+        """Returns who is to be erased: the member, and their characters, deleted ones too."""
         rows = store.connection.execute(
             "SELECT key FROM characters WHERE server = ?1 AND owner = ?2 "
             "UNION SELECT key FROM departed WHERE server = ?1 AND owner = ?2",
@@ -107,6 +119,10 @@ class MemberErasure:
     def _erase_in_journal(
         self, store: Store, forgotten: Forgotten, mentioned: Callable[[str], Any]
     ) -> bool:
+        """Erases the member from a batch of the journal, and returns whether there may be more.
+
+        `mentioned` tests whether a text holds the id of the member or of a character of theirs.
+        """
         execute = store.connection.execute
         layouts = {layout.table: layout for layout in LAYOUTS}
         rows = execute(
@@ -132,7 +148,11 @@ class MemberErasure:
     def _erase_in_log(
         self, store: Store, forgotten: Forgotten, mentioned: Callable[[str], Any]
     ) -> bool:
-        """Erases a batch of the log. Entries that undo still needs stay, without the member."""
+        """Erases the member from a batch of the log, and returns whether there may be more.
+
+        Entries that undo still needs stay, without the member. `mentioned` tests whether a text
+        holds the id of the member or of a character of theirs.
+        """
         execute = store.connection.execute
         rows = execute(
             "SELECT number, user, deeds FROM log WHERE server = ? AND number > ? "
@@ -162,7 +182,10 @@ class MemberErasure:
     def _erase_in_ledger(
         self, store: Store, forgotten: Forgotten, mentioned: Callable[[str], Any]
     ) -> bool:
-        """Erases a batch of the Merit ledger, which has no size limit."""
+        """Erases the member from a batch of the Merit ledger. Returns whether there may be more.
+
+        `mentioned` tests whether a text holds the id of the member or of a character of theirs.
+        """
         rows = store.connection.execute(
             "SELECT key, data FROM ledger WHERE server = ? AND key > ? ORDER BY key LIMIT ?",
             (store.server, self._ledger, 5 * _AT_ONCE),
@@ -178,7 +201,10 @@ def _owner(store: Store, character: str) -> int | None:
 
 
 def _changes_anything(store: Store, number: int) -> bool:
-    """Returns whether undoing the entry would restore a row, or delete one that exists."""
+    """Returns whether undoing the log entry `number` would restore or delete a row.
+
+    Offers and ledger lines that the entry created do not count.
+    """
     rows = store.connection.execute(
         "SELECT shelf, data IS NOT NULL FROM journal WHERE server = ? AND number = ?",
         (store.server, number),
@@ -203,6 +229,7 @@ def _rename_a_namesake(store: Store, forgotten: Forgotten) -> bool:
 
 
 def _clear(repository: Repository[Any], forgotten: Forgotten, keys: Iterable[str]) -> None:
+    """Deletes each of those records, or rewrites it without the forgotten member."""
     for old in repository.with_ids(keys):
         stays = forgotten.what_stays(old)
         if stays is None:
@@ -213,6 +240,10 @@ def _clear(repository: Repository[Any], forgotten: Forgotten, keys: Iterable[str
 
 
 def _erase_in_play(store: Store, forgotten: Forgotten, mentioned: Callable[[str], Any]) -> None:
+    """Erases the member from the server's live records and fights, all at once.
+
+    `mentioned` tests whether a text holds the id of the member or of a character of theirs.
+    """
     user = forgotten.user
     execute = store.connection.execute
     fights = store.fights.naming(forgotten.characters)

@@ -20,7 +20,10 @@ class Fights:
         return turns.in_fight(roster) if turns else None
 
     def put(self, fight: Fight) -> Fight:
-        """Saves the fight. Its turns row is always written, so its undos stay in order."""
+        """Saves the fight as two rows: its roster, and what changes with each turn.
+
+        The turns row is written even if unchanged, so that the fight's undos stay in order.
+        """
         roster = fight.but(done=frozenset(), acted=frozenset(), announced="")
         if roster != self._rosters.get(fight.channel):
             self._rosters.put(roster)

@@ -29,7 +29,10 @@ _REMEMBERED = "('effects', 'kinds')"
 
 
 def write(store: Store, entry: LogEntry, rooms: Iterable[int]) -> int:
-    """Logs this transaction and journals its rows as they were before. Returns its number."""
+    """Logs this transaction, journals its rows as they were, and returns the entry's number.
+
+    `rooms` are those whose logs show the entry.
+    """
     store.begin_writing()
     connection, server = store.connection, store.server
     query = "SELECT ifnull(max(number), 0) FROM log WHERE server = ?"
@@ -46,6 +49,10 @@ def write(store: Store, entry: LogEntry, rooms: Iterable[int]) -> int:
 
 
 def _to_journal(store: Store, number: int) -> Iterator[tuple[int, int, str, str, str | None]]:
+    """Yields (server, entry number, table, key, old JSON) for each row that has been written.
+
+    The old JSON is None for a new row. Personal offers are left out, so undo does not touch them.
+    """
     for repository in store.opened.values():
         layout = repository.layout
         for old, new in repository.changes():
@@ -82,7 +89,7 @@ def latest_gm(store: Store, room: int, scene: int) -> int | None:
 
 
 def naturals(store: Store, room: int) -> Iterator[tuple[int | None, str, int, int]]:
-    """Yields the member, character, sides and face of each open roll made in the room."""
+    """Yields (member, character id or "", die's sides, face) for each open roll in the room."""
     return store.connection.execute(
         "SELECT user, ifnull(json_extract(value, '$.who'), ''), json_extract(value, '$.sides'), "
         "json_extract(value, '$.natural') FROM log_seats AS seats "
@@ -116,7 +123,10 @@ def _first(store: Store, source: str, parameters: Any) -> LogEntry | None:
 
 
 def in_the_way(store: Store, entry: LogEntry) -> LogEntry | None:
-    """Returns the latest later action, not undone, that wrote a row that `entry` wrote."""
+    """Returns the entry that blocks undoing `entry`, if any.
+
+    That is the latest action since, not itself undone, that wrote one of the same rows.
+    """
     return _first(
         store,
         f"{_REWRITTEN} AND shelf NOT IN {_REMEMBERED} ORDER BY later.number DESC",
@@ -129,6 +139,7 @@ def _parameters(store: Store, entry: LogEntry) -> dict[str, int]:
 
 
 def last_to_write(store: Store, repository: Repository[Any], key: str) -> LogEntry | None:
+    """Returns the latest log entry, not undone, that wrote the repository's row `key`."""
     return _first(
         store,
         "journal CROSS JOIN log USING (server, number) "
@@ -138,6 +149,10 @@ def last_to_write(store: Store, repository: Repository[Any], key: str) -> LogEnt
 
 
 def rows_before(store: Store, entry: LogEntry) -> RowsBefore:
+    """Returns the rows that undoing `entry` puts back, by table and key. None means delete it.
+
+    A remembered effect or kind is left out if a later action has written it again.
+    """
     layouts = {layout.table: layout for layout in LAYOUTS}
     before_rows: RowsBefore = {table: {} for table in layouts}
     query = (
@@ -155,6 +170,7 @@ def take_back(store: Store, entry: LogEntry, before_rows: RowsBefore) -> None:
     for layout in LAYOUTS:
         if rows := before_rows[layout.table]:
             store.repository(layout).write(rows)
+    # This marks the entry as undone, and any entry that it had undone as standing.
     store.connection.execute(
         "UPDATE log SET undone = (number = :number) "
         "WHERE server = :server AND number IN (:number, :undoes)",

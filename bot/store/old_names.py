@@ -32,6 +32,7 @@ class OldNames:
     """Every name that one server's characters have had."""
 
     def __init__(self, connection: Connection, server: int) -> None:
+        """Maps each present or past name to its characters' ids, and builds a pattern of them."""
         self._connection, self._server = connection, server
         self._ids: dict[str, set[str]] = defaultdict(set)
         rows = connection.execute(
@@ -52,7 +53,10 @@ class OldNames:
         return {key for name in self._name.findall(text) for key in self._ids[name]}
 
     def namesakes(self) -> Iterator[Namesake]:
-        """Yields each thing called `<character>'s <thing>`, if that thing has been here too."""
+        """Yields each thing named like `Mira's sword`, if the server has also had a `sword`.
+
+        Each comes with an unused name to take if its character is erased: `unclaimed sword`.
+        """
         things = set(self._things()) - self._ids.keys()
         taken = set(map(fold, things))
         for thing in sorted(name for name in things if "'s " in name):
@@ -71,6 +75,7 @@ class OldNames:
                 yield from (Namesake(key, thing, nameless) for key in self.named_in(thing))
 
     def _things(self) -> Iterator[str]:
+        """Yields every `name` or `item` value in the server's stored JSON, with repeats."""
         for table, column in _places_in(self._connection):
             query = f"SELECT {column} FROM {table} WHERE server = ? AND {column} IS NOT NULL"
             for (text,) in self._connection.execute(query, (self._server,)):
@@ -84,11 +89,12 @@ def _places_in(connection: Connection) -> list[tuple[str, str]]:
 
 
 def rename(connection: Connection, server: int, namesake: Namesake) -> None:
-    """Takes the character's name off the thing, wherever that is stored."""
+    """Replaces `namesake.name` with `namesake.nameless` throughout the server's stored JSON."""
     old, new = (json.dumps(name, ensure_ascii=False) for name in (namesake.name, namesake.nameless))
     for table, column in _places_in(connection):
         update = f"UPDATE {table} SET {column} = replace({column}, ?2, ?3) WHERE server = ?1"
         connection.execute(f"{update} AND instr({column}, ?2)", (server, old, new))
         if table == "log":  # where an old edit has it in the middle of a sentence
             in_an_edit = "instr(deeds, ?2) AND instr(deeds, '\"edited\"')"
+            # `[1:-1]` takes off the JSON quotes.
             connection.execute(f"{update} AND {in_an_edit}", (server, old[1:-1], new[1:-1]))

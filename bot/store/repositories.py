@@ -157,7 +157,7 @@ class Repository(Generic[R]):
         return self._rows.get(key)
 
     def rows(self, keys: Iterable[str]) -> list[Row]:
-        """Returns the rows of those keys that exist."""
+        """Returns the rows of those keys that exist, querying only for those not yet cached."""
         keys = list(keys)
         unread = [] if self._has_all else [key for key in keys if key not in self._rows]
         if unread:
@@ -176,7 +176,11 @@ class Repository(Generic[R]):
         return list(filter(None, self._rows.values()))
 
     def stream(self, skip: int = 0, **columns: object) -> Iterator[R]:
-        """Yields what `all` returns, one at a time and uncached, for when there may be many."""
+        """Yields the records with these values in their columns, in the order of their keys.
+
+        They are read one at a time and not cached, for when there may be many. The first `skip` are
+        left out.
+        """
         rows = self._connection.execute(
             f"SELECT data FROM {self.layout.table} WHERE server = ?{conditions(columns)} "
             "ORDER BY key LIMIT -1 OFFSET ?",
@@ -189,6 +193,10 @@ class Repository(Generic[R]):
         return int(self._connection.execute(query, (self._server, *columns.values())).fetchone()[0])
 
     def _select(self, where: str, values: Iterable[object]) -> list[Row]:
+        """Reads and caches this server's rows that match `where`.
+
+        `where` is SQL such as ` AND key = ?`, or empty for all rows. `values` fill its `?`s.
+        """
         names = ", ".join(["key", *self.layout.columns, "data"])
         query = f"SELECT {names} FROM {self.layout.table} WHERE server = ?{where}"
         cursor = self._connection.execute(query, (self._server, *values))
@@ -199,6 +207,7 @@ class Repository(Generic[R]):
     # Writing
 
     def put(self, record: R) -> R:
+        """Inserts or updates the record, and returns it."""
         layout = self.layout
         row = layout.row(record)
         old = self.row(row.key)
@@ -235,6 +244,7 @@ class Repository(Generic[R]):
         self._connection.executemany(self.layout.insert, new_rows)
 
     def _note(self, key: str, row: Row | None) -> None:
+        """Caches a row that is about to be written (None: deleted), and keeps its first state."""
         self._begin_writing()
         self.before.setdefault(key, self._rows.get(key))
         self._rows[key] = row

@@ -48,7 +48,11 @@ def learn_from(databases: Iterable[Path]) -> LaterDatabases:
 
 
 def catch_up(connection: Connection, version: int, later: LaterDatabases) -> int:
-    """Repeats the erasures that the backup has not had, and returns their number."""
+    """Repeats in a backup the erasures made since it was taken, and returns their number.
+
+    `connection` is to the backup, and `version` is its format. `later` is what the databases that
+    came after it know.
+    """
     execute = connection.execute
     # The backup cannot know which servers have come back.
     execute("UPDATE servers SET left_at = NULL")
@@ -63,7 +67,7 @@ def catch_up(connection: Connection, version: int, later: LaterDatabases) -> int
         if erasure.fingerprint(*pair) in missed_fingerprints
     ]
     for server, user in to_erase:
-        if user:
+        if user:  # 0 stands for the whole server
             _hand_over(connection, version, server, user, later)
     for server, user in to_erase:
         if user and version < len(MIGRATIONS):
@@ -80,7 +84,10 @@ def catch_up(connection: Connection, version: int, later: LaterDatabases) -> int
 
 
 def _held(connection: Connection, version: int) -> Iterator[tuple[int, int]]:
-    """Yields each (server, member) that the database has data on, and (server, 0) for each."""
+    """Yields (server, user) for each member with data here, and (server, 0) for each server.
+
+    `version` is the database's format. Format 1 had no table of members.
+    """
     sources = [("members", "user")]
     if version == 1:
         sources = [
@@ -98,7 +105,10 @@ def _held(connection: Connection, version: int) -> Iterator[tuple[int, int]]:
 def _hand_over(
     connection: Connection, version: int, server: int, user: int, later: LaterDatabases
 ) -> None:
-    """Gives away again each character that the member had given away before being erased."""
+    """Gives away again, in a backup, each character that `user` gave away before being erased.
+
+    `version` is the backup's format, and `later` knows who owned each character afterwards.
+    """
     execute = connection.execute
     where = "WHERE server = ?2 AND key = ?3"
     for table in ("characters", "departed") if version > 1 else ("characters",):
@@ -124,6 +134,7 @@ def _erase_in_an_older_format(connection: Connection, version: int, server: int,
     """
     execute = connection.execute
     ids = {"server": server, "user": user}
+    # Find their characters. 1e18 sorts a live row after its journalled states.
     rows = execute(
         "SELECT key, owner, 1e18 AS number FROM characters WHERE server = :server UNION ALL "
         "SELECT key, json_extract(data, '$.owner'), number FROM journal WHERE server = :server "
@@ -132,6 +143,8 @@ def _erase_in_an_older_format(connection: Connection, version: int, server: int,
     )
     last_owners = {key: owner for key, owner, _ in rows}
     their_characters = [key for key, owner in last_owners.items() if owner == user]
+
+    # In the SQL below, `mentioned` looks for their ids, and `named` for their characters' names.
     mentioned = re.compile("|".join([str(user), *their_characters])).search
     connection.create_function("mentioned", 1, lambda text: bool(mentioned(str(text))))
     names = old_names.OldNames(connection, server)
@@ -141,6 +154,8 @@ def _erase_in_an_older_format(connection: Connection, version: int, server: int,
     for namesake in list(names.namesakes()):
         if namesake.character in their_characters:
             old_names.rename(connection, server, namesake)
+
+    # Find the log entries with a trace of them, and bar undo up to the last of those.
     in_the_log = "named(summary || ' ' || gm_note)"
     if version > 1:  # a sentence from format 1 has names where an event has ids
         in_the_log = "mentioned(deeds) OR (instr(deeds, '\"sentence\"') AND named(deeds))"
@@ -155,7 +170,8 @@ def _erase_in_an_older_format(connection: Connection, version: int, server: int,
     ]
     ids |= {"last": max(traces, default=0)}
     execute("UPDATE log SET undoer = 'nobody' WHERE server = :server AND number <= :last", ids)
-    conditions = {
+
+    conditions = {  # which rows to delete, by table
         "journal": "number <= :last",
         "log": f"number IN (SELECT value FROM json_each('{json.dumps(traces)}'))",
         "ledger": "mentioned(character)",

@@ -40,6 +40,10 @@ class Due(NamedTuple):
 def note_membership(
     connection: Connection, server: int, application: int, left_at: int | None
 ) -> None:
+    """Records when the bot left the server, or with None that it is there.
+
+    `application` is the id of this bot's Discord application.
+    """
     connection.execute(
         "UPDATE servers SET application = ?, left_at = ? WHERE server = ?",
         (application, left_at, server),
@@ -47,6 +51,7 @@ def note_membership(
 
 
 def note_use_without_bot(connection: Connection, server: int, now: int) -> None:
+    """Records a command from a server that has the app but not its bot user."""
     connection.execute(
         "UPDATE servers SET application = NULL, left_at = NULL, used_at = ? WHERE server = ?",
         (now, server),
@@ -63,7 +68,7 @@ def begin_sweep(
 ) -> list[Due]:
     """Notes the time and any missed joins or removals, and returns the servers due for erasure.
 
-    `present` holds the servers that the bot is in.
+    `present` holds the servers that the bot is in. `application` is its Discord application's id.
     """
     execute = connection.execute
     execute("UPDATE clock SET at = ?", (now.discord,))
@@ -80,7 +85,11 @@ def begin_sweep(
 
 
 def due(connection: Connection, application: int, now: Now) -> list[Due]:
-    """Returns the servers due for erasure. A removal noted by format 1 has no application."""
+    """Returns the servers that removed the bot long ago, or lack it and have long gone unused.
+
+    `application` is the id of this bot's Discord application. A removal noted by format 1 has none,
+    and counts as ours.
+    """
     rows = connection.execute(
         "SELECT server, left_at FROM servers WHERE server != :direct AND "
         "(ifnull(application, :ours) = :ours AND left_at <= :removed "
@@ -113,6 +122,7 @@ def sweep_some(connection: Connection, server: int, now: Now) -> bool:
     ).rowcount
     if deleted:
         return True
+    # Rolls carried over from format 1 have negative numbers, in no order of age.
     execute("DELETE FROM log WHERE server = ? AND number < 0 AND at < ?", (server, oldest))
     for table in ("offers", "departed"):
         execute(f"DELETE FROM {table} WHERE server = ? AND at < ?", (server, oldest))

@@ -38,6 +38,7 @@ def read_only(path: Path) -> closing[sqlite3.Connection]:
 
 
 def is_sound(path: Path) -> bool:
+    """Returns whether the file is a database that passes SQLite's quick integrity check."""
     try:
         with read_only(path) as connection:
             return bool(connection.execute("PRAGMA quick_check(1)").fetchone() == ("ok",))
@@ -62,7 +63,8 @@ def unwritable(path: Path, error: Exception) -> StorageError:
 
 
 def _advice(error: Exception) -> str:
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    """Returns what the host should do about an SQLite or OS error, with no full stop."""
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF  # the low byte is SQLite's primary code
     full = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
     if full or code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
         return "The disk is full or failing: free some space"

@@ -74,7 +74,10 @@ class Store:
         self.__dict__.clear()
 
     def changed_characters(self) -> Iterator[tuple[Listing | None, Listing | None]]:
-        """Yields each character that has been written, as it was and as it is."""
+        """Yields each character that has been written, as it was and as it is.
+
+        The first is None for a new character, and the second for a deleted one.
+        """
         changes = self.characters.changes()
         return (
             (listing_of(old) if old else None, listing_of(new) if new else None)
@@ -82,7 +85,10 @@ class Store:
         )
 
     def begin_writing(self) -> None:
-        """Makes sure of the server's row before the first write. Adding a member creates it."""
+        """Before the first write, saves the acting member and makes sure that the server has a row.
+
+        Inserting a member creates the server's row too.
+        """
         if self.written:
             return
         self.written = True
@@ -118,6 +124,7 @@ class Store:
         return sorted(map(Listing._make, rows))
 
     def named(self, character: str) -> NameAndOwner:
+        """Returns the name and owner for the id of a character, even a deleted one, or a stash."""
         if is_a_stash(character):
             return NameAndOwner(Stash.name, None, shared=True)
         row = self.connection.execute(
@@ -142,7 +149,10 @@ class Store:
         return self.connection.execute(query, (self.server, owner))
 
     def note_departures(self, at: int) -> None:
-        """Keeps the names and owners of deleted characters, so the log can still name them."""
+        """Keeps the names and owners of deleted characters, so the log can still name them.
+
+        `at` is the time of this transaction, in seconds since 1970.
+        """
         for old, new in self.changed_characters():
             if old and not new:
                 row = (self.server, old.id, at, old.name, old.owner)
@@ -152,7 +162,7 @@ class Store:
                 self.connection.execute(query, (self.server, new.id))
 
     def make_offer(self, offer: Offer) -> Offer:
-        """Saves the offer, and drops this member's oldest of its kind beyond `terms.most`."""
+        """Saves the offer. Only the member's newest `terms.most` offers of that kind are kept."""
         self.offers.put(offer)
         self.connection.execute(
             "DELETE FROM offers WHERE rowid IN (SELECT rowid FROM offers "
@@ -162,7 +172,10 @@ class Store:
         return offer
 
     def open_offers(self, channel: int, *kinds: str, after: str = "") -> list[Offer]:
-        """Returns up to 100 of the channel's latest offers of those kinds, oldest first."""
+        """Returns up to 100 of the channel's latest offers of those kinds, oldest first.
+
+        `after` is an id. Ids sort by time, so only offers made since that one are returned.
+        """
         rows = self.connection.execute(
             "SELECT key FROM offers INDEXED BY offers_by_channel WHERE server = ? AND channel = ? "
             f"AND kind IN ({', '.join('?' * len(kinds))}) AND key > ? ORDER BY key DESC LIMIT 100",
@@ -171,7 +184,7 @@ class Store:
         return self.offers.with_ids(sorted(key for (key,) in rows))
 
     def calls(self, channel: int) -> Iterator[Offer]:
-        """Yields the calls that were made in the channel, newest first."""
+        """Yields the offers that call on players for a check in the channel, newest first."""
         rows = self.connection.execute(
             "SELECT data FROM offers WHERE server = ? AND channel = ? AND kind = 'call' "
             "ORDER BY key DESC",

@@ -5,6 +5,10 @@ from bot.store.store import Store
 
 
 def keep(store: Store, key: str, at: int, user: int, upload: Upload) -> None:
+    """Stores a member's file under its offer's id, `key`. `at` is in seconds since 1970.
+
+    It replaces that member's earlier file, and the server's oldest if there are too many.
+    """
     store.begin_writing()
     store.connection.execute(
         "DELETE FROM uploads WHERE server = :server AND (user = :user OR key NOT IN "

@@ -47,6 +47,8 @@ LATE = 1.0  # seconds, past which a change is made only once Discord has taken a
 async def act(
     interaction: Interaction, action: Action[P, Answer], /, *args: P.args, **options: P.kwargs
 ) -> None:
+    """Runs the action with these arguments for the interaction's user, and sends its answer."""
+
     def work(table: Table) -> Answer:
         typed = {name: value for name, value in options.items() if isinstance(value, str)}
         may_hold_a_label = any(" (" in value for value in typed.values())
@@ -65,6 +67,8 @@ async def act_on_file(
     *args: P.args,
     **options: P.kwargs,
 ) -> None:
+    """Downloads the file, runs the action with it as the first argument, and sends the answer."""
+
     async def download_and_perform(handle: Handle) -> Reply:
         check_size(file.size)
         # Queue before downloading, so that a server's waiting files are not all in memory.
@@ -102,6 +106,10 @@ async def act_sparingly(
 
 
 async def roll_dice(interaction: Interaction, dice: str, show: str) -> None:
+    """Answers `/roll`. `dice` is what was typed, and `show` says who sees it, as `everyone`.
+
+    Plain public notation is rolled here, without the database. Any other roll is an action.
+    """
     try:
         card = rolls.quick_roll(interaction.user.display_name, dice, show, interaction.client.roll)
     except Exception as error:
@@ -141,6 +149,7 @@ async def on_command_error(interaction: Interaction, error: Exception) -> None:
 
 
 def _explain(error: Exception) -> Card:
+    """Returns the private card that tells the user of an error, and logs any but a refusal."""
     if isinstance(error, Refusal):
         return refusal(str(error))
     if isinstance(error, NotSaved):
@@ -155,6 +164,10 @@ def _explain(error: Exception) -> Card:
 
 
 async def _perform(interaction: Interaction, work: Work, access: Access, handle: Handle) -> Reply:
+    """Runs `work`, and any transactions and worker jobs that it leads to. Returns the reply.
+
+    `access` picks the database connection, and `handle` lets a later press stop the jobs.
+    """
     client = interaction.client
     asker = caller_of(interaction)
     erased = False
@@ -178,7 +191,10 @@ async def _perform(interaction: Interaction, work: Work, access: Access, handle:
 
 
 def _note(client: Client, caller: Caller, reply: Reply, handle: Handle) -> None:
-    """Does what must happen in the order of the transactions, before anything is sent."""
+    """Records a reply's new trackers, and stops older work that would redraw the pressed card.
+
+    Call it as each transaction ends, before anything is sent, so that the latest one wins.
+    """
     for update in reply.tracker_updates:
         client.trackers.note(caller.server, update)
     redraws = isinstance(reply.answer, InWorker) and bool(reply.answer.sharper)
@@ -194,6 +210,11 @@ async def _answer_with(interaction: Interaction, work: Work, access: Access) -> 
 async def _answer(
     interaction: Interaction, work: Callable[[Handle], Awaitable[Reply]], *, may_write: bool
 ) -> None:
+    """Runs `work` and sends its reply, unless the bot is stopping or the interaction is a repeat.
+
+    `may_write` says that the work may change data. If such an interaction arrives late, it is run
+    only once Discord has accepted a deferral.
+    """
     client = interaction.client
     age = age_of(interaction)
     if client.stopping:
@@ -244,7 +265,10 @@ async def _save(interaction: Interaction, offer: Offer) -> None:
 async def _in_time(
     interaction: Interaction, work: Callable[[], Awaitable[Reply]], patience: float
 ) -> Reply | None:
-    """Does the work, deferring the interaction if it runs late. Returns None if it is stopped."""
+    """Awaits `work`, and defers the interaction if that takes over `patience` seconds.
+
+    An error becomes a reply that explains it. Returns None if the work was stopped.
+    """
     deferrals: list[asyncio.Task[None]] = []
     timer = asyncio.get_running_loop().call_later(
         patience, lambda: deferrals.append(asyncio.create_task(defer(interaction)))

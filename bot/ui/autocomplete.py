@@ -36,6 +36,8 @@ def suggesters_of(interaction: Interaction) -> dict[str, Suggester]:
 
 
 def _callback(option: str) -> Callable[[Interaction, str], Coroutine[Any, Any, Choices]]:
+    """Returns the discord.py autocomplete callback for the command parameter named `option`."""
+
     async def choices(interaction: Interaction, typed: str) -> Choices:
         command = interaction.command
         assert isinstance(command, app_commands.Command)

@@ -39,7 +39,7 @@ def caller_of(interaction: Interaction) -> Caller:
 
 
 def lacking(interaction: Interaction) -> tuple[str, ...]:
-    """Returns what the bot lacks to post in the interaction's channel."""
+    """Returns the names of the permissions, or the invitation, that the bot needs to post here."""
     channel, granted = interaction.channel, interaction.app_permissions
     needed = _IN_THREADS if isinstance(channel, discord.Thread) else _IN_CHANNELS
     missing = tuple([name for flag, name in needed.items() if not getattr(granted, flag)])

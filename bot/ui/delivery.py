@@ -39,11 +39,14 @@ async def deliver(interaction: Interaction, reply: Reply) -> None:
         return
     answer = reply.answer if isinstance(reply.answer, Card) else tracking.alone(trackers.get(here))
     cards = [(here, answer), *reply.notices]
-    # By channel. The last public card in a channel whose fight has changed carries its tracker.
+
+    # These are all by channel. Where a fight has changed, the last public card carries its tracker
+    # and the turn's pings. Pings that no card delivers stay owed, for the refresh to send.
     owed_pings = {u.channel: u.card.pings if u.card else () for u in reply.tracker_updates}
     last_post = {channel: index for index, (channel, card) in enumerate(cards) if _is_a_post(card)}
     touched = {channel: trackers.get(channel) for channel in (*last_post, *owed_pings)}
     live = {channel: tracker for channel, tracker in touched.items() if tracker}
+
     for index, (channel, card) in enumerate(cards):
         carries_tracker = channel in owed_pings and last_post.get(channel) == index
         if carries_tracker:
@@ -60,6 +63,7 @@ async def deliver(interaction: Interaction, reply: Reply) -> None:
                     live[channel].note_post(sent, card)
                 if carries_tracker:
                     owed_pings[channel] = ()
+
     if reply.marks or live:
         refreshes = (tracking.refresh(interaction, live[c], owed_pings.get(c, ())) for c in live)
         await asyncio.gather(mark_cards(interaction, reply.marks), *refreshes)
@@ -97,6 +101,7 @@ async def _answer(interaction: Interaction, card: Card, reply: Reply) -> SentMes
 
 
 async def _answer_command(interaction: Interaction, card: Card) -> SentMessage | None:
+    """Answers a slash command. Returns the new message, or None if it edited the deferral."""
     if not is_answered(interaction):
         return await post(interaction, card)
     if card.private:
@@ -113,6 +118,10 @@ async def _answer_command(interaction: Interaction, card: Card) -> SentMessage |
 async def _answer_press(
     interaction: Interaction, pressed: discord.Message, card: Card, reply: Reply
 ) -> SentMessage | None:
+    """Answers a press on the message `pressed` with `card`.
+
+    Returns the new message, or None if the pressed one was rewritten as the card.
+    """
     client = interaction.client
     pressed_is_private = pressed.flags.ephemeral
     spent_keys = [b.key for b in buttons_on(pressed) if reply.marks.get(b.key) is Mark.SPENT]
@@ -125,6 +134,8 @@ async def _answer_press(
         async with lock:
             await rewrite(interaction, card)
         return None
+
+    # A private question, which has no title, is deleted once it has been answered.
     is_question = pressed_is_private and not any(embed.title for embed in pressed.embeds)
     if spent_keys and is_question:
         panels = client.recent.get(interaction.guild_id or 0, spent_keys[0])
@@ -133,6 +144,7 @@ async def _answer_press(
         if can_post(interaction):
             panels.clear()
             return await _answer_in_its_place(interaction, card)
+
     if not card.private:
         await tracking.before_replying_to(interaction, pressed)
     await _spend(interaction, pressed, reply)
@@ -159,6 +171,7 @@ async def _spend(interaction: Interaction, pressed: discord.Message, reply: Repl
 
 
 async def _notify(interaction: Interaction, channel: int, card: Card) -> SentMessage | None:
+    """Posts a further card and returns its message, or edits the message that it `replaces`."""
     if card.replaces:
         async with interaction.client.editing(card.replaces):
             await SentMessage(channel, card.replaces).edit(interaction.client, **as_edit(card))
@@ -167,6 +180,7 @@ async def _notify(interaction: Interaction, channel: int, card: Card) -> SentMes
 
 
 def _remember(interaction: Interaction, sent: SentMessage, reply: Reply) -> None:
+    """Remembers a public card or a private panel by its keys, so a later action can mark it."""
     recent = interaction.client.recent
     keys = {button.key for button in sent.buttons}
     is_a_panel = sent.private and any(b.id.startswith(f"{Verb.GO}|") for b in sent.buttons)

@@ -11,6 +11,7 @@ from bot.ui.sent import SentMessage
 
 
 async def mark_cards(interaction: Interaction, marks: Mapping[str, Mark | Card]) -> None:
+    """Edits recently sent cards. `marks` maps their key to a `Mark`, or to a card to become."""
     client = interaction.client
     pressed = interaction.message.id if interaction.message else None
     for key, mark in marks.items():
@@ -31,7 +32,11 @@ async def _delete(client: Client, panel: SentMessage) -> None:
 
 
 def _apply_mark(sent: SentMessage, key: str, mark: Mark | Card) -> dict[str, Any]:
-    """Updates what is remembered of the message, and returns the edit that shows the mark."""
+    """Updates `sent.buttons`, and returns the discord.py edit arguments that show the mark.
+
+    A `Card` replaces the message. `SPENT` removes the buttons whose key is `key`, and `UNDONE`
+    removes them all.
+    """
     old_buttons = sent.buttons
     if isinstance(mark, Card):
         sent.buttons = mark.buttons

@@ -24,6 +24,7 @@ _STYLES: dict[Tone | None, discord.ButtonStyle] = {
 
 
 def _embed(card: Card) -> discord.Embed:
+    """Returns the card as an embed, cut to Discord's limits. A file with alt text is its image."""
     embed = discord.Embed(
         title=shorten(plain(card.title, links=False), 256) or None,
         description=shorten(card.text, 4096),
@@ -37,6 +38,7 @@ def _embed(card: Card) -> discord.Embed:
 
 
 def view_of(selects: Sequence[Select], buttons: Sequence[Button]) -> discord.ui.View | None:
+    """Returns a message's controls, if it has any. The numbers are Discord's size limits."""
     if not (selects or buttons):
         return None
     view = discord.ui.View(timeout=None)
@@ -67,7 +69,7 @@ def view_of(selects: Sequence[Select], buttons: Sequence[Button]) -> discord.ui.
         view.add_item(
             discord.ui.Button(label=shorten(label, 80), custom_id=custom_id, style=style, row=row)
         )
-    view.stop()
+    view.stop()  # so that discord.py keeps nothing for it
     return view
 
 
@@ -99,7 +101,10 @@ def _shown(card: Card) -> tuple[list[discord.Embed], discord.ui.View | None]:
 
 
 def mentioning(users: Sequence[int], after: str = "") -> dict[str, Any]:
-    """Returns the discord.py arguments for content that mentions these users and nobody else."""
+    """Returns the discord.py arguments for content that mentions these users and nobody else.
+
+    `after` is text to follow the mentions.
+    """
     allowed = discord.AllowedMentions(
         everyone=False, roles=False, replied_user=False, users=list(map(discord.Object, users))
     )
@@ -163,12 +168,16 @@ def as_modal(form: Form) -> discord.ui.Modal:
             required=False,
         )
         modal.add_item(discord.ui.Label(text=box.label, component=text))
-    modal.stop()
+    modal.stop()  # so that discord.py keeps nothing for it
     return modal
 
 
 def typed_into(data: Any) -> dict[str, str]:
-    """Returns what was chosen in a select, or the text of each box in a submitted form."""
+    """Returns what was chosen in a select, or the text of each box in a submitted form.
+
+    `data` is the interaction's payload. A select gives `chosen`, with a value on each line. A form
+    gives its texts by box name.
+    """
     if "values" in data:
         return {"chosen": "\n".join(data["values"])}
     inputs = (row["component"] for row in data.get("components", ()))

@@ -32,6 +32,7 @@ FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
 
 @contextmanager
 def tolerating_discord() -> Iterator[None]:
+    """Logs and swallows a failed request to Discord."""
     try:
         yield
     except FAILURES as error:
@@ -74,7 +75,7 @@ async def defer(interaction: Interaction) -> None:
     """Defers the interaction privately, since the answer may turn out to be a refusal."""
     if is_answered(interaction):
         return
-    thinking = interaction.message is None
+    thinking = interaction.message is None  # only a command shows "thinking…", not a press
     await first_response(
         interaction, lambda: interaction.response.defer(ephemeral=True, thinking=thinking)
     )
@@ -97,7 +98,11 @@ async def rewrite(interaction: Interaction, card: Card) -> None:
 
 
 async def edit_answer(interaction: Interaction, changes: Callable[[], dict[str, Any]]) -> None:
-    """`changes` is called for each try, since a file can be sent only once."""
+    """Edits the pressed message, or else the interaction's first response.
+
+    `changes` returns the edit's arguments. It is called for each try, since a file can be sent only
+    once.
+    """
     if interaction.message and not is_answered(interaction):
         await first_response(interaction, lambda: interaction.response.edit_message(**changes()))
     else:
@@ -114,7 +119,7 @@ async def post(
     """Posts a card, through the interaction if possible, since that needs no permissions.
 
     A follow-up shows as a reply to the original message. To avoid that, `unthreaded` posts straight
-    to the channel where the bot is allowed to.
+    to the channel where the bot is allowed to. `channel` is the interaction's own by default.
     """
     here = interaction.channel_id or 0
     if card.private:
@@ -128,6 +133,7 @@ async def post(
 
 
 async def post_in_channel(interaction: Interaction, card: Card, channel: int) -> SentMessage:
+    """Posts a card as an ordinary message. A channel that denies access is noted in `shut_out`."""
     destination = interaction.client.get_partial_messageable(channel)
 
     async def send(card: Card) -> discord.Message:
@@ -144,6 +150,7 @@ async def post_in_channel(interaction: Interaction, card: Card, channel: int) ->
 
 
 async def _post_in_reply(interaction: Interaction, card: Card) -> SentMessage:
+    """Posts a card as the interaction's first response or, after that, as a follow-up."""
     if is_answered(interaction):
         message = (await _follow_up(interaction, card)).id
     else:
@@ -163,7 +170,10 @@ async def _post_in_reply(interaction: Interaction, card: Card) -> SentMessage:
 
 
 async def _follow_up(interaction: Interaction, card: Card) -> discord.WebhookMessage:
-    """A follow-up has no nonce, so a retry can double it. Its tracker is edited on afterwards."""
+    """Posts a card as a follow-up to the interaction.
+
+    A retry can post it twice, so the tracker is edited on afterwards, to keep there being one.
+    """
     bare = without_tracker(card)
     message = await retrying(
         lambda: interaction.followup.send(**as_new(bare), ephemeral=card.private, wait=True)

@@ -56,6 +56,10 @@ class SentMessage:
         by_token: Callable[[discord.Webhook], Awaitable[T]],
         by_channel: Callable[[discord.PartialMessage], Awaitable[T]],
     ) -> T:
+        """Acts on the message through its interaction's token, or failing that through its channel.
+
+        `by_token` and `by_channel` make the same request, one for each of those routes.
+        """
         if self.has_token:
             webhook = discord.Webhook.partial(client.application_id or 0, self.token, client=client)
             try:
@@ -74,6 +78,7 @@ class RecentCards:
         self._cards: OrderedDict[tuple[int, str], list[SentMessage]] = OrderedDict()
 
     def add(self, server: int, keys: Iterable[str], sent: SentMessage) -> None:
+        """Remembers the message under each key, and forgets the oldest beyond the limits."""
         for key in keys:
             cards = self._cards.setdefault((server, key), [])
             cards.append(sent)

@@ -14,6 +14,10 @@ from bot.worker import Handle, Job, Stopped
 async def deliver_and_sharpen(
     interaction: Interaction, first: Reply, sharper: Job[Card], handle: Handle
 ) -> None:
+    """Sends the quick answer `first`, and then redraws it with the slower job `sharper`'s card.
+
+    A later press on the card stops that job through `handle`.
+    """
     client = interaction.client
     await deliver(interaction, first)
     # If the better answer is stopped or refused, the first one stands: it gives its own margin.

@@ -44,7 +44,10 @@ def alone(live: LiveTracker | None) -> Card:
 
 
 async def refresh(interaction: Interaction, live: LiveTracker, pings: Sequence[int]) -> None:
-    """Leaves one current tracker at the foot of the channel. `pings` have yet to be sent."""
+    """Leaves one current tracker at the foot of the channel.
+
+    `pings` are the users who have yet to be pinged for their turn.
+    """
     needs_only_moving = live.is_buried and live.is_current and not pings
     if live.card and needs_only_moving:  # that can wait until the channel is quiet
         newest = live.newest_post
@@ -74,6 +77,8 @@ async def before_replying_to(interaction: Interaction, pressed: discord.Message)
 
 
 async def _post(interaction: Interaction, live: LiveTracker, pings: Sequence[int]) -> None:
+    """Posts the tracker as a message of its own, if it is buried or has users to ping."""
+
     async def send(card: Card) -> None:
         with tolerating_discord():
             live.note_post(await post(interaction, card, live.channel, unthreaded=True), card)
@@ -90,7 +95,10 @@ async def _post(interaction: Interaction, live: LiveTracker, pings: Sequence[int
 
 
 async def _tidy(client: Client, live: LiveTracker) -> bool:
-    """Retires all but the last message, and updates that one. Returns False if it is lost."""
+    """Takes the tracker off all but the newest message, and brings that one up to date.
+
+    Returns False if that message could not be updated, so the tracker must be posted anew.
+    """
     await _retire(client, live, live.messages[:-1] if live.card else live.messages[:])
     async with live.tidying:
         last = live.messages[-1] if live.card and live.messages else None
@@ -119,6 +127,7 @@ async def _save(client: Client, live: LiveTracker, message: int | None) -> None:
 
 
 async def _edited(client: Client, showing: Showing, card: Card) -> bool:
+    """Edits the message into `card`, and returns whether Discord took the edit."""
     with tolerating_discord():
         await retrying(lambda: showing.sent.edit(client, **as_edit(card)))
         showing.card = card
@@ -138,7 +147,7 @@ async def _retire(client: Client, live: LiveTracker, old: Sequence[Showing]) -> 
 
 
 async def _taken_off(client: Client, live: LiveTracker, showing: Showing) -> bool:
-    """Returns False if it is worth another try."""
+    """Tries to take the tracker off a message. Returns False if that is worth another try."""
     with tolerating_discord():
         try:
             await retrying(partial(_take_off, client, showing))
@@ -152,6 +161,7 @@ async def _taken_off(client: Client, live: LiveTracker, showing: Showing) -> boo
 
 
 async def _take_off(client: Client, showing: Showing) -> None:
+    """Edits the tracker off a message, or deletes the message if nothing else needs it."""
     sent, card = showing.sent, showing.card
     if card is None:
         await _take_off_unknown(client, showing)
@@ -162,6 +172,7 @@ async def _take_off(client: Client, showing: Showing) -> None:
 
 
 async def _take_off_unknown(client: Client, showing: Showing) -> None:
+    """Takes the tracker off a message from before a restart, whose card is not remembered."""
     # Reading a message needs a permission that the bot does not ask for, but an edit returns it.
     message = await showing.sent.edit(client, view=None)
     if not any((embed.title or "").startswith(TRACKER_TITLE) for embed in message.embeds):

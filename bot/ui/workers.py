@@ -29,6 +29,7 @@ class Workers:
 
     @asynccontextmanager
     async def queued(self, server: int, queue: str = "files") -> AsyncIterator[None]:
+        """Waits for a turn in the server's queue of that name, or refuses if that is full."""
         key = server, queue
         if self._waiting[key] >= MAX_WAITING:
             raise Refusal("This server has several slow jobs waiting. Try again in a moment.")
@@ -37,7 +38,7 @@ class Workers:
             async with self._locks.setdefault(key, asyncio.Lock()):
                 yield
         finally:
-            self._waiting -= Counter([key])
+            self._waiting -= Counter([key])  # unlike `[key] -= 1`, this drops a count of 0
 
     async def run(self, server: int, job: Job[T], handle: Handle) -> T:
         async with self.queued(server, "jobs"):
@@ -49,6 +50,7 @@ class Workers:
             return await self._run(job, handle)
 
     async def _run(self, job: Job[T], handle: Handle) -> T:
+        """Runs the job once a worker is free. Raises `Stopped` if `handle` stops it."""
         async with self._free:
             self._running.add(handle)
             try:

@@ -34,6 +34,7 @@ def _numbers(value: str) -> list[int]:
 
 
 def _set(values: Json, name: str, value: object) -> None:
+    """Sets `values[name]`, reusing a key that differs only as in case. None deletes it."""
     name = next((old for old in values if fold(old) == fold(name)), name)
     values[name] = value
     if value is None:
@@ -41,6 +42,11 @@ def _set(values: Json, name: str, value: object) -> None:
 
 
 def _replacing(items: list[Json], name: str, new_item: Json | None) -> list[Json]:
+    """Returns the items with `new_item` in place of the one called `name`, or else at the end.
+
+    A `new_item` of None removes it. A quantity such as ` x20` is ignored in comparing names.
+    """
+
     def key(text: str) -> str:
         return re.sub(" x[0-9]+$", "", fold(text))
 
@@ -49,6 +55,7 @@ def _replacing(items: list[Json], name: str, new_item: Json | None) -> list[Json
 
 
 def _gear(name: str, value: str) -> Json:
+    """Parses typed gear: a weapon if `value` has dice (`d20`, `1-20 hit 60`), and else armor."""
     dice, _, hit = "".join(value.lower().split()).partition("hit")
     if re.search("d|[0-9]-", dice):
         return {"name": name, "dice": dice, "hit": _numbers(hit)[0] if hit else None}
@@ -56,6 +63,7 @@ def _gear(name: str, value: str) -> Json:
 
 
 def _power(name: str, value: str) -> Json:
+    """Parses a typed Power. `value` is like `Sorcery grade III 2d6`, and may say `erased`."""
     ability, grade, *rest = (word for word in fold(value).split() if word != "grade")
     return {
         "name": name,
@@ -67,6 +75,7 @@ def _power(name: str, value: str) -> Json:
 
 
 def _rate(sheet: Json, name: str, value: str | None) -> None:
+    """Sets the sheet's rating or detail `name`, such as Health, from typed text. None clears it."""
     number = _numbers(value)[-1] if value and _numbers(value) else None
     if name in ("Order", "Rank", "Race") and sheet["game"] == "lejendary":
         _set(sheet.setdefault("details", {}), name, value)
@@ -86,6 +95,10 @@ def _rate(sheet: Json, name: str, value: str | None) -> None:
 
 
 def _health(numbers: list[int], was: Json | None) -> Json:
+    """Returns the pool for typed `numbers`, which are [current, maximum] or just [maximum].
+
+    `was` is the old pool. Raising only its maximum raises its current value by as much.
+    """
     maximum = numbers[-1]
     if len(numbers) == 1 and was:
         return {

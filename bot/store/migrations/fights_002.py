@@ -24,6 +24,11 @@ def move_effects(connection: Connection) -> None:
 
 
 def _move_effects_in(connection: Connection, server: int) -> None:
+    """Copies one server's effects from its fights onto their bearers' sheets.
+
+    It updates the live characters first. Then it walks the journal from the newest entry back, and
+    journals each character with the effects that it had before that entry.
+    """
     execute = connection.execute
     characters = dict(execute("SELECT key, data FROM characters WHERE server = ?", (server,)))
     fights = execute("SELECT key, data FROM fights WHERE server = ?", (server,))
@@ -57,6 +62,7 @@ def _move_effects_in(connection: Connection, server: int) -> None:
 
 
 def _effects_in(data: str | None) -> dict[str, list[Json]]:
+    """Returns the effects in a fight's JSON, by bearer's id. `left` is in ticks, if they end."""
     fight = json.loads(data) if data else {"combatants": []}
     return {
         combatant["id"]: [
@@ -69,7 +75,10 @@ def _effects_in(data: str | None) -> dict[str, list[Json]]:
 
 
 def _merged(by_fight: dict[str, dict[str, list[Json]]]) -> dict[str, list[Json]]:
-    """Merges each character's effects from all fights, keeping the longer of two with one name."""
+    """Merges each character's effects from all fights, keeping the longer of two with one name.
+
+    `by_fight` maps a fight's key to its effects by character id. The result is by character id.
+    """
     borne = [
         (key, effect)
         for _, bearers in sorted(by_fight.items())
@@ -91,6 +100,7 @@ def _bearing(data: str, effects: list[Json]) -> str:
 
 
 def split_fights(connection: Connection) -> None:
+    """Splits each fight, live or journalled, into a row in `fights` and a row in `turns`."""
     execute = connection.execute
     npc_query = " UNION ".join(
         f"SELECT key FROM {t} WHERE owner IS NULL" for t in ("characters", "departed")
@@ -112,6 +122,10 @@ def split_fights(connection: Connection) -> None:
 
 
 def _split(fight: Json, foes: set[str]) -> tuple[str, str]:
+    """Returns a format 1 fight as two JSON texts of format 2: its roster and its turns.
+
+    `foes` holds the ids of NPCs. `fight` itself is changed.
+    """
     turns = {"channel": fight["channel"], "announced": fight.pop("announced")}
     for flag in ("done", "acted"):
         turns[flag] = [

@@ -54,6 +54,10 @@ class _SoFar:
 
 
 def type_the_log(connection: Connection) -> None:
+    """Rewrites every log entry's events in format 3, oldest first.
+
+    An undone entry is given a copy of what is known so far, so that it affects no later one.
+    """
     for (server,) in connection.execute("SELECT server FROM servers").fetchall():
         query = "SELECT key FROM {} WHERE server = ?1 AND owner IS NOT NULL"
         both = f"{query.format('characters')} UNION {query.format('departed')}"
@@ -71,6 +75,7 @@ def type_the_log(connection: Connection) -> None:
 
 
 def _typed(deed: Json) -> Json:
+    """Returns a format 2 log event, `deed`, with the fields that its kind has in format 3."""
     kind, old = deed["did"], _BLANK | {name: v for name, v in deed.items() if v is not None}
     event: Json = {name: deed[name] for name in ("who", "secret", "room") if name in deed}
     if (kind, old["how"]) in (("took", "evaded"), ("spoke", "shown")):
@@ -95,7 +100,11 @@ def _typed(deed: Json) -> Json:
 
 
 def _linked(events: list[Json], so_far: _SoFar, player_characters: set[str]) -> Iterator[Json]:
-    """Yields the events with each casting check's Power filled in, and a `fell` for each fall."""
+    """Yields one entry's events, adding what format 2 left to be inferred.
+
+    A casting check gains its Power, and a `fell` event follows health dropping to 0 or below.
+    `so_far` holds earlier castings and joinings, and is updated. `player_characters` holds ids.
+    """
     begun_now = {event["who"] for event in events if event["kind"] == "cast"}
     for event in events:
         who, kind = event.get("who", ""), event["kind"]

@@ -17,6 +17,11 @@ _EVERY_STATE = """(
 
 
 def fold_lone_copies(connection: Connection) -> None:
+    """Replaces each unnumbered copy in a fight with the NPC that it was made from.
+
+    `first` and `last` are the log entries between which the copy existed. It stays a copy if the
+    NPC was changed in that time, or had already taken an overlapping copy's place.
+    """
     lone_copies = connection.execute(
         f"SELECT server, key FROM {_EVERY_STATE.format(shelf='characters')} "
         "WHERE json_extract(data, '$.fight') GROUP BY server, key "
@@ -52,7 +57,10 @@ def _original_of(connection: Connection, server: int, copy: str) -> str | None:
 
 
 def _states(connection: Connection, server: int, key: str) -> dict[float, str | None]:
-    """Returns the record as it was before each log entry, by number, and as it is under `inf`."""
+    """Returns a character's JSON as it was before each log entry that wrote it, by entry number.
+
+    None means that it did not exist yet. Its present JSON is under `inf` (1e18 in the SQL).
+    """
     rows = connection.execute(
         f"SELECT number, data FROM {_EVERY_STATE.format(shelf='characters')} "
         "WHERE server = ? AND key = ?",
@@ -69,6 +77,11 @@ def _fold(
     copy_states: dict[float, str | None],
     npc_states: dict[float, str | None],
 ) -> None:
+    """Gives the NPC the copy's sheet at each point in its history, and deletes the copy.
+
+    `copy` and `npc` are ids. Each one's states map a log entry's number to its JSON before that
+    entry (None if it did not exist), and `inf` to its JSON now.
+    """
     folded = {}
     for number, data in copy_states.items():
         stored = next((npc_states[later] for later in sorted(npc_states) if later >= number), None)

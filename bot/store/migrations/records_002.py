@@ -14,6 +14,7 @@ log = logging.getLogger(__name__)
 
 
 def rewrite(connection: Connection) -> None:
+    """Upgrades every offer, character and fight from format 1 to format 2."""
     _set_uploads_apart(connection)
     made_in = _channels_of_offers(connection)
     each_record(connection, "offers", partial(_offer_if_possible, connection, made_in))
@@ -33,6 +34,7 @@ def rewrite(connection: Connection) -> None:
 
 
 def _set_uploads_apart(connection: Connection) -> None:
+    """Copies each waiting import's file from its offer into the `uploads` table."""
     connection.execute(
         "INSERT INTO uploads SELECT server, key, at, json_extract(data, '$.user'), 'import.json', "
         "CAST(json_extract(data, '$.terms.campaign') AS BLOB) FROM offers "
@@ -46,6 +48,7 @@ def _character(character: Json, server: int, appeared: set[tuple[int, str]]) -> 
 
 
 def _channels_of_offers(connection: Connection) -> dict[str, int]:
+    """Returns the channel in which each offer was made, by the offer's id."""
     return dict(
         connection.execute(
             "SELECT key, channel FROM journal JOIN log USING (server, number) "
@@ -65,7 +68,10 @@ def _question(terms: Json) -> None:
 def _offer_if_possible(
     connection: Connection, made_in: dict[str, int], server: int, offer: Json
 ) -> None:
-    """Upgrades an offer, or empties it if that fails, so one button cannot stop the migration."""
+    """Upgrades an offer, or empties it if that fails, so one button cannot stop the migration.
+
+    `made_in` maps an offer's id to its channel.
+    """
     try:
         _offer(connection, server, offer, made_in)
     except (ValueError, LookupError, TypeError) as error:
@@ -74,6 +80,7 @@ def _offer_if_possible(
 
 
 def _offer(connection: Connection, server: int, offer: Json, made_in: dict[str, int]) -> None:
+    """Upgrades an offer to format 2, in place. `made_in` maps an offer's id to its channel."""
     terms, offer["channel"] = offer["terms"], made_in.get(offer["id"], 0)
     if terms["kind"] == "question":
         _question(terms)
@@ -109,7 +116,10 @@ def _offer(connection: Connection, server: int, offer: Json, made_in: dict[str, 
 
 
 def _sheet_of(connection: Connection, server: int, key: str) -> Json | None:
-    """Returns the character's sheet or, if the character is deleted, its last journalled one."""
+    """Returns the character's sheet or, if the character is deleted, its last journalled one.
+
+    `key` is its id. In the query, 1e18 ranks the live row above every journal entry.
+    """
     row = connection.execute(
         "SELECT data, 1e18 AS number FROM characters WHERE server = :server AND key = :key "
         "UNION ALL SELECT data, number FROM journal WHERE server = :server "

@@ -14,6 +14,7 @@ _DISCORD_EPOCH = 1_420_070_400
 
 
 def rewrite(connection: Connection) -> None:
+    """Upgrades every character and the log from format 2 to format 3, and sets the clock."""
     counts_of = cache(partial(_counts_of, connection))
 
     names = _names_in_the_journal(connection)
@@ -33,7 +34,11 @@ def rewrite(connection: Connection) -> None:
 
 
 def _set_the_clock(connection: Connection) -> None:
-    """Sets the clock from the newest id, which starts with a Discord id and so holds a time."""
+    """Sets the stored clock to the time at which the newest character or offer was made.
+
+    An id starts with a Discord id in 16 hex digits. Above its low 22 bits, that holds the
+    milliseconds since Discord's epoch.
+    """
     query = "SELECT max(key) FROM (SELECT key FROM characters UNION ALL SELECT key FROM offers)"
     if newest := connection.execute(query).fetchone()[0]:
         seconds = (int(newest[:16], 16) >> 22) // 1_000 + _DISCORD_EPOCH
@@ -41,6 +46,7 @@ def _set_the_clock(connection: Connection) -> None:
 
 
 def _names_in_the_journal(connection: Connection) -> dict[tuple[int, str], list[str]]:
+    """Returns each character's journalled names, oldest first, by server and id."""
     names = defaultdict(list)
     for server, key, name in connection.execute(
         "SELECT server, key, json_extract(data, '$.name') FROM journal "

@@ -20,6 +20,7 @@ _STATES = {"asked whether to evade each hit": "asks", "evading automatically": "
 
 
 def rewrite(connection: Connection) -> None:
+    """Upgrades every server's log, offers, stashes and characters from format 3 to format 4."""
     names_at = cache(partial(OldNames, connection))
     for (server,) in connection.execute("SELECT server FROM servers").fetchall():
         _upgrade_the_log(connection, server, names_at(server))
@@ -43,6 +44,7 @@ def _character(character: Json) -> None:
 
 
 def _games_of_things(connection: Connection, server: int) -> Games:
+    """Maps (dice, armor) to the (name, game) of each such thing that a sheet here has had."""
     rows = connection.execute(
         "SELECT DISTINCT json_extract(data, '$.sheet.game'), json_extract(thing.value, '$.name'), "
         "json_extract(thing.value, '$.dice'), json_extract(thing.value, '$.armor') "
@@ -57,7 +59,10 @@ def _games_of_things(connection: Connection, server: int) -> Games:
 
 
 def _note_games(things: Iterable[Json], games: Games) -> None:
-    """Gives each thing the game of the sheets that have had it, if they agree."""
+    """Sets each thing's `game`, if all gear with its numbers and a like name is from one game.
+
+    `games` maps (dice, armor) to the (name, game) of gear that has been on sheets.
+    """
     for thing in things:
         numbers = thing.get("dice"), thing.get("armor")
         candidates = {game for name, game in games.get(numbers, []) if name in thing["name"]}
@@ -66,6 +71,10 @@ def _note_games(things: Iterable[Json], games: Games) -> None:
 
 
 def _as_one_move(terms: Json, games: Games) -> None:
+    """Rewrites an `items` offer's terms in place, as one move of losses and gains by holder.
+
+    The old terms had an `item`, its `changes` in quantity by holder, and `more` of the same.
+    """
     move: Json = {"losses": {}, "gains": {}}
     for old in (terms, *terms.get("more", [])):
         _note_games([old["item"]], games)
@@ -78,6 +87,10 @@ def _as_one_move(terms: Json, games: Games) -> None:
 
 
 def _as_waiting_hits(terms: Json) -> None:
+    """Rewrites a `harm` or `hits` offer's terms in place, as hits with an attacker and a cause.
+
+    The old terms kept each hit's attacker and weapon apart, in `strikes`.
+    """
     strikes = terms.pop("strikes", None) or []
     if terms["kind"] == "harm":  # whose amounts are what was left after armor
         amount = terms.pop("amount")
@@ -92,6 +105,10 @@ def _as_waiting_hits(terms: Json) -> None:
 
 
 def _offer(terms: Json, names: OldNames, get_games: Callable[[], Games]) -> None:
+    """Upgrades an offer's terms to format 4, in place.
+
+    `get_games` returns what is known of which game each piece of gear is from.
+    """
     if terms["kind"] == "items":
         _as_one_move(terms, get_games())
     elif terms["kind"] in ("harm", "hits"):
@@ -108,6 +125,7 @@ def _offer(terms: Json, names: OldNames, get_games: Callable[[], Games]) -> None
 
 
 def _upgrade_the_log(connection: Connection, server: int, names: OldNames) -> None:
+    """Upgrades a server's log events. A plain sentence gains the ids of those it is `about`."""
     execute = connection.execute
     for (number,) in execute("SELECT number FROM log WHERE server = ?", (server,)).fetchall():
         where, ids = "WHERE server = ? AND number = ?", (server, number)
@@ -124,6 +142,7 @@ def _upgrade_the_log(connection: Connection, server: int, names: OldNames) -> No
 
 
 def _words_into_values(event: Json) -> None:
+    """Replaces, in place, the display text that format 3 kept in a log event with plain values."""
     match event["kind"]:
         case "declined":
             event["request"] = _REQUESTS.get(event["request"], event["request"])
@@ -134,6 +153,11 @@ def _words_into_values(event: Json) -> None:
 
 
 def _advance(text: str) -> Json:
+    """Parses the text of what Merits bought into the fields of an advance.
+
+    It is `New Power <name> Psychogenics <...>`, `<name> <was> → <now>` or `New Ability <name>
+    <score>`.
+    """
     if power := re.fullmatch("New Power (.+) (Psychogenics .+)", text):
         return {"heading": "powers", "name": power[1], "now": power[2]}
     if raised := re.fullmatch(r"(.+) (\S+) → (\S+)", text):

@@ -12,7 +12,10 @@ def dumped(record: Json | list[Json]) -> str:
 
 
 def each_record(connection: Connection, shelf: str, upgrade: Callable[[int, Json], None]) -> None:
-    """Calls `upgrade(server, record)` on each row and journal row, and saves what it changes."""
+    """Calls `upgrade(server, record)` on each record of the table `shelf`, journalled ones too.
+
+    `upgrade` changes the record's JSON in place, and any change is saved.
+    """
     for table, where in [(shelf, "1"), ("journal", f"shelf = '{shelf}' AND data IS NOT NULL")]:
         for (row,) in connection.execute(f"SELECT rowid FROM {table} WHERE {where}").fetchall():
             query = f"SELECT server, data FROM {table} WHERE rowid = ?"
