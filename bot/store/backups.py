@@ -99,10 +99,12 @@ class Backups:
         """
         dailies = self.of_kind("daily")
         for backup in self.of_kind("*"):
+            if backup == newest:
+                continue
             kind = backup.stem.rsplit("-", 1)[1]
             newer_of_its_kind = self.of_kind(kind).index(backup)
             newer_dailies = sum(daily > backup for daily in dailies)
-            if backup != newest and max(newer_dailies, newer_of_its_kind) >= self.keep:
+            if max(newer_dailies, newer_of_its_kind) >= self.keep:
                 backup.unlink()
                 _remove_side_files(backup)
 
