@@ -54,30 +54,39 @@ def attack_card(
     attackers = [characters[who] for who in dict.fromkeys(s.who for s in strikes)]
     targets = [characters[who] for who in dict.fromkeys(s.target for s in strikes) if who]
     name = _name_of(attackers)
+
     terms = {_terms(strike) for strike in strikes}
     speech = aside(f"“{' '.join(say.split())}”") if say else ""
-    shared_terms = min(terms) if len(terms) == 1 else ""
+    shared_terms = next(iter(terms)) if len(terms) == 1 else ""
     opening = lines(speech, shared_terms)
     notes = [
         *irregularity_lines(events, characters, fight, name),
         *map(aside, _notes(events, characters)),
     ]
     closing = as_many_as_fit(notes, 600)
+
     if len(strikes) == 1:
         text = lines(opening, _in_full(strikes[0], characters), closing)
     else:
         varies = {"who": len(attackers) > 1, "terms": len(terms) > 1, "whom": len(targets) > 1}
         blocks = lines(*(_block(_head(s, characters, **varies), s, characters) for s in strikes))
         brief = as_many_as_fit([_in_brief(strike, characters) for strike in strikes], 1_700)
-        ends = as_many_as_fit(list(_totals(strikes, targets)), 700)
-        text = first_that_fits(
-            (lines(opening, body, ends, closing) for body in (blocks, brief)), 3_700
-        )
+        totals = as_many_as_fit(list(_totals(strikes, targets)), 700)
+        versions = (lines(opening, body, totals, closing) for body in (blocks, brief))
+        text = first_that_fits(versions, 3_700)
+
     whom = listed([target.name for target in targets], most=3)
     hit = any(strike.attack.hit for strike in strikes)
     verb = "attack" if len({c.kind for c in attackers}) > 1 else "attacks"
     card = Card(f"{name} {verb} {whom}".strip(), text, Tone.GOOD if hit else Tone.BAD)
-    fumbles = [strike for strike in strikes if strike.attack.lost_for and not fight]
+    if fight:
+        return card
+    return _with_recover_button(card, strikes)
+
+
+def _with_recover_button(card: Card, strikes: Sequence[Struck]) -> Card:
+    """Adds a button that gives back the first weapon lost in a fumble, if any was lost."""
+    fumbles = [strike for strike in strikes if strike.attack.lost_for]
     if not fumbles:
         return card
     # A button's id has room only for the start of the weapon's name.
@@ -98,12 +107,14 @@ def _terms(strike: Struck) -> str:
 
 def _head(strike: Struck, characters: Characters, who: bool, terms: bool, whom: bool) -> str:
     """Returns a heading with whichever of attacker, weapon and target vary between the attacks."""
+    parts = []
+    if who:
+        parts.append(f"**{plain(characters[strike.who].name)}**")
+    if terms:
+        parts.append(_terms(strike))
+    heading = " · ".join(filter(None, parts))
     target = f"on {plain(characters[strike.target].name)}" if whom and strike.target else ""
-    parts = [
-        f"**{plain(characters[strike.who].name)}**" if who else "",
-        _terms(strike) if terms else "",
-    ]
-    return " ".join(filter(None, [" · ".join(filter(None, parts)), target]))
+    return " ".join(filter(None, [heading, target]))
 
 
 def _block(head: str, strike: Struck, characters: Characters) -> str:
@@ -162,12 +173,14 @@ def _notes(events: Sequence[Event], characters: Characters) -> Iterator[str]:
     def names(ids: Sequence[str]) -> str:
         return listed([characters[who].name for who in dict.fromkeys(ids)], most=4)
 
-    if held := [event.who for event in events if isinstance(event, HeldBack)]:
-        yield f"With nobody left standing, {names(held)} did not attack."
+    held_back = [event.who for event in events if isinstance(event, HeldBack)]
+    if held_back:
+        yield f"With nobody left standing, {names(held_back)} did not attack."
     unarmed = [event for event in events if isinstance(event, Unarmed)]
     for weapon in dict.fromkeys(event.weapon for event in unarmed):
         without = names([event.who for event in unarmed if event.weapon == weapon])
         yield f"{without} could not use the {weapon}."
+    # Only the last count of each attacker's supply is kept.
     left = {(e.who, e.supply): e.left for e in events if isinstance(e, Spent)}
     for (_, supply), count in left.items():
         yield f"Left: {supply} x{count}"
@@ -195,7 +208,8 @@ def landings_card(
         as_many_as_fit([status(character) for character in latest], 2_500),
     )
     after = ""
-    if unreached := [event for event in events if isinstance(event, Unreached)]:
+    unreached = [event for event in events if isinstance(event, Unreached)]
+    if unreached:
         hits = f"{counted(len(unreached), 'hit')} {'do' if len(unreached) > 1 else 'does'}"
         after = aside(f"{characters[unreached[0].who].name} is down, so {hits} not land.")
     return Card(title, first_that_fits(lines(*before, body, after) for body in (full, brief)))

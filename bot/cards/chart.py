@@ -32,11 +32,12 @@ class Bar(NamedTuple):
 def bars_of(odds: "Odds") -> tuple[list[Bar], int]:
     """Returns the bars and how many totals each covers. Tails too flat to see are left off."""
     totals, comparison = odds.totals, odds.spec.comparison
-    visible = max(totals.quantities()) // 500
-    shown = [total for total, ways in totals.items() if ways > visible]
+    too_rare_to_see = max(totals.quantities()) // 500  # a 500th of the tallest bar
+    shown = [total for total, ways in totals.items() if ways > too_rare_to_see]
     low, high = shown[0], shown[-1]
     if not odds.tail_cut and totals.max_outcome() - totals.min_outcome() < _MOST_BARS:
         low, high = totals.min_outcome(), totals.max_outcome()
+
     step = (high - low) // _MOST_BARS + 1
     bar_count = (high - low) // step + 1
     failing, meeting = [0] * bar_count, [0] * bar_count
@@ -44,6 +45,7 @@ def bars_of(odds: "Odds") -> tuple[list[Bar], int]:
         if low <= total <= high:
             tally = meeting if comparison and comparison.holds(total) else failing
             tally[(total - low) // step] += ways
+
     whole = totals.denominator()
     bars = [
         Bar(low + index * step, Fraction(failed + met, whole), Fraction(met, whole))
@@ -76,16 +78,18 @@ def _panel(odds: "Odds") -> Image.Image:
     title = written(part for part in odds.spec.parts if not isinstance(part, Label))
     draw.text((30, 20), shorten(title, 34).replace("…", "..."), _INK, large)
     caption = "Chance of each total" if step == 1 else f"Chance of each {step:,} totals"
-    draw.text(
-        (30, 68), caption + (f"; green is {needs(comparison)}" if comparison else ""), _INK, small
-    )
+    if comparison:
+        caption += f"; green is {needs(comparison)}"
+    draw.text((30, 68), caption, _INK, small)
 
+    # The scale: lines at none, half and all of the tallest bar.
     tallest = max(bar.chance for bar in bars)
     for share in (Fraction(0), Fraction(1, 2), Fraction(1)):
         y = _BOTTOM - float(share) * (_BOTTOM - _TOP)
         draw.line([(_LEFT, y), (_RIGHT, y)], _RULE, 2)
         draw.text((_LEFT - 12, y), percent(tallest * share), _INK, small, anchor="rm")
 
+    # The bars, centred, with as many labels below them as fit. Sizes are in pixels.
     slot = min((_RIGHT - _LEFT) / len(bars), 120)
     left = (_LEFT + _RIGHT - slot * len(bars)) / 2
     label_width = max(draw.textlength(str(bar.lowest), small) for bar in bars) + 18
@@ -101,7 +105,8 @@ def _panel(odds: "Odds") -> Image.Image:
             if chance:
                 top = _BOTTOM - max(float(chance / tallest) * (_BOTTOM - _TOP), 2)
                 draw.rectangle([(x + gap, top), (x + slot - gap, _BOTTOM)], colour)
-        if (bar.lowest if step == 1 else index) % every == 0:
+        position = bar.lowest if step == 1 else index
+        if position % every == 0:
             centre = min(x + slot / 2, _WIDTH - label_width / 2)
             draw.text((centre, _BOTTOM + 14), str(bar.lowest), _INK, small, anchor="mt")
     return image
@@ -122,7 +127,9 @@ def health_chart(health: Sequence[tuple[int, int, int]], name: str, tick: str) -
         y = _BOTTOM - value / top * (_BOTTOM - _TOP - 10)
         return x, y
 
-    bad, usual, good = ([at(n, v) for n, v in enumerate(row)] for row in zip(*health, strict=True))
+    bad = [at(number, value) for number, (value, _, _) in enumerate(health)]
+    usual = [at(number, value) for number, (_, value, _) in enumerate(health)]
+    good = [at(number, value) for number, (_, _, value) in enumerate(health)]
     draw.polygon([*good, *reversed(bad)], _BAND)
     for value in {0, top // 2, top}:
         draw.line([at(0, value), at(last, value)], _RULE, 2)

@@ -53,6 +53,7 @@ def named(score: Score) -> str:
     """Formats a score, as in `Stealth 35`, `Climb 40%` or `Speed x3 = 33`."""
     name = plain(score.name or "Score")
     value = f"{score.value}%" if score.written.endswith("%") else str(score.value)
+    # A name that ends in a digit would run into its value.
     return f"{name} = {value}" if name[-1].isdigit() else f"{name} {value}"
 
 

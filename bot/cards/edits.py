@@ -19,15 +19,11 @@ from bot.rules.sheets.unrolled import Unrolled
 def form(draft: Draft, offer: str, submit: Verb = Verb.SUBMIT) -> Form:
     words = GAMES[draft.game].blank.words
     readers = "only GMs can read these" if draft.npc else "the table can read these"
-    boxes = [
-        Box(
-            f"{title} ({readers})" if heading is Heading.NOTES else title,
-            title.lower(),
-            draft.boxes.get(heading, ""),
-            words.examples.get(heading, ""),
-        )
-        for heading, title in words.headings.items()
-    ]
+    boxes = []
+    for heading, title in words.headings.items():
+        label = f"{title} ({readers})" if heading is Heading.NOTES else title
+        text, example = draft.boxes.get(heading, ""), words.examples.get(heading, "")
+        boxes.append(Box(label, title.lower(), text, example))
     return Form(draft.name, button("", submit, offer).id, boxes)
 
 
@@ -45,9 +41,10 @@ def changes(before: Sheet, after: Sheet) -> list[str]:
         elif was is None:
             told.append(f"Added {after.written(entry)} to {words.headings[entry.heading]}")
         else:
-            said = entry.said(words.unit) if entry.name == was.name else ""
-            told.append(f"{before.written(was)} → {said or after.written(entry)}")
-    if before.armor != after.armor and sum(item.armor is not None for item in after.gear) > 1:
+            value = entry.said(words.unit) if entry.name == was.name else ""
+            told.append(f"{before.written(was)} → {value or after.written(entry)}")
+    armor_pieces = sum(item.armor is not None for item in after.gear)
+    if before.armor != after.armor and armor_pieces > 1:
         told.append(armor_in_all(words, after.armor))
     return told or ["The order of entries changed"]
 
@@ -67,11 +64,11 @@ def edit_card(was: Seen, now: Seen) -> Card:
 
 
 def sheet_dice_card(rolls: Sequence[tuple[Seen, Mapping[Unrolled, RollResult]]]) -> Card:
-    rows = [
-        f"{plain(character.name)}'s {plain(dice.name)}: {working(result, 300)} = **{result.total}**"
-        for character, results in rolls
-        for dice, result in results.items()
-    ]
+    rows = []
+    for character, results in rolls:
+        for dice, result in results.items():
+            label = f"{plain(character.name)}'s {plain(dice.name)}"
+            rows.append(f"{label}: {working(result, 300)} = **{result.total}**")
     return Card("Rolled for the sheet", as_many_as_fit(rows))
 
 
@@ -90,9 +87,13 @@ def pending_edits_card(
         told += [f"{character.name}: {change}" for change in changes(character.sheet, sheet)]
         old = character.sheet.notes
         if sheet.notes not in ("", old):
-            added = bool(old) and sheet.notes.startswith(f"{old}\n")
-            told.append(f"Added: “{sheet.notes[len(old) + 1 :]}”" if added else f"“{sheet.notes}”")
+            if old and sheet.notes.startswith(f"{old}\n"):
+                addition = sheet.notes.removeprefix(f"{old}\n")
+                told.append(f"Added: “{addition}”")
+            else:
+                told.append(f"“{sheet.notes}”")
     rows = list(map(plain, told))
     text = as_many_as_fit(rows)
-    file = None if text == "\n".join(rows) else File("changes.txt", "\n".join(told).encode())
+    all_fit = text == "\n".join(rows)
+    file = None if all_fit else File("changes.txt", "\n".join(told).encode())
     return request_card(text, why, buttons, file)

@@ -43,10 +43,13 @@ def _announcement(effect: Effect, begun: Sequence[EffectBegun], characters: Char
     bearers = [characters[b.who].name for b in begun]
     length = f" for {counted(effect.left, GAMES[game].tick)}" if effect.left else ""
     gives = does(effect, game)
-    replaced: dict[str, list[str]] = {}
-    for who, _, old, _ in begun:
-        if old and does(old, game) != gives:
-            replaced.setdefault(does(old, game) or "nothing", []).append(characters[who].name)
+    replaced: dict[str, list[str]] = {}  # bearers' names, by what the old effect gave
+    for event in begun:
+        if event.replaced is None:
+            continue
+        gave = does(event.replaced, game)
+        if gave != gives:
+            replaced.setdefault(gave or "nothing", []).append(characters[event.who].name)
     return lines(
         plain(f"{effect.name} is on {listed(bearers)}{length}."),
         plain(f"It gives: {gives}.") if gives else "",

@@ -74,9 +74,8 @@ def _text(view: FightView) -> str:
 
     def version(name_room: int, width: int) -> str:
         texts = (_row(view, row, name_room, width) for row in rows)
-        return lines(
-            *texts, "\n" + lines(_dice_line(view.unanswered), _whose_turn(view, name_room))
-        )
+        footer = lines(_dice_line(view.unanswered), _whose_turn(view, name_room))
+        return lines(*texts, "\n" + footer)
 
     return first_that_fits(version(*widths) for widths in _WIDTHS)
 
@@ -130,13 +129,14 @@ def _row(view: FightView, alike: Sequence[Combatant], name_room: int, width: int
     name = plain(_name_of([view.characters[c.id] for c in alike], name_room))
     mark = _mark(view, combatant)
     head = f"{mark} **{name}**" if mark == "▶" else f"{mark} {name}"
-    facts = [head, condition(character, bar=width > 20)]
+    roomy = width > 20
+    facts = [head, condition(character, bar=roomy)]
     if character.away:
         facts.append("away")
-    elif character.npc != combatant.foe:
+    elif character.npc != combatant.foe:  # an NPC ally, or a player's character as a foe
         facts.append("foe" if combatant.foe else "ally")
     place = next((place for place in view.fight.order if place.side == combatant.side), None)
-    if place and place.die and width > 20:
+    if place and place.die and roomy:  # show the initiative roll
         facts.append(f"{place.die}+{place.speed:g}={place.total:g}")
     extras = _extras(view, combatant) if width else ""
     row = " · ".join(filter(None, facts))

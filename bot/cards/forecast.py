@@ -33,8 +33,10 @@ def forecast_card(
             f"{counted(MAX_TICKS, tick)}."
         )
         return Card(title, lines("**Neither side can win.**", stuck, notes), private=True)
+
     party = [who for who in battle.standing(foes=False) if battle.sheets[who].health]
     source = "A first look, while I play on, from" if first_look else "From"
+    # The lengths are sorted, so these are the 10th, 50th and 90th percentiles.
     short, usual, long = (found.lengths[fights * tenth // 10] for tenth in (1, 5, 9))
     text = lines(
         f"**The party wins {_percent(found.won, fights)} (±{ceil(100 * found.margin)})**",
@@ -47,6 +49,7 @@ def forecast_card(
         notes,
         aside(f"{source} {counted(fights, 'fight')}, each side striking at random."),
     )
+
     usual_health = [median for _, median, _ in found.health]
     if first_look or not usual_health[0]:
         return Card(title, text, private=True)
@@ -67,20 +70,22 @@ def _left_out(battle: Battle, names: Mapping[str, str]) -> Iterator[str]:
 
     sheets = {who: sheet for who, sheet in battle.sheets.items() if who not in battle.away}
     avatars = [sheet for sheet in sheets.values() if isinstance(sheet, Avatar)]
-    unused = dict.fromkeys(
-        power.name
-        for avatar in avatars
-        for power in avatar.powers
-        if not (power.does and power.dice and power.ability in avatar.abilities)
-    )
+    unused = []
+    for avatar in avatars:
+        for power in avatar.powers:
+            usable = power.does and power.dice and power.ability in avatar.abilities
+            if not usable and power.name not in unused:
+                unused.append(power.name)
     if unused:
         yield (
-            f"Left out: {listed(list(unused))}. To count a Power, add harms or heals after its "
+            f"Left out: {listed(unused)}. To count a Power, add harms or heals after its "
             "dice with /character edit. Its caster also needs its Ability."
         )
-    if unarmed := [who for who, sheet in sheets.items() if not arms_of(sheet)]:
+    unarmed = [who for who, sheet in sheets.items() if not arms_of(sheet)]
+    if unarmed:
         yield f"No attack on the sheet: {told(unarmed)}."
-    if deathless := [who for who, sheet in sheets.items() if not sheet.health]:
+    deathless = [who for who, sheet in sheets.items() if not sheet.health]
+    if deathless:
         yield f"No health on the sheet, so never down: {told(deathless)}."
     if battle.away:
         yield f"Away: {told(sorted(battle.away))}."

@@ -35,12 +35,14 @@ def condition(character: Seen, *, bar: bool = True) -> str:
     sheet = character.sheet
     if sheet.dead:
         return "dead"
-    if (health := sheet.health) is None:
+    health = sheet.health
+    if health is None:
         return ""
     if isinstance(health, RoughPool):
         return str(health)
-    if dice := [u.dice for u in sheet.unrolled if u.name == sheet.words.health]:
-        return f"{sheet.words.health} {plain(dice[0])}"
+    for unrolled in sheet.unrolled:
+        if unrolled.name == sheet.words.health:
+            return f"{sheet.words.health} {plain(unrolled.dice)}"
     text = f"{sheet.words.health} {health}"
     if sheet.down:
         return f"{text}, down"
@@ -77,7 +79,8 @@ def _faces(term: Term, faces: tuple[int, ...]) -> str:
 
 
 def evasion_lines(evasion: Evasion) -> str:
-    if (check := evasion.check) is None:
+    check = evasion.check
+    if check is None:
         return switch_note(evasion.denied_by) if evasion.denied_by else ""
     needs = "" if check.score.hidden else f": needs {check.target}"
     return lines(
@@ -95,13 +98,14 @@ def _wound_lines(words: Words, wound: Wound, wards: Sequence[str]) -> str:
     steps = []
     if wound.multiplied != wound.rolled:
         steps.append(f"Doubled: {wound.rolled} × 2 = {wound.multiplied}")
-    if extra := wound.dealt - wound.multiplied:
+    extra = wound.dealt - wound.multiplied
+    if extra:
         steps.append(f"Evade of 100: {wound.multiplied} + {extra} = {wound.dealt}")
     amount = "" if wound.armor is None else f" {wound.armor}{words.unit}"
     armor = f"{words.armor}{amount}{_with(wards)}"
     if not wound.stopped:
         steps.append(f"{armor} stops nothing" if wards else "")
-    elif wound.armor is None:
+    elif wound.armor is None:  # an NPC's is hidden
         steps.append(f"{armor} stops some" if wound.taken else f"{armor} stops it all")
     elif wound.stopped > wound.dealt:
         steps.append(f"{armor} stops it all")

@@ -187,8 +187,6 @@ TOPICS = {
 def help_card(topic: str, host: str) -> Card:
     others = [button(name.title(), Verb.HELP, name) for name in TOPICS if name != topic]
     card = Card(*TOPICS[topic], private=True, buttons=others)
-    if topic not in ("start", "privacy", "data"):
-        return card
-    return card.with_lines(
-        f"\nTo report a problem or ask about your data: {plain(host)}" if host else ""
-    )
+    if host and topic in ("start", "privacy", "data"):
+        return card.with_lines(f"\nTo report a problem or ask about your data: {plain(host)}")
+    return card

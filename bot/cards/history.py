@@ -27,11 +27,11 @@ def label(visible: VisibleEntry, named: NameOf) -> str:
 def log_card(entries: Sequence[VisibleEntry], named: NameOf, page: int) -> Card:
     """Returns a page of the log. One extra item in `entries` means that an older page exists."""
     for width in (360, 180):  # escaping can double a row
-        rows = [
-            f"`#{visible.entry.number}` {plain(_entry_text(visible, named, width))}"
-            + (" *(undone)*" if visible.entry.undone else "")
-            for visible in entries[:PAGE]
-        ]
+        rows = []
+        for visible in entries[:PAGE]:
+            entry_text = plain(_entry_text(visible, named, width))
+            undone = " *(undone)*" if visible.entry.undone else ""
+            rows.append(f"`#{visible.entry.number}` {entry_text}{undone}")
         if len(lines(*rows)) < 3_900:
             break
     buttons = [button("Newer", Verb.LOG, page - 1)] if page > 1 else []
@@ -46,12 +46,12 @@ def log_card(entries: Sequence[VisibleEntry], named: NameOf, page: int) -> Card:
 
 
 def log_file_card(entries: Iterable[VisibleEntry], named: NameOf) -> Card:
-    rows = [
-        f"#{visible.entry.number} "
-        f"{datetime.fromtimestamp(visible.entry.at, UTC):%Y-%m-%d %H:%M} UTC "
-        f"{_entry_text(visible, named, 500)}{' (undone)' if visible.entry.undone else ''}\n"
-        for visible in entries
-    ]
+    rows = []
+    for visible in entries:
+        entry = visible.entry
+        when = f"{datetime.fromtimestamp(entry.at, UTC):%Y-%m-%d %H:%M} UTC"
+        undone = " (undone)" if entry.undone else ""
+        rows.append(f"#{entry.number} {when} {_entry_text(visible, named, 500)}{undone}\n")
     text = f"The latest {len(rows):,} actions, oldest first. The log keeps {KEPT_DAYS} days."
     file = File("log.txt", "".join(reversed(rows)).encode())
     return Card("The table's log", text, private=True, file=file)
@@ -67,10 +67,12 @@ def taken_back_card(
     merits: bool,
 ) -> Card:
     """Returns an undo's or redo's card. `restored` is the first few of `total` characters."""
-    rows = [
-        f"**{plain(c.name)}** · {merits_line(c.merits)}" if merits and not c.npc else status(c)
-        for c in restored
-    ]
+    rows = []
+    for character in restored:
+        if merits and not character.npc:
+            rows.append(f"**{plain(character.name)}** · {merits_line(character.merits)}")
+        else:
+            rows.append(status(character))
     text = lines(
         f"`#{visible.entry.number}` {plain(_entry_text(visible, named, 600))}",
         as_many_as_fit(rows, 1_500, total=total),

@@ -26,12 +26,15 @@ def items_card(
     holders: SeenHolders,
     working: str,
 ) -> Card:
-    if move.gains and sum(map(len, move.losses.values())) > 1:
+    parcels_given = sum(map(len, move.losses.values()))
+    if move.gains and parcels_given > 1:
         givers = listed([holders[who].name for who in move.losses], most=4)
         gains = _gains([event for event in events if event.change > 0], holders)
         return Card(f"From {givers}", lines(working, gains))
+
+    # Only one kind of thing moves. A player's parcel names it in preference to an NPC's.
     parcels = [*move.losses.items(), *move.gains.items()]
-    _, things = min(parcels, key=lambda parcel: holders[parcel[0]].npc)  # a player's, if any
+    _, things = min(parcels, key=lambda parcel: holders[parcel[0]].npc)
     thing = things[0]
     rows = as_many_as_fit([_row(event, holders[event.who], thing) for event in events], 2_500)
     text = lines(working, rows, _spare_armor_note(events, holders))
@@ -60,12 +63,11 @@ def as_written(thing: Gear) -> str:
 def pending_items_card(
     move: Move, holders: SeenHolders, why: str, buttons: Sequence[Button]
 ) -> Card:
-    rows = [
-        plain(f"{capital(holders[who].name)}: {_without_count(thing)} {sign}{thing.count:,}")
-        for sign, parcels in (("+", move.gains), ("-", move.losses))
-        for who, things in parcels.items()
-        for thing in things
-    ]
+    rows = []
+    for sign, parcels in (("+", move.gains), ("-", move.losses)):
+        for who, things in parcels.items():
+            holder = capital(holders[who].name)
+            rows += [plain(f"{holder}: {_without_count(t)} {sign}{t.count:,}") for t in things]
     return request_card(as_many_as_fit(rows), why, buttons)
 
 
@@ -85,12 +87,14 @@ def worn_card(worn: Worn, characters: Characters) -> Card:
 
 
 def used_card(used: Used, characters: Characters) -> Card:
-    user, thing, text = characters[used.who], used.thing, ""
+    user, thing = characters[used.who], used.thing
+    text = ""
     if thing.does and used.dice:
         text = marked_dice_lines(thing.does, used.dice, used.results, characters, user.sheet.words)
     left = "" if used.left is None else aside(f"Left: {thing.name} x{used.left:,}")
     targets = [characters[result.who].name for result in used.results]
-    on = f" on {listed(targets, most=3)}" if targets not in ([], [user.name]) else ""
+    on_others = bool(targets) and targets != [user.name]
+    on = f" on {listed(targets, most=3)}" if on_others else ""
     return Card(f"{user.name} uses {thing.name}{on}", lines(text, left), Tone.GOOD)
 
 
@@ -109,15 +113,10 @@ def loot_card(
     buttons = [button("Share out", Verb.TAKE_LOOT, offer, "", tone=Tone.PLAIN)]
     buttons += [button("To the stash", Verb.TAKE_LOOT, offer, STASH), *search]
     buttons += [button(f"All to {c.name}", Verb.TAKE_LOOT, offer, c.id) for c in takers[:13]]
-    choices = [
-        Choice(
-            as_written(find.as_found),
-            str(at),
-            find.holder.name if find.holder else "",
-            find in ticked,
-        )
-        for at, find in enumerate(finds[:MAX_CHOICES])
-    ]
+    choices = []
+    for index, find in enumerate(finds[:MAX_CHOICES]):
+        holder = find.holder.name if find.holder else ""
+        choices.append(Choice(as_written(find.as_found), str(index), holder, chosen=find in ticked))
     rest = [as_written(find.as_found) for find in finds if find not in ticked]
     text = lines(
         as_many_as_fit([plain(as_written(find.as_found)) for find in ticked], 2_500),
@@ -134,9 +133,8 @@ def looted_card(gains: Sequence[logged.ItemChanged], takers: SeenHolders) -> Car
 def _gains(gains: Sequence[logged.ItemChanged], takers: SeenHolders) -> str:
     things: dict[str, list[str]] = {}
     for gain in gains:
-        things.setdefault(gain.who, []).append(
-            Gear(name=gain.item, quantity=gain.change).written("")
-        )
+        thing = Gear(name=gain.item, quantity=gain.change)
+        things.setdefault(gain.who, []).append(thing.written(""))
     rows = [
         f"**{plain(capital(takers[who].name))}** · {plain(shorten(', '.join(gained), 600))}"
         for who, gained in things.items()
@@ -146,7 +144,9 @@ def _gains(gains: Sequence[logged.ItemChanged], takers: SeenHolders) -> str:
 
 def _spare_armor_note(events: Sequence[logged.ItemChanged], holders: SeenHolders) -> str:
     gained = {(event.who, event.item) for event in events if event.change > 0}
-    characters = (holder for holder in holders.values() if not isinstance(holder, Stash))
-    if any(t.spare and (c.id, t.name) in gained for c in characters for t in c.sheet.gear):
-        return "Spare armor stops nothing until it is put on with `/use`."
+    for holder in holders.values():
+        if isinstance(holder, Stash):
+            continue
+        if any(thing.spare and (holder.id, thing.name) in gained for thing in holder.sheet.gear):
+            return "Spare armor stops nothing until it is put on with `/use`."
     return ""

@@ -34,7 +34,7 @@ _TOLD_SINGLY = (
 
 def worded(events: Sequence[LogEvent], named: NameOf) -> str:
     """Words an entry's events. Each character's final health is given once, at the end."""
-    finals: dict[tuple[str, str], logged.HealthChanged | logged.AepsChanged] = {}
+    finals: dict[tuple[str, str], logged.HealthChanged | logged.AepsChanged] = {}  # by pool
     others: list[LogEvent] = []
     for event in events:
         if isinstance(event, logged.HealthChanged | logged.AepsChanged) and not event.typed:
@@ -42,6 +42,8 @@ def worded(events: Sequence[LogEvent], named: NameOf) -> str:
             finals[event.who, event.pool] = event.but(was=first.was)
         else:
             others.append(event)
+
+    # Many attacks are summed up in one clause, without the ammunition that they spent.
     attacks = [event for event in others if isinstance(event, logged.Attacked)]
     parts = []
     if len(attacks) > _FEW_ATTACKS:
@@ -224,6 +226,7 @@ def _pool(event: logged.PoolChanged, name: str) -> str:
     if not isinstance(event.now, RoughPool):
         change = f"{pool} {typed} for {name}" if typed else f"{name}'s {pool}"
         return f"{change}: {event.was} → {event.now}"
+    # The numbers are hidden, so only a fall or a typed change is told.
     if isinstance(event, logged.HealthChanged) and event.now.current <= 0 < event.was:
         return f"{name} went down"
     return f"changed {pool} of {name}" if typed else ""

@@ -26,11 +26,12 @@ def _verdict(luck: Luck) -> str:
         return f"Too few rolls to tell luck from chance. Ask again after {ENOUGH_ROLLS}."
     if luck.as_extreme >= UNUSUAL:
         return "Nothing unusual: fair dice often run like this."
-    rarity = round(1 / luck.as_extreme) if luck.as_extreme > 1e-4 else None
-    often = f"about 1 time in {rarity:,}" if rarity else "less than 1 time in 10,000"
-    run = (
-        "Lucky: low rolls are good, and these ran low."
-        if luck.lucky
-        else "Unlucky: these ran high."
-    )
+    if luck.as_extreme > 1 / 10_000:
+        often = f"about 1 time in {round(1 / luck.as_extreme):,}"
+    else:
+        often = "less than 1 time in 10,000"
+    if luck.lucky:
+        run = "Lucky: low rolls are good, and these ran low."
+    else:
+        run = "Unlucky: these ran high."
     return f"{run} Fair dice stray this far {often}, and it says nothing of the next roll."

@@ -31,25 +31,29 @@ def award_card(
 
 def advances_card(avatars: Sequence[tuple[Seen, Sequence[Advance]]]) -> Card:
     blocks, selects = [], []
+    can_learn = False  # whether anyone can afford a new Ability or Power
     for avatar, advances in avatars:
         rows = [f"{plain(advance.what)}: **{advance.price}**" for advance in advances]
         head = f"**{plain(avatar.name)}** · {merits_line(avatar.merits)}"
-        blocks.append(
-            lines(head, as_many_as_fit(rows, 3_000 // len(avatars)) or "Nothing just now.")
-        )
-        points = [
-            Choice(advance.what, "{}|{:g}".format(*advance.score), f"{advance.price} Merits")
-            for advance in advances
-            if advance.score
-        ]
+        body = as_many_as_fit(rows, 3_000 // len(avatars))
+        blocks.append(lines(head, body or "Nothing just now."))
+        points = []
+        for advance in advances:
+            if advance.score:
+                score, value_now = advance.score
+                points.append(
+                    Choice(advance.what, f"{score}|{value_now:g}", f"{advance.price} Merits")
+                )
+            else:
+                can_learn = True
         if points:
             selects.append(select(f"Buy a point for {avatar.name}", points, Verb.BUY, avatar.id))
-    new = any(not advance.score for _, advances in avatars for advance in advances)
-    text = lines("\n\n".join(blocks), "`/merits learn` buys something new." if new else "")
+    text = lines("\n\n".join(blocks), "`/merits learn` buys something new." if can_learn else "")
     return Card("What Merits can buy now", text, private=True, selects=selects)
 
 
 def purchase_card(avatar: Seen, purchase: Purchase, line: LedgerLine) -> Card:
+    # Equal prices in a row are shown together, as in `2 × 100 + 150`.
     runs = [(price, len(list(points))) for price, points in groupby(purchase.prices)]
     working = " + ".join(f"{n} × {price}" if n > 1 else str(price) for price, n in runs)
     paid = f"Paid with {-line.specific} specific and {-line.general} general."

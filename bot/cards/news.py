@@ -36,14 +36,14 @@ def irregularity_lines(
     With a `group` name, each note appears once for the whole group.
     """
     tick = GAMES[fight.game].tick if fight else ""
-    told = (
-        _IRREGULARITIES[event.irregularity].format(
-            name=group or characters[event.who].name, tick=tick
-        )
-        for event in events
-        if isinstance(event, Irregular)
-    )
-    return list(map(aside, dict.fromkeys(told)))[:4]
+    notes = []
+    for event in events:
+        if isinstance(event, Irregular):
+            name = group or characters[event.who].name
+            note = _IRREGULARITIES[event.irregularity].format(name=name, tick=tick)
+            if note not in notes:
+                notes.append(note)
+    return [aside(note) for note in notes[:4]]
 
 
 def news_lines(events: Sequence[Event], characters: Characters) -> list[str]:

@@ -79,17 +79,19 @@ def attack_chances_card(
     rows = []
     for weapon, chances in found.attacks.items():
         score, times = attacker.attack_score(weapon), weapons.count(weapon)
-        name = " ".join(
-            filter(None, [plain(weapon.name), weapon.dice, f"x{times}" if times > 1 else ""])
-        )
+        repeats = f"x{times}" if times > 1 else ""
+        name = " ".join(filter(None, [plain(weapon.name), weapon.dice, repeats]))
         terms = summed(score, attacker.modifier_for(score, modifier, weapon, target))
         rows.append(lines(" · ".join(filter(None, [name, terms])), _outcomes(chances)))
+
+    # Name the effects that change these odds.
     effects = [effect.name for effect in attacker.effects if effect.damage]
     if target:
         can_evade = any(chances.evaded for chances in found.attacks.values())
         effects += [
             e.name for e in target.effects if e.armor or (can_evade and e.moves([fold(EVADE)]))
         ]
+
     unit = "per attack" if len(weapons) == 1 else f"from all {len(weapons)} attacks"
     text = lines(
         as_many_as_fit(rows, 3_000),
@@ -121,7 +123,9 @@ def casting_chances_card(
 
 
 def _unrolled(*sheets: Sheet | None) -> str:
-    names = [dice.name for sheet in sheets if sheet for dice in sheet.unrolled]
+    names = []
+    for sheet in filter(None, sheets):
+        names += [dice.name for dice in sheet.unrolled]
     return aside(f"Not rolled yet, so taken at the middle: {listed(names)}.") if names else ""
 
 

@@ -53,7 +53,8 @@ def declined_card(by: str, terms: offers.Terms, names: Sequence[str]) -> Card:
 
 
 def buttons_for(offer: Offer) -> list[Button]:  # noqa: C901
-    if verb := _APPLY.get(type(offer.terms)):
+    verb = _APPLY.get(type(offer.terms))
+    if verb:
         apply = button("Apply", verb, offer.id, tone=Tone.PLAIN)
         return [apply, button("Decline", Verb.DISMISS, offer.id)]
     match offer.terms:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.cards.card import Card, Choice, Select, Tone, Verb, button, select
+from bot.cards.card import MAX_CHOICES, Card, Choice, Select, Tone, Verb, button, select
 from bot.cards.health import condition
 from bot.cards.text import lines, plain
 from bot.records.offers import PanelSetup
@@ -14,7 +14,8 @@ from bot.rules.text.wording import listed
 
 USUAL = "-"
 _STEPS = [f"{step:+}" if step else USUAL for step in (*range(30, -31, -5), -50)]
-_ROWS = 5
+_ROWS = 5  # of controls in a message
+_TARGETS_PER_ROW = 4
 
 
 def panel_card(
@@ -31,6 +32,7 @@ def panel_card(
     selects = [*_who(setup, offer, sides), *_with_what(setup, offer, actor.sheet, usable)]
     if not setup.thing:
         selects.append(_modifier(setup, offer))
+
     terms: list[str | None]
     thing = actor.sheet.item(setup.thing) if setup.thing else None
     buttons = []
@@ -49,15 +51,15 @@ def panel_card(
         question = f"Whom does {name} attack?"
         terms = [listed([weapon.name for weapon in arms if weapon.name]), setup.mod]
         most = max(len(arms), 1) * len(actors)
-    room = 4 * (_ROWS - len(selects) - 1) - len(buttons)
-    if len(targets) > 1 and (most > 1 or len(targets) > room):
-        choices = [
-            Choice(target.name, target.id, condition(target, bar=False)) for target in targets
-        ]
-        hint = "Several targets" if most > 1 else "Another target"
-        selects.append(
-            select(hint, choices[-25:] if most == 1 else choices, Verb.GO, offer, most=most)
-        )
+
+    # Each select takes a row, and one more row is kept for a select of targets.
+    room = _TARGETS_PER_ROW * (_ROWS - len(selects) - 1) - len(buttons)
+    choices = [Choice(target.name, target.id, condition(target, bar=False)) for target in targets]
+    if len(targets) > 1 and most > 1:
+        selects.append(select("Several targets", choices, Verb.GO, offer, most=most))
+    elif len(targets) > 1 and len(targets) > room:
+        # The first targets have buttons, so the select holds the last ones.
+        selects.append(select("Another target", choices[-MAX_CHOICES:], Verb.GO, offer))
     taps = [
         button(target.name, Verb.GO, offer, target.id, tone=Tone.PLAIN) for target in targets[:room]
     ]
@@ -66,23 +68,23 @@ def panel_card(
 
 
 def _who(setup: PanelSetup, offer: str, sides: Sequence[Sequence[Seen]]) -> list[Select]:
-    groups = [
-        Choice(
-            f"{side[0].kind} ×{len(side)}",
-            f"all {side[0].id}",
-            chosen=len(setup.actors) > 1 and side[0].id in setup.actors,
-        )
-        for side in sides
-        if len(side) > 1
-    ]
-    each = [Choice(c.name, c.id, chosen=setup.actors == (c.id,)) for side in sides for c in side]
-    return [select("Who", [*groups, *each], Verb.ADJUST, offer, "who")] if len(each) > 1 else []
+    groups, singles = [], []
+    for side in sides:
+        if len(side) > 1:
+            first = side[0]
+            chosen = len(setup.actors) > 1 and first.id in setup.actors
+            groups.append(Choice(f"{first.kind} ×{len(side)}", f"all {first.id}", chosen=chosen))
+        singles += [Choice(c.name, c.id, chosen=setup.actors == (c.id,)) for c in side]
+    if len(singles) <= 1:
+        return []
+    return [select("Who", [*groups, *singles], Verb.ADJUST, offer, "who")]
 
 
 def _with_what(setup: PanelSetup, offer: str, sheet: Sheet, usable: Sequence[Gear]) -> list[Select]:
     if setup.thing:
         choices = [
-            Choice(t.name, t.name, t.said(""), t.name == setup.thing) for t in sheet.things_to_use
+            Choice(t.name, t.name, t.said(""), chosen=t.name == setup.thing)
+            for t in sheet.things_to_use
         ]
         return [select("Thing", choices, Verb.ADJUST, offer, "thing")] if len(choices) > 1 else []
     if setup.power and isinstance(sheet, Avatar):
@@ -91,10 +93,15 @@ def _with_what(setup: PanelSetup, offer: str, sheet: Sheet, usable: Sequence[Gea
             for p in sheet.ready_powers()
         ]
         return [select("Power", choices, Verb.ADJUST, offer, "power")]
-    used = setup.weapon or ("" if sheet.routine_at_hand else sheet.arms(None)[0].name)
-    choices = [Choice(w.name, w.name, w.dice or "", w.name == used) for w in usable]
+    if setup.weapon:
+        used = setup.weapon
+    elif sheet.routine_at_hand:
+        used = ""  # the routine, and no one weapon
+    else:
+        used = sheet.arms(None)[0].name
+    choices = [Choice(w.name, w.name, w.dice or "", chosen=w.name == used) for w in usable]
     if any(weapon.name in sheet.routine for weapon in usable):
-        choices.insert(0, Choice("Routine", USUAL, ", ".join(sheet.routine), not used))
+        choices.insert(0, Choice("Routine", USUAL, ", ".join(sheet.routine), chosen=not used))
     return [select("Weapon", choices, Verb.ADJUST, offer, "weapon")] if len(choices) > 1 else []
 
 

@@ -16,9 +16,10 @@ from bot.rules.text.wording import listed, shorten
 
 def party_card(members: Sequence[Seen], stash: Stash, page: int) -> Card:
     things = [plain(as_written(thing)) for thing in stash.gear]
-    rows = [*map(_member, members), "**The stash**", *(packed(things) if things else ["Empty"])]
+    stash_rows = list(packed(things)) if things else ["Empty"]
+    rows = [*map(_member, members), "**The stash**", *stash_rows]
     card = Card("The party", private=True)
-    return paged(card, rows, page, lambda label, to: button(label, Verb.PARTY, to), 40)
+    return paged(card, rows, page, lambda label, to: button(label, Verb.PARTY, to), most=40)
 
 
 def _member(character: Seen) -> str:

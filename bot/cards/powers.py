@@ -48,7 +48,8 @@ _HOW_TO_AIM = "To have them land at once, give `/cast` a `target`."
 def checked_card(event: CastChecked, characters: Characters, targets: Sequence[Seen]) -> Card:
     caster, casting = characters[event.who], event.casting
     after = ""
-    if event.dice and casting.does and (event.results or event.needs_a_target):
+    was_aimed = bool(event.results) or event.needs_a_target
+    if event.dice and casting.does and was_aimed:
         words = caster.sheet.words
         after = marked_dice_lines(casting.does, event.dice, event.results, characters, words)
         if event.needs_a_target:
@@ -100,7 +101,7 @@ def powers_card(character: Seen, avatar: Avatar, page: int) -> Card:
     )
     card = Card(f"{character.name}'s Powers", text, private=True)
     return paged(
-        card, rows, page, lambda label, to: button(label, Verb.POWERS, character.id, to), 30
+        card, rows, page, lambda label, to: button(label, Verb.POWERS, character.id, to), most=30
     )
 
 

@@ -35,11 +35,12 @@ def recap_card(recap: Recap, named: NameOf) -> Card:
         ],
         "Merits": list(_merits(recap, named)),
     }
-    text = "\n\n".join(
-        lines(f"**{title}**", as_many_as_fit([plain(shorten(row, 250)) for row in rows], _SECTION))
-        for title, rows in sections.items()
-        if rows
-    )
+    blocks = []
+    for title, rows in sections.items():
+        if rows:
+            short_rows = [plain(shorten(row, 250)) for row in rows]
+            blocks.append(lines(f"**{title}**", as_many_as_fit(short_rows, _SECTION)))
+    text = "\n\n".join(blocks)
     quiet = f"A quiet session, with {counted(recap.rolls, 'roll')}."
     return Card(f"Recap: {span}", text or quiet)
 
@@ -70,15 +71,16 @@ def _moments(recap: Recap, named: NameOf) -> Iterator[str]:
         return _times(totals.items())
 
     survived = [fall for fall in recap.falls if recap.deaths[fall.who] <= 0]
-    for title, names in {
-        "Died": by_name(+recap.deaths),
-        "Alive again": by_name(-recap.deaths),
+    names_by_title = {
+        "Died": by_name(recap.deaths),
+        "Alive again": by_name(-recap.deaths),  # a death taken back counts as -1
         "Went down": _by_kind(survived, named),
         "Felled": _by_kind(recap.felled.values(), named),
         "Perfect rolls": by_name(recap.perfect),
         "Fumbles": by_name(recap.fumbled),
         "Rested": by_name(recap.rests),
-    }.items():
+    }
+    for title, names in names_by_title.items():
         if names:
             yield f"{title}: {names}."
     if blow := recap.hardest:
@@ -94,11 +96,9 @@ def _source(blow: logged.Attacked | logged.Harmed, named: NameOf) -> str:
         attacker, target = named(blow.attacker).name, name
     else:
         return f"to {name} from {blow.cause}" if blow.cause else f"to {name}"
-    return (
-        f"by {attacker}'s {blow.weapon} on {target}"
-        if blow.weapon
-        else f"by {attacker} on {target}"
-    )
+    if blow.weapon:
+        return f"by {attacker}'s {blow.weapon} on {target}"
+    return f"by {attacker} on {target}"
 
 
 def _by_character(counts: Counter[tuple[str, str]], named: NameOf, verb: str) -> list[str]:
@@ -117,9 +117,8 @@ def _merits(recap: Recap, named: NameOf) -> Iterator[str]:
     awards: dict[tuple[int, str, str], list[str]] = {}
     for event in recap.awards:
         if event.amount:
-            awards.setdefault((event.amount, event.ability, event.reason), []).append(
-                named(event.who).name
-            )
+            award = event.amount, event.ability, event.reason
+            awards.setdefault(award, []).append(named(event.who).name)
     for (amount, ability, reason), names in awards.items():
         tied = f" for {ability}" if ability else ""
         why = f" ({reason})" if reason else ""

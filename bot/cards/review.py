@@ -54,13 +54,18 @@ def review_card(
         as_many_as_fit([_row(p, sheet) for p in proposals if p not in harmless], 1_900),
         as_many_as_fit([_row(p, sheet) for p in harmless], 300),
     )
-    is_whole = shown == "\n".join(_row(p, sheet) for p in proposals)
-    listing = (f"{p.text} → {outcome(p.choice, p.entries, sheet)}. {p.why}" for p in proposals)
+    file = None
+    all_fit = shown == "\n".join(_row(p, sheet) for p in proposals)
+    if not all_fit:
+        listing = (f"{p.text} → {outcome(p.choice, p.entries, sheet)}. {p.why}" for p in proposals)
+        file = File("review.txt", "\n".join(listing).encode())
+
     choices = [Choice(p.text, str(at), outcome(p.choice, p.entries, sheet)) for at, p in places]
-    selects = [
-        select("Change another" if at else "Change one", choices[at:], verbs.pick, offer, at)
-        for at in range(0, len(choices), MAX_CHOICES)[:_SELECTS]
-    ]
+    selects = []
+    for start in range(0, len(choices), MAX_CHOICES)[:_SELECTS]:
+        hint = "Change another" if start else "Change one"
+        selects.append(select(hint, choices[start:], verbs.pick, offer, start))
+
     save = [] if reading.mistakes else [button("Save", verbs.save, offer, tone=Tone.PLAIN)]
     text = lines(
         as_many_as_fit(list(map(prose, (*reading.mistakes, *warnings))), 1_000),
@@ -76,7 +81,7 @@ def review_card(
         private=True,
         selects=selects,
         buttons=[*save, button("Fix", verbs.fix, offer), button("Cancel", Verb.DISMISS, offer)],
-        file=None if is_whole else File("review.txt", "\n".join(listing).encode()),
+        file=file,
     )
 
 
@@ -112,12 +117,12 @@ def entry_card(reading: Reading, place: int, sheet: Sheet, verbs: Verbs, offer: 
     ways = {proposal.choice: proposal.entries, **proposal.others}
     outcomes = {choice: outcome(choice, entries, sheet) for choice, entries in ways.items()}
     labels = {choice: _label(choice, ways[choice], outcomes[choice]) for choice in ways}
-    if Kind.POWER in sheet.reader.KINDS and Kind.SUPPLY in ways and Kind.POWER not in ways:
+    could_be_a_power = Kind.POWER in sheet.reader.KINDS and Kind.SUPPLY in ways
+    if could_be_a_power and Kind.POWER not in ways:
         labels[f"{Kind.POWER} {UNSAID}"] = "Power"
-    text = lines(
-        prose(f"What is {quote(proposal.text)}?"),
-        as_many_as_fit([plain(outcomes[choice]) for choice in ways if ":" in outcomes[choice]]),
-    )
+    # An outcome with no colon says no more than its button does.
+    details = [plain(does) for does in outcomes.values() if ":" in does]
+    text = lines(prose(f"What is {quote(proposal.text)}?"), as_many_as_fit(details))
     return _asking(text, labels, verbs, offer, place)
 
 
@@ -125,7 +130,11 @@ def _label(choice: str, entries: Sequence[Entry], does: str) -> str:
     if choice == NEAR:
         return entries[0].name
     kind, *power = choice.split(" ")
-    return f"{power[0]} Power" if power else "Remove" if kind == REMOVE else does.partition(":")[0]
+    if power:  # as in `power Theurgy 7`
+        return f"{power[0]} Power"
+    if kind == REMOVE:
+        return "Remove"
+    return does.partition(":")[0]
 
 
 def power_card(choice: str, verbs: Verbs, offer: str, place: int) -> Card:

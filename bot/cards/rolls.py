@@ -72,7 +72,7 @@ def working(result: RollResult, room: int) -> str:
                 text += f" ({plain(part.text)})"
             if len(text) > room:
                 break
-        else:
+        else:  # every part fitted
             return text
     return plain(shorten(result.spec.reading, max(room // 2, 10)))
 

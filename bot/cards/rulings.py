@@ -399,22 +399,22 @@ def grade_rows() -> list[str]:
 def price_rows() -> list[str]:
     prices = merits.ABILITY_PRICES
     bands = [f"{low}-{high - 1}" for low, high in pairwise(prices)] + [f"{max(prices)} and up"]
-    return [
-        *(
-            f"+1 to an Ability at {band}: {price}"
-            for band, price in zip(bands, prices.values(), strict=True)
-        ),
-        *(f"+1 {rating}: {price}" for rating, price in merits.RATING_PRICES.items()),
-        f"A new Ability, at {merits.NEW_ABILITY_SCORE}: {merits.NEW_ABILITY_PRICE}",
-        f"A new Psychogenic Power: {merits.NEW_POWER_PRICE}",
+    rows = [
+        f"+1 to an Ability at {band}: {price}"
+        for band, price in zip(bands, prices.values(), strict=True)
     ]
+    rows += [f"+1 {rating}: {price}" for rating, price in merits.RATING_PRICES.items()]
+    rows.append(f"A new Ability, at {merits.NEW_ABILITY_SCORE}: {merits.NEW_ABILITY_PRICE}")
+    rows.append(f"A new Psychogenic Power: {merits.NEW_POWER_PRICE}")
+    return rows
 
 
 def band_rows() -> list[str]:
-    return [
-        f"{band[0]}{f'-{band[-1]}' if len(band) > 1 else ''}: {BLOWS[blow]}"
-        for band, blow in combat.BANDS.items()
-    ]
+    rows = []
+    for band, blow in combat.BANDS.items():
+        naturals = f"{band[0]}-{band[-1]}" if len(band) > 1 else str(band[0])
+        rows.append(f"{naturals}: {BLOWS[blow]}")
+    return rows
 
 
 def difficulty_rows() -> list[str]:

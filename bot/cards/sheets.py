@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from textwrap import wrap
 
-from bot.cards.card import Card, Choice, Tone, Verb, button, select
+from bot.cards.card import MAX_CHOICES, Card, Choice, Tone, Verb, button, select
 from bot.cards.effects import does, with_time_left
 from bot.cards.health import bar_of, condition
 from bot.cards.text import as_many_as_fit, aside, lines, on_page, paged, plain, prose
@@ -17,6 +17,7 @@ from bot.rules.sheets.sheet import Sheet
 PER_PAGE = 15  # rows on a page of the character list
 _ROW = 1_500  # the longest row of notes before escaping, which can double it
 _LINE = 38  # characters that fit on one line of a phone
+_SCORE_SELECTS = 3
 
 
 def marks(character: Seen) -> list[str]:
@@ -46,6 +47,7 @@ def _sheet_rows(character: Seen) -> list[str]:
             worn = isinstance(entry, Gear) and _is_worn(entry) and not entry.dice
             told = with_its_use(sheet, entry) if worn else sheet.written(entry)
             groups.setdefault(_group(sheet, entry), []).append(plain(told))
+
     if sheet.words.merits and not character.npc:
         rows.append(merits_line(character.merits))
     rows += [plain(f"Lost: {weapon}") for weapon in sheet.lost]
@@ -54,6 +56,7 @@ def _sheet_rows(character: Seen) -> list[str]:
     for effect in sheet.effects:
         told = does(effect, sheet.game)
         rows.append(plain(with_time_left(effect, sheet.game) + (f": {told}" if told else "")))
+
     for title, shown in groups.items():
         side_by_side = title in ("Carried", sheet.words.headings[Heading.RATINGS])
         rows += [f"**{title}**", *(packed(shown) if side_by_side else shown)]
@@ -61,8 +64,9 @@ def _sheet_rows(character: Seen) -> list[str]:
         dice = (f"{u.name} {u.dice}" for u in character.template.unrolled)
         rows += ["**Rolled for each copy**", *packed(list(map(plain, dice)))]
     if sheet.notes:
-        pieces = (wrap(line, _ROW, break_on_hyphens=False) for line in sheet.notes.splitlines())
-        rows += ["**Notes**", *(plain(piece) for line in pieces for piece in line)]
+        rows.append("**Notes**")
+        for line in sheet.notes.splitlines():
+            rows += map(plain, wrap(line, _ROW, break_on_hyphens=False))
     return rows
 
 
@@ -74,7 +78,7 @@ def packed(entries: Sequence[str]) -> Iterator[str]:
     """Joins entries into lines that fit a phone, without splitting an entry."""
     line = ""
     for entry in entries:
-        if line and len(line) + len(entry) > _LINE - 2:
+        if line and len(f"{line}, {entry}") > _LINE:
             yield line
             line = ""
         line = f"{line}, {entry}" if line else entry
@@ -122,7 +126,7 @@ def sheet_card(character: Seen, player: str, page: int = 1) -> Card:
     card = Card(character.name, _byline(character, player), portrait=character.portrait)
     rows = _sheet_rows(character)
     return paged(
-        card, rows, page, lambda label, to: button(label, Verb.SHEET, character.id, to), 80
+        card, rows, page, lambda label, to: button(label, Verb.SHEET, character.id, to), most=80
     )
 
 
@@ -132,12 +136,10 @@ def controls(card: Card, character: Seen, *, gm: bool) -> Card:
     if gm and any(effect.can_run_out for effect in sheet.effects):
         verbs["Run out"] = Verb.RUN_OUT_SHEET
     scores = [Choice(name, name, str(sheet.score(name).value)) for name in sheet.score_names()]
-    selects = [
-        select(
-            "Roll a check" if not at else "Roll another", scores[at:], Verb.CHECK, character.id, at
-        )
-        for at in range(0, min(len(scores), 75), 25)
-    ]
+    selects = []
+    for start in range(0, len(scores), MAX_CHOICES)[:_SCORE_SELECTS]:
+        hint = "Roll another" if start else "Roll a check"
+        selects.append(select(hint, scores[start:], Verb.CHECK, character.id, start))
     card = card.with_buttons(*(button(label, verb, character.id) for label, verb in verbs.items()))
     return replace(card, selects=selects)
 

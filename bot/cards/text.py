@@ -22,9 +22,12 @@ def plain(text: str, *, links: bool = True) -> str:
     """Escapes text so that Discord shows it as typed. Links and custom emoji still work."""
 
     def escaped(mark: re.Match[str]) -> str:
+        markup = mark[0]
         if mark["link"]:  # Discord hides the angle brackets, which mark where the link ends
-            return f"<{mark[0]}>" if links else mark[0]
-        return mark[0] if mark["emoji"] else f"{mark[0][:-1]}\\{mark[0][-1]}"
+            return f"<{markup}>" if links else markup
+        if mark["emoji"]:
+            return markup
+        return f"{markup[:-1]}\\{markup[-1]}"  # only its last character needs the backslash
 
     return _MARKUP.sub(escaped, text)
 
@@ -75,7 +78,9 @@ def as_many_as_fit(rows: Sequence[str], width: int = MAX_TEXT - 500, total: int 
         if used > width:
             rows = rows[:count]
             break
-    return "\n".join(rows if len(rows) == total else [*rows, f"…and {total - len(rows):,} more."])
+    if len(rows) == total:
+        return "\n".join(rows)
+    return "\n".join([*rows, f"…and {total - len(rows):,} more."])
 
 
 def first_that_fits(versions: Iterable[str], width: int = MAX_TEXT) -> str:
@@ -109,9 +114,8 @@ def paged(
 def on_page(card: Card, page: int, pages: int, turn: Callable[[str, int], Button]) -> Card:
     if pages == 1:
         return card
-    turns = [
-        turn(label, to)
-        for label, to in (("Back", page - 1), ("More", page + 1))
-        if 1 <= to <= pages
-    ]
+    turns = []
+    for label, to in (("Back", page - 1), ("More", page + 1)):
+        if 1 <= to <= pages:
+            turns.append(turn(label, to))
     return replace(card, title=f"{card.title} ({page}/{pages})").with_buttons(*turns)

@@ -168,6 +168,7 @@ def portrait_link(typed: str) -> str | None:
         return None
     if re.match(r"https://(?:cdn|media)\.discordapp\.(?:com|net)/attachments/", link):
         link = link.partition("?")[0]  # the query expires, and Discord renews a link without one
+    # Labels with dots between them, and perhaps a port, as in `img.example.com:8080`.
     host = r"(?:[a-z0-9](?:[a-z0-9-]*[a-z0-9])?\.)+[a-z]{2,}(?::[0-9]{1,4})?"
     web_address = rf'https?://{host}/[^\s<>"\\]*'
     if len(link) > MAX_LINK or not re.fullmatch(web_address, link, re.IGNORECASE):

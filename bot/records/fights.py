@@ -18,15 +18,12 @@ class Turns(Value):
 
     @classmethod
     def of(cls, fight: Fight) -> Self:
-        done, acted = (
-            tuple(at for at, combatant in enumerate(fight.combatants) if combatant.id in ids)
-            for ids in (fight.done, fight.acted)
-        )
+        ids = [combatant.id for combatant in fight.combatants]
+        done = tuple(at for at, who in enumerate(ids) if who in fight.done)
+        acted = tuple(at for at, who in enumerate(ids) if who in fight.acted)
         return cls(channel=fight.channel, done=done, acted=acted, announced=fight.announced)
 
     def in_fight(self, fight: Fight) -> Fight:
-        done, acted = (
-            frozenset(fight.combatants[at].id for at in indexes)
-            for indexes in (self.done, self.acted)
-        )
+        done = frozenset(fight.combatants[at].id for at in self.done)
+        acted = frozenset(fight.combatants[at].id for at in self.acted)
         return fight.but(done=done, acted=acted, announced=self.announced)

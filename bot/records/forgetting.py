@@ -63,7 +63,8 @@ class Forgotten:
     def _offer(self, offer: Offer) -> Offer | None:
         terms = offer.terms
         theirs = offer.user == self.user
-        if theirs and (terms.personal or isinstance(terms, Secret | LongRoll | PendingEdits)):
+        is_private = terms.personal or isinstance(terms, Secret | LongRoll | PendingEdits)
+        if theirs and is_private:
             return None
         if not self.characters.isdisjoint(terms.about()):
             return None
@@ -81,6 +82,7 @@ class Forgotten:
 
     def _call(self, call: Call) -> Call:
         results = {who: line for who, line in call.results.items() if who not in self.characters}
+        # A die's purpose starts with the id of the character who rolled it.
         return call.but(
             results=results,
             failed=tuple(who for who in call.failed if who in results),

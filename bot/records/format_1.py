@@ -28,6 +28,9 @@ def upgrade_sheet(sheet: Json) -> Json:
     gear = sheet.get("gear", [])
     for item in gear:
         name, quantity = split_quantity(item["name"])
-        if quantity is not None and fold(name) not in (fold(other["name"]) for other in gear):
+        if quantity is None:
+            continue
+        name_is_taken = any(fold(other["name"]) == fold(name) for other in gear)
+        if not name_is_taken:
             item.update(name=name, quantity=quantity)
     return sheet

@@ -56,12 +56,13 @@ def carry_out(
     for who in move.holders:
         holder = holders[who]
         losses, gains = move.losses.get(who, []), move.gains.get(who, [])
-        inventory, names = _less(holder, losses).plus(_arriving(thing, holder) for thing in gains)
+        arriving = (_arriving(thing, holder) for thing in gains)
+        inventory, names_as_held = _less(holder, losses).plus(arriving)
         changed[who] = holder.holding(inventory)
         changes: dict[str, int] = defaultdict(int)
         for thing in losses:
             changes[thing.name] -= thing.count
-        for thing, name in zip(gains, names, strict=True):
+        for thing, name in zip(gains, names_as_held, strict=True):
             changes[name] += thing.count
         events += _events(holder, inventory, changes, in_the_open)
     return changed, events
@@ -73,8 +74,10 @@ def _less(holder: Holder, parcels: Sequence[Gear]) -> Inventory:
     for thing in parcels:
         if not inventory.has(thing):
             held = inventory.count_of(thing.name)
-            short = f"{held:,} {thing.name}, not {thing.count:,}"
-            has = f"another {thing.name} by now" if held >= thing.count else short
+            if held >= thing.count:  # there are enough by that name, but not the same thing
+                has = f"another {thing.name} by now"
+            else:
+                has = f"{held:,} {thing.name}, not {thing.count:,}"
             raise Refusal(f"{capital(holder.name)} has {has}. Nothing changed.")
     return inventory.minus(parcels)
 

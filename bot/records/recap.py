@@ -59,11 +59,12 @@ def _count_fights(
     recap: Recap, under_way: dict[int, Fought], channel: int, event: LogEvent
 ) -> None:
     begins = isinstance(event, logged.FightStarted)
-    if begins or (
+    began_earlier = (
         isinstance(event, logged.Joined | logged.FightEnded) and channel not in under_way
-    ):
+    )
+    if begins or began_earlier:
         # A fight that began before these entries is taken to have been eventful.
-        under_way[channel] = Fought(eventful=not begins)
+        under_way[channel] = Fought(eventful=began_earlier)
         recap.fights.append(under_way[channel])
     if channel not in under_way:
         return
@@ -81,12 +82,13 @@ def _count_rolls(recap: Recap, event: LogEvent) -> None:
         recap.rolls += 1
     match event:
         case logged.Attacked(who=who, blow=blow):
-            recap.perfect[who] += blow in (Blow.PERFECT, Blow.CRITICAL) or event.natural == 1
-            recap.fumbled[who] += blow in (Blow.FUMBLE, Blow.SELF_HIT)
+            is_perfect = blow in (Blow.PERFECT, Blow.CRITICAL) or event.natural == 1
+            recap.perfect[who] += int(is_perfect)
+            recap.fumbled[who] += int(blow in (Blow.FUMBLE, Blow.SELF_HIT))
             if event.target and not event.waits:
                 _keep_if_hardest(recap, event)
         case logged.Checked(who=who, outcome=outcome, power=power):
-            recap.perfect[who] += outcome == "perfect"
+            recap.perfect[who] += int(outcome == "perfect")
             if power:
                 castings = recap.miscast if outcome == "failure" else recap.cast
                 castings[who, power] += 1
@@ -118,7 +120,7 @@ def _count_fates(recap: Recap, event: LogEvent) -> None:
 
 def _count_gains(recap: Recap, event: LogEvent) -> None:
     match event:
-        case logged.ItemChanged(who=who, item=item, change=change, was=int()):
+        case logged.ItemChanged(who=who, item=item, change=change, was=int()):  # not hidden
             tally = recap.gained if change > 0 else recap.spent
             tally[who, item] += abs(change)
         case logged.Used(who=who, item=item):

@@ -63,7 +63,7 @@ def seen_fight(fight: Fight, characters: Mapping[str, Character]) -> Fight:
             casting = _casting(caster.casting, characters[caster.id])
             fight = fight.with_combatant(caster.but(casting=casting))
     sides = {combatant.side for combatant in hidden}
-    order = (Place(p.side, 0, 0) if p.side in sides else p for p in fight.order)
+    order = (Place(p.side, die=0, speed=0) if p.side in sides else p for p in fight.order)
     return fight.but(order=tuple(order))
 
 
@@ -122,9 +122,11 @@ def _effect_begun(event: battle.EffectBegun) -> battle.EffectBegun:
     """Keeps the numbers that are newly given, except for armor."""
     effect, old = event.effect, event.replaced
     told = effect.but(armor=0)
-    if old and old.but(left=effect.left, waits=effect.waits) == effect:
+    only_length_changed = old and old.but(left=effect.left, waits=effect.waits) == effect
+    if only_length_changed:
         told = Effect(name=effect.name, left=effect.left)
-    return battle.EffectBegun(event.who, told, hidden=told != effect or old is not None)
+    something_is_hidden = told != effect or old is not None
+    return battle.EffectBegun(event.who, told, hidden=something_is_hidden)
 
 
 def _struck(struck: battle.Struck, characters: Mapping[str, Character]) -> battle.Struck:
