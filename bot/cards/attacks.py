@@ -188,10 +188,10 @@ def _notes(events: Sequence[Event], characters: Characters) -> Iterator[str]:
 
 def waiting_card(target: Seen, consent: Consent, buttons: Sequence[Button]) -> Card:
     if consent is Consent.EVADE:
-        told = f"{target.name}'s player, or a GM, chooses whether to evade."
+        note = f"{target.name}'s player, or a GM, chooses whether to evade."
     else:
-        told = f"It counts once {target.name}'s player or a GM presses Apply."
-    return Card("", waiting(told), Tone.WAITING, buttons=buttons)
+        note = f"It counts once {target.name}'s player or a GM presses Apply."
+    return Card("", waiting(note), Tone.WAITING, buttons=buttons)
 
 
 def landings_card(
@@ -202,10 +202,10 @@ def landings_card(
         landed_lines(characters[landed.who].with_health(landed.health), landed.landing)
         for landed in landings
     )
-    latest = [characters[who] for who in dict.fromkeys(landed.who for landed in landings)]
+    targets = [characters[who] for who in dict.fromkeys(landed.who for landed in landings)]
     brief = lines(
         f"In all: **{sum(landed.landing.taken for landed in landings)}**",
-        as_many_as_fit([status(character) for character in latest], 2_500),
+        as_many_as_fit([status(character) for character in targets], 2_500),
     )
     after = ""
     unreached = [event for event in events if isinstance(event, Unreached)]

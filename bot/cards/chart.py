@@ -33,23 +33,23 @@ def bars_of(odds: "Odds") -> tuple[list[Bar], int]:
     """Returns the bars and how many totals each covers. Tails too flat to see are left off."""
     totals, comparison = odds.totals, odds.spec.comparison
     too_rare_to_see = max(totals.quantities()) // 500  # a 500th of the tallest bar
-    shown = [total for total, ways in totals.items() if ways > too_rare_to_see]
+    shown = [total for total, weight in totals.items() if weight > too_rare_to_see]
     low, high = shown[0], shown[-1]
     if not odds.tail_cut and totals.max_outcome() - totals.min_outcome() < _MOST_BARS:
         low, high = totals.min_outcome(), totals.max_outcome()
 
     step = (high - low) // _MOST_BARS + 1
     bar_count = (high - low) // step + 1
-    failing, meeting = [0] * bar_count, [0] * bar_count
-    for total, ways in totals.items():
+    failing, succeeding = [0] * bar_count, [0] * bar_count
+    for total, weight in totals.items():
         if low <= total <= high:
-            tally = meeting if comparison and comparison.holds(total) else failing
-            tally[(total - low) // step] += ways
+            tally = succeeding if comparison and comparison.holds(total) else failing
+            tally[(total - low) // step] += weight
 
     whole = totals.denominator()
     bars = [
-        Bar(low + index * step, Fraction(failed + met, whole), Fraction(met, whole))
-        for index, (failed, met) in enumerate(zip(failing, meeting, strict=True))
+        Bar(low + index * step, Fraction(failed + succeeded, whole), Fraction(succeeded, whole))
+        for index, (failed, succeeded) in enumerate(zip(failing, succeeding, strict=True))
     ]
     return bars, step
 
@@ -90,24 +90,24 @@ def _panel(odds: "Odds") -> Image.Image:
         draw.text((_LEFT - 12, y), percent(tallest * share), _INK, small, anchor="rm")
 
     # The bars, centred, with as many labels below them as fit. Sizes are in pixels.
-    slot = min((_RIGHT - _LEFT) / len(bars), 120)
-    left = (_LEFT + _RIGHT - slot * len(bars)) / 2
+    bar_width = min((_RIGHT - _LEFT) / len(bars), 120)
+    left = (_LEFT + _RIGHT - bar_width * len(bars)) / 2
     label_width = max(draw.textlength(str(bar.lowest), small) for bar in bars) + 18
     round_numbers = (1, 2, 5, 10, 20, 50, 100, 200, 500)
-    every = next(n for n in round_numbers if n >= ceil(label_width / slot))
-    gap = slot * 0.1 if slot > 12 else 0
+    label_every = next(n for n in round_numbers if n >= ceil(label_width / bar_width))
+    gap = bar_width * 0.1 if bar_width > 12 else 0
     for index, bar in enumerate(bars):
-        x = left + index * slot
+        x = left + index * bar_width
         for chance, colour in [
             (bar.chance, _FAILURE if comparison else _BAR),
             (bar.success, _SUCCESS),
         ]:
             if chance:
                 top = _BOTTOM - max(float(chance / tallest) * (_BOTTOM - _TOP), 2)
-                draw.rectangle([(x + gap, top), (x + slot - gap, _BOTTOM)], colour)
+                draw.rectangle([(x + gap, top), (x + bar_width - gap, _BOTTOM)], colour)
         position = bar.lowest if step == 1 else index
-        if position % every == 0:
-            centre = min(x + slot / 2, _WIDTH - label_width / 2)
+        if position % label_every == 0:
+            centre = min(x + bar_width / 2, _WIDTH - label_width / 2)
             draw.text((centre, _BOTTOM + 14), str(bar.lowest), _INK, small, anchor="mt")
     return image
 
@@ -122,20 +122,20 @@ def health_chart(health: Sequence[tuple[int, int, int]], name: str, tick: str) -
     top = max(good for _, _, good in health)
     last = max(len(health) - 1, 1)
 
-    def at(number: int, value: float) -> tuple[float, float]:
+    def point(number: int, value: float) -> tuple[float, float]:
         x = _LEFT + number / last * (_RIGHT - _LEFT)
         y = _BOTTOM - value / top * (_BOTTOM - _TOP - 10)
         return x, y
 
-    bad = [at(number, value) for number, (value, _, _) in enumerate(health)]
-    usual = [at(number, value) for number, (_, value, _) in enumerate(health)]
-    good = [at(number, value) for number, (_, _, value) in enumerate(health)]
+    bad = [point(number, value) for number, (value, _, _) in enumerate(health)]
+    usual = [point(number, value) for number, (_, value, _) in enumerate(health)]
+    good = [point(number, value) for number, (_, _, value) in enumerate(health)]
     draw.polygon([*good, *reversed(bad)], _BAND)
     for value in {0, top // 2, top}:
-        draw.line([at(0, value), at(last, value)], _RULE, 2)
-        draw.text((_LEFT - 12, at(0, value)[1]), f"{value:,}", _INK, small, anchor="rm")
+        draw.line([point(0, value), point(last, value)], _RULE, 2)
+        draw.text((_LEFT - 12, point(0, value)[1]), f"{value:,}", _INK, small, anchor="rm")
     draw.line(usual, _BAR, 7, "curve")
-    every = next(step for step in (1, 2, 5, 10, 20, 50) if last / step <= 10)
-    for number in range(0, last + 1, every):
-        draw.text((at(number, 0)[0], _BOTTOM + 14), str(number), _INK, small, anchor="mt")
+    label_every = next(step for step in (1, 2, 5, 10, 20, 50) if last / step <= 10)
+    for number in range(0, last + 1, label_every):
+        draw.text((point(number, 0)[0], _BOTTOM + 14), str(number), _INK, small, anchor="mt")
     return _as_png(image)

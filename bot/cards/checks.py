@@ -107,12 +107,12 @@ def call_result(check: Check, *, fatigue: bool) -> str:
     needs = f", needs {check.target}" if check.modifier.amount and not score.hidden else ""
     name += "".join(f", {plain(effect)} {step:+}" for effect, step in check.modifier.effects)
     roll = ", ".join(filter(None, [name, die_line(check)]))
-    told = lines(
+    text = lines(
         f"{roll}{needs}: **{verdict(check)}**.",
         remarks(check),
         fatigue_line(check) if fatigue else "",
     )
-    return " ".join(told.split())
+    return " ".join(text.split())
 
 
 def call_card(call: Call, offer: str, names: Mapping[str, str]) -> Card:

@@ -30,23 +30,23 @@ def form(draft: Draft, offer: str, submit: Verb = Verb.SUBMIT) -> Form:
 def changes(before: Sheet, after: Sheet) -> list[str]:
     """Describes each change between two sheets, in plain text."""
     words = after.words
-    told = []
+    rows = []
     for entry, was, now in changed_entries(before.entries(), after.entries()):
         if entry.heading is Heading.NOTES:
-            told.append("Notes changed" if now else "Notes removed")
+            rows.append("Notes changed" if now else "Notes removed")
         elif now is None:
-            told.append(f"Removed {before.written(entry)}")
+            rows.append(f"Removed {before.written(entry)}")
         elif was is None and isinstance(entry, Gear):
-            told.append(f"Added {with_its_use(after, entry)}")
+            rows.append(f"Added {with_its_use(after, entry)}")
         elif was is None:
-            told.append(f"Added {after.written(entry)} to {words.headings[entry.heading]}")
+            rows.append(f"Added {after.written(entry)} to {words.headings[entry.heading]}")
         else:
             value = entry.said(words.unit) if entry.name == was.name else ""
-            told.append(f"{before.written(was)} → {value or after.written(entry)}")
+            rows.append(f"{before.written(was)} → {value or after.written(entry)}")
     armor_pieces = sum(item.armor is not None for item in after.gear)
     if before.armor != after.armor and armor_pieces > 1:
-        told.append(armor_in_all(words, after.armor))
-    return told or ["The order of entries changed"]
+        rows.append(armor_in_all(words, after.armor))
+    return rows or ["The order of entries changed"]
 
 
 def _edits_of(was: Seen, now: Seen) -> list[str]:
@@ -57,9 +57,9 @@ def _edits_of(was: Seen, now: Seen) -> list[str]:
 
 
 def edit_card(was: Seen, now: Seen) -> Card:
-    told = list(map(plain, _edits_of(was, now)))
+    rows = list(map(plain, _edits_of(was, now)))
     gaps = [aside(gap) for gap in now.sheet.gaps() if gap not in was.sheet.gaps()]
-    text = lines(as_many_as_fit(told, 3_000), *gaps)
+    text = lines(as_many_as_fit(rows, 3_000), *gaps)
     return Card(f"{now.name}'s sheet is changed", text)
 
 
@@ -82,18 +82,20 @@ def pending_edits_card(
     edits: Sequence[tuple[Seen, Sheet]], why: str, buttons: Sequence[Button]
 ) -> Card:
     """Returns the card on which a GM approves edits. A list that is too long is also attached."""
-    told = []
+    descriptions = []
     for character, sheet in edits:
-        told += [f"{character.name}: {change}" for change in changes(character.sheet, sheet)]
-        old = character.sheet.notes
-        if sheet.notes not in ("", old):
-            if old and sheet.notes.startswith(f"{old}\n"):
-                addition = sheet.notes.removeprefix(f"{old}\n")
-                told.append(f"Added: “{addition}”")
+        descriptions += [
+            f"{character.name}: {change}" for change in changes(character.sheet, sheet)
+        ]
+        old_notes = character.sheet.notes
+        if sheet.notes not in ("", old_notes):
+            if old_notes and sheet.notes.startswith(f"{old_notes}\n"):
+                addition = sheet.notes.removeprefix(f"{old_notes}\n")
+                descriptions.append(f"Added: “{addition}”")
             else:
-                told.append(f"“{sheet.notes}”")
-    rows = list(map(plain, told))
+                descriptions.append(f"“{sheet.notes}”")
+    rows = list(map(plain, descriptions))
     text = as_many_as_fit(rows)
     all_fit = text == "\n".join(rows)
-    file = None if all_fit else File("changes.txt", "\n".join(told).encode())
+    file = None if all_fit else File("changes.txt", "\n".join(descriptions).encode())
     return request_card(text, why, buttons, file)

@@ -31,11 +31,11 @@ def with_time_left(effect: Effect, game: str) -> str:
 
 def effect_lines(events: Sequence[Event], characters: Characters) -> list[str]:
     """Announces the effects that have begun, and any that they replace."""
-    alike: dict[Effect, list[EffectBegun]] = {}
+    by_effect: dict[Effect, list[EffectBegun]] = {}
     for event in events:
         if isinstance(event, EffectBegun):
-            alike.setdefault(event.effect, []).append(event)
-    return [_announcement(effect, begun, characters) for effect, begun in alike.items()]
+            by_effect.setdefault(event.effect, []).append(event)
+    return [_announcement(effect, begun, characters) for effect, begun in by_effect.items()]
 
 
 def _announcement(effect: Effect, begun: Sequence[EffectBegun], characters: Characters) -> str:

@@ -43,16 +43,16 @@ class FightView(NamedTuple):
 def tracker_card(view: FightView, *, can_cast: bool, can_use: bool) -> Card:
     fight, battle, _, _ = view
     turn = fight.turn(battle.up)
-    up = [c for c in battle.up if not c.casting]
+    to_act = [c for c in battle.up if not c.casting]
     over = battle.foes_are_down
     buttons: list[Button] = []
-    if up and not over:
+    if to_act and not over:
         buttons.append(button("Attack", Verb.ATTACK, turn, tone=Tone.PLAIN))
     if can_cast:
         buttons.append(button("Cast", Verb.CAST, turn, tone=Tone.PLAIN))
     if can_use:
         buttons.append(button("Use", Verb.USE, turn, tone=Tone.PLAIN))
-    if up:
+    if to_act:
         buttons.append(button("Pass", Verb.PASS, turn))
     buttons += [
         button("Join", Verb.JOIN, fight.id),
@@ -72,8 +72,8 @@ def _text(view: FightView) -> str:
         return "Nobody is in it yet. Use Join, or `/fight add`."
     rows = _rows(view)
 
-    def version(name_room: int, width: int) -> str:
-        texts = (_row(view, row, name_room, width) for row in rows)
+    def version(name_room: int, details_room: int) -> str:
+        texts = (_row(view, row, name_room, details_room) for row in rows)
         footer = lines(_dice_line(view.unanswered), _whose_turn(view, name_room))
         return lines(*texts, "\n" + footer)
 
@@ -123,13 +123,13 @@ def _mark(view: FightView, combatant: Combatant) -> str:
     return "✓" if combatant.id in view.fight.acted else "◦"
 
 
-def _row(view: FightView, alike: Sequence[Combatant], name_room: int, width: int) -> str:
+def _row(view: FightView, alike: Sequence[Combatant], name_room: int, details_room: int) -> str:
     combatant = alike[0]
     character = view.characters[combatant.id]
     name = plain(_name_of([view.characters[c.id] for c in alike], name_room))
     mark = _mark(view, combatant)
     head = f"{mark} **{name}**" if mark == "▶" else f"{mark} {name}"
-    roomy = width > 20
+    roomy = details_room > 20
     facts = [head, condition(character, bar=roomy)]
     if character.away:
         facts.append("away")
@@ -138,9 +138,9 @@ def _row(view: FightView, alike: Sequence[Combatant], name_room: int, width: int
     place = next((place for place in view.fight.order if place.side == combatant.side), None)
     if place and place.die and roomy:  # show the initiative roll
         facts.append(f"{place.die}+{place.speed:g}={place.total:g}")
-    extras = _extras(view, combatant) if width else ""
+    extras = _extras(view, combatant) if details_room else ""
     row = " · ".join(filter(None, facts))
-    return f"{row}\n\u2003{plain(shorten(extras, width))}" if extras else row
+    return f"{row}\n\u2003{plain(shorten(extras, details_room))}" if extras else row
 
 
 def _extras(view: FightView, combatant: Combatant) -> str:
@@ -158,10 +158,10 @@ def _extras(view: FightView, combatant: Combatant) -> str:
     return "; ".join([*extras, *(with_time_left(effect, fight.game) for effect in effects)])
 
 
-def _whose_turn(view: FightView, width: int) -> str:
+def _whose_turn(view: FightView, name_room: int) -> str:
     fight, battle, characters, _ = view
     up = battle.up
-    names = plain(listed([short_name(characters[c.id].name, width) for c in up], most=4))
+    names = plain(listed([short_name(characters[c.id].name, name_room) for c in up], most=4))
     if up and up[0].casting:
         turn = f"Waiting for the GM to rule on the casting of **{names}**. Next carries on."
     elif up:
@@ -212,17 +212,19 @@ def joined_card(arrivals: Sequence[Sequence[Seen]], movers: Sequence[Seen], figh
     """Announces the foe groups that joined, and the `movers` who changed sides."""
     foes = {c.id for c in fight.combatants if c.foe}
     newcomers = [character for group in arrivals for character in group]
-    told = []
+    sentences = []
     if newcomers:
         names = [_group_name(group) for group in arrivals]
         allies = any(c.npc and c.id not in foes for c in newcomers)
         side = " on the party's side" if allies else ""
-        told.append(f"{listed(names)} {'join' if len(newcomers) > 1 else 'joins'} the fight{side}.")
+        sentences.append(
+            f"{listed(names)} {'join' if len(newcomers) > 1 else 'joins'} the fight{side}."
+        )
     if movers:
         side = "the foes'" if movers[0].id in foes else "the party's"
         are = "are" if len(movers) > 1 else "is"
-        told.append(f"{listed([c.name for c in movers])} {are} now on {side} side.")
-    return receipt(" ".join(told))
+        sentences.append(f"{listed([c.name for c in movers])} {are} now on {side} side.")
+    return receipt(" ".join(sentences))
 
 
 def summary_card(view: FightView, events: Sequence[Event]) -> Card:

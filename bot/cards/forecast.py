@@ -21,13 +21,13 @@ def _percent(part: int, whole: int) -> str:
 
 
 def forecast_card(
-    title: str, found: Forecast, battle: Battle, names: Mapping[str, str], *, first_look: bool
+    title: str, forecast: Forecast, battle: Battle, names: Mapping[str, str], *, first_look: bool
 ) -> Card:
     assert battle.fight
-    fights = found.fights
+    fights = forecast.fights
     tick = GAMES[battle.fight.game].tick
     notes = as_many_as_fit(list(map(aside, _left_out(battle, names))), 900)
-    if found.undecided == fights:
+    if forecast.undecided == fights:
         stuck = (
             f"In each of {counted(fights, 'fight')}, both sides were still standing after "
             f"{counted(MAX_TICKS, tick)}."
@@ -37,35 +37,33 @@ def forecast_card(
     party = [who for who in battle.standing(foes=False) if battle.sheets[who].health]
     source = "A first look, while I play on, from" if first_look else "From"
     # The lengths are sorted, so these are the 10th, 50th and 90th percentiles.
-    short, usual, long = (found.lengths[fights * tenth // 10] for tenth in (1, 5, 9))
+    short, usual, long = (forecast.lengths[fights * tenth // 10] for tenth in (1, 5, 9))
     text = lines(
-        f"**The party wins {_percent(found.won, fights)} (±{ceil(100 * found.margin)})**",
-        f"Neither side wins: {_percent(found.undecided, fights)}" if found.undecided else "",
-        f"Someone goes down: **{_percent(found.anyone_down, fights)}**",
+        f"**The party wins {_percent(forecast.won, fights)} (±{ceil(100 * forecast.margin)})**",
+        f"Neither side wins: {_percent(forecast.undecided, fights)}" if forecast.undecided else "",
+        f"Someone goes down: **{_percent(forecast.anyone_down, fights)}**",
         as_many_as_fit(
-            [f"\u2003{plain(names[c])}: {_percent(found.down[c], fights)}" for c in party], 2_000
+            [f"\u2003{plain(names[c])}: {_percent(forecast.down[c], fights)}" for c in party], 2_000
         ),
         f"It usually takes **{counted(usual, tick)}** ({short} to {long}).",
         notes,
         aside(f"{source} {counted(fights, 'fight')}, each side striking at random."),
     )
 
-    usual_health = [median for _, median, _ in found.health]
+    usual_health = [median for _, median, _ in forecast.health]
     if first_look or not usual_health[0]:
         return Card(title, text, private=True)
     from bot.cards.chart import health_chart  # a first look does not wait for Pillow to load
 
     health = GAMES[battle.fight.game].blank.words.health
     ends = f"from {usual_health[0]} to usually {usual_health[-1]}"
-    alt_text = (
-        f"Line chart of the party's {health} over {counted(len(found.health) - 1, tick)}, {ends}."
-    )
-    picture = File("forecast.png", health_chart(found.health, health, tick), alt_text)
+    alt_text = f"Line chart of the party's {health} over {counted(len(forecast.health) - 1, tick)}, {ends}."
+    picture = File("forecast.png", health_chart(forecast.health, health, tick), alt_text)
     return Card(title, text, private=True, file=picture)
 
 
 def _left_out(battle: Battle, names: Mapping[str, str]) -> Iterator[str]:
-    def told(ids: list[str]) -> str:
+    def names_of(ids: list[str]) -> str:
         return listed([names[who] for who in ids], most=4)
 
     sheets = {who: sheet for who, sheet in battle.sheets.items() if who not in battle.away}
@@ -83,9 +81,9 @@ def _left_out(battle: Battle, names: Mapping[str, str]) -> Iterator[str]:
         )
     unarmed = [who for who, sheet in sheets.items() if not arms_of(sheet)]
     if unarmed:
-        yield f"No attack on the sheet: {told(unarmed)}."
+        yield f"No attack on the sheet: {names_of(unarmed)}."
     deathless = [who for who, sheet in sheets.items() if not sheet.health]
     if deathless:
-        yield f"No health on the sheet, so never down: {told(deathless)}."
+        yield f"No health on the sheet, so never down: {names_of(deathless)}."
     if battle.away:
-        yield f"Away: {told(sorted(battle.away))}."
+        yield f"Away: {names_of(sorted(battle.away))}."

@@ -159,19 +159,19 @@ def result_lines(result: Result, target: Seen) -> str:
 
 
 def pools_card(
-    what: str,
-    told: str,
+    pool_name: str,
+    change: str,
     working: str,
     changed: Sequence[tuple[Seen, Pool, Pool]],
     companions: Sequence[Seen],
 ) -> Card:
     """Lists each (character, pool before, pool after), and then how the companions look."""
     rows = [
-        f"**{plain(c.name)}** · {what} {now} (was {was.current}){', down' if c.sheet.down else ''}"
+        f"**{plain(c.name)}** · {pool_name} {now} (was {was.current}){', down' if c.sheet.down else ''}"
         for c, was, now in changed
     ]
     text = lines(working, as_many_as_fit([*rows, *map(status, companions)], 1_500))
-    return Card(f"{what} {told}", text)
+    return Card(f"{pool_name} {change}", text)
 
 
 def healing_card(

@@ -17,14 +17,18 @@ def award_card(
     awards: Sequence[tuple[Seen, LedgerLine]],
     reason: str,
     away: Sequence[Seen],
-    able: Sequence[Seen],
+    can_advance: Sequence[Seen],
 ) -> Card:
     rows = [
         f"**{plain(avatar.name)}** {line.general + line.specific:+} · {merits_line(avatar.merits)}"
         for avatar, line in awards
     ]
     left_out = plain(f"Left out, away: {listed([c.name for c in away])}") if away else ""
-    afford = plain(f"Can now afford an advance: {listed([c.name for c in able])}") if able else ""
+    afford = (
+        plain(f"Can now afford an advance: {listed([c.name for c in can_advance])}")
+        if can_advance
+        else ""
+    )
     text = lines(plain(reason), as_many_as_fit(rows, 2_000), left_out, afford)
     return Card(title, text, Tone.GOOD)
 

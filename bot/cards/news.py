@@ -47,23 +47,23 @@ def irregularity_lines(
 
 
 def news_lines(events: Sequence[Event], characters: Characters) -> list[str]:
-    told = []
+    rows = []
     ended: dict[str, list[str]] = {}  # bearers' names, by effect
     for event in events:
         name = characters[event.who].name
         match event:
             case EffectRolled(who, effect, rolled, health):
-                gains = "heals" if effect.each.startswith("+") else "takes"
-                line = rolled_line(plain(f"{effect.name}: {name} {gains}"), rolled, colon=False)
-                told.append(with_condition(line, characters[who].with_health(health)))
+                verb = "heals" if effect.each.startswith("+") else "takes"
+                line = rolled_line(plain(f"{effect.name}: {name} {verb}"), rolled, colon=False)
+                rows.append(with_condition(line, characters[who].with_health(health)))
             case EffectEnded(_, effect):
                 ended.setdefault(effect.name, []).append(name)
             case WeaponBack(_, weapon):
-                told.append(plain(f"{name} has the {weapon} back."))
+                rows.append(plain(f"{name} has the {weapon} back."))
             case CastStopped(_, casting, how, refunded):
                 aeps = f"come back. {switch_note('refund_aeps')}" if refunded else "stay spent."
-                told.append(f"{plain(name)}'s {plain(casting.power)} is {how}. The AEPs {aeps}")
+                rows.append(f"{plain(name)}'s {plain(casting.power)} is {how}. The AEPs {aeps}")
     return [
-        *told,
+        *rows,
         *(plain(f"{effect} ends for {listed(names)}.") for effect, names in ended.items()),
     ]

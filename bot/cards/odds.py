@@ -25,8 +25,10 @@ _NO_TARGET = "*From the attacker's sheet alone, before the target's defences.*"
 
 def odds_card(all_odds: Sequence[Odds]) -> Card:
     charted = all_odds[:_CHARTS]
-    told = "; ".join(f"{_name(o)}, from {_range(o)}, mean {two_places(o.mean)}" for o in charted)
-    picture = File("odds.png", chart(charted), f"Bar chart of the chance of each total of {told}.")
+    summary = "; ".join(f"{_name(o)}, from {_range(o)}, mean {two_places(o.mean)}" for o in charted)
+    picture = File(
+        "odds.png", chart(charted), f"Bar chart of the chance of each total of {summary}."
+    )
     more = f"The chart shows the first {_CHARTS}." if len(all_odds) > _CHARTS else ""
     return Card("Odds", lines(as_many_as_fit(list(map(_figures, all_odds))), more), file=picture)
 
@@ -72,12 +74,12 @@ def attack_chances_card(
     weapons: Sequence[Gear],
     modifier: Modifier,
     target: Sheet | None,
-    found: ActionChances,
+    action: ActionChances,
     switches: Sequence[str],
 ) -> Card:
     """Returns an attack's odds. With no `target`, they come from the attacker's sheet alone."""
     rows = []
-    for weapon, chances in found.attacks.items():
+    for weapon, chances in action.attacks.items():
         score, times = attacker.attack_score(weapon), weapons.count(weapon)
         repeats = f"x{times}" if times > 1 else ""
         name = " ".join(filter(None, [plain(weapon.name), weapon.dice, repeats]))
@@ -87,7 +89,7 @@ def attack_chances_card(
     # Name the effects that change these odds.
     effects = [effect.name for effect in attacker.effects if effect.damage]
     if target:
-        can_evade = any(chances.evaded for chances in found.attacks.values())
+        can_evade = any(chances.evaded for chances in action.attacks.values())
         effects += [
             e.name for e in target.effects if e.armor or (can_evade and e.moves([fold(EVADE)]))
         ]
@@ -95,8 +97,8 @@ def attack_chances_card(
     unit = "per attack" if len(weapons) == 1 else f"from all {len(weapons)} attacks"
     text = lines(
         as_many_as_fit(rows, 3_000),
-        f"Mean {attacker.words.damage.lower()} {unit}: **{two_places(found.mean_damage)}**",
-        "" if found.drop is None else f"Drops the target: **{percent(found.drop)}**",
+        f"Mean {attacker.words.damage.lower()} {unit}: **{two_places(action.mean_damage)}**",
+        "" if action.drop is None else f"Drops the target: **{percent(action.drop)}**",
         plain(f"With {listed(effects)}.") if effects else "",
         "" if target else _NO_TARGET,
         _unrolled(attacker, target),
@@ -106,16 +108,16 @@ def attack_chances_card(
 
 
 def casting_chances_card(
-    title: str, caster: Sheet, casting: Casting, target: Sheet | None, found: PowerChances
+    title: str, caster: Sheet, casting: Casting, target: Sheet | None, power: PowerChances
 ) -> Card:
     what = {"heals": "healing", None: "of its dice"}.get(casting.does, "harm")
     covered = target if casting.harms else None
     text = lines(
         " ".join(filter(None, [plain(casting.power), casting.dice, casting.does])),
         summed(casting.score, caster.modifier_for(casting.score, casting.modifier, None, covered)),
-        f"Success: **{percent(found.success)}**",
-        f"Mean {what} per casting: **{two_places(found.mean)}**" if casting.dice else "",
-        "" if found.drop is None else f"Drops the target: **{percent(found.drop)}**",
+        f"Success: **{percent(power.success)}**",
+        f"Mean {what} per casting: **{two_places(power.mean)}**" if casting.dice else "",
+        "" if power.drop is None else f"Drops the target: **{percent(power.drop)}**",
         _NO_TARGET if casting.does == "harms" and not target else "",
         _unrolled(caster, target),
     )

@@ -17,7 +17,7 @@ _APPLY = {
     offers.PendingHealing: Verb.APPLY_HEALING,
 }
 _HARM, _PIERCE, _HEAL = {"Harm": "harm"}, {"Harm, no armor": "pierce"}, {"Heal": "heal"}
-_POWER_WAYS = {
+_POWER_ANSWERS = {
     "harms": _HARM | _PIERCE,
     "harms pierces": _PIERCE,
     "heals": _HEAL,
@@ -36,20 +36,20 @@ def declined_card(by: str, terms: offers.Terms, names: Sequence[str]) -> Card:
     whom = listed(names, most=4)
     match terms:
         case offers.PendingHarm(paid_with="AEPs"):
-            told = f"the harm to {whom}. The AEPs stay spent"
+            what = f"the harm to {whom}. The AEPs stay spent"
         case offers.PendingHarm(paid_with=thing) if thing:
-            told = f"the harm to {whom}. The {thing} stays spent"
+            what = f"the harm to {whom}. The {thing} stays spent"
         case offers.PendingHarm():
-            told = f"the harm to {whom}"
+            what = f"the harm to {whom}"
         case offers.PendingHealing(amount=amount):
-            told = f"{amount} healing for {whom}"
+            what = f"{amount} healing for {whom}"
         case offers.PowerDice(power=power):
-            told = f"the dice of {power}. The AEPs stay spent"
+            what = f"the dice of {power}. The AEPs stay spent"
         case offers.PendingItems():
-            told = f"the change to what {whom} {'hold' if len(names) > 1 else 'holds'}"
+            what = f"the change to what {whom} {'hold' if len(names) > 1 else 'holds'}"
         case _:
-            told = f"the edit of {whom}"
-    return Card("", plain(f"{by} declined {told}."))
+            what = f"the edit of {whom}"
+    return Card("", plain(f"{by} declined {what}."))
 
 
 def buttons_for(offer: Offer) -> list[Button]:  # noqa: C901
@@ -59,18 +59,26 @@ def buttons_for(offer: Offer) -> list[Button]:  # noqa: C901
         return [apply, button("Decline", Verb.DISMISS, offer.id)]
     match offer.terms:
         case offers.PendingHits():
-            ways = {"Evade": "evade", "Take it": "take"}
-            return [button(label, Verb.ANSWER_HITS, offer.id, way) for label, way in ways.items()]
+            answers = {"Evade": "evade", "Take it": "take"}
+            return [
+                button(label, Verb.ANSWER_HITS, offer.id, answer)
+                for label, answer in answers.items()
+            ]
         case offers.PowerDice(needs_a_target=True):
             another = button("Another target", Verb.AIM, offer.id)
             return [another, button("Dismiss", Verb.DISMISS, offer.id)]
         case offers.PowerDice(does=does):
-            ways = _POWER_WAYS[does]
-            taps = [button(label, Verb.APPLY_POWER, offer.id, way) for label, way in ways.items()]
+            answers = _POWER_ANSWERS[does]
+            taps = [
+                button(label, Verb.APPLY_POWER, offer.id, answer)
+                for label, answer in answers.items()
+            ]
             return [*taps, button("Dismiss", Verb.DISMISS, offer.id)]
         case offers.Interruption():
-            ways = {"Interrupt": "now", "Health check": "check", "Carry on": "on"}
-            return [button(label, Verb.INTERRUPT, offer.id, way) for label, way in ways.items()]
+            answers = {"Interrupt": "now", "Health check": "check", "Carry on": "on"}
+            return [
+                button(label, Verb.INTERRUPT, offer.id, answer) for label, answer in answers.items()
+            ]
         case offers.PowerEffect(effect=effect):
             return [button(f"Put on {effect.name}", Verb.APPLY_EFFECT, offer.id, tone=Tone.PLAIN)]
         case offers.RunOut():

@@ -39,32 +39,34 @@ def panel_card(
     if thing:
         question = f"On whom does {name} use {thing.name}?"
         terms = [thing.said("")]
-        most = 1 if thing.does == "heals" else len(targets)
+        most_targets = 1 if thing.does == "heals" else len(targets)
     elif setup.power:
         question = f"On whom does {name} cast {setup.power}?"
         terms = [setup.mod]
-        most = len(targets)
+        most_targets = len(targets)
         buttons.append(button("Nobody", Verb.GO, offer, ""))
     else:
         sheet = actor.sheet
         arms = [w for w in sheet.arms(setup.weapon) if w in usable or w not in sheet.weapons]
         question = f"Whom does {name} attack?"
         terms = [listed([weapon.name for weapon in arms if weapon.name]), setup.mod]
-        most = max(len(arms), 1) * len(actors)
+        most_targets = max(len(arms), 1) * len(actors)
 
     # Each select takes a row, and one more row is kept for a select of targets.
     room = _TARGETS_PER_ROW * (_ROWS - len(selects) - 1) - len(buttons)
     choices = [Choice(target.name, target.id, condition(target, bar=False)) for target in targets]
-    if len(targets) > 1 and most > 1:
-        selects.append(select("Several targets", choices, Verb.GO, offer, most=most))
+    if len(targets) > 1 and most_targets > 1:
+        selects.append(select("Several targets", choices, Verb.GO, offer, most=most_targets))
     elif len(targets) > 1 and len(targets) > room:
         # The first targets have buttons, so the select holds the last ones.
         selects.append(select("Another target", choices[-MAX_CHOICES:], Verb.GO, offer))
-    taps = [
+    target_buttons = [
         button(target.name, Verb.GO, offer, target.id, tone=Tone.PLAIN) for target in targets[:room]
     ]
     text = lines(plain(question), plain(", ".join(filter(None, terms))))
-    return Card("", text, Tone.WAITING, private=True, selects=selects, buttons=[*taps, *buttons])
+    return Card(
+        "", text, Tone.WAITING, private=True, selects=selects, buttons=[*target_buttons, *buttons]
+    )
 
 
 def _who(setup: PanelSetup, offer: str, sides: Sequence[Sequence[Seen]]) -> list[Select]:
@@ -94,14 +96,16 @@ def _with_what(setup: PanelSetup, offer: str, sheet: Sheet, usable: Sequence[Gea
         ]
         return [select("Power", choices, Verb.ADJUST, offer, "power")]
     if setup.weapon:
-        used = setup.weapon
+        chosen_weapon = setup.weapon
     elif sheet.routine_at_hand:
-        used = ""  # the routine, and no one weapon
+        chosen_weapon = ""  # the routine, and no one weapon
     else:
-        used = sheet.arms(None)[0].name
-    choices = [Choice(w.name, w.name, w.dice or "", chosen=w.name == used) for w in usable]
+        chosen_weapon = sheet.arms(None)[0].name
+    choices = [Choice(w.name, w.name, w.dice or "", chosen=w.name == chosen_weapon) for w in usable]
     if any(weapon.name in sheet.routine for weapon in usable):
-        choices.insert(0, Choice("Routine", USUAL, ", ".join(sheet.routine), chosen=not used))
+        choices.insert(
+            0, Choice("Routine", USUAL, ", ".join(sheet.routine), chosen=not chosen_weapon)
+        )
     return [select("Weapon", choices, Verb.ADJUST, offer, "weapon")] if len(choices) > 1 else []
 
 

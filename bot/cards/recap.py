@@ -103,13 +103,13 @@ def _source(blow: logged.Attacked | logged.Harmed, named: NameOf) -> str:
 
 def _by_character(counts: Counter[tuple[str, str]], named: NameOf, verb: str) -> list[str]:
     """Returns a line for each character's counts. Characters with the same counts share a line."""
-    lists: dict[str, list[str]] = {}
+    names_by_things: dict[str, list[str]] = {}
     for who in dict.fromkeys(who for who, _ in counts):
         things = _times((what, number) for (whose, what), number in counts.items() if whose == who)
-        lists.setdefault(things, []).append(named(who).name)
+        names_by_things.setdefault(things, []).append(named(who).name)
     return [
         f"{capital(listed(names))} {'each ' if len(names) > 1 else ''}{verb} {things}."
-        for things, names in lists.items()
+        for things, names in names_by_things.items()
     ]
 
 
@@ -120,9 +120,9 @@ def _merits(recap: Recap, named: NameOf) -> Iterator[str]:
             award = event.amount, event.ability, event.reason
             awards.setdefault(award, []).append(named(event.who).name)
     for (amount, ability, reason), names in awards.items():
-        tied = f" for {ability}" if ability else ""
+        for_ability = f" for {ability}" if ability else ""
         why = f" ({reason})" if reason else ""
-        yield f"{_times(Counter(names).items())}: {amount:+}{tied}{why}."
+        yield f"{_times(Counter(names).items())}: {amount:+}{for_ability}{why}."
     for who in dict.fromkeys(event.who for event in recap.advances):
         bought = [advance_of(event.advance) for event in recap.advances if event.who == who]
         yield f"{named(who).name} bought {listed(bought)}."

@@ -114,11 +114,11 @@ def entry_card(reading: Reading, place: int, sheet: Sheet, verbs: Verbs, offer: 
     if place >= len(reading.distinct):
         raise Refusal("The sheet has changed since this review. Please send it again.")
     proposal = reading.distinct[place]
-    ways = {proposal.choice: proposal.entries, **proposal.others}
-    outcomes = {choice: outcome(choice, entries, sheet) for choice, entries in ways.items()}
-    labels = {choice: _label(choice, ways[choice], outcomes[choice]) for choice in ways}
-    could_be_a_power = Kind.POWER in sheet.reader.KINDS and Kind.SUPPLY in ways
-    if could_be_a_power and Kind.POWER not in ways:
+    options = {proposal.choice: proposal.entries, **proposal.others}
+    outcomes = {choice: outcome(choice, entries, sheet) for choice, entries in options.items()}
+    labels = {choice: _label(choice, options[choice], outcomes[choice]) for choice in options}
+    could_be_a_power = Kind.POWER in sheet.reader.KINDS and Kind.SUPPLY in options
+    if could_be_a_power and Kind.POWER not in options:
         labels[f"{Kind.POWER} {UNSAID}"] = "Power"
     # An outcome with no colon says no more than its button does.
     details = [plain(does) for does in outcomes.values() if ":" in does]

@@ -37,7 +37,7 @@ def roll_text(results: Sequence[RollResult]) -> str:
 
 
 def _roll_text(results: Sequence[RollResult], room: int) -> str:
-    rows, met = [], []
+    rows, successes = [], []
     previous_spec = None
     for result in results:
         if result.spec is not previous_spec and result.spec.comment:
@@ -45,12 +45,12 @@ def _roll_text(results: Sequence[RollResult], room: int) -> str:
         previous_spec = result.spec
         rows.append(f"{working(result, room)} = **{result.total}**")
         if comparison := result.spec.comparison:
-            met.append(comparison.holds(result.total))
-            verdict = "Success" if met[-1] else "Failure"
+            successes.append(comparison.holds(result.total))
+            verdict = "Success" if successes[-1] else "Failure"
             sums = f" ({comparison.working})" if comparison.working else ""
             rows.append(f"Needs {needs(comparison)}{shorten(sums, 40)}: **{verdict}**")
-    if len(met) > 2:
-        rows.append(f"Successes: {sum(met)} of {len(met)}")
+    if len(successes) > 2:
+        rows.append(f"Successes: {sum(successes)} of {len(successes)}")
     return "\n".join(rows)
 
 

@@ -45,8 +45,8 @@ def _sheet_rows(character: Seen) -> list[str]:
             rows.append(f"{sheet.written(entry)} {bar_of(pool)}")
         elif entry.heading is not Heading.NOTES:
             worn = isinstance(entry, Gear) and _is_worn(entry) and not entry.dice
-            told = with_its_use(sheet, entry) if worn else sheet.written(entry)
-            groups.setdefault(_group(sheet, entry), []).append(plain(told))
+            text = with_its_use(sheet, entry) if worn else sheet.written(entry)
+            groups.setdefault(_group(sheet, entry), []).append(plain(text))
 
     if sheet.words.merits and not character.npc:
         rows.append(merits_line(character.merits))
@@ -54,8 +54,8 @@ def _sheet_rows(character: Seen) -> list[str]:
     if sheet.effects:
         rows.append("**Effects**")
     for effect in sheet.effects:
-        told = does(effect, sheet.game)
-        rows.append(plain(with_time_left(effect, sheet.game) + (f": {told}" if told else "")))
+        text = does(effect, sheet.game)
+        rows.append(plain(with_time_left(effect, sheet.game) + (f": {text}" if text else "")))
 
     for title, shown in groups.items():
         side_by_side = title in ("Carried", sheet.words.headings[Heading.RATINGS])

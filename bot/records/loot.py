@@ -32,9 +32,9 @@ class LootItem(NamedTuple):
 
 
 def things_on(npc: Character) -> list[LootItem]:
-    written = {thing.name for thing in npc.fresh_sheet().inventory.things} - npc.handed.keys()
+    own_names = {thing.name for thing in npc.fresh_sheet().inventory.things} - npc.handed.keys()
     return [
-        LootItem(parcel(thing, thing.count, npc.game), npc, thing.name in written)
+        LootItem(parcel(thing, thing.count, npc.game), npc, thing.name in own_names)
         for thing in npc.inventory.things
         if thing.count
     ]

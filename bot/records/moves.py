@@ -36,11 +36,11 @@ def parcel(thing: Gear, count: int, game: str | None) -> Gear:
 def shared_out(parcels: Iterable[Gear], takers: Sequence[Holder], losses: Parcels) -> Parcels:
     """Shares each parcel evenly. What is over goes to those with the least after `losses`."""
     # NPCs count as holding nothing, or the remainder would tell what they have.
-    left = {t.id: Inventory() if t.npc else _less(t, losses.get(t.id, ())) for t in takers}
+    inventories = {t.id: Inventory() if t.npc else _less(t, losses.get(t.id, ())) for t in takers}
     gains: Parcels = {taker.id: [] for taker in takers}
     in_turn = list(gains)
     for thing in parcels:
-        holdings = [left[who].count_of(thing.name) for who in in_turn]
+        holdings = [inventories[who].count_of(thing.name) for who in in_turn]
         for who, share in zip(in_turn, shares(thing.count, holdings), strict=True):
             if share:
                 gains[who].append(thing.counted(share))

@@ -121,12 +121,12 @@ def _npc_event(event: battle.Event, npc: Character) -> battle.Event | None:
 def _effect_begun(event: battle.EffectBegun) -> battle.EffectBegun:
     """Keeps the numbers that are newly given, except for armor."""
     effect, old = event.effect, event.replaced
-    told = effect.but(armor=0)
+    shown = effect.but(armor=0)
     only_length_changed = old and old.but(left=effect.left, waits=effect.waits) == effect
     if only_length_changed:
-        told = Effect(name=effect.name, left=effect.left)
-    something_is_hidden = told != effect or old is not None
-    return battle.EffectBegun(event.who, told, hidden=something_is_hidden)
+        shown = Effect(name=effect.name, left=effect.left)
+    something_is_hidden = shown != effect or old is not None
+    return battle.EffectBegun(event.who, shown, hidden=something_is_hidden)
 
 
 def _struck(struck: battle.Struck, characters: Mapping[str, Character]) -> battle.Struck:
