@@ -50,6 +50,7 @@ BLOWS = {
 def attack_card(
     events: Sequence[Event], characters: Characters, fight: Fight | None, say: str | None
 ) -> Card:
+    """Returns the card for one action's attacks. `say` is what the attacker says, if anything."""
     strikes = [event for event in events if isinstance(event, Struck)]
     attackers = [characters[who] for who in dict.fromkeys(s.who for s in strikes)]
     targets = [characters[who] for who in dict.fromkeys(s.target for s in strikes) if who]
@@ -106,7 +107,11 @@ def _terms(strike: Struck) -> str:
 
 
 def _head(strike: Struck, characters: Characters, who: bool, terms: bool, whom: bool) -> str:
-    """Returns a heading with whichever of attacker, weapon and target vary between the attacks."""
+    """Returns the heading for one of several attacks.
+
+    `who`, `terms` and `whom` say whether to show its attacker, its weapon and score, and its
+    target.
+    """
     parts = []
     if who:
         parts.append(f"**{plain(characters[strike.who].name)}**")
@@ -118,6 +123,7 @@ def _head(strike: Struck, characters: Characters, who: bool, terms: bool, whom: 
 
 
 def _block(head: str, strike: Struck, characters: Characters) -> str:
+    """Describes an attack under the heading `head`. A short heading shares its first line."""
     text = _in_full(strike, characters)
     if not head:
         return text
@@ -125,6 +131,7 @@ def _block(head: str, strike: Struck, characters: Characters) -> str:
 
 
 def _in_full(strike: Struck, characters: Characters) -> str:
+    """Describes an attack: its die, its verdict and what came of it."""
     attack = strike.attack
     stand_in = f"No Weapons Ability, so {attack.check.score.name} is used."
     return lines(
@@ -136,6 +143,7 @@ def _in_full(strike: Struck, characters: Characters) -> str:
 
 
 def _consequence(strike: Struck, characters: Characters) -> str:
+    """Describes the weapon that an attack lost or the damage that it did, or "" for neither."""
     attack, landing = strike.attack, strike.landing
     if attack.lost_for:
         weapon = plain(attack.weapon or "The weapon")
@@ -156,6 +164,7 @@ def _consequence(strike: Struck, characters: Characters) -> str:
 
 
 def _in_brief(strike: Struck, characters: Characters) -> str:
+    """Describes an attack in one line, as in `Aria [37] Hit, 8`: its die and its damage."""
     outcome = BLOWS[strike.attack.blow].name
     if strike.landing:
         outcome += ", evaded" if strike.landing.evasion.evaded else f", {strike.landing.taken}"
@@ -170,6 +179,8 @@ def _totals(strikes: Sequence[Struck], targets: Sequence[Seen]) -> Iterator[str]
 
 
 def _notes(events: Sequence[Event], characters: Characters) -> Iterator[str]:
+    """Yields notes on attacks that were not made, and on the ammunition that is left."""
+
     def names(ids: Sequence[str]) -> str:
         return listed([characters[who].name for who in dict.fromkeys(ids)], most=4)
 
@@ -187,6 +198,7 @@ def _notes(events: Sequence[Event], characters: Characters) -> Iterator[str]:
 
 
 def waiting_card(target: Seen, consent: Consent, buttons: Sequence[Button]) -> Card:
+    """Returns the card for a hit that waits for its target's Evade or Apply."""
     if consent is Consent.EVADE:
         note = f"{target.name}'s player, or a GM, chooses whether to evade."
     else:
@@ -197,6 +209,7 @@ def waiting_card(target: Seen, consent: Consent, buttons: Sequence[Button]) -> C
 def landings_card(
     title: str, events: Sequence[Event], characters: Characters, *before: str
 ) -> Card:
+    """Returns the card for hits that have landed. `before` are lines to put at its top."""
     landings = [event for event in events if isinstance(event, Landed)]
     full = "\n\n".join(
         landed_lines(characters[landed.who].with_health(landed.health), landed.landing)

@@ -136,6 +136,7 @@ class Select(NamedTuple):
 def select(
     hint: str, choices: Sequence[Choice], verb: Verb, *arguments: object, most: int = 1
 ) -> Select:
+    """Returns a select whose id is built as a button's is. Up to `most` choices can be picked."""
     shown = tuple(choices[:MAX_CHOICES])
     return Select(hint, button("", verb, *arguments).id, shown, min(most, len(shown)))
 

@@ -68,6 +68,7 @@ def _as_png(image: Image.Image) -> bytes:
 
 
 def _panel(odds: "Odds") -> Image.Image:
+    """Draws a bar chart of the chance of each total of one roll."""
     image = Image.new("RGB", (_WIDTH, _HEIGHT), _GROUND)
     draw = ImageDraw.Draw(image)
     large, small = ImageFont.load_default(40), ImageFont.load_default(28)
@@ -113,7 +114,11 @@ def _panel(odds: "Odds") -> Image.Image:
 
 
 def health_chart(health: Sequence[tuple[int, int, int]], name: str, tick: str) -> bytes:
-    """Draws the party's median health as a line, in a band from a bad fight to a good one."""
+    """Returns a PNG of the party's median health as a line, in a band from bad to good.
+
+    `health` has the party's total at each tick in a (bad, usual, good) fight. `name` and `tick` are
+    the game's words for health and for a tick.
+    """
     image = Image.new("RGB", (_WIDTH, _HEIGHT), _GROUND)
     draw = ImageDraw.Draw(image)
     large, small = ImageFont.load_default(40), ImageFont.load_default(28)

@@ -58,6 +58,7 @@ def named(score: Score) -> str:
 
 
 def score_line(check: Check) -> str:
+    """Formats what a check rolls against. A hidden score shows only its name and modifier."""
     if check.score.hidden:
         return " · ".join(filter(None, [plain(check.score.name), modifier_line(check.modifier)]))
     text = summed(check.score, check.modifier)
@@ -102,6 +103,10 @@ def fatigue_line(check: Check) -> str:
 
 
 def call_result(check: Check, *, fatigue: bool) -> str:
+    """Formats one character's answer to a `/call`, on one line.
+
+    `fatigue` is whether it is a fatigue roll, which also says if they must rest.
+    """
     score = check.score
     name = plain(score.name) if score.hidden or score.written else named(score)
     needs = f", needs {check.target}" if check.modifier.amount and not score.hidden else ""
@@ -116,7 +121,10 @@ def call_result(check: Check, *, fatigue: bool) -> str:
 
 
 def call_card(call: Call, offer: str, names: Mapping[str, str]) -> Card:
-    """Returns the card for a `/call`. Characters missing from `names` are left out."""
+    """Returns the card for a `/call`, with buttons until everyone has rolled.
+
+    `offer` is the call's id. `names` gives names by character id, and any not in it are left out.
+    """
     results = [(names[c], result) for c, result in call.results.items() if c in names]
     heading = plain(f"Modifier: {call.mod}") if call.mod else ""
     away = [names[who] for who in call.away if who in names]

@@ -17,6 +17,7 @@ from bot.rules.sheets.unrolled import Unrolled
 
 
 def form(draft: Draft, offer: str, submit: Verb = Verb.SUBMIT) -> Form:
+    """Returns the form for typing a sheet. `offer` is the id under which `draft` is stored."""
     words = GAMES[draft.game].blank.words
     readers = "only GMs can read these" if draft.npc else "the table can read these"
     boxes = []
@@ -64,6 +65,7 @@ def edit_card(was: Seen, now: Seen) -> Card:
 
 
 def sheet_dice_card(rolls: Sequence[tuple[Seen, Mapping[Unrolled, RollResult]]]) -> Card:
+    """Lists the dice written on each character's sheet, such as `2d6 gp`, and what they rolled."""
     rows = []
     for character, results in rolls:
         for dice, result in results.items():
@@ -81,7 +83,10 @@ def portrait_card(character: Seen) -> Card:
 def pending_edits_card(
     edits: Sequence[tuple[Seen, Sheet]], why: str, buttons: Sequence[Button]
 ) -> Card:
-    """Returns the card on which a GM approves edits. A list that is too long is also attached."""
+    """Returns the card on which a GM approves edits. A list that is too long is also attached.
+
+    `edits` pairs each character with the sheet asked for, and `why` says why a GM is needed.
+    """
     descriptions = []
     for character, sheet in edits:
         descriptions += [

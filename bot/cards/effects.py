@@ -11,6 +11,10 @@ from bot.rules.text.wording import counted, listed
 
 
 def does(effect: Effect, game: str | None = None) -> str:
+    """Describes what an effect does, as in `+10 on all rolls, skips turns`.
+
+    The words are those of the game named `game`, or general ones if there is none.
+    """
     words = GAMES[game or "lejendary"].blank.words
     tick = GAMES[game].tick if game else "turn"
     rolls = "incoming attacks" if effect.on == INCOMING else effect.on or "all rolls"
@@ -39,6 +43,7 @@ def effect_lines(events: Sequence[Event], characters: Characters) -> list[str]:
 
 
 def _announcement(effect: Effect, begun: Sequence[EffectBegun], characters: Characters) -> str:
+    """Announces one effect. `begun` has an event for each character that it is now on."""
     game = characters[begun[0].who].sheet.game
     bearers = [characters[b.who].name for b in begun]
     length = f" for {counted(effect.left, GAMES[game].tick)}" if effect.left else ""

@@ -41,6 +41,11 @@ class FightView(NamedTuple):
 
 
 def tracker_card(view: FightView, *, can_cast: bool, can_use: bool) -> Card:
+    """Returns the tracker.
+
+    `can_cast` and `can_use` say whether anyone whose turn it is has a Power to cast or a thing to
+    use.
+    """
     fight, battle, _, _ = view
     turn = fight.turn(battle.up)
     to_act = [c for c in battle.up if not c.casting]
@@ -68,6 +73,7 @@ def gm_view_card(view: FightView) -> Card:
 
 
 def _text(view: FightView) -> str:
+    """Returns the tracker's text, with names and details shortened until it fits."""
     if not view.fight.combatants:
         return "Nobody is in it yet. Use Join, or `/fight add`."
     rows = _rows(view)
@@ -104,7 +110,7 @@ def _number_of(copy: Seen) -> int:
 
 
 def _name_of(alike: Sequence[Seen], room: int) -> str:
-    """Returns one name, or several copies' as in `Goblin 1-3, 7`."""
+    """Returns one name, or several copies' as in `Goblin 1-3, 7`. A name is cut to `room`."""
     if len(alike) == 1:
         return short_name(alike[0].name, room)
     runs: list[list[int]] = []
@@ -124,6 +130,10 @@ def _mark(view: FightView, combatant: Combatant) -> str:
 
 
 def _row(view: FightView, alike: Sequence[Combatant], name_room: int, details_room: int) -> str:
+    """Returns the tracker's row for one combatant, or for several copies in the same state.
+
+    The name is cut to `name_room` characters, and the line below it to `details_room`.
+    """
     combatant = alike[0]
     character = view.characters[combatant.id]
     name = plain(_name_of([view.characters[c.id] for c in alike], name_room))
@@ -144,6 +154,7 @@ def _row(view: FightView, alike: Sequence[Combatant], name_room: int, details_ro
 
 
 def _extras(view: FightView, combatant: Combatant) -> str:
+    """Lists a combatant's waiting hits, surprise, casting, lost weapons and effects."""
     fight = view.fight
     extras = []
     if hits := view.unanswered.hits[combatant.id]:
@@ -159,6 +170,7 @@ def _extras(view: FightView, combatant: Combatant) -> str:
 
 
 def _whose_turn(view: FightView, name_room: int) -> str:
+    """Says whose turn it is, or what the fight waits for. Names are cut to `name_room`."""
     fight, battle, characters, _ = view
     up = battle.up
     names = plain(listed([short_name(characters[c.id].name, name_room) for c in up], most=4))
@@ -182,6 +194,7 @@ def _dice_line(unanswered: Unanswered) -> str:
 
 
 def unanswered_lines(unanswered: Unanswered, characters: Characters) -> str:
+    """Notes the hits and the Powers' dice that still wait for somebody to press a button."""
     targets = [who for who in unanswered.hits if who in characters]
     hits = counted(sum(unanswered.hits[who] for who in targets), "hit")
     names = listed([characters[who].name for who in targets], most=4)
@@ -209,7 +222,10 @@ def _group_name(group: Sequence[Seen]) -> str:
 
 
 def joined_card(arrivals: Sequence[Sequence[Seen]], movers: Sequence[Seen], fight: Fight) -> Card:
-    """Announces the foe groups that joined, and the `movers` who changed sides."""
+    """Announces who joined the fight, and the `movers` who changed sides.
+
+    Each of `arrivals` is one character, or the copies of one NPC.
+    """
     foes = {c.id for c in fight.combatants if c.foe}
     newcomers = [character for group in arrivals for character in group]
     sentences = []
@@ -228,6 +244,7 @@ def joined_card(arrivals: Sequence[Sequence[Seen]], movers: Sequence[Seen], figh
 
 
 def summary_card(view: FightView, events: Sequence[Event]) -> Card:
+    """Returns the card for a fight's end. `events` are what ending it caused."""
     fight, _, characters, unanswered = view
     rows = []
     foes_by_condition: dict[str, list[str]] = {}

@@ -23,6 +23,11 @@ def _percent(part: int, whole: int) -> str:
 def forecast_card(
     title: str, forecast: Forecast, battle: Battle, names: Mapping[str, str], *, first_look: bool
 ) -> Card:
+    """Returns the card for the results of playing `battle` out many times.
+
+    `names` gives names by character id. A `first_look` is an early result from a few fights, and
+    has no chart.
+    """
     assert battle.fight
     fights = forecast.fights
     tick = GAMES[battle.fight.game].tick
@@ -63,6 +68,8 @@ def forecast_card(
 
 
 def _left_out(battle: Battle, names: Mapping[str, str]) -> Iterator[str]:
+    """Yields notes on what a forecast could not count. `names` gives names by character id."""
+
     def names_of(ids: list[str]) -> str:
         return listed([names[who] for who in ids], most=4)
 

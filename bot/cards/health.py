@@ -31,7 +31,10 @@ def bar_of(pool: Pool) -> str:
 
 
 def condition(character: Seen, *, bar: bool = True) -> str:
-    """Returns text such as `Health 48/60`, or a word such as `hurt` if the numbers are hidden."""
+    """Returns text such as `Health 48/60`, or a word such as `hurt` if the numbers are hidden.
+
+    With `bar`, a health bar follows the numbers.
+    """
     sheet = character.sheet
     if sheet.dead:
         return "dead"
@@ -64,7 +67,7 @@ def takes(character: Seen, amount: int) -> str:
 
 
 def rolled_line(what: str, rolled: Rolled, *, colon: bool = True) -> str:
-    """Formats a roll, as in `Harm: 2d6 [3, 4] + 1 = **8**`."""
+    """Formats a roll after the label `what`, as in `Harm: 2d6 [3, 4] + 1 = **8**`."""
     parts = " + ".join(f"{term} [{_faces(term, faces)}]" for term, faces in rolled.faces)
     if parts and rolled.bonus:
         parts += f" {'+' if rolled.bonus > 0 else '-'} {abs(rolled.bonus)}"
@@ -79,6 +82,7 @@ def _faces(term: Term, faces: tuple[int, ...]) -> str:
 
 
 def evasion_lines(evasion: Evasion) -> str:
+    """Shows the roll to evade or, if there was none, any server switch that forbade it."""
     check = evasion.check
     if check is None:
         return switch_note(evasion.denied_by) if evasion.denied_by else ""
@@ -95,6 +99,10 @@ def _with(effects: Sequence[str]) -> str:
 
 
 def _wound_lines(words: Words, wound: Wound, wards: Sequence[str]) -> str:
+    """Shows the arithmetic from the damage rolled to the damage taken.
+
+    `wards` names the effects that changed the target's armor.
+    """
     steps = []
     if wound.multiplied != wound.rolled:
         steps.append(f"Doubled: {wound.rolled} × 2 = {wound.multiplied}")
@@ -134,7 +142,10 @@ def landed_lines(target: Seen, landing: Landing) -> str:
 def marked_dice_lines(
     does: Does, dice: Rolled, results: Sequence[Result], characters: Characters, words: Words
 ) -> str:
-    """Shows marked dice, and what they did to each target or would do after an Apply."""
+    """Shows the dice of a Power or thing that harms or heals, and their result for each target.
+
+    `does` is which of those its sheet marks it as doing.
+    """
     armor = f", ignoring {words.armor.lower()}" if does == "harms pierces" else ""
     rows = [result_lines(result, characters[result.who]) for result in results]
     what = "Healing" if does == "heals" else words.damage + armor
@@ -142,6 +153,7 @@ def marked_dice_lines(
 
 
 def result_lines(result: Result, target: Seen) -> str:
+    """Says what a Power's or a thing's dice did to one target, or would do after an Apply."""
     name = plain(target.name)
     if isinstance(result, Unreached):
         return f"{name} {OBSTACLES[result.obstacle]}, and is not reached"
@@ -165,7 +177,11 @@ def pools_card(
     changed: Sequence[tuple[Seen, Pool, Pool]],
     companions: Sequence[Seen],
 ) -> Card:
-    """Lists each (character, pool before, pool after), and then how the companions look."""
+    """Returns the card for a change to a pool, such as Health.
+
+    `change` words it for the title, and `working` shows any dice. `changed` holds (character, pool
+    before, pool after). The `companions` changed too, but their numbers are hidden.
+    """
     rows = [
         f"**{plain(c.name)}** · {pool_name} {now} (was {was.current}){', down' if c.sheet.down else ''}"
         for c, was, now in changed
@@ -177,6 +193,7 @@ def pools_card(
 def healing_card(
     healer: str, target: Seen, amount: int, working: str, buttons: Sequence[Button]
 ) -> Card:
+    """Returns the card that offers healing. `healer` is a name, and `working` shows any dice."""
     note = waiting(f"It counts once {target.name}'s player or a GM presses Apply.")
     title = f"{healer} offers {target.name} {amount} healing"
     return Card(title, lines(working, note), Tone.WAITING, buttons=buttons).pinging([target.owner])

@@ -185,6 +185,7 @@ TOPICS = {
 
 
 def help_card(topic: str, host: str) -> Card:
+    """Returns a page of `/help`. `host` says how to reach whoever runs the bot, or is ""."""
     others = [button(name.title(), Verb.HELP, name) for name in TOPICS if name != topic]
     card = Card(*TOPICS[topic], private=True, buttons=others)
     if host and topic in ("start", "privacy", "data"):

@@ -46,6 +46,7 @@ def log_card(entries: Sequence[VisibleEntry], named: NameOf, page: int) -> Card:
 
 
 def log_file_card(entries: Iterable[VisibleEntry], named: NameOf) -> Card:
+    """Returns the log as a file. `entries` come newest first, and `named` looks up an id."""
     rows = []
     for visible in entries:
         entry = visible.entry
@@ -66,7 +67,11 @@ def taken_back_card(
     *,
     merits: bool,
 ) -> Card:
-    """Returns an undo's or redo's card. `restored` is the first few of `total` characters."""
+    """Returns the card for undoing or redoing the log entry `visible`.
+
+    `restored` is the first few of the `total` characters that changed. With `merits`, a player's
+    character shows its Merits in place of its health.
+    """
     rows = []
     for character in restored:
         if merits and not character.npc:

@@ -26,6 +26,7 @@ def items_card(
     holders: SeenHolders,
     working: str,
 ) -> Card:
+    """Returns the card for things gained, lost or handed over. `working` shows any dice."""
     parcels_given = sum(map(len, move.losses.values()))
     if move.gains and parcels_given > 1:
         givers = listed([holders[who].name for who in move.losses], most=4)
@@ -42,6 +43,7 @@ def items_card(
 
 
 def _row(event: logged.ItemChanged, holder: Seen | Stash, thing: Gear) -> str:
+    """Shows one holder's gain or loss of `thing` and, unless it is hidden, what they now have."""
     change = f"**{plain(capital(holder.name))}** {event.change:+,}"
     if event.was is None:
         return change
@@ -63,6 +65,7 @@ def as_written(thing: Gear) -> str:
 def pending_items_card(
     move: Move, holders: SeenHolders, why: str, buttons: Sequence[Button]
 ) -> Card:
+    """Returns the card on which a GM approves a move. `why` says why a GM is needed."""
     rows = []
     for sign, parcels in (("+", move.gains), ("-", move.losses)):
         for who, things in parcels.items():
@@ -106,6 +109,11 @@ def loot_card(
     *,
     unsearched: bool,
 ) -> Card:
+    """Returns the card on which a GM hands out loot.
+
+    `ticked` are those of `finds` that will be handed out, and `offer` is the loot's id.
+    `unsearched` is whether foes who were left standing can still be searched.
+    """
     search = [button("Search the rest", Verb.SEARCH, offer)] if unsearched else []
     if not finds:
         text = "Only those who were still standing have anything."
@@ -131,6 +139,7 @@ def looted_card(gains: Sequence[logged.ItemChanged], takers: SeenHolders) -> Car
 
 
 def _gains(gains: Sequence[logged.ItemChanged], takers: SeenHolders) -> str:
+    """Lists what each taker gained, on a row for each."""
     things: dict[str, list[str]] = {}
     for gain in gains:
         thing = Gear(name=gain.item, quantity=gain.change)
@@ -143,6 +152,7 @@ def _gains(gains: Sequence[logged.ItemChanged], takers: SeenHolders) -> str:
 
 
 def _spare_armor_note(events: Sequence[logged.ItemChanged], holders: SeenHolders) -> str:
+    """Returns a reminder if a character has just gained armor that is not worn, or else ""."""
     gained = {(event.who, event.item) for event in events if event.change > 0}
     for holder in holders.values():
         if isinstance(holder, Stash):

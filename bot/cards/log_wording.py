@@ -54,7 +54,7 @@ def worded(events: Sequence[LogEvent], named: NameOf) -> str:
 
 
 def _clauses(events: Sequence[LogEvent], named: NameOf) -> Iterator[str]:
-    """Yields clauses. Consecutive events that differ only in their character share one."""
+    """Words each event. Consecutive ones that differ only in their character share a clause."""
 
     def but_for_who(event: LogEvent) -> LogEvent:
         shares = isinstance(event, logged.CharacterEvent) and not isinstance(event, _TOLD_SINGLY)
@@ -69,6 +69,7 @@ def _clauses(events: Sequence[LogEvent], named: NameOf) -> Iterator[str]:
 
 
 def _clause(event: LogEvent, who: str, named: NameOf) -> str:  # noqa: C901
+    """Words one event. `who` names its characters, and `named` looks up any other by id."""
     match event:
         case logged.Attacked():
             target = named(event.target).name if event.target else "nobody"
@@ -222,6 +223,7 @@ def _result(attack: logged.Attacked) -> str:
 
 
 def _pool(event: logged.PoolChanged, name: str) -> str:
+    """Words a change to the health or AEPs of the character `name`, or "" if none may be told."""
     pool, typed = event.pool, event.typed
     if not isinstance(event.now, RoughPool):
         change = f"{pool} {typed} for {name}" if typed else f"{name}'s {pool}"
@@ -233,6 +235,7 @@ def _pool(event: logged.PoolChanged, name: str) -> str:
 
 
 def _volley(attacks: Sequence[logged.Attacked], named: NameOf) -> str:
+    """Sums up many attacks in one clause."""
     who = listed(list(dict.fromkeys(named(a.who).name for a in attacks)), most=3)
     whom = listed(list(dict.fromkeys(named(a.target).name for a in attacks if a.target)), most=3)
     landed = [a.damage for a in attacks if a.damage is not None and a.blow is not Blow.SELF_HIT]

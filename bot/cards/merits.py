@@ -19,6 +19,10 @@ def award_card(
     away: Sequence[Seen],
     can_advance: Sequence[Seen],
 ) -> Card:
+    """Returns the card for an award of Merits.
+
+    `awards` pairs each Avatar with its new ledger line. Those `away` got nothing.
+    """
     rows = [
         f"**{plain(avatar.name)}** {line.general + line.specific:+} · {merits_line(avatar.merits)}"
         for avatar, line in awards
@@ -34,6 +38,7 @@ def award_card(
 
 
 def advances_card(avatars: Sequence[tuple[Seen, Sequence[Advance]]]) -> Card:
+    """Lists what each Avatar can afford, with a select for buying a point of a score."""
     blocks, selects = [], []
     can_learn = False  # whether anyone can afford a new Ability or Power
     for avatar, advances in avatars:
@@ -57,6 +62,7 @@ def advances_card(avatars: Sequence[tuple[Seen, Sequence[Advance]]]) -> Card:
 
 
 def purchase_card(avatar: Seen, purchase: Purchase, line: LedgerLine) -> Card:
+    """Returns the card for Merits spent. `line` is the payment, so its amounts are negative."""
     # Equal prices in a row are shown together, as in `2 × 100 + 150`.
     runs = [(price, len(list(points))) for price, points in groupby(purchase.prices)]
     working = " + ".join(f"{n} × {price}" if n > 1 else str(price) for price, n in runs)
@@ -78,6 +84,7 @@ def ledger_card(avatar: Seen, ledger: Sequence[LedgerLine], page: int) -> Card:
 
 
 def _ledger_row(line: LedgerLine) -> str:
+    """Formats a line's date, its general Merits, those for one Ability, and its reason."""
     amounts = [f"**{line.general:+}**"] if line.general or not line.specific else []
     if line.specific:
         amounts.append(f"**{line.specific:+}** for {plain(line.ability or '')}")

@@ -60,6 +60,7 @@ def _figures(odds: Odds) -> str:
 def check_chance_card(
     name: str, score: Score, modifier: Modifier, chance: Fraction, switches: Sequence[str]
 ) -> Card:
+    """Returns the character `name`'s chance at a check. `switches` are those that affect it."""
     text = lines(
         summed(score, modifier),
         f"Success on a d{score.sides}: **{percent(chance)}**",
@@ -77,7 +78,11 @@ def attack_chances_card(
     action: ActionChances,
     switches: Sequence[str],
 ) -> Card:
-    """Returns an attack's odds. With no `target`, they come from the attacker's sheet alone."""
+    """Returns an attack's odds. With no `target`, they come from the attacker's sheet alone.
+
+    `weapons` has an item for each attack, so it may repeat. `switches` names the server switches
+    that affect the odds.
+    """
     rows = []
     for weapon, chances in action.attacks.items():
         score, times = attacker.attack_score(weapon), weapons.count(weapon)
@@ -110,8 +115,9 @@ def attack_chances_card(
 def casting_chances_card(
     title: str, caster: Sheet, casting: Casting, target: Sheet | None, power: PowerChances
 ) -> Card:
+    """Returns a Power's odds. With no `target`, they come from the caster's sheet alone."""
     what = {"heals": "healing", None: "of its dice"}.get(casting.does, "harm")
-    covered = target if casting.harms else None
+    covered = target if casting.harms else None  # a target's cover counts only against harm
     text = lines(
         " ".join(filter(None, [plain(casting.power), casting.dice, casting.does])),
         summed(casting.score, caster.modifier_for(casting.score, casting.modifier, None, covered)),
@@ -132,6 +138,7 @@ def _unrolled(*sheets: Sheet | None) -> str:
 
 
 def _outcomes(chances: Chances) -> str:
+    """Lists the chance of each outcome of one attack, leaving out those that cannot happen."""
     outcomes = {"Miss": chances.miss, "Evaded": chances.evaded, "Hit": chances.hit}
     naturals = {
         "critical": chances.critical,

@@ -26,13 +26,13 @@ _POWER_ANSWERS = {
 
 
 def awaits_an_answer(buttons: Iterable[Button]) -> bool:
-    """Each offer that holds up play has one of these among its buttons."""
+    """Returns whether any of the buttons belongs to an offer that holds up play."""
     verbs = (Verb.DISMISS, Verb.ANSWER_HITS, Verb.INTERRUPT)
     return any(button.id.partition("|")[0] in verbs for button in buttons)
 
 
 def declined_card(by: str, terms: offers.Terms, names: Sequence[str]) -> Card:
-    """Says what was declined. `names` are those of the characters that it is about."""
+    """Says what the member named `by` declined. `names` are the characters that it is about."""
     whom = listed(names, most=4)
     match terms:
         case offers.PendingHarm(paid_with="AEPs"):

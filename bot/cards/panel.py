@@ -26,7 +26,11 @@ def panel_card(
     sides: Sequence[Sequence[Seen]],
     usable: Sequence[Gear],
 ) -> Card:
-    """Returns the panel. `sides` are the groups that a GM could attack with instead."""
+    """Returns the private card on which to choose the targets of an attack, a Power or a thing.
+
+    `offer` is the id under which `setup` is stored. `sides` are the groups that a GM could attack
+    with in place of `actors`, and `usable` are the weapons that can be chosen.
+    """
     actor = actors[0]
     name = f"{actor.kind} ×{len(actors)}" if len(actors) > 1 else actor.name
     selects = [*_who(setup, offer, sides), *_with_what(setup, offer, actor.sheet, usable)]
@@ -70,6 +74,7 @@ def panel_card(
 
 
 def _who(setup: PanelSetup, offer: str, sides: Sequence[Sequence[Seen]]) -> list[Select]:
+    """Returns a select of who attacks, a whole side or one of it, unless there is no choice."""
     groups, singles = [], []
     for side in sides:
         if len(side) > 1:
@@ -83,6 +88,7 @@ def _who(setup: PanelSetup, offer: str, sides: Sequence[Sequence[Seen]]) -> list
 
 
 def _with_what(setup: PanelSetup, offer: str, sheet: Sheet, usable: Sequence[Gear]) -> list[Select]:
+    """Returns a select of the thing, Power or `usable` weapon, or none if there is no choice."""
     if setup.thing:
         choices = [
             Choice(t.name, t.name, t.said(""), chosen=t.name == setup.thing)

@@ -23,6 +23,7 @@ def party_card(members: Sequence[Seen], stash: Stash, page: int) -> Card:
 
 
 def _member(character: Seen) -> str:
+    """Returns a character's lines on the party's card. A companion's numbers are left out."""
     sheet, words = character.sheet, character.sheet.words
     money = [item for item in sheet.gear if is_money(item.name) and item.count]
     aeps = f"AEP {sheet.aeps} · " if sheet.aeps else ""

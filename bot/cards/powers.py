@@ -46,6 +46,7 @@ _HOW_TO_AIM = "To have them land at once, give `/cast` a `target`."
 
 
 def checked_card(event: CastChecked, characters: Characters, targets: Sequence[Seen]) -> Card:
+    """Returns the card for a casting's check, and for what became of its dice or its AEPs."""
     caster, casting = characters[event.who], event.casting
     after = ""
     was_aimed = bool(event.results) or event.needs_a_target
@@ -68,7 +69,7 @@ def checked_card(event: CastChecked, characters: Characters, targets: Sequence[S
 def applied_card(
     power: str, does: Does, total: int, events: Sequence[Event], characters: Characters
 ) -> Card:
-    """Returns the card for a Power's dice that have waited, and now land."""
+    """Returns the card for the dice of the Power named `power`, which waited and now land."""
     results = (event for event in events if isinstance(event, Landed | Healed | Unreached))
     rows = as_many_as_fit([result_lines(result, characters[result.who]) for result in results])
     if does == "heals":
@@ -78,6 +79,7 @@ def applied_card(
 
 
 def interruption_card(caster: Seen, casting: Casting, rulings: Sequence[Button]) -> Card:
+    """Returns the card that asks a GM whether a casting is interrupted."""
     how = "harmed" if caster.sheet.can_act else "stopped"
     title = f"{caster.name} is {how} while casting {casting.power}"
     return Card(
@@ -86,6 +88,7 @@ def interruption_card(caster: Seen, casting: Casting, rulings: Sequence[Button])
 
 
 def powers_card(character: Seen, avatar: Avatar, page: int) -> Card:
+    """Returns a page of a character's Powers, by Memory Tablet. `avatar` is its sheet."""
     groups = {f"Tablet {n}": powers for n, powers in enumerate(avatar.memory_tablets(), 1)}
     groups["Psychogenic, no tablet needed"] = [p for p in avatar.powers if not p.needs_tablet]
     groups["Known, not inscribed"] = [p for p in avatar.powers if not avatar.can_cast(p)]

@@ -50,6 +50,7 @@ def _times(counts: Iterable[tuple[str, int]]) -> str:
 
 
 def _fight(fight: Fought, named: NameOf) -> str:
+    """Sums up a fight in one line: against which NPCs, and how it ended."""
     foes = [foe for foe in fight.foes.values() if not named(foe.who).owner]
     against = f"Against {_by_kind(foes, named)}" if foes else "A fight"
     if fight.end is None:
@@ -63,6 +64,8 @@ def _by_kind(events: Iterable[logged.Joined | logged.Fell], named: NameOf) -> st
 
 
 def _moments(recap: Recap, named: NameOf) -> Iterator[str]:
+    """Yields a line for each kind of notable event, such as deaths or fumbles."""
+
     def by_name(counts: Counter[str]) -> str:
         totals = Counter[str]()
         for who, count in counts.items():
@@ -88,6 +91,7 @@ def _moments(recap: Recap, named: NameOf) -> Iterator[str]:
 
 
 def _source(blow: logged.Attacked | logged.Harmed, named: NameOf) -> str:
+    """Says who dealt a blow and who took it, as in `by Aria's sword on Goblin 2`."""
     name = named(blow.who).name
     if isinstance(blow, logged.Attacked):
         attacker = name
@@ -102,7 +106,10 @@ def _source(blow: logged.Attacked | logged.Harmed, named: NameOf) -> str:
 
 
 def _by_character(counts: Counter[tuple[str, str]], named: NameOf, verb: str) -> list[str]:
-    """Returns a line for each character's counts. Characters with the same counts share a line."""
+    """Returns lines such as `Aria gained gold x5.` Characters with the same counts share one.
+
+    `counts` is keyed by a character's id and the name of a thing or Power.
+    """
     names_by_things: dict[str, list[str]] = {}
     for who in dict.fromkeys(who for who, _ in counts):
         things = _times((what, number) for (whose, what), number in counts.items() if whose == who)
@@ -114,6 +121,7 @@ def _by_character(counts: Counter[tuple[str, str]], named: NameOf, verb: str) ->
 
 
 def _merits(recap: Recap, named: NameOf) -> Iterator[str]:
+    """Yields a line for each award, naming all who got it, and then one for each buyer."""
     awards: dict[tuple[int, str, str], list[str]] = {}
     for event in recap.awards:
         if event.amount:

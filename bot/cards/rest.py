@@ -20,6 +20,7 @@ def rest_card(events: Sequence[Event], characters: Characters) -> Card:
 
 
 def _row(rested: Rested, character: Seen) -> str:
+    """Shows a character after a rest, with any dice for the health and AEPs that came back."""
     sheet = character.sheet
     rows = [status(character)]
     if rested.health:

@@ -43,7 +43,12 @@ def review_card(
     offer: str,
     warnings: Sequence[str] = (),
 ) -> Card:
-    """Returns a sheet's review. It has no Save button if the reading has a mistake."""
+    """Returns the card on which a user checks the entries that had to be guessed at.
+
+    `reading` is what was made of the text for the character `name`, and `sheet` is the sheet before
+    it. `offer` is the id that the controls carry. There is no Save button if the reading has a
+    mistake.
+    """
     # Entries that affect play come before notes, and in each group those with a warning lead.
     places = sorted(
         enumerate(reading.distinct), key=lambda p: (p[1].choice == Kind.NOTE, not p[1].why)
@@ -110,7 +115,10 @@ def _in_a_fight(before: Sheet, reading: Reading) -> str:
 
 
 def entry_card(reading: Reading, place: int, sheet: Sheet, verbs: Verbs, offer: str) -> Card:
-    """Returns a card with a button for each way to read one proposed entry."""
+    """Returns a card with a button for each way to read one guessed entry.
+
+    `place` is its index in `reading.distinct`, and `offer` is the review's id.
+    """
     if place >= len(reading.distinct):
         raise Refusal("The sheet has changed since this review. Please send it again.")
     proposal = reading.distinct[place]
@@ -127,7 +135,11 @@ def entry_card(reading: Reading, place: int, sheet: Sheet, verbs: Verbs, offer: 
 
 
 def _label(choice: str, entries: Sequence[Entry], does: str) -> str:
-    if choice == NEAR:
+    """Returns the button label for one way to read an entry.
+
+    `entries` are what that `choice` would add, and `does` describes its outcome.
+    """
+    if choice == NEAR:  # a known name that is close to the typed one
         return entries[0].name
     kind, *power = choice.split(" ")
     if power:  # as in `power Theurgy 7`
@@ -141,6 +153,7 @@ def power_card(choice: str, verbs: Verbs, offer: str, place: int) -> Card:
     """Asks for a Power's Ability, and then its Grade.
 
     `choice` grows from `power ?` to `power Theurgy ?`, and the last answer is `power Theurgy 7`.
+    `offer` is the review's id, and `place` is the entry's index in it.
     """
     if choice == f"{Kind.POWER} {UNSAID}":
         labels = {f"{Kind.POWER} {name} {UNSAID}": name for name in POWER_ABILITIES}
@@ -150,6 +163,7 @@ def power_card(choice: str, verbs: Verbs, offer: str, place: int) -> Card:
 
 
 def _asking(text: str, labels: dict[str, str], verbs: Verbs, offer: str, place: int) -> Card:
+    """Returns a question about the entry at index `place`. `labels` has each choice's label."""
     buttons: list[Button] = [
         button(label, verbs.choose, offer, place, choice) for choice, label in labels.items()
     ]

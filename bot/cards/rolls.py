@@ -21,6 +21,10 @@ _RESULT_ROOM = 130  # characters kept for a total and a verdict
 
 
 def roll_card(name: str, results: Sequence[RollResult], again: Sequence[Button] = ()) -> Card:
+    """Returns the card for the rolls of `name`. `again` holds any Roll again button.
+
+    It is green or red only if all of its comparisons came out the same.
+    """
     verdicts = {r.spec.comparison.holds(r.total) for r in results if r.spec.comparison}
     tone = Tone.PLAIN
     if len(verdicts) == 1:
@@ -37,6 +41,7 @@ def roll_text(results: Sequence[RollResult]) -> str:
 
 
 def _roll_text(results: Sequence[RollResult], room: int) -> str:
+    """Formats rolls and their verdicts. Each roll's working gets `room` characters."""
     rows, successes = [], []
     previous_spec = None
     for result in results:
@@ -83,6 +88,7 @@ def _faces(rolled_dice: RolledDice, most: int) -> str:
 
 
 def _die(die: Die | int) -> str:
+    """Formats a die: `6!` exploded, `1→3` counts as 3, and one struck out does not count."""
     if isinstance(die, int):
         return str(die)
     text = f"{die.face}!" if die.exploded else str(die.face)
@@ -92,6 +98,7 @@ def _die(die: Die | int) -> str:
 
 
 def secret_card(name: str, offer: str, *, blind: bool) -> Card:
+    """Returns what the table sees of a secret roll. A `blind` one is hidden from its roller too."""
     return Card(
         f"{name} rolls in secret",
         "Only a GM can see the result." if blind else "The roller and any GM can see the result.",

@@ -11,6 +11,7 @@ from bot.rules.text.wording import listed
 
 
 def settings_card(settings: Settings, game: str | None, lacking: Sequence[str]) -> Card:
+    """Returns the settings. `lacking` names the permissions that the bot is missing here."""
     role = f" and <@&{settings.gm_role}>" if settings.gm_role else ""
     return Card(
         "Settings",

@@ -86,6 +86,7 @@ def packed(entries: Sequence[str]) -> Iterator[str]:
 
 
 def _group(sheet: Sheet, entry: Entry) -> str:
+    """Returns the title under which an entry is shown on a sheet's card."""
     if isinstance(entry, Routine) or (isinstance(entry, Gear) and entry.is_weapon):
         return "Attacks"
     if not isinstance(entry, Gear):
@@ -112,6 +113,7 @@ def with_its_use(sheet: Sheet, entry: Entry) -> str:
 
 
 def _byline(character: Seen, player: str) -> str:
+    """Returns the line under a sheet's title: its game, its player's name and its state."""
     whose = "NPC" if character.npc else plain(player)
     down = ""
     if character.sheet.dead:
@@ -131,6 +133,7 @@ def sheet_card(character: Seen, player: str, page: int = 1) -> Card:
 
 
 def controls(card: Card, character: Seen, *, gm: bool) -> Card:
+    """Adds a sheet's buttons and its selects of checks. `gm` is whether a GM is reading."""
     sheet = character.sheet
     verbs = {"Show": Verb.SHOW, "Edit": Verb.EDIT, "Play": Verb.PLAY}
     if gm and any(effect.can_run_out for effect in sheet.effects):
@@ -182,7 +185,11 @@ def list_card(
     page: int,
     pages: int,
 ) -> Card:
-    """Returns a page of the character list, from (character, player's name) pairs."""
+    """Returns page `page` of `pages` of the character list.
+
+    `characters` holds that page's (character, player's name) pairs. A seat whose channel id is in
+    `here` is shown as `here`.
+    """
     rows = []
     for character, player in characters:
         where = f"<#{character.seat}>" if character.seat else ""

@@ -19,7 +19,10 @@ _PAGE_LINES = 20
 
 
 def plain(text: str, *, links: bool = True) -> str:
-    """Escapes text so that Discord shows it as typed. Links and custom emoji still work."""
+    """Escapes text so that Discord shows it as typed. Links and custom emoji still work.
+
+    With `links`, each link is put in angle brackets.
+    """
 
     def escaped(mark: re.Match[str]) -> str:
         markup = mark[0]
@@ -70,7 +73,10 @@ def receipt(sentence: str, *, private: bool = False) -> Card:
 
 
 def as_many_as_fit(rows: Sequence[str], width: int = MAX_TEXT - 500, total: int = 0) -> str:
-    """Joins the rows that fit, and counts the rest. Give `total` if `rows` is already cut short."""
+    """Joins the rows that fit in `width` characters, and says how many more there are.
+
+    If `rows` is already cut short, `total` is how many there were.
+    """
     total = total or len(rows)
     used = 0
     for count, row in enumerate(rows):
@@ -99,7 +105,10 @@ def paged(
     turn: Callable[[str, int], Button],
     most: int = _PAGE_LINES,
 ) -> Card:
-    """Adds one page of `rows` to the card. `turn` makes the button for another page."""
+    """Adds page number `page` of `rows` to the card, with at most `most` rows to a page.
+
+    `turn` makes a button from its label and the page that it leads to.
+    """
     pages: list[list[str]] = [[]]
     for row in rows:
         size = len(card.text) + sum(len(shown) + 1 for shown in pages[-1])
@@ -112,6 +121,10 @@ def paged(
 
 
 def on_page(card: Card, page: int, pages: int, turn: Callable[[str, int], Button]) -> Card:
+    """Marks a card as page `page` of `pages`, and adds Back and More.
+
+    `turn` makes a button from its label and the page that it leads to.
+    """
     if pages == 1:
         return card
     turns = []

@@ -11,6 +11,7 @@ from bot.rules.sheets.sheet import Sheet
 
 
 def checked(who: str, check: Check, power: str = "") -> logged.Checked:
+    """Returns the log event for a check by the character `who`, and any Power that it casts."""
     outcome: Literal["perfect", "success", "failure"] = "success" if check.success else "failure"
     if check.special is Special.PERFECT:
         outcome = "perfect"
@@ -30,6 +31,7 @@ def for_the_log(events: Iterable[battle.Event], sheets: Mapping[str, Sheet]) -> 
 
 
 def _log_event(event: battle.Event, sheet: Sheet) -> LogEvent | None:  # noqa: C901
+    """Returns a battle event as the log keeps it, or None. `sheet` is that of `event.who`."""
     match event:
         case battle.Struck():
             return _attacked(event)

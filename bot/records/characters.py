@@ -113,6 +113,7 @@ class Character(Value):
         return self.sheet.inventory
 
     def holding(self, inventory: Inventory) -> Self:
+        """Returns the character with this inventory. A copy also counts what it was handed."""
         changed = self.but(sheet=self.sheet.holding(inventory))
         if not self.is_a_copy:
             return changed

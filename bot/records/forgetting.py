@@ -33,6 +33,7 @@ class Forgotten:
     owner_of: Callable[[str], int | None]  # gives a character's present owner
 
     def what_stays(self, record: Value) -> Value | None:
+        """Returns a record without the erased member and their characters, or None to delete it."""
         match record:
             case Character() if record.id in self.characters:
                 return None
@@ -61,6 +62,7 @@ class Forgotten:
         return fight
 
     def _offer(self, offer: Offer) -> Offer | None:
+        """Returns an offer without the erased member and their characters, or None to delete it."""
         terms = offer.terms
         theirs = offer.user == self.user
         is_private = terms.personal or isinstance(terms, Secret | LongRoll | PendingEdits)
@@ -81,6 +83,7 @@ class Forgotten:
         return offer.but(user=None) if theirs else offer
 
     def _call(self, call: Call) -> Call:
+        """Returns a call without the rolls of the erased characters."""
         results = {who: line for who, line in call.results.items() if who not in self.characters}
         # A die's purpose starts with the id of the character who rolled it.
         return call.but(

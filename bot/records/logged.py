@@ -411,6 +411,8 @@ def subject_of(event: LogEvent) -> str:
 
 
 def entry_changes(before: Sheet, after: Sheet) -> tuple[EntryChange, ...]:
+    """Returns each entry that differs between two sheets. The text of notes is left out."""
+
     def value(entry: Entry | None) -> str | None:
         if entry is None:
             return None

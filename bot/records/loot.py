@@ -32,6 +32,7 @@ class LootItem(NamedTuple):
 
 
 def things_on(npc: Character) -> list[LootItem]:
+    """Returns what an NPC has, noting for each thing whether its sheet was written with it."""
     own_names = {thing.name for thing in npc.fresh_sheet().inventory.things} - npc.handed.keys()
     return [
         LootItem(parcel(thing, thing.count, npc.game), npc, thing.name in own_names)
@@ -44,7 +45,7 @@ def left_behind(copies: Iterable[Character], foes: Container[str]) -> Loot:
     """Returns the loot from copies that leave a fight, with no takers yet.
 
     That is all that the fallen have, and what any was handed. A standing foe's own things are kept
-    apart, in case the GM has it searched.
+    apart, in case the GM has it searched. `foes` holds the ids of those who fought the party.
     """
     things, spared, handed = [], [], set()
     for copy in copies:

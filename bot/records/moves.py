@@ -34,7 +34,10 @@ def parcel(thing: Gear, count: int, game: str | None) -> Gear:
 
 
 def shared_out(parcels: Iterable[Gear], takers: Sequence[Holder], losses: Parcels) -> Parcels:
-    """Shares each parcel evenly. What is over goes to those with the least after `losses`."""
+    """Shares each parcel evenly, and returns what each taker gains.
+
+    A remainder goes to those who hold the least, once the same move's `losses` are taken off.
+    """
     # NPCs count as holding nothing, or the remainder would tell what they have.
     inventories = {t.id: Inventory() if t.npc else _less(t, losses.get(t.id, ())) for t in takers}
     gains: Parcels = {taker.id: [] for taker in takers}
@@ -51,7 +54,10 @@ def shared_out(parcels: Iterable[Gear], takers: Sequence[Holder], losses: Parcel
 def carry_out(
     move: Move, holders: Mapping[str, Holder], *, in_the_open: bool
 ) -> tuple[dict[str, Holder], list[logged.ItemChanged]]:
-    """Returns the holders as the move leaves them, and its events for the log."""
+    """Returns the holders, by id, as the move leaves them, and its events for the log.
+
+    `in_the_open` is whether players may know the amounts, even an NPC's.
+    """
     changed, events = {}, []
     for who in move.holders:
         holder = holders[who]
@@ -83,6 +89,7 @@ def _less(holder: Holder, parcels: Sequence[Gear]) -> Inventory:
 
 
 def _arriving(thing: Gear, taker: Holder) -> Gear:
+    """Returns a parcel as its taker will hold it. Refuses one from the other game."""
     if not (taker.game and thing.game):
         return thing
     if thing.game != taker.game:
@@ -96,6 +103,11 @@ def _arriving(thing: Gear, taker: Holder) -> Gear:
 def _events(
     holder: Holder, after: Inventory, changes: Mapping[str, int], in_the_open: bool
 ) -> list[logged.ItemChanged]:
+    """Returns the log events for one holder, who now has the inventory `after`.
+
+    `changes` gives the gain or loss by each thing's name. `in_the_open` is whether players may know
+    those amounts.
+    """
     now = {thing.name: thing for thing in after.things}
     events = []
     for name, change in changes.items():

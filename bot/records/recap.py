@@ -58,6 +58,7 @@ def recap_of(session: Sequence[VisibleEntry]) -> Recap:
 def _count_fights(
     recap: Recap, under_way: dict[int, Fought], channel: int, event: LogEvent
 ) -> None:
+    """Adds an event from `channel` to its fight. `under_way` has each channel's open fight."""
     begins = isinstance(event, logged.FightStarted)
     began_earlier = (
         isinstance(event, logged.Joined | logged.FightEnded) and channel not in under_way
@@ -78,6 +79,7 @@ def _count_fights(
 
 
 def _count_rolls(recap: Recap, event: LogEvent) -> None:
+    """Adds an event to the recap's rolls, castings and hardest blow."""
     if isinstance(event, logged.ScoreRolled):
         recap.rolls += 1
     match event:

@@ -119,7 +119,7 @@ def _npc_event(event: battle.Event, npc: Character) -> battle.Event | None:
 
 
 def _effect_begun(event: battle.EffectBegun) -> battle.EffectBegun:
-    """Keeps the numbers that are newly given, except for armor."""
+    """Redacts an effect put on an NPC. Newly given numbers are kept, except for armor."""
     effect, old = event.effect, event.replaced
     shown = effect.but(armor=0)
     only_length_changed = old and old.but(left=effect.left, waits=effect.waits) == effect
@@ -130,6 +130,7 @@ def _effect_begun(event: battle.EffectBegun) -> battle.EffectBegun:
 
 
 def _struck(struck: battle.Struck, characters: Mapping[str, Character]) -> battle.Struck:
+    """Redacts an attack: an NPC attacker's score, and an NPC victim's armor and health."""
     attack, attacker = struck.attack, characters[struck.who]
     if is_hidden(attacker):
         check = seen_check(attack.check, attacker)
@@ -144,6 +145,7 @@ def _struck(struck: battle.Struck, characters: Mapping[str, Character]) -> battl
 
 
 def _result(result: battle.Result, target: Character) -> battle.Result:
+    """Redacts the harm or healing of `target`, if that is an NPC."""
     if isinstance(result, battle.Unreached) or not is_hidden(target):
         return result
     if isinstance(result, battle.Landed):
@@ -152,7 +154,7 @@ def _result(result: battle.Result, target: Character) -> battle.Result:
 
 
 def _landing(landing: Landing, npc: Character) -> Landing:
-    """Keeps the dice and the harm taken."""
+    """Redacts a hit on an NPC. The dice and harm are kept, but not its evade score or armor."""
     if evade := landing.evasion.check:
         landing = landing._replace(evasion=landing.evasion._replace(check=seen_check(evade, npc)))
     if landing.damage is None:
@@ -183,6 +185,7 @@ def seen_log_events(
 
 
 def _log_event(event: LogEvent, about_an_npc: bool) -> LogEvent | None:
+    """Returns a log event as a player may read it, or None if they may not."""
     match event:
         case logged.ScoreRolled():
             return event.but(needed=None)

@@ -32,6 +32,7 @@ class Stash(Value):
         return Inventory(self.gear)
 
     def holding(self, inventory: Inventory) -> Self:
+        """Returns the stash with this inventory. One already over the limit may not grow."""
         gear = inventory.without_the_used_up().things
         if len(gear) > max(MAX_ENTRIES, len(self.gear)):
             raise Refusal(f"A stash can hold at most {MAX_ENTRIES} different things.")
