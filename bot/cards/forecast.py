@@ -62,13 +62,14 @@ def forecast_card(
 
     health = GAMES[battle.fight.game].blank.words.health
     ends = f"from {usual_health[0]} to usually {usual_health[-1]}"
-    alt_text = f"Line chart of the party's {health} over {counted(len(forecast.health) - 1, tick)}, {ends}."
+    length = counted(len(forecast.health) - 1, tick)
+    alt_text = f"Line chart of the party's {health} over {length}, {ends}."
     picture = File("forecast.png", health_chart(forecast.health, health, tick), alt_text)
     return Card(title, text, private=True, file=picture)
 
 
 def _left_out(battle: Battle, names: Mapping[str, str]) -> Iterator[str]:
-    """Yields notes on what a forecast could not count. `names` gives names by character id."""
+    """Yields notes on what a forecast could not count. `names` is keyed by character id."""
 
     def names_of(ids: list[str]) -> str:
         return listed([names[who] for who in ids], most=4)

@@ -182,10 +182,10 @@ def pools_card(
     `change` words it for the title, and `working` shows any dice. `changed` holds (character, pool
     before, pool after). The `companions` changed too, but their numbers are hidden.
     """
-    rows = [
-        f"**{plain(c.name)}** · {pool_name} {now} (was {was.current}){', down' if c.sheet.down else ''}"
-        for c, was, now in changed
-    ]
+    rows = []
+    for character, was, now in changed:
+        row = f"**{plain(character.name)}** · {pool_name} {now} (was {was.current})"
+        rows.append(f"{row}, down" if character.sheet.down else row)
     text = lines(working, as_many_as_fit([*rows, *map(status, companions)], 1_500))
     return Card(f"{pool_name} {change}", text)
 

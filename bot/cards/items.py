@@ -33,7 +33,7 @@ def items_card(
         gains = _gains([event for event in events if event.change > 0], holders)
         return Card(f"From {givers}", lines(working, gains))
 
-    # Only one kind of thing moves. A player's parcel names it in preference to an NPC's.
+    # The card is titled for the thing, as a player's parcel names it if there is one.
     parcels = [*move.losses.items(), *move.gains.items()]
     _, things = min(parcels, key=lambda parcel: holders[parcel[0]].npc)
     thing = things[0]

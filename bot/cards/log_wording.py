@@ -34,7 +34,7 @@ _TOLD_SINGLY = (
 
 def worded(events: Sequence[LogEvent], named: NameOf) -> str:
     """Words an entry's events. Each character's final health is given once, at the end."""
-    finals: dict[tuple[str, str], logged.HealthChanged | logged.AepsChanged] = {}  # by pool
+    finals: dict[tuple[str, str], logged.HealthChanged | logged.AepsChanged] = {}
     others: list[LogEvent] = []
     for event in events:
         if isinstance(event, logged.HealthChanged | logged.AepsChanged) and not event.typed:

@@ -28,11 +28,8 @@ def award_card(
         for avatar, line in awards
     ]
     left_out = plain(f"Left out, away: {listed([c.name for c in away])}") if away else ""
-    afford = (
-        plain(f"Can now afford an advance: {listed([c.name for c in can_advance])}")
-        if can_advance
-        else ""
-    )
+    names = listed([c.name for c in can_advance])
+    afford = plain(f"Can now afford an advance: {names}") if can_advance else ""
     text = lines(plain(reason), as_many_as_fit(rows, 2_000), left_out, afford)
     return Card(title, text, Tone.GOOD)
 

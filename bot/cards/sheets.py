@@ -51,11 +51,7 @@ def _sheet_rows(character: Seen) -> list[str]:
     if sheet.words.merits and not character.npc:
         rows.append(merits_line(character.merits))
     rows += [plain(f"Lost: {weapon}") for weapon in sheet.lost]
-    if sheet.effects:
-        rows.append("**Effects**")
-    for effect in sheet.effects:
-        text = does(effect, sheet.game)
-        rows.append(plain(with_time_left(effect, sheet.game) + (f": {text}" if text else "")))
+    rows += _effect_rows(sheet)
 
     for title, shown in groups.items():
         side_by_side = title in ("Carried", sheet.words.headings[Heading.RATINGS])
@@ -67,6 +63,14 @@ def _sheet_rows(character: Seen) -> list[str]:
         rows.append("**Notes**")
         for line in sheet.notes.splitlines():
             rows += map(plain, wrap(line, _ROW, break_on_hyphens=False))
+    return rows
+
+
+def _effect_rows(sheet: Sheet) -> list[str]:
+    rows = ["**Effects**"] if sheet.effects else []
+    for effect in sheet.effects:
+        name, gives = with_time_left(effect, sheet.game), does(effect, sheet.game)
+        rows.append(plain(f"{name}: {gives}" if gives else name))
     return rows
 
 
