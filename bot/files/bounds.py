@@ -68,9 +68,10 @@ def _entry_within_bounds(entry: E, sheet: Sheet) -> E:
     name = tidy(entry.name)
     match entry:
         case Rating(value=value, current=int(current)):
-            within(name, int(value), int(name == sheet.words.health), MAX_POOL)
+            least = 1 if name == sheet.words.health else 0
+            within(name, int(value), least, MAX_POOL)
             within(f"What is left of {name}", current, -MAX_POOL, int(value))
-        case Rating(value=value) if value % 0.25:
+        case Rating(value=value) if value % 0.25:  # a rating moves in quarters at the finest
             raise Refusal(f"{name} cannot be {value:g}.")
         case Rating(value=value) | Ability(score=value):
             within(name, int(value), 0, MAX_SCORE)

@@ -73,12 +73,13 @@ def parse_cell(cell: str, title: str, name: str) -> ParsedEntry:
 def read_cell(cell: str, column: Column, sheet: Sheet, entries: EntryCollector) -> None:
     game = sheet.reader
     title = column.title
-    own = column.use in (*game.RATINGS, *game.ABILITIES)
-    parsed = parse_cell(cell, title, column.use if own else name_in(title))
+    is_game_score = column.use in (*game.RATINGS, *game.ABILITIES)
+    parsed = parse_cell(cell, title, column.use if is_game_score else name_in(title))
     kind = KINDS.get(column.use, Kind.ABILITY if column.use in game.ABILITIES else Kind.RATING)
-    # A Weapons column may give the Ability in one row and the weapons in the next.
+    # A Weapons column may give the Ability in one row, and dice or words for weapons in the next.
     if column.use == "Weapons" and (parsed.dice or re.search(r"[^\W\d]{3}", parsed.leftover)):
         kind = Kind.WEAPON
+
     if why := fault_in(cell):
         entries.keep_as_a_note(Line(None, parsed.text), why)
     elif len(cell) > MAX_ENTRY:
@@ -87,13 +88,14 @@ def read_cell(cell: str, column: Column, sheet: Sheet, entries: EntryCollector) 
         label = column.use if column.use in game.DETAILS else title
         entries.add_lines([Line(None, f"{label}: {' '.join(cell.split())}")])
     elif column.use == Use.ENTRIES:
-        entries.add_lines(read(f"{title if is_a_heading(title) else 'gear'}: {cell}", Heading.GEAR))
+        heading = title if is_a_heading(title) else "gear"
+        entries.add_lines(read(f"{heading}: {cell}", Heading.GEAR))
     elif kind in (Kind.WEAPON, Kind.ARMOR) and _is_a_list(parsed):
         entries.add_lines([line._replace(kind=kind) for line in read(cell, Heading.GEAR)])
-    elif own and parsed.unit == "%" and not game.named_kind(parsed, Line(None, "")):
+    elif is_game_score and parsed.unit == "%" and not game.named_kind(parsed, Line(None, "")):
         entries.keep_as_a_note(Line(None, parsed.text), "That score is not a percentage.")
     elif re.fullmatch("0?[.,][0-9]{1,2}", cell) and _takes_percent(parsed, kind, game):
-        percent = str(round(float(cell.replace(",", ".")) * 100))  # 35% that has lost its format
+        percent = str(round(float(cell.replace(",", ".")) * 100))  # `0.35` stands for 35%
         entries.add_as(parsed._replace(number=percent, unit="%", guessed=True), kind)
     elif parsed.has_value:
         entries.add_as(parsed, kind)
@@ -103,8 +105,9 @@ def read_cell(cell: str, column: Column, sheet: Sheet, entries: EntryCollector) 
 
 def _takes_percent(parsed: ParsedEntry, kind: Kind, game: Reader) -> bool:
     percent = parsed._replace(unit="%")
-    named = kind is Kind.RATING and game.named_kind(percent, Line(None, ""))
-    return bool(named) or (kind in (Kind.ABILITY, Kind.ARMOR) and game.fits(percent, kind))
+    if kind is Kind.RATING:
+        return bool(game.named_kind(percent, Line(None, "")))
+    return kind in (Kind.ABILITY, Kind.ARMOR) and game.fits(percent, kind)
 
 
 def is_a_heading(title: str) -> bool:

@@ -19,6 +19,7 @@ from bot.files.stat_blocks import says_whether_npc
 from bot.records.imports import Column, Use
 from bot.rules.reading.choices import Context, meaning
 from bot.rules.reading.meanings import Sure, kind_of
+from bot.rules.reading.parsing import ParsedEntry
 from bot.rules.reading.stat_block import HARM, HEADINGS, Line
 from bot.rules.sheets.entries import Heading
 from bot.rules.sheets.sheet import Sheet
@@ -42,37 +43,38 @@ def columns_of(
             filled[at] = cells
     game = sheet.reader
     name_at = _name_column(grid, filled)
-    settled = _health_columns({at: title_key(grid.titles[at]) for at in filled}, sheet)
-    single = {Use.NAME, Use.CURRENT_HEALTH, *game.RATINGS, *game.ABILITIES}
-    taken = single.intersection(chosen.values())
+    health_uses = _health_columns({at: title_key(grid.titles[at]) for at in filled}, sheet)
+    single_uses = {Use.NAME, Use.CURRENT_HEALTH, *game.RATINGS, *game.ABILITIES}
+    taken = single_uses.intersection(chosen.values())
+
     columns = []
     for at, cells in filled.items():
         title = " ".join(grid.titles[at].split()) or f"{grid.across.title()} {at + 1}"
         if at == name_at:
-            use, known = Use.NAME.value, is_name_title(title)
-        elif at in settled:
-            use, known = settled[at], True
+            use, is_sure = Use.NAME.value, is_name_title(title)
+        elif at in health_uses:
+            use, is_sure = health_uses[at], True
         elif grid.titles[at]:
-            use, known = _guess(title, cells, sheet, context)
+            use, is_sure = _guess(title, cells, sheet, context)
         else:
-            use, known = Use.NOTES, False
+            use, is_sure = Use.NOTES, False
         # Each value is read from one column only, and a second such column goes to notes.
-        one_of = use if use in single else f"{use} {title_key(title)}"
-        if one_of in taken:
-            use, known = Use.NOTES, False
-        taken.add(one_of)
-        columns.append(Column(at, title, chosen.get(str(at), use), cells[0], known))
+        value_key = use if use in single_uses else f"{use} {title_key(title)}"
+        if value_key in taken:
+            use, is_sure = Use.NOTES, False
+        taken.add(value_key)
+        columns.append(Column(at, title, chosen.get(str(at), use), cells[0], is_sure))
     return columns
 
 
 def _name_column(grid: Grid, filled: Mapping[int, Sequence[str]]) -> int | None:
-    wordy = [at for at, cells in filled.items() if _mostly(cells, r"[^\W\d]{2}")]
+    wordy = [at for at, cells in filled.items() if _mostly(cells, r"[^\W\d]{2}")]  # two letters
     wordy = [at for at in wordy if not all(map(says_whether_npc, filled[at]))]
     titled = [at for at in filled if is_name_title(grid.titles[at])]
-    named = [at for at in titled if "name" in title_key(grid.titles[at])]
+    titled_name = [at for at in titled if "name" in title_key(grid.titles[at])]
     distinct = [at for at in wordy if len(set(filled[at])) > len(grid.rows) / 2]
-    empty = [at for at, title in enumerate(grid.titles) if title_key(title) == "name"]
-    likeliest_first = named + [at for at in titled if at in wordy] + empty + distinct
+    maybe_unfilled = [at for at, title in enumerate(grid.titles) if title_key(title) == "name"]
+    likeliest_first = titled_name + [at for at in titled if at in wordy] + maybe_unfilled + distinct
     return likeliest_first[0] if likeliest_first else None
 
 
@@ -83,17 +85,23 @@ def _mostly(cells: Sequence[str], pattern: str) -> bool:
 def _health_columns(keys: Mapping[int, str], sheet: Sheet) -> dict[int, str]:
     """Returns the uses of the columns whose titles say current or maximum health, by number."""
     health = sheet.words.health
-    found: dict[str, int] = {}  # the first column of each use. A title that says neither has "".
+    unqualified = ""  # stands for a title that says neither current nor maximum
+    column_by_use: dict[str, int] = {}
     for at, key in keys.items():
-        said = re.search(rf"({_CURRENT})|{_GREATEST}", key)
-        if said is None and sheet.proper_name(key) == health:
-            found.setdefault("", at)
-        elif said and sheet.proper_name(key.replace(said[0], "").strip(" ().")) == health:
-            found.setdefault(Use.CURRENT_HEALTH if said[1] else health, at)
-    if len(found) > 1:
-        lacking = next((use for use in (Use.CURRENT_HEALTH, health) if use not in found), Use.NOTES)
-        return {at: use or lacking for use, at in found.items()}
-    return {found[health]: health} if health in found else {}
+        qualifier = re.search(rf"(?P<current>{_CURRENT})|{_GREATEST}", key)
+        if qualifier:
+            name = key.replace(qualifier[0], "").strip(" ().")
+            use = Use.CURRENT_HEALTH if qualifier["current"] else health
+        else:
+            name, use = key, unqualified
+        if sheet.proper_name(name) == health:
+            column_by_use.setdefault(use, at)
+    if len(column_by_use) <= 1:
+        return {at: use for use, at in column_by_use.items() if use == health}
+    # A plain `Health` column takes whichever use the others leave.
+    unfilled = (use for use in (Use.CURRENT_HEALTH, health) if use not in column_by_use)
+    spare_use = next(unfilled, Use.NOTES)
+    return {at: spare_use if use == unqualified else use for use, at in column_by_use.items()}
 
 
 def _guess(title: str, cells: Sequence[str], sheet: Sheet, context: Context) -> tuple[str, bool]:
@@ -107,6 +115,7 @@ def _guess(title: str, cells: Sequence[str], sheet: Sheet, context: Context) -> 
         return Use.NOTES, True
     if key in ("treasure", "loot") and _mostly(cells, r"[0-9] ?[^\W\d]{2}"):  # as in `2d6 gp`
         return Use.ENTRIES, False
+
     # One cell of each form stands for the rest, so `2` is not missed among `25%` and `40%`.
     forms = {re.sub("[0-9]", "9", cell): cell for cell in cells if not fault_in(cell)}
     values = [parse_cell(cell, title, name) for cell in list(forms.values())[:_SAMPLE]]
@@ -118,21 +127,30 @@ def _guess(title: str, cells: Sequence[str], sheet: Sheet, context: Context) -> 
         return Use.WEAPON, True
     proper = sheet.proper_name(name)
     if proper in (*sheet.reader.RATINGS, *sheet.reader.ABILITIES):
-        measured = re.search(rf"[(\[](?:{MEASURES})", title, re.IGNORECASE)
-        stated = (sheet.reader.named_kind(parsed, Line(None, "")) for parsed in scores)
-        return proper, all(stated) and not measured
+        has_a_unit = re.search(rf"[(\[](?:{MEASURES})", title, re.IGNORECASE)  # as in `Speed (ft)`
+        all_suit = all(sheet.reader.named_kind(parsed, Line(None, "")) for parsed in scores)
+        return proper, all_suit and not has_a_unit
     if proper == sheet.words.armor and not values:
         return Use.ARMOR, True
-    if name == UNTITLED or len(values) * 2 < min(len(forms), _SAMPLE) or not values:
+    mostly_text = len(values) * 2 < min(len(forms), _SAMPLE)
+    if name == UNTITLED or mostly_text or not values:
         return Use.NOTES, False
-    found = [
+    return _guess_from_values(name, values, context)
+
+
+def _guess_from_values(
+    name: str, values: Sequence[ParsedEntry], context: Context
+) -> tuple[str, bool]:
+    """Returns the use that most of a column's values suggest, and whether that is sure."""
+    meanings = [
         meaning(parsed._replace(leftover=""), Line(None, ""), context, None) for parsed in values
     ]
-    kinds = Counter(kind_of(f.entries[-1]) for f in found)
+    kinds = Counter(kind_of(meant.entries[-1]) for meant in meanings)
     commonest, _ = kinds.most_common()[0]
     use = next((use for use, kind in KINDS.items() if kind is commonest), Use.NOTES)
-    sure = all(isinstance(f, Sure) for f in found) and len(kinds) == 1
-    unlikely = (use == Use.SUPPLY and not sounds_counted(name)) or (
-        use == Use.WEAPON and not sounds_like_a_weapon(name)
-    )
-    return (Use.NOTES, False) if unlikely and not sure else (use, sure)
+    sure = all(isinstance(meant, Sure) for meant in meanings) and len(kinds) == 1
+    unlikely_supply = use == Use.SUPPLY and not sounds_counted(name)
+    unlikely_weapon = use == Use.WEAPON and not sounds_like_a_weapon(name)
+    if (unlikely_supply or unlikely_weapon) and not sure:
+        return Use.NOTES, False
+    return use, sure

@@ -60,7 +60,7 @@ def csv_rows(text: str, separator: str, *, strict: bool) -> Iterator[GridRow]:
     # A Markdown table has a row such as `|---|:--:|` under its header.
     markdown = separator == "|" and re.search(r"(?m)^[ |:]*-[-: ]*\|[-:| ]*\r?$", text)
     if markdown:  # the bars at a row's edges may be left off, and quotes mean nothing
-        text = re.sub(r"(?m)^[ \t]*\||\*\*", "", text)
+        text = re.sub(r"(?m)^[ \t]*\||\*\*", "", text)  # drops opening bars and bold marks
     csv.field_size_limit(len(text) + 1)
     reader = csv.reader(
         io.StringIO(text, newline=""),

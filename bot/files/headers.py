@@ -47,9 +47,10 @@ def _known(cells: Sequence[str]) -> int:
 def _likeness(row: GridRow) -> tuple[bool, bool, bool]:
     """Scores a row as a header: has a name title, has a title that a game knows, is all words."""
     cells = [cell for cell in row.cells[:300] if cell]
-    if len(cells) < 2 or sum(map(str.isdigit, cells)) * 2 > len(cells):
+    mostly_numbers = sum(map(str.isdigit, cells)) * 2 > len(cells)
+    if len(cells) < 2 or mostly_numbers:
         return False, False, False
-    wordy = len(cells) > 2 and all(re.search(r"[^\W\d]", cell) for cell in cells)
+    wordy = len(cells) > 2 and all(re.search(r"[^\W\d]", cell) for cell in cells)  # has a letter
     named = any(map(is_name_title, cells))
     known = _known(cells) > 0
     return named, known, wordy or named or known
@@ -73,6 +74,11 @@ def grid_of(rows: Sequence[GridRow]) -> Grid | None:
         return _turned([row for row in rows if len(row.cells) > edge + 1], edge)
     if not any(_likeness(header)):
         return None
+    return _under_header(rows, header)
+
+
+def _under_header(rows: Sequence[GridRow], header: GridRow) -> Grid:
+    """Returns the table that starts at `header`, which is one of `rows`."""
     above, below = rows[: rows.index(header)], rows[rows.index(header) + 1 :]
     titles = list(map(title_key, header.cells))
     # A repeat of the header is skipped, and any other header ends the table.
@@ -82,9 +88,9 @@ def grid_of(rows: Sequence[GridRow]) -> Grid | None:
         if not (_is_a_header(row) and list(map(title_key, row.cells)) == titles)
     ]
     table = list(takewhile(lambda row: not _is_a_header(row), below))
-    outside = [row for row in above if len(row.cells) > 2 and any(map(str.isdigit, row.cells))]
+    data_above = [row for row in above if len(row.cells) > 2 and any(map(str.isdigit, row.cells))]
     merged = any(row.merged for row in (header, *table))
-    return Grid(header.cells, table, merged=merged, outside=[*outside, *below[len(table) :]])
+    return Grid(header.cells, table, merged=merged, outside=[*data_above, *below[len(table) :]])
 
 
 def _turned(rows: Sequence[GridRow], edge: int) -> Grid:
@@ -96,9 +102,8 @@ def _turned(rows: Sequence[GridRow], edge: int) -> Grid:
     turned = (
         GridRow(f"Column {at + 1}", [r.cell(at) for r in rows]) for at in range(edge + 1, width)
     )
-    return Grid(
-        titles, counted(row for row in turned if any(row.cells)), "row", any(r.merged for r in rows)
-    )
+    filled = counted(row for row in turned if any(row.cells))
+    return Grid(titles, filled, across="row", merged=any(row.merged for row in rows))
 
 
 def grid_in(text: str, *, expected: bool) -> Grid | None:
@@ -110,14 +115,15 @@ def grid_in(text: str, *, expected: bool) -> Grid | None:
             if re.match(r"(name|notes) ?:", row.cells[0], re.IGNORECASE) and not expected:
                 break  # a stat block, whose notes may hold anything
             top.append(row)
-        if grid := grid_of(top):
-            named, known, _ = _likeness(GridRow("", grid.titles))
-            plainly = "name" in map(title_key, grid.titles) or (named and known)
-            guessed = (
-                grid.across == "row" and len(grid.rows) == 1 and not is_name_title(top[0].cells[0])
-            )
-            if expected or (plainly and not guessed):
-                candidates.append((named, _known(grid.titles), len(grid.titles), separator))
+        grid = grid_of(top)
+        if grid is None:
+            continue
+        has_name_title, has_known_title, _ = _likeness(GridRow("", grid.titles))
+        clear_header = "name" in map(title_key, grid.titles) or (has_name_title and has_known_title)
+        is_one_column = grid.across == "row" and len(grid.rows) == 1
+        may_be_a_stat_block = is_one_column and not is_name_title(top[0].cells[0])
+        if expected or (clear_header and not may_be_a_stat_block):
+            candidates.append((has_name_title, _known(grid.titles), len(grid.titles), separator))
     if not candidates:
         return None
     *_, separator = max(candidates)

@@ -38,9 +38,9 @@ _ABOUT = {Use.NAME.value: "name", Use.NPC.value: "npc", Use.MERITS.value: "merit
 def read_grid(
     grid: Grid, choices: Choices, kinds: Kinds, warnings: Sequence[str]
 ) -> tuple[list[FileCharacter], Preview]:
-    rows = [
-        r for r in grid.rows if r.cells[:2] != grid.titles[:2] and not _SUMS.fullmatch(_label(r))
-    ]
+    # A repeat of the header and a row of totals are skipped without a word.
+    rows = [row for row in grid.rows if row.cells[:2] != grid.titles[:2]]
+    rows = [row for row in rows if not _SUMS.fullmatch(_label(row))]
     if not 1 <= len(rows) <= MAX_ROWS:
         raise Refusal(TOO_MANY_ROWS)
     if len(grid.titles) > MAX_ENTRIES:
@@ -48,17 +48,20 @@ def read_grid(
     table = _Table(grid._replace(rows=rows), choices, kinds)
     if table.game_at is None:
         table.columns(table.usual_game())  # so that its refusals reject the whole file
-    characters: dict[str, FileCharacter] = {}
+
+    by_name: dict[str, FileCharacter] = {}
     left_out = [f"{row.place}: It is not under the first table's header." for row in grid.outside]
     for row in rows:
         try:
             character = table.read(row)
-            if characters.setdefault(fold(character.name), character) is not character:
+            if fold(character.name) in by_name:
                 raise Refusal(f"An earlier one is also called {quote(character.name)}.")
+            by_name[fold(character.name)] = character
         except Refusal as why:
             left_out.append(f"{row.place}: {why}")
-    read = list(characters.values())
-    game = read[0].sheet.game if read else table.usual_game()
+    characters = list(by_name.values())
+
+    game = characters[0].sheet.game if characters else table.usual_game()
     if grid.merged:
         warnings = [
             *warnings,
@@ -66,9 +69,9 @@ def read_grid(
         ]
     if table.game_at is None:
         warnings = [*warnings, *another_game(game, choices)]
-    names = [c.name for c in read]
-    unarmed = [c.name for c in read if not c.sheet.can_attack()]
-    return read, Preview(
+    names = [c.name for c in characters]
+    unarmed = [c.name for c in characters if not c.sheet.can_attack()]
+    return characters, Preview(
         game, names, table.columns(game), left_out, table.remarks, unarmed, warnings
     )
 
@@ -86,18 +89,15 @@ def _sums_up(row: GridRow, rows: Sequence[GridRow]) -> bool:
     others = [other for other in rows if _label(other) not in _MAYBE_FIGURES]
 
     def agrees(at: int) -> bool:
-        numbers = [
-            float(r.cell(at))
-            for r in (row, *others)
-            if re.fullmatch(r"[0-9]+(\.[0-9]+)?", r.cell(at))
-        ]
-        return (
-            row.cell(at)[0].isdigit()
-            and len(numbers) > 2
-            and abs(figure(numbers[1:]) - numbers[0]) < 0.5
-        )
+        """Returns whether the row's cell in column `at` is that figure, give or take rounding."""
+        cells = (r.cell(at) for r in (row, *others))
+        numbers = [float(cell) for cell in cells if re.fullmatch(r"[0-9]+(\.[0-9]+)?", cell)]
+        if not row.cell(at)[0].isdigit() or len(numbers) <= 2:
+            return False
+        stated, *rest = numbers
+        return abs(figure(rest) - stated) < 0.5
 
-    filled = [at for at, cell in enumerate(row.cells) if cell][1:]
+    filled = [at for at, cell in enumerate(row.cells) if cell][1:]  # the first is the label
     return bool(filled) and all(map(agrees, filled))
 
 
@@ -133,8 +133,8 @@ class _Table:
                 f"{quote(row.cells[-1])} has no title above it. "
                 "Add one, or put quotes round any cell that has a comma in it."
             )
-        said = "" if self.game_at is None else row.cell(self.game_at)
-        game = game_of(said, None) if said else self.usual_game()
+        game_cell = "" if self.game_at is None else row.cell(self.game_at)
+        game = game_of(game_cell, None) if game_cell else self.usual_game()
         cells = [(column, row.cell(column.number)) for column in self.columns(game)]
         cells = [(column, cell) for column, cell in cells if not is_empty(cell)]
         about = {_ABOUT[c.use]: " ".join(cell.split()) for c, cell in cells if c.use in _ABOUT}
@@ -159,27 +159,29 @@ class _Table:
             f"{quote(p.text)} → {outcome(p.choice, p.entries, sheet)}. {p.why}"
             for p in reading.proposals
         ]
-        found = list(reading.if_accepted.entries)
-        notes = found[-1] if found else None
+        accepted = list(reading.if_accepted.entries)
+        notes = accepted[-1] if accepted else None
         if isinstance(notes, Notes) and len(notes.text) > MAX_BOX:
-            found[-1] = notes.but(text=shorten(notes.text, MAX_BOX))
+            accepted[-1] = notes.but(text=shorten(notes.text, MAX_BOX))
             remarks.append(f"Its notes are cut at {MAX_BOX:,} characters.")
-        room = _MAX_REMARKS - len(self.remarks)
-        self.remarks += [f"{row.place}: {remark}".rstrip() for remark in remarks[:room]]
-        return Edit(tuple(found))
+        remarks_left = _MAX_REMARKS - len(self.remarks)
+        self.remarks += [f"{row.place}: {remark}".rstrip() for remark in remarks[:remarks_left]]
+        return Edit(tuple(accepted))
 
 
 def _joined(cells: Sequence[tuple[Column, str]], health: str) -> list[tuple[Column, str]]:
     """Joins pairs of columns: current and maximum health, and a weapon's name and its dice."""
     joined = dict(cells)
-    pools = [c for use in (Use.CURRENT_HEALTH, health) for c in joined if c.use == use]
-    if pools:
-        whole = "/".join(joined.pop(column) for column in pools)
-        joined = {pools[-1]._replace(use=health): whole} | joined
+    current = [column for column in joined if column.use == Use.CURRENT_HEALTH]
+    maximum = [column for column in joined if column.use == health]
+    health_columns = current + maximum
+    if health_columns:
+        pool = "/".join(joined.pop(column) for column in health_columns)  # as in `12/20`
+        joined = {health_columns[-1]._replace(use=health): pool} | joined
     for first, second in pairwise(column for column, _ in cells if column.use == Use.WEAPON):
         name, dice = joined.get(first, ""), joined[second]
-        named = is_a_name(name) and not re.search("[,;]", name) and not fault_in(name)
-        if named and parse_cell(dice, "", "").has_value and not fault_in(dice):
+        is_one_name = is_a_name(name) and not re.search("[,;]", name) and not fault_in(name)
+        if is_one_name and parse_cell(dice, "", "").has_value and not fault_in(dice):
             del joined[second]
             damage = f"{dice} damage" if dice.isdigit() else dice
             joined[first] = f"{quoted(name)} {damage}"

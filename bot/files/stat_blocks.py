@@ -25,6 +25,7 @@ _ABOUT_ENTRY = re.compile(r"(?i)(?:(name|game|npc|type|merits) ?[:=]|(merits)(?=
 _NAME_ROW = re.compile(
     rf'\s*name\s*[:=]\s*(?:"(.+)"|(?!.*[,;|].*\s-?{AMOUNT})(.+?))[\s,;]*', re.IGNORECASE
 )
+_NAME_BEFORE_A_NUMBER = re.compile(r"([^\W\d][^:=\d]*)[:=\s]*\d")
 _YES = ("npc", "yes", "y", "true", "1", "x")
 _NO = ("pc", "player", "no", "n", "false", "0")
 
@@ -33,18 +34,42 @@ def read_stat_block(
     text: str, file_stem: str, choices: Choices, kinds: Kinds, warnings: Sequence[str]
 ) -> Contents | Unreviewed:
     """Reads one character, named by a `name:` line, else a title line, else the file's name."""
-    rows = with_bracketed_scores_on_a_row(
-        "\n".join(at_most("A stat block", text, MAX_STAT_BLOCK).splitlines())
-    ).split("\n")
+    about, lines = _about_and_entries(text, file_stem)
+    names: list[str] = []
+    for line in lines:
+        if not has_dice(line.text):  # a weapon's `hit` tells nothing
+            names += _NAME_BEFORE_A_NUMBER.findall(line.text[:200])
+    game = game_of(about.get("game", ""), choices.game or given_away(names) or choices.usual_game)
+    if "game" not in about:
+        warnings = [*warnings, *another_game(game, choices)]
+
+    earlier = kinds.get(game, {})
+    reading = read_lines(GAMES[game].blank, lines, Review(choices.answers, earlier))
+    edit = reading.edit(choices.answers if choices.previewed else {})
+    if edit is None or (warnings and not choices.previewed):
+        _, boxes = as_form(GAMES[game].blank, reading)
+        may_be_an_npc = is_npc(about) is not False
+        return Unreviewed(about, cast(GameName, game), may_be_an_npc, boxes, reading, warnings)
+    character = PackedCharacter.of(portable(about, edit, game))
+    return Contents([character], kinds=reading.kinds_to_remember(earlier))
+
+
+def _about_and_entries(text: str, file_stem: str) -> tuple[dict[str, str], list[Line]]:
+    """Returns a stat block's `name` and any `game`, `npc`, `type` or `merits`, and its entries.
+
+    The name comes from a `name:` line, else a title line, else `file_stem`.
+    """
+    text = "\n".join(at_most("A stat block", text, MAX_STAT_BLOCK).splitlines())
+    rows = with_bracketed_scores_on_a_row(text).split("\n")
     about: dict[str, str] = {}
     titles = []
-    while rows:
-        named = _NAME_ROW.fullmatch(rows[0])
-        if not named and rows[0].strip() and not _is_title(rows[0]):
+    while rows:  # takes the name, titles and blank rows off the top
+        name_row = _NAME_ROW.fullmatch(rows[0])
+        if not name_row and rows[0].strip() and not _is_title(rows[0]):
             break
         row = rows.pop(0)
-        if named:
-            about["name"] = _only_name(about, named[1] or named[2])
+        if name_row:
+            about["name"] = _only_name(about, name_row[1] or name_row[2])  # quoted, or bare
         elif title := row.strip(" \t#*_=-"):
             titles.append(title)
     if "name" not in about:  # only the first title is the name
@@ -53,36 +78,19 @@ def read_stat_block(
     if not lines:
         raise Refusal("That file has no entries. A stat block looks like `health 15, speed 10`.")
     about.setdefault("name", titles[0] if titles else file_stem)
-    names = (
-        name
-        for line in lines
-        if not has_dice(line.text)  # a weapon's `hit` tells nothing
-        for name in re.findall(r"([^\W\d][^:=\d]*)[:=\s]*\d", line.text[:200])
-    )
-    game = game_of(about.get("game", ""), choices.game or given_away(names) or choices.usual_game)
-    if "game" not in about:
-        warnings = [*warnings, *another_game(game, choices)]
-    earlier = kinds.get(game, {})
-    reading = read_lines(GAMES[game].blank, lines, Review(choices.answers, earlier))
-    edit = reading.edit(choices.answers if choices.previewed else {})
-    if edit is None or (warnings and not choices.previewed):
-        _, boxes = as_form(GAMES[game].blank, reading)
-        return Unreviewed(
-            about, cast(GameName, game), is_npc(about) is not False, boxes, reading, warnings
-        )
-    character = PackedCharacter.of(portable(about, edit, game))
-    return Contents([character], kinds=reading.kinds_to_remember(earlier))
+    return about, lines
 
 
 def _entries_among(lines: Sequence[Line], about: dict[str, str]) -> list[Line]:
     """Returns the lines that are entries, and puts the name, game and so on in `about`."""
     entries = []
     for line in lines:
-        said = _ABOUT_ENTRY.fullmatch(line.text)
-        if not said or line.heading is Heading.NOTES:
+        match = _ABOUT_ENTRY.fullmatch(line.text)
+        if not match or line.heading is Heading.NOTES:
             entries.append(line)
             continue
-        key, value = fold(said[1] or said[2]), said[3]
+        key_before_colon, key_before_number, value = match.groups()
+        key = fold(key_before_colon or key_before_number)
         if key == "name":
             about[key] = _only_name(about, value)
         elif (
@@ -105,7 +113,8 @@ def _only_name(about: dict[str, str], name: str) -> str:
 
 
 def _is_title(row: str) -> bool:
-    if len(row.strip(" \t#*_=-")) > MAX_NAME or re.search(rf"[:=,;|\t]|\s-?{AMOUNT}", row):
+    has_separator_or_amount = re.search(rf"[:=,;|\t]|\s-?{AMOUNT}", row)
+    if has_separator_or_amount or len(row.strip(" \t#*_=-")) > MAX_NAME:
         return False
     return bool(read(row)) or not any(map(str.isalpha, row))  # a heading has no lines
 
@@ -126,9 +135,10 @@ def another_game(game: str, choices: Choices) -> list[str]:
 def game_of(said: str, otherwise: str | None) -> str:
     """Returns the game that the file names in `said`, or else `otherwise`."""
     if said:
-        if not (found := _games_called(said)):
+        games = _games_called(said)
+        if not games:
             raise Refusal(f"{quote(said)} is not a game here. Write `lejendary` or `extacy`.")
-        return found[0]
+        return games[0]
     if otherwise:
         return otherwise
     raise Refusal("I can't tell which game that is for. Add `game:lejendary` or `game:extacy`.")

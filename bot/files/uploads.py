@@ -34,11 +34,13 @@ def read_upload(upload: Upload, choices: Choices, kinds: Kinds) -> Contents | Un
     _refuse_what_is_not_read(upload.data)
     if is_workbook(upload.data) and not choices.whole_server:
         return _read_workbook(upload.data, choices, kinds)
+    # A workbook sent as a server's data counts as empty, and is refused below as no export.
     decoded = decode(b"" if is_workbook(upload.data) else upload.data)
     path = PurePath(upload.name)
     text = re.sub(r"(?m)^```\w*", "", decoded.text)  # the fence of text copied out of a chat
     starts_like_json = re.match(r'\s*(?:\{\s*["}]|\[\s*[\[{"\]])', text)  # `{"`, `{}`, `[{`, `[]`
     is_json = starts_like_json or path.suffix.lower() == ".json"
+
     if choices.whole_server:
         export = read_export(text) if is_json else None
         if export and export.campaign.server:
@@ -48,12 +50,13 @@ def read_upload(upload: Upload, choices: Choices, kinds: Kinds) -> Contents | Un
         if characters := read_export(text).characters:
             return Contents(characters)
         raise Refusal("That export has no characters in it.")
+
     guess = f"The file is not Unicode, so I read it as {decoded.encoding}. Check the letters."
     warnings = [] if decoded.is_unicode else [guess]
-    expected = path.suffix.lower() in (".csv", ".tsv")
-    if grid := grid_in(text, expected=expected or is_all_a_table(text)):
+    is_named_as_a_table = path.suffix.lower() in (".csv", ".tsv")
+    if grid := grid_in(text, expected=is_named_as_a_table or is_all_a_table(text)):
         return _contents(*read_grid(grid, choices, kinds, warnings))
-    if expected:
+    if is_named_as_a_table:
         raise Refusal(_NO_HEADER)
     return read_stat_block(text, path.stem.replace("_", " "), choices, kinds, warnings)
 
@@ -72,14 +75,14 @@ def _read_workbook(data: bytes, choices: Choices, kinds: Kinds) -> Contents:
         except Refusal as too_large:
             grids[name] = too_large
     refusals = []
-    for name, found in grids.items():
+    for name, grid_or_refusal in grids.items():
         if choices.page not in ("", name):
             continue
-        if isinstance(found, Refusal):
-            refusals.append(found)
+        if isinstance(grid_or_refusal, Refusal):
+            refusals.append(grid_or_refusal)
             continue
         try:
-            characters, preview = read_grid(found.widened(), choices, kinds, [])
+            characters, preview = read_grid(grid_or_refusal.widened(), choices, kinds, [])
         except Refusal as refusal:
             refusals.append(refusal)
         else:

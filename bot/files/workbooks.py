@@ -100,12 +100,13 @@ def _xlsx_rows(sheet: Any, formulas: Any, archive: zipfile.ZipFile) -> Iterator[
                 yield row
 
 
-def _xlsx_text(cell: Any, written: Any) -> str:
+def _xlsx_text(cell: Any, formula: Any) -> str:
     if cell.value is None:
-        is_an_unsaved_formula = written is not None and cell.data_type == "n"
-        return str(getattr(written, "text", written)) if is_an_unsaved_formula else ""
+        is_an_unsaved_formula = formula is not None and cell.data_type == "n"
+        return str(getattr(formula, "text", formula)) if is_an_unsaved_formula else ""
     # A percent sign in quotes is only shown, and does not scale the number.
-    return _text(cell.value, percent="%" in re.sub(r'"[^"]*"|\\.', "", cell.number_format))
+    unquoted_format = re.sub(r'"[^"]*"|\\.', "", cell.number_format)
+    return _text(cell.value, percent="%" in unquoted_format)
 
 
 def _ods(data: bytes, archive: zipfile.ZipFile) -> Pages:
@@ -126,25 +127,29 @@ def _ods_rows(table: Any) -> Iterator[GridRow]:
         cells: list[str] = []
         column = 0
         merged = False
+        row_times = row.repeated or 1
         for cell in row.get_elements("table:table-cell|table:covered-table-cell"):
             merged = merged or cell.is_spanned()
             times = cell.repeated or 1
             if text := _ods_text(cell):
-                _require_small(table.name, number + (row.repeated or 1), column + times)
-                cells += [""] * (column - len(cells)) + [text] * times
+                _require_small(table.name, number + row_times, column + times)
+                cells += [""] * (column - len(cells))  # the empty cells before this one
+                cells += [text] * times
             column += times
-        for repeat in range((row.repeated or 1) if cells else 0):
-            yield row_of(number + repeat + 1, cells, merged=merged)
-        number += row.repeated or 1
+        if cells:
+            for repeat in range(row_times):
+                yield row_of(number + repeat + 1, cells, merged=merged)
+        number += row_times
 
 
 def _ods_text(cell: Any) -> str:
     paragraphs = (p.remove_links() for p in cell.get_elements("text:p"))  # else they are Markdown
     shown = "\n".join(paragraph.inner_text for paragraph in paragraphs)
-    if cell.type in ("float", "percentage", "currency") and not shown.startswith(("#", "Err:")):
+    is_an_error = shown.startswith(("#", "Err:"))
+    if cell.type in ("float", "percentage", "currency") and not is_an_error:
         return _text(float(cell.get_attribute("office:value")), percent=cell.type == "percentage")
     if cell.type == "date":
-        return str(cell.get_attribute("office:date-value"))[:10]
+        return str(cell.get_attribute("office:date-value"))[:10]  # without any time of day
     if shown or cell.type:
         return shown
     return str(cell.formula or "").removeprefix("of:")  # a formula with no saved value

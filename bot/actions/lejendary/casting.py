@@ -77,12 +77,13 @@ def cast_on(
         raise Ask(f"{caster.name} is down.", "anyway", ["Cast anyway"])
     # An unmarked Power on a fallen friend may well be meant to heal.
     on_enemies = all(target.is_foe != caster.is_foe for target in targets)
-    hostile = chosen.does != "heals" if chosen.does else on_enemies
+    hostile = (chosen.does != "heals") if chosen.does else on_enemies
     if hostile and not anyway:
         ask_if_all_down(targets, "Cast anyway")
     if not (score or chosen.ability in avatar.abilities):
         question = f"{caster.name} has no {chosen.ability}. Which score does the GM allow?"
         raise Ask(question, "score", avatar.score_names())
+
     fight = fight_to_act_in(table, caster)
     begun = avatar.casting(
         chosen,
@@ -92,11 +93,12 @@ def cast_on(
         fight.tick if fight else 0,
     )
     at_once = tuple(target.id for target in targets if not needs_apply(table, target))
+    done = _begin(table, caster, begun.but(at_once=at_once), targets)
+
     options: Options = {"power": chosen.name, "target": ids_of(targets) or None, "mod": mod}
     options |= {"who": caster.id, "anyway": anyway}
     if score:
         options["score"] = score
-    done = _begin(table, caster, begun.but(at_once=at_once), targets)
     return replace(done, again=SameDice(action=cast.name, options=options))
 
 
@@ -116,9 +118,10 @@ def _begin(table: Table, caster: Character, begun: Casting, targets: Sequence[Ch
     battle = battle_of(table, fight_to_act_in(table, caster), [caster, *targets])
     step = casting.cast(battle, caster.id, begun, table.roll, as_foe=caster.is_foe)
     outcome = save_step(table, step)
-    card, *more = list(casting_cards.cards_for(table, outcome)) or [
-        begun_card(outcome.characters[caster.id], begun, all_seen(targets))
-    ]
+    cards = list(casting_cards.cards_for(table, outcome))
+    if not cards:  # the Power has not gone off yet
+        cards = [begun_card(outcome.characters[caster.id], begun, all_seen(targets))]
+    card, *more = cards
     notes = irregularity_lines(outcome.events, outcome.characters, battle.fight)
     return Done(card.with_lines(*notes), outcome.log_events, notices=more)
 
@@ -183,20 +186,20 @@ def interrupt(table: Table, offer: str, way: str) -> Done:
     if fight.id != terms.fight:
         raise Refusal(STALE)
     caster = table.character(terms.caster)
-    held = None
+    health_check = None
     if way == "check":
         health = caster.sheet.score("Health")
-        held = caster.sheet.check(health, Modifier(), table.roll, table.switches)
+        health_check = caster.sheet.check(health, Modifier(), table.roll, table.switches)
     log_events: list[LogEvent]
-    if way == "on" or (held and held.success):
+    if way == "on" or (health_check and health_check.success):
         save_step(table, casting.carry_on(battle_of(table, fight), caster.id, table.roll))
-        told, log_events = plain(f"{begun.power} goes on."), [logged.CarriedOn(who=caster.id)]
+        text, log_events = plain(f"{begun.power} goes on."), [logged.CarriedOn(who=caster.id)]
     else:
-        told, log_events = _stopped(table, fight, caster, Stop.INTERRUPTED)
-    if held is None:
-        return Done(Card("", told), log_events)
-    card = check_card(f"{caster.name} checks Health", seen_check(held, caster), told)
-    return Done(card, [checked(caster.id, held), *log_events])
+        text, log_events = _stopped(table, fight, caster, Stop.INTERRUPTED)
+    if health_check is None:
+        return Done(Card("", text), log_events)
+    card = check_card(f"{caster.name} checks Health", seen_check(health_check, caster), text)
+    return Done(card, [checked(caster.id, health_check), *log_events])
 
 
 def _stopped(
@@ -219,5 +222,5 @@ def cancel_pressed(table: Table, caster: str, last_count: str) -> Done:
 def _cancel(table: Table, caster: Character, last_count: int | None) -> Done:
     table.require_control(caster)
     fight, _ = _under_way(table.fight, caster.id, last_count)
-    told, log_events = _stopped(table, fight, caster, Stop.CANCELLED)
-    return Done(Card("", told), log_events)
+    text, log_events = _stopped(table, fight, caster, Stop.CANCELLED)
+    return Done(Card("", text), log_events)

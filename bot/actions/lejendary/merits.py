@@ -62,27 +62,29 @@ def award(table: Table, amount: int, who: str, ability: str | None, reason: str 
     if amount > 0:
         require_living(characters)
     tied_to = _ability(ability, characters) if ability else None
+
     awards = []
-    for was in characters:
-        _require_earner(was)
-        now = was.but(merits=was.merits.plus(amount, tied_to))
-        awards.append((seen(now), book(table, was, now, tied_to, reason)))
+    for before in characters:
+        _require_earner(before)
+        after = before.but(merits=before.merits.plus(amount, tied_to))
+        awards.append((seen(after), book(table, before, after, tied_to, reason)))
+
     what = f"{amount} Merits" + (f" for {tied_to}" if tied_to else "")
-    able = [
-        now
-        for now, _ in awards
-        if amount > 0 and rules.affordable(_require_earner(now), now.merits)
+    can_buy = [
+        after
+        for after, _ in awards
+        if amount > 0 and rules.affordable(_require_earner(after), after.merits)
     ]
     title = f"{'Award' if amount > 0 else 'Correction'}: {what}"
-    card = award_card(title, awards, reason, all_seen(away), able)
-    if able:
-        offer = table.save_offer(Advances(avatars=tuple(avatar.id for avatar in able)))
+    card = award_card(title, awards, reason, all_seen(away), can_buy)
+    if can_buy:
+        offer = table.save_offer(Advances(avatars=tuple(avatar.id for avatar in can_buy)))
         card = card.with_buttons(button("What can I buy?", Verb.ADVANCES, offer))
     log_events = [
         logged.Awarded(
-            who=now.id, amount=line.general + line.specific, ability=tied_to or "", reason=reason
+            who=after.id, amount=line.general + line.specific, ability=tied_to or "", reason=reason
         )
-        for now, line in awards
+        for after, line in awards
     ]
     return Done(card, log_events)
 
@@ -90,9 +92,11 @@ def award(table: Table, amount: int, who: str, ability: str | None, reason: str 
 @action("merits.advances", READING)
 def advances(table: Table, offer: str) -> Card:
     """Lists what the caller's Avatars can buy. A GM with none sees the awarded Avatars instead."""
-    awarded = table.store.characters.with_ids(table.read_offer(offer, Advances)[1].avatars)
+    _, terms = table.read_offer(offer, Advances)
+    awarded = table.store.characters.with_ids(terms.avatars)
     mine = [c for c in awarded if c.owner == table.caller.user]
-    mine = mine or table.store.characters.with_ids(c.id for c in own(table, GAME) if c.game == GAME)
+    if not mine:
+        mine = table.store.characters.with_ids(c.id for c in own(table, GAME) if c.game == GAME)
     if not (mine or (table.is_gm and awarded)):
         raise Refusal("You have no Avatar here. Make one with `/character new`.")
     return _advances_card(mine or awarded)
@@ -108,10 +112,11 @@ def _advances_card(shown: Sequence[Character]) -> Card:
 def buy_chosen(table: Table, character: str, chosen: str) -> Done:
     """Buys one point. `chosen` holds the score's name and listed value, so a repeat is refused."""
     buyer = table.character(character)
-    name, _, was = chosen.rpartition("|")
+    name, _, listed_value = chosen.rpartition("|")
     table.require_control(buyer)
     avatar = _require_earner(buyer)
-    if f"{(avatar.abilities | avatar.base_ratings).get(name, -1):g}" != was:
+    value_now = (avatar.abilities | avatar.base_ratings).get(name, -1)  # -1 if the score has gone
+    if f"{value_now:g}" != listed_value:
         raise Refusal(f"{name} has changed since that list was made. Nothing changed.")
     done = _buy(table, buyer, lambda avatar: rules.raise_score(avatar, name, 1))
     done.redrawn = _advances_card([table.character(character)])
@@ -119,9 +124,10 @@ def buy_chosen(table: Table, character: str, chosen: str) -> Done:
 
 
 def abilities_of(characters: Sequence[Character]) -> list[str]:
-    names = (
-        name for c in characters for name in (*_require_earner(c).abilities, *c.merits.specific)
-    )
+    names: list[str] = []
+    for character in characters:
+        names += _require_earner(character).abilities
+        names += character.merits.specific
     return list(dict.fromkeys(names))
 
 
@@ -131,8 +137,8 @@ def _ability(typed: str, characters: Sequence[Character]) -> str:
         return rules.ability_name(typed.strip('"'))
     owned = abilities_of(characters)
     name = rules.ability_name(typed)
-    if found := pick(name, owned, "ability"):
-        return found
+    if existing := pick(name, owned, "ability"):
+        return existing
     if near := nearest(name, owned):
         raise Ask(
             f"Nobody here has {quote(name)}. Did you mean {near}?", "ability", [near, f'"{name}"']

@@ -38,11 +38,13 @@ def powers(table: Table, who: str | None, inscribe: str | None, erase: str | Non
     added = avatar.power(inscribe, "inscribe") if inscribe else None
     erased = avatar.power(erase, "erase") if erase else None
     sheet = avatar.but(powers=with_inscription(avatar.powers, avatar.tablet_count, added, erased))
-    told = listed(
-        [f"{verb} {p.name}" for verb, p in (("erases", erased), ("inscribes", added)) if p]
-    )
+    deeds = []
+    if erased:
+        deeds.append(f"erases {erased.name}")
+    if added:
+        deeds.append(f"inscribes {added.name}")
     event = logged.Edited(who=character.id, changes=logged.entry_changes(avatar, sheet))
-    return changed(table, character.but(sheet=sheet), event, f"{character.name} {told}.")
+    return changed(table, character.but(sheet=sheet), event, f"{character.name} {listed(deeds)}.")
 
 
 @action("powers.turn_page", READING)
@@ -63,9 +65,9 @@ def aep(table: Table, change: str, who: str | None) -> Done:
     if not pools:
         raise Refusal("AEPs come from Speed. Add it with `/character edit`, as in `speed 10`.")
     delta = read_change(table, change)
-    rows = []
+    changes = []
     for character, pool in pools:
-        now = pool.at(max(delta.on(pool).current, 0))
-        sheet = character.sheet.with_energy(now.current - pool.current)
-        rows.append((table.store.characters.put(character.but(sheet=sheet)), pool, now))
-    return pools_changed(table, logged.AepsChanged, "AEP", delta, rows)
+        new_pool = pool.at(max(delta.on(pool).current, 0))
+        sheet = character.sheet.with_energy(new_pool.current - pool.current)
+        changes.append((table.store.characters.put(character.but(sheet=sheet)), pool, new_pool))
+    return pools_changed(table, logged.AepsChanged, "AEP", delta, changes)

@@ -41,8 +41,10 @@ def check(name: str, sheet: Sheet, score: Score, modifier: Modifier, switches: S
     from bot.cards.odds import check_chance_card
     from bot.rules.analysis.chances import chance_of_success
 
-    chance, named = _under(switches, lambda on: chance_of_success(sheet, score, modifier, on))
-    return check_chance_card(name, score, sheet.modifier_for(score, modifier), chance, named)
+    chance, switch_names = _under(
+        switches, lambda on: chance_of_success(sheet, score, modifier, on)
+    )
+    return check_chance_card(name, score, sheet.modifier_for(score, modifier), chance, switch_names)
 
 
 def attack(
@@ -57,19 +59,19 @@ def attack(
     from bot.rules.analysis.chances import chances_of_action
 
     defender = target or sheet.blank()
-    found, named = _under(
+    chances, switch_names = _under(
         switches,
         lambda on: chances_of_action(sheet, weapons, modifier, defender, on),
     )
-    return attack_chances_card(title, sheet, weapons, modifier, target, found, named)
+    return attack_chances_card(title, sheet, weapons, modifier, target, chances, switch_names)
 
 
 def casting(title: str, sheet: Sheet, begun: Casting, target: Sheet | None) -> Card:
     from bot.cards.odds import casting_chances_card
     from bot.rules.analysis.chances import chances_of_casting
 
-    found = chances_of_casting(sheet, begun, target or sheet.blank(), Switches())
-    return casting_chances_card(title, sheet, begun, target, found)
+    chances = chances_of_casting(sheet, begun, target or sheet.blank(), Switches())
+    return casting_chances_card(title, sheet, begun, target, chances)
 
 
 class Encounter(NamedTuple):
@@ -89,13 +91,13 @@ def forecast(encounter: Encounter, *, first_look: bool) -> Card:
 
     title, battle, names, counts, buttons, replaces = encounter
     # The last two seconds are for the last fight and the chart.
-    seconds: float = (LARGE_FIGHT_SECONDS if len(battle.sheets) > 8 else FORECAST_SECONDS) - 2
-    most = FORECAST_FIGHTS
+    deadline: float = (LARGE_FIGHT_SECONDS if len(battle.sheets) > 8 else FORECAST_SECONDS) - 2
+    most_fights = FORECAST_FIGHTS
     if first_look:
-        most, seconds = FIRST_FIGHTS, time.process_time() + _FIRST_SECONDS
-    played = islice(fights(battle, *seeded(), counts), most)
-    found = forecast_of(battle, _while_worth_it(played, seconds))
-    card = forecast_card(title, found, battle, names, first_look=first_look)
+        most_fights, deadline = FIRST_FIGHTS, time.process_time() + _FIRST_SECONDS
+    played = islice(fights(battle, *seeded(), counts), most_fights)
+    results = forecast_of(battle, _while_worth_it(played, deadline))
+    card = forecast_card(title, results, battle, names, first_look=first_look)
     return card.with_buttons(*buttons).in_place_of(replaces)
 
 
@@ -105,12 +107,13 @@ def seeded() -> tuple[Roll, Callable[[Sequence[str]], str]]:
     return lambda sides: int(chance.random() * sides) + 1, chance.choice
 
 
-def _while_worth_it(played: Iterable["Played"], seconds: float) -> Iterator["Played"]:
+def _while_worth_it(played: Iterable["Played"], deadline: float) -> Iterator["Played"]:
     decided = False
     for number, fight in enumerate(played, 1):
         yield fight
-        decided = decided or not all(fight.battle.standing(foes=side) for side in (True, False))
-        if time.process_time() > seconds or (number == _STALEMATE and not decided):
+        if not decided:
+            decided = not (fight.battle.standing(foes=True) and fight.battle.standing(foes=False))
+        if time.process_time() > deadline or (number == _STALEMATE and not decided):
             return
 
 

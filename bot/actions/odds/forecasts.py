@@ -42,6 +42,7 @@ def forecast(table: Table, foe: str | None, who: str | None, anyway: str | None 
         battle = battle_of(table, table.fight)
         names = {who: character.name for who, character in characters_of(table, battle).items()}
         return _forecast_in_a_worker(Encounter("The rest of this fight", battle, names))
+
     foe_groups = read_encounter(table, foe)
     if any(foe_group.original.sheet.down for foe_group in foe_groups):
         foe_groups = fit_to_come(table, foe_groups, anyway)
@@ -49,9 +50,11 @@ def forecast(table: Table, foe: str | None, who: str | None, anyway: str | None 
     members, allies = read_party(table, who or PARTY, game)
     named_as_foes = [group.original for group in foe_groups if not group.number]
     members = [c for c in members if not (c.companion and c in named_as_foes)]
+    if members:
+        members = present(table, members)
     setup = ForecastSetup(
         foes=_stored(foe_groups),
-        party=tuple(member.id for member in (present(table, members) if members else ())),
+        party=tuple(member.id for member in members),
         allies=_stored(allies),
         itself=not foe_groups[0].number,
     )
@@ -94,34 +97,37 @@ def _of_encounter(table: Table, terms: ForecastSetup) -> InWorker:
     members, foe_groups = _sides(table, terms)
     game = foe_groups[0].original.sheet.game
     characters = list(members)
-    counts = []
+    rolled_counts = []
     combatants = [Combatant(id=member.id, side=member.id) for member in members]
-    for groups, foe in ((_groups(table, terms.allies), False), (foe_groups, True)):
+    for groups, are_foes in ((_groups(table, terms.allies), False), (foe_groups, True)):
         for group in groups:
             coming = copies(table, group) if group.number else [group.original]
-            side = f"{group.original.id} {'foes' if foe else 'allies'}"
-            combatants += [Combatant(id=one.id, side=side, foe=foe) for one in coming]
+            side = f"{group.original.id} {'foes' if are_foes else 'allies'}"
+            combatants += [Combatant(id=one.id, side=side, foe=are_foes) for one in coming]
             characters += coming
             if group.dice:
-                counts.append((group.count_dice, [one.id for one in coming]))
+                rolled_counts.append((group.count_dice, [one.id for one in coming]))
     fight = fights.new_fight(table, game).joined_by(combatants, frozenset())
     sheets = {character.id: character.sheet for character in characters}
     battle = Battle(fight, sheets, table.switches, GAMES[game].initiative)
+
     title = listed([_counted(table.character(who), number) for who, number in terms.foes])
-    if len(foe_groups) > len(terms.foes):
+    if len(foe_groups) > len(terms.foes):  # the first NPC was split from its copies
         title += f", with one {foe_groups[0].original.name} as it is now"
+
     offer = table.save_offer(terms)
-    first = terms.foes[0][1] or 1
+    _, first_count = terms.foes[0]
+    number_of_first = first_count or 1  # a str if it is dice
     buttons = []
-    if isinstance(first, int) and len(combatants) < MAX_COMBATANTS:
-        buttons.append(button("One more", Verb.FORECAST, offer, first + 1))
-    if isinstance(first, int) and first > 1:
-        buttons.append(button("One fewer", Verb.FORECAST, offer, first - 1))
+    if isinstance(number_of_first, int) and len(combatants) < MAX_COMBATANTS:
+        buttons.append(button("One more", Verb.FORECAST, offer, number_of_first + 1))
+    if isinstance(number_of_first, int) and number_of_first > 1:
+        buttons.append(button("One fewer", Verb.FORECAST, offer, number_of_first - 1))
     if _where_they_sit(table, members):
         buttons.append(button("Start", Verb.START_FORECAST, offer, tone=Tone.PLAIN))
     names = {character.id: character.name for character in characters}
     return _forecast_in_a_worker(
-        Encounter(f"Against {title}", battle, names, counts, buttons, table.caller.message)
+        Encounter(f"Against {title}", battle, names, rolled_counts, buttons, table.caller.message)
     )
 
 
@@ -133,18 +139,18 @@ def _forecast_in_a_worker(encounter: Encounter) -> InWorker:
     for foes, side in ((False, "the party"), (True, "the foes")):
         if not encounter.battle.standing(foes=foes):
             raise Refusal(f"None of {side} is standing, so there is nothing to forecast.")
-    first, full = (
-        in_a_worker(partial(calculations.forecast, encounter, first_look=look), FORECAST_SECONDS)
-        for look in (True, False)
+    quick = partial(calculations.forecast, encounter, first_look=True)
+    full = partial(calculations.forecast, encounter, first_look=False)
+    return InWorker(
+        in_a_worker(quick, FORECAST_SECONDS).job, sharper=in_a_worker(full, FORECAST_SECONDS).job
     )
-    return InWorker(first.job, sharper=full.job)
 
 
 @action("forecasts.with_number")
 def with_number(table: Table, offer: str, number: str) -> InWorker:
-    terms = table.read_offer(offer, ForecastSetup)[1]
+    _, terms = table.read_offer(offer, ForecastSetup)
     (first, _), *others = terms.foes
-    wanted = None if terms.itself and int(number) == 1 else int(number)
+    wanted = None if terms.itself and int(number) == 1 else int(number)  # None: the NPC, no copy
     return _of_encounter(table, terms.but(foes=((first, wanted), *others)))
 
 
@@ -158,7 +164,8 @@ def _where_they_sit(table: Table, members: Sequence[Character]) -> int | None:
 
 @action("forecasts.start")
 def start(table: Table, offer: str, anyway: str | None = None) -> Done | InChannel:
-    members, foe_groups = _sides(table, table.read_offer(offer, ForecastSetup)[1])
+    _, terms = table.read_offer(offer, ForecastSetup)
+    members, foe_groups = _sides(table, terms)
     channel = _where_they_sit(table, members)
     if channel is None:
         raise Refusal("They no longer sit in one channel. Use `/fight start` where they play.")

@@ -65,15 +65,16 @@ def chances(
 
 
 def _of_attack(
-    table: Table, typed: str | None, weapon: str | None, mod: str | None, who: str | None
+    table: Table, target_name: str | None, weapon: str | None, mod: str | None, who: str | None
 ) -> InWorker:
-    targets = targets_named(table, typed)
+    targets = targets_named(table, target_name)
     if len(targets) > 1:
         raise Ask("Against which of them?", "target", by_id(targets))
     attacker = who_acts(table, who, targets[0].sheet.game if targets else None)[0]
     sheet, fight = attacker.sheet, table.fight
     require_game(sheet.game, targets)
     title = f"{attacker.name} against {targets[0].name}" if targets else f"{attacker.name}'s attack"
+    # A player's figures leave an NPC's sheet out, or they would give its numbers away.
     defender = next((t.sheet for t in targets if table.is_gm or not t.npc), None)
     modifier, switches = read_modifier(mod), table.switches
     if begun := _casting_named(sheet, weapon or "", modifier):

@@ -61,10 +61,11 @@ def erase(table: Table, offer: str, where: str) -> Answer:
         for roster in table.store.repository(ROSTERS).all():  # so that their trackers go
             table.store.fights.remove(roster)
         servers = [caller.server]
-        user = 0
+        user = 0  # stands for everyone
         card = receipt("This server's data is erased.")
     else:
-        servers = [*(_other_servers(table) if where == "everywhere" else ()), caller.server]
+        others = _other_servers(table) if where == "everywhere" else []
+        servers = [*others, caller.server]
         user = caller.user
         card = receipt(f"What was held about you {where} is erased.", private=True)
     for server in servers:
@@ -72,16 +73,17 @@ def erase(table: Table, offer: str, where: str) -> Answer:
     return _in_turn(servers, user, card)
 
 
-def _in_turn(servers: Sequence[int], user: int, last: Card) -> Erasing:
+def _in_turn(servers: Sequence[int], user: int, final_card: Card) -> Erasing:
     """Erases the user's data from each server in turn. A `user` of 0 erases the whole server."""
     return Erasing(
-        servers[0], partial(_erase_a_batch, erasure.batches_for(user), servers, user, last)
+        servers[0], partial(_erase_a_batch, erasure.batches_for(user), servers, user, final_card)
     )
 
 
 def _erase_a_batch(
-    batch: erasure.ErasureBatch, servers: Sequence[int], user: int, last: Card, table: Table
+    batch: erasure.ErasureBatch, servers: Sequence[int], user: int, final_card: Card, table: Table
 ) -> Answer:
-    if batch(table.store):
-        return Erasing(servers[0], partial(_erase_a_batch, batch, servers, user, last))
-    return _in_turn(servers[1:], user, last) if servers[1:] else last
+    has_more = batch(table.store)
+    if has_more:
+        return Erasing(servers[0], partial(_erase_a_batch, batch, servers, user, final_card))
+    return _in_turn(servers[1:], user, final_card) if servers[1:] else final_card

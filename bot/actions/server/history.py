@@ -73,19 +73,21 @@ def undo(table: Table, entry: str | None) -> Done:
 @action("history.redo")
 def redo(table: Table, number: str, at: str) -> Done:
     """Redoes an action by undoing its undo."""
-    undid = journal.undo_of(table.store, int(number), int(at))
+    undo_entry = journal.undo_of(table.store, int(number), int(at))
     original = journal.numbered(table.store, int(number))
-    if undid is None or original is None:
+    if undo_entry is None or original is None:
         raise Refusal(STALE)
-    card, elsewhere = _with_restored_buttons(table, _take_back(table, undid, "Redone", original))
+    card, elsewhere = _with_restored_buttons(
+        table, _take_back(table, undo_entry, "Redone", original)
+    )
     return Done(
         card,
         [logged.Redid(number=original.number, secret=card.private)],
         Undoer.NOBODY,
         elsewhere=elsewhere,
         marks={entry_key(original.number): Mark.REDONE, number: Mark.SPENT},
-        own=undid.own,
-        undoes=undid.number,
+        own=undo_entry.own,
+        undoes=undo_entry.number,
         restores=True,
     )
 
@@ -117,9 +119,9 @@ def _numbered(table: Table, typed: str) -> LogEntry:
     """Returns the entry whose number `typed` starts with, as `12` or `#12`."""
     if digits := re.match(r"\s*#?([0-9]{1,12})\b", typed):
         number = int(digits[1])
-        found = next(reader_of(table).newest_first(before=number + 1), None)
-        if found and found.entry.number == number and _stands(found.entry):
-            return found.entry
+        visible = next(reader_of(table).newest_first(before=number + 1), None)
+        if visible and visible.entry.number == number and _stands(visible.entry):
+            return visible.entry
     raise Refusal(
         f"There is no entry {quote(typed)} to undo here. Give a number from `/log`, like `12`."
     )
@@ -145,25 +147,28 @@ def _take_back(table: Table, entry: LogEntry, title: str, shown: LogEntry) -> Ca
         raise _not_theirs(table, entry, shown)
     before_rows = journal.rows_before(table.store, entry)
     _require_clear_way(table, entry, before_rows)
+
     store = table.store
-    reader = LogReader(table, gm=False)
-    public = not shown.own and bool(reader.visible(shown).log_events)
-    reader = reader if public else reader_of(table)
+    player_reader = LogReader(table, gm=False)
+    public = not shown.own and bool(player_reader.visible(shown).log_events)
+    reader = player_reader if public else reader_of(table)
     visible = reader.visible(shown)
     for event in visible.log_events:  # cache the names before the undo deletes anyone
         reader.named(logged.subject_of(event))
+
     journal.take_back(store, entry, before_rows)
     scenes.require_one_fight_each(table)
     same_dice.gather_dice(table, entry.number)
-    named = {who for event in visible.log_events for who in logged.characters_in(event)}
-    restored = [
-        c
-        for _, c in store.changed_characters()
-        if c and (c.id in named or not (public and is_unmet(table, c)))
-    ]
-    first = all_seen(store.characters.with_ids(c.id for c in restored[:MAX_COMBATANTS]))
-    merits = bool(store.ledger.before)
-    card = taken_back_card(title, visible, reader.named, first, len(restored), merits=merits)
+
+    mentioned = {who for event in visible.log_events for who in logged.characters_in(event)}
+    restored = [character for _, character in store.changed_characters() if character]
+    if public:  # the card must not give away an NPC whom the players have not met
+        restored = [c for c in restored if c.id in mentioned or not is_unmet(table, c)]
+    listed = all_seen(store.characters.with_ids(c.id for c in restored[:MAX_COMBATANTS]))
+    merits_changed = bool(store.ledger.before)
+    card = taken_back_card(
+        title, visible, reader.named, listed, len(restored), merits=merits_changed
+    )
     return card.privately(not public)
 
 
@@ -182,15 +187,18 @@ def _with_restored_buttons(table: Table, card: Card) -> tuple[Card, list[tuple[i
 
 
 def _not_theirs(table: Table, entry: LogEntry, shown: LogEntry) -> Refusal:
-    who = {Undoer.MANAGER: "someone with Manage Server", Undoer.SELF: "its player or a GM"}
-    may = who.get(Undoer(entry.undoer), "a GM")
+    names = {Undoer.MANAGER: "someone with Manage Server", Undoer.SELF: "its player or a GM"}
+    who_may = names.get(Undoer(entry.undoer), "a GM")
     if entry.undoes is not None:
-        return Refusal(f"Only {may} can redo this: {_named(table, shown)}.")
-    why = f"Only {may} can undo this: {_named(table, entry)}."
+        return Refusal(f"Only {who_may} can redo this: {_named(table, shown)}.")
+    why = f"Only {who_may} can undo this: {_named(table, entry)}."
     reader = reader_of(table)
-    own = next((t for t in islice(undoable(reader), PAGE) if may_undo(table, t.entry)), None)
-    if own and _is_a_slip(table, own.entry):
-        answer = {label(own, reader.named): str(own.entry.number)}
+    undoable_instead = next(
+        (visible for visible in islice(undoable(reader), PAGE) if may_undo(table, visible.entry)),
+        None,
+    )
+    if undoable_instead and _is_a_slip(table, undoable_instead.entry):
+        answer = {label(undoable_instead, reader.named): str(undoable_instead.entry.number)}
         return Ask(f"{why} Undo this one of yours instead?", "entry", answer)
     return Refusal(f"{why} Players can undo their own changes, if no dice were rolled.")
 
@@ -198,7 +206,8 @@ def _not_theirs(table: Table, entry: LogEntry, shown: LogEntry) -> Refusal:
 def _is_a_slip(table: Table, entry: LogEntry) -> bool:
     """Returns whether an entry is safe to offer for undo: unblocked, and creating no character."""
     before = journal.rows_before(table.store, entry)["characters"]
-    return all(before.values()) and not journal.in_the_way(table.store, entry)
+    created_nobody = all(before.values())
+    return created_nobody and not journal.in_the_way(table.store, entry)
 
 
 def _require_clear_way(table: Table, entry: LogEntry, before_rows: journal.RowsBefore) -> None:
@@ -210,6 +219,7 @@ def _require_clear_way(table: Table, entry: LogEntry, before_rows: journal.RowsB
             redone = later.undoer == Undoer.NOBODY
             advice = "Give the command again instead." if redone else "Press Redo on that first."
         raise Refusal(f"A later action stands in the way: {_named(table, later)}. {advice}")
+
     before = before_rows["characters"]
     for character in map(listing_of, filter(None, before.values())):
         for rival in store.listings(folded=character.folded, fight=character.fight_channel):

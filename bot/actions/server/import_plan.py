@@ -53,8 +53,10 @@ def plan(table: Table, incoming: FileContents, *, only_missing: bool) -> Plan:
     )
     pairs, notes = _pairs(table, incoming, counterparts, only_missing=only_missing)
     if not (pairs or incoming.campaign):
-        none = "All of them are here already." if incoming.characters else "No row can be read."
-        raise Refusal(notes[0] if notes else f"{none} Nothing changed.")
+        if notes:
+            raise Refusal(notes[0])
+        why = "All of them are here already." if incoming.characters else "No row can be read."
+        raise Refusal(f"{why} Nothing changed.")
     total = len(listings) + sum(not old for _, old in pairs)
     within("The number of characters after an import", total, 0, MAX_EXPORTED_CHARACTERS)
     if only_missing:
@@ -84,9 +86,9 @@ def _pairs(
     table: Table, incoming: FileContents, counterparts: Mapping[str, Listing], *, only_missing: bool
 ) -> tuple[list[Pair], list[str]]:
     """Returns those who will be imported, and notes on any who are left out."""
-    whole = incoming.campaign is not None
+    whole_server = incoming.campaign is not None
     taken = {listing.folded for listing in table.store.listings()}
-    renamed_to = {old.folded for old in counterparts.values()}
+    matched_names = {old.folded for old in counterparts.values()}
     pairs = []
     left_out: dict[str, list[str]] = {}  # names, by the reason
     for new in incoming.characters:
@@ -94,13 +96,15 @@ def _pairs(
         if old and only_missing and not _continues(table, new, old):
             continue
         if new.npc is None:  # importing a GM's foe as a player's character would post its numbers
-            new = new._replace(npc=table.is_gm and not (old and old.owner == table.caller.user))
-        if not old and fold(new.name) in renamed_to:  # its name now belongs to another in the file
-            new = new._replace(name=f"{shorten(new.name, MAX_NAME - 11)} (imported)")
+            replaces_their_own = old is not None and old.owner == table.caller.user
+            new = new._replace(npc=table.is_gm and not replaces_their_own)
+        if not old and fold(new.name) in matched_names:  # another in the file has its name now
+            suffix = " (imported)"
+            new = new._replace(name=shorten(new.name, MAX_NAME - len(suffix)) + suffix)
         may_have_the_name = table.controls(old) if old else fold(new.name) not in taken
         if not may_have_the_name:
             raise Refusal(f"The name {new.name} is taken on this server. Change it in the file.")
-        if old and (why := _why_it_cannot_replace(new, old, whole=whole)):
+        if old and (why := _why_it_cannot_replace(new, old, whole=whole_server)):
             left_out.setdefault(why, []).append(old.name)
             continue
         _require_may_import(table, new, old)
@@ -134,7 +138,8 @@ def _counterparts(
         old = by_former_name.get(fold(new.name)) if new.is_exported else None
         if old is None:
             return None
-        alike = old.game == new.game and (old.owner is None) == new.npc
+        was_an_npc = old.owner is None
+        alike = old.game == new.game and was_an_npc == new.npc
         return old if alike and table.controls(old) else None
 
     pairs: dict[str, Listing] = {}
@@ -175,28 +180,31 @@ def _require_may_import(table: Table, new: PackedCharacter, old: Listing | None)
         table.require_gm("import NPCs")
     else:
         require_complete(table, new.name, new.game, new.missing)
-    lines = table.store.ledger.count(character=old.id) if old and new.earlier_lines else 0
-    if table.is_gm and new.earlier_lines > lines:
+    stored_lines = table.store.ledger.count(character=old.id) if old and new.earlier_lines else 0
+    if table.is_gm and new.earlier_lines > stored_lines:
         raise Refusal(f"{new.name}'s ledger begins in an earlier part. Import that part first.")
 
 
-def _only_missing(table: Table, incoming: FileContents, found: Collection[Listing]) -> FileContents:
+def _only_missing(
+    table: Table, incoming: FileContents, already_here: Collection[Listing]
+) -> FileContents:
     """`found` holds the file's characters that are here already."""
     store, campaign = table.store, incoming.campaign
     if campaign is None:
         return incoming
-    here = {row.key for row in store.macros.rows(incoming.macros)}
+    stored_macros = {row.key for row in store.macros.rows(incoming.macros)}
     effects = tuple(e for e in campaign.effects if not store.effects.get(fold(e.effect.name)))
     # A stash that looks missing may have been emptied by players who are still here.
     seats = {listing.seat for listing in store.listings() if listing.owner}
+    players_remain = any(character.owner for character in already_here)
     stashes = tuple(
         stash
         for stash in stashes_from(table, campaign)
-        if not (store.stashes.get(stash.id) or stash.seat in seats or any(c.owner for c in found))
+        if not (store.stashes.get(stash.id) or stash.seat in seats or players_remain)
     )
     return incoming._replace(
         campaign=campaign.but(effects=effects, stashes=stashes, tables=(), settings=table.settings),
-        macros={key: row for key, row in incoming.macros.items() if key not in here},
+        macros={key: row for key, row in incoming.macros.items() if key not in stored_macros},
     )
 
 
@@ -218,15 +226,17 @@ def stashes_from(table: Table, campaign: Campaign) -> Sequence[Stash]:
 
 def _overwritten(table: Table, incoming: FileContents) -> list[str]:
     """Returns what the import would replace besides characters."""
-    if not (campaign := incoming.campaign):
+    campaign = incoming.campaign
+    if not campaign:
         return []
-    store, now = table.store, table.settings
+    store, current = table.store, table.settings
     settings = settings_from(table, campaign)
     tables = campaign.tables if campaign.server == table.caller.server else ()
     macros = store.macros.rows(incoming.macros)
+    # A thing is overwritten if it has been set here, and to something other than the file's value.
     changes = {
-        "the switches": now.switches not in (Settings().switches, settings.switches),
-        "the GM role": now.gm_role not in (None, settings.gm_role),
+        "the switches": current.switches not in (Settings().switches, settings.switches),
+        "the GM role": current.gm_role not in (None, settings.gm_role),
         "a table's game": any(store.table_games.get(t.channel) not in (None, t) for t in tables),
         "a stash": any(
             store.stashes.get(s.id) not in (None, s) for s in stashes_from(table, campaign)

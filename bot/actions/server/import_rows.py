@@ -99,9 +99,12 @@ def make_batch(importer: Importer, imported: Sequence[ImportedCharacter]) -> Bat
                 played[character.owner] += 1
                 locked = importer.locked and character.owner == importer.caller.user
                 character = character.but(played=played[character.owner], locked=locked)
+
+        # Only a GM imports Merits: with their ledger if there is one, or else as a single line.
+        has_a_ledger = new.merits and new.ledger and character.owner
         if not importer.is_gm:
             batch.merits_left_out |= bool(new.merits and new.merits.awarded)
-        elif importer.from_server or (new.merits and new.ledger and character.owner):
+        elif importer.from_server or has_a_ledger:
             character = character.but(merits=new.merits or Merits())
             has_its_merits = old is not None and old.merits == character.merits
             stored = old_ledger[new.earlier_lines :]
@@ -110,6 +113,7 @@ def make_batch(importer: Importer, imported: Sequence[ImportedCharacter]) -> Bat
             character = _book_merits(batch, importer.caller, character, new.merits, next(ids))
         elif new.merits and character.npc:
             batch.merits_left_out |= new.merits.awarded
+
         batch.characters[character.id] = CHARACTERS.row(character)
         batch.members.add(character.owner)
         batch.receipts |= as_imported(Seen(character))  # the log event of an NPC's makes it private
@@ -140,7 +144,8 @@ def _replacing(importer: Importer, new: FileCharacter, old: Character) -> Charac
     template = new.template or Template.of(new.sheet)
     if not importer.is_gm:
         sheet = sheet.but(effects=old.sheet.effects, dead=old.sheet.dead)
-    if old.template and new.pools is not None:  # only an export can give effects
+    is_an_export = new.pools is None
+    if old.template and not is_an_export:  # only an export can give effects
         template = template.but(effects=old.template.effects)
     portrait = new.portrait or old.portrait
     if not old.npc:

@@ -42,9 +42,12 @@ class LogReader:
             return VisibleEntry(entry, entry.log_events)
         events = []
         for event in entry.log_events:
-            if not event.secret and self.is_here(entry, event):
+            if event.secret:
+                continue
+            if self.is_here(entry, event):
                 events.append(event)
-            elif not event.secret and isinstance(event, _CHANGES) and self.named(event.who).owner:
+            elif isinstance(event, _CHANGES) and self.named(event.who).owner:
+                # A change to a player's sheet shows in any room, but an award's reason does not.
                 events.append(event.but(reason="") if isinstance(event, logged.Awarded) else event)
         return VisibleEntry(entry, seen_log_events(events, self.named))
 

@@ -41,20 +41,24 @@ def _session(table: Table, before: int | None, days: int | None) -> tuple[Card, 
     """Returns a session's card, and the `before` values for it and the previous session (or 0)."""
     reader = LogReader(table, gm=False)
     session: list[VisibleEntry] = []
-    earlier = False
+    has_earlier_session = False
     for visible in _play(table, reader, before):
         if session and days:
-            earlier = session[0].entry.at - visible.entry.at >= days * 86_400
+            has_earlier_session = session[0].entry.at - visible.entry.at >= days * 86_400
         elif session:
-            earlier = session[-1].entry.at - visible.entry.at >= SILENCE
-        if earlier:
+            has_earlier_session = session[-1].entry.at - visible.entry.at >= SILENCE
+        if has_earlier_session:
             break
         session.append(visible)
     if not session:
         raise Refusal(f"Nothing has been played at this table in the last {KEPT_DAYS} days.")
     session.reverse()
     first, last = session[0].entry.number, session[-1].entry.number
-    return recap_card(recap_of(session), reader.named), last + 1, first if earlier else 0
+    return (
+        recap_card(recap_of(session), reader.named),
+        last + 1,
+        first if has_earlier_session else 0,
+    )
 
 
 @action("recap.recap", LONG_READING)
@@ -80,11 +84,11 @@ def post(table: Table, before: str, days: str) -> Writing:
 
     def once(table: Table) -> Done:
         # Its id comes from the card and the session, so both presses of a double tap find it.
-        key = f"{table.caller.message or 0:016x}{end % 16**5:05x}"
+        key = f"{table.caller.message or 0:016x}{end % 16**5:05x}"  # 16 + 5 hex digits
         if table.store.offers.get(key):
             raise Refusal("That is posted already.")
         table.store.make_offer(table.unsaved_offer(Posted()).but(id=key))
-        left = card.with_buttons(*_paging(start, days, latest=False))
-        return Done(card, redrawn=left.with_lines(aside("Posted.")).privately())
+        without_post_button = card.with_buttons(*_paging(start, days, latest=False))
+        return Done(card, redrawn=without_post_button.with_lines(aside("Posted.")).privately())
 
     return Writing(once)

@@ -35,15 +35,17 @@ def setup(
     table.require_gm("change the settings")
     if role_changes and not table.caller.manager:
         raise Refusal("Only someone with Manage Server can choose the GM role.")
-    if gm_role == table.caller.server:
+    if gm_role == table.caller.server:  # @everyone has the server's own id
         raise Refusal(
             "With @everyone as the GM role, all would see the NPCs' numbers. Choose another."
         )
+
     if flipped or role_changes:
         settings = table.settings.but(switches=table.switches.but(**flipped))
         table.store.settings.put(settings.but(gm_role=gm_role) if role_changes else settings)
     if game:
         table.store.table_games.put(TableGame(channel=table.caller.seat, game=game))
+
     changes = {switch_title(name): "on" if on else "off" for name, on in flipped.items()}
     if game:
         changes["the game"] = f"to {game}"

@@ -29,22 +29,26 @@ MAX_MOVED = 12_500  # things that are taken or given in one command: enough for 
 def item(
     table: Table, name: str, change: str, who: str | None, to: str | None, split: bool
 ) -> Done:
-    whole = fold(normalized(change)).lstrip("-+ ") == ALL
-    if to and _is_a_gift(table, who, "-" if whole else change):
-        who, to, change = to, None, re.sub(r"^\s*[-+]?(?!\s*=)", "+", normalized(change))
-        if whole:
+    moves_all = fold(normalized(change)).lstrip("-+ ") == ALL
+    if to and _is_a_gift(table, who, "-" if moves_all else change):
+        if moves_all:
             raise Refusal("Say in `who` whom all of it comes from.")
+        # A gift is a plain gain for its takers, so `-5` and `5` become `+5`, while `=5` stays.
+        who, to = to, None
+        change = re.sub(r"^\s*[-+]?(?!\s*=)", "+", normalized(change))
+
     holders = holders_named(table, who, "who", dead_too=bool(to)) if who else [acting(table, None)]
     for holder in holders:
         if isinstance(holder, Character):
             table.require_control(holder)
     takers = holders_named(table, to, "to") if to else []
-    if whole:
+
+    if moves_all:
         move, working = _all_of(table, name, holders, takers), ""
     else:
         move, working = _some_of(table, name, change, holders, takers, split)
-    typed = not (whole or normalized(change).lstrip().startswith("="))
-    in_the_open = _is_in_the_open(holders, takers, typed=typed)
+    amount_is_typed = not (moves_all or normalized(change).lstrip().startswith("="))
+    in_the_open = _is_in_the_open(holders, takers, typed=amount_is_typed)
     return moving.make(table, move, working, in_the_open=in_the_open)
 
 
@@ -55,9 +59,9 @@ def stash_pack(table: Table, character: str) -> Done:
 
 def _is_in_the_open(holders: Sequence[Holder], takers: Sequence[Holder], *, typed: bool) -> bool:
     """Returns whether the amounts tell players nothing that they could not see for themselves."""
-    sides = [side for side in (holders, takers) if side]
     if typed:
-        return any(not holder.npc for side in sides for holder in side)
+        return any(not holder.npc for holder in (*holders, *takers))
+    sides = [side for side in (holders, takers) if side]
     return any(all(not holder.npc for holder in side) for side in sides)
 
 
@@ -85,7 +89,8 @@ def _all_of(table: Table, name: str, holders: Sequence[Holder], takers: Sequence
 def _handed_over(losses: Parcels, takers: Sequence[Holder]) -> Move:
     parcels = [thing for things in losses.values() for thing in things]
     pool = pooled(parcels)
-    if len(parcels) + sum(min(thing.count, len(takers)) for thing in pool) > MAX_MOVED:
+    shares_given = sum(min(thing.count, len(takers)) for thing in pool)
+    if len(parcels) + shares_given > MAX_MOVED:
         raise Refusal(f"One command moves at most {MAX_MOVED:,} things. Name fewer characters.")
     gains = shared_out(pool, takers, losses) if takers else {}
     return Move(losses={who: things for who, things in losses.items() if things}, gains=gains)
@@ -109,10 +114,12 @@ def _some_of(
         raise Refusal(
             "`=` sets what each one has. To hand over or share out, write `-20` or `+20`."
         )
-    if takers and (delta.amount > 0 or (len(holders) > 1 and len(takers) > 1)):
+    several_to_several = len(holders) > 1 and len(takers) > 1
+    if takers and (delta.amount > 0 or several_to_several):
         raise Refusal("Hand over from one to several, or from several to one.")
     if delta.amount >= 0:
         return _gained(table, name, delta, holders, split), delta.working
+
     if takers and not split:  # nobody hands their own share to themselves
         holders = [holder for holder in holders if holder not in takers or len(holders) == 1]
         takers = [taker for taker in takers if taker not in holders]
@@ -132,7 +139,7 @@ def _gained(table: Table, name: str, delta: Change, holders: Sequence[Holder], s
     """Adds an amount that comes from nobody, or sets what each one has."""
     things = naming.for_each(table, holders, name)
     move = Move()
-    held = {h.id: own for h in holders if (own := h.inventory.like(things[h.id]))}
+    held = {h.id: thing_held for h in holders if (thing_held := h.inventory.like(things[h.id]))}
     total = delta.amount if split else delta.amount * len(holders)
     for holder, share in zip(holders, _shares(total, holders, held), strict=True):
         thing = things[holder.id]
@@ -153,8 +160,10 @@ def _shares(total: int, holders: Sequence[Holder], held: Mapping[str, Gear]) -> 
 
 def _is_a_gift(table: Table, who: str | None, change: str) -> bool:
     """Returns whether a GM's handover comes from nobody. Asks if it could come from a character."""
-    if who or not table.is_gm:
-        return table.is_gm and fold(who or "") == NOBODY
+    if not table.is_gm:
+        return False
+    if who:
+        return fold(who) == NOBODY
     givers = own(table)
     if not givers and normalized(change).lstrip().startswith("-"):
         givers = [c for c in known(table, in_play=True) if is_here(table, c)]

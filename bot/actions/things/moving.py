@@ -34,14 +34,17 @@ def make(
         card = pending_items_card(move, holders_seen(before, seen), why, buttons)
         asked = [logged.ChangeRequested(who=who) for who in before]
         return Done(card.pinging(table.gm_to_ping()), asked, Undoer.SELF)
+
     for changed in after.values():
         save_holder(table, changed)
-    told = seen_log_events(events, cache(table.store.named)) if in_the_open else events
-    changes = [event for event in told if isinstance(event, logged.ItemChanged)]
+    visible_events = seen_log_events(events, cache(table.store.named)) if in_the_open else events
+    changes = [event for event in visible_events if isinstance(event, logged.ItemChanged)]
     shown = holders_seen(after, seen if in_the_open else table.in_full)
     card = items_card(move, changes, shown, working)
-    all_own = all(isinstance(h, Stash) or h.owner == table.caller.user for h in after.values())
-    return Done(card, events, table.own_change_undoer if all_own else Undoer.GM)
+    only_callers_or_stash = all(
+        isinstance(h, Stash) or h.owner == table.caller.user for h in after.values()
+    )
+    return Done(card, events, table.own_change_undoer if only_callers_or_stash else Undoer.GM)
 
 
 @action("items.apply")
@@ -61,7 +64,7 @@ def _why_it_waits(
     for who in {event.who for event in events if event.change > 0}:
         was, now = before[who], after[who]
         if isinstance(was, Character) and isinstance(now, Character):
-            if givers:  # then a weapon may only be coming back
+            if givers:  # a weapon handed over may only be coming back, so it counts as held
                 lent = (gone.weapon for gone in was.sheet.absent)
                 was = was.but(sheet=was.sheet.but(gear=(*was.sheet.gear, *lent)))
             if why := was.why_an_edit_waits(now.sheet):
@@ -79,4 +82,5 @@ def _fills_the_stash_past_a_lock(table: Table, givers: set[str]) -> bool:
     mine = table.store.characters.all(owner=table.caller.user, seat=table.caller.seat)
     locked = [c.id for c in mine if c.locked and not c.sheet.dead]
     trusted = {*locked[:1], *(c.id for c in mine if c.locked and c.sheet.dead)}
-    return bool(locked) and not (givers and givers <= trusted)
+    from_trusted_givers = bool(givers) and givers <= trusted
+    return bool(locked) and not from_trusted_givers

@@ -23,15 +23,15 @@ MAX_TYPED = 300  # a name, with its dice and what it uses
 
 def held_by(table: Table, holders: Sequence[Holder], typed: str) -> dict[str, Gear]:
     """Returns the thing that each holder has by that name, for those who have one."""
-    if found := _by_name(holders, unquoted(typed.strip())):
-        return found
+    if held := _by_name(holders, unquoted(typed.strip())):
+        return held
     inventories = {holder.id: holder.inventory for holder in holders}
-    with suppress(Refusal):
+    with suppress(Refusal):  # `typed` may be a description, as in `Potion 2d10 heals`
         described = _read(table, holders, typed)
         alike = ((who, inventory.like(described)) for who, inventory in inventories.items())
-        found = {who: thing for who, thing in alike if thing}
-    if found:
-        return found
+        held = {who: thing for who, thing in alike if thing}
+    if held:
+        return held
     names = {fold(t.name): t.name for inventory in inventories.values() for t in inventory.things}
     missing = f"There is no {quote(typed)} to spend."
     if near := matching(typed, names) or near_misses(typed, names.values()):
@@ -41,14 +41,15 @@ def held_by(table: Table, holders: Sequence[Holder], typed: str) -> dict[str, Ge
 
 def for_each(table: Table, holders: Sequence[Holder], typed: str) -> dict[str, Gear]:
     """Returns the thing that each holder would gain: more of their own, or else a new one."""
-    own = _by_name(holders, unquoted(typed.strip()))
+    already_held = _by_name(holders, unquoted(typed.strip()))
     # A weapon that has been thrown, or used up, is picked up again.
-    things = {who: thing for who, thing in own.items() if thing.count or thing.is_weapon}
+    things = {who: thing for who, thing in already_held.items() if thing.count or thing.is_weapon}
     if lacking := [holder for holder in holders if holder.id not in things]:
-        new = Gear(name=unquoted(typed.strip())) if own else _read(table, holders, typed)
+        new = Gear(name=unquoted(typed.strip())) if already_held else _read(table, holders, typed)
         game = _game_of(table, lacking)
-        if new.is_plain and not typed.strip().startswith('"'):
-            new = _known_here(table, holders, new.name, game) or _unless_a_slip(holders, new)
+        if new.is_plain and not typed.strip().startswith('"'):  # quotes insist on the name as typed
+            known = _known_here(table, holders, new.name, game)
+            new = known if known else _unless_a_slip(holders, new)
         things |= {holder.id: parcel(new, 1, game) for holder in lacking}
     return things
 
@@ -59,20 +60,24 @@ def _known_here(
     """Returns the one sort of thing that the party and its stash have by that name, if any."""
     party = table.store.characters.with_ids(c.id for c in party_listings(table, game)[:MAX_NAMED])
     names = same_things(name)
-    found = []
+    namesakes = []
     for holder in (*holders, *party, stash_here(table)):
         for thing in holder.inventory.things:
             if fold(thing.name) in names or fold(thing.own_name or "") in names:
-                found.append(parcel(thing, thing.count, holder.game))
-    found = [thing for thing in found if game is None or thing.game in (None, game)]
-    held = [thing for thing in found if thing.count]
-    if all(thing.is_plain for thing in held):  # then one with dice that is used up may be meant
-        held += [thing for thing in found if not thing.is_plain][:1] or found[:1]
-    sorts = {thing.numbers: thing for thing in held}
+                namesakes.append(parcel(thing, thing.count, holder.game))
+    namesakes = [thing for thing in namesakes if game is None or thing.game in (None, game)]
+    candidates = [thing for thing in namesakes if thing.count]
+    if all(thing.is_plain for thing in candidates):  # then a used-up one with dice may be meant
+        with_numbers = [thing for thing in namesakes if not thing.is_plain]
+        candidates += with_numbers[:1] if with_numbers else namesakes[:1]
+    sorts = {thing.numbers: thing for thing in candidates}
     if len(sorts) > 1:
         unit = GAMES[game or "lejendary"].blank.words.unit
-        ways = [t.renamed(t.own_name or t.name).but(quantity=None) for t in sorts.values()]
-        answers = {way.written(unit): f"{quoted(way.name)} {way.stated(unit)}" for way in ways}
+        choices = [t.renamed(t.own_name or t.name).but(quantity=None) for t in sorts.values()]
+        answers = {
+            choice.written(unit): f"{quoted(choice.name)} {choice.stated(unit)}"
+            for choice in choices
+        }
         raise Ask(f"There is more than one sort of {quote(name)} here. Which?", "name", answers)
     return next(iter(sorts.values()), None)
 

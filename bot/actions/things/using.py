@@ -46,9 +46,9 @@ def use(
         raise Ask(question, "anyway", ["Use one up"])
     if on is None and thing.does not in (None, "heals"):
         here = [c for c in known(table, in_play=True) if is_here(table, c) and c.game == game]
-        others_first = sorted(
-            (c for c in here if not c.dead), key=lambda c: bool(c.owner) != user.npc
-        )
+        living = (c for c in here if not c.dead)
+        # Players' characters come first for an NPC, and NPCs for a player's character.
+        others_first = sorted(living, key=lambda c: bool(c.owner) != user.npc)
         raise Ask(f"On whom does {user.name} use {thing.name}?", "on", by_id(others_first))
     targets = present(table, several(table, on, "on", game)) if on else [user]
     return use_on(table, user, thing, targets, anyway)
@@ -69,14 +69,16 @@ def thing_named(user: Character, typed: str) -> Gear:
 def _fitting(usable: Mapping[str, Gear], typed: str) -> Gear | None:
     """Returns the one thing that `typed` is part of the name of, or asks if there are several."""
     names = {fold(name): name for name in usable}
-    found = [usable[name] for form in plurals(typed) for name in matching(form, names)]
-    at_hand = [thing for thing in found if thing.count]
+    matches: list[Gear] = []
+    for form in plurals(typed):
+        matches += [usable[name] for name in matching(form, names)]
+    at_hand = [thing for thing in matches if thing.count]
     if at_hand and all(thing.does == "heals" for thing in at_hand):  # then a slip harms nobody
-        found = at_hand
-    choices = list(dict.fromkeys(thing.name for thing in found))
+        matches = at_hand
+    choices = list(dict.fromkeys(thing.name for thing in matches))
     if len(choices) > 1:
         raise which(typed, choices, "item")
-    return found[0] if found else None
+    return matches[0] if matches else None
 
 
 def _can_be_used(thing: Gear) -> bool:
@@ -113,11 +115,13 @@ def use_on(
     _require_able(user, thing, anyway)
     if thing.does not in (None, "heals") and not anyway:
         ask_if_all_down(targets, "Use anyway")
+
     battle = battle_of(table, fight_to_act_in(table, user), [user, *targets])
     ids = [target.id for target in targets]
     at_once = [target.id for target in targets if not needs_apply(table, target)]
     step = marked_dice.use(battle, user.id, thing, ids, at_once, table.roll, as_foe=user.is_foe)
     outcome = save_step(table, step)
+
     used = next(event for event in outcome.events if isinstance(event, Used))
     notes = irregularity_lines(outcome.events, outcome.characters, battle.fight)
     card = used_card(used, outcome.characters).with_lines(*notes)
