@@ -55,7 +55,10 @@ def within_bounds(sheet: S) -> S:
 
 
 def gear_within_bounds(gear: Sequence[Gear]) -> tuple[Gear, ...]:
-    """Does the same for a stash, which may hold several tables' things after a move of server."""
+    """Refuses a stash's numbers that could not have been typed, and tidies its names.
+
+    A stash may hold several tables' things after a move of server.
+    """
     within("The number of things in a stash", len(gear), 0, MAX_STASHES * MAX_ENTRIES)
     things = {i.key: _entry_within_bounds(i.but(rolled_with=None), Avatar()) for i in gear}
     if len(things) < len(gear):

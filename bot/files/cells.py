@@ -71,6 +71,7 @@ def parse_cell(cell: str, title: str, name: str) -> ParsedEntry:
 
 
 def read_cell(cell: str, column: Column, sheet: Sheet, entries: EntryCollector) -> None:
+    """Adds the cell to `entries` as its column's use says, or as a note if it does not suit."""
     game = sheet.reader
     title = column.title
     is_game_score = column.use in (*game.RATINGS, *game.ABILITIES)
@@ -104,6 +105,7 @@ def read_cell(cell: str, column: Column, sheet: Sheet, entries: EntryCollector) 
 
 
 def _takes_percent(parsed: ParsedEntry, kind: Kind, game: Reader) -> bool:
+    """Returns whether the game would accept this entry's number as a percentage."""
     percent = parsed._replace(unit="%")
     if kind is Kind.RATING:
         return bool(game.named_kind(percent, Line(None, "")))

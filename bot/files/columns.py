@@ -68,6 +68,10 @@ def columns_of(
 
 
 def _name_column(grid: Grid, filled: Mapping[int, Sequence[str]]) -> int | None:
+    """Returns the number of the column likeliest to hold the characters' names, if any.
+
+    `filled` holds the cells that are not empty, by column number.
+    """
     wordy = [at for at, cells in filled.items() if _mostly(cells, r"[^\W\d]{2}")]  # two letters
     wordy = [at for at in wordy if not all(map(says_whether_npc, filled[at]))]
     titled = [at for at in filled if is_name_title(grid.titles[at])]
@@ -83,7 +87,10 @@ def _mostly(cells: Sequence[str], pattern: str) -> bool:
 
 
 def _health_columns(keys: Mapping[int, str], sheet: Sheet) -> dict[int, str]:
-    """Returns the uses of the columns whose titles say current or maximum health, by number."""
+    """Returns the uses of the columns that hold current or maximum health, by column number.
+
+    `keys` holds each column's title in lower case, by column number.
+    """
     health = sheet.words.health
     unqualified = ""  # stands for a title that says neither current nor maximum
     column_by_use: dict[str, int] = {}

@@ -43,6 +43,7 @@ def counted(rows: Iterable[GridRow]) -> list[GridRow]:
 
 
 def row_of(number: int, cells: Iterable[str], *, merged: bool = False) -> GridRow:
+    """Returns a row without its trailing empty cells. `merged` says if any cell spans others."""
     cells = [cell.strip() for cell in cells]
     while cells and not cells[-1]:
         cells.pop()

@@ -37,6 +37,7 @@ def is_name_title(title: str) -> bool:
 
 
 def _known(cells: Sequence[str]) -> int:
+    """Counts the distinct cells that are a heading or a name which some game knows."""
     keys = set(map(title_key, cells))
     return sum(
         key in HEADINGS or any(key in game.blank.reader.KNOWN for game in GAMES.values())

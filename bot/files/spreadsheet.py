@@ -38,6 +38,10 @@ _ABOUT = {Use.NAME.value: "name", Use.NPC.value: "npc", Use.MERITS.value: "merit
 def read_grid(
     grid: Grid, choices: Choices, kinds: Kinds, warnings: Sequence[str]
 ) -> tuple[list[FileCharacter], Preview]:
+    """Returns a character for each row that can be read, and a preview of how they were read.
+
+    `warnings` are those about the file so far, which the preview repeats.
+    """
     # A repeat of the header and a row of totals are skipped without a word.
     rows = [row for row in grid.rows if row.cells[:2] != grid.titles[:2]]
     rows = [row for row in rows if not _SUMS.fullmatch(_label(row))]
@@ -145,6 +149,7 @@ class _Table:
         return portable(about, self._edit(row, cells, game), game)
 
     def _edit(self, row: GridRow, cells: Sequence[tuple[Column, str]], game: str) -> Edit:
+        """Returns the edit that fills a blank sheet from a row's cells, and adds to `remarks`."""
         sheet = GAMES[game].blank
         entries = self._collector(game)
         for column, cell in _joined(cells, sheet.words.health):
@@ -170,7 +175,10 @@ class _Table:
 
 
 def _joined(cells: Sequence[tuple[Column, str]], health: str) -> list[tuple[Column, str]]:
-    """Joins pairs of columns: current and maximum health, and a weapon's name and its dice."""
+    """Joins pairs of columns: current and maximum health, and a weapon's name and its dice.
+
+    `cells` is one row, and `health` is the game's word for health.
+    """
     joined = dict(cells)
     current = [column for column in joined if column.use == Use.CURRENT_HEALTH]
     maximum = [column for column in joined if column.use == health]

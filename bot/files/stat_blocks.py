@@ -33,7 +33,10 @@ _NO = ("pc", "player", "no", "n", "false", "0")
 def read_stat_block(
     text: str, file_stem: str, choices: Choices, kinds: Kinds, warnings: Sequence[str]
 ) -> Contents | Unreviewed:
-    """Reads one character, named by a `name:` line, else a title line, else the file's name."""
+    """Reads one character, or returns `Unreviewed` if its sender must first check the reading.
+
+    `file_stem` is the file's name without its suffix, and `warnings` are those about it so far.
+    """
     about, lines = _about_and_entries(text, file_stem)
     names: list[str] = []
     for line in lines:
@@ -105,6 +108,7 @@ def _entries_among(lines: Sequence[Line], about: dict[str, str]) -> list[Line]:
 
 
 def _only_name(about: dict[str, str], name: str) -> str:
+    """Returns `name`, but refuses it if `about`, the facts read so far, already has one."""
     if "name" in about:
         raise Refusal(
             "A stat block holds one character. For several, use a CSV with a Name column."
@@ -113,6 +117,7 @@ def _only_name(about: dict[str, str], name: str) -> str:
 
 
 def _is_title(row: str) -> bool:
+    """Returns whether a stat block's row is a bare name or a rule such as `---`."""
     has_separator_or_amount = re.search(rf"[:=,;|\t]|\s-?{AMOUNT}", row)
     if has_separator_or_amount or len(row.strip(" \t#*_=-")) > MAX_NAME:
         return False
@@ -175,6 +180,7 @@ def says_whether_npc(said: str) -> bool:
 
 
 def is_npc(about: Mapping[str, str]) -> bool | None:
+    """Returns what a file's `npc` or `type` field says, or None if it has neither."""
     said = about.get("npc") or about.get("type") or ""
     if said and not says_whether_npc(said):
         raise Refusal(
@@ -184,6 +190,7 @@ def is_npc(about: Mapping[str, str]) -> bool | None:
 
 
 def merits(said: str) -> Merits | None:
+    """Reads a file's Merits, written as `1200` or `1,200`. Returns None if it gives none."""
     if not said:
         return None
     if not re.fullmatch(r"[0-9]{1,12}|[0-9]{1,3}(?:,[0-9]{3}){1,3}", said):

@@ -53,6 +53,7 @@ def _unless_damaged() -> Iterator[None]:
 
 
 def _text(value: object, *, percent: bool = False) -> str:
+    """Returns a cell's value as text. With `percent`, 0.35 becomes `35%`."""
     if isinstance(value, int | float) and not isinstance(value, bool):
         return f"{value * 100:.12g}%" if percent else f"{value:.12g}"
     if isinstance(value, date):
@@ -84,6 +85,7 @@ def _xlsx(data: bytes, archive: zipfile.ZipFile) -> Pages:
 
 
 def _xlsx_rows(sheet: Any, formulas: Any, archive: zipfile.ZipFile) -> Iterator[GridRow]:
+    """Yields the non-empty rows. `formulas` is the same sheet, loaded with its formulas."""
     # A read-only sheet does not tell of its merged cells, and its stated size may be wrong.
     with _unless_damaged():
         xml = archive.read(sheet._worksheet_path)
@@ -101,6 +103,7 @@ def _xlsx_rows(sheet: Any, formulas: Any, archive: zipfile.ZipFile) -> Iterator[
 
 
 def _xlsx_text(cell: Any, formula: Any) -> str:
+    """Returns an openpyxl cell's value as text, or its formula if no value was saved."""
     if cell.value is None:
         is_an_unsaved_formula = formula is not None and cell.data_type == "n"
         return str(getattr(formula, "text", formula)) if is_an_unsaved_formula else ""

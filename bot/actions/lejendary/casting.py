@@ -50,7 +50,11 @@ def cast(
     score: str | None = None,
     anyway: str | None = None,
 ) -> Done:
-    """Casts a Power. `score` replaces its Ability if the caster lacks that."""
+    """Casts a Power. `score` replaces its Ability if the caster lacks that.
+
+    `mod` is a typed modifier, `who` names the caster, and `anyway` is set once a warning is
+    accepted.
+    """
     caster, *others = who_acts(table, who, GAME)
     if others:
         raise Ask("Which of them casts it?", "who", by_id([caster, *others]))
@@ -67,6 +71,11 @@ def cast_on(
     score: str | None,
     anyway: str | None,
 ) -> Done:
+    """Begins casting the Power `chosen`, after any refusal or question.
+
+    `mod` is a typed modifier, `score` names a score to roll in place of the Power's Ability, and
+    `anyway` is set once a warning is accepted.
+    """
     avatar = avatar_of(caster)
     require_living([caster, *targets] if chosen.does else [caster])
     _require_ready(caster, chosen)
@@ -131,6 +140,7 @@ _WAYS: dict[str, Does] = {"harm": "harms", "pierce": "harms pierces", "heal": "h
 
 @action("powers.apply_power")
 def apply_power(table: Table, offer: str, way: str, target: str | None = None) -> Done:
+    """Applies a Power's rolled dice to its targets. `way` is "harm", "pierce" or "heal"."""
     table.require_gm("apply a Power's dice")
     dice = table.claim(offer, PowerDice)
     targets = reached(table, dice.targets, target, dice.power)
@@ -159,6 +169,7 @@ def aim(table: Table, offer: str, target: str | None = None) -> Done:
 
 
 def _land(table: Table, dice: PowerDice, does: Does, targets: Sequence[Character]) -> Done:
+    """Applies a Power's rolled dice to the targets, as the harm or healing that `does` says."""
     require_game(GAME, targets)
     marked = marked_dice.MarkedDice(dice.caster, dice.power, does, dice.amount, dice.margin)
     ids = [target.id for target in targets]
@@ -171,6 +182,10 @@ def _land(table: Table, dice: PowerDice, does: Does, targets: Sequence[Character
 
 
 def _under_way(fight: Fight | None, caster: str, last_count: int | None) -> tuple[Fight, Casting]:
+    """Returns the fight and the casting of the character whose id is `caster`, or refuses.
+
+    If `last_count` is given, the casting must be the one that ends on that Count.
+    """
     combatant = fight.get(caster) if fight else None
     begun = combatant.casting if combatant else None
     if not (fight and begun) or last_count not in (None, begun.last_count):
@@ -180,6 +195,10 @@ def _under_way(fight: Fight | None, caster: str, last_count: int | None) -> tupl
 
 @action("powers.interrupt")
 def interrupt(table: Table, offer: str, way: str) -> Done:
+    """Carries out a GM's ruling on a casting that may be interrupted.
+
+    `way` is "on" to let it go on, or "check" to let a Health check decide. Any other stops it.
+    """
     table.require_gm("rule on an interruption")
     terms = table.claim(offer, Interruption)
     fight, begun = _under_way(table.fight, terms.caster, terms.last_count)
@@ -220,6 +239,7 @@ def cancel_pressed(table: Table, caster: str, last_count: str) -> Done:
 
 
 def _cancel(table: Table, caster: Character, last_count: int | None) -> Done:
+    """Cancels a casting. If `last_count` is given, it must be the one ending on that Count."""
     table.require_control(caster)
     fight, _ = _under_way(table.fight, caster.id, last_count)
     text, log_events = _stopped(table, fight, caster, Stop.CANCELLED)

@@ -35,7 +35,11 @@ def _require_earner(character: Character) -> Avatar:
 def book(
     table: Table, was: Character, now: Character, ability: str | None, reason: str
 ) -> LedgerLine:
-    """Saves a character whose Merits have changed, with the ledger line that accounts for it."""
+    """Saves a character whose Merits have changed, with the ledger line that accounts for it.
+
+    `was` and `now` are the character before and after. `ability` is the one whose own Merits
+    changed, if any.
+    """
     table.store.characters.put(now)
     line = LedgerLine(
         id=table.new_id(),
@@ -53,6 +57,7 @@ def book(
 
 @action("merits.award")
 def award(table: Table, amount: int, who: str, ability: str | None, reason: str | None) -> Done:
+    """Gives `amount` Merits to each of `who`. With `ability`, they are tied to that Ability."""
     table.require_gm("award Merits")
     within("An award", amount, -MAX_AWARD, MAX_AWARD)
     if amount == 0:
@@ -110,7 +115,10 @@ def _advances_card(shown: Sequence[Character]) -> Card:
 
 @action("merits.buy_chosen")
 def buy_chosen(table: Table, character: str, chosen: str) -> Done:
-    """Buys one point. `chosen` holds the score's name and listed value, so a repeat is refused."""
+    """Buys one point. `chosen` is a score and its listed value, as in `Weapons|55`.
+
+    A second press is refused, since the value has changed by then.
+    """
     buyer = table.character(character)
     name, _, listed_value = chosen.rpartition("|")
     table.require_control(buyer)
@@ -124,6 +132,7 @@ def buy_chosen(table: Table, character: str, chosen: str) -> Done:
 
 
 def abilities_of(characters: Sequence[Character]) -> list[str]:
+    """Returns each Ability that any of the characters has, or has Merits tied to."""
     names: list[str] = []
     for character in characters:
         names += _require_earner(character).abilities
@@ -147,6 +156,7 @@ def _ability(typed: str, characters: Sequence[Character]) -> str:
 
 
 def _buy(table: Table, was: Character, choose: Callable[[Avatar], Purchase]) -> Done:
+    """Has the character `was` pay for the purchase that `choose` picks for its sheet."""
     avatar = _require_earner(was)
     purchase = choose(avatar)
     merits = was.merits.pay(purchase)
@@ -166,6 +176,7 @@ def _buy(table: Table, was: Character, choose: Callable[[Avatar], Purchase]) -> 
 
 @action("merits.spend")
 def spend(table: Table, on: str, points: int, who: str | None) -> Done:
+    """Spends Merits to raise the score named in `on` by `points`."""
     within("The number of points", points, 1, MAX_POINTS)
     return _buy(
         table, acting(table, who, GAME), lambda avatar: rules.raise_score(avatar, on, points)
@@ -186,6 +197,8 @@ def learn_power(
     who: str | None,
     anyway: str | None = None,
 ) -> Done:
+    """Spends Merits on a new Power. `anyway` is set once the warning is accepted."""
+
     def choose(avatar: Avatar) -> Purchase:
         purchase = rules.learn_power(avatar, name, read_grade(grade), dice)
         if PSYCHOGENICS not in avatar.abilities and not anyway:

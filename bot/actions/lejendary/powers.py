@@ -30,6 +30,7 @@ def avatar_of(character: Character) -> Avatar:
 
 @action("powers.powers")
 def powers(table: Table, who: str | None, inscribe: str | None, erase: str | None) -> Card | Done:
+    """Lists an Avatar's Powers, or puts the named ones on and off its Memory Tablets."""
     character = looked_up(table, who, GAME)
     if inscribe is None and erase is None:
         return turn_page(table, character.id, "1")
@@ -57,6 +58,7 @@ def turn_page(table: Table, character: str, page: str) -> Card:
 
 @action("powers.aep")
 def aep(table: Table, change: str, who: str | None) -> Done:
+    """Changes the AEPs (the energy that Powers cost) of `who`. `change` is as in `-5` or `full`."""
     characters = subjects(table, who, GAME)
     for character in characters:
         table.require_control(character)

@@ -38,6 +38,7 @@ def dice(notation: str) -> Card:
 
 
 def check(name: str, sheet: Sheet, score: Score, modifier: Modifier, switches: Switches) -> Card:
+    """Returns a card with the chance that the character called `name` passes a check."""
     from bot.cards.odds import check_chance_card
     from bot.rules.analysis.chances import chance_of_success
 
@@ -55,6 +56,7 @@ def attack(
     target: Sheet | None,
     switches: Switches,
 ) -> Card:
+    """Returns a card with the chances of one action's attacks. No `target` means a blank sheet."""
     from bot.cards.odds import attack_chances_card
     from bot.rules.analysis.chances import chances_of_action
 
@@ -86,6 +88,7 @@ class Encounter(NamedTuple):
 
 
 def forecast(encounter: Encounter, *, first_look: bool) -> Card:
+    """Plays the fight many times, and returns its card. A `first_look` is quick and rough."""
     from bot.cards.forecast import forecast_card
     from bot.rules.analysis.forecast import fights, forecast_of
 
@@ -108,6 +111,7 @@ def seeded() -> tuple[Roll, Callable[[Sequence[str]], str]]:
 
 
 def _while_worth_it(played: Iterable["Played"], deadline: float) -> Iterator["Played"]:
+    """Yields fights until the CPU time passes `deadline`, or the first many are all undecided."""
     decided = False
     for number, fight in enumerate(played, 1):
         yield fight

@@ -33,6 +33,10 @@ from bot.rules.text.wording import listed
 
 @action("forecasts.forecast")
 def forecast(table: Table, foe: str | None, who: str | None, anyway: str | None = None) -> InWorker:
+    """Forecasts a fight of `who`, or the party, against `foe`. With no `foe`, it is this fight.
+
+    `anyway` is the GM's answer to the question about foes who are down.
+    """
     table.require_gm("forecast a fight")
     table.rolls_sheets = False  # each fight rolls them anew
     table.confirmed = True  # it reaches into no scene, as it changes nothing
@@ -70,6 +74,7 @@ def _groups(table: Table, stored: Iterable[tuple[str, int | str | None]]) -> lis
 
 
 def _sides(table: Table, terms: ForecastSetup) -> tuple[list[Character], list[FoeGroup]]:
+    """Returns the party's characters and the groups of foes, or refuses sides that cannot fight."""
     table.require_gm("forecast a fight")
     members = [table.character(who) for who in terms.party]
     foe_groups, allies = _groups(table, terms.foes), _groups(table, terms.allies)
@@ -94,6 +99,7 @@ def _sides(table: Table, terms: ForecastSetup) -> tuple[list[Character], list[Fo
 
 
 def _of_encounter(table: Table, terms: ForecastSetup) -> InWorker:
+    """Builds the battle that `terms` describe and its card's buttons, and has it forecast."""
     members, foe_groups = _sides(table, terms)
     game = foe_groups[0].original.sheet.game
     characters = list(members)
@@ -148,6 +154,7 @@ def _forecast_in_a_worker(encounter: Encounter) -> InWorker:
 
 @action("forecasts.with_number")
 def with_number(table: Table, offer: str, number: str) -> InWorker:
+    """Runs a forecast again, with `number` of its first foe."""
     _, terms = table.read_offer(offer, ForecastSetup)
     (first, _), *others = terms.foes
     wanted = None if terms.itself and int(number) == 1 else int(number)  # None: the NPC, no copy
@@ -164,6 +171,10 @@ def _where_they_sit(table: Table, members: Sequence[Character]) -> int | None:
 
 @action("forecasts.start")
 def start(table: Table, offer: str, anyway: str | None = None) -> Done | InChannel:
+    """Starts the fight that was forecast, in the channel where the party sits.
+
+    `anyway` is the GM's answer to the question about foes who are down.
+    """
     _, terms = table.read_offer(offer, ForecastSetup)
     members, foe_groups = _sides(table, terms)
     channel = _where_they_sit(table, members)
@@ -179,6 +190,7 @@ def start(table: Table, offer: str, anyway: str | None = None) -> Done | InChann
 
 
 def _start(offer: str, anyway: str | None, table: Table) -> Done:
+    """Begins a forecast's fight here. `anyway` is any answer about foes who are down."""
     terms = table.claim(offer, ForecastSetup)
     members, foe_groups = _sides(table, terms)
     foe_groups = fit_to_come(table, foe_groups, anyway or AS_THEY_ARE)

@@ -53,6 +53,10 @@ def chances(
     who: str | None,
     game: str | None = None,
 ) -> InWorker:
+    """Shows the chances of `who` on a check of `score`, or else of an attack on `target`.
+
+    `mod` is a typed modifier.
+    """
     if score is None:
         return _of_attack(table, target, weapon, mod, who)
     if target or weapon:
@@ -67,6 +71,7 @@ def chances(
 def _of_attack(
     table: Table, target_name: str | None, weapon: str | None, mod: str | None, who: str | None
 ) -> InWorker:
+    """Shows the chances of an attack by `who`, or of a casting if `weapon` names a Power."""
     targets = targets_named(table, target_name)
     if len(targets) > 1:
         raise Ask("Against which of them?", "target", by_id(targets))
@@ -104,7 +109,10 @@ def _casting_named(sheet: Sheet, typed: str, modifier: Modifier) -> Casting | No
 
 @action("odds.luck", LONG_READING)
 def luck(table: Table, user: int | None, name: str | None) -> Card:
-    """Shows luck. A roll counts for its character's owner, even if someone else rolled it."""
+    """Shows the luck of the member with the id `user` and this `name`, or else of the table.
+
+    A roll counts for its character's owner, even if someone else rolled it.
+    """
     named = cache(table.store.named)
     naturals = [
         Natural(sides, face)

@@ -28,6 +28,7 @@ def _other_servers(table: Table) -> list[int]:
 
 @action("forgetting.forget")
 def forget(table: Table, whose: str) -> Card:
+    """Asks before erasing. `whose` is "server" for all its data, or else means the caller's."""
     if whose == "server":
         _require_manager(table)
         title = "Erase all of this server's data?"
@@ -55,6 +56,7 @@ def forget(table: Table, whose: str) -> Card:
 
 @action("forgetting.erase")
 def erase(table: Table, offer: str, where: str) -> Answer:
+    """Carries out a confirmed erasure. `where` is "here", or "everywhere" for all servers."""
     caller = table.caller
     if table.claim(offer, Erasure).whole_server:
         _require_manager(table)
@@ -83,6 +85,10 @@ def _in_turn(servers: Sequence[int], user: int, final_card: Card) -> Erasing:
 def _erase_a_batch(
     batch: erasure.ErasureBatch, servers: Sequence[int], user: int, final_card: Card, table: Table
 ) -> Answer:
+    """Erases one batch of `user`'s data from the first of `servers`, and returns what is next.
+
+    That is another batch, the next server, or `final_card`. A `user` of 0 stands for everyone.
+    """
     has_more = batch(table.store)
     if has_more:
         return Erasing(servers[0], partial(_erase_a_batch, batch, servers, user, final_card))

@@ -55,6 +55,7 @@ def download(table: Table) -> Card:
 
 @action("history.undo")
 def undo(table: Table, entry: str | None) -> Done:
+    """Undoes the log entry whose number is typed in `entry`, or else the latest change."""
     chosen = _numbered(table, entry) if entry else _latest(table)
     card, elsewhere = _with_restored_buttons(table, _take_back(table, chosen, "Undone", chosen))
     redo = button("Redo", Verb.REDO, chosen.number, table.timestamp)
@@ -72,7 +73,7 @@ def undo(table: Table, entry: str | None) -> Done:
 
 @action("history.redo")
 def redo(table: Table, number: str, at: str) -> Done:
-    """Redoes an action by undoing its undo."""
+    """Redoes log entry `number` by undoing its undo, which was made at the timestamp `at`."""
     undo_entry = journal.undo_of(table.store, int(number), int(at))
     original = journal.numbered(table.store, int(number))
     if undo_entry is None or original is None:
@@ -128,6 +129,7 @@ def _numbered(table: Table, typed: str) -> LogEntry:
 
 
 def _named(table: Table, entry: LogEntry | None) -> str:
+    """Returns a short description of a log entry, as far as the caller may see it."""
     reader = reader_of(table)
     visible = reader.visible(entry) if entry else None
     if visible and visible.log_events:
@@ -142,7 +144,10 @@ def may_undo(table: Table, entry: LogEntry) -> bool:
 
 
 def _take_back(table: Table, entry: LogEntry, title: str, shown: LogEntry) -> Card:
-    """Undoes an entry and returns its card, which is private if players cannot see the entry."""
+    """Undoes `entry`, and returns a card about `shown` that is private if players cannot see it.
+
+    For an undo the two are the same. For a redo, `entry` is the undo and `shown` is what it undid.
+    """
     if not may_undo(table, entry):
         raise _not_theirs(table, entry, shown)
     before_rows = journal.rows_before(table.store, entry)
@@ -173,7 +178,10 @@ def _take_back(table: Table, entry: LogEntry, title: str, shown: LogEntry) -> Ca
 
 
 def _with_restored_buttons(table: Table, card: Card) -> tuple[Card, list[tuple[int, Card]]]:
-    """Gives an undo's card the buttons that work again. Another channel's go on a copy there."""
+    """Returns an undo's card with the buttons that work again here, and copies for elsewhere.
+
+    Each copy comes after the id of another channel, and has that channel's buttons.
+    """
     by_channel: dict[int, list[Button]] = {}
     for offer in table.store.offers.with_ids(table.store.offers.before):
         by_channel.setdefault(offer.channel or table.scene, []).extend(buttons_for(offer))
@@ -187,6 +195,10 @@ def _with_restored_buttons(table: Table, card: Card) -> tuple[Card, list[tuple[i
 
 
 def _not_theirs(table: Table, entry: LogEntry, shown: LogEntry) -> Refusal:
+    """Returns the refusal for a caller who may not undo `entry`, offering another if it can.
+
+    If `entry` is itself an undo, `shown` is the action that it undid.
+    """
     names = {Undoer.MANAGER: "someone with Manage Server", Undoer.SELF: "its player or a GM"}
     who_may = names.get(Undoer(entry.undoer), "a GM")
     if entry.undoes is not None:
@@ -211,6 +223,10 @@ def _is_a_slip(table: Table, entry: LogEntry) -> bool:
 
 
 def _require_clear_way(table: Table, entry: LogEntry, before_rows: journal.RowsBefore) -> None:
+    """Refuses an undo if a later action is in its way, or a name that it restores is taken.
+
+    `before_rows` holds the rows that the undo would put back.
+    """
     store = table.store
     if later := journal.in_the_way(store, entry):
         where = "" if later.channel == table.scene else " in the channel where it was done"

@@ -44,6 +44,7 @@ class Plan(NamedTuple):
 
 
 def plan(table: Table, incoming: FileContents, *, only_missing: bool) -> Plan:
+    """Works out what importing a file would do. With `only_missing`, it only adds what is gone."""
     if incoming.campaign:
         table.require_gm("import a server's data")
         _require_the_same_export(table, incoming.campaign.part)
@@ -68,7 +69,7 @@ def plan(table: Table, incoming: FileContents, *, only_missing: bool) -> Plan:
 
 
 def _require_the_same_export(table: Table, part: Part | None) -> None:
-    """Refuses a later part if the one before it here was of another moment."""
+    """Refuses a later part of an export if the last part imported here was of another export."""
     if part is None or part.number == 1:
         return
     for entry in islice(journal.newest_first(table.store, table.caller.room), MAX_LOOK_BACK):
@@ -85,7 +86,11 @@ def _require_the_same_export(table: Table, part: Part | None) -> None:
 def _pairs(
     table: Table, incoming: FileContents, counterparts: Mapping[str, Listing], *, only_missing: bool
 ) -> tuple[list[Pair], list[str]]:
-    """Returns those who will be imported, and notes on any who are left out."""
+    """Returns each character to import with the one it replaces, and notes on any left out.
+
+    `counterparts` holds the matching characters here, by their names in the file. With
+    `only_missing`, those are skipped, unless the file continues their ledger.
+    """
     whole_server = incoming.campaign is not None
     taken = {listing.folded for listing in table.store.listings()}
     matched_names = {old.folded for old in counterparts.values()}
@@ -165,6 +170,7 @@ def _as_known(new: PackedCharacter, old: Listing) -> str:
 
 
 def _why_it_cannot_replace(new: PackedCharacter, old: Listing, *, whole: bool) -> str:
+    """Returns why `new` may not replace `old`, or "". `whole` is true for a server's export."""
     if old.npc != new.npc and not (whole and old.npc):
         return (
             "An NPC and a player's character never replace each other. Change the name in the "
@@ -176,6 +182,10 @@ def _why_it_cannot_replace(new: PackedCharacter, old: Listing, *, whole: bool) -
 
 
 def _require_may_import(table: Table, new: PackedCharacter, old: Listing | None) -> None:
+    """Refuses a player's NPC, an incomplete character, or a ledger whose start is missing.
+
+    `old` is the character here that `new` would replace.
+    """
     if new.npc:
         table.require_gm("import NPCs")
     else:
@@ -188,7 +198,10 @@ def _require_may_import(table: Table, new: PackedCharacter, old: Listing | None)
 def _only_missing(
     table: Table, incoming: FileContents, already_here: Collection[Listing]
 ) -> FileContents:
-    """`found` holds the file's characters that are here already."""
+    """Returns the file without the macros, effects, stashes and settings that the server has.
+
+    `already_here` holds the server's characters that are also in the file.
+    """
     store, campaign = table.store, incoming.campaign
     if campaign is None:
         return incoming

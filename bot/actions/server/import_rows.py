@@ -78,6 +78,7 @@ class Batch:
 
 
 def make_batch(importer: Importer, imported: Sequence[ImportedCharacter]) -> Batch:
+    """Returns the rows to write for the imported characters and their ledgers."""
     batch = Batch()
     ids = new_ids(importer.caller, _FIRST_ID)
     played = Counter(importer.played)
@@ -140,6 +141,7 @@ def _new_character(importer: Importer, new: FileCharacter, character_id: str) ->
 
 
 def _replacing(importer: Importer, new: FileCharacter, old: Character) -> Character:
+    """Returns `old` with the file's sheet. A player cannot change its effects or revive it."""
     sheet = new.over(old.sheet)
     template = new.template or Template.of(new.sheet)
     if not importer.is_gm:
@@ -181,10 +183,11 @@ def _replace_ledger(
     *,
     may_go_on: bool,
 ) -> None:
-    """Adds the ledger's changes to the batch, skipping the opening lines that already match.
+    """Adds to the batch the changes that turn the stored ledger rows, `old`, into the file's.
 
-    With `may_go_on`, a stored ledger that begins with all of the file's lines keeps the rest, which
-    came from the export's later parts.
+    Opening lines that already match are skipped, and new ones take their keys from `ids`. With
+    `may_go_on`, a stored ledger that begins with all of the file's lines keeps the rest, which came
+    from the export's later parts.
     """
 
     def row(line: ExportedLedgerLine, key: str) -> Row:
@@ -205,6 +208,7 @@ def _replace_ledger(
 def _book_merits(
     batch: Batch, caller: Caller, character: Character, merits: Merits, key: str
 ) -> Character:
+    """Returns the character with these Merits, and adds a ledger line whose id is `key`."""
     change = merits.general - character.merits.general
     line = LedgerLine(
         id=key,

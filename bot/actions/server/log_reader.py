@@ -34,6 +34,7 @@ class LogReader:
         return (event.room or entry.room) in (self._table.caller.room, self._table.caller.channel)
 
     def visible(self, entry: LogEntry) -> VisibleEntry:
+        """Returns the entry with the events that this reader may see. An `own` entry is private."""
         if entry.own:
             return VisibleEntry(
                 entry, entry.log_events if entry.user == self._table.caller.user else []

@@ -30,6 +30,7 @@ _PLAY = (
 
 
 def _play(table: Table, reader: LogReader, before: int | None) -> Iterator[VisibleEntry]:
+    """Yields this room's entries of play, newest first, from below the entry number `before`."""
     for entry in islice(journal.newest_first(table.store, table.caller.room, before), MAX_ENTRIES):
         events = [] if entry.undone else reader.visible(entry).log_events
         events = [e for e in events if isinstance(e, _PLAY) and reader.is_here(entry, e)]
@@ -38,7 +39,11 @@ def _play(table: Table, reader: LogReader, before: int | None) -> Iterator[Visib
 
 
 def _session(table: Table, before: int | None, days: int | None) -> tuple[Card, int, int]:
-    """Returns a session's card, and the `before` values for it and the previous session (or 0)."""
+    """Returns the card of the latest session below the entry number `before`, and two numbers.
+
+    They are the `before` that finds this session again, and the one that finds the previous session
+    (0 if there is none). With `days`, a session is that many days, and does not end at a silence.
+    """
     reader = LogReader(table, gm=False)
     session: list[VisibleEntry] = []
     has_earlier_session = False
@@ -68,6 +73,7 @@ def recap(table: Table, days: int | None) -> Card:
 
 @action("recap.turn_to", LONG_READING)
 def turn_to(table: Table, before: str, days: str) -> Card:
+    """Shows the session below the entry number `before`, `days` long. Either may be empty."""
     card, end, start = _session(table, int(before) if before else None, int(days) if days else None)
     buttons = [button("Post", Verb.POST_RECAP, end, days), *_paging(start, days, latest=not before)]
     return card.with_buttons(*buttons).privately().in_place_of(table.caller.message)
@@ -80,6 +86,10 @@ def _paging(start: int, days: str, *, latest: bool) -> list[Button]:
 
 @action("recap.post", LONG_READING)
 def post(table: Table, before: str, days: str) -> Writing:
+    """Shows everyone the recap of the session below the entry number `before`.
+
+    `days` is the session's length, or is empty if a silence ends it.
+    """
     card, end, start = _session(table, int(before), int(days) if days else None)
 
     def once(table: Table) -> Done:

@@ -23,6 +23,11 @@ def setup(
     strictly_under: bool | None,
     sure_hits: bool | None,
 ) -> Card | Done:
+    """Changes the settings that are given, or shows them all if none is.
+
+    `gm_role` is a role's id, and `no_gm_role` clears it. The last three switch house rules on or
+    off.
+    """
     switches = {
         "refund_aeps": refund_aeps,
         "strictly_under": strictly_under,

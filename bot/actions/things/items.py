@@ -29,6 +29,11 @@ MAX_MOVED = 12_500  # things that are taken or given in one command: enough for 
 def item(
     table: Table, name: str, change: str, who: str | None, to: str | None, split: bool
 ) -> Done:
+    """Changes how many of the thing `name` are held by `who`, or hands them over to `to`.
+
+    `change` is as in `+5`, `-2d6`, `=10` or `all`. With `split`, the amount is shared among them,
+    and otherwise it counts for each.
+    """
     moves_all = fold(normalized(change)).lstrip("-+ ") == ALL
     if to and _is_a_gift(table, who, "-" if moves_all else change):
         if moves_all:
@@ -58,7 +63,11 @@ def stash_pack(table: Table, character: str) -> Done:
 
 
 def _is_in_the_open(holders: Sequence[Holder], takers: Sequence[Holder], *, typed: bool) -> bool:
-    """Returns whether the amounts tell players nothing that they could not see for themselves."""
+    """Returns whether players may see the amounts that move from `holders` to `takers`.
+
+    A `typed` amount tells nothing of what an NPC holds, so one party that is no NPC is enough. Any
+    other amount, such as `all`, needs a side with no NPC on it.
+    """
     if typed:
         return any(not holder.npc for holder in (*holders, *takers))
     sides = [side for side in (holders, takers) if side]
@@ -87,6 +96,7 @@ def _all_of(table: Table, name: str, holders: Sequence[Holder], takers: Sequence
 
 
 def _handed_over(losses: Parcels, takers: Sequence[Holder]) -> Move:
+    """Returns the move that shares `losses`, each giver's parcels by id, among `takers`."""
     parcels = [thing for things in losses.values() for thing in things]
     pool = pooled(parcels)
     shares_given = sum(min(thing.count, len(takers)) for thing in pool)
@@ -104,7 +114,11 @@ def _some_of(
     takers: Sequence[Holder],
     split: bool,
 ) -> tuple[Move, str]:
-    """Returns the move for an amount of one thing, and the working of any dice in the amount."""
+    """Returns the move for an amount of the thing `name`, and the working of any dice in it.
+
+    `change` is as in `+5`, `-2d6` or `=10`, and any `takers` get what `holders` lose. With `split`,
+    the amount is a total to share, and otherwise it counts for each.
+    """
     if _means_everything(name, holders):
         raise Ask("`everything` moves only as a whole.", "change", {"Move it all": ALL})
     if takers and not normalized(change).lstrip().startswith(("-", "=")):
@@ -136,7 +150,10 @@ def _some_of(
 
 
 def _gained(table: Table, name: str, delta: Change, holders: Sequence[Holder], split: bool) -> Move:
-    """Adds an amount that comes from nobody, or sets what each one has."""
+    """Returns the move that adds an amount from nobody, or sets what each holder has.
+
+    With `split`, the amount is a total to share, and otherwise it counts for each.
+    """
     things = naming.for_each(table, holders, name)
     move = Move()
     held = {h.id: thing_held for h in holders if (thing_held := h.inventory.like(things[h.id]))}
@@ -154,12 +171,18 @@ def _gained(table: Table, name: str, delta: Change, holders: Sequence[Holder], s
 
 
 def _shares(total: int, holders: Sequence[Holder], held: Mapping[str, Gear]) -> list[int]:
-    """NPCs count as holding none, or the remainder would tell what they have."""
+    """Splits `total` among the holders, whose things are in `held` by id.
+
+    NPCs count as holding none, or the remainder would tell what they have.
+    """
     return shares(total, [held[h.id].count if h.id in held and not h.npc else 0 for h in holders])
 
 
 def _is_a_gift(table: Table, who: str | None, change: str) -> bool:
-    """Returns whether a GM's handover comes from nobody. Asks if it could come from a character."""
+    """Returns whether a GM's handover comes from nobody. Asks if it could come from a character.
+
+    `who` is the giver as typed, and `change` is the amount as typed.
+    """
     if not table.is_gm:
         return False
     if who:

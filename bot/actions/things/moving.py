@@ -24,7 +24,11 @@ def make(
     *,
     in_the_open: bool = True,
 ) -> Done:
-    """Without `in_the_open`, what NPCs gain or lose is for GMs alone."""
+    """Carries out a move of things, or offers it to a GM if it needs approval.
+
+    `working` shows any dice rolled for the amount. Without `in_the_open`, what NPCs gain or lose is
+    for GMs alone.
+    """
     before = {who: holder(table, who) for who in move.holders}
     after, events = carry_out(move, before, in_the_open=in_the_open)
     if not events:
@@ -75,9 +79,10 @@ def _why_it_waits(
 
 
 def _fills_the_stash_past_a_lock(table: Table, givers: set[str]) -> bool:
-    """A locked player gives only from their first living character, or from the dead.
+    """Returns whether the caller has a locked character, and stashes from an untrusted source.
 
-    They could have written anything at all on a newer sheet.
+    `givers` holds the ids of those who give. Only the caller's first living locked character and
+    their dead ones are trusted, as they could have written anything at all on a newer sheet.
     """
     mine = table.store.characters.all(owner=table.caller.user, seat=table.caller.seat)
     locked = [c.id for c in mine if c.locked and not c.sheet.dead]

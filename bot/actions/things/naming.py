@@ -83,7 +83,7 @@ def _known_here(
 
 
 def _unless_a_slip(holders: Sequence[Holder], new: Gear) -> Gear:
-    """Asks about a new name that is like one of their things."""
+    """Returns `new`, but asks first if its name looks like a typo for one of their things."""
     names = {thing.name for holder in holders for thing in holder.inventory.things}
     if near := near_misses(new.name, sorted(names)):
         answers = {name: name for name in near} | {f"New: {new.name}": quoted(new.name)}

@@ -34,6 +34,10 @@ from bot.rules.text.wording import quote
 def use(
     table: Table, item: str, on: str | None, who: str | None, anyway: str | None = None
 ) -> Done:
+    """Has `who` use the thing `item` on the targets `on`, or put it on or off if it is armor.
+
+    `anyway` is set once a warning is accepted.
+    """
     user, *others = who_acts(table, who, None)
     if others:
         raise Ask("Which of them uses it?", "who", by_id([user, *others]))
@@ -86,6 +90,7 @@ def _can_be_used(thing: Gear) -> bool:
 
 
 def _require_able(user: Character, thing: Gear, anyway: str | None) -> None:
+    """Refuses a dead user or a spent thing. Asks about one who is down, unless `anyway` is set."""
     require_living([user])
     if not thing.count:
         raise Refusal(f"{user.name} has no {thing.name} left.")
@@ -94,6 +99,10 @@ def _require_able(user: Character, thing: Gear, anyway: str | None) -> None:
 
 
 def _wear(table: Table, wearer: Character, piece: Gear, on: str | None, anyway: str | None) -> Done:
+    """Puts armor on or takes it off. `on` is any typed target, which must be the wearer.
+
+    `anyway` is set once the warning that the wearer is down is accepted.
+    """
     if on is not None and [c.id for c in several(table, on, "on")] != [wearer.id]:
         raise Refusal(f"Only its holder can wear {piece.name}. Hand it over first, with `/item`.")
     _require_able(wearer, piece, anyway)
@@ -110,6 +119,7 @@ def _wear(table: Table, wearer: Character, piece: Gear, on: str | None, anyway: 
 def use_on(
     table: Table, user: Character, thing: Gear, targets: Sequence[Character], anyway: str | None
 ) -> Done:
+    """Spends one of `thing` on the targets. `anyway` is set once a warning is accepted."""
     require_game(user.sheet.game, targets)
     require_living([user, *targets])
     _require_able(user, thing, anyway)
