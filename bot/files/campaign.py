@@ -82,13 +82,16 @@ class FileCharacter(Value):
 
     def over(self, old: AnySheet) -> AnySheet:
         """Returns the sheet that replaces `old`, keeping the wounds that the file does not give."""
-        if self.pools is None:
+        if self.pools is None:  # an export
             return self.sheet
-        if old == old.rested():
+        all_pools_full = old == old.rested()
+        if all_pools_full:
             return self.sheet.but(effects=old.effects, dead=old.dead)
         edit = difference(old.entries(pools=False), self.sheet.entries(pools=False))
-        given = (e for e in self.sheet.entries() if isinstance(e, Rating) and e.name in self.pools)
-        return old.edited(edit._replace(entries=(*edit.entries, *given)))
+        given_pools = (
+            e for e in self.sheet.entries() if isinstance(e, Rating) and e.name in self.pools
+        )
+        return old.edited(edit._replace(entries=(*edit.entries, *given_pools)))
 
     def with_ledger(self, lines: Iterable[str]) -> str:
         """Returns this character as JSON, with these ledger lines, which are JSON already."""
@@ -156,7 +159,7 @@ class Campaign(Value):
         lists = ',"characters":[\n{}\n],"macros":[\n{}\n]'.format(
             ",\n".join(characters), ",\n".join(macros)
         )
-        text = self.model_dump_json()[:-1] + lists + "}"
+        text = self.model_dump_json().removesuffix("}") + lists + "}"
         if len(text) < _SHORT:
             text = json.dumps(json.loads(text), indent=1, ensure_ascii=False)
         return text.encode()
@@ -202,10 +205,12 @@ def read_export(text: str) -> Export:
             f"That export is format {data['version']}, from a newer Rollunder than this one. "
             "Ask the host to upgrade."
         )
-    listed_characters, listed_macros = _list_in(data, "characters"), _list_in(data, "macros")
+    listed_characters = _pop_list(data, "characters")
+    listed_macros = _pop_list(data, "macros")
     if len(listed_characters) > MAX_EXPORTED_CHARACTERS:
         raise Refusal(f"An export can have at most {MAX_EXPORTED_CHARACTERS:,} characters.")
-    if text.count('"at":') > MAX_EXPORTED_LINES:
+    ledger_lines = text.count('"at":')  # each line has one `at` field
+    if ledger_lines > MAX_EXPORTED_LINES:
         raise Refusal(f"An export can have at most {MAX_EXPORTED_LINES:,} lines of Merit ledgers.")
     if len(listed_macros) > MAX_EXPORTED_MACROS:
         raise Refusal(f"An export can have at most {MAX_EXPORTED_MACROS:,} macros.")
@@ -227,7 +232,7 @@ def read_export(text: str) -> Export:
     return Export(campaign.but(effects=effects, stashes=stashes), characters, macros)
 
 
-def _list_in(data: dict[str, Any], name: str) -> list[Any]:
+def _pop_list(data: dict[str, Any], name: str) -> list[Any]:
     found = data.pop(name, [])
     if not isinstance(found, list):
         raise Refusal(f"The export has a mistake at {quote(name)}: It should be a list.")

@@ -82,7 +82,7 @@ def _read_workbook(data: bytes, choices: Choices, kinds: Kinds) -> Contents:
             refusals.append(grid_or_refusal)
             continue
         try:
-            characters, preview = read_grid(grid_or_refusal.widened(), choices, kinds, [])
+            characters, preview = read_grid(grid_or_refusal.widened(), choices, kinds, warnings=[])
         except Refusal as refusal:
             refusals.append(refusal)
         else:

@@ -19,11 +19,11 @@ class Turns(Value):
     @classmethod
     def of(cls, fight: Fight) -> Self:
         ids = [combatant.id for combatant in fight.combatants]
-        done = tuple(at for at, who in enumerate(ids) if who in fight.done)
-        acted = tuple(at for at, who in enumerate(ids) if who in fight.acted)
+        done = tuple(index for index, who in enumerate(ids) if who in fight.done)
+        acted = tuple(index for index, who in enumerate(ids) if who in fight.acted)
         return cls(channel=fight.channel, done=done, acted=acted, announced=fight.announced)
 
     def in_fight(self, fight: Fight) -> Fight:
-        done = frozenset(fight.combatants[at].id for at in self.done)
-        acted = frozenset(fight.combatants[at].id for at in self.acted)
+        done = frozenset(fight.combatants[index].id for index in self.done)
+        acted = frozenset(fight.combatants[index].id for index in self.acted)
         return fight.but(done=done, acted=acted, announced=self.announced)

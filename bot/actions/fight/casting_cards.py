@@ -45,7 +45,7 @@ def _checked(table: Table, event: CastChecked, outcome: SavedStep) -> list[Card]
         card = card.pinging(table.gm_to_ping(fight))
     hits = [e for e in outcome.unredacted if isinstance(e, HitWaits)]
     theirs = [hit for hit in hits if hit.waiting.attacker == caster.id]
-    return asking(table, card, theirs, "AEPs", fight.channel if fight else None)
+    return asking(table, card, theirs, paid_with="AEPs", channel=fight.channel if fight else None)
 
 
 def enemies_of(table: Table, caster: str, fight: Fight | None) -> list[Character]:
@@ -73,10 +73,9 @@ def _buttons(table: Table, event: CastChecked, fight: Fight | None) -> list[Butt
         )
         offered = table.offer_buttons(dice, channel)
         if event.needs_a_target:
-            enemies = enemies_of(table, event.who, fight)[:MAX_TARGET_BUTTONS]
-            buttons += [
-                button(c.name, Verb.AIM, offered[0].key, c.id, tone=Tone.PLAIN) for c in enemies
-            ]
+            offer_id = offered[0].key
+            for enemy in enemies_of(table, event.who, fight)[:MAX_TARGET_BUTTONS]:
+                buttons.append(button(enemy.name, Verb.AIM, offer_id, enemy.id, tone=Tone.PLAIN))
         buttons += offered
     known = table.store.effects.get(fold(casting.power)) if event.check.success else None
     if known:  # an effect has the Power's name, so the GM can put it on

@@ -43,31 +43,31 @@ class FoeGroup(NamedTuple):
 def read_encounter(table: Table, typed: str, number: int | None = None) -> list[FoeGroup]:
     """Reads a list such as `Goblin x3, Dire Wolf`. `number` is the `count` option, for one foe."""
     parts = parts_named(table, typed)
-    # Keyed by (id, whether it comes as itself), so repeats add up. Dice counts are keyed by place.
-    foe_groups: dict[object, FoeGroup] = {}
+    # Groups with the same key add up. One whose count is dice has a key of its own.
+    foe_groups: dict[tuple[str, str], FoeGroup] = {}
     listings = _within_reach(table)
     for at, part in enumerate(parts):
-        original, own_count = _counted_name(table, listings, parts, part, "foe")
+        original, own_count = _counted_name(table, listings, parts, part, option="foe")
         if number is not None and (own_count is not None or len(parts) > 1):
             raise Refusal("`count` is for one foe. In a list, write `Goblin x3, Dire Wolf`.")
         if isinstance(own_count, str) and original.npc:
-            foe_groups[at] = _copies_of(original, own_count)
+            foe_groups[original.id, f"dice {at}"] = _copies_of(original, own_count)
             continue
         wanted = own_count if isinstance(own_count, int) else number
         if wanted is not None:
             within("The count", wanted, 1, MAX_COMBATANTS)
-        earlier = foe_groups.pop((original.id, wanted is None), None)
+        as_itself, as_copies = (original.id, "itself"), (original.id, "copies")
+        earlier = foe_groups.pop(as_itself if wanted is None else as_copies, None)
         if earlier:
             wanted = (earlier.number or 1) + (wanted or 1)
             # `Orc x3, Orc, Orc`: named twice, it becomes copies, which join the earlier copies.
-            copies = foe_groups.pop((original.id, False), None)
-            if copies:
-                wanted += copies.number or 0
+            earlier_copies = foe_groups.pop(as_copies, None)
+            if earlier_copies:
+                wanted += earlier_copies.number or 0
         if wanted and original.npc:
-            group = _copies_of(original, wanted)
+            foe_groups[as_copies] = _copies_of(original, wanted)
         else:
-            group = FoeGroup(original, None)
-        foe_groups[original.id, group.number is None] = group
+            foe_groups[as_itself] = FoeGroup(original, number=None)
     return list(foe_groups.values())
 
 
@@ -86,7 +86,7 @@ def read_party(
             with keeping(parts, part):
                 members |= {c.id: c for c in several(table, part, game=game)}
             continue
-        original, count = _counted_name(table, listings, parts, part, "who")
+        original, count = _counted_name(table, listings, parts, part, option="who")
         if not (count and original.npc):
             raise Refusal("A count is for copies of an NPC, as in `party, Guard x3`.")
         allies.append(_copies_of(original, count))

@@ -1,5 +1,7 @@
 """Ending turns, by command or with the tracker's buttons."""
 
+from typing import NoReturn
+
 from bot.actions.base.action import READING, Answer, Done, action
 from bot.actions.base.battles import battle_of, save_step
 from bot.actions.base.table import Table
@@ -57,24 +59,31 @@ def next_turn(table: Table) -> Done:
 def pass_turn(table: Table, who: str | None) -> Done:
     """Passes for the named characters, or else for all of the caller's whose turn it is."""
     fight = joining.under_way(table)
-    passing = [] if who else [table.character(c.id) for c in waiting_on_caller(table, fight)]
-    if not passing:
-        if table.is_gm and not who:
-            raise Refusal("It is not your characters' turn. Press Next to end the current one.")
+    if who:
         passing = who_acts(table, who, fight.game)
         for character in passing:
             require_action_left(fight, character)
-        if not who:
-            name = passing[0].name
-            if passing[0].sheet.down:
-                raise Refusal(f"{name} is down, and has no turn to pass.")
-            question = f"It is not {name}'s turn. Skip {name}'s coming turn?"
-            raise Ask(question, "who", {f"{name} passes": passing[0].id})
+    else:
+        passing = [table.character(c.id) for c in waiting_on_caller(table, fight)]
+        if not passing:
+            _ask_to_skip_coming_turn(table, fight)
     ids = [character.id for character in passing]
     outcome = save_step(table, clock.pass_turn(battle_of(table, fight), ids, table.roll))
     sentence = plain(f"{_names(table, ids)} {'passes' if len(ids) == 1 else 'pass'}.")
     card = Card("", lines(sentence, *irregularity_lines(outcome.events, outcome.characters, fight)))
     return Done(card, [logged.Passed(who=who) for who in ids])
+
+
+def _ask_to_skip_coming_turn(table: Table, fight: Fight) -> NoReturn:
+    if table.is_gm:
+        raise Refusal("It is not your characters' turn. Press Next to end the current one.")
+    [character] = who_acts(table, who=None, game=fight.game)
+    require_action_left(fight, character)
+    name = character.name
+    if character.sheet.down:
+        raise Refusal(f"{name} is down, and has no turn to pass.")
+    question = f"It is not {name}'s turn. Skip {name}'s coming turn?"
+    raise Ask(question, "who", {f"{name} passes": character.id})
 
 
 def require_action_left(fight: Fight, character: Character) -> None:
@@ -87,7 +96,8 @@ def require_action_left(fight: Fight, character: Character) -> None:
 def same_fight(table: Table, fight_or_turn: str) -> Fight:
     """Returns the fight here, or refuses an old button. A turn's name starts `<fight id>.`."""
     fight = table.fight
-    if fight is None or fight.id != fight_or_turn.split(".")[0]:
+    fight_id = fight_or_turn.split(".")[0]
+    if fight is None or fight.id != fight_id:
         raise Refusal("That button is from a fight that is over. Nothing changed.")
     return fight
 

@@ -84,9 +84,10 @@ def cast_on(
         raise Refusal(f"{caster.name} is down, so {chosen.name} would be interrupted at once.")
     if avatar.down and not anyway:
         raise Ask(f"{caster.name} is down.", "anyway", ["Cast anyway"])
-    # An unmarked Power on a fallen friend may well be meant to heal.
-    on_enemies = all(target.is_foe != caster.is_foe for target in targets)
-    hostile = (chosen.does != "heals") if chosen.does else on_enemies
+    if chosen.does:
+        hostile = chosen.does != "heals"
+    else:  # not marked as harming or healing: on a fallen friend, it may well be meant to heal
+        hostile = all(target.is_foe != caster.is_foe for target in targets)
     if hostile and not anyway:
         ask_if_all_down(targets, "Cast anyway")
     if not (score or chosen.ability in avatar.abilities):
@@ -101,8 +102,8 @@ def cast_on(
         [target.id for target in targets],
         fight.tick if fight else 0,
     )
-    at_once = tuple(target.id for target in targets if not needs_apply(table, target))
-    done = _begin(table, caster, begun.but(at_once=at_once), targets)
+    need_no_apply = tuple(target.id for target in targets if not needs_apply(table, target))
+    done = _begin(table, caster, begun.but(at_once=need_no_apply), targets)
 
     options: Options = {"power": chosen.name, "target": ids_of(targets) or None, "mod": mod}
     options |= {"who": caster.id, "anyway": anyway}
@@ -177,7 +178,7 @@ def _land(table: Table, dice: PowerDice, does: Does, targets: Sequence[Character
     step = marked_dice.apply(battle_of(table, None, targets), marked, ids, at_once, table.roll)
     outcome = save_step(table, step)
     card = applied_card(dice.power, does, dice.amount, outcome.events, outcome.characters)
-    card, *more = asking(table, card, outcome.unredacted, "AEPs")
+    card, *more = asking(table, card, outcome.unredacted, paid_with="AEPs")
     return Done(card, outcome.log_events, notices=more)
 
 

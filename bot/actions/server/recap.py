@@ -59,11 +59,9 @@ def _session(table: Table, before: int | None, days: int | None) -> tuple[Card, 
         raise Refusal(f"Nothing has been played at this table in the last {KEPT_DAYS} days.")
     session.reverse()
     first, last = session[0].entry.number, session[-1].entry.number
-    return (
-        recap_card(recap_of(session), reader.named),
-        last + 1,
-        first if has_earlier_session else 0,
-    )
+    this_page = last + 1
+    earlier_page = first if has_earlier_session else 0
+    return recap_card(recap_of(session), reader.named), this_page, earlier_page
 
 
 @action("recap.recap", LONG_READING)
@@ -74,13 +72,18 @@ def recap(table: Table, days: int | None) -> Card:
 @action("recap.turn_to", LONG_READING)
 def turn_to(table: Table, before: str, days: str) -> Card:
     """Shows the session below the entry number `before`, `days` long. Either may be empty."""
-    card, end, start = _session(table, int(before) if before else None, int(days) if days else None)
-    buttons = [button("Post", Verb.POST_RECAP, end, days), *_paging(start, days, latest=not before)]
+    card, this_page, earlier_page = _session(
+        table, int(before) if before else None, int(days) if days else None
+    )
+    buttons = [
+        button("Post", Verb.POST_RECAP, this_page, days),
+        *_paging(earlier_page, days, latest=not before),
+    ]
     return card.with_buttons(*buttons).privately().in_place_of(table.caller.message)
 
 
-def _paging(start: int, days: str, *, latest: bool) -> list[Button]:
-    earlier = [button("Earlier", Verb.RECAP, start, days)] if start else []
+def _paging(earlier_page: int, days: str, *, latest: bool) -> list[Button]:
+    earlier = [button("Earlier", Verb.RECAP, earlier_page, days)] if earlier_page else []
     return earlier if latest else [*earlier, button("Latest", Verb.RECAP, "", days)]
 
 
@@ -90,15 +93,15 @@ def post(table: Table, before: str, days: str) -> Writing:
 
     `days` is the session's length, or is empty if a silence ends it.
     """
-    card, end, start = _session(table, int(before), int(days) if days else None)
+    card, this_page, earlier_page = _session(table, int(before), int(days) if days else None)
 
-    def once(table: Table) -> Done:
+    def post_once(table: Table) -> Done:
         # Its id comes from the card and the session, so both presses of a double tap find it.
-        key = f"{table.caller.message or 0:016x}{end % 16**5:05x}"  # 16 + 5 hex digits
-        if table.store.offers.get(key):
+        offer_id = f"{table.caller.message or 0:016x}{this_page % 16**5:05x}"  # 16 + 5 hex digits
+        if table.store.offers.get(offer_id):
             raise Refusal("That is posted already.")
-        table.store.make_offer(table.unsaved_offer(Posted()).but(id=key))
-        without_post_button = card.with_buttons(*_paging(start, days, latest=False))
+        table.store.make_offer(table.unsaved_offer(Posted()).but(id=offer_id))
+        without_post_button = card.with_buttons(*_paging(earlier_page, days, latest=False))
         return Done(card, redrawn=without_post_button.with_lines(aside("Posted.")).privately())
 
-    return Writing(once)
+    return Writing(post_once)

@@ -28,8 +28,7 @@ def dice_term(count: str, sides: str, modifiers: str) -> Dice:
     faces = 100 if sides in ("%", "00") else int(sides)
     if number > MAX_DICE:
         raise Refusal(f"That is too many dice: the limit is {MAX_DICE:,}.")
-    if not 1 <= faces <= MAX_SIDES:
-        raise Refusal(f"A die has from 1 to {MAX_SIDES:,} sides, as in `1d6`.")
+    _check_sides(faces)
     if not modifiers:
         return Dice(number, faces, f"{number}d{faces}")
     dice = _modified(number, faces, modifiers.lower())
@@ -44,28 +43,35 @@ def dice_term(count: str, sides: str, modifiers: str) -> Dice:
 def range_term(low: int, high: int) -> Dice:
     if not low:
         raise Refusal(f"A range starts at 1 or more. From 0, write `d{high + 1}-1`.")
-    dice_term("1", str(high), "")  # called only to check the limit on sides
+    _check_sides(high)
     sides, offset = die_of_range(low, high)
     return Dice(1, sides, f"{low}-{high}", least=low, offset=offset, plain=False, is_range=True)
+
+
+def _check_sides(sides: int) -> None:
+    if not 1 <= sides <= MAX_SIDES:
+        raise Refusal(f"A die has from 1 to {MAX_SIDES:,} sides, as in `1d6`.")
 
 
 def _modified(count: int, sides: int, modifiers: str) -> Dice:
     """Builds a term whose `modifiers` are lower-case notation, such as `ro1kh3`."""
     fields: dict[str, Any] = {}
-    readings = dict.fromkeys(_FIELDS, "")  # how each modifier is written back
+    readings: dict[str, str] = {}  # how each modifier is written back
     keeps = []
     for spelling, sign, digits in _EACH_MODIFIER.findall(modifiers):
         how = _SPELLINGS.get(spelling, spelling)
         if how not in _FIELDS:  # it keeps or drops dice
             keeps.append(Keep(how, int(digits or 1)))
             continue
-        if readings[how]:
+        if how in readings:
             raise Refusal(f"Give {quote(how)} once. For several faces, write `ro<3` or `!>=5`.")
         number = int(digits or sides)
         is_limit = how in ("mi", "ma")  # a minimum or a maximum
         fields[_FIELDS[how]] = number if is_limit else _faces(sign, number, sides)
         readings[how] = f"{how}{sign}{digits}"
-    reading = "".join([*readings.values(), *(f"{how}{number}" for how, number in keeps)])
+    in_order = [readings[how] for how in _FIELDS if how in readings]
+    in_order += [f"{how}{number}" for how, number in keeps]
+    reading = "".join(in_order)
     return Dice(
         count, sides, f"{count}d{sides}{reading}", keeps=tuple(keeps), plain=False, **fields
     )

@@ -55,10 +55,10 @@ def _has_unused_facts(parsed: ParsedEntry, kind: Kind) -> bool:
 
 def _thing_to_use(parsed: ParsedEntry) -> tuple[Entry, ...]:
     """Returns a supply with marked dice. A number with no dice is a fixed amount."""
-    thing = _counted(parsed._replace(name=tidy(parsed.name)), parsed.quantity).but(
-        dice=str(read_damage(parsed.dice or parsed.number)),
-        does=does_of(fold(parsed.does).replace("healing", "heals").split()),
-    )
+    supply = _counted(parsed._replace(name=tidy(parsed.name)), parsed.quantity)
+    amount = read_damage(parsed.dice or parsed.number)
+    marks = fold(parsed.does).replace("healing", "heals").split()
+    thing = supply.but(dice=str(amount), does=does_of(marks))
     has_two_amounts = parsed.dice and parsed.number
     if has_two_amounts or parsed.unit == "%" or parsed.has_weapon_facts or parsed.leftover:
         return thing, Notes(text=parsed.text)

@@ -99,13 +99,14 @@ class EntryCollector:
         self._sheet, self._review = sheet, review
         self._gathered = Gathered(sheet, sheet.entries(pools=False) if merging else [])
         self._typed: dict[Key, str] = {}  # the text that each entry was read from
-        self._lines = 0
+        self._line_count = 0
         self._after_a_note = False
         self._proposals: list[Proposed] = []
         self._mistakes: list[str] = []
 
     def add_lines(self, lines: Sequence[Line]) -> None:
-        self._lines = within("The number of entries", self._lines + len(lines), 0, MAX_LINES)
+        line_count = self._line_count + len(lines)
+        self._line_count = within("The number of entries", line_count, 0, MAX_LINES)
         context = self.context(lines)
         for line in lines:
             try:
@@ -217,7 +218,8 @@ class EntryCollector:
             raise Refusal("Name weapons that are on the sheet, as in `routine: bite, claw, claw`.")
         weapons = tuple(self._as_held(unquoted(name)) for name in repeated(named))
         self.add(Routine(weapons=weapons), line.text)
-        self.add_lines(read(", ".join(parts[len(named) :]), line.heading))
+        after_the_routine = ", ".join(parts[len(named) :])
+        self.add_lines(read(after_the_routine, line.heading))
 
     def _as_held(self, name: str) -> str:
         """Returns `sword #2` for `sword` if only that is held, and any other name as it is."""
@@ -237,14 +239,15 @@ class EntryCollector:
         exact = self._called_exactly(name, typed)
         # The heading keeps namesakes apart, and the `\0` keeps what is typed from matching it.
         found = exact or matching(name, {f"{e.key[1]} \0{e.heading}": e for e in entries})
-        found = [e for e in found if e.heading is line.heading] or found
+        if under_its_heading := [e for e in found if e.heading is line.heading]:
+            found = under_its_heading
         if len(found) > 1:
             ways = " or ".join(quote(f"{e.heading}: -{e.name}") for e in found[:4])
             self._mistakes.append(f"{quote(line.text)} could be more than one entry. Write {ways}.")
         elif not found:
             why = f"There is no {quote(name)} on the sheet to remove."
             why += hint(name, [entry.name for entry in entries])
-            if self._lines == 1:
+            if self._line_count == 1:
                 self._mistakes.append(why)
             else:
                 self._proposals.append(Proposed(line.text, LEAVE_OUT, (), why=why))

@@ -43,7 +43,8 @@ def middle_of(dice: str, least: int, most: int) -> int:
     subtracts_or_drops_dice = re.search("-[0-9]*d|d[0-9%]+d", dice)
     if not only_dice or subtracts_or_drops_dice:
         raise unread
-    lowest, highest = _rolled(dice, lambda _: 1), _rolled(dice, lambda sides: sides)
+    lowest = _rolled(dice, roll=lambda sides: 1)
+    highest = _rolled(dice, roll=lambda sides: sides)
     if not lowest.spec.dice:
         raise unread
     within("The number of dice", sum(term.count for term in lowest.spec.dice), 1, MAX_DAMAGE_DICE)
@@ -73,5 +74,8 @@ def dice_among(entries: Iterable[Entry], earlier: Sequence[Unrolled]) -> tuple[U
         for entry in entries
         if isinstance(entry, Rating | Gear) and entry.rolled_with
     }
-    first = {old.key: old for old in earlier if old.key in found}
-    return tuple((first | found).values())
+    first = []
+    for old in earlier:
+        if old.key in found:
+            first.append(found.pop(old.key))
+    return (*first, *found.values())

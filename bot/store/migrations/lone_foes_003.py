@@ -31,11 +31,11 @@ def fold_lone_copies(connection: Connection) -> None:
     for server, copy in lone_copies:
         if not (npc := _original_of(connection, server, copy)):
             continue
-        copy_states, npc_states = (
-            _states(connection, server, copy),
-            _states(connection, server, npc),
-        )
-        first, last = min(copy_states) if None in copy_states.values() else 0, max(copy_states)
+        copy_states = _states(connection, server, copy)
+        npc_states = _states(connection, server, npc)
+        creation_is_journalled = None in copy_states.values()
+        first = min(copy_states) if creation_is_journalled else 0
+        last = max(copy_states)
         npc_changed_meanwhile = any(
             first < number < last and number not in copy_states for number in npc_states
         )
@@ -82,13 +82,17 @@ def _fold(
     `copy` and `npc` are ids. Each one's states map a log entry's number to its JSON before that
     entry (None if it did not exist), and `inf` to its JSON now.
     """
-    folded = {}
+    folded: dict[float, str | None] = {}
     for number, data in copy_states.items():
-        stored = next((npc_states[later] for later in sorted(npc_states) if later >= number), None)
-        original = stored and json.loads(stored)
+        npc_from_then_on = (npc_states[later] for later in sorted(npc_states) if later >= number)
+        npc_then = next(npc_from_then_on, None)
+        original = json.loads(npc_then) if npc_then else None
         if not original or "template" not in original:  # it was deleted, or given to a player
             return
-        folded[number] = dumped(original | {"sheet": json.loads(data)["sheet"]}) if data else stored
+        if data:
+            folded[number] = dumped(original | {"sheet": json.loads(data)["sheet"]})
+        else:  # the copy did not exist yet
+            folded[number] = npc_then
     execute, ids = connection.execute, {"server": server, "copy": copy, "npc": npc}
     for table in ("characters", "departed", "journal"):
         execute(f"DELETE FROM {table} WHERE server = :server AND key = :copy", ids)

@@ -19,7 +19,7 @@ def rewrite(connection: Connection) -> None:
     made_in = _channels_of_offers(connection)
     each_record(connection, "offers", partial(_offer_if_possible, connection, made_in))
     for table in ("offers", "journal"):
-        connection.execute(f"DELETE FROM {table} WHERE data = '{{}}'")
+        connection.execute(f"DELETE FROM {table} WHERE data = ?", ("{}",))
     connection.execute(
         "UPDATE offers SET user = json_extract(data, '$.user'), "
         "channel = json_extract(data, '$.channel'), kind = json_extract(data, '$.terms.kind')"
