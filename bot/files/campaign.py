@@ -81,7 +81,7 @@ class FileCharacter(Value):
     pools: Annotated[tuple[str, ...] | None, Field(exclude=True)] = None
 
     def over(self, old: AnySheet) -> AnySheet:
-        """Returns the sheet that replaces `old`, keeping the wounds that the file does not give."""
+        """Returns the sheet that replaces `old`. A pool not in `pools` keeps its wounds."""
         if self.pools is None:  # an export
             return self.sheet
         all_pools_full = old == old.rested()

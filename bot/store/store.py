@@ -56,8 +56,8 @@ class Store:
         self.connection = connection
         self.server = server
         self.written = False
-        self.writer: Callable[[], Member | None] = lambda: None
-        self.opened: dict[str, Repository[Any]] = {}
+        self.writer: Callable[[], Member | None] = lambda: None  # the acting member, if any
+        self.opened: dict[str, Repository[Any]] = {}  # by SQL table
         self.fights = Fights(
             self.repository(repositories.ROSTERS), self.repository(repositories.TURNS)
         )

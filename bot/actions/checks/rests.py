@@ -22,7 +22,7 @@ def rest(table: Table, who: str | None, health: str | None, aep: str | None) -> 
     dead = [character for character in named if character.sheet.dead]
     resting = [character for character in named if not character.sheet.dead]
     if not resting:
-        require_living(dead)
+        require_living(dead)  # refuses, naming one of them
     table.left_out += dead
     fighting = [c.name for c in resting if table.store.fights.of(c.id)]
     if fighting:

@@ -20,6 +20,7 @@ MAX_TARGET_BUTTONS = 8
 def cards_for(table: Table, outcome: SavedStep) -> Iterator[Card]:
     """Yields a card for each casting that was checked or shaken, saving its offers as it goes."""
     fight = outcome.fight
+    # Redaction removes the margin, but an offer of the dice must keep it.
     margins = {e.who: e.margin for e in outcome.unredacted if isinstance(e, CastChecked)}
     for event in outcome.events:
         if isinstance(event, CastChecked):

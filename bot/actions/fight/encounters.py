@@ -29,7 +29,7 @@ class FoeGroup(NamedTuple):
 
     @classmethod
     def of(cls, original: Character, count: int | str | None) -> Self:
-        """Returns a group whose `count` may be dice."""
+        """`count` is a number of copies, dice such as `1d4`, or None for the character itself."""
         if not isinstance(count, str):
             return cls(original, count)
         middle_of(count, 1, MAX_COMBATANTS)  # refuses dice that can give too few or too many

@@ -94,7 +94,10 @@ def require_action_left(fight: Fight, character: Character) -> None:
 
 
 def same_fight(table: Table, fight_or_turn: str) -> Fight:
-    """Returns the fight here, or refuses an old button. A turn's name starts `<fight id>.`."""
+    """Returns the fight here, or refuses a button from another fight.
+
+    `fight_or_turn` is the button's fight id, or its turn id, which is `<fight id>.<tick>.<side>`.
+    """
     fight = table.fight
     fight_id = fight_or_turn.split(".")[0]
     if fight is None or fight.id != fight_id:

@@ -39,10 +39,10 @@ def _play(table: Table, reader: LogReader, before: int | None) -> Iterator[Visib
 
 
 def _session(table: Table, before: int | None, days: int | None) -> tuple[Card, int, int]:
-    """Returns the card of the latest session below the entry number `before`, and two numbers.
+    """Returns the card of the latest session below the entry number `before`, and two pages.
 
-    They are the `before` that finds this session again, and the one that finds the previous session
-    (0 if there is none). With `days`, a session is that many days, and does not end at a silence.
+    A page is the `before` that finds a session: first this one, then the earlier one (0 if none).
+    With `days`, a session is that many days, and does not end at a silence.
     """
     reader = LogReader(table, gm=False)
     session: list[VisibleEntry] = []
@@ -96,7 +96,7 @@ def post(table: Table, before: str, days: str) -> Writing:
     card, this_page, earlier_page = _session(table, int(before), int(days) if days else None)
 
     def post_once(table: Table) -> Done:
-        # Its id comes from the card and the session, so both presses of a double tap find it.
+        # A `Posted` offer records the press. A second press makes the same id, and so finds it.
         offer_id = f"{table.caller.message or 0:016x}{this_page % 16**5:05x}"  # 16 + 5 hex digits
         if table.store.offers.get(offer_id):
             raise Refusal("That is posted already.")

@@ -22,7 +22,8 @@ def entries_of(parsed: ParsedEntry, kind: Kind, game: Reader) -> tuple[Entry, ..
     if parsed.does and kind is Kind.SUPPLY and (parsed.dice or parsed.number):
         return _thing_to_use(parsed)
     if kind is Kind.WEAPON and parsed.dice and not parsed.unit and 0 < parsed.value < _LEAST_HIT:
-        parsed = parsed._replace(number="", leftover=parsed.text)  # as in `claws (2) 1-8`
+        # The 2 in `claws (2) 1-8` is too small for a chance to hit, so it is left unread.
+        parsed = parsed._replace(number="", leftover=parsed.text)
     if kind is Kind.SUPPLY and parsed.is_only_dice:
         parsed = parsed._replace(quantity=parsed.dice, dice="")
     entries: list[Entry] = [game.entry(parsed._replace(name=tidy(parsed.name)), kind)]
@@ -54,7 +55,10 @@ def _has_unused_facts(parsed: ParsedEntry, kind: Kind) -> bool:
 
 
 def _thing_to_use(parsed: ParsedEntry) -> tuple[Entry, ...]:
-    """Returns a supply with marked dice. A number with no dice is a fixed amount."""
+    """Returns a supply that harms or heals, plus a note of its whole text if any is left unread.
+
+    Its amount is its dice or, if it has none, its number.
+    """
     supply = _counted(parsed._replace(name=tidy(parsed.name)), parsed.quantity)
     amount = read_damage(parsed.dice or parsed.number)
     marks = fold(parsed.does).replace("healing", "heals").split()

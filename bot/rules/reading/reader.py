@@ -125,6 +125,7 @@ class EntryCollector:
             names[fold(entry.name)] = entry.name
         typed = fold(" ".join(line.text for line in lines))
         # Those on the sheet, and those typed here with a score, as in `theurgy 55`.
+        # The `?` makes the last letter optional, for `psychogenic 55`.
         casts_with = [
             ability
             for ability in game.POWER_ABILITIES
@@ -134,7 +135,7 @@ class EntryCollector:
 
     def _add_line(self, line: Line, context: Context) -> None:
         text = line.text
-        if line.heading is Heading.NOTES and line.far:
+        if line.heading is Heading.NOTES and line.far:  # a later row of it looks like an entry
             self.keep_as_a_note(line, "Everything after `notes:` is a note, until a heading.")
         elif line.heading is Heading.NOTES:
             self.add(Notes(text=text))
@@ -149,7 +150,8 @@ class EntryCollector:
         whole = context.game.whole_line(line)
         if isinstance(whole, Entry):
             self.add(whole)
-        elif whole and (whole.means == "power" or context.casts_with):  # a Power, or a caster's
+        elif whole and (whole.means == "power" or context.casts_with):
+            # It is surely a Power, or it may be one and the character can cast.
             self._add_parsed(whole, line, context)
         else:
             for parsed in parse_entry(line.text, context.game.KNOWN, context.kinds):
@@ -222,14 +224,17 @@ class EntryCollector:
         self.add_lines(read(after_the_routine, line.heading))
 
     def _as_held(self, name: str) -> str:
-        """Returns `sword #2` for `sword` if only that is held, and any other name as it is."""
+        """Returns the name that a weapon has on the sheet.
+
+        One that was numbered to avoid a clash, `sword #2`, answers to `sword` if nothing else does.
+        """
         if self._sheet.item(name):
             return name
         numbered = {fold(w.own_name): w.name for w in self._sheet.weapons if w.own_name}
         return numbered.get(fold(name), name)
 
     def _remove(self, line: Line) -> None:
-        """Handles `-name`. A partial match, such as `-silver` for a dagger, is only proposed."""
+        """Handles `-name`. A partial match, as `-silver` for `silver dagger`, is only proposed."""
         typed = line.text[1:].strip()
         entries = list(self._gathered.existing.values())
         if not entries:  # with nothing to remove, `-` is a bullet
@@ -247,7 +252,7 @@ class EntryCollector:
         elif not found:
             why = f"There is no {quote(name)} on the sheet to remove."
             why += hint(name, [entry.name for entry in entries])
-            if self._line_count == 1:
+            if self._line_count == 1:  # there is nothing else to save
                 self._mistakes.append(why)
             else:
                 self._proposals.append(Proposed(line.text, LEAVE_OUT, (), why=why))
@@ -280,7 +285,7 @@ class EntryCollector:
         self._typed[entry.key] = typed or self._sheet.written(entry)
 
     def reading(self) -> Reading:
-        """Returns all that was read. A routine or AEPs that do not fit the rest become a note."""
+        """Returns all that was read. A routine or AEPs that do not fit are a note or a mistake."""
         for key in _DEPENDENT:
             if key not in self._gathered.found:
                 continue
@@ -288,7 +293,7 @@ class EntryCollector:
             if not why:
                 continue
             misfit = self._gathered.found.pop(key)
-            if misfit in self._gathered.untouched:
+            if misfit in self._gathered.untouched:  # not typed now, but already on the sheet
                 self._mistakes.append(why)
             else:
                 self._proposals = [p for p in self._proposals if p.text != self._typed[key]]

@@ -54,6 +54,7 @@ def middle_of(dice: str, least: int, most: int) -> int:
 
 
 def with_dice(entry: Entry, dice: Mapping[Key, str]) -> Entry:
+    """Gives the entry its unrolled dice, if it has any. A rating then has no current value."""
     if isinstance(entry, Rating) and entry.key in dice:
         return entry.but(rolled_with=dice[entry.key], current=None)
     if isinstance(entry, Gear) and entry.key in dice:

@@ -22,6 +22,7 @@ def fold_lone_copies(connection: Connection) -> None:
     `first` and `last` are the log entries between which the copy existed. It stays a copy if the
     NPC was changed in that time, or had already taken an overlapping copy's place.
     """
+    # `HAVING min(a = b)` means that the two are equal in every state of the copy.
     lone_copies = connection.execute(
         f"SELECT server, key FROM {_EVERY_STATE.format(shelf='characters')} "
         "WHERE json_extract(data, '$.fight') GROUP BY server, key "
@@ -45,7 +46,10 @@ def fold_lone_copies(connection: Connection) -> None:
 
 
 def _original_of(connection: Connection, server: int, copy: str) -> str | None:
-    """Returns the id of the copy's NPC, which was the copy's `side`, with a `+` for an ally."""
+    """Returns the id of the copy's NPC, or None if that is unknown or was itself in its fights.
+
+    A copy's `side` in a fight was its NPC's id, followed by `+` for an ally.
+    """
     rows = connection.execute(
         f"SELECT data FROM {_EVERY_STATE.format(shelf='fights')} "
         "WHERE server = ? AND instr(data, ?)",

@@ -18,7 +18,7 @@ def rewrite(connection: Connection) -> None:
     _set_uploads_apart(connection)
     made_in = _channels_of_offers(connection)
     each_record(connection, "offers", partial(_offer_if_possible, connection, made_in))
-    for table in ("offers", "journal"):
+    for table in ("offers", "journal"):  # an offer that could not be upgraded was emptied
         connection.execute(f"DELETE FROM {table} WHERE data = ?", ("{}",))
     connection.execute(
         "UPDATE offers SET user = json_extract(data, '$.user'), "
@@ -49,6 +49,7 @@ def _character(character: Json, server: int, appeared: set[tuple[int, str]]) -> 
 
 def _channels_of_offers(connection: Connection) -> dict[str, int]:
     """Returns the channel in which each offer was made, by the offer's id."""
+    # `dict` keeps each key's last row, which here is the oldest log entry that wrote the offer.
     return dict(
         connection.execute(
             "SELECT key, channel FROM journal JOIN log USING (server, number) "
@@ -58,7 +59,10 @@ def _channels_of_offers(connection: Connection) -> dict[str, int]:
 
 
 def _question(terms: Json) -> None:
-    """Renames a question's action, which format 1 named by module and function."""
+    """Renames a question's action from `bot.actions.module:function` to `module.function`.
+
+    `turns.aim` becomes `attacks.attack`, which has no `turn` option.
+    """
     terms["action"] = terms["action"].removeprefix("bot.actions.").replace(":", ".")
     if terms["action"] == "turns.aim":
         terms["action"] = "attacks.attack"
