@@ -24,10 +24,10 @@ _SPECIALS = {
 
 def _steps(modifier: Modifier) -> list[tuple[int, str]]:
     """Returns each part of a modifier as (amount, reason), leaving out the weapon's."""
-    effect = ""
+    direction = ""
     if modifier.typed:
-        effect = "easier" if modifier.typed > 0 else "harder"
-    reason = ", ".join(filter(None, [modifier.name, effect]))
+        direction = "easier" if modifier.typed > 0 else "harder"
+    reason = ", ".join(filter(None, [modifier.name, direction]))
     steps = [(modifier.typed, reason)] if reason else []
     return [*steps, *((step, plain(name)) for name, step in modifier.effects)]
 
@@ -110,8 +110,8 @@ def call_result(check: Check, *, fatigue: bool) -> str:
     score = check.score
     name = plain(score.name) if score.hidden or score.written else named(score)
     needs = f", needs {check.target}" if check.modifier.amount and not score.hidden else ""
-    name += "".join(f", {plain(effect)} {step:+}" for effect, step in check.modifier.effects)
-    roll = ", ".join(filter(None, [name, die_line(check)]))
+    effects = "".join(f", {plain(effect)} {step:+}" for effect, step in check.modifier.effects)
+    roll = ", ".join(filter(None, [name + effects, die_line(check)]))
     text = lines(
         f"{roll}{needs}: **{verdict(check)}**.",
         remarks(check),

@@ -112,7 +112,8 @@ def _wound_lines(words: Words, wound: Wound, wards: Sequence[str]) -> str:
     amount = "" if wound.armor is None else f" {wound.armor}{words.unit}"
     armor = f"{words.armor}{amount}{_with(wards)}"
     if not wound.stopped:
-        steps.append(f"{armor} stops nothing" if wards else "")
+        if wards:
+            steps.append(f"{armor} stops nothing")
     elif wound.armor is None:  # an NPC's is hidden
         steps.append(f"{armor} stops some" if wound.taken else f"{armor} stops it all")
     elif wound.stopped > wound.dealt:

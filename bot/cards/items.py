@@ -19,6 +19,9 @@ from bot.rules.text.wording import capital, listed, shorten
 
 SeenHolders: TypeAlias = Mapping[str, Seen | Stash]
 
+_MAX_TAKER_BUTTONS = 13
+_SHARE_OUT = ""  # in place of one taker's id
+
 
 def items_card(
     move: Move,
@@ -35,7 +38,8 @@ def items_card(
 
     # The card is titled for the thing, as a player's parcel names it if there is one.
     parcels = [*move.losses.items(), *move.gains.items()]
-    _, things = min(parcels, key=lambda parcel: holders[parcel[0]].npc)
+    players_parcels = [(who, things) for who, things in parcels if not holders[who].npc]
+    _, things = players_parcels[0] if players_parcels else parcels[0]
     thing = things[0]
     rows = as_many_as_fit([_row(event, holders[event.who], thing) for event in events], 2_500)
     text = lines(working, rows, _spare_armor_note(events, holders))
@@ -47,7 +51,7 @@ def _row(event: logged.ItemChanged, holder: Seen | Stash, thing: Gear) -> str:
     change = f"**{plain(capital(holder.name))}** {event.change:+,}"
     if event.was is None:
         return change
-    now = Gear(name=event.item, quantity=event.was + event.change).written("")
+    now = Gear(name=event.item, quantity=event.was + event.change).written(unit="")
     if thing.armor is not None and not isinstance(holder, Stash):
         now += f" · {armor_in_all(holder.sheet.words, holder.sheet.armor)}"
     return f"{change} · {plain(now)}"
@@ -118,9 +122,10 @@ def loot_card(
     if not finds:
         text = "Only those who were still standing have anything."
         return Card("Loot", text, Tone.WAITING, private=True, buttons=search)
-    buttons = [button("Share out", Verb.TAKE_LOOT, offer, "", tone=Tone.PLAIN)]
+    buttons = [button("Share out", Verb.TAKE_LOOT, offer, _SHARE_OUT, tone=Tone.PLAIN)]
     buttons += [button("To the stash", Verb.TAKE_LOOT, offer, STASH), *search]
-    buttons += [button(f"All to {c.name}", Verb.TAKE_LOOT, offer, c.id) for c in takers[:13]]
+    for taker in takers[:_MAX_TAKER_BUTTONS]:
+        buttons.append(button(f"All to {taker.name}", Verb.TAKE_LOOT, offer, taker.id))
     choices = []
     for index, find in enumerate(finds[:MAX_CHOICES]):
         holder = find.holder.name if find.holder else ""
@@ -143,7 +148,7 @@ def _gains(gains: Sequence[logged.ItemChanged], takers: SeenHolders) -> str:
     things: dict[str, list[str]] = {}
     for gain in gains:
         thing = Gear(name=gain.item, quantity=gain.change)
-        things.setdefault(gain.who, []).append(thing.written(""))
+        things.setdefault(gain.who, []).append(thing.written(unit=""))
     rows = [
         f"**{plain(capital(takers[who].name))}** · {plain(shorten(', '.join(gained), 600))}"
         for who, gained in things.items()

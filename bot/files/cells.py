@@ -66,7 +66,7 @@ def parse_cell(cell: str, title: str, name: str) -> ParsedEntry:
     text = f"{title}: {' '.join(cell.split())}"
     if len(cell) > MAX_ENTRY:
         return ParsedEntry(text, name, leftover=cell)
-    parsed = after_name(ParsedEntry(text, name), len(title))
+    parsed = after_name(ParsedEntry(text, name), at=len(title))
     return parsed._replace(unit="%") if parsed.number and "%" in title else parsed
 
 

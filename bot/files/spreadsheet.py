@@ -110,12 +110,12 @@ class _Table:
         self._grid, self._choices, self._kinds = grid, choices, kinds
         keys = list(map(title_key, grid.titles))
         self.game_at = keys.index("game") if "game" in keys else None
-        self._given_away = given_away(keys)
+        self._game_by_titles = given_away(keys)
         self.columns = cache(self._columns)
         self.remarks: list[str] = []
 
     def usual_game(self) -> str:
-        return game_of("", self._choices.game or self._given_away or self._choices.usual_game)
+        return game_of("", self._choices.game or self._game_by_titles or self._choices.usual_game)
 
     def _collector(self, game: str) -> EntryCollector:
         return EntryCollector(GAMES[game].blank, Review(earlier=self._kinds.get(game, {})))
@@ -183,14 +183,15 @@ def _joined(cells: Sequence[tuple[Column, str]], health: str) -> list[tuple[Colu
     current = [column for column in joined if column.use == Use.CURRENT_HEALTH]
     maximum = [column for column in joined if column.use == health]
     health_columns = current + maximum
+    health_cells = []
     if health_columns:
         pool = "/".join(joined.pop(column) for column in health_columns)  # as in `12/20`
-        joined = {health_columns[-1]._replace(use=health): pool} | joined
+        health_cells.append((health_columns[-1]._replace(use=health), pool))
     for first, second in pairwise(column for column, _ in cells if column.use == Use.WEAPON):
         name, dice = joined.get(first, ""), joined[second]
         is_one_name = is_a_name(name) and not re.search("[,;]", name) and not fault_in(name)
-        if is_one_name and parse_cell(dice, "", "").has_value and not fault_in(dice):
+        if is_one_name and parse_cell(dice, title="", name="").has_value and not fault_in(dice):
             del joined[second]
             damage = f"{dice} damage" if dice.isdigit() else dice
             joined[first] = f"{quoted(name)} {damage}"
-    return list(joined.items())
+    return [*health_cells, *joined.items()]

@@ -47,16 +47,16 @@ def left_behind(copies: Iterable[Character], foes: Container[str]) -> Loot:
     That is all that the fallen have, and what any was handed. A standing foe's own things are kept
     apart, in case the GM has it searched. `foes` holds the ids of those who fought the party.
     """
-    things, spared, handed = [], [], set()
+    things, spared, handed_names = [], [], set()
     for copy in copies:
         for item in things_on(copy):
             thing = item.as_found
-            given = min(copy.handed.get(thing.name, 0), thing.count)
-            dropped = thing.count if copy.sheet.down else given
+            handed = min(copy.handed.get(thing.name, 0), thing.count)
+            dropped = thing.count if copy.sheet.down else handed
             if dropped:
                 things.append(thing.counted(dropped))
             if dropped < thing.count and copy.id in foes:
                 spared.append(thing.counted(thing.count - dropped))
-            if given:
-                handed.add(thing.own_name or thing.name)
-    return Loot(things=pooled(things), spared=pooled(spared), handed=tuple(sorted(handed)))
+            if handed:
+                handed_names.add(thing.own_name or thing.name)
+    return Loot(things=pooled(things), spared=pooled(spared), handed=tuple(sorted(handed_names)))

@@ -79,7 +79,7 @@ class Trackers:
         """Records a tracker's new state. Call it as each transaction ends, so the latest wins."""
         channel, card, message = update
         if channel not in self._live:
-            known = [Showing(SentMessage(channel, message), None)] if message else []
+            known = [Showing(SentMessage(channel, message), card=None)] if message else []
             self._live[channel] = LiveTracker(server, channel, messages=known, saved=message)
         self._live[channel].card = replace(card, pings=()) if card else None
 

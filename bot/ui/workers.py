@@ -19,7 +19,7 @@ MAX_WAITING = 8  # for each server
 
 class Workers:
     def __init__(self) -> None:
-        self._free = asyncio.Semaphore(WORKERS)
+        self._free_workers = asyncio.Semaphore(WORKERS)
         self._background = asyncio.Lock()
         self._locks: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictionary()
         self._waiting: Counter[tuple[int, str]] = Counter()
@@ -51,7 +51,7 @@ class Workers:
 
     async def _run(self, job: Job[T], handle: Handle) -> T:
         """Runs the job once a worker is free. Raises `Stopped` if `handle` stops it."""
-        async with self._free:
+        async with self._free_workers:
             self._running.add(handle)
             try:
                 if self._stopped or handle.stopped:

@@ -29,7 +29,7 @@ _PAPERWORK = (
 def keep_secrets(table: Table, answer: Answer) -> Answer:
     """Makes an answer private if it tells of an unmet NPC, or of any NPC's whole sheet."""
     if isinstance(answer, Card):
-        for_gms = table.read_in_full or _unmet(table, _npcs(table, table.named), ())
+        for_gms = table.read_in_full or _unmet(table, _npcs(table, table.named), events=())
         return answer.privately() if for_gms else answer
     if not isinstance(answer, Done):
         return answer
@@ -37,8 +37,9 @@ def keep_secrets(table: Table, answer: Answer) -> Answer:
     unmet = _unmet(table, npcs, answer.log_events)
     events = []
     for event in answer.log_events:
-        hidden_npcs = npcs if isinstance(event, _PAPERWORK) else unmet
-        secret = logged.subject_of(event) in hidden_npcs
+        subject = logged.subject_of(event)
+        is_npc_paperwork = subject in npcs and isinstance(event, _PAPERWORK)
+        secret = subject in unmet or is_npc_paperwork
         events.append(event.but(secret=True) if secret else event)
     if not (table.read_in_full or unmet or any(event.secret for event in events)):
         return answer

@@ -55,7 +55,9 @@ def hp(table: Table, change: str, who: str | None) -> Done:
     harms = delta.amount < 0 and not delta.sets
     impaled = claim_the_impaled(table, characters) if harms else set()
     if impaled:
-        controlled = [(c, was, now.plus(-_extra(c, impaled))) for c, was, now in controlled]
+        controlled = [
+            (c, was, now.plus(-_impaling_damage(c, impaled))) for c, was, now in controlled
+        ]
         names = listed([c.name for c in characters if c.id in impaled])
         note = plain(f"Evade of 100: {IMPALED_DAMAGE} more for {names}")
         delta = delta._replace(working=lines(delta.working, note))
@@ -67,18 +69,22 @@ def hp(table: Table, change: str, who: str | None) -> Done:
     done = pools_changed(table, logged.HealthChanged, pool_name, delta, changed)
     falls = (event for event in outcome.log_events if isinstance(event, logged.Fell))
     done.log_events = [*done.log_events, *falls]
-    return _offering(table, done, [c for c, _ in pools if not table.controls(c)], delta)
+    friends = [c for c, _ in pools if not table.controls(c)]
+    return _with_healing_offers(table, done, friends, delta)
 
 
-def _extra(character: Character, impaled: Container[str]) -> int:
+def _impaling_damage(character: Character, impaled: Container[str]) -> int:
     return IMPALED_DAMAGE if character.id in impaled else 0
 
 
-def _offering(table: Table, done: Done, friends: Sequence[Character], delta: Change) -> Done:
+def _with_healing_offers(
+    table: Table, done: Done, friends: Sequence[Character], delta: Change
+) -> Done:
     """Adds to `done` an offer of healing for each character that the caller does not control."""
     if friends and delta.amount <= 0:
         raise Refusal(f"That heals nothing, so there is nothing to offer {friends[0].name}.")
-    cards = [done.card] if done.log_events and done.card else []
+    changed_anyone = bool(done.log_events)
+    cards = [done.card] if changed_anyone and done.card else []
     for friend in all_seen(friends):
         buttons = table.offer_buttons(PendingHealing(target=friend.id, amount=delta.amount))
         cards.append(healing_card(table.caller.name, friend, delta.amount, delta.working, buttons))
@@ -112,7 +118,7 @@ def soak(table: Table, damage: str, who: str | None) -> Done:
     flat_damage = Damage((), amount.value)
     impaled = claim_the_impaled(table, characters)
     hits = [
-        (c.id, WaitingHit(hit=Hit(damage=flat_damage, extra=_extra(c, impaled))))
+        (c.id, WaitingHit(hit=Hit(damage=flat_damage, extra=_impaling_damage(c, impaled))))
         for c in characters
     ]
     battle = battle_of(table, None, characters)

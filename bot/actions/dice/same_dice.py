@@ -42,12 +42,13 @@ def gather_dice(table: Table, entry: int) -> None:
     """
     offers = table.store.offers
     # `offers.before` has the ids of the offers that the undo changed.
-    withdrawn = [offers.as_it_was(key) for key in offers.before if not offers.get(key)]
+    removed = [offers.as_it_was(key) for key in offers.before if not offers.get(key)]
+    removed_terms = [offer.terms for offer in removed if offer]
     for offer in offers.with_ids(offers.before):
         again = offer.terms
         if not isinstance(again, SameDice):
             continue
-        for terms in (answered.terms for answered in withdrawn if answered):
+        for terms in removed_terms:
             if isinstance(terms, Call):
                 again = again.but(dice=merged(again.dice, terms.dice), answers=terms.answers)
             elif isinstance(terms, WaitingHits):
@@ -66,7 +67,8 @@ def open_form(table: Table, offer: str) -> OpenForm:
         raise Refusal(_lapsed(table, terms))
     _, again = table.read_offer(offer, SameDice)
     _require_not_overtaken(table, again)
-    boxes = [Box(box, box, text, "") for box, text in _texts(table, offer).items()]
+    texts = _texts(table, offer)
+    boxes = [Box(label=name, name=name, text=text, example="") for name, text in texts.items()]
     return OpenForm(Form("Again, on the same dice", button("", Verb.CORRECT, offer).id, boxes))
 
 
@@ -145,7 +147,8 @@ def correct(
     The action's questions come back to this, so that their answers are on the same dice too.
     """
     table.require_gm("make an action again on the same dice")
-    again = table.correcting = table.claim(offer, SameDice).but(replaces=offer)
+    again = table.claim(offer, SameDice).but(replaces=offer)
+    table.correcting = again
     _require_not_overtaken(table, again)
 
     given = {

@@ -65,14 +65,14 @@ class Import:
     def _ask_or_go_on(self, table: Table, read: Read) -> Answer:
         if isinstance(read, Unreviewed):
             return self._review(table, read)
-        unseen = None if self.pending.choices.previewed else read.preview
-        if unseen and (self.pressed or not unseen.is_plain):
-            return self._preview(table, read, unseen)
+        unseen_preview = None if self.pending.choices.previewed else read.preview
+        if unseen_preview and (self.pressed or not unseen_preview.is_plain):
+            return self._preview(table, read, unseen_preview)
         plan = self._plan(table, read)
-        if unseen and plan.left_out:
-            return self._preview(table, read, unseen)
-        warned_of = self.pending.replaces if self.agreed == "replace" else ()
-        if not set(plan.replaces) <= set(warned_of):
+        if unseen_preview and plan.left_out:
+            return self._preview(table, read, unseen_preview)
+        may_replace = set(self.pending.replaces if self.agreed == "replace" else ())
+        if any(who not in may_replace for who in plan.replaces):
             return self._ask_to_replace(table, plan)
         return self._make_rows(table, read, plan)
 
@@ -90,7 +90,7 @@ class Import:
         try:
             plan = self._plan(table, read)
         except Refusal as refusal:  # only a note, as a change of column may mend it
-            dry_run = DryRun({}, 0, 0, [str(refusal)], possible=False)
+            dry_run = DryRun(replaces={}, new=0, npcs=0, notes=[str(refusal)], possible=False)
         else:
             npcs = sum(bool(new.npc) for new, _ in plan.pairs)
             dry_run = DryRun(plan.replaces, plan.new, npcs, plan.notes, possible=True)
@@ -171,7 +171,8 @@ def _resumed(table: Table, offer: str, agreed: Agreed = "nothing", **changes: An
         raise Refusal(
             f"I keep only your latest file, and for {KEPT_DAYS} days. Import this one again."
         )
-    return Import(upload, pending.but(choices=pending.choices.but(**changes)), agreed, offer)
+    choices = pending.choices.but(**changes)
+    return Import(upload, pending.but(choices=choices), agreed, pressed=offer)
 
 
 def _answers(table: Table, offer: str) -> dict[str, str]:
@@ -180,17 +181,17 @@ def _answers(table: Table, offer: str) -> dict[str, str]:
 
 @action("importing.as_shown", LONG_READING)
 def as_shown(table: Table, offer: str) -> InWorker:
-    return _resumed(table, offer, "replace", previewed=True).read(table)
+    return _resumed(table, offer, agreed="replace", previewed=True).read(table)
 
 
 @action("importing.replace", LONG_READING)
 def replace(table: Table, offer: str) -> InWorker:
-    return _resumed(table, offer, "replace").read(table)
+    return _resumed(table, offer, agreed="replace").read(table)
 
 
 @action("importing.add_missing", LONG_READING)
 def add_missing(table: Table, offer: str) -> InWorker:
-    return _resumed(table, offer, "missing", previewed=True).read(table)
+    return _resumed(table, offer, agreed="missing", previewed=True).read(table)
 
 
 @action("importing.choose_game", LONG_READING)

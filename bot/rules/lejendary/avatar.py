@@ -153,8 +153,13 @@ class Avatar(Sheet):
             return Score("", number)
         scores = self.abilities | self.base_ratings
         speed_times = SPEED_TIMES.fullmatch(fold(typed))
-        meant = typed if fold(typed) in map(fold, scores) else self.proper_name(typed)
-        name = pick("Speed" if speed_times else meant, scores, "score")
+        if speed_times:  # as in `speed x3` or `3x speed`
+            wanted = "Speed"
+        elif fold(typed) in map(fold, scores):
+            wanted = typed
+        else:
+            wanted = self.proper_name(typed)
+        name = pick(wanted, scores, "score")
         if name is None:
             near = nearest(typed, self.abilities)
             raise Ask(
@@ -165,7 +170,7 @@ class Avatar(Sheet):
             )
         if name != "Speed":
             return Score(name, int(scores[name]))
-        if speed_times:  # as in `speed x3` or `3x speed`
+        if speed_times:
             multiple = int(speed_times[1] or speed_times[2])
             if multiple in SPEED_MULTIPLES:
                 return speed_score(scores[name], multiple)
@@ -244,7 +249,8 @@ class Avatar(Sheet):
         """
         maximum = int((speed or 0) * AEPS_PER_SPEED)
         if given is None:
-            return maximum - self.aeps.resized(maximum).current if self.aeps else 0
+            left = self.aeps.resized(maximum).current if self.aeps else maximum
+            return maximum - left
         left = int(given.value) if given.current is None else given.current
         wrong_maximum = given.current is not None and given.value != maximum
         if speed is None or left > maximum or wrong_maximum:
@@ -291,17 +297,25 @@ class Avatar(Sheet):
     def outgrows(self, earlier: Self) -> bool:
         if any(dice.heading is Heading.RATINGS for dice in self.unrolled):
             return True  # the dice may come up high
-        had = earlier._for_sale()
-        return any(value > had.get(key, -1) for key, value in self._for_sale().items())
+        had = earlier._bought_with_merits()
+        return any(value > had.get(key, -1) for key, value in self._bought_with_merits().items())
 
-    def _for_sale(self) -> dict[tuple[str, str], float]:
+    def _bought_with_merits(self) -> dict[tuple[str, str], float]:
         """Returns each number that `outgrows` compares, keyed by its kind and its name."""
-        scores = sorted((w.hit, w.sort.name) for w in self.weapons if w.hit is not None)
-        bonuses = sorted((w.hit_bonus, w.sort.name) for w in self.weapons if w.hit_bonus)
-        return {
-            **{("hit", name): hit for hit, name in scores},  # of namesakes, the highest stays
-            **{("bonus", name): bonus for bonus, name in bonuses if bonus > 0},
-            **{("rating", n): v for n, v in self.base_ratings.items() if n != "Intellect"},
-            **{("ability", fold(name)): score for name, score in self.abilities.items()},
-            **{("power", fold(p.name)): p.grade for p in self.powers if not p.needs_tablet},
-        }
+        numbers: dict[tuple[str, str], float] = {}
+        for weapon in self.weapons:  # of two with one name, the higher number counts
+            if weapon.hit is not None:
+                key = "hit", weapon.sort.name
+                numbers[key] = max(weapon.hit, numbers.get(key, weapon.hit))
+            if weapon.hit_bonus and weapon.hit_bonus > 0:
+                key = "bonus", weapon.sort.name
+                numbers[key] = max(weapon.hit_bonus, numbers.get(key, 0))
+        for name, value in self.base_ratings.items():
+            if name != "Intellect":
+                numbers["rating", name] = value
+        for name, score in self.abilities.items():
+            numbers["ability", fold(name)] = score
+        for power in self.powers:
+            if not power.needs_tablet:
+                numbers["power", fold(power.name)] = power.grade
+        return numbers

@@ -42,7 +42,7 @@ def roll_harm(hit: Hit, roll: Roll) -> Rolled:
     extra = []
     for _ in range(twenties):
         extra += _half_dice(for_purpose(roll, "half-die"))
-    return Rolled((*rolled.faces, *extra), rolled.bonus, "half-die")
+    return Rolled((*rolled.faces, *extra), rolled.bonus, note="half-die")
 
 
 def _half_dice(roll: Roll) -> list[tuple[Term, tuple[int]]]:

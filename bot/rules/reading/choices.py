@@ -66,9 +66,9 @@ def meaning(
         with suppress(Refusal):
             possible[choice] = as_chosen(parsed, choice, context)
     likeliest = next(iter(possible))
-    entries = possible.pop(likeliest)
+    others = {choice: adds for choice, adds in possible.items() if choice != likeliest}
     why = why or advice(parsed, context.game)
-    return Proposed(parsed.text, likeliest, entries, possible, why, line.heading)
+    return Proposed(parsed.text, likeliest, possible[likeliest], others, why, line.heading)
 
 
 def is_all_read(parsed: ParsedEntry, entries: Sequence[Entry]) -> bool:

@@ -28,8 +28,8 @@ def guesses(parsed: ParsedEntry, game: Reader) -> Iterator[Kind]:
     if is_a_multiplier(parsed, game) or (is_a_phrase and not parsed.dice):
         yield Kind.NOTE
     if words.is_armor(name) and parsed.number and not parsed.unit:
-        is_armor = parsed.value >= _LEAST_SOAK or game.fits(parsed, Kind.ARMOR)
-        yield Kind.ARMOR if is_armor else Kind.NOTE
+        suits_the_game = parsed.value >= _LEAST_SOAK or game.fits(parsed, Kind.ARMOR)
+        yield Kind.ARMOR if suits_the_game else Kind.NOTE
     if _looks_like_a_supply(parsed):
         yield Kind.SUPPLY
     if _looks_like_a_remark(parsed) or fold(name) in game.KNOWN:

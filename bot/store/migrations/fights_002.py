@@ -15,9 +15,9 @@ _COSTS = [2, 3, 4, 5, 6, 7, 8, 9, 10, 12]
 def move_effects(connection: Connection) -> None:
     """Moves effects from fights to their bearers, at every point that undo can reach."""
     servers = connection.execute(
-        "SELECT server FROM fights WHERE instr(data, :some) UNION "
-        "SELECT server FROM journal WHERE shelf = 'fights' AND instr(data, :some)",
-        {"some": '"effects":[['},
+        "SELECT server FROM fights WHERE instr(data, :has_effects) UNION "
+        "SELECT server FROM journal WHERE shelf = 'fights' AND instr(data, :has_effects)",
+        {"has_effects": '"effects":[['},
     )
     for (server,) in servers.fetchall():
         _move_effects_in(connection, server)
@@ -43,7 +43,8 @@ def _move_effects_in(connection: Connection, server: int) -> None:
         (server,),
     )
     for number, entry_rows in groupby(rows.fetchall(), lambda row: row[0]):
-        effects_after, written = effects, set()
+        effects_after = effects
+        written = set()  # the characters that this entry has journalled already
         for _, row in entry_rows:
             query = "SELECT shelf, key, data FROM journal WHERE rowid = ?"
             shelf, key, data = execute(query, (row,)).fetchone()
@@ -54,9 +55,8 @@ def _move_effects_in(connection: Connection, server: int) -> None:
                 written.add(key)
         effects = _merged(by_fight)
         for key in effects.keys() | effects_after.keys():
-            if characters.get(key) and (
-                key in written or effects.get(key) != effects_after.get(key)
-            ):
+            effects_changed = effects.get(key) != effects_after.get(key)
+            if characters.get(key) and (key in written or effects_changed):
                 journal_row = (server, number, key, _bearing(characters[key], effects.get(key, [])))
                 execute("REPLACE INTO journal VALUES (?, ?, 'characters', ?, ?)", journal_row)
 
@@ -66,7 +66,7 @@ def _effects_in(data: str | None) -> dict[str, list[Json]]:
     fight = json.loads(data) if data else {"combatants": []}
     return {
         combatant["id"]: [
-            {"name": name, "left": until and until - fight["tick"]}
+            {"name": name, "left": until - fight["tick"] if until else until}
             for name, until in combatant["effects"]
         ]
         for combatant in fight["combatants"]
@@ -79,18 +79,15 @@ def _merged(by_fight: dict[str, dict[str, list[Json]]]) -> dict[str, list[Json]]
 
     `by_fight` maps a fight's key to its effects by character id. The result is by character id.
     """
-    borne = [
-        (key, effect)
-        for _, bearers in sorted(by_fight.items())
-        for key, effects in bearers.items()
-        for effect in effects
-    ]
     merged: dict[str, dict[str, Json]] = {}
-    for key, effect in borne:
-        other = merged.setdefault(key, {}).setdefault(fold(effect["name"]), effect)
-        if (effect["left"] or inf) > (other["left"] or inf):
-            merged[key][fold(effect["name"])] = effect
-    return {key: list(effects.values()) for key, effects in merged.items()}
+    for fight in sorted(by_fight):
+        for key, effects in by_fight[fight].items():
+            for effect in effects:
+                kept = merged.setdefault(key, {})
+                name = fold(effect["name"])
+                if name not in kept or (effect["left"] or inf) > (kept[name]["left"] or inf):
+                    kept[name] = effect
+    return {key: list(kept.values()) for key, kept in merged.items()}
 
 
 def _bearing(data: str, effects: list[Json]) -> str:
@@ -129,10 +126,10 @@ def _split(fight: Json, foes: set[str]) -> tuple[str, str]:
     turns = {"channel": fight["channel"], "announced": fight.pop("announced")}
     for flag in ("done", "acted"):
         turns[flag] = [
-            index for index, combatant in enumerate(fight["combatants"]) if combatant.pop(flag)
+            index for index, combatant in enumerate(fight["combatants"]) if combatant[flag]
         ]
     for combatant in fight["combatants"]:
-        del combatant["effects"]
+        del combatant["done"], combatant["acted"], combatant["effects"]
         combatant["lost"] = [[split_quantity(name)[0], until] for name, until in combatant["lost"]]
         combatant["foe"] = combatant["id"] in foes
         if casting := combatant["casting"]:
