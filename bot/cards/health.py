@@ -134,7 +134,7 @@ def landing_lines(words: Words, landing: Landing) -> str:
 
 
 def landed_lines(target: Seen, landing: Landing) -> str:
-    """Returns `landing_lines` and the outcome, for a hit already applied to `target`."""
+    """Shows the steps of a hit already applied to `target`, then that it evades or is harmed."""
     evaded = landing.evasion.evaded
     end = f"{plain(target.name)} **evades**" if evaded else takes(target, landing.taken)
     return lines(landing_lines(target.sheet.words, landing), end)

@@ -62,7 +62,10 @@ def name_in(title: str) -> str:
 
 @lru_cache(maxsize=4_096)
 def parse_cell(cell: str, title: str, name: str) -> ParsedEntry:
-    """Parses the cell as the value of an entry called `name`. Its `text` can serve as a note."""
+    """Parses the cell as the value of an entry called `name`.
+
+    `title` is its column's title. The result's `text` is `title: cell`, which can serve as a note.
+    """
     text = f"{title}: {' '.join(cell.split())}"
     if len(cell) > MAX_ENTRY:
         return ParsedEntry(text, name, leftover=cell)

@@ -51,7 +51,8 @@ def read_grid(
         raise Refusal(f"A spreadsheet can have at most {MAX_ENTRIES} columns.")
     table = _Table(grid._replace(rows=rows), choices, kinds)
     if table.game_at is None:
-        table.columns(table.usual_game())  # so that its refusals reject the whole file
+        # Called only for its refusals. Here they reject the file, but below only one row.
+        table.columns(table.usual_game())
 
     by_name: dict[str, FileCharacter] = {}
     left_out = [f"{row.place}: It is not under the first table's header." for row in grid.outside]
@@ -177,7 +178,7 @@ class _Table:
 def _joined(cells: Sequence[tuple[Column, str]], health: str) -> list[tuple[Column, str]]:
     """Joins pairs of columns: current and maximum health, and a weapon's name and its dice.
 
-    `cells` is one row, and `health` is the game's word for health.
+    `cells` is one row, and `health` is the game's word for health. The health cell comes first.
     """
     joined = dict(cells)
     current = [column for column in joined if column.use == Use.CURRENT_HEALTH]

@@ -44,8 +44,8 @@ def things_on(npc: Character) -> list[LootItem]:
 def left_behind(copies: Iterable[Character], foes: Container[str]) -> Loot:
     """Returns the loot from copies that leave a fight, with no takers yet.
 
-    That is all that the fallen have, and what any was handed. A standing foe's own things are kept
-    apart, in case the GM has it searched. `foes` holds the ids of those who fought the party.
+    A fallen copy drops everything. A standing one drops only what it was handed in play. If its id
+    is in `foes`, the rest is kept as `spared`, in case the GM has it searched.
     """
     things, spared, handed_names = [], [], set()
     for copy in copies:

@@ -42,7 +42,7 @@ class Client(commands.Bot):
         self.shut_out: set[int] = set()  # channels and threads that have refused a post
         self.lateness = Lateness()
         self.recent = RecentCards()
-        self._delivered: dict[int, None] = {}
+        self._delivered: dict[int, None] = {}  # recent interactions' ids, as a set in order of age
         self.under_way: set[asyncio.Future[None]] = set()
         self.stopping = False
         self.workers = Workers()

@@ -142,7 +142,7 @@ async def _answer_press(
         if not is_answered(interaction) and any(panel.has_token for panel in panels):
             return await post(interaction, card)  # the panel is deleted with the other marks
         if can_post(interaction):
-            panels.clear()
+            panels.clear()  # `recent` forgets them, so `mark_cards` does not delete this one again
             return await _answer_in_its_place(interaction, card)
 
     if not card.private:

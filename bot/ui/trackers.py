@@ -62,7 +62,7 @@ class LiveTracker:
         self.newest_post = max(self.newest_post, showing.sent.message + 1)
 
     def note_post(self, sent: SentMessage, card: Card) -> None:
-        """Records a public message in the channel, which carries the tracker or else buries it."""
+        """Records a public message. One without the tracker pushes the tracker up the channel."""
         self.newest_post = max(self.newest_post, sent.message)
         if card.tracker:
             insort(self.messages, Showing(sent, card), key=lambda showing: showing.sent.message)

@@ -21,6 +21,7 @@ class Workers:
     def __init__(self) -> None:
         self._free_workers = asyncio.Semaphore(WORKERS)
         self._background = asyncio.Lock()
+        # These two are keyed by server and queue name.
         self._locks: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictionary()
         self._waiting: Counter[tuple[int, str]] = Counter()
         self._running: set[Handle] = set()

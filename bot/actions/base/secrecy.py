@@ -27,7 +27,10 @@ _PAPERWORK = (
 
 
 def keep_secrets(table: Table, answer: Answer) -> Answer:
-    """Makes an answer private if it tells of an unmet NPC, or of any NPC's whole sheet."""
+    """Makes an answer private if it tells of an unmet NPC, or of any NPC's sheet or paperwork.
+
+    Log events about an unmet NPC, or about any NPC's paperwork, are marked as secret.
+    """
     if isinstance(answer, Card):
         for_gms = table.read_in_full or _unmet(table, _npcs(table, table.named), events=())
         return answer.privately() if for_gms else answer
@@ -52,14 +55,17 @@ def keep_secrets(table: Table, answer: Answer) -> Answer:
 
 
 def _npcs(table: Table, ids: Iterable[str]) -> dict[str, Listing]:
-    """Returns the NPCs among these characters, and any that have just been deleted."""
+    """Returns, by id, the NPCs among `ids` and any NPC that this action has deleted."""
     present = map(listing_of, table.store.characters.rows(ids))
     deleted = (old for old, new in table.store.changed_characters() if old and not new)
     return {c.id: c for c in (*present, *deleted) if is_hidden(c)}
 
 
 def _unmet(table: Table, npcs: dict[str, Listing], events: Sequence[LogEvent]) -> set[str]:
-    """Returns the NPCs that the players have not met, and that this action does not show them."""
+    """Returns the ids of the `npcs` that the players have not met.
+
+    There are none if the caller is a player, or if the action's `events` happen in the open.
+    """
     attacked = any(isinstance(event, logged.Harmed) and event.attacker for event in events)
     in_the_open = attacked or any(isinstance(event, _IN_THE_OPEN) for event in events)
     if in_the_open or not table.is_gm:

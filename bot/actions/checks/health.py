@@ -74,13 +74,14 @@ def hp(table: Table, change: str, who: str | None) -> Done:
 
 
 def _impaling_damage(character: Character, impaled: Container[str]) -> int:
+    """Returns the extra damage for an evade roll of 100. `impaled` has the ids of its rollers."""
     return IMPALED_DAMAGE if character.id in impaled else 0
 
 
 def _with_healing_offers(
     table: Table, done: Done, friends: Sequence[Character], delta: Change
 ) -> Done:
-    """Adds to `done` an offer of healing for each character that the caller does not control."""
+    """Adds to `done` an offer of healing for each of `friends`, whom the caller cannot change."""
     if friends and delta.amount <= 0:
         raise Refusal(f"That heals nothing, so there is nothing to offer {friends[0].name}.")
     changed_anyone = bool(done.log_events)
@@ -113,7 +114,7 @@ def soak(table: Table, damage: str, who: str | None) -> Done:
     with respelling("damage"):
         amount = roll_amount(table, damage)
     typed_a_minus = normalized(damage).lstrip().startswith("-")
-    if typed_a_minus or (amount.value < 0 and not amount.rolled):
+    if typed_a_minus or (amount.value < 0 and not amount.rolled):  # `d4-3` may fairly roll below 0
         raise Refusal("Give the damage without a minus sign, as in `8` or `2d4`.")
     flat_damage = Damage((), amount.value)
     impaled = claim_the_impaled(table, characters)

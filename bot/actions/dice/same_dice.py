@@ -30,7 +30,8 @@ def leave_for_undo(table: Table, again: SameDice) -> None:
     """Stores a Same dice offer with this action's dice. It appears only if the action is undone."""
     terms = again.but(dice=table.roll.dice, player=table.player)
     offer = table.unsaved_offer(terms)
-    # A correction takes the place of the offer that it used up, or its undo would bring back both.
+    # An action that was itself made with Same dice reuses the id of the offer that it used up.
+    # Otherwise its undo would bring back two offers.
     table.store.offers.leave_for_undo(offer.but(id=again.replaces or offer.id))
 
 
@@ -75,7 +76,7 @@ def open_form(table: Table, offer: str) -> OpenForm:
 def _require_not_overtaken(table: Table, again: SameDice) -> None:
     """Refuses if the action has since been made on fresh dice, or its moment has passed."""
     for entry in islice(journal.newest_first(table.store, table.caller.room), MAX_LOOK_BACK):
-        if entry.undoes == again.entry:
+        if entry.undoes == again.entry:  # back at the undo itself, so nothing since overtakes it
             return
         if entry.channel == table.scene and not entry.undone:
             for event in entry.log_events:
@@ -89,7 +90,8 @@ def _require_not_overtaken(table: Table, again: SameDice) -> None:
 def _overtakes(event: LogEvent, again: SameDice) -> bool:
     """Returns whether a later `event` makes it too late to redo the undone action `again`.
 
-    It does if a fight began or ended, or if the same character has acted since.
+    It does if a fight began or ended. Unless `again` is a check, it also does if the same character
+    attacked, cast, used a thing or rested.
     """
     if isinstance(event, logged.FightStarted | logged.FightEnded):
         return True
@@ -166,7 +168,7 @@ def correct(
     try:
         done = ACTIONS[again.action](table, **options)
     except Asked as asked:
-        raise asked.ask from None
+        raise asked.ask from None  # as a plain `Ask`, it becomes this action's own question
     assert isinstance(done, Done)
     assert done.card
     return replace(
@@ -181,6 +183,7 @@ def correct(
 def _noting_reuse(event: LogEvent, reused: Sequence[RolledDie]) -> LogEvent:
     """Marks an attack or check whose die is among `reused`, so that `/luck` counts it only once."""
     if isinstance(event, logged.Attacked | logged.Checked):
+        # A die's purpose starts with the id of the character who rolled it.
         theirs = ((die.sides, die.face) for die in reused if die.purpose.startswith(event.who))
         return event.but(reused=(event.sides, event.natural) in theirs)
     return event

@@ -54,7 +54,7 @@ class Import:
 
     upload: Upload
     pending: PendingImport
-    agreed: Agreed = "nothing"
+    agreed: Agreed = "nothing"  # to replace the characters it warned of, or add only missing ones
     pressed: str | None = None  # the offer of the question that has just been answered
 
     def read(self, table: Table, then: Callable[[Table, Read], Answer] | None = None) -> InWorker:
@@ -63,6 +63,7 @@ class Import:
         return InWorker(_job(work), then or self._ask_or_go_on)
 
     def _ask_or_go_on(self, table: Table, read: Read) -> Answer:
+        """Asks the next question that the file needs, or saves it if none is left."""
         if isinstance(read, Unreviewed):
             return self._review(table, read)
         unseen_preview = None if self.pending.choices.previewed else read.preview
@@ -106,7 +107,7 @@ class Import:
         return replace_card(list(plan.replaces.values()), plan.new, plan.notes, offer)
 
     def _make_rows(self, table: Table, read: FileContents, plan: Plan) -> Done | InWorker:
-        """A worker makes a large import's rows, so that the writer is not held up."""
+        """Makes the rows and saves them. A worker makes a large import's, to spare the writer."""
         imported = import_saving.imported_characters(table, plan)
         importer = import_saving.importer_of(table, plan)
         if sum(one.size for one in imported) < _SMALL:
@@ -239,7 +240,8 @@ def _show_entry(offer: str, place: int, table: Table, read: Read) -> Card:
 
 @action("importing.choose", LONG_READING)
 def choose(table: Table, offer: str, place: str, choice: str) -> Card | InWorker:
-    if choice.endswith(UNSAID):
+    """Takes the review's `choice` for the entry at index `place`."""
+    if choice.endswith(UNSAID):  # a Power whose Ability or Grade is still to be asked
         return power_card(choice, IN_A_FILE, offer, int(place)).in_place_of(table.caller.message)
     answers = with_choice(_answers(table, offer), int(place), choice)
     return _resumed(table, offer, answers=answers).read(table)
@@ -260,7 +262,7 @@ def fix(table: Table, offer: str) -> OpenForm:
 
 @action("importing.fixed", LONG_READING)
 def fixed(table: Table, /, offer: str, **boxes: str) -> InWorker:
-    """Goes on with the form's text in place of the file."""
+    """Goes on with the form's text in place of the file. `boxes` is the text by heading."""
     game = _draft(table, offer).game
     rows = []
     for heading, title in GAMES[game].blank.words.headings.items():

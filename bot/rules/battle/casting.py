@@ -82,13 +82,17 @@ def steady(draft: BattleDraft, who: str) -> None:
 
 
 def check(draft: BattleDraft, who: str, casting: Casting) -> None:
-    """Rolls the casting's check and, on a success, its dice. Marked dice land on its targets."""
+    """Ends the casting by rolling its check and, on a success, its dice.
+
+    Dice that are marked `harms` or `heals` then land on its targets.
+    """
     set_casting(draft, who, None)
     targets = [target for target in casting.targets if target in draft.sheets]
     fallen = _fallen_since(draft, casting, targets)
     roll = for_purpose(draft.roll, who, "casting")
     exposed = [draft.sheets[t] for t in targets if casting.harms and t not in fallen]
     # The check is against the one with the least cover. Better cover may still spare another.
+    # `cover` is a modifier to the check, so the highest number is the least cover.
     easiest = max(exposed, key=lambda sheet: sheet.cover, default=None)
     caster = draft.sheets[who]
     result = caster.check(casting.score, casting.modifier, roll, draft.switches, easiest)

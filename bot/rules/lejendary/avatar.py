@@ -102,7 +102,7 @@ class Avatar(Sheet):
 
     @property
     def tablet_count(self) -> int | None:
-        """Returns how many Memory Tablets there are, with any in the gear, or None for enough."""
+        """Returns how many Memory Tablets there are, with any in the gear. None means no limit."""
         if self.tablets is None:
             return None
         carried = named_among(self.gear, TABLET)
@@ -110,7 +110,7 @@ class Avatar(Sheet):
 
     @property
     def inventory(self) -> Inventory:
-        """The `tablets` rating counts as that many things."""
+        """Returns the gear, plus as many Memory Tablets as the `tablets` rating says."""
         if self.tablets is None:
             return super().inventory
         with_tablets, _ = super().inventory.plus([Gear(name=TABLET, quantity=self.tablets)])
@@ -243,9 +243,9 @@ class Avatar(Sheet):
         )
 
     def _aeps_spent(self, given: Rating | None, speed: float | None) -> int:
-        """Returns the AEPs spent after an edit, from its AEP entry, if `given`, and its `speed`.
+        """Returns the AEPs spent after an edit. `given` is its AEP entry, if it has one.
 
-        Speed sets the maximum, so `aep 30` means that 30 are left.
+        `speed` is the Speed after the edit. It sets the maximum, so `aep 30` means 30 are left.
         """
         maximum = int((speed or 0) * AEPS_PER_SPEED)
         if given is None:
@@ -276,7 +276,7 @@ class Avatar(Sheet):
             score=score,
             modifier=modifier,
             targets=tuple(targets),
-            at_once=tuple(targets),
+            at_once=tuple(targets),  # no target waits for an Apply, unless the caller changes this
             last_count=tick + power.cost.counts - 1,
         )
 

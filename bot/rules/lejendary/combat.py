@@ -46,7 +46,7 @@ def roll_harm(hit: Hit, roll: Roll) -> Rolled:
 
 
 def _half_dice(roll: Roll) -> list[tuple[Term, tuple[int]]]:
-    """Rolls ever smaller dice for as long as each shows its top face. Returns each with it."""
+    """Rolls ever smaller dice until one misses its top face. Returns them as `Rolled.faces`."""
     dice = []
     for sides in HALF_DICE:
         face = roll(sides)

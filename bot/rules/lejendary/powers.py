@@ -99,7 +99,7 @@ def with_inscription(
 ) -> tuple[Power, ...]:
     """Erases one Power and inscribes another. No other Power moves into a freed place.
 
-    Returns all the Powers. `tablets` is how many Memory Tablets there are, or None for enough.
+    Returns all the Powers. `tablets` is how many Memory Tablets there are, or None for no limit.
     """
     on_tablets = inscribed(powers, tablets)
     for power in (erase, inscribe):

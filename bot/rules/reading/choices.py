@@ -62,7 +62,7 @@ def meaning(
     if chosen:
         choices.insert(0, chosen)
     possible: dict[str, tuple[Entry, ...]] = {}  # what each choice that fits would add
-    for choice in dict.fromkeys(choices):
+    for choice in dict.fromkeys(choices):  # in order, without repeats
         with suppress(Refusal):
             possible[choice] = as_chosen(parsed, choice, context)
     likeliest = next(iter(possible))
@@ -76,6 +76,7 @@ def is_all_read(parsed: ParsedEntry, entries: Sequence[Entry]) -> bool:
     if parsed.guessed or len(entries) > 1:
         return False
     (entry,) = entries
+    # Only a rating, such as `speed 10.5`, can keep a typed fraction.
     fraction_kept = entry.value % 1 if isinstance(entry, Rating) else 0
     return parsed.fraction == fraction_kept
 

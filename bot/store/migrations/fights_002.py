@@ -42,6 +42,7 @@ def _move_effects_in(connection: Connection, server: int) -> None:
         "ORDER BY number DESC",
         (server,),
     )
+    # A journal row holds a record as it was before its entry, so each pass steps back in time.
     for number, entry_rows in groupby(rows.fetchall(), lambda row: row[0]):
         effects_after = effects
         written = set()  # the characters that this entry has journalled already
@@ -62,7 +63,10 @@ def _move_effects_in(connection: Connection, server: int) -> None:
 
 
 def _effects_in(data: str | None) -> dict[str, list[Json]]:
-    """Returns the effects in a fight's JSON, by bearer's id. `left` is in ticks, if they end."""
+    """Returns the effects in a fight's JSON, by bearer's id.
+
+    An effect's `left` is how many ticks remain, or None if it never ends.
+    """
     fight = json.loads(data) if data else {"combatants": []}
     return {
         combatant["id"]: [
