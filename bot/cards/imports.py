@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from bot.cards.card import Card, Choice, File, Select, Tone, Verb, button, select
+from bot.cards.card import MAX_CHOICES, Card, Choice, File, Select, Tone, Verb, button, select
 from bot.cards.sheets import merits_line, with_its_use
 from bot.cards.text import as_many_as_fit, aside, lines, plain, prose
 from bot.records.imports import Column, Preview, Use
@@ -15,7 +15,7 @@ from bot.rules.text.wording import counted, listed, quote, shorten
 
 _ROW = 400
 _NAMED = 8
-_PER_SELECT = 25
+_TITLES_PER_USE = 12
 _COLUMN_SELECTS = 3
 
 
@@ -39,13 +39,20 @@ def _use(use: str, game: str) -> str:
     return own.get(use, use)
 
 
+def _importance(column: Column) -> tuple[int, str]:
+    """Sorts columns by their use, with names first, and notes and unused ones last."""
+    if column.use == Use.NAME:
+        return 0, column.use
+    if column.use in (Use.NOTES, Use.NOTHING):
+        return 2, column.use
+    return 1, column.use
+
+
 def preview_card(preview: Preview, dry_run: DryRun, offer: str) -> Card:
-    columns = sorted(
-        preview.columns, key=lambda c: (c.use in (Use.NOTES, Use.NOTHING), c.use != Use.NAME, c.use)
-    )
+    columns = sorted(preview.columns, key=_importance)
     uses = [
         f"**{plain(_use(use, preview.game))}**: "
-        + plain(listed([shorten(column.title, 24) for column in group], most=12))
+        + plain(listed([shorten(column.title, 24) for column in group], most=_TITLES_PER_USE))
         for use, group in groupby(columns, lambda column: column.use)
     ]
     names = [shorten(name, 30) for name in preview.names]
@@ -68,9 +75,9 @@ def preview_card(preview: Preview, dry_run: DryRun, offer: str) -> Card:
     for title, all_of in (("Replaces", dry_run.replaces.values()), ("No attack", preview.unarmed)):
         if len(all_of) > _NAMED:
             details.append(f"{title}: {', '.join(all_of)}")
-    if len(columns) > 12:
+    if len(columns) > _TITLES_PER_USE:
         details += [f"{c.title}: {_use(c.use, preview.game)}" for c in columns]
-    whole = all(prose(line) in text for line in details)
+    card_has_all = all(prose(line) in text for line in details)
     count = dry_run.new + len(dry_run.replaces) if dry_run.possible else len(names)
     buttons = []
     if dry_run.possible:
@@ -87,7 +94,7 @@ def preview_card(preview: Preview, dry_run: DryRun, offer: str) -> Card:
         private=True,
         selects=_selects(preview, columns, offer),
         buttons=[*buttons, button("Cancel", Verb.DISMISS, offer)],
-        file=None if whole else File("preview.txt", "\n".join(details).encode()),
+        file=None if card_has_all else File("preview.txt", "\n".join(details).encode()),
     )
 
 
@@ -113,13 +120,13 @@ def _section(title: str, rows: Sequence[str]) -> str:
 
 def _selects(preview: Preview, columns: Sequence[Column], offer: str) -> list[Select]:
     """Returns the preview's selects. If there are too many columns, notes and unused ones go."""
-    shown = sorted(columns[: _PER_SELECT * _COLUMN_SELECTS])
+    shown = sorted(columns[: MAX_CHOICES * _COLUMN_SELECTS], key=lambda column: column.number)
     choices = [Choice(c.title, str(c.number), _use(c.use, preview.game)) for c in shown]
     selects = []
-    for at in range(0, len(choices), _PER_SELECT):
-        some = choices[at : at + _PER_SELECT]
-        span = f": {some[0].label} to {some[-1].label}" if len(choices) > _PER_SELECT else ""
-        selects.append(select(f"Change a column{span}", some, Verb.IMPORT_COLUMN, offer, at))
+    for start in range(0, len(choices), MAX_CHOICES):
+        some = choices[start : start + MAX_CHOICES]
+        span = f": {some[0].label} to {some[-1].label}" if len(choices) > MAX_CHOICES else ""
+        selects.append(select(f"Change a column{span}", some, Verb.IMPORT_COLUMN, offer, start))
     if preview.pages:
         pages = [Choice(page, page[:100]) for page in preview.pages]
         selects.append(select("Read another sheet", pages, Verb.IMPORT_PAGE, offer))
@@ -132,17 +139,11 @@ def column_card(column: Column, game: str, offer: str) -> Card:
     uses = [Use.NAME, *blank.reader.RATINGS, Use.CURRENT_HEALTH, *stat, Use.ABILITY, Use.WEAPON]
     uses += [Use.ARMOR, Use.SUPPLY, Use.ENTRIES, Use.NOTES, Use.NOTHING]
     scores = [Choice(name, name) for name in sorted(blank.reader.ABILITIES)]
-    selects = [
-        select(
-            f"{scores[at].label} to {scores[at : at + _PER_SELECT][-1].label}",
-            scores[at:],
-            Verb.IMPORT_USE,
-            offer,
-            column.number,
-            at,
-        )
-        for at in range(0, len(scores), _PER_SELECT)
-    ]
+    selects = []
+    for start in range(0, len(scores), MAX_CHOICES):
+        some = scores[start : start + MAX_CHOICES]
+        span = f"{some[0].label} to {some[-1].label}"
+        selects.append(select(span, some, Verb.IMPORT_USE, offer, column.number, start))
     return Card(
         f"How is {column.title} read?",
         prose(

@@ -42,7 +42,7 @@ def panel_card(
     buttons = []
     if thing:
         question = f"On whom does {name} use {thing.name}?"
-        terms = [thing.said("")]
+        terms = [thing.said(unit="")]
         most_targets = 1 if thing.does == "heals" else len(targets)
     elif setup.power:
         question = f"On whom does {name} cast {setup.power}?"
@@ -57,15 +57,16 @@ def panel_card(
         most_targets = max(len(arms), 1) * len(actors)
 
     # Each select takes a row, and one more row is kept for a select of targets.
-    room = _TARGETS_PER_ROW * (_ROWS - len(selects) - 1) - len(buttons)
+    most_buttons = _TARGETS_PER_ROW * (_ROWS - len(selects) - 1) - len(buttons)
     choices = [Choice(target.name, target.id, condition(target, bar=False)) for target in targets]
     if len(targets) > 1 and most_targets > 1:
         selects.append(select("Several targets", choices, Verb.GO, offer, most=most_targets))
-    elif len(targets) > 1 and len(targets) > room:
+    elif len(targets) > 1 and len(targets) > most_buttons:
         # The first targets have buttons, so the select holds the last ones.
         selects.append(select("Another target", choices[-MAX_CHOICES:], Verb.GO, offer))
     target_buttons = [
-        button(target.name, Verb.GO, offer, target.id, tone=Tone.PLAIN) for target in targets[:room]
+        button(target.name, Verb.GO, offer, target.id, tone=Tone.PLAIN)
+        for target in targets[:most_buttons]
     ]
     text = lines(plain(question), plain(", ".join(filter(None, terms))))
     return Card(
@@ -91,13 +92,18 @@ def _with_what(setup: PanelSetup, offer: str, sheet: Sheet, usable: Sequence[Gea
     """Returns a select of the thing, Power or `usable` weapon, or none if there is no choice."""
     if setup.thing:
         choices = [
-            Choice(t.name, t.name, t.said(""), chosen=t.name == setup.thing)
+            Choice(t.name, t.name, t.said(unit=""), chosen=t.name == setup.thing)
             for t in sheet.things_to_use
         ]
         return [select("Thing", choices, Verb.ADJUST, offer, "thing")] if len(choices) > 1 else []
     if setup.power and isinstance(sheet, Avatar):
         choices = [
-            Choice(p.name, p.name, f"{p.cost.numeral}, {p.cost.aeps} AEPs", p.name == setup.power)
+            Choice(
+                p.name,
+                p.name,
+                f"{p.cost.numeral}, {p.cost.aeps} AEPs",
+                chosen=p.name == setup.power,
+            )
             for p in sheet.ready_powers()
         ]
         return [select("Power", choices, Verb.ADJUST, offer, "power")]

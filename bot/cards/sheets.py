@@ -146,7 +146,8 @@ def controls(card: Card, character: Seen, *, gm: bool) -> Card:
     selects = []
     for start in range(0, len(scores), MAX_CHOICES)[:_SCORE_SELECTS]:
         hint = "Roll another" if start else "Roll a check"
-        selects.append(select(hint, scores[start:], Verb.CHECK, character.id, start))
+        some = scores[start : start + MAX_CHOICES]
+        selects.append(select(hint, some, Verb.CHECK, character.id, start))
     card = card.with_buttons(*(button(label, verb, character.id) for label, verb in verbs.items()))
     return replace(card, selects=selects)
 

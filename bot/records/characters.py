@@ -118,10 +118,10 @@ class Character(Value):
         if not self.is_a_copy:
             return changed
         had = {thing.name: thing.count for thing in self.inventory.things}
-        handed = {
-            thing.name: self.handed.get(thing.name, 0) + thing.count - had.get(thing.name, 0)
-            for thing in inventory.things
-        }
+        handed = {}
+        for thing in inventory.things:
+            gained = thing.count - had.get(thing.name, 0)
+            handed[thing.name] = self.handed.get(thing.name, 0) + gained
         return changed.but(handed={name: count for name, count in handed.items() if count > 0})
 
     @property

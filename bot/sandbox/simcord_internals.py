@@ -91,6 +91,10 @@ def play_what_is_typed(
     prepare = preview._prepare_action
 
     def prepared(page: Any, kind: str, body: Any) -> Any:
+        as_usual = prepare(page, kind, body)
+        if kind != "send_message" or not is_played(body["content"]):
+            return as_usual
+
         async def run(action: Any, cursor: int) -> Any:
             result = await play(page.viewer.name, body["content"])
             if result:
@@ -100,8 +104,7 @@ def play_what_is_typed(
             preview._publish(page)
             return finished
 
-        as_usual = prepare(page, kind, body)
-        return run if kind == "send_message" and is_played(body["content"]) else as_usual
+        return run
 
     preview._prepare_action = prepared
 
@@ -111,12 +114,14 @@ def follow_the_newest(preview: Any) -> None:
     publish, open_page = preview._publish, preview._open_page
 
     def opened(viewer_id: Any = None, target_id: Any = None) -> Any:
-        preview._python.target_id = preview._initial_target(preview.viewers[0], preview.channel.id)
+        newest = preview._initial_target(preview.viewers[0], preview.channel.id)
+        preview._python.target_id = newest
         return open_page(viewer_id, target_id)
 
     def published(page: Any, *, reason: str = "action") -> None:
         if reason == "action":
-            page.target_id = preview._initial_target(page.viewer, page.channel_id)
+            newest = preview._initial_target(page.viewer, page.channel_id)
+            page.target_id = newest
             page.window_end_id = None
         publish(page, reason=reason)
 

@@ -61,7 +61,8 @@ class Backups:
             raise StorageError(f"{backup} is empty. Choose one from {self.folder}.")
         staged = _beside(self.database, ".restored")
         _copy(backup, staged)
-        later = restoring.learn_from([*reversed(self.of_kind("replaced")), self.database])
+        later_databases = [*reversed(self.of_kind("replaced")), self.database]
+        later = restoring.learn_from(later_databases)
         with closing(connect(staged)) as connection, connection:
             connection.execute("BEGIN")
             repeated = restoring.catch_up(connection, version, later)
@@ -72,7 +73,8 @@ class Backups:
                 shutil.copy(_beside(self.database, suffix), _beside(old_database, suffix))
         _remove_side_files(self.database)
         staged.replace(self.database)
-        return Restored(old_database, None if later.erasures is None else repeated)
+        was_readable = later.erasures is not None
+        return Restored(replaced=old_database, erasures=repeated if was_readable else None)
 
     def _new_path(self, kind: str, now: datetime) -> Path:
         """Returns an unused path for a backup, like `rollunder-20250131T235959.00-daily.db`.
@@ -104,7 +106,7 @@ class Backups:
             kind = backup.stem.rsplit("-", 1)[1]
             newer_of_its_kind = self.of_kind(kind).index(backup)
             newer_dailies = sum(daily > backup for daily in dailies)
-            if max(newer_dailies, newer_of_its_kind) >= self.keep:
+            if newer_dailies >= self.keep or newer_of_its_kind >= self.keep:
                 backup.unlink()
                 _remove_side_files(backup)
 

@@ -124,8 +124,8 @@ async def post(
     here = interaction.channel_id or 0
     if card.private:
         return await _despite_its_portrait(card, partial(_post_in_reply, interaction))
-    if channel not in (None, here):
-        return await post_in_channel(interaction, card, channel or 0)
+    if channel is not None and channel != here:
+        return await post_in_channel(interaction, card, channel)
     if unthreaded and can_post(interaction):
         with tolerating_discord():
             return await post_in_channel(interaction, card, here)

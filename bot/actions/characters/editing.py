@@ -140,7 +140,8 @@ def fix(table: Table, offer: str) -> OpenForm:
     """Opens the form with the sheet as its review would save it. A mistake is left as typed."""
     stored, draft = table.read_offer(offer, Draft)
     reading = _reading(table, draft)
-    if not (draft.shown and reading.mistakes):
+    keep_the_boxes_as_typed = draft.shown and reading.mistakes
+    if not keep_the_boxes_as_typed:
         shown, boxes = as_form(draft.shown or _sheet(table, draft), reading)
         require_room(boxes)
         draft = draft.but(shown=shown, boxes=boxes, lines=(), answers={})
@@ -201,8 +202,9 @@ def _save_or_ask(table: Table, draft: Draft, accepted: Mapping[str, str] = {}) -
             require_complete(table, draft.name, sheet.game, sheet.missing())
         if not character:
             _require_may_create(table, draft)
-    except Refusal as mistake:
-        reading = reading._replace(mistakes=list(dict.fromkeys([*reading.mistakes, str(mistake)])))
+    except Refusal as refusal:
+        distinct_mistakes = list(dict.fromkeys([*reading.mistakes, str(refusal)]))
+        reading = reading._replace(mistakes=distinct_mistakes)
     edit = reading.edit(accepted)
     if edit is None:  # there is a mistake, or a proposal that is not accepted yet
         offer = table.save_offer(draft.but(answers=reading.choices))
@@ -282,8 +284,12 @@ def apply_edits(table: Table, offer: str) -> Done:
             raise Refusal(STALE)
         sheet, skipped = character.sheet.with_change_from(asked.before, asked.after)
         done = _change(table, character, sheet)
-        events += done.log_events or [logged.Declined(who=character.id, request="change")]
-        if done.card and (done.log_events or not skipped):
+        changed = bool(done.log_events)
+        if changed:
+            events += done.log_events
+        else:
+            events.append(logged.Declined(who=character.id, request="change"))
+        if done.card and (changed or not skipped):
             cards.append(done.card)
         if skipped:
             kept = f"{character.name}'s {listed(skipped)} changed after this was asked"

@@ -42,7 +42,7 @@ def roll(table: Table, dice: str, show: str = secrets.EVERYONE) -> Card | Done:
     try:
         dice = macros.expand(table, dice)
     except NotNotation:
-        _offer_a_check(table, dice, show)
+        _ask_if_it_is_a_score(table, dice, show)
         raise
     card = roll_card(table.caller.name, roll_all(parse(dice), table.roll))
     if show != secrets.EVERYONE:
@@ -52,7 +52,7 @@ def roll(table: Table, dice: str, show: str = secrets.EVERYONE) -> Card | Done:
     return card.with_buttons(*_again(Verb.ROLL_AGAIN, dice))
 
 
-def _offer_a_check(table: Table, typed: str, show: str) -> None:
+def _ask_if_it_is_a_score(table: Table, typed: str, show: str) -> None:
     """Offers a `/check` if what was typed as dice is the name of a score, and otherwise returns.
 
     The scores are those of the caller's character or, for a GM with none, of the party.

@@ -72,7 +72,10 @@ def start(
         require_living(party)
     else:
         game = ask_game(table, game or _game_against(table, foes_game))
-        party, allies = _whoever_is_free(table, game), []
+        members = _party_and_companions(table, game)
+        table.left_out += [member for member in members if fights_elsewhere(table, member)]
+        party = [member for member in members if member not in table.left_out]
+        allies = []
 
     # A companion who is named as a foe fights against the party, and not in it.
     named_as_foes = [group.original for group in foe_groups if not group.number]
@@ -91,13 +94,10 @@ def _game_against(table: Table, foes_game: str | None) -> str | None:
     return games.pop() if len(games) == 1 else None
 
 
-def _whoever_is_free(table: Table, game: str) -> list[Character]:
-    """Returns the party and its companions, less those who are in another fight."""
+def _party_and_companions(table: Table, game: str) -> list[Character]:
     ids = [c.id for c in party_listings(table, game) if c.game == game]
     members = table.store.characters.with_ids(ids[: MAX_COMBATANTS + 1])  # one more is refused
-    members += companions(table, members)
-    table.left_out += [member for member in members if fights_elsewhere(table, member)]
-    return [member for member in members if member not in table.left_out]
+    return [*members, *companions(table, members)]
 
 
 def _require_no_fight(table: Table) -> None:
@@ -119,13 +119,14 @@ def begin(
     _require_no_fight(table)
     living = [with_dice_rolled(table, member) for member in party if not member.sheet.dead]
     table.store.fights.put(
-        fight.joined_by([Combatant(id=c.id, side=c.id) for c in living], frozenset())
+        fight.joined_by([Combatant(id=c.id, side=c.id) for c in living], able=frozenset())
     )
     newcomers: list[Character] = []
     for group in allies:
         newcomers += bring(table, group, foe=False)
     for group in foe_groups:
-        if group.number or group.original not in party:
+        already_in = not group.number and group.original in party
+        if not already_in:
             newcomers += bring(table, group, foe=group.original.npc)
     if surprised:
         fight = under_way(table)
@@ -164,7 +165,8 @@ def _leave(
 
 
 def _keep_as_an_npc(table: Table, copy: Character) -> Character:
-    if table.store.listings(folded=fold(copy.name), fight=0):
+    namesakes = table.store.listings(folded=fold(copy.name), fight=0)
+    if namesakes:
         raise Refusal(f"Another character is called {copy.name} too. Rename one of them first.")
     npc = copy.but(fight_channel=0, copy_of="", former_names=())
     return table.store.characters.put(npc.written_anew())

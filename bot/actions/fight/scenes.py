@@ -53,7 +53,9 @@ def leave_other_fights(table: Table, done: Done) -> Done:
 
 def require_one_fight_each(table: Table) -> None:
     """Refuses an undo that has put someone back who has since joined another fight."""
-    for who, _ in _in_two_fights(table):
+    clash = next(_in_two_fights(table), None)
+    if clash:
+        who, _ = clash
         raise Refusal(
             f"{table.store.named(who).name} is in another fight now. "
             "Take them out of it first, with `/fight remove` there."
@@ -64,4 +66,6 @@ def _in_two_fights(table: Table) -> Iterator[tuple[str, Fight]]:
     """Yields each newcomer to a fight, with any other that they are in."""
     fights = table.store.fights
     for channel, who in fights.newcomers():
-        yield from ((who, fight) for fight in fights.of(who) if fight.channel != channel)
+        for fight in fights.of(who):
+            if fight.channel != channel:
+                yield who, fight

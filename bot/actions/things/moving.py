@@ -65,7 +65,8 @@ def _why_it_waits(
 ) -> str:
     """Returns why a player's move needs a GM's approval, or nothing if it does not."""
     givers = {event.who for event in events if event.change < 0}
-    for who in {event.who for event in events if event.change > 0}:
+    receivers = {event.who for event in events if event.change > 0}
+    for who in receivers:
         was, now = before[who], after[who]
         if isinstance(was, Character) and isinstance(now, Character):
             if givers:  # a weapon handed over may only be coming back, so it counts as held
@@ -85,7 +86,11 @@ def _fills_the_stash_past_a_lock(table: Table, givers: set[str]) -> bool:
     their dead ones are trusted, as they could have written anything at all on a newer sheet.
     """
     mine = table.store.characters.all(owner=table.caller.user, seat=table.caller.seat)
-    locked = [c.id for c in mine if c.locked and not c.sheet.dead]
-    trusted = {*locked[:1], *(c.id for c in mine if c.locked and c.sheet.dead)}
-    from_trusted_givers = bool(givers) and givers <= trusted
-    return bool(locked) and not from_trusted_givers
+    locked_living = [c.id for c in mine if c.locked and not c.sheet.dead]
+    if not locked_living:
+        return False
+    if not givers:
+        return True
+    locked_dead = [c.id for c in mine if c.locked and c.sheet.dead]
+    trusted = {locked_living[0], *locked_dead}
+    return not givers.issubset(trusted)

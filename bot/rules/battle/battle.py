@@ -131,7 +131,8 @@ class BattleDraft:
         waits = bool(needs_apply and landing.taken and sheet.health)
         if waits and landing.damage:
             _, wound = landing.damage
-            rolled = Hit(damage=Damage((), wound.dealt), ignores_armor=waiting.hit.ignores_armor)
+            fixed_damage = Damage(terms=(), bonus=wound.dealt)
+            rolled = Hit(damage=fixed_damage, ignores_armor=waiting.hit.ignores_armor)
             self.events.append(HitWaits(who, waiting.but(hit=rolled), Consent.APPLY))
         health = self.add_health(who, 0 if waits else -landing.taken)
         return Landed(who, landing, health, waiting.attacker, waiting.cause, waits)

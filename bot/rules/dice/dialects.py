@@ -14,6 +14,7 @@ _Speller: TypeAlias = Callable[[re.Match[str], str], list[str]]
 _TERM = re.compile(DICE, re.IGNORECASE)
 _CHECK = re.compile(r"\s[0-9]+\s*%|(?<=[0-9%])\s*\(\s*[0-9]+\s*%?\s*\)")
 _SIGNED_DIE = re.compile(r"\s*([-+])(d(?:20|100|%)(?![0-9]).*)", re.IGNORECASE | re.DOTALL)
+_MAX_SPELLINGS = 4
 _NUMBERS = {"one": "1", "two": "2", "three": "3", "four": "4"}
 _COUNT = rf"(?:[0-9]+|{'|'.join(_NUMBERS)})"
 _END = r"(?:highest|lowest|high|low|best|worst|top|bottom)"
@@ -83,12 +84,18 @@ def _reroll(said: re.Match[str], roll: str) -> list[str]:
 
 def _codes(said: re.Match[str], roll: str) -> list[str]:
     """Respells other bots' short modifiers, such as `ie6`, `min2` or `t7`."""
-    spellings = [""]  # a reroll could be once or until it changes, so each doubles them
+    spellings = [""]
     for code, faces in re.findall(r"([a-z]+) ?([<>=]*[0-9]+)", said[0].lower()):
-        if code in ("t", "cs"):
-            return _one_by_one(roll, faces if code == "cs" else f">={faces}")
-        ours = ["ro", "rr"] if code in ("r", "re") else [_CODES.get(code, code)]
-        spellings = [start + how + faces for start in spellings for how in ours][:4]
+        if code == "cs":  # count successes
+            return _one_by_one(roll, faces)
+        if code == "t":  # a target for each die
+            return _one_by_one(roll, f">={faces}")
+        if code in ("r", "re"):  # a reroll could be once, or until it changes
+            modifiers = [f"ro{faces}", f"rr{faces}"]
+        else:
+            modifiers = [_CODES.get(code, code) + faces]
+        spellings = [so_far + modifier for so_far in spellings for modifier in modifiers]
+        spellings = spellings[:_MAX_SPELLINGS]
     return _on_the_dice(roll, *spellings)
 
 
@@ -148,7 +155,8 @@ def foreign(roll: str, words: str) -> tuple[str, list[str]] | None:
 def unread(text: str) -> list[str]:
     """Returns respellings of a line that does not even start like our notation."""
     if fudge := re.fullmatch(r"\s*([0-9]{0,3})df\b(.*)", text, re.IGNORECASE):
-        return [f"{fudge[1]}d3-{2 * int(fudge[1] or 1)}{fudge[2]}"]
+        count, rest = fudge.groups()
+        return [f"{count}d3-{2 * int(count or 1)}{rest}"]
     ours = re.sub(r"(?i)^\s*[!/.]?r(?:oll)?\s+|\[\[|\]\]|`", "", text)
     ours = re.sub(r"(?i)(?<![a-z])[wtk](?=[0-9%])", "d", ours, count=1)  # German, Swedish, Polish
     return [ours.strip()] if ours != text and _TERM.match(ours.strip()) else []
@@ -157,9 +165,10 @@ def unread(text: str) -> list[str]:
 def false_friend(text: str, spec: RollSpec) -> tuple[str, list[str]] | None:
     """Returns why a valid roll may mean something else to other bots, and its respellings."""
     if signed := _SIGNED_DIE.match(text):
-        literal = signed[2] if signed[1] == "+" else f"-1{signed[2]}"
+        sign, roll = signed.groups()
+        literal = roll if sign == "+" else f"-1{roll}"
         why = "To some bots a sign before the die means to roll it twice."
-        return why, [literal, *_twice(signed[2], better=signed[1] == "+")]
+        return why, [literal, *_twice(roll, better=sign == "+")]
     tens_and_units = r"(?i)\b1?d(?:00|%)\s*\+\s*1?d10\b|\b1?d10\s*\+\s*1?d(?:00\b|%)"
     if len(spec.dice) > 1 and re.search(tens_and_units, text):
         why = "Here `d00` and `d%` are already the whole roll, from 1 to 100."
@@ -174,7 +183,8 @@ def false_friend(text: str, spec: RollSpec) -> tuple[str, list[str]] | None:
 
 def _is_foregone(dice: Dice, sign: str, target: int) -> bool:
     """Returns whether the total settles the comparison in advance, unlike a per-die test."""
-    if not (dice.plain and dice.count > 1 and 1 <= target <= dice.sides):
+    could_mean_each_die = dice.plain and dice.count > 1 and 1 <= target <= dice.sides
+    if not could_mean_each_die:
         return False
     least, most = dice.count, dice.count * dice.sides
     if sign == "=":

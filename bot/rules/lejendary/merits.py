@@ -65,7 +65,8 @@ class Merits(Value):
                 f"{tied + self.general} to spend on it. Nothing was bought."
             )
         specific = min(tied, purchase.price)
-        return self.plus(-specific, purchase.ability).plus(specific - purchase.price)
+        general = purchase.price - specific
+        return self.plus(-specific, purchase.ability).plus(-general)
 
 
 class Purchase(NamedTuple):
@@ -92,7 +93,7 @@ def for_sale(avatar: Avatar) -> list[str]:
 
 def raise_score(avatar: Avatar, typed: str, points: int) -> Purchase:
     """Returns the purchase of `points` more in the Ability or Base Rating that `typed` names."""
-    name = pick(avatar.proper_name(typed), [*for_sale(avatar), "Intellect"], "on")
+    name = pick(avatar.proper_name(typed), [*for_sale(avatar), "Intellect"], option="on")
     if name is None:
         raise Refusal(
             f"There is no {quote(typed)} on the sheet.{hint(typed, for_sale(avatar))} "
@@ -102,7 +103,8 @@ def raise_score(avatar: Avatar, typed: str, points: int) -> Purchase:
         raise Refusal("Merits do not buy Intellect. Try an Ability, Health, Precision or Speed.")
     if name in RATING_PRICES:
         rating = avatar.base_ratings[name]
-        within(name, int(rating) + points, 0, MAX_POOL if name == "Health" else MAX_SCORE)
+        most = MAX_POOL if name == "Health" else MAX_SCORE
+        within(name, int(rating) + points, 0, most)
         raised = Rating(name=name, value=rating + points)
         prices = (RATING_PRICES[name],) * points
         return Purchase(f"{name} {rating:g} → {raised.value:g}", prices, raised)

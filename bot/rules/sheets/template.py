@@ -68,7 +68,9 @@ class Template(Value):
         old_order = [name for name in old_gear if name in new_gear]
         new_order = [name for name in new_gear if name in old_gear]
         if new_order != old_order:
-            gear = {name: gear[name] for name in new_gear if name in gear} | gear
+            on_the_sheet = [name for name in new_gear if name in gear]
+            only_for_copies = [name for name in gear if name not in new_gear]
+            gear = {name: gear[name] for name in (*on_the_sheet, *only_for_copies)}
 
         routine = self.routine if after.routine == before.routine else after.routine
         for name in map(fold, routine):

@@ -19,11 +19,12 @@ def edited(sheet: Json, entries: Iterable[list[Any]]) -> Json:
         if heading == "notes":
             sheet["notes"] = value or ""
         elif heading in ("gear", "powers"):
-            item = None if value is None else (_gear if heading == "gear" else _power)(name, value)
+            parse = _gear if heading == "gear" else _power
+            item = None if value is None else parse(name, value)
             sheet[heading] = _replacing(sheet.get(heading, []), name, item)
         elif heading == "abilities":
             field = "abilities" if sheet["game"] == "lejendary" else "skills"
-            _set(sheet.setdefault(field, {}), name, value and _numbers(value)[0])
+            _set(sheet.setdefault(field, {}), name, _numbers(value)[0] if value else value)
         else:
             _rate(sheet, name, value)
     return sheet
@@ -50,8 +51,11 @@ def _replacing(items: list[Json], name: str, new_item: Json | None) -> list[Json
     def key(text: str) -> str:
         return re.sub(" x[0-9]+$", "", fold(text))
 
-    replaced = [new_item if key(item["name"]) == key(name) else item for item in items]
-    return list(filter(None, replaced if new_item in replaced else [*replaced, new_item]))
+    if new_item is None:
+        return [item for item in items if key(item["name"]) != key(name)]
+    if any(key(item["name"]) == key(name) for item in items):
+        return [new_item if key(item["name"]) == key(name) else item for item in items]
+    return [*items, new_item]
 
 
 def _gear(name: str, value: str) -> Json:
@@ -80,7 +84,7 @@ def _rate(sheet: Json, name: str, value: str | None) -> None:
     if name in ("Order", "Rank", "Race") and sheet["game"] == "lejendary":
         _set(sheet.setdefault("details", {}), name, value)
     elif name in ("Health", "HP"):
-        sheet["health"] = value and _health(_numbers(value), sheet.get("health"))
+        sheet["health"] = _health(_numbers(value), sheet.get("health")) if value else value
     elif sheet["game"] == "extacy" and name in _FIELDS:
         sheet[_FIELDS[name]] = number
     elif sheet["game"] == "extacy":
@@ -88,10 +92,10 @@ def _rate(sheet: Json, name: str, value: str | None) -> None:
     elif name == "AEP":
         full_aeps = int((sheet.get("speed") or 0) * 4)
         sheet["aeps_spent"] = max(full_aeps - _numbers(value)[0], 0) if value else 0
+    elif name == "Speed":
+        sheet["speed"] = float(value.replace(",", ".")) if value else value
     else:
-        sheet[name.lower()] = value and (
-            float(value.replace(",", ".")) if name == "Speed" else number
-        )
+        sheet[name.lower()] = number if value else value
 
 
 def _health(numbers: list[int], was: Json | None) -> Json:

@@ -16,10 +16,14 @@ def each_record(connection: Connection, shelf: str, upgrade: Callable[[int, Json
 
     `upgrade` changes the record's JSON in place, and any change is saved.
     """
-    for table, where in [(shelf, "1"), ("journal", f"shelf = '{shelf}' AND data IS NOT NULL")]:
-        for (row,) in connection.execute(f"SELECT rowid FROM {table} WHERE {where}").fetchall():
+    current = f"SELECT rowid FROM {shelf}"
+    journalled = f"SELECT rowid FROM journal WHERE shelf = '{shelf}' AND data IS NOT NULL"
+    for table, select_rows in [(shelf, current), ("journal", journalled)]:
+        for (row,) in connection.execute(select_rows).fetchall():
             query = f"SELECT server, data FROM {table} WHERE rowid = ?"
             server, data = connection.execute(query, (row,)).fetchone()
-            upgrade(server, record := json.loads(data))
-            if (written := dumped(record)) != data:
+            record = json.loads(data)
+            upgrade(server, record)
+            written = dumped(record)
+            if written != data:
                 connection.execute(f"UPDATE {table} SET data = ? WHERE rowid = ?", (written, row))
