@@ -119,7 +119,7 @@ def _section(title: str, rows: Sequence[str]) -> str:
 
 
 def _selects(preview: Preview, columns: Sequence[Column], offer: str) -> list[Select]:
-    """Returns the preview's selects. If there are too many columns, notes and unused ones go."""
+    """Returns the preview's selects. `columns` come most important first, as not all may fit."""
     shown = sorted(columns[: MAX_CHOICES * _COLUMN_SELECTS], key=lambda column: column.number)
     choices = [Choice(c.title, str(c.number), _use(c.use, preview.game)) for c in shown]
     selects = []
@@ -135,7 +135,7 @@ def _selects(preview: Preview, columns: Sequence[Column], offer: str) -> list[Se
 
 def column_card(column: Column, game: str, offer: str) -> Card:
     blank = GAMES[game].blank
-    stat = [] if blank.words.merits else [Use.STAT]
+    stat = [] if blank.words.merits else [Use.STAT]  # only Extacy, which has no Merits, has stats
     uses = [Use.NAME, *blank.reader.RATINGS, Use.CURRENT_HEALTH, *stat, Use.ABILITY, Use.WEAPON]
     uses += [Use.ARMOR, Use.SUPPLY, Use.ENTRIES, Use.NOTES, Use.NOTHING]
     scores = [Choice(name, name) for name in sorted(blank.reader.ABILITIES)]

@@ -51,6 +51,7 @@ def panel_card(
         buttons.append(button("Nobody", Verb.GO, offer, ""))
     else:
         sheet = actor.sheet
+        # Of the sheet's weapons, only the usable ones count. An unarmed attack always does.
         arms = [w for w in sheet.arms(setup.weapon) if w in usable or w not in sheet.weapons]
         question = f"Whom does {name} attack?"
         terms = [listed([weapon.name for weapon in arms if weapon.name]), setup.mod]

@@ -113,7 +113,10 @@ class Character(Value):
         return self.sheet.inventory
 
     def holding(self, inventory: Inventory) -> Self:
-        """Returns the character with this inventory. A copy also counts what it was handed."""
+        """Returns the character with this inventory.
+
+        A copy also tallies in `handed` what it has been given and still has, for looting back.
+        """
         changed = self.but(sheet=self.sheet.holding(inventory))
         if not self.is_a_copy:
             return changed

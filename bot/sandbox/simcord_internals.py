@@ -100,6 +100,7 @@ def play_what_is_typed(
             if result:
                 done = asyncio.sleep(0, result)  # simcord wants the result as an awaitable
                 return await preview._run_interaction_action(page, action, cursor, done)
+            # There is no interaction to show, so end the action and redraw the page.
             finished = preview._finish_action(page, action, "settled", cursor)
             preview._publish(page)
             return finished
@@ -122,7 +123,7 @@ def follow_the_newest(preview: Any) -> None:
         if reason == "action":
             newest = preview._initial_target(page.viewer, page.channel_id)
             page.target_id = newest
-            page.window_end_id = None
+            page.window_end_id = None  # show messages up to the very last
         publish(page, reason=reason)
 
     preview._publish, preview._open_page = published, opened

@@ -172,7 +172,7 @@ async def _post_in_reply(interaction: Interaction, card: Card) -> SentMessage:
 async def _follow_up(interaction: Interaction, card: Card) -> discord.WebhookMessage:
     """Posts a card as a follow-up to the interaction.
 
-    A retry can post it twice, so the tracker is edited on afterwards, to keep there being one.
+    A retry can post it twice. So that only one message has the tracker, an edit adds it afterwards.
     """
     bare = without_tracker(card)
     message = await retrying(

@@ -127,7 +127,7 @@ def _review(table: Table, draft: Draft) -> Review:
 
 def _reading(table: Table, draft: Draft) -> Reading:
     """Reads what was typed for a draft: its form's boxes or, with no form, the command's lines."""
-    if draft.shown:
+    if draft.shown:  # the sheet that its form opened with
         return read_form(draft.shown, draft.boxes, _review(table, draft))
     character, sheet = _character(table, draft), _sheet(table, draft)
     if character and character.template:  # lets a GM name entries that only its copies have
@@ -196,7 +196,7 @@ def _save_or_ask(table: Table, draft: Draft, accepted: Mapping[str, str] = {}) -
     old = _sheet(table, draft)
     reading = _reading(table, draft)
     try:
-        sheet = old.edited(reading.if_accepted)
+        sheet = old.edited(reading.if_accepted)  # as if every guess were accepted
         is_npc = character.npc if character else draft.npc
         if not is_npc:
             require_complete(table, draft.name, sheet.game, sheet.missing())
@@ -289,6 +289,7 @@ def apply_edits(table: Table, offer: str) -> Done:
             events += done.log_events
         else:
             events.append(logged.Declined(who=character.id, request="change"))
+        # "Already says that" would be untrue of an edit whose entries were skipped.
         if done.card and (changed or not skipped):
             cards.append(done.card)
         if skipped:

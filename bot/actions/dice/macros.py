@@ -60,6 +60,7 @@ def save(table: Table, name: str, dice: str) -> Done:
     card = receipt(
         f"Saved {macro.name} as {quote(macro.dice)}. Use its name in `/roll`.{was}", private=True
     )
+    # With `own`, only the caller sees the log entry.
     return Done(card, [logged.MacroSaved(name=macro.name)], Undoer.SELF, own=True)
 
 

@@ -53,7 +53,7 @@ def roll(table: Table, dice: str, show: str = secrets.EVERYONE) -> Card | Done:
 
 
 def _ask_if_it_is_a_score(table: Table, typed: str, show: str) -> None:
-    """Offers a `/check` if what was typed as dice is the name of a score, and otherwise returns.
+    """Raises a question that offers a `/check`, if what was typed as dice names a score.
 
     The scores are those of the caller's character or, for a GM with none, of the party.
     """

@@ -80,9 +80,10 @@ def _land(table: Table, offer: str, title: str, *, evading: bool) -> Done:
     target = table.character(pending.target)
     table.require_control(target)
     table.store.offers.remove(stored)
-    table.roll.earlier.extend(pending.dice)
+    table.roll.earlier.extend(pending.dice)  # dice from before a correction are reused
     hits = [(target.id, each.but(hit=each.hit.but(evadable=evading))) for each in pending.hits]
     battle = battle_of(table, None, [target])
+    # The hits spare a target who has gone down since, but not one who was down already.
     still_down = pending.even_if_down and target.sheet.down
     step = attacks.land(battle, hits, table.roll, even_if_down=still_down)
     outcome = save_step(table, step)

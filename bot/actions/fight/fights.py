@@ -77,7 +77,8 @@ def start(
         party = [member for member in members if member not in table.left_out]
         allies = []
 
-    # A companion who is named as a foe fights against the party, and not in it.
+    # A companion who is named as a foe fights against the party, and not in it. A group with no
+    # `number` is the character itself, rather than copies of it.
     named_as_foes = [group.original for group in foe_groups if not group.number]
     party = [c for c in party if not (c.npc and c in named_as_foes)]
     table.left_out = [c for c in table.left_out if c not in named_as_foes]
@@ -165,7 +166,7 @@ def _leave(
 
 
 def _keep_as_an_npc(table: Table, copy: Character) -> Character:
-    namesakes = table.store.listings(folded=fold(copy.name), fight=0)
+    namesakes = table.store.listings(folded=fold(copy.name), fight=0)  # 0 leaves out copies
     if namesakes:
         raise Refusal(f"Another character is called {copy.name} too. Rename one of them first.")
     npc = copy.but(fight_channel=0, copy_of="", former_names=())
@@ -205,7 +206,7 @@ def order(table: Table, any_order: bool) -> Done:
 def end(table: Table) -> Done:
     table.require_gm("end a fight")
     for offer, dice in unanswered(table, under_way(table)).dice.items():
-        if dice.needs_a_target:  # or it could be kept for another fight
+        if dice.needs_a_target:  # remove the offer, so that it cannot be used in another fight
             table.claim(offer, PowerDice)
     before = fight_view(table, under_way(table))
     fight, battle = before.fight, before.battle

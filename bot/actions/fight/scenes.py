@@ -63,7 +63,7 @@ def require_one_fight_each(table: Table) -> None:
 
 
 def _in_two_fights(table: Table) -> Iterator[tuple[str, Fight]]:
-    """Yields each newcomer to a fight, with any other that they are in."""
+    """Yields the id of each who joined a fight in this action, and each other fight they are in."""
     fights = table.store.fights
     for channel, who in fights.newcomers():
         for fight in fights.of(who):

@@ -69,21 +69,22 @@ def _why_it_waits(
     for who in receivers:
         was, now = before[who], after[who]
         if isinstance(was, Character) and isinstance(now, Character):
-            if givers:  # a weapon handed over may only be coming back, so it counts as held
+            if givers:  # getting back a weapon that they once had is no gain, so count it as held
                 lent = (gone.weapon for gone in was.sheet.absent)
                 was = was.but(sheet=was.sheet.but(gear=(*was.sheet.gear, *lent)))
             if why := was.why_an_edit_waits(now.sheet):
                 return why
-        elif _fills_the_stash_past_a_lock(table, givers):
+        elif _fills_the_stash_past_a_lock(table, givers):  # the receiver is the stash
             return LOCKED
     return ""
 
 
 def _fills_the_stash_past_a_lock(table: Table, givers: set[str]) -> bool:
-    """Returns whether the caller has a locked character, and stashes from an untrusted source.
+    """Returns whether a player whose character is locked may be stashing things they made up.
 
-    `givers` holds the ids of those who give. Only the caller's first living locked character and
-    their dead ones are trusted, as they could have written anything at all on a newer sheet.
+    `givers` are the ids of those who lose the things, and is empty if they come from nowhere. A
+    player can write anything on a new sheet, so only their oldest living locked character and their
+    dead locked ones are trusted.
     """
     mine = table.store.characters.all(owner=table.caller.user, seat=table.caller.seat)
     locked_living = [c.id for c in mine if c.locked and not c.sheet.dead]

@@ -155,6 +155,7 @@ def foreign(roll: str, words: str) -> tuple[str, list[str]] | None:
 def unread(text: str) -> list[str]:
     """Returns respellings of a line that does not even start like our notation."""
     if fudge := re.fullmatch(r"\s*([0-9]{0,3})df\b(.*)", text, re.IGNORECASE):
+        # A Fudge die, `dF`, gives -1, 0 or 1, so it is a d3 less 2.
         count, rest = fudge.groups()
         return [f"{count}d3-{2 * int(count or 1)}{rest}"]
     ours = re.sub(r"(?i)^\s*[!/.]?r(?:oll)?\s+|\[\[|\]\]|`", "", text)
@@ -182,7 +183,7 @@ def false_friend(text: str, spec: RollSpec) -> tuple[str, list[str]] | None:
 
 
 def _is_foregone(dice: Dice, sign: str, target: int) -> bool:
-    """Returns whether the total settles the comparison in advance, unlike a per-die test."""
+    """Returns whether every possible total compares alike with `target`, as in `5d10>=3`."""
     could_mean_each_die = dice.plain and dice.count > 1 and 1 <= target <= dice.sides
     if not could_mean_each_die:
         return False

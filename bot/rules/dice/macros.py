@@ -73,7 +73,8 @@ def with_addition(name: str, dice: str, addition: str) -> str:
 def _added(macro: RollSpec, addition: str) -> RollSpec:
     """Parses an addition such as `+2`, after a bracketed placeholder that stands for the macro.
 
-    The placeholder is a die or a range, so that `4-20` is read as it would be after the macro.
+    `4-20` is a range only in a roll with no ordinary dice. So the placeholder is the range `(1-2)`
+    if the macro has only ranges and the addition has no dice, and otherwise the die `(0d1)`.
     """
     try:
         added = _alone(f"(0d1){addition}")

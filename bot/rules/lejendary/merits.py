@@ -104,7 +104,7 @@ def raise_score(avatar: Avatar, typed: str, points: int) -> Purchase:
     if name in RATING_PRICES:
         rating = avatar.base_ratings[name]
         most = MAX_POOL if name == "Health" else MAX_SCORE
-        within(name, int(rating) + points, 0, most)
+        within(name, int(rating) + points, 0, most)  # refuses a rating that would be too high
         raised = Rating(name=name, value=rating + points)
         prices = (RATING_PRICES[name],) * points
         return Purchase(f"{name} {rating:g} → {raised.value:g}", prices, raised)
@@ -163,7 +163,7 @@ def affordable(avatar: Avatar, merits: Merits) -> list[Advance]:
                 advances.append(Advance(point.what, point.price, (name, scores[name])))
     if merits.general >= NEW_ABILITY_PRICE:
         new_abilities = ["A new Ability"]
-    else:
+    else:  # only one that has specific Merits of its own may be within reach
         new_abilities = [name for name in merits.specific if name not in avatar.abilities]
     for name in new_abilities:
         if merits.general + merits.tied_to(name) >= NEW_ABILITY_PRICE:

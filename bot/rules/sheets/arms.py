@@ -23,13 +23,13 @@ def in_their_order(
 
     A weapon that has come back takes its old place, and one that is new comes last.
 
-        `before` and `absent` are the gear and the absent weapons before the move. A weapon named in
-        `routine` is remembered however many are absent.
+    `before` and `absent` are the gear and the absent weapons before the move. An absent weapon past
+    the first `MAX_ENTRIES` places is forgotten, unless `routine` names it.
     """
     lineup = [thing for thing in before if thing.is_weapon]
     for place, weapon in absent:
         lineup.insert(place, weapon)
-    places: dict[Sort, Absent] = {}
+    places: dict[Sort, Absent] = {}  # each sort of weapon, as it is recorded should it be absent
     for weapon in lineup:
         places.setdefault(weapon.sort, Absent(len(places), weapon))
 

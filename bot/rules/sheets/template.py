@@ -36,7 +36,7 @@ class Template(Value):
     def fresh(self, sheet: S) -> S:
         """Returns the sheet for a new copy, with any dice on it still to be rolled."""
         rested = sheet.rested().but(dead=False, unrolled=self.unrolled, absent=(), lost=())
-        if self.tablets is not None:
+        if self.tablets is not None:  # only an Avatar has this field, so mypy would refuse `but`
             rested = rested.model_copy(update={"tablets": self.tablets})
         return rested.but(gear=self.gear, routine=self.routine, effects=self.effects)
 
@@ -67,7 +67,7 @@ class Template(Value):
 
         old_order = [name for name in old_gear if name in new_gear]
         new_order = [name for name in new_gear if name in old_gear]
-        if new_order != old_order:
+        if new_order != old_order:  # the edit reordered the gear
             on_the_sheet = [name for name in new_gear if name in gear]
             only_for_copies = [name for name in gear if name not in new_gear]
             gear = {name: gear[name] for name in (*on_the_sheet, *only_for_copies)}

@@ -35,7 +35,7 @@ def _numbers(value: str) -> list[int]:
 
 
 def _set(values: Json, name: str, value: object) -> None:
-    """Sets `values[name]`, reusing a key that differs only as in case. None deletes it."""
+    """Sets `values[name]`, ignoring case and accents in finding its key. None deletes it."""
     name = next((old for old in values if fold(old) == fold(name)), name)
     values[name] = value
     if value is None:
