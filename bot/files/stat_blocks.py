@@ -152,25 +152,26 @@ def game_of(said: str, otherwise: str | None) -> str:
 def given_away(names: Iterable[str]) -> str | None:
     """Returns the game, if these entries or columns have names that only one game uses."""
     # Both games have a Weapon, but only one has Weapons.
-    names = [name.strip(" %(") for name in names if fold(name) != "weapon"]
-    fitting = [
-        game
-        for game, rules in GAMES.items()
-        if rules.telltales & set(map(rules.blank.proper_name, names))
-    ]
+    names = [name for name in names if fold(name) != "weapon"]
+    names = [name.strip(" %(") for name in names]  # as in a column headed `Hit %`
+    fitting = []
+    for game, rules in GAMES.items():
+        if any(rules.blank.proper_name(name) in rules.telltales for name in names):
+            fitting.append(game)
     return fitting[0] if len(fitting) == 1 else None
 
 
 def portable(about: dict[str, str], edit: Edit, game: str) -> FileCharacter:
     """Returns a new character. `about` has its `name`, and any `npc`, `type` or `merits`."""
     ratings = (entry for entry in edit.entries if isinstance(entry, Rating))
+    pools_given = [r.name for r in ratings if r.current is not None or r.name == "AEP"]
     return FileCharacter.model_validate(
         {
             "name": character_name(about["name"]),
             "npc": is_npc(about),
             "sheet": GAMES[game].blank.edited(edit),
             "merits": merits(about.get("merits", "")),
-            "pools": [r.name for r in ratings if r.current is not None or r.name == "AEP"],
+            "pools": pools_given,
         }
     )
 

@@ -42,9 +42,10 @@ def write(store: Store, entry: LogEntry, rooms: Iterable[int]) -> int:
     connection.execute(_INSERT, (server, *written_fields, number))
     for room in rooms:
         connection.execute("INSERT INTO log_seats VALUES (?, ?, ?)", (server, number, room))
-    if entry.undoer == Undoer.NOBODY and entry.undoes is None:
-        return number
-    connection.executemany("INSERT INTO journal VALUES (?, ?, ?, ?, ?)", _to_journal(store, number))
+    can_be_taken_back = entry.undoer != Undoer.NOBODY or entry.undoes is not None
+    if can_be_taken_back:
+        rows = _to_journal(store, number)
+        connection.executemany("INSERT INTO journal VALUES (?, ?, ?, ?, ?)", rows)
     return number
 
 

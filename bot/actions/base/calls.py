@@ -26,8 +26,8 @@ def last_call(table: Table) -> tuple[str, Call] | None:
     for offer in table.store.calls(table.scene):
         call = offer.terms
         assert isinstance(call, Call)
-        may_know = table.is_gm and (call.show != "me" or offer.user == table.caller.user)
-        if call.show == "everyone" or may_know:
+        for_another_alone = call.show == "me" and offer.user != table.caller.user
+        if call.show == "everyone" or (table.is_gm and not for_another_alone):
             return offer.id, call
     return None
 
@@ -48,7 +48,7 @@ def those_who_failed(table: Table, option: str) -> list[Character]:
     waiting = table.store.characters.with_ids(who for who, line in call.results.items() if not line)
     waiting = [character for character in waiting if not character.sheet.dead]
     doubts = [f"Still to roll: {listed([c.name for c in waiting], most=4)}."] if waiting else []
-    if _a_later_call_is_undone(table):
+    if _newest_call_is_undone(table):
         doubts.append("A later call has been undone.")
     if not failed:
         raise Refusal(" ".join([f"Nobody has failed the call for {call.score}.", *doubts]))
@@ -62,7 +62,7 @@ def those_who_failed(table: Table, option: str) -> list[Character]:
     return failed
 
 
-def _a_later_call_is_undone(table: Table) -> bool:
+def _newest_call_is_undone(table: Table) -> bool:
     """Returns whether the newest call that the caller can see in this scene's log is undone."""
     for entry in islice(journal.newest_first(table.store, table.caller.room), MAX_LOOK_BACK):
         caller_sees_it = not entry.own or entry.user == table.caller.user

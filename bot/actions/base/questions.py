@@ -13,6 +13,7 @@ def ask(table: Table, asked: Asked) -> Card:
     to_make = asked.ask.to_make
     answers = dict(list(asked.ask.answers.items())[: MAX_BUTTONS - len(to_make)])
     answer_text = " ".join(answers.values())
+    characters_in_answers = tuple(c.id for c in table.store.listings() if c.id in answer_text)
     question = Question(
         action=asked.action,
         options=asked.options,
@@ -20,7 +21,7 @@ def ask(table: Table, asked: Asked) -> Card:
         answers=tuple(answers.values()),
         confirmed=asked.confirmed,
         to_make=to_make,
-        naming=tuple(c.id for c in table.store.listings() if c.id in answer_text),
+        naming=characters_in_answers,
     )
     offer = table.save_offer(question)
     buttons = [button(label, Verb.ANSWER, offer, index) for index, label in enumerate(answers)]

@@ -55,7 +55,8 @@ class Change(NamedTuple):
 
 def read_change(table: Table, typed: str, most: int = MAX_POOL) -> Change:
     """Reads and rolls a change such as `-5`, `+1d6`, `=12` or `full`, no larger than `most`."""
-    if fold(typed) in ("full", "max") and most == MAX_POOL:
+    is_for_a_pool = most == MAX_POOL  # a count of things has another limit, and is never full
+    if is_for_a_pool and fold(typed) in ("full", "max"):
         return Change(MAX_POOL, "to full", sets=True)
     signed = re.fullmatch(r"\s*([-+=])(.+)", normalized(typed), re.DOTALL)  # a sign, then the rest
     if not signed:

@@ -60,10 +60,12 @@ def effect(
     if all(option is None for option in (mod, on, damage, armor, each, skip)):
         # With no numbers given, reuse those of the last effect of this name.
         last = table.store.effects.get(fold(name))
-        bare = Effect(name=last.effect.name if last else name, left=lasts)
-        new_effect = last.effect.but(left=lasts or last.effect.left) if last else bare
+        if not last:
+            return _put_on(table, bearers, Effect(name=name, left=lasts), only_length=bool(lasts))
+        new_effect = last.effect.but(left=lasts or last.effect.left)
+        reuses_numbers = new_effect != Effect(name=last.effect.name, left=lasts)
         return _put_on(
-            table, bearers, new_effect, as_before=new_effect != bare, only_length=bool(lasts)
+            table, bearers, new_effect, as_before=reuses_numbers, only_length=bool(lasts)
         )
     if on and mod is None:
         raise Refusal("`on` says which score `mod` moves, so give a `mod` too, such as `+10`.")
@@ -82,9 +84,12 @@ def effect(
 
 def scores_of(bearers: Sequence[Character]) -> list[str]:
     """Returns the names that the `on` option accepts."""
-    names = (name for c in bearers for name in (*c.sheet.score_names(), c.sheet.words.attack))
-    bare_names = (name.removesuffix(" skill").split(" x")[0] for name in names)
-    return list(dict.fromkeys([ATTACKS, INCOMING, *bare_names]))
+    names = [ATTACKS, INCOMING]
+    for bearer in bearers:
+        for score in (*bearer.sheet.score_names(), bearer.sheet.words.attack):
+            name, _, _ = score.removesuffix(" skill").partition(" x")  # `Speed x3` is `Speed`
+            names.append(name)
+    return list(dict.fromkeys(names))
 
 
 def _score_named(typed: str, bearers: Sequence[Character]) -> str:
@@ -131,13 +136,13 @@ def _put_on(
         if as_before and effect is new_effect:
             card_lines.append(aside("It has the same numbers as last time."))
 
-    timeless = new_effect.left and not any(fights.of(bearer.id) for bearer in bearers)
-    lasting = False
+    timed_outside_a_fight = new_effect.left and not any(fights.of(c.id) for c in bearers)
+    in_a_template = False
     if not from_play:
-        lasting = _write_into_templates(table, bearers, lambda t: t.with_effect(new_effect))
+        in_a_template = _write_into_templates(table, bearers, lambda t: t.with_effect(new_effect))
     card = Card("", as_many_as_fit(card_lines)).with_lines(
-        aside("No time passes outside a fight.") if timeless else "",
-        aside("New copies will start with it too.") if lasting else "",
+        aside("No time passes outside a fight.") if timed_outside_a_fight else "",
+        aside("New copies will start with it too.") if in_a_template else "",
     )
     buttons = table.offer_buttons(RunOut(bearers=tuple(resting))) if resting else []
     return Done(card.with_buttons(*buttons), log_events)
@@ -149,9 +154,11 @@ def _write_into_templates(
     """Changes the templates of NPCs that are in no fight, and returns whether any changed."""
     changed = False
     for npc in table.store.characters.with_ids(bearer.id for bearer in bearers):
-        resting = not (npc.companion or table.store.fights.of(npc.id))
-        if npc.template and resting and change(npc.template) != npc.template:
-            table.store.characters.put(npc.but(template=change(npc.template)))
+        if npc.companion or table.store.fights.of(npc.id) or not npc.template:
+            continue
+        template = change(npc.template)
+        if template != npc.template:
+            table.store.characters.put(npc.but(template=template))
             changed = True
     return changed
 
@@ -201,7 +208,7 @@ def reached(table: Table, targets: Sequence[str], typed: str | None, power: str)
     If the caster named none, the GM is asked.
     """
     if typed:
-        return present(table, several(table, typed, "target", "lejendary"))
+        return present(table, several(table, typed, option="target", game="lejendary"))
     still_there = table.store.characters.with_ids(targets)
     if still_there:
         return still_there

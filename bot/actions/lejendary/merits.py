@@ -41,6 +41,7 @@ def book(
     changed, if any.
     """
     table.store.characters.put(now)
+    away_from_its_seat = now.seat not in (None, table.caller.room)
     line = LedgerLine(
         id=table.new_id(),
         character=now.id,
@@ -50,7 +51,7 @@ def book(
         specific=now.merits.tied_to(ability) - was.merits.tied_to(ability),
         ability=ability,
         reason=reason,
-        aside=now.seat not in (None, table.caller.room),
+        aside=away_from_its_seat,
     )
     return table.store.ledger.put(line)
 
@@ -198,6 +199,7 @@ def learn_power(
     anyway: str | None = None,
 ) -> Done:
     """Spends Merits on a new Power. `anyway` is set once the warning is accepted."""
+    buyer = acting(table, who, GAME)
 
     def choose(avatar: Avatar) -> Purchase:
         purchase = rules.learn_power(avatar, name, read_grade(grade), dice)
@@ -207,7 +209,6 @@ def learn_power(
             raise Ask(f"{question} It costs {purchase.price} Merits.", "anyway", ["Learn anyway"])
         return purchase
 
-    buyer = acting(table, who, GAME)
     return _buy(table, buyer, choose)
 
 

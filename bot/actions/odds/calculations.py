@@ -42,8 +42,8 @@ def check(name: str, sheet: Sheet, score: Score, modifier: Modifier, switches: S
     from bot.cards.odds import check_chance_card
     from bot.rules.analysis.chances import chance_of_success
 
-    chance, switch_names = _under(
-        switches, lambda on: chance_of_success(sheet, score, modifier, on)
+    chance, switch_names = _with_switches_that_matter(
+        switches, lambda tried: chance_of_success(sheet, score, modifier, tried)
     )
     return check_chance_card(name, score, sheet.modifier_for(score, modifier), chance, switch_names)
 
@@ -61,9 +61,9 @@ def attack(
     from bot.rules.analysis.chances import chances_of_action
 
     defender = target or sheet.blank()
-    chances, switch_names = _under(
+    chances, switch_names = _with_switches_that_matter(
         switches,
-        lambda on: chances_of_action(sheet, weapons, modifier, defender, on),
+        lambda tried: chances_of_action(sheet, weapons, modifier, defender, tried),
     )
     return attack_chances_card(title, sheet, weapons, modifier, target, chances, switch_names)
 
@@ -93,11 +93,14 @@ def forecast(encounter: Encounter, *, first_look: bool) -> Card:
     from bot.rules.analysis.forecast import fights, forecast_of
 
     title, battle, names, counts, buttons, replaces = encounter
-    # The last two seconds are for the last fight and the chart.
-    deadline: float = (LARGE_FIGHT_SECONDS if len(battle.sheets) > 8 else FORECAST_SECONDS) - 2
-    most_fights = FORECAST_FIGHTS
+    # The deadline is in CPU seconds since this worker started.
     if first_look:
-        most_fights, deadline = FIRST_FIGHTS, time.process_time() + _FIRST_SECONDS
+        most_fights = FIRST_FIGHTS
+        deadline = time.process_time() + _FIRST_SECONDS
+    else:
+        most_fights = FORECAST_FIGHTS
+        seconds = LARGE_FIGHT_SECONDS if len(battle.sheets) > 8 else FORECAST_SECONDS
+        deadline = seconds - 2  # leaves time for the last fight and the chart
     played = islice(fights(battle, *seeded(), counts), most_fights)
     results = forecast_of(battle, _while_worth_it(played, deadline))
     card = forecast_card(title, results, battle, names, first_look=first_look)
@@ -121,9 +124,13 @@ def _while_worth_it(played: Iterable["Played"], deadline: float) -> Iterator["Pl
             return
 
 
-def _under(switches: Switches, figure: Callable[[Switches], T]) -> tuple[T, list[str]]:
-    """Returns the result of `figure`, and the names of the switches that changed it."""
-    result = figure(switches)
-    return result, [
-        name for name, on in switches if on and figure(switches.but(**{name: False})) != result
-    ]
+def _with_switches_that_matter(
+    switches: Switches, calculate: Callable[[Switches], T]
+) -> tuple[T, list[str]]:
+    """Returns the result of `calculate`, and the names of the switches that changed it."""
+    result = calculate(switches)
+    names = []
+    for name, is_on in switches:
+        if is_on and calculate(switches.but(**{name: False})) != result:
+            names.append(name)
+    return result, names

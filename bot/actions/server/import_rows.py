@@ -107,9 +107,9 @@ def make_batch(importer: Importer, imported: Sequence[ImportedCharacter]) -> Bat
             batch.merits_left_out |= bool(new.merits and new.merits.awarded)
         elif importer.from_server or has_a_ledger:
             character = character.but(merits=new.merits or Merits())
-            has_its_merits = old is not None and old.merits == character.merits
+            merits_match = old is not None and old.merits == character.merits
             stored = old_ledger[new.earlier_lines :]
-            _replace_ledger(batch, character, new, stored, ids, may_go_on=has_its_merits)
+            _replace_ledger(batch, character, new, stored, ids, may_keep_later_lines=merits_match)
         elif new.merits and character.owner and new.merits != character.merits:
             character = _book_merits(batch, importer.caller, character, new.merits, next(ids))
         elif new.merits and character.npc:
@@ -146,7 +146,7 @@ def _replacing(importer: Importer, new: FileCharacter, old: Character) -> Charac
     template = new.template or Template.of(new.sheet)
     if not importer.is_gm:
         sheet = sheet.but(effects=old.sheet.effects, dead=old.sheet.dead)
-    is_an_export = new.pools is None
+    is_an_export = new.pools is None  # any other file lists the pools that it gives
     if old.template and not is_an_export:  # only an export can give effects
         template = template.but(effects=old.template.effects)
     portrait = new.portrait or old.portrait
@@ -181,13 +181,13 @@ def _replace_ledger(
     old: Sequence[Row],
     ids: Iterator[str],
     *,
-    may_go_on: bool,
+    may_keep_later_lines: bool,
 ) -> None:
     """Adds to the batch the changes that turn the stored ledger rows, `old`, into the file's.
 
     Opening lines that already match are skipped, and new ones take their keys from `ids`. With
-    `may_go_on`, a stored ledger that begins with all of the file's lines keeps the rest, which came
-    from the export's later parts.
+    `may_keep_later_lines`, a stored ledger that begins with all of the file's lines keeps the rest,
+    which came from the export's later parts.
     """
 
     def row(line: ExportedLedgerLine, key: str) -> Row:
@@ -198,10 +198,13 @@ def _replace_ledger(
         if LEDGER.load(row(line, stored.key).data) != LEDGER.load(stored.data):
             break
         same += 1
-    if may_go_on and same == len(new.ledger):
+    if may_keep_later_lines and same == len(new.ledger):
         return
-    batch.ledger |= {stored.key: None for stored in old[same:]}
-    batch.ledger |= {key: row(line, key) for line, key in zip(new.ledger[same:], ids, strict=False)}
+    for stored in old[same:]:
+        batch.ledger[stored.key] = None  # deletes the row
+    for line in new.ledger[same:]:
+        key = next(ids)
+        batch.ledger[key] = row(line, key)
     batch.members.update(line.by for line in new.ledger)
 
 

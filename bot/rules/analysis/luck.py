@@ -36,10 +36,9 @@ def luck_of(naturals: Sequence[Natural]) -> Luck:
     dice = []
     for sides in sorted({natural.sides for natural in naturals}, reverse=True):
         faces = [natural.face for natural in naturals if natural.sides == sides]
-        dice.append(
-            DieLuck(sides, len(faces), sum(faces) / len(faces), faces.count(1), faces.count(sides))
-        )
+        mean = sum(faces) / len(faces)
+        dice.append(DieLuck(sides, len(faces), mean, ones=faces.count(1), tops=faces.count(sides)))
     # Each roll is scaled by its die's standard deviation, so d25 and d100 rolls can be summed.
     strayed = sum(d.rolls * (d.mean - d.fair_mean) / sqrt((d.sides**2 - 1) / 12) for d in dice)
-    score = strayed / sqrt(len(naturals))
-    return Luck(dice, len(naturals), score < 0, erfc(abs(score) / sqrt(2)))
+    z_score = strayed / sqrt(len(naturals))
+    return Luck(dice, len(naturals), lucky=z_score < 0, as_extreme=erfc(abs(z_score) / sqrt(2)))

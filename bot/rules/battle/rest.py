@@ -24,8 +24,9 @@ class Recovery(NamedTuple):
         if self.dice is not None:
             return self.dice.roll(roll)
         if self.percent is not None:
-            return Rolled((), pool.maximum * self.percent // 100, f"{self.percent}%")
-        return Rolled((), pool.maximum - pool.current)
+            share = pool.maximum * self.percent // 100
+            return Rolled(faces=(), bonus=share, note=f"{self.percent}%")
+        return Rolled(faces=(), bonus=pool.maximum - pool.current)
 
 
 def read_recovery(typed: str | None, option: str) -> Recovery:

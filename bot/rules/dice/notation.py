@@ -59,9 +59,12 @@ class Keep(NamedTuple):
 
     def of(self, ranks: range) -> range:
         """Returns the ranks that are kept, where the lowest die has the first rank."""
-        # Keeping the lowest and dropping the lowest cut at the same place.
-        cut = self.number if self.how[1] == "l" else max(len(ranks) - self.number, 0)
-        return ranks[cut:] if self.how in ("kh", "dl") else ranks[:cut]
+        if self.how == "kl":
+            return ranks[: self.number]
+        if self.how == "dl":
+            return ranks[self.number :]
+        others = max(len(ranks) - self.number, 0)  # how many are not among the highest
+        return ranks[others:] if self.how == "kh" else ranks[:others]
 
 
 @dataclass(frozen=True, slots=True)

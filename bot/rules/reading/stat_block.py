@@ -150,10 +150,11 @@ def read(text: str, heading: Heading | None = None) -> list[Line]:
                 section = _Section(heading)
             after_comma = gap.strip(" ") in (",", ";")
             alone = token in rows
-            lines += [
-                Line(section.heading, item, section.kind, after_comma, section.ended, alone)
-                for item in _unadorned(token)
-            ]
+            for item in _unadorned(token):
+                line = Line(
+                    section.heading, item, section.kind, after_comma, far=section.ended, alone=alone
+                )
+                lines.append(line)
     return _with_damage_joined(lines)
 
 
@@ -163,23 +164,29 @@ class _Section:
 
     heading: Heading | None
     kind: Kind | None = None
-    rows_to_end: int | None = None  # the line breaks that end its list, once that has begun
+    line_breaks_to_end: int | None = None  # None until its list has begun
     ended: bool = False
 
     def note_gap(self, gap: str) -> None:
-        """A list ends at a full stop, with its heading's row or, if below that, at an empty row."""
-        if self.rows_to_end is None:
-            self.rows_to_end = 2 if "\n" in gap else 1
-        elif "." in gap or (gap.count("\n") >= self.rows_to_end and "," not in gap):
+        """Sets `ended` if `gap`, the text before an entry, seems to end the list.
+
+        A full stop ends any list. One that begins on its heading's row also ends with that row, and
+        one that begins below it ends at an empty row. A comma carries it past either.
+        """
+        if self.line_breaks_to_end is None:  # this is the gap before the first entry
+            self.line_breaks_to_end = 2 if "\n" in gap else 1
+        elif "." in gap or (gap.count("\n") >= self.line_breaks_to_end and "," not in gap):
             self.ended = True
 
 
 def _notes(token: str) -> Line:
     """Returns the text after `notes:`. It is `far` if it seems to have swallowed an entry."""
     notes = re.sub(rf"(?i)^(?:{_BULLET})?{_NOTES}", "", token).strip()
-    if notes != unquoted(notes):
+    is_quoted = notes != unquoted(notes)
+    if is_quoted:
         return Line(Heading.NOTES, unquoted(notes))
-    return Line(Heading.NOTES, notes, far=bool(re.search(_ROW_LIKE_AN_ENTRY, notes)))
+    may_hold_an_entry = bool(re.search(_ROW_LIKE_AN_ENTRY, notes))
+    return Line(Heading.NOTES, notes, far=may_hold_an_entry)
 
 
 def _with_damage_joined(lines: Sequence[Line]) -> list[Line]:

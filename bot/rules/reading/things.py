@@ -78,8 +78,12 @@ def _ask_unless_a_weapon(parsed: ParsedEntry) -> None:
     in_quotes = quoted(parsed.name) + parsed.text[len(parsed.name) :]
     is_used_up = words.sounds_like_a_remedy(parsed.name) or words.sounds_counted(parsed.name)
     if is_used_up and not words.is_a_weapon(parsed.name):
-        answers = {"Heal": f"{in_quotes} heals", "Harm": f"{in_quotes} harms"}
-        raise Ask("What do its dice do?", "name", answers | {"It is a weapon": in_quotes})
+        answers = {
+            "Heal": f"{in_quotes} heals",
+            "Harm": f"{in_quotes} harms",
+            "It is a weapon": in_quotes,
+        }
+        raise Ask("What do its dice do?", "name", answers)
     if not has_a_die(parsed.dice) and not words.sounds_like_a_weapon(parsed.name):  # `Map 3-4`
         answers = {"It is a weapon": in_quotes, _ALL_A_NAME: quoted(parsed.text)}
         raise Ask(f"Is {quote(parsed.dice)} its damage, or part of its name?", "name", answers)

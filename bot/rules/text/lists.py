@@ -49,7 +49,8 @@ def _length_of_a_name(tokens: Sequence[str], names: Container[str]) -> int:
 
     `tokens` alternate pieces and separators, so a name takes an odd number of them.
     """
-    for size in range(min(len(tokens), 2 * _LONGEST - 1), 1, -2):
+    most_tokens = min(len(tokens), 2 * _LONGEST - 1)
+    for size in range(most_tokens, 1, -2):  # the longest first, a piece fewer each time
         name, _ = with_count(_joined(tokens[:size]), names)
         if fold(name) in names:
             return size
@@ -73,7 +74,8 @@ def with_count(part: str, names: Container[str] = ()) -> tuple[str, int | None]:
     counted = None if fold(part) in names else _COUNT.fullmatch(normalized(part))
     if not counted:
         return part, None
-    name = part[slice(*counted.span("name" if counted["name"] else "plural"))]
+    start, end = counted.span("name" if counted["name"] else "plural")
+    name = part[start:end]  # as typed, not normalized
     return name, int(counted["after"] or counted["inside"] or counted["before"])
 
 
@@ -82,7 +84,8 @@ def with_dice_count(part: str, names: Container[str]) -> tuple[str, str]:
     counted = None if fold(part) in names else _DICE_COUNT.fullmatch(normalized(part))
     if not counted:
         return part, ""
-    name = part[slice(*counted.span("name" if counted["name"] else "plural"))]
+    start, end = counted.span("name" if counted["name"] else "plural")
+    name = part[start:end]  # as typed, not normalized
     return name, counted["after"] or counted["inside"] or counted["before"]
 
 

@@ -85,7 +85,12 @@ def near_misses(typed: str, names: Iterable[str]) -> list[str]:
     """Returns the names that partly match `typed`, or else the closest in spelling."""
     key = fold(typed[:MAX_NAME])
     folded = {fold(name): name for name in names}
-    near = [name for name in folded if f" {key}" in name or key.startswith(f"{name} (")]
+    near = []
+    for name in folded:
+        starts_a_later_word = f" {key}" in name  # `wolf` for `dire wolf`
+        adds_brackets = key.startswith(f"{name} (")  # `orc (big)` for `orc`
+        if starts_a_later_word or adds_brackets:
+            near.append(name)
     if not near:
         near = get_close_matches(key, folded, n=1, cutoff=0.7)
     return [folded[name] for name in near]
