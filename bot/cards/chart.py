@@ -99,6 +99,7 @@ def _panel(odds: "Odds") -> Image.Image:
     gap = bar_width * 0.1 if bar_width > 12 else 0
     for index, bar in enumerate(bars):
         x = left + index * bar_width
+        # The whole bar is drawn first, and then the share that succeeds over its foot.
         for chance, colour in [
             (bar.chance, _FAILURE if comparison else _BAR),
             (bar.success, _SUCCESS),

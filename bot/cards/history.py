@@ -26,7 +26,7 @@ def label(visible: VisibleEntry, named: NameOf) -> str:
 
 def log_card(entries: Sequence[VisibleEntry], named: NameOf, page: int) -> Card:
     """Returns a page of the log. One extra item in `entries` means that an older page exists."""
-    for width in (360, 180):  # escaping can double a row
+    for width in (360, 180):  # cut rows shorter if escaping has made the page too long
         rows = []
         for visible in entries[:PAGE]:
             entry_text = plain(_entry_text(visible, named, width))

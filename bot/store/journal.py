@@ -90,7 +90,10 @@ def latest_gm(store: Store, room: int, scene: int) -> int | None:
 
 
 def naturals(store: Store, room: int) -> Iterator[tuple[int | None, str, int, int]]:
-    """Yields (member, character id or "", die's sides, face) for each open roll in the room."""
+    """Yields (member, character id or "", die's sides, face) for each open roll in the room.
+
+    A die that was used again after an undo is marked `reused`, and counts only the first time.
+    """
     return store.connection.execute(
         "SELECT user, ifnull(json_extract(value, '$.who'), ''), json_extract(value, '$.sides'), "
         "json_extract(value, '$.natural') FROM log_seats AS seats "

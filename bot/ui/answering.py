@@ -197,6 +197,7 @@ def _note(client: Client, caller: Caller, reply: Reply, handle: Handle) -> None:
     """
     for update in reply.tracker_updates:
         client.trackers.note(caller.server, update)
+    # A `sharper` job is a slower one, whose card later replaces the first answer.
     redraws = isinstance(reply.answer, InWorker) and bool(reply.answer.sharper)
     if caller.message and (redraws or reply.saved):
         client.workers.take_over(caller.message, handle)

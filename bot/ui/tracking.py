@@ -132,7 +132,7 @@ async def _edited(client: Client, showing: Showing, card: Card) -> bool:
         await retrying(lambda: showing.sent.edit(client, **as_edit(card)))
         showing.card = card
         return True
-    return False
+    return False  # `tolerating_discord` swallowed a failure
 
 
 async def _retire(client: Client, live: LiveTracker, old: Sequence[Showing]) -> None:
@@ -157,7 +157,7 @@ async def _taken_off(client: Client, live: LiveTracker, showing: Showing) -> boo
         except discord.Forbidden:
             live.cannot_remove = True
         return True
-    return False
+    return False  # `tolerating_discord` swallowed a failure
 
 
 async def _take_off(client: Client, showing: Showing) -> None:

@@ -77,7 +77,8 @@ def _newest_call_is_undone(table: Table) -> bool:
 def claim_the_impaled(table: Table, harmed: Iterable[Character]) -> set[str]:
     """Returns the ids of those in `harmed` who take extra damage for an evade roll of 100.
 
-    It applies only to those named through `failed`. Their offers are used up, so it is added once.
+    It applies only to those whom this command named by the word `failed`. Their offers are used up,
+    so the damage is added once.
     """
     heroes = table.failed & {character.id for character in harmed}
     impaled = set()

@@ -133,7 +133,7 @@ def _put_on(
         log_events += outcome.log_events
         resting += [c.id for c in group if effect.can_run_out and not fights.of(c.id)]
         card_lines += effect_lines(outcome.events, outcome.characters)
-        if as_before and effect is new_effect:
+        if as_before and effect is new_effect:  # not for those who kept their own numbers
             card_lines.append(aside("It has the same numbers as last time."))
 
     timed_outside_a_fight = new_effect.left and not any(fights.of(c.id) for c in bearers)
@@ -151,7 +151,10 @@ def _put_on(
 def _write_into_templates(
     table: Table, bearers: Sequence[Character], change: Callable[[Template], Template]
 ) -> bool:
-    """Changes the templates of NPCs that are in no fight, and returns whether any changed."""
+    """Changes the bearers' templates, and returns whether any changed.
+
+    Companions and NPCs that are in a fight are left alone.
+    """
     changed = False
     for npc in table.store.characters.with_ids(bearer.id for bearer in bearers):
         if npc.companion or table.store.fights.of(npc.id) or not npc.template:

@@ -204,7 +204,7 @@ def learn_power(
     def choose(avatar: Avatar) -> Purchase:
         purchase = rules.learn_power(avatar, name, read_grade(grade), dice)
         if PSYCHOGENICS not in avatar.abilities and not anyway:
-            buyer.merits.pay(purchase)  # one who cannot afford it is told that instead
+            buyer.merits.pay(purchase)  # saves nothing, but refuses one who cannot afford it
             question = f"It is cast with {PSYCHOGENICS}, which {buyer.name} does not have."
             raise Ask(f"{question} It costs {purchase.price} Merits.", "anyway", ["Learn anyway"])
         return purchase

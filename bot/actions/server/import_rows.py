@@ -117,7 +117,8 @@ def make_batch(importer: Importer, imported: Sequence[ImportedCharacter]) -> Bat
 
         batch.characters[character.id] = CHARACTERS.row(character)
         batch.members.add(character.owner)
-        batch.receipts |= as_imported(Seen(character))  # the log event of an NPC's makes it private
+        # An NPC's sheet can be shown in full, since its log event makes the card private.
+        batch.receipts |= as_imported(Seen(character))
     return batch
 
 
@@ -159,7 +160,10 @@ def _replacing(importer: Importer, new: FileCharacter, old: Character) -> Charac
 def _restored(
     importer: Importer, new: FileCharacter, old: Character | None, new_id: str
 ) -> Character:
-    """Builds a character from a server export, keeping the file's seat only on the same server."""
+    """Builds a character from a server export, keeping the file's seat only on the same server.
+
+    `old`, the character that it replaces, keeps its id and, if the file has another, its name.
+    """
     at_home = importer.from_server == importer.caller.server
     old_seat = old.seat if old else None
     character = _new_character(importer, new, old.id if old else new_id).but(

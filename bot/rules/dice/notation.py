@@ -153,7 +153,7 @@ class RollSpec(NamedTuple):
     def of(
         cls, node: Node, repeats: int, comparison: Comparison | None, comment: str
     ) -> "RollSpec":
-        if isinstance(node, Dice):
+        if isinstance(node, Dice):  # a shortcut: a lone term is its only part and its only dice
             return cls(node, (node,), (node,), repeats, comparison, comment)
         parts = tuple(_parts(node))
         dice = tuple([part for part in parts if isinstance(part, Dice)])

@@ -97,7 +97,10 @@ def _dice(dice: Dice) -> Totals:
 
 
 def _faces(dice: Dice) -> dict[int, int]:
-    """Returns each face's weight after rerolls."""
+    """Returns each face's weight after rerolls.
+
+    A weight counts the pairs of a first roll and a reroll, needed or not, that end on that face.
+    """
     allowed = [face for face in range(1, dice.sides + 1) if face not in dice.reroll]
     # A face can come from any first roll that is thrown back, or by being kept at once.
     thrown_back = dice.sides - sum(face not in dice.reroll_once for face in allowed)

@@ -125,7 +125,10 @@ _BLOCK = (
 
 
 def read(text: str, heading: Heading | None = None) -> list[Line]:
-    """Returns the lines of a stat block. `heading` is the one that holds until the text has one."""
+    """Returns the lines of a stat block.
+
+    `heading` is for text from a form's box or the like. It holds until the text has its own.
+    """
     text = "\n".join(at_most("A stat block", text, MAX_STAT_BLOCK).splitlines())
     if heading is Heading.NOTES:
         return [Line(heading, text.strip())] if text.strip() else []
@@ -180,7 +183,7 @@ class _Section:
 
 
 def _notes(token: str) -> Line:
-    """Returns the text after `notes:`. It is `far` if it seems to have swallowed an entry."""
+    """Returns the text after `notes:` as one line, marked `far` if it may run past the notes."""
     notes = re.sub(rf"(?i)^(?:{_BULLET})?{_NOTES}", "", token).strip()
     is_quoted = notes != unquoted(notes)
     if is_quoted:

@@ -74,7 +74,10 @@ def _kind(parsed: ParsedEntry, blank: Sheet) -> Kind | None:
 
 
 def _ask_unless_a_weapon(parsed: ParsedEntry) -> None:
-    """Asks about dice that may heal, or be part of a name. Each answer is the text made sure."""
+    """Raises `Ask` if the dice may heal, or be part of a name.
+
+    Each answer is a new `name` option, written so that it can be read in only one way.
+    """
     in_quotes = quoted(parsed.name) + parsed.text[len(parsed.name) :]
     is_used_up = words.sounds_like_a_remedy(parsed.name) or words.sounds_counted(parsed.name)
     if is_used_up and not words.is_a_weapon(parsed.name):
@@ -90,7 +93,7 @@ def _ask_unless_a_weapon(parsed: ParsedEntry) -> None:
 
 
 def _ask_unless_armor(parsed: ParsedEntry, blank: Sheet) -> None:
-    """Asks about a number that may be part of a name. Each answer is the text made sure."""
+    """Raises `Ask` if the number may be part of a name. Each answer is a new `name` option."""
     if words.is_a_phrase(parsed.name) or not blank.reader.fits(parsed, Kind.ARMOR):
         armor = f"{parsed.number}{blank.words.unit}"
         answers = {
