@@ -66,21 +66,28 @@ def suggest(
 
     Picking the first pair never changes what the typed text means.
     """
-    typed, key = filled[option].strip(), fold(filled[option])
+    typed = filled[option].strip()
+    folded = fold(filled[option])
     filled = {**unlabelled(table, suggesters, filled), TYPED: typed}
     labels = _labelled(table, suggesters[option], filled)
-    head, _, last = key.rpartition(",")  # in a list, `last` is the name being typed
+    earlier, _, last = folded.rpartition(",")  # in a list, `last` is the name being typed
     last = last.strip()
+
+    def rank(pair: tuple[str, str]) -> tuple[bool, bool]:
+        label, value = pair
+        is_exact = folded in (fold(label), fold(value))
+        starts_alike = fold(value).startswith(folded)
+        return not is_exact, not starts_alike
+
     fitting = []
     for value, label in labels.items():
-        continues_the_list = head and fold(value).startswith(head) and last in fold(value)
-        if key in fold(label) or continues_the_list:
+        continues_the_list = earlier and fold(value).startswith(earlier) and last in fold(value)
+        if folded in fold(label) or continues_the_list:
             fitting.append((label, value))
-    # Exact matches come first, then values that start with the typed text.
-    fitting.sort(key=lambda pair: (key not in map(fold, pair), not fold(pair[1]).startswith(key)))
+    fitting.sort(key=rank)
     if fitting:
         label, value = fitting[0]
-        if last not in fold(value) and key != fold(label):  # it matched only by its detail
+        if last not in fold(value) and folded != fold(label):  # it matched only by its detail
             fitting.insert(0, (typed, typed))
     return fitting[:MAX_SUGGESTIONS]
 
@@ -93,11 +100,14 @@ def unlabelled(
     # `who` comes first, since it decides what the other options suggest.
     for option in sorted(suggesters, key=lambda option: option != "who"):
         typed = values.get(option, "")
-        if " (" in typed:  # a label is `value (detail)`
-            labels = _labelled(table, suggesters[option], {**values, TYPED: ""})
-            for value, label in labels.items():
-                if label != value and label in typed and typed not in labels:
-                    values[option] = values[option].replace(label, value)
+        if " (" not in typed:  # a label is `value (detail)`
+            continue
+        labels = _labelled(table, suggesters[option], {**values, TYPED: ""})
+        if typed in labels:  # it is a value with brackets of its own
+            continue
+        for value, label in labels.items():
+            if label in typed:
+                values[option] = values[option].replace(label, value)
     return values
 
 
@@ -189,12 +199,16 @@ def targets(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
         for c in of_game(known(table, in_play=True), game_here(table))
         if c.owner != table.caller.user and not c.dead
     ]
-    # Those who are here come first, then opponents, then a fight's copies.
-    others.sort(
-        key=lambda c: (not is_here(table, c), bool(c.owner) != table.is_gm, not c.is_a_copy)
-    )
+
+    def rank(listing: Listing) -> tuple[bool, bool]:
+        is_an_opponent = bool(listing.owner) if table.is_gm else not listing.owner
+        return not is_an_opponent, not listing.is_a_copy
+
+    others.sort(key=rank)
     here = [c.name for c in others if is_here(table, c)]
-    return [*here, *(_sides(table) if table.is_gm else ()), NOBODY, *(c.name for c in others)]
+    elsewhere = [c.name for c in others if not is_here(table, c)]
+    sides = _sides(table) if table.is_gm else []
+    return [*here, *sides, NOBODY, *elsewhere]
 
 
 def everyone_here(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
@@ -243,10 +257,10 @@ def items(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
 
 def things_to_use(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     """Suggests the acting character's usable things, and armor to put on or take off."""
-    sheet = who_acts(table, filled.get("who"), None)[0].sheet
+    sheet = who_acts(table, filled.get("who"), game=None)[0].sheet
     armor = (thing for thing in sheet.gear if thing.armor is not None)
     return [
-        *((thing.name, thing.said("")) for thing in sheet.things_to_use),
+        *((thing.name, thing.said(unit="")) for thing in sheet.things_to_use),
         *((piece.name, "put on" if piece.spare else "take off") for piece in armor),
     ]
 
@@ -273,7 +287,7 @@ def difficulties(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
 
 
 def weapons(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
-    attacker = who_acts(table, filled.get("who"), None)[0]
+    attacker = who_acts(table, filled.get("who"), game=None)[0]
     return [(weapon.name, weapon.dice or "") for weapon in attacker.sheet.weapons]
 
 
@@ -283,7 +297,7 @@ def powers(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
 
 
 def weapons_or_powers(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
-    sheet = who_acts(table, filled.get("who"), None)[0].sheet
+    sheet = who_acts(table, filled.get("who"), game=None)[0].sheet
     return [*weapons(table, filled), *(powers(table, filled) if isinstance(sheet, Avatar) else ())]
 
 

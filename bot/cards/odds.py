@@ -118,9 +118,10 @@ def casting_chances_card(
     """Returns a Power's odds. With no `target`, they come from the caster's sheet alone."""
     what = {"heals": "healing", None: "of its dice"}.get(casting.does, "harm")
     covered = target if casting.harms else None  # a target's cover counts only against harm
+    modifier = caster.modifier_for(casting.score, casting.modifier, target=covered)
     text = lines(
         " ".join(filter(None, [plain(casting.power), casting.dice, casting.does])),
-        summed(casting.score, caster.modifier_for(casting.score, casting.modifier, None, covered)),
+        summed(casting.score, modifier),
         f"Success: **{percent(power.success)}**",
         f"Mean {what} per casting: **{two_places(power.mean)}**" if casting.dice else "",
         "" if power.drop is None else f"Drops the target: **{percent(power.drop)}**",

@@ -19,7 +19,7 @@ from bot.rules.text.wording import listed, quote, shorten
 UNSAID = "?"
 """The suffix of a Power choice whose Ability or Grade has not been asked for yet."""
 
-_SELECTS = 4
+_MAX_SELECTS = 4
 
 
 class Verbs(NamedTuple):
@@ -49,10 +49,13 @@ def review_card(
     it. `offer` is the id that the controls carry. There is no Save button if the reading has a
     mistake.
     """
+
     # Entries that affect play come before notes, and in each group those with a warning lead.
-    places = sorted(
-        enumerate(reading.distinct), key=lambda p: (p[1].choice == Kind.NOTE, not p[1].why)
-    )
+    def rank(numbered: tuple[int, Proposed]) -> tuple[bool, bool]:
+        _, proposal = numbered
+        return proposal.choice == Kind.NOTE, not proposal.why
+
+    places = sorted(enumerate(reading.distinct), key=rank)
     proposals = [proposal for _, proposal in places]
     harmless = [p for p in proposals if p.choice == Kind.NOTE and not p.why]
     shown = lines(
@@ -66,8 +69,9 @@ def review_card(
         file = File("review.txt", "\n".join(listing).encode())
 
     choices = [Choice(p.text, str(at), outcome(p.choice, p.entries, sheet)) for at, p in places]
+    choices = choices[: _MAX_SELECTS * MAX_CHOICES]
     selects = []
-    for start in range(0, len(choices), MAX_CHOICES)[:_SELECTS]:
+    for start in range(0, len(choices), MAX_CHOICES):
         hint = "Change another" if start else "Change one"
         selects.append(select(hint, choices[start:], verbs.pick, offer, start))
 

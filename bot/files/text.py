@@ -18,9 +18,8 @@ class Text(NamedTuple):
 def decode(data: bytes) -> Text:
     import chardet  # 25 MB once used, so the bot leaves it to its workers
 
-    found = chardet.detect(
-        data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) + 1
-    )
+    all_of_it = len(data) + 1  # chardet rejects 0, which an empty file would give
+    found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=all_of_it)
     if found["encoding"] is None:
         raise Refusal("That is not a text file that I can read. Save it as UTF-8 text or CSV.")
     return Text(data.decode(found["encoding"], "replace"), found["encoding"])

@@ -97,7 +97,8 @@ class Action(Generic[P, R]):
         self, name: str, run: Callable[Concatenate[Table, P], R], access: AccessRule
     ) -> None:
         self.name, self._access, self._run = name, access, run
-        self.options = list(inspect.signature(run).parameters)[1:]
+        _table, *options = inspect.signature(run).parameters
+        self.options = options
 
     def access(self, options: Mapping[str, Any]) -> Access:
         return self._access if isinstance(self._access, Access) else self._access(options)

@@ -43,8 +43,9 @@ def seated(table: Table, character: Character) -> Character:
     An NPC from a private thread stays in that thread. A companion sits where the party does.
     """
     if character.companion:
-        seats = {member.seat for member in party_listings(table, character.game)}
-        return character.but(seat=seats.pop() if len(seats) == 1 else table.caller.seat)
+        party_seats = {member.seat for member in party_listings(table, character.game)}
+        seat = party_seats.pop() if len(party_seats) == 1 else table.caller.seat
+        return character.but(seat=seat)
     if character.npc:
         return character.but(seat=table.caller.room)
     latest = max((c.played for c in table.store.listings(owner=character.owner)), default=0)

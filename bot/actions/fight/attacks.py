@@ -78,7 +78,8 @@ def strike(
     require_game(attackers[0].sheet.game, [*attackers, *targets])
     require_living(attackers)
 
-    if instead not in (None, _BACK, _WITHOUT):
+    chose_another_weapon = instead not in (None, _BACK, _WITHOUT)
+    if chose_another_weapon:
         weapon, instead = instead, None
     modifier = read_modifier(mod)
     weapons = {attacker.id: attacker.sheet.arms(weapon) for attacker in attackers}
@@ -187,9 +188,10 @@ def _unarmed(table: Table, fight: Fight | None, unarmed: Unarmed) -> Refusal:
     if unarmed.lost:
         gone = f"{attacker.name}'s {unarmed.weapon} is lost until round {unarmed.until}."
     else:
-        empty = sheet.item(unarmed.weapon) or Gear(name="")
-        few = "too few" if sheet.inventory.count_of(empty.uses or "") else "no"
-        gone = f"{attacker.name} has {few} {empty.uses} left."
+        unloaded = sheet.item(unarmed.weapon)
+        ammunition = unloaded.uses if unloaded else None
+        few = "too few" if sheet.inventory.count_of(ammunition or "") else "no"
+        gone = f"{attacker.name} has {few} {ammunition} left."
     usable = [weapon.name for weapon in attacks.usable_weapons(sheet, combatant)]
     if usable:
         return Ask(f"{gone} Use another weapon?", "weapon", usable)

@@ -35,7 +35,8 @@ def advance_fights(table: Table, *, undoing: bool) -> Iterator[FightUpdate]:
     advanced: set[int] = set()
     # Moving one fight on can harm someone in another, so the list is made afresh each time.
     while True:
-        touched = {*store.fights.written(), *store.fights.naming(store.characters.before)}
+        changed_characters = store.characters.before.keys()
+        touched = {*store.fights.written(), *store.fights.naming(changed_characters)}
         if touched <= advanced:
             break
         channel = min(touched - advanced)
@@ -44,8 +45,8 @@ def advance_fights(table: Table, *, undoing: bool) -> Iterator[FightUpdate]:
         if fight:
             yield _move_on(table, fight, tuple(table.battle_events), undoing=undoing)
         else:
-            casting_cards.withdraw_rulings(table, channel, None)
-            yield FightUpdate(channel, None)
+            casting_cards.withdraw_rulings(table, channel, fight=None)
+            yield FightUpdate(channel, card=None)
     # The tracker shows waiting offers, so it is redrawn if any offer has changed.
     if store.offers.before and table.fight and table.scene not in advanced:
         yield FightUpdate(table.scene, current_tracker(table, table.fight))
@@ -54,8 +55,10 @@ def advance_fights(table: Table, *, undoing: bool) -> Iterator[FightUpdate]:
 def _move_on(table: Table, fight: Fight, earlier: Sequence[Event], *, undoing: bool) -> FightUpdate:
     """Advances a fight until someone must act. `earlier` is the events of the action so far."""
     battle = battle_of(table, fight)
+    events: Sequence[Event] = ()
     # An undo only puts things back. Moving on could roll dice, even in another channel's fight.
-    battle, events = (battle, ()) if undoing else clock.settle(battle, table.roll, earlier)
+    if not undoing:
+        battle, events = clock.settle(battle, table.roll, earlier)
     assert battle.fight
     waits_for = _waits_for(table, battle, battle.fight)
     fight = battle.fight.but(announced=waits_for)
@@ -87,10 +90,12 @@ def _waits_for(table: Table, battle: Battle, fight: Fight) -> str:
     return f"{turn} npcs" if only_npcs else turn
 
 
-def _waited_for(table: Table, battle: Battle, fight: Fight) -> list[int | None]:
+def _waited_for(table: Table, battle: Battle, fight: Fight) -> list[int]:
     """Returns the users to ping. It skips casters, and a GM who has just handed NPCs the turn."""
     if fight.announced in (FOES_DOWN, ROUND_OVER):
-        return [*table.gm_to_ping(fight)]
+        return table.gm_to_ping(fight)
     up = [table.character(combatant.id) for combatant in battle.up if not combatant.casting]
-    gm = table.gm_to_ping(fight) if any(character.npc for character in up) else []
-    return [*(c.owner for c in up), *(user for user in gm if user != table.caller.user)]
+    users = [character.owner for character in up if character.owner]
+    if any(character.npc for character in up):
+        users += [gm for gm in table.gm_to_ping(fight) if gm != table.caller.user]
+    return users

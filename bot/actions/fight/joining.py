@@ -72,7 +72,8 @@ def _ask_if_a_group_is_meant(table: Table, typed: str, named: Character, ally: b
 
     `ally` is whether they are to go to the party's side. Copies already on that side do not count.
     """
-    other_side = {c.id for c in under_way(table).combatants if c.foe == ally}
+    as_foe = not ally
+    other_side = {c.id for c in under_way(table).combatants if c.foe != as_foe}
     movers = [c.id for c in group(table, typed) if c.id in other_side]
     if movers:
         answers = {"Those in the fight": ", ".join(movers), f"{named.name} itself": named.id}
@@ -86,10 +87,9 @@ def join(table: Table, who: str | None) -> Done:
     character = acting(table, who, under_way(table).game)
     require_living([character])
     ask_before_moving(table, [character])
-    bring(table, FoeGroup(character, None), foe=character.is_foe)
-    return Done(
-        joined_card([[seen(character)]], [], under_way(table)), joined_events(table, [character])
-    )
+    bring(table, FoeGroup(character, number=None), foe=character.is_foe)
+    card = joined_card(arrivals=[[seen(character)]], movers=[], fight=under_way(table))
+    return Done(card, joined_events(table, [character]))
 
 
 def joined_events(table: Table, newcomers: Sequence[Character]) -> list[LogEvent]:
@@ -111,9 +111,9 @@ def bring(table: Table, foe_group: FoeGroup, *, foe: bool) -> list[Character]:
     if not original.npc:
         require_living([original])
     if foe_group.number:
-        possible = copies(table, foe_group)
+        most_copies = copies(table, foe_group)
         how_many = foe_group.count_dice.roll(table.roll).total
-        newcomers = [characters.put(copy) for copy in possible[:how_many]]
+        newcomers = [characters.put(copy) for copy in most_copies[:how_many]]
         if original.seat == table.caller.room and not original.appeared:
             characters.put(original.but(appeared=True))
     elif original.away:

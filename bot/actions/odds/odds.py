@@ -75,16 +75,17 @@ def _of_attack(
     targets = targets_named(table, target_name)
     if len(targets) > 1:
         raise Ask("Against which of them?", "target", by_id(targets))
-    attacker = who_acts(table, who, targets[0].sheet.game if targets else None)[0]
+    game = targets[0].sheet.game if targets else None
+    attacker = who_acts(table, who, game)[0]
     sheet, fight = attacker.sheet, table.fight
     require_game(sheet.game, targets)
     title = f"{attacker.name} against {targets[0].name}" if targets else f"{attacker.name}'s attack"
     # A player's figures leave an NPC's sheet out, or they would give its numbers away.
     defender = next((t.sheet for t in targets if table.is_gm or not t.npc), None)
     modifier, switches = read_modifier(mod), table.switches
-    if begun := _casting_named(sheet, weapon or "", modifier):
+    if casting := _casting_named(sheet, weapon or "", modifier):
         title = title if targets else f"{attacker.name}'s casting"
-        return in_a_worker(partial(calculations.casting, title, sheet, begun, defender))
+        return in_a_worker(partial(calculations.casting, title, sheet, casting, defender))
     combatant = fight.get(attacker.id) if fight else None
     arms = [w for w in sheet.arms(weapon) if not unusable(attacker.id, sheet, combatant, w)]
     if not arms:
@@ -101,7 +102,7 @@ def _casting_named(sheet: Sheet, typed: str, modifier: Modifier) -> Casting | No
     named = {fold(entry.name): entry for entry in (*sheet.powers, *sheet.weapons)}
     match matching(typed, named):
         case [Power() as power] if power.ability in sheet.abilities:
-            return sheet.casting(power, sheet.score(power.ability), modifier, (), 0)
+            return sheet.casting(power, sheet.score(power.ability), modifier, targets=(), tick=0)
         case [Power() as power]:
             raise Refusal(f"{power.name} is cast with {power.ability}, which is not on the sheet.")
     return None

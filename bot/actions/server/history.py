@@ -43,7 +43,8 @@ def undoable(reader: LogReader, before: int | None = None) -> Iterator[VisibleEn
 def log(table: Table, page: str = "1") -> Card:
     reader = reader_of(table)
     start = (int(page) - 1) * PAGE
-    entries = list(islice(reader.newest_first(), start, start + PAGE + 1))
+    stop = start + PAGE + 1  # the extra entry shows whether there is an older page
+    entries = list(islice(reader.newest_first(), start, stop))
     return log_card(entries, reader.named, int(page)).in_place_of(table.caller.message)
 
 
@@ -99,15 +100,15 @@ def _latest(table: Table) -> LogEntry:
     A check changes nothing, so it counts only for a GM, and only if nothing has come after it.
     """
     reader = reader_of(table)
-    newest = True
+    is_newest_here = True
     elsewhere = None
     for visible in islice(reader.newest_first(), MAX_LOOK_BACK):
         entry = visible.entry
         if entry.channel == table.scene:
-            is_meant = entry.undoer != Undoer.GM_IF_MEANT or (table.is_gm and newest)
+            is_meant = entry.undoer != Undoer.GM_IF_MEANT or (table.is_gm and is_newest_here)
             if _stands(entry) and is_meant:
                 return entry
-            newest = False
+            is_newest_here = False
         elif elsewhere is None and _stands(entry) and may_undo(table, entry):
             elsewhere = entry
     if elsewhere is None:
@@ -183,7 +184,8 @@ def _with_restored_buttons(table: Table, card: Card) -> tuple[Card, list[tuple[i
     Each copy comes after the id of another channel, and has that channel's buttons.
     """
     by_channel: dict[int, list[Button]] = {}
-    for offer in table.store.offers.with_ids(table.store.offers.before):
+    changed_by_the_undo = table.store.offers.before.keys()
+    for offer in table.store.offers.with_ids(changed_by_the_undo):
         by_channel.setdefault(offer.channel or table.scene, []).extend(buttons_for(offer))
     here = by_channel.pop(table.scene, [])
     elsewhere = [
@@ -209,13 +211,13 @@ def _not_theirs(table: Table, entry: LogEntry, shown: LogEntry) -> Refusal:
         (visible for visible in islice(undoable(reader), PAGE) if may_undo(table, visible.entry)),
         None,
     )
-    if undoable_instead and _is_a_slip(table, undoable_instead.entry):
+    if undoable_instead and _is_safe_to_offer(table, undoable_instead.entry):
         answer = {label(undoable_instead, reader.named): str(undoable_instead.entry.number)}
         return Ask(f"{why} Undo this one of yours instead?", "entry", answer)
     return Refusal(f"{why} Players can undo their own changes, if no dice were rolled.")
 
 
-def _is_a_slip(table: Table, entry: LogEntry) -> bool:
+def _is_safe_to_offer(table: Table, entry: LogEntry) -> bool:
     """Returns whether an entry is safe to offer for undo: unblocked, and creating no character."""
     before = journal.rows_before(table.store, entry)["characters"]
     created_nobody = all(before.values())
@@ -229,11 +231,13 @@ def _require_clear_way(table: Table, entry: LogEntry, before_rows: journal.RowsB
     """
     store = table.store
     if later := journal.in_the_way(store, entry):
-        where = "" if later.channel == table.scene else " in the channel where it was done"
-        advice = f"Undo that first{where}."
-        if later.undoes is not None:
-            redone = later.undoer == Undoer.NOBODY
-            advice = "Give the command again instead." if redone else "Press Redo on that first."
+        if later.undoes is None:
+            where = "" if later.channel == table.scene else " in the channel where it was done"
+            advice = f"Undo that first{where}."
+        elif later.undoer == Undoer.NOBODY:  # it is a redo, which cannot be taken back
+            advice = "Give the command again instead."
+        else:  # it is an undo
+            advice = "Press Redo on that first."
         raise Refusal(f"A later action stands in the way: {_named(table, later)}. {advice}")
 
     before = before_rows["characters"]

@@ -61,11 +61,14 @@ def plan(table: Table, incoming: FileContents, *, only_missing: bool) -> Plan:
     total = len(listings) + sum(not old for _, old in pairs)
     within("The number of characters after an import", total, 0, MAX_EXPORTED_CHARACTERS)
     if only_missing:
-        return Plan(_only_missing(table, incoming, counterparts.values()), pairs, {}, notes)
+        missing = _only_missing(table, incoming, counterparts.values())
+        return Plan(missing, pairs, replaces={}, left_out=notes)
     replaces = {old.id: _as_known(new, old) for new, old in pairs if old}
     has_merits = not table.is_gm and any(table.store.ledger.count(character=c) for c in replaces)
-    replaces |= {what: what for what in _overwritten(table, incoming)}
-    return Plan(incoming, pairs, replaces, notes, [_NO_REFUND] if has_merits else [])
+    warnings = [_NO_REFUND] if has_merits else []
+    for description in _overwritten(table, incoming):
+        replaces[description] = description  # only a character has an id to go under
+    return Plan(incoming, pairs, replaces, left_out=notes, warnings=warnings)
 
 
 def _require_the_same_export(table: Table, part: Part | None) -> None:
@@ -109,7 +112,7 @@ def _pairs(
         may_have_the_name = table.controls(old) if old else fold(new.name) not in taken
         if not may_have_the_name:
             raise Refusal(f"The name {new.name} is taken on this server. Change it in the file.")
-        if old and (why := _why_it_cannot_replace(new, old, whole=whole_server)):
+        if old and (why := _why_it_cannot_replace(new, old, whole_server=whole_server)):
             left_out.setdefault(why, []).append(old.name)
             continue
         _require_may_import(table, new, old)
@@ -169,14 +172,15 @@ def _as_known(new: PackedCharacter, old: Listing) -> str:
     return old.name if old.folded == fold(new.name) else f"{old.name} ({new.name} in the file)"
 
 
-def _why_it_cannot_replace(new: PackedCharacter, old: Listing, *, whole: bool) -> str:
-    """Returns why `new` may not replace `old`, or "". `whole` is true for a server's export."""
-    if old.npc != new.npc and not (whole and old.npc):
+def _why_it_cannot_replace(new: PackedCharacter, old: Listing, *, whole_server: bool) -> str:
+    """Returns why `new` may not replace `old`, or "". `whole_server` is for a server's export."""
+    may_become_a_players = whole_server and old.npc
+    if old.npc != new.npc and not may_become_a_players:
         return (
             "An NPC and a player's character never replace each other. Change the name in the "
             "file or, if it is the same one, say `npc: no` or `npc: yes`."
         )
-    if old.game != new.game and not whole:
+    if old.game != new.game and not whole_server:
         return f"The name is from {GAMES[old.game].title} here. Change it in the file."
     return ""
 
@@ -223,10 +227,9 @@ def _only_missing(
 
 def settings_from(table: Table, campaign: Campaign) -> Settings:
     """Returns the file's settings. Its GM role applies only for a manager on the same server."""
-    keeps_role = campaign.server == table.caller.server and table.caller.manager
-    return (
-        campaign.settings if keeps_role else campaign.settings.but(gm_role=table.settings.gm_role)
-    )
+    if campaign.server == table.caller.server and table.caller.manager:
+        return campaign.settings
+    return campaign.settings.but(gm_role=table.settings.gm_role)
 
 
 def stashes_from(table: Table, campaign: Campaign) -> Sequence[Stash]:

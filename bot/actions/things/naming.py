@@ -28,8 +28,8 @@ def held_by(table: Table, holders: Sequence[Holder], typed: str) -> dict[str, Ge
     inventories = {holder.id: holder.inventory for holder in holders}
     with suppress(Refusal):  # `typed` may be a description, as in `Potion 2d10 heals`
         described = _read(table, holders, typed)
-        alike = ((who, inventory.like(described)) for who, inventory in inventories.items())
-        held = {who: thing for who, thing in alike if thing}
+        alike = {who: inventory.like(described) for who, inventory in inventories.items()}
+        held = {who: thing for who, thing in alike.items() if thing}
     if held:
         return held
     names = {fold(t.name): t.name for inventory in inventories.values() for t in inventory.things}
@@ -41,11 +41,12 @@ def held_by(table: Table, holders: Sequence[Holder], typed: str) -> dict[str, Ge
 
 def for_each(table: Table, holders: Sequence[Holder], typed: str) -> dict[str, Gear]:
     """Returns the thing that each holder would gain: more of their own, or else a new one."""
-    already_held = _by_name(holders, unquoted(typed.strip()))
-    # A weapon that has been thrown, or used up, is picked up again.
-    things = {who: thing for who, thing in already_held.items() if thing.count or thing.is_weapon}
+    name = unquoted(typed.strip())
+    namesakes = _by_name(holders, name)
+    # A used-up thing counts as lacking, except a weapon, which is picked up again.
+    things = {who: thing for who, thing in namesakes.items() if thing.count or thing.is_weapon}
     if lacking := [holder for holder in holders if holder.id not in things]:
-        new = Gear(name=unquoted(typed.strip())) if already_held else _read(table, holders, typed)
+        new = Gear(name=name) if namesakes else _read(table, holders, typed)
         game = _game_of(table, lacking)
         if new.is_plain and not typed.strip().startswith('"'):  # quotes insist on the name as typed
             known = _known_here(table, holders, new.name, game)
@@ -67,9 +68,10 @@ def _known_here(
                 namesakes.append(parcel(thing, thing.count, holder.game))
     namesakes = [thing for thing in namesakes if game is None or thing.game in (None, game)]
     candidates = [thing for thing in namesakes if thing.count]
-    if all(thing.is_plain for thing in candidates):  # then a used-up one with dice may be meant
+    if namesakes and all(thing.is_plain for thing in candidates):
+        # Nothing in stock has dice or armor, so a used-up thing that has them may be meant.
         with_numbers = [thing for thing in namesakes if not thing.is_plain]
-        candidates += with_numbers[:1] if with_numbers else namesakes[:1]
+        candidates.append(with_numbers[0] if with_numbers else namesakes[0])
     sorts = {thing.numbers: thing for thing in candidates}
     if len(sorts) > 1:
         unit = GAMES[game or "lejendary"].blank.words.unit

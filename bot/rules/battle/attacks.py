@@ -62,9 +62,9 @@ def strike(battle: Battle, orders: Orders, roll: Roll) -> Step:
     """Makes the attacks, taking the standing targets in turn and stopping when none is left."""
     draft = BattleDraft(battle, roll)
     standing = [target for target in orders.targets if not draft.sheets[target].down]
-    targets = deque(standing or orders.targets)  # if all are down already, that is on purpose
+    queue = deque(standing or orders.targets)  # if all are down already, that is on purpose
     for who, weapons in orders.weapons.items():
-        if orders.targets and not targets:
+        if orders.targets and not queue:
             draft.events.append(HeldBack(who))
             continue
         turn_taken = False  # one with no usable weapon keeps their turn
@@ -76,21 +76,21 @@ def strike(battle: Battle, orders: Orders, roll: Roll) -> Step:
             if not turn_taken:
                 turn_taken = True
                 _begin(draft, who, len(weapons), orders)
-            _attack(draft, who, number, weapon, targets[0] if targets else None, orders)
-            if standing and draft.sheets[targets[0]].down:
-                targets.popleft()
+            _attack(draft, who, number, weapon, queue[0] if queue else None, orders)
+            if standing and draft.sheets[queue[0]].down:
+                queue.popleft()
             else:
-                targets.rotate(-1)
+                queue.rotate(-1)
             attacker_fell = draft.sheets[who].down and not sheet.down
-            if attacker_fell or (orders.targets and not targets):
+            if attacker_fell or (orders.targets and not queue):
                 break
     return draft.step()
 
 
-def _begin(draft: BattleDraft, who: str, attacks: int, orders: Orders) -> None:
-    """Uses up the attacker's turn, and notes it if `attacks` is more than their routine has."""
+def _begin(draft: BattleDraft, who: str, attack_count: int, orders: Orders) -> None:
+    """Uses up the attacker's turn, and notes it if they attack more often than their routine."""
     draft.take_turn(who, foe=orders.as_foes)
-    if attacks > (len(draft.sheets[who].routine) or 1):
+    if attack_count > (len(draft.sheets[who].routine) or 1):
         draft.events.append(Irregular(who, Irregularity.MORE_ATTACKS))
 
 

@@ -118,11 +118,12 @@ def _parsed_power(line: Line, parts: re.Match[str]) -> ParsedEntry | None:
     """Returns the Power in a match of `_POWER_FORMS`, or None if it is likelier something else."""
     name = line.text[: parts.end("name")]
     is_under_powers = line.heading is Heading.POWERS
-    says_grade = bool(parts["word"])
+    has_the_word_grade = bool(parts["word"])
     in_digits = parts["grade"].isdigit()
-    is_a_grade = re.fullmatch("[IVX]+", parts["grade"]) or (parts["ability"] and not in_digits)
+    in_roman_capitals = re.fullmatch("[IVX]+", parts["grade"])
+    looks_like_a_grade = in_roman_capitals or (parts["ability"] and not in_digits)
     # Elsewhere, `Dark Sorcery 40` is an Ability, and `Sword of Good` and `Mk II rifle` are gear.
-    if not (is_under_powers or says_grade or is_a_grade):
+    if not (is_under_powers or has_the_word_grade or looks_like_a_grade):
         return None
     if in_digits and fold(name) in KNOWN:  # a score, as in `Speed 9`
         return None
@@ -132,9 +133,9 @@ def _parsed_power(line: Line, parts: re.Match[str]) -> ParsedEntry | None:
         return None
 
     facts, marks = without_marks(parts["rest"] or "")
-    parsed = after_name(ParsedEntry(facts, unquoted(name)), 0)
+    parsed = after_name(ParsedEntry(facts, unquoted(name)), at=0)
     heading_says_so = is_under_powers and not (line.far and in_digits)
-    is_surely_a_power = heading_says_so or says_grade or parts["ability"]
+    is_surely_a_power = heading_says_so or has_the_word_grade or parts["ability"]
     if not is_surely_a_power and (parsed.leftover or is_a_weapon(name)):
         return None
     if parsed.number.isdigit() and not (parsed.dice or parsed.unit):  # a fixed amount, not dice
@@ -162,7 +163,9 @@ def named_kind(parsed: ParsedEntry, line: Line) -> Kind | None:
         return Kind.WEAPON
     if known in BASE_RATINGS and parsed.is_only_dice:
         return Kind.RATING
-    if not (known and parsed.number) or parsed.dice or parsed.power.grade or parsed.means == "harm":
+    if not (known and parsed.number):
+        return None
+    if parsed.dice or parsed.power.grade or parsed.means == "harm":
         return None
     if known == "Armor":
         return Kind.ARMOR
@@ -221,5 +224,5 @@ def _rating(name: str, parsed: ParsedEntry) -> Rating:
     if name in ("Health", "AEP"):
         return building.pool(name, parsed, is_health=name == "Health")
     # Only Speed keeps a fraction, rounded down to a quarter.
-    quarters = parsed.fraction // 0.25 / 4 if name == "Speed" else 0
-    return Rating(name=name, value=parsed.whole(0, MAX_SCORE) + quarters)
+    fraction = parsed.fraction // 0.25 * 0.25 if name == "Speed" else 0
+    return Rating(name=name, value=parsed.whole(0, MAX_SCORE) + fraction)
