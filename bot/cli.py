@@ -65,7 +65,7 @@ def backup(config_file: Path | None) -> None:
     config = load_config(config_file)
     if not config.database.exists():
         raise StorageError(f"There is no database at {config.database}. Check the settings.")
-    checked_version(config.database)
+    checked_version(config.database)  # raises if it is corrupt, too new or another program's
     click.echo(config.backups.take("manual", datetime.now(UTC)))
 
 

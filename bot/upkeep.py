@@ -25,7 +25,7 @@ class Upkeep:
         self._client, self._backups = client, backups
         self._used_on: dict[int, date] = {}
         self._discord_ahead = 0.0  # Discord's time minus the event loop's, which never jumps
-        self._swept_at = 0
+        self._swept_at = 0  # by the earlier of the two clocks, which `days_ago(0)` gives
         self._sweeping, self._backing_up = asyncio.Lock(), asyncio.Lock()
         self._catching_up: asyncio.Task[None] | None = None
         self._backed_up_on: date | None = None
@@ -103,7 +103,7 @@ class Upkeep:
             for server, user in await database.transact(erasure.pending):
                 batch = erasure.batches_for(user)
                 while await database.transact(partial(_in_server, batch, server)):
-                    pass
+                    pass  # each batch returns whether there is more
                 await database.flush()
 
     async def _sweep(self) -> None:

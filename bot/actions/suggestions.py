@@ -224,7 +224,7 @@ def foes(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     table.require_gm("add foes")
     game = table.fight.game if table.fight else game_here(table)
     listings = of_game(table.store.listings(fight=0), game)  # everyone but fights' copies
-    listings.sort(key=lambda c: (bool(c.owner), not is_here(table, c)))
+    listings.sort(key=lambda c: (bool(c.owner), not is_here(table, c)))  # NPCs here come first
     return [c.name for c in (*listings, *table.store.listings(fight=table.scene))]
 
 

@@ -410,6 +410,7 @@ def price_rows() -> list[str]:
 
 
 def band_rows() -> list[str]:
+    """Lists the blow that each range of natural rolls makes in an Extacy attack."""
     rows = []
     for band, blow in combat.BANDS.items():
         naturals = f"{band[0]}-{band[-1]}" if len(band) > 1 else str(band[0])

@@ -411,7 +411,7 @@ def subject_of(event: LogEvent) -> str:
 
 
 def entry_changes(before: Sheet, after: Sheet) -> tuple[EntryChange, ...]:
-    """Returns each entry that differs between two sheets. The text of notes is left out."""
+    """Returns each entry that differs between two sheets. A note's text is given as empty."""
 
     def value(entry: Entry | None) -> str | None:
         if entry is None:

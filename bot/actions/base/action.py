@@ -82,7 +82,10 @@ AccessRule: TypeAlias = Access | Callable[[Mapping[str, Any]], Access]
 
 
 class Asked(Refusal):
-    """An `Ask`, with the action and options to run again once it is answered."""
+    """An `Ask`, with the action and options to run again once it is answered.
+
+    `confirmed` is `Table.confirmed` for that run. Answering a `Confirm` is itself the yes.
+    """
 
     def __init__(
         self, ask: Ask, action: str, options: dict[str, Any], *, confirmed: bool = False

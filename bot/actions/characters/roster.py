@@ -49,11 +49,11 @@ def seated(table: Table, character: Character) -> Character:
     if character.npc:
         return character.but(seat=table.caller.room)
     latest = max((c.played for c in table.store.listings(owner=character.owner)), default=0)
-    return character.but(seat=table.caller.seat, played=latest + 1)
+    return character.but(seat=table.caller.seat, played=latest + 1)  # the highest is active
 
 
 def inherits_a_lock(table: Table, player: int) -> bool:
-    """Returns whether the player's last character is locked, at this table or anywhere."""
+    """Returns whether the character that the player last played, here or anywhere, is locked."""
     theirs = sorted(table.store.listings(owner=player), key=lambda c: c.played)
     here = [c for c in theirs if c.seat == table.caller.seat]
     last_played = [*theirs[-1:], *here[-1:]]
@@ -121,7 +121,7 @@ def play_pressed(table: Table, character: str) -> Done:
     role = (
         "seated at this table, where players can name it" if chosen.npc else "in play at this table"
     )
-    playing = seated(table, chosen).but(appeared=chosen.npc)
+    playing = seated(table, chosen).but(appeared=chosen.npc)  # the players have now met the NPC
     return marked(table, playing, "in play", f"{chosen.name} is now {role}.")
 
 

@@ -55,7 +55,7 @@ def own_sheet_card(table: Table, character: Character, page: int = 1) -> Card:
     """Returns a private card with as much of the sheet as the caller may see."""
     if character.npc and not table.is_gm:
         return npc_card(seen(character)).privately()
-    whole = Seen(character)  # not `in_full`, as this card can go beside a public answer
+    whole = Seen(character)  # `table.in_full` could make the action's other cards private too
     player = "" if character.owner in (None, table.caller.user) else player_of(table, character)
     card = sheet_card(whole, player, page).privately()
     return controls(card, whole, gm=table.is_gm) if table.controls(character) else card
@@ -65,7 +65,7 @@ def own_sheet_card(table: Table, character: Character, page: int = 1) -> Card:
 def show(table: Table, character: str) -> Card | Done:
     shown = seen(table.character(character))
     table.require_control(shown)
-    if shown.npc:
+    if shown.npc:  # the log event is what marks it as met by the players
         return Done(npc_card(shown), [logged.Shown(who=shown.id)], Undoer.NOBODY)
     return sheet_card(shown, player_of(table, shown))
 

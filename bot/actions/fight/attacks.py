@@ -145,7 +145,7 @@ def _recovered(table: Table, bearer: Character, weapons: Sequence[str]) -> Saved
 
 @action("attacks.recover")
 def recover(table: Table, character: str, weapon: str) -> Done:
-    """Gives the character back its lost weapons whose names start with `weapon`."""
+    """Gives back lost weapons. `weapon` is the start of their name, as a button's id is short."""
     bearer = table.character(character)
     table.require_control(bearer)
     lost = [name for name in bearer.sheet.lost if name.startswith(weapon)]
@@ -157,7 +157,7 @@ def recover(table: Table, character: str, weapon: str) -> Done:
 
 
 def _require_fitting(weapons: dict[str, list[Gear]], targets: Sequence[Character]) -> None:
-    """Refuses too many attacks, and asks if one attack has several targets.
+    """Refuses too many attacks, and asks which target a single attack is for, if that is unclear.
 
     `weapons` maps each attacker's id to its weapons, each of which is one attack.
     """
@@ -166,7 +166,7 @@ def _require_fitting(weapons: dict[str, list[Gear]], targets: Sequence[Character
         raise Refusal(f"One command makes at most {MAX_ATTACKS} attacks, and that is {count}.")
     if count == 1 and len(targets) > 1:
         standing = [target for target in targets if not target.sheet.down]
-        if len(standing) != 1:
+        if len(standing) != 1:  # if only one stands, the attack goes to that one
             answers = by_id(standing or targets)
             names = listed(list(answers), "or")
             raise Ask(f"One attack has one target: {names}. Which?", "target", answers)

@@ -141,6 +141,7 @@ def _side_of(table: Table, fight: Fight, newcomer: Character, *, foe: bool) -> s
 
 
 def _change_sides(table: Table, movers: Sequence[Character]) -> None:
+    """Turns foes into allies, or back. Movers who shared an initiative roll still do."""
     fight = under_way(table)
     by_side: dict[str, list[str]] = {}
     for combatant in fight.combatants:

@@ -82,6 +82,7 @@ def redo(table: Table, number: str, at: str) -> Done:
     card, elsewhere = _with_restored_buttons(
         table, _take_back(table, undo_entry, "Redone", original)
     )
+    # The original's cards are marked as redone, and the Redo button, keyed by `number`, is removed.
     return Done(
         card,
         [logged.Redid(number=original.number, secret=card.private)],
@@ -95,7 +96,7 @@ def redo(table: Table, number: str, at: str) -> Done:
 
 
 def _latest(table: Table) -> LogEntry:
-    """Returns this scene's latest change. If it has none, asks about the table's.
+    """Returns this scene's latest change. If it has none, asks about the latest elsewhere.
 
     A check changes nothing, so it counts only for a GM, and only if nothing has come after it.
     """
@@ -156,6 +157,7 @@ def _take_back(table: Table, entry: LogEntry, title: str, shown: LogEntry) -> Ca
 
     store = table.store
     player_reader = LogReader(table, gm=False)
+    # An `own` entry is seen only by the user who made it.
     public = not shown.own and bool(player_reader.visible(shown).log_events)
     reader = player_reader if public else reader_of(table)
     visible = reader.visible(shown)
@@ -181,7 +183,7 @@ def _take_back(table: Table, entry: LogEntry, title: str, shown: LogEntry) -> Ca
 def _with_restored_buttons(table: Table, card: Card) -> tuple[Card, list[tuple[int, Card]]]:
     """Returns an undo's card with the buttons that work again here, and copies for elsewhere.
 
-    Each copy comes after the id of another channel, and has that channel's buttons.
+    The copies are (channel id, card) pairs, each with that channel's buttons.
     """
     by_channel: dict[int, list[Button]] = {}
     changed_by_the_undo = table.store.offers.before.keys()
@@ -218,7 +220,7 @@ def _not_theirs(table: Table, entry: LogEntry, shown: LogEntry) -> Refusal:
 
 
 def _is_safe_to_offer(table: Table, entry: LogEntry) -> bool:
-    """Returns whether an entry is safe to offer for undo: unblocked, and creating no character."""
+    """Returns whether the entry created no character, and no later action blocks its undo."""
     before = journal.rows_before(table.store, entry)["characters"]
     created_nobody = all(before.values())
     return created_nobody and not journal.in_the_way(table.store, entry)

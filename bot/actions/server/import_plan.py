@@ -106,7 +106,8 @@ def _pairs(
         if new.npc is None:  # importing a GM's foe as a player's character would post its numbers
             replaces_their_own = old is not None and old.owner == table.caller.user
             new = new._replace(npc=table.is_gm and not replaces_their_own)
-        if not old and fold(new.name) in matched_names:  # another in the file has its name now
+        # The character who has this name here is matched with a different one in the file.
+        if not old and fold(new.name) in matched_names:
             suffix = " (imported)"
             new = new._replace(name=shorten(new.name, MAX_NAME - len(suffix)) + suffix)
         may_have_the_name = table.controls(old) if old else fold(new.name) not in taken
@@ -195,16 +196,17 @@ def _require_may_import(table: Table, new: PackedCharacter, old: Listing | None)
     else:
         require_complete(table, new.name, new.game, new.missing)
     stored_lines = table.store.ledger.count(character=old.id) if old and new.earlier_lines else 0
-    if table.is_gm and new.earlier_lines > stored_lines:
+    if table.is_gm and new.earlier_lines > stored_lines:  # only a GM imports ledgers
         raise Refusal(f"{new.name}'s ledger begins in an earlier part. Import that part first.")
 
 
 def _only_missing(
     table: Table, incoming: FileContents, already_here: Collection[Listing]
 ) -> FileContents:
-    """Returns the file without the macros, effects, stashes and settings that the server has.
+    """Returns the file without the macros, effects and stashes that the server has.
 
-    `already_here` holds the server's characters that are also in the file.
+    The file's settings and tables' games are never taken. `already_here` holds the server's
+    characters that are also in the file.
     """
     store, campaign = table.store, incoming.campaign
     if campaign is None:

@@ -64,7 +64,7 @@ def strike(battle: Battle, orders: Orders, roll: Roll) -> Step:
     standing = [target for target in orders.targets if not draft.sheets[target].down]
     queue = deque(standing or orders.targets)  # if all are down already, that is on purpose
     for who, weapons in orders.weapons.items():
-        if orders.targets and not queue:
+        if orders.targets and not queue:  # every target has fallen
             draft.events.append(HeldBack(who))
             continue
         turn_taken = False  # one with no usable weapon keeps their turn

@@ -108,6 +108,7 @@ def _detail(line: Line) -> Detail | None:
     # Under another heading, and with no colon, `Order Beast` is one of that heading's entries.
     if parts["bare"] and line.heading not in (None, Heading.RATINGS) and name not in _COUNTS:
         return None
+    # Further entries on the line look like `Rank: 3` or `40 Speed 9`.
     has_more_entries = len(text) > MAX_NAME or re.search(r"\w ?: ?\w|[0-9] \w+ [0-9]", text)
     if has_more_entries and not re.fullmatch(QUOTED, text):
         return None
@@ -151,6 +152,7 @@ def _parsed_power(line: Line, parts: re.Match[str]) -> ParsedEntry | None:
 
 def without_marks(text: str) -> tuple[str, tuple[str, ...]]:
     """Splits the words after a Power's Grade into its other facts, and marks such as `harms`."""
+    # Drop punctuation, and the `and` of `harms and pierces`.
     words = re.sub(r"[,:()]|\band(?= pierc)", " ", text).split()
     marks = tuple(_MARKS[word.lower()] for word in words if word.lower() in _MARKS)
     return " ".join(word for word in words if word.lower() not in _MARKS), marks
@@ -171,7 +173,7 @@ def named_kind(parsed: ParsedEntry, line: Line) -> Kind | None:
         return Kind.ARMOR
     if known in ("Health", "Speed", "AEP", "Tablets") and parsed.unit == "%":
         return None
-    if parsed.means:
+    if parsed.means:  # a word such as `soak` says that it is no score
         return None
     return Kind.ABILITY if known in ABILITIES else Kind.RATING
 

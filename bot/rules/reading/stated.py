@@ -55,10 +55,10 @@ def _by_the_sheet(
 
 
 def _by_its_heading(parsed: ParsedEntry, line: Line) -> Kind | None:
-    """Returns the one kind that the line's heading allows. `gear` allows three."""
+    """Returns the kind that the line's heading gives it, or None if that leaves it open."""
     if line.kind:
         return line.kind
-    if line.heading is Heading.GEAR:
+    if line.heading is Heading.GEAR:  # with a value, it could be a weapon, armor or a supply
         return None if parsed.has_value else Kind.SUPPLY
     return KIND_BY_HEADING.get(line.heading) if line.heading else None
 
@@ -103,6 +103,7 @@ def _takes(parsed: ParsedEntry, kind: Kind) -> bool:
         return bool(parsed.power.grade)
     if kind is Kind.SUPPLY:
         return not (parsed.dice or parsed.unit or parsed.power.grade)
+    # Any other kind takes a number, but not a count as in `12 arrows`.
     return bool(parsed.number and not (parsed.dice or parsed.counted_first))
 
 
@@ -126,6 +127,7 @@ def _looks_like_another_kind(parsed: ParsedEntry, kind: Kind, game: Reader) -> b
         return bool(parsed.number) and (words.is_armor(name) or words.is_a_weapon(name))
     if kind is Kind.ARMOR:
         return words.sounds_counted(name) or not game.fits(parsed, kind)
+    # From here on, `kind` is not gear: it is a rating, an Ability, a Power or a note.
     if words.is_armor(name) or words.is_a_supply(name) or near_miss(name, game.KNOWN):
         return True
     if kind is Kind.RATING:
