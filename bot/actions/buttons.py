@@ -139,5 +139,7 @@ def pressed(button_id: str) -> tuple[Action[..., Answer], dict[str, str]]:
     """Returns the action and options for a button's id, which reads `verb|value|value`."""
     verb, _, rest = button_id.partition("|")
     run, *names = VERBS.get(verb, (_stale,))
-    values = rest.split("|", len(names) - 1) if names else []
+    if not names:
+        return run, {}
+    values = rest.split("|", maxsplit=len(names) - 1)
     return run, dict(zip(names, values, strict=False))

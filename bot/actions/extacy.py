@@ -38,19 +38,21 @@ def fatigue(
     if who is None and table.is_gm and not own(table, GAME):
         who = PARTY
     named = several(table, who, game=GAME) if who else [acting(table, None, GAME)]
-    hero = next(map(hero_of, named))
+    hero = hero_of(named[0])
     if len(named) > 1 or fold(who or "") == PARTY:
         return calls.call(table, score or FATIGUE_STAT, mod, ids_of(named), fatigue=True)
-    table.require_control(named[0])
-    if not (score or FATIGUE_STAT in hero.stats):
-        question = f"{named[0].name} has no {FATIGUE_STAT}. Which score does the GM allow?"
+
+    character = named[0]
+    table.require_control(character)
+    if not score and FATIGUE_STAT not in hero.stats:
+        question = f"{character.name} has no {FATIGUE_STAT}. Which score does the GM allow?"
         raise Ask(question, "score", hero.score_names())
     score = score or FATIGUE_STAT
-    title = f"{named[0].name} rolls for fatigue"
-    done = checks.in_the_open(table, named[0], score, mod, title, fatigue=True)
+    title = f"{character.name} rolls for fatigue"
+    done = checks.in_the_open(table, character, score, mod, title, fatigue=True)
     if done.again:
         done.again = SameDice(
-            action=fatigue.name, options={"score": score, "mod": mod, "who": named[0].id}
+            action=fatigue.name, options={"score": score, "mod": mod, "who": character.id}
         )
     return done
 

@@ -146,15 +146,16 @@ def _conclude(table: Table, answer: Card | Done | Continuation) -> Reply:
 
     # Write the log entry and the journal.
     store.note_departures(table.timestamp)
-    key = ""
     marks = dict.fromkeys(_spent(table), Mark.SPENT) | dict(done.marks)
     if done.again:
         same_dice.leave_for_undo(table, done.again)
+    key = ""
     if log_events or store.fights.written():
-        key = entry_key(_log(table, done, log_events or [logged.Erased()]))
+        entry_number = _log(table, done, log_events or [logged.Erased()])
+        key = entry_key(entry_number)
 
     if table.caller.lacking and any(update.card for update in updates):
-        notices += _warning(table)
+        notices += _warn_of_permissions(table)
     tracker_updates = [
         TrackerUpdate(update.channel, update.card, store.tracker(update.channel).message)
         for update in updates
@@ -180,7 +181,7 @@ def _spent(table: Table) -> list[str]:
     return [*offers, *table.store.fights.castings_ended()]
 
 
-def _warning(table: Table) -> list[tuple[int, Card]]:
+def _warn_of_permissions(table: Table) -> list[tuple[int, Card]]:
     """Returns a (channel, card) notice of missing permissions: to a GM, once in each channel."""
     channel = table.scene
     if not table.is_gm:

@@ -60,7 +60,8 @@ def gear_within_bounds(gear: Sequence[Gear]) -> tuple[Gear, ...]:
     A stash may hold several tables' things after a move of server.
     """
     within("The number of things in a stash", len(gear), 0, MAX_STASHES * MAX_ENTRIES)
-    things = {i.key: _entry_within_bounds(i.but(rolled_with=None), Avatar()) for i in gear}
+    sheet = Avatar()
+    things = {item.key: _entry_within_bounds(item.but(rolled_with=None), sheet) for item in gear}
     if len(things) < len(gear):
         raise Refusal("A stash in the export has the same thing twice.")
     return tuple(things.values())

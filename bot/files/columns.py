@@ -26,6 +26,7 @@ from bot.rules.sheets.sheet import Sheet
 from bot.rules.text.vocabulary import MEASURES, sounds_counted, sounds_like_a_weapon
 
 _SAMPLE = 40  # cells
+_NO_LINE = Line(heading=None, text="")
 _CURRENT, _GREATEST = "current|curr?|now|left|remaining", "maximum|max|total|full"
 _WEAPON = r"(?:attack|weapon)s?"
 # A title such as `attack 2`, `weapon name` or `weapon #1 damage`.
@@ -77,8 +78,9 @@ def _name_column(grid: Grid, filled: Mapping[int, Sequence[str]]) -> int | None:
     titled = [at for at in filled if is_name_title(grid.titles[at])]
     titled_name = [at for at in titled if "name" in title_key(grid.titles[at])]
     distinct = [at for at in wordy if len(set(filled[at])) > len(grid.rows) / 2]
-    maybe_unfilled = [at for at, title in enumerate(grid.titles) if title_key(title) == "name"]
-    likeliest_first = titled_name + [at for at in titled if at in wordy] + maybe_unfilled + distinct
+    titled_and_wordy = [at for at in titled if at in wordy]
+    name_even_if_empty = [at for at, title in enumerate(grid.titles) if title_key(title) == "name"]
+    likeliest_first = titled_name + titled_and_wordy + name_even_if_empty + distinct
     return likeliest_first[0] if likeliest_first else None
 
 
@@ -124,8 +126,9 @@ def _guess(title: str, cells: Sequence[str], sheet: Sheet, context: Context) -> 
         return Use.ENTRIES, False
 
     # One cell of each form stands for the rest, so `2` is not missed among `25%` and `40%`.
-    forms = {re.sub("[0-9]", "9", cell): cell for cell in cells if not fault_in(cell)}
-    values = [parse_cell(cell, title, name) for cell in list(forms.values())[:_SAMPLE]]
+    cell_by_shape = {re.sub("[0-9]", "9", cell): cell for cell in cells if not fault_in(cell)}
+    sample = list(cell_by_shape.values())[:_SAMPLE]
+    values = [parse_cell(cell, title, name) for cell in sample]
     values = [p for p in values if p.has_value and not ITEM_AND_VALUE.match(p.leftover)]
     scores = [parsed for parsed in values if not parsed.dice]
     if (is_a_heading(key) or key == "routine") and not values:
@@ -135,11 +138,11 @@ def _guess(title: str, cells: Sequence[str], sheet: Sheet, context: Context) -> 
     proper = sheet.proper_name(name)
     if proper in (*sheet.reader.RATINGS, *sheet.reader.ABILITIES):
         has_a_unit = re.search(rf"[(\[](?:{MEASURES})", title, re.IGNORECASE)  # as in `Speed (ft)`
-        all_suit = all(sheet.reader.named_kind(parsed, Line(None, "")) for parsed in scores)
+        all_suit = all(sheet.reader.named_kind(parsed, _NO_LINE) for parsed in scores)
         return proper, all_suit and not has_a_unit
     if proper == sheet.words.armor and not values:
         return Use.ARMOR, True
-    mostly_text = len(values) * 2 < min(len(forms), _SAMPLE)
+    mostly_text = len(values) * 2 < len(sample)
     if name == UNTITLED or mostly_text or not values:
         return Use.NOTES, False
     return _guess_from_values(name, values, context)
@@ -150,7 +153,7 @@ def _guess_from_values(
 ) -> tuple[str, bool]:
     """Returns the use that most of a column's values suggest, and whether that is sure."""
     meanings = [
-        meaning(parsed._replace(leftover=""), Line(None, ""), context, None) for parsed in values
+        meaning(parsed._replace(leftover=""), _NO_LINE, context, chosen=None) for parsed in values
     ]
     kinds = Counter(kind_of(meant.entries[-1]) for meant in meanings)
     commonest, _ = kinds.most_common()[0]

@@ -121,10 +121,11 @@ def _npc_event(event: battle.Event, npc: Character) -> battle.Event | None:
 def _effect_begun(event: battle.EffectBegun) -> battle.EffectBegun:
     """Redacts an effect put on an NPC. Newly given numbers are kept, except for armor."""
     effect, old = event.effect, event.replaced
-    shown = effect.but(armor=0)
     only_length_changed = old and old.but(left=effect.left, waits=effect.waits) == effect
     if only_length_changed:
         shown = Effect(name=effect.name, left=effect.left)
+    else:
+        shown = effect.but(armor=0)
     something_is_hidden = shown != effect or old is not None
     return battle.EffectBegun(event.who, shown, hidden=something_is_hidden)
 

@@ -145,11 +145,14 @@ class Stage:
                 outcome.new.append(message)
                 continue
             was, now = before[message.id], simcord_internals.state_of(message)
-            if was != now:
-                if _only_the_tracker(was, now):
-                    outcome.tracker_only.add(message.id)
-                if _has_a_tracker(now) or message.id not in outcome.tracker_only:
+            if was == now:
+                continue
+            if _only_the_tracker(was, now):
+                outcome.tracker_only.add(message.id)
+                if _has_a_tracker(now):
                     outcome.edited.append(message)
+            else:
+                outcome.edited.append(message)
         for message in (*outcome.new, *outcome.edited):
             for file in message.attachments:
                 self.files[file.filename] = simcord_internals.download(self.env, file.url)

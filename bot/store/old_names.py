@@ -4,7 +4,6 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain, count
 from sqlite3 import Connection
 from typing import NamedTuple
 
@@ -68,9 +67,7 @@ class OldNames:
                 continue
             bare_thing = match[1]
             if bare_thing in things or bare_thing.endswith("…"):  # one cut short cannot be checked
-                plain = f"unclaimed {bare_thing[:60]}"
-                names = chain([plain], (f"{plain} #{number}" for number in count(2)))
-                nameless = next(name for name in names if fold(name) not in taken)
+                nameless = _unused_name(f"unclaimed {bare_thing[:60]}", taken)
                 taken.add(fold(nameless))
                 yield from (Namesake(key, thing, nameless) for key in self.named_in(thing))
 
@@ -86,6 +83,15 @@ def _places_in(connection: Connection) -> list[tuple[str, str]]:
     """Returns those of `_PLACES` that this database's format has."""
     query = "SELECT 1 FROM pragma_table_info(?) WHERE name = ?"
     return [place for place in _PLACES.items() if connection.execute(query, place).fetchone()]
+
+
+def _unused_name(wanted: str, taken: set[str]) -> str:
+    """Returns `wanted`, with a number such as `#2` if need be. `taken` holds folded names."""
+    name, number = wanted, 1
+    while fold(name) in taken:
+        number += 1
+        name = f"{wanted} #{number}"
+    return name
 
 
 def rename(connection: Connection, server: int, namesake: Namesake) -> None:

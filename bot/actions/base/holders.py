@@ -10,6 +10,7 @@ from bot.records.characters import Character
 from bot.records.redaction import Seen
 from bot.records.stashes import STASH, Holder, Stash, is_a_stash
 from bot.rules.refusal import Refusal
+from bot.rules.sheets.entries import Gear
 from bot.rules.text.lists import keeping
 
 
@@ -17,11 +18,15 @@ def stash_here(table: Table) -> Stash:
     empty = Stash(seat=table.caller.seat)
     stash = table.store.stashes.get(empty.id) or empty
     # Things from an older export do not say which game they are from, so they get this table's.
-    if any(not (thing.game or thing.is_plain) for thing in stash.gear):
+    if any(_lacks_a_game(thing) for thing in stash.gear):
         game = game_here(table)
-        gear = (t if t.is_plain else t.but(game=t.game or game) for t in stash.gear)
+        gear = (thing.but(game=game) if _lacks_a_game(thing) else thing for thing in stash.gear)
         return stash.but(gear=tuple(gear))
     return stash
+
+
+def _lacks_a_game(thing: Gear) -> bool:
+    return not thing.game and not thing.is_plain
 
 
 def names_the_stash(table: Table, typed: str) -> bool:
@@ -44,7 +49,7 @@ def holders_named(table: Table, typed: str, option: str, *, dead_too: bool = Fal
             characters |= {c.id: c for c in several(table, part, option, sharing=True)}
     require_few(characters)
     if stashes and not table.is_gm:
-        _require_one_of_the_party(table, dead_too=option == "to")
+        _require_one_of_the_party(table, depositing=option == "to")
     dead = [character for character in characters.values() if character.sheet.dead and dead_too]
     others = [character for character in characters.values() if character not in dead]
     if others:
@@ -52,9 +57,9 @@ def holders_named(table: Table, typed: str, option: str, *, dead_too: bool = Fal
     return [*others, *dead, *stashes]
 
 
-def _require_one_of_the_party(table: Table, *, dead_too: bool) -> None:
-    """Refuses a caller with no character in the party. With `dead_too`, a dead one counts."""
-    seated = table.store.listings(seat=table.caller.seat) if dead_too else []
+def _require_one_of_the_party(table: Table, *, depositing: bool) -> None:
+    """Refuses a caller with no character in the party. If `depositing`, a dead one counts."""
+    seated = table.store.listings(seat=table.caller.seat) if depositing else []
     if all(c.owner != table.caller.user for c in (*party_listings(table, None), *seated)):
         raise Refusal("The stash belongs to the party here, and you have nobody in it.")
 

@@ -66,9 +66,10 @@ def _is_unsearched(table: Table, loot: Loot) -> bool:
 
 def _ticked(loot: Loot, finds: Sequence[LootItem]) -> list[LootItem]:
     """Returns the ticked items. Any that do not fit in the select wait for the next hand-out."""
+    shown = finds[:MAX_CHOICES]
     if loot.unticked is None:
-        return [find for find in finds[:MAX_CHOICES] if not find.is_body_part]
-    return [find for find in finds[:MAX_CHOICES] if find.key not in loot.unticked]
+        return [find for find in shown if not find.is_body_part]
+    return [find for find in shown if find.key not in loot.unticked]
 
 
 def _takers(table: Table, loot: Loot) -> list[Character]:
@@ -81,7 +82,7 @@ def _takers(table: Table, loot: Loot) -> list[Character]:
 @action("loot.look", READING)
 def look(table: Table, offer: str) -> Card:
     table.require_gm("hand out the loot")
-    loot = table.read_offer(offer, Loot)[1]
+    _, loot = table.read_offer(offer, Loot)
     finds, unsearched = _finds(table, loot), _is_unsearched(table, loot)
     if not (finds or unsearched):
         raise Refusal("There is nothing left to loot.")
@@ -123,7 +124,7 @@ def take(table: Table, offer: str, taker: str) -> Done:
             losses.setdefault(find.holder.id, []).append(find.thing)
     # Armor comes as a spare, so that it does not add to what is worn.
     things = (find.as_found.but(spare=find.thing.armor is not None) for find in finds)
-    move = Move(losses=losses, gains=shared_out(pooled(things), takers, {}))
+    move = Move(losses=losses, gains=shared_out(pooled(things), takers, losses={}))
     after, events = carry_out(
         move, {who: holder(table, who) for who in move.holders}, in_the_open=False
     )

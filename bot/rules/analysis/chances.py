@@ -112,7 +112,7 @@ def chances_of_action(
     own_health = attacker.health.current if attacker.health and not attacker.down else inf
 
     # The chance of each state that the action can be in, updated one attack at a time.
-    states = {_SoFar(0, 0, frozenset(), ()): Fraction(1)}
+    states = {_SoFar(dealt=0, suffered=0, lost=frozenset(), spent=()): Fraction(1)}
     for weapon in weapons:
         supply = attacker.item(weapon.uses) if weapon.uses else None
         _, endings = by_weapon[weapon]
@@ -168,7 +168,10 @@ def chances_of_casting(
     harms = does if does != "heals" else None
     amounts: dict[int, Fraction] = defaultdict(Fraction)  # the same, after armor
     for total, chance in totals.items():
-        amount = target.wound(hit_of(harms, total), total, 0).taken if harms else max(total, 0)
+        if harms:
+            amount = target.wound(hit_of(harms, total), total, extra=0).taken
+        else:
+            amount = max(total, 0)
         amounts[amount] += chance
     success = sum(amounts.values(), Fraction())
     mean = sum((amount * chance for amount, chance in amounts.items()), Fraction())
@@ -225,11 +228,11 @@ def _damage_taken(hit: Hit, target: Sheet, switches: Switches) -> dict[int, Frac
     rolled = _damage_rolled(hit, target)
     taken: dict[int, Fraction] = defaultdict(Fraction)
     for extra, chance in extras.items():
-        ways: Counter[int] = Counter()
-        for total, quantity in rolled.items():
-            ways[target.wound(hit, total, extra).taken] += quantity
-        for damage, quantity in ways.items():
-            taken[damage] += chance * Fraction(quantity, rolled.denominator())
+        ways_by_damage: Counter[int] = Counter()
+        for total, ways in rolled.items():
+            ways_by_damage[target.wound(hit, total, extra).taken] += ways
+        for damage, ways in ways_by_damage.items():
+            taken[damage] += chance * Fraction(ways, rolled.denominator())
     return taken
 
 

@@ -81,8 +81,8 @@ def _take_places(draft: BattleDraft, initiative: Initiative) -> None:
     """Rolls initiative for each side that has none, and skips those whose place has gone by."""
     fight, able = _fight(draft), draft.battle.able
     placed = {place.side for place in fight.order}
-    waiting = [c for c in fight.combatants if c.id in able and c.side not in placed]
-    speeds = {c.side: draft.sheets[c.id].initiative_bonus for c in waiting}
+    unplaced = [c for c in fight.combatants if c.id in able and c.side not in placed]
+    speeds = {c.side: draft.sheets[c.id].initiative_bonus for c in unplaced}
     roll = for_purpose(draft.roll, "initiative", fight.tick)
     if speeds and fight.order:
         order = fight.order
@@ -121,6 +121,7 @@ def _tick(draft: BattleDraft) -> None:
             continue
         back = [weapon for weapon in combatant.lost if weapon.until <= fight.tick + 1]
         if back:
-            draft.update(combatant.but(lost=tuple(w for w in combatant.lost if w not in back)))
-            draft.events += [WeaponBack(combatant.id, lost.name) for lost in back]
+            still_lost = tuple(weapon for weapon in combatant.lost if weapon not in back)
+            draft.update(combatant.but(lost=still_lost))
+            draft.events += [WeaponBack(combatant.id, weapon.name) for weapon in back]
     casting.react_to(draft, draft.events[earlier:])

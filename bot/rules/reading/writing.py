@@ -48,14 +48,18 @@ def readable(entry: Entry, sheet: Sheet) -> str:
         return text if read(f"notes: {text}") == [Line(Heading.NOTES, text)] else quoted(text)
     if isinstance(entry, Detail):
         return text if _reads_back(text, entry, sheet) else f"{entry.name}: {quoted(entry.text)}"
-    said = entry.said(sheet.words.unit)
+    if _reads_back(text, entry, sheet):
+        return text
+
     if isinstance(entry, Gear):
         uses = quoted(entry.uses) if entry.uses else entry.uses
-        said = entry.but(uses=uses).stated(sheet.words.unit)
-    for without_quotes in (text, f"{entry.name} {said}".rstrip()):
-        if _reads_back(without_quotes, entry, sheet):
-            return without_quotes
-    return f"{quoted(entry.name)} {said}".rstrip()
+        after_name = entry.but(uses=uses).stated(sheet.words.unit)
+    else:
+        after_name = entry.said(sheet.words.unit)
+    spelled_out = f"{entry.name} {after_name}".rstrip()
+    if _reads_back(spelled_out, entry, sheet):
+        return spelled_out
+    return f"{quoted(entry.name)} {after_name}".rstrip()
 
 
 def _reads_back(text: str, entry: Entry, sheet: Sheet) -> bool:

@@ -57,12 +57,12 @@ def _names_in_the_journal(connection: Connection) -> dict[tuple[int, str], list[
 
 
 def _template(sheet: Json) -> Json:
-    traits = [
+    lasting = [
         effect
         for effect in sheet.get("effects", [])
         if not (effect.get("left") or effect.get("skip"))
     ]
-    return {"gear": sheet["gear"], "routine": sheet.get("routine", []), "effects": traits}
+    return {"gear": sheet["gear"], "routine": sheet.get("routine", []), "effects": lasting}
 
 
 def _counts(sheet: Json) -> dict[str, int]:

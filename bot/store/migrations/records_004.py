@@ -21,20 +21,21 @@ _STATES = {"asked whether to evade each hit": "asks", "evading automatically": "
 
 def rewrite(connection: Connection) -> None:
     """Upgrades every server's log, offers, stashes and characters from format 3 to format 4."""
-    names_at = cache(partial(OldNames, connection))
+    names_in_server = cache(partial(OldNames, connection))
     for (server,) in connection.execute("SELECT server FROM servers").fetchall():
-        _upgrade_the_log(connection, server, names_at(server))
-        namesakes = [(server, *namesake) for namesake in names_at(server).namesakes()]
+        _upgrade_the_log(connection, server, names_in_server(server))
+        namesakes = [(server, *namesake) for namesake in names_in_server(server).namesakes()]
         connection.executemany("INSERT INTO namesakes VALUES (?, ?, ?, ?)", namesakes)
-    games_at = cache(partial(_games_of_things, connection))
+    games_in_server = cache(partial(_games_of_things, connection))
 
     def upgrade_offer(server: int, offer: Json) -> None:
-        _offer(offer["terms"], names_at(server), partial(games_at, server))
+        _offer(offer["terms"], names_in_server(server), partial(games_in_server, server))
+
+    def upgrade_stash(server: int, stash: Json) -> None:
+        _note_games(stash.get("gear", []), games_in_server(server))
 
     each_record(connection, "offers", upgrade_offer)
-    each_record(
-        connection, "stashes", lambda server, s: _note_games(s.get("gear", []), games_at(server))
-    )
+    each_record(connection, "stashes", upgrade_stash)
     each_record(connection, "characters", lambda _, character: _character(character))
 
 
@@ -113,9 +114,11 @@ def _offer(terms: Json, names: OldNames, get_games: Callable[[], Games]) -> None
         _as_one_move(terms, get_games())
     elif terms["kind"] in ("harm", "hits"):
         _as_waiting_hits(terms)
-    elif terms["kind"] == "call" and not terms.pop("room", 0):  # format 2 kept only the lines
-        results = terms["results"].items()
-        terms["failed"] = [who for who, line in results if line and "**Failure**" in line]
+    elif terms["kind"] == "call":
+        room = terms.pop("room", 0)
+        if not room:  # format 2 kept only the lines
+            results = terms["results"].items()
+            terms["failed"] = [who for who, line in results if line and "**Failure**" in line]
     elif terms["kind"] == "loot":
         _note_games(terms["things"], get_games())
         # A thing that still has its `hit` was a player's. The foes' own had theirs taken off.
