@@ -41,6 +41,7 @@ def dismiss(table: Table, offer: str) -> Card | Done:
         else:
             table.require_gm("decline another's request")
 
+    # The log names these three kinds of offer, and calls any other a change.
     kinds: dict[str, logged.Request] = {"harm": "harm", "healing": "healing", "power": "power"}
     what = kinds.get(terms.kind, "change")
     events = [logged.Declined(who=who, request=what) for who in terms.about()]
@@ -141,5 +142,5 @@ def pressed(button_id: str) -> tuple[Action[..., Answer], dict[str, str]]:
     run, *names = VERBS.get(verb, (_stale,))
     if not names:
         return run, {}
-    values = rest.split("|", maxsplit=len(names) - 1)
+    values = rest.split("|", maxsplit=len(names) - 1)  # the last value may hold a `|`
     return run, dict(zip(names, values, strict=False))

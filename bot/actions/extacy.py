@@ -38,7 +38,7 @@ def fatigue(
     if who is None and table.is_gm and not own(table, GAME):
         who = PARTY
     named = several(table, who, game=GAME) if who else [acting(table, None, GAME)]
-    hero = hero_of(named[0])
+    hero = hero_of(named[0])  # refuses another game's character, for a call too
     if len(named) > 1 or fold(who or "") == PARTY:
         return calls.call(table, score or FATIGUE_STAT, mod, ids_of(named), fatigue=True)
 
@@ -50,7 +50,7 @@ def fatigue(
     score = score or FATIGUE_STAT
     title = f"{character.name} rolls for fatigue"
     done = checks.in_the_open(table, character, score, mod, title, fatigue=True)
-    if done.again:
+    if done.again:  # Same dice must repeat this action, and not a plain check
         done.again = SameDice(
             action=fatigue.name, options={"score": score, "mod": mod, "who": character.id}
         )

@@ -150,7 +150,7 @@ def _conclude(table: Table, answer: Card | Done | Continuation) -> Reply:
     if done.again:
         same_dice.leave_for_undo(table, done.again)
     key = ""
-    if log_events or store.fights.written():
+    if log_events or store.fights.written():  # a changed fight is always journalled
         entry_number = _log(table, done, log_events or [logged.Erased()])
         key = entry_key(entry_number)
 

@@ -40,7 +40,7 @@ _MOST_EFFECTS = 10 * MAX_EFFECTS
 def within_bounds(sheet: S) -> S:
     """Refuses a number that could not have been typed, and tidies the names."""
     entries = [_entry_within_bounds(entry, sheet) for entry in sheet.entries()]
-    within("The number of entries", len(entries), 0, MAX_ENTRIES + 1)
+    within("The number of entries", len(entries), 0, MAX_ENTRIES + 1)  # the one more is AEP
     within("The number of effects", len(sheet.effects), 0, _MOST_EFFECTS)
     for (_, name), times in Counter(entry.key for entry in entries).items():
         if times > 1:
@@ -60,7 +60,7 @@ def gear_within_bounds(gear: Sequence[Gear]) -> tuple[Gear, ...]:
     A stash may hold several tables' things after a move of server.
     """
     within("The number of things in a stash", len(gear), 0, MAX_STASHES * MAX_ENTRIES)
-    sheet = Avatar()
+    sheet = Avatar()  # either game's things may be here, and Lejendary allows more armor
     things = {item.key: _entry_within_bounds(item.but(rolled_with=None), sheet) for item in gear}
     if len(things) < len(gear):
         raise Refusal("A stash in the export has the same thing twice.")
@@ -68,7 +68,10 @@ def gear_within_bounds(gear: Sequence[Gear]) -> tuple[Gear, ...]:
 
 
 def _entry_within_bounds(entry: E, sheet: Sheet) -> E:
-    """Returns the entry with its name tidied. The calls whose results go unused may refuse it."""
+    """Returns the entry with its name tidied, or refuses it if it could not have been typed.
+
+    `tidy`, `middle_of` and `read_damage` are also called just for their refusals.
+    """
     name = tidy(entry.name)
     match entry:
         case Rating(value=value, current=int(current)):

@@ -26,7 +26,7 @@ from bot.rules.sheets.sheet import Sheet
 from bot.rules.text.vocabulary import MEASURES, sounds_counted, sounds_like_a_weapon
 
 _SAMPLE = 40  # cells
-_NO_LINE = Line(heading=None, text="")
+_NO_LINE = Line(heading=None, text="")  # a cell stands on no line of a stat block
 _CURRENT, _GREATEST = "current|curr?|now|left|remaining", "maximum|max|total|full"
 _WEAPON = r"(?:attack|weapon)s?"
 # A title such as `attack 2`, `weapon name` or `weapon #1 damage`.
@@ -91,7 +91,8 @@ def _mostly(cells: Sequence[str], pattern: str) -> bool:
 def _health_columns(keys: Mapping[int, str], sheet: Sheet) -> dict[int, str]:
     """Returns the uses of the columns that hold current or maximum health, by column number.
 
-    `keys` holds each column's title in lower case, by column number.
+    `keys` holds each column's title in lower case, by column number. The use for maximum health
+    is the game's word for health, such as `HP`.
     """
     health = sheet.words.health
     unqualified = ""  # stands for a title that says neither current nor maximum
@@ -105,7 +106,7 @@ def _health_columns(keys: Mapping[int, str], sheet: Sheet) -> dict[int, str]:
             name, use = key, unqualified
         if sheet.proper_name(name) == health:
             column_by_use.setdefault(use, at)
-    if len(column_by_use) <= 1:
+    if len(column_by_use) <= 1:  # a lone column is left to `_guess`, unless it says maximum
         return {at: use for use, at in column_by_use.items() if use == health}
     # A plain `Health` column takes whichever use the others leave.
     unfilled = (use for use in (Use.CURRENT_HEALTH, health) if use not in column_by_use)
@@ -125,7 +126,7 @@ def _guess(title: str, cells: Sequence[str], sheet: Sheet, context: Context) -> 
     if key in ("treasure", "loot") and _mostly(cells, r"[0-9] ?[^\W\d]{2}"):  # as in `2d6 gp`
         return Use.ENTRIES, False
 
-    # One cell of each form stands for the rest, so `2` is not missed among `25%` and `40%`.
+    # One cell of each shape stands for the rest, so `2` is not missed among `25%` and `40%`.
     cell_by_shape = {re.sub("[0-9]", "9", cell): cell for cell in cells if not fault_in(cell)}
     sample = list(cell_by_shape.values())[:_SAMPLE]
     values = [parse_cell(cell, title, name) for cell in sample]

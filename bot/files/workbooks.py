@@ -105,6 +105,7 @@ def _xlsx_rows(sheet: Any, formulas: Any, archive: zipfile.ZipFile) -> Iterator[
 def _xlsx_text(cell: Any, formula: Any) -> str:
     """Returns an openpyxl cell's value as text, or its formula if no value was saved."""
     if cell.value is None:
+        # A formula with no saved value has the default type, "n". One that gave "" does not.
         is_an_unsaved_formula = formula is not None and cell.data_type == "n"
         return str(getattr(formula, "text", formula)) if is_an_unsaved_formula else ""
     # A percent sign in quotes is only shown, and does not scale the number.

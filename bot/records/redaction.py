@@ -51,7 +51,8 @@ def seen_check(check: Check, roller: Character) -> Check:
     return check._replace(
         score=_without_value(check.score),
         modifier=modifier._replace(amount=modifier.amount - modifier.weapon, weapon=0),
-        switched=bool(check.switch),  # naming a switch only on a tie would give the score away
+        # Any switch in force is named. Naming it only when the die ties would give the score away.
+        switched=bool(check.switch),
     )
 
 
@@ -122,7 +123,7 @@ def _effect_begun(event: battle.EffectBegun) -> battle.EffectBegun:
     """Redacts an effect put on an NPC. Newly given numbers are kept, except for armor."""
     effect, old = event.effect, event.replaced
     only_length_changed = old and old.but(left=effect.left, waits=effect.waits) == effect
-    if only_length_changed:
+    if only_length_changed:  # its numbers were not given just now
         shown = Effect(name=effect.name, left=effect.left)
     else:
         shown = effect.but(armor=0)

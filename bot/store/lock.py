@@ -10,7 +10,10 @@ from bot.store.schema import StorageError, unwritable
 
 @contextmanager
 def sole_use(database: Path) -> Iterator[None]:
-    """Locks a file beside the database. The OS releases the lock however the process ends."""
+    """Locks a file beside the database. The OS releases the lock however the process ends.
+
+    The file is an empty SQLite database, since SQLite's locking works on every OS.
+    """
     path = Path(f"{database.resolve()}.lock")
     with ExitStack() as stack:
         try:

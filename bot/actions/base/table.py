@@ -57,7 +57,7 @@ class Table:
         self.caller = caller
         self.roll = roll if isinstance(roll, DiceRecord) else DiceRecord(roll)
         self.correcting: SameDice | None = None  # the undone action that is being made again
-        self.failed: set[str] = set()  # the characters that were named through `failed`
+        self.failed: set[str] = set()  # those picked by typing the word `failed` for a name
         self.battle_events: list[Event] = []  # the events of every step saved so far
         self.rolls_sheets = False  # whether naming a character in play rolls the dice on its sheet
         self.named: set[str] = set()  # the characters that the caller has named
@@ -120,7 +120,10 @@ class Table:
 
     @property
     def player(self) -> int | None:
-        """Returns whose action this is, or None for a GM's. Correcting it changes nothing here."""
+        """Returns the acting player's user id, or None for a GM.
+
+        When a GM corrects an action, it is still the action of whoever first made it.
+        """
         if self.correcting:
             return self.correcting.player
         return None if self.is_gm else self.caller.user
@@ -143,9 +146,9 @@ class Table:
         return Undoer.GM if self.is_gm else Undoer.SELF
 
     def gm_to_ping(self, fight: Fight | None = None) -> list[int]:
-        """Returns the user id of the GM who last acted in this scene or the fight's, as a list.
+        """Returns a list of one user id: the GM who last acted in the scene, or else in its room.
 
-        The list is empty if there is no such GM.
+        The scene is `fight`'s, if that is given. The list is empty if there is no such GM.
         """
         room, scene = (fight.room, fight.channel) if fight else (self.caller.room, self.scene)
         if self.is_gm and scene == self.scene:
@@ -163,7 +166,6 @@ class Table:
         return buttons_for(self.store.make_offer(self.unsaved_offer(terms, channel)))
 
     def unsaved_offer(self, terms: AnyTerms, channel: int | None = None) -> Offer:
-        """Returns an offer that is not saved yet."""
         caller = self.caller
         user, channel = caller.user or None, channel or self.scene
         return Offer(id=self.new_id(), user=user, channel=channel, at=caller.now, terms=terms)

@@ -8,7 +8,10 @@ from bot.records.redaction import seen
 
 
 def roll_players_dice(table: Table, done: Done) -> None:
-    """Rolls them in the open for each character just saved, and adds that to `done`."""
+    """Rolls the dice, such as `2d6 gp`, on each player's sheet that the action saved.
+
+    The log events and a card of the rolls are added to `done`.
+    """
     saved = [new.id for _, new in table.store.changed_characters() if new and new.owner]
     rolls = []
     for character in table.store.characters.with_ids(saved):

@@ -67,7 +67,7 @@ def _is_unsearched(table: Table, loot: Loot) -> bool:
 def _ticked(loot: Loot, finds: Sequence[LootItem]) -> list[LootItem]:
     """Returns the ticked items. Any that do not fit in the select wait for the next hand-out."""
     shown = finds[:MAX_CHOICES]
-    if loot.unticked is None:
+    if loot.unticked is None:  # the GM has not chosen yet
         return [find for find in shown if not find.is_body_part]
     return [find for find in shown if find.key not in loot.unticked]
 
@@ -102,6 +102,7 @@ def tick(table: Table, offer: str, chosen: str) -> Card:
 
 @action("loot.search")
 def search(table: Table, offer: str) -> Card:
+    """Adds what the foes still standing carry. `look` refuses a player, which rolls that back."""
     stored, loot = table.read_offer(offer, Loot)
     if _is_unsearched(table, loot):
         table.store.offers.put(stored.but(terms=_searched(loot)))

@@ -91,8 +91,8 @@ class _Ending(NamedTuple):
 class _SoFar(NamedTuple):
     dealt: int
     suffered: int
-    lost: frozenset[str]
-    spent: tuple[str, ...]
+    lost: frozenset[str]  # the weapons fumbled
+    spent: tuple[str, ...]  # a supply's name, once for each one used
 
 
 def chances_of_action(

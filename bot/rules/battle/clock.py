@@ -84,7 +84,7 @@ def _take_places(draft: BattleDraft, initiative: Initiative) -> None:
     unplaced = [c for c in fight.combatants if c.id in able and c.side not in placed]
     speeds = {c.side: draft.sheets[c.id].initiative_bonus for c in unplaced}
     roll = for_purpose(draft.roll, "initiative", fight.tick)
-    if speeds and fight.order:
+    if speeds and fight.order:  # latecomers join a tick that is under way
         order = fight.order
         for side, speed in speeds.items():
             order = initiative.roll_in(order, side, speed, roll)

@@ -44,7 +44,8 @@ def named_kind(parsed: ParsedEntry, line: Line) -> Kind | None:
         return Kind.RATING
     if not parsed.number or parsed.dice or parsed.means == "harm":
         return None
-    if known == "Soak" or name == "studded leather":  # `armor 2` is points, from another game
+    if known == "Soak" or name == "studded leather":  # the armor in the form's and help's examples
+        # Only `soak` may go without its `%`, since `armor 2` is points, from another game.
         is_bare_soak = name == "soak" and not parsed.unit
         return Kind.ARMOR if is_a_percentage or is_bare_soak else None
     if known in STATS and is_under_skills:  # Con may be Constitution, or a swindler's skill

@@ -42,7 +42,7 @@ def readable(entry: Entry, sheet: Sheet) -> str:
         names = (name if _is_plain(name) else quoted(name) for name in entry.weapons)
         return sheet.written(entry.but(weapons=tuple(names)))
     if isinstance(entry, Gear):
-        entry = entry.but(own_name=None)  # which text does not hold
+        entry = entry.but(own_name=None)  # text has no way to say `own_name`
     text = sheet.written(entry)
     if isinstance(entry, Notes):
         return text if read(f"notes: {text}") == [Line(Heading.NOTES, text)] else quoted(text)
@@ -71,7 +71,8 @@ def _reads_back(text: str, entry: Entry, sheet: Sheet) -> bool:
         other_gear = [item for item in sheet.gear if item.name != entry.name]
         if named_among(other_gear, entry.name):  # without quotes, it would join that one's stack
             return False
-    if edit and isinstance(entry, Rating | Gear) and entry.rolled_with:  # its number is not written
+    if edit and isinstance(entry, Rating | Gear) and entry.rolled_with:
+        # Only its dice are written, and not the number that they stand for, so compare the text.
         return [sheet.written(read_back) for read_back in edit.entries] == [sheet.written(entry)]
     return edit == Edit((entry,))
 

@@ -116,7 +116,7 @@ def _offer(terms: Json, names: OldNames, get_games: Callable[[], Games]) -> None
         _as_waiting_hits(terms)
     elif terms["kind"] == "call":
         room = terms.pop("room", 0)
-        if not room:  # format 2 kept only the lines
+        if not room:  # it is from format 2, which kept only the lines of text
             results = terms["results"].items()
             terms["failed"] = [who for who, line in results if line and "**Failure**" in line]
     elif terms["kind"] == "loot":
