@@ -27,11 +27,11 @@ from bot.rules.sheets.sheet import Sheet
 
 def _sides_up(table: Table, fight: Fight) -> list[list[Character]]:
     """Returns the characters that the caller could act for now, grouping identical foes."""
+    if plays_a_latecomer(table, fight):
+        return []
     waiting = waiting_on_caller(table, fight)
     if table.is_gm and not waiting:
         waiting = list(battle_of(table, fight).up)
-    if plays_a_latecomer(table, fight):
-        return []
     sides: dict[str, list[Character]] = {}
     for combatant in waiting:
         sides.setdefault(combatant.side, []).append(table.character(combatant.id))
@@ -91,8 +91,10 @@ def _one_who_can(
 def attack_pressed(table: Table, turn: str, who: str | None = None) -> Card:
     """Opens the attack panel. `turn` identifies the turn whose tracker was pressed."""
     fight = same_fight(table, turn)
-    sides = [side for side in _sides_up(table, fight) if table.is_gm and _armed(fight, side)]
-    actors = sides[0] if sides and not who else _actors(table, fight, who)
+    armed_sides = []
+    if table.is_gm and not who:
+        armed_sides = [side for side in _sides_up(table, fight) if _armed(fight, side)]
+    actors = armed_sides[0] if armed_sides else _actors(table, fight, who)
     setup = _attacking(fight, PanelSetup(turn=turn, actors=()), actors)
     return _card(table, fight, setup, table.save_offer(setup))
 
@@ -221,7 +223,7 @@ def go(
         if all(target.sheet.down for target in targets):
             raise Refusal(f"{targets[0].name} has gone down meanwhile. Choose another target.")
         return attacks.strike(
-            table, actors, targets, weapon or setup.weapon, setup.mod, None, instead
+            table, actors, targets, weapon or setup.weapon, setup.mod, instead=instead
         )
     power = avatar_of(actors[0]).power(setup.power, "power")
     return casting.cast_on(table, actors[0], power, targets, setup.mod, score, anyway)

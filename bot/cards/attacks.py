@@ -78,7 +78,8 @@ def attack_card(
 
     whom = listed([target.name for target in targets], most=3)
     hit = any(strike.attack.hit for strike in strikes)
-    verb = "attack" if len({c.kind for c in attackers}) > 1 else "attacks"
+    name_is_plural = len({c.kind for c in attackers}) > 1  # copies of one NPC share one name
+    verb = "attack" if name_is_plural else "attacks"
     card = Card(f"{name} {verb} {whom}".strip(), text, Tone.GOOD if hit else Tone.BAD)
     if fight:
         return card

@@ -54,7 +54,8 @@ def _likeness(row: GridRow) -> tuple[bool, bool, bool]:
     wordy = len(cells) > 2 and all(re.search(r"[^\W\d]", cell) for cell in cells)  # has a letter
     named = any(map(is_name_title, cells))
     known = _known(cells) > 0
-    return named, known, wordy or named or known
+    could_be_a_header = wordy or named or known
+    return named, known, could_be_a_header
 
 
 def _is_a_header(row: GridRow) -> bool:
@@ -71,7 +72,8 @@ def grid_of(rows: Sequence[GridRow]) -> Grid | None:
     # The leftmost filled column holds the titles if the table runs down.
     edge = min(next(at for at, cell in enumerate(row.cells) if cell) for row in top)
     known_down = _known([row.cell(edge) for row in top])
-    if known_down > max(_known(header.cells), len(top) // 4):
+    known_across = _known(header.cells)
+    if known_down > known_across and known_down > len(top) // 4:
         return _turned([row for row in rows if len(row.cells) > edge + 1], edge)
     if not any(_likeness(header)):
         return None
@@ -121,7 +123,8 @@ def grid_in(text: str, *, expected: bool) -> Grid | None:
             continue
         has_name_title, has_known_title, _ = _likeness(GridRow("", grid.titles))
         clear_header = "name" in map(title_key, grid.titles) or (has_name_title and has_known_title)
-        is_one_column = grid.across == "row" and len(grid.rows) == 1
+        titles_run_down = grid.across == "row"
+        is_one_column = titles_run_down and len(grid.rows) == 1
         may_be_a_stat_block = is_one_column and not is_name_title(top[0].cells[0])
         if expected or (clear_header and not may_be_a_stat_block):
             candidates.append((has_name_title, _known(grid.titles), len(grid.titles), separator))

@@ -122,7 +122,7 @@ def _count_fates(recap: Recap, event: LogEvent) -> None:
 
 def _count_gains(recap: Recap, event: LogEvent) -> None:
     match event:
-        case logged.ItemChanged(who=who, item=item, change=change, was=int()):  # not hidden
+        case logged.ItemChanged(who=who, item=item, change=change) if event.was is not None:
             tally = recap.gained if change > 0 else recap.spent
             tally[who, item] += abs(change)
         case logged.Used(who=who, item=item):

@@ -231,7 +231,7 @@ class Repository(Generic[R]):
 
     def write(self, rows: Mapping[str, Row | None]) -> None:
         """Writes many rows at once, by key, and removes those that are None."""
-        stored_keys = [row.key for row in self.rows(rows)]
+        stored_keys = [row.key for row in self.rows(rows.keys())]
         for key, row in rows.items():
             self._note(key, row)
         # All old rows are deleted before any is inserted, so that two never share a name.

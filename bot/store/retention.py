@@ -73,13 +73,13 @@ def begin_sweep(
     execute = connection.execute
     execute("UPDATE clock SET at = ?", (now.discord,))
     execute("UPDATE servers SET used_at = ? WHERE used_at IS NULL", (now.latest,))
-    for server, noted_by, left_at in execute(
-        "SELECT server, application, left_at FROM servers"
-    ).fetchall():
-        if server in present and (noted_by != application or left_at):
-            note_membership(connection, server, application, None)
-        elif server not in present and noted_by == application and not left_at:
-            note_membership(connection, server, application, now.latest)
+    servers = execute("SELECT server, application, left_at FROM servers").fetchall()
+    for server, noted_application, left_at in servers:
+        noted_as_present = noted_application == application and not left_at
+        if server in present and not noted_as_present:
+            note_membership(connection, server, application, left_at=None)
+        elif server not in present and noted_as_present:
+            note_membership(connection, server, application, left_at=now.latest)
     execute("DELETE FROM erasures WHERE at < ?", (now.days_ago(DAYS_UNUSED),))
     return due(connection, application, now)
 

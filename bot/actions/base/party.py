@@ -47,7 +47,8 @@ def party(table: Table, game: str | None = None) -> list[Character]:
     members = party_listings(table, game)
     if not members:
         raise Refusal("There is no party here yet. Players join with `/character new` or `play`.")
-    if len({c.game for c in members}) > 1 and members[0].seat != table.caller.seat:
+    seated_here = members[0].seat == table.caller.seat  # all are, or none is
+    if not seated_here and len({c.game for c in members}) > 1:
         raise Refusal("Nobody is seated here, and the server plays both games. Choose in `/setup`.")
     return table.store.characters.with_ids(member.id for member in members)
 
@@ -73,7 +74,8 @@ def in_this_scene(table: Table, members: Sequence[Character]) -> list[Character]
         here = [c for c in everyone if is_fighting(table, c) and not (c.npc and c.id in foes)]
     else:
         here = [c for c in everyone if not fights_elsewhere(table, c)]
-    if all(character.npc for character in here):
+    no_player_is_here = all(character.npc for character in here)
+    if no_player_is_here:
         if not table.confirmed:
             raise Confirm("The whole party is in a fight in another scene.", "Go on")
         return everyone

@@ -94,7 +94,9 @@ def _sides(table: Table, terms: ForecastSetup) -> tuple[list[Character], list[Fo
     first, number, _ = foe_groups[0]
     if terms.itself and number and first.sheet != first.fresh_sheet():
         # The NPC itself fights as it is now, beside its copies.
-        foe_groups[:1] = [FoeGroup(first, None), FoeGroup(first, number - 1)]
+        itself = FoeGroup(first, number=None)
+        its_copies = FoeGroup(first, number=number - 1)
+        foe_groups = [itself, its_copies, *foe_groups[1:]]
     return members, foe_groups
 
 
@@ -113,7 +115,7 @@ def _of_encounter(table: Table, terms: ForecastSetup) -> InWorker:
             characters += coming
             if group.dice:
                 rolled_counts.append((group.count_dice, [one.id for one in coming]))
-    fight = fights.new_fight(table, game).joined_by(combatants, frozenset())
+    fight = fights.new_fight(table, game).joined_by(combatants, able=frozenset())
     sheets = {character.id: character.sheet for character in characters}
     battle = Battle(fight, sheets, table.switches, GAMES[game].initiative)
 
@@ -132,9 +134,10 @@ def _of_encounter(table: Table, terms: ForecastSetup) -> InWorker:
     if _where_they_sit(table, members):
         buttons.append(button("Start", Verb.START_FORECAST, offer, tone=Tone.PLAIN))
     names = {character.id: character.name for character in characters}
-    return _forecast_in_a_worker(
-        Encounter(f"Against {title}", battle, names, rolled_counts, buttons, table.caller.message)
+    encounter = Encounter(
+        f"Against {title}", battle, names, rolled_counts, buttons, replaces=table.caller.message
     )
+    return _forecast_in_a_worker(encounter)
 
 
 def _counted(foe: Character, number: int | str | None) -> str:

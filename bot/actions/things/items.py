@@ -35,7 +35,8 @@ def item(
     and otherwise it counts for each.
     """
     moves_all = fold(normalized(change)).lstrip("-+ ") == ALL
-    if to and _is_a_gift(table, who, "-" if moves_all else change):
+    takes_away = moves_all or normalized(change).lstrip().startswith("-")
+    if to and _is_a_gift(table, who, takes_away=takes_away):
         if moves_all:
             raise Refusal("Say in `who` whom all of it comes from.")
         # A gift is a plain gain for its takers, so `-5` and `5` become `+5`, while `=5` stays.
@@ -145,7 +146,8 @@ def _some_of(
     any_of_them = next(iter(things.values()))
     for holder, share in zip(holders, _shares(total, holders, things), strict=True):
         if share:
-            losses[holder.id] = [parcel(things.get(holder.id, any_of_them), -share, holder.game)]
+            thing = things.get(holder.id, any_of_them)
+            losses[holder.id] = [parcel(thing, -share, holder.game)]
     return _handed_over(losses, takers), delta.working
 
 
@@ -157,11 +159,11 @@ def _gained(table: Table, name: str, delta: Change, holders: Sequence[Holder], s
     things = naming.for_each(table, holders, name)
     move = Move()
     held = {h.id: thing_held for h in holders if (thing_held := h.inventory.like(things[h.id]))}
-    total = delta.amount if split else delta.amount * len(holders)
-    for holder, share in zip(holders, _shares(total, holders, held), strict=True):
+    amounts = _shares(delta.amount, holders, held) if split else [delta.amount] * len(holders)
+    for holder, amount in zip(holders, amounts, strict=True):
         thing = things[holder.id]
         had = held[holder.id].count if holder.id in held else 0
-        gain = share - had if delta.sets else share
+        gain = amount - had if delta.sets else amount
         within(f"The number of {thing.name}", had + gain, 0, MAX_QUANTITY)
         if gain > 0:
             move.gains[holder.id] = [parcel(thing, gain, holder.game)]
@@ -178,17 +180,17 @@ def _shares(total: int, holders: Sequence[Holder], held: Mapping[str, Gear]) -> 
     return shares(total, [held[h.id].count if h.id in held and not h.npc else 0 for h in holders])
 
 
-def _is_a_gift(table: Table, who: str | None, change: str) -> bool:
+def _is_a_gift(table: Table, who: str | None, *, takes_away: bool) -> bool:
     """Returns whether a GM's handover comes from nobody. Asks if it could come from a character.
 
-    `who` is the giver as typed, and `change` is the amount as typed.
+    `who` is the giver as typed, and `takes_away` is whether the amount is `all` or has a minus.
     """
     if not table.is_gm:
         return False
     if who:
         return fold(who) == NOBODY
     givers = own(table)
-    if not givers and normalized(change).lstrip().startswith("-"):
+    if not givers and takes_away:
         givers = [c for c in known(table, in_play=True) if is_here(table, c)]
     if givers:
         stash = {"The stash": Stash.name} if stash_here(table).gear else {}

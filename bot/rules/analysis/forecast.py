@@ -127,8 +127,10 @@ class Tactics:
             enemies = battle.standing(foes=not caster.foe) if caster else []
             if does and enemies:
                 dice = MarkedDice(cast.who, cast.casting.power, does, cast.dice.total, cast.margin)
-                chosen = [self._choose(enemies)]
-                battle, landed = marked_dice.apply(battle, dice, chosen, chosen, self._roll)
+                targets = [self._choose(enemies)]
+                battle, landed = marked_dice.apply(
+                    battle, dice, targets, at_once=targets, roll=self._roll
+                )
                 battle, later = self._aimed_anew(*clock.settle(battle, self._roll, landed))
                 events = [*events, *landed, *later]
         return battle, events
@@ -140,7 +142,10 @@ class Tactics:
         for dice, copies in self._counts:
             present = dice.roll(roll).total
             absent.update(copies[present:])
-        sheets = {who: s.rolled(roll)[0] for who, s in start.sheets.items() if who not in absent}
+        sheets: dict[str, Sheet] = {}
+        for who, sheet in start.sheets.items():
+            if who not in absent:
+                sheets[who], _ = sheet.rolled(roll)
         return start.after(_fight(start).without(absent), sheets)
 
     def _party_health(self, battle: Battle) -> int:
@@ -214,20 +219,22 @@ def _best_power(
     armor = battle.sheets[target].armor
     pools = [(pool, who) for who in friends if (pool := battle.sheets[who].health)]
     hurt = [(pool.current / pool.maximum, who) for pool, who in pools if pool.is_low]
-    best = sum(worth(caster.attack_score(w), caster.damage_of(w), armor, w) for w in weapons)
-    chosen: tuple[Power | None, str] = None, target
+    best_worth = sum(worth(caster.attack_score(w), caster.damage_of(w), armor, w) for w in weapons)
+    best_power: Power | None = None
     for power in powers_of(caster):
         heals = power.does == "heals"
         if heals and not hurt:
             continue
         score = Score(power.ability, caster.abilities[power.ability])
         dice = read_damage(power.dice or "")
-        stopped = armor if power.does == "harms" else 0
-        worth_per_count = worth(score, dice, stopped) / power.cost.counts
-        if worth_per_count > best:
-            best = worth_per_count
-            chosen = power, (min(hurt)[1] if heals else target)
-    return chosen
+        armor_in_the_way = armor if power.does == "harms" else 0
+        worth_per_count = worth(score, dice, armor_in_the_way) / power.cost.counts
+        if worth_per_count > best_worth:
+            best_worth, best_power = worth_per_count, power
+    if best_power and best_power.does == "heals":
+        _, worst_off = min(hurt)
+        return best_power, worst_off
+    return best_power, target
 
 
 class Forecast(NamedTuple):

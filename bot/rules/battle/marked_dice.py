@@ -76,8 +76,9 @@ def wear(battle: Battle, who: str, piece: Gear, roll: Roll, *, as_foe: bool = Fa
     """Puts a spare piece of armor on, or takes a worn one off, as its wearer's action."""
     draft = BattleDraft(battle, roll)
     draft.take_turn(who, foe=as_foe)
-    draft.set_sheet(who, draft.sheets[who].with_item(piece.but(spare=not piece.spare)))
-    draft.events.append(Worn(who, piece.name, piece.spare, draft.sheets[who].armor))
+    puts_on = piece.spare
+    draft.set_sheet(who, draft.sheets[who].with_item(piece.but(spare=not puts_on)))
+    draft.events.append(Worn(who, piece.name, on=puts_on, armor=draft.sheets[who].armor))
     return draft.step()
 
 

@@ -22,8 +22,9 @@ def put_on(battle: Battle, bearers: Iterable[str], effect: Effect, roll: Roll) -
         others = [other for other in draft.sheets[who].effects if other is not replaced]
         if not replaced and len(others) >= MAX_EFFECTS:
             raise Refusal(f"A character has at most {MAX_EFFECTS} effects. End one with `lasts:0`.")
-        waits = bool(draft.fight and who in draft.fight.done)
-        draft.set_sheet(who, draft.sheets[who].but(effects=(*others, effect.but(waits=waits))))
+        had_their_turn = bool(draft.fight and who in draft.fight.done)
+        effects = (*others, effect.but(waits=had_their_turn))
+        draft.set_sheet(who, draft.sheets[who].but(effects=effects))
         draft.events.append(EffectBegun(who, effect, replaced))
     return draft.step()
 

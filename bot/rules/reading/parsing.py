@@ -384,8 +384,9 @@ def is_a_name(text: str) -> bool:
 def entry_name(typed: str) -> str:
     """Returns a name that was typed by itself, tidied, or refuses one that a sheet cannot hold."""
     name = tidy(typed)
-    stays_whole = [line.text for line in read(f"{name} x1")] == [f"{name} x1"]
+    sample_entry = f"{name} x1"
+    reads_as_one_entry = [line.text for line in read(sample_entry)] == [sample_entry]
     without_bonus = re.sub(r" \+[0-9]$", "", name)
-    if not (stays_whole and is_a_name(without_bonus)) or name[0] == "-":
+    if not (reads_as_one_entry and is_a_name(without_bonus)) or name[0] == "-":
         raise Refusal(f"{quote(name)} can't be a name on a sheet. Try one like `Stealth`.")
     return name

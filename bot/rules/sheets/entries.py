@@ -278,8 +278,11 @@ class Edit(NamedTuple):
         """Returns the entries with this edit applied."""
         kept = (entry for entry in entries if entry.key not in self.removed)
         merged = {entry.key: entry for entry in (*kept, *self.entries)}
-        first = {key: merged[key] for key in self.order if key in merged}
-        return list((first | merged).values())
+        first = []
+        for key in self.order:
+            if key in merged:
+                first.append(merged.pop(key))
+        return [*first, *merged.values()]
 
 
 def difference(before: Sequence[Entry], after: Sequence[Entry]) -> Edit:
