@@ -50,7 +50,7 @@ def _actors(table: Table, fight: Fight, who: str | None) -> list[Character]:
 
 
 def _usable(character: Character, fight: Fight) -> list[Gear]:
-    """One that was lost before the fight is offered, since an attack with it asks."""
+    """Returns the weapons to offer. One lost before the fight is kept, as using it asks first."""
     return usable_weapons(character.sheet.but(lost=()), fight.get(character.id))
 
 

@@ -46,7 +46,7 @@ def _known(cells: Sequence[str]) -> int:
 
 
 def _likeness(row: GridRow) -> tuple[bool, bool, bool]:
-    """Scores a row as a header: has a name title, has a title that a game knows, is all words."""
+    """Ranks a row as a header: (has a name title, has a known title, could be a header at all)."""
     cells = [cell for cell in row.cells[:300] if cell]
     mostly_numbers = sum(map(str.isdigit, cells)) * 2 > len(cells)
     if len(cells) < 2 or mostly_numbers:
@@ -69,7 +69,8 @@ def grid_of(rows: Sequence[GridRow]) -> Grid | None:
     if not top:
         return None
     header = max(top, key=_likeness)
-    # The leftmost filled column holds the titles if the table runs down.
+    # The titles run down the leftmost filled column if it has more known titles than `header`,
+    # and they fill over a quarter of it.
     edge = min(next(at for at, cell in enumerate(row.cells) if cell) for row in top)
     known_down = _known([row.cell(edge) for row in top])
     known_across = _known(header.cells)

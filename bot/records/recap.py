@@ -123,6 +123,7 @@ def _count_fates(recap: Recap, event: LogEvent) -> None:
 def _count_gains(recap: Recap, event: LogEvent) -> None:
     match event:
         case logged.ItemChanged(who=who, item=item, change=change) if event.was is not None:
+            # `was` is None where the count is hidden.
             tally = recap.gained if change > 0 else recap.spent
             tally[who, item] += abs(change)
         case logged.Used(who=who, item=item):

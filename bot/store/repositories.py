@@ -152,8 +152,8 @@ class Repository(Generic[R]):
 
     def row(self, key: str) -> Row | None:
         if key not in self._rows and not self._has_all:
-            self._rows[key] = None
-            self.rows_with(key=key)
+            self._rows[key] = None  # so that a missing key is not queried again
+            self.rows_with(key=key)  # caches the row, if there is one
         return self._rows.get(key)
 
     def rows(self, keys: Iterable[str]) -> list[Row]:
@@ -231,7 +231,7 @@ class Repository(Generic[R]):
 
     def write(self, rows: Mapping[str, Row | None]) -> None:
         """Writes many rows at once, by key, and removes those that are None."""
-        stored_keys = [row.key for row in self.rows(rows.keys())]
+        stored_keys = [row.key for row in self.rows(rows.keys())]  # caches them for `_note`
         for key, row in rows.items():
             self._note(key, row)
         # All old rows are deleted before any is inserted, so that two never share a name.

@@ -34,7 +34,7 @@ def learn_from(databases: Iterable[Path]) -> LaterDatabases:
     """Reads the erasures and characters' owners from the databases, which come oldest first."""
     later = LaterDatabases()
     for path in databases:
-        later.erasures = None
+        later.erasures = None  # stays None if the latest database cannot be read
         with suppress(sqlite3.Error), read_only(path) as connection:
             later.erasures = set(connection.execute("SELECT * FROM erasures"))
             rows = connection.execute(
@@ -118,6 +118,7 @@ def _hand_over(
             if owner == user:
                 continue
             execute(f"UPDATE {table} SET owner = ?1 {where}", (owner, server, key))
+            # A character's JSON holds its owner too, and the new owner has not played it yet.
             execute(
                 "UPDATE characters SET played = 0, "
                 f"data = json_set(data, '$.owner', ?1, '$.played', 0) {where}",

@@ -39,7 +39,7 @@ def forecast(table: Table, foe: str | None, who: str | None, anyway: str | None 
     """
     table.require_gm("forecast a fight")
     table.rolls_sheets = False  # each fight rolls them anew
-    table.confirmed = True  # it reaches into no scene, as it changes nothing
+    table.confirmed = True  # it changes nothing, so it need not ask about fights elsewhere
     if foe is None:
         if who or not table.fight:
             raise Refusal("Name the foes, as in `foe:Goblin x3, Dire Wolf`, or ask during a fight.")
@@ -183,7 +183,7 @@ def start(table: Table, offer: str, anyway: str | None = None) -> Done | InChann
     channel = _where_they_sit(table, members)
     if channel is None:
         raise Refusal("They no longer sit in one channel. Use `/fight start` where they play.")
-    # Any question is asked here, where the GM is.
+    # These are called only to raise their questions here, where the GM is.
     fit_to_come(table, foe_groups, anyway)
     if not table.store.fights.get(channel):
         ask_before_moving(table, members)

@@ -66,8 +66,8 @@ def stash_pack(table: Table, character: str) -> Done:
 def _is_in_the_open(holders: Sequence[Holder], takers: Sequence[Holder], *, typed: bool) -> bool:
     """Returns whether players may see the amounts that move from `holders` to `takers`.
 
-    A `typed` amount tells nothing of what an NPC holds, so one party that is no NPC is enough. Any
-    other amount, such as `all`, needs a side with no NPC on it.
+    A `typed` amount tells nothing of what an NPC holds, so any holder or taker that is no NPC is
+    enough. Another amount, such as `all`, needs no NPC among the holders, or none among the takers.
     """
     if typed:
         return any(not holder.npc for holder in (*holders, *takers))
@@ -135,6 +135,7 @@ def _some_of(
     if delta.amount >= 0:
         return _gained(table, name, delta, holders, split), delta.working
 
+    # It is a loss, so the amount, `total` and each `share` are negative.
     if takers and not split:  # nobody hands their own share to themselves
         holders = [holder for holder in holders if holder not in takers or len(holders) == 1]
         takers = [taker for taker in takers if taker not in holders]

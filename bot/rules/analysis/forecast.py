@@ -99,7 +99,7 @@ class Tactics:
                         fell.add(event.who)
             fight = _fight(battle)
             ticks = fight.tick - first_tick
-            if len(health) <= ticks:
+            if len(health) <= ticks:  # add one entry for each tick that has just ended
                 health += [self._party_health(battle)] * (ticks + 1 - len(health))
 
             if not party or not foes or ticks >= MAX_TICKS:
@@ -191,7 +191,10 @@ def _fight(battle: Battle) -> Fight:
 
 
 def _with_no_waiting(battle: Battle) -> Battle:
-    """Returns the battle with every casting under way set to land without an Apply."""
+    """Returns the battle with every casting under way set to land without an Apply.
+
+    A casting's `at_once` lists the targets for whom nobody has to press Apply.
+    """
     fight = _fight(battle)
     for caster in fight.combatants:
         if begun := caster.casting:
@@ -227,7 +230,7 @@ def _best_power(
             continue
         score = Score(power.ability, caster.abilities[power.ability])
         dice = read_damage(power.dice or "")
-        armor_in_the_way = armor if power.does == "harms" else 0
+        armor_in_the_way = armor if power.does == "harms" else 0  # not if it heals or pierces
         worth_per_count = worth(score, dice, armor_in_the_way) / power.cost.counts
         if worth_per_count > best_worth:
             best_worth, best_power = worth_per_count, power

@@ -91,7 +91,7 @@ class ParsedEntry(NamedTuple):
         return float(f"0.{digits[1]}") if digits else 0
 
     def whole(self, least: int, most: int, typed: str | None = None) -> int:
-        """Returns the number, or `typed` in its place, with `55+5` added up and no fraction."""
+        """Returns the number, or `typed` in its place, with `55+5` as 60 and `10.5` as 10."""
         out_of_range = Refusal(f"Give a whole number from {least:,} to {most:,}.")
         total = 0
         for term in (self.number if typed is None else typed).split("+"):
@@ -244,7 +244,10 @@ def _fact_at(keys: str, at: int) -> re.Match[str] | None:
 
 
 def after_name(parsed: ParsedEntry, at: int, known: Container[str] = ()) -> ParsedEntry:
-    """Reads facts from index `at` of the entry's text, until one repeats or none is found."""
+    """Reads facts from index `at` of the entry's text, until one repeats or none is found.
+
+    A `%` after a `known` name moves to the number, so `Hit % 55` is read as `Hit 55%`.
+    """
     bare_name = without_unit(parsed.name)
     is_known = fold(bare_name) in known
     facts, end = _facts_from(parsed.text, at, is_a_score=is_known)
@@ -252,7 +255,7 @@ def after_name(parsed: ParsedEntry, at: int, known: Container[str] = ()) -> Pars
     name_had_percent = name != parsed.name and "%" in parsed.name  # as in `Hit % 55`
     if facts.get("unit") == "%" or ("number" in facts and name_had_percent):
         facts["unit"] = "%"
-    elif "unit" in facts:
+    elif "unit" in facts:  # any spelling of `points`
         facts["unit"] = "pts"
     weapon = WeaponFacts._make(facts.pop(field, "") for field in WeaponFacts._fields)
     leftover = parsed.text[end:].lstrip(" ,/)]").rstrip(" ,.:")
@@ -275,10 +278,10 @@ def _facts_from(text: str, at: int, *, is_a_score: bool) -> tuple[dict[str, Any]
             break
         if "uses" in new:  # from the text, to keep the name's own letters
             new["uses"] = unquoted(text[slice(*match.span("uses"))].strip())
-        if "means" in new:
+        if "means" in new:  # a label such as `dmg` or `protection`, to be given one spelling
             word = new["means"].lower()
             if re.fullmatch(HARM, word):
-                new["means"] = facts.get("means", "harm")
+                new["means"] = facts.get("means", "harm")  # an earlier label wins
             else:
                 new["means"] = "soak" if word == "soak" else "armor"
         facts |= new
@@ -315,6 +318,7 @@ def _with_its_name_read(parsed: ParsedEntry, known: Container[str]) -> ParsedEnt
     unlabelled = parsed.name.rpartition(":")[2].strip("*_ ")  # as in `Goblin: H 20`
     is_an_entry = fold(unlabelled) in known or (parsed.dice and not parsed.leftover)
     if ":" in parsed.name and unlabelled and is_an_entry:
+        # With a leftover, the text is also kept as a note, so the label is not lost.
         parsed = parsed._replace(name=unlabelled, leftover=parsed.text)
     attack = re.fullmatch("(.+) (?:for|does|deals)", parsed.name)  # as in `bite for 3-12`
     if attack and parsed.dice and (parsed.name.endswith(" for") or is_a_weapon(attack[1])):

@@ -62,6 +62,7 @@ class Rating(Entry):
     rolled_with: str | None = None  # dice for `value`: see `unrolled.py`
 
     def said(self, unit: str) -> str:
+        """Ignores `unit`, as each rating says for itself whether it is a `percent`."""
         if self.rolled_with:
             return self.rolled_with
         value = f"{self.value:g}%" if self.percent else f"{self.value:g}"
