@@ -24,7 +24,7 @@ async def until_answered(
     `transact` runs one piece of work in a transaction, and `in_a_worker` runs a slow job in another
     process. The first transaction has `access`, and later ones can write.
     """
-    so_far = Reply(None)
+    so_far = Reply(answer=None)
     while True:
         so_far = (await transact(work, caller, access)).after(so_far)
         access = Access.WRITING
@@ -39,9 +39,9 @@ async def until_answered(
             case Erasing(server, then):
                 work = then
                 caller = caller._replace(server=server, user=0, manager=False, roles=frozenset())
-            case InWorker(job, None, sharper):
+            case InWorker(job, then=None, sharper=sharper):
                 return so_far._replace(answer=await in_a_worker(job), sharper=sharper)
-            case InWorker(job, with_result) if with_result:
+            case InWorker(job, then=with_result) if with_result:
                 work = partial(_go_on_with, with_result, await in_a_worker(job))
             case _:
                 return so_far

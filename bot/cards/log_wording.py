@@ -57,11 +57,13 @@ def _clauses(events: Sequence[LogEvent], named: NameOf) -> Iterator[str]:
     """Words each event. Consecutive ones that differ only in their character share a clause."""
 
     def but_for_who(event: LogEvent) -> LogEvent:
-        shares = isinstance(event, logged.CharacterEvent) and not isinstance(event, _TOLD_SINGLY)
-        return event.model_copy(update={"who": ""}) if shares else event
+        if isinstance(event, logged.CharacterEvent) and not isinstance(event, _TOLD_SINGLY):
+            return event.model_copy(update={"who": ""})
+        return event
 
     for _, alike in groupby(events, but_for_who):
         run = list(alike)
+        # Identical events land in one run, even those that must each have a clause.
         groups = [[event] for event in run] if isinstance(run[0], _TOLD_SINGLY) else [run]
         for group in groups:
             names = [named(who).name for who in map(logged.subject_of, group) if who]

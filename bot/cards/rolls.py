@@ -37,7 +37,9 @@ def roll_text(results: Sequence[RollResult]) -> str:
     text = _roll_text(results, MAX_TEXT)
     if len(text) <= MAX_TEXT:
         return text
-    return _roll_text(results, (MAX_TEXT - 2 * MAX_LENGTH) // len(results) - _RESULT_ROOM)
+    comment_room = 2 * MAX_LENGTH  # escaping can double what was typed
+    room_each = (MAX_TEXT - comment_room) // len(results)
+    return _roll_text(results, room_each - _RESULT_ROOM)
 
 
 def _roll_text(results: Sequence[RollResult], room: int) -> str:

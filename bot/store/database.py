@@ -72,7 +72,7 @@ class Database:
         result = await self._threads[access].run(partial(_transact, work))
         if access is Access.LONG_READING:
             # A thread keeps its last job in memory, so replace this large one with a trivial one.
-            await self._threads[access].run(id)
+            await self._threads[access].run(lambda _: None)
         return result
 
     async def flush(self) -> None:

@@ -84,26 +84,29 @@ class MemberErasure:
 
     def __init__(self, user: int) -> None:
         self._user = user
-        self._gone: frozenset[str] = frozenset()
+        self._characters: frozenset[str] = frozenset()  # the member's, as of the last start
+        self._rewind()
+
+    def _rewind(self) -> None:
         # The last key that has been reached in each table.
         self._journal: tuple[int, str, str] = (0, "", "")
-        self._log = -(2**62)
+        self._log = -(2**62)  # below every entry's number
         self._ledger = ""
 
     def __call__(self, store: Store) -> bool:
         """Erases one batch of the member's data, and returns whether there is more."""
         forgotten = self._forgotten(store)
-        if not forgotten.characters <= self._gone:  # they have a new character, so start again
-            self._gone = forgotten.characters
-            self._journal = (0, "", "")
-            self._log = -(2**62)  # below every entry's number
-            self._ledger = ""
+        has_a_new_character = not forgotten.characters.issubset(self._characters)
+        if has_a_new_character:
+            self._characters = forgotten.characters
+            self._rewind()
         mentioned = re.compile("|".join([str(self._user), *forgotten.characters])).search
         if _rename_a_namesake(store, forgotten):
             return True
-        steps = (self._erase_in_journal, self._erase_in_log, self._erase_in_ledger)
-        if any(step(store, forgotten, mentioned) for step in steps):
-            return True
+        for erase in (self._erase_in_journal, self._erase_in_log, self._erase_in_ledger):
+            has_more = erase(store, forgotten, mentioned)
+            if has_more:
+                return True
         _erase_in_play(store, forgotten, mentioned)
         return False
 
@@ -246,7 +249,7 @@ def _erase_in_play(store: Store, forgotten: Forgotten, mentioned: Callable[[str]
     """
     user = forgotten.user
     execute = store.connection.execute
-    fights = store.fights.naming(forgotten.characters)
+    fight_channels = store.fights.naming(forgotten.characters)
     for layout in LAYOUTS:
         rows = execute(f"SELECT key, data FROM {layout.table} WHERE server = ?", (store.server,))
         _clear(store.repository(layout), forgotten, [key for key, data in rows if mentioned(data)])
@@ -255,5 +258,6 @@ def _erase_in_play(store: Store, forgotten: Forgotten, mentioned: Callable[[str]
     execute("DELETE FROM departed WHERE server = ? AND owner = ?", (store.server, user))
     # Another member's pending upload may be an export that holds this member's characters.
     execute("DELETE FROM uploads WHERE server = ? AND instr(data, ?)", (store.server, b"%d" % user))
-    for fight in filter(None, map(store.fights.get, fights)):
-        store.fights.put(fight.without(forgotten.characters))
+    for channel in fight_channels:
+        if fight := store.fights.get(channel):
+            store.fights.put(fight.without(forgotten.characters))

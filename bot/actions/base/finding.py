@@ -58,12 +58,14 @@ def known(table: Table, *, in_play: bool = False) -> list[Listing]:
     With `in_play`, an NPC is left out if copies of it are fighting here in its place.
     """
     copies = [c for c in combatants(table) if c.is_a_copy]
-    shared_names = {fold(c.name) for c in copies} | {fold(c.copy_of) for c in copies if in_play}
+    maybe_hidden = {fold(c.name) for c in copies}
+    if in_play:
+        maybe_hidden |= {fold(c.copy_of) for c in copies}
     listings = []
     for listing in table.store.listings():
         if listing.fight_channel not in (0, table.scene):  # a copy in another scene's fight
             continue
-        if listing.folded in shared_names and not _nameable(table, listing, in_play=in_play):
+        if listing.folded in maybe_hidden and not _nameable(table, listing, in_play=in_play):
             continue
         if table.is_gm or not is_unmet(table, listing):
             listings.append(listing)
@@ -189,7 +191,8 @@ def several(
     found: dict[str, Character] = {}
     for part in dict.fromkeys(parts):
         with keeping(parts, part):
-            found |= {c.id: c for c in _one_part(table, part, option, game, whole_groups, sharing)}
+            for character in _one_part(table, part, option, game, whole_groups, sharing):
+                found[character.id] = character
         require_few(found)
     table.left_out = [character for character in table.left_out if character.id not in found]
     return list(found.values())
@@ -281,7 +284,8 @@ def acting(
         raise Ask(f"Which of yours: {names}? `/character play` sets one.", "who", by_id(fitting))
     here = [c for c in of_game(known(table, in_play=in_play), game) if is_here(table, c)]
     if here and table.is_gm:
-        raise Ask("For whom?", "who", by_id(sorted(here, key=lambda c: bool(c.owner))))
+        npcs_first = sorted(here, key=lambda c: bool(c.owner))
+        raise Ask("For whom?", "who", by_id(npcs_first))
     raise Refusal("You have no character for this table yet. Make one with `/character new`.")
 
 

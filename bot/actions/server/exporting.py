@@ -55,8 +55,9 @@ class _Part:
         owners_and_macros = self._store.macros_from(self._start.macro_owner)
         for owner, pairs in groupby(owners_and_macros, itemgetter(0)):
             macros = [macro for _, macro in pairs]
-            if not self._take_room_for(macros):
-                self.next = Bookmark(self._start.part + 1, owner)
+            self._take_room_for(macros)
+            if self._overflowed:
+                self.next = Bookmark(self._start.part + 1, macro_owner=owner)
                 return
             self.macros += macros
 
@@ -77,22 +78,26 @@ class _Part:
         self._take_room_for([bare.model_dump_json()])
         for line in self._store.ledger.stream(earlier, character=character.id):
             text = line.model_dump_json(include=set(ExportedLedgerLine.model_fields))
-            if not self._take_room_for([text]):
+            self._take_room_for([text])
+            if self._overflowed:
                 break
             lines.append(text)
         is_alone_in_the_part = not (self.characters or self.macros)
-        if self._room >= 0 or is_alone_in_the_part:
+        if is_alone_in_the_part or not self._overflowed:
             self.characters.append(bare.with_ledger(lines))
             earlier += len(lines)
-        if self._room < 0:
-            self.next = Bookmark(self._start.part + 1, 0, character.id, earlier)
+        if self._overflowed:
+            self.next = Bookmark(self._start.part + 1, character=character.id, line=earlier)
 
-    def _take_room_for(self, texts: Sequence[str]) -> bool:
-        """Takes the texts' size from the room that is left, and returns whether it was enough."""
+    def _take_room_for(self, texts: Sequence[str]) -> None:
         # A minimum size for each text keeps a part within an import's limit on lines.
         least = MAX_FILE // MAX_EXPORTED_LINES + 1
-        self._room -= sum(max(len(text.encode()) + 2, least) for text in texts)
-        return self._room >= 0
+        separator = len(",\n")
+        self._room -= sum(max(len(text.encode()) + separator, least) for text in texts)
+
+    @property
+    def _overflowed(self) -> bool:
+        return self._room < 0
 
     def card(
         self, table: Table, title: str, text: str, name: str, head: Campaign, who: str
@@ -139,10 +144,11 @@ def export_character(table: Table, who: str | None, text: bool) -> Card:
 def _of_character(table: Table, character: Character, start: Bookmark) -> Card:
     table.require_control(character)
     part = _Part(table, start)
-    name = character.name
     part.add_characters([character.id])
     text = "`/character import` reads this file."
-    return part.card(table, name, text, name, Campaign(), character.id)
+    return part.card(
+        table, character.name, text, name=character.name, head=Campaign(), who=character.id
+    )
 
 
 @action("exporting.export_server", LONG_READING)
@@ -171,7 +177,7 @@ def _of_server(table: Table, start: Bookmark) -> Card:
         f"{counted(len(part.macros), 'macro')}, the stashes and the settings. "
         "`/data import` reads this file."
     )
-    return part.card(table, "This server's data", text, "campaign", head, "")
+    return part.card(table, "This server's data", text, name="campaign", head=head, who="")
 
 
 def _stashes(table: Table) -> tuple[Stash, ...]:

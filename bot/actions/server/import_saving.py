@@ -19,24 +19,27 @@ from bot.store.store import listing_of
 
 def imported_characters(table: Table, plan: Plan) -> list[ImportedCharacter]:
     store = table.store
-    return [
-        ImportedCharacter(
-            new, store.characters.row(old.id), store.ledger.rows_with(character=old.id)
-        )
-        if old
-        else ImportedCharacter(new, None, ())
-        for new, old in plan.pairs
-    ]
+    imported = []
+    for new, old in plan.pairs:
+        if old:
+            old_row = store.characters.row(old.id)
+            old_ledger = store.ledger.rows_with(character=old.id)
+            imported.append(ImportedCharacter(new, old_row, old_ledger))
+        else:
+            imported.append(ImportedCharacter(new, old=None, old_ledger=()))
+    return imported
 
 
 def importer_of(table: Table, plan: Plan) -> Importer:
     listings = sorted(table.store.listings(), key=lambda c: c.played)
     campaign = plan.incoming.campaign
-    played = {c.owner: c.played for c in listings}
-    ids = frozenset(c.id for c in listings)
-    locked = inherits_a_lock(table, table.caller.user)
     return Importer(
-        table.caller, table.is_gm, played, ids, locked, campaign.server if campaign else None
+        caller=table.caller,
+        is_gm=table.is_gm,
+        played={c.owner: c.played for c in listings},
+        ids=frozenset(c.id for c in listings),
+        locked=inherits_a_lock(table, table.caller.user),
+        from_server=campaign.server if campaign else None,
     )
 
 
@@ -47,28 +50,29 @@ def save(table: Table, plan: Plan, batch: Batch) -> Done:
     for member in filter(None, batch.members):
         store.note_member(member)
     if plan.incoming.kinds:
-        remember_kinds(table, plan.pairs[0][0].game, plan.incoming.kinds)
+        first_character, _ = plan.pairs[0]
+        remember_kinds(table, first_character.game, plan.incoming.kinds)
     campaign = plan.incoming.campaign
     return _save_server(table, plan, batch, campaign) if campaign else _report(table, plan, batch)
 
 
 def _report(table: Table, plan: Plan, batch: Batch) -> Done:
-    asked = Done(None)
+    request_to_gm = Done(card=None)
     if batch.waiting:
         character, sheet = batch.waiting[-1]
-        asked = editing.await_gm(table, batch.waiting, character.why_an_edit_waits(sheet))
+        request_to_gm = editing.await_gm(table, batch.waiting, character.why_an_edit_waits(sheet))
     saved = [listing_of(row) for row in batch.characters.values() if row]
     if not saved:
-        return asked
+        return request_to_gm
     notes = list(plan.notes)
     if batch.merits_left_out:
         notes.append("Merits in the file were left out: a GM gives them, to players' characters.")
     events = [logged.Imported(who=c.id) for c in saved]
     return Done(
         imported_card(batch.receipts, notes),
-        [*events, *asked.log_events],
+        [*events, *request_to_gm.log_events],
         table.own_change_undoer,
-        [asked.card] if asked.card else [],
+        notices=[request_to_gm.card] if request_to_gm.card else [],
         restores=table.is_gm and all(new.is_exported for new, _ in plan.pairs),
     )
 

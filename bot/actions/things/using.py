@@ -38,7 +38,7 @@ def use(
 
     `anyway` is set once a warning is accepted.
     """
-    user, *others = who_acts(table, who, None)
+    user, *others = who_acts(table, who, game=None)
     if others:
         raise Ask("Which of them uses it?", "who", by_id([user, *others]))
     thing = thing_named(user, item)
@@ -77,7 +77,8 @@ def _fitting(usable: Mapping[str, Gear], typed: str) -> Gear | None:
     for form in plurals(typed):
         matches += [usable[name] for name in matching(form, names)]
     at_hand = [thing for thing in matches if thing.count]
-    if at_hand and all(thing.does == "heals" for thing in at_hand):  # then a slip harms nobody
+    # Used-up things are passed over only if the rest all heal, so that a wrong guess harms nobody.
+    if at_hand and all(thing.does == "heals" for thing in at_hand):
         matches = at_hand
     choices = list(dict.fromkeys(thing.name for thing in matches))
     if len(choices) > 1:

@@ -103,7 +103,11 @@ def _by_precedence(first: Node, *rest: Any) -> Node:
         if sign in "+-":
             products.append([])
         products[-1].append((sign, operand))
-    return _chain([(product[0][0], _chain(product)) for product in products])
+    addends = []
+    for product in products:
+        leading_sign, _ = product[0]
+        addends.append((leading_sign, _chain(product)))
+    return _chain(addends)
 
 
 def _expression(term: pp.ParserElement) -> pp.ParserElement:
@@ -153,17 +157,7 @@ def _roll_spec(typed: str, *, ranges: bool) -> tuple[RollSpec, int]:
     if end["words"] and isinstance(expression[0], int) and dialects.unread(text):
         raise pp.ParseException(text)  # such as `4dF`, which is not a 4 with a comment
 
-    comment_text = ""
-    if end["words"] or end["marked"]:
-        try:
-            require_mere_words(text[: end.start("words")], end["words"], end["marked"])
-        except Misspelled as misspelled:
-            raise Misspelled(
-                misspelled.why, _in_line(misspelled.spellings, "", typed[end.end() :])
-            ) from None
-        words, marked = typed[slice(*end.span("words"))], typed[slice(*end.span("marked"))]
-        comment_text = comment(words, marked)
-
+    comment_text = _comment_in(typed, text, end) if end["words"] or end["marked"] else ""
     node = _by_precedence(*expression)
     if isinstance(node, Dice) and node.sides == ACTION_DIE:
         _require_no_percentage(typed, end)
@@ -171,6 +165,22 @@ def _roll_spec(typed: str, *, ranges: bool) -> tuple[RollSpec, int]:
     if not spec.dice and not ranges:
         return _roll_spec(typed, ranges=True)
     return spec, end.end()
+
+
+def _comment_in(typed: str, text: str, end: re.Match[str]) -> str:
+    """Returns a roll's comment as it was typed. Refuses words that may be meant as notation.
+
+    `text` is `typed` normalized, and `end` is the match of `_END` in it. Its `marked` begins at a
+    `#` or `!`, and its `words` come before that.
+    """
+    try:
+        require_mere_words(text[: end.start("words")], end["words"], end["marked"])
+    except Misspelled as misspelled:
+        spellings = _in_line(misspelled.spellings, after=typed[end.end() :])
+        raise Misspelled(misspelled.why, spellings) from None
+    words = typed[end.start("words") : end.end("words")]
+    marked = typed[end.start("marked") : end.end("marked")]
+    return comment(words, marked)
 
 
 def _require_no_percentage(typed: str, tail: re.Match[str]) -> None:
@@ -185,7 +195,7 @@ def _require_no_percentage(typed: str, tail: re.Match[str]) -> None:
     raise Misspelled("A d25 check takes a plain modifier, not a percentage.", spellings)
 
 
-def _in_line(spellings: Iterable[str], before: str, after: str) -> list[str]:
+def _in_line(spellings: Iterable[str], *, before: str = "", after: str = "") -> list[str]:
     """Returns each respelling of one roll with the text `before` and `after` it in its line.
 
     One with a `#` comment is left out if rolls follow, since the comment would swallow them.
@@ -254,17 +264,17 @@ def _read(line: str, *, as_roll: bool = False, ranges: bool = False) -> tuple[Ro
             if doubt:
                 why, respelled = doubt
                 spellings = [spelling.rstrip("; ") for spelling in respelled]
-                raise Misspelled(why, _in_line(spellings, "", line[at + length :]))
+                raise Misspelled(why, _in_line(spellings, after=line[at + length :]))
             specs.append(spec)
             at += length
     except Misspelled as misspelled:
-        raise Misspelled(misspelled.why, _in_line(misspelled.spellings, line[:at], "")) from None
+        raise Misspelled(misspelled.why, _in_line(misspelled.spellings, before=line[:at])) from None
     except pp.ParseException:
         if text.count("(") > text.count(")"):
             raise Refusal("A bracket is never closed. Write it as in `(1d8+4)*2`.") from None
         raise NotNotation(
             f"I can't read {quote(line[at:])}. Start with the dice, as in `d100` or `3d4+2 luck`.",
-            _in_line(dialects.unread(text[at:]), line[:at], ""),
+            _in_line(dialects.unread(text[at:]), before=line[:at]),
         ) from None
     _require_few_enough(specs)
     return tuple(specs)

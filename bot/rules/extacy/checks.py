@@ -47,12 +47,12 @@ def situation_modifier(typed: str | None, score: Score) -> Modifier:
 def roll_check(score: Score, modifier: Modifier, roll: Roll, switches: Switches) -> Check:
     natural, target = roll(score.sides), score.value + modifier.amount
     if not switches.strictly_under:
-        return Check(score, modifier, natural, natural <= target)
+        return Check(score, modifier, natural, success=natural <= target)
     return Check(
         score,
         modifier,
         natural,
-        natural < target,
+        success=natural < target,
         switch="strictly_under",
         switched=natural == target,
     )

@@ -31,7 +31,8 @@ def read_form(shown: Sheet, boxes: Mapping[Heading, str], review: Review = UNREV
                 changed_rows.append(row)
         collector.add_lines(read("\n".join(changed_rows), heading))
     reading = collector.reading()
-    return reading._replace(if_accepted=difference(before, reading.if_accepted.over(())))
+    after = reading.if_accepted.over(entries=())  # the boxes replace all that was shown
+    return reading._replace(if_accepted=difference(before, after))
 
 
 def as_form(sheet: S, reading: Reading) -> tuple[S, dict[Heading, str]]:
@@ -39,7 +40,8 @@ def as_form(sheet: S, reading: Reading) -> tuple[S, dict[Heading, str]]:
 
     What could not be read is left as it was typed, in a box where it will be read again.
     """
-    unread = [p for p in reading.distinct if p.why and p.choice == Kind.NOTE and "\n" not in p.text]
+    as_notes = [p for p in reading.distinct if p.choice == Kind.NOTE]
+    unread = [p for p in as_notes if p.why and "\n" not in p.text]
     before = sheet.entries(pools=False)
     after = reading.if_accepted.over(before)
     boxes = {}

@@ -38,7 +38,7 @@ class Gathered:
         if isinstance(entry, Notes):
             self.notes.append(entry.text)
             return
-        if isinstance(entry, Gear) and entry not in self.untouched and entry.key not in self.exact:
+        if isinstance(entry, Gear) and not self._stays_as_written(entry):
             entry = self._in_its_stack(entry)
         earlier = self.found.get(entry.key)
         if earlier is None:
@@ -49,6 +49,10 @@ class Gathered:
             self.found[entry.key] = entry
         elif entry not in self.untouched:
             raise Refusal(f"It is listed twice, also as {quote(self._sheet.written(earlier))}.")
+
+    def _stays_as_written(self, item: Gear) -> bool:
+        """Returns whether it is an unchanged row of a form, or its name was in quotes."""
+        return item in self.untouched or item.key in self.exact
 
     def _in_its_stack(self, item: Gear) -> Gear:
         """Renames a supply to match one already there: `potion` to `potions`, or `gp` to `gold`."""
@@ -61,7 +65,8 @@ class Gathered:
     def edit(self) -> Edit:
         staying = {key: entry for key, entry in self.existing.items() if key not in self.removed}
         found = list(self.found.values())
-        if Routine(weapons=()).key not in staying | self.found:
+        routine_key = Routine(weapons=()).key
+        if routine_key not in staying and routine_key not in self.found:
             found = self._with_a_natural_routine(found)
         entries: list[Entry] = []
         for entry in self._surest_weapon_first(found):
@@ -105,7 +110,7 @@ class Gathered:
         return [*uncounted, Routine(weapons=tuple(weapons))]
 
     def _is_a_new_body_part(self, item: Gear) -> bool:
-        as_written = item in self.untouched or item.key in self.exact or item.rolled_with
+        as_written = self._stays_as_written(item) or item.rolled_with
         return item.is_weapon and is_a_body_part(item.name) and not as_written
 
 
@@ -116,7 +121,8 @@ def _is_a_weapon(entry: Entry) -> bool:
 def _together(first: Entry, second: Entry) -> Entry | None:
     """Merges two entries of one name, adding up repeated gear. Returns None if they clash."""
     if not (isinstance(first, Gear) and isinstance(second, Gear)):
-        return first if first.but(name=second.name) == second else None
+        alike_but_for_spelling = first.but(name=second.name) == second
+        return first if alike_but_for_spelling else None
     if first.rolled_with or second.rolled_with:
         return None
     merged = second.over(first)

@@ -79,7 +79,7 @@ class Fighter(Value):
         effects += [effect for effect in target_effects if effect.on == INCOMING and effect.mod]
         shares = tuple((effect.name, effect.mod) for effect in effects)
         total = typed.amount + bonus + sum(effect.mod for effect in effects)
-        return Modifier(total, typed.name, (*typed.effects, *shares), bonus)
+        return Modifier(total, typed.name, effects=(*typed.effects, *shares), weapon=bonus)
 
     @property
     def cover(self) -> int:
@@ -124,10 +124,11 @@ class Fighter(Value):
 
     @property
     def inventory(self) -> Inventory:
+        routine_label = Routine(weapons=()).name
         return Inventory(
             told_apart(self.gear),
             expected=tuple(gone.weapon for gone in self.absent),
-            reserved=frozenset(map(fold, (*self.routine, Routine(weapons=()).name))),
+            reserved=frozenset(fold(name) for name in (*self.routine, routine_label)),
         )
 
     def item(self, name: str) -> Gear | None:

@@ -48,8 +48,10 @@ class Inventory:
     def like(self, other: Gear) -> Gear | None:
         """Finds the thing with the same numbers and name of its own, whatever it goes by here."""
         names = same_things(other.own_name or other.name)
-        alike = (thing for thing in self.things if fold(thing.own_name or thing.name) in names)
-        return next((thing for thing in alike if thing.numbers == other.numbers), None)
+        for thing in self.things:
+            if fold(thing.own_name or thing.name) in names and thing.numbers == other.numbers:
+                return thing
+        return None
 
     def has(self, parcel: Gear) -> bool:
         held = self._by_name.get(fold(parcel.name))
@@ -94,7 +96,8 @@ class Inventory:
                 return self._former[sort]
         own_name = newcomer.own_name or newcomer.name
         if _is_free(own_name, things):
-            refills_a_weapon = newcomer.is_weapon and _going_by(own_name, things) is not None
+            used_up = _going_by(own_name, things)
+            refills_a_weapon = newcomer.is_weapon and used_up is not None
             if refills_a_weapon or self.reserved.isdisjoint(same_things(own_name)):
                 return own_name
         stem = shorten(own_name, MAX_NAME - 6)  # leaves room for the number
