@@ -97,7 +97,7 @@ def _arriving(thing: Gear, taker: Holder) -> Gear:
             f"{thing.name} is from {GAMES[thing.game].title}, and {taker.name} is not. "
             "Only money and plain supplies pass between the games. Nothing changed."
         )
-    return thing.but(game=None)
+    return thing.but(game=None)  # on a sheet, the sheet says which game it is from
 
 
 def _events(

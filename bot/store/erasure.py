@@ -258,6 +258,7 @@ def _erase_in_play(store: Store, forgotten: Forgotten, mentioned: Callable[[str]
     execute("DELETE FROM departed WHERE server = ? AND owner = ?", (store.server, user))
     # Another member's pending upload may be an export that holds this member's characters.
     execute("DELETE FROM uploads WHERE server = ? AND instr(data, ?)", (store.server, b"%d" % user))
+    # `_clear` only blanked their combatants. This takes them out of the fights.
     for channel in fight_channels:
         if fight := store.fights.get(channel):
             store.fights.put(fight.without(forgotten.characters))

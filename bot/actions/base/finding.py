@@ -58,6 +58,7 @@ def known(table: Table, *, in_play: bool = False) -> list[Listing]:
     With `in_play`, an NPC is left out if copies of it are fighting here in its place.
     """
     copies = [c for c in combatants(table) if c.is_a_copy]
+    # `_nameable` goes through the whole fight, so it is asked only about these names.
     maybe_hidden = {fold(c.name) for c in copies}
     if in_play:
         maybe_hidden |= {fold(c.copy_of) for c in copies}
@@ -150,7 +151,7 @@ def group(table: Table, typed: str) -> list[Character]:
     for name in plurals(typed):
         if any(fold(c.copy_of) == name for c in npcs):
             return [c for c in npcs if fold(c.kind) == name]
-        if table.store.characters.all(folded=name):  # the name is a character's, and no plural
+        if table.store.characters.all(folded=name):  # it is someone's name, so try no other form
             break
     return []
 
@@ -194,6 +195,7 @@ def several(
             for character in _one_part(table, part, option, game, whole_groups, sharing):
                 found[character.id] = character
         require_few(found)
+    # One whom `party` left out takes part after all, if the list also names them.
     table.left_out = [character for character in table.left_out if character.id not in found]
     return list(found.values())
 

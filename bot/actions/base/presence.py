@@ -48,7 +48,7 @@ def by_presence(characters: Sequence[Character]) -> tuple[list[Character], list[
         return list(characters), []
     here = [character for character in characters if not (character.away or character.sheet.dead)]
     if not here:
-        require_living(characters)
+        require_living(characters)  # if any is dead, that is the refusal to give
         raise Refusal("They are all marked away. Bring one back with `/character away`.")
     return here, [character for character in characters if character not in here]
 

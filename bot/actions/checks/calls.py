@@ -50,7 +50,7 @@ def call(
         done: Card | Done = _post(table, terms, characters)
     else:
         done = _in_secret(table, terms, characters, instead)
-    assert isinstance(done, Done)
+    assert isinstance(done, Done)  # `secrets.hide` gives a bare card only outside a call
     options: Options = {"score": terms.score, "mod": terms.mod, "who": ids_of(named)}
     options |= {"show": show, "instead": instead, "fatigue": fatigue}
     return replace(done, again=SameDice(action=call.name, options=options))
@@ -111,6 +111,7 @@ def _in_secret(
         without = [character for character in characters if character.id in lacking]
         ask = _ask_instead(without, lacking[without[0].id], terms.score)
         raise Ask(str(ask), "instead", {"Leave them out": ""} | ask.answers)
+    # Each roll below replaces its character's line, so this stays only for those left out.
     terms = terms.but(results=dict.fromkeys(terms.results, "not on the sheet"))
     offer = table.store.make_offer(table.unsaved_offer(terms))
     for character in characters:
@@ -200,7 +201,7 @@ def roll_for(
                 unrolled.append((character, lacking))
                 continue
             terms, check = with_answer(table, offer, terms, character, CallAnswer(instead=score))
-            score = None
+            score = None  # it was chosen for this character alone
         events.append(checked(character.id, check))
     if not events:
         character, lack = unrolled[0]

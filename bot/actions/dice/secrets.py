@@ -32,7 +32,7 @@ def hide(table: Table, card: Card, show: str, rolled_for: str = "", call: str = 
     any.
     """
     event = logged.RolledInSecret(call=bool(call))
-    if show == "me":
+    if show == "me":  # only a call is logged, in an entry that nobody else sees
         return Done(card.privately(), [event], own=True) if call else card.privately()
     if table.caller.server == DIRECT_MESSAGES:
         raise Refusal("There is no GM outside a server. Use `show:me` here.")

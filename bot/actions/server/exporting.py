@@ -121,6 +121,7 @@ class _Part:
 def portable(character: Character) -> FileCharacter:
     """Returns the character without its ledger."""
     fields = {name: value for name, value in character if name in FileCharacter.model_fields}
+    # An import makes the template from the sheet, so it is exported only if they differ.
     changed_by_play = character.template != Template.of(character.sheet)
     template = character.template if changed_by_play else None
     return FileCharacter(npc=character.npc, **fields).but(template=template)
@@ -181,7 +182,11 @@ def _of_server(table: Table, start: Bookmark) -> Card:
 
 
 def _stashes(table: Table) -> tuple[Stash, ...]:
-    """Includes the empty ones, or a restored pack could be in its table's stash as well."""
+    """Returns each table's stash, with an empty one for a players' table that has none.
+
+    An import then empties that stash. Otherwise, things stashed since the export would be both
+    there and back on their character.
+    """
     by_seat = {c.seat: Stash(seat=c.seat) for c in table.store.listings() if c.owner and c.seat}
     for stash in table.store.stashes.all():
         by_seat[stash.seat] = stash
@@ -192,7 +197,10 @@ def _stashes(table: Table) -> tuple[Stash, ...]:
 def next_part(
     table: Table, who: str, part: str, owner: str, character: str, line: str, moment: str = ""
 ) -> Card:
-    """Exports the part at a `Bookmark`, given as text. `who` is a character's id, or "" for all."""
+    """Exports the part at a `Bookmark`, given as text. `who` is a character's id, or "" for all.
+
+    `moment` is the server's latest change as of the previous part.
+    """
     if moment != str(journal.latest_change(table.store)):
         raise Refusal(
             "Play has changed something since the last part, so the next would not fit it. "

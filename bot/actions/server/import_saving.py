@@ -36,7 +36,7 @@ def importer_of(table: Table, plan: Plan) -> Importer:
     return Importer(
         caller=table.caller,
         is_gm=table.is_gm,
-        played={c.owner: c.played for c in listings},
+        played={c.owner: c.played for c in listings},  # sorted, so each one's highest wins
         ids=frozenset(c.id for c in listings),
         locked=inherits_a_lock(table, table.caller.user),
         from_server=campaign.server if campaign else None,
@@ -81,7 +81,7 @@ def _save_server(table: Table, plan: Plan, batch: Batch, campaign: Campaign) -> 
     store, macros = table.store, plan.incoming.macros
     at_home = campaign.server == table.caller.server
     store.macros.write(macros)
-    for (owner,) in {row.columns for row in macros.values()}:
+    for (owner,) in {row.columns for row in macros.values()}:  # a macro's only column
         store.note_member(owner)
     for known in campaign.effects:
         if store.effects.get(fold(known.effect.name)) != known:

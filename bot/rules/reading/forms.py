@@ -61,7 +61,8 @@ def as_form(sheet: S, reading: Reading) -> tuple[S, dict[Heading, str]]:
 
 def _row(entry: Entry, sheet: Sheet, before: Sequence[Entry], unread: Sequence[Proposed]) -> str:
     """Returns the entry's text in a form. `before` holds the sheet's own entries."""
-    if isinstance(entry, Notes):  # less what is `unread`, which goes back where it was typed
+    if isinstance(entry, Notes):
+        # Unread text was kept as a note, but the form shows it in the box where it was typed.
         typed = {proposal.text for proposal in unread}
         return "\n".join(note for note in sheet.written(entry).split("\n") if note not in typed)
     # Only a changed row is read again, and so only it may need quotes.

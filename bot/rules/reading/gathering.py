@@ -30,7 +30,7 @@ class Gathered:
         self.removed: set[Key] = set()
         self.notes: list[str] = []
         self.untouched: list[Entry] = []  # rows of a form that are as they were shown
-        self.guessed: set[Key] = set()
+        self.guessed: set[Key] = set()  # those that the user has yet to confirm
         self.exact: set[Key] = set()  # those whose names were in quotes
 
     def add(self, entry: Entry) -> None:
@@ -87,7 +87,10 @@ class Gathered:
         return [Notes(text="\n".join([old_notes, *added] if old_notes else added))]
 
     def _surest_weapon_first(self, entries: Sequence[Entry]) -> Iterator[Entry]:
-        """A sheet's first weapon is its usual attack, so no guess comes before a surer one."""
+        """Sorts the weapons, surest first, and leaves all other entries in their places.
+
+        A sheet's first weapon is its usual attack, which should not be a guess.
+        """
 
         def doubt(weapon: Entry) -> int:
             if weapon.key not in self.guessed:

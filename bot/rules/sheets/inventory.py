@@ -29,7 +29,7 @@ class Inventory:
         return {fold(thing.name): thing for thing in self.things}
 
     def named(self, name: str) -> Gear | None:
-        """Finds a thing by name. One that is used up gives way to a namesake that is not."""
+        """Finds a thing by name. If no `Potion` is left, it finds a sole `Potion #2` instead."""
         thing = _going_by(name, self._by_name)
         if thing and thing.count:
             return thing
@@ -46,7 +46,7 @@ class Inventory:
         return thing.count if thing else 0
 
     def like(self, other: Gear) -> Gear | None:
-        """Finds the thing with the same numbers and name of its own, whatever it goes by here."""
+        """Finds the thing with the same numbers and name, ignoring a suffix such as `#2`."""
         names = same_things(other.own_name or other.name)
         for thing in self.things:
             if fold(thing.own_name or thing.name) in names and thing.numbers == other.numbers:
@@ -120,6 +120,7 @@ def told_apart(things: Sequence[Gear]) -> tuple[Gear, ...]:
     """Keeps two like pieces that one sheet has under two names from becoming one stack.
 
     An edit or `/use` can make `Armor #2` just like `Armor`, and each stops harm by itself.
+    Clearing its `own_name` makes `Armor #2` a sort of its own.
     """
     sorts = Counter(thing.sort for thing in things if thing.is_wielded)
     return tuple(t.but(own_name=None) if t.own_name and sorts[t.sort] > 1 else t for t in things)
