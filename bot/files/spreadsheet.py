@@ -95,15 +95,18 @@ def _sums_up(row: GridRow, rows: Sequence[GridRow]) -> bool:
 
     def agrees(at: int) -> bool:
         """Returns whether the row's cell in column `at` is that figure, give or take rounding."""
-        cells = (r.cell(at) for r in (row, *others))
-        numbers = [float(cell) for cell in cells if re.fullmatch(r"[0-9]+(\.[0-9]+)?", cell)]
-        if not row.cell(at)[0].isdigit() or len(numbers) <= 2:
-            return False
-        stated, *rest = numbers
-        return abs(figure(rest) - stated) < 0.5
+        stated = _number_in(row.cell(at))
+        numbers = [_number_in(other.cell(at)) for other in others]
+        rest = [number for number in numbers if number is not None]
+        return stated is not None and len(rest) > 1 and abs(figure(rest) - stated) < 0.5
 
     filled = [at for at, cell in enumerate(row.cells) if cell][1:]  # the first is the label
     return bool(filled) and all(map(agrees, filled))
+
+
+def _number_in(cell: str) -> float | None:
+    number = re.fullmatch(r"([0-9]+(?:\.[0-9]+)?) ?%?", cell)
+    return float(number[1]) if number else None
 
 
 class _Table:

@@ -224,6 +224,12 @@ def test_a_row_called_max_is_a_foe_unless_it_sums_up_the_others():
     assert read(foes + "Max,20,12")[-1].name == "Imp"
 
 
+@pytest.mark.parametrize(("hit", "last"), [("35%", "Max"), ("60%", "Rat"), ("d6", "Max")])
+def test_a_row_called_max_is_judged_by_its_own_percentage(hit, last):
+    foes = f"Name,HP,Hit\nOrc,20,60\nImp,5,60\nBat,2,5\nRat,2,10%\nMax,20,{hit}"
+    assert read(foes, game="extacy")[-1].name == last
+
+
 def test_a_markdown_table_is_a_table_whatever_its_titles():
     text = "# Bestiario\n| Chi | Vita | Dove |\n|--|--|--|\n| Orco | 9 | a |\n| Lupo | 4 | b |"
     assert [c.name for c in read(text, "x.md", game="extacy")] == ["Orco", "Lupo"]
