@@ -186,7 +186,8 @@ def _unarmed(table: Table, fight: Fight | None, unarmed: Unarmed) -> Refusal:
     sheet = attacker.sheet
     combatant = fight.get(attacker.id) if fight else None
     if unarmed.lost:
-        gone = f"{attacker.name}'s {unarmed.weapon} is lost until round {unarmed.until}."
+        until = f" until round {unarmed.until}" if unarmed.until else ""
+        gone = f"{attacker.name}'s {unarmed.weapon} is lost{until}."
     else:
         unloaded = sheet.item(unarmed.weapon)
         ammunition = unloaded.uses if unloaded else None
