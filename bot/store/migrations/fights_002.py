@@ -15,20 +15,15 @@ _COSTS = [2, 3, 4, 5, 6, 7, 8, 9, 10, 12]
 def move_effects(connection: Connection) -> None:
     """Moves effects from fights to their bearers, at every point that undo can reach."""
     servers = connection.execute(
-        "SELECT server FROM fights WHERE instr(data, :has_effects) UNION "
-        "SELECT server FROM journal WHERE shelf = 'fights' AND instr(data, :has_effects)",
-        {"has_effects": '"effects":[['},
+        "SELECT server FROM fights WHERE instr(data, :some) UNION "
+        "SELECT server FROM journal WHERE shelf = 'fights' AND instr(data, :some)",
+        {"some": '"effects":[['},
     )
     for (server,) in servers.fetchall():
         _move_effects_in(connection, server)
 
 
 def _move_effects_in(connection: Connection, server: int) -> None:
-    """Copies one server's effects from its fights onto their bearers' sheets.
-
-    It updates the live characters first. Then it walks the journal from the newest entry back, and
-    journals each character with the effects that it had before that entry.
-    """
     execute = connection.execute
     characters = dict(execute("SELECT key, data FROM characters WHERE server = ?", (server,)))
     fights = execute("SELECT key, data FROM fights WHERE server = ?", (server,))
@@ -42,11 +37,9 @@ def _move_effects_in(connection: Connection, server: int) -> None:
         "ORDER BY number DESC",
         (server,),
     )
-    # A journal row holds a record as it was before its entry, so each pass steps back in time.
-    for number, entry_rows in groupby(rows.fetchall(), lambda row: row[0]):
-        effects_after = effects
-        written = set()  # the characters that this entry has journalled already
-        for _, row in entry_rows:
+    for number, images in groupby(rows.fetchall(), lambda row: row[0]):
+        after, written = effects, set()
+        for _, row in images:
             query = "SELECT shelf, key, data FROM journal WHERE rowid = ?"
             shelf, key, data = execute(query, (row,)).fetchone()
             if shelf == "fights":
@@ -55,43 +48,37 @@ def _move_effects_in(connection: Connection, server: int) -> None:
                 characters[key] = data
                 written.add(key)
         effects = _merged(by_fight)
-        for key in effects.keys() | effects_after.keys():
-            effects_changed = effects.get(key) != effects_after.get(key)
-            if characters.get(key) and (key in written or effects_changed):
-                journal_row = (server, number, key, _bearing(characters[key], effects.get(key, [])))
-                execute("REPLACE INTO journal VALUES (?, ?, 'characters', ?, ?)", journal_row)
+        for key in effects.keys() | after.keys():
+            if characters.get(key) and (key in written or effects.get(key) != after.get(key)):
+                image = (server, number, key, _bearing(characters[key], effects.get(key, [])))
+                execute("REPLACE INTO journal VALUES (?, ?, 'characters', ?, ?)", image)
 
 
 def _effects_in(data: str | None) -> dict[str, list[Json]]:
-    """Returns the effects in a fight's JSON, by bearer's id.
-
-    An effect's `left` is how many ticks remain, or None if it never ends.
-    """
     fight = json.loads(data) if data else {"combatants": []}
     return {
-        combatant["id"]: [
-            {"name": name, "left": until - fight["tick"] if until else until}
-            for name, until in combatant["effects"]
+        c["id"]: [
+            {"name": name, "left": until and until - fight["tick"]} for name, until in c["effects"]
         ]
-        for combatant in fight["combatants"]
-        if combatant["effects"]
+        for c in fight["combatants"]
+        if c["effects"]
     }
 
 
 def _merged(by_fight: dict[str, dict[str, list[Json]]]) -> dict[str, list[Json]]:
-    """Merges each character's effects from all fights, keeping the longer of two with one name.
-
-    `by_fight` maps a fight's key to its effects by character id. The result is by character id.
-    """
+    """Merges each character's effects from all fights, keeping the longer of two with one name."""
+    borne = [
+        (key, effect)
+        for _, bearers in sorted(by_fight.items())
+        for key, effects in bearers.items()
+        for effect in effects
+    ]
     merged: dict[str, dict[str, Json]] = {}
-    for fight in sorted(by_fight):
-        for key, effects in by_fight[fight].items():
-            for effect in effects:
-                kept = merged.setdefault(key, {})
-                name = fold(effect["name"])
-                if name not in kept or (effect["left"] or inf) > (kept[name]["left"] or inf):
-                    kept[name] = effect
-    return {key: list(kept.values()) for key, kept in merged.items()}
+    for key, effect in borne:
+        other = merged.setdefault(key, {}).setdefault(fold(effect["name"]), effect)
+        if (effect["left"] or inf) > (other["left"] or inf):
+            merged[key][fold(effect["name"])] = effect
+    return {key: list(effects.values()) for key, effects in merged.items()}
 
 
 def _bearing(data: str, effects: list[Json]) -> str:
@@ -101,12 +88,11 @@ def _bearing(data: str, effects: list[Json]) -> str:
 
 
 def split_fights(connection: Connection) -> None:
-    """Splits each fight, live or journalled, into a row in `fights` and a row in `turns`."""
     execute = connection.execute
-    npc_query = " UNION ".join(
+    npcs = " UNION ".join(
         f"SELECT key FROM {t} WHERE owner IS NULL" for t in ("characters", "departed")
     )
-    foes = {key for (key,) in execute(npc_query)}
+    foes = {key for (key,) in execute(npcs)}
     for row, server, key, data in execute("SELECT rowid, server, key, data FROM fights").fetchall():
         roster, turns = _split(json.loads(data), foes)
         execute("UPDATE fights SET data = ? WHERE rowid = ?", (roster, row))
@@ -114,26 +100,21 @@ def split_fights(connection: Connection) -> None:
     for (row,) in execute("SELECT rowid FROM journal WHERE shelf = 'fights'").fetchall():
         query = "SELECT server, number, key, data FROM journal WHERE rowid = ?"
         server, number, key, data = execute(query, (row,)).fetchone()
-        roster_and_turns = _split(json.loads(data), foes) if data else (None, None)
-        execute("UPDATE journal SET data = ? WHERE rowid = ?", (roster_and_turns[0], row))
+        images = _split(json.loads(data), foes) if data else (None, None)
+        execute("UPDATE journal SET data = ? WHERE rowid = ?", (images[0], row))
         execute(
-            "INSERT INTO journal VALUES (?, ?, 'turns', ?, ?)",
-            (server, number, key, roster_and_turns[1]),
+            "INSERT INTO journal VALUES (?, ?, 'turns', ?, ?)", (server, number, key, images[1])
         )
 
 
 def _split(fight: Json, foes: set[str]) -> tuple[str, str]:
-    """Returns a format 1 fight as two JSON texts of format 2: its roster and its turns.
-
-    `foes` holds the ids of NPCs. `fight` itself is changed.
-    """
     turns = {"channel": fight["channel"], "announced": fight.pop("announced")}
     for flag in ("done", "acted"):
         turns[flag] = [
-            index for index, combatant in enumerate(fight["combatants"]) if combatant[flag]
+            at for at, combatant in enumerate(fight["combatants"]) if combatant.pop(flag)
         ]
     for combatant in fight["combatants"]:
-        del combatant["done"], combatant["acted"], combatant["effects"]
+        del combatant["effects"]
         combatant["lost"] = [[split_quantity(name)[0], until] for name, until in combatant["lost"]]
         combatant["foe"] = combatant["id"] in foes
         if casting := combatant["casting"]:

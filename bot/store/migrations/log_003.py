@@ -54,20 +54,16 @@ class _SoFar:
 
 
 def type_the_log(connection: Connection) -> None:
-    """Rewrites every log entry's events in format 3, oldest first.
-
-    An undone entry is given a copy of what is known so far, so that it affects no later one.
-    """
     for (server,) in connection.execute("SELECT server FROM servers").fetchall():
         query = "SELECT key FROM {} WHERE server = ?1 AND owner IS NOT NULL"
         both = f"{query.format('characters')} UNION {query.format('departed')}"
-        player_characters = {key for (key,) in connection.execute(both, (server,))}
+        played = {key for (key,) in connection.execute(both, (server,))}
         so_far = _SoFar()
         for number, deeds, undone in connection.execute(
             "SELECT number, deeds, undone FROM log WHERE server = ? ORDER BY number", (server,)
         ).fetchall():
             known = _SoFar(dict(so_far.castings), dict(so_far.joinings)) if undone else so_far
-            events = _linked([_typed(deed) for deed in json.loads(deeds)], known, player_characters)
+            events = _linked([_typed(deed) for deed in json.loads(deeds)], known, played)
             connection.execute(
                 "UPDATE log SET deeds = ? WHERE server = ? AND number = ?",
                 (dumped(list(events)), server, number),
@@ -75,7 +71,6 @@ def type_the_log(connection: Connection) -> None:
 
 
 def _typed(deed: Json) -> Json:
-    """Returns a format 2 log event, `deed`, with the fields that its kind has in format 3."""
     kind, old = deed["did"], _BLANK | {name: v for name, v in deed.items() if v is not None}
     event: Json = {name: deed[name] for name in ("who", "secret", "room") if name in deed}
     if (kind, old["how"]) in (("took", "evaded"), ("spoke", "shown")):
@@ -99,12 +94,8 @@ def _typed(deed: Json) -> Json:
     return event
 
 
-def _linked(events: list[Json], so_far: _SoFar, player_characters: set[str]) -> Iterator[Json]:
-    """Yields one entry's events, adding what format 2 left to be inferred.
-
-    A casting check gains its Power, and a `fell` event follows health dropping to 0 or below.
-    `so_far` holds earlier castings and joinings, and is updated. `player_characters` holds ids.
-    """
+def _linked(events: list[Json], so_far: _SoFar, played: set[str]) -> Iterator[Json]:
+    """Yields the events with each casting check's Power filled in, and a `fell` for each fall."""
     begun_now = {event["who"] for event in events if event["kind"] == "cast"}
     for event in events:
         who, kind = event.get("who", ""), event["kind"]
@@ -119,9 +110,6 @@ def _linked(events: list[Json], so_far: _SoFar, player_characters: set[str]) -> 
         yield event
         if kind == "health" and event["now"]["current"] <= 0 < event["was"]:
             joined = so_far.joinings.get(who, {})
-            foe, copy_of = (
-                not (who in player_characters or joined.get("ally")),
-                joined.get("copy_of", ""),
-            )
+            foe, copy_of = not (who in played or joined.get("ally")), joined.get("copy_of", "")
             where = {name: event[name] for name in ("who", "secret", "room") if name in event}
             yield where | {"kind": "fell", "foe": foe, "copy_of": copy_of}

@@ -14,12 +14,11 @@ log = logging.getLogger(__name__)
 
 
 def rewrite(connection: Connection) -> None:
-    """Upgrades every offer, character and fight from format 1 to format 2."""
     _set_uploads_apart(connection)
     made_in = _channels_of_offers(connection)
     each_record(connection, "offers", partial(_offer_if_possible, connection, made_in))
-    for table in ("offers", "journal"):  # an offer that could not be upgraded was emptied
-        connection.execute(f"DELETE FROM {table} WHERE data = ?", ("{}",))
+    for table in ("offers", "journal"):
+        connection.execute(f"DELETE FROM {table} WHERE data = '{{}}'")
     connection.execute(
         "UPDATE offers SET user = json_extract(data, '$.user'), "
         "channel = json_extract(data, '$.channel'), kind = json_extract(data, '$.terms.kind')"
@@ -34,7 +33,6 @@ def rewrite(connection: Connection) -> None:
 
 
 def _set_uploads_apart(connection: Connection) -> None:
-    """Copies each waiting import's file from its offer into the `uploads` table."""
     connection.execute(
         "INSERT INTO uploads SELECT server, key, at, json_extract(data, '$.user'), 'import.json', "
         "CAST(json_extract(data, '$.terms.campaign') AS BLOB) FROM offers "
@@ -48,8 +46,6 @@ def _character(character: Json, server: int, appeared: set[tuple[int, str]]) -> 
 
 
 def _channels_of_offers(connection: Connection) -> dict[str, int]:
-    """Returns the channel in which each offer was made, by the offer's id."""
-    # `dict` keeps each key's last row, which here is the oldest log entry that wrote the offer.
     return dict(
         connection.execute(
             "SELECT key, channel FROM journal JOIN log USING (server, number) "
@@ -59,10 +55,7 @@ def _channels_of_offers(connection: Connection) -> dict[str, int]:
 
 
 def _question(terms: Json) -> None:
-    """Renames a question's action from `bot.actions.module:function` to `module.function`.
-
-    `turns.aim` becomes `attacks.attack`, which has no `turn` option.
-    """
+    """Renames a question's action, which format 1 named by module and function."""
     terms["action"] = terms["action"].removeprefix("bot.actions.").replace(":", ".")
     if terms["action"] == "turns.aim":
         terms["action"] = "attacks.attack"
@@ -72,10 +65,7 @@ def _question(terms: Json) -> None:
 def _offer_if_possible(
     connection: Connection, made_in: dict[str, int], server: int, offer: Json
 ) -> None:
-    """Upgrades an offer, or empties it if that fails, so one button cannot stop the migration.
-
-    `made_in` maps an offer's id to its channel.
-    """
+    """Upgrades an offer, or empties it if that fails, so one button cannot stop the migration."""
     try:
         _offer(connection, server, offer, made_in)
     except (ValueError, LookupError, TypeError) as error:
@@ -84,7 +74,6 @@ def _offer_if_possible(
 
 
 def _offer(connection: Connection, server: int, offer: Json, made_in: dict[str, int]) -> None:
-    """Upgrades an offer to format 2, in place. `made_in` maps an offer's id to its channel."""
     terms, offer["channel"] = offer["terms"], made_in.get(offer["id"], 0)
     if terms["kind"] == "question":
         _question(terms)
@@ -120,10 +109,7 @@ def _offer(connection: Connection, server: int, offer: Json, made_in: dict[str, 
 
 
 def _sheet_of(connection: Connection, server: int, key: str) -> Json | None:
-    """Returns the character's sheet or, if the character is deleted, its last journalled one.
-
-    `key` is its id. In the query, 1e18 ranks the live row above every journal entry.
-    """
+    """Returns the character's sheet or, if the character is deleted, its last journalled one."""
     row = connection.execute(
         "SELECT data, 1e18 AS number FROM characters WHERE server = :server AND key = :key "
         "UNION ALL SELECT data, number FROM journal WHERE server = :server "

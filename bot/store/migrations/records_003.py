@@ -14,7 +14,6 @@ _DISCORD_EPOCH = 1_420_070_400
 
 
 def rewrite(connection: Connection) -> None:
-    """Upgrades every character and the log from format 2 to format 3, and sets the clock."""
     counts_of = cache(partial(_counts_of, connection))
 
     names = _names_in_the_journal(connection)
@@ -34,11 +33,7 @@ def rewrite(connection: Connection) -> None:
 
 
 def _set_the_clock(connection: Connection) -> None:
-    """Sets the stored clock to the time at which the newest character or offer was made.
-
-    An id starts with a Discord id in 16 hex digits. Above its low 22 bits, that holds the
-    milliseconds since Discord's epoch.
-    """
+    """Sets the clock from the newest id, which starts with a Discord id and so holds a time."""
     query = "SELECT max(key) FROM (SELECT key FROM characters UNION ALL SELECT key FROM offers)"
     if newest := connection.execute(query).fetchone()[0]:
         seconds = (int(newest[:16], 16) >> 22) // 1_000 + _DISCORD_EPOCH
@@ -46,7 +41,6 @@ def _set_the_clock(connection: Connection) -> None:
 
 
 def _names_in_the_journal(connection: Connection) -> dict[tuple[int, str], list[str]]:
-    """Returns each character's journalled names, oldest first, by server and id."""
     names = defaultdict(list)
     for server, key, name in connection.execute(
         "SELECT server, key, json_extract(data, '$.name') FROM journal "
@@ -57,12 +51,8 @@ def _names_in_the_journal(connection: Connection) -> dict[tuple[int, str], list[
 
 
 def _template(sheet: Json) -> Json:
-    lasting = [
-        effect
-        for effect in sheet.get("effects", [])
-        if not (effect.get("left") or effect.get("skip"))
-    ]
-    return {"gear": sheet["gear"], "routine": sheet.get("routine", []), "effects": lasting}
+    traits = [e for e in sheet.get("effects", []) if not (e.get("left") or e.get("skip"))]
+    return {"gear": sheet["gear"], "routine": sheet.get("routine", []), "effects": traits}
 
 
 def _counts(sheet: Json) -> dict[str, int]:

@@ -12,18 +12,11 @@ def dumped(record: Json | list[Json]) -> str:
 
 
 def each_record(connection: Connection, shelf: str, upgrade: Callable[[int, Json], None]) -> None:
-    """Calls `upgrade(server, record)` on each record of the table `shelf`, journalled ones too.
-
-    `upgrade` changes the record's JSON in place, and any change is saved.
-    """
-    current = f"SELECT rowid FROM {shelf}"
-    journalled = f"SELECT rowid FROM journal WHERE shelf = '{shelf}' AND data IS NOT NULL"
-    for table, select_rows in [(shelf, current), ("journal", journalled)]:
-        for (row,) in connection.execute(select_rows).fetchall():
+    """Calls `upgrade(server, record)` on each row and journal row, and saves what it changes."""
+    for table, where in [(shelf, "1"), ("journal", f"shelf = '{shelf}' AND data IS NOT NULL")]:
+        for (row,) in connection.execute(f"SELECT rowid FROM {table} WHERE {where}").fetchall():
             query = f"SELECT server, data FROM {table} WHERE rowid = ?"
             server, data = connection.execute(query, (row,)).fetchone()
-            record = json.loads(data)
-            upgrade(server, record)
-            written = dumped(record)
-            if written != data:
+            upgrade(server, record := json.loads(data))
+            if (written := dumped(record)) != data:
                 connection.execute(f"UPDATE {table} SET data = ? WHERE rowid = ?", (written, row))
