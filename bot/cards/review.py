@@ -132,7 +132,7 @@ def entry_card(reading: Reading, place: int, sheet: Sheet, verbs: Verbs, offer: 
     could_be_a_power = Kind.POWER in sheet.reader.KINDS and Kind.SUPPLY in options
     if could_be_a_power and Kind.POWER not in options:
         labels[f"{Kind.POWER} {UNSAID}"] = "Power"
-    # An outcome with no colon says no more than its button does.
+    # Only outcomes that add an entry, as in `Supply: hides`, are spelled out.
     details = [plain(does) for does in outcomes.values() if ":" in does]
     text = lines(prose(f"What is {quote(proposal.text)}?"), as_many_as_fit(details))
     return _asking(text, labels, verbs, offer, place)

@@ -34,7 +34,7 @@ def names_the_stash(table: Table, typed: str) -> bool:
 
 
 def holders_named(table: Table, typed: str, option: str, *, dead_too: bool = False) -> list[Holder]:
-    """Returns the holders that the list `typed` names, less those who are away or dead.
+    """Returns the holders that the list `typed` names. Of several, the away and dead drop out.
 
     `dead_too` keeps the dead. The answer to any question fills in the command's `option`.
     """

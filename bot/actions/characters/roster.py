@@ -162,7 +162,7 @@ def give(table: Table, who: str, to: int, to_name: str, to_bot: bool) -> Done:
 
 @action("roster.lock")
 def lock(table: Table, who: str, locked: bool | None) -> Done:
-    """Locks or unlocks players' sheets. If `locked` is None, it toggles them."""
+    """Locks or unlocks players' sheets. With no `locked`, it locks them unless all are locked."""
     table.require_gm("lock or unlock a sheet")
     characters = [c for c in several(table, who, sharing=True) if not c.npc]
     if not characters:

@@ -46,7 +46,7 @@ def check(
     shown = secrets.check_as_shown(rolled, character, show) if character else rolled
     card = check_card(f"{name} checks {against.name}".strip(), shown)
     if show == secrets.EVERYONE:
-        return Done(card, [checked(roller, rolled)], Undoer.NOBODY)
+        return Done(card, [checked("", rolled)], Undoer.NOBODY)
     hidden = secrets.hide(table, card, show, roller)
     if character and isinstance(hidden, Done):
         hidden.again = _again(character, score, mod, show)

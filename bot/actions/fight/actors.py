@@ -50,7 +50,7 @@ def plays_a_latecomer(table: Table, fight: Fight) -> bool:
 
 
 def _first_of(table: Table, waiting: Sequence[Combatant]) -> Character:
-    """Picks who acts: the first if all are of one side, or else the caller's active character."""
+    """Picks the first if all are of one side, or else a player's active character. Else it asks."""
     characters = [table.character(combatant.id) for combatant in waiting]
     if len({combatant.side for combatant in waiting}) == 1:
         return characters[0]

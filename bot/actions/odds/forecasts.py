@@ -35,7 +35,7 @@ from bot.rules.text.wording import listed
 def forecast(table: Table, foe: str | None, who: str | None, anyway: str | None = None) -> InWorker:
     """Forecasts a fight of `who`, or the party, against `foe`. With no `foe`, it is this fight.
 
-    `anyway` is the GM's answer to the question about foes who are down.
+    `anyway` is the GM's answer to the question about foes who are down or in another fight.
     """
     table.require_gm("forecast a fight")
     table.rolls_sheets = False  # each fight rolls them anew
@@ -176,7 +176,7 @@ def _where_they_sit(table: Table, members: Sequence[Character]) -> int | None:
 def start(table: Table, offer: str, anyway: str | None = None) -> Done | InChannel:
     """Starts the fight that was forecast, in the channel where the party sits.
 
-    `anyway` is the GM's answer to the question about foes who are down.
+    `anyway` is the GM's answer to the question about foes who are down or in another fight.
     """
     _, terms = table.read_offer(offer, ForecastSetup)
     members, foe_groups = _sides(table, terms)
@@ -193,7 +193,7 @@ def start(table: Table, offer: str, anyway: str | None = None) -> Done | InChann
 
 
 def _start(offer: str, anyway: str | None, table: Table) -> Done:
-    """Begins a forecast's fight here. `anyway` is any answer about foes who are down."""
+    """Begins a forecast's fight here. `anyway` is as for `start`."""
     terms = table.claim(offer, ForecastSetup)
     members, foe_groups = _sides(table, terms)
     foe_groups = fit_to_come(table, foe_groups, anyway or AS_THEY_ARE)

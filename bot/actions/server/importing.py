@@ -262,7 +262,7 @@ def fix(table: Table, offer: str) -> OpenForm:
 
 @action("importing.fixed", LONG_READING)
 def fixed(table: Table, /, offer: str, **boxes: str) -> InWorker:
-    """Goes on with the form's text in place of the file. `boxes` is the text by heading."""
+    """Goes on with the form's text in place of the file. `boxes` is by lower-case title."""
     game = _draft(table, offer).game
     rows = []
     for heading, title in GAMES[game].blank.words.headings.items():

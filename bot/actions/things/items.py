@@ -67,7 +67,7 @@ def _is_in_the_open(holders: Sequence[Holder], takers: Sequence[Holder], *, type
     """Returns whether players may see the amounts that move from `holders` to `takers`.
 
     A `typed` amount tells nothing of what an NPC holds, so any holder or taker that is no NPC is
-    enough. Another amount, such as `all`, needs no NPC among the holders, or none among the takers.
+    enough. Another, such as `all`, is shown only if the holders, or the takers, include no NPC.
     """
     if typed:
         return any(not holder.npc for holder in (*holders, *takers))

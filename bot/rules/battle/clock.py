@@ -56,7 +56,7 @@ def settle(battle: Battle, roll: Roll, events: Sequence[Event] = ()) -> Step:
 def leave(battle: Battle, leaving: Collection[str], roll: Roll, *, for_good: bool) -> Step:
     """Takes characters out of the fight. With `for_good`, the fight itself ends.
 
-    Their castings stop, and if the fight ends, so do their timed effects.
+    Their castings stop, and if the fight ends, so do timed effects with no dice left to roll.
     """
     draft = BattleDraft(battle, roll)
     for who in leaving:

@@ -183,7 +183,7 @@ def false_friend(text: str, spec: RollSpec) -> tuple[str, list[str]] | None:
 
 
 def _is_foregone(dice: Dice, sign: str, target: int) -> bool:
-    """Returns whether every possible total compares alike with `target`, as in `5d10>=3`."""
+    """Returns whether `target` could be a face, yet every total compares alike: `5d10>=3`."""
     could_mean_each_die = dice.plain and dice.count > 1 and 1 <= target <= dice.sides
     if not could_mean_each_die:
         return False

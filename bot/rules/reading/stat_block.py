@@ -147,7 +147,7 @@ def read(text: str, heading: Heading | None = None) -> list[Line]:
         elif kind == "notes":
             lines.append(_notes(token))
         else:
-            if heading is None or "." in gap:  # in a form's box, only a full stop ends a list
+            if heading is None or "." in gap:  # in a form's box, line breaks do not end a list
                 section.note_gap(gap)
             if re.fullmatch(r"#+ .*|[^0-9]*:[*_ ]*", token):  # an unknown heading
                 section = _Section(heading)
