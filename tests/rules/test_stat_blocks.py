@@ -107,6 +107,11 @@ def test_pools_keep_their_wounds(edit, health, aeps):
     assert (str(avatar.health), str(avatar.aeps)) == (health, aeps)
 
 
+def test_gear_called_aep_reads_back_apart_from_its_plural():
+    sheet = edited(Hero(), 'carried: "AEPs" x3, "AEP" x2')
+    assert edited(Hero(), as_stat_block(sheet)) == sheet
+
+
 def test_abilities_keep_their_order_and_details_are_free_text():
     avatar = edited(edited(Avatar(), "stealth 1, archery 2, luck 3; race: Wood Elf"), "archery 9")
     assert list(avatar.abilities.items()) == [("Stealth", 1), ("Archery", 9), ("Luck", 3)]

@@ -64,7 +64,7 @@ def readable(entry: Entry, sheet: Sheet) -> str:
 
 def _reads_back(text: str, entry: Entry, sheet: Sheet) -> bool:
     """Returns whether the text would be read as exactly this entry of the sheet, with no review."""
-    if entry.name == "AEP":  # which cannot be read without the rest of its sheet
+    if isinstance(entry, Rating) and entry.name == "AEP":  # it is read only beside Speed
         return True
     edit = read_lines(sheet.blank(), read(text, entry.heading)).edit()
     if isinstance(entry, Gear) and text[0] != '"':
