@@ -112,6 +112,11 @@ class StrictDiscord(FakeDiscord):
             if button.get("label") == label
         ]
 
+    def replies_to_nothing(self):
+        """The public messages that show as a reply to a private or deleted one."""
+        public = {key: m for key, m in self.messages.items() if m["only_for"] is None}
+        return [m for m in public.values() if m["reply_to"] and m["reply_to"] not in public]
+
     def use_up_the_posts(self):
         self._window = (asyncio.get_running_loop().time(), POSTS)
 
@@ -128,9 +133,10 @@ class StrictDiscord(FakeDiscord):
 
     # The HTTP API
 
-    def _create(self, body, member=None):
+    def _create(self, body, member=None, reply_to=None):
         flags = body.get("flags", 0)
         message = self._a_message() | {"embeds": [], "components": [], "flags": flags}
+        message["reply_to"] = reply_to
         message |= {key: body[key] for key in _SHOWN if body.get(key)}
         self.messages[message["id"]] = message | {"only_for": member if flags & _PRIVATE else None}
         return self.messages[message["id"]]
@@ -148,7 +154,9 @@ class StrictDiscord(FakeDiscord):
             self.missed += 1
             return json_response({"message": "Unknown interaction", "code": 10062}, 404)
         if body["type"] in (4, 5):
-            interaction.original = self._create(body.get("data", {}), interaction.member)["id"]
+            pressed = interaction.pressed["id"] if interaction.pressed else None
+            response = self._create(body.get("data", {}), interaction.member, reply_to=pressed)
+            interaction.original = response["id"]
         elif body["type"] in (6, 7):
             interaction.original = interaction.pressed["id"]
         if body["type"] == 7:
@@ -161,7 +169,7 @@ class StrictDiscord(FakeDiscord):
         interaction = self._interactions[request.match_info["token"]]
         if not interaction.answered.done():
             return json_response({"message": "Unknown Webhook", "code": 10015}, 404)
-        message = self._create(await body_of(request), interaction.member)
+        message = self._create(await body_of(request), interaction.member, interaction.original)
         return self._lose_reply() if self.lose_replies else json_response(message)
 
     def _lose_reply(self):

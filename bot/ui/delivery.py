@@ -122,41 +122,31 @@ async def _answer_press(
 
     Returns the new message, or None if the pressed one was rewritten as the card.
     """
-    client = interaction.client
     pressed_is_private = pressed.flags.ephemeral
-    spent_keys = [b.key for b in buttons_on(pressed) if reply.marks.get(b.key) is Mark.SPENT]
-    takes_its_place = card.replaces == pressed.id or (bool(spent_keys) and pressed_is_private)
-    same_audience = card.private == pressed_is_private
-    if same_audience and takes_its_place:
-        lock = client.editing(pressed.id)
+    is_spent = any(reply.marks.get(button.key) is Mark.SPENT for button in buttons_on(pressed))
+    takes_its_place = card.replaces == pressed.id or (is_spent and pressed_is_private)
+    if takes_its_place and card.private == pressed_is_private:
+        lock = interaction.client.editing(pressed.id)
         if lock.locked():  # a first response must not wait for a lock
             await defer(interaction)
         async with lock:
             await rewrite(interaction, card)
         return None
 
-    # A private question, which has no title, is deleted once it has been answered.
-    is_question = pressed_is_private and not any(embed.title for embed in pressed.embeds)
-    if spent_keys and is_question:
-        panels = client.recent.get(interaction.guild_id or 0, spent_keys[0])
-        if not is_answered(interaction) and any(panel.has_token for panel in panels):
-            return await post(interaction, card)  # the panel is deleted with the other marks
-        if can_post(interaction):
-            panels.clear()  # `recent` forgets them, so `mark_cards` does not delete this one again
-            return await _answer_in_its_place(interaction, card)
-
     if not card.private:
         await tracking.before_replying_to(interaction, pressed)
-    await _spend(interaction, pressed, reply)
-    return await post(interaction, card, unthreaded=pressed_is_private and is_answered(interaction))
-
-
-async def _answer_in_its_place(interaction: Interaction, card: Card) -> SentMessage:
-    """Deletes a private question that has been answered, and posts the result."""
-    await defer(interaction)
-    with tolerating_discord():
-        await interaction.delete_original_response()
-    return await post(interaction, card, unthreaded=True)
+    # A response is a reply to the pressed message, and the channel cannot see a private one.
+    needs_a_post = pressed_is_private and not card.private and can_post(interaction)
+    is_a_question = not any(embed.title for embed in pressed.embeds)  # as a panel is too
+    if needs_a_post and is_spent and is_a_question:
+        await defer(interaction)
+        with tolerating_discord():
+            await interaction.delete_original_response()
+    else:
+        await _spend(interaction, pressed, reply)
+        if needs_a_post:
+            await defer(interaction)
+    return await post(interaction, card, unthreaded=needs_a_post)
 
 
 async def _spend(interaction: Interaction, pressed: discord.Message, reply: Reply) -> None:

@@ -12,23 +12,22 @@ from bot.ui.sent import SentMessage
 
 async def mark_cards(interaction: Interaction, marks: Mapping[str, Mark | Card]) -> None:
     """Edits recently sent cards. `marks` maps their key to a `Mark`, or to a card to become."""
-    client = interaction.client
     pressed = interaction.message.id if interaction.message else None
     for key, mark in marks.items():
-        for sent in client.recent.get(interaction.guild_id or 0, key):
-            with tolerating_discord():
-                if sent.private:  # a panel, which has done its work
-                    await _delete(client, sent)
-                    continue
-                changes = _apply_mark(sent, key, mark)
-                if changes and sent.message != pressed:
-                    async with client.editing(sent.message):
-                        await sent.edit(client, **changes)
+        for sent in interaction.client.recent.get(interaction.guild_id or 0, key):
+            changes = _apply_mark(sent, key, mark)
+            if sent.message != pressed:  # which the answer has dealt with
+                with tolerating_discord():
+                    await _change(interaction.client, sent, changes)
 
 
-async def _delete(client: Client, panel: SentMessage) -> None:
-    if panel.has_token:
-        await panel.delete(client)
+async def _change(client: Client, sent: SentMessage, changes: dict[str, Any]) -> None:
+    if sent.private:  # a panel, which has done its work
+        if sent.has_token:
+            await sent.delete(client)
+    elif changes:
+        async with client.editing(sent.message):
+            await sent.edit(client, **changes)
 
 
 def _apply_mark(sent: SentMessage, key: str, mark: Mark | Card) -> dict[str, Any]:

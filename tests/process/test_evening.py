@@ -46,6 +46,10 @@ def said(discord):
     return json.dumps(list(discord.messages.values()))
 
 
+def public(discord):
+    return [message for message in discord.messages.values() if message["only_for"] is None]
+
+
 async def test_five_members_play_a_fight_of_eight_at_a_brisk_pace(discord):
     async def tap(member, command, **options):
         assert await discord.act(member, command, **options), command
@@ -73,11 +77,33 @@ async def test_five_members_play_a_fight_of_eight_at_a_brisk_pace(discord):
         "Fight: Block 1, Count 3",
         True,
     )
-    assert (discord.missed, discord.idle_edits) == (0, 0)
+    assert (discord.missed, discord.idle_edits, discord.replies_to_nothing()) == (0, 0, [])
     assert [request for request in discord.log if request.status >= 400] == []
     assert (said(discord).count(" attacks "), said(discord).count("Whom does")) == (10, 0)
     pings = [said(discord).count(f"<@{member}>") for member in (*PLAYERS.values(), GM)]
     assert pings == [3, 2, 2, 2, 2]
+
+
+async def test_an_attack_in_two_taps_is_one_post_in_five_requests(discord):
+    await discord.act(GM, "fight start", foe="Orc x4")
+    await discord.quiet()
+    discord.log.clear()
+    await discord.act(PLAYERS["Ann"], "[Attack]")
+    await discord.act(PLAYERS["Ann"], "[Orc 1]")
+    await discord.quiet()
+    posts = [r for r in discord.log if (r.method, r.kind) == ("POST", "channels")]
+    assert (len(discord.log), len(posts), discord.replies_to_nothing()) == (5, 1, [])
+    assert ("Ann attacks Orc 1" in said(discord), "Whom does" in said(discord)) == (True, False)
+
+
+@pytest.mark.parametrize(("command", "button"), [("sheet", "[Show]"), ("recap", "[Post]")])
+async def test_what_a_private_card_makes_public_is_no_reply_to_it(discord, command, button):
+    await discord.act(PLAYERS["Ann"], "hp", change="-5")
+    await discord.act(PLAYERS["Ann"], command)
+    before = len(public(discord))
+    await discord.act(PLAYERS["Ann"], button)
+    await until(lambda: len(public(discord)) > before)
+    assert discord.replies_to_nothing() == []
 
 
 async def test_commands_that_failed_while_the_connection_was_down_are_not_applied(discord):
