@@ -3,16 +3,12 @@
 import os
 import re
 import tomllib
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError
 
-from bot import worker
-from bot.files.text import decode
-from bot.rules.refusal import Refusal
 from bot.rules.text.names import hint
 from bot.rules.value import Value
 from bot.store.backups import Backups
@@ -76,14 +72,12 @@ def _read(file: Path) -> dict[str, Any]:
             raise ConfigError(
                 f"{file} is over {_MAX_FILE:,} bytes. Start from config.example.toml."
             )
-        # A worker decodes it, under a time limit. Any refusal is reworded below.
-        reading = worker.Job(partial(decode, file.read_bytes()), seconds=5, too_much="")
-        lines = worker.run(reading).text.splitlines()
-        values = tomllib.loads("\n".join(lines))
+        # Windows editors may begin a UTF-8 file with a byte order mark.
+        values = tomllib.loads(file.read_text(encoding="utf-8-sig"))
     except OSError as error:
         raise ConfigError(f"Cannot read {file} ({error.strerror}). Check its path.") from None
-    except Refusal:
-        raise ConfigError(f"{file} is not text. Save it as UTF-8.") from None
+    except UnicodeDecodeError:
+        raise ConfigError(f"{file} is not in UTF-8. Save it again with that encoding.") from None
     except tomllib.TOMLDecodeError as error:
         raise ConfigError(
             f"{file} is not valid TOML: {error}. Put text in straight quotes: key = 'text'."

@@ -20,7 +20,7 @@ def load(text, encoding="utf-8"):
     return load_config(None)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 @pytest.mark.parametrize(
     "text",
     [
@@ -34,6 +34,12 @@ def test_as_people_save_it(text, encoding):
     assert load(text, encoding) == Config(
         token="abc.def", database="données/bot.db", backups_kept=3
     )
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_another_encoding_is_named(encoding):
+    with pytest.raises(ConfigError, match="not in UTF-8"):
+        load(CLEAN, encoding)
 
 
 def test_the_environment_wins_and_is_enough(monkeypatch):
