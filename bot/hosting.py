@@ -20,6 +20,10 @@ _NO_CERTIFICATES = (
     "`Install Certificates.command` in Python's folder under Applications. Elsewhere, install "
     "ca-certificates, and check the host's date."
 )
+_BLOCKED = (
+    "Cloudflare, which guards Discord, is blocking this host's address. That is common on shared "
+    "hosts. Wait an hour before starting again, or use another address."
+)
 _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # from glibc's malloc.h
 
 
@@ -68,6 +72,8 @@ def _explaining_start_up_errors(bot: Rollunder) -> Iterator[None]:
                 "and set the new one."
             ) from None
         if isinstance(error, discord.HTTPException) and error.status < 500:
+            if error.response.headers.get("Content-Type", "").startswith("text/html"):
+                raise ConfigError(_BLOCKED) from None  # Discord itself answers in JSON
             why = " ".join(str(error).split())[:300]
             raise ConfigError(
                 f"Discord refused the start-up ({why}). Check the application's Installation page "

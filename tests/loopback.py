@@ -51,6 +51,7 @@ class FakeDiscord:
         self.servers = servers
         self.requests = 0
         self.gateway_fault = None
+        self.cloudflare = None  # the status with which it blocks a login
         self.edits = asyncio.Queue()
         self.posts = asyncio.Queue()  # to the channel, and not through an interaction
         self.bot_permissions = PERMISSIONS.value
@@ -96,6 +97,9 @@ class FakeDiscord:
 
     async def _me(self, request):
         self.requests += 1
+        if self.cloudflare:
+            page = "<!doctype html><title>Access denied</title>Error 1015"
+            return web.Response(status=self.cloudflare, text=page, content_type="text/html")
         if request.headers["Authorization"] != f"Bot {TOKEN}":
             return json_response({"message": "401: Unauthorized", "code": 0}, 401)
         return json_response(_BOT)

@@ -121,6 +121,14 @@ async def test_a_gateway_that_refuses_ends_in_one_line(discord, database, fault,
     assert why in output.splitlines()[-1]
 
 
+@pytest.mark.parametrize("status", [429, 403])
+async def test_a_block_by_cloudflare_is_named(discord, database, status):
+    discord.cloudflare = status
+    code, output = await finished(await discord.start(database, "run"))
+    assert (code, output.count("\n"), discord.requests) == (1, 1, 1), output
+    assert ("Cloudflare" in output, "Guild Install" in output) == (True, False)
+
+
 async def test_backup_works_while_running_but_not_restore_or_a_second_run(discord, database):
     async with discord.running(database):
         await discord.ask("character new", name="Ann", **AVATAR)
