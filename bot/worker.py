@@ -1,5 +1,6 @@
 """Slow work, in a process of its own that is capped in time and memory."""
 
+import logging
 import os
 import pickle
 import signal
@@ -10,6 +11,8 @@ from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
 from bot.rules.refusal import Refusal
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -64,18 +67,32 @@ def run(job: Job[T], handle: Handle | None = None) -> T:
             raise Refusal("The host is too busy for that just now. Try again shortly.") from None
     if handle.stopped:
         raise Stopped
-    if process.returncode == -signal.SIGTERM:
-        raise Refusal(RESTARTING)
-    killed_by_a_signal = process.returncode < 0
-    if killed_by_a_signal or b"MemoryError" in errors or b"RecursionError" in errors:
-        raise Refusal(job.too_much)
     if process.returncode:
-        raise RuntimeError(f"A worker failed:\n{errors.decode(errors='replace')}")
+        raise _failure(job, process.returncode, errors.decode(errors="replace"))
     result: T
     refused, result = pickle.loads(answer)
     if refused:
         raise Refusal(refused)
     return result
+
+
+def _failure(job: Job[T], exit_code: int, errors: str) -> Exception:
+    """Returns why a worker gave no answer. A negative `exit_code` is the signal that ended it."""
+    if exit_code > 0:
+        is_past_a_cap = "MemoryError" in errors or "RecursionError" in errors
+        return (
+            Refusal(job.too_much) if is_past_a_cap else RuntimeError(f"A worker failed:\n{errors}")
+        )
+    # The first is its timer's. Compiled code ends in the others when it is refused memory.
+    if -exit_code in (signal.SIGPROF, signal.SIGABRT, signal.SIGSEGV):
+        return Refusal(job.too_much)
+    if -exit_code == signal.SIGTERM:
+        return Refusal(RESTARTING)
+    log.warning("A worker was ended by signal %d. The host may be short of memory.", -exit_code)
+    return Refusal(
+        "The host stopped that work, and nothing was saved. Try again, and tell the bot's host if "
+        "it goes on."
+    )
 
 
 def _main() -> None:
@@ -84,9 +101,9 @@ def _main() -> None:
     if sys.platform == "linux":  # macOS does not enforce this limit
         import resource
 
-        resource.setrlimit(resource.RLIMIT_AS, (megabytes * 2**20, megabytes * 2**20))
+        # Unlike RLIMIT_AS, this leaves out mapped files, such as 200 MB of installed locales.
+        resource.setrlimit(resource.RLIMIT_DATA, (megabytes * 2**20, megabytes * 2**20))
     if sys.platform != "win32":  # which has only the limit on wall-clock time
-        os.nice(10)
         signal.setitimer(signal.ITIMER_PROF, seconds)  # its signal ends the process
     try:
         answer = "", work()
