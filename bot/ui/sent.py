@@ -64,8 +64,8 @@ class SentMessage:
             webhook = discord.Webhook.partial(client.application_id or 0, self.token, client=client)
             try:
                 return await by_token(webhook)
-            except (discord.NotFound, discord.Forbidden):
-                if self.private:
+            except discord.HTTPException as error:  # as when the token has expired after all
+                if self.private or error.status >= 500:
                     raise
         channel = client.get_partial_messageable(self.channel)
         return await by_channel(channel.get_partial_message(self.message))
