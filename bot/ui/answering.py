@@ -27,7 +27,7 @@ from bot.rules.refusal import Refusal
 from bot.store.database import Access, Connection, NotSaved
 from bot.store.store import Store
 from bot.ui.autocomplete import suggesters_of
-from bot.ui.caller import caller_of
+from bot.ui.caller import caller_of, is_in_a_locked_thread
 from bot.ui.client import Client, Interaction
 from bot.ui.delivery import deliver
 from bot.ui.lateness import age_of
@@ -213,8 +213,8 @@ async def _answer(
 ) -> None:
     """Runs `work` and sends its reply, unless the bot is stopping or the interaction is a repeat.
 
-    `may_write` says that the work may change data. If such an interaction arrives late, it is run
-    only once Discord has accepted a deferral.
+    `may_write` says that the work may change data. If Discord may refuse its answer, as when it
+    arrives late or in a locked thread, it is run only once Discord has accepted a deferral.
     """
     client = interaction.client
     age = age_of(interaction)
@@ -225,7 +225,7 @@ async def _answer(
         return
     with client.answering():
         seconds_late = max(client.lateness.of(age), 0)
-        if may_write and seconds_late > LATE:
+        if may_write and (seconds_late > LATE or is_in_a_locked_thread(interaction)):
             await _acknowledge(interaction)
             if not is_answered(interaction):
                 return  # Discord has told its user that it failed

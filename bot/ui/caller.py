@@ -38,6 +38,10 @@ def caller_of(interaction: Interaction) -> Caller:
     )
 
 
+def is_in_a_locked_thread(interaction: Interaction) -> bool:
+    return isinstance(interaction.channel, discord.Thread) and interaction.channel.locked
+
+
 def lacking(interaction: Interaction) -> tuple[str, ...]:
     """Returns the names of the permissions, or the invitation, that the bot needs to post here."""
     channel, granted = interaction.channel, interaction.app_permissions
