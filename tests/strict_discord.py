@@ -31,6 +31,11 @@ class Interaction:
     sent_at: float
     answered: asyncio.Future
     original: str | None = None  # the id of the message that its token edits
+    expired: bool = False
+
+
+def refused(status, code, message):
+    return json_response({"message": message, "code": code}, status)
 
 
 class StrictDiscord(FakeDiscord):
@@ -41,6 +46,7 @@ class StrictDiscord(FakeDiscord):
         self.missed = 0  # interactions whose answer came after the deadline
         self.idle_edits = 0  # edits that changed nothing
         self.lose_replies = 0  # how many of the next posts get through, but lose their reply
+        self.closed_channels = set()  # the ids of those where the bot may not post
         self._interactions = {}
         self._nonces = {}
         self._window = (0, 0)  # when it began, and its posts
@@ -117,6 +123,15 @@ class StrictDiscord(FakeDiscord):
         public = {key: m for key, m in self.messages.items() if m["only_for"] is None}
         return [m for m in public.values() if m["reply_to"] and m["reply_to"] not in public]
 
+    def expire_tokens(self):
+        for interaction in self._interactions.values():
+            interaction.expired = True
+
+    @property
+    def _is_locked(self):
+        thread = self.channel.get("thread_metadata", {})
+        return thread.get("locked") and thread["archived"]
+
     def use_up_the_posts(self):
         self._window = (asyncio.get_running_loop().time(), POSTS)
 
@@ -149,10 +164,12 @@ class StrictDiscord(FakeDiscord):
     async def _callback(self, request):
         interaction, body = self._interactions[request.match_info["token"]], await body_of(request)
         if interaction.answered.done():
-            return json_response({"message": "Already acknowledged", "code": 40060}, 400)
+            return refused(400, 40060, "Already acknowledged")
+        if self._is_locked:
+            return refused(400, 50083, "Thread is archived")
         if asyncio.get_running_loop().time() - interaction.sent_at > DEADLINE:
             self.missed += 1
-            return json_response({"message": "Unknown interaction", "code": 10062}, 404)
+            return refused(404, 10062, "Unknown interaction")
         if body["type"] in (4, 5):
             pressed = interaction.pressed["id"] if interaction.pressed else None
             response = self._create(body.get("data", {}), interaction.member, reply_to=pressed)
@@ -168,23 +185,25 @@ class StrictDiscord(FakeDiscord):
     async def _follow_up(self, request):
         interaction = self._interactions[request.match_info["token"]]
         if not interaction.answered.done():
-            return json_response({"message": "Unknown Webhook", "code": 10015}, 404)
+            return refused(404, 10015, "Unknown Webhook")
         message = self._create(await body_of(request), interaction.member, interaction.original)
         return self._lose_reply() if self.lose_replies else json_response(message)
 
     def _lose_reply(self):
         self.lose_replies -= 1
-        return json_response({"message": "Service Unavailable", "code": 0}, 503)
+        return refused(503, 0, "Service Unavailable")
 
     async def _edit(self, request):
         return await self._message(request)
 
     async def _message(self, request):
         *path, key = request.path.split("/")
+        if "webhooks" in path and self._interactions[path[-2]].expired:
+            return refused(401, 50027, "Invalid Webhook Token")
         if key == "@original":
             key = self._interactions[path[-2]].original
         if key not in self.messages:
-            return json_response({"message": "Unknown Message", "code": 10008}, 404)
+            return refused(404, 10008, "Unknown Message")
         if request.method == "DELETE":
             del self.messages[key]
             return web.Response(status=204)
@@ -194,7 +213,11 @@ class StrictDiscord(FakeDiscord):
 
     async def _post(self, request):
         if self.channel["type"] == 12:  # a private thread, to which the bot was not invited
-            return json_response({"message": "Missing Access", "code": 50001}, 403)
+            return refused(403, 50001, "Missing Access")
+        if self._is_locked:
+            return refused(400, 50083, "Thread is archived")
+        if request.match_info["channel"] in self.closed_channels:
+            return refused(403, 50013, "Missing Permissions")
         body, now = await body_of(request), asyncio.get_running_loop().time()
         began, posts = self._window if now - self._window[0] < WINDOW else (now, 0)
         wait = began + WINDOW - now

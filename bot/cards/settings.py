@@ -36,3 +36,12 @@ def missing_permissions_card(permissions: Sequence[str]) -> Card:
         "If I am not in the member list, ask my host for the invite link."
     )
     return Card("", text, Tone.WAITING, private=True)
+
+
+def unreached_card(channels: Sequence[int]) -> Card:
+    where = listed([f"<#{channel}>" for channel in channels])
+    text = (
+        f"That is saved, but Discord would not let me post in {where}, so nobody there has seen "
+        "it. There, `/fight show` brings up a fight, and **Check** in `/setup` says what I lack."
+    )
+    return Card("", text, Tone.WAITING, private=True)

@@ -2,11 +2,13 @@
 
 import asyncio
 import logging
+from collections.abc import Collection
 
 import discord
 
 from bot.actions.perform import Reply
 from bot.cards.card import Card, Form, Mark, Verb
+from bot.cards.settings import unreached_card
 from bot.cards.text import receipt, refusal
 from bot.ui import tracking
 from bot.ui.client import Interaction
@@ -47,26 +49,55 @@ async def deliver(interaction: Interaction, reply: Reply) -> None:
     touched = {channel: trackers.get(channel) for channel in (*last_post, *owed_pings)}
     live = {channel: tracker for channel, tracker in touched.items() if tracker}
 
+    unreached = {channel for channel, card in cards if _is_a_post(card)}
     for index, (channel, card) in enumerate(cards):
         carries_tracker = channel in owed_pings and last_post.get(channel) == index
         if carries_tracker:
             card = tracking.with_tracker(card, live.get(channel), owed_pings[channel])
-        with tolerating_discord():
-            if index == 0:
-                sent = await _answer(interaction, card, reply)
-            else:
-                sent = await _notify(interaction, channel, card)
-            if sent:
-                sent.embeds = embeds_that_wait(card)
-                _remember(interaction, sent, reply)
-                if channel in live and not sent.private:
-                    live[channel].note_post(sent, card)
-                if carries_tracker:
-                    owed_pings[channel] = ()
+        sent = await _send(interaction, channel, card, reply, is_the_answer=index == 0)
+        if sent and not sent.private:
+            unreached.discard(channel)
+            if channel in live:
+                live[channel].note_post(sent, card)
+            if carries_tracker:
+                owed_pings[channel] = ()
 
     if reply.marks or live:
         refreshes = (tracking.refresh(interaction, live[c], owed_pings.get(c, ())) for c in live)
         await asyncio.gather(mark_cards(interaction, reply.marks), *refreshes)
+    unreached |= {
+        channel for channel, tracker in live.items() if tracker.card and not tracker.shown
+    }
+    await _tell_of(interaction, unreached - {here}, answer)
+
+
+async def _send(
+    interaction: Interaction, channel: int, card: Card, reply: Reply, *, is_the_answer: bool
+) -> SentMessage | None:
+    """Sends one card of the reply. Returns None if that made no new message, or Discord refused."""
+    with tolerating_discord():
+        if is_the_answer:
+            sent = await _answer(interaction, card, reply)
+        else:
+            sent = await _notify(interaction, channel, card)
+        if sent:
+            sent.embeds = embeds_that_wait(card)
+            _remember(interaction, sent, reply)
+        return sent
+    return None
+
+
+async def _tell_of(interaction: Interaction, unreached: Collection[int], answer: Card) -> None:
+    """Tells the user of any other channels that Discord would not let the bot post in."""
+    if not unreached:
+        return
+    card = unreached_card(sorted(unreached))
+    pressed = interaction.message
+    with tolerating_discord():
+        if pressed and pressed.flags.ephemeral and answer.private and not answer.title:
+            await rewrite(interaction, card)  # over a receipt, which said that all went well
+        else:
+            await post(interaction, card)
 
 
 def _is_a_post(card: Card) -> bool:

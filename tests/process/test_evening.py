@@ -27,6 +27,12 @@ PRIVATE_THREAD = {
 }
 
 
+LOCKED_THREAD = PRIVATE_THREAD | {
+    "type": 11,
+    "thread_metadata": PRIVATE_THREAD["thread_metadata"] | {"archived": True, "locked": True},
+}
+
+
 async def make_characters(discord):
     for speed, (name, member) in zip((100, 80, 60, 40), PLAYERS.items(), strict=True):
         stats = STATS.format(speed)
@@ -114,6 +120,36 @@ async def test_commands_that_failed_while_the_connection_was_down_are_not_applie
     await discord.quiet()
     assert (said(discord).count("Health -5"), "895/900" in said(discord)) == (1, True)
     assert (discord.missed, " rolls" in said(discord)) == (3, False)
+
+
+async def test_a_command_that_fails_in_a_locked_thread_is_not_applied(discord):
+    discord.channel = LOCKED_THREAD
+    assert not await discord.act(PLAYERS["Ann"], "hp", change="-5")
+    discord.channel = StrictDiscord.channel
+    await discord.act(PLAYERS["Ann"], "hp", change="-1")
+    assert "Health 899/900" in said(discord)
+
+
+async def test_a_tracker_whose_token_has_expired_is_removed_through_its_channel(discord):
+    await discord.act(GM, "fight start", foe="Orc x4")
+    await discord.quiet()
+    discord.expire_tokens()
+    await discord.act(PLAYERS["Ann"], "hp", change="-5")
+    await discord.quiet()
+    (tracker,) = discord.trackers()
+    assert "Health 895/900" in tracker["description"]
+
+
+@pytest.mark.parametrize("closed", [True, False])
+async def test_start_says_whether_the_partys_channel_saw_its_fight(discord, closed):
+    await discord.act(GM, "character edit", who="Orc", stats="health 5")
+    discord.closed_channels = {str(CHANNEL)} if closed else set()
+    discord.channel = StrictDiscord.channel | {"id": "78", "name": "behind-the-screen"}
+    await discord.act(GM, "forecast", foe="Orc x2", who="Ann, Bo")
+    await discord.act(GM, "[Start]")
+    await until(lambda: discord.trackers() or f"post in <#{CHANNEL}>" in said(discord))
+    await discord.quiet()
+    assert ("has begun" in said(discord), len(discord.trackers())) == (not closed, int(not closed))
 
 
 @pytest.mark.parametrize(
