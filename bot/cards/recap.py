@@ -2,24 +2,23 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
 
 from bot.cards.card import Card
 from bot.cards.log_wording import NameOf, advance_of
-from bot.cards.text import as_many_as_fit, lines, plain
+from bot.cards.text import as_many_as_fit, date, lines, plain
 from bot.records import logged
 from bot.records.recap import Fought, Recap
 from bot.rules.outcomes import Blow
 from bot.rules.text.wording import capital, counted, listed, shorten
 
+_DAY = 86_400  # seconds
 _SECTION = 520  # characters in a section, so that the card fits two phone screens
 
 
 def recap_card(recap: Recap, named: NameOf) -> Card:
-    first, last = (datetime.fromtimestamp(at, UTC) for at in (recap.began, recap.ended))
-    span = f"{first.day} {first:%B}"
-    if first.date() != last.date():
-        span += f" to {last.day} {last:%B}"
+    when = date(recap.began)
+    if recap.ended - recap.began >= _DAY:  # an evening that passes midnight is still that evening
+        when += f" to {date(recap.ended)}"
     sections = {
         "Fights": [_fight(fight, named) for fight in recap.fights],
         "Moments": list(_moments(recap, named)),
@@ -42,7 +41,7 @@ def recap_card(recap: Recap, named: NameOf) -> Card:
             blocks.append(lines(f"**{title}**", as_many_as_fit(short_rows, _SECTION)))
     text = "\n\n".join(blocks)
     quiet = f"A quiet session, with {counted(recap.rolls, 'roll')}."
-    return Card(f"Recap: {span}", text or quiet)
+    return Card("Recap", lines(when, text or quiet))
 
 
 def _times(counts: Iterable[tuple[str, int]]) -> str:

@@ -40,6 +40,11 @@ def short_name(name: str, limit: int) -> str:
     return name if len(name) <= limit else f"{name[: limit - 4]}…{name[-3:]}"
 
 
+def date(seconds: float) -> str:
+    """Returns the markup with which Discord shows each reader that moment's date where they are."""
+    return f"<t:{int(seconds)}:D>"
+
+
 def aside(note: str) -> str:
     return f"*{plain(note)}*"
 

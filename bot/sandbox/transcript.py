@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import UTC, datetime
 
 import discord
 from rich.text import Text
@@ -11,7 +12,8 @@ from bot.rules.text.wording import listed
 from bot.sandbox.stage import Outcome, Stage, boxes_of, buttons_of, selects_of
 
 _MARKDOWN = re.compile(
-    r"\\(?P<escaped>.)|`(?P<code>[^`]+)`|(?P<mention><[@#]&?[0-9]+>)|<(?P<link>https?://\S+?)>|\*\*|\*|~~"
+    r"\\(?P<escaped>.)|`(?P<code>[^`]+)`|(?P<mention><[@#]&?[0-9]+>)|<(?P<link>https?://\S+?)>"
+    r"|<t:(?P<date>[0-9]+):D>|\*\*|\*|~~"
 )
 _STYLES = {"**": "bold", "*": "italic", "~~": "strike"}
 
@@ -90,6 +92,9 @@ def _styled(stage: Stage, markdown: str) -> Text:
         if mark[0] in _STYLES:
             styles ^= {_STYLES[mark[0]]}  # the same mark turns a style on and off
             text.append("~" if mark[0] == "~~" else "", "dim")
+        elif mark["date"]:
+            day = datetime.fromtimestamp(int(mark["date"]), UTC)  # the sandbox's clock is made up
+            text.append(f"{day.day} {day:%B %Y}")
         elif mark["escaped"]:
             text.append(mark["escaped"], " ".join(styles))
         else:

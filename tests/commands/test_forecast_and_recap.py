@@ -14,6 +14,8 @@ from bot.sandbox.stage import buttons_of
 from bot.store.store import Store
 from tests.table import text_of
 
+NEW_YEAR = 1_767_225_600  # when simcord's clock starts
+
 
 async def test_a_forecast_is_the_gms_and_changes_nothing(table):
     await table.refused("player1: /forecast foe:Goblin x3", "Only a GM")
@@ -131,7 +133,8 @@ async def test_a_recap_tells_the_evening_and_nothing_hidden(table):
     seen = await table("gm: /recap")
     assert seen.private
     assert seen.text.replace("*", "").split("\n") == [
-        "Recap: 8 January",
+        "Recap",
+        f"<t:{NEW_YEAR + 7 * 86_400}:D>",
         "Fights",
         "Against Goblin x2: won after 1 Count.",
         "",
@@ -159,7 +162,16 @@ async def test_a_recap_tells_the_evening_and_nothing_hidden(table):
         False,
         ["Post", "Latest"],
     )
-    assert "1 January to 8 January" in await table("player1: /recap days:10")
+    span = f"<t:{NEW_YEAR}:D> to <t:{NEW_YEAR + 7 * 86_400}:D>"
+    assert span in await table("player1: /recap days:10")
+
+
+async def test_an_evening_that_passes_midnight_in_utc_has_one_date_that_is_the_readers_own(table):
+    await table.env.advance_time(23 * 3_600)
+    await table("player1: /hp -5")
+    await table.env.advance_time(2 * 3_600)
+    await table("player1: /hp -5")
+    assert f"Recap\n<t:{NEW_YEAR + 23 * 3_600}:D>\n" in await table("player1: /recap")
 
 
 async def test_a_recap_is_posted_once(table):

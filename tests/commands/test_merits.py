@@ -78,7 +78,7 @@ async def test_the_ledger_outlasts_the_log(table):
     await table.restart(after_days=91)
     assert "Nothing has happened" in await table("gm: /log")
     ledger = await table("player1: /merits log")
-    assert "**-300** · Weapons 55 → 56\n2026-01-01 · **+300** · Held the bridge" in ledger
+    assert "**-300** · Weapons 55 → 56\n<t:1767225600:D> · **+300** · Held the bridge" in ledger
 
 
 async def test_100_simultaneous_awards_all_count(table):
