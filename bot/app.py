@@ -10,19 +10,13 @@ from bot.config import Config
 from bot.rules.dice.notation import Roll
 from bot.store.database import Database
 from bot.ui import answering
+from bot.ui.caller import PERMISSIONS
 from bot.ui.client import Client, Interaction
 from bot.upkeep import Upkeep
 
 log = logging.getLogger(__name__)
 
 COGS = ("dice", "sheets", "combat", "fight", "lejendary", "extacy", "merits", "server")
-PERMISSIONS = discord.Permissions(
-    view_channel=True,
-    send_messages=True,
-    send_messages_in_threads=True,
-    embed_links=True,
-    attach_files=True,
-)
 _COMPONENTS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 _GRACE = 8  # seconds for what is under way to finish; Docker allows 10
 

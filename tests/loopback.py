@@ -12,7 +12,7 @@ from pathlib import Path
 from aiohttp import web
 from discord.utils import time_snowflake
 
-from bot.app import PERMISSIONS
+from bot.ui.caller import PERMISSIONS
 
 TOKEN = "a-token.that-must.stay-secret"
 SERVER, CHANNEL, GM = 1 << 40, 1 << 41, 1 << 42

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from aiohttp import web
+from discord import Permissions
 
 from tests.loopback import CHANNEL, GM, SERVER, FakeDiscord, body_of, json_response, until
 
@@ -15,6 +16,7 @@ DEADLINE = 3
 LATENCY = 0.1  # for a round trip
 POSTS, WINDOW = 5, 5
 _PRIVATE = 64
+_SENDING = {0: "send_messages", 11: "send_messages_in_threads"}  # by the channel's type
 _SHOWN = ("content", "embeds", "components")
 
 
@@ -47,6 +49,7 @@ class StrictDiscord(FakeDiscord):
         self.idle_edits = 0  # edits that changed nothing
         self.lose_replies = 0  # how many of the next posts get through, but lose their reply
         self.closed_channels = set()  # the ids of those where the bot may not post
+        self.edits_responses = True  # through their channel; accounts of the real one differ
         self._interactions = {}
         self._nonces = {}
         self._window = (0, 0)  # when it began, and its posts
@@ -132,6 +135,9 @@ class StrictDiscord(FakeDiscord):
         thread = self.channel.get("thread_metadata", {})
         return thread.get("locked") and thread["archived"]
 
+    def renew_the_posts(self):
+        self._window = (0, 0)
+
     def use_up_the_posts(self):
         self._window = (asyncio.get_running_loop().time(), POSTS)
 
@@ -204,6 +210,10 @@ class StrictDiscord(FakeDiscord):
             key = self._interactions[path[-2]].original
         if key not in self.messages:
             return refused(404, 10008, "Unknown Message")
+        if "channels" in path and not Permissions(self.bot_permissions).view_channel:
+            return refused(403, 50001, "Missing Access")
+        if "channels" in path and self._is_a_response(key) and not self.edits_responses:
+            return refused(403, 50005, "Cannot edit a message authored by another user")
         if request.method == "DELETE":
             del self.messages[key]
             return web.Response(status=204)
@@ -211,14 +221,26 @@ class StrictDiscord(FakeDiscord):
             self._change(self.messages[key], await body_of(request))
         return json_response(self.messages[key])
 
-    async def _post(self, request):
-        if self.channel["type"] == 12:  # a private thread, to which the bot was not invited
+    def _is_a_response(self, key):
+        return any(interaction.original == key for interaction in self._interactions.values())
+
+    def _refusal_of_a_post(self, channel, body):
+        granted = Permissions(self.bot_permissions)
+        if self.channel["type"] == 12 or not granted.view_channel:  # 12: it was not invited
             return refused(403, 50001, "Missing Access")
         if self._is_locked:
             return refused(400, 50083, "Thread is archived")
-        if request.match_info["channel"] in self.closed_channels:
+        needed = Permissions(embed_links=True, attach_files="file" in body)
+        needed.update(**{_SENDING[self.channel["type"]]: True})
+        if channel in self.closed_channels or not needed <= granted:
             return refused(403, 50013, "Missing Permissions")
+        return None
+
+    async def _post(self, request):
         body, now = await body_of(request), asyncio.get_running_loop().time()
+        refusal = self._refusal_of_a_post(request.match_info["channel"], body)
+        if refusal is not None:
+            return refusal
         began, posts = self._window if now - self._window[0] < WINDOW else (now, 0)
         wait = began + WINDOW - now
         if posts == POSTS:

@@ -10,7 +10,7 @@ from bot.actions.dice import macros, rolls, same_dice, secrets
 from bot.actions.fight import attacks, consent, effects, loot, turns
 from bot.actions.lejendary import casting, merits, powers
 from bot.actions.odds import forecasts
-from bot.actions.server import exporting, forgetting, history, importing, recap
+from bot.actions.server import exporting, forgetting, history, importing, recap, settings
 from bot.actions.server.help import show_help
 from bot.actions.things import items, moving
 from bot.cards.card import Card, Verb
@@ -132,6 +132,7 @@ VERBS: dict[str, tuple[Action[..., Answer], *tuple[str, ...]]] = {
     Verb.IMPORT_USE: (importing.choose_use, "offer", "column", "use"),
     Verb.EXPORT_PART: (exporting.next_part, "who", "part", "owner", "character", "line", "moment"),
     Verb.ERASE: (forgetting.erase, "offer", "where"),
+    Verb.CHECK_SET_UP: (settings.check,),
     Verb.HELP: (show_help, "topic"),
 }
 

@@ -35,7 +35,7 @@ async def until_answered(
                 work = then
             case InChannel(channel, then):
                 work = then
-                caller = caller._replace(seat=channel, room=channel, channel=channel, lacking=())
+                caller = caller._replace(seat=channel, room=channel, channel=channel, can_post=True)
             case Erasing(server, then):
                 work = then
                 caller = caller._replace(server=server, user=0, manager=False, roles=frozenset())

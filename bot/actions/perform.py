@@ -9,6 +9,7 @@ from bot.actions.base.action import (
     Continuation,
     Done,
     OpenForm,
+    SetUpCheck,
 )
 from bot.actions.base.limits import require_within_limits
 from bot.actions.base.presence import is_unmet
@@ -47,7 +48,7 @@ class TrackerUpdate(NamedTuple):
 
 
 class Reply(NamedTuple):
-    answer: Card | Form | Continuation | Asked | None  # None: the tracker answers
+    answer: Card | Form | SetUpCheck | Continuation | Asked | None  # None: the tracker answers
     notices: Sequence[tuple[int, Card]] = ()  # further cards, by channel
     tracker_updates: Sequence[TrackerUpdate] = ()
     marks: Mapping[str, Mark | Card] = {}
@@ -109,7 +110,7 @@ def _attempt(
         answer = keep_secrets(table, work(table))
         if isinstance(answer, OpenForm):
             return Reply(answer.form, unsaved=answer.offer)
-        if not (isinstance(answer, Done) or table.store.written):
+        if isinstance(answer, SetUpCheck) or not (isinstance(answer, Done) or table.store.written):
             return Reply(answer)
         return _conclude(table, answer)
     finally:
@@ -154,7 +155,7 @@ def _conclude(table: Table, answer: Card | Done | Continuation) -> Reply:
         entry_number = _log(table, done, log_events or [logged.Erased()])
         key = entry_key(entry_number)
 
-    if table.caller.lacking and any(update.card for update in updates):
+    if not table.caller.can_post and any(update.card for update in updates):
         notices += _warn_of_permissions(table)
     tracker_updates = [
         TrackerUpdate(update.channel, update.card, store.tracker(update.channel).message)

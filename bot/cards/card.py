@@ -98,6 +98,7 @@ class Verb(StrEnum):
     IMPORT_USE = "import-use"
     EXPORT_PART = "export-part"
     ERASE = "erase"
+    CHECK_SET_UP = "check-set-up"
     HELP = "help"
 
 

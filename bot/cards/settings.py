@@ -1,13 +1,14 @@
-"""The card for `/setup`."""
+"""The cards for `/setup`, its Check, and what Discord will not let the bot do."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
 
 from bot.cards.card import Card, Tone
-from bot.cards.text import lines
+from bot.cards.text import lines, plain
 from bot.records.settings import Settings
 from bot.rules.games import GAMES
 from bot.rules.switches import switch_title
-from bot.rules.text.wording import listed
+from bot.rules.text.wording import listed, shorten
 
 
 def settings_card(settings: Settings, game: str | None, lacking: Sequence[str]) -> Card:
@@ -30,12 +31,45 @@ def settings_card(settings: Settings, game: str | None, lacking: Sequence[str]) 
 
 def missing_permissions_card(permissions: Sequence[str]) -> Card:
     text = (
-        f"Here I lack **{listed(permissions)}**. Play goes on, but a fight's old cards may be left "
-        "behind. Allow that for my role in this channel's permissions, or @mention me in a private "
-        "thread. "
-        "If I am not in the member list, ask my host for the invite link."
+        f"Here I lack **{listed(permissions)}**. Play goes on, but cards may be out of place, and "
+        "a fight's old ones left behind. Allow that for my role in this channel's permissions, or "
+        "@mention me in a private thread. If I am not in the member list, ask my host for the "
+        "invite link."
     )
     return Card("", text, Tone.WAITING, private=True)
+
+
+class Trial(StrEnum):
+    """What Check tries."""
+
+    POST = "post a message"
+    ATTACH = "attach a file"
+    EDIT = "edit a message"
+    DELETE = "delete a message"
+    EDIT_A_RESPONSE = "edit an answer through its channel"
+    WORKER = "run a worker"
+
+
+def check_card(failures: Mapping[Trial, str], lacking: Sequence[str]) -> Card:
+    """Reports a Check. `failures` has the reason for each, and `lacking` any permissions."""
+    if not (failures or lacking):
+        return Card("All is well here", f"I can {listed(list(Trial))}.", Tone.GOOD, private=True)
+    rows = [f"**I cannot {trial}.** {plain(shorten(why, 200))}" for trial, why in failures.items()]
+    if lacking:
+        rows.append(missing_permissions_card(lacking).text)
+    elif failures.keys() - {Trial.WORKER, Trial.EDIT_A_RESPONSE}:
+        rows.append("See that this channel is not locked and that I am not timed out, and retry.")
+    elif Trial.EDIT_A_RESPONSE in failures:
+        rows.append(
+            "So a tracker that is over 15 minutes old will be left behind. Play goes on by the "
+            "newest one, and anyone with Manage Messages can delete the old."
+        )
+    if Trial.WORKER in failures:
+        rows.append(
+            "Odds, forecasts and imports need one. My host should read my log, free some memory "
+            "or processor time, and reinstall me if it goes on."
+        )
+    return Card("Something needs mending", lines(*rows), Tone.BAD, private=True)
 
 
 def unreached_card(channels: Sequence[int]) -> Card:

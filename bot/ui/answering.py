@@ -11,7 +11,7 @@ from typing import Any, Concatenate, ParamSpec
 import discord
 
 from bot.actions import buttons
-from bot.actions.base.action import Action, Answer, Erasing, InWorker
+from bot.actions.base.action import Action, Answer, Erasing, InWorker, SetUpCheck
 from bot.actions.base.table import Caller, Table
 from bot.actions.continuing import until_answered
 from bot.actions.dice import rolls
@@ -28,6 +28,7 @@ from bot.store.database import Access, Connection, NotSaved
 from bot.store.store import Store
 from bot.ui.autocomplete import suggesters_of
 from bot.ui.caller import caller_of, is_in_a_locked_thread
+from bot.ui.checking import check_set_up
 from bot.ui.client import Client, Interaction
 from bot.ui.delivery import deliver
 from bot.ui.lateness import age_of
@@ -236,6 +237,8 @@ async def _answer(
             await _acknowledge(interaction)  # a later press has taken its card over
         elif reply.unsaved:
             await asyncio.gather(_save(interaction, reply.unsaved), deliver(interaction, reply))
+        elif isinstance(reply.answer, SetUpCheck):
+            await check_set_up(interaction)
         elif reply.sharper:
             await deliver_and_sharpen(interaction, reply, reply.sharper, handle)
         else:

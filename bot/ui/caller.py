@@ -7,9 +7,14 @@ from bot.store.retention import DIRECT_MESSAGES
 from bot.ui.client import Interaction
 
 _INVITATION = "an invitation to this private thread"
-_NEEDED = {"view_channel": "View Channel", "embed_links": "Embed Links"}
-_IN_CHANNELS = _NEEDED | {"send_messages": "Send Messages"}
-_IN_THREADS = _NEEDED | {"send_messages_in_threads": "Send Messages in Threads"}
+_PERMISSIONS = {
+    "view_channel": "View Channel",
+    "send_messages": "Send Messages",
+    "send_messages_in_threads": "Send Messages in Threads",
+    "embed_links": "Embed Links",
+    "attach_files": "Attach Files",
+}
+PERMISSIONS = discord.Permissions(**dict.fromkeys(_PERMISSIONS, True))
 
 
 def caller_of(interaction: Interaction) -> Caller:
@@ -34,6 +39,7 @@ def caller_of(interaction: Interaction) -> Caller:
         roles=frozenset(user._roles if isinstance(user, discord.Member) else ()),
         now=interaction.created_at,  # by Discord's clock, as the host's may be wrong
         lacking=lacking(interaction),
+        can_post=can_post(interaction),
         host=interaction.client.host,
     )
 
@@ -43,15 +49,31 @@ def is_in_a_locked_thread(interaction: Interaction) -> bool:
 
 
 def lacking(interaction: Interaction) -> tuple[str, ...]:
-    """Returns the names of the permissions, or the invitation, that the bot needs to post here."""
-    channel, granted = interaction.channel, interaction.app_permissions
-    needed = _IN_THREADS if isinstance(channel, discord.Thread) else _IN_CHANNELS
-    missing = tuple([name for flag, name in needed.items() if not getattr(granted, flag)])
-    if missing or not (isinstance(channel, discord.Thread) and channel.is_private()):
-        return missing
+    """Returns the names of the permissions, or the invitation, that the bot lacks here."""
+    needed = dict(_PERMISSIONS)
+    if isinstance(interaction.channel, discord.Thread):
+        del needed["send_messages"]
+    granted = interaction.app_permissions
+    missing = [name for flag, name in needed.items() if not getattr(granted, flag)]
+    if granted.view_channel and _is_uninvited(interaction):
+        missing.append(_INVITATION)
+    return tuple(missing)
+
+
+def can_post(interaction: Interaction) -> bool:
+    """Returns whether the bot can post a card here by itself, and not only as an answer."""
+    granted = interaction.app_permissions
+    is_a_thread = isinstance(interaction.channel, discord.Thread)
+    may_send = granted.send_messages_in_threads if is_a_thread else granted.send_messages
+    is_allowed = may_send and granted.view_channel and granted.embed_links
+    return is_allowed and not _is_uninvited(interaction)
+
+
+def _is_uninvited(interaction: Interaction) -> bool:
+    """Returns whether this is a private thread that the bot is not in."""
+    channel, guild = interaction.channel, interaction.guild
+    if not (isinstance(channel, discord.Thread) and channel.is_private()):
+        return False
     # Permissions do not show an invitation, but Discord tells a bot only of threads that it is in.
-    guild = interaction.guild
     knows_the_thread = guild is not None and guild.get_thread(channel.id) is not None
-    if knows_the_thread and channel.id not in interaction.client.shut_out:
-        return ()
-    return (_INVITATION,)
+    return not knows_the_thread or channel.id in interaction.client.shut_out

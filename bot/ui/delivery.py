@@ -11,12 +11,12 @@ from bot.cards.card import Card, Form, Mark, Verb
 from bot.cards.settings import unreached_card
 from bot.cards.text import receipt, refusal
 from bot.ui import tracking
+from bot.ui.caller import can_post
 from bot.ui.client import Interaction
 from bot.ui.marking import mark_cards
 from bot.ui.rendering import as_edit, as_modal, buttons_on, embeds_that_wait, with_only
 from bot.ui.sending import (
     FAILURES,
-    can_post,
     defer,
     edit_answer,
     first_response,

@@ -14,7 +14,7 @@ import discord
 from bot.cards.card import Card
 from bot.cards.fights import without_tracker
 from bot.cards.text import aside
-from bot.ui.caller import lacking
+from bot.ui.caller import can_post
 from bot.ui.client import Interaction
 from bot.ui.rendering import as_edit, as_new
 from bot.ui.sent import SentMessage
@@ -107,10 +107,6 @@ async def edit_answer(interaction: Interaction, changes: Callable[[], dict[str, 
         await first_response(interaction, lambda: interaction.response.edit_message(**changes()))
     else:
         await retrying(lambda: interaction.edit_original_response(**changes()))
-
-
-def can_post(interaction: Interaction) -> bool:
-    return not lacking(interaction)
 
 
 async def post(

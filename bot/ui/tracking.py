@@ -18,9 +18,10 @@ from bot.cards.fights import TRACKER_TITLE, tracker_stub, without_tracker
 from bot.cards.text import receipt
 from bot.store.database import NotSaved
 from bot.store.store import Store
+from bot.ui.caller import can_post
 from bot.ui.client import Client, Interaction
 from bot.ui.rendering import as_edit
-from bot.ui.sending import can_post, edit_answer, post, retrying, tolerating_discord
+from bot.ui.sending import edit_answer, post, retrying, tolerating_discord
 from bot.ui.trackers import LiveTracker, Showing
 
 log = logging.getLogger(__name__)

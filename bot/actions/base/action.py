@@ -75,8 +75,12 @@ class OpenForm(NamedTuple):
     offer: Offer | None = None  # None if it is saved already
 
 
+class SetUpCheck:
+    """Leaves the answer to `ui/checking.py`, since only it can try Discord out."""
+
+
 Continuation: TypeAlias = InWorker | Writing | InChannel | Erasing
-Answer: TypeAlias = Card | OpenForm | Done | Continuation
+Answer: TypeAlias = Card | OpenForm | SetUpCheck | Done | Continuation
 AccessRule: TypeAlias = Access | Callable[[Mapping[str, Any]], Access]
 """The kind of connection that an action needs, or a function that picks it from the options."""
 

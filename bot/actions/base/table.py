@@ -43,6 +43,7 @@ class Caller(NamedTuple):
     roles: frozenset[int]
     now: datetime
     lacking: tuple[str, ...] = ()  # the permissions that the bot needs here and does not have
+    can_post: bool = True  # whether the bot can post here, besides answering
     host: str = ""  # how to reach whoever runs the bot
 
 

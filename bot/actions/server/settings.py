@@ -1,9 +1,9 @@
 """`/setup`."""
 
-from bot.actions.base.action import Done, action
+from bot.actions.base.action import READING, Done, SetUpCheck, action
 from bot.actions.base.party import game_here
 from bot.actions.base.table import Table
-from bot.cards.card import Card
+from bot.cards.card import Card, Verb, button
 from bot.cards.settings import settings_card
 from bot.records import logged
 from bot.records.log import Undoer
@@ -36,7 +36,8 @@ def setup(
     flipped = {name: on for name, on in switches.items() if on is not None}
     role_changes = gm_role is not None or no_gm_role
     if not (flipped or game or role_changes):
-        return _card(table).privately()
+        card = _card(table).privately()
+        return card.with_buttons(button("Check", Verb.CHECK_SET_UP)) if table.is_gm else card
     table.require_gm("change the settings")
     if role_changes and not table.caller.manager:
         raise Refusal("Only someone with Manage Server can choose the GM role.")
@@ -58,6 +59,12 @@ def setup(
         changes["the GM role"] = ""
     events = [logged.SettingChanged(setting=name, value=value) for name, value in changes.items()]
     return Done(_card(table), events, Undoer.MANAGER if role_changes else Undoer.GM)
+
+
+@action("settings.check", READING)
+def check(table: Table) -> SetUpCheck:
+    table.require_gm("check my set-up")
+    return SetUpCheck()
 
 
 def _card(table: Table) -> Card:

@@ -1,0 +1,72 @@
+"""`/setup`'s Check: trying each thing that play needs of Discord and of the host."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+
+from bot.actions.odds import calculations, odds
+from bot.cards.card import Card, File
+from bot.cards.settings import Trial, check_card
+from bot.rules.refusal import Refusal
+from bot.ui.caller import lacking
+from bot.ui.client import Interaction
+from bot.ui.rendering import as_edit
+from bot.ui.sending import FAILURES, post, post_in_channel, tolerating_discord
+from bot.ui.sent import SentMessage
+from bot.worker import Handle, Job
+
+log = logging.getLogger(__name__)
+
+_CHECKING = Card("", "Checking my set-up. This message will go in a moment.")
+_EDITED = Card("", "Still checking. This message will go in a moment.")
+
+
+# Odds load the largest of the libraries that workers use.
+_CHART = Job(partial(calculations.dice, "3d4"), odds.SECONDS, "It ran out of time or memory.")
+
+
+class _Failures:
+    def __init__(self) -> None:
+        self.reasons: dict[Trial, str] = {}
+
+    @contextmanager
+    def trying(self, trial: Trial) -> Iterator[None]:
+        """Notes a failure in place of raising it, so that the other trials go on."""
+        try:
+            yield
+        except (Refusal, *FAILURES) as error:
+            self.reasons[trial] = str(error)
+        except RuntimeError:  # a worker's crash, whose traceback is not for Discord
+            log.exception("A check failed")
+            self.reasons[trial] = "It crashed."
+
+
+async def check_set_up(interaction: Interaction) -> None:
+    """Runs each trial in the interaction's channel, deletes what it sent, and reports privately."""
+    client, channel = interaction.client, interaction.channel_id or 0
+    failures = _Failures()
+    sent: list[SentMessage] = []
+
+    with failures.trying(Trial.EDIT_A_RESPONSE):
+        response = await post(interaction, _CHECKING)
+        sent.append(response)
+        # With no token, as once its 15 minutes are up, the edit goes through the channel.
+        await SentMessage(channel, response.message).edit(client, **as_edit(_EDITED))
+    with failures.trying(Trial.POST):
+        message = await post_in_channel(interaction, _CHECKING, channel)
+        sent.append(message)
+        with failures.trying(Trial.EDIT):
+            await message.edit(client, **as_edit(_EDITED))
+        with failures.trying(Trial.ATTACH):
+            with_a_file = replace(_CHECKING, file=File("check.txt", b"A test."))
+            sent.append(await post_in_channel(interaction, with_a_file, channel))
+    for message in sent:
+        with failures.trying(Trial.DELETE):
+            await message.delete(client)
+    with failures.trying(Trial.WORKER):
+        await client.workers.run(interaction.guild_id or 0, _CHART, Handle())
+
+    with tolerating_discord():
+        await post(interaction, check_card(failures.reasons, lacking(interaction)))
