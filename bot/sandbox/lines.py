@@ -21,7 +21,7 @@ def find_command(text: str, commands: Mapping[str, Command]) -> tuple[Command, s
     for name, command in commands.items():
         if match := re.match(rf"/{name}(?:\s+|$)", text, re.IGNORECASE):
             return command, text[match.end() :]
-    first = text.split()[0]
+    first = text.split()[0].lower()
     similar = [f"/{name}" for name in commands if f"/{name}".startswith(first)]
     raise Mistake(f"There is no such command. Try {', '.join(similar) or '/help'}.")
 

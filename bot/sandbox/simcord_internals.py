@@ -10,6 +10,7 @@ from discord import ChannelType
 from simcord import ChannelHandle, Env, InteractionResult, MemberActor, ResponseMessage, RoleHandle
 
 _FIRST_ID = 26
+_FRAME = 0.25  # seconds between looks at what the bot has sent
 
 
 def hurry() -> None:
@@ -129,23 +130,53 @@ def follow_the_newest(preview: Any) -> None:
     preview._publish, preview._open_page = published, opened
 
 
+def draw_while_the_bot_works(preview: Any, env: Env) -> None:
+    """Makes the page show a slow action's first answer. By itself it waits for the whole action."""
+    run_action = preview._action
+
+    def shown() -> list[State]:
+        return [state_of(message) for message in messages(env, preview.channel)]
+
+    async def run_and_draw(*arguments: Any) -> Any:
+        drawn = shown()
+        running = asyncio.ensure_future(run_action(*arguments))
+        while not running.done():
+            await asyncio.wait([running], timeout=_FRAME)
+            if not running.done() and shown() != drawn:
+                drawn = shown()
+                preview._publish_message_pages()
+        return running.result()
+
+    preview._action = run_and_draw
+
+
 # Escape closes the page's list of commands, so that the Enter after it sends what is typed.
 _SEND_AT_ONCE = """
 document.addEventListener("keydown", ({ key, target }) => {
-  if (key === "Enter" && target.id === "channel-composer-input" && %s.includes(target.value.trim()))
+  if (key !== "Enter" || target.id !== "channel-composer-input") return;
+  if (%s.includes(target.value.trim().toLowerCase()))
     target.dispatchEvent(new KeyboardEvent("keydown", { key: "Escape" }));
 }, true);
 """
+# The text to replace in each of the page's scripts, and its replacement.
+_MENDS = {
+    # Opening a select redrew every message, and a reloading chart then pushed it out of view.
+    "/timeline.js": ("(force ||", '((force && record.element.querySelector(".preview-select")) ||'),
+    # An option that was picked last time did nothing.
+    "/select-drafts.js": ("&& changed) dispatch(", "&& (changed || !dropdown.multi)) dispatch("),
+}
 
 
-def send_with_one_enter(preview: Any, commands: Sequence[str]) -> None:
-    """Makes Enter send these commands when typed bare. Call it before the page is served."""
+def mend_the_scripts(preview: Any, bare_commands: Sequence[str]) -> None:
+    """Mends the page's selects, and has one Enter send `bare_commands`. Call it before serving."""
     static = preview._server._static
 
     async def served(request: Any) -> Any:
         response = await static(request)
         if request.path == "/app.js":
-            response.text += _SEND_AT_ONCE % json.dumps(commands)
+            response.text += _SEND_AT_ONCE % json.dumps(bare_commands)
+        elif request.path in _MENDS:
+            response.text = response.text.replace(*_MENDS[request.path])
         return response
 
     preview._server._static = served

@@ -55,10 +55,11 @@ async def serve_page(stage: Stage, *, samples: bool) -> None:
         for name, command in stage.commands.items()
         if not any(option.required for option in command.parameters)
     ]
-    simcord_internals.send_with_one_enter(page, need_no_options)
+    simcord_internals.mend_the_scripts(page, need_no_options)
     async with page:
         simcord_internals.play_what_is_typed(page, _is_played, partial(_play, stage))
         simcord_internals.follow_the_newest(page)
+        simcord_internals.draw_while_the_bot_works(page, stage.env)
         click.echo(f"The sandbox is at {page.url}\nPress Ctrl-C to stop it.")
         if sys.stdout.isatty():
             await asyncio.to_thread(webbrowser.open, page.url)

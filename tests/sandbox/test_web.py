@@ -3,7 +3,7 @@ import os
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import CHROMIUM, choose, enter, sandbox_page, switch_to, tap, type_whole
+from tests.browser import CHROMIUM, choose, enter, sandbox_page, settled, switch_to, tap, type_whole
 
 pytestmark = pytest.mark.skipif(
     not CHROMIUM and not os.environ.get("CI"), reason="Chromium is not installed"
@@ -76,3 +76,26 @@ def test_a_whole_count_is_played_by_taps_on_a_phone(tmp_path):
         )
         taps("gm", ("Attack", "Goblin ×2 attack"), ("Brom", "Brom takes 3"), then="Turn: Brom")
         taps("player3", ("Pass", "Brom passes"), then="Count 2")
+
+
+def test_a_forecasts_first_answer_is_drawn_and_the_select_below_its_chart_works():
+    with sandbox_page() as page:
+        switch_to(page, "gm")
+        type_whole(page, "/forecast foe:Goblin x5")
+        expect(newest(page)).to_contain_text("A first look")
+        expect(newest(page)).to_contain_text("From 2,000 fights")
+        switch_to(page, "player1")
+        type_whole(page, "/odds 3d4")
+        expect(newest(page).locator("article img")).to_be_visible()
+        type_whole(page, "/Sheet")
+        expect(newest(page)).to_contain_text("Stealth 35")
+        select = newest(page).get_by_role("combobox")
+        place = select.bounding_box()
+        select.click()
+        settled(page)
+        assert select.bounding_box() == place
+        select.press("Escape")
+        checks = page.locator("#channel-message-list > article", has_text="Aria checks Stealth")
+        for count in (1, 2):
+            choose(page, "Roll", "Stealth")
+            expect(checks).to_have_count(count)
