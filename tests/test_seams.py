@@ -42,11 +42,11 @@ def test_every_question_is_about_an_option_that_some_action_has():
     position = {"Ask": 1, "pick": 2, "which": 2, "respelling": 0}
     sources = Path(buttons.__file__).parents[1].rglob("*.py")
     nodes = (node for path in sources for node in ast.walk(ast.parse(path.read_bytes())))
-    arguments = (
-        call.args[position[call.func.id]]
-        for call in nodes
-        if isinstance(call, ast.Call) and getattr(call.func, "id", "") in position
-    )
+    arguments = []
+    for call in nodes:
+        if isinstance(call, ast.Call) and getattr(call.func, "id", "") in position:
+            by_keyword = [keyword.value for keyword in call.keywords if keyword.arg == "option"]
+            arguments += by_keyword or [call.args[position[call.func.id]]]
     asked = {argument.value for argument in arguments if isinstance(argument, ast.Constant)}
     options = {option for action in ACTIONS.values() for option in action.options}
     assert {"who", "anyway"} <= asked <= options

@@ -29,7 +29,7 @@ def test_the_demo_plays_both_games_and_leaves_the_real_database_alone(sandbox, t
     assert (done.returncode, done.stderr) == (0, "")
     for text in ("Fight: Block 1, Count 1", "Weapons 55 → 56", "Raider takes 6", "Must rest"):
         assert text in done.stdout
-    assert ("The party wins" in done.stdout, "Recap:" in done.stdout) == (True, True)
+    assert ("The party wins" in done.stdout, "┌ Recap" in done.stdout) == (True, True)
     assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["forecast.png"]
 
 
