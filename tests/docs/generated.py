@@ -17,7 +17,8 @@ from bot.rules.reading import stat_block
 from bot.rules.sheets import effects, entries, pool, sheet
 from bot.rules.text import lists, names
 from bot.ui import workers
-from tests.docs.rule_tests import TESTS
+
+SAID_ONCE = ("as", "show")  # options that the page explains at its top
 
 
 def table(header, rows):
@@ -30,11 +31,7 @@ def bullets(rows):
 
 
 def ruling_table(listed):
-    def row(ruling):
-        file, test = TESTS[ruling.topic]
-        return ruling.topic, ruling.text, ruling.mark, f'[test](../tests/{file} "{test}")'
-
-    return table(["Topic", "Ruling", "Mark", "Test"], map(row, listed))
+    return table(["Topic", "Ruling", "Mark"], ((r.topic, r.text, r.mark) for r in listed))
 
 
 def command_reference(commands):
@@ -50,7 +47,9 @@ def command_reference(commands):
         entry = (
             f"**`{' '.join([f'/{name}', *map(usage, command.parameters)])}`** {command.description}"
         )
-        options = bullets(map(described, command.parameters))
+        options = bullets(
+            described(o) for o in command.parameters if o.display_name not in SAID_ONCE
+        )
         sections.setdefault(command.binding.__class__.__name__, []).append(
             f"{entry}\n\n{options}".strip()
         )
