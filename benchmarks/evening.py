@@ -22,7 +22,7 @@ async def requests_for_each_action(folder):
         roll = (ANN, "roll", {"dice": "d6"})
         actions = {
             "/fight start": (1, 0, [(GM, "fight start", {"foe": "Orc x4"})]),
-            "An attack in two taps": (4, 1, [(ANN, "[Attack]", {}), (ANN, "[Orc 1]", {})]),
+            "An attack in two taps": (5, 1, [(ANN, "[Attack]", {}), (ANN, "[Orc 1]", {})]),
             "/attack": (2, 0, [(BO, "attack", {"target": "Orc 1"})]),
             "Pass": (2, 0, [(CY, "[Pass]", {})]),
             "One /roll": (3, 1, [roll]),
