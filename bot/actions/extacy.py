@@ -14,7 +14,7 @@ from bot.records.characters import PARTY, Character
 from bot.records.offers import SameDice
 from bot.rules.extacy.combat import EVADE
 from bot.rules.extacy.hero import Hero
-from bot.rules.refusal import Ask, Refusal
+from bot.rules.refusal import Ask, Confirm, Refusal
 from bot.rules.text.names import fold
 
 GAME = "extacy"
@@ -69,10 +69,13 @@ def evade(table: Table, mod: str | None, who: str | None, ask: bool | None) -> D
         state: logged.State = "asks" if ask else "evades"
         sentence = f"{character.name} is now {STATES[state]}."
         return marked(table, character.but(asks_to_evade=ask), state, sentence)
-    if not mod:
-        for offer in table.store.open_offers(table.scene, "hits"):
-            if character.id in offer.terms.about():
-                return answer_hits(table, offer.id, "evade")
+    offers = table.store.open_offers(table.scene, "hits")
+    waiting = [offer for offer in offers if character.id in offer.terms.about()]
+    if waiting and not mod:
+        return answer_hits(table, waiting[0].id, "evade")
+    if waiting and not table.confirmed:
+        question = f"A hit waits for {character.name}, and only an evade with no `mod` answers it."
+        raise Confirm(question, "Evade another danger")
     if hero.down:
         raise Refusal(f"{character.name} is down, and does not evade. Use `/soak` for the damage.")
     if not hero.evade_percent:

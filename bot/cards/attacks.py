@@ -225,5 +225,6 @@ def landings_card(
     unreached = [event for event in events if isinstance(event, Unreached)]
     if unreached:
         hits = f"{counted(len(unreached), 'hit')} {'do' if len(unreached) > 1 else 'does'}"
-        after = aside(f"{characters[unreached[0].who].name} is down, so {hits} not land.")
+        who, obstacle = unreached[0]
+        after = aside(f"{characters[who].name} is {obstacle}, so {hits} not land.")
     return Card(title, first_that_fits(lines(*before, body, after) for body in (full, brief)))
