@@ -5,7 +5,13 @@ from collections.abc import Iterator, Sequence
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import SavedStep, battle_of, save_step
 from bot.actions.base.finding import by_id, ids_of, several
-from bot.actions.base.presence import ask_if_all_down, present, require_game, require_living
+from bot.actions.base.presence import (
+    ask_if_all_down,
+    is_fighting,
+    present,
+    require_game,
+    require_living,
+)
 from bot.actions.base.table import Table
 from bot.actions.fight.actors import who_acts
 from bot.actions.fight.consent import asking, needs_apply
@@ -89,6 +95,7 @@ def strike(
     _require_fitting(weapons, others)
     recoveries: list[LogEvent] = []
     for attacker in attackers:
+        _require_none_lost_elsewhere(table, attacker, weapons[attacker.id])
         if attacker.sheet.lost:
             recoveries += _if_it_is_back(table, attacker, weapons[attacker.id], instead)
     attackers = [table.character(attacker.id) for attacker in attackers]  # with what they recovered
@@ -118,6 +125,19 @@ def strike(
         notices=more,
         again=SameDice(action=attack.name, options=options),
     )
+
+
+def _require_none_lost_elsewhere(
+    table: Table, attacker: Character, weapons: Sequence[Gear]
+) -> None:
+    """Refuses a weapon that was fumbled in another scene's fight, which no step here can see."""
+    if is_fighting(table, attacker):
+        return
+    for fight in table.store.fights.of(attacker.id):
+        for weapon in weapons:
+            unarmed = attacks.unusable(attacker.id, attacker.sheet, fight.get(attacker.id), weapon)
+            if unarmed and unarmed.until:
+                raise _unarmed(table, fight, unarmed)
 
 
 def _if_it_is_back(

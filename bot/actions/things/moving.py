@@ -33,6 +33,9 @@ def make(
     after, events = carry_out(move, before, in_the_open=in_the_open)
     if not events:
         raise Refusal("That changes nothing.")
+    if move.gains and not table.is_gm:
+        for who in move.losses:
+            _require_nothing_lost_goes(table, before[who], after[who])
     if not table.is_gm and (why := _why_it_waits(table, before, after, events)):
         buttons = table.offer_buttons(PendingItems(move=move))
         card = pending_items_card(move, holders_seen(before, seen), why, buttons)
@@ -55,6 +58,21 @@ def make(
 def apply_items(table: Table, offer: str) -> Done:
     table.require_gm("approve that")
     return make(table, table.claim(offer, PendingItems).move)
+
+
+def _require_nothing_lost_goes(table: Table, before: Holder, after: Holder) -> None:
+    """Refuses to let the living hand over a weapon that they have fumbled and not got back."""
+    if not isinstance(before, Character) or before.sheet.dead:
+        return
+    lost = list(before.sheet.lost)
+    for fight in table.store.fights.of(before.id):
+        if combatant := fight.get(before.id):
+            lost += [weapon.name for weapon in combatant.lost]
+    for name in lost:
+        if before.inventory.count_of(name) and not after.inventory.count_of(name):
+            raise Refusal(
+                f"{before.name}'s {name} is lost, and can't be handed over until it is back."
+            )
 
 
 def _why_it_waits(
