@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.actions.base.action import READING, Done, action
 from bot.actions.base.finding import several
 from bot.actions.base.holders import holder, holders_seen, save_holder
-from bot.actions.base.presence import present
+from bot.actions.base.presence import present, require_living
 from bot.actions.base.table import Table
 from bot.cards.card import MAX_CHOICES, Button, Card
 from bot.cards.items import loot_card, looted_card
@@ -115,6 +115,7 @@ def take(table: Table, offer: str, taker: str) -> Done:
     table.require_gm("hand out the loot")
     loot = table.claim(offer, Loot)
     takers: Sequence[Holder] = [holder(table, taker)] if taker else _takers(table, loot)
+    require_living(one for one in takers if isinstance(one, Character))
     finds = _ticked(loot, _finds(table, loot))
     if not finds:
         raise Refusal("Nothing is ticked, so there is nothing to hand out.")
