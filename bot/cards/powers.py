@@ -70,8 +70,10 @@ def applied_card(
     power: str, does: Does, total: int, events: Sequence[Event], characters: Characters
 ) -> Card:
     """Returns the card for the dice of the Power named `power`, which waited and now land."""
-    results = (event for event in events if isinstance(event, Landed | Healed | Unreached))
+    results = [event for event in events if isinstance(event, Landed | Healed | Unreached)]
     rows = as_many_as_fit([result_lines(result, characters[result.who]) for result in results])
+    if results and all(isinstance(result, Unreached) for result in results):
+        return Card(f"{power} reaches nobody", rows)
     if does == "heals":
         return Card(f"{power} heals {total}", rows)
     armor = ", ignoring armor" if does == "harms pierces" else ""
