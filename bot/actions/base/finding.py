@@ -98,9 +98,11 @@ def among(
     if near := near_misses(typed, ids):
         question = f"{missing} Did you mean {listed(near, 'or')}?"
         raise Ask(question, option, {name: ids[name] for name in near}, to_make)
-    here = [c.name for c in listings if is_here(table, c)]
     if to_make:
-        raise Ask(missing + hint(typed, [c.name for c in listings if c.npc]), option, [], to_make)
+        npcs = [c for c in listings if c.npc]
+        nearest = [c for c in npcs if is_here(table, c)] or npcs
+        raise Ask(missing + hint(typed, [c.name for c in nearest]), option, [], to_make)
+    here = [c.name for c in listings if is_here(table, c)]
     raise Refusal(missing + (hint(typed, here) or " Make one with `/character new`."))
 
 

@@ -78,10 +78,8 @@ def _sides(table: Table, terms: ForecastSetup) -> tuple[list[Character], list[Fo
     table.require_gm("forecast a fight")
     members = [table.character(who) for who in terms.party]
     foe_groups, allies = _groups(table, terms.foes), _groups(table, terms.allies)
-    require_game(
-        foe_groups[0].original.sheet.game,
-        [*members, *(group.original for group in (*foe_groups, *allies))],
-    )
+    everyone = [*members, *(group.original for group in (*foe_groups, *allies))]
+    require_game(everyone[0].sheet.game, everyone)
     for foe, _, _ in foe_groups:
         if foe.is_a_copy:
             raise Refusal(f"{foe.name} is in the fight here. Leave out `foe` to forecast that.")
