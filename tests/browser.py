@@ -8,6 +8,8 @@ from contextlib import contextmanager
 
 from playwright.sync_api import sync_playwright
 
+from tests.patience import PATIENCE
+
 CHROMIUM = (
     shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 )
@@ -27,12 +29,13 @@ def sandbox_page(*arguments, viewport=PHONE):
             with sync_playwright() as playwright:
                 browser = playwright.chromium.launch(executable_path=CHROMIUM)
                 page = browser.new_page(viewport=viewport, device_scale_factor=2)
+                page.set_default_timeout(PATIENCE * 1_000)
                 page.goto(address[0])
                 settled(page)
                 yield page
                 page.locator(".session-menu summary").click()
                 page.get_by_role("button", name="End preview session").click()
-                assert server.wait(60) == 0
+                assert server.wait(PATIENCE) == 0
         finally:
             server.kill()
 

@@ -12,6 +12,7 @@ from bot.config import Config
 from bot.sandbox import simcord_internals
 from bot.sandbox.session import seat_samples
 from bot.ui import tracking
+from tests.patience import PATIENCE
 from tests.table import CountedDice, Table
 
 settings.register_profile(
@@ -52,7 +53,7 @@ def simcord_bot(config, dice):
 @pytest.fixture
 async def empty(simcord_env, dice, config):
     """A server with a GM, three players and no characters."""
-    simcord_env.settle_timeout = 60
+    simcord_env.settle_timeout = PATIENCE
     yield Table(simcord_env, dice, config)
     await simcord_env.bot.close()
 

@@ -13,6 +13,7 @@ from aiohttp import web
 from discord.utils import time_snowflake
 
 from bot.ui.caller import PERMISSIONS
+from tests.patience import PATIENCE
 
 TOKEN = "a-token.that-must.stay-secret"
 SERVER, CHANNEL, GM = 1 << 40, 1 << 41, 1 << 42
@@ -41,7 +42,7 @@ async def body_of(request):
 
 
 async def until(condition):
-    async with asyncio.timeout(60):
+    async with asyncio.timeout(PATIENCE):
         while not condition():
             await asyncio.sleep(0.002)
 
@@ -264,10 +265,10 @@ class FakeDiscord:
     async def card(self, command, **options):
         """The card that a command ends in, however long it takes."""
         later = asyncio.get_running_loop().create_future()
-        answer = await asyncio.wait_for(await self.send(command, later=later, **options), 30)
+        answer = await asyncio.wait_for(await self.send(command, later=later, **options), PATIENCE)
         if answer and "embeds" in answer and not later.done():
             later.set_result(answer)
-        return await asyncio.wait_for(later, 60)
+        return await asyncio.wait_for(later, PATIENCE)
 
     async def ask(self, command, **options):
         """The text of the card that a command is answered with."""
@@ -294,7 +295,7 @@ class FakeDiscord:
         self.ready.clear()
         process = await self.start(database, "run", **how)
         try:
-            await asyncio.wait_for(self.ready.wait(), 300)
+            await asyncio.wait_for(self.ready.wait(), PATIENCE)
             yield process
         finally:
             if process.returncode is None:

@@ -25,6 +25,7 @@ from bot.sandbox.transcript import transcript
 from bot.sandbox.web import serve_page
 
 MAX_SCRIPT = 2**20  # bytes
+_PATIENCE = 3_600  # seconds for a line. On a busy machine a worker may take minutes to give up.
 
 
 def scene(name: str) -> list[str]:
@@ -47,7 +48,7 @@ async def open_stage() -> AsyncIterator[Stage]:
         dice = LoadedDice()
         bot = create_bot(Config(database=Path(folder, "sandbox.db")), roll=dice)
         try:
-            async with simcord.run(bot, settle_timeout=60) as env:
+            async with simcord.run(bot, settle_timeout=_PATIENCE) as env:
                 yield Stage(env, dice)
         finally:
             await bot.close()

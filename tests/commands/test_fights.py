@@ -6,6 +6,7 @@ from bot.rules.battle.fight import MAX_COMBATANTS
 from bot.sandbox import simcord_internals
 from bot.sandbox.stage import buttons_of, selects_of
 from tests.gateway import all_at_once
+from tests.patience import PATIENCE
 from tests.table import text_of, tracker_on
 
 IN_ORDER = [10, 7, 8, 1]
@@ -433,7 +434,7 @@ async def test_an_older_edit_never_lands_last(table):
         async with all_at_once(table.env, settle=False):
             for player in ("player1", "player2"):
                 await table.stage.play(f"{player}: [Roll]")
-        async with asyncio.timeout(20):
+        async with asyncio.timeout(PATIENCE):
             while len(lock._waiters or ()) < 2:
                 await asyncio.sleep(0.001)
         assert text_of(table.stage.messages()[-1]).count("yet to roll") == 3

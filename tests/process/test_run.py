@@ -13,6 +13,7 @@ import pytest
 
 from bot.store.retention import DAY
 from tests.loopback import GM, TOKEN, FakeDiscord, until
+from tests.patience import PATIENCE
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 AVATAR = {"game": "lejendary", "stats": "health 60, precision 40, speed 11"}
@@ -30,7 +31,7 @@ def database(tmp_path):
 
 
 async def finished(process):
-    output, _ = await asyncio.wait_for(process.communicate(), 60)
+    output, _ = await asyncio.wait_for(process.communicate(), PATIENCE)
     assert TOKEN.encode() not in output
     return process.returncode, output.decode()
 
@@ -107,7 +108,7 @@ async def test_a_slow_command_is_deferred_while_a_roll_is_answered(discord, data
         assert "= **" in await discord.ask("roll", dice="d6")
         assert not odds.done()
         assert await odds == {"flags": 64}
-        edit = await asyncio.wait_for(discord.edits.get(), 60)
+        edit = await asyncio.wait_for(discord.edits.get(), PATIENCE)
         assert "which is the limit" in edit["embeds"][0]["description"]
 
 
@@ -276,7 +277,7 @@ async def test_the_channel_is_told_of_a_change_whose_private_answer_came_too_lat
     async with discord.running(database):
         discord.callback_faults = [404]
         await discord.send("character new", name="Ogre", npc=True, **AVATAR)
-        told = (await asyncio.wait_for(discord.posts.get(), 30))["embeds"][0]["description"]
+        told = (await asyncio.wait_for(discord.posts.get(), PATIENCE))["embeds"][0]["description"]
         assert ("that was saved" in told, "Ogre" in told) == (True, False)
         assert "Health 60/60" in await discord.ask("sheet", who="Ogre")
 

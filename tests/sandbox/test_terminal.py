@@ -4,7 +4,11 @@ import sys
 import pytest
 from prompt_toolkit.document import Document
 
+from bot import worker
+from bot.actions.odds.calculations import FORECAST_SECONDS
 from bot.sandbox.prompt import LineCompleter
+from bot.sandbox.session import open_stage
+from tests.patience import PATIENCE
 
 
 @pytest.fixture
@@ -18,7 +22,7 @@ def sandbox(tmp_path):
             encoding="utf-8",
             cwd=tmp_path,
             env={"ROLLUNDER_DATABASE": str(tmp_path / "real.db"), "TMPDIR": str(tmp_path)},
-            timeout=120,
+            timeout=PATIENCE,
         )
 
     return run
@@ -31,6 +35,12 @@ def test_the_demo_plays_both_games_and_leaves_the_real_database_alone(sandbox, t
         assert text in done.stdout
     assert ("The party wins" in done.stdout, "┌ Recap" in done.stdout) == (True, True)
     assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["forecast.png"]
+
+
+async def test_the_sandbox_outwaits_a_forecast_on_a_busy_machine():
+    first_and_full = 2 * FORECAST_SECONDS * worker._PATIENCE
+    async with open_stage() as stage:
+        assert stage.env.settle_timeout > first_and_full
 
 
 def test_a_script_with_a_form_and_attachments(sandbox, tmp_path):

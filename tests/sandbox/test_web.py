@@ -4,11 +4,12 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import CHROMIUM, choose, enter, sandbox_page, settled, switch_to, tap, type_whole
+from tests.patience import PATIENCE
 
 pytestmark = pytest.mark.skipif(
     not CHROMIUM and not os.environ.get("CI"), reason="Chromium is not installed"
 )
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=PATIENCE * 1_000)
 
 
 def newest(page):
