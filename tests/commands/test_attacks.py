@@ -188,6 +188,13 @@ async def test_hp_asks_when_a_second_minus_could_go_either_way(table):
     ]
 
 
+async def test_hp_leaves_a_minus_in_brackets_as_it_is(table):
+    assert (await table.refused("player1: /hp -(d6-1)*2-3", "Which")).buttons == [
+        "-((1d6 - 1) * 2 - 3)",
+        "-((1d6 - 1) * 2 + 3)",
+    ]
+
+
 async def test_undoing_apply_brings_the_button_back(table):
     await table("player1: /attack target:Mira", [30, 12])
     await table("player2: [Apply]")

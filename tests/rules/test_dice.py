@@ -2,7 +2,7 @@ import random
 
 import d20
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from bot.cards.card import MAX_TEXT
@@ -180,12 +180,76 @@ def test_every_total_survives_a_long_roll(text):
         ("d100<=45 # sneak", "-10", "1d100 - 10 <= 45 # sneak"),
         ("4-20", "+d6", "1d20mi4 + 1d6 # sword"),
         ("4-20", "+1-3", "4-20 + 1-3 # sword"),
+        ("4-20+2", "-5", "4-20 + 2 - (5) # sword"),
+        ("4-20+2", "-1", "4-20 + 2 - 1 # sword"),
+        ("4-20+2", "-3-6", "4-20 + 2 - (3-6) # sword"),
+        ("1-3", "-5", "1-3 - 5 # sword"),
+        ("d20+2", "-5", "1d20 + 2 - 5 # sword"),
+        ("d8[fire]", "[cold]", "(1d8[fire])[cold] # sword"),
+        ("d25 (3) -5", "+4", "1d25 (0)-2+4 # sword"),
+        ("d25 (15)", "+2;", "1d25 (15)+2 # sword"),
         ("d100 40%", " hard", "1d100 (40) hard # sword"),
         ("3#d6!", " >=4 at night", "3#1d6! >= 4 # at night"),
     ],
 )
 def test_an_addition_joins_the_macros_expression(saved, added, notation):
     assert with_addition("sword", saved, added) == notation
+
+
+def outcome(text, seed):
+    """Returns a roll's total and the sides of each die that it drew, or None if it is refused."""
+    chance, drawn = random.Random(seed), []
+
+    def roll(sides):
+        drawn.append(sides)
+        return chance.randint(1, sides)
+
+    try:
+        (result,) = roll_all(parse(text), roll)
+    except Refusal:
+        return None
+    return result.total, drawn
+
+
+def steps(operands, most):
+    operators = st.sampled_from(["+", "-", "-", " - ", "-+", "*", "/"])
+    labels = st.sampled_from(["", "", "", "[fire]"])
+    return st.lists(st.tuples(operators, operands, labels).map("".join), max_size=most).map("".join)
+
+
+_NUMBERS = st.integers(1, 9).map(str)
+_OPERANDS = _NUMBERS | st.sampled_from(["4-20", "3-6", "(2)"])
+_MACROS = st.tuples(st.sampled_from(["4-20", "21-30", "d8"]), steps(_OPERANDS, 3)).map("".join)
+
+
+@settings(max_examples=300)
+@given(_MACROS, st.sampled_from(["", "", "[cold]"]), steps(_OPERANDS, 2), st.integers(0, 99))
+def test_a_macro_with_an_addition_rolls_as_if_in_brackets(saved, label, added, seed):
+    joined = with_addition("sword", saved, label + added)
+    assert outcome(joined, seed) == outcome(f"({saved}){label}{added}", seed)
+
+
+@given(_MACROS, st.integers(0, 99))
+def test_a_macros_ranges_stay_ranges_beside_added_dice(saved, seed):
+    alone = outcome(saved, seed)
+    assume(alone)
+    total, drawn = alone
+    assert outcome(with_addition("sword", saved, "+3d1"), seed) == (total + 3, [*drawn, 1, 1, 1])
+
+
+@pytest.mark.parametrize(
+    ("saved", "added", "spelling"),
+    [
+        ("d20+1", "+2 adv", "2d20kh1 + 1+2"),
+        ("d20+1", "*2 vs 9", "(1d20 + 1)*2<=9"),
+        ("4-20+2", "-5 vs 9", "(4-20 + 2)-5<=9"),
+        ("4-20", "+d6 vs 9", "(1d20mi4)+d6<=9"),
+    ],
+)
+def test_a_respelled_addition_keeps_the_macros_meaning(saved, added, spelling):
+    with pytest.raises(Misspelled) as refusal:
+        with_addition("sword", saved, added)
+    assert refusal.value.spellings[0] == spelling
 
 
 @pytest.mark.parametrize("name", ["d6", "2hander", "a+b", "bolt-2", "x" * 41])
@@ -210,6 +274,8 @@ def test_a_macro_is_not_named_like_dice(name):
         ("4d6-L", "4d6dl1"),
         ("4d6 reroll 1s", "4d6ro1"),
         ("d20 plus 5", "d20+5"),
+        ("d20+2 minus 5", "d20+2-5"),
+        ("4-20+2 minus 5", "4-20+2-(5)"),
         ("+d%", "d%"),
         ("d00+d10", "d100"),
         ("4dF", "4d3-8"),

@@ -13,7 +13,7 @@ from bot.records import logged
 from bot.records.characters import Character
 from bot.records.redaction import all_seen
 from bot.rules.dice.grammar import parse_amount
-from bot.rules.dice.notation import Chain
+from bot.rules.dice.notation import Chain, RollSpec, parts_in, written
 from bot.rules.dice.roller import roll_all
 from bot.rules.refusal import Ask, Refusal, respelling, within
 from bot.rules.sheets.pool import MAX_POOL, Pool
@@ -74,19 +74,25 @@ def read_change(table: Table, typed: str, most: int = MAX_POOL) -> Change:
         amount = roll_amount(table, sign + rest, most)
         return Change(amount.value, f"{amount.value:+}", working=amount.working)
 
-    expression = spec.expression
-    subtracts = isinstance(expression, Chain) and any(op == "-" for op, _ in expression.rest)
-    if sign == "-" and subtracts:  # `-1d6-2` may mean `-(1d6 - 2)` or `-(1d6 + 2)`
-        comment = f" # {spec.comment}" if spec.comment else ""
-        readings = [f"-({spec.reading})", f"-({spec.reading.replace(' - ', ' + ')})"]
-        answers = {reading: reading + comment for reading in readings}
-        raise Ask("That can be read in two ways. Which?", "change", answers)
-
+    if sign == "-":
+        _ask_if_it_subtracts(spec)
     value, shown, _ = roll_amount(table, rest, most)
     if sign == "=":
         return Change(value, f"to {value}", sets=True, working=shown)
     step = max(value, 0)  # a negative roll must not turn harm into healing, or the reverse
     return Change(step if sign == "+" else -step, f"{sign}{step}", working=shown)
+
+
+def _ask_if_it_subtracts(loss: RollSpec) -> None:
+    """Raises `Ask` for a loss such as `-1d6-2`, which may mean `-(1d6 - 2)` or `-(1d6 + 2)`."""
+    chain = loss.expression
+    if not isinstance(chain, Chain) or all(sign != "-" for sign, _ in chain.rest):
+        return
+    all_added = Chain(chain.first, tuple(("+", operand) for _, operand in chain.rest))
+    readings = [f"-({written(parts_in(node))})" for node in (chain, all_added)]
+    comment = f" # {loss.comment}" if loss.comment else ""
+    answers = {reading: reading + comment for reading in readings}
+    raise Ask("That can be read in two ways. Which?", "change", answers)
 
 
 def pools_changed(

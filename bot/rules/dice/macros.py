@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable
 
 from bot.rules.dice.grammar import parse
-from bot.rules.dice.notation import RollSpec, written
+from bot.rules.dice.notation import RollSpec, beside_dice, written
 from bot.rules.refusal import Misspelled, Refusal, at_most
-from bot.rules.text.dice import DIE
+from bot.rules.text.dice import DIE, has_a_die
 from bot.rules.text.names import fold, tidy
+from bot.rules.text.normalize import normalized
 from bot.rules.text.wording import quote
 
 MAX_MACRO_NAME = 40
@@ -54,20 +55,28 @@ def with_addition(name: str, dice: str, addition: str) -> str:
     repeats = f"{spec.repeats}#" if spec.repeats > 1 else ""
     comparison = spec.comparison
     if comparison and comparison.is_check and addition.strip():
-        # As in `d25 (15)+2`, the addition moves the check's target and not its roll.
-        check = f"{repeats}{spec.reading} ({comparison.target}){addition}"
-        return check if _alone(check).comment else f"{check} # {spec.comment or name}"
+        check = repeats + _moved_check(spec.reading, comparison.target, addition)
+        return check if _alone(check).comment else f"{check.rstrip('; ')} # {spec.comment or name}"
 
     added = _added(spec, addition)
-    only_ranges = all(die.is_range for die in (*spec.dice, *added.dice))
-    macro_text = written(spec.parts, ranges=only_ranges)
-    added_text = written(added.parts[3:], ranges=only_ranges)  # after `(`, the placeholder and `)`
-    if added_text.startswith((" * ", " / ")):
-        macro_text = f"({macro_text})"
     comparison = added.comparison or comparison
     compared = f" {comparison.sign} {comparison.target}" if comparison else ""
     comment = added.comment or spec.comment or name
-    return f"{repeats}{macro_text}{added_text}{compared} # {comment}"
+    return f"{repeats}{_joined(spec, added)}{compared} # {comment}"
+
+
+def _moved_check(dice: str, target: int, addition: str) -> str:
+    """Writes a check such as `d25 (15)+2`, whose addition moves its target and not its roll."""
+    score = f"({target})" if target >= 0 else f"(0){target}"  # a score cannot have a sign
+    return f"{dice} {score}{addition}"
+
+
+def _joined(macro: RollSpec, added: RollSpec) -> str:
+    """Writes `added` with the macro in its placeholder's place."""
+    rest = added.parts[3:]  # after `(`, the placeholder and `)`
+    if not rest or rest[0] in (" + ", " - "):
+        return written([*macro.parts, *rest])
+    return written(["(", *macro.parts, ")", *rest])  # so that `*2` or a label covers it all
 
 
 def _added(macro: RollSpec, addition: str) -> RollSpec:
@@ -79,12 +88,21 @@ def _added(macro: RollSpec, addition: str) -> RollSpec:
     try:
         added = _alone(f"(0d1){addition}")
     except Misspelled:
-        parse(macro.reading + addition)  # to offer spellings with the macro's own dice
+        parse(_before(addition, macro) + addition)  # to offer spellings with the macro's own dice
         raise
     adds_no_dice = len(added.dice) == 1  # that one is the placeholder
     if adds_no_dice and all(die.is_range for die in macro.dice):
         return _alone(f"(1-2){addition}")
     return added
+
+
+def _before(addition: str, macro: RollSpec) -> str:
+    """Writes the macro so that `addition`, as it was typed, cannot change what the macro means."""
+    if any(die.is_range for die in macro.dice):
+        as_dice = "".join(map(beside_dice, macro.parts))
+        return f"({as_dice if has_a_die(addition) else macro.reading})"
+    binds_tightly = re.match(r"\s*[*/x×÷\[]", normalized(addition), re.IGNORECASE)
+    return f"({macro.reading})" if binds_tightly else macro.reading
 
 
 def _alone(text: str) -> RollSpec:

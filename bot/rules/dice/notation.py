@@ -155,7 +155,7 @@ class RollSpec(NamedTuple):
     ) -> "RollSpec":
         if isinstance(node, Dice):  # a shortcut: a lone term is its only part and its only dice
             return cls(node, (node,), (node,), repeats, comparison, comment)
-        parts = tuple(_parts(node))
+        parts = tuple(parts_in(node))
         dice = tuple([part for part in parts if isinstance(part, Dice)])
         return cls(node, parts, dice, repeats, comparison, comment)
 
@@ -165,24 +165,42 @@ class RollSpec(NamedTuple):
         return written(self.parts)
 
 
-def written(parts: Iterable[Part], *, ranges: bool = True) -> str:
-    """Returns the parts as notation.
+def written(parts: Iterable[Part]) -> str:
+    """Returns the parts as notation that reads back as the same roll.
 
-    Without `ranges`, a range is written as its die, since beside `d` dice it would subtract.
+    `4-20` is a range in a roll with no `d` dice, and a subtraction in any other.
     """
-
-    def text(part: Part) -> str:
-        if isinstance(part, Dice):
-            if ranges or not part.is_range:
-                return part.reading
-            die = f"1d{part.sides}"  # `21-30` is `(1d10 + 20)`, and `4-20` is `1d20mi4`
-            return f"({die} + {part.offset})" if part.offset else f"{die}mi{part.least}"
-        return part if isinstance(part, str) else f"[{part.text}]"
-
-    return "".join(map(text, parts))
+    parts = tuple(parts)
+    if not all(part.is_range for part in parts if isinstance(part, Dice)):
+        return "".join(map(beside_dice, parts))
+    texts = [_text(part) for part in parts]
+    for at in range(2, len(texts)):
+        if _reads_as_a_range(*texts[at - 2 : at + 1]):
+            texts[at] = f"({texts[at]})"
+    return "".join(texts)
 
 
-def _parts(node: Node) -> Iterator[Part]:
+def _text(part: Part) -> str:
+    if isinstance(part, Dice):
+        return part.reading
+    return part if isinstance(part, str) else f"[{part.text}]"
+
+
+def beside_dice(part: Part) -> str:
+    """Writes a range as its die: `21-30` is `(1d10 + 20)`, and `4-20` is `1d20mi4`."""
+    if not (isinstance(part, Dice) and part.is_range):
+        return _text(part)
+    die = f"1d{part.sides}"
+    return f"({die} + {part.offset})" if part.offset else f"{die}mi{part.least}"
+
+
+def _reads_as_a_range(left: str, sign: str, right: str) -> bool:
+    """Returns whether a number less a number or a range, as in `2 - 5`, looks like one range."""
+    high, _, _ = right.partition("-")
+    return sign == " - " and left.isdigit() and high.isdigit() and int(left) < int(high)
+
+
+def parts_in(node: Node) -> Iterator[Part]:
     """Yields the tree's text, dice and labels, in the order that they are written."""
     match node:
         case int():
@@ -190,12 +208,12 @@ def _parts(node: Node) -> Iterator[Part]:
         case Dice():
             yield node
         case Negative(inner):
-            yield from ("-", *_parts(inner))
+            yield from ("-", *parts_in(inner))
         case Brackets(inner):
-            yield from ("(", *_parts(inner), ")")
+            yield from ("(", *parts_in(inner), ")")
         case Labelled(inner, label):
-            yield from (*_parts(inner), Label(label))
+            yield from (*parts_in(inner), Label(label))
         case Chain(first, rest):
-            yield from _parts(first)
+            yield from parts_in(first)
             for sign, operand in rest:
-                yield from (f" {sign} ", *_parts(operand))
+                yield from (f" {sign} ", *parts_in(operand))
