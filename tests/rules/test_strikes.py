@@ -20,7 +20,6 @@ from bot.rules.battle.fight import Lost
 from bot.rules.damage import read_damage
 from bot.rules.extacy.combat import through_soak
 from bot.rules.games import GAMES
-from bot.rules.lejendary.combat import through_armor
 from bot.rules.outcomes import Hit, Modifier, Special
 from bot.rules.sheets.effects import Effect
 from bot.rules.sheets.entries import Gear
@@ -263,7 +262,7 @@ def test_a_lejendary_attack_says_how_its_check_went(score, natural, success, sta
 
 
 def test_lejendary_harm_is_never_below_0():
-    assert through_armor(Hit(damage=read_damage("d4-3")), -2, 0).dealt == 0
+    assert GAMES["lejendary"].blank.wound(Hit(damage=read_damage("d4-3")), -2, 0).dealt == 0
 
 
 def test_no_step_heals_the_dead():

@@ -1,9 +1,8 @@
 """Attacks, evasion and soak."""
 
-from bot.rules.damage import Damage
 from bot.rules.dice.notation import Roll
 from bot.rules.extacy.checks import roll_check
-from bot.rules.outcomes import Attack, Blow, Check, Evasion, Hit, Modifier, Score, Special, Wound
+from bot.rules.outcomes import Blow, Check, Evasion, Hit, Modifier, Score, Special, Wound
 from bot.rules.switches import Switches
 
 IMPALED_DAMAGE = 2
@@ -26,28 +25,6 @@ def judge_attack(natural: int, hit_percent: int, modifier: int) -> Blow:
         if natural in band:
             return blow
     return Blow.HIT if natural <= hit_percent + modifier else Blow.MISS
-
-
-def roll_attack(
-    weapon: str, damage: Damage, score: Score, modifier: Modifier, roll: Roll
-) -> Attack:
-    natural = roll(100)
-    blow = judge_attack(natural, score.value, modifier.amount)
-    hits = blow not in (Blow.MISS, Blow.FUMBLE, Blow.SELF_HIT)
-    check = Check(score, modifier, natural, hits)
-    if blow is Blow.SELF_HIT:
-        return Attack(weapon, check, blow, self_hit=Hit(damage=damage, ignores_armor=True))
-    if not hits:
-        rounds_lost = roll(LOST_WEAPON_DIE) if blow is Blow.FUMBLE else 0
-        return Attack(weapon, check, blow, lost_for=rounds_lost)
-    hit = Hit(
-        damage=damage,
-        doubled=blow in (Blow.CRITICAL, Blow.DOUBLE),
-        ignores_armor=blow is Blow.CRITICAL,
-        evadable=True,
-        automatic=blow is not Blow.HIT,
-    )
-    return Attack(weapon, check, blow, hit)
 
 
 def roll_evasion(score: Score, modifier: Modifier, roll: Roll, switches: Switches) -> Check:

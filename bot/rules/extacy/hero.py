@@ -3,20 +3,22 @@
 from collections.abc import Sequence
 from typing import ClassVar, Literal, Self
 
-from bot.rules.damage import Damage, Rolled, read_damage
+from bot.rules.damage import Damage, read_damage
 from bot.rules.dice.notation import Roll
 from bot.rules.extacy import reading
 from bot.rules.extacy.checks import percent, roll_check, situation_modifier, stat
 from bot.rules.extacy.combat import (
     EVADE,
+    LOST_WEAPON_DIE,
     MAX_SOAK,
     evasion_of,
-    roll_attack,
+    judge_attack,
     roll_evasion,
     through_soak,
 )
 from bot.rules.outcomes import (
     Attack,
+    Blow,
     Check,
     Evasion,
     Hit,
@@ -123,9 +125,33 @@ class Hero(Sheet):
         return percent("Hit", hit_percent)
 
     def roll_attack(
-        self, weapon: str, damage: Damage, score: Score, modifier: Modifier, roll: Roll
+        self,
+        weapon: str,
+        damage: Damage,
+        boosts: tuple[str, ...],
+        score: Score,
+        modifier: Modifier,
+        roll: Roll,
     ) -> Attack:
-        return roll_attack(weapon, damage, score, modifier, roll)
+        natural = roll(100)
+        blow = judge_attack(natural, score.value, modifier.amount)
+        hits = blow not in (Blow.MISS, Blow.FUMBLE, Blow.SELF_HIT)
+        check = Check(score, modifier, natural, hits)
+        if blow is Blow.SELF_HIT:
+            self_hit = Hit(damage=damage, effects=boosts, ignores_armor=True)
+            return Attack(weapon, check, blow, self_hit=self_hit)
+        if not hits:
+            rounds_lost = roll(LOST_WEAPON_DIE) if blow is Blow.FUMBLE else 0
+            return Attack(weapon, check, blow, lost_for=rounds_lost)
+        hit = Hit(
+            damage=damage,
+            effects=boosts,
+            doubled=blow in (Blow.CRITICAL, Blow.DOUBLE),
+            ignores_armor=blow is Blow.CRITICAL,
+            evadable=True,
+            automatic=blow is not Blow.HIT,
+        )
+        return Attack(weapon, check, blow, hit)
 
     def evade(self, hit: Hit, roll: Roll, switches: Switches) -> Evasion:
         if not hit.evadable or self.down or not self.evade_percent:
@@ -135,9 +161,6 @@ class Hero(Sheet):
         return evasion_of(
             self.check(percent(EVADE, self.evade_percent), Modifier(), roll, switches)
         )
-
-    def roll_damage(self, hit: Hit, roll: Roll) -> Rolled:
-        return hit.damage.roll(roll)
 
     def wound(self, hit: Hit, rolled: int, extra: int) -> Wound:
         return through_soak(hit, rolled, extra, self.armor)

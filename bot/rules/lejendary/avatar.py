@@ -9,20 +9,20 @@ from bot.rules.battle.fight import Casting
 from bot.rules.damage import Damage, Rolled, read_damage
 from bot.rules.dice.notation import Roll
 from bot.rules.lejendary import reading
-from bot.rules.lejendary.checks import SPEED_MULTIPLES, SPEED_TIMES, roll_check, speed_score
-from bot.rules.lejendary.combat import HARM_DIE, roll_attack, roll_harm, through_armor
+from bot.rules.lejendary.checks import SPEED_MULTIPLES, SPEED_TIMES, speed_score, succeeds
+from bot.rules.lejendary.combat import HARM_DIE, judge_attack, roll_harm
 from bot.rules.lejendary.powers import AEPS_PER_SPEED, POWERS_PER_TABLET, TABLET, Power, inscribed
 from bot.rules.outcomes import (
     MAX_SCORE,
     Attack,
+    Blow,
     Check,
-    Evasion,
     Hit,
     Modifier,
     Score,
+    Special,
     Wound,
     bare_score,
-    read_modifier,
 )
 from bot.rules.reading.meanings import Reader
 from bot.rules.refusal import Ask, Refusal, within
@@ -177,11 +177,11 @@ class Avatar(Sheet):
         speeds = [f"Speed x{multiple}" for multiple in SPEED_MULTIPLES]
         raise Ask("Speed is checked at x2, x3 or x4, as the GM says. Which?", "score", speeds)
 
-    def read_modifier(self, typed: str | None, score: Score) -> Modifier:
-        return read_modifier(typed)
-
     def roll_check(self, score: Score, modifier: Modifier, roll: Roll, switches: Switches) -> Check:
-        return roll_check(score, modifier, roll)
+        natural = roll(100)
+        success = succeeds(natural, score.value + modifier.amount)
+        special = {1: Special.PERFECT, 100: Special.ALWAYS_FAILS}.get(natural)
+        return Check(score, modifier, natural, success, special)
 
     def damage_of(self, weapon: Gear) -> Damage:
         return read_damage(weapon.dice or f"d{HARM_DIE}")
@@ -196,18 +196,36 @@ class Avatar(Sheet):
         raise Refusal("An attack needs Weapons or Precision on the sheet, as in `weapons 35`.")
 
     def roll_attack(
-        self, weapon: str, damage: Damage, score: Score, modifier: Modifier, roll: Roll
+        self,
+        weapon: str,
+        damage: Damage,
+        boosts: tuple[str, ...],
+        score: Score,
+        modifier: Modifier,
+        roll: Roll,
     ) -> Attack:
-        return roll_attack(weapon, damage, score, modifier, roll)
-
-    def evade(self, hit: Hit, roll: Roll, switches: Switches) -> Evasion:
-        return Evasion()
+        natural = roll(100)
+        blow = judge_attack(natural, score.value, modifier.amount)
+        special = Special.ALWAYS_FAILS if natural == 100 else None
+        check = Check(score, modifier, natural, blow is not Blow.MISS, special)
+        stand_in = score.name == "Precision"
+        if blow is Blow.MISS:
+            return Attack(weapon, check, blow, stand_in=stand_in)
+        hit = Hit(
+            damage=damage,
+            effects=boosts,
+            perfect=blow is Blow.PERFECT,
+            half_dice=True,
+            ignores_armor=blow is not Blow.HIT,
+        )
+        return Attack(weapon, check, blow, hit, stand_in=stand_in)
 
     def roll_damage(self, hit: Hit, roll: Roll) -> Rolled:
         return roll_harm(hit, roll)
 
     def wound(self, hit: Hit, rolled: int, extra: int) -> Wound:
-        return through_armor(hit, rolled + extra, self.armor)
+        harm, armor = max(rolled + extra, 0), self.armor
+        return Wound(harm, harm, harm, armor, stopped=0 if hit.ignores_armor else armor)
 
     def game_entries(self, *, pools: bool) -> list[Entry]:
         ratings = [Rating(name=n, value=v) for n, v in self.base_ratings.items() if n != "Health"]

@@ -3,8 +3,7 @@
 import re
 from math import floor
 
-from bot.rules.dice.notation import Roll
-from bot.rules.outcomes import Check, Modifier, Score, Special
+from bot.rules.outcomes import Score
 
 SPEED_MULTIPLES = (2, 3, 4)
 SPEED_TIMES = re.compile(r"(?:sp(?:d|e|ee|eed)?) ?[x×*]? ?([0-9]{1,3})|([0-9]{1,3}) ?[x×*] ?speed")
@@ -12,14 +11,6 @@ SPEED_TIMES = re.compile(r"(?:sp(?:d|e|ee|eed)?) ?[x×*]? ?([0-9]{1,3})|([0-9]{1
 
 def succeeds(natural: int, target: int) -> bool:
     return natural == 1 or (natural != 100 and natural <= target)
-
-
-def roll_check(score: Score, modifier: Modifier, roll: Roll) -> Check:
-    natural = roll(100)
-    special = {1: Special.PERFECT, 100: Special.ALWAYS_FAILS}.get(natural)
-    return Check(
-        score, modifier, natural, succeeds(natural, score.value + modifier.amount), special
-    )
 
 
 def speed_score(speed: float, multiple: int) -> Score:

@@ -1,9 +1,9 @@
 """Attacks and harm."""
 
-from bot.rules.damage import Damage, Rolled, Term
+from bot.rules.damage import Rolled, Term
 from bot.rules.dice.notation import Roll
 from bot.rules.dice.record import for_purpose
-from bot.rules.outcomes import Attack, Blow, Check, Hit, Modifier, Score, Special, Wound
+from bot.rules.outcomes import Blow, Hit
 
 HARM_DIE = 20
 HALF_DICE = (10, 5, 3, 2)
@@ -16,19 +16,6 @@ def judge_attack(natural: int, score: int, modifier: int) -> Blow:
     if natural == 100 or natural > score + modifier:
         return Blow.MISS
     return Blow.IGNORES_ARMOR if natural * 10 <= score else Blow.HIT
-
-
-def roll_attack(weapon: str, harm: Damage, score: Score, modifier: Modifier, roll: Roll) -> Attack:
-    natural = roll(100)
-    blow = judge_attack(natural, score.value, modifier.amount)
-    special = Special.ALWAYS_FAILS if natural == 100 else None
-    check = Check(score, modifier, natural, blow is not Blow.MISS, special)
-    stand_in = score.name == "Precision"
-    if blow is Blow.MISS:
-        return Attack(weapon, check, blow, stand_in=stand_in)
-    perfect = blow is Blow.PERFECT
-    hit = Hit(damage=harm, perfect=perfect, half_dice=True, ignores_armor=blow is not Blow.HIT)
-    return Attack(weapon, check, blow, hit, stand_in=stand_in)
 
 
 def roll_harm(hit: Hit, roll: Roll) -> Rolled:
@@ -54,8 +41,3 @@ def _half_dice(roll: Roll) -> list[tuple[Term, tuple[int]]]:
         if face < sides:
             break
     return dice
-
-
-def through_armor(hit: Hit, harm: int, armor: int) -> Wound:
-    harm = max(harm, 0)
-    return Wound(harm, harm, harm, armor, 0 if hit.ignores_armor else armor)

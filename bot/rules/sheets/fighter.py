@@ -7,7 +7,17 @@ from typing import ClassVar, Self
 from bot.rules.damage import Damage, Rolled, looks_like_damage, read_damage
 from bot.rules.dice.notation import Roll
 from bot.rules.dice.record import for_purpose
-from bot.rules.outcomes import Attack, Check, Evasion, Hit, Landing, Modifier, Score, Wound
+from bot.rules.outcomes import (
+    Attack,
+    Check,
+    Evasion,
+    Hit,
+    Landing,
+    Modifier,
+    Score,
+    Wound,
+    read_modifier,
+)
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.arms import Absent
 from bot.rules.sheets.effects import ATTACKS, INCOMING, Effect, boosted
@@ -54,8 +64,8 @@ class Fighter(Value):
     def score(self, typed: str) -> Score:
         """Returns the score of that name, or a bare number as this game would roll it."""
 
-    @abstractmethod
-    def read_modifier(self, typed: str | None, score: Score) -> Modifier: ...
+    def read_modifier(self, typed: str | None, score: Score) -> Modifier:
+        return read_modifier(typed)
 
     def modifier_for(
         self,
@@ -186,8 +196,15 @@ class Fighter(Value):
 
     @abstractmethod
     def roll_attack(
-        self, weapon: str, damage: Damage, score: Score, modifier: Modifier, roll: Roll
-    ) -> Attack: ...
+        self,
+        weapon: str,
+        damage: Damage,
+        boosts: tuple[str, ...],
+        score: Score,
+        modifier: Modifier,
+        roll: Roll,
+    ) -> Attack:
+        """Rolls to hit. `boosts` names the effects that are already added to `damage`."""
 
     def attack(
         self, weapon: Gear, typed: Modifier, roll: Roll, target: "Fighter | None" = None
@@ -195,14 +212,9 @@ class Fighter(Value):
         """Rolls one attack, with this sheet's effects. `typed` is the user's modifier."""
         damage, score = self.damage_of(weapon), self.attack_score(weapon)
         boosts = [effect for effect in self.effects if effect.damage]
-        modifier = self.modifier_for(score, typed, weapon, target)
-        attack = self.roll_attack(weapon.name, boosted(damage, boosts), score, modifier, roll)
-        if not boosts:
-            return attack
         names = tuple(effect.name for effect in boosts)
-        hit = attack.hit.but(effects=names) if attack.hit else None
-        self_hit = attack.self_hit.but(effects=names) if attack.self_hit else None
-        return attack._replace(hit=hit, self_hit=self_hit)
+        modifier = self.modifier_for(score, typed, weapon, target)
+        return self.roll_attack(weapon.name, boosted(damage, boosts), names, score, modifier, roll)
 
     # Taking a hit
 
@@ -219,11 +231,12 @@ class Fighter(Value):
         worn = sum([item.protection for item in self.gear if item.armor])
         return max(worn + sum([effect.armor for effect in self.effects]), 0)
 
-    @abstractmethod
-    def evade(self, hit: Hit, roll: Roll, switches: Switches) -> Evasion: ...
+    def evade(self, hit: Hit, roll: Roll, switches: Switches) -> Evasion:
+        """Rolls to evade the hit, in a game that allows it."""
+        return Evasion()
 
-    @abstractmethod
-    def roll_damage(self, hit: Hit, roll: Roll) -> Rolled: ...
+    def roll_damage(self, hit: Hit, roll: Roll) -> Rolled:
+        return hit.damage.roll(roll)
 
     @abstractmethod
     def wound(self, hit: Hit, rolled: int, extra: int) -> Wound: ...
