@@ -168,12 +168,9 @@ class Hero(Sheet):
     def game_entries(self, *, pools: bool) -> list[Entry]:
         percents = {"Hit": self.hit_percent, "Evade": self.evade_percent}
         return [
-            *self.health_entry(pools),
             *(Rating(name=n, value=v, percent=True) for n, v in percents.items() if v is not None),
             *(Rating(name=name, value=value) for name, value in self.stats.items()),
             *(Ability(name=name, score=score) for name, score in self.skills.items()),
-            *self.gear_entries(),
-            *self.notes_entry(),
         ]
 
     def rebuilt(self, entries: Sequence[Entry]) -> Self:

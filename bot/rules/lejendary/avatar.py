@@ -235,14 +235,13 @@ class Avatar(Sheet):
         if self.tablets is not None:
             ratings.append(Rating(name="Tablets", value=self.tablets))
         return [
-            *self.health_entry(pools),
             *ratings,
             *(Detail(name=name, text=text) for name, text in self.details.items()),
             *(Ability(name=name, score=score) for name, score in self.abilities.items()),
-            *self.gear_entries(),
-            *self.powers,
-            *self.notes_entry(),
         ]
+
+    def power_entries(self) -> Sequence[Entry]:
+        return self.powers
 
     def rebuilt(self, entries: Sequence[Entry]) -> Self:
         ratings = {entry.name: entry for entry in entries if isinstance(entry, Rating)}

@@ -51,11 +51,25 @@ class Sheet(Fighter):
         return self._if_there_is_room(self.but(gear=gear, absent=absent))
 
     @abstractmethod
-    def game_entries(self, *, pools: bool) -> list[Entry]: ...
+    def game_entries(self, *, pools: bool) -> list[Entry]:
+        """Returns the game's own entries that stand between health and gear."""
+
+    def power_entries(self) -> Sequence[Entry]:
+        return ()
 
     def entries(self, *, pools: bool = True) -> list[Entry]:
         """Returns every entry. Without `pools`, current values such as health are left out."""
-        entries = self.game_entries(pools=pools)
+        entries: list[Entry] = []
+        if self.health:
+            current = self.health.current if pools else None
+            entries += [Rating(name=self.words.health, value=self.health.maximum, current=current)]
+        entries += self.game_entries(pools=pools)
+        entries += self.gear
+        if self.routine:
+            entries += [Routine(weapons=self.routine)]
+        entries += self.power_entries()
+        if self.notes:
+            entries += [Notes(text=self.notes)]
         dice = {unrolled.key: unrolled.dice for unrolled in self.unrolled}
         return [with_dice(entry, dice) for entry in entries] if dice else entries
 
@@ -68,7 +82,7 @@ class Sheet(Fighter):
         health = (Heading.RATINGS, fold(self.words.health))
         if health in values:
             values[health] = max(values[health], 1)
-        entries = self.game_entries(pools=False)
+        entries = self.entries(pools=False)
         rolled = [with_value(e, values[e.key]) if e.key in values else e for e in entries]
         return self.made_of(rolled), rolls
 
@@ -184,16 +198,3 @@ class Sheet(Fighter):
             heading: "\n".join(self.written(e) for e in entries if e.heading is heading)
             for heading in self.words.headings
         }
-
-    def health_entry(self, pools: bool) -> list[Entry]:
-        """Returns a list of the health entry, if any. With `pools`, it has the current value."""
-        if self.health is None:
-            return []
-        current = self.health.current if pools else None
-        return [Rating(name=self.words.health, value=self.health.maximum, current=current)]
-
-    def gear_entries(self) -> list[Entry]:
-        return [*self.gear, Routine(weapons=self.routine)] if self.routine else [*self.gear]
-
-    def notes_entry(self) -> list[Entry]:
-        return [Notes(text=self.notes)] if self.notes else []
