@@ -71,17 +71,17 @@ def with_spoken_count(part: str) -> tuple[str, int | None]:
 
 def with_count(part: str, names: Container[str] = ()) -> tuple[str, int | None]:
     """Splits a count from a name, as in `claw x2`, `Orc (3)` or `3 Orcs`. `names` stay whole."""
-    counted = None if fold(part) in names else _COUNT.fullmatch(normalized(part))
-    if not counted:
-        return part, None
-    start, end = counted.span("name" if counted["name"] else "plural")
-    name = part[start:end]  # as typed, not normalized
-    return name, int(counted["after"] or counted["inside"] or counted["before"])
+    name, count = _split_count(_COUNT, part, names)
+    return name, int(count) if count else None
 
 
 def with_dice_count(part: str, names: Container[str]) -> tuple[str, str]:
     """Splits a count that is dice from a name, as in `Bandit x1d4`. With none, it gives ""."""
-    counted = None if fold(part) in names else _DICE_COUNT.fullmatch(normalized(part))
+    return _split_count(_DICE_COUNT, part, names)
+
+
+def _split_count(pattern: re.Pattern[str], part: str, names: Container[str]) -> tuple[str, str]:
+    counted = None if fold(part) in names else pattern.fullmatch(normalized(part))
     if not counted:
         return part, ""
     start, end = counted.span("name" if counted["name"] else "plural")
