@@ -122,6 +122,26 @@ class Chain:
 Node: TypeAlias = int | Dice | Negative | Brackets | Labelled | Chain
 
 
+def worked_out(
+    node: Node, value_of: Callable[[Dice], Any], check_divisor: Callable[[Any], None]
+) -> Any:
+    """Does the tree's arithmetic, on numbers or on distributions."""
+    if isinstance(node, Dice):
+        return value_of(node)
+    if isinstance(node, int):
+        return node
+    if isinstance(node, Chain):
+        total = worked_out(node.first, value_of, check_divisor)
+        for sign, operand in node.rest:
+            value = worked_out(operand, value_of, check_divisor)
+            if sign == "/":
+                check_divisor(value)
+            total = OPERATORS[sign](total, value)
+        return total
+    inner = worked_out(node.inner, value_of, check_divisor)
+    return -inner if isinstance(node, Negative) else inner
+
+
 class Label(NamedTuple):
     text: str
 

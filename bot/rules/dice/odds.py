@@ -11,13 +11,10 @@ import icepool
 from bot.rules.dice.notation import (
     MAX_DICE,
     MAX_TOTAL,
-    OPERATORS,
-    Chain,
     Comparison,
     Dice,
-    Negative,
-    Node,
     RollSpec,
+    worked_out,
 )
 from bot.rules.refusal import Refusal
 
@@ -46,7 +43,7 @@ class Odds:
 
 
 def odds_of(spec: RollSpec) -> Odds:
-    totals = _totals(spec.expression)
+    totals = worked_out(spec.expression, _dice, _check_divisor)
     if max(-totals.min_outcome(), totals.max_outcome()) > MAX_TOTAL:
         raise Refusal(f"That total can be too large: the limit is {MAX_TOTAL:,}.")
     return Odds(spec, totals)
@@ -57,20 +54,9 @@ def weighted(chances: dict[int, Fraction]) -> Totals:
     return icepool.Die({outcome: int(chance * scale) for outcome, chance in chances.items()})
 
 
-def _totals(node: Node) -> Totals:
-    if isinstance(node, int):
-        return icepool.Die([node])
-    if isinstance(node, Dice):
-        return _dice(node)
-    if isinstance(node, Chain):
-        totals = _totals(node.first)
-        for sign, operand in node.rest:
-            other = _totals(operand)
-            if sign == "/" and other.quantity(0):
-                raise Refusal("That can divide by zero, so it has no odds.")
-            totals = OPERATORS[sign](totals, other)
-        return totals
-    return -_totals(node.inner) if isinstance(node, Negative) else _totals(node.inner)
+def _check_divisor(divisor: Totals | int) -> None:
+    if icepool.Die([divisor]).quantity(0):
+        raise Refusal("That can divide by zero, so it has no odds.")
 
 
 def _dice(dice: Dice) -> Totals:

@@ -8,13 +8,10 @@ from typing import TypeAlias
 from bot.rules.dice.notation import (
     MAX_DICE,
     MAX_TOTAL,
-    OPERATORS,
-    Chain,
     Dice,
-    Negative,
-    Node,
     Roll,
     RollSpec,
+    worked_out,
 )
 from bot.rules.refusal import Refusal
 
@@ -44,6 +41,11 @@ def roll_all(specs: Sequence[RollSpec], roll: Roll) -> list[RollResult]:
     return [roller.result(spec) for spec in specs for _ in range(spec.repeats)]
 
 
+def _check_divisor(divisor: int) -> None:
+    if divisor == 0:
+        raise Refusal("That divides by zero. Divide by something else, as in `1d6/2`.")
+
+
 class _Roller:
     """Draws one line's dice, and stops rerolls and explosions at the limit."""
 
@@ -53,25 +55,13 @@ class _Roller:
 
     def result(self, spec: RollSpec) -> RollResult:
         self.dice_by_term: list[RolledDice] = []
-        total = self._total(spec.expression)
+        total = worked_out(spec.expression, self._term, _check_divisor)
         if abs(total) > MAX_TOTAL:
             raise Refusal(f"That total is too large: the limit is {MAX_TOTAL:,}.")
         return RollResult(spec, self.dice_by_term, total)
 
-    def _total(self, node: Node) -> int:
-        if isinstance(node, Dice):
-            return self._plain(node) if node.plain else self._modified(node)
-        if isinstance(node, int):
-            return node
-        if isinstance(node, Chain):
-            total = self._total(node.first)
-            for sign, operand in node.rest:
-                value = self._total(operand)
-                if value == 0 and sign == "/":
-                    raise Refusal("That divides by zero. Divide by something else, as in `1d6/2`.")
-                total = OPERATORS[sign](total, value)
-            return total
-        return -self._total(node.inner) if isinstance(node, Negative) else self._total(node.inner)
+    def _term(self, dice: Dice) -> int:
+        return self._plain(dice) if dice.plain else self._modified(dice)
 
     def _plain(self, dice: Dice) -> int:
         self._spend(dice.count)
