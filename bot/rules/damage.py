@@ -73,33 +73,38 @@ class Rolled(NamedTuple):
 @lru_cache(maxsize=512)
 def read_damage(text: str) -> Damage:
     """Parses a sum of dice, ranges and numbers. A number alone is fixed damage."""
-    not_damage = Refusal(
-        f"{quote(text)} is not damage. Add up plain dice, ranges and a bonus, as in `d20`, "
-        "`3d4+2` or `4-20`."
-    )
     amount = re.sub(r"^([0-9]+)-\1\b", r"\1", text)  # a range of one value, `3-3`, becomes `3`
     try:
         spec = parse_amount(amount, ranges=True)
     except (Misspelled, NotOneAmount):
-        raise not_damage from None
+        raise _not_damage(text) from None
     terms, bonus = [], 0
     for sign, node in _added_up(spec.expression, 1):
         if isinstance(node, int):
             bonus += sign * node
         elif isinstance(node, Dice) and sign > 0 and (node.plain or node.is_range):
-            sides = within(
-                "The sides of a damage die", node.sides + node.offset, 1, MAX_DAMAGE_SIDES
-            )
-            count = within("The number of dice", node.count, 1, MAX_DAMAGE_DICE)
-            terms.append(Term(count, sides, node.least if node.is_range else None))
+            terms.append(_term(node))
         else:
-            raise not_damage
+            raise _not_damage(text)
     if spec.comment:
-        raise not_damage
+        raise _not_damage(text)
     if not terms and " - " in spec.parts:
         raise Refusal(f"{quote(text)} is not a range. Put its low end first, as in `4-20`.")
     within("The number of dice", sum(term.dice for term in terms), 0, MAX_DAMAGE_DICE)
     return Damage(tuple(terms), within("A damage bonus", bonus, -MAX_BONUS, MAX_BONUS))
+
+
+def _term(dice: Dice) -> Term:
+    sides = within("The sides of a damage die", dice.sides + dice.offset, 1, MAX_DAMAGE_SIDES)
+    count = within("The number of dice", dice.count, 1, MAX_DAMAGE_DICE)
+    return Term(count, sides, dice.least if dice.is_range else None)
+
+
+def _not_damage(text: str) -> Refusal:
+    return Refusal(
+        f"{quote(text)} is not damage. Add up plain dice, ranges and a bonus, as in `d20`, "
+        "`3d4+2` or `4-20`."
+    )
 
 
 def looks_like_damage(text: str) -> bool:

@@ -58,16 +58,7 @@ def read_change(table: Table, typed: str, most: int = MAX_POOL) -> Change:
     is_for_a_pool = most == MAX_POOL  # a count of things has another limit, and is never full
     if is_for_a_pool and fold(typed) in ("full", "max"):
         return Change(MAX_POOL, "to full", sets=True)
-    signed = re.fullmatch(r"\s*([-+=])(.+)", normalized(typed), re.DOTALL)  # a sign, then the rest
-    if not signed:
-        if not starts_with_an_amount(typed):
-            raise Refusal(f"I can't read {quote(typed)}. Write it as in `-5`, `+1d6` or `=12`.")
-        raise Ask(
-            "Lose it, gain it, or set it to that?", "change", [s + typed.strip() for s in "-+="]
-        )
-
-    sign = signed[1]
-    rest = _THOUSANDS_COMMA.sub("", typed[signed.start(2) :])
+    sign, rest = _split_sign(typed)
     with respelling("change", sign):
         spec = parse_amount(rest)
     if sign != "=" and not spec.dice:  # plain arithmetic, so `-5-3` takes away 8
@@ -81,6 +72,17 @@ def read_change(table: Table, typed: str, most: int = MAX_POOL) -> Change:
         return Change(value, f"to {value}", sets=True, working=shown)
     step = max(value, 0)  # a negative roll must not turn harm into healing, or the reverse
     return Change(step if sign == "+" else -step, f"{sign}{step}", working=shown)
+
+
+def _split_sign(typed: str) -> tuple[str, str]:
+    """Returns a change's `-`, `+` or `=`, and its amount. Asks for a sign that is missing."""
+    signed = re.fullmatch(r"\s*([-+=])(.+)", normalized(typed), re.DOTALL)
+    if signed:
+        return signed[1], _THOUSANDS_COMMA.sub("", typed[signed.start(2) :])
+    if not starts_with_an_amount(typed):
+        raise Refusal(f"I can't read {quote(typed)}. Write it as in `-5`, `+1d6` or `=12`.")
+    answers = [sign + typed.strip() for sign in "-+="]
+    raise Ask("Lose it, gain it, or set it to that?", "change", answers)
 
 
 def _ask_if_it_subtracts(loss: RollSpec) -> None:
@@ -107,13 +109,7 @@ def pools_changed(
     Each item of `changed` is (character, pool before, pool after).
     """
     log_events = [
-        event(
-            who=c.id,
-            pool=what,
-            typed=change.told,
-            was=was.current,
-            now=now,
-        )
+        event(who=c.id, pool=what, typed=change.told, was=was.current, now=now)
         for c, was, now in changed
     ]
     # Beside players' characters a companion shows no numbers, so that the card can be public.

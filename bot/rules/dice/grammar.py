@@ -148,12 +148,7 @@ def _roll_spec(typed: str, *, ranges: bool) -> tuple[RollSpec, int]:
     """
     text = normalized(typed)
     start, *expression, end = (_WITH_RANGES if ranges else _WITH_DICE).parse_string(text)
-    if count := start["times"]:  # as in `3x1d6`
-        rest = text[start.start("dice") :]
-        raise Misspelled("Repeat the roll, or multiply it?", [f"{count}#{rest}", f"{count}*{rest}"])
-    if count := start["apart"]:  # as in `3 d6`
-        rest = text[start.start("die") :]
-        raise Misspelled("Add them up, or roll them apart?", [count + rest, f"{count}#{rest}"])
+    _require_a_clear_count(text, start)
     if end["words"] and isinstance(expression[0], int) and dialects.unread(text):
         raise pp.ParseException(text)  # such as `4dF`, which is not a 4 with a comment
 
@@ -165,6 +160,16 @@ def _roll_spec(typed: str, *, ranges: bool) -> tuple[RollSpec, int]:
     if not spec.dice and not ranges:
         return _roll_spec(typed, ranges=True)
     return spec, end.end()
+
+
+def _require_a_clear_count(text: str, start: re.Match[str]) -> None:
+    """Refuses a leading number that may or may not repeat the roll. `start` matched `_START`."""
+    if count := start["times"]:  # as in `3x1d6`
+        rest = text[start.start("dice") :]
+        raise Misspelled("Repeat the roll, or multiply it?", [f"{count}#{rest}", f"{count}*{rest}"])
+    if count := start["apart"]:  # as in `3 d6`
+        rest = text[start.start("die") :]
+        raise Misspelled("Add them up, or roll them apart?", [count + rest, f"{count}#{rest}"])
 
 
 def _comment_in(typed: str, text: str, end: re.Match[str]) -> str:
@@ -260,24 +265,35 @@ def _read(line: str, *, as_roll: bool = False, ranges: bool = False) -> tuple[Ro
     try:
         while at < len(line) or not specs:
             spec, length = _roll_spec(line[at:], ranges=ranges)
-            doubt = dialects.false_friend(text[at : at + length], spec) if as_roll else None
-            if doubt:
-                why, respelled = doubt
-                spellings = [spelling.rstrip("; ") for spelling in respelled]
-                raise Misspelled(why, _in_line(spellings, after=line[at + length :]))
+            if as_roll:
+                _require_no_false_friend(text[at : at + length], spec, after=line[at + length :])
             specs.append(spec)
             at += length
     except Misspelled as misspelled:
         raise Misspelled(misspelled.why, _in_line(misspelled.spellings, before=line[:at])) from None
     except pp.ParseException:
-        if text.count("(") > text.count(")"):
-            raise Refusal("A bracket is never closed. Write it as in `(1d8+4)*2`.") from None
-        raise NotNotation(
-            f"I can't read {quote(line[at:])}. Start with the dice, as in `d100` or `3d4+2 luck`.",
-            _in_line(dialects.unread(text[at:]), before=line[:at]),
-        ) from None
+        raise _unreadable(line, at) from None
     _require_few_enough(specs)
     return tuple(specs)
+
+
+def _require_no_false_friend(text: str, spec: RollSpec, after: str) -> None:
+    """Refuses a roll that means something else to other bots. `after` is the rest of its line."""
+    if doubt := dialects.false_friend(text, spec):
+        why, respelled = doubt
+        spellings = [spelling.rstrip("; ") for spelling in respelled]
+        raise Misspelled(why, _in_line(spellings, after=after))
+
+
+def _unreadable(line: str, at: int) -> Refusal:
+    """Returns the refusal for a line whose roll at index `at` does not parse."""
+    text = normalized(line)
+    if text.count("(") > text.count(")"):
+        return Refusal("A bracket is never closed. Write it as in `(1d8+4)*2`.")
+    return NotNotation(
+        f"I can't read {quote(line[at:])}. Start with the dice, as in `d100` or `3d4+2 luck`.",
+        _in_line(dialects.unread(text[at:]), before=line[:at]),
+    )
 
 
 def _require_few_enough(specs: Iterable[RollSpec]) -> None:

@@ -46,6 +46,13 @@ def _check_divisor(divisor: int) -> None:
         raise Refusal("That divides by zero. Divide by something else, as in `1d6/2`.")
 
 
+def _mark_kept(dice: Dice, standing: Sequence[Die]) -> None:
+    """Leaves `counts` set only on the dice that the term keeps."""
+    kept = dice.kept(len(standing))
+    for rank, die in enumerate(sorted(standing, key=attrgetter("worth"))):
+        die.counts = rank in kept
+
+
 class _Roller:
     """Draws one line's dice, and stops rerolls and explosions at the limit."""
 
@@ -72,7 +79,7 @@ class _Roller:
     def _modified(self, dice: Dice) -> int:
         """Rolls a term with rerolls, explosions or keeps. Records each die, and returns the sum."""
         rolled_dice: list[Die] = []
-        standing: list[Die] = []
+        standing: list[Die] = []  # those that were not rerolled
         left, rerolled = dice.count, False
         while left:
             self._spend(1)
@@ -88,9 +95,7 @@ class _Roller:
             if not die.exploded:
                 left -= 1
         if dice.keeps:
-            kept = dice.kept(len(standing))
-            for rank, die in enumerate(sorted(standing, key=attrgetter("worth"))):
-                die.counts = rank in kept
+            _mark_kept(dice, standing)
         self.dice_by_term.append(rolled_dice)
         return sum([die.worth for die in standing if die.counts])
 
