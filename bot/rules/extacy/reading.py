@@ -36,7 +36,6 @@ def named_kind(parsed: ParsedEntry, line: Line) -> Kind | None:
     """Returns the entry's kind if Extacy's rules know its name and its value suits it."""
     name = fold(parsed.name)
     known = KNOWN.get(name)
-    is_a_percentage = parsed.unit == "%"
     is_under_skills = line.heading is Heading.ABILITIES
     if name == "damage" and parsed.dice:
         return Kind.WEAPON
@@ -44,6 +43,13 @@ def named_kind(parsed: ParsedEntry, line: Line) -> Kind | None:
         return Kind.RATING
     if not parsed.number or parsed.dice or parsed.means == "harm":
         return None
+    return _kind_with_a_number(name, parsed, is_under_skills)
+
+
+def _kind_with_a_number(name: str, parsed: ParsedEntry, is_under_skills: bool) -> Kind | None:
+    """Returns the kind that the folded `name` has with a plain number or a percentage."""
+    known = KNOWN.get(name)
+    is_a_percentage = parsed.unit == "%"
     if known == "Soak" or name == "studded leather":  # the armor in the form's and help's examples
         # Only `soak` may go without its `%`, since `armor 2` is points, from another game.
         is_bare_soak = name == "soak" and not parsed.unit

@@ -118,25 +118,14 @@ def _detail(line: Line) -> Detail | None:
 def _parsed_power(line: Line, parts: re.Match[str]) -> ParsedEntry | None:
     """Returns the Power in a match of `_POWER_FORMS`, or None if it is likelier something else."""
     name = line.text[: parts.end("name")]
-    is_under_powers = line.heading is Heading.POWERS
-    has_the_word_grade = bool(parts["word"])
-    in_digits = parts["grade"].isdigit()
-    in_roman_capitals = re.fullmatch("[IVX]+", parts["grade"])
-    looks_like_a_grade = in_roman_capitals or (parts["ability"] and not in_digits)
-    # Elsewhere, `Dark Sorcery 40` is an Ability, and `Sword of Good` and `Mk II rifle` are gear.
-    if not (is_under_powers or has_the_word_grade or looks_like_a_grade):
+    grade = _grade_in(parts, name, line)
+    if grade is None:
         return None
-    if in_digits and fold(name) in KNOWN:  # a score, as in `Speed 9`
-        return None
-    try:
-        grade = read_grade(parts["grade"])
-    except Refusal:
-        return None
-
     facts, marks = without_marks(parts["rest"] or "")
     parsed = after_name(ParsedEntry(facts, unquoted(name)), at=0)
-    heading_says_so = is_under_powers and not (line.far and in_digits)
-    is_surely_a_power = heading_says_so or has_the_word_grade or parts["ability"]
+    may_be_a_score = line.far and parts["grade"].isdigit()
+    heading_says_so = line.heading is Heading.POWERS and not may_be_a_score
+    is_surely_a_power = heading_says_so or parts["word"] or parts["ability"]
     if not is_surely_a_power and (parsed.leftover or is_a_weapon(name)):
         return None
     if parsed.number.isdigit() and not (parsed.dice or parsed.unit):  # a fixed amount, not dice
@@ -148,6 +137,23 @@ def _parsed_power(line: Line, parts: re.Match[str]) -> ParsedEntry | None:
         power=PowerFacts(KNOWN.get(fold(parts["ability"]), ""), grade, marks),
         guessed=not (is_quoted or is_a_name(name)),
     )
+
+
+def _grade_in(parts: re.Match[str], name: str, line: Line) -> int | None:
+    """Returns the Grade after `name` in a match of `_POWER_FORMS`, or None if it seems not one."""
+    has_the_word_grade = bool(parts["word"])
+    in_digits = parts["grade"].isdigit()
+    in_roman_capitals = re.fullmatch("[IVX]+", parts["grade"])
+    looks_like_a_grade = in_roman_capitals or (parts["ability"] and not in_digits)
+    # Elsewhere, `Dark Sorcery 40` is an Ability, and `Sword of Good` and `Mk II rifle` are gear.
+    if not (line.heading is Heading.POWERS or has_the_word_grade or looks_like_a_grade):
+        return None
+    if in_digits and fold(name) in KNOWN:  # a score, as in `Speed 9`
+        return None
+    try:
+        return read_grade(parts["grade"])
+    except Refusal:
+        return None
 
 
 def without_marks(text: str) -> tuple[str, tuple[str, ...]]:

@@ -45,10 +45,7 @@ def meaning(
     """Returns the entry as sure or as a proposal. `chosen` is the review's choice, if any."""
     if parsed.power.grade and not parsed.power.ability and len(context.casts_with) == 1:
         parsed = parsed._replace(power=parsed.power._replace(ability=context.casts_with[0]))
-    kind = stated(parsed, line, context.game, context.kinds.get(fold(parsed.name), ()))
-    is_under_powers = line.heading is Heading.POWERS and not line.far
-    if is_under_powers and not kind and not parsed.power.grade:
-        kind = Kind.POWER  # its refusal says what is missing
+    kind = _stated_kind(parsed, line, context)
     why = ""
     if kind:
         try:
@@ -61,14 +58,30 @@ def meaning(
     choices = list(_choices(parsed, line, context, kind))
     if chosen:
         choices.insert(0, chosen)
-    possible: dict[str, tuple[Entry, ...]] = {}  # what each choice that fits would add
-    for choice in dict.fromkeys(choices):  # in order, without repeats
-        with suppress(Refusal):
-            possible[choice] = as_chosen(parsed, choice, context)
+    possible = _those_that_fit(choices, parsed, context)
     likeliest = next(iter(possible))
     others = {choice: adds for choice, adds in possible.items() if choice != likeliest}
     why = why or advice(parsed, context.game)
     return Proposed(parsed.text, likeliest, possible[likeliest], others, why, line.heading)
+
+
+def _stated_kind(parsed: ParsedEntry, line: Line, context: Context) -> Kind | None:
+    kind = stated(parsed, line, context.game, context.kinds.get(fold(parsed.name), ()))
+    is_under_powers = line.heading is Heading.POWERS and not line.far
+    if is_under_powers and not kind and not parsed.power.grade:
+        return Kind.POWER  # its refusal says what is missing
+    return kind
+
+
+def _those_that_fit(
+    choices: Sequence[str], parsed: ParsedEntry, context: Context
+) -> dict[str, tuple[Entry, ...]]:
+    """Returns each choice that fits the entry, in order, with the entries that it would add."""
+    possible = {}
+    for choice in dict.fromkeys(choices):  # without repeats
+        with suppress(Refusal):
+            possible[choice] = as_chosen(parsed, choice, context)
+    return possible
 
 
 def is_all_read(parsed: ParsedEntry, entries: Sequence[Entry]) -> bool:

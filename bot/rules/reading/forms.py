@@ -50,6 +50,7 @@ def as_form(sheet: S, reading: Reading) -> tuple[S, dict[Heading, str]]:
         entries = [entry for entry in after if entry.heading is heading]
         rows = {entry.key: _row(entry, sheet, before, unread) for entry in entries}
         typed = [proposal.text for proposal in unread if _box_of(proposal, sheet) is heading]
+        # An overfull box leaves out its last unchanged rows.
         unchanged = [entry for entry in entries if entry in before]
         while unchanged and len("\n".join([*rows.values(), *typed])) > MAX_BOX:
             last = unchanged.pop()

@@ -194,7 +194,14 @@ def parse_entry(text: str, known: Container[str], names: Container[str] = ()) ->
         return [after_name(ParsedEntry(text, unquoted(name[0])), name.end())]
     if scores := _scores_without_spaces(text, known):
         return scores
-    # A number may be part of the name, as in `Mk 2 rifle 3d4`, so each end of it is tried.
+    return _likeliest_split(text, known, names)
+
+
+def _likeliest_split(text: str, known: Container[str], names: Container[str]) -> list[ParsedEntry]:
+    """Tries each place where the name could end, since it may hold a number: `Mk 2 rifle 3d4`.
+
+    The longest name that has been met before wins, and otherwise the shortest that fits.
+    """
     splits = [
         after_name(ParsedEntry(text, text[:end]), end, known) for end in _ends_of_name(text, known)
     ]
@@ -278,15 +285,19 @@ def _facts_from(text: str, at: int, *, is_a_score: bool) -> tuple[dict[str, Any]
             break
         if "uses" in new:  # from the text, to keep the name's own letters
             new["uses"] = unquoted(text[slice(*match.span("uses"))].strip())
-        if "means" in new:  # a label such as `dmg` or `protection`, to be given one spelling
-            word = new["means"].lower()
-            if re.fullmatch(HARM, word):
-                new["means"] = facts.get("means", "harm")  # an earlier label wins
-            else:
-                new["means"] = "soak" if word == "soak" else "armor"
+        if "means" in new:
+            new["means"] = _one_spelling(new["means"], earlier=facts.get("means"))
         facts |= new
         at = match.end()
     return facts, at
+
+
+def _one_spelling(label: str, earlier: str | None) -> str:
+    """Returns `harm`, `soak` or `armor` for a label such as `dmg` or `protection`."""
+    word = label.lower()
+    if re.fullmatch(HARM, word):
+        return earlier or "harm"  # it does not overrule the entry's earlier label
+    return "soak" if word == "soak" else "armor"
 
 
 def _run_together(

@@ -250,18 +250,21 @@ class EntryCollector:
             ways = " or ".join(quote(f"{e.heading}: -{e.name}") for e in found[:4])
             self._mistakes.append(f"{quote(line.text)} could be more than one entry. Write {ways}.")
         elif not found:
-            why = f"There is no {quote(name)} on the sheet to remove."
-            why += hint(name, [entry.name for entry in entries])
-            if self._line_count == 1:  # there is nothing else to save
-                self._mistakes.append(why)
-            else:
-                self._proposals.append(Proposed(line.text, LEAVE_OUT, (), why=why))
+            self._nothing_to_remove(line, name)
         elif self._review.choices.get(line.text) == LEAVE_OUT:
             self._proposals.append(Proposed(line.text, LEAVE_OUT, (), {REMOVE: (found[0],)}))
         else:
             self._gathered.removed.add(found[0].key)
             if not exact:
                 self._proposals.append(Proposed(line.text, REMOVE, (found[0],), {LEAVE_OUT: ()}))
+
+    def _nothing_to_remove(self, line: Line, name: str) -> None:
+        why = f"There is no {quote(name)} on the sheet to remove."
+        why += hint(name, [entry.name for entry in self._gathered.existing.values()])
+        if self._line_count == 1:  # there is nothing else to save
+            self._mistakes.append(why)
+        else:
+            self._proposals.append(Proposed(line.text, LEAVE_OUT, (), why=why))
 
     def _called_exactly(self, name: str, typed: str) -> list[Entry]:
         """Returns the entries that `typed`, or the game's `name` for it, names in full."""

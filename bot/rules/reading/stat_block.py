@@ -1,7 +1,7 @@
 """The stat-block grammar, which splits text into lines under headings."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
@@ -132,8 +132,11 @@ def read(text: str, heading: Heading | None = None) -> list[Line]:
     text = "\n".join(at_most("A stat block", text, MAX_STAT_BLOCK).splitlines())
     if heading is Heading.NOTES:
         return [Line(heading, text.strip())] if text.strip() else []
-    lines: list[Line] = []
-    text = with_bracketed_scores_on_a_row(text)
+    return _with_damage_joined(_lines(with_bracketed_scores_on_a_row(text), heading))
+
+
+def _lines(text: str, heading: Heading | None) -> Iterator[Line]:
+    """Yields each entry of the text, with the heading that it stands under."""
     rows = set(text.split("\n")) if "\n" in text else set()
     section = _Section(heading)
     gap = ""
@@ -141,11 +144,10 @@ def read(text: str, heading: Heading | None = None) -> list[Line]:
         if kind == "gap":
             gap = token
         elif kind == "heading":
-            word = fold(re.sub(rf"^{_BULLET}", "", token).strip("#*_:= \t"))
-            section = _Section(HEADINGS.get(word, Heading.GEAR), GEAR_HEADINGS.get(word))
+            section = _section_under(token)
             gap = ""
         elif kind == "notes":
-            lines.append(_notes(token))
+            yield _notes(token)
         else:
             if heading is None or "." in gap:  # in a form's box, line breaks do not end a list
                 section.note_gap(gap)
@@ -154,11 +156,9 @@ def read(text: str, heading: Heading | None = None) -> list[Line]:
             after_comma = gap.strip(" ") in (",", ";")
             alone = token in rows
             for item in _unadorned(token):
-                line = Line(
+                yield Line(
                     section.heading, item, section.kind, after_comma, far=section.ended, alone=alone
                 )
-                lines.append(line)
-    return _with_damage_joined(lines)
 
 
 @dataclass
@@ -182,6 +182,12 @@ class _Section:
             self.ended = True
 
 
+def _section_under(heading: str) -> _Section:
+    """Returns the section that a heading such as `## Weapons` begins."""
+    word = fold(re.sub(rf"^{_BULLET}", "", heading).strip("#*_:= \t"))
+    return _Section(HEADINGS.get(word, Heading.GEAR), GEAR_HEADINGS.get(word))
+
+
 def _notes(token: str) -> Line:
     """Returns the text after `notes:` as one line, marked `far` if it may run past the notes."""
     notes = re.sub(rf"(?i)^(?:{_BULLET})?{_NOTES}", "", token).strip()
@@ -192,7 +198,7 @@ def _notes(token: str) -> Line:
     return Line(Heading.NOTES, notes, far=may_hold_an_entry)
 
 
-def _with_damage_joined(lines: Sequence[Line]) -> list[Line]:
+def _with_damage_joined(lines: Iterable[Line]) -> list[Line]:
     """Joins an attack to the damage that follows it, as in `Bite 55%, 1d6`."""
     joined: list[Line] = []
     for line in lines:

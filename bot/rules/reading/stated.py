@@ -25,8 +25,14 @@ def stated(parsed: ParsedEntry, line: Line, game: Reader, on_sheet: Sequence[Kin
     if is_a_new_name and game.USUAL_DICE and is_a_bare_weapon(parsed, line):
         is_under_weapons = line.kind is Kind.WEAPON and not line.far
         return Kind.WEAPON if is_under_weapons and words.is_a_weapon(parsed.name) else None
-    if kind := game.named_kind(parsed, line) or _by_its_words(parsed):
-        return kind
+    kind = game.named_kind(parsed, line) or _by_its_words(parsed)
+    return kind or _by_its_place(parsed, line, game, on_sheet)
+
+
+def _by_its_place(
+    parsed: ParsedEntry, line: Line, game: Reader, on_sheet: Sequence[Kind]
+) -> Kind | None:
+    """Returns the kind by a heading that can be trusted, else the sheet, else its last word."""
     by_heading = _by_its_heading(parsed, line)
     if by_heading and _takes(parsed, by_heading):
         is_trusted = by_heading in on_sheet or _belongs(parsed, by_heading, line, game)

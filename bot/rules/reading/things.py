@@ -32,6 +32,12 @@ def read_thing(typed: str, blank: Sheet) -> Gear:
             thing, *unread = entries_of(parsed, kind, blank.reader)
             if isinstance(thing, Gear) and not unread:
                 return thing
+    _ask_unless_only_a_name(text)
+    return Gear(name=tidy(text))
+
+
+def _ask_unless_only_a_name(text: str) -> None:
+    """Raises `Ask` if the text seems to hold a count, or dice that could not be read."""
     uncounted = re.sub(r"^[0-9][0-9,]* | [0-9][0-9,]*$", "", normalized(text))  # `20 arrows`
     if len(uncounted) < len(text) and words.is_a_supply(uncounted):
         question = f"For so many, give the name as {quote(uncounted)} and the number in `change`."
@@ -39,7 +45,6 @@ def read_thing(typed: str, blank: Sheet) -> Gear:
     if re.search(rf"\b{DIE}\b", normalized(text)):
         question = f"I can't read the dice in {quote(text)}. They go last, as in `sword d8+1`."
         raise Ask(question, "name", {_ALL_A_NAME: quoted(text)})
-    return Gear(name=tidy(text))
 
 
 def _ways_to_split(text: str) -> Iterator[ParsedEntry]:

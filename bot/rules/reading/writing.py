@@ -48,9 +48,11 @@ def readable(entry: Entry, sheet: Sheet) -> str:
         return text if read(f"notes: {text}") == [Line(Heading.NOTES, text)] else quoted(text)
     if isinstance(entry, Detail):
         return text if _reads_back(text, entry, sheet) else f"{entry.name}: {quoted(entry.text)}"
-    if _reads_back(text, entry, sheet):
-        return text
+    return text if _reads_back(text, entry, sheet) else _spelled_out(entry, sheet)
 
+
+def _spelled_out(entry: Entry, sheet: Sheet) -> str:
+    """Writes the entry with a label on each number and, if that is not enough, a quoted name."""
     if isinstance(entry, Gear):
         uses = quoted(entry.uses) if entry.uses else entry.uses
         after_name = entry.but(uses=uses).stated(sheet.words.unit)
