@@ -9,7 +9,13 @@ from bot.rules.battle.fight import Casting
 from bot.rules.damage import Damage, Rolled, read_damage
 from bot.rules.dice.notation import Roll
 from bot.rules.lejendary import reading
-from bot.rules.lejendary.checks import SPEED_MULTIPLES, SPEED_TIMES, speed_score, succeeds
+from bot.rules.lejendary.checks import (
+    SPEED_MULTIPLES,
+    SPEED_TIMES,
+    speed_multiple,
+    speed_score,
+    succeeds,
+)
 from bot.rules.lejendary.combat import HARM_DIE, judge_attack, roll_harm
 from bot.rules.lejendary.powers import AEPS_PER_SPEED, POWERS_PER_TABLET, TABLET, Power, inscribed
 from bot.rules.outcomes import (
@@ -152,8 +158,7 @@ class Avatar(Sheet):
         if (number := bare_score(typed)) is not None:
             return Score("", number)
         scores = self.abilities | self.base_ratings
-        speed_times = SPEED_TIMES.fullmatch(fold(typed))
-        if speed_times:  # as in `speed x3` or `3x speed`
+        if SPEED_TIMES.fullmatch(fold(typed)):  # as in `speed x3` or `3x speed`
             wanted = "Speed"
         elif fold(typed) in map(fold, scores):
             wanted = typed
@@ -161,21 +166,18 @@ class Avatar(Sheet):
             wanted = self.proper_name(typed)
         name = pick(wanted, scores, "score")
         if name is None:
-            near = nearest(typed, self.abilities)
-            raise Ask(
-                f"There is no {quote(typed)} on the sheet. "
-                + (f"Did you mean {near}, or a Base Rating?" if near else "Check a Base Rating?"),
-                "score",
-                [near, *self._rating_checks()] if near else self._rating_checks(),
-            )
-        if name != "Speed":
-            return Score(name, int(scores[name]))
-        if speed_times:
-            multiple = int(speed_times[1] or speed_times[2])
-            if multiple in SPEED_MULTIPLES:
-                return speed_score(scores[name], multiple)
-        speeds = [f"Speed x{multiple}" for multiple in SPEED_MULTIPLES]
-        raise Ask("Speed is checked at x2, x3 or x4, as the GM says. Which?", "score", speeds)
+            raise self._ask_for_another_score(typed)
+        if name == "Speed":
+            return speed_score(scores[name], speed_multiple(typed))
+        return Score(name, int(scores[name]))
+
+    def _ask_for_another_score(self, typed: str) -> Ask:
+        missing = f"There is no {quote(typed)} on the sheet."
+        ratings = self._rating_checks()
+        if near := nearest(typed, self.abilities):
+            question = f"{missing} Did you mean {near}, or a Base Rating?"
+            return Ask(question, "score", [near, *ratings])
+        return Ask(f"{missing} Check a Base Rating?", "score", ratings)
 
     def roll_check(self, score: Score, modifier: Modifier, roll: Roll, switches: Switches) -> Check:
         natural = roll(100)

@@ -26,12 +26,7 @@ def in_their_order(
     `before` and `absent` are the gear and the absent weapons before the move. An absent weapon past
     the first `MAX_ENTRIES` places is forgotten, unless `routine` names it.
     """
-    lineup = [thing for thing in before if thing.is_weapon]
-    for place, weapon in absent:
-        lineup.insert(place, weapon)
-    places: dict[Sort, Absent] = {}  # each sort of weapon, as it is recorded should it be absent
-    for weapon in lineup:
-        places.setdefault(weapon.sort, Absent(len(places), weapon))
+    places = _places(before, absent)
 
     def place_of(weapon: Gear) -> int:
         return places[weapon.sort].place if weapon.sort in places else len(places)
@@ -44,3 +39,14 @@ def in_their_order(
     away = [gone for sort, gone in places.items() if sort not in held]
     remembered = [gone for gone in away if gone.place < MAX_ENTRIES or gone.weapon.name in routine]
     return gear, tuple(remembered)
+
+
+def _places(gear: Sequence[Gear], absent: Sequence[Absent]) -> dict[Sort, Absent]:
+    """Returns each sort of weapon, held or not, as it is recorded should it be absent."""
+    lineup = [thing for thing in gear if thing.is_weapon]
+    for place, weapon in absent:
+        lineup.insert(place, weapon)
+    places: dict[Sort, Absent] = {}
+    for weapon in lineup:
+        places.setdefault(weapon.sort, Absent(len(places), weapon))
+    return places

@@ -82,14 +82,18 @@ class Fighter(Value):
         target_effects = target.effects if target else ()
         if not (self.effects or bonus or target_effects):
             return typed
-        score_names = {fold(score.name), fold(score.name).rsplit(" x", 1)[0]}  # Speed x3 is Speed
-        if weapon:
-            score_names |= {ATTACKS, fold(self.words.attack)}
-        effects = [effect for effect in self.effects if effect.moves(score_names)]
+        effects = self._effects_on(score, is_an_attack=weapon is not None)
         effects += [effect for effect in target_effects if effect.on == INCOMING and effect.mod]
         shares = tuple((effect.name, effect.mod) for effect in effects)
         total = typed.amount + bonus + sum(effect.mod for effect in effects)
         return Modifier(total, typed.name, effects=(*typed.effects, *shares), weapon=bonus)
+
+    def _effects_on(self, score: Score, *, is_an_attack: bool) -> list[Effect]:
+        """Returns the sheet's own effects that move a roll against that score."""
+        names = {fold(score.name), fold(score.name).rsplit(" x", 1)[0]}  # Speed x3 is Speed
+        if is_an_attack:
+            names |= {ATTACKS, fold(self.words.attack)}
+        return [effect for effect in self.effects if effect.moves(names)]
 
     @property
     def cover(self) -> int:

@@ -5,7 +5,7 @@ from typing import Self, TypeVar
 
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.sheets.effects import Effect
-from bot.rules.sheets.entries import Edit, Gear, Heading, Rating
+from bot.rules.sheets.entries import Edit, Gear, Heading, Key, Rating
 from bot.rules.sheets.sheet import Sheet
 from bot.rules.sheets.unrolled import Unrolled
 from bot.rules.text.names import fold
@@ -50,42 +50,48 @@ class Template(Value):
 
         `before` and `after` are the NPC's own sheet, on either side of the edit `typed`.
         """
-        old_gear, new_gear = _by_name(before.gear), _by_name(after.gear)
-        gear = {fold(item.name): item for item in self.gear if item.key not in typed.removed}
+        gear, recounted = self._gear_after(typed, _by_name(before.gear))
+        gear = _in_edited_order(gear, before, after)
 
-        # The keys of the entries whose numbers, or dice, now come from `after`.
-        retyped = {*typed.removed, *(e.key for e in typed.entries if isinstance(e, Rating))}
+        routine = self.routine if after.routine == before.routine else after.routine
+        held = _by_name(after.gear)
+        for name in map(fold, routine):
+            if name not in gear and name in held:  # a weapon that was gained in play
+                gear[name] = held[name]
+
+        ratings = [entry.key for entry in typed.entries if isinstance(entry, Rating)]
+        retyped = {*typed.removed, *ratings, *recounted}  # their numbers now come from `after`
+        return self.but(
+            gear=tuple(gear.values()),
+            routine=tuple(name for name in routine if fold(name) in gear),
+            unrolled=self._unrolled_after(after, retyped),
+            tablets=_tablets(after) if (Heading.RATINGS, "tablets") in retyped else self.tablets,
+        )
+
+    def _gear_after(self, typed: Edit, held: dict[str, Gear]) -> tuple[dict[str, Gear], set[Key]]:
+        """Returns the edited gear by folded name, and the keys of the items whose count it set.
+
+        `held` is what the NPC itself had before the edit.
+        """
+        gear = _by_name(item for item in self.gear if item.key not in typed.removed)
+        recounted = set()
         for name, item in _by_name(e for e in typed.entries if isinstance(e, Gear)).items():
-            old = old_gear.get(name, item)
+            old = held.get(name, item)
             same_count = item.quantity == old.quantity and not item.rolled_with
             if name in gear and item != old and same_count:
                 # The edit is about its other numbers, and its count is only what play has left.
                 gear[name] = item.but(quantity=gear[name].quantity)
             else:
                 gear[name] = item.but(rolled_with=None)
-                retyped.add(item.key)
+                recounted.add(item.key)
+        return gear, recounted
 
-        old_order = [name for name in old_gear if name in new_gear]
-        new_order = [name for name in new_gear if name in old_gear]
-        if new_order != old_order:  # the edit reordered the gear
-            on_the_sheet = [name for name in new_gear if name in gear]
-            only_for_copies = [name for name in gear if name not in new_gear]
-            gear = {name: gear[name] for name in (*on_the_sheet, *only_for_copies)}
-
-        routine = self.routine if after.routine == before.routine else after.routine
-        for name in map(fold, routine):
-            if name not in gear and name in new_gear:  # a weapon that was gained in play
-                gear[name] = new_gear[name]
-
+    def _unrolled_after(self, after: Sheet, retyped: set[Key]) -> tuple[Unrolled, ...]:
+        """Returns the sheet's dice for the `retyped` entries, and the template's for the rest."""
         dice = {u.key: u for u in self.unrolled if u.key not in retyped}
         dice |= {u.key: u for u in after.unrolled if u.key in retyped}
         same_dice = set(after.unrolled) == set(dice.values())  # then the sheet's order is kept
-        return self.but(
-            gear=tuple(gear.values()),
-            routine=tuple(name for name in routine if fold(name) in gear),
-            unrolled=after.unrolled if same_dice else tuple(dice.values()),
-            tablets=_tablets(after) if (Heading.RATINGS, "tablets") in retyped else self.tablets,
-        )
+        return after.unrolled if same_dice else tuple(dice.values())
 
     def with_effect(self, effect: Effect) -> Self:
         """Adds a lasting effect. One that is timed or skips turns is ignored."""
@@ -95,6 +101,18 @@ class Template(Value):
 
     def without_effect(self, name: str) -> Self:
         return self.but(effects=tuple(e for e in self.effects if fold(e.name) != fold(name)))
+
+
+def _in_edited_order(gear: dict[str, Gear], before: Sheet, after: Sheet) -> dict[str, Gear]:
+    """Returns a template's gear in the order of `after`, if the edit reordered the sheet's."""
+    old, new = _by_name(before.gear), _by_name(after.gear)
+    old_order = [name for name in old if name in new]
+    new_order = [name for name in new if name in old]
+    if new_order == old_order:
+        return gear
+    on_the_sheet = [name for name in new if name in gear]
+    only_for_copies = [name for name in gear if name not in new]
+    return {name: gear[name] for name in (*on_the_sheet, *only_for_copies)}
 
 
 def _tablets(sheet: Sheet) -> int | None:
