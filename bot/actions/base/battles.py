@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, cast
 
 from bot.actions.base.table import Table
+from bot.cards.news import irregularity_lines
 from bot.records import logged
 from bot.records.battle_log import for_the_log
 from bot.records.characters import Character
@@ -24,6 +25,11 @@ class SavedStep(NamedTuple):
     characters: dict[str, Seen]  # everyone in the battle, after the step
     log_events: list[LogEvent]
     unredacted: Sequence[Event]  # for what has to wait, and never for a card
+
+    @property
+    def irregularities(self) -> list[str]:
+        """Returns a card's lines on what was irregular in the step, such as acting out of turn."""
+        return irregularity_lines(self.events, self.characters, self.fight)
 
 
 def battle_of(table: Table, fight: Fight | None, others: Iterable[Character] = ()) -> Battle:

@@ -10,7 +10,7 @@ from bot.actions.fight.actors import waiting_on_caller, who_acts
 from bot.actions.fight.tracker import full_view, oldest_dice_buttons, unanswered
 from bot.cards.card import Card
 from bot.cards.fights import gm_view_card, unanswered_lines
-from bot.cards.news import irregularity_lines, news_lines
+from bot.cards.news import news_lines
 from bot.cards.text import as_many_as_fit, lines, plain
 from bot.records import logged
 from bot.records.characters import Character
@@ -70,7 +70,7 @@ def pass_turn(table: Table, who: str | None) -> Done:
     ids = [character.id for character in passing]
     outcome = save_step(table, clock.pass_turn(battle_of(table, fight), ids, table.roll))
     sentence = plain(f"{_names(table, ids)} {'passes' if len(ids) == 1 else 'pass'}.")
-    card = Card("", lines(sentence, *irregularity_lines(outcome.events, outcome.characters, fight)))
+    card = Card("", lines(sentence, *outcome.irregularities))
     return Done(card, [logged.Passed(who=who) for who in ids])
 
 

@@ -23,7 +23,7 @@ from bot.actions.fight.scenes import fight_to_act_in
 from bot.actions.lejendary.powers import GAME, avatar_of
 from bot.cards.card import Card
 from bot.cards.checks import check_card
-from bot.cards.news import irregularity_lines, news_lines
+from bot.cards.news import news_lines
 from bot.cards.powers import applied_card, begun_card
 from bot.cards.text import lines, plain
 from bot.records import logged
@@ -132,8 +132,7 @@ def _begin(table: Table, caster: Character, begun: Casting, targets: Sequence[Ch
     if not cards:  # the Power has not gone off yet
         cards = [begun_card(outcome.characters[caster.id], begun, all_seen(targets))]
     card, *more = cards
-    notes = irregularity_lines(outcome.events, outcome.characters, battle.fight)
-    return Done(card.with_lines(*notes), outcome.log_events, notices=more)
+    return Done(card.with_lines(*outcome.irregularities), outcome.log_events, notices=more)
 
 
 _WAYS: dict[str, Does] = {"harm": "harms", "pierce": "harms pierces", "heal": "heals"}

@@ -17,7 +17,6 @@ from bot.actions.fight.actors import who_acts
 from bot.actions.fight.consent import asking, needs_apply
 from bot.actions.fight.scenes import fight_to_act_in
 from bot.cards.items import used_card, worn_card
-from bot.cards.news import irregularity_lines
 from bot.records.characters import Character
 from bot.records.log import Undoer
 from bot.records.offers import Options, SameDice
@@ -112,8 +111,7 @@ def _wear(table: Table, wearer: Character, piece: Gear, on: str | None, anyway: 
         table, marked_dice.wear(battle, wearer.id, piece, table.roll, as_foe=wearer.is_foe)
     )
     worn = next(event for event in outcome.events if isinstance(event, Worn))
-    notes = irregularity_lines(outcome.events, outcome.characters, battle.fight)
-    card = worn_card(worn, outcome.characters).with_lines(*notes)
+    card = worn_card(worn, outcome.characters).with_lines(*outcome.irregularities)
     return Done(card, outcome.log_events, Undoer.GM if battle.fight else table.own_change_undoer)
 
 
@@ -134,8 +132,7 @@ def use_on(
     outcome = save_step(table, step)
 
     used = next(event for event in outcome.events if isinstance(event, Used))
-    notes = irregularity_lines(outcome.events, outcome.characters, battle.fight)
-    card = used_card(used, outcome.characters).with_lines(*notes)
+    card = used_card(used, outcome.characters).with_lines(*outcome.irregularities)
     card, *more = asking(table, card, outcome.unredacted, thing.name)
     undoer = Undoer.GM if battle.fight or thing.does else table.own_change_undoer
     options: Options = {"on": ids_of(targets), "item": thing.name, "who": user.id, "anyway": anyway}
