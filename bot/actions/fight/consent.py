@@ -1,6 +1,6 @@
 """Hits that wait for their target's Evade or Apply, and landing them once that comes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of, save_step
@@ -31,33 +31,29 @@ def asking(
     A lone one is joined to `card`. `paid_with` is what the hits cost, `AEPs` or a thing's name, and
     `channel` is where the buttons go, if not here.
     """
-    waiting = list(_questions(table, events, paid_with, channel))
-    return [card.joined_with(waiting[0])] if len(waiting) == 1 else [card, *waiting]
-
-
-def _questions(
-    table: Table, events: Iterable[Event], paid_with: str, channel: int | None
-) -> Iterator[Card]:
-    """Yields an Evade or Apply card for each target whose hits in `events` wait for one.
-
-    `paid_with` is what the hits cost, and `channel` is where the buttons go, if not here.
-    """
-    hits: dict[tuple[str, Consent], list[WaitingHit]] = {}
-    for event in events:
-        if isinstance(event, HitWaits):
-            hits.setdefault((event.who, event.consent), []).append(event.waiting)
-    for (who, consent), on_them in hits.items():
+    waiting = []
+    for (who, consent), hits in _hits_that_wait(events).items():
         target = table.character(who)
         kind = PendingHits if consent is Consent.EVADE else PendingHarm
         terms = kind(
             target=who,
-            hits=tuple(on_them),
+            hits=tuple(hits),
             even_if_down=target.sheet.down,
             paid_with=paid_with,
             dice=tuple(table.roll.earlier),
         )
-        card = waiting_card(seen(target), consent, table.offer_buttons(terms, channel))
-        yield card.pinging([target.owner] if target.owner else table.gm_to_ping())
+        question = waiting_card(seen(target), consent, table.offer_buttons(terms, channel))
+        waiting.append(question.pinging([target.owner] if target.owner else table.gm_to_ping()))
+    return [card.joined_with(waiting[0])] if len(waiting) == 1 else [card, *waiting]
+
+
+def _hits_that_wait(events: Iterable[Event]) -> dict[tuple[str, Consent], list[WaitingHit]]:
+    """Groups the hits by their target's id and the answer that they wait for."""
+    hits: dict[tuple[str, Consent], list[WaitingHit]] = {}
+    for event in events:
+        if isinstance(event, HitWaits):
+            hits.setdefault((event.who, event.consent), []).append(event.waiting)
+    return hits
 
 
 @action("health.apply_harm")
@@ -67,15 +63,16 @@ def apply_harm(table: Table, offer: str) -> Done:
 
 @action("attacks.answer_hits")
 def answer_hits(table: Table, offer: str, choice: str) -> Done:
-    _, pending = table.read_offer(offer, WaitingHits)
-    name = table.character(pending.target).name
-    evading = choice == "evade"
-    title = f"{name} tries to evade" if evading else f"{name} takes it"
-    return _land(table, offer, title, evading=evading)
+    if choice == "evade":
+        return _land(table, offer, "{name} tries to evade", evading=True)
+    return _land(table, offer, "{name} takes it", evading=False)
 
 
 def _land(table: Table, offer: str, title: str, *, evading: bool) -> Done:
-    """Uses up an offer of waiting hits and lands them. With `evading`, the target may evade."""
+    """Uses up an offer of waiting hits and lands them. With `evading`, the target may evade.
+
+    `title` heads the card, and `{name}` in it stands for the target's.
+    """
     stored, pending = table.read_offer(offer, WaitingHits)
     target = table.character(pending.target)
     table.require_control(target)
@@ -90,4 +87,5 @@ def _land(table: Table, offer: str, title: str, *, evading: bool) -> Done:
     assert isinstance(pending, PendingHits | PendingHarm)
     # An undo brings the offer back with these dice, for a correction to reuse.
     table.store.offers.leave_for_undo(stored.but(terms=pending.but(undone_dice=table.roll.dice)))
-    return Done(landings_card(title, outcome.events, outcome.characters), outcome.log_events)
+    card = landings_card(title.format(name=target.name), outcome.events, outcome.characters)
+    return Done(card, outcome.log_events)
