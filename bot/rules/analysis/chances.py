@@ -1,7 +1,7 @@
 """Computes exact chances by running the rules of play on every face of every die."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from math import inf
@@ -107,9 +107,7 @@ def chances_of_action(
         weapon: _one_attack(attacker, weapon, modifier, target, switches)
         for weapon in dict.fromkeys(weapons)
     }
-    # One with no health to lose can take any amount.
-    health = target.health.current if target.health and not target.down else inf
-    own_health = attacker.health.current if attacker.health and not attacker.down else inf
+    health, own_health = _health_to_lose(target), _health_to_lose(attacker)
 
     # The chance of each state that the action can be in, updated one attack at a time.
     states = {_SoFar(dealt=0, suffered=0, lost=frozenset(), spent=()): Fraction(1)}
@@ -131,16 +129,27 @@ def chances_of_action(
                 after[_SoFar(state.dealt + end.dealt, suffered, lost, spent)] += chance * share
         states = after
 
-    drop = None
-    if health < inf:
-        drop = sum(
-            (chance for state, chance in states.items() if state.dealt >= health), Fraction()
-        )
+    mean, drop = _mean_and_drop([(state.dealt, chance) for state, chance in states.items()], health)
     return ActionChances(
-        {weapon: chances for weapon, (chances, _) in by_weapon.items()},
-        sum((state.dealt * chance for state, chance in states.items()), Fraction()),
-        drop,
+        {weapon: chances for weapon, (chances, _) in by_weapon.items()}, mean, drop
     )
+
+
+def _health_to_lose(sheet: Sheet) -> float:
+    """Returns the damage that drops it: `inf` if it has no health, or is down already."""
+    return sheet.health.current if sheet.health and not sheet.down else inf
+
+
+def _mean_and_drop(
+    amounts: Collection[tuple[int, Fraction]], health: float
+) -> tuple[Fraction, Fraction | None]:
+    """Returns the mean of amounts that come with their chances, and the chance of `health` or more.
+
+    That chance is None if `health` is `inf`.
+    """
+    mean = sum((amount * chance for amount, chance in amounts), Fraction())
+    drop = sum((chance for amount, chance in amounts if amount >= health), Fraction())
+    return mean, drop if health < inf else None
 
 
 class PowerChances(NamedTuple):
@@ -173,13 +182,8 @@ def chances_of_casting(
         else:
             amount = max(total, 0)
         amounts[amount] += chance
-    success = sum(amounts.values(), Fraction())
-    mean = sum((amount * chance for amount, chance in amounts.items()), Fraction())
-    drop = None
-    if harms and target.health and not target.down:
-        health = target.health.current
-        drop = sum((chance for amount, chance in amounts.items() if amount >= health), Fraction())
-    return PowerChances(success, mean, drop)
+    mean, drop = _mean_and_drop(amounts.items(), _health_to_lose(target) if harms else inf)
+    return PowerChances(sum(amounts.values(), Fraction()), mean, drop)
 
 
 def _one_attack(
