@@ -43,32 +43,39 @@ class FoeGroup(NamedTuple):
 def read_encounter(table: Table, typed: str, number: int | None = None) -> list[FoeGroup]:
     """Reads a list such as `Goblin x3, Dire Wolf`. `number` is the `count` option, for one foe."""
     parts = parts_named(table, typed)
-    # Groups with the same key add up. One whose count is dice has a key of its own.
-    foe_groups: dict[tuple[str, str], FoeGroup] = {}
     listings = _within_reach(table)
+    foe_groups: dict[tuple[str, str], FoeGroup] = {}
     for at, part in enumerate(parts):
         original, own_count = _counted_name(table, listings, parts, part, option="foe")
         if number is not None and (own_count is not None or len(parts) > 1):
             raise Refusal("`count` is for one foe. In a list, write `Goblin x3, Dire Wolf`.")
         if isinstance(own_count, str) and original.npc:
+            # Dice cannot be added to another count, so their group has a key of its own.
             foe_groups[original.id, f"dice {at}"] = _copies_of(original, own_count)
-            continue
-        wanted = own_count if isinstance(own_count, int) else number
-        if wanted is not None:
-            within("The count", wanted, 1, MAX_COMBATANTS)
-        as_itself, as_copies = (original.id, "itself"), (original.id, "copies")
-        earlier = foe_groups.pop(as_itself if wanted is None else as_copies, None)
-        if earlier:
-            wanted = (earlier.number or 1) + (wanted or 1)
-            # `Orc x3, Orc, Orc`: named twice, it becomes copies, which join the earlier copies.
-            earlier_copies = foe_groups.pop(as_copies, None)
-            if earlier_copies:
-                wanted += earlier_copies.number or 0
-        if wanted and original.npc:
-            foe_groups[as_copies] = _copies_of(original, wanted)
         else:
-            foe_groups[as_itself] = FoeGroup(original, number=None)
+            _add_up(foe_groups, original, own_count if isinstance(own_count, int) else number)
     return list(foe_groups.values())
+
+
+def _add_up(
+    foe_groups: dict[tuple[str, str], FoeGroup], original: Character, number: int | None
+) -> None:
+    """Adds `number` copies of `original` to those in `foe_groups`, or with None adds it itself.
+
+    An NPC that is named twice, as in `Orc, Orc`, becomes two copies. A player's character has none.
+    """
+    as_itself, as_copies = (original.id, "itself"), (original.id, "copies")
+    if number is not None:
+        within("The count", number, 1, MAX_COMBATANTS)
+    elif as_itself in foe_groups:
+        del foe_groups[as_itself]
+        number = 2
+    if number and original.npc:
+        if earlier := foe_groups.pop(as_copies, None):
+            number += earlier.number or 0
+        foe_groups[as_copies] = _copies_of(original, number)
+    else:
+        foe_groups[as_itself] = FoeGroup(original, number=None)
 
 
 def read_party(

@@ -72,19 +72,23 @@ def start(
         require_living(party)
     else:
         game = ask_game(table, game or _game_against(table, foes_game))
-        members = _party_and_companions(table, game)
-        table.left_out += [member for member in members if fights_elsewhere(table, member)]
-        party = [member for member in members if member not in table.left_out]
-        allies = []
+        party, allies = _usual_party(table, game), []
 
-    # A companion who is named as a foe fights against the party, and not in it. A group with no
-    # `number` is the character itself, rather than copies of it.
-    named_as_foes = [group.original for group in foe_groups if not group.number]
-    party = [c for c in party if not (c.npc and c in named_as_foes)]
-    table.left_out = [c for c in table.left_out if c not in named_as_foes]
-    ask_before_moving(table, [*party, *(c for c in named_as_foes if not c.npc)])
+    party = _party_against(table, party, foe_groups)
     fight = new_fight(table, game, any_order=any_order)
     return begin(table, fight, party, foe_groups, surprised, allies)
+
+
+def _party_against(
+    table: Table, party: Sequence[Character], foe_groups: Sequence[FoeGroup]
+) -> list[Character]:
+    """Returns `party` less its NPCs who are named as foes, after asking about anyone elsewhere."""
+    # A group with no `number` is the character itself, rather than copies of it.
+    named_as_foes = [group.original for group in foe_groups if not group.number]
+    staying = [c for c in party if not (c.npc and c in named_as_foes)]
+    table.left_out = [c for c in table.left_out if c not in named_as_foes]
+    ask_before_moving(table, [*staying, *(c for c in named_as_foes if not c.npc)])
+    return staying
 
 
 def _game_against(table: Table, foes_game: str | None) -> str | None:
@@ -95,10 +99,13 @@ def _game_against(table: Table, foes_game: str | None) -> str | None:
     return games.pop() if len(games) == 1 else None
 
 
-def _party_and_companions(table: Table, game: str) -> list[Character]:
+def _usual_party(table: Table, game: str) -> list[Character]:
+    """Returns the party and its companions, leaving out those who are in another fight."""
     ids = [c.id for c in party_listings(table, game) if c.game == game]
     members = table.store.characters.with_ids(ids[: MAX_COMBATANTS + 1])  # one more is refused
-    return [*members, *companions(table, members)]
+    members += companions(table, members)
+    table.left_out += [member for member in members if fights_elsewhere(table, member)]
+    return [member for member in members if member not in table.left_out]
 
 
 def _require_no_fight(table: Table) -> None:
@@ -133,7 +140,7 @@ def begin(
         fight = under_way(table)
         foes_are_surprised = surprised == "foes"
         caught = [c.id for c in fight.combatants if c.foe == foes_are_surprised]
-        table.store.fights.put(fight.but(surprised=tuple(caught)).passed_over(caught))
+        table.store.fights.put(fight.surprising(caught))
     started = logged.FightStarted()
     return Done(None, [started, *joined_events(table, newcomers)])
 
@@ -213,18 +220,20 @@ def end(table: Table) -> Done:
     outcome, loot_buttons = _leave(table, fight, [c.id for c in fight.combatants], for_good=True)
     table.store.fights.remove(fight)
 
-    effect_bearers = tuple(
-        c.id
-        for c in table.store.characters.with_ids(combatant.id for combatant in fight.combatants)
-        if any(effect.can_run_out for effect in c.sheet.effects)
-    )
     card = summary_card(before._replace(characters=outcome.characters), outcome.events)
     ended = logged.FightEnded(
         length=fight.length, unit=GAMES[fight.game].tick, result=_result(battle)
     )
-    buttons = table.offer_buttons(RunOut(bearers=effect_bearers)) if effect_bearers else []
+    buttons = _run_out_buttons(table, fight)
     buttons += oldest_dice_buttons(table, before.unanswered)
     return Done(card.with_buttons(*buttons, *loot_buttons), [ended, *outcome.log_events])
+
+
+def _run_out_buttons(table: Table, fight: Fight) -> list[Button]:
+    """Offers to roll the rest of the effects that outlast the fight, if there are any."""
+    characters = table.store.characters.with_ids(c.id for c in fight.combatants)
+    bearers = tuple(c.id for c in characters if any(e.can_run_out for e in c.sheet.effects))
+    return table.offer_buttons(RunOut(bearers=bearers)) if bearers else []
 
 
 def _result(battle: Battle) -> Literal["won", "lost", "broken off"]:

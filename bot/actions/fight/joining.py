@@ -47,24 +47,26 @@ def add(
         _ask_if_a_group_is_meant(table, foe, foe_groups[0].original, ally)
     ask_before_moving(table, (group.original for group in foe_groups if not group.original.npc))
     for foe_group in fit_to_come(table, foe_groups, anyway):
-        usually_a_foe = bool(foe_group.number or foe_group.original.is_foe)
-        as_foe = usually_a_foe if ally is None else not ally
-        combatant = fight.get(foe_group.original.id)
-        on_the_other_side = combatant is not None and combatant.foe != as_foe
-        comes_as_itself = foe_group.number is None
-        if ally is not None and comes_as_itself and on_the_other_side:
+        if ally is None:
+            as_foe = bool(foe_group.number or foe_group.original.is_foe)
+            arriving.append(bring(table, foe_group, foe=as_foe))
+        elif _is_on_the_other_side(fight, foe_group, ally):
             moving.append(foe_group.original)
         else:
-            arriving.append(bring(table, foe_group, foe=as_foe))
+            arriving.append(bring(table, foe_group, foe=not ally))
     _change_sides(table, moving)
 
     newcomers = [character for foe_group in arriving for character in foe_group]
     if surprised:
-        fight = under_way(table)
-        caught = tuple(character.id for character in newcomers)
-        table.store.fights.put(fight.but(surprised=fight.surprised + caught).passed_over(caught))
+        table.store.fights.put(under_way(table).surprising([c.id for c in newcomers]))
     card = joined_card([all_seen(group) for group in arriving], all_seen(moving), under_way(table))
     return Done(card, joined_events(table, [*newcomers, *moving]))
+
+
+def _is_on_the_other_side(fight: Fight, foe_group: FoeGroup, ally: bool) -> bool:
+    """Returns whether the group is one character, who fights on the side that `ally` is not."""
+    combatant = fight.get(foe_group.original.id)
+    return foe_group.number is None and combatant is not None and combatant.foe == ally
 
 
 def _ask_if_a_group_is_meant(table: Table, typed: str, named: Character, ally: bool) -> None:
@@ -106,18 +108,13 @@ def bring(table: Table, foe_group: FoeGroup, *, foe: bool) -> list[Character]:
     """
     fight = under_way(table)
     original = foe_group.original
-    characters = table.store.characters
     require_game(fight.game, [original])
     if not original.npc:
         require_living([original])
     if foe_group.number:
-        most_copies = copies(table, foe_group)
-        how_many = foe_group.count_dice.roll(table.roll).total
-        newcomers = [characters.put(copy) for copy in most_copies[:how_many]]
-        if original.seat == table.caller.room and not original.appeared:
-            characters.put(original.but(appeared=True))
+        newcomers = _saved_copies(table, foe_group)
     elif original.away:
-        newcomers = [characters.put(original.but(away=False))]
+        newcomers = [table.store.characters.put(original.but(away=False))]
     elif fight.get(original.id):
         why = f"{original.name} is already in this fight."
         if original.npc:
@@ -131,6 +128,17 @@ def bring(table: Table, foe_group: FoeGroup, *, foe: bool) -> list[Character]:
     joining = [Combatant(id=c.id, side=side, foe=foe) for c in newcomers if not fight.get(c.id)]
     table.store.fights.put(fight.joined_by(joining, battle_of(table, fight).able))
     return newcomers
+
+
+def _saved_copies(table: Table, foe_group: FoeGroup) -> list[Character]:
+    """Saves as many copies as the group's count comes to."""
+    original, characters = foe_group.original, table.store.characters
+    most_copies = copies(table, foe_group)
+    how_many = foe_group.count_dice.roll(table.roll).total
+    saved = [characters.put(copy) for copy in most_copies[:how_many]]
+    if original.seat == table.caller.room and not original.appeared:
+        characters.put(original.but(appeared=True))  # meeting a copy counts as meeting it
+    return saved
 
 
 def _side_of(table: Table, fight: Fight, newcomer: Character, *, foe: bool) -> str:

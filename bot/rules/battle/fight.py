@@ -111,6 +111,10 @@ class Fight(Value):
     def passed_over(self, characters: Iterable[str]) -> Self:
         return self.but(done=self.done.union(characters))
 
+    def surprising(self, characters: Collection[str]) -> Self:
+        """Takes this tick's turn away from them."""
+        return self.but(surprised=(*self.surprised, *characters)).passed_over(characters)
+
     def after_action(self, character: str) -> Self:
         return self.but(done=self.done | {character}, acted=self.acted | {character})
 
