@@ -26,7 +26,7 @@ from bot.records.offers import Options, SameDice
 from bot.rules.battle import attacks
 from bot.rules.battle.events import Consent, Struck, Unarmed
 from bot.rules.battle.fight import Fight
-from bot.rules.outcomes import read_modifier
+from bot.rules.outcomes import Modifier, read_modifier
 from bot.rules.refusal import Ask, Refusal, at_most
 from bot.rules.sheets.entries import Gear
 from bot.rules.text.names import fold
@@ -76,7 +76,7 @@ def strike(
     say: str | None = None,
     instead: str | None = None,
 ) -> Done:
-    """Rolls and saves the attacks. `weapon` is None for the usual ones; `say` goes on the card.
+    """Checks and makes the attacks. `weapon` is None for the usual ones; `say` is for the card.
 
     `instead` answers the question about a weapon lost outside a fight: another weapon's name,
     `_BACK` if it has been recovered, or `_WITHOUT` to go on without it.
@@ -89,42 +89,60 @@ def strike(
         weapon, instead = instead, None
     modifier = read_modifier(mod)
     weapons = {attacker.id: attacker.sheet.arms(weapon) for attacker in attackers}
-    others = [target for target in targets if target.id not in weapons]
-    if targets and not others:
-        raise Refusal("Nobody attacks themselves on purpose. Choose another target, or use `/hp`.")
-    _require_fitting(weapons, others)
+    targets = _other_than(attackers, targets)
+    _require_fitting(weapons, targets)
     recoveries: list[LogEvent] = []
     for attacker in attackers:
         _require_none_lost_elsewhere(table, attacker, weapons[attacker.id])
-        if attacker.sheet.lost:
-            recoveries += _if_it_is_back(table, attacker, weapons[attacker.id], instead)
-    attackers = [table.character(attacker.id) for attacker in attackers]  # with what they recovered
+        recoveries += _if_it_is_back(table, attacker, weapons[attacker.id], instead)
 
+    outcome = _rolled(table, weapons, targets, modifier)
+    card = attack_card(outcome.events, outcome.characters, outcome.fight, say)
+    card, *more = asking(table, card, outcome.unredacted)
+    # The options with which a GM can make this attack again, on the same dice.
+    options: Options = {
+        "target": ids_of(targets) or None,
+        "weapon": weapon,
+        "mod": mod,
+        "say": say,
+        "who": ids_of(attackers),
+        "instead": instead,
+        "anyway": "yes" if all(target.sheet.down for target in targets) else None,
+    }
+    again = SameDice(action=attack.name, options=options)
+    return Done(card, [*recoveries, *outcome.log_events], notices=more, again=again)
+
+
+def _other_than(attackers: Sequence[Character], targets: Sequence[Character]) -> list[Character]:
+    """Returns the targets who are not attacking too, and refuses if that leaves none of them."""
+    attacking = {attacker.id for attacker in attackers}
+    others = [target for target in targets if target.id not in attacking]
+    if targets and not others:
+        raise Refusal("Nobody attacks themselves on purpose. Choose another target, or use `/hp`.")
+    return others
+
+
+def _rolled(
+    table: Table, weapons: dict[str, list[Gear]], targets: Sequence[Character], modifier: Modifier
+) -> SavedStep:
+    """Rolls and saves an attack with each of `weapons`, which are listed by attacker's id.
+
+    It refuses if none of them could be used.
+    """
+    attackers = [table.character(who) for who in weapons]  # with any weapon just recovered
     orders = attacks.Orders(
         weapons,
-        [target.id for target in others],
+        [target.id for target in targets],
         modifier,
-        {target.id: list(_consent(table, target)) for target in others},
+        {target.id: list(_consent(table, target)) for target in targets},
         as_foes=attackers[0].is_foe,
     )
-    battle = battle_of(table, fight_to_act_in(table, *attackers), [*attackers, *others])
+    battle = battle_of(table, fight_to_act_in(table, *attackers), [*attackers, *targets])
     outcome = save_step(table, attacks.strike(battle, orders, table.roll))
     if not any(isinstance(event, Struck) for event in outcome.events):
         unarmed = next(event for event in outcome.events if isinstance(event, Unarmed))
         raise _unarmed(table, outcome.fight, unarmed)
-
-    card = attack_card(outcome.events, outcome.characters, battle.fight, say)
-    card, *more = asking(table, card, outcome.unredacted)
-    # The options with which a GM can make this attack again, on the same dice.
-    options: Options = {"target": ids_of(others) or None, "weapon": weapon, "mod": mod, "say": say}
-    options |= {"who": ids_of(attackers), "instead": instead}
-    options["anyway"] = "yes" if all(target.sheet.down for target in others) else None
-    return Done(
-        card,
-        [*recoveries, *outcome.log_events],
-        notices=more,
-        again=SameDice(action=attack.name, options=options),
-    )
+    return outcome
 
 
 def _require_none_lost_elsewhere(
@@ -148,7 +166,9 @@ def _if_it_is_back(
     If the answer is `_BACK`, it recovers them and returns the log events for that.
     """
     lost = [name for name in attacker.sheet.lost if name in map(attacks.called, weapons)]
-    if lost and instead is None:
+    if not lost:
+        return []
+    if instead is None:
         answers = {IT_IS_BACK: _BACK}
         if any(attacks.called(weapon) not in lost for weapon in weapons):
             answers["Go on without it"] = _WITHOUT

@@ -60,30 +60,36 @@ def enemies_of(table: Table, caster: str, fight: Fight | None) -> list[Character
 def _buttons(table: Table, event: CastChecked, fight: Fight | None) -> list[Button]:
     """Saves the offers that follow a casting, to aim or apply it, and returns their buttons."""
     casting = event.casting
-    channel = fight.channel if fight else None
-    buttons = []
-    if event.dice and (event.needs_a_target or not event.results):
-        dice = PowerDice(
-            caster=event.who,
-            power=casting.power,
-            does=casting.does,
-            amount=max(event.dice.total, 0),
-            margin=event.margin,
-            targets=() if event.needs_a_target else casting.targets,
-            needs_a_target=event.needs_a_target,
-        )
-        offered = table.offer_buttons(dice, channel)
-        if event.needs_a_target:
-            offer_id = offered[0].key
-            for enemy in enemies_of(table, event.who, fight)[:MAX_TARGET_BUTTONS]:
-                buttons.append(button(enemy.name, Verb.AIM, offer_id, enemy.id, tone=Tone.PLAIN))
-        buttons += offered
+    buttons = _dice_buttons(table, event, fight)
     known = table.store.effects.get(fold(casting.power)) if event.check.success else None
     if known:  # an effect has the Power's name, so the GM can put it on
-        buttons += table.offer_buttons(
-            PowerEffect(effect=known.effect, targets=casting.targets), channel
-        )
+        effect = PowerEffect(effect=known.effect, targets=casting.targets)
+        buttons += table.offer_buttons(effect, fight.channel if fight else None)
     return buttons
+
+
+def _dice_buttons(table: Table, event: CastChecked, fight: Fight | None) -> list[Button]:
+    """Offers dice that have yet to land: for the GM to apply, or for the caster to aim anew."""
+    landed = event.results and not event.needs_a_target
+    if not event.dice or landed:
+        return []
+    casting = event.casting
+    dice = PowerDice(
+        caster=event.who,
+        power=casting.power,
+        does=casting.does,
+        amount=max(event.dice.total, 0),
+        margin=event.margin,
+        targets=() if event.needs_a_target else casting.targets,
+        needs_a_target=event.needs_a_target,
+    )
+    offered = table.offer_buttons(dice, fight.channel if fight else None)
+    if not event.needs_a_target:
+        return offered
+    offer_id = offered[0].key
+    enemies = enemies_of(table, event.who, fight)[:MAX_TARGET_BUTTONS]
+    aims = [button(c.name, Verb.AIM, offer_id, c.id, tone=Tone.PLAIN) for c in enemies]
+    return aims + offered
 
 
 def withdraw_rulings(table: Table, channel: int, fight: Fight | None) -> None:

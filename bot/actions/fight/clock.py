@@ -14,6 +14,7 @@ from bot.rules.battle import clock
 from bot.rules.battle.battle import Battle
 from bot.rules.battle.events import Event
 from bot.rules.battle.fight import Fight
+from bot.store.store import Store
 
 FOES_DOWN, ROUND_OVER = "foes down", "round over"
 
@@ -34,12 +35,8 @@ def advance_fights(table: Table, *, undoing: bool) -> Iterator[FightUpdate]:
     store = table.store
     advanced: set[int] = set()
     # Moving one fight on can harm someone in another, so the list is made afresh each time.
-    while True:
-        changed_characters = store.characters.before.keys()
-        touched = {*store.fights.written(), *store.fights.naming(changed_characters)}
-        if touched <= advanced:
-            break
-        channel = min(touched - advanced)
+    while waiting := _touched(store) - advanced:
+        channel = min(waiting)
         advanced.add(channel)
         fight = store.fights.get(channel)
         if fight:
@@ -50,6 +47,12 @@ def advance_fights(table: Table, *, undoing: bool) -> Iterator[FightUpdate]:
     # The tracker shows waiting offers, so it is redrawn if any offer has changed.
     if store.offers.before and table.fight and table.scene not in advanced:
         yield FightUpdate(table.scene, current_tracker(table, table.fight))
+
+
+def _touched(store: Store) -> set[int]:
+    """Returns the channels of the fights that the action has changed, or changed anyone in."""
+    changed_characters = store.characters.before.keys()
+    return {*store.fights.written(), *store.fights.naming(changed_characters)}
 
 
 def _move_on(table: Table, fight: Fight, earlier: Sequence[Event], *, undoing: bool) -> FightUpdate:

@@ -58,15 +58,7 @@ def effect(
         return _end(table, bearers, name)
     bearers = present(table, bearers)
     if all(option is None for option in (mod, on, damage, armor, each, skip)):
-        # With no numbers given, reuse those of the last effect of this name.
-        last = table.store.effects.get(fold(name))
-        if not last:
-            return _put_on(table, bearers, Effect(name=name, left=lasts), only_length=bool(lasts))
-        new_effect = last.effect.but(left=lasts or last.effect.left)
-        reuses_numbers = new_effect != Effect(name=last.effect.name, left=lasts)
-        return _put_on(
-            table, bearers, new_effect, as_before=reuses_numbers, only_length=bool(lasts)
-        )
+        return _put_on_by_name(table, bearers, name, lasts)
     if on and mod is None:
         raise Refusal("`on` says which score `mod` moves, so give a `mod` too, such as `+10`.")
     new_effect = Effect(
@@ -80,6 +72,18 @@ def effect(
         left=lasts,
     )
     return _put_on(table, bearers, new_effect)
+
+
+def _put_on_by_name(
+    table: Table, bearers: Sequence[Character], name: str, lasts: int | None
+) -> Done:
+    """Puts on an effect that was given no numbers. It takes those of the last one of its name."""
+    last = table.store.effects.get(fold(name))
+    if not last:
+        return _put_on(table, bearers, Effect(name=name, left=lasts), only_length=bool(lasts))
+    new_effect = last.effect.but(left=lasts or last.effect.left)
+    reuses_numbers = new_effect != Effect(name=last.effect.name, left=lasts)
+    return _put_on(table, bearers, new_effect, as_before=reuses_numbers, only_length=bool(lasts))
 
 
 def scores_of(bearers: Sequence[Character]) -> list[str]:
@@ -117,16 +121,11 @@ def _put_on(
     """
     _remember(table, new_effect)
     fights = table.store.fights
-    bearers_by_effect: dict[Effect, list[Character]] = {}
-    for bearer in bearers:
-        existing = effect_named(bearer.sheet.effects, new_effect.name) if only_length else None
-        effect = existing.but(left=new_effect.left, waits=False) if existing else new_effect
-        bearers_by_effect.setdefault(effect, []).append(bearer)
-
+    groups = _keeping_their_numbers(bearers, new_effect) if only_length else {new_effect: bearers}
     card_lines: list[str] = []
     resting: list[str] = []  # the ids of those in no fight, who get a Run out button
     log_events: list[LogEvent] = []
-    for effect, group in bearers_by_effect.items():
+    for effect, group in groups.items():
         ids = [bearer.id for bearer in group]
         battle = battle_of(table, table.fight, table.store.characters.with_ids(ids))
         outcome = save_step(table, timing.put_on(battle, ids, effect, table.roll))
@@ -146,6 +145,18 @@ def _put_on(
     )
     buttons = table.offer_buttons(RunOut(bearers=tuple(resting))) if resting else []
     return Done(card.with_buttons(*buttons), log_events)
+
+
+def _keeping_their_numbers(
+    bearers: Sequence[Character], new_effect: Effect
+) -> dict[Effect, list[Character]]:
+    """Groups the bearers by the effect that each gets. One who has it takes only its new length."""
+    groups: dict[Effect, list[Character]] = {}
+    for bearer in bearers:
+        existing = effect_named(bearer.sheet.effects, new_effect.name)
+        effect = existing.but(left=new_effect.left, waits=False) if existing else new_effect
+        groups.setdefault(effect, []).append(bearer)
+    return groups
 
 
 def _write_into_templates(

@@ -1,5 +1,6 @@
 """Ending turns, by command or with the tracker's buttons."""
 
+from collections.abc import Sequence
 from typing import NoReturn
 
 from bot.actions.base.action import READING, Answer, Done, action
@@ -16,7 +17,7 @@ from bot.records import logged
 from bot.records.characters import Character
 from bot.records.logged import LogEvent
 from bot.rules.battle import clock
-from bot.rules.battle.fight import Fight
+from bot.rules.battle.fight import Combatant, Fight
 from bot.rules.games import GAMES
 from bot.rules.refusal import Ask, Refusal
 from bot.rules.text.wording import listed
@@ -31,19 +32,8 @@ def next_turn(table: Table) -> Done:
     table.require_gm("move a fight on")
     fight = joining.under_way(table)
     battle = battle_of(table, fight)
-    up = battle.up
-    time = GAMES[fight.game].time(fight.tick)
     outcome = save_step(table, clock.next_turn(battle, table.roll))
-    log_events: list[LogEvent]
-    casters = [combatant.id for combatant in up if combatant.casting]
-    if casters:
-        sentence = f"The casting goes on for {_names(table, casters)}."
-        log_events = [logged.CarriedOn(who=who) for who in casters]
-    elif up and not fight.any_order:
-        sentence = f"The turn is over for {_names(table, [combatant.id for combatant in up])}."
-        log_events = [logged.TurnEnded(who=combatant.id) for combatant in up]
-    else:
-        sentence, log_events = f"{time} is over.", [logged.TimePassed(time=time)]
+    sentence, log_events = _what_next_did(table, fight, battle.up)
     news = as_many_as_fit(news_lines(outcome.events, outcome.characters), 2_500)
     waiting = unanswered(table, fight)
     text = lines(plain(sentence), news, unanswered_lines(waiting, outcome.characters))
@@ -53,6 +43,21 @@ def next_turn(table: Table) -> Done:
         [*log_events, *outcome.log_events],
         notices=notices,
     )
+
+
+def _what_next_did(
+    table: Table, fight: Fight, up: Sequence[Combatant]
+) -> tuple[str, list[LogEvent]]:
+    """Returns the sentence and log events for a Next. `fight` and `up` are as they were before."""
+    casters = [combatant.id for combatant in up if combatant.casting]
+    if casters:
+        sentence = f"The casting goes on for {_names(table, casters)}."
+        return sentence, [logged.CarriedOn(who=who) for who in casters]
+    if up and not fight.any_order:
+        sentence = f"The turn is over for {_names(table, [combatant.id for combatant in up])}."
+        return sentence, [logged.TurnEnded(who=combatant.id) for combatant in up]
+    time = GAMES[fight.game].time(fight.tick)
+    return f"{time} is over.", [logged.TimePassed(time=time)]
 
 
 @action("turns.pass_turn")

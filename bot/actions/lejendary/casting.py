@@ -77,39 +77,48 @@ def cast_on(
     `anyway` is set once a warning is accepted.
     """
     avatar = avatar_of(caster)
-    require_living([caster, *targets] if chosen.does else [caster])
-    _require_ready(caster, chosen)
-    require_game(GAME, targets)
-    if avatar.down and fight_to_act_in(table, caster) and chosen.cost.counts > 1:
-        raise Refusal(f"{caster.name} is down, so {chosen.name} would be interrupted at once.")
-    if avatar.down and not anyway:
-        raise Ask(f"{caster.name} is down.", "anyway", ["Cast anyway"])
-    if chosen.does:
-        hostile = chosen.does != "heals"
-    else:  # not marked as harming or healing: on a fallen friend, it may well be meant to heal
-        hostile = all(target.is_foe != caster.is_foe for target in targets)
-    if hostile and not anyway:
-        ask_if_all_down(targets, "Cast anyway")
+    _require_possible(table, caster, chosen, targets)
+    if not anyway:
+        _ask_about_the_fallen(caster, chosen, targets)
     if not (score or chosen.ability in avatar.abilities):
         question = f"{caster.name} has no {chosen.ability}. Which score does the GM allow?"
         raise Ask(question, "score", avatar.score_names())
 
     fight = fight_to_act_in(table, caster)
-    begun = avatar.casting(
-        chosen,
-        avatar.score(score or chosen.ability),
-        read_modifier(mod),
-        [target.id for target in targets],
-        fight.tick if fight else 0,
-    )
-    need_no_apply = tuple(target.id for target in targets if not needs_apply(table, target))
-    done = _begin(table, caster, begun.but(at_once=need_no_apply), targets)
+    rolled_on = avatar.score(score or chosen.ability)
+    ids = [target.id for target in targets]
+    begun = avatar.casting(chosen, rolled_on, read_modifier(mod), ids, fight.tick if fight else 0)
+    done = _begin(table, caster, begun, targets)
 
+    # The options with which a GM can cast it again, on the same dice.
     options: Options = {"power": chosen.name, "target": ids_of(targets) or None, "mod": mod}
     options |= {"who": caster.id, "anyway": anyway}
     if score:
         options["score"] = score
     return replace(done, again=SameDice(action=cast.name, options=options))
+
+
+def _require_possible(
+    table: Table, caster: Character, power: Power, targets: Sequence[Character]
+) -> None:
+    """Refuses a casting that no answer to a question could allow."""
+    require_living([caster, *targets] if power.does else [caster])
+    _require_ready(caster, power)
+    require_game(GAME, targets)
+    if caster.sheet.down and fight_to_act_in(table, caster) and power.cost.counts > 1:
+        raise Refusal(f"{caster.name} is down, so {power.name} would be interrupted at once.")
+
+
+def _ask_about_the_fallen(caster: Character, power: Power, targets: Sequence[Character]) -> None:
+    """Asks whether to go on if the caster is down, or all the targets of a hostile Power are."""
+    if caster.sheet.down:
+        raise Ask(f"{caster.name} is down.", "anyway", ["Cast anyway"])
+    if power.does:
+        hostile = power.does != "heals"
+    else:  # not marked as harming or healing: on a fallen friend, it may well be meant to heal
+        hostile = all(target.is_foe != caster.is_foe for target in targets)
+    if hostile:
+        ask_if_all_down(targets, "Cast anyway")
 
 
 def _require_ready(caster: Character, power: Power) -> None:
@@ -125,6 +134,9 @@ def _require_ready(caster: Character, power: Power) -> None:
 
 
 def _begin(table: Table, caster: Character, begun: Casting, targets: Sequence[Character]) -> Done:
+    """Pays for the casting and starts it. If it goes off at once, the card shows its check."""
+    need_no_apply = tuple(target.id for target in targets if not needs_apply(table, target))
+    begun = begun.but(at_once=need_no_apply)
     battle = battle_of(table, fight_to_act_in(table, caster), [caster, *targets])
     step = casting.cast(battle, caster.id, begun, table.roll, as_foe=caster.is_foe)
     outcome = save_step(table, step)

@@ -62,29 +62,42 @@ def strike(battle: Battle, orders: Orders, roll: Roll) -> Step:
     """Makes the attacks, taking the standing targets in turn and stopping when none is left."""
     draft = BattleDraft(battle, roll)
     standing = [target for target in orders.targets if not draft.sheets[target].down]
-    queue = deque(standing or orders.targets)  # if all are down already, that is on purpose
-    for who, weapons in orders.weapons.items():
-        if orders.targets and not queue:  # every target has fallen
+    # If all are down already, that is on purpose.
+    targets: Sequence[str | None] = standing or orders.targets
+    queue = deque(targets or [None])  # None stands for no target
+    for who in orders.weapons:
+        if queue:
+            _act(draft, who, orders, queue, standing)
+        else:  # every target has fallen
             draft.events.append(HeldBack(who))
-            continue
-        turn_taken = False  # one with no usable weapon keeps their turn
-        for number, weapon in enumerate(weapons):
-            sheet = draft.sheets[who]
-            if unarmed := unusable(who, sheet, draft.combatant(who), weapon):
-                draft.events.append(unarmed)
-                continue
-            if not turn_taken:
-                turn_taken = True
-                _begin(draft, who, len(weapons), orders)
-            _attack(draft, who, number, weapon, queue[0] if queue else None, orders)
-            if standing and draft.sheets[queue[0]].down:
-                queue.popleft()
-            else:
-                queue.rotate(-1)
-            attacker_fell = draft.sheets[who].down and not sheet.down
-            if attacker_fell or (orders.targets and not queue):
-                break
     return draft.step()
+
+
+def _act(
+    draft: BattleDraft, who: str, orders: Orders, queue: deque[str | None], standing: list[str]
+) -> None:
+    """Makes one attacker's attacks, each on the target at the front of `queue`.
+
+    That target then goes to the back, unless it was `standing` at the start and has fallen.
+    """
+    weapons = orders.weapons[who]
+    turn_taken = False  # one with no usable weapon keeps their turn
+    for number, weapon in enumerate(weapons):
+        sheet = draft.sheets[who]
+        if unarmed := unusable(who, sheet, draft.combatant(who), weapon):
+            draft.events.append(unarmed)
+            continue
+        if not turn_taken:
+            turn_taken = True
+            _begin(draft, who, len(weapons), orders)
+        target = queue.popleft()
+        _attack(draft, who, number, weapon, target, orders)
+        target_fell = target in standing and draft.sheets[target].down
+        if not target_fell:
+            queue.append(target)
+        attacker_fell = draft.sheets[who].down and not sheet.down
+        if attacker_fell or not queue:
+            return
 
 
 def _begin(draft: BattleDraft, who: str, attack_count: int, orders: Orders) -> None:

@@ -19,6 +19,7 @@ from bot.rules.damage import Damage, Rolled, read_damage
 from bot.rules.dice.notation import Roll
 from bot.rules.dice.record import for_purpose
 from bot.rules.outcomes import Check, Special
+from bot.rules.sheets.sheet import Sheet
 
 
 def cast(battle: Battle, who: str, casting: Casting, roll: Roll, *, as_foe: bool = False) -> Step:
@@ -104,9 +105,7 @@ def check(draft: BattleDraft, who: str, casting: Casting) -> None:
     at = len(draft.events)  # the check is told before what it causes
     checked = CastChecked(who, casting, result, dice, refunded)
     if dice and casting.does:
-        margin = None  # by how much it succeeded before any cover, if cover can stop it
-        if casting.harms and result.special is not Special.PERFECT:
-            margin = result.target - result.natural - (easiest.cover if easiest else 0)
+        margin = _margin(result, easiest) if casting.harms else None
         marked = marked_dice.MarkedDice(who, casting.power, casting.does, dice.total, margin)
         checked = checked._replace(
             results=marked_dice.land(draft, marked, targets, casting.at_once, fallen),
@@ -114,6 +113,16 @@ def check(draft: BattleDraft, who: str, casting: Casting) -> None:
             needs_a_target=casting.harms and bool(casting.targets) and not exposed,
         )
     draft.events.insert(at, checked)
+
+
+def _margin(check: Check, target: Sheet | None) -> int | None:
+    """Returns by how much a check on `target` succeeded, before its cover.
+
+    It is None for a perfect check, which no cover stops.
+    """
+    if check.special is Special.PERFECT:
+        return None
+    return check.target - check.natural - (target.cover if target else 0)
 
 
 def _fallen_since(draft: BattleDraft, casting: Casting, targets: Sequence[str]) -> list[str]:

@@ -117,11 +117,15 @@ def _tick(draft: BattleDraft) -> None:
     )
     for combatant in fight.combatants:
         timing.end_of_count(draft, combatant.id, surprised=combatant.id in fight.surprised)
-        if not combatant.lost:
-            continue
-        back = [weapon for weapon in combatant.lost if weapon.until <= fight.tick + 1]
-        if back:
-            still_lost = tuple(weapon for weapon in combatant.lost if weapon not in back)
-            draft.update(combatant.but(lost=still_lost))
-            draft.events += [WeaponBack(combatant.id, weapon.name) for weapon in back]
+        if combatant.lost:
+            _return_weapons(draft, combatant, fight.tick + 1)
     casting.react_to(draft, draft.events[earlier:])
+
+
+def _return_weapons(draft: BattleDraft, combatant: Combatant, tick: int) -> None:
+    """Gives back the fumbled weapons that are due as `tick` begins."""
+    back = [weapon for weapon in combatant.lost if weapon.until <= tick]
+    if back:
+        still_lost = tuple(weapon for weapon in combatant.lost if weapon not in back)
+        draft.update(combatant.but(lost=still_lost))
+        draft.events += [WeaponBack(combatant.id, weapon.name) for weapon in back]
