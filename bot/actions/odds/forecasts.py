@@ -20,7 +20,7 @@ from bot.actions.fight.scenes import ask_before_moving
 from bot.actions.odds import calculations
 from bot.actions.odds.calculations import FORECAST_SECONDS, Encounter
 from bot.actions.odds.odds import in_a_worker
-from bot.cards.card import Tone, Verb, button
+from bot.cards.card import Button, Tone, Verb, button
 from bot.cards.text import receipt
 from bot.records.characters import PARTY, Character
 from bot.records.offers import ForecastSetup
@@ -46,23 +46,26 @@ def forecast(table: Table, foe: str | None, who: str | None, anyway: str | None 
         battle = battle_of(table, table.fight)
         names = {who: character.name for who, character in characters_of(table, battle).items()}
         return _forecast_in_a_worker(Encounter("The rest of this fight", battle, names))
+    return _of_encounter(table, _read_setup(table, foe, who or PARTY, anyway))
 
+
+def _read_setup(table: Table, foe: str, who: str, anyway: str | None) -> ForecastSetup:
+    """Reads the typed lists of both sides. `anyway` is as for `forecast`."""
     foe_groups = read_encounter(table, foe)
     if any(foe_group.original.sheet.down for foe_group in foe_groups):
         foe_groups = fit_to_come(table, foe_groups, anyway)
     game = foe_groups[0].original.sheet.game
-    members, allies = read_party(table, who or PARTY, game)
+    members, allies = read_party(table, who, game)
     named_as_foes = [group.original for group in foe_groups if not group.number]
     members = [c for c in members if not (c.companion and c in named_as_foes)]
     if members:
         members = present(table, members)
-    setup = ForecastSetup(
+    return ForecastSetup(
         foes=_stored(foe_groups),
         party=tuple(member.id for member in members),
         allies=_stored(allies),
         itself=not foe_groups[0].number,
     )
-    return _of_encounter(table, setup)
 
 
 def _stored(groups: Sequence[FoeGroup]) -> tuple[tuple[str, int | str | None], ...]:
@@ -80,6 +83,18 @@ def _sides(table: Table, terms: ForecastSetup) -> tuple[list[Character], list[Fo
     foe_groups, allies = _groups(table, terms.foes), _groups(table, terms.allies)
     everyone = [*members, *(group.original for group in (*foe_groups, *allies))]
     require_game(everyone[0].sheet.game, everyone)
+    _require_foes(foe_groups, members)
+    first, number, _ = foe_groups[0]
+    if terms.itself and number and first.sheet != first.fresh_sheet():
+        # The NPC itself fights as it is now, beside its copies.
+        itself = FoeGroup(first, number=None)
+        its_copies = FoeGroup(first, number=number - 1)
+        foe_groups = [itself, its_copies, *foe_groups[1:]]
+    return members, foe_groups
+
+
+def _require_foes(foe_groups: Sequence[FoeGroup], members: Sequence[Character]) -> None:
+    """Refuses a foe that is a copy, one of the party's `members`, or a player's character."""
     for foe, _, _ in foe_groups:
         if foe.is_a_copy:
             raise Refusal(f"{foe.name} is in the fight here. Leave out `foe` to forecast that.")
@@ -89,13 +104,6 @@ def _sides(table: Table, terms: ForecastSetup) -> tuple[list[Character], list[Fo
     for foe, _, _ in foe_groups:
         if not foe.npc:
             raise Refusal(f"{foe.name} is a player's character. Foes are NPCs.")
-    first, number, _ = foe_groups[0]
-    if terms.itself and number and first.sheet != first.fresh_sheet():
-        # The NPC itself fights as it is now, beside its copies.
-        itself = FoeGroup(first, number=None)
-        its_copies = FoeGroup(first, number=number - 1)
-        foe_groups = [itself, its_copies, *foe_groups[1:]]
-    return members, foe_groups
 
 
 def _of_encounter(table: Table, terms: ForecastSetup) -> InWorker:
@@ -120,22 +128,29 @@ def _of_encounter(table: Table, terms: ForecastSetup) -> InWorker:
     title = listed([_counted(table.character(who), number) for who, number in terms.foes])
     if len(foe_groups) > len(terms.foes):  # the first NPC was split from its copies
         title += f", with one {foe_groups[0].original.name} as it is now"
-
-    offer = table.save_offer(terms)
-    _, first_count = terms.foes[0]
-    number_of_first = first_count or 1  # a str if it is dice
-    buttons = []
-    if isinstance(number_of_first, int) and len(combatants) < MAX_COMBATANTS:
-        buttons.append(button("One more", Verb.FORECAST, offer, number_of_first + 1))
-    if isinstance(number_of_first, int) and number_of_first > 1:
-        buttons.append(button("One fewer", Verb.FORECAST, offer, number_of_first - 1))
-    if _where_they_sit(table, members):
-        buttons.append(button("Start", Verb.START_FORECAST, offer, tone=Tone.PLAIN))
+    buttons = _buttons(table, terms, members, has_room=len(combatants) < MAX_COMBATANTS)
     names = {character.id: character.name for character in characters}
     encounter = Encounter(
         f"Against {title}", battle, names, rolled_counts, buttons, replaces=table.caller.message
     )
     return _forecast_in_a_worker(encounter)
+
+
+def _buttons(
+    table: Table, terms: ForecastSetup, members: Sequence[Character], *, has_room: bool
+) -> list[Button]:
+    """Offers to start the fight, or to forecast it with one more or one fewer of its first foe."""
+    offer = table.save_offer(terms)
+    _, first_count = terms.foes[0]
+    number_of_first = first_count or 1  # a str if it is dice
+    buttons = []
+    if isinstance(number_of_first, int) and has_room:
+        buttons.append(button("One more", Verb.FORECAST, offer, number_of_first + 1))
+    if isinstance(number_of_first, int) and number_of_first > 1:
+        buttons.append(button("One fewer", Verb.FORECAST, offer, number_of_first - 1))
+    if _where_they_sit(table, members):
+        buttons.append(button("Start", Verb.START_FORECAST, offer, tone=Tone.PLAIN))
+    return buttons
 
 
 def _counted(foe: Character, number: int | str | None) -> str:

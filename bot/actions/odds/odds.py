@@ -14,6 +14,7 @@ from bot.actions.fight.attacks import targets_named
 from bot.actions.odds import calculations
 from bot.cards.card import Card
 from bot.cards.luck import luck_card
+from bot.records.characters import Character
 from bot.rules.analysis.luck import Natural, luck_of
 from bot.rules.battle.attacks import unusable
 from bot.rules.battle.fight import Casting
@@ -21,6 +22,7 @@ from bot.rules.lejendary.avatar import Avatar
 from bot.rules.lejendary.powers import Power
 from bot.rules.outcomes import Modifier, read_modifier
 from bot.rules.refusal import Ask, Refusal
+from bot.rules.sheets.entries import Gear
 from bot.rules.sheets.sheet import Sheet
 from bot.rules.text.names import fold, matching
 from bot.store import journal
@@ -77,7 +79,7 @@ def _of_attack(
         raise Ask("Against which of them?", "target", by_id(targets))
     game = targets[0].sheet.game if targets else None
     attacker = who_acts(table, who, game)[0]
-    sheet, fight = attacker.sheet, table.fight
+    sheet = attacker.sheet
     require_game(sheet.game, targets)
     title = f"{attacker.name} against {targets[0].name}" if targets else f"{attacker.name}'s attack"
     # A player's figures leave an NPC's sheet out, or they would give its numbers away.
@@ -86,13 +88,20 @@ def _of_attack(
     if casting := _casting_named(sheet, weapon or "", modifier):
         title = title if targets else f"{attacker.name}'s casting"
         return in_a_worker(partial(calculations.casting, title, sheet, casting, defender))
-    combatant = fight.get(attacker.id) if fight else None
-    arms = [w for w in sheet.arms(weapon) if not unusable(attacker.id, sheet, combatant, w)]
-    if not arms:
-        raise Refusal("That weapon is lost, or has nothing left to shoot. Name another in `with`.")
+    arms = _usable_arms(table, attacker, weapon)
     return in_a_worker(
         partial(calculations.attack, title, sheet, arms, modifier, defender, switches)
     )
+
+
+def _usable_arms(table: Table, attacker: Character, weapon: str | None) -> list[Gear]:
+    """Returns a weapon for each attack that can be made. `weapon` is None for the usual ones."""
+    sheet = attacker.sheet
+    combatant = table.fight.get(attacker.id) if table.fight else None
+    arms = [w for w in sheet.arms(weapon) if not unusable(attacker.id, sheet, combatant, w)]
+    if not arms:
+        raise Refusal("That weapon is lost, or has nothing left to shoot. Name another in `with`.")
+    return arms
 
 
 def _casting_named(sheet: Sheet, typed: str, modifier: Modifier) -> Casting | None:

@@ -107,32 +107,43 @@ def chances_of_action(
         weapon: _one_attack(attacker, weapon, modifier, target, switches)
         for weapon in dict.fromkeys(weapons)
     }
-    health, own_health = _health_to_lose(target), _health_to_lose(attacker)
-
     # The chance of each state that the action can be in, updated one attack at a time.
     states = {_SoFar(dealt=0, suffered=0, lost=frozenset(), spent=()): Fraction(1)}
     for weapon in weapons:
-        supply = attacker.item(weapon.uses) if weapon.uses else None
         _, endings = by_weapon[weapon]
-        after: dict[_SoFar, Fraction] = defaultdict(Fraction)
-        for state, chance in states.items():
-            left = supply.count - state.spent.count(supply.name) if supply else 0
-            out_of_supply = weapon.uses and left < weapon.spends
-            someone_is_down = state.dealt >= health or state.suffered >= own_health
-            if out_of_supply or called(weapon) in state.lost or someone_is_down:
-                after[state] += chance
-                continue
-            spent = state.spent + (supply.name,) * weapon.spends if supply else state.spent
-            for end, share in endings.items():
-                lost = state.lost | {called(weapon)} if end.fumbled else state.lost
-                suffered = state.suffered + end.suffered if own_health < inf else 0
-                after[_SoFar(state.dealt + end.dealt, suffered, lost, spent)] += chance * share
-        states = after
+        states = _after_attack(states, attacker, weapon, target, endings)
 
-    mean, drop = _mean_and_drop([(state.dealt, chance) for state, chance in states.items()], health)
+    dealt = [(state.dealt, chance) for state, chance in states.items()]
+    mean, drop = _mean_and_drop(dealt, _health_to_lose(target))
     return ActionChances(
         {weapon: chances for weapon, (chances, _) in by_weapon.items()}, mean, drop
     )
+
+
+def _after_attack(
+    states: dict[_SoFar, Fraction],
+    attacker: Sheet,
+    weapon: Gear,
+    target: Sheet,
+    endings: dict[_Ending, Fraction],
+) -> dict[_SoFar, Fraction]:
+    """Returns the chance of each state after one more attack, which ends in one of `endings`."""
+    health, own_health = _health_to_lose(target), _health_to_lose(attacker)
+    supply = attacker.item(weapon.uses) if weapon.uses else None
+    after: dict[_SoFar, Fraction] = defaultdict(Fraction)
+    for state, chance in states.items():
+        left = supply.count - state.spent.count(supply.name) if supply else 0
+        out_of_supply = weapon.uses and left < weapon.spends
+        someone_is_down = state.dealt >= health or state.suffered >= own_health
+        if out_of_supply or called(weapon) in state.lost or someone_is_down:
+            after[state] += chance  # the attack is not made
+            continue
+        spent = state.spent + (supply.name,) * weapon.spends if supply else state.spent
+        for end, share in endings.items():
+            lost = state.lost | {called(weapon)} if end.fumbled else state.lost
+            suffered = state.suffered + end.suffered if own_health < inf else 0
+            after[_SoFar(state.dealt + end.dealt, suffered, lost, spent)] += chance * share
+    return after
 
 
 def _health_to_lose(sheet: Sheet) -> float:
@@ -162,21 +173,9 @@ def chances_of_casting(
     caster: Sheet, casting: Casting, target: Sheet, switches: Switches
 ) -> PowerChances:
     """Returns a casting's chances. Unmarked dice are counted as they fall, with no armor."""
-    dice, does = read_damage(casting.dice or "0"), casting.does
-    rolled = _damage_rolled(Hit(damage=dice), target)
-    totals: dict[int, Fraction] = defaultdict(Fraction)  # the chance to succeed with each total
-    check_of = partial(caster.check, casting.score, casting.modifier)
-    checks = _tally(lambda roll: check_of(roll, switches, target if casting.harms else None))
-    for check, chance in checks.items():
-        if check.special is Special.PERFECT:
-            totals[dice.maximum] += chance
-        elif check.success:
-            for total, ways in rolled.items():
-                totals[total] += chance * Fraction(ways, rolled.denominator())
-
-    harms = does if does != "heals" else None
-    amounts: dict[int, Fraction] = defaultdict(Fraction)  # the same, after armor
-    for total, chance in totals.items():
+    harms = casting.does if casting.harms else None
+    amounts: dict[int, Fraction] = defaultdict(Fraction)  # the chance of each, after armor
+    for total, chance in _totals_cast(caster, casting, target, switches).items():
         if harms:
             amount = target.wound(hit_of(harms, total), total, extra=0).taken
         else:
@@ -186,37 +185,55 @@ def chances_of_casting(
     return PowerChances(sum(amounts.values(), Fraction()), mean, drop)
 
 
+def _totals_cast(
+    caster: Sheet, casting: Casting, target: Sheet, switches: Switches
+) -> dict[int, Fraction]:
+    """Returns the chance that the casting succeeds with each total of its dice."""
+    dice = read_damage(casting.dice or "0")
+    rolled = _damage_rolled(Hit(damage=dice), target)
+    totals: dict[int, Fraction] = defaultdict(Fraction)
+    check_of = partial(caster.check, casting.score, casting.modifier)
+    checks = _tally(lambda roll: check_of(roll, switches, target if casting.harms else None))
+    for check, chance in checks.items():
+        if check.special is Special.PERFECT:
+            totals[dice.maximum] += chance
+        elif check.success:
+            for total, ways in rolled.items():
+                totals[total] += chance * Fraction(ways, rolled.denominator())
+    return totals
+
+
 def _one_attack(
     attacker: Sheet, weapon: Gear, modifier: Modifier, target: Sheet, switches: Switches
 ) -> tuple[Chances, dict[_Ending, Fraction]]:
     """Returns one attack's chances, and the chance of each way in which it can end."""
     blows: dict[Blow, Fraction] = defaultdict(Fraction)
-    hits: dict[tuple[Hit, bool], Fraction] = defaultdict(Fraction)  # True for a self-hit
+    hits: dict[Hit, Fraction] = defaultdict(Fraction)
+    self_hits: dict[Hit, Fraction] = defaultdict(Fraction)
     for attack, chance in every_way(lambda roll: attacker.attack(weapon, modifier, roll, target)):
         blows[attack.blow] += chance
-        if hit := attack.hit or attack.self_hit:
-            hits[hit, hit is attack.self_hit] += chance
+        if attack.hit:
+            hits[attack.hit] += chance
+        elif attack.self_hit:
+            self_hits[attack.self_hit] += chance
 
     endings: dict[_Ending, Fraction] = defaultdict(Fraction)
-    on_target = lands = Fraction()  # the chance of a hit, before and after any evade
-    for (hit, on_self), chance in hits.items():
-        if on_self:
-            for damage, share in _damage_taken(hit, attacker, switches).items():
-                endings[_Ending(suffered=damage)] += chance * share
-        else:
-            on_target += chance
-            for damage, share in _damage_taken(hit, target, switches).items():
-                endings[_Ending(dealt=damage)] += chance * share
-                lands += chance * share
+    for hit, chance in hits.items():
+        for damage, share in _damage_taken(hit, target, switches).items():
+            endings[_Ending(dealt=damage)] += chance * share
+    on_target = sum(hits.values(), Fraction())
+    lands = sum(endings.values(), Fraction())  # so far, they are the hits that were not evaded
+    for hit, chance in self_hits.items():
+        for damage, share in _damage_taken(hit, attacker, switches).items():
+            endings[_Ending(suffered=damage)] += chance * share
     endings[_Ending(fumbled=True)] += blows[Blow.FUMBLE]
-    endings[_Ending()] += 1 - sum(endings.values())
+    endings[_Ending()] += 1 - sum(endings.values())  # a miss or an evade
 
-    critical = blows[Blow.CRITICAL] + blows[Blow.PERFECT]
     chances = Chances(
         miss=1 - on_target,
         evaded=on_target - lands,
         hit=lands,
-        critical=critical,
+        critical=blows[Blow.CRITICAL] + blows[Blow.PERFECT],
         fumble=blows[Blow.FUMBLE],
         self_hit=blows[Blow.SELF_HIT],
     )

@@ -220,13 +220,12 @@ def _best_power(
         return percent_chance * max(_mean(damage) - armor, 0)
 
     armor = battle.sheets[target].armor
-    pools = [(pool, who) for who in friends if (pool := battle.sheets[who].health)]
-    hurt = [(pool.current / pool.maximum, who) for pool, who in pools if pool.is_low]
+    patient = _worst_off(battle, friends)
     best_worth = sum(worth(caster.attack_score(w), caster.damage_of(w), armor, w) for w in weapons)
     best_power: Power | None = None
     for power in powers_of(caster):
         heals = power.does == "heals"
-        if heals and not hurt:
+        if heals and not patient:
             continue
         score = Score(power.ability, caster.abilities[power.ability])
         dice = read_damage(power.dice or "")
@@ -234,10 +233,19 @@ def _best_power(
         worth_per_count = worth(score, dice, armor_in_the_way) / power.cost.counts
         if worth_per_count > best_worth:
             best_worth, best_power = worth_per_count, power
-    if best_power and best_power.does == "heals":
-        _, worst_off = min(hurt)
-        return best_power, worst_off
+    if patient and best_power and best_power.does == "heals":
+        return best_power, patient
     return best_power, target
+
+
+def _worst_off(battle: Battle, friends: Sequence[str]) -> str | None:
+    """Returns the friend with the least share of their health left, if any is low on it."""
+    pools = [(pool, who) for who in friends if (pool := battle.sheets[who].health)]
+    hurt = [(pool.current / pool.maximum, who) for pool, who in pools if pool.is_low]
+    if not hurt:
+        return None
+    _, who = min(hurt)
+    return who
 
 
 class Forecast(NamedTuple):
@@ -284,12 +292,20 @@ def forecast_of(battle: Battle, played: Iterator[Played]) -> Forecast:
         courses.append(health)
         attacks_made += struck
     lengths = sorted(len(course) - 1 for course in courses)
+    bands = _health_bands(courses, lengths)
+    return Forecast(len(courses), won, undecided, anyone_down, down, lengths, bands, attacks_made)
 
-    # Where the 10th, 50th and 90th percentiles are in a sorted list.
+
+def _health_bands(courses: list[list[int]], lengths: list[int]) -> list[tuple[int, int, int]]:
+    """Returns the 10th, 50th and 90th percentile of health at each tick, until 90% of fights end.
+
+    Each of `courses` is one fight's health at each tick, and `lengths` are the fights', sorted.
+    """
+    # Where those percentiles are in a sorted list.
     low, median, high = len(courses) // 10, len(courses) // 2, len(courses) * 9 // 10
     bands = []
     for tick in range(lengths[high] + 1):
         # A fight that is over stays at its last health.
         spread = sorted(course[min(tick, len(course) - 1)] for course in courses)
         bands.append((spread[low], spread[median], spread[high]))
-    return Forecast(len(courses), won, undecided, anyone_down, down, lengths, bands, attacks_made)
+    return bands
