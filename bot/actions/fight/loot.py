@@ -120,18 +120,12 @@ def take(table: Table, offer: str, taker: str) -> Done:
     if not finds:
         raise Refusal("Nothing is ticked, so there is nothing to hand out.")
 
-    losses: Parcels = {}
-    for find in finds:
-        if find.holder:
-            losses.setdefault(find.holder.id, []).append(find.thing)
-    # Armor comes as a spare, so that it does not add to what is worn.
-    things = (find.as_found.but(spare=find.thing.armor is not None) for find in finds)
-    move = Move(losses=losses, gains=shared_out(pooled(things), takers, losses={}))
+    move = _hand_out(finds, takers)
     after, events = carry_out(
         move, {who: holder(table, who) for who in move.holders}, in_the_open=False
     )
     for who, changed in after.items():
-        if who in losses:
+        if who in move.losses:
             changed = changed.holding(changed.inventory.without_the_used_up())
         save_holder(table, changed)
 
@@ -140,3 +134,14 @@ def take(table: Table, offer: str, taker: str) -> Done:
     gains = [event for event in events if event.change > 0]
     card = looted_card(gains, holders_seen(after, seen))
     return Done(card.with_buttons(*_buttons(table, rest)), gains)
+
+
+def _hand_out(finds: Sequence[LootItem], takers: Sequence[Holder]) -> Move:
+    """Returns the move that takes the finds from any who hold them, and shares them out."""
+    losses: Parcels = {}
+    for find in finds:
+        if find.holder:
+            losses.setdefault(find.holder.id, []).append(find.thing)
+    # Armor comes as a spare, so that it does not add to what is worn.
+    things = (find.as_found.but(spare=find.thing.armor is not None) for find in finds)
+    return Move(losses=losses, gains=shared_out(pooled(things), takers, losses={}))

@@ -134,14 +134,28 @@ def _some_of(
         raise Refusal("Hand over from one to several, or from several to one.")
     if delta.amount >= 0:
         return _gained(table, name, delta, holders, split), delta.working
+    return _lost(table, name, delta, holders, takers, split), delta.working
 
-    # It is a loss, so the amount, `total` and each `share` are negative.
+
+def _lost(
+    table: Table,
+    name: str,
+    delta: Change,
+    holders: Sequence[Holder],
+    takers: Sequence[Holder],
+    split: bool,
+) -> Move:
+    """Returns the move that takes an amount from `holders`, and hands it to any `takers`.
+
+    With `split`, the amount is a total to share, and otherwise it counts for each.
+    """
     if takers and not split:  # nobody hands their own share to themselves
         holders = [holder for holder in holders if holder not in takers or len(holders) == 1]
         takers = [taker for taker in takers if taker not in holders]
         if not takers:
-            return Move(), ""
+            return Move()
     things = naming.held_by(table, holders, name)
+    # It is a loss, so the amount, `total` and each `share` are negative.
     total = delta.amount if split else delta.amount * len(holders) * max(len(takers), 1)
     losses = {}
     any_of_them = next(iter(things.values()))
@@ -149,7 +163,7 @@ def _some_of(
         if share:
             thing = things.get(holder.id, any_of_them)
             losses[holder.id] = [parcel(thing, -share, holder.game)]
-    return _handed_over(losses, takers), delta.working
+    return _handed_over(losses, takers)
 
 
 def _gained(table: Table, name: str, delta: Change, holders: Sequence[Holder], split: bool) -> Move:
@@ -157,7 +171,7 @@ def _gained(table: Table, name: str, delta: Change, holders: Sequence[Holder], s
 
     With `split`, the amount is a total to share, and otherwise it counts for each.
     """
-    things = naming.for_each(table, holders, name)
+    things = naming.to_gain(table, holders, name)
     move = Move()
     held = {h.id: thing_held for h in holders if (thing_held := h.inventory.like(things[h.id]))}
     amounts = _shares(delta.amount, holders, held) if split else [delta.amount] * len(holders)

@@ -37,10 +37,7 @@ def make(
         for who in move.losses:
             _require_nothing_lost_goes(table, before[who], after[who])
     if not table.is_gm and (why := _why_it_waits(table, before, after, events)):
-        buttons = table.offer_buttons(PendingItems(move=move))
-        card = pending_items_card(move, holders_seen(before, seen), why, buttons)
-        asked = [logged.ChangeRequested(who=who) for who in before]
-        return Done(card.pinging(table.gm_to_ping()), asked, Undoer.SELF)
+        return _left_to_a_gm(table, move, before, why)
 
     for changed in after.values():
         save_holder(table, changed)
@@ -52,6 +49,14 @@ def make(
         isinstance(h, Stash) or h.owner == table.caller.user for h in after.values()
     )
     return Done(card, events, table.own_change_undoer if only_callers_or_stash else Undoer.GM)
+
+
+def _left_to_a_gm(table: Table, move: Move, holders: Mapping[str, Holder], why: str) -> Done:
+    """Offers the move for a GM to approve. `why` says on the card why it has to wait."""
+    buttons = table.offer_buttons(PendingItems(move=move))
+    card = pending_items_card(move, holders_seen(holders, seen), why, buttons)
+    asked = [logged.ChangeRequested(who=who) for who in holders]
+    return Done(card.pinging(table.gm_to_ping()), asked, Undoer.SELF)
 
 
 @action("items.apply")

@@ -39,26 +39,38 @@ def held_by(table: Table, holders: Sequence[Holder], typed: str) -> dict[str, Ge
     raise Refusal(missing + hint(typed, list(names.values())))
 
 
-def for_each(table: Table, holders: Sequence[Holder], typed: str) -> dict[str, Gear]:
-    """Returns the thing that each holder would gain: more of their own, or else a new one."""
-    name = unquoted(typed.strip())
-    namesakes = _by_name(holders, name)
+def to_gain(table: Table, holders: Sequence[Holder], typed: str) -> dict[str, Gear]:
+    """Returns, by holder's id, the thing that each would gain: more of their own, or a new one.
+
+    `typed` is a name, or a description such as `Potion 2d10 heals`.
+    """
+    namesakes = _by_name(holders, unquoted(typed.strip()))
     # A used-up thing counts as lacking, except a weapon, which is picked up again.
     things = {who: thing for who, thing in namesakes.items() if thing.count or thing.is_weapon}
-    if lacking := [holder for holder in holders if holder.id not in things]:
-        new = Gear(name=name) if namesakes else _read(table, holders, typed)
+    lacking = [holder for holder in holders if holder.id not in things]
+    if lacking:
         game = _game_of(table, lacking)
-        if new.is_plain and not typed.strip().startswith('"'):  # quotes insist on the name as typed
-            known = _known_here(table, holders, new.name, game)
-            new = known if known else _unless_a_slip(holders, new)
-        things |= {holder.id: parcel(new, 1, game) for holder in lacking}
+        new = parcel(_new_thing(table, holders, typed, game), count=1, game=game)
+        things |= {holder.id: new for holder in lacking}
     return things
 
 
-def _known_here(
+def _new_thing(table: Table, holders: Sequence[Holder], typed: str, game: str | None) -> Gear:
+    """Returns the thing that `typed` means, for a holder who has none and plays `game`."""
+    name = unquoted(typed.strip())
+    # What one of them has as a name is not read as a description, whatever it looks like.
+    new = Gear(name=name) if _by_name(holders, name) else _read(table, holders, typed)
+    insists = typed.strip().startswith('"')  # quotes insist on the name as typed
+    if insists or not new.is_plain:
+        return new
+    # A bare name, such as `Potion`, takes its dice or armor from a namesake at this table.
+    return _known_here(table, holders, new.name, game) or _unless_a_slip(holders, new)
+
+
+def _namesakes_here(
     table: Table, holders: Sequence[Holder], name: str, game: str | None
-) -> Gear | None:
-    """Returns the one sort of thing that the party and its stash have by that name, if any."""
+) -> list[Gear]:
+    """Returns the things by that name, fit for `game`, of the holders, the party and its stash."""
     party = table.store.characters.with_ids(c.id for c in party_listings(table, game)[:MAX_NAMED])
     names = same_things(name)
     namesakes = []
@@ -66,7 +78,14 @@ def _known_here(
         for thing in holder.inventory.things:
             if fold(thing.name) in names or fold(thing.own_name or "") in names:
                 namesakes.append(parcel(thing, thing.count, holder.game))
-    namesakes = [thing for thing in namesakes if game is None or thing.game in (None, game)]
+    return [thing for thing in namesakes if game is None or thing.game in (None, game)]
+
+
+def _known_here(
+    table: Table, holders: Sequence[Holder], name: str, game: str | None
+) -> Gear | None:
+    """Returns the one sort of thing that the party and its stash have by that name, if any."""
+    namesakes = _namesakes_here(table, holders, name, game)
     candidates = [thing for thing in namesakes if thing.count]
     if namesakes and all(thing.is_plain for thing in candidates):
         # Nothing in stock has dice or armor, so a used-up thing that has them may be meant.

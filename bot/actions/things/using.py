@@ -41,20 +41,24 @@ def use(
     if others:
         raise Ask("Which of them uses it?", "who", by_id([user, *others]))
     thing = thing_named(user, item)
-    game = user.sheet.game
     if thing.armor is not None:
         return _wear(table, user, thing, on, anyway)
     if not (thing.does or anyway):
         question = f"{thing.name} has no dice marked `heals` or `harms`, so it would only be spent."
         raise Ask(question, "anyway", ["Use one up"])
     if on is None and thing.does not in (None, "heals"):
-        here = [c for c in known(table, in_play=True) if is_here(table, c) and c.game == game]
-        living = (c for c in here if not c.dead)
-        # Players' characters come first for an NPC, and NPCs for a player's character.
-        others_first = sorted(living, key=lambda c: bool(c.owner) != user.npc)
-        raise Ask(f"On whom does {user.name} use {thing.name}?", "on", by_id(others_first))
-    targets = present(table, several(table, on, "on", game)) if on else [user]
+        raise _on_whom(table, user, thing)
+    targets = present(table, several(table, on, "on", user.game)) if on else [user]
     return use_on(table, user, thing, targets, anyway)
+
+
+def _on_whom(table: Table, user: Character, thing: Gear) -> Ask:
+    """Returns the question for a harmful thing that was given no target."""
+    here = [c for c in known(table, in_play=True) if is_here(table, c) and c.game == user.game]
+    living = (c for c in here if not c.dead)
+    # Players' characters come first for an NPC, and NPCs for a player's character.
+    others_first = sorted(living, key=lambda c: bool(c.owner) != user.npc)
+    return Ask(f"On whom does {user.name} use {thing.name}?", "on", by_id(others_first))
 
 
 def thing_named(user: Character, typed: str) -> Gear:
