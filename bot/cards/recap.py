@@ -1,13 +1,16 @@
 """The card for `/recap`."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 
 from bot.cards.card import Card
 from bot.cards.log_wording import NameOf, advance_of
 from bot.cards.text import as_many_as_fit, date, lines, plain
 from bot.records import logged
-from bot.records.recap import Fought, Recap
+from bot.records.log import VisibleEntry
+from bot.records.logged import LogEvent
+from bot.rules.battle.events import Stop
 from bot.rules.outcomes import Blow
 from bot.rules.text.wording import capital, counted, listed, shorten
 
@@ -15,40 +18,67 @@ _DAY = 86_400  # seconds
 _SECTION = 520  # characters in a section, so that the card fits two phone screens
 
 
-def recap_card(recap: Recap, named: NameOf) -> Card:
-    when = date(recap.began)
-    if recap.ended - recap.began >= _DAY:  # an evening that passes midnight is still that evening
-        when += f" to {date(recap.ended)}"
+@dataclass
+class _Fought:
+    foes: dict[str, logged.Joined] = field(default_factory=dict)  # by id
+    end: logged.FightEnded | None = None
+    eventful: bool = False
+
+
+def recap_card(session: Sequence[VisibleEntry], named: NameOf) -> Card:
+    """Sums up a session's entries, which must come oldest first."""
+    began, ended = session[0].entry.at, session[-1].entry.at
+    when = date(began)
+    if ended - began >= _DAY:  # an evening that passes midnight is still that evening
+        when += f" to {date(ended)}"
+    events = [event for visible in session for event in visible.log_events]
     sections = {
-        "Fights": [_fight(fight, named) for fight in recap.fights],
-        "Moments": list(_moments(recap, named)),
-        "Powers": [
-            *_by_character(recap.cast, named, "cast"),
-            *_by_character(recap.miscast, named, "failed to cast"),
-            *_by_character(recap.interrupted, named, "got interrupted in"),
-        ],
-        "Things": [
-            *_by_character(recap.gained, named, "gained"),
-            *_by_character(recap.used, named, "used"),
-            *_by_character(recap.spent - recap.used, named, "parted with"),
-        ],
-        "Merits": list(_merits(recap, named)),
+        "Fights": [_fight(fight, named) for fight in _fights(session) if fight.eventful],
+        "Moments": [*_moments(events, named), *_hardest_blow(events, named)],
+        "Powers": _powers(events, named),
+        "Things": _things(events, named),
+        "Merits": [*_awards(events, named), *_advances(events, named)],
     }
-    blocks = []
-    for title, rows in sections.items():
-        if rows:
-            short_rows = [plain(shorten(row, 250)) for row in rows]
-            blocks.append(lines(f"**{title}**", as_many_as_fit(short_rows, _SECTION)))
-    text = "\n\n".join(blocks)
-    quiet = f"A quiet session, with {counted(recap.rolls, 'roll')}."
+    text = "\n\n".join(_section(title, rows) for title, rows in sections.items() if rows)
+    rolls = sum(isinstance(event, logged.ScoreRolled) for event in events)
+    quiet = f"A quiet session, with {counted(rolls, 'roll')}."
     return Card("Recap", lines(when, text or quiet))
+
+
+def _section(title: str, rows: Sequence[str]) -> str:
+    short_rows = [plain(shorten(row, 250)) for row in rows]
+    return lines(f"**{title}**", as_many_as_fit(short_rows, _SECTION))
 
 
 def _times(counts: Iterable[tuple[str, int]]) -> str:
     return listed([name if n == 1 else f"{name} x{n:,}" for name, n in counts if n], most=6)
 
 
-def _fight(fight: Fought, named: NameOf) -> str:
+def _fights(session: Sequence[VisibleEntry]) -> list[_Fought]:
+    """Returns the session's fights in the order in which they began."""
+    fights = []
+    under_way: dict[int, _Fought] = {}  # by channel
+    for entry, events in session:
+        channel = entry.channel
+        for event in events:
+            needs_a_fight = isinstance(event, logged.Joined | logged.FightEnded)
+            began_earlier = needs_a_fight and channel not in under_way
+            if isinstance(event, logged.FightStarted) or began_earlier:
+                # A fight that began before the session is taken to have been eventful.
+                under_way[channel] = _Fought(eventful=began_earlier)
+                fights.append(under_way[channel])
+            match event:
+                case logged.Joined(ally=False):
+                    under_way[channel].foes[event.who] = event
+                case logged.FightEnded():
+                    under_way.pop(channel).end = event
+                case logged.Attacked() | logged.CastBegun() | logged.HealthChanged():
+                    if channel in under_way:
+                        under_way[channel].eventful = True
+    return fights
+
+
+def _fight(fight: _Fought, named: NameOf) -> str:
     """Sums up a fight in one line: against which NPCs, and how it ended."""
     foes = [foe for foe in fight.foes.values() if not named(foe.who).owner]
     against = f"Against {_by_kind(foes, named)}" if foes else "A fight"
@@ -62,31 +92,69 @@ def _by_kind(events: Iterable[logged.Joined | logged.Fell], named: NameOf) -> st
     return _times(Counter(event.copy_of or named(event.who).name for event in events).items())
 
 
-def _moments(recap: Recap, named: NameOf) -> Iterator[str]:
-    """Yields a line for each kind of notable event, such as deaths or fumbles."""
+def _by_name(counts: Counter[str], named: NameOf) -> str:
+    """Lists those whose count is above 0, as in `Aria x2 and Bran`. `counts` is keyed by id."""
+    totals = Counter[str]()
+    for who, count in counts.items():
+        if who and count > 0:
+            totals[named(who).name] += count
+    return _times(totals.items())
 
-    def by_name(counts: Counter[str]) -> str:
-        totals = Counter[str]()
-        for who, count in counts.items():
-            if who and count > 0:
-                totals[named(who).name] += count
-        return _times(totals.items())
 
-    survived = [fall for fall in recap.falls if recap.deaths[fall.who] <= 0]
+def _moments(events: Sequence[LogEvent], named: NameOf) -> list[str]:
+    """Returns a line for each kind of notable event, such as deaths or fumbles."""
+    deaths = _deaths(events)
+    falls = [event for event in events if isinstance(event, logged.Fell)]
+    survived = [fall for fall in falls if not fall.foe and deaths[fall.who] <= 0]
+    felled = {fall.who: fall for fall in falls if fall.foe}  # each foe counts once
+    perfect, fumbled = _perfect_and_fumbled(events)
+    rests = Counter(event.who for event in events if isinstance(event, logged.Rested))
     names_by_title = {
-        "Died": by_name(recap.deaths),
-        "Alive again": by_name(-recap.deaths),  # a death taken back counts as -1
+        "Died": _by_name(deaths, named),
+        "Alive again": _by_name(-deaths, named),
         "Went down": _by_kind(survived, named),
-        "Felled": _by_kind(recap.felled.values(), named),
-        "Perfect rolls": by_name(recap.perfect),
-        "Fumbles": by_name(recap.fumbled),
-        "Rested": by_name(recap.rests),
+        "Felled": _by_kind(felled.values(), named),
+        "Perfect rolls": _by_name(perfect, named),
+        "Fumbles": _by_name(fumbled, named),
+        "Rested": _by_name(rests, named),
     }
-    for title, names in names_by_title.items():
-        if names:
-            yield f"{title}: {names}."
-    if blow := recap.hardest:
-        yield f"Hardest blow: {blow.damage}, {_source(blow, named)}."
+    return [f"{title}: {names}." for title, names in names_by_title.items() if names]
+
+
+def _deaths(events: Sequence[LogEvent]) -> Counter[str]:
+    """Counts deaths by id. One from an earlier session that was taken back leaves -1."""
+    deaths = Counter[str]()
+    for event in events:
+        if isinstance(event, logged.Died):
+            deaths[event.who] += 1
+        elif isinstance(event, logged.Revived):
+            deaths[event.who] -= 1
+    return deaths
+
+
+def _perfect_and_fumbled(events: Sequence[LogEvent]) -> tuple[Counter[str], Counter[str]]:
+    perfect, fumbled = Counter[str](), Counter[str]()
+    for event in events:
+        match event:
+            case logged.Attacked(who=who, blow=blow):
+                perfect[who] += int(blow in (Blow.PERFECT, Blow.CRITICAL) or event.natural == 1)
+                fumbled[who] += int(blow in (Blow.FUMBLE, Blow.SELF_HIT))
+            case logged.Checked(who=who, outcome=outcome):
+                perfect[who] += int(outcome == "perfect")
+    return perfect, fumbled
+
+
+def _hardest_blow(events: Sequence[LogEvent], named: NameOf) -> Iterator[str]:
+    """Yields a line for the first blow that did the most damage, if any did damage."""
+    blows = []
+    for event in events:
+        if isinstance(event, logged.Attacked) and (event.waits or not event.target):
+            continue  # it harmed nobody, or is logged again when it lands
+        if isinstance(event, logged.Attacked | logged.Harmed):
+            blows.append(event)
+    hardest = max(blows, key=lambda blow: blow.damage or 0, default=None)
+    if hardest and hardest.damage:
+        yield f"Hardest blow: {hardest.damage}, {_source(hardest, named)}."
 
 
 def _source(blow: logged.Attacked | logged.Harmed, named: NameOf) -> str:
@@ -104,6 +172,34 @@ def _source(blow: logged.Attacked | logged.Harmed, named: NameOf) -> str:
     return f"by {attacker} on {target}"
 
 
+def _powers(events: Sequence[LogEvent], named: NameOf) -> list[str]:
+    checks = [event for event in events if isinstance(event, logged.Checked) and event.power]
+    stops = [event for event in events if isinstance(event, logged.CastStopped)]
+    cast = Counter((c.who, c.power) for c in checks if c.outcome != "failure")
+    miscast = Counter((c.who, c.power) for c in checks if c.outcome == "failure")
+    interrupted = Counter((s.who, s.power) for s in stops if s.how is Stop.INTERRUPTED)
+    return [
+        *_by_character(cast, named, "cast"),
+        *_by_character(miscast, named, "failed to cast"),
+        *_by_character(interrupted, named, "got interrupted in"),
+    ]
+
+
+def _things(events: Sequence[LogEvent], named: NameOf) -> list[str]:
+    gained, spent = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
+    for event in events:
+        # `was` is None where the count is hidden.
+        if isinstance(event, logged.ItemChanged) and event.was is not None:
+            tally = gained if event.change > 0 else spent
+            tally[event.who, event.item] += abs(event.change)
+    used = Counter((event.who, event.item) for event in events if isinstance(event, logged.Used))
+    return [
+        *_by_character(gained, named, "gained"),
+        *_by_character(used, named, "used"),
+        *_by_character(spent - used, named, "parted with"),  # what was used was also spent
+    ]
+
+
 def _by_character(counts: Counter[tuple[str, str]], named: NameOf, verb: str) -> list[str]:
     """Returns lines such as `Aria gained gold x5.` Characters with the same counts share one.
 
@@ -119,17 +215,24 @@ def _by_character(counts: Counter[tuple[str, str]], named: NameOf, verb: str) ->
     ]
 
 
-def _merits(recap: Recap, named: NameOf) -> Iterator[str]:
-    """Yields a line for each award, naming all who got it, and then one for each buyer."""
+def _awards(events: Sequence[LogEvent], named: NameOf) -> Iterator[str]:
+    """Yields a line for each award of Merits, naming all who got it."""
     awards: dict[tuple[int, str, str], list[str]] = {}
-    for event in recap.awards:
-        if event.amount:
+    for event in events:
+        if isinstance(event, logged.Awarded) and event.amount:
             award = event.amount, event.ability, event.reason
             awards.setdefault(award, []).append(named(event.who).name)
     for (amount, ability, reason), names in awards.items():
         for_ability = f" for {ability}" if ability else ""
         why = f" ({reason})" if reason else ""
         yield f"{_times(Counter(names).items())}: {amount:+}{for_ability}{why}."
-    for who in dict.fromkeys(event.who for event in recap.advances):
-        bought = [advance_of(event.advance) for event in recap.advances if event.who == who]
-        yield f"{named(who).name} bought {listed(bought)}."
+
+
+def _advances(events: Sequence[LogEvent], named: NameOf) -> Iterator[str]:
+    """Yields a line for each character who spent Merits."""
+    bought: dict[str, list[str]] = {}
+    for event in events:
+        if isinstance(event, logged.Bought):
+            bought.setdefault(event.who, []).append(advance_of(event.advance))
+    for who, advances in bought.items():
+        yield f"{named(who).name} bought {listed(advances)}."

@@ -12,7 +12,6 @@ from bot.cards.text import aside
 from bot.records import logged
 from bot.records.log import KEPT_DAYS, VisibleEntry
 from bot.records.offers import Posted
-from bot.records.recap import recap_of
 from bot.rules.refusal import Refusal, within
 from bot.store import journal
 
@@ -61,7 +60,7 @@ def _session(table: Table, before: int | None, days: int | None) -> tuple[Card, 
     first, last = session[0].entry.number, session[-1].entry.number
     this_page = last + 1
     earlier_page = first if has_earlier_session else 0
-    return recap_card(recap_of(session), reader.named), this_page, earlier_page
+    return recap_card(session, reader.named), this_page, earlier_page
 
 
 @action("recap.recap", LONG_READING)
