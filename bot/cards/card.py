@@ -142,6 +142,19 @@ def select(
     return Select(hint, button("", verb, *arguments).id, shown, min(most, len(shown)))
 
 
+def as_selects(
+    hint: str, choices: Sequence[Choice], verb: Verb, *arguments: object
+) -> list[Select]:
+    """Spreads the choices over as many selects as they need. If several, each names its range."""
+    selects = []
+    for start in range(0, len(choices), MAX_CHOICES):
+        some = choices[start : start + MAX_CHOICES]
+        span = f": {some[0].label} … {some[-1].label}" if len(choices) > MAX_CHOICES else ""
+        # `start` keeps the ids apart, as Discord requires.
+        selects.append(select(hint + span, some, verb, *arguments, start))
+    return selects
+
+
 class File(NamedTuple):
     name: str
     data: bytes

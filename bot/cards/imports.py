@@ -4,7 +4,18 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from bot.cards.card import MAX_CHOICES, Card, Choice, File, Select, Tone, Verb, button, select
+from bot.cards.card import (
+    MAX_CHOICES,
+    Card,
+    Choice,
+    File,
+    Select,
+    Tone,
+    Verb,
+    as_selects,
+    button,
+    select,
+)
 from bot.cards.sheets import merits_line, with_its_use
 from bot.cards.text import as_many_as_fit, aside, lines, plain, prose
 from bot.records.imports import Column, Preview, Use
@@ -122,11 +133,7 @@ def _selects(preview: Preview, columns: Sequence[Column], offer: str) -> list[Se
     """Returns the preview's selects. `columns` come most important first, as not all may fit."""
     shown = sorted(columns[: MAX_CHOICES * _COLUMN_SELECTS], key=lambda column: column.number)
     choices = [Choice(c.title, str(c.number), _use(c.use, preview.game)) for c in shown]
-    selects = []
-    for start in range(0, len(choices), MAX_CHOICES):
-        some = choices[start : start + MAX_CHOICES]
-        span = f": {some[0].label} to {some[-1].label}" if len(choices) > MAX_CHOICES else ""
-        selects.append(select(f"Change a column{span}", some, Verb.IMPORT_COLUMN, offer, start))
+    selects = as_selects("Change a column", choices, Verb.IMPORT_COLUMN, offer)
     if preview.pages:
         pages = [Choice(page, page[:100]) for page in preview.pages]
         selects.append(select("Read another sheet", pages, Verb.IMPORT_PAGE, offer))
@@ -139,11 +146,6 @@ def column_card(column: Column, game: str, offer: str) -> Card:
     uses = [Use.NAME, *blank.reader.RATINGS, Use.CURRENT_HEALTH, *stat, Use.ABILITY, Use.WEAPON]
     uses += [Use.ARMOR, Use.SUPPLY, Use.ENTRIES, Use.NOTES, Use.NOTHING]
     scores = [Choice(name, name) for name in sorted(blank.reader.ABILITIES)]
-    selects = []
-    for start in range(0, len(scores), MAX_CHOICES):
-        some = scores[start : start + MAX_CHOICES]
-        span = f"{some[0].label} to {some[-1].label}"
-        selects.append(select(span, some, Verb.IMPORT_USE, offer, column.number, start))
     return Card(
         f"How is {column.title} read?",
         prose(
@@ -151,7 +153,7 @@ def column_card(column: Column, game: str, offer: str) -> Card:
         ),
         Tone.WAITING,
         private=True,
-        selects=selects,
+        selects=as_selects(blank.words.ability, scores, Verb.IMPORT_USE, offer, column.number),
         buttons=[
             button(_use(use, game), Verb.IMPORT_USE, offer, column.number, use) for use in uses
         ],

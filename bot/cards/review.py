@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.cards.card import MAX_CHOICES, Button, Card, Choice, File, Tone, Verb, button, select
+from bot.cards.card import MAX_CHOICES, Button, Card, Choice, File, Tone, Verb, as_selects, button
 from bot.cards.text import as_many_as_fit, aside, lines, plain, prose
 from bot.rules.lejendary.powers import GRADES, POWER_ABILITIES
 from bot.rules.reading.choices import NEAR, REMOVE
@@ -19,7 +19,7 @@ from bot.rules.text.wording import listed, quote, shorten
 UNSAID = "?"
 """The suffix of a Power choice whose Ability or Grade has not been asked for yet."""
 
-_MAX_SELECTS = 4
+_MAX_CHANGEABLE = 4 * MAX_CHOICES  # the fifth row of controls holds the buttons
 
 
 class Verbs(NamedTuple):
@@ -69,11 +69,7 @@ def review_card(
         file = File("review.txt", "\n".join(listing).encode())
 
     choices = [Choice(p.text, str(at), outcome(p.choice, p.entries, sheet)) for at, p in places]
-    choices = choices[: _MAX_SELECTS * MAX_CHOICES]
-    selects = []
-    for start in range(0, len(choices), MAX_CHOICES):
-        hint = "Change another" if start else "Change one"
-        selects.append(select(hint, choices[start:], verbs.pick, offer, start))
+    selects = as_selects("Change one", choices[:_MAX_CHANGEABLE], verbs.pick, offer)
 
     save = [] if reading.mistakes else [button("Save", verbs.save, offer, tone=Tone.PLAIN)]
     text = lines(

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from textwrap import wrap
 
-from bot.cards.card import MAX_CHOICES, Card, Choice, Tone, Verb, button, select
+from bot.cards.card import MAX_CHOICES, Card, Choice, Tone, Verb, as_selects, button
 from bot.cards.effects import does, with_time_left
 from bot.cards.health import bar_of, condition
 from bot.cards.text import as_many_as_fit, aside, lines, on_page, paged, plain, prose
@@ -17,7 +17,7 @@ from bot.rules.sheets.sheet import Sheet
 PER_PAGE = 15  # rows on a page of the character list
 _ROW = 1_500  # the longest row of notes before escaping, which can double it
 _LINE = 38  # characters that fit on one line of a phone
-_SCORE_SELECTS = 3
+_MAX_SCORES = 3 * MAX_CHOICES
 
 
 def marks(character: Seen) -> list[str]:
@@ -143,11 +143,7 @@ def controls(card: Card, character: Seen, *, gm: bool) -> Card:
     if gm and any(effect.can_run_out for effect in sheet.effects):
         verbs["Run out"] = Verb.RUN_OUT_SHEET
     scores = [Choice(name, name, str(sheet.score(name).value)) for name in sheet.score_names()]
-    selects = []
-    for start in range(0, len(scores), MAX_CHOICES)[:_SCORE_SELECTS]:
-        hint = "Roll another" if start else "Roll a check"
-        some = scores[start : start + MAX_CHOICES]
-        selects.append(select(hint, some, Verb.CHECK, character.id, start))
+    selects = as_selects("Roll a check", scores[:_MAX_SCORES], Verb.CHECK, character.id)
     card = card.with_buttons(*(button(label, verb, character.id) for label, verb in verbs.items()))
     return replace(card, selects=selects)
 
