@@ -7,7 +7,16 @@ from bot.cards.card import Button, Card, Tone, Verb, button
 from bot.cards.checks import die_line, remarks, score_line
 from bot.cards.health import Characters, landed_lines, landing_lines, status, takes
 from bot.cards.news import irregularity_lines
-from bot.cards.text import as_many_as_fit, aside, first_that_fits, lines, plain, short_name, waiting
+from bot.cards.text import (
+    as_many_as_fit,
+    aside,
+    first_that_fits,
+    joined,
+    lines,
+    plain,
+    short_name,
+    waiting,
+)
 from bot.records.redaction import Seen
 from bot.rules.battle.events import (
     Consent,
@@ -104,7 +113,7 @@ def _name_of(attackers: Sequence[Seen]) -> str:
 
 
 def _terms(strike: Struck) -> str:
-    return " · ".join(filter(None, [plain(strike.attack.weapon), score_line(strike.attack.check)]))
+    return joined(" · ", plain(strike.attack.weapon), score_line(strike.attack.check))
 
 
 def _head(strike: Struck, characters: Characters, who: bool, terms: bool, whom: bool) -> str:
@@ -113,14 +122,10 @@ def _head(strike: Struck, characters: Characters, who: bool, terms: bool, whom: 
     `who`, `terms` and `whom` say whether to show its attacker, its weapon and score, and its
     target.
     """
-    parts = []
-    if who:
-        parts.append(f"**{plain(characters[strike.who].name)}**")
-    if terms:
-        parts.append(_terms(strike))
-    heading = " · ".join(filter(None, parts))
+    attacker = f"**{plain(characters[strike.who].name)}**" if who else ""
+    heading = joined(" · ", attacker, _terms(strike) if terms else "")
     target = f"on {plain(characters[strike.target].name)}" if whom and strike.target else ""
-    return " ".join(filter(None, [heading, target]))
+    return joined(" ", heading, target)
 
 
 def _block(head: str, strike: Struck, characters: Characters) -> str:

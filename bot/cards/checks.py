@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from bot.cards.card import Button, Card, Tone, Verb, button
-from bot.cards.text import as_many_as_fit, first_that_fits, lines, plain, short_name
+from bot.cards.text import as_many_as_fit, first_that_fits, joined, lines, plain, short_name
 from bot.records.offers import Call
 from bot.rules.extacy.combat import IMPALED_DAMAGE
 from bot.rules.outcomes import Check, Modifier, Score, Special
@@ -27,7 +27,7 @@ def _steps(modifier: Modifier) -> list[tuple[int, str]]:
     direction = ""
     if modifier.typed:
         direction = "easier" if modifier.typed > 0 else "harder"
-    reason = ", ".join(filter(None, [modifier.name, direction]))
+    reason = joined(", ", modifier.name, direction)
     steps = [(modifier.typed, reason)] if reason else []
     return [*steps, *((step, plain(name)) for name, step in modifier.effects)]
 
@@ -60,7 +60,7 @@ def named(score: Score) -> str:
 def score_line(check: Check) -> str:
     """Formats what a check rolls against. A hidden score shows only its name and modifier."""
     if check.score.hidden:
-        return " · ".join(filter(None, [plain(check.score.name), modifier_line(check.modifier)]))
+        return joined(" · ", plain(check.score.name), modifier_line(check.modifier))
     text = summed(check.score, check.modifier)
     return f"{text}: needs {check.target}" if check.modifier.amount else text
 
@@ -111,7 +111,7 @@ def call_result(check: Check, *, fatigue: bool) -> str:
     name = plain(score.name) if score.hidden or score.written else named(score)
     needs = f", needs {check.target}" if check.modifier.amount and not score.hidden else ""
     effects = "".join(f", {plain(effect)} {step:+}" for effect, step in check.modifier.effects)
-    roll = ", ".join(filter(None, [name + effects, die_line(check)]))
+    roll = joined(", ", name + effects, die_line(check))
     text = lines(
         f"{roll}{needs}: **{verdict(check)}**.",
         remarks(check),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.cards.health import Characters
-from bot.cards.text import aside, lines, plain
+from bot.cards.text import aside, joined, lines, plain
 from bot.rules.battle.events import EffectBegun, Event
 from bot.rules.games import GAMES
 from bot.rules.sheets.effects import INCOMING, Effect
@@ -25,7 +25,7 @@ def does(effect: Effect, game: str | None = None) -> str:
         f"{effect.each} each {tick}" if effect.each else "",
         "skips turns" if effect.skip else "",
     ]
-    return ", ".join(filter(None, facts))
+    return joined(", ", *facts)
 
 
 def with_time_left(effect: Effect, game: str) -> str:

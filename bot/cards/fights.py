@@ -9,7 +9,16 @@ from bot.cards.card import Button, Card, Tone, Verb, button
 from bot.cards.effects import with_time_left
 from bot.cards.health import Characters, condition
 from bot.cards.news import news_lines
-from bot.cards.text import as_many_as_fit, aside, first_that_fits, lines, plain, receipt, short_name
+from bot.cards.text import (
+    as_many_as_fit,
+    aside,
+    first_that_fits,
+    joined,
+    lines,
+    plain,
+    receipt,
+    short_name,
+)
 from bot.records.offers import PowerDice
 from bot.records.redaction import Seen
 from bot.rules.battle.battle import Battle
@@ -149,7 +158,7 @@ def _row(view: FightView, alike: Sequence[Combatant], name_room: int, details_ro
     if place and place.die and roomy:  # show the initiative roll
         facts.append(f"{place.die}+{place.speed:g}={place.total:g}")
     extras = _extras(view, combatant) if details_room else ""
-    row = " · ".join(filter(None, facts))
+    row = joined(" · ", *facts)
     return f"{row}\n\u2003{plain(shorten(extras, details_room))}" if extras else row
 
 

@@ -6,6 +6,7 @@ from typing import TypeAlias, assert_never
 
 from bot.cards.attacks import BLOWS
 from bot.cards.health import OBSTACLES
+from bot.cards.text import joined
 from bot.records import logged
 from bot.records.log import NameAndOwner
 from bot.records.logged import LogEvent
@@ -50,7 +51,7 @@ def worded(events: Sequence[LogEvent], named: NameOf) -> str:
         parts.append(_volley(attacks, named))
         others = [e for e in others if not isinstance(e, logged.Attacked | logged.ItemChanged)]
     parts += _clauses([*others, *finals.values()], named)
-    return "; ".join(filter(None, parts))
+    return joined("; ", *parts)
 
 
 def _clauses(events: Sequence[LogEvent], named: NameOf) -> Iterator[str]:

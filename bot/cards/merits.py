@@ -5,7 +5,7 @@ from itertools import groupby
 
 from bot.cards.card import Card, Choice, Tone, Verb, button, select
 from bot.cards.sheets import merits_line
-from bot.cards.text import as_many_as_fit, date, lines, paged, plain
+from bot.cards.text import as_many_as_fit, date, joined, lines, paged, plain
 from bot.records.ledger import LedgerLine
 from bot.records.redaction import Seen
 from bot.rules.lejendary.merits import Advance, Purchase
@@ -85,6 +85,4 @@ def _ledger_row(line: LedgerLine) -> str:
     amounts = [f"**{line.general:+}**"] if line.general or not line.specific else []
     if line.specific:
         amounts.append(f"**{line.specific:+}** for {plain(line.ability or '')}")
-    return " · ".join(
-        filter(None, [date(line.at.timestamp()), ", ".join(amounts), plain(line.reason)])
-    )
+    return joined(" · ", date(line.at.timestamp()), ", ".join(amounts), plain(line.reason))

@@ -8,7 +8,7 @@ from bot.cards.chart import chart
 from bot.cards.checks import summed, switch_note
 from bot.cards.figures import percent, two_places
 from bot.cards.rolls import needs
-from bot.cards.text import as_many_as_fit, aside, lines, plain
+from bot.cards.text import as_many_as_fit, aside, joined, lines, plain
 from bot.rules.analysis.chances import ActionChances, Chances, PowerChances
 from bot.rules.battle.fight import Casting
 from bot.rules.dice.odds import Odds
@@ -87,9 +87,9 @@ def attack_chances_card(
     for weapon, chances in action.attacks.items():
         score, times = attacker.attack_score(weapon), weapons.count(weapon)
         repeats = f"x{times}" if times > 1 else ""
-        name = " ".join(filter(None, [plain(weapon.name), weapon.dice, repeats]))
+        name = joined(" ", plain(weapon.name), weapon.dice, repeats)
         terms = summed(score, attacker.modifier_for(score, modifier, weapon, target))
-        rows.append(lines(" · ".join(filter(None, [name, terms])), _outcomes(chances)))
+        rows.append(lines(joined(" · ", name, terms), _outcomes(chances)))
 
     # Name the effects that change these odds.
     effects = [effect.name for effect in attacker.effects if effect.damage]
@@ -120,7 +120,7 @@ def casting_chances_card(
     covered = target if casting.harms else None  # a target's cover counts only against harm
     modifier = caster.modifier_for(casting.score, casting.modifier, target=covered)
     text = lines(
-        " ".join(filter(None, [plain(casting.power), casting.dice, casting.does])),
+        joined(" ", plain(casting.power), casting.dice, casting.does),
         summed(casting.score, modifier),
         f"Success: **{percent(power.success)}**",
         f"Mean {what} per casting: **{two_places(power.mean)}**" if casting.dice else "",

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.cards.card import MAX_CHOICES, Card, Choice, Select, Tone, Verb, button, select
 from bot.cards.health import condition
-from bot.cards.text import lines, plain
+from bot.cards.text import joined, lines, plain
 from bot.records.offers import PanelSetup
 from bot.records.redaction import Seen
 from bot.rules.lejendary.avatar import Avatar
@@ -69,7 +69,7 @@ def panel_card(
         button(target.name, Verb.GO, offer, target.id, tone=Tone.PLAIN)
         for target in targets[:most_buttons]
     ]
-    text = lines(plain(question), plain(", ".join(filter(None, terms))))
+    text = lines(plain(question), plain(joined(", ", *terms)))
     return Card(
         "", text, Tone.WAITING, private=True, selects=selects, buttons=[*target_buttons, *buttons]
     )

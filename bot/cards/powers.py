@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.cards.card import Button, Card, Tone, Verb, button
 from bot.cards.checks import check_card, switch_note
 from bot.cards.health import Characters, marked_dice_lines, result_lines, rolled_line
-from bot.cards.text import as_many_as_fit, lines, paged, plain, waiting
+from bot.cards.text import as_many_as_fit, joined, lines, paged, plain, waiting
 from bot.records.redaction import Seen
 from bot.rules.battle.events import CastChecked, Event, Healed, Landed, Unreached
 from bot.rules.battle.fight import Casting
@@ -101,7 +101,7 @@ def powers_card(character: Seen, avatar: Avatar, page: int) -> Card:
     aeps = f"AEP {avatar.aeps}" if avatar.aeps else ""
     tablets = "" if avatar.tablet_count is None else counted(avatar.tablet_count, TABLET)
     text = lines(
-        " · ".join(filter(None, [aeps, tablets])),
+        joined(" · ", aeps, tablets),
         None if rows else "None yet. `/character edit` adds one, such as `Mend theurgy II`.",
     )
     card = Card(f"{character.name}'s Powers", text, private=True)
@@ -111,10 +111,5 @@ def powers_card(character: Seen, avatar: Avatar, page: int) -> Card:
 
 
 def _power_row(power: Power) -> str:
-    facts = [
-        f"{power.ability} {power.cost.numeral}",
-        f"{power.cost.aeps} AEPs",
-        power.dice,
-        power.does,
-    ]
-    return " · ".join([plain(power.name), *filter(None, facts)])
+    grade, aeps = f"{power.ability} {power.cost.numeral}", f"{power.cost.aeps} AEPs"
+    return joined(" · ", plain(power.name), grade, aeps, power.dice, power.does)

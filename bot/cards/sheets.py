@@ -7,7 +7,7 @@ from textwrap import wrap
 from bot.cards.card import MAX_CHOICES, Card, Choice, Tone, Verb, as_selects, button
 from bot.cards.effects import does, with_time_left
 from bot.cards.health import bar_of, condition
-from bot.cards.text import as_many_as_fit, aside, lines, on_page, paged, plain, prose
+from bot.cards.text import as_many_as_fit, aside, joined, lines, on_page, paged, plain, prose
 from bot.records.redaction import Seen
 from bot.rules.lejendary.merits import Merits
 from bot.rules.sheets.entries import Entry, Gear, Heading, Rating, Routine
@@ -124,7 +124,7 @@ def _byline(character: Seen, player: str) -> str:
         down = "**dead**"
     elif character.sheet.down:
         down = "**down**"
-    return " · ".join(filter(None, [character.sheet.words.game, whose, down, *marks(character)]))
+    return joined(" · ", character.sheet.words.game, whose, down, *marks(character))
 
 
 def sheet_card(character: Seen, player: str, page: int = 1) -> Card:
@@ -151,7 +151,7 @@ def controls(card: Card, character: Seen, *, gm: bool) -> Card:
 def npc_card(character: Seen) -> Card:
     """Returns a card with only what a player may know of an NPC."""
     effects = [plain(effect.name) for effect in character.sheet.effects]
-    text = " · ".join(filter(None, ["NPC", condition(character), *effects]))
+    text = joined(" · ", "NPC", condition(character), *effects)
     return Card(character.name, text, portrait=character.portrait)
 
 
@@ -198,7 +198,7 @@ def list_card(
             where = "here"
         health = condition(character, bar=False)
         facts = ["NPC" if character.npc else plain(player), health, where, *marks(character)]
-        rows.append(" · ".join([f"**{plain(character.name)}**", *filter(None, facts)]))
+        rows.append(joined(" · ", f"**{plain(character.name)}**", *facts))
     card = Card(
         "Characters", lines(*rows) or "None yet. Make one with `/character new`.", private=True
     )

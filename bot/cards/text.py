@@ -59,8 +59,13 @@ def settled(text: str) -> str:
     return "\n".join(line for line in text.split("\n") if not line.startswith("⏳ *"))
 
 
+def joined(separator: str, *parts: str | None) -> str:
+    """Joins the parts that are not empty."""
+    return separator.join(filter(None, parts))
+
+
 def lines(*parts: str | None) -> str:
-    return "\n".join(filter(None, parts))
+    return joined("\n", *parts)
 
 
 def prose(text: str) -> str:
