@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from bot.cards.card import Card, Choice, Tone, Verb, button, select
+from bot.cards.card import Card, Choice, Tone, Verb, select
 from bot.cards.sheets import merits_line
 from bot.cards.text import as_many_as_fit, date, joined, lines, paged, plain
 from bot.records.ledger import LedgerLine
@@ -77,7 +77,7 @@ def ledger_card(avatar: Seen, ledger: Sequence[LedgerLine], page: int) -> Card:
     text = lines(merits_line(avatar.merits), None if ledger else "Nothing has been awarded yet.")
     card = Card(f"{avatar.name}'s Merits", text, private=True)
     rows = [_ledger_row(line) for line in reversed(ledger)]
-    return paged(card, rows, page, lambda label, to: button(label, Verb.LEDGER, avatar.id, to))
+    return paged(card, rows, page, Verb.LEDGER, avatar.id)
 
 
 def _ledger_row(line: LedgerLine) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.cards.card import Card, Verb, button
+from bot.cards.card import Card, Verb
 from bot.cards.effects import with_time_left
 from bot.cards.health import status
 from bot.cards.items import as_written
@@ -19,7 +19,7 @@ def party_card(members: Sequence[Seen], stash: Stash, page: int) -> Card:
     stash_rows = list(packed(things)) if things else ["Empty"]
     rows = [*map(_member, members), "**The stash**", *stash_rows]
     card = Card("The party", private=True)
-    return paged(card, rows, page, lambda label, to: button(label, Verb.PARTY, to), most=40)
+    return paged(card, rows, page, Verb.PARTY, most=40)
 
 
 def _member(character: Seen) -> str:

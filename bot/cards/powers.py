@@ -105,9 +105,7 @@ def powers_card(character: Seen, avatar: Avatar, page: int) -> Card:
         None if rows else "None yet. `/character edit` adds one, such as `Mend theurgy II`.",
     )
     card = Card(f"{character.name}'s Powers", text, private=True)
-    return paged(
-        card, rows, page, lambda label, to: button(label, Verb.POWERS, character.id, to), most=30
-    )
+    return paged(card, rows, page, Verb.POWERS, character.id, most=30)
 
 
 def _power_row(power: Power) -> str:

@@ -115,9 +115,5 @@ def secret_buttons(offer: str) -> list[Button]:
 def macros_card(macros: Sequence[Macro], page: int) -> Card:
     advice = None if macros else "None yet. Try `/macro save name:fireball dice:8d6`."
     rows = [f"**{plain(macro.name)}**: {plain(macro.dice)}" for macro in macros]
-    return paged(
-        Card("Your macros", lines(advice), private=True),
-        rows,
-        page,
-        lambda label, to: button(label, Verb.MACROS, to),
-    )
+    card = Card("Your macros", lines(advice), private=True)
+    return paged(card, rows, page, Verb.MACROS)

@@ -131,9 +131,7 @@ def sheet_card(character: Seen, player: str, page: int = 1) -> Card:
     """Returns a page of a sheet. `player` is the owner's name, or "" when the owner is reading."""
     card = Card(character.name, _byline(character, player), portrait=character.portrait)
     rows = _sheet_rows(character)
-    return paged(
-        card, rows, page, lambda label, to: button(label, Verb.SHEET, character.id, to), most=80
-    )
+    return paged(card, rows, page, Verb.SHEET, character.id, most=80)
 
 
 def controls(card: Card, character: Seen, *, gm: bool) -> Card:
@@ -202,4 +200,4 @@ def list_card(
     card = Card(
         "Characters", lines(*rows) or "None yet. Make one with `/character new`.", private=True
     )
-    return on_page(card, page, pages, lambda label, to: button(label, Verb.LIST, to))
+    return on_page(card, page, pages, Verb.LIST)

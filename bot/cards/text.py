@@ -1,10 +1,10 @@
 """Escaping users' text, and keeping cards within Discord's size limits."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from bot.cards.card import MAX_TEXT, Button, Card, Tone
+from bot.cards.card import MAX_TEXT, Button, Card, Tone, Verb, button
 from bot.rules.text.wording import shorten
 
 _MARKUP = re.compile(
@@ -112,12 +112,13 @@ def paged(
     card: Card,
     rows: Sequence[str],
     page: int,
-    turn: Callable[[str, int], Button],
+    verb: Verb,
+    *arguments: object,
     most: int = _PAGE_LINES,
 ) -> Card:
     """Adds page number `page` of `rows` to the card, with at most `most` rows to a page.
 
-    `turn` makes a button from its label and the page that it leads to.
+    `verb` and `arguments` are for the buttons that `on_page` adds.
     """
     pages: list[list[str]] = [[]]
     for row in rows:
@@ -127,18 +128,18 @@ def paged(
         pages[-1].append(row)
     page = min(page, len(pages))
     card = replace(card, text="\n".join([card.text, *pages[page - 1]]).strip())
-    return on_page(card, page, len(pages), turn)
+    return on_page(card, page, len(pages), verb, *arguments)
 
 
-def on_page(card: Card, page: int, pages: int, turn: Callable[[str, int], Button]) -> Card:
+def on_page(card: Card, page: int, pages: int, verb: Verb, *arguments: object) -> Card:
     """Marks a card as page `page` of `pages`, and adds Back and More.
 
-    `turn` makes a button from its label and the page that it leads to.
+    Each button's id has `verb`, the `arguments` and then the page that it leads to.
     """
     if pages == 1:
         return card
     turns = []
     for label, to in (("Back", page - 1), ("More", page + 1)):
         if 1 <= to <= pages:
-            turns.append(turn(label, to))
+            turns.append(button(label, verb, *arguments, to))
     return replace(card, title=f"{card.title} ({page}/{pages})").with_buttons(*turns)
