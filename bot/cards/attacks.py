@@ -63,36 +63,45 @@ def attack_card(
     strikes = [event for event in events if isinstance(event, Struck)]
     attackers = [characters[who] for who in dict.fromkeys(s.who for s in strikes)]
     targets = [characters[who] for who in dict.fromkeys(s.target for s in strikes) if who]
-    name = _name_of(attackers)
 
-    terms = {_terms(strike) for strike in strikes}
     speech = aside(f"“{' '.join(say.split())}”") if say else ""
-    shared_terms = next(iter(terms)) if len(terms) == 1 else ""
-    opening = lines(speech, shared_terms)
+    opening = lines(speech, _shared_terms(strikes))
     notes = [
-        *irregularity_lines(events, characters, fight, name),
+        *irregularity_lines(events, characters, fight, _name_of(attackers)),
         *map(aside, _notes(events, characters)),
     ]
     closing = as_many_as_fit(notes, 600)
+    versions = (lines(opening, body, closing) for body in _bodies(strikes, targets, characters))
 
-    if len(strikes) == 1:
-        text = lines(opening, _in_full(strikes[0], characters), closing)
-    else:
-        varies = {"who": len(attackers) > 1, "terms": len(terms) > 1, "whom": len(targets) > 1}
-        blocks = lines(*(_block(_head(s, characters, **varies), s, characters) for s in strikes))
-        brief = as_many_as_fit([_in_brief(strike, characters) for strike in strikes], 1_700)
-        totals = as_many_as_fit(list(_totals(strikes, targets)), 700)
-        versions = (lines(opening, body, totals, closing) for body in (blocks, brief))
-        text = first_that_fits(versions, 3_700)
-
-    whom = listed([target.name for target in targets], most=3)
-    hit = any(strike.attack.hit for strike in strikes)
-    name_is_plural = len({c.kind for c in attackers}) > 1  # copies of one NPC share one name
-    verb = "attack" if name_is_plural else "attacks"
-    card = Card(f"{name} {verb} {whom}".strip(), text, Tone.GOOD if hit else Tone.BAD)
+    tone = Tone.GOOD if any(strike.attack.hit for strike in strikes) else Tone.BAD
+    card = Card(_title(attackers, targets), first_that_fits(versions, 3_700), tone)
     if fight:
         return card
     return _with_recover_button(card, strikes)
+
+
+def _title(attackers: Sequence[Seen], targets: Sequence[Seen]) -> str:
+    name_is_plural = len({c.kind for c in attackers}) > 1  # copies of one NPC share one name
+    verb = "attack" if name_is_plural else "attacks"
+    whom = listed([target.name for target in targets], most=3)
+    return f"{_name_of(attackers)} {verb} {whom}".strip()
+
+
+def _bodies(
+    strikes: Sequence[Struck], targets: Sequence[Seen], characters: Characters
+) -> list[str]:
+    """Returns the ways to describe the attacks, the fullest first."""
+    if len(strikes) == 1:
+        return [_in_full(strikes[0], characters)]
+    varies = {  # a heading shows only what the attacks do not share
+        "who": len({strike.who for strike in strikes}) > 1,
+        "terms": not _shared_terms(strikes),
+        "whom": len(targets) > 1,
+    }
+    blocks = lines(*(_block(_head(s, characters, **varies), s, characters) for s in strikes))
+    brief = as_many_as_fit([_in_brief(strike, characters) for strike in strikes], 1_700)
+    totals = as_many_as_fit(list(_totals(strikes, targets)), 700)
+    return [lines(blocks, totals), lines(brief, totals)]
 
 
 def _with_recover_button(card: Card, strikes: Sequence[Struck]) -> Card:
@@ -114,6 +123,12 @@ def _name_of(attackers: Sequence[Seen]) -> str:
 
 def _terms(strike: Struck) -> str:
     return joined(" · ", plain(strike.attack.weapon), score_line(strike.attack.check))
+
+
+def _shared_terms(strikes: Sequence[Struck]) -> str:
+    """Returns the weapon and score if every attack has the same ones, or else ""."""
+    terms = {_terms(strike) for strike in strikes}
+    return terms.pop() if len(terms) == 1 else ""
 
 
 def _head(strike: Struck, characters: Characters, who: bool, terms: bool, whom: bool) -> str:

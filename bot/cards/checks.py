@@ -1,6 +1,6 @@
 """Cards for checks."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from bot.cards.card import Button, Card, Tone, Verb, button
 from bot.cards.text import as_many_as_fit, first_that_fits, joined, lines, plain, short_name
@@ -129,20 +129,19 @@ def call_card(call: Call, offer: str, names: Mapping[str, str]) -> Card:
     heading = plain(f"Modifier: {call.mod}") if call.mod else ""
     away = [names[who] for who in call.away if who in names]
     left_out = plain(f"Away: {listed(away, most=3)}") if away else ""
-
-    def rows(width: int) -> list[str]:
-        return [
-            f"**{plain(short_name(n, width))}**: {result or 'yet to roll'}" for n, result in results
-        ]
-
-    text = first_that_fits(
-        lines(heading, body, left_out)
-        for body in (lines(*rows(80)), as_many_as_fit(rows(12), 3_300))
-    )
+    full, brief = lines(*_call_rows(results, 80)), as_many_as_fit(_call_rows(results, 12), 3_300)
+    text = first_that_fits(lines(heading, body, left_out) for body in (full, brief))
     card = Card("Fatigue roll" if call.fatigue else f"The GM calls for {call.score}", text)
     if all(result for _, result in results):
         return card
     return card.with_buttons(*call_buttons(offer))
+
+
+def _call_rows(results: Sequence[tuple[str, str | None]], name_room: int) -> list[str]:
+    return [
+        f"**{plain(short_name(name, name_room))}**: {result or 'yet to roll'}"
+        for name, result in results
+    ]
 
 
 def call_buttons(offer: str) -> tuple[Button, Button]:

@@ -149,17 +149,28 @@ def _row(view: FightView, alike: Sequence[Combatant], name_room: int, details_ro
     mark = _mark(view, combatant)
     head = f"{mark} **{name}**" if mark == "▶" else f"{mark} {name}"
     roomy = details_room > 20
-    facts = [head, condition(character, bar=roomy)]
-    if character.away:
-        facts.append("away")
-    elif character.npc != combatant.foe:  # an NPC ally, or a player's character as a foe
-        facts.append("foe" if combatant.foe else "ally")
-    place = next((place for place in view.fight.order if place.side == combatant.side), None)
-    if place and place.die and roomy:  # show the initiative roll
-        facts.append(f"{place.die}+{place.speed:g}={place.total:g}")
+    health = condition(character, bar=roomy)
+    initiative = _initiative(view.fight, combatant) if roomy else ""
+    row = joined(" · ", head, health, _allegiance(character, combatant), initiative)
     extras = _extras(view, combatant) if details_room else ""
-    row = joined(" · ", *facts)
     return f"{row}\n\u2003{plain(shorten(extras, details_room))}" if extras else row
+
+
+def _allegiance(character: Seen, combatant: Combatant) -> str:
+    """Marks one who is away, an NPC who is an ally, or a player's character who is a foe."""
+    if character.away:
+        return "away"
+    if character.npc == combatant.foe:
+        return ""
+    return "foe" if combatant.foe else "ally"
+
+
+def _initiative(fight: Fight, combatant: Combatant) -> str:
+    """Shows the initiative roll of a combatant's side, or "" if there is none to show."""
+    for place in fight.order:
+        if place.side == combatant.side and place.die:
+            return f"{place.die}+{place.speed:g}={place.total:g}"
+    return ""
 
 
 def _extras(view: FightView, combatant: Combatant) -> str:

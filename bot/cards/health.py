@@ -109,18 +109,20 @@ def _wound_lines(words: Words, wound: Wound, wards: Sequence[str]) -> str:
     extra = wound.dealt - wound.multiplied
     if extra:
         steps.append(f"Evade of 100: {wound.multiplied} + {extra} = {wound.dealt}")
+    return lines(*steps, _armor_line(words, wound, wards))
+
+
+def _armor_line(words: Words, wound: Wound, wards: Sequence[str]) -> str:
+    """Says what armor stopped. If nothing, it is mentioned only where `wards` changed it."""
     amount = "" if wound.armor is None else f" {wound.armor}{words.unit}"
     armor = f"{words.armor}{amount}{_with(wards)}"
     if not wound.stopped:
-        if wards:
-            steps.append(f"{armor} stops nothing")
-    elif wound.armor is None:  # an NPC's is hidden
-        steps.append(f"{armor} stops some" if wound.taken else f"{armor} stops it all")
-    elif wound.stopped > wound.dealt:
-        steps.append(f"{armor} stops it all")
-    else:
-        steps.append(f"{armor}: {wound.dealt} - {wound.stopped} = {wound.taken}")
-    return lines(*steps)
+        return f"{armor} stops nothing" if wards else ""
+    if wound.armor is None:  # an NPC's is hidden
+        return f"{armor} stops some" if wound.taken else f"{armor} stops it all"
+    if wound.stopped > wound.dealt:
+        return f"{armor} stops it all"
+    return f"{armor}: {wound.dealt} - {wound.stopped} = {wound.taken}"
 
 
 def landing_lines(words: Words, landing: Landing) -> str:

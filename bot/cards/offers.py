@@ -59,26 +59,16 @@ def buttons_for(offer: Offer) -> list[Button]:  # noqa: C901
         return [apply, button("Decline", Verb.DISMISS, offer.id)]
     match offer.terms:
         case offers.PendingHits():
-            answers = {"Evade": "evade", "Take it": "take"}
-            return [
-                button(label, Verb.ANSWER_HITS, offer.id, answer)
-                for label, answer in answers.items()
-            ]
+            return _answers(Verb.ANSWER_HITS, offer, {"Evade": "evade", "Take it": "take"})
         case offers.PowerDice(needs_a_target=True):
             another = button("Another target", Verb.AIM, offer.id)
             return [another, button("Dismiss", Verb.DISMISS, offer.id)]
         case offers.PowerDice(does=does):
-            answers = _POWER_ANSWERS[does]
-            taps = [
-                button(label, Verb.APPLY_POWER, offer.id, answer)
-                for label, answer in answers.items()
-            ]
-            return [*taps, button("Dismiss", Verb.DISMISS, offer.id)]
+            uses = _answers(Verb.APPLY_POWER, offer, _POWER_ANSWERS[does])
+            return [*uses, button("Dismiss", Verb.DISMISS, offer.id)]
         case offers.Interruption():
-            answers = {"Interrupt": "now", "Health check": "check", "Carry on": "on"}
-            return [
-                button(label, Verb.INTERRUPT, offer.id, answer) for label, answer in answers.items()
-            ]
+            rulings = {"Interrupt": "now", "Health check": "check", "Carry on": "on"}
+            return _answers(Verb.INTERRUPT, offer, rulings)
         case offers.PowerEffect(effect=effect):
             return [button(f"Put on {effect.name}", Verb.APPLY_EFFECT, offer.id, tone=Tone.PLAIN)]
         case offers.RunOut():
@@ -93,3 +83,7 @@ def buttons_for(offer: Offer) -> list[Button]:  # noqa: C901
             return secret_buttons(offer.id)
         case _:
             return []
+
+
+def _answers(verb: Verb, offer: Offer, by_label: dict[str, str]) -> list[Button]:
+    return [button(label, verb, offer.id, answer) for label, answer in by_label.items()]

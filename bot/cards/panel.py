@@ -1,6 +1,7 @@
 """The private panel that Attack, Cast and Use open."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from bot.cards.card import MAX_CHOICES, Card, Choice, Select, Tone, Verb, button, select
 from bot.cards.health import condition
@@ -8,6 +9,7 @@ from bot.cards.text import joined, lines, plain
 from bot.records.offers import PanelSetup
 from bot.records.redaction import Seen
 from bot.rules.lejendary.avatar import Avatar
+from bot.rules.lejendary.powers import Power
 from bot.rules.sheets.entries import Gear
 from bot.rules.sheets.sheet import Sheet
 from bot.rules.text.wording import listed
@@ -16,6 +18,12 @@ USUAL = "-"
 _STEPS = [f"{step:+}" if step else USUAL for step in (*range(30, -31, -5), -50)]
 _ROWS = 5  # of controls in a message
 _TARGETS_PER_ROW = 4
+
+
+class _Question(NamedTuple):
+    text: str
+    terms: str | None  # what has been chosen so far, such as the weapon and modifier
+    most_targets: int
 
 
 def panel_card(
@@ -31,48 +39,53 @@ def panel_card(
     `offer` is the id under which `setup` is stored. `sides` are the groups that a GM could attack
     with in place of `actors`, and `usable` are the weapons that can be chosen.
     """
-    actor = actors[0]
-    name = f"{actor.kind} ×{len(actors)}" if len(actors) > 1 else actor.name
-    selects = [*_who(setup, offer, sides), *_with_what(setup, offer, actor.sheet, usable)]
+    question = _question(setup, actors, usable, len(targets))
+    selects = [*_who(setup, offer, sides), *_with_what(setup, offer, actors[0].sheet, usable)]
     if not setup.thing:
         selects.append(_modifier(setup, offer))
-
-    terms: list[str | None]
-    thing = actor.sheet.item(setup.thing) if setup.thing else None
-    buttons = []
-    if thing:
-        question = f"On whom does {name} use {thing.name}?"
-        terms = [thing.said(unit="")]
-        most_targets = 1 if thing.does == "heals" else len(targets)
-    elif setup.power:
-        question = f"On whom does {name} cast {setup.power}?"
-        terms = [setup.mod]
-        most_targets = len(targets)
-        buttons.append(button("Nobody", Verb.GO, offer, ""))
-    else:
-        sheet = actor.sheet
-        # Of the sheet's weapons, only the usable ones count. An unarmed attack always does.
-        arms = [w for w in sheet.arms(setup.weapon) if w in usable or w not in sheet.weapons]
-        question = f"Whom does {name} attack?"
-        terms = [listed([weapon.name for weapon in arms if weapon.name]), setup.mod]
-        most_targets = max(len(arms), 1) * len(actors)
+    nobody = [button("Nobody", Verb.GO, offer, "")] if setup.power else []
 
     # Each select takes a row, and one more row is kept for a select of targets.
-    most_buttons = _TARGETS_PER_ROW * (_ROWS - len(selects) - 1) - len(buttons)
-    choices = [Choice(target.name, target.id, condition(target, bar=False)) for target in targets]
-    if len(targets) > 1 and most_targets > 1:
-        selects.append(select("Several targets", choices, Verb.GO, offer, most=most_targets))
-    elif len(targets) > 1 and len(targets) > most_buttons:
-        # The first targets have buttons, so the select holds the last ones.
-        selects.append(select("Another target", choices[-MAX_CHOICES:], Verb.GO, offer))
-    target_buttons = [
-        button(target.name, Verb.GO, offer, target.id, tone=Tone.PLAIN)
-        for target in targets[:most_buttons]
+    most_buttons = _TARGETS_PER_ROW * (_ROWS - len(selects) - 1) - len(nobody)
+    buttons = [
+        button(t.name, Verb.GO, offer, t.id, tone=Tone.PLAIN) for t in targets[:most_buttons]
     ]
-    text = lines(plain(question), plain(joined(", ", *terms)))
-    return Card(
-        "", text, Tone.WAITING, private=True, selects=selects, buttons=[*target_buttons, *buttons]
-    )
+    selects += _whom(offer, targets, question.most_targets, len(buttons))
+    text = lines(plain(question.text), plain(question.terms or ""))
+    return Card("", text, Tone.WAITING, private=True, selects=selects, buttons=[*buttons, *nobody])
+
+
+def _question(
+    setup: PanelSetup, actors: Sequence[Seen], usable: Sequence[Gear], target_count: int
+) -> _Question:
+    """Returns what the panel asks, which differs for a thing, a Power and an attack."""
+    actor, sheet = actors[0], actors[0].sheet
+    name = f"{actor.kind} ×{len(actors)}" if len(actors) > 1 else actor.name
+    thing = sheet.item(setup.thing) if setup.thing else None
+    if thing:
+        most = 1 if thing.does == "heals" else target_count
+        return _Question(f"On whom does {name} use {thing.name}?", thing.said(unit=""), most)
+    if setup.power:
+        return _Question(f"On whom does {name} cast {setup.power}?", setup.mod, target_count)
+    # Of the sheet's weapons, only the usable ones count. An unarmed attack always does.
+    arms = [w for w in sheet.arms(setup.weapon) if w in usable or w not in sheet.weapons]
+    terms = joined(", ", listed([weapon.name for weapon in arms if weapon.name]), setup.mod)
+    return _Question(f"Whom does {name} attack?", terms, max(len(arms), 1) * len(actors))
+
+
+def _whom(offer: str, targets: Sequence[Seen], most: int, with_buttons: int) -> list[Select]:
+    """Returns a select of up to `most` targets, unless buttons are enough.
+
+    `with_buttons` is how many of the first targets have a button.
+    """
+    if len(targets) <= 1:
+        return []
+    choices = [Choice(target.name, target.id, condition(target, bar=False)) for target in targets]
+    if most > 1:
+        return [select("Several targets", choices, Verb.GO, offer, most=most)]
+    if len(targets) > with_buttons:  # the first have buttons, so the select holds the last
+        return [select("Another target", choices[-MAX_CHOICES:], Verb.GO, offer)]
+    return []
 
 
 def _who(setup: PanelSetup, offer: str, sides: Sequence[Sequence[Seen]]) -> list[Select]:
@@ -98,28 +111,25 @@ def _with_what(setup: PanelSetup, offer: str, sheet: Sheet, usable: Sequence[Gea
         ]
         return [select("Thing", choices, Verb.ADJUST, offer, "thing")] if len(choices) > 1 else []
     if setup.power and isinstance(sheet, Avatar):
-        choices = [
-            Choice(
-                p.name,
-                p.name,
-                f"{p.cost.numeral}, {p.cost.aeps} AEPs",
-                chosen=p.name == setup.power,
-            )
-            for p in sheet.ready_powers()
-        ]
+        choices = [_power_choice(power, setup.power) for power in sheet.ready_powers()]
         return [select("Power", choices, Verb.ADJUST, offer, "power")]
-    if setup.weapon:
-        chosen_weapon = setup.weapon
-    elif sheet.routine_at_hand:
-        chosen_weapon = ""  # the routine, and no one weapon
-    else:
-        chosen_weapon = sheet.arms(None)[0].name
-    choices = [Choice(w.name, w.name, w.dice or "", chosen=w.name == chosen_weapon) for w in usable]
-    if any(weapon.name in sheet.routine for weapon in usable):
-        choices.insert(
-            0, Choice("Routine", USUAL, ", ".join(sheet.routine), chosen=not chosen_weapon)
-        )
+    choices = _weapon_choices(sheet, usable, setup.weapon)
     return [select("Weapon", choices, Verb.ADJUST, offer, "weapon")] if len(choices) > 1 else []
+
+
+def _power_choice(power: Power, chosen: str) -> Choice:
+    cost = f"{power.cost.numeral}, {power.cost.aeps} AEPs"
+    return Choice(power.name, power.name, cost, chosen=power.name == chosen)
+
+
+def _weapon_choices(sheet: Sheet, usable: Sequence[Gear], chosen: str | None) -> list[Choice]:
+    """Lists the routine and the `usable` weapons. With none `chosen`, the usual one is ticked."""
+    if not chosen and not sheet.routine_at_hand:
+        chosen = sheet.arms(None)[0].name
+    choices = [Choice(w.name, w.name, w.dice or "", chosen=w.name == chosen) for w in usable]
+    if any(weapon.name in sheet.routine for weapon in usable):
+        choices.insert(0, Choice("Routine", USUAL, ", ".join(sheet.routine), chosen=not chosen))
+    return choices
 
 
 def _modifier(setup: PanelSetup, offer: str) -> Select:
