@@ -32,12 +32,7 @@ class Bar(NamedTuple):
 def bars_of(odds: "Odds") -> tuple[list[Bar], int]:
     """Returns the bars and how many totals each covers. Tails too flat to see are left off."""
     totals, comparison = odds.totals, odds.spec.comparison
-    too_rare_to_see = max(totals.quantities()) // 500  # a 500th of the tallest bar
-    shown = [total for total, weight in totals.items() if weight > too_rare_to_see]
-    low, high = shown[0], shown[-1]
-    if not odds.tail_cut and totals.max_outcome() - totals.min_outcome() < _MOST_BARS:
-        low, high = totals.min_outcome(), totals.max_outcome()
-
+    low, high = _range_shown(odds)
     step = (high - low) // _MOST_BARS + 1
     bar_count = (high - low) // step + 1
     failing, succeeding = [0] * bar_count, [0] * bar_count
@@ -54,6 +49,16 @@ def bars_of(odds: "Odds") -> tuple[list[Bar], int]:
     return bars, step
 
 
+def _range_shown(odds: "Odds") -> tuple[int, int]:
+    """Returns the lowest and highest total to draw: all if they fit, or else those that show."""
+    totals = odds.totals
+    if not odds.tail_cut and totals.max_outcome() - totals.min_outcome() < _MOST_BARS:
+        return totals.min_outcome(), totals.max_outcome()
+    too_rare_to_see = max(totals.quantities()) // 500  # a 500th of the tallest bar
+    shown = [total for total, weight in totals.items() if weight > too_rare_to_see]
+    return shown[0], shown[-1]
+
+
 def chart(panels: Sequence["Odds"]) -> bytes:
     image = Image.new("RGB", (_WIDTH, _HEIGHT * len(panels)))
     for index, odds in enumerate(panels):
@@ -67,51 +72,71 @@ def _as_png(image: Image.Image) -> bytes:
     return file.getvalue()
 
 
-def _panel(odds: "Odds") -> Image.Image:
-    """Draws a bar chart of the chance of each total of one roll."""
+def _canvas(title: str, caption: str) -> tuple[Image.Image, ImageDraw.ImageDraw]:
+    """Returns an empty chart under its title and caption, and the means to draw on it."""
     image = Image.new("RGB", (_WIDTH, _HEIGHT), _GROUND)
     draw = ImageDraw.Draw(image)
-    large, small = ImageFont.load_default(40), ImageFont.load_default(28)
+    draw.font = ImageFont.load_default(28)
+    draw.text((30, 20), title, _INK, ImageFont.load_default(40))
+    draw.text((30, 68), caption, _INK)
+    return image, draw
+
+
+def _draw_rule(draw: ImageDraw.ImageDraw, y: float, label: str) -> None:
+    draw.line([(_LEFT, y), (_RIGHT, y)], _RULE, 2)
+    draw.text((_LEFT - 12, y), label, _INK, anchor="rm")
+
+
+def _panel(odds: "Odds") -> Image.Image:
+    """Draws a bar chart of the chance of each total of one roll."""
     bars, step = bars_of(odds)
     comparison = odds.spec.comparison
-
     # Labels are left out, since the built-in font has few letters.
     title = written(part for part in odds.spec.parts if not isinstance(part, Label))
-    draw.text((30, 20), shorten(title, 34).replace("…", "..."), _INK, large)
     caption = "Chance of each total" if step == 1 else f"Chance of each {step:,} totals"
     if comparison:
         caption += f"; green is {needs(comparison)}"
-    draw.text((30, 68), caption, _INK, small)
+    image, draw = _canvas(shorten(title, 34).replace("…", "..."), caption)
 
-    # The scale: lines at none, half and all of the tallest bar.
     tallest = max(bar.chance for bar in bars)
     for share in (Fraction(0), Fraction(1, 2), Fraction(1)):
-        y = _BOTTOM - float(share) * (_BOTTOM - _TOP)
-        draw.line([(_LEFT, y), (_RIGHT, y)], _RULE, 2)
-        draw.text((_LEFT - 12, y), percent(tallest * share), _INK, small, anchor="rm")
+        _draw_rule(draw, _BOTTOM - float(share) * (_BOTTOM - _TOP), percent(tallest * share))
+    _draw_bars(draw, bars, tallest, _FAILURE if comparison else _BAR)
+    _label_bars(draw, bars, step)
+    return image
 
-    # The bars, centred, with as many labels below them as fit. Sizes are in pixels.
-    bar_width = min((_RIGHT - _LEFT) / len(bars), 120)
-    left = (_LEFT + _RIGHT - bar_width * len(bars)) / 2
-    label_width = max(draw.textlength(str(bar.lowest), small) for bar in bars) + 18
-    round_numbers = (1, 2, 5, 10, 20, 50, 100, 200, 500)
-    label_every = next(n for n in round_numbers if n >= ceil(label_width / bar_width))
-    gap = bar_width * 0.1 if bar_width > 12 else 0
+
+def _bar_layout(count: int) -> tuple[float, float]:
+    """Returns where the first of `count` centred bars begins, and each one's width, in pixels."""
+    width = min((_RIGHT - _LEFT) / count, 120)
+    return (_LEFT + _RIGHT - width * count) / 2, width
+
+
+def _draw_bars(
+    draw: ImageDraw.ImageDraw, bars: Sequence[Bar], tallest: Fraction, colour: str
+) -> None:
+    """Draws each bar in `colour`, and then the share that succeeds over its foot."""
+    left, width = _bar_layout(len(bars))
+    gap = width * 0.1 if width > 12 else 0
     for index, bar in enumerate(bars):
-        x = left + index * bar_width
-        # The whole bar is drawn first, and then the share that succeeds over its foot.
-        for chance, colour in [
-            (bar.chance, _FAILURE if comparison else _BAR),
-            (bar.success, _SUCCESS),
-        ]:
+        x = left + index * width
+        for chance, fill in [(bar.chance, colour), (bar.success, _SUCCESS)]:
             if chance:
                 top = _BOTTOM - max(float(chance / tallest) * (_BOTTOM - _TOP), 2)
-                draw.rectangle([(x + gap, top), (x + bar_width - gap, _BOTTOM)], colour)
+                draw.rectangle([(x + gap, top), (x + width - gap, _BOTTOM)], fill)
+
+
+def _label_bars(draw: ImageDraw.ImageDraw, bars: Sequence[Bar], step: int) -> None:
+    """Writes as many totals below the bars as fit. Each bar covers `step` totals."""
+    left, width = _bar_layout(len(bars))
+    label_width = max(draw.textlength(str(bar.lowest)) for bar in bars) + 18
+    round_numbers = (1, 2, 5, 10, 20, 50, 100, 200, 500)
+    label_every = next(n for n in round_numbers if n >= ceil(label_width / width))
+    for index, bar in enumerate(bars):
         position = bar.lowest if step == 1 else index
         if position % label_every == 0:
-            centre = min(x + bar_width / 2, _WIDTH - label_width / 2)
-            draw.text((centre, _BOTTOM + 14), str(bar.lowest), _INK, small, anchor="mt")
-    return image
+            centre = min(left + index * width + width / 2, _WIDTH - label_width / 2)
+            draw.text((centre, _BOTTOM + 14), str(bar.lowest), _INK, anchor="mt")
 
 
 def health_chart(health: Sequence[tuple[int, int, int]], name: str, tick: str) -> bytes:
@@ -120,11 +145,8 @@ def health_chart(health: Sequence[tuple[int, int, int]], name: str, tick: str) -
     `health` has the party's total at each tick in a (bad, usual, good) fight. `name` and `tick` are
     the game's words for health and for a tick.
     """
-    image = Image.new("RGB", (_WIDTH, _HEIGHT), _GROUND)
-    draw = ImageDraw.Draw(image)
-    large, small = ImageFont.load_default(40), ImageFont.load_default(28)
-    draw.text((30, 20), f"The party's {name}, {tick} by {tick}", _INK, large)
-    draw.text((30, 68), "The line is the usual fight; 8 in 10 stay in the band", _INK, small)
+    caption = "The line is the usual fight; 8 in 10 stay in the band"
+    image, draw = _canvas(f"The party's {name}, {tick} by {tick}", caption)
     top = max(good for _, _, good in health)
     last = max(len(health) - 1, 1)
 
@@ -138,10 +160,9 @@ def health_chart(health: Sequence[tuple[int, int, int]], name: str, tick: str) -
     good = [point(number, value) for number, (_, _, value) in enumerate(health)]
     draw.polygon([*good, *reversed(bad)], _BAND)
     for value in {0, top // 2, top}:
-        draw.line([point(0, value), point(last, value)], _RULE, 2)
-        draw.text((_LEFT - 12, point(0, value)[1]), f"{value:,}", _INK, small, anchor="rm")
+        _draw_rule(draw, point(0, value)[1], f"{value:,}")
     draw.line(usual, _BAR, 7, "curve")
     label_every = next(step for step in (1, 2, 5, 10, 20, 50) if last / step <= 10)
     for number in range(0, last + 1, label_every):
-        draw.text((point(number, 0)[0], _BOTTOM + 14), str(number), _INK, small, anchor="mt")
+        draw.text((point(number, 0)[0], _BOTTOM + 14), str(number), _INK, anchor="mt")
     return _as_png(image)

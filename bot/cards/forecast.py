@@ -1,6 +1,6 @@
 """The card for `/forecast`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from math import ceil
 
 from bot.cards.card import Card, File
@@ -9,6 +9,7 @@ from bot.rules.analysis.forecast import MAX_TICKS, Forecast, arms_of
 from bot.rules.battle.battle import Battle
 from bot.rules.games import GAMES
 from bot.rules.lejendary.avatar import Avatar
+from bot.rules.sheets.sheet import Sheet
 from bot.rules.text.wording import counted, listed
 
 
@@ -30,42 +31,55 @@ def forecast_card(
     """
     assert battle.fight
     fights = forecast.fights
-    tick = GAMES[battle.fight.game].tick
+    game = GAMES[battle.fight.game]
     notes = as_many_as_fit(list(map(aside, _left_out(battle, names))), 900)
     if forecast.undecided == fights:
         stuck = (
             f"In each of {counted(fights, 'fight')}, both sides were still standing after "
-            f"{counted(MAX_TICKS, tick)}."
+            f"{counted(MAX_TICKS, game.tick)}."
         )
         return Card(title, lines("**Neither side can win.**", stuck, notes), private=True)
 
-    party = [who for who in battle.standing(foes=False) if battle.sheets[who].health]
     source = "A first look, while I play on, from" if first_look else "From"
-    # The lengths are sorted, so these are the 10th, 50th and 90th percentiles.
-    short, usual, long = (forecast.lengths[fights * tenth // 10] for tenth in (1, 5, 9))
+    party = {who: names[who] for who in battle.standing(foes=False) if battle.sheets[who].health}
     text = lines(
-        f"**The party wins {_percent(forecast.won, fights)} (±{ceil(100 * forecast.margin)})**",
-        f"Neither side wins: {_percent(forecast.undecided, fights)}" if forecast.undecided else "",
-        f"Someone goes down: **{_percent(forecast.anyone_down, fights)}**",
-        as_many_as_fit(
-            [f"\u2003{plain(names[c])}: {_percent(forecast.down[c], fights)}" for c in party], 2_000
-        ),
-        f"It usually takes **{counted(usual, tick)}** ({short} to {long}).",
+        _results(forecast, party, game.tick),
         notes,
         aside(f"{source} {counted(fights, 'fight')}, each side striking at random."),
     )
+    picture = None if first_look else _picture(forecast, game.blank.words.health, game.tick)
+    return Card(title, text, private=True, file=picture)
 
+
+def _results(forecast: Forecast, party: Mapping[str, str], tick: str) -> str:
+    """Says who wins, who goes down and how long it takes. `party` has names by character id."""
+    fights = forecast.fights
+    downs = [
+        f"\u2003{plain(name)}: {_percent(forecast.down[who], fights)}"
+        for who, name in party.items()
+    ]
+    # The lengths are sorted, so these are the 10th, 50th and 90th percentiles.
+    short, usual, long = (forecast.lengths[fights * tenth // 10] for tenth in (1, 5, 9))
+    return lines(
+        f"**The party wins {_percent(forecast.won, fights)} (±{ceil(100 * forecast.margin)})**",
+        f"Neither side wins: {_percent(forecast.undecided, fights)}" if forecast.undecided else "",
+        f"Someone goes down: **{_percent(forecast.anyone_down, fights)}**",
+        as_many_as_fit(downs, 2_000),
+        f"It usually takes **{counted(usual, tick)}** ({short} to {long}).",
+    )
+
+
+def _picture(forecast: Forecast, health: str, tick: str) -> File | None:
+    """Charts the party's health, if it has any. `health` and `tick` are the game's words."""
     usual_health = [median for _, median, _ in forecast.health]
-    if first_look or not usual_health[0]:
-        return Card(title, text, private=True)
+    if not usual_health[0]:
+        return None
     from bot.cards.chart import health_chart  # a first look does not wait for Pillow to load
 
-    health = GAMES[battle.fight.game].blank.words.health
     ends = f"from {usual_health[0]} to usually {usual_health[-1]}"
     length = counted(len(forecast.health) - 1, tick)
     alt_text = f"Line chart of the party's {health} over {length}, {ends}."
-    picture = File("forecast.png", health_chart(forecast.health, health, tick), alt_text)
-    return Card(title, text, private=True, file=picture)
+    return File("forecast.png", health_chart(forecast.health, health, tick), alt_text)
 
 
 def _left_out(battle: Battle, names: Mapping[str, str]) -> Iterator[str]:
@@ -75,13 +89,7 @@ def _left_out(battle: Battle, names: Mapping[str, str]) -> Iterator[str]:
         return listed([names[who] for who in ids], most=4)
 
     sheets = {who: sheet for who, sheet in battle.sheets.items() if who not in battle.away}
-    avatars = [sheet for sheet in sheets.values() if isinstance(sheet, Avatar)]
-    unused = []
-    for avatar in avatars:
-        for power in avatar.powers:
-            usable = power.does and power.dice and power.ability in avatar.abilities
-            if not usable and power.name not in unused:
-                unused.append(power.name)
+    unused = _unusable_powers(sheets.values())
     if unused:
         yield (
             f"Left out: {listed(unused)}. To count a Power, add harms or heals after its "
@@ -95,3 +103,15 @@ def _left_out(battle: Battle, names: Mapping[str, str]) -> Iterator[str]:
         yield f"No health on the sheet, so never down: {names_of(deathless)}."
     if battle.away:
         yield f"Away: {names_of(sorted(battle.away))}."
+
+
+def _unusable_powers(sheets: Iterable[Sheet]) -> list[str]:
+    """Names each Power that a forecast cannot cast, once."""
+    avatars = [sheet for sheet in sheets if isinstance(sheet, Avatar)]
+    names = []
+    for avatar in avatars:
+        for power in avatar.powers:
+            usable = power.does and power.dice and power.ability in avatar.abilities
+            if not usable and power.name not in names:
+                names.append(power.name)
+    return names

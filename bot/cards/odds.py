@@ -91,14 +91,7 @@ def attack_chances_card(
         terms = summed(score, attacker.modifier_for(score, modifier, weapon, target))
         rows.append(lines(joined(" · ", name, terms), _outcomes(chances)))
 
-    # Name the effects that change these odds.
-    effects = [effect.name for effect in attacker.effects if effect.damage]
-    if target:
-        can_evade = any(chances.evaded for chances in action.attacks.values())
-        effects += [
-            e.name for e in target.effects if e.armor or (can_evade and e.moves([fold(EVADE)]))
-        ]
-
+    effects = _effects_that_count(attacker, target, action)
     unit = "per attack" if len(weapons) == 1 else f"from all {len(weapons)} attacks"
     text = lines(
         as_many_as_fit(rows, 3_000),
@@ -110,6 +103,17 @@ def attack_chances_card(
         *map(switch_note, switches),
     )
     return Card(title, text, private=True)
+
+
+def _effects_that_count(attacker: Sheet, target: Sheet | None, action: ActionChances) -> list[str]:
+    """Names the effects that change an attack's damage, or the target's armor or evasion."""
+    names = [effect.name for effect in attacker.effects if effect.damage]
+    if target:
+        can_evade = any(chances.evaded for chances in action.attacks.values())
+        for effect in target.effects:
+            if effect.armor or (can_evade and effect.moves([fold(EVADE)])):
+                names.append(effect.name)
+    return names
 
 
 def casting_chances_card(
