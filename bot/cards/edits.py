@@ -92,15 +92,18 @@ def pending_edits_card(
         descriptions += [
             f"{character.name}: {change}" for change in changes(character.sheet, sheet)
         ]
-        old_notes = character.sheet.notes
-        if sheet.notes not in ("", old_notes):
-            if old_notes and sheet.notes.startswith(f"{old_notes}\n"):
-                addition = sheet.notes.removeprefix(f"{old_notes}\n")
-                descriptions.append(f"Added: “{addition}”")
-            else:
-                descriptions.append(f"“{sheet.notes}”")
+        if sheet.notes not in ("", character.sheet.notes):
+            descriptions.append(_new_notes(character.sheet.notes, sheet.notes))
     rows = list(map(plain, descriptions))
     text = as_many_as_fit(rows)
     all_fit = text == "\n".join(rows)
     file = None if all_fit else File("changes.txt", "\n".join(descriptions).encode())
     return request_card(text, why, buttons, file)
+
+
+def _new_notes(old: str, new: str) -> str:
+    """Quotes the new notes, or only the lines that they add to the end of the old ones."""
+    if old and new.startswith(f"{old}\n"):
+        addition = new.removeprefix(f"{old}\n")
+        return f"Added: “{addition}”"
+    return f"“{new}”"

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bot.cards.card import (
     MAX_CHOICES,
+    Button,
     Card,
     Choice,
     File,
@@ -60,53 +61,71 @@ def _importance(column: Column) -> tuple[int, str]:
 
 
 def preview_card(preview: Preview, dry_run: DryRun, offer: str) -> Card:
+    """Shows how a file is read, and what importing it would do. `offer` is the import's id."""
     columns = sorted(preview.columns, key=_importance)
-    uses = [
-        f"**{plain(_use(use, preview.game))}**: "
-        + plain(listed([shorten(column.title, 24) for column in group], most=_TITLES_PER_USE))
-        for use, group in groupby(columns, lambda column: column.use)
-    ]
-    names = [shorten(name, 30) for name in preview.names]
-    blank = GAMES[preview.game].blank
-    no_health = all(column.use != blank.words.health for column in columns)
-    text = lines(
-        plain(f"Sheet: {preview.page}") if preview.pages else "",
-        plain(f"{blank.words.game}: {listed(names, most=5)}") if names else "No row can be read.",
-        _as_npcs(dry_run.npcs, columns),
-        _naming("Replaces", list(dry_run.replaces.values())),
-        _naming("Will have no attack", preview.unarmed),
-        as_many_as_fit(list(map(prose, (*preview.warnings, *dry_run.notes))), 600),
-        "\n**How the columns are read**",
-        as_many_as_fit(uses, 1_000),
-        aside(f"No column is read as {blank.words.health}.") if no_health else "",
-        _section(f"Left out: {len(preview.left_out):,}", preview.left_out),
-        _section(f"Not sure of {counted(len(preview.remarks), 'cell')}", preview.remarks),
-    )
-    details = [*preview.left_out, *preview.remarks]  # attached as a file unless the card has all
-    for title, all_of in (("Replaces", dry_run.replaces.values()), ("No attack", preview.unarmed)):
-        if len(all_of) > _NAMED:
-            details.append(f"{title}: {', '.join(all_of)}")
-    if len(columns) > _TITLES_PER_USE:
-        details += [f"{c.title}: {_use(c.use, preview.game)}" for c in columns]
+    count = dry_run.new + len(dry_run.replaces) if dry_run.possible else len(preview.names)
+    text = _preview_text(preview, columns, dry_run)
+    details = _details(preview, columns, dry_run)
     card_has_all = all(prose(line) in text for line in details)
-    count = dry_run.new + len(dry_run.replaces) if dry_run.possible else len(names)
-    buttons = []
-    if dry_run.possible:
-        buttons.append(button("Import", Verb.IMPORT_AS_SHOWN, offer, tone=Tone.PLAIN))
-    if dry_run.replaces and dry_run.new:
-        buttons.append(button("Add only the missing", Verb.IMPORT_MISSING, offer))
-    buttons += [
-        button(f"As {g.title()}", Verb.IMPORT_GAME, offer, g) for g in GAMES if g != preview.game
-    ]
     return Card(
         f"Import {counted(count, 'character')}?",
         text,
         Tone.WAITING,
         private=True,
         selects=_selects(preview, columns, offer),
-        buttons=[*buttons, button("Cancel", Verb.DISMISS, offer)],
+        buttons=_buttons(preview.game, dry_run, offer),
         file=None if card_has_all else File("preview.txt", "\n".join(details).encode()),
     )
+
+
+def _preview_text(preview: Preview, columns: Sequence[Column], dry_run: DryRun) -> str:
+    words = GAMES[preview.game].blank.words
+    names = [shorten(name, 30) for name in preview.names]
+    no_health = all(column.use != words.health for column in columns)
+    return lines(
+        plain(f"Sheet: {preview.page}") if preview.pages else "",
+        plain(f"{words.game}: {listed(names, most=5)}") if names else "No row can be read.",
+        _as_npcs(dry_run.npcs, columns),
+        _naming("Replaces", list(dry_run.replaces.values())),
+        _naming("Will have no attack", preview.unarmed),
+        as_many_as_fit(list(map(prose, (*preview.warnings, *dry_run.notes))), 600),
+        "\n**How the columns are read**",
+        _columns_by_use(columns, preview.game),
+        aside(f"No column is read as {words.health}.") if no_health else "",
+        _section(f"Left out: {len(preview.left_out):,}", preview.left_out),
+        _section(f"Not sure of {counted(len(preview.remarks), 'cell')}", preview.remarks),
+    )
+
+
+def _columns_by_use(columns: Sequence[Column], game: str) -> str:
+    """Lists the columns' titles on a row for each use. They must come sorted by use."""
+    rows = []
+    for use, group in groupby(columns, lambda column: column.use):
+        titles = listed([shorten(column.title, 24) for column in group], most=_TITLES_PER_USE)
+        rows.append(f"**{plain(_use(use, game))}**: {plain(titles)}")
+    return as_many_as_fit(rows, 1_000)
+
+
+def _details(preview: Preview, columns: Sequence[Column], dry_run: DryRun) -> list[str]:
+    """Returns in full the lines that the preview's card may have cut short."""
+    details = [*preview.left_out, *preview.remarks]
+    for title, names in (("Replaces", dry_run.replaces.values()), ("No attack", preview.unarmed)):
+        if len(names) > _NAMED:
+            details.append(f"{title}: {', '.join(names)}")
+    if len(columns) > _TITLES_PER_USE:
+        details += [f"{c.title}: {_use(c.use, preview.game)}" for c in columns]
+    return details
+
+
+def _buttons(game: str, dry_run: DryRun, offer: str) -> list[Button]:
+    """Returns the preview's buttons. `game` is the one that the file is now read as."""
+    buttons = []
+    if dry_run.possible:
+        buttons.append(button("Import", Verb.IMPORT_AS_SHOWN, offer, tone=Tone.PLAIN))
+    if dry_run.replaces and dry_run.new:
+        buttons.append(button("Add only the missing", Verb.IMPORT_MISSING, offer))
+    buttons += [button(f"As {g.title()}", Verb.IMPORT_GAME, offer, g) for g in GAMES if g != game]
+    return [*buttons, button("Cancel", Verb.DISMISS, offer)]
 
 
 def _as_npcs(count: int, columns: Sequence[Column]) -> str:

@@ -3,7 +3,18 @@
 from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
-from bot.cards.card import MAX_CHOICES, Button, Card, Choice, File, Tone, Verb, button, select
+from bot.cards.card import (
+    MAX_CHOICES,
+    Button,
+    Card,
+    Choice,
+    File,
+    Select,
+    Tone,
+    Verb,
+    button,
+    select,
+)
 from bot.cards.health import Characters, marked_dice_lines
 from bot.cards.text import as_many_as_fit, aside, lines, plain, waiting
 from bot.records import logged
@@ -126,17 +137,21 @@ def loot_card(
     buttons += [button("To the stash", Verb.TAKE_LOOT, offer, STASH), *search]
     for taker in takers[:_MAX_TAKER_BUTTONS]:
         buttons.append(button(f"All to {taker.name}", Verb.TAKE_LOOT, offer, taker.id))
-    choices = []
-    for index, find in enumerate(finds[:MAX_CHOICES]):
-        holder = find.holder.name if find.holder else ""
-        choices.append(Choice(as_written(find.as_found), str(index), holder, chosen=find in ticked))
     rest = [as_written(find.as_found) for find in finds if find not in ticked]
     text = lines(
         as_many_as_fit([plain(as_written(find.as_found)) for find in ticked], 2_500),
         aside(f"Not ticked: {shorten(listed(rest), 500)}.") if rest else "",
     )
-    ticks = select("What to hand out now", choices, Verb.TICK_LOOT, offer, most=MAX_CHOICES)
+    ticks = _tick_list(finds, ticked, offer)
     return Card("Loot", text, Tone.WAITING, private=True, selects=[ticks], buttons=buttons)
+
+
+def _tick_list(finds: Sequence[LootItem], ticked: Sequence[LootItem], offer: str) -> Select:
+    choices = []
+    for index, find in enumerate(finds[:MAX_CHOICES]):
+        holder = find.holder.name if find.holder else ""
+        choices.append(Choice(as_written(find.as_found), str(index), holder, chosen=find in ticked))
+    return select("What to hand out now", choices, Verb.TICK_LOOT, offer, most=MAX_CHOICES)
 
 
 def looted_card(gains: Sequence[logged.ItemChanged], takers: SeenHolders) -> Card:

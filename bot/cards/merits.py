@@ -43,19 +43,25 @@ def advances_card(avatars: Sequence[tuple[Seen, Sequence[Advance]]]) -> Card:
         head = f"**{plain(avatar.name)}** · {merits_line(avatar.merits)}"
         body = as_many_as_fit(rows, 3_000 // len(avatars))
         blocks.append(lines(head, body or "Nothing just now."))
-        points = []
-        for advance in advances:
-            if advance.score:
-                score, value_now = advance.score
-                points.append(
-                    Choice(advance.what, f"{score}|{value_now:g}", f"{advance.price} Merits")
-                )
-            else:
-                can_learn = True
+        if not all(advance.score for advance in advances):
+            can_learn = True
+        points = _points_to_buy(advances)
         if points:
             selects.append(select(f"Buy a point for {avatar.name}", points, Verb.BUY, avatar.id))
     text = lines("\n\n".join(blocks), "`/merits learn` buys something new." if can_learn else "")
     return Card("What Merits can buy now", text, private=True, selects=selects)
+
+
+def _points_to_buy(advances: Sequence[Advance]) -> list[Choice]:
+    """Returns a choice for each advance that raises a score. The others teach something new."""
+    choices = []
+    for advance in advances:
+        if advance.score:
+            score, value_now = advance.score
+            choices.append(
+                Choice(advance.what, f"{score}|{value_now:g}", f"{advance.price} Merits")
+            )
+    return choices
 
 
 def purchase_card(avatar: Seen, purchase: Purchase, line: LedgerLine) -> Card:

@@ -49,34 +49,15 @@ def review_card(
     it. `offer` is the id that the controls carry. There is no Save button if the reading has a
     mistake.
     """
-
-    # Entries that affect play come before notes, and in each group those with a warning lead.
-    def rank(numbered: tuple[int, Proposed]) -> tuple[bool, bool]:
-        _, proposal = numbered
-        return proposal.choice == Kind.NOTE, not proposal.why
-
-    places = sorted(enumerate(reading.distinct), key=rank)
-    proposals = [proposal for _, proposal in places]
-    harmless = [p for p in proposals if p.choice == Kind.NOTE and not p.why]
-    shown = lines(
-        as_many_as_fit([_row(p, sheet) for p in proposals if p not in harmless], 1_900),
-        as_many_as_fit([_row(p, sheet) for p in harmless], 300),
-    )
-    file = None
-    all_fit = shown == "\n".join(_row(p, sheet) for p in proposals)
-    if not all_fit:
-        listing = (f"{p.text} → {outcome(p.choice, p.entries, sheet)}. {p.why}" for p in proposals)
-        file = File("review.txt", "\n".join(listing).encode())
-
+    places = sorted(enumerate(reading.distinct), key=_urgency)
+    guesses, file = _guesses([proposal for _, proposal in places], sheet)
     choices = [Choice(p.text, str(at), outcome(p.choice, p.entries, sheet)) for at, p in places]
-    selects = as_selects("Change one", choices[:_MAX_CHANGEABLE], verbs.pick, offer)
-
     save = [] if reading.mistakes else [button("Save", verbs.save, offer, tone=Tone.PLAIN)]
     text = lines(
         as_many_as_fit(list(map(prose, (*reading.mistakes, *warnings))), 1_000),
         _in_a_fight(sheet, reading),
-        "**I had to guess at these**" if proposals else "",
-        shown,
+        "**I had to guess at these**" if places else "",
+        guesses,
         aside("Nothing was saved." if reading.mistakes else "Nothing is saved yet."),
     )
     return Card(
@@ -84,10 +65,30 @@ def review_card(
         text,
         Tone.WAITING,
         private=True,
-        selects=selects,
+        selects=as_selects("Change one", choices[:_MAX_CHANGEABLE], verbs.pick, offer),
         buttons=[*save, button("Fix", verbs.fix, offer), button("Cancel", Verb.DISMISS, offer)],
         file=file,
     )
+
+
+def _urgency(numbered: tuple[int, Proposed]) -> tuple[bool, bool]:
+    """Sorts entries that affect play before notes, and in each group those with a warning first."""
+    _, proposal = numbered
+    return proposal.choice == Kind.NOTE, not proposal.why
+
+
+def _guesses(proposals: Sequence[Proposed], sheet: Sheet) -> tuple[str, File | None]:
+    """Returns the rows that fit on the card, and a file of them all if some do not."""
+    harmless = [p for p in proposals if p.choice == Kind.NOTE and not p.why]
+    shown = lines(
+        as_many_as_fit([_row(p, sheet) for p in proposals if p not in harmless], 1_900),
+        as_many_as_fit([_row(p, sheet) for p in harmless], 300),
+    )
+    all_fit = shown == "\n".join(_row(p, sheet) for p in proposals)
+    if all_fit:
+        return shown, None
+    listing = (f"{p.text} → {outcome(p.choice, p.entries, sheet)}. {p.why}" for p in proposals)
+    return shown, File("review.txt", "\n".join(listing).encode())
 
 
 def _row(proposal: Proposed, sheet: Sheet) -> str:

@@ -38,31 +38,42 @@ def _sheet_rows(character: Seen) -> list[str]:
     """Returns a sheet's rows, starting with what changes in play: pools, Merits and effects."""
     sheet = character.sheet.as_it_stands()
     rows = []
-    groups: dict[str, list[str]] = {}  # entries, by the title above them
+    others = []
     for entry in sheet.entries():
         if isinstance(entry, Rating) and entry.current is not None:
             pool = Pool(current=entry.current, maximum=int(entry.value))
             rows.append(f"{sheet.written(entry)} {bar_of(pool)}")
         elif entry.heading is not Heading.NOTES:
-            worn = isinstance(entry, Gear) and _is_worn(entry) and not entry.dice
-            text = with_its_use(sheet, entry) if worn else sheet.written(entry)
-            groups.setdefault(_group(sheet, entry), []).append(plain(text))
-
+            others.append(entry)
     if sheet.words.merits and not character.npc:
         rows.append(merits_line(character.merits))
     rows += [plain(f"Lost: {weapon}") for weapon in sheet.lost]
     rows += _effect_rows(sheet)
+    rows += _entry_rows(sheet, others)
+    if character.template and character.template.unrolled != sheet.unrolled:
+        dice = [plain(f"{u.name} {u.dice}") for u in character.template.unrolled]
+        rows += ["**Rolled for each copy**", *packed(dice)]
+    return rows + _note_rows(sheet.notes)
 
+
+def _entry_rows(sheet: Sheet, entries: Sequence[Entry]) -> list[str]:
+    """Lists some of a sheet's entries in groups, each under its title."""
+    groups: dict[str, list[str]] = {}
+    for entry in entries:
+        worn = isinstance(entry, Gear) and _is_worn(entry) and not entry.dice
+        text = with_its_use(sheet, entry) if worn else sheet.written(entry)
+        groups.setdefault(_group(sheet, entry), []).append(plain(text))
+    rows = []
     for title, shown in groups.items():
         side_by_side = title in ("Carried", sheet.words.headings[Heading.RATINGS])
         rows += [f"**{title}**", *(packed(shown) if side_by_side else shown)]
-    if character.template and character.template.unrolled != sheet.unrolled:
-        dice = (f"{u.name} {u.dice}" for u in character.template.unrolled)
-        rows += ["**Rolled for each copy**", *packed(list(map(plain, dice)))]
-    if sheet.notes:
-        rows.append("**Notes**")
-        for line in sheet.notes.splitlines():
-            rows += map(plain, wrap(line, _ROW, break_on_hyphens=False))
+    return rows
+
+
+def _note_rows(notes: str) -> list[str]:
+    rows = ["**Notes**"] if notes else []
+    for line in notes.splitlines():
+        rows += map(plain, wrap(line, _ROW, break_on_hyphens=False))
     return rows
 
 
