@@ -37,23 +37,30 @@ def _play(table: Table, reader: LogReader, before: int | None) -> Iterator[Visib
             yield VisibleEntry(entry, events)
 
 
+def _latest(play: Iterator[VisibleEntry], days: int | None) -> tuple[list[VisibleEntry], bool]:
+    """Returns the latest session's entries, newest first as in `play`, and whether more follow.
+
+    With `days`, a session is that many days, and does not end at a silence.
+    """
+    session = list(islice(play, 1))
+    for visible in play:
+        if days:
+            is_earlier = session[0].entry.at - visible.entry.at >= days * 86_400
+        else:
+            is_earlier = session[-1].entry.at - visible.entry.at >= SILENCE
+        if is_earlier:
+            return session, True
+        session.append(visible)
+    return session, False
+
+
 def _session(table: Table, before: int | None, days: int | None) -> tuple[Card, int, int]:
     """Returns the card of the latest session below the entry number `before`, and two pages.
 
     A page is the `before` that finds a session: first this one, then the earlier one (0 if none).
-    With `days`, a session is that many days, and does not end at a silence.
     """
     reader = LogReader(table, gm=False)
-    session: list[VisibleEntry] = []
-    has_earlier_session = False
-    for visible in _play(table, reader, before):
-        if session and days:
-            has_earlier_session = session[0].entry.at - visible.entry.at >= days * 86_400
-        elif session:
-            has_earlier_session = session[-1].entry.at - visible.entry.at >= SILENCE
-        if has_earlier_session:
-            break
-        session.append(visible)
+    session, has_earlier_session = _latest(_play(table, reader, before), days)
     if not session:
         raise Refusal(f"Nothing has been played at this table in the last {KEPT_DAYS} days.")
     session.reverse()
