@@ -53,8 +53,7 @@ def batches_for(user: int) -> ErasureBatch:
     def batch(store: Store) -> bool:
         if erase(store):
             return True
-        query = "DELETE FROM pending_erasures WHERE server = ? AND user = ?"
-        store.connection.execute(query, (store.server, user))
+        store.execute("DELETE FROM pending_erasures WHERE server = ? AND user = ?", user)
         return False
 
     return batch
@@ -73,9 +72,9 @@ def erase_server(store: Store) -> bool:
     for table, key in (("journal", "rowid"), ("log", "number"), ("ledger", "rowid")):
         some = f"SELECT {key} FROM {table} WHERE server = ?1 LIMIT {5 * _AT_ONCE}"
         query = f"DELETE FROM {table} WHERE server = ?1 AND {key} IN ({some})"
-        if store.connection.execute(query, (store.server,)).rowcount:
+        if store.execute(query).rowcount:
             return True
-    store.connection.execute("DELETE FROM servers WHERE server = ?", (store.server,))
+    store.execute("DELETE FROM servers WHERE server = ?")
     return False
 
 
@@ -112,10 +111,10 @@ class MemberErasure:
 
     def _forgotten(self, store: Store) -> Forgotten:
         """Returns who is to be erased: the member, and their characters, deleted ones too."""
-        rows = store.connection.execute(
+        rows = store.execute(
             "SELECT key FROM characters WHERE server = ?1 AND owner = ?2 "
             "UNION SELECT key FROM departed WHERE server = ?1 AND owner = ?2",
-            (store.server, self._user),
+            self._user,
         )
         return Forgotten(self._user, frozenset(key for (key,) in rows), partial(_owner, store))
 
@@ -128,10 +127,11 @@ class MemberErasure:
         """
         execute = store.connection.execute
         layouts = {layout.table: layout for layout in LAYOUTS}
-        rows = execute(
+        rows = store.execute(
             "SELECT rowid, number, shelf, key, data FROM journal WHERE server = ? "
             "AND (number, shelf, key) > (?, ?, ?) ORDER BY number, shelf, key LIMIT ?",
-            (store.server, *self._journal, _AT_ONCE),
+            *self._journal,
+            _AT_ONCE,
         ).fetchall()
         for rowid, number, table, key, data in rows:
             self._journal = number, table, key
@@ -156,11 +156,11 @@ class MemberErasure:
         Entries that undo still needs stay, without the member. `mentioned` tests whether a text
         holds the id of the member or of a character of theirs.
         """
-        execute = store.connection.execute
-        rows = execute(
+        rows = store.execute(
             "SELECT number, user, deeds FROM log WHERE server = ? AND number > ? "
             "ORDER BY number LIMIT ?",
-            (store.server, self._log, _AT_ONCE),
+            self._log,
+            _AT_ONCE,
         ).fetchall()
         for number, user, events in rows:
             self._log = number
@@ -169,16 +169,13 @@ class MemberErasure:
                 continue
             events_left = [] if theirs else forgotten.events_left(logged.from_json(events))
             if not events_left and not _changes_anything(store, number):
-                execute("DELETE FROM log WHERE server = ? AND number = ?", (store.server, number))
+                store.execute("DELETE FROM log WHERE server = ? AND number = ?", number)
                 continue
-            execute(
-                "UPDATE log SET user = ?, deeds = ? WHERE server = ? AND number = ?",
-                (
-                    None if theirs else user,
-                    logged.to_json(events_left or forgotten.ERASED),
-                    store.server,
-                    number,
-                ),
+            store.execute(
+                "UPDATE log SET user = ?3, deeds = ?4 WHERE server = ?1 AND number = ?2",
+                number,
+                None if theirs else user,
+                logged.to_json(events_left or forgotten.ERASED),
             )
         return len(rows) == _AT_ONCE
 
@@ -189,9 +186,10 @@ class MemberErasure:
 
         `mentioned` tests whether a text holds the id of the member or of a character of theirs.
         """
-        rows = store.connection.execute(
+        rows = store.execute(
             "SELECT key, data FROM ledger WHERE server = ? AND key > ? ORDER BY key LIMIT ?",
-            (store.server, self._ledger, 5 * _AT_ONCE),
+            self._ledger,
+            5 * _AT_ONCE,
         ).fetchall()
         _clear(store.ledger, forgotten, [key for key, data in rows if mentioned(data)])
         if rows:
@@ -208,26 +206,24 @@ def _changes_anything(store: Store, number: int) -> bool:
 
     Offers and ledger lines that the entry created do not count.
     """
-    rows = store.connection.execute(
-        "SELECT shelf, data IS NOT NULL FROM journal WHERE server = ? AND number = ?",
-        (store.server, number),
+    rows = store.execute(
+        "SELECT shelf, data IS NOT NULL FROM journal WHERE server = ? AND number = ?", number
     )
     return any(existed or table not in ("offers", "ledger") for table, existed in rows)
 
 
 def _rename_a_namesake(store: Store, forgotten: Forgotten) -> bool:
     """Renames one thing that has an erased character's name, and says whether there was one."""
-    execute = store.connection.execute
-    row = execute(
+    row = store.execute(
         "SELECT character, name, nameless FROM namesakes WHERE server = ? "
         "AND character IN (SELECT value FROM json_each(?))",
-        (store.server, json.dumps(list(forgotten.characters))),
+        json.dumps(list(forgotten.characters)),
     ).fetchone()
     if row is None:
         return False
     namesake = old_names.Namesake(*row)
     old_names.rename(store.connection, store.server, namesake)
-    execute("DELETE FROM namesakes WHERE server = ? AND name = ?", (store.server, namesake.name))
+    store.execute("DELETE FROM namesakes WHERE server = ? AND name = ?", namesake.name)
     return True
 
 
@@ -248,16 +244,15 @@ def _erase_in_play(store: Store, forgotten: Forgotten, mentioned: Callable[[str]
     `mentioned` tests whether a text holds the id of the member or of a character of theirs.
     """
     user = forgotten.user
-    execute = store.connection.execute
     fight_channels = store.fights.naming(forgotten.characters)
     for layout in LAYOUTS:
-        rows = execute(f"SELECT key, data FROM {layout.table} WHERE server = ?", (store.server,))
+        rows = store.execute(f"SELECT key, data FROM {layout.table} WHERE server = ?")
         _clear(store.repository(layout), forgotten, [key for key, data in rows if mentioned(data)])
     for table in OF_MEMBERS:
-        execute(f"DELETE FROM {table} WHERE server = ? AND user = ?", (store.server, user))
-    execute("DELETE FROM departed WHERE server = ? AND owner = ?", (store.server, user))
+        store.execute(f"DELETE FROM {table} WHERE server = ? AND user = ?", user)
+    store.execute("DELETE FROM departed WHERE server = ? AND owner = ?", user)
     # Another member's pending upload may be an export that holds this member's characters.
-    execute("DELETE FROM uploads WHERE server = ? AND instr(data, ?)", (store.server, b"%d" % user))
+    store.execute("DELETE FROM uploads WHERE server = ? AND instr(data, ?)", b"%d" % user)
     # `_clear` only blanked their combatants. This takes them out of the fights.
     for channel in fight_channels:
         if fight := store.fights.get(channel):

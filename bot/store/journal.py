@@ -34,18 +34,17 @@ def write(store: Store, entry: LogEntry, rooms: Iterable[int]) -> int:
     `rooms` are those whose logs show the entry.
     """
     store.begin_writing()
-    connection, server = store.connection, store.server
     query = "SELECT ifnull(max(number), 0) FROM log WHERE server = ?"
-    (latest,) = connection.execute(query, (server,)).fetchone()
+    (latest,) = store.execute(query).fetchone()
     number: int = max(latest, 0) + 1  # rolls carried over from format 1 have negative numbers
     written_fields = entry[:9]  # those that `_WRITTEN` lists
-    connection.execute(_INSERT, (server, *written_fields, number))
+    store.execute(_INSERT, *written_fields, number)
     for room in rooms:
-        connection.execute("INSERT INTO log_seats VALUES (?, ?, ?)", (server, number, room))
+        store.execute("INSERT INTO log_seats VALUES (?, ?, ?)", number, room)
     can_be_taken_back = entry.undoer != Undoer.NOBODY or entry.undoes is not None
     if can_be_taken_back:
         rows = _to_journal(store, number)
-        connection.executemany("INSERT INTO journal VALUES (?, ?, ?, ?, ?)", rows)
+        store.connection.executemany("INSERT INTO journal VALUES (?, ?, ?, ?, ?)", rows)
     return number
 
 
@@ -68,23 +67,25 @@ def _is_personal(offer: Row) -> bool:
 
 def newest_first(store: Store, room: int, before: int | None = None) -> Iterator[LogEntry]:
     """Yields the room's log entries, newest first, from below the entry number `before`."""
-    rows = store.connection.execute(
+    rows = store.execute(
         f"{_READ} FROM log_seats AS seats CROSS JOIN log USING (server, number) "
         "WHERE seats.server = ? AND seat = ? AND seats.number BETWEEN 1 AND ? - 1 "
         "ORDER BY seats.number DESC",
-        (store.server, room, 2**62 if before is None else before),
+        room,
+        2**62 if before is None else before,
     )
     return map(LogEntry._make, rows)
 
 
 def latest_gm(store: Store, room: int, scene: int) -> int | None:
     """Returns the GM who last did anything in the scene or else in its room, if one did lately."""
-    row = store.connection.execute(
+    row = store.execute(
         "SELECT user FROM (SELECT server, number FROM log_seats WHERE server = ? AND seat = ? "
         "ORDER BY number DESC LIMIT 500) CROSS JOIN log USING (server, number) "
         "CROSS JOIN members USING (server, user) WHERE gm "
         "ORDER BY channel = ? DESC, number DESC LIMIT 1",
-        (store.server, room, scene),
+        room,
+        scene,
     ).fetchone()
     return row[0] if row else None
 
@@ -94,21 +95,21 @@ def naturals(store: Store, room: int) -> Iterator[tuple[int | None, str, int, in
 
     A die that was used again after an undo is marked `reused`, and counts only the first time.
     """
-    return store.connection.execute(
+    return store.execute(
         "SELECT user, ifnull(json_extract(value, '$.who'), ''), json_extract(value, '$.sides'), "
         "json_extract(value, '$.natural') FROM log_seats AS seats "
         "CROSS JOIN log USING (server, number) CROSS JOIN json_each(deeds) "
         "WHERE seats.server = ?1 AND seat = ?2 AND json_extract(value, '$.natural') "
         "AND ifnull(json_extract(value, '$.room'), room) = ?2 "
         "AND json_extract(value, '$.reused') IS NULL",
-        (store.server, room),
+        room,
     )
 
 
 def latest_change(store: Store) -> int:
     """Returns the number of the server's latest entry that wrote anything, or 0."""
     query = "SELECT ifnull(max(number), 0) FROM journal WHERE server = ? AND shelf != 'offers'"
-    return int(store.connection.execute(query, (store.server,)).fetchone()[0])
+    return int(store.execute(query).fetchone()[0])
 
 
 def numbered(store: Store, number: int) -> LogEntry | None:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from sqlite3 import Connection
+from sqlite3 import Connection, Cursor
 from typing import Any, NamedTuple, TypeVar
 
 from bot.records.characters import Listing
@@ -69,6 +69,10 @@ class Store:
             )
         return self.opened[layout.table]
 
+    def execute(self, query: str, *values: object) -> Cursor:
+        """Runs a query whose first `?` is this server. `values` fill the others."""
+        return self.connection.execute(query, (self.server, *values))
+
     def close(self) -> None:
         """Breaks the reference cycle with the repositories, so their records are freed at once."""
         self.__dict__.clear()
@@ -93,60 +97,58 @@ class Store:
             return
         self.written = True
         if member := self.writer():
-            self.connection.execute(
+            self.execute(
                 "INSERT INTO members VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE "
                 "SET name = excluded.name, gm = excluded.gm "
                 "WHERE name IS NOT excluded.name OR gm != excluded.gm",
-                (self.server, *member),
+                *member,
             )
         else:
-            self.connection.execute(
-                "INSERT OR IGNORE INTO servers (server) VALUES (?)", (self.server,)
-            )
+            self.execute("INSERT OR IGNORE INTO servers (server) VALUES (?)")
 
     def note_member(self, user: int, name: str | None = None) -> None:
         """Records that the server holds data on a member who did not write it."""
-        self.connection.execute(
+        self.execute(
             "INSERT INTO members VALUES (?, ?, ?, 0) "
             "ON CONFLICT DO UPDATE SET name = ifnull(excluded.name, name)",
-            (self.server, user, name),
+            user,
+            name,
         )
 
     def member_name(self, user: int) -> str | None:
         query = "SELECT name FROM members WHERE server = ? AND user = ?"
-        row = self.connection.execute(query, (self.server, user)).fetchone()
+        row = self.execute(query, user).fetchone()
         return row[0] if row else None
 
     def listings(self, **columns: object) -> list[Listing]:
         """Returns the characters with these values in their columns, oldest first."""
         query = f"SELECT {_LISTED} FROM characters WHERE server = ?{conditions(columns)}"
-        rows = self.connection.execute(query, (self.server, *columns.values()))
+        rows = self.execute(query, *columns.values())
         return sorted(map(Listing._make, rows))
 
     def named(self, character: str) -> NameAndOwner:
         """Returns the name and owner for the id of a character, even a deleted one, or a stash."""
         if is_a_stash(character):
             return NameAndOwner(Stash.name, None, shared=True)
-        row = self.connection.execute(
+        row = self.execute(
             "SELECT name, owner FROM characters WHERE server = ?1 AND key = ?2 "
             "UNION ALL SELECT name, owner FROM departed WHERE server = ?1 AND key = ?2",
-            (self.server, character),
+            character,
         ).fetchone()
         return NameAndOwner(*row) if row else NameAndOwner("someone", None)
 
     def former_names(self) -> dict[str, list[str]]:
         """Returns the former names of each renamed character, by its id."""
-        rows = self.connection.execute(
+        rows = self.execute(
             "SELECT key, json_extract(data, '$.former_names') AS names FROM characters "
-            "WHERE server = ? AND names != '[]'",
-            (self.server,),
+            "WHERE server = ? AND names != '[]'"
         )
         return {key: json.loads(names) for key, names in rows}
 
     def macros_from(self, owner: int) -> Iterator[tuple[int, str]]:
         """Yields each macro's owner and JSON, ordered by owner and starting with `owner`."""
         query = "SELECT owner, data FROM macros WHERE server = ? AND owner >= ? ORDER BY owner, key"
-        return self.connection.execute(query, (self.server, owner))
+        return self.execute(query, owner)
 
     def note_departures(self, at: int) -> None:
         """Keeps the names and owners of deleted characters, so the log can still name them.
@@ -155,19 +157,20 @@ class Store:
         """
         for old, new in self.changed_characters():
             if old and not new:
-                row = (self.server, old.id, at, old.name, old.owner)
-                self.connection.execute("REPLACE INTO departed VALUES (?, ?, ?, ?, ?)", row)
+                query = "REPLACE INTO departed VALUES (?, ?, ?, ?, ?)"
+                self.execute(query, old.id, at, old.name, old.owner)
             elif new and not old:
-                query = "DELETE FROM departed WHERE server = ? AND key = ?"
-                self.connection.execute(query, (self.server, new.id))
+                self.execute("DELETE FROM departed WHERE server = ? AND key = ?", new.id)
 
     def make_offer(self, offer: Offer) -> Offer:
         """Saves the offer. Only the member's newest `terms.most` offers of that kind are kept."""
         self.offers.put(offer)
-        self.connection.execute(
+        self.execute(
             "DELETE FROM offers WHERE rowid IN (SELECT rowid FROM offers "
             "WHERE server = ? AND user = ? AND kind = ? ORDER BY key DESC LIMIT -1 OFFSET ?)",
-            (self.server, offer.user, offer.terms.kind, offer.terms.most),
+            offer.user,
+            offer.terms.kind,
+            offer.terms.most,
         )
         return offer
 
@@ -176,28 +179,30 @@ class Store:
 
         `after` is an id. Ids sort by time, so only offers made since that one are returned.
         """
-        rows = self.connection.execute(
+        rows = self.execute(
             "SELECT key FROM offers INDEXED BY offers_by_channel WHERE server = ? AND channel = ? "
             f"AND kind IN ({', '.join('?' * len(kinds))}) AND key > ? ORDER BY key DESC LIMIT 100",
-            (self.server, channel, *kinds, after),
+            channel,
+            *kinds,
+            after,
         )
         return self.offers.with_ids(sorted(key for (key,) in rows))
 
     def calls(self, channel: int) -> Iterator[Offer]:
         """Yields the offers that call on players for a check in the channel, newest first."""
-        rows = self.connection.execute(
+        rows = self.execute(
             "SELECT data FROM offers WHERE server = ? AND channel = ? AND kind = 'call' "
             "ORDER BY key DESC",
-            (self.server, channel),
+            channel,
         )
         return (self.offers.layout.load(data) for (data,) in rows)
 
     def tracker(self, channel: int) -> TrackerMessage:
         query = "SELECT nullif(message, 0), warned FROM trackers WHERE server = ? AND channel = ?"
-        row = self.connection.execute(query, (self.server, channel)).fetchone()
+        row = self.execute(query, channel).fetchone()
         return TrackerMessage(*row) if row else TrackerMessage()
 
     def set_tracker(self, channel: int, tracker: TrackerMessage) -> None:
         self.begin_writing()
-        row = (self.server, channel, tracker.message or 0, tracker.warned)
-        self.connection.execute("REPLACE INTO trackers VALUES (?, ?, ?, ?)", row)
+        query = "REPLACE INTO trackers VALUES (?, ?, ?, ?)"
+        self.execute(query, channel, tracker.message or 0, tracker.warned)
