@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 from bot.records import logged
 from bot.records.forgetting import Forgotten
 from bot.store import old_names
-from bot.store.repositories import LAYOUTS, Repository
+from bot.store.repositories import LAYOUT_OF, LAYOUTS, Repository
 from bot.store.store import Store
 
 ErasureBatch: TypeAlias = Callable[[Store], bool]
@@ -99,14 +99,13 @@ class MemberErasure:
         if has_a_new_character:
             self._characters = forgotten.characters
             self._rewind()
-        mentioned = re.compile("|".join([str(self._user), *forgotten.characters])).search
         if _rename_a_namesake(store, forgotten):
             return True
         for erase in (self._erase_in_journal, self._erase_in_log, self._erase_in_ledger):
-            has_more = erase(store, forgotten, mentioned)
+            has_more = erase(store, forgotten)
             if has_more:
                 return True
-        _erase_in_play(store, forgotten, mentioned)
+        _erase_in_play(store, forgotten)
         return False
 
     def _forgotten(self, store: Store) -> Forgotten:
@@ -118,15 +117,9 @@ class MemberErasure:
         )
         return Forgotten(self._user, frozenset(key for (key,) in rows), partial(_owner, store))
 
-    def _erase_in_journal(
-        self, store: Store, forgotten: Forgotten, mentioned: Callable[[str], Any]
-    ) -> bool:
-        """Erases the member from a batch of the journal, and returns whether there may be more.
-
-        `mentioned` tests whether a text holds the id of the member or of a character of theirs.
-        """
+    def _erase_in_journal(self, store: Store, forgotten: Forgotten) -> bool:
+        """Erases the member from a batch of the journal, and returns whether there may be more."""
         execute = store.connection.execute
-        layouts = {layout.table: layout for layout in LAYOUTS}
         rows = store.execute(
             "SELECT rowid, number, shelf, key, data FROM journal WHERE server = ? "
             "AND (number, shelf, key) > (?, ?, ?) ORDER BY number, shelf, key LIMIT ?",
@@ -135,26 +128,23 @@ class MemberErasure:
         ).fetchall()
         for rowid, number, table, key, data in rows:
             self._journal = number, table, key
-            if not mentioned(f"{key} {data}"):
+            if not _mentions(f"{key} {data}", forgotten):
                 continue
-            before = layouts[table].load(data) if data else None
+            before = LAYOUT_OF[table].load(data) if data else None
             stays = forgotten.what_stays(before) if before else None
             if stays is None:
                 execute("DELETE FROM journal WHERE rowid = ?", (rowid,))
             elif stays != before:
                 execute(
                     "UPDATE journal SET data = ? WHERE rowid = ?",
-                    (layouts[table].dump(stays), rowid),
+                    (LAYOUT_OF[table].dump(stays), rowid),
                 )
         return len(rows) == _AT_ONCE
 
-    def _erase_in_log(
-        self, store: Store, forgotten: Forgotten, mentioned: Callable[[str], Any]
-    ) -> bool:
+    def _erase_in_log(self, store: Store, forgotten: Forgotten) -> bool:
         """Erases the member from a batch of the log, and returns whether there may be more.
 
-        Entries that undo still needs stay, without the member. `mentioned` tests whether a text
-        holds the id of the member or of a character of theirs.
+        Entries that undo still needs stay, without the member.
         """
         rows = store.execute(
             "SELECT number, user, deeds FROM log WHERE server = ? AND number > ? "
@@ -165,7 +155,7 @@ class MemberErasure:
         for number, user, events in rows:
             self._log = number
             theirs = user == self._user
-            if not (theirs or mentioned(events)):
+            if not (theirs or _mentions(events, forgotten)):
                 continue
             events_left = [] if theirs else forgotten.events_left(logged.from_json(events))
             if not events_left and not _changes_anything(store, number):
@@ -179,22 +169,22 @@ class MemberErasure:
             )
         return len(rows) == _AT_ONCE
 
-    def _erase_in_ledger(
-        self, store: Store, forgotten: Forgotten, mentioned: Callable[[str], Any]
-    ) -> bool:
-        """Erases the member from a batch of the Merit ledger. Returns whether there may be more.
-
-        `mentioned` tests whether a text holds the id of the member or of a character of theirs.
-        """
+    def _erase_in_ledger(self, store: Store, forgotten: Forgotten) -> bool:
+        """Erases the member from a batch of the Merit ledger. Returns whether there may be more."""
         rows = store.execute(
             "SELECT key, data FROM ledger WHERE server = ? AND key > ? ORDER BY key LIMIT ?",
             self._ledger,
             5 * _AT_ONCE,
         ).fetchall()
-        _clear(store.ledger, forgotten, [key for key, data in rows if mentioned(data)])
+        _clear(store.ledger, forgotten, rows)
         if rows:
             self._ledger = rows[-1][0]
         return len(rows) == 5 * _AT_ONCE
+
+
+def _mentions(text: str, forgotten: Forgotten) -> bool:
+    """Returns whether the text holds the id of the member or of a character of theirs."""
+    return bool(re.search("|".join([str(forgotten.user), *forgotten.characters]), text))
 
 
 def _owner(store: Store, character: str) -> int | None:
@@ -227,8 +217,11 @@ def _rename_a_namesake(store: Store, forgotten: Forgotten) -> bool:
     return True
 
 
-def _clear(repository: Repository[Any], forgotten: Forgotten, keys: Iterable[str]) -> None:
-    """Deletes each of those records, or rewrites it without the forgotten member."""
+def _clear(
+    repository: Repository[Any], forgotten: Forgotten, rows: Iterable[tuple[str, str]]
+) -> None:
+    """Deletes or rewrites each record that mentions the member. `rows` are keys with their JSON."""
+    keys = [key for key, data in rows if _mentions(data, forgotten)]
     for old in repository.with_ids(keys):
         stays = forgotten.what_stays(old)
         if stays is None:
@@ -238,16 +231,13 @@ def _clear(repository: Repository[Any], forgotten: Forgotten, keys: Iterable[str
     repository.before.clear()  # so that the journal keeps nothing of what was erased
 
 
-def _erase_in_play(store: Store, forgotten: Forgotten, mentioned: Callable[[str], Any]) -> None:
-    """Erases the member from the server's live records and fights, all at once.
-
-    `mentioned` tests whether a text holds the id of the member or of a character of theirs.
-    """
+def _erase_in_play(store: Store, forgotten: Forgotten) -> None:
+    """Erases the member from the server's live records and fights, all at once."""
     user = forgotten.user
     fight_channels = store.fights.naming(forgotten.characters)
     for layout in LAYOUTS:
         rows = store.execute(f"SELECT key, data FROM {layout.table} WHERE server = ?")
-        _clear(store.repository(layout), forgotten, [key for key, data in rows if mentioned(data)])
+        _clear(store.repository(layout), forgotten, rows)
     for table in OF_MEMBERS:
         store.execute(f"DELETE FROM {table} WHERE server = ? AND user = ?", user)
     store.execute("DELETE FROM departed WHERE server = ? AND owner = ?", user)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, TypeAlias
 
 from bot.records.log import LogEntry, Undoer
-from bot.store.repositories import LAYOUTS, OFFERS, Repository, Row
+from bot.store.repositories import LAYOUT_OF, LAYOUTS, OFFERS, Repository, Row
 from bot.store.store import Store
 
 RowsBefore: TypeAlias = dict[str, dict[str, Row | None]]
@@ -158,14 +158,13 @@ def rows_before(store: Store, entry: LogEntry) -> RowsBefore:
 
     A remembered effect or kind is left out if a later action has written it again.
     """
-    layouts = {layout.table: layout for layout in LAYOUTS}
-    before_rows: RowsBefore = {table: {} for table in layouts}
+    before_rows: RowsBefore = {table: {} for table in LAYOUT_OF}
     query = (
         "SELECT shelf, key, data FROM journal WHERE server = :server AND number = :number AND NOT "
         f"(shelf IN {_REMEMBERED} AND (shelf, key) IN (SELECT shelf, key FROM {_REWRITTEN}))"
     )
     for table, key, data in store.connection.execute(query, _parameters(store, entry)):
-        layout = layouts[table]
+        layout = LAYOUT_OF[table]
         before_rows[table][key] = layout.row(layout.load(data)) if data else None
     return before_rows
 

@@ -110,6 +110,7 @@ LAYOUTS: tuple[Layout[Any], ...] = (
     SETTINGS, TABLE_GAMES, CHARACTERS, LEDGER, MACROS, EFFECTS, KINDS, STASHES,
     ROSTERS, TURNS, OFFERS,
 )  # fmt: skip
+LAYOUT_OF = {layout.table: layout for layout in LAYOUTS}
 
 
 class Repository(Generic[R]):
