@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 
 from bot.records import logged
 from bot.records.forgetting import Forgotten
+from bot.records.logged import LogEvent
 from bot.store import old_names
 from bot.store.repositories import LAYOUT_OF, LAYOUTS, Repository
 from bot.store.store import Store
@@ -119,7 +120,6 @@ class MemberErasure:
 
     def _erase_in_journal(self, store: Store, forgotten: Forgotten) -> bool:
         """Erases the member from a batch of the journal, and returns whether there may be more."""
-        execute = store.connection.execute
         rows = store.execute(
             "SELECT rowid, number, shelf, key, data FROM journal WHERE server = ? "
             "AND (number, shelf, key) > (?, ?, ?) ORDER BY number, shelf, key LIMIT ?",
@@ -128,24 +128,12 @@ class MemberErasure:
         ).fetchall()
         for rowid, number, table, key, data in rows:
             self._journal = number, table, key
-            if not _mentions(f"{key} {data}", forgotten):
-                continue
-            before = LAYOUT_OF[table].load(data) if data else None
-            stays = forgotten.what_stays(before) if before else None
-            if stays is None:
-                execute("DELETE FROM journal WHERE rowid = ?", (rowid,))
-            elif stays != before:
-                execute(
-                    "UPDATE journal SET data = ? WHERE rowid = ?",
-                    (LAYOUT_OF[table].dump(stays), rowid),
-                )
+            if _mentions(f"{key} {data}", forgotten):
+                _clear_journal_row(store, forgotten, rowid, table, data)
         return len(rows) == _AT_ONCE
 
     def _erase_in_log(self, store: Store, forgotten: Forgotten) -> bool:
-        """Erases the member from a batch of the log, and returns whether there may be more.
-
-        Entries that undo still needs stay, without the member.
-        """
+        """Erases the member from a batch of the log, and returns whether there may be more."""
         rows = store.execute(
             "SELECT number, user, deeds FROM log WHERE server = ? AND number > ? "
             "ORDER BY number LIMIT ?",
@@ -154,19 +142,10 @@ class MemberErasure:
         ).fetchall()
         for number, user, events in rows:
             self._log = number
-            theirs = user == self._user
-            if not (theirs or _mentions(events, forgotten)):
-                continue
-            events_left = [] if theirs else forgotten.events_left(logged.from_json(events))
-            if not events_left and not _changes_anything(store, number):
-                store.execute("DELETE FROM log WHERE server = ? AND number = ?", number)
-                continue
-            store.execute(
-                "UPDATE log SET user = ?3, deeds = ?4 WHERE server = ?1 AND number = ?2",
-                number,
-                None if theirs else user,
-                logged.to_json(events_left or forgotten.ERASED),
-            )
+            if user == self._user:
+                _cut_log_entry(store, number, user=None, events=[])
+            elif _mentions(events, forgotten):
+                _cut_log_entry(store, number, user, forgotten.events_left(logged.from_json(events)))
         return len(rows) == _AT_ONCE
 
     def _erase_in_ledger(self, store: Store, forgotten: Forgotten) -> bool:
@@ -189,6 +168,32 @@ def _mentions(text: str, forgotten: Forgotten) -> bool:
 
 def _owner(store: Store, character: str) -> int | None:
     return store.named(character).owner
+
+
+def _clear_journal_row(
+    store: Store, forgotten: Forgotten, rowid: int, table: str, data: str | None
+) -> None:
+    """Deletes a row of the journal, or rewrites it without the member.
+
+    `data` is the JSON of a record in `table` before an action, or None if the action created it.
+    """
+    layout = LAYOUT_OF[table]
+    before = layout.load(data) if data else None
+    stays = forgotten.what_stays(before) if before else None
+    if stays is None:
+        store.connection.execute("DELETE FROM journal WHERE rowid = ?", (rowid,))
+    elif stays != before:
+        query = "UPDATE journal SET data = ? WHERE rowid = ?"
+        store.connection.execute(query, (layout.dump(stays), rowid))
+
+
+def _cut_log_entry(store: Store, number: int, user: int | None, events: list[LogEvent]) -> None:
+    """Leaves a log entry only this user and these events. An empty one stays if undo needs it."""
+    if events or _changes_anything(store, number):
+        query = "UPDATE log SET user = ?3, deeds = ?4 WHERE server = ?1 AND number = ?2"
+        store.execute(query, number, user, logged.to_json(events or Forgotten.ERASED))
+    else:
+        store.execute("DELETE FROM log WHERE server = ? AND number = ?", number)
 
 
 def _changes_anything(store: Store, number: int) -> bool:

@@ -53,12 +53,8 @@ def catch_up(connection: Connection, version: int, later: LaterDatabases) -> int
     `connection` is to the backup, and `version` is its format. `later` is what the databases that
     came after it know.
     """
-    execute = connection.execute
-    # The backup cannot know which servers have come back.
-    execute("UPDATE servers SET left_at = NULL")
-    if version > 1:
-        execute("UPDATE servers SET application = NULL, used_at = NULL")
-    already_made = set(execute("SELECT * FROM erasures")) if version > 1 else set()
+    _reset_retention(connection, version)
+    already_made = set(connection.execute("SELECT * FROM erasures")) if version > 1 else set()
     missed = (later.erasures or set()) - already_made
     missed_fingerprints = {fingerprint for fingerprint, _ in missed}
     to_erase = [
@@ -70,17 +66,17 @@ def catch_up(connection: Connection, version: int, later: LaterDatabases) -> int
         if user:  # 0 stands for the whole server
             _hand_over(connection, version, server, user, later)
     for server, user in to_erase:
-        if user and version < len(MIGRATIONS):
-            _erase_in_an_older_format(connection, version, server, user)
-        elif user:
-            batch = erasure.MemberErasure(user)
-            while batch(Store(connection, server)):
-                pass
-        else:
-            execute("DELETE FROM servers WHERE server = ?", (server,))
+        _erase(connection, version, server, user)
     if version > 1:
         connection.executemany("INSERT INTO erasures VALUES (?, ?)", missed)
     return len(to_erase)
+
+
+def _reset_retention(connection: Connection, version: int) -> None:
+    """Forgets which servers had left or gone unused, as a backup cannot know which came back."""
+    connection.execute("UPDATE servers SET left_at = NULL")
+    if version > 1:
+        connection.execute("UPDATE servers SET application = NULL, used_at = NULL")
 
 
 def _held(connection: Connection, version: int) -> Iterator[tuple[int, int]]:
@@ -109,72 +105,112 @@ def _hand_over(
 
     `version` is the backup's format, and `later` knows who owned each character afterwards.
     """
-    execute = connection.execute
-    where = "WHERE server = ?2 AND key = ?3"
+    store = Store(connection, server)
     for table in ("characters", "departed") if version > 1 else ("characters",):
         query = f"SELECT key FROM {table} WHERE server = ? AND owner = ?"
-        for (key,) in execute(query, (server, user)).fetchall():
+        for (key,) in store.execute(query, user).fetchall():
             owner = later.owner_after(server, user, key)
             if owner == user:
                 continue
-            execute(f"UPDATE {table} SET owner = ?1 {where}", (owner, server, key))
-            # A character's JSON holds its owner too, and the new owner has not played it yet.
-            execute(
-                "UPDATE characters SET played = 0, "
-                f"data = json_set(data, '$.owner', ?1, '$.played', 0) {where}",
-                (owner, server, key),
-            )
+            _set_owner(store, table, key, owner)
             if owner and version > 1:
-                Store(connection, server).note_member(owner)
+                store.note_member(owner)
 
 
-def _erase_in_an_older_format(connection: Connection, version: int, server: int, user: int) -> None:
-    """Erases a member from an older format, by deleting the records that it cannot rewrite.
+def _set_owner(store: Store, table: str, character: str, owner: int | None) -> None:
+    where = "WHERE server = ?1 AND key = ?2"
+    store.execute(f"UPDATE {table} SET owner = ?3 {where}", character, owner)
+    # A character's JSON holds its owner too, and the new owner has not played it yet.
+    store.execute(
+        "UPDATE characters SET played = 0, "
+        f"data = json_set(data, '$.owner', ?3, '$.played', 0) {where}",
+        character,
+        owner,
+    )
 
-    Others' actions from before the member's last trace stay in the log, but cannot be undone.
+
+def _erase(connection: Connection, version: int, server: int, user: int) -> None:
+    """Erases a member, or the whole server if `user` is 0, from a backup in format `version`."""
+    if not user:
+        connection.execute("DELETE FROM servers WHERE server = ?", (server,))
+    elif version < len(MIGRATIONS):
+        _erase_in_an_older_format(Store(connection, server), version, user)
+    else:
+        batch = erasure.MemberErasure(user)
+        while batch(Store(connection, server)):
+            pass  # each batch returns whether there is more
+
+
+def _erase_in_an_older_format(store: Store, version: int, user: int) -> None:
+    """Erases a member from a backup in the older format `version`.
+
+    This release cannot load that format's records, so it deletes what it would otherwise rewrite.
     """
-    execute = connection.execute
-    ids = {"server": server, "user": user}
-    # Find their characters. 1e18 sorts a live row after its journalled states.
-    rows = execute(
-        "SELECT key, owner, 1e18 AS number FROM characters WHERE server = :server UNION ALL "
-        "SELECT key, json_extract(data, '$.owner'), number FROM journal WHERE server = :server "
-        "AND shelf = 'characters' AND data IS NOT NULL ORDER BY number",
-        ids,
+    characters = _characters_of(store, user)
+    names = old_names.OldNames(store.connection, store.server)
+    _define_searches(store.connection, user, characters, names)
+    for namesake in list(names.namesakes()):
+        if namesake.character in characters:
+            old_names.rename(store.connection, store.server, namesake)
+    _delete_history(store, _entries_with_a_trace(store, version, user))
+    _delete_records(store, version, user)
+
+
+def _characters_of(store: Store, user: int) -> set[str]:
+    """Returns the ids of the characters whose last owner was `user`, deleted ones too."""
+    # 1e18 sorts a live row after its journalled states.
+    rows = store.execute(
+        "SELECT key, owner, 1e18 AS number FROM characters WHERE server = ?1 UNION ALL "
+        "SELECT key, json_extract(data, '$.owner'), number FROM journal WHERE server = ?1 "
+        "AND shelf = 'characters' AND data IS NOT NULL ORDER BY number"
     )
     last_owners = {key: owner for key, owner, _ in rows}
-    their_characters = [key for key, owner in last_owners.items() if owner == user]
+    return {key for key, owner in last_owners.items() if owner == user}
 
-    # In the SQL below, `mentioned` looks for their ids, and `named` for their characters' names.
-    mentioned = re.compile("|".join([str(user), *their_characters])).search
-    connection.create_function("mentioned", 1, lambda text: bool(mentioned(str(text))))
-    names = old_names.OldNames(connection, server)
+
+def _define_searches(
+    connection: Connection, user: int, characters: set[str], names: old_names.OldNames
+) -> None:
+    """Gives SQL two functions that search a text for a member and their characters.
+
+    `mentioned(text)` looks for their ids, and `named(text)` for those characters' names.
+    """
+    ids = re.compile("|".join([str(user), *characters]))
+    connection.create_function("mentioned", 1, lambda text: bool(ids.search(str(text))))
     connection.create_function(
-        "named", 1, lambda text: bool(names.named_in(str(text)) & {*their_characters})
+        "named", 1, lambda text: bool(names.named_in(str(text)) & characters)
     )
-    for namesake in list(names.namesakes()):
-        if namesake.character in their_characters:
-            old_names.rename(connection, server, namesake)
 
-    # Find the log entries with a trace of them, and bar undo up to the last of those.
-    in_the_log = "named(summary || ' ' || gm_note)"
-    if version > 1:  # a sentence from format 1 has names where an event has ids
-        in_the_log = "mentioned(deeds) OR (instr(deeds, '\"sentence\"') AND named(deeds))"
-    traces = [
-        number
-        for (number,) in execute(
-            "SELECT number FROM journal WHERE server = :server AND shelf != 'fights' "
-            "AND (mentioned(key) OR mentioned(data)) UNION SELECT number FROM log WHERE "
-            f"server = :server AND (user = :user OR {in_the_log})",
-            ids,
-        )
-    ]
-    ids |= {"last": max(traces, default=0)}
-    execute("UPDATE log SET undoer = 'nobody' WHERE server = :server AND number <= :last", ids)
 
+def _entries_with_a_trace(store: Store, version: int, user: int) -> list[int]:
+    """Returns the numbers of the log entries by or about the member. Needs `_define_searches`."""
+    if version == 1:
+        about_them = "named(summary || ' ' || gm_note)"
+    else:  # a sentence from format 1 has names where an event has ids
+        about_them = "mentioned(deeds) OR (instr(deeds, '\"sentence\"') AND named(deeds))"
+    rows = store.execute(
+        "SELECT number FROM journal WHERE server = ?1 AND shelf != 'fights' "
+        "AND (mentioned(key) OR mentioned(data)) "
+        f"UNION SELECT number FROM log WHERE server = ?1 AND (user = ?2 OR {about_them})",
+        user,
+    )
+    return [number for (number,) in rows]
+
+
+def _delete_history(store: Store, entries: list[int]) -> None:
+    """Deletes these log entries. Others from before the last of them stay, but cannot be undone."""
+    last = max(entries, default=0)
+    store.execute("UPDATE log SET undoer = 'nobody' WHERE server = ? AND number <= ?", last)
+    store.execute("DELETE FROM journal WHERE server = ? AND number <= ?", last)
+    store.execute(
+        "DELETE FROM log WHERE server = ? AND number IN (SELECT value FROM json_each(?))",
+        json.dumps(entries),
+    )
+
+
+def _delete_records(store: Store, version: int, user: int) -> None:
+    """Deletes the records of the member and their characters. Needs `_define_searches`."""
     conditions = {  # which rows to delete, by table
-        "journal": "number <= :last",
-        "log": f"number IN (SELECT value FROM json_each('{json.dumps(traces)}'))",
         "ledger": "mentioned(character)",
         "offers": "mentioned(data) OR named(json_extract(data, '$.terms.title'))",
         "characters": "owner = :user",
@@ -187,9 +223,11 @@ def _erase_in_an_older_format(connection: Connection, version: int, server: int,
         conditions["departed"] = "owner = :user"
         conditions["uploads"] = "user = :user OR mentioned(data)"
     for table, condition in conditions.items():
-        execute(f"DELETE FROM {table} WHERE server = :server AND ({condition})", ids)
-    execute(
+        query = f"DELETE FROM {table} WHERE server = :server AND ({condition})"
+        store.connection.execute(query, {"server": store.server, "user": user})
+    # Merits that they gave to others' characters stay, without their giver.
+    store.execute(
         "UPDATE ledger SET data = json_set(data, '$.by', NULL) "
-        "WHERE server = :server AND json_extract(data, '$.by') = :user",
-        ids,
+        "WHERE server = ? AND json_extract(data, '$.by') = ?",
+        user,
     )
