@@ -74,18 +74,20 @@ async def act_on_file(
         check_size(file.size)
         # Queue before downloading, so that a server's waiting files are not all in memory.
         async with interaction.client.workers.queued(interaction.guild_id or 0):
-            try:
-                upload = Upload(_name_of(file), await file.read())
-            except discord.HTTPException:
-                raise Refusal(
-                    "Discord would not hand me that file. Please attach it again."
-                ) from None
+            upload = await _download(file)
             access = action.access(options)
             return await _perform(
                 interaction, lambda t: action(t, upload, *args, **options), access, handle
             )
 
     await _answer(interaction, download_and_perform, may_write=True)
+
+
+async def _download(file: discord.Attachment) -> Upload:
+    try:
+        return Upload(_name_of(file), await file.read())
+    except discord.HTTPException:
+        raise Refusal("Discord would not hand me that file. Please attach it again.") from None
 
 
 def _name_of(file: discord.Attachment) -> str:
@@ -185,7 +187,7 @@ async def _perform(interaction: Interaction, work: Work, access: Access, handle:
         return await client.workers.run(asker.server or asker.user, job, handle)
 
     reply = await until_answered(work, asker, access, transact, in_a_worker)
-    if erased:
+    if erased:  # the write-ahead log may still hold the erased rows
         with suppress(NotSaved):  # the daily sweep tries again
             await client.database.flush()
     return reply
@@ -214,37 +216,51 @@ async def _answer(
 ) -> None:
     """Runs `work` and sends its reply, unless the bot is stopping or the interaction is a repeat.
 
-    `may_write` says that the work may change data. If Discord may refuse its answer, as when it
-    arrives late or in a locked thread, it is run only once Discord has accepted a deferral.
+    `may_write` says that the work may change data.
     """
     client = interaction.client
-    age = age_of(interaction)
     if client.stopping:
         await deliver(interaction, Reply(refusal(RESTARTING)))
-        return
-    if not client.is_new(interaction):
-        return
-    with client.answering():
-        seconds_late = max(client.lateness.of(age), 0)
-        if may_write and (seconds_late > LATE or is_in_a_locked_thread(interaction)):
-            await _acknowledge(interaction)
-            if not is_answered(interaction):
-                return  # Discord has told its user that it failed
-        handle = Handle()
-        patience = PATIENCE - min(seconds_late, LATE)
-        reply = await _in_time(interaction, partial(work, handle), patience)
-        if reply is None:
-            await _acknowledge(interaction)  # a later press has taken its card over
-        elif reply.unsaved:
-            await asyncio.gather(_save(interaction, reply.unsaved), deliver(interaction, reply))
-        elif isinstance(reply.answer, SetUpCheck):
-            await check_set_up(interaction)
-        elif reply.sharper:
-            await deliver_and_sharpen(interaction, reply, reply.sharper, handle)
-        else:
-            await deliver(interaction, reply)
-        if is_answered(interaction):
-            client.lateness.note_answered(age)
+    elif client.is_new(interaction):
+        with client.answering():
+            await _run_and_send(interaction, work, may_write=may_write)
+
+
+async def _run_and_send(
+    interaction: Interaction, work: Callable[[Handle], Awaitable[Reply]], *, may_write: bool
+) -> None:
+    """Runs `work` and sends its reply, allowing for how late the interaction reached the bot.
+
+    A user who is told that a command failed will repeat it. So if Discord may refuse the answer,
+    work that `may_write` is run only once Discord has accepted a deferral.
+    """
+    lateness, age = interaction.client.lateness, age_of(interaction)
+    seconds_late = max(lateness.of(age), 0)
+    may_be_refused = seconds_late > LATE or is_in_a_locked_thread(interaction)
+    if may_write and may_be_refused:
+        await _acknowledge(interaction)
+        if not is_answered(interaction):
+            return  # Discord has told its user that it failed
+    handle = Handle()  # by which a later press can stop the work
+    patience = PATIENCE - min(seconds_late, LATE)
+    reply = await _in_time(interaction, partial(work, handle), patience)
+    await _send_reply(interaction, reply, handle)
+    if is_answered(interaction):
+        lateness.note_answered(age)
+
+
+async def _send_reply(interaction: Interaction, reply: Reply | None, handle: Handle) -> None:
+    """Sends a reply in the way that its kind needs. `handle` can stop any job that it leaves."""
+    if reply is None:  # a later press has stopped the work, and taken its card over
+        await _acknowledge(interaction)
+    elif reply.unsaved:
+        await asyncio.gather(_save(interaction, reply.unsaved), deliver(interaction, reply))
+    elif isinstance(reply.answer, SetUpCheck):
+        await check_set_up(interaction)
+    elif reply.sharper:
+        await deliver_and_sharpen(interaction, reply, reply.sharper, handle)
+    else:
+        await deliver(interaction, reply)
 
 
 async def _acknowledge(interaction: Interaction) -> None:
@@ -273,7 +289,7 @@ async def _in_time(
 
     An error becomes a reply that explains it. Returns None if the work was stopped.
     """
-    deferrals: list[asyncio.Task[None]] = []
+    deferrals: list[asyncio.Task[None]] = []  # empty, unless the timer goes off
     timer = asyncio.get_running_loop().call_later(
         patience, lambda: deferrals.append(asyncio.create_task(defer(interaction)))
     )
@@ -285,6 +301,6 @@ async def _in_time(
         return Reply(_explain(error))
     finally:
         timer.cancel()
-        for deferral in deferrals:
+        for deferral in deferrals:  # it must land before the answer is sent
             with tolerating_discord():
                 await deferral

@@ -33,42 +33,71 @@ log = logging.getLogger(__name__)
 
 async def deliver(interaction: Interaction, reply: Reply) -> None:
     """Sends every part of a reply, even if Discord refuses an earlier part."""
-    here = interaction.channel_id or 0
-    trackers = interaction.client.trackers
     if isinstance(reply.answer, Form):
         with tolerating_discord():
             await _open(interaction, reply.answer)
         return
+    here = interaction.channel_id or 0
+    trackers = interaction.client.trackers
     answer = reply.answer if isinstance(reply.answer, Card) else tracking.alone(trackers.get(here))
-    cards = [(here, answer), *reply.notices]
+    delivery = _Delivery(interaction, reply, [(here, answer), *reply.notices])
+    await delivery.send_cards()
+    await delivery.update_marks_and_trackers()
+    await _tell_of(interaction, delivery.unreached() - {here}, answer)
 
-    # These are all by channel. Where a fight has changed, the last public card carries its tracker
-    # and the turn's pings. Pings that no card delivers stay owed, for the refresh to send.
-    owed_pings = {u.channel: u.card.pings if u.card else () for u in reply.tracker_updates}
-    last_post = {channel: index for index, (channel, card) in enumerate(cards) if _is_a_post(card)}
-    touched = {channel: trackers.get(channel) for channel in (*last_post, *owed_pings)}
-    live = {channel: tracker for channel, tracker in touched.items() if tracker}
 
-    unreached = {channel for channel, card in cards if _is_a_post(card)}
-    for index, (channel, card) in enumerate(cards):
-        carries_tracker = channel in owed_pings and last_post.get(channel) == index
-        if carries_tracker:
-            card = tracking.with_tracker(card, live.get(channel), owed_pings[channel])
-        sent = await _send(interaction, channel, card, reply, is_the_answer=index == 0)
-        if sent and not sent.private:
-            unreached.discard(channel)
-            if channel in live:
-                live[channel].note_post(sent, card)
+class _Delivery:
+    """A reply on its way to Discord, and what each channel is still owed."""
+
+    def __init__(
+        self, interaction: Interaction, reply: Reply, cards: list[tuple[int, Card]]
+    ) -> None:
+        """`cards` are all that are to be sent, each with its channel. The first is the answer."""
+        self._interaction, self._reply, self._cards = interaction, reply, cards
+        # The index in `cards` of each channel's last public card.
+        self._last_post = {
+            channel: index for index, (channel, card) in enumerate(cards) if _is_a_post(card)
+        }
+        # Each channel whose fight has changed, with those yet to be pinged for their turn.
+        self._owed_pings = {
+            update.channel: update.card.pings if update.card else ()
+            for update in reply.tracker_updates
+        }
+        self._owed_a_post = set(self._last_post)
+        self._trackers = interaction.client.trackers.of([*self._last_post, *self._owed_pings])
+
+    async def send_cards(self) -> None:
+        """Where a fight has changed, the last public card carries its tracker and its pings."""
+        for index, (channel, card) in enumerate(self._cards):
+            live = self._trackers.get(channel)
+            carries_tracker = channel in self._owed_pings and self._last_post.get(channel) == index
             if carries_tracker:
-                owed_pings[channel] = ()
+                card = tracking.with_tracker(card, live, self._owed_pings[channel])
+            sent = await _send(
+                self._interaction, channel, card, self._reply, is_the_answer=index == 0
+            )
+            if not sent or sent.private:
+                continue
+            self._owed_a_post.discard(channel)
+            if live:
+                live.note_post(sent, card)
+            if carries_tracker:
+                self._owed_pings[channel] = ()
 
-    if reply.marks or live:
-        refreshes = (tracking.refresh(interaction, live[c], owed_pings.get(c, ())) for c in live)
-        await asyncio.gather(mark_cards(interaction, reply.marks), *refreshes)
-    unreached |= {
-        channel for channel, tracker in live.items() if tracker.card and not tracker.shown
-    }
-    await _tell_of(interaction, unreached - {here}, answer)
+    async def update_marks_and_trackers(self) -> None:
+        """Marks earlier cards, and refreshes each tracker with any pings that no card delivered."""
+        refreshes = [
+            tracking.refresh(self._interaction, live, self._owed_pings.get(channel, ()))
+            for channel, live in self._trackers.items()
+        ]
+        if self._reply.marks or refreshes:
+            await asyncio.gather(mark_cards(self._interaction, self._reply.marks), *refreshes)
+
+    def unreached(self) -> set[int]:
+        """Returns the channels that took none of their public cards, or lack their tracker."""
+        return self._owed_a_post | {
+            channel for channel, live in self._trackers.items() if live.card and not live.shown
+        }
 
 
 async def _send(
@@ -153,31 +182,51 @@ async def _answer_press(
 
     Returns the new message, or None if the pressed one was rewritten as the card.
     """
-    pressed_is_private = pressed.flags.ephemeral
-    is_spent = any(reply.marks.get(button.key) is Mark.SPENT for button in buttons_on(pressed))
-    takes_its_place = card.replaces == pressed.id or (is_spent and pressed_is_private)
-    if takes_its_place and card.private == pressed_is_private:
-        lock = interaction.client.editing(pressed.id)
-        if lock.locked():  # a first response must not wait for a lock
-            await defer(interaction)
-        async with lock:
-            await rewrite(interaction, card)
+    if _takes_the_place_of(pressed, card, reply):
+        await _rewrite_pressed(interaction, pressed, card)
         return None
-
     if not card.private:
         await tracking.before_replying_to(interaction, pressed)
     # A response is a reply to the pressed message, and the channel cannot see a private one.
-    needs_a_post = pressed_is_private and not card.private and can_post(interaction)
+    needs_a_post = pressed.flags.ephemeral and not card.private and can_post(interaction)
+    if needs_a_post:
+        await _acknowledge_private(interaction, pressed, reply)
+    else:
+        await _spend(interaction, pressed, reply)
+    return await post(interaction, card, unthreaded=needs_a_post)
+
+
+def _is_spent(pressed: discord.Message, reply: Reply) -> bool:
+    """Returns whether the action has used up a button on the pressed message."""
+    return any(reply.marks.get(button.key) is Mark.SPENT for button in buttons_on(pressed))
+
+
+def _takes_the_place_of(pressed: discord.Message, card: Card, reply: Reply) -> bool:
+    if card.private != pressed.flags.ephemeral:
+        return False  # an edit cannot change who sees a message
+    return card.replaces == pressed.id or (card.private and _is_spent(pressed, reply))
+
+
+async def _rewrite_pressed(interaction: Interaction, pressed: discord.Message, card: Card) -> None:
+    lock = interaction.client.editing(pressed.id)
+    if lock.locked():  # a first response must not wait for a lock
+        await defer(interaction)
+    async with lock:
+        await rewrite(interaction, card)
+
+
+async def _acknowledge_private(
+    interaction: Interaction, pressed: discord.Message, reply: Reply
+) -> None:
+    """Acknowledges a press on a private card. A question that it has answered is deleted."""
     is_a_question = not any(embed.title for embed in pressed.embeds)  # as a panel is too
-    if needs_a_post and is_spent and is_a_question:
+    if is_a_question and _is_spent(pressed, reply):
         await defer(interaction)
         with tolerating_discord():
             await interaction.delete_original_response()
     else:
         await _spend(interaction, pressed, reply)
-        if needs_a_post:
-            await defer(interaction)
-    return await post(interaction, card, unthreaded=needs_a_post)
+        await defer(interaction)
 
 
 async def _spend(interaction: Interaction, pressed: discord.Message, reply: Reply) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 from bisect import insort
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from bot.actions.perform import TrackerUpdate
@@ -74,6 +75,10 @@ class Trackers:
 
     def get(self, channel: int) -> LiveTracker | None:
         return self._live.get(channel)
+
+    def of(self, channels: Iterable[int]) -> dict[int, LiveTracker]:
+        """Returns the trackers of those channels that have one, by channel."""
+        return {channel: self._live[channel] for channel in channels if channel in self._live}
 
     def note(self, server: int, update: TrackerUpdate) -> None:
         """Records a tracker's new state. Call it as each transaction ends, so the latest wins."""

@@ -55,7 +55,7 @@ async def refresh(interaction: Interaction, live: LiveTracker, pings: Sequence[i
         await asyncio.sleep(QUIET)
         if live.newest_post != newest:
             return  # whoever posted that moves it
-    if live.card and (pings or live.is_buried):
+    if _needs_posting(live, pings):
         await _post(interaction, live, pings)
     up_to_date = await _tidy(interaction.client, live)
     if not up_to_date:
@@ -77,22 +77,35 @@ async def before_replying_to(interaction: Interaction, pressed: discord.Message)
             await edit_answer(interaction, lambda: _what_stays_of(pressed))
 
 
+def _needs_posting(live: LiveTracker, pings: Sequence[int]) -> bool:
+    """Returns whether the fight goes on, and has users to ping or later posts below its tracker."""
+    return bool(live.card and (pings or live.is_buried))
+
+
 async def _post(interaction: Interaction, live: LiveTracker, pings: Sequence[int]) -> None:
-    """Posts the tracker as a message of its own, if it is buried or has users to ping."""
+    """Posts the tracker as a message of its own, and pings the users `pings` for their turn.
 
-    async def send(card: Card) -> None:
-        with tolerating_discord():
-            live.note_post(await post(interaction, card, live.channel, unthreaded=True), card)
-
+    Old trackers normally come off afterwards, in `_tidy`. But Discord's rate limit can hold a post
+    back for seconds, and then any that would show a stale fight meanwhile come off first.
+    """
     async with live.posting:
-        if not (live.card and (pings or live.is_buried)):
-            return  # another action has moved it meanwhile
-        old = live.messages[:]
-        sending = asyncio.create_task(send(Card("", tracker=live.to_show).pinging(pings)))
-        await asyncio.wait([sending], timeout=_SLOW_POST)
-        if not sending.done() and not live.is_current:  # no tracker is better than a wrong one
-            await _retire(interaction.client, live, old)
+        if not _needs_posting(live, pings):
+            return  # another action moved it while this one waited for the lock
+        old_trackers = live.messages[:]
+        card = Card("", tracker=live.to_show).pinging(pings)
+        sending = asyncio.create_task(_send(interaction, live, card))
+        await asyncio.wait([sending], timeout=_SLOW_POST)  # a timeout does not cancel it
+        is_held_back = not sending.done()
+        if is_held_back and not live.is_current:
+            await _retire(interaction.client, live, old_trackers)
         await sending
+
+
+async def _send(interaction: Interaction, live: LiveTracker, card: Card) -> None:
+    """Posts the card in the fight's channel, and records its message if Discord takes it."""
+    with tolerating_discord():
+        sent = await post(interaction, card, live.channel, unthreaded=True)
+        live.note_post(sent, card)
 
 
 async def _tidy(client: Client, live: LiveTracker) -> bool:
