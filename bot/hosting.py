@@ -4,8 +4,6 @@ import asyncio
 import ctypes
 import platform
 import signal
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import aiohttp
 import discord
@@ -15,6 +13,10 @@ from bot.app import Rollunder, create_bot
 from bot.config import Config, ConfigError
 
 _TOKEN_REJECTED = 4004  # a gateway close code
+_BAD_TOKEN = (
+    "Discord rejected the token. Reset it on the Bot page of the developer portal, "
+    "and set the new one."
+)
 _NO_CERTIFICATES = (
     "This Python does not trust Discord's certificate. On macOS, run "
     "`Install Certificates.command` in Python's folder under Applications. Elsewhere, install "
@@ -42,8 +44,7 @@ async def serve(config: Config, token: str) -> None:
         stopped = asyncio.create_task(stop.wait())
         await asyncio.wait([running, stopped], return_when=asyncio.FIRST_COMPLETED)
         if running.done():
-            with _explaining_start_up_errors(bot):
-                running.result()
+            _raise_if_failed(running, bot)
         await bot.finish_up()
         running.cancel()
         await asyncio.wait([running])
@@ -57,33 +58,40 @@ def _return_freed_memory() -> None:
         libc.mallopt(_M_MMAP_THRESHOLD, 2**19)  # blocks from 512 KiB go back to the OS when freed
 
 
-@contextmanager
-def _explaining_start_up_errors(bot: Rollunder) -> Iterator[None]:
-    """Turns a known failure to start into a `ConfigError` that names its fix."""
+def _raise_if_failed(running: asyncio.Task[None], bot: Rollunder) -> None:
+    """Raises what ended the bot's task, as a `ConfigError` if its fix is known."""
     try:
-        yield
-    except commands.ExtensionError as error:
-        raise ConfigError(f"{error}. Reinstall Rollunder.") from None
+        running.result()
     except Exception as error:
-        code = error.code if isinstance(error, discord.ConnectionClosed) else None
-        if isinstance(error, discord.LoginFailure) or code == _TOKEN_REJECTED:
-            raise ConfigError(
-                "Discord rejected the token. Reset it on the Bot page of the developer portal, "
-                "and set the new one."
-            ) from None
-        if isinstance(error, discord.HTTPException) and error.status < 500:
-            if error.response.headers.get("Content-Type", "").startswith("text/html"):
-                raise ConfigError(_BLOCKED) from None  # Discord itself answers in JSON
-            why = " ".join(str(error).split())[:300]
-            raise ConfigError(
-                f"Discord refused the start-up ({why}). Check the application's Installation page "
-                "in the developer portal: Guild Install must be on."
-            ) from None
-        # If its first connection fails, discord.py raises AttributeError over the real cause.
-        cause = error.__context__ if isinstance(error, AttributeError) and not bot.ws else error
-        if not isinstance(cause, aiohttp.ClientError | OSError | discord.DiscordException):
-            raise
-        if isinstance(cause, aiohttp.ClientConnectorCertificateError):
-            raise ConfigError(_NO_CERTIFICATES) from None
+        if advice := _start_up_advice(error, bot):
+            raise ConfigError(advice) from None
+        raise
+
+
+def _start_up_advice(error: Exception, bot: Rollunder) -> str | None:
+    """Returns a line that names the fix for a failure to start, or None for an unknown one."""
+    if isinstance(error, commands.ExtensionError):
+        return f"{error}. Reinstall Rollunder."
+    code = error.code if isinstance(error, discord.ConnectionClosed) else None
+    if isinstance(error, discord.LoginFailure) or code == _TOKEN_REJECTED:
+        return _BAD_TOKEN
+    if isinstance(error, discord.HTTPException) and error.status < 500:
+        return _refusal_advice(error)
+    # If its first connection fails, discord.py raises AttributeError over the real cause.
+    cause = error.__context__ if isinstance(error, AttributeError) and not bot.ws else error
+    if isinstance(cause, aiohttp.ClientConnectorCertificateError):
+        return _NO_CERTIFICATES
+    if isinstance(cause, aiohttp.ClientError | OSError | discord.DiscordException):
         why = " ".join(str(cause).split())[:200]
-        raise ConfigError(f"Cannot reach Discord ({why}). Check the network and retry.") from None
+        return f"Cannot reach Discord ({why}). Check the network and retry."
+    return None
+
+
+def _refusal_advice(error: discord.HTTPException) -> str:
+    if error.response.headers.get("Content-Type", "").startswith("text/html"):
+        return _BLOCKED  # Discord itself answers in JSON
+    why = " ".join(str(error).split())[:300]
+    return (
+        f"Discord refused the start-up ({why}). Check the application's Installation page "
+        "in the developer portal: Guild Install must be on."
+    )

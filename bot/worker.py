@@ -48,14 +48,7 @@ class Handle:
 def run(job: Job[T], handle: Handle | None = None) -> T:
     """Runs a job in a new process and returns its result. It blocks, so call it from a thread."""
     handle = handle or Handle()
-    with subprocess.Popen(
-        [sys.executable, "-m", "bot.worker"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        cwd=Path(__file__).parents[1],  # so that `bot` is this package and no other
-        env={name: value for name, value in os.environ.items() if name != "DISCORD_TOKEN"},
-    ) as process:
+    with _start_process() as process:
         handle.process = process
         if handle.stopped:  # while the process was starting
             process.terminate()
@@ -74,6 +67,18 @@ def run(job: Job[T], handle: Handle | None = None) -> T:
     if refused:
         raise Refusal(refused)
     return result
+
+
+def _start_process() -> subprocess.Popen[bytes]:
+    """Starts a Python that runs `_main`, with no DISCORD_TOKEN in its environment."""
+    return subprocess.Popen(
+        [sys.executable, "-m", "bot.worker"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        cwd=Path(__file__).parents[1],  # so that `bot` is this package and no other
+        env={name: value for name, value in os.environ.items() if name != "DISCORD_TOKEN"},
+    )
 
 
 def _failure(job: Job[T], exit_code: int, errors: str) -> Exception:

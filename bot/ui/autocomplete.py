@@ -35,20 +35,25 @@ def suggesters_of(interaction: Interaction) -> dict[str, Suggester]:
     return vars(command.callback).get("suggesters", {}) if command else {}
 
 
+def _texts_filled_in(interaction: Interaction) -> dict[str, str]:
+    """Returns the command's text options that have been given so far, by parameter name."""
+    command = interaction.command
+    assert isinstance(command, app_commands.Command)
+    given = {p.name: getattr(interaction.namespace, p.display_name) for p in command.parameters}
+    return {name: value for name, value in given.items() if isinstance(value, str)}
+
+
 def _callback(option: str) -> Callable[[Interaction, str], Coroutine[Any, Any, Choices]]:
     """Returns the discord.py autocomplete callback for the command parameter named `option`."""
 
     async def choices(interaction: Interaction, typed: str) -> Choices:
-        command = interaction.command
-        assert isinstance(command, app_commands.Command)
-        given = {p.name: getattr(interaction.namespace, p.display_name) for p in command.parameters}
-        filled = {name: value for name, value in given.items() if isinstance(value, str)}
+        filled = _texts_filled_in(interaction) | {option: typed}
         client, caller = interaction.client, caller_of(interaction)
 
         def look(connection: Connection) -> list[tuple[str, str]]:
             table = Table(Store(connection, caller.server), caller, client.roll)
             table.hide_secrets()
-            return suggest(table, suggesters_of(interaction), option, filled | {option: typed})
+            return suggest(table, suggesters_of(interaction), option, filled)
 
         try:
             suggestions = await client.database.transact(look, Access.READING)

@@ -45,10 +45,22 @@ class _Failures:
 
 async def check_set_up(interaction: Interaction) -> None:
     """Runs each trial in the interaction's channel, deletes what it sent, and reports privately."""
-    client, channel = interaction.client, interaction.channel_id or 0
+    client = interaction.client
     failures = _Failures()
-    sent: list[SentMessage] = []
+    sent = await _try_sending(interaction, failures)
+    for message in sent:
+        with failures.trying(Trial.DELETE):
+            await message.delete(client)
+    with failures.trying(Trial.WORKER):
+        await client.workers.run(interaction.guild_id or 0, _CHART, Handle())
+    with tolerating_discord():
+        await post(interaction, check_card(failures.reasons, lacking(interaction)))
 
+
+async def _try_sending(interaction: Interaction, failures: _Failures) -> list[SentMessage]:
+    """Tries each way to send and edit a message, and returns the messages that were sent."""
+    client, channel = interaction.client, interaction.channel_id or 0
+    sent: list[SentMessage] = []
     with failures.trying(Trial.EDIT_A_RESPONSE):
         response = await post(interaction, _CHECKING)
         sent.append(response)
@@ -62,11 +74,4 @@ async def check_set_up(interaction: Interaction) -> None:
         with failures.trying(Trial.ATTACH):
             with_a_file = replace(_CHECKING, file=File("check.txt", b"A test."))
             sent.append(await post_in_channel(interaction, with_a_file, channel))
-    for message in sent:
-        with failures.trying(Trial.DELETE):
-            await message.delete(client)
-    with failures.trying(Trial.WORKER):
-        await client.workers.run(interaction.guild_id or 0, _CHART, Handle())
-
-    with tolerating_discord():
-        await post(interaction, check_card(failures.reasons, lacking(interaction)))
+    return sent

@@ -37,30 +37,34 @@ def _embed(card: Card) -> discord.Embed:
     return embed
 
 
+def _select(select: Select, row: int) -> discord.ui.Select[discord.ui.View]:
+    """Returns the select as a control in that row of a message, cut to Discord's limits."""
+    hint, custom_id, choices, most = select
+    options = [
+        discord.SelectOption(
+            label=shorten(label, 100),
+            value=value,
+            description=shorten(detail, 100) or None,
+            default=chosen,
+        )
+        for label, value, detail, chosen in choices
+    ]
+    return discord.ui.Select(
+        custom_id=custom_id,
+        placeholder=shorten(hint, 150),
+        options=options,
+        max_values=most,
+        row=row,
+    )
+
+
 def view_of(selects: Sequence[Select], buttons: Sequence[Button]) -> discord.ui.View | None:
     """Returns a message's controls, if it has any. The numbers are Discord's size limits."""
     if not (selects or buttons):
         return None
     view = discord.ui.View(timeout=None)
-    for row, (hint, custom_id, choices, most) in enumerate(selects):
-        options = [
-            discord.SelectOption(
-                label=shorten(label, 100),
-                value=value,
-                description=shorten(detail, 100) or None,
-                default=chosen,
-            )
-            for label, value, detail, chosen in choices
-        ]
-        view.add_item(
-            discord.ui.Select(
-                custom_id=custom_id,
-                placeholder=shorten(hint, 150),
-                options=options,
-                max_values=most,
-                row=row,
-            )
-        )
+    for row, select in enumerate(selects):
+        view.add_item(_select(select, row))
     # Spread the buttons evenly, at most four to a row if possible, since a phone wraps five.
     rows = min(ceil(len(buttons) / 4), 5 - len(selects))
     for index, (label, custom_id, tone) in enumerate(buttons):
