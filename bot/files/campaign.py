@@ -1,13 +1,13 @@
 """The export format: a campaign, or some of its characters, as versioned JSON."""
 
 import json
-import re
 from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar
 
 from pydantic import AwareDatetime, Field, ValidationError
+from pydantic_core import from_json
 
 from bot.files.bounds import gear_within_bounds, within_bounds
 from bot.records import format_1
@@ -36,7 +36,6 @@ from bot.rules.value import Id, Value
 V = TypeVar("V", bound=Value)
 
 VERSION = 4
-MAX_NESTING = 16
 # No release can fit this many into one file, so only a file made by hand is refused.
 MAX_EXPORTED_CHARACTERS = 25_000
 MAX_EXPORTED_LINES = 75_000
@@ -171,33 +170,12 @@ class Export(NamedTuple):
     macros: Iterable[Macro]  # each is validated as it is iterated
 
 
-def _json(text: str) -> Any:
-    try:
-        data = json.loads(text)
-    except json.JSONDecodeError as error:
-        raise Refusal(
-            f"The JSON breaks at line {error.lineno}, column {error.colno}: {error.msg}."
-        ) from None
-    except RecursionError:
-        raise _too_deep() from None
-    except ValueError:
-        raise Refusal("The JSON holds a number that is far too long.") from None
-    if (half := _lone_surrogate(text)) is not None:
-        raise Refusal(f"The JSON holds {quote(half)}, which is half of a character. Take it out.")
-    if _deeper_than(data, MAX_NESTING):
-        raise _too_deep()
-    return data
-
-
-def _lone_surrogate(text: str) -> str | None:
-    # Matches a whole surrogate pair, or half of one (in the group), or any other escape.
-    escapes = re.finditer(r"(?i)\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\.", text)
-    return next((escape[1] for escape in escapes if escape[1]), None)
-
-
 def read_export(text: str) -> Export:
     """Parses an export, one character at a time so that the largest fits a worker's memory."""
-    data = _json(text)
+    try:
+        data = from_json(text.encode())
+    except ValueError as error:  # it gives the line and column
+        raise Refusal(f"I can't read that JSON: {error}.") from None
     if not isinstance(data, dict) or data.get("format") != "rollunder":
         raise Refusal("That JSON is not a Rollunder export. Make one with `/character export`.")
     if isinstance(data.get("version"), int) and data["version"] > VERSION:
@@ -270,17 +248,6 @@ def _checked(character: FileCharacter) -> FileCharacter:
         )
     except Refusal as refusal:
         raise Refusal(f"{quote(character.name)}: {refusal}") from None
-
-
-def _too_deep() -> Refusal:
-    return Refusal(f"That JSON is nested more than {MAX_NESTING} deep, so it is not an export.")
-
-
-def _deeper_than(data: Any, depth: int) -> bool:
-    if not isinstance(data, dict | list):
-        return False
-    values = data.values() if isinstance(data, dict) else data
-    return depth == 0 or any(_deeper_than(value, depth - 1) for value in values)
 
 
 def file_name(stem: str, now: datetime, suffix: str) -> str:

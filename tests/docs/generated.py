@@ -111,8 +111,7 @@ LIMITS = {
     "Imports and exports": (
         f"{contents.MAX_FILE // 2**20} MB a file, and a larger export comes in parts; "
         f"{campaign.MAX_EXPORTED_CHARACTERS:,} characters, {campaign.MAX_EXPORTED_LINES:,} ledger "
-        f"lines, {campaign.MAX_EXPORTED_MACROS:,} macros, "
-        f"JSON nested {campaign.MAX_NESTING} deep; "
+        f"lines, {campaign.MAX_EXPORTED_MACROS:,} macros; "
         f"{importing.SECONDS} seconds of processor time and {importing.MEGABYTES} MB to read"
     ),
     "A spreadsheet": (
