@@ -119,7 +119,7 @@ VERBS: dict[str, tuple[Action[..., Answer], *tuple[str, ...]]] = {
     Verb.REVIEW_PICK: (editing.pick, "offer", "among"),
     Verb.REVIEW_CHOOSE: (editing.choose, "offer", "place", "choice"),
     Verb.REVIEW_SAVE: (editing.accept, "offer"),
-    Verb.IMPORT: (importing.replace, "offer"),
+    Verb.IMPORT: (importing.as_shown, "offer"),
     Verb.IMPORT_AS_SHOWN: (importing.as_shown, "offer"),
     Verb.IMPORT_MISSING: (importing.add_missing, "offer"),
     Verb.IMPORT_PICK: (importing.pick, "offer", "among"),

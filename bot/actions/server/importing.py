@@ -182,12 +182,8 @@ def _answers(table: Table, offer: str) -> dict[str, str]:
 
 @action("importing.as_shown", LONG_READING)
 def as_shown(table: Table, offer: str) -> InWorker:
+    """Accepts what the card showed: a review, a preview, or what would be replaced."""
     return _resumed(table, offer, agreed="replace", previewed=True).read(table)
-
-
-@action("importing.replace", LONG_READING)
-def replace(table: Table, offer: str) -> InWorker:
-    return _resumed(table, offer, agreed="replace").read(table)
 
 
 @action("importing.add_missing", LONG_READING)
