@@ -37,19 +37,26 @@ def ids_of(characters: Iterable[Character]) -> str:
     return ", ".join(character.id for character in characters)
 
 
-def _nameable(table: Table, character: Listing | Character, *, in_play: bool) -> bool:
-    """Returns whether a typed name can refer to this character here.
+def _hidden_by_copies(table: Table, *, in_play: bool) -> set[str]:
+    """Returns the folded names that this fight's copies take from characters outside it.
 
-    A fight's copies hide an NPC of the same name. With `in_play` they also hide their original, so
-    that an attack on a goblin never lands on the NPC that it was copied from.
+    A copy hides an NPC of the same name. With `in_play` it also hides its original, so that an
+    attack on a goblin never lands on the NPC that it was copied from.
     """
-    if character.is_a_copy or not table.fight:
-        return character.fight_channel in (0, table.scene)
+    copies = [c for c in combatants(table) if c.is_a_copy]
+    names = {fold(c.name) for c in copies}
+    if in_play:
+        names |= {fold(c.copy_of) for c in copies}
+    return names
+
+
+def _nameable(table: Table, character: Listing | Character, *, in_play: bool) -> bool:
+    """Returns whether a typed name can refer to this character here."""
+    if character.is_a_copy:
+        return character.fight_channel == table.scene
     if is_fighting(table, character):
         return True
-    name = fold(character.name)
-    copies = (c for c in combatants(table) if c.is_a_copy)
-    return not any(fold(c.name) == name or (in_play and fold(c.copy_of) == name) for c in copies)
+    return fold(character.name) not in _hidden_by_copies(table, in_play=in_play)
 
 
 def known(table: Table, *, in_play: bool = False) -> list[Listing]:
@@ -57,16 +64,12 @@ def known(table: Table, *, in_play: bool = False) -> list[Listing]:
 
     With `in_play`, an NPC is left out if copies of it are fighting here in its place.
     """
-    copies = [c for c in combatants(table) if c.is_a_copy]
-    # `_nameable` goes through the whole fight, so it is asked only about these names.
-    maybe_hidden = {fold(c.name) for c in copies}
-    if in_play:
-        maybe_hidden |= {fold(c.copy_of) for c in copies}
+    hidden = _hidden_by_copies(table, in_play=in_play)
     listings = []
     for listing in table.store.listings():
-        if listing.fight_channel not in (0, table.scene):  # a copy in another scene's fight
-            continue
-        if listing.folded in maybe_hidden and not _nameable(table, listing, in_play=in_play):
+        # `_nameable` goes through the whole fight, so it is asked only where it could say no.
+        in_doubt = listing.is_a_copy or listing.folded in hidden
+        if in_doubt and not _nameable(table, listing, in_play=in_play):
             continue
         if table.is_gm or not is_unmet(table, listing):
             listings.append(listing)
