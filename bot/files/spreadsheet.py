@@ -6,10 +6,10 @@ from functools import cache
 from itertools import pairwise
 from statistics import fmean
 
-from bot.files.campaign import FileCharacter
+from bot.files.campaign import FileCharacter, PackedCharacter
 from bot.files.cells import fault_in, is_broken, is_empty, parse_cell, read_cell
 from bot.files.columns import columns_of
-from bot.files.contents import Kinds
+from bot.files.contents import Contents, Kinds
 from bot.files.grids import MAX_ROWS, TOO_MANY_ROWS, GridRow
 from bot.files.headers import Grid, title_key
 from bot.files.stat_blocks import another_game, game_of, given_away, portable
@@ -35,9 +35,7 @@ _MAYBE_FIGURES: dict[str, Callable[[Sequence[float]], float]] = {
 _ABOUT = {Use.NAME.value: "name", Use.NPC.value: "npc", Use.MERITS.value: "merits"}
 
 
-def read_grid(
-    grid: Grid, choices: Choices, kinds: Kinds, warnings: Sequence[str]
-) -> tuple[list[FileCharacter], Preview]:
+def read_grid(grid: Grid, choices: Choices, kinds: Kinds, warnings: Sequence[str]) -> Contents:
     """Returns a character for each row that can be read, and a preview of how they were read.
 
     `warnings` are those about the file so far, which the preview repeats.
@@ -76,9 +74,8 @@ def read_grid(
         warnings = [*warnings, *another_game(game, choices)]
     names = [c.name for c in characters]
     unarmed = [c.name for c in characters if not c.sheet.can_attack()]
-    return characters, Preview(
-        game, names, table.columns(game), left_out, table.remarks, unarmed, warnings
-    )
+    preview = Preview(game, names, table.columns(game), left_out, table.remarks, unarmed, warnings)
+    return Contents(list(map(PackedCharacter.of, characters)), preview=preview)
 
 
 def _label(row: GridRow) -> str:

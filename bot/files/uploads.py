@@ -3,7 +3,7 @@
 import re
 from pathlib import PurePath
 
-from bot.files.campaign import FileCharacter, PackedCharacter, read_export
+from bot.files.campaign import read_export
 from bot.files.contents import Contents, Kinds, Unreviewed
 from bot.files.grids import counted, is_all_a_table
 from bot.files.headers import Grid, grid_in, grid_of
@@ -11,7 +11,7 @@ from bot.files.spreadsheet import read_grid
 from bot.files.stat_blocks import read_stat_block
 from bot.files.text import decode
 from bot.files.workbooks import HAS_A_PASSWORD, is_workbook, pages_of
-from bot.records.imports import Choices, Preview, Upload
+from bot.records.imports import Choices, Upload
 from bot.rules.refusal import Refusal
 
 _NO_HEADER = "I found no header row. One needs a Name column, as in `Name,Health,Speed`."
@@ -55,14 +55,10 @@ def read_upload(upload: Upload, choices: Choices, kinds: Kinds) -> Contents | Un
     warnings = [] if decoded.is_unicode else [guess]
     is_named_as_a_table = path.suffix.lower() in (".csv", ".tsv")
     if grid := grid_in(text, expected=is_named_as_a_table or is_all_a_table(text)):
-        return _contents(*read_grid(grid, choices, kinds, warnings))
+        return read_grid(grid, choices, kinds, warnings)
     if is_named_as_a_table:
         raise Refusal(_NO_HEADER)
     return read_stat_block(text, path.stem.replace("_", " "), choices, kinds, warnings)
-
-
-def _contents(characters: list[FileCharacter], preview: Preview) -> Contents:
-    return Contents(list(map(PackedCharacter.of, characters)), preview=preview)
 
 
 def _read_workbook(data: bytes, choices: Choices, kinds: Kinds) -> Contents:
@@ -82,10 +78,11 @@ def _read_workbook(data: bytes, choices: Choices, kinds: Kinds) -> Contents:
             refusals.append(grid_or_refusal)
             continue
         try:
-            characters, preview = read_grid(grid_or_refusal.widened(), choices, kinds, warnings=[])
+            contents = read_grid(grid_or_refusal.widened(), choices, kinds, warnings=[])
         except Refusal as refusal:
             refusals.append(refusal)
         else:
             others = [other for other in grids if other != name]
-            return _contents(characters, preview._replace(page=name, pages=others))
+            assert contents.preview
+            return contents._replace(preview=contents.preview._replace(page=name, pages=others))
     raise refusals[0] if refusals else Refusal(_NO_HEADER)
