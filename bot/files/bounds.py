@@ -70,7 +70,7 @@ def gear_within_bounds(gear: Sequence[Gear]) -> tuple[Gear, ...]:
 def _entry_within_bounds(entry: E, sheet: Sheet) -> E:
     """Returns the entry with its name tidied, or refuses it if it could not have been typed.
 
-    `tidy`, `middle_of` and `read_damage` are also called just for their refusals.
+    `tidy` is also called just for its refusals.
     """
     name = tidy(entry.name)
     match entry:
@@ -96,10 +96,16 @@ def _entry_within_bounds(entry: E, sheet: Sheet) -> E:
             tidy(text)
         case Routine(weapons=weapons):
             within("The number of attacks in one action", len(weapons), 0, MAX_ROUTINE)
+    _require_valid_dice(entry, is_health=name == sheet.words.health)
+    return entry if name == entry.name else entry.model_copy(update={"name": name})
+
+
+def _require_valid_dice(entry: Entry, *, is_health: bool) -> None:
+    """Reads the entry's dice, if it has any, just for the refusals."""
     if dice := getattr(entry, "rolled_with", None):
-        most = MAX_QUANTITY if isinstance(entry, Gear) else MAX_SCORE
-        least, most = HEALTH_DICE if name == sheet.words.health else (0, most)
-        middle_of(dice, least, most)
+        if is_health:
+            middle_of(dice, *HEALTH_DICE)
+        else:
+            middle_of(dice, 0, MAX_QUANTITY if isinstance(entry, Gear) else MAX_SCORE)
     if dice := getattr(entry, "dice", None):
         read_damage(dice)
-    return entry if name == entry.name else entry.model_copy(update={"name": name})

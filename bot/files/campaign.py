@@ -171,7 +171,27 @@ class Export(NamedTuple):
 
 
 def read_export(text: str) -> Export:
-    """Parses an export, one character at a time so that the largest fits a worker's memory."""
+    """Parses an export, and refuses one that is too large or has a mistake in it."""
+    data = _export_data(text)
+    listed_characters = _pop_list(data, "characters")
+    listed_macros = _pop_list(data, "macros")
+    if len(listed_characters) > MAX_EXPORTED_CHARACTERS:
+        raise Refusal(f"An export can have at most {MAX_EXPORTED_CHARACTERS:,} characters.")
+    ledger_lines = text.count('"at":')  # each line has one `at` field
+    if ledger_lines > MAX_EXPORTED_LINES:
+        raise Refusal(f"An export can have at most {MAX_EXPORTED_LINES:,} lines of Merit ledgers.")
+    if len(listed_macros) > MAX_EXPORTED_MACROS:
+        raise Refusal(f"An export can have at most {MAX_EXPORTED_MACROS:,} macros.")
+    campaign = _valid(Campaign, data)
+    characters = _packed(listed_characters, campaign.version)
+    macros = (_checked_macro(_valid(Macro, m, "macros", at)) for at, m in enumerate(listed_macros))
+    effects = tuple(known.but(effect=checked_effect(known.effect)) for known in campaign.effects)
+    stashes = tuple(stash.but(gear=gear_within_bounds(stash.gear)) for stash in campaign.stashes)
+    return Export(campaign.but(effects=effects, stashes=stashes), characters, macros)
+
+
+def _export_data(text: str) -> dict[str, Any]:
+    """Returns the parsed JSON, if it is an export in a format that this release knows."""
     try:
         data = from_json(text.encode())
     except ValueError as error:  # it gives the line and column
@@ -183,31 +203,23 @@ def read_export(text: str) -> Export:
             f"That export is format {data['version']}, from a newer Rollunder than this one. "
             "Ask the host to upgrade."
         )
-    listed_characters = _pop_list(data, "characters")
-    listed_macros = _pop_list(data, "macros")
-    if len(listed_characters) > MAX_EXPORTED_CHARACTERS:
-        raise Refusal(f"An export can have at most {MAX_EXPORTED_CHARACTERS:,} characters.")
-    ledger_lines = text.count('"at":')  # each line has one `at` field
-    if ledger_lines > MAX_EXPORTED_LINES:
-        raise Refusal(f"An export can have at most {MAX_EXPORTED_LINES:,} lines of Merit ledgers.")
-    if len(listed_macros) > MAX_EXPORTED_MACROS:
-        raise Refusal(f"An export can have at most {MAX_EXPORTED_MACROS:,} macros.")
-    campaign = _valid(Campaign, data)
+    return data
+
+
+def _packed(listed_characters: list[Any], version: int) -> list[PackedCharacter]:
+    """Checks and packs one character at a time, so the largest export fits a worker's memory."""
     characters = []
     for at, found in enumerate(listed_characters):
         character = _valid(FileCharacter, found, "characters", at)
         listed_characters[at] = None  # frees its memory
-        if campaign.version == 1:
+        if version == 1:
             sheet = format_1.upgrade_sheet(found["sheet"])
             character = character.but(sheet=character.sheet.model_validate(sheet))
         characters.append(PackedCharacter.of(_checked(character)))
     names = Counter(fold(character.name) for character in characters)
     if twice := next((name for name, times in names.items() if times > 1), None):
         raise Refusal(f"The export has two characters called {quote(twice)}. Rename one.")
-    macros = (_checked_macro(_valid(Macro, m, "macros", at)) for at, m in enumerate(listed_macros))
-    effects = tuple(known.but(effect=checked_effect(known.effect)) for known in campaign.effects)
-    stashes = tuple(stash.but(gear=gear_within_bounds(stash.gear)) for stash in campaign.stashes)
-    return Export(campaign.but(effects=effects, stashes=stashes), characters, macros)
+    return characters
 
 
 def _pop_list(data: dict[str, Any], name: str) -> list[Any]:

@@ -79,10 +79,7 @@ def read_cell(cell: str, column: Column, sheet: Sheet, entries: EntryCollector) 
     title = column.title
     is_game_score = column.use in (*game.RATINGS, *game.ABILITIES)
     parsed = parse_cell(cell, title, column.use if is_game_score else name_in(title))
-    kind = KINDS.get(column.use, Kind.ABILITY if column.use in game.ABILITIES else Kind.RATING)
-    # A Weapons column may give the Ability in one row, and dice or words for weapons in the next.
-    if column.use == "Weapons" and (parsed.dice or re.search(r"[^\W\d]{3}", parsed.leftover)):
-        kind = Kind.WEAPON
+    kind = _kind_in(column, parsed, game)
 
     if why := fault_in(cell):
         entries.keep_as_a_note(Line(None, parsed.text), why)
@@ -105,6 +102,14 @@ def read_cell(cell: str, column: Column, sheet: Sheet, entries: EntryCollector) 
         entries.add_as(parsed, kind)
     else:
         entries.keep_as_a_note(Line(None, parsed.text), "That is not a number.")
+
+
+def _kind_in(column: Column, parsed: ParsedEntry, game: Reader) -> Kind:
+    """Returns the kind of entry that this column makes of a parsed cell."""
+    # A Weapons column may give the Ability in one row, and dice or words for weapons in the next.
+    if column.use == "Weapons" and (parsed.dice or re.search(r"[^\W\d]{3}", parsed.leftover)):
+        return Kind.WEAPON
+    return KINDS.get(column.use, Kind.ABILITY if column.use in game.ABILITIES else Kind.RATING)
 
 
 def _takes_percent(parsed: ParsedEntry, kind: Kind, game: Reader) -> bool:

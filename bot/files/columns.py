@@ -37,11 +37,7 @@ def columns_of(
     grid: Grid, sheet: Sheet, context: Context, chosen: Mapping[str, str]
 ) -> list[Column]:
     """Returns the non-empty columns. `chosen` holds the sender's choices, by column number."""
-    filled: dict[int, list[str]] = {}  # the cells that are not empty, by column number
-    for at in range(len(grid.titles)):
-        cells = [row.cell(at) for row in grid.rows if not is_empty(row.cell(at))]
-        if cells:
-            filled[at] = cells
+    filled = _filled_cells(grid)
     game = sheet.reader
     name_at = _name_column(grid, filled)
     health_uses = _health_columns({at: title_key(grid.titles[at]) for at in filled}, sheet)
@@ -66,6 +62,16 @@ def columns_of(
         taken.add(value_key)
         columns.append(Column(at, title, chosen.get(str(at), use), cells[0], is_sure))
     return columns
+
+
+def _filled_cells(grid: Grid) -> dict[int, list[str]]:
+    """Returns the cells that are not empty, by column number. An empty column is left out."""
+    filled = {}
+    for at in range(len(grid.titles)):
+        cells = [row.cell(at) for row in grid.rows if not is_empty(row.cell(at))]
+        if cells:
+            filled[at] = cells
+    return filled
 
 
 def _name_column(grid: Grid, filled: Mapping[int, Sequence[str]]) -> int | None:
@@ -126,9 +132,7 @@ def _guess(title: str, cells: Sequence[str], sheet: Sheet, context: Context) -> 
     if key in ("treasure", "loot") and _mostly(cells, r"[0-9] ?[^\W\d]{2}"):  # as in `2d6 gp`
         return Use.ENTRIES, False
 
-    # One cell of each shape stands for the rest, so `2` is not missed among `25%` and `40%`.
-    cell_by_shape = {re.sub("[0-9]", "9", cell): cell for cell in cells if not fault_in(cell)}
-    sample = list(cell_by_shape.values())[:_SAMPLE]
+    sample = _sample_of(cells)
     values = [parse_cell(cell, title, name) for cell in sample]
     values = [p for p in values if p.has_value and not ITEM_AND_VALUE.match(p.leftover)]
     scores = [parsed for parsed in values if not parsed.dice]
@@ -147,6 +151,12 @@ def _guess(title: str, cells: Sequence[str], sheet: Sheet, context: Context) -> 
     if name == UNTITLED or mostly_text or not values:
         return Use.NOTES, False
     return _guess_from_values(name, values, context)
+
+
+def _sample_of(cells: Sequence[str]) -> list[str]:
+    """Returns one cell of each shape, so that `2` is not missed among `25%` and `40%`."""
+    cell_by_shape = {re.sub("[0-9]", "9", cell): cell for cell in cells if not fault_in(cell)}
+    return list(cell_by_shape.values())[:_SAMPLE]
 
 
 def _guess_from_values(

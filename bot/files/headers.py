@@ -120,14 +120,8 @@ def grid_in(text: str, *, expected: bool) -> Grid | None:
                 break  # a stat block, whose notes may hold anything
             top.append(row)
         grid = grid_of(top)
-        if grid is None:
-            continue
-        has_name_title, has_known_title, _ = _likeness(GridRow("", grid.titles))
-        clear_header = "name" in map(title_key, grid.titles) or (has_name_title and has_known_title)
-        titles_run_down = grid.across == "row"
-        is_one_column = titles_run_down and len(grid.rows) == 1
-        may_be_a_stat_block = is_one_column and not is_name_title(top[0].cells[0])
-        if expected or (clear_header and not may_be_a_stat_block):
+        if grid and (expected or _is_clearly_a_table(grid, first_cell=top[0].cells[0])):
+            has_name_title, _, _ = _likeness(GridRow("", grid.titles))
             candidates.append((has_name_title, _known(grid.titles), len(grid.titles), separator))
     if not candidates:
         return None
@@ -135,3 +129,12 @@ def grid_in(text: str, *, expected: bool) -> Grid | None:
     grid = grid_of(counted(csv_rows(text, separator, strict=True)))
     # In a CSV, an untitled cell may come from a stray comma, so only other grids are widened.
     return grid if separator == "," or grid is None else grid.widened()
+
+
+def _is_clearly_a_table(grid: Grid, first_cell: str) -> bool:
+    """Returns whether the grid has a clear header, and could not be one character's stat block."""
+    is_one_column = grid.across == "row" and len(grid.rows) == 1
+    if is_one_column and not is_name_title(first_cell):
+        return False
+    has_name_title, has_known_title, _ = _likeness(GridRow("", grid.titles))
+    return "name" in map(title_key, grid.titles) or (has_name_title and has_known_title)

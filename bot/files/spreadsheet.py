@@ -16,7 +16,7 @@ from bot.files.stat_blocks import another_game, game_of, given_away, portable
 from bot.records.imports import Choices, Column, Preview, Use
 from bot.rules.games import GAMES
 from bot.rules.reading.parsing import is_a_name
-from bot.rules.reading.reader import EntryCollector, Review
+from bot.rules.reading.reader import EntryCollector, Reading, Review
 from bot.rules.reading.stat_block import HEADINGS, quoted
 from bot.rules.reading.writing import outcome
 from bot.rules.refusal import Refusal
@@ -40,11 +40,7 @@ def read_grid(grid: Grid, choices: Choices, kinds: Kinds, warnings: Sequence[str
 
     `warnings` are those about the file so far, which the preview repeats.
     """
-    # A repeat of the header and a row of totals are skipped without a word.
-    rows = [row for row in grid.rows if row.cells[:2] != grid.titles[:2]]
-    rows = [row for row in rows if not _SUMS.fullmatch(_label(row))]
-    if not 1 <= len(rows) <= MAX_ROWS:
-        raise Refusal(TOO_MANY_ROWS)
+    rows = _data_rows(grid)
     if len(grid.titles) > MAX_ENTRIES:
         raise Refusal(f"A spreadsheet can have at most {MAX_ENTRIES} columns.")
     table = _Table(grid._replace(rows=rows), choices, kinds)
@@ -52,17 +48,7 @@ def read_grid(grid: Grid, choices: Choices, kinds: Kinds, warnings: Sequence[str
         # Called only for its refusals. Here they reject the file, but below only one row.
         table.columns(table.usual_game())
 
-    by_name: dict[str, FileCharacter] = {}
-    left_out = [f"{row.place}: It is not under the first table's header." for row in grid.outside]
-    for row in rows:
-        try:
-            character = table.read(row)
-            if fold(character.name) in by_name:
-                raise Refusal(f"An earlier one is also called {quote(character.name)}.")
-            by_name[fold(character.name)] = character
-        except Refusal as why:
-            left_out.append(f"{row.place}: {why}")
-    characters = list(by_name.values())
+    characters = table.characters()
 
     game = characters[0].sheet.game if characters else table.usual_game()
     if grid.merged:
@@ -74,8 +60,19 @@ def read_grid(grid: Grid, choices: Choices, kinds: Kinds, warnings: Sequence[str
         warnings = [*warnings, *another_game(game, choices)]
     names = [c.name for c in characters]
     unarmed = [c.name for c in characters if not c.sheet.can_attack()]
-    preview = Preview(game, names, table.columns(game), left_out, table.remarks, unarmed, warnings)
+    preview = Preview(
+        game, names, table.columns(game), table.left_out, table.remarks, unarmed, warnings
+    )
     return Contents(list(map(PackedCharacter.of, characters)), preview=preview)
+
+
+def _data_rows(grid: Grid) -> list[GridRow]:
+    """Returns the rows without any repeat of the header or row of totals, which need no remark."""
+    rows = [row for row in grid.rows if row.cells[:2] != grid.titles[:2]]
+    rows = [row for row in rows if not _SUMS.fullmatch(_label(row))]
+    if not 1 <= len(rows) <= MAX_ROWS:
+        raise Refusal(TOO_MANY_ROWS)
+    return rows
 
 
 def _label(row: GridRow) -> str:
@@ -114,6 +111,9 @@ class _Table:
         self._game_by_titles = given_away(keys)
         self.columns = cache(self._columns)
         self.remarks: list[str] = []
+        self.left_out = [
+            f"{row.place}: It is not under the first table's header." for row in grid.outside
+        ]
 
     def usual_game(self) -> str:
         return game_of("", self._choices.game or self._game_by_titles or self._choices.usual_game)
@@ -129,7 +129,20 @@ class _Table:
             raise Refusal("I found no names. Give their column a title, as in `Name,Health,Speed`.")
         return columns
 
-    def read(self, row: GridRow) -> FileCharacter:
+    def characters(self) -> list[FileCharacter]:
+        """Returns the character of each row that can be read, and adds the rest to `left_out`."""
+        by_name: dict[str, FileCharacter] = {}
+        for row in self._grid.rows:
+            try:
+                character = self._read(row)
+                if fold(character.name) in by_name:
+                    raise Refusal(f"An earlier one is also called {quote(character.name)}.")
+                by_name[fold(character.name)] = character
+            except Refusal as why:
+                self.left_out.append(f"{row.place}: {why}")
+        return list(by_name.values())
+
+    def _read(self, row: GridRow) -> FileCharacter:
         """Returns the row's character. A `Refusal` from here leaves out only this row."""
         if _sums_up(row, self._grid.rows):
             raise Refusal("It sums up the other rows.")
@@ -149,8 +162,8 @@ class _Table:
             raise Refusal(f"{quote(about['name'])} is only a name, as a heading would be.")
         return portable(about, self._edit(row, cells, game), game)
 
-    def _edit(self, row: GridRow, cells: Sequence[tuple[Column, str]], game: str) -> Edit:
-        """Returns the edit that fills a blank sheet from a row's cells, and adds to `remarks`."""
+    def _reading(self, cells: Sequence[tuple[Column, str]], game: str) -> Reading:
+        """Reads a row's cells as entries and notes. Those such as its name are passed over."""
         sheet = GAMES[game].blank
         entries = self._collector(game)
         for column, cell in _joined(cells, sheet.words.health):
@@ -160,7 +173,12 @@ class _Table:
                 entries.add(Notes(text="\n".join(note.splitlines())))
             elif column.use not in (*_ABOUT, Use.GAME, Use.NOTHING):
                 read_cell(cell, column, sheet, entries)
-        reading = entries.reading()
+        return entries.reading()
+
+    def _edit(self, row: GridRow, cells: Sequence[tuple[Column, str]], game: str) -> Edit:
+        """Returns the edit that fills a blank sheet from a row's cells, and adds to `remarks`."""
+        sheet = GAMES[game].blank
+        reading = self._reading(cells, game)
         remarks = [
             f"{quote(p.text)} → {outcome(p.choice, p.entries, sheet)}. {p.why}"
             for p in reading.proposals

@@ -38,10 +38,7 @@ def read_stat_block(
     `file_stem` is the file's name without its suffix, and `warnings` are those about it so far.
     """
     about, lines = _about_and_entries(text, file_stem)
-    names: list[str] = []
-    for line in lines:
-        if not has_dice(line.text):  # a weapon's `hit` tells nothing
-            names += _NAME_BEFORE_A_NUMBER.findall(line.text[:200])
+    names = _names_of_scores(lines)
     game = game_of(about.get("game", ""), choices.game or given_away(names) or choices.usual_game)
     if "game" not in about:
         warnings = [*warnings, *another_game(game, choices)]
@@ -55,6 +52,15 @@ def read_stat_block(
         return Unreviewed(about, cast(GameName, game), may_be_an_npc, boxes, reading, warnings)
     character = PackedCharacter.of(portable(about, edit, game))
     return Contents([character], kinds=reading.kinds_to_remember(earlier))
+
+
+def _names_of_scores(lines: Sequence[Line]) -> list[str]:
+    """Returns the names that have a number after them, which may tell the game."""
+    names: list[str] = []
+    for line in lines:
+        if not has_dice(line.text):  # a weapon's `hit` tells nothing
+            names += _NAME_BEFORE_A_NUMBER.findall(line.text[:200])
+    return names
 
 
 def _about_and_entries(text: str, file_stem: str) -> tuple[dict[str, str], list[Line]]:

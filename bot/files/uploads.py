@@ -63,13 +63,7 @@ def read_upload(upload: Upload, choices: Choices, kinds: Kinds) -> Contents | Un
 
 def _read_workbook(data: bytes, choices: Choices, kinds: Kinds) -> Contents:
     """Reads one sheet of the workbook: the one chosen, or else the first that can be read."""
-    grids: dict[str, Grid | Refusal] = {}
-    for name, rows in pages_of(data).items():
-        try:
-            if grid := grid_of(counted(rows())):
-                grids[name] = grid
-        except Refusal as too_large:
-            grids[name] = too_large
+    grids = _grids_by_page(data)
     refusals = []
     for name, grid_or_refusal in grids.items():
         if choices.page not in ("", name):
@@ -86,3 +80,15 @@ def _read_workbook(data: bytes, choices: Choices, kinds: Kinds) -> Contents:
             assert contents.preview
             return contents._replace(preview=contents.preview._replace(page=name, pages=others))
     raise refusals[0] if refusals else Refusal(_NO_HEADER)
+
+
+def _grids_by_page(data: bytes) -> dict[str, Grid | Refusal]:
+    """Returns the table of each sheet that has one, or else why it cannot be read."""
+    grids: dict[str, Grid | Refusal] = {}
+    for name, rows in pages_of(data).items():
+        try:
+            if grid := grid_of(counted(rows())):
+                grids[name] = grid
+        except Refusal as too_large:
+            grids[name] = too_large
+    return grids
