@@ -14,6 +14,7 @@ from bot.cards.card import Button, Card, Mark, Verb, button, entry_key
 from bot.cards.history import PAGE, label, log_card, log_file_card, taken_back_card
 from bot.cards.offers import buttons_for
 from bot.records import logged
+from bot.records.characters import Listing
 from bot.records.log import KEPT_DAYS, MAX_LOOK_BACK, LogEntry, Undoer, VisibleEntry
 from bot.records.redaction import all_seen
 from bot.rules.battle.fight import MAX_COMBATANTS
@@ -153,7 +154,8 @@ def _take_back(table: Table, entry: LogEntry, title: str, shown: LogEntry) -> Ca
     if not may_undo(table, entry):
         raise _not_theirs(table, entry, shown)
     before_rows = journal.rows_before(table.store, entry)
-    _require_clear_way(table, entry, before_rows)
+    _require_clear_way(table, entry)
+    _require_names_free(table, before_rows)
 
     store = table.store
     player_reader = LogReader(table, gm=False)
@@ -168,16 +170,22 @@ def _take_back(table: Table, entry: LogEntry, title: str, shown: LogEntry) -> Ca
     scenes.require_one_fight_each(table)
     same_dice.gather_dice(table, entry.number)
 
-    mentioned = {who for event in visible.log_events for who in logged.characters_in(event)}
-    restored = [character for _, character in store.changed_characters() if character]
-    if public:  # the card must not give away an NPC whom the players have not met
-        restored = [c for c in restored if c.id in mentioned or not is_unmet(table, c)]
+    restored = _restored(table, visible, public=public)
     listed = all_seen(store.characters.with_ids(c.id for c in restored[:MAX_COMBATANTS]))
     merits_changed = bool(store.ledger.before)
     card = taken_back_card(
         title, visible, reader.named, listed, len(restored), merits=merits_changed
     )
     return card.privately(not public)
+
+
+def _restored(table: Table, undone: VisibleEntry, *, public: bool) -> list[Listing]:
+    """Returns those whom an undo has changed. A `public` card must give away no unmet NPC."""
+    restored = [character for _, character in table.store.changed_characters() if character]
+    if not public:
+        return restored
+    mentioned = {who for event in undone.log_events for who in logged.characters_in(event)}
+    return [c for c in restored if c.id in mentioned or not is_unmet(table, c)]
 
 
 def _with_restored_buttons(table: Table, card: Card) -> tuple[Card, list[tuple[int, Card]]]:
@@ -226,13 +234,9 @@ def _is_safe_to_offer(table: Table, entry: LogEntry) -> bool:
     return created_nobody and not journal.in_the_way(table.store, entry)
 
 
-def _require_clear_way(table: Table, entry: LogEntry, before_rows: journal.RowsBefore) -> None:
-    """Refuses an undo if a later action is in its way, or a name that it restores is taken.
-
-    `before_rows` holds the rows that the undo would put back.
-    """
-    store = table.store
-    if later := journal.in_the_way(store, entry):
+def _require_clear_way(table: Table, entry: LogEntry) -> None:
+    """Refuses an undo if a later action is in its way."""
+    if later := journal.in_the_way(table.store, entry):
         if later.undoes is None:
             where = "" if later.channel == table.scene else " in the channel where it was done"
             advice = f"Undo that first{where}."
@@ -242,6 +246,10 @@ def _require_clear_way(table: Table, entry: LogEntry, before_rows: journal.RowsB
             advice = "Press Redo on that first."
         raise Refusal(f"A later action stands in the way: {_named(table, later)}. {advice}")
 
+
+def _require_names_free(table: Table, before_rows: journal.RowsBefore) -> None:
+    """Refuses an undo if a name in `before_rows`, the rows that it would put back, is taken."""
+    store = table.store
     before = before_rows["characters"]
     for character in map(listing_of, filter(None, before.values())):
         for rival in store.listings(folded=character.folded, fight=character.fight_channel):

@@ -121,47 +121,56 @@ def _pairs(
     return pairs, [f"Left out: {listed(names, most=5)}. {why}" for why, names in left_out.items()]
 
 
+class _Matcher:
+    """The ways to find which of the server's characters is the same as one in a file."""
+
+    def __init__(self, table: Table, here: Sequence[Listing]) -> None:
+        self._table = table
+        self._former = {
+            who: set(map(fold, names)) for who, names in table.store.former_names().items()
+        }
+        self._by_id = {c.id: c for c in here}
+        self._by_name = {c.folded: c for c in here}
+        self._by_former_name = {name: c for c in here for name in self._former.get(c.id, ())}
+
+    def same_id(self, new: PackedCharacter) -> Listing | None:
+        """Needs a name in common too, as people change an export's name to make someone else."""
+        old = self._by_id.get(new.id or "")
+        if old is None:
+            return None
+        has_had_the_name = fold(new.name) in {old.folded, *self._former.get(old.id, ())}
+        renamed_since = old.folded in map(fold, new.former_names)
+        return old if has_had_the_name or renamed_since else None
+
+    def same_name(self, new: PackedCharacter) -> Listing | None:
+        return self._by_name.get(fold(new.name))
+
+    def renamed(self, new: PackedCharacter) -> Listing | None:
+        """Finds one that used to have an exported character's name, if the caller controls it."""
+        old = self._by_former_name.get(fold(new.name))
+        if old is None or not new.is_exported:
+            return None
+        alike = old.game == new.game and old.npc == new.npc
+        return old if alike and self._table.controls(old) else None
+
+
 def _counterparts(
     table: Table, incoming: Sequence[PackedCharacter], here: Sequence[Listing]
 ) -> dict[str, Listing]:
     """Maps each name in the file to the matching character here, even one renamed since.
 
-    An id alone is not enough, as people change the name in an export to make another character.
+    The surest way of matching is tried on everyone first, and nobody is matched twice.
     """
-    former = {key: set(map(fold, names)) for key, names in table.store.former_names().items()}
-    by_id, by_name = {c.id: c for c in here}, {c.folded: c for c in here}
-    by_former_name = {name: c for c in here for name in former.get(c.id, ())}
-
-    def same_id(new: PackedCharacter) -> Listing | None:
-        old = by_id.get(new.id or "")
-        if old is None:
-            return None
-        has_had_the_name = fold(new.name) in {old.folded, *former.get(old.id, ())}
-        renamed_since = old.folded in map(fold, new.former_names)
-        return old if has_had_the_name or renamed_since else None
-
-    def same_name(new: PackedCharacter) -> Listing | None:
-        return by_name.get(fold(new.name))
-
-    def renamed(new: PackedCharacter) -> Listing | None:
-        old = by_former_name.get(fold(new.name)) if new.is_exported else None
-        if old is None:
-            return None
-        was_an_npc = old.owner is None
-        alike = old.game == new.game and was_an_npc == new.npc
-        return old if alike and table.controls(old) else None
-
-    pairs: dict[str, Listing] = {}
-    paired: set[str] = set()
-    for find in (same_id, same_name, renamed):
+    matcher = _Matcher(table, here)
+    counterparts: dict[str, Listing] = {}
+    matched_ids: set[str] = set()
+    for find in (matcher.same_id, matcher.same_name, matcher.renamed):
         for new in incoming:
-            if new.name in pairs:
-                continue
-            old = find(new)
-            if old and old.id not in paired:
-                pairs[new.name] = old
-                paired.add(old.id)
-    return pairs
+            old = None if new.name in counterparts else find(new)
+            if old and old.id not in matched_ids:
+                counterparts[new.name] = old
+                matched_ids.add(old.id)
+    return counterparts
 
 
 def _continues(table: Table, new: PackedCharacter, old: Listing) -> bool:

@@ -1,7 +1,7 @@
 """The slow parts of an import, which a worker runs: reading the file, and making its rows."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -79,47 +79,123 @@ class Batch:
 
 def make_batch(importer: Importer, imported: Sequence[ImportedCharacter]) -> Batch:
     """Returns the rows to write for the imported characters and their ledgers."""
-    batch = Batch()
-    ids = new_ids(importer.caller, _FIRST_ID)
-    played = Counter(importer.played)
-    for packed, old_row, old_ledger in imported:
-        new = packed.unpacked()
-        old = CHARACTERS.load(old_row.data) if old_row else None
+    maker = _BatchMaker(importer)
+    for one in imported:
+        maker.add(one)
+    return maker.batch
+
+
+class _BatchMaker:
+    def __init__(self, importer: Importer) -> None:
+        self.batch = Batch()
+        self._importer = importer
+        self._ids = new_ids(importer.caller, _FIRST_ID)
+        self._played = Counter(importer.played)
+
+    def add(self, imported: ImportedCharacter) -> None:
+        """Adds one character's rows to the batch or, if a GM must approve it, its edit."""
+        importer, batch = self._importer, self.batch
+        new = imported.packed.unpacked()
+        old = CHARACTERS.load(imported.old.data) if imported.old else None
         if importer.from_server:
-            in_use = new.id in importer.ids or new.id in batch.characters
-            new_id = new.id if new.id and not in_use else next(ids)
-            character = _restored(importer, new, old, new_id)
+            character = _restored(importer, new, old, self._free_id(new.id))
         elif old:
             character = _replacing(importer, new, old)
             if not importer.is_gm and old.why_an_edit_waits(character.sheet):
                 batch.waiting.append((old, character.sheet))
-                continue
+                return
         else:
-            character = _new_character(importer, new, next(ids))
-            if character.owner:  # it becomes its player's active character
-                played[character.owner] += 1
-                locked = importer.locked and character.owner == importer.caller.user
-                character = character.but(played=played[character.owner], locked=locked)
-
-        # Only a GM imports Merits: with their ledger if there is one, or else as a single line.
-        has_a_ledger = new.merits and new.ledger and character.owner
-        if not importer.is_gm:
-            batch.merits_left_out |= bool(new.merits and new.merits.awarded)
-        elif importer.from_server or has_a_ledger:
-            character = character.but(merits=new.merits or Merits())
-            merits_match = old is not None and old.merits == character.merits
-            stored = old_ledger[new.earlier_lines :]
-            _replace_ledger(batch, character, new, stored, ids, may_keep_later_lines=merits_match)
-        elif new.merits and character.owner and new.merits != character.merits:
-            character = _book_merits(batch, importer.caller, character, new.merits, next(ids))
-        elif new.merits and character.npc:
-            batch.merits_left_out |= new.merits.awarded
+            character = self._put_in_play(_new_character(importer, new, next(self._ids)))
+        character = self._with_merits(character, new, old, imported.old_ledger)
 
         batch.characters[character.id] = CHARACTERS.row(character)
         batch.members.add(character.owner)
         # An NPC's sheet can be shown in full, since its log event makes the card private.
         batch.receipts |= as_imported(Seen(character))
-    return batch
+
+    def _free_id(self, wanted: str | None) -> str:
+        in_use = wanted in self._importer.ids or wanted in self.batch.characters
+        return wanted if wanted and not in_use else next(self._ids)
+
+    def _put_in_play(self, character: Character) -> Character:
+        """Returns a new character as its player's active one. An NPC stays as it is."""
+        if not character.owner:
+            return character
+        self._played[character.owner] += 1
+        locked = self._importer.locked and character.owner == self._importer.caller.user
+        return character.but(played=self._played[character.owner], locked=locked)
+
+    def _with_merits(
+        self,
+        character: Character,
+        new: FileCharacter,
+        old: Character | None,
+        old_ledger: Sequence[Row],
+    ) -> Character:
+        """Returns the character with the file's Merits, which only a GM imports.
+
+        They come with their ledger if the file, `new`, has one, and otherwise as a single line.
+        `old` and `old_ledger` are what the character replaces.
+        """
+        has_a_ledger = new.merits and new.ledger and character.owner
+        if not self._importer.is_gm:
+            self.batch.merits_left_out |= bool(new.merits and new.merits.awarded)
+        elif self._importer.from_server or has_a_ledger:
+            character = character.but(merits=new.merits or Merits())
+            merits_match = old is not None and old.merits == character.merits
+            stored = old_ledger[new.earlier_lines :]
+            self._replace_ledger(character, new, stored, may_keep_later_lines=merits_match)
+        elif new.merits and character.owner and new.merits != character.merits:
+            character = self._book_merits(character, new.merits)
+        elif new.merits and character.npc:
+            self.batch.merits_left_out |= new.merits.awarded
+        return character
+
+    def _replace_ledger(
+        self,
+        character: Character,
+        new: FileCharacter,
+        old: Sequence[Row],
+        *,
+        may_keep_later_lines: bool,
+    ) -> None:
+        """Adds to the batch the changes that turn the stored ledger rows, `old`, into the file's.
+
+        Opening lines that already match are skipped. With `may_keep_later_lines`, a stored ledger
+        that begins with all of the file's lines keeps the rest, from the export's later parts.
+        """
+
+        def row(line: ExportedLedgerLine, key: str) -> Row:
+            return LEDGER.row(LedgerLine(id=key, character=character.id, **dict(line)))
+
+        same = 0
+        for line, stored in zip(new.ledger, old, strict=False):
+            if LEDGER.load(row(line, stored.key).data) != LEDGER.load(stored.data):
+                break
+            same += 1
+        if may_keep_later_lines and same == len(new.ledger):
+            return
+        for stored in old[same:]:
+            self.batch.ledger[stored.key] = None  # deletes the row
+        for line in new.ledger[same:]:
+            key = next(self._ids)
+            self.batch.ledger[key] = row(line, key)
+        self.batch.members.update(line.by for line in new.ledger)
+
+    def _book_merits(self, character: Character, merits: Merits) -> Character:
+        """Returns the character with these Merits, and adds a ledger line for the change."""
+        caller, key = self._importer.caller, next(self._ids)
+        change = merits.general - character.merits.general
+        line = LedgerLine(
+            id=key,
+            character=character.id,
+            at=caller.now,
+            by=caller.user,
+            general=change,
+            reason="Imported",
+        )
+        self.batch.ledger[key] = LEDGER.row(line)
+        return character.but(merits=merits)
 
 
 def _new_character(importer: Importer, new: FileCharacter, character_id: str) -> Character:
@@ -176,54 +252,3 @@ def _restored(
     if old and fold(old.name) != fold(new.name):
         return character.but(name=old.name, former_names=old.former_names)
     return character
-
-
-def _replace_ledger(
-    batch: Batch,
-    character: Character,
-    new: FileCharacter,
-    old: Sequence[Row],
-    ids: Iterator[str],
-    *,
-    may_keep_later_lines: bool,
-) -> None:
-    """Adds to the batch the changes that turn the stored ledger rows, `old`, into the file's.
-
-    Opening lines that already match are skipped, and new ones take their keys from `ids`. With
-    `may_keep_later_lines`, a stored ledger that begins with all of the file's lines keeps the rest,
-    which came from the export's later parts.
-    """
-
-    def row(line: ExportedLedgerLine, key: str) -> Row:
-        return LEDGER.row(LedgerLine(id=key, character=character.id, **dict(line)))
-
-    same = 0
-    for line, stored in zip(new.ledger, old, strict=False):
-        if LEDGER.load(row(line, stored.key).data) != LEDGER.load(stored.data):
-            break
-        same += 1
-    if may_keep_later_lines and same == len(new.ledger):
-        return
-    for stored in old[same:]:
-        batch.ledger[stored.key] = None  # deletes the row
-    for line in new.ledger[same:]:
-        key = next(ids)
-        batch.ledger[key] = row(line, key)
-    batch.members.update(line.by for line in new.ledger)
-
-
-def _book_merits(
-    batch: Batch, caller: Caller, character: Character, merits: Merits, key: str
-) -> Character:
-    """Returns the character with these Merits, and adds a ledger line whose id is `key`."""
-    change = merits.general - character.merits.general
-    line = LedgerLine(
-        id=key,
-        character=character.id,
-        at=caller.now,
-        by=caller.user,
-        general=change,
-        reason="Imported",
-    )
-    batch.ledger[key] = LEDGER.row(line)
-    return character.but(merits=merits)

@@ -79,31 +79,36 @@ def _report(table: Table, plan: Plan, batch: Batch) -> Done:
 
 def _save_server(table: Table, plan: Plan, batch: Batch, campaign: Campaign) -> Done:
     store, macros = table.store, plan.incoming.macros
-    at_home = campaign.server == table.caller.server
     store.macros.write(macros)
     for (owner,) in {row.columns for row in macros.values()}:  # a macro's only column
         store.note_member(owner)
     for known in campaign.effects:
         if store.effects.get(fold(known.effect.name)) != known:
             store.effects.put(known)
-    if at_home:
+    if campaign.server == table.caller.server:
         for table_game in campaign.tables:
             store.table_games.put(table_game)
-    stashes = stashes_from(table, campaign)
-    for stash in stashes:
+    for stash in stashes_from(table, campaign):
         save_holder(table, stash)
     settings = settings_from(table, campaign)
     undoer = Undoer.GM if settings.gm_role == table.settings.gm_role else Undoer.MANAGER
     store.settings.put(settings)
-    note = f"With {counted(len(macros), 'macro')} and the settings."
-    if not at_home:
-        note += " The file is from another server, so its channels and GM role were left out."
-        if stashes:
-            note += " Its stashes' things are in this table's stash."
     event = logged.ServerImported(characters=len(batch.characters))
-    if part := campaign.part:
-        event = event.but(moment=part.moment)
-        to_come = f"Still to come: part {part.number + 1}, and any after it."
-        note += f" That was part {part.number}. {'It is the last.' if part.last else to_come}"
+    if campaign.part:
+        event = event.but(moment=campaign.part.moment)
+    note = _server_note(table, campaign, len(macros))
     card = imported_card(batch.receipts, [*plan.notes, note]).privately()
     return Done(card, [event], undoer, restores=True)
+
+
+def _server_note(table: Table, campaign: Campaign, macros: int) -> str:
+    """Returns what the card says came with the characters, and what did not."""
+    note = f"With {counted(macros, 'macro')} and the settings."
+    if campaign.server != table.caller.server:
+        note += " The file is from another server, so its channels and GM role were left out."
+        if any(stash.gear for stash in campaign.stashes):
+            note += " Its stashes' things are in this table's stash."
+    if part := campaign.part:
+        to_come = f"Still to come: part {part.number + 1}, and any after it."
+        note += f" That was part {part.number}. {'It is the last.' if part.last else to_come}"
+    return note

@@ -39,26 +39,29 @@ def setup(
         card = _card(table).privately()
         return card.with_buttons(button("Check", Verb.CHECK_SET_UP)) if table.is_gm else card
     table.require_gm("change the settings")
-    if role_changes and not table.caller.manager:
+    if role_changes:
+        _require_may_choose(table, gm_role)
+
+    changes = {switch_title(name): "on" if on else "off" for name, on in flipped.items()}
+    if flipped:
+        table.store.settings.put(table.settings.but(switches=table.switches.but(**flipped)))
+    if game:
+        table.store.table_games.put(TableGame(channel=table.caller.seat, game=game))
+        changes["the game"] = f"to {game}"
+    if role_changes:
+        table.store.settings.put(table.settings.but(gm_role=gm_role))
+        changes["the GM role"] = ""
+    events = [logged.SettingChanged(setting=name, value=value) for name, value in changes.items()]
+    return Done(_card(table), events, Undoer.MANAGER if role_changes else Undoer.GM)
+
+
+def _require_may_choose(table: Table, gm_role: int | None) -> None:
+    if not table.caller.manager:
         raise Refusal("Only someone with Manage Server can choose the GM role.")
     if gm_role == table.caller.server:  # @everyone has the server's own id
         raise Refusal(
             "With @everyone as the GM role, all would see the NPCs' numbers. Choose another."
         )
-
-    if flipped or role_changes:
-        settings = table.settings.but(switches=table.switches.but(**flipped))
-        table.store.settings.put(settings.but(gm_role=gm_role) if role_changes else settings)
-    if game:
-        table.store.table_games.put(TableGame(channel=table.caller.seat, game=game))
-
-    changes = {switch_title(name): "on" if on else "off" for name, on in flipped.items()}
-    if game:
-        changes["the game"] = f"to {game}"
-    if role_changes:
-        changes["the GM role"] = ""
-    events = [logged.SettingChanged(setting=name, value=value) for name, value in changes.items()]
-    return Done(_card(table), events, Undoer.MANAGER if role_changes else Undoer.GM)
 
 
 @action("settings.check", READING)
