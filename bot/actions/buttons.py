@@ -17,7 +17,7 @@ from bot.cards.card import Card, Verb
 from bot.cards.offers import declined_card
 from bot.cards.text import receipt
 from bot.records import logged
-from bot.records.offers import AwaitsTarget, PowerDice, Terms
+from bot.records.offers import AwaitsTarget, Offer, PowerDice, Terms
 from bot.rules.refusal import Refusal
 from bot.store import uploads
 
@@ -31,6 +31,18 @@ def dismiss(table: Table, offer: str) -> Card | Done:
         uploads.drop(table.store, offer)
         return receipt("Cancelled. Nothing changed.", private=True)
 
+    _require_may_decline(table, stored)
+
+    # The log names these three kinds of offer, and calls any other a change.
+    kinds: dict[str, logged.Request] = {"harm": "harm", "healing": "healing", "power": "power"}
+    what = kinds.get(terms.kind, "change")
+    events = [logged.Declined(who=who, request=what) for who in terms.about()]
+    names = [table.store.named(who).name for who in terms.about()]
+    return Done(declined_card(table.caller.name, terms, names), events)
+
+
+def _require_may_decline(table: Table, stored: Offer) -> None:
+    terms = stored.terms
     if isinstance(terms, PowerDice) and terms.needs_a_target:
         table.require_control(table.character(terms.caster))
     elif isinstance(terms, PowerDice):
@@ -40,13 +52,6 @@ def dismiss(table: Table, offer: str) -> Card | Done:
             table.require_control(table.character(terms.target))
         else:
             table.require_gm("decline another's request")
-
-    # The log names these three kinds of offer, and calls any other a change.
-    kinds: dict[str, logged.Request] = {"harm": "harm", "healing": "healing", "power": "power"}
-    what = kinds.get(terms.kind, "change")
-    events = [logged.Declined(who=who, request=what) for who in terms.about()]
-    names = [table.store.named(who).name for who in terms.about()]
-    return Done(declined_card(table.caller.name, terms, names), events)
 
 
 @action("buttons.stale")

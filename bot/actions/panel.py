@@ -131,9 +131,10 @@ def _heals(setup: PanelSetup, actor: Character) -> bool:
     return avatar_of(actor).power(setup.power or "", "power").does == "heals"
 
 
-def _card(table: Table, fight: Fight, setup: PanelSetup, offer: str) -> Card:
-    """Returns the panel's card, with the likeliest targets first. `offer` is the id of `setup`."""
-    actors = [table.character(who) for who in setup.actors]
+def _targets(
+    table: Table, fight: Fight, setup: PanelSetup, actors: Sequence[Character]
+) -> list[Character]:
+    """Returns those whom the panel offers as targets, with the likeliest first."""
     combatant = fight.get(actors[0].id)
     on_the_foes_side = combatant.foe if combatant else actors[0].is_foe
     everyone = [(c, table.character(c.id)) for c in fight.combatants]
@@ -141,16 +142,19 @@ def _card(table: Table, fight: Fight, setup: PanelSetup, offer: str) -> Card:
     friends = [who for c, who in everyone if c.foe == on_the_foes_side]
     enemies = [who for c, who in everyone if c.foe != on_the_foes_side and not who.sheet.down]
 
-    attacking = not (setup.power or setup.thing)
-    if attacking:
-        targets = enemies or [c for c in friends if c not in actors and not c.sheet.down]
-        if not targets:
-            raise Refusal("Nobody in this fight is left to attack. Try `/attack` or `/fight add`.")
-    elif _heals(setup, actors[0]):
-        targets = [*friends, *enemies]
-    else:
-        targets = [*enemies, *friends]
+    if setup.power or setup.thing:
+        return [*friends, *enemies] if _heals(setup, actors[0]) else [*enemies, *friends]
+    targets = enemies or [c for c in friends if c not in actors and not c.sheet.down]
+    if not targets:
+        raise Refusal("Nobody in this fight is left to attack. Try `/attack` or `/fight add`.")
+    return targets
 
+
+def _card(table: Table, fight: Fight, setup: PanelSetup, offer: str) -> Card:
+    """Returns the panel's card. `offer` is the id of `setup`."""
+    actors = [table.character(who) for who in setup.actors]
+    targets = _targets(table, fight, setup, actors)
+    attacking = not (setup.power or setup.thing)
     sides_to_pick = _sides_up(table, fight) if table.is_gm and attacking else []
     return panel_card(
         setup,
@@ -167,19 +171,13 @@ def adjust(table: Table, offer: str, what: str, chosen: str) -> Card:
     """Saves a pick in one of the panel's selects, and redraws the panel.
 
     `what` names the select: `who`, `weapon`, `power`, `thing`, or else the modifier. `chosen` is
-    the pick. For `who`, that is a character's id, or `all <first id>` for a whole side.
+    the pick.
     """
     stored, setup = table.read_offer(offer, PanelSetup)
     fight = same_fight(table, setup.turn)
     unless_usual = None if chosen == USUAL else chosen
     if what == "who":
-        actors: list[Character] = []
-        for side in _sides_up(table, fight):
-            if chosen == f"all {side[0].id}":
-                actors += side
-            else:
-                actors += [character for character in side if character.id == chosen]
-        if actors:
+        if actors := _picked(_sides_up(table, fight), chosen):
             setup = _attacking(fight, setup, actors)
     elif what == "weapon":
         setup = setup.but(weapon=unless_usual)
@@ -191,6 +189,14 @@ def adjust(table: Table, offer: str, what: str, chosen: str) -> Card:
         setup = setup.but(mod=unless_usual)
     table.store.offers.put(stored.but(terms=setup))
     return _card(table, fight, setup, offer).in_place_of(table.caller.message)
+
+
+def _picked(sides: Sequence[list[Character]], chosen: str) -> list[Character]:
+    """Returns those meant by `chosen`: a character's id, or `all <first id>` for a whole side."""
+    for side in sides:
+        if chosen == f"all {side[0].id}":
+            return side
+    return [character for side in sides for character in side if character.id == chosen]
 
 
 @action("panel.go")

@@ -37,6 +37,8 @@ from bot.store.store import Store
 from bot.worker import Job
 
 Work: TypeAlias = Callable[[Table], Answer]
+_MainCard: TypeAlias = Card | Continuation | None
+"""An action's own answer, as against its notices. With None, the tracker answers."""
 
 
 class TrackerUpdate(NamedTuple):
@@ -119,52 +121,69 @@ def _attempt(
 
 def _conclude(table: Table, answer: Card | Done | Continuation) -> Reply:
     """Finishes an action that wrote: checks limits, moves fights on, logs, and replies."""
-    store, here = table.store, table.scene
-    done = answer if isinstance(answer, Done) else Done(None)
+    here = table.scene
+    done = _follow_up(table, answer if isinstance(answer, Done) else Done(None))
+    updates = list(clock.advance_fights(table, undoing=done.undoes is not None))
+
+    main_card, news = _with_news(done.card if isinstance(answer, Done) else answer, updates, here)
+    notices = [*((here, card) for card in done.notices), *done.elsewhere, *news]
+    if main_card is None and table.fight and all(update.channel != here for update in updates):
+        updates.append(FightUpdate(here, current_tracker(table, table.fight)))
+    if done.then and isinstance(main_card, Card):  # what follows will answer, so this is a notice
+        notices.insert(0, (here, main_card))
+        main_card = done.then
+
+    table.store.note_departures(table.timestamp)
+    marks = dict.fromkeys(_spent(table), Mark.SPENT) | dict(done.marks)
+    key = _record(table, done, updates)
+
+    if not table.caller.can_post and any(update.card for update in updates):
+        notices += _warn_of_permissions(table)
+    tracker_updates = [
+        TrackerUpdate(update.channel, update.card, table.store.tracker(update.channel).message)
+        for update in updates
+    ]
+    return Reply(main_card, notices, tracker_updates, marks, done.redrawn, key, saved=bool(key))
+
+
+def _follow_up(table: Table, done: Done) -> Done:
+    """Does what every change calls for, so that no action has to. It may add to the cards."""
     if not done.restores:
-        require_within_limits(store)
+        require_within_limits(table.store)
         roll_players_dice(table, done)
         done = scenes.leave_other_fights(table, done)
     same_dice.explain_old_grants(table, done)
     _name_those_left_out(table, done)
     note_appearances(table, done.log_events)
-    updates = list(clock.advance_fights(table, undoing=done.undoes is not None))
-    log_events = [*done.log_events, *(event for update in updates for event in update.log_events)]
+    return done
 
-    # Work out the cards to send.
-    main_card = done.card if isinstance(answer, Done) else answer
-    notices = [*((here, card) for card in done.notices), *done.elsewhere]
+
+def _with_news(
+    main_card: _MainCard, updates: Sequence[FightUpdate], here: int
+) -> tuple[_MainCard, list[tuple[int, Card]]]:
+    """Returns the action's card, and the fights' further cards as (channel, card) pairs.
+
+    News for the channel `here` goes on the action's card if it fits, to keep the channel short.
+    """
+    notices = []
     for update in updates:
         news = as_many_as_fit(update.news, 2_000)
-        # News goes on the action's own card if it fits, to keep the channel short.
         if isinstance(main_card, Card) and update.channel == here and main_card.has_room_for(news):
             main_card = main_card.with_lines(news)
         elif news:
             notices.append((update.channel, Card("", news)))
         notices += [(update.channel, card) for card in update.notices]
-    if main_card is None and table.fight and all(update.channel != here for update in updates):
-        updates.append(FightUpdate(here, current_tracker(table, table.fight)))
+    return main_card, notices
 
-    # Write the log entry and the journal.
-    store.note_departures(table.timestamp)
-    marks = dict.fromkeys(_spent(table), Mark.SPENT) | dict(done.marks)
+
+def _record(table: Table, done: Done, updates: Sequence[FightUpdate]) -> str:
+    """Writes the log and the journal. Returns the entry's key, or "" if none was needed."""
     if done.again:
         same_dice.leave_for_undo(table, done.again)
-    key = ""
-    if log_events or store.fights.written():  # a changed fight is always journalled
-        entry_number = _log(table, done, log_events or [logged.Erased()])
-        key = entry_key(entry_number)
-
-    if not table.caller.can_post and any(update.card for update in updates):
-        notices += _warn_of_permissions(table)
-    tracker_updates = [
-        TrackerUpdate(update.channel, update.card, store.tracker(update.channel).message)
-        for update in updates
-    ]
-    if done.then and isinstance(main_card, Card):
-        notices.insert(0, (here, main_card))
-        main_card = done.then
-    return Reply(main_card, notices, tracker_updates, marks, done.redrawn, key, saved=bool(key))
+    log_events = [*done.log_events, *(event for update in updates for event in update.log_events)]
+    if log_events or table.store.fights.written():  # a changed fight is always journalled
+        return entry_key(_log(table, done, log_events or [logged.Erased()]))
+    return ""
 
 
 def _name_those_left_out(table: Table, done: Done) -> None:

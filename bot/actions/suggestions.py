@@ -67,9 +67,14 @@ def suggest(
     Picking the first pair never changes what the typed text means.
     """
     typed = filled[option].strip()
-    folded = fold(filled[option])
     filled = {**unlabelled(table, suggesters, filled), TYPED: typed}
     labels = _labelled(table, suggesters[option], filled)
+    return _fitting(labels, typed)[:MAX_SUGGESTIONS]
+
+
+def _fitting(labels: Mapping[str, str], typed: str) -> list[tuple[str, str]]:
+    """Returns the (label, value) pairs that fit `typed`, best first. `labels` is by value."""
+    folded = fold(typed)
     earlier, _, last = folded.rpartition(",")  # in a list, `last` is the name being typed
     last = last.strip()
 
@@ -89,7 +94,7 @@ def suggest(
         label, value = fitting[0]
         if last not in fold(value) and folded != fold(label):  # it matched only by its detail
             fitting.insert(0, (typed, typed))
-    return fitting[:MAX_SUGGESTIONS]
+    return fitting
 
 
 def unlabelled(

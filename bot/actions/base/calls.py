@@ -45,11 +45,7 @@ def those_who_failed(table: Table, option: str) -> list[Character]:
         )
     _, call = last
     failed = table.store.characters.with_ids(who for who in call.results if who in call.failed)
-    waiting = table.store.characters.with_ids(who for who, line in call.results.items() if not line)
-    waiting = [character for character in waiting if not character.sheet.dead]
-    doubts = [f"Still to roll: {listed([c.name for c in waiting], most=4)}."] if waiting else []
-    if _newest_call_is_undone(table):
-        doubts.append("A later call has been undone.")
+    doubts = _doubts_about(table, call)
     if not failed:
         raise Refusal(" ".join([f"Nobody has failed the call for {call.score}.", *doubts]))
     if call.show != "everyone":
@@ -60,6 +56,16 @@ def those_who_failed(table: Table, option: str) -> list[Character]:
         raise Ask(question, option, {"Go on": ", ".join(f"{c.id} {FAILED}" for c in failed)})
     table.failed.update(character.id for character in failed)
     return failed
+
+
+def _doubts_about(table: Table, call: Call) -> list[str]:
+    """Returns a sentence for each reason to doubt that the call's results are the last word."""
+    waiting = table.store.characters.with_ids(who for who, line in call.results.items() if not line)
+    waiting = [character for character in waiting if not character.sheet.dead]
+    doubts = [f"Still to roll: {listed([c.name for c in waiting], most=4)}."] if waiting else []
+    if _newest_call_is_undone(table):
+        doubts.append("A later call has been undone.")
+    return doubts
 
 
 def _newest_call_is_undone(table: Table) -> bool:

@@ -93,20 +93,30 @@ def among(
         raise which(typed, by_id(matches), option)
     if matches:
         return table.character(matches[0].id)
+    raise _nobody_called(table, typed, listings, option, to_make)
 
+
+def _nobody_called(
+    table: Table, typed: str, listings: Sequence[Listing], option: str, to_make: Sequence[str]
+) -> Refusal:
+    """Returns the refusal for a name that fits none of `listings`.
+
+    It is a question if a near miss could fill in the command's `option`, or if an NPC could be made
+    by one of the names in `to_make`.
+    """
     if re.fullmatch(ID, typed):
-        raise Refusal(GONE)
+        return Refusal(GONE)
     missing = f"There is nobody called {quote(typed)} here."
     ids = by_id(listings)
     if near := near_misses(typed, ids):
         question = f"{missing} Did you mean {listed(near, 'or')}?"
-        raise Ask(question, option, {name: ids[name] for name in near}, to_make)
+        return Ask(question, option, {name: ids[name] for name in near}, to_make)
     if to_make:
         npcs = [c for c in listings if c.npc]
         nearest = [c for c in npcs if is_here(table, c)] or npcs
-        raise Ask(missing + hint(typed, [c.name for c in nearest]), option, [], to_make)
+        return Ask(missing + hint(typed, [c.name for c in nearest]), option, [], to_make)
     here = [c.name for c in listings if is_here(table, c)]
-    raise Refusal(missing + (hint(typed, here) or " Make one with `/character new`."))
+    return Refusal(missing + (hint(typed, here) or " Make one with `/character new`."))
 
 
 def _exactly(table: Table, typed: str, *, in_play: bool) -> Character | None:
