@@ -197,11 +197,7 @@ def _save_or_ask(table: Table, draft: Draft, accepted: Mapping[str, str] = {}) -
     reading = _reading(table, draft)
     try:
         sheet = old.edited(reading.if_accepted)  # as if every guess were accepted
-        is_npc = character.npc if character else draft.npc
-        if not is_npc:
-            require_complete(table, draft.name, sheet.game, sheet.missing())
-        if not character:
-            _require_may_create(table, draft)
+        _require_may_save(table, draft, character, sheet)
     except Refusal as refusal:
         distinct_mistakes = list(dict.fromkeys([*reading.mistakes, str(refusal)]))
         reading = reading._replace(mistakes=distinct_mistakes)
@@ -217,6 +213,17 @@ def _save_or_ask(table: Table, draft: Draft, accepted: Mapping[str, str] = {}) -
     if character and opened_from_the_sheet:
         done.redrawn = own_sheet_card(table, table.character(character.id))
     return done
+
+
+def _require_may_save(
+    table: Table, draft: Draft, character: Character | None, sheet: AnySheet
+) -> None:
+    """Refuses a player's incomplete sheet, or a new character that the caller may not make."""
+    is_npc = character.npc if character else draft.npc
+    if not is_npc:
+        require_complete(table, draft.name, sheet.game, sheet.missing())
+    if not character:
+        _require_may_create(table, draft)
 
 
 def _require_may_create(table: Table, draft: Draft) -> None:

@@ -191,9 +191,8 @@ def roll_for(
     """
     stored, terms = table.read_offer(offer, Call)
     table.roll.earlier.extend(terms.dice)  # which a correction may have left for those yet to roll
-    waiting = [c for c in table.store.characters.with_ids(terms.results) if not terms.results[c.id]]
     events, unrolled = [], []
-    for character in _rolled_by_caller(table, [c for c in waiting if not c.sheet.dead], rest):
+    for character in _rolled_by_caller(table, terms, rest):
         try:
             terms, check = with_answer(table, offer, terms, character, CallAnswer())
         except Refusal as lacking:
@@ -219,8 +218,10 @@ def roll_for(
     return Done(card, events, Undoer.NOBODY, notices)
 
 
-def _rolled_by_caller(table: Table, waiting: list[Character], rest: bool) -> list[Character]:
-    """Returns the caller's characters among `waiting` or, for a GM who rolls the `rest`, all."""
+def _rolled_by_caller(table: Table, terms: Call, rest: bool) -> list[Character]:
+    """Returns those who have yet to roll: the caller's or, if a GM rolls the `rest`, all."""
+    called = table.store.characters.with_ids(terms.results)
+    waiting = [c for c in called if not (terms.results[c.id] or c.sheet.dead)]
     if rest:
         table.require_gm("roll for the rest")
     else:

@@ -23,6 +23,7 @@ from bot.rules.damage import Damage
 from bot.rules.extacy.combat import IMPALED_DAMAGE
 from bot.rules.outcomes import Hit
 from bot.rules.refusal import Refusal, respelling
+from bot.rules.sheets.pool import Pool
 from bot.rules.text.normalize import normalized
 from bot.rules.text.wording import listed
 
@@ -30,47 +31,64 @@ from bot.rules.text.wording import listed
 @action("health.hp")
 def hp(table: Table, change: str, who: str | None) -> Done:
     """Applies a `change` of health, such as `-5`. Healing for another player is only offered."""
-    characters = subjects(table, who)
-    # A player who names the party cannot change its companions, who are NPCs.
-    if not table.is_gm and any(not character.npc for character in characters):
-        table.left_out += [character for character in characters if character.companion]
-        characters = [character for character in characters if not character.companion]
+    characters = _without_companions(table, subjects(table, who))
     heals = normalized(change).lstrip().startswith("+")
     for character in characters:
         if character.npc or not heals:  # anyone may offer healing to a player's character
             table.require_control(character)
+    pools = _health_pools(table, characters)
+    delta = read_change(table, change)
+    require_living(c for c, pool in pools if heals or delta.on(pool).current > pool.current)
+    done = _change_health(table, characters, delta)
+    friends = [c for c, _ in pools if not table.controls(c)]
+    return _with_healing_offers(table, done, friends, delta)
 
-    pool_name = characters[0].sheet.words.health
+
+def _without_companions(table: Table, characters: list[Character]) -> list[Character]:
+    """Leaves out the party's companions if a player has named it, since they are NPCs."""
+    if table.is_gm or all(character.npc for character in characters):
+        return characters
+    table.left_out += [character for character in characters if character.companion]
+    return [character for character in characters if not character.companion]
+
+
+def _health_pools(table: Table, characters: Sequence[Character]) -> list[tuple[Character, Pool]]:
+    """Returns those who have health, each with its pool, and refuses if nobody has."""
     pools = [(c, pool) for c in characters if (pool := c.sheet.health)]
     if not pools:
+        pool_name = characters[0].sheet.words.health
         raise Refusal(
             f"{characters[0].name} has no {pool_name} to track. "
             f"Add it with `/character edit`, as in `{pool_name.lower()} 30`."
         )
     table.left_out += [character for character in characters if not character.sheet.health]
+    return pools
 
-    delta = read_change(table, change)
-    require_living(c for c, pool in pools if heals or delta.on(pool).current > pool.current)
-    controlled = [(c, pool, delta.on(pool)) for c, pool in pools if table.controls(c)]
+
+def _change_health(table: Table, characters: Sequence[Character], delta: Change) -> Done:
+    """Applies `delta` to those of `characters` who have health, and whom the caller controls."""
     harms = delta.amount < 0 and not delta.sets
     impaled = claim_the_impaled(table, characters) if harms else set()
     if impaled:
-        controlled = [
-            (c, was, now.plus(-_impaling_damage(c, impaled))) for c, was, now in controlled
-        ]
         names = listed([c.name for c in characters if c.id in impaled])
         note = plain(f"Evade of 100: {IMPALED_DAMAGE} more for {names}")
         delta = delta._replace(working=lines(delta.working, note))
 
-    amounts = {c.id: now.current - was.current for c, was, now in controlled}
-    battle = battle_of(table, None, [c for c, _, _ in controlled])
+    changes = []
+    for character in filter(table.controls, characters):
+        if was := character.sheet.health:
+            now = delta.on(was).plus(-_impaling_damage(character, impaled))
+            changes.append((character, was, now))
+    amounts = {c.id: now.current - was.current for c, was, now in changes}
+    battle = battle_of(table, None, [c for c, _, _ in changes])
     outcome = save_step(table, attacks.add_health(battle, amounts, table.roll))
-    changed = [(table.character(c.id), was, now) for c, was, now in controlled]
-    done = pools_changed(table, logged.HealthChanged, pool_name, delta, changed)
+
+    saved = [(table.character(c.id), was, now) for c, was, now in changes]
+    pool_name = characters[0].sheet.words.health
+    done = pools_changed(table, logged.HealthChanged, pool_name, delta, saved)
     falls = (event for event in outcome.log_events if isinstance(event, logged.Fell))
     done.log_events = [*done.log_events, *falls]
-    friends = [c for c, _ in pools if not table.controls(c)]
-    return _with_healing_offers(table, done, friends, delta)
+    return done
 
 
 def _impaling_damage(character: Character, impaled: Container[str]) -> int:

@@ -1,6 +1,6 @@
 """Same dice: a GM makes an undone action again, with other options and on the dice that it had."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -11,7 +11,7 @@ from bot.cards.text import aside, receipt
 from bot.records import logged
 from bot.records.log import MAX_LOOK_BACK
 from bot.records.logged import LogEvent
-from bot.records.offers import Call, OldDice, SameDice, Terms, WaitingHits
+from bot.records.offers import Call, OldDice, Options, SameDice, Terms, WaitingHits
 from bot.rules.dice.record import RolledDie, merged
 from bot.rules.refusal import Refusal
 from bot.rules.text.wording import listed
@@ -49,15 +49,21 @@ def gather_dice(table: Table, entry: int) -> None:
         again = offer.terms
         if not isinstance(again, SameDice):
             continue
-        for terms in removed_terms:
-            if isinstance(terms, Call):
-                again = again.but(dice=merged(again.dice, terms.dice), answers=terms.answers)
-            elif isinstance(terms, WaitingHits):
-                again = again.but(dice=merged(again.dice, terms.undone_dice))
+        again = _with_dice_of(removed_terms, again)
         if again.dice:
             offers.put(offer.but(terms=again.but(entry=entry)))
         else:
             offers.remove(offer)
+
+
+def _with_dice_of(removed: Sequence[Terms], again: SameDice) -> SameDice:
+    """Returns `again` with the dice of any call or waiting hits that its undo has `removed`."""
+    for terms in removed:
+        if isinstance(terms, Call):
+            again = again.but(dice=merged(again.dice, terms.dice), answers=terms.answers)
+        elif isinstance(terms, WaitingHits):
+            again = again.but(dice=merged(again.dice, terms.undone_dice))
+    return again
 
 
 @action("same_dice.open_form", READING)
@@ -157,13 +163,22 @@ def correct(
         "power": power, "score": score, "target": target, "on": on, "weapon": weapon,
         "item": item, "mod": mod, "anyway": anyway, "instead": instead,
     }  # fmt: skip
-    options = dict(again.options)
-    if target is not None and "anyway" in options:  # that answer was for another target
+    return _make_again(table, again, _corrected(again.options, given))
+
+
+def _corrected(options: Options, given: Mapping[str, str | None]) -> Options:
+    """Returns `options` as changed by `given`. None keeps one, and "" clears an optional one."""
+    options = dict(options)
+    if given["target"] is not None and "anyway" in options:  # that answer was for another target
         options["anyway"] = None
     for option, text in given.items():
         if text is not None:
             options[option] = None if text == "" and option in _OPTIONAL else text
+    return options
 
+
+def _make_again(table: Table, again: SameDice, options: Options) -> Done:
+    """Runs the undone action with these options and its earlier dice, and says so on its card."""
     table.roll.earlier.extend(again.dice)
     try:
         done = ACTIONS[again.action](table, **options)
@@ -176,7 +191,7 @@ def correct(
         card=done.card.with_lines(aside("On the same dice as before.")),
         log_events=[_noting_reuse(event, table.roll.reused) for event in done.log_events],
         marks={**done.marks, str(again.entry): Mark.SPENT},  # the undo's Redo
-        again=done.again.but(replaces=offer) if done.again else None,
+        again=done.again.but(replaces=again.replaces) if done.again else None,
     )
 
 
