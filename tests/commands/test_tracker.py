@@ -27,10 +27,13 @@ def everything_in(table):
     return simcord_internals.messages(table.env, table.stage.channel)
 
 
-async def test_a_two_tap_attack_takes_four_requests_and_leaves_no_panel(fight):
+async def test_a_two_tap_attack_takes_five_requests_and_leaves_no_panel(fight):
     await fight("dice 30 9")
     made = await requests_of(fight, "player1: [Attack]", "player1: [Goblin 1]")
-    assert sorted(made) == ["DELETE webhooks", "PATCH webhooks", *["POST interactions"] * 2]
+    assert sorted(made) == [
+        *("DELETE webhooks", "PATCH webhooks", "POST channels"),
+        *["POST interactions"] * 2,
+    ]
     first, attack = everything_in(fight)
     assert text_of(first) == f"{fight.members['player1'].mention}\n*Block 1, Count 1*"
     assert attack.content == fight.members["player2"].mention
