@@ -27,6 +27,7 @@ from bot.rules.battle.fight import Combatant, Fight
 from bot.rules.games import GAMES
 from bot.rules.text.wording import counted, listed, shorten
 
+BEGUN_ELSEWHERE = Card("", "The fight has begun where the party sits.", private=True)
 TRACKER_TITLE = "Fight: "  # and then the time
 CROWD = 6  # copies of one NPC, from which on they share rows
 # Widths for a name and for its details, tried in turn until the card fits.

@@ -31,8 +31,8 @@ def settings_card(settings: Settings, game: str | None, lacking: Sequence[str]) 
 
 def missing_permissions_card(permissions: Sequence[str]) -> Card:
     text = (
-        f"Here I lack **{listed(permissions)}**. Play goes on, but cards may be out of place, and "
-        "a fight's old ones left behind. Allow that for my role in this channel's permissions, or "
+        f"Here I lack **{listed(permissions)}**. Play goes on, but here or in threads, cards may "
+        "be out of place or left behind. Allow that for my role in this channel's permissions, or "
         "@mention me in a private thread. If I am not in the member list, ask my host for the "
         "invite link."
     )
@@ -59,9 +59,9 @@ def check_card(failures: Mapping[Trial, str], lacking: Sequence[str]) -> Card:
         rows.append(missing_permissions_card(lacking).text)
     elif failures.keys() - {Trial.WORKER, Trial.EDIT_A_RESPONSE}:
         rows.append("See that this channel is not locked and that I am not timed out, and retry.")
-    elif Trial.EDIT_A_RESPONSE in failures:
+    if Trial.EDIT_A_RESPONSE in failures:
         rows.append(
-            "So a tracker that is over 15 minutes old will be left behind. Play goes on by the "
+            "A tracker that is over 15 minutes old will be left behind. Play goes on by the "
             "newest one, and anyone with Manage Messages can delete the old."
         )
     if Trial.WORKER in failures:

@@ -45,7 +45,11 @@ def caller_of(interaction: Interaction) -> Caller:
 
 
 def is_in_a_locked_thread(interaction: Interaction) -> bool:
-    return isinstance(interaction.channel, discord.Thread) and interaction.channel.locked
+    """Returns whether it is locked to the caller. A moderator can use one that is not archived."""
+    thread = interaction.channel
+    if not (isinstance(thread, discord.Thread) and thread.locked):
+        return False
+    return thread.archived or not interaction.permissions.manage_threads
 
 
 def lacking(interaction: Interaction) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ from bot.rules.refusal import Refusal
 from bot.ui.caller import lacking
 from bot.ui.client import Interaction
 from bot.ui.rendering import as_edit
-from bot.ui.sending import FAILURES, post, post_in_channel, tolerating_discord
+from bot.ui.sending import FAILURES, is_answered, post, post_in_channel, tolerating_discord
 from bot.ui.sent import SentMessage
 from bot.worker import Handle, Job
 
@@ -47,7 +47,15 @@ async def check_set_up(interaction: Interaction) -> None:
     """Runs each trial in the interaction's channel, deletes what it sent, and reports privately."""
     client = interaction.client
     failures = _Failures()
-    sent = await _try_sending(interaction, failures)
+    sent: list[SentMessage] = []
+    with failures.trying(Trial.EDIT_A_RESPONSE):
+        response = await post(interaction, _CHECKING)
+        sent.append(response)
+        # With no token, as once its 15 minutes are up, the edit goes through the channel.
+        await SentMessage(response.channel, response.message).edit(client, **as_edit(_EDITED))
+    if not is_answered(interaction):
+        return  # Discord has told the user that it failed, and would take no report
+    sent += await _try_posting(interaction, failures)
     for message in sent:
         with failures.trying(Trial.DELETE):
             await message.delete(client)
@@ -57,15 +65,10 @@ async def check_set_up(interaction: Interaction) -> None:
         await post(interaction, check_card(failures.reasons, lacking(interaction)))
 
 
-async def _try_sending(interaction: Interaction, failures: _Failures) -> list[SentMessage]:
-    """Tries each way to send and edit a message, and returns the messages that were sent."""
+async def _try_posting(interaction: Interaction, failures: _Failures) -> list[SentMessage]:
+    """Tries to post, edit and attach, and returns the messages that were posted."""
     client, channel = interaction.client, interaction.channel_id or 0
     sent: list[SentMessage] = []
-    with failures.trying(Trial.EDIT_A_RESPONSE):
-        response = await post(interaction, _CHECKING)
-        sent.append(response)
-        # With no token, as once its 15 minutes are up, the edit goes through the channel.
-        await SentMessage(channel, response.message).edit(client, **as_edit(_EDITED))
     with failures.trying(Trial.POST):
         message = await post_in_channel(interaction, _CHECKING, channel)
         sent.append(message)

@@ -8,6 +8,7 @@ import discord
 
 from bot.actions.perform import Reply
 from bot.cards.card import Card, Form, Mark, Verb
+from bot.cards.fights import BEGUN_ELSEWHERE
 from bot.cards.settings import unreached_card
 from bot.cards.text import receipt, refusal
 from bot.ui import tracking
@@ -96,7 +97,9 @@ class _Delivery:
     def unreached(self) -> set[int]:
         """Returns the channels that took none of their public cards, or lack their tracker."""
         return self._owed_a_post | {
-            channel for channel, live in self._trackers.items() if live.card and not live.shown
+            channel
+            for channel, live in self._trackers.items()
+            if live.card and live.is_buried and not live.is_current
         }
 
 
@@ -121,10 +124,9 @@ async def _tell_of(interaction: Interaction, unreached: Collection[int], answer:
     if not unreached:
         return
     card = unreached_card(sorted(unreached))
-    pressed = interaction.message
     with tolerating_discord():
-        if pressed and pressed.flags.ephemeral and answer.private and not answer.title:
-            await rewrite(interaction, card)  # over a receipt, which said that all went well
+        if answer == BEGUN_ELSEWHERE:  # which nobody there knows
+            await rewrite(interaction, card)
         else:
             await post(interaction, card)
 

@@ -81,6 +81,15 @@ async def test_a_worker_that_fails_is_reported(tmp_path, fault):
     assert "Traceback" not in report
 
 
+async def test_a_check_that_discord_has_failed_posts_nothing(discord):
+    await discord.act(GM, "setup")
+    await discord.drop_connection(4.5)
+    assert not await discord.act(GM, "[Check]")
+    await until(lambda: discord.missed)
+    await discord.quiet()
+    assert [request for request in discord.log if request.kind == "channels"] == []
+
+
 async def test_a_player_has_no_check(discord):
     await discord.act(GM + 1, "setup")
     assert ("Settings" in said(discord), "Check" in said(discord)) == (True, False)

@@ -140,6 +140,17 @@ async def test_a_tracker_whose_token_has_expired_is_removed_through_its_channel(
     assert "Health 895/900" in tracker["description"]
 
 
+async def test_a_gm_is_told_of_a_tracker_elsewhere_that_cannot_be_brought_up_to_date(discord):
+    await discord.act(GM, "fight start", foe="Orc x4")
+    await discord.quiet()
+    discord.expire_tokens()
+    discord.bot_permissions = 0
+    discord.channel = StrictDiscord.channel | {"id": "78", "name": "behind-the-screen"}
+    await discord.act(GM, "hp", change="-5", who="Ann")
+    await discord.quiet()
+    assert ("895/900" in said(discord), f"post in <#{CHANNEL}>" in said(discord)) == (True, True)
+
+
 @pytest.mark.parametrize("closed", [True, False])
 async def test_start_says_whether_the_partys_channel_saw_its_fight(discord, closed):
     await discord.act(GM, "character edit", who="Orc", stats="health 5")

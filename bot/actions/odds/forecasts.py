@@ -21,7 +21,7 @@ from bot.actions.odds import calculations
 from bot.actions.odds.calculations import FORECAST_SECONDS, Encounter
 from bot.actions.odds.odds import in_a_worker
 from bot.cards.card import Button, Tone, Verb, button
-from bot.cards.text import receipt
+from bot.cards.fights import BEGUN_ELSEWHERE
 from bot.records.characters import PARTY, Character
 from bot.records.offers import ForecastSetup
 from bot.rules.battle.battle import Battle
@@ -216,5 +216,5 @@ def _start(offer: str, anyway: str | None, table: Table) -> Done:
 
 def _start_there(offer: str, anyway: str | None, table: Table) -> Done:
     done = _start(offer, anyway, table)
-    done.card = receipt("The fight has begun where the party sits.", private=True)
+    done.card = BEGUN_ELSEWHERE
     return done
