@@ -243,6 +243,10 @@ def test_a_macros_ranges_stay_ranges_beside_added_dice(saved, seed):
         ("d20+1", "+2 adv", "2d20kh1 + 1+2"),
         ("d20+1", "*2 vs 9", "(1d20 + 1)*2<=9"),
         ("4-20+2", "-5 vs 9", "(4-20 + 2)-5<=9"),
+        ("4-20", "+1-3 vs 9 # d6", "(4-20)+1-3<=9 # d6"),
+        ("4-20", "xd6 vs 9", "(1d20mi4)xd6<=9"),
+        ("d20+1", " times 2", "(1d20 + 1)*2"),
+        ("5d10", " xbow t7", "5#d10>=7 xbow"),
         ("4-20", "+d6 vs 9", "(1d20mi4)+d6<=9"),
     ],
 )
@@ -250,6 +254,11 @@ def test_a_respelled_addition_keeps_the_macros_meaning(saved, added, spelling):
     with pytest.raises(Misspelled) as refusal:
         with_addition("sword", saved, added)
     assert refusal.value.spellings[0] == spelling
+
+
+def test_a_difficulty_on_a_macro_whose_target_is_negative_must_be_a_number():
+    with pytest.raises(Refusal, match="as a number"):
+        with_addition("leap", "d25 (3)-5", " hard")
 
 
 @pytest.mark.parametrize("name", ["d6", "2hander", "a+b", "bolt-2", "x" * 41])
@@ -276,6 +285,8 @@ def test_a_macro_is_not_named_like_dice(name):
         ("d20 plus 5", "d20+5"),
         ("d20+2 minus 5", "d20+2-5"),
         ("4-20+2 minus 5", "4-20+2-(5)"),
+        ("4-20[d6]+2 minus 5", "4-20[d6]+2-(5)"),
+        ("2#d20+2 minus 5", "2#d20+2-5"),
         ("+d%", "d%"),
         ("d00+d10", "d100"),
         ("4dF", "4d3-8"),

@@ -7,7 +7,7 @@ from typing import TypeAlias
 from bot.rules.dice.difficulties import DIFFICULTY
 from bot.rules.dice.notation import COMPARISONS, Dice, RollSpec
 from bot.rules.dice.terms import DICE
-from bot.rules.text.dice import has_a_die
+from bot.rules.text.dice import rolls_a_die
 
 _Speller: TypeAlias = Callable[[re.Match[str], str], list[str]]
 """A function from a foreign phrase and the roll before it to the rolls that it could mean."""
@@ -104,7 +104,7 @@ def _arithmetic(said: re.Match[str], roll: str) -> list[str]:
     sign = {"plus": "+", "add": "+", "minus": "-", "times": "*"}[said["word"].lower()]
     number = said["number"]
     last = re.search(r"[0-9]+$", roll)
-    if sign == "-" and last and int(last[0]) < int(number) and not has_a_die(roll):
+    if sign == "-" and last and int(last[0]) < int(number) and not rolls_a_die(roll):
         number = f"({number})"  # or `4-20+2-5` would be two ranges
     return [f"{roll}{sign}{number}"]
 

@@ -3,15 +3,17 @@
 import re
 from collections.abc import Iterable
 
+from bot.rules.dice.difficulties import DIFFICULTY
 from bot.rules.dice.grammar import parse
 from bot.rules.dice.notation import RollSpec, beside_dice, written
 from bot.rules.refusal import Misspelled, Refusal, at_most
-from bot.rules.text.dice import DIE, has_a_die
+from bot.rules.text.dice import DIE, rolls_a_die
 from bot.rules.text.names import fold, tidy
 from bot.rules.text.normalize import normalized
 from bot.rules.text.wording import quote
 
 MAX_MACRO_NAME = 40
+_MULTIPLIES_OR_LABELS = rf"\s*(?:[*/×÷\[]|x(?![a-z])|x{DIE}|times)"  # but not `xbow`
 # Words that start with a letter. A hyphen joins two of them, unless a die follows it.
 _WORDS = rf"[^\W\d](?:[\w '’]|-(?=[^\W\d])(?!{DIE}))*"
 
@@ -67,6 +69,8 @@ def with_addition(name: str, dice: str, addition: str) -> str:
 
 def _moved_check(dice: str, target: int, addition: str) -> str:
     """Writes a check such as `d25 (15)+2`, whose addition moves its target and not its roll."""
+    if target < 0 and re.search(DIFFICULTY, addition.partition("#")[0], re.IGNORECASE):
+        raise Refusal("Give the difficulty as a number, as in `-5`.")
     score = f"({target})" if target >= 0 else f"(0){target}"  # a score cannot have a sign
     return f"{dice} {score}{addition}"
 
@@ -97,11 +101,11 @@ def _added(macro: RollSpec, addition: str) -> RollSpec:
 
 
 def _before(addition: str, macro: RollSpec) -> str:
-    """Writes the macro so that `addition`, as it was typed, cannot change what the macro means."""
+    """Writes the macro so that `addition`, as it was typed, cannot change its expression."""
     if any(die.is_range for die in macro.dice):
         as_dice = "".join(map(beside_dice, macro.parts))
-        return f"({as_dice if has_a_die(addition) else macro.reading})"
-    binds_tightly = re.match(r"\s*[*/x×÷\[]", normalized(addition), re.IGNORECASE)
+        return f"({as_dice if rolls_a_die(addition) else macro.reading})"
+    binds_tightly = re.match(_MULTIPLIES_OR_LABELS, normalized(addition), re.IGNORECASE)
     return f"({macro.reading})" if binds_tightly else macro.reading
 
 

@@ -14,6 +14,12 @@ def has_a_die(text: str) -> bool:
     return bool(re.search(rf"\b{DIE}", normalized(text)))
 
 
+def rolls_a_die(notation: str) -> bool:
+    """Returns whether a roll has a `d` die, as in `2xd6`, outside its labels and its comment."""
+    bare = re.sub(r"\[[^\[\]]*\]|(?:(?<![0-9])#|\s!).*", "", normalized(notation))
+    return bool(re.search(rf"(?:\b|(?<=[xX])){DIE}", bare))
+
+
 def has_dice(text: str) -> bool:
     """Returns whether the text has a die or a range in it."""
     return bool(re.search(rf"\b{DICE}", normalized(text)))
