@@ -74,7 +74,7 @@ def _question(
 
 
 def _whom(offer: str, targets: Sequence[Seen], most: int, with_buttons: int) -> list[Select]:
-    """Returns a select of up to `most` targets, unless buttons are enough.
+    """Returns a select from which up to `most` targets can be picked, unless buttons are enough.
 
     `with_buttons` is how many of the first targets have a button.
     """

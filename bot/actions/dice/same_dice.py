@@ -167,7 +167,10 @@ def correct(
 
 
 def _corrected(options: Options, given: Mapping[str, str | None]) -> Options:
-    """Returns `options` as changed by `given`. None keeps one, and "" clears an optional one."""
+    """Returns `options` as changed by `given`. None keeps one, and "" clears an optional one.
+
+    A new target also clears `anyway`.
+    """
     options = dict(options)
     if given["target"] is not None and "anyway" in options:  # that answer was for another target
         options["anyway"] = None

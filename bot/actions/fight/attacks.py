@@ -96,7 +96,7 @@ def strike(
         _require_none_lost_elsewhere(table, attacker, weapons[attacker.id])
         recoveries += _if_it_is_back(table, attacker, weapons[attacker.id], instead)
 
-    outcome = _rolled(table, weapons, targets, modifier)
+    outcome = _roll_and_save(table, weapons, targets, modifier)
     card = attack_card(outcome.events, outcome.characters, outcome.fight, say)
     card, *more = asking(table, card, outcome.unredacted)
     # The options with which a GM can make this attack again, on the same dice.
@@ -122,7 +122,7 @@ def _other_than(attackers: Sequence[Character], targets: Sequence[Character]) ->
     return others
 
 
-def _rolled(
+def _roll_and_save(
     table: Table, weapons: dict[str, list[Gear]], targets: Sequence[Character], modifier: Modifier
 ) -> SavedStep:
     """Rolls and saves an attack with each of `weapons`, which are listed by attacker's id.

@@ -63,16 +63,15 @@ def apply_harm(table: Table, offer: str) -> Done:
 
 @action("attacks.answer_hits")
 def answer_hits(table: Table, offer: str, choice: str) -> Done:
+    _, pending = table.read_offer(offer, WaitingHits)
+    name = table.character(pending.target).name
     if choice == "evade":
-        return _land(table, offer, "{name} tries to evade", evading=True)
-    return _land(table, offer, "{name} takes it", evading=False)
+        return _land(table, offer, f"{name} tries to evade", evading=True)
+    return _land(table, offer, f"{name} takes it", evading=False)
 
 
 def _land(table: Table, offer: str, title: str, *, evading: bool) -> Done:
-    """Uses up an offer of waiting hits and lands them. With `evading`, the target may evade.
-
-    `title` heads the card, and `{name}` in it stands for the target's.
-    """
+    """Uses up an offer of waiting hits and lands them. With `evading`, the target may evade."""
     stored, pending = table.read_offer(offer, WaitingHits)
     target = table.character(pending.target)
     table.require_control(target)
@@ -87,5 +86,5 @@ def _land(table: Table, offer: str, title: str, *, evading: bool) -> Done:
     assert isinstance(pending, PendingHits | PendingHarm)
     # An undo brings the offer back with these dice, for a correction to reuse.
     table.store.offers.leave_for_undo(stored.but(terms=pending.but(undone_dice=table.roll.dice)))
-    card = landings_card(title.format(name=target.name), outcome.events, outcome.characters)
+    card = landings_card(title, outcome.events, outcome.characters)
     return Done(card, outcome.log_events)

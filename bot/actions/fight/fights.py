@@ -74,21 +74,13 @@ def start(
         game = ask_game(table, game or _game_against(table, foes_game))
         party, allies = _usual_party(table, game), []
 
-    party = _party_against(table, party, foe_groups)
+    # A companion who is named as a foe, and not only copied, fights against the party.
+    named_as_foes = [group.original for group in foe_groups if not group.number]
+    party = [c for c in party if not (c.npc and c in named_as_foes)]
+    table.left_out = [c for c in table.left_out if c not in named_as_foes]
+    ask_before_moving(table, [*party, *(c for c in named_as_foes if not c.npc)])
     fight = new_fight(table, game, any_order=any_order)
     return begin(table, fight, party, foe_groups, surprised, allies)
-
-
-def _party_against(
-    table: Table, party: Sequence[Character], foe_groups: Sequence[FoeGroup]
-) -> list[Character]:
-    """Returns `party` less its NPCs who are named as foes, after asking about anyone elsewhere."""
-    # A group with no `number` is the character itself, rather than copies of it.
-    named_as_foes = [group.original for group in foe_groups if not group.number]
-    staying = [c for c in party if not (c.npc and c in named_as_foes)]
-    table.left_out = [c for c in table.left_out if c not in named_as_foes]
-    ask_before_moving(table, [*staying, *(c for c in named_as_foes if not c.npc)])
-    return staying
 
 
 def _game_against(table: Table, foes_game: str | None) -> str | None:

@@ -50,7 +50,7 @@ def add(
         if ally is None:
             as_foe = bool(foe_group.number or foe_group.original.is_foe)
             arriving.append(bring(table, foe_group, foe=as_foe))
-        elif _is_on_the_other_side(fight, foe_group, ally):
+        elif _is_on_the_other_side(fight, foe_group, as_foe=not ally):
             moving.append(foe_group.original)
         else:
             arriving.append(bring(table, foe_group, foe=not ally))
@@ -63,10 +63,10 @@ def add(
     return Done(card, joined_events(table, [*newcomers, *moving]))
 
 
-def _is_on_the_other_side(fight: Fight, foe_group: FoeGroup, ally: bool) -> bool:
-    """Returns whether the group is one character, who fights on the side that `ally` is not."""
+def _is_on_the_other_side(fight: Fight, foe_group: FoeGroup, *, as_foe: bool) -> bool:
+    """Returns whether the group is one character, already fighting on the side it is to leave."""
     combatant = fight.get(foe_group.original.id)
-    return foe_group.number is None and combatant is not None and combatant.foe == ally
+    return foe_group.number is None and combatant is not None and combatant.foe != as_foe
 
 
 def _ask_if_a_group_is_meant(table: Table, typed: str, named: Character, ally: bool) -> None:

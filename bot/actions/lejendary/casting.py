@@ -101,7 +101,7 @@ def cast_on(
 def _require_possible(
     table: Table, caster: Character, power: Power, targets: Sequence[Character]
 ) -> None:
-    """Refuses a casting that no answer to a question could allow."""
+    """Refuses a casting that cannot be made. A downed caster may be asked to change fights."""
     require_living([caster, *targets] if power.does else [caster])
     _require_ready(caster, power)
     require_game(GAME, targets)

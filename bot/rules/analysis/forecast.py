@@ -292,19 +292,20 @@ def forecast_of(battle: Battle, played: Iterator[Played]) -> Forecast:
         courses.append(health)
         attacks_made += struck
     lengths = sorted(len(course) - 1 for course in courses)
-    bands = _health_bands(courses, lengths)
+    bands = _health_bands(courses)
     return Forecast(len(courses), won, undecided, anyone_down, down, lengths, bands, attacks_made)
 
 
-def _health_bands(courses: list[list[int]], lengths: list[int]) -> list[tuple[int, int, int]]:
+def _health_bands(courses: list[list[int]]) -> list[tuple[int, int, int]]:
     """Returns the 10th, 50th and 90th percentile of health at each tick, until 90% of fights end.
 
-    Each of `courses` is one fight's health at each tick, and `lengths` are the fights', sorted.
+    Each of `courses` is one fight's health at each tick.
     """
     # Where those percentiles are in a sorted list.
     low, median, high = len(courses) // 10, len(courses) // 2, len(courses) * 9 // 10
     bands = []
-    for tick in range(lengths[high] + 1):
+    ticks = sorted(map(len, courses))[high]
+    for tick in range(ticks):
         # A fight that is over stays at its last health.
         spread = sorted(course[min(tick, len(course) - 1)] for course in courses)
         bands.append((spread[low], spread[median], spread[high]))
