@@ -16,7 +16,8 @@ def has_a_die(text: str) -> bool:
 
 def rolls_a_die(notation: str) -> bool:
     """Returns whether a roll has a `d` die, as in `2xd6`, outside its labels and its comment."""
-    bare = re.sub(r"\[[^\[\]]*\]|(?:(?<![0-9])#|\s!).*", "", normalized(notation))
+    repeats_label_or_comment = r"^\s*[0-9]+\s*#|\[[^\[\]]*\]|(?:#|\s!).*"
+    bare = re.sub(repeats_label_or_comment, "", normalized(notation))
     return bool(re.search(rf"(?:\b|(?<=[xX])){DIE}", bare))
 
 
