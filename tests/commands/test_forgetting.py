@@ -89,7 +89,7 @@ async def test_a_name_that_is_also_a_word_takes_no_purchase_or_button_with_it(ta
     await table("gm: /roll d20 show:blind")
     await table("player1: /data forget")
     await table("player1: [Erase]")
-    assert "Stealth 20 → 21\n2026-01-01 · **+300** · he will hold" in await table(
+    assert "Stealth 20 → 21\n<t:1767225600:D> · **+300** · he will hold" in await table(
         "player3: /merits log"
     )
     assert "Revealed" in await table("gm: [Reveal]")
