@@ -31,8 +31,10 @@ class Verbs(NamedTuple):
     fix: Verb
 
 
-TYPED = Verbs(Verb.REVIEW_PICK, Verb.REVIEW_CHOOSE, Verb.REVIEW_SAVE, Verb.FIX)
-IN_A_FILE = Verbs(Verb.IMPORT_PICK, Verb.IMPORT_CHOOSE, Verb.IMPORT_AS_SHOWN, Verb.IMPORT_FIX)
+VERBS_FOR_TEXT = Verbs(Verb.REVIEW_PICK, Verb.REVIEW_CHOOSE, Verb.REVIEW_SAVE, Verb.FIX)
+VERBS_FOR_A_FILE = Verbs(
+    Verb.IMPORT_PICK, Verb.IMPORT_CHOOSE, Verb.IMPORT_AS_SHOWN, Verb.IMPORT_FIX
+)
 
 
 def review_card(

@@ -177,6 +177,10 @@ class Table:
             raise Refusal(STALE)
         return offer, offer.terms
 
+    def terms_of(self, offer_id: str, kind: type[T]) -> T:
+        _, terms = self.read_offer(offer_id, kind)
+        return terms
+
     def claim(self, offer_id: str, kind: type[T]) -> T:
         """Removes an offer and returns its terms. A later refusal rolls the removal back."""
         offer, terms = self.read_offer(offer_id, kind)

@@ -14,7 +14,7 @@ from bot.actions.characters.roster import inherits_a_lock, require_complete, req
 from bot.actions.characters.sheets import own_sheet_card
 from bot.cards.card import Card
 from bot.cards.edits import edit_card, form, pending_edits_card, portrait_card
-from bot.cards.review import TYPED, UNSAID, entry_card, power_card, review_card
+from bot.cards.review import UNSAID, VERBS_FOR_TEXT, entry_card, power_card, review_card
 from bot.cards.sheets import new_card
 from bot.cards.text import receipt
 from bot.records import logged
@@ -64,7 +64,7 @@ def make(table: Table, offer: str, choice: str, game: str | None = None) -> Answ
 
     `offer` is the id of the question that offered it, and `choice` the index of the name picked.
     """
-    _, question = table.read_offer(offer, Question)
+    question = table.terms_of(offer, Question)
     name = question.to_make[int(choice)]
     game = table.fight.game if table.fight else ask_game(table, game)
     draft = Draft(game=cast(GameName, game), name=character_name(name), npc=True, question=offer)
@@ -166,8 +166,10 @@ def pick(table: Table, offer: str, among: str, chosen: str) -> Card:
 
     `among` is unused: it makes each select's id unique.
     """
-    draft = table.read_offer(offer, Draft)[1]
-    card = entry_card(_reading(table, draft), int(chosen), _sheet(table, draft), TYPED, offer)
+    draft = table.terms_of(offer, Draft)
+    card = entry_card(
+        _reading(table, draft), int(chosen), _sheet(table, draft), VERBS_FOR_TEXT, offer
+    )
     return card.in_place_of(table.caller.message)
 
 
@@ -175,7 +177,9 @@ def pick(table: Table, offer: str, among: str, chosen: str) -> Card:
 def choose(table: Table, offer: str, place: str, choice: str) -> Card | Done:
     """Records `choice` as the way to read the review's entry at index `place`."""
     if choice.endswith(UNSAID):  # a Power, about which more must be asked
-        return power_card(choice, TYPED, offer, int(place)).in_place_of(table.caller.message)
+        return power_card(choice, VERBS_FOR_TEXT, offer, int(place)).in_place_of(
+            table.caller.message
+        )
     draft = table.claim(offer, Draft)
     answers = with_choice(_reading(table, draft).choices, int(place), choice)
     return _save_or_ask(table, draft.but(answers=answers))
@@ -204,7 +208,7 @@ def _save_or_ask(table: Table, draft: Draft, accepted: Mapping[str, str] = {}) -
     edit = reading.edit(accepted)
     if edit is None:  # there is a mistake, or a proposal that is not accepted yet
         offer = table.save_offer(draft.but(answers=reading.choices))
-        return review_card(draft.name, reading, old, TYPED, offer)
+        return review_card(draft.name, reading, old, VERBS_FOR_TEXT, offer)
 
     done = _change(table, character, sheet, edit) if character else _create(table, draft, sheet)
     if done.log_events:

@@ -73,4 +73,4 @@ def _ask_if_it_is_a_score(table: Table, typed: str, show: str) -> None:
 
 @action("rolls.roll_stored")
 def roll_stored(table: Table, offer: str) -> Card | Done:
-    return roll(table, table.read_offer(offer, LongRoll)[1].dice)
+    return roll(table, table.terms_of(offer, LongRoll).dice)

@@ -69,10 +69,10 @@ def _with_dice_of(removed: Sequence[Terms], again: SameDice) -> SameDice:
 @action("same_dice.open_form", READING)
 def open_form(table: Table, offer: str) -> OpenForm:
     table.require_gm("make an action again on the same dice")
-    _, terms = table.read_offer(offer, Terms)
+    terms = table.terms_of(offer, Terms)
     if isinstance(terms, OldDice):
         raise Refusal(_lapsed(table, terms))
-    _, again = table.read_offer(offer, SameDice)
+    again = table.terms_of(offer, SameDice)
     _require_not_overtaken(table, again)
     texts = _texts(table, offer)
     boxes = [Box(label=name, name=name, text=text, example="") for name, text in texts.items()]
@@ -111,7 +111,7 @@ def _overtakes(event: LogEvent, again: SameDice) -> bool:
 
 def _texts(table: Table, offer: str) -> dict[str, str]:
     """Returns what each box of the form starts with."""
-    _, again = table.read_offer(offer, SameDice)
+    again = table.terms_of(offer, SameDice)
     texts = {}
     for option, value in again.options.items():
         if option in _NAMING and value:  # stored as ids, and shown as names
@@ -125,7 +125,7 @@ def _texts(table: Table, offer: str) -> dict[str, str]:
 @action("same_dice.submit")
 def submit(table: Table, /, offer: str, **boxes: str) -> Answer:
     """Makes the action again with what was changed in the form. `boxes` is each box's text."""
-    _, again = table.read_offer(offer, SameDice)
+    again = table.terms_of(offer, SameDice)
     shown = _texts(table, offer)
     changed = {box: text.strip() for box, text in boxes.items() if text != shown.get(box)}
     corrected = {

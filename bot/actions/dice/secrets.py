@@ -57,7 +57,7 @@ def hide(table: Table, card: Card, show: str, rolled_for: str = "", call: str = 
 
 def _card(table: Table, secret: Secret) -> Card:
     if secret.call:
-        return card_of_call(table, table.read_offer(secret.call, Call)[1], "")
+        return card_of_call(table, table.terms_of(secret.call, Call), "")
     return Card(secret.title, secret.text)
 
 

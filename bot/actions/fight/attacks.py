@@ -14,7 +14,7 @@ from bot.actions.base.presence import (
 )
 from bot.actions.base.table import Table
 from bot.actions.fight.actors import who_acts
-from bot.actions.fight.consent import asking, needs_apply
+from bot.actions.fight.consent import needs_apply, with_waiting_hits
 from bot.actions.fight.scenes import fight_to_act_in
 from bot.cards.attacks import IT_IS_BACK, attack_card
 from bot.cards.card import Card
@@ -98,8 +98,8 @@ def strike(
 
     outcome = _roll_and_save(table, weapons, targets, modifier)
     card = attack_card(outcome.events, outcome.characters, outcome.fight, say)
-    card, *more = asking(table, card, outcome.unredacted)
-    # The options with which a GM can make this attack again, on the same dice.
+    card, *more = with_waiting_hits(table, card, outcome.unredacted)
+    # With these options of `attack`, a GM can make it again on the same dice, with nothing to ask.
     options: Options = {
         "target": ids_of(targets) or None,
         "weapon": weapon,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bot.actions.base.battles import SavedStep, battle_of
 from bot.actions.base.table import Table
-from bot.actions.fight.consent import asking
+from bot.actions.fight.consent import with_waiting_hits
 from bot.cards.card import Button, Card, Tone, Verb, button
 from bot.cards.powers import checked_card, interruption_card
 from bot.records.characters import Character
@@ -46,7 +46,9 @@ def _checked(table: Table, event: CastChecked, outcome: SavedStep) -> list[Card]
         card = card.pinging(table.gm_to_ping(fight))
     hits = [e for e in outcome.unredacted if isinstance(e, HitWaits)]
     theirs = [hit for hit in hits if hit.waiting.attacker == caster.id]
-    return asking(table, card, theirs, paid_with="AEPs", channel=fight.channel if fight else None)
+    return with_waiting_hits(
+        table, card, theirs, paid_with="AEPs", channel=fight.channel if fight else None
+    )
 
 
 def enemies_of(table: Table, caster: str, fight: Fight | None) -> list[Character]:

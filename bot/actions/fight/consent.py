@@ -19,7 +19,7 @@ def needs_apply(table: Table, target: Character) -> bool:
     return table.player is not None and target.owner not in (None, table.player)
 
 
-def asking(
+def with_waiting_hits(
     table: Table,
     card: Card,
     events: Iterable[Event],
@@ -63,7 +63,7 @@ def apply_harm(table: Table, offer: str) -> Done:
 
 @action("attacks.answer_hits")
 def answer_hits(table: Table, offer: str, choice: str) -> Done:
-    _, pending = table.read_offer(offer, WaitingHits)
+    pending = table.terms_of(offer, WaitingHits)
     name = table.character(pending.target).name
     if choice == "evade":
         return _land(table, offer, f"{name} tries to evade", evading=True)

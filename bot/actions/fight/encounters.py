@@ -36,6 +36,11 @@ class FoeGroup(NamedTuple):
         return cls(original, read_damage(count).maximum, count)
 
     @property
+    def is_itself(self) -> bool:
+        """Returns whether the character itself comes, and not copies of it."""
+        return not self.number
+
+    @property
     def count_dice(self) -> Damage:
         return read_damage(evenly(self.dice) or str(self.number))
 
@@ -179,7 +184,7 @@ def fit_to_come(table: Table, foe_groups: Sequence[FoeGroup], anyway: str | None
     if anyway != AS_COPIES:
         return list(foe_groups)
     return [
-        FoeGroup(group.original, 1) if group.original.id in reasons and not group.number else group
+        FoeGroup(group.original, 1) if group.original.id in reasons and group.is_itself else group
         for group in foe_groups
     ]
 

@@ -74,11 +74,13 @@ def start(
         game = ask_game(table, game or _game_against(table, foes_game))
         party, allies = _usual_party(table, game), []
 
-    # A companion who is named as a foe, and not only copied, fights against the party.
-    named_as_foes = [group.original for group in foe_groups if not group.number]
-    party = [c for c in party if not (c.npc and c in named_as_foes)]
-    table.left_out = [c for c in table.left_out if c not in named_as_foes]
-    ask_before_moving(table, [*party, *(c for c in named_as_foes if not c.npc)])
+    named_as_foes = [group.original for group in foe_groups if group.is_itself]
+    # A companion who is named as a foe fights against the party.
+    party = [member for member in party if not (member.npc and member in named_as_foes)]
+    # The card names those who were left out for being in another fight, and a foe is not one.
+    table.left_out = [member for member in table.left_out if member not in named_as_foes]
+    opposing_players = [foe for foe in named_as_foes if not foe.npc]  # NPCs were asked about above
+    ask_before_moving(table, [*party, *opposing_players])
     fight = new_fight(table, game, any_order=any_order)
     return begin(table, fight, party, foe_groups, surprised, allies)
 
@@ -125,7 +127,7 @@ def begin(
     for group in allies:
         newcomers += bring(table, group, foe=False)
     for group in foe_groups:
-        already_in = not group.number and group.original in party
+        already_in = group.is_itself and group.original in party
         if not already_in:
             newcomers += bring(table, group, foe=group.original.npc)
     if surprised:

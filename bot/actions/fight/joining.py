@@ -66,7 +66,7 @@ def add(
 def _is_on_the_other_side(fight: Fight, foe_group: FoeGroup, *, as_foe: bool) -> bool:
     """Returns whether the group is one character, already fighting on the side it is to leave."""
     combatant = fight.get(foe_group.original.id)
-    return foe_group.number is None and combatant is not None and combatant.foe != as_foe
+    return foe_group.is_itself and combatant is not None and combatant.foe != as_foe
 
 
 def _ask_if_a_group_is_meant(table: Table, typed: str, named: Character, ally: bool) -> None:

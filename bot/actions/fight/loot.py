@@ -82,7 +82,7 @@ def _takers(table: Table, loot: Loot) -> list[Character]:
 @action("loot.look", READING)
 def look(table: Table, offer: str) -> Card:
     table.require_gm("hand out the loot")
-    _, loot = table.read_offer(offer, Loot)
+    loot = table.terms_of(offer, Loot)
     finds, unsearched = _finds(table, loot), _is_unsearched(table, loot)
     if not (finds or unsearched):
         raise Refusal("There is nothing left to loot.")

@@ -17,7 +17,7 @@ from bot.actions.base.table import STALE, Table
 from bot.actions.fight import casting_cards
 from bot.actions.fight.actors import who_acts
 from bot.actions.fight.attacks import targets_named
-from bot.actions.fight.consent import asking, needs_apply
+from bot.actions.fight.consent import needs_apply, with_waiting_hits
 from bot.actions.fight.effects import reached
 from bot.actions.fight.scenes import fight_to_act_in
 from bot.actions.lejendary.powers import GAME, avatar_of
@@ -189,7 +189,7 @@ def _land(table: Table, dice: PowerDice, does: Does, targets: Sequence[Character
     step = marked_dice.apply(battle_of(table, None, targets), marked, ids, at_once, table.roll)
     outcome = save_step(table, step)
     card = applied_card(dice.power, does, dice.amount, outcome.events, outcome.characters)
-    card, *more = asking(table, card, outcome.unredacted, paid_with="AEPs")
+    card, *more = with_waiting_hits(table, card, outcome.unredacted, paid_with="AEPs")
     return Done(card, outcome.log_events, notices=more)
 
 

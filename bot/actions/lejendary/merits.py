@@ -98,7 +98,7 @@ def award(table: Table, amount: int, who: str, ability: str | None, reason: str 
 @action("merits.advances", READING)
 def advances(table: Table, offer: str) -> Card:
     """Lists what the caller's Avatars can buy. A GM with none sees the awarded Avatars instead."""
-    _, terms = table.read_offer(offer, Advances)
+    terms = table.terms_of(offer, Advances)
     awarded = table.store.characters.with_ids(terms.avatars)
     mine = [c for c in awarded if c.owner == table.caller.user]
     if not mine:

@@ -56,7 +56,7 @@ def _read_setup(table: Table, foe: str, who: str, anyway: str | None) -> Forecas
         foe_groups = fit_to_come(table, foe_groups, anyway)
     game = foe_groups[0].original.sheet.game
     members, allies = read_party(table, who, game)
-    named_as_foes = [group.original for group in foe_groups if not group.number]
+    named_as_foes = [group.original for group in foe_groups if group.is_itself]
     members = [c for c in members if not (c.companion and c in named_as_foes)]
     if members:
         members = present(table, members)
@@ -64,7 +64,7 @@ def _read_setup(table: Table, foe: str, who: str, anyway: str | None) -> Forecas
         foes=_stored(foe_groups),
         party=tuple(member.id for member in members),
         allies=_stored(allies),
-        itself=not foe_groups[0].number,
+        itself=foe_groups[0].is_itself,
     )
 
 
@@ -171,7 +171,7 @@ def _forecast_in_a_worker(encounter: Encounter) -> InWorker:
 @action("forecasts.with_number")
 def with_number(table: Table, offer: str, number: str) -> InWorker:
     """Runs a forecast again, with `number` of its first foe."""
-    _, terms = table.read_offer(offer, ForecastSetup)
+    terms = table.terms_of(offer, ForecastSetup)
     (first, _), *others = terms.foes
     wanted = None if terms.itself and int(number) == 1 else int(number)  # None: the NPC, no copy
     return _of_encounter(table, terms.but(foes=((first, wanted), *others)))
@@ -191,7 +191,7 @@ def start(table: Table, offer: str, anyway: str | None = None) -> Done | InChann
 
     `anyway` is the GM's answer to the question about foes who are down or in another fight.
     """
-    _, terms = table.read_offer(offer, ForecastSetup)
+    terms = table.terms_of(offer, ForecastSetup)
     members, foe_groups = _sides(table, terms)
     channel = _where_they_sit(table, members)
     if channel is None:

@@ -103,15 +103,9 @@ def _pairs(
         old = counterparts.get(new.name)
         if old and only_missing and not _continues(table, new, old):
             continue
-        if new.npc is None:  # importing a GM's foe as a player's character would post its numbers
-            replaces_their_own = old is not None and old.owner == table.caller.user
-            new = new._replace(npc=table.is_gm and not replaces_their_own)
-        # The character who has this name here is matched with a different one in the file.
-        if not old and fold(new.name) in matched_names:
-            suffix = " (imported)"
-            new = new._replace(name=shorten(new.name, MAX_NAME - len(suffix)) + suffix)
-        may_have_the_name = table.controls(old) if old else fold(new.name) not in taken
-        if not may_have_the_name:
+        new = _as_it_will_be(table, new, old, matched_names)
+        is_anothers = old is not None and not table.controls(old)
+        if is_anothers or (old is None and fold(new.name) in taken):
             raise Refusal(f"The name {new.name} is taken on this server. Change it in the file.")
         if old and (why := _why_it_cannot_replace(new, old, whole_server=whole_server)):
             left_out.setdefault(why, []).append(old.name)
@@ -119,6 +113,23 @@ def _pairs(
         _require_may_import(table, new, old)
         pairs.append((new, old))
     return pairs, [f"Left out: {listed(names, most=5)}. {why}" for why, names in left_out.items()]
+
+
+def _as_it_will_be(
+    table: Table, new: PackedCharacter, old: Listing | None, matched_names: Collection[str]
+) -> PackedCharacter:
+    """Settles whether a file's character is an NPC, and its name. `old` is whom it replaces.
+
+    `matched_names` are the folded names of all those here whom the file replaces.
+    """
+    if new.npc is None:  # importing a GM's foe as a player's character would post its numbers
+        replaces_their_own = old is not None and old.owner == table.caller.user
+        new = new._replace(npc=table.is_gm and not replaces_their_own)
+    # Say Ann was renamed Bo since the export. She keeps that name, so the file's own Bo gives way.
+    if old is None and fold(new.name) in matched_names:
+        suffix = " (imported)"
+        new = new._replace(name=shorten(new.name, MAX_NAME - len(suffix)) + suffix)
+    return new
 
 
 class _Matcher:

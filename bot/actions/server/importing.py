@@ -22,7 +22,7 @@ from bot.actions.server.import_rows import (
 from bot.cards.card import Card, Verb
 from bot.cards.edits import form
 from bot.cards.imports import DryRun, column_card, preview_card, replace_card
-from bot.cards.review import IN_A_FILE, UNSAID, entry_card, power_card, review_card
+from bot.cards.review import UNSAID, VERBS_FOR_A_FILE, entry_card, power_card, review_card
 from bot.files.contents import Unreviewed
 from bot.records.imports import KEPT_DAYS, Choices, Preview, Upload
 from bot.records.offers import Draft, PendingImport
@@ -85,7 +85,7 @@ class Import:
             table, PendingImport(choices=choices, draft=draft, about_it=dict(read.about))
         )
         blank = GAMES[read.game].blank
-        return review_card(draft.name, read.reading, blank, IN_A_FILE, offer, read.warnings)
+        return review_card(draft.name, read.reading, blank, VERBS_FOR_A_FILE, offer, read.warnings)
 
     def _preview(self, table: Table, read: FileContents, preview: Preview) -> Card:
         try:
@@ -167,7 +167,7 @@ def import_server(table: Table, upload: Upload) -> InWorker:
 
 def _resumed(table: Table, offer: str, agreed: Agreed = "nothing", **changes: Any) -> Import:
     """Returns a waiting import, with these `changes` to its choices."""
-    _, pending = table.read_offer(offer, PendingImport)
+    pending = table.terms_of(offer, PendingImport)
     if not (upload := uploads.kept(table.store, offer)):
         raise Refusal(
             f"I keep only your latest file, and for {KEPT_DAYS} days. Import this one again."
@@ -177,7 +177,7 @@ def _resumed(table: Table, offer: str, agreed: Agreed = "nothing", **changes: An
 
 
 def _answers(table: Table, offer: str) -> dict[str, str]:
-    return table.read_offer(offer, PendingImport)[1].choices.answers
+    return table.terms_of(offer, PendingImport).choices.answers
 
 
 @action("importing.as_shown", LONG_READING)
@@ -230,7 +230,7 @@ def pick(table: Table, offer: str, among: str, chosen: str) -> InWorker:
 def _show_entry(offer: str, place: int, table: Table, read: Read) -> Card:
     if not isinstance(read, Unreviewed):
         raise Refusal(STALE)
-    card = entry_card(read.reading, place, GAMES[read.game].blank, IN_A_FILE, offer)
+    card = entry_card(read.reading, place, GAMES[read.game].blank, VERBS_FOR_A_FILE, offer)
     return card.in_place_of(table.caller.message)
 
 
@@ -238,13 +238,15 @@ def _show_entry(offer: str, place: int, table: Table, read: Read) -> Card:
 def choose(table: Table, offer: str, place: str, choice: str) -> Card | InWorker:
     """Takes the review's `choice` for the entry at index `place`."""
     if choice.endswith(UNSAID):  # a Power whose Ability or Grade is still to be asked
-        return power_card(choice, IN_A_FILE, offer, int(place)).in_place_of(table.caller.message)
+        return power_card(choice, VERBS_FOR_A_FILE, offer, int(place)).in_place_of(
+            table.caller.message
+        )
     answers = with_choice(_answers(table, offer), int(place), choice)
     return _resumed(table, offer, answers=answers).read(table)
 
 
 def _draft(table: Table, offer: str) -> Draft:
-    if draft := table.read_offer(offer, PendingImport)[1].draft:
+    if draft := table.terms_of(offer, PendingImport).draft:
         return draft
     raise Refusal(STALE)
 

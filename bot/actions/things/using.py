@@ -14,7 +14,7 @@ from bot.actions.base.presence import (
 )
 from bot.actions.base.table import Table
 from bot.actions.fight.actors import who_acts
-from bot.actions.fight.consent import asking, needs_apply
+from bot.actions.fight.consent import needs_apply, with_waiting_hits
 from bot.actions.fight.scenes import fight_to_act_in
 from bot.cards.items import used_card, worn_card
 from bot.records.characters import Character
@@ -137,7 +137,7 @@ def use_on(
 
     used = next(event for event in outcome.events if isinstance(event, Used))
     card = used_card(used, outcome.characters).with_lines(*outcome.irregularities)
-    card, *more = asking(table, card, outcome.unredacted, thing.name)
+    card, *more = with_waiting_hits(table, card, outcome.unredacted, thing.name)
     undoer = Undoer.GM if battle.fight or thing.does else table.own_change_undoer
     options: Options = {"on": ids_of(targets), "item": thing.name, "who": user.id, "anyway": anyway}
     again = SameDice(action=use.name, options=options)
