@@ -9,7 +9,16 @@ from tests.laws.play import Play
 
 LEAVERS = ("player1", "player2")
 TYPED_BY_THE_GM = "Mira's locket"  # in odd-3
-RELEASED = ["database-1", "odd-1", "database-2", "log-2", "odd-2", "database-3", "odd-3"]
+RELEASED = [
+    "database-1",
+    "odd-1",
+    "database-2",
+    "log-2",
+    "odd-2",
+    "database-3",
+    "odd-3",
+    "database-4",
+]
 
 
 def names_of(table, *members):

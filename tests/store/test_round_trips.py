@@ -32,7 +32,7 @@ from tests.strategies import sheets
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 NOW = datetime(2026, 1, 1, tzinfo=UTC)
 INTERACTIONS = count(1)
-RELEASED = (1, 2, 3)
+RELEASED = (1, 2, 3, 4)
 
 ids = st.integers(1, 2**63 - 1)
 amounts = st.integers(0, 10**6)
