@@ -23,7 +23,7 @@ class Server(commands.Cog):
     @app_commands.command()
     @suggesting(entry=suggestions.log_entries)
     async def undo(self, interaction: Interaction, entry: str | None = None) -> None:
-        """Take back the latest action at this table.
+        """Take back the latest action in this channel or thread.
 
         Args:
             entry: An earlier one instead, by its number in /log

@@ -16,7 +16,7 @@ _START = """\
 1. `/character new`: give a game and a name, and fill in the form.
 2. `/check`, `/attack`, `/cast`, `/use`, `/item` and `/sheet` then use that character.
 
-**GMs** have Manage Server, or the role chosen in `/setup`.
+**GMs** have Manage Server, or the role chosen in `/setup`. Its **Check** tries my set-up.
 1. `/fight start foe:Goblin x4`. If there is no Goblin yet, I offer to make one.
 2. `/forecast foe:Goblin x4` tells how a fight tends to go, and `/call` asks for a check.
 3. `/merits award amount:250 who:party`, and then `/rest`
@@ -84,7 +84,7 @@ GM view shows the foes' numbers, and after End, Loot shares out what the fallen 
 `/fight order` drops initiative, for play-by-post.
 After `/undo`, Same dice makes the action again with another target or modifier, and no reroll.
 
-Wherever `party` works, so do `foes`, `failed` and names with commas between them.
+In play, wherever `party` works, so do `foes`, `failed` and names with commas between them.
 Whoever is down or away is skipped. Acting out of turn is noted, never blocked."""
 
 _EFFECTS = """\
