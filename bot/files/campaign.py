@@ -80,8 +80,11 @@ class FileCharacter(Value):
     pools: Annotated[tuple[str, ...] | None, Field(exclude=True)] = None
 
     def over(self, old: AnySheet) -> AnySheet:
-        """Returns the sheet that replaces `old`. A pool not in `pools` keeps its wounds."""
-        if self.pools is None:  # an export
+        """Returns the sheet that replaces `old`.
+
+        Lost health and spent AEPs carry over, unless the file gives that pool's current value.
+        """
+        if self.pools is None:  # an export, which gives every current value
             return self.sheet
         all_pools_full = old == old.rested()
         if all_pools_full:
@@ -255,6 +258,7 @@ def _checked(character: FileCharacter) -> FileCharacter:
             name=character_name(character.name),
             former_names=tuple(map(tidy, character.former_names)),
             sheet=sheet,
+            # The limits are for sheets, so a template is checked as the sheet of a new copy.
             template=Template.of(within_bounds(template.fresh(sheet))) if template else None,
             portrait=portrait_link(character.portrait) if character.portrait else None,
         )

@@ -82,10 +82,11 @@ class Trackers:
 
     def note(self, server: int, update: TrackerUpdate) -> None:
         """Records a tracker's new state. Call it as each transaction ends, so the latest wins."""
-        channel, card, message = update
+        channel, card, saved_id = update
         if channel not in self._live:
-            known = [Showing(SentMessage(channel, message), card=None)] if message else []
-            self._live[channel] = LiveTracker(server, channel, messages=known, saved=message)
+            # After a restart, the database has the id of the tracker's message, but not its card.
+            messages = [Showing(SentMessage(channel, saved_id), card=None)] if saved_id else []
+            self._live[channel] = LiveTracker(server, channel, messages=messages, saved=saved_id)
         self._live[channel].card = replace(card, pings=()) if card else None
 
     def drop_if_over(self, live: LiveTracker) -> None:

@@ -59,8 +59,9 @@ def holders_named(table: Table, typed: str, option: str, *, dead_too: bool = Fal
 
 def _require_one_of_the_party(table: Table, *, depositing: bool) -> None:
     """Refuses a caller with no character in the party. If `depositing`, a dead one counts."""
-    seated = table.store.listings(seat=table.caller.seat) if depositing else []
-    if all(c.owner != table.caller.user for c in (*party_listings(table, None), *seated)):
+    seated_even_if_dead = table.store.listings(seat=table.caller.seat) if depositing else []
+    living_party = party_listings(table, game=None)
+    if all(c.owner != table.caller.user for c in (*living_party, *seated_even_if_dead)):
         raise Refusal("The stash belongs to the party here, and you have nobody in it.")
 
 

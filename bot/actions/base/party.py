@@ -44,6 +44,7 @@ def party_listings(table: Table, game: str | None) -> list[Listing]:
 
 
 def party(table: Table, game: str | None = None) -> list[Character]:
+    """Returns the players' living characters seated here or, if none is seated, the server's."""
     members = party_listings(table, game)
     if not members:
         raise Refusal("There is no party here yet. Players join with `/character new` or `play`.")

@@ -33,7 +33,7 @@ class FoeGroup(NamedTuple):
         if not isinstance(count, str):
             return cls(original, count)
         middle_of(count, 1, MAX_COMBATANTS)  # refuses dice that can give too few or too many
-        return cls(original, read_damage(count).maximum, count)
+        return cls(original, number=read_damage(count).maximum, dice=count)
 
     @property
     def is_itself(self) -> bool:
@@ -65,9 +65,9 @@ def read_encounter(table: Table, typed: str, number: int | None = None) -> list[
 def _add_up(
     foe_groups: dict[tuple[str, str], FoeGroup], original: Character, number: int | None
 ) -> None:
-    """Adds `number` copies of `original` to those in `foe_groups`, or with None adds it itself.
+    """Adds `number` copies of `original` to `foe_groups`, or the original if `number` is None.
 
-    An NPC that is named twice, as in `Orc, Orc`, becomes two copies. A player's character has none.
+    An NPC named twice, as in `Orc, Orc`, becomes two copies. A player's character is never copied.
     """
     as_itself, as_copies = (original.id, "itself"), (original.id, "copies")
     if number is not None:
@@ -119,12 +119,14 @@ def _counted_name(
     """
     names = {listing.folded for listing in listings}
     name, count = _split_count(part, names)
-    to_make = _names_for_a_new_one(name, count)
+    names_to_offer = _names_for_a_new_one(name, count)
     name = next((key for key in plurals(name) if key in names), name)  # `goblins` finds Goblin
     if count is not None and fold(name) not in names and not re.fullmatch(ID, name):
         listings = [listing for listing in listings if listing.npc]  # only NPCs have copies
-    with keeping(parts, part, "" if count is None else f" x{count}"):
-        return among(table, name, _meant(name, listings), option, to_make), count
+    count_suffix = "" if count is None else f" x{count}"
+    with keeping(parts, part, after=count_suffix):  # an answer keeps the rest of the list
+        character = among(table, name, _meant(name, listings), option, to_make=names_to_offer)
+        return character, count
 
 
 def _names_for_a_new_one(typed: str, count: int | str | None) -> list[str]:
@@ -171,12 +173,12 @@ def fit_to_come(table: Table, foe_groups: Sequence[FoeGroup], anyway: str | None
     `anyway` is the answer: `AS_COPIES` puts a fresh copy in the place of each.
     """
     reasons = {}
-    for npc, number, _ in foe_groups:
-        if npc.npc and number is None and not is_fighting(table, npc):
-            if table.store.fights.of(npc.id):
-                reasons[npc.id] = f"{npc.name} is in another fight."
-            elif npc.sheet.down:
-                reasons[npc.id] = f"{npc.name} is {condition(seen(npc))}."
+    for original, copy_count, _ in foe_groups:
+        if original.npc and copy_count is None and not is_fighting(table, original):
+            if table.store.fights.of(original.id):
+                reasons[original.id] = f"{original.name} is in another fight."
+            elif original.sheet.down:
+                reasons[original.id] = f"{original.name} is {condition(seen(original))}."
     if reasons and not anyway:
         answers = {"A fresh copy": AS_COPIES, "As they are": AS_THEY_ARE}
         question = "Bring in a fresh copy, or bring them as they are?"
@@ -184,7 +186,9 @@ def fit_to_come(table: Table, foe_groups: Sequence[FoeGroup], anyway: str | None
     if anyway != AS_COPIES:
         return list(foe_groups)
     return [
-        FoeGroup(group.original, 1) if group.original.id in reasons and group.is_itself else group
+        FoeGroup(group.original, number=1)
+        if group.original.id in reasons and group.is_itself
+        else group
         for group in foe_groups
     ]
 

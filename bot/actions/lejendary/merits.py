@@ -156,23 +156,23 @@ def _ability(typed: str, characters: Sequence[Character]) -> str:
     return name
 
 
-def _buy(table: Table, was: Character, choose: Callable[[Avatar], Purchase]) -> Done:
-    """Has the character `was` pay for the purchase that `choose` picks for its sheet."""
-    avatar = _require_earner(was)
+def _buy(table: Table, buyer: Character, choose: Callable[[Avatar], Purchase]) -> Done:
+    """Has the buyer pay for the purchase that `choose` picks for its sheet."""
+    avatar = _require_earner(buyer)
     purchase = choose(avatar)
-    merits = was.merits.pay(purchase)
-    now = was.but(sheet=purchase.made_by(avatar), merits=merits)
-    line = book(table, was, now, purchase.ability, purchase.what)
+    merits = buyer.merits.pay(purchase)
+    after = buyer.but(sheet=purchase.made_by(avatar), merits=merits)
+    line = book(table, buyer, after, purchase.ability, purchase.what)
     entry = purchase.entry
-    earlier = (avatar.abilities | avatar.base_ratings).get(entry.name)
+    old_score = (avatar.abilities | avatar.base_ratings).get(entry.name)
     advance = logged.EntryChange(
         heading=entry.heading,
         name=entry.name,
-        was=None if earlier is None or isinstance(entry, Power) else f"{earlier:g}",
-        now=entry.said(""),
+        was=None if old_score is None or isinstance(entry, Power) else f"{old_score:g}",
+        now=entry.said(unit=""),
     )
-    event = logged.Bought(who=now.id, advance=advance, price=purchase.price)
-    return Done(purchase_card(seen(now), purchase, line), [event], table.own_change_undoer)
+    event = logged.Bought(who=after.id, advance=advance, price=purchase.price)
+    return Done(purchase_card(seen(after), purchase, line), [event], table.own_change_undoer)
 
 
 @action("merits.spend")

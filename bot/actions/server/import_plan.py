@@ -52,23 +52,26 @@ def plan(table: Table, incoming: FileContents, *, only_missing: bool) -> Plan:
     counterparts = _counterparts(
         table, incoming.characters, [c for c in listings if not c.is_a_copy]
     )
-    pairs, notes = _pairs(table, incoming, counterparts, only_missing=only_missing)
+    pairs, left_out = _pairs(table, incoming, counterparts, only_missing=only_missing)
     if not (pairs or incoming.campaign):
-        if notes:
-            raise Refusal(notes[0])
+        if left_out:
+            raise Refusal(left_out[0])
         why = "All of them are here already." if incoming.characters else "No row can be read."
         raise Refusal(f"{why} Nothing changed.")
     total = len(listings) + sum(not old for _, old in pairs)
     within("The number of characters after an import", total, 0, MAX_EXPORTED_CHARACTERS)
     if only_missing:
         missing = _only_missing(table, incoming, counterparts.values())
-        return Plan(missing, pairs, replaces={}, left_out=notes)
+        return Plan(missing, pairs, replaces={}, left_out=left_out)
     replaces = {old.id: _as_known(new, old) for new, old in pairs if old}
-    has_merits = not table.is_gm and any(table.store.ledger.count(character=c) for c in replaces)
-    warnings = [_NO_REFUND] if has_merits else []
+    # A player's import replaces the sheet but not the Merits, so it can lose what they bought.
+    may_lose_advances = not table.is_gm and any(
+        table.store.ledger.count(character=character_id) for character_id in replaces
+    )
+    warnings = [_NO_REFUND] if may_lose_advances else []
     for description in _overwritten(table, incoming):
-        replaces[description] = description  # only a character has an id to go under
-    return Plan(incoming, pairs, replaces, left_out=notes, warnings=warnings)
+        replaces[description] = description  # it has no id, so it is its own key
+    return Plan(incoming, pairs, replaces, left_out=left_out, warnings=warnings)
 
 
 def _require_the_same_export(table: Table, part: Part | None) -> None:
@@ -145,7 +148,10 @@ class _Matcher:
         self._by_former_name = {name: c for c in here for name in self._former.get(c.id, ())}
 
     def same_id(self, new: PackedCharacter) -> Listing | None:
-        """Needs a name in common too, as people change an export's name to make someone else."""
+        """Finds the character here with the id of `new`, if they have ever shared a name.
+
+        The id is not enough, as people change the name in an export to make someone else.
+        """
         old = self._by_id.get(new.id or "")
         if old is None:
             return None
@@ -157,7 +163,7 @@ class _Matcher:
         return self._by_name.get(fold(new.name))
 
     def renamed(self, new: PackedCharacter) -> Listing | None:
-        """Finds one that used to have an exported character's name, if the caller controls it."""
+        """Finds the character here that used to have the name of `new`, if `new` is exported."""
         old = self._by_former_name.get(fold(new.name))
         if old is None or not new.is_exported:
             return None
@@ -233,13 +239,15 @@ def _only_missing(
         return incoming
     stored_macros = {row.key for row in store.macros.rows(incoming.macros)}
     effects = tuple(e for e in campaign.effects if not store.effects.get(fold(e.effect.name)))
-    # A stash that looks missing may have been emptied by players who are still here.
-    seats = {listing.seat for listing in store.listings() if listing.owner}
-    players_remain = any(character.owner for character in already_here)
+    # An emptied stash is deleted, so one is restored only if no player here could have emptied it.
+    seats_with_players = {listing.seat for listing in store.listings() if listing.owner}
+    exported_players_remain = any(character.owner for character in already_here)
     stashes = tuple(
         stash
         for stash in stashes_from(table, campaign)
-        if not (store.stashes.get(stash.id) or stash.seat in seats or players_remain)
+        if not store.stashes.get(stash.id)
+        and stash.seat not in seats_with_players
+        and not exported_players_remain
     )
     return incoming._replace(
         campaign=campaign.but(effects=effects, stashes=stashes, tables=(), settings=table.settings),

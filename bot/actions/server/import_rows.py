@@ -97,7 +97,8 @@ class _BatchMaker:
         importer, batch = self._importer, self.batch
         new = imported.packed.unpacked()
         old = CHARACTERS.load(imported.old.data) if imported.old else None
-        if importer.from_server:
+        is_a_server_export = bool(importer.from_server)
+        if is_a_server_export:
             character = _restored(importer, new, old, self._free_id(new.id))
         elif old:
             character = _replacing(importer, new, old)
@@ -110,7 +111,7 @@ class _BatchMaker:
 
         batch.characters[character.id] = CHARACTERS.row(character)
         batch.members.add(character.owner)
-        # An NPC's sheet can be shown in full, since its log event makes the card private.
+        # Nothing is redacted: the card that reports an NPC's import is private.
         batch.receipts |= as_imported(Seen(character))
 
     def _free_id(self, wanted: str | None) -> str:
@@ -121,8 +122,9 @@ class _BatchMaker:
         """Returns a new character as its player's active one. An NPC stays as it is."""
         if not character.owner:
             return character
-        self._played[character.owner] += 1
-        locked = self._importer.locked and character.owner == self._importer.caller.user
+        self._played[character.owner] += 1  # the character with the highest `played` is active
+        is_the_callers = character.owner == self._importer.caller.user
+        locked = self._importer.locked and is_the_callers
         return character.but(played=self._played[character.owner], locked=locked)
 
     def _with_merits(
@@ -134,16 +136,17 @@ class _BatchMaker:
     ) -> Character:
         """Returns the character with the file's Merits, which only a GM imports.
 
-        They come with their ledger if the file, `new`, has one, and otherwise as a single line.
-        `old` and `old_ledger` are what the character replaces.
+        `new` is the character in the file, and `old` is the one that it replaces. A ledger in the
+        file replaces `old_ledger`. Merits without one are added to it as a single line.
         """
+        is_a_server_export = bool(self._importer.from_server)
         has_a_ledger = new.merits and new.ledger and character.owner
         if not self._importer.is_gm:
             self.batch.merits_left_out |= bool(new.merits and new.merits.awarded)
-        elif self._importer.from_server or has_a_ledger:
+        elif is_a_server_export or has_a_ledger:
             character = character.but(merits=new.merits or Merits())
             merits_match = old is not None and old.merits == character.merits
-            stored = old_ledger[new.earlier_lines :]
+            stored = old_ledger[new.earlier_lines :]  # lines from the export's earlier parts stay
             self._replace_ledger(character, new, stored, may_keep_later_lines=merits_match)
         elif new.merits and character.owner and new.merits != character.merits:
             character = self._book_merits(character, new.merits)
@@ -238,16 +241,16 @@ def _restored(
 ) -> Character:
     """Builds a character from a server export, keeping the file's seat only on the same server.
 
-    `old`, the character that it replaces, keeps its id and, if the file has another, its name.
+    If it replaces a character, `old`, it keeps that one's id and name. Otherwise it gets `new_id`.
     """
-    at_home = importer.from_server == importer.caller.server
+    same_server = importer.from_server == importer.caller.server
     old_seat = old.seat if old else None
     character = _new_character(importer, new, old.id if old else new_id).but(
         played=new.played,
         locked=new.locked,
         away=new.away,
         appeared=new.appeared,
-        seat=new.seat if at_home else old_seat,
+        seat=new.seat if same_server else old_seat,
     )
     if old and fold(old.name) != fold(new.name):
         return character.but(name=old.name, former_names=old.former_names)

@@ -262,14 +262,15 @@ class Avatar(Sheet):
         )
 
     def _aeps_spent(self, given: Rating | None, speed: float | None) -> int:
-        """Returns the AEPs spent after an edit. `given` is its AEP entry, if it has one.
+        """Returns the AEPs spent after an edit. The new `speed` sets their maximum.
 
-        `speed` is the Speed after the edit. It sets the maximum, so `aep 30` means 30 are left.
+        `given` is the edit's AEP entry, if any. Both `aep 30` and `aep 30/40` mean 30 are left.
         """
         maximum = int((speed or 0) * AEPS_PER_SPEED)
         if given is None:
             left = self.aeps.resized(maximum).current if self.aeps else maximum
             return maximum - left
+        # `aep 30` has only a `value`. In `aep 30/40`, `current` is 30 and `value` is 40.
         left = int(given.value) if given.current is None else given.current
         wrong_maximum = given.current is not None and given.value != maximum
         if speed is None or left > maximum or wrong_maximum:
@@ -314,8 +315,9 @@ class Avatar(Sheet):
         return [name for name in ("Health", "Precision", "Speed") if name not in self.base_ratings]
 
     def outgrows(self, earlier: Self) -> bool:
+        """Returns whether this sheet may have more than `earlier` of anything that Merits buy."""
         if any(dice.heading is Heading.RATINGS for dice in self.unrolled):
-            return True  # the dice may come up high
+            return True  # a rating that is still to be rolled may come up higher
         had = earlier._bought_with_merits()
         return any(value > had.get(key, -1) for key, value in self._bought_with_merits().items())
 

@@ -136,8 +136,8 @@ def read(text: str, heading: Heading | None = None) -> list[Line]:
 
 
 def _lines(text: str, heading: Heading | None) -> Iterator[Line]:
-    """Yields each entry of the text, with the heading that it stands under."""
-    rows = set(text.split("\n")) if "\n" in text else set()
+    """Yields each entry of the text under its heading. `heading` is that of a form's box."""
+    whole_rows = set(text.split("\n")) if "\n" in text else set()
     section = _Section(heading)
     gap = ""
     for kind, token in _BLOCK.parse_string(text, parse_all=True):
@@ -154,10 +154,15 @@ def _lines(text: str, heading: Heading | None) -> Iterator[Line]:
             if re.fullmatch(r"#+ .*|[^0-9]*:[*_ ]*", token):  # an unknown heading
                 section = _Section(heading)
             after_comma = gap.strip(" ") in (",", ";")
-            alone = token in rows
+            fills_a_row = token in whole_rows
             for item in _unadorned(token):
                 yield Line(
-                    section.heading, item, section.kind, after_comma, far=section.ended, alone=alone
+                    section.heading,
+                    item,
+                    section.kind,
+                    after_comma,
+                    far=section.ended,  # so it may not belong under that heading
+                    alone=fills_a_row,
                 )
 
 
@@ -189,7 +194,7 @@ def _section_under(heading: str) -> _Section:
 
 
 def _notes(token: str) -> Line:
-    """Returns the text after `notes:` as one line, marked `far` if it may run past the notes."""
+    """Returns the text after `notes:`. Its `far` warns that a later row looks like an entry."""
     notes = re.sub(rf"(?i)^(?:{_BULLET})?{_NOTES}", "", token).strip()
     is_quoted = notes != unquoted(notes)
     if is_quoted:
@@ -218,7 +223,7 @@ def _lacks_its_damage(line: Line) -> bool:
 
 
 def with_bracketed_scores_on_a_row(text: str) -> str:
-    """Takes the scores out of `Orc (H 40, P 30, S 10)`. Notes stay exactly as they are."""
+    """Turns the brackets of `Orc (H 40, P 30, S 10)` into line breaks, except within notes."""
     parts = re.split(rf"(?is)((?<![^,;|\n]){_NOTES_AND_TEXT})", text)
     # The notes are at the odd places.
     parts[::2] = [re.sub(_SCORES_IN_BRACKETS, r"\n\1\n", part) for part in parts[::2]]

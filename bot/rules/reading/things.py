@@ -19,7 +19,7 @@ _ALL_A_NAME = "It is all a name"
 
 
 def read_thing(typed: str, blank: Sheet) -> Gear:
-    """Returns the thing, or asks where its text could be read in two ways."""
+    """Returns the thing, or asks if its text is ambiguous. `blank` is the game's empty sheet."""
     text = " ".join(typed.split())
     if re.fullmatch(QUOTED, text):
         return Gear(name=tidy(unquoted(text)))
@@ -48,7 +48,7 @@ def _ask_unless_only_a_name(text: str) -> None:
 
 
 def _ways_to_split(text: str) -> Iterator[ParsedEntry]:
-    """Yields each name that is followed by nothing but facts, the shortest first."""
+    """Yields each reading as a name and then only values, such as dice. Short names come first."""
     if in_quotes := re.match(QUOTED, text):
         names_and_ends = [(unquoted(in_quotes[0]), in_quotes.end())]
     else:
@@ -61,14 +61,15 @@ def _ways_to_split(text: str) -> Iterator[ParsedEntry]:
 
 
 def _kind(parsed: ParsedEntry, blank: Sheet) -> Kind | None:
-    """Returns None where the facts belong to the name, as in `Key to room 12`."""
-    if parsed.does:
+    """Returns the kind of gear, or None if its values are part of its name: `Key to room 12`."""
+    if parsed.does:  # it says `heals` or `harms`
         return Kind.SUPPLY
-    if parsed.means in ("armor", "soak") or parsed.spare:
+    if parsed.means in ("armor", "soak") or parsed.spare:  # it says `armor`, `soak` or `spare`
         return Kind.ARMOR
     if parsed.dice and parsed.number:
         return None
-    if parsed.dice and not (parsed.quoted or parsed.means or parsed.has_weapon_facts):
+    is_explicit = parsed.quoted or parsed.means or parsed.has_weapon_facts
+    if parsed.dice and not is_explicit:
         _ask_unless_a_weapon(parsed)
     if parsed.dice or parsed.weapon.hit or parsed.weapon.hit_bonus:
         return Kind.WEAPON

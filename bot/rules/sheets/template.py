@@ -46,9 +46,10 @@ class Template(Value):
         return sheet.but(gear=(*sheet.gear, *missing))
 
     def after_edit(self, before: Sheet, after: Sheet, typed: Edit) -> Self:
-        """Returns the template with what the edit named, ignoring changes made in play.
+        """Returns the template with the edit `typed` applied to it too.
 
-        `before` and `after` are the NPC's own sheet, on either side of the edit `typed`.
+        `before` and `after` are the NPC's own sheet, on either side of the edit. Their changes from
+        play, such as spent arrows, are kept out of the template.
         """
         gear, recounted = self._gear_after(typed, _by_name(before.gear))
         gear = _in_edited_order(gear, before, after)
@@ -68,18 +69,21 @@ class Template(Value):
             tablets=_tablets(after) if (Heading.RATINGS, "tablets") in retyped else self.tablets,
         )
 
-    def _gear_after(self, typed: Edit, held: dict[str, Gear]) -> tuple[dict[str, Gear], set[Key]]:
-        """Returns the edited gear by folded name, and the keys of the items whose count it set.
+    def _gear_after(
+        self, typed: Edit, held_before: dict[str, Gear]
+    ) -> tuple[dict[str, Gear], set[Key]]:
+        """Returns the template's gear after the edit, and the keys of items whose count it set.
 
-        `held` is what the NPC itself had before the edit.
+        `held_before` is the NPC's own gear before the edit. Both dicts are keyed by folded name.
         """
         gear = _by_name(item for item in self.gear if item.key not in typed.removed)
         recounted = set()
         for name, item in _by_name(e for e in typed.entries if isinstance(e, Gear)).items():
-            old = held.get(name, item)
-            same_count = item.quantity == old.quantity and not item.rolled_with
+            old = held_before.get(name, item)
+            count_is_dice = bool(item.rolled_with)
+            same_count = item.quantity == old.quantity and not count_is_dice
             if name in gear and item != old and same_count:
-                # The edit is about its other numbers, and its count is only what play has left.
+                # The edit only repeats the count that play has left, so the template keeps its own.
                 gear[name] = item.but(quantity=gear[name].quantity)
             else:
                 gear[name] = item.but(rolled_with=None)
