@@ -1,8 +1,9 @@
 """Reading an encounter, such as `Brigand x3, Archer x2, Dire Wolf`, into foe groups."""
 
+import itertools
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
-from itertools import count, islice
 from typing import NamedTuple, Self
 
 from bot.actions.base.finding import among, parts_named, several
@@ -49,38 +50,34 @@ def read_encounter(table: Table, typed: str, number: int | None = None) -> list[
     """Reads a list such as `Goblin x3, Dire Wolf`. `number` is the `count` option, for one foe."""
     parts = parts_named(table, typed)
     listings = _within_reach(table)
-    foe_groups: dict[tuple[str, str], FoeGroup] = {}
-    for at, part in enumerate(parts):
-        original, own_count = _counted_name(table, listings, parts, part, option="foe")
-        if number is not None and (own_count is not None or len(parts) > 1):
-            raise Refusal("`count` is for one foe. In a list, write `Goblin x3, Dire Wolf`.")
-        if isinstance(own_count, str) and original.npc:
-            # Dice cannot be added to another count, so their group has a key of its own.
-            foe_groups[original.id, f"dice {at}"] = _copies_of(original, own_count)
-        else:
-            _add_up(foe_groups, original, own_count if isinstance(own_count, int) else number)
-    return list(foe_groups.values())
-
-
-def _add_up(
-    foe_groups: dict[tuple[str, str], FoeGroup], original: Character, number: int | None
-) -> None:
-    """Adds `number` copies of `original` to `foe_groups`, or the original if `number` is None.
-
-    An NPC named twice, as in `Orc, Orc`, becomes two copies. A player's character is never copied.
-    """
-    as_itself, as_copies = (original.id, "itself"), (original.id, "copies")
+    named = [_counted_name(table, listings, parts, part, option="foe") for part in parts]
     if number is not None:
-        within("The count", number, 1, MAX_COMBATANTS)
-    elif as_itself in foe_groups:
-        del foe_groups[as_itself]
-        number = 2
-    if number and original.npc:
-        if earlier := foe_groups.pop(as_copies, None):
-            number += earlier.number or 0
-        foe_groups[as_copies] = _copies_of(original, number)
-    else:
-        foe_groups[as_itself] = FoeGroup(original, number=None)
+        (original, own_count), *others = named
+        if others or own_count is not None:
+            raise Refusal("`count` is for one foe. In a list, write `Goblin x3, Dire Wolf`.")
+        named = [(original, number)]
+    return _grouped(named)
+
+
+def _grouped(named: Sequence[tuple[Character, int | str | None]]) -> list[FoeGroup]:
+    """Makes groups of characters, each named with a number, with dice, or alone (None).
+
+    An NPC's numbers add up. Named alone more than once, as in `Orc, Orc`, it is a copy each time.
+    """
+    times_alone = Counter(original.id for original, count in named if count is None)
+    groups: dict[tuple[str, str], FoeGroup] = {}  # by the character's id, and how it comes
+    for at, (original, count) in enumerate(named):
+        if isinstance(count, int):
+            within("The count", count, 1, MAX_COMBATANTS)
+        if not original.npc or (count is None and times_alone[original.id] == 1):
+            groups[original.id, "itself"] = FoeGroup(original, number=None)
+        elif isinstance(count, str):
+            groups[original.id, f"dice {at}"] = _copies_of(original, count)
+        else:
+            earlier = groups.pop((original.id, "copies"), FoeGroup(original, 0))
+            total = (earlier.number or 0) + (count or 1)
+            groups[original.id, "copies"] = _copies_of(original, total)
+    return list(groups.values())
 
 
 def read_party(
@@ -197,7 +194,7 @@ def copies(table: Table, foe_group: FoeGroup) -> list[Character]:
     """Returns the foe group's numbered copies, not yet saved and with their dice unrolled."""
     original, caller = foe_group.original, table.caller
     taken = {listing.folded for listing in _within_reach(table)}
-    numbered = (f"{original.name} {n}" for n in count(1))
+    numbered = (f"{original.name} {n}" for n in itertools.count(1))
     names = (name for name in numbered if fold(name) not in taken)
     copy = Character(
         id="",
@@ -210,4 +207,6 @@ def copies(table: Table, foe_group: FoeGroup) -> list[Character]:
         fight_channel=caller.channel,
         copy_of=original.name,
     )
-    return [copy.but(id=table.new_id(), name=name) for name in islice(names, foe_group.number)]
+    return [
+        copy.but(id=table.new_id(), name=name) for name in itertools.islice(names, foe_group.number)
+    ]
