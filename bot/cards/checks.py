@@ -23,13 +23,14 @@ _SPECIALS = {
 
 
 def _steps(modifier: Modifier) -> list[tuple[int, str]]:
-    """Returns each part of a modifier as (amount, reason), leaving out the weapon's."""
+    """Returns (amount, reason) for the modifier that the user typed, and then for each effect."""
     direction = ""
     if modifier.typed:
         direction = "easier" if modifier.typed > 0 else "harder"
     reason = joined(", ", modifier.name, direction)
-    steps = [(modifier.typed, reason)] if reason else []
-    return [*steps, *((step, plain(name)) for name, step in modifier.effects)]
+    typed_steps = [(modifier.typed, reason)] if reason else []
+    effect_steps = [(amount, plain(name)) for name, amount in modifier.effects]
+    return [*typed_steps, *effect_steps]
 
 
 def summed(score: Score, modifier: Modifier) -> str:
@@ -108,7 +109,8 @@ def call_result(check: Check, *, fatigue: bool) -> str:
     `fatigue` is whether it is a fatigue roll, which also says if they must rest.
     """
     score = check.score
-    name = plain(score.name) if score.hidden or score.written else named(score)
+    die_line_shows_value = bool(score.written)  # as in `d25 (15)`
+    name = plain(score.name) if score.hidden or die_line_shows_value else named(score)
     needs = f", needs {check.target}" if check.modifier.amount and not score.hidden else ""
     effects = "".join(f", {plain(effect)} {step:+}" for effect, step in check.modifier.effects)
     roll = joined(", ", name + effects, die_line(check))

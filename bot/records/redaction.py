@@ -51,7 +51,8 @@ def seen_check(check: Check, roller: Character) -> Check:
     return check._replace(
         score=_without_value(check.score),
         modifier=modifier._replace(amount=modifier.amount - modifier.weapon, weapon=0),
-        # Any switch in force is named. Naming it only when the die ties would give the score away.
+        # The card names a server switch if this is true. Were it true only when the switch decided
+        # the result, players would learn that the die equalled the hidden target.
         switched=bool(check.switch),
     )
 

@@ -65,13 +65,14 @@ async def refresh(interaction: Interaction, live: LiveTracker, pings: Sequence[i
 
 
 async def before_replying_to(interaction: Interaction, pressed: discord.Message) -> None:
-    """Keeps a pressed tracker's message, or the answer would be a reply to a deleted one."""
+    """If `pressed` shows a tracker, stops it from being deleted, as the answer will reply to it."""
     live = interaction.client.trackers.get(pressed.channel.id)
     showing = live.showing_on(pressed.id) if live else None
     if not (live and showing):
         return
     showing.replied_to = True
-    if not (can_post(interaction) or showing.sent.has_token):  # only this press can edit it
+    can_edit_later = can_post(interaction) or showing.sent.has_token
+    if not can_edit_later:  # so take the tracker off now, through this press
         live.forget(showing)
         with tolerating_discord():
             await edit_answer(interaction, lambda: _what_stays_of(pressed))
@@ -113,19 +114,20 @@ async def _tidy(client: Client, live: LiveTracker) -> bool:
 
     Returns False if that message could not be updated, so the tracker must be posted anew.
     """
-    await _retire(client, live, live.messages[:-1] if live.card else live.messages[:])
+    fight_is_over = not live.card
+    await _retire(client, live, live.messages[:] if fight_is_over else live.messages[:-1])
     async with live.tidying:
-        last = live.messages[-1] if live.card and live.messages else None
-        current = live.to_show
-        if last and last.card and current and not live.is_current:
-            card = last.card.carrying(current)
-            updated = last.card.can_carry(current) and await _edited(client, last, card)
+        newest = live.messages[-1] if live.card and live.messages else None
+        new_tracker = live.to_show
+        if newest and newest.card and new_tracker and not live.is_current:
+            new_card = newest.card.carrying(new_tracker)
+            updated = newest.card.can_carry(new_tracker) and await _edited(client, newest, new_card)
             if not updated:
-                live.give_up_on(last)
+                live.give_up_on(newest)
                 return False
-        message = last.sent.message if last else None
-        if message != live.saved:
-            await _save(client, live, message)
+        message_id = newest.sent.message if newest else None
+        if message_id != live.saved:
+            await _save(client, live, message_id)
     return True
 
 

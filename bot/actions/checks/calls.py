@@ -106,16 +106,16 @@ def _in_secret(
     Those who lack the called score roll `instead`. If that is empty they are left out, and if it is
     None the GM is asked.
     """
-    lacking = {c.id: lack for c in characters if (lack := _lack_of(c, terms.score))}
-    if lacking and instead is None:
-        without = [character for character in characters if character.id in lacking]
-        ask = _ask_instead(without, lacking[without[0].id], terms.score)
-        raise Ask(str(ask), "instead", {"Leave them out": ""} | ask.answers)
+    refusals = {c.id: refusal for c in characters if (refusal := _lack_of(c, terms.score))}
+    without_score = [character for character in characters if character.id in refusals]
+    if without_score and instead is None:
+        question = _ask_instead(without_score, refusals[without_score[0].id], terms.score)
+        raise Ask(str(question), "instead", {"Leave them out": ""} | question.answers)
     # Each roll below replaces its character's line, so this stays only for those left out.
     terms = terms.but(results=dict.fromkeys(terms.results, "not on the sheet"))
     offer = table.store.make_offer(table.unsaved_offer(terms))
     for character in characters:
-        if character.id not in lacking:
+        if character.id not in refusals:
             terms, _ = with_answer(table, offer.id, terms, character, CallAnswer())
         elif instead and not _lack_of(character, instead):
             terms, _ = with_answer(table, offer.id, terms, character, CallAnswer(instead=instead))

@@ -36,16 +36,16 @@ def leave_for_undo(table: Table, again: SameDice) -> None:
 
 
 def gather_dice(table: Table, entry: int) -> None:
-    """Completes the Same dice offer that undoing the log entry numbered `entry` has brought in.
+    """After log entry number `entry` is undone, adds more dice to that action's Same dice offer.
 
-    It adds the dice rolled in answer to that action, such as a call's checks or a target's evade.
-    An offer with no dice at all is removed.
+    They are the dice rolled in answer to it, such as a call's checks or a target's evade.
+    An offer that still has no dice is removed.
     """
     offers = table.store.offers
-    # `offers.before` has the ids of the offers that the undo changed.
-    removed = [offers.as_it_was(key) for key in offers.before if not offers.get(key)]
+    changed_by_the_undo = offers.before  # keyed by offer id
+    removed = [offers.as_it_was(key) for key in changed_by_the_undo if not offers.get(key)]
     removed_terms = [offer.terms for offer in removed if offer]
-    for offer in offers.with_ids(offers.before):
+    for offer in offers.with_ids(changed_by_the_undo):
         again = offer.terms
         if not isinstance(again, SameDice):
             continue
@@ -57,7 +57,7 @@ def gather_dice(table: Table, entry: int) -> None:
 
 
 def _with_dice_of(removed: Sequence[Terms], again: SameDice) -> SameDice:
-    """Returns `again` with the dice of any call or waiting hits that its undo has `removed`."""
+    """Adds to `again` the dice held by the `removed` offers, and a removed call's answers."""
     for terms in removed:
         if isinstance(terms, Call):
             again = again.but(dice=merged(again.dice, terms.dice), answers=terms.answers)
@@ -186,14 +186,15 @@ def _make_again(table: Table, again: SameDice, options: Options) -> Done:
     try:
         done = ACTIONS[again.action](table, **options)
     except Asked as asked:
-        raise asked.ask from None  # as a plain `Ask`, it becomes this action's own question
+        # Unwrap the question, so that its answer runs `correct` again and not the inner action.
+        raise asked.ask from None
     assert isinstance(done, Done)
     assert done.card
     return replace(
         done,
         card=done.card.with_lines(aside("On the same dice as before.")),
         log_events=[_noting_reuse(event, table.roll.reused) for event in done.log_events],
-        marks={**done.marks, str(again.entry): Mark.SPENT},  # the undo's Redo
+        marks={**done.marks, str(again.entry): Mark.SPENT},  # takes Redo off the undo's card
         again=done.again.but(replaces=again.replaces) if done.again else None,
     )
 
@@ -208,7 +209,10 @@ def _noting_reuse(event: LogEvent, reused: Sequence[RolledDie]) -> LogEvent:
 
 
 def explain_old_grants(table: Table, done: Done) -> None:
-    """After a roll, removes any Same dice that database format 3 left here, and says so."""
+    """After a check or attack, removes this scene's Same dice offers from an old release.
+
+    They can no longer be used, so a notice lists their dice.
+    """
     if any(isinstance(event, logged.ScoreRolled) for event in done.log_events):
         for offer in table.store.open_offers(table.scene, "same-dice"):
             table.store.offers.remove(offer)

@@ -31,12 +31,13 @@ def unanswered(table: Table, fight: Fight) -> Unanswered:
 def oldest_dice_buttons(table: Table, waiting: Unanswered) -> list[Button]:
     """Returns the buttons of the Power's dice that have waited longest and can still land."""
     characters = table.store.characters
-    can_land = (
+    # Dice can land unless every target that they had has been deleted.
+    ids_that_can_land = (
         offer_id
         for offer_id, dice in waiting.dice.items()
         if not dice.targets or characters.with_ids(dice.targets)
     )
-    offers = table.store.offers.with_ids(can_land)
+    offers = table.store.offers.with_ids(ids_that_can_land)
     return buttons_for(offers[0]) if offers else []
 
 

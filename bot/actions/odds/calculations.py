@@ -114,13 +114,14 @@ def seeded() -> tuple[Roll, Callable[[Sequence[str]], str]]:
 
 
 def _while_worth_it(played: Iterable["Played"], deadline: float) -> Iterator["Played"]:
-    """Yields fights until the CPU time passes `deadline`, or the first many are all undecided."""
-    decided = False
+    """Yields fights until the CPU time passes `deadline`, or the first `_STALEMATE` all draw."""
+    any_decided = False
     for number, fight in enumerate(played, 1):
         yield fight
-        if not decided:
-            decided = not (fight.battle.standing(foes=True) and fight.battle.standing(foes=False))
-        if time.process_time() > deadline or (number == _STALEMATE and not decided):
+        if not any_decided:
+            is_a_draw = fight.battle.standing(foes=True) and fight.battle.standing(foes=False)
+            any_decided = not is_a_draw
+        if time.process_time() > deadline or (number == _STALEMATE and not any_decided):
             return
 
 

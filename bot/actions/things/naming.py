@@ -58,10 +58,10 @@ def to_gain(table: Table, holders: Sequence[Holder], typed: str) -> dict[str, Ge
 def _new_thing(table: Table, holders: Sequence[Holder], typed: str, game: str | None) -> Gear:
     """Returns the thing that `typed` means, for a holder who has none and plays `game`."""
     name = unquoted(typed.strip())
-    # What one of them has as a name is not read as a description, whatever it looks like.
+    # The name of a thing that a holder has is taken whole, and not searched for dice or armor.
     new = Gear(name=name) if _by_name(holders, name) else _read(table, holders, typed)
-    insists = typed.strip().startswith('"')  # quotes insist on the name as typed
-    if insists or not new.is_plain:
+    is_quoted = typed.strip().startswith('"')  # quotes insist on the name as typed
+    if is_quoted or not new.is_plain:
         return new
     # A bare name, such as `Potion`, takes its dice or armor from a namesake at this table.
     return _known_here(table, holders, new.name, game) or _unless_a_slip(holders, new)
@@ -84,14 +84,17 @@ def _namesakes_here(
 def _known_here(
     table: Table, holders: Sequence[Holder], name: str, game: str | None
 ) -> Gear | None:
-    """Returns the one sort of thing that the party and its stash have by that name, if any."""
+    """Returns the thing of that name that the holders, party or stash have, if any.
+
+    If there are several that differ in play, as in their dice or armor, asks which is meant.
+    """
     namesakes = _namesakes_here(table, holders, name, game)
     candidates = [thing for thing in namesakes if thing.count]
     if namesakes and all(thing.is_plain for thing in candidates):
         # Nothing in stock has dice or armor, so a used-up thing that has them may be meant.
-        with_numbers = [thing for thing in namesakes if not thing.is_plain]
-        candidates.append(with_numbers[0] if with_numbers else namesakes[0])
-    sorts = {thing.numbers: thing for thing in candidates}
+        with_dice_or_armor = [thing for thing in namesakes if not thing.is_plain]
+        candidates.append(with_dice_or_armor[0] if with_dice_or_armor else namesakes[0])
+    sorts = {thing.numbers: thing for thing in candidates}  # one of each that differs in play
     if len(sorts) > 1:
         unit = GAMES[game or "lejendary"].blank.words.unit
         choices = [t.renamed(t.own_name or t.name).but(quantity=None) for t in sorts.values()]

@@ -44,12 +44,13 @@ def _one_by_one(roll: str, test: str) -> list[str]:
 
 
 def _twice(roll: str, *, better: bool) -> list[str]:
-    """Spells advantage or disadvantage. A d100 or d25 gets both ways, as low is good on them."""
+    """Spells advantage (`better`) or disadvantage: `d20` becomes `2d20kh1` or `2d20kl1`."""
     die = _TERM.search(roll)
     if not die or die["count"] not in ("", "1"):
         return []
     keeps = ["kh1" if better else "kl1"]
     if die["sides"] in ("%", "00", "100", "25"):
+        # Low is good on these dice, so the opposite is offered too, and first.
         keeps.insert(0, "kl1" if better else "kh1")
     return [f"{roll[: die.start()]}2d{die['sides']}{keep}{roll[die.end() :]}" for keep in keeps]
 
@@ -101,11 +102,13 @@ def _codes(said: re.Match[str], roll: str) -> list[str]:
 
 
 def _arithmetic(said: re.Match[str], roll: str) -> list[str]:
+    """Spells words such as `plus 2` or `times 3` with a sign."""
     sign = {"plus": "+", "add": "+", "minus": "-", "times": "*"}[said["word"].lower()]
     number = said["number"]
-    last = re.search(r"[0-9]+$", roll)
-    if sign == "-" and last and int(last[0]) < int(number) and not rolls_a_die(roll):
-        number = f"({number})"  # or `4-20+2-5` would be two ranges
+    last_number = re.search(r"[0-9]+$", roll)
+    looks_like_a_range = sign == "-" and last_number and int(last_number[0]) < int(number)
+    if looks_like_a_range and not rolls_a_die(roll):
+        number = f"({number})"  # in `4-20+2-5`, the `2-5` would be read as a range
     return [f"{roll}{sign}{number}"]
 
 
@@ -146,14 +149,16 @@ _FOREIGN = [(re.compile(phrase, re.IGNORECASE), speller) for phrase, speller in 
 
 
 def foreign(roll: str, words: str) -> tuple[str, list[str]] | None:
-    """Returns the first foreign phrase in the `words` after a `roll`, and the line respelled."""
+    """Finds a phrase like `drop lowest` in the `words` after `roll`. Returns it and respellings."""
     phrases = _FOREIGN
     if _CHECK.search(roll):
         phrases = [*phrases, (re.compile(DIFFICULTY, re.IGNORECASE), _difficulty)]
     for phrase, speller in phrases:
         if said := phrase.search(words):
-            rest = " ".join(f"{words[: said.start()]} {words[said.end() :]}".split()).strip(",()")
-            return said[0].strip(), [f"{ours} {rest}".strip() for ours in speller(said, roll)]
+            before, after = words[: said.start()], words[said.end() :]
+            other_words = " ".join(f"{before} {after}".split()).strip(",()")
+            respelled = [f"{new_roll} {other_words}".strip() for new_roll in speller(said, roll)]
+            return said[0].strip(), respelled
     return None
 
 
@@ -188,7 +193,10 @@ def false_friend(text: str, spec: RollSpec) -> tuple[str, list[str]] | None:
 
 
 def _is_foregone(dice: Dice, sign: str, target: int) -> bool:
-    """Returns whether `target` could be a face, yet every total compares alike: `5d10>=3`."""
+    """Returns whether a test that may be meant for each die always passes or always fails.
+
+    `5d10>=3` always passes, since it tests the total.
+    """
     could_mean_each_die = dice.plain and dice.count > 1 and 1 <= target <= dice.sides
     if not could_mean_each_die:
         return False

@@ -49,8 +49,8 @@ def with_addition(name: str, dice: str, addition: str) -> str:
     `dice` is the notation saved under `name`, and `addition` is what was typed after the name, such
     as `+2`.
     """
-    spec, *others = parse(dice)
-    if others:
+    spec, *more_rolls = parse(dice)
+    if more_rolls:
         if addition.strip():
             raise Refusal(f"{name} holds several rolls, so I can't tell which to add to.")
         return dice
@@ -58,7 +58,8 @@ def with_addition(name: str, dice: str, addition: str) -> str:
     comparison = spec.comparison
     if comparison and comparison.is_check and addition.strip():
         check = repeats + _moved_check(spec.reading, comparison.target, addition)
-        return check if _alone(check).comment else f"{check.rstrip('; ')} # {spec.comment or name}"
+        has_own_comment = bool(_alone(check).comment)
+        return check if has_own_comment else f"{check.rstrip('; ')} # {spec.comment or name}"
 
     added = _added(spec, addition)
     comparison = added.comparison or comparison
@@ -69,6 +70,7 @@ def with_addition(name: str, dice: str, addition: str) -> str:
 
 def _moved_check(dice: str, target: int, addition: str) -> str:
     """Writes a check such as `d25 (15)+2`, whose addition moves its target and not its roll."""
+    # A negative target is written as a modifier, `(0)-3`, and no word like `Hard` can follow one.
     if target < 0 and re.search(DIFFICULTY, addition.partition("#")[0], re.IGNORECASE):
         raise Refusal("Give the difficulty as a number, as in `-5`.")
     score = f"({target})" if target >= 0 else f"(0){target}"  # a score cannot have a sign
@@ -84,25 +86,25 @@ def _joined(macro: RollSpec, added: RollSpec) -> str:
 
 
 def _added(macro: RollSpec, addition: str) -> RollSpec:
-    """Parses an addition such as `+2`, after a bracketed placeholder that stands for the macro.
-
-    `4-20` is a range only in a roll with no ordinary dice. So the placeholder is the range `(1-2)`
-    if the macro has only ranges and the addition has no dice, and otherwise the die `(0d1)`.
-    """
+    """Parses an addition such as `+2`, with the placeholder `(0d1)` in front for the macro."""
     try:
         added = _alone(f"(0d1){addition}")
     except Misspelled:
-        parse(_before(addition, macro) + addition)  # to offer spellings with the macro's own dice
+        # Fail again with the real macro, so that the suggested spellings show no placeholder.
+        parse(_written_to_precede(addition, macro) + addition)
         raise
     adds_no_dice = len(added.dice) == 1  # that one is the placeholder
     if adds_no_dice and all(die.is_range for die in macro.dice):
+        # The real roll has no ordinary dice, and only then is `4-20` a range and not a subtraction.
+        # So parse again, with a range as the placeholder.
         return _alone(f"(1-2){addition}")
     return added
 
 
-def _before(addition: str, macro: RollSpec) -> str:
-    """Writes the macro so that `addition`, as it was typed, cannot change its expression."""
+def _written_to_precede(addition: str, macro: RollSpec) -> str:
+    """Writes the macro's dice so that they mean the same with `addition` after them."""
     if any(die.is_range for die in macro.dice):
+        # Beside a die, the range `4-20` would be read as a subtraction.
         as_dice = "".join(map(beside_dice, macro.parts))
         return f"({as_dice if rolls_a_die(addition) else macro.reading})"
     binds_tightly = re.match(_MULTIPLIES_OR_LABELS, normalized(addition), re.IGNORECASE)

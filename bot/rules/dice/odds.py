@@ -88,11 +88,11 @@ def _faces(dice: Dice) -> dict[int, int]:
     A weight counts the pairs of a first roll and a reroll, needed or not, that end on that face.
     """
     allowed = [face for face in range(1, dice.sides + 1) if face not in dice.reroll]
-    # A face can come from any first roll that is thrown back, or by being kept at once.
-    thrown_back = dice.sides - sum(face not in dice.reroll_once for face in allowed)
-    kept_at_once = len(allowed)
+    never_rerolled = sum(face not in dice.reroll_once for face in allowed)
+    ways_by_reroll = dice.sides - never_rerolled  # any rerolled first roll, and then this face
+    ways_by_first_roll = len(allowed)  # this face first, and then any reroll, which goes unused
     return {
-        face: thrown_back if face in dice.reroll_once else thrown_back + kept_at_once
+        face: ways_by_reroll if face in dice.reroll_once else ways_by_reroll + ways_by_first_roll
         for face in allowed
     }
 
@@ -114,9 +114,9 @@ def _explosions(count: int, chance: Fraction) -> Totals:
 
 def _kept(dice: Dice, pool: list[Totals]) -> Totals:
     """Returns the distribution of the sum of the dice in `pool` that the term keeps."""
-    kept = dice.kept(len(pool))
-    if not kept:
+    kept_ranks = dice.kept(len(pool))  # a slice of the dice, sorted from low to high
+    if not kept_ranks:
         return icepool.Die([0])
-    if not dice.keeps:
-        return len(pool) @ pool[0]
-    return cast(Totals, icepool.Pool(pool)[kept.start : kept.stop].sum())
+    if not dice.keeps:  # the term has no keep or drop, so all count
+        return len(pool) @ pool[0]  # the sum of that many such dice
+    return cast(Totals, icepool.Pool(pool)[kept_ranks.start : kept_ranks.stop].sum())

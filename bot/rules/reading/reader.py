@@ -124,8 +124,8 @@ class EntryCollector:
             kinds.setdefault(fold(entry.name), []).append(kind_of(entry))
             names[fold(entry.name)] = entry.name
         typed = fold(" ".join(line.text for line in lines))
-        # Those on the sheet, and those typed here with a score, as in `theurgy 55`.
-        # The `?` makes the last letter optional, for `psychogenic 55`.
+        # The casting Abilities that the character has, or that `lines` give a score: `theurgy 55`.
+        # The `?` makes the name's last letter optional, so `psychogenic 55` counts too.
         casts_with = [
             ability
             for ability in game.POWER_ABILITIES
@@ -135,7 +135,7 @@ class EntryCollector:
 
     def _add_line(self, line: Line, context: Context) -> None:
         text = line.text
-        if line.heading is Heading.NOTES and line.far:  # a later row of it looks like an entry
+        if line.heading is Heading.NOTES and line.far:  # the note may have swallowed an entry
             self.keep_as_a_note(line, "Everything after `notes:` is a note, until a heading.")
         elif line.heading is Heading.NOTES:
             self.add(Notes(text=text))
@@ -147,21 +147,23 @@ class EntryCollector:
             self._add_entries_in(line, context)
 
     def _add_entries_in(self, line: Line, context: Context) -> None:
-        whole = context.game.whole_line(line)
-        if isinstance(whole, Entry):
-            self.add(whole)
-        elif whole and (whole.means == "power" or context.casts_with):
+        """Adds a line as one entry if the game has a syntax for it, or else parses it as usual."""
+        entry_or_power = context.game.whole_line(line)
+        if isinstance(entry_or_power, Entry):  # such as a Knack or a Rank
+            self.add(entry_or_power)
+        elif entry_or_power and (entry_or_power.means == "power" or context.casts_with):
             # It is surely a Power, or it may be one and the character can cast.
-            self._add_parsed(whole, line, context)
+            self._add_parsed(entry_or_power, line, context)
         else:
             for parsed in parse_entry(line.text, context.game.KNOWN, context.kinds):
                 self._add_parsed(self._with_known_dice(parsed), line, context)
 
     def _add_parsed(self, parsed: ParsedEntry, line: Line, context: Context) -> None:
         # A choice applies to every repeat of its text.
-        so_far = {proposal.text: proposal.choice for proposal in self._proposals}
-        chosen = so_far.get(parsed.text) or self._review.choices.get(parsed.text)
-        if line.after_comma and self._after_a_note and not parsed.has_value:  # its text runs on
+        choices_so_far = {proposal.text: proposal.choice for proposal in self._proposals}
+        chosen = choices_so_far.get(parsed.text) or self._review.choices.get(parsed.text)
+        continues_a_note = line.after_comma and self._after_a_note and not parsed.has_value
+        if continues_a_note:
             chosen = chosen or Kind.NOTE
         self._take(meaning(parsed, line, context, chosen), parsed)
 
@@ -201,13 +203,22 @@ class EntryCollector:
             self._take(Sure(entries) if is_all_read(parsed, entries) else unsure, parsed)
 
     def keep_as_a_note(self, line: Line, why: str) -> None:
-        """Proposes a line that cannot be read as a note, unless the review has left it out."""
+        """Proposes to keep an unreadable line as a note, unless the user chose to leave it out."""
         note = (Notes(text=line.text),)
         if self._review.choices.get(line.text) == LEAVE_OUT:
-            self._proposals.append(Proposed(line.text, LEAVE_OUT, (), {Kind.NOTE: note}, why))
+            self._proposals.append(
+                Proposed(line.text, LEAVE_OUT, entries=(), others={Kind.NOTE: note}, why=why)
+            )
         else:
             self._proposals.append(
-                Proposed(line.text, Kind.NOTE, note, {LEAVE_OUT: ()}, why, line.heading)
+                Proposed(
+                    line.text,
+                    Kind.NOTE,
+                    entries=note,
+                    others={LEAVE_OUT: ()},
+                    why=why,
+                    under=line.heading,
+                )
             )
             self.add(*note)
 
@@ -242,8 +253,10 @@ class EntryCollector:
             return
         name = self._sheet.proper_name(unquoted(typed))
         exact = self._called_exactly(name, typed)
-        # The heading keeps namesakes apart, and the `\0` keeps what is typed from matching it.
-        found = exact or matching(name, {f"{e.key[1]} \0{e.heading}": e for e in entries})
+        # Each key is the folded name and then the heading, since two headings can share a name.
+        # The `\0` stops `matching` from taking the heading for a word of the name.
+        by_name_and_heading = {f"{e.key[1]} \0{e.heading}": e for e in entries}
+        found = exact or matching(name, by_name_and_heading)
         if under_its_heading := [e for e in found if e.heading is line.heading]:
             found = under_its_heading
         if len(found) > 1:
@@ -266,15 +279,15 @@ class EntryCollector:
         else:
             self._proposals.append(Proposed(line.text, LEAVE_OUT, (), why=why))
 
-    def _called_exactly(self, name: str, typed: str) -> list[Entry]:
-        """Returns the entries that `typed`, or the game's `name` for it, names in full."""
-        spellings = {fold(name), fold(typed)}
+    def _called_exactly(self, proper_name: str, typed: str) -> list[Entry]:
+        """Returns the entries whose whole name or whole text is either of these spellings."""
+        spellings = {fold(proper_name), fold(typed)}
         found = [
             entry
             for entry in self._gathered.existing.values()
             if spellings & {fold(entry.name), fold(self._sheet.written(entry))}
         ]
-        item = self._sheet.item(name)  # by its plural, or a coin's other name
+        item = self._sheet.item(proper_name)  # this also knows plurals, and a coin's other name
         return [item] if item and not found else found
 
     def keep(self, entry: Entry) -> None:
@@ -304,12 +317,13 @@ class EntryCollector:
         return Reading(self._gathered.edit(), self._proposals, self._mistakes)
 
     def _why_it_does_not_fit(self, key: Key) -> str:
-        """Returns why a sheet could not have this one of the `_DEPENDENT` entries, or ""."""
+        """Returns why the sheet would refuse the routine or AEPs under `key`, or "" if they fit."""
         edit = self._gathered.edit()
         entries = edit.over(list(self._gathered.existing.values()))
-        others = (entry for entry in entries if entry.key == key or entry.key not in _DEPENDENT)
+        # Leave out the other `_DEPENDENT` entry, so that its fault is not blamed on this one.
+        to_try = (entry for entry in entries if entry.key == key or entry.key not in _DEPENDENT)
         try:
-            self._sheet.made_of(list(others))
+            self._sheet.made_of(list(to_try))
         except Refusal as refusal:
             return str(refusal)
         return ""
