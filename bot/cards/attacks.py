@@ -175,13 +175,13 @@ def _consequence(strike: Struck, characters: Characters) -> str:
         return ""
     if attack.self_hit:
         return landed_lines(characters[strike.who].with_health(strike.health), landing)
-    if strike.target is None:
+    if strike.target is None:  # show the damage roll, with no line on who takes it
         return landing_lines(characters[strike.who].sheet.words, landing)
     target = characters[strike.target]
-    if not strike.waits:
+    if not strike.waits:  # the target has already taken the hit, or evaded it
         return landed_lines(target.with_health(strike.health), landing)
-    working = landing_lines(target.sheet.words, landing)
-    return lines(working, f"{plain(target.name)} would take **{landing.taken}**")
+    damage_steps = landing_lines(target.sheet.words, landing)
+    return lines(damage_steps, f"{plain(target.name)} would take **{landing.taken}**")
 
 
 def _in_brief(strike: Struck, characters: Characters) -> str:

@@ -48,22 +48,23 @@ _HOW_TO_AIM = "To have them land at once, give `/cast` a `target`."
 def checked_card(event: CastChecked, characters: Characters, targets: Sequence[Seen]) -> Card:
     """Returns the card for a casting's check, and for what became of its dice or its AEPs."""
     caster, casting = characters[event.who], event.casting
-    after = ""
-    was_aimed = bool(event.results) or event.needs_a_target
-    if event.dice and casting.does and was_aimed:
+    result = ""
+    had_targets = bool(event.results) or event.needs_a_target
+    if event.dice and casting.does and had_targets:
         words = caster.sheet.words
-        after = marked_dice_lines(casting.does, event.dice, event.results, characters, words)
-        if event.needs_a_target:
-            after = lines(after, waiting(f"{caster.name}'s player, or a GM, chooses another."))
+        result = marked_dice_lines(casting.does, event.dice, event.results, characters, words)
+        if event.needs_a_target:  # all its targets went during the casting
+            result = lines(result, waiting(f"{caster.name}'s player, or a GM, chooses another."))
     elif event.dice:
         tip = _HOW_TO_AIM if casting.does else _HOW_TO_MARK
-        after = lines(rolled_line("Dice", event.dice), waiting("They are waiting for the GM."), tip)
+        left_to_the_gm = waiting("They are waiting for the GM.")
+        result = lines(rolled_line("Dice", event.dice), left_to_the_gm, tip)
     elif event.refunded:
-        after = lines(f"The {casting.cost} AEPs come back.", switch_note("refund_aeps"))
+        result = lines(f"The {casting.cost} AEPs come back.", switch_note("refund_aeps"))
     elif not event.check.success:
-        after = "The AEPs stay spent."
+        result = "The AEPs stay spent."
     title = f"{caster.name} casts {_on(casting, targets)}"
-    return check_card(title, event.check, after, _cost(casting), _aeps(caster))
+    return check_card(title, event.check, result, _cost(casting), _aeps(caster))
 
 
 def applied_card(

@@ -19,12 +19,14 @@ class LaterDatabases:
     """What a backup must take over from the databases that came after it."""
 
     erasures: set[tuple[bytes, int]] | None = None  # from the latest database, if it is readable
-    # Who had each character after an erasure, by its fingerprint and then by server and id.
+    # By an erasure's fingerprint: a {(server, character id): owner} from each database that
+    # records that erasure, oldest first.
     owners: dict[bytes, list[dict[tuple[int, str], int | None]]] = field(default_factory=dict)
 
     def owner_after(self, server: int, user: int, character: str) -> int | None:
-        """Returns who owned the character after `user` was erased, or `user` if nobody did."""
-        for owners in reversed(self.owners.get(erasure.fingerprint(server, user), [])):
+        """Returns who owned the character after `user` was erased, or `user` if it is not found."""
+        owners_in_each_database = self.owners.get(erasure.fingerprint(server, user), [])
+        for owners in reversed(owners_in_each_database):  # the latest first
             if (server, character) in owners:
                 return owners[server, character]
         return user
@@ -41,9 +43,10 @@ def learn_from(databases: Iterable[Path]) -> LaterDatabases:
                 "SELECT server, key, owner FROM departed "
                 "UNION ALL SELECT server, key, owner FROM characters"
             )
-            owners = {(server, key): owner for server, key, owner in rows}
+            owners_here = {(server, character): owner for server, character, owner in rows}
+            # This database was saved after each of its erasures, so it shows the owners since.
             for fingerprint, _ in later.erasures:
-                later.owners.setdefault(fingerprint, []).append(owners)
+                later.owners.setdefault(fingerprint, []).append(owners_here)
     return later
 
 
@@ -54,20 +57,22 @@ def catch_up(connection: Connection, version: int, later: LaterDatabases) -> int
     came after it know.
     """
     _reset_retention(connection, version)
-    already_made = set(connection.execute("SELECT * FROM erasures")) if version > 1 else set()
+    lists_erasures = version > 1
+    already_made = set(connection.execute("SELECT * FROM erasures")) if lists_erasures else set()
     missed = (later.erasures or set()) - already_made
     missed_fingerprints = {fingerprint for fingerprint, _ in missed}
+    # An erasure is stored as a hash, so hash everyone in the backup to find whose it was.
     to_erase = [
-        pair
-        for pair in _held(connection, version)
-        if erasure.fingerprint(*pair) in missed_fingerprints
+        (server, user)
+        for server, user in _members_and_servers(connection, version)
+        if erasure.fingerprint(server, user) in missed_fingerprints
     ]
     for server, user in to_erase:
         if user:  # 0 stands for the whole server
-            _hand_over(connection, version, server, user, later)
+            _give_to_later_owners(connection, version, server, user, later)
     for server, user in to_erase:
         _erase(connection, version, server, user)
-    if version > 1:
+    if lists_erasures:
         connection.executemany("INSERT INTO erasures VALUES (?, ?)", missed)
     return len(to_erase)
 
@@ -79,7 +84,7 @@ def _reset_retention(connection: Connection, version: int) -> None:
         connection.execute("UPDATE servers SET application = NULL, used_at = NULL")
 
 
-def _held(connection: Connection, version: int) -> Iterator[tuple[int, int]]:
+def _members_and_servers(connection: Connection, version: int) -> Iterator[tuple[int, int]]:
     """Yields (server, user) for each member with data here, and (server, 0) for each server.
 
     `version` is the database's format. Format 1 had no table of members.
@@ -98,7 +103,7 @@ def _held(connection: Connection, version: int) -> Iterator[tuple[int, int]]:
     return connection.execute(" UNION ".join([*members, "SELECT server, 0 FROM servers"]))
 
 
-def _hand_over(
+def _give_to_later_owners(
     connection: Connection, version: int, server: int, user: int, later: LaterDatabases
 ) -> None:
     """Gives away again, in a backup, each character that `user` gave away before being erased.
@@ -149,6 +154,7 @@ def _erase_in_an_older_format(store: Store, version: int, user: int) -> None:
     characters = _characters_of(store, user)
     names = old_names.OldNames(store.connection, store.server)
     _define_searches(store.connection, user, characters, names)
+    # A thing named after one of them, such as `Mira's sword`, becomes `unclaimed sword`.
     for namesake in list(names.namesakes()):
         if namesake.character in characters:
             old_names.rename(store.connection, store.server, namesake)
@@ -186,7 +192,9 @@ def _entries_with_a_trace(store: Store, version: int, user: int) -> list[int]:
     """Returns the numbers of the log entries by or about the member. Needs `_define_searches`."""
     if version == 1:
         about_them = "named(summary || ' ' || gm_note)"
-    else:  # a sentence from format 1 has names where an event has ids
+    else:
+        # `deeds` is the entry's events as JSON. They refer to characters by id, except for
+        # "sentence" events, which are text kept from format 1 and use names.
         about_them = "mentioned(deeds) OR (instr(deeds, '\"sentence\"') AND named(deeds))"
     rows = store.execute(
         "SELECT number FROM journal WHERE server = ?1 AND shelf != 'fights' "
@@ -200,6 +208,7 @@ def _entries_with_a_trace(store: Store, version: int, user: int) -> list[int]:
 def _delete_history(store: Store, entries: list[int]) -> None:
     """Deletes these log entries. Others from before the last of them stay, but cannot be undone."""
     last = max(entries, default=0)
+    # `store.execute` fills the first `?` with the server.
     store.execute("UPDATE log SET undoer = 'nobody' WHERE server = ? AND number <= ?", last)
     store.execute("DELETE FROM journal WHERE server = ? AND number <= ?", last)
     store.execute(

@@ -179,7 +179,7 @@ async def _perform(interaction: Interaction, work: Work, access: Access, handle:
         nonlocal erased
         job = partial(perform, work, caller, client.roll, access=access)
         reply = await client.database.transact(job, access)
-        _note(client, caller, reply, handle)
+        _record_trackers_and_stop_stale_work(client, caller, reply, handle)
         erased |= isinstance(reply.answer, Erasing)
         return reply
 
@@ -193,17 +193,19 @@ async def _perform(interaction: Interaction, work: Work, access: Access, handle:
     return reply
 
 
-def _note(client: Client, caller: Caller, reply: Reply, handle: Handle) -> None:
+def _record_trackers_and_stop_stale_work(
+    client: Client, caller: Caller, reply: Reply, handle: Handle
+) -> None:
     """Records a reply's new trackers, and stops older work that would redraw the pressed card.
 
     Call it as each transaction ends, before anything is sent, so that the latest one wins.
     """
     for update in reply.tracker_updates:
         client.trackers.note(caller.server, update)
-    # A `sharper` job is a slower one, whose card later replaces the first answer.
-    redraws = isinstance(reply.answer, InWorker) and bool(reply.answer.sharper)
-    if caller.message and (redraws or reply.saved):
-        client.workers.take_over(caller.message, handle)
+    will_redraw_later = isinstance(reply.answer, InWorker) and bool(reply.answer.sharper)
+    pressed_message = caller.message
+    if pressed_message and (will_redraw_later or reply.saved):
+        client.workers.take_over(pressed_message, handle)
 
 
 async def _answer_with(interaction: Interaction, work: Work, access: Access) -> None:
@@ -235,6 +237,7 @@ async def _run_and_send(
     work that `may_write` is run only once Discord has accepted a deferral.
     """
     lateness, age = interaction.client.lateness, age_of(interaction)
+    # The host's clock may be wrong, so the age is compared with the lowest recent one.
     seconds_late = max(lateness.of(age), 0)
     may_be_refused = seconds_late > LATE or is_in_a_locked_thread(interaction)
     if may_write and may_be_refused:
@@ -253,11 +256,11 @@ async def _send_reply(interaction: Interaction, reply: Reply | None, handle: Han
     """Sends a reply in the way that its kind needs. `handle` can stop any job that it leaves."""
     if reply is None:  # a later press has stopped the work, and taken its card over
         await _acknowledge(interaction)
-    elif reply.unsaved:
+    elif reply.unsaved:  # a form cannot be deferred, so it opens while its offer is being saved
         await asyncio.gather(_save(interaction, reply.unsaved), deliver(interaction, reply))
     elif isinstance(reply.answer, SetUpCheck):
         await check_set_up(interaction)
-    elif reply.sharper:
+    elif reply.sharper:  # a slower job, whose more exact card will replace this answer
         await deliver_and_sharpen(interaction, reply, reply.sharper, handle)
     else:
         await deliver(interaction, reply)

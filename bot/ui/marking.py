@@ -12,18 +12,19 @@ from bot.ui.sent import SentMessage
 
 async def mark_cards(interaction: Interaction, marks: Mapping[str, Mark | Card]) -> None:
     """Edits recently sent cards. `marks` maps their key to a `Mark`, or to a card to become."""
-    pressed = interaction.message.id if interaction.message else None
+    pressed_message = interaction.message.id if interaction.message else None
     for key, mark in marks.items():
         for sent in interaction.client.recent.get(interaction.guild_id or 0, key):
             changes = _apply_mark(sent, key, mark)
-            if sent.message != pressed:  # which the answer has dealt with
+            if sent.message != pressed_message:  # sending the answer updates that one
                 with tolerating_discord():
-                    await _change(interaction.client, sent, changes)
+                    await _edit_or_delete(interaction.client, sent, changes)
 
 
-async def _change(client: Client, sent: SentMessage, changes: dict[str, Any]) -> None:
-    if sent.private:  # a panel, which has done its work
-        if sent.has_token:
+async def _edit_or_delete(client: Client, sent: SentMessage, changes: dict[str, Any]) -> None:
+    """Edits a public message. A private one is no longer needed, so it is deleted."""
+    if sent.private:
+        if sent.has_token:  # Discord allows this only until the interaction's token expires
             await sent.delete(client)
     elif changes:
         async with client.editing(sent.message):
@@ -33,8 +34,8 @@ async def _change(client: Client, sent: SentMessage, changes: dict[str, Any]) ->
 def _apply_mark(sent: SentMessage, key: str, mark: Mark | Card) -> dict[str, Any]:
     """Updates `sent.buttons`, and returns the discord.py edit arguments that show the mark.
 
-    A `Card` replaces the message. `SPENT` removes the buttons whose key is `key`, and `UNDONE`
-    removes them all.
+    A `Card` replaces the message. `SPENT` removes the buttons whose key is `key`. `UNDONE` removes
+    them all and adds the word "Undone", which `REDONE` takes off again.
     """
     old_buttons = sent.buttons
     if isinstance(mark, Card):

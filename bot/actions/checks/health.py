@@ -38,14 +38,16 @@ def hp(table: Table, change: str, who: str | None) -> Done:
             table.require_control(character)
     pools = _health_pools(table, characters)
     delta = read_change(table, change)
-    require_living(c for c, pool in pools if heals or delta.on(pool).current > pool.current)
+    # A change such as `=12` or `full` may heal too.
+    being_healed = (c for c, pool in pools if heals or delta.on(pool).current > pool.current)
+    require_living(being_healed)
     done = _change_health(table, characters, delta)
     friends = [c for c, _ in pools if not table.controls(c)]
     return _with_healing_offers(table, done, friends, delta)
 
 
 def _without_companions(table: Table, characters: list[Character]) -> list[Character]:
-    """Leaves out the party's companions if a player has named it, since they are NPCs."""
+    """Leaves out companions, who are NPCs, when a player names them with players' characters."""
     if table.is_gm or all(character.npc for character in characters):
         return characters
     table.left_out += [character for character in characters if character.companion]

@@ -28,8 +28,8 @@ def hide(table: Table, card: Card, show: str, rolled_for: str = "", call: str = 
     """Keeps a roll's card from the other players.
 
     `show` is `me` for the caller alone, `blind` for GMs alone, and otherwise means both.
-    `rolled_for` is the id of the character that the card names, and `call` that of its call, if
-    any.
+    For one character's check, `rolled_for` is that character's id. For a GM's call for checks,
+    `call` is the id of the call's offer. Plain dice have neither.
     """
     event = logged.RolledInSecret(call=bool(call))
     if show == "me":  # only a call is logged, in an entry that nobody else sees
@@ -37,11 +37,11 @@ def hide(table: Table, card: Card, show: str, rolled_for: str = "", call: str = 
     if table.caller.server == DIRECT_MESSAGES:
         raise Refusal("There is no GM outside a server. Use `show:me` here.")
     secret = Secret(blind=show == "blind", call=call)
-    if call:
+    if call:  # its card is not stored, but built from the call each time that it is shown
         undoer = Undoer.GM
     elif rolled_for:
         secret = secret.but(title=card.title, text=card.text, rolled_for=(rolled_for,))
-        undoer = Undoer.GM_IF_MEANT
+        undoer = Undoer.GM_IF_MEANT  # a bare `/undo` skips it, unless it is the latest entry
     else:
         secret = secret.but(title=card.title, text=card.text)
         undoer = Undoer.NOBODY

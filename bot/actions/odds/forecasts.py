@@ -56,6 +56,7 @@ def _read_setup(table: Table, foe: str, who: str, anyway: str | None) -> Forecas
         foe_groups = fit_to_come(table, foe_groups, anyway)
     game = foe_groups[0].original.sheet.game
     members, allies = read_party(table, who, game)
+    # `party` brings its companions along, so drop any that was named as a foe.
     named_as_foes = [group.original for group in foe_groups if group.is_itself]
     members = [c for c in members if not (c.companion and c in named_as_foes)]
     if members:
@@ -85,8 +86,9 @@ def _sides(table: Table, terms: ForecastSetup) -> tuple[list[Character], list[Fo
     require_game(everyone[0].sheet.game, everyone)
     _require_foes(foe_groups, members)
     first, number, _ = foe_groups[0]
-    if terms.itself and number and first.sheet != first.fresh_sheet():
-        # The NPC itself fights as it is now, beside its copies.
+    was_given_a_count_later = terms.itself and number  # by the One more button
+    if was_given_a_count_later and first.sheet != first.fresh_sheet():
+        # It differs from a fresh copy, as when wounded, so it stays and copies make up the count.
         itself = FoeGroup(first, number=None)
         its_copies = FoeGroup(first, number=number - 1)
         foe_groups = [itself, its_copies, *foe_groups[1:]]
@@ -111,16 +113,16 @@ def _of_encounter(table: Table, terms: ForecastSetup) -> InWorker:
     members, foe_groups = _sides(table, terms)
     game = foe_groups[0].original.sheet.game
     characters = list(members)
-    rolled_counts = []
+    rolled_counts = []  # (dice, ids of the most copies that they give) for each `Goblin x1d4`
     combatants = [Combatant(id=member.id, side=member.id) for member in members]
     for groups, are_foes in ((_groups(table, terms.allies), False), (foe_groups, True)):
         for group in groups:
-            coming = copies(table, group) if group.number else [group.original]
+            fighters = [group.original] if group.is_itself else copies(table, group)
             side = f"{group.original.id} {'foes' if are_foes else 'allies'}"
-            combatants += [Combatant(id=one.id, side=side, foe=are_foes) for one in coming]
-            characters += coming
+            combatants += [Combatant(id=one.id, side=side, foe=are_foes) for one in fighters]
+            characters += fighters
             if group.dice:
-                rolled_counts.append((group.count_dice, [one.id for one in coming]))
+                rolled_counts.append((group.count_dice, [one.id for one in fighters]))
     fight = fights.new_fight(table, game).joined_by(combatants, able=frozenset())
     sheets = {character.id: character.sheet for character in characters}
     battle = Battle(fight, sheets, table.switches, GAMES[game].initiative)
@@ -173,8 +175,9 @@ def with_number(table: Table, offer: str, number: str) -> InWorker:
     """Runs a forecast again, with `number` of its first foe."""
     terms = table.terms_of(offer, ForecastSetup)
     (first, _), *others = terms.foes
-    wanted = None if terms.itself and int(number) == 1 else int(number)  # None: the NPC, no copy
-    return _of_encounter(table, terms.but(foes=((first, wanted), *others)))
+    # A foe that was typed with no count is the NPC itself, so at 1 it goes back to having none.
+    count = None if terms.itself and int(number) == 1 else int(number)
+    return _of_encounter(table, terms.but(foes=((first, count), *others)))
 
 
 def _where_they_sit(table: Table, members: Sequence[Character]) -> int | None:
@@ -209,6 +212,7 @@ def _start(offer: str, anyway: str | None, table: Table) -> Done:
     """Begins a forecast's fight here. `anyway` is as for `start`."""
     terms = table.claim(offer, ForecastSetup)
     members, foe_groups = _sides(table, terms)
+    # `start` has already asked about these foes, so a default answer keeps it from asking here.
     foe_groups = fit_to_come(table, foe_groups, anyway or AS_THEY_ARE)
     fight = fights.new_fight(table, members[0].sheet.game)
     return fights.begin(table, fight, members, foe_groups, allies=_groups(table, terms.allies))

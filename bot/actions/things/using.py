@@ -56,9 +56,9 @@ def _on_whom(table: Table, user: Character, thing: Gear) -> Ask:
     """Returns the question for a harmful thing that was given no target."""
     here = [c for c in known(table, in_play=True) if is_here(table, c) and c.game == user.game]
     living = (c for c in here if not c.dead)
-    # Players' characters come first for an NPC, and NPCs for a player's character.
-    others_first = sorted(living, key=lambda c: bool(c.owner) != user.npc)
-    return Ask(f"On whom does {user.name} use {thing.name}?", "on", by_id(others_first))
+    # An NPC's likely targets have an owner, and a player's have none. False sorts first.
+    likeliest_first = sorted(living, key=lambda c: bool(c.owner) != user.npc)
+    return Ask(f"On whom does {user.name} use {thing.name}?", "on", by_id(likeliest_first))
 
 
 def thing_named(user: Character, typed: str) -> Gear:

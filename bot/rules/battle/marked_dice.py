@@ -104,6 +104,7 @@ def land(
             amount = max(dice.total, 0)
             results.append(Healed(target, amount, draft.add_health(target, amount), dice.name))
         elif dice.margin is not None and dice.margin + sheet.cover < 0:
+            # Cover is a negative modifier, and the casting's check did not succeed by that much.
             results.append(Unreached(target, Obstacle.COVER))
         else:
             hit = WaitingHit(hit=hit_of(dice.does, dice.total), attacker=dice.who, cause=dice.name)

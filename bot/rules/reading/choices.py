@@ -103,9 +103,10 @@ def _choices(
         yield from (
             f"{Kind.POWER} {ability} {parsed.power.grade}" for ability in context.casts_with
         )
-    earlier = context.earlier.get(fold(parsed.name))
-    if earlier and stated(parsed, line, game, [earlier]) is earlier:
-        yield earlier
+    # The kind that an earlier review gave this name, if the entry can still be read as that.
+    reviewed_as = context.earlier.get(fold(parsed.name))
+    if reviewed_as and stated(parsed, line, game, on_sheet=[reviewed_as]) is reviewed_as:
+        yield reviewed_as
     if _is_no_entry(parsed, line):
         yield Kind.NOTE
     if stated_kind:
@@ -113,10 +114,11 @@ def _choices(
     if game.USUAL_DICE and is_a_bare_weapon(parsed, line):
         yield Kind.WEAPON
     if parsed.number and not parsed.dice and near_miss(parsed.name, context.names):
-        yield NEAR
+        yield NEAR  # read it as a typo for a known name
     if _lacks_its_value(parsed, line, game):
         yield Kind.NOTE
-    if line.kind in (Kind.WEAPON, Kind.ARMOR) and not line.far and parsed.number:
+    is_under_weapons_or_armor = line.kind in (Kind.WEAPON, Kind.ARMOR) and not line.far
+    if is_under_weapons_or_armor and parsed.number:
         meant = Kind.ARMOR if sounds_like_armor(parsed.name) else line.kind
         yield meant if game.fits(parsed, meant) else Kind.NOTE
     yield from guesses(parsed, game)
@@ -139,8 +141,10 @@ def _first_word(parsed: ParsedEntry) -> str:
 
 def _is_no_entry(parsed: ParsedEntry, line: Line) -> bool:
     """Returns whether it looks like a title, a sentence, or something that no sheet can hold."""
-    stands_apart = line.alone and (line.far or not line.heading)
-    is_a_title = stands_apart and not (parsed.has_value or parsed.name.islower())
+    is_outside_a_list = line.far or not line.heading  # `far`: its heading's list seems to be over
+    is_a_title = (
+        line.alone and is_outside_a_list and not (parsed.has_value or parsed.name.islower())
+    )
     is_a_sentence = parsed.leftover and (":" in parsed.name or len(parsed.name.split()) > 3)
     return bool(is_a_title or is_a_sentence or has_a_die(parsed.name) or _adds_to_a_supply(parsed))
 

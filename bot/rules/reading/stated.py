@@ -15,13 +15,14 @@ def stated(parsed: ParsedEntry, line: Line, game: Reader, on_sheet: Sequence[Kin
 
     `on_sheet` holds the kinds of the sheet's entries that have this name already.
     """
-    is_a_new_name = not (parsed.quoted or on_sheet)
+    is_a_new_name = not (parsed.quoted or on_sheet)  # a name in quotes is taken as it is
     if parsed.means == "armor" and in_another_unit(parsed, Kind.ARMOR, game):
-        return None
-    if parsed.does:
+        return None  # such as a percentage, where armor is in points
+    if parsed.does:  # it is marked `heals` or `harms`
         return Kind.SUPPLY if _is_a_thing_to_use(parsed, line, on_sheet) else None
     if is_a_new_name and not line.kind and is_a_multiplier(parsed, game):
-        return None
+        return None  # `Speed x3` is not three of a supply
+    # A weapon typed with no dice, in a game that has default dice for it.
     if is_a_new_name and game.USUAL_DICE and is_a_bare_weapon(parsed, line):
         is_under_weapons = line.kind is Kind.WEAPON and not line.far
         return Kind.WEAPON if is_under_weapons and words.is_a_weapon(parsed.name) else None
@@ -48,14 +49,18 @@ def _by_its_place(
 def _by_the_sheet(
     parsed: ParsedEntry, game: Reader, on_sheet: Sequence[Kind], by_heading: Kind | None
 ) -> Kind | None:
-    """Returns the name's kind on the sheet, unless its unit or heading says otherwise."""
+    """Returns the kind that the name already has on the sheet, if just one takes this value.
+
+    It is None if the typed unit disagrees, or `by_heading`, the kind that the heading gives.
+    """
     fitting = [kind for kind in on_sheet if _takes(parsed, kind)]
     if len(fitting) == 1:
         kind = fitting[0]
         has_another_unit = parsed.unit and parsed.number and in_another_unit(parsed, kind, game)
         has_another_heading = by_heading not in (None, kind)
         return None if has_another_unit or has_another_heading else kind
-    if not parsed.has_value and set(on_sheet) <= {Kind.WEAPON, Kind.ARMOR}:
+    is_only_weapon_or_armor = set(on_sheet) <= {Kind.WEAPON, Kind.ARMOR}
+    if not parsed.has_value and is_only_weapon_or_armor:
         return Kind.SUPPLY  # gear with no value, so that naming it again changes nothing
     return None
 

@@ -54,9 +54,9 @@ def readable(entry: Entry, sheet: Sheet) -> str:
 def _spelled_out(entry: Entry, sheet: Sheet) -> str:
     """Writes the entry with a label on each number and, if that is not enough, a quoted name."""
     if isinstance(entry, Gear):
-        uses = quoted(entry.uses) if entry.uses else entry.uses
-        after_name = entry.but(uses=uses).stated(sheet.words.unit)
-    else:
+        quoted_ammunition = quoted(entry.uses) if entry.uses else entry.uses
+        after_name = entry.but(uses=quoted_ammunition).stated(sheet.words.unit)
+    else:  # only gear has a form with labels
         after_name = entry.said(sheet.words.unit)
     spelled_out = f"{entry.name} {after_name}".rstrip()
     if _reads_back(spelled_out, entry, sheet):
@@ -66,9 +66,10 @@ def _spelled_out(entry: Entry, sheet: Sheet) -> str:
 
 def _reads_back(text: str, entry: Entry, sheet: Sheet) -> bool:
     """Returns whether the text would be read as exactly this entry of the sheet, with no review."""
-    if isinstance(entry, Rating) and entry.name == "AEP":  # it is read only beside Speed
-        return True
-    edit = read_lines(sheet.blank(), read(text, entry.heading)).edit()
+    if isinstance(entry, Rating) and entry.name == "AEP":
+        return True  # it cannot be tried alone, as it is read only on a sheet with Speed
+    reading = read_lines(sheet.blank(), read(text, entry.heading))
+    edit = reading.edit()  # None if it has a mistake or needs a review
     if isinstance(entry, Gear) and text[0] != '"':
         other_gear = [item for item in sheet.gear if item.name != entry.name]
         if named_among(other_gear, entry.name):  # without quotes, it would join that one's stack
