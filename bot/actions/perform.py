@@ -74,7 +74,7 @@ class Reply(NamedTuple):
 def perform(
     work: Work, caller: Caller, roll: Roll, connection: Connection, access: Access = Access.WRITING
 ) -> Reply:
-    """Runs an action. Whatever it is, a player's reads and refusals never see an NPC's sheet.
+    """Runs an action, so that no lookup or refusal shows a player an NPC's sheet.
 
     An action that writes needs the true sheets. So if it refuses a player, it is run again without
     them, and the player is told only what that run says.
@@ -103,16 +103,17 @@ def _attempt(
 ) -> Reply:
     """Runs `work` once. With `hiding`, a player's reads of an NPC give only what players know."""
     table = Table(Store(connection, caller.server), caller, dice)
-    if not caller.user:  # an erasure, which must not record the member again
+    if not caller.user:  # an erasure: the store must not save the caller as a member on writing
         table.store.writer = lambda: None
-    table.rolls_sheets = not hiding
+    table.rolls_sheets = not hiding  # whether to roll ratings that a sheet still has as dice
     if hiding:
         table.hide_secrets()
     try:
         answer = keep_secrets(table, work(table))
         if isinstance(answer, OpenForm):
             return Reply(answer.form, unsaved=answer.offer)
-        if isinstance(answer, SetUpCheck) or not (isinstance(answer, Done) or table.store.written):
+        changed_something = isinstance(answer, Done) or table.store.written
+        if isinstance(answer, SetUpCheck) or not changed_something:
             return Reply(answer)
         return _conclude(table, answer)
     finally:
@@ -128,14 +129,16 @@ def _conclude(table: Table, answer: Card | Done | Continuation) -> Reply:
     main_card, news = _with_news(done.card if isinstance(answer, Done) else answer, updates, here)
     notices = [*((here, card) for card in done.notices), *done.elsewhere, *news]
     if main_card is None and table.fight and all(update.channel != here for update in updates):
+        # With no card, the tracker is the answer, so it is sent even though it has no update.
         updates.append(FightUpdate(here, current_tracker(table, table.fight)))
-    if done.then and isinstance(main_card, Card):  # what follows will answer, so this is a notice
+    if done.then and isinstance(main_card, Card):
+        # `then` is further work that will give the answer, so the card is sent as a notice.
         notices.insert(0, (here, main_card))
         main_card = done.then
 
     table.store.note_departures(table.timestamp)
     marks = dict.fromkeys(_spent(table), Mark.SPENT) | dict(done.marks)
-    key = _record(table, done, updates)
+    log_key = _record(table, done, updates)
 
     if not table.caller.can_post and any(update.card for update in updates):
         notices += _warn_of_permissions(table)
@@ -143,7 +146,9 @@ def _conclude(table: Table, answer: Card | Done | Continuation) -> Reply:
         TrackerUpdate(update.channel, update.card, table.store.tracker(update.channel).message)
         for update in updates
     ]
-    return Reply(main_card, notices, tracker_updates, marks, done.redrawn, key, saved=bool(key))
+    return Reply(
+        main_card, notices, tracker_updates, marks, done.redrawn, log_key, saved=bool(log_key)
+    )
 
 
 def _follow_up(table: Table, done: Done) -> Done:
@@ -181,7 +186,8 @@ def _record(table: Table, done: Done, updates: Sequence[FightUpdate]) -> str:
     if done.again:
         same_dice.leave_for_undo(table, done.again)
     log_events = [*done.log_events, *(event for update in updates for event in update.log_events)]
-    if log_events or table.store.fights.written():  # a changed fight is always journalled
+    if log_events or table.store.fights.written():
+        # A changed fight is journalled even with no events, as in an erasure. `Erased` stands in.
         return entry_key(_log(table, done, log_events or [logged.Erased()]))
     return ""
 

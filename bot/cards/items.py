@@ -47,7 +47,7 @@ def items_card(
         gains = _gains([event for event in events if event.change > 0], holders)
         return Card(f"From {givers}", lines(working, gains))
 
-    # The card is titled for the thing, as a player's parcel names it if there is one.
+    # The title is the thing's name. Holders may name it differently, so a player's is preferred.
     parcels = [*move.losses.items(), *move.gains.items()]
     players_parcels = [(who, things) for who, things in parcels if not holders[who].npc]
     _, things = players_parcels[0] if players_parcels else parcels[0]

@@ -104,6 +104,7 @@ def _by_name(counts: Counter[str], named: NameOf) -> str:
 def _moments(events: Sequence[LogEvent], named: NameOf) -> list[str]:
     """Returns a line for each kind of notable event, such as deaths or fumbles."""
     deaths = _deaths(events)
+    revivals = -deaths  # keeps only the negative counts, made positive
     falls = [event for event in events if isinstance(event, logged.Fell)]
     survived = [fall for fall in falls if not fall.foe and deaths[fall.who] <= 0]
     felled = {fall.who: fall for fall in falls if fall.foe}  # each foe counts once
@@ -111,7 +112,7 @@ def _moments(events: Sequence[LogEvent], named: NameOf) -> list[str]:
     rests = Counter(event.who for event in events if isinstance(event, logged.Rested))
     names_by_title = {
         "Died": _by_name(deaths, named),
-        "Alive again": _by_name(-deaths, named),
+        "Alive again": _by_name(revivals, named),
         "Went down": _by_kind(survived, named),
         "Felled": _by_kind(felled.values(), named),
         "Perfect rolls": _by_name(perfect, named),
@@ -122,7 +123,7 @@ def _moments(events: Sequence[LogEvent], named: NameOf) -> list[str]:
 
 
 def _deaths(events: Sequence[LogEvent]) -> Counter[str]:
-    """Counts deaths by id. One from an earlier session that was taken back leaves -1."""
+    """Counts deaths minus revivals, by id. It is -1 for one who began dead and was revived."""
     deaths = Counter[str]()
     for event in events:
         if isinstance(event, logged.Died):

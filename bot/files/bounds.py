@@ -55,10 +55,8 @@ def within_bounds(sheet: S) -> S:
 
 
 def gear_within_bounds(gear: Sequence[Gear]) -> tuple[Gear, ...]:
-    """Refuses a stash's numbers that could not have been typed, and tidies its names.
-
-    A stash may hold several tables' things after a move of server.
-    """
+    """Refuses a stash's numbers that could not have been typed, and tidies its names."""
+    # After a move to another server, one stash may hold the things of several.
     within("The number of things in a stash", len(gear), 0, MAX_STASHES * MAX_ENTRIES)
     sheet = Avatar()  # either game's things may be here, and Lejendary allows more armor
     things = {item.key: _entry_within_bounds(item.but(rolled_with=None), sheet) for item in gear}

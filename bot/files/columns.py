@@ -38,11 +38,10 @@ def columns_of(
 ) -> list[Column]:
     """Returns the non-empty columns. `chosen` holds the sender's choices, by column number."""
     filled = _filled_cells(grid)
-    game = sheet.reader
     name_at = _name_column(grid, filled)
     health_uses = _health_columns({at: title_key(grid.titles[at]) for at in filled}, sheet)
-    single_uses = {Use.NAME, Use.CURRENT_HEALTH, *game.RATINGS, *game.ABILITIES}
-    taken = single_uses.intersection(chosen.values())
+    once_only_uses = {Use.NAME, Use.CURRENT_HEALTH, *sheet.reader.RATINGS, *sheet.reader.ABILITIES}
+    values_taken = once_only_uses.intersection(chosen.values())
 
     columns = []
     for at, cells in filled.items():
@@ -56,10 +55,10 @@ def columns_of(
         else:
             use, is_sure = Use.NOTES, False
         # Each value is read from one column only, and a second such column goes to notes.
-        value_key = use if use in single_uses else f"{use} {title_key(title)}"
-        if value_key in taken:
+        value_key = use if use in once_only_uses else f"{use} {title_key(title)}"
+        if value_key in values_taken:
             use, is_sure = Use.NOTES, False
-        taken.add(value_key)
+        values_taken.add(value_key)
         columns.append(Column(at, title, chosen.get(str(at), use), cells[0], is_sure))
     return columns
 
@@ -81,12 +80,13 @@ def _name_column(grid: Grid, filled: Mapping[int, Sequence[str]]) -> int | None:
     """
     wordy = [at for at, cells in filled.items() if _mostly(cells, r"[^\W\d]{2}")]  # two letters
     wordy = [at for at in wordy if not all(map(says_whether_npc, filled[at]))]
-    titled = [at for at in filled if is_name_title(grid.titles[at])]
-    titled_name = [at for at in titled if "name" in title_key(grid.titles[at])]
-    distinct = [at for at in wordy if len(set(filled[at])) > len(grid.rows) / 2]
-    titled_and_wordy = [at for at in titled if at in wordy]
+    title_fits = [at for at in filled if is_name_title(grid.titles[at])]  # `Name`, `Monster`, etc.
+
+    title_says_name = [at for at in title_fits if "name" in title_key(grid.titles[at])]
+    title_and_cells_fit = [at for at in title_fits if at in wordy]
     name_even_if_empty = [at for at, title in enumerate(grid.titles) if title_key(title) == "name"]
-    likeliest_first = titled_name + titled_and_wordy + name_even_if_empty + distinct
+    mostly_distinct = [at for at in wordy if len(set(filled[at])) > len(grid.rows) / 2]
+    likeliest_first = title_says_name + title_and_cells_fit + name_even_if_empty + mostly_distinct
     return likeliest_first[0] if likeliest_first else None
 
 
@@ -97,25 +97,25 @@ def _mostly(cells: Sequence[str], pattern: str) -> bool:
 def _health_columns(keys: Mapping[int, str], sheet: Sheet) -> dict[int, str]:
     """Returns the uses of the columns that hold current or maximum health, by column number.
 
-    `keys` holds each column's title in lower case, by column number. The use for maximum health
-    is the game's word for health, such as `HP`.
+    `keys` holds each column's title in lower case, by column number.
     """
-    health = sheet.words.health
+    current = Use.CURRENT_HEALTH
+    maximum = sheet.words.health  # this use is the game's word for health, such as `HP`
     unqualified = ""  # stands for a title that says neither current nor maximum
     column_by_use: dict[str, int] = {}
     for at, key in keys.items():
         qualifier = re.search(rf"(?P<current>{_CURRENT})|{_GREATEST}", key)
         if qualifier:
             name = key.replace(qualifier[0], "").strip(" ().")
-            use = Use.CURRENT_HEALTH if qualifier["current"] else health
+            use = current if qualifier["current"] else maximum
         else:
             name, use = key, unqualified
-        if sheet.proper_name(name) == health:
+        if sheet.proper_name(name) == sheet.words.health:
             column_by_use.setdefault(use, at)
     if len(column_by_use) <= 1:  # a lone column is left to `_guess`, unless it says maximum
-        return {at: use for use, at in column_by_use.items() if use == health}
+        return {at: use for use, at in column_by_use.items() if use == maximum}
     # A plain `Health` column takes whichever use the others leave.
-    unfilled = (use for use in (Use.CURRENT_HEALTH, health) if use not in column_by_use)
+    unfilled = (use for use in (current, maximum) if use not in column_by_use)
     spare_use = next(unfilled, Use.NOTES)
     return {at: spare_use if use == unqualified else use for use, at in column_by_use.items()}
 
@@ -133,18 +133,19 @@ def _guess(title: str, cells: Sequence[str], sheet: Sheet, context: Context) -> 
         return Use.ENTRIES, False
 
     sample = _sample_of(cells)
-    values = [parse_cell(cell, title, name) for cell in sample]
-    values = [p for p in values if p.has_value and not ITEM_AND_VALUE.match(p.leftover)]
-    scores = [parsed for parsed in values if not parsed.dice]
+    parsed_cells = [parse_cell(cell, title, name) for cell in sample]
+    # A value is a cell such as `12` or `2d6`, but not a whole entry such as `2 claws d6`.
+    values = [p for p in parsed_cells if p.has_value and not ITEM_AND_VALUE.match(p.leftover)]
+    without_dice = [parsed for parsed in values if not parsed.dice]
     if (is_a_heading(key) or key == "routine") and not values:
         return Use.ENTRIES, True
-    if _ARMS.fullmatch(key) and (not scores or re.search(HARM, key)):
+    if _ARMS.fullmatch(key) and (not without_dice or re.search(HARM, key)):
         return Use.WEAPON, True
     proper = sheet.proper_name(name)
     if proper in (*sheet.reader.RATINGS, *sheet.reader.ABILITIES):
         has_a_unit = re.search(rf"[(\[](?:{MEASURES})", title, re.IGNORECASE)  # as in `Speed (ft)`
-        all_suit = all(sheet.reader.named_kind(parsed, _NO_LINE) for parsed in scores)
-        return proper, all_suit and not has_a_unit
+        values_suit_title = all(sheet.reader.named_kind(p, _NO_LINE) for p in without_dice)
+        return proper, values_suit_title and not has_a_unit
     if proper == sheet.words.armor and not values:
         return Use.ARMOR, True
     mostly_text = len(values) * 2 < len(sample)
@@ -163,9 +164,8 @@ def _guess_from_values(
     name: str, values: Sequence[ParsedEntry], context: Context
 ) -> tuple[str, bool]:
     """Returns the use that most of a column's values suggest, and whether that is sure."""
-    meanings = [
-        meaning(parsed._replace(leftover=""), _NO_LINE, context, chosen=None) for parsed in values
-    ]
+    without_extra_words = [parsed._replace(leftover="") for parsed in values]
+    meanings = [meaning(parsed, _NO_LINE, context, chosen=None) for parsed in without_extra_words]
     kinds = Counter(kind_of(meant.entries[-1]) for meant in meanings)
     commonest, _ = kinds.most_common()[0]
     use = next((use for use, kind in KINDS.items() if kind is commonest), Use.NOTES)

@@ -112,17 +112,18 @@ def _turned(rows: Sequence[GridRow], edge: int) -> Grid:
 
 def grid_in(text: str, *, expected: bool) -> Grid | None:
     """Returns the text's table, if any. Unless one is `expected`, it needs a clear header."""
-    candidates = []  # each separator that gives a table, after the scores that rank it
+    candidates = []  # (*rank, separator) for each separator that gives a table
     for separator in SEPARATORS:
-        top = []
+        first_rows = []
         for row in islice(csv_rows(text, separator, strict=False), HEADER_WITHIN):
             if re.match(r"(name|notes) ?:", row.cells[0], re.IGNORECASE) and not expected:
                 break  # a stat block, whose notes may hold anything
-            top.append(row)
-        grid = grid_of(top)
-        if grid and (expected or _is_clearly_a_table(grid, first_cell=top[0].cells[0])):
+            first_rows.append(row)
+        grid = grid_of(first_rows)
+        if grid and (expected or _is_clearly_a_table(grid, first_cell=first_rows[0].cells[0])):
             has_name_title, _, _ = _likeness(GridRow("", grid.titles))
-            candidates.append((has_name_title, _known(grid.titles), len(grid.titles), separator))
+            rank = has_name_title, _known(grid.titles), len(grid.titles)
+            candidates.append((*rank, separator))
     if not candidates:
         return None
     *_, separator = max(candidates)
@@ -133,8 +134,9 @@ def grid_in(text: str, *, expected: bool) -> Grid | None:
 
 def _is_clearly_a_table(grid: Grid, first_cell: str) -> bool:
     """Returns whether the grid has a clear header, and could not be one character's stat block."""
-    is_one_column = grid.across == "row" and len(grid.rows) == 1
-    if is_one_column and not is_name_title(first_cell):
+    titles_run_down = grid.across == "row"
+    has_one_character = len(grid.rows) == 1
+    if titles_run_down and has_one_character and not is_name_title(first_cell):
         return False
     has_name_title, has_known_title, _ = _likeness(GridRow("", grid.titles))
     return "name" in map(title_key, grid.titles) or (has_name_title and has_known_title)

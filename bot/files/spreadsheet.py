@@ -27,12 +27,12 @@ from bot.rules.text.wording import quote, shorten
 
 _MAX_REMARKS = 2_000
 _SUMS = re.compile(r"(?:grand |sub)?totals?")
-_FIGURES = re.compile(r"averages?|avg|median|minimum|maximum")
+_STATISTICS = re.compile(r"averages?|avg|median|minimum|maximum")
 # These may be names as well, so their rows are checked against the others.
-_MAYBE_FIGURES: dict[str, Callable[[Sequence[float]], float]] = {
+_STATISTICS_OR_NAMES: dict[str, Callable[[Sequence[float]], float]] = {
     "max": max, "min": min, "sum": sum, "mean": fmean, "count": len
 }  # fmt: skip
-_ABOUT = {Use.NAME.value: "name", Use.NPC.value: "npc", Use.MERITS.value: "merits"}
+_NON_SHEET_FIELDS = {Use.NAME.value: "name", Use.NPC.value: "npc", Use.MERITS.value: "merits"}
 
 
 def read_grid(grid: Grid, choices: Choices, kinds: Kinds, warnings: Sequence[str]) -> Contents:
@@ -44,8 +44,8 @@ def read_grid(grid: Grid, choices: Choices, kinds: Kinds, warnings: Sequence[str
     if len(grid.titles) > MAX_ENTRIES:
         raise Refusal(f"A spreadsheet can have at most {MAX_ENTRIES} columns.")
     table = _Table(grid._replace(rows=rows), choices, kinds)
-    if table.game_at is None:
-        # Called only for its refusals. Here they reject the file, but below only one row.
+    if table.game_column is None:
+        # Called early so that a refusal rejects the file. `characters` would only skip each row.
         table.columns(table.usual_game())
 
     characters = table.characters()
@@ -56,7 +56,7 @@ def read_grid(grid: Grid, choices: Choices, kinds: Kinds, warnings: Sequence[str
             *warnings,
             "Some cells are merged. Each counts only in its first row and column.",
         ]
-    if table.game_at is None:
+    if table.game_column is None:
         warnings = [*warnings, *another_game(game, choices)]
     names = [c.name for c in characters]
     unarmed = [c.name for c in characters if not c.sheet.can_attack()]
@@ -81,18 +81,18 @@ def _label(row: GridRow) -> str:
 
 
 def _sums_up(row: GridRow, rows: Sequence[GridRow]) -> bool:
-    """Returns whether the row is a figure about the others, such as their average."""
-    figure = _MAYBE_FIGURES.get(_label(row))
-    if not figure:
-        return bool(_FIGURES.fullmatch(_label(row)))
-    others = [other for other in rows if _label(other) not in _MAYBE_FIGURES]
+    """Returns whether the row holds a statistic of the others, such as their average."""
+    statistic = _STATISTICS_OR_NAMES.get(_label(row))
+    if not statistic:
+        return bool(_STATISTICS.fullmatch(_label(row)))
+    others = [other for other in rows if _label(other) not in _STATISTICS_OR_NAMES]
 
     def agrees(at: int) -> bool:
-        """Returns whether the row's cell in column `at` is that figure, give or take rounding."""
+        """Returns whether the row's cell `at` is within 0.5 of its column's `statistic`."""
         stated = _number_in(row.cell(at))
-        numbers = [_number_in(other.cell(at)) for other in others]
-        rest = [number for number in numbers if number is not None]
-        return stated is not None and len(rest) > 1 and abs(figure(rest) - stated) < 0.5
+        column = [_number_in(other.cell(at)) for other in others]
+        numbers = [number for number in column if number is not None]
+        return stated is not None and len(numbers) > 1 and abs(statistic(numbers) - stated) < 0.5
 
     filled = [at for at, cell in enumerate(row.cells) if cell][1:]  # the first is the label
     return bool(filled) and all(map(agrees, filled))
@@ -106,9 +106,9 @@ def _number_in(cell: str) -> float | None:
 class _Table:
     def __init__(self, grid: Grid, choices: Choices, kinds: Kinds) -> None:
         self._grid, self._choices, self._kinds = grid, choices, kinds
-        keys = list(map(title_key, grid.titles))
-        self.game_at = keys.index("game") if "game" in keys else None
-        self._game_by_titles = given_away(keys)
+        titles = list(map(title_key, grid.titles))
+        self.game_column = titles.index("game") if "game" in titles else None
+        self._game_by_titles = given_away(titles)  # None unless they point to exactly one game
         self.columns = cache(self._columns)
         self.remarks: list[str] = []
         self.left_out = [
@@ -151,11 +151,15 @@ class _Table:
                 f"{quote(row.cells[-1])} has no title above it. "
                 "Add one, or put quotes round any cell that has a comma in it."
             )
-        game_cell = "" if self.game_at is None else row.cell(self.game_at)
+        game_cell = "" if self.game_column is None else row.cell(self.game_column)
         game = game_of(game_cell, None) if game_cell else self.usual_game()
         cells = [(column, row.cell(column.number)) for column in self.columns(game)]
         cells = [(column, cell) for column, cell in cells if not is_empty(cell)]
-        about = {_ABOUT[c.use]: " ".join(cell.split()) for c, cell in cells if c.use in _ABOUT}
+        about = {
+            _NON_SHEET_FIELDS[column.use]: " ".join(cell.split())
+            for column, cell in cells
+            if column.use in _NON_SHEET_FIELDS
+        }
         if "name" not in about or is_broken(about["name"]):
             raise Refusal(f"It has no name. {fault_in(about.get('name', ''))}".rstrip())
         if sum(map(bool, row.cells)) == 1:
@@ -163,15 +167,15 @@ class _Table:
         return portable(about, self._edit(row, cells, game), game)
 
     def _reading(self, cells: Sequence[tuple[Column, str]], game: str) -> Reading:
-        """Reads a row's cells as entries and notes. Those such as its name are passed over."""
+        """Reads the cells of a row that go on the sheet, as entries and notes."""
         sheet = GAMES[game].blank
         entries = self._collector(game)
-        for column, cell in _joined(cells, sheet.words.health):
+        for column, cell in _with_pairs_joined(cells, sheet.words.health):
             if column.use == Use.NOTES and not is_broken(cell):
                 titled_notes = HEADINGS.get(title_key(column.title)) is Heading.NOTES
                 note = cell if titled_notes else f"{column.title}: {cell}"
                 entries.add(Notes(text="\n".join(note.splitlines())))
-            elif column.use not in (*_ABOUT, Use.GAME, Use.NOTHING):
+            elif column.use not in (*_NON_SHEET_FIELDS, Use.GAME, Use.NOTHING):
                 read_cell(cell, column, sheet, entries)
         return entries.reading()
 
@@ -193,7 +197,9 @@ class _Table:
         return Edit(tuple(accepted))
 
 
-def _joined(cells: Sequence[tuple[Column, str]], health: str) -> list[tuple[Column, str]]:
+def _with_pairs_joined(
+    cells: Sequence[tuple[Column, str]], health: str
+) -> list[tuple[Column, str]]:
     """Joins pairs of columns: current and maximum health, and a weapon's name and its dice.
 
     `cells` is one row, and `health` is the game's word for health. The health cell comes first.
@@ -206,6 +212,7 @@ def _joined(cells: Sequence[tuple[Column, str]], health: str) -> list[tuple[Colu
     if health_columns:
         pool = "/".join(joined.pop(column) for column in health_columns)  # as in `12/20`
         health_cells.append((health_columns[-1]._replace(use=health), pool))
+    # The cells `Sword` and `1d8` become one. `fault_in` spots a date, an error or a formula.
     for first, second in pairwise(column for column, _ in cells if column.use == Use.WEAPON):
         name, dice = joined.get(first, ""), joined[second]
         is_one_name = is_a_name(name) and not re.search("[,;]", name) and not fault_in(name)

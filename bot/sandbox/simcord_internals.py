@@ -168,7 +168,10 @@ _MENDS = {
 
 
 def mend_the_scripts(preview: Any, bare_commands: Sequence[str]) -> None:
-    """Mends the page's selects, and has one Enter send `bare_commands`. Call it before serving."""
+    """Patches the page's scripts to fix its selects. Call it before serving.
+
+    It also makes a single press of Enter send a typed command that is in `bare_commands`.
+    """
     static = preview._server._static
 
     async def served(request: Any) -> Any:

@@ -200,8 +200,8 @@ def several(
     An NPC that fights beside its copies shares its name with their group. The user is asked which
     they mean, unless `whole_groups` is set.
 
-    In play, `party` is those of it who can be in this scene, with their companions. With `sharing`,
-    as for things and awards, it is all the table's players' characters.
+    `party` means the members and companions who can take part in this scene. With `sharing`, as for
+    things and awards, it means every member, wherever they are, and no companions.
     """
     parts = parts_named(table, typed)
     found: dict[str, Character] = {}
@@ -238,10 +238,11 @@ def _one_part(
         return party(table, game) if sharing else in_this_scene(table, party(table, game))
     if means(table, typed, FAILED):
         return those_who_failed(table, option)
-    one_who_failed = re.fullmatch(f"({ID}) {FAILED}", typed)  # as `those_who_failed` answers
-    if one_who_failed:
-        table.failed.add(one_who_failed[1])
-        return [find(table, one_who_failed[1], option, in_play=True)]
+    # When `those_who_failed` asks a question, its buttons send names back as `<id> failed`.
+    if id_and_failed := re.fullmatch(f"({ID}) {FAILED}", typed):
+        who = id_and_failed[1]
+        table.failed.add(who)  # as if picked by the word `failed`
+        return [find(table, who, option, in_play=True)]
     foes = [c.id for c in table.fight.combatants if c.foe] if table.fight else []
     if means(table, typed, FOES):
         if not foes:

@@ -20,16 +20,17 @@ _IN_THE_OPEN = (
     | logged.FightEnded
 )  # fmt: skip
 # These are a GM's own business even when the players have met the NPC.
-_PAPERWORK = (
+_RECORD_CHANGES = (
     logged.Created | logged.Edited | logged.Imported | logged.Renamed | logged.Marked
     | logged.PortraitChanged | logged.Deleted
 )  # fmt: skip
 
 
 def keep_secrets(table: Table, answer: Answer) -> Answer:
-    """Makes an answer private if it tells of an unmet NPC, or of any NPC's sheet or paperwork.
+    """Makes an answer private if it tells of an unmet NPC, or shows or edits any NPC's sheet.
 
-    Log events about an unmet NPC, or about any NPC's paperwork, are marked as secret.
+    Log events are marked as secret if they are about an unmet NPC, or change any NPC's record, as
+    creating, renaming or deleting it does.
     """
     if isinstance(answer, Card):
         for_gms = table.read_in_full or _unmet(table, _npcs(table, table.named), events=())
@@ -41,8 +42,8 @@ def keep_secrets(table: Table, answer: Answer) -> Answer:
     events = []
     for event in answer.log_events:
         subject = logged.subject_of(event)
-        is_npc_paperwork = subject in npcs and isinstance(event, _PAPERWORK)
-        secret = subject in unmet or is_npc_paperwork
+        changes_an_npcs_record = subject in npcs and isinstance(event, _RECORD_CHANGES)
+        secret = subject in unmet or changes_an_npcs_record
         events.append(event.but(secret=True) if secret else event)
     if not (table.read_in_full or unmet or any(event.secret for event in events)):
         return answer

@@ -36,10 +36,10 @@ def item(
     """
     moves_all = fold(normalized(change)).lstrip("-+ ") == ALL
     takes_away = moves_all or normalized(change).lstrip().startswith("-")
-    if to and _is_a_gift(table, who, takes_away=takes_away):
+    if to and _comes_from_nobody(table, who, takes_away=takes_away):
         if moves_all:
             raise Refusal("Say in `who` whom all of it comes from.")
-        # A gift is a plain gain for its takers, so `-5` and `5` become `+5`, while `=5` stays.
+        # With no giver, the takers simply gain: `-5` and `5` become `+5`, while `=5` stays.
         who, to = to, None
         change = re.sub(r"^\s*[-+]?(?!\s*=)", "+", normalized(change))
 
@@ -50,12 +50,12 @@ def item(
     takers = holders_named(table, to, "to") if to else []
 
     if moves_all:
-        move, working = _all_of(table, name, holders, takers), ""
+        move, dice_working = _all_of(table, name, holders, takers), ""
     else:
-        move, working = _some_of(table, name, change, holders, takers, split)
+        move, dice_working = _some_of(table, name, change, holders, takers, split)
     amount_is_typed = not (moves_all or normalized(change).lstrip().startswith("="))
     in_the_open = _is_in_the_open(holders, takers, typed=amount_is_typed)
-    return moving.make(table, move, working, in_the_open=in_the_open)
+    return moving.make(table, move, dice_working, in_the_open=in_the_open)
 
 
 @action("items.stash_pack")
@@ -66,8 +66,8 @@ def stash_pack(table: Table, character: str) -> Done:
 def _is_in_the_open(holders: Sequence[Holder], takers: Sequence[Holder], *, typed: bool) -> bool:
     """Returns whether players may see the amounts that move from `holders` to `takers`.
 
-    A `typed` amount tells nothing of what an NPC holds, so any holder or taker that is no NPC is
-    enough. Another, such as `all`, is shown only if the holders, or the takers, include no NPC.
+    A `typed` amount, such as `5`, is hidden only if everyone is an NPC. One such as `all` could
+    reveal what an NPC holds, so it is shown only if one whole side has no NPC.
     """
     if typed:
         return any(not holder.npc for holder in (*holders, *takers))
@@ -155,8 +155,9 @@ def _lost(
         if not takers:
             return Move()
     things = naming.held_by(table, holders, name)
-    # It is a loss, so the amount, `total` and each `share` are negative.
-    total = delta.amount if split else delta.amount * len(holders) * max(len(takers), 1)
+    # Unless it is split, each holder loses the amount once for each taker, or once if none.
+    times = 1 if split else len(holders) * max(len(takers), 1)
+    total = delta.amount * times  # negative, as is each `share`
     losses = {}
     any_of_them = next(iter(things.values()))
     for holder, share in zip(holders, _shares(total, holders, things), strict=True):
@@ -190,12 +191,13 @@ def _gained(table: Table, name: str, delta: Change, holders: Sequence[Holder], s
 def _shares(total: int, holders: Sequence[Holder], held: Mapping[str, Gear]) -> list[int]:
     """Splits `total` among the holders, whose things are in `held` by id.
 
-    NPCs count as holding none, or the remainder would tell what they have.
+    Who gains or loses an odd one depends on what each holds. NPCs count as holding none, so that
+    the split does not reveal what they have.
     """
     return shares(total, [held[h.id].count if h.id in held and not h.npc else 0 for h in holders])
 
 
-def _is_a_gift(table: Table, who: str | None, *, takes_away: bool) -> bool:
+def _comes_from_nobody(table: Table, who: str | None, *, takes_away: bool) -> bool:
     """Returns whether a GM's handover comes from nobody. Asks if it could come from a character.
 
     `who` is the giver as typed, and `takes_away` is whether the amount is `all` or has a minus.

@@ -57,7 +57,7 @@ def _regex(pattern: str) -> pp.ParserElement:
     return pp.Regex(pattern, re.IGNORECASE | re.DOTALL, as_match=True).leave_whitespace()
 
 
-def _dressed(node: Node, signs: str, label: str | None) -> Node:
+def _with_sign_and_label(node: Node, signs: str, label: str | None) -> Node:
     """Wraps the node in the label after it and the signs before it, as in `-1d4[cold]`."""
     if label and label.strip():
         node = Labelled(node, " ".join(label.split()))
@@ -68,9 +68,9 @@ def _term(_text: str, _at: int, tokens: pp.ParseResults) -> Node:
     """A parse action: turns a matched number or dice term into a node."""
     term = tokens[0]
     if term["number"]:
-        return _dressed(int(term["number"]), term["signs"], term["label"])
+        return _with_sign_and_label(int(term["number"]), term["signs"], term["label"])
     dice = dice_term(term["count"], term["sides"], term["modifiers"])
-    return _dressed(dice, term["signs"], term["label"])
+    return _with_sign_and_label(dice, term["signs"], term["label"])
 
 
 def _range(text: str, at: int, tokens: pp.ParseResults) -> Node:
@@ -79,12 +79,14 @@ def _range(text: str, at: int, tokens: pp.ParseResults) -> Node:
     low, high = int(term["low"]), int(term["high"])
     if low >= high:
         raise pp.ParseException(text, at)  # so it is read as a subtraction
-    return _dressed(range_term(low, high), term["signs"], term["label"])
+    return _with_sign_and_label(range_term(low, high), term["signs"], term["label"])
 
 
 def _brackets(_text: str, _at: int, tokens: pp.ParseResults) -> Node:
     opening, *inner, closing = tokens
-    return _dressed(Brackets(_by_precedence(*inner)), opening["signs"], closing["label"])
+    return _with_sign_and_label(
+        Brackets(_by_precedence(*inner)), opening["signs"], closing["label"]
+    )
 
 
 def _chain(links: list[tuple[str, Node]]) -> Node:
@@ -147,12 +149,15 @@ def _roll_spec(typed: str, *, ranges: bool) -> tuple[RollSpec, int]:
     that way.
     """
     text = normalized(typed)
-    start, *expression, end = (_WITH_RANGES if ranges else _WITH_DICE).parse_string(text)
+    grammar = _WITH_RANGES if ranges else _WITH_DICE
+    # `start` matches any repeat count, as in `6#`, and `end` any comparison and comment.
+    start, *expression, end = grammar.parse_string(text)
     _require_a_clear_count(text, start)
     if end["words"] and isinstance(expression[0], int) and dialects.unread(text):
         raise pp.ParseException(text)  # such as `4dF`, which is not a 4 with a comment
 
-    comment_text = _comment_in(typed, text, end) if end["words"] or end["marked"] else ""
+    has_a_comment = end["words"] or end["marked"]  # `marked` begins with `#` or `!`
+    comment_text = _comment_in(typed, text, end) if has_a_comment else ""
     node = _by_precedence(*expression)
     if isinstance(node, Dice) and node.sides == ACTION_DIE:
         _require_no_percentage(typed, end)
@@ -244,7 +249,10 @@ def parse(text: str) -> tuple[RollSpec, ...]:
 
 
 def parse_amount(text: str, *, ranges: bool = False) -> RollSpec:
-    """Parses one amount, such as `1d6+2` or `5`. With `ranges`, `4-20` is a range beside dice."""
+    """Parses one amount, such as `1d6+2`, `5` or `4-20`.
+
+    With `ranges`, the `4-20` in `1d6+4-20` is a range too, and not a subtraction.
+    """
     spec, *others = _read(text, ranges=ranges)
     if others or spec.repeats > 1 or spec.comparison:
         raise NotOneAmount("Give one amount, as in `5`, `1d6+2` or `4-20`.")

@@ -47,7 +47,7 @@ class Gathered:
             self.found[entry.key] = merged
         elif earlier in self.untouched:  # what is newly typed overrides it
             self.found[entry.key] = entry
-        elif entry not in self.untouched:
+        elif entry not in self.untouched:  # an unchanged row of a form is just dropped
             raise Refusal(f"It is listed twice, also as {quote(self._sheet.written(earlier))}.")
 
     def _stays_as_written(self, item: Gear) -> bool:
@@ -63,19 +63,21 @@ class Gathered:
         return item
 
     def edit(self) -> Edit:
+        """Returns the edit that saves what was found, and removes what was removed."""
+        # A sheet has at most one routine and one notes entry, so empty ones give their keys.
+        routine_key, notes_key = Routine(weapons=()).key, Notes(text="").key
         staying = {key: entry for key, entry in self.existing.items() if key not in self.removed}
         found = list(self.found.values())
-        routine_key = Routine(weapons=()).key
         if routine_key not in staying and routine_key not in self.found:
             found = self._with_a_natural_routine(found)
         entries: list[Entry] = []
         for entry in self._surest_weapon_first(found):
             old = staying.get(entry.key)
             if isinstance(entry, Gear) and isinstance(old, Gear):
-                entries.append(entry.over(old))
+                entries.append(entry.over(old))  # fields that were not given keep their old values
             else:
                 entries.append(entry)
-        old_notes = self._sheet.notes if Notes(text="").key in staying else ""
+        old_notes = self._sheet.notes if notes_key in staying else ""
         return Edit((*entries, *self._notes_after(old_notes)), frozenset(self.removed))
 
     def _notes_after(self, old_notes: str) -> list[Notes]:
@@ -128,9 +130,10 @@ def _together(first: Entry, second: Entry) -> Entry | None:
         return first if alike_but_for_spelling else None
     if first.rolled_with or second.rolled_with:
         return None
-    merged = second.over(first)
-    # They clash if it matters which is laid over the other.
-    if first.over(second).but(name=first.name, quantity=None) != merged.but(quantity=None):
+    merged = second.over(first)  # `first`, updated with the fields that `second` gives
+    merged_in_reverse = first.over(second).but(name=first.name)
+    # If the order matters, they disagree on something other than the quantity.
+    if merged_in_reverse.but(quantity=None) != merged.but(quantity=None):
         return None
     is_counted = first.quantity is not None or second.quantity is not None
     is_a_repeat = first.but(name="", quantity=None) == second.but(name="", quantity=None)

@@ -19,14 +19,12 @@ def in_their_order(
     absent: Sequence[Absent],
     routine: Collection[str],
 ) -> tuple[tuple[Gear, ...], tuple[Absent, ...]]:
-    """Returns the gear `after` a move, and the weapons that are then absent.
+    """Returns `after` with its weapons in their old order, and the weapons no longer held.
 
-    A weapon that has come back takes its old place, and one that is new comes last.
-
-    `before` and `absent` are the gear and the absent weapons before the move. An absent weapon past
-    the first `MAX_ENTRIES` places is forgotten, unless `routine` names it.
+    `before` and `after` are the gear on either side of a move. `absent` are weapons that left
+    earlier: one that comes back takes its old place, while a new weapon comes last.
     """
-    places = _places(before, absent)
+    places = _places(before, absent)  # keyed by `sort`, which is what identifies a weapon
 
     def place_of(weapon: Gear) -> int:
         return places[weapon.sort].place if weapon.sort in places else len(places)
@@ -37,12 +35,13 @@ def in_their_order(
     in_turn = iter(weapons)
     gear = tuple(next(in_turn) if thing.is_weapon else thing for thing in after)
     away = [gone for sort, gone in places.items() if sort not in held]
+    # Only so many are remembered, besides those that the attack routine names.
     remembered = [gone for gone in away if gone.place < MAX_ENTRIES or gone.weapon.name in routine]
     return gear, tuple(remembered)
 
 
 def _places(gear: Sequence[Gear], absent: Sequence[Absent]) -> dict[Sort, Absent]:
-    """Returns each sort of weapon, held or not, as it is recorded should it be absent."""
+    """Numbers the held and absent weapons in one order. Each `Absent` is just (place, weapon)."""
     lineup = [thing for thing in gear if thing.is_weapon]
     for place, weapon in absent:
         lineup.insert(place, weapon)

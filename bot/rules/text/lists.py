@@ -38,16 +38,16 @@ def parts_of(typed: str, names: Container[str]) -> list[str]:
         return [typed]
     parts = []
     while tokens:
-        size = _length_of_a_name(tokens, names) if tokens[0] else 1
+        size = _tokens_in_first_name(tokens, names) if tokens[0] else 1
         parts.append(_joined(tokens[:size]))
         del tokens[: size + 1]
     return [part for part in parts if part] or [typed]
 
 
-def _length_of_a_name(tokens: Sequence[str], names: Container[str]) -> int:
-    """Returns how many of the first tokens make one of `names`, or 1 if no two pieces do.
+def _tokens_in_first_name(tokens: Sequence[str], names: Container[str]) -> int:
+    """Returns how many tokens the list's first name takes: 1, unless more spell one of `names`.
 
-    `tokens` alternate pieces and separators, so a name takes an odd number of them.
+    `tokens` alternate pieces and separators, so the name `Salt and Pepper` takes 3.
     """
     most_tokens = min(len(tokens), 2 * _LONGEST - 1)
     for size in range(most_tokens, 1, -2):  # the longest first, a piece fewer each time
@@ -81,11 +81,13 @@ def with_dice_count(part: str, names: Container[str]) -> tuple[str, str]:
 
 
 def _split_count(pattern: re.Pattern[str], part: str, names: Container[str]) -> tuple[str, str]:
+    """Returns (name, count), or (`part`, "") if it has no count or is itself one of `names`."""
     counted = None if fold(part) in names else pattern.fullmatch(normalized(part))
     if not counted:
         return part, ""
     start, end = counted.span("name" if counted["name"] else "plural")
     name = part[start:end]  # as typed, not normalized
+    # The count is as in `Orc x3`, `Orc (3)` or `3 Orcs`.
     return name, counted["after"] or counted["inside"] or counted["before"]
 
 
