@@ -26,8 +26,8 @@ from bot.rules.sheets.sheet import Sheet
 
 
 def _sides_up(table: Table, fight: Fight) -> list[list[Character]]:
-    """Returns the characters that the caller could act for now, grouping identical foes."""
-    if plays_a_latecomer(table, fight):
+    """Returns the characters that the caller could act for now, in a list for each side."""
+    if plays_a_latecomer(table, fight):  # they act as their active character, who has yet to join
         return []
     waiting = waiting_on_caller(table, fight)
     if table.is_gm and not waiting:
@@ -39,7 +39,10 @@ def _sides_up(table: Table, fight: Fight) -> list[list[Character]]:
 
 
 def _actors(table: Table, fight: Fight, who: str | None) -> list[Character]:
-    """Returns those named by `who`, or else those up, if the caller may act for them."""
+    """Returns who acts, and refuses any that the caller does not control or that have acted.
+
+    Without `who`, a GM acts for a whole side whose turn it is, and a player for one character.
+    """
     sides = [] if who else _sides_up(table, fight)
     actors = sides[0] if sides and table.is_gm else who_acts(table, who, fight.game)
     for actor in actors:
@@ -65,7 +68,8 @@ def _attacking(fight: Fight, setup: PanelSetup, actors: Sequence[Character]) -> 
     if not armed:
         unarmed = f"Each of {actors[0].name}'s weapons is lost or empty."
         raise Refusal(f"{unarmed} Pass, or `/attack` and give dice, as in `with:1d2`.")
-    usable, usual = _usable(armed[0], fight), armed[0].sheet.arms(None)
+    usable = _usable(armed[0], fight)
+    usual = armed[0].sheet.arms(typed=None)  # what they attack with when no weapon is named
     weapon = None  # stands for the usual weapons
     if usable and not any(each in usable for each in usual):
         weapon = usable[0].name
@@ -137,10 +141,10 @@ def _targets(
     """Returns those whom the panel offers as targets, with the likeliest first."""
     combatant = fight.get(actors[0].id)
     on_the_foes_side = combatant.foe if combatant else actors[0].is_foe
-    everyone = [(c, table.character(c.id)) for c in fight.combatants]
-    everyone = [(c, who) for c, who in everyone if not (who.away or who.sheet.dead)]
-    friends = [who for c, who in everyone if c.foe == on_the_foes_side]
-    enemies = [who for c, who in everyone if c.foe != on_the_foes_side and not who.sheet.down]
+    everyone = [(table.character(each.id), each.foe) for each in fight.combatants]
+    present = [(c, is_foe) for c, is_foe in everyone if not (c.away or c.sheet.dead)]
+    friends = [c for c, is_foe in present if is_foe == on_the_foes_side]
+    enemies = [c for c, is_foe in present if is_foe != on_the_foes_side and not c.sheet.down]
 
     if setup.power or setup.thing:
         return [*friends, *enemies] if _heals(setup, actors[0]) else [*enemies, *friends]
@@ -220,7 +224,8 @@ def go(
     fight = same_fight(table, setup.turn)
     actors = _ready_to_go(table, fight, setup, early=bool(early))
     targets = [table.character(who) for who in chosen.split()]
-    if actors[0].sheet.down:  # `early` has answered that question, so it is not asked twice
+    if actors[0].sheet.down:
+        # `_ready_to_go` has asked about acting while down. Its answer saves asking again.
         anyway = early
     if setup.thing:
         thing = using.thing_named(actors[0], setup.thing)

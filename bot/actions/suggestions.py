@@ -92,7 +92,8 @@ def _fitting(labels: Mapping[str, str], typed: str) -> list[tuple[str, str]]:
     fitting.sort(key=rank)
     if fitting:
         label, value = fitting[0]
-        if last not in fold(value) and folded != fold(label):  # it matched only by its detail
+        matched_only_its_detail = last not in fold(value) and folded != fold(label)
+        if matched_only_its_detail:  # picking it would change the meaning, so `typed` goes first
             fitting.insert(0, (typed, typed))
     return fitting
 

@@ -195,10 +195,10 @@ class Card:
         return not (self.title or self.text)
 
     def can_carry(self, tracker: "Card") -> bool:
-        """Returns whether the tracker can ride on this card. It never shares with buttons."""
+        """Returns whether the tracker can go below this card, in the same message."""
         # A portrait that Discord rejects would fail each later edit of the tracker.
-        plain = not (self.buttons or self.selects or self.file or self.portrait)
-        return plain and len(self.text) + len(tracker.text) <= _MAX_IN_ALL
+        is_only_text = not (self.buttons or self.selects or self.file or self.portrait)
+        return is_only_text and len(self.text) + len(tracker.text) <= _MAX_IN_ALL
 
     def carrying(self, tracker: "Card | None") -> "Card":
         return replace(self, tracker=tracker)

@@ -51,7 +51,10 @@ class Trial(StrEnum):
 
 
 def check_card(failures: Mapping[Trial, str], lacking: Sequence[str]) -> Card:
-    """Reports a Check. `failures` has the reason for each, and `lacking` any permissions."""
+    """Reports the self-test that the **Check** button runs.
+
+    `failures` says why each failed trial failed, and `lacking` names the bot's missing permissions.
+    """
     if not (failures or lacking):
         return Card("All is well here", f"I can {listed(list(Trial))}.", Tone.GOOD, private=True)
     rows = [f"**I cannot {trial}.** {plain(shorten(why, 200))}" for trial, why in failures.items()]

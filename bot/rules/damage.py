@@ -119,7 +119,7 @@ def _added_up(node: Node, sign: int) -> Iterator[tuple[int, Node]]:
             yield from _added_up(inner, -sign)
         case Brackets(inner):
             yield from _added_up(inner, sign)
-        case Chain(first, rest) if rest[0][0] in "+-":
+        case Chain(first, rest) if rest[0][0] in "+-":  # a sum, going by its first operator
             for operator, operand in [("+", first), *rest]:
                 yield from _added_up(operand, sign if operator == "+" else -sign)
         case _:

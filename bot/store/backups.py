@@ -62,10 +62,10 @@ class Backups:
         staged = _beside(self.database, ".restored")
         _copy(backup, staged)
         later_databases = [*reversed(self.of_kind("replaced")), self.database]
-        later = restoring.learn_from(later_databases)
+        history = restoring.learn_from(later_databases)  # erasures, and who owned each character
         with closing(connect(staged)) as connection, connection:
             connection.execute("BEGIN")
-            repeated = restoring.catch_up(connection, version, later)
+            erasures_repeated = restoring.catch_up(connection, version, history)
         old_database = self._new_path("replaced", now) if self.database.exists() else None
         # The old database is copied as a plain file, since it may be too damaged to back up.
         for suffix in ("", *_SIDE_FILES):
@@ -73,8 +73,9 @@ class Backups:
                 shutil.copy(_beside(self.database, suffix), _beside(old_database, suffix))
         _remove_side_files(self.database)
         staged.replace(self.database)
-        was_readable = later.erasures is not None
-        return Restored(replaced=old_database, erasures=repeated if was_readable else None)
+        old_was_readable = history.erasures is not None
+        erasures = erasures_repeated if old_was_readable else None
+        return Restored(replaced=old_database, erasures=erasures)
 
     def _new_path(self, kind: str, now: datetime) -> Path:
         """Returns an unused path for a backup, like `rollunder-20250131T235959.00-daily.db`.

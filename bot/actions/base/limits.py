@@ -14,7 +14,10 @@ from bot.store.store import Store
 
 
 def _grown(repository: Repository[Any], column: str | None = None) -> list[Hashable]:
-    """Returns the values of `column` that gained rows. With no column, all rows count as one."""
+    """Returns the values of `column` that more rows have now than before the action.
+
+    With no column, it returns `[None]` if there are more rows in all, and `[]` if not.
+    """
     growth: Counter[Hashable] = Counter()
     for old, new in repository.changes():
         for row, step in ((old, -1), (new, 1)):
@@ -27,10 +30,11 @@ def _grown(repository: Repository[Any], column: str | None = None) -> list[Hasha
 
 
 def require_within_limits(store: Store) -> None:
-    """Only growth is refused, so a server that is past a limit can still play."""
+    """Refuses an action that grew something past its limit. A server already past one can play."""
     characters, macros, fights = store.characters, store.macros, store.repository(ROSTERS)
     # A `fight` of 0 marks a lasting character, as opposed to a fight's copy.
-    if 0 in _grown(characters, "fight") and characters.count(fight=0) > MAX_CHARACTERS:
+    has_more_lasting = 0 in _grown(characters, "fight")
+    if has_more_lasting and characters.count(fight=0) > MAX_CHARACTERS:
         raise Refusal(f"A server keeps at most {MAX_CHARACTERS:,} characters. Delete some first.")
     owners = filter(None, _grown(characters, "owner"))
     if any(characters.count(owner=owner) > MAX_PER_PLAYER for owner in owners):

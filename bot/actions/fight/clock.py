@@ -44,8 +44,9 @@ def advance_fights(table: Table, *, undoing: bool) -> Iterator[FightUpdate]:
         else:
             casting_cards.withdraw_rulings(table, channel, fight=None)
             yield FightUpdate(channel, card=None)
+    changed_offers = store.offers.before.keys()
     # The tracker shows waiting offers, so it is redrawn if any offer has changed.
-    if store.offers.before and table.fight and table.scene not in advanced:
+    if changed_offers and table.fight and table.scene not in advanced:
         yield FightUpdate(table.scene, current_tracker(table, table.fight))
 
 
@@ -72,8 +73,9 @@ def _move_on(table: Table, fight: Fight, earlier: Sequence[Event], *, undoing: b
     if not undoing:
         casting_cards.withdraw_rulings(table, fight.channel, fight)
     card = current_tracker(table, fight, battle)
-    if waits_for != table.store.fights.announced_before(fight.channel):
-        card = card.pinging(_waited_for(table, battle, fight))
+    waited_for_before_the_action = table.store.fights.announced_before(fight.channel)
+    if waits_for != waited_for_before_the_action:
+        card = card.pinging(_users_to_ping(table, battle, fight))
     log_room = fight.room if fight.channel != table.scene else 0  # 0 is the caller's room
     log_events = [event.but(room=log_room) for event in outcome.log_events]
     return FightUpdate(
@@ -93,7 +95,7 @@ def _waits_for(table: Table, battle: Battle, fight: Fight) -> str:
     return f"{turn} npcs" if only_npcs else turn
 
 
-def _waited_for(table: Table, battle: Battle, fight: Fight) -> list[int]:
+def _users_to_ping(table: Table, battle: Battle, fight: Fight) -> list[int]:
     """Returns the users to ping. It skips casters, and a GM who has just handed NPCs the turn."""
     if fight.announced in (FOES_DOWN, ROUND_OVER):
         return table.gm_to_ping(fight)

@@ -77,7 +77,7 @@ def start(
     named_as_foes = [group.original for group in foe_groups if group.is_itself]
     # A companion who is named as a foe fights against the party.
     party = [member for member in party if not (member.npc and member in named_as_foes)]
-    # The card names those who were left out for being in another fight, and a foe is not one.
+    # The card says who was left out. Anyone named as a foe takes part after all.
     table.left_out = [member for member in table.left_out if member not in named_as_foes]
     opposing_players = [foe for foe in named_as_foes if not foe.npc]  # NPCs were asked about above
     ask_before_moving(table, [*party, *opposing_players])
@@ -120,15 +120,14 @@ def begin(
     """Saves a new fight with everyone in it. `allies` are copies that fight for the party."""
     _require_no_fight(table)
     living = [with_dice_rolled(table, member) for member in party if not member.sheet.dead]
-    table.store.fights.put(
-        fight.joined_by([Combatant(id=c.id, side=c.id) for c in living], able=frozenset())
-    )
+    combatants = [Combatant(id=c.id, side=c.id) for c in living]  # each rolls their own initiative
+    table.store.fights.put(fight.joined_by(combatants, able=frozenset()))  # nobody has the turn yet
     newcomers: list[Character] = []
     for group in allies:
         newcomers += bring(table, group, foe=False)
     for group in foe_groups:
-        already_in = group.is_itself and group.original in party
-        if not already_in:
+        is_a_party_member = group.is_itself and group.original in party  # and not copies of one
+        if not is_a_party_member:
             newcomers += bring(table, group, foe=group.original.npc)
     if surprised:
         fight = under_way(table)
@@ -224,7 +223,7 @@ def end(table: Table) -> Done:
 
 
 def _run_out_buttons(table: Table, fight: Fight) -> list[Button]:
-    """Offers to roll the rest of the effects that outlast the fight, if there are any."""
+    """Offers to make the remaining rolls of timed effects, such as poison, that outlast a fight."""
     characters = table.store.characters.with_ids(c.id for c in fight.combatants)
     bearers = tuple(c.id for c in characters if any(e.can_run_out for e in c.sheet.effects))
     return table.offer_buttons(RunOut(bearers=bearers)) if bearers else []

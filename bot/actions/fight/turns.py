@@ -71,7 +71,7 @@ def pass_turn(table: Table, who: str | None) -> Done:
     else:
         passing = [table.character(c.id) for c in waiting_on_caller(table, fight)]
         if not passing:
-            _ask_to_skip_coming_turn(table, fight)
+            _ask_to_skip_coming_turn(table, fight)  # always raises: a question or a refusal
     ids = [character.id for character in passing]
     outcome = save_step(table, clock.pass_turn(battle_of(table, fight), ids, table.roll))
     sentence = plain(f"{_names(table, ids)} {'passes' if len(ids) == 1 else 'pass'}.")

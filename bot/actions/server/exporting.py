@@ -42,10 +42,11 @@ class _Part:
     """One file of an export. Each part is a valid export by itself."""
 
     def __init__(self, table: Table, start: Bookmark) -> None:
-        self._store, self._start, self._room = table.store, start, _ROOM
+        self._store, self._start = table.store, start
+        self._bytes_left = _ROOM
         self.characters: list[str] = []
         self.macros: list[str] = []
-        self.next: Bookmark | None = None
+        self.next: Bookmark | None = None  # where the next part begins, once this one is full
 
     def make_room_for(self, stashes: Sequence[Stash]) -> None:
         self._take_room_for([stash.model_dump_json() for stash in stashes])
@@ -62,42 +63,45 @@ class _Part:
             self.macros += macros
 
     def add_characters(self, ids: Iterable[str]) -> None:
-        """Adds those from this part's bookmark on, until it is full. `ids` are in order."""
+        """Adds the characters from this part's bookmark on, until it is full. `ids` are sorted."""
         for key in ids:
-            if self.next is None and key >= self._start.character:
+            is_full = self.next is not None
+            if not is_full and key >= self._start.character:
                 (character,) = self._store.characters.stream(key=key)
-                self._add(character, self._start.line if key == self._start.character else 0)
+                first_ledger_line = self._start.line if key == self._start.character else 0
+                self._add(character, first_ledger_line)
 
-    def _add(self, character: Character, earlier: int) -> None:
-        """Adds a character, and its ledger but for the `earlier` lines that other parts hold.
+    def _add(self, character: Character, first_line: int) -> None:
+        """Adds a character, and its ledger from `first_line` on. Earlier lines are in other parts.
 
         A ledger is split only if it is too long for a file of its own.
         """
-        bare = portable(character).but(earlier_lines=earlier)
+        bare = portable(character).but(earlier_lines=first_line)
         lines = []
         self._take_room_for([bare.model_dump_json()])
-        for line in self._store.ledger.stream(earlier, character=character.id):
+        for line in self._store.ledger.stream(first_line, character=character.id):
             text = line.model_dump_json(include=set(ExportedLedgerLine.model_fields))
             self._take_room_for([text])
             if self._overflowed:
                 break
             lines.append(text)
+        next_line = first_line
         is_alone_in_the_part = not (self.characters or self.macros)
         if is_alone_in_the_part or not self._overflowed:
             self.characters.append(bare.with_ledger(lines))
-            earlier += len(lines)
+            next_line += len(lines)
         if self._overflowed:
-            self.next = Bookmark(self._start.part + 1, character=character.id, line=earlier)
+            self.next = Bookmark(self._start.part + 1, character=character.id, line=next_line)
 
     def _take_room_for(self, texts: Sequence[str]) -> None:
         # A minimum size for each text keeps a part within an import's limit on lines.
         least = MAX_FILE // MAX_EXPORTED_LINES + 1
         separator = len(",\n")
-        self._room -= sum(max(len(text.encode()) + separator, least) for text in texts)
+        self._bytes_left -= sum(max(len(text.encode()) + separator, least) for text in texts)
 
     @property
     def _overflowed(self) -> bool:
-        return self._room < 0
+        return self._bytes_left < 0
 
     def card(
         self, table: Table, title: str, text: str, name: str, head: Campaign, who: str
@@ -163,9 +167,9 @@ def _of_server(table: Table, start: Bookmark) -> Card:
     part = _Part(table, start)
     stashes = _stashes(table) if start.part == 1 else ()
     part.make_room_for(stashes)
-    if not start.character:
+    if not start.character:  # a part that starts at a character is past all the macros
         part.add_macros()
-    part.add_characters(listing.id for listing in store.listings(fight=0))
+    part.add_characters(listing.id for listing in store.listings(fight=0))  # 0 leaves out copies
     head = Campaign(
         server=store.server,
         settings=table.settings,
@@ -197,9 +201,10 @@ def _stashes(table: Table) -> tuple[Stash, ...]:
 def next_part(
     table: Table, who: str, part: str, owner: str, character: str, line: str, moment: str = ""
 ) -> Card:
-    """Exports the part at a `Bookmark`, given as text. `who` is a character's id, or "" for all.
+    """Exports the next file of a long export. `who` is a character's id, or "" for the server.
 
-    `moment` is the server's latest change as of the previous part.
+    `part`, `owner`, `character` and `line` are the `Bookmark` where the file begins, as text.
+    `moment` identifies the server's latest change when the previous file was made.
     """
     if moment != str(journal.latest_change(table.store)):
         raise Refusal(

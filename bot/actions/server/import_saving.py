@@ -32,11 +32,13 @@ def imported_characters(table: Table, plan: Plan) -> list[ImportedCharacter]:
 
 def importer_of(table: Table, plan: Plan) -> Importer:
     listings = sorted(table.store.listings(), key=lambda c: c.played)
+    # An owner's active character has the highest `played`. The sort makes that one win here.
+    highest_played = {c.owner: c.played for c in listings}
     campaign = plan.incoming.campaign
     return Importer(
         caller=table.caller,
         is_gm=table.is_gm,
-        played={c.owner: c.played for c in listings},  # sorted, so each one's highest wins
+        played=highest_played,
         ids=frozenset(c.id for c in listings),
         locked=inherits_a_lock(table, table.caller.user),
         from_server=campaign.server if campaign else None,
@@ -49,7 +51,7 @@ def save(table: Table, plan: Plan, batch: Batch) -> Done:
     store.ledger.write(batch.ledger)
     for member in filter(None, batch.members):
         store.note_member(member)
-    if plan.incoming.kinds:
+    if plan.incoming.kinds:  # what the review settled about doubtful names: weapon, armor, etc.
         first_character, _ = plan.pairs[0]
         remember_kinds(table, first_character.game, plan.incoming.kinds)
     campaign = plan.incoming.campaign
@@ -57,9 +59,10 @@ def save(table: Table, plan: Plan, batch: Batch) -> Done:
 
 
 def _report(table: Table, plan: Plan, batch: Batch) -> Done:
+    """Reports the imported characters, and asks a GM about the sheets that need approval."""
     request_to_gm = Done(card=None)
     if batch.waiting:
-        character, sheet = batch.waiting[-1]
+        character, sheet = batch.waiting[-1]  # the card gives only one reason
         request_to_gm = editing.await_gm(table, batch.waiting, character.why_an_edit_waits(sheet))
     saved = [listing_of(row) for row in batch.characters.values() if row]
     if not saved:
@@ -68,12 +71,13 @@ def _report(table: Table, plan: Plan, batch: Batch) -> Done:
     if batch.merits_left_out:
         notes.append("Merits in the file were left out: a GM gives them, to players' characters.")
     events = [logged.Imported(who=c.id) for c in saved]
+    gm_restores_an_export = table.is_gm and all(new.is_exported for new, _ in plan.pairs)
     return Done(
         imported_card(batch.receipts, notes),
         [*events, *request_to_gm.log_events],
         table.own_change_undoer,
         notices=[request_to_gm.card] if request_to_gm.card else [],
-        restores=table.is_gm and all(new.is_exported for new, _ in plan.pairs),
+        restores=gm_restores_an_export,  # which the server's limits do not apply to
     )
 
 

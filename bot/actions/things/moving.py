@@ -33,9 +33,10 @@ def make(
     after, events = carry_out(move, before, in_the_open=in_the_open)
     if not events:
         raise Refusal("That changes nothing.")
-    if move.gains and not table.is_gm:
-        for who in move.losses:
-            _require_nothing_lost_goes(table, before[who], after[who])
+    is_a_hand_over = bool(move.losses and move.gains)
+    if is_a_hand_over and not table.is_gm:
+        for giver in move.losses:
+            _require_fumbled_weapons_stay(table, before[giver], after[giver])
     if not table.is_gm and (why := _why_it_waits(table, before, after, events)):
         return _left_to_a_gm(table, move, before, why)
 
@@ -43,7 +44,8 @@ def make(
         save_holder(table, changed)
     visible_events = seen_log_events(events, cache(table.store.named)) if in_the_open else events
     changes = [event for event in visible_events if isinstance(event, logged.ItemChanged)]
-    shown = holders_seen(after, seen if in_the_open else table.in_full)
+    view_of = seen if in_the_open else table.in_full  # `in_full` shows a GM an NPC's whole sheet
+    shown = holders_seen(after, view_of)
     card = items_card(move, changes, shown, working)
     only_callers_or_stash = all(
         isinstance(h, Stash) or h.owner == table.caller.user for h in after.values()
@@ -65,7 +67,7 @@ def apply_items(table: Table, offer: str) -> Done:
     return make(table, table.claim(offer, PendingItems).move)
 
 
-def _require_nothing_lost_goes(table: Table, before: Holder, after: Holder) -> None:
+def _require_fumbled_weapons_stay(table: Table, before: Holder, after: Holder) -> None:
     """Refuses to let the living hand over a weapon that they have fumbled and not got back."""
     if not isinstance(before, Character) or before.sheet.dead:
         return
@@ -92,9 +94,10 @@ def _why_it_waits(
     for who in receivers:
         was, now = before[who], after[who]
         if isinstance(was, Character) and isinstance(now, Character):
-            if givers:  # getting back a weapon that they once had is no gain, so count it as held
-                lent = (gone.weapon for gone in was.sheet.absent)
-                was = was.but(sheet=was.sheet.but(gear=(*was.sheet.gear, *lent)))
+            if givers:
+                # Being handed back a former weapon is no gain, so compare as if they still had it.
+                former_weapons = (gone.weapon for gone in was.sheet.absent)
+                was = was.but(sheet=was.sheet.but(gear=(*was.sheet.gear, *former_weapons)))
             if why := was.why_an_edit_waits(now.sheet):
                 return why
         elif _fills_the_stash_past_a_lock(table, givers):  # the receiver is the stash

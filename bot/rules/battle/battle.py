@@ -128,14 +128,15 @@ class BattleDraft:
         sheet = self.sheets[who]
         roll = self.dice_of(waiting.attacker, waiting.number)
         landing = sheet.take(waiting.hit, roll, self.switches, who)
-        waits = bool(needs_apply and landing.taken and sheet.health)
-        if waits and landing.damage:
+        awaits_apply = bool(needs_apply and landing.taken and sheet.health)
+        if awaits_apply and landing.damage:
             _, wound = landing.damage
+            # The damage is kept as a number, so that Apply does not roll it again.
             fixed_damage = Damage(terms=(), bonus=wound.dealt)
-            rolled = Hit(damage=fixed_damage, ignores_armor=waiting.hit.ignores_armor)
-            self.events.append(HitWaits(who, waiting.but(hit=rolled), Consent.APPLY))
-        health = self.add_health(who, 0 if waits else -landing.taken)
-        return Landed(who, landing, health, waiting.attacker, waiting.cause, waits)
+            fixed_hit = Hit(damage=fixed_damage, ignores_armor=waiting.hit.ignores_armor)
+            self.events.append(HitWaits(who, waiting.but(hit=fixed_hit), Consent.APPLY))
+        health = self.add_health(who, 0 if awaits_apply else -landing.taken)
+        return Landed(who, landing, health, waiting.attacker, waiting.cause, awaits_apply)
 
     def dice_of(self, attacker: str, number: int) -> Roll:
         return for_purpose(self.roll, attacker, "attack", number)

@@ -146,19 +146,19 @@ class Fight(Value):
         sides = {c.side for c in combatants}
         return self.but(combatants=combatants, order=tuple(p for p in order if p.side in sides))
 
-    def keeping_turn(self, holders: Sequence[Combatant]) -> Self:
-        """Keeps the turn with `holders` after a latecomer joins, unless nobody has acted yet."""
-        return self.come_to(holders) if self.acted else self
+    def keeping_turn(self, next_up: Sequence[Combatant]) -> Self:
+        """Keeps the turn with `next_up` after a latecomer joins, unless nobody has acted yet."""
+        return self.come_to(next_up) if self.acted else self
 
-    def come_to(self, holders: Sequence[Combatant]) -> Self:
-        """Moves the turn to `holders`, passing over everyone ahead of them in the order."""
-        if self.any_order or not holders:
+    def come_to(self, next_up: Sequence[Combatant]) -> Self:
+        """Moves the turn to `next_up`, passing over everyone ahead of them in the order."""
+        if self.any_order or not next_up:
             return self
         sides = [place.side for place in self.order]
-        their_side = holders[0].side
-        ahead = sides[: sides.index(their_side)] if their_side in sides else sides
-        late = [c.id for c in self.combatants if c.id not in self.done and c.side in ahead]
-        return self.passed_over(late) if late else self
+        their_side = next_up[0].side
+        sides_ahead = sides[: sides.index(their_side)] if their_side in sides else sides
+        skipped = [c.id for c in self.combatants if c.id not in self.done and c.side in sides_ahead]
+        return self.passed_over(skipped) if skipped else self
 
     def in_order(self, *, any_order: bool) -> Self:
         return self.but(any_order=any_order, order=(), done=self.acted.union(self.surprised))

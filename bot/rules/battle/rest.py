@@ -21,6 +21,7 @@ class Recovery(NamedTuple):
     percent: int | None = None
 
     def of(self, pool: Pool, roll: Roll) -> Rolled:
+        """Returns how much `pool` gets back, which may be more than it lacks."""
         if self.dice is not None:
             return self.dice.roll(roll)
         if self.percent is not None:
@@ -47,7 +48,8 @@ def rest(battle: Battle, health: Recovery, aeps: Recovery, roll: Roll) -> Step:
 
     `health` and `aeps` say how much of each comes back.
     """
-    battle, effect_events = timing.run_out(battle, battle.sheets, roll)
+    # Timed effects that harm or heal, such as poison, first make all their remaining rolls.
+    battle, effect_events = timing.run_out(battle, bearers=battle.sheets, roll=roll)
     draft = BattleDraft(battle, roll)
     draft.events += effect_events
     for who, sheet in battle.sheets.items():

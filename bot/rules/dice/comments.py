@@ -41,7 +41,8 @@ _LOOSE_EXPLOSION = re.compile(r"\s!(?:$|[-+<>=!]|[0-9]+\s*$)")
 def require_mere_words(roll: str, words: str, marked: str) -> None:
     """Refuses trailing text that looks like notation rather than a comment.
 
-    `words` came straight after `roll`, and `marked` starts at a `#` or a spaced `!`.
+    In `1d20 to hit # orc`, `roll` is `1d20`, `words` is ` to hit ` and `marked` is `# orc`.
+    `marked` can also start at a `!` after a space.
     """
     other_dialect = foreign(roll.rstrip(), words)
     if other_dialect:

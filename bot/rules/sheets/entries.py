@@ -62,7 +62,7 @@ class Rating(Entry):
     rolled_with: str | None = None  # dice for `value`: see `unrolled.py`
 
     def said(self, unit: str) -> str:
-        """Ignores `unit`, as each rating says for itself whether it is a `percent`."""
+        """Returns text such as `60`, `48/60`, `40%` or `3d6`. `unit` does not apply to a rating."""
         if self.rolled_with:
             return self.rolled_with
         value = f"{self.value:g}%" if self.percent else f"{self.value:g}"
@@ -187,15 +187,19 @@ class Gear(Entry):
         return self.uses_each or 1
 
     def said(self, unit: str) -> str:
-        """Returns the item's numbers, without the labels that its name makes needless."""
+        """Returns the item's numbers, leaving out `armor` or `damage` where that is clear anyway.
+
+        `unit` follows armor and hit scores, as `%` does.
+        """
         only_armor = self.armor is not None and self.quantity is None and not self.dice
         if only_armor:
             # A bare `25%` reads back as armor, unless the name makes it a chance to hit.
             unit_shows_it = bool(unit) and not sounds_like_a_weapon(self.name)
             if unit_shows_it or sounds_like_armor(self.name):
                 return f"{self.armor}{unit}{' spare' if self.spare else ''}"
-        fixed_damage = bool(self.dice and self.dice.isdigit())
-        return self.stated(unit, harm=fixed_damage)
+        # `2d6` reads back as damage, but a bare `3` needs the word.
+        needs_the_word_damage = bool(self.dice and self.dice.isdigit())
+        return self.stated(unit, harm=needs_the_word_damage)
 
     def stated(self, unit: str, *, harm: bool = True) -> str:
         """Returns the item's numbers, each with a label that says what it is.
@@ -228,7 +232,10 @@ class Gear(Entry):
         return super().written(unit)
 
     def over(self, old: Self) -> Self:
-        """Returns `old` with what is given here. Fields that go together change together."""
+        """Returns `old`, under its own name, updated with the fields that this item sets.
+
+        Fields that are paired in `_TOGETHER` are replaced together.
+        """
         given = self.model_dump(exclude_none=True, exclude={"name", "spare"})
         for together in _TOGETHER:
             if given.keys() & together:

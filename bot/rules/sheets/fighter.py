@@ -138,12 +138,11 @@ class Fighter(Value):
 
     @property
     def inventory(self) -> Inventory:
+        former_weapons = tuple(gone.weapon for gone in self.absent)
+        # A new thing must not take the name of a weapon in the routine, or of the routine's entry.
         routine_label = Routine(weapons=()).name
-        return Inventory(
-            told_apart(self.gear),
-            expected=tuple(gone.weapon for gone in self.absent),
-            reserved=frozenset(fold(name) for name in (*self.routine, routine_label)),
-        )
+        reserved_names = frozenset(fold(name) for name in (*self.routine, routine_label))
+        return Inventory(told_apart(self.gear), expected=former_weapons, reserved=reserved_names)
 
     def item(self, name: str) -> Gear | None:
         return named_among(self.gear, name)
@@ -174,17 +173,17 @@ class Fighter(Value):
                 raise Refusal(f"{weapon.name} is not a weapon. Try `/use`.")
         return weapons
 
-    def _weapon(self, typed: str, among: Sequence[str]) -> Gear:
+    def _weapon(self, typed: str, whole_list: Sequence[str]) -> Gear:
         """Returns the weapon that `typed` names, or a nameless one if `typed` is dice.
 
-        `among` is the whole typed list, which a question about this one part must keep.
+        `typed` is one part of `whole_list`. If it is ambiguous, each answer is the full list.
         """
         if item := self.item(typed):
             return item
         if looks_like_damage(typed):
             return Gear(name="", dice=str(read_damage(typed)))
         items = {item.name: item for item in self.gear if item.dice or item.armor is None}
-        with keeping(among, typed):
+        with keeping(whole_list, typed):
             if name := pick(typed, items, "weapon"):
                 return items[name]
         advice = hint(typed, [weapon.name for weapon in self.weapons])
