@@ -81,13 +81,13 @@ def _urgency(numbered: tuple[int, Proposed]) -> tuple[bool, bool]:
 
 def _guesses(proposals: Sequence[Proposed], sheet: Sheet) -> tuple[str, File | None]:
     """Returns the rows that fit on the card, and a file of them all if some do not."""
-    harmless = [p for p in proposals if p.choice == Kind.NOTE and not p.why]
+    plain_notes = [p for p in proposals if p.choice == Kind.NOTE and not p.why]
     shown = lines(
-        as_many_as_fit([_row(p, sheet) for p in proposals if p not in harmless], 1_900),
-        as_many_as_fit([_row(p, sheet) for p in harmless], 300),
+        as_many_as_fit([_row(p, sheet) for p in proposals if p not in plain_notes], 1_900),
+        as_many_as_fit([_row(p, sheet) for p in plain_notes], 300),
     )
-    all_fit = shown == "\n".join(_row(p, sheet) for p in proposals)
-    if all_fit:
+    uncut = "\n".join(_row(p, sheet) for p in proposals)  # `proposals` has the plain notes last
+    if shown == uncut:
         return shown, None
     listing = (f"{p.text} → {outcome(p.choice, p.entries, sheet)}. {p.why}" for p in proposals)
     return shown, File("review.txt", "\n".join(listing).encode())
@@ -130,9 +130,9 @@ def entry_card(reading: Reading, place: int, sheet: Sheet, verbs: Verbs, offer: 
     labels = {choice: _label(choice, options[choice], outcomes[choice]) for choice in options}
     could_be_a_power = Kind.POWER in sheet.reader.KINDS and Kind.SUPPLY in options
     if could_be_a_power and Kind.POWER not in options:
-        labels[f"{Kind.POWER} {UNSAID}"] = "Power"
-    # Only outcomes that add an entry, as in `Supply: hides`, are spelled out.
-    details = [plain(does) for does in outcomes.values() if ":" in does]
+        labels[f"{Kind.POWER} {UNSAID}"] = "Power"  # its Ability and Grade are asked next
+    # An outcome with a colon, as in `Supply: hides`, says more than its button, so it is listed.
+    details = [plain(described) for described in outcomes.values() if ":" in described]
     text = lines(prose(f"What is {quote(proposal.text)}?"), as_many_as_fit(details))
     return _asking(text, labels, verbs, offer, place)
 

@@ -114,7 +114,7 @@ def _group(sheet: Sheet, entry: Entry) -> str:
 
 
 def with_its_use(sheet: Sheet, entry: Entry) -> str:
-    """Formats an entry, adding to gear whether it is a weapon, armor or only carried."""
+    """Formats an entry. Gear gets its use in brackets, unless its text already says it is armor."""
     written = sheet.written(entry)
     if not isinstance(entry, Gear) or entry.name == sheet.words.armor:
         return written
@@ -124,7 +124,8 @@ def with_its_use(sheet: Sheet, entry: Entry) -> str:
         return f"{written} (weapon)"
     if not _is_worn(entry):
         return f"{written} (carried)"
-    return written if written.endswith("armor)") else f"{written} ({sheet.words.armor.lower()})"
+    is_labelled_already = written.endswith("armor)")
+    return written if is_labelled_already else f"{written} ({sheet.words.armor.lower()})"
 
 
 def _byline(character: Seen, player: str) -> str:

@@ -69,7 +69,7 @@ def parse_cell(cell: str, title: str, name: str) -> ParsedEntry:
     text = f"{title}: {' '.join(cell.split())}"
     if len(cell) > MAX_ENTRY:
         return ParsedEntry(text, name, leftover=cell)
-    parsed = after_name(ParsedEntry(text, name), at=len(title))
+    parsed = after_name(ParsedEntry(text, name), at=len(title))  # parses what follows the title
     return parsed._replace(unit="%") if parsed.number and "%" in title else parsed
 
 
@@ -86,6 +86,7 @@ def read_cell(cell: str, column: Column, sheet: Sheet, entries: EntryCollector) 
     elif len(cell) > MAX_ENTRY:
         entries.keep_as_a_note(Line(None, parsed.text), "It is too long.")
     elif column.use in game.DETAILS or fold(title) == "routine":
+        # These are read as if `label: cell` had been typed on a sheet.
         label = column.use if column.use in game.DETAILS else title
         entries.add_lines([Line(None, f"{label}: {' '.join(cell.split())}")])
     elif column.use == Use.ENTRIES:
@@ -94,6 +95,7 @@ def read_cell(cell: str, column: Column, sheet: Sheet, entries: EntryCollector) 
     elif kind in (Kind.WEAPON, Kind.ARMOR) and _is_a_list(parsed):
         entries.add_lines([line._replace(kind=kind) for line in read(cell, Heading.GEAR)])
     elif is_game_score and parsed.unit == "%" and not game.named_kind(parsed, Line(None, "")):
+        # `named_kind` is None when the value does not suit the score of that name.
         entries.keep_as_a_note(Line(None, parsed.text), "That score is not a percentage.")
     elif re.fullmatch("0?[.,][0-9]{1,2}", cell) and _takes_percent(parsed, kind, game):
         percent = str(round(float(cell.replace(",", ".")) * 100))  # `0.35` stands for 35%
@@ -115,8 +117,8 @@ def _kind_in(column: Column, parsed: ParsedEntry, game: Reader) -> Kind:
 def _takes_percent(parsed: ParsedEntry, kind: Kind, game: Reader) -> bool:
     """Returns whether the game would accept this entry's number as a percentage."""
     percent = parsed._replace(unit="%")
-    if kind is Kind.RATING:
-        return bool(game.named_kind(percent, Line(None, "")))
+    if kind is Kind.RATING:  # `named_kind` is None unless the game knows the name and takes a `%`
+        return bool(game.named_kind(percent, Line(heading=None, text="")))
     return kind in (Kind.ABILITY, Kind.ARMOR) and game.fits(percent, kind)
 
 

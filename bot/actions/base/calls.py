@@ -53,14 +53,17 @@ def those_who_failed(table: Table, option: str) -> list[Character]:
     if doubts:
         names = listed([character.name for character in failed], most=4)
         question = " ".join([f"{names} failed the call for {call.score}.", *doubts])
-        raise Ask(question, option, {"Go on": ", ".join(f"{c.id} {FAILED}" for c in failed)})
-    table.failed.update(character.id for character in failed)
+        # `<id> failed` names one character, who still counts as having failed.
+        answer = ", ".join(f"{c.id} {FAILED}" for c in failed)
+        raise Ask(question, option, {"Go on": answer})
+    table.failed.update(character.id for character in failed)  # read by `claim_the_impaled`
     return failed
 
 
 def _doubts_about(table: Table, call: Call) -> list[str]:
     """Returns a sentence for each reason to doubt that the call's results are the last word."""
-    waiting = table.store.characters.with_ids(who for who, line in call.results.items() if not line)
+    yet_to_roll = (who for who, result in call.results.items() if not result)
+    waiting = table.store.characters.with_ids(yet_to_roll)
     waiting = [character for character in waiting if not character.sheet.dead]
     doubts = [f"Still to roll: {listed([c.name for c in waiting], most=4)}."] if waiting else []
     if _newest_call_is_undone(table):
@@ -83,17 +86,17 @@ def _newest_call_is_undone(table: Table) -> bool:
 def claim_the_impaled(table: Table, harmed: Iterable[Character]) -> set[str]:
     """Returns the ids of those in `harmed` who take extra damage for an evade roll of 100.
 
-    It applies only to those whom this command named by the word `failed`. Their offers are used up,
-    so the damage is added once.
+    That roll, made in the last `/call`, left an `Impaled` offer, which this deletes so that it
+    counts once. Only those whom this command targeted with the word `failed` are considered.
     """
-    heroes = table.failed & {character.id for character in harmed}
+    targeted = table.failed & {character.id for character in harmed}
     impaled = set()
-    last = last_call(table) if heroes else None
+    last = last_call(table) if targeted else None
     if last:
         call_id, _ = last
         for offer in table.store.offers.all(kind="impaled"):
             terms = offer.terms
-            if isinstance(terms, Impaled) and terms.call == call_id and terms.hero in heroes:
+            if isinstance(terms, Impaled) and terms.call == call_id and terms.hero in targeted:
                 table.store.offers.remove(offer)
                 impaled.add(terms.hero)
     return impaled

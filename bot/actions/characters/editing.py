@@ -137,11 +137,11 @@ def _reading(table: Table, draft: Draft) -> Reading:
 
 @action("editing.fix", READING)
 def fix(table: Table, offer: str) -> OpenForm:
-    """Opens the form with the sheet as its review would save it. A mistake is left as typed."""
+    """Opens the form, filled in as the review would save it, or as typed if it had mistakes."""
     stored, draft = table.read_offer(offer, Draft)
     reading = _reading(table, draft)
-    keep_the_boxes_as_typed = draft.shown and reading.mistakes
-    if not keep_the_boxes_as_typed:
+    was_typed_in_a_form = bool(draft.shown)
+    if not (was_typed_in_a_form and reading.mistakes):
         shown, boxes = as_form(draft.shown or _sheet(table, draft), reading)
         require_room(boxes)
         draft = draft.but(shown=shown, boxes=boxes, lines=(), answers={})
@@ -155,7 +155,7 @@ def submit(table: Table, /, offer: str, **boxes: str) -> Card | Done:
     headings = GAMES[draft.game].blank.words.headings
     typed = {heading: boxes.get(title.lower(), "") for heading, title in headings.items()}
     table.store.offers.remove(stored)
-    # If the draft did not record what the form showed, the edit cannot remove entries.
+    # Entries in `shown` that are no longer in the boxes get removed. A blank sheet removes none.
     shown = draft.shown or cast(AnySheet, GAMES[draft.game].blank)
     return _save_or_ask(table, draft.but(shown=shown, boxes=typed, lines=()))
 
@@ -267,9 +267,10 @@ def _change(table: Table, character: Character, sheet: AnySheet, typed: Edit = _
 
 
 def _edited(was: Character, now: Character) -> logged.Edited:
-    """Returns the log event for an edit. If the sheet is the same, only its template changed."""
+    """Returns the log event for an edit."""
     if was.sheet.entries() != now.sheet.entries():
         return logged.Edited(who=now.id, changes=logged.entry_changes(was.sheet, now.sheet))
+    # The sheet is the same, so the edit changed only what new copies of this NPC start with.
     changes = logged.entry_changes(was.fresh_sheet(), now.fresh_sheet())
     return logged.Edited(who=now.id, changes=changes, for_copies=True)
 

@@ -55,10 +55,11 @@ def own_sheet_card(table: Table, character: Character, page: int = 1) -> Card:
     """Returns a private card with as much of the sheet as the caller may see."""
     if character.npc and not table.is_gm:
         return npc_card(seen(character)).privately()
-    whole = Seen(character)  # `table.in_full` could make the action's other cards private too
+    # Not `table.in_full`: for an NPC, that would make the action's other cards private too.
+    unredacted = Seen(character)
     player = "" if character.owner in (None, table.caller.user) else player_of(table, character)
-    card = sheet_card(whole, player, page).privately()
-    return controls(card, whole, gm=table.is_gm) if table.controls(character) else card
+    card = sheet_card(unredacted, player, page).privately()
+    return controls(card, unredacted, gm=table.is_gm) if table.controls(character) else card
 
 
 @action("sheets.show")

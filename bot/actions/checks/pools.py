@@ -112,9 +112,9 @@ def pools_changed(
         event(who=c.id, pool=what, typed=change.told, was=was.current, now=now)
         for c, was, now in changed
     ]
-    # Beside players' characters a companion shows no numbers, so that the card can be public.
-    for_players = any(not character.npc for character, _, _ in changed)
-    along = [character for character, _, _ in changed if character.companion and for_players]
-    shown = [(table.in_full(c), was, now) for c, was, now in changed if c not in along]
-    card = pools_card(what, change.told, change.working, shown, all_seen(along))
+    # If a player's character is on the card, companions' numbers are hidden so it can be public.
+    has_a_player = any(not character.npc for character, _, _ in changed)
+    hidden = [character for character, _, _ in changed if character.companion and has_a_player]
+    shown = [(table.in_full(c), was, now) for c, was, now in changed if c not in hidden]
+    card = pools_card(what, change.told, change.working, shown, all_seen(hidden))
     return Done(card, log_events, table.own_change_undoer)

@@ -50,7 +50,10 @@ def plays_a_latecomer(table: Table, fight: Fight) -> bool:
 
 
 def _first_of(table: Table, waiting: Sequence[Combatant]) -> Character:
-    """Picks the first if all are of one side, or else a player's active character. Else it asks."""
+    """Picks which of the waiting combatants acts.
+
+    That is the first if all share a side, or else the player's active one. Failing that, it asks.
+    """
     characters = [table.character(combatant.id) for combatant in waiting]
     if len({combatant.side for combatant in waiting}) == 1:
         return characters[0]

@@ -40,7 +40,7 @@ def with_waiting_hits(
             hits=tuple(hits),
             even_if_down=target.sheet.down,
             paid_with=paid_with,
-            dice=tuple(table.roll.earlier),
+            dice=tuple(table.roll.earlier),  # left from an undone try, for the answer to reuse
         )
         question = waiting_card(seen(target), consent, table.offer_buttons(terms, channel))
         waiting.append(question.pinging([target.owner] if target.owner else table.gm_to_ping()))
@@ -76,7 +76,7 @@ def _land(table: Table, offer: str, title: str, *, evading: bool) -> Done:
     target = table.character(pending.target)
     table.require_control(target)
     table.store.offers.remove(stored)
-    table.roll.earlier.extend(pending.dice)  # dice from before a correction are reused
+    table.roll.earlier.extend(pending.dice)  # reuse any dice left from an undone try
     hits = [(target.id, each.but(hit=each.hit.but(evadable=evading))) for each in pending.hits]
     battle = battle_of(table, None, [target])
     # The hits spare a target who has gone down since, but not one who was down already.
@@ -84,7 +84,7 @@ def _land(table: Table, offer: str, title: str, *, evading: bool) -> Done:
     step = attacks.land(battle, hits, table.roll, even_if_down=still_down)
     outcome = save_step(table, step)
     assert isinstance(pending, PendingHits | PendingHarm)
-    # An undo brings the offer back with these dice, for a correction to reuse.
+    # An undo brings the offer back with these dice, for a GM who redoes the action to reuse.
     table.store.offers.leave_for_undo(stored.but(terms=pending.but(undone_dice=table.roll.dice)))
     card = landings_card(title, outcome.events, outcome.characters)
     return Done(card, outcome.log_events)

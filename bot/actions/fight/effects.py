@@ -77,12 +77,13 @@ def effect(
 def _put_on_by_name(
     table: Table, bearers: Sequence[Character], name: str, lasts: int | None
 ) -> Done:
-    """Puts on an effect that was given no numbers. It takes those of the last one of its name."""
+    """Puts on an effect given only by name, reusing the numbers last used with that name."""
     last = table.store.effects.get(fold(name))
     if not last:
         return _put_on(table, bearers, Effect(name=name, left=lasts), only_length=bool(lasts))
     new_effect = last.effect.but(left=lasts or last.effect.left)
-    reuses_numbers = new_effect != Effect(name=last.effect.name, left=lasts)
+    with_nothing_reused = Effect(name=last.effect.name, left=lasts)
+    reuses_numbers = new_effect != with_nothing_reused
     return _put_on(table, bearers, new_effect, as_before=reuses_numbers, only_length=bool(lasts))
 
 
@@ -116,21 +117,22 @@ def _put_on(
 ) -> Done:
     """Puts an effect on the bearers.
 
-    `as_before` notes on the card that its numbers are last time's. With `only_length`, a bearer who
-    has it already changes only its length. With `from_play`, NPCs' templates are left alone.
+    `as_before`: the card says that the numbers are the same as last time.
+    `only_length`: a bearer who already has the effect keeps its numbers, and gets the new length.
+    `from_play`: it comes from a Power, so new copies of an NPC do not start with it.
     """
     _remember(table, new_effect)
     fights = table.store.fights
     groups = _keeping_their_numbers(bearers, new_effect) if only_length else {new_effect: bearers}
     card_lines: list[str] = []
-    resting: list[str] = []  # the ids of those in no fight, who get a Run out button
+    can_run_out: list[str] = []  # the ids of those in no fight, who get a Run out button
     log_events: list[LogEvent] = []
     for effect, group in groups.items():
         ids = [bearer.id for bearer in group]
         battle = battle_of(table, table.fight, table.store.characters.with_ids(ids))
         outcome = save_step(table, timing.put_on(battle, ids, effect, table.roll))
         log_events += outcome.log_events
-        resting += [c.id for c in group if effect.can_run_out and not fights.of(c.id)]
+        can_run_out += [c.id for c in group if effect.can_run_out and not fights.of(c.id)]
         card_lines += effect_lines(outcome.events, outcome.characters)
         if as_before and effect is new_effect:  # not for those who kept their own numbers
             card_lines.append(aside("It has the same numbers as last time."))
@@ -143,7 +145,7 @@ def _put_on(
         aside("No time passes outside a fight.") if timed_outside_a_fight else "",
         aside("New copies will start with it too.") if in_a_template else "",
     )
-    buttons = table.offer_buttons(RunOut(bearers=tuple(resting))) if resting else []
+    buttons = table.offer_buttons(RunOut(bearers=tuple(can_run_out))) if can_run_out else []
     return Done(card.with_buttons(*buttons), log_events)
 
 

@@ -101,10 +101,11 @@ def cast_on(
 def _require_possible(
     table: Table, caster: Character, power: Power, targets: Sequence[Character]
 ) -> None:
-    """Refuses a casting that cannot be made. A downed caster may be asked to change fights."""
+    """Refuses a casting that cannot be made."""
     require_living([caster, *targets] if power.does else [caster])
     _require_ready(caster, power)
     require_game(GAME, targets)
+    # `fight_to_act_in` may first ask whether to move the caster here from another fight.
     if caster.sheet.down and fight_to_act_in(table, caster) and power.cost.counts > 1:
         raise Refusal(f"{caster.name} is down, so {power.name} would be interrupted at once.")
 
@@ -135,8 +136,9 @@ def _require_ready(caster: Character, power: Power) -> None:
 
 def _begin(table: Table, caster: Character, begun: Casting, targets: Sequence[Character]) -> Done:
     """Pays for the casting and starts it. If it goes off at once, the card shows its check."""
-    need_no_apply = tuple(target.id for target in targets if not needs_apply(table, target))
-    begun = begun.but(at_once=need_no_apply)
+    # A player's harm to another player's character waits for Apply. Other harm lands at once.
+    at_once = tuple(target.id for target in targets if not needs_apply(table, target))
+    begun = begun.but(at_once=at_once)
     battle = battle_of(table, fight_to_act_in(table, caster), [caster, *targets])
     step = casting.cast(battle, caster.id, begun, table.roll, as_foe=caster.is_foe)
     outcome = save_step(table, step)
@@ -164,7 +166,7 @@ def apply_power(table: Table, offer: str, way: str, target: str | None = None) -
 
 @action("powers.aim")
 def aim(table: Table, offer: str, target: str | None = None) -> Done:
-    """Turns a Power whose target has fallen on another."""
+    """Redirects a Power to a new target, because its first one has gone down."""
     dice = table.claim(offer, PowerDice)
     table.require_control(table.character(dice.caster))
     if target is None:

@@ -67,21 +67,22 @@ class Import:
         if isinstance(read, Unreviewed):
             return self._review(table, read)
         unseen_preview = None if self.pending.choices.previewed else read.preview
+        # A preview with nothing to check is skipped, unless the user is already answering cards.
         if unseen_preview and (self.pressed or not unseen_preview.is_plain):
             return self._preview(table, read, unseen_preview)
         plan = self._plan(table, read)
         if unseen_preview and plan.left_out:
             return self._preview(table, read, unseen_preview)
-        may_replace = set(self.pending.replaces if self.agreed == "replace" else ())
-        if any(who not in may_replace for who in plan.replaces):
+        agreed_to_replace = set(self.pending.replaces if self.agreed == "replace" else ())
+        if any(who not in agreed_to_replace for who in plan.replaces):
             return self._ask_to_replace(table, plan)
-        return self._make_rows(table, read, plan)
+        return self._build_and_save(table, read, plan)
 
     def _review(self, table: Table, read: Unreviewed) -> Card:
         choices = self.pending.choices.but(answers=read.reading.choices, previewed=False)
         npc = table.is_gm and read.may_be_an_npc
         draft = Draft(game=read.game, name=read.about["name"], npc=npc, boxes=dict(read.boxes))
-        offer = self._wait(
+        offer = self._save_question(
             table, PendingImport(choices=choices, draft=draft, about_it=dict(read.about))
         )
         blank = GAMES[read.game].blank
@@ -95,7 +96,7 @@ class Import:
         else:
             npcs = sum(bool(new.npc) for new, _ in plan.pairs)
             dry_run = DryRun(plan.replaces, plan.new, npcs, plan.notes, possible=True)
-        offer = self._wait(table, self.pending.but(replaces=tuple(dry_run.replaces)))
+        offer = self._save_question(table, self.pending.but(replaces=tuple(dry_run.replaces)))
         return preview_card(preview, dry_run, offer)
 
     def _plan(self, table: Table, read: FileContents) -> Plan:
@@ -103,11 +104,16 @@ class Import:
 
     def _ask_to_replace(self, table: Table, plan: Plan) -> Card:
         choices = self.pending.choices.but(previewed=True)
-        offer = self._wait(table, PendingImport(choices=choices, replaces=tuple(plan.replaces)))
+        offer = self._save_question(
+            table, PendingImport(choices=choices, replaces=tuple(plan.replaces))
+        )
         return replace_card(list(plan.replaces.values()), plan.new, plan.notes, offer)
 
-    def _make_rows(self, table: Table, read: FileContents, plan: Plan) -> Done | InWorker:
-        """Makes the rows and saves them. A worker makes a large import's, to spare the writer."""
+    def _build_and_save(self, table: Table, read: FileContents, plan: Plan) -> Done | InWorker:
+        """Builds the database rows and saves them.
+
+        A large import's rows are built in a worker, so that other writes need not wait.
+        """
         imported = import_saving.imported_characters(table, plan)
         importer = import_saving.importer_of(table, plan)
         if sum(one.size for one in imported) < _SMALL:
@@ -123,11 +129,14 @@ class Import:
         table: Table,
         batch: Batch,
     ) -> Done:
-        """Saves a worker's rows, unless they went stale while it made them."""
+        """Saves the worker's `batch`, unless its characters changed while it was being built.
+
+        `importer` and `imported` are what the worker was given, so they show the earlier state.
+        """
         plan = self._plan(table, read)
-        made_meanwhile = {listing.id for listing in table.store.listings()} - importer.ids
+        new_ids = {listing.id for listing in table.store.listings()} - importer.ids
         changed = import_saving.imported_characters(table, plan) != imported
-        if changed or made_meanwhile & batch.characters.keys():
+        if changed or new_ids & batch.characters.keys():
             raise Refusal("A character in the file has just changed here. Please try again.")
         return self._save(table, plan, batch)
 
@@ -135,16 +144,18 @@ class Import:
         self._use_up_the_question(table)
         return import_saving.save(table, plan, batch)
 
-    def _wait(self, table: Table, terms: PendingImport) -> str:
-        """Keeps the file for the next question, and returns that question's offer."""
+    def _save_question(self, table: Table, terms: PendingImport) -> str:
+        """Stores the next question together with the file, and returns its offer's id."""
         self._use_up_the_question(table)
         offer = table.save_offer(terms)
         uploads.keep(table.store, offer, table.timestamp, table.caller.user, self.upload)
         return offer
 
     def _use_up_the_question(self, table: Table) -> None:
+        """Deletes the question that was just answered, if any, and the file stored with it."""
         if self.pressed:
-            if not uploads.drop(table.store, self.pressed):  # an erasure has removed the file
+            had_its_file = uploads.drop(table.store, self.pressed)
+            if not had_its_file:
                 raise Refusal(STALE)
             table.claim(self.pressed, PendingImport)
 
@@ -166,7 +177,10 @@ def import_server(table: Table, upload: Upload) -> InWorker:
 
 
 def _resumed(table: Table, offer: str, agreed: Agreed = "nothing", **changes: Any) -> Import:
-    """Returns a waiting import, with these `changes` to its choices."""
+    """Returns the import that waits on the question `offer`, with `changes` to its choices.
+
+    `agreed` is the user's answer about existing characters: replace them, or add only missing ones.
+    """
     pending = table.terms_of(offer, PendingImport)
     if not (upload := uploads.kept(table.store, offer)):
         raise Refusal(
@@ -260,12 +274,15 @@ def fix(table: Table, offer: str) -> OpenForm:
 
 @action("importing.fixed", LONG_READING)
 def fixed(table: Table, /, offer: str, **boxes: str) -> InWorker:
-    """Goes on with the form's text in place of the file. `boxes` is by lower-case title."""
+    """Imports the text of the Fix form in place of the uploaded file.
+
+    `boxes` maps each box's lower-case title to its text.
+    """
     game = _draft(table, offer).game
     rows = []
     for heading, title in GAMES[game].blank.words.headings.items():
         if text := boxes.get(title.lower(), "").strip():
             rows.append(f"{heading}:\n{quoted(text) if heading is Heading.NOTES else text}")
     pending = _resumed(table, offer, answers={}, previewed=False).pending
-    block = stat_block_file(pending.about_it | {"game": game}, "\n".join(rows))
-    return Import(Upload("fixed.txt", block), pending, pressed=offer).read(table)
+    new_file = stat_block_file(pending.about_it | {"game": game}, "\n".join(rows))
+    return Import(Upload("fixed.txt", new_file), pending, pressed=offer).read(table)

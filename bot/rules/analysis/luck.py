@@ -41,4 +41,6 @@ def luck_of(naturals: Sequence[Natural]) -> Luck:
     # Each roll is scaled by its die's standard deviation, so d25 and d100 rolls can be summed.
     strayed = sum(d.rolls * (d.mean - d.fair_mean) / sqrt((d.sides**2 - 1) / 12) for d in dice)
     z_score = strayed / sqrt(len(naturals))
-    return Luck(dice, len(naturals), lucky=z_score < 0, as_extreme=erfc(abs(z_score) / sqrt(2)))
+    p_value = erfc(abs(z_score) / sqrt(2))  # two-sided
+    rolled_low = z_score < 0
+    return Luck(dice, len(naturals), lucky=rolled_low, as_extreme=p_value)

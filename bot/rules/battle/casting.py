@@ -89,9 +89,9 @@ def check(draft: BattleDraft, who: str, casting: Casting) -> None:
     """
     set_casting(draft, who, None)
     targets = [target for target in casting.targets if target in draft.sheets]
-    fallen = _fallen_since(draft, casting, targets)
+    spared = _spared_targets(draft, casting, targets)
     roll = for_purpose(draft.roll, who, "casting")
-    exposed = [draft.sheets[t] for t in targets if casting.harms and t not in fallen]
+    exposed = [draft.sheets[t] for t in targets if casting.harms and t not in spared]
     # The check is against the one with the least cover. Better cover may still spare another.
     # `cover` is a modifier to the check, so the highest number is the least cover.
     easiest = max(exposed, key=lambda sheet: sheet.cover, default=None)
@@ -102,35 +102,41 @@ def check(draft: BattleDraft, who: str, casting: Casting) -> None:
     if not result.success:
         refunded = _refund(draft, who, casting)
 
-    at = len(draft.events)  # the check is told before what it causes
+    check_index = len(draft.events)  # the check's event goes before those that its dice cause
     checked = CastChecked(who, casting, result, dice, refunded)
     if dice and casting.does:
         margin = _margin(result, easiest) if casting.harms else None
         marked = marked_dice.MarkedDice(who, casting.power, casting.does, dice.total, margin)
         checked = checked._replace(
-            results=marked_dice.land(draft, marked, targets, casting.at_once, fallen),
+            results=marked_dice.land(draft, marked, targets, casting.at_once, spared),
             margin=margin,
             needs_a_target=casting.harms and bool(casting.targets) and not exposed,
         )
-    draft.events.insert(at, checked)
+    draft.events.insert(check_index, checked)
 
 
-def _margin(check: Check, target: Sheet | None) -> int | None:
-    """Returns by how much a check on `target` succeeded, before its cover.
+def _margin(check: Check, victim: Sheet | None) -> int | None:
+    """Returns by how much the check would have succeeded if `victim` had no cover.
 
     It is None for a perfect check, which no cover stops.
     """
     if check.special is Special.PERFECT:
         return None
-    return check.target - check.natural - (target.cover if target else 0)
+    needed_without_cover = check.target - (victim.cover if victim else 0)
+    return needed_without_cover - check.natural
 
 
-def _fallen_since(draft: BattleDraft, casting: Casting, targets: Sequence[str]) -> list[str]:
+def _spared_targets(draft: BattleDraft, casting: Casting, targets: Sequence[str]) -> list[str]:
     """Returns the targets that a Power no longer harms: the dead, and those down since it began."""
     if not casting.harms:
         return []
     sheets = {target: draft.sheets[target] for target in targets}
-    return [t for t, s in sheets.items() if s.dead or (s.down and t not in casting.fallen)]
+    down_from_the_start = casting.fallen
+    return [
+        target
+        for target, sheet in sheets.items()
+        if sheet.dead or (sheet.down and target not in down_from_the_start)
+    ]
 
 
 def _power_dice(dice: Damage, check: Check, roll: Roll) -> Rolled | None:

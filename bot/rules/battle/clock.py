@@ -82,15 +82,17 @@ def _take_places(draft: BattleDraft, initiative: Initiative) -> None:
     fight, able = _fight(draft), draft.battle.able
     placed = {place.side for place in fight.order}
     unplaced = [c for c in fight.combatants if c.id in able and c.side not in placed]
-    speeds = {c.side: draft.sheets[c.id].initiative_bonus for c in unplaced}
+    bonuses = {c.side: draft.sheets[c.id].initiative_bonus for c in unplaced}
     roll = for_purpose(draft.roll, "initiative", fight.tick)
-    if speeds and fight.order:  # latecomers join a tick that is under way
+    if bonuses and fight.order:  # latecomers join a tick that is under way
         order = fight.order
-        for side, speed in speeds.items():
-            order = initiative.roll_in(order, side, speed, roll)
-        draft.fight = fight.but(order=order).keeping_turn(fight.up(able))
-    elif speeds:
-        draft.fight = fight.but(order=initiative.roll_all(speeds, roll))
+        for side, bonus in bonuses.items():
+            order = initiative.roll_in(order, side, bonus, roll)
+        whose_turn = fight.up(able)
+        draft.fight = fight.but(order=order).keeping_turn(whose_turn)
+    elif bonuses:
+        draft.fight = fight.but(order=initiative.roll_all(bonuses, roll))
+    # Anyone ahead of those who are now up loses their turn in this tick.
     draft.fight = _fight(draft).come_to(draft.battle.up)
 
 

@@ -195,8 +195,9 @@ def written(parts: Iterable[Part]) -> str:
         return "".join(map(beside_dice, parts))
     texts = [_text(part) for part in parts]
     for at in range(2, len(texts)):
-        if _reads_as_a_range(*texts[at - 2 : at + 1]):
-            texts[at] = f"({texts[at]})"
+        left, sign, right = texts[at - 2 : at + 1]
+        if _reads_as_a_range(left, sign, right):
+            texts[at] = f"({right})"  # `2 - (5)` stays a subtraction
     return "".join(texts)
 
 
@@ -207,7 +208,10 @@ def _text(part: Part) -> str:
 
 
 def beside_dice(part: Part) -> str:
-    """Writes a range as its die: `21-30` is `(1d10 + 20)`, and `4-20` is `1d20mi4`."""
+    """Writes a part of a roll that has `d` dice, where a range would read as a subtraction.
+
+    So the range `21-30` becomes `(1d10 + 20)`, and `4-20` becomes `1d20mi4` (minimum 4).
+    """
     if not (isinstance(part, Dice) and part.is_range):
         return _text(part)
     die = f"1d{part.sides}"

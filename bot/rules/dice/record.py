@@ -24,6 +24,7 @@ class DiceRecord:
     purpose: str = ""
 
     def __call__(self, sides: int) -> int:
+        """Returns the face of a matching die from an undone try, or else rolls a new one."""
         die = next((d for d in self.earlier if (d.purpose, d.sides) == (self.purpose, sides)), None)
         if die:
             self.earlier.remove(die)

@@ -78,6 +78,7 @@ class Power(Entry):
         return self.ability != PSYCHOGENICS
 
     def said(self, unit: str) -> str:
+        """Returns the text after the Power's name on a sheet. A Power has no use for `unit`."""
         facts = (
             self.ability,
             self.cost.numeral,

@@ -58,7 +58,7 @@ def _looks_like_a_remark(parsed: ParsedEntry) -> bool:
     name = parsed.name
     if words.sounds_like_a_remark(name) or ":" in name or len(name.split()) > 4:
         return True
-    if parsed.means == "armor":  # which, had it fitted this game, would have been sure
+    if parsed.means == "armor":  # armor that suits this game is recognized before any guessing
         return True
     is_a_range_of_percentages = bool(parsed.unit and not parsed.number)
     return bool(parsed.dice) and (words.is_armor(name) or is_a_range_of_percentages)
@@ -83,7 +83,7 @@ def _kinds_with_a_number(parsed: ParsedEntry, game: Reader) -> Iterator[Kind]:
 
 
 def near_miss(typed: str, names: Mapping[str, str]) -> str:
-    """Returns the one of `names`, which are by folded form, that `typed` is a typo for, or ""."""
+    """Returns the name that `typed` is a typo for, or "". `names` maps `fold(name)` to `name`."""
     key = fold(typed)
     if key in names:
         return ""
@@ -97,7 +97,8 @@ def is_a_bare_weapon(parsed: ParsedEntry, line: Line) -> bool:
     """Returns whether the entry looks like a weapon that has been given no dice."""
     if parsed.dice or parsed.number or parsed.guessed or words.is_a_phrase(parsed.name):
         return False
-    if line.kind is None or line.far:
+    no_heading_says_its_kind = line.kind is None or line.far
+    if no_heading_says_its_kind:
         return words.is_a_weapon(parsed.name)
     is_other_gear = words.sounds_counted(parsed.name) or words.sounds_like_armor(parsed.name)
     return line.kind is Kind.WEAPON and not is_other_gear
