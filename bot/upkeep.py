@@ -24,8 +24,9 @@ class Upkeep:
     def __init__(self, client: Client, backups: Backups) -> None:
         self._client, self._backups = client, backups
         self._used_on: dict[int, date] = {}
-        self._discord_ahead = 0.0  # Discord's time minus the event loop's, which never jumps
-        self._swept_at = 0  # by the earlier of the two clocks, which `days_ago(0)` gives
+        # Added to the event loop's clock, this gives Discord's time, even if the host's is wrong.
+        self._discord_ahead = 0.0
+        self._swept_at = 0  # seconds since 1970, by the host's clock or Discord's if that is behind
         self._sweeping, self._backing_up = asyncio.Lock(), asyncio.Lock()
         self._catching_up: asyncio.Task[None] | None = None
         self._backed_up_on: date | None = None
@@ -56,7 +57,7 @@ class Upkeep:
         self._discord_ahead = seconds - asyncio.get_running_loop().time()
         overdue = self._now().days_ago(1) > self._swept_at
         if overdue and self.daily.is_running() and not self._sweeping.locked():
-            self._swept_at = self._now().days_ago(0)
+            self._swept_at = self._now().days_ago(0)  # now, so that no second sweep is started
             self._catching_up = asyncio.create_task(self._sweep())
 
     async def note_membership(self, server: int, *, left: bool) -> None:

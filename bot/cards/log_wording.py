@@ -35,12 +35,13 @@ _TOLD_SINGLY = (
 
 def worded(events: Sequence[LogEvent], named: NameOf) -> str:
     """Words an entry's events. Each character's final health is given once, at the end."""
-    finals: dict[tuple[str, str], logged.HealthChanged | logged.AepsChanged] = {}
+    # Changes to one character's pool are merged, except those that a command gave (`typed`).
+    net_changes: dict[tuple[str, str], logged.HealthChanged | logged.AepsChanged] = {}
     others: list[LogEvent] = []
     for event in events:
         if isinstance(event, logged.HealthChanged | logged.AepsChanged) and not event.typed:
-            first = finals.get((event.who, event.pool), event)
-            finals[event.who, event.pool] = event.but(was=first.was)
+            so_far = net_changes.get((event.who, event.pool), event)
+            net_changes[event.who, event.pool] = event.but(was=so_far.was)
         else:
             others.append(event)
 
@@ -50,7 +51,7 @@ def worded(events: Sequence[LogEvent], named: NameOf) -> str:
     if len(attacks) > _FEW_ATTACKS:
         parts.append(_volley(attacks, named))
         others = [e for e in others if not isinstance(e, logged.Attacked | logged.ItemChanged)]
-    parts += _clauses([*others, *finals.values()], named)
+    parts += _clauses([*others, *net_changes.values()], named)
     return joined("; ", *parts)
 
 

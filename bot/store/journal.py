@@ -91,10 +91,12 @@ def latest_gm(store: Store, room: int, scene: int) -> int | None:
 
 
 def naturals(store: Store, room: int) -> Iterator[tuple[int | None, str, int, int]]:
-    """Yields (member, character id or "", die's sides, face) for each open roll in the room.
+    """Yields (member, character id or "", die's sides, face) for the room's checks and attacks.
 
     A die that was used again after an undo is marked `reused`, and counts only the first time.
     """
+    # `deeds` is an entry's events as JSON, and `value` is one event. An event has a `room` of its
+    # own only if it happened outside its entry's room.
     return store.execute(
         "SELECT user, ifnull(json_extract(value, '$.who'), ''), json_extract(value, '$.sides'), "
         "json_extract(value, '$.natural') FROM log_seats AS seats "
@@ -130,7 +132,8 @@ def _first(store: Store, source: str, parameters: Any) -> LogEntry | None:
 def in_the_way(store: Store, entry: LogEntry) -> LogEntry | None:
     """Returns the entry that blocks undoing `entry`, if any.
 
-    That is the latest action since, not itself undone, that wrote one of the same rows.
+    That is the latest action since, not itself undone, that wrote one of the same rows. Rows of the
+    `effects` and `kinds` tables (`_REMEMBERED`) do not count.
     """
     return _first(
         store,

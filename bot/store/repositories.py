@@ -221,7 +221,10 @@ class Repository(Generic[R]):
         return record
 
     def leave_for_undo(self, record: R) -> None:
-        """Journals a record that is not stored, so that undoing this transaction brings it in."""
+        """Makes undoing this transaction store `record`, by noting it as just deleted.
+
+        No row may be stored under its key now.
+        """
         self._begin_writing()
         row = self.layout.row(record)
         self.before[row.key] = row

@@ -25,7 +25,8 @@ class Workers:
         self._locks: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictionary()
         self._waiting: Counter[tuple[int, str]] = Counter()
         self._running: set[Handle] = set()
-        self._drawing: WeakValueDictionary[int, Handle] = WeakValueDictionary()  # by message
+        # For each message id, the one job that may draw its result there.
+        self._job_by_message: WeakValueDictionary[int, Handle] = WeakValueDictionary()
         self._stopped = False
 
     @asynccontextmanager
@@ -67,14 +68,14 @@ class Workers:
 
     def take_over(self, message: int, handle: Handle) -> None:
         """Stops any earlier work whose result was to be drawn on that message."""
-        earlier = self._drawing.get(message)
+        earlier = self._job_by_message.get(message)
         if earlier and earlier is not handle:
             earlier.stop()
-        self._drawing[message] = handle
+        self._job_by_message[message] = handle
 
     def claim(self, message: int, handle: Handle) -> bool:
         """Returns whether `handle` may draw on the message, as no later work has taken it over."""
-        return self._drawing.setdefault(message, handle) is handle
+        return self._job_by_message.setdefault(message, handle) is handle
 
     def stop(self) -> None:
         self._stopped = True

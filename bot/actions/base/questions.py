@@ -10,8 +10,9 @@ from bot.rules.refusal import Refusal
 
 def ask(table: Table, asked: Asked) -> Card:
     """Saves the question as an offer, and returns a card with a button for each answer."""
-    to_make = asked.ask.to_make
-    answers = dict(list(asked.ask.answers.items())[: MAX_BUTTONS - len(to_make)])
+    missing_npcs = asked.ask.to_make  # names, each with a button that makes the NPC
+    room_for_answers = MAX_BUTTONS - len(missing_npcs)
+    answers = dict(list(asked.ask.answers.items())[:room_for_answers])
     answer_text = " ".join(answers.values())
     characters_in_answers = tuple(c.id for c in table.store.listings() if c.id in answer_text)
     question = Question(
@@ -20,12 +21,14 @@ def ask(table: Table, asked: Asked) -> Card:
         option=asked.ask.option,
         answers=tuple(answers.values()),
         confirmed=asked.confirmed,
-        to_make=to_make,
+        to_make=missing_npcs,
         naming=characters_in_answers,
     )
     offer = table.save_offer(question)
     buttons = [button(label, Verb.ANSWER, offer, index) for index, label in enumerate(answers)]
-    buttons += [button(f"Make {name}", Verb.MAKE, offer, at) for at, name in enumerate(to_make)]
+    buttons += [
+        button(f"Make {name}", Verb.MAKE, offer, index) for index, name in enumerate(missing_npcs)
+    ]
     if len(answers) < len(asked.ask.answers):
         return refusal(f"{asked} For one not shown here, type the command in full.", buttons)
     return refusal(str(asked), buttons)

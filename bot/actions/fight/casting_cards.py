@@ -18,7 +18,10 @@ MAX_TARGET_BUTTONS = 8
 
 
 def cards_for(table: Table, outcome: SavedStep) -> Iterator[Card]:
-    """Yields a card for each casting that was checked or shaken, saving its offers as it goes."""
+    """Yields the cards of each casting that was checked or shaken, saving offers as it goes.
+
+    A casting is shaken when its caster is harmed or stunned. The GM rules whether it goes on.
+    """
     fight = outcome.fight
     # Redaction removes the margin, but an offer of the dice must keep it.
     margins = {e.who: e.margin for e in outcome.unredacted if isinstance(e, CastChecked)}
@@ -95,12 +98,13 @@ def _dice_buttons(table: Table, event: CastChecked, fight: Fight | None) -> list
 
 
 def withdraw_rulings(table: Table, channel: int, fight: Fight | None) -> None:
-    """Removes interruption offers, except the latest for each caster who is still shaken."""
-    shaken = {c.id for c in fight.combatants if c.casting and c.casting.shaken} if fight else set()
+    """Removes interruption offers, except the latest for each caster who still awaits a ruling."""
+    combatants = fight.combatants if fight else ()
+    awaiting_a_ruling = {c.id for c in combatants if c.casting and c.casting.shaken}
     offers: list[Offer] = table.store.open_offers(channel, "interruption")
     for offer in reversed(offers):
         assert isinstance(offer.terms, Interruption)
-        if offer.terms.caster in shaken:
-            shaken.remove(offer.terms.caster)
+        if offer.terms.caster in awaiting_a_ruling:
+            awaiting_a_ruling.remove(offer.terms.caster)  # so their older offers go
         else:
             table.store.offers.remove(offer)

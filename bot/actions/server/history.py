@@ -59,7 +59,8 @@ def download(table: Table) -> Card:
 def undo(table: Table, entry: str | None) -> Done:
     """Undoes the log entry whose number is typed in `entry`, or else the latest change."""
     chosen = _numbered(table, entry) if entry else _latest(table)
-    card, elsewhere = _with_restored_buttons(table, _take_back(table, chosen, "Undone", chosen))
+    card = _take_back(table, chosen, title="Undone", shown=chosen)
+    card, elsewhere = _with_restored_buttons(table, card)
     redo = button("Redo", Verb.REDO, chosen.number, table.timestamp)
     return Done(
         card.with_buttons(redo),
@@ -80,16 +81,15 @@ def redo(table: Table, number: str, at: str) -> Done:
     original = journal.numbered(table.store, int(number))
     if undo_entry is None or original is None:
         raise Refusal(STALE)
-    card, elsewhere = _with_restored_buttons(
-        table, _take_back(table, undo_entry, "Redone", original)
-    )
-    # The original's cards are marked as redone, and the Redo button, keyed by `number`, is removed.
+    card = _take_back(table, undo_entry, title="Redone", shown=original)
+    card, elsewhere = _with_restored_buttons(table, card)
+    original_cards_key, redo_button_key = entry_key(original.number), number
     return Done(
         card,
         [logged.Redid(number=original.number, secret=card.private)],
         Undoer.NOBODY,
         elsewhere=elsewhere,
-        marks={entry_key(original.number): Mark.REDONE, number: Mark.SPENT},
+        marks={original_cards_key: Mark.REDONE, redo_button_key: Mark.SPENT},
         own=undo_entry.own,
         undoes=undo_entry.number,
         restores=True,
@@ -107,8 +107,9 @@ def _latest(table: Table) -> LogEntry:
     for visible in islice(reader.newest_first(), MAX_LOOK_BACK):
         entry = visible.entry
         if entry.channel == table.scene:
-            is_meant = entry.undoer != Undoer.GM_IF_MEANT or (table.is_gm and is_newest_here)
-            if _stands(entry) and is_meant:
+            is_a_check = entry.undoer == Undoer.GM_IF_MEANT
+            qualifies = not is_a_check or (table.is_gm and is_newest_here)
+            if _stands(entry) and qualifies:
                 return entry
             is_newest_here = False
         elif elsewhere is None and _stands(entry) and may_undo(table, entry):

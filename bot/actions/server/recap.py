@@ -55,9 +55,10 @@ def _latest(play: Iterator[VisibleEntry], days: int | None) -> tuple[list[Visibl
 
 
 def _session(table: Table, before: int | None, days: int | None) -> tuple[Card, int, int]:
-    """Returns the card of the latest session below the entry number `before`, and two pages.
+    """Returns the card of the last session before log entry `before`, and two cursors.
 
-    A page is the `before` that finds a session: first this one, then the earlier one (0 if none).
+    Passed as `before`, the first finds this session again, and the second the one before it. The
+    second is 0 if there is none.
     """
     reader = LogReader(table, gm=False)
     session, has_earlier_session = _latest(_play(table, reader, before), days)
@@ -65,9 +66,9 @@ def _session(table: Table, before: int | None, days: int | None) -> tuple[Card, 
         raise Refusal(f"Nothing has been played at this table in the last {KEPT_DAYS} days.")
     session.reverse()
     first, last = session[0].entry.number, session[-1].entry.number
-    this_page = last + 1
-    earlier_page = first if has_earlier_session else 0
-    return recap_card(session, reader.named), this_page, earlier_page
+    this_cursor = last + 1
+    earlier_cursor = first if has_earlier_session else 0
+    return recap_card(session, reader.named), this_cursor, earlier_cursor
 
 
 @action("recap.recap", LONG_READING)
@@ -77,37 +78,42 @@ def recap(table: Table, days: int | None) -> Card:
 
 @action("recap.turn_to", LONG_READING)
 def turn_to(table: Table, before: str, days: str) -> Card:
-    """Shows the session below the entry number `before`, `days` long. Either may be empty."""
-    card, this_page, earlier_page = _session(
+    """Shows the caller the last session before log entry `before`, or the latest if that is empty.
+
+    `days` is the session's length. If it is empty, a long gap in play ends the session.
+    """
+    card, this_cursor, earlier_cursor = _session(
         table, int(before) if before else None, int(days) if days else None
     )
     buttons = [
-        button("Post", Verb.POST_RECAP, this_page, days),
-        *_paging(earlier_page, days, latest=not before),
+        button("Post", Verb.POST_RECAP, this_cursor, days),
+        *_paging(earlier_cursor, days, latest=not before),
     ]
     return card.with_buttons(*buttons).privately().in_place_of(table.caller.message)
 
 
-def _paging(earlier_page: int, days: str, *, latest: bool) -> list[Button]:
-    earlier = [button("Earlier", Verb.RECAP, earlier_page, days)] if earlier_page else []
+def _paging(earlier_cursor: int, days: str, *, latest: bool) -> list[Button]:
+    earlier = [button("Earlier", Verb.RECAP, earlier_cursor, days)] if earlier_cursor else []
     return earlier if latest else [*earlier, button("Latest", Verb.RECAP, "", days)]
 
 
 @action("recap.post", LONG_READING)
 def post(table: Table, before: str, days: str) -> Writing:
-    """Shows everyone the recap of the session below the entry number `before`.
+    """Shows everyone the recap of the last session before log entry `before`.
 
-    `days` is the session's length, or is empty if a silence ends it.
+    `days` is the session's length. If it is empty, a long gap in play ends the session.
     """
-    card, this_page, earlier_page = _session(table, int(before), int(days) if days else None)
+    card, this_cursor, earlier_cursor = _session(table, int(before), int(days) if days else None)
 
     def post_once(table: Table) -> Done:
         # A `Posted` offer records the press. A second press makes the same id, and so finds it.
-        offer_id = f"{table.caller.message or 0:016x}{this_page % 16**5:05x}"  # 16 + 5 hex digits
+        pressed_message = table.caller.message or 0
+        short_cursor = this_cursor % 16**5  # its last five hex digits
+        offer_id = f"{pressed_message:016x}{short_cursor:05x}"
         if table.store.offers.get(offer_id):
             raise Refusal("That is posted already.")
         table.store.make_offer(table.unsaved_offer(Posted()).but(id=offer_id))
-        without_post_button = card.with_buttons(*_paging(earlier_page, days, latest=False))
+        without_post_button = card.with_buttons(*_paging(earlier_cursor, days, latest=False))
         return Done(card, redrawn=without_post_button.with_lines(aside("Posted.")).privately())
 
     return Writing(post_once)

@@ -136,12 +136,12 @@ class Tactics:
         return battle, events
 
     def _line_up(self) -> Battle:
-        """Returns the start of one fight, with its counts and the dice on its sheets rolled."""
+        """Returns the start of one fight. Rolls how many copies come, and scores given as dice."""
         start, roll = self._start, self._roll
         absent: set[str] = set()
-        for dice, copies in self._counts:
-            present = dice.roll(roll).total
-            absent.update(copies[present:])
+        for dice, copy_ids in self._counts:
+            number_present = dice.roll(roll).total
+            absent.update(copy_ids[number_present:])
         sheets: dict[str, Sheet] = {}
         for who, sheet in start.sheets.items():
             if who not in absent:

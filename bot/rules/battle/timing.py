@@ -62,7 +62,8 @@ def end_of_count(draft: BattleDraft, who: str, *, surprised: bool) -> None:
     tick that they lost by being `surprised`.
     """
     for effect in draft.sheets[who].effects:
-        if effect.waits or (surprised and effect.left):
+        began_after_their_turn, is_timed = effect.waits, bool(effect.left)
+        if began_after_their_turn or (surprised and is_timed):
             _replace(draft, who, effect, effect.but(waits=False))
         else:
             _count_down(draft, who, effect)
@@ -73,7 +74,7 @@ def end_timed(draft: BattleDraft, who: str) -> None:
     for effect in draft.sheets[who].effects:
         if effect.left and not effect.can_run_out:
             _replace(draft, who, effect, None)
-        else:  # it stays, with no Count left to wait out
+        else:  # it stays, and will count the next tick even if it was to skip this one
             _replace(draft, who, effect, effect.but(waits=False))
 
 

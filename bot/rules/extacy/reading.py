@@ -48,30 +48,36 @@ def named_kind(parsed: ParsedEntry, line: Line) -> Kind | None:
 
 def _kind_with_a_number(name: str, parsed: ParsedEntry, is_under_skills: bool) -> Kind | None:
     """Returns the kind that the folded `name` has with a plain number or a percentage."""
-    known = KNOWN.get(name)
+    proper_name = KNOWN.get(name)
     is_a_percentage = parsed.unit == "%"
-    if known == "Soak" or name == "studded leather":  # the armor in the form's and help's examples
+    # Studded leather is the armor in the form's and help's examples.
+    if proper_name == "Soak" or name == "studded leather":
         # Only `soak` may go without its `%`, since `armor 2` is points, from another game.
         is_bare_soak = name == "soak" and not parsed.unit
         return Kind.ARMOR if is_a_percentage or is_bare_soak else None
-    if known in STATS and is_under_skills:  # Con may be Constitution, or a swindler's skill
+    if proper_name in STATS and is_under_skills:  # Con may be Constitution, or a swindler's skill
         return Kind.ABILITY if is_a_percentage else None
-    if known in STATS:
+    if proper_name in STATS:
         return None if is_a_percentage else Kind.RATING
-    if not known or parsed.means or (known == "HP" and is_a_percentage):
+    has_a_label = bool(parsed.means)  # as in `4 armor`
+    if not proper_name or has_a_label or (proper_name == "HP" and is_a_percentage):
         return None
     return Kind.RATING
 
 
 def _is_rolled(name: str | None, parsed: ParsedEntry) -> bool:
-    """Returns whether a stat is given as dice. `Hit 2d6` may be damage, so it must be a range."""
-    if name in PERCENTS:
-        return parsed._replace(unit="").is_only_dice and "d" not in parsed.dice.lower()
+    """Returns whether a stat is given as dice or a range, as in `HP 2d6` or `Hit 40-60%`."""
+    if name in PERCENTS:  # only a range will do, since `Hit 2d6` may be damage
+        is_a_range = "d" not in parsed.dice.lower()
+        return parsed._replace(unit="").is_only_dice and is_a_range
     return parsed.is_only_dice
 
 
 def fits(parsed: ParsedEntry, kind: Kind) -> bool:
-    """Returns whether the number's size and unit are usual for that kind."""
+    """Returns whether the number's size and unit are usual for that kind.
+
+    A stat is rolled on a d25 (`ACTION_DIE`), and a skill on a d100 (`SKILL_DIE`).
+    """
     if kind is Kind.RATING:
         return not parsed.unit and parsed.value <= ACTION_DIE
     if kind is Kind.ABILITY:

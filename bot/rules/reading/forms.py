@@ -36,11 +36,12 @@ def read_form(shown: Sheet, boxes: Mapping[Heading, str], review: Review = UNREV
 
 
 def as_form(sheet: S, reading: Reading) -> tuple[S, dict[Heading, str]]:
-    """Returns the part of the sheet that fits in the boxes, and the boxes as it would be saved.
+    """Returns the sheet less any entries that do not fit in a form, and each box's text.
 
-    What could not be read is left as it was typed, in a box where it will be read again.
+    The boxes include the changes in `reading`. Text that could not be read is left as typed.
     """
     as_notes = [p for p in reading.distinct if p.choice == Kind.NOTE]
+    # A note with a `why` is text that failed to parse as an entry.
     unread = [p for p in as_notes if p.why and "\n" not in p.text]
     before = sheet.entries(pools=False)
     after = reading.if_accepted.over(before)
@@ -60,14 +61,15 @@ def as_form(sheet: S, reading: Reading) -> tuple[S, dict[Heading, str]]:
     return sheet.edited(Edit(removed=frozenset(left_out))), boxes
 
 
-def _row(entry: Entry, sheet: Sheet, before: Sequence[Entry], unread: Sequence[Proposed]) -> str:
-    """Returns the entry's text in a form. `before` holds the sheet's own entries."""
+def _row(entry: Entry, sheet: Sheet, on_sheet: Sequence[Entry], unread: Sequence[Proposed]) -> str:
+    """Returns the entry's text in a form. An entry that is not in `on_sheet` is new or changed."""
     if isinstance(entry, Notes):
         # Unread text was kept as a note, but the form shows it in the box where it was typed.
-        typed = {proposal.text for proposal in unread}
-        return "\n".join(note for note in sheet.written(entry).split("\n") if note not in typed)
-    # Only a changed row is read again, and so only it may need quotes.
-    return sheet.written(entry) if entry in before else readable(entry, sheet)
+        shown_elsewhere = {proposal.text for proposal in unread}
+        notes = sheet.written(entry).split("\n")
+        return "\n".join(note for note in notes if note not in shown_elsewhere)
+    # Only a changed row is parsed when the form comes back, so only it may need quotes.
+    return sheet.written(entry) if entry in on_sheet else readable(entry, sheet)
 
 
 def require_room(boxes: Mapping[Heading, str]) -> None:
@@ -77,7 +79,7 @@ def require_room(boxes: Mapping[Heading, str]) -> None:
 
 
 def _box_of(unread: Proposed, sheet: Sheet) -> Heading:
-    """Returns the box that it was typed in, unless that is notes, where it would not be read."""
+    """Returns the box to show unread text in. It is never the notes, which are not parsed."""
     if unread.under in sheet.words.headings and unread.under is not Heading.NOTES:
         return unread.under
     return Heading.RATINGS

@@ -229,23 +229,24 @@ def _scores_without_spaces(text: str, known: Container[str]) -> list[ParsedEntry
 
 def _ends_of_name(text: str, known: Container[str]) -> Iterator[int]:
     """Yields each index where the name could end: before a fact, and at the end of the text."""
-    keys = normalized(text)
-    for gap in re.finditer(r"(?:[\s,:=(\[]|(?<= )- )+", keys):
-        name, rest = keys[: gap.start()], keys[gap.end() :]
+    plain_text = normalized(text)
+    for gap in re.finditer(r"(?:[\s,:=(\[]|(?<= )- )+", plain_text):
+        name, rest = plain_text[: gap.start()], plain_text[gap.end() :]
         if re.match(_MEASURE, rest, re.IGNORECASE) and fold(name) not in known:  # `rope 50 ft`
             continue
         # `spear harm 3-20` is a spear, but `Falling Damage 3d6` is not a Falling.
         if re.match(HARM, rest, re.I) and gap[0] == " " and not is_a_weapon(name):
             continue
         has_a_word = re.search(r"(?<![0-9])[^\W\d_]", name)
-        if has_a_word and _fact_at(keys, gap.end()):
+        if has_a_word and _fact_at(plain_text, gap.end()):
             yield gap.start()
     yield len(text)
 
 
-def _fact_at(keys: str, at: int) -> re.Match[str] | None:
+def _fact_at(plain_text: str, at: int) -> re.Match[str] | None:
+    """Matches one fact, such as `2d6`, `x3` or `hit 55%`, at index `at`."""
     for pattern in _FACTS:
-        if fact := pattern.match(keys, at):
+        if fact := pattern.match(plain_text, at):
             return fact
     return None
 
@@ -272,16 +273,16 @@ def after_name(parsed: ParsedEntry, at: int, known: Container[str] = ()) -> Pars
 def _facts_from(text: str, at: int, *, is_a_score: bool) -> tuple[dict[str, Any], int]:
     """Returns the facts from index `at`, by their groups in `_FACTS`, and where they end.
 
-    A score, which is one of the game's own names, ends at its number.
+    `is_a_score` means that the game knows the entry's name. Only `spare` may follow its number.
     """
-    keys = normalized(text)
+    plain_text = normalized(text)
     facts: dict[str, str] = {}
-    while (gap := _GAP.match(keys, at)) and (match := _fact_at(keys, gap.end())):
+    while (gap := _GAP.match(plain_text, at)) and (match := _fact_at(plain_text, gap.end())):
         new = {field: value for field, value in match.groupdict().items() if value}
-        is_complete = is_a_score and "number" in facts and "spare" not in new
+        is_past_the_score = is_a_score and "number" in facts and "spare" not in new
         is_repeated = any(field in facts for field in new if field != "means")
         is_an_aside = "dice" in facts and list(new) == ["number"]  # as in `3d6 (2 shots)`
-        if is_complete or is_repeated or is_an_aside:
+        if is_past_the_score or is_repeated or is_an_aside:
             break
         if "uses" in new:  # from the text, to keep the name's own letters
             new["uses"] = unquoted(text[slice(*match.span("uses"))].strip())
@@ -344,30 +345,31 @@ def _with_its_name_read(parsed: ParsedEntry, known: Container[str]) -> ParsedEnt
 
 
 def _with_dice_first(parsed: ParsedEntry) -> ParsedEntry | None:
-    """Reads a quantity such as that of `2d6 gp`, or returns None."""
-    first = re.match(rf"({DICE}) (?=[^\W\d])", normalized(parsed.name))
-    if not first or parsed.quantity:
+    """Moves dice that start the name, as in `2d6 arrows`, to the quantity, or returns None."""
+    prefix = re.match(rf"({DICE}) (?=[^\W\d])", normalized(parsed.name))
+    if not prefix or parsed.quantity:
         return None
-    name = parsed.name[first.end() :]
+    name = parsed.name[prefix.end() :]
     if not _can_be_counted(name):
         return None
-    guessed = parsed.has_value or not (is_a_supply(name) or is_a_coin(name))
-    return parsed._replace(name=name, quantity=first[1], guessed=guessed)
+    is_surely_a_quantity = not parsed.has_value and (is_a_supply(name) or is_a_coin(name))
+    return parsed._replace(name=name, quantity=prefix[1], guessed=not is_surely_a_quantity)
 
 
 def _with_number_first(parsed: ParsedEntry) -> ParsedEntry:
     """Reads the number of `3x rope`, `2 daggers d4` or `60 Stealth`, but not `2 handed sword`."""
-    if not (first := _NUMBER_FIRST.match(normalized(parsed.name))):
+    if not (prefix := _NUMBER_FIRST.match(normalized(parsed.name))):
         return parsed
-    name = parsed.name[first.end() :]
-    number, unit = first["number"], first["unit"] or ""
+    name = parsed.name[prefix.end() :]
+    number, unit = prefix["number"], prefix["unit"] or ""
     is_counted = is_plural(name) or number == "1"
-    if first["times"] and not parsed.quantity:
+    if prefix["times"] and not parsed.quantity:  # `3x rope`
         return parsed._replace(name=name, quantity=number)
     if parsed.has_value and is_counted and not (parsed.quantity or unit):  # `2 daggers d4`
         guessed = " " in name or not is_a_weapon(name)
         return parsed._replace(name=name, quantity=number, counted_first=True, guessed=guessed)
-    if not parsed.has_value and (is_counted or unit or not sounds_like_a_weapon(name)):
+    may_be_part_of_the_name = not (is_counted or unit) and sounds_like_a_weapon(name)
+    if not parsed.has_value and not may_be_part_of_the_name:  # `60 Stealth` or `12 arrows`
         return parsed._replace(name=name, number=number, unit=unit, counted_first=True)
     return parsed
 

@@ -77,6 +77,7 @@ def boosted(damage: Damage, effects: Iterable[Effect]) -> Damage:
     """Returns the damage with each effect's signed `damage`, such as `+1d4` or `-2`, added."""
     for effect in effects:
         extra = read_damage(effect.damage[1:])
+        # Only the number can be negative, since `read_signed` refuses to take dice away.
         bonus = extra.bonus if effect.damage[0] == "+" else -extra.bonus
         damage = Damage((*damage.terms, *extra.terms), damage.bonus + bonus)
     return damage

@@ -58,7 +58,11 @@ class Inventory:
         return bool(held and held.numbers == parcel.numbers and held.count >= parcel.count)
 
     def minus(self, parcels: Iterable[Gear]) -> Self:
-        """Takes away parcels that it `has`. A supply stays at 0, and a weapon or armor goes."""
+        """Takes away parcels, which must all be held.
+
+        A supply that runs out stays listed at 0. A weapon or armor that does is moved to
+        `expected`, so that it gets its name back if it returns.
+        """
         things, gone = dict(self._by_name), []
         for parcel in parcels:
             key = fold(parcel.name)
@@ -77,7 +81,8 @@ class Inventory:
                 arrived = stack.counted(stack.count + parcel.count)
             else:
                 arrived = parcel.renamed(self._name_for(parcel, things))
-                used_up = _going_by(arrived.name, things)  # only such a thing gives up its name
+                # The newcomer replaces any held thing of that name, as when one has run out.
+                used_up = _going_by(arrived.name, things)
                 if used_up:
                     del things[fold(used_up.name)]
                     stacks.pop(used_up.sort, None)
@@ -87,7 +92,7 @@ class Inventory:
         return replace(self, things=tuple(things.values())), names
 
     def _name_for(self, newcomer: Gear, things: Mapping[str, Gear]) -> str:
-        """Returns the name that it had here before, or its own, or else that with a number.
+        """Picks a free name: the one the newcomer had here before, its own, or `Name #2`.
 
         `things` are those held already, by folded name.
         """
@@ -98,7 +103,8 @@ class Inventory:
         if _is_free(own_name, things):
             used_up = _going_by(own_name, things)
             refills_a_weapon = newcomer.is_weapon and used_up is not None
-            if refills_a_weapon or self.reserved.isdisjoint(same_things(own_name)):
+            is_reserved = not self.reserved.isdisjoint(same_things(own_name))
+            if refills_a_weapon or not is_reserved:
                 return own_name
         stem = shorten(own_name, MAX_NAME - 6)  # leaves room for the number
         numbered = (f"{stem} #{number}" for number in count(2))
@@ -117,10 +123,10 @@ def pooled(parcels: Iterable[Gear]) -> tuple[Gear, ...]:
 
 
 def told_apart(things: Sequence[Gear]) -> tuple[Gear, ...]:
-    """Keeps two like pieces that one sheet has under two names from becoming one stack.
+    """Keeps identical weapons or armor, such as `Armor` and `Armor #2`, from stacking.
 
-    An edit or `/use` can make `Armor #2` just like `Armor`, and each stops harm by itself.
-    Clearing its `own_name` makes `Armor #2` a sort of its own.
+    An edit or `/use` can make them identical, and a stack of armor would protect only once.
+    Things stack by `own_name` (the name without `#2`) if they have one, so this clears it.
     """
     sorts = Counter(thing.sort for thing in things if thing.is_wielded)
     return tuple(t.but(own_name=None) if t.own_name and sorts[t.sort] > 1 else t for t in things)
@@ -137,7 +143,7 @@ def _is_free(name: str, things: Mapping[str, Gear]) -> bool:
 
 
 def _sorts_like(thing: Gear) -> Iterator[Sort]:
-    """Yields its sort under each form of its name, since `arrow` stacks with `arrows`.
+    """Yields each `Sort` (stacking key) that the thing stacks with, as `arrow` does with `arrows`.
 
     `Bracer` and `Bracers` do not stack, as a stack of armor counts only once.
     """

@@ -16,9 +16,12 @@ def has_a_die(text: str) -> bool:
 
 def rolls_a_die(notation: str) -> bool:
     """Returns whether a roll has a `d` die, as in `2xd6`, outside its labels and its comment."""
-    repeats_label_or_comment = r"^\s*[0-9]+\s*#|\[[^\[\]]*\]|(?:#|\s!).*"
-    bare = re.sub(repeats_label_or_comment, "", normalized(notation))
-    return bool(re.search(rf"(?:\b|(?<=[xX])){DIE}", bare))
+    repeats = r"^\s*[0-9]+\s*#"  # the `3#` of `3#d6`
+    label = r"\[[^\[\]]*\]"  # `[fire]`
+    comment = r"(?:#|\s!).*"  # `# to hit` or ` ! to hit`
+    bare = re.sub(f"{repeats}|{label}|{comment}", "", normalized(notation))
+    at_word_start_or_after_x = r"(?:\b|(?<=[xX]))"
+    return bool(re.search(at_word_start_or_after_x + DIE, bare))
 
 
 def has_dice(text: str) -> bool:
