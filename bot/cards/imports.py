@@ -39,7 +39,7 @@ class DryRun(NamedTuple):
     possible: bool
 
 
-def _use(use: str, game: str) -> str:
+def _label(use: str, game: str) -> str:
     """Returns a column's use in the game's own words."""
     words = GAMES[game].blank.words
     own: dict[str, str] = {
@@ -102,7 +102,7 @@ def _columns_by_use(columns: Sequence[Column], game: str) -> str:
     rows = []
     for use, group in groupby(columns, lambda column: column.use):
         titles = listed([shorten(column.title, 24) for column in group], most=_TITLES_PER_USE)
-        rows.append(f"**{plain(_use(use, game))}**: {plain(titles)}")
+        rows.append(f"**{plain(_label(use, game))}**: {plain(titles)}")
     return as_many_as_fit(rows, 1_000)
 
 
@@ -113,7 +113,7 @@ def _details(preview: Preview, columns: Sequence[Column], dry_run: DryRun) -> li
         if len(names) > _NAMED:
             details.append(f"{title}: {', '.join(names)}")
     if len(columns) > _TITLES_PER_USE:
-        details += [f"{c.title}: {_use(c.use, preview.game)}" for c in columns]
+        details += [f"{c.title}: {_label(c.use, preview.game)}" for c in columns]
     return details
 
 
@@ -151,7 +151,7 @@ def _section(title: str, rows: Sequence[str]) -> str:
 def _selects(preview: Preview, columns: Sequence[Column], offer: str) -> list[Select]:
     """Returns the preview's selects. `columns` come most important first, as not all may fit."""
     shown = sorted(columns[: MAX_CHOICES * _COLUMN_SELECTS], key=lambda column: column.number)
-    choices = [Choice(c.title, str(c.number), _use(c.use, preview.game)) for c in shown]
+    choices = [Choice(c.title, str(c.number), _label(c.use, preview.game)) for c in shown]
     selects = as_selects("Change a column", choices, Verb.IMPORT_COLUMN, offer)
     if preview.pages:
         pages = [Choice(page, page[:100]) for page in preview.pages]
@@ -160,21 +160,22 @@ def _selects(preview: Preview, columns: Sequence[Column], offer: str) -> list[Se
 
 
 def column_card(column: Column, game: str, offer: str) -> Card:
-    blank = GAMES[game].blank
-    stat = [] if blank.words.merits else [Use.STAT]  # only Extacy, which has no Merits, has stats
-    uses = [Use.NAME, *blank.reader.RATINGS, Use.CURRENT_HEALTH, *stat, Use.ABILITY, Use.WEAPON]
-    uses += [Use.ARMOR, Use.SUPPLY, Use.ENTRIES, Use.NOTES, Use.NOTHING]
-    scores = [Choice(name, name) for name in sorted(blank.reader.ABILITIES)]
+    """Asks what a file's column holds, with a button for each use and a select of abilities."""
+    sheet = GAMES[game].blank
+    extacy_only = [] if sheet.words.merits else [Use.STAT]  # Extacy is the game without Merits
+    uses = [Use.NAME, *sheet.reader.RATINGS, Use.CURRENT_HEALTH, *extacy_only, Use.ABILITY]
+    uses += [Use.WEAPON, Use.ARMOR, Use.SUPPLY, Use.ENTRIES, Use.NOTES, Use.NOTHING]
+    abilities = [Choice(name, name) for name in sorted(sheet.reader.ABILITIES)]
     return Card(
         f"How is {column.title} read?",
         prose(
-            f"It has cells such as {quote(column.sample)}, and is now: {_use(column.use, game)}."
+            f"It has cells such as {quote(column.sample)}, and is now: {_label(column.use, game)}."
         ),
         Tone.WAITING,
         private=True,
-        selects=as_selects(blank.words.ability, scores, Verb.IMPORT_USE, offer, column.number),
+        selects=as_selects(sheet.words.ability, abilities, Verb.IMPORT_USE, offer, column.number),
         buttons=[
-            button(_use(use, game), Verb.IMPORT_USE, offer, column.number, use) for use in uses
+            button(_label(use, game), Verb.IMPORT_USE, offer, column.number, use) for use in uses
         ],
     )
 
@@ -197,18 +198,19 @@ def replace_card(replaces: Sequence[str], new: int, notes: Sequence[str], offer:
     )
 
 
-def imported_card(read: Mapping[str, str], notes: Sequence[str]) -> Card:
+def imported_card(entries_by_name: Mapping[str, str], notes: Sequence[str]) -> Card:
     """Lists what was imported. If that does not fit on the card, it is attached as a file."""
-    first = list(read.items())[:50]
+    first = list(entries_by_name.items())[:50]
     rows = [f"**{plain(name)}**: {plain(shorten(entries, _ROW))}" for name, entries in first]
-    text = as_many_as_fit(rows, 2_800, total=len(read))
-    whole = text == "\n".join(rows) and all(len(entries) <= _ROW for entries in read.values())
-    listing = "".join(f"{name}: {entries}\n" for name, entries in read.items())
+    text = as_many_as_fit(rows, 2_800, total=len(entries_by_name))
+    no_row_is_cut = all(len(entries) <= _ROW for entries in entries_by_name.values())
+    card_has_all = text == "\n".join(rows) and no_row_is_cut
+    listing = "".join(f"{name}: {entries}\n" for name, entries in entries_by_name.items())
     return Card(
-        f"Imported {counted(len(read), 'character')}",
+        f"Imported {counted(len(entries_by_name), 'character')}",
         lines(text, *map(prose, notes)),
         Tone.GOOD,
-        file=None if whole else File("imported.txt", listing.encode()),
+        file=None if card_has_all else File("imported.txt", listing.encode()),
     )
 
 

@@ -50,7 +50,7 @@ def panel_card(
     buttons = [
         button(t.name, Verb.GO, offer, t.id, tone=Tone.PLAIN) for t in targets[:most_buttons]
     ]
-    selects += _whom(offer, targets, question.most_targets, len(buttons))
+    selects += _target_select(offer, targets, question.most_targets, len(buttons))
     text = lines(plain(question.text), plain(question.terms or ""))
     return Card("", text, Tone.WAITING, private=True, selects=selects, buttons=[*buttons, *nobody])
 
@@ -63,27 +63,28 @@ def _question(
     name = f"{actor.kind} ×{len(actors)}" if len(actors) > 1 else actor.name
     thing = sheet.item(setup.thing) if setup.thing else None
     if thing:
-        most = 1 if thing.does == "heals" else target_count
-        return _Question(f"On whom does {name} use {thing.name}?", thing.said(unit=""), most)
+        description = thing.said(unit="")
+        most_targets = 1 if thing.does == "heals" else target_count
+        return _Question(f"On whom does {name} use {thing.name}?", description, most_targets)
     if setup.power:
         return _Question(f"On whom does {name} cast {setup.power}?", setup.mod, target_count)
-    # Of the sheet's weapons, only the usable ones count. An unarmed attack always does.
-    arms = [w for w in sheet.arms(setup.weapon) if w in usable or w not in sheet.weapons]
-    terms = joined(", ", listed([weapon.name for weapon in arms if weapon.name]), setup.mod)
-    return _Question(f"Whom does {name} attack?", terms, max(len(arms), 1) * len(actors))
+    # One weapon for each attack, less the sheet's unusable ones. Unarmed is a nameless weapon.
+    weapons = [w for w in sheet.arms(setup.weapon) if w in usable or w not in sheet.weapons]
+    weapons_and_modifier = joined(", ", listed([w.name for w in weapons if w.name]), setup.mod)
+    attack_count = max(len(weapons), 1) * len(actors)
+    return _Question(f"Whom does {name} attack?", weapons_and_modifier, attack_count)
 
 
-def _whom(offer: str, targets: Sequence[Seen], most: int, with_buttons: int) -> list[Select]:
-    """Returns a select from which up to `most` targets can be picked, unless buttons are enough.
-
-    `with_buttons` is how many of the first targets have a button.
-    """
+def _target_select(
+    offer: str, targets: Sequence[Seen], most_picks: int, button_count: int
+) -> list[Select]:
+    """Returns a select of targets, if several can be picked or some have no button."""
     if len(targets) <= 1:
         return []
     choices = [Choice(target.name, target.id, condition(target, bar=False)) for target in targets]
-    if most > 1:
-        return [select("Several targets", choices, Verb.GO, offer, most=most)]
-    if len(targets) > with_buttons:  # the first have buttons, so the select holds the last
+    if most_picks > 1:
+        return [select("Several targets", choices, Verb.GO, offer, most=most_picks)]
+    if len(targets) > button_count:  # the first have buttons, so the select holds the last
         return [select("Another target", choices[-MAX_CHOICES:], Verb.GO, offer)]
     return []
 

@@ -36,22 +36,25 @@ def read_stat_block(
     """Reads one character, or returns `Unreviewed` if its sender must first check the reading.
 
     `file_stem` is the file's name without its suffix, and `warnings` are those about it so far.
+    `kinds` says, by game, what the server's earlier reviews took each name for, such as a weapon.
     """
     about, lines = _about_and_entries(text, file_stem)
-    names = _names_of_scores(lines)
-    game = game_of(about.get("game", ""), choices.game or given_away(names) or choices.usual_game)
+    score_names = _names_of_scores(lines)
+    game_if_unstated = choices.game or given_away(score_names) or choices.usual_game
+    game = game_of(about.get("game", ""), otherwise=game_if_unstated)
     if "game" not in about:
         warnings = [*warnings, *another_game(game, choices)]
 
-    earlier = kinds.get(game, {})
-    reading = read_lines(GAMES[game].blank, lines, Review(choices.answers, earlier))
-    edit = reading.edit(choices.answers if choices.previewed else {})
+    earlier_kinds = kinds.get(game, {})
+    reading = read_lines(GAMES[game].blank, lines, Review(choices.answers, earlier_kinds))
+    accepted_answers = choices.answers if choices.previewed else {}
+    edit = reading.edit(accepted_answers)  # None if an entry is wrong, or still in doubt
     if edit is None or (warnings and not choices.previewed):
         _, boxes = as_form(GAMES[game].blank, reading)
         may_be_an_npc = is_npc(about) is not False
         return Unreviewed(about, cast(GameName, game), may_be_an_npc, boxes, reading, warnings)
     character = PackedCharacter.of(portable(about, edit, game))
-    return Contents([character], kinds=reading.kinds_to_remember(earlier))
+    return Contents([character], kinds=reading.kinds_to_remember(earlier_kinds))
 
 
 def _names_of_scores(lines: Sequence[Line]) -> list[str]:
@@ -127,7 +130,8 @@ def _is_title(row: str) -> bool:
     has_separator_or_amount = re.search(rf"[:=,;|\t]|\s-?{AMOUNT}", row)
     if has_separator_or_amount or len(row.strip(" \t#*_=-")) > MAX_NAME:
         return False
-    return bool(read(row)) or not any(map(str.isalpha, row))  # a heading has no lines
+    is_a_name = bool(read(row))  # `read` finds nothing in a heading, such as `Weapons`
+    return is_a_name or not any(map(str.isalpha, row))
 
 
 def _games_called(said: str) -> list[str]:
@@ -170,6 +174,7 @@ def given_away(names: Iterable[str]) -> str | None:
 def portable(about: dict[str, str], edit: Edit, game: str) -> FileCharacter:
     """Returns a new character. `about` has its `name`, and any `npc`, `type` or `merits`."""
     ratings = (entry for entry in edit.entries if isinstance(entry, Rating))
+    # Ratings whose current value the file gives, as in `health 48/60`. `aep 30` means 30 are left.
     pools_given = [r.name for r in ratings if r.current is not None or r.name == "AEP"]
     return FileCharacter.model_validate(
         {

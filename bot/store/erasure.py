@@ -88,16 +88,16 @@ class MemberErasure:
         self._rewind()
 
     def _rewind(self) -> None:
-        # The last key that has been reached in each table.
-        self._journal: tuple[int, str, str] = (0, "", "")
-        self._log = -(2**62)  # below every entry's number
-        self._ledger = ""
+        """Makes the next batch start from the first row of the journal, log and ledger."""
+        self._last_journal_key: tuple[int, str, str] = (0, "", "")
+        self._last_log_number = -(2**62)  # below every entry's number
+        self._last_ledger_key = ""
 
     def __call__(self, store: Store) -> bool:
         """Erases one batch of the member's data, and returns whether there is more."""
         forgotten = self._forgotten(store)
         has_a_new_character = not forgotten.characters.issubset(self._characters)
-        if has_a_new_character:
+        if has_a_new_character:  # rows already passed may mention it
             self._characters = forgotten.characters
             self._rewind()
         if _rename_a_namesake(store, forgotten):
@@ -123,11 +123,11 @@ class MemberErasure:
         rows = store.execute(
             "SELECT rowid, number, shelf, key, data FROM journal WHERE server = ? "
             "AND (number, shelf, key) > (?, ?, ?) ORDER BY number, shelf, key LIMIT ?",
-            *self._journal,
+            *self._last_journal_key,
             _AT_ONCE,
         ).fetchall()
         for rowid, number, table, key, data in rows:
-            self._journal = number, table, key
+            self._last_journal_key = number, table, key
             if _mentions(f"{key} {data}", forgotten):
                 _clear_journal_row(store, forgotten, rowid, table, data)
         return len(rows) == _AT_ONCE
@@ -137,11 +137,11 @@ class MemberErasure:
         rows = store.execute(
             "SELECT number, user, deeds FROM log WHERE server = ? AND number > ? "
             "ORDER BY number LIMIT ?",
-            self._log,
+            self._last_log_number,
             _AT_ONCE,
         ).fetchall()
         for number, user, events in rows:
-            self._log = number
+            self._last_log_number = number
             if user == self._user:
                 _cut_log_entry(store, number, user=None, events=[])
             elif _mentions(events, forgotten):
@@ -152,12 +152,12 @@ class MemberErasure:
         """Erases the member from a batch of the Merit ledger. Returns whether there may be more."""
         rows = store.execute(
             "SELECT key, data FROM ledger WHERE server = ? AND key > ? ORDER BY key LIMIT ?",
-            self._ledger,
+            self._last_ledger_key,
             5 * _AT_ONCE,
         ).fetchall()
         _clear(store.ledger, forgotten, rows)
         if rows:
-            self._ledger = rows[-1][0]
+            self._last_ledger_key = rows[-1][0]
         return len(rows) == 5 * _AT_ONCE
 
 
@@ -188,8 +188,12 @@ def _clear_journal_row(
 
 
 def _cut_log_entry(store: Store, number: int, user: int | None, events: list[LogEvent]) -> None:
-    """Leaves a log entry only this user and these events. An empty one stays if undo needs it."""
+    """Sets the user and events of log entry `number`.
+
+    With no events, it is deleted, unless undo needs it: then it stays, marked as erased.
+    """
     if events or _changes_anything(store, number):
+        # `store.execute` passes the server as ?1.
         query = "UPDATE log SET user = ?3, deeds = ?4 WHERE server = ?1 AND number = ?2"
         store.execute(query, number, user, logged.to_json(events or Forgotten.ERASED))
     else:

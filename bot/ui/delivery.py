@@ -44,7 +44,7 @@ async def deliver(interaction: Interaction, reply: Reply) -> None:
     delivery = _Delivery(interaction, reply, [(here, answer), *reply.notices])
     await delivery.send_cards()
     await delivery.update_marks_and_trackers()
-    await _tell_of(interaction, delivery.unreached() - {here}, answer)
+    await _report_unreached(interaction, delivery.unreached() - {here}, answer)
 
 
 class _Delivery:
@@ -68,39 +68,41 @@ class _Delivery:
         self._trackers = interaction.client.trackers.of([*self._last_post, *self._owed_pings])
 
     async def send_cards(self) -> None:
-        """Where a fight has changed, the last public card carries its tracker and its pings."""
+        """Sends each card. A changed fight's tracker goes on its channel's last public card."""
         for index, (channel, card) in enumerate(self._cards):
-            live = self._trackers.get(channel)
-            carries_tracker = channel in self._owed_pings and self._last_post.get(channel) == index
+            tracker = self._trackers.get(channel)
+            fight_changed = channel in self._owed_pings
+            carries_tracker = fight_changed and self._last_post.get(channel) == index
             if carries_tracker:
-                card = tracking.with_tracker(card, live, self._owed_pings[channel])
+                card = tracking.with_tracker(card, tracker, self._owed_pings[channel])
             sent = await _send(
                 self._interaction, channel, card, self._reply, is_the_answer=index == 0
             )
             if not sent or sent.private:
                 continue
             self._owed_a_post.discard(channel)
-            if live:
-                live.note_post(sent, card)
+            if tracker:
+                tracker.note_post(sent, card)
             if carries_tracker:
                 self._owed_pings[channel] = ()
 
     async def update_marks_and_trackers(self) -> None:
         """Marks earlier cards, and refreshes each tracker with any pings that no card delivered."""
         refreshes = [
-            tracking.refresh(self._interaction, live, self._owed_pings.get(channel, ()))
-            for channel, live in self._trackers.items()
+            tracking.refresh(self._interaction, tracker, self._owed_pings.get(channel, ()))
+            for channel, tracker in self._trackers.items()
         ]
         if self._reply.marks or refreshes:
             await asyncio.gather(mark_cards(self._interaction, self._reply.marks), *refreshes)
 
     def unreached(self) -> set[int]:
-        """Returns the channels that took none of their public cards, or lack their tracker."""
-        return self._owed_a_post | {
+        """Returns the channels where every public card failed, or the tracker was not updated."""
+        tracker_not_updated = {
             channel
-            for channel, live in self._trackers.items()
-            if live.card and live.is_buried and not live.is_current
+            for channel, tracker in self._trackers.items()
+            if tracker.card and tracker.is_buried and not tracker.is_current
         }
+        return self._owed_a_post | tracker_not_updated
 
 
 async def _send(
@@ -113,19 +115,21 @@ async def _send(
         else:
             sent = await _notify(interaction, channel, card)
         if sent:
-            sent.embeds = embeds_that_wait(card)
+            sent.embeds = embeds_that_wait(card)  # kept to redraw the card once it is answered
             _remember(interaction, sent, reply)
         return sent
     return None
 
 
-async def _tell_of(interaction: Interaction, unreached: Collection[int], answer: Card) -> None:
+async def _report_unreached(
+    interaction: Interaction, unreached: Collection[int], answer: Card
+) -> None:
     """Tells the user of any other channels that Discord would not let the bot post in."""
     if not unreached:
         return
     card = unreached_card(sorted(unreached))
     with tolerating_discord():
-        if answer == BEGUN_ELSEWHERE:  # which nobody there knows
+        if answer == BEGUN_ELSEWHERE:  # replace it, since the fight was not announced there
             await rewrite(interaction, card)
         else:
             await post(interaction, card)
@@ -145,8 +149,8 @@ async def _open(interaction: Interaction, form: Form) -> None:
 async def _answer(interaction: Interaction, card: Card, reply: Reply) -> SentMessage | None:
     """Sends the answer, and returns its message if that is a new one.
 
-    If Discord will not take the answer to a saved change, the channel is told, or the user would
-    repeat the command. An answer that changed nothing is dropped, as Discord has failed it.
+    If that fails after a change was saved, it posts in the channel instead, so that the user does
+    not repeat the command. If nothing was saved, the error is raised.
     """
     try:
         if pressed := interaction.message:
@@ -220,9 +224,9 @@ async def _rewrite_pressed(interaction: Interaction, pressed: discord.Message, c
 async def _acknowledge_private(
     interaction: Interaction, pressed: discord.Message, reply: Reply
 ) -> None:
-    """Acknowledges a press on a private card. A question that it has answered is deleted."""
-    is_a_question = not any(embed.title for embed in pressed.embeds)  # as a panel is too
-    if is_a_question and _is_spent(pressed, reply):
+    """Acknowledges a press on a private card. A used-up question or panel is deleted."""
+    is_a_question_or_panel = not any(embed.title for embed in pressed.embeds)  # these are untitled
+    if is_a_question_or_panel and _is_spent(pressed, reply):
         await defer(interaction)
         with tolerating_discord():
             await interaction.delete_original_response()

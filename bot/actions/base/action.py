@@ -88,14 +88,15 @@ AccessRule: TypeAlias = Access | Callable[[Mapping[str, Any]], Access]
 class Asked(Refusal):
     """An `Ask`, with the action and options to run again once it is answered.
 
-    `confirmed` is `Table.confirmed` for that run. Answering a `Confirm` is itself the yes.
+    `confirmed` is whether that rerun counts as confirmed by the user.
     """
 
     def __init__(
         self, ask: Ask, action: str, options: dict[str, Any], *, confirmed: bool = False
     ) -> None:
         super().__init__(str(ask))
-        self.confirmed = confirmed or isinstance(ask, Confirm)
+        answering_confirms = isinstance(ask, Confirm)  # its only answer is yes
+        self.confirmed = confirmed or answering_confirms
         self.ask, self.action, self.options = ask, action, options
 
 
@@ -115,10 +116,11 @@ class Action(Generic[P, R]):
         try:
             return self._run(table, *args, **kwargs)
         except Ask as ask:
-            if ask.option and ask.option not in self.options:  # no button could answer it
+            option_names = self.options
+            if ask.option and ask.option not in option_names:  # a rerun could not take the answer
                 raise Refusal(str(ask)) from None
-            options = dict(zip(self.options, args, strict=False)) | kwargs
-            raise Asked(ask, self.name, options, confirmed=table.confirmed) from None
+            arguments = dict(zip(option_names, args, strict=False)) | kwargs
+            raise Asked(ask, self.name, arguments, confirmed=table.confirmed) from None
 
 
 ACTIONS: dict[str, Action[..., Answer]] = {}

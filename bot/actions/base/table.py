@@ -135,11 +135,11 @@ class Table:
             self.store.characters.view = seen
 
     def in_full(self, character: Character) -> Seen:
-        """Returns all that the caller may know. For a GM and an NPC, the answer is then private."""
+        """Returns the character as the caller may see it. Only a GM sees an NPC's whole sheet."""
         if not (self.is_gm and is_hidden(character)):
-            return seen(character)
-        self.read_in_full = True
-        return Seen(character)
+            return seen(character)  # hides an NPC's sheet
+        self.read_in_full = True  # makes the action's answer private
+        return Seen(character)  # hides nothing
 
     @property
     def own_change_undoer(self) -> Undoer:

@@ -39,17 +39,17 @@ def check(
     character, sheet = checker(table, score, who, game)
     if character and show == secrets.EVERYONE:
         return in_the_open(table, character, score, mod)
-    against = sheet.score(score)
+    target_score = sheet.score(score)
     roller = character.id if character else ""
     name = character.name if character else table.caller.name
-    rolled = _roll(table, roller, sheet, against, mod)
+    rolled = _roll(table, roller, sheet, target_score, mod)
     shown = secrets.check_as_shown(rolled, character, show) if character else rolled
-    card = check_card(f"{name} checks {against.name}".strip(), shown)
+    card = check_card(f"{name} checks {target_score.name}".strip(), shown)
     if show == secrets.EVERYONE:
         return Done(card, [checked("", rolled)], Undoer.NOBODY)
     hidden = secrets.hide(table, card, show, roller)
     if character and isinstance(hidden, Done):
-        hidden.again = _again(character, score, mod, show)
+        hidden.again = _same_dice_redo(character, score, mod, show)
     return hidden
 
 
@@ -58,7 +58,7 @@ def _roll(table: Table, who: str, sheet: Sheet, score: Score, mod: str | None) -
     return sheet.check(score, sheet.read_modifier(mod, score), roll, table.switches)
 
 
-def _again(character: Character, score: str, mod: str | None, show: str) -> SameDice:
+def _same_dice_redo(character: Character, score: str, mod: str | None, show: str) -> SameDice:
     options: Options = {"score": score, "mod": mod, "who": character.id, "show": show}
     return SameDice(action=check.name, options=options)
 
@@ -72,11 +72,14 @@ def in_the_open(
     *,
     fatigue: bool = False,
 ) -> Done:
-    """Rolls a public check. It also answers an open call, so a failure cannot be rolled again."""
+    """Rolls a public check of the score named `score`.
+
+    If a GM has called for this check, the roll answers that call, so there is no second try.
+    """
     require_living([character])
-    against = character.sheet.score(score)
+    target_score = character.sheet.score(score)
     marks = {}
-    open_call = calls.waiting_for(table, character, against)
+    open_call = calls.waiting_for(table, character, target_score)
     if open_call:
         offer, call = open_call
         table.roll.earlier.extend(call.dice)  # dice already rolled for the call are reused
@@ -84,14 +87,14 @@ def in_the_open(
         fatigue = fatigue or call.fatigue
         marks = {offer.id: calls.saved(table, offer, call)}  # redraws the call's own card
     else:
-        rolled = _roll(table, character.id, character.sheet, against, mod)
+        rolled = _roll(table, character.id, character.sheet, target_score, mod)
     shown = seen_check(rolled, character)
-    title = title or f"{character.name} checks {against.name}"
+    title = title or f"{character.name} checks {target_score.name}"
     card = check_card(title.strip(), shown, fatigue_line(shown) if fatigue else "")
     events = [checked(character.id, rolled)]
     if open_call:
         return Done(card, events, Undoer.NOBODY, marks=marks)  # a call is undone as a whole
-    again = _again(character, score, mod, secrets.EVERYONE)
+    again = _same_dice_redo(character, score, mod, secrets.EVERYONE)
     return Done(card, events, Undoer.GM_IF_MEANT, again=again)
 
 

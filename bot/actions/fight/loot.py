@@ -45,9 +45,9 @@ def _finds(table: Table, loot: Loot) -> list[LootItem]:
     npcs = [c for c in characters.with_ids(loot.fallen) if c.sheet.down]
     npcs += characters.with_ids(loot.searched)
     finds = []
-    for thing in loot.things:
-        handed_in_play = (thing.own_name or thing.name) in loot.handed
-        finds.append(LootItem(thing, holder=None, own=not handed_in_play))
+    for thing in loot.things:  # dropped by copies, which no longer exist
+        from_its_template = (thing.own_name or thing.name) not in loot.handed
+        finds.append(LootItem(thing, holder=None, own=from_its_template))
     for character in npcs:
         if character.npc:
             finds.extend(things_on(character))
@@ -121,19 +121,18 @@ def take(table: Table, offer: str, taker: str) -> Done:
         raise Refusal("Nothing is ticked, so there is nothing to hand out.")
 
     move = _hand_out(finds, takers)
-    after, events = carry_out(
-        move, {who: holder(table, who) for who in move.holders}, in_the_open=False
-    )
-    for who, changed in after.items():
-        if who in move.losses:
+    holders_before = {who: holder(table, who) for who in move.holders}
+    holders_after, events = carry_out(move, holders_before, in_the_open=False)
+    for who, changed in holders_after.items():
+        if who in move.losses:  # a looted NPC keeps no entry with a count of 0
             changed = changed.holding(changed.inventory.without_the_used_up())
         save_holder(table, changed)
 
-    left = Inventory(loot.things).minus(find.thing for find in finds if not find.holder)
-    rest = loot.but(things=left.without_the_used_up().things, unticked=None)
+    on_the_ground = Inventory(loot.things).minus(find.thing for find in finds if not find.holder)
+    remaining_loot = loot.but(things=on_the_ground.without_the_used_up().things, unticked=None)
     gains = [event for event in events if event.change > 0]
-    card = looted_card(gains, holders_seen(after, seen))
-    return Done(card.with_buttons(*_buttons(table, rest)), gains)
+    card = looted_card(gains, holders_seen(holders_after, seen))
+    return Done(card.with_buttons(*_buttons(table, remaining_loot)), gains)
 
 
 def _hand_out(finds: Sequence[LootItem], takers: Sequence[Holder]) -> Move:
@@ -144,4 +143,5 @@ def _hand_out(finds: Sequence[LootItem], takers: Sequence[Holder]) -> Move:
             losses.setdefault(find.holder.id, []).append(find.thing)
     # Armor comes as a spare, so that it does not add to what is worn.
     things = (find.as_found.but(spare=find.thing.armor is not None) for find in finds)
-    return Move(losses=losses, gains=shared_out(pooled(things), takers, losses={}))
+    gains = shared_out(pooled(things), takers, losses={})  # remainders go by current holdings
+    return Move(losses=losses, gains=gains)

@@ -100,13 +100,15 @@ def whole_line(line: Line) -> Entry | ParsedEntry | None:
 
 
 def _detail(line: Line) -> Detail | None:
+    """Reads a line that is one detail, such as `Order: Soldier`, `Race Ilf` or `9th rank`."""
     parts = _DETAIL.fullmatch(line.text)
     if not parts:
         return None
     name = fold(parts["name"] or "rank").title()
-    text = parts["text"] or parts["bare"] or parts["ordinal"]
+    text_without_colon = parts["bare"]
+    text = parts["text"] or text_without_colon or parts["ordinal"]
     # Under another heading, and with no colon, `Order Beast` is one of that heading's entries.
-    if parts["bare"] and line.heading not in (None, Heading.RATINGS) and name not in _COUNTS:
+    if text_without_colon and line.heading not in (None, Heading.RATINGS) and name not in _COUNTS:
         return None
     # Further entries on the line look like `Rank: 3` or `40 Speed 9`.
     has_more_entries = len(text) > MAX_NAME or re.search(r"\w ?: ?\w|[0-9] \w+ [0-9]", text)
@@ -122,10 +124,12 @@ def _parsed_power(line: Line, parts: re.Match[str]) -> ParsedEntry | None:
     if grade is None:
         return None
     facts, marks = without_marks(parts["rest"] or "")
-    parsed = after_name(ParsedEntry(facts, unquoted(name)), at=0)
-    may_be_a_score = line.far and parts["grade"].isdigit()
+    parsed = after_name(ParsedEntry(text=facts, name=unquoted(name)), at=0)  # reads the facts
+    list_has_ended = line.far  # the line seems to come after the list under its heading
+    may_be_a_score = list_has_ended and parts["grade"].isdigit()
     heading_says_so = line.heading is Heading.POWERS and not may_be_a_score
-    is_surely_a_power = heading_says_so or parts["word"] or parts["ability"]
+    has_the_word_grade = parts["word"]
+    is_surely_a_power = heading_says_so or has_the_word_grade or parts["ability"]
     if not is_surely_a_power and (parsed.leftover or is_a_weapon(name)):
         return None
     if parsed.number.isdigit() and not (parsed.dice or parsed.unit):  # a fixed amount, not dice
@@ -140,12 +144,13 @@ def _parsed_power(line: Line, parts: re.Match[str]) -> ParsedEntry | None:
 
 
 def _grade_in(parts: re.Match[str], name: str, line: Line) -> int | None:
-    """Returns the Grade after `name` in a match of `_POWER_FORMS`, or None if it seems not one."""
+    """Returns the Grade after `name` in a match of `_POWER_FORMS`, or None if it is no Grade."""
     has_the_word_grade = bool(parts["word"])
     in_digits = parts["grade"].isdigit()
     in_roman_capitals = re.fullmatch("[IVX]+", parts["grade"])
     looks_like_a_grade = in_roman_capitals or (parts["ability"] and not in_digits)
-    # Elsewhere, `Dark Sorcery 40` is an Ability, and `Sword of Good` and `Mk II rifle` are gear.
+    # Outside the Powers heading, these match the pattern but are not Powers: `Dark Sorcery 40`,
+    # and `Sword of Good` (Good is a Grade's name).
     if not (line.heading is Heading.POWERS or has_the_word_grade or looks_like_a_grade):
         return None
     if in_digits and fold(name) in KNOWN:  # a score, as in `Speed 9`
@@ -166,20 +171,21 @@ def without_marks(text: str) -> tuple[str, tuple[str, ...]]:
 
 def named_kind(parsed: ParsedEntry, line: Line) -> Kind | None:
     """Returns the entry's kind if Lejendary's rules know its name and its value suits it."""
-    known = KNOWN.get(fold(parsed.name))
+    known = KNOWN.get(fold(parsed.name))  # the rules' own spelling: `hp` gives `Health`
+    stated_meaning = parsed.means  # set by a word in the entry, such as `harm` or `soak`
     if fold(parsed.name) == "harm" and parsed.dice:
         return Kind.WEAPON
     if known in BASE_RATINGS and parsed.is_only_dice:
         return Kind.RATING
     if not (known and parsed.number):
         return None
-    if parsed.dice or parsed.power.grade or parsed.means == "harm":
+    if parsed.dice or parsed.power.grade or stated_meaning == "harm":
         return None
     if known == "Armor":
         return Kind.ARMOR
     if known in ("Health", "Speed", "AEP", "Tablets") and parsed.unit == "%":
         return None
-    if parsed.means:  # a word such as `soak` says that it is no score
+    if stated_meaning:  # so it is not a rating or an Ability
         return None
     return Kind.ABILITY if known in ABILITIES else Kind.RATING
 

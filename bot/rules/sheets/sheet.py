@@ -45,9 +45,12 @@ class Sheet(Fighter):
         return cls.reader.KNOWN.get(fold(name), name)
 
     def holding(self, inventory: Inventory) -> Self:
-        """Returns the sheet after things have come or gone."""
-        before = told_apart(self.gear)
-        gear, absent = in_their_order(before, inventory.things, self.absent, self.routine)
+        """Returns the sheet with `inventory` as its gear.
+
+        A weapon that has left is remembered in `absent`, to get its old place back if it returns.
+        """
+        old_gear = told_apart(self.gear)
+        gear, absent = in_their_order(old_gear, inventory.things, self.absent, self.routine)
         return self._if_there_is_room(self.but(gear=gear, absent=absent))
 
     @abstractmethod
@@ -120,33 +123,34 @@ class Sheet(Fighter):
     def edited(self, edit: Edit) -> Self:
         return self._if_there_is_room(self.made_of(edit.over(self.entries(pools=False))))
 
-    def _if_there_is_room(self, sheet: Self) -> Self:
-        """Returns the changed sheet. One that is past a size limit may change, but not grow."""
-        entries = len(sheet.entries(pools=False))
-        if entries > MAX_ENTRIES and entries > len(self.entries(pools=False)):
+    def _if_there_is_room(self, changed: Self) -> Self:
+        """Returns `changed`, or refuses if it is over a size limit and bigger than this sheet."""
+        entry_count = len(changed.entries(pools=False))
+        if entry_count > MAX_ENTRIES and entry_count > len(self.entries(pools=False)):
             raise Refusal(f"A sheet can hold at most {MAX_ENTRIES} entries.")
-        for heading, text in sheet.boxes().items():
+        for heading, text in changed.boxes().items():
             if len(text) > MAX_BOX and len(text) > len(self.boxes()[heading]):
-                at_most(f"The {self.words.headings[heading]} section", text, MAX_BOX)
-        return sheet
+                at_most(f"The {self.words.headings[heading]} section", text, MAX_BOX)  # refuses
+        return changed
 
     def made_of(self, entries: Sequence[Entry]) -> Self:
         """Returns the sheet with exactly these entries. Wounds and effects stay."""
         health_key = (Heading.RATINGS, fold(self.words.health))
         health = next((entry for entry in entries if entry.key == health_key), None)
         gear = [entry for entry in entries if isinstance(entry, Gear)]
-        sheet = self.rebuilt([entry for entry in entries if entry is not health]).but(
-            health=health.pool(self.health) if isinstance(health, Rating) else None,
+        with_game_fields = self.rebuilt([entry for entry in entries if entry is not health])
+        sheet = with_game_fields.but(
+            health=health.pool(was=self.health) if isinstance(health, Rating) else None,
             # The dice for a quantity are kept in `unrolled`, and not on the item.
             gear=tuple(item.but(rolled_with=None) if item.rolled_with else item for item in gear),
             unrolled=dice_among(entries, self.unrolled),
             notes="".join(entry.text for entry in entries if isinstance(entry, Notes)),
         )
         routine = next((entry.weapons for entry in entries if isinstance(entry, Routine)), ())
-        return sheet.but(routine=tuple(map(sheet._in_routine, routine)))
+        return sheet.but(routine=tuple(map(sheet._routine_weapon_name, routine)))
 
-    def _in_routine(self, typed: str) -> str:
-        """Returns the full name of the weapon that a routine means, which may be absent."""
+    def _routine_weapon_name(self, typed: str) -> str:
+        """Returns the full name for `typed`, a weapon in a routine. It may have left the sheet."""
         item = self.item(typed)
         if not item:
             if gone := named_among((absent.weapon for absent in self.absent), typed):
@@ -169,12 +173,13 @@ class Sheet(Fighter):
         current = self.entries(pools=False)
         requested = after.entries(pools=False)
         edit = difference(original, requested)
-        # Current values, such as health, that the change sets outright.
-        pools = difference(before.edited(edit).entries(), after.entries()).entries
+        # `edit` leaves out current values, such as the 48 of `health 48/60`. Whatever still
+        # differs once it is applied is a current value that the change sets.
+        pool_changes = difference(before.edited(edit).entries(), after.entries()).entries
 
         meanwhile = difference(original, current)
         changed_meanwhile = {entry.key for entry in meanwhile.entries} | meanwhile.removed
-        to_set = tuple(e for e in (*edit.entries, *pools) if e.key not in changed_meanwhile)
+        to_set = tuple(e for e in (*edit.entries, *pool_changes) if e.key not in changed_meanwhile)
         to_remove = edit.removed - changed_meanwhile
 
         # An entry that is already as requested does not count as skipped.
