@@ -143,3 +143,8 @@ def test_a_newcomer_takes_neither_the_usual_place_nor_one_in_the_routine():
 def test_two_like_pieces_that_are_both_worn_stay_two():
     sheet = carrying(MAIL, MAIL.renamed("mail #2"))
     assert gaining(carrying(), *pooled(sheet.inventory.things)).armor == sheet.armor == 8
+
+
+def test_a_numbered_newcomer_displaces_nothing_that_its_name_is_the_singular_of():
+    held = [Gear(name="sword", dice="d6"), Gear(name="sword #2s", quantity=5)]
+    assert [thing.name for thing in pooled([*held, SWORD])] == ["sword", "sword #2s", "sword #3"]

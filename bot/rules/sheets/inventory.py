@@ -108,7 +108,9 @@ class Inventory:
                 return own_name
         stem = shorten(own_name, MAX_NAME - 6)  # leaves room for the number
         numbered = (f"{stem} #{number}" for number in count(2))
-        return next(n for n in numbered if fold(n) not in things and fold(n) not in self.reserved)
+        return next(
+            n for n in numbered if not _going_by(n, things) and fold(n) not in self.reserved
+        )
 
     @cached_property
     def _former(self) -> dict[Sort, str]:
