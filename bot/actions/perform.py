@@ -112,10 +112,11 @@ def _attempt(
         answer = keep_secrets(table, work(table))
         if isinstance(answer, OpenForm):
             return Reply(answer.form, unsaved=answer.offer)
-        changed_something = isinstance(answer, Done) or table.store.written
-        if isinstance(answer, SetUpCheck) or not changed_something:
+        if isinstance(answer, SetUpCheck):
             return Reply(answer)
-        return _conclude(table, answer)
+        if isinstance(answer, Done) or table.store.written:
+            return _conclude(table, answer)
+        return Reply(answer)
     finally:
         table.store.close()
 

@@ -44,7 +44,7 @@ def party_listings(table: Table, game: str | None) -> list[Listing]:
 
 
 def party(table: Table, game: str | None = None) -> list[Character]:
-    """Returns the players' living characters seated here or, if none is seated, the server's."""
+    """Returns the players' living characters seated here, or else the server's of the game."""
     members = party_listings(table, game)
     if not members:
         raise Refusal("There is no party here yet. Players join with `/character new` or `play`.")

@@ -49,12 +49,15 @@ class FoeGroup(NamedTuple):
 def read_encounter(table: Table, typed: str, number: int | None = None) -> list[FoeGroup]:
     """Reads a list such as `Goblin x3, Dire Wolf`. `number` is the `count` option, for one foe."""
     parts = parts_named(table, typed)
+    one_count = Refusal("`count` is for one foe. In a list, write `Goblin x3, Dire Wolf`.")
+    if number is not None and len(parts) > 1:
+        raise one_count
     listings = _within_reach(table)
     named = [_counted_name(table, listings, parts, part, option="foe") for part in parts]
     if number is not None:
-        (original, own_count), *others = named
-        if others or own_count is not None:
-            raise Refusal("`count` is for one foe. In a list, write `Goblin x3, Dire Wolf`.")
+        original, own_count = named[0]
+        if own_count is not None:
+            raise one_count
         named = [(original, number)]
     return _grouped(named)
 

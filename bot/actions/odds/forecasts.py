@@ -86,8 +86,8 @@ def _sides(table: Table, terms: ForecastSetup) -> tuple[list[Character], list[Fo
     require_game(everyone[0].sheet.game, everyone)
     _require_foes(foe_groups, members)
     first, number, _ = foe_groups[0]
-    was_given_a_count_later = terms.itself and number  # by the One more button
-    if was_given_a_count_later and first.sheet != first.fresh_sheet():
+    # A foe who was named as itself has a number only once One more has been pressed.
+    if terms.itself and number and first.sheet != first.fresh_sheet():
         # It differs from a fresh copy, as when wounded, so it stays and copies make up the count.
         itself = FoeGroup(first, number=None)
         its_copies = FoeGroup(first, number=number - 1)

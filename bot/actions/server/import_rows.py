@@ -137,7 +137,7 @@ class _BatchMaker:
         """Returns the character with the file's Merits, which only a GM imports.
 
         `new` is the character in the file, and `old` is the one that it replaces. A ledger in the
-        file replaces `old_ledger`. Merits without one are added to it as a single line.
+        file replaces `old_ledger`. But for a server export, Merits without one are added as a line.
         """
         is_a_server_export = bool(self._importer.from_server)
         has_a_ledger = new.merits and new.ledger and character.owner

@@ -117,8 +117,7 @@ def _choices(
         yield NEAR  # read it as a typo for a known name
     if _lacks_its_value(parsed, line, game):
         yield Kind.NOTE
-    is_under_weapons_or_armor = line.kind in (Kind.WEAPON, Kind.ARMOR) and not line.far
-    if is_under_weapons_or_armor and parsed.number:
+    if line.kind in (Kind.WEAPON, Kind.ARMOR) and not line.far and parsed.number:  # by its heading
         meant = Kind.ARMOR if sounds_like_armor(parsed.name) else line.kind
         yield meant if game.fits(parsed, meant) else Kind.NOTE
     yield from guesses(parsed, game)

@@ -52,6 +52,7 @@ def _by_the_sheet(
     """Returns the kind that the name already has on the sheet, if just one takes this value.
 
     It is None if the typed unit disagrees, or `by_heading`, the kind that the heading gives.
+    A weapon or armor that is named with no value gives `SUPPLY`.
     """
     fitting = [kind for kind in on_sheet if _takes(parsed, kind)]
     if len(fitting) == 1:

@@ -81,7 +81,7 @@ class Inventory:
                 arrived = stack.counted(stack.count + parcel.count)
             else:
                 arrived = parcel.renamed(self._name_for(parcel, things))
-                # The newcomer replaces any held thing of that name, as when one has run out.
+                # Only a thing that is used up gives up its name.
                 used_up = _going_by(arrived.name, things)
                 if used_up:
                     del things[fold(used_up.name)]
