@@ -34,7 +34,7 @@ def pages_of(data: bytes) -> Pages:
             raise Refusal(f"A workbook can unpack to at most {MAX_UNPACKED // 2**20} MB.")
         if "xl/workbook.xml" in archive.namelist():
             pages = _xlsx(data, archive)
-        elif "content.xml" in archive.namelist():
+        elif "META-INF/manifest.xml" in archive.namelist():
             pages = _ods(data, archive)
         else:
             raise Refusal("That is not a workbook. Save it as .xlsx, .ods, CSV or plain text.")

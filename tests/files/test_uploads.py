@@ -397,3 +397,14 @@ def test_an_opendocument_spreadsheet():
 def test_a_workbook_is_measured_before_it_is_unpacked():
     with pytest.raises(Refusal, match="30 MB"):
         read(packed(sheet=" " * (30 * 2**20 + 1)), "b.xlsx")
+
+
+@pytest.mark.parametrize("sealed", ["content.xml", "encrypted-package"])  # its parts, or all as one
+def test_an_ods_file_with_a_password_is_named(sealed):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:encryption-data/>")
+        archive.writestr(sealed, bytes(range(256)))
+    with pytest.raises(Refusal, match="password"):
+        read(file.getvalue(), "foes.ods")
