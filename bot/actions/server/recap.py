@@ -99,21 +99,21 @@ def _paging(earlier_cursor: int, days: str, *, latest: bool) -> list[Button]:
 
 @action("recap.post", LONG_READING)
 def post(table: Table, before: str, days: str) -> Writing:
-    """Shows everyone the recap of the last session before log entry `before`.
+    """Shows everyone the recap of the last session before log entry `before`, but only once.
 
     `days` is the session's length. If it is empty, a long gap in play ends the session.
     """
     card, this_cursor, earlier_cursor = _session(table, int(before), int(days) if days else None)
 
     def post_once(table: Table) -> Done:
-        # A `Posted` offer records the press. A second press makes the same id, and so finds it.
+        # A marker among the offers records the press. Its id is made of the pressed message and
+        # the session, cut to the length of any offer's id, so a second press finds it.
         pressed_message = table.caller.message or 0
-        short_cursor = this_cursor % 16**5  # its last five hex digits
-        offer_id = f"{pressed_message:016x}{short_cursor:05x}"
+        offer_id = f"{pressed_message:016x}{this_cursor % 16**5:05x}"
         if table.store.offers.get(offer_id):
             raise Refusal("That is posted already.")
         table.store.make_offer(table.unsaved_offer(Posted()).but(id=offer_id))
         without_post_button = card.with_buttons(*_paging(earlier_cursor, days, latest=False))
         return Done(card, redrawn=without_post_button.with_lines(aside("Posted.")).privately())
 
-    return Writing(post_once)
+    return Writing(post_once)  # reading the log is slow, so only this last step holds the writer

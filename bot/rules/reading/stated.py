@@ -51,8 +51,8 @@ def _by_the_sheet(
 ) -> Kind | None:
     """Returns the kind that the name already has on the sheet, if just one takes this value.
 
-    It is None if the typed unit disagrees, or `by_heading`, the kind that the heading gives.
-    A weapon or armor that is named with no value gives `SUPPLY`.
+    `by_heading` is the kind that the heading gives. If that or the typed unit disagrees with the
+    sheet, the result is None.
     """
     fitting = [kind for kind in on_sheet if _takes(parsed, kind)]
     if len(fitting) == 1:
@@ -62,7 +62,8 @@ def _by_the_sheet(
         return None if has_another_unit or has_another_heading else kind
     is_only_weapon_or_armor = set(on_sheet) <= {Kind.WEAPON, Kind.ARMOR}
     if not parsed.has_value and is_only_weapon_or_armor:
-        return Kind.SUPPLY  # gear with no value, so that naming it again changes nothing
+        # A bare `sword` is built as a supply, which has no dice or armor to overwrite the sheet's.
+        return Kind.SUPPLY
     return None
 
 

@@ -68,12 +68,13 @@ def _reads_back(text: str, entry: Entry, sheet: Sheet) -> bool:
     """Returns whether the text would be read as exactly this entry of the sheet, with no review."""
     if isinstance(entry, Rating) and entry.name == "AEP":
         return True  # it cannot be tried alone, as it is read only on a sheet with Speed
+    is_quoted = text.startswith('"')
+    if isinstance(entry, Gear) and not is_quoted:
+        other_gear = [item for item in sheet.gear if item.name != entry.name]
+        if named_among(other_gear, entry.name):  # as `arrow` would join a stack of `arrows`
+            return False
     reading = read_lines(sheet.blank(), read(text, entry.heading))
     edit = reading.edit()  # None if it has a mistake or needs a review
-    if isinstance(entry, Gear) and text[0] != '"':
-        other_gear = [item for item in sheet.gear if item.name != entry.name]
-        if named_among(other_gear, entry.name):  # without quotes, it would join that one's stack
-            return False
     if edit and isinstance(entry, Rating | Gear) and entry.rolled_with:
         # Only its dice are written, and not the number that they stand for, so compare the text.
         return [sheet.written(read_back) for read_back in edit.entries] == [sheet.written(entry)]
