@@ -9,16 +9,8 @@ from tests.laws.play import Play
 
 LEAVERS = ("player1", "player2")
 TYPED_BY_THE_GM = "Mira's locket"  # in odd-3
-RELEASED = [
-    "database-1",
-    "odd-1",
-    "database-2",
-    "log-2",
-    "odd-2",
-    "database-3",
-    "odd-3",
-    "database-4",
-]
+OLDER = ["database-1", "odd-1", "database-2", "log-2", "odd-2", "database-3", "odd-3"]
+RELEASED = [*OLDER, "database-4"]
 
 
 def names_of(table, *members):
@@ -98,7 +90,7 @@ async def test_renaming_a_thing_spares_others_notes_and_things(upgraded):
     assert "unclaimed sword #2 d8" in await table.sheet("party")
 
 
-@pytest.mark.parametrize("fixture", RELEASED)
+@pytest.mark.parametrize("fixture", OLDER)
 async def test_restoring_the_backup_from_before_an_upgrade_brings_no_name_back(upgraded, fixture):
     table = await upgraded(f"{fixture}.sqlite")
     names = names_of(table, *LEAVERS)
