@@ -3,6 +3,7 @@
 import asyncio
 import json
 from collections.abc import Awaitable, Callable, Iterable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import simcord
@@ -86,29 +87,29 @@ def play_what_is_typed(
 ) -> None:
     """Makes simcord's preview page call `play(member name, text)` in place of posting chat.
 
-    That is only for text that `is_played` accepts. The inner functions follow the signatures of
-    simcord's private `_prepare_action` and of the coroutine function that it returns.
+    That is only for text that `is_played` accepts.
     """
-    prepare = preview._prepare_action
+    usual_handler_for = preview._prepare_action
 
-    def prepared(page: Any, kind: str, body: Any) -> Any:
-        as_usual = prepare(page, kind, body)
-        if kind != "send_message" or not is_played(body["content"]):
-            return as_usual
+    def handler_for(page: Any, kind: str, body: Any) -> Any:
+        """Returns the coroutine function that will handle what a visitor has done on the page."""
+        usual_handler = usual_handler_for(page, kind, body)
+        if kind == "send_message" and is_played(body["content"]):
+            return partial(play_line, page, body["content"])
+        return usual_handler
 
-        async def run(action: Any, cursor: int) -> Any:
-            result = await play(page.viewer.name, body["content"])
-            if result:
-                done = asyncio.sleep(0, result)  # simcord wants the result as an awaitable
-                return await preview._run_interaction_action(page, action, cursor, done)
-            # There is no interaction to show, so end the action and redraw the page.
-            finished = preview._finish_action(page, action, "settled", cursor)
-            preview._publish(page)
-            return finished
+    async def play_line(page: Any, text: str, action: Any, cursor: int) -> Any:
+        """Plays a typed line. `action` and `cursor` are simcord's own, and only handed back."""
+        interaction = await play(page.viewer.name, text)
+        if interaction:
+            awaitable = asyncio.sleep(0, interaction)  # the form in which simcord wants it
+            return await preview._run_interaction_action(page, action, cursor, awaitable)
+        # A line such as `dice 31` makes no interaction, so end the action and redraw the page.
+        finished = preview._finish_action(page, action, "settled", cursor)
+        preview._publish(page)
+        return finished
 
-        return run
-
-    preview._prepare_action = prepared
+    preview._prepare_action = handler_for
 
 
 def follow_the_newest(preview: Any) -> None:

@@ -79,7 +79,9 @@ class Import:
         return self._build_and_save(table, read, plan)
 
     def _review(self, table: Table, read: Unreviewed) -> Card:
-        choices = self.pending.choices.but(answers=read.reading.choices, previewed=False)
+        """Shows a stat block's doubtful entries, and keeps what its Save and Fix buttons need."""
+        proposed = read.reading.choices  # Save accepts these, so they are kept as the answers
+        choices = self.pending.choices.but(answers=proposed, previewed=False)
         npc = table.is_gm and read.may_be_an_npc
         draft = Draft(game=read.game, name=read.about["name"], npc=npc, boxes=dict(read.boxes))
         offer = self._save_question(

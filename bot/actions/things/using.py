@@ -126,11 +126,13 @@ def use_on(
     require_game(user.sheet.game, targets)
     require_living([user, *targets])
     _require_able(user, thing, anyway)
-    if thing.does not in (None, "heals") and not anyway:
+    harms = thing.does in ("harms", "harms pierces")
+    if harms and not anyway:
         ask_if_all_down(targets, "Use anyway")
 
     battle = battle_of(table, fight_to_act_in(table, user), [user, *targets])
     ids = [target.id for target in targets]
+    # Harm to another player's character waits for Apply, and lands on the rest at once.
     at_once = [target.id for target in targets if not needs_apply(table, target)]
     step = marked_dice.use(battle, user.id, thing, ids, at_once, table.roll, as_foe=user.is_foe)
     outcome = save_step(table, step)
@@ -138,7 +140,8 @@ def use_on(
     used = next(event for event in outcome.events if isinstance(event, Used))
     card = used_card(used, outcome.characters).with_lines(*outcome.irregularities)
     card, *more = with_waiting_hits(table, card, outcome.unredacted, thing.name)
-    undoer = Undoer.GM if battle.fight or thing.does else table.own_change_undoer
+    rolled_or_took_a_turn = thing.does is not None or battle.fight is not None
+    undoer = Undoer.GM if rolled_or_took_a_turn else table.own_change_undoer
     options: Options = {"on": ids_of(targets), "item": thing.name, "who": user.id, "anyway": anyway}
     again = SameDice(action=use.name, options=options)
     return Done(card, outcome.log_events, undoer, more, again=again)
