@@ -91,7 +91,7 @@ def _added(macro: RollSpec, addition: str) -> RollSpec:
         added = _alone(f"(0d1){addition}")
     except Misspelled:
         # Fail again with the real macro, so that the suggested spellings show no placeholder.
-        parse(_written_to_precede(addition, macro) + addition)
+        _refuse_with_spellings(macro, addition)
         raise
     adds_no_dice = len(added.dice) == 1  # that one is the placeholder
     if adds_no_dice and all(die.is_range for die in macro.dice):
@@ -99,6 +99,26 @@ def _added(macro: RollSpec, addition: str) -> RollSpec:
         # So parse again, with a range as the placeholder.
         return _alone(f"(1-2){addition}")
     return added
+
+
+def _refuse_with_spellings(macro: RollSpec, addition: str) -> None:
+    try:
+        parse(_written_to_precede(addition, macro) + addition)
+    except Misspelled as refusal:
+        spellings = [_with_the_rest_of(macro, spelling) for spelling in refusal.spellings]
+        raise Misspelled(refusal.why, spellings) from None
+
+
+def _with_the_rest_of(macro: RollSpec, spelling: str) -> str:
+    """Gives a suggested roll the macro's repeats and comparison, unless it has its own."""
+    if macro.repeats == 1 and not macro.comparison:
+        return spelling
+    spec = _alone(spelling)
+    repeats = spec.repeats if spec.repeats > 1 else macro.repeats
+    text = f"{repeats}#{spec.reading}" if repeats > 1 else spec.reading
+    if comparison := spec.comparison or macro.comparison:
+        text += f" {comparison.sign} {comparison.target}"
+    return f"{text} # {spec.comment}" if spec.comment else text
 
 
 def _written_to_precede(addition: str, macro: RollSpec) -> str:
