@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from bot.rules.dice.difficulties import DIFFICULTY
 from bot.rules.dice.grammar import parse
-from bot.rules.dice.notation import RollSpec, beside_dice, written
+from bot.rules.dice.notation import Comparison, RollSpec, beside_dice, written
 from bot.rules.refusal import Misspelled, Refusal, at_most
 from bot.rules.text.dice import DIE, rolls_a_die
 from bot.rules.text.names import fold, tidy
@@ -54,18 +54,25 @@ def with_addition(name: str, dice: str, addition: str) -> str:
         if addition.strip():
             raise Refusal(f"{name} holds several rolls, so I can't tell which to add to.")
         return dice
-    repeats = f"{spec.repeats}#" if spec.repeats > 1 else ""
     comparison = spec.comparison
     if comparison and comparison.is_check and addition.strip():
-        check = repeats + _moved_check(spec.reading, comparison.target, addition)
+        check = _notation(spec.repeats, _moved_check(spec.reading, comparison.target, addition))
         has_own_comment = bool(_alone(check).comment)
         return check if has_own_comment else f"{check.rstrip('; ')} # {spec.comment or name}"
 
     added = _added(spec, addition)
-    comparison = added.comparison or comparison
-    compared = f" {comparison.sign} {comparison.target}" if comparison else ""
     comment = added.comment or spec.comment or name
-    return f"{repeats}{_joined(spec, added)}{compared} # {comment}"
+    return _notation(spec.repeats, _joined(spec, added), added.comparison or comparison, comment)
+
+
+def _notation(
+    repeats: int, dice: str, comparison: Comparison | None = None, comment: str = ""
+) -> str:
+    """Writes a whole roll, as in `2#1d20 + 1 > 10 # parry`."""
+    text = f"{repeats}#{dice}" if repeats > 1 else dice
+    if comparison:
+        text += f" {comparison.sign} {comparison.target}"
+    return f"{text} # {comment}" if comment else text
 
 
 def _moved_check(dice: str, target: int, addition: str) -> str:
@@ -115,10 +122,7 @@ def _with_the_rest_of(macro: RollSpec, spelling: str) -> str:
         return spelling
     spec = _alone(spelling)
     repeats = spec.repeats if spec.repeats > 1 else macro.repeats
-    text = f"{repeats}#{spec.reading}" if repeats > 1 else spec.reading
-    if comparison := spec.comparison or macro.comparison:
-        text += f" {comparison.sign} {comparison.target}"
-    return f"{text} # {spec.comment}" if spec.comment else text
+    return _notation(repeats, spec.reading, spec.comparison or macro.comparison, spec.comment)
 
 
 def _written_to_precede(addition: str, macro: RollSpec) -> str:
