@@ -41,7 +41,7 @@ def named_kind(parsed: ParsedEntry, line: Line) -> Kind | None:
         return Kind.WEAPON
     if known in RATINGS and not is_under_skills and _is_rolled(known, parsed):
         return Kind.RATING
-    if not parsed.number or parsed.dice or parsed.means == "harm":
+    if not parsed.number or parsed.dice or parsed.label == "harm":
         return None
     return _kind_with_a_number(name, parsed, is_under_skills)
 
@@ -59,7 +59,7 @@ def _kind_with_a_number(name: str, parsed: ParsedEntry, is_under_skills: bool) -
         return Kind.ABILITY if is_a_percentage else None
     if proper_name in STATS:
         return None if is_a_percentage else Kind.RATING
-    has_a_label = bool(parsed.means)  # as in `4 armor`
+    has_a_label = bool(parsed.label)  # as in `4 armor`
     if not proper_name or has_a_label or (proper_name == "HP" and is_a_percentage):
         return None
     return Kind.RATING

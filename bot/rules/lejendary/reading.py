@@ -125,8 +125,7 @@ def _parsed_power(line: Line, parts: re.Match[str]) -> ParsedEntry | None:
         return None
     facts, marks = without_marks(parts["rest"] or "")
     parsed = after_name(ParsedEntry(text=facts, name=unquoted(name)), at=0)  # reads the facts
-    list_has_ended = line.far  # the line seems to come after the list under its heading
-    may_be_a_score = list_has_ended and parts["grade"].isdigit()
+    may_be_a_score = line.past_the_list and parts["grade"].isdigit()
     heading_says_so = line.heading is Heading.POWERS and not may_be_a_score
     has_the_word_grade = parts["word"]
     is_surely_a_power = heading_says_so or has_the_word_grade or parts["ability"]
@@ -137,7 +136,7 @@ def _parsed_power(line: Line, parts: re.Match[str]) -> ParsedEntry | None:
     is_quoted = name != parsed.name
     return parsed._replace(
         text=line.text,
-        means="power" if is_surely_a_power else "",
+        label="power" if is_surely_a_power else "",
         power=PowerFacts(KNOWN.get(fold(parts["ability"]), ""), grade, marks),
         guessed=not (is_quoted or is_a_name(name)),
     )
@@ -172,7 +171,7 @@ def without_marks(text: str) -> tuple[str, tuple[str, ...]]:
 def named_kind(parsed: ParsedEntry, line: Line) -> Kind | None:
     """Returns the entry's kind if Lejendary's rules know its name and its value suits it."""
     known = KNOWN.get(fold(parsed.name))  # the rules' own spelling: `hp` gives `Health`
-    stated_meaning = parsed.means  # set by a word in the entry, such as `harm` or `soak`
+    stated_meaning = parsed.label  # set by a word in the entry, such as `harm` or `soak`
     if fold(parsed.name) == "harm" and parsed.dice:
         return Kind.WEAPON
     if known in BASE_RATINGS and parsed.is_only_dice:

@@ -19,7 +19,7 @@ def entries_of(parsed: ParsedEntry, kind: Kind, game: Reader) -> tuple[Entry, ..
     """Returns the entry as that kind, plus a note of its whole text if any is left unread."""
     if kind is Kind.NOTE:
         return (Notes(text=parsed.text),)
-    if parsed.does and kind is Kind.SUPPLY and (parsed.dice or parsed.number):
+    if parsed.mark and kind is Kind.SUPPLY and (parsed.dice or parsed.number):
         return _thing_to_use(parsed)
     if kind is Kind.WEAPON and parsed.dice and not parsed.unit and 0 < parsed.value < _LEAST_HIT:
         # The 2 in `claws (2) 1-8` is too small for a chance to hit, so it is left unread.
@@ -27,10 +27,10 @@ def entries_of(parsed: ParsedEntry, kind: Kind, game: Reader) -> tuple[Entry, ..
     if kind is Kind.SUPPLY and parsed.is_only_dice:
         parsed = parsed._replace(quantity=parsed.dice, dice="")
     entries: list[Entry] = [game.entry(parsed._replace(name=tidy(parsed.name)), kind)]
-    if parsed.weapon.rounds and kind is Kind.WEAPON:
-        rounds = parsed.whole(0, MAX_QUANTITY, parsed.weapon.rounds)
+    if parsed.weapon.ammunition and kind is Kind.WEAPON:
+        rounds = parsed.whole(0, MAX_QUANTITY, parsed.weapon.ammunition)
         entries.append(Gear(name=parsed.weapon.uses, quantity=rounds))
-    if parsed.leftover or parsed.does or _has_unused_facts(parsed, kind):
+    if parsed.leftover or parsed.mark or _has_unused_facts(parsed, kind):
         entries.append(Notes(text=parsed.text))
     return tuple(entries)
 
@@ -45,7 +45,7 @@ def _has_unused_facts(parsed: ParsedEntry, kind: Kind) -> bool:
     if kind is Kind.WEAPON:
         return bool(parsed.unit and not parsed.number)
     if kind is Kind.ARMOR:
-        return bool(parsed.weapon.rounds)
+        return bool(parsed.weapon.ammunition)
     if kind is Kind.SUPPLY:
         counted_twice = parsed.number and parsed.quantity
         return bool(parsed.dice or parsed.unit or parsed.has_weapon_facts or counted_twice)
@@ -61,7 +61,7 @@ def _thing_to_use(parsed: ParsedEntry) -> tuple[Entry, ...]:
     """
     supply = _counted(parsed._replace(name=tidy(parsed.name)), parsed.quantity)
     amount = read_damage(parsed.dice or parsed.number)
-    marks = fold(parsed.does).replace("healing", "heals").split()
+    marks = fold(parsed.mark).replace("healing", "heals").split()
     thing = supply.but(dice=str(amount), does=does_of(marks))
     has_two_amounts = parsed.dice and parsed.number
     if has_two_amounts or parsed.unit == "%" or parsed.has_weapon_facts or parsed.leftover:

@@ -67,7 +67,7 @@ def meaning(
 
 def _stated_kind(parsed: ParsedEntry, line: Line, context: Context) -> Kind | None:
     kind = stated(parsed, line, context.game, context.kinds.get(fold(parsed.name), ()))
-    is_under_powers = line.heading is Heading.POWERS and not line.far
+    is_under_powers = line.heading is Heading.POWERS and not line.past_the_list
     if is_under_powers and not kind and not parsed.power.grade:
         return Kind.POWER  # its refusal says what is missing
     return kind
@@ -117,7 +117,7 @@ def _choices(
         yield NEAR  # read it as a typo for a known name
     if _lacks_its_value(parsed, line, game):
         yield Kind.NOTE
-    if line.kind in (Kind.WEAPON, Kind.ARMOR) and not line.far and parsed.number:  # by its heading
+    if line.kind in (Kind.WEAPON, Kind.ARMOR) and not line.past_the_list and parsed.number:
         meant = Kind.ARMOR if sounds_like_armor(parsed.name) else line.kind
         yield meant if game.fits(parsed, meant) else Kind.NOTE
     yield from guesses(parsed, game)
@@ -140,7 +140,7 @@ def _first_word(parsed: ParsedEntry) -> str:
 
 def _is_no_entry(parsed: ParsedEntry, line: Line) -> bool:
     """Returns whether it looks like a title, a sentence, or something that no sheet can hold."""
-    is_outside_a_list = line.far or not line.heading  # `far`: its heading's list seems to be over
+    is_outside_a_list = line.past_the_list or not line.heading
     is_a_title = (
         line.alone and is_outside_a_list and not (parsed.has_value or parsed.name.islower())
     )
@@ -180,9 +180,9 @@ def advice(parsed: ParsedEntry, game: Reader) -> str:
     first = _first_word(parsed)
     if _adds_to_a_supply(parsed):
         return f"To add to the {first}, use `/item`."
-    if parsed.dice and not parsed.does and sounds_like_a_remedy(parsed.name):
+    if parsed.dice and not parsed.mark and sounds_like_a_remedy(parsed.name):
         return "To `/use` it, write `heals` or `harms` after its dice."
-    seems_armor = parsed.number and (parsed.means == "armor" or is_armor(parsed.name))
+    seems_armor = parsed.number and (parsed.label == "armor" or is_armor(parsed.name))
     if seems_armor and in_another_unit(parsed, Kind.ARMOR, game):
         return "Armor is points in Lejendary Adventure, and a percentage in Extacy."
     if has_a_die(parsed.name) and not sounds_like_a_remark(parsed.name):

@@ -29,7 +29,7 @@ class Gathered:
         self.found: dict[Key, Entry] = {}
         self.removed: set[Key] = set()
         self.notes: list[str] = []
-        self.untouched: list[Entry] = []  # rows of a form that are as they were shown
+        self.unchanged_rows: list[Entry] = []  # rows of a form that are as they were shown
         self.guessed: set[Key] = set()  # those that the user has yet to confirm
         self.exact: set[Key] = set()  # those whose names were in quotes
 
@@ -45,14 +45,14 @@ class Gathered:
             self.found[entry.key] = entry
         elif merged := _together(earlier, entry):
             self.found[entry.key] = merged
-        elif earlier in self.untouched:  # what is newly typed overrides it
+        elif earlier in self.unchanged_rows:  # what is newly typed overrides it
             self.found[entry.key] = entry
-        elif entry not in self.untouched:  # an unchanged row of a form is just dropped
+        elif entry not in self.unchanged_rows:  # an unchanged row of a form is just dropped
             raise Refusal(f"It is listed twice, also as {quote(self._sheet.written(earlier))}.")
 
     def _stays_as_written(self, item: Gear) -> bool:
         """Returns whether it is an unchanged row of a form, or its name was in quotes."""
-        return item in self.untouched or item.key in self.exact
+        return item in self.unchanged_rows or item.key in self.exact
 
     def _in_its_stack(self, item: Gear) -> Gear:
         """Renames a supply to match one already there: `potion` to `potions`, or `gp` to `gold`."""

@@ -20,9 +20,9 @@ def guesses(parsed: ParsedEntry, game: Reader) -> Iterator[Kind]:
     name = parsed.name
     if parsed.power.grade:
         yield Kind.POWER
-    if "harms" in fold(parsed.does):
+    if "harms" in fold(parsed.mark):
         yield Kind.WEAPON
-    if parsed.does:
+    if parsed.mark:
         yield Kind.SUPPLY
     is_a_phrase = words.is_a_phrase(name.replace(" of ", " "))  # but `Ring of Fire` is a name
     if is_a_multiplier(parsed, game) or (is_a_phrase and not parsed.dice):
@@ -58,7 +58,7 @@ def _looks_like_a_remark(parsed: ParsedEntry) -> bool:
     name = parsed.name
     if words.sounds_like_a_remark(name) or ":" in name or len(name.split()) > 4:
         return True
-    if parsed.means == "armor":  # armor that suits this game is recognized before any guessing
+    if parsed.label == "armor":  # armor that suits this game is recognized before any guessing
         return True
     is_a_range_of_percentages = bool(parsed.unit and not parsed.number)
     return bool(parsed.dice) and (words.is_armor(name) or is_a_range_of_percentages)
@@ -97,7 +97,7 @@ def is_a_bare_weapon(parsed: ParsedEntry, line: Line) -> bool:
     """Returns whether the entry looks like a weapon that has been given no dice."""
     if parsed.dice or parsed.number or parsed.guessed or words.is_a_phrase(parsed.name):
         return False
-    no_heading_says_its_kind = line.kind is None or line.far
+    no_heading_says_its_kind = line.kind is None or line.past_the_list
     if no_heading_says_its_kind:
         return words.is_a_weapon(parsed.name)
     is_other_gear = words.sounds_counted(parsed.name) or words.sounds_like_armor(parsed.name)

@@ -35,7 +35,7 @@ class WeaponFacts(NamedTuple):
     hit_bonus: str = ""  # with its sign
     uses: str = ""  # the name of its ammunition
     uses_each: str = ""
-    rounds: str = ""  # how much ammunition comes with it
+    ammunition: str = ""  # how much comes with it
 
 
 class PowerFacts(NamedTuple):
@@ -49,9 +49,9 @@ class ParsedEntry(NamedTuple):
     name: str
     number: str = ""  # as in `35`, `10,5`, `55+5` or `48/60`
     unit: str = ""  # `%` or `pts`
-    means: str = ""  # `armor`, `soak`, `harm` or `power`, if its own words say so
+    label: str = ""  # `armor`, `soak`, `harm` or `power`, if its own words say so
     dice: str = ""
-    does: str = ""  # a thing's mark, as typed
+    mark: str = ""  # `heals` or `harms`, as typed
     quantity: str = ""
     spare: str = ""
     weapon: WeaponFacts = WeaponFacts()
@@ -76,7 +76,7 @@ class ParsedEntry(NamedTuple):
     @property
     def is_only_dice(self) -> bool:
         """Returns whether dice are its only value, so that they may stand for its number."""
-        others = self.number or self.quantity or self.means or self.does or self.power.grade
+        others = self.number or self.quantity or self.label or self.mark or self.power.grade
         return bool(self.dice) and not (others or self.unit or self.has_weapon_facts)
 
     @property
@@ -131,25 +131,25 @@ _FACTS = [
         rf"[x×*] ?(?P<quantity>{_COUNT})",
         rf"(?P<quantity>{_COUNT}) ?[x×]",
         # `(20 arrows)`
-        rf"(?<=\()(?P<rounds>{_COUNT}) (?P<uses>{AMMUNITION})(?=\))",
+        rf"(?<=\()(?P<ammunition>{_COUNT}) (?P<uses>{AMMUNITION})(?=\))",
         # `40-60%`
         rf"(?P<dice>{RANGE}) ?(?P<unit>%)",
         # `2d6+1`, `harm 3-20`, `d8 points of damage`
         rf"(?:{HARM}:? )?(?P<dice>(?:[0-9]+\+)?(?:{DIE}|[0-9]+ ?- ?[0-9]+)"
         rf"(?:(?! [-+][0-9]+{_TO_HIT}) ?[-+] ?(?:{DIE}|[0-9]+))*)"
-        rf"(?: ?{_POINTS})?(?: (?:of )?(?P<means>{HARM})(?![ :]*[0-9]))?",
+        rf"(?: ?{_POINTS})?(?: (?:of )?(?P<label>{HARM})(?![ :]*[0-9]))?",
         # `5 damage`
-        rf"(?P<dice>[0-9]+)(?: ?{_POINTS})? (?:of )?(?P<means>{HARM})(?![ :]*[0-9])",
+        rf"(?P<dice>[0-9]+)(?: ?{_POINTS})? (?:of )?(?P<label>{HARM})(?![ :]*[0-9])",
         # `(soak 20%)`
-        rf"(?<=\()(?P<means>{_ARMOR}):? (?P<number>[0-9]+)(?: ?(?P<unit>%))?",
+        rf"(?<=\()(?P<label>{_ARMOR}):? (?P<number>[0-9]+)(?: ?(?P<unit>%))?",
         # `35`, `55+5`, `48/60`, `20%`, `4 points of natural armor`
         r"(?P<number>-?[0-9]+(?:[.,'][0-9]+| [0-9]{3}$)*(?:\+[0-9]+)*(?: ?/ ?[0-9][0-9,]*)?)"
         rf"(?:[- ]?(?P<unit>%|{_POINTS}))?\*?"
-        rf"(?: (?:of )?(?:natural )?(?P<means>{_ARMOR})(?![ :]*[0-9]))?",
+        rf"(?: (?:of )?(?:natural )?(?P<label>{_ARMOR})(?![ :]*[0-9]))?",
         # These follow a value, as in `shield 2 spare` and `potion 2d4 heals`.
         r"(?<=[0-9%)] )(?P<spare>spare)",
         r"(?:(?<=[0-9)] )|(?<=[0-9] \())"
-        r"(?P<does>harms(?: (?:and )?pierces)?|heals|healing(?![ :]*[0-9]+\b(?!-)))",
+        r"(?P<mark>harms(?: (?:and )?pierces)?|heals|healing(?![ :]*[0-9]+\b(?!-)))",
     )
 ]
 _SIGN = f"[{''.join(CURRENCY_SIGNS)}]"
@@ -280,14 +280,14 @@ def _facts_from(text: str, at: int, *, is_a_score: bool) -> tuple[dict[str, Any]
     while (gap := _GAP.match(plain_text, at)) and (match := _fact_at(plain_text, gap.end())):
         new = {field: value for field, value in match.groupdict().items() if value}
         is_past_the_score = is_a_score and "number" in facts and "spare" not in new
-        is_repeated = any(field in facts for field in new if field != "means")
+        is_repeated = any(field in facts for field in new if field != "label")
         is_an_aside = "dice" in facts and list(new) == ["number"]  # as in `3d6 (2 shots)`
         if is_past_the_score or is_repeated or is_an_aside:
             break
         if "uses" in new:  # from the text, to keep the name's own letters
             new["uses"] = unquoted(text[slice(*match.span("uses"))].strip())
-        if "means" in new:
-            new["means"] = _one_spelling(new["means"], earlier=facts.get("means"))
+        if "label" in new:
+            new["label"] = _one_spelling(new["label"], earlier=facts.get("label"))
         facts |= new
         at = match.end()
     return facts, at

@@ -135,7 +135,7 @@ class EntryCollector:
 
     def _add_line(self, line: Line, context: Context) -> None:
         text = line.text
-        if line.heading is Heading.NOTES and line.far:  # the note may have swallowed an entry
+        if line.heading is Heading.NOTES and line.past_the_list:  # it may hold an entry
             self.keep_as_a_note(line, "Everything after `notes:` is a note, until a heading.")
         elif line.heading is Heading.NOTES:
             self.add(Notes(text=text))
@@ -151,7 +151,7 @@ class EntryCollector:
         entry_or_power = context.game.whole_line(line)
         if isinstance(entry_or_power, Entry):  # such as a Knack or a Rank
             self.add(entry_or_power)
-        elif entry_or_power and (entry_or_power.means == "power" or context.casts_with):
+        elif entry_or_power and (entry_or_power.label == "power" or context.casts_with):
             # It is surely a Power, or it may be one and the character can cast.
             self._add_parsed(entry_or_power, line, context)
         else:
@@ -292,7 +292,7 @@ class EntryCollector:
 
     def keep(self, entry: Entry) -> None:
         """Adds an entry that the sheet already has. A newly typed one of its name overrides it."""
-        self._gathered.untouched.append(entry)
+        self._gathered.unchanged_rows.append(entry)
         self.add(entry)
 
     def add(self, entry: Entry, typed: str = "") -> None:
@@ -309,7 +309,7 @@ class EntryCollector:
             if not why:
                 continue
             misfit = self._gathered.found.pop(key)
-            if misfit in self._gathered.untouched:  # not typed now, but already on the sheet
+            if misfit in self._gathered.unchanged_rows:  # not typed now, but already on the sheet
                 self._mistakes.append(why)
             else:
                 self._proposals = [p for p in self._proposals if p.text != self._typed[key]]

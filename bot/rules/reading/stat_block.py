@@ -39,7 +39,7 @@ class Line(NamedTuple):
     text: str
     kind: Kind | None = None  # the kind of gear, if its heading says
     after_comma: bool = False  # if so, it may continue the line before
-    far: bool = False  # whether its heading's list seemed to end on an earlier row
+    past_the_list: bool = False  # whether its heading's list seemed to end on an earlier row
     alone: bool = False  # whether it has a row of a longer text to itself, like a title
 
 
@@ -161,7 +161,7 @@ def _lines(text: str, heading: Heading | None) -> Iterator[Line]:
                     item,
                     section.kind,
                     after_comma,
-                    far=section.ended,  # so it may not belong under that heading
+                    past_the_list=section.ended,  # so it may not belong under that heading
                     alone=fills_a_row,
                 )
 
@@ -194,13 +194,13 @@ def _section_under(heading: str) -> _Section:
 
 
 def _notes(token: str) -> Line:
-    """Returns the text after `notes:`. Its `far` warns that a later row looks like an entry."""
+    """Returns the text after `notes:`, as `past_the_list` if a later row looks like an entry."""
     notes = re.sub(rf"(?i)^(?:{_BULLET})?{_NOTES}", "", token).strip()
     is_quoted = notes != unquoted(notes)
     if is_quoted:
         return Line(Heading.NOTES, unquoted(notes))
     may_hold_an_entry = bool(re.search(_ROW_LIKE_AN_ENTRY, notes))
-    return Line(Heading.NOTES, notes, far=may_hold_an_entry)
+    return Line(Heading.NOTES, notes, past_the_list=may_hold_an_entry)
 
 
 def _with_damage_joined(lines: Iterable[Line]) -> list[Line]:

@@ -16,15 +16,15 @@ def stated(parsed: ParsedEntry, line: Line, game: Reader, on_sheet: Sequence[Kin
     `on_sheet` holds the kinds of the sheet's entries that have this name already.
     """
     is_a_new_name = not (parsed.quoted or on_sheet)  # a name in quotes is taken as it is
-    if parsed.means == "armor" and in_another_unit(parsed, Kind.ARMOR, game):
+    if parsed.label == "armor" and in_another_unit(parsed, Kind.ARMOR, game):
         return None  # such as a percentage, where armor is in points
-    if parsed.does:  # it is marked `heals` or `harms`
+    if parsed.mark:  # it is marked `heals` or `harms`
         return Kind.SUPPLY if _is_a_thing_to_use(parsed, line, on_sheet) else None
     if is_a_new_name and not line.kind and is_a_multiplier(parsed, game):
         return None  # `Speed x3` is not three of a supply
     # A weapon typed with no dice, in a game that has default dice for it.
     if is_a_new_name and game.USUAL_DICE and is_a_bare_weapon(parsed, line):
-        is_under_weapons = line.kind is Kind.WEAPON and not line.far
+        is_under_weapons = line.kind is Kind.WEAPON and not line.past_the_list
         return Kind.WEAPON if is_under_weapons and words.is_a_weapon(parsed.name) else None
     kind = game.named_kind(parsed, line) or _by_its_words(parsed)
     return kind or _by_its_place(parsed, line, game, on_sheet)
@@ -82,7 +82,7 @@ def _is_a_thing_to_use(parsed: ParsedEntry, line: Line, on_sheet: Sequence[Kind]
         return False
     if parsed.quantity or parsed.quoted:
         return True
-    is_under_gear = line.heading is Heading.GEAR and not line.far
+    is_under_gear = line.heading is Heading.GEAR and not line.past_the_list
     is_carried = is_under_gear and not words.is_a_weapon(parsed.name)
     is_a_supply = is_carried or Kind.SUPPLY in on_sheet or words.is_a_supply(parsed.name)
     return is_a_supply and bool(parsed.dice)
@@ -96,10 +96,10 @@ def in_another_unit(parsed: ParsedEntry, kind: Kind, game: Reader) -> bool:
 def _by_its_words(parsed: ParsedEntry) -> Kind | None:
     """Returns the kind that a word in the entry states, such as `soak`, `hit` or `x20`."""
     if parsed.power.grade:
-        return Kind.POWER if parsed.means == "power" else None
-    if parsed.means in ("armor", "soak") or (parsed.spare and parsed.number):
+        return Kind.POWER if parsed.label == "power" else None
+    if parsed.label in ("armor", "soak") or (parsed.spare and parsed.number):
         return Kind.ARMOR
-    is_exported_weapon = parsed.quoted and parsed.means == "harm"  # as in `"zorb" d6 damage`
+    is_exported_weapon = parsed.quoted and parsed.label == "harm"  # as in `"zorb" d6 damage`
     if parsed.dice and (parsed.has_weapon_facts or is_exported_weapon):
         return Kind.WEAPON
     if parsed.is_only_dice and words.is_a_coin(parsed.name):
@@ -124,9 +124,9 @@ def _belongs(parsed: ParsedEntry, kind: Kind, line: Line, game: Reader) -> bool:
     """Returns whether to trust the kind that the heading gives, judging by the entry's looks."""
     if kind is Kind.RATING and kind not in game.KINDS:
         return False
-    if parsed.quoted and not line.far:  # an export puts an odd name in quotes
+    if parsed.quoted and not line.past_the_list:  # an export puts an odd name in quotes
         return True
-    if line.far:  # the heading may have ended, so the first guess must agree with it
+    if line.past_the_list:  # the heading may have ended, so the first guess must agree with it
         is_harmless = kind not in (Kind.WEAPON, Kind.ARMOR) and ":" not in parsed.text
         return is_harmless and next(guesses(parsed, game)) is kind
     return not _looks_like_another_kind(parsed, kind, game)

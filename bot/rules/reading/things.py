@@ -62,13 +62,13 @@ def _ways_to_split(text: str) -> Iterator[ParsedEntry]:
 
 def _kind(parsed: ParsedEntry, blank: Sheet) -> Kind | None:
     """Returns the kind of gear, or None if its values are part of its name: `Key to room 12`."""
-    if parsed.does:  # it says `heals` or `harms`
+    if parsed.mark:  # it says `heals` or `harms`
         return Kind.SUPPLY
-    if parsed.means in ("armor", "soak") or parsed.spare:  # it says `armor`, `soak` or `spare`
+    if parsed.label in ("armor", "soak") or parsed.spare:  # it says `armor`, `soak` or `spare`
         return Kind.ARMOR
     if parsed.dice and parsed.number:
         return None
-    is_explicit = parsed.quoted or parsed.means or parsed.has_weapon_facts
+    is_explicit = parsed.quoted or parsed.label or parsed.has_weapon_facts
     if parsed.dice and not is_explicit:
         _ask_unless_a_weapon(parsed)
     if parsed.dice or parsed.weapon.hit or parsed.weapon.hit_bonus:
