@@ -54,7 +54,7 @@ def items_card(
     thing = things[0]
     rows = as_many_as_fit([_row(event, holders[event.who], thing) for event in events], 2_500)
     text = lines(working, rows, _spare_armor_note(events, holders))
-    return Card(_without_count(thing.renamed(thing.own_name or thing.name)), text)
+    return Card(_without_count(thing.renamed(thing.base_name)), text)
 
 
 def _row(event: logged.ItemChanged, holder: Seen | Stash, thing: Gear) -> str:

@@ -58,5 +58,5 @@ def left_behind(copies: Iterable[Character], foes: Container[str]) -> Loot:
             if dropped < thing.count and copy.id in foes:
                 spared.append(thing.counted(thing.count - dropped))
             if handed:
-                handed_names.add(thing.own_name or thing.name)
+                handed_names.add(thing.base_name)
     return Loot(things=pooled(things), spared=pooled(spared), handed=tuple(sorted(handed_names)))

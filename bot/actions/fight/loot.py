@@ -46,7 +46,7 @@ def _finds(table: Table, loot: Loot) -> list[LootItem]:
     npcs += characters.with_ids(loot.searched)
     finds = []
     for thing in loot.things:  # dropped by copies, which no longer exist
-        from_its_template = (thing.own_name or thing.name) not in loot.handed
+        from_its_template = (thing.base_name) not in loot.handed
         finds.append(LootItem(thing, holder=None, own=from_its_template))
     for character in npcs:
         if character.npc:

@@ -76,7 +76,7 @@ def _namesakes_here(
     namesakes = []
     for holder in (*holders, *party, stash_here(table)):
         for thing in holder.inventory.things:
-            if fold(thing.name) in names or fold(thing.own_name or "") in names:
+            if fold(thing.name) in names or fold(thing.base_name) in names:
                 namesakes.append(parcel(thing, thing.count, holder.game))
     return [thing for thing in namesakes if game is None or thing.game in (None, game)]
 
@@ -97,7 +97,7 @@ def _known_here(
     sorts = {thing.numbers: thing for thing in candidates}  # one of each that differs in play
     if len(sorts) > 1:
         unit = GAMES[game or "lejendary"].blank.words.unit
-        choices = [t.renamed(t.own_name or t.name).but(quantity=None) for t in sorts.values()]
+        choices = [t.renamed(t.base_name).but(quantity=None) for t in sorts.values()]
         answers = {
             choice.written(unit): f"{quoted(choice.name)} {choice.stated(unit)}"
             for choice in choices

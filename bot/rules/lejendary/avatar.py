@@ -326,10 +326,10 @@ class Avatar(Sheet):
         numbers: dict[tuple[str, str], float] = {}
         for weapon in self.weapons:  # of two with one name, the higher number counts
             if weapon.hit is not None:
-                key = "hit", weapon.sort.name
+                key = "hit", weapon.identity.name
                 numbers[key] = max(weapon.hit, numbers.get(key, weapon.hit))
             if weapon.hit_bonus and weapon.hit_bonus > 0:
-                key = "bonus", weapon.sort.name
+                key = "bonus", weapon.identity.name
                 numbers[key] = max(weapon.hit_bonus, numbers.get(key, 0))
         for name, value in self.base_ratings.items():
             if name != "Intellect":

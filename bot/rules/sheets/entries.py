@@ -108,7 +108,7 @@ _TOGETHER = (
 )
 
 
-class Sort(NamedTuple):
+class Identity(NamedTuple):
     """All that makes two things the same thing, whatever each is called where it is held."""
 
     name: str
@@ -135,6 +135,11 @@ class Gear(Entry):
     game: str | None = None  # the game that its numbers are from, while it is off a sheet
 
     @property
+    def base_name(self) -> str:
+        """Returns its name without the `#2` that it got because another thing had that name."""
+        return self.own_name or self.name
+
+    @property
     def is_wielded(self) -> bool:
         return self.is_weapon or self.armor is not None
 
@@ -156,8 +161,8 @@ class Gear(Entry):
         return (*attack, self.armor, self.spare)
 
     @property
-    def sort(self) -> Sort:
-        return Sort(fold(self.own_name or self.name), self.game, self.numbers)
+    def identity(self) -> Identity:
+        return Identity(fold(self.base_name), self.game, self.numbers)
 
     def counted(self, count: int) -> Self:
         """Returns that many of it. One weapon or piece of armor is written with no number."""
@@ -165,9 +170,10 @@ class Gear(Entry):
         return self.but(quantity=None if single else count)
 
     def renamed(self, name: str) -> Self:
-        own_name = self.own_name or self.name
+        """Returns it under another name, such as `sword #2`. Its `base_name` stays the same."""
+        own_name = None if name == self.base_name else self.base_name
         uses = name if self.uses_itself and name != self.name else self.uses
-        return self.but(name=name, own_name=None if name == own_name else own_name, uses=uses)
+        return self.but(name=name, own_name=own_name, uses=uses)
 
     @property
     def is_weapon(self) -> bool:

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import count
 from typing import Self
 
-from bot.rules.sheets.entries import MAX_QUANTITY, Gear, Sort
+from bot.rules.sheets.entries import MAX_QUANTITY, Gear, Identity
 from bot.rules.text.names import MAX_NAME, fold
 from bot.rules.text.vocabulary import same_things
 from bot.rules.text.wording import shorten
@@ -33,7 +33,7 @@ class Inventory:
         thing = _going_by(name, self._by_name)
         if thing and thing.count:
             return thing
-        namesakes = [t for t in self._numbered if fold(t.own_name or "") in same_things(name)]
+        namesakes = [t for t in self._numbered if fold(t.base_name) in same_things(name)]
         return namesakes[0] if len(namesakes) == 1 else thing
 
     @cached_property
@@ -47,9 +47,9 @@ class Inventory:
 
     def like(self, other: Gear) -> Gear | None:
         """Finds the thing with the same numbers and name, ignoring a suffix such as `#2`."""
-        names = same_things(other.own_name or other.name)
+        names = same_things(other.base_name)
         for thing in self.things:
-            if fold(thing.own_name or thing.name) in names and thing.numbers == other.numbers:
+            if fold(thing.base_name) in names and thing.numbers == other.numbers:
                 return thing
         return None
 
@@ -74,20 +74,17 @@ class Inventory:
     def plus(self, parcels: Iterable[Gear]) -> tuple[Self, list[str]]:
         """Adds the parcels, and also returns the name that each now goes by."""
         things, names = dict(self._by_name), []
-        stacks = {thing.sort: key for key, thing in things.items()}  # each sort's key in `things`
+        stacks = {thing.identity: thing for thing in things.values()}  # an index, for speed
         for parcel in parcels:
-            stack = _stack_for(parcel, stacks, things)
-            if stack:
+            if stack := _stack_for(parcel, stacks):
                 arrived = stack.counted(stack.count + parcel.count)
             else:
                 arrived = parcel.renamed(self._name_for(parcel, things))
-                # Only a thing that is used up gives up its name.
-                used_up = _going_by(arrived.name, things)
-                if used_up:
+                # A name counts as free if its thing is used up, and then that thing makes way.
+                if used_up := _going_by(arrived.name, things):
                     del things[fold(used_up.name)]
-                    stacks.pop(used_up.sort, None)
-            things[fold(arrived.name)] = arrived
-            stacks[arrived.sort] = fold(arrived.name)
+                    stacks.pop(used_up.identity, None)
+            things[fold(arrived.name)] = stacks[arrived.identity] = arrived
             names.append(arrived.name)
         return replace(self, things=tuple(things.values())), names
 
@@ -96,25 +93,29 @@ class Inventory:
 
         `things` are those held already, by folded name.
         """
-        for sort in _sorts_like(newcomer):
-            if sort in self._former and _is_free(self._former[sort], things):
-                return self._former[sort]
-        own_name = newcomer.own_name or newcomer.name
-        if _is_free(own_name, things):
-            used_up = _going_by(own_name, things)
-            refills_a_weapon = newcomer.is_weapon and used_up is not None
-            is_reserved = not self.reserved.isdisjoint(same_things(own_name))
-            if refills_a_weapon or not is_reserved:
-                return own_name
-        stem = shorten(own_name, MAX_NAME - 6)  # leaves room for the number
+        for identity in _identities_like(newcomer):
+            former_name = self._former_names.get(identity)
+            if former_name and _none_in_stock(former_name, things):
+                return former_name
+        name = newcomer.base_name
+        if _none_in_stock(name, things) and not self._is_reserved_against(newcomer, things):
+            return name
+        stem = shorten(name, MAX_NAME - 6)  # leaves room for the number
         numbered = (f"{stem} #{number}" for number in count(2))
         return next(
             n for n in numbered if not _going_by(n, things) and fold(n) not in self.reserved
         )
 
+    def _is_reserved_against(self, newcomer: Gear, things: Mapping[str, Gear]) -> bool:
+        """Returns whether its name is kept for another thing, such as a weapon in the routine."""
+        name = newcomer.base_name
+        if newcomer.is_weapon and _going_by(name, things):  # such as new darts, for `darts x0`
+            return False
+        return any(spelling in self.reserved for spelling in same_things(name))
+
     @cached_property
-    def _former(self) -> dict[Sort, str]:
-        return {thing.sort: thing.name for thing in self.expected}
+    def _former_names(self) -> dict[Identity, str]:
+        return {thing.identity: thing.name for thing in self.expected}
 
     def without_the_used_up(self) -> Self:
         return replace(self, things=tuple(thing for thing in self.things if thing.count))
@@ -125,42 +126,43 @@ def pooled(parcels: Iterable[Gear]) -> tuple[Gear, ...]:
 
 
 def told_apart(things: Sequence[Gear]) -> tuple[Gear, ...]:
-    """Keeps identical weapons or armor, such as `Armor` and `Armor #2`, from stacking.
+    """Keeps `Armor` and `Armor #2` as two things, even if an edit has made them identical.
 
-    An edit or `/use` can make them identical, and a stack of armor would protect only once.
-    Things stack by `own_name` (the name without `#2`) if they have one, so this clears it.
+    As one stack they would protect only once. So the `#2` becomes a lasting part of the name.
     """
-    sorts = Counter(thing.sort for thing in things if thing.is_wielded)
-    return tuple(t.but(own_name=None) if t.own_name and sorts[t.sort] > 1 else t for t in things)
+    times_held = Counter(thing.identity for thing in things if thing.is_wielded)
+    kept = []
+    for thing in things:
+        has_a_twin = thing.own_name and times_held[thing.identity] > 1
+        kept.append(thing.but(own_name=None) if has_a_twin else thing)  # forgets the plain name
+    return tuple(kept)
 
 
 def _going_by(name: str, things: Mapping[str, Gear]) -> Gear | None:
     return next((things[key] for key in same_things(name) if key in things), None)
 
 
-def _is_free(name: str, things: Mapping[str, Gear]) -> bool:
-    """Returns whether nothing in `things` has the name, but for what is used up."""
+def _none_in_stock(name: str, things: Mapping[str, Gear]) -> bool:
     rival = _going_by(name, things)
     return rival is None or rival.count == 0
 
 
-def _sorts_like(thing: Gear) -> Iterator[Sort]:
-    """Yields each `Sort` (stacking key) that the thing stacks with, as `arrow` does with `arrows`.
+def _identities_like(thing: Gear) -> Iterator[Identity]:
+    """Yields each identity that the thing stacks with, as `arrow` does with `arrows`.
 
     `Bracer` and `Bracers` do not stack, as a stack of armor counts only once.
     """
-    sort = thing.sort
-    names = same_things(sort.name) if thing.armor is None else [sort.name]
-    return (sort._replace(name=name) for name in names)
+    identity = thing.identity
+    names = same_things(identity.name) if thing.armor is None else [identity.name]
+    return (identity._replace(name=name) for name in names)
 
 
-def _stack_for(parcel: Gear, stacks: Mapping[Sort, str], things: Mapping[str, Gear]) -> Gear | None:
+def _stack_for(parcel: Gear, stacks: Mapping[Identity, Gear]) -> Gear | None:
     """Returns the held thing that the parcel joins, or None if it starts a new stack.
 
-    `stacks` gives each sort's key in `things`. A full stack starts another, since a refusal would
-    give away how much an NPC holds.
+    A full stack starts another, since a refusal would give away how much an NPC holds.
     """
-    stack = next((things[stacks[sort]] for sort in _sorts_like(parcel) if sort in stacks), None)
+    stack = next((stacks[alike] for alike in _identities_like(parcel) if alike in stacks), None)
     return stack if stack and stack.count + parcel.count <= MAX_QUANTITY else None
 
 
