@@ -39,8 +39,8 @@ async def until_answered(
             case Erasing(server, then):
                 work = then
                 caller = caller._replace(server=server, user=0, manager=False, roles=frozenset())
-            case InWorker(job, then=None, sharper=sharper):
-                return so_far._replace(answer=await in_a_worker(job), sharper=sharper)
+            case InWorker(job, then=None, slower_job=slower_job):
+                return so_far._replace(answer=await in_a_worker(job), slower_job=slower_job)
             case InWorker(job, then=with_result) if with_result:
                 work = partial(_go_on_with, with_result, await in_a_worker(job))
             case _:

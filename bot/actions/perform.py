@@ -58,7 +58,7 @@ class Reply(NamedTuple):
     key: str = ""  # the key by which a later action can mark these cards
     saved: bool = False
     unsaved: Offer | None = None  # a form's offer, still to be saved
-    sharper: Job[Card] | None = None  # work still to be done, whose card replaces the answer
+    slower_job: Job[Card] | None = None  # work still to be done, whose card replaces the answer
 
     def after(self, earlier: "Reply") -> "Reply":
         """Returns this reply with what an earlier transaction of the interaction left to send."""

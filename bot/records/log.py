@@ -15,7 +15,7 @@ class Undoer(StrEnum):
 
     SELF = "self"
     GM = "gm"
-    GM_IF_MEANT = "roll"  # a check: a bare `/undo` passes over it, unless it is the latest entry
+    GM_IF_LATEST = "roll"  # a check: a bare `/undo` passes over it, unless it is the latest entry
     MANAGER = "manager"
     NOBODY = "nobody"
 

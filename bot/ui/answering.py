@@ -202,7 +202,7 @@ def _record_trackers_and_stop_stale_work(
     """
     for update in reply.tracker_updates:
         client.trackers.note(caller.server, update)
-    will_redraw_later = isinstance(reply.answer, InWorker) and bool(reply.answer.sharper)
+    will_redraw_later = isinstance(reply.answer, InWorker) and bool(reply.answer.slower_job)
     pressed_message = caller.message
     if pressed_message and (will_redraw_later or reply.saved):
         client.workers.take_over(pressed_message, handle)
@@ -260,8 +260,8 @@ async def _send_reply(interaction: Interaction, reply: Reply | None, handle: Han
         await asyncio.gather(_save(interaction, reply.unsaved), deliver(interaction, reply))
     elif isinstance(reply.answer, SetUpCheck):
         await check_set_up(interaction)
-    elif reply.sharper:  # a slower job, whose more exact card will replace this answer
-        await deliver_and_sharpen(interaction, reply, reply.sharper, handle)
+    elif reply.slower_job:  # its more exact card will replace this answer
+        await deliver_and_sharpen(interaction, reply, reply.slower_job, handle)
     else:
         await deliver(interaction, reply)
 

@@ -12,9 +12,9 @@ from bot.worker import Handle, Job, Stopped
 
 
 async def deliver_and_sharpen(
-    interaction: Interaction, first: Reply, sharper: Job[Card], handle: Handle
+    interaction: Interaction, first: Reply, slower_job: Job[Card], handle: Handle
 ) -> None:
-    """Sends the quick answer `first`, and then redraws it with the slower job `sharper`'s card.
+    """Sends the quick answer `first`, and then redraws it with the card of `slower_job`.
 
     A later press on the card stops that job through `handle`.
     """
@@ -25,7 +25,7 @@ async def deliver_and_sharpen(
         message = (interaction.message or await interaction.original_response()).id
         if not client.workers.claim(message, handle):
             return
-        card = await client.workers.run_in_background(interaction.guild_id or 0, sharper, handle)
+        card = await client.workers.run_in_background(interaction.guild_id or 0, slower_job, handle)
         async with client.editing(message):
             if not handle.stopped:
                 await rewrite(interaction, card)

@@ -42,7 +42,7 @@ class InWorker:
 
     job: Job[Any]
     then: Callable[[Table, Any], "Answer"] | None = None
-    sharper: Job[Card] | None = None  # slower work, whose card replaces the one that `job` gives
+    slower_job: Job[Card] | None = None  # slower work, whose card replaces the one that `job` gives
 
 
 @dataclass(frozen=True)

@@ -56,7 +56,7 @@ def those_who_failed(table: Table, option: str) -> list[Character]:
         # `<id> failed` names one character, who still counts as having failed.
         answer = ", ".join(f"{c.id} {FAILED}" for c in failed)
         raise Ask(question, option, {"Go on": answer})
-    table.failed.update(character.id for character in failed)  # read by `claim_the_impaled`
+    table.named_as_failed.update(character.id for character in failed)
     return failed
 
 
@@ -89,7 +89,7 @@ def claim_the_impaled(table: Table, harmed: Iterable[Character]) -> set[str]:
     That roll, made in the last `/call`, left an `Impaled` offer, which this deletes so that it
     counts once. Only those whom this command targeted with the word `failed` are considered.
     """
-    targeted = table.failed & {character.id for character in harmed}
+    targeted = table.named_as_failed & {character.id for character in harmed}
     impaled = set()
     last = last_call(table) if targeted else None
     if last:

@@ -22,8 +22,16 @@ from bot.actions.base.table import GONE, Table
 from bot.records.characters import FAILED, FOES, ID, MAX_NAMED, PARTY, Character, Listing
 from bot.rules.dice.record import for_purpose
 from bot.rules.refusal import Ask, Refusal
-from bot.rules.text.lists import SEPARATOR, keeping, parts_of
-from bot.rules.text.names import fold, hint, matching, near_misses, plurals, which, without_article
+from bot.rules.text.lists import SEPARATOR, answers_keep_the_list, parts_of
+from bot.rules.text.names import (
+    fold,
+    hint,
+    matching,
+    near_misses,
+    singular_and_plural,
+    which,
+    without_article,
+)
 from bot.rules.text.wording import listed, quote
 
 
@@ -163,7 +171,7 @@ def group(table: Table, typed: str) -> list[Character]:
     npcs = [c for c in combatants(table) if c.npc]
     if not npcs:
         return []
-    for name in plurals(typed):
+    for name in singular_and_plural(typed):
         if any(fold(c.copy_of) == name for c in npcs):
             return [c for c in npcs if fold(c.kind) == name]
         if table.store.characters.all(folded=name):  # it is someone's name, so try no other form
@@ -193,21 +201,21 @@ def several(
     game: str | None = None,
     *,
     whole_groups: bool = False,
-    sharing: bool = False,
+    party_anywhere: bool = False,
 ) -> list[Character]:
     """Returns the characters named by `party`, `foes`, `failed`, a foe group, or a list of names.
 
     An NPC that fights beside its copies shares its name with their group. The user is asked which
     they mean, unless `whole_groups` is set.
 
-    `party` means the members and companions who can take part in this scene. With `sharing`, as for
-    things and awards, it means every member, wherever they are, and no companions.
+    `party` means the members and companions who can take part in this scene. With `party_anywhere`,
+    as for things and awards, it means every member, wherever they are, and no companions.
     """
     parts = parts_named(table, typed)
     found: dict[str, Character] = {}
     for part in dict.fromkeys(parts):
-        with keeping(parts, part):
-            for character in _one_part(table, part, option, game, whole_groups, sharing):
+        with answers_keep_the_list(parts, part):
+            for character in _one_part(table, part, option, game, whole_groups, party_anywhere):
                 found[character.id] = character
         require_few(found)
     # One whom `party` left out takes part after all, if the list also names them.
@@ -222,12 +230,17 @@ def require_few(named: Sized) -> None:
 
 
 def _one_part(
-    table: Table, typed: str, option: str, game: str | None, whole_groups: bool, sharing: bool
+    table: Table,
+    typed: str,
+    option: str,
+    game: str | None,
+    whole_groups: bool,
+    party_anywhere: bool,
 ) -> list[Character]:
     """Returns the characters meant by one name in a list: a word such as `party`, a group, or one.
 
     The answer to any question fills in the command's `option`. `game` picks the party. With
-    `whole_groups`, a name that an NPC shares with its copies means them all. With `sharing`,
+    `whole_groups`, a name that an NPC shares with its copies means them all. With `party_anywhere`,
     `party` is all the players' characters, even those in another scene.
     """
     bare = without_article(typed)
@@ -235,13 +248,13 @@ def _one_part(
         typed = bare
     if fold(typed) == PARTY:
         require_few(party_listings(table, game))
-        return party(table, game) if sharing else in_this_scene(table, party(table, game))
+        return party(table, game) if party_anywhere else in_this_scene(table, party(table, game))
     if means(table, typed, FAILED):
         return those_who_failed(table, option)
     # When `those_who_failed` asks a question, its buttons send names back as `<id> failed`.
     if id_and_failed := re.fullmatch(f"({ID}) {FAILED}", typed):
         who = id_and_failed[1]
-        table.failed.add(who)  # as if picked by the word `failed`
+        table.named_as_failed.add(who)  # as if picked by the word `failed`
         return [find(table, who, option, in_play=True)]
     foes = [c.id for c in table.fight.combatants if c.foe] if table.fight else []
     if means(table, typed, FOES):

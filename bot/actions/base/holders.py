@@ -11,7 +11,7 @@ from bot.records.redaction import Seen
 from bot.records.stashes import STASH, Holder, Stash, is_a_stash
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import Gear
-from bot.rules.text.lists import keeping
+from bot.rules.text.lists import answers_keep_the_list
 
 
 def stash_here(table: Table) -> Stash:
@@ -45,8 +45,8 @@ def holders_named(table: Table, typed: str, option: str, *, dead_too: bool = Fal
         if names_the_stash(table, part):
             stashes = [stash_here(table)]
             continue
-        with keeping(parts, part):
-            characters |= {c.id: c for c in several(table, part, option, sharing=True)}
+        with answers_keep_the_list(parts, part):
+            characters |= {c.id: c for c in several(table, part, option, party_anywhere=True)}
     require_few(characters)
     if stashes and not table.is_gm:
         _require_one_of_the_party(table, depositing=option == "to")

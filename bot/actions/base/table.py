@@ -58,7 +58,7 @@ class Table:
         self.caller = caller
         self.roll = roll if isinstance(roll, DiceRecord) else DiceRecord(roll)
         self.correcting: SameDice | None = None  # the undone action that is being made again
-        self.failed: set[str] = set()  # those picked by typing the word `failed` for a name
+        self.named_as_failed: set[str] = set()  # those picked by typing `failed` for a name
         self.battle_events: list[Event] = []  # the events of every step saved so far
         self.rolls_sheets = False  # whether naming a character in play rolls the dice on its sheet
         self.named: set[str] = set()  # the characters that the caller has named

@@ -164,7 +164,7 @@ def give(table: Table, who: str, to: int, to_name: str, to_bot: bool) -> Done:
 def lock(table: Table, who: str, locked: bool | None) -> Done:
     """Locks or unlocks players' sheets. With no `locked`, it locks them unless all are locked."""
     table.require_gm("lock or unlock a sheet")
-    characters = [c for c in several(table, who, sharing=True) if not c.npc]
+    characters = [c for c in several(table, who, party_anywhere=True) if not c.npc]
     if not characters:
         raise Refusal("Only GMs edit NPCs, so they need no lock. Name a player's character.")
     if locked is None:

@@ -95,7 +95,7 @@ def in_the_open(
     if open_call:
         return Done(card, events, Undoer.NOBODY, marks=marks)  # a call is undone as a whole
     again = _same_dice_redo(character, score, mod, secrets.EVERYONE)
-    return Done(card, events, Undoer.GM_IF_MEANT, again=again)
+    return Done(card, events, Undoer.GM_IF_LATEST, again=again)
 
 
 @action("checks.from_sheet")

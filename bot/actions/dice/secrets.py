@@ -41,7 +41,7 @@ def hide(table: Table, card: Card, show: str, rolled_for: str = "", call: str = 
         undoer = Undoer.GM
     elif rolled_for:
         secret = secret.but(title=card.title, text=card.text, rolled_for=(rolled_for,))
-        undoer = Undoer.GM_IF_MEANT  # a bare `/undo` skips it, unless it is the latest entry
+        undoer = Undoer.GM_IF_LATEST  # a bare `/undo` skips it, unless it is the latest entry
     else:
         secret = secret.but(title=card.title, text=card.text)
         undoer = Undoer.NOBODY

@@ -17,8 +17,20 @@ from bot.rules.damage import Damage, read_damage
 from bot.rules.dice.notation import evenly
 from bot.rules.refusal import Ask, Refusal, within
 from bot.rules.sheets.unrolled import middle_of
-from bot.rules.text.lists import keeping, with_count, with_dice_count, with_spoken_count
-from bot.rules.text.names import MAX_NAME, fold, plurals, singulars, titled, without_article
+from bot.rules.text.lists import (
+    answers_keep_the_list,
+    with_count,
+    with_dice_count,
+    with_spoken_count,
+)
+from bot.rules.text.names import (
+    MAX_NAME,
+    fold,
+    singular_and_plural,
+    singulars,
+    titled,
+    without_article,
+)
 
 AS_THEY_ARE, AS_COPIES = "as they are", "as copies"
 
@@ -37,7 +49,7 @@ class FoeGroup(NamedTuple):
         return cls(original, number=read_damage(count).maximum, dice=count)
 
     @property
-    def is_itself(self) -> bool:
+    def is_the_original(self) -> bool:
         """Returns whether the character itself comes, and not copies of it."""
         return not self.number
 
@@ -95,7 +107,7 @@ def read_party(
     for part in parts:
         _, typed_count = _split_count(part, names)
         if typed_count is None:
-            with keeping(parts, part):
+            with answers_keep_the_list(parts, part):
                 members |= {c.id: c for c in several(table, part, game=game)}
             continue
         original, count = _counted_name(table, listings, parts, part, option="who")
@@ -120,11 +132,11 @@ def _counted_name(
     names = {listing.folded for listing in listings}
     name, count = _split_count(part, names)
     names_to_offer = _names_for_a_new_one(name, count)
-    name = next((key for key in plurals(name) if key in names), name)  # `goblins` finds Goblin
+    name = next((form for form in singular_and_plural(name) if form in names), name)
     if count is not None and fold(name) not in names and not re.fullmatch(ID, name):
         listings = [listing for listing in listings if listing.npc]  # only NPCs have copies
     count_suffix = "" if count is None else f" x{count}"
-    with keeping(parts, part, after=count_suffix):  # an answer keeps the rest of the list
+    with answers_keep_the_list(parts, part, after=count_suffix):
         character = among(table, name, _meant(name, listings), option, to_make=names_to_offer)
         return character, count
 
@@ -167,7 +179,9 @@ def _meant(typed: str, listings: Sequence[Listing]) -> list[Listing]:
     return [c for c in listings if not c.is_a_copy or c.folded == fold(typed) or c.id == typed]
 
 
-def fit_to_come(table: Table, foe_groups: Sequence[FoeGroup], anyway: str | None) -> list[FoeGroup]:
+def ask_about_unfit_npcs(
+    table: Table, foe_groups: Sequence[FoeGroup], anyway: str | None
+) -> list[FoeGroup]:
     """Returns the groups, after asking about NPCs who are down or in another fight.
 
     `anyway` is the answer: `AS_COPIES` puts a fresh copy in the place of each.
@@ -187,7 +201,7 @@ def fit_to_come(table: Table, foe_groups: Sequence[FoeGroup], anyway: str | None
         return list(foe_groups)
     return [
         FoeGroup(group.original, number=1)
-        if group.original.id in reasons and group.is_itself
+        if group.original.id in reasons and group.is_the_original
         else group
         for group in foe_groups
     ]

@@ -10,7 +10,7 @@ from bot.actions.base.party import ask_game, companions, party_listings
 from bot.actions.base.presence import fights_elsewhere, present, require_game, require_living
 from bot.actions.base.table import Table
 from bot.actions.fight import loot
-from bot.actions.fight.encounters import FoeGroup, fit_to_come, read_encounter, read_party
+from bot.actions.fight.encounters import FoeGroup, ask_about_unfit_npcs, read_encounter, read_party
 from bot.actions.fight.joining import bring, joined_events, under_way
 from bot.actions.fight.scenes import ask_before_moving
 from bot.actions.fight.tracker import fight_view, oldest_dice_buttons, unanswered
@@ -60,7 +60,9 @@ def start(
     _require_no_fight(table)
     if number is not None and foe is None:
         raise Refusal("Say which foe to bring that many of, as in `foe:Goblin count:4`.")
-    foe_groups = fit_to_come(table, read_encounter(table, foe, number), anyway) if foe else []
+    foe_groups = (
+        ask_about_unfit_npcs(table, read_encounter(table, foe, number), anyway) if foe else []
+    )
     foes_game = foe_groups[0].original.game if foe_groups else None
 
     if who:
@@ -74,7 +76,7 @@ def start(
         game = ask_game(table, game or _game_against(table, foes_game))
         party, allies = _usual_party(table, game), []
 
-    named_as_foes = [group.original for group in foe_groups if group.is_itself]
+    named_as_foes = [group.original for group in foe_groups if group.is_the_original]
     # A companion who is named as a foe fights against the party.
     party = [member for member in party if not (member.npc and member in named_as_foes)]
     # The card says who was left out. Anyone named as a foe takes part after all.
@@ -126,7 +128,7 @@ def begin(
     for group in allies:
         newcomers += bring(table, group, foe=False)
     for group in foe_groups:
-        is_a_party_member = group.is_itself and group.original in party  # and not copies of one
+        is_a_party_member = group.is_the_original and group.original in party
         if not is_a_party_member:
             newcomers += bring(table, group, foe=group.original.npc)
     if surprised:

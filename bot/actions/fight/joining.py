@@ -7,7 +7,7 @@ from bot.actions.base.battles import battle_of
 from bot.actions.base.finding import acting, group, with_dice_rolled
 from bot.actions.base.presence import combatants, require_game, require_living
 from bot.actions.base.table import Table
-from bot.actions.fight.encounters import FoeGroup, copies, fit_to_come, read_encounter
+from bot.actions.fight.encounters import FoeGroup, ask_about_unfit_npcs, copies, read_encounter
 from bot.actions.fight.scenes import ask_before_moving
 from bot.cards.fights import joined_card
 from bot.records import logged
@@ -46,7 +46,7 @@ def add(
     if ally is not None and number is None:
         _ask_if_a_group_is_meant(table, foe, foe_groups[0].original, ally)
     ask_before_moving(table, (group.original for group in foe_groups if not group.original.npc))
-    for foe_group in fit_to_come(table, foe_groups, anyway):
+    for foe_group in ask_about_unfit_npcs(table, foe_groups, anyway):
         if ally is None:
             as_foe = bool(foe_group.number or foe_group.original.is_foe)
             arriving.append(bring(table, foe_group, foe=as_foe))
@@ -66,7 +66,7 @@ def add(
 def _is_on_the_other_side(fight: Fight, foe_group: FoeGroup, *, as_foe: bool) -> bool:
     """Returns whether the group is one character, already fighting on the side it is to leave."""
     combatant = fight.get(foe_group.original.id)
-    return foe_group.is_itself and combatant is not None and combatant.foe != as_foe
+    return foe_group.is_the_original and combatant is not None and combatant.foe != as_foe
 
 
 def _ask_if_a_group_is_meant(table: Table, typed: str, named: Character, ally: bool) -> None:

@@ -76,7 +76,7 @@ def _takers(table: Table, loot: Loot) -> list[Character]:
     """Returns the living characters who fought or, if there are none, the party at this table."""
     fought = table.store.characters.with_ids(loot.takers)
     living = [c for c in fought if not c.sheet.dead]
-    return living or present(table, several(table, PARTY, sharing=True))
+    return living or present(table, several(table, PARTY, party_anywhere=True))
 
 
 @action("loot.look", READING)

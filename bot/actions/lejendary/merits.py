@@ -64,7 +64,7 @@ def award(table: Table, amount: int, who: str, ability: str | None, reason: str 
     if amount == 0:
         raise Refusal("Give an amount, such as `250`. A negative one corrects a mistake.")
     reason = at_most("A reason", " ".join((reason or "").split()), MAX_REASON)
-    characters, away = by_presence(several(table, who, game=GAME, sharing=True))
+    characters, away = by_presence(several(table, who, game=GAME, party_anywhere=True))
     if amount > 0:
         require_living(characters)
     tied_to = _ability(ability, characters) if ability else None

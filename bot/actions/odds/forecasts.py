@@ -11,8 +11,8 @@ from bot.actions.fight import fights
 from bot.actions.fight.encounters import (
     AS_THEY_ARE,
     FoeGroup,
+    ask_about_unfit_npcs,
     copies,
-    fit_to_come,
     read_encounter,
     read_party,
 )
@@ -53,11 +53,11 @@ def _read_setup(table: Table, foe: str, who: str, anyway: str | None) -> Forecas
     """Reads the typed lists of both sides. `anyway` is as for `forecast`."""
     foe_groups = read_encounter(table, foe)
     if any(foe_group.original.sheet.down for foe_group in foe_groups):
-        foe_groups = fit_to_come(table, foe_groups, anyway)
+        foe_groups = ask_about_unfit_npcs(table, foe_groups, anyway)
     game = foe_groups[0].original.sheet.game
     members, allies = read_party(table, who, game)
     # `party` brings its companions along, so drop any that was named as a foe.
-    named_as_foes = [group.original for group in foe_groups if group.is_itself]
+    named_as_foes = [group.original for group in foe_groups if group.is_the_original]
     members = [c for c in members if not (c.companion and c in named_as_foes)]
     if members:
         members = present(table, members)
@@ -65,7 +65,7 @@ def _read_setup(table: Table, foe: str, who: str, anyway: str | None) -> Forecas
         foes=_stored(foe_groups),
         party=tuple(member.id for member in members),
         allies=_stored(allies),
-        itself=foe_groups[0].is_itself,
+        itself=foe_groups[0].is_the_original,
     )
 
 
@@ -117,7 +117,7 @@ def _of_encounter(table: Table, terms: ForecastSetup) -> InWorker:
     combatants = [Combatant(id=member.id, side=member.id) for member in members]
     for groups, are_foes in ((_groups(table, terms.allies), False), (foe_groups, True)):
         for group in groups:
-            fighters = [group.original] if group.is_itself else copies(table, group)
+            fighters = [group.original] if group.is_the_original else copies(table, group)
             side = f"{group.original.id} {'foes' if are_foes else 'allies'}"
             combatants += [Combatant(id=one.id, side=side, foe=are_foes) for one in fighters]
             characters += fighters
@@ -166,7 +166,7 @@ def _forecast_in_a_worker(encounter: Encounter) -> InWorker:
     quick = partial(calculations.forecast, encounter, first_look=True)
     full = partial(calculations.forecast, encounter, first_look=False)
     return InWorker(
-        in_a_worker(quick, FORECAST_SECONDS).job, sharper=in_a_worker(full, FORECAST_SECONDS).job
+        in_a_worker(quick, FORECAST_SECONDS).job, slower_job=in_a_worker(full, FORECAST_SECONDS).job
     )
 
 
@@ -200,7 +200,7 @@ def start(table: Table, offer: str, anyway: str | None = None) -> Done | InChann
     if channel is None:
         raise Refusal("They no longer sit in one channel. Use `/fight start` where they play.")
     # These are called only to raise their questions here, where the GM is.
-    fit_to_come(table, foe_groups, anyway)
+    ask_about_unfit_npcs(table, foe_groups, anyway)
     if not table.store.fights.get(channel):
         ask_before_moving(table, members)
     if channel == table.scene:
@@ -213,7 +213,7 @@ def _start(offer: str, anyway: str | None, table: Table) -> Done:
     terms = table.claim(offer, ForecastSetup)
     members, foe_groups = _sides(table, terms)
     # `start` has already asked about these foes, so a default answer keeps it from asking here.
-    foe_groups = fit_to_come(table, foe_groups, anyway or AS_THEY_ARE)
+    foe_groups = ask_about_unfit_npcs(table, foe_groups, anyway or AS_THEY_ARE)
     fight = fights.new_fight(table, members[0].sheet.game)
     return fights.begin(table, fight, members, foe_groups, allies=_groups(table, terms.allies))
 

@@ -107,7 +107,7 @@ def _latest(table: Table) -> LogEntry:
     for visible in islice(reader.newest_first(), MAX_LOOK_BACK):
         entry = visible.entry
         if entry.channel == table.scene:
-            is_a_check = entry.undoer == Undoer.GM_IF_MEANT
+            is_a_check = entry.undoer == Undoer.GM_IF_LATEST
             qualifies = not is_a_check or (table.is_gm and is_newest_here)
             if _stands(entry) and qualifies:
                 return entry

@@ -56,7 +56,9 @@ class LogReader:
         """Yields the visible entries. A roll that changed nothing shows only in its own channel."""
         caller = self._table.caller
         for entry in journal.newest_first(self._table.store, caller.room, before):
-            mere_roll = entry.undoer in (Undoer.NOBODY, Undoer.GM_IF_MEANT) and entry.undoes is None
+            mere_roll = (
+                entry.undoer in (Undoer.NOBODY, Undoer.GM_IF_LATEST) and entry.undoes is None
+            )
             if mere_roll and entry.channel != caller.channel:
                 continue
             visible = self.visible(entry)

@@ -25,7 +25,7 @@ from bot.rules.battle.events import Used, Worn
 from bot.rules.refusal import Ask, Refusal
 from bot.rules.sheets.entries import Gear
 from bot.rules.sheets.inventory import Inventory
-from bot.rules.text.names import fold, hint, matching, plurals, which
+from bot.rules.text.names import fold, hint, matching, singular_and_plural, which
 from bot.rules.text.wording import quote
 
 
@@ -77,7 +77,7 @@ def _fitting(usable: Mapping[str, Gear], typed: str) -> Gear | None:
     """Returns the one thing that `typed` is part of the name of, or asks if there are several."""
     names = {fold(name): name for name in usable}
     matches: list[Gear] = []
-    for form in plurals(typed):
+    for form in singular_and_plural(typed):
         matches += [usable[name] for name in matching(form, names)]
     at_hand = [thing for thing in matches if thing.count]
     # Used-up things are passed over only if the rest all heal, so that a wrong guess harms nobody.

@@ -93,7 +93,7 @@ def _take_places(draft: BattleDraft, initiative: Initiative) -> None:
     elif bonuses:
         draft.fight = fight.but(order=initiative.roll_all(bonuses, roll))
     # Anyone ahead of those who are now up loses their turn in this tick.
-    draft.fight = _fight(draft).come_to(draft.battle.up)
+    draft.fight = _fight(draft).skipped_to(draft.battle.up)
 
 
 def _pass_caster(draft: BattleDraft, caster: Combatant) -> None:

@@ -148,9 +148,9 @@ class Fight(Value):
 
     def keeping_turn(self, next_up: Sequence[Combatant]) -> Self:
         """Keeps the turn with `next_up` after a latecomer joins, unless nobody has acted yet."""
-        return self.come_to(next_up) if self.acted else self
+        return self.skipped_to(next_up) if self.acted else self
 
-    def come_to(self, next_up: Sequence[Combatant]) -> Self:
+    def skipped_to(self, next_up: Sequence[Combatant]) -> Self:
         """Moves the turn to `next_up`, passing over everyone ahead of them in the order."""
         if self.any_order or not next_up:
             return self

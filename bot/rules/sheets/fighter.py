@@ -31,7 +31,7 @@ from bot.rules.sheets.pool import Pool
 from bot.rules.sheets.unrolled import Unrolled
 from bot.rules.sheets.words import Words
 from bot.rules.switches import Switches
-from bot.rules.text.lists import keeping, parts_of, repeated
+from bot.rules.text.lists import answers_keep_the_list, parts_of, repeated
 from bot.rules.text.names import fold, hint, pick
 from bot.rules.text.wording import quote
 from bot.rules.value import Value
@@ -183,7 +183,7 @@ class Fighter(Value):
         if looks_like_damage(typed):
             return Gear(name="", dice=str(read_damage(typed)))
         items = {item.name: item for item in self.gear if item.dice or item.armor is None}
-        with keeping(whole_list, typed):
+        with answers_keep_the_list(whole_list, typed):
             if name := pick(typed, items, "weapon"):
                 return items[name]
         advice = hint(typed, [weapon.name for weapon in self.weapons])

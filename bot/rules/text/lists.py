@@ -106,7 +106,7 @@ def repeated(parts: Iterable[str], names: Container[str] = ()) -> list[str]:
 
 
 @contextmanager
-def keeping(parts: Sequence[str], part: str, after: str = "") -> Iterator[None]:
+def answers_keep_the_list(parts: Sequence[str], part: str, after: str = "") -> Iterator[None]:
     """Rewrites an `Ask` about one part of a list, so that each answer is the whole list.
 
     `part` is the one of `parts` that was asked about. `after` follows each answer, as ` x3` does.

@@ -69,7 +69,7 @@ def matching(typed: str, folded: Mapping[str, T]) -> list[T]:
         fits = [name for name in folded if name.startswith(key) or f" {key} " in f"{name} "]
         if fits and key:
             return [folded[name] for name in fits]
-    forms = set(map(_run_on, plurals(bare)))
+    forms = set(map(_run_on, singular_and_plural(bare)))
     return [value for name, value in folded.items() if _run_on(name) in forms]
 
 
@@ -119,7 +119,7 @@ def hint(typed: str, names: Sequence[str]) -> str:
     return f" Try {listed(names, 'or')}." if names else ""
 
 
-def plurals(name: str) -> list[str]:
+def singular_and_plural(name: str) -> list[str]:
     """Returns the folded name, followed by its possible plurals and singulars."""
     head, of, rest = fold(name).partition(" of ")  # potions of healing
     endings = [("", "s"), ("", "es"), ("y", "ies"), ("fe", "ves"), ("f", "ves"), ("ff", "ves")]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
-from bot.rules.text.names import fold, plurals
+from bot.rules.text.names import fold, singular_and_plural
 
 CURRENCY_SIGNS = tuple("$£€¥")
 COINS = "gp|sp|cp|pp|ep|gc|coins?|credits?|cr|dollars?|crowns?"
@@ -23,7 +23,7 @@ _MONEY = rf"{COINS}|gold|silver|copper|platinum|money|cash"
 @lru_cache(maxsize=2048)
 def same_things(name: str) -> tuple[str, ...]:
     """Returns the folded names that an item may be listed under, likeliest first."""
-    names = plurals(name)
+    names = singular_and_plural(name)
     return (*names, *(other for coin in _COINAGES if names[0] in coin for other in coin))
 
 
