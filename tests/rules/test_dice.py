@@ -240,17 +240,19 @@ def test_a_macros_ranges_stay_ranges_beside_added_dice(saved, seed):
 @pytest.mark.parametrize(
     ("saved", "added", "spelling"),
     [
-        ("d20+1", "+2 adv", "2d20kh1 + 1+2"),
-        ("d20+1", "*2 vs 9", "(1d20 + 1)*2<=9"),
-        ("4-20+2", "-5 vs 9", "(4-20 + 2)-5<=9"),
-        ("4-20", "+1-3 vs 9 # d6", "(4-20)+1-3<=9# d6"),
-        ("4-20", "xd6 vs 9", "(1d20mi4)xd6<=9"),
-        ("d20+1", " times 2", "(1d20 + 1)*2"),
+        ("d20+1", "+2 adv", "2d20kh1 + 1 + 2"),
+        ("d20+1", "*2 vs 9", "(1d20 + 1) * 2 <= 9"),
+        ("4-20+2", "-5 vs 9", "4-20 + 2 - (5) <= 9"),
+        ("4-20", "+1-3 vs 9 # d6", "4-20 + 1-3 <= 9 # d6"),
+        ("4-20", "xd6 vs 9", "(1d20mi4) * 1d6 <= 9"),
+        ("d20+1", " times 2", "(1d20 + 1) * 2"),
+        ("3d6", " kh1", "3d6kh1"),
+        ("2#d20>10", " adv plus 2", "2#2d20kh1 + 2 > 10"),
         ("3#d6", " vs 4", "3#1d6 <= 4"),
         ("d100<=45", " adv", "2d100kl1 <= 45"),
         ("2#d20>10", "+2 adv # parry", "2#2d20kh1 + 2 > 10 # parry"),
-        ("5d10", " xbow t7", "5#d10>=7 xbow"),
-        ("4-20", "+d6 vs 9", "(1d20mi4)+d6<=9"),
+        ("5d10", " xbow t7", "5#1d10 >= 7 # xbow"),
+        ("4-20", "+d6 vs 9", "1d20mi4 + 1d6 <= 9"),
     ],
 )
 def test_a_respelled_addition_keeps_the_macros_meaning(saved, added, spelling):

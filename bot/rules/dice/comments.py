@@ -2,7 +2,7 @@
 
 import re
 
-from bot.rules.dice.dialects import foreign
+from bot.rules.dice.dialects import other_bots_phrase
 from bot.rules.refusal import Misspelled, Refusal
 from bot.rules.text.dice import DIE
 from bot.rules.text.wording import quote
@@ -44,7 +44,7 @@ def require_mere_words(roll: str, words: str, marked: str) -> None:
     In `1d20 to hit # orc`, `roll` is `1d20`, `words` is ` to hit ` and `marked` is `# orc`.
     `marked` can also start at a `!` after a space.
     """
-    other_dialect = foreign(roll.rstrip(), words)
+    other_dialect = other_bots_phrase(roll.rstrip(), words)
     if other_dialect:
         phrase, spellings = other_dialect
         spellings = [*spellings, f"{roll.rstrip()} # {words.strip()}"]

@@ -37,7 +37,7 @@ def _on_the_dice(roll: str, *modifiers: str) -> list[str]:
 
 def _one_by_one(roll: str, test: str) -> list[str]:
     """Spells a test of each die in a pool: `5d10` with `>=7` is `5#d10>=7`."""
-    pool = _TERM.fullmatch(roll.strip())
+    pool = _TERM.fullmatch(roll.strip("() "))
     if not pool or not pool["count"] or pool["modifiers"]:
         return []
     return [f"{pool['count']}#d{pool['sides']}{test}"]
@@ -148,7 +148,7 @@ _PHRASES: list[tuple[str, _Speller]] = [
 _FOREIGN = [(re.compile(phrase, re.IGNORECASE), speller) for phrase, speller in _PHRASES]
 
 
-def foreign(roll: str, words: str) -> tuple[str, list[str]] | None:
+def other_bots_phrase(roll: str, words: str) -> tuple[str, list[str]] | None:
     """Finds a phrase like `drop lowest` in the `words` after `roll`. Returns it and respellings."""
     phrases = _FOREIGN
     if _CHECK.search(roll):
@@ -162,7 +162,7 @@ def foreign(roll: str, words: str) -> tuple[str, list[str]] | None:
     return None
 
 
-def unread(text: str) -> list[str]:
+def respellings(text: str) -> list[str]:
     """Returns respellings of a line that does not even start like our notation."""
     if fudge := re.fullmatch(r"\s*([0-9]{0,3})df\b(.*)", text, re.IGNORECASE):
         # A Fudge die, `dF`, gives -1, 0 or 1, so it is a d3 less 2.

@@ -153,7 +153,7 @@ def _roll_spec(typed: str, *, ranges: bool) -> tuple[RollSpec, int]:
     # `start` matches any repeat count, as in `6#`, and `end` any comparison and comment.
     start, *expression, end = grammar.parse_string(text)
     _require_a_clear_count(text, start)
-    if end["words"] and isinstance(expression[0], int) and dialects.unread(text):
+    if end["words"] and isinstance(expression[0], int) and dialects.respellings(text):
         raise pp.ParseException(text)  # such as `4dF`, which is not a 4 with a comment
 
     has_a_comment = end["words"] or end["marked"]  # `marked` begins with `#` or `!`
@@ -300,7 +300,7 @@ def _unreadable(line: str, at: int) -> Refusal:
         return Refusal("A bracket is never closed. Write it as in `(1d8+4)*2`.")
     return NotNotation(
         f"I can't read {quote(line[at:])}. Start with the dice, as in `d100` or `3d4+2 luck`.",
-        _in_line(dialects.unread(text[at:]), before=line[:at]),
+        _in_line(dialects.respellings(text[at:]), before=line[:at]),
     )
 
 

@@ -1,19 +1,27 @@
 """Macros: what may name one, and what `name+2` means."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from bot.rules.dice.difficulties import DIFFICULTY
 from bot.rules.dice.grammar import parse
-from bot.rules.dice.notation import Comparison, RollSpec, beside_dice, written
+from bot.rules.dice.notation import (
+    Brackets,
+    Chain,
+    Node,
+    RollSpec,
+    parts_in,
+    with_ranges_as_dice,
+    written,
+)
 from bot.rules.refusal import Misspelled, Refusal, at_most
 from bot.rules.text.dice import DIE, rolls_a_die
 from bot.rules.text.names import fold, tidy
-from bot.rules.text.normalize import normalized
 from bot.rules.text.wording import quote
 
 MAX_MACRO_NAME = 40
-_MULTIPLIES_OR_LABELS = rf"\s*(?:[*/×÷\[]|x(?![a-z])|x{DIE}|times)"  # but not `xbow`
+_MAX_SPELLINGS = 5
 # Words that start with a letter. A hyphen joins two of them, unless a die follows it.
 _WORDS = rf"[^\W\d](?:[\w '’]|-(?=[^\W\d])(?!{DIE}))*"
 
@@ -43,96 +51,74 @@ def split_call(typed: str, names: Iterable[str]) -> tuple[str, str]:
     return typed[: word_ends[-1]], typed[word_ends[-1] :]
 
 
-def with_addition(name: str, dice: str, addition: str) -> str:
-    """Returns the macro's notation with `addition` put before its comparison and comment.
+def with_addition(name: str, notation: str, addition: str) -> str:
+    """Returns the roll that a macro's `name` and an `addition`, such as `+2`, stand for.
 
-    `dice` is the notation saved under `name`, and `addition` is what was typed after the name, such
-    as `+2`.
+    With `d20+1 > 10` as the `notation` saved for `parry`, that is `1d20 + 1 + 2 > 10 # parry`.
     """
-    spec, *more_rolls = parse(dice)
+    macro, *more_rolls = parse(notation)
     if more_rolls:
         if addition.strip():
             raise Refusal(f"{name} holds several rolls, so I can't tell which to add to.")
-        return dice
-    comparison = spec.comparison
-    if comparison and comparison.is_check and addition.strip():
-        check = _notation(spec.repeats, _moved_check(spec.reading, comparison.target, addition))
-        has_own_comment = bool(_alone(check).comment)
-        return check if has_own_comment else f"{check.rstrip('; ')} # {spec.comment or name}"
-
-    added = _added(spec, addition)
-    comment = added.comment or spec.comment or name
-    return _notation(spec.repeats, _joined(spec, added), added.comparison or comparison, comment)
-
-
-def _notation(
-    repeats: int, dice: str, comparison: Comparison | None = None, comment: str = ""
-) -> str:
-    """Writes a whole roll, as in `2#1d20 + 1 > 10 # parry`."""
-    text = f"{repeats}#{dice}" if repeats > 1 else dice
-    if comparison:
-        text += f" {comparison.sign} {comparison.target}"
-    return f"{text} # {comment}" if comment else text
+        return notation
+    if macro.comparison and macro.comparison.is_check and addition.strip():
+        check = _moved_check(macro, macro.comparison.target, addition)
+        return _with_a_comment(check, macro.comment or name)
+    # Beside a die, the range `4-20` would be read as a subtraction.
+    dice = with_ranges_as_dice(macro.parts) if rolls_a_die(addition) else macro.reading
+    text = f"({dice}){addition}"  # the brackets make `*2` or a label cover the whole macro
+    try:
+        roll = _completed(text, macro)
+    except Misspelled as misspelled:
+        raise Misspelled(misspelled.why, islice(_spellings(text, macro), _MAX_SPELLINGS)) from None
+    return _with_a_comment(roll, macro.comment or name)
 
 
-def _moved_check(dice: str, target: int, addition: str) -> str:
+def _moved_check(macro: RollSpec, target: int, addition: str) -> str:
     """Writes a check such as `d25 (15)+2`, whose addition moves its target and not its roll."""
     # A negative target is written as a modifier, `(0)-3`, and no word like `Hard` can follow one.
     if target < 0 and re.search(DIFFICULTY, addition.partition("#")[0], re.IGNORECASE):
         raise Refusal("Give the difficulty as a number, as in `-5`.")
     score = f"({target})" if target >= 0 else f"(0){target}"  # a score cannot have a sign
-    return f"{dice} {score}{addition}"
+    return _repeated(f"{macro.reading} {score}{addition}", macro.repeats)
 
 
-def _joined(macro: RollSpec, added: RollSpec) -> str:
-    """Writes `added` with the macro in its placeholder's place."""
-    rest = added.parts[3:]  # after `(`, the placeholder and `)`
-    if not rest or rest[0] in (" + ", " - "):
-        return written([*macro.parts, *rest])
-    return written(["(", *macro.parts, ")", *rest])  # so that `*2` or a label covers it all
+def _completed(text: str, macro: RollSpec) -> str:
+    """Rewrites a roll with the macro's repeats and comparison, unless it has its own."""
+    roll = _alone(text)
+    dice = written(parts_in(_without_needless_brackets(roll.expression)))
+    completed = _repeated(dice, roll.repeats if roll.repeats > 1 else macro.repeats)
+    if comparison := roll.comparison or macro.comparison:
+        completed += f" {comparison.sign} {comparison.target}"
+    return f"{completed} # {roll.comment}" if roll.comment else completed
 
 
-def _added(macro: RollSpec, addition: str) -> RollSpec:
-    """Parses an addition such as `+2`, with the placeholder `(0d1)` in front for the macro."""
+def _spellings(text: str, macro: RollSpec) -> Iterator[str]:
+    """Yields the roll completed from `macro` or, if it is misspelled, each that it may mean."""
     try:
-        added = _alone(f"(0d1){addition}")
-    except Misspelled:
-        # Fail again with the real macro, so that the suggested spellings show no placeholder.
-        _refuse_with_spellings(macro, addition)
-        raise
-    adds_no_dice = len(added.dice) == 1  # that one is the placeholder
-    if adds_no_dice and all(die.is_range for die in macro.dice):
-        # The real roll has no ordinary dice, and only then is `4-20` a range and not a subtraction.
-        # So parse again, with a range as the placeholder.
-        return _alone(f"(1-2){addition}")
-    return added
+        yield _completed(text, macro)
+    except Misspelled as misspelled:
+        for spelling in misspelled.spellings:
+            yield from _spellings(spelling, macro)
 
 
-def _refuse_with_spellings(macro: RollSpec, addition: str) -> None:
-    try:
-        parse(_written_to_precede(addition, macro) + addition)
-    except Misspelled as refusal:
-        spellings = [_with_the_rest_of(macro, spelling) for spelling in refusal.spellings]
-        raise Misspelled(refusal.why, spellings) from None
+def _without_needless_brackets(node: Node) -> Node:
+    """Drops the brackets of `(d6+1)` and of `(d6+1) - 2`, but not those of `(d6+1) * 2`."""
+    match node:
+        case Brackets(inner):
+            return inner
+        case Chain(Brackets(inner), [("+" | "-", _), *_]):
+            return Chain(inner, node.rest)
+    return node
 
 
-def _with_the_rest_of(macro: RollSpec, spelling: str) -> str:
-    """Gives a suggested roll the macro's repeats and comparison, unless it has its own."""
-    if macro.repeats == 1 and not macro.comparison:
-        return spelling
-    spec = _alone(spelling)
-    repeats = spec.repeats if spec.repeats > 1 else macro.repeats
-    return _notation(repeats, spec.reading, spec.comparison or macro.comparison, spec.comment)
+def _repeated(roll: str, times: int) -> str:
+    return f"{times}#{roll}" if times > 1 else roll
 
 
-def _written_to_precede(addition: str, macro: RollSpec) -> str:
-    """Writes the macro's dice so that they mean the same with `addition` after them."""
-    if any(die.is_range for die in macro.dice):
-        # Beside a die, the range `4-20` would be read as a subtraction.
-        as_dice = "".join(map(beside_dice, macro.parts))
-        return f"({as_dice if rolls_a_die(addition) else macro.reading})"
-    binds_tightly = re.match(_MULTIPLIES_OR_LABELS, normalized(addition), re.IGNORECASE)
-    return f"({macro.reading})" if binds_tightly else macro.reading
+def _with_a_comment(roll: str, comment: str) -> str:
+    """Adds the comment to a roll that has none of its own."""
+    return roll if _alone(roll).comment else f"{roll.rstrip('; ')} # {comment}"
 
 
 def _alone(text: str) -> RollSpec:

@@ -36,8 +36,8 @@ COMPARISONS: dict[str, Callable[[int, int], bool]] = {
 def die_of_range(low: int, high: int) -> tuple[int, int]:
     """Returns the sides of the die to roll, and what to add to its face.
 
-    A range that ends in 20 is a d20 whose low faces count as the range's start, like Lejendary's
-    harm. Any other range is uniform.
+    `21-30` is a d10 plus 20. But a range that ends in 20 is a plain d20, as Lejendary's harm is,
+    and whoever rolls it counts a face under `low` as `low`.
     """
     return (20, 0) if high == 20 else (high - low + 1, low - 1)
 
@@ -191,13 +191,16 @@ def written(parts: Iterable[Part]) -> str:
     `4-20` is a range in a roll with no `d` dice, and a subtraction in any other.
     """
     parts = tuple(parts)
-    if not all(part.is_range for part in parts if isinstance(part, Dice)):
-        return "".join(map(beside_dice, parts))
-    texts = [_text(part) for part in parts]
-    for at in range(2, len(texts)):
-        left, sign, right = texts[at - 2 : at + 1]
-        if _reads_as_a_range(left, sign, right):
-            texts[at] = f"({right})"  # `2 - (5)` stays a subtraction
+    has_d_dice = any(isinstance(part, Dice) and not part.is_range for part in parts)
+    if has_d_dice:
+        return with_ranges_as_dice(parts)
+    texts: list[str] = []
+    for text in map(_text, parts):
+        is_subtracted = texts[-1:] == [" - "]
+        if is_subtracted and _would_make_a_range(texts[-2], text):
+            texts.append(f"({text})")  # `2 - (5)` stays a subtraction
+        else:
+            texts.append(text)
     return "".join(texts)
 
 
@@ -207,21 +210,22 @@ def _text(part: Part) -> str:
     return part if isinstance(part, str) else f"[{part.text}]"
 
 
-def beside_dice(part: Part) -> str:
-    """Writes a part of a roll that has `d` dice, where a range would read as a subtraction.
+def with_ranges_as_dice(parts: Iterable[Part]) -> str:
+    """Writes a roll with `21-30` as `(1d10 + 20)`, and `4-20` as `1d20mi4` (minimum 4)."""
+    texts = []
+    for part in parts:
+        if isinstance(part, Dice) and part.is_range:
+            die = f"1d{part.sides}"
+            texts.append(f"({die} + {part.offset})" if part.offset else f"{die}mi{part.least}")
+        else:
+            texts.append(_text(part))
+    return "".join(texts)
 
-    So the range `21-30` becomes `(1d10 + 20)`, and `4-20` becomes `1d20mi4` (minimum 4).
-    """
-    if not (isinstance(part, Dice) and part.is_range):
-        return _text(part)
-    die = f"1d{part.sides}"
-    return f"({die} + {part.offset})" if part.offset else f"{die}mi{part.least}"
 
-
-def _reads_as_a_range(left: str, sign: str, right: str) -> bool:
-    """Returns whether a number less a number or a range, as in `2 - 5`, looks like one range."""
+def _would_make_a_range(left: str, right: str) -> bool:
+    """Returns whether `left - right` looks like a range, as `2 - 5` and `2 - 5-8` do."""
     high, _, _ = right.partition("-")
-    return sign == " - " and left.isdigit() and high.isdigit() and int(left) < int(high)
+    return left.isdigit() and high.isdigit() and int(left) < int(high)
 
 
 def parts_in(node: Node) -> Iterator[Part]:
