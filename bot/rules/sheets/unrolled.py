@@ -10,10 +10,15 @@ from bot.rules.dice.roller import RollResult, roll_all
 from bot.rules.refusal import Refusal, within
 from bot.rules.sheets.entries import Entry, Gear, Heading, Key, Rating
 from bot.rules.sheets.pool import MAX_POOL
+from bot.rules.text.dice import AMOUNT
 from bot.rules.text.names import fold
 from bot.rules.text.wording import quote
 from bot.rules.value import Value
 
+# Dice that never give less for a higher face, so that their ends are those of the lowest and
+# highest faces.
+_RISING = re.compile(rf"{AMOUNT}(?:[+x*]{AMOUNT}|-[0-9]+)*")
+_MAX_LENGTH = 40
 HEALTH_DICE = (-MAX_POOL, MAX_POOL)  # what they may give. Rolled health is then at least 1.
 
 
@@ -39,9 +44,7 @@ def _rolled(dice: str, roll: Roll) -> RollResult:
 def middle_of(dice: str, least: int, most: int) -> int:
     """Returns the middle of what the dice can give. Refuses dice that can pass the limits."""
     unread = Refusal(f"Write {quote(dice)} as plain dice or a range, such as `2d6+1` or `21-30`.")
-    only_dice = re.fullmatch(r"[0-9d%+x*-]{1,40}", dice)
-    subtracts_or_drops_dice = re.search("-[0-9]*d|d[0-9%]+d", dice)
-    if not only_dice or subtracts_or_drops_dice:
+    if len(dice) > _MAX_LENGTH or not _RISING.fullmatch(dice):
         raise unread
     lowest = _rolled(dice, roll=lambda sides: 1)
     highest = _rolled(dice, roll=lambda sides: sides)
