@@ -17,7 +17,7 @@ def on_record(action, dice):
     """The action, reusing `dice` by their purposes. Those that it rolls are added to them."""
 
     def run(table, **options):
-        table.roll.earlier.extend(dice)
+        table.roll.reuse(dice)
         answer = action(table, **options)
         dice[:] = table.roll.dice
         return answer

@@ -190,7 +190,7 @@ def roll_for(
     `score` instead.
     """
     stored, terms = table.read_offer(offer, Call)
-    table.roll.earlier.extend(terms.dice)  # which a correction may have left for those yet to roll
+    table.roll.reuse(terms.dice)  # which a correction may have left for those yet to roll
     events, unrolled = [], []
     for character in _rolled_by_caller(table, terms, rest):
         try:

@@ -82,7 +82,7 @@ def in_the_open(
     open_call = calls.waiting_for(table, character, target_score)
     if open_call:
         offer, call = open_call
-        table.roll.earlier.extend(call.dice)  # dice already rolled for the call are reused
+        table.roll.reuse(call.dice)  # dice already rolled for the call are reused
         call, rolled = calls.with_answer(table, offer.id, call, character, CallAnswer(mod=mod))
         fatigue = fatigue or call.fatigue
         marks = {offer.id: calls.saved(table, offer, call)}  # redraws the call's own card

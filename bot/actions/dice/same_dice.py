@@ -182,7 +182,7 @@ def _corrected(options: Options, given: Mapping[str, str | None]) -> Options:
 
 def _make_again(table: Table, again: SameDice, options: Options) -> Done:
     """Runs the undone action with these options and its earlier dice, and says so on its card."""
-    table.roll.earlier.extend(again.dice)
+    table.roll.reuse(again.dice)
     try:
         done = ACTIONS[again.action](table, **options)
     except Asked as asked:

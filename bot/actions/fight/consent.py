@@ -76,7 +76,7 @@ def _land(table: Table, offer: str, title: str, *, evading: bool) -> Done:
     target = table.character(pending.target)
     table.require_control(target)
     table.store.offers.remove(stored)
-    table.roll.earlier.extend(pending.dice)  # reuse any dice left from an undone try
+    table.roll.reuse(pending.dice)  # reuse any dice left from an undone try
     hits = [(target.id, each.but(hit=each.hit.but(evadable=evading))) for each in pending.hits]
     battle = battle_of(table, None, [target])
     # The hits spare a target who has gone down since, but not one who was down already.

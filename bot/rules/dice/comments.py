@@ -39,21 +39,20 @@ _LOOSE_EXPLOSION = re.compile(r"\s!(?:$|[-+<>=!]|[0-9]+\s*$)")
 
 
 def require_mere_words(roll: str, words: str, marked: str) -> None:
-    """Refuses trailing text that looks like notation rather than a comment.
+    """Refuses text after a roll that may be mistyped notation, and not a comment.
 
-    In `1d20 to hit # orc`, `roll` is `1d20`, `words` is ` to hit ` and `marked` is `# orc`.
-    `marked` can also start at a `!` after a space.
+    `1d20 to hit # orc` has the `roll` `1d20`, the loose `words` `to hit`, and `# orc`, which is
+    `marked` as a comment.
     """
-    other_dialect = other_bots_phrase(roll.rstrip(), words)
-    if other_dialect:
-        phrase, spellings = other_dialect
-        spellings = [*spellings, f"{roll.rstrip()} # {words.strip()}"]
-        raise Misspelled(
-            f"{quote(phrase)} is not how I write that.", (text + marked for text in spellings)
-        )
+    if found := other_bots_phrase(roll.rstrip(), words):  # such as `drop lowest`
+        phrase, our_spellings = found
+        as_a_comment = f"{roll.rstrip()} # {words.strip()}"
+        spellings = [spelling + marked for spelling in (*our_spellings, as_a_comment)]
+        raise Misspelled(f"{quote(phrase)} is not how I write that.", spellings)
     for pattern, advice in _MISTAKES:
         if pattern.search(words):
             raise Refusal(f"I can't read {quote(words)} there. {advice}")
+    # A `!` after a space marks a comment too, so `1d6 !` would not explode.
     if not words.strip() and _LOOSE_EXPLOSION.match(marked):
         raise Refusal(f"To explode, put `!` right on the die, as in `1d6!`. {_AS_COMMENT}")
 

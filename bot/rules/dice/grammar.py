@@ -89,27 +89,28 @@ def _brackets(_text: str, _at: int, tokens: pp.ParseResults) -> Node:
     )
 
 
-def _chain(links: list[tuple[str, Node]]) -> Node:
-    """Joins operands, each with the sign before it. The first one's sign is ignored."""
-    _, first = links[0]
-    return Chain(first, tuple(links[1:])) if len(links) > 1 else first
-
-
 def _by_precedence(first: Node, *rest: Any) -> Node:
-    """Builds a tree in which `*` and `/` bind first. `rest` alternates operators and operands."""
-    if not rest:
-        return first
-    products: list[list[tuple[str, Node]]] = [[("+", first)]]
+    """Builds a tree in which `*` and `/` bind before `+` and `-`.
+
+    `rest` alternates an operator's regex match and the operand after it.
+    """
+    addends, signs_between = [first], []
     for operator, operand in zip(rest[::2], rest[1::2], strict=True):
         sign = _SPELLINGS.get(operator["sign"], operator["sign"])
-        if sign in "+-":
-            products.append([])
-        products[-1].append((sign, operand))
-    addends = []
-    for product in products:
-        leading_sign, _ = product[0]
-        addends.append((leading_sign, _chain(product)))
-    return _chain(addends)
+        if sign in "*/":
+            addends[-1] = _followed_by(addends[-1], sign, operand)
+        else:
+            signs_between.append(sign)
+            addends.append(operand)
+    if len(addends) == 1:
+        return addends[0]
+    return Chain(addends[0], tuple(zip(signs_between, addends[1:], strict=True)))
+
+
+def _followed_by(node: Node, sign: str, operand: Node) -> Chain:
+    if isinstance(node, Chain):
+        return Chain(node.first, (*node.rest, (sign, operand)))
+    return Chain(node, ((sign, operand),))
 
 
 def _expression(term: pp.ParserElement) -> pp.ParserElement:
@@ -126,70 +127,76 @@ _TERM = _regex(rf"{_SIGNS}(?:{DICE}|(?P<number>[0-9]+)){_LABEL}").add_parse_acti
 _RANGE = _regex(
     rf"{_SIGNS}(?P<low>[0-9]++)\s*-\s*(?P<high>[0-9]++)(?!d[0-9%]){_LABEL}"
 ).add_parse_action(_range)
-_START = _regex(
+_HEAD = _regex(
     r"\s*(?:(?P<repeats>[0-9]+)(?:\s*#(?=[-\s(]*[0-9]*d[0-9%]|\s*[(0-9])|\s+(?=[0-9]+d[0-9%]|\())"
     r"|(?=(?P<times>[0-9]+)\s*[x×]\s*(?P<dice>[0-9]*d[0-9%]+))"
     r"|(?=(?P<apart>[0-9]+)\s+(?P<die>d[0-9%]+)))?"
 )
-_END = _regex(
+_TAIL = _regex(
     r"(?:\s*(?P<sign>[<>=]=?|[≤≥])\s*(?P<target>-?[0-9]+)(?:\s*%)?"
     r"|(?:\s+(?P<percent>[0-9]+)\s*%|\s*\(\s*(?P<stat>[0-9]+)\s*%?\s*\))"
     r"(?:(?P<modifiers>(?:\s*[-+]\s*[0-9]++(?!d[0-9%])(?:\s*%)?)+)"
     rf"|[-,:\s]*(?P<bracket>\()?(?P<difficulty>{DIFFICULTY})(?(bracket)\)))?)?"
     r"(?P<words>(?:(?!\s!)[^;#])*+)(?P<marked>(?:(?:#|\s!).*)?)[;\s]*"
 )
-_WITH_DICE = (_START + _expression(_TERM) + _END).parse_with_tabs()
-_WITH_RANGES = (_START + _expression(_RANGE | _TERM) + _END).parse_with_tabs()
+_WITH_DICE = (_HEAD + _expression(_TERM) + _TAIL).parse_with_tabs()
+_WITH_RANGES = (_HEAD + _expression(_RANGE | _TERM) + _TAIL).parse_with_tabs()
 
 
 def _roll_spec(typed: str, *, ranges: bool) -> tuple[RollSpec, int]:
-    """Returns the first roll spec in `typed`, and the index at which it ends.
+    """Returns the first roll in `typed`, and the length of its text.
 
-    With `ranges`, `4-20` is a range and not a subtraction. A roll with no `d` dice is always read
-    that way.
+    `4-20` is a range in a roll that has no `d` dice, and in any roll if `ranges` is set.
     """
-    text = normalized(typed)
-    grammar = _WITH_RANGES if ranges else _WITH_DICE
-    # `start` matches any repeat count, as in `6#`, and `end` any comparison and comment.
-    start, *expression, end = grammar.parse_string(text)
-    _require_a_clear_count(text, start)
-    if end["words"] and isinstance(expression[0], int) and dialects.respellings(text):
-        raise pp.ParseException(text)  # such as `4dF`, which is not a 4 with a comment
+    if not ranges:
+        spec, length = _first_roll(typed, _WITH_DICE)
+        if spec.dice:
+            return spec, length
+    return _first_roll(typed, _WITH_RANGES)
 
-    has_a_comment = end["words"] or end["marked"]  # `marked` begins with `#` or `!`
-    comment_text = _comment_in(typed, text, end) if has_a_comment else ""
+
+def _first_roll(typed: str, grammar: pp.ParserElement) -> tuple[RollSpec, int]:
+    """Parses the first roll in `typed`. Returns it, and the length of its text."""
+    text = normalized(typed)
+    # In `6#4d6+1>9 for luck`, the regex match `head` is `6#`, and `tail` is `>9 for luck`.
+    head, *expression, tail = grammar.parse_string(text)
+    _require_a_clear_count(text, head)
+    looks_like_a_number_and_words = isinstance(expression[0], int) and tail["words"]
+    if looks_like_a_number_and_words and dialects.respellings(text):
+        raise pp.ParseException(text)  # it is another bot's dice, such as `4dF`
+    comment_text = _comment_in(typed, text, tail)
     node = _by_precedence(*expression)
     if isinstance(node, Dice) and node.sides == ACTION_DIE:
-        _require_no_percentage(typed, end)
-    spec = RollSpec.of(node, int(start["repeats"] or 1), _comparison(end, node), comment_text)
-    if not spec.dice and not ranges:
-        return _roll_spec(typed, ranges=True)
-    return spec, end.end()
+        _require_no_percentage(typed, tail)
+    repeats = int(head["repeats"] or 1)
+    return RollSpec.of(node, repeats, _comparison(tail, node), comment_text), tail.end()
 
 
-def _require_a_clear_count(text: str, start: re.Match[str]) -> None:
-    """Refuses a leading number that may or may not repeat the roll. `start` matched `_START`."""
-    if count := start["times"]:  # as in `3x1d6`
-        rest = text[start.start("dice") :]
+def _require_a_clear_count(text: str, head: re.Match[str]) -> None:
+    """Refuses a leading number that may or may not repeat the roll. `head` matched `_HEAD`."""
+    if count := head["times"]:  # as in `3x1d6`
+        rest = text[head.start("dice") :]
         raise Misspelled("Repeat the roll, or multiply it?", [f"{count}#{rest}", f"{count}*{rest}"])
-    if count := start["apart"]:  # as in `3 d6`
-        rest = text[start.start("die") :]
+    if count := head["apart"]:  # as in `3 d6`
+        rest = text[head.start("die") :]
         raise Misspelled("Add them up, or roll them apart?", [count + rest, f"{count}#{rest}"])
 
 
-def _comment_in(typed: str, text: str, end: re.Match[str]) -> str:
+def _comment_in(typed: str, text: str, tail: re.Match[str]) -> str:
     """Returns a roll's comment as it was typed. Refuses words that may be meant as notation.
 
-    `text` is `typed` normalized, and `end` is the match of `_END` in it. Its `marked` begins at a
+    `text` is `typed` normalized, and `tail` is the match of `_TAIL` in it. Its `marked` begins at a
     `#` or `!`, and its `words` come before that.
     """
+    if not (tail["words"] or tail["marked"]):
+        return ""
     try:
-        require_mere_words(text[: end.start("words")], end["words"], end["marked"])
+        require_mere_words(text[: tail.start("words")], tail["words"], tail["marked"])
     except Misspelled as misspelled:
-        spellings = _in_line(misspelled.spellings, after=typed[end.end() :])
+        spellings = _in_line(misspelled.spellings, after=typed[tail.end() :])
         raise Misspelled(misspelled.why, spellings) from None
-    words = typed[end.start("words") : end.end("words")]
-    marked = typed[end.start("marked") : end.end("marked")]
+    words = typed[tail.start("words") : tail.end("words")]
+    marked = typed[tail.start("marked") : tail.end("marked")]
     return comment(words, marked)
 
 
@@ -215,27 +222,34 @@ def _in_line(spellings: Iterable[str], *, before: str = "", after: str = "") -> 
     return [before + roll for roll in spellings]
 
 
-def _comparison(end: re.Match[str], node: Node) -> Comparison | None:
-    """Returns what the roll `node` is compared with, if anything.
-
-    `end` is the match of the text after it, such as `<=45`, `40% -15` or `(15) hard`.
-    """
-    if end["target"]:
-        sign = {"≤": "<=", "≥": ">=", "==": "="}.get(end["sign"], end["sign"])
-        return Comparison(sign, int(end["target"]))
-    score = end["percent"] or end["stat"]
+def _comparison(tail: re.Match[str], node: Node) -> Comparison | None:
+    """Returns what the roll `node` is compared with, if anything. `tail` matched what follows."""
+    if tail["target"]:  # as in `<=45`
+        sign = {"≤": "<=", "≥": ">=", "==": "="}.get(tail["sign"], tail["sign"])
+        return Comparison(sign, int(tail["target"]))
+    score = tail["percent"] or tail["stat"]  # as in `40%` or `(15)`
     if not score:
         return None
-    steps = [int("".join(step.split())) for step in re.findall(_STEP, end["modifiers"] or "")]
-    named = ""
-    if end["difficulty"]:
-        name = difficulty_named(end["difficulty"])
-        if not (isinstance(node, Dice) and node.sides in DIFFICULTIES[name]):
-            raise Refusal(f"{name} goes with a lone `d25` or `d100`, as in `d25 (15) {name}`.")
-        steps, named = [DIFFICULTIES[name][node.sides]], f", {name}"
+    if tail["difficulty"]:  # as in `(15) hard`
+        return _check_at_difficulty(int(score), difficulty_named(tail["difficulty"]), node)
+    steps = re.findall(_STEP, tail["modifiers"] or "")  # as in `40% -15 +5`
+    return _check(int(score), [int("".join(step.split())) for step in steps])
+
+
+def _check(score: int, steps: list[int]) -> Comparison:
+    """Returns the check of a score that `steps` move, with its working, such as `40 - 15`."""
     sums = "".join(f" {'+' if step > 0 else '-'} {abs(step)}" for step in steps)
-    working = f"{int(score)}{sums}{named}" if steps else ""
-    return Comparison("<=", int(score) + sum(steps), is_check=True, working=working)
+    working = f"{score}{sums}" if steps else ""
+    return Comparison("<=", score + sum(steps), is_check=True, working=working)
+
+
+def _check_at_difficulty(score: int, name: str, node: Node) -> Comparison:
+    """Returns the check of a score at the difficulty `name`, whose step depends on the die."""
+    step_by_sides = DIFFICULTIES[name]
+    if not (isinstance(node, Dice) and node.sides in step_by_sides):
+        raise Refusal(f"{name} goes with a lone `d25` or `d100`, as in `d25 (15) {name}`.")
+    check = _check(score, [step_by_sides[node.sides]])
+    return check._replace(working=f"{check.working}, {name}")
 
 
 @lru_cache(maxsize=1024)

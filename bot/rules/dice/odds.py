@@ -43,7 +43,7 @@ class Odds:
 
 
 def odds_of(spec: RollSpec) -> Odds:
-    totals = worked_out(spec.expression, _dice, _check_divisor)
+    totals = worked_out(spec.expression, _totals_of, _check_divisor)
     if max(-totals.min_outcome(), totals.max_outcome()) > MAX_TOTAL:
         raise Refusal(f"That total can be too large: the limit is {MAX_TOTAL:,}.")
     return Odds(spec, totals)
@@ -59,42 +59,43 @@ def _check_divisor(divisor: Totals | int) -> None:
         raise Refusal("That can divide by zero, so it has no odds.")
 
 
-def _dice(dice: Dice) -> Totals:
-    """Returns a term's distribution: `count` dice that did not explode, plus any that did."""
-    stopping: Counter[int] = Counter()
+def _totals_of(term: Dice) -> Totals:
+    """Returns the distribution of a term such as `3d6!`.
+
+    A die that explodes is followed by another, until one stops. So `3d6!` always has three dice
+    that stopped, which show 1 to 5, and a random number that exploded, which show 6.
+    """
+    stopping: Counter[int] = Counter()  # the weight of each value
     exploding: Counter[int] = Counter()
-    for face, ways in _faces(dice).items():
-        if face in dice.explode:
-            exploding[dice.worth(face)] += ways
+    for face, weight in _weights_of_faces(term).items():
+        if face in term.explode:
+            exploding[term.worth(face)] += weight
         else:
-            stopping[dice.worth(face)] += ways
+            stopping[term.worth(face)] += weight
     stopped_die: Totals = icepool.Die(stopping).simplify()
-    if not exploding or not dice.count:
-        return _kept(dice, [stopped_die] * dice.count)
+    stopped_dice = [stopped_die] * term.count
+    if not exploding or not term.count:
+        return _kept(term, stopped_dice)
     exploded_die: Totals = icepool.Die(exploding).simplify()
     chance = Fraction(exploding.total(), exploding.total() + stopping.total())
-    explosions = _explosions(dice.count, chance)
-    if dice.keeps:
-        stopped = [stopped_die] * dice.count
-        return explosions.map(lambda number: _kept(dice, stopped + [exploded_die] * number))
+    number_exploded = _explosions(term.count, chance)
+    if term.keeps:
+        return number_exploded.map(lambda n: _kept(term, stopped_dice + [exploded_die] * n))
     # In icepool, `n @ die` is the sum of `n` such dice.
-    totals: Totals = dice.count @ stopped_die + explosions @ exploded_die
+    totals: Totals = term.count @ stopped_die + number_exploded @ exploded_die
     return totals
 
 
-def _faces(dice: Dice) -> dict[int, int]:
-    """Returns each face's weight after rerolls.
-
-    A weight counts the pairs of a first roll and a reroll, needed or not, that end on that face.
-    """
-    allowed = [face for face in range(1, dice.sides + 1) if face not in dice.reroll]
-    never_rerolled = sum(face not in dice.reroll_once for face in allowed)
-    ways_by_reroll = dice.sides - never_rerolled  # any rerolled first roll, and then this face
-    ways_by_first_roll = len(allowed)  # this face first, and then any reroll, which goes unused
-    return {
-        face: ways_by_reroll if face in dice.reroll_once else ways_by_reroll + ways_by_first_roll
-        for face in allowed
-    }
+def _weights_of_faces(term: Dice) -> dict[int, int]:
+    """Returns how likely a die is to end on each face, after any reroll, as whole weights."""
+    can_end_on = [face for face in range(1, term.sides + 1) if face not in term.reroll]
+    stand_at_once = [face for face in can_end_on if face not in term.reroll_once]
+    rerolled_faces = term.sides - len(stand_at_once)
+    # Each face that is rerolled spreads its chance evenly, giving 1 to every face in `can_end_on`.
+    weights = dict.fromkeys(can_end_on, rerolled_faces)
+    for face in stand_at_once:  # such a face keeps all of its own chance
+        weights[face] += len(can_end_on)
+    return weights
 
 
 def _explosions(count: int, chance: Fraction) -> Totals:

@@ -34,6 +34,10 @@ class DiceRecord:
         self.rolled.append(die)
         return die.face
 
+    def reuse(self, dice: Iterable[RolledDie]) -> None:
+        """Has these dice, from an undone try, come up again if they are asked for."""
+        self.earlier.extend(dice)
+
     @property
     def dice(self) -> tuple[RolledDie, ...]:
         """Returns every die that it knows of, so that one unused now is kept for a later try."""
@@ -41,7 +45,10 @@ class DiceRecord:
 
 
 def for_purpose(roll: Roll, *words: object) -> Roll:
-    """Says whose the next dice are, or what they are for. A plain `Roll` has no use for that."""
+    """Returns a roller that labels each die with `words`, such as a character's id and `check`.
+
+    They are added to any label that `roll` has. A `Roll` that keeps no record comes back as it is.
+    """
     if not isinstance(roll, DiceRecord):
         return roll
     return replace(roll, purpose=" ".join([roll.purpose, *map(str, words)]).strip())
