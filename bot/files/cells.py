@@ -4,8 +4,10 @@ import re
 from functools import cache, lru_cache
 
 from bot.records.imports import Column, Use
+from bot.rules.reading.entry_names import is_a_name
+from bot.rules.reading.facts import after_name, without_unit
 from bot.rules.reading.meanings import Reader
-from bot.rules.reading.parsing import MAX_ENTRY, ParsedEntry, after_name, is_a_name, without_unit
+from bot.rules.reading.parsed import MAX_ENTRY, ParsedEntry
 from bot.rules.reading.reader import EntryCollector
 from bot.rules.reading.stat_block import HEADINGS, Kind, Line, read
 from bot.rules.sheets.entries import Heading

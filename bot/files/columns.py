@@ -19,7 +19,7 @@ from bot.files.stat_blocks import says_whether_npc
 from bot.records.imports import Column, Use
 from bot.rules.reading.choices import Context, meaning
 from bot.rules.reading.meanings import Sure, kind_of
-from bot.rules.reading.parsing import ParsedEntry
+from bot.rules.reading.parsed import ParsedEntry
 from bot.rules.reading.stat_block import HARM, HEADINGS, Line
 from bot.rules.sheets.entries import Heading
 from bot.rules.sheets.sheet import Sheet

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.files.grids import HEADER_WITHIN, SEPARATORS, GridRow, counted, csv_rows
 from bot.rules.games import GAMES
-from bot.rules.reading.parsing import without_unit
+from bot.rules.reading.facts import without_unit
 from bot.rules.reading.stat_block import HEADINGS
 from bot.rules.text.names import fold
 

@@ -15,7 +15,7 @@ from bot.files.headers import Grid, title_key
 from bot.files.stat_blocks import another_game, game_of, given_away, portable
 from bot.records.imports import Choices, Column, Preview, Use
 from bot.rules.games import GAMES
-from bot.rules.reading.parsing import is_a_name
+from bot.rules.reading.entry_names import is_a_name
 from bot.rules.reading.reader import EntryCollector, Reading, Review
 from bot.rules.reading.stat_block import HEADINGS, quoted
 from bot.rules.reading.writing import outcome

@@ -4,7 +4,7 @@ from bot.rules.dice.difficulties import ACTION_DIE, SKILL_DIE
 from bot.rules.extacy.combat import MAX_SOAK
 from bot.rules.outcomes import MAX_SCORE
 from bot.rules.reading import building
-from bot.rules.reading.parsing import ParsedEntry
+from bot.rules.reading.parsed import ParsedEntry
 from bot.rules.reading.stat_block import Kind, Line
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import Ability, Entry, Heading, Rating

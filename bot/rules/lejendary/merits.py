@@ -9,7 +9,8 @@ from bot.rules.lejendary import reading
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.lejendary.powers import PSYCHOGENICS, Power
 from bot.rules.outcomes import MAX_SCORE
-from bot.rules.reading.parsing import does_of, entry_name
+from bot.rules.reading.entry_names import entry_name
+from bot.rules.reading.parsed import does_of
 from bot.rules.refusal import Refusal, within
 from bot.rules.sheets.entries import Ability, Edit, Entry, Rating
 from bot.rules.sheets.pool import MAX_POOL

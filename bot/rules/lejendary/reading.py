@@ -7,14 +7,9 @@ from bot.rules.lejendary.powers import GRADES, PSYCHOGENICS, Power, read_grade
 from bot.rules.lejendary.powers import POWER_ABILITIES as POWER_ABILITIES
 from bot.rules.outcomes import MAX_SCORE
 from bot.rules.reading import building
-from bot.rules.reading.parsing import (
-    MAX_ENTRY,
-    ParsedEntry,
-    PowerFacts,
-    after_name,
-    does_of,
-    is_a_name,
-)
+from bot.rules.reading.entry_names import is_a_name
+from bot.rules.reading.facts import after_name
+from bot.rules.reading.parsed import MAX_ENTRY, ParsedEntry, PowerFacts, does_of
 from bot.rules.reading.stat_block import QUOTED, Kind, Line, unquoted
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import Ability, Detail, Entry, Heading, Notes, Rating

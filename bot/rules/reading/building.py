@@ -3,7 +3,7 @@
 from bot.rules.damage import read_damage
 from bot.rules.outcomes import MAX_SCORE
 from bot.rules.reading.meanings import Reader
-from bot.rules.reading.parsing import ParsedEntry, does_of
+from bot.rules.reading.parsed import ParsedEntry, does_of
 from bot.rules.reading.stat_block import Kind
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import MAX_QUANTITY, Entry, Gear, Notes, Rating

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.rules.reading.building import entries_of
 from bot.rules.reading.guessing import guesses, is_a_bare_weapon, near_miss
 from bot.rules.reading.meanings import Proposed, Reader, Sure
-from bot.rules.reading.parsing import ParsedEntry, PowerFacts
+from bot.rules.reading.parsed import ParsedEntry, PowerFacts
 from bot.rules.reading.stat_block import Kind, Line
 from bot.rules.reading.stated import in_another_unit, stated
 from bot.rules.refusal import Refusal

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from string import digits
 
 from bot.rules.reading.meanings import Reader
-from bot.rules.reading.parsing import ParsedEntry
+from bot.rules.reading.parsed import ParsedEntry
 from bot.rules.reading.stat_block import HARM, Kind, Line
 from bot.rules.text import vocabulary as words
 from bot.rules.text.names import fold

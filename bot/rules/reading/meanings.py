@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple, Protocol
 
-from bot.rules.reading.parsing import ParsedEntry
+from bot.rules.reading.parsed import ParsedEntry
 from bot.rules.reading.stat_block import Kind, Line
 from bot.rules.sheets.entries import Entry, Gear, Heading
 

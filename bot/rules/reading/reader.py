@@ -9,7 +9,8 @@ from bot.rules.reading.building import entries_of
 from bot.rules.reading.choices import LEAVE_OUT, REMOVE, Context, advice, is_all_read, meaning
 from bot.rules.reading.gathering import Gathered
 from bot.rules.reading.meanings import Proposed, Sure, kind_of
-from bot.rules.reading.parsing import ParsedEntry, parse_entry
+from bot.rules.reading.parsed import ParsedEntry
+from bot.rules.reading.parsing import parse_entry
 from bot.rules.reading.stat_block import QUOTED, ROUTINE, Kind, Line, read, unquoted
 from bot.rules.refusal import Refusal, within
 from bot.rules.sheets.entries import (

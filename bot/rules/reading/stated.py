@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.rules.reading.guessing import guesses, is_a_bare_weapon, is_a_multiplier, near_miss
 from bot.rules.reading.meanings import KIND_BY_HEADING, Reader
-from bot.rules.reading.parsing import ParsedEntry
+from bot.rules.reading.parsed import ParsedEntry
 from bot.rules.reading.stat_block import Kind, Line
 from bot.rules.sheets.entries import Heading
 from bot.rules.text import vocabulary as words

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from bot.rules.reading.building import entries_of
-from bot.rules.reading.parsing import ParsedEntry, after_name
+from bot.rules.reading.facts import after_name
+from bot.rules.reading.parsed import ParsedEntry
 from bot.rules.reading.stat_block import QUOTED, Kind, quoted, unquoted
 from bot.rules.refusal import Ask, Refusal
 from bot.rules.sheets.entries import Gear

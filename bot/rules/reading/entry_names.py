@@ -1,0 +1,109 @@
+"""Tells an entry's name from a label, a count or a sentence."""
+
+import re
+from collections.abc import Container
+
+from bot.rules.reading.facts import A_COUNT, A_MEASURE
+from bot.rules.reading.parsed import ParsedEntry
+from bot.rules.reading.stat_block import read
+from bot.rules.refusal import Refusal
+from bot.rules.text.dice import DICE, DIE
+from bot.rules.text.names import MAX_NAME, fold, tidy
+from bot.rules.text.normalize import normalized
+from bot.rules.text.vocabulary import (
+    MEASURES,
+    is_a_coin,
+    is_a_supply,
+    is_a_weapon,
+    is_plural,
+    sounds_counted,
+    sounds_like_a_remark,
+    sounds_like_a_weapon,
+)
+from bot.rules.text.wording import quote
+
+# The start of `12 arrows`, `3x rope` or `60% Stealth`, but not of `50 ft rope`.
+_NUMBER_FIRST = re.compile(
+    rf"(?!{A_MEASURE})(?P<number>{A_COUNT})(?:(?P<times> ?[x×])|(?P<unit>%))? (?=[^\W\d])",
+    re.IGNORECASE,
+)
+# A colon, an equals sign, a die, or a number that is a word by itself, such as `12`, `x3` or `40%`.
+_VALUE_INSIDE = re.compile(rf"[:=]|(?<![^\s(])[-+x×]?[0-9][0-9.,/-]*[%k]?(?![^\s)])|\b{DIE}")
+
+
+def with_its_name_read(parsed: ParsedEntry, known: Container[str]) -> ParsedEntry:
+    """Takes a label, a verb or a count out of the name, and marks an odd name as a guess."""
+    unlabelled = parsed.name.rpartition(":")[2].strip("*_ ")  # as in `Goblin: H 20`
+    is_an_entry = fold(unlabelled) in known or (parsed.dice and not parsed.leftover)
+    if ":" in parsed.name and unlabelled and is_an_entry:
+        # With a leftover, the text is also kept as a note, so the label is not lost.
+        parsed = parsed._replace(name=unlabelled, leftover=parsed.text)
+    attack = re.fullmatch("(.+) (?:for|does|deals)", parsed.name)  # as in `bite for 3-12`
+    if attack and parsed.dice and (parsed.name.endswith(" for") or is_a_weapon(attack[1])):
+        parsed = parsed._replace(name=attack[1])
+    if re.fullmatch(r"\([^()0-9]*\)", parsed.leftover) and not parsed.number:  # `sword d8 (magic)`
+        parsed = parsed._replace(name=f"{parsed.name} {parsed.leftover}", leftover="")
+    parsed = _with_dice_first(parsed) or _with_number_first(parsed)
+    has_a_bonus = not parsed.has_value and re.fullmatch(r"[^0-9]+ \+[0-9]", parsed.name)
+    if has_a_bonus or is_a_name(parsed.name):  # `Longsword +1` is a name
+        return parsed
+    return parsed._replace(guessed=True)
+
+
+def _with_dice_first(parsed: ParsedEntry) -> ParsedEntry | None:
+    """Moves dice that start the name, as in `2d6 arrows`, to the quantity, or returns None."""
+    prefix = re.match(rf"({DICE}) (?=[^\W\d])", normalized(parsed.name))
+    if not prefix or parsed.quantity:
+        return None
+    name = parsed.name[prefix.end() :]
+    if not _can_be_counted(name):
+        return None
+    is_surely_a_quantity = not parsed.has_value and (is_a_supply(name) or is_a_coin(name))
+    return parsed._replace(name=name, quantity=prefix[1], guessed=not is_surely_a_quantity)
+
+
+def _with_number_first(parsed: ParsedEntry) -> ParsedEntry:
+    """Reads the number of `3x rope`, `2 daggers d4` or `60 Stealth`, but not `2 handed sword`."""
+    if not (prefix := _NUMBER_FIRST.match(normalized(parsed.name))):
+        return parsed
+    name = parsed.name[prefix.end() :]
+    number, unit = prefix["number"], prefix["unit"] or ""
+    is_counted = is_plural(name) or number == "1"
+    if prefix["times"] and not parsed.quantity:  # `3x rope`
+        return parsed._replace(name=name, quantity=number)
+    if parsed.has_value and is_counted and not (parsed.quantity or unit):  # `2 daggers d4`
+        guessed = " " in name or not is_a_weapon(name)
+        return parsed._replace(name=name, quantity=number, counted_first=True, guessed=guessed)
+    may_be_part_of_the_name = not (is_counted or unit) and sounds_like_a_weapon(name)
+    if not parsed.has_value and not may_be_part_of_the_name:  # `60 Stealth` or `12 arrows`
+        return parsed._replace(name=name, number=number, unit=unit, counted_first=True)
+    return parsed
+
+
+def _can_be_counted(name: str) -> bool:
+    if re.fullmatch(MEASURES, name, re.IGNORECASE):
+        return False
+    return sounds_counted(name) or (is_plural(name) and not sounds_like_a_remark(name))
+
+
+def is_a_name(text: str) -> bool:
+    """Returns whether the text looks like a name, rather than a sentence or several entries."""
+    unmeasured = re.sub(f"(?<![x×0-9]){A_MEASURE}", "", normalized(text), flags=re.IGNORECASE)
+    without_asides = re.sub(r"(?<=.)(?:\([^()]*\)|\[[^][]*\])", "", text)
+    has_a_stray_bracket = any(bracket in without_asides for bracket in "()[]")
+    has_a_full_stop = re.search(r"\w{4}\. ", text)  # but `St. ` is none
+    is_long = len(text) > MAX_NAME or len(re.sub(r"\(.*\)", "", text).split()) > 6
+    if _VALUE_INSIDE.search(unmeasured) or has_a_stray_bracket or has_a_full_stop or is_long:
+        return False
+    return any(map(str.isalpha, text))
+
+
+def entry_name(typed: str) -> str:
+    """Returns a name that was typed by itself, tidied, or refuses one that a sheet cannot hold."""
+    name = tidy(typed)
+    sample_entry = f"{name} x1"
+    reads_as_one_entry = [line.text for line in read(sample_entry)] == [sample_entry]
+    without_bonus = re.sub(r" \+[0-9]$", "", name)
+    if not (reads_as_one_entry and is_a_name(without_bonus)) or name[0] == "-":
+        raise Refusal(f"{quote(name)} can't be a name on a sheet. Try one like `Stealth`.")
+    return name

@@ -1,0 +1,101 @@
+"""One entry taken apart: its name, its facts as typed, and whatever is left over."""
+
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+from bot.rules.outcomes import Does
+from bot.rules.refusal import Refusal
+
+MAX_ENTRY = 1_000  # characters, past which a line can only be a note
+
+
+class WeaponFacts(NamedTuple):
+    """What an entry gives, besides dice, that only a weapon has. Each is as typed."""
+
+    hit: str = ""
+    hit_bonus: str = ""  # with its sign
+    uses: str = ""  # the name of its ammunition
+    uses_each: str = ""
+    ammunition: str = ""  # how much comes with it
+
+
+class PowerFacts(NamedTuple):
+    ability: str = ""
+    grade: int = 0  # 0 if the entry is no Power
+    marks: tuple[str, ...] = ()
+
+
+class ParsedEntry(NamedTuple):
+    text: str  # as typed
+    name: str
+    number: str = ""  # as in `35`, `10,5`, `55+5` or `48/60`
+    unit: str = ""  # `%` or `pts`
+    label: str = ""  # `armor`, `soak`, `harm` or `power`, if its own words say so
+    dice: str = ""
+    mark: str = ""  # `heals` or `harms`, as typed
+    quantity: str = ""
+    spare: str = ""
+    weapon: WeaponFacts = WeaponFacts()
+    power: PowerFacts = PowerFacts()
+    leftover: str = ""
+    counted_first: bool = False  # as in `12 arrows` or `2 claws d6`
+    guessed: bool = False  # whether it could have been parsed another way
+
+    @property
+    def quoted(self) -> bool:
+        """Returns whether the name is in quotes, and so must be kept exactly."""
+        return self.text.startswith('"')
+
+    @property
+    def has_value(self) -> bool:
+        return bool(self.number or self.dice or self.quantity or self.has_weapon_facts)
+
+    @property
+    def has_weapon_facts(self) -> bool:
+        return any(self.weapon)
+
+    @property
+    def is_only_dice(self) -> bool:
+        """Returns whether dice are its only value, so that they may stand for its number."""
+        others = self.number or self.quantity or self.label or self.mark or self.power.grade
+        return bool(self.dice) and not (others or self.unit or self.has_weapon_facts)
+
+    @property
+    def value(self) -> float:
+        """Returns the number's leading digits, for guessing the entry's kind by its size."""
+        digits = re.match(r"[0-9]{1,9}", self.number.replace(",", ""))
+        return int(digits[0]) if digits else 0
+
+    @property
+    def fraction(self) -> float:
+        digits = re.search(r"[.,]([0-9]{1,2})$", self.number)
+        return float(f"0.{digits[1]}") if digits else 0
+
+    def whole(self, least: int, most: int, typed: str | None = None) -> int:
+        """Returns the number, or `typed` in its place, with `55+5` as 60 and `10.5` as 10."""
+        out_of_range = Refusal(f"Give a whole number from {least:,} to {most:,}.")
+        total = 0
+        for term in (self.number if typed is None else typed).split("+"):
+            digits = re.fullmatch(_INTEGER, term.strip())
+            if not digits:
+                raise out_of_range
+            total += int(re.sub("[, ']", "", digits[1]))
+        if not least <= total <= most:
+            raise out_of_range
+        return total
+
+
+# `35`, `-2` or `1,500`. A fraction such as the `.5` of `10.5` is outside the group.
+_INTEGER = r"(-?(?:[0-9]{1,12}|[0-9]{1,3}(?:[, '][0-9]{3}){1,3}))(?:[.,][0-9]{1,2})?"
+
+
+def does_of(marks: Collection[str]) -> Does | None:
+    """Returns what dice do, given the words that mark them."""
+    if "heals" in marks and ("harms" in marks or "pierces" in marks):
+        raise Refusal("Dice can be marked `harms` or `heals`, but not both.")
+    if "pierces" in marks:
+        return "harms pierces"
+    if "harms" in marks:
+        return "harms"
+    return "heals" if "heals" in marks else None
