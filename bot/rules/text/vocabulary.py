@@ -44,7 +44,9 @@ is_a_weapon = _ending_in(
     "dagger|knife|knives|spear|pike|halberd|glaive|(?:quarter)?staff|(?:war)?hammer|maul|sling|"
     "javelin|rapier|scimitar|pistol|revolver|rifle|(?:shot)?gun|grenade"
 )
-is_armor = _ending_in("armou?r|(?:chain|plate|ring|scale)?mail|helmet|vest|breastplate")
+is_armor = _ending_in(
+    "armou?r|(?:chain|plate|ring|scale)?mail|helmet|vest|breastplate|studded leather"
+)
 is_a_supply = _ending_in("arrows|bullets|ammo|gold|gp|coins|credits|rations|torches|potion")
 
 
