@@ -96,7 +96,7 @@ def read_cell(cell: str, column: Column, sheet: Sheet, entries: EntryCollector) 
         entries.add_lines(read(f"{heading}: {cell}", Heading.GEAR))
     elif kind in (Kind.WEAPON, Kind.ARMOR) and _is_a_list(parsed):
         entries.add_lines([line._replace(kind=kind) for line in read(cell, Heading.GEAR)])
-    elif is_game_score and parsed.unit == "%" and not game.named_kind(parsed, Line(None, "")):
+    elif is_game_score and parsed.unit == "%" and not game.named_kind(parsed):
         # `named_kind` is None when the value does not suit the score of that name.
         entries.keep_as_a_note(Line(None, parsed.text), "That score is not a percentage.")
     elif re.fullmatch("0?[.,][0-9]{1,2}", cell) and _takes_percent(parsed, kind, game):
@@ -120,7 +120,7 @@ def _takes_percent(parsed: ParsedEntry, kind: Kind, game: Reader) -> bool:
     """Returns whether the game would accept this entry's number as a percentage."""
     percent = parsed._replace(unit="%")
     if kind is Kind.RATING:  # `named_kind` is None unless the game knows the name and takes a `%`
-        return bool(game.named_kind(percent, Line(heading=None, text="")))
+        return bool(game.named_kind(percent))
     return kind in (Kind.ABILITY, Kind.ARMOR) and game.fits(percent, kind)
 
 

@@ -144,7 +144,7 @@ def _guess(title: str, cells: Sequence[str], sheet: Sheet, context: Context) -> 
     proper = sheet.proper_name(name)
     if proper in (*sheet.reader.RATINGS, *sheet.reader.ABILITIES):
         has_a_unit = re.search(rf"[(\[](?:{MEASURES})", title, re.IGNORECASE)  # as in `Speed (ft)`
-        values_suit_title = all(sheet.reader.named_kind(p, _NO_LINE) for p in without_dice)
+        values_suit_title = all(sheet.reader.named_kind(p) for p in without_dice)
         return proper, values_suit_title and not has_a_unit
     if proper == sheet.words.armor and not values:
         return Use.ARMOR, True

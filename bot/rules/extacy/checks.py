@@ -45,6 +45,7 @@ def situation_modifier(typed: str | None, score: Score) -> Modifier:
 
 
 def roll_check(score: Score, modifier: Modifier, roll: Roll, switches: Switches) -> Check:
+    """Rolls at or under the target or, where the server has chosen that rule, strictly under."""
     natural, target = roll(score.sides), score.value + modifier.amount
     if not switches.strictly_under:
         return Check(score, modifier, natural, success=natural <= target)
@@ -53,6 +54,6 @@ def roll_check(score: Score, modifier: Modifier, roll: Roll, switches: Switches)
         modifier,
         natural,
         success=natural < target,
-        switch="strictly_under",
-        switched=natural == target,
+        switch="strictly_under",  # the server's rule that is in force
+        switched=natural == target,  # whether that rule changed the result
     )

@@ -32,11 +32,11 @@ def whole_line(line: Line) -> Entry | ParsedEntry | None:
     return None
 
 
-def named_kind(parsed: ParsedEntry, line: Line) -> Kind | None:
+def named_kind(parsed: ParsedEntry, under: Heading | None = None) -> Kind | None:
     """Returns the entry's kind if Extacy's rules know its name and its value suits it."""
     name = fold(parsed.name)
     known = KNOWN.get(name)
-    is_under_skills = line.heading is Heading.ABILITIES
+    is_under_skills = under is Heading.ABILITIES
     if name == "damage" and parsed.dice:
         return Kind.WEAPON
     if known in RATINGS and not is_under_skills and _is_rolled(known, parsed):
@@ -47,22 +47,20 @@ def named_kind(parsed: ParsedEntry, line: Line) -> Kind | None:
 
 
 def _kind_with_a_number(name: str, parsed: ParsedEntry, is_under_skills: bool) -> Kind | None:
-    """Returns the kind that the folded `name` has with a plain number or a percentage."""
+    """Returns the kind of an entry such as `soak 20%` or `str 14`, or None if it is in doubt."""
     proper_name = KNOWN.get(name)
     is_a_percentage = parsed.unit == "%"
-    # Studded leather is the armor in the form's and help's examples.
-    if proper_name == "Soak" or name == "studded leather":
+    if proper_name == "Soak":
         # Only `soak` may go without its `%`, since `armor 2` is points, from another game.
         is_bare_soak = name == "soak" and not parsed.unit
         return Kind.ARMOR if is_a_percentage or is_bare_soak else None
-    if proper_name in STATS and is_under_skills:  # Con may be Constitution, or a swindler's skill
-        return Kind.ABILITY if is_a_percentage else None
     if proper_name in STATS:
-        return None if is_a_percentage else Kind.RATING
-    has_a_label = bool(parsed.label)  # as in `4 armor`
-    if not proper_name or has_a_label or (proper_name == "HP" and is_a_percentage):
+        if is_under_skills and is_a_percentage:  # `con 40%` is a swindler's skill
+            return Kind.ABILITY
+        return None if is_under_skills or is_a_percentage else Kind.RATING
+    if proper_name == "HP" and is_a_percentage:
         return None
-    return Kind.RATING
+    return Kind.RATING if proper_name and not parsed.label else None
 
 
 def _is_rolled(name: str | None, parsed: ParsedEntry) -> bool:

@@ -20,8 +20,8 @@ from bot.rules.text.wording import listed
 
 BASE_RATINGS = ("Health", "Precision", "Speed", "Intellect")
 RATINGS: tuple[str, ...] = (*BASE_RATINGS, "AEP", "Tablets")
-_COUNTS = ("Repute", "Dark Repute", "Disrepute", "Demerits")
-DETAILS: tuple[str, ...] = ("Order", "Rank", "Race", *_COUNTS)
+_REPUTES = ("Repute", "Dark Repute", "Disrepute", "Demerits")
+DETAILS: tuple[str, ...] = ("Order", "Rank", "Race", *_REPUTES)
 ABILITIES: tuple[str, ...] = (
     *("Weapons", *POWER_ABILITIES, "Alchemia", "Arcana", "Archery", "Chivalry", "Commerce"),
     *("Creativity", "Divination", "Evaluation", "Hunting", "Learning", "Luck", "Mechanics"),
@@ -55,13 +55,14 @@ USUAL_SCORES = range(20, 201)  # a new Ability starts at 20
 # `Order: Soldier`, `Race Ilf`, `Repute 3` or `9th rank`.
 _DETAIL = re.compile(
     rf"(?P<name>{'|'.join(DETAILS)})"
-    r"(?: ?[:=] ?(?P<text>.+)| (?P<bare>[^0-9]+|[0-9]+(?:st|nd|rd|th)?))"
+    r"(?: ?[:=] ?(?P<after_colon>.+)| (?P<after_space>[^0-9]+|[0-9]+(?:st|nd|rd|th)?))"
     r"|(?P<ordinal>[0-9]+(?:st|nd|rd|th)) rank",
     re.IGNORECASE,
 )
 _ABILITY = rf"(?P<ability>{'|'.join(POWER_ABILITIES)}?)"
 # `VII`, `grade 7`, or a Grade's name.
-_GRADE = rf"(?P<word>grade:? )?(?P<grade>[ivx]+|[0-9]+|{'|'.join(g.name for g in GRADES.values())})"
+_GRADE_NAMES = "|".join(grade.name for grade in GRADES.values())
+_GRADE = rf"(?P<the_word_grade>grade:? )?(?P<grade>[ivx]+|[0-9]+|{_GRADE_NAMES})"
 _MARKS = {
     **dict.fromkeys(["harms", "harm", "damage"], "harms"),
     **dict.fromkeys(["heals", "heal", "healing"], "heals"),
@@ -100,11 +101,10 @@ def _detail(line: Line) -> Detail | None:
     if not parts:
         return None
     name = fold(parts["name"] or "rank").title()
-    text_without_colon = parts["bare"]
-    text = parts["text"] or text_without_colon or parts["ordinal"]
-    # Under another heading, and with no colon, `Order Beast` is one of that heading's entries.
-    if text_without_colon and line.heading not in (None, Heading.RATINGS) and name not in _COUNTS:
-        return None
+    text = parts["after_colon"] or parts["after_space"] or parts["ordinal"]
+    is_in_another_list = line.heading not in (None, Heading.RATINGS)
+    if is_in_another_list and parts["after_space"] and name not in _REPUTES:
+        return None  # `Order Beast` under `powers:` is a Power
     # Further entries on the line look like `Rank: 3` or `40 Speed 9`.
     has_more_entries = len(text) > MAX_NAME or re.search(r"\w ?: ?\w|[0-9] \w+ [0-9]", text)
     if has_more_entries and not re.fullmatch(QUOTED, text):
@@ -113,46 +113,65 @@ def _detail(line: Line) -> Detail | None:
 
 
 def _parsed_power(line: Line, parts: re.Match[str]) -> ParsedEntry | None:
-    """Returns the Power in a match of `_POWER_FORMS`, or None if it is likelier something else."""
+    """Reads a line such as `Fire Lance enchantment VII 4d6 harms`. None if it is likely no Power.
+
+    `parts` has matched its name, Ability and Grade, and the `rest`.
+    """
     name = line.text[: parts.end("name")]
     grade = _grade_in(parts, name, line)
     if grade is None:
         return None
-    facts, marks = without_marks(parts["rest"] or "")
-    parsed = after_name(ParsedEntry(text=facts, name=unquoted(name)), at=0)  # reads the facts
-    may_be_a_score = line.past_the_list and parts["grade"].isdigit()
-    heading_says_so = line.heading is Heading.POWERS and not may_be_a_score
-    has_the_word_grade = parts["word"]
-    is_surely_a_power = heading_says_so or has_the_word_grade or parts["ability"]
-    if not is_surely_a_power and (parsed.leftover or is_a_weapon(name)):
+    rest, marks = without_marks(parts["rest"] or "")
+    parsed = _with_its_amount(unquoted(name), rest)
+    is_sure = _is_surely_a_power(parts, line)
+    if not is_sure and (parsed.leftover or is_a_weapon(name)):  # such as `Sword II d8`
         return None
-    if parsed.number.isdigit() and not (parsed.dice or parsed.unit):  # a fixed amount, not dice
-        parsed = parsed._replace(dice=parsed.number, number="")
-    is_quoted = name != parsed.name
+    has_a_clear_name = name != unquoted(name) or is_a_name(name)
     return parsed._replace(
         text=line.text,
-        label="power" if is_surely_a_power else "",
+        label="power" if is_sure else "",
         power=PowerFacts(KNOWN.get(fold(parts["ability"]), ""), grade, marks),
-        guessed=not (is_quoted or is_a_name(name)),
+        guessed=not has_a_clear_name,
     )
 
 
+def _with_its_amount(name: str, text: str) -> ParsedEntry:
+    """Parses the `text` after a Power's Grade. A bare number there is a fixed amount."""
+    parsed = after_name(ParsedEntry(text, name), at=0)
+    if parsed.number.isdigit() and not (parsed.dice or parsed.unit):
+        return parsed._replace(dice=parsed.number, number="")
+    return parsed
+
+
+def _is_surely_a_power(parts: re.Match[str], line: Line) -> bool:
+    """Returns whether the line names an Ability, says `grade`, or stands under Powers."""
+    if parts["ability"] or parts["the_word_grade"]:
+        return True
+    may_be_a_score = line.past_the_list and parts["grade"].isdigit()
+    return line.heading is Heading.POWERS and not may_be_a_score
+
+
 def _grade_in(parts: re.Match[str], name: str, line: Line) -> int | None:
-    """Returns the Grade after `name` in a match of `_POWER_FORMS`, or None if it is no Grade."""
-    has_the_word_grade = bool(parts["word"])
-    in_digits = parts["grade"].isdigit()
-    in_roman_capitals = re.fullmatch("[IVX]+", parts["grade"])
-    looks_like_a_grade = in_roman_capitals or (parts["ability"] and not in_digits)
-    # Outside the Powers heading, these match the pattern but are not Powers: `Dark Sorcery 40`,
-    # and `Sword of Good` (Good is a Grade's name).
-    if not (line.heading is Heading.POWERS or has_the_word_grade or looks_like_a_grade):
+    """Returns the Grade that `parts` matched after `name`, or None if it only looks like one."""
+    if parts["grade"].isdigit() and fold(name) in KNOWN:  # a score, as in `Speed 9`
         return None
-    if in_digits and fold(name) in KNOWN:  # a score, as in `Speed 9`
+    if line.heading is not Heading.POWERS and not _is_plainly_a_grade(parts):
         return None
     try:
         return read_grade(parts["grade"])
     except Refusal:
         return None
+
+
+def _is_plainly_a_grade(parts: re.Match[str]) -> bool:
+    """Returns whether what `parts` matched is a Grade even with no Powers heading above it."""
+    if parts["the_word_grade"]:  # `Mend grade 2`
+        return True
+    if parts["grade"].isdigit():  # `Dark Sorcery 40` is a score
+        return False
+    if parts["ability"]:  # `Mend theurgy good`
+        return True
+    return bool(re.fullmatch("[IVX]+", parts["grade"]))  # `Mend II`, but not `Sword of Good`
 
 
 def without_marks(text: str) -> tuple[str, tuple[str, ...]]:
@@ -163,7 +182,7 @@ def without_marks(text: str) -> tuple[str, tuple[str, ...]]:
     return " ".join(word for word in words if word.lower() not in _MARKS), marks
 
 
-def named_kind(parsed: ParsedEntry, line: Line) -> Kind | None:
+def named_kind(parsed: ParsedEntry, under: Heading | None = None) -> Kind | None:
     """Returns the entry's kind if Lejendary's rules know its name and its value suits it."""
     known = KNOWN.get(fold(parsed.name))  # the rules' own spelling: `hp` gives `Health`
     stated_meaning = parsed.label  # set by a word in the entry, such as `harm` or `soak`

@@ -19,20 +19,26 @@ def entries_of(parsed: ParsedEntry, kind: Kind, game: Reader) -> tuple[Entry, ..
     """Returns the entry as that kind, plus a note of its whole text if any is left unread."""
     if kind is Kind.NOTE:
         return (Notes(text=parsed.text),)
-    if parsed.mark and kind is Kind.SUPPLY and (parsed.dice or parsed.number):
-        return _thing_to_use(parsed)
-    if kind is Kind.WEAPON and parsed.dice and not parsed.unit and 0 < parsed.value < _LEAST_HIT:
-        # The 2 in `claws (2) 1-8` is too small for a chance to hit, so it is left unread.
-        parsed = parsed._replace(number="", leftover=parsed.text)
-    if kind is Kind.SUPPLY and parsed.is_only_dice:
-        parsed = parsed._replace(quantity=parsed.dice, dice="")
+    if kind is Kind.SUPPLY and parsed.mark and (parsed.dice or parsed.number):
+        return _thing_to_use(parsed)  # such as `potion 2d4 heals`
+    parsed = _as_that_kind_reads_it(parsed, kind)
     entries: list[Entry] = [game.entry(parsed._replace(name=tidy(parsed.name)), kind)]
-    if parsed.weapon.ammunition and kind is Kind.WEAPON:
-        rounds = parsed.whole(0, MAX_QUANTITY, parsed.weapon.ammunition)
-        entries.append(Gear(name=parsed.weapon.uses, quantity=rounds))
+    if kind is Kind.WEAPON and parsed.weapon.ammunition:  # as in `bow d6 (20 arrows)`
+        count = parsed.whole(0, MAX_QUANTITY, parsed.weapon.ammunition)
+        entries.append(Gear(name=parsed.weapon.uses, quantity=count))
     if parsed.leftover or parsed.mark or _has_unused_facts(parsed, kind):
         entries.append(Notes(text=parsed.text))
     return tuple(entries)
+
+
+def _as_that_kind_reads_it(parsed: ParsedEntry, kind: Kind) -> ParsedEntry:
+    """Reads a supply's dice as its quantity, and leaves a weapon's small number unread."""
+    if kind is Kind.SUPPLY and parsed.is_only_dice:  # `gold 2d6`
+        return parsed._replace(quantity=parsed.dice, dice="")
+    is_too_small_for_a_hit = not parsed.unit and 0 < parsed.value < _LEAST_HIT
+    if kind is Kind.WEAPON and parsed.dice and is_too_small_for_a_hit:  # `claws (2) 1-8`
+        return parsed._replace(number="", leftover=parsed.text)
+    return parsed
 
 
 def _has_unused_facts(parsed: ParsedEntry, kind: Kind) -> bool:
@@ -70,23 +76,29 @@ def _thing_to_use(parsed: ParsedEntry) -> tuple[Entry, ...]:
 
 
 def gear(parsed: ParsedEntry, kind: Kind, most_armor: int, usual_dice: str = "") -> Gear:
-    """Builds gear. `kind` says whether the number is a quantity, armor, a hit chance or damage.
-
-    `usual_dice` is what the game gives a weapon that has none.
-    """
+    """Builds a supply, armor or a weapon. `usual_dice` are the game's, for a weapon with none."""
     if kind is Kind.SUPPLY:
-        plain_number = "" if parsed.unit else parsed.number
-        return _counted(parsed, parsed.quantity or plain_number)
-    item = _counted(parsed, parsed.quantity)
+        bare_number = "" if parsed.unit else parsed.number  # `arrows 20` is `arrows x20`
+        return _counted(parsed, parsed.quantity or bare_number)
     if kind is Kind.ARMOR:
-        item = item.but(armor=parsed.whole(0, most_armor), spare=bool(parsed.spare))
-        return _with_attack(item, parsed, parsed.dice, parsed.weapon.hit)
-    if parsed.number and (parsed.dice or parsed.unit == "%"):  # as in `bite 45% 1d8`
-        dice = parsed.dice or usual_dice
-        hit = parsed.weapon.hit or parsed.number
+        return _armor(parsed, most_armor)
+    return _weapon(parsed, usual_dice)
+
+
+def _armor(parsed: ParsedEntry, most_armor: int) -> Gear:
+    item = _counted(parsed, parsed.quantity)
+    item = item.but(armor=parsed.whole(0, most_armor), spare=bool(parsed.spare))
+    return _with_attack(item, parsed, parsed.dice, parsed.weapon.hit)  # a spiked shield has both
+
+
+def _weapon(parsed: ParsedEntry, usual_dice: str) -> Gear:
+    """Builds a weapon. A number is its chance in `bite 45% 1d8`, but its damage in `bite 3`."""
+    item = _counted(parsed, parsed.quantity)
+    number_is_a_chance = parsed.dice or parsed.unit == "%"
+    if number_is_a_chance:
+        dice, hit = parsed.dice or usual_dice, parsed.weapon.hit or parsed.number
     else:
-        dice = parsed.dice or parsed.number or usual_dice
-        hit = parsed.weapon.hit
+        dice, hit = parsed.number or usual_dice, parsed.weapon.hit
     if not dice:
         raise Refusal("A weapon needs its dice, as in `Pistol 2d4`.")
     return _with_attack(item, parsed, dice, hit)

@@ -43,26 +43,40 @@ def meaning(
     parsed: ParsedEntry, line: Line, context: Context, chosen: str | None
 ) -> Sure | Proposed:
     """Returns the entry as sure or as a proposal. `chosen` is the review's choice, if any."""
-    if parsed.power.grade and not parsed.power.ability and len(context.casts_with) == 1:
-        parsed = parsed._replace(power=parsed.power._replace(ability=context.casts_with[0]))
+    parsed = _with_the_only_casting_ability(parsed, context)
     kind = _stated_kind(parsed, line, context)
-    why = ""
-    if kind:
-        try:
-            entries = entries_of(parsed, kind, context.game)
-        except Refusal as refusal:
-            kind, why = Kind.NOTE, str(refusal)
-        else:
-            if chosen is None and is_all_read(parsed, entries):
-                return Sure(entries)
-    choices = list(_choices(parsed, line, context, kind))
+    if kind is None:
+        return _proposal(parsed, line, context, chosen, stated_kind=None)
+    try:
+        entries = entries_of(parsed, kind, context.game)
+    except Refusal as refusal:  # it cannot be what it says, so it is proposed as a note
+        return _proposal(parsed, line, context, chosen, Kind.NOTE)._replace(why=str(refusal))
+    if chosen is None and is_all_read(parsed, entries):
+        return Sure(entries)
+    return _proposal(parsed, line, context, chosen, kind)
+
+
+def _with_the_only_casting_ability(parsed: ParsedEntry, context: Context) -> ParsedEntry:
+    """Completes a Power that names no Ability, as `Mend II`, if its caster has just one."""
+    if parsed.power.grade and not parsed.power.ability and len(context.casts_with) == 1:
+        return parsed._replace(power=parsed.power._replace(ability=context.casts_with[0]))
+    return parsed
+
+
+def _proposal(
+    parsed: ParsedEntry, line: Line, context: Context, chosen: str | None, stated_kind: Kind | None
+) -> Proposed:
+    """Proposes the user's `chosen` reading, or else the likeliest, and offers the others."""
+    choices = list(_choices(parsed, line, context, stated_kind))
     if chosen:
         choices.insert(0, chosen)
-    possible = _those_that_fit(choices, parsed, context)
-    likeliest = next(iter(possible))
-    others = {choice: adds for choice, adds in possible.items() if choice != likeliest}
-    why = why or advice(parsed, context.game)
-    return Proposed(parsed.text, likeliest, possible[likeliest], others, why, line.heading)
+    entries_by_choice = {}
+    for choice in dict.fromkeys(choices):  # without repeats
+        with suppress(Refusal):  # a choice that does not fit the entry is not offered
+            entries_by_choice[choice] = as_chosen(parsed, choice, context)
+    (likeliest, entries), *others = entries_by_choice.items()
+    why = advice(parsed, context.game)
+    return Proposed(parsed.text, likeliest, entries, dict(others), why, line.heading)
 
 
 def _stated_kind(parsed: ParsedEntry, line: Line, context: Context) -> Kind | None:
@@ -71,17 +85,6 @@ def _stated_kind(parsed: ParsedEntry, line: Line, context: Context) -> Kind | No
     if is_under_powers and not kind and not parsed.power.grade:
         return Kind.POWER  # its refusal says what is missing
     return kind
-
-
-def _those_that_fit(
-    choices: Sequence[str], parsed: ParsedEntry, context: Context
-) -> dict[str, tuple[Entry, ...]]:
-    """Returns each choice that fits the entry, in order, with the entries that it would add."""
-    possible = {}
-    for choice in dict.fromkeys(choices):  # without repeats
-        with suppress(Refusal):
-            possible[choice] = as_chosen(parsed, choice, context)
-    return possible
 
 
 def is_all_read(parsed: ParsedEntry, entries: Sequence[Entry]) -> bool:
@@ -193,6 +196,6 @@ def advice(parsed: ParsedEntry, game: Reader) -> str:
     if has_a_stray_bonus and parsed.dice:
         return "That bonus is ignored. Write `d8+2` for damage, or `hit +10` for the roll."
     is_a_score = first in game.KNOWN and len(first) > 1 and len(parsed.name.split()) < 3
-    if is_a_score and not (parsed.number or game.named_kind(parsed, Line(None, ""))):
+    if is_a_score and not (parsed.number or game.named_kind(parsed)):
         return "It needs a number in digits. This score is not rolled."
     return ""

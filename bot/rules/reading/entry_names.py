@@ -31,16 +31,10 @@ _NUMBER_FIRST = re.compile(
 _VALUE_INSIDE = re.compile(rf"[:=]|(?<![^\s(])[-+x×]?[0-9][0-9.,/-]*[%k]?(?![^\s)])|\b{DIE}")
 
 
-def with_its_name_read(parsed: ParsedEntry, known: Container[str]) -> ParsedEntry:
+def with_its_name_read(parsed: ParsedEntry, game_names: Container[str]) -> ParsedEntry:
     """Takes a label, a verb or a count out of the name, and marks an odd name as a guess."""
-    unlabelled = parsed.name.rpartition(":")[2].strip("*_ ")  # as in `Goblin: H 20`
-    is_an_entry = fold(unlabelled) in known or (parsed.dice and not parsed.leftover)
-    if ":" in parsed.name and unlabelled and is_an_entry:
-        # With a leftover, the text is also kept as a note, so the label is not lost.
-        parsed = parsed._replace(name=unlabelled, leftover=parsed.text)
-    attack = re.fullmatch("(.+) (?:for|does|deals)", parsed.name)  # as in `bite for 3-12`
-    if attack and parsed.dice and (parsed.name.endswith(" for") or is_a_weapon(attack[1])):
-        parsed = parsed._replace(name=attack[1])
+    parsed = _without_a_label(parsed, game_names)
+    parsed = _without_a_verb(parsed)
     if re.fullmatch(r"\([^()0-9]*\)", parsed.leftover) and not parsed.number:  # `sword d8 (magic)`
         parsed = parsed._replace(name=f"{parsed.name} {parsed.leftover}", leftover="")
     parsed = _with_dice_first(parsed) or _with_number_first(parsed)
@@ -48,6 +42,23 @@ def with_its_name_read(parsed: ParsedEntry, known: Container[str]) -> ParsedEntr
     if has_a_bonus or is_a_name(parsed.name):  # `Longsword +1` is a name
         return parsed
     return parsed._replace(guessed=True)
+
+
+def _without_a_label(parsed: ParsedEntry, game_names: Container[str]) -> ParsedEntry:
+    """Reads `Goblin: H 20` as `H 20`. The whole text is left over, and so is kept as a note."""
+    _, colon, name = parsed.name.rpartition(":")
+    name = name.strip("*_ ")
+    is_a_weapon_or_score = (parsed.dice and not parsed.leftover) or fold(name) in game_names
+    if colon and name and is_a_weapon_or_score:
+        return parsed._replace(name=name, leftover=parsed.text)
+    return parsed
+
+
+def _without_a_verb(parsed: ParsedEntry) -> ParsedEntry:
+    """Reads `bite for 3-12` and `bite does d6` as a bite, but leaves `Sunlight does 2d6` alone."""
+    name, _, verb = parsed.name.rpartition(" ")
+    is_an_attack = verb == "for" or (verb in ("does", "deals") and is_a_weapon(name))
+    return parsed._replace(name=name) if name and parsed.dice and is_an_attack else parsed
 
 
 def _with_dice_first(parsed: ParsedEntry) -> ParsedEntry | None:

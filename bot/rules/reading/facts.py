@@ -1,7 +1,7 @@
 """Reads the facts after an entry's name, such as `2d6`, `x3` and `hit 55%`."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from typing import Any
 
 from bot.rules.reading.parsed import ParsedEntry, WeaponFacts
@@ -70,54 +70,74 @@ def fact_at(plain_text: str, at: int) -> re.Match[str] | None:
     return None
 
 
-def after_name(parsed: ParsedEntry, at: int, known: Container[str] = ()) -> ParsedEntry:
-    """Reads facts from index `at` of the entry's text, until one repeats or none is found.
+def after_name(parsed: ParsedEntry, at: int, game_names: Container[str] = ()) -> ParsedEntry:
+    """Returns the entry with the facts that its text has from index `at`, where its name ends.
 
-    A `%` after a `known` name moves to the number, so `Hit % 55` is read as `Hit 55%`.
+    Text past the last fact is its `leftover`. `game_names` are the rules' own scores, folded.
     """
     bare_name = without_unit(parsed.name)
-    is_known = fold(bare_name) in known
-    facts, end = _facts_from(parsed.text, at, is_a_score=is_known)
-    name = bare_name if is_known else parsed.name
-    name_had_percent = name != parsed.name and "%" in parsed.name  # as in `Hit % 55`
-    if facts.get("unit") == "%" or ("number" in facts and name_had_percent):
-        facts["unit"] = "%"
-    elif "unit" in facts:  # any spelling of `points`
-        facts["unit"] = "pts"
-    weapon = WeaponFacts._make(facts.pop(field, "") for field in WeaponFacts._fields)
+    is_a_score = fold(bare_name) in game_names
+    facts, end = _facts_from(parsed.text, at, is_a_score=is_a_score)
+    of_a_weapon = {field: text for field, text in facts.items() if field in WeaponFacts._fields}
+    others = {field: text for field, text in facts.items() if field not in of_a_weapon}
     leftover = parsed.text[end:].lstrip(" ,/)]").rstrip(" ,.:")
-    return parsed._replace(name=name, weapon=weapon, leftover=leftover, **facts)
+    parsed = parsed._replace(weapon=WeaponFacts(**of_a_weapon), leftover=leftover, **others)
+    if not is_a_score:
+        return parsed
+    if "%" in parsed.name and parsed.number:  # `Hit % 55` means `Hit 55%`
+        return parsed._replace(name=bare_name, unit="%")
+    return parsed._replace(name=bare_name)
 
 
 def _facts_from(text: str, at: int, *, is_a_score: bool) -> tuple[dict[str, Any], int]:
-    """Returns the facts from index `at`, by their groups in `_FACTS`, and where they end.
+    """Reads facts one after another from index `at`. Returns their fields, and where they end.
 
-    `is_a_score` means that the game knows the entry's name. Only `spare` may follow its number.
+    For `2d6 x3`, the fields are `{"dice": "2d6", "quantity": "3"}`.
     """
     plain_text = normalized(text)
     facts: dict[str, str] = {}
-    while (gap := _GAP.match(plain_text, at)) and (match := fact_at(plain_text, gap.end())):
-        new = {field: value for field, value in match.groupdict().items() if value}
-        is_past_the_score = is_a_score and "number" in facts and "spare" not in new
-        is_repeated = any(field in facts for field in new if field != "label")
-        is_an_aside = "dice" in facts and list(new) == ["number"]  # as in `3d6 (2 shots)`
-        if is_past_the_score or is_repeated or is_an_aside:
+    while match := fact_at(plain_text, _past_the_gap(plain_text, at)):
+        fact = _fields_of(match, text)
+        if not _can_follow(fact, facts, is_a_score=is_a_score):
             break
-        if "uses" in new:  # from the text, to keep the name's own letters
-            new["uses"] = unquoted(text[slice(*match.span("uses"))].strip())
-        if "label" in new:
-            new["label"] = _one_spelling(new["label"], earlier=facts.get("label"))
-        facts |= new
+        if fact.get("label") == "harm" and "label" in facts:
+            del fact["label"]  # `(4 armor) d6 damage` is still armor
+        facts |= fact
         at = match.end()
     return facts, at
 
 
-def _one_spelling(label: str, earlier: str | None) -> str:
+def _past_the_gap(text: str, at: int) -> int:
+    gap = _GAP.match(text, at)
+    return gap.end() if gap else at
+
+
+def _fields_of(match: re.Match[str], text: str) -> dict[str, str]:
+    """Returns what one fact gives, by field, each in one spelling. `text` is as it was typed."""
+    fields = {field: value for field, value in match.groupdict().items() if value}
+    if "uses" in fields:  # the name of its ammunition, which keeps its own letters
+        fields["uses"] = unquoted(text[match.start("uses") : match.end("uses")].strip())
+    if "unit" in fields and fields["unit"] != "%":
+        fields["unit"] = "pts"
+    if "label" in fields:
+        fields["label"] = _one_spelling(fields["label"].lower())
+    return fields
+
+
+def _one_spelling(label: str) -> str:
     """Returns `harm`, `soak` or `armor` for a label such as `dmg` or `protection`."""
-    word = label.lower()
-    if re.fullmatch(HARM, word):
-        return earlier or "harm"  # it does not overrule the entry's earlier label
-    return "soak" if word == "soak" else "armor"
+    if re.fullmatch(HARM, label):
+        return "harm"
+    return "soak" if label == "soak" else "armor"
+
+
+def _can_follow(fact: Mapping[str, str], earlier: Mapping[str, str], *, is_a_score: bool) -> bool:
+    """Returns whether a fact belongs to the same entry as the `earlier` ones. Both are by field."""
+    if is_a_score and "number" in earlier and "spare" not in fact:
+        return False  # a score ends at its number, but for `armor 4 spare`
+    if "dice" in earlier and list(fact) == ["number"]:
+        return False  # it is an aside, as in `3d6 (2 shots)`
+    return not any(field in earlier for field in fact if field != "label")
 
 
 def without_unit(name: str) -> str:

@@ -20,45 +20,66 @@ def read_form(shown: Sheet, boxes: Mapping[Heading, str], review: Review = UNREV
     shown_rows = {(entry.heading, shown.written(entry)): entry for entry in before}
     collector = EntryCollector(shown, review, merging=False)
     for heading, text in boxes.items():
-        changed_rows: list[str] = []
-        for row in [text] if heading is Heading.NOTES else text.splitlines():
-            unchanged = shown_rows.pop((heading, row.strip()), None)
-            if unchanged:
-                collector.add_lines(read("\n".join(changed_rows), heading))
-                collector.keep(unchanged)
-                changed_rows = []
-            else:
-                changed_rows.append(row)
-        collector.add_lines(read("\n".join(changed_rows), heading))
+        _read_box(collector, heading, text, shown_rows)
     reading = collector.reading()
-    after = reading.if_accepted.over(entries=())  # the boxes replace all that was shown
+    # The collector began with nothing, so its edit holds all that the boxes now say.
+    after = reading.if_accepted.over(entries=())
     return reading._replace(if_accepted=difference(before, after))
 
 
-def as_form(sheet: S, reading: Reading) -> tuple[S, dict[Heading, str]]:
-    """Returns the sheet less any entries that do not fit in a form, and each box's text.
+def _read_box(
+    collector: EntryCollector, heading: Heading, text: str, shown: dict[tuple[Heading, str], Entry]
+) -> None:
+    """Adds a box's rows to `collector`, in order. `shown` has each entry by its heading and row.
 
-    The boxes include the changes in `reading`. Text that could not be read is left as typed.
+    A row that is as it was shown gives its entry unparsed. Each run of other rows is read together.
     """
-    as_notes = [p for p in reading.distinct if p.choice == Kind.NOTE]
-    # A note with a `why` is text that failed to parse as an entry.
-    unread = [p for p in as_notes if p.why and "\n" not in p.text]
-    before = sheet.entries(pools=False)
-    after = reading.if_accepted.over(before)
+    rows = [text] if heading is Heading.NOTES else text.splitlines()
+    typed_rows: list[str] = []
+    for row in rows:
+        if unchanged := shown.pop((heading, row.strip()), None):
+            collector.add_lines(read("\n".join(typed_rows), heading))
+            typed_rows = []
+            collector.keep(unchanged)
+        else:
+            typed_rows.append(row)
+    collector.add_lines(read("\n".join(typed_rows), heading))
+
+
+def as_form(sheet: S, reading: Reading) -> tuple[S, dict[Heading, str]]:
+    """Fills a form in with the sheet as `reading` would change it.
+
+    Returns the sheet to compare the submitted form with, and each box's text. That sheet lacks any
+    entries that did not fit in the form, so that their absence does not delete them.
+    """
     boxes = {}
-    left_out = set()
+    left_out: list[Entry] = []
     for heading in sheet.words.headings:
-        entries = [entry for entry in after if entry.heading is heading]
-        rows = {entry.key: _row(entry, sheet, before, unread) for entry in entries}
-        typed = [proposal.text for proposal in unread if _box_of(proposal, sheet) is heading]
-        # An overfull box leaves out its last unchanged rows.
-        unchanged = [entry for entry in entries if entry in before]
-        while unchanged and len("\n".join([*rows.values(), *typed])) > MAX_BOX:
-            last = unchanged.pop()
-            del rows[last.key]
-            left_out.add(last.key)
-        boxes[heading] = "\n".join([*rows.values(), *typed])
-    return sheet.edited(Edit(removed=frozenset(left_out))), boxes
+        boxes[heading], overflow = _box(heading, sheet, reading)
+        left_out += overflow
+    return sheet.edited(Edit(removed=frozenset(entry.key for entry in left_out))), boxes
+
+
+def _box(heading: Heading, sheet: Sheet, reading: Reading) -> tuple[str, list[Entry]]:
+    """Returns one box's text, and the sheet's unchanged entries that it has no room for."""
+    on_sheet = sheet.entries(pools=False)
+    entries = [entry for entry in reading.if_accepted.over(on_sheet) if entry.heading is heading]
+    unread = _unread(reading)
+    rows = {entry.key: _row(entry, sheet, on_sheet, unread) for entry in entries}
+    rows_as_typed = [proposal.text for proposal in unread if _box_of(proposal, sheet) is heading]
+    unchanged = [entry for entry in entries if entry in on_sheet]
+    overflow = []
+    while unchanged and len("\n".join([*rows.values(), *rows_as_typed])) > MAX_BOX:
+        last = unchanged.pop()
+        del rows[last.key]
+        overflow.append(last)
+    return "\n".join([*rows.values(), *rows_as_typed]), overflow
+
+
+def _unread(reading: Reading) -> list[Proposed]:
+    """Returns the rows that became notes only because they could not be read, as `why` tells."""
+    notes = [proposal for proposal in reading.distinct if proposal.choice == Kind.NOTE]
+    return [note for note in notes if note.why and "\n" not in note.text]
 
 
 def _row(entry: Entry, sheet: Sheet, on_sheet: Sequence[Entry], unread: Sequence[Proposed]) -> str:

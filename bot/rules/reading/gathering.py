@@ -8,6 +8,8 @@ from bot.rules.refusal import Refusal, within
 from bot.rules.sheets.entries import (
     MAX_QUANTITY,
     MAX_ROUTINE,
+    NOTES_KEY,
+    ROUTINE_KEY,
     Edit,
     Entry,
     Gear,
@@ -41,14 +43,18 @@ class Gathered:
         if isinstance(entry, Gear) and not self._stays_as_written(entry):
             entry = self._in_its_stack(entry)
         earlier = self.found.get(entry.key)
-        if earlier is None:
-            self.found[entry.key] = entry
-        elif merged := _together(earlier, entry):
-            self.found[entry.key] = merged
-        elif earlier in self.unchanged_rows:  # what is newly typed overrides it
-            self.found[entry.key] = entry
-        elif entry not in self.unchanged_rows:  # an unchanged row of a form is just dropped
-            raise Refusal(f"It is listed twice, also as {quote(self._sheet.written(earlier))}.")
+        self.found[entry.key] = self._reconciled(earlier, entry) if earlier else entry
+
+    def _reconciled(self, earlier: Entry, later: Entry) -> Entry:
+        """Returns the one entry that two of the same name come to, or refuses if they clash."""
+        if merged := _together(earlier, later):
+            return merged
+        # In a form, what is newly typed overrides a row that was left as it was.
+        if earlier in self.unchanged_rows:
+            return later
+        if later in self.unchanged_rows:
+            return earlier
+        raise Refusal(f"It is listed twice, also as {quote(self._sheet.written(earlier))}.")
 
     def _stays_as_written(self, item: Gear) -> bool:
         """Returns whether it is an unchanged row of a form, or its name was in quotes."""
@@ -64,11 +70,9 @@ class Gathered:
 
     def edit(self) -> Edit:
         """Returns the edit that saves what was found, and removes what was removed."""
-        # A sheet has at most one routine and one notes entry, so empty ones give their keys.
-        routine_key, notes_key = Routine(weapons=()).key, Notes(text="").key
         staying = {key: entry for key, entry in self.existing.items() if key not in self.removed}
         found = list(self.found.values())
-        if routine_key not in staying and routine_key not in self.found:
+        if ROUTINE_KEY not in staying and ROUTINE_KEY not in self.found:
             found = self._with_a_natural_routine(found)
         entries: list[Entry] = []
         for entry in self._surest_weapon_first(found):
@@ -77,7 +81,7 @@ class Gathered:
                 entries.append(entry.over(old))  # fields that were not given keep their old values
             else:
                 entries.append(entry)
-        old_notes = self._sheet.notes if notes_key in staying else ""
+        old_notes = self._sheet.notes if NOTES_KEY in staying else ""
         return Edit((*entries, *self._notes_after(old_notes)), frozenset(self.removed))
 
     def _notes_after(self, old_notes: str) -> list[Notes]:
@@ -124,20 +128,27 @@ def _is_a_weapon(entry: Entry) -> bool:
 
 
 def _together(first: Entry, second: Entry) -> Entry | None:
-    """Merges two entries of one name, adding up repeated gear. Returns None if they clash."""
-    if not (isinstance(first, Gear) and isinstance(second, Gear)):
-        alike_but_for_spelling = first.but(name=second.name) == second
-        return first if alike_but_for_spelling else None
-    if first.rolled_with or second.rolled_with:
+    """Merges two entries of one name. Returns None if they clash."""
+    if isinstance(first, Gear) and isinstance(second, Gear):
+        return _gear_together(first, second)
+    alike_but_for_spelling = first.but(name=second.name) == second
+    return first if alike_but_for_spelling else None
+
+
+def _gear_together(first: Gear, second: Gear) -> Gear | None:
+    """Merges gear that is listed twice. Returns None for a clash, as of `axe d8` and `axe d6`."""
+    if first.rolled_with or second.rolled_with:  # dice for a quantity cannot be added up
         return None
-    merged = second.over(first)  # `first`, updated with the fields that `second` gives
-    merged_in_reverse = first.over(second).but(name=first.name)
-    # If the order matters, they disagree on something other than the quantity.
-    if merged_in_reverse.but(quantity=None) != merged.but(quantity=None):
+    merged = second.over(first)  # `first`, updated with the facts that `second` gives
+    they_disagree = not _are_alike(merged, first.over(second))
+    if they_disagree:
         return None
-    is_counted = first.quantity is not None or second.quantity is not None
-    is_a_repeat = first.but(name="", quantity=None) == second.but(name="", quantity=None)
-    is_worn = merged.armor is not None and not is_counted  # armor named twice is one piece
-    if is_worn or not is_a_repeat:
+    if not _are_alike(first, second):  # as in `axe d8, axe x2`, each gives some of the facts
+        return merged
+    if merged.armor is not None and merged.quantity is None:  # `mail 4, mail 4` is one piece
         return merged
     return merged.but(quantity=within("A quantity", first.count + second.count, 0, MAX_QUANTITY))
+
+
+def _are_alike(one: Gear, other: Gear) -> bool:
+    return one.but(name="", quantity=None) == other.but(name="", quantity=None)

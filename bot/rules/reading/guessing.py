@@ -17,13 +17,25 @@ _MOST_FIXED_DAMAGE = 19  # a larger number beside a bite is a chance to hit
 
 def guesses(parsed: ParsedEntry, game: Reader) -> Iterator[Kind]:
     """Yields the kinds that the entry may be, likeliest first."""
-    name = parsed.name
+    yield from _by_its_marks(parsed)
+    yield from _by_its_name(parsed, game)
+    yield from _by_its_value(parsed, game)
+    yield Kind.NOTE
+
+
+def _by_its_marks(parsed: ParsedEntry) -> Iterator[Kind]:
+    """Yields the kinds that a Grade, or a word such as `harms` or `heals`, suggests."""
     if parsed.power.grade:
         yield Kind.POWER
     if "harms" in fold(parsed.mark):
         yield Kind.WEAPON
     if parsed.mark:
         yield Kind.SUPPLY
+
+
+def _by_its_name(parsed: ParsedEntry, game: Reader) -> Iterator[Kind]:
+    """Yields the kinds that the words of the entry's name suggest, likeliest first."""
+    name = parsed.name
     is_a_phrase = words.is_a_phrase(name.replace(" of ", " "))  # but `Ring of Fire` is a name
     if is_a_multiplier(parsed, game) or (is_a_phrase and not parsed.dice):
         yield Kind.NOTE
@@ -34,14 +46,17 @@ def guesses(parsed: ParsedEntry, game: Reader) -> Iterator[Kind]:
         yield Kind.SUPPLY
     if _looks_like_a_remark(parsed) or fold(name) in game.KNOWN:
         yield Kind.NOTE
+
+
+def _by_its_value(parsed: ParsedEntry, game: Reader) -> Iterator[Kind]:
+    """Yields the kinds that an entry with dice, with a number or with neither may be."""
     if parsed.dice:
         yield Kind.WEAPON
     elif parsed.number:
         yield from _kinds_with_a_number(parsed, game)
     else:
-        is_a_sentence = parsed.guessed or parsed.leftover or name[-1:] in ".!?*)"
+        is_a_sentence = parsed.guessed or parsed.leftover or parsed.name[-1:] in ".!?*)"
         yield Kind.NOTE if is_a_sentence else Kind.SUPPLY
-    yield Kind.NOTE
 
 
 def _looks_like_a_supply(parsed: ParsedEntry) -> bool:

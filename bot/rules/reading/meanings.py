@@ -25,7 +25,7 @@ class Reader(Protocol):
     def whole_line(self, line: Line) -> Entry | ParsedEntry | None:
         """Reads a line with a syntax of its own, such as a Power, or returns None."""
 
-    def named_kind(self, parsed: ParsedEntry, line: Line) -> Kind | None:
+    def named_kind(self, parsed: ParsedEntry, under: Heading | None = None) -> Kind | None:
         """Returns the entry's kind if the game's rules know its name and its value suits it."""
 
     def fits(self, parsed: ParsedEntry, kind: Kind) -> bool:

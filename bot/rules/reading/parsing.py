@@ -26,10 +26,12 @@ _MONEY = re.compile(
 )
 
 
-def parse_entry(text: str, known: Container[str], names: Container[str] = ()) -> list[ParsedEntry]:
+def parse_entry(
+    text: str, game_names: Container[str], sheet_names: Container[str] = ()
+) -> list[ParsedEntry]:
     """Returns one parsed entry, or several if commas are missing, as in `H 28 P 15`.
 
-    `known` holds the game's own names and `names` those that have been met before, all folded.
+    `game_names` are the rules' own scores, and `sheet_names` those on the sheet. All are folded.
     """
     if len(text) > MAX_ENTRY:
         return [ParsedEntry(text, "", leftover=text)]
@@ -38,47 +40,48 @@ def parse_entry(text: str, known: Container[str], names: Container[str] = ()) ->
         return [ParsedEntry(text, coin, quantity=money["sum"] or money["count"])]
     if name := re.match(QUOTED, text):
         return [after_name(ParsedEntry(text, unquoted(name[0])), name.end())]
-    if scores := _scores_without_spaces(text, known):
+    if scores := _scores_without_spaces(text, game_names):
         return scores
-    return _likeliest_split(text, known, names)
+    return _likeliest_split(text, game_names, sheet_names)
 
 
-def _likeliest_split(text: str, known: Container[str], names: Container[str]) -> list[ParsedEntry]:
-    """Tries each place where the name could end, since it may hold a number: `Mk 2 rifle 3d4`.
-
-    The longest name that has been met before wins, and otherwise the shortest that fits.
-    """
-    splits = [
-        after_name(ParsedEntry(text, text[:end]), end, known) for end in _ends_of_name(text, known)
-    ]
-    for split in reversed(splits):
-        if fold(split.name) in names and not split.leftover:
-            return [split]
-    shortest = splits[0]
-    if shortest.leftover:
-        if several := _run_together(shortest, known, names):
+def _likeliest_split(
+    text: str, game_names: Container[str], sheet_names: Container[str]
+) -> list[ParsedEntry]:
+    """Decides where an entry's name ends, since it may hold a number: `Mk 2 rifle 3d4`."""
+    ends = _ends_of_name(text, game_names)
+    splits = [after_name(ParsedEntry(text, text[:end]), end, game_names) for end in ends]
+    complete = [split for split in splits if not split.leftover]  # the shortest name is first
+    on_the_sheet = [split for split in complete if fold(split.name) in sheet_names]
+    if on_the_sheet:
+        return [on_the_sheet[-1]]
+    likeliest = splits[0]
+    if likeliest.leftover:  # so either a second entry follows, or the name is longer
+        if several := _run_together(likeliest, game_names, sheet_names):
             return several
-        weapons = [split for split in splits if split.dice and not split.leftover]
-        if weapons and fold(shortest.name) not in known:
-            return [with_its_name_read(weapons[0], known)]
-    return [with_its_name_read(shortest, known)]
+        weapons = [split for split in complete if split.dice]
+        if weapons and fold(likeliest.name) not in game_names:
+            likeliest = weapons[0]
+    return [with_its_name_read(likeliest, game_names)]
 
 
-def _scores_without_spaces(text: str, known: Container[str]) -> list[ParsedEntry]:
+def _scores_without_spaces(text: str, game_names: Container[str]) -> list[ParsedEntry]:
     """Reads `H28/P15`, or returns nothing if any of the text is not a known name and a number."""
     # Each match is a name and its number, or else one stray character with no name.
     scores = re.findall(r"([^\W\d_]+)([0-9][-0-9.]*%?)(?:[ /]+|$)|(.)", normalized(text))
-    if not all(fold(name) in known for name, _, _ in scores):
+    if not all(fold(name) in game_names for name, _, _ in scores):
         return []
-    return [parse_entry(f"{name} {number}", known)[0] for name, number, _ in scores]
+    return [parse_entry(f"{name} {number}", game_names)[0] for name, number, _ in scores]
 
 
-def _ends_of_name(text: str, known: Container[str]) -> Iterator[int]:
+def _ends_of_name(text: str, game_names: Container[str]) -> Iterator[int]:
     """Yields each index where the name could end: before a fact, and at the end of the text."""
     plain_text = normalized(text)
     for gap in re.finditer(r"(?:[\s,:=(\[]|(?<= )- )+", plain_text):
         name, rest = plain_text[: gap.start()], plain_text[gap.end() :]
-        if re.match(A_MEASURE, rest, re.IGNORECASE) and fold(name) not in known:  # `rope 50 ft`
+        if (
+            re.match(A_MEASURE, rest, re.IGNORECASE) and fold(name) not in game_names
+        ):  # `rope 50 ft`
             continue
         # `spear harm 3-20` is a spear, but `Falling Damage 3d6` is not a Falling.
         if re.match(HARM, rest, re.I) and gap[0] == " " and not is_a_weapon(name):
@@ -90,24 +93,34 @@ def _ends_of_name(text: str, known: Container[str]) -> Iterator[int]:
 
 
 def _run_together(
-    first: ParsedEntry, known: Container[str], names: Container[str]
+    first: ParsedEntry, game_names: Container[str], sheet_names: Container[str]
 ) -> list[ParsedEntry]:
-    """Returns `first` and the entries in its leftover, or nothing unless one plainly begins there.
+    """Splits entries with no comma between them, such as `H 28 P 15` or `bite d8 and tail d4`.
 
-    `known` and `names` are as for `parse_entry`.
+    `first` has the others as its leftover. Returns nothing if that does not look like an entry.
     """
     if not first.leftover[0].isalpha():
         return []
+    first_text = first.text[: first.text.rindex(first.leftover)]
+    rest_text = first.text.removeprefix(first_text)
     conjunction = re.match("(?:each )?(?:and|or|then) (?:an? )?", first.leftover)
-    end_of_first = first.text.rindex(first.leftover)
-    start_of_rest = end_of_first + (conjunction.end() if conjunction else 0)
-    rest = parse_entry(first.text[start_of_rest:], known, names)
-    second = rest[0]
-    number_is_in_a_name = second.dice and not (first.unit or first.dice)  # as in `Mk 2 rifle 3d4`
-    is_doubtful = fold(first.name) not in known and (number_is_in_a_name or second.guessed)
-    if is_doubtful or not second.has_value:
+    if conjunction:
+        rest_text = rest_text.removeprefix(conjunction[0])
+    rest = parse_entry(rest_text, game_names, sheet_names)
+    if not _is_a_second_entry(rest[0], first, game_names):
         return []
-    entries = [*parse_entry(first.text[:end_of_first].rstrip(" ,/."), known, names), *rest]
+    entries = [*parse_entry(first_text.rstrip(" ,/."), game_names, sheet_names), *rest]
     if conjunction:  # a sentence, which may mean something else
         return [entry._replace(guessed=True) for entry in entries]
     return entries
+
+
+def _is_a_second_entry(second: ParsedEntry, first: ParsedEntry, game_names: Container[str]) -> bool:
+    """Returns whether `second`, read from what `first` left over, is an entry of its own."""
+    if not second.has_value:
+        return False
+    if fold(first.name) in game_names:  # a score such as `H 28` is surely complete
+        return True
+    first_is_plain = not (first.unit or first.dice)
+    may_be_one_weapon = first_is_plain and second.dice  # as `Mk 2` and `rifle 3d4` are
+    return not (may_be_one_weapon or second.guessed)

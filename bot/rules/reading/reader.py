@@ -14,6 +14,7 @@ from bot.rules.reading.parsing import parse_entry
 from bot.rules.reading.stat_block import QUOTED, ROUTINE, Kind, Line, read, unquoted
 from bot.rules.refusal import Refusal, within
 from bot.rules.sheets.entries import (
+    ROUTINE_KEY,
     Detail,
     Edit,
     Entry,
@@ -32,7 +33,7 @@ from bot.rules.text.wording import quote
 
 MAX_LINES = 600
 # These must agree with the rest of the sheet, so they are checked last.
-_DEPENDENT = (Routine(weapons=()).key, (Heading.RATINGS, "aep"))
+_DEPENDENT = (ROUTINE_KEY, (Heading.RATINGS, "aep"))
 
 
 class Review(NamedTuple):
@@ -248,29 +249,36 @@ class EntryCollector:
     def _remove(self, line: Line) -> None:
         """Handles `-name`. A partial match, as `-silver` for `silver dagger`, is only proposed."""
         typed = line.text[1:].strip()
-        entries = list(self._gathered.existing.values())
-        if not entries:  # with nothing to remove, `-` is a bullet
+        if not self._gathered.existing:  # with nothing to remove, `-` is a bullet
             self.add_lines([line._replace(text=typed)] if typed else [])
             return
         name = self._sheet.proper_name(unquoted(typed))
         exact = self._called_exactly(name, typed)
-        # Each key is the folded name and then the heading, since two headings can share a name.
-        # The `\0` stops `matching` from taking the heading for a word of the name.
-        by_name_and_heading = {f"{e.key[1]} \0{e.heading}": e for e in entries}
-        found = exact or matching(name, by_name_and_heading)
+        found = exact or self._called_roughly(name)
         if under_its_heading := [e for e in found if e.heading is line.heading]:
             found = under_its_heading
         if len(found) > 1:
             ways = " or ".join(quote(f"{e.heading}: -{e.name}") for e in found[:4])
             self._mistakes.append(f"{quote(line.text)} could be more than one entry. Write {ways}.")
-        elif not found:
-            self._nothing_to_remove(line, name)
-        elif self._review.choices.get(line.text) == LEAVE_OUT:
-            self._proposals.append(Proposed(line.text, LEAVE_OUT, (), {REMOVE: (found[0],)}))
+        elif found:
+            self._remove_entry(found[0], line.text, is_sure=bool(exact))
         else:
-            self._gathered.removed.add(found[0].key)
-            if not exact:
-                self._proposals.append(Proposed(line.text, REMOVE, (found[0],), {LEAVE_OUT: ()}))
+            self._nothing_to_remove(line, name)
+
+    def _remove_entry(self, entry: Entry, typed: str, *, is_sure: bool) -> None:
+        """Removes the entry, unless the review has said not to. If unsure, it is a proposal."""
+        if self._review.choices.get(typed) == LEAVE_OUT:
+            self._proposals.append(Proposed(typed, LEAVE_OUT, (), others={REMOVE: (entry,)}))
+            return
+        self._gathered.removed.add(entry.key)
+        if not is_sure:
+            self._proposals.append(Proposed(typed, REMOVE, (entry,), others={LEAVE_OUT: ()}))
+
+    def _called_roughly(self, name: str) -> list[Entry]:
+        """Returns the entries that `name` may be short for. Two headings can share a name."""
+        entries = self._gathered.existing.values()
+        names = matching(name, {fold(entry.name): fold(entry.name) for entry in entries})
+        return [entry for entry in entries if fold(entry.name) in names]
 
     def _nothing_to_remove(self, line: Line, name: str) -> None:
         why = f"There is no {quote(name)} on the sheet to remove."
@@ -302,20 +310,21 @@ class EntryCollector:
         self._typed[entry.key] = typed or self._sheet.written(entry)
 
     def reading(self) -> Reading:
-        """Returns all that was read. A routine or AEPs that do not fit are a note or a mistake."""
+        """Returns all that was read, once the routine and AEPs are checked against the rest."""
         for key in _DEPENDENT:
-            if key not in self._gathered.found:
-                continue
-            why = self._why_it_does_not_fit(key)
-            if not why:
-                continue
-            misfit = self._gathered.found.pop(key)
-            if misfit in self._gathered.unchanged_rows:  # not typed now, but already on the sheet
-                self._mistakes.append(why)
-            else:
-                self._proposals = [p for p in self._proposals if p.text != self._typed[key]]
-                self.keep_as_a_note(Line(None, self._typed[key]), why)
+            if key in self._gathered.found and (why := self._why_it_does_not_fit(key)):
+                self._set_aside(key, why)
         return Reading(self._gathered.edit(), self._proposals, self._mistakes)
+
+    def _set_aside(self, key: Key, why: str) -> None:
+        """Takes out an entry that does not fit the sheet. One typed just now becomes a note."""
+        misfit = self._gathered.found.pop(key)
+        if misfit in self._gathered.unchanged_rows:  # so another change is at fault
+            self._mistakes.append(why)
+        else:
+            typed = self._typed[key]
+            self._proposals = [proposal for proposal in self._proposals if proposal.text != typed]
+            self.keep_as_a_note(Line(None, typed), why)
 
     def _why_it_does_not_fit(self, key: Key) -> str:
         """Returns why the sheet would refuse the routine or AEPs under `key`, or "" if they fit."""

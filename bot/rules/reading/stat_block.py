@@ -135,34 +135,33 @@ def read(text: str, heading: Heading | None = None) -> list[Line]:
     return _with_damage_joined(_lines(with_bracketed_scores_on_a_row(text), heading))
 
 
-def _lines(text: str, heading: Heading | None) -> Iterator[Line]:
-    """Yields each entry of the text under its heading. `heading` is that of a form's box."""
+def _lines(text: str, box: Heading | None) -> Iterator[Line]:
+    """Yields each entry under its heading. `box` is any form's box that the text is from."""
     whole_rows = set(text.split("\n")) if "\n" in text else set()
-    section = _Section(heading)
-    gap = ""
-    for kind, token in _BLOCK.parse_string(text, parse_all=True):
-        if kind == "gap":
+    section = _Section(box)
+    gap = ""  # the commas, spaces and line breaks before the current token
+    for token_type, token in _BLOCK.parse_string(text, parse_all=True):
+        if token_type == "gap":
             gap = token
-        elif kind == "heading":
-            section = _section_under(token)
-            gap = ""
-        elif kind == "notes":
+        elif token_type == "heading":
+            section, gap = _section_under(token), ""
+        elif token_type == "notes":
             yield _notes(token)
         else:
-            if heading is None or "." in gap:  # in a form's box, line breaks do not end a list
+            can_end_a_list = not box or "." in gap  # in a box, only a full stop can
+            if can_end_a_list:
                 section.note_gap(gap)
-            if re.fullmatch(r"#+ .*|[^0-9]*:[*_ ]*", token):  # an unknown heading
-                section = _Section(heading)
-            after_comma = gap.strip(" ") in (",", ";")
-            fills_a_row = token in whole_rows
+            is_an_unknown_heading = re.fullmatch(r"#+ .*|[^0-9]*:[*_ ]*", token)
+            if is_an_unknown_heading:
+                section = _Section(box)
             for item in _unadorned(token):
                 yield Line(
                     section.heading,
                     item,
                     section.kind,
-                    after_comma,
-                    past_the_list=section.ended,  # so it may not belong under that heading
-                    alone=fills_a_row,
+                    after_comma=gap.strip(" ") in (",", ";"),
+                    past_the_list=section.ended,
+                    alone=token in whole_rows,
                 )
 
 

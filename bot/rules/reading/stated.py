@@ -26,7 +26,7 @@ def stated(parsed: ParsedEntry, line: Line, game: Reader, on_sheet: Sequence[Kin
     if is_a_new_name and game.USUAL_DICE and is_a_bare_weapon(parsed, line):
         is_under_weapons = line.kind is Kind.WEAPON and not line.past_the_list
         return Kind.WEAPON if is_under_weapons and words.is_a_weapon(parsed.name) else None
-    kind = game.named_kind(parsed, line) or _by_its_words(parsed)
+    kind = game.named_kind(parsed, line.heading) or _by_its_words(parsed)
     return kind or _by_its_place(parsed, line, game, on_sheet)
 
 
@@ -39,6 +39,8 @@ def _by_its_place(
         is_trusted = by_heading in on_sheet or _belongs(parsed, by_heading, line, game)
         if is_trusted:
             return by_heading
+    if on_sheet and not parsed.has_value and set(on_sheet) <= {Kind.WEAPON, Kind.ARMOR}:
+        return Kind.SUPPLY  # a bare `sword` then changes nothing about the sheet's `sword d8`
     if on_sheet:
         return _by_the_sheet(parsed, game, on_sheet, by_heading)
     if line.heading in (None, Heading.GEAR, Heading.RATINGS):
@@ -55,16 +57,12 @@ def _by_the_sheet(
     sheet, the result is None.
     """
     fitting = [kind for kind in on_sheet if _takes(parsed, kind)]
-    if len(fitting) == 1:
-        kind = fitting[0]
-        has_another_unit = parsed.unit and parsed.number and in_another_unit(parsed, kind, game)
-        has_another_heading = by_heading not in (None, kind)
-        return None if has_another_unit or has_another_heading else kind
-    is_only_weapon_or_armor = set(on_sheet) <= {Kind.WEAPON, Kind.ARMOR}
-    if not parsed.has_value and is_only_weapon_or_armor:
-        # A bare `sword` is built as a supply, which has no dice or armor to overwrite the sheet's.
-        return Kind.SUPPLY
-    return None
+    if len(fitting) != 1:
+        return None
+    kind = fitting[0]
+    has_another_unit = parsed.unit and parsed.number and in_another_unit(parsed, kind, game)
+    has_another_heading = by_heading not in (None, kind)
+    return None if has_another_unit or has_another_heading else kind
 
 
 def _by_its_heading(parsed: ParsedEntry, line: Line) -> Kind | None:
@@ -122,13 +120,15 @@ def _takes(parsed: ParsedEntry, kind: Kind) -> bool:
 
 def _belongs(parsed: ParsedEntry, kind: Kind, line: Line, game: Reader) -> bool:
     """Returns whether to trust the kind that the heading gives, judging by the entry's looks."""
-    if kind is Kind.RATING and kind not in game.KINDS:
+    if kind is Kind.RATING and kind not in game.KINDS:  # this game has only its own ratings
         return False
-    if parsed.quoted and not line.past_the_list:  # an export puts an odd name in quotes
+    if line.past_the_list:  # so the heading may no longer apply
+        changes_a_fight = kind in (Kind.WEAPON, Kind.ARMOR)
+        has_its_own_label = ":" in parsed.text  # as in `Habitat: 3 caves`
+        best_guess = next(guesses(parsed, game))
+        return best_guess is kind and not (changes_a_fight or has_its_own_label)
+    if parsed.quoted:  # an export puts an odd name in quotes
         return True
-    if line.past_the_list:  # the heading may have ended, so the first guess must agree with it
-        is_harmless = kind not in (Kind.WEAPON, Kind.ARMOR) and ":" not in parsed.text
-        return is_harmless and next(guesses(parsed, game)) is kind
     return not _looks_like_another_kind(parsed, kind, game)
 
 

@@ -31,6 +31,9 @@ class Heading(StrEnum):
 
 Key: TypeAlias = tuple[Heading, str]
 """An entry's identity: its heading and its folded name."""
+# A sheet has at most one of each of these.
+ROUTINE_KEY: Key = (Heading.GEAR, "routine")
+NOTES_KEY: Key = (Heading.NOTES, "notes")
 
 
 class Entry(Value):
