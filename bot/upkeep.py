@@ -10,6 +10,7 @@ from functools import partial
 import discord
 from discord.ext import tasks
 
+from bot.records.log import DAY
 from bot.store import erasure, retention
 from bot.store.backups import Backups
 from bot.store.database import Connection, NotSaved
@@ -50,14 +51,16 @@ class Upkeep:
             self._catching_up.cancel()
 
     def note_discord_time(self, seconds: float) -> None:
-        """Records Discord's time, and starts a sweep if one is overdue, as after a long stop.
+        """Records that it is `seconds` since 1970 by Discord's clock, and starts an overdue sweep.
 
-        `seconds` is that time, in seconds since 1970.
+        The daily timer misses one if the host has been stopped or asleep.
         """
+        # The event loop's clock is steady, whatever happens to the host's own.
         self._discord_ahead = seconds - asyncio.get_running_loop().time()
-        overdue = self._now().days_ago(1) > self._swept_at
-        if overdue and self.daily.is_running() and not self._sweeping.locked():
-            self._swept_at = self._now().days_ago(0)  # now, so that no second sweep is started
+        now = self._now().earliest
+        is_overdue = now - self._swept_at > DAY
+        if is_overdue and self.daily.is_running() and not self._sweeping.locked():
+            self._swept_at = now  # so that no second sweep is started
             self._catching_up = asyncio.create_task(self._sweep())
 
     async def note_membership(self, server: int, *, left: bool) -> None:
@@ -112,7 +115,7 @@ class Upkeep:
         async with self._sweeping:
             now = self._now()
             database = self._client.database
-            self._swept_at = now.days_ago(0)
+            self._swept_at = now.earliest
             with _logging_failure("Today's erasing of servers"):
                 await self._erase_servers(now)
             with _logging_failure("Today's sweep of old data"):

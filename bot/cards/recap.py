@@ -8,13 +8,12 @@ from bot.cards.card import Card
 from bot.cards.log_wording import NameOf, advance_of
 from bot.cards.text import as_many_as_fit, date, lines, plain
 from bot.records import logged
-from bot.records.log import VisibleEntry
+from bot.records.log import DAY, VisibleEntry
 from bot.records.logged import LogEvent
 from bot.rules.battle.events import Stop
 from bot.rules.outcomes import Blow
 from bot.rules.text.wording import capital, counted, listed, shorten
 
-_DAY = 86_400  # seconds
 _SECTION = 520  # characters in a section, so that the card fits two phone screens
 
 
@@ -29,7 +28,7 @@ def recap_card(session: Sequence[VisibleEntry], named: NameOf) -> Card:
     """Sums up a session's entries, which must come oldest first."""
     began, ended = session[0].entry.at, session[-1].entry.at
     when = date(began)
-    if ended - began >= _DAY:  # an evening that passes midnight is still that evening
+    if ended - began >= DAY:  # an evening that passes midnight is still that evening
         when += f" to {date(ended)}"
     events = [event for visible in session for event in visible.log_events]
     sections = {

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bot.records.logged import LogEvent, from_json
 
+DAY = 86_400  # seconds
 KEPT_DAYS = 90
 MAX_LOOK_BACK = 2_000  # entries to search, as for one that can be undone
 

@@ -8,12 +8,12 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from bot.records import imports, log
+from bot.records.log import DAY
 from bot.records.settings import DAYS_AFTER_REMOVAL, DAYS_UNUSED
 
 DIRECT_MESSAGES = 0
 """The server under which rolls made outside any server are kept."""
 
-DAY = 86_400
 _AT_ONCE = 200  # rows
 
 
@@ -28,8 +28,12 @@ class Now(NamedTuple):
         """Returns the later time. Used as a start, a wrong clock can only keep data longer."""
         return max(self)
 
+    @property
+    def earliest(self) -> int:
+        return min(self)
+
     def days_ago(self, days: int) -> int:
-        return min(self) - days * DAY
+        return self.earliest - days * DAY
 
 
 class Due(NamedTuple):
@@ -87,13 +91,14 @@ def begin_sweep(
 def due(connection: Connection, application: int, now: Now) -> list[Due]:
     """Returns the servers that removed the bot long ago, or lack it and have long gone unused.
 
-    `application` is the id of this bot's Discord application. A removal noted by format 1 has none,
-    and counts as ours.
+    `application` is the id of this bot's Discord application.
     """
+    # A server's row has no application if the bot was never a member, or an old release wrote it.
+    removed_us_long_ago = "(application = :ours OR application IS NULL) AND left_at <= :removed"
+    long_unused = "application IS NULL AND used_at <= :unused"
     rows = connection.execute(
-        "SELECT server, left_at FROM servers WHERE server != :direct AND "
-        "(ifnull(application, :ours) = :ours AND left_at <= :removed "
-        "OR application IS NULL AND used_at <= :unused)",
+        "SELECT server, left_at FROM servers "
+        f"WHERE server != :direct AND (({removed_us_long_ago}) OR ({long_unused}))",
         {
             "direct": DIRECT_MESSAGES,
             "ours": application,

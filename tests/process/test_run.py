@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.store.retention import DAY
+from bot.records.log import DAY
 from tests.loopback import GM, TOKEN, FakeDiscord, until
 from tests.patience import PATIENCE
 

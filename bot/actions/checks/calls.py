@@ -15,7 +15,7 @@ from bot.cards.text import receipt
 from bot.records import logged
 from bot.records.battle_log import checked
 from bot.records.characters import PARTY, Character
-from bot.records.log import Undoer
+from bot.records.log import DAY, Undoer
 from bot.records.logged import LogEvent
 from bot.records.offers import Call, CallAnswer, Impaled, Offer, Options, SameDice
 from bot.rules.dice.record import for_purpose, merged
@@ -24,7 +24,7 @@ from bot.rules.refusal import Ask, Refusal
 from bot.rules.text.names import fold
 from bot.rules.text.wording import listed
 
-OPEN_FOR = 7 * 86_400  # seconds in which a typed check answers a call
+OPEN_FOR = 7 * DAY  # seconds in which a typed check answers a call
 
 
 @action("calls.call")

@@ -10,7 +10,7 @@ from bot.cards.card import Button, Card, Verb, button
 from bot.cards.recap import recap_card
 from bot.cards.text import aside
 from bot.records import logged
-from bot.records.log import KEPT_DAYS, VisibleEntry
+from bot.records.log import DAY, KEPT_DAYS, VisibleEntry
 from bot.records.offers import Posted
 from bot.rules.refusal import Refusal, within
 from bot.store import journal
@@ -45,7 +45,7 @@ def _latest(play: Iterator[VisibleEntry], days: int | None) -> tuple[list[Visibl
     session = list(islice(play, 1))
     for visible in play:
         if days:
-            is_earlier = session[0].entry.at - visible.entry.at >= days * 86_400
+            is_earlier = session[0].entry.at - visible.entry.at >= days * DAY
         else:
             is_earlier = session[-1].entry.at - visible.entry.at >= SILENCE
         if is_earlier:
