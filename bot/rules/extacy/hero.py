@@ -173,7 +173,7 @@ class Hero(Sheet):
             *(Ability(name=name, score=score) for name, score in self.skills.items()),
         ]
 
-    def rebuilt(self, entries: Sequence[Entry]) -> Self:
+    def with_game_entries(self, entries: Sequence[Entry]) -> Self:
         stats = {entry.name: int(entry.value) for entry in entries if isinstance(entry, Rating)}
         return self.but(
             hit_percent=stats.pop("Hit", None),

@@ -245,7 +245,7 @@ class Avatar(Sheet):
     def power_entries(self) -> Sequence[Entry]:
         return self.powers
 
-    def rebuilt(self, entries: Sequence[Entry]) -> Self:
+    def with_game_entries(self, entries: Sequence[Entry]) -> Self:
         ratings = {entry.name: entry for entry in entries if isinstance(entry, Rating)}
         whole = {name: int(rating.value) for name, rating in ratings.items()}
         details = {entry.name: entry.text for entry in entries if isinstance(entry, Detail)}

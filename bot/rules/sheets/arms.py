@@ -13,7 +13,7 @@ class Absent(NamedTuple):
     weapon: Gear
 
 
-def in_their_order(
+def weapons_in_their_old_order(
     before: Sequence[Gear],
     after: Sequence[Gear],
     absent: Sequence[Absent],

@@ -196,31 +196,35 @@ class Gear(Entry):
         return self.uses_each or 1
 
     def said(self, unit: str) -> str:
-        """Returns the item's numbers, leaving out `armor` or `damage` where that is clear anyway.
+        """Returns the item's numbers for a sheet, as briefly as they can be typed back.
 
         `unit` follows armor and hit scores, as `%` does.
         """
-        only_armor = self.armor is not None and self.quantity is None and not self.dice
-        if only_armor:
-            # A bare `25%` reads back as armor, unless the name makes it a chance to hit.
-            unit_shows_it = bool(unit) and not sounds_like_a_weapon(self.name)
-            if unit_shows_it or sounds_like_armor(self.name):
-                return f"{self.armor}{unit}{' spare' if self.spare else ''}"
-        # `2d6` reads back as damage, but a bare `3` needs the word.
-        needs_the_word_damage = bool(self.dice and self.dice.isdigit())
-        return self.stated(unit, harm=needs_the_word_damage)
+        if self._is_plainly_armor(unit):  # `shield 2`, in place of `shield (2 armor)`
+            return f"{self.armor}{unit}{' spare' if self.spare else ''}"
+        has_fixed_damage = bool(self.dice and self.dice.isdigit())  # `bite 3` could be a count
+        return self.stated(unit, with_the_word_damage=has_fixed_damage)
 
-    def stated(self, unit: str, *, harm: bool = True) -> str:
+    def _is_plainly_armor(self, unit: str) -> bool:
+        """Returns whether it is only armor, and its name or a `unit` of `%` already says so."""
+        if self.armor is None or self.quantity is not None or self.dice:
+            return False
+        if sounds_like_armor(self.name):
+            return True
+        return bool(unit) and not sounds_like_a_weapon(self.name)  # `bite 25%` is a chance to hit
+
+    def stated(self, unit: str, *, with_the_word_damage: bool = True) -> str:
         """Returns the item's numbers, each with a label that says what it is.
 
-        `unit` follows armor and hit scores, as `%` does. With `harm`, the word `damage` follows a
-        weapon's dice.
+        `unit` follows armor and hit scores, as `%` does.
         """
         facts = []
         if self.quantity is not None:
             facts.append(f"x{self.rolled_with or self.quantity}")
         if self.dice:
-            facts.append(f"{self.dice} damage" if harm and self.is_weapon else self.dice)
+            facts.append(self.dice)
+        if self.is_weapon and with_the_word_damage:
+            facts.append("damage")
         if self.does:
             facts.append(self.does)
         if self.hit is not None:

@@ -23,7 +23,6 @@ from bot.rules.sheets.arms import Absent
 from bot.rules.sheets.effects import ATTACKS, INCOMING, Effect, boosted
 from bot.rules.sheets.entries import (
     Gear,
-    Routine,
     named_among,
 )
 from bot.rules.sheets.inventory import Inventory, told_apart
@@ -138,10 +137,10 @@ class Fighter(Value):
 
     @property
     def inventory(self) -> Inventory:
-        former_weapons = tuple(gone.weapon for gone in self.absent)
-        # A new thing must not take the name of a weapon in the routine, or of the routine's entry.
-        routine_label = Routine(weapons=()).name
-        reserved_names = frozenset(fold(name) for name in (*self.routine, routine_label))
+        """Returns the gear, with the names that things which arrive must leave alone."""
+        former_weapons = tuple(gone.weapon for gone in self.absent)  # these may come back
+        # A new thing must not slip into the routine, or clash with the entry `routine:` itself.
+        reserved_names = frozenset(["routine", *map(fold, self.routine)])
         return Inventory(told_apart(self.gear), expected=former_weapons, reserved=reserved_names)
 
     def item(self, name: str) -> Gear | None:
@@ -176,7 +175,7 @@ class Fighter(Value):
     def _weapon(self, typed: str, whole_list: Sequence[str]) -> Gear:
         """Returns the weapon that `typed` names, or a nameless one if `typed` is dice.
 
-        `typed` is one part of `whole_list`. If it is ambiguous, each answer is the full list.
+        `typed` is one part of `whole_list`, such as `bite, claw`. If it fits several, this asks.
         """
         if item := self.item(typed):
             return item

@@ -9,7 +9,7 @@ from bot.rules.dice.notation import Roll
 from bot.rules.dice.roller import RollResult
 from bot.rules.reading.meanings import Reader
 from bot.rules.refusal import Refusal, at_most
-from bot.rules.sheets.arms import in_their_order
+from bot.rules.sheets.arms import weapons_in_their_old_order
 from bot.rules.sheets.entries import (
     MAX_ENTRIES,
     Edit,
@@ -45,13 +45,13 @@ class Sheet(Fighter):
         return cls.reader.KNOWN.get(fold(name), name)
 
     def holding(self, inventory: Inventory) -> Self:
-        """Returns the sheet with `inventory` as its gear.
+        """Returns the sheet with `inventory` as its gear, or refuses if that is too much for it.
 
         A weapon that has left is remembered in `absent`, to get its old place back if it returns.
         """
-        old_gear = told_apart(self.gear)
-        gear, absent = in_their_order(old_gear, inventory.things, self.absent, self.routine)
-        return self._if_there_is_room(self.but(gear=gear, absent=absent))
+        before, after = told_apart(self.gear), inventory.things
+        gear, absent = weapons_in_their_old_order(before, after, self.absent, self.routine)
+        return self._unless_too_large(self.but(gear=gear, absent=absent))
 
     @abstractmethod
     def game_entries(self, *, pools: bool) -> list[Entry]:
@@ -90,7 +90,7 @@ class Sheet(Fighter):
         return self.made_of(rolled), rolls
 
     @abstractmethod
-    def rebuilt(self, entries: Sequence[Entry]) -> Self:
+    def with_game_entries(self, entries: Sequence[Entry]) -> Self:
         """Returns the sheet with its game's own fields set from exactly these entries."""
 
     def missing(self) -> list[str]:
@@ -121,9 +121,9 @@ class Sheet(Fighter):
         return gaps
 
     def edited(self, edit: Edit) -> Self:
-        return self._if_there_is_room(self.made_of(edit.over(self.entries(pools=False))))
+        return self._unless_too_large(self.made_of(edit.over(self.entries(pools=False))))
 
-    def _if_there_is_room(self, changed: Self) -> Self:
+    def _unless_too_large(self, changed: Self) -> Self:
         """Returns `changed`, or refuses if it is over a size limit and bigger than this sheet."""
         entry_count = len(changed.entries(pools=False))
         if entry_count > MAX_ENTRIES and entry_count > len(self.entries(pools=False)):
@@ -138,56 +138,56 @@ class Sheet(Fighter):
         health_key = (Heading.RATINGS, fold(self.words.health))
         health = next((entry for entry in entries if entry.key == health_key), None)
         gear = [entry for entry in entries if isinstance(entry, Gear)]
-        with_game_fields = self.rebuilt([entry for entry in entries if entry is not health])
-        sheet = with_game_fields.but(
+        sheet = self.with_game_entries([entry for entry in entries if entry is not health])
+        sheet = sheet.but(
             health=health.pool(was=self.health) if isinstance(health, Rating) else None,
-            # The dice for a quantity are kept in `unrolled`, and not on the item.
-            gear=tuple(item.but(rolled_with=None) if item.rolled_with else item for item in gear),
-            unrolled=dice_among(entries, self.unrolled),
             notes="".join(entry.text for entry in entries if isinstance(entry, Notes)),
+            # Dice that are yet to be rolled, as in `2d6 gp`, move from their entry to `unrolled`.
+            gear=tuple(item.but(rolled_with=None) if item.rolled_with else item for item in gear),
+            unrolled=dice_among(entries, earlier=self.unrolled),
         )
+        # The routine comes last, since it names weapons in the new gear.
         routine = next((entry.weapons for entry in entries if isinstance(entry, Routine)), ())
         return sheet.but(routine=tuple(map(sheet._routine_weapon_name, routine)))
 
     def _routine_weapon_name(self, typed: str) -> str:
         """Returns the full name for `typed`, a weapon in a routine. It may have left the sheet."""
-        item = self.item(typed)
-        if not item:
-            if gone := named_among((absent.weapon for absent in self.absent), typed):
-                return gone.name
+        former_weapons = (gone.weapon for gone in self.absent)
+        if item := self.item(typed) or named_among(former_weapons, typed):
+            matches = [] if item.does else [item]  # a thing that harms or heals is for `/use`
+        else:
             matches = matching(typed, {fold(weapon.name): weapon for weapon in self.weapons})
-            item = matches[0] if len(matches) == 1 else None
-        if item and not item.does:
-            return item.name
-        raise Refusal(
-            f"The routine has {quote(typed)}, which is not one weapon on the sheet. "
-            "Add it, change the routine, or remove that with `-routine`."
-        )
+        if len(matches) != 1:
+            raise Refusal(
+                f"The routine has {quote(typed)}, which is not one weapon on the sheet. "
+                "Add it, change the routine, or remove that with `-routine`."
+            )
+        return matches[0].name
 
     def with_change_from(self, before: "Sheet", after: "Sheet") -> tuple[Self, list[str]]:
-        """Applies the change from `before` to `after`, skipping entries changed since then.
+        """Makes a change that waited for approval, except to entries that have changed since.
 
-        Returns the new sheet and the names of the skipped entries.
+        The request was to turn `before` into `after`. Returns the new sheet, and the names of the
+        entries that were skipped.
         """
-        original = before.entries(pools=False)
-        current = self.entries(pools=False)
-        requested = after.entries(pools=False)
-        edit = difference(original, requested)
-        # `edit` leaves out current values, such as the 48 of `health 48/60`. Whatever still
-        # differs once it is applied is a current value that the change sets.
-        pool_changes = difference(before.edited(edit).entries(), after.entries()).entries
+        request = before._edit_to(after)
+        since = before._edit_to(self)
+        changed_since = {entry.key for entry in since.entries} | since.removed
+        wanted = (*request.entries, *before.edited(request)._pools_set_in(after))
+        to_set = tuple(entry for entry in wanted if entry.key not in changed_since)
+        sheet = self.edited(Edit(to_set, request.removed - changed_since, request.order))
 
-        meanwhile = difference(original, current)
-        changed_meanwhile = {entry.key for entry in meanwhile.entries} | meanwhile.removed
-        to_set = tuple(e for e in (*edit.entries, *pool_changes) if e.key not in changed_meanwhile)
-        to_remove = edit.removed - changed_meanwhile
+        not_set = [e for e in request.entries if e.key in changed_since and e not in since.entries]
+        not_removed = [entry for entry in since.entries if entry.key in request.removed]
+        return sheet, [entry.name for entry in (*not_set, *not_removed)]
 
-        # An entry that is already as requested does not count as skipped.
-        not_as_requested = difference(current, requested).entries
-        conflicts = {entry.key for entry in edit.entries} & changed_meanwhile
-        skipped = [entry.name for entry in not_as_requested if entry.key in conflicts]
-        skipped += [entry.name for entry in meanwhile.entries if entry.key in edit.removed]
-        return self.edited(Edit(to_set, to_remove, edit.order)), skipped
+    def _edit_to(self, other: "Sheet") -> Edit:
+        """Returns the edit that gives `other`, apart from current values such as health."""
+        return difference(self.entries(pools=False), other.entries(pools=False))
+
+    def _pools_set_in(self, other: "Sheet") -> Sequence[Entry]:
+        """Returns entries such as `health 48/60` of a sheet that differs only in current values."""
+        return difference(self.entries(), other.entries()).entries
 
     def rested(self) -> Self:
         """Returns the sheet with every pool full."""

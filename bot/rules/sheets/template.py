@@ -12,6 +12,7 @@ from bot.rules.text.names import fold
 from bot.rules.value import Value
 
 S = TypeVar("S", bound=Sheet)
+_TABLETS_KEY = (Heading.RATINGS, "tablets")
 
 
 class Template(Value):
@@ -46,45 +47,36 @@ class Template(Value):
         return sheet.but(gear=(*sheet.gear, *missing))
 
     def after_edit(self, before: Sheet, after: Sheet, typed: Edit) -> Self:
-        """Returns the template with the edit `typed` applied to it too.
+        """Returns the template with an edit of its NPC applied to it too.
 
-        `before` and `after` are the NPC's own sheet, on either side of the edit. Their changes from
-        play, such as spent arrows, are kept out of the template.
+        `before` and `after` are the NPC's own sheet, on either side of the edit `typed`. What play
+        has changed on them, such as spent arrows, is kept out of the template.
         """
         gear, recounted = self._gear_after(typed, _by_name(before.gear))
-        gear = _in_edited_order(gear, before, after)
-
         routine = self.routine if after.routine == before.routine else after.routine
-        held = _by_name(after.gear)
-        for name in map(fold, routine):
-            if name not in gear and name in held:  # a weapon that was gained in play
-                gear[name] = held[name]
-
+        gear = _with_weapons_for(routine, _in_edited_order(gear, before, after), after)
+        # Dice that are yet to be rolled, and Memory Tablets, change only if the edit gave a number.
         ratings = [entry.key for entry in typed.entries if isinstance(entry, Rating)]
-        retyped = {*typed.removed, *ratings, *recounted}  # their numbers now come from `after`
+        renumbered = {*typed.removed, *ratings, *recounted}
         return self.but(
             gear=tuple(gear.values()),
             routine=tuple(name for name in routine if fold(name) in gear),
-            unrolled=self._unrolled_after(after, retyped),
-            tablets=_tablets(after) if (Heading.RATINGS, "tablets") in retyped else self.tablets,
+            unrolled=self._unrolled_after(after, renumbered),
+            tablets=_tablets(after) if _TABLETS_KEY in renumbered else self.tablets,
         )
 
     def _gear_after(
-        self, typed: Edit, held_before: dict[str, Gear]
+        self, typed: Edit, npc_gear: dict[str, Gear]
     ) -> tuple[dict[str, Gear], set[Key]]:
         """Returns the template's gear after the edit, and the keys of items whose count it set.
 
-        `held_before` is the NPC's own gear before the edit. Both dicts are keyed by folded name.
+        `npc_gear` is what the NPC itself had before the edit. Both dicts are by folded name.
         """
         gear = _by_name(item for item in self.gear if item.key not in typed.removed)
         recounted = set()
         for name, item in _by_name(e for e in typed.entries if isinstance(e, Gear)).items():
-            old = held_before.get(name, item)
-            count_is_dice = bool(item.rolled_with)
-            same_count = item.quantity == old.quantity and not count_is_dice
-            if name in gear and item != old and same_count:
-                # The edit only repeats the count that play has left, so the template keeps its own.
-                gear[name] = item.but(quantity=gear[name].quantity)
+            if name in gear and _changes_all_but_the_count(item, npc_gear.get(name)):
+                gear[name] = item.but(quantity=gear[name].quantity)  # and not what play has left
             else:
                 gear[name] = item.but(rolled_with=None)
                 recounted.add(item.key)
@@ -105,6 +97,20 @@ class Template(Value):
 
     def without_effect(self, name: str) -> Self:
         return self.but(effects=tuple(e for e in self.effects if fold(e.name) != fold(name)))
+
+
+def _changes_all_but_the_count(edited: Gear, held: Gear | None) -> bool:
+    """Returns whether an edit changed the `held` item's dice or the like, and left its count."""
+    if held is None or edited == held:
+        return False
+    return edited.quantity == held.quantity and not edited.rolled_with
+
+
+def _with_weapons_for(routine: Iterable[str], gear: dict[str, Gear], npc: Sheet) -> dict[str, Gear]:
+    """Adds to a template's gear any weapon in the routine that the NPC gained in play."""
+    held = _by_name(npc.gear)
+    gained = [name for name in map(fold, routine) if name in held and name not in gear]
+    return gear | {name: held[name] for name in gained}
 
 
 def _in_edited_order(gear: dict[str, Gear], before: Sheet, after: Sheet) -> dict[str, Gear]:
