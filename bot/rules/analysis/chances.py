@@ -89,10 +89,20 @@ class _Ending(NamedTuple):
 
 
 class _SoFar(NamedTuple):
-    dealt: int
-    suffered: int
-    lost: frozenset[str]  # the weapons fumbled
-    spent: tuple[str, ...]  # a supply's name, once for each one used
+    """What an action's attacks have come to so far."""
+
+    dealt: int = 0
+    suffered: int = 0
+    lost: frozenset[str] = frozenset()  # the weapons fumbled
+    spent: tuple[str, ...] = ()  # a supply's name, once for each one used
+
+    def after(self, ending: _Ending, weapon: Gear, used_up: tuple[str, ...]) -> "_SoFar":
+        return _SoFar(
+            dealt=self.dealt + ending.dealt,
+            suffered=self.suffered + ending.suffered,
+            lost=(self.lost | {called(weapon)}) if ending.fumbled else self.lost,
+            spent=self.spent + used_up,
+        )
 
 
 def chances_of_action(
@@ -108,7 +118,7 @@ def chances_of_action(
         for weapon in dict.fromkeys(weapons)
     }
     # The chance of each state that the action can be in, updated one attack at a time.
-    states = {_SoFar(dealt=0, suffered=0, lost=frozenset(), spent=()): Fraction(1)}
+    states = {_SoFar(): Fraction(1)}
     for weapon in weapons:
         _, endings = by_weapon[weapon]
         states = _after_attack(states, attacker, weapon, target, endings)
@@ -128,22 +138,30 @@ def _after_attack(
     endings: dict[_Ending, Fraction],
 ) -> dict[_SoFar, Fraction]:
     """Returns the chance of each state after one more attack, which ends in one of `endings`."""
-    health, own_health = _health_to_lose(target), _health_to_lose(attacker)
     supply = attacker.item(weapon.uses) if weapon.uses else None
+    used_up = (supply.name,) * weapon.spends if supply else ()
     after: dict[_SoFar, Fraction] = defaultdict(Fraction)
     for state, chance in states.items():
-        left = supply.count - state.spent.count(supply.name) if supply else 0
-        out_of_supply = weapon.uses and left < weapon.spends
-        someone_is_down = state.dealt >= health or state.suffered >= own_health
-        if out_of_supply or called(weapon) in state.lost or someone_is_down:
+        if _anyone_is_down(state, attacker, target) or not _can_use(weapon, supply, state):
             after[state] += chance  # the attack is not made
             continue
-        spent = state.spent + (supply.name,) * weapon.spends if supply else state.spent
-        for end, share in endings.items():
-            lost = state.lost | {called(weapon)} if end.fumbled else state.lost
-            suffered = state.suffered + end.suffered if own_health < inf else 0
-            after[_SoFar(state.dealt + end.dealt, suffered, lost, spent)] += chance * share
+        for ending, share in endings.items():
+            after[state.after(ending, weapon, used_up)] += chance * share
     return after
+
+
+def _anyone_is_down(state: _SoFar, attacker: Sheet, target: Sheet) -> bool:
+    return state.dealt >= _health_to_lose(target) or state.suffered >= _health_to_lose(attacker)
+
+
+def _can_use(weapon: Gear, supply: Gear | None, state: _SoFar) -> bool:
+    """Returns whether the weapon has not been fumbled, and has enough left of any `supply`."""
+    if called(weapon) in state.lost:
+        return False
+    if supply is None:
+        return not weapon.uses
+    already_spent = state.spent.count(supply.name)
+    return already_spent + weapon.spends <= supply.count
 
 
 def _health_to_lose(sheet: Sheet) -> float:
@@ -223,9 +241,10 @@ def _one_attack(
             endings[_Ending(dealt=damage)] += chance * share
     on_target = sum(hits.values(), Fraction())
     lands = sum(endings.values(), Fraction())  # so far, they are the hits that were not evaded
+    can_fall = _health_to_lose(attacker) < inf  # if not, hitting itself changes nothing
     for hit, chance in self_hits.items():
         for damage, share in _damage_taken(hit, attacker, switches).items():
-            endings[_Ending(suffered=damage)] += chance * share
+            endings[_Ending(suffered=damage if can_fall else 0)] += chance * share
     endings[_Ending(fumbled=True)] += blows[Blow.FUMBLE]
     endings[_Ending()] += 1 - sum(endings.values())  # a miss or an evade
 

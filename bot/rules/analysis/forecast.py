@@ -64,6 +64,49 @@ def powers_of(sheet: Sheet) -> list[Power]:
     return [p for p in sheet.ready_powers() if p.does and p.dice and p.ability in sheet.abilities]
 
 
+class _Progress:
+    """How one fight has gone so far. `members` are the ids of those whose health is charted."""
+
+    def __init__(self, battle: Battle, members: Sequence[str]) -> None:
+        self._members = members
+        self._first_tick = _fight(battle).tick
+        self._fell: set[str] = set()
+        self._attacks = 0
+        self._ticks_over = 0
+        self._health = [self._party_health(battle)]  # at the start, and then after each tick
+        self._note_who_stands(battle)
+
+    def note(self, battle: Battle, events: Sequence[Event]) -> None:
+        """Takes note of the events that have led to `battle`, and of any ticks that have ended."""
+        for event in events:
+            if isinstance(event, Struck):
+                self._attacks += 1
+            elif isinstance(event, HealthChanged) and (event.fell or event.rose):
+                self._note_who_stands(battle)
+                if battle.sheets[event.who].down:
+                    self._fell.add(event.who)
+        while self._first_tick + self._ticks_over < _fight(battle).tick:
+            self._ticks_over += 1
+            self._health.append(self._party_health(battle))
+
+    @property
+    def is_over(self) -> bool:
+        return not self.party or not self.foes or self._ticks_over >= MAX_TICKS
+
+    def result(self, battle: Battle) -> Played:
+        # The unfinished tick counts if anyone has acted in it, or if it is the only one.
+        if _fight(battle).acted or not self._ticks_over:
+            self._health.append(self._party_health(battle))
+        return Played(battle, self._fell, self._health, self._attacks)
+
+    def _note_who_stands(self, battle: Battle) -> None:
+        self.party, self.foes = battle.standing(foes=False), battle.standing(foes=True)
+
+    def _party_health(self, battle: Battle) -> int:
+        pools = [battle.sheets[who].health for who in self._members if who in battle.sheets]
+        return sum([pool.current for pool in pools if pool is not None and pool.current > 0])
+
+
 class Tactics:
     """Plays one line-up's fight automatically, as many times as asked."""
 
@@ -82,58 +125,44 @@ class Tactics:
     def play(self) -> Played:
         """Plays one fight until a side is down, or for `MAX_TICKS`."""
         battle = self._line_up()
-        fell: set[str] = set()
-        attacks_made = 0
-        first_tick = _fight(battle).tick
-        health = [self._party_health(battle)]  # at the start, and then after each tick
-        party, foes = battle.standing(foes=False), battle.standing(foes=True)
-        turn_events: Sequence[Event] = ()
+        progress = _Progress(battle, self._party)
+        events: Sequence[Event] = ()
         while True:
-            # Move on to the next turn, and take note of all that has happened since the last.
-            battle, clock_events = self._aimed_anew(*clock.settle(battle, self._roll, turn_events))
-            for event in (*turn_events, *clock_events):
-                attacks_made += isinstance(event, Struck)
-                if isinstance(event, HealthChanged) and (event.fell or event.rose):
-                    party, foes = battle.standing(foes=False), battle.standing(foes=True)
-                    if battle.sheets[event.who].down:
-                        fell.add(event.who)
-            fight = _fight(battle)
-            ticks = fight.tick - first_tick
-            if len(health) <= ticks:  # add one entry for each tick that has just ended
-                health += [self._party_health(battle)] * (ticks + 1 - len(health))
+            battle, events = self._moved_on(battle, events)
+            progress.note(battle, events)
+            if progress.is_over:
+                return progress.result(battle)
+            battle, events = self._next_turn(battle, progress.party, progress.foes)
 
-            if not party or not foes or ticks >= MAX_TICKS:
-                if fight.acted or len(health) == 1:  # the unfinished tick counts as one
-                    health.append(self._party_health(battle))
-                return Played(battle, fell, health, attacks_made)
+    def _moved_on(self, battle: Battle, events: Sequence[Event]) -> Step:
+        """Runs the clock until someone must act. Returns `events` with all that it led to."""
+        battle, clock_events = clock.settle(battle, self._roll, events)
+        all_events = [*events, *clock_events]
+        for event in clock_events:
+            if isinstance(event, CastChecked) and event.needs_a_target:
+                battle, landing_events = self._aimed_anew(battle, event)
+                battle, landing_and_after = self._moved_on(battle, landing_events)
+                all_events += landing_and_after
+        return battle, all_events
 
-            up = battle.up
-            if not up or up[0].casting:
-                battle, turn_events = clock.next_turn(battle, self._roll)
-                continue
-            actor = self._next_of(up) if fight.any_order and len(up) > 1 else up[0]
-            friends, enemies = (foes, party) if actor.foe else (party, foes)
-            battle, turn_events = self._act(battle, actor, friends, enemies)
+    def _aimed_anew(self, battle: Battle, cast: CastChecked) -> Step:
+        """Lands a Power whose target fell during its casting on another enemy, if one stands."""
+        caster, does = _fight(battle).get(cast.who), cast.casting.does
+        enemies = battle.standing(foes=not caster.foe) if caster else []
+        if not (cast.dice and does and enemies):
+            return battle, ()
+        dice = MarkedDice(cast.who, cast.casting.power, does, cast.dice.total, cast.margin)
+        targets = [self._choose(enemies)]
+        return marked_dice.apply(battle, dice, targets, at_once=targets, roll=self._roll)
 
-    def _aimed_anew(self, battle: Battle, events: Sequence[Event]) -> Step:
-        """Lands each Power whose target fell during its casting on another enemy.
-
-        Returns the battle after that, and `events` with the new ones added.
-        """
-        for cast in events:
-            if not (isinstance(cast, CastChecked) and cast.needs_a_target and cast.dice):
-                continue
-            caster, does = _fight(battle).get(cast.who), cast.casting.does
-            enemies = battle.standing(foes=not caster.foe) if caster else []
-            if does and enemies:
-                dice = MarkedDice(cast.who, cast.casting.power, does, cast.dice.total, cast.margin)
-                targets = [self._choose(enemies)]
-                battle, landed = marked_dice.apply(
-                    battle, dice, targets, at_once=targets, roll=self._roll
-                )
-                battle, later = self._aimed_anew(*clock.settle(battle, self._roll, landed))
-                events = [*events, *landed, *later]
-        return battle, events
+    def _next_turn(self, battle: Battle, party: Sequence[str], foes: Sequence[str]) -> Step:
+        """Has whoever is up act, or does the GM's Next. `party` and `foes` are those standing."""
+        up = battle.up
+        if not up or up[0].casting:
+            return clock.next_turn(battle, self._roll)
+        actor = self._next_of(up) if _fight(battle).any_order and len(up) > 1 else up[0]
+        friends, enemies = (foes, party) if actor.foe else (party, foes)
+        return self._act(battle, actor, friends, enemies)
 
     def _line_up(self) -> Battle:
         """Returns the start of one fight. Rolls how many copies come, and scores given as dice."""
@@ -147,10 +176,6 @@ class Tactics:
             if who not in absent:
                 sheets[who], _ = sheet.rolled(roll)
         return start.after(_fight(start).without(absent), sheets)
-
-    def _party_health(self, battle: Battle) -> int:
-        pools = [battle.sheets[who].health for who in self._party if who in battle.sheets]
-        return sum([pool.current for pool in pools if pool is not None and pool.current > 0])
 
     def _next_of(self, up: Sequence[Combatant]) -> Combatant:
         ids = [combatant.id for combatant in up]
