@@ -123,7 +123,7 @@ def begin(
     _require_no_fight(table)
     living = [with_dice_rolled(table, member) for member in party if not member.sheet.dead]
     combatants = [Combatant(id=c.id, side=c.id) for c in living]  # each rolls their own initiative
-    table.store.fights.put(fight.joined_by(combatants, able=frozenset()))  # nobody has the turn yet
+    table.store.fights.put(fight.joined_by(combatants))  # nobody has the turn yet
     newcomers: list[Character] = []
     for group in allies:
         newcomers += bring(table, group, foe=False)

@@ -123,7 +123,7 @@ def _of_encounter(table: Table, terms: ForecastSetup) -> InWorker:
             characters += fighters
             if group.dice:
                 rolled_counts.append((group.count_dice, [one.id for one in fighters]))
-    fight = fights.new_fight(table, game).joined_by(combatants, able=frozenset())
+    fight = fights.new_fight(table, game).joined_by(combatants)
     sheets = {character.id: character.sheet for character in characters}
     battle = Battle(fight, sheets, table.switches, GAMES[game].initiative)
 

@@ -115,21 +115,20 @@ def _attack(
     roll = draft.dice_of(who, number)
     attack = sheet.attack(weapon, orders.modifier, roll, draft.sheets.get(target or ""))
     at = len(draft.events)  # the attack is told before what it causes
-    struck = Struck(who, target, attack)
     supply = sheet.item(weapon.uses) if weapon.uses else None
     if supply:
         draft.spend(who, supply, weapon.spends)
-    if attack.lost_for:
-        _lose(draft, who, called(weapon), attack.lost_for)
+    struck = Struck(who, target, attack)
+    if attack.lost_for:  # a fumble
+        _lose(draft, who, called(weapon), rounds=attack.lost_for)
     elif attack.self_hit:
         landed = draft.land(who, WaitingHit(hit=attack.self_hit, attacker=who, number=number))
-        struck = Struck(who, target, attack, landed.landing, landed.health)
-    elif attack.hit and target is None:
-        # A blank sheet stands in for the target, so that the damage is still rolled.
-        struck = Struck(who, None, attack, sheet.blank().take(attack.hit, roll, draft.switches))
+        struck = struck._replace(landing=landed.landing, health=landed.health)
     elif attack.hit and target:
         hit = WaitingHit(hit=attack.hit, attacker=who, cause=weapon.name, number=number)
-        struck = _hit(draft, struck, hit, target, orders.consent.get(target, ()))
+        struck = _land_or_hold(draft, struck, hit, target, orders.consent.get(target, ()))
+    elif attack.hit:  # with no target, the damage is rolled against a blank sheet
+        struck = struck._replace(landing=sheet.blank().take(attack.hit, roll, draft.switches))
     draft.events.insert(at, struck)
 
 
@@ -143,7 +142,7 @@ def _lose(draft: BattleDraft, who: str, weapon: str, rounds: int) -> None:
         draft.set_sheet(who, draft.sheets[who].but(lost=(*draft.sheets[who].lost, weapon)))
 
 
-def _hit(
+def _land_or_hold(
     draft: BattleDraft, struck: Struck, hit: WaitingHit, target: str, needs: Collection[Consent]
 ) -> Struck:
     """Lands the hit, or leaves it waiting, and returns `struck` with the outcome filled in.

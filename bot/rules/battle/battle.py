@@ -22,7 +22,7 @@ from bot.rules.battle.initiative import Initiative
 from bot.rules.damage import Damage
 from bot.rules.dice.notation import Roll
 from bot.rules.dice.record import for_purpose
-from bot.rules.outcomes import Hit
+from bot.rules.outcomes import Hit, Landing
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import Gear
 from bot.rules.sheets.pool import Pool
@@ -128,15 +128,13 @@ class BattleDraft:
         sheet = self.sheets[who]
         roll = self.dice_of(waiting.attacker, waiting.number)
         landing = sheet.take(waiting.hit, roll, self.switches, who)
-        awaits_apply = bool(needs_apply and landing.taken and sheet.health)
-        if awaits_apply and landing.damage:
-            _, wound = landing.damage
-            # The damage is kept as a number, so that Apply does not roll it again.
-            fixed_damage = Damage(terms=(), bonus=wound.dealt)
-            fixed_hit = Hit(damage=fixed_damage, ignores_armor=waiting.hit.ignores_armor)
-            self.events.append(HitWaits(who, waiting.but(hit=fixed_hit), Consent.APPLY))
-        health = self.add_health(who, 0 if awaits_apply else -landing.taken)
-        return Landed(who, landing, health, waiting.attacker, waiting.cause, awaits_apply)
+        has_health_to_lose = landing.taken and sheet.health
+        if needs_apply and has_health_to_lose:
+            rolled = waiting.but(hit=_as_rolled(waiting.hit, landing))
+            self.events.append(HitWaits(who, rolled, Consent.APPLY))
+            return Landed(who, landing, sheet.health, waiting.attacker, waiting.cause, waits=True)
+        health = self.add_health(who, -landing.taken)
+        return Landed(who, landing, health, waiting.attacker, waiting.cause)
 
     def dice_of(self, attacker: str, number: int) -> Roll:
         return for_purpose(self.roll, attacker, "attack", number)
@@ -185,3 +183,10 @@ class BattleDraft:
         if fight.any_order:
             return who not in fight.done
         return any(combatant.id == who for combatant in self.battle.up)
+
+
+def _as_rolled(hit: Hit, landing: Landing) -> Hit:
+    """Returns the hit with a number in place of its dice. Armor has yet to be taken off that."""
+    assert landing.damage, "an evaded hit does not wait"
+    _, wound = landing.damage
+    return Hit(damage=Damage(terms=(), bonus=wound.dealt), ignores_armor=hit.ignores_armor)

@@ -15,6 +15,7 @@ from bot.rules.battle.events import (
     Stop,
 )
 from bot.rules.battle.fight import Casting
+from bot.rules.battle.marked_dice import MarkedDice
 from bot.rules.damage import Damage, Rolled, read_damage
 from bot.rules.dice.notation import Roll
 from bot.rules.dice.record import for_purpose
@@ -88,31 +89,43 @@ def check(draft: BattleDraft, who: str, casting: Casting) -> None:
     Dice that are marked `harms` or `heals` then land on its targets.
     """
     set_casting(draft, who, None)
-    targets = [target for target in casting.targets if target in draft.sheets]
-    spared = _spared_targets(draft, casting, targets)
     roll = for_purpose(draft.roll, who, "casting")
-    exposed = [draft.sheets[t] for t in targets if casting.harms and t not in spared]
-    # The check is against the one with the least cover. Better cover may still spare another.
-    # `cover` is a modifier to the check, so the highest number is the least cover.
-    easiest = max(exposed, key=lambda sheet: sheet.cover, default=None)
-    caster = draft.sheets[who]
-    result = caster.check(casting.score, casting.modifier, roll, draft.switches, easiest)
+    victim = _least_covered_victim(draft, casting)
+    result = draft.sheets[who].check(casting.score, casting.modifier, roll, draft.switches, victim)
     dice = _power_dice(read_damage(casting.dice), result, roll) if casting.dice else None
-    refunded = False
-    if not result.success:
-        refunded = _refund(draft, who, casting)
+    refunded = False if result.success else _refund(draft, who, casting)
+    at = len(draft.events)  # the check is told before what it causes
+    checked = _with_dice_landed(draft, CastChecked(who, casting, result, dice, refunded), victim)
+    draft.events.insert(at, checked)
 
-    check_index = len(draft.events)  # the check's event goes before those that its dice cause
-    checked = CastChecked(who, casting, result, dice, refunded)
-    if dice and casting.does:
-        margin = _margin(result, easiest) if casting.harms else None
-        marked = marked_dice.MarkedDice(who, casting.power, casting.does, dice.total, margin)
-        checked = checked._replace(
-            results=marked_dice.land(draft, marked, targets, casting.at_once, spared),
-            margin=margin,
-            needs_a_target=casting.harms and bool(casting.targets) and not exposed,
-        )
-    draft.events.insert(check_index, checked)
+
+def _least_covered_victim(draft: BattleDraft, casting: Casting) -> Sheet | None:
+    """Returns the target whose cover a harmful Power's check is made against, if one is left."""
+    if not casting.harms:
+        return None
+    spared = _spared_targets(draft, casting)
+    victims = [draft.sheets[t] for t in _targets(draft, casting) if t not in spared]
+    return max(victims, key=lambda sheet: sheet.cover, default=None)  # cover is negative
+
+
+def _with_dice_landed(
+    draft: BattleDraft, checked: CastChecked, victim: Sheet | None
+) -> CastChecked:
+    """Lands a Power's dice if they harm or heal, and returns its event with their results.
+
+    `victim` is the target whose cover counted in the check. Better cover may still save another.
+    """
+    casting = checked.casting
+    if not (checked.dice and casting.does):
+        return checked
+    margin = _margin(checked.check, victim) if casting.harms else None
+    dice = MarkedDice(checked.who, casting.power, casting.does, checked.dice.total, margin)
+    targets, spared = _targets(draft, casting), _spared_targets(draft, casting)
+    return checked._replace(
+        results=marked_dice.land(draft, dice, targets, casting.at_once, spared),
+        margin=margin,
+        needs_a_target=casting.harms and bool(casting.targets) and victim is None,
+    )
 
 
 def _margin(check: Check, victim: Sheet | None) -> int | None:
@@ -126,11 +139,16 @@ def _margin(check: Check, victim: Sheet | None) -> int | None:
     return needed_without_cover - check.natural
 
 
-def _spared_targets(draft: BattleDraft, casting: Casting, targets: Sequence[str]) -> list[str]:
+def _targets(draft: BattleDraft, casting: Casting) -> list[str]:
+    """Returns the casting's targets, but for any that have been deleted since it began."""
+    return [target for target in casting.targets if target in draft.sheets]
+
+
+def _spared_targets(draft: BattleDraft, casting: Casting) -> list[str]:
     """Returns the targets that a Power no longer harms: the dead, and those down since it began."""
     if not casting.harms:
         return []
-    sheets = {target: draft.sheets[target] for target in targets}
+    sheets = {target: draft.sheets[target] for target in _targets(draft, casting)}
     down_from_the_start = casting.fallen
     return [
         target

@@ -41,7 +41,9 @@ def settle(battle: Battle, roll: Roll, events: Sequence[Event] = ()) -> Step:
     casting.react_to(draft, events)
     while True:
         if battle.initiative and not _fight(draft).any_order:
-            _take_places(draft, battle.initiative)
+            _roll_initiative(draft, battle.initiative)
+            # Anyone ahead of those who are now up, such as one who was down, has missed their turn.
+            draft.fight = _fight(draft).skipped_to(draft.battle.up)
         up, fight = draft.battle.up, _fight(draft)
         caster = next((c for c in up if c.casting and not awaits_ruling(c, fight)), None)
         if caster:
@@ -77,23 +79,23 @@ def _fight(draft: BattleDraft) -> Fight:
     return draft.fight
 
 
-def _take_places(draft: BattleDraft, initiative: Initiative) -> None:
-    """Rolls initiative for each side that has none, and skips those whose place has gone by."""
+def _roll_initiative(draft: BattleDraft, initiative: Initiative) -> None:
+    """Rolls initiative for each side that can act and has none in this tick."""
     fight, able = _fight(draft), draft.battle.able
     placed = {place.side for place in fight.order}
     unplaced = [c for c in fight.combatants if c.id in able and c.side not in placed]
+    if not unplaced:
+        return
     bonuses = {c.side: draft.sheets[c.id].initiative_bonus for c in unplaced}
     roll = for_purpose(draft.roll, "initiative", fight.tick)
-    if bonuses and fight.order:  # latecomers join a tick that is under way
-        order = fight.order
-        for side, bonus in bonuses.items():
-            order = initiative.roll_in(order, side, bonus, roll)
-        whose_turn = fight.up(able)
-        draft.fight = fight.but(order=order).keeping_turn(whose_turn)
-    elif bonuses:
+    if not placed:  # the tick is beginning
         draft.fight = fight.but(order=initiative.roll_all(bonuses, roll))
-    # Anyone ahead of those who are now up loses their turn in this tick.
-    draft.fight = _fight(draft).skipped_to(draft.battle.up)
+        return
+    # Latecomers are slotted in, but a high roll does not take the turn from whoever has it.
+    order = fight.order
+    for side, bonus in bonuses.items():
+        order = initiative.roll_in(order, side, bonus, roll)
+    draft.fight = fight.but(order=order).keeping_turn(draft.battle.up)
 
 
 def _pass_caster(draft: BattleDraft, caster: Combatant) -> None:

@@ -118,8 +118,8 @@ class Fight(Value):
     def after_action(self, character: str) -> Self:
         return self.but(done=self.done | {character}, acted=self.acted | {character})
 
-    def joined_by(self, newcomers: Iterable[Combatant], able: frozenset[str]) -> Self:
-        """Adds the newcomers. `able` are the ids of those who can act, to tell whose turn it is."""
+    def joined_by(self, newcomers: Iterable[Combatant], able: frozenset[str] = frozenset()) -> Self:
+        """Adds the newcomers. In a fight under way, `able` are the ids of those who can act."""
         combatants = (*self.combatants, *newcomers)
         if len(combatants) > MAX_COMBATANTS:
             raise Refusal(
