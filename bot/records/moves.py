@@ -112,8 +112,8 @@ def _events(
     events = []
     for name, change in changes.items():
         thing = now.get(name, Gear(name=name, quantity=0))
-        # A number after the name would tell players that the NPC has another such thing.
-        item = thing.own_name if holder.npc and thing.own_name else name
+        # `sword #2` would tell players that the NPC has another sword, so the log says `sword`.
+        item = thing.base_name if holder.npc else name
         was = thing.count - change
         if change:
             events.append(

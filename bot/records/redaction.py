@@ -51,8 +51,8 @@ def seen_check(check: Check, roller: Character) -> Check:
     return check._replace(
         score=_without_value(check.score),
         modifier=modifier._replace(amount=modifier.amount - modifier.weapon, weapon=0),
-        # The card names a server switch if this is true. Were it true only when the switch decided
-        # the result, players would learn that the die equalled the hidden target.
+        # A card names a server's rule, such as "strictly under", only if it changed the result.
+        # That would show that the die equalled the hidden target, so for an NPC it is always named.
         switched=bool(check.switch),
     )
 
@@ -122,14 +122,17 @@ def _npc_event(event: battle.Event, npc: Character) -> battle.Event | None:
 
 def _effect_begun(event: battle.EffectBegun) -> battle.EffectBegun:
     """Redacts an effect put on an NPC. Newly given numbers are kept, except for armor."""
-    effect, old = event.effect, event.replaced
-    only_length_changed = old and old.but(left=effect.left, waits=effect.waits) == effect
-    if only_length_changed:  # its numbers were not given just now
+    effect, replaced = event.effect, event.replaced
+    if replaced and _untimed(replaced) == _untimed(effect):  # only a new length was given
         shown = Effect(name=effect.name, left=effect.left)
     else:
         shown = effect.but(armor=0)
-    something_is_hidden = shown != effect or old is not None
-    return battle.EffectBegun(event.who, shown, hidden=something_is_hidden)
+    # The effect that it replaces is never shown, so that too counts as hiding something.
+    return battle.EffectBegun(event.who, shown, hidden=shown != effect or replaced is not None)
+
+
+def _untimed(effect: Effect) -> Effect:
+    return effect.but(left=None, waits=False)
 
 
 def _struck(struck: battle.Struck, characters: Mapping[str, Character]) -> battle.Struck:

@@ -18,14 +18,14 @@ _READ = (
 _INSERT = f"INSERT INTO log (server, {_WRITTEN}, number) VALUES (?, {'?, ' * 9}?)"
 # Later writes to an entry's rows. An undo and the action that it took back cancel out. But an undo
 # cannot be taken back past a later undo or redo of something older, as those changed the row too.
-_REWRITTEN = (
+_LATER_WRITES = (
     "journal AS later CROSS JOIN log USING (server, number) "
     "WHERE later.server = :server AND later.number > :number AND NOT undone "
     "AND (undoes IS NULL OR (:is_undo AND undoes < :number)) AND (shelf, key) IN "
     "(SELECT shelf, key FROM journal WHERE server = :server AND number = :number)"
 )
-# What a server only remembers for next time. A later write to these blocks no undo, and stands.
-_REMEMBERED = "('effects', 'kinds')"
+# The tables of what a server only remembers for next time. A later write to these blocks no undo.
+_DEFAULTS = "('effects', 'kinds')"
 
 
 def write(store: Store, entry: LogEntry, rooms: Iterable[int]) -> int:
@@ -133,11 +133,11 @@ def in_the_way(store: Store, entry: LogEntry) -> LogEntry | None:
     """Returns the entry that blocks undoing `entry`, if any.
 
     That is the latest action since, not itself undone, that wrote one of the same rows. Rows of the
-    `effects` and `kinds` tables (`_REMEMBERED`) do not count.
+    `effects` and `kinds` tables (`_DEFAULTS`) do not count.
     """
     return _first(
         store,
-        f"{_REWRITTEN} AND shelf NOT IN {_REMEMBERED} ORDER BY later.number DESC",
+        f"{_LATER_WRITES} AND shelf NOT IN {_DEFAULTS} ORDER BY later.number DESC",
         _parameters(store, entry),
     )
 
@@ -157,19 +157,25 @@ def last_to_write(store: Store, repository: Repository[Any], key: str) -> LogEnt
 
 
 def rows_before(store: Store, entry: LogEntry) -> RowsBefore:
-    """Returns the rows that undoing `entry` puts back, by table and key. None means delete it.
-
-    A remembered effect or kind is left out if a later action has written it again.
-    """
+    """Returns the rows that undoing `entry` puts back, by table and key. None means delete it."""
+    stay_as_they_are = _remembered_since(store, entry)
     before_rows: RowsBefore = {table: {} for table in LAYOUT_OF}
-    query = (
-        "SELECT shelf, key, data FROM journal WHERE server = :server AND number = :number AND NOT "
-        f"(shelf IN {_REMEMBERED} AND (shelf, key) IN (SELECT shelf, key FROM {_REWRITTEN}))"
-    )
-    for table, key, data in store.connection.execute(query, _parameters(store, entry)):
+    query = "SELECT shelf, key, data FROM journal WHERE server = ? AND number = ?"
+    for table, key, data in store.execute(query, entry.number):
+        if (table, key) in stay_as_they_are:
+            continue
         layout = LAYOUT_OF[table]
         before_rows[table][key] = layout.row(layout.load(data)) if data else None
     return before_rows
+
+
+def _remembered_since(store: Store, entry: LogEntry) -> set[tuple[str, str]]:
+    """Returns the (table, key) of each default that `entry` saved and a later action replaced.
+
+    Defaults are an effect's last numbers, and what a review said that a name is.
+    """
+    query = f"SELECT shelf, key FROM {_LATER_WRITES} AND shelf IN {_DEFAULTS}"
+    return set(store.connection.execute(query, _parameters(store, entry)))
 
 
 def take_back(store: Store, entry: LogEntry, before_rows: RowsBefore) -> None:

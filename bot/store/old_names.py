@@ -52,24 +52,25 @@ class OldNames:
         return {key for name in self._name.findall(text) for key in self._ids[name]}
 
     def namesakes(self) -> Iterator[Namesake]:
-        """Yields each thing named like `Mira's sword`, if the server has also had a `sword`.
+        """Yields each thing that an old release named `Mira's sword` to tell it from a `sword`.
 
         Each comes with an unused name to take if its character is erased: `unclaimed sword`.
         """
-        things = set(self._things()) - self._ids.keys()
+        things = set(self._things()) - self._ids.keys()  # a character's name is no thing's
         taken = set(map(fold, things))
         for thing in sorted(name for name in things if "'s " in name):
-            owners = list(self._name.finditer(thing))
-            if not owners:
-                continue
-            match = _AFTER_THE_OWNER.fullmatch(thing[owners[-1].end() :])
-            if not match:
-                continue
-            bare_thing = match[1]
-            if bare_thing in things or bare_thing.endswith("…"):  # one cut short cannot be checked
-                nameless = _unused_name(f"unclaimed {bare_thing[:60]}", taken)
-                taken.add(fold(nameless))
-                yield from (Namesake(key, thing, nameless) for key in self.named_in(thing))
+            bare_thing = self._without_its_owner(thing)
+            # With no plain `sword` about, a user chose the name. One cut short cannot be checked.
+            if bare_thing and (bare_thing in things or bare_thing.endswith("…")):
+                new_name = _unused_name(f"unclaimed {bare_thing[:60]}", taken)
+                taken.add(fold(new_name))
+                yield from (Namesake(key, thing, new_name) for key in self.named_in(thing))
+
+    def _without_its_owner(self, thing: str) -> str | None:
+        """Returns `sword` for `Mira's sword #2`, or None if no character has been called Mira."""
+        owners = list(self._name.finditer(thing))
+        match = _AFTER_THE_OWNER.fullmatch(thing[owners[-1].end() :]) if owners else None
+        return match[1] if match else None
 
     def _things(self) -> Iterator[str]:
         """Yields every `name` or `item` value in the server's stored JSON, with repeats."""

@@ -221,8 +221,9 @@ class Repository(Generic[R]):
         return record
 
     def leave_for_undo(self, record: R) -> None:
-        """Makes undoing this transaction store `record`, by noting it as just deleted.
+        """Stores nothing now, but has an undo of this transaction store `record`.
 
+        Undo puts back the rows in `before`, so the record is listed there, as a deleted one is.
         No row may be stored under its key now.
         """
         self._begin_writing()
@@ -255,6 +256,10 @@ class Repository(Generic[R]):
         self._records.pop(key, None)
 
     # What has been written
+
+    def written_keys(self) -> list[str]:
+        """Returns the keys of the rows that this transaction has added, changed or deleted."""
+        return list(self.before)
 
     def changes(self) -> Iterator[tuple[Row | None, Row | None]]:
         """Yields each written row, as it was and as it is."""

@@ -4,10 +4,10 @@ import json
 import re
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from sqlite3 import Connection
+from typing import Any
 
 from bot.store import erasure, old_names
 from bot.store.schema import MIGRATIONS, read_only
@@ -36,18 +36,28 @@ def learn_from(databases: Iterable[Path]) -> LaterDatabases:
     """Reads the erasures and characters' owners from the databases, which come oldest first."""
     later = LaterDatabases()
     for path in databases:
-        later.erasures = None  # stays None if the latest database cannot be read
-        with suppress(sqlite3.Error), read_only(path) as connection:
-            later.erasures = set(connection.execute("SELECT * FROM erasures"))
-            rows = connection.execute(
-                "SELECT server, key, owner FROM departed "
-                "UNION ALL SELECT server, key, owner FROM characters"
-            )
-            owners_here = {(server, character): owner for server, character, owner in rows}
-            # This database was saved after each of its erasures, so it shows the owners since.
-            for fingerprint, _ in later.erasures:
-                later.owners.setdefault(fingerprint, []).append(owners_here)
+        erasures = _rows_in(path, "SELECT * FROM erasures")
+        rows = _rows_in(
+            path,
+            "SELECT server, key, owner FROM departed "
+            "UNION ALL SELECT server, key, owner FROM characters",
+        )
+        owners = {(server, character): owner for server, character, owner in rows or ()}
+        # This database was saved after each of its erasures, so it shows the owners since.
+        for fingerprint, _ in erasures or ():
+            later.owners.setdefault(fingerprint, []).append(owners)
+        # Each database lists all earlier erasures too, so only the last one's list is kept.
+        later.erasures = None if erasures is None else set(erasures)
     return later
+
+
+def _rows_in(database: Path, query: str) -> list[Any] | None:
+    """Returns the query's rows, or None if the database is damaged or too old to have them."""
+    try:
+        with read_only(database) as connection:
+            return connection.execute(query).fetchall()
+    except sqlite3.Error:
+        return None
 
 
 def catch_up(connection: Connection, version: int, later: LaterDatabases) -> int:

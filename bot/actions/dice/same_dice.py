@@ -42,7 +42,7 @@ def gather_dice(table: Table, entry: int) -> None:
     An offer that still has no dice is removed.
     """
     offers = table.store.offers
-    changed_by_the_undo = offers.before  # keyed by offer id
+    changed_by_the_undo = offers.written_keys()  # keyed by offer id
     removed = [offers.as_it_was(key) for key in changed_by_the_undo if not offers.get(key)]
     removed_terms = [offer.terms for offer in removed if offer]
     for offer in offers.with_ids(changed_by_the_undo):

@@ -44,7 +44,7 @@ def advance_fights(table: Table, *, undoing: bool) -> Iterator[FightUpdate]:
         else:
             casting_cards.withdraw_rulings(table, channel, fight=None)
             yield FightUpdate(channel, card=None)
-    changed_offers = store.offers.before.keys()
+    changed_offers = store.offers.written_keys()
     # The tracker shows waiting offers, so it is redrawn if any offer has changed.
     if changed_offers and table.fight and table.scene not in advanced:
         yield FightUpdate(table.scene, current_tracker(table, table.fight))
@@ -52,7 +52,7 @@ def advance_fights(table: Table, *, undoing: bool) -> Iterator[FightUpdate]:
 
 def _touched(store: Store) -> set[int]:
     """Returns the channels of the fights that the action has changed, or changed anyone in."""
-    changed_characters = store.characters.before.keys()
+    changed_characters = store.characters.written_keys()
     return {*store.fights.written(), *store.fights.naming(changed_characters)}
 
 

@@ -173,7 +173,7 @@ def _take_back(table: Table, entry: LogEntry, title: str, shown: LogEntry) -> Ca
 
     restored = _restored(table, visible, public=public)
     listed = all_seen(store.characters.with_ids(c.id for c in restored[:MAX_COMBATANTS]))
-    merits_changed = bool(store.ledger.before)
+    merits_changed = bool(store.ledger.written_keys())
     card = taken_back_card(
         title, visible, reader.named, listed, len(restored), merits=merits_changed
     )
@@ -195,7 +195,7 @@ def _with_restored_buttons(table: Table, card: Card) -> tuple[Card, list[tuple[i
     The copies are (channel id, card) pairs, each with that channel's buttons.
     """
     by_channel: dict[int, list[Button]] = {}
-    changed_by_the_undo = table.store.offers.before.keys()
+    changed_by_the_undo = table.store.offers.written_keys()
     for offer in table.store.offers.with_ids(changed_by_the_undo):
         by_channel.setdefault(offer.channel or table.scene, []).extend(buttons_for(offer))
     here = by_channel.pop(table.scene, [])
