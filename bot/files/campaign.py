@@ -27,7 +27,7 @@ from bot.rules.games import AnySheet
 from bot.rules.lejendary.merits import Merits
 from bot.rules.refusal import Refusal, at_most
 from bot.rules.sheets.effects import checked_effect
-from bot.rules.sheets.entries import Rating, difference
+from bot.rules.sheets.entries import Rating
 from bot.rules.sheets.template import Template
 from bot.rules.text.names import fold, tidy
 from bot.rules.text.wording import quote
@@ -76,24 +76,29 @@ class FileCharacter(Value):
     former_names: Annotated[tuple[str, ...], Field(max_length=MAX_FORMER_NAMES)] = ()
     template: Template | None = None  # set for an NPC that play has changed
     earlier_lines: Annotated[int, Field(ge=0)] = 0  # ledger lines in the export's earlier parts
-    # The pools whose current values the file gives. An export gives them all.
-    pools: Annotated[tuple[str, ...] | None, Field(exclude=True)] = None
+    # The pools whose current values a table or stat block gives, as `48/60` does. None: an export.
+    pools_given: Annotated[tuple[str, ...] | None, Field(exclude=True)] = None
+
+    @property
+    def is_exported(self) -> bool:
+        return self.pools_given is None
 
     def over(self, old: AnySheet) -> AnySheet:
         """Returns the sheet that replaces `old`.
 
-        Lost health and spent AEPs carry over, unless the file gives that pool's current value.
+        An export replaces it whole. With any other file its effects stay, and so do its lost health
+        and spent AEPs, unless the file says how many are left.
         """
-        if self.pools is None:  # an export, which gives every current value
+        if self.pools_given is None:  # an export
             return self.sheet
-        all_pools_full = old == old.rested()
-        if all_pools_full:
+        is_unhurt_and_unspent = old == old.rested()
+        if is_unhurt_and_unspent:
             return self.sheet.but(effects=old.effects, dead=old.dead)
-        edit = difference(old.entries(pools=False), self.sheet.entries(pools=False))
-        given_pools = (
-            e for e in self.sheet.entries() if isinstance(e, Rating) and e.name in self.pools
-        )
-        return old.edited(edit._replace(entries=(*edit.entries, *given_pools)))
+        # An edit keeps what has been lost and spent, unless it has an entry such as `health 48/60`.
+        edit = old.edit_to(self.sheet)
+        ratings = (entry for entry in self.sheet.entries() if isinstance(entry, Rating))
+        pools = (rating for rating in ratings if rating.name in self.pools_given)
+        return old.edited(edit._replace(entries=(*edit.entries, *pools)))
 
     def with_ledger(self, lines: Iterable[str]) -> str:
         """Returns this character as JSON, with these ledger lines, which are JSON already."""
@@ -110,7 +115,7 @@ class PackedCharacter(NamedTuple):
     game: str
     missing: list[str]  # what it would need as a player's character
     earlier_lines: int
-    pools: tuple[str, ...] | None
+    pools_given: tuple[str, ...] | None
     json: str
 
     @classmethod
@@ -123,17 +128,17 @@ class PackedCharacter(NamedTuple):
             character.sheet.game,
             character.sheet.missing(),
             character.earlier_lines,
-            character.pools,
+            character.pools_given,
             character.model_dump_json(),
         )
 
     @property
     def is_exported(self) -> bool:
-        return self.pools is None
+        return self.pools_given is None
 
     def unpacked(self) -> FileCharacter:
         character = FileCharacter.model_validate_json(self.json)
-        return character.but(name=self.name, npc=self.npc, pools=self.pools)
+        return character.but(name=self.name, npc=self.npc, pools_given=self.pools_given)
 
 
 class Part(Value):

@@ -77,27 +77,32 @@ def parse_cell(cell: str, title: str, name: str) -> ParsedEntry:
 
 def read_cell(cell: str, column: Column, sheet: Sheet, entries: EntryCollector) -> None:
     """Adds the cell to `entries` as its column's use says, or as a note if it does not suit."""
-    game = sheet.reader
-    title = column.title
-    is_game_score = column.use in (*game.RATINGS, *game.ABILITIES)
-    parsed = parse_cell(cell, title, column.use if is_game_score else name_in(title))
-    kind = _kind_in(column, parsed, game)
-
+    game, title = sheet.reader, column.title
+    one_line = " ".join(cell.split())
     if why := fault_in(cell):
-        entries.keep_as_a_note(Line(None, parsed.text), why)
+        entries.keep_as_a_note(Line(None, f"{title}: {one_line}"), why)
     elif len(cell) > MAX_ENTRY:
-        entries.keep_as_a_note(Line(None, parsed.text), "It is too long.")
-    elif column.use in game.DETAILS or fold(title) == "routine":
-        # These are read as if `label: cell` had been typed on a sheet.
-        label = column.use if column.use in game.DETAILS else title
-        entries.add_lines([Line(None, f"{label}: {' '.join(cell.split())}")])
-    elif column.use == Use.ENTRIES:
+        entries.keep_as_a_note(Line(None, f"{title}: {one_line}"), "It is too long.")
+    elif column.use in game.DETAILS:  # such as Race, which is read as a typed `Race: Ilf` is
+        entries.add_lines([Line(None, f"{column.use}: {one_line}")])
+    elif fold(title) == "routine":
+        entries.add_lines([Line(None, f"{title}: {one_line}")])
+    elif column.use == Use.ENTRIES:  # a list, which is read as a stat block
         heading = title if is_a_heading(title) else "gear"
         entries.add_lines(read(f"{heading}: {cell}", Heading.GEAR))
-    elif kind in (Kind.WEAPON, Kind.ARMOR) and _is_a_list(parsed):
+    else:
+        _read_value(cell, column, game, entries)
+
+
+def _read_value(cell: str, column: Column, game: Reader, entries: EntryCollector) -> None:
+    """Adds a cell such as `35` or `2d6`, as the value of an entry that its column names."""
+    # A column's use is either one of the game's scores, such as Speed, or a sort of entry.
+    is_game_score = column.use in (*game.RATINGS, *game.ABILITIES)
+    parsed = parse_cell(cell, column.title, column.use if is_game_score else name_in(column.title))
+    kind = _kind_in(column, parsed, game)
+    if kind in (Kind.WEAPON, Kind.ARMOR) and _is_a_list(parsed):  # such as `bite d8, claw d4`
         entries.add_lines([line._replace(kind=kind) for line in read(cell, Heading.GEAR)])
     elif is_game_score and parsed.unit == "%" and not game.named_kind(parsed):
-        # `named_kind` is None when the value does not suit the score of that name.
         entries.keep_as_a_note(Line(None, parsed.text), "That score is not a percentage.")
     elif re.fullmatch("0?[.,][0-9]{1,2}", cell) and _takes_percent(parsed, kind, game):
         percent = str(round(float(cell.replace(",", ".")) * 100))  # `0.35` stands for 35%

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from bot.files.cells import (
     ITEM_AND_VALUE,
@@ -37,13 +37,25 @@ def columns_of(
     grid: Grid, sheet: Sheet, context: Context, chosen: Mapping[str, str]
 ) -> list[Column]:
     """Returns the non-empty columns. `chosen` holds the sender's choices, by column number."""
+    one_column_each = {Use.NAME, Use.CURRENT_HEALTH, *sheet.reader.RATINGS, *sheet.reader.ABILITIES}
+    # What has a column already, such as `Speed` or `Weapon sword`. A second goes to the notes.
+    taken = one_column_each.intersection(chosen.values())
+    columns = []
+    for column in _guessed_columns(grid, sheet, context):
+        is_unique = column.use in one_column_each
+        holds = column.use if is_unique else f"{column.use} {title_key(column.title)}"
+        if holds in taken:
+            column = column._replace(use=Use.NOTES, known=False)
+        taken.add(holds)
+        columns.append(column._replace(use=chosen.get(str(column.number), column.use)))
+    return columns
+
+
+def _guessed_columns(grid: Grid, sheet: Sheet, context: Context) -> Iterator[Column]:
+    """Yields each non-empty column, with the use that its title and cells suggest."""
     filled = _filled_cells(grid)
     name_at = _name_column(grid, filled)
     health_uses = _health_columns({at: title_key(grid.titles[at]) for at in filled}, sheet)
-    once_only_uses = {Use.NAME, Use.CURRENT_HEALTH, *sheet.reader.RATINGS, *sheet.reader.ABILITIES}
-    values_taken = once_only_uses.intersection(chosen.values())
-
-    columns = []
     for at, cells in filled.items():
         title = " ".join(grid.titles[at].split()) or f"{grid.across.title()} {at + 1}"
         if at == name_at:
@@ -51,16 +63,10 @@ def columns_of(
         elif at in health_uses:
             use, is_sure = health_uses[at], True
         elif grid.titles[at]:
-            use, is_sure = _guess(title, cells, sheet, context)
+            use, is_sure = _by_title(title, cells, sheet) or _by_cells(title, cells, sheet, context)
         else:
             use, is_sure = Use.NOTES, False
-        # Each value is read from one column only, and a second such column goes to notes.
-        value_key = use if use in once_only_uses else f"{use} {title_key(title)}"
-        if value_key in values_taken:
-            use, is_sure = Use.NOTES, False
-        values_taken.add(value_key)
-        columns.append(Column(at, title, chosen.get(str(at), use), cells[0], is_sure))
-    return columns
+        yield Column(at, title, use, sample=cells[0], known=is_sure)
 
 
 def _filled_cells(grid: Grid) -> dict[int, list[str]]:
@@ -94,35 +100,35 @@ def _mostly(cells: Sequence[str], pattern: str) -> bool:
     return sum(bool(re.search(pattern, cell)) for cell in cells) * 2 >= len(cells)
 
 
-def _health_columns(keys: Mapping[int, str], sheet: Sheet) -> dict[int, str]:
-    """Returns the uses of the columns that hold current or maximum health, by column number.
-
-    `keys` holds each column's title in lower case, by column number.
-    """
-    current = Use.CURRENT_HEALTH
-    maximum = sheet.words.health  # this use is the game's word for health, such as `HP`
-    unqualified = ""  # stands for a title that says neither current nor maximum
-    column_by_use: dict[str, int] = {}
-    for at, key in keys.items():
-        qualifier = re.search(rf"(?P<current>{_CURRENT})|{_GREATEST}", key)
-        if qualifier:
-            name = key.replace(qualifier[0], "").strip(" ().")
-            use = current if qualifier["current"] else maximum
-        else:
-            name, use = key, unqualified
-        if sheet.proper_name(name) == sheet.words.health:
-            column_by_use.setdefault(use, at)
-    if len(column_by_use) <= 1:  # a lone column is left to `_guess`, unless it says maximum
-        return {at: use for use, at in column_by_use.items() if use == maximum}
-    # A plain `Health` column takes whichever use the others leave.
-    unfilled = (use for use in (current, maximum) if use not in column_by_use)
-    spare_use = next(unfilled, Use.NOTES)
-    return {at: spare_use if use == unqualified else use for use, at in column_by_use.items()}
+def _health_columns(titles: Mapping[int, str], sheet: Sheet) -> dict[int, str]:
+    """Returns the uses of columns such as `Current HP` and `Max HP`. Both are by column number."""
+    first_to_say: dict[str | None, int] = {}
+    for at, title in titles.items():
+        first_to_say.setdefault(_which_health(title, sheet), at)
+    current, maximum, plain = map(first_to_say.get, ("current", "maximum", "plain"))
+    # Beside one of those two, a plain `HP` is the other. Beside both, it is only a note.
+    if maximum is None and current is not None:
+        maximum, plain = plain, None
+    elif current is None:
+        current, plain = plain, None
+    if maximum is None:  # a lone column is guessed as any other is
+        return {}
+    uses = {maximum: sheet.words.health, current: Use.CURRENT_HEALTH, plain: Use.NOTES}
+    return {at: use for at, use in uses.items() if at is not None}
 
 
-def _guess(title: str, cells: Sequence[str], sheet: Sheet, context: Context) -> tuple[str, bool]:
-    """Returns the column's use, and whether that is sure."""
-    key, name = title_key(title), name_in(title)
+def _which_health(title: str, sheet: Sheet) -> str | None:
+    """Returns `current`, `maximum` or `plain` for a title that names health, or else None."""
+    qualifier = re.search(rf"(?P<current>{_CURRENT})|(?P<maximum>{_GREATEST})", title)
+    name = title.replace(qualifier[0], "").strip(" ().") if qualifier else title
+    if sheet.proper_name(name) != sheet.words.health:
+        return None
+    return qualifier.lastgroup if qualifier else "plain"
+
+
+def _by_title(title: str, cells: Sequence[str], sheet: Sheet) -> tuple[str, bool] | None:
+    """Returns the use of a column such as Game or Notes, and whether it is sure, or else None."""
+    key = title_key(title)
     if key == "npc" or (key == "type" and all(map(says_whether_npc, cells))):
         return Use.NPC, True
     if key.title() in (Use.GAME, Use.MERITS, *sheet.reader.DETAILS):
@@ -131,22 +137,27 @@ def _guess(title: str, cells: Sequence[str], sheet: Sheet, context: Context) -> 
         return Use.NOTES, True
     if key in ("treasure", "loot") and _mostly(cells, r"[0-9] ?[^\W\d]{2}"):  # as in `2d6 gp`
         return Use.ENTRIES, False
+    return None
 
-    sample = _sample_of(cells)
-    parsed_cells = [parse_cell(cell, title, name) for cell in sample]
+
+def _by_cells(title: str, cells: Sequence[str], sheet: Sheet, context: Context) -> tuple[str, bool]:
+    """Returns the use that suits both a column's title and its cells, and whether that is sure."""
+    key, name = title_key(title), name_in(title)
+    sample = [parse_cell(cell, title, name) for cell in _sample_of(cells)]
     # A value is a cell such as `12` or `2d6`, but not a whole entry such as `2 claws d6`.
-    values = [p for p in parsed_cells if p.has_value and not ITEM_AND_VALUE.match(p.leftover)]
-    without_dice = [parsed for parsed in values if not parsed.dice]
-    if (is_a_heading(key) or key == "routine") and not values:
+    values = [p for p in sample if p.has_value and not ITEM_AND_VALUE.match(p.leftover)]
+    numbers = [parsed for parsed in values if not parsed.dice]
+    if not values and (is_a_heading(key) or key == "routine"):
         return Use.ENTRIES, True
-    if _ARMS.fullmatch(key) and (not without_dice or re.search(HARM, key)):
+    # Numbers under `Attack` may be chances to hit, but under `Damage` they are damage.
+    if _ARMS.fullmatch(key) and (not numbers or re.search(HARM, key)):
         return Use.WEAPON, True
-    proper = sheet.proper_name(name)
-    if proper in (*sheet.reader.RATINGS, *sheet.reader.ABILITIES):
+    score = sheet.proper_name(name)
+    if score in (*sheet.reader.RATINGS, *sheet.reader.ABILITIES):
         has_a_unit = re.search(rf"[(\[](?:{MEASURES})", title, re.IGNORECASE)  # as in `Speed (ft)`
-        values_suit_title = all(sheet.reader.named_kind(p) for p in without_dice)
-        return proper, values_suit_title and not has_a_unit
-    if proper == sheet.words.armor and not values:
+        numbers_suit_it = all(map(sheet.reader.named_kind, numbers))
+        return score, numbers_suit_it and not has_a_unit
+    if score == sheet.words.armor and not values:  # with cells such as `chain mail 4`
         return Use.ARMOR, True
     mostly_text = len(values) * 2 < len(sample)
     if name == UNTITLED or mostly_text or not values:

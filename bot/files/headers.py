@@ -45,17 +45,23 @@ def _known(cells: Sequence[str]) -> int:
     )
 
 
-def _likeness(row: GridRow) -> tuple[bool, bool, bool]:
-    """Ranks a row as a header: (has a name title, has a known title, could be a header at all)."""
-    cells = [cell for cell in row.cells[:300] if cell]
+class _Likeness(NamedTuple):
+    """How much a row looks like a header. They compare by the surest sign first."""
+
+    has_name_title: bool = False
+    has_known_title: bool = False
+    could_be_a_header: bool = False
+
+
+def _likeness(row: Sequence[str]) -> _Likeness:
+    cells = [cell for cell in row[:300] if cell]
     mostly_numbers = sum(map(str.isdigit, cells)) * 2 > len(cells)
     if len(cells) < 2 or mostly_numbers:
-        return False, False, False
+        return _Likeness()
     wordy = len(cells) > 2 and all(re.search(r"[^\W\d]", cell) for cell in cells)  # has a letter
     named = any(map(is_name_title, cells))
     known = _known(cells) > 0
-    could_be_a_header = wordy or named or known
-    return named, known, could_be_a_header
+    return _Likeness(named, known, could_be_a_header=wordy or named or known)
 
 
 def _is_a_header(row: GridRow) -> bool:
@@ -68,7 +74,7 @@ def grid_of(rows: Sequence[GridRow]) -> Grid | None:
     top = [row for row in rows[:HEADER_WITHIN] if len(row.cells) > 1]
     if not top:
         return None
-    header = max(top, key=_likeness)
+    header = max(top, key=lambda row: _likeness(row.cells))
     # The titles run down the leftmost filled column if it has more known titles than `header`,
     # and they fill over a quarter of it.
     edge = min(next(at for at, cell in enumerate(row.cells) if cell) for row in top)
@@ -76,7 +82,7 @@ def grid_of(rows: Sequence[GridRow]) -> Grid | None:
     known_across = _known(header.cells)
     if known_down > known_across and known_down > len(top) // 4:
         return _turned([row for row in rows if len(row.cells) > edge + 1], edge)
-    if not any(_likeness(header)):
+    if not _likeness(header.cells).could_be_a_header:
         return None
     return _under_header(rows, header)
 
@@ -112,24 +118,28 @@ def _turned(rows: Sequence[GridRow], edge: int) -> Grid:
 
 def grid_in(text: str, *, expected: bool) -> Grid | None:
     """Returns the text's table, if any. Unless one is `expected`, it needs a clear header."""
-    candidates = []  # (*rank, separator) for each separator that gives a table
+    ranks = {}
     for separator in SEPARATORS:
-        first_rows = []
-        for row in islice(csv_rows(text, separator, strict=False), HEADER_WITHIN):
-            if re.match(r"(name|notes) ?:", row.cells[0], re.IGNORECASE) and not expected:
-                break  # a stat block, whose notes may hold anything
-            first_rows.append(row)
-        grid = grid_of(first_rows)
-        if grid and (expected or _is_clearly_a_table(grid, first_cell=first_rows[0].cells[0])):
-            has_name_title, _, _ = _likeness(GridRow("", grid.titles))
-            rank = has_name_title, _known(grid.titles), len(grid.titles)
-            candidates.append((*rank, separator))
-    if not candidates:
+        if top := _top_of_grid(text, separator, expected=expected):
+            has_name_title = _likeness(top.titles).has_name_title
+            ranks[separator] = has_name_title, _known(top.titles), len(top.titles)
+    if not ranks:
         return None
-    *_, separator = max(candidates)
+    separator = max(ranks, key=lambda separator: (ranks[separator], separator))
     grid = grid_of(counted(csv_rows(text, separator, strict=True)))
     # In a CSV, an untitled cell may come from a stray comma, so only other grids are widened.
     return grid if separator == "," or grid is None else grid.widened()
+
+
+def _top_of_grid(text: str, separator: str, *, expected: bool) -> Grid | None:
+    """Returns the table that the text's first rows make with this separator, if they make one."""
+    rows = list(islice(csv_rows(text, separator, strict=False), HEADER_WITHIN))
+    if expected:
+        return grid_of(rows)
+    # From `name:` or `notes:` on, it is a stat block, whose notes may hold anything.
+    rows = list(takewhile(lambda row: not re.match(r"(?i)(name|notes) ?:", row.cells[0]), rows))
+    grid = grid_of(rows)
+    return grid if grid and _is_clearly_a_table(grid, first_cell=rows[0].cells[0]) else None
 
 
 def _is_clearly_a_table(grid: Grid, first_cell: str) -> bool:
@@ -138,5 +148,5 @@ def _is_clearly_a_table(grid: Grid, first_cell: str) -> bool:
     has_one_character = len(grid.rows) == 1
     if titles_run_down and has_one_character and not is_name_title(first_cell):
         return False
-    has_name_title, has_known_title, _ = _likeness(GridRow("", grid.titles))
+    has_name_title, has_known_title, _ = _likeness(grid.titles)
     return "name" in map(title_key, grid.titles) or (has_name_title and has_known_title)

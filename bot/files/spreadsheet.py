@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import pairwise
 from statistics import fmean
+from typing import TypeAlias
 
 from bot.files.campaign import FileCharacter, PackedCharacter
 from bot.files.cells import fault_in, is_broken, is_empty, parse_cell, read_cell
@@ -12,7 +13,7 @@ from bot.files.columns import columns_of
 from bot.files.contents import Contents, Kinds
 from bot.files.grids import MAX_ROWS, TOO_MANY_ROWS, GridRow
 from bot.files.headers import Grid, title_key
-from bot.files.stat_blocks import another_game, game_of, given_away, portable
+from bot.files.stat_blocks import another_game, game_of, game_shown_by, portable
 from bot.records.imports import Choices, Column, Preview, Use
 from bot.rules.games import GAMES
 from bot.rules.reading.entry_names import is_a_name
@@ -24,6 +25,8 @@ from bot.rules.sheets.entries import MAX_ENTRIES, Edit, Heading, Notes
 from bot.rules.sheets.sheet import MAX_BOX
 from bot.rules.text.names import fold
 from bot.rules.text.wording import quote, shorten
+
+_Cell: TypeAlias = tuple[Column, str]
 
 _MAX_REMARKS = 2_000
 _SUMS = re.compile(r"(?:grand |sub)?totals?")
@@ -82,9 +85,12 @@ def _label(row: GridRow) -> str:
 
 def _sums_up(row: GridRow, rows: Sequence[GridRow]) -> bool:
     """Returns whether the row holds a statistic of the others, such as their average."""
+    if _STATISTICS.fullmatch(_label(row)):
+        return True
+    # A row called Max or Count may be a character's, so its numbers must bear the label out.
     statistic = _STATISTICS_OR_NAMES.get(_label(row))
-    if not statistic:
-        return bool(_STATISTICS.fullmatch(_label(row)))
+    if statistic is None:
+        return False
     others = [other for other in rows if _label(other) not in _STATISTICS_OR_NAMES]
 
     def agrees(at: int) -> bool:
@@ -108,7 +114,7 @@ class _Table:
         self._grid, self._choices, self._kinds = grid, choices, kinds
         titles = list(map(title_key, grid.titles))
         self.game_column = titles.index("game") if "game" in titles else None
-        self._game_by_titles = given_away(titles)  # None unless they point to exactly one game
+        self._game_by_titles = game_shown_by(titles)  # None unless they point to exactly one game
         self.columns = cache(self._columns)
         self.remarks: list[str] = []
         self.left_out = [
@@ -166,11 +172,11 @@ class _Table:
             raise Refusal(f"{quote(about['name'])} is only a name, as a heading would be.")
         return portable(about, self._edit(row, cells, game), game)
 
-    def _reading(self, cells: Sequence[tuple[Column, str]], game: str) -> Reading:
+    def _reading(self, cells: Sequence[_Cell], game: str) -> Reading:
         """Reads the cells of a row that go on the sheet, as entries and notes."""
         sheet = GAMES[game].blank
         entries = self._collector(game)
-        for column, cell in _with_pairs_joined(cells, sheet.words.health):
+        for column, cell in _with_weapons_joined(_with_health_joined(cells, sheet.words.health)):
             if column.use == Use.NOTES and not is_broken(cell):
                 titled_notes = HEADINGS.get(title_key(column.title)) is Heading.NOTES
                 note = cell if titled_notes else f"{column.title}: {cell}"
@@ -179,7 +185,7 @@ class _Table:
                 read_cell(cell, column, sheet, entries)
         return entries.reading()
 
-    def _edit(self, row: GridRow, cells: Sequence[tuple[Column, str]], game: str) -> Edit:
+    def _edit(self, row: GridRow, cells: Sequence[_Cell], game: str) -> Edit:
         """Returns the edit that fills a blank sheet from a row's cells, and adds to `remarks`."""
         sheet = GAMES[game].blank
         reading = self._reading(cells, game)
@@ -197,27 +203,32 @@ class _Table:
         return Edit(tuple(accepted))
 
 
-def _with_pairs_joined(
-    cells: Sequence[tuple[Column, str]], health: str
-) -> list[tuple[Column, str]]:
-    """Joins pairs of columns: current and maximum health, and a weapon's name and its dice.
+def _with_health_joined(cells: Sequence[_Cell], health: str) -> list[_Cell]:
+    """Joins a row's current and maximum health, as `12/20`. `health` is the game's word for it."""
+    current = [(column, cell) for column, cell in cells if column.use == Use.CURRENT_HEALTH]
+    maximum = [(column, cell) for column, cell in cells if column.use == health]
+    parts = current + maximum
+    if not parts:
+        return list(cells)
+    last_column, _ = parts[-1]
+    pool = (last_column._replace(use=health), "/".join(cell for _, cell in parts))
+    return [pool, *(other for other in cells if other not in parts)]
 
-    `cells` is one row, and `health` is the game's word for health. The health cell comes first.
-    """
+
+def _with_weapons_joined(cells: Sequence[_Cell]) -> list[_Cell]:
+    """Joins a weapon's name to the dice in the next weapon column: `Sword` and `1d8`."""
     joined = dict(cells)
-    current = [column for column in joined if column.use == Use.CURRENT_HEALTH]
-    maximum = [column for column in joined if column.use == health]
-    health_columns = current + maximum
-    health_cells = []
-    if health_columns:
-        pool = "/".join(joined.pop(column) for column in health_columns)  # as in `12/20`
-        health_cells.append((health_columns[-1]._replace(use=health), pool))
-    # The cells `Sword` and `1d8` become one. `fault_in` spots a date, an error or a formula.
-    for first, second in pairwise(column for column, _ in cells if column.use == Use.WEAPON):
-        name, dice = joined.get(first, ""), joined[second]
-        is_one_name = is_a_name(name) and not re.search("[,;]", name) and not fault_in(name)
-        if is_one_name and parse_cell(dice, title="", name="").has_value and not fault_in(dice):
-            del joined[second]
+    weapons = [(column, cell) for column, cell in cells if column.use == Use.WEAPON]
+    for (name_column, name), (dice_column, dice) in pairwise(weapons):
+        if name_column in joined and _are_a_name_and_its_dice(name, dice):
             damage = f"{dice} damage" if dice.isdigit() else dice
-            joined[first] = f"{quoted(name)} {damage}"
-    return [*health_cells, *joined.items()]
+            joined[name_column] = f"{quoted(name)} {damage}"
+            del joined[dice_column]
+    return list(joined.items())
+
+
+def _are_a_name_and_its_dice(name: str, dice: str) -> bool:
+    if fault_in(name) or fault_in(dice):  # a date, an error or a formula
+        return False
+    is_one_name = is_a_name(name) and not re.search("[,;]", name)
+    return is_one_name and parse_cell(dice, title="", name="").has_value

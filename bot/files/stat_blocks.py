@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import takewhile
 from typing import cast
 
 from bot.files.campaign import FileCharacter, PackedCharacter
@@ -11,7 +12,7 @@ from bot.records.imports import Choices
 from bot.rules.games import GAMES, GameName
 from bot.rules.lejendary.merits import MAX_MERITS, Merits
 from bot.rules.reading.forms import as_form
-from bot.rules.reading.reader import Review, read_lines
+from bot.rules.reading.reader import Reading, Review, read_lines
 from bot.rules.reading.stat_block import MAX_STAT_BLOCK, Line, read, with_bracketed_scores_on_a_row
 from bot.rules.refusal import Refusal, at_most, within
 from bot.rules.sheets.entries import Edit, Heading, Rating
@@ -39,22 +40,26 @@ def read_stat_block(
     `kinds` says, by game, what the server's earlier reviews took each name for, such as a weapon.
     """
     about, lines = _about_and_entries(text, file_stem)
-    score_names = _names_of_scores(lines)
-    game_if_unstated = choices.game or given_away(score_names) or choices.usual_game
-    game = game_of(about.get("game", ""), otherwise=game_if_unstated)
+    likeliest_game = choices.game or game_shown_by(_names_of_scores(lines)) or choices.usual_game
+    game = game_of(about.get("game", ""), otherwise=likeliest_game)
     if "game" not in about:
         warnings = [*warnings, *another_game(game, choices)]
-
-    earlier_kinds = kinds.get(game, {})
-    reading = read_lines(GAMES[game].blank, lines, Review(choices.answers, earlier_kinds))
-    accepted_answers = choices.answers if choices.previewed else {}
-    edit = reading.edit(accepted_answers)  # None if an entry is wrong, or still in doubt
-    if edit is None or (warnings and not choices.previewed):
-        _, boxes = as_form(GAMES[game].blank, reading)
+    blank, earlier_kinds = GAMES[game].blank, kinds.get(game, {})
+    reading = read_lines(blank, lines, Review(choices.answers, earlier_kinds))
+    edit = _accepted_edit(reading, choices, warnings)
+    if edit is None:
+        _, form_boxes = as_form(blank, reading)
         may_be_an_npc = is_npc(about) is not False
-        return Unreviewed(about, cast(GameName, game), may_be_an_npc, boxes, reading, warnings)
+        return Unreviewed(about, cast(GameName, game), may_be_an_npc, form_boxes, reading, warnings)
     character = PackedCharacter.of(portable(about, edit, game))
     return Contents([character], kinds=reading.kinds_to_remember(earlier_kinds))
+
+
+def _accepted_edit(reading: Reading, choices: Choices, warnings: Sequence[str]) -> Edit | None:
+    """Returns the edit to save, or None while its sender has a doubt or warning still to see."""
+    if choices.previewed:  # they have pressed Save, which accepts the answers that were shown
+        return reading.edit(accepted=choices.answers)
+    return None if warnings else reading.edit()
 
 
 def _names_of_scores(lines: Sequence[Line]) -> list[str]:
@@ -73,24 +78,26 @@ def _about_and_entries(text: str, file_stem: str) -> tuple[dict[str, str], list[
     """
     text = "\n".join(at_most("A stat block", text, MAX_STAT_BLOCK).splitlines())
     rows = with_bracketed_scores_on_a_row(text).split("\n")
+    top = list(takewhile(_is_above_the_entries, rows))
     about: dict[str, str] = {}
     titles = []
-    while rows:  # takes the name, titles and blank rows off the top
-        name_row = _NAME_ROW.fullmatch(rows[0])
-        if not name_row and rows[0].strip() and not _is_title(rows[0]):
-            break
-        row = rows.pop(0)
-        if name_row:
+    for row in top:
+        if name_row := _NAME_ROW.fullmatch(row):
             about["name"] = _only_name(about, name_row[1] or name_row[2])  # quoted, or bare
         elif title := row.strip(" \t#*_=-"):
             titles.append(title)
-    if "name" not in about:  # only the first title is the name
-        rows = [*titles[1:], *rows]
+    # With no `name:`, the first title is the name, and any others are read as entries.
+    other_titles = [] if "name" in about else titles[1:]
+    rows = [*other_titles, *rows[len(top) :]]
     lines = _entries_among(read("\n".join(rows)), about)
     if not lines:
         raise Refusal("That file has no entries. A stat block looks like `health 15, speed 10`.")
     about.setdefault("name", titles[0] if titles else file_stem)
     return about, lines
+
+
+def _is_above_the_entries(row: str) -> bool:
+    return not row.strip() or bool(_NAME_ROW.fullmatch(row)) or _is_title(row)
 
 
 def _entries_among(lines: Sequence[Line], about: dict[str, str]) -> list[Line]:
@@ -159,7 +166,7 @@ def game_of(said: str, otherwise: str | None) -> str:
     raise Refusal("I can't tell which game that is for. Add `game:lejendary` or `game:extacy`.")
 
 
-def given_away(names: Iterable[str]) -> str | None:
+def game_shown_by(names: Iterable[str]) -> str | None:
     """Returns the game, if these entries or columns have names that only one game uses."""
     # Both games have a Weapon, but only one has Weapons.
     names = [name for name in names if fold(name) != "weapon"]
@@ -182,7 +189,7 @@ def portable(about: dict[str, str], edit: Edit, game: str) -> FileCharacter:
             "npc": is_npc(about),
             "sheet": GAMES[game].blank.edited(edit),
             "merits": merits(about.get("merits", "")),
-            "pools": pools_given,
+            "pools_given": pools_given,
         }
     )
 

@@ -9,7 +9,7 @@ from bot.files.grids import counted, is_all_a_table
 from bot.files.headers import Grid, grid_in, grid_of
 from bot.files.spreadsheet import read_grid
 from bot.files.stat_blocks import read_stat_block
-from bot.files.text import decode
+from bot.files.text import Text, decode
 from bot.files.workbooks import HAS_A_PASSWORD, is_workbook, pages_of
 from bot.records.imports import Choices, Upload
 from bot.rules.refusal import Refusal
@@ -31,26 +31,45 @@ def _refuse_what_is_not_read(data: bytes) -> None:
 
 
 def read_upload(upload: Upload, choices: Choices, kinds: Kinds) -> Contents | Unreviewed:
+    """Reads a workbook, an export, a table in text or a stat block."""
     _refuse_what_is_not_read(upload.data)
-    if is_workbook(upload.data) and not choices.whole_server:
-        return _read_workbook(upload.data, choices, kinds)
-    # A workbook sent as a server's data counts as empty, and is refused below as no export.
-    decoded = decode(b"" if is_workbook(upload.data) else upload.data)
-    path = PurePath(upload.name)
-    text = re.sub(r"(?m)^```\w*", "", decoded.text)  # the fence of text copied out of a chat
-    starts_like_json = re.match(r'\s*(?:\{\s*["}]|\[\s*[\[{"\]])', text)  # `{"`, `{}`, `[{`, `[]`
-    is_json = starts_like_json or path.suffix.lower() == ".json"
-
     if choices.whole_server:
-        export = read_export(text) if is_json else None
+        return _read_server_export(upload)
+    if is_workbook(upload.data):
+        return _read_workbook(upload.data, choices, kinds)
+    decoded = _decoded(upload)
+    if not _is_json(decoded.text, upload):
+        return _read_text(decoded, PurePath(upload.name), choices, kinds)
+    if characters := read_export(decoded.text).characters:
+        return Contents(characters)
+    raise Refusal("That export has no characters in it.")
+
+
+def _decoded(upload: Upload) -> Text:
+    """Returns the file's text, without the fence that it has if it was copied out of a chat."""
+    text, encoding = decode(upload.data)
+    return Text(re.sub(r"(?m)^```\w*", "", text), encoding)
+
+
+def _is_json(text: str, upload: Upload) -> bool:
+    starts_like_json = re.match(r'\s*(?:\{\s*["}]|\[\s*[\[{"\]])', text)  # `{"`, `{}`, `[{`, `[]`
+    return bool(starts_like_json) or upload.name.lower().endswith(".json")
+
+
+def _read_server_export(upload: Upload) -> Contents:
+    if not is_workbook(upload.data):
+        text = _decoded(upload).text
+        export = read_export(text) if _is_json(text, upload) else None
         if export and export.campaign.server:
             return Contents(export.characters, export.campaign, export.macros)
-        raise Refusal("That file is not from `/data export`. For sheets, use `/character import`.")
-    if is_json:
-        if characters := read_export(text).characters:
-            return Contents(characters)
-        raise Refusal("That export has no characters in it.")
+    raise Refusal("That file is not from `/data export`. For sheets, use `/character import`.")
 
+
+def _read_text(
+    decoded: Text, path: PurePath, choices: Choices, kinds: Kinds
+) -> Contents | Unreviewed:
+    """Reads a table, such as a CSV, or else a stat block. `path` is the file's name."""
+    text = decoded.text
     guess = f"The file is not Unicode, so I read it as {decoded.encoding}. Check the letters."
     warnings = [] if decoded.is_unicode else [guess]
     is_named_as_a_table = path.suffix.lower() in (".csv", ".tsv")

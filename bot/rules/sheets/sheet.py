@@ -170,8 +170,8 @@ class Sheet(Fighter):
         The request was to turn `before` into `after`. Returns the new sheet, and the names of the
         entries that were skipped.
         """
-        request = before._edit_to(after)
-        since = before._edit_to(self)
+        request = before.edit_to(after)
+        since = before.edit_to(self)
         changed_since = {entry.key for entry in since.entries} | since.removed
         wanted = (*request.entries, *before.edited(request)._pools_set_in(after))
         to_set = tuple(entry for entry in wanted if entry.key not in changed_since)
@@ -181,7 +181,7 @@ class Sheet(Fighter):
         not_removed = [entry for entry in since.entries if entry.key in request.removed]
         return sheet, [entry.name for entry in (*not_set, *not_removed)]
 
-    def _edit_to(self, other: "Sheet") -> Edit:
+    def edit_to(self, other: "Sheet") -> Edit:
         """Returns the edit that gives `other`, apart from current values such as health."""
         return difference(self.entries(pools=False), other.entries(pools=False))
 
