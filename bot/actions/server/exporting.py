@@ -1,7 +1,7 @@
 """Exporting a character, or the whole server, as a file. A large export comes in parts."""
 
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -56,8 +56,7 @@ class _Part:
         owners_and_macros = self._store.macros_from(self._start.macro_owner)
         for owner, pairs in groupby(owners_and_macros, itemgetter(0)):
             macros = [macro for _, macro in pairs]
-            self._take_room_for(macros)
-            if self._overflowed:
+            if not self._take_room_for(macros):
                 self.next = Bookmark(self._start.part + 1, macro_owner=owner)
                 return
             self.macros += macros
@@ -77,31 +76,29 @@ class _Part:
         A ledger is split only if it is too long for a file of its own.
         """
         bare = portable(character).but(earlier_lines=first_line)
-        lines = []
         self._take_room_for([bare.model_dump_json()])
-        for line in self._store.ledger.stream(first_line, character=character.id):
-            text = line.model_dump_json(include=set(ExportedLedgerLine.model_fields))
-            self._take_room_for([text])
-            if self._overflowed:
-                break
-            lines.append(text)
-        next_line = first_line
-        is_alone_in_the_part = not (self.characters or self.macros)
-        if is_alone_in_the_part or not self._overflowed:
+        fields = set(ExportedLedgerLine.model_fields)
+        ledger = self._store.ledger.stream(first_line, character=character.id)
+        all_lines = (line.model_dump_json(include=fields) for line in ledger)
+        lines = list(takewhile(lambda line: self._take_room_for([line]), all_lines))
+        it_all_fits = self._bytes_left >= 0
+        part_has_others = self.characters or self.macros
+        next_part = Bookmark(self._start.part + 1, character=character.id, line=first_line)
+        if it_all_fits:
             self.characters.append(bare.with_ledger(lines))
-            next_line += len(lines)
-        if self._overflowed:
-            self.next = Bookmark(self._start.part + 1, character=character.id, line=next_line)
+        elif part_has_others:  # it waits for the next part
+            self.next = next_part
+        else:  # it is split
+            self.characters.append(bare.with_ledger(lines))
+            self.next = next_part._replace(line=first_line + len(lines))
 
-    def _take_room_for(self, texts: Sequence[str]) -> None:
+    def _take_room_for(self, texts: Sequence[str]) -> bool:
+        """Counts the texts against the part's size, and returns whether they fit."""
         # A minimum size for each text keeps a part within an import's limit on lines.
         least = MAX_FILE // MAX_EXPORTED_LINES + 1
         separator = len(",\n")
         self._bytes_left -= sum(max(len(text.encode()) + separator, least) for text in texts)
-
-    @property
-    def _overflowed(self) -> bool:
-        return self._bytes_left < 0
+        return self._bytes_left >= 0
 
     def card(
         self, table: Table, title: str, text: str, name: str, head: Campaign, who: str

@@ -1,6 +1,6 @@
 """What an import would add and replace, worked out from names alone."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple, TypeAlias
 
@@ -63,15 +63,15 @@ def plan(table: Table, incoming: FileContents, *, only_missing: bool) -> Plan:
     if only_missing:
         missing = _only_missing(table, incoming, counterparts.values())
         return Plan(missing, pairs, replaces={}, left_out=left_out)
-    replaces = {old.id: _as_known(new, old) for new, old in pairs if old}
-    # A player's import replaces the sheet but not the Merits, so it can lose what they bought.
-    may_lose_advances = not table.is_gm and any(
-        table.store.ledger.count(character=character_id) for character_id in replaces
-    )
-    warnings = [_NO_REFUND] if may_lose_advances else []
-    for description in _overwritten(table, incoming):
-        replaces[description] = description  # it has no id, so it is its own key
-    return Plan(incoming, pairs, replaces, left_out=left_out, warnings=warnings)
+    characters = {old.id: _name_in_a_warning(new, old) for new, old in pairs if old}
+    other_things = {what: what for what in _overwritten(table, incoming)}  # such as `a stash`
+    warnings = [_NO_REFUND] if _may_lose_advances(table, characters) else []
+    return Plan(incoming, pairs, characters | other_things, left_out, warnings)
+
+
+def _may_lose_advances(table: Table, replaced_ids: Iterable[str]) -> bool:
+    """A player's import replaces the sheet but not the Merits, so it can lose what they bought."""
+    return not table.is_gm and any(table.store.ledger.count(character=who) for who in replaced_ids)
 
 
 def _require_the_same_export(table: Table, part: Part | None) -> None:
@@ -128,8 +128,9 @@ def _as_it_will_be(
     if new.npc is None:  # importing a GM's foe as a player's character would post its numbers
         replaces_their_own = old is not None and old.owner == table.caller.user
         new = new._replace(npc=table.is_gm and not replaces_their_own)
-    # Say Ann was renamed Bo since the export. She keeps that name, so the file's own Bo gives way.
-    if old is None and fold(new.name) in matched_names:
+    # A character who has been renamed since the export may now have this one's name, and keeps it.
+    is_new_here = old is None
+    if is_new_here and fold(new.name) in matched_names:
         suffix = " (imported)"
         new = new._replace(name=shorten(new.name, MAX_NAME - len(suffix)) + suffix)
     return new
@@ -195,7 +196,7 @@ def _continues(table: Table, new: PackedCharacter, old: Listing) -> bool:
     return 0 < new.earlier_lines == table.store.ledger.count(character=old.id)
 
 
-def _as_known(new: PackedCharacter, old: Listing) -> str:
+def _name_in_a_warning(new: PackedCharacter, old: Listing) -> str:
     return old.name if old.folded == fold(new.name) else f"{old.name} ({new.name} in the file)"
 
 
@@ -239,20 +240,25 @@ def _only_missing(
         return incoming
     stored_macros = {row.key for row in store.macros.rows(incoming.macros)}
     effects = tuple(e for e in campaign.effects if not store.effects.get(fold(e.effect.name)))
-    # An emptied stash is deleted, so one is restored only if no player here could have emptied it.
-    seats_with_players = {listing.seat for listing in store.listings() if listing.owner}
-    exported_players_remain = any(character.owner for character in already_here)
-    stashes = tuple(
-        stash
-        for stash in stashes_from(table, campaign)
-        if not store.stashes.get(stash.id)
-        and stash.seat not in seats_with_players
-        and not exported_players_remain
-    )
+    stashes = _missing_stashes(table, campaign, already_here)
     return incoming._replace(
         campaign=campaign.but(effects=effects, stashes=stashes, tables=(), settings=table.settings),
         macros={key: row for key, row in incoming.macros.items() if key not in stored_macros},
     )
+
+
+def _missing_stashes(
+    table: Table, campaign: Campaign, already_here: Collection[Listing]
+) -> tuple[Stash, ...]:
+    """Returns the file's stashes that were lost along with their parties.
+
+    If a stash's party is still here, it has only taken everything out, and would get it twice.
+    """
+    if any(character.owner for character in already_here):
+        return ()
+    seats_with_players = {listing.seat for listing in table.store.listings() if listing.owner}
+    gone = [s for s in stashes_from(table, campaign) if not table.store.stashes.get(s.id)]
+    return tuple(stash for stash in gone if stash.seat not in seats_with_players)
 
 
 def settings_from(table: Table, campaign: Campaign) -> Settings:

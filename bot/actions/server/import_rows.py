@@ -134,56 +134,49 @@ class _BatchMaker:
         old: Character | None,
         old_ledger: Sequence[Row],
     ) -> Character:
-        """Returns the character with the file's Merits, which only a GM imports.
+        """Returns the character with the file's Merits, if they may be imported.
 
-        `new` is the character in the file, and `old` is the one that it replaces. A ledger in the
-        file replaces `old_ledger`. But for a server export, Merits without one are added as a line.
+        `new` is the character in the file. `old` is the one that it replaces, with its ledger.
         """
-        is_a_server_export = bool(self._importer.from_server)
-        has_a_ledger = new.merits and new.ledger and character.owner
-        if not self._importer.is_gm:
-            self.batch.merits_left_out |= bool(new.merits and new.merits.awarded)
-        elif is_a_server_export or has_a_ledger:
-            character = character.but(merits=new.merits or Merits())
-            merits_match = old is not None and old.merits == character.merits
-            stored = old_ledger[new.earlier_lines :]  # lines from the export's earlier parts stay
-            self._replace_ledger(character, new, stored, may_keep_later_lines=merits_match)
-        elif new.merits and character.owner and new.merits != character.merits:
-            character = self._book_merits(character, new.merits)
-        elif new.merits and character.npc:
+        if self._importer.from_server:
+            return self._with_ledger(character, new, old, old_ledger)
+        if not new.merits:
+            return character
+        if character.npc or not self._importer.is_gm:  # only a GM gives Merits, and only to players
             self.batch.merits_left_out |= new.merits.awarded
+            return character
+        if new.ledger:
+            return self._with_ledger(character, new, old, old_ledger)
+        if new.merits != character.merits:  # a bare number, as in a table's Merits column
+            return self._book_merits(character, new.merits)
         return character
 
-    def _replace_ledger(
+    def _with_ledger(
         self,
         character: Character,
         new: FileCharacter,
-        old: Sequence[Row],
-        *,
-        may_keep_later_lines: bool,
-    ) -> None:
-        """Adds to the batch the changes that turn the stored ledger rows, `old`, into the file's.
+        old: Character | None,
+        old_ledger: Sequence[Row],
+    ) -> Character:
+        """Returns the character with the file's Merits, and replaces its ledger with the file's.
 
-        Opening lines that already match are skipped. With `may_keep_later_lines`, a stored ledger
-        that begins with all of the file's lines keeps the rest, from the export's later parts.
+        A long ledger is exported in several files. The lines of those before this one stay.
         """
-
-        def row(line: ExportedLedgerLine, key: str) -> Row:
-            return LEDGER.row(LedgerLine(id=key, character=character.id, **dict(line)))
-
-        same = 0
-        for line, stored in zip(new.ledger, old, strict=False):
-            if LEDGER.load(row(line, stored.key).data) != LEDGER.load(stored.data):
-                break
-            same += 1
-        if may_keep_later_lines and same == len(new.ledger):
-            return
-        for stored in old[same:]:
-            self.batch.ledger[stored.key] = None  # deletes the row
+        character = character.but(merits=new.merits or Merits())
+        stored = old_ledger[new.earlier_lines :]
+        same = _lines_in_common(new.ledger, stored)
+        is_imported_already = same == len(new.ledger) and old and old.merits == character.merits
+        if is_imported_already:  # so the lines of any later files stay too
+            return character
+        for row in stored[same:]:
+            self.batch.ledger[row.key] = None  # deletes it
         for line in new.ledger[same:]:
             key = next(self._ids)
-            self.batch.ledger[key] = row(line, key)
+            self.batch.ledger[key] = LEDGER.row(
+                LedgerLine(id=key, character=character.id, **dict(line))
+            )
         self.batch.members.update(line.by for line in new.ledger)
+        return character
 
     def _book_merits(self, character: Character, merits: Merits) -> Character:
         """Returns the character with these Merits, and adds a ledger line for the change."""
@@ -199,6 +192,17 @@ class _BatchMaker:
         )
         self.batch.ledger[key] = LEDGER.row(line)
         return character.but(merits=merits)
+
+
+def _lines_in_common(exported: Sequence[ExportedLedgerLine], stored: Sequence[Row]) -> int:
+    """Returns how many lines two ledgers begin with that are the same in both."""
+    same = 0
+    for line, row in zip(exported, stored, strict=False):
+        stored_line = LEDGER.load(row.data)
+        if any(getattr(stored_line, field) != value for field, value in line):
+            break
+        same += 1
+    return same
 
 
 def _new_character(importer: Importer, new: FileCharacter, character_id: str) -> Character:
@@ -223,17 +227,15 @@ def _new_character(importer: Importer, new: FileCharacter, character_id: str) ->
 def _replacing(importer: Importer, new: FileCharacter, old: Character) -> Character:
     """Returns `old` with the file's sheet. A player cannot change its effects or revive it."""
     sheet = new.over(old.sheet)
-    template = new.template or Template.of(new.sheet)
     if not importer.is_gm:
         sheet = sheet.but(effects=old.sheet.effects, dead=old.sheet.dead)
-    is_an_export = new.pools is None  # any other file lists the pools that it gives
-    if old.template and not is_an_export:  # only an export can give effects
-        template = template.but(effects=old.template.effects)
-    portrait = new.portrait or old.portrait
+    character = old.but(sheet=sheet, portrait=new.portrait or old.portrait)
     if not old.npc:
-        return old.but(sheet=sheet, portrait=portrait)
-    companion = old.companion or new.companion
-    return old.but(sheet=sheet, template=template, portrait=portrait, companion=companion)
+        return character
+    template = new.template or Template.of(new.sheet)
+    if old.template and not new.is_exported:  # a table or stat block cannot give effects
+        template = template.but(effects=old.template.effects)
+    return character.but(template=template, companion=old.companion or new.companion)
 
 
 def _restored(

@@ -66,17 +66,21 @@ class Import:
         """Asks the next question that the file needs, or saves it if none is left."""
         if isinstance(read, Unreviewed):
             return self._review(table, read)
-        unseen_preview = None if self.pending.choices.previewed else read.preview
-        # A preview with nothing to check is skipped, unless the user is already answering cards.
-        if unseen_preview and (self.pressed or not unseen_preview.is_plain):
-            return self._preview(table, read, unseen_preview)
+        if read.preview and self._needs_a_preview(table, read, read.preview):
+            return self._preview(table, read, read.preview)
         plan = self._plan(table, read)
-        if unseen_preview and plan.left_out:
-            return self._preview(table, read, unseen_preview)
-        agreed_to_replace = set(self.pending.replaces if self.agreed == "replace" else ())
-        if any(who not in agreed_to_replace for who in plan.replaces):
+        # The last card listed what would be replaced, but play may have added to that since.
+        warned_of = self.pending.replaces if self.agreed == "replace" else ()
+        if set(plan.replaces).difference(warned_of):
             return self._ask_to_replace(table, plan)
         return self._build_and_save(table, read, plan)
+
+    def _needs_a_preview(self, table: Table, read: FileContents, preview: Preview) -> bool:
+        """Returns whether the user must see how a table was read before it is saved."""
+        if self.pending.choices.previewed:  # they have accepted it
+            return False
+        is_changing_it = self.pressed is not None  # as by picking a column's use
+        return is_changing_it or not preview.is_plain or bool(self._plan(table, read).left_out)
 
     def _review(self, table: Table, read: Unreviewed) -> Card:
         """Shows a stat block's doubtful entries, and keeps what its Save and Fix buttons need."""
