@@ -40,6 +40,7 @@ VERSION = 4
 MAX_EXPORTED_CHARACTERS = 25_000
 MAX_EXPORTED_LINES = 75_000
 MAX_EXPORTED_MACROS = 150_000
+MAX_PARTS = 10_000
 _SHORT = 2**20  # bytes
 
 
@@ -144,7 +145,7 @@ class PackedCharacter(NamedTuple):
 class Part(Value):
     """Which part of a large export a file is."""
 
-    number: int
+    number: Annotated[int, Field(ge=1, le=MAX_PARTS)]
     moment: int  # the server's latest change, which is the same for every part of one export
     last: bool
 

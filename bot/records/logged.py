@@ -315,9 +315,12 @@ class Bought(CharacterEvent):
 
 
 class ServerImported(_Event):
-    moment: int | None = None  # that of an export in parts
     kind: Literal["imported_server"] = "imported_server"
     characters: int
+    # For an export in parts: which export, which part, and whether that is its last.
+    moment: int | None = None
+    part: int = 1
+    last: bool = False
 
 
 class SettingChanged(_Event):

@@ -85,6 +85,26 @@ async def test_parts_are_of_one_moment(table, monkeypatch):
     assert "another export" in await other.attach("gm: /data import", "c.json", later[1])
 
 
+async def test_a_parts_receipt_names_those_still_to_come(table, monkeypatch):
+    for number in range(12):
+        await table(f"gm: /character new lejendary name:Orc {number} stats:H 20 npc:true")
+    monkeypatch.setattr(exporting, "_ROOM", 7_000)
+    parts, other = await every_part(table, "gm: /data export"), table.another_server()
+    assert len(parts) == 3
+
+    async def receipt_for(number):
+        seen = await other.attach("gm: /data import", "c.json", parts[number - 1])
+        return await other("gm: [Replace]") if "Replace" in seen.buttons else seen
+
+    assert "Still to come: part 2 and any after it." in await receipt_for(1)
+    assert "Still to come: part 2." in await receipt_for(3)
+    assert "All the parts are in." in await receipt_for(2)
+    await other("gm: /undo")
+    assert "Still to come: part 2." in await receipt_for(3)
+    assert "All the parts are in." in await receipt_for(2)
+    assert "Still to come: part 2 and any after it." in await receipt_for(1)
+
+
 async def test_a_part_given_twice_changes_nothing(table, monkeypatch):
     await with_a_long_ledger(table, 70)
     monkeypatch.setattr(exporting, "_ROOM", 4_000)

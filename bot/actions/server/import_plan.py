@@ -1,16 +1,14 @@
 """What an import would add and replace, worked out from names alone."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 from bot.actions.base.table import Table
 from bot.actions.characters.roster import require_complete
+from bot.actions.server.import_parts import require_the_same_export
 from bot.actions.server.import_rows import FileContents
-from bot.files.campaign import MAX_EXPORTED_CHARACTERS, Campaign, PackedCharacter, Part
-from bot.records import logged
+from bot.files.campaign import MAX_EXPORTED_CHARACTERS, Campaign, PackedCharacter
 from bot.records.characters import Listing
-from bot.records.log import MAX_LOOK_BACK
 from bot.records.settings import Settings
 from bot.records.stashes import Stash
 from bot.rules.games import GAMES
@@ -18,7 +16,6 @@ from bot.rules.refusal import Refusal, within
 from bot.rules.sheets.inventory import pooled
 from bot.rules.text.names import MAX_NAME, fold
 from bot.rules.text.wording import listed, shorten
-from bot.store import journal
 
 _NO_REFUND = "Merits stay as they are. An advance that the file lacks is not refunded."
 
@@ -47,7 +44,7 @@ def plan(table: Table, incoming: FileContents, *, only_missing: bool) -> Plan:
     """Works out what importing a file would do. With `only_missing`, it only adds what is gone."""
     if incoming.campaign:
         table.require_gm("import a server's data")
-        _require_the_same_export(table, incoming.campaign.part)
+        require_the_same_export(table, incoming.campaign.part)
     listings = table.store.listings()
     counterparts = _counterparts(
         table, incoming.characters, [c for c in listings if not c.is_a_copy]
@@ -72,21 +69,6 @@ def plan(table: Table, incoming: FileContents, *, only_missing: bool) -> Plan:
 def _may_lose_advances(table: Table, replaced_ids: Iterable[str]) -> bool:
     """A player's import replaces the sheet but not the Merits, so it can lose what they bought."""
     return not table.is_gm and any(table.store.ledger.count(character=who) for who in replaced_ids)
-
-
-def _require_the_same_export(table: Table, part: Part | None) -> None:
-    """Refuses a later part of an export if the last part imported here was of another export."""
-    if part is None or part.number == 1:
-        return
-    for entry in islice(journal.newest_first(table.store, table.caller.room), MAX_LOOK_BACK):
-        for event in entry.log_events:
-            if isinstance(event, logged.ServerImported) and not entry.undone:
-                if event.moment == part.moment:
-                    return
-                raise Refusal(
-                    f"That is part {part.number} of another export than the last one imported. "
-                    "Import its parts in order, from part 1."
-                )
 
 
 def _pairs(

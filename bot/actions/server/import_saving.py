@@ -6,6 +6,7 @@ from bot.actions.base.table import Table
 from bot.actions.characters import editing
 from bot.actions.characters.kinds import remember_kinds
 from bot.actions.characters.roster import inherits_a_lock
+from bot.actions.server.import_parts import still_to_come
 from bot.actions.server.import_plan import Plan, settings_from, stashes_from
 from bot.actions.server.import_rows import Batch, ImportedCharacter, Importer
 from bot.cards.imports import imported_card
@@ -98,8 +99,8 @@ def _save_server(table: Table, plan: Plan, batch: Batch, campaign: Campaign) -> 
     undoer = Undoer.GM if settings.gm_role == table.settings.gm_role else Undoer.MANAGER
     store.settings.put(settings)
     event = logged.ServerImported(characters=len(batch.characters))
-    if campaign.part:
-        event = event.but(moment=campaign.part.moment)
+    if part := campaign.part:
+        event = event.but(moment=part.moment, part=part.number, last=part.last)
     note = _server_note(table, campaign, len(macros))
     card = imported_card(batch.receipts, [*plan.notes, note]).privately()
     return Done(card, [event], undoer, restores=True)
@@ -113,6 +114,5 @@ def _server_note(table: Table, campaign: Campaign, macros: int) -> str:
         if any(stash.gear for stash in campaign.stashes):
             note += " Its stashes' things are in this table's stash."
     if part := campaign.part:
-        to_come = f"Still to come: part {part.number + 1}, and any after it."
-        note += f" That was part {part.number}. {'It is the last.' if part.last else to_come}"
+        note += f" That was part {part.number}. {still_to_come(table, part)}"
     return note
