@@ -42,16 +42,19 @@ def dismiss(table: Table, offer: str) -> Card | Done:
 
 
 def _require_may_decline(table: Table, stored: Offer) -> None:
+    """Refuses anyone but a GM, the offer's maker, and the player whose answer it waits for."""
     terms = stored.terms
-    if isinstance(terms, PowerDice) and terms.needs_a_target:
-        table.require_control(table.character(terms.caster))
-    elif isinstance(terms, PowerDice):
-        table.require_gm("dismiss a Power's dice")
-    elif stored.user != table.caller.user:
-        if isinstance(terms, AwaitsTarget):
-            table.require_control(table.character(terms.target))
-        else:
-            table.require_gm("decline another's request")
+    if isinstance(terms, PowerDice):
+        if terms.needs_a_target:  # the dice wait for their caster to aim them
+            table.require_control(table.character(terms.caster))
+        else:  # they wait for a GM to apply them
+            table.require_gm("dismiss a Power's dice")
+    elif stored.user == table.caller.user:
+        return  # anyone may take back their own request
+    elif isinstance(terms, AwaitsTarget):
+        table.require_control(table.character(terms.target))
+    else:
+        table.require_gm("decline another's request")
 
 
 @action("buttons.stale")

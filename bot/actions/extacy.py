@@ -11,7 +11,7 @@ from bot.cards.card import Card
 from bot.cards.log_wording import STATES
 from bot.records import logged
 from bot.records.characters import PARTY, Character
-from bot.records.offers import SameDice
+from bot.records.offers import Options, SameDice
 from bot.rules.extacy.combat import EVADE
 from bot.rules.extacy.hero import Hero
 from bot.rules.refusal import Ask, Confirm, Refusal
@@ -35,14 +35,21 @@ def fatigue(
     table: Table, who: str | None, mod: str | None, score: str | None = None
 ) -> Card | Done:
     """Rolls or calls for a fatigue check. `score` replaces Constitution on a sheet without it."""
-    if who is None and table.is_gm and not own(table, GAME):
+    is_a_gm_with_no_hero = table.is_gm and not own(table, GAME)
+    if who is None and is_a_gm_with_no_hero:
         who = PARTY
     named = several(table, who, game=GAME) if who else [acting(table, None, GAME)]
-    hero = hero_of(named[0])  # refuses another game's character, for a call too
-    if len(named) > 1 or fold(who or "") == PARTY:
-        return calls.call(table, score or FATIGUE_STAT, mod, ids_of(named), fatigue=True)
+    if len(named) == 1 and fold(who or "") != PARTY:
+        return _roll_for_fatigue(table, named[0], mod, score)
+    hero_of(named[0])  # refuses another game's character
+    return calls.call(table, score or FATIGUE_STAT, mod, ids_of(named), fatigue=True)
 
-    character = named[0]
+
+def _roll_for_fatigue(
+    table: Table, character: Character, mod: str | None, score: str | None
+) -> Done:
+    """Rolls one hero's fatigue check, on `score` if that is given and else on Constitution."""
+    hero = hero_of(character)
     table.require_control(character)
     if not score and FATIGUE_STAT not in hero.stats:
         question = f"{character.name} has no {FATIGUE_STAT}. Which score does the GM allow?"
@@ -50,10 +57,9 @@ def fatigue(
     score = score or FATIGUE_STAT
     title = f"{character.name} rolls for fatigue"
     done = checks.in_the_open(table, character, score, mod, title, fatigue=True)
-    if done.again:  # Same dice must repeat this action, and not a plain check
-        done.again = SameDice(
-            action=fatigue.name, options={"score": score, "mod": mod, "who": character.id}
-        )
+    if done.again:  # Same dice must run `/fatigue` again, and not a plain `/check`
+        options: Options = {"score": score, "mod": mod, "who": character.id}
+        done.again = SameDice(action=fatigue.name, options=options)
     return done
 
 

@@ -35,8 +35,8 @@ def last_call(table: Table) -> tuple[str, Call] | None:
 def those_who_failed(table: Table, option: str) -> list[Character]:
     """Returns the characters who failed the last `/call` here.
 
-    It asks first if the call was secret, if some have yet to roll, or if a later one is undone.
-    `option` is the command's option that the answer fills in.
+    If the list may not be what the GM expects, it asks first. `option` is the command's option in
+    which `failed` was typed.
     """
     last = last_call(table)
     if not last:
@@ -53,10 +53,9 @@ def those_who_failed(table: Table, option: str) -> list[Character]:
     if doubts:
         names = listed([character.name for character in failed], most=4)
         question = " ".join([f"{names} failed the call for {call.score}.", *doubts])
-        # `<id> failed` names one character, who still counts as having failed.
+        # The answer is typed in place of `failed`, and fixes the list to those shown here.
         answer = ", ".join(f"{c.id} {FAILED}" for c in failed)
         raise Ask(question, option, {"Go on": answer})
-    table.named_as_failed.update(character.id for character in failed)
     return failed
 
 

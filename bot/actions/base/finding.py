@@ -139,18 +139,21 @@ def _exactly(table: Table, typed: str, *, in_play: bool) -> Character | None:
 def find(table: Table, typed: str, option: str = "who", *, in_play: bool = False) -> Character:
     """Returns the one character that `typed` names. If it must ask, the answer fills in `option`.
 
-    Set `in_play` if the character is to act or be acted on: a fight's copies then hide their
-    original, and any dice on the sheet are rolled.
+    Set `in_play` if the character is to act or be acted on, and not just looked at or edited.
     """
     if means(table, typed, "me"):
         return acting(table, None)
     character = _exactly(table, typed, in_play=in_play)
     if not character:
-        # `The goblin` is one in the fight, and never the NPC that it was copied from.
-        the_one_here = in_play or without_article(typed) != typed
-        character = among(table, typed, known(table, in_play=the_one_here), option)
-    table.named.add(character.id)
-    return with_dice_rolled(table, character) if in_play and table.rolls_sheets else character
+        # In play, `goblin` is a copy in the fight and never the NPC that it was made from.
+        # So is `the goblin`, at any time.
+        has_an_article = without_article(typed) != typed
+        candidates = known(table, in_play=in_play or has_an_article)
+        character = among(table, typed, candidates, option)
+    table.named.add(character.id)  # the answer is made private if that is an unmet NPC
+    if in_play and table.rolls_sheets:
+        return with_dice_rolled(table, character)
+    return character
 
 
 def with_dice_rolled(table: Table, character: Character) -> Character:
@@ -167,12 +170,16 @@ def means(table: Table, typed: str, word: str) -> bool:
 
 
 def group(table: Table, typed: str) -> list[Character]:
-    """Returns every NPC of the named kind in this fight, or none if it has no copies there."""
+    """Returns the copies in this fight that `goblin` or `goblins` means, or none if it has none.
+
+    The NPC that they were made from is among them, if it is fighting too.
+    """
     npcs = [c for c in combatants(table) if c.npc]
     if not npcs:
         return []
     for name in singular_and_plural(typed):
-        if any(fold(c.copy_of) == name for c in npcs):
+        has_copies_here = any(fold(c.copy_of) == name for c in npcs)
+        if has_copies_here:  # `kind` is the name that an NPC shares with its copies
             return [c for c in npcs if fold(c.kind) == name]
         if table.store.characters.all(folded=name):  # it is someone's name, so try no other form
             break
@@ -237,36 +244,41 @@ def _one_part(
     whole_groups: bool,
     party_anywhere: bool,
 ) -> list[Character]:
-    """Returns the characters meant by one name in a list: a word such as `party`, a group, or one.
-
-    The answer to any question fills in the command's `option`. `game` picks the party. With
-    `whole_groups`, a name that an NPC shares with its copies means them all. With `party_anywhere`,
-    `party` is all the players' characters, even those in another scene.
-    """
-    bare = without_article(typed)
-    if bare != typed and not any(c.folded.startswith(fold(typed)) for c in known(table)):
-        typed = bare
+    """Returns the characters meant by one name in a list. The arguments are as for `several`."""
+    typed = _without_a_loose_article(table, typed)
     if fold(typed) == PARTY:
         require_few(party_listings(table, game))
         return party(table, game) if party_anywhere else in_this_scene(table, party(table, game))
-    if means(table, typed, FAILED):
-        return those_who_failed(table, option)
-    # When `those_who_failed` asks a question, its buttons send names back as `<id> failed`.
-    if id_and_failed := re.fullmatch(f"({ID}) {FAILED}", typed):
-        who = id_and_failed[1]
-        table.named_as_failed.add(who)  # as if picked by the word `failed`
-        return [find(table, who, option, in_play=True)]
+    if failed := _named_as_failed(table, typed, option):
+        table.named_as_failed.update(character.id for character in failed)
+        return failed
     foes = [c.id for c in table.fight.combatants if c.foe] if table.fight else []
     if means(table, typed, FOES):
         if not foes:
             raise Refusal("There are no foes in a fight here. Give names, with commas between.")
         return table.store.characters.with_ids(foes)
-    members = group(table, typed)
-    if not members:
-        return [find(table, typed, option, in_play=True)]
+    members = group(table, typed)  # as `goblins` names all their copies
     if len(members) > 1:
         _ask_if_only_some_are_meant(typed, members, foes, option, whole_groups=whole_groups)
-    return members
+    return members or [find(table, typed, option, in_play=True)]
+
+
+def _without_a_loose_article(table: Table, typed: str) -> str:
+    """Turns `the party` into `party`, but leaves the start of a name such as The Baron."""
+    bare = without_article(typed)
+    if bare == typed:
+        return typed
+    starts_a_name = any(c.folded.startswith(fold(typed)) for c in known(table))
+    return typed if starts_a_name else bare
+
+
+def _named_as_failed(table: Table, typed: str, option: str) -> list[Character]:
+    """Returns those meant by `failed`, or by a button's `<id> failed`, and none for other text."""
+    if means(table, typed, FAILED):
+        return those_who_failed(table, option)
+    if id_and_failed := re.fullmatch(f"({ID}) {FAILED}", typed):
+        return [find(table, id_and_failed[1], option, in_play=True)]
+    return []
 
 
 def _ask_if_only_some_are_meant(

@@ -50,11 +50,11 @@ def holders_named(table: Table, typed: str, option: str, *, dead_too: bool = Fal
     require_few(characters)
     if stashes and not table.is_gm:
         _require_one_of_the_party(table, depositing=option == "to")
-    dead = [character for character in characters.values() if character.sheet.dead and dead_too]
-    others = [character for character in characters.values() if character not in dead]
-    if others:
-        others = present(table, others)
-    return [*others, *dead, *stashes]
+    if not dead_too:
+        return [*present(table, list(characters.values())), *stashes]
+    dead = [character for character in characters.values() if character.sheet.dead]
+    living = [character for character in characters.values() if not character.sheet.dead]
+    return [*present(table, living), *dead, *stashes]
 
 
 def _require_one_of_the_party(table: Table, *, depositing: bool) -> None:

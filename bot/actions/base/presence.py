@@ -44,7 +44,7 @@ def present(table: Table, characters: Sequence[Character]) -> list[Character]:
 
 def by_presence(characters: Sequence[Character]) -> tuple[list[Character], list[Character]]:
     """Splits characters into those who take part, and the away or dead. A lone one takes part."""
-    if len(characters) == 1:
+    if len(characters) <= 1:
         return list(characters), []
     here = [character for character in characters if not (character.away or character.sheet.dead)]
     if not here:

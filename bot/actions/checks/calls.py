@@ -21,6 +21,7 @@ from bot.records.offers import Call, CallAnswer, Impaled, Offer, Options, SameDi
 from bot.rules.dice.record import for_purpose, merged
 from bot.rules.outcomes import Check, Score, Special
 from bot.rules.refusal import Ask, Refusal
+from bot.rules.sheets.sheet import Sheet
 from bot.rules.text.names import fold
 from bot.rules.text.wording import listed
 
@@ -80,22 +81,27 @@ def _terms_of(characters: Sequence[Character], score: str, mod: str | None) -> C
 
 
 def _post(table: Table, terms: Call, characters: Sequence[Character]) -> Done:
-    """Posts the call. In a correction, those who had answered it answer again at once."""
+    """Posts the call. If it is made with Same dice, those who had rolled for it do so again."""
     offer = table.store.make_offer(table.unsaved_offer(terms))
     events: list[LogEvent] = [logged.CheckCalled(who=c.id, score=terms.score) for c in characters]
-    earlier_answers = table.correcting.answers if table.correcting else {}
     waiting = []
     for character in characters:
-        lacks_the_score = _lack_of(character, terms.score)
-        answer = earlier_answers.get(character.id)
-        if answer and not lacks_the_score:  # so it needs no other score in its place
-            answer = answer.but(instead=None)
-        if answer and not _lack_of(character, answer.instead or terms.score):
+        if answer := _earlier_answer(table, character, terms.score):
             terms, check = with_answer(table, offer.id, terms, character, answer)
             events.append(checked(character.id, check))
         else:
             waiting.append(character)
     return Done(saved(table, offer, terms).pinging(c.owner for c in waiting), events)
+
+
+def _earlier_answer(table: Table, character: Character, score: str) -> CallAnswer | None:
+    """Returns how the character answered the call that is being made again, if that still fits."""
+    answer = table.correcting.answers.get(character.id) if table.correcting else None
+    if answer is None:
+        return None
+    if _has(character, score):
+        return answer.but(instead=None)  # it needs no other score in its place
+    return answer if answer.instead and _has(character, answer.instead) else None
 
 
 def _in_secret(
@@ -106,29 +112,28 @@ def _in_secret(
     Those who lack the called score roll `instead`. If that is empty they are left out, and if it is
     None the GM is asked.
     """
-    refusals = {c.id: refusal for c in characters if (refusal := _lack_of(c, terms.score))}
-    without_score = [character for character in characters if character.id in refusals]
+    without_score = [character for character in characters if not _has(character, terms.score)]
     if without_score and instead is None:
-        question = _ask_instead(without_score, refusals[without_score[0].id], terms.score)
+        question = _ask_instead(without_score, terms.score)
         raise Ask(str(question), "instead", {"Leave them out": ""} | question.answers)
     # Each roll below replaces its character's line, so this stays only for those left out.
     terms = terms.but(results=dict.fromkeys(terms.results, "not on the sheet"))
     offer = table.store.make_offer(table.unsaved_offer(terms))
     for character in characters:
-        if character.id not in refusals:
+        if character not in without_score:
             terms, _ = with_answer(table, offer.id, terms, character, CallAnswer())
-        elif instead and not _lack_of(character, instead):
+        elif instead and _has(character, instead):
             terms, _ = with_answer(table, offer.id, terms, character, CallAnswer(instead=instead))
     return secrets.hide(table, saved(table, offer, terms), terms.show, call=offer.id)
 
 
-def _lack_of(character: Character, score: str) -> Refusal | None:
-    """Returns the refusal that rolling `score` would raise, or None if the sheet has it."""
+def _has(character: Character, score: str, mod: str | None = None) -> bool:
+    """Returns whether the character has the score, and its game takes the modifier `mod`."""
     try:
-        character.sheet.score(score)
-    except Refusal as lacking:
-        return lacking
-    return None
+        character.sheet.read_modifier(mod, character.sheet.score(score))
+    except Refusal:
+        return False
+    return True
 
 
 def with_answer(
@@ -164,15 +169,20 @@ def waiting_for(table: Table, character: Character, score: Score) -> tuple[Offer
     """Returns the latest call in this channel that still waits for this roll."""
     for offer in reversed(table.store.open_offers(table.scene, "call")):
         terms = offer.terms
-        if table.timestamp - offer.at.timestamp() > OPEN_FOR or not isinstance(terms, Call):
-            break
-        if table.correcting and offer.id > table.correcting.replaces:
-            continue  # the call came after the check that is being made again
-        unrolled = character.id in terms.results and terms.results[character.id] is None
-        score_name = score.name or str(score.value)  # a bare number has no name
-        if unrolled and fold(terms.score).rstrip("%") == fold(score_name):
+        assert isinstance(terms, Call)
+        is_too_old = table.timestamp - offer.at.timestamp() > OPEN_FOR
+        # With Same dice, a check cannot answer a call made after its first try. Ids sort by age.
+        is_too_new = table.correcting is not None and offer.id > table.correcting.replaces
+        has_yet_to_roll = character.id in terms.results and terms.results[character.id] is None
+        if has_yet_to_roll and _is_called_for(score, terms) and not (is_too_old or is_too_new):
             return offer, terms
     return None
+
+
+def _is_called_for(score: Score, terms: Call) -> bool:
+    if score.name:
+        return fold(terms.score) == fold(score.name)
+    return fold(terms.score).rstrip("%") == str(score.value)  # a bare number, as `15` or `30%`
 
 
 @action("calls.press")
@@ -191,31 +201,28 @@ def roll_for(
     """
     stored, terms = table.read_offer(offer, Call)
     table.roll.reuse(terms.dice)  # which a correction may have left for those yet to roll
-    events, unrolled = [], []
-    for character in _rolled_by_caller(table, terms, rest):
-        try:
-            terms, check = with_answer(table, offer, terms, character, CallAnswer())
-        except Refusal as lacking:
-            if score is None:
-                unrolled.append((character, lacking))
-                continue
-            terms, check = with_answer(table, offer, terms, character, CallAnswer(instead=score))
-            score = None  # it was chosen for this character alone
-        events.append(checked(character.id, check))
-    if not events:
-        character, lack = unrolled[0]
-        raise _ask_instead([character], lack, terms.score)
-
-    card = saved(table, stored, terms).in_place_of(message)
+    rollers = _rolled_by_caller(table, terms, rest)
+    answers = {c.id: CallAnswer() for c in rollers if _has(c, terms.score, terms.mod)}
+    without_score = [c for c in rollers if c.id not in answers]
+    if without_score and score is not None:
+        answers[without_score.pop(0).id] = CallAnswer(instead=score)
+    if not answers:
+        raise _ask_instead(without_score[:1], terms.score)
+    events = []
+    for character in rollers:
+        if character.id in answers:
+            terms, check = with_answer(table, offer, terms, character, answers[character.id])
+            events.append(checked(character.id, check))
+    call_card = saved(table, stored, terms).in_place_of(message)
     notices = []
-    if unrolled:
-        character, _ = unrolled[0]
-        reminder = f"{character.name} has no {terms.score}. Press again to choose a score."
+    if without_score:
+        reminder = f"{without_score[0].name} has no {terms.score}. Press again to choose a score."
         notices.append(receipt(reminder, private=True))
-    if message != table.caller.message:  # the press was on a question, and not on the call's card
-        notices.append(card)
-        card = receipt("Rolled. The result is on the GM's card.", private=True)
-    return Done(card, events, Undoer.NOBODY, notices)
+    if message == table.caller.message:
+        return Done(call_card, events, Undoer.NOBODY, notices)
+    # The press was on a question about the score, so the call's card is redrawn besides.
+    answer = receipt("Rolled. The result is on the GM's card.", private=True)
+    return Done(answer, events, Undoer.NOBODY, [*notices, call_card])
 
 
 def _rolled_by_caller(table: Table, terms: Call, rest: bool) -> list[Character]:
@@ -231,12 +238,20 @@ def _rolled_by_caller(table: Table, terms: Call, rest: bool) -> list[Character]:
     return waiting
 
 
-def _ask_instead(without: Sequence[Character], lacking: Refusal, score: str) -> Ask:
-    """Returns the question of which score to roll for those `without` the called `score`.
-
-    `lacking` is the first one's refusal. If it suggests scores, those are the choices.
-    """
-    choices = list(lacking.answers) if isinstance(lacking, Ask) else without[0].sheet.score_names()
+def _ask_instead(without: Sequence[Character], score: str) -> Ask:
+    """Returns the question of which score to roll for those `without` the called `score`."""
+    choices = _stand_ins(without[0].sheet, score)
     names = listed([c.name for c in without], most=4)
     have = "have" if len(without) > 1 else "has"
     return Ask(f"{names} {have} no {score}. Which score does the GM allow?", "score", choices)
+
+
+def _stand_ins(sheet: Sheet, score: str) -> list[str]:
+    """Returns the scores that the sheet's game suggests for one that it lacks, or else them all."""
+    try:
+        sheet.score(score)
+    except Ask as suggestion:
+        return list(suggestion.answers)
+    except Refusal:
+        pass
+    return sheet.score_names()

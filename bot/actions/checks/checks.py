@@ -37,18 +37,33 @@ def check(
 ) -> Card | Done:
     """Rolls `/check`. `show` says who sees it, and `game` is for a bare number with no sheet."""
     character, sheet = checker(table, score, who, game)
-    if character and show == secrets.EVERYONE:
+    if character is None:
+        return _of_a_bare_number(table, sheet, score, mod, show)
+    if show == secrets.EVERYONE:
         return in_the_open(table, character, score, mod)
-    target_score = sheet.score(score)
-    roller = character.id if character else ""
-    name = character.name if character else table.caller.name
-    rolled = _roll(table, roller, sheet, target_score, mod)
-    shown = secrets.check_as_shown(rolled, character, show) if character else rolled
-    card = check_card(f"{name} checks {target_score.name}".strip(), shown)
+    return _in_secret(table, character, score, mod, show)
+
+
+def _of_a_bare_number(
+    table: Table, blank: Sheet, score: str, mod: str | None, show: str
+) -> Card | Done:
+    """Rolls a check of a score such as `55`, for nobody's character. `blank` sets the game."""
+    rolled = _roll(table, "", blank, blank.score(score), mod)
+    card = check_card(f"{table.caller.name} checks", rolled)
     if show == secrets.EVERYONE:
         return Done(card, [checked("", rolled)], Undoer.NOBODY)
-    hidden = secrets.hide(table, card, show, roller)
-    if character and isinstance(hidden, Done):
+    return secrets.hide(table, card, show)
+
+
+def _in_secret(
+    table: Table, character: Character, score: str, mod: str | None, show: str
+) -> Card | Done:
+    """Rolls a character's check, which only those whom `show` names may see."""
+    rolled = _roll(table, character.id, character.sheet, character.sheet.score(score), mod)
+    title = f"{character.name} checks {rolled.score.name}".strip()
+    card = check_card(title, secrets.check_as_shown(rolled, character, show))
+    hidden = secrets.hide(table, card, show, rolled_for=character.id)
+    if isinstance(hidden, Done):  # it is logged, and so can be undone
         hidden.again = _same_dice_redo(character, score, mod, show)
     return hidden
 

@@ -8,7 +8,12 @@ from bot.actions.base.calls import claim_the_impaled
 from bot.actions.base.finding import subjects
 from bot.actions.base.presence import require_living
 from bot.actions.base.table import Table
-from bot.actions.checks.pools import Change, pools_changed, read_change, roll_amount
+from bot.actions.checks.pools import (
+    Change,
+    pools_changed,
+    read_pool_change,
+    roll_amount,
+)
 from bot.cards.attacks import landings_card
 from bot.cards.card import Card
 from bot.cards.health import healing_card, status
@@ -37,7 +42,7 @@ def hp(table: Table, change: str, who: str | None) -> Done:
         if character.npc or not heals:  # anyone may offer healing to a player's character
             table.require_control(character)
     pools = _health_pools(table, characters)
-    delta = read_change(table, change)
+    delta = read_pool_change(table, change)
     # A change such as `=12` or `full` may heal too.
     being_healed = (c for c, pool in pools if heals or delta.on(pool).current > pool.current)
     require_living(being_healed)

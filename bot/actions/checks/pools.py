@@ -53,25 +53,30 @@ class Change(NamedTuple):
         return pool.at(self.amount) if self.sets else pool.plus(self.amount)
 
 
-def read_change(table: Table, typed: str, most: int = MAX_POOL) -> Change:
-    """Reads and rolls a change such as `-5`, `+1d6`, `=12` or `full`, no larger than `most`."""
-    is_for_a_pool = most == MAX_POOL  # a count of things has another limit, and is never full
-    if is_for_a_pool and fold(typed) in ("full", "max"):
+def read_pool_change(table: Table, typed: str) -> Change:
+    """Reads and rolls a change to health or AEPs, which may also be `full`."""
+    if fold(typed) in ("full", "max"):
         return Change(MAX_POOL, "to full", sets=True)
-    sign, rest = _split_sign(typed)
-    with respelling("change", sign):
-        spec = parse_amount(rest)
-    if sign != "=" and not spec.dice:  # plain arithmetic, so `-5-3` takes away 8
-        amount = roll_amount(table, sign + rest, most)
-        return Change(amount.value, f"{amount.value:+}", working=amount.working)
+    return read_change(table, typed, MAX_POOL)
 
+
+def read_change(table: Table, typed: str, most: int) -> Change:
+    """Reads and rolls a change such as `-5`, `+1d6` or `=12`, no larger than `most`."""
+    sign, unsigned = _split_sign(typed)
+    with respelling("change", before=sign):  # a mistyped roll becomes a question
+        spec = parse_amount(unsigned)
+    if sign == "=":
+        amount = roll_amount(table, unsigned, most)
+        return Change(amount.value, f"to {amount.value}", sets=True, working=amount.working)
+    if not spec.dice:  # the sign is part of the sum, so `-5-3` takes away 8
+        amount = roll_amount(table, sign + unsigned, most)
+        return Change(amount.value, f"{amount.value:+}", working=amount.working)
+    # With dice the sign covers them all, so `-1d6+2` takes away 3 to 8.
     if sign == "-":
         _ask_if_it_subtracts(spec)
-    value, shown, _ = roll_amount(table, rest, most)
-    if sign == "=":
-        return Change(value, f"to {value}", sets=True, working=shown)
-    step = max(value, 0)  # a negative roll must not turn harm into healing, or the reverse
-    return Change(step if sign == "+" else -step, f"{sign}{step}", working=shown)
+    amount = roll_amount(table, unsigned, most)
+    step = max(amount.value, 0)  # a negative roll must not turn harm into healing, or the reverse
+    return Change(step if sign == "+" else -step, f"{sign}{step}", working=amount.working)
 
 
 def _split_sign(typed: str) -> tuple[str, str]:

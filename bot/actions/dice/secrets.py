@@ -27,32 +27,37 @@ def check_as_shown(check: Check, roller: Character, show: str) -> Check:
 def hide(table: Table, card: Card, show: str, rolled_for: str = "", call: str = "") -> Card | Done:
     """Keeps a roll's card from the other players.
 
-    `show` is `me` for the caller alone, `blind` for GMs alone, and otherwise means both.
-    For one character's check, `rolled_for` is that character's id. For a GM's call for checks,
-    `call` is the id of the call's offer. Plain dice have neither.
+    `show` is `me` for the caller alone, `blind` for GMs alone, and otherwise means both. Give
+    `rolled_for`, a character's id, with a check, and `call`, an offer's id, with a GM's call.
     """
     event = logged.RolledInSecret(call=bool(call))
     if show == "me":  # only a call is logged, in an entry that nobody else sees
         return Done(card.privately(), [event], own=True) if call else card.privately()
     if table.caller.server == DIRECT_MESSAGES:
         raise Refusal("There is no GM outside a server. Use `show:me` here.")
-    secret = Secret(blind=show == "blind", call=call)
-    if call:  # its card is not stored, but built from the call each time that it is shown
-        undoer = Undoer.GM
-    elif rolled_for:
-        secret = secret.but(title=card.title, text=card.text, rolled_for=(rolled_for,))
-        undoer = Undoer.GM_IF_LATEST  # a bare `/undo` skips it, unless it is the latest entry
-    else:
-        secret = secret.but(title=card.title, text=card.text)
-        undoer = Undoer.NOBODY
-    # A GM's correction is shown under the name of the player who first rolled.
-    roller = table.store.member_name(table.player) if table.correcting and table.player else None
-    return Done(
-        secret_card(roller or table.caller.name, table.save_offer(secret), blind=secret.blind),
-        [event],
-        undoer,
-        notices=[card.privately()] if table.is_gm or not secret.blind else [],
+    secret = Secret(
+        blind=show == "blind", call=call, rolled_for=(rolled_for,) if rolled_for else ()
     )
+    if not call:  # a call's card is built afresh each time that it is shown
+        secret = secret.but(title=card.title, text=card.text)
+    public_card = secret_card(_rollers_name(table), table.save_offer(secret), blind=secret.blind)
+    caller_sees_it = table.is_gm or not secret.blind
+    notices = [card.privately()] if caller_sees_it else []
+    return Done(public_card, [event], _undoer(secret), notices)
+
+
+def _undoer(secret: Secret) -> Undoer:
+    """Returns who may undo a secret roll, which is as for an open call, check or `/roll`."""
+    if secret.call:
+        return Undoer.GM
+    return Undoer.GM_IF_LATEST if secret.rolled_for else Undoer.NOBODY
+
+
+def _rollers_name(table: Table) -> str:
+    """Returns the caller's name or, if a GM is using Same dice, that of whoever first rolled."""
+    player = table.correcting.player if table.correcting else None
+    name = table.store.member_name(player) if player else None
+    return name or table.caller.name
 
 
 def _card(table: Table, secret: Secret) -> Card:

@@ -6,7 +6,7 @@ from bot.actions.base.presence import require_living
 from bot.actions.base.table import Table
 from bot.actions.characters.roster import changed
 from bot.actions.characters.sheets import looked_up
-from bot.actions.checks.pools import pools_changed, read_change
+from bot.actions.checks.pools import pools_changed, read_pool_change
 from bot.cards.card import Card
 from bot.cards.powers import powers_card
 from bot.records import logged
@@ -66,7 +66,7 @@ def aep(table: Table, change: str, who: str | None) -> Done:
     pools = [(c, pool) for c in characters if (pool := avatar_of(c).aeps)]
     if not pools:
         raise Refusal("AEPs come from Speed. Add it with `/character edit`, as in `speed 10`.")
-    delta = read_change(table, change)
+    delta = read_pool_change(table, change)
     changes = []
     for character, pool in pools:
         new_pool = pool.at(max(delta.on(pool).current, 0))
