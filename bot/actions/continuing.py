@@ -26,23 +26,25 @@ async def until_answered(
     """
     so_far = Reply(answer=None)
     while True:
-        so_far = (await transact(work, caller, access)).after(so_far)
+        reply = await transact(work, caller, access)
+        so_far = reply.with_unsent_parts_of(so_far)
         access = Access.WRITING
         match so_far.answer:
             case Asked() as asked:  # saving a question needs the writing connection
                 work = partial(questions.ask, asked=asked)
-            case Writing(then):
-                work = then
-            case InChannel(channel, then):
-                work = then
+            case Writing() as writing:
+                work = writing.then
+            case InChannel(channel) as elsewhere:
+                work = elsewhere.then
                 caller = caller._replace(seat=channel, room=channel, channel=channel, can_post=True)
-            case Erasing(server, then):
-                work = then
+            case Erasing(server) as erasing:
+                work = erasing.then
                 caller = caller._replace(server=server, user=0, manager=False, roles=frozenset())
-            case InWorker(job, then=None, slower_job=slower_job):
-                return so_far._replace(answer=await in_a_worker(job), slower_job=slower_job)
-            case InWorker(job, then=with_result) if with_result:
-                work = partial(_go_on_with, with_result, await in_a_worker(job))
+            case InWorker(job, then, slower_job):
+                result = await in_a_worker(job)
+                if then is None:  # the job has made the card, which a slower one may yet improve
+                    return so_far._replace(answer=result, slower_job=slower_job)
+                work = partial(_go_on_with, then, result)
             case _:
                 return so_far
 

@@ -1,6 +1,7 @@
 """Running an action: checking limits, advancing fights, logging, and rolling back a refusal."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
 from bot.actions.base.action import (
@@ -15,7 +16,7 @@ from bot.actions.base.limits import require_within_limits
 from bot.actions.base.presence import is_unmet
 from bot.actions.base.secrecy import keep_secrets, note_appearances
 from bot.actions.base.table import Caller, Table
-from bot.actions.characters.sheet_dice import roll_players_dice
+from bot.actions.characters.sheet_dice import roll_dice_on_players_sheets
 from bot.actions.dice import same_dice
 from bot.actions.fight import clock, scenes
 from bot.actions.fight.clock import FightUpdate
@@ -60,7 +61,7 @@ class Reply(NamedTuple):
     unsaved: Offer | None = None  # a form's offer, still to be saved
     slower_job: Job[Card] | None = None  # work still to be done, whose card replaces the answer
 
-    def after(self, earlier: "Reply") -> "Reply":
+    def with_unsent_parts_of(self, earlier: "Reply") -> "Reply":
         """Returns this reply with what an earlier transaction of the interaction left to send."""
         if not (earlier.tracker_updates or earlier.marks or earlier.notices):
             return self
@@ -123,45 +124,60 @@ def _attempt(
 
 def _conclude(table: Table, answer: Card | Done | Continuation) -> Reply:
     """Finishes an action that wrote: checks limits, moves fights on, logs, and replies."""
-    here = table.scene
-    done = _follow_up(table, answer if isinstance(answer, Done) else Done(None))
+    if isinstance(answer, Done):
+        done = _follow_up(table, answer)
+        own_answer: _MainCard = done.card
+    else:  # it has nothing for the log, as when it has only saved a question
+        done, own_answer = _follow_up(table, Done(card=None)), answer
     updates = list(clock.advance_fights(table, undoing=done.undoes is not None))
-
-    main_card, news = _with_news(done.card if isinstance(answer, Done) else answer, updates, here)
-    notices = [*((here, card) for card in done.notices), *done.elsewhere, *news]
-    if main_card is None and table.fight and all(update.channel != here for update in updates):
-        # With no card, the tracker is the answer, so it is sent even though it has no update.
-        updates.append(FightUpdate(here, current_tracker(table, table.fight)))
-    if done.then and isinstance(main_card, Card):
-        # `then` is further work that will give the answer, so the card is sent as a notice.
-        notices.insert(0, (here, main_card))
-        main_card = done.then
-
+    reply = _cards_to_send(table, own_answer, done, updates)
+    if reply.answer is None:
+        updates += _tracker_as_the_answer(table, updates)
     table.store.note_departures(table.timestamp)
     marks = dict.fromkeys(_spent(table), Mark.SPENT) | dict(done.marks)
     log_key = _record(table, done, updates)
-
-    if not table.caller.can_post and any(update.card for update in updates):
-        notices += _warn_of_permissions(table)
-    tracker_updates = [
-        TrackerUpdate(update.channel, update.card, table.store.tracker(update.channel).message)
-        for update in updates
-    ]
-    return Reply(
-        main_card, notices, tracker_updates, marks, done.redrawn, log_key, saved=bool(log_key)
+    return reply._replace(
+        notices=[*reply.notices, *_warn_of_permissions(table, updates)],
+        tracker_updates=[
+            TrackerUpdate(update.channel, update.card, table.store.tracker(update.channel).message)
+            for update in updates
+        ],
+        marks=marks,
+        key=log_key,
+        saved=bool(log_key),
     )
 
 
 def _follow_up(table: Table, done: Done) -> Done:
-    """Does what every change calls for, so that no action has to. It may add to the cards."""
-    if not done.restores:
+    """Applies the rules that hold after any action. Returns its result, with what they add."""
+    is_an_undo_or_a_restore = done.restores
+    if not is_an_undo_or_a_restore:
         require_within_limits(table.store)
-        roll_players_dice(table, done)
+        done = roll_dice_on_players_sheets(table, done)
         done = scenes.leave_other_fights(table, done)
-    same_dice.explain_old_grants(table, done)
-    _name_those_left_out(table, done)
+    done = same_dice.drop_an_old_releases_offers(table, done)
+    done = _naming_those_left_out(table, done)
     note_appearances(table, done.log_events)
     return done
+
+
+def _cards_to_send(
+    table: Table, own_answer: _MainCard, done: Done, updates: Sequence[FightUpdate]
+) -> Reply:
+    """Returns a reply of the action's own answer, its further cards, and the fights' news."""
+    here = table.scene
+    answer, news = _with_news(own_answer, updates, here)
+    notices = [*((here, card) for card in done.notices), *done.elsewhere, *news]
+    if done.then and isinstance(answer, Card):  # further work gives the answer in this card's place
+        return Reply(done.then, [(here, answer), *notices], redrawn=done.redrawn)
+    return Reply(answer, notices, redrawn=done.redrawn)
+
+
+def _tracker_as_the_answer(table: Table, updates: Sequence[FightUpdate]) -> list[FightUpdate]:
+    """Returns an update that shows this scene's fight, unless `updates` has one already."""
+    if not table.fight or any(update.channel == table.scene for update in updates):
+        return []
+    return [FightUpdate(table.scene, current_tracker(table, table.fight))]
 
 
 def _with_news(
@@ -193,13 +209,14 @@ def _record(table: Table, done: Done, updates: Sequence[FightUpdate]) -> str:
     return ""
 
 
-def _name_those_left_out(table: Table, done: Done) -> None:
+def _naming_those_left_out(table: Table, done: Done) -> Done:
     """Adds a `Left out` line to the card. A public card does not name unmet NPCs."""
     private = done.card is not None and done.card.private
     names = [c.name for c in table.left_out if private or not is_unmet(table, c)]
-    if names:
-        line = plain(f"Left out: {listed(list(dict.fromkeys(names)))}")
-        done.card = (done.card or Card("")).with_lines(line)
+    if not names:
+        return done
+    line = plain(f"Left out: {listed(list(dict.fromkeys(names)))}")
+    return replace(done, card=(done.card or Card("")).with_lines(line))
 
 
 def _spent(table: Table) -> list[str]:
@@ -208,10 +225,11 @@ def _spent(table: Table) -> list[str]:
     return [*offers, *table.store.fights.castings_ended()]
 
 
-def _warn_of_permissions(table: Table) -> list[tuple[int, Card]]:
-    """Returns a (channel, card) notice of missing permissions: to a GM, once in each channel."""
+def _warn_of_permissions(table: Table, updates: Sequence[FightUpdate]) -> list[tuple[int, Card]]:
+    """Returns a (channel, card) notice that a tracker cannot be posted: to a GM, once a channel."""
     channel = table.scene
-    if not table.is_gm:
+    has_a_tracker = any(update.card for update in updates)
+    if table.caller.can_post or not (has_a_tracker and table.is_gm):
         return []
     tracker = table.store.tracker(channel)
     if tracker.warned:

@@ -36,24 +36,20 @@ def leave_for_undo(table: Table, again: SameDice) -> None:
 
 
 def gather_dice(table: Table, entry: int) -> None:
-    """After log entry number `entry` is undone, adds more dice to that action's Same dice offer.
+    """Completes the Same dice offer that undoing log entry number `entry` has just brought in.
 
-    They are the dice rolled in answer to it, such as a call's checks or a target's evade.
-    An offer that still has no dice is removed.
+    The undo has deleted any call or waiting hit of that action, and with it the dice rolled in
+    answer, such as an evade. Those go into the offer. An offer that has no dice at all is dropped.
     """
     offers = table.store.offers
-    changed_by_the_undo = offers.written_keys()  # keyed by offer id
-    removed = [offers.as_it_was(key) for key in changed_by_the_undo if not offers.get(key)]
-    removed_terms = [offer.terms for offer in removed if offer]
-    for offer in offers.with_ids(changed_by_the_undo):
-        again = offer.terms
-        if not isinstance(again, SameDice):
-            continue
-        again = _with_dice_of(removed_terms, again)
-        if again.dice:
-            offers.put(offer.but(terms=again.but(entry=entry)))
-        else:
-            offers.remove(offer)
+    deleted = [offers.layout.load(was.data) for was, now in offers.changes() if was and not now]
+    for offer in offers.with_ids(offers.written_keys()):
+        if isinstance(offer.terms, SameDice):
+            again = _with_dice_of([gone.terms for gone in deleted], offer.terms)
+            if again.dice:
+                offers.put(offer.but(terms=again.but(entry=entry)))
+            else:
+                offers.remove(offer)
 
 
 def _with_dice_of(removed: Sequence[Terms], again: SameDice) -> SameDice:
@@ -208,16 +204,17 @@ def _noting_reuse(event: LogEvent, reused: Sequence[RolledDie]) -> LogEvent:
     return event
 
 
-def explain_old_grants(table: Table, done: Done) -> None:
+def drop_an_old_releases_offers(table: Table, done: Done) -> Done:
     """After a check or attack, removes this scene's Same dice offers from an old release.
 
-    They can no longer be used, so a notice lists their dice.
+    They can no longer be used, so `done` is returned with a notice that lists their dice.
     """
     if any(isinstance(event, logged.ScoreRolled) for event in done.log_events):
         for offer in table.store.open_offers(table.scene, "same-dice"):
             table.store.offers.remove(offer)
             assert isinstance(offer.terms, OldDice)
-            done.notices = [*done.notices, receipt(_lapsed(table, offer.terms))]
+            done = replace(done, notices=[*done.notices, receipt(_lapsed(table, offer.terms))])
+    return done
 
 
 def _lapsed(table: Table, old: OldDice) -> str:
