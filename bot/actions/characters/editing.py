@@ -140,12 +140,14 @@ def fix(table: Table, offer: str) -> OpenForm:
     """Opens the form, filled in as the review would save it, or as typed if it had mistakes."""
     stored, draft = table.read_offer(offer, Draft)
     reading = _reading(table, draft)
-    was_typed_in_a_form = bool(draft.shown)
-    if not (was_typed_in_a_form and reading.mistakes):
-        shown, boxes = as_form(draft.shown or _sheet(table, draft), reading)
-        require_room(boxes)
-        draft = draft.but(shown=shown, boxes=boxes, lines=(), answers={})
-    return OpenForm(form(draft, offer), stored.but(terms=draft))
+    came_from_a_form = draft.shown is not None
+    if came_from_a_form and reading.mistakes:
+        return OpenForm(form(draft, offer), stored)
+    shown, boxes = as_form(draft.shown or _sheet(table, draft), reading)
+    require_room(boxes)
+    # The boxes now say all that the typed lines and the review's answers did.
+    in_boxes = draft.but(shown=shown, boxes=boxes, lines=(), answers={})
+    return OpenForm(form(in_boxes, offer), stored.but(terms=in_boxes))
 
 
 @action("editing.submit")
@@ -196,22 +198,25 @@ def _save_or_ask(table: Table, draft: Draft, accepted: Mapping[str, str] = {}) -
 
     `accepted` maps each typed text to the reading of it that the user has agreed to.
     """
-    character = _character(table, draft)
-    old = _sheet(table, draft)
+    old_sheet = _sheet(table, draft)
     reading = _reading(table, draft)
-    try:
-        sheet = old.edited(reading.if_accepted)  # as if every guess were accepted
-        _require_may_save(table, draft, character, sheet)
+    try:  # to find what is wrong even if every guess is right
+        _require_may_save(table, draft, old_sheet.edited(reading.if_accepted))
     except Refusal as refusal:
         distinct_mistakes = list(dict.fromkeys([*reading.mistakes, str(refusal)]))
         reading = reading._replace(mistakes=distinct_mistakes)
-    edit = reading.edit(accepted)
-    if edit is None:  # there is a mistake, or a proposal that is not accepted yet
-        offer = table.save_offer(draft.but(answers=reading.choices))
-        return review_card(draft.name, reading, old, VERBS_FOR_TEXT, offer)
+    if reading.edit(accepted) is not None:  # there is no mistake, and no guess is still open
+        return _save(table, draft, reading)
+    offer = table.save_offer(draft.but(answers=reading.choices))
+    return review_card(draft.name, reading, old_sheet, VERBS_FOR_TEXT, offer)
 
+
+def _save(table: Table, draft: Draft, reading: Reading) -> Done:
+    """Makes or changes the draft's character by a reading that its user has accepted."""
+    character, edit = _character(table, draft), reading.if_accepted
+    sheet = _sheet(table, draft).edited(edit)
     done = _change(table, character, sheet, edit) if character else _create(table, draft, sheet)
-    if done.log_events:
+    if done.log_events:  # so something has changed
         remember_kinds(table, draft.game, reading.kinds_to_remember(known_kinds(table, draft.game)))
     opened_from_the_sheet = draft.sheet_card and draft.sheet_card == table.caller.message
     if character and opened_from_the_sheet:
@@ -219,10 +224,9 @@ def _save_or_ask(table: Table, draft: Draft, accepted: Mapping[str, str] = {}) -
     return done
 
 
-def _require_may_save(
-    table: Table, draft: Draft, character: Character | None, sheet: AnySheet
-) -> None:
+def _require_may_save(table: Table, draft: Draft, sheet: AnySheet) -> None:
     """Refuses a player's incomplete sheet, or a new character that the caller may not make."""
+    character = _character(table, draft)
     is_npc = character.npc if character else draft.npc
     if not is_npc:
         require_complete(table, draft.name, sheet.game, sheet.missing())
@@ -291,22 +295,28 @@ def apply_edits(table: Table, offer: str) -> Done:
     cards: list[Card] = []
     events: list[LogEvent] = []
     for character_id, asked in table.claim(offer, PendingEdits).edits.items():
-        character = table.character(character_id)
-        if character.sheet.game != asked.before.game:
-            raise Refusal(STALE)
-        sheet, skipped = character.sheet.with_change_from(asked.before, asked.after)
-        done = _change(table, character, sheet)
-        changed = bool(done.log_events)
-        if changed:
-            events += done.log_events
-        else:
-            events.append(logged.Declined(who=character.id, request="change"))
-        # "Already says that" would be untrue of an edit whose entries were skipped.
-        if done.card and (changed or not skipped):
-            cards.append(done.card)
-        if skipped:
-            kept = f"{character.name}'s {listed(skipped)} changed after this was asked"
-            cards.append(receipt(f"{kept}, and that change stands."))
+        its_cards, its_events = _approve(table, table.character(character_id), asked)
+        cards += its_cards
+        events += its_events
     if not cards:
         raise Refusal(STALE)
     return Done(cards[0], events, notices=cards[1:])
+
+
+def _approve(
+    table: Table, character: Character, asked: AskedChange
+) -> tuple[list[Card], Sequence[LogEvent]]:
+    """Makes one requested change to a sheet, and returns its cards and log events."""
+    if character.sheet.game != asked.before.game:
+        raise Refusal(STALE)
+    sheet, skipped = character.sheet.with_change_from(asked.before, asked.after)
+    done = _change(table, character, sheet)
+    cards = [done.card] if done.card else []
+    nothing_changed = not done.log_events
+    if skipped:
+        kept = f"{character.name}'s {listed(skipped)} changed after this was asked"
+        explanation = receipt(f"{kept}, and that change stands.")
+        cards = [explanation] if nothing_changed else [*cards, explanation]
+    if nothing_changed:
+        return cards, [logged.Declined(who=character.id, request="change")]
+    return cards, done.log_events

@@ -90,9 +90,21 @@ def marked(table: Table, character: Character, mark: logged.State, sentence: str
 def play(table: Table, who: str, companion: bool | None = None) -> Done:
     """Seats a character here. `companion` makes an NPC travel with the party, or stop doing so."""
     chosen = find(table, who)
-    parting = companion is False and chosen.companion
-    if not (companion or parting):
-        return play_pressed(table, chosen.id)
+    if companion:
+        _require_a_possible_companion(table, chosen)
+        require_living([chosen])
+        joined = seated(table, chosen.but(companion=True, appeared=True))
+        how = "fights and rests with it, and takes no share"
+        sentence = f"{chosen.name} now travels with the party: {how}."
+        return marked(table, joined, "companion", sentence)
+    if companion is False and chosen.companion:
+        _require_a_possible_companion(table, chosen)
+        sentence = f"{chosen.name} no longer travels with the party."
+        return marked(table, chosen.but(companion=False), "parted", sentence)
+    return play_pressed(table, chosen.id)
+
+
+def _require_a_possible_companion(table: Table, chosen: Character) -> None:
     table.require_gm("say who travels with the party")
     if not chosen.npc:
         raise Refusal(f"{chosen.name} is a player's character. Only an NPC is a companion.")
@@ -101,16 +113,6 @@ def play(table: Table, who: str, companion: bool | None = None) -> Done:
             f"{chosen.name} is a copy that lasts only for this fight. "
             "To keep it afterwards, give it a name with `/character rename`."
         )
-    if parting:
-        sentence = f"{chosen.name} no longer travels with the party."
-        return marked(table, chosen.but(companion=False), "parted", sentence)
-    require_living([chosen])
-    sentence = (
-        f"{chosen.name} now travels with the party: fights and rests with it, and takes no share."
-    )
-    return marked(
-        table, seated(table, chosen.but(companion=True, appeared=True)), "companion", sentence
-    )
 
 
 @action("roster.play_pressed")
