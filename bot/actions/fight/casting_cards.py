@@ -6,6 +6,7 @@ from bot.actions.base.battles import SavedStep, battle_of
 from bot.actions.base.table import Table
 from bot.actions.fight.consent import with_waiting_hits
 from bot.cards.card import Button, Card, Tone, Verb, button
+from bot.cards.offers import buttons_for
 from bot.cards.powers import checked_card, interruption_card
 from bot.records.characters import Character
 from bot.records.offers import Interruption, Offer, PowerDice, PowerEffect
@@ -43,15 +44,16 @@ def _checked(table: Table, event: CastChecked, outcome: SavedStep) -> list[Card]
     targets = all_seen(table.store.characters.with_ids(event.casting.targets))
     buttons = _buttons(table, event, fight)
     card = checked_card(event, outcome.characters, targets).with_buttons(*buttons)
-    if event.needs_a_target and caster.owner:
+    if event.needs_a_target and caster.owner:  # its player must aim it anew
         card = card.pinging([caster.owner])
-    elif buttons and not (table.is_gm and caster.npc):
-        card = card.pinging(table.gm_to_ping(fight))
-    hits = [e for e in outcome.unredacted if isinstance(e, HitWaits)]
-    theirs = [hit for hit in hits if hit.waiting.attacker == caster.id]
-    return with_waiting_hits(
-        table, card, theirs, paid_with="AEPs", channel=fight.channel if fight else None
-    )
+    elif buttons:  # these wait for a GM, who needs no ping for casting an NPC's Power just now
+        gm_has_just_cast_it = table.is_gm and caster.npc
+        card = card if gm_has_just_cast_it else card.pinging(table.gm_to_ping(fight))
+    # The events that players may see leave out the hits that wait for an Apply.
+    waiting_hits = [e for e in outcome.unredacted if isinstance(e, HitWaits)]
+    casters_hits = [hit for hit in waiting_hits if hit.waiting.attacker == caster.id]
+    channel = fight.channel if fight else None
+    return with_waiting_hits(table, card, casters_hits, paid_with="AEPs", channel=channel)
 
 
 def enemies_of(table: Table, caster: str, fight: Fight | None) -> list[Character]:
@@ -75,26 +77,25 @@ def _buttons(table: Table, event: CastChecked, fight: Fight | None) -> list[Butt
 
 def _dice_buttons(table: Table, event: CastChecked, fight: Fight | None) -> list[Button]:
     """Offers dice that have yet to land: for the GM to apply, or for the caster to aim anew."""
-    landed = event.results and not event.needs_a_target
-    if not event.dice or landed:
+    if not event.dice:
         return []
-    casting = event.casting
+    casting, channel = event.casting, fight.channel if fight else None
     dice = PowerDice(
         caster=event.who,
         power=casting.power,
         does=casting.does,
         amount=max(event.dice.total, 0),
         margin=event.margin,
-        targets=() if event.needs_a_target else casting.targets,
-        needs_a_target=event.needs_a_target,
+        targets=casting.targets,
     )
-    offered = table.offer_buttons(dice, fight.channel if fight else None)
-    if not event.needs_a_target:
-        return offered
-    offer_id = offered[0].key
-    enemies = enemies_of(table, event.who, fight)[:MAX_TARGET_BUTTONS]
-    aims = [button(c.name, Verb.AIM, offer_id, c.id, tone=Tone.PLAIN) for c in enemies]
-    return aims + offered
+    if event.needs_a_target:  # all of its targets fell during the casting
+        offer = table.unsaved_offer(dice.but(targets=(), needs_a_target=True), channel)
+        table.store.make_offer(offer)
+        enemies = enemies_of(table, event.who, fight)[:MAX_TARGET_BUTTONS]
+        aims = [button(c.name, Verb.AIM, offer.id, c.id, tone=Tone.PLAIN) for c in enemies]
+        return aims + buttons_for(offer)
+    has_landed = bool(event.results)
+    return [] if has_landed else table.offer_buttons(dice, channel)
 
 
 def withdraw_rulings(table: Table, channel: int, fight: Fight | None) -> None:

@@ -11,8 +11,7 @@ from bot.cards.card import Card
 from bot.cards.news import news_lines
 from bot.records.logged import LogEvent
 from bot.rules.battle import clock
-from bot.rules.battle.battle import Battle
-from bot.rules.battle.events import Event
+from bot.rules.battle.battle import Battle, Step
 from bot.rules.battle.fight import Fight
 from bot.store.store import Store
 
@@ -40,7 +39,7 @@ def advance_fights(table: Table, *, undoing: bool) -> Iterator[FightUpdate]:
         advanced.add(channel)
         fight = store.fights.get(channel)
         if fight:
-            yield _move_on(table, fight, tuple(table.battle_events), undoing=undoing)
+            yield _redraw(table, fight) if undoing else _move_on(table, fight)
         else:
             casting_cards.withdraw_rulings(table, channel, fight=None)
             yield FightUpdate(channel, card=None)
@@ -56,31 +55,35 @@ def _touched(store: Store) -> set[int]:
     return {*store.fights.written(), *store.fights.naming(changed_characters)}
 
 
-def _move_on(table: Table, fight: Fight, earlier: Sequence[Event], *, undoing: bool) -> FightUpdate:
-    """Advances a fight until someone must act. `earlier` is the events of the action so far."""
-    battle = battle_of(table, fight)
-    events: Sequence[Event] = ()
-    # An undo only puts things back. Moving on could roll dice, even in another channel's fight.
-    if not undoing:
-        battle, events = clock.settle(battle, table.roll, earlier)
+def _move_on(table: Table, fight: Fight) -> FightUpdate:
+    """Advances a fight until someone must act, reacting to the action's events so far."""
+    step = clock.settle(battle_of(table, fight), table.roll, tuple(table.battle_events))
+    update = _saved(table, step)
+    casting_cards.withdraw_rulings(table, fight.channel, table.store.fights.get(fight.channel))
+    return update
+
+
+def _redraw(table: Table, fight: Fight) -> FightUpdate:
+    """Shows a fight as an undo has left it. Moving it on could roll dice, so that is not done."""
+    return _saved(table, (battle_of(table, fight), ()))
+
+
+def _saved(table: Table, step: Step) -> FightUpdate:
+    """Saves a step of a fight's clock, and returns its tracker, news and log events."""
+    battle, events = step
     assert battle.fight
-    waits_for = _waits_for(table, battle, battle.fight)
-    fight = battle.fight.but(announced=waits_for)
+    fight = battle.fight.but(announced=_waits_for(table, battle, battle.fight))
     battle = battle.after(fight, battle.sheets)
     outcome = save_step(table, (battle, events))
-
     notices = list(casting_cards.cards_for(table, outcome))
-    if not undoing:
-        casting_cards.withdraw_rulings(table, fight.channel, fight)
     card = current_tracker(table, fight, battle)
-    waited_for_before_the_action = table.store.fights.announced_before(fight.channel)
-    if waits_for != waited_for_before_the_action:
+    turn_has_changed = fight.announced != table.store.fights.announced_before(fight.channel)
+    if turn_has_changed:
         card = card.pinging(_users_to_ping(table, battle, fight))
     log_room = fight.room if fight.channel != table.scene else 0  # 0 is the caller's room
     log_events = [event.but(room=log_room) for event in outcome.log_events]
-    return FightUpdate(
-        fight.channel, card, news_lines(outcome.events, outcome.characters), notices, log_events
-    )
+    news = news_lines(outcome.events, outcome.characters)
+    return FightUpdate(fight.channel, card, news, notices, log_events)
 
 
 def _waits_for(table: Table, battle: Battle, fight: Fight) -> str:

@@ -8,7 +8,7 @@ from bot.actions.base.table import Table
 from bot.cards.attacks import landings_card, waiting_card
 from bot.cards.card import Card
 from bot.records.characters import Character
-from bot.records.offers import PendingHarm, PendingHits, WaitingHits
+from bot.records.offers import Offer, PendingHarm, PendingHits, WaitingHits
 from bot.records.redaction import seen
 from bot.rules.battle import attacks
 from bot.rules.battle.events import Consent, Event, HitWaits, WaitingHit
@@ -76,15 +76,18 @@ def _land(table: Table, offer: str, title: str, *, evading: bool) -> Done:
     target = table.character(pending.target)
     table.require_control(target)
     table.store.offers.remove(stored)
-    table.roll.reuse(pending.dice)  # reuse any dice left from an undone try
+    table.roll.reuse(pending.dice)  # those of an undone try, if this attack was made with Same dice
     hits = [(target.id, each.but(hit=each.hit.but(evadable=evading))) for each in pending.hits]
-    battle = battle_of(table, None, [target])
     # The hits spare a target who has gone down since, but not one who was down already.
     still_down = pending.even_if_down and target.sheet.down
-    step = attacks.land(battle, hits, table.roll, even_if_down=still_down)
-    outcome = save_step(table, step)
-    assert isinstance(pending, PendingHits | PendingHarm)
-    # An undo brings the offer back with these dice, for a GM who redoes the action to reuse.
-    table.store.offers.leave_for_undo(stored.but(terms=pending.but(undone_dice=table.roll.dice)))
-    card = landings_card(title, outcome.events, outcome.characters)
-    return Done(card, outcome.log_events)
+    battle = battle_of(table, None, [target])
+    outcome = save_step(table, attacks.land(battle, hits, table.roll, even_if_down=still_down))
+    _keep_the_dice_for_an_undo(table, stored)
+    return Done(landings_card(title, outcome.events, outcome.characters), outcome.log_events)
+
+
+def _keep_the_dice_for_an_undo(table: Table, offer: Offer) -> None:
+    """Has an undo bring the offer back with the dice just rolled, for Same dice to find there."""
+    assert isinstance(offer.terms, PendingHits | PendingHarm)
+    with_dice = offer.terms.but(undone_dice=table.roll.dice)
+    table.store.offers.leave_for_undo(offer.but(terms=with_dice))

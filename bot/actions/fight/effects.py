@@ -79,12 +79,13 @@ def _put_on_by_name(
 ) -> Done:
     """Puts on an effect given only by name, reusing the numbers last used with that name."""
     last = table.store.effects.get(fold(name))
-    if not last:
-        return _put_on(table, bearers, Effect(name=name, left=lasts), only_length=bool(lasts))
-    new_effect = last.effect.but(left=lasts or last.effect.left)
-    with_nothing_reused = Effect(name=last.effect.name, left=lasts)
-    reuses_numbers = new_effect != with_nothing_reused
-    return _put_on(table, bearers, new_effect, as_before=reuses_numbers, only_length=bool(lasts))
+    effect = last.effect if last else Effect(name=name)
+    as_typed = Effect(name=effect.name, left=lasts)
+    effect = effect.but(left=lasts or effect.left)
+    # Typing only a name and a length is how a GM makes an effect last longer.
+    return _put_on(
+        table, bearers, effect, reuses_numbers=effect != as_typed, may_be_a_new_length=bool(lasts)
+    )
 
 
 def scores_of(bearers: Sequence[Character]) -> list[str]:
@@ -111,19 +112,21 @@ def _put_on(
     bearers: Sequence[Character],
     new_effect: Effect,
     *,
-    as_before: bool = False,
-    only_length: bool = False,
+    reuses_numbers: bool = False,
+    may_be_a_new_length: bool = False,
     from_play: bool = False,
 ) -> Done:
     """Puts an effect on the bearers.
 
-    `as_before`: the card says that the numbers are the same as last time.
-    `only_length`: a bearer who already has the effect keeps its numbers, and gets the new length.
+    `reuses_numbers`: the card says that the numbers are the same as last time.
+    `may_be_a_new_length`: a bearer who has it already keeps its numbers, and gets the new length.
     `from_play`: it comes from a Power, so new copies of an NPC do not start with it.
     """
     _remember(table, new_effect)
     fights = table.store.fights
-    groups = _keeping_their_numbers(bearers, new_effect) if only_length else {new_effect: bearers}
+    groups = {new_effect: list(bearers)}
+    if may_be_a_new_length:
+        groups = _keeping_their_numbers(bearers, new_effect)
     card_lines: list[str] = []
     can_run_out: list[str] = []  # the ids of those in no fight, who get a Run out button
     log_events: list[LogEvent] = []
@@ -134,7 +137,7 @@ def _put_on(
         log_events += outcome.log_events
         can_run_out += [c.id for c in group if effect.can_run_out and not fights.of(c.id)]
         card_lines += effect_lines(outcome.events, outcome.characters)
-        if as_before and effect is new_effect:  # not for those who kept their own numbers
+        if reuses_numbers and effect is new_effect:  # not for those who kept their own numbers
             card_lines.append(aside("It has the same numbers as last time."))
 
     timed_outside_a_fight = new_effect.left and not any(fights.of(c.id) for c in bearers)

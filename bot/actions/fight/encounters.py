@@ -1,7 +1,6 @@
 """Reading an encounter, such as `Brigand x3, Archer x2, Dire Wolf`, into foe groups."""
 
 import itertools
-import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple, Self
@@ -10,7 +9,7 @@ from bot.actions.base.finding import among, parts_named, several
 from bot.actions.base.presence import is_fighting
 from bot.actions.base.table import Table
 from bot.cards.health import condition
-from bot.records.characters import FAILED, FOES, ID, NOBODY, PARTY, Character, Listing
+from bot.records.characters import FAILED, FOES, NOBODY, PARTY, Character, Listing
 from bot.records.redaction import seen
 from bot.rules.battle.fight import MAX_COMBATANTS
 from bot.rules.damage import Damage, read_damage
@@ -80,19 +79,30 @@ def _grouped(named: Sequence[tuple[Character, int | str | None]]) -> list[FoeGro
     An NPC's numbers add up. Named alone more than once, as in `Orc, Orc`, it is a copy each time.
     """
     times_alone = Counter(original.id for original, count in named if count is None)
-    groups: dict[tuple[str, str], FoeGroup] = {}  # by the character's id, and how it comes
-    for at, (original, count) in enumerate(named):
+    groups: list[FoeGroup] = []
+    for original, count in named:
         if isinstance(count, int):
             within("The count", count, 1, MAX_COMBATANTS)
-        if not original.npc or (count is None and times_alone[original.id] == 1):
-            groups[original.id, "itself"] = FoeGroup(original, number=None)
+        comes_itself = not original.npc or (count is None and times_alone[original.id] == 1)
+        if comes_itself:
+            if FoeGroup(original, number=None) not in groups:
+                groups.append(FoeGroup(original, number=None))
         elif isinstance(count, str):
-            groups[original.id, f"dice {at}"] = _copies_of(original, count)
+            groups.append(_copies_of(original, count))
         else:
-            earlier = groups.pop((original.id, "copies"), FoeGroup(original, 0))
-            total = (earlier.number or 0) + (count or 1)
-            groups[original.id, "copies"] = _copies_of(original, total)
-    return list(groups.values())
+            groups = _with_more_copies(groups, original, 1 if count is None else count)
+    return groups
+
+
+def _with_more_copies(groups: list[FoeGroup], original: Character, number: int) -> list[FoeGroup]:
+    """Adds a group of copies, which takes in any earlier group of a fixed number of them."""
+    others = []
+    for group in groups:
+        if group.original == original and group.number and not group.dice:
+            number += group.number
+        else:
+            others.append(group)
+    return [*others, _copies_of(original, number)]
 
 
 def read_party(
@@ -130,15 +140,13 @@ def _counted_name(
     It is looked for in `listings`. The answer to any question fills in the command's `option`.
     """
     names = {listing.folded for listing in listings}
-    name, count = _split_count(part, names)
-    names_to_offer = _names_for_a_new_one(name, count)
-    name = next((form for form in singular_and_plural(name) if form in names), name)
-    if count is not None and fold(name) not in names and not re.fullmatch(ID, name):
-        listings = [listing for listing in listings if listing.npc]  # only NPCs have copies
-    count_suffix = "" if count is None else f" x{count}"
-    with answers_keep_the_list(parts, part, after=count_suffix):
-        character = among(table, name, _meant(name, listings), option, to_make=names_to_offer)
-        return character, count
+    typed_name, count = _split_count(part, names)
+    forms_in_use = (form for form in singular_and_plural(typed_name) if form in names)
+    name = next(forms_in_use, typed_name)  # so `goblins` finds Goblin
+    candidates = _candidates(name, listings, is_counted=count is not None)
+    offer_to_make = _names_for_a_new_one(typed_name, count)  # if nobody has that name
+    with answers_keep_the_list(parts, part, after="" if count is None else f" x{count}"):
+        return among(table, name, candidates, option, offer_to_make), count
 
 
 def _names_for_a_new_one(typed: str, count: int | str | None) -> list[str]:
@@ -174,9 +182,18 @@ def _copies_of(original: Character, count: int | str) -> FoeGroup:
     return FoeGroup.of(original, count)
 
 
-def _meant(typed: str, listings: Sequence[Listing]) -> list[Listing]:
-    """Drops copies that are not named in full, so that `gob` still finds the original Goblin."""
-    return [c for c in listings if not c.is_a_copy or c.folded == fold(typed) or c.id == typed]
+def _candidates(typed: str, listings: Sequence[Listing], *, is_counted: bool) -> list[Listing]:
+    """Returns those whom a name in an encounter may mean. Anyone can be named in full, or by id.
+
+    Part of a name means no copy, so `gob` finds Goblin. With a count, it means only an NPC.
+    """
+    candidates = []
+    for listing in listings:
+        is_named_in_full = fold(typed) == listing.folded or typed == listing.id
+        can_be_counted = listing.npc or not is_counted
+        if is_named_in_full or (can_be_counted and not listing.is_a_copy):
+            candidates.append(listing)
+    return candidates
 
 
 def ask_about_unfit_npcs(

@@ -66,25 +66,41 @@ def start(
     foes_game = foe_groups[0].original.game if foe_groups else None
 
     if who:
-        party, allies = read_party(table, who, foes_game)
-        friends = [*party, *(group.original for group in allies)]
-        game = foes_game or friends[0].game
-        require_game(game, party)
-        party = present(table, party) if party else []
-        require_living(party)
+        game, party, allies = _named_party(table, who, foes_game)
     else:
         game = ask_game(table, game or _game_against(table, foes_game))
         party, allies = _usual_party(table, game), []
-
-    named_as_foes = [group.original for group in foe_groups if group.is_the_original]
-    # A companion who is named as a foe fights against the party.
-    party = [member for member in party if not (member.npc and member in named_as_foes)]
-    # The card says who was left out. Anyone named as a foe takes part after all.
-    table.left_out = [member for member in table.left_out if member not in named_as_foes]
-    opposing_players = [foe for foe in named_as_foes if not foe.npc]  # NPCs were asked about above
-    ask_before_moving(table, [*party, *opposing_players])
+    party = _party_against(table, party, foe_groups)
     fight = new_fight(table, game, any_order=any_order)
     return begin(table, fight, party, foe_groups, surprised, allies)
+
+
+def _named_party(
+    table: Table, who: str, foes_game: str | None
+) -> tuple[str, list[Character], list[FoeGroup]]:
+    """Reads `party, Guard x3` into the fight's game, the characters, and the copies beside them."""
+    party, allies = read_party(table, who, foes_game)
+    first_friend = party[0] if party else allies[0].original
+    game = foes_game or first_friend.game
+    require_game(game, party)
+    party = present(table, party)
+    require_living(party)
+    return game, party, allies
+
+
+def _party_against(
+    table: Table, party: Sequence[Character], foe_groups: Sequence[FoeGroup]
+) -> list[Character]:
+    """Returns the party without any companion who is named as a foe.
+
+    It first asks about those who would have to leave another fight.
+    """
+    foes = [group.original for group in foe_groups if group.is_the_original]
+    staying = [member for member in party if not (member.npc and member in foes)]
+    table.left_out = [member for member in table.left_out if member not in foes]  # they take part
+    players_among_the_foes = [foe for foe in foes if not foe.npc]  # NPCs have been asked about
+    ask_before_moving(table, [*staying, *players_among_the_foes])
+    return staying
 
 
 def _game_against(table: Table, foes_game: str | None) -> str | None:

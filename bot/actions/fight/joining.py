@@ -50,7 +50,7 @@ def add(
         if ally is None:
             as_foe = bool(foe_group.number or foe_group.original.is_foe)
             arriving.append(bring(table, foe_group, foe=as_foe))
-        elif _is_on_the_other_side(fight, foe_group, as_foe=not ally):
+        elif foe_group.is_the_original and _would_change_sides(fight, foe_group.original, ally):
             moving.append(foe_group.original)
         else:
             arriving.append(bring(table, foe_group, foe=not ally))
@@ -63,10 +63,12 @@ def add(
     return Done(card, joined_events(table, [*newcomers, *moving]))
 
 
-def _is_on_the_other_side(fight: Fight, foe_group: FoeGroup, *, as_foe: bool) -> bool:
-    """Returns whether the group is one character, already fighting on the side it is to leave."""
-    combatant = fight.get(foe_group.original.id)
-    return foe_group.is_the_original and combatant is not None and combatant.foe != as_foe
+def _would_change_sides(fight: Fight, character: Character, to_be_an_ally: bool) -> bool:
+    """Returns whether the character is fighting as a foe and is to be an ally, or the reverse."""
+    combatant = fight.get(character.id)
+    if combatant is None:
+        return False
+    return combatant.foe if to_be_an_ally else not combatant.foe
 
 
 def _ask_if_a_group_is_meant(table: Table, typed: str, named: Character, ally: bool) -> None:
@@ -74,9 +76,8 @@ def _ask_if_a_group_is_meant(table: Table, typed: str, named: Character, ally: b
 
     `ally` is whether they are to go to the party's side. Copies already on that side do not count.
     """
-    as_foe = not ally
-    other_side = {c.id for c in under_way(table).combatants if c.foe != as_foe}
-    movers = [c.id for c in group(table, typed) if c.id in other_side]
+    fight = under_way(table)
+    movers = [c.id for c in group(table, typed) if _would_change_sides(fight, c, ally)]
     if movers:
         answers = {"Those in the fight": ", ".join(movers), f"{named.name} itself": named.id}
         raise Ask(

@@ -24,8 +24,11 @@ def offered(table: Table, fight: Fight, leaving: Sequence[Character]) -> list[Bu
     """Saves an offer of the loot on those `leaving` a fight, and returns its button, if any."""
     foes = {c.id for c in fight.combatants if c.foe}
     friends = table.store.characters.with_ids(c.id for c in fight.combatants if not c.foe)
+    # Copies are about to be deleted, so their things move into the offer.
+    from_copies = left_behind([c for c in leaving if c.is_a_copy], foes)
+    # Other NPCs keep theirs until they are taken, so the offer only says who they are.
     npcs = [c for c in leaving if c.id in foes and c.npc and not c.is_a_copy]
-    loot = left_behind((c for c in leaving if c.is_a_copy), foes).but(
+    loot = from_copies.but(
         fallen=tuple(npc.id for npc in npcs if npc.sheet.down),
         standing=tuple(npc.id for npc in npcs if not npc.sheet.down),
         takers=tuple(c.id for c in friends if c.owner and not c.away),
@@ -41,16 +44,15 @@ def _buttons(table: Table, loot: Loot) -> list[Button]:
 
 def _finds(table: Table, loot: Loot) -> list[LootItem]:
     """Returns the items left to loot. An NPC since healed or given to a player keeps its own."""
-    characters = table.store.characters
-    npcs = [c for c in characters.with_ids(loot.fallen) if c.sheet.down]
-    npcs += characters.with_ids(loot.searched)
     finds = []
     for thing in loot.things:  # dropped by copies, which no longer exist
-        from_its_template = (thing.base_name) not in loot.handed
-        finds.append(LootItem(thing, holder=None, own=from_its_template))
-    for character in npcs:
+        was_handed_to_it_in_play = thing.base_name in loot.handed
+        finds.append(LootItem(thing, holder=None, own=not was_handed_to_it_in_play))
+    still_down = [c for c in table.store.characters.with_ids(loot.fallen) if c.sheet.down]
+    standing_but_searched = table.store.characters.with_ids(loot.searched)
+    for character in (*still_down, *standing_but_searched):
         if character.npc:
-            finds.extend(things_on(character))
+            finds += things_on(character)
     return sorted(finds, key=lambda find: find.is_body_part)
 
 
@@ -143,5 +145,5 @@ def _hand_out(finds: Sequence[LootItem], takers: Sequence[Holder]) -> Move:
             losses.setdefault(find.holder.id, []).append(find.thing)
     # Armor comes as a spare, so that it does not add to what is worn.
     things = (find.as_found.but(spare=find.thing.armor is not None) for find in finds)
-    gains = shared_out(pooled(things), takers, losses={})  # remainders go by current holdings
-    return Move(losses=losses, gains=gains)
+    stacks = pooled(things)  # so that three goblins' gold is shared as one sum
+    return Move(losses=losses, gains=shared_out(stacks, takers, losses))
