@@ -50,22 +50,20 @@ def forecast(table: Table, foe: str | None, who: str | None, anyway: str | None 
 
 
 def _read_setup(table: Table, foe: str, who: str, anyway: str | None) -> ForecastSetup:
-    """Reads the typed lists of both sides. `anyway` is as for `forecast`."""
+    """Reads the typed lists of both sides. `anyway` answers the question about fallen foes."""
     foe_groups = read_encounter(table, foe)
+    # A forecast takes nobody out of another fight, so only a foe who is down is worth a question.
     if any(foe_group.original.sheet.down for foe_group in foe_groups):
         foe_groups = ask_about_unfit_npcs(table, foe_groups, anyway)
-    game = foe_groups[0].original.sheet.game
-    members, allies = read_party(table, who, game)
+    members, allies = read_party(table, who, foe_groups[0].original.game)
     # `party` brings its companions along, so drop any that was named as a foe.
     named_as_foes = [group.original for group in foe_groups if group.is_the_original]
     members = [c for c in members if not (c.companion and c in named_as_foes)]
-    if members:
-        members = present(table, members)
     return ForecastSetup(
         foes=_stored(foe_groups),
-        party=tuple(member.id for member in members),
+        party=tuple(member.id for member in present(table, members)),
         allies=_stored(allies),
-        itself=foe_groups[0].is_the_original,
+        itself=foe_groups[0].is_the_original,  # as for `Troll`, but not for `Troll x1`
     )
 
 
@@ -85,14 +83,22 @@ def _sides(table: Table, terms: ForecastSetup) -> tuple[list[Character], list[Fo
     everyone = [*members, *(group.original for group in (*foe_groups, *allies))]
     require_game(everyone[0].sheet.game, everyone)
     _require_foes(foe_groups, members)
-    first, number, _ = foe_groups[0]
-    # A foe who was named as itself has a number only once One more has been pressed.
-    if terms.itself and number and first.sheet != first.fresh_sheet():
-        # It differs from a fresh copy, as when wounded, so it stays and copies make up the count.
-        itself = FoeGroup(first, number=None)
-        its_copies = FoeGroup(first, number=number - 1)
-        foe_groups = [itself, its_copies, *foe_groups[1:]]
+    first_group, *other_groups = foe_groups
+    was_typed_with_no_number = terms.itself
+    if was_typed_with_no_number:
+        return members, [*_with_the_original_kept(first_group), *other_groups]
     return members, foe_groups
+
+
+def _with_the_original_kept(group: FoeGroup) -> list[FoeGroup]:
+    """Splits three trolls into the NPC and two copies, if play has left the NPC unlike a copy.
+
+    So a wounded troll stays wounded when the GM presses One more.
+    """
+    npc = group.original
+    if not group.number or npc.sheet == npc.fresh_sheet():
+        return [group]
+    return [FoeGroup(npc, number=None), FoeGroup(npc, number=group.number - 1)]
 
 
 def _require_foes(foe_groups: Sequence[FoeGroup], members: Sequence[Character]) -> None:
@@ -111,31 +117,38 @@ def _require_foes(foe_groups: Sequence[FoeGroup], members: Sequence[Character]) 
 def _of_encounter(table: Table, terms: ForecastSetup) -> InWorker:
     """Builds the battle that `terms` describe and its card's buttons, and has it forecast."""
     members, foe_groups = _sides(table, terms)
-    game = foe_groups[0].original.sheet.game
+    encounter = _lined_up(table, members, _groups(table, terms.allies), foe_groups)
+    foes = listed([_counted(table.character(who), number) for who, number in terms.foes])
+    has_kept_the_original = len(foe_groups) > len(terms.foes)
+    if has_kept_the_original:
+        foes += f", with one {foe_groups[0].original.name} as it is now"
+    has_room = len(encounter.battle.sheets) < MAX_COMBATANTS
+    buttons = _buttons(table, terms, members, has_room=has_room)
+    return _forecast_in_a_worker(
+        encounter._replace(title=f"Against {foes}", buttons=buttons, replaces=table.caller.message)
+    )
+
+
+def _lined_up(
+    table: Table, members: Sequence[Character], allies: list[FoeGroup], foes: list[FoeGroup]
+) -> Encounter:
+    """Returns an untitled encounter of the party and its allies against the foes, all unsaved."""
     characters = list(members)
-    rolled_counts = []  # (dice, ids of the most copies that they give) for each `Goblin x1d4`
     combatants = [Combatant(id=member.id, side=member.id) for member in members]
-    for groups, are_foes in ((_groups(table, terms.allies), False), (foe_groups, True)):
+    rolled_counts = []  # for each `Goblin x1d4`: the dice, and the ids of all four goblins
+    for groups, are_foes in ((allies, False), (foes, True)):
         for group in groups:
             fighters = [group.original] if group.is_the_original else copies(table, group)
             side = f"{group.original.id} {'foes' if are_foes else 'allies'}"
-            combatants += [Combatant(id=one.id, side=side, foe=are_foes) for one in fighters]
             characters += fighters
+            combatants += [Combatant(id=one.id, side=side, foe=are_foes) for one in fighters]
             if group.dice:
                 rolled_counts.append((group.count_dice, [one.id for one in fighters]))
+    game = characters[0].game
     fight = fights.new_fight(table, game).joined_by(combatants)
     sheets = {character.id: character.sheet for character in characters}
     battle = Battle(fight, sheets, table.switches, GAMES[game].initiative)
-
-    title = listed([_counted(table.character(who), number) for who, number in terms.foes])
-    if len(foe_groups) > len(terms.foes):  # the first NPC was split from its copies
-        title += f", with one {foe_groups[0].original.name} as it is now"
-    buttons = _buttons(table, terms, members, has_room=len(combatants) < MAX_COMBATANTS)
-    names = {character.id: character.name for character in characters}
-    encounter = Encounter(
-        f"Against {title}", battle, names, rolled_counts, buttons, replaces=table.caller.message
-    )
-    return _forecast_in_a_worker(encounter)
+    return Encounter("", battle, {c.id: c.name for c in characters}, rolled_counts)
 
 
 def _buttons(
@@ -175,8 +188,9 @@ def with_number(table: Table, offer: str, number: str) -> InWorker:
     """Runs a forecast again, with `number` of its first foe."""
     terms = table.terms_of(offer, ForecastSetup)
     (first, _), *others = terms.foes
-    # A foe that was typed with no count is the NPC itself, so at 1 it goes back to having none.
-    count = None if terms.itself and int(number) == 1 else int(number)
+    # If the GM typed `Troll` and not `Troll x1`, going back to one means the NPC and not a copy.
+    is_back_to_the_npc = terms.itself and int(number) == 1
+    count = None if is_back_to_the_npc else int(number)
     return _of_encounter(table, terms.but(foes=((first, count), *others)))
 
 
