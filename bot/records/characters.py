@@ -22,6 +22,7 @@ MAX_PER_PLAYER = 100
 MAX_NAMED = 100  # in one command, with `party` and `foes` counted out
 MAX_LINK = 500
 MAX_FORMER_NAMES = 20
+NOT_A_COPY = 0  # a lasting character's `fight_channel`
 ID = "[0-9a-f]{21}"  # the form of a character's id
 PARTY = "party"
 FOES = "foes"
@@ -46,7 +47,7 @@ class Character(Value):
     locked: bool = False
     away: bool = False
     asks_to_evade: bool = False
-    fight_channel: int = Field(default=0, alias="fight")  # where a copy fights; else 0
+    fight_channel: int = Field(default=NOT_A_COPY, alias="fight")  # where a copy fights
     copy_of: str = ""
     template: Template | None = None  # what an NPC's copies start with
     former_names: tuple[str, ...] = ()  # for matching it to an earlier export

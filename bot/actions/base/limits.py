@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable
 from typing import Any
 
-from bot.records.characters import MAX_CHARACTERS, MAX_PER_PLAYER
+from bot.records.characters import MAX_CHARACTERS, MAX_PER_PLAYER, NOT_A_COPY
 from bot.records.fights import MAX_FIGHTS
 from bot.records.settings import MAX_MACROS, MAX_SERVER_MACROS
 from bot.records.stashes import MAX_STASHES
@@ -32,9 +32,8 @@ def _grown(repository: Repository[Any], column: str | None = None) -> list[Hasha
 def require_within_limits(store: Store) -> None:
     """Refuses an action that grew something past its limit. A server already past one can play."""
     characters, macros, fights = store.characters, store.macros, store.repository(ROSTERS)
-    # A `fight` of 0 marks a lasting character, as opposed to a fight's copy.
-    has_more_lasting = 0 in _grown(characters, "fight")
-    if has_more_lasting and characters.count(fight=0) > MAX_CHARACTERS:
+    has_more_lasting = NOT_A_COPY in _grown(characters, "fight")
+    if has_more_lasting and characters.count(fight=NOT_A_COPY) > MAX_CHARACTERS:
         raise Refusal(f"A server keeps at most {MAX_CHARACTERS:,} characters. Delete some first.")
     owners = filter(None, _grown(characters, "owner"))
     if any(characters.count(owner=owner) > MAX_PER_PLAYER for owner in owners):

@@ -9,7 +9,7 @@ from bot.actions.base.finding import among, parts_named, several
 from bot.actions.base.presence import is_fighting
 from bot.actions.base.table import Table
 from bot.cards.health import condition
-from bot.records.characters import FAILED, FOES, NOBODY, PARTY, Character, Listing
+from bot.records.characters import FAILED, FOES, NOBODY, NOT_A_COPY, PARTY, Character, Listing
 from bot.records.redaction import seen
 from bot.rules.battle.fight import MAX_COMBATANTS
 from bot.rules.damage import Damage, read_damage
@@ -129,7 +129,7 @@ def read_party(
 
 def _within_reach(table: Table) -> list[Listing]:
     """Returns every character but the copies in other channels' fights."""
-    return [c for c in table.store.listings() if c.fight_channel in (0, table.scene)]
+    return [c for c in table.store.listings() if c.fight_channel in (NOT_A_COPY, table.scene)]
 
 
 def _counted_name(

@@ -19,7 +19,7 @@ from bot.cards.fights import summary_card
 from bot.cards.news import news_lines
 from bot.cards.text import lines, plain, receipt
 from bot.records import logged
-from bot.records.characters import Character
+from bot.records.characters import NOT_A_COPY, Character
 from bot.records.offers import PowerDice, RunOut
 from bot.rules.battle import clock
 from bot.rules.battle.battle import Battle
@@ -184,10 +184,10 @@ def _leave(
 
 
 def _keep_as_an_npc(table: Table, copy: Character) -> Character:
-    namesakes = table.store.listings(folded=fold(copy.name), fight=0)  # 0 leaves out copies
+    namesakes = table.store.listings(folded=fold(copy.name), fight=NOT_A_COPY)
     if namesakes:
         raise Refusal(f"Another character is called {copy.name} too. Rename one of them first.")
-    npc = copy.but(fight_channel=0, copy_of="", former_names=())
+    npc = copy.but(fight_channel=NOT_A_COPY, copy_of="", former_names=())
     return table.store.characters.put(npc.written_anew())
 
 

@@ -18,7 +18,7 @@ from bot.files.campaign import (
     file_name,
 )
 from bot.files.contents import MAX_FILE
-from bot.records.characters import Character
+from bot.records.characters import NOT_A_COPY, Character
 from bot.records.stashes import Stash
 from bot.rules.reading.writing import as_stat_block, stat_block_file
 from bot.rules.refusal import Refusal
@@ -166,7 +166,7 @@ def _of_server(table: Table, start: Bookmark) -> Card:
     part.make_room_for(stashes)
     if not start.character:  # a part that starts at a character is past all the macros
         part.add_macros()
-    part.add_characters(listing.id for listing in store.listings(fight=0))  # 0 leaves out copies
+    part.add_characters(listing.id for listing in store.listings(fight=NOT_A_COPY))
     head = Campaign(
         server=store.server,
         settings=table.settings,
