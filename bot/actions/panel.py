@@ -216,28 +216,24 @@ def go(
 ) -> Answer:
     """Attacks, casts or uses a thing as the panel is set up, on the target ids in `chosen`.
 
-    The later options are None until a question is answered: which `score` to cast with, which other
-    `weapon`, whether to act `early`, whether to go on `anyway`, and what to do `instead` of using a
-    lost weapon.
+    The other options are the answers to questions that it may ask, and are None until then.
     """
     setup = table.claim(offer, PanelSetup)
     fight = same_fight(table, setup.turn)
     actors = _ready_to_go(table, fight, setup, early=bool(early))
     targets = [table.character(who) for who in chosen.split()]
-    if actors[0].sheet.down:
-        # `_ready_to_go` has asked about acting while down. Its answer saves asking again.
-        anyway = early
+    actor = actors[0]
+    if actor.sheet.down:  # the caller has just agreed to act all the same, and is not asked again
+        anyway = "yes"
     if setup.thing:
-        thing = using.thing_named(actors[0], setup.thing)
-        return using.use_on(table, actors[0], thing, targets, anyway)
-    if setup.power is None:
-        if all(target.sheet.down for target in targets):
-            raise Refusal(f"{targets[0].name} has gone down meanwhile. Choose another target.")
-        return attacks.strike(
-            table, actors, targets, weapon or setup.weapon, setup.mod, instead=instead
-        )
-    power = avatar_of(actors[0]).power(setup.power, "power")
-    return casting.cast_on(table, actors[0], power, targets, setup.mod, score, anyway)
+        return using.use_on(table, actor, using.thing_named(actor, setup.thing), targets, anyway)
+    if setup.power:
+        power = avatar_of(actor).power(setup.power, "power")
+        return casting.cast_on(table, actor, power, targets, setup.mod, score, anyway)
+    if all(target.sheet.down for target in targets):
+        raise Refusal(f"{targets[0].name} has gone down meanwhile. Choose another target.")
+    weapon = weapon or setup.weapon
+    return attacks.strike(table, actors, targets, weapon, setup.mod, instead=instead)
 
 
 def _ready_to_go(table: Table, fight: Fight, setup: PanelSetup, *, early: bool) -> list[Character]:

@@ -21,7 +21,7 @@ from bot.actions.server import history
 from bot.actions.things.items import EVERYTHING
 from bot.cards.effects import does
 from bot.cards.history import label as entry_label
-from bot.records.characters import FAILED, FOES, NOBODY, PARTY, Character, Listing
+from bot.records.characters import FAILED, FOES, NOBODY, NOT_A_COPY, PARTY, Character, Listing
 from bot.records.stashes import STASH, Stash
 from bot.rules.dice.difficulties import steps_of
 from bot.rules.games import GAMES
@@ -74,28 +74,32 @@ def suggest(
 
 def _fitting(labels: Mapping[str, str], typed: str) -> list[tuple[str, str]]:
     """Returns the (label, value) pairs that fit `typed`, best first. `labels` is by value."""
-    folded = fold(typed)
-    earlier, _, last = folded.rpartition(",")  # in a list, `last` is the name being typed
-    last = last.strip()
+    fitting = [(label, value) for value, label in labels.items() if _fits(typed, label, value)]
 
     def rank(pair: tuple[str, str]) -> tuple[bool, bool]:
         label, value = pair
-        is_exact = folded in (fold(label), fold(value))
-        starts_alike = fold(value).startswith(folded)
+        is_exact = fold(typed) in (fold(label), fold(value))
+        starts_alike = fold(value).startswith(fold(typed))
         return not is_exact, not starts_alike
 
-    fitting = []
-    for value, label in labels.items():
-        continues_the_list = earlier and fold(value).startswith(earlier) and last in fold(value)
-        if folded in fold(label) or continues_the_list:
-            fitting.append((label, value))
     fitting.sort(key=rank)
-    if fitting:
-        label, value = fitting[0]
-        matched_only_its_detail = last not in fold(value) and folded != fold(label)
-        if matched_only_its_detail:  # picking it would change the meaning, so `typed` goes first
-            fitting.insert(0, (typed, typed))
+    if fitting and _fits_only_its_detail(typed, *fitting[0]):
+        return [(typed, typed), *fitting]  # Enter picks the first, which must not change the text
     return fitting
+
+
+def _fits(typed: str, label: str, value: str) -> bool:
+    """Returns whether `typed` is in the label, or is a list like `Orc, gob` that it completes."""
+    earlier_names, _, last_name = fold(typed).rpartition(",")
+    continues_the_list = bool(earlier_names) and fold(value).startswith(earlier_names)
+    return fold(typed) in fold(label) or (continues_the_list and last_name.strip() in fold(value))
+
+
+def _fits_only_its_detail(typed: str, label: str, value: str) -> bool:
+    """Returns whether `typed` is found only in the brackets, as `d8` is in `sword (d8)`."""
+    is_the_whole_label = fold(typed) == fold(label)
+    _, _, last_name = fold(typed).rpartition(",")
+    return not is_the_whole_label and last_name.strip() not in fold(value)
 
 
 def unlabelled(
@@ -227,11 +231,13 @@ def everyone_here(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
 
 
 def foes(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
+    """Suggests whom a GM may add to a fight: NPCs, then players' characters, then its copies."""
     table.require_gm("add foes")
     game = table.fight.game if table.fight else game_here(table)
-    listings = of_game(table.store.listings(fight=0), game)  # everyone but fights' copies
-    listings.sort(key=lambda c: (bool(c.owner), not is_here(table, c)))  # NPCs here come first
-    return [c.name for c in (*listings, *table.store.listings(fight=table.scene))]
+    lasting = of_game(table.store.listings(fight=NOT_A_COPY), game)
+    lasting.sort(key=lambda c: (not c.npc, not is_here(table, c)))
+    copies_here = table.store.listings(fight=table.scene)  # which can be made to change sides
+    return [c.name for c in (*lasting, *copies_here)]
 
 
 def combatants(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:

@@ -97,27 +97,31 @@ def redo(table: Table, number: str, at: str) -> Done:
 
 
 def _latest(table: Table) -> LogEntry:
-    """Returns this scene's latest change. If it has none, asks about the latest elsewhere.
+    """Returns this scene's latest change. If it has none, asks about the latest elsewhere."""
+    if entry := _latest_here(table):
+        return entry
+    for visible in undoable(reader_of(table)):
+        elsewhere = visible.entry
+        if elsewhere.channel != table.scene and may_undo(table, elsewhere):
+            latest = f"The latest elsewhere is {_named(table, elsewhere)}."
+            question = f"There is nothing to undo here. {latest}"
+            raise Ask(question, "entry", {"Undo that": str(elsewhere.number)})
+    raise Refusal(f"There is nothing to undo here. The log keeps {KEPT_DAYS} days.")
+
+
+def _latest_here(table: Table) -> LogEntry | None:
+    """Returns the latest entry in this scene that a bare `/undo` means.
 
     A check changes nothing, so it counts only for a GM, and only if nothing has come after it.
     """
-    reader = reader_of(table)
-    is_newest_here = True
-    elsewhere = None
-    for visible in islice(reader.newest_first(), MAX_LOOK_BACK):
-        entry = visible.entry
-        if entry.channel == table.scene:
-            is_a_check = entry.undoer == Undoer.GM_IF_LATEST
-            qualifies = not is_a_check or (table.is_gm and is_newest_here)
-            if _stands(entry) and qualifies:
-                return entry
-            is_newest_here = False
-        elif elsewhere is None and _stands(entry) and may_undo(table, entry):
-            elsewhere = entry
-    if elsewhere is None:
-        raise Refusal(f"There is nothing to undo here. The log keeps {KEPT_DAYS} days.")
-    question = f"There is nothing to undo here. The latest elsewhere is {_named(table, elsewhere)}."
-    raise Ask(question, "entry", {"Undo that": str(elsewhere.number)})
+    recent = islice(reader_of(table).newest_first(), MAX_LOOK_BACK)
+    here = (visible.entry for visible in recent if visible.entry.channel == table.scene)
+    for later_entries, entry in enumerate(here):
+        is_a_check = entry.undoer == Undoer.GM_IF_LATEST
+        checks_count = table.is_gm and later_entries == 0
+        if _stands(entry) and (checks_count or not is_a_check):
+            return entry
+    return None
 
 
 def _numbered(table: Table, typed: str) -> LogEntry:
@@ -148,7 +152,7 @@ def may_undo(table: Table, entry: LogEntry) -> bool:
 
 
 def _take_back(table: Table, entry: LogEntry, title: str, shown: LogEntry) -> Card:
-    """Undoes `entry`, and returns a card about `shown` that is private if players cannot see it.
+    """Undoes `entry`, and returns a card that tells of the action `shown`.
 
     For an undo the two are the same. For a redo, `entry` is the undo and `shown` is what it undid.
     """
@@ -157,27 +161,27 @@ def _take_back(table: Table, entry: LogEntry, title: str, shown: LogEntry) -> Ca
     before_rows = journal.rows_before(table.store, entry)
     _require_clear_way(table, entry)
     _require_names_free(table, before_rows)
-
-    store = table.store
-    player_reader = LogReader(table, gm=False)
-    # An `own` entry is seen only by the user who made it.
-    public = not shown.own and bool(player_reader.visible(shown).log_events)
-    reader = player_reader if public else reader_of(table)
+    is_public = _players_can_see(table, shown)
+    reader = LogReader(table, gm=table.is_gm and not is_public)
     visible = reader.visible(shown)
-    for event in visible.log_events:  # cache the names before the undo deletes anyone
-        reader.named(logged.subject_of(event))
+    reader.remember_names_in(visible)  # the undo may delete those characters
 
-    journal.take_back(store, entry, before_rows)
+    journal.take_back(table.store, entry, before_rows)
     scenes.require_one_fight_each(table)
     same_dice.gather_dice(table, entry.number)
 
-    restored = _restored(table, visible, public=public)
-    listed = all_seen(store.characters.with_ids(c.id for c in restored[:MAX_COMBATANTS]))
-    merits_changed = bool(store.ledger.written_keys())
+    restored = _restored(table, visible, public=is_public)
+    listed = all_seen(table.store.characters.with_ids(c.id for c in restored[:MAX_COMBATANTS]))
+    merits_changed = bool(table.store.ledger.written_keys())
     card = taken_back_card(
         title, visible, reader.named, listed, len(restored), merits=merits_changed
     )
-    return card.privately(not public)
+    return card.privately(not is_public)
+
+
+def _players_can_see(table: Table, entry: LogEntry) -> bool:
+    is_for_its_maker_alone = entry.own
+    return not is_for_its_maker_alone and bool(LogReader(table, gm=False).visible(entry).log_events)
 
 
 def _restored(table: Table, undone: VisibleEntry, *, public: bool) -> list[Listing]:

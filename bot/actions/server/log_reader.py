@@ -30,6 +30,10 @@ class LogReader:
         self._table, self._gm = table, gm
         self.named = cache(table.store.named)
 
+    def remember_names_in(self, visible: VisibleEntry) -> None:
+        for event in visible.log_events:
+            self.named(logged.subject_of(event))  # which is cached
+
     def is_here(self, entry: LogEntry, event: LogEvent) -> bool:
         return (event.room or entry.room) in (self._table.caller.room, self._table.caller.channel)
 
