@@ -1,6 +1,5 @@
 """`/item`: gaining, spending, handing over and sharing out money and supplies."""
 
-import re
 from collections.abc import Mapping, Sequence
 
 from bot.actions.base.action import Done, action
@@ -34,28 +33,38 @@ def item(
     `change` is as in `+5`, `-2d6`, `=10` or `all`. With `split`, the amount is shared among them,
     and otherwise it counts for each.
     """
-    moves_all = fold(normalized(change)).lstrip("-+ ") == ALL
-    takes_away = moves_all or normalized(change).lstrip().startswith("-")
-    if to and _comes_from_nobody(table, who, takes_away=takes_away):
-        if moves_all:
-            raise Refusal("Say in `who` whom all of it comes from.")
-        # With no giver, the takers simply gain: `-5` and `5` become `+5`, while `=5` stays.
-        who, to = to, None
-        change = re.sub(r"^\s*[-+]?(?!\s*=)", "+", normalized(change))
-
+    if to and _comes_from_nobody(table, who, change):
+        return item(table, name, _as_a_gain(change), who=to, to=None, split=split)
     holders = holders_named(table, who, "who", dead_too=bool(to)) if who else [acting(table, None)]
     for holder in holders:
         if isinstance(holder, Character):
             table.require_control(holder)
     takers = holders_named(table, to, "to") if to else []
-
-    if moves_all:
+    if _is_all(change):
         move, dice_working = _all_of(table, name, holders, takers), ""
     else:
         move, dice_working = _some_of(table, name, change, holders, takers, split)
-    amount_is_typed = not (moves_all or normalized(change).lstrip().startswith("="))
+    amount_is_typed = not _is_all(change) and _sign_of(change) != "="
     in_the_open = _is_in_the_open(holders, takers, typed=amount_is_typed)
     return moving.make(table, move, dice_working, in_the_open=in_the_open)
+
+
+def _is_all(change: str) -> bool:
+    return fold(normalized(change)).lstrip("-+ ") == ALL
+
+
+def _sign_of(change: str) -> str:
+    """Returns the `+`, `-` or `=` that a change starts with, or nothing."""
+    first = normalized(change).lstrip()[:1]
+    return first if first in "+-=" else ""
+
+
+def _as_a_gain(change: str) -> str:
+    """Returns a hand-over's amount as its taker sees it: `5` and `-5` give `+5`."""
+    if _is_all(change):
+        raise Refusal("Say in `who` whom all of it comes from.")
+    sign = _sign_of(change)
+    return change if sign == "=" else "+" + normalized(change).lstrip().removeprefix(sign)
 
 
 @action("items.stash_pack")
@@ -122,7 +131,7 @@ def _some_of(
     """
     if _means_everything(name, holders):
         raise Ask("`everything` moves only as a whole.", "change", {"Move it all": ALL})
-    if takers and not normalized(change).lstrip().startswith(("-", "=")):
+    if takers and _sign_of(change) not in ("-", "="):
         change = "-" + normalized(change).lstrip(" +")  # a handover is a loss for the giver
     delta = read_change(table, evenly(change), MAX_QUANTITY)
     if delta.sets and (takers or split or delta.amount < 0):
@@ -149,22 +158,31 @@ def _lost(
 
     With `split`, the amount is a total to share, and otherwise it counts for each.
     """
-    if takers and not split:  # nobody hands their own share to themselves
-        holders = [holder for holder in holders if holder not in takers or len(holders) == 1]
-        takers = [taker for taker in takers if taker not in holders]
+    if takers and not split:
+        holders, takers = _without_self_dealing(holders, takers)
         if not takers:
             return Move()
     things = naming.held_by(table, holders, name)
-    # Unless it is split, each holder loses the amount once for each taker, or once if none.
-    times = 1 if split else len(holders) * max(len(takers), 1)
-    total = delta.amount * times  # negative, as is each `share`
+    if split:
+        amounts = [-share for share in _shares(delta.amount, holders, things)]
+    else:  # `-5` is 5 from each holder, to each taker if there are any
+        amounts = [-delta.amount * max(len(takers), 1)] * len(holders)
+    # One who has none is asked for it all the same, so that the refusal names them.
+    anyones = next(iter(things.values()))
     losses = {}
-    any_of_them = next(iter(things.values()))
-    for holder, share in zip(holders, _shares(total, holders, things), strict=True):
-        if share:
-            thing = things.get(holder.id, any_of_them)
-            losses[holder.id] = [parcel(thing, -share, holder.game)]
+    for holder, amount in zip(holders, amounts, strict=True):
+        if amount:
+            losses[holder.id] = [parcel(things.get(holder.id, anyones), amount, holder.game)]
     return _handed_over(losses, takers)
+
+
+def _without_self_dealing(
+    givers: Sequence[Holder], takers: Sequence[Holder]
+) -> tuple[Sequence[Holder], Sequence[Holder]]:
+    """Leaves Aria out of `party`, when she gives to the party or the party gives to her."""
+    if len(givers) == 1:
+        return givers, [taker for taker in takers if taker not in givers]
+    return [giver for giver in givers if giver not in takers], takers
 
 
 def _gained(table: Table, name: str, delta: Change, holders: Sequence[Holder], split: bool) -> Move:
@@ -197,16 +215,17 @@ def _shares(total: int, holders: Sequence[Holder], held: Mapping[str, Gear]) -> 
     return shares(total, [held[h.id].count if h.id in held and not h.npc else 0 for h in holders])
 
 
-def _comes_from_nobody(table: Table, who: str | None, *, takes_away: bool) -> bool:
+def _comes_from_nobody(table: Table, who: str | None, change: str) -> bool:
     """Returns whether a GM's handover comes from nobody. Asks if it could come from a character.
 
-    `who` is the giver as typed, and `takes_away` is whether the amount is `all` or has a minus.
+    `who` is the giver as typed, and `change` is the amount.
     """
     if not table.is_gm:
         return False
     if who:
         return fold(who) == NOBODY
     givers = own(table)
+    takes_away = _is_all(change) or _sign_of(change) == "-"
     if not givers and takes_away:
         givers = [c for c in known(table, in_play=True) if is_here(table, c)]
     if givers:

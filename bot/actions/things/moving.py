@@ -6,6 +6,7 @@ from functools import cache
 from bot.actions.base.action import Done, action
 from bot.actions.base.holders import holder, holders_seen, save_holder
 from bot.actions.base.table import Table
+from bot.cards.card import Card
 from bot.cards.items import items_card, pending_items_card
 from bot.records import logged
 from bot.records.characters import LOCKED, Character
@@ -42,15 +43,28 @@ def make(
 
     for changed in after.values():
         save_holder(table, changed)
-    visible_events = seen_log_events(events, cache(table.store.named)) if in_the_open else events
-    changes = [event for event in visible_events if isinstance(event, logged.ItemChanged)]
-    view_of = seen if in_the_open else table.in_full  # `in_full` shows a GM an NPC's whole sheet
-    shown = holders_seen(after, view_of)
-    card = items_card(move, changes, shown, working)
+    card = _card(table, move, after, events, working, in_the_open=in_the_open)
     only_callers_or_stash = all(
         isinstance(h, Stash) or h.owner == table.caller.user for h in after.values()
     )
     return Done(card, events, table.own_change_undoer if only_callers_or_stash else Undoer.GM)
+
+
+def _card(
+    table: Table,
+    move: Move,
+    holders: Mapping[str, Holder],
+    events: Sequence[logged.ItemChanged],
+    working: str,
+    *,
+    in_the_open: bool,
+) -> Card:
+    """Returns a move's card: a public one without NPCs' totals, or else one with all for a GM."""
+    if not in_the_open:  # showing an NPC in full makes the card private
+        return items_card(move, events, holders_seen(holders, table.in_full), working)
+    for_players = seen_log_events(events, cache(table.store.named))
+    changes = [event for event in for_players if isinstance(event, logged.ItemChanged)]
+    return items_card(move, changes, holders_seen(holders, seen), working)
 
 
 def _left_to_a_gm(table: Table, move: Move, holders: Mapping[str, Holder], why: str) -> Done:
@@ -106,18 +120,16 @@ def _why_it_waits(
 
 
 def _fills_the_stash_past_a_lock(table: Table, givers: set[str]) -> bool:
-    """Returns whether a player whose character is locked may be stashing things they made up.
+    """Returns whether a player could be getting round a GM's lock on their sheet, by the stash.
 
-    `givers` are the ids of those who lose the things, and is empty if they come from nowhere. A
-    player can write anything on a new sheet, so only their oldest living locked character and their
-    dead locked ones are trusted.
+    They could stash things from nowhere, or from a new character on whose sheet they wrote them.
+    `givers` are the ids of those who lose the things.
     """
     mine = table.store.characters.all(owner=table.caller.user, seat=table.caller.seat)
-    locked_living = [c.id for c in mine if c.locked and not c.sheet.dead]
-    if not locked_living:
+    locked = [c for c in mine if c.locked]  # the oldest first
+    living = [c.id for c in locked if not c.sheet.dead]
+    if not living:
         return False
-    if not givers:
-        return True
-    locked_dead = [c.id for c in mine if c.locked and c.sheet.dead]
-    trusted = {locked_living[0], *locked_dead}
-    return not givers.issubset(trusted)
+    # A GM has seen the sheets of their first living character, and of any that have died.
+    checked_by_a_gm = {living[0], *(c.id for c in locked if c.sheet.dead)}
+    return not givers or not givers.issubset(checked_by_a_gm)

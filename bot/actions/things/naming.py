@@ -89,21 +89,26 @@ def _known_here(
     If there are several that differ in play, as in their dice or armor, asks which is meant.
     """
     namesakes = _namesakes_here(table, holders, name, game)
+    if all(thing.is_plain for thing in namesakes):  # none has dice or armor, so all are alike
+        return namesakes[0] if namesakes else None
     candidates = [thing for thing in namesakes if thing.count]
-    if namesakes and all(thing.is_plain for thing in candidates):
-        # Nothing in stock has dice or armor, so a used-up thing that has them may be meant.
-        with_dice_or_armor = [thing for thing in namesakes if not thing.is_plain]
-        candidates.append(with_dice_or_armor[0] if with_dice_or_armor else namesakes[0])
-    sorts = {thing.numbers: thing for thing in candidates}  # one of each that differs in play
-    if len(sorts) > 1:
-        unit = GAMES[game or "lejendary"].blank.words.unit
-        choices = [t.renamed(t.base_name).but(quantity=None) for t in sorts.values()]
-        answers = {
-            choice.written(unit): f"{quoted(choice.name)} {choice.stated(unit)}"
-            for choice in choices
-        }
-        raise Ask(f"There is more than one sort of {quote(name)} here. Which?", "name", answers)
-    return next(iter(sorts.values()), None)
+    if all(thing.is_plain for thing in candidates):
+        # The last `Potion 2d10 heals` may have been drunk, and more of it is likely meant.
+        candidates += [thing for thing in namesakes if not thing.is_plain][:1]
+    distinct = list({thing.numbers: thing for thing in candidates}.values())
+    if len(distinct) > 1:
+        raise _which_sort(name, distinct, game)
+    return distinct[0]
+
+
+def _which_sort(name: str, things: Sequence[Gear], game: str | None) -> Ask:
+    """Returns the question of which is meant. Each answer describes one of the things in full."""
+    unit = GAMES[game or "lejendary"].blank.words.unit
+    answers = {}
+    for thing in things:
+        one = thing.renamed(thing.base_name).but(quantity=None)
+        answers[one.written(unit)] = f"{quoted(one.name)} {one.stated(unit)}"
+    return Ask(f"There is more than one sort of {quote(name)} here. Which?", "name", answers)
 
 
 def _unless_a_slip(holders: Sequence[Holder], new: Gear) -> Gear:

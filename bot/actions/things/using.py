@@ -55,10 +55,10 @@ def use(
 def _on_whom(table: Table, user: Character, thing: Gear) -> Ask:
     """Returns the question for a harmful thing that was given no target."""
     here = [c for c in known(table, in_play=True) if is_here(table, c) and c.game == user.game]
-    living = (c for c in here if not c.dead)
-    # An NPC's likely targets have an owner, and a player's have none. False sorts first.
-    likeliest_first = sorted(living, key=lambda c: bool(c.owner) != user.npc)
-    return Ask(f"On whom does {user.name} use {thing.name}?", "on", by_id(likeliest_first))
+    npcs = [c for c in here if c.npc and not c.dead]
+    players = [c for c in here if not c.npc and not c.dead]
+    opponents_first = players + npcs if user.npc else npcs + players
+    return Ask(f"On whom does {user.name} use {thing.name}?", "on", by_id(opponents_first))
 
 
 def thing_named(user: Character, typed: str) -> Gear:
