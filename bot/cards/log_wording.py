@@ -1,7 +1,6 @@
 """Puts the log's events into words."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
 from typing import TypeAlias, assert_never
 
 from bot.cards.attacks import BLOWS
@@ -58,18 +57,24 @@ def worded(events: Sequence[LogEvent], named: NameOf) -> str:
 def _clauses(events: Sequence[LogEvent], named: NameOf) -> Iterator[str]:
     """Words each event. Consecutive ones that differ only in their character share a clause."""
 
-    def but_for_who(event: LogEvent) -> LogEvent:
-        if isinstance(event, logged.CharacterEvent) and not isinstance(event, _TOLD_SINGLY):
-            return event.model_copy(update={"who": ""})
-        return event
+    groups: list[list[LogEvent]] = []
+    for event in events:
+        if groups and _share_a_clause(groups[-1][0], event):
+            groups[-1].append(event)
+        else:
+            groups.append([event])
+    for group in groups:
+        names = [named(who).name for who in map(logged.subject_of, group) if who]
+        yield _clause(group[0], listed(names, most=6), named).strip()
 
-    for _, alike in groupby(events, but_for_who):
-        run = list(alike)
-        # Identical events land in one run, even those that must each have a clause.
-        groups = [[event] for event in run] if isinstance(run[0], _TOLD_SINGLY) else [run]
-        for group in groups:
-            names = [named(who).name for who in map(logged.subject_of, group) if who]
-            yield _clause(group[0], listed(names, most=6), named).strip()
+
+def _share_a_clause(first: LogEvent, second: LogEvent) -> bool:
+    """Returns whether two events can be told as one, as in `Aria and Bran joined`."""
+    if isinstance(first, _TOLD_SINGLY):
+        return False
+    if isinstance(first, logged.CharacterEvent):
+        return first.but(who=logged.subject_of(second)) == second
+    return first == second
 
 
 def _clause(event: LogEvent, who: str, named: NameOf) -> str:  # noqa: C901

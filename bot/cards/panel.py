@@ -68,8 +68,9 @@ def _question(
         return _Question(f"On whom does {name} use {thing.name}?", description, most_targets)
     if setup.power:
         return _Question(f"On whom does {name} cast {setup.power}?", setup.mod, target_count)
-    # One weapon for each attack, less the sheet's unusable ones. Unarmed is a nameless weapon.
-    weapons = [w for w in sheet.arms(setup.weapon) if w in usable or w not in sheet.weapons]
+    lost_or_empty = [weapon for weapon in sheet.weapons if weapon not in usable]
+    # There is one of these for each attack. An unarmed attack's has no name.
+    weapons = [weapon for weapon in sheet.arms(setup.weapon) if weapon not in lost_or_empty]
     weapons_and_modifier = joined(", ", listed([w.name for w in weapons if w.name]), setup.mod)
     attack_count = max(len(weapons), 1) * len(actors)
     return _Question(f"Whom does {name} attack?", weapons_and_modifier, attack_count)
@@ -123,13 +124,18 @@ def _power_choice(power: Power, chosen: str) -> Choice:
     return Choice(power.name, power.name, cost, chosen=power.name == chosen)
 
 
-def _weapon_choices(sheet: Sheet, usable: Sequence[Gear], chosen: str | None) -> list[Choice]:
-    """Lists the routine and the `usable` weapons. With none `chosen`, the usual one is ticked."""
-    if not chosen and not sheet.routine_at_hand:
-        chosen = sheet.arms(None)[0].name
-    choices = [Choice(w.name, w.name, w.dice or "", chosen=w.name == chosen) for w in usable]
+def _weapon_choices(sheet: Sheet, usable: Sequence[Gear], picked: str | None) -> list[Choice]:
+    """Lists the routine of several attacks, if there is one, and each of the `usable` weapons.
+
+    The weapon named `picked` is ticked. Until there is one, the routine or the first weapon is.
+    """
+    routine_is_ticked = not picked and bool(sheet.routine_at_hand)
+    first_weapon = sheet.weapons[0].name if sheet.weapons else None
+    ticked = None if routine_is_ticked else picked or first_weapon
+    choices = [Choice(w.name, w.name, w.dice or "", chosen=w.name == ticked) for w in usable]
     if any(weapon.name in sheet.routine for weapon in usable):
-        choices.insert(0, Choice("Routine", USUAL, ", ".join(sheet.routine), chosen=not chosen))
+        routine = Choice("Routine", USUAL, ", ".join(sheet.routine), chosen=routine_is_ticked)
+        return [routine, *choices]
     return choices
 
 

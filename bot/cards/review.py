@@ -17,6 +17,7 @@ from bot.rules.sheets.sheet import Sheet
 from bot.rules.text.wording import listed, quote, shorten
 
 UNSAID = "?"
+_AN_UNSAID_POWER = f"{Kind.POWER} {UNSAID}"
 """The suffix of a Power choice whose Ability or Grade has not been asked for yet."""
 
 _MAX_CHANGEABLE = 4 * MAX_CHOICES  # the fifth row of controls holds the buttons
@@ -126,13 +127,16 @@ def entry_card(reading: Reading, place: int, sheet: Sheet, verbs: Verbs, offer: 
         raise Refusal("The sheet has changed since this review. Please send it again.")
     proposal = reading.distinct[place]
     options = {proposal.choice: proposal.entries, **proposal.others}
-    outcomes = {choice: outcome(choice, entries, sheet) for choice, entries in options.items()}
-    labels = {choice: _label(choice, options[choice], outcomes[choice]) for choice in options}
+    labels, details = {}, []
+    for choice, entries in options.items():
+        described = outcome(choice, entries, sheet)
+        labels[choice] = _label(choice, entries, described)
+        says_more_than_its_button = ":" in described  # `Supply: hides x12` does, but not `Note`
+        if says_more_than_its_button:
+            details.append(plain(described))
     could_be_a_power = Kind.POWER in sheet.reader.KINDS and Kind.SUPPLY in options
     if could_be_a_power and Kind.POWER not in options:
-        labels[f"{Kind.POWER} {UNSAID}"] = "Power"  # its Ability and Grade are asked next
-    # An outcome with a colon, as in `Supply: hides`, says more than its button, so it is listed.
-    details = [plain(described) for described in outcomes.values() if ":" in described]
+        labels[_AN_UNSAID_POWER] = "Power"  # this button asks for its Ability and Grade
     text = lines(prose(f"What is {quote(proposal.text)}?"), as_many_as_fit(details))
     return _asking(text, labels, verbs, offer, place)
 
@@ -158,7 +162,7 @@ def power_card(choice: str, verbs: Verbs, offer: str, place: int) -> Card:
     `choice` grows from `power ?` to `power Theurgy ?`, and the last answer is `power Theurgy 7`.
     `offer` is the review's id, and `place` is the entry's index in it.
     """
-    if choice == f"{Kind.POWER} {UNSAID}":
+    if choice == _AN_UNSAID_POWER:
         labels = {f"{Kind.POWER} {name} {UNSAID}": name for name in POWER_ABILITIES}
         return _asking("Which Ability is it cast with?", labels, verbs, offer, place)
     labels = {choice.replace(UNSAID, str(n)): grade.numeral for n, grade in GRADES.items()}
