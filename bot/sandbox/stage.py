@@ -128,31 +128,21 @@ class Stage:
     async def _act(self, line: str) -> Outcome:
         """Plays a `member: text` line, and returns which messages it added or edited."""
         said = _MEMBER_AND_TEXT.fullmatch(line)
-        name = said[1].lower() if said else ""
-        self._required_member(name)
-        assert said
+        name, text = (said[1].lower(), said[2]) if said else ("", line)
+        self._required_member(name)  # refuses a line that does not start with a member's name
         before = {message.id: simcord_internals.state_of(message) for message in self.messages()}
         try:
-            result = await self._interact(name, said[2])
+            result = await self._interact(name, text)
         except SetupError as error:
             raise Mistake(str(error)) from None
         if result.modal:
             self._forms[name] = result
-
         outcome = Outcome(name, result)
         for message in self.messages():
-            if message.id not in before:
-                outcome.new.append(message)
-                continue
-            was, now = before[message.id], simcord_internals.state_of(message)
-            if was == now:
-                continue
-            if _only_the_tracker(was, now):
-                outcome.tracker_only.add(message.id)
-                if _has_a_tracker(now):
-                    outcome.edited.append(message)
+            if message.id in before:
+                _note_any_edit(outcome, message, was=before[message.id])
             else:
-                outcome.edited.append(message)
+                outcome.new.append(message)
         for message in (*outcome.new, *outcome.edited):
             for file in message.attachments:
                 self.files[file.filename] = simcord_internals.download(self.env, file.url)
@@ -232,6 +222,20 @@ class Stage:
 
     def channel_of(self, message: ResponseMessage) -> ChannelHandle:
         return next(c for c in self.channels.values() if c.id == message.channel_id)
+
+
+def _note_any_edit(
+    outcome: Outcome, message: ResponseMessage, was: simcord_internals.State
+) -> None:
+    """Lists the message in `outcome` if it has changed, other than by losing its tracker."""
+    now = simcord_internals.state_of(message)
+    if was == now:
+        return
+    if not _only_the_tracker(was, now):
+        outcome.edited.append(message)
+    elif _has_a_tracker(now):  # it was updated, and not taken off
+        outcome.edited.append(message)
+        outcome.tracker_only.add(message.id)
 
 
 def _has_a_tracker(state: simcord_internals.State) -> bool:

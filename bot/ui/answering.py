@@ -29,7 +29,7 @@ from bot.store.store import Store
 from bot.ui.autocomplete import suggesters_of
 from bot.ui.caller import caller_of, is_in_a_locked_thread
 from bot.ui.checking import check_set_up
-from bot.ui.client import Client, Interaction
+from bot.ui.client import Interaction
 from bot.ui.delivery import deliver
 from bot.ui.lateness import age_of
 from bot.ui.rendering import typed_into
@@ -179,7 +179,11 @@ async def _perform(interaction: Interaction, work: Work, access: Access, handle:
         nonlocal erased
         job = partial(perform, work, caller, client.roll, access=access)
         reply = await client.database.transact(job, access)
-        _record_trackers_and_stop_stale_work(client, caller, reply, handle)
+        # These are done before anything is sent, so that the latest transaction wins.
+        for update in reply.tracker_updates:
+            client.trackers.note(caller.server, update)
+        if caller.message and _outdates_a_forecast(reply):
+            client.workers.take_over(caller.message, handle)  # stops older jobs for that message
         erased |= isinstance(reply.answer, Erasing)
         return reply
 
@@ -193,19 +197,13 @@ async def _perform(interaction: Interaction, work: Work, access: Access, handle:
     return reply
 
 
-def _record_trackers_and_stop_stale_work(
-    client: Client, caller: Caller, reply: Reply, handle: Handle
-) -> None:
-    """Records a reply's new trackers, and stops older work that would redraw the pressed card.
+def _outdates_a_forecast(reply: Reply) -> bool:
+    """Returns whether a press has started another forecast, or saved a change such as a fight.
 
-    Call it as each transaction ends, before anything is sent, so that the latest one wins.
+    Either way, a forecast that is still being worked out for the pressed card must not redraw it.
     """
-    for update in reply.tracker_updates:
-        client.trackers.note(caller.server, update)
-    will_redraw_later = isinstance(reply.answer, InWorker) and bool(reply.answer.slower_job)
-    pressed_message = caller.message
-    if pressed_message and (will_redraw_later or reply.saved):
-        client.workers.take_over(pressed_message, handle)
+    is_a_forecast = isinstance(reply.answer, InWorker) and reply.answer.slower_job is not None
+    return is_a_forecast or reply.saved
 
 
 async def _answer_with(interaction: Interaction, work: Work, access: Access) -> None:
@@ -231,25 +229,25 @@ async def _answer(
 async def _run_and_send(
     interaction: Interaction, work: Callable[[Handle], Awaitable[Reply]], *, may_write: bool
 ) -> None:
-    """Runs `work` and sends its reply, allowing for how late the interaction reached the bot.
+    """Runs `work` and sends its reply. Discord takes an answer only within three seconds.
 
     A user who is told that a command failed will repeat it. So if Discord may refuse the answer,
     work that `may_write` is run only once Discord has accepted a deferral.
     """
-    lateness, age = interaction.client.lateness, age_of(interaction)
-    # The host's clock may be wrong, so the age is compared with the lowest recent one.
-    seconds_late = max(lateness.of(age), 0)
+    age = age_of(interaction)  # by the host's clock, which may be wrong
+    # How much longer than usual the interaction took to reach the bot.
+    seconds_late = max(interaction.client.lateness.of(age), 0)
     may_be_refused = seconds_late > LATE or is_in_a_locked_thread(interaction)
     if may_write and may_be_refused:
         await _acknowledge(interaction)
         if not is_answered(interaction):
             return  # Discord has told its user that it failed
     handle = Handle()  # by which a later press can stop the work
-    patience = PATIENCE - min(seconds_late, LATE)
-    reply = await _in_time(interaction, partial(work, handle), patience)
+    defer_after = PATIENCE - min(seconds_late, LATE)  # the later it came, the sooner
+    reply = await _in_time(interaction, partial(work, handle), defer_after)
     await _send_reply(interaction, reply, handle)
-    if is_answered(interaction):
-        lateness.note_answered(age)
+    if is_answered(interaction):  # so its age counts towards what is usual
+        interaction.client.lateness.note_answered(age)
 
 
 async def _send_reply(interaction: Interaction, reply: Reply | None, handle: Handle) -> None:

@@ -59,7 +59,8 @@ class _Delivery:
         self._last_post = {
             channel: index for index, (channel, card) in enumerate(cards) if _is_a_post(card)
         }
-        # Each channel whose fight has changed, with those yet to be pinged for their turn.
+        self._fight_changed_in = {update.channel for update in reply.tracker_updates}
+        # In each of those channels, the users who have yet to be pinged for their turn.
         self._owed_pings = {
             update.channel: update.card.pings if update.card else ()
             for update in reply.tracker_updates
@@ -71,20 +72,25 @@ class _Delivery:
         """Sends each card. A changed fight's tracker goes on its channel's last public card."""
         for index, (channel, card) in enumerate(self._cards):
             tracker = self._trackers.get(channel)
-            fight_changed = channel in self._owed_pings
-            carries_tracker = fight_changed and self._last_post.get(channel) == index
+            is_its_last_post = self._last_post.get(channel) == index
+            carries_tracker = is_its_last_post and channel in self._fight_changed_in
             if carries_tracker:
                 card = tracking.with_tracker(card, tracker, self._owed_pings[channel])
             sent = await _send(
                 self._interaction, channel, card, self._reply, is_the_answer=index == 0
             )
-            if not sent or sent.private:
-                continue
-            self._owed_a_post.discard(channel)
-            if tracker:
-                tracker.note_post(sent, card)
-            if carries_tracker:
-                self._owed_pings[channel] = ()
+            if sent and not sent.private:
+                self._note_posted(sent, card, channel, had_the_pings=carries_tracker)
+
+    def _note_posted(
+        self, sent: SentMessage, card: Card, channel: int, *, had_the_pings: bool
+    ) -> None:
+        """Records that a channel has had a public card, which buries or carries its tracker."""
+        self._owed_a_post.discard(channel)
+        if tracker := self._trackers.get(channel):
+            tracker.note_post(sent, card)
+        if had_the_pings:
+            self._owed_pings[channel] = ()
 
     async def update_marks_and_trackers(self) -> None:
         """Marks earlier cards, and refreshes each tracker with any pings that no card delivered."""
@@ -193,13 +199,14 @@ async def _answer_press(
         return None
     if not card.private:
         await tracking.before_replying_to(interaction, pressed)
-    # A response is a reply to the pressed message, and the channel cannot see a private one.
-    needs_a_post = pressed.flags.ephemeral and not card.private and can_post(interaction)
-    if needs_a_post:
+    # Discord shows an answer as a reply to the pressed message. If only its user can see that
+    # message, everyone else would see a broken reply, so the card is sent by itself.
+    must_not_be_a_reply = pressed.flags.ephemeral and not card.private and can_post(interaction)
+    if must_not_be_a_reply:
         await _acknowledge_private(interaction, pressed, reply)
-    else:
-        await _spend(interaction, pressed, reply)
-    return await post(interaction, card, unthreaded=needs_a_post)
+        return await post(interaction, card, unthreaded=True)
+    await _spend(interaction, pressed, reply)
+    return await post(interaction, card)
 
 
 def _is_spent(pressed: discord.Message, reply: Reply) -> bool:

@@ -33,6 +33,10 @@ class LiveTracker:
     tidying: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     @property
+    def fight_goes_on(self) -> bool:
+        return self.card is not None
+
+    @property
     def to_show(self) -> Card | None:
         if self.card and self.cannot_remove:
             return replace(self.card, text=self.card.brief)

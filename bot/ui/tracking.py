@@ -45,20 +45,21 @@ def alone(live: LiveTracker | None) -> Card:
 
 
 async def refresh(interaction: Interaction, live: LiveTracker, pings: Sequence[int]) -> None:
-    """Leaves one current tracker at the foot of the channel.
+    """Leaves one up-to-date tracker below all the channel's other cards.
 
     `pings` are the users who have yet to be pinged for their turn.
     """
+    # A roll has been posted below the tracker, but nothing in the fight has changed.
     needs_only_moving = live.is_buried and live.is_current and not pings
-    if live.card and needs_only_moving:  # that can wait until the channel is quiet
+    if live.fight_goes_on and needs_only_moving:  # that can wait until the channel is quiet
         newest = live.newest_post
         await asyncio.sleep(QUIET)
         if live.newest_post != newest:
             return  # whoever posted that moves it
     if _needs_posting(live, pings):
         await _post(interaction, live, pings)
-    up_to_date = await _tidy(interaction.client, live)
-    if not up_to_date:
+    could_edit_it = await _tidy(interaction.client, live)
+    if not could_edit_it:  # as when its message has been deleted, so a new one takes its place
         await _post(interaction, live, ())
         await _tidy(interaction.client, live)
     interaction.client.trackers.drop_if_over(live)
@@ -80,7 +81,7 @@ async def before_replying_to(interaction: Interaction, pressed: discord.Message)
 
 def _needs_posting(live: LiveTracker, pings: Sequence[int]) -> bool:
     """Returns whether the fight goes on, and has users to ping or later posts below its tracker."""
-    return bool(live.card and (pings or live.is_buried))
+    return live.fight_goes_on and (bool(pings) or live.is_buried)
 
 
 async def _post(interaction: Interaction, live: LiveTracker, pings: Sequence[int]) -> None:
@@ -114,21 +115,26 @@ async def _tidy(client: Client, live: LiveTracker) -> bool:
 
     Returns False if that message could not be updated, so the tracker must be posted anew.
     """
-    fight_is_over = not live.card
-    await _retire(client, live, live.messages[:] if fight_is_over else live.messages[:-1])
+    await _retire(client, live, live.messages[:-1] if live.fight_goes_on else live.messages[:])
     async with live.tidying:
-        newest = live.messages[-1] if live.card and live.messages else None
-        new_tracker = live.to_show
-        if newest and newest.card and new_tracker and not live.is_current:
-            new_card = newest.card.carrying(new_tracker)
-            updated = newest.card.can_carry(new_tracker) and await _edited(client, newest, new_card)
-            if not updated:
-                live.give_up_on(newest)
-                return False
+        newest = live.messages[-1] if live.fight_goes_on and live.messages else None
+        if newest and not await _brought_up_to_date(client, live, newest):
+            live.give_up_on(newest)
+            return False
         message_id = newest.sent.message if newest else None
         if message_id != live.saved:
             await _save(client, live, message_id)
     return True
+
+
+async def _brought_up_to_date(client: Client, live: LiveTracker, showing: Showing) -> bool:
+    """Edits the fight as it now is into a message. Returns False if that was needed, and failed."""
+    card, tracker_card = showing.card, live.to_show  # no card is remembered from before a restart
+    if live.is_current or card is None or tracker_card is None:
+        return True
+    if not card.can_carry(tracker_card):
+        return False
+    return await _edited(client, showing, card.carrying(tracker_card))
 
 
 async def _save(client: Client, live: LiveTracker, message: int | None) -> None:
