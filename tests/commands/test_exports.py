@@ -102,7 +102,10 @@ async def test_a_parts_receipt_names_those_still_to_come(table, monkeypatch):
     await other("gm: /undo")
     assert "Still to come: part 2." in await receipt_for(3)
     assert "All the parts are in." in await receipt_for(2)
-    assert "Still to come: part 2 and any after it." in await receipt_for(1)
+    # The same files, imported once more and in another order.
+    assert "Still to come: part 1 and part 2." in await receipt_for(3)
+    assert "Still to come: part 1." in await receipt_for(2)
+    assert "All the parts are in." in await receipt_for(1)
 
 
 async def test_a_part_given_twice_changes_nothing(table, monkeypatch):

@@ -1,7 +1,7 @@
 """Importing a large export, which comes in parts. The log tells which have been imported."""
 
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from itertools import islice, takewhile
 
 from bot.actions.base.table import Table
 from bot.files.campaign import Part
@@ -32,15 +32,21 @@ def require_the_same_export(table: Table, part: Part | None) -> None:
 
 
 def still_to_come(table: Table, part: Part) -> str:
-    """Returns a sentence on the parts that have not been imported, once `part` has."""
-    is_the_last = {part.number: part.last}  # by the number of each part that is in
-    for earlier in _imports(table):
-        # Part 1 starts afresh, as the same files may be imported again months later.
-        if 1 in is_the_last or earlier.moment != part.moment:
-            break
-        is_the_last[earlier.part] = earlier.last
-    highest = max(is_the_last)
-    to_come = [f"part {number}" for number in range(1, highest) if number not in is_the_last]
-    if not is_the_last[highest]:
-        to_come += [f"part {highest + 1}", "any after it"]
-    return f"Still to come: {listed(to_come)}." if to_come else "All the parts are in."
+    """Returns a sentence on which parts of an export are missing, now that `part` is imported."""
+    same_export = takewhile(lambda event: event.moment == part.moment, _imports(table))
+    imported: list[Part] = []
+    for event in reversed(list(same_export)):  # oldest first
+        imported.append(part.but(number=event.part, last=event.last))
+        if not _missing(imported):  # the export was complete, so any later import starts it again
+            imported = []
+    missing = _missing([*imported, part])
+    return f"Still to come: {listed(missing)}." if missing else "All the parts are in."
+
+
+def _missing(imported: Sequence[Part]) -> list[str]:
+    """Names the parts that are not among those imported. Only the last part knows their number."""
+    numbers = {part.number for part in imported}
+    missing = [f"part {number}" for number in range(1, max(numbers)) if number not in numbers]
+    if not any(part.last for part in imported):
+        missing += [f"part {max(numbers) + 1}", "any after it"]
+    return missing
