@@ -247,6 +247,7 @@ def test_a_macros_ranges_stay_ranges_beside_added_dice(saved, seed):
         ("4-20", "xd6 vs 9", "(1d20mi4) * 1d6 <= 9"),
         ("d20+1", " times 2", "(1d20 + 1) * 2"),
         ("3d6", " kh1", "3d6kh1"),
+        ("d6!", " exploding", "1d6! # exploding"),
         ("2#d20>10", " adv plus 2", "2#2d20kh1 + 2 > 10"),
         ("3#d6", " vs 4", "3#1d6 <= 4"),
         ("d100<=45", " adv", "2d100kl1 <= 45"),

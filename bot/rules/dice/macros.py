@@ -100,6 +100,8 @@ def _spellings(text: str, macro: RollSpec) -> Iterator[str]:
     except Misspelled as misspelled:
         for spelling in misspelled.spellings:
             yield from _spellings(spelling, macro)
+    except Refusal:
+        return  # a spelling that cannot be rolled, such as `d6!!`, is not offered
 
 
 def _without_needless_brackets(node: Node) -> Node:
