@@ -1,23 +1,19 @@
 """Ratings and quantities that are written as dice, as in a bestiary's `H 21-30` or `2d6 gp`."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 
 from bot.rules.damage import MAX_DAMAGE_DICE
 from bot.rules.dice.grammar import parse_amount
-from bot.rules.dice.notation import Roll, evenly
+from bot.rules.dice.notation import Dice, Label, Roll, RollSpec, evenly
 from bot.rules.dice.roller import RollResult, roll_all
-from bot.rules.refusal import Refusal, within
+from bot.rules.refusal import Refusal, at_most, within
 from bot.rules.sheets.entries import Entry, Gear, Heading, Key, Rating
 from bot.rules.sheets.pool import MAX_POOL
-from bot.rules.text.dice import AMOUNT
 from bot.rules.text.names import fold
 from bot.rules.text.wording import quote
 from bot.rules.value import Value
 
-# Dice that never give less for a higher face, so that their ends are those of the lowest and
-# highest faces.
-_RISING = re.compile(rf"{AMOUNT}(?:[+x*]{AMOUNT}|-[0-9]+)*")
 _MAX_LENGTH = 40
 HEALTH_DICE = (-MAX_POOL, MAX_POOL)  # what they may give. Rolled health is then at least 1.
 
@@ -43,17 +39,31 @@ def _rolled(dice: str, roll: Roll) -> RollResult:
 
 def middle_of(dice: str, least: int, most: int) -> int:
     """Returns the middle of what the dice can give. Refuses dice that can pass the limits."""
-    unread = Refusal(f"Write {quote(dice)} as plain dice or a range, such as `2d6+1` or `21-30`.")
-    if len(dice) > _MAX_LENGTH or not _RISING.fullmatch(dice):
-        raise unread
+    spec = _plain_spec(dice)
+    if spec is None:
+        raise Refusal(f"Write {quote(dice)} as plain dice or a range, such as `2d6+1` or `21-30`.")
+    within("The number of dice", sum(term.count for term in spec.dice), 1, MAX_DAMAGE_DICE)
     lowest = _rolled(dice, roll=lambda sides: 1)
     highest = _rolled(dice, roll=lambda sides: sides)
-    if not lowest.spec.dice:
-        raise unread
-    within("The number of dice", sum(term.count for term in lowest.spec.dice), 1, MAX_DAMAGE_DICE)
     for end in (lowest, highest):
         within(f"What {dice} gives", end.total, least, most)
     return (lowest.total + highest.total) // 2
+
+
+def _plain_spec(text: str) -> RollSpec | None:
+    """Parses dice such as `2d6+1`. Returns None if it has none, or subtracts or modifies any."""
+    try:
+        spec = parse_amount(at_most("Dice", text, _MAX_LENGTH), ranges=True)
+    except Refusal:
+        return None
+    for before, part in pairwise(["", *spec.parts]):
+        is_a_die = isinstance(part, Dice) and not part.is_range
+        if is_a_die and before in ("-", " - "):
+            return None
+        if isinstance(part, Label) or part in ("(", " / "):
+            return None
+    all_plain = all(term.plain or term.is_range for term in spec.dice)
+    return spec if spec.dice and all_plain and not spec.comment else None
 
 
 def with_dice(entry: Entry, dice: Mapping[Key, str]) -> Entry:
