@@ -57,9 +57,9 @@ def _roll_for_fatigue(
     score = score or FATIGUE_STAT
     title = f"{character.name} rolls for fatigue"
     done = checks.in_the_open(table, character, score, mod, title, fatigue=True)
-    if done.again:  # Same dice must run `/fatigue` again, and not a plain `/check`
+    if done.same_dice:  # Same dice must run `/fatigue` again, and not a plain `/check`
         options: Options = {"score": score, "mod": mod, "who": character.id}
-        done.again = SameDice(action=fatigue.name, options=options)
+        done.same_dice = SameDice(action=fatigue.name, options=options)
     return done
 
 

@@ -200,8 +200,8 @@ def _with_news(
 
 def _record(table: Table, done: Done, updates: Sequence[FightUpdate]) -> str:
     """Writes the log and the journal. Returns the entry's key, or "" if none was needed."""
-    if done.again:
-        same_dice.leave_for_undo(table, done.again)
+    if done.same_dice:
+        same_dice.leave_for_undo(table, done.same_dice)
     log_events = [*done.log_events, *(event for update in updates for event in update.log_events)]
     if log_events or table.store.fights.written():
         # A changed fight is journalled even with no events, as in an erasure. `Erased` stands in.

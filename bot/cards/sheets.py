@@ -150,7 +150,7 @@ def controls(card: Card, character: Seen, *, gm: bool) -> Card:
     """Adds a sheet's buttons and its selects of checks. `gm` is whether a GM is reading."""
     sheet = character.sheet
     verbs = {"Show": Verb.SHOW, "Edit": Verb.EDIT, "Play": Verb.PLAY}
-    if gm and any(effect.can_run_out for effect in sheet.effects):
+    if gm and any(effect.has_rolls_left for effect in sheet.effects):
         verbs["Run out"] = Verb.RUN_OUT_SHEET
     scores = [Choice(name, name, str(sheet.score(name).value)) for name in sheet.score_names()]
     selects = as_selects("Roll a check", scores[:_MAX_SCORES], Verb.CHECK, character.id)

@@ -84,7 +84,7 @@ class FileCharacter(Value):
     def is_exported(self) -> bool:
         return self.pools_given is None
 
-    def over(self, old: AnySheet) -> AnySheet:
+    def sheet_in_place_of(self, old: AnySheet) -> AnySheet:
         """Returns the sheet that replaces `old`.
 
         An export replaces it whole. With any other file its effects stay, and so do its lost health

@@ -101,12 +101,14 @@ def _read_value(cell: str, column: Column, game: Reader, entries: EntryCollector
     parsed = parse_cell(cell, column.title, column.use if is_game_score else name_in(column.title))
     kind = _kind_in(column, parsed, game)
     if kind in (Kind.WEAPON, Kind.ARMOR) and _is_a_list(parsed):  # such as `bite d8, claw d4`
-        entries.add_lines([line._replace(kind=kind) for line in read(cell, Heading.GEAR)])
+        entries.add_lines(
+            [line._replace(kind_by_heading=kind) for line in read(cell, Heading.GEAR)]
+        )
     elif is_game_score and parsed.unit == "%" and not game.named_kind(parsed):
         entries.keep_as_a_note(Line(None, parsed.text), "That score is not a percentage.")
     elif re.fullmatch("0?[.,][0-9]{1,2}", cell) and _takes_percent(parsed, kind, game):
         percent = str(round(float(cell.replace(",", ".")) * 100))  # `0.35` stands for 35%
-        entries.add_as(parsed._replace(number=percent, unit="%", guessed=True), kind)
+        entries.add_as(parsed._replace(number=percent, unit="%", ambiguous=True), kind)
     elif parsed.has_value:
         entries.add_as(parsed, kind)
     else:

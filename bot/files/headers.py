@@ -36,7 +36,7 @@ def is_name_title(title: str) -> bool:
     return bool(_NAME_TITLE.fullmatch(title_key(title)))
 
 
-def _known(cells: Sequence[str]) -> int:
+def _count_known_titles(cells: Sequence[str]) -> int:
     """Counts the distinct cells that are a heading or a name which some game knows."""
     keys = set(map(title_key, cells))
     return sum(
@@ -60,13 +60,13 @@ def _likeness(row: Sequence[str]) -> _Likeness:
         return _Likeness()
     wordy = len(cells) > 2 and all(re.search(r"[^\W\d]", cell) for cell in cells)  # has a letter
     named = any(map(is_name_title, cells))
-    known = _known(cells) > 0
+    known = _count_known_titles(cells) > 0
     return _Likeness(named, known, could_be_a_header=wordy or named or known)
 
 
 def _is_a_header(row: GridRow) -> bool:
     wordy = not any(cell[:1].isdigit() for cell in row.cells)
-    return wordy and any(map(is_name_title, row.cells[:3])) and _known(row.cells) > 0
+    return wordy and any(map(is_name_title, row.cells[:3])) and _count_known_titles(row.cells) > 0
 
 
 def grid_of(rows: Sequence[GridRow]) -> Grid | None:
@@ -78,10 +78,10 @@ def grid_of(rows: Sequence[GridRow]) -> Grid | None:
     # The titles run down the leftmost filled column if it has more known titles than `header`,
     # and they fill over a quarter of it.
     edge = min(next(at for at, cell in enumerate(row.cells) if cell) for row in top)
-    known_down = _known([row.cell(edge) for row in top])
-    known_across = _known(header.cells)
+    known_down = _count_known_titles([row.cell(edge) for row in top])
+    known_across = _count_known_titles(header.cells)
     if known_down > known_across and known_down > len(top) // 4:
-        return _turned([row for row in rows if len(row.cells) > edge + 1], edge)
+        return _transposed([row for row in rows if len(row.cells) > edge + 1], edge)
     if not _likeness(header.cells).could_be_a_header:
         return None
     return _under_header(rows, header)
@@ -103,10 +103,10 @@ def _under_header(rows: Sequence[GridRow], header: GridRow) -> Grid:
     return Grid(header.cells, table, merged=merged, outside=[*data_above, *below[len(table) :]])
 
 
-def _turned(rows: Sequence[GridRow], edge: int) -> Grid:
+def _transposed(rows: Sequence[GridRow], edge: int) -> Grid:
     """Transposes a table that has one character in each column, and titles in column `edge`."""
     titles = [row.cell(edge) for row in rows]
-    if not any(map(is_name_title, titles)) and not _known(titles[:1]):
+    if not any(map(is_name_title, titles)) and not _count_known_titles(titles[:1]):
         titles[0] = "Name"
     width = max(len(row.cells) for row in rows)
     turned = (
@@ -122,7 +122,7 @@ def grid_in(text: str, *, expected: bool) -> Grid | None:
     for separator in SEPARATORS:
         if top := _top_of_grid(text, separator, expected=expected):
             has_name_title = _likeness(top.titles).has_name_title
-            ranks[separator] = has_name_title, _known(top.titles), len(top.titles)
+            ranks[separator] = has_name_title, _count_known_titles(top.titles), len(top.titles)
     if not ranks:
         return None
     separator = max(ranks, key=lambda separator: (ranks[separator], separator))

@@ -54,7 +54,7 @@ def batches_for(user: int) -> ErasureBatch:
     def batch(store: Store) -> bool:
         if erase(store):
             return True
-        store.execute("DELETE FROM pending_erasures WHERE server = ? AND user = ?", user)
+        store.execute_for_server("DELETE FROM pending_erasures WHERE server = ? AND user = ?", user)
         return False
 
     return batch
@@ -73,9 +73,9 @@ def erase_server(store: Store) -> bool:
     for table, key in (("journal", "rowid"), ("log", "number"), ("ledger", "rowid")):
         some = f"SELECT {key} FROM {table} WHERE server = ?1 LIMIT {5 * _AT_ONCE}"
         query = f"DELETE FROM {table} WHERE server = ?1 AND {key} IN ({some})"
-        if store.execute(query).rowcount:
+        if store.execute_for_server(query).rowcount:
             return True
-    store.execute("DELETE FROM servers WHERE server = ?")
+    store.execute_for_server("DELETE FROM servers WHERE server = ?")
     return False
 
 
@@ -111,7 +111,7 @@ class MemberErasure:
 
     def _forgotten(self, store: Store) -> Forgotten:
         """Returns who is to be erased: the member, and their characters, deleted ones too."""
-        rows = store.execute(
+        rows = store.execute_for_server(
             "SELECT key FROM characters WHERE server = ?1 AND owner = ?2 "
             "UNION SELECT key FROM departed WHERE server = ?1 AND owner = ?2",
             self._user,
@@ -120,7 +120,7 @@ class MemberErasure:
 
     def _erase_in_journal(self, store: Store, forgotten: Forgotten) -> bool:
         """Erases the member from a batch of the journal, and returns whether there may be more."""
-        rows = store.execute(
+        rows = store.execute_for_server(
             "SELECT rowid, number, shelf, key, data FROM journal WHERE server = ? "
             "AND (number, shelf, key) > (?, ?, ?) ORDER BY number, shelf, key LIMIT ?",
             *self._last_journal_key,
@@ -134,7 +134,7 @@ class MemberErasure:
 
     def _erase_in_log(self, store: Store, forgotten: Forgotten) -> bool:
         """Erases the member from a batch of the log, and returns whether there may be more."""
-        rows = store.execute(
+        rows = store.execute_for_server(
             "SELECT number, user, deeds FROM log WHERE server = ? AND number > ? "
             "ORDER BY number LIMIT ?",
             self._last_log_number,
@@ -150,7 +150,7 @@ class MemberErasure:
 
     def _erase_in_ledger(self, store: Store, forgotten: Forgotten) -> bool:
         """Erases the member from a batch of the Merit ledger. Returns whether there may be more."""
-        rows = store.execute(
+        rows = store.execute_for_server(
             "SELECT key, data FROM ledger WHERE server = ? AND key > ? ORDER BY key LIMIT ?",
             self._last_ledger_key,
             5 * _AT_ONCE,
@@ -193,11 +193,11 @@ def _cut_log_entry(store: Store, number: int, user: int | None, events: list[Log
     With no events, it is deleted, unless undo needs it: then it stays, marked as erased.
     """
     if events or _changes_anything(store, number):
-        # `store.execute` passes the server as ?1.
+        # `store.execute_for_server` passes the server as ?1.
         query = "UPDATE log SET user = ?3, deeds = ?4 WHERE server = ?1 AND number = ?2"
-        store.execute(query, number, user, logged.to_json(events or Forgotten.ERASED))
+        store.execute_for_server(query, number, user, logged.to_json(events or Forgotten.ERASED))
     else:
-        store.execute("DELETE FROM log WHERE server = ? AND number = ?", number)
+        store.execute_for_server("DELETE FROM log WHERE server = ? AND number = ?", number)
 
 
 def _changes_anything(store: Store, number: int) -> bool:
@@ -205,7 +205,7 @@ def _changes_anything(store: Store, number: int) -> bool:
 
     Offers and ledger lines that the entry created do not count.
     """
-    rows = store.execute(
+    rows = store.execute_for_server(
         "SELECT shelf, data IS NOT NULL FROM journal WHERE server = ? AND number = ?", number
     )
     return any(existed or table not in ("offers", "ledger") for table, existed in rows)
@@ -213,7 +213,7 @@ def _changes_anything(store: Store, number: int) -> bool:
 
 def _rename_a_namesake(store: Store, forgotten: Forgotten) -> bool:
     """Renames one thing that has an erased character's name, and says whether there was one."""
-    row = store.execute(
+    row = store.execute_for_server(
         "SELECT character, name, nameless FROM namesakes WHERE server = ? "
         "AND character IN (SELECT value FROM json_each(?))",
         json.dumps(list(forgotten.characters)),
@@ -222,7 +222,7 @@ def _rename_a_namesake(store: Store, forgotten: Forgotten) -> bool:
         return False
     namesake = old_names.Namesake(*row)
     old_names.rename(store.connection, store.server, namesake)
-    store.execute("DELETE FROM namesakes WHERE server = ? AND name = ?", namesake.name)
+    store.execute_for_server("DELETE FROM namesakes WHERE server = ? AND name = ?", namesake.name)
     return True
 
 
@@ -245,13 +245,15 @@ def _erase_in_play(store: Store, forgotten: Forgotten) -> None:
     user = forgotten.user
     fight_channels = store.fights.naming(forgotten.characters)
     for layout in LAYOUTS:
-        rows = store.execute(f"SELECT key, data FROM {layout.table} WHERE server = ?")
+        rows = store.execute_for_server(f"SELECT key, data FROM {layout.table} WHERE server = ?")
         _clear(store.repository(layout), forgotten, rows)
     for table in OF_MEMBERS:
-        store.execute(f"DELETE FROM {table} WHERE server = ? AND user = ?", user)
-    store.execute("DELETE FROM departed WHERE server = ? AND owner = ?", user)
+        store.execute_for_server(f"DELETE FROM {table} WHERE server = ? AND user = ?", user)
+    store.execute_for_server("DELETE FROM departed WHERE server = ? AND owner = ?", user)
     # Another member's pending upload may be an export that holds this member's characters.
-    store.execute("DELETE FROM uploads WHERE server = ? AND instr(data, ?)", b"%d" % user)
+    store.execute_for_server(
+        "DELETE FROM uploads WHERE server = ? AND instr(data, ?)", b"%d" % user
+    )
     # `_clear` only blanked their combatants. This takes them out of the fights.
     for channel in fight_channels:
         if fight := store.fights.get(channel):

@@ -35,12 +35,12 @@ def write(store: Store, entry: LogEntry, rooms: Iterable[int]) -> int:
     """
     store.begin_writing()
     query = "SELECT ifnull(max(number), 0) FROM log WHERE server = ?"
-    (latest,) = store.execute(query).fetchone()
+    (latest,) = store.execute_for_server(query).fetchone()
     number: int = max(latest, 0) + 1  # rolls carried over from format 1 have negative numbers
     written_fields = entry[:9]  # those that `_WRITTEN` lists
-    store.execute(_INSERT, *written_fields, number)
+    store.execute_for_server(_INSERT, *written_fields, number)
     for room in rooms:
-        store.execute("INSERT INTO log_seats VALUES (?, ?, ?)", number, room)
+        store.execute_for_server("INSERT INTO log_seats VALUES (?, ?, ?)", number, room)
     can_be_taken_back = entry.undoer != Undoer.NOBODY or entry.undoes is not None
     if can_be_taken_back:
         rows = _to_journal(store, number)
@@ -67,7 +67,7 @@ def _is_personal(offer: Row) -> bool:
 
 def newest_first(store: Store, room: int, before: int | None = None) -> Iterator[LogEntry]:
     """Yields the room's log entries, newest first, from below the entry number `before`."""
-    rows = store.execute(
+    rows = store.execute_for_server(
         f"{_READ} FROM log_seats AS seats CROSS JOIN log USING (server, number) "
         "WHERE seats.server = ? AND seat = ? AND seats.number BETWEEN 1 AND ? - 1 "
         "ORDER BY seats.number DESC",
@@ -79,7 +79,7 @@ def newest_first(store: Store, room: int, before: int | None = None) -> Iterator
 
 def latest_gm(store: Store, room: int, scene: int) -> int | None:
     """Returns the GM who last did anything in the scene or else in its room, if one did lately."""
-    row = store.execute(
+    row = store.execute_for_server(
         "SELECT user FROM (SELECT server, number FROM log_seats WHERE server = ? AND seat = ? "
         "ORDER BY number DESC LIMIT 500) CROSS JOIN log USING (server, number) "
         "CROSS JOIN members USING (server, user) WHERE gm "
@@ -97,7 +97,7 @@ def naturals(store: Store, room: int) -> Iterator[tuple[int | None, str, int, in
     """
     # `deeds` is an entry's events as JSON, and `value` is one event. An event has a `room` of its
     # own only if it happened outside its entry's room.
-    return store.execute(
+    return store.execute_for_server(
         "SELECT user, ifnull(json_extract(value, '$.who'), ''), json_extract(value, '$.sides'), "
         "json_extract(value, '$.natural') FROM log_seats AS seats "
         "CROSS JOIN log USING (server, number) CROSS JOIN json_each(deeds) "
@@ -111,7 +111,7 @@ def naturals(store: Store, room: int) -> Iterator[tuple[int | None, str, int, in
 def latest_change(store: Store) -> int:
     """Returns the number of the server's latest entry that wrote anything, or 0."""
     query = "SELECT ifnull(max(number), 0) FROM journal WHERE server = ? AND shelf != 'offers'"
-    return int(store.execute(query).fetchone()[0])
+    return int(store.execute_for_server(query).fetchone()[0])
 
 
 def numbered(store: Store, number: int) -> LogEntry | None:
@@ -161,7 +161,7 @@ def rows_before(store: Store, entry: LogEntry) -> RowsBefore:
     stay_as_they_are = _remembered_since(store, entry)
     before_rows: RowsBefore = {table: {} for table in LAYOUT_OF}
     query = "SELECT shelf, key, data FROM journal WHERE server = ? AND number = ?"
-    for table, key, data in store.execute(query, entry.number):
+    for table, key, data in store.execute_for_server(query, entry.number):
         if (table, key) in stay_as_they_are:
             continue
         layout = LAYOUT_OF[table]

@@ -123,7 +123,7 @@ def _give_to_later_owners(
     store = Store(connection, server)
     for table in ("characters", "departed") if version > 1 else ("characters",):
         query = f"SELECT key FROM {table} WHERE server = ? AND owner = ?"
-        for (key,) in store.execute(query, user).fetchall():
+        for (key,) in store.execute_for_server(query, user).fetchall():
             owner = later.owner_after(server, user, key)
             if owner == user:
                 continue
@@ -134,9 +134,9 @@ def _give_to_later_owners(
 
 def _set_owner(store: Store, table: str, character: str, owner: int | None) -> None:
     where = "WHERE server = ?1 AND key = ?2"
-    store.execute(f"UPDATE {table} SET owner = ?3 {where}", character, owner)
+    store.execute_for_server(f"UPDATE {table} SET owner = ?3 {where}", character, owner)
     # A character's JSON holds its owner too, and the new owner has not played it yet.
-    store.execute(
+    store.execute_for_server(
         "UPDATE characters SET played = 0, "
         f"data = json_set(data, '$.owner', ?3, '$.played', 0) {where}",
         character,
@@ -175,7 +175,7 @@ def _erase_in_an_older_format(store: Store, version: int, user: int) -> None:
 def _characters_of(store: Store, user: int) -> set[str]:
     """Returns the ids of the characters whose last owner was `user`, deleted ones too."""
     # 1e18 sorts a live row after its journalled states.
-    rows = store.execute(
+    rows = store.execute_for_server(
         "SELECT key, owner, 1e18 AS number FROM characters WHERE server = ?1 UNION ALL "
         "SELECT key, json_extract(data, '$.owner'), number FROM journal WHERE server = ?1 "
         "AND shelf = 'characters' AND data IS NOT NULL ORDER BY number"
@@ -206,7 +206,7 @@ def _entries_with_a_trace(store: Store, version: int, user: int) -> list[int]:
         # `deeds` is the entry's events as JSON. They refer to characters by id, except for
         # "sentence" events, which are text kept from format 1 and use names.
         about_them = "mentioned(deeds) OR (instr(deeds, '\"sentence\"') AND named(deeds))"
-    rows = store.execute(
+    rows = store.execute_for_server(
         "SELECT number FROM journal WHERE server = ?1 AND shelf != 'fights' "
         "AND (mentioned(key) OR mentioned(data)) "
         f"UNION SELECT number FROM log WHERE server = ?1 AND (user = ?2 OR {about_them})",
@@ -218,10 +218,12 @@ def _entries_with_a_trace(store: Store, version: int, user: int) -> list[int]:
 def _delete_history(store: Store, entries: list[int]) -> None:
     """Deletes these log entries. Others from before the last of them stay, but cannot be undone."""
     last = max(entries, default=0)
-    # `store.execute` fills the first `?` with the server.
-    store.execute("UPDATE log SET undoer = 'nobody' WHERE server = ? AND number <= ?", last)
-    store.execute("DELETE FROM journal WHERE server = ? AND number <= ?", last)
-    store.execute(
+    # `store.execute_for_server` fills the first `?` with the server.
+    store.execute_for_server(
+        "UPDATE log SET undoer = 'nobody' WHERE server = ? AND number <= ?", last
+    )
+    store.execute_for_server("DELETE FROM journal WHERE server = ? AND number <= ?", last)
+    store.execute_for_server(
         "DELETE FROM log WHERE server = ? AND number IN (SELECT value FROM json_each(?))",
         json.dumps(entries),
     )
@@ -245,7 +247,7 @@ def _delete_records(store: Store, version: int, user: int) -> None:
         query = f"DELETE FROM {table} WHERE server = :server AND ({condition})"
         store.connection.execute(query, {"server": store.server, "user": user})
     # Merits that they gave to others' characters stay, without their giver.
-    store.execute(
+    store.execute_for_server(
         "UPDATE ledger SET data = json_set(data, '$.by', NULL) "
         "WHERE server = ? AND json_extract(data, '$.by') = ?",
         user,

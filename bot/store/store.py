@@ -69,7 +69,7 @@ class Store:
             )
         return self.opened[layout.table]
 
-    def execute(self, query: str, *values: object) -> Cursor:
+    def execute_for_server(self, query: str, *values: object) -> Cursor:
         """Runs a query whose first `?` is this server. `values` fill the others."""
         return self.connection.execute(query, (self.server, *values))
 
@@ -97,18 +97,18 @@ class Store:
             return
         self.written = True
         if member := self.writer():
-            self.execute(
+            self.execute_for_server(
                 "INSERT INTO members VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE "
                 "SET name = excluded.name, gm = excluded.gm "
                 "WHERE name IS NOT excluded.name OR gm != excluded.gm",
                 *member,
             )
         else:
-            self.execute("INSERT OR IGNORE INTO servers (server) VALUES (?)")
+            self.execute_for_server("INSERT OR IGNORE INTO servers (server) VALUES (?)")
 
     def note_member(self, user: int, name: str | None = None) -> None:
         """Records that the server holds data on a member who did not write it."""
-        self.execute(
+        self.execute_for_server(
             "INSERT INTO members VALUES (?, ?, ?, 0) "
             "ON CONFLICT DO UPDATE SET name = ifnull(excluded.name, name)",
             user,
@@ -117,20 +117,20 @@ class Store:
 
     def member_name(self, user: int) -> str | None:
         query = "SELECT name FROM members WHERE server = ? AND user = ?"
-        row = self.execute(query, user).fetchone()
+        row = self.execute_for_server(query, user).fetchone()
         return row[0] if row else None
 
     def listings(self, **columns: object) -> list[Listing]:
         """Returns the characters with these values in their columns, oldest first."""
         query = f"SELECT {_LISTED} FROM characters WHERE server = ?{conditions(columns)}"
-        rows = self.execute(query, *columns.values())
+        rows = self.execute_for_server(query, *columns.values())
         return sorted(map(Listing._make, rows))
 
     def named(self, character: str) -> NameAndOwner:
         """Returns the name and owner for the id of a character, even a deleted one, or a stash."""
         if is_a_stash(character):
             return NameAndOwner(Stash.name, None, shared=True)
-        row = self.execute(
+        row = self.execute_for_server(
             "SELECT name, owner FROM characters WHERE server = ?1 AND key = ?2 "
             "UNION ALL SELECT name, owner FROM departed WHERE server = ?1 AND key = ?2",
             character,
@@ -139,7 +139,7 @@ class Store:
 
     def former_names(self) -> dict[str, list[str]]:
         """Returns the former names of each renamed character, by its id."""
-        rows = self.execute(
+        rows = self.execute_for_server(
             "SELECT key, json_extract(data, '$.former_names') AS names FROM characters "
             "WHERE server = ? AND names != '[]'"
         )
@@ -148,7 +148,7 @@ class Store:
     def macros_from(self, owner: int) -> Iterator[tuple[int, str]]:
         """Yields each macro's owner and JSON, ordered by owner and starting with `owner`."""
         query = "SELECT owner, data FROM macros WHERE server = ? AND owner >= ? ORDER BY owner, key"
-        return self.execute(query, owner)
+        return self.execute_for_server(query, owner)
 
     def note_departures(self, at: int) -> None:
         """Keeps the names and owners of deleted characters, so the log can still name them.
@@ -158,14 +158,14 @@ class Store:
         for old, new in self.changed_characters():
             if old and not new:
                 query = "REPLACE INTO departed VALUES (?, ?, ?, ?, ?)"
-                self.execute(query, old.id, at, old.name, old.owner)
+                self.execute_for_server(query, old.id, at, old.name, old.owner)
             elif new and not old:
-                self.execute("DELETE FROM departed WHERE server = ? AND key = ?", new.id)
+                self.execute_for_server("DELETE FROM departed WHERE server = ? AND key = ?", new.id)
 
     def make_offer(self, offer: Offer) -> Offer:
         """Saves the offer. Only the member's newest `terms.most` offers of that kind are kept."""
         self.offers.put(offer)
-        self.execute(
+        self.execute_for_server(
             "DELETE FROM offers WHERE rowid IN (SELECT rowid FROM offers "
             "WHERE server = ? AND user = ? AND kind = ? ORDER BY key DESC LIMIT -1 OFFSET ?)",
             offer.user,
@@ -179,7 +179,7 @@ class Store:
 
         `after` is an id. Ids sort by time, so only offers made since that one are returned.
         """
-        rows = self.execute(
+        rows = self.execute_for_server(
             "SELECT key FROM offers INDEXED BY offers_by_channel WHERE server = ? AND channel = ? "
             f"AND kind IN ({', '.join('?' * len(kinds))}) AND key > ? ORDER BY key DESC LIMIT 100",
             channel,
@@ -190,7 +190,7 @@ class Store:
 
     def calls(self, channel: int) -> Iterator[Offer]:
         """Yields the offers that call on players for a check in the channel, newest first."""
-        rows = self.execute(
+        rows = self.execute_for_server(
             "SELECT data FROM offers WHERE server = ? AND channel = ? AND kind = 'call' "
             "ORDER BY key DESC",
             channel,
@@ -199,10 +199,10 @@ class Store:
 
     def tracker(self, channel: int) -> TrackerMessage:
         query = "SELECT nullif(message, 0), warned FROM trackers WHERE server = ? AND channel = ?"
-        row = self.execute(query, channel).fetchone()
+        row = self.execute_for_server(query, channel).fetchone()
         return TrackerMessage(*row) if row else TrackerMessage()
 
     def set_tracker(self, channel: int, tracker: TrackerMessage) -> None:
         self.begin_writing()
         query = "REPLACE INTO trackers VALUES (?, ?, ?, ?)"
-        self.execute(query, channel, tracker.message or 0, tracker.warned)
+        self.execute_for_server(query, channel, tracker.message or 0, tracker.warned)

@@ -15,16 +15,18 @@ def keep(store: Store, key: str, at: int, user: int, upload: Upload) -> None:
         "(SELECT key FROM uploads WHERE server = :server ORDER BY key DESC LIMIT :others))",
         {"server": store.server, "user": user, "others": KEPT_PER_SERVER - 1},
     )
-    store.execute("INSERT INTO uploads VALUES (?, ?, ?, ?, ?, ?)", key, at, user, *upload)
+    store.execute_for_server(
+        "INSERT INTO uploads VALUES (?, ?, ?, ?, ?, ?)", key, at, user, *upload
+    )
 
 
 def kept(store: Store, key: str) -> Upload | None:
     query = "SELECT name, data FROM uploads WHERE server = ? AND key = ?"
-    row = store.execute(query, key).fetchone()
+    row = store.execute_for_server(query, key).fetchone()
     return Upload._make(row) if row else None
 
 
 def drop(store: Store, key: str) -> bool:
     """Deletes the file, and returns whether it was still there."""
     query = "DELETE FROM uploads WHERE server = ? AND key = ?"
-    return bool(store.execute(query, key).rowcount)
+    return bool(store.execute_for_server(query, key).rowcount)

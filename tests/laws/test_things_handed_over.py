@@ -28,7 +28,7 @@ def totals(what_if):
     store, things = what_if.store, Counter()
     for holder in (*store.characters.all(), *store.stashes.all()):
         for thing in holder.inventory.things:
-            things[thing.identity.name.split(" #")[0], thing.numbers] += thing.count
+            things[thing.identity.name.split(" #")[0], thing.facts_in_play] += thing.count
     return +things
 
 

@@ -149,12 +149,14 @@ def test_a_fights_end_takes_only_timed_effects_that_roll_nothing():
     battle, _ = clock.pass_turn(bearing(Effect(name="Haste", left=3)), ["vex"], NO_DICE)
     for effect in (VENOM, Effect(name="Wet")):
         battle, _ = timing.put_on(battle, ["vex"], effect, NO_DICE)
-    battle, _ = clock.leave(battle, ["vex", "raider"], NO_DICE, for_good=True)
+    battle, _ = clock.leave(battle, ["vex", "raider"], NO_DICE, fight_ends=True)
     assert (battle.fight, battle.sheets["vex"].effects) == (None, (VENOM, Effect(name="Wet")))
 
 
 def test_leaving_a_fight_that_goes_on_ends_no_effect():
-    battle, _ = clock.leave(bearing(Effect(name="Haste", left=3)), ["vex"], NO_DICE, for_good=False)
+    battle, _ = clock.leave(
+        bearing(Effect(name="Haste", left=3)), ["vex"], NO_DICE, fight_ends=False
+    )
     assert ([c.id for c in battle.fight.combatants], lengths(battle)) == (["raider"], {"Haste": 3})
 
 

@@ -158,7 +158,7 @@ def test_a_caster_does_nothing_else_until_the_casting_is_given_up(battle):
     battle, _ = cast(battle, "Bolt")
     with pytest.raises(StillCasting):
         clock.pass_turn(battle, "a", NO_DICE)
-    battle, (stopped,) = clock.leave(battle, "a", NO_DICE, for_good=False)
+    battle, (stopped,) = clock.leave(battle, "a", NO_DICE, fight_ends=False)
     assert stopped.how is Stop.CUT_SHORT
 
 

@@ -31,7 +31,7 @@ class Done:
     redrawn: Card | None = None  # replaces the private card whose button was pressed
     own: bool = False  # whether only the caller sees the log entry
     undoes: int | None = None
-    again: SameDice | None = None  # how Same dice would make it again, if it can
+    same_dice: SameDice | None = None  # how Same dice would make it again, if it can
     then: "Writing | None" = None  # what answers in place of `card`, once this is saved
     restores: bool = False  # whether it restores old data, and so skips the server's limits
 

@@ -54,7 +54,7 @@ def call(
     assert isinstance(done, Done)  # `secrets.hide` gives a bare card only outside a call
     options: Options = {"score": terms.score, "mod": terms.mod, "who": ids_of(named)}
     options |= {"show": show, "instead": instead, "fatigue": fatigue}
-    return replace(done, again=SameDice(action=call.name, options=options))
+    return replace(done, same_dice=SameDice(action=call.name, options=options))
 
 
 def _terms_of(characters: Sequence[Character], score: str, mod: str | None) -> Call:

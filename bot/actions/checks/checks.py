@@ -64,7 +64,7 @@ def _in_secret(
     card = check_card(title, secrets.check_as_shown(rolled, character, show))
     hidden = secrets.hide(table, card, show, rolled_for=character.id)
     if isinstance(hidden, Done):  # it is logged, and so can be undone
-        hidden.again = _same_dice_redo(character, score, mod, show)
+        hidden.same_dice = _same_dice_redo(character, score, mod, show)
     return hidden
 
 
@@ -110,7 +110,7 @@ def in_the_open(
     if open_call:
         return Done(card, events, Undoer.NOBODY, marks=marks)  # a call is undone as a whole
     again = _same_dice_redo(character, score, mod, secrets.EVERYONE)
-    return Done(card, events, Undoer.GM_IF_LATEST, again=again)
+    return Done(card, events, Undoer.GM_IF_LATEST, same_dice=again)
 
 
 @action("checks.from_sheet")

@@ -191,7 +191,7 @@ def _make_again(table: Table, again: SameDice, options: Options) -> Done:
         card=done.card.with_lines(aside("On the same dice as before.")),
         log_events=[_noting_reuse(event, table.roll.reused) for event in done.log_events],
         marks={**done.marks, str(again.entry): Mark.SPENT},  # takes Redo off the undo's card
-        again=done.again.but(replaces=again.replaces) if done.again else None,
+        same_dice=done.same_dice.but(replaces=again.replaces) if done.same_dice else None,
     )
 
 

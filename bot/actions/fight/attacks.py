@@ -110,7 +110,7 @@ def strike(
         "anyway": "yes" if all(target.sheet.down for target in targets) else None,
     }
     again = SameDice(action=attack.name, options=options)
-    return Done(card, [*recoveries, *outcome.log_events], notices=more, again=again)
+    return Done(card, [*recoveries, *outcome.log_events], notices=more, same_dice=again)
 
 
 def _other_than(attackers: Sequence[Character], targets: Sequence[Character]) -> list[Character]:

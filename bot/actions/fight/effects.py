@@ -128,14 +128,14 @@ def _put_on(
     if may_be_a_new_length:
         groups = _keeping_their_numbers(bearers, new_effect)
     card_lines: list[str] = []
-    can_run_out: list[str] = []  # the ids of those in no fight, who get a Run out button
+    has_rolls_left: list[str] = []  # the ids of those in no fight, who get a Run out button
     log_events: list[LogEvent] = []
     for effect, group in groups.items():
         ids = [bearer.id for bearer in group]
         battle = battle_of(table, table.fight, table.store.characters.with_ids(ids))
         outcome = save_step(table, timing.put_on(battle, ids, effect, table.roll))
         log_events += outcome.log_events
-        can_run_out += [c.id for c in group if effect.can_run_out and not fights.of(c.id)]
+        has_rolls_left += [c.id for c in group if effect.has_rolls_left and not fights.of(c.id)]
         card_lines += effect_lines(outcome.events, outcome.characters)
         if reuses_numbers and effect is new_effect:  # not for those who kept their own numbers
             card_lines.append(aside("It has the same numbers as last time."))
@@ -148,7 +148,7 @@ def _put_on(
         aside("No time passes outside a fight.") if timed_outside_a_fight else "",
         aside("New copies will start with it too.") if in_a_template else "",
     )
-    buttons = table.offer_buttons(RunOut(bearers=tuple(can_run_out))) if can_run_out else []
+    buttons = table.offer_buttons(RunOut(bearers=tuple(has_rolls_left))) if has_rolls_left else []
     return Done(card.with_buttons(*buttons), log_events)
 
 

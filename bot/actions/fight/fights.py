@@ -163,14 +163,14 @@ def show(table: Table) -> Done:
 
 
 def _leave(
-    table: Table, fight: Fight, leaving: Sequence[str], *, for_good: bool
+    table: Table, fight: Fight, leaving: Sequence[str], *, fight_ends: bool
 ) -> tuple[SavedStep, list[Button]]:
     """Takes out the ids in `leaving`. Returns the step and any Loot button.
 
-    `for_good` means that the fight itself is ending. A copy is deleted, unless a GM has named it.
+    `fight_ends` means that the fight itself is ending. A copy is deleted, unless a GM has named it.
     """
     outcome = save_step(
-        table, clock.leave(battle_of(table, fight), leaving, table.roll, for_good=for_good)
+        table, clock.leave(battle_of(table, fight), leaving, table.roll, fight_ends=fight_ends)
     )
     characters = [
         _keep_as_an_npc(table, character) if character.is_a_named_copy else character
@@ -199,7 +199,7 @@ def remove(table: Table, who: str) -> Done:
     leaving = [character for character in named if fight.get(character.id)]
     if not leaving:
         raise Refusal(f"{named[0].name} is not in this fight. `/fight show` lists who is.")
-    outcome, buttons = _leave(table, fight, [c.id for c in leaving], for_good=False)
+    outcome, buttons = _leave(table, fight, [c.id for c in leaving], fight_ends=False)
     told = plain(f"Out of the fight: {listed([character.name for character in leaving])}.")
     card = Card(
         "", lines(told, *news_lines(outcome.events, outcome.characters)[:5]), buttons=buttons
@@ -228,7 +228,7 @@ def end(table: Table) -> Done:
             table.claim(offer, PowerDice)
     before = fight_view(table, under_way(table))
     fight, battle = before.fight, before.battle
-    outcome, loot_buttons = _leave(table, fight, [c.id for c in fight.combatants], for_good=True)
+    outcome, loot_buttons = _leave(table, fight, [c.id for c in fight.combatants], fight_ends=True)
     table.store.fights.remove(fight)
 
     card = summary_card(before._replace(characters=outcome.characters), outcome.events)
@@ -243,7 +243,7 @@ def end(table: Table) -> Done:
 def _run_out_buttons(table: Table, fight: Fight) -> list[Button]:
     """Offers to make the remaining rolls of timed effects, such as poison, that outlast a fight."""
     characters = table.store.characters.with_ids(c.id for c in fight.combatants)
-    bearers = tuple(c.id for c in characters if any(e.can_run_out for e in c.sheet.effects))
+    bearers = tuple(c.id for c in characters if any(e.has_rolls_left for e in c.sheet.effects))
     return table.offer_buttons(RunOut(bearers=bearers)) if bearers else []
 
 

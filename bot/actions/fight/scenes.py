@@ -41,7 +41,7 @@ def leave_other_fights(table: Table, done: Done) -> Done:
     log_events, elsewhere = list(done.log_events), list(done.elsewhere)
     for channel, ids in leaving.items():
         battle = battle_of(table, table.store.fights.get(channel))
-        outcome = save_step(table, clock.leave(battle, ids, table.roll, for_good=False))
+        outcome = save_step(table, clock.leave(battle, ids, table.roll, fight_ends=False))
         assert outcome.fight
         events = [*(logged.Left(who=who) for who in ids), *outcome.log_events]
         log_events += [event.but(room=outcome.fight.room) for event in events]

@@ -95,7 +95,7 @@ def cast_on(
     options |= {"who": caster.id, "anyway": anyway}
     if score:
         options["score"] = score
-    return replace(done, again=SameDice(action=cast.name, options=options))
+    return replace(done, same_dice=SameDice(action=cast.name, options=options))
 
 
 def _require_possible(

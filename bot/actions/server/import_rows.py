@@ -226,7 +226,7 @@ def _new_character(importer: Importer, new: FileCharacter, character_id: str) ->
 
 def _replacing(importer: Importer, new: FileCharacter, old: Character) -> Character:
     """Returns `old` with the file's sheet. A player cannot change its effects or revive it."""
-    sheet = new.over(old.sheet)
+    sheet = new.sheet_in_place_of(old.sheet)
     if not importer.is_gm:
         sheet = sheet.but(effects=old.sheet.effects, dead=old.sheet.dead)
     character = old.but(sheet=sheet, portrait=new.portrait or old.portrait)

@@ -64,7 +64,7 @@ def _new_thing(table: Table, holders: Sequence[Holder], typed: str, game: str | 
     if is_quoted or not new.is_plain:
         return new
     # A bare name, such as `Potion`, takes its dice or armor from a namesake at this table.
-    return _known_here(table, holders, new.name, game) or _unless_a_slip(holders, new)
+    return _known_here(table, holders, new.name, game) or _ask_if_a_typo(holders, new)
 
 
 def _namesakes_here(
@@ -95,7 +95,7 @@ def _known_here(
     if all(thing.is_plain for thing in candidates):
         # The last `Potion 2d10 heals` may have been drunk, and more of it is likely meant.
         candidates += [thing for thing in namesakes if not thing.is_plain][:1]
-    distinct = list({thing.numbers: thing for thing in candidates}.values())
+    distinct = list({thing.facts_in_play: thing for thing in candidates}.values())
     if len(distinct) > 1:
         raise _which_sort(name, distinct, game)
     return distinct[0]
@@ -107,11 +107,11 @@ def _which_sort(name: str, things: Sequence[Gear], game: str | None) -> Ask:
     answers = {}
     for thing in things:
         one = thing.renamed(thing.base_name).but(quantity=None)
-        answers[one.written(unit)] = f"{quoted(one.name)} {one.stated(unit)}"
+        answers[one.written(unit)] = f"{quoted(one.name)} {one.said_with_labels(unit)}"
     return Ask(f"There is more than one sort of {quote(name)} here. Which?", "name", answers)
 
 
-def _unless_a_slip(holders: Sequence[Holder], new: Gear) -> Gear:
+def _ask_if_a_typo(holders: Sequence[Holder], new: Gear) -> Gear:
     """Returns `new`, but asks first if its name looks like a typo for one of their things."""
     names = {thing.name for holder in holders for thing in holder.inventory.things}
     if near := near_misses(new.name, sorted(names)):

@@ -144,4 +144,4 @@ def use_on(
     undoer = Undoer.GM if rolled_or_took_a_turn else table.own_change_undoer
     options: Options = {"on": ids_of(targets), "item": thing.name, "who": user.id, "anyway": anyway}
     again = SameDice(action=use.name, options=options)
-    return Done(card, outcome.log_events, undoer, more, again=again)
+    return Done(card, outcome.log_events, undoer, more, same_dice=again)

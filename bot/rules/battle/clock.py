@@ -55,17 +55,17 @@ def settle(battle: Battle, roll: Roll, events: Sequence[Event] = ()) -> Step:
             _tick(draft)
 
 
-def leave(battle: Battle, leaving: Collection[str], roll: Roll, *, for_good: bool) -> Step:
-    """Takes characters out of the fight. With `for_good`, the fight itself ends.
+def leave(battle: Battle, leaving: Collection[str], roll: Roll, *, fight_ends: bool) -> Step:
+    """Takes characters out of the fight. With `fight_ends`, the fight itself ends.
 
     Their castings stop, and if the fight ends, so do timed effects with no dice left to roll.
     """
     draft = BattleDraft(battle, roll)
     for who in leaving:
         casting.give_up(draft, who, Stop.CUT_SHORT)
-        if for_good:
+        if fight_ends:
             timing.end_timed(draft, who)
-    draft.fight = None if for_good else _fight(draft).without(leaving)
+    draft.fight = None if fight_ends else _fight(draft).without(leaving)
     return draft.step()
 
 

@@ -49,7 +49,7 @@ def run_out(battle: Battle, bearers: Iterable[str], roll: Roll) -> Step:
             "Change health with `/hp`, and end the effect with `lasts:0`."
         )
     for who in bearers:
-        while running := [effect for effect in draft.sheets[who].effects if effect.can_run_out]:
+        while running := [effect for effect in draft.sheets[who].effects if effect.has_rolls_left]:
             for effect in running:
                 _count_down(draft, who, effect)
     return draft.step()
@@ -72,7 +72,7 @@ def end_of_count(draft: BattleDraft, who: str, *, surprised: bool) -> None:
 def end_timed(draft: BattleDraft, who: str) -> None:
     """Ends the character's timed effects, except those with dice left to roll."""
     for effect in draft.sheets[who].effects:
-        if effect.left and not effect.can_run_out:
+        if effect.left and not effect.has_rolls_left:
             _replace(draft, who, effect, None)
         else:  # it stays, and will count the next tick even if it was to skip this one
             _replace(draft, who, effect, effect.but(waits=False))

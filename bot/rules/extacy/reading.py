@@ -28,7 +28,7 @@ KNOWN = {
 }
 
 
-def whole_line(line: Line) -> Entry | ParsedEntry | None:
+def read_own_syntax(line: Line) -> Entry | ParsedEntry | None:
     return None
 
 

@@ -80,13 +80,13 @@ _POWER_FORMS = [
 ]
 
 
-def whole_line(line: Line) -> Entry | ParsedEntry | None:
+def read_own_syntax(line: Line) -> Entry | ParsedEntry | None:
     """Reads a Knack, a Quirk, a detail such as Rank, or a Power. Returns None for anything else."""
     if re.match(r"(?i)(?:knack|quirk)s? ?:", line.text):
         return Notes(text=line.text)
     if detail := _detail(line):
         return detail
-    if line.kind or len(line.text) > MAX_ENTRY:
+    if line.kind_by_heading or len(line.text) > MAX_ENTRY:
         return None
     for form in _POWER_FORMS:
         parts = form.fullmatch(normalized(line.text))
@@ -131,7 +131,7 @@ def _parsed_power(line: Line, parts: re.Match[str]) -> ParsedEntry | None:
         text=line.text,
         label="power" if is_sure else "",
         power=PowerFacts(KNOWN.get(fold(parts["ability"]), ""), grade, marks),
-        guessed=not has_a_clear_name,
+        ambiguous=not has_a_clear_name,
     )
 
 
@@ -147,7 +147,7 @@ def _is_surely_a_power(parts: re.Match[str], line: Line) -> bool:
     """Returns whether the line names an Ability, says `grade`, or stands under Powers."""
     if parts["ability"] or parts["the_word_grade"]:
         return True
-    may_be_a_score = line.past_the_list and parts["grade"].isdigit()
+    may_be_a_score = line.heading_may_be_over and parts["grade"].isdigit()
     return line.heading is Heading.POWERS and not may_be_a_score
 
 

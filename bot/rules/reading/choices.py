@@ -81,7 +81,7 @@ def _proposal(
 
 def _stated_kind(parsed: ParsedEntry, line: Line, context: Context) -> Kind | None:
     kind = stated(parsed, line, context.game, context.kinds.get(fold(parsed.name), ()))
-    is_under_powers = line.heading is Heading.POWERS and not line.past_the_list
+    is_under_powers = line.heading is Heading.POWERS and not line.heading_may_be_over
     if is_under_powers and not kind and not parsed.power.grade:
         return Kind.POWER  # its refusal says what is missing
     return kind
@@ -89,7 +89,7 @@ def _stated_kind(parsed: ParsedEntry, line: Line, context: Context) -> Kind | No
 
 def is_all_read(parsed: ParsedEntry, entries: Sequence[Entry]) -> bool:
     """Returns whether the `entries` made from it took no guess, extra note or rounding."""
-    if parsed.guessed or len(entries) > 1:
+    if parsed.ambiguous or len(entries) > 1:
         return False
     (entry,) = entries
     # Only a rating, such as `speed 10.5`, can keep a typed fraction.
@@ -120,8 +120,12 @@ def _choices(
         yield NEAR  # read it as a typo for a known name
     if _lacks_its_value(parsed, line, game):
         yield Kind.NOTE
-    if line.kind in (Kind.WEAPON, Kind.ARMOR) and not line.past_the_list and parsed.number:
-        meant = Kind.ARMOR if sounds_like_armor(parsed.name) else line.kind
+    if (
+        line.kind_by_heading in (Kind.WEAPON, Kind.ARMOR)
+        and not line.heading_may_be_over
+        and parsed.number
+    ):
+        meant = Kind.ARMOR if sounds_like_armor(parsed.name) else line.kind_by_heading
         yield meant if game.fits(parsed, meant) else Kind.NOTE
     yield from guesses(parsed, game)
     yield from (*game.KINDS, Kind.NOTE, LEAVE_OUT)
@@ -143,9 +147,9 @@ def _first_word(parsed: ParsedEntry) -> str:
 
 def _is_no_entry(parsed: ParsedEntry, line: Line) -> bool:
     """Returns whether it looks like a title, a sentence, or something that no sheet can hold."""
-    is_outside_a_list = line.past_the_list or not line.heading
+    is_outside_a_list = line.heading_may_be_over or not line.heading
     is_a_title = (
-        line.alone and is_outside_a_list and not (parsed.has_value or parsed.name.islower())
+        line.fills_its_row and is_outside_a_list and not (parsed.has_value or parsed.name.islower())
     )
     is_a_sentence = parsed.leftover and (":" in parsed.name or len(parsed.name.split()) > 3)
     return bool(is_a_title or is_a_sentence or has_a_die(parsed.name) or _adds_to_a_supply(parsed))

@@ -41,7 +41,7 @@ def with_its_name_read(parsed: ParsedEntry, game_names: Container[str]) -> Parse
     has_a_bonus = not parsed.has_value and re.fullmatch(r"[^0-9]+ \+[0-9]", parsed.name)
     if has_a_bonus or is_a_name(parsed.name):  # `Longsword +1` is a name
         return parsed
-    return parsed._replace(guessed=True)
+    return parsed._replace(ambiguous=True)
 
 
 def _without_a_label(parsed: ParsedEntry, game_names: Container[str]) -> ParsedEntry:
@@ -70,7 +70,7 @@ def _with_dice_first(parsed: ParsedEntry) -> ParsedEntry | None:
     if not _can_be_counted(name):
         return None
     is_surely_a_quantity = not parsed.has_value and (is_a_supply(name) or is_a_coin(name))
-    return parsed._replace(name=name, quantity=prefix[1], guessed=not is_surely_a_quantity)
+    return parsed._replace(name=name, quantity=prefix[1], ambiguous=not is_surely_a_quantity)
 
 
 def _with_number_first(parsed: ParsedEntry) -> ParsedEntry:
@@ -83,8 +83,8 @@ def _with_number_first(parsed: ParsedEntry) -> ParsedEntry:
     if prefix["times"] and not parsed.quantity:  # `3x rope`
         return parsed._replace(name=name, quantity=number)
     if parsed.has_value and is_counted and not (parsed.quantity or unit):  # `2 daggers d4`
-        guessed = " " in name or not is_a_weapon(name)
-        return parsed._replace(name=name, quantity=number, counted_first=True, guessed=guessed)
+        ambiguous = " " in name or not is_a_weapon(name)
+        return parsed._replace(name=name, quantity=number, counted_first=True, ambiguous=ambiguous)
     may_be_part_of_the_name = not (is_counted or unit) and sounds_like_a_weapon(name)
     if not parsed.has_value and not may_be_part_of_the_name:  # `60 Stealth` or `12 arrows`
         return parsed._replace(name=name, number=number, unit=unit, counted_first=True)

@@ -6,7 +6,7 @@ from typing import TypeVar
 from bot.rules.reading.meanings import Proposed
 from bot.rules.reading.reader import UNREVIEWED, EntryCollector, Reading, Review
 from bot.rules.reading.stat_block import Kind, read
-from bot.rules.reading.writing import readable
+from bot.rules.reading.writing import written_to_read_back
 from bot.rules.refusal import at_most
 from bot.rules.sheets.entries import Edit, Entry, Heading, Notes, difference
 from bot.rules.sheets.sheet import MAX_BOX, Sheet
@@ -90,7 +90,7 @@ def _row(entry: Entry, sheet: Sheet, on_sheet: Sequence[Entry], unread: Sequence
         notes = sheet.written(entry).split("\n")
         return "\n".join(note for note in notes if note not in shown_elsewhere)
     # Only a changed row is parsed when the form comes back, so only it may need quotes.
-    return sheet.written(entry) if entry in on_sheet else readable(entry, sheet)
+    return sheet.written(entry) if entry in on_sheet else written_to_read_back(entry, sheet)
 
 
 def require_room(boxes: Mapping[Heading, str]) -> None:

@@ -33,7 +33,7 @@ class Gathered:
         self.notes: list[str] = []
         self.unchanged_rows: list[Entry] = []  # rows of a form that are as they were shown
         self.guessed: set[Key] = set()  # those that the user has yet to confirm
-        self.exact: set[Key] = set()  # those whose names were in quotes
+        self.quoted: set[Key] = set()  # those whose names were in quotes
 
     def add(self, entry: Entry) -> None:
         """Adds an entry, or refuses one that clashes with another of its name."""
@@ -58,7 +58,7 @@ class Gathered:
 
     def _stays_as_written(self, item: Gear) -> bool:
         """Returns whether it is an unchanged row of a form, or its name was in quotes."""
-        return item in self.unchanged_rows or item.key in self.exact
+        return item in self.unchanged_rows or item.key in self.quoted
 
     def _in_its_stack(self, item: Gear) -> Gear:
         """Renames a supply to match one already there: `potion` to `potions`, or `gp` to `gold`."""

@@ -55,7 +55,7 @@ def _by_its_value(parsed: ParsedEntry, game: Reader) -> Iterator[Kind]:
     elif parsed.number:
         yield from _kinds_with_a_number(parsed, game)
     else:
-        is_a_sentence = parsed.guessed or parsed.leftover or parsed.name[-1:] in ".!?*)"
+        is_a_sentence = parsed.ambiguous or parsed.leftover or parsed.name[-1:] in ".!?*)"
         yield Kind.NOTE if is_a_sentence else Kind.SUPPLY
 
 
@@ -110,13 +110,13 @@ def near_miss(typed: str, names: Mapping[str, str]) -> str:
 
 def is_a_bare_weapon(parsed: ParsedEntry, line: Line) -> bool:
     """Returns whether the entry looks like a weapon that has been given no dice."""
-    if parsed.dice or parsed.number or parsed.guessed or words.is_a_phrase(parsed.name):
+    if parsed.dice or parsed.number or parsed.ambiguous or words.is_a_phrase(parsed.name):
         return False
-    no_heading_says_its_kind = line.kind is None or line.past_the_list
+    no_heading_says_its_kind = line.kind_by_heading is None or line.heading_may_be_over
     if no_heading_says_its_kind:
         return words.is_a_weapon(parsed.name)
     is_other_gear = words.sounds_counted(parsed.name) or words.sounds_like_armor(parsed.name)
-    return line.kind is Kind.WEAPON and not is_other_gear
+    return line.kind_by_heading is Kind.WEAPON and not is_other_gear
 
 
 def is_a_multiplier(parsed: ParsedEntry, game: Reader) -> bool:

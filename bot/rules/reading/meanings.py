@@ -22,7 +22,7 @@ class Reader(Protocol):
     KINDS: tuple[Kind, ...]
     """The kinds that an entry can be when the game's rules do not know its name."""
 
-    def whole_line(self, line: Line) -> Entry | ParsedEntry | None:
+    def read_own_syntax(self, line: Line) -> Entry | ParsedEntry | None:
         """Reads a line with a syntax of its own, such as a Power, or returns None."""
 
     def named_kind(self, parsed: ParsedEntry, under: Heading | None = None) -> Kind | None:

@@ -40,7 +40,7 @@ class ParsedEntry(NamedTuple):
     power: PowerFacts = PowerFacts()
     leftover: str = ""
     counted_first: bool = False  # as in `12 arrows` or `2 claws d6`
-    guessed: bool = False  # whether it could have been parsed another way
+    ambiguous: bool = False  # whether it could have been parsed another way
 
     @property
     def quoted(self) -> bool:

@@ -111,7 +111,7 @@ def _run_together(
         return []
     entries = [*parse_entry(first_text.rstrip(" ,/."), game_names, sheet_names), *rest]
     if conjunction:  # a sentence, which may mean something else
-        return [entry._replace(guessed=True) for entry in entries]
+        return [entry._replace(ambiguous=True) for entry in entries]
     return entries
 
 
@@ -123,4 +123,4 @@ def _is_a_second_entry(second: ParsedEntry, first: ParsedEntry, game_names: Cont
         return True
     first_is_plain = not (first.unit or first.dice)
     may_be_one_weapon = first_is_plain and second.dice  # as `Mk 2` and `rifle 3d4` are
-    return not (may_be_one_weapon or second.guessed)
+    return not (may_be_one_weapon or second.ambiguous)

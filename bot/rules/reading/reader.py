@@ -137,7 +137,7 @@ class EntryCollector:
 
     def _add_line(self, line: Line, context: Context) -> None:
         text = line.text
-        if line.heading is Heading.NOTES and line.past_the_list:  # it may hold an entry
+        if line.heading is Heading.NOTES and line.heading_may_be_over:  # it may hold an entry
             self.keep_as_a_note(line, "Everything after `notes:` is a note, until a heading.")
         elif line.heading is Heading.NOTES:
             self.add(Notes(text=text))
@@ -150,7 +150,7 @@ class EntryCollector:
 
     def _add_entries_in(self, line: Line, context: Context) -> None:
         """Adds a line as one entry if the game has a syntax for it, or else parses it as usual."""
-        entry_or_power = context.game.whole_line(line)
+        entry_or_power = context.game.read_own_syntax(line)
         if isinstance(entry_or_power, Entry):  # such as a Knack or a Rank
             self.add(entry_or_power)
         elif entry_or_power and (entry_or_power.label == "power" or context.casts_with):
@@ -182,7 +182,7 @@ class EntryCollector:
         """Adds the entries that `parsed` was found to mean, or a note of it if they clash."""
         keys = [entry.key for entry in found.entries]
         if parsed.quoted:
-            self._gathered.exact.update(keys)
+            self._gathered.quoted.update(keys)
         try:
             for entry in found.entries:
                 self.add(entry, parsed.text)

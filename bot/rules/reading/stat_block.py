@@ -37,10 +37,10 @@ class Line(NamedTuple):
 
     heading: Heading | None
     text: str
-    kind: Kind | None = None  # the kind of gear, if its heading says
+    kind_by_heading: Kind | None = None  # for gear under a heading such as `Weapons:`
     after_comma: bool = False  # if so, it may continue the line before
-    past_the_list: bool = False  # whether its heading's list seemed to end on an earlier row
-    alone: bool = False  # whether it has a row of a longer text to itself, like a title
+    heading_may_be_over: bool = False  # whether its heading's list seemed to end on an earlier row
+    fills_its_row: bool = False  # whether it has a row of a longer text to itself, like a title
 
 
 _OWN_HEADINGS = {heading.value: heading for heading in Heading} | {
@@ -160,8 +160,8 @@ def _lines(text: str, box: Heading | None) -> Iterator[Line]:
                     item,
                     section.kind,
                     after_comma=gap.strip(" ") in (",", ";"),
-                    past_the_list=section.ended,
-                    alone=token in whole_rows,
+                    heading_may_be_over=section.ended,
+                    fills_its_row=token in whole_rows,
                 )
 
 
@@ -193,13 +193,14 @@ def _section_under(heading: str) -> _Section:
 
 
 def _notes(token: str) -> Line:
-    """Returns the text after `notes:`, as `past_the_list` if a later row looks like an entry."""
+    """Returns the text after `notes:` as one line."""
     notes = re.sub(rf"(?i)^(?:{_BULLET})?{_NOTES}", "", token).strip()
     is_quoted = notes != unquoted(notes)
     if is_quoted:
         return Line(Heading.NOTES, unquoted(notes))
+    # With a later row such as `Dark Lore 40%`, the notes may have ended, so a review will ask.
     may_hold_an_entry = bool(re.search(_ROW_LIKE_AN_ENTRY, notes))
-    return Line(Heading.NOTES, notes, past_the_list=may_hold_an_entry)
+    return Line(Heading.NOTES, notes, heading_may_be_over=may_hold_an_entry)
 
 
 def _with_damage_joined(lines: Iterable[Line]) -> list[Line]:
@@ -218,7 +219,9 @@ def _lacks_its_damage(line: Line) -> bool:
     is_a_score = re.match(r"(?i)(?:weapons?|hit|evade)\b", line.text)
     if is_a_score or has_a_die(line.text):
         return False
-    return line.kind is Kind.WEAPON or "%" in line.text or sounds_like_a_weapon(line.text)
+    return (
+        line.kind_by_heading is Kind.WEAPON or "%" in line.text or sounds_like_a_weapon(line.text)
+    )
 
 
 def with_bracketed_scores_on_a_row(text: str) -> str:

@@ -20,11 +20,11 @@ def stated(parsed: ParsedEntry, line: Line, game: Reader, on_sheet: Sequence[Kin
         return None  # such as a percentage, where armor is in points
     if parsed.mark:  # it is marked `heals` or `harms`
         return Kind.SUPPLY if _is_a_thing_to_use(parsed, line, on_sheet) else None
-    if is_a_new_name and not line.kind and is_a_multiplier(parsed, game):
+    if is_a_new_name and not line.kind_by_heading and is_a_multiplier(parsed, game):
         return None  # `Speed x3` is not three of a supply
     # A weapon typed with no dice, in a game that has default dice for it.
     if is_a_new_name and game.USUAL_DICE and is_a_bare_weapon(parsed, line):
-        is_under_weapons = line.kind is Kind.WEAPON and not line.past_the_list
+        is_under_weapons = line.kind_by_heading is Kind.WEAPON and not line.heading_may_be_over
         return Kind.WEAPON if is_under_weapons and words.is_a_weapon(parsed.name) else None
     kind = game.named_kind(parsed, line.heading) or _by_its_words(parsed)
     return kind or _by_its_place(parsed, line, game, on_sheet)
@@ -67,8 +67,8 @@ def _by_the_sheet(
 
 def _by_its_heading(parsed: ParsedEntry, line: Line) -> Kind | None:
     """Returns the kind that the line's heading gives it, or None if that leaves it open."""
-    if line.kind:
-        return line.kind
+    if line.kind_by_heading:
+        return line.kind_by_heading
     if line.heading is Heading.GEAR:  # with a value, it could be a weapon, armor or a supply
         return None if parsed.has_value else Kind.SUPPLY
     return KIND_BY_HEADING.get(line.heading) if line.heading else None
@@ -80,7 +80,7 @@ def _is_a_thing_to_use(parsed: ParsedEntry, line: Line, on_sheet: Sequence[Kind]
         return False
     if parsed.quantity or parsed.quoted:
         return True
-    is_under_gear = line.heading is Heading.GEAR and not line.past_the_list
+    is_under_gear = line.heading is Heading.GEAR and not line.heading_may_be_over
     is_carried = is_under_gear and not words.is_a_weapon(parsed.name)
     is_a_supply = is_carried or Kind.SUPPLY in on_sheet or words.is_a_supply(parsed.name)
     return is_a_supply and bool(parsed.dice)
@@ -122,7 +122,7 @@ def _belongs(parsed: ParsedEntry, kind: Kind, line: Line, game: Reader) -> bool:
     """Returns whether to trust the kind that the heading gives, judging by the entry's looks."""
     if kind is Kind.RATING and kind not in game.KINDS:  # this game has only its own ratings
         return False
-    if line.past_the_list:  # so the heading may no longer apply
+    if line.heading_may_be_over:  # so the heading may no longer apply
         changes_a_fight = kind in (Kind.WEAPON, Kind.ARMOR)
         has_its_own_label = ":" in parsed.text  # as in `Habitat: 3 caves`
         best_guess = next(guesses(parsed, game))

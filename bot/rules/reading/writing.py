@@ -25,7 +25,7 @@ def as_stat_block(sheet: Sheet) -> str:
     sheet = sheet.as_it_stands()
     rows = []
     for heading, entries in groupby(sheet.entries(), lambda entry: entry.heading):
-        text = ", ".join(readable(entry, sheet) for entry in entries)
+        text = ", ".join(written_to_read_back(entry, sheet) for entry in entries)
         rows.append(f"{sheet.words.headings[heading].lower()}: {text}")
     return "\n".join(rows)
 
@@ -36,7 +36,7 @@ def stat_block_file(about: Mapping[str, str], entries: str) -> bytes:
     return "\n".join([*rows, entries, ""]).encode()
 
 
-def readable(entry: Entry, sheet: Sheet) -> str:
+def written_to_read_back(entry: Entry, sheet: Sheet) -> str:
     """Returns the entry as text, with quotes round whatever would otherwise be misread."""
     if isinstance(entry, Routine):
         names = (name if _is_plain(name) else quoted(name) for name in entry.weapons)
@@ -55,7 +55,7 @@ def _spelled_out(entry: Entry, sheet: Sheet) -> str:
     """Writes the entry with a label on each number and, if that is not enough, a quoted name."""
     if isinstance(entry, Gear):
         quoted_ammunition = quoted(entry.uses) if entry.uses else entry.uses
-        after_name = entry.but(uses=quoted_ammunition).stated(sheet.words.unit)
+        after_name = entry.but(uses=quoted_ammunition).said_with_labels(sheet.words.unit)
     else:  # only gear has a form with labels
         after_name = entry.said(sheet.words.unit)
     spelled_out = f"{entry.name} {after_name}".rstrip()

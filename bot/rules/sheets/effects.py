@@ -39,7 +39,7 @@ class Effect(Value):
         return bool(self.mod) and (not self.on or fold(self.on) in scores)
 
     @property
-    def can_run_out(self) -> bool:
+    def has_rolls_left(self) -> bool:
         return bool(self.each and self.left)
 
 

@@ -116,7 +116,7 @@ class Identity(NamedTuple):
 
     name: str
     game: str | None
-    numbers: tuple[object, ...]
+    facts_in_play: tuple[object, ...]
 
 
 class Gear(Entry):
@@ -156,7 +156,7 @@ class Gear(Entry):
         return self.uses is not None and fold(self.uses) in same_things(self.name)
 
     @property
-    def numbers(self) -> tuple[object, ...]:
+    def facts_in_play(self) -> tuple[object, ...]:
         """Returns all that the thing does in play, without its name or count, for comparing."""
         # One that spends itself, as a dart does, must compare the same under any name.
         uses = True if self.uses_itself else fold(self.uses or "")
@@ -165,7 +165,7 @@ class Gear(Entry):
 
     @property
     def identity(self) -> Identity:
-        return Identity(fold(self.base_name), self.game, self.numbers)
+        return Identity(fold(self.base_name), self.game, self.facts_in_play)
 
     def counted(self, count: int) -> Self:
         """Returns that many of it. One weapon or piece of armor is written with no number."""
@@ -203,7 +203,7 @@ class Gear(Entry):
         if self._is_plainly_armor(unit):  # `shield 2`, in place of `shield (2 armor)`
             return f"{self.armor}{unit}{' spare' if self.spare else ''}"
         has_fixed_damage = bool(self.dice and self.dice.isdigit())  # `bite 3` could be a count
-        return self.stated(unit, with_the_word_damage=has_fixed_damage)
+        return self.said_with_labels(unit, with_the_word_damage=has_fixed_damage)
 
     def _is_plainly_armor(self, unit: str) -> bool:
         """Returns whether it is only armor, and its name or a `unit` of `%` already says so."""
@@ -213,7 +213,7 @@ class Gear(Entry):
             return True
         return bool(unit) and not sounds_like_a_weapon(self.name)  # `bite 25%` is a chance to hit
 
-    def stated(self, unit: str, *, with_the_word_damage: bool = True) -> str:
+    def said_with_labels(self, unit: str, *, with_the_word_damage: bool = True) -> str:
         """Returns the item's numbers, each with a label that says what it is.
 
         `unit` follows armor and hit scores, as `%` does.

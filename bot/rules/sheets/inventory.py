@@ -30,7 +30,7 @@ class Inventory:
 
     def named(self, name: str) -> Gear | None:
         """Finds a thing by name. If no `Potion` is left, it finds a sole `Potion #2` instead."""
-        thing = _going_by(name, self._by_name)
+        thing = _thing_called(name, self._by_name)
         if thing and thing.count:
             return thing
         namesakes = [t for t in self._numbered if fold(t.base_name) in same_things(name)]
@@ -42,20 +42,22 @@ class Inventory:
 
     def count_of(self, name: str) -> int:
         """Returns how many there are under that very name, or its plural."""
-        thing = _going_by(name, self._by_name)
+        thing = _thing_called(name, self._by_name)
         return thing.count if thing else 0
 
     def like(self, other: Gear) -> Gear | None:
         """Finds the thing with the same numbers and name, ignoring a suffix such as `#2`."""
         names = same_things(other.base_name)
         for thing in self.things:
-            if fold(thing.base_name) in names and thing.numbers == other.numbers:
+            if fold(thing.base_name) in names and thing.facts_in_play == other.facts_in_play:
                 return thing
         return None
 
     def has(self, parcel: Gear) -> bool:
         held = self._by_name.get(fold(parcel.name))
-        return bool(held and held.numbers == parcel.numbers and held.count >= parcel.count)
+        return bool(
+            held and held.facts_in_play == parcel.facts_in_play and held.count >= parcel.count
+        )
 
     def minus(self, parcels: Iterable[Gear]) -> Self:
         """Takes away parcels, which must all be held.
@@ -81,7 +83,7 @@ class Inventory:
             else:
                 arrived = parcel.renamed(self._name_for(parcel, things))
                 # A name counts as free if its thing is used up, and then that thing makes way.
-                if used_up := _going_by(arrived.name, things):
+                if used_up := _thing_called(arrived.name, things):
                     del things[fold(used_up.name)]
                     stacks.pop(used_up.identity, None)
             things[fold(arrived.name)] = stacks[arrived.identity] = arrived
@@ -103,13 +105,13 @@ class Inventory:
         stem = shorten(name, MAX_NAME - 6)  # leaves room for the number
         numbered = (f"{stem} #{number}" for number in count(2))
         return next(
-            n for n in numbered if not _going_by(n, things) and fold(n) not in self.reserved
+            n for n in numbered if not _thing_called(n, things) and fold(n) not in self.reserved
         )
 
     def _is_reserved_against(self, newcomer: Gear, things: Mapping[str, Gear]) -> bool:
         """Returns whether its name is kept for another thing, such as a weapon in the routine."""
         name = newcomer.base_name
-        if newcomer.is_weapon and _going_by(name, things):  # such as new darts, for `darts x0`
+        if newcomer.is_weapon and _thing_called(name, things):  # such as new darts, for `darts x0`
             return False
         return any(spelling in self.reserved for spelling in same_things(name))
 
@@ -138,12 +140,12 @@ def told_apart(things: Sequence[Gear]) -> tuple[Gear, ...]:
     return tuple(kept)
 
 
-def _going_by(name: str, things: Mapping[str, Gear]) -> Gear | None:
+def _thing_called(name: str, things: Mapping[str, Gear]) -> Gear | None:
     return next((things[key] for key in same_things(name) if key in things), None)
 
 
 def _none_in_stock(name: str, things: Mapping[str, Gear]) -> bool:
-    rival = _going_by(name, things)
+    rival = _thing_called(name, things)
     return rival is None or rival.count == 0
 
 
