@@ -41,8 +41,8 @@ _LOOSE_EXPLOSION = re.compile(r"\s!(?:$|[-+<>=!]|[0-9]+\s*$)")
 def require_mere_words(roll: str, words: str, marked: str) -> None:
     """Refuses text after a roll that may be mistyped notation, and not a comment.
 
-    `1d20 to hit # orc` has the `roll` `1d20`, the loose `words` `to hit`, and `# orc`, which is
-    `marked` as a comment.
+    The arguments are three pieces of one line. In `1d20 to hit # orc`, `roll` is "1d20", `words` is
+    " to hit ", and `marked` is "# orc".
     """
     if found := other_bots_phrase(roll.rstrip(), words):  # such as `drop lowest`
         phrase, our_spellings = found

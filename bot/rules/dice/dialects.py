@@ -108,7 +108,7 @@ def _arithmetic(said: re.Match[str], roll: str) -> list[str]:
     last_number = re.search(r"[0-9]+$", roll)
     looks_like_a_range = sign == "-" and last_number and int(last_number[0]) < int(number)
     if looks_like_a_range and not rolls_a_die(roll):
-        number = f"({number})"  # in `4-20+2-5`, the `2-5` would be read as a range
+        number = f"({number})"  # else `4-20+2 minus 5` would end in the range `2-5`
     return [f"{roll}{sign}{number}"]
 
 

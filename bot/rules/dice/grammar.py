@@ -183,10 +183,10 @@ def _require_a_clear_count(text: str, head: re.Match[str]) -> None:
 
 
 def _comment_in(typed: str, text: str, tail: re.Match[str]) -> str:
-    """Returns a roll's comment as it was typed. Refuses words that may be meant as notation.
+    """Returns the comment of a roll such as `d20 to hit # orc`. Refuses what may be notation.
 
-    `text` is `typed` normalized, and `tail` is the match of `_TAIL` in it. Its `marked` begins at a
-    `#` or `!`, and its `words` come before that.
+    `tail` has matched `to hit` as its group "words", and `# orc` as "marked". It was matched in
+    `text`, which is `typed` with plain ASCII digits and signs, so an index is the same in both.
     """
     if not (tail["words"] or tail["marked"]):
         return ""

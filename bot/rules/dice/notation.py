@@ -43,7 +43,11 @@ def die_of_range(low: int, high: int) -> tuple[int, int]:
 
 
 def evenly(typed: str) -> str:
-    """Rewrites a range that ends in 20 so that all values are equally likely: `4-20` is `d17+3`."""
+    """Rewrites a range that ends in 20 as a die whose values are equally likely: `4-20` as `d17+3`.
+
+    Such a range is otherwise rolled as Lejendary's harm is, on a d20 whose low faces all count as
+    4.
+    """
     up_to_20 = re.fullmatch(r"\s*([-+=]?)\s*(1?[0-9])\s*-\s*20\s*", normalized(typed))
     if not up_to_20:
         return typed
@@ -58,13 +62,15 @@ class Keep(NamedTuple):
     number: int
 
     def of(self, ranks: range) -> range:
-        """Returns the ranks that are kept, where the lowest die has the first rank."""
-        if self.how == "kl":
+        """Returns which dice are kept. `ranks` are their positions, sorted from low to high."""
+        if self.how == "kl":  # keep the lowest
             return ranks[: self.number]
-        if self.how == "dl":
+        if self.how == "dl":  # drop the lowest
             return ranks[self.number :]
         others = max(len(ranks) - self.number, 0)  # how many are not among the highest
-        return ranks[others:] if self.how == "kh" else ranks[:others]
+        if self.how == "kh":  # keep the highest
+            return ranks[others:]
+        return ranks[:others]  # drop the highest
 
 
 @dataclass(frozen=True, slots=True)
@@ -188,7 +194,8 @@ class RollSpec(NamedTuple):
 def written(parts: Iterable[Part]) -> str:
     """Returns the parts as notation that reads back as the same roll.
 
-    `4-20` is a range in a roll with no `d` dice, and a subtraction in any other.
+    The text `4-20` is a subtraction in a roll that has `d` dice, so there a range is written as a
+    die. In a roll without them it is a range, so there a subtraction may need brackets.
     """
     parts = tuple(parts)
     has_d_dice = any(isinstance(part, Dice) and not part.is_range for part in parts)

@@ -91,10 +91,11 @@ def _weights_of_faces(term: Dice) -> dict[int, int]:
     can_end_on = [face for face in range(1, term.sides + 1) if face not in term.reroll]
     stand_at_once = [face for face in can_end_on if face not in term.reroll_once]
     rerolled_faces = term.sides - len(stand_at_once)
-    # Each face that is rerolled spreads its chance evenly, giving 1 to every face in `can_end_on`.
-    weights = dict.fromkeys(can_end_on, rerolled_faces)
-    for face in stand_at_once:  # such a face keeps all of its own chance
-        weights[face] += len(can_end_on)
+    # The first roll gives each face this weight, which can be split evenly among `can_end_on`.
+    weight_of_a_face = len(can_end_on)
+    weights = dict.fromkeys(can_end_on, rerolled_faces)  # each rerolled face passes 1 to each
+    for face in stand_at_once:
+        weights[face] += weight_of_a_face
     return weights
 
 

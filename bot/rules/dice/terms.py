@@ -65,7 +65,7 @@ def _modified(count: int, sides: int, modifiers: str) -> Dice:
             continue
         if how in readings:
             raise Refusal(f"Give {quote(how)} once. For several faces, write `ro<3` or `!>=5`.")
-        number = int(digits or sides)
+        number = int(digits or sides)  # a bare `!` explodes on the top face
         is_limit = how in ("mi", "ma")  # a minimum or a maximum
         fields[_FIELDS[how]] = number if is_limit else _faces(sign, number, sides)
         readings[how] = f"{how}{sign}{digits}"
@@ -89,8 +89,9 @@ def _faces(sign: str, number: int, sides: int) -> range:
 
 
 def _never_ends(dice: Dice) -> bool:
-    """Returns whether every face is rerolled or explodes."""
-    # Both are ranges, so a face outside them both is at an end of the die or next to a range.
+    """Returns whether every face is rerolled or explodes, so that the die could never stop."""
+    # A die may have a million faces, so only a few are tried: its ends, and those just outside the
+    # range that is rerolled and the range that explodes. Any gap includes one of these.
     edges = {1, dice.sides}
     for faces in (dice.reroll, dice.explode):
         edges |= {faces.start - 1, faces.stop}

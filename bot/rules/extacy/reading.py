@@ -8,6 +8,7 @@ from bot.rules.reading.parsed import ParsedEntry
 from bot.rules.reading.stat_block import Kind, Line
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import Ability, Entry, Heading, Rating
+from bot.rules.text.dice import has_a_die
 from bot.rules.text.names import fold, titled
 
 STATS = ("Strength", "Dexterity", "Constitution")
@@ -66,8 +67,8 @@ def _kind_with_a_number(name: str, parsed: ParsedEntry, is_under_skills: bool) -
 def _is_rolled(name: str | None, parsed: ParsedEntry) -> bool:
     """Returns whether a stat is given as dice or a range, as in `HP 2d6` or `Hit 40-60%`."""
     if name in PERCENTS:  # only a range will do, since `Hit 2d6` may be damage
-        is_a_range = "d" not in parsed.dice.lower()
-        return parsed._replace(unit="").is_only_dice and is_a_range
+        without_its_percent_sign = parsed._replace(unit="")
+        return without_its_percent_sign.is_only_dice and not has_a_die(parsed.dice)
     return parsed.is_only_dice
 
 
@@ -84,13 +85,14 @@ def fits(parsed: ParsedEntry, kind: Kind) -> bool:
 
 
 def entry(parsed: ParsedEntry, kind: Kind) -> Entry:
+    """Builds an entry of that kind, or refuses one that Extacy cannot have."""
     known = KNOWN.get(fold(parsed.name))
     if kind is Kind.POWER:
         raise Refusal("Extacy has no Powers.")
     if kind is Kind.ABILITY:
         return Ability(name=titled(parsed.name), score=parsed.whole(0, MAX_SCORE))
-    if kind is not Kind.RATING:
-        if known == "Soak" and kind is Kind.ARMOR and not parsed.quoted:
+    if kind in (Kind.WEAPON, Kind.ARMOR, Kind.SUPPLY):
+        if known == "Soak" and kind is Kind.ARMOR and not parsed.quoted:  # `armor` is spelled Soak
             parsed = parsed._replace(name="Soak")
         return building.gear(parsed, kind, MAX_SOAK)
     name = known if known and known in RATINGS else titled(parsed.name)

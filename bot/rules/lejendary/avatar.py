@@ -155,6 +155,7 @@ class Avatar(Sheet):
         return [*self.abilities, *self._rating_checks()]
 
     def score(self, typed: str) -> Score:
+        """Returns the score that `typed` names, such as `stealth`, `hp`, `speed x3` or `55`."""
         if (number := bare_score(typed)) is not None:
             return Score("", number)
         scores = self.abilities | self.base_ratings
@@ -163,7 +164,7 @@ class Avatar(Sheet):
         elif fold(typed) in map(fold, scores):
             wanted = typed
         else:
-            wanted = self.proper_name(typed)
+            wanted = self.proper_name(typed)  # `hp` is Health
         name = pick(wanted, scores, "score")
         if name is None:
             raise self._ask_for_another_score(typed)
@@ -206,18 +207,19 @@ class Avatar(Sheet):
         modifier: Modifier,
         roll: Roll,
     ) -> Attack:
+        """Rolls a d100 to hit. A low enough roll ignores armor, and a 1 also does full harm."""
         natural = roll(100)
         blow = judge_attack(natural, score.value, modifier.amount)
         special = Special.ALWAYS_FAILS if natural == 100 else None
         check = Check(score, modifier, natural, blow is not Blow.MISS, special)
-        stand_in = score.name == "Precision"
+        stand_in = score.name == "Precision"  # which is used by one who has no Weapons Ability
         if blow is Blow.MISS:
             return Attack(weapon, check, blow, stand_in=stand_in)
         hit = Hit(
             damage=damage,
             effects=boosts,
             perfect=blow is Blow.PERFECT,
-            half_dice=True,
+            half_dice=True,  # in a weapon's harm, a natural 20 adds more dice
             ignores_armor=blow is not Blow.HIT,
         )
         return Attack(weapon, check, blow, hit, stand_in=stand_in)

@@ -126,7 +126,7 @@ def _parsed_power(line: Line, parts: re.Match[str]) -> ParsedEntry | None:
     is_sure = _is_surely_a_power(parts, line)
     if not is_sure and (parsed.leftover or is_a_weapon(name)):  # such as `Sword II d8`
         return None
-    has_a_clear_name = name != unquoted(name) or is_a_name(name)
+    has_a_clear_name = bool(re.fullmatch(QUOTED, name)) or is_a_name(name)  # and is no sentence
     return parsed._replace(
         text=line.text,
         label="power" if is_sure else "",
@@ -144,7 +144,10 @@ def _with_its_amount(name: str, text: str) -> ParsedEntry:
 
 
 def _is_surely_a_power(parts: re.Match[str], line: Line) -> bool:
-    """Returns whether the line names an Ability, says `grade`, or stands under Powers."""
+    """Returns whether the line names an Ability, says `grade`, or stands under the Powers heading.
+
+    Far below that heading, a plain number as in `Climb 5` may be a score and not a Grade.
+    """
     if parts["ability"] or parts["the_word_grade"]:
         return True
     may_be_a_score = line.heading_may_be_over and parts["grade"].isdigit()

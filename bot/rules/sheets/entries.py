@@ -174,6 +174,7 @@ class Gear(Entry):
 
     def renamed(self, name: str) -> Self:
         """Returns it under another name, such as `sword #2`. Its `base_name` stays the same."""
+        # `own_name` remembers the base name, for as long as that differs from `name`.
         own_name = None if name == self.base_name else self.base_name
         uses = name if self.uses_itself and name != self.name else self.uses
         return self.but(name=name, own_name=own_name, uses=uses)
@@ -196,9 +197,10 @@ class Gear(Entry):
         return self.uses_each or 1
 
     def said(self, unit: str) -> str:
-        """Returns the item's numbers for a sheet, as briefly as they can be typed back.
+        """Returns the text after the item's name on a sheet, such as `x20`, `d8` or `25%`.
 
-        `unit` follows armor and hit scores, as `%` does.
+        It leaves out words such as `armor` where they are not needed. `unit` is `%` in a game whose
+        armor and hit scores are percentages, and otherwise empty.
         """
         if self._is_plainly_armor(unit):  # `shield 2`, in place of `shield (2 armor)`
             return f"{self.armor}{unit}{' spare' if self.spare else ''}"
@@ -214,9 +216,9 @@ class Gear(Entry):
         return bool(unit) and not sounds_like_a_weapon(self.name)  # `bite 25%` is a chance to hit
 
     def said_with_labels(self, unit: str, *, with_the_word_damage: bool = True) -> str:
-        """Returns the item's numbers, each with a label that says what it is.
+        """Returns the item's numbers with a word for each, as in `d8 damage hit 55 (2 armor)`.
 
-        `unit` follows armor and hit scores, as `%` does.
+        `unit` is `%` in a game whose armor and hit scores are percentages, and otherwise empty.
         """
         facts = []
         if self.quantity is not None:

@@ -137,7 +137,7 @@ class Fighter(Value):
 
     @property
     def inventory(self) -> Inventory:
-        """Returns the gear, with the names that things which arrive must leave alone."""
+        """Returns the gear as an `Inventory`, which also knows of names that are spoken for."""
         former_weapons = tuple(gone.weapon for gone in self.absent)  # these may come back
         # A new thing must not slip into the routine, or clash with the entry `routine:` itself.
         reserved_names = frozenset(["routine", *map(fold, self.routine)])

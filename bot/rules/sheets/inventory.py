@@ -109,10 +109,13 @@ class Inventory:
         )
 
     def _is_reserved_against(self, newcomer: Gear, things: Mapping[str, Gear]) -> bool:
-        """Returns whether its name is kept for another thing, such as a weapon in the routine."""
+        """Returns whether the newcomer's name is kept for another thing, such as a lent sword.
+
+        It is asked only if nothing of that name is in stock.
+        """
         name = newcomer.base_name
-        if newcomer.is_weapon and _thing_called(name, things):  # such as new darts, for `darts x0`
-            return False
+        if newcomer.is_weapon and _thing_called(name, things):
+            return False  # new darts may take the place of `darts x0`, even in the routine
         return any(spelling in self.reserved for spelling in same_things(name))
 
     @cached_property
@@ -136,7 +139,8 @@ def told_apart(things: Sequence[Gear]) -> tuple[Gear, ...]:
     kept = []
     for thing in things:
         has_a_twin = thing.own_name and times_held[thing.identity] > 1
-        kept.append(thing.but(own_name=None) if has_a_twin else thing)  # forgets the plain name
+        # Things stack by `own_name`, which is `Armor` for `Armor #2`, unless that is cleared.
+        kept.append(thing.but(own_name=None) if has_a_twin else thing)
     return tuple(kept)
 
 

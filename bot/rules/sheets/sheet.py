@@ -153,16 +153,16 @@ class Sheet(Fighter):
     def _routine_weapon_name(self, typed: str) -> str:
         """Returns the full name for `typed`, a weapon in a routine. It may have left the sheet."""
         former_weapons = (gone.weapon for gone in self.absent)
-        if item := self.item(typed) or named_among(former_weapons, typed):
-            matches = [] if item.does else [item]  # a thing that harms or heals is for `/use`
-        else:
+        item = self.item(typed) or named_among(former_weapons, typed)
+        if item is None:  # it may be part of a name, as `sword` is of `long sword`
             matches = matching(typed, {fold(weapon.name): weapon for weapon in self.weapons})
-        if len(matches) != 1:
+            item = matches[0] if len(matches) == 1 else None
+        if item is None or item.does:  # a thing that is marked `harms` or `heals` is for `/use`
             raise Refusal(
                 f"The routine has {quote(typed)}, which is not one weapon on the sheet. "
                 "Add it, change the routine, or remove that with `-routine`."
             )
-        return matches[0].name
+        return item.name
 
     def with_change_from(self, before: "Sheet", after: "Sheet") -> tuple[Self, list[str]]:
         """Makes a change that waited for approval, except to entries that have changed since.
@@ -173,6 +173,7 @@ class Sheet(Fighter):
         request = before.edit_to(after)
         since = before.edit_to(self)
         changed_since = {entry.key for entry in since.entries} | since.removed
+        # An edit leaves out current values, so a request for `health 48/60` is looked for apart.
         wanted = (*request.entries, *before.edited(request)._pools_set_in(after))
         to_set = tuple(entry for entry in wanted if entry.key not in changed_since)
         sheet = self.edited(Edit(to_set, request.removed - changed_since, request.order))

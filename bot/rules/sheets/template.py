@@ -76,9 +76,10 @@ class Template(Value):
         recounted = set()
         for name, item in _by_name(e for e in typed.entries if isinstance(e, Gear)).items():
             if name in gear and _changes_all_but_the_count(item, npc_gear.get(name)):
-                gear[name] = item.but(quantity=gear[name].quantity)  # and not what play has left
+                # If the NPC has 3 darts left of 10, editing their dice must not give copies only 3.
+                gear[name] = item.but(quantity=gear[name].quantity)
             else:
-                gear[name] = item.but(rolled_with=None)
+                gear[name] = item.but(rolled_with=None)  # dice for a count are kept in `unrolled`
                 recounted.add(item.key)
         return gear, recounted
 
