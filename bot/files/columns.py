@@ -38,7 +38,8 @@ def columns_of(
 ) -> list[Column]:
     """Returns the non-empty columns. `chosen` holds the sender's choices, by column number."""
     one_column_each = {Use.NAME, Use.CURRENT_HEALTH, *sheet.reader.RATINGS, *sheet.reader.ABILITIES}
-    # What has a column already, such as `Speed` or `Weapon sword`. A second goes to the notes.
+    # If two columns would hold the same thing, such as Speed, the second becomes a note. Columns of
+    # weapons or supplies hold the same thing only if their titles are the same too.
     taken = one_column_each.intersection(chosen.values())
     columns = []
     for column in _guessed_columns(grid, sheet, context):
@@ -101,20 +102,19 @@ def _mostly(cells: Sequence[str], pattern: str) -> bool:
 
 
 def _health_columns(titles: Mapping[int, str], sheet: Sheet) -> dict[int, str]:
-    """Returns the uses of columns such as `Current HP` and `Max HP`. Both are by column number."""
-    first_to_say: dict[str | None, int] = {}
+    """Returns the use of each column such as `Current HP` or `Max HP`, by column number."""
+    column_of: dict[str | None, int] = {}
     for at, title in titles.items():
-        first_to_say.setdefault(_which_health(title, sheet), at)
-    current, maximum, plain = map(first_to_say.get, ("current", "maximum", "plain"))
-    # Beside one of those two, a plain `HP` is the other. Beside both, it is only a note.
-    if maximum is None and current is not None:
-        maximum, plain = plain, None
-    elif current is None:
-        current, plain = plain, None
-    if maximum is None:  # a lone column is guessed as any other is
+        column_of.setdefault(_which_health(title, sheet), at)
+    # Beside `Current HP`, a plain `HP` is the maximum. Beside `Max HP`, it is the current value.
+    if "plain" in column_of and "maximum" not in column_of and "current" in column_of:
+        column_of["maximum"] = column_of.pop("plain")
+    if "maximum" not in column_of:  # so there is one column at most, which needs no special care
         return {}
-    uses = {maximum: sheet.words.health, current: Use.CURRENT_HEALTH, plain: Use.NOTES}
-    return {at: use for at, use in uses.items() if at is not None}
+    if "plain" in column_of and "current" not in column_of:
+        column_of["current"] = column_of.pop("plain")
+    uses = {"maximum": sheet.words.health, "current": Use.CURRENT_HEALTH, "plain": Use.NOTES}
+    return {column_of[which]: use for which, use in uses.items() if which in column_of}
 
 
 def _which_health(title: str, sheet: Sheet) -> str | None:

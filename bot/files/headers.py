@@ -75,9 +75,8 @@ def grid_of(rows: Sequence[GridRow]) -> Grid | None:
     if not top:
         return None
     header = max(top, key=lambda row: _likeness(row.cells))
-    # The titles run down the leftmost filled column if it has more known titles than `header`,
-    # and they fill over a quarter of it.
-    edge = min(next(at for at, cell in enumerate(row.cells) if cell) for row in top)
+    # Some tables have their titles down the left edge, and a character in each column.
+    edge = min(map(_first_filled_column, top))
     known_down = _count_known_titles([row.cell(edge) for row in top])
     known_across = _count_known_titles(header.cells)
     if known_down > known_across and known_down > len(top) // 4:
@@ -85,6 +84,10 @@ def grid_of(rows: Sequence[GridRow]) -> Grid | None:
     if not _likeness(header.cells).could_be_a_header:
         return None
     return _under_header(rows, header)
+
+
+def _first_filled_column(row: GridRow) -> int:
+    return next(at for at, cell in enumerate(row.cells) if cell)
 
 
 def _under_header(rows: Sequence[GridRow], header: GridRow) -> Grid:
@@ -144,9 +147,10 @@ def _top_of_grid(text: str, separator: str, *, expected: bool) -> Grid | None:
 
 def _is_clearly_a_table(grid: Grid, first_cell: str) -> bool:
     """Returns whether the grid has a clear header, and could not be one character's stat block."""
-    titles_run_down = grid.across == "row"
+    titles_run_down = grid.across == "row"  # each title labels a row
     has_one_character = len(grid.rows) == 1
     if titles_run_down and has_one_character and not is_name_title(first_cell):
         return False
+    # `Name` is enough. A title such as `Monster` needs another beside it, such as `Health`.
     has_name_title, has_known_title, _ = _likeness(grid.titles)
     return "name" in map(title_key, grid.titles) or (has_name_title and has_known_title)

@@ -45,18 +45,19 @@ def _has_unused_facts(parsed: ParsedEntry, kind: Kind) -> bool:
     """Returns whether the entry gives something that this kind has no place for."""
     gear_facts = parsed.quantity or parsed.has_weapon_facts
     if kind is Kind.POWER:
-        return bool(gear_facts or (parsed.number and parsed.value != parsed.power.grade))
+        has_another_number = parsed.number and parsed.value != parsed.power.grade
+        return bool(gear_facts or has_another_number)
     if parsed.power.grade:
         return True
     if kind is Kind.WEAPON:
-        return bool(parsed.unit and not parsed.number)
+        return bool(parsed.unit and not parsed.number)  # the `%` of `bite 40-60%`
     if kind is Kind.ARMOR:
         return bool(parsed.weapon.ammunition)
     if kind is Kind.SUPPLY:
         counted_twice = parsed.number and parsed.quantity
         return bool(parsed.dice or parsed.unit or parsed.has_weapon_facts or counted_twice)
     if kind is Kind.RATING:
-        return bool(gear_facts or (parsed.dice and parsed.number))
+        return bool(gear_facts or (parsed.dice and parsed.number))  # it takes one or the other
     return bool(gear_facts or parsed.dice)
 
 
@@ -94,11 +95,12 @@ def _armor(parsed: ParsedEntry, most_armor: int) -> Gear:
 def _weapon(parsed: ParsedEntry, usual_dice: str) -> Gear:
     """Builds a weapon. A number is its chance in `bite 45% 1d8`, but its damage in `bite 3`."""
     item = _counted(parsed, parsed.quantity)
-    number_is_a_chance = parsed.dice or parsed.unit == "%"
-    if number_is_a_chance:
-        dice, hit = parsed.dice or usual_dice, parsed.weapon.hit or parsed.number
-    else:
-        dice, hit = parsed.number or usual_dice, parsed.weapon.hit
+    dice, hit = parsed.dice, parsed.weapon.hit
+    if dice or parsed.unit == "%":  # the number is its chance to hit
+        hit = hit or parsed.number
+    else:  # the number is its fixed damage
+        dice = parsed.number
+    dice = dice or usual_dice
     if not dice:
         raise Refusal("A weapon needs its dice, as in `Pistol 2d4`.")
     return _with_attack(item, parsed, dice, hit)

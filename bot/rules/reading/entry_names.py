@@ -99,7 +99,9 @@ def _can_be_counted(name: str) -> bool:
 
 def is_a_name(text: str) -> bool:
     """Returns whether the text looks like a name, rather than a sentence or several entries."""
+    # A measure, as in `50 ft rope`, is the only number that a name may have.
     unmeasured = re.sub(f"(?<![x×0-9]){A_MEASURE}", "", normalized(text), flags=re.IGNORECASE)
+    # Brackets must be closed and come after its start, as in `sword (magic)`.
     without_asides = re.sub(r"(?<=.)(?:\([^()]*\)|\[[^][]*\])", "", text)
     has_a_stray_bracket = any(bracket in without_asides for bracket in "()[]")
     has_a_full_stop = re.search(r"\w{4}\. ", text)  # but `St. ` is none

@@ -136,7 +136,11 @@ def _together(first: Entry, second: Entry) -> Entry | None:
 
 
 def _gear_together(first: Gear, second: Gear) -> Gear | None:
-    """Merges gear that is listed twice. Returns None for a clash, as of `axe d8` and `axe d6`."""
+    """Merges two entries for the same gear, or returns None if they clash.
+
+    `axe d8` and `axe x2` give two d8 axes. `arrows x2` and `arrows x3` give five. But `axe d8`
+    clashes with `axe d6`.
+    """
     if first.rolled_with or second.rolled_with:  # dice for a quantity cannot be added up
         return None
     merged = second.over(first)  # `first`, updated with the facts that `second` gives

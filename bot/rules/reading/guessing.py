@@ -73,9 +73,9 @@ def _looks_like_a_remark(parsed: ParsedEntry) -> bool:
     name = parsed.name
     if words.sounds_like_a_remark(name) or ":" in name or len(name.split()) > 4:
         return True
-    if parsed.label == "armor":  # armor that suits this game is recognized before any guessing
+    if parsed.label == "armor":  # it must be another game's, or it would need no guess
         return True
-    is_a_range_of_percentages = bool(parsed.unit and not parsed.number)
+    is_a_range_of_percentages = bool(parsed.unit and not parsed.number)  # `40-60%` is read as dice
     return bool(parsed.dice) and (words.is_armor(name) or is_a_range_of_percentages)
 
 

@@ -54,7 +54,7 @@ def _likeliest_split(
     complete = [split for split in splits if not split.leftover]  # the shortest name is first
     on_the_sheet = [split for split in complete if fold(split.name) in sheet_names]
     if on_the_sheet:
-        return [on_the_sheet[-1]]
+        return [on_the_sheet[-1]]  # the longest name that the sheet has
     likeliest = splits[0]
     if likeliest.leftover:  # so either a second entry follows, or the name is longer
         if several := _run_together(likeliest, game_names, sheet_names):
@@ -75,15 +75,16 @@ def _scores_without_spaces(text: str, game_names: Container[str]) -> list[Parsed
 
 
 def _ends_of_name(text: str, game_names: Container[str]) -> Iterator[int]:
-    """Yields each index where the name could end: before a fact, and at the end of the text."""
+    """Yields each index where the name could end: before a fact such as `d8`, and at the end."""
     plain_text = normalized(text)
-    for gap in re.finditer(r"(?:[\s,:=(\[]|(?<= )- )+", plain_text):
+    for gap in re.finditer(r"(?:[\s,:=(\[]|(?<= )- )+", plain_text):  # spaces and punctuation
         name, rest = plain_text[: gap.start()], plain_text[gap.end() :]
         if (
             re.match(A_MEASURE, rest, re.IGNORECASE) and fold(name) not in game_names
         ):  # `rope 50 ft`
             continue
-        # `spear harm 3-20` is a spear, but `Falling Damage 3d6` is not a Falling.
+        # A word such as `damage` is part of the name, as in `Falling Damage 3d6`, unless it
+        # follows a weapon, as in `spear damage 3-20`.
         if re.match(HARM, rest, re.I) and gap[0] == " " and not is_a_weapon(name):
             continue
         has_a_word = re.search(r"(?<![0-9])[^\W\d_]", name)

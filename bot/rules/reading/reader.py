@@ -181,17 +181,17 @@ class EntryCollector:
     def _take(self, found: Sure | Proposed, parsed: ParsedEntry) -> None:
         """Adds the entries that `parsed` was found to mean, or a note of it if they clash."""
         keys = [entry.key for entry in found.entries]
-        if parsed.quoted:
+        if parsed.quoted:  # so it is not renamed to join a stack
             self._gathered.quoted.update(keys)
         try:
             for entry in found.entries:
-                self.add(entry, parsed.text)
+                self.add(entry, parsed.text)  # refuses one that clashes with an earlier entry
         except Refusal as refusal:
             self.keep_as_a_note(Line(None, parsed.text), str(refusal))
             return
         if isinstance(found, Proposed):
             self._proposals.append(found)
-            self._gathered.guessed.update(keys)
+            self._gathered.guessed.update(keys)  # a guessed weapon is not made the usual one
 
     def add_as(self, parsed: ParsedEntry, kind: Kind) -> None:
         """Adds a parsed entry whose kind is already known, as a cell's is from its column."""
@@ -319,7 +319,7 @@ class EntryCollector:
     def _set_aside(self, key: Key, why: str) -> None:
         """Takes out an entry that does not fit the sheet. One typed just now becomes a note."""
         misfit = self._gathered.found.pop(key)
-        if misfit in self._gathered.unchanged_rows:  # so another change is at fault
+        if misfit in self._gathered.unchanged_rows:  # the user changed something that it needs
             self._mistakes.append(why)
         else:
             typed = self._typed[key]
@@ -327,7 +327,11 @@ class EntryCollector:
             self.keep_as_a_note(Line(None, typed), why)
 
     def _why_it_does_not_fit(self, key: Key) -> str:
-        """Returns why the sheet would refuse the routine or AEPs under `key`, or "" if they fit."""
+        """Returns why the finished sheet would refuse the entry under `key`, or "" if it would not.
+
+        That entry is the routine, which must name weapons that the sheet has, or the AEPs (casting
+        energy), which Speed limits.
+        """
         edit = self._gathered.edit()
         entries = edit.over(list(self._gathered.existing.values()))
         # Leave out the other `_DEPENDENT` entry, so that its fault is not blamed on this one.

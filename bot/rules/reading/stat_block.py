@@ -136,7 +136,10 @@ def read(text: str, heading: Heading | None = None) -> list[Line]:
 
 
 def _lines(text: str, box: Heading | None) -> Iterator[Line]:
-    """Yields each entry under its heading. `box` is any form's box that the text is from."""
+    """Yields each entry in the text, with the heading that it stands under.
+
+    If the text is from a form, `box` is the heading of the box that it was typed in.
+    """
     whole_rows = set(text.split("\n")) if "\n" in text else set()
     section = _Section(box)
     gap = ""  # the commas, spaces and line breaks before the current token
@@ -175,10 +178,10 @@ class _Section:
     ended: bool = False
 
     def note_gap(self, gap: str) -> None:
-        """Sets `ended` if `gap`, the text before an entry, seems to end the list.
+        """Sets `ended` if the `gap` before an entry suggests that the heading's list is over.
 
-        A full stop ends any list. One that begins on its heading's row also ends with that row, and
-        one that begins below it ends at an empty row. A comma carries it past either.
+        In `gear: axe, rope`, the list ends with its row. If it begins on the row below `gear:`, it
+        ends at an empty row. A comma carries a list on, and a full stop always ends it.
         """
         if self.line_breaks_to_end is None:  # this is the gap before the first entry
             self.line_breaks_to_end = 2 if "\n" in gap else 1
@@ -233,7 +236,10 @@ def with_bracketed_scores_on_a_row(text: str) -> str:
 
 
 def _unadorned(entry: str) -> Iterator[str]:
-    """Yields the entry's items without the bullets, bold marks and dividers of pasted text."""
+    """Yields an entry's text without Markdown: `- **axe** d8` gives `axe d8`.
+
+    A list that was pasted into one line, as `- axe - rope`, gives each of its items.
+    """
     if re.match(QUOTED, entry):
         return iter([entry.strip()])
     entry = " ".join(re.sub(r"\*\*|__|`|^#+ ", "", entry).split())

@@ -40,7 +40,9 @@ def _by_its_place(
         if is_trusted:
             return by_heading
     if on_sheet and not parsed.has_value and set(on_sheet) <= {Kind.WEAPON, Kind.ARMOR}:
-        return Kind.SUPPLY  # a bare `sword` then changes nothing about the sheet's `sword d8`
+        # The sheet has `sword d8`, and this is a bare `sword`. As a supply it gives no dice, so
+        # merging it with the sheet's entry leaves that as it is.
+        return Kind.SUPPLY
     if on_sheet:
         return _by_the_sheet(parsed, game, on_sheet, by_heading)
     if line.heading in (None, Heading.GEAR, Heading.RATINGS):
@@ -120,9 +122,9 @@ def _takes(parsed: ParsedEntry, kind: Kind) -> bool:
 
 def _belongs(parsed: ParsedEntry, kind: Kind, line: Line, game: Reader) -> bool:
     """Returns whether to trust the kind that the heading gives, judging by the entry's looks."""
-    if kind is Kind.RATING and kind not in game.KINDS:  # this game has only its own ratings
+    if kind is Kind.RATING and kind not in game.KINDS:  # in this game, users cannot add ratings
         return False
-    if line.heading_may_be_over:  # so the heading may no longer apply
+    if line.heading_may_be_over:  # then it is trusted only where a mistake would do no harm
         changes_a_fight = kind in (Kind.WEAPON, Kind.ARMOR)
         has_its_own_label = ":" in parsed.text  # as in `Habitat: 3 caves`
         best_guess = next(guesses(parsed, game))

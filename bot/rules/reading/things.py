@@ -49,7 +49,10 @@ def _ask_unless_only_a_name(text: str) -> None:
 
 
 def _ways_to_split(text: str) -> Iterator[ParsedEntry]:
-    """Yields each reading as a name and then only values, such as dice. Short names come first."""
+    """Yields each way to split the text into a name and its facts, the shortest name first.
+
+    `Mk 2 rifle 3d4` gives the name `Mk 2 rifle`. It does not give `Mk`, as `rifle` is no fact.
+    """
     if in_quotes := re.match(QUOTED, text):
         names_and_ends = [(unquoted(in_quotes[0]), in_quotes.end())]
     else:
@@ -100,7 +103,11 @@ def _ask_unless_a_weapon(parsed: ParsedEntry) -> None:
 
 
 def _ask_unless_armor(parsed: ParsedEntry, blank: Sheet) -> None:
-    """Raises `Ask` if the number may be part of a name. Each answer is a new `name` option."""
+    """Asks whether the number after a name like armor's is its protection, unless that is clear.
+
+    It is unclear in a phrase, as in `Key to vest 3`, or if the number is unusual for armor in this
+    game. Each answer is the `name` option, rewritten to say which.
+    """
     if words.is_a_phrase(parsed.name) or not blank.reader.fits(parsed, Kind.ARMOR):
         armor = f"{parsed.number}{blank.words.unit}"
         answers = {
