@@ -45,8 +45,11 @@ def plays_a_latecomer(table: Table, fight: Fight) -> bool:
     """Returns whether the caller is a player whose active character has not joined the fight."""
     if table.is_gm:
         return False
-    active = (c for c in own(table, fight.game) if c.seat == table.caller.seat)
-    return any(c.game == fight.game and not fight.get(c.id) for c in active)
+    for character in own(table, fight.game):
+        is_active_here = character.seat == table.caller.seat
+        if is_active_here and character.game == fight.game:
+            return fight.get(character.id) is None
+    return False
 
 
 def _first_of(table: Table, waiting: Sequence[Combatant]) -> Character:

@@ -58,20 +58,22 @@ def _touched(store: Store) -> set[int]:
 def _move_on(table: Table, fight: Fight) -> FightUpdate:
     """Advances a fight until someone must act, reacting to the action's events so far."""
     step = clock.settle(battle_of(table, fight), table.roll, tuple(table.battle_events))
-    update = _saved(table, step)
+    update = _save_and_show(table, step)
+    # A GM's buttons for ruling on a harmed caster are removed once that casting is over.
     casting_cards.withdraw_rulings(table, fight.channel, table.store.fights.get(fight.channel))
     return update
 
 
 def _redraw(table: Table, fight: Fight) -> FightUpdate:
     """Shows a fight as an undo has left it. Moving it on could roll dice, so that is not done."""
-    return _saved(table, (battle_of(table, fight), ()))
+    return _save_and_show(table, (battle_of(table, fight), ()))
 
 
-def _saved(table: Table, step: Step) -> FightUpdate:
+def _save_and_show(table: Table, step: Step) -> FightUpdate:
     """Saves a step of a fight's clock, and returns its tracker, news and log events."""
     battle, events = step
     assert battle.fight
+    # The fight remembers what it waits for, so that each turn is pinged only once.
     fight = battle.fight.but(announced=_waits_for(table, battle, battle.fight))
     battle = battle.after(fight, battle.sheets)
     outcome = save_step(table, (battle, events))
@@ -90,9 +92,10 @@ def _waits_for(table: Table, battle: Battle, fight: Fight) -> str:
     """Returns a key for what the fight waits for. When the key changes, someone is pinged."""
     if battle.foes_are_down:
         return FOES_DOWN
-    if not battle.up and battle.able:
+    if not battle.up and battle.able:  # some can still fight, but all have had their turn
         return ROUND_OVER
-    # In any order a whole round is one turn, but the GM must hear when the players are done.
+    # A fight with no initiative has one turn for everyone, but its GM must hear when the players
+    # have all acted.
     only_npcs = fight.any_order and all(table.character(c.id).npc for c in battle.up)
     turn = fight.turn(battle.up)
     return f"{turn} npcs" if only_npcs else turn

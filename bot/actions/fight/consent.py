@@ -26,10 +26,10 @@ def with_waiting_hits(
     paid_with: str = "",
     channel: int | None = None,
 ) -> list[Card]:
-    """Returns `card`, then an Evade or Apply card for each target whose hits in `events` wait.
+    """Returns an action's cards: `card`, and one for each target who must press Evade or Apply.
 
-    A lone one is joined to `card`. `paid_with` is what the hits cost, `AEPs` or a thing's name, and
-    `channel` is where the buttons go, if not here.
+    If there is only one such target, its buttons go on `card` itself. `paid_with` is what the hits
+    cost: `AEPs`, or a thing's name. `channel` is where the buttons go, if not here.
     """
     waiting = []
     for (who, consent), hits in _hits_that_wait(events).items():
@@ -40,7 +40,7 @@ def with_waiting_hits(
             hits=tuple(hits),
             even_if_down=target.sheet.down,
             paid_with=paid_with,
-            dice=tuple(table.roll.earlier),  # left from an undone try, for the answer to reuse
+            dice=tuple(table.roll.earlier),  # with Same dice, those for the evade or harm to come
         )
         question = waiting_card(seen(target), consent, table.offer_buttons(terms, channel))
         waiting.append(question.pinging([target.owner] if target.owner else table.gm_to_ping()))
@@ -87,7 +87,10 @@ def _land(table: Table, offer: str, title: str, *, evading: bool) -> Done:
 
 
 def _keep_the_dice_for_an_undo(table: Table, offer: Offer) -> None:
-    """Has an undo bring the offer back with the dice just rolled, for Same dice to find there."""
+    """Notes the dice just rolled in the copy of the offer that an undo would bring back.
+
+    A GM who then makes the attack again with Same dice gets the same evade and damage.
+    """
     assert isinstance(offer.terms, PendingHits | PendingHarm)
     with_dice = offer.terms.but(undone_dice=table.roll.dice)
     table.store.offers.leave_for_undo(offer.but(terms=with_dice))

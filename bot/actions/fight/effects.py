@@ -79,12 +79,16 @@ def _put_on_by_name(
 ) -> Done:
     """Puts on an effect given only by name, reusing the numbers last used with that name."""
     last = table.store.effects.get(fold(name))
-    effect = last.effect if last else Effect(name=name)
-    as_typed = Effect(name=effect.name, left=lasts)
-    effect = effect.but(left=lasts or effect.left)
-    # Typing only a name and a length is how a GM makes an effect last longer.
+    remembered = last.effect if last else Effect(name=name)
+    effect = remembered.but(left=lasts) if lasts else remembered
+    has_more_than_was_typed = effect != Effect(name=remembered.name, left=lasts)
+    # Typing only a name and a length is also how a GM makes an effect last longer.
     return _put_on(
-        table, bearers, effect, reuses_numbers=effect != as_typed, may_be_a_new_length=bool(lasts)
+        table,
+        bearers,
+        effect,
+        reuses_numbers=has_more_than_was_typed,
+        may_be_a_new_length=bool(lasts),
     )
 
 

@@ -112,11 +112,11 @@ def read_party(
     parts = parts_named(table, typed)
     members: dict[str, Character] = {}
     allies = []
-    names = {c.folded for c in table.store.listings()}
     listings = _within_reach(table)
+    names = {listing.folded for listing in listings}
     for part in parts:
         _, typed_count = _split_count(part, names)
-        if typed_count is None:
+        if typed_count is None:  # a name, or a word such as `party`
             with answers_keep_the_list(parts, part):
                 members |= {c.id: c for c in several(table, part, game=game)}
             continue
@@ -160,15 +160,16 @@ def _names_for_a_new_one(typed: str, count: int | str | None) -> list[str]:
 
 
 def _split_count(part: str, names: Collection[str]) -> tuple[str, int | str | None]:
-    """Splits `Goblin x3` or `1d4 goblins` into the name and its number or dice, or None.
+    """Splits a name from its count: `1d4 goblins`, `Goblin x3` or `three goblins`.
 
-    `names` are the known names, folded, so that one with a number in it stays whole.
+    The count is dice, a number, or None. `names` are the known names, folded.
     """
     name, dice = with_dice_count(part, names)
     if dice:
         return name, dice.lower()
     name, number = with_count(part, names)
-    if number is None and not any(known.startswith(fold(part)) for known in names):
+    starts_a_name = any(known.startswith(fold(part)) for known in names)  # such as Two Toes
+    if number is None and not starts_a_name:
         return with_spoken_count(part)
     return name, number
 

@@ -135,7 +135,10 @@ def begin(
     surprised: Side | None = None,
     allies: Sequence[FoeGroup] = (),
 ) -> Done:
-    """Saves a new fight with everyone in it. `allies` are copies that fight for the party."""
+    """Saves a new fight with everyone in it. `allies` are copies that fight for the party.
+
+    `foe_groups` are all whom the GM named as foes. A player's character among them joins the party.
+    """
     _require_no_fight(table)
     living = [with_dice_rolled(table, member) for member in party if not member.sheet.dead]
     combatants = [Combatant(id=c.id, side=c.id) for c in living]  # each rolls their own initiative

@@ -33,10 +33,11 @@ def add(
     surprised: bool = False,
     anyway: str | None = None,
 ) -> Done:
-    """Adds the list `foe` to the fight. `number` is how many copies of a single foe.
+    """Runs `/fight add`. `foe` is a list such as `Goblin x3, Troll`, and `number` is a count.
 
-    `ally` picks their side, and moves any who are on the other. Without it, NPCs other than
-    companions are foes. `anyway` answers the question about NPCs who are down or in another fight.
+    If `ally` is True or False, all of them go to that side, even those who are already fighting. If
+    it is None, NPCs are foes unless they are companions. `anyway` is the answer to the question
+    about NPCs who are down or in another fight.
     """
     table.require_gm("add to a fight")
     fight = under_way(table)

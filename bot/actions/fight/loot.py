@@ -46,8 +46,8 @@ def _finds(table: Table, loot: Loot) -> list[LootItem]:
     """Returns the items left to loot. An NPC since healed or given to a player keeps its own."""
     finds = []
     for thing in loot.things:  # dropped by copies, which no longer exist
-        was_handed_to_it_in_play = thing.base_name in loot.handed
-        finds.append(LootItem(thing, holder=None, own=not was_handed_to_it_in_play))
+        was_the_copys_own = thing.base_name not in loot.handed  # and not given to it in play
+        finds.append(LootItem(thing, holder=None, own=was_the_copys_own))
     still_down = [c for c in table.store.characters.with_ids(loot.fallen) if c.sheet.down]
     standing_but_searched = table.store.characters.with_ids(loot.searched)
     for character in (*still_down, *standing_but_searched):
@@ -104,7 +104,8 @@ def tick(table: Table, offer: str, chosen: str) -> Card:
 
 @action("loot.search")
 def search(table: Table, offer: str) -> Card:
-    """Adds what the foes still standing carry. `look` refuses a player, which rolls that back."""
+    """Adds to the loot what the foes who are still standing carry."""
+    table.require_gm("hand out the loot")
     stored, loot = table.read_offer(offer, Loot)
     if _is_unsearched(table, loot):
         table.store.offers.put(stored.but(terms=_searched(loot)))

@@ -19,9 +19,10 @@ def unanswered(table: Table, fight: Fight) -> Unanswered:
     """Returns what waits for a button in the fight: hits by target, Powers' dice by offer id."""
     hits: Counter[str] = Counter()
     dice = {}
+    # Ids sort by time, so `after` leaves out the offers from before this fight.
     for offer in table.store.open_offers(fight.channel, "hits", "harm", "power", after=fight.id):
         match offer.terms:
-            case WaitingHits(target=target, hits=waiting):
+            case WaitingHits(target=target, hits=waiting):  # for an Evade or an Apply
                 hits[target] += len(waiting)
             case PowerDice():
                 dice[offer.id] = offer.terms

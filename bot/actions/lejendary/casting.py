@@ -105,8 +105,9 @@ def _require_possible(
     require_living([caster, *targets] if power.does else [caster])
     _require_ready(caster, power)
     require_game(GAME, targets)
-    # `fight_to_act_in` may first ask whether to move the caster here from another fight.
-    if caster.sheet.down and fight_to_act_in(table, caster) and power.cost.counts > 1:
+    # In a fight, a casting of several Counts is broken off whenever its caster is down.
+    takes_several_counts = power.cost.counts > 1
+    if caster.sheet.down and takes_several_counts and fight_to_act_in(table, caster):
         raise Refusal(f"{caster.name} is down, so {power.name} would be interrupted at once.")
 
 

@@ -41,6 +41,7 @@ def book(
     changed, if any.
     """
     table.store.characters.put(now)
+    # Other players must not read a reason that was given away from their table, as in private.
     away_from_its_seat = now.seat not in (None, table.caller.room)
     line = LedgerLine(
         id=table.new_id(),

@@ -93,15 +93,15 @@ def forecast(encounter: Encounter, *, first_look: bool) -> Card:
     from bot.rules.analysis.forecast import fights, forecast_of
 
     title, battle, names, counts, buttons, replaces = encounter
-    # The deadline is in CPU seconds since this worker started.
-    if first_look:
+    if first_look:  # this gets a little CPU time from now
         most_fights = FIRST_FIGHTS
         deadline = time.process_time() + _FIRST_SECONDS
-    else:
+    else:  # this gets nearly all the CPU time that its worker has, counted from the worker's start
         most_fights = FORECAST_FIGHTS
         seconds = LARGE_FIGHT_SECONDS if len(battle.sheets) > 8 else FORECAST_SECONDS
         deadline = seconds - 2  # leaves time for the last fight and the chart
-    played = islice(fights(battle, *seeded(), counts), most_fights)
+    roll, choose = seeded()
+    played = islice(fights(battle, roll, choose, counts), most_fights)
     results = forecast_of(battle, _while_worth_it(played, deadline))
     card = forecast_card(title, results, battle, names, first_look=first_look)
     return card.with_buttons(*buttons).in_place_of(replaces)

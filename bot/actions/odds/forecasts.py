@@ -83,17 +83,18 @@ def _sides(table: Table, terms: ForecastSetup) -> tuple[list[Character], list[Fo
     everyone = [*members, *(group.original for group in (*foe_groups, *allies))]
     require_game(everyone[0].sheet.game, everyone)
     _require_foes(foe_groups, members)
+    # One more and One fewer change the first group, which the GM may have typed with no number.
     first_group, *other_groups = foe_groups
-    was_typed_with_no_number = terms.itself
-    if was_typed_with_no_number:
+    if terms.itself:
         return members, [*_with_the_original_kept(first_group), *other_groups]
     return members, foe_groups
 
 
 def _with_the_original_kept(group: FoeGroup) -> list[FoeGroup]:
-    """Splits three trolls into the NPC and two copies, if play has left the NPC unlike a copy.
+    """Turns three copies of a wounded troll into that troll and two fresh copies.
 
-    So a wounded troll stays wounded when the GM presses One more.
+    The GM forecast the troll itself, and then pressed One more, so its wounds must still count. If
+    play has not changed the NPC, copies will do.
     """
     npc = group.original
     if not group.number or npc.sheet == npc.fresh_sheet():
@@ -119,8 +120,7 @@ def _of_encounter(table: Table, terms: ForecastSetup) -> InWorker:
     members, foe_groups = _sides(table, terms)
     encounter = _lined_up(table, members, _groups(table, terms.allies), foe_groups)
     foes = listed([_counted(table.character(who), number) for who, number in terms.foes])
-    has_kept_the_original = len(foe_groups) > len(terms.foes)
-    if has_kept_the_original:
+    if len(foe_groups) > len(terms.foes):  # the first group is split into a wounded NPC and copies
         foes += f", with one {foe_groups[0].original.name} as it is now"
     has_room = len(encounter.battle.sheets) < MAX_COMBATANTS
     buttons = _buttons(table, terms, members, has_room=has_room)
@@ -195,7 +195,11 @@ def with_number(table: Table, offer: str, number: str) -> InWorker:
 
 
 def _where_they_sit(table: Table, members: Sequence[Character]) -> int | None:
-    """Returns this channel if the party sits here, or else their seat if they share one."""
+    """Returns the channel in which to start a fight of these characters, or None if it is unclear.
+
+    That is this channel or thread if any of them plays here, and else the one channel where they
+    all play.
+    """
     seats = {member.seat for member in members if member.owner}
     if table.caller.seat in seats:
         return table.scene

@@ -72,7 +72,7 @@ class _Progress:
         self._first_tick = _fight(battle).tick
         self._fell: set[str] = set()
         self._attacks = 0
-        self._ticks_over = 0
+        self._finished_ticks = 0
         self._health = [self._party_health(battle)]  # at the start, and then after each tick
         self._note_who_stands(battle)
 
@@ -85,17 +85,17 @@ class _Progress:
                 self._note_who_stands(battle)
                 if battle.sheets[event.who].down:
                     self._fell.add(event.who)
-        while self._first_tick + self._ticks_over < _fight(battle).tick:
-            self._ticks_over += 1
+        while self._first_tick + self._finished_ticks < _fight(battle).tick:
+            self._finished_ticks += 1
             self._health.append(self._party_health(battle))
 
     @property
     def is_over(self) -> bool:
-        return not self.party or not self.foes or self._ticks_over >= MAX_TICKS
+        return not self.party or not self.foes or self._finished_ticks >= MAX_TICKS
 
     def result(self, battle: Battle) -> Played:
         # The unfinished tick counts if anyone has acted in it, or if it is the only one.
-        if _fight(battle).acted or not self._ticks_over:
+        if _fight(battle).acted or not self._finished_ticks:
             self._health.append(self._party_health(battle))
         return Played(battle, self._fell, self._health, self._attacks)
 

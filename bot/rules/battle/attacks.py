@@ -62,12 +62,12 @@ def strike(battle: Battle, orders: Orders, roll: Roll) -> Step:
     """Makes the attacks, taking the standing targets in turn and stopping when none is left."""
     draft = BattleDraft(battle, roll)
     standing = [target for target in orders.targets if not draft.sheets[target].down]
-    # If all are down already, that is on purpose.
+    # If all are down already, the attacker has chosen to strike the fallen.
     targets: Sequence[str | None] = standing or orders.targets
     queue = deque(targets or [None])  # None stands for no target
     for who in orders.weapons:
         if queue:
-            _act(draft, who, orders, queue, standing)
+            _act(draft, who, orders, queue, standing)  # which takes those who fall off the queue
         else:  # every target has fallen
             draft.events.append(HeldBack(who))
     return draft.step()

@@ -186,7 +186,7 @@ class BattleDraft:
 
 
 def _as_rolled(hit: Hit, landing: Landing) -> Hit:
-    """Returns the hit with a number in place of its dice. Armor has yet to be taken off that."""
+    """Returns the hit with its dice replaced by the damage that they rolled, before armor."""
     assert landing.damage, "an evaded hit does not wait"
     _, wound = landing.damage
     return Hit(damage=Damage(terms=(), bonus=wound.dealt), ignores_armor=hit.ignores_armor)

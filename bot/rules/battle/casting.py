@@ -121,10 +121,11 @@ def _with_dice_landed(
     margin = _margin(checked.check, victim) if casting.harms else None
     dice = MarkedDice(checked.who, casting.power, casting.does, checked.dice.total, margin)
     targets, spared = _targets(draft, casting), _spared_targets(draft, casting)
+    all_targets_are_gone = bool(casting.targets) and victim is None  # they fell during the casting
     return checked._replace(
         results=marked_dice.land(draft, dice, targets, casting.at_once, spared),
         margin=margin,
-        needs_a_target=casting.harms and bool(casting.targets) and victim is None,
+        needs_a_target=casting.harms and all_targets_are_gone,
     )
 
 

@@ -48,17 +48,19 @@ def settle(battle: Battle, roll: Roll, events: Sequence[Event] = ()) -> Step:
         caster = next((c for c in up if c.casting and not awaits_ruling(c, fight)), None)
         if caster:
             _pass_caster(draft, caster)
-        elif up or not draft.battle.able or not battle.initiative:
-            # Someone is to act, or nobody can, or only the GM starts this game's rounds.
+            continue
+        tick_is_over = not up and bool(draft.battle.able)  # all who can act have done so
+        gm_starts_each_round = battle.initiative is None  # as in Extacy
+        if not tick_is_over or gm_starts_each_round:
             return draft.step()
-        else:
-            _tick(draft)
+        _tick(draft)
 
 
 def leave(battle: Battle, leaving: Collection[str], roll: Roll, *, fight_ends: bool) -> Step:
-    """Takes characters out of the fight. With `fight_ends`, the fight itself ends.
+    """Takes characters out of the fight, which stops any casting of theirs.
 
-    Their castings stop, and if the fight ends, so do timed effects with no dice left to roll.
+    If the `fight_ends`, their timed effects end too, except any such as poison that still has rolls
+    to make.
     """
     draft = BattleDraft(battle, roll)
     for who in leaving:

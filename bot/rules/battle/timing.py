@@ -70,11 +70,15 @@ def end_of_count(draft: BattleDraft, who: str, *, surprised: bool) -> None:
 
 
 def end_timed(draft: BattleDraft, who: str) -> None:
-    """Ends the character's timed effects, except those with dice left to roll."""
+    """Ends the character's timed effects, as a fight ends or a rest begins.
+
+    One that still has harm or healing to roll, such as poison, stays.
+    """
     for effect in draft.sheets[who].effects:
-        if effect.left and not effect.has_rolls_left:
+        is_timed = effect.left is not None
+        if is_timed and not effect.has_rolls_left:
             _replace(draft, who, effect, None)
-        else:  # it stays, and will count the next tick even if it was to skip this one
+        else:  # it stays, and `waits` is cleared because the tick that it referred to is over
             _replace(draft, who, effect, effect.but(waits=False))
 
 
