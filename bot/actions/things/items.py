@@ -33,7 +33,7 @@ def item(
     `change` is as in `+5`, `-2d6`, `=10` or `all`. With `split`, the amount is shared among them,
     and otherwise it counts for each.
     """
-    if to and _comes_from_nobody(table, who, change):
+    if to and _comes_from_nobody(table, who, change):  # a GM's gift, so the takers simply gain it
         return item(table, name, _as_a_gain(change), who=to, to=None, split=split)
     holders = holders_named(table, who, "who", dead_too=bool(to)) if who else [acting(table, None)]
     for holder in holders:
@@ -44,6 +44,7 @@ def item(
         move, dice_working = _all_of(table, name, holders, takers), ""
     else:
         move, dice_working = _some_of(table, name, change, holders, takers, split)
+    # `5` says how many move. For `all` or `=10`, that depends on how many the holder had.
     amount_is_typed = not _is_all(change) and _sign_of(change) != "="
     in_the_open = _is_in_the_open(holders, takers, typed=amount_is_typed)
     return moving.make(table, move, dice_working, in_the_open=in_the_open)
@@ -60,7 +61,7 @@ def _sign_of(change: str) -> str:
 
 
 def _as_a_gain(change: str) -> str:
-    """Returns a hand-over's amount as its taker sees it: `5` and `-5` give `+5`."""
+    """Turns a hand-over's amount, `5` or `-5`, into the gain `+5`. `=5` stays as it is."""
     if _is_all(change):
         raise Refusal("Say in `who` whom all of it comes from.")
     sign = _sign_of(change)
@@ -133,13 +134,14 @@ def _some_of(
         raise Ask("`everything` moves only as a whole.", "change", {"Move it all": ALL})
     if takers and _sign_of(change) not in ("-", "="):
         change = "-" + normalized(change).lstrip(" +")  # a handover is a loss for the giver
-    delta = read_change(table, evenly(change), MAX_QUANTITY)
+    delta = read_change(table, evenly(change), MAX_QUANTITY)  # `4-20` coins are not harm dice
     if delta.sets and (takers or split or delta.amount < 0):
         raise Refusal(
             "`=` sets what each one has. To hand over or share out, write `-20` or `+20`."
         )
     several_to_several = len(holders) > 1 and len(takers) > 1
-    if takers and (delta.amount > 0 or several_to_several):
+    would_take_back = delta.amount > 0  # as `-5+8` would
+    if takers and (several_to_several or would_take_back):
         raise Refusal("Hand over from one to several, or from several to one.")
     if delta.amount >= 0:
         return _gained(table, name, delta, holders, split), delta.working
@@ -163,16 +165,17 @@ def _lost(
         if not takers:
             return Move()
     things = naming.held_by(table, holders, name)
-    if split:
-        amounts = [-share for share in _shares(delta.amount, holders, things)]
-    else:  # `-5` is 5 from each holder, to each taker if there are any
-        amounts = [-delta.amount * max(len(takers), 1)] * len(holders)
-    # One who has none is asked for it all the same, so that the refusal names them.
-    anyones = next(iter(things.values()))
+    loss = abs(delta.amount)
+    if split:  # a negative total takes any odd ones from the richest
+        amounts = [abs(share) for share in _shares(-loss, holders, things)]
+    else:  # each holder gives that many to each taker, or just loses them
+        amounts = [loss * max(len(takers), 1)] * len(holders)
     losses = {}
     for holder, amount in zip(holders, amounts, strict=True):
+        # A holder who has none still gets a loss, so that the move is refused in their name.
+        thing = things.get(holder.id) or next(iter(things.values()))
         if amount:
-            losses[holder.id] = [parcel(things.get(holder.id, anyones), amount, holder.game)]
+            losses[holder.id] = [parcel(thing, amount, holder.game)]
     return _handed_over(losses, takers)
 
 
@@ -224,12 +227,11 @@ def _comes_from_nobody(table: Table, who: str | None, change: str) -> bool:
         return False
     if who:
         return fold(who) == NOBODY
-    givers = own(table)
-    takes_away = _is_all(change) or _sign_of(change) == "-"
-    if not givers and takes_away:
-        givers = [c for c in known(table, in_play=True) if is_here(table, c)]
-    if givers:
-        stash = {"The stash": Stash.name} if stash_here(table).gear else {}
-        answers = {"Nobody: a gift": NOBODY} | stash | by_id(givers)
-        raise Ask("Whom does it come from?", "who", answers)
-    return True
+    possible_givers = own(table)
+    if not possible_givers and (_is_all(change) or _sign_of(change) == "-"):
+        possible_givers = [c for c in known(table, in_play=True) if is_here(table, c)]
+    if not possible_givers:  # the GM plays nobody, and the amount does not look like a loss
+        return True
+    stash = {"The stash": Stash.name} if stash_here(table).gear else {}
+    answers = {"Nobody: a gift": NOBODY} | stash | by_id(possible_givers)
+    raise Ask("Whom does it come from?", "who", answers)

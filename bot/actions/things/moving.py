@@ -59,7 +59,7 @@ def _card(
     *,
     in_the_open: bool,
 ) -> Card:
-    """Returns a move's card: a public one without NPCs' totals, or else one with all for a GM."""
+    """Returns a move's card. If it is `in_the_open`, it is public and hides what NPCs have left."""
     if not in_the_open:  # showing an NPC in full makes the card private
         return items_card(move, events, holders_seen(holders, table.in_full), working)
     for_players = seen_log_events(events, cache(table.store.named))
@@ -108,15 +108,19 @@ def _why_it_waits(
     for who in receivers:
         was, now = before[who], after[who]
         if isinstance(was, Character) and isinstance(now, Character):
-            if givers:
-                # Being handed back a former weapon is no gain, so compare as if they still had it.
-                former_weapons = (gone.weapon for gone in was.sheet.absent)
-                was = was.but(sheet=was.sheet.but(gear=(*was.sheet.gear, *former_weapons)))
-            if why := was.why_an_edit_waits(now.sheet):
+            # Being handed back a lent weapon is no gain, so compare as if they had kept it.
+            compared = _with_former_weapons(was) if givers else was
+            if why := compared.why_an_edit_waits(now.sheet):
                 return why
-        elif _fills_the_stash_past_a_lock(table, givers):  # the receiver is the stash
+        if isinstance(now, Stash) and _fills_the_stash_past_a_lock(table, givers):
             return LOCKED
     return ""
+
+
+def _with_former_weapons(character: Character) -> Character:
+    sheet = character.sheet
+    former_weapons = (gone.weapon for gone in sheet.absent)
+    return character.but(sheet=sheet.but(gear=(*sheet.gear, *former_weapons)))
 
 
 def _fills_the_stash_past_a_lock(table: Table, givers: set[str]) -> bool:
@@ -130,6 +134,9 @@ def _fills_the_stash_past_a_lock(table: Table, givers: set[str]) -> bool:
     living = [c.id for c in locked if not c.sheet.dead]
     if not living:
         return False
-    # A GM has seen the sheets of their first living character, and of any that have died.
-    checked_by_a_gm = {living[0], *(c.id for c in locked if c.sheet.dead)}
-    return not givers or not givers.issubset(checked_by_a_gm)
+    if not givers:  # the things come from nowhere
+        return True
+    # Their later characters start locked too, but with whatever gear they wrote. Those who have
+    # died must still be able to leave their packs.
+    trusted = {living[0], *(c.id for c in locked if c.sheet.dead)}
+    return any(giver not in trusted for giver in givers)

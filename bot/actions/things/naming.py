@@ -56,7 +56,10 @@ def to_gain(table: Table, holders: Sequence[Holder], typed: str) -> dict[str, Ge
 
 
 def _new_thing(table: Table, holders: Sequence[Holder], typed: str, game: str | None) -> Gear:
-    """Returns the thing that `typed` means, for a holder who has none and plays `game`."""
+    """Returns the thing that `typed` means, to give to those of the `holders` who have none.
+
+    `game` is their game.
+    """
     name = unquoted(typed.strip())
     # The name of a thing that a holder has is taken whole, and not searched for dice or armor.
     new = Gear(name=name) if _by_name(holders, name) else _read(table, holders, typed)
@@ -95,6 +98,7 @@ def _known_here(
     if all(thing.is_plain for thing in candidates):
         # The last `Potion 2d10 heals` may have been drunk, and more of it is likely meant.
         candidates += [thing for thing in namesakes if not thing.is_plain][:1]
+    # Two that have the same dice and armor are the same sort of thing.
     distinct = list({thing.facts_in_play: thing for thing in candidates}.values())
     if len(distinct) > 1:
         raise _which_sort(name, distinct, game)

@@ -74,13 +74,14 @@ def thing_named(user: Character, typed: str) -> Gear:
 
 
 def _fitting(usable: Mapping[str, Gear], typed: str) -> Gear | None:
-    """Returns the one thing that `typed` is part of the name of, or asks if there are several."""
+    """Finds a thing by part of its name, as `heal` finds Healing Potion. Asks if several fit."""
     names = {fold(name): name for name in usable}
     matches: list[Gear] = []
     for form in singular_and_plural(typed):
         matches += [usable[name] for name in matching(form, names)]
     at_hand = [thing for thing in matches if thing.count]
-    # Used-up things are passed over only if the rest all heal, so that a wrong guess harms nobody.
+    # `potion` may fit a healing potion that is used up, and a poison that is not. To be safe, those
+    # at hand are preferred only if they all heal.
     if at_hand and all(thing.does == "heals" for thing in at_hand):
         matches = at_hand
     choices = list(dict.fromkeys(thing.name for thing in matches))
