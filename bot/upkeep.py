@@ -53,11 +53,11 @@ class Upkeep:
     def note_discord_time(self, seconds: float) -> None:
         """Records that it is `seconds` since 1970 by Discord's clock, and starts an overdue sweep.
 
-        The daily timer misses one if the host has been stopped or asleep.
+        A sweep of old data is overdue if the host has been stopped or asleep for a day.
         """
         # The event loop's clock is steady, whatever happens to the host's own.
         self._discord_ahead = seconds - asyncio.get_running_loop().time()
-        now = self._now().earliest
+        now = self._now().earliest  # of the host's time and Discord's
         is_overdue = now - self._swept_at > DAY
         if is_overdue and self.daily.is_running() and not self._sweeping.locked():
             self._swept_at = now  # so that no second sweep is started

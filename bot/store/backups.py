@@ -61,21 +61,28 @@ class Backups:
             raise StorageError(f"{backup} is empty. Choose one from {self.folder}.")
         staged = _beside(self.database, ".restored")
         _copy(backup, staged)
+        # The databases that earlier restores replaced may know of erasures too.
         later_databases = [*reversed(self.of_kind("replaced")), self.database]
         history = restoring.learn_from(later_databases)  # erasures, and who owned each character
         with closing(connect(staged)) as connection, connection:
             connection.execute("BEGIN")
             erasures_repeated = restoring.catch_up(connection, version, history)
-        old_database = self._new_path("replaced", now) if self.database.exists() else None
-        # The old database is copied as a plain file, since it may be too damaged to back up.
-        for suffix in ("", *_SIDE_FILES):
-            if old_database and _beside(self.database, suffix).exists():
-                shutil.copy(_beside(self.database, suffix), _beside(old_database, suffix))
+        old_database = self._keep_the_old_database(now)
         _remove_side_files(self.database)
         staged.replace(self.database)
-        old_was_readable = history.erasures is not None
-        erasures = erasures_repeated if old_was_readable else None
-        return Restored(replaced=old_database, erasures=erasures)
+        if history.erasures is None:  # the old database was too damaged to list them
+            return Restored(old_database, erasures=None)
+        return Restored(old_database, erasures_repeated)
+
+    def _keep_the_old_database(self, now: datetime) -> Path | None:
+        """Copies any database as plain files, since it may be too damaged for SQLite to back up."""
+        if not self.database.exists():
+            return None
+        copy = self._new_path("replaced", now)
+        for suffix in ("", *_SIDE_FILES):
+            if _beside(self.database, suffix).exists():
+                shutil.copy(_beside(self.database, suffix), _beside(copy, suffix))
+        return copy
 
     def _new_path(self, kind: str, now: datetime) -> Path:
         """Returns an unused path for a backup, like `rollunder-20250131T235959.00-daily.db`.

@@ -52,15 +52,17 @@ class OldNames:
         return {key for name in self._name.findall(text) for key in self._ids[name]}
 
     def namesakes(self) -> Iterator[Namesake]:
-        """Yields each thing that an old release named `Mira's sword` to tell it from a `sword`.
+        """Yields each thing with a name such as `Mira's sword` that the bot itself made up.
 
-        Each comes with an unused name to take if its character is erased: `unclaimed sword`.
+        Old releases did that to tell two swords apart. Each comes with a new name, such as
+        `unclaimed sword`, to take if Mira is erased.
         """
-        things = set(self._things()) - self._ids.keys()  # a character's name is no thing's
+        things = set(self._things()) - self._ids.keys()  # leaves out characters' names
         taken = set(map(fold, things))
         for thing in sorted(name for name in things if "'s " in name):
             bare_thing = self._without_its_owner(thing)
-            # With no plain `sword` about, a user chose the name. One cut short cannot be checked.
+            # The bot made up such a name only if there was a plain `sword` too. If the name was
+            # shortened with `…`, there is no telling, so it counts.
             if bare_thing and (bare_thing in things or bare_thing.endswith("…")):
                 new_name = _unused_name(f"unclaimed {bare_thing[:60]}", taken)
                 taken.add(fold(new_name))
@@ -96,12 +98,12 @@ def _unused_name(wanted: str, taken: set[str]) -> str:
 
 
 def rename(connection: Connection, server: int, namesake: Namesake) -> None:
-    """Replaces `namesake.name` with `namesake.nameless` throughout the server's stored JSON."""
+    """Gives a thing such as `Mira's sword` its new name, throughout the server's stored JSON."""
     old, new = (json.dumps(name, ensure_ascii=False) for name in (namesake.name, namesake.nameless))
     for table, column in _places_in(connection):
         update = f"UPDATE {table} SET {column} = replace({column}, ?2, ?3) WHERE server = ?1"
         connection.execute(f"{update} AND instr({column}, ?2)", (server, old, new))
-        if table == "log":  # where an old edit has it in the middle of a sentence
+        if table == "log":  # old releases logged an edit as a sentence, which may hold the name
             in_an_edit = "instr(deeds, ?2) AND instr(deeds, '\"edited\"')"
             # `[1:-1]` takes off the JSON quotes.
             connection.execute(f"{update} AND {in_an_edit}", (server, old[1:-1], new[1:-1]))

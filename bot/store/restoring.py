@@ -43,7 +43,7 @@ def learn_from(databases: Iterable[Path]) -> LaterDatabases:
             "UNION ALL SELECT server, key, owner FROM characters",
         )
         owners = {(server, character): owner for server, character, owner in rows or ()}
-        # This database was saved after each of its erasures, so it shows the owners since.
+        # For each erasure that it lists, this database tells who owned the characters afterwards.
         for fingerprint, _ in erasures or ():
             later.owners.setdefault(fingerprint, []).append(owners)
         # Each database lists all earlier erasures too, so only the last one's list is kept.

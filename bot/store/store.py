@@ -107,7 +107,10 @@ class Store:
             self.execute_for_server("INSERT OR IGNORE INTO servers (server) VALUES (?)")
 
     def note_member(self, user: int, name: str | None = None) -> None:
-        """Records that the server holds data on a member who did not write it."""
+        """Lists a user as a member, so that erasure finds them even if they never ran a command.
+
+        That is needed when someone else gives them a character, or imports their data.
+        """
         self.execute_for_server(
             "INSERT INTO members VALUES (?, ?, ?, 0) "
             "ON CONFLICT DO UPDATE SET name = ifnull(excluded.name, name)",

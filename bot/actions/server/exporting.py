@@ -81,7 +81,7 @@ class _Part:
         ledger = self._store.ledger.stream(first_line, character=character.id)
         all_lines = (line.model_dump_json(include=fields) for line in ledger)
         lines = list(takewhile(lambda line: self._take_room_for([line]), all_lines))
-        it_all_fits = self._bytes_left >= 0
+        it_all_fits = self._bytes_left >= 0  # a text that does not fit leaves this below 0
         part_has_others = self.characters or self.macros
         next_part = Bookmark(self._start.part + 1, character=character.id, line=first_line)
         if it_all_fits:
@@ -94,7 +94,7 @@ class _Part:
 
     def _take_room_for(self, texts: Sequence[str]) -> bool:
         """Counts the texts against the part's size, and returns whether they fit."""
-        # A minimum size for each text keeps a part within an import's limit on lines.
+        # An import takes only so many ledger lines. If each counts as this size, no more can fit.
         least = MAX_FILE // MAX_EXPORTED_LINES + 1
         separator = len(",\n")
         self._bytes_left -= sum(max(len(text.encode()) + separator, least) for text in texts)
@@ -103,16 +103,20 @@ class _Part:
     def card(
         self, table: Table, title: str, text: str, name: str, head: Campaign, who: str
     ) -> Card:
-        """Returns the card with this part's file. `who` is a character id, or "" for a server."""
+        """Returns the card that carries this part's file, with a Next part button if there is more.
+
+        `name` is for the file, and `head` holds its top-level fields. `who` is the id of the
+        exported character, or "" for a whole server.
+        """
         buttons = []
-        moment = journal.latest_change(self._store)
+        moment = journal.latest_change(self._store)  # by which parts are known to belong together
         if self.next or self._start.part > 1:
             head = head.but(part=Part(number=self._start.part, moment=moment, last=not self.next))
             title, name = f"{title}, part {self._start.part}", f"{name}-part-{self._start.part}"
             more = "**Press Next part for the rest.**" if self.next else "This is the last part."
             text += f"\nIt is too large for one file. Import the parts in order. {more}"
         if self.next:
-            where = (who, *self.next, moment)
+            where = (who, *self.next, moment)  # the arguments of `next_part`
             buttons.append(button("Next part", Verb.EXPORT_PART, *where, tone=Tone.PLAIN))
         data = head.to_file(self.characters, self.macros)
         file = File(file_name(name, table.caller.now, "json"), data)

@@ -83,13 +83,16 @@ def redo(table: Table, number: str, at: str) -> Done:
         raise Refusal(STALE)
     card = _take_back(table, undo_entry, title="Redone", shown=original)
     card, elsewhere = _with_restored_buttons(table, card)
-    original_cards_key, redo_button_key = entry_key(original.number), number
+    marks = {
+        entry_key(original.number): Mark.REDONE,  # the action's own cards
+        number: Mark.SPENT,  # the Redo button
+    }
     return Done(
         card,
         [logged.Redid(number=original.number, secret=card.private)],
         Undoer.NOBODY,
         elsewhere=elsewhere,
-        marks={original_cards_key: Mark.REDONE, redo_button_key: Mark.SPENT},
+        marks=marks,
         own=undo_entry.own,
         undoes=undo_entry.number,
         restores=True,

@@ -60,10 +60,13 @@ def plan(table: Table, incoming: FileContents, *, only_missing: bool) -> Plan:
     if only_missing:
         missing = _only_missing(table, incoming, counterparts.values())
         return Plan(missing, pairs, replaces={}, left_out=left_out)
+    # The user must agree to all that is replaced: characters, and things such as `a stash`.
     characters = {old.id: _name_in_a_warning(new, old) for new, old in pairs if old}
-    other_things = {what: what for what in _overwritten(table, incoming)}  # such as `a stash`
+    other_things = {name: name for name in _overwritten(table, incoming)}  # these have no ids
     warnings = [_NO_REFUND] if _may_lose_advances(table, characters) else []
-    return Plan(incoming, pairs, characters | other_things, left_out, warnings)
+    return Plan(
+        incoming, pairs, replaces=characters | other_things, left_out=left_out, warnings=warnings
+    )
 
 
 def _may_lose_advances(table: Table, replaced_ids: Iterable[str]) -> bool:
@@ -110,7 +113,8 @@ def _as_it_will_be(
     if new.npc is None:  # importing a GM's foe as a player's character would post its numbers
         replaces_their_own = old is not None and old.owner == table.caller.user
         new = new._replace(npc=table.is_gm and not replaces_their_own)
-    # A character who has been renamed since the export may now have this one's name, and keeps it.
+    # Say the file has Ann and Bo, but here Bo is deleted and Ann is now called Bo. She keeps that
+    # name, so the file's Bo comes back as `Bo (imported)`.
     is_new_here = old is None
     if is_new_here and fold(new.name) in matched_names:
         suffix = " (imported)"
@@ -232,9 +236,10 @@ def _only_missing(
 def _missing_stashes(
     table: Table, campaign: Campaign, already_here: Collection[Listing]
 ) -> tuple[Stash, ...]:
-    """Returns the file's stashes that were lost along with their parties.
+    """Returns the file's stashes that are gone from the server, along with their parties.
 
-    If a stash's party is still here, it has only taken everything out, and would get it twice.
+    An empty stash is deleted. So if its party is still here, the players have taken its things, and
+    restoring it would double them. `already_here` are the file's characters that the server has.
     """
     if any(character.owner for character in already_here):
         return ()

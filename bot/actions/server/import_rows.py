@@ -134,16 +134,17 @@ class _BatchMaker:
         old: Character | None,
         old_ledger: Sequence[Row],
     ) -> Character:
-        """Returns the character with the file's Merits, if they may be imported.
+        """Returns `character`, which is about to be saved, with any Merits that may be imported.
 
-        `new` is the character in the file. `old` is the one that it replaces, with its ledger.
+        `new` is what the file says of it. `old` and `old_ledger` are what the server has now.
         """
         if self._importer.from_server:
             return self._with_ledger(character, new, old, old_ledger)
         if not new.merits:
             return character
         if character.npc or not self._importer.is_gm:  # only a GM gives Merits, and only to players
-            self.batch.merits_left_out |= new.merits.awarded
+            if new.merits.awarded:
+                self.batch.merits_left_out = True
             return character
         if new.ledger:
             return self._with_ledger(character, new, old, old_ledger)

@@ -60,9 +60,9 @@ class LogReader:
         """Yields the visible entries. A roll that changed nothing shows only in its own channel."""
         caller = self._table.caller
         for entry in journal.newest_first(self._table.store, caller.room, before):
-            mere_roll = (
-                entry.undoer in (Undoer.NOBODY, Undoer.GM_IF_LATEST) and entry.undoes is None
-            )
+            # An entry that `/undo` passes over has changed nothing, unless it is an undo or a redo.
+            is_passed_over = entry.undoer in (Undoer.NOBODY, Undoer.GM_IF_LATEST)
+            mere_roll = is_passed_over and entry.undoes is None
             if mere_roll and entry.channel != caller.channel:
                 continue
             visible = self.visible(entry)

@@ -1,6 +1,7 @@
 """`/recap`: a summary of a session, from the log events that the players here could see."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 
 from bot.actions.base.action import LONG_READING, Done, Writing, action
@@ -104,16 +105,19 @@ def post(table: Table, before: str, days: str) -> Writing:
     `days` is the session's length. If it is empty, a long gap in play ends the session.
     """
     card, this_cursor, earlier_cursor = _session(table, int(before), int(days) if days else None)
+    without_post_button = card.with_buttons(*_paging(earlier_cursor, days, latest=False))
+    done = Done(card, redrawn=without_post_button.with_lines(aside("Posted.")).privately())
+    # Reading the log is slow, so only this last step holds the writer.
+    return Writing(partial(_only_once, done, this_cursor))
 
-    def post_once(table: Table) -> Done:
-        # A marker among the offers records the press. Its id is made of the pressed message and
-        # the session, cut to the length of any offer's id, so a second press finds it.
-        pressed_message = table.caller.message or 0
-        offer_id = f"{pressed_message:016x}{this_cursor % 16**5:05x}"
-        if table.store.offers.get(offer_id):
-            raise Refusal("That is posted already.")
-        table.store.make_offer(table.unsaved_offer(Posted()).but(id=offer_id))
-        without_post_button = card.with_buttons(*_paging(earlier_cursor, days, latest=False))
-        return Done(card, redrawn=without_post_button.with_lines(aside("Posted.")).privately())
 
-    return Writing(post_once)  # reading the log is slow, so only this last step holds the writer
+def _only_once(done: Done, session: int, table: Table) -> Done:
+    """Returns `done`, or refuses if this session has already been posted from the pressed card."""
+    # An offer records the press. Its id is made from the message and the session, so a second
+    # press finds it. It has 21 hex digits, as every id has.
+    pressed_message = table.caller.message or 0
+    offer_id = f"{pressed_message:016x}{session % 16**5:05x}"
+    if table.store.offers.get(offer_id):
+        raise Refusal("That is posted already.")
+    table.store.make_offer(table.unsaved_offer(Posted()).but(id=offer_id))
+    return done
