@@ -42,7 +42,7 @@ def dismiss(table: Table, offer: str) -> Card | Done:
 
 
 def _require_may_decline(table: Table, stored: Offer) -> None:
-    """Refuses anyone but a GM, the offer's maker, and the player whose answer it waits for."""
+    """Refuses a caller who may not decline the offer. A GM may decline any."""
     terms = stored.terms
     if isinstance(terms, PowerDice):
         if terms.needs_a_target:  # the dice wait for their caster to aim them

@@ -75,10 +75,10 @@ class Reply(NamedTuple):
 def perform(
     work: Work, caller: Caller, roll: Roll, connection: Connection, access: Access = Access.WRITING
 ) -> Reply:
-    """Runs an action, so that no lookup or refusal shows a player an NPC's sheet.
+    """Runs an action in the open transaction, and turns a refusal into a private card.
 
-    An action that writes needs the true sheets. So if it refuses a player, it is run again without
-    them, and the player is told only what that run says.
+    A refusal could give away an NPC's numbers. So an action that only reads never sees them. An
+    action that writes needs them, so if it refuses a player, it is tried again without them.
     """
     dice = DiceRecord(roll)
     writing = access is Access.WRITING
@@ -87,16 +87,25 @@ def perform(
     except Refusal as refused:
         why = refused
     start_over(connection)
-    if writing and not Table(Store(connection, caller.server), caller, roll).is_gm:
-        try:
-            # The first run's dice are replayed. Any more show 1, since this run is never saved.
-            replayed = DiceRecord(lambda sides: 1, earlier=dice.rolled)
-            _attempt(work, caller, replayed, connection, hiding=True)
-            why = Refusal("Something on the NPC's sheet is in the way. Nothing changed. Ask a GM.")
-        except Refusal as refused:
-            why = refused
+    is_a_player = not Table(Store(connection, caller.server), caller, roll).is_gm
+    if writing and is_a_player:
+        why = _refusal_without_secrets(work, caller, dice, connection)
     connection.rollback()
     return Reply(why if isinstance(why, Asked) else refusal(str(why)))
+
+
+def _refusal_without_secrets(
+    work: Work, caller: Caller, dice: DiceRecord, connection: Connection
+) -> Refusal:
+    """Runs a refused action again with NPCs' sheets hidden, to get a refusal fit for a player."""
+    # The first run's dice are replayed. Any more show 1, since this run is never saved.
+    replayed = DiceRecord(lambda sides: 1, earlier=dice.rolled)
+    try:
+        _attempt(work, caller, replayed, connection, hiding=True)
+    except Refusal as refused:
+        return refused
+    # It went through, so only a secret stood in its way.
+    return Refusal("Something on the NPC's sheet is in the way. Nothing changed. Ask a GM.")
 
 
 def _attempt(
@@ -168,7 +177,7 @@ def _cards_to_send(
     here = table.scene
     answer, news = _with_news(own_answer, updates, here)
     notices = [*((here, card) for card in done.notices), *done.elsewhere, *news]
-    if done.then and isinstance(answer, Card):  # further work gives the answer in this card's place
+    if done.then and isinstance(answer, Card):  # it has more to do, and this is not its last card
         return Reply(done.then, [(here, answer), *notices], redrawn=done.redrawn)
     return Reply(answer, notices, redrawn=done.redrawn)
 
@@ -200,11 +209,11 @@ def _with_news(
 
 def _record(table: Table, done: Done, updates: Sequence[FightUpdate]) -> str:
     """Writes the log and the journal. Returns the entry's key, or "" if none was needed."""
-    if done.same_dice:
+    if done.same_dice:  # if this action is undone, a GM can make it again on the same dice
         same_dice.leave_for_undo(table, done.same_dice)
     log_events = [*done.log_events, *(event for update in updates for event in update.log_events)]
     if log_events or table.store.fights.written():
-        # A changed fight is journalled even with no events, as in an erasure. `Erased` stands in.
+        # An erasure changes fights and has no events, but undo must know of it. `Erased` stands in.
         return entry_key(_log(table, done, log_events or [logged.Erased()]))
     return ""
 
@@ -252,8 +261,10 @@ def _log(table: Table, done: Done, log_events: Sequence[LogEvent]) -> int:
         undoer=Undoer.GM if table.roll.rolled and done.undoer is Undoer.SELF else done.undoer,
         undoes=done.undoes,
     )
+    # It also shows where any other fight that it moved on is, and where those it changed play.
     rooms: set[int | None] = {event.room for event in log_events}
-    if caller.room == caller.seat:  # a private thread keeps its log to itself
+    is_in_a_private_thread = caller.room != caller.seat
+    if not is_in_a_private_thread:
         for before_and_after in store.changed_characters():
             rooms.update(character.seat for character in before_and_after if character)
     return journal.write(store, entry, filter(None, rooms | {caller.room}))

@@ -84,19 +84,26 @@ def _fitting(labels: Mapping[str, str], typed: str) -> list[tuple[str, str]]:
 
     fitting.sort(key=rank)
     if fitting and _fits_only_its_detail(typed, *fitting[0]):
-        return [(typed, typed), *fitting]  # Enter picks the first, which must not change the text
+        # Pressing Enter picks the first suggestion, and must not turn `d8` into `sword`.
+        return [(typed, typed), *fitting]
     return fitting
 
 
 def _fits(typed: str, label: str, value: str) -> bool:
-    """Returns whether `typed` is in the label, or is a list like `Orc, gob` that it completes."""
+    """Returns whether a suggestion fits what has been typed so far.
+
+    `gob` fits the label `Goblin (NPC)`. In a list, `Orc, lin` fits the value `Orc, Goblin`.
+    """
     earlier_names, _, last_name = fold(typed).rpartition(",")
     continues_the_list = bool(earlier_names) and fold(value).startswith(earlier_names)
     return fold(typed) in fold(label) or (continues_the_list and last_name.strip() in fold(value))
 
 
 def _fits_only_its_detail(typed: str, label: str, value: str) -> bool:
-    """Returns whether `typed` is found only in the brackets, as `d8` is in `sword (d8)`."""
+    """Returns whether a suggestion's value lacks the typed text, so only its label has that.
+
+    So it is when `d8` is typed, and the value `sword` has the label `sword (d8)`.
+    """
     is_the_whole_label = fold(typed) == fold(label)
     _, _, last_name = fold(typed).rpartition(",")
     return not is_the_whole_label and last_name.strip() not in fold(value)

@@ -62,6 +62,10 @@ class Character(Value):
         return bool(self.fight_channel)
 
     @property
+    def folded(self) -> str:
+        return fold(self.name)
+
+    @property
     def is_foe(self) -> bool:
         """Returns whether it fights against the party, unless a GM says otherwise."""
         return self.npc and not self.companion

@@ -50,6 +50,7 @@ def seen_check(check: Check, roller: Character) -> Check:
     modifier = check.modifier
     return check._replace(
         score=_without_value(check.score),
+        # The bonus of an NPC's weapon is secret, so it is taken out of the total.
         modifier=modifier._replace(amount=modifier.amount - modifier.weapon, weapon=0),
         # A card names a server's rule, such as "strictly under", only if it changed the result.
         # That would show that the die equalled the hidden target, so for an NPC it is always named.
@@ -121,14 +122,14 @@ def _npc_event(event: battle.Event, npc: Character) -> battle.Event | None:
 
 
 def _effect_begun(event: battle.EffectBegun) -> battle.EffectBegun:
-    """Redacts an effect put on an NPC. Newly given numbers are kept, except for armor."""
+    """Redacts an effect put on an NPC. Players see the numbers just typed, except for armor."""
     effect, replaced = event.effect, event.replaced
-    if replaced and _untimed(replaced) == _untimed(effect):  # only a new length was given
+    if replaced and _untimed(replaced) == _untimed(effect):  # only a length was typed
         shown = Effect(name=effect.name, left=effect.left)
     else:
         shown = effect.but(armor=0)
-    # The effect that it replaces is never shown, so that too counts as hiding something.
-    return battle.EffectBegun(event.who, shown, hidden=shown != effect or replaced is not None)
+    anything_is_left_out = shown != effect or replaced is not None
+    return battle.EffectBegun(event.who, shown, replaced=None, hidden=anything_is_left_out)
 
 
 def _untimed(effect: Effect) -> Effect:

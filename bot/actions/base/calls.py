@@ -83,10 +83,11 @@ def _newest_call_is_undone(table: Table) -> bool:
 
 
 def claim_the_impaled(table: Table, harmed: Iterable[Character]) -> set[str]:
-    """Returns the ids of those in `harmed` who take extra damage for an evade roll of 100.
+    """Returns the ids of those in `harmed` who owe extra damage, and marks that damage as paid.
 
-    That roll, made in the last `/call`, left an `Impaled` offer, which this deletes so that it
-    counts once. Only those whom this command targeted with the word `failed` are considered.
+    In Extacy, a hero who rolls 100 on an evade is impaled, and takes extra damage. If that happens
+    in a `/call`, an `Impaled` offer records it. The damage is added when the GM next harms
+    `who:failed`.
     """
     targeted = table.named_as_failed & {character.id for character in harmed}
     impaled = set()

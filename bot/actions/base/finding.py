@@ -46,10 +46,10 @@ def ids_of(characters: Iterable[Character]) -> str:
 
 
 def _hidden_by_copies(table: Table, *, in_play: bool) -> set[str]:
-    """Returns the folded names that this fight's copies take from characters outside it.
+    """Returns the folded names that mean a copy in this fight, and so no character outside it.
 
-    A copy hides an NPC of the same name. With `in_play` it also hides its original, so that an
-    attack on a goblin never lands on the NPC that it was copied from.
+    While the copy Goblin 1 fights here, an NPC that is also called Goblin 1 cannot be named. With
+    `in_play`, the NPC Goblin cannot be named either, so that an attack on `goblin` lands on a copy.
     """
     copies = [c for c in combatants(table) if c.is_a_copy]
     names = {fold(c.name) for c in copies}
@@ -58,13 +58,11 @@ def _hidden_by_copies(table: Table, *, in_play: bool) -> set[str]:
     return names
 
 
-def _nameable(table: Table, character: Listing | Character, *, in_play: bool) -> bool:
-    """Returns whether a typed name can refer to this character here."""
+def _can_be_named(table: Table, character: Listing | Character, hidden: Container[str]) -> bool:
+    """Returns whether a name typed here can mean the character. `hidden` names mean copies."""
     if character.is_a_copy:
         return character.fight_channel == table.scene
-    if is_fighting(table, character):
-        return True
-    return fold(character.name) not in _hidden_by_copies(table, in_play=in_play)
+    return character.folded not in hidden or is_fighting(table, character)
 
 
 def known(table: Table, *, in_play: bool = False) -> list[Listing]:
@@ -73,15 +71,8 @@ def known(table: Table, *, in_play: bool = False) -> list[Listing]:
     With `in_play`, an NPC is left out if copies of it are fighting here in its place.
     """
     hidden = _hidden_by_copies(table, in_play=in_play)
-    listings = []
-    for listing in table.store.listings():
-        # `_nameable` goes through the whole fight, so it is asked only where it could say no.
-        in_doubt = listing.is_a_copy or listing.folded in hidden
-        if in_doubt and not _nameable(table, listing, in_play=in_play):
-            continue
-        if table.is_gm or not is_unmet(table, listing):
-            listings.append(listing)
-    return listings
+    listings = [c for c in table.store.listings() if _can_be_named(table, c, hidden)]
+    return listings if table.is_gm else [c for c in listings if not is_unmet(table, c)]
 
 
 def among(
@@ -130,8 +121,9 @@ def _nobody_called(
 def _exactly(table: Table, typed: str, *, in_play: bool) -> Character | None:
     """Finds a character by its full name, which works even for an unmet NPC at this table."""
     for character in table.store.characters.all(folded=fold(typed)):
+        hidden = _hidden_by_copies(table, in_play=in_play)
         allowed = character.owner or is_here(table, character) or table.is_gm
-        if allowed and _nameable(table, character, in_play=in_play):
+        if allowed and _can_be_named(table, character, hidden):
             return character
     return None
 

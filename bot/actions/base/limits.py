@@ -32,6 +32,7 @@ def _grown(repository: Repository[Any], column: str | None = None) -> list[Hasha
 def require_within_limits(store: Store) -> None:
     """Refuses an action that grew something past its limit. A server already past one can play."""
     characters, macros, fights = store.characters, store.macros, store.repository(ROSTERS)
+    # A fight's copies do not count, and they are told apart by the `fight` column.
     has_more_lasting = NOT_A_COPY in _grown(characters, "fight")
     if has_more_lasting and characters.count(fight=NOT_A_COPY) > MAX_CHARACTERS:
         raise Refusal(f"A server keeps at most {MAX_CHARACTERS:,} characters. Delete some first.")

@@ -34,7 +34,11 @@ def ask_game(table: Table, typed: str | None) -> str:
 
 
 def party_listings(table: Table, game: str | None) -> list[Listing]:
-    """Returns the players' living characters seated here, or else those that fit the game."""
+    """Returns the party: the players' living characters who are seated in this channel.
+
+    If some of them are from `game`, only those count. If nobody is seated here, the party is all
+    the server's player characters of this table's game.
+    """
     seated = [c for c in table.store.listings(seat=table.caller.seat) if c.owner]
     if seated:
         living = [c for c in seated if not c.dead]
@@ -85,17 +89,21 @@ def in_this_scene(table: Table, members: Sequence[Character]) -> list[Character]
 
 
 def own(table: Table, game: str | None = None) -> list[Listing]:
-    """Returns the caller's active character here, or else all of theirs that fit the game."""
+    """Returns the characters that the caller may mean when they name none.
+
+    That is their active character in this channel. If they have none here, it is all of theirs that
+    suit the game.
+    """
     mine = table.store.listings(owner=table.caller.user)
     seated = [c for c in mine if c.seat == table.caller.seat]
     if seated:
         # Prefer a living one, then one of this game, then the one played last.
         return [max(seated, key=lambda c: (not c.dead, c.game == game, c.played))]
-    mine = [c for c in mine if not c.dead] or mine
-    if chosen := table.store.table_games.get(table.caller.seat):
-        return [c for c in mine if c.game == chosen.game]
-    game = game or game_here(table)
-    return [c for c in mine if c.game == game] or mine
+    candidates = [c for c in mine if not c.dead] or mine
+    if chosen := table.store.table_games.get(table.caller.seat):  # `/setup` allows no other game
+        return [c for c in candidates if c.game == chosen.game]
+    likeliest_game = game or game_here(table)
+    return [c for c in candidates if c.game == likeliest_game] or candidates
 
 
 def of_game(listings: Sequence[Listing], game: str | None) -> list[Listing]:

@@ -140,7 +140,7 @@ def fix(table: Table, offer: str) -> OpenForm:
     """Opens the form, filled in as the review would save it, or as typed if it had mistakes."""
     stored, draft = table.read_offer(offer, Draft)
     reading = _reading(table, draft)
-    came_from_a_form = draft.shown is not None
+    came_from_a_form = draft.shown is not None  # `shown` is the sheet that the form opened with
     if came_from_a_form and reading.mistakes:
         return OpenForm(form(draft, offer), stored)
     shown, boxes = as_form(draft.shown or _sheet(table, draft), reading)
@@ -157,7 +157,7 @@ def submit(table: Table, /, offer: str, **boxes: str) -> Card | Done:
     headings = GAMES[draft.game].blank.words.headings
     typed = {heading: boxes.get(title.lower(), "") for heading, title in headings.items()}
     table.store.offers.remove(stored)
-    # Entries in `shown` that are no longer in the boxes get removed. A blank sheet removes none.
+    # The boxes are read as changes to the sheet that the form showed, or else to a blank one.
     shown = draft.shown or cast(AnySheet, GAMES[draft.game].blank)
     return _save_or_ask(table, draft.but(shown=shown, boxes=typed, lines=()))
 

@@ -38,7 +38,11 @@ def call(
     instead: str | None = None,
     fatigue: bool = False,
 ) -> Card | Done:
-    """Calls for a check. In a secret one, those who lack the score roll `instead`."""
+    """Runs `/call`, in which a GM asks the characters `who` for a check of `score`.
+
+    `show` says who sees the results. A secret call is rolled at once, and `instead` is then the
+    score for anyone who lacks the called one.
+    """
     table.require_gm("call for a roll")
     named = several(table, who or PARTY)
     characters, away = by_presence(named)
@@ -171,7 +175,8 @@ def waiting_for(table: Table, character: Character, score: Score) -> tuple[Offer
         terms = offer.terms
         assert isinstance(terms, Call)
         is_too_old = table.timestamp - offer.at.timestamp() > OPEN_FOR
-        # With Same dice, a check cannot answer a call made after its first try. Ids sort by age.
+        # A GM may be making an undone check again. That cannot answer a call which came after the
+        # check. `replaces` is an id from the time of the check, and ids sort by time.
         is_too_new = table.correcting is not None and offer.id > table.correcting.replaces
         has_yet_to_roll = character.id in terms.results and terms.results[character.id] is None
         if has_yet_to_roll and _is_called_for(score, terms) and not (is_too_old or is_too_new):
@@ -194,13 +199,13 @@ def press(table: Table, offer: str, whose: str) -> Answer:
 def roll_for(
     table: Table, offer: str, rest: bool, message: int | None, score: str | None = None
 ) -> Done:
-    """Rolls the caller's characters for a call or, with `rest`, everyone who has yet to roll.
+    """Rolls for a call: the caller's own characters or, with `rest`, all who have yet to roll.
 
-    `message` is the id of the call's card. The first character without the called score rolls
-    `score` instead.
+    `message` is the id of the call's card. If someone lacks the called score, the user is asked for
+    another. `score` is that answer, and is used for one character only.
     """
     stored, terms = table.read_offer(offer, Call)
-    table.roll.reuse(terms.dice)  # which a correction may have left for those yet to roll
+    table.roll.reuse(terms.dice)  # if the call was made with Same dice, these are from before
     rollers = _rolled_by_caller(table, terms, rest)
     answers = {c.id: CallAnswer() for c in rollers if _has(c, terms.score, terms.mod)}
     without_score = [c for c in rollers if c.id not in answers]

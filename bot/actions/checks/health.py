@@ -37,18 +37,17 @@ from bot.rules.text.wording import listed
 def hp(table: Table, change: str, who: str | None) -> Done:
     """Applies a `change` of health, such as `-5`. Healing for another player is only offered."""
     characters = _without_companions(table, subjects(table, who))
-    heals = normalized(change).lstrip().startswith("+")
+    has_a_plus = normalized(change).lstrip().startswith("+")
     for character in characters:
-        if character.npc or not heals:  # anyone may offer healing to a player's character
+        if character.npc or not has_a_plus:  # anyone may offer healing to a player's character
             table.require_control(character)
     pools = _health_pools(table, characters)
     delta = read_pool_change(table, change)
-    # A change such as `=12` or `full` may heal too.
-    being_healed = (c for c, pool in pools if heals or delta.on(pool).current > pool.current)
-    require_living(being_healed)
-    done = _change_health(table, characters, delta)
-    friends = [c for c, _ in pools if not table.controls(c)]
-    return _with_healing_offers(table, done, friends, delta)
+    # The dead cannot be healed, whether by `+5`, or by `=12` or `full`.
+    require_living(c for c, pool in pools if has_a_plus or delta.on(pool).current > pool.current)
+    done = _change_health(table, characters, delta)  # which changes only the caller's own
+    other_players = [c for c, _ in pools if not table.controls(c)]
+    return _with_healing_offers(table, done, other_players, delta)
 
 
 def _without_companions(table: Table, characters: list[Character]) -> list[Character]:
@@ -75,6 +74,7 @@ def _health_pools(table: Table, characters: Sequence[Character]) -> list[tuple[C
 def _change_health(table: Table, characters: Sequence[Character], delta: Change) -> Done:
     """Applies `delta` to those of `characters` who have health, and whom the caller controls."""
     harms = delta.amount < 0 and not delta.sets
+    # In Extacy, those who rolled 100 to evade this harm are impaled, and take a little more.
     impaled = claim_the_impaled(table, characters) if harms else set()
     if impaled:
         names = listed([c.name for c in characters if c.id in impaled])

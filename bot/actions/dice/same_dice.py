@@ -27,7 +27,10 @@ _OPTIONAL = (*_NAMING, "weapon", "mod")
 
 
 def leave_for_undo(table: Table, again: SameDice) -> None:
-    """Stores a Same dice offer with this action's dice. It appears only if the action is undone."""
+    """Arranges that undoing this action will offer a Same dice button, with the dice it rolled.
+
+    The offer is not saved now. It goes only into the journal, from which an undo restores rows.
+    """
     terms = again.but(dice=table.roll.dice, player=table.player)
     offer = table.unsaved_offer(terms)
     # An action that was itself made with Same dice reuses the id of the offer that it used up.
@@ -36,10 +39,10 @@ def leave_for_undo(table: Table, again: SameDice) -> None:
 
 
 def gather_dice(table: Table, entry: int) -> None:
-    """Completes the Same dice offer that undoing log entry number `entry` has just brought in.
+    """After an undo, adds the dice that others rolled to the undone action's Same dice offer.
 
-    The undo has deleted any call or waiting hit of that action, and with it the dice rolled in
-    answer, such as an evade. Those go into the offer. An offer that has no dice at all is dropped.
+    Those are dice such as a target's evade, or the checks in a call. They are found in the offers
+    that the undo has deleted. `entry` is the undone action's number in the log.
     """
     offers = table.store.offers
     deleted = [offers.layout.load(was.data) for was, now in offers.changes() if was and not now]
@@ -182,16 +185,18 @@ def _make_again(table: Table, again: SameDice, options: Options) -> Done:
     try:
         done = ACTIONS[again.action](table, **options)
     except Asked as asked:
-        # Unwrap the question, so that its answer runs `correct` again and not the inner action.
+        # Ask it as our own question, so that its answer is made on the same dice too.
         raise asked.ask from None
     assert isinstance(done, Done)
     assert done.card
+    # This too can be undone and made again. Its new offer takes over the id of the one just used.
+    next_offer = done.same_dice.but(replaces=again.replaces) if done.same_dice else None
     return replace(
         done,
         card=done.card.with_lines(aside("On the same dice as before.")),
         log_events=[_noting_reuse(event, table.roll.reused) for event in done.log_events],
         marks={**done.marks, str(again.entry): Mark.SPENT},  # takes Redo off the undo's card
-        same_dice=done.same_dice.but(replaces=again.replaces) if done.same_dice else None,
+        same_dice=next_offer,
     )
 
 

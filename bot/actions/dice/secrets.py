@@ -25,10 +25,10 @@ def check_as_shown(check: Check, roller: Character, show: str) -> Check:
 
 
 def hide(table: Table, card: Card, show: str, rolled_for: str = "", call: str = "") -> Card | Done:
-    """Keeps a roll's card from the other players.
+    """Answers with a roll that is kept from the other players. `card` shows its result.
 
-    `show` is `me` for the caller alone, `blind` for GMs alone, and otherwise means both. Give
-    `rolled_for`, a character's id, with a check, and `call`, an offer's id, with a GM's call.
+    `show` is `me` for the caller alone, `blind` for GMs alone, or `gm` for the caller and GMs. For
+    a character's check, `rolled_for` is its id. For a GM's call, `call` is the id of its offer.
     """
     event = logged.RolledInSecret(call=bool(call))
     if show == "me":  # only a call is logged, in an entry that nobody else sees
