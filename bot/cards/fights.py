@@ -161,9 +161,9 @@ def _allegiance(character: Seen, combatant: Combatant) -> str:
     """Marks one who is away, an NPC who is an ally, or a player's character who is a foe."""
     if character.away:
         return "away"
-    if character.npc == combatant.foe:
-        return ""
-    return "foe" if combatant.foe else "ally"
+    if character.npc:
+        return "" if combatant.foe else "ally"
+    return "foe" if combatant.foe else ""
 
 
 def _initiative(fight: Fight, combatant: Combatant) -> str:

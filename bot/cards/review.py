@@ -17,8 +17,8 @@ from bot.rules.sheets.sheet import Sheet
 from bot.rules.text.wording import listed, quote, shorten
 
 UNSAID = "?"
-_AN_UNSAID_POWER = f"{Kind.POWER} {UNSAID}"
 """The suffix of a Power choice whose Ability or Grade has not been asked for yet."""
+_AN_UNSAID_POWER = f"{Kind.POWER} {UNSAID}"
 
 _MAX_CHANGEABLE = 4 * MAX_CHOICES  # the fifth row of controls holds the buttons
 
@@ -83,12 +83,11 @@ def _urgency(numbered: tuple[int, Proposed]) -> tuple[bool, bool]:
 def _guesses(proposals: Sequence[Proposed], sheet: Sheet) -> tuple[str, File | None]:
     """Returns the rows that fit on the card, and a file of them all if some do not."""
     plain_notes = [p for p in proposals if p.choice == Kind.NOTE and not p.why]
-    shown = lines(
-        as_many_as_fit([_row(p, sheet) for p in proposals if p not in plain_notes], 1_900),
-        as_many_as_fit([_row(p, sheet) for p in plain_notes], 300),
-    )
-    uncut = "\n".join(_row(p, sheet) for p in proposals)  # `proposals` has the plain notes last
-    if shown == uncut:
+    rows = [_row(p, sheet) for p in proposals if p not in plain_notes]
+    note_rows = [_row(p, sheet) for p in plain_notes]  # these matter least, and get little room
+    shown = lines(as_many_as_fit(rows, 1_900), as_many_as_fit(note_rows, 300))
+    all_are_shown = shown == lines(*rows, *note_rows)
+    if all_are_shown:
         return shown, None
     listing = (f"{p.text} → {outcome(p.choice, p.entries, sheet)}. {p.why}" for p in proposals)
     return shown, File("review.txt", "\n".join(listing).encode())

@@ -103,6 +103,7 @@ class _Delivery:
 
     def unreached(self) -> set[int]:
         """Returns the channels where every public card failed, or the tracker was not updated."""
+        # A tracker that is out of date, and has other posts below it, is no use to anyone there.
         tracker_not_updated = {
             channel
             for channel, tracker in self._trackers.items()
@@ -266,6 +267,7 @@ def _remember(interaction: Interaction, sent: SentMessage, reply: Reply) -> None
     """Remembers a public card or a private panel by its keys, so a later action can mark it."""
     recent = interaction.client.recent
     keys = {button.key for button in sent.buttons}
+    # The panel that Attack, Cast and Use open is the only private card that play can make stale.
     is_a_panel = sent.private and any(b.id.startswith(f"{Verb.GO}|") for b in sent.buttons)
     if is_a_panel:
         recent.add(interaction.guild_id or 0, keys, sent)

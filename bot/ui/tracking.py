@@ -66,7 +66,11 @@ async def refresh(interaction: Interaction, live: LiveTracker, pings: Sequence[i
 
 
 async def before_replying_to(interaction: Interaction, pressed: discord.Message) -> None:
-    """If `pressed` shows a tracker, stops it from being deleted, as the answer will reply to it."""
+    """Prepares for an answer that will be shown as a reply to `pressed`, if that has a tracker.
+
+    The message must then never be deleted, or the reply would point at nothing. Its tracker will
+    have to be edited off instead.
+    """
     live = interaction.client.trackers.get(pressed.channel.id)
     showing = live.showing_on(pressed.id) if live else None
     if not (live and showing):
@@ -129,12 +133,14 @@ async def _tidy(client: Client, live: LiveTracker) -> bool:
 
 async def _brought_up_to_date(client: Client, live: LiveTracker, showing: Showing) -> bool:
     """Edits the fight as it now is into a message. Returns False if that was needed, and failed."""
-    card, tracker_card = showing.card, live.to_show  # no card is remembered from before a restart
-    if live.is_current or card is None or tracker_card is None:
+    tracker_card = live.to_show
+    if live.is_current or tracker_card is None:
         return True
-    if not card.can_carry(tracker_card):
+    if showing.card is None:  # it is from before a restart, and will be replaced and not edited
+        return True
+    if not showing.card.can_carry(tracker_card):
         return False
-    return await _edited(client, showing, card.carrying(tracker_card))
+    return await _edited(client, showing, showing.card.carrying(tracker_card))
 
 
 async def _save(client: Client, live: LiveTracker, message: int | None) -> None:
