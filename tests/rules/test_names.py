@@ -33,3 +33,7 @@ def test_invisible_characters_make_no_new_name():
     assert fold("Ar\u200bia") == fold("Aria")
     with pytest.raises(Refusal):
         tidy("\u200b ")
+
+
+def test_a_name_loses_its_colour_codes():
+    assert tidy("\x1b[1;32mBog Imp\x1b[0m") == "Bog Imp"

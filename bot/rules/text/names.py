@@ -42,6 +42,7 @@ def _invisible(character: str) -> bool:
 
 def tidy(name: str) -> str:
     """Returns a new name on one line, without invisible characters. Refuses an empty one."""
+    name = re.sub(r"\x1b\[[0-9;]*m", "", name)  # colour codes, as in Discord's `ansi` blocks
     kept = (c for c in name if c in "\u200c\u200d" or not _invisible(c))  # joiners shape words
     name = " ".join(unicodedata.normalize("NFC", "".join(kept)).split())
     if not fold(name):
