@@ -14,6 +14,7 @@ from bot.rules.sheets.entries import Heading
 from bot.rules.sheets.sheet import Sheet
 from bot.rules.text.names import fold
 from bot.rules.text.normalize import normalized
+from bot.rules.text.vocabulary import is_plural
 
 UNTITLED = "Untitled"
 KINDS: dict[str, Kind] = {
@@ -137,4 +138,11 @@ def is_a_heading(title: str) -> bool:
 
 def _is_a_list(parsed: ParsedEntry) -> bool:
     """Returns whether the cell names its own items, as in `bite d8` or `2 claws d6`."""
-    return not parsed.has_value or bool(parsed.number and ITEM_AND_VALUE.match(parsed.leftover))
+    if not parsed.has_value or is_a_counted_name(parsed):
+        return True
+    return bool(parsed.number and ITEM_AND_VALUE.match(parsed.leftover))
+
+
+def is_a_counted_name(parsed: ParsedEntry) -> bool:
+    """Returns whether a cell is like `2 bites`."""
+    return bool(parsed.number) and not parsed.dice and is_plural(parsed.leftover)

@@ -9,6 +9,7 @@ from bot.files.cells import (
     KINDS,
     UNTITLED,
     fault_in,
+    is_a_counted_name,
     is_a_heading,
     is_empty,
     name_in,
@@ -150,7 +151,7 @@ def _by_cells(title: str, cells: Sequence[str], sheet: Sheet, context: Context) 
     if not values and (is_a_heading(key) or key == "routine"):
         return Use.ENTRIES, True
     # Numbers under `Attack` may be chances to hit, but under `Damage` they are damage.
-    if _ARMS.fullmatch(key) and (not numbers or re.search(HARM, key)):
+    if _ARMS.fullmatch(key) and (all(map(is_a_counted_name, numbers)) or re.search(HARM, key)):
         return Use.WEAPON, True
     score = sheet.proper_name(name)
     if score in (*sheet.reader.RATINGS, *sheet.reader.ABILITIES):

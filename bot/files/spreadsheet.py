@@ -3,30 +3,26 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import pairwise
 from statistics import fmean
-from typing import TypeAlias
 
 from bot.files.campaign import FileCharacter, PackedCharacter
-from bot.files.cells import fault_in, is_broken, is_empty, parse_cell, read_cell
+from bot.files.cells import fault_in, is_broken, is_empty, read_cell
 from bot.files.columns import columns_of
 from bot.files.contents import Contents, Kinds
 from bot.files.grids import MAX_ROWS, TOO_MANY_ROWS, GridRow
 from bot.files.headers import Grid, title_key
+from bot.files.paired_columns import Cell, with_health_joined, with_weapons_joined
 from bot.files.stat_blocks import another_game, game_of, game_shown_by, portable
 from bot.records.imports import Choices, Column, Preview, Use
 from bot.rules.games import GAMES
-from bot.rules.reading.entry_names import is_a_name
 from bot.rules.reading.reader import EntryCollector, Reading, Review
-from bot.rules.reading.stat_block import HEADINGS, quoted
+from bot.rules.reading.stat_block import HEADINGS
 from bot.rules.reading.writing import outcome
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import MAX_ENTRIES, Edit, Heading, Notes
 from bot.rules.sheets.sheet import MAX_BOX
 from bot.rules.text.names import fold
 from bot.rules.text.wording import quote, shorten
-
-_Cell: TypeAlias = tuple[Column, str]
 
 _MAX_REMARKS = 2_000
 _SUMS = re.compile(r"(?:grand |sub)?totals?")
@@ -172,11 +168,12 @@ class _Table:
             raise Refusal(f"{quote(about['name'])} is only a name, as a heading would be.")
         return portable(about, self._edit(row, cells, game), game)
 
-    def _reading(self, cells: Sequence[_Cell], game: str) -> Reading:
+    def _reading(self, cells: Sequence[Cell], game: str) -> Reading:
         """Reads the cells of a row that go on the sheet, as entries and notes."""
         sheet = GAMES[game].blank
         entries = self._collector(game)
-        for column, cell in _with_weapons_joined(_with_health_joined(cells, sheet.words.health)):
+        cells = with_health_joined(cells, sheet.words.health)
+        for column, cell in with_weapons_joined(cells, self.columns(game)):
             if column.use == Use.NOTES and not is_broken(cell):
                 titled_notes = HEADINGS.get(title_key(column.title)) is Heading.NOTES
                 note = cell if titled_notes else f"{column.title}: {cell}"
@@ -185,7 +182,7 @@ class _Table:
                 read_cell(cell, column, sheet, entries)
         return entries.reading()
 
-    def _edit(self, row: GridRow, cells: Sequence[_Cell], game: str) -> Edit:
+    def _edit(self, row: GridRow, cells: Sequence[Cell], game: str) -> Edit:
         """Returns the edit that fills a blank sheet from a row's cells, and adds to `remarks`."""
         sheet = GAMES[game].blank
         reading = self._reading(cells, game)
@@ -201,34 +198,3 @@ class _Table:
         remarks_left = _MAX_REMARKS - len(self.remarks)
         self.remarks += [f"{row.place}: {remark}".rstrip() for remark in remarks[:remarks_left]]
         return Edit(tuple(accepted))
-
-
-def _with_health_joined(cells: Sequence[_Cell], health: str) -> list[_Cell]:
-    """Joins a row's current and maximum health, as `12/20`. `health` is the game's word for it."""
-    current = [(column, cell) for column, cell in cells if column.use == Use.CURRENT_HEALTH]
-    maximum = [(column, cell) for column, cell in cells if column.use == health]
-    parts = current + maximum
-    if not parts:
-        return list(cells)
-    last_column, _ = parts[-1]
-    pool = (last_column._replace(use=health), "/".join(cell for _, cell in parts))
-    return [pool, *(other for other in cells if other not in parts)]
-
-
-def _with_weapons_joined(cells: Sequence[_Cell]) -> list[_Cell]:
-    """Joins a weapon's name to the dice in the next weapon column: `Sword` and `1d8`."""
-    joined = dict(cells)
-    weapons = [(column, cell) for column, cell in cells if column.use == Use.WEAPON]
-    for (name_column, name), (dice_column, dice) in pairwise(weapons):
-        if name_column in joined and _are_a_name_and_its_dice(name, dice):
-            damage = f"{dice} damage" if dice.isdigit() else dice
-            joined[name_column] = f"{quoted(name)} {damage}"
-            del joined[dice_column]
-    return list(joined.items())
-
-
-def _are_a_name_and_its_dice(name: str, dice: str) -> bool:
-    if fault_in(name) or fault_in(dice):  # a date, an error or a formula
-        return False
-    is_one_name = is_a_name(name) and not re.search("[,;]", name)
-    return is_one_name and parse_cell(dice, title="", name="").has_value

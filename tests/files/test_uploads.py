@@ -324,6 +324,33 @@ def test_formulas_with_no_value_and_merged_cells_bring_up_the_preview(speed, mer
     assert contents(workbook(merge, Foes=rows)).preview.is_plain == plain
 
 
+@pytest.mark.parametrize(
+    ("titles", "cells", "attacks"),
+    [
+        ("Weapon,Damage", "sword +1,d8", ["sword +1 d8"]),
+        ("Damage,Weapon", "1-3,bite", ["bite 1-3"]),
+        ("Attack,Damage", "claws x2,1-6", ["claws 1-6", "claws 1-6"]),
+        ("Weapon,Damage", "2 Bites,1d6", ["Bites d6", "Bites d6"]),
+        ("Damage 1,Attack 1,Damage 2,Attack 2", "d4,bite,d6,tail", ["bite d4"]),
+        ("Attack", "2 claws", ["claws d20", "claws d20"]),
+    ],
+)
+def test_a_weapon_gets_the_dice_in_the_column_beside_it(titles, cells, attacks):
+    (lynx,) = read(f"Name,Health,Precision,Speed,{titles}\nLynx,9,30,9,{cells}".encode())
+    assert [lynx.sheet.written(weapon) for weapon in lynx.sheet.arms(None)] == attacks
+    assert not any(weapon.name.startswith("Damage") for weapon in lynx.sheet.weapons)
+
+
+def test_each_weapon_in_a_list_gets_the_dice_beside_it():
+    (cat,) = read(b'Name,Precision,Weapon,Damage\nCat,20,"claw, bite",1-3')
+    assert [cat.sheet.written(weapon) for weapon in cat.sheet.weapons] == ["claw 1-3", "bite 1-3"]
+
+
+def test_current_health_may_repeat_the_maximum_beside_it():
+    (drone,) = read(b"Name,HP,Max HP,Hit\nDrone,8/12,12,40")
+    assert str(drone.sheet.health) == "8/12"
+
+
 def test_a_sheets_extent_is_checked_before_its_cells_are_made():
     book, file = openpyxl.Workbook(), io.BytesIO()
     book.active["A1"], book.active["XFD1048576"] = "Name", "stray"

@@ -32,9 +32,12 @@ def entries_of(parsed: ParsedEntry, kind: Kind, game: Reader) -> tuple[Entry, ..
 
 
 def _as_that_kind_reads_it(parsed: ParsedEntry, kind: Kind) -> ParsedEntry:
-    """Reads a supply's dice as its quantity, and leaves a weapon's small number unread."""
+    """Moves a value that means something else for that kind, such as a supply's dice."""
     if kind is Kind.SUPPLY and parsed.is_only_dice:  # `gold 2d6`
         return parsed._replace(quantity=parsed.dice, dice="")
+    number_is_a_count = parsed.counted_first and not (parsed.quantity or parsed.unit)
+    if kind is Kind.WEAPON and number_is_a_count:  # `2 claws`
+        return parsed._replace(quantity=parsed.number, number="")
     is_too_small_for_a_hit = not parsed.unit and 0 < parsed.value < _LEAST_HIT
     if kind is Kind.WEAPON and parsed.dice and is_too_small_for_a_hit:  # `claws (2) 1-8`
         return parsed._replace(number="", leftover=parsed.text)

@@ -1,0 +1,77 @@
+"""Joins a row's cells that make one entry: current and maximum health, or a weapon and its dice."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import TypeAlias
+
+from bot.files.cells import fault_in, parse_cell
+from bot.records.imports import Column, Use
+from bot.rules.reading.stat_block import HARM, quoted, read
+from bot.rules.text.dice import has_dice
+from bot.rules.text.lists import with_count
+from bot.rules.text.vocabulary import is_plural
+
+Cell: TypeAlias = tuple[Column, str]
+
+
+def with_health_joined(cells: Sequence[Cell], health: str) -> list[Cell]:
+    """Joins a row's current and maximum health, as `12/20`. `health` is the game's word for it."""
+    current = [(column, cell) for column, cell in cells if column.use == Use.CURRENT_HEALTH]
+    maximum = [(column, cell) for column, cell in cells if column.use == health]
+    parts = current + maximum
+    if not parts:
+        return list(cells)
+    column, last_cell = parts[-1]
+    # The current health may be written in full already, as `8/12` beside a maximum of 12.
+    pool = "/".join(cell.removesuffix(f"/{last_cell}") for _, cell in parts)
+    return [(column._replace(use=health), pool), *(other for other in cells if other not in parts)]
+
+
+def with_weapons_joined(cells: Sequence[Cell], columns: Sequence[Column]) -> list[Cell]:
+    """Joins a row's weapons to their dice: `Sword` and `1d8`. `columns` are all the table's."""
+    joined = dict(cells)
+    for name_column, dice_column in _weapon_pairs(columns):
+        names, dice = joined.get(name_column, ""), joined.get(dice_column, "")
+        if _go_together(names, dice):
+            joined[name_column] = ", ".join(_armed(line.text, dice) for line in read(names))
+            del joined[dice_column]
+    return list(joined.items())
+
+
+def _weapon_pairs(columns: Sequence[Column]) -> list[tuple[Column, Column]]:
+    """Returns each column of weapons' names that has a column of dice beside it, with that."""
+    weapons = [column for column in columns if column.use == Use.WEAPON]
+    dice_come_first = weapons and _holds_dice(weapons[0])
+    if dice_come_first:
+        weapons.reverse()
+    return [
+        (one, two) for one, two in pairwise(weapons) if _holds_dice(two) and not _holds_dice(one)
+    ]
+
+
+def _holds_dice(column: Column) -> bool:
+    return bool(re.search(HARM, column.title, re.IGNORECASE)) or _is_an_amount(column.sample)
+
+
+def _is_an_amount(cell: str) -> bool:
+    parsed = parse_cell(cell, title="", name="")
+    return bool(parsed.dice) or (bool(parsed.number) and not parsed.leftover)
+
+
+def _go_together(names: str, dice: str) -> bool:
+    """Returns whether the one cell names weapons that have no dice, and the other gives theirs."""
+    if fault_in(names) or fault_in(dice) or has_dice(names):
+        return False
+    are_two_lists = "," in dice  # as `claw, bite` and `1-3, 1-6` are, which a preview will show
+    return bool(read(names)) and _is_an_amount(dice) and not are_two_lists
+
+
+def _armed(weapon: str, dice: str) -> str:
+    """Writes a weapon such as `Sword` or `2 claws` with its dice, as a stat block would."""
+    damage = f"{dice} damage" if dice.isdigit() else dice
+    name, count = with_count(weapon)
+    number_is_in_the_name = weapon[0].isdigit() and not is_plural(name)  # `2 handed sword`
+    if count is None or (count > 1 and number_is_in_the_name):
+        return f"{quoted(weapon)} {damage}"
+    return f"{name} x{count} {damage}"  # with no quotes, two claws are two attacks
