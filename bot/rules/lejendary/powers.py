@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from math import ceil
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field
 
@@ -76,6 +76,11 @@ class Power(Entry):
     @property
     def needs_tablet(self) -> bool:
         return self.ability != PSYCHOGENICS
+
+    def over(self, old: Self) -> Self:
+        """Returns this Power, with the `old` one's dice and marks wherever it gives none."""
+        erased = self.needs_tablet and (self.erased or old.erased)
+        return self.but(dice=self.dice or old.dice, does=self.does or old.does, erased=erased)
 
     def said(self, unit: str) -> str:
         """Returns the text after the Power's name on a sheet. A Power has no use for `unit`."""

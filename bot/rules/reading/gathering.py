@@ -72,15 +72,14 @@ class Gathered:
         """Returns the edit that saves what was found, and removes what was removed."""
         staying = {key: entry for key, entry in self.existing.items() if key not in self.removed}
         found = list(self.found.values())
-        if ROUTINE_KEY not in staying and ROUTINE_KEY not in self.found:
-            found = self._with_a_natural_routine(found)
-        entries: list[Entry] = []
+        if ROUTINE_KEY not in self.found:
+            old_routine = self._sheet.routine if ROUTINE_KEY in staying else ()
+            found = self._with_a_natural_routine(found, old_routine)
+        entries = []
         for entry in self._surest_weapon_first(found):
             old = staying.get(entry.key)
-            if isinstance(entry, Gear) and isinstance(old, Gear):
-                entries.append(entry.over(old))  # fields that were not given keep their old values
-            else:
-                entries.append(entry)
+            # What it does not give, such as a weapon's dice, keeps its old value.
+            entries.append(entry.over(old) if isinstance(old, type(entry)) else entry)
         old_notes = self._sheet.notes if NOTES_KEY in staying else ""
         return Edit((*entries, *self._notes_after(old_notes)), frozenset(self.removed))
 
@@ -106,17 +105,23 @@ class Gathered:
         weapons = iter(sorted(filter(_is_a_weapon, entries), key=doubt))
         return (next(weapons) if _is_a_weapon(entry) else entry for entry in entries)
 
-    def _with_a_natural_routine(self, entries: list[Entry]) -> list[Entry]:
-        """Makes a routine of counted body parts: `2 claws d6, bite d8` is three attacks."""
+    def _with_a_natural_routine(
+        self, entries: list[Entry], old_routine: Sequence[str]
+    ) -> list[Entry]:
+        """Makes a routine of counted body parts: `2 claws d6, bite d8` is three attacks.
+
+        Any other attacks of the sheet's `old_routine` stay in it.
+        """
         parts = [e for e in entries if isinstance(e, Gear) and self._is_a_new_body_part(e)]
+        others = [weapon for weapon in old_routine if not named_among(parts, weapon)]
         attacks = sum(part.count for part in parts)
-        if attacks <= len(parts) or attacks > MAX_ROUTINE:
+        if attacks <= len(parts) or attacks + len(others) > MAX_ROUTINE:
             return entries
         weapons: list[str] = []
         for part in parts:
             weapons += [part.name] * part.count
         uncounted = [entry.but(quantity=None) if entry in parts else entry for entry in entries]
-        return [*uncounted, Routine(weapons=tuple(weapons))]
+        return [*uncounted, Routine(weapons=(*weapons, *others))]
 
     def _is_a_new_body_part(self, item: Gear) -> bool:
         as_written = self._stays_as_written(item) or item.rolled_with

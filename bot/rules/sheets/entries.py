@@ -45,6 +45,10 @@ class Entry(Value):
     def key(self) -> Key:
         return self.heading, fold(self.name)
 
+    def over(self, old: Self) -> Self:
+        """Returns what an edit leaves, if it gives this entry in place of `old`."""
+        return self
+
     @abstractmethod
     def said(self, unit: str) -> str:
         """Returns the text after the name. `unit` is what follows armor and skill scores."""
