@@ -139,8 +139,8 @@ def _clause(event: LogEvent, who: str, named: NameOf) -> str:  # noqa: C901
             return f"{who} {'put on' if on else 'took off'} {piece}"
         case logged.FightStarted():
             return "started a fight"
-        case logged.Joined():
-            return f"{who} joined the fight"
+        case logged.Joined(changed_sides=changed_sides):
+            return f"{who} changed sides" if changed_sides else f"{who} joined the fight"
         case logged.Left():
             return f"removed {who} from the fight"
         case logged.Passed():

@@ -209,6 +209,7 @@ class Joined(CharacterEvent):
     kind: Literal["joined"] = "joined"
     copy_of: str = ""
     ally: bool = False  # an NPC on the party's side
+    changed_sides: bool = False  # if so, it was in the fight already
 
 
 class Left(CharacterEvent):

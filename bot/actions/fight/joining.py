@@ -12,7 +12,6 @@ from bot.actions.fight.scenes import ask_before_moving
 from bot.cards.fights import joined_card
 from bot.records import logged
 from bot.records.characters import Character
-from bot.records.logged import LogEvent
 from bot.records.redaction import all_seen, seen
 from bot.rules.battle.fight import Combatant, Fight
 from bot.rules.refusal import Ask, Refusal
@@ -61,7 +60,8 @@ def add(
     if surprised:
         table.store.fights.put(under_way(table).surprising([c.id for c in newcomers]))
     card = joined_card([all_seen(group) for group in arriving], all_seen(moving), under_way(table))
-    return Done(card, joined_events(table, [*newcomers, *moving]))
+    side_changes = [event.but(changed_sides=True) for event in joined_events(table, moving)]
+    return Done(card, [*joined_events(table, newcomers), *side_changes])
 
 
 def _would_change_sides(fight: Fight, character: Character, to_be_an_ally: bool) -> bool:
@@ -96,7 +96,7 @@ def join(table: Table, who: str | None) -> Done:
     return Done(card, joined_events(table, [character]))
 
 
-def joined_events(table: Table, newcomers: Sequence[Character]) -> list[LogEvent]:
+def joined_events(table: Table, newcomers: Sequence[Character]) -> list[logged.Joined]:
     allies = {c.id for c in under_way(table).combatants if not c.foe}
     return [
         logged.Joined(who=c.id, copy_of=c.copy_of, ally=c.npc and c.id in allies) for c in newcomers
