@@ -53,6 +53,7 @@ class Checked(ScoreRolled):
     score: str = ""
     outcome: Literal["perfect", "success", "failure"]
     power: str = ""  # the one that this check casts
+    call: str = ""  # the id of the call that it answers, which is undone together with it
 
 
 class PoolChanged(CharacterEvent):

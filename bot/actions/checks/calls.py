@@ -217,7 +217,7 @@ def roll_for(
     for character in rollers:
         if character.id in answers:
             terms, check = with_answer(table, offer, terms, character, answers[character.id])
-            events.append(checked(character.id, check))
+            events.append(checked(character.id, check).but(call=offer))
     call_card = saved(table, stored, terms).in_place_of(message)
     notices = []
     if without_score:

@@ -106,11 +106,11 @@ def in_the_open(
     shown = seen_check(rolled, character)
     title = title or f"{character.name} checks {target_score.name}"
     card = check_card(title.strip(), shown, fatigue_line(shown) if fatigue else "")
-    events = [checked(character.id, rolled)]
-    if open_call:
-        return Done(card, events, Undoer.NOBODY, marks=marks)  # a call is undone as a whole
+    event = checked(character.id, rolled)
+    if open_call:  # a call is undone as a whole
+        return Done(card, [event.but(call=offer.id)], Undoer.NOBODY, marks=marks)
     again = _same_dice_redo(character, score, mod, secrets.EVERYONE)
-    return Done(card, events, Undoer.GM_IF_LATEST, same_dice=again)
+    return Done(card, [event], Undoer.GM_IF_LATEST, same_dice=again)
 
 
 @action("checks.from_sheet")

@@ -39,6 +39,8 @@ class LogReader:
 
     def visible(self, entry: LogEntry) -> VisibleEntry:
         """Returns the entry with the events that this reader may see. An `own` entry is private."""
+        if self._answers_an_undone_call(entry):
+            entry = entry._replace(undone=True)
         if entry.own:
             return VisibleEntry(
                 entry, entry.log_events if entry.user == self._table.caller.user else []
@@ -55,6 +57,13 @@ class LogReader:
                 # A change to a player's sheet shows in any room, but an award's reason does not.
                 events.append(event.but(reason="") if isinstance(event, logged.Awarded) else event)
         return VisibleEntry(entry, seen_log_events(events, self.named))
+
+    def _answers_an_undone_call(self, entry: LogEntry) -> bool:
+        """Returns whether the entry is a roll for a call whose offer an undo has deleted."""
+        if entry.undoer != Undoer.NOBODY:  # such a roll cannot be undone by itself
+            return False
+        calls = [e.call for e in entry.log_events if isinstance(e, logged.Checked) and e.call]
+        return bool(calls) and not self._table.store.offers.row(calls[0])
 
     def newest_first(self, before: int | None = None) -> Iterator[VisibleEntry]:
         """Yields the visible entries. A roll that changed nothing shows only in its own channel."""

@@ -32,9 +32,9 @@ _PLAY = (
 def _play(table: Table, reader: LogReader, before: int | None) -> Iterator[VisibleEntry]:
     """Yields this room's entries of play, newest first, from below the entry number `before`."""
     for entry in islice(journal.newest_first(table.store, table.caller.room, before), MAX_ENTRIES):
-        events = [] if entry.undone else reader.visible(entry).log_events
+        entry, events = reader.visible(entry)
         events = [e for e in events if isinstance(e, _PLAY) and reader.is_here(entry, e)]
-        if events:
+        if events and not entry.undone:
             yield VisibleEntry(entry, events)
 
 
