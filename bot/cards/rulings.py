@@ -151,7 +151,7 @@ WAITING = [
     Ruling(
         "Cover and Powers",
         HOUSE,
-        "Cover counts against a Power that harms, for each target. An effect's `damage` is for "
+        "Cover counts against a Power marked `harms`, for each target. An effect's `damage` is for "
         "weapons only.",
     ),
     Ruling("A modifier in answer to a call", HOUSE, "It adds to the call's."),
