@@ -173,12 +173,13 @@ def _follow_up(table: Table, done: Done) -> Done:
 def _cards_to_send(
     table: Table, own_answer: _MainCard, done: Done, updates: Sequence[FightUpdate]
 ) -> Reply:
-    """Returns a reply of the action's own answer, its further cards, and the fights' news."""
+    """Returns a reply with the action's answer, and any further cards by channel."""
     here = table.scene
     answer, news = _with_news(own_answer, updates, here)
     notices = [*((here, card) for card in done.notices), *done.elsewhere, *news]
-    if done.then and isinstance(answer, Card):  # it has more to do, and this is not its last card
-        return Reply(done.then, [(here, answer), *notices], redrawn=done.redrawn)
+    if done.next_action and isinstance(answer, Card):
+        # Making a foe can resume `/fight start`. That gives the answer, so this card is a notice.
+        return Reply(done.next_action, [(here, answer), *notices], redrawn=done.redrawn)
     return Reply(answer, notices, redrawn=done.redrawn)
 
 

@@ -32,7 +32,7 @@ class Done:
     own: bool = False  # whether only the caller sees the log entry
     undoes: int | None = None
     same_dice: SameDice | None = None  # how Same dice would make it again, if it can
-    then: "Writing | None" = None  # what answers in place of `card`, once this is saved
+    next_action: "Writing | None" = None  # is run once this is saved, and gives the last card
     restores: bool = False  # whether it restores old data, and so skips the server's limits
 
 

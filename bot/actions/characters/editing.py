@@ -250,7 +250,8 @@ def _create(table: Table, draft: Draft, sheet: AnySheet) -> Done:
     card = new_card(table.in_full(character))
     done = Done(card, [logged.Created(who=character.id)], table.own_change_undoer)
     if table.store.offers.get(draft.question):  # a command was waiting for this NPC, and goes on
-        done.then = Writing(partial(run_again, question=table.claim(draft.question, Question)))
+        question = table.claim(draft.question, Question)
+        done.next_action = Writing(partial(run_again, question=question))
     return done
 
 

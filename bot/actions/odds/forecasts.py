@@ -79,18 +79,17 @@ def _sides(table: Table, terms: ForecastSetup) -> tuple[list[Character], list[Fo
     """Returns the party's characters and the groups of foes, or refuses sides that cannot fight."""
     table.require_gm("forecast a fight")
     members = [table.character(who) for who in terms.party]
-    foe_groups, allies = _groups(table, terms.foes), _groups(table, terms.allies)
-    everyone = [*members, *(group.original for group in (*foe_groups, *allies))]
-    require_game(everyone[0].sheet.game, everyone)
+    everyone = members + [table.character(who) for who, _ in (*terms.foes, *terms.allies)]
+    require_game(everyone[0].game, everyone)
+    foe_groups = _groups(table, terms.foes)
     _require_foes(foe_groups, members)
-    # One more and One fewer change the first group, which the GM may have typed with no number.
-    first_group, *other_groups = foe_groups
-    if terms.itself:
-        return members, [*_with_the_original_kept(first_group), *other_groups]
+    first_foe_was_typed_with_no_count = terms.itself
+    if first_foe_was_typed_with_no_count:  # any count that it has now is from the One more button
+        foe_groups[:1] = _keeping_its_wounds(foe_groups[0])
     return members, foe_groups
 
 
-def _with_the_original_kept(group: FoeGroup) -> list[FoeGroup]:
+def _keeping_its_wounds(group: FoeGroup) -> list[FoeGroup]:
     """Turns three copies of a wounded troll into that troll and two fresh copies.
 
     The GM forecast the troll itself, and then pressed One more, so its wounds must still count. If

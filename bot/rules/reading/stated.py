@@ -19,7 +19,7 @@ def stated(parsed: ParsedEntry, line: Line, game: Reader, on_sheet: Sequence[Kin
     if parsed.label == "armor" and in_another_unit(parsed, Kind.ARMOR, game):
         return None  # such as a percentage, where armor is in points
     if parsed.mark:  # it is marked `heals` or `harms`
-        return Kind.SUPPLY if _is_a_thing_to_use(parsed, line, on_sheet) else None
+        return Kind.SUPPLY if _is_surely_a_supply(parsed, line, on_sheet) else None
     if is_a_new_name and not line.kind_by_heading and is_a_multiplier(parsed, game):
         return None  # `Speed x3` is not three of a supply
     # A weapon typed with no dice, in a game that has default dice for it.
@@ -76,11 +76,14 @@ def _by_its_heading(parsed: ParsedEntry, line: Line) -> Kind | None:
     return KIND_BY_HEADING.get(line.heading) if line.heading else None
 
 
-def _is_a_thing_to_use(parsed: ParsedEntry, line: Line, on_sheet: Sequence[Kind]) -> bool:
-    """Returns whether dice marked `heals` or `harms` are surely a supply's, as a potion's are."""
+def _is_surely_a_supply(parsed: ParsedEntry, line: Line, on_sheet: Sequence[Kind]) -> bool:
+    """Returns whether an entry such as `potion 2d4 heals` is a supply, and no Power or weapon.
+
+    `on_sheet` holds the kinds of the sheet's entries that have this name already.
+    """
     if line.heading is Heading.POWERS:
         return False
-    if parsed.quantity or parsed.quoted:
+    if parsed.quantity or parsed.quoted:  # it is counted, or was quoted by an export
         return True
     is_under_gear = line.heading is Heading.GEAR and not line.heading_may_be_over
     is_carried = is_under_gear and not words.is_a_weapon(parsed.name)

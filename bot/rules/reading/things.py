@@ -38,14 +38,17 @@ def read_thing(typed: str, blank: Sheet) -> Gear:
 
 
 def _ask_unless_only_a_name(text: str) -> None:
-    """Raises `Ask` if the text seems to hold a count, or dice that could not be read."""
-    uncounted = re.sub(r"^[0-9][0-9,]* | [0-9][0-9,]*$", "", normalized(text))  # `20 arrows`
-    if len(uncounted) < len(text) and words.is_a_supply(uncounted):
-        question = f"For so many, give the name as {quote(uncounted)} and the number in `change`."
-        raise Ask(question, "name", {_ALL_A_NAME: quoted(text)})
-    if re.search(rf"\b{DIE}\b", normalized(text)):
+    """Asks before taking text such as `20 arrows` or `d8 sword` as a thing's whole name."""
+    # The question's one button sends the text back in double quotes, which settle that it is.
+    keep_it_whole = {_ALL_A_NAME: quoted(text)}
+    plain_text = normalized(text)
+    name = re.sub(r"^[0-9][0-9,]* | [0-9][0-9,]*$", "", plain_text)  # drops a number at either end
+    if name != plain_text and words.is_a_supply(name):
+        question = f"For so many, give the name as {quote(name)} and the number in `change`."
+        raise Ask(question, "name", keep_it_whole)
+    if re.search(rf"\b{DIE}\b", plain_text):
         question = f"I can't read the dice in {quote(text)}. They go last, as in `sword d8+1`."
-        raise Ask(question, "name", {_ALL_A_NAME: quoted(text)})
+        raise Ask(question, "name", keep_it_whole)
 
 
 def _ways_to_split(text: str) -> Iterator[ParsedEntry]:

@@ -52,18 +52,14 @@ class Template(Value):
         `before` and `after` are the NPC's own sheet, on either side of the edit `typed`. What play
         has changed on them, such as spent arrows, is kept out of the template.
         """
-        gear, recounted = self._gear_after(typed, _by_name(before.gear))
+        gear, keys_with_a_new_count = self._gear_after(typed, _by_name(before.gear))
         routine = self.routine if after.routine == before.routine else after.routine
-        gear = _with_weapons_for(routine, _in_edited_order(gear, before, after), after)
-        # Dice that are yet to be rolled, and Memory Tablets, change only if the edit gave a number.
-        ratings = [entry.key for entry in typed.entries if isinstance(entry, Rating)]
-        renumbered = {*typed.removed, *ratings, *recounted}
-        return self.but(
-            gear=tuple(gear.values()),
-            routine=tuple(name for name in routine if fold(name) in gear),
-            unrolled=self._unrolled_after(after, renumbered),
-            tablets=_tablets(after) if _TABLETS_KEY in renumbered else self.tablets,
-        )
+        gear = _in_edited_order(gear, before, after)
+        gear = _with_weapons_for(routine, gear, after)
+        routine = tuple(name for name in routine if fold(name) in gear)
+        ratings_typed = [entry.key for entry in typed.entries if isinstance(entry, Rating)]
+        changed = {*typed.removed, *ratings_typed, *keys_with_a_new_count}
+        return self.but(gear=tuple(gear.values()), routine=routine)._with_numbers_of(after, changed)
 
     def _gear_after(
         self, typed: Edit, npc_gear: dict[str, Gear]
@@ -83,12 +79,15 @@ class Template(Value):
                 recounted.add(item.key)
         return gear, recounted
 
-    def _unrolled_after(self, after: Sheet, retyped: set[Key]) -> tuple[Unrolled, ...]:
-        """Returns the sheet's dice for the `retyped` entries, and the template's for the rest."""
-        dice = {u.key: u for u in self.unrolled if u.key not in retyped}
-        dice |= {u.key: u for u in after.unrolled if u.key in retyped}
-        same_dice = set(after.unrolled) == set(dice.values())  # then the sheet's order is kept
-        return after.unrolled if same_dice else tuple(dice.values())
+    def _with_numbers_of(self, sheet: Sheet, keys: set[Key]) -> Self:
+        """Takes from the sheet, for those entries alone, any dice such as `H 3d6` and `tablets`."""
+        dice = {u.key: u for u in self.unrolled if u.key not in keys}
+        dice |= {u.key: u for u in sheet.unrolled if u.key in keys}
+        same_dice = set(sheet.unrolled) == set(dice.values())  # then the sheet's order is kept
+        return self.but(
+            unrolled=sheet.unrolled if same_dice else tuple(dice.values()),
+            tablets=_tablets(sheet) if _TABLETS_KEY in keys else self.tablets,
+        )
 
     def with_effect(self, effect: Effect) -> Self:
         """Adds a lasting effect. One that is timed or skips turns is ignored."""
