@@ -73,11 +73,12 @@ class Upkeep:
 
     async def note_use_without_bot(self, server: int) -> None:
         """Records, once a day, the use of a server that added the app without its bot user."""
-        today, now = discord.utils.utcnow().date(), self._now()
+        today = discord.utils.utcnow().date()
+        used_at = self._now().latest
         if self._used_on.get(server) != today and not self._client.stopping:
             with suppress(NotSaved):
                 await self._client.database.transact(
-                    lambda c: retention.note_use_without_bot(c, server, now.latest)
+                    lambda c: retention.note_use_without_bot(c, server, used_at)
                 )
                 self._used_on[server] = today
 

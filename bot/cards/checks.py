@@ -131,7 +131,8 @@ def call_card(call: Call, offer: str, names: Mapping[str, str]) -> Card:
     heading = plain(f"Modifier: {call.mod}") if call.mod else ""
     away = [names[who] for who in call.away if who in names]
     left_out = plain(f"Away: {listed(away, most=3)}") if away else ""
-    full, brief = lines(*_call_rows(results, 80)), as_many_as_fit(_call_rows(results, 12), 3_300)
+    full = lines(*_call_rows(results, name_room=80))
+    brief = as_many_as_fit(_call_rows(results, name_room=12), width=3_300)
     text = first_that_fits(lines(heading, body, left_out) for body in (full, brief))
     card = Card("Fatigue roll" if call.fatigue else f"The GM calls for {call.score}", text)
     if all(result for _, result in results):

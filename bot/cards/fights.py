@@ -104,7 +104,9 @@ def _rows(view: FightView) -> list[list[Combatant]]:
     rows: dict[object, list[Combatant]] = {}
     for combatant in living:
         character = view.characters[combatant.id]
-        if side_sizes[combatant.side] >= CROWD and _number_of(character):
+        is_in_a_crowd = side_sizes[combatant.side] >= CROWD
+        is_a_numbered_copy = _number_of(character) != 0
+        if is_in_a_crowd and is_a_numbered_copy:
             looks = condition(character), _extras(view, combatant), character.away
             shared_row = combatant.side, _mark(view, combatant), looks
             rows.setdefault(shared_row, []).append(combatant)

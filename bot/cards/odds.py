@@ -117,18 +117,21 @@ def _effects_that_count(attacker: Sheet, target: Sheet | None, action: ActionCha
 
 
 def casting_chances_card(
-    title: str, caster: Sheet, casting: Casting, target: Sheet | None, power: PowerChances
+    title: str, caster: Sheet, casting: Casting, target: Sheet | None, chances: PowerChances
 ) -> Card:
     """Returns a Power's odds. With no `target`, they come from the caster's sheet alone."""
-    what = {"heals": "healing", None: "of its dice"}.get(casting.does, "harm")
-    covered = target if casting.harms else None  # a target's cover counts only against harm
-    modifier = caster.modifier_for(casting.score, casting.modifier, target=covered)
+    if casting.does is None:
+        what = "of its dice"
+    else:
+        what = "healing" if casting.does == "heals" else "harm"
+    defender = target if casting.harms else None  # a target's cover counts only against harm
+    modifier = caster.modifier_for(casting.score, casting.modifier, target=defender)
     text = lines(
         joined(" ", plain(casting.power), casting.dice, casting.does),
         summed(casting.score, modifier),
-        f"Success: **{percent(power.success)}**",
-        f"Mean {what} per casting: **{two_places(power.mean)}**" if casting.dice else "",
-        "" if power.drop is None else f"Drops the target: **{percent(power.drop)}**",
+        f"Success: **{percent(chances.success)}**",
+        f"Mean {what} per casting: **{two_places(chances.mean)}**" if casting.dice else "",
+        "" if chances.drop is None else f"Drops the target: **{percent(chances.drop)}**",
         _NO_TARGET if casting.does == "harms" and not target else "",
         _unrolled(caster, target),
     )

@@ -57,8 +57,8 @@ def checked_card(event: CastChecked, characters: Characters, targets: Sequence[S
             result = lines(result, waiting(f"{caster.name}'s player, or a GM, chooses another."))
     elif event.dice:
         tip = _HOW_TO_AIM if casting.does else _HOW_TO_MARK
-        left_to_the_gm = waiting("They are waiting for the GM.")
-        result = lines(rolled_line("Dice", event.dice), left_to_the_gm, tip)
+        dice_wait_for_the_gm = waiting("They are waiting for the GM.")
+        result = lines(rolled_line("Dice", event.dice), dice_wait_for_the_gm, tip)
     elif event.refunded:
         result = lines(f"The {casting.cost} AEPs come back.", switch_note("refund_aeps"))
     elif not event.check.success:

@@ -113,7 +113,7 @@ def _npc_event(event: battle.Event, npc: Character) -> battle.Event | None:
         case battle.Worn():
             return event._replace(armor=None)
         case battle.Rested(who=who):
-            return battle.Rested(who, None, None)
+            return battle.Rested(who, health=None, aeps=None)
         case battle.Irregular(irregularity=battle.Irregularity.MORE_ATTACKS):
             return None
         case battle.Irregular() | battle.HeldBack() | battle.Unarmed() | battle.WeaponBack():
@@ -124,7 +124,8 @@ def _npc_event(event: battle.Event, npc: Character) -> battle.Event | None:
 def _effect_begun(event: battle.EffectBegun) -> battle.EffectBegun:
     """Redacts an effect put on an NPC. Players see the numbers just typed, except for armor."""
     effect, replaced = event.effect, event.replaced
-    if replaced and _untimed(replaced) == _untimed(effect):  # only a length was typed
+    keeps_its_old_numbers = replaced and _untimed(replaced) == _untimed(effect)
+    if keeps_its_old_numbers:  # only a length was typed
         shown = Effect(name=effect.name, left=effect.left)
     else:
         shown = effect.but(armor=0)

@@ -50,5 +50,5 @@ def _apply_mark(sent: SentMessage, key: str, mark: Mark | Card) -> dict[str, Any
     lost_a_button = len(sent.buttons) < len(old_buttons)
     changes = with_only(sent.buttons, sent.embeds) if lost_a_button else {}
     if mark is Mark.UNDONE:
-        changes |= mentioning(sent.pings, "↩ **Undone**")
+        changes |= mentioning(sent.pings, after="↩ **Undone**")
     return changes

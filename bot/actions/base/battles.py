@@ -76,11 +76,11 @@ def save_step(table: Table, step: Step) -> SavedStep:
     log_events += [_fell(table, characters[fall.who]) for fall in falls]
     table.battle_events += events
     return SavedStep(
-        battle.fight,
-        seen_events(events, characters),
-        {who: seen(character) for who, character in characters.items()},
-        log_events,
-        events,
+        fight=battle.fight,
+        events=seen_events(events, characters),
+        characters={who: seen(character) for who, character in characters.items()},
+        log_events=log_events,
+        unredacted=events,
     )
 
 
@@ -95,8 +95,8 @@ def _aeps_changed(who: str, was: Sheet, now: Sheet) -> list[logged.AepsChanged]:
 def _fell(table: Table, character: Character) -> logged.Fell:
     """Returns the log event for a fall. An NPC counts as a foe unless it fights for the party."""
     fights = table.store.fights.of(character.id)
-    as_foe = [c.foe for fight in fights for c in fight.combatants if c.id == character.id]
+    as_combatant = [c for fight in fights for c in fight.combatants if c.id == character.id]
     foe = character.is_foe
-    if as_foe:  # in a fight, the side that it is on decides
-        foe = character.npc and all(as_foe)
+    if as_combatant:  # in a fight, the side that it is on decides
+        foe = character.npc and all(combatant.foe for combatant in as_combatant)
     return logged.Fell(who=character.id, foe=foe, copy_of=character.copy_of)

@@ -75,29 +75,30 @@ class _Part:
 
         A ledger is split only if it is too long for a file of its own.
         """
-        bare = portable(character).but(earlier_lines=first_line)
-        self._take_room_for([bare.model_dump_json()])
+        without_ledger = portable(character).but(earlier_lines=first_line)
+        self._take_room_for([without_ledger.model_dump_json()])
         fields = set(ExportedLedgerLine.model_fields)
         ledger = self._store.ledger.stream(first_line, character=character.id)
         all_lines = (line.model_dump_json(include=fields) for line in ledger)
-        lines = list(takewhile(lambda line: self._take_room_for([line]), all_lines))
+        lines_that_fit = list(takewhile(lambda line: self._take_room_for([line]), all_lines))
         it_all_fits = self._bytes_left >= 0  # a text that does not fit leaves this below 0
         part_has_others = self.characters or self.macros
         next_part = Bookmark(self._start.part + 1, character=character.id, line=first_line)
         if it_all_fits:
-            self.characters.append(bare.with_ledger(lines))
+            self.characters.append(without_ledger.with_ledger(lines_that_fit))
         elif part_has_others:  # it waits for the next part
             self.next = next_part
         else:  # it is split
-            self.characters.append(bare.with_ledger(lines))
-            self.next = next_part._replace(line=first_line + len(lines))
+            self.characters.append(without_ledger.with_ledger(lines_that_fit))
+            self.next = next_part._replace(line=first_line + len(lines_that_fit))
 
     def _take_room_for(self, texts: Sequence[str]) -> bool:
         """Counts the texts against the part's size, and returns whether they fit."""
         # An import takes only so many ledger lines. If each counts as this size, no more can fit.
-        least = MAX_FILE // MAX_EXPORTED_LINES + 1
+        min_bytes_each = MAX_FILE // MAX_EXPORTED_LINES + 1
         separator = len(",\n")
-        self._bytes_left -= sum(max(len(text.encode()) + separator, least) for text in texts)
+        sizes = (len(text.encode()) + separator for text in texts)
+        self._bytes_left -= sum(max(size, min_bytes_each) for size in sizes)
         return self._bytes_left >= 0
 
     def card(

@@ -33,9 +33,10 @@ def require_the_same_export(table: Table, part: Part | None) -> None:
 
 def still_to_come(table: Table, part: Part) -> str:
     """Returns a sentence on which parts of an export are missing, now that `part` is imported."""
-    same_export = takewhile(lambda event: event.moment == part.moment, _imports(table))
+    of_this_export = takewhile(lambda event: event.moment == part.moment, _imports(table))
+    oldest_first = reversed(list(of_this_export))
     imported: list[Part] = []
-    for event in reversed(list(same_export)):  # oldest first
+    for event in oldest_first:
         imported.append(part.but(number=event.part, last=event.last))
         if not _missing(imported):  # the export was complete, so any later import starts it again
             imported = []

@@ -111,8 +111,8 @@ def _as_it_will_be(
     `matched_names` are the folded names of all those here whom the file replaces.
     """
     if new.npc is None:  # importing a GM's foe as a player's character would post its numbers
-        replaces_their_own = old is not None and old.owner == table.caller.user
-        new = new._replace(npc=table.is_gm and not replaces_their_own)
+        replaces_callers_own = old is not None and old.owner == table.caller.user
+        new = new._replace(npc=table.is_gm and not replaces_callers_own)
     # Say the file has Ann and Bo, but here Bo is deleted and Ann is now called Bo. She keeps that
     # name, so the file's Bo comes back as `Bo (imported)`.
     is_new_here = old is None
@@ -142,9 +142,9 @@ class _Matcher:
         old = self._by_id.get(new.id or "")
         if old is None:
             return None
-        has_had_the_name = fold(new.name) in {old.folded, *self._former.get(old.id, ())}
-        renamed_since = old.folded in map(fold, new.former_names)
-        return old if has_had_the_name or renamed_since else None
+        old_has_used_the_files_name = fold(new.name) in {old.folded, *self._former.get(old.id, ())}
+        new_has_used_the_name_here = old.folded in map(fold, new.former_names)
+        return old if old_has_used_the_files_name or new_has_used_the_name_here else None
 
     def same_name(self, new: PackedCharacter) -> Listing | None:
         return self._by_name.get(fold(new.name))
@@ -188,8 +188,8 @@ def _name_in_a_warning(new: PackedCharacter, old: Listing) -> str:
 
 def _why_it_cannot_replace(new: PackedCharacter, old: Listing, *, whole_server: bool) -> str:
     """Returns why `new` may not replace `old`, or "". `whole_server` is for a server's export."""
-    may_become_a_players = whole_server and old.npc
-    if old.npc != new.npc and not may_become_a_players:
+    may_turn_an_npc_into_a_pc = whole_server and old.npc
+    if old.npc != new.npc and not may_turn_an_npc_into_a_pc:
         return (
             "An NPC and a player's character never replace each other. Change the name in the "
             "file or, if it is the same one, say `npc: no` or `npc: yes`."
@@ -208,7 +208,9 @@ def _require_may_import(table: Table, new: PackedCharacter, old: Listing | None)
         table.require_gm("import NPCs")
     else:
         require_complete(table, new.name, new.game, new.missing)
-    stored_lines = table.store.ledger.count(character=old.id) if old and new.earlier_lines else 0
+    stored_lines = 0
+    if old and new.earlier_lines:
+        stored_lines = table.store.ledger.count(character=old.id)
     if table.is_gm and new.earlier_lines > stored_lines:  # only a GM imports ledgers
         raise Refusal(f"{new.name}'s ledger begins in an earlier part. Import that part first.")
 

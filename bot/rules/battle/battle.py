@@ -126,12 +126,12 @@ class BattleDraft:
         With `needs_apply`, its dice are rolled, but the harm waits until someone presses Apply.
         """
         sheet = self.sheets[who]
-        roll = self.dice_of(waiting.attacker, waiting.number)
-        landing = sheet.take(waiting.hit, roll, self.switches, who)
+        roll_for_this_attack = self.dice_of(waiting.attacker, waiting.number)
+        landing = sheet.take(waiting.hit, roll_for_this_attack, self.switches, who)
         has_health_to_lose = landing.taken and sheet.health
         if needs_apply and has_health_to_lose:
-            rolled = waiting.but(hit=_as_rolled(waiting.hit, landing))
-            self.events.append(HitWaits(who, rolled, Consent.APPLY))
+            with_fixed_damage = waiting.but(hit=_as_rolled(waiting.hit, landing))
+            self.events.append(HitWaits(who, with_fixed_damage, Consent.APPLY))
             return Landed(who, landing, sheet.health, waiting.attacker, waiting.cause, waits=True)
         health = self.add_health(who, -landing.taken)
         return Landed(who, landing, health, waiting.attacker, waiting.cause)

@@ -85,15 +85,16 @@ def end_timed(draft: BattleDraft, who: str) -> None:
 def _count_down(draft: BattleDraft, who: str, effect: Effect) -> None:
     """Runs one tick of an effect: rolls its harm or healing, and shortens or ends it."""
     sheet = draft.sheets[who]
-    harms = effect.each.startswith("-")
+    sign, dice = effect.each[:1], effect.each[1:]
+    harms = sign == "-"
     out_of_reach = sheet.down if harms else sheet.dead  # healing still reaches one who is down
     if effect.each and not out_of_reach:
         roll = for_purpose(draft.roll, who, "effect", effect.name)
-        at = len(draft.events)  # the roll is told before what it causes
-        rolled = read_damage(effect.each[1:]).roll(roll)
+        before_health_event = len(draft.events)  # the roll is told before what it causes
+        rolled = read_damage(dice).roll(roll)
         amount = max(rolled.total, 0)  # a negative total must not turn harm into healing
         health = draft.add_health(who, -amount if harms else amount)
-        draft.events.insert(at, EffectRolled(who, effect, rolled, health))
+        draft.events.insert(before_health_event, EffectRolled(who, effect, rolled, health))
     if effect.left:
         shortened = effect.but(left=effect.left - 1) if effect.left > 1 else None
         _replace(draft, who, effect, shortened)

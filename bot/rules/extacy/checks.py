@@ -36,8 +36,8 @@ def situation_modifier(typed: str | None, score: Score) -> Modifier:
             raise Ask("This check is on a d25, which takes no percentage. Which?", "mod", answers)
         return modifier
     words = fold(typed).replace("-", " ").replace("_", " ")
-    spelled = re.fullmatch(DIFFICULTY, words)  # the rule text has "Moderatly"
-    name = difficulty_named(words) if spelled else pick(words, DIFFICULTIES, "mod")
+    is_spelled_out = re.fullmatch(DIFFICULTY, words)  # the rule text has "Moderatly"
+    name = difficulty_named(words) if is_spelled_out else pick(words, DIFFICULTIES, "mod")
     if not name:
         names = listed(list(DIFFICULTIES), "or")
         raise Refusal(f"{quote(typed)} is not a difficulty. Give a number, or {names}.")

@@ -118,22 +118,22 @@ class EntryCollector:
 
     def context(self, lines: Sequence[Line] = ()) -> Context:
         """Returns what the sheet, the entries so far and the `lines` to come say about names."""
-        game = self._sheet.reader
+        game_reader = self._sheet.reader
         on_sheet = {entry.key: entry for entry in self._sheet.entries(pools=False)}
-        kinds: dict[str, list[Kind]] = {}
-        names = dict(game.KNOWN)
+        kinds_by_name: dict[str, list[Kind]] = {}
+        spellings = dict(game_reader.KNOWN)
         for entry in filter(_has_a_kind, (on_sheet | self._gathered.found).values()):
-            kinds.setdefault(fold(entry.name), []).append(kind_of(entry))
-            names[fold(entry.name)] = entry.name
+            kinds_by_name.setdefault(fold(entry.name), []).append(kind_of(entry))
+            spellings[fold(entry.name)] = entry.name
         typed = fold(" ".join(line.text for line in lines))
         # The casting Abilities that the character has, or that `lines` give a score: `theurgy 55`.
         # The `?` makes the name's last letter optional, so `psychogenic 55` counts too.
         casts_with = [
             ability
-            for ability in game.POWER_ABILITIES
-            if fold(ability) in kinds or re.search(rf"{fold(ability)}?\W+[0-9]{{2}}", typed)
+            for ability in game_reader.POWER_ABILITIES
+            if fold(ability) in kinds_by_name or re.search(rf"{fold(ability)}?\W+[0-9]{{2}}", typed)
         ]
-        return Context(game, kinds, self._review.earlier, names, casts_with)
+        return Context(game_reader, kinds_by_name, self._review.earlier, spellings, casts_with)
 
     def _add_line(self, line: Line, context: Context) -> None:
         text = line.text
@@ -150,12 +150,12 @@ class EntryCollector:
 
     def _add_entries_in(self, line: Line, context: Context) -> None:
         """Adds a line as one entry if the game has a syntax for it, or else parses it as usual."""
-        entry_or_power = context.game.read_own_syntax(line)
-        if isinstance(entry_or_power, Entry):  # such as a Knack or a Rank
-            self.add(entry_or_power)
-        elif entry_or_power and (entry_or_power.label == "power" or context.casts_with):
+        special = context.game.read_own_syntax(line)
+        if isinstance(special, Entry):  # such as a Knack or a Rank
+            self.add(special)
+        elif special and (special.label == "power" or context.casts_with):
             # It is surely a Power, or it may be one and the character can cast.
-            self._add_parsed(entry_or_power, line, context)
+            self._add_parsed(special, line, context)
         else:
             for parsed in parse_entry(line.text, context.game.KNOWN, context.kinds):
                 self._add_parsed(self._with_known_dice(parsed), line, context)
@@ -231,20 +231,20 @@ class EntryCollector:
         named = list(takewhile(_names_a_weapon, parts))
         if not named:
             raise Refusal("Name weapons that are on the sheet, as in `routine: bite, claw, claw`.")
-        weapons = tuple(self._as_held(unquoted(name)) for name in repeated(named))
+        weapons = tuple(self._name_on_sheet(unquoted(name)) for name in repeated(named))
         self.add(Routine(weapons=weapons), line.text)
         after_the_routine = ", ".join(parts[len(named) :])
         self.add_lines(read(after_the_routine, line.heading))
 
-    def _as_held(self, name: str) -> str:
+    def _name_on_sheet(self, name: str) -> str:
         """Returns the name that a weapon has on the sheet.
 
         One that was numbered to avoid a clash, `sword #2`, answers to `sword` if nothing else does.
         """
         if self._sheet.item(name):
             return name
-        numbered = {fold(w.own_name): w.name for w in self._sheet.weapons if w.own_name}
-        return numbered.get(fold(name), name)
+        by_unnumbered_name = {fold(w.own_name): w.name for w in self._sheet.weapons if w.own_name}
+        return by_unnumbered_name.get(fold(name), name)
 
     def _remove(self, line: Line) -> None:
         """Handles `-name`. A partial match, as `-silver` for `silver dagger`, is only proposed."""
@@ -277,8 +277,9 @@ class EntryCollector:
     def _called_roughly(self, name: str) -> list[Entry]:
         """Returns the entries that `name` may be short for. Two headings can share a name."""
         entries = self._gathered.existing.values()
-        names = matching(name, {fold(entry.name): fold(entry.name) for entry in entries})
-        return [entry for entry in entries if fold(entry.name) in names]
+        folded_names = [fold(entry.name) for entry in entries]
+        matched_names = matching(name, {folded: folded for folded in folded_names})
+        return [entry for entry in entries if fold(entry.name) in matched_names]
 
     def _nothing_to_remove(self, line: Line, name: str) -> None:
         why = f"There is no {quote(name)} on the sheet to remove."
@@ -333,9 +334,9 @@ class EntryCollector:
         energy), which Speed limits.
         """
         edit = self._gathered.edit()
-        entries = edit.over(list(self._gathered.existing.values()))
+        edited = edit.over(list(self._gathered.existing.values()))
         # Leave out the other `_DEPENDENT` entry, so that its fault is not blamed on this one.
-        to_try = (entry for entry in entries if entry.key == key or entry.key not in _DEPENDENT)
+        to_try = (entry for entry in edited if entry.key == key or entry.key not in _DEPENDENT)
         try:
             self._sheet.made_of(list(to_try))
         except Refusal as refusal:

@@ -49,8 +49,9 @@ class Sheet(Fighter):
 
         A weapon that has left is remembered in `absent`, to get its old place back if it returns.
         """
-        before, after = told_apart(self.gear), inventory.things
-        gear, absent = weapons_in_their_old_order(before, after, self.absent, self.routine)
+        old_gear = told_apart(self.gear)
+        new_gear = inventory.things
+        gear, absent = weapons_in_their_old_order(old_gear, new_gear, self.absent, self.routine)
         return self._unless_too_large(self.but(gear=gear, absent=absent))
 
     @abstractmethod
@@ -104,7 +105,8 @@ class Sheet(Fighter):
     def can_attack(self) -> bool:
         """Returns whether the sheet's usual attack has both a score and damage."""
         try:
-            return all(self.damage_of(w) and self.attack_score(w) for w in self.arms(None))
+            usual_weapons = self.arms(typed=None)
+            return all(self.damage_of(w) and self.attack_score(w) for w in usual_weapons)
         except Refusal:
             return False
 
@@ -171,22 +173,24 @@ class Sheet(Fighter):
         entries that were skipped.
         """
         request = before.edit_to(after)
-        since = before.edit_to(self)
-        changed_since = {entry.key for entry in since.entries} | since.removed
+        meanwhile = before.edit_to(self)
+        stale_keys = {entry.key for entry in meanwhile.entries} | meanwhile.removed
         # An edit leaves out current values, so a request for `health 48/60` is looked for apart.
-        wanted = (*request.entries, *before.edited(request)._pools_set_in(after))
-        to_set = tuple(entry for entry in wanted if entry.key not in changed_since)
-        sheet = self.edited(Edit(to_set, request.removed - changed_since, request.order))
+        requested_pools = before.edited(request)._pools_that_differ_in(after)
+        wanted = (*request.entries, *requested_pools)
+        to_set = tuple(entry for entry in wanted if entry.key not in stale_keys)
+        sheet = self.edited(Edit(to_set, request.removed - stale_keys, request.order))
 
-        not_set = [e for e in request.entries if e.key in changed_since and e not in since.entries]
-        not_removed = [entry for entry in since.entries if entry.key in request.removed]
+        not_already_so = [entry for entry in request.entries if entry not in meanwhile.entries]
+        not_set = [entry for entry in not_already_so if entry.key in stale_keys]
+        not_removed = [entry for entry in meanwhile.entries if entry.key in request.removed]
         return sheet, [entry.name for entry in (*not_set, *not_removed)]
 
     def edit_to(self, other: "Sheet") -> Edit:
         """Returns the edit that gives `other`, apart from current values such as health."""
         return difference(self.entries(pools=False), other.entries(pools=False))
 
-    def _pools_set_in(self, other: "Sheet") -> Sequence[Entry]:
+    def _pools_that_differ_in(self, other: "Sheet") -> Sequence[Entry]:
         """Returns entries such as `health 48/60` of a sheet that differs only in current values."""
         return difference(self.entries(), other.entries()).entries
 
