@@ -57,7 +57,7 @@ class Upkeep:
         """
         # The event loop's clock is steady, whatever happens to the host's own.
         self._discord_ahead = seconds - asyncio.get_running_loop().time()
-        now = self._now().earliest  # of the host's time and Discord's
+        now = self._now().earliest  # the earlier of the host's time and Discord's
         is_overdue = now - self._swept_at > DAY
         if is_overdue and self.daily.is_running() and not self._sweeping.locked():
             self._swept_at = now  # so that no second sweep is started
@@ -74,7 +74,7 @@ class Upkeep:
     async def note_use_without_bot(self, server: int) -> None:
         """Records, once a day, the use of a server that added the app without its bot user."""
         today = discord.utils.utcnow().date()
-        used_at = self._now().latest
+        used_at = self._now().latest  # the later of the host's time and Discord's
         if self._used_on.get(server) != today and not self._client.stopping:
             with suppress(NotSaved):
                 await self._client.database.transact(

@@ -97,8 +97,8 @@ def _text(view: FightView) -> str:
 
 
 def _rows(view: FightView) -> list[list[Combatant]]:
-    """Returns who shares each row. In a crowd of copies, those in the same state do."""
-    # The dead keep their places unseen, so that they can be looted, or their death taken back.
+    """Groups the combatants into rows. On a crowded side, copies in the same state share a row."""
+    # The dead get no row. They stay in the fight so that they can be looted or brought back.
     living = [c for c in view.fight.lineup() if not view.battle.sheets[c.id].dead]
     side_sizes = Counter(c.side for c in living)
     rows: dict[object, list[Combatant]] = {}

@@ -53,7 +53,7 @@ def checked_card(event: CastChecked, characters: Characters, targets: Sequence[S
     if event.dice and casting.does and had_targets:
         words = caster.sheet.words
         result = marked_dice_lines(casting.does, event.dice, event.results, characters, words)
-        if event.needs_a_target:  # all its targets went during the casting
+        if event.needs_a_target:  # every target was gone by the end of the casting
             result = lines(result, waiting(f"{caster.name}'s player, or a GM, chooses another."))
     elif event.dice:
         tip = _HOW_TO_AIM if casting.does else _HOW_TO_MARK

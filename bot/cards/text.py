@@ -30,7 +30,8 @@ def plain(text: str, *, links: bool = True) -> str:
             return f"<{markup}>" if links else markup
         if mark["emoji"]:
             return markup
-        return f"{markup[:-1]}\\{markup[-1]}"  # only its last character needs the backslash
+        # The backslash goes before the last character: `*` gives `\*`, and `12.` gives `12\.`.
+        return f"{markup[:-1]}\\{markup[-1]}"
 
     return _MARKUP.sub(escaped, text)
 

@@ -44,16 +44,15 @@ def all_seen(characters: Iterable[Character]) -> list[Seen]:
 
 
 def seen_check(check: Check, roller: Character) -> Check:
-    """Keeps an NPC's die, its result and the modifiers that the table has heard."""
+    """Hides an NPC's score and weapon bonus. The die, the outcome and other modifiers stay."""
     if not is_hidden(roller):
         return check
     modifier = check.modifier
     return check._replace(
         score=_without_value(check.score),
-        # The bonus of an NPC's weapon is secret, so it is taken out of the total.
         modifier=modifier._replace(amount=modifier.amount - modifier.weapon, weapon=0),
-        # A card names a server's rule, such as "strictly under", only if it changed the result.
-        # That would show that the die equalled the hidden target, so for an NPC it is always named.
+        # `switched` means that a server's rule, such as "strictly under", changed the outcome. That
+        # would reveal the score, so an NPC's check is `switched` whenever such a rule is in force.
         switched=bool(check.switch),
     )
 
@@ -115,7 +114,7 @@ def _npc_event(event: battle.Event, npc: Character) -> battle.Event | None:
         case battle.Rested(who=who):
             return battle.Rested(who, health=None, aeps=None)
         case battle.Irregular(irregularity=battle.Irregularity.MORE_ATTACKS):
-            return None
+            return None  # it would reveal how many attacks the NPC's sheet gives
         case battle.Irregular() | battle.HeldBack() | battle.Unarmed() | battle.WeaponBack():
             return event
     return None
@@ -125,7 +124,7 @@ def _effect_begun(event: battle.EffectBegun) -> battle.EffectBegun:
     """Redacts an effect put on an NPC. Players see the numbers just typed, except for armor."""
     effect, replaced = event.effect, event.replaced
     keeps_its_old_numbers = replaced and _untimed(replaced) == _untimed(effect)
-    if keeps_its_old_numbers:  # only a length was typed
+    if keeps_its_old_numbers:  # a new duration alone must not reveal those numbers
         shown = Effect(name=effect.name, left=effect.left)
     else:
         shown = effect.but(armor=0)
@@ -142,6 +141,7 @@ def _struck(struck: battle.Struck, characters: Mapping[str, Character]) -> battl
     attack, attacker = struck.attack, characters[struck.who]
     if is_hidden(attacker):
         check = seen_check(attack.check, attacker)
+        # The score's name and `stand_in` would each reveal whether the NPC has a Weapons Ability.
         check = check._replace(score=check.score._replace(name=""))
         struck = struck._replace(attack=attack._replace(check=check, stand_in=False))
     victim = attacker if attack.self_hit else characters.get(struck.target or "")
@@ -168,6 +168,7 @@ def _landing(landing: Landing, npc: Character) -> Landing:
     if landing.damage is None:
         return landing
     rolled, wound = landing.damage
+    # `stopped` is capped at the harm dealt: armor 8 against 3 harm stops 3, which hides the 8.
     wound = wound._replace(armor=None, stopped=wound.dealt - wound.taken)
     return landing._replace(damage=(rolled, wound))
 
@@ -200,7 +201,7 @@ def _log_event(event: LogEvent, about_an_npc: bool) -> LogEvent | None:
         case logged.OldSentence():
             return event.but(gm_note="")
         case logged.PoolChanged() if about_an_npc:
-            # Only whether it was above 0, and whether a command changed it, are kept.
+            # The old value becomes 1 or 0, and a typed change such as `-5` becomes "changed".
             typed = "changed" if event.typed else ""
             return event.but(was=int(event.was > 0), now=event.now.roughly(), typed=typed)
         case logged.ItemChanged() if about_an_npc:

@@ -22,7 +22,7 @@ class Ask(Refusal):
     ) -> None:
         """`answers` are the option's values, or the buttons' labels with their values.
 
-        `to_make` are names for an NPC that the action lacks. Each has a button that makes it first.
+        Each name in `to_make` adds a button such as **Make Goblin**, which creates that NPC.
         """
         super().__init__(question)
         self.option, self.to_make = option, tuple(to_make)
@@ -48,7 +48,10 @@ class Misspelled(Refusal):
 
 @contextmanager
 def respelling(option: str, before: str = "") -> Iterator[None]:
-    """Turns a `Misspelled` into an `Ask` for `option`, with `before` ahead of each spelling."""
+    """Turns a `Misspelled` into an `Ask` for `option`, with a button for each spelling.
+
+    `before` is a prefix for every answer: with `-`, the spelling `1d6` is offered as `-1d6`.
+    """
     try:
         yield
     except Misspelled as misspelled:

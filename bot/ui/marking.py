@@ -42,7 +42,7 @@ def _apply_mark(sent: SentMessage, key: str, mark: Mark | Card) -> dict[str, Any
         sent.buttons = mark.buttons
         return as_edit(mark)
     if mark is Mark.REDONE:
-        return mentioning(sent.pings)
+        return mentioning(sent.pings)  # the original mentions alone, without "Undone"
     if mark is Mark.SPENT:
         sent.buttons = tuple(button for button in old_buttons if button.key != key)
     else:

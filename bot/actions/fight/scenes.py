@@ -52,7 +52,7 @@ def leave_other_fights(table: Table, done: Done) -> Done:
 
 
 def require_one_fight_each(table: Table) -> None:
-    """Refuses an undo that has put someone back who has since joined another fight."""
+    """Refuses an undo that returns a character to one fight while they are in another."""
     clash = next(_in_two_fights(table), None)
     if clash:
         who, _ = clash
@@ -63,7 +63,7 @@ def require_one_fight_each(table: Table) -> None:
 
 
 def _in_two_fights(table: Table) -> Iterator[tuple[str, Fight]]:
-    """Yields the id of each who joined a fight in this action, and each other fight they are in."""
+    """Yields (id, other fight) for characters who just joined a fight and are in another too."""
     fights = table.store.fights
     for channel, who in fights.newcomers():
         for fight in fights.of(who):

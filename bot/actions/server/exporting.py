@@ -52,7 +52,7 @@ class _Part:
         self._take_room_for([stash.model_dump_json() for stash in stashes])
 
     def add_macros(self) -> None:
-        """Adds each member's macros, whole, until one's do not fit. The next part begins there."""
+        """Adds macros until this part is full. A member's macros are never split between parts."""
         owners_and_macros = self._store.macros_from(self._start.macro_owner)
         for owner, pairs in groupby(owners_and_macros, itemgetter(0)):
             macros = [macro for _, macro in pairs]
@@ -81,20 +81,21 @@ class _Part:
         ledger = self._store.ledger.stream(first_line, character=character.id)
         all_lines = (line.model_dump_json(include=fields) for line in ledger)
         lines_that_fit = list(takewhile(lambda line: self._take_room_for([line]), all_lines))
-        it_all_fits = self._bytes_left >= 0  # a text that does not fit leaves this below 0
+        # `_take_room_for` subtracts even what does not fit, so this tests the character and ledger.
+        it_all_fits = self._bytes_left >= 0
         part_has_others = self.characters or self.macros
         next_part = Bookmark(self._start.part + 1, character=character.id, line=first_line)
         if it_all_fits:
             self.characters.append(without_ledger.with_ledger(lines_that_fit))
-        elif part_has_others:  # it waits for the next part
+        elif part_has_others:  # the whole character waits for the next part
             self.next = next_part
-        else:  # it is split
+        else:  # the ledger is split
             self.characters.append(without_ledger.with_ledger(lines_that_fit))
             self.next = next_part._replace(line=first_line + len(lines_that_fit))
 
     def _take_room_for(self, texts: Sequence[str]) -> bool:
         """Counts the texts against the part's size, and returns whether they fit."""
-        # An import takes only so many ledger lines. If each counts as this size, no more can fit.
+        # A minimum size keeps a part under `MAX_EXPORTED_LINES` ledger lines, an import's limit.
         min_bytes_each = MAX_FILE // MAX_EXPORTED_LINES + 1
         separator = len(",\n")
         sizes = (len(text.encode()) + separator for text in texts)
@@ -106,11 +107,11 @@ class _Part:
     ) -> Card:
         """Returns the card that carries this part's file, with a Next part button if there is more.
 
-        `name` is for the file, and `head` holds its top-level fields. `who` is the id of the
-        exported character, or "" for a whole server.
+        `name` goes into the file's name. `head` is all of the file but its characters and macros.
+        `who` is the id of the exported character, or "" for a whole server.
         """
         buttons = []
-        moment = journal.latest_change(self._store)  # by which parts are known to belong together
+        moment = journal.latest_change(self._store)  # the same in every part of one export
         if self.next or self._start.part > 1:
             head = head.but(part=Part(number=self._start.part, moment=moment, last=not self.next))
             title, name = f"{title}, part {self._start.part}", f"{name}-part-{self._start.part}"
@@ -127,7 +128,7 @@ class _Part:
 def portable(character: Character) -> FileCharacter:
     """Returns the character without its ledger."""
     fields = {name: value for name, value in character if name in FileCharacter.model_fields}
-    # An import makes the template from the sheet, so it is exported only if they differ.
+    # The template is left out if an import can rebuild it from the sheet.
     changed_by_play = character.template != Template.of(character.sheet)
     template = character.template if changed_by_play else None
     return FileCharacter(npc=character.npc, **fields).but(template=template)
@@ -135,12 +136,14 @@ def portable(character: Character) -> FileCharacter:
 
 @action("exporting.export_character", LONG_READING)
 def export_character(table: Table, who: str | None, text: bool) -> Card:
+    """Exports a character as a JSON file or, if `text` is true, as a plain-text stat block."""
     character = acting(table, who, in_play=False)
     if not text:
         return _of_character(table, character, Bookmark())
     sheet = character.sheet
     npc = "yes" if character.npc else "no"
-    if template := character.template:  # a stat block should not lose what was looted or rolled
+    if template := character.template:
+        # Put back the gear that the NPC lost in play, and dice such as `2d6 gp` that were rolled.
         sheet = template.with_what_is_missing(sheet).but(unrolled=template.unrolled)
     about = {"name": character.name, "game": sheet.game, "npc": npc}
     block = stat_block_file(about, as_stat_block(sheet))

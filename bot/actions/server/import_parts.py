@@ -24,7 +24,7 @@ def require_the_same_export(table: Table, part: Part | None) -> None:
     if part is None or part.number == 1:
         return
     latest = next(_imports(table), None)
-    if latest and latest.moment != part.moment:
+    if latest and latest.moment != part.moment:  # all the parts of one export share a `moment`
         raise Refusal(
             f"That is part {part.number} of another export than the last one imported. "
             "Import its parts in order, from part 1."
@@ -38,14 +38,19 @@ def still_to_come(table: Table, part: Part) -> str:
     imported: list[Part] = []
     for event in oldest_first:
         imported.append(part.but(number=event.part, last=event.last))
-        if not _missing(imported):  # the export was complete, so any later import starts it again
+        if not _missing(imported):
+            # Every part was imported. Any later event belongs to a second import of the export.
             imported = []
     missing = _missing([*imported, part])
     return f"Still to come: {listed(missing)}." if missing else "All the parts are in."
 
 
 def _missing(imported: Sequence[Part]) -> list[str]:
-    """Names the parts that are not among those imported. Only the last part knows their number."""
+    """Names the parts that have not been imported.
+
+    The total is unknown until the last part is in, so parts 1 and 3 of five give `part 2`,
+    `part 4` and `any after it`.
+    """
     numbers = {part.number for part in imported}
     missing = [f"part {number}" for number in range(1, max(numbers)) if number not in numbers]
     if not any(part.last for part in imported):

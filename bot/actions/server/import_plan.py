@@ -110,11 +110,12 @@ def _as_it_will_be(
 
     `matched_names` are the folded names of all those here whom the file replaces.
     """
-    if new.npc is None:  # importing a GM's foe as a player's character would post its numbers
+    if new.npc is None:  # the file does not say
+        # A GM's import defaults to an NPC, because a player's character has its numbers shown.
         replaces_callers_own = old is not None and old.owner == table.caller.user
         new = new._replace(npc=table.is_gm and not replaces_callers_own)
-    # Say the file has Ann and Bo, but here Bo is deleted and Ann is now called Bo. She keeps that
-    # name, so the file's Bo comes back as `Bo (imported)`.
+    # Since the export, Bo may have been deleted and Ann renamed to Bo. The renamed Ann keeps the
+    # name Bo, so the deleted Bo comes back as `Bo (imported)`.
     is_new_here = old is None
     if is_new_here and fold(new.name) in matched_names:
         suffix = " (imported)"
@@ -150,7 +151,10 @@ class _Matcher:
         return self._by_name.get(fold(new.name))
 
     def renamed(self, new: PackedCharacter) -> Listing | None:
-        """Finds the character here that used to have the name of `new`, if `new` is exported."""
+        """Finds the character here that used to have the name of `new`.
+
+        This applies only to a file that the bot exported as JSON, and not to a stat block or table.
+        """
         old = self._by_former_name.get(fold(new.name))
         if old is None or not new.is_exported:
             return None
@@ -187,7 +191,10 @@ def _name_in_a_warning(new: PackedCharacter, old: Listing) -> str:
 
 
 def _why_it_cannot_replace(new: PackedCharacter, old: Listing, *, whole_server: bool) -> str:
-    """Returns why `new` may not replace `old`, or "". `whole_server` is for a server's export."""
+    """Returns why `new` may not replace `old`, or "" if it may.
+
+    `whole_server` is whether the file is an export of a whole server.
+    """
     may_turn_an_npc_into_a_pc = whole_server and old.npc
     if old.npc != new.npc and not may_turn_an_npc_into_a_pc:
         return (
@@ -200,7 +207,7 @@ def _why_it_cannot_replace(new: PackedCharacter, old: Listing, *, whole_server: 
 
 
 def _require_may_import(table: Table, new: PackedCharacter, old: Listing | None) -> None:
-    """Refuses a player's NPC, an incomplete character, or a ledger whose start is missing.
+    """Refuses an NPC from a player, an incomplete character, or a ledger that lacks its start.
 
     `old` is the character here that `new` would replace.
     """
@@ -209,7 +216,7 @@ def _require_may_import(table: Table, new: PackedCharacter, old: Listing | None)
     else:
         require_complete(table, new.name, new.game, new.missing)
     stored_lines = 0
-    if old and new.earlier_lines:
+    if old and new.earlier_lines:  # this many ledger lines are in the export's earlier parts
         stored_lines = table.store.ledger.count(character=old.id)
     if table.is_gm and new.earlier_lines > stored_lines:  # only a GM imports ledgers
         raise Refusal(f"{new.name}'s ledger begins in an earlier part. Import that part first.")
@@ -220,8 +227,8 @@ def _only_missing(
 ) -> FileContents:
     """Returns the file without the macros, effects and stashes that the server has.
 
-    The file's settings and tables' games are never taken. `already_here` holds the server's
-    characters that are also in the file.
+    The result has the server's current settings and no tables' games, so importing it changes
+    neither. `already_here` holds the server's characters that are also in the file.
     """
     store, campaign = table.store, incoming.campaign
     if campaign is None:
@@ -238,10 +245,10 @@ def _only_missing(
 def _missing_stashes(
     table: Table, campaign: Campaign, already_here: Collection[Listing]
 ) -> tuple[Stash, ...]:
-    """Returns the file's stashes that are gone from the server, along with their parties.
+    """Returns each stash in the file for which the server has neither the stash nor its party.
 
-    An empty stash is deleted. So if its party is still here, the players have taken its things, and
-    restoring it would double them. `already_here` are the file's characters that the server has.
+    If only the stash is gone, the players emptied it, and restoring it would double their things.
+    `already_here` holds the server's characters that are also in the file.
     """
     if any(character.owner for character in already_here):
         return ()

@@ -121,9 +121,9 @@ class BattleDraft:
         return now
 
     def land(self, who: str, waiting: WaitingHit, *, needs_apply: bool = False) -> Landed:
-        """Lands a hit on `who`, as their sheet now is. Every hit comes through here.
+        """Lands a hit on the current sheet of `who`. Every hit comes here, even if it never waited.
 
-        With `needs_apply`, its dice are rolled, but the harm waits until someone presses Apply.
+        With `needs_apply`, the damage is rolled now, but no health is lost until Apply is pressed.
         """
         sheet = self.sheets[who]
         roll_for_this_attack = self.dice_of(waiting.attacker, waiting.number)

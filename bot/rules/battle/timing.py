@@ -15,7 +15,10 @@ MAX_RUN_OUT = 1_000  # the most rolls that one `run_out` makes
 
 
 def put_on(battle: Battle, bearers: Iterable[str], effect: Effect, roll: Roll) -> Step:
-    """Gives each bearer the effect. It applies at once, and lasts from their next turn."""
+    """Gives each bearer the effect, which applies at once.
+
+    For a bearer who has already had their turn, the countdown `waits` until the next tick.
+    """
     draft = BattleDraft(battle, roll)
     for who in bearers:
         replaced = effect_named(draft.sheets[who].effects, effect.name)
@@ -58,8 +61,8 @@ def run_out(battle: Battle, bearers: Iterable[str], roll: Roll) -> Step:
 def end_of_count(draft: BattleDraft, who: str, *, surprised: bool) -> None:
     """Counts the character's effects down as a tick ends.
 
-    An effect does not count a tick in which it began after their turn. Nor does a timed one count a
-    tick that they lost by being `surprised`.
+    An effect skips this tick if it was put on after the character's turn. A timed effect also
+    skips it if the character was `surprised`, and so had no turn.
     """
     for effect in draft.sheets[who].effects:
         began_after_their_turn, is_timed = effect.waits, bool(effect.left)
@@ -78,14 +81,14 @@ def end_timed(draft: BattleDraft, who: str) -> None:
         is_timed = effect.left is not None
         if is_timed and not effect.has_rolls_left:
             _replace(draft, who, effect, None)
-        else:  # it stays, and `waits` is cleared because the tick that it referred to is over
+        else:  # `waits` means "skip the current tick", and that tick is over
             _replace(draft, who, effect, effect.but(waits=False))
 
 
 def _count_down(draft: BattleDraft, who: str, effect: Effect) -> None:
     """Runs one tick of an effect: rolls its harm or healing, and shortens or ends it."""
     sheet = draft.sheets[who]
-    sign, dice = effect.each[:1], effect.each[1:]
+    sign, dice = effect.each[:1], effect.each[1:]  # `each` is such as `-1d6`, or "" for no roll
     harms = sign == "-"
     out_of_reach = sheet.down if harms else sheet.dead  # healing still reaches one who is down
     if effect.each and not out_of_reach:

@@ -94,7 +94,7 @@ class Dice:
         return min(max(face + self.offset, self.least), self.most)
 
     def kept(self, rolled: int) -> range:
-        """Returns the ranks, lowest die first, that count when `rolled` dice were rolled."""
+        """Returns which of `rolled` dice count, as indexes from the lowest: 1 to 3 for `4d6kh3`."""
         ranks = range(rolled)
         for keep in self.keeps:
             ranks = keep.of(ranks)
@@ -194,8 +194,8 @@ class RollSpec(NamedTuple):
 def written(parts: Iterable[Part]) -> str:
     """Returns the parts as notation that reads back as the same roll.
 
-    The text `4-20` is a subtraction in a roll that has `d` dice, so there a range is written as a
-    die. In a roll without them it is a range, so there a subtraction may need brackets.
+    Beside dice such as `1d6`, `4-20` would read as a subtraction, so that range becomes `1d20mi4`.
+    Without such dice, `2 - 5` would read as a range, so that subtraction becomes `2 - (5)`.
     """
     parts = tuple(parts)
     has_d_dice = any(isinstance(part, Dice) and not part.is_range for part in parts)
@@ -205,7 +205,7 @@ def written(parts: Iterable[Part]) -> str:
     for text in map(_text, parts):
         is_subtracted = texts[-1:] == [" - "]
         if is_subtracted and _would_make_a_range(texts[-2], text):
-            texts.append(f"({text})")  # `2 - (5)` stays a subtraction
+            texts.append(f"({text})")
         else:
             texts.append(text)
     return "".join(texts)

@@ -36,7 +36,8 @@ def situation_modifier(typed: str | None, score: Score) -> Modifier:
             raise Ask("This check is on a d25, which takes no percentage. Which?", "mod", answers)
         return modifier
     words = fold(typed).replace("-", " ").replace("_", " ")
-    is_spelled_out = re.fullmatch(DIFFICULTY, words)  # the rule text has "Moderatly"
+    # `DIFFICULTY` also takes variants, such as `nearly impossible`. `pick` takes a part of a name.
+    is_spelled_out = re.fullmatch(DIFFICULTY, words)
     name = difficulty_named(words) if is_spelled_out else pick(words, DIFFICULTIES, "mod")
     if not name:
         names = listed(list(DIFFICULTIES), "or")

@@ -137,7 +137,8 @@ class EntryCollector:
 
     def _add_line(self, line: Line, context: Context) -> None:
         text = line.text
-        if line.heading is Heading.NOTES and line.heading_may_be_over:  # it may hold an entry
+        if line.heading is Heading.NOTES and line.heading_may_be_over:
+            # A row of the notes looks like an entry, such as `Dark Lore 40%`, so the review asks.
             self.keep_as_a_note(line, "Everything after `notes:` is a note, until a heading.")
         elif line.heading is Heading.NOTES:
             self.add(Notes(text=text))
@@ -151,10 +152,10 @@ class EntryCollector:
     def _add_entries_in(self, line: Line, context: Context) -> None:
         """Adds a line as one entry if the game has a syntax for it, or else parses it as usual."""
         special = context.game.read_own_syntax(line)
-        if isinstance(special, Entry):  # such as a Knack or a Rank
+        if isinstance(special, Entry):  # a finished entry, such as a Knack or a Rank
             self.add(special)
         elif special and (special.label == "power" or context.casts_with):
-            # It is surely a Power, or it may be one and the character can cast.
+            # The line has a Power's form. A doubtful one counts only if the character can cast.
             self._add_parsed(special, line, context)
         else:
             for parsed in parse_entry(line.text, context.game.KNOWN, context.kinds):
@@ -181,7 +182,7 @@ class EntryCollector:
     def _take(self, found: Sure | Proposed, parsed: ParsedEntry) -> None:
         """Adds the entries that `parsed` was found to mean, or a note of it if they clash."""
         keys = [entry.key for entry in found.entries]
-        if parsed.quoted:  # so it is not renamed to join a stack
+        if parsed.quoted:  # a quoted `"potion"` is not merged into the sheet's `potions`
             self._gathered.quoted.update(keys)
         try:
             for entry in found.entries:
@@ -225,7 +226,10 @@ class EntryCollector:
             self.add(*note)
 
     def _add_routine(self, line: Line, text: str) -> None:
-        """Adds a routine, which ends before the first entry that has a value of its own."""
+        """Adds the routine that `text` begins with, and reads the rest as other entries.
+
+        `bite, claw x2, armor 4` gives the routine `bite, claw, claw` and the entry `armor 4`.
+        """
         # Splits `bite, claw and claw` or `bite/claw then tail`.
         parts = re.findall(rf"({QUOTED}|.+?)(?: ?[,/] ?| (?:and|then|&) |$)", text)
         named = list(takewhile(_names_a_weapon, parts))
@@ -237,10 +241,7 @@ class EntryCollector:
         self.add_lines(read(after_the_routine, line.heading))
 
     def _name_on_sheet(self, name: str) -> str:
-        """Returns the name that a weapon has on the sheet.
-
-        One that was numbered to avoid a clash, `sword #2`, answers to `sword` if nothing else does.
-        """
+        """Returns `sword #2` for `sword` if the sheet has only the numbered one, or else `name`."""
         if self._sheet.item(name):
             return name
         by_unnumbered_name = {fold(w.own_name): w.name for w in self._sheet.weapons if w.own_name}
@@ -275,8 +276,9 @@ class EntryCollector:
             self._proposals.append(Proposed(typed, REMOVE, (entry,), others={LEAVE_OUT: ()}))
 
     def _called_roughly(self, name: str) -> list[Entry]:
-        """Returns the entries that `name` may be short for. Two headings can share a name."""
+        """Returns the entries that `name` may be short for."""
         entries = self._gathered.existing.values()
+        # Names are matched rather than entries, as entries under two headings can share a name.
         folded_names = [fold(entry.name) for entry in entries]
         matched_names = matching(name, {folded: folded for folded in folded_names})
         return [entry for entry in entries if fold(entry.name) in matched_names]
@@ -318,9 +320,10 @@ class EntryCollector:
         return Reading(self._gathered.edit(), self._proposals, self._mistakes)
 
     def _set_aside(self, key: Key, why: str) -> None:
-        """Takes out an entry that does not fit the sheet. One typed just now becomes a note."""
+        """Takes out an entry that does not fit the sheet. A newly typed entry becomes a note."""
         misfit = self._gathered.found.pop(key)
-        if misfit in self._gathered.unchanged_rows:  # the user changed something that it needs
+        if misfit in self._gathered.unchanged_rows:
+            # The user left this row of a form alone but, say, deleted a weapon that the row names.
             self._mistakes.append(why)
         else:
             typed = self._typed[key]
@@ -335,7 +338,7 @@ class EntryCollector:
         """
         edit = self._gathered.edit()
         edited = edit.over(list(self._gathered.existing.values()))
-        # Leave out the other `_DEPENDENT` entry, so that its fault is not blamed on this one.
+        # Try the routine without the AEPs, or the reverse, so that a refusal is about `key` alone.
         to_try = (entry for entry in edited if entry.key == key or entry.key not in _DEPENDENT)
         try:
             self._sheet.made_of(list(to_try))

@@ -49,7 +49,7 @@ class Sheet(Fighter):
 
         A weapon that has left is remembered in `absent`, to get its old place back if it returns.
         """
-        old_gear = told_apart(self.gear)
+        old_gear = told_apart(self.gear)  # `Armor` and `Armor #2` stay two things, even if alike
         new_gear = inventory.things
         gear, absent = weapons_in_their_old_order(old_gear, new_gear, self.absent, self.routine)
         return self._unless_too_large(self.but(gear=gear, absent=absent))
@@ -153,7 +153,7 @@ class Sheet(Fighter):
         return sheet.but(routine=tuple(map(sheet._routine_weapon_name, routine)))
 
     def _routine_weapon_name(self, typed: str) -> str:
-        """Returns the full name for `typed`, a weapon in a routine. It may have left the sheet."""
+        """Returns the full name of a routine's weapon, even of one that has left the sheet."""
         former_weapons = (gone.weapon for gone in self.absent)
         item = self.item(typed) or named_among(former_weapons, typed)
         if item is None:  # it may be part of a name, as `sword` is of `long sword`
@@ -175,7 +175,7 @@ class Sheet(Fighter):
         request = before.edit_to(after)
         meanwhile = before.edit_to(self)
         stale_keys = {entry.key for entry in meanwhile.entries} | meanwhile.removed
-        # An edit leaves out current values, so a request for `health 48/60` is looked for apart.
+        # `request` lacks current values, such as the 48 of `health 48/60`.
         requested_pools = before.edited(request)._pools_that_differ_in(after)
         wanted = (*request.entries, *requested_pools)
         to_set = tuple(entry for entry in wanted if entry.key not in stale_keys)
