@@ -70,9 +70,10 @@ def _question(
         return _Question(f"On whom does {name} cast {setup.power}?", setup.mod, target_count)
     lost_or_empty = [weapon for weapon in sheet.weapons if weapon not in usable]
     # There is one of these for each attack. An unarmed attack's has no name.
-    weapons = [weapon for weapon in sheet.arms(setup.weapon) if weapon not in lost_or_empty]
-    weapons_and_modifier = joined(", ", listed([w.name for w in weapons if w.name]), setup.mod)
-    attack_count = max(len(weapons), 1) * len(actors)
+    weapon_per_attack = [w for w in sheet.arms(setup.weapon) if w not in lost_or_empty]
+    weapon_names = [w.name for w in weapon_per_attack if w.name]
+    weapons_and_modifier = joined(", ", listed(weapon_names), setup.mod)
+    attack_count = max(len(weapon_per_attack), 1) * len(actors)
     return _Question(f"Whom does {name} attack?", weapons_and_modifier, attack_count)
 
 

@@ -49,7 +49,7 @@ def _section(title: str, rows: Sequence[str]) -> str:
     return lines(f"**{title}**", as_many_as_fit(short_rows, _SECTION))
 
 
-def _times(counts: Iterable[tuple[str, int]]) -> str:
+def _listed_with_counts(counts: Iterable[tuple[str, int]]) -> str:
     return listed([name if n == 1 else f"{name} x{n:,}" for name, n in counts if n], most=6)
 
 
@@ -88,7 +88,9 @@ def _fight(fight: _Fought, named: NameOf) -> str:
 
 
 def _by_kind(events: Iterable[logged.Joined | logged.Fell], named: NameOf) -> str:
-    return _times(Counter(event.copy_of or named(event.who).name for event in events).items())
+    return _listed_with_counts(
+        Counter(event.copy_of or named(event.who).name for event in events).items()
+    )
 
 
 def _by_name(counts: Counter[str], named: NameOf) -> str:
@@ -97,7 +99,7 @@ def _by_name(counts: Counter[str], named: NameOf) -> str:
     for who, count in counts.items():
         if who and count > 0:
             totals[named(who).name] += count
-    return _times(totals.items())
+    return _listed_with_counts(totals.items())
 
 
 def _moments(events: Sequence[LogEvent], named: NameOf) -> list[str]:
@@ -205,13 +207,15 @@ def _by_character(counts: Counter[tuple[str, str]], named: NameOf, verb: str) ->
 
     `counts` is keyed by a character's id and the name of a thing or Power.
     """
-    names_by_things: dict[str, list[str]] = {}
-    for who in dict.fromkeys(who for who, _ in counts):
-        things = _times((what, number) for (whose, what), number in counts.items() if whose == who)
-        names_by_things.setdefault(things, []).append(named(who).name)
+    things_by_character: dict[str, list[tuple[str, int]]] = {}
+    for (who, thing), count in counts.items():
+        things_by_character.setdefault(who, []).append((thing, count))
+    names_by_phrase: dict[str, list[str]] = {}
+    for who, things in things_by_character.items():
+        names_by_phrase.setdefault(_listed_with_counts(things), []).append(named(who).name)
     return [
-        f"{capital(listed(names))} {'each ' if len(names) > 1 else ''}{verb} {things}."
-        for things, names in names_by_things.items()
+        f"{capital(listed(names))} {'each ' if len(names) > 1 else ''}{verb} {phrase}."
+        for phrase, names in names_by_phrase.items()
     ]
 
 
@@ -225,7 +229,7 @@ def _awards(events: Sequence[LogEvent], named: NameOf) -> Iterator[str]:
     for (amount, ability, reason), names in awards.items():
         for_ability = f" for {ability}" if ability else ""
         why = f" ({reason})" if reason else ""
-        yield f"{_times(Counter(names).items())}: {amount:+}{for_ability}{why}."
+        yield f"{_listed_with_counts(Counter(names).items())}: {amount:+}{for_ability}{why}."
 
 
 def _advances(events: Sequence[LogEvent], named: NameOf) -> Iterator[str]:

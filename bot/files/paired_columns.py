@@ -19,13 +19,14 @@ def with_health_joined(cells: Sequence[Cell], health: str) -> list[Cell]:
     """Joins a row's current and maximum health, as `12/20`. `health` is the game's word for it."""
     current = [(column, cell) for column, cell in cells if column.use == Use.CURRENT_HEALTH]
     maximum = [(column, cell) for column, cell in cells if column.use == health]
-    parts = current + maximum
-    if not parts:
+    health_cells = current + maximum
+    if not health_cells:
         return list(cells)
-    column, last_cell = parts[-1]
+    column, full_health = health_cells[-1]
     # The current health may be written in full already, as `8/12` beside a maximum of 12.
-    pool = "/".join(cell.removesuffix(f"/{last_cell}") for _, cell in parts)
-    return [(column._replace(use=health), pool), *(other for other in cells if other not in parts)]
+    pool = "/".join(cell.removesuffix(f"/{full_health}") for _, cell in health_cells)
+    other_cells = [cell for cell in cells if cell not in health_cells]
+    return [(column._replace(use=health), pool), *other_cells]
 
 
 def with_weapons_joined(cells: Sequence[Cell], columns: Sequence[Column]) -> list[Cell]:
@@ -46,7 +47,9 @@ def _weapon_pairs(columns: Sequence[Column]) -> list[tuple[Column, Column]]:
     if dice_come_first:
         weapons.reverse()
     return [
-        (one, two) for one, two in pairwise(weapons) if _holds_dice(two) and not _holds_dice(one)
+        (name_column, dice_column)
+        for name_column, dice_column in pairwise(weapons)
+        if _holds_dice(dice_column) and not _holds_dice(name_column)
     ]
 
 
@@ -63,15 +66,19 @@ def _go_together(names: str, dice: str) -> bool:
     """Returns whether the one cell names weapons that have no dice, and the other gives theirs."""
     if fault_in(names) or fault_in(dice) or has_dice(names):
         return False
-    are_two_lists = "," in dice  # as `claw, bite` and `1-3, 1-6` are, which a preview will show
-    return bool(read(names)) and _is_an_amount(dice) and not are_two_lists
+    has_several_amounts = (
+        "," in dice
+    )  # as `claw, bite` and `1-3, 1-6` are, which a preview will show
+    return bool(read(names)) and _is_an_amount(dice) and not has_several_amounts
 
 
 def _armed(weapon: str, dice: str) -> str:
     """Writes a weapon such as `Sword` or `2 claws` with its dice, as a stat block would."""
     damage = f"{dice} damage" if dice.isdigit() else dice
     name, count = with_count(weapon)
-    number_is_in_the_name = weapon[0].isdigit() and not is_plural(name)  # `2 handed sword`
-    if count is None or (count > 1 and number_is_in_the_name):
+    has_a_count = count is not None
+    if count is not None and count > 1 and weapon[0].isdigit():
+        has_a_count = is_plural(name)  # true of `2 claws`, but not of `2 handed sword`
+    if not has_a_count:
         return f"{quoted(weapon)} {damage}"
     return f"{name} x{count} {damage}"  # with no quotes, two claws are two attacks

@@ -88,7 +88,8 @@ def read_damage(text: str) -> Damage:
             raise _not_damage(text)
     if spec.comment:
         raise _not_damage(text)
-    if not terms and " - " in spec.parts:
+    is_a_backwards_range = not terms and " - " in spec.parts
+    if is_a_backwards_range:
         raise Refusal(f"{quote(text)} is not a range. Put its low end first, as in `4-20`.")
     within("The number of dice", sum(term.dice for term in terms), 0, MAX_DAMAGE_DICE)
     return Damage(tuple(terms), within("A damage bonus", bonus, -MAX_BONUS, MAX_BONUS))

@@ -23,7 +23,8 @@ async def deliver_and_sharpen(
     # If the better answer is stopped or refused, the first one stands: it gives its own margin.
     with tolerating_discord(), suppress(Stopped, Refusal):
         message = (interaction.message or await interaction.original_response()).id
-        if not client.workers.claim(message, handle):
+        later_press_took_over = not client.workers.claim(message, handle)
+        if later_press_took_over:
             return
         card = await client.workers.run_in_background(interaction.guild_id or 0, slower_job, handle)
         async with client.editing(message):

@@ -41,26 +41,29 @@ def add(
     table.require_gm("add to a fight")
     fight = under_way(table)
     arriving: list[list[Character]] = []
-    moving: list[Character] = []
+    changing_sides: list[Character] = []
     foe_groups = read_encounter(table, foe, number)
     if ally is not None and number is None:
         _ask_if_a_group_is_meant(table, foe, foe_groups[0].original, ally)
-    ask_before_moving(table, (group.original for group in foe_groups if not group.original.npc))
+    player_characters = [each.original for each in foe_groups if not each.original.npc]
+    ask_before_moving(table, player_characters)
     for foe_group in ask_about_unfit_npcs(table, foe_groups, anyway):
         if ally is None:
-            as_foe = bool(foe_group.number or foe_group.original.is_foe)
+            are_copies = not foe_group.is_the_original
+            as_foe = are_copies or foe_group.original.is_foe
             arriving.append(bring(table, foe_group, foe=as_foe))
         elif foe_group.is_the_original and _would_change_sides(fight, foe_group.original, ally):
-            moving.append(foe_group.original)
+            changing_sides.append(foe_group.original)
         else:
             arriving.append(bring(table, foe_group, foe=not ally))
-    _change_sides(table, moving)
+    _change_sides(table, changing_sides)
 
     newcomers = [character for foe_group in arriving for character in foe_group]
     if surprised:
         table.store.fights.put(under_way(table).surprising([c.id for c in newcomers]))
-    card = joined_card([all_seen(group) for group in arriving], all_seen(moving), under_way(table))
-    side_changes = [event.but(changed_sides=True) for event in joined_events(table, moving)]
+    arrivals = [all_seen(group) for group in arriving]
+    card = joined_card(arrivals, all_seen(changing_sides), under_way(table))
+    side_changes = [event.but(changed_sides=True) for event in joined_events(table, changing_sides)]
     return Done(card, [*joined_events(table, newcomers), *side_changes])
 
 
@@ -135,9 +138,9 @@ def bring(table: Table, foe_group: FoeGroup, *, foe: bool) -> list[Character]:
 def _saved_copies(table: Table, foe_group: FoeGroup) -> list[Character]:
     """Saves as many copies as the group's count comes to."""
     original, characters = foe_group.original, table.store.characters
-    most_copies = copies(table, foe_group)
+    possible_copies = copies(table, foe_group)
     how_many = foe_group.count_dice.roll(table.roll).total
-    saved = [characters.put(copy) for copy in most_copies[:how_many]]
+    saved = [characters.put(copy) for copy in possible_copies[:how_many]]
     if original.seat == table.caller.room and not original.appeared:
         characters.put(original.but(appeared=True))  # meeting a copy counts as meeting it
     return saved

@@ -72,24 +72,26 @@ def erase(table: Table, offer: str, where: str) -> Answer:
         card = receipt(f"What was held about you {where} is erased.", private=True)
     for server in servers:
         erasure.record(table.store.connection, server, user, table.timestamp)
-    return _in_turn(servers, user, card)
+    return _start_erasing(servers, user, card)
 
 
-def _in_turn(servers: Sequence[int], user: int, final_card: Card) -> Erasing:
+def _start_erasing(servers: Sequence[int], user: int, final_card: Card) -> Erasing:
     """Erases the user's data from each server in turn. A `user` of 0 erases the whole server."""
-    return Erasing(
-        servers[0], partial(_erase_a_batch, erasure.batches_for(user), servers, user, final_card)
-    )
+    eraser = erasure.batches_for(user)
+    first_batch = partial(_erase_a_batch, eraser, servers, user, final_card)
+    return Erasing(server=servers[0], then=first_batch)
 
 
 def _erase_a_batch(
-    batch: erasure.ErasureBatch, servers: Sequence[int], user: int, final_card: Card, table: Table
+    eraser: erasure.ErasureBatch, servers: Sequence[int], user: int, final_card: Card, table: Table
 ) -> Answer:
     """Erases one batch of `user`'s data from the first of `servers`, and returns what is next.
 
     That is another batch, the next server, or `final_card`. A `user` of 0 stands for everyone.
     """
-    has_more = batch(table.store)
+    has_more = eraser(table.store)
     if has_more:
-        return Erasing(servers[0], partial(_erase_a_batch, batch, servers, user, final_card))
-    return _in_turn(servers[1:], user, final_card) if servers[1:] else final_card
+        next_batch = partial(_erase_a_batch, eraser, servers, user, final_card)
+        return Erasing(server=servers[0], then=next_batch)
+    servers_left = servers[1:]
+    return _start_erasing(servers_left, user, final_card) if servers_left else final_card

@@ -164,14 +164,15 @@ class _BatchMaker:
         A long ledger is exported in several files. The lines of those before this one stay.
         """
         character = character.but(merits=new.merits or Merits())
-        stored = old_ledger[new.earlier_lines :]
-        same = _lines_in_common(new.ledger, stored)
-        is_imported_already = same == len(new.ledger) and old and old.merits == character.merits
+        replaceable_rows = old_ledger[new.earlier_lines :]
+        unchanged_count = _lines_in_common(new.ledger, replaceable_rows)
+        has_every_line = unchanged_count == len(new.ledger)
+        is_imported_already = has_every_line and old and old.merits == character.merits
         if is_imported_already:  # so the lines of any later files stay too
             return character
-        for row in stored[same:]:
+        for row in replaceable_rows[unchanged_count:]:
             self.batch.ledger[row.key] = None  # deletes it
-        for line in new.ledger[same:]:
+        for line in new.ledger[unchanged_count:]:
             key = next(self._ids)
             self.batch.ledger[key] = LEDGER.row(
                 LedgerLine(id=key, character=character.id, **dict(line))

@@ -182,7 +182,7 @@ def _require_a_clear_count(text: str, head: re.Match[str]) -> None:
         raise Misspelled("Add them up, or roll them apart?", [count + rest, f"{count}#{rest}"])
 
 
-def _comment_in(typed: str, text: str, tail: re.Match[str]) -> str:
+def _comment_in(typed: str, normalized_text: str, tail: re.Match[str]) -> str:
     """Returns the comment of a roll such as `d20 to hit # orc`. Refuses what may be notation.
 
     `tail` has matched `to hit` as its group "words", and `# orc` as "marked". It was matched in
@@ -190,14 +190,15 @@ def _comment_in(typed: str, text: str, tail: re.Match[str]) -> str:
     """
     if not (tail["words"] or tail["marked"]):
         return ""
+    roll_text = normalized_text[: tail.start("words")]
     try:
-        require_mere_words(text[: tail.start("words")], tail["words"], tail["marked"])
+        require_mere_words(roll_text, tail["words"], tail["marked"])
     except Misspelled as misspelled:
         spellings = _in_line(misspelled.spellings, after=typed[tail.end() :])
         raise Misspelled(misspelled.why, spellings) from None
-    words = typed[tail.start("words") : tail.end("words")]
-    marked = typed[tail.start("marked") : tail.end("marked")]
-    return comment(words, marked)
+    words_as_typed = typed[tail.start("words") : tail.end("words")]
+    marked_as_typed = typed[tail.start("marked") : tail.end("marked")]
+    return comment(words_as_typed, marked_as_typed)
 
 
 def _require_no_percentage(typed: str, tail: re.Match[str]) -> None:

@@ -79,16 +79,18 @@ def _with_number_first(parsed: ParsedEntry) -> ParsedEntry:
         return parsed
     name = parsed.name[prefix.end() :]
     number, unit = prefix["number"], prefix["unit"] or ""
-    is_counted = is_plural(name) or number == "1"
+    reads_as_a_count = is_plural(name) or number == "1"
     if prefix["times"] and not parsed.quantity:  # `3x rope`
         return parsed._replace(name=name, quantity=number)
-    if parsed.has_value and is_counted and not (parsed.quantity or unit):  # `2 daggers d4`
+    if parsed.has_value:
+        if parsed.quantity or unit or not reads_as_a_count:  # `2 handed sword d10`
+            return parsed
+        # `2 daggers d4`
         ambiguous = " " in name or not is_a_weapon(name)
         return parsed._replace(name=name, quantity=number, counted_first=True, ambiguous=ambiguous)
-    may_be_part_of_the_name = not (is_counted or unit) and sounds_like_a_weapon(name)
-    if not parsed.has_value and not may_be_part_of_the_name:  # `60 Stealth` or `12 arrows`
+    if reads_as_a_count or unit or not sounds_like_a_weapon(name):  # `12 arrows` or `60 Stealth`
         return parsed._replace(name=name, number=number, unit=unit, counted_first=True)
-    return parsed
+    return parsed  # `2 handed sword`
 
 
 def _can_be_counted(name: str) -> bool:

@@ -115,7 +115,8 @@ class Gathered:
         parts = [e for e in entries if isinstance(e, Gear) and self._is_a_new_body_part(e)]
         others = [weapon for weapon in old_routine if not named_among(parts, weapon)]
         attacks = sum(part.count for part in parts)
-        if attacks <= len(parts) or attacks + len(others) > MAX_ROUTINE:
+        has_a_repeated_attack = attacks > len(parts)
+        if not has_a_repeated_attack or attacks + len(others) > MAX_ROUTINE:
             return entries
         weapons: list[str] = []
         for part in parts:
@@ -149,15 +150,15 @@ def _gear_together(first: Gear, second: Gear) -> Gear | None:
     if first.rolled_with or second.rolled_with:  # dice for a quantity cannot be added up
         return None
     merged = second.over(first)  # `first`, updated with the facts that `second` gives
-    they_disagree = not _are_alike(merged, first.over(second))
-    if they_disagree:
+    merged_the_other_way = first.over(second)
+    if not _have_the_same_facts(merged, merged_the_other_way):
         return None
-    if not _are_alike(first, second):  # as in `axe d8, axe x2`, each gives some of the facts
+    if not _have_the_same_facts(first, second):  # `axe d8, axe x2` describes one stack
         return merged
     if merged.armor is not None and merged.quantity is None:  # `mail 4, mail 4` is one piece
         return merged
     return merged.but(quantity=within("A quantity", first.count + second.count, 0, MAX_QUANTITY))
 
 
-def _are_alike(one: Gear, other: Gear) -> bool:
+def _have_the_same_facts(one: Gear, other: Gear) -> bool:
     return one.but(name="", quantity=None) == other.but(name="", quantity=None)

@@ -79,16 +79,15 @@ def _ends_of_name(text: str, game_names: Container[str]) -> Iterator[int]:
     plain_text = normalized(text)
     for gap in re.finditer(r"(?:[\s,:=(\[]|(?<= )- )+", plain_text):  # spaces and punctuation
         name, rest = plain_text[: gap.start()], plain_text[gap.end() :]
-        if (
-            re.match(A_MEASURE, rest, re.IGNORECASE) and fold(name) not in game_names
-        ):  # `rope 50 ft`
+        # A measure is part of the name, as in `rope 50 ft`, unless it follows a game's own score.
+        if re.match(A_MEASURE, rest, re.IGNORECASE) and fold(name) not in game_names:
             continue
         # A word such as `damage` is part of the name, as in `Falling Damage 3d6`, unless it
         # follows a weapon, as in `spear damage 3-20`.
         if re.match(HARM, rest, re.I) and gap[0] == " " and not is_a_weapon(name):
             continue
-        has_a_word = re.search(r"(?<![0-9])[^\W\d_]", name)
-        if has_a_word and fact_at(plain_text, gap.end()):
+        name_has_a_word = re.search(r"(?<![0-9])[^\W\d_]", name)
+        if name_has_a_word and fact_at(plain_text, gap.end()):
             yield gap.start()
     yield len(text)
 
@@ -102,8 +101,9 @@ def _run_together(
     """
     if not first.leftover[0].isalpha():
         return []
-    first_text = first.text[: first.text.rindex(first.leftover)]
-    rest_text = first.text.removeprefix(first_text)
+    whole_text = first.text
+    split_at = whole_text.rindex(first.leftover)
+    first_text, rest_text = whole_text[:split_at], whole_text[split_at:]
     conjunction = re.match("(?:each )?(?:and|or|then) (?:an? )?", first.leftover)
     if conjunction:
         rest_text = rest_text.removeprefix(conjunction[0])

@@ -180,7 +180,9 @@ class Gear(Entry):
         """Returns it under another name, such as `sword #2`. Its `base_name` stays the same."""
         # `own_name` remembers the base name, for as long as that differs from `name`.
         own_name = None if name == self.base_name else self.base_name
-        uses = name if self.uses_itself and name != self.name else self.uses
+        uses = self.uses
+        if self.uses_itself and name != self.name:
+            uses = name
         return self.but(name=name, own_name=own_name, uses=uses)
 
     @property
