@@ -51,7 +51,10 @@ class Rollunder(Client):
         )
 
     def _drop_disallowed_installs(self) -> None:
-        """Discord refuses a command that lists a way to install which the application has off."""
+        """Stops commands from offering user installs if the application has those turned off.
+
+        Discord would otherwise refuse to sync the commands.
+        """
         if not (self.application and self.application.user_integration_config):
             for command in self.tree.get_commands():
                 command.allowed_installs = None

@@ -27,7 +27,8 @@ from bot.rules.sheets.sheet import Sheet
 
 def _sides_up(table: Table, fight: Fight) -> list[list[Character]]:
     """Returns the characters that the caller could act for now, in a list for each side."""
-    if plays_a_latecomer(table, fight):  # they act as their active character, who has yet to join
+    # A player whose active character has yet to join acts as that character, who is on no side.
+    if plays_a_latecomer(table, fight):
         return []
     waiting = waiting_on_caller(table, fight)
     if table.is_gm and not waiting:

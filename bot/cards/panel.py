@@ -69,9 +69,8 @@ def _question(
     if setup.power:
         return _Question(f"On whom does {name} cast {setup.power}?", setup.mod, target_count)
     lost_or_empty = [weapon for weapon in sheet.weapons if weapon not in usable]
-    # There is one of these for each attack. An unarmed attack's has no name.
     weapon_per_attack = [w for w in sheet.arms(setup.weapon) if w not in lost_or_empty]
-    weapon_names = [w.name for w in weapon_per_attack if w.name]
+    weapon_names = [w.name for w in weapon_per_attack if w.name]  # an unarmed attack has no name
     weapons_and_modifier = joined(", ", listed(weapon_names), setup.mod)
     attack_count = max(len(weapon_per_attack), 1) * len(actors)
     return _Question(f"Whom does {name} attack?", weapons_and_modifier, attack_count)

@@ -139,6 +139,7 @@ def _perfect_and_fumbled(events: Sequence[LogEvent]) -> tuple[Counter[str], Coun
     for event in events:
         match event:
             case logged.Attacked(who=who, blow=blow):
+                # Migrated logs record a perfect blow that was evaded as a plain hit with a 1.
                 perfect[who] += int(blow in (Blow.PERFECT, Blow.CRITICAL) or event.natural == 1)
                 fumbled[who] += int(blow in (Blow.FUMBLE, Blow.SELF_HIT))
             case logged.Checked(who=who, outcome=outcome):
@@ -203,7 +204,7 @@ def _things(events: Sequence[LogEvent], named: NameOf) -> list[str]:
 
 
 def _by_character(counts: Counter[tuple[str, str]], named: NameOf, verb: str) -> list[str]:
-    """Returns lines such as `Aria gained gold x5.` Characters with the same counts share one.
+    """Returns lines such as `Aria gained gold x5.` Those with the same things share a line.
 
     `counts` is keyed by a character's id and the name of a thing or Power.
     """

@@ -22,8 +22,8 @@ def with_health_joined(cells: Sequence[Cell], health: str) -> list[Cell]:
     health_cells = current + maximum
     if not health_cells:
         return list(cells)
-    column, full_health = health_cells[-1]
-    # The current health may be written in full already, as `8/12` beside a maximum of 12.
+    column, full_health = health_cells[-1]  # the maximum, or the current health if there is none
+    # A current health of `8/12` beside a maximum of `12` must give `8/12`, not `8/12/12`.
     pool = "/".join(cell.removesuffix(f"/{full_health}") for _, cell in health_cells)
     other_cells = [cell for cell in cells if cell not in health_cells]
     return [(column._replace(use=health), pool), *other_cells]
@@ -41,11 +41,11 @@ def with_weapons_joined(cells: Sequence[Cell], columns: Sequence[Column]) -> lis
 
 
 def _weapon_pairs(columns: Sequence[Column]) -> list[tuple[Column, Column]]:
-    """Returns each column of weapons' names that has a column of dice beside it, with that."""
+    """Pairs each column of weapons' names, such as `Weapon`, with the `Damage` column beside it."""
     weapons = [column for column in columns if column.use == Use.WEAPON]
     dice_come_first = weapons and _holds_dice(weapons[0])
     if dice_come_first:
-        weapons.reverse()
+        weapons.reverse()  # so that each column of names comes before its dice
     return [
         (name_column, dice_column)
         for name_column, dice_column in pairwise(weapons)
@@ -63,12 +63,10 @@ def _is_an_amount(cell: str) -> bool:
 
 
 def _go_together(names: str, dice: str) -> bool:
-    """Returns whether the one cell names weapons that have no dice, and the other gives theirs."""
+    """Returns whether two cells hold weapons and the dice that they lack: `Sword` and `1d8`."""
     if fault_in(names) or fault_in(dice) or has_dice(names):
         return False
-    has_several_amounts = (
-        "," in dice
-    )  # as `claw, bite` and `1-3, 1-6` are, which a preview will show
+    has_several_amounts = "," in dice  # `1-3, 1-6` is not shared out among `claw, bite`
     return bool(read(names)) and _is_an_amount(dice) and not has_several_amounts
 
 

@@ -88,7 +88,7 @@ def read_damage(text: str) -> Damage:
             raise _not_damage(text)
     if spec.comment:
         raise _not_damage(text)
-    is_a_backwards_range = not terms and " - " in spec.parts
+    is_a_backwards_range = not terms and " - " in spec.parts  # `20-4` parses as a subtraction
     if is_a_backwards_range:
         raise Refusal(f"{quote(text)} is not a range. Put its low end first, as in `4-20`.")
     within("The number of dice", sum(term.dice for term in terms), 0, MAX_DAMAGE_DICE)

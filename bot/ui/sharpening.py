@@ -20,7 +20,7 @@ async def deliver_and_sharpen(
     """
     client = interaction.client
     await deliver(interaction, first)
-    # If the better answer is stopped or refused, the first one stands: it gives its own margin.
+    # If the slower job is stopped or refused, the quick answer stays. It is only less exact.
     with tolerating_discord(), suppress(Stopped, Refusal):
         message = (interaction.message or await interaction.original_response()).id
         later_press_took_over = not client.workers.claim(message, handle)

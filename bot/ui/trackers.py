@@ -67,7 +67,7 @@ class LiveTracker:
         self.newest_post = max(self.newest_post, showing.sent.message + 1)
 
     def note_post(self, sent: SentMessage, card: Card) -> None:
-        """Records a public message. One without the tracker pushes the tracker up the channel."""
+        """Records a public message, so that `is_buried` can tell if the tracker is still last."""
         self.newest_post = max(self.newest_post, sent.message)
         if card.tracker:
             insort(self.messages, Showing(sent, card), key=lambda showing: showing.sent.message)

@@ -58,9 +58,10 @@ class Table:
         self.caller = caller
         self.roll = roll if isinstance(roll, DiceRecord) else DiceRecord(roll)
         self.correcting: SameDice | None = None  # the undone action that is being made again
-        self.named_as_failed: set[str] = set()  # those picked by typing `failed` for a name
+        self.named_as_failed: set[str] = set()  # the ids that `who:failed` stood for
         self.battle_events: list[Event] = []  # the events of every step saved so far
-        self.rolls_sheets = False  # whether naming a character in play rolls the dice on its sheet
+        # Whether finding a character in play turns its unrolled `H 3d6` into a saved number.
+        self.rolls_sheets = False
         self.named: set[str] = set()  # the characters that the caller has named
         self.read_in_full = False  # whether an NPC's whole sheet has gone into the answer
         self.left_out: list[Character] = []  # those named who take no part, as the card will say

@@ -35,8 +35,8 @@ def add(
     """Runs `/fight add`. `foe` is a list such as `Goblin x3, Troll`, and `number` is a count.
 
     If `ally` is True or False, all of them go to that side, even those who are already fighting. If
-    it is None, NPCs are foes unless they are companions. `anyway` is the answer to the question
-    about NPCs who are down or in another fight.
+    it is None, copies are foes, and so are other NPCs except companions. `anyway` is the answer to
+    the question about NPCs who are down or in another fight.
     """
     table.require_gm("add to a fight")
     fight = under_way(table)
@@ -136,7 +136,7 @@ def bring(table: Table, foe_group: FoeGroup, *, foe: bool) -> list[Character]:
 
 
 def _saved_copies(table: Table, foe_group: FoeGroup) -> list[Character]:
-    """Saves as many copies as the group's count comes to."""
+    """Saves the group's copies. For `Goblin x1d4`, it makes four and saves as many as it rolls."""
     original, characters = foe_group.original, table.store.characters
     possible_copies = copies(table, foe_group)
     how_many = foe_group.count_dice.roll(table.roll).total

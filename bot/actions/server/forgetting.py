@@ -76,7 +76,7 @@ def erase(table: Table, offer: str, where: str) -> Answer:
 
 
 def _start_erasing(servers: Sequence[int], user: int, final_card: Card) -> Erasing:
-    """Erases the user's data from each server in turn. A `user` of 0 erases the whole server."""
+    """Begins erasing `user`'s data, one server at a time. A `user` of 0 stands for everyone."""
     eraser = erasure.batches_for(user)
     first_batch = partial(_erase_a_batch, eraser, servers, user, final_card)
     return Erasing(server=servers[0], then=first_batch)

@@ -161,7 +161,7 @@ class _BatchMaker:
     ) -> Character:
         """Returns the character with the file's Merits, and replaces its ledger with the file's.
 
-        A long ledger is exported in several files. The lines of those before this one stay.
+        A long ledger is exported in several files. The lines that earlier files brought are kept.
         """
         character = character.but(merits=new.merits or Merits())
         replaceable_rows = old_ledger[new.earlier_lines :]

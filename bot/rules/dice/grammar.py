@@ -185,8 +185,8 @@ def _require_a_clear_count(text: str, head: re.Match[str]) -> None:
 def _comment_in(typed: str, normalized_text: str, tail: re.Match[str]) -> str:
     """Returns the comment of a roll such as `d20 to hit # orc`. Refuses what may be notation.
 
-    `tail` has matched `to hit` as its group "words", and `# orc` as "marked". It was matched in
-    `text`, which is `typed` with plain ASCII digits and signs, so an index is the same in both.
+    There, `tail["words"]` is `to hit` and `tail["marked"]` is `# orc`. `tail` was matched in
+    `normalized_text`, whose characters line up one for one with those of `typed`.
     """
     if not (tail["words"] or tail["marked"]):
         return ""

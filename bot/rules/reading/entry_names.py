@@ -103,10 +103,10 @@ def is_a_name(text: str) -> bool:
     """Returns whether the text looks like a name, rather than a sentence or several entries."""
     # A measure, as in `50 ft rope`, is the only number that a name may have.
     unmeasured = re.sub(f"(?<![x×0-9]){A_MEASURE}", "", normalized(text), flags=re.IGNORECASE)
-    # Brackets must be closed and come after its start, as in `sword (magic)`.
+    # `sword (magic)` is a name, but `(magic) sword` and `sword (magic` are not.
     without_asides = re.sub(r"(?<=.)(?:\([^()]*\)|\[[^][]*\])", "", text)
     has_a_stray_bracket = any(bracket in without_asides for bracket in "()[]")
-    has_a_full_stop = re.search(r"\w{4}\. ", text)  # but `St. ` is none
+    has_a_full_stop = re.search(r"\w{4}\. ", text)  # an abbreviation such as `St. ` does not match
     is_long = len(text) > MAX_NAME or len(re.sub(r"\(.*\)", "", text).split()) > 6
     if _VALUE_INSIDE.search(unmeasured) or has_a_stray_bracket or has_a_full_stop or is_long:
         return False

@@ -25,7 +25,7 @@ from bot.rules.text.wording import quote
 
 class Gathered:
     def __init__(self, sheet: Sheet, existing: Sequence[Entry]) -> None:
-        """`existing` are the entries that stay unless they are removed. A form has none."""
+        """`existing` are the sheet's entries to add to. It is empty if a form replaces them all."""
         self._sheet = sheet
         self.existing = {entry.key: entry for entry in existing}
         self.found: dict[Key, Entry] = {}
@@ -78,7 +78,7 @@ class Gathered:
         entries = []
         for entry in self._surest_weapon_first(found):
             old = staying.get(entry.key)
-            # What it does not give, such as a weapon's dice, keeps its old value.
+            # Typing `sword x2` over an old `sword d8` keeps the d8.
             entries.append(entry.over(old) if isinstance(old, type(entry)) else entry)
         old_notes = self._sheet.notes if NOTES_KEY in staying else ""
         return Edit((*entries, *self._notes_after(old_notes)), frozenset(self.removed))
@@ -144,14 +144,13 @@ def _together(first: Entry, second: Entry) -> Entry | None:
 def _gear_together(first: Gear, second: Gear) -> Gear | None:
     """Merges two entries for the same gear, or returns None if they clash.
 
-    `axe d8` and `axe x2` give two d8 axes. `arrows x2` and `arrows x3` give five. But `axe d8`
-    clashes with `axe d6`.
+    `axe d8` and `axe x2` give two d8 axes. `arrows x2` and `arrows x3` give five.
     """
     if first.rolled_with or second.rolled_with:  # dice for a quantity cannot be added up
         return None
     merged = second.over(first)  # `first`, updated with the facts that `second` gives
     merged_the_other_way = first.over(second)
-    if not _have_the_same_facts(merged, merged_the_other_way):
+    if not _have_the_same_facts(merged, merged_the_other_way):  # a clash, as in `axe d8, axe d6`
         return None
     if not _have_the_same_facts(first, second):  # `axe d8, axe x2` describes one stack
         return merged

@@ -86,7 +86,7 @@ def _ends_of_name(text: str, game_names: Container[str]) -> Iterator[int]:
         # follows a weapon, as in `spear damage 3-20`.
         if re.match(HARM, rest, re.I) and gap[0] == " " and not is_a_weapon(name):
             continue
-        name_has_a_word = re.search(r"(?<![0-9])[^\W\d_]", name)
+        name_has_a_word = re.search(r"(?<![0-9])[^\W\d_]", name)  # the `d` of `2d6` is no word
         if name_has_a_word and fact_at(plain_text, gap.end()):
             yield gap.start()
     yield len(text)
@@ -97,7 +97,7 @@ def _run_together(
 ) -> list[ParsedEntry]:
     """Splits entries with no comma between them, such as `H 28 P 15` or `bite d8 and tail d4`.
 
-    `first` has the others as its leftover. Returns nothing if that does not look like an entry.
+    `first` is `H 28`, with `P 15` as its leftover. Returns [] if the leftover is not an entry.
     """
     if not first.leftover[0].isalpha():
         return []

@@ -182,7 +182,7 @@ class Gear(Entry):
         own_name = None if name == self.base_name else self.base_name
         uses = self.uses
         if self.uses_itself and name != self.name:
-            uses = name
+            uses = name  # a dart renamed `dart #2` must spend `dart #2` when it is thrown
         return self.but(name=name, own_name=own_name, uses=uses)
 
     @property
