@@ -136,11 +136,12 @@ def _conclude(table: Table, answer: Card | Done | Continuation) -> Reply:
     if isinstance(answer, Done):
         done = _follow_up(table, answer)
         own_answer: _MainCard = done.card
-    else:  # it has nothing for the log, as when it has only saved a question
-        done, own_answer = _follow_up(table, Done(card=None)), answer
+    else:  # the action has nothing for the log, as when it has only saved a question
+        done = _follow_up(table, Done(card=None))
+        own_answer = answer
     updates = list(clock.advance_fights(table, undoing=done.undoes is not None))
     reply = _cards_to_send(table, own_answer, done, updates)
-    if reply.answer is None:
+    if reply.answer is None:  # the action has no card of its own, as with `/fight start`
         updates += _tracker_as_the_answer(table, updates)
     table.store.note_departures(table.timestamp)
     marks = dict.fromkeys(_spent(table), Mark.SPENT) | dict(done.marks)

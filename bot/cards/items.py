@@ -47,10 +47,10 @@ def items_card(
         gains = _gains([event for event in events if event.change > 0], holders)
         return Card(f"From {givers}", lines(working, gains))
 
-    # The title is the thing's name. Holders may name it differently, so a player's is preferred.
-    parcels = [*move.losses.items(), *move.gains.items()]
-    players_parcels = [(who, things) for who, things in parcels if not holders[who].npc]
-    _, things = players_parcels[0] if players_parcels else parcels[0]
+    # The title names one thing. Holders may name it differently, so an NPC's wording comes last.
+    things_by_holder = [*move.losses.items(), *move.gains.items()]
+    without_npcs = [(who, things) for who, things in things_by_holder if not holders[who].npc]
+    _, things = without_npcs[0] if without_npcs else things_by_holder[0]
     thing = things[0]
     rows = as_many_as_fit([_row(event, holders[event.who], thing) for event in events], 2_500)
     text = lines(working, rows, _spare_armor_note(events, holders))

@@ -98,8 +98,8 @@ class FileCharacter(Value):
         # An edit keeps what has been lost and spent, unless it has an entry such as `health 48/60`.
         edit = old.edit_to(self.sheet)
         ratings = (entry for entry in self.sheet.entries() if isinstance(entry, Rating))
-        pools = (rating for rating in ratings if rating.name in self.pools_given)
-        return old.edited(edit._replace(entries=(*edit.entries, *pools)))
+        amounts_left = (rating for rating in ratings if rating.name in self.pools_given)
+        return old.edited(edit._replace(entries=(*edit.entries, *amounts_left)))
 
     def with_ledger(self, lines: Iterable[str]) -> str:
         """Returns this character as JSON, with these ledger lines, which are JSON already."""
@@ -164,10 +164,10 @@ class Campaign(Value):
 
     def to_file(self, characters: Iterable[str], macros: Iterable[str] = ()) -> bytes:
         """Returns the export file. The arguments are JSON already. A short file is indented."""
-        lists = ',"characters":[\n{}\n],"macros":[\n{}\n]'.format(
-            ",\n".join(characters), ",\n".join(macros)
-        )
-        text = self.model_dump_json().removesuffix("}") + lists + "}"
+        characters_field = '"characters":[\n' + ",\n".join(characters) + "\n]"
+        macros_field = '"macros":[\n' + ",\n".join(macros) + "\n]"
+        unclosed_object = self.model_dump_json().removesuffix("}")
+        text = ",".join([unclosed_object, characters_field, macros_field]) + "}"
         if len(text) < _SHORT:
             text = json.dumps(json.loads(text), indent=1, ensure_ascii=False)
         return text.encode()

@@ -41,15 +41,17 @@ def columns_of(
     one_column_each = {Use.NAME, Use.CURRENT_HEALTH, *sheet.reader.RATINGS, *sheet.reader.ABILITIES}
     # If two columns would hold the same thing, such as Speed, the second becomes a note. Columns of
     # weapons or supplies hold the same thing only if their titles are the same too.
-    taken = one_column_each.intersection(chosen.values())
+    subjects_taken = one_column_each.intersection(chosen.values())
     columns = []
     for column in _guessed_columns(grid, sheet, context):
         is_unique = column.use in one_column_each
-        holds = column.use if is_unique else f"{column.use} {title_key(column.title)}"
-        if holds in taken:
+        subject = column.use if is_unique else f"{column.use} {title_key(column.title)}"
+        if subject in subjects_taken:
             column = column._replace(use=Use.NOTES, known=False)
-        taken.add(holds)
-        columns.append(column._replace(use=chosen.get(str(column.number), column.use)))
+        subjects_taken.add(subject)
+        if str(column.number) in chosen:
+            column = column._replace(use=chosen[str(column.number)])
+        columns.append(column)
     return columns
 
 
@@ -150,15 +152,18 @@ def _by_cells(title: str, cells: Sequence[str], sheet: Sheet, context: Context) 
     numbers = [parsed for parsed in values if not parsed.dice]
     if not values and (is_a_heading(key) or key == "routine"):
         return Use.ENTRIES, True
-    # Numbers under `Attack` may be chances to hit, but under `Damage` they are damage.
-    if _ARMS.fullmatch(key) and (all(map(is_a_counted_name, numbers)) or re.search(HARM, key)):
-        return Use.WEAPON, True
-    score = sheet.proper_name(name)
-    if score in (*sheet.reader.RATINGS, *sheet.reader.ABILITIES):
+    if _ARMS.fullmatch(key):
+        # A cell such as `55` may be a chance to hit under `Attack`, but is damage under `Damage`.
+        has_bare_numbers = not all(map(is_a_counted_name, numbers))  # `2 bites` is not bare
+        title_says_damage = re.search(HARM, key)
+        if title_says_damage or not has_bare_numbers:
+            return Use.WEAPON, True
+    proper_name = sheet.proper_name(name)
+    if proper_name in (*sheet.reader.RATINGS, *sheet.reader.ABILITIES):
         has_a_unit = re.search(rf"[(\[](?:{MEASURES})", title, re.IGNORECASE)  # as in `Speed (ft)`
         numbers_suit_it = all(map(sheet.reader.named_kind, numbers))
-        return score, numbers_suit_it and not has_a_unit
-    if score == sheet.words.armor and not values:  # with cells such as `chain mail 4`
+        return proper_name, numbers_suit_it and not has_a_unit
+    if proper_name == sheet.words.armor and not values:  # with cells such as `chain mail 4`
         return Use.ARMOR, True
     mostly_text = len(values) * 2 < len(sample)
     if name == UNTITLED or mostly_text or not values:

@@ -112,7 +112,8 @@ class Backups:
             if backup == newest:
                 continue
             kind = backup.stem.rsplit("-", 1)[1]
-            newer_of_its_kind = self.of_kind(kind).index(backup)
+            newest_first = self.of_kind(kind)
+            newer_of_its_kind = newest_first.index(backup)
             newer_dailies = sum(daily > backup for daily in dailies)
             if newer_dailies >= self.keep or newer_of_its_kind >= self.keep:
                 backup.unlink()

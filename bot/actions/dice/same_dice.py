@@ -46,7 +46,8 @@ def gather_dice(table: Table, entry: int) -> None:
     """
     offers = table.store.offers
     deleted = [offers.layout.load(was.data) for was, now in offers.changes() if was and not now]
-    for offer in offers.with_ids(offers.written_keys()):
+    restored = offers.with_ids(offers.written_keys())
+    for offer in restored:
         if isinstance(offer.terms, SameDice):
             again = _with_dice_of([gone.terms for gone in deleted], offer.terms)
             if again.dice:
@@ -104,7 +105,9 @@ def _overtakes(event: LogEvent, again: SameDice) -> bool:
         return False
     if isinstance(event, logged.Attacked | logged.CastBegun | logged.Used | logged.Rested):
         is_a_check = "score" in again.options
-        return not is_a_check and event.who in str(again.options["who"])
+        if not is_a_check:
+            actor_ids = str(again.options["who"])  # one id, or several in one string
+            return event.who in actor_ids
     return False
 
 

@@ -81,8 +81,9 @@ class Fight(Value):
         """Returns the combatants whose turn it is, out of those whose ids are in `able`."""
         yet_to_act = able - self.done
         waiting = [c for c in self.combatants if c.id in yet_to_act]
-        if self.any_order or not waiting:
-            # With `any_order`, castings are checked after everybody else has acted.
+        if not waiting:
+            return []
+        if self.any_order:  # castings are checked after everybody else has acted
             not_casting = [c for c in waiting if not c.casting]
             return not_casting or waiting
         sides = [c.side for c in waiting]

@@ -112,11 +112,14 @@ def _past_the_gap(text: str, at: int) -> int:
     return gap.end() if gap else at
 
 
-def _fields_of(match: re.Match[str], text: str) -> dict[str, str]:
-    """Returns what one fact gives, by field, each in one spelling. `text` is as it was typed."""
+def _fields_of(match: re.Match[str], typed: str) -> dict[str, str]:
+    """Returns one fact's fields in standard spellings: `4 points` gives number `4`, unit `pts`.
+
+    `match` was made on the normalized form of `typed`, which has the same indexes.
+    """
     fields = {field: value for field, value in match.groupdict().items() if value}
-    if "uses" in fields:  # the name of its ammunition, which keeps its own letters
-        fields["uses"] = unquoted(text[match.start("uses") : match.end("uses")].strip())
+    if "uses" in fields:  # the name of a weapon's ammunition, which must not be normalized
+        fields["uses"] = unquoted(typed[match.start("uses") : match.end("uses")].strip())
     if "unit" in fields and fields["unit"] != "%":
         fields["unit"] = "pts"
     if "label" in fields:
@@ -137,7 +140,8 @@ def _can_follow(fact: Mapping[str, str], earlier: Mapping[str, str], *, is_a_sco
         return False  # a score ends at its number, but for `armor 4 spare`
     if "dice" in earlier and list(fact) == ["number"]:
         return False  # it is an aside, as in `3d6 (2 shots)`
-    return not any(field in earlier for field in fact if field != "label")
+    repeated_fields = fact.keys() & earlier.keys()
+    return repeated_fields <= {"label"}  # only a label may repeat, as in `(4 armor) d6 damage`
 
 
 def without_unit(name: str) -> str:

@@ -82,8 +82,9 @@ def _looks_like_a_remark(parsed: ParsedEntry) -> bool:
 def _kinds_with_a_number(parsed: ParsedEntry, game: Reader) -> Iterator[Kind]:
     """Yields the kinds that a name with a number and no dice may be, likeliest first."""
     name = parsed.name
-    is_counted = words.is_plural(name) or (parsed.counted_first and not name.istitle())
-    if is_counted and not parsed.unit:
+    # `arrows 12` and `1 rope` give a quantity, but `60 Stealth` does not.
+    number_is_a_quantity = words.is_plural(name) or (parsed.counted_first and not name.istitle())
+    if number_is_a_quantity and not parsed.unit:
         yield Kind.SUPPLY
     if words.sounds_like_armor(name) and game.fits(parsed, Kind.ARMOR):
         yield Kind.ARMOR
