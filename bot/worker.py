@@ -88,7 +88,7 @@ def _failure(job: Job[T], exit_code: int, errors: str) -> Exception:
         return (
             Refusal(job.too_much) if is_past_a_cap else RuntimeError(f"A worker failed:\n{errors}")
         )
-    # SIGPROF means that its CPU time ran out. C code that is refused memory dies of the others.
+    # SIGPROF means that CPU time ran out. SIGABRT or SIGSEGV means that C code was refused memory.
     if -exit_code in (signal.SIGPROF, signal.SIGABRT, signal.SIGSEGV):
         return Refusal(job.too_much)
     if -exit_code == signal.SIGTERM:

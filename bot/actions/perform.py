@@ -77,8 +77,9 @@ def perform(
 ) -> Reply:
     """Runs an action in the open transaction, and turns a refusal into a private card.
 
-    A refusal could give away an NPC's numbers. So an action that only reads never sees them. An
-    action that writes needs them, so if it refuses a player, it is tried again without them.
+    A refusal's text could give away an NPC's numbers, so a player's read-only action runs with
+    NPCs' sheets hidden. A player's writing action needs the real sheets. If it is refused, it is
+    run again with the sheets hidden, and the player gets that second refusal.
     """
     dice = DiceRecord(roll)
     writing = access is Access.WRITING
@@ -113,9 +114,9 @@ def _attempt(
 ) -> Reply:
     """Runs `work` once. With `hiding`, a player's reads of an NPC give only what players know."""
     table = Table(Store(connection, caller.server), caller, dice)
-    if not caller.user:  # an erasure: the store must not save the caller as a member on writing
-        table.store.writer = lambda: None
-    table.rolls_sheets = not hiding  # whether to roll ratings that a sheet still has as dice
+    if not caller.user:  # an erasure runs with no user
+        table.store.writer = lambda: None  # so the store has no member to record as the writer
+    table.rolls_sheets = not hiding  # whether a rating such as `HP 2d6` is rolled on first use
     if hiding:
         table.hide_secrets()
     try:
@@ -179,7 +180,8 @@ def _cards_to_send(
     answer, news = _with_news(own_answer, updates, here)
     notices = [*((here, card) for card in done.notices), *done.elsewhere, *news]
     if done.next_action and isinstance(answer, Card):
-        # Making a foe can resume `/fight start`. That gives the answer, so this card is a notice.
+        # Saving a new foe can resume the `/fight start` that was waiting for it. The resumed
+        # command will give the answer, so the foe's own card is sent as a notice.
         return Reply(done.next_action, [(here, answer), *notices], redrawn=done.redrawn)
     return Reply(answer, notices, redrawn=done.redrawn)
 
@@ -263,7 +265,8 @@ def _log(table: Table, done: Done, log_events: Sequence[LogEvent]) -> int:
         undoer=Undoer.GM if table.roll.rolled and done.undoer is Undoer.SELF else done.undoer,
         undoes=done.undoes,
     )
-    # It also shows where any other fight that it moved on is, and where those it changed play.
+    # Besides the caller's room, the entry goes to the room of any other fight that the action
+    # affected and, except from a private thread, to the seat of each character that it changed.
     rooms: set[int | None] = {event.room for event in log_events}
     is_in_a_private_thread = caller.room != caller.seat
     if not is_in_a_private_thread:

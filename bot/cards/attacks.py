@@ -173,7 +173,7 @@ def _consequence(strike: Struck, characters: Characters) -> str:
         )
     if landing is None:
         return ""
-    if attack.self_hit:
+    if attack.self_hit:  # the attacker has already taken the damage
         return landed_lines(characters[strike.who].with_health(strike.health), landing)
     if strike.target is None:  # show the damage roll, with no line on who takes it
         return landing_lines(characters[strike.who].sheet.words, landing)

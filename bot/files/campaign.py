@@ -85,17 +85,17 @@ class FileCharacter(Value):
         return self.pools_given is None
 
     def sheet_in_place_of(self, old: AnySheet) -> AnySheet:
-        """Returns the sheet that replaces `old`.
+        """Returns the sheet to save when this character is imported over the sheet `old`.
 
-        An export replaces it whole. With any other file its effects stay, and so do its lost health
-        and spent AEPs, unless the file says how many are left.
+        An export keeps nothing of `old`. Any other file keeps the old effects. It also keeps the
+        old wounds and spent AEPs, unless it says how much is left, as `health 48/60` does.
         """
         if self.pools_given is None:  # an export
             return self.sheet
         is_unhurt_and_unspent = old == old.rested()
         if is_unhurt_and_unspent:
             return self.sheet.but(effects=old.effects, dead=old.dead)
-        # An edit keeps what has been lost and spent, unless it has an entry such as `health 48/60`.
+        # An edit keeps wounds and spent AEPs, so the file's own amounts are added to override them.
         edit = old.edit_to(self.sheet)
         ratings = (entry for entry in self.sheet.entries() if isinstance(entry, Rating))
         amounts_left = (rating for rating in ratings if rating.name in self.pools_given)

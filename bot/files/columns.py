@@ -109,13 +109,12 @@ def _health_columns(titles: Mapping[int, str], sheet: Sheet) -> dict[int, str]:
     column_of: dict[str | None, int] = {}
     for at, title in titles.items():
         column_of.setdefault(_which_health(title, sheet), at)
-    # Beside `Current HP`, a plain `HP` is the maximum. Beside `Max HP`, it is the current value.
     if "plain" in column_of and "maximum" not in column_of and "current" in column_of:
-        column_of["maximum"] = column_of.pop("plain")
-    if "maximum" not in column_of:  # so there is one column at most, which needs no special care
+        column_of["maximum"] = column_of.pop("plain")  # `HP` beside `Current HP`
+    if "maximum" not in column_of:  # a lone `HP` or `Current HP` is guessed like any other column
         return {}
     if "plain" in column_of and "current" not in column_of:
-        column_of["current"] = column_of.pop("plain")
+        column_of["current"] = column_of.pop("plain")  # `HP` beside `Max HP`
     uses = {"maximum": sheet.words.health, "current": Use.CURRENT_HEALTH, "plain": Use.NOTES}
     return {column_of[which]: use for which, use in uses.items() if which in column_of}
 

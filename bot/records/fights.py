@@ -18,6 +18,7 @@ class Turns(Value):
 
     @classmethod
     def of(cls, fight: Fight) -> Self:
+        """Returns the fight's turn state. It is saved every turn, so short indexes replace ids."""
         ids = [combatant.id for combatant in fight.combatants]
         done = tuple(index for index, who in enumerate(ids) if who in fight.done)
         acted = tuple(index for index, who in enumerate(ids) if who in fight.acted)

@@ -103,9 +103,9 @@ class Backups:
         return sorted(ours, reverse=True)
 
     def _rotate(self, newest: Path) -> None:
-        """Deletes each backup that has `keep` newer daily ones, or as many of its own kind.
+        """Deletes a backup once `keep` daily backups, or `keep` of its own kind, are newer than it.
 
-        The one just made stays, even if a wrong clock has dated others after it.
+        `newest` was just made. It stays even if a wrong clock has dated other backups after it.
         """
         dailies = self.of_kind("daily")
         for backup in self.of_kind("*"):

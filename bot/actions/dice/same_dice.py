@@ -52,7 +52,7 @@ def gather_dice(table: Table, entry: int) -> None:
             again = _with_dice_of([gone.terms for gone in deleted], offer.terms)
             if again.dice:
                 offers.put(offer.but(terms=again.but(entry=entry)))
-            else:
+            else:  # nobody rolled, so there are no dice to offer
                 offers.remove(offer)
 
 
@@ -154,7 +154,7 @@ def correct(
 ) -> Answer:
     """Makes the action again. An option that is None stays as it was.
 
-    The action's questions come back to this, so that their answers are on the same dice too.
+    If the action asks a question, answering it runs `correct` again, and so keeps the same dice.
     """
     table.require_gm("make an action again on the same dice")
     again = table.claim(offer, SameDice).but(replaces=offer)
@@ -169,13 +169,13 @@ def correct(
 
 
 def _corrected(options: Options, given: Mapping[str, str | None]) -> Options:
-    """Returns `options` as changed by `given`. None keeps one, and "" clears an optional one.
+    """Returns the undone action's `options`, with the GM's changes from `given`.
 
-    A new target also clears `anyway`.
+    In `given`, `"mod": "+5"` sets the modifier, `"mod": None` keeps it, and `"mod": ""` clears it.
     """
     options = dict(options)
-    if given["target"] is not None and "anyway" in options:  # that answer was for another target
-        options["anyway"] = None
+    if given["target"] is not None and "anyway" in options:
+        options["anyway"] = None  # the answer to go on anyway was for the old target
     for option, text in given.items():
         if text is not None:
             options[option] = None if text == "" and option in _OPTIONAL else text
@@ -188,11 +188,11 @@ def _make_again(table: Table, again: SameDice, options: Options) -> Done:
     try:
         done = ACTIONS[again.action](table, **options)
     except Asked as asked:
-        # Ask it as our own question, so that its answer is made on the same dice too.
+        # Unwrap the question, so that answering it reruns `correct`, which keeps the same dice.
         raise asked.ask from None
     assert isinstance(done, Done)
     assert done.card
-    # This too can be undone and made again. Its new offer takes over the id of the one just used.
+    # A correction can be undone too. The offer that its undo leaves reuses the spent offer's id.
     next_offer = done.same_dice.but(replaces=again.replaces) if done.same_dice else None
     return replace(
         done,
@@ -213,9 +213,10 @@ def _noting_reuse(event: LogEvent, reused: Sequence[RolledDie]) -> LogEvent:
 
 
 def drop_an_old_releases_offers(table: Table, done: Done) -> Done:
-    """After a check or attack, removes this scene's Same dice offers from an old release.
+    """After a check or attack, removes this scene's Same dice offers that predate a bot upgrade.
 
-    They can no longer be used, so `done` is returned with a notice that lists their dice.
+    Only those have the kind `same-dice`; a current offer's kind is `again`. Their dice cannot be
+    replayed, so `done` is returned with a notice that lists the dice.
     """
     if any(isinstance(event, logged.ScoreRolled) for event in done.log_events):
         for offer in table.store.open_offers(table.scene, "same-dice"):

@@ -97,8 +97,10 @@ def _party_against(
     """
     foes = [group.original for group in foe_groups if group.is_the_original]
     staying = [member for member in party if not (member.npc and member in foes)]
-    table.left_out = [member for member in table.left_out if member not in foes]  # they take part
-    players_among_the_foes = [foe for foe in foes if not foe.npc]  # NPCs have been asked about
+    # Anyone named as a foe does join the fight, so the card must not list them as left out.
+    table.left_out = [member for member in table.left_out if member not in foes]
+    # `ask_about_unfit_npcs` has already asked about the NPCs among the foes.
+    players_among_the_foes = [foe for foe in foes if not foe.npc]
     ask_before_moving(table, [*staying, *players_among_the_foes])
     return staying
 
@@ -114,7 +116,8 @@ def _game_against(table: Table, foes_game: str | None) -> str | None:
 def _usual_party(table: Table, game: str) -> list[Character]:
     """Returns the party and its companions, leaving out those who are in another fight."""
     ids = [c.id for c in party_listings(table, game) if c.game == game]
-    members = table.store.characters.with_ids(ids[: MAX_COMBATANTS + 1])  # one more is refused
+    # Loading one past the limit is enough for the fight to refuse a party that is too large.
+    members = table.store.characters.with_ids(ids[: MAX_COMBATANTS + 1])
     members += companions(table, members)
     table.left_out += [member for member in members if fights_elsewhere(table, member)]
     return [member for member in members if member not in table.left_out]

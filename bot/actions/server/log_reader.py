@@ -60,7 +60,7 @@ class LogReader:
 
     def _answers_an_undone_call(self, entry: LogEntry) -> bool:
         """Returns whether the entry is a roll for a call whose offer an undo has deleted."""
-        if entry.undoer != Undoer.NOBODY:  # such a roll cannot be undone by itself
+        if entry.undoer != Undoer.NOBODY:  # a roll for a call always has `Undoer.NOBODY`
             return False
         calls = [e.call for e in entry.log_events if isinstance(e, logged.Checked) and e.call]
         return bool(calls) and not self._table.store.offers.row(calls[0])

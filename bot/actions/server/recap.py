@@ -39,7 +39,7 @@ def _play(table: Table, reader: LogReader, before: int | None) -> Iterator[Visib
 
 
 def _latest(play: Iterator[VisibleEntry], days: int | None) -> tuple[list[VisibleEntry], bool]:
-    """Returns the latest session's entries, newest first as in `play`, and whether more follow.
+    """Returns the latest session's entries, newest first, and whether `play` has older entries.
 
     With `days`, a session is that many days, and does not end at a silence.
     """

@@ -146,7 +146,7 @@ class Tactics:
         return battle, all_events
 
     def _aimed_anew(self, battle: Battle, cast: CastChecked) -> Step:
-        """Lands a Power whose target fell during its casting on another enemy, if one stands."""
+        """Aims a Power at another standing enemy, if any, since its target fell during casting."""
         caster, does = _fight(battle).get(cast.who), cast.casting.does
         enemies = battle.standing(foes=not caster.foe) if caster else []
         if not (cast.dice and does and enemies):

@@ -120,7 +120,10 @@ class Fight(Value):
         return self.but(done=self.done | {character}, acted=self.acted | {character})
 
     def joined_by(self, newcomers: Iterable[Combatant], able: frozenset[str] = frozenset()) -> Self:
-        """Adds the newcomers. In a fight under way, `able` are the ids of those who can act."""
+        """Adds the newcomers. Once anyone has acted in this tick, whoever is up keeps the turn.
+
+        `able` are the ids of those who can act, from which `up` finds whose turn it is.
+        """
         combatants = (*self.combatants, *newcomers)
         if len(combatants) > MAX_COMBATANTS:
             raise Refusal(

@@ -10,7 +10,7 @@ HALF_DICE = (10, 5, 3, 2)
 
 
 def judge_attack(natural: int, score: int, modifier: int) -> Blow:
-    """Judges the d100's face. One within a tenth of the unmodified score ignores armor."""
+    """Judges the d100's face. With an unmodified score of 60, a hit on 6 or less ignores armor."""
     if natural == 1:
         return Blow.PERFECT
     if natural == 100 or natural > score + modifier:

@@ -137,7 +137,7 @@ def _one_spelling(label: str) -> str:
 def _can_follow(fact: Mapping[str, str], earlier: Mapping[str, str], *, is_a_score: bool) -> bool:
     """Returns whether a fact belongs to the same entry as the `earlier` ones. Both are by field."""
     if is_a_score and "number" in earlier and "spare" not in fact:
-        return False  # a score ends at its number, but for `armor 4 spare`
+        return False  # only `spare` may follow a score's number, as in `armor 4 spare`
     if "dice" in earlier and list(fact) == ["number"]:
         return False  # it is an aside, as in `3d6 (2 shots)`
     repeated_fields = fact.keys() & earlier.keys()

@@ -73,7 +73,9 @@ def _looks_like_a_remark(parsed: ParsedEntry) -> bool:
     name = parsed.name
     if words.sounds_like_a_remark(name) or ":" in name or len(name.split()) > 4:
         return True
-    if parsed.label == "armor":  # it must be another game's, or it would need no guess
+    # An entry that says `armor` needs a guess only if its unit is another game's, such as a
+    # percentage where armor is in points.
+    if parsed.label == "armor":
         return True
     is_a_range_of_percentages = bool(parsed.unit and not parsed.number)  # `40-60%` is read as dice
     return bool(parsed.dice) and (words.is_armor(name) or is_a_range_of_percentages)
@@ -88,7 +90,7 @@ def _kinds_with_a_number(parsed: ParsedEntry, game: Reader) -> Iterator[Kind]:
         yield Kind.SUPPLY
     if words.sounds_like_armor(name) and game.fits(parsed, Kind.ARMOR):
         yield Kind.ARMOR
-    if words.sounds_counted(name):
+    if words.sounds_counted(name):  # a supply's name, but the number may be a measure: `oil 50%`
         yield Kind.NOTE
     if words.is_a_body_part(name) and not parsed.unit and parsed.value <= _MOST_FIXED_DAMAGE:
         yield Kind.WEAPON

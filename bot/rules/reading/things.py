@@ -39,7 +39,7 @@ def read_thing(typed: str, blank: Sheet) -> Gear:
 
 def _ask_unless_only_a_name(text: str) -> None:
     """Asks before taking text such as `20 arrows` or `d8 sword` as a thing's whole name."""
-    # The question's one button sends the text back in double quotes, which settle that it is.
+    # The question's one button resends the text in double quotes, which mark all of it as a name.
     keep_it_whole = {_ALL_A_NAME: quoted(text)}
     plain_text = normalized(text)
     name = re.sub(r"^[0-9][0-9,]* | [0-9][0-9,]*$", "", plain_text)  # drops a number at either end
@@ -106,10 +106,10 @@ def _ask_unless_a_weapon(parsed: ParsedEntry) -> None:
 
 
 def _ask_unless_armor(parsed: ParsedEntry, blank: Sheet) -> None:
-    """Asks whether the number after a name like armor's is its protection, unless that is clear.
+    """Asks whether the 3 of `Key to vest 3` is an armor value or part of the name.
 
-    It is unclear in a phrase, as in `Key to vest 3`, or if the number is unusual for armor in this
-    game. Each answer is the `name` option, rewritten to say which.
+    It asks only if the name is a phrase, or if the number is unusual for armor in this game.
+    Each answer is a new `name` option, written so that it can be read in only one way.
     """
     if words.is_a_phrase(parsed.name) or not blank.reader.fits(parsed, Kind.ARMOR):
         armor = f"{parsed.number}{blank.words.unit}"
