@@ -33,17 +33,17 @@ def split_values(text: str, names: Iterable[str]) -> dict[str, str]:
     """
     unused = list(names)
     values = {}
-    name = ""  # of the option being read; the text before the first has none
-    start = 0
-    for mark in _OPTION_NAME.finditer(text):
-        if mark[1] in unused:
-            values[name] = text[start : mark.start()].strip()
-            name, start = mark[1], mark.end()
-            unused.remove(name)
-    values[name] = text[start:].strip()
-    bare = values.pop("")
-    if bare:
+    option = ""  # of the option being read; the text before the first has none
+    value_start = 0
+    for label in _OPTION_NAME.finditer(text):
+        if label[1] in unused:
+            values[option] = text[value_start : label.start()].strip()
+            option, value_start = label[1], label.end()
+            unused.remove(option)
+    values[option] = text[value_start:].strip()
+    leading_text = values.pop("")
+    if leading_text:
         if not unused:
-            raise Mistake(f"There is no option left for {bare!r}.")
-        values[unused[0]] = bare
+            raise Mistake(f"There is no option left for {leading_text!r}.")
+        values[unused[0]] = leading_text
     return values

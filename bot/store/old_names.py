@@ -45,11 +45,11 @@ class OldNames:
             for each in (name, *json.loads(former_names or "[]")):
                 self._ids[each].add(key)
         longest_first = map(re.escape, sorted(self._ids, key=len, reverse=True))
-        self._name = re.compile(rf"(?<!\w)(?:{'|'.join(longest_first)})(?!\w)")
+        self._any_name = re.compile(rf"(?<!\w)(?:{'|'.join(longest_first)})(?!\w)")
 
     def named_in(self, text: str) -> set[str]:
         """Returns the ids of the characters whose names are in the text."""
-        return {key for name in self._name.findall(text) for key in self._ids[name]}
+        return {key for name in self._any_name.findall(text) for key in self._ids[name]}
 
     def namesakes(self) -> Iterator[Namesake]:
         """Yields each thing with a name such as `Mira's sword` that the bot itself made up.
@@ -70,8 +70,11 @@ class OldNames:
 
     def _without_its_owner(self, thing: str) -> str | None:
         """Returns `sword` for `Mira's sword #2`, or None if no character has been called Mira."""
-        owners = list(self._name.finditer(thing))
-        match = _AFTER_THE_OWNER.fullmatch(thing[owners[-1].end() :]) if owners else None
+        names_found = list(self._any_name.finditer(thing))
+        if not names_found:
+            return None
+        after_the_last_name = thing[names_found[-1].end() :]
+        match = _AFTER_THE_OWNER.fullmatch(after_the_last_name)
         return match[1] if match else None
 
     def _things(self) -> Iterator[str]:

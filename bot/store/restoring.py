@@ -42,10 +42,10 @@ def learn_from(databases: Iterable[Path]) -> LaterDatabases:
             "SELECT server, key, owner FROM departed "
             "UNION ALL SELECT server, key, owner FROM characters",
         )
-        owners = {(server, character): owner for server, character, owner in rows or ()}
+        owner_by_character = {(server, key): owner for server, key, owner in rows or ()}
         # For each erasure that it lists, this database tells who owned the characters afterwards.
         for fingerprint, _ in erasures or ():
-            later.owners.setdefault(fingerprint, []).append(owners)
+            later.owners.setdefault(fingerprint, []).append(owner_by_character)
         # Each database lists all earlier erasures too, so only the last one's list is kept.
         later.erasures = None if erasures is None else set(erasures)
     return later
@@ -151,8 +151,8 @@ def _erase(connection: Connection, version: int, server: int, user: int) -> None
     elif version < len(MIGRATIONS):
         _erase_in_an_older_format(Store(connection, server), version, user)
     else:
-        batch = erasure.MemberErasure(user)
-        while batch(Store(connection, server)):
+        erase_a_batch = erasure.MemberErasure(user)
+        while erase_a_batch(Store(connection, server)):
             pass  # each batch returns whether there is more
 
 

@@ -52,7 +52,8 @@ async def check_set_up(interaction: Interaction) -> None:
         response = await post(interaction, _CHECKING)
         sent.append(response)
         # With no token, as once its 15 minutes are up, the edit goes through the channel.
-        await SentMessage(response.channel, response.message).edit(client, **as_edit(_EDITED))
+        without_its_token = SentMessage(response.channel, response.message)
+        await without_its_token.edit(client, **as_edit(_EDITED))
     if not is_answered(interaction):
         return  # Discord has told the user that it failed, and would take no report
     sent += await _try_posting(interaction, failures)

@@ -26,8 +26,8 @@ def last_call(table: Table) -> tuple[str, Call] | None:
     for offer in table.store.calls(table.scene):
         call = offer.terms
         assert isinstance(call, Call)
-        for_another_alone = call.show == "me" and offer.user != table.caller.user
-        if call.show == "everyone" or (table.is_gm and not for_another_alone):
+        private_to_someone_else = call.show == "me" and offer.user != table.caller.user
+        if call.show == "everyone" or (table.is_gm and not private_to_someone_else):
             return offer.id, call
     return None
 
@@ -73,8 +73,8 @@ def _doubts_about(table: Table, call: Call) -> list[str]:
 def _newest_call_is_undone(table: Table) -> bool:
     """Returns whether the newest call that the caller can see in this scene's log is undone."""
     for entry in islice(journal.newest_first(table.store, table.caller.room), MAX_LOOK_BACK):
-        caller_sees_it = not entry.own or entry.user == table.caller.user
-        if entry.channel == table.scene and caller_sees_it:
+        private_to_someone_else = entry.own and entry.user != table.caller.user
+        if entry.channel == table.scene and not private_to_someone_else:
             for event in entry.log_events:
                 secret_call = isinstance(event, logged.RolledInSecret) and event.call
                 if isinstance(event, logged.CheckCalled) or (secret_call and table.is_gm):

@@ -43,8 +43,8 @@ def party_listings(table: Table, game: str | None) -> list[Listing]:
     if seated:
         living = [c for c in seated if not c.dead]
         return [c for c in living if c.game == game] or living
-    game = game_here(table) or game
-    return [c for c in of_game(table.store.listings(dead=False), game) if c.owner]
+    likeliest_game = game_here(table) or game
+    return [c for c in of_game(table.store.listings(dead=False), likeliest_game) if c.owner]
 
 
 def party(table: Table, game: str | None = None) -> list[Character]:
@@ -76,7 +76,8 @@ def in_this_scene(table: Table, members: Sequence[Character]) -> list[Character]
     everyone = [*members, *companions(table, members)]
     if table.fight and any(is_fighting(table, member) for member in members):
         foes = {c.id for c in table.fight.combatants if c.foe}
-        here = [c for c in everyone if is_fighting(table, c) and not (c.npc and c.id in foes)]
+        turncoats = {c.id for c in everyone if c.npc and c.id in foes}
+        here = [c for c in everyone if is_fighting(table, c) and c.id not in turncoats]
     else:
         here = [c for c in everyone if not fights_elsewhere(table, c)]
     no_player_is_here = all(character.npc for character in here)

@@ -56,11 +56,11 @@ def inherits_a_lock(table: Table, player: int) -> bool:
     """Returns whether the character that the player last played, here or anywhere, is locked."""
     theirs = sorted(table.store.listings(owner=player), key=lambda c: c.played)
     here = [c for c in theirs if c.seat == table.caller.seat]
-    last_played = [*theirs[-1:], *here[-1:]]
+    last_played = [listings[-1] for listings in (theirs, here) if listings]
     return any(table.character(listing.id).locked for listing in last_played)
 
 
-def _require_free(table: Table, character: Character) -> None:
+def _require_right_to_change(table: Table, character: Character) -> None:
     table.require_control(character)
     if character.locked:
         table.require_gm(f"do that while {character.name}'s sheet is locked")
@@ -69,7 +69,7 @@ def _require_free(table: Table, character: Character) -> None:
 def _managed(table: Table, who: str) -> Character:
     """Finds a character that the caller may give away or delete."""
     character = find(table, who)
-    _require_free(table, character)
+    _require_right_to_change(table, character)
     if character.is_a_copy:
         raise Refusal(
             f"{character.name} is a copy that lasts only for this fight. See `/fight remove`."
@@ -131,7 +131,7 @@ def play_pressed(table: Table, character: str) -> Done:
 def rename(table: Table, who: str, name: str) -> Done:
     character = find(table, who)
     name = character_name(name)
-    _require_free(table, character)
+    _require_right_to_change(table, character)
     if fold(name) != fold(character.name):
         require_unused(table, name)
     event = logged.Renamed(who=character.id, old=character.name, new=name)
@@ -226,7 +226,7 @@ def delete(table: Table, who: str) -> Card:
 @action("roster.confirm_delete")
 def confirm_delete(table: Table, offer: str) -> Done:
     character = table.character(table.claim(offer, Deletion).character)
-    _require_free(table, character)
+    _require_right_to_change(table, character)
     table.store.characters.remove(character)
     ledger = table.store.ledger
     ledger.write({line.key: None for line in ledger.rows_with(character=character.id)})

@@ -35,10 +35,10 @@ def roll_amount(table: Table, typed: str, most: int = MAX_POOL) -> Amount:
     """Rolls a typed number or dice, and refuses a total beyond `most` either side of zero."""
     spec = parse_amount(_THOUSANDS_COMMA.sub("", typed))
     (result,) = roll_all([spec], table.roll)
-    has_working = len(spec.parts) > 2 or spec.dice  # more than a sign and a number
-    shown = f"{working(result, 600)} = **{result.total}**" if has_working else ""
+    is_a_bare_number = not spec.dice and len(spec.parts) <= 2  # at most a sign and a number
+    arithmetic = "" if is_a_bare_number else f"{working(result, room=600)} = **{result.total}**"
     total = within("An amount", result.total, -most, most)
-    return Amount(total, lines(plain(spec.comment), shown), bool(spec.dice))
+    return Amount(total, working=lines(plain(spec.comment), arithmetic), rolled=bool(spec.dice))
 
 
 class Change(NamedTuple):

@@ -42,7 +42,7 @@ def book(
     """
     table.store.characters.put(now)
     # Other players must not read a reason that was given away from their table, as in private.
-    away_from_its_seat = now.seat not in (None, table.caller.room)
+    typed_in_another_room = now.seat not in (None, table.caller.room)
     line = LedgerLine(
         id=table.new_id(),
         character=now.id,
@@ -52,7 +52,7 @@ def book(
         specific=now.merits.tied_to(ability) - was.merits.tied_to(ability),
         ability=ability,
         reason=reason,
-        aside=away_from_its_seat,
+        aside=typed_in_another_room,
     )
     return table.store.ledger.put(line)
 
@@ -164,13 +164,14 @@ def _buy(table: Table, buyer: Character, choose: Callable[[Avatar], Purchase]) -
     merits = buyer.merits.pay(purchase)
     after = buyer.but(sheet=purchase.made_by(avatar), merits=merits)
     line = book(table, buyer, after, purchase.ability, purchase.what)
-    entry = purchase.entry
-    old_score = (avatar.abilities | avatar.base_ratings).get(entry.name)
+    bought = purchase.entry
+    old_scores = avatar.abilities | avatar.base_ratings
+    old_score = None if isinstance(bought, Power) else old_scores.get(bought.name)
     advance = logged.EntryChange(
-        heading=entry.heading,
-        name=entry.name,
-        was=None if old_score is None or isinstance(entry, Power) else f"{old_score:g}",
-        now=entry.said(unit=""),
+        heading=bought.heading,
+        name=bought.name,
+        was=None if old_score is None else f"{old_score:g}",
+        now=bought.said(unit=""),
     )
     event = logged.Bought(who=after.id, advance=advance, price=purchase.price)
     return Done(purchase_card(seen(after), purchase, line), [event], table.own_change_undoer)

@@ -66,10 +66,12 @@ def aep(table: Table, change: str, who: str | None) -> Done:
     pools = [(c, pool) for c in characters if (pool := avatar_of(c).aeps)]
     if not pools:
         raise Refusal("AEPs come from Speed. Add it with `/character edit`, as in `speed 10`.")
-    delta = read_pool_change(table, change)
-    changes = []
-    for character, pool in pools:
-        new_pool = pool.at(max(delta.on(pool).current, 0))
-        sheet = character.sheet.with_energy(new_pool.current - pool.current)
-        changes.append((table.store.characters.put(character.but(sheet=sheet)), pool, new_pool))
-    return pools_changed(table, logged.AepsChanged, "AEP", delta, changes)
+    parsed_change = read_pool_change(table, change)
+    results = []
+    for character, old_pool in pools:
+        aeps_left = max(parsed_change.on(old_pool).current, 0)
+        new_pool = old_pool.at(aeps_left)
+        sheet = character.sheet.with_energy(change=new_pool.current - old_pool.current)
+        saved = table.store.characters.put(character.but(sheet=sheet))
+        results.append((saved, old_pool, new_pool))
+    return pools_changed(table, logged.AepsChanged, "AEP", parsed_change, results)

@@ -159,7 +159,8 @@ def _can_use(weapon: Gear, supply: Gear | None, state: _SoFar) -> bool:
     if called(weapon) in state.lost:
         return False
     if supply is None:
-        return not weapon.uses
+        needs_a_supply = bool(weapon.uses)
+        return not needs_a_supply
     already_spent = state.spent.count(supply.name)
     return already_spent + weapon.spends <= supply.count
 
@@ -177,8 +178,8 @@ def _mean_and_drop(
     That chance is None if `health` is `inf`.
     """
     mean = sum((amount * chance for amount, chance in amounts), Fraction())
-    drop = sum((chance for amount, chance in amounts if amount >= health), Fraction())
-    return mean, drop if health < inf else None
+    chance_to_drop = sum((chance for amount, chance in amounts if amount >= health), Fraction())
+    return mean, (chance_to_drop if health < inf else None)
 
 
 class PowerChances(NamedTuple):
@@ -191,15 +192,15 @@ def chances_of_casting(
     caster: Sheet, casting: Casting, target: Sheet, switches: Switches
 ) -> PowerChances:
     """Returns a casting's chances. Unmarked dice are counted as they fall, with no armor."""
-    harms = casting.does if casting.harms else None
+    harm_mark = casting.does if casting.harms else None
     amounts: dict[int, Fraction] = defaultdict(Fraction)  # the chance of each, after armor
     for total, chance in _totals_cast(caster, casting, target, switches).items():
-        if harms:
-            amount = target.wound(hit_of(harms, total), total, extra=0).taken
+        if harm_mark:
+            amount = target.wound(hit_of(harm_mark, total), total, extra=0).taken
         else:
             amount = max(total, 0)
         amounts[amount] += chance
-    mean, drop = _mean_and_drop(amounts.items(), _health_to_lose(target) if harms else inf)
+    mean, drop = _mean_and_drop(amounts.items(), _health_to_lose(target) if harm_mark else inf)
     return PowerChances(sum(amounts.values(), Fraction()), mean, drop)
 
 
@@ -261,13 +262,13 @@ def _one_attack(
 
 def _damage_taken(hit: Hit, target: Sheet, switches: Switches) -> dict[int, Fraction]:
     """Returns the chance of each amount of damage. They add up to 1 less the chance to evade."""
-    extras: dict[int, Fraction] = defaultdict(Fraction)  # by the damage that a failed evade adds
+    chance_by_extra_damage: dict[int, Fraction] = defaultdict(Fraction)
     for evasion, chance in every_way(lambda roll: target.evade(hit, roll, switches)):
         if not evasion.evaded:
-            extras[evasion.extra_damage] += chance
+            chance_by_extra_damage[evasion.extra_damage] += chance
     rolled = _damage_rolled(hit, target)
     taken: dict[int, Fraction] = defaultdict(Fraction)
-    for extra, chance in extras.items():
+    for extra, chance in chance_by_extra_damage.items():
         ways_by_damage: Counter[int] = Counter()
         for total, ways in rolled.items():
             ways_by_damage[target.wound(hit, total, extra).taken] += ways

@@ -65,8 +65,8 @@ def with_addition(name: str, notation: str, addition: str) -> str:
         check = _moved_check(macro, macro.comparison.target, addition)
         return _with_a_comment(check, macro.comment or name)
     # Beside a die, the range `4-20` would be read as a subtraction.
-    dice = with_ranges_as_dice(macro.parts) if rolls_a_die(addition) else macro.reading
-    text = f"({dice}){addition}"  # the brackets make `*2` or a label cover the whole macro
+    macro_text = with_ranges_as_dice(macro.parts) if rolls_a_die(addition) else macro.reading
+    text = f"({macro_text}){addition}"  # the brackets make `*2` or a label cover the whole macro
     try:
         roll = _completed(text, macro)
     except Misspelled as misspelled:
@@ -80,7 +80,8 @@ def _moved_check(macro: RollSpec, target: int, addition: str) -> str:
     if target < 0 and re.search(DIFFICULTY, addition.partition("#")[0], re.IGNORECASE):
         raise Refusal("Give the difficulty as a number, as in `-5`.")
     score = f"({target})" if target >= 0 else f"(0){target}"  # a score cannot have a sign
-    return _repeated(f"{macro.reading} {score}{addition}", macro.repeats)
+    dice_text = macro.reading
+    return _repeated(f"{dice_text} {score}{addition}", macro.repeats)
 
 
 def _completed(text: str, macro: RollSpec) -> str:

@@ -212,9 +212,9 @@ class Avatar(Sheet):
         blow = judge_attack(natural, score.value, modifier.amount)
         special = Special.ALWAYS_FAILS if natural == 100 else None
         check = Check(score, modifier, natural, blow is not Blow.MISS, special)
-        stand_in = score.name == "Precision"  # which is used by one who has no Weapons Ability
+        lacks_weapons_ability = score.name == "Precision"
         if blow is Blow.MISS:
-            return Attack(weapon, check, blow, stand_in=stand_in)
+            return Attack(weapon, check, blow, stand_in=lacks_weapons_ability)
         hit = Hit(
             damage=damage,
             effects=boosts,
@@ -222,7 +222,7 @@ class Avatar(Sheet):
             half_dice=True,  # in a weapon's harm, a natural 20 adds more dice
             ignores_armor=blow is not Blow.HIT,
         )
-        return Attack(weapon, check, blow, hit, stand_in=stand_in)
+        return Attack(weapon, check, blow, hit, stand_in=lacks_weapons_ability)
 
     def roll_damage(self, hit: Hit, roll: Roll) -> Rolled:
         return roll_harm(hit, roll)
@@ -249,18 +249,18 @@ class Avatar(Sheet):
 
     def with_game_entries(self, entries: Sequence[Entry]) -> Self:
         ratings = {entry.name: entry for entry in entries if isinstance(entry, Rating)}
-        whole = {name: int(rating.value) for name, rating in ratings.items()}
+        whole_ratings = {name: int(rating.value) for name, rating in ratings.items()}
         details = {entry.name: entry.text for entry in entries if isinstance(entry, Detail)}
         speed = ratings["Speed"].value if "Speed" in ratings else None
         return self.but(
-            precision=whole.get("Precision"),
+            precision=whole_ratings.get("Precision"),
             speed=speed,
-            intellect=whole.get("Intellect"),
+            intellect=whole_ratings.get("Intellect"),
             aeps_spent=self._aeps_spent(ratings.get("AEP"), speed),
             details={name: details[name] for name in reading.DETAILS if name in details},
             abilities={entry.name: entry.score for entry in entries if isinstance(entry, Ability)},
             powers=tuple(entry for entry in entries if isinstance(entry, Power)),
-            tablets=whole.get("Tablets"),
+            tablets=whole_ratings.get("Tablets"),
         )
 
     def _aeps_spent(self, given: Rating | None, speed: float | None) -> int:

@@ -151,8 +151,7 @@ def _lines(text: str, box: Heading | None) -> Iterator[Line]:
         elif token_type == "notes":
             yield _notes(token)
         else:
-            can_end_a_list = not box or "." in gap  # in a box, only a full stop can
-            if can_end_a_list:
+            if not box or "." in gap:  # in a box, only a full stop can
                 section.note_gap(gap)
             is_an_unknown_heading = re.fullmatch(r"#+ .*|[^0-9]*:[*_ ]*", token)
             if is_an_unknown_heading:
@@ -229,7 +228,8 @@ def _lacks_its_damage(line: Line) -> bool:
 
 def with_bracketed_scores_on_a_row(text: str) -> str:
     """Turns the brackets of `Orc (H 40, P 30, S 10)` into line breaks, except within notes."""
-    parts = re.split(rf"(?is)((?<![^,;|\n]){_NOTES_AND_TEXT})", text)
+    starts_an_entry = r"(?<![^,;|\n])"
+    parts = re.split(rf"(?is)({starts_an_entry}{_NOTES_AND_TEXT})", text)
     # The notes are at the odd places.
     parts[::2] = [re.sub(_SCORES_IN_BRACKETS, r"\n\1\n", part) for part in parts[::2]]
     return "".join(parts)
@@ -246,5 +246,6 @@ def _unadorned(entry: str) -> Iterator[str]:
     items = [entry]
     if bullet := re.match(_BULLET, entry):
         # A list that is pasted into one line has its other bullets in it.
-        items = re.split(rf" {re.escape(bullet[0])}(?=[^\W\d])(?!{DIE})", entry[bullet.end() :])
+        same_bullet_before_a_word = rf" {re.escape(bullet[0])}(?=[^\W\d])(?!{DIE})"
+        items = re.split(same_bullet_before_a_word, entry[bullet.end() :])
     return (item for item in items if item.strip("-–—=_*#~:> "))

@@ -83,9 +83,9 @@ class Fighter(Value):
             return typed
         effects = self._effects_on(score, is_an_attack=weapon is not None)
         effects += [effect for effect in target_effects if effect.on == INCOMING and effect.mod]
-        shares = tuple((effect.name, effect.mod) for effect in effects)
+        named_mods = tuple((effect.name, effect.mod) for effect in effects)
         total = typed.amount + bonus + sum(effect.mod for effect in effects)
-        return Modifier(total, typed.name, effects=(*typed.effects, *shares), weapon=bonus)
+        return Modifier(total, typed.name, effects=(*typed.effects, *named_mods), weapon=bonus)
 
     def _effects_on(self, score: Score, *, is_an_attack: bool) -> list[Effect]:
         """Returns the sheet's own effects that move a roll against that score."""
@@ -164,9 +164,9 @@ class Fighter(Value):
         if typed is None:
             unarmed = Gear(name="")
             return self.routine_at_hand or self.weapons[:1] or [unarmed]
-        names = {fold(item.name) for item in self.gear}
-        parts = repeated(parts_of(typed, names), names)
-        weapons = [self._weapon(part, parts) for part in parts]
+        gear_names = {fold(item.name) for item in self.gear}
+        attacks = repeated(parts_of(typed, gear_names), gear_names)
+        weapons = [self._weapon(attack, whole_list=attacks) for attack in attacks]
         for weapon in weapons:
             if weapon.does:
                 raise Refusal(f"{weapon.name} is not a weapon. Try `/use`.")
@@ -181,10 +181,10 @@ class Fighter(Value):
             return item
         if looks_like_damage(typed):
             return Gear(name="", dice=str(read_damage(typed)))
-        items = {item.name: item for item in self.gear if item.dice or item.armor is None}
+        all_but_mere_armor = {i.name: i for i in self.gear if i.dice or i.armor is None}
         with answers_keep_the_list(whole_list, typed):
-            if name := pick(typed, items, "weapon"):
-                return items[name]
+            if name := pick(typed, all_but_mere_armor, option="weapon"):
+                return all_but_mere_armor[name]
         advice = hint(typed, [weapon.name for weapon in self.weapons])
         raise Refusal(
             f"There is no {quote(typed)} on the sheet.{advice} You can also give dice: `with:2d6`."

@@ -56,9 +56,9 @@ def _plain_spec(text: str) -> RollSpec | None:
         spec = parse_amount(at_most("Dice", text, _MAX_LENGTH), ranges=True)
     except Refusal:
         return None
-    for before, part in pairwise(["", *spec.parts]):
+    for previous_part, part in pairwise(["", *spec.parts]):
         is_a_die = isinstance(part, Dice) and not part.is_range
-        if is_a_die and before in ("-", " - "):
+        if is_a_die and previous_part in ("-", " - "):
             return None
         if isinstance(part, Label) or part in ("(", " / "):
             return None
@@ -88,8 +88,8 @@ def dice_among(entries: Iterable[Entry], earlier: Sequence[Unrolled]) -> tuple[U
         for entry in entries
         if isinstance(entry, Rating | Gear) and entry.rolled_with
     }
-    first = []
+    in_the_old_order = []
     for old in earlier:
         if old.key in found:
-            first.append(found.pop(old.key))
-    return (*first, *found.values())
+            in_the_old_order.append(found.pop(old.key))
+    return (*in_the_old_order, *found.values())
