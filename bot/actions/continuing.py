@@ -39,10 +39,11 @@ async def until_answered(
                 caller = caller._replace(seat=channel, room=channel, channel=channel, can_post=True)
             case Erasing(server) as erasing:
                 work = erasing.then
+                # No member is recorded as the author of an erasure, so the user is 0.
                 caller = caller._replace(server=server, user=0, manager=False, roles=frozenset())
             case InWorker(job, then, slower_job):
                 result = await in_a_worker(job)
-                if then is None:  # the job has made the card, which a slower one may yet improve
+                if then is None:  # the result is the card, which `slower_job` may later replace
                     return so_far._replace(answer=result, slower_job=slower_job)
                 work = partial(_go_on_with, then, result)
             case _:

@@ -33,7 +33,7 @@ def split_values(text: str, names: Iterable[str]) -> dict[str, str]:
     """
     unused = list(names)
     values = {}
-    option = ""  # of the option being read; the text before the first has none
+    option = ""  # the leading text, such as `3d6`, is kept under "" until the end
     value_start = 0
     for label in _OPTION_NAME.finditer(text):
         if label[1] in unused:

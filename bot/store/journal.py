@@ -37,7 +37,7 @@ def write(store: Store, entry: LogEntry, rooms: Iterable[int]) -> int:
     query = "SELECT ifnull(max(number), 0) FROM log WHERE server = ?"
     (latest,) = store.execute_for_server(query).fetchone()
     number: int = max(latest, 0) + 1  # rolls carried over from format 1 have negative numbers
-    written_fields = entry[:9]  # those that `_WRITTEN` lists
+    written_fields = entry[:9]  # all but the last two, `number` and `user_name`
     store.execute_for_server(_INSERT, *written_fields, number)
     for room in rooms:
         store.execute_for_server("INSERT INTO log_seats VALUES (?, ?, ?)", number, room)
@@ -172,7 +172,7 @@ def rows_before(store: Store, entry: LogEntry) -> RowsBefore:
 def _remembered_since(store: Store, entry: LogEntry) -> set[tuple[str, str]]:
     """Returns the (table, key) of each default that `entry` saved and a later action replaced.
 
-    Defaults are an effect's last numbers, and what a review said that a name is.
+    A default is remembered for next time, such as that `Bless` gives +5 or `flail` is a weapon.
     """
     query = f"SELECT shelf, key FROM {_LATER_WRITES} AND shelf IN {_DEFAULTS}"
     return set(store.connection.execute(query, _parameters(store, entry)))
@@ -183,7 +183,7 @@ def take_back(store: Store, entry: LogEntry, before_rows: RowsBefore) -> None:
     for layout in LAYOUTS:
         if rows := before_rows[layout.table]:
             store.repository(layout).write(rows)
-    # This marks the entry as undone, and any entry that it had undone as standing.
+    # `number = :number` is true for `entry`, and false for the action that `entry` undid, if any.
     store.connection.execute(
         "UPDATE log SET undone = (number = :number) "
         "WHERE server = :server AND number IN (:number, :undoes)",

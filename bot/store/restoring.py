@@ -43,7 +43,7 @@ def learn_from(databases: Iterable[Path]) -> LaterDatabases:
             "UNION ALL SELECT server, key, owner FROM characters",
         )
         owner_by_character = {(server, key): owner for server, key, owner in rows or ()}
-        # For each erasure that it lists, this database tells who owned the characters afterwards.
+        # Each erasure gets a list of these snapshots, one from each database that has recorded it.
         for fingerprint, _ in erasures or ():
             later.owners.setdefault(fingerprint, []).append(owner_by_character)
         # Each database lists all earlier erasures too, so only the last one's list is kept.
@@ -153,7 +153,7 @@ def _erase(connection: Connection, version: int, server: int, user: int) -> None
     else:
         erase_a_batch = erasure.MemberErasure(user)
         while erase_a_batch(Store(connection, server)):
-            pass  # each batch returns whether there is more
+            pass  # each call returns whether there is more
 
 
 def _erase_in_an_older_format(store: Store, version: int, user: int) -> None:
@@ -206,6 +206,7 @@ def _entries_with_a_trace(store: Store, version: int, user: int) -> list[int]:
         # `deeds` is the entry's events as JSON. They refer to characters by id, except for
         # "sentence" events, which are text kept from format 1 and use names.
         about_them = "mentioned(deeds) OR (instr(deeds, '\"sentence\"') AND named(deeds))"
+    # `shelf` is a journalled row's table. A fight's row lists everyone in it, whoever acted.
     rows = store.execute_for_server(
         "SELECT number FROM journal WHERE server = ?1 AND shelf != 'fights' "
         "AND (mentioned(key) OR mentioned(data)) "
@@ -216,7 +217,7 @@ def _entries_with_a_trace(store: Store, version: int, user: int) -> list[int]:
 
 
 def _delete_history(store: Store, entries: list[int]) -> None:
-    """Deletes these log entries. Others from before the last of them stay, but cannot be undone."""
+    """Deletes these log entries. If the newest is #7, then #1 to #6 can no longer be undone."""
     last = max(entries, default=0)
     # `store.execute_for_server` fills the first `?` with the server.
     store.execute_for_server(

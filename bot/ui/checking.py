@@ -51,7 +51,7 @@ async def check_set_up(interaction: Interaction) -> None:
     with failures.trying(Trial.EDIT_A_RESPONSE):
         response = await post(interaction, _CHECKING)
         sent.append(response)
-        # With no token, as once its 15 minutes are up, the edit goes through the channel.
+        # A token expires after 15 minutes, and later edits need the channel. So try that way.
         without_its_token = SentMessage(response.channel, response.message)
         await without_its_token.edit(client, **as_edit(_EDITED))
     if not is_answered(interaction):

@@ -133,7 +133,8 @@ async def post_in_channel(interaction: Interaction, card: Card, channel: int) ->
     destination = interaction.client.get_partial_messageable(channel)
 
     async def send(card: Card) -> discord.Message:
-        nonce = secrets.randbits(64)  # with the same one, Discord drops a repeat that got through
+        # Each retry has the same nonce, so Discord posts the message only once.
+        nonce = secrets.randbits(64)
         return await retrying(lambda: destination.send(**as_new(card), nonce=nonce))
 
     try:

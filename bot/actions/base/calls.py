@@ -53,7 +53,7 @@ def those_who_failed(table: Table, option: str) -> list[Character]:
     if doubts:
         names = listed([character.name for character in failed], most=4)
         question = " ".join([f"{names} failed the call for {call.score}.", *doubts])
-        # The answer is typed in place of `failed`, and fixes the list to those shown here.
+        # "Go on" replaces `failed` with `<id> failed, <id> failed`, so a later roll adds nobody.
         answer = ", ".join(f"{c.id} {FAILED}" for c in failed)
         raise Ask(question, option, {"Go on": answer})
     return failed

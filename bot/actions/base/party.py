@@ -36,8 +36,8 @@ def ask_game(table: Table, typed: str | None) -> str:
 def party_listings(table: Table, game: str | None) -> list[Listing]:
     """Returns the party: the players' living characters who are seated in this channel.
 
-    If some of them are from `game`, only those count. If nobody is seated here, the party is all
-    the server's player characters of this table's game.
+    If some of them are from `game`, only those count. If no player's character is seated here, the
+    party comes from the whole server, and `game` counts only if this table has no game of its own.
     """
     seated = [c for c in table.store.listings(seat=table.caller.seat) if c.owner]
     if seated:
@@ -70,8 +70,8 @@ def companions(table: Table, members: Sequence[Character]) -> list[Character]:
 def in_this_scene(table: Table, members: Sequence[Character]) -> list[Character]:
     """Returns those of the party's `members` and their companions who can take part here.
 
-    If the party is fighting here, that is its side of the fight. Otherwise it is those who are in
-    no fight elsewhere. The rest are noted in `table.left_out`.
+    If any member is in this scene's fight, only those in the fight can. Otherwise anyone can who is
+    not fighting in another scene. The rest are noted in `table.left_out`.
     """
     everyone = [*members, *companions(table, members)]
     if table.fight and any(is_fighting(table, member) for member in members):

@@ -53,7 +53,7 @@ def seated(table: Table, character: Character) -> Character:
 
 
 def inherits_a_lock(table: Table, player: int) -> bool:
-    """Returns whether the character that the player last played, here or anywhere, is locked."""
+    """Returns whether the player's last-played character, or their last one here, is locked."""
     theirs = sorted(table.store.listings(owner=player), key=lambda c: c.played)
     here = [c for c in theirs if c.seat == table.caller.seat]
     last_played = [listings[-1] for listings in (theirs, here) if listings]
@@ -229,6 +229,7 @@ def confirm_delete(table: Table, offer: str) -> Done:
     _require_right_to_change(table, character)
     table.store.characters.remove(character)
     ledger = table.store.ledger
+    # Writing None under a key deletes that row.
     ledger.write({line.key: None for line in ledger.rows_with(character=character.id)})
     card = receipt(f"{character.name} is deleted. `/undo` brings the sheet back.")
     return Done(card, [logged.Deleted(who=character.id)], table.own_change_undoer)

@@ -41,7 +41,7 @@ def book(
     changed, if any.
     """
     table.store.characters.put(now)
-    # Other players must not read a reason that was given away from their table, as in private.
+    # A reason typed in another room, such as a private thread, is hidden from other players.
     typed_in_another_room = now.seat not in (None, table.caller.room)
     line = LedgerLine(
         id=table.new_id(),
@@ -171,7 +171,7 @@ def _buy(table: Table, buyer: Character, choose: Callable[[Avatar], Purchase]) -
         heading=bought.heading,
         name=bought.name,
         was=None if old_score is None else f"{old_score:g}",
-        now=bought.said(unit=""),
+        now=bought.said(unit=""),  # the `56` of `Weapons 56`, with no `%`
     )
     event = logged.Bought(who=after.id, advance=advance, price=purchase.price)
     return Done(purchase_card(seen(after), purchase, line), [event], table.own_change_undoer)

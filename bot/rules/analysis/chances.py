@@ -155,7 +155,10 @@ def _anyone_is_down(state: _SoFar, attacker: Sheet, target: Sheet) -> bool:
 
 
 def _can_use(weapon: Gear, supply: Gear | None, state: _SoFar) -> bool:
-    """Returns whether the weapon has not been fumbled, and has enough left of any `supply`."""
+    """Returns whether the weapon has not been fumbled, and has any ammunition that it needs.
+
+    `supply` is the item that `weapon.uses` names, such as arrows, or None if the sheet has none.
+    """
     if called(weapon) in state.lost:
         return False
     if supply is None:
@@ -173,9 +176,9 @@ def _health_to_lose(sheet: Sheet) -> float:
 def _mean_and_drop(
     amounts: Collection[tuple[int, Fraction]], health: float
 ) -> tuple[Fraction, Fraction | None]:
-    """Returns the mean of amounts that come with their chances, and the chance of `health` or more.
+    """Returns the mean amount, and the chance that it drops a target who has `health` left.
 
-    That chance is None if `health` is `inf`.
+    `amounts` holds (amount, chance) pairs. The chance to drop is None if `health` is `inf`.
     """
     mean = sum((amount * chance for amount, chance in amounts), Fraction())
     chance_to_drop = sum((chance for amount, chance in amounts if amount >= health), Fraction())
@@ -191,7 +194,7 @@ class PowerChances(NamedTuple):
 def chances_of_casting(
     caster: Sheet, casting: Casting, target: Sheet, switches: Switches
 ) -> PowerChances:
-    """Returns a casting's chances. Unmarked dice are counted as they fall, with no armor."""
+    """Returns a casting's chances. Armor counts only if its dice are marked `harms`."""
     harm_mark = casting.does if casting.harms else None
     amounts: dict[int, Fraction] = defaultdict(Fraction)  # the chance of each, after armor
     for total, chance in _totals_cast(caster, casting, target, switches).items():
@@ -261,7 +264,7 @@ def _one_attack(
 
 
 def _damage_taken(hit: Hit, target: Sheet, switches: Switches) -> dict[int, Fraction]:
-    """Returns the chance of each amount of damage. They add up to 1 less the chance to evade."""
+    """Returns the chance of each amount of damage. An evaded hit is left out, not counted as 0."""
     chance_by_extra_damage: dict[int, Fraction] = defaultdict(Fraction)
     for evasion, chance in every_way(lambda roll: target.evade(hit, roll, switches)):
         if not evasion.evaded:
@@ -278,12 +281,13 @@ def _damage_taken(hit: Hit, target: Sheet, switches: Switches) -> dict[int, Frac
 
 
 def _damage_rolled(hit: Hit, target: Sheet) -> icepool.Die[int]:
-    """Returns the damage's distribution. One die of each term is enumerated, then summed."""
+    """Returns the damage's distribution. For `3d6` it tries 6 faces, not 216 combinations."""
 
     def one_die(damage: Damage) -> icepool.Die[int]:
         return weighted(_tally(lambda roll: target.roll_damage(hit.but(damage=damage), roll).total))
 
     total: icepool.Die[int] = icepool.Die([hit.damage.bonus])
     for term in hit.damage.terms:
+        # In icepool, `3 @ die` is the sum of three such dice.
         total += term.dice @ one_die(Damage((term._replace(dice=1),)))
     return total

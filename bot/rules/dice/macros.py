@@ -52,9 +52,9 @@ def split_call(typed: str, names: Iterable[str]) -> tuple[str, str]:
 
 
 def with_addition(name: str, notation: str, addition: str) -> str:
-    """Returns the roll that a macro's `name` and an `addition`, such as `+2`, stand for.
+    """Returns the roll for a macro's `name` followed by an `addition`, as in `parry+2`.
 
-    With `d20+1 > 10` as the `notation` saved for `parry`, that is `1d20 + 1 + 2 > 10 # parry`.
+    If the `notation` saved for `parry` is `d20+1 > 10`, the roll is `1d20 + 1 + 2 > 10 # parry`.
     """
     macro, *more_rolls = parse(notation)
     if more_rolls:
@@ -75,11 +75,11 @@ def with_addition(name: str, notation: str, addition: str) -> str:
 
 
 def _moved_check(macro: RollSpec, target: int, addition: str) -> str:
-    """Writes a check such as `d25 (15)+2`, whose addition moves its target and not its roll."""
-    # A negative target is written as a modifier, `(0)-3`, and no word like `Hard` can follow one.
+    """Writes a check such as `d25 (15)+2`, where the `+2` raises the target of 15, not the roll."""
+    # `(-3)` does not parse, so a target of -3 is written `(0)-3`. But `Hard` cannot follow that.
     if target < 0 and re.search(DIFFICULTY, addition.partition("#")[0], re.IGNORECASE):
         raise Refusal("Give the difficulty as a number, as in `-5`.")
-    score = f"({target})" if target >= 0 else f"(0){target}"  # a score cannot have a sign
+    score = f"({target})" if target >= 0 else f"(0){target}"
     dice_text = macro.reading
     return _repeated(f"{dice_text} {score}{addition}", macro.repeats)
 
@@ -95,7 +95,7 @@ def _completed(text: str, macro: RollSpec) -> str:
 
 
 def _spellings(text: str, macro: RollSpec) -> Iterator[str]:
-    """Yields the roll completed from `macro` or, if it is misspelled, each that it may mean."""
+    """Yields `_completed(text, macro)`. If `text` is misspelled, does so for each correction."""
     try:
         yield _completed(text, macro)
     except Misspelled as misspelled:

@@ -219,7 +219,7 @@ class Avatar(Sheet):
             damage=damage,
             effects=boosts,
             perfect=blow is Blow.PERFECT,
-            half_dice=True,  # in a weapon's harm, a natural 20 adds more dice
+            half_dice=True,  # each harm d20 that shows 20 adds a run of ever smaller dice
             ignores_armor=blow is not Blow.HIT,
         )
         return Attack(weapon, check, blow, hit, stand_in=lacks_weapons_ability)
@@ -232,6 +232,7 @@ class Avatar(Sheet):
         return Wound(harm, harm, harm, armor, stopped=0 if hit.ignores_armor else armor)
 
     def game_entries(self, *, pools: bool) -> list[Entry]:
+        """Leaves out Health, which `Sheet.entries` adds. AEPs are listed only with `pools`."""
         ratings = [Rating(name=n, value=v) for n, v in self.base_ratings.items() if n != "Health"]
         speed_is_dice = any(dice.name == "Speed" for dice in self.unrolled)  # so AEPs are unknown
         if pools and self.aeps and not speed_is_dice:
@@ -298,7 +299,7 @@ class Avatar(Sheet):
             score=score,
             modifier=modifier,
             targets=tuple(targets),
-            at_once=tuple(targets),  # no target waits for an Apply, unless the caller changes this
+            at_once=tuple(targets),  # the targets whose harm lands with no press of Apply
             last_count=tick + power.cost.counts - 1,
         )
 
@@ -326,7 +327,9 @@ class Avatar(Sheet):
     def _bought_with_merits(self) -> dict[tuple[str, str], float]:
         """Returns each number that `outgrows` compares, keyed by its kind and its name."""
         numbers: dict[tuple[str, str], float] = {}
-        for weapon in self.weapons:  # of two with one name, the higher number counts
+        # A weapon's own score or bonus would be a way round buying Weapons. Of two weapons with one
+        # name, the higher number counts.
+        for weapon in self.weapons:
             if weapon.hit is not None:
                 key = "hit", weapon.identity.name
                 numbers[key] = max(weapon.hit, numbers.get(key, weapon.hit))
@@ -334,11 +337,11 @@ class Avatar(Sheet):
                 key = "bonus", weapon.identity.name
                 numbers[key] = max(weapon.hit_bonus, numbers.get(key, 0))
         for name, value in self.base_ratings.items():
-            if name != "Intellect":
+            if name != "Intellect":  # Merits do not buy Intellect
                 numbers["rating", name] = value
         for name, score in self.abilities.items():
             numbers["ability", fold(name)] = score
         for power in self.powers:
-            if not power.needs_tablet:
+            if not power.needs_tablet:  # Merits buy only Psychogenic Powers, which need no tablet
                 numbers["power", fold(power.name)] = power.grade
         return numbers

@@ -127,7 +127,7 @@ _BLOCK = (
 def read(text: str, heading: Heading | None = None) -> list[Line]:
     """Returns the lines of a stat block.
 
-    `heading` is for text from a form's box or the like. It holds until the text has its own.
+    Entries before the text's first heading go under `heading`, as in a form's box for gear.
     """
     text = "\n".join(at_most("A stat block", text, MAX_STAT_BLOCK).splitlines())
     if heading is Heading.NOTES:
@@ -140,6 +140,7 @@ def _lines(text: str, box: Heading | None) -> Iterator[Line]:
 
     If the text is from a form, `box` is the heading of the box that it was typed in.
     """
+    # An entry that has a row to itself may be a title, unless that is the only row.
     whole_rows = set(text.split("\n")) if "\n" in text else set()
     section = _Section(box)
     gap = ""  # the commas, spaces and line breaks before the current token
@@ -151,7 +152,7 @@ def _lines(text: str, box: Heading | None) -> Iterator[Line]:
         elif token_type == "notes":
             yield _notes(token)
         else:
-            if not box or "." in gap:  # in a box, only a full stop can
+            if not box or "." in gap:  # in a form's box, only a full stop ends a list
                 section.note_gap(gap)
             is_an_unknown_heading = re.fullmatch(r"#+ .*|[^0-9]*:[*_ ]*", token)
             if is_an_unknown_heading:
@@ -230,7 +231,7 @@ def with_bracketed_scores_on_a_row(text: str) -> str:
     """Turns the brackets of `Orc (H 40, P 30, S 10)` into line breaks, except within notes."""
     starts_an_entry = r"(?<![^,;|\n])"
     parts = re.split(rf"(?is)({starts_an_entry}{_NOTES_AND_TEXT})", text)
-    # The notes are at the odd places.
+    # The parts alternate: other text, notes, other text. Only the other text is changed.
     parts[::2] = [re.sub(_SCORES_IN_BRACKETS, r"\n\1\n", part) for part in parts[::2]]
     return "".join(parts)
 
@@ -245,7 +246,6 @@ def _unadorned(entry: str) -> Iterator[str]:
     entry = " ".join(re.sub(r"\*\*|__|`|^#+ ", "", entry).split())
     items = [entry]
     if bullet := re.match(_BULLET, entry):
-        # A list that is pasted into one line has its other bullets in it.
         same_bullet_before_a_word = rf" {re.escape(bullet[0])}(?=[^\W\d])(?!{DIE})"
         items = re.split(same_bullet_before_a_word, entry[bullet.end() :])
-    return (item for item in items if item.strip("-–—=_*#~:> "))
+    return (item for item in items if item.strip("-–—=_*#~:> "))  # drops a divider such as `---`

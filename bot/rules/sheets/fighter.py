@@ -73,7 +73,7 @@ class Fighter(Value):
         weapon: Gear | None = None,
         target: "Fighter | None" = None,
     ) -> Modifier:
-        """Adds up every modifier of a check or, given a `weapon`, of an attack.
+        """Adds the sheet's modifiers to the one that the user `typed`. A `weapon` means an attack.
 
         Give the `target` of an attack or of a Power that harms, since its cover counts.
         """
@@ -137,9 +137,11 @@ class Fighter(Value):
 
     @property
     def inventory(self) -> Inventory:
-        """Returns the gear as an `Inventory`, which also knows of names that are spoken for."""
-        former_weapons = tuple(gone.weapon for gone in self.absent)  # these may come back
-        # A new thing must not slip into the routine, or clash with the entry `routine:` itself.
+        """Returns the gear as an `Inventory`, with the names that a new item may not take."""
+        # A weapon that was given away gets its old name again if it comes back.
+        former_weapons = tuple(gone.weapon for gone in self.absent)
+        # With `routine: bite, claw`, a new item called `claw` would become one of the attacks, and
+        # one called `routine` would clash with the entry itself.
         reserved_names = frozenset(["routine", *map(fold, self.routine)])
         return Inventory(told_apart(self.gear), expected=former_weapons, reserved=reserved_names)
 
@@ -165,17 +167,19 @@ class Fighter(Value):
             unarmed = Gear(name="")
             return self.routine_at_hand or self.weapons[:1] or [unarmed]
         gear_names = {fold(item.name) for item in self.gear}
+        # `bite, claw x2` gives `bite`, `claw` and `claw`.
         attacks = repeated(parts_of(typed, gear_names), gear_names)
         weapons = [self._weapon(attack, whole_list=attacks) for attack in attacks]
         for weapon in weapons:
-            if weapon.does:
+            if weapon.does:  # it is marked `harms` or `heals`, as a potion is
                 raise Refusal(f"{weapon.name} is not a weapon. Try `/use`.")
         return weapons
 
     def _weapon(self, typed: str, whole_list: Sequence[str]) -> Gear:
         """Returns the weapon that `typed` names, or a nameless one if `typed` is dice.
 
-        `typed` is one part of `whole_list`, such as `bite, claw`. If it fits several, this asks.
+        `typed` is one name from `whole_list`, as `claw` is from `bite, claw`. If several items
+        match `typed`, the user is asked which.
         """
         if item := self.item(typed):
             return item

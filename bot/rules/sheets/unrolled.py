@@ -51,7 +51,10 @@ def middle_of(dice: str, least: int, most: int) -> int:
 
 
 def _plain_spec(text: str) -> RollSpec | None:
-    """Parses dice such as `2d6+1`. Returns None if it has none, or subtracts or modifies any."""
+    """Parses plain dice or a range, such as `2d6+1` or `21-30`.
+
+    Returns None for anything else, such as `5`, `10-1d6`, `4d6kh3` or `2d6/2`.
+    """
     try:
         spec = parse_amount(at_most("Dice", text, _MAX_LENGTH), ranges=True)
     except Refusal:
@@ -82,7 +85,10 @@ def with_value(entry: Entry, value: int) -> Entry:
 
 
 def dice_among(entries: Iterable[Entry], earlier: Sequence[Unrolled]) -> tuple[Unrolled, ...]:
-    """Returns the entries' dice in the order that they were written, `earlier` ones first."""
+    """Returns the entries' unrolled dice, such as the `2d6` of `2d6 gp`.
+
+    `earlier` is the sheet's dice before this edit. Those keep their order, and new ones follow.
+    """
     found = {
         entry.key: Unrolled(heading=entry.heading, name=entry.name, dice=entry.rolled_with)
         for entry in entries
