@@ -148,8 +148,10 @@ VERBS: dict[str, tuple[Action[..., Answer], *tuple[str, ...]]] = {
 def pressed(button_id: str) -> tuple[Action[..., Answer], dict[str, str]]:
     """Returns the action and options for a button's id, which reads `verb|value|value`."""
     verb, _, rest = button_id.partition("|")
-    run, *names = VERBS.get(verb, (_stale,))
-    if not names:
-        return run, {}
-    values = rest.split("|", maxsplit=len(names) - 1)  # the last value may hold a `|`
-    return run, dict(zip(names, values, strict=False))
+    if verb not in VERBS:
+        return _stale, {}
+    its_action, *option_names = VERBS[verb]
+    if not option_names:
+        return its_action, {}
+    values = rest.split("|", maxsplit=len(option_names) - 1)  # the last value may hold a `|`
+    return its_action, dict(zip(option_names, values, strict=False))

@@ -72,14 +72,14 @@ def evade(table: Table, mod: str | None, who: str | None, ask: bool | None) -> D
     character = acting(table, who, GAME)
     hero = hero_of(character)
     if ask is not None:
-        state: logged.State = "asks" if ask else "evades"
-        sentence = f"{character.name} is now {STATES[state]}."
-        return marked(table, character.but(asks_to_evade=ask), state, sentence)
+        setting: logged.State = "asks" if ask else "evades"
+        announcement = f"{character.name} is now {STATES[setting]}."
+        return marked(table, character.but(asks_to_evade=ask), setting, announcement)
     offers = table.store.open_offers(table.scene, "hits")
-    waiting = [offer for offer in offers if character.id in offer.terms.about()]
-    if waiting and not mod:
-        return answer_hits(table, waiting[0].id, "evade")
-    if waiting and not table.confirmed:
+    waiting_hits = [offer for offer in offers if character.id in offer.terms.about()]
+    if waiting_hits and not mod:
+        return answer_hits(table, waiting_hits[0].id, "evade")
+    if waiting_hits and mod and not table.confirmed:
         question = f"A hit waits for {character.name}, and only an evade with no `mod` answers it."
         raise Confirm(question, "Evade another danger")
     if hero.down:

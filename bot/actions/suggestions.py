@@ -105,8 +105,9 @@ def _fits_only_its_detail(typed: str, label: str, value: str) -> bool:
     So it is when `d8` is typed, and the value `sword` has the label `sword (d8)`.
     """
     is_the_whole_label = fold(typed) == fold(label)
-    _, _, last_name = fold(typed).rpartition(",")
-    return not is_the_whole_label and last_name.strip() not in fold(value)
+    _, _, last_in_the_list = fold(typed).rpartition(",")
+    fits_the_value = last_in_the_list.strip() in fold(value)
+    return not (is_the_whole_label or fits_the_value)
 
 
 def unlabelled(
@@ -139,13 +140,14 @@ def in_a_list(suggester: Suggester) -> Suggester:
     def completions(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
         suggestions = list(suggester(table, filled))
         split = _LAST_NAME.fullmatch(filled[TYPED])
-        before, last_name = split.groups() if split else ("", "")
-        if not before:
+        list_so_far, partial_name = split.groups() if split else ("", "")
+        if not list_so_far:
             return suggestions
-        if before.endswith(","):
-            before += " "
-        names = (each if isinstance(each, str) else each[0] for each in suggestions)
-        return [*suggestions, *(before + name for name in names if fold(last_name) in fold(name))]
+        if list_so_far.endswith(","):
+            list_so_far += " "
+        without_details = (each if isinstance(each, str) else each[0] for each in suggestions)
+        matches = [name for name in without_details if fold(partial_name) in fold(name)]
+        return [*suggestions, *(list_so_far + name for name in matches)]
 
     return completions
 
@@ -276,7 +278,8 @@ def items(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
 
 def things_to_use(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     """Suggests the acting character's usable things, and armor to put on or take off."""
-    sheet = who_acts(table, filled.get("who"), game=None)[0].sheet
+    actors = who_acts(table, filled.get("who"), game=None)
+    sheet = actors[0].sheet
     armor = (thing for thing in sheet.gear if thing.armor is not None)
     return [
         *((thing.name, thing.said(unit="")) for thing in sheet.things_to_use),
@@ -323,10 +326,10 @@ def weapons_or_powers(table: Table, filled: TypedOptions) -> Iterable[Suggestion
 def purchases(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     """Suggests each score that the Avatar can raise by one, with its price in Merits."""
     avatar = avatar_of(_actor(table, filled, GAME))
-    offers = {name: raise_score(avatar, name, 1) for name in for_sale(avatar)}
+    by_score = {name: raise_score(avatar, name, points=1) for name in for_sale(avatar)}
     return [
-        (name, f"{offer.what.removeprefix(name).strip()}: {offer.price} Merits")
-        for name, offer in offers.items()
+        (name, f"{purchase.what.removeprefix(name).strip()}: {purchase.price} Merits")
+        for name, purchase in by_score.items()
     ]
 
 

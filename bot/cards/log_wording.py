@@ -233,14 +233,14 @@ def _result(attack: logged.Attacked) -> str:
 
 def _pool(event: logged.PoolChanged, name: str) -> str:
     """Words a change to the health or AEPs of the character `name`, or "" if none may be told."""
-    pool, typed = event.pool, event.typed
-    if not isinstance(event.now, RoughPool):
-        change = f"{pool} {typed} for {name}" if typed else f"{name}'s {pool}"
+    pool, typed_change = event.pool, event.typed
+    if not isinstance(event.now, RoughPool):  # the reader may know the exact numbers
+        change = f"{pool} {typed_change} for {name}" if typed_change else f"{name}'s {pool}"
         return f"{change}: {event.was} → {event.now}"
     # The numbers are hidden, so only a fall or a typed change is told.
     if isinstance(event, logged.HealthChanged) and event.now.current <= 0 < event.was:
         return f"{name} went down"
-    return f"changed {pool} of {name}" if typed else ""
+    return f"changed {pool} of {name}" if typed_change else ""
 
 
 def _volley(attacks: Sequence[logged.Attacked], named: NameOf) -> str:

@@ -43,7 +43,8 @@ def advances_card(avatars: Sequence[tuple[Seen, Sequence[Advance]]]) -> Card:
         head = f"**{plain(avatar.name)}** · {merits_line(avatar.merits)}"
         body = as_many_as_fit(rows, 3_000 // len(avatars))
         blocks.append(lines(head, body or "Nothing just now."))
-        if not all(advance.score for advance in advances):
+        teaches_something_new = any(advance.score is None for advance in advances)
+        if teaches_something_new:
             can_learn = True
         points = _points_to_buy(advances)
         if points:
@@ -88,7 +89,8 @@ def ledger_card(avatar: Seen, ledger: Sequence[LedgerLine], page: int) -> Card:
 
 def _ledger_row(line: LedgerLine) -> str:
     """Formats a line's date, its general Merits, those for one Ability, and its reason."""
-    amounts = [f"**{line.general:+}**"] if line.general or not line.specific else []
+    is_only_specific = line.specific and not line.general
+    amounts = [] if is_only_specific else [f"**{line.general:+}**"]
     if line.specific:
         amounts.append(f"**{line.specific:+}** for {plain(line.ability or '')}")
     return joined(" · ", date(line.at.timestamp()), ", ".join(amounts), plain(line.reason))

@@ -60,8 +60,8 @@ def _entry_rows(sheet: Sheet, entries: Sequence[Entry]) -> list[str]:
     """Lists some of a sheet's entries in groups, each under its title."""
     groups: dict[str, list[str]] = {}
     for entry in entries:
-        worn = isinstance(entry, Gear) and _is_worn(entry) and not entry.dice
-        text = with_its_use(sheet, entry) if worn else sheet.written(entry)
+        is_only_worn_armor = isinstance(entry, Gear) and _is_worn(entry) and not entry.dice
+        text = with_its_use(sheet, entry) if is_only_worn_armor else sheet.written(entry)
         groups.setdefault(_group(sheet, entry), []).append(plain(text))
     rows = []
     for title, shown in groups.items():
@@ -108,15 +108,19 @@ def _group(sheet: Sheet, entry: Entry) -> str:
         return sheet.words.headings[entry.heading]
     if not _is_worn(entry):
         return "Carried"
-    pieces = sum(map(_is_worn, sheet.gear))
-    several = pieces > 1 or any(effect.armor for effect in sheet.effects)
-    return f"{sheet.words.armor} {sheet.armor}{sheet.words.unit} in all" if several else "Worn"
+    pieces_worn = sum(map(_is_worn, sheet.gear))
+    armor_is_a_sum = pieces_worn > 1 or any(effect.armor for effect in sheet.effects)
+    if armor_is_a_sum:  # the title gives the total, as in `Armor 6 in all`
+        return f"{sheet.words.armor} {sheet.armor}{sheet.words.unit} in all"
+    return "Worn"
 
 
 def with_its_use(sheet: Sheet, entry: Entry) -> str:
     """Formats an entry. Gear gets its use in brackets, unless its text already says it is armor."""
     written = sheet.written(entry)
-    if not isinstance(entry, Gear) or entry.name == sheet.words.armor:
+    if not isinstance(entry, Gear):
+        return written
+    if entry.name == sheet.words.armor:  # it is named just `Armor` or `Soak`
         return written
     if entry.does:
         return f"{written} (for /use)"

@@ -104,9 +104,10 @@ def _read_workbook(data: bytes, choices: Choices, kinds: Kinds) -> Contents:
 def _grids_by_page(data: bytes) -> dict[str, Grid | Refusal]:
     """Returns the table of each sheet that has one, or else why it cannot be read."""
     grids: dict[str, Grid | Refusal] = {}
-    for name, rows in pages_of(data).items():
+    for name, read_rows in pages_of(data).items():
         try:
-            if grid := grid_of(counted(rows())):
+            rows_within_limits = counted(read_rows())
+            if grid := grid_of(rows_within_limits):
                 grids[name] = grid
         except Refusal as too_large:
             grids[name] = too_large

@@ -33,8 +33,8 @@ def require_within_limits(store: Store) -> None:
     """Refuses an action that grew something past its limit. A server already past one can play."""
     characters, macros, fights = store.characters, store.macros, store.repository(ROSTERS)
     # A fight's copies do not count, and they are told apart by the `fight` column.
-    has_more_lasting = NOT_A_COPY in _grown(characters, "fight")
-    if has_more_lasting and characters.count(fight=NOT_A_COPY) > MAX_CHARACTERS:
+    gained_a_non_copy = NOT_A_COPY in _grown(characters, "fight")
+    if gained_a_non_copy and characters.count(fight=NOT_A_COPY) > MAX_CHARACTERS:
         raise Refusal(f"A server keeps at most {MAX_CHARACTERS:,} characters. Delete some first.")
     owners = filter(None, _grown(characters, "owner"))
     if any(characters.count(owner=owner) > MAX_PER_PLAYER for owner in owners):

@@ -177,9 +177,10 @@ def waiting_for(table: Table, character: Character, score: Score) -> tuple[Offer
         is_too_old = table.timestamp - offer.at.timestamp() > OPEN_FOR
         # A GM may be making an undone check again. That cannot answer a call which came after the
         # check. `replaces` is an id from the time of the check, and ids sort by time.
-        is_too_new = table.correcting is not None and offer.id > table.correcting.replaces
+        came_after_the_check = table.correcting is not None and offer.id > table.correcting.replaces
         has_yet_to_roll = character.id in terms.results and terms.results[character.id] is None
-        if has_yet_to_roll and _is_called_for(score, terms) and not (is_too_old or is_too_new):
+        is_in_time = not (is_too_old or came_after_the_check)
+        if has_yet_to_roll and _is_called_for(score, terms) and is_in_time:
             return offer, terms
     return None
 
@@ -223,7 +224,8 @@ def roll_for(
     if without_score:
         reminder = f"{without_score[0].name} has no {terms.score}. Press again to choose a score."
         notices.append(receipt(reminder, private=True))
-    if message == table.caller.message:
+    was_pressed_on_the_call = message == table.caller.message
+    if was_pressed_on_the_call:
         return Done(call_card, events, Undoer.NOBODY, notices)
     # The press was on a question about the score, so the call's card is redrawn besides.
     answer = receipt("Rolled. The result is on the GM's card.", private=True)
@@ -255,8 +257,8 @@ def _stand_ins(sheet: Sheet, score: str) -> list[str]:
     """Returns the scores that the sheet's game suggests for one that it lacks, or else them all."""
     try:
         sheet.score(score)
-    except Ask as suggestion:
-        return list(suggestion.answers)
+    except Ask as question:
+        return list(question.answers)
     except Refusal:
         pass
     return sheet.score_names()

@@ -48,10 +48,11 @@ def _of_a_bare_number(
     table: Table, blank: Sheet, score: str, mod: str | None, show: str
 ) -> Card | Done:
     """Rolls a check of a score such as `55`, for nobody's character. `blank` sets the game."""
-    rolled = _roll(table, "", blank, blank.score(score), mod)
+    no_character = ""
+    rolled = _roll(table, no_character, blank, blank.score(score), mod)
     card = check_card(f"{table.caller.name} checks", rolled)
     if show == secrets.EVERYONE:
-        return Done(card, [checked("", rolled)], Undoer.NOBODY)
+        return Done(card, [checked(no_character, rolled)], Undoer.NOBODY)
     return secrets.hide(table, card, show)
 
 
@@ -93,14 +94,14 @@ def in_the_open(
     """
     require_living([character])
     target_score = character.sheet.score(score)
-    marks = {}
+    redrawn_call = {}
     open_call = calls.waiting_for(table, character, target_score)
     if open_call:
         offer, call = open_call
         table.roll.reuse(call.dice)  # dice already rolled for the call are reused
         call, rolled = calls.with_answer(table, offer.id, call, character, CallAnswer(mod=mod))
         fatigue = fatigue or call.fatigue
-        marks = {offer.id: calls.saved(table, offer, call)}  # redraws the call's own card
+        redrawn_call = {offer.id: calls.saved(table, offer, call)}
     else:
         rolled = _roll(table, character.id, character.sheet, target_score, mod)
     shown = seen_check(rolled, character)
@@ -108,9 +109,9 @@ def in_the_open(
     card = check_card(title.strip(), shown, fatigue_line(shown) if fatigue else "")
     event = checked(character.id, rolled)
     if open_call:  # a call is undone as a whole
-        return Done(card, [event.but(call=offer.id)], Undoer.NOBODY, marks=marks)
-    again = _same_dice_redo(character, score, mod, secrets.EVERYONE)
-    return Done(card, [event], Undoer.GM_IF_LATEST, same_dice=again)
+        return Done(card, [event.but(call=offer.id)], Undoer.NOBODY, marks=redrawn_call)
+    redo = _same_dice_redo(character, score, mod, secrets.EVERYONE)
+    return Done(card, [event], Undoer.GM_IF_LATEST, same_dice=redo)
 
 
 @action("checks.from_sheet")

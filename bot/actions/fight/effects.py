@@ -132,14 +132,15 @@ def _put_on(
     if may_be_a_new_length:
         groups = _keeping_their_numbers(bearers, new_effect)
     card_lines: list[str] = []
-    has_rolls_left: list[str] = []  # the ids of those in no fight, who get a Run out button
+    ids_to_run_out: list[str] = []  # the ids of those in no fight, who get a Run out button
     log_events: list[LogEvent] = []
     for effect, group in groups.items():
         ids = [bearer.id for bearer in group]
         battle = battle_of(table, table.fight, table.store.characters.with_ids(ids))
         outcome = save_step(table, timing.put_on(battle, ids, effect, table.roll))
         log_events += outcome.log_events
-        has_rolls_left += [c.id for c in group if effect.has_rolls_left and not fights.of(c.id)]
+        if effect.has_rolls_left:
+            ids_to_run_out += [c.id for c in group if not fights.of(c.id)]
         card_lines += effect_lines(outcome.events, outcome.characters)
         if reuses_numbers and effect is new_effect:  # not for those who kept their own numbers
             card_lines.append(aside("It has the same numbers as last time."))
@@ -152,7 +153,7 @@ def _put_on(
         aside("No time passes outside a fight.") if timed_outside_a_fight else "",
         aside("New copies will start with it too.") if in_a_template else "",
     )
-    buttons = table.offer_buttons(RunOut(bearers=tuple(has_rolls_left))) if has_rolls_left else []
+    buttons = table.offer_buttons(RunOut(bearers=tuple(ids_to_run_out))) if ids_to_run_out else []
     return Done(card.with_buttons(*buttons), log_events)
 
 
@@ -239,7 +240,8 @@ def reached(table: Table, targets: Sequence[str], typed: str | None, power: str)
         raise Refusal(f"Those whom {power} was cast on are gone. Nothing changed.")
     here = [c for c in known(table, in_play=True) if is_here(table, c) and c.game == "lejendary"]
     fighting = [c for c in here if is_fighting(table, c)]
-    sides = ["party", "foes"] if any(not c.owner for c in fighting) else ["party"]
+    an_npc_is_fighting = any(not c.owner for c in fighting)
+    sides = ["party", "foes"] if an_npc_is_fighting else ["party"]
     answers = {side: side for side in sides} | by_id(fighting or here)
     raise Ask(f"Whom does {power} reach?", "target", answers)
 

@@ -44,7 +44,7 @@ def forecast(table: Table, foe: str | None, who: str | None, anyway: str | None 
         if who or not table.fight:
             raise Refusal("Name the foes, as in `foe:Goblin x3, Dire Wolf`, or ask during a fight.")
         battle = battle_of(table, table.fight)
-        names = {who: character.name for who, character in characters_of(table, battle).items()}
+        names = {id_: character.name for id_, character in characters_of(table, battle).items()}
         return _forecast_in_a_worker(Encounter("The rest of this fight", battle, names))
     return _of_encounter(table, _read_setup(table, foe, who or PARTY, anyway))
 
@@ -106,8 +106,9 @@ def _require_foes(foe_groups: Sequence[FoeGroup], members: Sequence[Character]) 
     for foe, _, _ in foe_groups:
         if foe.is_a_copy:
             raise Refusal(f"{foe.name} is in the fight here. Leave out `foe` to forecast that.")
-    for foe, number, _ in foe_groups:
-        if not number and foe in members:
+    for group in foe_groups:
+        foe = group.original
+        if group.is_the_original and foe in members:
             raise Refusal(f"{foe.name} cannot be on both sides. For a copy, write `{foe.name} x1`.")
     for foe, _, _ in foe_groups:
         if not foe.npc:
@@ -119,12 +120,14 @@ def _of_encounter(table: Table, terms: ForecastSetup) -> InWorker:
     members, foe_groups = _sides(table, terms)
     encounter = _lined_up(table, members, _groups(table, terms.allies), foe_groups)
     foes = listed([_counted(table.character(who), number) for who, number in terms.foes])
-    if len(foe_groups) > len(terms.foes):  # the first group is split into a wounded NPC and copies
+    first_group_was_split = len(foe_groups) > len(terms.foes)
+    if first_group_was_split:  # into the wounded NPC and its fresh copies
         foes += f", with one {foe_groups[0].original.name} as it is now"
     has_room = len(encounter.battle.sheets) < MAX_COMBATANTS
     buttons = _buttons(table, terms, members, has_room=has_room)
+    pressed_card = table.caller.message  # None if the forecast was not asked for by a button
     return _forecast_in_a_worker(
-        encounter._replace(title=f"Against {foes}", buttons=buttons, replaces=table.caller.message)
+        encounter._replace(title=f"Against {foes}", buttons=buttons, replaces=pressed_card)
     )
 
 

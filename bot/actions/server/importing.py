@@ -79,8 +79,11 @@ class Import:
         """Returns whether the user must see how a table was read before it is saved."""
         if self.pending.choices.previewed:  # they have accepted it
             return False
-        is_changing_it = self.pressed is not None  # as by picking a column's use
-        return is_changing_it or not preview.is_plain or bool(self._plan(table, read).left_out)
+        has_made_a_choice = self.pressed is not None  # such as picking a column's use
+        if has_made_a_choice or not preview.is_plain:
+            return True
+        reasons_for_leaving_out = self._plan(table, read).left_out
+        return bool(reasons_for_leaving_out)
 
     def _review(self, table: Table, read: Unreviewed) -> Card:
         """Shows a stat block's doubtful entries, and keeps what its Save and Fix buttons need."""

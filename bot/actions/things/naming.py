@@ -95,9 +95,11 @@ def _known_here(
     if all(thing.is_plain for thing in namesakes):  # none has dice or armor, so all are alike
         return namesakes[0] if namesakes else None
     candidates = [thing for thing in namesakes if thing.count]
-    if all(thing.is_plain for thing in candidates):
+    only_plain_ones_are_left = all(thing.is_plain for thing in candidates)
+    if only_plain_ones_are_left:
         # The last `Potion 2d10 heals` may have been drunk, and more of it is likely meant.
-        candidates += [thing for thing in namesakes if not thing.is_plain][:1]
+        used_up = next(thing for thing in namesakes if not thing.is_plain)
+        candidates.append(used_up)
     # Two that have the same dice and armor are the same sort of thing.
     distinct = list({thing.facts_in_play: thing for thing in candidates}.values())
     if len(distinct) > 1:
@@ -110,8 +112,10 @@ def _which_sort(name: str, things: Sequence[Gear], game: str | None) -> Ask:
     unit = GAMES[game or "lejendary"].blank.words.unit
     answers = {}
     for thing in things:
-        one = thing.renamed(thing.base_name).but(quantity=None)
-        answers[one.written(unit)] = f"{quoted(one.name)} {one.said_with_labels(unit)}"
+        sample = thing.renamed(thing.base_name).but(quantity=None)  # with no `#2` and no count
+        label = sample.written(unit)  # the user sees `sword d8`
+        as_if_typed = f"{quoted(sample.name)} {sample.said_with_labels(unit)}"
+        answers[label] = as_if_typed  # the action is run again with `"sword" d8 damage`
     return Ask(f"There is more than one sort of {quote(name)} here. Which?", "name", answers)
 
 

@@ -62,13 +62,13 @@ def use(
     """
     draft = BattleDraft(battle, roll)
     draft.take_turn(who, foe=as_foe)
-    at = len(draft.events)  # the use is told before what it causes
+    before_its_effects = len(draft.events)  # the use is told before what it causes
     dice, results = None, []
     draft.spend(who, thing, 1)
     if thing.dice and thing.does:
         dice = read_damage(thing.dice).roll(for_purpose(roll, who, "thing"))
         results = land(draft, MarkedDice(who, thing.name, thing.does, dice.total), targets, at_once)
-    draft.events.insert(at, Used(who, thing, dice, results, thing.count - 1))
+    draft.events.insert(before_its_effects, Used(who, thing, dice, results, thing.count - 1))
     return draft.step()
 
 
@@ -96,7 +96,7 @@ def land(
     """
     results: list[Result] = []
     for target in targets:
-        at = len(draft.events)  # the result is told before what it causes
+        before_its_effects = len(draft.events)  # the result is told before what it causes
         sheet = draft.sheets[target]
         if sheet.dead or target in fallen_since:
             results.append(Unreached(target, Obstacle.DEAD if sheet.dead else Obstacle.DOWN))
@@ -109,5 +109,5 @@ def land(
         else:
             hit = WaitingHit(hit=hit_of(dice.does, dice.total), attacker=dice.who, cause=dice.name)
             results.append(draft.land(target, hit, needs_apply=target not in at_once))
-        draft.events.insert(at, results[-1])
+        draft.events.insert(before_its_effects, results[-1])
     return results

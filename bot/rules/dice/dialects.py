@@ -106,8 +106,8 @@ def _arithmetic(said: re.Match[str], roll: str) -> list[str]:
     sign = {"plus": "+", "add": "+", "minus": "-", "times": "*"}[said["word"].lower()]
     number = said["number"]
     last_number = re.search(r"[0-9]+$", roll)
-    looks_like_a_range = sign == "-" and last_number and int(last_number[0]) < int(number)
-    if looks_like_a_range and not rolls_a_die(roll):
+    would_end_in_a_range = sign == "-" and last_number and int(last_number[0]) < int(number)
+    if would_end_in_a_range and not rolls_a_die(roll):
         number = f"({number})"  # else `4-20+2 minus 5` would end in the range `2-5`
     return [f"{roll}{sign}{number}"]
 
@@ -168,8 +168,10 @@ def respellings(text: str) -> list[str]:
         # A Fudge die, `dF`, gives -1, 0 or 1, so it is a d3 less 2.
         count, rest = fudge.groups()
         return [f"{count}d3-{2 * int(count or 1)}{rest}"]
-    ours = re.sub(r"(?i)^\s*[!/.]?r(?:oll)?\s+|\[\[|\]\]|`", "", text)
-    ours = re.sub(r"(?i)(?<![a-z])[wtk](?=[0-9%])", "d", ours, count=1)  # German, Swedish, Polish
+    command_or_markup = r"(?i)^\s*[!/.]?r(?:oll)?\s+|\[\[|\]\]|`"  # `!roll 2d6` or `[[2d6]]`
+    foreign_d = r"(?i)(?<![a-z])[wtk](?=[0-9%])"  # German `2w6`, Swedish `2t6` or Polish `2k6`
+    ours = re.sub(command_or_markup, "", text)
+    ours = re.sub(foreign_d, "d", ours, count=1)
     return [ours.strip()] if ours != text and _TERM.match(ours.strip()) else []
 
 

@@ -80,20 +80,21 @@ class _Roller:
         """Rolls a term with rerolls, explosions or keeps. Records each die, and returns the sum."""
         rolled_dice: list[Die] = []
         standing: list[Die] = []  # those that were not rerolled
-        left, rerolled = dice.count, False
-        while left:
+        dice_to_roll = dice.count
+        is_a_reroll = False
+        while dice_to_roll:
             self._spend(1)
             face = self.roll(dice.sides)
-            if face in dice.reroll or (face in dice.reroll_once and not rerolled):
-                rolled_dice.append(Die(face, face, counts=False))
-                rerolled = True
+            if face in dice.reroll or (face in dice.reroll_once and not is_a_reroll):
+                rolled_dice.append(Die(face, worth=face, counts=False))
+                is_a_reroll = True
                 continue
-            die = Die(face, dice.worth(face), face in dice.explode)
+            die = Die(face, dice.worth(face), exploded=face in dice.explode)
             rolled_dice.append(die)
             standing.append(die)
-            rerolled = False
+            is_a_reroll = False
             if not die.exploded:
-                left -= 1
+                dice_to_roll -= 1
         if dice.keeps:
             _mark_kept(dice, standing)
         self.dice_by_term.append(rolled_dice)

@@ -15,16 +15,17 @@ def stated(parsed: ParsedEntry, line: Line, game: Reader, on_sheet: Sequence[Kin
 
     `on_sheet` holds the kinds of the sheet's entries that have this name already.
     """
-    is_a_new_name = not (parsed.quoted or on_sheet)  # a name in quotes is taken as it is
+    name_is_settled = parsed.quoted or bool(on_sheet)  # a name in quotes is taken as it is
     if parsed.label == "armor" and in_another_unit(parsed, Kind.ARMOR, game):
         return None  # such as a percentage, where armor is in points
     if parsed.mark:  # it is marked `heals` or `harms`
         return Kind.SUPPLY if _is_surely_a_supply(parsed, line, on_sheet) else None
-    if is_a_new_name and not line.kind_by_heading and is_a_multiplier(parsed, game):
+    if not name_is_settled and not line.kind_by_heading and is_a_multiplier(parsed, game):
         return None  # `Speed x3` is not three of a supply
     # A weapon typed with no dice, in a game that has default dice for it.
-    if is_a_new_name and game.USUAL_DICE and is_a_bare_weapon(parsed, line):
-        is_under_weapons = line.kind_by_heading is Kind.WEAPON and not line.heading_may_be_over
+    if not name_is_settled and game.USUAL_DICE and is_a_bare_weapon(parsed, line):
+        list_may_have_ended = line.heading_may_be_over
+        is_under_weapons = line.kind_by_heading is Kind.WEAPON and not list_may_have_ended
         return Kind.WEAPON if is_under_weapons and words.is_a_weapon(parsed.name) else None
     kind = game.named_kind(parsed, line.heading) or _by_its_words(parsed)
     return kind or _by_its_place(parsed, line, game, on_sheet)
@@ -85,7 +86,8 @@ def _is_surely_a_supply(parsed: ParsedEntry, line: Line, on_sheet: Sequence[Kind
         return False
     if parsed.quantity or parsed.quoted:  # it is counted, or was quoted by an export
         return True
-    is_under_gear = line.heading is Heading.GEAR and not line.heading_may_be_over
+    list_may_have_ended = line.heading_may_be_over
+    is_under_gear = line.heading is Heading.GEAR and not list_may_have_ended
     is_carried = is_under_gear and not words.is_a_weapon(parsed.name)
     is_a_supply = is_carried or Kind.SUPPLY in on_sheet or words.is_a_supply(parsed.name)
     return is_a_supply and bool(parsed.dice)
@@ -100,7 +102,8 @@ def _by_its_words(parsed: ParsedEntry) -> Kind | None:
     """Returns the kind that a word in the entry states, such as `soak`, `hit` or `x20`."""
     if parsed.power.grade:
         return Kind.POWER if parsed.label == "power" else None
-    if parsed.label in ("armor", "soak") or (parsed.spare and parsed.number):
+    is_spare_armor = parsed.spare and parsed.number  # as in `leather 4 spare`
+    if parsed.label in ("armor", "soak") or is_spare_armor:
         return Kind.ARMOR
     is_exported_weapon = parsed.quoted and parsed.label == "harm"  # as in `"zorb" d6 damage`
     if parsed.dice and (parsed.has_weapon_facts or is_exported_weapon):
@@ -146,7 +149,9 @@ def _looks_like_another_kind(parsed: ParsedEntry, kind: Kind, game: Reader) -> b
     if kind is Kind.ARMOR:
         return words.sounds_counted(name) or not game.fits(parsed, kind)
     # From here on, `kind` is not gear: it is a rating, an Ability, a Power or a note.
-    if words.is_armor(name) or words.is_a_supply(name) or near_miss(name, game.KNOWN):
+    if words.is_armor(name) or words.is_a_supply(name):
+        return True
+    if near_miss(name, game.KNOWN):  # a typo for a name in the rules, as `Helth` is for `Health`
         return True
     if kind is Kind.RATING:
         return bool(parsed.unit)
