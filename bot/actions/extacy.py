@@ -67,7 +67,7 @@ def _roll_for_fatigue(
 def evade(table: Table, mod: str | None, who: str | None, ask: bool | None) -> Done:
     """Rolls `/evade`, which answers any hits that wait for the character unless `mod` is given.
 
-    With `ask`, nothing is rolled: it sets whether the player is asked before each evade.
+    `ask` rolls nothing and saves a setting: True to ask before each evade, False to evade unasked.
     """
     character = acting(table, who, GAME)
     hero = hero_of(character)

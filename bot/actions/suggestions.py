@@ -100,9 +100,9 @@ def _fits(typed: str, label: str, value: str) -> bool:
 
 
 def _fits_only_its_detail(typed: str, label: str, value: str) -> bool:
-    """Returns whether a suggestion's value lacks the typed text, so only its label has that.
+    """Returns whether the typed text matches a suggestion only in the brackets of its label.
 
-    So it is when `d8` is typed, and the value `sword` has the label `sword (d8)`.
+    For example, `d8` matches the label `sword (d8)` but not the value `sword`.
     """
     is_the_whole_label = fold(typed) == fold(label)
     _, _, last_in_the_list = fold(typed).rpartition(",")
@@ -135,7 +135,7 @@ def or_new(suggester: Suggester) -> Suggester:
 
 
 def in_a_list(suggester: Suggester) -> Suggester:
-    """Wraps a suggester so that it completes the last name in a list and keeps the others."""
+    """Wraps a suggester to complete a list's last name: `Wolf, Gob` gives `Wolf, Goblin`."""
 
     def completions(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
         suggestions = list(suggester(table, filled))
@@ -240,12 +240,12 @@ def everyone_here(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
 
 
 def foes(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
-    """Suggests whom a GM may add to a fight: NPCs, then players' characters, then its copies."""
+    """Suggests whom a GM may add: NPCs, players' characters, then this fight's copies."""
     table.require_gm("add foes")
     game = table.fight.game if table.fight else game_here(table)
     lasting = of_game(table.store.listings(fight=NOT_A_COPY), game)
     lasting.sort(key=lambda c: (not c.npc, not is_here(table, c)))
-    copies_here = table.store.listings(fight=table.scene)  # which can be made to change sides
+    copies_here = table.store.listings(fight=table.scene)  # adding one can change its side
     return [c.name for c in (*lasting, *copies_here)]
 
 
@@ -277,7 +277,7 @@ def items(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
 
 
 def things_to_use(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
-    """Suggests the acting character's usable things, and armor to put on or take off."""
+    """Suggests the first acting character's usable things, and armor to put on or take off."""
     actors = who_acts(table, filled.get("who"), game=None)
     sheet = actors[0].sheet
     armor = (thing for thing in sheet.gear if thing.armor is not None)
@@ -327,6 +327,7 @@ def purchases(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     """Suggests each score that the Avatar can raise by one, with its price in Merits."""
     avatar = avatar_of(_actor(table, filled, GAME))
     by_score = {name: raise_score(avatar, name, points=1) for name in for_sale(avatar)}
+    # `purchase.what` reads `Stealth 40 → 41`, and a label already starts with the name.
     return [
         (name, f"{purchase.what.removeprefix(name).strip()}: {purchase.price} Merits")
         for name, purchase in by_score.items()

@@ -133,6 +133,7 @@ def _label_bars(draw: ImageDraw.ImageDraw, bars: Sequence[Bar], step: int) -> No
     round_numbers = (1, 2, 5, 10, 20, 50, 100, 200, 500)
     label_every = next(n for n in round_numbers if n >= ceil(label_width / width))
     for index, bar in enumerate(bars):
+        # With one total to a bar, label round totals such as 5, 10, 15. Otherwise count the bars.
         position = bar.lowest if step == 1 else index
         if position % label_every == 0:
             centre = min(left + index * width + width / 2, _WIDTH - label_width / 2)

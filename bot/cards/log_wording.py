@@ -237,7 +237,7 @@ def _pool(event: logged.PoolChanged, name: str) -> str:
     if not isinstance(event.now, RoughPool):  # the reader may know the exact numbers
         change = f"{pool} {typed_change} for {name}" if typed_change else f"{name}'s {pool}"
         return f"{change}: {event.was} → {event.now}"
-    # The numbers are hidden, so only a fall or a typed change is told.
+    # Players learn only that an NPC went down, or that a command such as `/hp` changed its pool.
     if isinstance(event, logged.HealthChanged) and event.now.current <= 0 < event.was:
         return f"{name} went down"
     return f"changed {pool} of {name}" if typed_change else ""

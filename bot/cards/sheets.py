@@ -50,6 +50,7 @@ def _sheet_rows(character: Seen) -> list[str]:
     rows += [plain(f"Lost: {weapon}") for weapon in sheet.lost]
     rows += _effect_rows(sheet)
     rows += _entry_rows(sheet, others)
+    # Once an NPC's `Health 3d6` is rolled, its sheet has a number, and only its template the dice.
     if character.template and character.template.unrolled != sheet.unrolled:
         dice = [plain(f"{u.name} {u.dice}") for u in character.template.unrolled]
         rows += ["**Rolled for each copy**", *packed(dice)]
@@ -60,6 +61,7 @@ def _entry_rows(sheet: Sheet, entries: Sequence[Entry]) -> list[str]:
     """Lists some of a sheet's entries in groups, each under its title."""
     groups: dict[str, list[str]] = {}
     for entry in entries:
+        # Only worn armor gets its use in brackets here, as in `shield 2 (armor)`.
         is_only_worn_armor = isinstance(entry, Gear) and _is_worn(entry) and not entry.dice
         text = with_its_use(sheet, entry) if is_only_worn_armor else sheet.written(entry)
         groups.setdefault(_group(sheet, entry), []).append(plain(text))

@@ -102,7 +102,7 @@ def _read_workbook(data: bytes, choices: Choices, kinds: Kinds) -> Contents:
 
 
 def _grids_by_page(data: bytes) -> dict[str, Grid | Refusal]:
-    """Returns the table of each sheet that has one, or else why it cannot be read."""
+    """Maps each worksheet's name to its grid, or to why it was refused. Skips any with no grid."""
     grids: dict[str, Grid | Refusal] = {}
     for name, read_rows in pages_of(data).items():
         try:

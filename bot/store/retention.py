@@ -75,7 +75,8 @@ def begin_sweep(
     `present` holds the servers that the bot is in. `application` is its Discord application's id.
     """
     execute = connection.execute
-    execute("UPDATE clock SET at = ?", (now.discord,))
+    execute("UPDATE clock SET at = ?", (now.discord,))  # read back by `discord_time` on a restart
+    # `latest` is the later of the host's time and Discord's, so a slow clock erases nothing early.
     execute("UPDATE servers SET used_at = ? WHERE used_at IS NULL", (now.latest,))
     servers = execute("SELECT server, application, left_at FROM servers").fetchall()
     for server, noted_application, left_at in servers:
@@ -119,7 +120,7 @@ def sweep_some(connection: Connection, server: int, now: Now) -> bool:
     """Deletes some of what has been kept long enough, and says whether there may be more."""
     execute = connection.execute
     oldest = now.days_ago(log.KEPT_DAYS)
-    # Entries are numbered by age, so the first that is young enough ends the search.
+    # The lowest numbers are the oldest entries. If none of those has expired, no later one has.
     deleted = execute(
         "DELETE FROM log WHERE server = ?1 AND at < ?2 AND number IN "
         "(SELECT number FROM log WHERE server = ?1 AND number > 0 ORDER BY number LIMIT ?3)",

@@ -16,7 +16,8 @@ from bot.store.store import Store
 def _grown(repository: Repository[Any], column: str | None = None) -> list[Hashable]:
     """Returns the values of `column` that more rows have now than before the action.
 
-    With no column, it returns `[None]` if there are more rows in all, and `[]` if not.
+    For the column `owner`, that is each user who has gained rows. With no column, all rows are
+    counted under the one value None, so the list is empty unless their total grew.
     """
     growth: Counter[Hashable] = Counter()
     for old, new in repository.changes():
@@ -32,7 +33,7 @@ def _grown(repository: Repository[Any], column: str | None = None) -> list[Hasha
 def require_within_limits(store: Store) -> None:
     """Refuses an action that grew something past its limit. A server already past one can play."""
     characters, macros, fights = store.characters, store.macros, store.repository(ROSTERS)
-    # A fight's copies do not count, and they are told apart by the `fight` column.
+    # Copies do not count. All the other characters have `NOT_A_COPY` in their `fight` column.
     gained_a_non_copy = NOT_A_COPY in _grown(characters, "fight")
     if gained_a_non_copy and characters.count(fight=NOT_A_COPY) > MAX_CHARACTERS:
         raise Refusal(f"A server keeps at most {MAX_CHARACTERS:,} characters. Delete some first.")

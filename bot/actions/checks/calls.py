@@ -48,6 +48,7 @@ def call(
     characters, away = by_presence(named)
     terms = _terms_of(characters, score, mod).but(
         fatigue=fatigue,
+        # The card lists who is away, and must not reveal an NPC that the players have not met.
         away=tuple(character.id for character in away if not is_unmet(table, character)),
         show=show,
     )
@@ -175,8 +176,8 @@ def waiting_for(table: Table, character: Character, score: Score) -> tuple[Offer
         terms = offer.terms
         assert isinstance(terms, Call)
         is_too_old = table.timestamp - offer.at.timestamp() > OPEN_FOR
-        # A GM may be making an undone check again. That cannot answer a call which came after the
-        # check. `replaces` is an id from the time of the check, and ids sort by time.
+        # A check that is redone with Same dice can answer only a call made before the first try.
+        # Ids sort by time, and the id in `replaces` dates from that try.
         came_after_the_check = table.correcting is not None and offer.id > table.correcting.replaces
         has_yet_to_roll = character.id in terms.results and terms.results[character.id] is None
         is_in_time = not (is_too_old or came_after_the_check)
@@ -202,8 +203,8 @@ def roll_for(
 ) -> Done:
     """Rolls for a call: the caller's own characters or, with `rest`, all who have yet to roll.
 
-    `message` is the id of the call's card. If someone lacks the called score, the user is asked for
-    another. `score` is that answer, and is used for one character only.
+    `message` is the id of the call's card. `score` is not the called score, but the one that the
+    user chose in its place for the first character who lacks it.
     """
     stored, terms = table.read_offer(offer, Call)
     table.roll.reuse(terms.dice)  # if the call was made with Same dice, these are from before
@@ -227,7 +228,7 @@ def roll_for(
     was_pressed_on_the_call = message == table.caller.message
     if was_pressed_on_the_call:
         return Done(call_card, events, Undoer.NOBODY, notices)
-    # The press was on a question about the score, so the call's card is redrawn besides.
+    # The user answered the question of which score to roll, which is a message of its own.
     answer = receipt("Rolled. The result is on the GM's card.", private=True)
     return Done(answer, events, Undoer.NOBODY, [*notices, call_card])
 
@@ -254,11 +255,11 @@ def _ask_instead(without: Sequence[Character], score: str) -> Ask:
 
 
 def _stand_ins(sheet: Sheet, score: str) -> list[str]:
-    """Returns the scores that the sheet's game suggests for one that it lacks, or else them all."""
+    """Returns the scores that could be rolled in place of `score`, which the sheet lacks."""
     try:
         sheet.score(score)
-    except Ask as question:
+    except Ask as question:  # the lookup asks which score to use, and offers some
         return list(question.answers)
-    except Refusal:
+    except Refusal:  # the lookup offers none, so any score will do
         pass
     return sheet.score_names()

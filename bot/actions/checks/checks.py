@@ -24,7 +24,10 @@ from bot.rules.sheets.sheet import Sheet
 def checker(
     table: Table, score: str, who: str | None, game: str | None
 ) -> tuple[Character | None, Sheet]:
-    """Returns the character and sheet for a check. A bare number can use a blank sheet."""
+    """Returns the character and sheet for a check.
+
+    `/check 55` gives None and a blank sheet if the caller could mean no character, or several.
+    """
     if who is None and bare_score(score) is not None and len(own(table)) != 1:
         return None, GAMES[ask_game(table, game)].blank
     character = acting(table, who)
@@ -98,7 +101,7 @@ def in_the_open(
     open_call = calls.waiting_for(table, character, target_score)
     if open_call:
         offer, call = open_call
-        table.roll.reuse(call.dice)  # dice already rolled for the call are reused
+        table.roll.reuse(call.dice)  # a call made with Same dice keeps its earlier dice
         call, rolled = calls.with_answer(table, offer.id, call, character, CallAnswer(mod=mod))
         fatigue = fatigue or call.fatigue
         redrawn_call = {offer.id: calls.saved(table, offer, call)}

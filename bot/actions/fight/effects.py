@@ -132,7 +132,7 @@ def _put_on(
     if may_be_a_new_length:
         groups = _keeping_their_numbers(bearers, new_effect)
     card_lines: list[str] = []
-    ids_to_run_out: list[str] = []  # the ids of those in no fight, who get a Run out button
+    ids_to_run_out: list[str] = []  # outside a fight, the Run out button makes the effect's rolls
     log_events: list[LogEvent] = []
     for effect, group in groups.items():
         ids = [bearer.id for bearer in group]
@@ -174,7 +174,7 @@ def _write_into_templates(
 ) -> bool:
     """Changes the bearers' templates, and returns whether any changed.
 
-    Companions and NPCs that are in a fight are left alone.
+    It skips every companion, and any other NPC that is in a fight.
     """
     changed = False
     for npc in table.store.characters.with_ids(bearer.id for bearer in bearers):
@@ -220,6 +220,10 @@ def _end(table: Table, bearers: Sequence[Character], name: str) -> Done:
 
 @action("effects.from_power")
 def from_power(table: Table, offer: str, target: str | None = None) -> Done:
+    """Handles the button that puts on the effect of a Power that was cast.
+
+    `target` is the GM's answer to "Whom does it reach?", which is asked if the caster named nobody.
+    """
     table.require_gm("put an effect on someone")
     terms = table.claim(offer, PowerEffect)
     bearers = reached(table, terms.targets, target, terms.effect.name)
@@ -227,9 +231,10 @@ def from_power(table: Table, offer: str, target: str | None = None) -> Done:
 
 
 def reached(table: Table, targets: Sequence[str], typed: str | None, power: str) -> list[Character]:
-    """Returns whom the Power named `power` reaches: those `typed`, or else the ids in `targets`.
+    """Returns whom the Power named `power` reaches.
 
-    If the caster named none, the GM is asked.
+    `targets` holds the ids of those whom the caster named. If there are none, the GM is asked, and
+    `typed` is the GM's answer.
     """
     if typed:
         return present(table, several(table, typed, option="target", game="lejendary"))

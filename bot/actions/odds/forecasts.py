@@ -38,8 +38,8 @@ def forecast(table: Table, foe: str | None, who: str | None, anyway: str | None 
     `anyway` is the GM's answer to the question about foes who are down or in another fight.
     """
     table.require_gm("forecast a fight")
-    table.rolls_sheets = False  # each fight rolls them anew
-    table.confirmed = True  # it changes nothing, so it need not ask about fights elsewhere
+    table.rolls_sheets = False  # dice on a sheet, as in `Health 3d6`, are rolled in each trial
+    table.confirmed = True  # a forecast moves nobody, so do not ask about fights elsewhere
     if foe is None:
         if who or not table.fight:
             raise Refusal("Name the foes, as in `foe:Goblin x3, Dire Wolf`, or ask during a fight.")
@@ -103,6 +103,7 @@ def _keeping_its_wounds(group: FoeGroup) -> list[FoeGroup]:
 
 def _require_foes(foe_groups: Sequence[FoeGroup], members: Sequence[Character]) -> None:
     """Refuses a foe that is a copy, one of the party's `members`, or a player's character."""
+    # Each test has its own loop, so that the earlier refusal wins wherever its foe is in the list.
     for foe, _, _ in foe_groups:
         if foe.is_a_copy:
             raise Refusal(f"{foe.name} is in the fight here. Leave out `foe` to forecast that.")
@@ -175,6 +176,7 @@ def _counted(foe: Character, number: int | str | None) -> str:
 
 
 def _forecast_in_a_worker(encounter: Encounter) -> InWorker:
+    """Returns two jobs: a quick, rough forecast, and a full one whose card then replaces it."""
     for foes, side in ((False, "the party"), (True, "the foes")):
         if not encounter.battle.standing(foes=foes):
             raise Refusal(f"None of {side} is standing, so there is nothing to forecast.")

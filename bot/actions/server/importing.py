@@ -76,8 +76,8 @@ class Import:
         return self._build_and_save(table, read, plan)
 
     def _needs_a_preview(self, table: Table, read: FileContents, preview: Preview) -> bool:
-        """Returns whether the user must see how a table was read before it is saved."""
-        if self.pending.choices.previewed:  # they have accepted it
+        """Returns whether the user must see how a spreadsheet was read before it is saved."""
+        if self.pending.choices.previewed:  # the user has accepted the preview
             return False
         has_made_a_choice = self.pressed is not None  # such as picking a column's use
         if has_made_a_choice or not preview.is_plain:

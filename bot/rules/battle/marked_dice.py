@@ -36,7 +36,7 @@ def hit_of(does: Does, total: int) -> Hit:
 def apply(
     battle: Battle, dice: MarkedDice, targets: Sequence[str], at_once: Collection[str], roll: Roll
 ) -> Step:
-    """Lands dice that waited for the GM, or for a target.
+    """Uses dice that were rolled earlier, such as a Power's, on the targets.
 
     Harm lands now on the targets in `at_once`, and waits for an Apply on the others.
     """
@@ -62,7 +62,7 @@ def use(
     """
     draft = BattleDraft(battle, roll)
     draft.take_turn(who, foe=as_foe)
-    before_its_effects = len(draft.events)  # the use is told before what it causes
+    before_its_effects = len(draft.events)  # where `Used` will go, so that it is told first
     dice, results = None, []
     draft.spend(who, thing, 1)
     if thing.dice and thing.does:
@@ -96,7 +96,7 @@ def land(
     """
     results: list[Result] = []
     for target in targets:
-        before_its_effects = len(draft.events)  # the result is told before what it causes
+        before_its_effects = len(draft.events)  # where the result will go, to be told first
         sheet = draft.sheets[target]
         if sheet.dead or target in fallen_since:
             results.append(Unreached(target, Obstacle.DEAD if sheet.dead else Obstacle.DOWN))
@@ -104,7 +104,7 @@ def land(
             amount = max(dice.total, 0)
             results.append(Healed(target, amount, draft.add_health(target, amount), dice.name))
         elif dice.margin is not None and dice.margin + sheet.cover < 0:
-            # Cover is a negative modifier, and the casting's check did not succeed by that much.
+            # A casting that succeeded by 10 (its `margin`) misses a target whose cover is -20.
             results.append(Unreached(target, Obstacle.COVER))
         else:
             hit = WaitingHit(hit=hit_of(dice.does, dice.total), attacker=dice.who, cause=dice.name)

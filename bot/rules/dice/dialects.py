@@ -85,7 +85,10 @@ def _reroll(said: re.Match[str], roll: str) -> list[str]:
 
 
 def _codes(said: re.Match[str], roll: str) -> list[str]:
-    """Respells other bots' short modifiers, such as `ie6`, `min2` or `t7`."""
+    """Respells other bots' short modifiers, such as `ie6`, `min2` or `t7`.
+
+    A code may have two readings: `4d6` with `r1 min2` gives `4d6ro1mi2` and `4d6rr1mi2`.
+    """
     spellings = [""]
     for code, faces in re.findall(r"([a-z]+) ?([<>=]*[0-9]+)", said[0].lower()):
         if code == "cs":  # count successes
@@ -108,7 +111,8 @@ def _arithmetic(said: re.Match[str], roll: str) -> list[str]:
     last_number = re.search(r"[0-9]+$", roll)
     would_end_in_a_range = sign == "-" and last_number and int(last_number[0]) < int(number)
     if would_end_in_a_range and not rolls_a_die(roll):
-        number = f"({number})"  # else `4-20+2 minus 5` would end in the range `2-5`
+        # In a roll with no `d`, `2-5` means "from 2 to 5". So `4-20+2 minus 5` is `4-20+2-(5)`.
+        number = f"({number})"
     return [f"{roll}{sign}{number}"]
 
 
@@ -149,9 +153,12 @@ _FOREIGN = [(re.compile(phrase, re.IGNORECASE), speller) for phrase, speller in 
 
 
 def other_bots_phrase(roll: str, words: str) -> tuple[str, list[str]] | None:
-    """Finds a phrase like `drop lowest` in the `words` after `roll`. Returns it and respellings."""
+    """Returns another bot's phrase in the `words` after `roll`, and the rolls that it could mean.
+
+    `4d6` with `drop lowest for Str` gives `("drop lowest", ["4d6dl1 for Str"])`.
+    """
     phrases = _FOREIGN
-    if _CHECK.search(roll):
+    if _CHECK.search(roll):  # only a check, such as `d100 55%`, takes a difficulty such as `hard`
         phrases = [*phrases, (re.compile(DIFFICULTY, re.IGNORECASE), _difficulty)]
     for phrase, speller in phrases:
         if said := phrase.search(words):
@@ -176,7 +183,10 @@ def respellings(text: str) -> list[str]:
 
 
 def false_friend(text: str, spec: RollSpec) -> tuple[str, list[str]] | None:
-    """Returns why a valid roll may mean something else to other bots, and its respellings."""
+    """Returns why a valid roll may mean something else to other bots, and its respellings.
+
+    The three cases are `+d20` for advantage, `d00+d10` for a d100, and `5d10>=3` to test each die.
+    """
     if signed := _SIGNED_DIE.match(text):
         sign, roll = signed.groups()
         literal = roll if sign == "+" else f"-1{roll}"

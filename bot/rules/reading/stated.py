@@ -22,7 +22,7 @@ def stated(parsed: ParsedEntry, line: Line, game: Reader, on_sheet: Sequence[Kin
         return Kind.SUPPLY if _is_surely_a_supply(parsed, line, on_sheet) else None
     if not name_is_settled and not line.kind_by_heading and is_a_multiplier(parsed, game):
         return None  # `Speed x3` is not three of a supply
-    # A weapon typed with no dice, in a game that has default dice for it.
+    # A bare `sword` gets the game's default dice unreviewed only if it is listed under `Weapons:`.
     if not name_is_settled and game.USUAL_DICE and is_a_bare_weapon(parsed, line):
         list_may_have_ended = line.heading_may_be_over
         is_under_weapons = line.kind_by_heading is Kind.WEAPON and not list_may_have_ended
@@ -34,15 +34,18 @@ def stated(parsed: ParsedEntry, line: Line, game: Reader, on_sheet: Sequence[Kin
 def _by_its_place(
     parsed: ParsedEntry, line: Line, game: Reader, on_sheet: Sequence[Kind]
 ) -> Kind | None:
-    """Returns the kind by a heading that can be trusted, else the sheet, else its last word."""
+    """Returns the entry's kind from the first of three sources that applies.
+
+    They are a trusted heading, the sheet's entries of the same name, and the name's last word.
+    """
     by_heading = _by_its_heading(parsed, line)
     if by_heading and _takes(parsed, by_heading):
         is_trusted = by_heading in on_sheet or _belongs(parsed, by_heading, line, game)
         if is_trusted:
             return by_heading
     if on_sheet and not parsed.has_value and set(on_sheet) <= {Kind.WEAPON, Kind.ARMOR}:
-        # The sheet has `sword d8`, and this is a bare `sword`. As a supply it gives no dice, so
-        # merging it with the sheet's entry leaves that as it is.
+        # A bare `sword` must not change the sheet's `sword d8`. A supply has no dice or armor to
+        # overwrite the old ones with, so after the merge the sword is still a weapon.
         return Kind.SUPPLY
     if on_sheet:
         return _by_the_sheet(parsed, game, on_sheet, by_heading)
@@ -70,9 +73,9 @@ def _by_the_sheet(
 
 def _by_its_heading(parsed: ParsedEntry, line: Line) -> Kind | None:
     """Returns the kind that the line's heading gives it, or None if that leaves it open."""
-    if line.kind_by_heading:
+    if line.kind_by_heading:  # a heading for one kind of gear, such as `Weapons:`
         return line.kind_by_heading
-    if line.heading is Heading.GEAR:  # with a value, it could be a weapon, armor or a supply
+    if line.heading is Heading.GEAR:  # `rope` is a supply, but `shield 2` could be any gear
         return None if parsed.has_value else Kind.SUPPLY
     return KIND_BY_HEADING.get(line.heading) if line.heading else None
 
@@ -100,15 +103,16 @@ def in_another_unit(parsed: ParsedEntry, kind: Kind, game: Reader) -> bool:
 
 def _by_its_words(parsed: ParsedEntry) -> Kind | None:
     """Returns the kind that a word in the entry states, such as `soak`, `hit` or `x20`."""
-    if parsed.power.grade:
+    if parsed.power.grade:  # a Grade is not enough: the game's reader labels only sure Powers
         return Kind.POWER if parsed.label == "power" else None
     is_spare_armor = parsed.spare and parsed.number  # as in `leather 4 spare`
     if parsed.label in ("armor", "soak") or is_spare_armor:
         return Kind.ARMOR
-    is_exported_weapon = parsed.quoted and parsed.label == "harm"  # as in `"zorb" d6 damage`
+    # An export quotes an unusual weapon's name and labels its dice: `"Old Faithful" d6 damage`.
+    is_exported_weapon = parsed.quoted and parsed.label == "harm"
     if parsed.dice and (parsed.has_weapon_facts or is_exported_weapon):
         return Kind.WEAPON
-    if parsed.is_only_dice and words.is_a_coin(parsed.name):
+    if parsed.is_only_dice and words.is_a_coin(parsed.name):  # as in `gold 3d6`
         return Kind.SUPPLY
     has_only_a_quantity = parsed.quantity and not (parsed.dice or parsed.number)
     return Kind.SUPPLY if has_only_a_quantity else None
@@ -116,7 +120,7 @@ def _by_its_words(parsed: ParsedEntry) -> Kind | None:
 
 def _takes(parsed: ParsedEntry, kind: Kind) -> bool:
     """Returns whether the entry has the sort of value that the kind takes."""
-    if kind is Kind.WEAPON:
+    if kind is Kind.WEAPON:  # any number must be a chance to hit, as in `sword d8 55%`
         return bool(parsed.dice) and (not parsed.number or parsed.unit == "%")
     if kind is Kind.POWER:
         return bool(parsed.power.grade)
@@ -130,7 +134,8 @@ def _belongs(parsed: ParsedEntry, kind: Kind, line: Line, game: Reader) -> bool:
     """Returns whether to trust the kind that the heading gives, judging by the entry's looks."""
     if kind is Kind.RATING and kind not in game.KINDS:  # in this game, users cannot add ratings
         return False
-    if line.heading_may_be_over:  # then it is trusted only where a mistake would do no harm
+    if line.heading_may_be_over:
+        # The heading's list seemed to end on an earlier row, so trust it only where that is safe.
         changes_a_fight = kind in (Kind.WEAPON, Kind.ARMOR)
         has_its_own_label = ":" in parsed.text  # as in `Habitat: 3 caves`
         best_guess = next(guesses(parsed, game))
@@ -141,6 +146,7 @@ def _belongs(parsed: ParsedEntry, kind: Kind, line: Line, game: Reader) -> bool:
 
 
 def _looks_like_another_kind(parsed: ParsedEntry, kind: Kind, game: Reader) -> bool:
+    """Returns whether the entry seems out of place as a `kind`, like `shield` under `Weapons:`."""
     name = parsed.name
     if kind is Kind.WEAPON:
         return words.sounds_like_a_remark(name) or words.is_armor(name)
