@@ -52,14 +52,18 @@ def review_card(
     it. `offer` is the id that the controls carry. There is no Save button if the reading has a
     mistake.
     """
-    places = sorted(enumerate(reading.distinct), key=_urgency)
-    guesses, file = _guesses([proposal for _, proposal in places], sheet)
-    choices = [Choice(p.text, str(at), outcome(p.choice, p.entries, sheet)) for at, p in places]
+    numbered_proposals = sorted(enumerate(reading.distinct), key=_urgency)
+    proposals = [proposal for _, proposal in numbered_proposals]
+    guesses, file = _guesses(proposals, sheet)
+    choices = [
+        Choice(proposal.text, str(place), outcome(proposal.choice, proposal.entries, sheet))
+        for place, proposal in numbered_proposals
+    ]
     save = [] if reading.mistakes else [button("Save", verbs.save, offer, tone=Tone.PLAIN)]
     text = lines(
         as_many_as_fit(list(map(prose, (*reading.mistakes, *warnings))), 1_000),
         _in_a_fight(sheet, reading),
-        "**I had to guess at these**" if places else "",
+        "**I had to guess at these**" if proposals else "",
         guesses,
         aside("Nothing was saved." if reading.mistakes else "Nothing is saved yet."),
     )
@@ -133,26 +137,27 @@ def entry_card(reading: Reading, place: int, sheet: Sheet, verbs: Verbs, offer: 
         says_more_than_its_button = ":" in described  # `Supply: hides x12` does, but not `Note`
         if says_more_than_its_button:
             details.append(plain(described))
-    could_be_a_power = Kind.POWER in sheet.reader.KINDS and Kind.SUPPLY in options
-    if could_be_a_power and Kind.POWER not in options:
+    game_has_powers = Kind.POWER in sheet.reader.KINDS
+    has_a_usable_name = Kind.SUPPLY in options
+    if game_has_powers and has_a_usable_name and Kind.POWER not in options:
         labels[_AN_UNSAID_POWER] = "Power"  # this button asks for its Ability and Grade
     text = lines(prose(f"What is {quote(proposal.text)}?"), as_many_as_fit(details))
     return _asking(text, labels, verbs, offer, place)
 
 
-def _label(choice: str, entries: Sequence[Entry], does: str) -> str:
+def _label(choice: str, entries: Sequence[Entry], described: str) -> str:
     """Returns the button label for one way to read an entry.
 
-    `entries` are what that `choice` would add, and `does` describes its outcome.
+    `entries` are what that `choice` would add, and `described` describes its outcome.
     """
     if choice == NEAR:  # a known name that is close to the typed one
         return entries[0].name
-    kind, *power = choice.split(" ")
-    if power:  # as in `power Theurgy 7`
-        return f"{power[0]} Power"
+    kind, *ability_and_grade = choice.split(" ")
+    if ability_and_grade:  # as in `power Theurgy 7`
+        return f"{ability_and_grade[0]} Power"
     if kind == REMOVE:
         return "Remove"
-    return does.partition(":")[0]
+    return described.partition(":")[0]
 
 
 def power_card(choice: str, verbs: Verbs, offer: str, place: int) -> Card:

@@ -81,7 +81,8 @@ def working(result: RollResult, room: int) -> str:
                 break
         else:  # every part fitted
             return text
-    return plain(shorten(result.spec.reading, max(room // 2, 10)))
+    room_before_escaping = max(room // 2, 10)
+    return plain(shorten(result.spec.reading, room_before_escaping))
 
 
 def _faces(rolled_dice: RolledDice, most: int) -> str:

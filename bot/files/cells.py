@@ -59,7 +59,8 @@ def is_broken(cell: str) -> bool:
 def name_in(title: str) -> str:
     """Returns a column's title as an entry's name, in which no number may stand alone."""
     spaced = " ".join(title.replace("_", " ").split())
-    name = re.sub(r" (?=[0-9])|[:=,;|]", "", without_unit(spaced))  # `Lore 2:` becomes `Lore2`
+    numbers_joined = re.sub(r" (?=[0-9])", "", without_unit(spaced))
+    name = re.sub(r"[:=,;|]", "", numbers_joined)
     return name if is_a_name(name) else UNTITLED
 
 
@@ -119,8 +120,10 @@ def _read_value(cell: str, column: Column, game: Reader, entries: EntryCollector
 def _kind_in(column: Column, parsed: ParsedEntry, game: Reader) -> Kind:
     """Returns the kind of entry that this column makes of a parsed cell."""
     # A Weapons column may give the Ability in one row, and dice or words for weapons in the next.
-    if column.use == "Weapons" and (parsed.dice or re.search(r"[^\W\d]{3}", parsed.leftover)):
-        return Kind.WEAPON
+    if column.use == "Weapons":
+        has_a_word = re.search(r"[^\W\d]{3}", parsed.leftover)
+        if parsed.dice or has_a_word:
+            return Kind.WEAPON
     return KINDS.get(column.use, Kind.ABILITY if column.use in game.ABILITIES else Kind.RATING)
 
 

@@ -43,7 +43,8 @@ def read_stat_block(
     likeliest_game = choices.game or game_shown_by(_names_of_scores(lines)) or choices.usual_game
     game = game_of(about.get("game", ""), otherwise=likeliest_game)
     if "game" not in about:
-        warnings = [*warnings, *another_game(game, choices)]
+        wrong_game_warning = another_game(game, choices)
+        warnings = [*warnings, *wrong_game_warning]
     blank, earlier_kinds = GAMES[game].blank, kinds.get(game, {})
     reading = read_lines(blank, lines, Review(choices.answers, earlier_kinds))
     edit = _accepted_edit(reading, choices, warnings)
@@ -59,7 +60,9 @@ def _accepted_edit(reading: Reading, choices: Choices, warnings: Sequence[str]) 
     """Returns the edit to save, or None while its sender has a doubt or warning still to see."""
     if choices.previewed:  # they have pressed Save, which accepts the answers that were shown
         return reading.edit(accepted=choices.answers)
-    return None if warnings else reading.edit()
+    if warnings:
+        return None
+    return reading.edit()
 
 
 def _names_of_scores(lines: Sequence[Line]) -> list[str]:
@@ -137,8 +140,9 @@ def _is_title(row: str) -> bool:
     has_separator_or_amount = re.search(rf"[:=,;|\t]|\s-?{AMOUNT}", row)
     if has_separator_or_amount or len(row.strip(" \t#*_=-")) > MAX_NAME:
         return False
-    is_a_name = bool(read(row))  # `read` finds nothing in a heading, such as `Weapons`
-    return is_a_name or not any(map(str.isalpha, row))
+    is_a_divider = not any(map(str.isalpha, row))
+    is_a_heading = not read(row)  # `read` finds nothing in a heading, such as `Weapons`
+    return is_a_divider or not is_a_heading
 
 
 def _games_called(said: str) -> list[str]:

@@ -172,7 +172,7 @@ async def _perform(interaction: Interaction, work: Work, access: Access, handle:
     `access` picks the database connection, and `handle` lets a later press stop the jobs.
     """
     client = interaction.client
-    asker = caller_of(interaction)
+    first_caller = caller_of(interaction)
     erased = False
 
     async def transact(work: Work, caller: Caller, access: Access) -> Reply:
@@ -188,9 +188,9 @@ async def _perform(interaction: Interaction, work: Work, access: Access, handle:
         return reply
 
     async def in_a_worker(job: Job[Any]) -> Any:
-        return await client.workers.run(asker.server or asker.user, job, handle)
+        return await client.workers.run(first_caller.server or first_caller.user, job, handle)
 
-    reply = await until_answered(work, asker, access, transact, in_a_worker)
+    reply = await until_answered(work, first_caller, access, transact, in_a_worker)
     if erased:  # the write-ahead log may still hold the erased rows
         with suppress(NotSaved):  # the daily sweep tries again
             await client.database.flush()
@@ -236,7 +236,8 @@ async def _run_and_send(
     """
     age = age_of(interaction)  # by the host's clock, which may be wrong
     # How much longer than usual the interaction took to reach the bot.
-    seconds_late = max(interaction.client.lateness.of(age), 0)
+    seconds_over_usual_age = interaction.client.lateness.of(age)
+    seconds_late = max(seconds_over_usual_age, 0)
     may_be_refused = seconds_late > LATE or is_in_a_locked_thread(interaction)
     if may_write and may_be_refused:
         await _acknowledge(interaction)

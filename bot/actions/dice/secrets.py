@@ -30,27 +30,31 @@ def hide(table: Table, card: Card, show: str, rolled_for: str = "", call: str = 
     `show` is `me` for the caller alone, `blind` for GMs alone, or `gm` for the caller and GMs. For
     a character's check, `rolled_for` is its id. For a GM's call, `call` is the id of its offer.
     """
-    event = logged.RolledInSecret(call=bool(call))
-    if show == "me":  # only a call is logged, in an entry that nobody else sees
-        return Done(card.privately(), [event], own=True) if call else card.privately()
+    is_a_call = bool(call)
+    event = logged.RolledInSecret(call=is_a_call)
+    if show == "me":
+        if is_a_call:  # only a call is logged, in an entry that nobody else sees
+            return Done(card.privately(), [event], own=True)
+        return card.privately()
     if table.caller.server == DIRECT_MESSAGES:
         raise Refusal("There is no GM outside a server. Use `show:me` here.")
     secret = Secret(
         blind=show == "blind", call=call, rolled_for=(rolled_for,) if rolled_for else ()
     )
-    if not call:  # a call's card is built afresh each time that it is shown
+    if not is_a_call:  # a call's card is built afresh each time that it is shown
         secret = secret.but(title=card.title, text=card.text)
     public_card = secret_card(_rollers_name(table), table.save_offer(secret), blind=secret.blind)
     caller_sees_it = table.is_gm or not secret.blind
     notices = [card.privately()] if caller_sees_it else []
-    return Done(public_card, [event], _undoer(secret), notices)
+    return Done(public_card, [event], undoer=_undoer(secret), notices=notices)
 
 
 def _undoer(secret: Secret) -> Undoer:
     """Returns who may undo a secret roll, which is as for an open call, check or `/roll`."""
     if secret.call:
         return Undoer.GM
-    return Undoer.GM_IF_LATEST if secret.rolled_for else Undoer.NOBODY
+    is_a_characters_check = bool(secret.rolled_for)
+    return Undoer.GM_IF_LATEST if is_a_characters_check else Undoer.NOBODY
 
 
 def _rollers_name(table: Table) -> str:

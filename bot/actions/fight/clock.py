@@ -74,15 +74,17 @@ def _save_and_show(table: Table, step: Step) -> FightUpdate:
     battle, events = step
     assert battle.fight
     # The fight remembers what it waits for, so that each turn is pinged only once.
-    fight = battle.fight.but(announced=_waits_for(table, battle, battle.fight))
-    battle = battle.after(fight, battle.sheets)
+    waits_for = _waits_for(table, battle, battle.fight)
+    fight = battle.fight.but(announced=waits_for)
+    battle = battle.after(fight=fight, sheets=battle.sheets)
     outcome = save_step(table, (battle, events))
     notices = list(casting_cards.cards_for(table, outcome))
     card = current_tracker(table, fight, battle)
-    turn_has_changed = fight.announced != table.store.fights.announced_before(fight.channel)
+    turn_has_changed = waits_for != table.store.fights.announced_before(fight.channel)
     if turn_has_changed:
         card = card.pinging(_users_to_ping(table, battle, fight))
-    log_room = fight.room if fight.channel != table.scene else 0  # 0 is the caller's room
+    is_elsewhere = fight.channel != table.scene
+    log_room = fight.room if is_elsewhere else 0  # 0 is the caller's room
     log_events = [event.but(room=log_room) for event in outcome.log_events]
     news = news_lines(outcome.events, outcome.characters)
     return FightUpdate(fight.channel, card, news, notices, log_events)
@@ -96,9 +98,9 @@ def _waits_for(table: Table, battle: Battle, fight: Fight) -> str:
         return ROUND_OVER
     # A fight with no initiative has one turn for everyone, but its GM must hear when the players
     # have all acted.
-    only_npcs = fight.any_order and all(table.character(c.id).npc for c in battle.up)
+    only_npcs_are_left = fight.any_order and all(table.character(c.id).npc for c in battle.up)
     turn = fight.turn(battle.up)
-    return f"{turn} npcs" if only_npcs else turn
+    return f"{turn} npcs" if only_npcs_are_left else turn
 
 
 def _users_to_ping(table: Table, battle: Battle, fight: Fight) -> list[int]:

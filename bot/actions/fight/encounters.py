@@ -45,7 +45,8 @@ class FoeGroup(NamedTuple):
         if not isinstance(count, str):
             return cls(original, count)
         middle_of(count, 1, MAX_COMBATANTS)  # refuses dice that can give too few or too many
-        return cls(original, number=read_damage(count).maximum, dice=count)
+        most_copies = read_damage(count).maximum
+        return cls(original, number=most_copies, dice=count)
 
     @property
     def is_the_original(self) -> bool:
@@ -78,13 +79,13 @@ def _grouped(named: Sequence[tuple[Character, int | str | None]]) -> list[FoeGro
 
     An NPC's numbers add up. Named alone more than once, as in `Orc, Orc`, it is a copy each time.
     """
-    times_alone = Counter(original.id for original, count in named if count is None)
+    times_uncounted = Counter(original.id for original, count in named if count is None)
     groups: list[FoeGroup] = []
     for original, count in named:
         if isinstance(count, int):
             within("The count", count, 1, MAX_COMBATANTS)
-        comes_itself = not original.npc or (count is None and times_alone[original.id] == 1)
-        if comes_itself:
+        is_the_original = not original.npc or (count is None and times_uncounted[original.id] == 1)
+        if is_the_original:
             if FoeGroup(original, number=None) not in groups:
                 groups.append(FoeGroup(original, number=None))
         elif isinstance(count, str):
@@ -111,20 +112,20 @@ def read_party(
     """Reads a list such as `party, Guard x3` into those who come as themselves, and copies."""
     parts = parts_named(table, typed)
     members: dict[str, Character] = {}
-    allies = []
+    groups_of_copies = []
     listings = _within_reach(table)
     names = {listing.folded for listing in listings}
     for part in parts:
-        _, typed_count = _split_count(part, names)
-        if typed_count is None:  # a name, or a word such as `party`
+        has_a_count = _split_count(part, names)[1] is not None
+        if not has_a_count:  # a name, or a word such as `party`
             with answers_keep_the_list(parts, part):
                 members |= {c.id: c for c in several(table, part, game=game)}
             continue
         original, count = _counted_name(table, listings, parts, part, option="who")
         if not (count and original.npc):
             raise Refusal("A count is for copies of an NPC, as in `party, Guard x3`.")
-        allies.append(_copies_of(original, count))
-    return list(members.values()), allies
+        groups_of_copies.append(_copies_of(original, count))
+    return list(members.values()), groups_of_copies
 
 
 def _within_reach(table: Table) -> list[Listing]:

@@ -90,10 +90,10 @@ def _weights_of_faces(term: Dice) -> dict[int, int]:
     """Returns how likely a die is to end on each face, after any reroll, as whole weights."""
     can_end_on = [face for face in range(1, term.sides + 1) if face not in term.reroll]
     stand_at_once = [face for face in can_end_on if face not in term.reroll_once]
-    rerolled_faces = term.sides - len(stand_at_once)
+    number_rerolled = term.sides - len(stand_at_once)
     # The first roll gives each face this weight, which can be split evenly among `can_end_on`.
     weight_of_a_face = len(can_end_on)
-    weights = dict.fromkeys(can_end_on, rerolled_faces)  # each rerolled face passes 1 to each
+    weights = dict.fromkeys(can_end_on, number_rerolled)  # each rerolled face passes 1 to each
     for face in stand_at_once:
         weights[face] += weight_of_a_face
     return weights

@@ -90,10 +90,12 @@ class Hero(Sheet):
 
     def score(self, typed: str) -> Score:
         if (number := bare_score(typed)) is not None:
-            return percent("", number) if "%" in normalized(typed) else stat("", number)
+            make_score = percent if "%" in normalized(typed) else stat
+            return make_score(name="", value=number)
         scores = self._scores()
-        meant = typed if fold(typed) in map(fold, scores) else self.proper_name(typed)
-        if name := pick(meant, scores, "score"):
+        is_on_the_sheet = fold(typed) in map(fold, scores)
+        full_name = typed if is_on_the_sheet else self.proper_name(typed)
+        if name := pick(full_name, scores, option="score"):
             return scores[name]
         raise Refusal(
             f"There is no stat or skill {quote(typed)} on the sheet.{hint(typed, list(scores))} "

@@ -114,7 +114,8 @@ class Inventory:
         It is asked only if nothing of that name is in stock.
         """
         name = newcomer.base_name
-        if newcomer.is_weapon and _thing_called(name, things):
+        replaces_a_used_up_thing = _thing_called(name, things) is not None
+        if newcomer.is_weapon and replaces_a_used_up_thing:
             return False  # new darts may take the place of `darts x0`, even in the routine
         return any(spelling in self.reserved for spelling in same_things(name))
 

@@ -46,32 +46,33 @@ class Template(Value):
         missing = (item for item in self.gear if not sheet.item(item.name))
         return sheet.but(gear=(*sheet.gear, *missing))
 
-    def after_edit(self, before: Sheet, after: Sheet, typed: Edit) -> Self:
+    def after_edit(self, before: Sheet, after: Sheet, edit: Edit) -> Self:
         """Returns the template with an edit of its NPC applied to it too.
 
         `before` and `after` are the NPC's own sheet, on either side of the edit `typed`. What play
         has changed on them, such as spent arrows, is kept out of the template.
         """
-        gear, keys_with_a_new_count = self._gear_after(typed, _by_name(before.gear))
+        gear, keys_with_a_new_count = self._gear_after(edit, _by_name(before.gear))
         routine = self.routine if after.routine == before.routine else after.routine
         gear = _in_edited_order(gear, before, after)
         gear = _with_weapons_for(routine, gear, after)
         routine = tuple(name for name in routine if fold(name) in gear)
-        ratings_typed = [entry.key for entry in typed.entries if isinstance(entry, Rating)]
-        changed = {*typed.removed, *ratings_typed, *keys_with_a_new_count}
-        return self.but(gear=tuple(gear.values()), routine=routine)._with_numbers_of(after, changed)
+        rating_keys = [entry.key for entry in edit.entries if isinstance(entry, Rating)]
+        keys_with_a_new_number = {*edit.removed, *rating_keys, *keys_with_a_new_count}
+        template = self.but(gear=tuple(gear.values()), routine=routine)
+        return template._with_numbers_of(after, keys_with_a_new_number)
 
     def _gear_after(
-        self, typed: Edit, npc_gear: dict[str, Gear]
+        self, edit: Edit, npc_gear: dict[str, Gear]
     ) -> tuple[dict[str, Gear], set[Key]]:
         """Returns the template's gear after the edit, and the keys of items whose count it set.
 
         `npc_gear` is what the NPC itself had before the edit. Both dicts are by folded name.
         """
-        gear = _by_name(item for item in self.gear if item.key not in typed.removed)
+        gear = _by_name(item for item in self.gear if item.key not in edit.removed)
         recounted = set()
-        for name, item in _by_name(e for e in typed.entries if isinstance(e, Gear)).items():
-            if name in gear and _changes_all_but_the_count(item, npc_gear.get(name)):
+        for name, item in _by_name(e for e in edit.entries if isinstance(e, Gear)).items():
+            if name in gear and _is_changed_but_not_recounted(item, npc_gear.get(name)):
                 # If the NPC has 3 darts left of 10, editing their dice must not give copies only 3.
                 gear[name] = item.but(quantity=gear[name].quantity)
             else:
@@ -99,11 +100,12 @@ class Template(Value):
         return self.but(effects=tuple(e for e in self.effects if fold(e.name) != fold(name)))
 
 
-def _changes_all_but_the_count(edited: Gear, held: Gear | None) -> bool:
+def _is_changed_but_not_recounted(edited: Gear, held: Gear | None) -> bool:
     """Returns whether an edit changed the `held` item's dice or the like, and left its count."""
     if held is None or edited == held:
         return False
-    return edited.quantity == held.quantity and not edited.rolled_with
+    count_is_dice = bool(edited.rolled_with)
+    return edited.quantity == held.quantity and not count_is_dice
 
 
 def _with_weapons_for(routine: Iterable[str], gear: dict[str, Gear], npc: Sheet) -> dict[str, Gear]:

@@ -17,14 +17,14 @@ _NUMBERS = "one two three four five six seven eight nine ten eleven twelve"
 _SPOKEN = {"a": 1, "an": 1, "another": 1} | {word: n for n, word in enumerate(_NUMBERS.split(), 1)}
 _COUNT = re.compile(
     r"(?P<name>.+?)(?: [x×*] ?(?P<after>[0-9]{1,9})| ?\((?:x ?)?(?P<inside>[0-9]{1,9})\))"
-    r"|(?P<before>[0-9]{1,9}) ?[x×]? (?P<plural>[^\W\d].*)",
+    r"|(?P<before>[0-9]{1,9}) ?[x×]? (?P<name_after_count>[^\W\d].*)",
     re.IGNORECASE,
 )
 
 
 _DICE_COUNT = re.compile(
     rf"(?P<name>.+?)(?: [x×*] ?(?P<after>{DICE})| ?\((?:x ?)?(?P<inside>{DICE})\))"
-    rf"|(?P<before>{DICE}) ?[x×]? (?P<plural>[^\W\d].*)",
+    rf"|(?P<before>{DICE}) ?[x×]? (?P<name_after_count>[^\W\d].*)",
     re.IGNORECASE,
 )
 
@@ -85,7 +85,7 @@ def _split_count(pattern: re.Pattern[str], part: str, names: Container[str]) -> 
     counted = None if fold(part) in names else pattern.fullmatch(normalized(part))
     if not counted:
         return part, ""
-    start, end = counted.span("name" if counted["name"] else "plural")
+    start, end = counted.span("name" if counted["name"] else "name_after_count")
     name = part[start:end]  # as typed, not normalized
     # The count is as in `Orc x3`, `Orc (3)` or `3 Orcs`.
     return name, counted["after"] or counted["inside"] or counted["before"]

@@ -70,15 +70,15 @@ def matching(typed: str, folded: Mapping[str, T]) -> list[T]:
         fits = [name for name in folded if name.startswith(key) or f" {key} " in f"{name} "]
         if fits and key:
             return [folded[name] for name in fits]
-    forms = set(map(_run_on, singular_and_plural(bare)))
-    return [value for name, value in folded.items() if _run_on(name) in forms]
+    forms = set(map(_without_gaps, singular_and_plural(bare)))
+    return [value for name, value in folded.items() if _without_gaps(name) in forms]
 
 
 def without_article(typed: str) -> str:
     return re.sub(r"(?i)^\s*(?:the|an?)\s+(?=\S)", "", typed)
 
 
-def _run_on(name: str) -> str:
+def _without_gaps(name: str) -> str:
     return name.replace(" ", "").replace("-", "").replace("'", "")
 
 
