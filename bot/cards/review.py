@@ -138,7 +138,7 @@ def entry_card(reading: Reading, place: int, sheet: Sheet, verbs: Verbs, offer: 
         if says_more_than_its_button:
             details.append(plain(described))
     game_has_powers = Kind.POWER in sheet.reader.KINDS
-    has_a_usable_name = Kind.SUPPLY in options
+    has_a_usable_name = Kind.SUPPLY in options  # what can name a supply can name a Power
     if game_has_powers and has_a_usable_name and Kind.POWER not in options:
         labels[_AN_UNSAID_POWER] = "Power"  # this button asks for its Ability and Grade
     text = lines(prose(f"What is {quote(proposal.text)}?"), as_many_as_fit(details))
@@ -148,7 +148,7 @@ def entry_card(reading: Reading, place: int, sheet: Sheet, verbs: Verbs, offer: 
 def _label(choice: str, entries: Sequence[Entry], described: str) -> str:
     """Returns the button label for one way to read an entry.
 
-    `entries` are what that `choice` would add, and `described` describes its outcome.
+    `entries` are what `choice` would add. `described` is its outcome, such as `Supply: hides x12`.
     """
     if choice == NEAR:  # a known name that is close to the typed one
         return entries[0].name

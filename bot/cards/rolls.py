@@ -75,13 +75,13 @@ def working(result: RollResult, room: int) -> str:
                 text += " × " if part == " * " else part
             elif isinstance(part, Dice):
                 text += f"{part.reading} [{_faces(next(dice_by_term), most_faces)}]"
-            else:
+            else:  # a label, such as the `fire` of `2d6[fire]`
                 text += f" ({plain(part.text)})"
             if len(text) > room:
                 break
         else:  # every part fitted
             return text
-    room_before_escaping = max(room // 2, 10)
+    room_before_escaping = max(room // 2, 10)  # `plain` can double the length
     return plain(shorten(result.spec.reading, room_before_escaping))
 
 

@@ -57,9 +57,9 @@ def is_broken(cell: str) -> bool:
 
 @cache
 def name_in(title: str) -> str:
-    """Returns a column's title as an entry's name, in which no number may stand alone."""
+    """Returns a column's title as an entry's name: `Lore 2:` gives `Lore2`."""
     spaced = " ".join(title.replace("_", " ").split())
-    numbers_joined = re.sub(r" (?=[0-9])", "", without_unit(spaced))
+    numbers_joined = re.sub(r" (?=[0-9])", "", without_unit(spaced))  # a lone 2 would be a value
     name = re.sub(r"[:=,;|]", "", numbers_joined)
     return name if is_a_name(name) else UNTITLED
 
@@ -107,6 +107,7 @@ def _read_value(cell: str, column: Column, game: Reader, entries: EntryCollector
             [line._replace(kind_by_heading=kind) for line in read(cell, Heading.GEAR)]
         )
     elif is_game_score and parsed.unit == "%" and not game.named_kind(parsed):
+        # `named_kind` is None if the game rejects the value, as Lejendary rejects `Speed 12%`.
         entries.keep_as_a_note(Line(None, parsed.text), "That score is not a percentage.")
     elif re.fullmatch("0?[.,][0-9]{1,2}", cell) and _takes_percent(parsed, kind, game):
         percent = str(round(float(cell.replace(",", ".")) * 100))  # `0.35` stands for 35%
@@ -119,7 +120,7 @@ def _read_value(cell: str, column: Column, game: Reader, entries: EntryCollector
 
 def _kind_in(column: Column, parsed: ParsedEntry, game: Reader) -> Kind:
     """Returns the kind of entry that this column makes of a parsed cell."""
-    # A Weapons column may give the Ability in one row, and dice or words for weapons in the next.
+    # Weapons is also a Lejendary Ability. In that column `45` is a score, but `mace` is a weapon.
     if column.use == "Weapons":
         has_a_word = re.search(r"[^\W\d]{3}", parsed.leftover)
         if parsed.dice or has_a_word:
@@ -141,6 +142,7 @@ def is_a_heading(title: str) -> bool:
 
 def _is_a_list(parsed: ParsedEntry) -> bool:
     """Returns whether the cell names its own items, as in `bite d8` or `2 claws d6`."""
+    # A cell that starts with a name, as `bite d8` does, is parsed as having no value.
     if not parsed.has_value or is_a_counted_name(parsed):
         return True
     return bool(parsed.number and ITEM_AND_VALUE.match(parsed.leftover))

@@ -36,8 +36,8 @@ def read_stat_block(
 ) -> Contents | Unreviewed:
     """Reads one character, or returns `Unreviewed` if its sender must first check the reading.
 
-    `file_stem` is the file's name without its suffix, and `warnings` are those about it so far.
-    `kinds` says, by game, what the server's earlier reviews took each name for, such as a weapon.
+    `file_stem` is the file's name without its suffix. `warnings` are the file's warnings so far.
+    `kinds` holds what earlier reviews decided, as in `{"extacy": {"whip": Kind.WEAPON}}`.
     """
     about, lines = _about_and_entries(text, file_stem)
     likeliest_game = choices.game or game_shown_by(_names_of_scores(lines)) or choices.usual_game
@@ -57,12 +57,12 @@ def read_stat_block(
 
 
 def _accepted_edit(reading: Reading, choices: Choices, warnings: Sequence[str]) -> Edit | None:
-    """Returns the edit to save, or None while its sender has a doubt or warning still to see."""
+    """Returns the edit to save, or None if the file's sender must first review the reading."""
     if choices.previewed:  # they have pressed Save, which accepts the answers that were shown
         return reading.edit(accepted=choices.answers)
     if warnings:
         return None
-    return reading.edit()
+    return reading.edit()  # None if the reading has a mistake or a guess
 
 
 def _names_of_scores(lines: Sequence[Line]) -> list[str]:
@@ -89,10 +89,10 @@ def _about_and_entries(text: str, file_stem: str) -> tuple[dict[str, str], list[
             about["name"] = _only_name(about, name_row[1] or name_row[2])  # quoted, or bare
         elif title := row.strip(" \t#*_=-"):
             titles.append(title)
-    # With no `name:`, the first title is the name, and any others are read as entries.
+    # A `name:` row replaces all titles. Otherwise the first is the name, and the rest are entries.
     other_titles = [] if "name" in about else titles[1:]
     rows = [*other_titles, *rows[len(top) :]]
-    lines = _entries_among(read("\n".join(rows)), about)
+    lines = _entries_among(read("\n".join(rows)), about)  # also adds `game` and so on to `about`
     if not lines:
         raise Refusal("That file has no entries. A stat block looks like `health 15, speed 10`.")
     about.setdefault("name", titles[0] if titles else file_stem)
@@ -136,12 +136,12 @@ def _only_name(about: dict[str, str], name: str) -> str:
 
 
 def _is_title(row: str) -> bool:
-    """Returns whether a stat block's row is a bare name or a rule such as `---`."""
+    """Returns whether a stat block's row is a name alone, or a divider such as `---`."""
     has_separator_or_amount = re.search(rf"[:=,;|\t]|\s-?{AMOUNT}", row)
     if has_separator_or_amount or len(row.strip(" \t#*_=-")) > MAX_NAME:
         return False
     is_a_divider = not any(map(str.isalpha, row))
-    is_a_heading = not read(row)  # `read` finds nothing in a heading, such as `Weapons`
+    is_a_heading = not read(row)  # a heading, such as `Weapons`, holds no entries
     return is_a_divider or not is_a_heading
 
 
@@ -172,7 +172,7 @@ def game_of(said: str, otherwise: str | None) -> str:
 
 def game_shown_by(names: Iterable[str]) -> str | None:
     """Returns the game, if these entries or columns have names that only one game uses."""
-    # Both games have a Weapon, but only one has Weapons.
+    # Either game may say `weapon`, which `proper_name` would take for Lejendary's Weapons Ability.
     names = [name for name in names if fold(name) != "weapon"]
     names = [name.strip(" %(") for name in names]  # as in a column headed `Hit %`
     fitting = []

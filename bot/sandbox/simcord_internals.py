@@ -21,9 +21,12 @@ def hurry() -> None:
 
 
 def restart_ids(env: Env) -> None:
-    """Resets simcord's ids, so that adding a command does not shift the ids stored in fixtures."""
+    """Resets simcord's id counters, so that the ids stored in fixtures stay the same.
+
+    Each slash command takes an id, so a new command would otherwise shift every later id.
+    """
     backend = env.backend
-    if not backend.guilds:
+    if not backend.guilds:  # once a server exists, a reset would hand out its ids again
         backend._reserved_ids.clear()
         backend._sequences = dict.fromkeys(backend._sequences, _FIRST_ID)
 

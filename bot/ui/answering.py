@@ -52,8 +52,9 @@ async def act(
 
     def work(table: Table) -> Answer:
         typed = {name: value for name, value in options.items() if isinstance(value, str)}
+        # Discord often sends an autocomplete label, `value (detail)`, in place of the bare value.
         may_hold_a_label = any(" (" in value for value in typed.values())
-        if may_hold_a_label:  # Discord often sends a suggestion's label in place of its value
+        if may_hold_a_label:
             options.update(unlabelled(table, suggesters_of(interaction), typed))
         return action(table, *args, **options)
 
@@ -109,15 +110,15 @@ async def act_sparingly(
 
 
 async def roll_dice(interaction: Interaction, dice: str, show: str) -> None:
-    """Answers `/roll`. `dice` is what was typed, and `show` says who sees it, as `everyone`.
+    """Answers `/roll`. `dice` is what was typed, and `show` is `everyone`, `me`, `gm` or `blind`.
 
-    Plain public notation is rolled here, without the database. Any other roll is an action.
+    A public roll such as `3d6` is made here, without the database.
     """
     try:
         card = rolls.quick_roll(interaction.user.display_name, dice, show, interaction.client.roll)
     except Exception as error:
         card = _explain(error)
-    if card is None:
+    if card is None:  # the roll needs the database, as a macro or a secret roll does
         await act(interaction, rolls.roll, dice=dice, show=show)
     elif interaction.client.is_new(interaction):
         await _send_roll(interaction, card)
@@ -179,7 +180,7 @@ async def _perform(interaction: Interaction, work: Work, access: Access, handle:
         nonlocal erased
         job = partial(perform, work, caller, client.roll, access=access)
         reply = await client.database.transact(job, access)
-        # These are done before anything is sent, so that the latest transaction wins.
+        # Do this now, in the order of the transactions. Replies may be sent in another order.
         for update in reply.tracker_updates:
             client.trackers.note(caller.server, update)
         if caller.message and _outdates_a_forecast(reply):
@@ -198,9 +199,10 @@ async def _perform(interaction: Interaction, work: Work, access: Access, handle:
 
 
 def _outdates_a_forecast(reply: Reply) -> bool:
-    """Returns whether a press has started another forecast, or saved a change such as a fight.
+    """Returns whether a button press has started a new `/forecast`, or has saved anything.
 
-    Either way, a forecast that is still being worked out for the pressed card must not redraw it.
+    A forecast shows a quick estimate, and redraws its card when a slower job ends. After such a
+    press, the older job must not redraw the pressed card.
     """
     is_a_forecast = isinstance(reply.answer, InWorker) and reply.answer.slower_job is not None
     return is_a_forecast or reply.saved
@@ -235,7 +237,6 @@ async def _run_and_send(
     work that `may_write` is run only once Discord has accepted a deferral.
     """
     age = age_of(interaction)  # by the host's clock, which may be wrong
-    # How much longer than usual the interaction took to reach the bot.
     seconds_over_usual_age = interaction.client.lateness.of(age)
     seconds_late = max(seconds_over_usual_age, 0)
     may_be_refused = seconds_late > LATE or is_in_a_locked_thread(interaction)
@@ -244,7 +245,8 @@ async def _run_and_send(
         if not is_answered(interaction):
             return  # Discord has told its user that it failed
     handle = Handle()  # by which a later press can stop the work
-    defer_after = PATIENCE - min(seconds_late, LATE)  # the later it came, the sooner
+    # A late interaction is deferred sooner, but the work always gets PATIENCE - LATE seconds.
+    defer_after = PATIENCE - min(seconds_late, LATE)
     reply = await _in_time(interaction, partial(work, handle), defer_after)
     await _send_reply(interaction, reply, handle)
     if is_answered(interaction):  # so its age counts towards what is usual

@@ -34,9 +34,10 @@ def names_the_stash(table: Table, typed: str) -> bool:
 
 
 def holders_named(table: Table, typed: str, option: str, *, dead_too: bool = False) -> list[Holder]:
-    """Returns the holders that the list `typed` names. Of several, the away and dead drop out.
+    """Returns the holders that a list such as `Ann, Bob, stash` names.
 
-    `dead_too` keeps the dead. The answer to any question fills in the command's `option`.
+    If the list names several characters, any who are away or dead are left out. `dead_too` keeps
+    the dead. `option` is the command's option that the list was typed in.
     """
     parts = parts_named(table, typed)
     characters: dict[str, Character] = {}

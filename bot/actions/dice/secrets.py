@@ -33,7 +33,7 @@ def hide(table: Table, card: Card, show: str, rolled_for: str = "", call: str = 
     is_a_call = bool(call)
     event = logged.RolledInSecret(call=is_a_call)
     if show == "me":
-        if is_a_call:  # only a call is logged, in an entry that nobody else sees
+        if is_a_call:  # `own` shows the log entry to the caller alone
             return Done(card.privately(), [event], own=True)
         return card.privately()
     if table.caller.server == DIRECT_MESSAGES:
@@ -50,7 +50,7 @@ def hide(table: Table, card: Card, show: str, rolled_for: str = "", call: str = 
 
 
 def _undoer(secret: Secret) -> Undoer:
-    """Returns who may undo a secret roll, which is as for an open call, check or `/roll`."""
+    """Returns who may undo a secret roll: whoever could undo the same roll made in public."""
     if secret.call:
         return Undoer.GM
     is_a_characters_check = bool(secret.rolled_for)

@@ -40,7 +40,7 @@ def advance_fights(table: Table, *, undoing: bool) -> Iterator[FightUpdate]:
         fight = store.fights.get(channel)
         if fight:
             yield _redraw(table, fight) if undoing else _move_on(table, fight)
-        else:
+        else:  # the action ended this fight, so its ruling buttons and its tracker go
             casting_cards.withdraw_rulings(table, channel, fight=None)
             yield FightUpdate(channel, card=None)
     changed_offers = store.offers.written_keys()
@@ -73,8 +73,8 @@ def _save_and_show(table: Table, step: Step) -> FightUpdate:
     """Saves a step of a fight's clock, and returns its tracker, news and log events."""
     battle, events = step
     assert battle.fight
-    # The fight remembers what it waits for, so that each turn is pinged only once.
     waits_for = _waits_for(table, battle, battle.fight)
+    # The next action compares its own key with `announced`, so each turn is pinged only once.
     fight = battle.fight.but(announced=waits_for)
     battle = battle.after(fight=fight, sheets=battle.sheets)
     outcome = save_step(table, (battle, events))
@@ -84,7 +84,7 @@ def _save_and_show(table: Table, step: Step) -> FightUpdate:
     if turn_has_changed:
         card = card.pinging(_users_to_ping(table, battle, fight))
     is_elsewhere = fight.channel != table.scene
-    log_room = fight.room if is_elsewhere else 0  # 0 is the caller's room
+    log_room = fight.room if is_elsewhere else 0  # 0 logs an event where the command was run
     log_events = [event.but(room=log_room) for event in outcome.log_events]
     news = news_lines(outcome.events, outcome.characters)
     return FightUpdate(fight.channel, card, news, notices, log_events)
@@ -94,10 +94,10 @@ def _waits_for(table: Table, battle: Battle, fight: Fight) -> str:
     """Returns a key for what the fight waits for. When the key changes, someone is pinged."""
     if battle.foes_are_down:
         return FOES_DOWN
-    if not battle.up and battle.able:  # some can still fight, but all have had their turn
+    if not battle.up and battle.able:  # it is nobody's turn, though some can still fight
         return ROUND_OVER
-    # A fight with no initiative has one turn for everyone, but its GM must hear when the players
-    # have all acted.
+    # With `any_order`, a whole round is one turn. Adding `npcs` changes the key once the players
+    # have all acted, so that the GM is pinged.
     only_npcs_are_left = fight.any_order and all(table.character(c.id).npc for c in battle.up)
     turn = fight.turn(battle.up)
     return f"{turn} npcs" if only_npcs_are_left else turn

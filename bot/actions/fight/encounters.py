@@ -45,7 +45,7 @@ class FoeGroup(NamedTuple):
         if not isinstance(count, str):
             return cls(original, count)
         middle_of(count, 1, MAX_COMBATANTS)  # refuses dice that can give too few or too many
-        most_copies = read_damage(count).maximum
+        most_copies = read_damage(count).maximum  # stands in until the dice are rolled
         return cls(original, number=most_copies, dice=count)
 
     @property
@@ -75,9 +75,10 @@ def read_encounter(table: Table, typed: str, number: int | None = None) -> list[
 
 
 def _grouped(named: Sequence[tuple[Character, int | str | None]]) -> list[FoeGroup]:
-    """Makes groups of characters, each named with a number, with dice, or alone (None).
+    """Makes groups from (character, count) pairs. A count is a number, dice, or None if untyped.
 
-    An NPC's numbers add up. Named alone more than once, as in `Orc, Orc`, it is a copy each time.
+    `Orc` gives the original Orc, `Orc, Orc` gives two copies, and `Orc x2, Orc x3` gives five.
+    A player's character is never copied.
     """
     times_uncounted = Counter(original.id for original, count in named if count is None)
     groups: list[FoeGroup] = []
@@ -96,7 +97,7 @@ def _grouped(named: Sequence[tuple[Character, int | str | None]]) -> list[FoeGro
 
 
 def _with_more_copies(groups: list[FoeGroup], original: Character, number: int) -> list[FoeGroup]:
-    """Adds a group of copies, which takes in any earlier group of a fixed number of them."""
+    """Adds `number` copies: `Orc x2` and 3 more make `Orc x5`. `Orc x1d4` stays a group apart."""
     others = []
     for group in groups:
         if group.original == original and group.number and not group.dice:
@@ -109,7 +110,7 @@ def _with_more_copies(groups: list[FoeGroup], original: Character, number: int) 
 def read_party(
     table: Table, typed: str, game: str | None
 ) -> tuple[list[Character], list[FoeGroup]]:
-    """Reads a list such as `party, Guard x3` into those who come as themselves, and copies."""
+    """Reads a list: `party, Guard x3` gives (the party's characters, [a group of 3 Guards])."""
     parts = parts_named(table, typed)
     members: dict[str, Character] = {}
     groups_of_copies = []
@@ -151,7 +152,7 @@ def _counted_name(
 
 
 def _names_for_a_new_one(typed: str, count: int | str | None) -> list[str]:
-    """Returns the names to offer for making an unknown NPC, the likeliest for `count` first."""
+    """Returns names to offer for a new NPC, likeliest first: `3 orcs` gives Orc, then Orcs."""
     name = titled(without_article(typed).strip())
     if fold(name) in ("", PARTY, FOES, FAILED, NOBODY) or len(name) > MAX_NAME:
         return []
@@ -187,7 +188,8 @@ def _copies_of(original: Character, count: int | str) -> FoeGroup:
 def _candidates(typed: str, listings: Sequence[Listing], *, is_counted: bool) -> list[Listing]:
     """Returns those whom a name in an encounter may mean. Anyone can be named in full, or by id.
 
-    Part of a name means no copy, so `gob` finds Goblin. With a count, it means only an NPC.
+    A partial name never matches a copy: `gob` finds Goblin, but not Goblin 2. A partial name with
+    a count, as in `gob x3`, matches only NPCs.
     """
     candidates = []
     for listing in listings:

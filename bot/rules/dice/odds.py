@@ -91,9 +91,10 @@ def _weights_of_faces(term: Dice) -> dict[int, int]:
     can_end_on = [face for face in range(1, term.sides + 1) if face not in term.reroll]
     stand_at_once = [face for face in can_end_on if face not in term.reroll_once]
     number_rerolled = term.sides - len(stand_at_once)
-    # The first roll gives each face this weight, which can be split evenly among `can_end_on`.
+    # On a d6 that rerolls a 1 once, each face starts with a weight of 6. The 1 shares its 6 out
+    # among all six faces, so the weights end as 1, 7, 7, 7, 7, 7.
     weight_of_a_face = len(can_end_on)
-    weights = dict.fromkeys(can_end_on, number_rerolled)  # each rerolled face passes 1 to each
+    weights = dict.fromkeys(can_end_on, number_rerolled)
     for face in stand_at_once:
         weights[face] += weight_of_a_face
     return weights

@@ -94,7 +94,7 @@ class Hero(Sheet):
             return make_score(name="", value=number)
         scores = self._scores()
         is_on_the_sheet = fold(typed) in map(fold, scores)
-        full_name = typed if is_on_the_sheet else self.proper_name(typed)
+        full_name = typed if is_on_the_sheet else self.proper_name(typed)  # `dex` is Dexterity
         if name := pick(full_name, scores, option="score"):
             return scores[name]
         raise Refusal(

@@ -103,9 +103,9 @@ def inscribed(powers: Sequence[Power], tablets: int | None) -> list[Power]:
 def with_inscription(
     powers: Sequence[Power], tablets: int | None, inscribe: Power | None, erase: Power | None
 ) -> tuple[Power, ...]:
-    """Erases one Power and inscribes another. No other Power moves into a freed place.
+    """Returns all the Powers, with `erase` taken off the Memory Tablets and `inscribe` put on.
 
-    Returns all the Powers. `tablets` is how many Memory Tablets there are, or None for no limit.
+    `tablets` is how many Memory Tablets there are, or None for no limit.
     """
     on_tablets = inscribed(powers, tablets)
     for power in (erase, inscribe):
@@ -121,4 +121,5 @@ def with_inscription(
         if tablets is not None and len(on_tablets) >= tablets * POWERS_PER_TABLET:
             raise Refusal("The Memory Tablets are full. Name a Power to `erase` as well.")
         on_tablets.append(inscribe)
+    # A Power that did not fit is marked erased too, or it would slip into the freed place.
     return tuple(p.but(erased=p.needs_tablet and p not in on_tablets) for p in powers)

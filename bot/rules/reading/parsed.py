@@ -73,7 +73,10 @@ class ParsedEntry(NamedTuple):
         return float(f"0.{digits[1]}") if digits else 0
 
     def whole(self, least: int, most: int, typed: str | None = None) -> int:
-        """Returns the number, or `typed` in its place, with `55+5` as 60 and `10.5` as 10."""
+        """Reads a whole number from `least` to `most`: `55+5` gives 60, and `10.5` gives 10.
+
+        The text that is read is `typed` if that is given, or else `self.number`.
+        """
         out_of_range = Refusal(f"Give a whole number from {least:,} to {most:,}.")
         total = 0
         for term in (self.number if typed is None else typed).split("+"):

@@ -50,8 +50,8 @@ def effect_named(effects: Iterable[Effect], name: str) -> Effect | None:
 def read_signed(typed: str, option: str) -> str:
     """Returns an effect's amount tidied, as in `-1d6`, or an empty string for zero.
 
-    The sign covers the whole amount, as in `/hp`. `option` is the command's option that it was
-    typed in: `damage` or `each`.
+    The sign covers the whole amount, so `-1d6+2` takes away the sum of 1d6 and 2. `option` is the
+    command's option that the amount was typed in: `damage` or `each`.
     """
     text = normalized(typed).strip()
     if text.strip("+-") == "0":

@@ -109,14 +109,14 @@ class Inventory:
         )
 
     def _is_reserved_against(self, newcomer: Gear, things: Mapping[str, Gear]) -> bool:
-        """Returns whether the newcomer's name is kept for another thing, such as a lent sword.
+        """Returns whether the newcomer's name is reserved, as for a routine's sword that is lent.
 
-        It is asked only if nothing of that name is in stock.
+        The caller has checked that any thing of that name in `things` has a count of 0.
         """
         name = newcomer.base_name
         replaces_a_used_up_thing = _thing_called(name, things) is not None
         if newcomer.is_weapon and replaces_a_used_up_thing:
-            return False  # new darts may take the place of `darts x0`, even in the routine
+            return False  # new darts may replace `darts x0`, though the routine reserves `darts`
         return any(spelling in self.reserved for spelling in same_things(name))
 
     @cached_property
@@ -140,7 +140,7 @@ def told_apart(things: Sequence[Gear]) -> tuple[Gear, ...]:
     kept = []
     for thing in things:
         has_a_twin = thing.own_name and times_held[thing.identity] > 1
-        # Things stack by `own_name`, which is `Armor` for `Armor #2`, unless that is cleared.
+        # `Armor #2` has the `own_name` Armor, and so stacks with Armor. With None, it does not.
         kept.append(thing.but(own_name=None) if has_a_twin else thing)
     return tuple(kept)
 

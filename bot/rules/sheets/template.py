@@ -49,8 +49,8 @@ class Template(Value):
     def after_edit(self, before: Sheet, after: Sheet, edit: Edit) -> Self:
         """Returns the template with an edit of its NPC applied to it too.
 
-        `before` and `after` are the NPC's own sheet, on either side of the edit `typed`. What play
-        has changed on them, such as spent arrows, is kept out of the template.
+        `before` and `after` are the NPC's own sheet before and after `edit`. Changes that came
+        from play, such as spent arrows, are kept out of the template.
         """
         gear, keys_with_a_new_count = self._gear_after(edit, _by_name(before.gear))
         routine = self.routine if after.routine == before.routine else after.routine
@@ -81,7 +81,10 @@ class Template(Value):
         return gear, recounted
 
     def _with_numbers_of(self, sheet: Sheet, keys: set[Key]) -> Self:
-        """Takes from the sheet, for those entries alone, any dice such as `H 3d6` and `tablets`."""
+        """Copies the sheet's unrolled dice, such as `health 3d6`, for the entries in `keys`.
+
+        The number of Memory Tablets is copied too, if its key is in `keys`.
+        """
         dice = {u.key: u for u in self.unrolled if u.key not in keys}
         dice |= {u.key: u for u in sheet.unrolled if u.key in keys}
         same_dice = set(sheet.unrolled) == set(dice.values())  # then the sheet's order is kept
@@ -101,7 +104,7 @@ class Template(Value):
 
 
 def _is_changed_but_not_recounted(edited: Gear, held: Gear | None) -> bool:
-    """Returns whether an edit changed the `held` item's dice or the like, and left its count."""
+    """Returns whether an edit changed `held` but not its count, as from d4 to d6 on 3 darts."""
     if held is None or edited == held:
         return False
     count_is_dice = bool(edited.rolled_with)

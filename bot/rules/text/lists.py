@@ -109,7 +109,8 @@ def repeated(parts: Iterable[str], names: Container[str] = ()) -> list[str]:
 def answers_keep_the_list(parts: Sequence[str], part: str, after: str = "") -> Iterator[None]:
     """Rewrites an `Ask` about one part of a list, so that each answer is the whole list.
 
-    `part` is the one of `parts` that was asked about. `after` follows each answer, as ` x3` does.
+    If `parts` are `gob x3, Wolf`, `part` is `gob x3` and `after` is ` x3`, then the answer `Goblin`
+    becomes `Goblin x3, Wolf`.
     """
     try:
         yield

@@ -60,8 +60,8 @@ def titled(name: str) -> str:
 def matching(typed: str, folded: Mapping[str, T]) -> list[T]:
     """Returns the values in `folded`, which is keyed by folded name, that `typed` may mean.
 
-    That is the exact match, or else every match by prefix or by a whole word. If there is none, it
-    tries the name without an article, as a plural or singular, and run together.
+    An exact match wins. Otherwise Dire Wolf is found by `dir` or `wolf`, then by `the wolf`, and
+    last by `dire wolves` or `direwolf`. The first of these ways to find any name is used.
     """
     bare = fold(without_article(typed))
     for key in (fold(typed), bare):
