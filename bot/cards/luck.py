@@ -24,10 +24,11 @@ def luck_card(title: str, luck: Luck | None) -> Card:
 def _verdict(luck: Luck) -> str:
     if luck.rolls < ENOUGH_ROLLS:
         return f"Too few rolls to tell luck from chance. Ask again after {ENOUGH_ROLLS}."
-    if luck.as_extreme >= UNUSUAL:
+    chance_with_fair_dice = luck.as_extreme
+    if chance_with_fair_dice >= UNUSUAL:
         return "Nothing unusual: fair dice often run like this."
-    if luck.as_extreme > 1 / 10_000:
-        often = f"about 1 time in {round(1 / luck.as_extreme):,}"
+    if chance_with_fair_dice > 1 / 10_000:
+        often = f"about 1 time in {round(1 / chance_with_fair_dice):,}"
     else:
         often = "less than 1 time in 10,000"
     if luck.lucky:

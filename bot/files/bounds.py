@@ -48,10 +48,12 @@ def within_bounds(sheet: S) -> S:
     at_most("The notes", sheet.notes, MAX_BOX)
     at_most("A sheet", "".join(entry.name for entry in entries), _MOST_TEXT)
     within("The number of absent weapons", len(sheet.absent), 0, MAX_ENTRIES + MAX_ROUTINE)
-    lost = tuple(map(tidy, sheet.lost[:MAX_ENTRIES]))
+    fumbled_weapons = tuple(map(tidy, sheet.lost[:MAX_ENTRIES]))
     absent = (Absent(place, _entry_within_bounds(weapon, sheet)) for place, weapon in sheet.absent)
     effects = tuple(map(checked_effect, sheet.effects))
-    return sheet.but(absent=tuple(absent)).made_of(entries).but(effects=effects, lost=lost)
+    return (
+        sheet.but(absent=tuple(absent)).made_of(entries).but(effects=effects, lost=fumbled_weapons)
+    )
 
 
 def gear_within_bounds(gear: Sequence[Gear]) -> tuple[Gear, ...]:

@@ -45,7 +45,7 @@ def _count_known_titles(cells: Sequence[str]) -> int:
     )
 
 
-class _Likeness(NamedTuple):
+class _HeaderSigns(NamedTuple):
     """How much a row looks like a header. They compare by the surest sign first."""
 
     has_name_title: bool = False
@@ -53,15 +53,17 @@ class _Likeness(NamedTuple):
     could_be_a_header: bool = False
 
 
-def _likeness(row: Sequence[str]) -> _Likeness:
+def _header_signs(row: Sequence[str]) -> _HeaderSigns:
     cells = [cell for cell in row[:300] if cell]
     mostly_numbers = sum(map(str.isdigit, cells)) * 2 > len(cells)
     if len(cells) < 2 or mostly_numbers:
-        return _Likeness()
-    wordy = len(cells) > 2 and all(re.search(r"[^\W\d]", cell) for cell in cells)  # has a letter
-    named = any(map(is_name_title, cells))
-    known = _count_known_titles(cells) > 0
-    return _Likeness(named, known, could_be_a_header=wordy or named or known)
+        return _HeaderSigns()
+    every_cell_has_a_letter = all(re.search(r"[^\W\d]", cell) for cell in cells)
+    has_name_title = any(map(is_name_title, cells))
+    has_known_title = _count_known_titles(cells) > 0
+    is_a_row_of_words = len(cells) > 2 and every_cell_has_a_letter
+    could_be_a_header = has_name_title or has_known_title or is_a_row_of_words
+    return _HeaderSigns(has_name_title, has_known_title, could_be_a_header)
 
 
 def _is_a_header(row: GridRow) -> bool:
@@ -74,14 +76,14 @@ def grid_of(rows: Sequence[GridRow]) -> Grid | None:
     top = [row for row in rows[:HEADER_WITHIN] if len(row.cells) > 1]
     if not top:
         return None
-    header = max(top, key=lambda row: _likeness(row.cells))
+    header = max(top, key=lambda row: _header_signs(row.cells))
     # Some tables have their titles down the left edge, and a character in each column.
     edge = min(map(_first_filled_column, top))
     known_down = _count_known_titles([row.cell(edge) for row in top])
     known_across = _count_known_titles(header.cells)
     if known_down > known_across and known_down > len(top) // 4:
         return _transposed([row for row in rows if len(row.cells) > edge + 1], edge)
-    if not _likeness(header.cells).could_be_a_header:
+    if not _header_signs(header.cells).could_be_a_header:
         return None
     return _under_header(rows, header)
 
@@ -95,49 +97,52 @@ def _under_header(rows: Sequence[GridRow], header: GridRow) -> Grid:
     above, below = rows[: rows.index(header)], rows[rows.index(header) + 1 :]
     titles = list(map(title_key, header.cells))
     # A repeat of the header is skipped, and any other header ends the table.
-    below = [
+    body = [
         row
         for row in below
         if not (_is_a_header(row) and list(map(title_key, row.cells)) == titles)
     ]
-    table = list(takewhile(lambda row: not _is_a_header(row), below))
+    table = list(takewhile(lambda row: not _is_a_header(row), body))
+    later_tables = body[len(table) :]
     data_above = [row for row in above if len(row.cells) > 2 and any(map(str.isdigit, row.cells))]
     merged = any(row.merged for row in (header, *table))
-    return Grid(header.cells, table, merged=merged, outside=[*data_above, *below[len(table) :]])
+    return Grid(header.cells, table, merged=merged, outside=[*data_above, *later_tables])
 
 
 def _transposed(rows: Sequence[GridRow], edge: int) -> Grid:
     """Transposes a table that has one character in each column, and titles in column `edge`."""
     titles = [row.cell(edge) for row in rows]
-    if not any(map(is_name_title, titles)) and not _count_known_titles(titles[:1]):
+    has_name_title = any(map(is_name_title, titles))
+    first_title_is_known = _count_known_titles(titles[:1]) > 0
+    if not has_name_title and not first_title_is_known:
         titles[0] = "Name"
     width = max(len(row.cells) for row in rows)
-    turned = (
+    columns = (
         GridRow(f"Column {at + 1}", [r.cell(at) for r in rows]) for at in range(edge + 1, width)
     )
-    filled = counted(row for row in turned if any(row.cells))
-    return Grid(titles, filled, across="row", merged=any(row.merged for row in rows))
+    characters = counted(column for column in columns if any(column.cells))
+    return Grid(titles, characters, across="row", merged=any(row.merged for row in rows))
 
 
 def grid_in(text: str, *, expected: bool) -> Grid | None:
     """Returns the text's table, if any. Unless one is `expected`, it needs a clear header."""
     ranks = {}
     for separator in SEPARATORS:
-        if top := _top_of_grid(text, separator, expected=expected):
-            has_name_title = _likeness(top.titles).has_name_title
+        if top := _top_of_grid(text, separator, table_expected=expected):
+            has_name_title = _header_signs(top.titles).has_name_title
             ranks[separator] = has_name_title, _count_known_titles(top.titles), len(top.titles)
     if not ranks:
         return None
-    separator = max(ranks, key=lambda separator: (ranks[separator], separator))
-    grid = grid_of(counted(csv_rows(text, separator, strict=True)))
+    best_separator = max(ranks, key=lambda separator: (ranks[separator], separator))
+    grid = grid_of(counted(csv_rows(text, best_separator, strict=True)))
     # In a CSV, an untitled cell may come from a stray comma, so only other grids are widened.
-    return grid if separator == "," or grid is None else grid.widened()
+    return grid if best_separator == "," or grid is None else grid.widened()
 
 
-def _top_of_grid(text: str, separator: str, *, expected: bool) -> Grid | None:
+def _top_of_grid(text: str, separator: str, *, table_expected: bool) -> Grid | None:
     """Returns the table that the text's first rows make with this separator, if they make one."""
     rows = list(islice(csv_rows(text, separator, strict=False), HEADER_WITHIN))
-    if expected:
+    if table_expected:
         return grid_of(rows)
     # From `name:` or `notes:` on, it is a stat block, whose notes may hold anything.
     rows = list(takewhile(lambda row: not re.match(r"(?i)(name|notes) ?:", row.cells[0]), rows))
@@ -152,5 +157,5 @@ def _is_clearly_a_table(grid: Grid, first_cell: str) -> bool:
     if titles_run_down and has_one_character and not is_name_title(first_cell):
         return False
     # `Name` is enough. A title such as `Monster` needs another beside it, such as `Health`.
-    has_name_title, has_known_title, _ = _likeness(grid.titles)
+    has_name_title, has_known_title, _ = _header_signs(grid.titles)
     return "name" in map(title_key, grid.titles) or (has_name_title and has_known_title)

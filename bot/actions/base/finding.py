@@ -288,15 +288,16 @@ def _ask_if_only_some_are_meant(
     """
     kind = members[0].kind
     ids = [member.id for member in members]
-    sides = {
+    side_answers = {
         "The foes": ", ".join(who for who in ids if who in foes),
         "The allies": ", ".join(who for who in ids if who not in foes),
     }
-    alone = {f"Only {c.name}": c.id for c in members if fold(c.name) == fold(typed)}
-    if all(sides.values()):
-        raise Ask(f"{kind} is on both sides. Which?", option, sides | alone)
-    if alone and not whole_groups:
-        answers = alone | {f"All {len(ids)}": ", ".join(ids)}
+    namesake_answer = {f"Only {c.name}": c.id for c in members if fold(c.name) == fold(typed)}
+    is_on_both_sides = all(side_answers.values())
+    if is_on_both_sides:
+        raise Ask(f"{kind} is on both sides. Which?", option, side_answers | namesake_answer)
+    if namesake_answer and not whole_groups:
+        answers = namesake_answer | {f"All {len(ids)}": ", ".join(ids)}
         raise Ask(f"{kind} is here with copies. Which do you mean?", option, answers)
 
 

@@ -179,9 +179,8 @@ def pick(table: Table, offer: str, among: str, chosen: str) -> Card:
 def choose(table: Table, offer: str, place: str, choice: str) -> Card | Done:
     """Records `choice` as the way to read the review's entry at index `place`."""
     if choice.endswith(UNSAID):  # a Power, about which more must be asked
-        return power_card(choice, VERBS_FOR_TEXT, offer, int(place)).in_place_of(
-            table.caller.message
-        )
+        question = power_card(choice, VERBS_FOR_TEXT, offer, int(place))
+        return question.in_place_of(table.caller.message)
     draft = table.claim(offer, Draft)
     answers = with_choice(_reading(table, draft).choices, int(place), choice)
     return _save_or_ask(table, draft.but(answers=answers))
@@ -246,7 +245,8 @@ def _create(table: Table, draft: Draft, sheet: AnySheet) -> Done:
         id=table.new_id(), name=draft.name, owner=owner, sheet=sheet, portrait=draft.portrait
     )
     character = character.but(locked=owner is not None and inherits_a_lock(table, owner))
-    character = table.store.characters.put(seated(table, character.written_anew()))
+    character = character.written_anew()
+    character = table.store.characters.put(seated(table, character))
     card = new_card(table.in_full(character))
     done = Done(card, [logged.Created(who=character.id)], table.own_change_undoer)
     if table.store.offers.get(draft.question):  # a command was waiting for this NPC, and goes on
@@ -258,7 +258,9 @@ def _create(table: Table, draft: Draft, sheet: AnySheet) -> Done:
 def _change(table: Table, character: Character, sheet: AnySheet, typed: Edit = _NOTHING) -> Done:
     """Gives the character `sheet`, or asks a GM to approve it. `typed` is the edit that made it."""
     changed = character.edited_to(sheet, typed)
-    if sheet.entries() == character.sheet.entries() and changed.template == character.template:
+    sheet_is_the_same = sheet.entries() == character.sheet.entries()
+    new_copies_are_the_same = changed.template == character.template
+    if sheet_is_the_same and new_copies_are_the_same:
         return Done(
             receipt(f"{character.name}'s sheet already says that. Nothing changed.", private=True)
         )

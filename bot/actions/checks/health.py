@@ -83,14 +83,15 @@ def _change_health(table: Table, characters: Sequence[Character], delta: Change)
 
     changes = []
     for character in filter(table.controls, characters):
-        if was := character.sheet.health:
-            now = delta.on(was).plus(-_impaling_damage(character, impaled))
-            changes.append((character, was, now))
-    amounts = {c.id: now.current - was.current for c, was, now in changes}
+        if before := character.sheet.health:
+            extra_damage = _impaling_damage(character, impaled)
+            after = delta.on(before).plus(-extra_damage)
+            changes.append((character, before, after))
+    amounts = {c.id: after.current - before.current for c, before, after in changes}
     battle = battle_of(table, None, [c for c, _, _ in changes])
     outcome = save_step(table, attacks.add_health(battle, amounts, table.roll))
 
-    saved = [(table.character(c.id), was, now) for c, was, now in changes]
+    saved = [(table.character(c.id), before, after) for c, before, after in changes]
     pool_name = characters[0].sheet.words.health
     done = pools_changed(table, logged.HealthChanged, pool_name, delta, saved)
     falls = (event for event in outcome.log_events if isinstance(event, logged.Fell))

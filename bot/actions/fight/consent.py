@@ -77,7 +77,10 @@ def _land(table: Table, offer: str, title: str, *, evading: bool) -> Done:
     table.require_control(target)
     table.store.offers.remove(stored)
     table.roll.reuse(pending.dice)  # those of an undone try, if this attack was made with Same dice
-    hits = [(target.id, each.but(hit=each.hit.but(evadable=evading))) for each in pending.hits]
+    hits = []
+    for waiting in pending.hits:
+        hit = waiting.hit.but(evadable=evading)
+        hits.append((target.id, waiting.but(hit=hit)))
     # The hits spare a target who has gone down since, but not one who was down already.
     still_down = pending.even_if_down and target.sheet.down
     battle = battle_of(table, None, [target])

@@ -109,11 +109,11 @@ def _all_of(table: Table, name: str, holders: Sequence[Holder], takers: Sequence
 def _handed_over(losses: Parcels, takers: Sequence[Holder]) -> Move:
     """Returns the move that shares `losses`, each giver's parcels by id, among `takers`."""
     parcels = [thing for things in losses.values() for thing in things]
-    pool = pooled(parcels)
-    shares_given = sum(min(thing.count, len(takers)) for thing in pool)
-    if len(parcels) + shares_given > MAX_MOVED:
+    stacks = pooled(parcels)
+    parcels_received = sum(min(stack.count, len(takers)) for stack in stacks)
+    if len(parcels) + parcels_received > MAX_MOVED:
         raise Refusal(f"One command moves at most {MAX_MOVED:,} things. Name fewer characters.")
-    gains = shared_out(pool, takers, losses) if takers else {}
+    gains = shared_out(stacks, takers, losses) if takers else {}
     return Move(losses={who: things for who, things in losses.items() if things}, gains=gains)
 
 
@@ -134,14 +134,15 @@ def _some_of(
         raise Ask("`everything` moves only as a whole.", "change", {"Move it all": ALL})
     if takers and _sign_of(change) not in ("-", "="):
         change = "-" + normalized(change).lstrip(" +")  # a handover is a loss for the giver
-    delta = read_change(table, evenly(change), MAX_QUANTITY)  # `4-20` coins are not harm dice
+    with_even_odds = evenly(change)  # `4-20` coins are not harm dice
+    delta = read_change(table, with_even_odds, MAX_QUANTITY)
     if delta.sets and (takers or split or delta.amount < 0):
         raise Refusal(
             "`=` sets what each one has. To hand over or share out, write `-20` or `+20`."
         )
     several_to_several = len(holders) > 1 and len(takers) > 1
-    would_take_back = delta.amount > 0  # as `-5+8` would
-    if takers and (several_to_several or would_take_back):
+    giver_would_gain = delta.amount > 0  # as with `-5+8`
+    if takers and (several_to_several or giver_would_gain):
         raise Refusal("Hand over from one to several, or from several to one.")
     if delta.amount >= 0:
         return _gained(table, name, delta, holders, split), delta.working
@@ -173,7 +174,8 @@ def _lost(
     losses = {}
     for holder, amount in zip(holders, amounts, strict=True):
         # A holder who has none still gets a loss, so that the move is refused in their name.
-        thing = things.get(holder.id) or next(iter(things.values()))
+        as_anyone_holds_it = next(iter(things.values()))
+        thing = things.get(holder.id) or as_anyone_holds_it
         if amount:
             losses[holder.id] = [parcel(thing, amount, holder.game)]
     return _handed_over(losses, takers)

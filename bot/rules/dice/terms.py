@@ -17,9 +17,15 @@ _SPACED = (
 DICE = rf"(?P<count>[0-9]*)d(?P<sides>[0-9]+|%)(?P<modifiers>(?:{_MODIFIER}|{_SPACED})*+)"
 
 _EACH_MODIFIER = re.compile(r"(ro|rr|mi|ma|[kdp][hl]|[kde!])([<>]?=?)([0-9]*)")
-_SPELLINGS = {"k": "kh", "d": "dl", "pl": "dl", "ph": "dh", "e": "!"}
+_CODE_BY_ALIAS = {"k": "kh", "d": "dl", "pl": "dl", "ph": "dh", "e": "!"}
 # In the order that they take effect, whatever order they were typed in.
-_FIELDS = {"ro": "reroll_once", "rr": "reroll", "!": "explode", "mi": "least", "ma": "most"}
+_DICE_FIELD_BY_CODE = {
+    "ro": "reroll_once",
+    "rr": "reroll",
+    "!": "explode",
+    "mi": "least",
+    "ma": "most",
+}
 
 
 def dice_term(count: str, sides: str, modifiers: str) -> Dice:
@@ -55,25 +61,25 @@ def _check_sides(sides: int) -> None:
 
 def _modified(count: int, sides: int, modifiers: str) -> Dice:
     """Builds a term whose `modifiers` are lower-case notation, such as `ro1kh3`."""
-    fields: dict[str, Any] = {}
-    readings: dict[str, str] = {}  # how each modifier is written back
+    dice_fields: dict[str, Any] = {}
+    notation_by_code: dict[str, str] = {}
     keeps = []
     for spelling, sign, digits in _EACH_MODIFIER.findall(modifiers):
-        how = _SPELLINGS.get(spelling, spelling)
-        if how not in _FIELDS:  # it keeps or drops dice
-            keeps.append(Keep(how, int(digits or 1)))
+        code = _CODE_BY_ALIAS.get(spelling, spelling)
+        if code not in _DICE_FIELD_BY_CODE:  # it keeps or drops dice
+            keeps.append(Keep(code, int(digits or 1)))
             continue
-        if how in readings:
-            raise Refusal(f"Give {quote(how)} once. For several faces, write `ro<3` or `!>=5`.")
+        if code in notation_by_code:
+            raise Refusal(f"Give {quote(code)} once. For several faces, write `ro<3` or `!>=5`.")
         number = int(digits or sides)  # a bare `!` explodes on the top face
-        is_limit = how in ("mi", "ma")  # a minimum or a maximum
-        fields[_FIELDS[how]] = number if is_limit else _faces(sign, number, sides)
-        readings[how] = f"{how}{sign}{digits}"
-    in_order = [readings[how] for how in _FIELDS if how in readings]
-    in_order += [f"{how}{number}" for how, number in keeps]
-    reading = "".join(in_order)
+        is_limit = code in ("mi", "ma")  # a minimum or a maximum
+        dice_fields[_DICE_FIELD_BY_CODE[code]] = number if is_limit else _faces(sign, number, sides)
+        notation_by_code[code] = f"{code}{sign}{digits}"
+    in_order = [notation_by_code[code] for code in _DICE_FIELD_BY_CODE if code in notation_by_code]
+    in_order += [f"{code}{number}" for code, number in keeps]
+    notation = "".join(in_order)
     return Dice(
-        count, sides, f"{count}d{sides}{reading}", keeps=tuple(keeps), plain=False, **fields
+        count, sides, f"{count}d{sides}{notation}", keeps=tuple(keeps), plain=False, **dice_fields
     )
 
 

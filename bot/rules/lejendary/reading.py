@@ -195,11 +195,13 @@ def named_kind(parsed: ParsedEntry, under: Heading | None = None) -> Kind | None
         return Kind.RATING
     if not (known and parsed.number):
         return None
-    if parsed.dice or parsed.power.grade or stated_meaning == "harm":
+    seems_a_weapon_or_power = parsed.dice or parsed.power.grade or stated_meaning == "harm"
+    if seems_a_weapon_or_power:
         return None
     if known == "Armor":
         return Kind.ARMOR
-    if known in ("Health", "Speed", "AEP", "Tablets") and parsed.unit == "%":
+    is_never_a_percentage = known in ("Health", "Speed", "AEP", "Tablets")
+    if is_never_a_percentage and parsed.unit == "%":
         return None
     if stated_meaning:  # so it is not a rating or an Ability
         return None
@@ -236,13 +238,14 @@ def entry(parsed: ParsedEntry, kind: Kind) -> Entry:
 def _power(parsed: ParsedEntry) -> Power:
     if not (parsed.power.ability and parsed.power.grade):
         raise Refusal("A Power needs its Ability and Grade, as in `Fire Lance enchantment VII`.")
+    needs_a_tablet = parsed.power.ability != PSYCHOGENICS
     return Power(
         name=parsed.name,
         ability=parsed.power.ability,
         grade=parsed.power.grade,
         dice=str(read_damage(parsed.dice)) if parsed.dice else None,
         does=does_of(parsed.power.marks),
-        erased="erased" in parsed.power.marks and parsed.power.ability != PSYCHOGENICS,
+        erased="erased" in parsed.power.marks and needs_a_tablet,
     )
 
 

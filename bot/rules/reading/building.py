@@ -38,8 +38,8 @@ def _as_that_kind_reads_it(parsed: ParsedEntry, kind: Kind) -> ParsedEntry:
     number_is_a_count = parsed.counted_first and not (parsed.quantity or parsed.unit)
     if kind is Kind.WEAPON and number_is_a_count:  # `2 claws`
         return parsed._replace(quantity=parsed.number, number="")
-    is_too_small_for_a_hit = not parsed.unit and 0 < parsed.value < _LEAST_HIT
-    if kind is Kind.WEAPON and parsed.dice and is_too_small_for_a_hit:  # `claws (2) 1-8`
+    too_small_for_a_chance_to_hit = not parsed.unit and 0 < parsed.value < _LEAST_HIT
+    if kind is Kind.WEAPON and parsed.dice and too_small_for_a_chance_to_hit:  # `claws (2) 1-8`
         return parsed._replace(number="", leftover=parsed.text)
     return parsed
 

@@ -125,8 +125,9 @@ def _choices(
         and not line.heading_may_be_over
         and parsed.number
     ):
-        meant = Kind.ARMOR if sounds_like_armor(parsed.name) else line.kind_by_heading
-        yield meant if game.fits(parsed, meant) else Kind.NOTE
+        gear_kind = Kind.ARMOR if sounds_like_armor(parsed.name) else line.kind_by_heading
+        number_suits_it = game.fits(parsed, gear_kind)
+        yield gear_kind if number_suits_it else Kind.NOTE
     yield from guesses(parsed, game)
     yield from (*game.KINDS, Kind.NOTE, LEAVE_OUT)
 
@@ -148,9 +149,8 @@ def _first_word(parsed: ParsedEntry) -> str:
 def _is_no_entry(parsed: ParsedEntry, line: Line) -> bool:
     """Returns whether it looks like a title, a sentence, or something that no sheet can hold."""
     is_outside_a_list = line.heading_may_be_over or not line.heading
-    is_a_title = (
-        line.fills_its_row and is_outside_a_list and not (parsed.has_value or parsed.name.islower())
-    )
+    stands_alone = line.fills_its_row and is_outside_a_list
+    is_a_title = stands_alone and not parsed.has_value and not parsed.name.islower()
     is_a_sentence = parsed.leftover and (":" in parsed.name or len(parsed.name.split()) > 3)
     return bool(is_a_title or is_a_sentence or has_a_die(parsed.name) or _adds_to_a_supply(parsed))
 
@@ -167,12 +167,12 @@ def as_chosen(parsed: ParsedEntry, choice: str, context: Context) -> tuple[Entry
     if choice == LEAVE_OUT:
         return ()
     if choice == NEAR:
-        renamed = parsed._replace(name=near_miss(parsed.name, context.names))
-        on_sheet = context.kinds.get(fold(renamed.name), ())
-        kind = stated(renamed, Line(None, ""), game, on_sheet)
+        corrected = parsed._replace(name=near_miss(parsed.name, context.names))
+        on_sheet = context.kinds.get(fold(corrected.name), ())
+        kind = stated(corrected, Line(heading=None, text=""), game, on_sheet)
         if not kind:
             raise Refusal("It does not take that value.")
-        return entries_of(renamed, kind, game)
+        return entries_of(corrected, kind, game)
     word, *power = choice.split(" ")  # as in `weapon`, or `power Theurgy 7`
     if word not in list(Kind):
         raise Refusal("That is a choice of an earlier release.")
@@ -184,9 +184,9 @@ def as_chosen(parsed: ParsedEntry, choice: str, context: Context) -> tuple[Entry
 
 def advice(parsed: ParsedEntry, game: Reader) -> str:
     """Returns what a review should say about an entry that is not sure, or "" for nothing."""
-    first = _first_word(parsed)
+    first_word = _first_word(parsed)
     if _adds_to_a_supply(parsed):
-        return f"To add to the {first}, use `/item`."
+        return f"To add to the {first_word}, use `/item`."
     if parsed.dice and not parsed.mark and sounds_like_a_remedy(parsed.name):
         return "To `/use` it, write `heals` or `harms` after its dice."
     seems_armor = parsed.number and (parsed.label == "armor" or is_armor(parsed.name))
@@ -199,7 +199,8 @@ def advice(parsed: ParsedEntry, game: Reader) -> str:
     has_a_stray_bonus = re.search(r"\+ ?[0-9]", parsed.leftover or parsed.name)
     if has_a_stray_bonus and parsed.dice:
         return "That bonus is ignored. Write `d8+2` for damage, or `hit +10` for the roll."
-    is_a_score = first in game.KNOWN and len(first) > 1 and len(parsed.name.split()) < 3
-    if is_a_score and not (parsed.number or game.named_kind(parsed)):
+    is_an_initial = len(first_word) <= 1  # such as `H`, which Lejendary knows as Health
+    names_a_score = first_word in game.KNOWN and not is_an_initial and len(parsed.name.split()) < 3
+    if names_a_score and not parsed.number and not game.named_kind(parsed):
         return "It needs a number in digits. This score is not rolled."
     return ""
