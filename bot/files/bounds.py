@@ -40,13 +40,15 @@ _MOST_EFFECTS = 10 * MAX_EFFECTS
 def within_bounds(sheet: S) -> S:
     """Refuses a number that could not have been typed, and tidies the names."""
     entries = [_entry_within_bounds(entry, sheet) for entry in sheet.entries()]
-    within("The number of entries", len(entries), 0, MAX_ENTRIES + 1)  # the one more is AEP
+    # These entries may include AEP, which the limit on a typed sheet does not count.
+    within("The number of entries", len(entries), 0, MAX_ENTRIES + 1)
     within("The number of effects", len(sheet.effects), 0, _MOST_EFFECTS)
     for (_, name), times in Counter(entry.key for entry in entries).items():
         if times > 1:
             raise Refusal(f"{quote(name)} is on the sheet twice.")
     at_most("The notes", sheet.notes, MAX_BOX)
     at_most("A sheet", "".join(entry.name for entry in entries), _MOST_TEXT)
+    # An absent weapon has left the sheet, which remembers its place in case it comes back.
     within("The number of absent weapons", len(sheet.absent), 0, MAX_ENTRIES + MAX_ROUTINE)
     fumbled_weapons = tuple(map(tidy, sheet.lost[:MAX_ENTRIES]))
     absent = (Absent(place, _entry_within_bounds(weapon, sheet)) for place, weapon in sheet.absent)
@@ -68,10 +70,7 @@ def gear_within_bounds(gear: Sequence[Gear]) -> tuple[Gear, ...]:
 
 
 def _entry_within_bounds(entry: E, sheet: Sheet) -> E:
-    """Returns the entry with its name tidied, or refuses it if it could not have been typed.
-
-    `tidy` is also called just for its refusals.
-    """
+    """Returns the entry with its name tidied, or refuses it if it could not have been typed."""
     name = tidy(entry.name)
     match entry:
         case Rating(value=value, current=int(current)):
@@ -88,7 +87,7 @@ def _entry_within_bounds(entry: E, sheet: Sheet) -> E:
             within(f"The bonus of {name}", entry.hit_bonus or 0, -MAX_SCORE, MAX_SCORE)
             within(f"What {name} uses", entry.spends, 1, MAX_SCORE)
             within(f"The number of {name}", entry.count, 0, MAX_QUANTITY)
-            tidy(entry.uses or name)
+            tidy(entry.uses or name)  # refuses a name that is blank or too long
             tidy(entry.own_name or name)
             if entry.does and not entry.dice:
                 raise Refusal(f"{name} is marked `{entry.does}`, but has no dice.")

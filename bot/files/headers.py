@@ -93,7 +93,7 @@ def _first_filled_column(row: GridRow) -> int:
 
 
 def _under_header(rows: Sequence[GridRow], header: GridRow) -> Grid:
-    """Returns the table that starts at `header`, which is one of `rows`."""
+    """Returns the table under `header`, one of `rows`. Any other data goes in its `outside`."""
     above, below = rows[: rows.index(header)], rows[rows.index(header) + 1 :]
     titles = list(map(title_key, header.cells))
     # A repeat of the header is skipped, and any other header ends the table.
@@ -110,11 +110,11 @@ def _under_header(rows: Sequence[GridRow], header: GridRow) -> Grid:
 
 
 def _transposed(rows: Sequence[GridRow], edge: int) -> Grid:
-    """Transposes a table that has one character in each column, and titles in column `edge`."""
+    """Turns each character's column into a row. The titles run down the column at index `edge`."""
     titles = [row.cell(edge) for row in rows]
     has_name_title = any(map(is_name_title, titles))
     first_title_is_known = _count_known_titles(titles[:1]) > 0
-    if not has_name_title and not first_title_is_known:
+    if not has_name_title and not first_title_is_known:  # so the top row holds the names
         titles[0] = "Name"
     width = max(len(row.cells) for row in rows)
     columns = (
@@ -133,14 +133,18 @@ def grid_in(text: str, *, expected: bool) -> Grid | None:
             ranks[separator] = has_name_title, _count_known_titles(top.titles), len(top.titles)
     if not ranks:
         return None
+    # A tie goes to the separator that sorts last: `|`, then `;`, then `,`.
     best_separator = max(ranks, key=lambda separator: (ranks[separator], separator))
     grid = grid_of(counted(csv_rows(text, best_separator, strict=True)))
-    # In a CSV, an untitled cell may come from a stray comma, so only other grids are widened.
+    # `widened` gives extra cells a blank title. In a CSV, they may come from a stray comma instead.
     return grid if best_separator == "," or grid is None else grid.widened()
 
 
 def _top_of_grid(text: str, separator: str, *, table_expected: bool) -> Grid | None:
-    """Returns the table that the text's first rows make with this separator, if they make one."""
+    """Returns the table that the text's first rows make with this separator, if they make one.
+
+    Unless `table_expected`, as for a `.csv` file, the table must have a clear header.
+    """
     rows = list(islice(csv_rows(text, separator, strict=False), HEADER_WITHIN))
     if table_expected:
         return grid_of(rows)

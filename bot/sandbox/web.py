@@ -29,7 +29,8 @@ def _is_played(text: str) -> bool:
 async def _play(stage: Stage, member: str, text: str) -> InteractionResult | None:
     """Plays a line that the named member typed on the page, and returns its interaction.
 
-    If it makes none, as with a mistake or `dice 31`, the bot replies in the channel instead.
+    A mistake makes no interaction, nor does `dice 31`, which only sets the next die. For those,
+    the bot replies in the channel and None is returned.
     """
     text = text.strip()
     try:

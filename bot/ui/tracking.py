@@ -91,8 +91,8 @@ def _needs_posting(live: LiveTracker, pings: Sequence[int]) -> bool:
 async def _post(interaction: Interaction, live: LiveTracker, pings: Sequence[int]) -> None:
     """Posts the tracker as a message of its own, and pings the users `pings` for their turn.
 
-    Old trackers normally come off afterwards, in `_tidy`. But Discord's rate limit can hold a post
-    back for seconds, and then any that would show a stale fight meanwhile come off first.
+    `_tidy` normally removes the old trackers afterwards. But if Discord's rate limit holds the post
+    back and the old trackers are out of date, they are removed at once.
     """
     async with live.posting:
         if not _needs_posting(live, pings):

@@ -213,6 +213,7 @@ def several(
     parts = parts_named(table, typed)
     found: dict[str, Character] = {}
     for part in dict.fromkeys(parts):
+        # If `gob` in `Aria, gob` raises a question, each answer must still name Aria.
         with answers_keep_the_list(parts, part):
             for character in _one_part(table, part, option, game, whole_groups, party_anywhere):
                 found[character.id] = character
@@ -306,7 +307,8 @@ def acting(
 ) -> Character:
     """Returns the character that the caller acts for: the one named `who`, or else their own.
 
-    `game` picks among several of their own. With `in_play`, a fight's copies hide their original.
+    `game` picks among several of their own. With `in_play`, `goblin` means a copy in the fight
+    here, if there is one, and not the NPC that it was made from.
     """
     if who is not None:
         character = find(table, who, in_play=in_play)

@@ -60,9 +60,9 @@ def new(
 
 @action("editing.make", READING)
 def make(table: Table, offer: str, choice: str, game: str | None = None) -> Answer:
-    """Opens the form for a foe that a command named, but that nobody has written.
+    """Opens the form for a new NPC, after a command named a foe that does not exist yet.
 
-    `offer` is the id of the question that offered it, and `choice` the index of the name picked.
+    `offer` is the id of the question that listed names for the NPC. `choice` is an index into them.
     """
     question = table.terms_of(offer, Question)
     name = question.to_make[int(choice)]
@@ -178,7 +178,7 @@ def pick(table: Table, offer: str, among: str, chosen: str) -> Card:
 @action("editing.choose")
 def choose(table: Table, offer: str, place: str, choice: str) -> Card | Done:
     """Records `choice` as the way to read the review's entry at index `place`."""
-    if choice.endswith(UNSAID):  # a Power, about which more must be asked
+    if choice.endswith(UNSAID):  # `power ?` or `power Theurgy ?` lacks an Ability or a Grade
         question = power_card(choice, VERBS_FOR_TEXT, offer, int(place))
         return question.in_place_of(table.caller.message)
     draft = table.claim(offer, Draft)
@@ -245,7 +245,7 @@ def _create(table: Table, draft: Draft, sheet: AnySheet) -> Done:
         id=table.new_id(), name=draft.name, owner=owner, sheet=sheet, portrait=draft.portrait
     )
     character = character.but(locked=owner is not None and inherits_a_lock(table, owner))
-    character = character.written_anew()
+    character = character.written_anew()  # gives an NPC the template for its copies
     character = table.store.characters.put(seated(table, character))
     card = new_card(table.in_full(character))
     done = Done(card, [logged.Created(who=character.id)], table.own_change_undoer)
@@ -256,7 +256,10 @@ def _create(table: Table, draft: Draft, sheet: AnySheet) -> Done:
 
 
 def _change(table: Table, character: Character, sheet: AnySheet, typed: Edit = _NOTHING) -> Done:
-    """Gives the character `sheet`, or asks a GM to approve it. `typed` is the edit that made it."""
+    """Gives the character `sheet`, or asks a GM to approve the change.
+
+    `typed` is the edit that made `sheet`. An NPC's template for new copies gets that edit too.
+    """
     changed = character.edited_to(sheet, typed)
     sheet_is_the_same = sheet.entries() == character.sheet.entries()
     new_copies_are_the_same = changed.template == character.template

@@ -40,7 +40,8 @@ def with_waiting_hits(
             hits=tuple(hits),
             even_if_down=target.sheet.down,
             paid_with=paid_with,
-            dice=tuple(table.roll.earlier),  # with Same dice, those for the evade or harm to come
+            # In a correction, the evade and the harm will reuse the undone action's dice.
+            dice=tuple(table.roll.earlier),
         )
         question = waiting_card(seen(target), consent, table.offer_buttons(terms, channel))
         waiting.append(question.pinging([target.owner] if target.owner else table.gm_to_ping()))

@@ -62,7 +62,7 @@ def full_view(table: Table, fight: Fight) -> FightView:
 
 def current_tracker(table: Table, fight: Fight, battle: Battle | None = None) -> Card:
     battle = battle or battle_of(table, fight)
-    # A GM needs these two buttons for NPCs too, so the players see that they are there.
+    # Cast and Use go by the full sheets, even hidden ones, since a GM needs both buttons for NPCs.
     up = [battle.sheets[combatant.id] for combatant in battle.up if not combatant.casting]
     can_cast = any(isinstance(sheet, Avatar) and sheet.ready_powers() for sheet in up)
     can_use = any(sheet.things_to_use for sheet in up)

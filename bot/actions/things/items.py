@@ -110,6 +110,7 @@ def _handed_over(losses: Parcels, takers: Sequence[Holder]) -> Move:
     """Returns the move that shares `losses`, each giver's parcels by id, among `takers`."""
     parcels = [thing for things in losses.values() for thing in things]
     stacks = pooled(parcels)
+    # Each taker gets one parcel from a stack, unless the stack is too small to go round.
     parcels_received = sum(min(stack.count, len(takers)) for stack in stacks)
     if len(parcels) + parcels_received > MAX_MOVED:
         raise Refusal(f"One command moves at most {MAX_MOVED:,} things. Name fewer characters.")
@@ -134,7 +135,7 @@ def _some_of(
         raise Ask("`everything` moves only as a whole.", "change", {"Move it all": ALL})
     if takers and _sign_of(change) not in ("-", "="):
         change = "-" + normalized(change).lstrip(" +")  # a handover is a loss for the giver
-    with_even_odds = evenly(change)  # `4-20` coins are not harm dice
+    with_even_odds = evenly(change)  # or `4-20` coins would be rolled as harm is, which favours 4
     delta = read_change(table, with_even_odds, MAX_QUANTITY)
     if delta.sets and (takers or split or delta.amount < 0):
         raise Refusal(
@@ -167,7 +168,7 @@ def _lost(
             return Move()
     things = naming.held_by(table, holders, name)
     loss = abs(delta.amount)
-    if split:  # a negative total takes any odd ones from the richest
+    if split:  # the total is negative so that the remainder comes from those who hold most
         amounts = [abs(share) for share in _shares(-loss, holders, things)]
     else:  # each holder gives that many to each taker, or just loses them
         amounts = [loss * max(len(takers), 1)] * len(holders)
@@ -214,8 +215,8 @@ def _gained(table: Table, name: str, delta: Change, holders: Sequence[Holder], s
 def _shares(total: int, holders: Sequence[Holder], held: Mapping[str, Gear]) -> list[int]:
     """Splits `total` among the holders, whose things are in `held` by id.
 
-    Who gains or loses an odd one depends on what each holds. NPCs count as holding none, so that
-    the split does not reveal what they have.
+    A remainder goes to the poorest or, if `total` is negative, comes from the richest. NPCs count
+    as holding none, so that the split does not reveal what they have.
     """
     return shares(total, [held[h.id].count if h.id in held and not h.npc else 0 for h in holders])
 

@@ -60,7 +60,10 @@ def _check_sides(sides: int) -> None:
 
 
 def _modified(count: int, sides: int, modifiers: str) -> Dice:
-    """Builds a term whose `modifiers` are lower-case notation, such as `ro1kh3`."""
+    """Builds a term from lower-case `modifiers`, such as `ro<3kh3`.
+
+    Each modifier is a code, a sign and digits, such as `ro`, `<` and `3`.
+    """
     dice_fields: dict[str, Any] = {}
     notation_by_code: dict[str, str] = {}
     keeps = []

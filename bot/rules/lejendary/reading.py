@@ -189,9 +189,9 @@ def named_kind(parsed: ParsedEntry, under: Heading | None = None) -> Kind | None
     """Returns the entry's kind if Lejendary's rules know its name and its value suits it."""
     known = KNOWN.get(fold(parsed.name))  # the rules' own spelling: `hp` gives `Health`
     stated_meaning = parsed.label  # set by a word in the entry, such as `harm` or `soak`
-    if fold(parsed.name) == "harm" and parsed.dice:
+    if fold(parsed.name) == "harm" and parsed.dice:  # `harm 2d6`
         return Kind.WEAPON
-    if known in BASE_RATINGS and parsed.is_only_dice:
+    if known in BASE_RATINGS and parsed.is_only_dice:  # `Health 4d10`
         return Kind.RATING
     if not (known and parsed.number):
         return None
@@ -245,7 +245,7 @@ def _power(parsed: ParsedEntry) -> Power:
         grade=parsed.power.grade,
         dice=str(read_damage(parsed.dice)) if parsed.dice else None,
         does=does_of(parsed.power.marks),
-        erased="erased" in parsed.power.marks and needs_a_tablet,
+        erased="erased" in parsed.power.marks and needs_a_tablet,  # erased from its Memory Tablet
     )
 
 

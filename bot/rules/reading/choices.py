@@ -83,16 +83,16 @@ def _stated_kind(parsed: ParsedEntry, line: Line, context: Context) -> Kind | No
     kind = stated(parsed, line, context.game, context.kinds.get(fold(parsed.name), ()))
     is_under_powers = line.heading is Heading.POWERS and not line.heading_may_be_over
     if is_under_powers and not kind and not parsed.power.grade:
-        return Kind.POWER  # its refusal says what is missing
+        return Kind.POWER  # building it will fail, and tell the user to give an Ability and Grade
     return kind
 
 
 def is_all_read(parsed: ParsedEntry, entries: Sequence[Entry]) -> bool:
-    """Returns whether the `entries` made from it took no guess, extra note or rounding."""
+    """Returns whether `parsed` became `entries` with no guess, extra note or rounding."""
     if parsed.ambiguous or len(entries) > 1:
         return False
     (entry,) = entries
-    # Only a rating, such as `speed 10.5`, can keep a typed fraction.
+    # `speed 10.5` keeps its typed fraction, but `Stealth 40.5` loses it and so is rounded.
     fraction_kept = entry.value % 1 if isinstance(entry, Rating) else 0
     return parsed.fraction == fraction_kept
 
@@ -125,6 +125,7 @@ def _choices(
         and not line.heading_may_be_over
         and parsed.number
     ):
+        # A name that sounds like armor is proposed as armor, even under `Weapons:`.
         gear_kind = Kind.ARMOR if sounds_like_armor(parsed.name) else line.kind_by_heading
         number_suits_it = game.fits(parsed, gear_kind)
         yield gear_kind if number_suits_it else Kind.NOTE
@@ -133,7 +134,11 @@ def _choices(
 
 
 def _lacks_its_value(parsed: ParsedEntry, line: Line, game: Reader) -> bool:
-    """Returns whether it stands where a score or a label would, but has no number or dice."""
+    """Returns whether the entry needs a number or dice but has none, as in a bare `Health`.
+
+    A name needs one if the game knows its first word. Outside the gear, so does a name that has a
+    colon or stands under a heading.
+    """
     if parsed.has_value:
         return False
     if _first_word(parsed) in game.KNOWN:
@@ -147,7 +152,7 @@ def _first_word(parsed: ParsedEntry) -> str:
 
 
 def _is_no_entry(parsed: ParsedEntry, line: Line) -> bool:
-    """Returns whether it looks like a title, a sentence, or something that no sheet can hold."""
+    """Returns whether the text is like a title, a sentence, a name with dice, or `arrows +5`."""
     is_outside_a_list = line.heading_may_be_over or not line.heading
     stands_alone = line.fills_its_row and is_outside_a_list
     is_a_title = stands_alone and not parsed.has_value and not parsed.name.islower()
@@ -166,7 +171,7 @@ def as_chosen(parsed: ParsedEntry, choice: str, context: Context) -> tuple[Entry
     game = context.game
     if choice == LEAVE_OUT:
         return ()
-    if choice == NEAR:
+    if choice == NEAR:  # the name is a typo, as `Helth` is for `Health`
         corrected = parsed._replace(name=near_miss(parsed.name, context.names))
         on_sheet = context.kinds.get(fold(corrected.name), ())
         kind = stated(corrected, Line(heading=None, text=""), game, on_sheet)

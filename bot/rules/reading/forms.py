@@ -22,7 +22,7 @@ def read_form(shown: Sheet, boxes: Mapping[Heading, str], review: Review = UNREV
     for heading, text in boxes.items():
         _read_box(collector, heading, text, shown_rows)
     reading = collector.reading()
-    # The collector began with nothing, so its edit holds all that the boxes now say.
+    # `if_accepted` is an edit that adds every row in the boxes, so it is applied to an empty sheet.
     after = reading.if_accepted.over(entries=())
     return reading._replace(if_accepted=difference(before, after))
 
