@@ -41,9 +41,10 @@ def changes(before: Sheet, after: Sheet) -> list[str]:
             rows.append(f"Added {with_its_use(after, entry)}")
         elif was is None:
             rows.append(f"Added {after.written(entry)} to {words.headings[entry.heading]}")
+        elif entry.name == was.name and (new_value := entry.said(words.unit)):
+            rows.append(f"{before.written(was)} → {new_value}")  # such as `Health 40 → 45`
         else:
-            value = entry.said(words.unit) if entry.name == was.name else ""
-            rows.append(f"{before.written(was)} → {value or after.written(entry)}")
+            rows.append(f"{before.written(was)} → {after.written(entry)}")
     armor_pieces = sum(item.armor is not None for item in after.gear)
     if before.armor != after.armor and armor_pieces > 1:
         rows.append(armor_in_all(words, after.armor))
@@ -70,7 +71,7 @@ def sheet_dice_card(rolls: Sequence[tuple[Seen, Mapping[Unrolled, RollResult]]])
     for character, results in rolls:
         for dice, result in results.items():
             label = f"{plain(character.name)}'s {plain(dice.name)}"
-            rows.append(f"{label}: {working(result, 300)} = **{result.total}**")
+            rows.append(f"{label}: {working(result, room=300)} = **{result.total}**")
     return Card("Rolled for the sheet", as_many_as_fit(rows))
 
 

@@ -58,9 +58,10 @@ def check_card(failures: Mapping[Trial, str], lacking: Sequence[str]) -> Card:
     if not (failures or lacking):
         return Card("All is well here", f"I can {listed(list(Trial))}.", Tone.GOOD, private=True)
     rows = [f"**I cannot {trial}.** {plain(shorten(why, 200))}" for trial, why in failures.items()]
+    failures_with_own_advice = {Trial.WORKER, Trial.EDIT_A_RESPONSE}
     if lacking:
         rows.append(missing_permissions_card(lacking).text)
-    elif failures.keys() - {Trial.WORKER, Trial.EDIT_A_RESPONSE}:
+    elif any(trial not in failures_with_own_advice for trial in failures):
         rows.append("See that this channel is not locked and that I am not timed out, and retry.")
     if Trial.EDIT_A_RESPONSE in failures:
         rows.append(

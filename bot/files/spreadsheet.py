@@ -26,9 +26,9 @@ from bot.rules.text.wording import quote, shorten
 
 _MAX_REMARKS = 2_000
 _SUMS = re.compile(r"(?:grand |sub)?totals?")
-_STATISTICS = re.compile(r"averages?|avg|median|minimum|maximum")
+_SURELY_A_STATISTIC = re.compile(r"averages?|avg|median|minimum|maximum")
 # These may be names as well, so their rows are checked against the others.
-_STATISTICS_OR_NAMES: dict[str, Callable[[Sequence[float]], float]] = {
+_MAYBE_A_STATISTIC: dict[str, Callable[[Sequence[float]], float]] = {
     "max": max, "min": min, "sum": sum, "mean": fmean, "count": len
 }  # fmt: skip
 _NON_SHEET_FIELDS = {Use.NAME.value: "name", Use.NPC.value: "npc", Use.MERITS.value: "merits"}
@@ -81,13 +81,14 @@ def _label(row: GridRow) -> str:
 
 def _sums_up(row: GridRow, rows: Sequence[GridRow]) -> bool:
     """Returns whether the row holds a statistic of the others, such as their average."""
-    if _STATISTICS.fullmatch(_label(row)):
+    label = _label(row)
+    if _SURELY_A_STATISTIC.fullmatch(label):
         return True
     # A row called Max or Count may be a character's, so its numbers must bear the label out.
-    statistic = _STATISTICS_OR_NAMES.get(_label(row))
+    statistic = _MAYBE_A_STATISTIC.get(label)
     if statistic is None:
         return False
-    others = [other for other in rows if _label(other) not in _STATISTICS_OR_NAMES]
+    others = [other for other in rows if _label(other) not in _MAYBE_A_STATISTIC]
 
     def agrees(at: int) -> bool:
         """Returns whether the row's cell `at` is within 0.5 of its column's `statistic`."""

@@ -206,7 +206,7 @@ async def _answer_press(
     if must_not_be_a_reply:
         await _acknowledge_private(interaction, pressed, reply)
         return await post(interaction, card, unthreaded=True)
-    await _spend(interaction, pressed, reply)
+    await _update_pressed_card(interaction, pressed, reply)
     return await post(interaction, card)
 
 
@@ -239,11 +239,13 @@ async def _acknowledge_private(
         with tolerating_discord():
             await interaction.delete_original_response()
     else:
-        await _spend(interaction, pressed, reply)
+        await _update_pressed_card(interaction, pressed, reply)
         await defer(interaction)
 
 
-async def _spend(interaction: Interaction, pressed: discord.Message, reply: Reply) -> None:
+async def _update_pressed_card(
+    interaction: Interaction, pressed: discord.Message, reply: Reply
+) -> None:
     """Redraws the pressed card, or removes its used-up buttons."""
     buttons = buttons_on(pressed)
     left = tuple(button for button in buttons if reply.marks.get(button.key) is not Mark.SPENT)
@@ -266,10 +268,10 @@ async def _notify(interaction: Interaction, channel: int, card: Card) -> SentMes
 def _remember(interaction: Interaction, sent: SentMessage, reply: Reply) -> None:
     """Remembers a public card or a private panel by its keys, so a later action can mark it."""
     recent = interaction.client.recent
-    keys = {button.key for button in sent.buttons}
+    keys = {button.key for button in sent.buttons}  # such as the ids of their offers
     # The panel that Attack, Cast and Use open is the only private card that play can make stale.
-    is_a_panel = sent.private and any(b.id.startswith(f"{Verb.GO}|") for b in sent.buttons)
-    if is_a_panel:
+    has_panel_buttons = any(button.id.startswith(f"{Verb.GO}|") for button in sent.buttons)
+    if sent.private and has_panel_buttons:
         recent.add(interaction.guild_id or 0, keys, sent)
     elif reply.key and not sent.private:
         recent.add(interaction.guild_id or 0, {reply.key, *keys}, sent)

@@ -46,8 +46,8 @@ def plays_a_latecomer(table: Table, fight: Fight) -> bool:
     if table.is_gm:
         return False
     for character in own(table, fight.game):
-        is_active_here = character.seat == table.caller.seat
-        if is_active_here and character.game == fight.game:
+        is_seated_here = character.seat == table.caller.seat
+        if is_seated_here and character.game == fight.game:
             return fight.get(character.id) is None
     return False
 

@@ -90,11 +90,11 @@ def strike(
     modifier = read_modifier(mod)
     weapons = {attacker.id: attacker.sheet.arms(weapon) for attacker in attackers}
     targets = _other_than(attackers, targets)
-    _require_fitting(weapons, targets)
+    _require_attacks_fit_targets(weapons, targets)
     recoveries: list[LogEvent] = []
     for attacker in attackers:
         _require_none_lost_elsewhere(table, attacker, weapons[attacker.id])
-        recoveries += _if_it_is_back(table, attacker, weapons[attacker.id], instead)
+        recoveries += _ask_about_lost_weapons(table, attacker, weapons[attacker.id], instead)
 
     outcome = _roll_and_save(table, weapons, targets, modifier)
     card = attack_card(outcome.events, outcome.characters, outcome.fight, say)
@@ -158,7 +158,7 @@ def _require_none_lost_elsewhere(
                 raise _unarmed(table, fight, unarmed)
 
 
-def _if_it_is_back(
+def _ask_about_lost_weapons(
     table: Table, attacker: Character, weapons: Sequence[Gear], instead: str | None
 ) -> list[LogEvent]:
     """Asks about any of `weapons` lost outside a fight, unless `instead` holds the answer.
@@ -172,7 +172,7 @@ def _if_it_is_back(
         answers = {IT_IS_BACK: _BACK}
         if any(attacks.called(weapon) not in lost for weapon in weapons):
             answers["Go on without it"] = _WITHOUT
-        for weapon in attacks.usable_weapons(attacker.sheet, None):
+        for weapon in attacks.usable_weapons(attacker.sheet, combatant=None):
             answers[weapon.name] = weapon.name
         raise Ask(f"{attacker.name}'s {listed(lost)} is lost.", "instead", answers)
     return _recovered(table, attacker, lost).log_events if instead == _BACK else []
@@ -196,7 +196,9 @@ def recover(table: Table, character: str, weapon: str) -> Done:
     return Done(card, outcome.log_events, table.own_change_undoer)
 
 
-def _require_fitting(weapons: dict[str, list[Gear]], targets: Sequence[Character]) -> None:
+def _require_attacks_fit_targets(
+    weapons: dict[str, list[Gear]], targets: Sequence[Character]
+) -> None:
     """Refuses too many attacks, and asks which target a single attack is for, if that is unclear.
 
     `weapons` maps each attacker's id to its weapons, each of which is one attack.

@@ -58,7 +58,7 @@ def cast(
     caster, *others = who_acts(table, who, GAME)
     if others:
         raise Ask("Which of them casts it?", "who", by_id([caster, *others]))
-    chosen = avatar_of(caster).power(power, "power")
+    chosen = avatar_of(caster).power(power, option="power")
     return cast_on(table, caster, chosen, targets_named(table, target, GAME), mod, score, anyway)
 
 
@@ -188,8 +188,9 @@ def _land(table: Table, dice: PowerDice, does: Does, targets: Sequence[Character
     require_game(GAME, targets)
     marked = marked_dice.MarkedDice(dice.caster, dice.power, does, dice.amount, dice.margin)
     ids = [target.id for target in targets]
-    at_once = [target.id for target in targets if not needs_apply(table, target)]
-    step = marked_dice.apply(battle_of(table, None, targets), marked, ids, at_once, table.roll)
+    harmed_at_once = [target.id for target in targets if not needs_apply(table, target)]
+    battle = battle_of(table, fight=None, others=targets)
+    step = marked_dice.apply(battle, marked, ids, harmed_at_once, table.roll)
     outcome = save_step(table, step)
     card = applied_card(dice.power, does, dice.amount, outcome.events, outcome.characters)
     card, *more = with_waiting_hits(table, card, outcome.unredacted, paid_with="AEPs")

@@ -26,7 +26,7 @@ FIRST_FIGHTS = 50  # for the first answer
 _FIRST_SECONDS = 0.5
 FORECAST_SECONDS = 24  # enough to play every fight of four against four
 LARGE_FIGHT_SECONDS = 8  # a GM would rather have a wider margin than a longer wait
-_STALEMATE = 50  # give up after this many fights if none is decided
+_MAX_OPENING_DRAWS = 50  # give up after this many fights if none is decided
 SEED = 1
 
 
@@ -68,12 +68,14 @@ def attack(
     return attack_chances_card(title, sheet, weapons, modifier, target, chances, switch_names)
 
 
-def casting(title: str, sheet: Sheet, begun: Casting, target: Sheet | None) -> Card:
+def casting(title: str, sheet: Sheet, planned: Casting, target: Sheet | None) -> Card:
     from bot.cards.odds import casting_chances_card
     from bot.rules.analysis.chances import chances_of_casting
 
-    chances = chances_of_casting(sheet, begun, target or sheet.blank(), Switches())
-    return casting_chances_card(title, sheet, begun, target, chances)
+    defender = target or sheet.blank()
+    switches = Switches()  # the defaults will do, since no switch changes a casting's chances
+    chances = chances_of_casting(sheet, planned, defender, switches)
+    return casting_chances_card(title, sheet, planned, target, chances)
 
 
 class Encounter(NamedTuple):
@@ -92,7 +94,7 @@ def forecast(encounter: Encounter, *, first_look: bool) -> Card:
     from bot.cards.forecast import forecast_card
     from bot.rules.analysis.forecast import fights, forecast_of
 
-    title, battle, names, counts, buttons, replaces = encounter
+    title, battle, names, rolled_counts, buttons, replaces = encounter
     if first_look:  # this gets a little CPU time from now
         most_fights = FIRST_FIGHTS
         deadline = time.process_time() + _FIRST_SECONDS
@@ -101,7 +103,7 @@ def forecast(encounter: Encounter, *, first_look: bool) -> Card:
         seconds = LARGE_FIGHT_SECONDS if len(battle.sheets) > 8 else FORECAST_SECONDS
         deadline = seconds - 2  # leaves time for the last fight and the chart
     roll, choose = seeded()
-    played = islice(fights(battle, roll, choose, counts), most_fights)
+    played = islice(fights(battle, roll, choose, rolled_counts), most_fights)
     results = forecast_of(battle, _while_worth_it(played, deadline))
     card = forecast_card(title, results, battle, names, first_look=first_look)
     return card.with_buttons(*buttons).in_place_of(replaces)
@@ -114,14 +116,14 @@ def seeded() -> tuple[Roll, Callable[[Sequence[str]], str]]:
 
 
 def _while_worth_it(played: Iterable["Played"], deadline: float) -> Iterator["Played"]:
-    """Yields fights until the CPU time passes `deadline`, or the first `_STALEMATE` all draw."""
+    """Yields fights until the CPU time passes `deadline`, or the first `_MAX_OPENING_DRAWS` all draw."""
     any_decided = False
     for number, fight in enumerate(played, 1):
         yield fight
         if not any_decided:
             is_a_draw = fight.battle.standing(foes=True) and fight.battle.standing(foes=False)
             any_decided = not is_a_draw
-        if time.process_time() > deadline or (number == _STALEMATE and not any_decided):
+        if time.process_time() > deadline or (number == _MAX_OPENING_DRAWS and not any_decided):
             return
 
 

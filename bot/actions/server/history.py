@@ -31,13 +31,13 @@ def reader_of(table: Table) -> LogReader:
     return LogReader(table, gm=table.is_gm)
 
 
-def _stands(entry: LogEntry) -> bool:
+def _can_be_undone(entry: LogEntry) -> bool:
     return entry.undoer != Undoer.NOBODY and not entry.undone and entry.undoes is None
 
 
 def undoable(reader: LogReader, before: int | None = None) -> Iterator[VisibleEntry]:
     recent = islice(reader.newest_first(before), MAX_LOOK_BACK)
-    return (visible for visible in recent if _stands(visible.entry))
+    return (visible for visible in recent if _can_be_undone(visible.entry))
 
 
 @action("history.log", READING)
@@ -119,10 +119,12 @@ def _latest_here(table: Table) -> LogEntry | None:
     """
     recent = islice(reader_of(table).newest_first(), MAX_LOOK_BACK)
     here = (visible.entry for visible in recent if visible.entry.channel == table.scene)
-    for later_entries, entry in enumerate(here):
+    for index, entry in enumerate(here):
         is_a_check = entry.undoer == Undoer.GM_IF_LATEST
-        checks_count = table.is_gm and later_entries == 0
-        if _stands(entry) and (checks_count or not is_a_check):
+        is_the_latest = index == 0
+        if is_a_check and not (table.is_gm and is_the_latest):
+            continue
+        if _can_be_undone(entry):
             return entry
     return None
 
@@ -132,7 +134,7 @@ def _numbered(table: Table, typed: str) -> LogEntry:
     if digits := re.match(r"\s*#?([0-9]{1,12})\b", typed):
         number = int(digits[1])
         visible = next(reader_of(table).newest_first(before=number + 1), None)
-        if visible and visible.entry.number == number and _stands(visible.entry):
+        if visible and visible.entry.number == number and _can_be_undone(visible.entry):
             return visible.entry
     raise Refusal(
         f"There is no entry {quote(typed)} to undo here. Give a number from `/log`, like `12`."
@@ -174,10 +176,12 @@ def _take_back(table: Table, entry: LogEntry, title: str, shown: LogEntry) -> Ca
     same_dice.gather_dice(table, entry.number)
 
     restored = _restored(table, visible, public=is_public)
-    listed = all_seen(table.store.characters.with_ids(c.id for c in restored[:MAX_COMBATANTS]))
+    first_restored = all_seen(
+        table.store.characters.with_ids(c.id for c in restored[:MAX_COMBATANTS])
+    )
     merits_changed = bool(table.store.ledger.written_keys())
     card = taken_back_card(
-        title, visible, reader.named, listed, len(restored), merits=merits_changed
+        title, visible, reader.named, first_restored, total=len(restored), merits=merits_changed
     )
     return card.privately(not is_public)
 

@@ -60,7 +60,7 @@ def _card(
     in_the_open: bool,
 ) -> Card:
     """Returns a move's card. If it is `in_the_open`, it is public and hides what NPCs have left."""
-    if not in_the_open:  # showing an NPC in full makes the card private
+    if not in_the_open:  # `table.in_full` makes the answer private if it shows a hidden sheet
         return items_card(move, events, holders_seen(holders, table.in_full), working)
     for_players = seen_log_events(events, cache(table.store.named))
     changes = [event for event in for_players if isinstance(event, logged.ItemChanged)]
@@ -138,5 +138,7 @@ def _fills_the_stash_past_a_lock(table: Table, givers: set[str]) -> bool:
         return True
     # Their later characters start locked too, but with whatever gear they wrote. Those who have
     # died must still be able to leave their packs.
-    trusted = {living[0], *(c.id for c in locked if c.sheet.dead)}
+    oldest_living = living[0]
+    dead = [c.id for c in locked if c.sheet.dead]
+    trusted = {oldest_living, *dead}
     return any(giver not in trusted for giver in givers)

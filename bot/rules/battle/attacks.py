@@ -89,7 +89,7 @@ def _act(
             continue
         if not turn_taken:
             turn_taken = True
-            _begin(draft, who, len(weapons), orders)
+            _take_turn(draft, who, len(weapons), orders)
         target = queue.popleft()
         _attack(draft, who, number, weapon, target, orders)
         target_fell = target in standing and draft.sheets[target].down
@@ -100,7 +100,7 @@ def _act(
             return
 
 
-def _begin(draft: BattleDraft, who: str, attack_count: int, orders: Orders) -> None:
+def _take_turn(draft: BattleDraft, who: str, attack_count: int, orders: Orders) -> None:
     """Uses up the attacker's turn, and notes it if they attack more often than their routine."""
     draft.take_turn(who, foe=orders.as_foes)
     if attack_count > (len(draft.sheets[who].routine) or 1):

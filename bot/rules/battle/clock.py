@@ -40,7 +40,8 @@ def settle(battle: Battle, roll: Roll, events: Sequence[Event] = ()) -> Step:
     draft = BattleDraft(battle, roll)
     casting.react_to(draft, events)
     while True:
-        if battle.initiative and not _fight(draft).any_order:
+        turns_go_in_order = not _fight(draft).any_order
+        if battle.initiative and turns_go_in_order:
             _roll_initiative(draft, battle.initiative)
             # Anyone ahead of those who are now up, such as one who was down, has missed their turn.
             draft.fight = _fight(draft).skipped_to(draft.battle.up)

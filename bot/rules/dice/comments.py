@@ -38,22 +38,22 @@ _MISTAKES = [
 _LOOSE_EXPLOSION = re.compile(r"\s!(?:$|[-+<>=!]|[0-9]+\s*$)")
 
 
-def require_mere_words(roll: str, words: str, marked: str) -> None:
+def require_mere_words(roll: str, words: str, marked_comment: str) -> None:
     """Refuses text after a roll that may be mistyped notation, and not a comment.
 
     The arguments are three pieces of one line. In `1d20 to hit # orc`, `roll` is "1d20", `words` is
-    " to hit ", and `marked` is "# orc".
+    " to hit ", and `marked_comment` is "# orc".
     """
     if found := other_bots_phrase(roll.rstrip(), words):  # such as `drop lowest`
         phrase, our_spellings = found
         as_a_comment = f"{roll.rstrip()} # {words.strip()}"
-        spellings = [spelling + marked for spelling in (*our_spellings, as_a_comment)]
+        spellings = [spelling + marked_comment for spelling in (*our_spellings, as_a_comment)]
         raise Misspelled(f"{quote(phrase)} is not how I write that.", spellings)
     for pattern, advice in _MISTAKES:
         if pattern.search(words):
             raise Refusal(f"I can't read {quote(words)} there. {advice}")
     # A `!` after a space marks a comment too, so `1d6 !` would not explode.
-    if not words.strip() and _LOOSE_EXPLOSION.match(marked):
+    if not words.strip() and _LOOSE_EXPLOSION.match(marked_comment):
         raise Refusal(f"To explode, put `!` right on the die, as in `1d6!`. {_AS_COMMENT}")
 
 

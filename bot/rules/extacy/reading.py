@@ -36,13 +36,14 @@ def read_own_syntax(line: Line) -> Entry | ParsedEntry | None:
 def named_kind(parsed: ParsedEntry, under: Heading | None = None) -> Kind | None:
     """Returns the entry's kind if Extacy's rules know its name and its value suits it."""
     name = fold(parsed.name)
-    known = KNOWN.get(name)
+    proper_name = KNOWN.get(name)  # `str` gives `Strength`
     is_under_skills = under is Heading.ABILITIES
     if name == "damage" and parsed.dice:
         return Kind.WEAPON
-    if known in RATINGS and not is_under_skills and _is_rolled(known, parsed):
+    if proper_name in RATINGS and not is_under_skills and _is_rolled(proper_name, parsed):
         return Kind.RATING
-    if not parsed.number or parsed.dice or parsed.label == "harm":
+    is_labelled_as_damage = parsed.label == "harm"  # as in `hit 5 dmg`
+    if not parsed.number or parsed.dice or is_labelled_as_damage:
         return None
     return _kind_with_a_number(name, parsed, is_under_skills)
 
@@ -68,7 +69,8 @@ def _is_rolled(name: str | None, parsed: ParsedEntry) -> bool:
     """Returns whether a stat is given as dice or a range, as in `HP 2d6` or `Hit 40-60%`."""
     if name in PERCENTS:  # only a range will do, since `Hit 2d6` may be damage
         without_its_percent_sign = parsed._replace(unit="")
-        return without_its_percent_sign.is_only_dice and not has_a_die(parsed.dice)
+        is_a_range = not has_a_die(parsed.dice)  # `parsed.dice` may be `40-60` as well as `2d6`
+        return without_its_percent_sign.is_only_dice and is_a_range
     return parsed.is_only_dice
 
 
@@ -86,16 +88,17 @@ def fits(parsed: ParsedEntry, kind: Kind) -> bool:
 
 def entry(parsed: ParsedEntry, kind: Kind) -> Entry:
     """Builds an entry of that kind, or refuses one that Extacy cannot have."""
-    known = KNOWN.get(fold(parsed.name))
+    proper_name = KNOWN.get(fold(parsed.name))
     if kind is Kind.POWER:
         raise Refusal("Extacy has no Powers.")
     if kind is Kind.ABILITY:
         return Ability(name=titled(parsed.name), score=parsed.whole(0, MAX_SCORE))
     if kind in (Kind.WEAPON, Kind.ARMOR, Kind.SUPPLY):
-        if known == "Soak" and kind is Kind.ARMOR and not parsed.quoted:  # `armor` is spelled Soak
+        # `armor 20%` is saved as `Soak 20%`, but a name in quotes is kept as it was typed.
+        if proper_name == "Soak" and kind is Kind.ARMOR and not parsed.quoted:
             parsed = parsed._replace(name="Soak")
         return building.gear(parsed, kind, MAX_SOAK)
-    name = known if known and known in RATINGS else titled(parsed.name)
+    name = proper_name if proper_name and proper_name in RATINGS else titled(parsed.name)
     if _is_rolled(name, parsed):
         rolled = building.rolled_rating(name, parsed, is_health=name == "HP")
         return rolled.but(percent=name in PERCENTS)

@@ -13,20 +13,20 @@ def normalized(text: str) -> str:
     """Replaces characters one for one, so an index in the result is also an index in `text`."""
     if text.isascii():
         return text
-    return _TIMES.sub("x", _DIE.sub("d", "".join(map(_plain_key, text))))
+    return _TIMES.sub("x", _DIE.sub("d", "".join(map(_as_ascii, text))))
 
 
-def _plain_key(key: str) -> str:
+def _as_ascii(character: str) -> str:
     """Returns the ASCII character that one typed character stands for, or else that character."""
-    category = unicodedata.category(key)
+    category = unicodedata.category(character)
     if category == "Nd":  # a digit
-        return str(unicodedata.decimal(key))
+        return str(unicodedata.decimal(character))
     if category == "Pd":  # a dash
         return "-"
     if category == "Zs":  # a space
         return " "
-    usual = unicodedata.normalize("NFKC", key)
+    usual = unicodedata.normalize("NFKC", character)
     # A superscript or circled digit ("No") stays as it is, since it is not part of a number.
     if len(usual) == 1 and usual.isascii() and category != "No":
         return usual
-    return _SIGNS.get(key, key)
+    return _SIGNS.get(character, character)
