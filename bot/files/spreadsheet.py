@@ -44,7 +44,8 @@ def read_grid(grid: Grid, choices: Choices, kinds: Kinds, warnings: Sequence[str
         raise Refusal(f"A spreadsheet can have at most {MAX_ENTRIES} columns.")
     table = _Table(grid._replace(rows=rows), choices, kinds)
     if table.game_column is None:
-        # Called early so that a refusal rejects the file. `characters` would only skip each row.
+        # Called only for its refusal, which rejects the whole file. Raised later, inside
+        # `table.characters()`, the same refusal would only leave out each row.
         table.columns(table.usual_game())
 
     characters = table.characters()
@@ -192,7 +193,7 @@ class _Table:
             for p in reading.proposals
         ]
         accepted = list(reading.if_accepted.entries)
-        notes = accepted[-1] if accepted else None
+        notes = accepted[-1] if accepted else None  # any notes are one entry, the last
         if isinstance(notes, Notes) and len(notes.text) > MAX_BOX:
             accepted[-1] = notes.but(text=shorten(notes.text, MAX_BOX))
             remarks.append(f"Its notes are cut at {MAX_BOX:,} characters.")

@@ -120,7 +120,8 @@ class Character(Value):
     def holding(self, inventory: Inventory) -> Self:
         """Returns the character with this inventory.
 
-        A copy also tallies in `handed` what it has been given and still has, for looting back.
+        An NPC's copy, such as one of `Goblin x3`, also counts in `handed` the things that it was
+        given in play and still has, so that the party gets those back as loot.
         """
         changed = self.but(sheet=self.sheet.holding(inventory))
         if not self.is_a_copy:

@@ -55,7 +55,10 @@ class Forgotten:
         raise NotImplementedError(f"Erasure does not know {type(record).__name__}")
 
     def _fight(self, fight: Fight) -> Fight:
-        """Clears their combatants' details. The combatants stay, since `Turns` indexes them."""
+        """Returns the fight without the erased characters' castings and lost weapons.
+
+        Their combatants stay in it, since `Turns` refers to each combatant by its index.
+        """
         for combatant in fight.combatants:
             if combatant.id in self.characters:
                 fight = fight.with_combatant(combatant.but(casting=None, lost=()))

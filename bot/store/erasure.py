@@ -212,7 +212,10 @@ def _changes_anything(store: Store, number: int) -> bool:
 
 
 def _rename_a_namesake(store: Store, forgotten: Forgotten) -> bool:
-    """Renames one thing that has an erased character's name, and says whether there was one."""
+    """Renames one item named after an erased character, and returns whether there was one.
+
+    For example, `Mira's sword`, a name that an old release made up, becomes `unclaimed sword`.
+    """
     row = store.execute_for_server(
         "SELECT character, name, nameless FROM namesakes WHERE server = ? "
         "AND character IN (SELECT value FROM json_each(?))",

@@ -221,10 +221,10 @@ class Repository(Generic[R]):
         return record
 
     def leave_for_undo(self, record: R) -> None:
-        """Stores nothing now, but has an undo of this transaction store `record`.
+        """Arranges for `record` to be stored only if this transaction is undone.
 
-        Undo puts back the rows in `before`, so the record is listed there, as a deleted one is.
-        No row may be stored under its key now.
+        It pretends that the transaction deleted the record, since undo puts back every row in
+        `before`. The record's key must not be in use.
         """
         self._begin_writing()
         row = self.layout.row(record)

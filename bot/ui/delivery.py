@@ -40,6 +40,7 @@ async def deliver(interaction: Interaction, reply: Reply) -> None:
         return
     here = interaction.channel_id or 0
     trackers = interaction.client.trackers
+    # An action with no card of its own, such as `/fight show`, is answered by the tracker.
     answer = reply.answer if isinstance(reply.answer, Card) else tracking.alone(trackers.get(here))
     delivery = _Delivery(interaction, reply, [(here, answer), *reply.notices])
     await delivery.send_cards()

@@ -18,7 +18,11 @@ def waiting_on_caller(table: Table, fight: Fight) -> list[Combatant]:
 
 
 def who_acts(table: Table, who: str | None, game: str | None) -> list[Character]:
-    """Returns the named characters, or else the caller's character whose turn it is."""
+    """Returns the characters named in `who`, or else the caller's character whose turn it is.
+
+    If it is not the caller's turn, or the caller's active character has yet to join the fight, it
+    returns the caller's own character.
+    """
     fight = table.fight
     if who:
         named = several(table, who, game=game, whole_groups=True)
@@ -45,6 +49,7 @@ def plays_a_latecomer(table: Table, fight: Fight) -> bool:
     """Returns whether the caller is a player whose active character has not joined the fight."""
     if table.is_gm:
         return False
+    # If the player has characters at this seat, `own` returns only the active one.
     for character in own(table, fight.game):
         is_seated_here = character.seat == table.caller.seat
         if is_seated_here and character.game == fight.game:

@@ -56,8 +56,8 @@ def attack(
 ) -> Done:
     """Runs `/attack`. `say` is words for the card.
 
-    `anyway` answers the question about targets who are down, and `instead` that about a lost
-    weapon.
+    `anyway` is set once the user agrees to attack targets who are down. `instead` is the user's
+    answer when asked what to do about a lost weapon.
     """
     at_most("What you say", say or "", MAX_SAY)
     targets = targets_named(table, target)

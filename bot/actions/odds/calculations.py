@@ -95,13 +95,14 @@ def forecast(encounter: Encounter, *, first_look: bool) -> Card:
     from bot.rules.analysis.forecast import fights, forecast_of
 
     title, battle, names, rolled_counts, buttons, replaces = encounter
-    if first_look:  # this gets a little CPU time from now
+    # `deadline` is a value of `time.process_time()`: the CPU seconds since this worker started.
+    if first_look:
         most_fights = FIRST_FIGHTS
         deadline = time.process_time() + _FIRST_SECONDS
-    else:  # this gets nearly all the CPU time that its worker has, counted from the worker's start
+    else:
         most_fights = FORECAST_FIGHTS
         seconds = LARGE_FIGHT_SECONDS if len(battle.sheets) > 8 else FORECAST_SECONDS
-        deadline = seconds - 2  # leaves time for the last fight and the chart
+        deadline = seconds - 2  # leaves 2 seconds for the last fight and the chart
     roll, choose = seeded()
     played = islice(fights(battle, roll, choose, rolled_counts), most_fights)
     results = forecast_of(battle, _while_worth_it(played, deadline))
@@ -116,7 +117,7 @@ def seeded() -> tuple[Roll, Callable[[Sequence[str]], str]]:
 
 
 def _while_worth_it(played: Iterable["Played"], deadline: float) -> Iterator["Played"]:
-    """Yields fights until the CPU time passes `deadline`, or the first `_MAX_OPENING_DRAWS` all draw."""
+    """Yields fights until the CPU time passes `deadline`. It stops early if no side ever wins."""
     any_decided = False
     for number, fight in enumerate(played, 1):
         yield fight

@@ -173,7 +173,7 @@ def _take_back(table: Table, entry: LogEntry, title: str, shown: LogEntry) -> Ca
 
     journal.take_back(table.store, entry, before_rows)
     scenes.require_one_fight_each(table)
-    same_dice.gather_dice(table, entry.number)
+    same_dice.gather_dice(table, entry.number)  # so that a correction reuses others' rolls too
 
     restored = _restored(table, visible, public=is_public)
     first_restored = all_seen(

@@ -33,7 +33,8 @@ def imported_characters(table: Table, plan: Plan) -> list[ImportedCharacter]:
 
 def importer_of(table: Table, plan: Plan) -> Importer:
     listings = sorted(table.store.listings(), key=lambda c: c.played)
-    # An owner's active character has the highest `played`. The sort makes that one win here.
+    # `played` ranks an owner's characters, with the one played last highest. The listings are
+    # sorted by it, so each owner's highest overwrites the lower ones in this dict.
     highest_played = {c.owner: c.played for c in listings}
     campaign = plan.incoming.campaign
     return Importer(

@@ -124,10 +124,10 @@ def _with_former_weapons(character: Character) -> Character:
 
 
 def _fills_the_stash_past_a_lock(table: Table, givers: set[str]) -> bool:
-    """Returns whether a player could be getting round a GM's lock on their sheet, by the stash.
+    """Returns whether the caller could be using the stash to get round a GM's lock on a sheet.
 
-    They could stash things from nowhere, or from a new character on whose sheet they wrote them.
-    `givers` are the ids of those who lose the things.
+    A locked player could invent a sword, by adding it straight to the stash or by stashing it from
+    a new character's sheet. `givers` are the ids of the holders that the things come from.
     """
     mine = table.store.characters.all(owner=table.caller.user, seat=table.caller.seat)
     locked = [c for c in mine if c.locked]  # the oldest first
@@ -136,8 +136,8 @@ def _fills_the_stash_past_a_lock(table: Table, givers: set[str]) -> bool:
         return False
     if not givers:  # the things come from nowhere
         return True
-    # Their later characters start locked too, but with whatever gear they wrote. Those who have
-    # died must still be able to leave their packs.
+    # A newer character starts locked too, but with any gear that the player wrote, so it is not
+    # trusted. A dead character is trusted, so that its pack can go to the party.
     oldest_living = living[0]
     dead = [c.id for c in locked if c.sheet.dead]
     trusted = {oldest_living, *dead}

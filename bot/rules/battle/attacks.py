@@ -76,9 +76,10 @@ def strike(battle: Battle, orders: Orders, roll: Roll) -> Step:
 def _act(
     draft: BattleDraft, who: str, orders: Orders, queue: deque[str | None], standing: list[str]
 ) -> None:
-    """Makes one attacker's attacks, each on the target at the front of `queue`.
+    """Makes one attacker's attacks, taking the targets in `queue` in rotation.
 
-    That target then goes to the back, unless it was `standing` at the start and has fallen.
+    `standing` lists the targets who were up before any attack. One of those who falls leaves
+    `queue`, which the next attacker goes on with.
     """
     weapons = orders.weapons[who]
     turn_taken = False  # one with no usable weapon keeps their turn

@@ -113,7 +113,8 @@ def _with_dice_landed(
 ) -> CastChecked:
     """Lands a Power's dice if they harm or heal, and returns its event with their results.
 
-    `victim` is the target whose cover counted in the check. Better cover may still save another.
+    `victim` is the least covered target, against whom the check was rolled. Another target escapes
+    the harm if its cover is bigger than the check's `margin` of success.
     """
     casting = checked.casting
     if not (checked.dice and casting.does):

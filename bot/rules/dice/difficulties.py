@@ -29,11 +29,14 @@ def difficulty_named(typed: str) -> str:
 
 
 def on_the_action_die(percent: int) -> dict[str, int]:
-    """Returns each d25 modifier that this percentage could mean, keyed by a button's label."""
+    """Returns each d25 modifier that this percentage could mean, keyed by a button's label.
+
+    -15% gives -10 (the chart's Very Hard), -4 (15% of 25) and -15 (the number as typed).
+    """
     modifiers: dict[str, int] = {}
     charted = [name for name, steps in DIFFICULTIES.items() if steps[SKILL_DIE] == percent]
     if charted:
-        name = charted[-1]  # one row of the chart has two names
+        name = charted[-1]  # Hard and Moderately Hard have the same steps, so either will do
         step = DIFFICULTIES[name][ACTION_DIE]
         modifiers[f"{step:+} ({name})"] = step
     scaled = round(percent * ACTION_DIE / SKILL_DIE)

@@ -10,7 +10,10 @@ _TIMES = re.compile(r"(?<![^\W\d])\u0445(?= ?[0-9])", re.IGNORECASE)
 
 
 def normalized(text: str) -> str:
-    """Replaces characters one for one, so an index in the result is also an index in `text`."""
+    """Converts other keyboards' digits, letters and signs to ASCII: `➕2` gives `+2`.
+
+    Characters are replaced one for one, so an index in the result is also an index in `text`.
+    """
     if text.isascii():
         return text
     return _TIMES.sub("x", _DIE.sub("d", "".join(map(_as_ascii, text))))
