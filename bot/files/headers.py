@@ -82,7 +82,8 @@ def grid_of(rows: Sequence[GridRow]) -> Grid | None:
     known_down = _count_known_titles([row.cell(edge) for row in top])
     known_across = _count_known_titles(header.cells)
     if known_down > known_across and known_down > len(top) // 4:
-        return _transposed([row for row in rows if len(row.cells) > edge + 1], edge)
+        rows_with_values = [row for row in rows if len(row.cells) > edge + 1]
+        return _transposed(rows_with_values, edge) if rows_with_values else None
     if not _header_signs(header.cells).could_be_a_header:
         return None
     return _under_header(rows, header)

@@ -81,16 +81,17 @@ def _about_and_entries(text: str, file_stem: str) -> tuple[dict[str, str], list[
     """
     text = "\n".join(at_most("A stat block", text, MAX_STAT_BLOCK).splitlines())
     rows = with_bracketed_scores_on_a_row(text).split("\n")
-    top = list(takewhile(_is_above_the_entries, rows))
     about: dict[str, str] = {}
-    titles = []
+    top = list(takewhile(_is_above_the_entries, rows))
+    titles: list[str] = []  # rows with no value, such as `Bog Imp` or `Sword`
     for row in top:
         if name_row := _NAME_ROW.fullmatch(row):
             about["name"] = _only_name(about, name_row[1] or name_row[2])  # quoted, or bare
+            titles = []  # those above the name only head the file
         elif title := row.strip(" \t#*_=-"):
             titles.append(title)
-    # A `name:` row replaces all titles. Otherwise the first is the name, and the rest are entries.
-    other_titles = [] if "name" in about else titles[1:]
+    # With no `name:` row, the first title is the name. Any others are entries.
+    other_titles = titles if "name" in about else titles[1:]
     rows = [*other_titles, *rows[len(top) :]]
     lines = _entries_among(read("\n".join(rows)), about)  # also adds `game` and so on to `about`
     if not lines:

@@ -346,6 +346,17 @@ def test_each_weapon_in_a_list_gets_the_dice_beside_it():
     assert [cat.sheet.written(weapon) for weapon in cat.sheet.weapons] == ["claw 1-3", "bite 1-3"]
 
 
+def test_titles_down_the_side_with_no_values_are_no_table():
+    with pytest.raises(Refusal, match="no header row"):
+        read(",Health\n,Speed", "foes.csv")
+
+
+def test_a_bare_word_below_the_name_is_an_entry_and_one_above_it_is_not():
+    upload = Upload("orc.txt", b"My foes\nname: Orc\nSword\nhealth 9, speed 8")
+    review = read_upload(upload, Choices(), {})
+    assert [proposal.text for proposal in review.reading.proposals] == ["Sword"]
+
+
 def test_current_health_may_repeat_the_maximum_beside_it():
     (drone,) = read(b"Name,HP,Max HP,Hit\nDrone,8/12,12,40")
     assert str(drone.sheet.health) == "8/12"
