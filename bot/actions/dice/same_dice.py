@@ -104,7 +104,7 @@ def _overtakes(event: LogEvent, again: SameDice) -> bool:
     if isinstance(event, logged.ScoreRolled) and event.reused:  # another correction
         return False
     if isinstance(event, logged.Attacked | logged.CastBegun | logged.Used | logged.Rested):
-        is_a_check = "score" in again.options
+        is_a_check = "score" in again.options and "power" not in again.options
         if not is_a_check:
             actor_ids = str(again.options["who"])  # one id, or several in one string
             return event.who in actor_ids
@@ -174,7 +174,8 @@ def _corrected(options: Options, given: Mapping[str, str | None]) -> Options:
     In `given`, `"mod": "+5"` sets the modifier, `"mod": None` keeps it, and `"mod": ""` clears it.
     """
     options = dict(options)
-    if given["target"] is not None and "anyway" in options:
+    has_a_new_target = any(given[option] is not None for option in _NAMING)
+    if has_a_new_target and "anyway" in options:
         options["anyway"] = None  # the answer to go on anyway was for the old target
     for option, text in given.items():
         if text is not None:
