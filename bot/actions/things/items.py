@@ -141,9 +141,9 @@ def _some_of(
         raise Refusal(
             "`=` sets what each one has. To hand over or share out, write `-20` or `+20`."
         )
-    several_to_several = len(holders) > 1 and len(takers) > 1
-    giver_would_gain = delta.amount > 0  # as with `-5+8`
-    if takers and (several_to_several or giver_would_gain):
+    if takers and delta.amount > 0:  # as with `-5+8`
+        raise Refusal("Give one amount to hand over, such as `5` or `2d6`.")
+    if len(holders) > 1 and len(takers) > 1:
         raise Refusal("Hand over from one to several, or from several to one.")
     if delta.amount >= 0:
         return _gained(table, name, delta, holders, split), delta.working
