@@ -132,7 +132,7 @@ def casting_chances_card(
         f"Success: **{percent(chances.success)}**",
         f"Mean {what} per casting: **{two_places(chances.mean)}**" if casting.dice else "",
         "" if chances.drop is None else f"Drops the target: **{percent(chances.drop)}**",
-        _NO_TARGET if casting.does == "harms" and not target else "",
+        _NO_TARGET if casting.harms and not target else "",
         _unrolled(caster, target),
     )
     return Card(title, text, private=True)
