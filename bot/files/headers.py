@@ -76,17 +76,18 @@ def grid_of(rows: Sequence[GridRow]) -> Grid | None:
     top = [row for row in rows[:HEADER_WITHIN] if len(row.cells) > 1]
     if not top:
         return None
-    header = max(top, key=lambda row: _header_signs(row.cells))
+    likeliest_header = max(top, key=lambda row: _header_signs(row.cells))
     # Some tables have their titles down the left edge, and a character in each column.
     edge = min(map(_first_filled_column, top))
     known_down = _count_known_titles([row.cell(edge) for row in top])
-    known_across = _count_known_titles(header.cells)
-    if known_down > known_across and known_down > len(top) // 4:
+    known_across = _count_known_titles(likeliest_header.cells)
+    over_a_quarter_of_edge_is_known = known_down > len(top) // 4
+    if known_down > known_across and over_a_quarter_of_edge_is_known:
         rows_with_values = [row for row in rows if len(row.cells) > edge + 1]
         return _transposed(rows_with_values, edge) if rows_with_values else None
-    if not _header_signs(header.cells).could_be_a_header:
+    if not _header_signs(likeliest_header.cells).could_be_a_header:
         return None
-    return _under_header(rows, header)
+    return _under_header(rows, likeliest_header)
 
 
 def _first_filled_column(row: GridRow) -> int:
@@ -121,8 +122,9 @@ def _transposed(rows: Sequence[GridRow], edge: int) -> Grid:
     columns = (
         GridRow(f"Column {at + 1}", [r.cell(at) for r in rows]) for at in range(edge + 1, width)
     )
-    characters = counted(column for column in columns if any(column.cells))
-    return Grid(titles, characters, across="row", merged=any(row.merged for row in rows))
+    columns_within_limits = counted(column for column in columns if any(column.cells))
+    merged = any(row.merged for row in rows)
+    return Grid(titles, rows=columns_within_limits, across="row", merged=merged)
 
 
 def grid_in(text: str, *, expected: bool) -> Grid | None:
@@ -138,7 +140,9 @@ def grid_in(text: str, *, expected: bool) -> Grid | None:
     best_separator = max(ranks, key=lambda separator: (ranks[separator], separator))
     grid = grid_of(counted(csv_rows(text, best_separator, strict=True)))
     # `widened` gives extra cells a blank title. In a CSV, they may come from a stray comma instead.
-    return grid if best_separator == "," or grid is None else grid.widened()
+    if grid is None or best_separator == ",":
+        return grid
+    return grid.widened()
 
 
 def _top_of_grid(text: str, separator: str, *, table_expected: bool) -> Grid | None:

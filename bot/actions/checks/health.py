@@ -91,9 +91,9 @@ def _change_health(table: Table, characters: Sequence[Character], delta: Change)
     battle = battle_of(table, None, [c for c, _, _ in changes])
     outcome = save_step(table, attacks.add_health(battle, amounts, table.roll))
 
-    saved = [(table.character(c.id), before, after) for c, before, after in changes]
+    changes_as_saved = [(table.character(c.id), before, after) for c, before, after in changes]
     pool_name = characters[0].sheet.words.health
-    done = pools_changed(table, logged.HealthChanged, pool_name, delta, saved)
+    done = pools_changed(table, logged.HealthChanged, pool_name, delta, changes_as_saved)
     falls = (event for event in outcome.log_events if isinstance(event, logged.Fell))
     done.log_events = [*done.log_events, *falls]
     return done

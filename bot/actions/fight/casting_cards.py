@@ -47,8 +47,9 @@ def _checked(table: Table, event: CastChecked, outcome: SavedStep) -> list[Card]
     if event.needs_a_target and caster.owner:  # its player must aim it anew
         card = card.pinging([caster.owner])
     elif buttons:  # these wait for a GM, who needs no ping for casting an NPC's Power just now
-        gm_has_just_cast_it = table.is_gm and caster.npc
-        card = card if gm_has_just_cast_it else card.pinging(table.gm_to_ping(fight))
+        gm_is_playing_the_caster = table.is_gm and caster.npc
+        if not gm_is_playing_the_caster:
+            card = card.pinging(table.gm_to_ping(fight))
     # The events that players may see leave out the hits that wait for an Apply.
     waiting_hits = [e for e in outcome.unredacted if isinstance(e, HitWaits)]
     casters_hits = [hit for hit in waiting_hits if hit.waiting.attacker == caster.id]

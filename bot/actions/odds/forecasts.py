@@ -46,7 +46,7 @@ def forecast(table: Table, foe: str | None, who: str | None, anyway: str | None 
         battle = battle_of(table, table.fight)
         names = {id_: character.name for id_, character in characters_of(table, battle).items()}
         return _forecast_in_a_worker(Encounter("The rest of this fight", battle, names))
-    return _of_encounter(table, _read_setup(table, foe, who or PARTY, anyway))
+    return _forecast_from_setup(table, _read_setup(table, foe, who or PARTY, anyway))
 
 
 def _read_setup(table: Table, foe: str, who: str, anyway: str | None) -> ForecastSetup:
@@ -116,7 +116,7 @@ def _require_foes(foe_groups: Sequence[FoeGroup], members: Sequence[Character]) 
             raise Refusal(f"{foe.name} is a player's character. Foes are NPCs.")
 
 
-def _of_encounter(table: Table, terms: ForecastSetup) -> InWorker:
+def _forecast_from_setup(table: Table, terms: ForecastSetup) -> InWorker:
     """Builds the battle that `terms` describe and its card's buttons, and has it forecast."""
     members, foe_groups = _sides(table, terms)
     encounter = _lined_up(table, members, _groups(table, terms.allies), foe_groups)
@@ -182,9 +182,9 @@ def _forecast_in_a_worker(encounter: Encounter) -> InWorker:
             raise Refusal(f"None of {side} is standing, so there is nothing to forecast.")
     quick = partial(calculations.forecast, encounter, first_look=True)
     full = partial(calculations.forecast, encounter, first_look=False)
-    return InWorker(
-        in_a_worker(quick, FORECAST_SECONDS).job, slower_job=in_a_worker(full, FORECAST_SECONDS).job
-    )
+    quick_job = in_a_worker(quick, FORECAST_SECONDS).job
+    full_job = in_a_worker(full, FORECAST_SECONDS).job
+    return InWorker(quick_job, slower_job=full_job)
 
 
 @action("forecasts.with_number")
@@ -195,7 +195,7 @@ def with_number(table: Table, offer: str, number: str) -> InWorker:
     # If the GM typed `Troll` and not `Troll x1`, going back to one means the NPC and not a copy.
     is_back_to_the_npc = terms.itself and int(number) == 1
     count = None if is_back_to_the_npc else int(number)
-    return _of_encounter(table, terms.but(foes=((first, count), *others)))
+    return _forecast_from_setup(table, terms.but(foes=((first, count), *others)))
 
 
 def _where_they_sit(table: Table, members: Sequence[Character]) -> int | None:

@@ -143,9 +143,10 @@ class Import:
         `importer` and `imported` are what the worker was given, so they show the earlier state.
         """
         plan = self._plan(table, read)
-        new_ids = {listing.id for listing in table.store.listings()} - importer.ids
+        ids_created_meanwhile = {listing.id for listing in table.store.listings()} - importer.ids
         changed = import_saving.imported_characters(table, plan) != imported
-        if changed or new_ids & batch.characters.keys():
+        clashing_ids = ids_created_meanwhile & batch.characters.keys()
+        if changed or clashing_ids:
             raise Refusal("A character in the file has just changed here. Please try again.")
         return self._save(table, plan, batch)
 

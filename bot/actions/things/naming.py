@@ -75,11 +75,11 @@ def _namesakes_here(
 ) -> list[Gear]:
     """Returns the things by that name, fit for `game`, of the holders, the party and its stash."""
     party = table.store.characters.with_ids(c.id for c in party_listings(table, game)[:MAX_NAMED])
-    names = same_things(name)
+    spellings = same_things(name)
     namesakes = []
     for holder in (*holders, *party, stash_here(table)):
         for thing in holder.inventory.things:
-            if fold(thing.name) in names or fold(thing.base_name) in names:
+            if fold(thing.name) in spellings or fold(thing.base_name) in spellings:
                 namesakes.append(parcel(thing, thing.count, holder.game))
     return [thing for thing in namesakes if game is None or thing.game in (None, game)]
 
@@ -95,8 +95,8 @@ def _known_here(
     if all(thing.is_plain for thing in namesakes):  # none has dice or armor, so all are alike
         return namesakes[0] if namesakes else None
     candidates = [thing for thing in namesakes if thing.count]
-    only_plain_ones_are_left = all(thing.is_plain for thing in candidates)
-    if only_plain_ones_are_left:
+    all_with_dice_or_armor_are_used_up = all(thing.is_plain for thing in candidates)
+    if all_with_dice_or_armor_are_used_up:
         # The last `Potion 2d10 heals` may have been drunk, and more of it is likely meant.
         used_up = next(thing for thing in namesakes if not thing.is_plain)
         candidates.append(used_up)

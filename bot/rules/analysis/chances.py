@@ -196,15 +196,17 @@ def chances_of_casting(
 ) -> PowerChances:
     """Returns a casting's chances. Armor counts only if its dice are marked `harms`."""
     harm_mark = casting.does if casting.harms else None
-    amounts: dict[int, Fraction] = defaultdict(Fraction)  # the chance of each, after armor
+    chance_by_amount: dict[int, Fraction] = defaultdict(Fraction)
     for total, chance in _totals_cast(caster, casting, target, switches).items():
         if harm_mark:
             amount = target.wound(hit_of(harm_mark, total), total, extra=0).taken
         else:
             amount = max(total, 0)
-        amounts[amount] += chance
-    mean, drop = _mean_and_drop(amounts.items(), _health_to_lose(target) if harm_mark else inf)
-    return PowerChances(sum(amounts.values(), Fraction()), mean, drop)
+        chance_by_amount[amount] += chance
+    health_at_stake = _health_to_lose(target) if harm_mark else inf
+    mean, drop = _mean_and_drop(chance_by_amount.items(), health_at_stake)
+    success = sum(chance_by_amount.values(), Fraction())
+    return PowerChances(success, mean, drop)
 
 
 def _totals_cast(

@@ -137,7 +137,8 @@ class EntryCollector:
 
     def _add_line(self, line: Line, context: Context) -> None:
         text = line.text
-        if line.heading is Heading.NOTES and line.heading_may_be_over:
+        notes_may_hold_an_entry = line.heading is Heading.NOTES and line.heading_may_be_over
+        if notes_may_hold_an_entry:
             # A row of the notes looks like an entry, such as `Dark Lore 40%`, so the review asks.
             self.keep_as_a_note(line, "Everything after `notes:` is a note, until a heading.")
         elif line.heading is Heading.NOTES:
@@ -151,12 +152,12 @@ class EntryCollector:
 
     def _add_entries_in(self, line: Line, context: Context) -> None:
         """Adds a line as one entry if the game has a syntax for it, or else parses it as usual."""
-        special = context.game.read_own_syntax(line)
-        if isinstance(special, Entry):  # a finished entry, such as a Knack or a Rank
-            self.add(special)
-        elif special and (special.label == "power" or context.casts_with):
+        entry_or_power = context.game.read_own_syntax(line)
+        if isinstance(entry_or_power, Entry):  # a finished entry, such as a Knack or a Rank
+            self.add(entry_or_power)
+        elif entry_or_power and (entry_or_power.label == "power" or context.casts_with):
             # The line has a Power's form. A doubtful one counts only if the character can cast.
-            self._add_parsed(special, line, context)
+            self._add_parsed(entry_or_power, line, context)
         else:
             for parsed in parse_entry(line.text, context.game.KNOWN, context.kinds):
                 self._add_parsed(self._with_known_dice(parsed), line, context)
