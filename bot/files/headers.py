@@ -112,7 +112,10 @@ def _under_header(rows: Sequence[GridRow], header: GridRow) -> Grid:
 
 
 def _transposed(rows: Sequence[GridRow], edge: int) -> Grid:
-    """Turns each character's column into a row. The titles run down the column at index `edge`."""
+    """Turns each character's column into a row. The titles run down the column at index `edge`.
+
+    The grid's `across="row"` records that each title labelled a row in the file.
+    """
     titles = [row.cell(edge) for row in rows]
     has_name_title = any(map(is_name_title, titles))
     first_title_is_known = _count_known_titles(titles[:1]) > 0
@@ -139,10 +142,10 @@ def grid_in(text: str, *, expected: bool) -> Grid | None:
     # A tie goes to the separator that sorts last: `|`, then `;`, then `,`.
     best_separator = max(ranks, key=lambda separator: (ranks[separator], separator))
     grid = grid_of(counted(csv_rows(text, best_separator, strict=True)))
-    # `widened` gives extra cells a blank title. In a CSV, they may come from a stray comma instead.
+    # With commas, a cell past the last title may come from a stray comma, so it gets no column.
     if grid is None or best_separator == ",":
         return grid
-    return grid.widened()
+    return grid.widened()  # adds a column with a blank title for each such cell
 
 
 def _top_of_grid(text: str, separator: str, *, table_expected: bool) -> Grid | None:

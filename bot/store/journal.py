@@ -95,8 +95,9 @@ def naturals(store: Store, room: int) -> Iterator[tuple[int | None, str, int, in
 
     A die that was used again after an undo is marked `reused`, and counts only the first time.
     """
-    # `deeds` is an entry's events as JSON, and `value` is one event. An event has a `room` of its
-    # own only if it happened outside its entry's room.
+    # `log_seats.seat` holds a room. `deeds` is an entry's events as JSON, and `value` is one event.
+    # An event has a `natural` only if it rolled a die, and a `room` only if it happened outside its
+    # entry's room.
     return store.execute_for_server(
         "SELECT user, ifnull(json_extract(value, '$.who'), ''), json_extract(value, '$.sides'), "
         "json_extract(value, '$.natural') FROM log_seats AS seats "
@@ -179,11 +180,11 @@ def _remembered_since(store: Store, entry: LogEntry) -> set[tuple[str, str]]:
 
 
 def take_back(store: Store, entry: LogEntry, before_rows: RowsBefore) -> None:
-    """Puts back every row that `entry` wrote. Taking back an undo makes its action stand again."""
+    """Puts back every row that `entry` wrote, and marks `entry` as undone."""
     for layout in LAYOUTS:
         if rows := before_rows[layout.table]:
             store.repository(layout).write(rows)
-    # `number = :number` is true for `entry`, and false for the action that `entry` undid, if any.
+    # If `entry` is #8, an undo of #7, this sets `undone` to true for #8 and back to false for #7.
     store.connection.execute(
         "UPDATE log SET undone = (number = :number) "
         "WHERE server = :server AND number IN (:number, :undoes)",

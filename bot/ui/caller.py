@@ -56,7 +56,7 @@ def lacking(interaction: Interaction) -> tuple[str, ...]:
     """Returns the names of the permissions, or the invitation, that the bot lacks here."""
     needed = dict(_PERMISSIONS)
     if isinstance(interaction.channel, discord.Thread):
-        del needed["send_messages"]
+        del needed["send_messages"]  # in a thread, Discord checks Send Messages in Threads instead
     granted = interaction.app_permissions
     missing = [name for flag, name in needed.items() if not getattr(granted, flag)]
     if granted.view_channel and _is_uninvited(interaction):
@@ -80,4 +80,5 @@ def _is_uninvited(interaction: Interaction) -> bool:
         return False
     # Permissions do not show an invitation, but Discord tells a bot only of threads that it is in.
     knows_the_thread = guild is not None and guild.get_thread(channel.id) is not None
+    # `shut_out` holds the channels and threads where the bot tried to post and was denied access.
     return not knows_the_thread or channel.id in interaction.client.shut_out

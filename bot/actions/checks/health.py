@@ -94,6 +94,7 @@ def _change_health(table: Table, characters: Sequence[Character], delta: Change)
     changes_as_saved = [(table.character(c.id), before, after) for c, before, after in changes]
     pool_name = characters[0].sheet.words.health
     done = pools_changed(table, logged.HealthChanged, pool_name, delta, changes_as_saved)
+    # `done` already logs each change of health, so take only who went down from the step's events.
     falls = (event for event in outcome.log_events if isinstance(event, logged.Fell))
     done.log_events = [*done.log_events, *falls]
     return done

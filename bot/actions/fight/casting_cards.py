@@ -24,7 +24,8 @@ def cards_for(table: Table, outcome: SavedStep) -> Iterator[Card]:
     A casting is shaken when its caster is harmed or stunned. The GM rules whether it goes on.
     """
     fight = outcome.fight
-    # Redaction removes the margin, but an offer of the dice must keep it.
+    # A margin is how much a check succeeded by. Redaction removes it, but a button that lands the
+    # Power's dice later needs the margin to tell whether cover protects a target.
     margins = {e.who: e.margin for e in outcome.unredacted if isinstance(e, CastChecked)}
     for event in outcome.events:
         if isinstance(event, CastChecked):
@@ -46,7 +47,7 @@ def _checked(table: Table, event: CastChecked, outcome: SavedStep) -> list[Card]
     card = checked_card(event, outcome.characters, targets).with_buttons(*buttons)
     if event.needs_a_target and caster.owner:  # its player must aim it anew
         card = card.pinging([caster.owner])
-    elif buttons:  # these wait for a GM, who needs no ping for casting an NPC's Power just now
+    elif buttons:  # the buttons wait for a GM
         gm_is_playing_the_caster = table.is_gm and caster.npc
         if not gm_is_playing_the_caster:
             card = card.pinging(table.gm_to_ping(fight))

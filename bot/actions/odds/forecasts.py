@@ -121,8 +121,9 @@ def _forecast_from_setup(table: Table, terms: ForecastSetup) -> InWorker:
     members, foe_groups = _sides(table, terms)
     encounter = _lined_up(table, members, _groups(table, terms.allies), foe_groups)
     foes = listed([_counted(table.character(who), number) for who, number in terms.foes])
+    # `_sides` may split `Troll x3` into two groups: the wounded troll, and two fresh copies.
     first_group_was_split = len(foe_groups) > len(terms.foes)
-    if first_group_was_split:  # into the wounded NPC and its fresh copies
+    if first_group_was_split:
         foes += f", with one {foe_groups[0].original.name} as it is now"
     has_room = len(encounter.battle.sheets) < MAX_COMBATANTS
     buttons = _buttons(table, terms, members, has_room=has_room)
@@ -234,7 +235,7 @@ def _start(offer: str, anyway: str | None, table: Table) -> Done:
     """Begins a forecast's fight here. `anyway` is as for `start`."""
     terms = table.claim(offer, ForecastSetup)
     members, foe_groups = _sides(table, terms)
-    # `start` has already asked about these foes, so a default answer keeps it from asking here.
+    # If `start` had nothing to ask the GM, `anyway` is None. The default stops a question here.
     foe_groups = ask_about_unfit_npcs(table, foe_groups, anyway or AS_THEY_ARE)
     fight = fights.new_fight(table, members[0].sheet.game)
     return fights.begin(table, fight, members, foe_groups, allies=_groups(table, terms.allies))

@@ -75,11 +75,12 @@ def _namesakes_here(
 ) -> list[Gear]:
     """Returns the things by that name, fit for `game`, of the holders, the party and its stash."""
     party = table.store.characters.with_ids(c.id for c in party_listings(table, game)[:MAX_NAMED])
-    spellings = same_things(name)
+    spellings = same_things(name)  # such as `arrow` and `arrows`
     namesakes = []
     for holder in (*holders, *party, stash_here(table)):
         for thing in holder.inventory.things:
             if fold(thing.name) in spellings or fold(thing.base_name) in spellings:
+                # `parcel` tags a thing that has dice or armor with its game, for the filter below.
                 namesakes.append(parcel(thing, thing.count, holder.game))
     return [thing for thing in namesakes if game is None or thing.game in (None, game)]
 
@@ -92,12 +93,12 @@ def _known_here(
     If there are several that differ in play, as in their dice or armor, asks which is meant.
     """
     namesakes = _namesakes_here(table, holders, name, game)
-    if all(thing.is_plain for thing in namesakes):  # none has dice or armor, so all are alike
+    if all(thing.is_plain for thing in namesakes):  # a plain thing has no dice or armor
         return namesakes[0] if namesakes else None
     candidates = [thing for thing in namesakes if thing.count]
     all_with_dice_or_armor_are_used_up = all(thing.is_plain for thing in candidates)
     if all_with_dice_or_armor_are_used_up:
-        # The last `Potion 2d10 heals` may have been drunk, and more of it is likely meant.
+        # After the last `Potion 2d10 heals` is drunk, `Potion` may still mean more of that potion.
         used_up = next(thing for thing in namesakes if not thing.is_plain)
         candidates.append(used_up)
     # Two that have the same dice and armor are the same sort of thing.

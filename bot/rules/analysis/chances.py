@@ -195,7 +195,7 @@ def chances_of_casting(
     caster: Sheet, casting: Casting, target: Sheet, switches: Switches
 ) -> PowerChances:
     """Returns a casting's chances. Armor counts only if its dice are marked `harms`."""
-    harm_mark = casting.does if casting.harms else None
+    harm_mark = casting.does if casting.harms else None  # None if the dice heal or have no mark
     chance_by_amount: dict[int, Fraction] = defaultdict(Fraction)
     for total, chance in _totals_cast(caster, casting, target, switches).items():
         if harm_mark:
@@ -205,7 +205,7 @@ def chances_of_casting(
         chance_by_amount[amount] += chance
     health_at_stake = _health_to_lose(target) if harm_mark else inf
     mean, drop = _mean_and_drop(chance_by_amount.items(), health_at_stake)
-    success = sum(chance_by_amount.values(), Fraction())
+    success = sum(chance_by_amount.values(), Fraction())  # `_totals_cast` leaves failures out
     return PowerChances(success, mean, drop)
 
 

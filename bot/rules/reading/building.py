@@ -39,8 +39,9 @@ def _as_that_kind_reads_it(parsed: ParsedEntry, kind: Kind) -> ParsedEntry:
     if kind is Kind.WEAPON and number_is_a_count:  # `2 claws`
         return parsed._replace(quantity=parsed.number, number="")
     too_small_for_a_chance_to_hit = not parsed.unit and 0 < parsed.value < _LEAST_HIT
-    if kind is Kind.WEAPON and parsed.dice and too_small_for_a_chance_to_hit:  # `claws (2) 1-8`
-        return parsed._replace(number="", leftover=parsed.text)  # so the text is kept as a note too
+    if kind is Kind.WEAPON and parsed.dice and too_small_for_a_chance_to_hit:
+        # `claws (2) 1-8` gives the weapon `claws 1-8`. `leftover` keeps the whole text as a note.
+        return parsed._replace(number="", leftover=parsed.text)
     return parsed
 
 

@@ -156,18 +156,20 @@ class EntryCollector:
         if isinstance(entry_or_power, Entry):  # a finished entry, such as a Knack or a Rank
             self.add(entry_or_power)
         elif entry_or_power and (entry_or_power.label == "power" or context.casts_with):
-            # The line has a Power's form. A doubtful one counts only if the character can cast.
+            # `Fire Lance grade VII` is surely a Power, so its label is "power". `Fire Lance VII`
+            # may have no label, and is then read as a Power only if the character can cast.
             self._add_parsed(entry_or_power, line, context)
         else:
             for parsed in parse_entry(line.text, context.game.KNOWN, context.kinds):
                 self._add_parsed(self._with_known_dice(parsed), line, context)
 
     def _add_parsed(self, parsed: ParsedEntry, line: Line, context: Context) -> None:
-        # A choice applies to every repeat of its text.
+        """Adds `parsed` as the kind that was chosen for its text, or else works out its kind."""
+        # Text that is typed twice gets the same choice both times.
         choices_so_far = {proposal.text: proposal.choice for proposal in self._proposals}
         chosen = choices_so_far.get(parsed.text) or self._review.choices.get(parsed.text)
         continues_a_note = line.after_comma and self._after_a_note and not parsed.has_value
-        if continues_a_note:
+        if continues_a_note:  # such as `dogs` in `Quirk: fears cats, dogs`
             chosen = chosen or Kind.NOTE
         self._take(meaning(parsed, line, context, chosen), parsed)
 
@@ -176,6 +178,7 @@ class EntryCollector:
         if parsed.dice or parsed.number or not parsed.has_weapon_facts:
             return parsed
         weapon = named_among(self._sheet.weapons, parsed.name)
+        # A form replaces the sheet's entries, so `existing` is empty and the old dice do not count.
         if weapon is None or weapon.key not in self._gathered.existing:
             return parsed
         return parsed._replace(name=weapon.name, dice=weapon.dice or "")
