@@ -221,7 +221,7 @@ def go(
     """
     setup = table.claim(offer, PanelSetup)
     fight = same_fight(table, setup.turn)
-    actors = _ready_to_go(table, fight, setup, early=bool(early))
+    actors = _ready_to_go(table, fight, setup, already_agreed=bool(early))
     targets = [table.character(who) for who in chosen.split()]
     actor = actors[0]
     if actor.sheet.down:  # the caller has just agreed to act all the same, and is not asked again
@@ -229,7 +229,7 @@ def go(
     if setup.thing:
         return using.use_on(table, actor, using.thing_named(actor, setup.thing), targets, anyway)
     if setup.power:
-        power = avatar_of(actor).power(setup.power, "power")
+        power = avatar_of(actor).power(setup.power, option="power")
         return casting.cast_on(table, actor, power, targets, setup.mod, score, anyway)
     if all(target.sheet.down for target in targets):
         raise Refusal(f"{targets[0].name} has gone down meanwhile. Choose another target.")
@@ -237,10 +237,12 @@ def go(
     return attacks.strike(table, actors, targets, weapon, setup.mod, instead=instead)
 
 
-def _ready_to_go(table: Table, fight: Fight, setup: PanelSetup, *, early: bool) -> list[Character]:
+def _ready_to_go(
+    table: Table, fight: Fight, setup: PanelSetup, *, already_agreed: bool
+) -> list[Character]:
     """Returns those who act. If they are down or it is not their turn, it asks first.
 
-    `early` is whether the caller has already agreed to act all the same.
+    `already_agreed` is whether the caller has already agreed to act all the same.
     """
     actors = [table.character(who) for who in setup.actors]
     actors = [actor for actor in actors if actor.can_act] or actors  # some may have fallen since
@@ -249,10 +251,10 @@ def _ready_to_go(table: Table, fight: Fight, setup: PanelSetup, *, early: bool) 
         if fight.get(actor.id):
             require_action_left(fight, actor)
     up = {combatant.id for combatant in battle_of(table, fight).up}
-    if actors[0].sheet.down and not early:
+    if actors[0].sheet.down and not already_agreed:
         require_living(actors)
         raise Ask(f"{actors[0].name} is down.", "early", ["Act anyway"])
-    if fight.get(actors[0].id) and actors[0].id not in up and not early:
+    if fight.get(actors[0].id) and actors[0].id not in up and not already_agreed:
         question = f"It is not {actors[0].name}'s turn. To wait, press the target again when it is."
         raise Ask(question, "early", ["Act now"])
     return actors

@@ -68,15 +68,15 @@ def _terms_of(characters: Sequence[Character], score: str, mod: str | None) -> C
     refusals = []
     for character in characters:
         try:
-            against = character.sheet.score(score)
-            modifier = character.sheet.read_modifier(mod, against)
+            found_score = character.sheet.score(score)
+            modifier = character.sheet.read_modifier(mod, found_score)
         except Refusal as refusal:
             refusals.append(refusal)
             continue
         # The first sheet that has the score fixes its name, so that everyone rolls the same one.
         signed_amount = f"{modifier.amount:+}" if modifier.amount else None
         return Call(
-            score=against.name or score.strip(),
+            score=found_score.name or score.strip(),
             mod=modifier.name or signed_amount,
             fatigue=False,
             results=dict.fromkeys(character.id for character in characters),
@@ -148,9 +148,11 @@ def with_answer(
     sheet = character.sheet
     score = sheet.score(answer.instead or terms.score)
     modifier = sheet.read_modifier(terms.mod, score)
-    personal = sheet.read_modifier(answer.mod, score)
-    if personal.amount:
-        modifier = modifier.with_step("own modifier", personal.amount) if terms.mod else personal
+    own_modifier = sheet.read_modifier(answer.mod, score)
+    if own_modifier.amount and terms.mod:
+        modifier = modifier.with_step("own modifier", own_modifier.amount)
+    elif own_modifier.amount:
+        modifier = own_modifier
     roll = for_purpose(table.roll, character.id, "check")
     check = sheet.check(score, modifier, roll, table.switches)
     if check.special is Special.IMPALED:
@@ -178,9 +180,9 @@ def waiting_for(table: Table, character: Character, score: Score) -> tuple[Offer
         is_too_old = table.timestamp - offer.at.timestamp() > OPEN_FOR
         # A check that is redone with Same dice can answer only a call made before the first try.
         # Ids sort by time, and the id in `replaces` dates from that try.
-        came_after_the_check = table.correcting is not None and offer.id > table.correcting.replaces
+        is_too_new = table.correcting is not None and offer.id > table.correcting.replaces
         has_yet_to_roll = character.id in terms.results and terms.results[character.id] is None
-        is_in_time = not (is_too_old or came_after_the_check)
+        is_in_time = not (is_too_old or is_too_new)
         if has_yet_to_roll and _is_called_for(score, terms) and is_in_time:
             return offer, terms
     return None
@@ -229,8 +231,8 @@ def roll_for(
     if was_pressed_on_the_call:
         return Done(call_card, events, Undoer.NOBODY, notices)
     # The user answered the question of which score to roll, which is a message of its own.
-    answer = receipt("Rolled. The result is on the GM's card.", private=True)
-    return Done(answer, events, Undoer.NOBODY, [*notices, call_card])
+    reply = receipt("Rolled. The result is on the GM's card.", private=True)
+    return Done(reply, events, Undoer.NOBODY, [*notices, call_card])
 
 
 def _rolled_by_caller(table: Table, terms: Call, rest: bool) -> list[Character]:

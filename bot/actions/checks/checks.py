@@ -97,14 +97,14 @@ def in_the_open(
     """
     require_living([character])
     target_score = character.sheet.score(score)
-    redrawn_call = {}
+    cards_to_redraw = {}
     open_call = calls.waiting_for(table, character, target_score)
     if open_call:
         offer, call = open_call
         table.roll.reuse(call.dice)  # a call made with Same dice keeps its earlier dice
         call, rolled = calls.with_answer(table, offer.id, call, character, CallAnswer(mod=mod))
         fatigue = fatigue or call.fatigue
-        redrawn_call = {offer.id: calls.saved(table, offer, call)}
+        cards_to_redraw = {offer.id: calls.saved(table, offer, call)}
     else:
         rolled = _roll(table, character.id, character.sheet, target_score, mod)
     shown = seen_check(rolled, character)
@@ -112,7 +112,7 @@ def in_the_open(
     card = check_card(title.strip(), shown, fatigue_line(shown) if fatigue else "")
     event = checked(character.id, rolled)
     if open_call:  # a call is undone as a whole
-        return Done(card, [event.but(call=offer.id)], Undoer.NOBODY, marks=redrawn_call)
+        return Done(card, [event.but(call=offer.id)], Undoer.NOBODY, marks=cards_to_redraw)
     redo = _same_dice_redo(character, score, mod, secrets.EVERYONE)
     return Done(card, [event], Undoer.GM_IF_LATEST, same_dice=redo)
 

@@ -65,33 +65,34 @@ def cast(
 def cast_on(
     table: Table,
     caster: Character,
-    chosen: Power,
+    power: Power,
     targets: Sequence[Character],
     mod: str | None,
     score: str | None,
     anyway: str | None,
 ) -> Done:
-    """Begins casting the Power `chosen`, after any refusal or question.
+    """Begins casting the Power, after any refusal or question.
 
     `mod` is a typed modifier, `score` names a score to roll in place of the Power's Ability, and
     `anyway` is set once a warning is accepted.
     """
     avatar = avatar_of(caster)
-    _require_possible(table, caster, chosen, targets)
+    _require_possible(table, caster, power, targets)
     if not anyway:
-        _ask_about_the_fallen(caster, chosen, targets)
-    if not (score or chosen.ability in avatar.abilities):
-        question = f"{caster.name} has no {chosen.ability}. Which score does the GM allow?"
+        _ask_about_the_fallen(caster, power, targets)
+    if not (score or power.ability in avatar.abilities):
+        question = f"{caster.name} has no {power.ability}. Which score does the GM allow?"
         raise Ask(question, "score", avatar.score_names())
 
     fight = fight_to_act_in(table, caster)
-    rolled_on = avatar.score(score or chosen.ability)
-    ids = [target.id for target in targets]
-    begun = avatar.casting(chosen, rolled_on, read_modifier(mod), ids, fight.tick if fight else 0)
-    done = _begin(table, caster, begun, targets)
+    score_to_roll = avatar.score(score or power.ability)
+    target_ids = [target.id for target in targets]
+    first_count = fight.tick if fight else 0
+    planned = avatar.casting(power, score_to_roll, read_modifier(mod), target_ids, first_count)
+    done = _begin(table, caster, planned, targets)
 
     # The options with which a GM can cast it again, on the same dice.
-    options: Options = {"power": chosen.name, "target": ids_of(targets) or None, "mod": mod}
+    options: Options = {"power": power.name, "target": ids_of(targets) or None, "mod": mod}
     options |= {"who": caster.id, "anyway": anyway}
     if score:
         options["score"] = score
@@ -135,11 +136,11 @@ def _require_ready(caster: Character, power: Power) -> None:
         )
 
 
-def _begin(table: Table, caster: Character, begun: Casting, targets: Sequence[Character]) -> Done:
+def _begin(table: Table, caster: Character, planned: Casting, targets: Sequence[Character]) -> Done:
     """Pays for the casting and starts it. If it goes off at once, the card shows its check."""
     # A player's harm to another player's character waits for Apply. Other harm lands at once.
-    at_once = tuple(target.id for target in targets if not needs_apply(table, target))
-    begun = begun.but(at_once=at_once)
+    harmed_at_once = tuple(target.id for target in targets if not needs_apply(table, target))
+    begun = planned.but(at_once=harmed_at_once)
     battle = battle_of(table, fight_to_act_in(table, caster), [caster, *targets])
     step = casting.cast(battle, caster.id, begun, table.roll, as_foe=caster.is_foe)
     outcome = save_step(table, step)
@@ -158,7 +159,7 @@ def apply_power(table: Table, offer: str, way: str, target: str | None = None) -
     """Applies a Power's rolled dice to its targets. `way` is "harm", "pierce" or "heal"."""
     table.require_gm("apply a Power's dice")
     dice = table.claim(offer, PowerDice)
-    targets = reached(table, dice.targets, target, dice.power)
+    targets = reached(table, dice.targets, typed=target, power=dice.power)
     if way == "heal":
         targets = present(table, targets)
         require_living(targets)
@@ -230,14 +231,14 @@ def interrupt(table: Table, offer: str, way: str) -> Done:
         save_step(table, casting.carry_on(battle_of(table, fight), caster.id, table.roll))
         text, log_events = plain(f"{begun.power} goes on."), [logged.CarriedOn(who=caster.id)]
     else:
-        text, log_events = _stopped(table, fight, caster, Stop.INTERRUPTED)
+        text, log_events = _stop_casting(table, fight, caster, Stop.INTERRUPTED)
     if health_check is None:
         return Done(Card("", text), log_events)
     card = check_card(f"{caster.name} checks Health", seen_check(health_check, caster), text)
     return Done(card, [checked(caster.id, health_check), *log_events])
 
 
-def _stopped(
+def _stop_casting(
     table: Table, fight: Fight, caster: Character, how: Stop
 ) -> tuple[str, list[LogEvent]]:
     outcome = save_step(table, casting.stop(battle_of(table, fight), caster.id, how, table.roll))
@@ -258,5 +259,5 @@ def _cancel(table: Table, caster: Character, last_count: int | None) -> Done:
     """Cancels a casting. If `last_count` is given, it must be the one ending on that Count."""
     table.require_control(caster)
     fight, _ = _under_way(table.fight, caster.id, last_count)
-    text, log_events = _stopped(table, fight, caster, Stop.CANCELLED)
+    text, log_events = _stop_casting(table, fight, caster, Stop.CANCELLED)
     return Done(Card("", text), log_events)

@@ -42,9 +42,8 @@ class LogReader:
         if self._answers_an_undone_call(entry):
             entry = entry._replace(undone=True)
         if entry.own:
-            return VisibleEntry(
-                entry, entry.log_events if entry.user == self._table.caller.user else []
-            )
+            reader_is_its_author = entry.user == self._table.caller.user
+            return VisibleEntry(entry, entry.log_events if reader_is_its_author else [])
         if self._gm:
             return VisibleEntry(entry, entry.log_events)
         events = []
@@ -70,9 +69,10 @@ class LogReader:
         caller = self._table.caller
         for entry in journal.newest_first(self._table.store, caller.room, before):
             # An entry that `/undo` passes over has changed nothing, unless it is an undo or a redo.
-            is_passed_over = entry.undoer in (Undoer.NOBODY, Undoer.GM_IF_LATEST)
-            mere_roll = is_passed_over and entry.undoes is None
-            if mere_roll and entry.channel != caller.channel:
+            is_like_a_roll = entry.undoer in (Undoer.NOBODY, Undoer.GM_IF_LATEST)
+            is_an_undo_or_redo = entry.undoes is not None
+            changed_nothing = is_like_a_roll and not is_an_undo_or_redo
+            if changed_nothing and entry.channel != caller.channel:
                 continue
             visible = self.visible(entry)
             if visible.log_events:

@@ -86,11 +86,13 @@ def _with_number_first(parsed: ParsedEntry) -> ParsedEntry:
         if parsed.quantity or unit or not reads_as_a_count:  # `2 handed sword d10`
             return parsed
         # `2 daggers d4`
-        ambiguous = " " in name or not is_a_weapon(name)
+        is_a_one_word_weapon = " " not in name and is_a_weapon(name)
+        ambiguous = not is_a_one_word_weapon
         return parsed._replace(name=name, quantity=number, counted_first=True, ambiguous=ambiguous)
-    if reads_as_a_count or unit or not sounds_like_a_weapon(name):  # `12 arrows` or `60 Stealth`
-        return parsed._replace(name=name, number=number, unit=unit, counted_first=True)
-    return parsed  # `2 handed sword`
+    if not (reads_as_a_count or unit) and sounds_like_a_weapon(name):  # `2 handed sword`
+        return parsed
+    # `12 arrows` or `60 Stealth`
+    return parsed._replace(name=name, number=number, unit=unit, counted_first=True)
 
 
 def _can_be_counted(name: str) -> bool:

@@ -91,17 +91,18 @@ def _ask_unless_a_weapon(parsed: ParsedEntry) -> None:
 
     Each answer is a new `name` option, written so that it can be read in only one way.
     """
-    in_quotes = quoted(parsed.name) + parsed.text[len(parsed.name) :]
-    is_used_up = words.sounds_like_a_remedy(parsed.name) or words.sounds_counted(parsed.name)
-    if is_used_up and not words.is_a_weapon(parsed.name):
+    facts = parsed.text[len(parsed.name) :]
+    with_name_quoted = quoted(parsed.name) + facts
+    may_be_a_supply = words.sounds_like_a_remedy(parsed.name) or words.sounds_counted(parsed.name)
+    if may_be_a_supply and not words.is_a_weapon(parsed.name):
         answers = {
-            "Heal": f"{in_quotes} heals",
-            "Harm": f"{in_quotes} harms",
-            "It is a weapon": in_quotes,
+            "Heal": f"{with_name_quoted} heals",
+            "Harm": f"{with_name_quoted} harms",
+            "It is a weapon": with_name_quoted,
         }
         raise Ask("What do its dice do?", "name", answers)
     if not has_a_die(parsed.dice) and not words.sounds_like_a_weapon(parsed.name):  # `Map 3-4`
-        answers = {"It is a weapon": in_quotes, _ALL_A_NAME: quoted(parsed.text)}
+        answers = {"It is a weapon": with_name_quoted, _ALL_A_NAME: quoted(parsed.text)}
         raise Ask(f"Is {quote(parsed.dice)} its damage, or part of its name?", "name", answers)
 
 

@@ -86,7 +86,8 @@ class Inventory:
                 if used_up := _thing_called(arrived.name, things):
                     del things[fold(used_up.name)]
                     stacks.pop(used_up.identity, None)
-            things[fold(arrived.name)] = stacks[arrived.identity] = arrived
+            things[fold(arrived.name)] = arrived
+            stacks[arrived.identity] = arrived
             names.append(arrived.name)
         return replace(self, things=tuple(things.values())), names
 
@@ -100,7 +101,7 @@ class Inventory:
             if former_name and _none_in_stock(former_name, things):
                 return former_name
         name = newcomer.base_name
-        if _none_in_stock(name, things) and not self._is_reserved_against(newcomer, things):
+        if _none_in_stock(name, things) and not self._has_a_reserved_name(newcomer, things):
             return name
         stem = shorten(name, MAX_NAME - 6)  # leaves room for the number
         numbered = (f"{stem} #{number}" for number in count(2))
@@ -108,7 +109,7 @@ class Inventory:
             n for n in numbered if not _thing_called(n, things) and fold(n) not in self.reserved
         )
 
-    def _is_reserved_against(self, newcomer: Gear, things: Mapping[str, Gear]) -> bool:
+    def _has_a_reserved_name(self, newcomer: Gear, things: Mapping[str, Gear]) -> bool:
         """Returns whether the newcomer's name is reserved, as for a routine's sword that is lent.
 
         The caller has checked that any thing of that name in `things` has a count of 0.
@@ -139,9 +140,9 @@ def told_apart(things: Sequence[Gear]) -> tuple[Gear, ...]:
     times_held = Counter(thing.identity for thing in things if thing.is_wielded)
     kept = []
     for thing in things:
-        has_a_twin = thing.own_name and times_held[thing.identity] > 1
+        is_a_numbered_twin = thing.own_name and times_held[thing.identity] > 1
         # `Armor #2` has the `own_name` Armor, and so stacks with Armor. With None, it does not.
-        kept.append(thing.but(own_name=None) if has_a_twin else thing)
+        kept.append(thing.but(own_name=None) if is_a_numbered_twin else thing)
     return tuple(kept)
 
 

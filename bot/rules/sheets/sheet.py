@@ -74,8 +74,10 @@ class Sheet(Fighter):
         entries += self.power_entries()
         if self.notes:
             entries += [Notes(text=self.notes)]
-        dice = {unrolled.key: unrolled.dice for unrolled in self.unrolled}
-        return [with_dice(entry, dice) for entry in entries] if dice else entries
+        dice_by_key = {unrolled.key: unrolled.dice for unrolled in self.unrolled}
+        if dice_by_key:
+            return [with_dice(entry, dice_by_key) for entry in entries]
+        return entries
 
     def rolled(self, roll: Roll) -> tuple[Self, dict[Unrolled, RollResult]]:
         """Rolls the ratings and quantities that are dice. Returns the new sheet, and the rolls."""
@@ -176,15 +178,15 @@ class Sheet(Fighter):
         meanwhile = before.edit_to(self)
         stale_keys = {entry.key for entry in meanwhile.entries} | meanwhile.removed
         # `request` lacks current values, such as the 48 of `health 48/60`.
-        requested_pools = before.edited(request)._pools_that_differ_in(after)
-        wanted = (*request.entries, *requested_pools)
+        new_current_values = before.edited(request)._pools_that_differ_in(after)
+        wanted = (*request.entries, *new_current_values)
         to_set = tuple(entry for entry in wanted if entry.key not in stale_keys)
         sheet = self.edited(Edit(to_set, request.removed - stale_keys, request.order))
 
-        not_already_so = [entry for entry in request.entries if entry not in meanwhile.entries]
-        not_set = [entry for entry in not_already_so if entry.key in stale_keys]
-        not_removed = [entry for entry in meanwhile.entries if entry.key in request.removed]
-        return sheet, [entry.name for entry in (*not_set, *not_removed)]
+        still_needed = [entry for entry in request.entries if entry not in meanwhile.entries]
+        skipped_changes = [entry for entry in still_needed if entry.key in stale_keys]
+        skipped_removals = [entry for entry in meanwhile.entries if entry.key in request.removed]
+        return sheet, [entry.name for entry in (*skipped_changes, *skipped_removals)]
 
     def edit_to(self, other: "Sheet") -> Edit:
         """Returns the edit that gives `other`, apart from current values such as health."""
