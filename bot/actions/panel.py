@@ -27,7 +27,7 @@ from bot.rules.sheets.sheet import Sheet
 
 def _sides_up(table: Table, fight: Fight) -> list[list[Character]]:
     """Returns the characters that the caller could act for now, in a list for each side."""
-    # A player whose active character has yet to join acts as that character, who is on no side.
+    # A latecomer is a player's active character who has not joined the fight, and so has no side.
     if plays_a_latecomer(table, fight):
         return []
     waiting = waiting_on_caller(table, fight)
@@ -80,9 +80,9 @@ def _attacking(fight: Fight, setup: PanelSetup, actors: Sequence[Character]) -> 
 def _one_who_can(
     table: Table, fight: Fight, who: str | None, can: Callable[[Sheet], object]
 ) -> Character:
-    """Returns the character named `who`, or else the caller's whose turn it is.
+    """Returns the character named `who`, or else the one that the caller acts for now.
 
-    A GM may have several up, and gets the first whose sheet passes the test `can`.
+    If it is the turn of several characters, a GM gets the first whose sheet passes the test `can`.
     """
     if table.is_gm and not who:
         for side in _sides_up(table, fight):
@@ -224,7 +224,7 @@ def go(
     actors = _ready_to_go(table, fight, setup, already_agreed=bool(early))
     targets = [table.character(who) for who in chosen.split()]
     actor = actors[0]
-    if actor.sheet.down:  # the caller has just agreed to act all the same, and is not asked again
+    if actor.sheet.down:  # `_ready_to_go` has asked about this, so skip the same question below
         anyway = "yes"
     if setup.thing:
         return using.use_on(table, actor, using.thing_named(actor, setup.thing), targets, anyway)
@@ -242,7 +242,7 @@ def _ready_to_go(
 ) -> list[Character]:
     """Returns those who act. If they are down or it is not their turn, it asks first.
 
-    `already_agreed` is whether the caller has already agreed to act all the same.
+    Both questions are answered in the `early` option of `go`, which sets `already_agreed`.
     """
     actors = [table.character(who) for who in setup.actors]
     actors = [actor for actor in actors if actor.can_act] or actors  # some may have fallen since

@@ -63,7 +63,10 @@ def call(
 
 
 def _terms_of(characters: Sequence[Character], score: str, mod: str | None) -> Call:
-    """Returns a call for `score` that nobody has rolled yet, or refuses if no sheet has it."""
+    """Returns a new call for `score`, or refuses if no sheet accepts both `score` and `mod`.
+
+    The first sheet that accepts both gives the score's full name, so everyone rolls the same score.
+    """
     require_living(characters)
     refusals = []
     for character in characters:
@@ -73,7 +76,6 @@ def _terms_of(characters: Sequence[Character], score: str, mod: str | None) -> C
         except Refusal as refusal:
             refusals.append(refusal)
             continue
-        # The first sheet that has the score fixes its name, so that everyone rolls the same one.
         signed_amount = f"{modifier.amount:+}" if modifier.amount else None
         return Call(
             score=found_score.name or score.strip(),
@@ -155,7 +157,7 @@ def with_answer(
         modifier = own_modifier
     roll = for_purpose(table.roll, character.id, "check")
     check = sheet.check(score, modifier, roll, table.switches)
-    if check.special is Special.IMPALED:
+    if check.special is Special.IMPALED:  # the offer is a record that extra damage is owed
         table.save_offer(Impaled(call=offer, hero=character.id))
     line = call_result(secrets.check_as_shown(check, character, terms.show), fatigue=terms.fatigue)
     answered = terms.but(
@@ -178,8 +180,8 @@ def waiting_for(table: Table, character: Character, score: Score) -> tuple[Offer
         terms = offer.terms
         assert isinstance(terms, Call)
         is_too_old = table.timestamp - offer.at.timestamp() > OPEN_FOR
-        # A check that is redone with Same dice can answer only a call made before the first try.
-        # Ids sort by time, and the id in `replaces` dates from that try.
+        # A check that a GM is correcting cannot answer a call made after the original check.
+        # `replaces` is an offer id that was made with the original check, and ids sort by time.
         is_too_new = table.correcting is not None and offer.id > table.correcting.replaces
         has_yet_to_roll = character.id in terms.results and terms.results[character.id] is None
         is_in_time = not (is_too_old or is_too_new)
@@ -205,8 +207,8 @@ def roll_for(
 ) -> Done:
     """Rolls for a call: the caller's own characters or, with `rest`, all who have yet to roll.
 
-    `message` is the id of the call's card. `score` is not the called score, but the one that the
-    user chose in its place for the first character who lacks it.
+    `message` is the id of the call's card. If a character lacks the called score, the user is asked
+    for a substitute, and `score` is the answer. Only the first such character rolls `score`.
     """
     stored, terms = table.read_offer(offer, Call)
     table.roll.reuse(terms.dice)  # if the call was made with Same dice, these are from before

@@ -111,7 +111,7 @@ def in_the_open(
     title = title or f"{character.name} checks {target_score.name}"
     card = check_card(title.strip(), shown, fatigue_line(shown) if fatigue else "")
     event = checked(character.id, rolled)
-    if open_call:  # a call is undone as a whole
+    if open_call:  # nobody can undo this one roll: the GM undoes the whole call instead
         return Done(card, [event.but(call=offer.id)], Undoer.NOBODY, marks=cards_to_redraw)
     redo = _same_dice_redo(character, score, mod, secrets.EVERYONE)
     return Done(card, [event], Undoer.GM_IF_LATEST, same_dice=redo)

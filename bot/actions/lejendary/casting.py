@@ -137,7 +137,7 @@ def _require_ready(caster: Character, power: Power) -> None:
 
 
 def _begin(table: Table, caster: Character, planned: Casting, targets: Sequence[Character]) -> Done:
-    """Pays for the casting and starts it. If it goes off at once, the card shows its check."""
+    """Pays for the casting and starts it. If the Power goes off now, the card shows its check."""
     # A player's harm to another player's character waits for Apply. Other harm lands at once.
     harmed_at_once = tuple(target.id for target in targets if not needs_apply(table, target))
     begun = planned.but(at_once=harmed_at_once)
@@ -156,7 +156,10 @@ _WAYS: dict[str, Does] = {"harm": "harms", "pierce": "harms pierces", "heal": "h
 
 @action("powers.apply_power")
 def apply_power(table: Table, offer: str, way: str, target: str | None = None) -> Done:
-    """Applies a Power's rolled dice to its targets. `way` is "harm", "pierce" or "heal"."""
+    """Applies a Power's rolled dice to its targets. `way` is "harm", "pierce" or "heal".
+
+    If the caster named no targets, the GM is asked for them, and `target` is the GM's answer.
+    """
     table.require_gm("apply a Power's dice")
     dice = table.claim(offer, PowerDice)
     targets = reached(table, dice.targets, typed=target, power=dice.power)
@@ -241,6 +244,7 @@ def interrupt(table: Table, offer: str, way: str) -> Done:
 def _stop_casting(
     table: Table, fight: Fight, caster: Character, how: Stop
 ) -> tuple[str, list[LogEvent]]:
+    """Stops the casting. Returns the text for the card, and the events for the log."""
     outcome = save_step(table, casting.stop(battle_of(table, fight), caster.id, how, table.roll))
     return lines(*news_lines(outcome.events, outcome.characters)), outcome.log_events
 

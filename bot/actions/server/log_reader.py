@@ -38,10 +38,10 @@ class LogReader:
         return (event.room or entry.room) in (self._table.caller.room, self._table.caller.channel)
 
     def visible(self, entry: LogEntry) -> VisibleEntry:
-        """Returns the entry with the events that this reader may see. An `own` entry is private."""
+        """Returns the entry with the events that this reader may see."""
         if self._answers_an_undone_call(entry):
             entry = entry._replace(undone=True)
-        if entry.own:
+        if entry.own:  # a private entry, such as saving a macro, is hidden even from a GM
             reader_is_its_author = entry.user == self._table.caller.user
             return VisibleEntry(entry, entry.log_events if reader_is_its_author else [])
         if self._gm:
@@ -68,7 +68,7 @@ class LogReader:
         """Yields the visible entries. A roll that changed nothing shows only in its own channel."""
         caller = self._table.caller
         for entry in journal.newest_first(self._table.store, caller.room, before):
-            # An entry that `/undo` passes over has changed nothing, unless it is an undo or a redo.
+            # `undoer` is who may undo the entry. For a roll it is one of these two, as for a redo.
             is_like_a_roll = entry.undoer in (Undoer.NOBODY, Undoer.GM_IF_LATEST)
             is_an_undo_or_redo = entry.undoes is not None
             changed_nothing = is_like_a_roll and not is_an_undo_or_redo

@@ -118,6 +118,7 @@ def is_a_name(text: str) -> bool:
 def entry_name(typed: str) -> str:
     """Returns a name that was typed by itself, tidied, or refuses one that a sheet cannot hold."""
     name = tidy(typed)
+    # A sheet is edited as text, so an entry with this name must read back whole and unchanged.
     sample_entry = f"{name} x1"
     reads_as_one_entry = [line.text for line in read(sample_entry)] == [sample_entry]
     without_bonus = re.sub(r" \+[0-9]$", "", name)

@@ -82,7 +82,7 @@ class Inventory:
                 arrived = stack.counted(stack.count + parcel.count)
             else:
                 arrived = parcel.renamed(self._name_for(parcel, things))
-                # A name counts as free if its thing is used up, and then that thing makes way.
+                # The new thing replaces an empty stack of the same name, such as `darts x0`.
                 if used_up := _thing_called(arrived.name, things):
                     del things[fold(used_up.name)]
                     stacks.pop(used_up.identity, None)
@@ -110,9 +110,10 @@ class Inventory:
         )
 
     def _has_a_reserved_name(self, newcomer: Gear, things: Mapping[str, Gear]) -> bool:
-        """Returns whether the newcomer's name is reserved, as for a routine's sword that is lent.
+        """Returns whether the newcomer must go by another name, because its own is reserved.
 
-        The caller has checked that any thing of that name in `things` has a count of 0.
+        With `routine: bite, claw`, a new thing called `claw` would become one of the attacks.
+        The caller has checked that any namesake in `things` has a count of 0.
         """
         name = newcomer.base_name
         replaces_a_used_up_thing = _thing_called(name, things) is not None
@@ -140,8 +141,8 @@ def told_apart(things: Sequence[Gear]) -> tuple[Gear, ...]:
     times_held = Counter(thing.identity for thing in things if thing.is_wielded)
     kept = []
     for thing in things:
+        # Only a numbered thing has an `own_name`: `Armor #2` has `Armor`, and stacks by that name.
         is_a_numbered_twin = thing.own_name and times_held[thing.identity] > 1
-        # `Armor #2` has the `own_name` Armor, and so stacks with Armor. With None, it does not.
         kept.append(thing.but(own_name=None) if is_a_numbered_twin else thing)
     return tuple(kept)
 

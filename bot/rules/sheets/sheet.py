@@ -75,7 +75,7 @@ class Sheet(Fighter):
         if self.notes:
             entries += [Notes(text=self.notes)]
         dice_by_key = {unrolled.key: unrolled.dice for unrolled in self.unrolled}
-        if dice_by_key:
+        if dice_by_key:  # some values are dice that are yet to be rolled, as in `2d6 gp`
             return [with_dice(entry, dice_by_key) for entry in entries]
         return entries
 
@@ -177,7 +177,7 @@ class Sheet(Fighter):
         request = before.edit_to(after)
         meanwhile = before.edit_to(self)
         stale_keys = {entry.key for entry in meanwhile.entries} | meanwhile.removed
-        # `request` lacks current values, such as the 48 of `health 48/60`.
+        # `edit_to` leaves out current values, such as the 48 of `health 48/60`, so add those here.
         new_current_values = before.edited(request)._pools_that_differ_in(after)
         wanted = (*request.entries, *new_current_values)
         to_set = tuple(entry for entry in wanted if entry.key not in stale_keys)
