@@ -105,7 +105,7 @@ def play_what_is_typed(
         """Plays a typed line. `action` and `cursor` are simcord's own, and only handed back."""
         interaction = await play(page.viewer.name, text)
         if interaction:
-            awaitable = asyncio.sleep(0, interaction)  # the form in which simcord wants it
+            awaitable = asyncio.sleep(0, result=interaction)  # the form in which simcord wants it
             return await preview._run_interaction_action(page, action, cursor, awaitable)
         # A line such as `dice 31` makes no interaction, so end the action and redraw the page.
         finished = preview._finish_action(page, action, "settled", cursor)
@@ -119,19 +119,19 @@ def follow_the_newest(preview: Any) -> None:
     """Makes the page open at the newest message, and scroll to it after each action."""
     publish, open_page = preview._publish, preview._open_page
 
-    def opened(viewer_id: Any = None, target_id: Any = None) -> Any:
+    def open_at_newest(viewer_id: Any = None, target_id: Any = None) -> Any:
         newest = preview._initial_target(preview.viewers[0], preview.channel.id)
         preview._python.target_id = newest
         return open_page(viewer_id, target_id)
 
-    def published(page: Any, *, reason: str = "action") -> None:
+    def publish_at_newest(page: Any, *, reason: str = "action") -> None:
         if reason == "action":
             newest = preview._initial_target(page.viewer, page.channel_id)
             page.target_id = newest
             page.window_end_id = None  # show messages up to the very last
         publish(page, reason=reason)
 
-    preview._publish, preview._open_page = published, opened
+    preview._publish, preview._open_page = publish_at_newest, open_at_newest
 
 
 def draw_while_the_bot_works(preview: Any, env: Env) -> None:

@@ -152,7 +152,8 @@ def begin(
     for group in foe_groups:
         is_a_party_member = group.is_the_original and group.original in party
         if not is_a_party_member:
-            newcomers += bring(table, group, foe=group.original.npc)
+            fights_against_the_party = group.original.npc
+            newcomers += bring(table, group, foe=fights_against_the_party)
     if surprised:
         fight = under_way(table)
         foes_are_surprised = surprised == "foes"
@@ -237,7 +238,8 @@ def end(table: Table) -> Done:
     outcome, loot_buttons = _leave(table, fight, [c.id for c in fight.combatants], fight_ends=True)
     table.store.fights.remove(fight)
 
-    card = summary_card(before._replace(characters=outcome.characters), outcome.events)
+    view_with_final_sheets = before._replace(characters=outcome.characters)
+    card = summary_card(view_with_final_sheets, outcome.events)
     ended = logged.FightEnded(
         length=fight.length, unit=GAMES[fight.game].tick, result=_result(battle)
     )

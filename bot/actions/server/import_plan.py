@@ -89,7 +89,7 @@ def _pairs(
     left_out: dict[str, list[str]] = {}  # names, by the reason
     for new in incoming.characters:
         old = counterparts.get(new.name)
-        if old and only_missing and not _continues(table, new, old):
+        if old and only_missing and not _holds_the_next_ledger_lines(table, new, old):
             continue
         new = _as_it_will_be(table, new, old, matched_names)
         is_anothers = old is not None and not table.controls(old)
@@ -181,7 +181,7 @@ def _counterparts(
     return counterparts
 
 
-def _continues(table: Table, new: PackedCharacter, old: Listing) -> bool:
+def _holds_the_next_ledger_lines(table: Table, new: PackedCharacter, old: Listing) -> bool:
     """Returns whether `new` holds the next part of a ledger whose earlier parts are imported."""
     return 0 < new.earlier_lines == table.store.ledger.count(character=old.id)
 
@@ -215,10 +215,11 @@ def _require_may_import(table: Table, new: PackedCharacter, old: Listing | None)
         table.require_gm("import NPCs")
     else:
         require_complete(table, new.name, new.game, new.missing)
+    lines_in_earlier_files = new.earlier_lines
     stored_lines = 0
-    if old and new.earlier_lines:  # this many ledger lines are in the export's earlier parts
+    if old and lines_in_earlier_files:
         stored_lines = table.store.ledger.count(character=old.id)
-    if table.is_gm and new.earlier_lines > stored_lines:  # only a GM imports ledgers
+    if table.is_gm and lines_in_earlier_files > stored_lines:  # only a GM imports ledgers
         raise Refusal(f"{new.name}'s ledger begins in an earlier part. Import that part first.")
 
 
@@ -250,7 +251,8 @@ def _missing_stashes(
     If only the stash is gone, the players emptied it, and restoring it would double their things.
     `already_here` holds the server's characters that are also in the file.
     """
-    if any(character.owner for character in already_here):
+    some_of_the_party_remain = any(character.owner for character in already_here)
+    if some_of_the_party_remain:
         return ()
     seats_with_players = {listing.seat for listing in table.store.listings() if listing.owner}
     gone = [s for s in stashes_from(table, campaign) if not table.store.stashes.get(s.id)]

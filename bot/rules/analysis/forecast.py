@@ -245,12 +245,15 @@ def _best_power(
         return percent_chance * max(_mean(damage) - armor, 0)
 
     armor = battle.sheets[target].armor
-    patient = _worst_off(battle, friends)
-    best_worth = sum(worth(caster.attack_score(w), caster.damage_of(w), armor, w) for w in weapons)
+    friend_to_heal = _worst_off(battle, friends)
+    best_worth = sum(
+        worth(caster.attack_score(weapon), caster.damage_of(weapon), armor, weapon)
+        for weapon in weapons
+    )
     best_power: Power | None = None
     for power in powers_of(caster):
         heals = power.does == "heals"
-        if heals and not patient:
+        if heals and not friend_to_heal:
             continue
         score = Score(power.ability, caster.abilities[power.ability])
         dice = read_damage(power.dice or "")
@@ -258,8 +261,8 @@ def _best_power(
         worth_per_count = worth(score, dice, armor_in_the_way) / power.cost.counts
         if worth_per_count > best_worth:
             best_worth, best_power = worth_per_count, power
-    if patient and best_power and best_power.does == "heals":
-        return best_power, patient
+    if friend_to_heal and best_power and best_power.does == "heals":
+        return best_power, friend_to_heal
     return best_power, target
 
 
@@ -305,33 +308,41 @@ def forecast_of(battle: Battle, played: Iterator[Played]) -> Forecast:
     """Sums up the fights that were `played` from this battle."""
     party = {c.id for c in _fight(battle).combatants if not c.foe}
     won = undecided = anyone_down = attacks_made = 0
-    down: Counter[str] = Counter()
-    courses = []  # for each fight, the party's health at each tick
-    for ending, fell, health, struck in played:
-        party_stands = bool(ending.standing(foes=False))
-        foes_stand = bool(ending.standing(foes=True))
+    fights_down_by_member: Counter[str] = Counter()
+    histories = []  # for each fight, the party's health at each tick
+    for battle_at_end, fell, health_by_tick, attack_count in played:
+        party_stands = bool(battle_at_end.standing(foes=False))
+        foes_stand = bool(battle_at_end.standing(foes=True))
         won += party_stands and not foes_stand
         undecided += party_stands and foes_stand
         anyone_down += bool(fell & party)
-        down.update(fell & party)
-        courses.append(health)
-        attacks_made += struck
-    lengths = sorted(len(course) - 1 for course in courses)
-    bands = _health_bands(courses)
-    return Forecast(len(courses), won, undecided, anyone_down, down, lengths, bands, attacks_made)
+        fights_down_by_member.update(fell & party)
+        histories.append(health_by_tick)
+        attacks_made += attack_count
+    lengths = sorted(len(history) - 1 for history in histories)
+    return Forecast(
+        fights=len(histories),
+        won=won,
+        undecided=undecided,
+        anyone_down=anyone_down,
+        down=fights_down_by_member,
+        lengths=lengths,
+        health=_health_bands(histories),
+        attacks=attacks_made,
+    )
 
 
-def _health_bands(courses: list[list[int]]) -> list[tuple[int, int, int]]:
+def _health_bands(histories: list[list[int]]) -> list[tuple[int, int, int]]:
     """Returns the 10th, 50th and 90th percentile of health at each tick, until 90% of fights end.
 
-    Each of `courses` is one fight's health at each tick.
+    Each of `histories` is one fight's health at each tick.
     """
-    # Where those percentiles are in a sorted list.
-    low, median, high = len(courses) // 10, len(courses) // 2, len(courses) * 9 // 10
+    fight_count = len(histories)
+    index_10th, index_50th, index_90th = fight_count // 10, fight_count // 2, fight_count * 9 // 10
+    lengths = sorted(map(len, histories))
     bands = []
-    ticks = sorted(map(len, courses))[high]
-    for tick in range(ticks):
+    for tick in range(lengths[index_90th]):
         # A fight that is over stays at its last health.
-        spread = sorted(course[min(tick, len(course) - 1)] for course in courses)
-        bands.append((spread[low], spread[median], spread[high]))
+        healths = sorted(history[min(tick, len(history) - 1)] for history in histories)
+        bands.append((healths[index_10th], healths[index_50th], healths[index_90th]))
     return bands

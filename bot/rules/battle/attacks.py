@@ -74,11 +74,15 @@ def strike(battle: Battle, orders: Orders, roll: Roll) -> Step:
 
 
 def _act(
-    draft: BattleDraft, who: str, orders: Orders, queue: deque[str | None], standing: list[str]
+    draft: BattleDraft,
+    who: str,
+    orders: Orders,
+    queue: deque[str | None],
+    standing_at_first: list[str],
 ) -> None:
     """Makes one attacker's attacks, taking the targets in `queue` in rotation.
 
-    `standing` lists the targets who were up before any attack. One of those who falls leaves
+    `standing_at_first` lists the targets who were up before any attack. One of those who falls leaves
     `queue`, which the next attacker goes on with.
     """
     weapons = orders.weapons[who]
@@ -93,7 +97,7 @@ def _act(
             _take_turn(draft, who, len(weapons), orders)
         target = queue.popleft()
         _attack(draft, who, number, weapon, target, orders)
-        target_fell = target in standing and draft.sheets[target].down
+        target_fell = target in standing_at_first and draft.sheets[target].down
         if not target_fell:
             queue.append(target)
         attacker_fell = draft.sheets[who].down and not sheet.down
@@ -115,7 +119,7 @@ def _attack(
     sheet = draft.sheets[who]
     roll = draft.dice_of(who, number)
     attack = sheet.attack(weapon, orders.modifier, roll, draft.sheets.get(target or ""))
-    at = len(draft.events)  # the attack is told before what it causes
+    before_its_consequences = len(draft.events)
     supply = sheet.item(weapon.uses) if weapon.uses else None
     if supply:
         draft.spend(who, supply, weapon.spends)
@@ -130,7 +134,7 @@ def _attack(
         struck = _land_or_hold(draft, struck, hit, target, orders.consent.get(target, ()))
     elif attack.hit:  # with no target, the damage is rolled against a blank sheet
         struck = struck._replace(landing=sheet.blank().take(attack.hit, roll, draft.switches))
-    draft.events.insert(at, struck)
+    draft.events.insert(before_its_consequences, struck)
 
 
 def _lose(draft: BattleDraft, who: str, weapon: str, rounds: int) -> None:
@@ -144,18 +148,20 @@ def _lose(draft: BattleDraft, who: str, weapon: str, rounds: int) -> None:
 
 
 def _land_or_hold(
-    draft: BattleDraft, struck: Struck, hit: WaitingHit, target: str, needs: Collection[Consent]
+    draft: BattleDraft, struck: Struck, pending: WaitingHit, target: str, needs: Collection[Consent]
 ) -> Struck:
     """Lands the hit, or leaves it waiting, and returns `struck` with the outcome filled in.
 
     `needs` are the answers that this target's hits must wait for.
     """
-    if Consent.EVADE in needs and draft.sheets[target].may_evade(hit.hit, draft.switches):
-        draft.events.append(HitWaits(target, hit, Consent.EVADE))
+    if Consent.EVADE in needs and draft.sheets[target].may_evade(pending.hit, draft.switches):
+        draft.events.append(HitWaits(target, pending, Consent.EVADE))
         return struck._replace(waits=Consent.EVADE)
-    landed = draft.land(target, hit, needs_apply=Consent.APPLY in needs)
+    landed = draft.land(target, pending, needs_apply=Consent.APPLY in needs)
     waits = Consent.APPLY if landed.waits else None
-    return Struck(struck.who, target, struck.attack, landed.landing, landed.health, waits)
+    return Struck(
+        struck.who, target, struck.attack, landing=landed.landing, health=landed.health, waits=waits
+    )
 
 
 def land(
@@ -171,8 +177,9 @@ def land(
         if sheet.down and not even_if_down:
             draft.events.append(Unreached(who, Obstacle.DEAD if sheet.dead else Obstacle.DOWN))
         else:
-            at = len(draft.events)  # the hit is told before what it causes
-            draft.events.insert(at, draft.land(who, hit))
+            before_its_consequences = len(draft.events)
+            landed = draft.land(who, hit)
+            draft.events.insert(before_its_consequences, landed)
     return draft.step()
 
 

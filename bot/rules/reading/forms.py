@@ -22,9 +22,10 @@ def read_form(shown: Sheet, boxes: Mapping[Heading, str], review: Review = UNREV
     for heading, text in boxes.items():
         _read_box(collector, heading, text, shown_rows)
     reading = collector.reading()
-    # `if_accepted` is an edit that adds every row in the boxes, so it is applied to an empty sheet.
-    after = reading.if_accepted.over(entries=())
-    return reading._replace(if_accepted=difference(before, after))
+    edit_adding_every_row = reading.if_accepted
+    after = edit_adding_every_row.over(entries=())
+    edit_of_changes_only = difference(before, after)
+    return reading._replace(if_accepted=edit_of_changes_only)
 
 
 def _read_box(
@@ -64,29 +65,31 @@ def _box(heading: Heading, sheet: Sheet, reading: Reading) -> tuple[str, list[En
     """Returns one box's text, and the sheet's unchanged entries that it has no room for."""
     on_sheet = sheet.entries(pools=False)
     entries = [entry for entry in reading.if_accepted.over(on_sheet) if entry.heading is heading]
-    unread = _unread(reading)
-    rows = {entry.key: _row(entry, sheet, on_sheet, unread) for entry in entries}
-    rows_as_typed = [proposal.text for proposal in unread if _box_of(proposal, sheet) is heading]
+    unreadable = _unreadable(reading)
+    rows = {entry.key: _row(entry, sheet, on_sheet, unreadable) for entry in entries}
+    unreadable_rows = [row.text for row in unreadable if _box_of(row, sheet) is heading]
     unchanged = [entry for entry in entries if entry in on_sheet]
     overflow = []
-    while unchanged and len("\n".join([*rows.values(), *rows_as_typed])) > MAX_BOX:
+    while unchanged and len("\n".join([*rows.values(), *unreadable_rows])) > MAX_BOX:
         last = unchanged.pop()
         del rows[last.key]
         overflow.append(last)
-    return "\n".join([*rows.values(), *rows_as_typed]), overflow
+    return "\n".join([*rows.values(), *unreadable_rows]), overflow
 
 
-def _unread(reading: Reading) -> list[Proposed]:
+def _unreadable(reading: Reading) -> list[Proposed]:
     """Returns the rows that became notes only because they could not be read, as `why` tells."""
     notes = [proposal for proposal in reading.distinct if proposal.choice == Kind.NOTE]
     return [note for note in notes if note.why and "\n" not in note.text]
 
 
-def _row(entry: Entry, sheet: Sheet, on_sheet: Sequence[Entry], unread: Sequence[Proposed]) -> str:
+def _row(
+    entry: Entry, sheet: Sheet, on_sheet: Sequence[Entry], unreadable: Sequence[Proposed]
+) -> str:
     """Returns the entry's text in a form. An entry that is not in `on_sheet` is new or changed."""
     if isinstance(entry, Notes):
         # Unread text was kept as a note, but the form shows it in the box where it was typed.
-        shown_elsewhere = {proposal.text for proposal in unread}
+        shown_elsewhere = {proposal.text for proposal in unreadable}
         notes = sheet.written(entry).split("\n")
         return "\n".join(note for note in notes if note not in shown_elsewhere)
     # Only a changed row is parsed when the form comes back, so only it may need quotes.
@@ -99,8 +102,9 @@ def require_room(boxes: Mapping[Heading, str]) -> None:
         at_most(f"A form's box for {heading}", text, MAX_BOX)
 
 
-def _box_of(unread: Proposed, sheet: Sheet) -> Heading:
+def _box_of(unreadable: Proposed, sheet: Sheet) -> Heading:
     """Returns the box to show unread text in. It is never the notes, which are not parsed."""
-    if unread.under in sheet.words.headings and unread.under is not Heading.NOTES:
-        return unread.under
+    typed_under = unreadable.under
+    if typed_under in sheet.words.headings and typed_under is not Heading.NOTES:
+        return typed_under
     return Heading.RATINGS

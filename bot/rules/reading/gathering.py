@@ -150,9 +150,11 @@ def _gear_together(first: Gear, second: Gear) -> Gear | None:
         return None
     merged = second.over(first)  # `first`, updated with the facts that `second` gives
     merged_the_other_way = first.over(second)
-    if not _have_the_same_facts(merged, merged_the_other_way):  # a clash, as in `axe d8, axe d6`
+    facts_clash = not _have_the_same_facts(merged, merged_the_other_way)
+    if facts_clash:  # as in `axe d8, axe d6`
         return None
-    if not _have_the_same_facts(first, second):  # `axe d8, axe x2` describes one stack
+    one_adds_a_fact = not _have_the_same_facts(first, second)
+    if one_adds_a_fact:  # `axe d8, axe x2` describes one stack
         return merged
     if merged.armor is not None and merged.quantity is None:  # `mail 4, mail 4` is one piece
         return merged

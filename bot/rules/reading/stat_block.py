@@ -140,8 +140,8 @@ def _lines(text: str, box: Heading | None) -> Iterator[Line]:
 
     If the text is from a form, `box` is the heading of the box that it was typed in.
     """
-    # An entry that has a row to itself may be a title, unless that is the only row.
-    whole_rows = set(text.split("\n")) if "\n" in text else set()
+    has_several_rows = "\n" in text
+    rows = set(text.split("\n"))
     section = _Section(box)
     gap = ""  # the commas, spaces and line breaks before the current token
     for token_type, token in _BLOCK.parse_string(text, parse_all=True):
@@ -164,7 +164,7 @@ def _lines(text: str, box: Heading | None) -> Iterator[Line]:
                     section.kind,
                     after_comma=gap.strip(" ") in (",", ";"),
                     heading_may_be_over=section.ended,
-                    fills_its_row=token in whole_rows,
+                    fills_its_row=has_several_rows and token in rows,
                 )
 
 
@@ -219,8 +219,8 @@ def _with_damage_joined(lines: Iterable[Line]) -> list[Line]:
 
 
 def _lacks_its_damage(line: Line) -> bool:
-    is_a_score = re.match(r"(?i)(?:weapons?|hit|evade)\b", line.text)
-    if is_a_score or has_a_die(line.text):
+    is_a_combat_score = re.match(r"(?i)(?:weapons?|hit|evade)\b", line.text)
+    if is_a_combat_score or has_a_die(line.text):
         return False
     return (
         line.kind_by_heading is Kind.WEAPON or "%" in line.text or sounds_like_a_weapon(line.text)

@@ -29,12 +29,14 @@ def weapons_in_their_old_order(
     weapons = [thing for thing in after if thing.is_weapon]
     weapons.sort(key=lambda weapon: places.get(weapon.identity, len(places)))
     # The weapons change places among themselves, and other things stay where they are.
-    in_turn = iter(weapons)
-    gear = tuple(next(in_turn) if thing.is_weapon else thing for thing in after)
+    sorted_weapons = iter(weapons)
+    gear = tuple(next(sorted_weapons) if thing.is_weapon else thing for thing in after)
     held = {weapon.identity for weapon in weapons}
-    away = [Absent(places[key], weapon) for key, weapon in lineup.items() if key not in held]
+    now_absent = [Absent(places[key], weapon) for key, weapon in lineup.items() if key not in held]
     # Only so many are remembered, besides those that the attack routine names.
-    remembered = [gone for gone in away if gone.place < MAX_ENTRIES or gone.weapon.name in routine]
+    remembered = [
+        one for one in now_absent if one.place < MAX_ENTRIES or one.weapon.name in routine
+    ]
     return gear, tuple(remembered)
 
 

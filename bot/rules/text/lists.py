@@ -11,7 +11,7 @@ from bot.rules.text.names import fold
 from bot.rules.text.normalize import normalized
 
 MAX_PARTS = 100
-_LONGEST = 4  # the most pieces that commas and `and` can cut one name into
+_MAX_PIECES_IN_A_NAME = 4  # the most pieces that commas and `and` can cut one name into
 SEPARATOR = re.compile(r"(\s*[,，、]\s*(?:and\s+)?|\s+(?:and|&)\s+)", re.IGNORECASE)
 _NUMBERS = "one two three four five six seven eight nine ten eleven twelve"
 _SPOKEN = {"a": 1, "an": 1, "another": 1} | {word: n for n, word in enumerate(_NUMBERS.split(), 1)}
@@ -38,7 +38,8 @@ def parts_of(typed: str, names: Container[str]) -> list[str]:
         return [typed]
     parts = []
     while tokens:
-        size = _tokens_in_first_name(tokens, names) if tokens[0] else 1
+        piece_is_empty = not tokens[0]
+        size = 1 if piece_is_empty else _tokens_in_first_name(tokens, names)
         parts.append(_joined(tokens[:size]))
         del tokens[: size + 1]
     return [part for part in parts if part] or [typed]
@@ -49,7 +50,8 @@ def _tokens_in_first_name(tokens: Sequence[str], names: Container[str]) -> int:
 
     `tokens` alternate pieces and separators, so the name `Salt and Pepper` takes 3.
     """
-    most_tokens = min(len(tokens), 2 * _LONGEST - 1)
+    most_separators = _MAX_PIECES_IN_A_NAME - 1
+    most_tokens = min(len(tokens), _MAX_PIECES_IN_A_NAME + most_separators)
     for size in range(most_tokens, 1, -2):  # the longest first, a piece fewer each time
         name, _ = with_count(_joined(tokens[:size]), names)
         if fold(name) in names:
