@@ -105,7 +105,8 @@ def play_what_is_typed(
         """Plays a typed line. `action` and `cursor` are simcord's own, and only handed back."""
         interaction = await play(page.viewer.name, text)
         if interaction:
-            awaitable = asyncio.sleep(0, result=interaction)  # the form in which simcord wants it
+            # simcord wants something to await, and `sleep(0)` gives its `result` straight back.
+            awaitable = asyncio.sleep(0, result=interaction)
             return await preview._run_interaction_action(page, action, cursor, awaitable)
         # A line such as `dice 31` makes no interaction, so end the action and redraw the page.
         finished = preview._finish_action(page, action, "settled", cursor)
@@ -121,7 +122,7 @@ def follow_the_newest(preview: Any) -> None:
 
     def open_at_newest(viewer_id: Any = None, target_id: Any = None) -> Any:
         newest = preview._initial_target(preview.viewers[0], preview.channel.id)
-        preview._python.target_id = newest
+        preview._python.target_id = newest  # the message at which simcord opens a new page
         return open_page(viewer_id, target_id)
 
     def publish_at_newest(page: Any, *, reason: str = "action") -> None:

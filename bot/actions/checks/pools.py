@@ -83,6 +83,7 @@ def _split_sign(typed: str) -> tuple[str, str]:
     """Returns a change's `-`, `+` or `=`, and its amount. Asks for a sign that is missing."""
     signed = re.fullmatch(r"\s*([-+=])(.+)", normalized(typed), re.DOTALL)
     if signed:
+        # `normalized` keeps each character in its place, so the match's index also fits `typed`.
         return signed[1], _THOUSANDS_COMMA.sub("", typed[signed.start(2) :])
     if not starts_with_an_amount(typed):
         raise Refusal(f"I can't read {quote(typed)}. Write it as in `-5`, `+1d6` or `=12`.")

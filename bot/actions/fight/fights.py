@@ -93,11 +93,11 @@ def _party_against(
 ) -> list[Character]:
     """Returns the party without any companion who is named as a foe.
 
-    It first asks about those who would have to leave another fight.
+    Raises `Confirm` if a member, or a player's character named as a foe, is in another fight.
     """
     foes = [group.original for group in foe_groups if group.is_the_original]
     staying = [member for member in party if not (member.npc and member in foes)]
-    # Anyone named as a foe does join the fight, so the card must not list them as left out.
+    # The card lists `table.left_out` as not joining, but anyone named as a foe does join.
     table.left_out = [member for member in table.left_out if member not in foes]
     # `ask_about_unfit_npcs` has already asked about the NPCs among the foes.
     players_among_the_foes = [foe for foe in foes if not foe.npc]
@@ -140,7 +140,7 @@ def begin(
 ) -> Done:
     """Saves a new fight with everyone in it. `allies` are copies that fight for the party.
 
-    `foe_groups` are all whom the GM named as foes. A player's character among them joins the party.
+    `foe_groups` are all whom the GM named as foes, but only the NPCs among them become foes.
     """
     _require_no_fight(table)
     living = [with_dice_rolled(table, member) for member in party if not member.sheet.dead]
@@ -231,7 +231,8 @@ def order(table: Table, any_order: bool) -> Done:
 def end(table: Table) -> Done:
     table.require_gm("end a fight")
     for offer, dice in unanswered(table, under_way(table)).dice.items():
-        if dice.needs_a_target:  # remove the offer, so that it cannot be used in another fight
+        if dice.needs_a_target:
+            # Claiming deletes the offer, so that the dice cannot be aimed in another fight.
             table.claim(offer, PowerDice)
     before = fight_view(table, under_way(table))
     fight, battle = before.fight, before.battle

@@ -80,7 +80,8 @@ def _pairs(
     """Returns each character to import with the one it replaces, and notes on any left out.
 
     `counterparts` holds the matching characters here, by their names in the file. With
-    `only_missing`, those are skipped, unless the file continues their ledger.
+    `only_missing`, a character who is here is skipped, unless the file holds the next lines of a
+    ledger that was exported in several files.
     """
     whole_server = incoming.campaign is not None
     taken = {listing.folded for listing in table.store.listings()}
@@ -114,8 +115,8 @@ def _as_it_will_be(
         # A GM's import defaults to an NPC, because a player's character has its numbers shown.
         replaces_callers_own = old is not None and old.owner == table.caller.user
         new = new._replace(npc=table.is_gm and not replaces_callers_own)
-    # Since the export, Bo may have been deleted and Ann renamed to Bo. The renamed Ann keeps the
-    # name Bo, so the deleted Bo comes back as `Bo (imported)`.
+    # Say that the file holds Ann and Bo, and that the server has since deleted Bo and renamed Ann
+    # to Bo. The server's Bo matches the file's Ann, so the file's Bo is added as `Bo (imported)`.
     is_new_here = old is None
     if is_new_here and fold(new.name) in matched_names:
         suffix = " (imported)"
@@ -207,9 +208,9 @@ def _why_it_cannot_replace(new: PackedCharacter, old: Listing, *, whole_server: 
 
 
 def _require_may_import(table: Table, new: PackedCharacter, old: Listing | None) -> None:
-    """Refuses an NPC from a player, an incomplete character, or a ledger that lacks its start.
+    """Refuses an NPC from a player, an incomplete character, or files imported out of order.
 
-    `old` is the character here that `new` would replace.
+    A long ledger is exported in several files. `old` is the character that `new` would replace.
     """
     if new.npc:
         table.require_gm("import NPCs")

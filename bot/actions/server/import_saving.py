@@ -79,7 +79,7 @@ def _report(table: Table, plan: Plan, batch: Batch) -> Done:
         [*events, *request_to_gm.log_events],
         table.own_change_undoer,
         notices=[request_to_gm.card] if request_to_gm.card else [],
-        restores=gm_restores_an_export,  # which the server's limits do not apply to
+        restores=gm_restores_an_export,  # a restore is exempt from the server's limits
     )
 
 

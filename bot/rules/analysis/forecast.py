@@ -246,6 +246,7 @@ def _best_power(
 
     armor = battle.sheets[target].armor
     friend_to_heal = _worst_off(battle, friends)
+    # All the weapons strike within one Count, so their total is the worth per Count to beat.
     best_worth = sum(
         worth(caster.attack_score(weapon), caster.damage_of(weapon), armor, weapon)
         for weapon in weapons
@@ -335,7 +336,7 @@ def forecast_of(battle: Battle, played: Iterator[Played]) -> Forecast:
 def _health_bands(histories: list[list[int]]) -> list[tuple[int, int, int]]:
     """Returns the 10th, 50th and 90th percentile of health at each tick, until 90% of fights end.
 
-    Each of `histories` is one fight's health at each tick.
+    Each of `histories` lists the party's health at each tick of one fight.
     """
     fight_count = len(histories)
     index_10th, index_50th, index_90th = fight_count // 10, fight_count // 2, fight_count * 9 // 10

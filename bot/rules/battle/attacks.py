@@ -82,8 +82,8 @@ def _act(
 ) -> None:
     """Makes one attacker's attacks, taking the targets in `queue` in rotation.
 
-    `standing_at_first` lists the targets who were up before any attack. One of those who falls leaves
-    `queue`, which the next attacker goes on with.
+    All the attackers share `queue`, and a target who falls is taken off it. A target who is not in
+    `standing_at_first` was down before any attack, and so stays in the rotation.
     """
     weapons = orders.weapons[who]
     turn_taken = False  # one with no usable weapon keeps their turn
@@ -152,7 +152,7 @@ def _land_or_hold(
 ) -> Struck:
     """Lands the hit, or leaves it waiting, and returns `struck` with the outcome filled in.
 
-    `needs` are the answers that this target's hits must wait for.
+    `needs` holds anything that the hit must wait for: a choice of whether to evade, or an Apply.
     """
     if Consent.EVADE in needs and draft.sheets[target].may_evade(pending.hit, draft.switches):
         draft.events.append(HitWaits(target, pending, Consent.EVADE))

@@ -76,7 +76,8 @@ def with_addition(name: str, notation: str, addition: str) -> str:
 
 def _moved_check(macro: RollSpec, target: int, addition: str) -> str:
     """Writes a check such as `d25 (15)+2`, where the `+2` raises the target of 15, not the roll."""
-    # `(-3)` does not parse, so a target of -3 is written `(0)-3`. But `Hard` cannot follow that.
+    # `(-3)` does not parse, so a target of -3 is written `(0)-3`. A difficulty given as a word,
+    # such as `Hard`, cannot be added after that `-3`.
     if target < 0 and re.search(DIFFICULTY, addition.partition("#")[0], re.IGNORECASE):
         raise Refusal("Give the difficulty as a number, as in `-5`.")
     score = f"({target})" if target >= 0 else f"(0){target}"

@@ -88,7 +88,7 @@ def _row(
 ) -> str:
     """Returns the entry's text in a form. An entry that is not in `on_sheet` is new or changed."""
     if isinstance(entry, Notes):
-        # Unread text was kept as a note, but the form shows it in the box where it was typed.
+        # A row that could not be parsed became a note, but the form shows it where it was typed.
         shown_elsewhere = {proposal.text for proposal in unreadable}
         notes = sheet.written(entry).split("\n")
         return "\n".join(note for note in notes if note not in shown_elsewhere)
@@ -103,7 +103,10 @@ def require_room(boxes: Mapping[Heading, str]) -> None:
 
 
 def _box_of(unreadable: Proposed, sheet: Sheet) -> Heading:
-    """Returns the box to show unread text in. It is never the notes, which are not parsed."""
+    """Returns the box in which the user can correct a row that could not be parsed.
+
+    That is never the box for notes, since text in that box is not parsed.
+    """
     typed_under = unreadable.under
     if typed_under in sheet.words.headings and typed_under is not Heading.NOTES:
         return typed_under

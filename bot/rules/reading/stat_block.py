@@ -155,7 +155,7 @@ def _lines(text: str, box: Heading | None) -> Iterator[Line]:
             if not box or "." in gap:  # in a form's box, only a full stop ends a list
                 section.note_gap(gap)
             is_an_unknown_heading = re.fullmatch(r"#+ .*|[^0-9]*:[*_ ]*", token)
-            if is_an_unknown_heading:
+            if is_an_unknown_heading:  # such as `## Tactics` or `Tactics:`
                 section = _Section(box)
             for item in _unadorned(token):
                 yield Line(
@@ -219,6 +219,7 @@ def _with_damage_joined(lines: Iterable[Line]) -> list[Line]:
 
 
 def _lacks_its_damage(line: Line) -> bool:
+    """Returns True for an attack with no dice, such as `Bite 55%`, but not for `Evade 30%`."""
     is_a_combat_score = re.match(r"(?i)(?:weapons?|hit|evade)\b", line.text)
     if is_a_combat_score or has_a_die(line.text):
         return False

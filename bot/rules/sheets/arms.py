@@ -33,7 +33,7 @@ def weapons_in_their_old_order(
     gear = tuple(next(sorted_weapons) if thing.is_weapon else thing for thing in after)
     held = {weapon.identity for weapon in weapons}
     now_absent = [Absent(places[key], weapon) for key, weapon in lineup.items() if key not in held]
-    # Only so many are remembered, besides those that the attack routine names.
+    # To keep the list short, a weapon far down the order is forgotten, unless `routine` names it.
     remembered = [
         one for one in now_absent if one.place < MAX_ENTRIES or one.weapon.name in routine
     ]

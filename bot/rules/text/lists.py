@@ -38,11 +38,11 @@ def parts_of(typed: str, names: Container[str]) -> list[str]:
         return [typed]
     parts = []
     while tokens:
-        piece_is_empty = not tokens[0]
+        piece_is_empty = not tokens[0]  # as between the commas of `Ann,,Bob`
         size = 1 if piece_is_empty else _tokens_in_first_name(tokens, names)
         parts.append(_joined(tokens[:size]))
-        del tokens[: size + 1]
-    return [part for part in parts if part] or [typed]
+        del tokens[: size + 1]  # the name, and the separator after it
+    return [part for part in parts if part] or [typed]  # a list of only commas stays whole
 
 
 def _tokens_in_first_name(tokens: Sequence[str], names: Container[str]) -> int:
