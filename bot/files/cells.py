@@ -73,7 +73,8 @@ def parse_cell(cell: str, title: str, name: str) -> ParsedEntry:
     text = f"{title}: {' '.join(cell.split())}"
     if len(cell) > MAX_ENTRY:
         return ParsedEntry(text, name, leftover=cell)
-    parsed = after_name(ParsedEntry(text, name), at=len(title))  # parses what follows the title
+    end_of_title = len(title)
+    parsed = after_name(ParsedEntry(text, name), at=end_of_title)
     return parsed._replace(unit="%") if parsed.number and "%" in title else parsed
 
 
@@ -145,7 +146,8 @@ def _is_a_list(parsed: ParsedEntry) -> bool:
     # A cell that starts with a name, as `bite d8` does, is parsed as having no value.
     if not parsed.has_value or is_a_counted_name(parsed):
         return True
-    return bool(parsed.number and ITEM_AND_VALUE.match(parsed.leftover))
+    count, after_the_count = parsed.number, parsed.leftover  # `2` and `claws d6`
+    return bool(count and ITEM_AND_VALUE.match(after_the_count))
 
 
 def is_a_counted_name(parsed: ParsedEntry) -> bool:

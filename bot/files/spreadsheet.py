@@ -25,7 +25,7 @@ from bot.rules.text.names import fold
 from bot.rules.text.wording import quote, shorten
 
 _MAX_REMARKS = 2_000
-_SUMS = re.compile(r"(?:grand |sub)?totals?")
+_TOTALS = re.compile(r"(?:grand |sub)?totals?")
 _SURELY_A_STATISTIC = re.compile(r"averages?|avg|median|minimum|maximum")
 # These may be names as well, so their rows are checked against the others.
 _MAYBE_A_STATISTIC: dict[str, Callable[[Sequence[float]], float]] = {
@@ -42,26 +42,26 @@ def read_grid(grid: Grid, choices: Choices, kinds: Kinds, warnings: Sequence[str
     rows = _data_rows(grid)
     if len(grid.titles) > MAX_ENTRIES:
         raise Refusal(f"A spreadsheet can have at most {MAX_ENTRIES} columns.")
-    table = _Table(grid._replace(rows=rows), choices, kinds)
-    if table.game_column is None:
+    reader = _RowReader(grid._replace(rows=rows), choices, kinds)
+    if reader.game_column is None:
         # Called only for its refusal, which rejects the whole file. Raised later, inside
-        # `table.characters()`, the same refusal would only leave out each row.
-        table.columns(table.usual_game())
+        # `reader.characters()`, the same refusal would only leave out each row.
+        reader.columns(reader.usual_game())
 
-    characters = table.characters()
+    characters = reader.characters()
 
-    game = characters[0].sheet.game if characters else table.usual_game()
+    game = characters[0].sheet.game if characters else reader.usual_game()
     if grid.merged:
         warnings = [
             *warnings,
             "Some cells are merged. Each counts only in its first row and column.",
         ]
-    if table.game_column is None:
+    if reader.game_column is None:
         warnings = [*warnings, *another_game(game, choices)]
     names = [c.name for c in characters]
     unarmed = [c.name for c in characters if not c.sheet.can_attack()]
     preview = Preview(
-        game, names, table.columns(game), table.left_out, table.remarks, unarmed, warnings
+        game, names, reader.columns(game), reader.left_out, reader.remarks, unarmed, warnings
     )
     return Contents(list(map(PackedCharacter.of, characters)), preview=preview)
 
@@ -69,9 +69,9 @@ def read_grid(grid: Grid, choices: Choices, kinds: Kinds, warnings: Sequence[str
 def _data_rows(grid: Grid) -> list[GridRow]:
     """Returns the rows without any repeat of the header or row of totals, which need no remark."""
     rows = [row for row in grid.rows if row.cells[:2] != grid.titles[:2]]
-    rows = [row for row in rows if not _SUMS.fullmatch(_label(row))]
+    rows = [row for row in rows if not _TOTALS.fullmatch(_label(row))]
     if not 1 <= len(rows) <= MAX_ROWS:
-        raise Refusal(TOO_MANY_ROWS)
+        raise Refusal(TOO_MANY_ROWS)  # its wording also covers having no rows
     return rows
 
 
@@ -107,7 +107,7 @@ def _number_in(cell: str) -> float | None:
     return float(number[1]) if number else None
 
 
-class _Table:
+class _RowReader:
     def __init__(self, grid: Grid, choices: Choices, kinds: Kinds) -> None:
         self._grid, self._choices, self._kinds = grid, choices, kinds
         titles = list(map(title_key, grid.titles))
@@ -156,19 +156,20 @@ class _Table:
                 "Add one, or put quotes round any cell that has a comma in it."
             )
         game_cell = "" if self.game_column is None else row.cell(self.game_column)
-        game = game_of(game_cell, None) if game_cell else self.usual_game()
+        game = game_of(game_cell, otherwise=None) if game_cell else self.usual_game()
         cells = [(column, row.cell(column.number)) for column in self.columns(game)]
         cells = [(column, cell) for column, cell in cells if not is_empty(cell)]
-        about = {
+        fields = {
             _NON_SHEET_FIELDS[column.use]: " ".join(cell.split())
             for column, cell in cells
             if column.use in _NON_SHEET_FIELDS
         }
-        if "name" not in about or is_broken(about["name"]):
-            raise Refusal(f"It has no name. {fault_in(about.get('name', ''))}".rstrip())
-        if sum(map(bool, row.cells)) == 1:
-            raise Refusal(f"{quote(about['name'])} is only a name, as a heading would be.")
-        return portable(about, self._edit(row, cells, game), game)
+        if "name" not in fields or is_broken(fields["name"]):
+            raise Refusal(f"It has no name. {fault_in(fields.get('name', ''))}".rstrip())
+        filled_cells = [cell for cell in row.cells if cell]
+        if len(filled_cells) == 1:
+            raise Refusal(f"{quote(fields['name'])} is only a name, as a heading would be.")
+        return portable(fields, self._edit(row, cells, game), game)
 
     def _reading(self, cells: Sequence[Cell], game: str) -> Reading:
         """Reads the cells of a row that go on the sheet, as entries and notes."""

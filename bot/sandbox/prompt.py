@@ -40,20 +40,21 @@ class LineCompleter(Completer):
         said = re.fullmatch(r"\w+:\s*(.*)", line)  # `member: text`
         if not said:
             return line, [
-                *(f"{m}: " for m in stage.members),
+                *(f"{member}: " for member in stage.members),
                 "dice ",
-                *(f"in #{c}" for c in stage.channels),
+                *(f"in #{channel}" for channel in stage.channels),
             ]
         text = said[1]
         try:
             command, rest = find_command(text or "?", stage.commands)  # it needs at least a word
         except Mistake:  # there is no whole command yet
             latest = stage.messages()[-5:][::-1]
-            choices = (o for m in latest for select in selects_of(m) for o in select["options"])
+            selects = (select for message in latest for select in selects_of(message))
+            choices = (choice for select in selects for choice in select["options"])
             return text, [
-                *(f"[{button['label']}]" for m in latest for button in buttons_of(m)),
+                *(f"[{button['label']}]" for message in latest for button in buttons_of(message)),
                 *(f"choose {choice['label']}" for choice in choices),
-                *(f"/{c} " for c in stage.commands),
+                *(f"/{name} " for name in stage.commands),
             ]
         last_word = rest.rpartition(" ")[2]
         if text == f"/{command.qualified_name}":  # no space follows the command yet

@@ -218,12 +218,12 @@ def _entries_with_a_trace(store: Store, version: int, user: int) -> list[int]:
 
 def _delete_history(store: Store, entries: list[int]) -> None:
     """Deletes these log entries. If the newest is #7, then #1 to #6 can no longer be undone."""
-    last = max(entries, default=0)
+    newest = max(entries, default=0)
     # `store.execute_for_server` fills the first `?` with the server.
     store.execute_for_server(
-        "UPDATE log SET undoer = 'nobody' WHERE server = ? AND number <= ?", last
+        "UPDATE log SET undoer = 'nobody' WHERE server = ? AND number <= ?", newest
     )
-    store.execute_for_server("DELETE FROM journal WHERE server = ? AND number <= ?", last)
+    store.execute_for_server("DELETE FROM journal WHERE server = ? AND number <= ?", newest)
     store.execute_for_server(
         "DELETE FROM log WHERE server = ? AND number IN (SELECT value FROM json_each(?))",
         json.dumps(entries),

@@ -56,8 +56,8 @@ def inherits_a_lock(table: Table, player: int) -> bool:
     """Returns whether the player's last-played character, or their last one here, is locked."""
     theirs = sorted(table.store.listings(owner=player), key=lambda c: c.played)
     here = [c for c in theirs if c.seat == table.caller.seat]
-    last_played = [listings[-1] for listings in (theirs, here) if listings]
-    return any(table.character(listing.id).locked for listing in last_played)
+    last_anywhere, last_here = theirs[-1:], here[-1:]
+    return any(table.character(listing.id).locked for listing in (*last_anywhere, *last_here))
 
 
 def _require_right_to_change(table: Table, character: Character) -> None:

@@ -25,7 +25,7 @@ from bot.rules.text.names import nearest, pick
 from bot.rules.text.wording import quote
 
 
-def _require_earner(character: Character) -> Avatar:
+def _players_avatar(character: Character) -> Avatar:
     avatar = avatar_of(character)
     if character.npc:
         raise Refusal(f"{character.name} is an NPC, and has no Merits. Edit its sheet instead.")
@@ -33,26 +33,25 @@ def _require_earner(character: Character) -> Avatar:
 
 
 def book(
-    table: Table, was: Character, now: Character, ability: str | None, reason: str
+    table: Table, before: Character, after: Character, ability: str | None, reason: str
 ) -> LedgerLine:
     """Saves a character whose Merits have changed, with the ledger line that accounts for it.
 
-    `was` and `now` are the character before and after. `ability` is the one whose own Merits
-    changed, if any.
+    `ability` is the Ability whose tied Merits changed, if any.
     """
-    table.store.characters.put(now)
+    table.store.characters.put(after)
     # A reason typed in another room, such as a private thread, is hidden from other players.
-    typed_in_another_room = now.seat not in (None, table.caller.room)
+    typed_away_from_seat = after.seat is not None and after.seat != table.caller.room
     line = LedgerLine(
         id=table.new_id(),
-        character=now.id,
+        character=after.id,
         at=table.caller.now,
         by=table.caller.user,
-        general=now.merits.general - was.merits.general,
-        specific=now.merits.tied_to(ability) - was.merits.tied_to(ability),
+        general=after.merits.general - before.merits.general,
+        specific=after.merits.tied_to(ability) - before.merits.tied_to(ability),
         ability=ability,
         reason=reason,
-        aside=typed_in_another_room,
+        aside=typed_away_from_seat,
     )
     return table.store.ledger.put(line)
 
@@ -72,15 +71,15 @@ def award(table: Table, amount: int, who: str, ability: str | None, reason: str 
 
     awards = []
     for before in characters:
-        _require_earner(before)
+        _players_avatar(before)
         after = before.but(merits=before.merits.plus(amount, tied_to))
         awards.append((seen(after), book(table, before, after, tied_to, reason)))
 
     what = f"{amount} Merits" + (f" for {tied_to}" if tied_to else "")
     can_buy = [
-        after
-        for after, _ in awards
-        if amount > 0 and rules.affordable(_require_earner(after), after.merits)
+        earner
+        for earner, _ in awards
+        if amount > 0 and rules.affordable(_players_avatar(earner), earner.merits)
     ]
     title = f"{'Award' if amount > 0 else 'Correction'}: {what}"
     card = award_card(title, awards, reason, all_seen(away), can_buy)
@@ -89,9 +88,9 @@ def award(table: Table, amount: int, who: str, ability: str | None, reason: str 
         card = card.with_buttons(button("What can I buy?", Verb.ADVANCES, offer))
     log_events = [
         logged.Awarded(
-            who=after.id, amount=line.general + line.specific, ability=tied_to or "", reason=reason
+            who=earner.id, amount=line.general + line.specific, ability=tied_to or "", reason=reason
         )
-        for after, line in awards
+        for earner, line in awards
     ]
     return Done(card, log_events)
 
@@ -111,7 +110,7 @@ def advances(table: Table, offer: str) -> Card:
 
 def _advances_card(shown: Sequence[Character]) -> Card:
     return advances_card(
-        [(c, rules.affordable(_require_earner(c), c.merits)) for c in all_seen(shown[:5])]
+        [(c, rules.affordable(_players_avatar(c), c.merits)) for c in all_seen(shown[:5])]
     )
 
 
@@ -124,7 +123,7 @@ def buy_chosen(table: Table, character: str, chosen: str) -> Done:
     buyer = table.character(character)
     name, _, listed_value = chosen.rpartition("|")
     table.require_control(buyer)
-    avatar = _require_earner(buyer)
+    avatar = _players_avatar(buyer)
     value_now = (avatar.abilities | avatar.base_ratings).get(name, -1)  # -1 if the score has gone
     if f"{value_now:g}" != listed_value:
         raise Refusal(f"{name} has changed since that list was made. Nothing changed.")
@@ -137,7 +136,7 @@ def abilities_of(characters: Sequence[Character]) -> list[str]:
     """Returns each Ability that any of the characters has, or has Merits tied to."""
     names: list[str] = []
     for character in characters:
-        names += _require_earner(character).abilities
+        names += _players_avatar(character).abilities
         names += character.merits.specific
     return list(dict.fromkeys(names))
 
@@ -159,7 +158,7 @@ def _ability(typed: str, characters: Sequence[Character]) -> str:
 
 def _buy(table: Table, buyer: Character, choose: Callable[[Avatar], Purchase]) -> Done:
     """Has the buyer pay for the purchase that `choose` picks for its sheet."""
-    avatar = _require_earner(buyer)
+    avatar = _players_avatar(buyer)
     purchase = choose(avatar)
     merits = buyer.merits.pay(purchase)
     after = buyer.but(sheet=purchase.made_by(avatar), merits=merits)
@@ -222,7 +221,7 @@ def ledger(table: Table, who: str | None) -> Card:
 @action("merits.turn_page", READING)
 def turn_page(table: Table, character: str, page: str) -> Card:
     shown = table.character(character)
-    _require_earner(shown)
+    _players_avatar(shown)
     lines = table.store.ledger.all(character=shown.id)
     if not table.controls(shown):  # others may not read a reason written in another room
         lines = [line.but(reason="") if line.aside else line for line in lines]

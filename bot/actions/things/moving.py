@@ -44,10 +44,9 @@ def make(
     for changed in after.values():
         save_holder(table, changed)
     card = _card(table, move, after, events, working, in_the_open=in_the_open)
-    only_callers_or_stash = all(
-        isinstance(h, Stash) or h.owner == table.caller.user for h in after.values()
-    )
-    return Done(card, events, table.own_change_undoer if only_callers_or_stash else Undoer.GM)
+    characters = [one for one in after.values() if not isinstance(one, Stash)]
+    caller_owns_them_all = all(character.owner == table.caller.user for character in characters)
+    return Done(card, events, table.own_change_undoer if caller_owns_them_all else Undoer.GM)
 
 
 def _card(
@@ -105,12 +104,13 @@ def _why_it_waits(
     """Returns why a player's move needs a GM's approval, or nothing if it does not."""
     givers = {event.who for event in events if event.change < 0}
     receivers = {event.who for event in events if event.change > 0}
+    is_a_hand_over = bool(givers and receivers)
     for who in receivers:
         was, now = before[who], after[who]
         if isinstance(was, Character) and isinstance(now, Character):
             # Being handed back a lent weapon is no gain, so compare as if they had kept it.
-            compared = _with_former_weapons(was) if givers else was
-            if why := compared.why_an_edit_waits(now.sheet):
+            baseline = _with_former_weapons(was) if is_a_hand_over else was
+            if why := baseline.why_an_edit_waits(now.sheet):
                 return why
         if isinstance(now, Stash) and _fills_the_stash_past_a_lock(table, givers):
             return LOCKED

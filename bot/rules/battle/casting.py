@@ -94,9 +94,10 @@ def check(draft: BattleDraft, who: str, casting: Casting) -> None:
     result = draft.sheets[who].check(casting.score, casting.modifier, roll, draft.switches, victim)
     dice = _power_dice(read_damage(casting.dice), result, roll) if casting.dice else None
     refunded = False if result.success else _refund(draft, who, casting)
-    at = len(draft.events)  # the check is told before what it causes
-    checked = _with_dice_landed(draft, CastChecked(who, casting, result, dice, refunded), victim)
-    draft.events.insert(at, checked)
+    checked = CastChecked(who, casting, result, dice, refunded)
+    before_its_effects = len(draft.events)  # where `checked` will go, so that it is told first
+    checked = _with_dice_landed(draft, checked, victim)
+    draft.events.insert(before_its_effects, checked)
 
 
 def _least_covered_victim(draft: BattleDraft, casting: Casting) -> Sheet | None:
@@ -122,11 +123,11 @@ def _with_dice_landed(
     margin = _margin(checked.check, victim) if casting.harms else None
     dice = MarkedDice(checked.who, casting.power, casting.does, checked.dice.total, margin)
     targets, spared = _targets(draft, casting), _spared_targets(draft, casting)
-    all_targets_are_gone = bool(casting.targets) and victim is None  # they fell during the casting
+    lost_every_victim = casting.harms and bool(casting.targets) and victim is None
     return checked._replace(
         results=marked_dice.land(draft, dice, targets, casting.at_once, spared),
         margin=margin,
-        needs_a_target=casting.harms and all_targets_are_gone,
+        needs_a_target=lost_every_victim,
     )
 
 
@@ -137,7 +138,8 @@ def _margin(check: Check, victim: Sheet | None) -> int | None:
     """
     if check.special is Special.PERFECT:
         return None
-    needed_without_cover = check.target - (victim.cover if victim else 0)
+    cover = victim.cover if victim else 0
+    needed_without_cover = check.target - cover
     return needed_without_cover - check.natural
 
 

@@ -189,9 +189,9 @@ def false_friend(text: str, spec: RollSpec) -> tuple[str, list[str]] | None:
     """
     if signed := _SIGNED_DIE.match(text):
         sign, roll = signed.groups()
-        literal = roll if sign == "+" else f"-1{roll}"
+        as_arithmetic = roll if sign == "+" else f"-1{roll}"  # `d20` or `-1d20`
         why = "To some bots a sign before the die means to roll it twice."
-        return why, [literal, *_twice(roll, better=sign == "+")]
+        return why, [as_arithmetic, *_twice(roll, better=sign == "+")]
     tens_and_units = r"(?i)\b1?d(?:00|%)\s*\+\s*1?d10\b|\b1?d10\s*\+\s*1?d(?:00\b|%)"
     if len(spec.dice) > 1 and re.search(tens_and_units, text):
         why = "Here `d00` and `d%` are already the whole roll, from 1 to 100."
@@ -200,7 +200,7 @@ def false_friend(text: str, spec: RollSpec) -> tuple[str, list[str]] | None:
     if test and isinstance(dice, Dice) and _is_foregone(dice, test.sign, test.target):
         tested = f"{test.sign}{test.target}" + (f" # {spec.comment}" if spec.comment else "")
         why = "I compare the total, not each die, so this would always give the same result."
-        return why, _one_by_one(dice.reading, tested)
+        return why, _one_by_one(roll=dice.reading, test=tested)
     return None
 
 
