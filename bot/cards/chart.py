@@ -50,7 +50,10 @@ def bars_of(odds: "Odds") -> tuple[list[Bar], int]:
 
 
 def _range_shown(odds: "Odds") -> tuple[int, int]:
-    """Returns the lowest and highest total to draw: all if they fit, or else those that show."""
+    """Returns the lowest and highest total to draw.
+
+    If the dice explode or the range is too wide, the rarest totals at each end are left off.
+    """
     totals = odds.totals
     if not odds.tail_cut and totals.max_outcome() - totals.min_outcome() < _MOST_BARS:
         return totals.min_outcome(), totals.max_outcome()
@@ -115,7 +118,7 @@ def _bar_layout(count: int) -> tuple[float, float]:
 def _draw_bars(
     draw: ImageDraw.ImageDraw, bars: Sequence[Bar], tallest: Fraction, colour: str
 ) -> None:
-    """Draws each bar in `colour`, and then the share that succeeds over its foot."""
+    """Draws each bar in `colour`, then repaints its lower part to show the chance of success."""
     left, width = _bar_layout(len(bars))
     gap = width * 0.1 if width > 12 else 0
     for index, bar in enumerate(bars):

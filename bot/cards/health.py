@@ -147,7 +147,7 @@ def marked_dice_lines(
 ) -> str:
     """Shows the dice of a Power or thing that harms or heals, and their result for each target.
 
-    `does` is which of those its sheet marks it as doing.
+    `does` is the mark on the dice: `heals`, `harms`, or `harms pierces` if they ignore armor.
     """
     armor = f", ignoring {words.armor.lower()}" if does == "harms pierces" else ""
     rows = [result_lines(result, characters[result.who]) for result in results]
@@ -182,8 +182,8 @@ def pools_card(
 ) -> Card:
     """Returns the card for a change to a pool, such as Health.
 
-    `change` words it for the title, and `working` shows any dice. `changed` holds (character, pool
-    before, pool after). The `companions` changed too, but their numbers are hidden.
+    `change` is text such as `-5` or `to full`, and `working` shows any dice. `changed` holds
+    (character, pool before, pool after). The `companions` changed too, but show no numbers.
     """
     rows = []
     for character, was, now in changed:

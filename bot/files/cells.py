@@ -68,7 +68,8 @@ def name_in(title: str) -> str:
 def parse_cell(cell: str, title: str, name: str) -> ParsedEntry:
     """Parses the cell as the value of an entry called `name`.
 
-    `title` is its column's title. The result's `text` is `title: cell`, which can serve as a note.
+    The cell `35` under the column title `Hit %` gives the number `35`, the unit `%` and the text
+    `Hit %: 35`. That text becomes a note if the value is of no use.
     """
     text = f"{title}: {' '.join(cell.split())}"
     if len(cell) > MAX_ENTRY:

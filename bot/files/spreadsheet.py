@@ -44,8 +44,8 @@ def read_grid(grid: Grid, choices: Choices, kinds: Kinds, warnings: Sequence[str
         raise Refusal(f"A spreadsheet can have at most {MAX_ENTRIES} columns.")
     reader = _RowReader(grid._replace(rows=rows), choices, kinds)
     if reader.game_column is None:
-        # Called only for its refusal, which rejects the whole file. Raised later, inside
-        # `reader.characters()`, the same refusal would only leave out each row.
+        # Refuses the whole file if its columns are unusable, as when none holds names.
+        # `reader.characters()` would catch that refusal, and repeat it for every row.
         reader.columns(reader.usual_game())
 
     characters = reader.characters()
@@ -67,7 +67,7 @@ def read_grid(grid: Grid, choices: Choices, kinds: Kinds, warnings: Sequence[str
 
 
 def _data_rows(grid: Grid) -> list[GridRow]:
-    """Returns the rows without any repeat of the header or row of totals, which need no remark."""
+    """Returns the grid's rows, silently dropping repeats of the header and `Total` rows."""
     rows = [row for row in grid.rows if row.cells[:2] != grid.titles[:2]]
     rows = [row for row in rows if not _TOTALS.fullmatch(_label(row))]
     if not 1 <= len(rows) <= MAX_ROWS:

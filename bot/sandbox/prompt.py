@@ -46,7 +46,8 @@ class LineCompleter(Completer):
             ]
         text = said[1]
         try:
-            command, rest = find_command(text or "?", stage.commands)  # it needs at least a word
+            # `find_command` crashes on empty text, so `?` stands in as an unknown command.
+            command, rest = find_command(text or "?", stage.commands)
         except Mistake:  # there is no whole command yet
             latest = stage.messages()[-5:][::-1]
             selects = (select for message in latest for select in selects_of(message))

@@ -52,17 +52,17 @@ class OldNames:
         return {key for name in self._any_name.findall(text) for key in self._ids[name]}
 
     def namesakes(self) -> Iterator[Namesake]:
-        """Yields each thing with a name such as `Mira's sword` that the bot itself made up.
+        """Yields each thing that the bot named after a character, such as `Mira's sword`.
 
-        Old releases did that to tell two swords apart. Each comes with a new name, such as
-        `unclaimed sword`, to take if Mira is erased.
+        Old releases made up such names to tell two swords apart. Each `Namesake` also holds the
+        name to use if Mira is erased, such as `unclaimed sword`.
         """
         things = set(self._things()) - self._ids.keys()  # leaves out characters' names
         taken = set(map(fold, things))
         for thing in sorted(name for name in things if "'s " in name):
             bare_thing = self._without_its_owner(thing)
-            # The bot made up such a name only if there was a plain `sword` too. If the name was
-            # shortened with `…`, there is no telling, so it counts.
+            # The bot made up such a name only if there was a plain `sword` too. A name cut short
+            # with `…` cannot be looked up, so it is assumed to be made up.
             if bare_thing and (bare_thing in things or bare_thing.endswith("…")):
                 new_name = _unused_name(f"unclaimed {bare_thing[:60]}", taken)
                 taken.add(fold(new_name))

@@ -133,9 +133,10 @@ def _give_to_later_owners(
 
 
 def _set_owner(store: Store, table: str, character: str, owner: int | None) -> None:
+    """Sets the character's owner. `table` is `characters`, or `departed` if it was deleted."""
     where = "WHERE server = ?1 AND key = ?2"
     store.execute_for_server(f"UPDATE {table} SET owner = ?3 {where}", character, owner)
-    # A character's JSON holds its owner too, and the new owner has not played it yet.
+    # Only a row of `characters` repeats the owner in its JSON. The new owner has not played it yet.
     store.execute_for_server(
         "UPDATE characters SET played = 0, "
         f"data = json_set(data, '$.owner', ?3, '$.played', 0) {where}",
@@ -199,14 +200,18 @@ def _define_searches(
 
 
 def _entries_with_a_trace(store: Store, version: int, user: int) -> list[int]:
-    """Returns the numbers of the log entries by or about the member. Needs `_define_searches`."""
+    """Returns the numbers of the log entries by or about the member.
+
+    The SQL functions `mentioned` (finds ids) and `named` (finds names) are from `_define_searches`.
+    """
     if version == 1:
         about_them = "named(summary || ' ' || gm_note)"
     else:
         # `deeds` is the entry's events as JSON. They refer to characters by id, except for
         # "sentence" events, which are text kept from format 1 and use names.
         about_them = "mentioned(deeds) OR (instr(deeds, '\"sentence\"') AND named(deeds))"
-    # `shelf` is a journalled row's table. A fight's row lists everyone in it, whoever acted.
+    # `shelf` is a journalled row's table. Rows of `fights` are skipped because they mention every
+    # combatant, even when the action was somebody else's.
     rows = store.execute_for_server(
         "SELECT number FROM journal WHERE server = ?1 AND shelf != 'fights' "
         "AND (mentioned(key) OR mentioned(data)) "
@@ -217,7 +222,7 @@ def _entries_with_a_trace(store: Store, version: int, user: int) -> list[int]:
 
 
 def _delete_history(store: Store, entries: list[int]) -> None:
-    """Deletes these log entries. If the newest is #7, then #1 to #6 can no longer be undone."""
+    """Deletes these log entries and the journal up to them, so no earlier entry can be undone."""
     newest = max(entries, default=0)
     # `store.execute_for_server` fills the first `?` with the server.
     store.execute_for_server(

@@ -53,7 +53,7 @@ def seated(table: Table, character: Character) -> Character:
 
 
 def inherits_a_lock(table: Table, player: int) -> bool:
-    """Returns whether the player's last-played character, or their last one here, is locked."""
+    """Returns whether a new character starts locked, as its player last played a locked one."""
     theirs = sorted(table.store.listings(owner=player), key=lambda c: c.played)
     here = [c for c in theirs if c.seat == table.caller.seat]
     last_anywhere, last_here = theirs[-1:], here[-1:]

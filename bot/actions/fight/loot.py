@@ -43,7 +43,7 @@ def _buttons(table: Table, loot: Loot) -> list[Button]:
 
 
 def _finds(table: Table, loot: Loot) -> list[LootItem]:
-    """Returns the items left to loot. An NPC since healed or given to a player keeps its own."""
+    """Returns the items left to loot. An NPC since healed or given to a player is not looted."""
     finds = []
     for thing in loot.things:  # dropped by copies, which no longer exist
         was_given_in_play = thing.base_name in loot.handed

@@ -40,7 +40,7 @@ def book(
     `ability` is the Ability whose tied Merits changed, if any.
     """
     table.store.characters.put(after)
-    # A reason typed in another room, such as a private thread, is hidden from other players.
+    # Other players may not read a reason typed away from the seat, as in a private thread.
     typed_away_from_seat = after.seat is not None and after.seat != table.caller.room
     line = LedgerLine(
         id=table.new_id(),
@@ -71,7 +71,7 @@ def award(table: Table, amount: int, who: str, ability: str | None, reason: str 
 
     awards = []
     for before in characters:
-        _players_avatar(before)
+        _players_avatar(before)  # refuses an NPC
         after = before.but(merits=before.merits.plus(amount, tied_to))
         awards.append((seen(after), book(table, before, after, tied_to, reason)))
 
@@ -221,7 +221,7 @@ def ledger(table: Table, who: str | None) -> Card:
 @action("merits.turn_page", READING)
 def turn_page(table: Table, character: str, page: str) -> Card:
     shown = table.character(character)
-    _players_avatar(shown)
+    _players_avatar(shown)  # refuses an NPC
     lines = table.store.ledger.all(character=shown.id)
     if not table.controls(shown):  # others may not read a reason written in another room
         lines = [line.but(reason="") if line.aside else line for line in lines]

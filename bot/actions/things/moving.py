@@ -108,7 +108,7 @@ def _why_it_waits(
     for who in receivers:
         was, now = before[who], after[who]
         if isinstance(was, Character) and isinstance(now, Character):
-            # Being handed back a lent weapon is no gain, so compare as if they had kept it.
+            # Getting a lent weapon back is no gain, so count weapons once held as still held.
             baseline = _with_former_weapons(was) if is_a_hand_over else was
             if why := baseline.why_an_edit_waits(now.sheet):
                 return why
@@ -126,8 +126,8 @@ def _with_former_weapons(character: Character) -> Character:
 def _fills_the_stash_past_a_lock(table: Table, givers: set[str]) -> bool:
     """Returns whether the caller could be using the stash to get round a GM's lock on a sheet.
 
-    A locked player could invent a sword, by adding it straight to the stash or by stashing it from
-    a new character's sheet. `givers` are the ids of the holders that the things come from.
+    A player with a locked sheet could add a sword straight to the stash, or make a second character
+    with a sword and stash that. `givers` are the ids of the holders that the things come from.
     """
     mine = table.store.characters.all(owner=table.caller.user, seat=table.caller.seat)
     locked = [c for c in mine if c.locked]  # the oldest first
@@ -136,8 +136,8 @@ def _fills_the_stash_past_a_lock(table: Table, givers: set[str]) -> bool:
         return False
     if not givers:  # the things come from nowhere
         return True
-    # A newer character starts locked too, but with any gear that the player wrote, so it is not
-    # trusted. A dead character is trusted, so that its pack can go to the party.
+    # Of the living, only the oldest is trusted: the others may have been made after the lock, with
+    # any gear that the player liked. The dead are trusted, so that their packs can go to the party.
     oldest_living = living[0]
     dead = [c.id for c in locked if c.sheet.dead]
     trusted = {oldest_living, *dead}

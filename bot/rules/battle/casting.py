@@ -134,7 +134,8 @@ def _with_dice_landed(
 def _margin(check: Check, victim: Sheet | None) -> int | None:
     """Returns by how much the check would have succeeded if `victim` had no cover.
 
-    It is None for a perfect check, which no cover stops.
+    A roll of 10 that needed 30 after a cover of -20 would have needed 50, so its margin is 40.
+    A perfect check gives None, since no cover stops it.
     """
     if check.special is Special.PERFECT:
         return None

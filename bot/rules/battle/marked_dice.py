@@ -55,10 +55,10 @@ def use(
     *,
     as_foe: bool = False,
 ) -> Step:
-    """Spends one of a thing as the user's action, and lands its dice if it has any.
+    """Has the character `who` take its turn to use one `thing`, such as a potion, on the targets.
 
     Harm lands now on the targets in `at_once`, and waits for an Apply on the others. With `as_foe`,
-    a user who is new to the fight joins as a foe.
+    a character who is new to the fight joins as a foe.
     """
     draft = BattleDraft(battle, roll)
     draft.take_turn(who, foe=as_foe)

@@ -111,7 +111,7 @@ def _arithmetic(said: re.Match[str], roll: str) -> list[str]:
     last_number = re.search(r"[0-9]+$", roll)
     would_end_in_a_range = sign == "-" and last_number and int(last_number[0]) < int(number)
     if would_end_in_a_range and not rolls_a_die(roll):
-        # In a roll with no `d`, `2-5` means "from 2 to 5". So `4-20+2 minus 5` is `4-20+2-(5)`.
+        # In a roll with no `d`, `2-5` means "from 2 to 5". Writing `2-(5)` makes it a subtraction.
         number = f"({number})"
     return [f"{roll}{sign}{number}"]
 
@@ -205,9 +205,9 @@ def false_friend(text: str, spec: RollSpec) -> tuple[str, list[str]] | None:
 
 
 def _is_foregone(dice: Dice, sign: str, target: int) -> bool:
-    """Returns whether a test that may be meant for each die always passes or always fails.
+    """Returns whether the test looks meant for each die, and is pointless on their total.
 
-    `5d10>=3` always passes, since it tests the total.
+    `5d10>=3` is such a test: one d10 can fail it, but the total of five always passes.
     """
     could_mean_each_die = dice.plain and dice.count > 1 and 1 <= target <= dice.sides
     if not could_mean_each_die:

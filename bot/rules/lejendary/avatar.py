@@ -232,7 +232,10 @@ class Avatar(Sheet):
         return Wound(harm, harm, harm, armor, stopped=0 if hit.ignores_armor else armor)
 
     def game_entries(self, *, pools: bool) -> list[Entry]:
-        """Leaves out Health, which `Sheet.entries` adds. AEPs are listed only with `pools`."""
+        """Returns the ratings, details and Abilities. `Sheet.entries` adds Health itself.
+
+        `pools` says whether to include what is spent in play, which here means the AEPs.
+        """
         ratings = [Rating(name=n, value=v) for n, v in self.base_ratings.items() if n != "Health"]
         speed_is_dice = any(dice.name == "Speed" for dice in self.unrolled)  # so AEPs are unknown
         if pools and self.aeps and not speed_is_dice:

@@ -52,7 +52,10 @@ def written_to_read_back(entry: Entry, sheet: Sheet) -> str:
 
 
 def _spelled_out(entry: Entry, sheet: Sheet) -> str:
-    """Writes the entry with a label on each number and, if that is not enough, a quoted name."""
+    """Writes gear with a word for each number, as in `sword d8 damage hit 55`.
+
+    Any entry that would still be misread gets quotes round its name.
+    """
     if isinstance(entry, Gear):
         quoted_ammunition = quoted(entry.uses) if entry.uses else entry.uses
         after_name = entry.but(uses=quoted_ammunition).said_with_labels(sheet.words.unit)
@@ -76,7 +79,7 @@ def _reads_back(text: str, entry: Entry, sheet: Sheet) -> bool:
     reading = read_lines(sheet.blank(), read(text, entry.heading))
     edit = reading.edit()  # None if it has a mistake or needs a review
     if edit and isinstance(entry, Rating | Gear) and entry.rolled_with:
-        # Only its dice are written, and not the number that they stand for, so compare the text.
+        # `gold x2d6` is written without the entry's stored number, so only the texts can match.
         return [sheet.written(read_back) for read_back in edit.entries] == [sheet.written(entry)]
     return edit == Edit((entry,))
 
