@@ -26,7 +26,7 @@ class Upkeep:
         self._client, self._backups = client, backups
         self._used_on: dict[int, date] = {}
         # Added to the event loop's clock, this gives Discord's time, even if the host's is wrong.
-        self._discord_ahead = 0.0
+        self._discord_minus_loop_time = 0.0
         self._swept_at = 0  # seconds since 1970, by the host's clock or Discord's if that is behind
         self._sweeping, self._backing_up = asyncio.Lock(), asyncio.Lock()
         self._catching_up: asyncio.Task[None] | None = None
@@ -37,7 +37,7 @@ class Upkeep:
         return self._client.application_id or 0
 
     def _now(self) -> Now:
-        by_discord = self._discord_ahead + asyncio.get_running_loop().time()
+        by_discord = self._discord_minus_loop_time + asyncio.get_running_loop().time()
         return Now(int(discord.utils.utcnow().timestamp()), int(by_discord))
 
     async def start(self) -> None:
@@ -56,7 +56,7 @@ class Upkeep:
         A sweep of old data is overdue if the host has been stopped or asleep for a day.
         """
         # The event loop's clock is steady, whatever happens to the host's own.
-        self._discord_ahead = seconds - asyncio.get_running_loop().time()
+        self._discord_minus_loop_time = seconds - asyncio.get_running_loop().time()
         now = self._now().earliest  # the earlier of the host's time and Discord's
         is_overdue = now - self._swept_at > DAY
         if is_overdue and self.daily.is_running() and not self._sweeping.locked():

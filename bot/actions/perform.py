@@ -145,7 +145,8 @@ def _conclude(table: Table, answer: Card | Done | Continuation) -> Reply:
     if reply.answer is None:  # the action has no card of its own, as with `/fight start`
         updates += _tracker_as_the_answer(table, updates)
     table.store.note_departures(table.timestamp)
-    marks = dict.fromkeys(_spent(table), Mark.SPENT) | dict(done.marks)
+    spent = dict.fromkeys(_keys_of_spent_buttons(table), Mark.SPENT)
+    marks_on_earlier_cards = spent | dict(done.marks)
     log_key = _record(table, done, updates)
     return reply._replace(
         notices=[*reply.notices, *_warn_of_permissions(table, updates)],
@@ -153,7 +154,7 @@ def _conclude(table: Table, answer: Card | Done | Continuation) -> Reply:
             TrackerUpdate(update.channel, update.card, table.store.tracker(update.channel).message)
             for update in updates
         ],
-        marks=marks,
+        marks=marks_on_earlier_cards,
         key=log_key,
         saved=bool(log_key),
     )
@@ -232,7 +233,7 @@ def _naming_those_left_out(table: Table, done: Done) -> Done:
     return replace(done, card=(done.card or Card("")).with_lines(line))
 
 
-def _spent(table: Table) -> list[str]:
+def _keys_of_spent_buttons(table: Table) -> list[str]:
     """Returns the keys of buttons that no longer work: removed offers and ended castings."""
     offers = [old.key for old, new in table.store.offers.changes() if old and not new]
     return [*offers, *table.store.fights.castings_ended()]
@@ -272,4 +273,5 @@ def _log(table: Table, done: Done, log_events: Sequence[LogEvent]) -> int:
     if not is_in_a_private_thread:
         for before_and_after in store.changed_characters():
             rooms.update(character.seat for character in before_and_after if character)
-    return journal.write(store, entry, filter(None, rooms | {caller.room}))
+    real_rooms = filter(None, rooms | {caller.room})
+    return journal.write(store, entry, real_rooms)

@@ -142,15 +142,16 @@ def loot_card(
         as_many_as_fit([plain(as_written(find.as_found)) for find in ticked], 2_500),
         aside(f"Not ticked: {shorten(listed(rest), 500)}.") if rest else "",
     )
-    ticks = _tick_list(finds, ticked, offer)
-    return Card("Loot", text, Tone.WAITING, private=True, selects=[ticks], buttons=buttons)
+    checklist = _loot_checklist(finds, ticked, offer)
+    return Card("Loot", text, Tone.WAITING, private=True, selects=[checklist], buttons=buttons)
 
 
-def _tick_list(finds: Sequence[LootItem], ticked: Sequence[LootItem], offer: str) -> Select:
+def _loot_checklist(finds: Sequence[LootItem], ticked: Sequence[LootItem], offer: str) -> Select:
     choices = []
     for index, find in enumerate(finds[:MAX_CHOICES]):
         holder = find.holder.name if find.holder else ""
-        choices.append(Choice(as_written(find.as_found), str(index), holder, chosen=find in ticked))
+        label = as_written(find.as_found)
+        choices.append(Choice(label, value=str(index), detail=holder, chosen=find in ticked))
     return select("What to hand out now", choices, Verb.TICK_LOOT, offer, most=MAX_CHOICES)
 
 

@@ -244,11 +244,11 @@ def _has_a_tracker(state: simcord_internals.State) -> bool:
 
 def _only_the_tracker(was: simcord_internals.State, now: simcord_internals.State) -> bool:
     """Returns whether an edit did no more than update a message's tracker, or take it off."""
-    card_embeds = was.embeds[:-1]
+    embeds_above_tracker = was.embeds[:-1]
     return (
         _has_a_tracker(was)
         and was.content == now.content
-        and card_embeds == now.embeds[: len(card_embeds)]
+        and embeds_above_tracker == now.embeds[: len(embeds_above_tracker)]
     )
 
 

@@ -27,7 +27,7 @@ class Workers:
         self._running: set[Handle] = set()
         # For each message id, the one job that may draw its result there.
         self._job_by_message: WeakValueDictionary[int, Handle] = WeakValueDictionary()
-        self._stopped = False
+        self._shutting_down = False
 
     @asynccontextmanager
     async def queued(self, server: int, queue: str = "files") -> AsyncIterator[None]:
@@ -56,11 +56,11 @@ class Workers:
         async with self._free_workers:
             self._running.add(handle)
             try:
-                if self._stopped or handle.stopped:
+                if self._shutting_down or handle.stopped:
                     raise Stopped
                 return await asyncio.to_thread(worker.run, job, handle)
             except Stopped:
-                if self._stopped:
+                if self._shutting_down:
                     raise Refusal(worker.RESTARTING) from None
                 raise
             finally:
@@ -78,6 +78,6 @@ class Workers:
         return self._job_by_message.setdefault(message, handle) is handle
 
     def stop(self) -> None:
-        self._stopped = True
+        self._shutting_down = True
         for handle in self._running:
             handle.stop()

@@ -45,7 +45,7 @@ def ids_of(characters: Iterable[Character]) -> str:
     return ", ".join(character.id for character in characters)
 
 
-def _hidden_by_copies(table: Table, *, in_play: bool) -> set[str]:
+def _names_taken_by_copies(table: Table, *, in_play: bool) -> set[str]:
     """Returns the folded names that mean a copy in this fight, and so no character outside it.
 
     While the copy Goblin 1 fights here, an NPC that is also called Goblin 1 cannot be named. With
@@ -58,11 +58,13 @@ def _hidden_by_copies(table: Table, *, in_play: bool) -> set[str]:
     return names
 
 
-def _can_be_named(table: Table, character: Listing | Character, hidden: Container[str]) -> bool:
-    """Returns whether a name typed here can mean the character. `hidden` names mean copies."""
+def _can_be_named(
+    table: Table, character: Listing | Character, taken_by_copies: Container[str]
+) -> bool:
+    """Returns whether a name typed here can mean the character."""
     if character.is_a_copy:
         return character.fight_channel == table.scene
-    return character.folded not in hidden or is_fighting(table, character)
+    return character.folded not in taken_by_copies or is_fighting(table, character)
 
 
 def known(table: Table, *, in_play: bool = False) -> list[Listing]:
@@ -70,8 +72,8 @@ def known(table: Table, *, in_play: bool = False) -> list[Listing]:
 
     With `in_play`, an NPC is left out if copies of it are fighting here in its place.
     """
-    hidden = _hidden_by_copies(table, in_play=in_play)
-    listings = [c for c in table.store.listings() if _can_be_named(table, c, hidden)]
+    taken_by_copies = _names_taken_by_copies(table, in_play=in_play)
+    listings = [c for c in table.store.listings() if _can_be_named(table, c, taken_by_copies)]
     return listings if table.is_gm else [c for c in listings if not is_unmet(table, c)]
 
 
@@ -121,9 +123,9 @@ def _nobody_called(
 def _exactly(table: Table, typed: str, *, in_play: bool) -> Character | None:
     """Finds a character by its full name, which works even for an unmet NPC at this table."""
     for character in table.store.characters.all(folded=fold(typed)):
-        hidden = _hidden_by_copies(table, in_play=in_play)
+        taken_by_copies = _names_taken_by_copies(table, in_play=in_play)
         allowed = character.owner or is_here(table, character) or table.is_gm
-        if allowed and _can_be_named(table, character, hidden):
+        if allowed and _can_be_named(table, character, taken_by_copies):
             return character
     return None
 
@@ -140,7 +142,8 @@ def find(table: Table, typed: str, option: str = "who", *, in_play: bool = False
         # In play, `goblin` is a copy in the fight and never the NPC that it was made from.
         # So is `the goblin`, at any time.
         has_an_article = without_article(typed) != typed
-        candidates = known(table, in_play=in_play or has_an_article)
+        prefers_copies = in_play or has_an_article
+        candidates = known(table, in_play=prefers_copies)
         character = among(table, typed, candidates, option)
     table.named.add(character.id)  # the answer is made private if that is an unmet NPC
     if in_play and table.rolls_sheets:

@@ -13,8 +13,8 @@ def ask(table: Table, asked: Asked) -> Card:
     missing_npcs = asked.ask.to_make  # names, each with a button that makes the NPC
     room_for_answers = MAX_BUTTONS - len(missing_npcs)
     answers = dict(list(asked.ask.answers.items())[:room_for_answers])
-    answer_text = " ".join(answers.values())
-    characters_in_answers = tuple(c.id for c in table.store.listings() if c.id in answer_text)
+    all_answers = " ".join(answers.values())
+    ids_in_answers = tuple(c.id for c in table.store.listings() if c.id in all_answers)
     question = Question(
         action=asked.action,
         options=asked.options,
@@ -22,7 +22,7 @@ def ask(table: Table, asked: Asked) -> Card:
         answers=tuple(answers.values()),
         confirmed=asked.confirmed,
         to_make=missing_npcs,
-        naming=characters_in_answers,
+        naming=ids_in_answers,
     )
     offer = table.save_offer(question)
     buttons = [button(label, Verb.ANSWER, offer, index) for index, label in enumerate(answers)]

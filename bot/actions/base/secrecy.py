@@ -33,11 +33,11 @@ def keep_secrets(table: Table, answer: Answer) -> Answer:
     creating, renaming or deleting it does.
     """
     if isinstance(answer, Card):
-        for_gms = table.read_in_full or _unmet(table, _npcs(table, table.named), events=())
+        for_gms = table.read_in_full or _unmet(table, _hidden_npcs(table, table.named), events=())
         return answer.privately() if for_gms else answer
     if not isinstance(answer, Done):
         return answer
-    npcs = _npcs(table, [*table.named, *map(logged.subject_of, answer.log_events)])
+    npcs = _hidden_npcs(table, [*table.named, *map(logged.subject_of, answer.log_events)])
     unmet = _unmet(table, npcs, answer.log_events)
     events = []
     for event in answer.log_events:
@@ -55,7 +55,7 @@ def keep_secrets(table: Table, answer: Answer) -> Answer:
     )
 
 
-def _npcs(table: Table, ids: Iterable[str]) -> dict[str, Listing]:
+def _hidden_npcs(table: Table, ids: Iterable[str]) -> dict[str, Listing]:
     """Returns, by id, the NPCs among `ids` and any NPC that this action has deleted."""
     present = map(listing_of, table.store.characters.rows(ids))
     deleted = (old for old, new in table.store.changed_characters() if old and not new)

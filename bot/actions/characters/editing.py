@@ -315,13 +315,13 @@ def _approve(
     """Makes one requested change to a sheet, and returns its cards and log events."""
     if character.sheet.game != asked.before.game:
         raise Refusal(STALE)
-    sheet, skipped = character.sheet.with_change_from(asked.before, asked.after)
+    sheet, skipped_entries = character.sheet.with_change_from(asked.before, asked.after)
     done = _change(table, character, sheet)
     cards = [done.card] if done.card else []
     nothing_changed = not done.log_events
-    if skipped:
-        kept = f"{character.name}'s {listed(skipped)} changed after this was asked"
-        explanation = receipt(f"{kept}, and that change stands.")
+    if skipped_entries:
+        why_skipped = f"{character.name}'s {listed(skipped_entries)} changed after this was asked"
+        explanation = receipt(f"{why_skipped}, and that change stands.")
         cards = [explanation] if nothing_changed else [*cards, explanation]
     if nothing_changed:
         return cards, [logged.Declined(who=character.id, request="change")]

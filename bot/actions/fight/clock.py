@@ -105,7 +105,8 @@ def _waits_for(table: Table, battle: Battle, fight: Fight) -> str:
 
 def _users_to_ping(table: Table, battle: Battle, fight: Fight) -> list[int]:
     """Returns the users to ping. It skips casters, and a GM who has just handed NPCs the turn."""
-    if fight.announced in (FOES_DOWN, ROUND_OVER):
+    waits_for = fight.announced
+    if waits_for in (FOES_DOWN, ROUND_OVER):
         return table.gm_to_ping(fight)
     up = [table.character(combatant.id) for combatant in battle.up if not combatant.casting]
     users = [character.owner for character in up if character.owner]

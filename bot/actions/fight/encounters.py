@@ -147,7 +147,8 @@ def _counted_name(
     name = next(forms_in_use, typed_name)  # so `goblins` finds Goblin
     candidates = _candidates(name, listings, is_counted=count is not None)
     offer_to_make = _names_for_a_new_one(typed_name, count)  # if nobody has that name
-    with answers_keep_the_list(parts, part, after="" if count is None else f" x{count}"):
+    count_suffix = "" if count is None else f" x{count}"
+    with answers_keep_the_list(parts, part, after=count_suffix):
         return among(table, name, candidates, option, offer_to_make), count
 
 

@@ -58,10 +58,10 @@ def add(
             arriving.append(bring(table, foe_group, foe=not ally))
     _change_sides(table, changing_sides)
 
-    newcomers = [character for foe_group in arriving for character in foe_group]
+    newcomers = [character for arrival in arriving for character in arrival]
     if surprised:
         table.store.fights.put(under_way(table).surprising([c.id for c in newcomers]))
-    arrivals = [all_seen(group) for group in arriving]
+    arrivals = [all_seen(arrival) for arrival in arriving]
     card = joined_card(arrivals, all_seen(changing_sides), under_way(table))
     side_changes = [event.but(changed_sides=True) for event in joined_events(table, changing_sides)]
     return Done(card, [*joined_events(table, newcomers), *side_changes])
@@ -148,9 +148,11 @@ def _saved_copies(table: Table, foe_group: FoeGroup) -> list[Character]:
 
 def _side_of(table: Table, fight: Fight, newcomer: Character, *, foe: bool) -> str:
     """Returns the newcomer's initiative group, shared by NPCs of one kind on the same team."""
+    if not newcomer.npc:
+        return newcomer.id
     alike = {c.id for c in combatants(table) if c.npc and c.kind == newcomer.kind}
     sides = (c.side for c in fight.combatants if c.id in alike and c.foe == foe)
-    return next(sides, table.new_id()) if newcomer.npc else newcomer.id
+    return next(sides, table.new_id())
 
 
 def _change_sides(table: Table, movers: Sequence[Character]) -> None:

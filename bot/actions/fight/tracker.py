@@ -17,16 +17,16 @@ from bot.store.store import Store
 
 def unanswered(table: Table, fight: Fight) -> Unanswered:
     """Returns what waits for a button in the fight: hits by target, Powers' dice by offer id."""
-    hits: Counter[str] = Counter()
-    dice = {}
+    hits_by_target: Counter[str] = Counter()
+    dice_by_offer = {}
     # Ids sort by time, so `after` leaves out the offers from before this fight.
     for offer in table.store.open_offers(fight.channel, "hits", "harm", "power", after=fight.id):
         match offer.terms:
             case WaitingHits(target=target, hits=waiting):  # for an Evade or an Apply
-                hits[target] += len(waiting)
+                hits_by_target[target] += len(waiting)
             case PowerDice():
-                dice[offer.id] = offer.terms
-    return Unanswered(hits, dice)
+                dice_by_offer[offer.id] = offer.terms
+    return Unanswered(hits_by_target, dice_by_offer)
 
 
 def oldest_dice_buttons(table: Table, waiting: Unanswered) -> list[Button]:
@@ -48,9 +48,10 @@ def fight_view(table: Table, fight: Fight, battle: Battle | None = None) -> Figh
     assert battle.fight
     characters = characters_of(table, battle)
     shown = {who: seen(character) for who, character in characters.items()}
-    fight = seen_fight(battle.fight, characters)
-    battle = battle.after(fight, {who: character.sheet for who, character in shown.items()})
-    return FightView(fight, battle, shown, unanswered(table, fight))
+    shown_fight = seen_fight(battle.fight, characters)
+    shown_sheets = {who: character.sheet for who, character in shown.items()}
+    shown_battle = battle.after(shown_fight, shown_sheets)
+    return FightView(shown_fight, shown_battle, shown, unanswered(table, shown_fight))
 
 
 def full_view(table: Table, fight: Fight) -> FightView:
@@ -63,9 +64,9 @@ def full_view(table: Table, fight: Fight) -> FightView:
 def current_tracker(table: Table, fight: Fight, battle: Battle | None = None) -> Card:
     battle = battle or battle_of(table, fight)
     # Cast and Use go by the full sheets, even hidden ones, since a GM needs both buttons for NPCs.
-    up = [battle.sheets[combatant.id] for combatant in battle.up if not combatant.casting]
-    can_cast = any(isinstance(sheet, Avatar) and sheet.ready_powers() for sheet in up)
-    can_use = any(sheet.things_to_use for sheet in up)
+    sheets_up = [battle.sheets[combatant.id] for combatant in battle.up if not combatant.casting]
+    can_cast = any(isinstance(sheet, Avatar) and sheet.ready_powers() for sheet in sheets_up)
+    can_use = any(sheet.things_to_use for sheet in sheets_up)
     return tracker_card(fight_view(table, fight, battle), can_cast=can_cast, can_use=can_use)
 
 

@@ -123,11 +123,11 @@ def luck(table: Table, user: int | None, name: str | None) -> Card:
 
     A roll counts for its character's owner, even if someone else rolled it.
     """
-    named = cache(table.store.named)
+    name_and_owner = cache(table.store.named)
     naturals = [
         Natural(sides, face)
-        for roller, who, sides, face in journal.naturals(table.store, table.caller.room)
-        if user is None or user == (named(who).owner or roller)
+        for roller, character_id, sides, face in journal.naturals(table.store, table.caller.room)
+        if user is None or user == (name_and_owner(character_id).owner or roller)
     ]
     title = f"{name}'s luck at this table" if name else "This table's luck"
     return luck_card(title, luck_of(naturals) if naturals else None)

@@ -82,10 +82,10 @@ class _Part:
         all_lines = (line.model_dump_json(include=fields) for line in ledger)
         lines_that_fit = list(takewhile(lambda line: self._take_room_for([line]), all_lines))
         # `_take_room_for` subtracts even what does not fit, so this tests the character and ledger.
-        it_all_fits = self._bytes_left >= 0
+        character_and_ledger_fit = self._bytes_left >= 0
         part_has_others = self.characters or self.macros
         next_part = Bookmark(self._start.part + 1, character=character.id, line=first_line)
-        if it_all_fits:
+        if character_and_ledger_fit:
             self.characters.append(without_ledger.with_ledger(lines_that_fit))
         elif part_has_others:  # the whole character waits for the next part
             self.next = next_part
@@ -111,15 +111,16 @@ class _Part:
         `who` is the id of the exported character, or "" for a whole server.
         """
         buttons = []
-        moment = journal.latest_change(self._store)  # the same in every part of one export
+        latest_change = journal.latest_change(self._store)  # the same in every part of one export
         if self.next or self._start.part > 1:
-            head = head.but(part=Part(number=self._start.part, moment=moment, last=not self.next))
+            part = Part(number=self._start.part, moment=latest_change, last=not self.next)
+            head = head.but(part=part)
             title, name = f"{title}, part {self._start.part}", f"{name}-part-{self._start.part}"
             more = "**Press Next part for the rest.**" if self.next else "This is the last part."
             text += f"\nIt is too large for one file. Import the parts in order. {more}"
         if self.next:
-            where = (who, *self.next, moment)  # the arguments of `next_part`
-            buttons.append(button("Next part", Verb.EXPORT_PART, *where, tone=Tone.PLAIN))
+            next_part_args = (who, *self.next, latest_change)
+            buttons.append(button("Next part", Verb.EXPORT_PART, *next_part_args, tone=Tone.PLAIN))
         data = head.to_file(self.characters, self.macros)
         file = File(file_name(name, table.caller.now, "json"), data)
         return Card(title, text, private=True, file=file, buttons=buttons)

@@ -29,7 +29,9 @@ _PLAY = (
 )  # fmt: skip
 
 
-def _play(table: Table, reader: LogReader, before: int | None) -> Iterator[VisibleEntry]:
+def _entries_with_play(
+    table: Table, reader: LogReader, before: int | None
+) -> Iterator[VisibleEntry]:
     """Yields this room's entries of play, newest first, from below the entry number `before`."""
     for entry in islice(journal.newest_first(table.store, table.caller.room, before), MAX_ENTRIES):
         entry, events = reader.visible(entry)
@@ -38,18 +40,20 @@ def _play(table: Table, reader: LogReader, before: int | None) -> Iterator[Visib
             yield VisibleEntry(entry, events)
 
 
-def _latest(play: Iterator[VisibleEntry], days: int | None) -> tuple[list[VisibleEntry], bool]:
-    """Returns the latest session's entries, newest first, and whether `play` has older entries.
+def _latest_session(
+    newest_first: Iterator[VisibleEntry], days: int | None
+) -> tuple[list[VisibleEntry], bool]:
+    """Returns the latest session's entries, newest first, and whether any older entries remain.
 
     With `days`, a session is that many days, and does not end at a silence.
     """
-    session = list(islice(play, 1))
-    for visible in play:
+    session = list(islice(newest_first, 1))
+    for visible in newest_first:
         if days:
-            is_earlier = session[0].entry.at - visible.entry.at >= days * DAY
+            is_before_the_session = session[0].entry.at - visible.entry.at >= days * DAY
         else:
-            is_earlier = session[-1].entry.at - visible.entry.at >= SILENCE
-        if is_earlier:
+            is_before_the_session = session[-1].entry.at - visible.entry.at >= SILENCE
+        if is_before_the_session:
             return session, True
         session.append(visible)
     return session, False
@@ -62,7 +66,7 @@ def _session(table: Table, before: int | None, days: int | None) -> tuple[Card, 
     second is 0 if there is none.
     """
     reader = LogReader(table, gm=False)
-    session, has_earlier_session = _latest(_play(table, reader, before), days)
+    session, has_earlier_session = _latest_session(_entries_with_play(table, reader, before), days)
     if not session:
         raise Refusal(f"Nothing has been played at this table in the last {KEPT_DAYS} days.")
     session.reverse()
@@ -111,12 +115,13 @@ def post(table: Table, before: str, days: str) -> Writing:
     return Writing(partial(_only_once, done, this_cursor))
 
 
-def _only_once(done: Done, session: int, table: Table) -> Done:
+def _only_once(done: Done, session_cursor: int, table: Table) -> Done:
     """Returns `done`, or refuses if this session has already been posted from the pressed card."""
     # An offer records the press. Its id is made from the message and the session, so a second
     # press finds it. It has 21 hex digits, as every id has.
     pressed_message = table.caller.message or 0
-    offer_id = f"{pressed_message:016x}{session % 16**5:05x}"
+    cursor_in_five_hex_digits = f"{session_cursor % 16**5:05x}"
+    offer_id = f"{pressed_message:016x}{cursor_in_five_hex_digits}"
     if table.store.offers.get(offer_id):
         raise Refusal("That is posted already.")
     table.store.make_offer(table.unsaved_offer(Posted()).but(id=offer_id))

@@ -11,7 +11,7 @@ from bot.rules.reading.stat_block import HARM, Kind, Line
 from bot.rules.text import vocabulary as words
 from bot.rules.text.names import fold
 
-_LEAST_SOAK = 10  # a smaller number beside Extacy's armor is points, from another game
+_LEAST_ARMOR_PERCENTAGE = 10  # a smaller number beside Extacy's armor is points, from another game
 _MOST_FIXED_DAMAGE = 19  # a larger number beside a bite is a chance to hit
 
 
@@ -36,11 +36,12 @@ def _by_its_marks(parsed: ParsedEntry) -> Iterator[Kind]:
 def _by_its_name(parsed: ParsedEntry, game: Reader) -> Iterator[Kind]:
     """Yields the kinds that the words of the entry's name suggest, likeliest first."""
     name = parsed.name
-    is_a_phrase = words.is_a_phrase(name.replace(" of ", " "))  # but `Ring of Fire` is a name
+    name_without_of = name.replace(" of ", " ")  # so that `Ring of Fire` is not taken for a phrase
+    is_a_phrase = words.is_a_phrase(name_without_of)
     if is_a_multiplier(parsed, game) or (is_a_phrase and not parsed.dice):
         yield Kind.NOTE
     if words.is_armor(name) and parsed.number and not parsed.unit:
-        suits_the_game = parsed.value >= _LEAST_SOAK or game.fits(parsed, Kind.ARMOR)
+        suits_the_game = parsed.value >= _LEAST_ARMOR_PERCENTAGE or game.fits(parsed, Kind.ARMOR)
         yield Kind.ARMOR if suits_the_game else Kind.NOTE
     if _looks_like_a_supply(parsed):
         yield Kind.SUPPLY
@@ -125,6 +126,6 @@ def is_a_bare_weapon(parsed: ParsedEntry, line: Line) -> bool:
 def is_a_multiplier(parsed: ParsedEntry, game: Reader) -> bool:
     """Returns whether the `x` multiplies, as in `Speed x3`, rather than counts a supply."""
     name = fold(parsed.name)
-    is_a_figure = name in game.KNOWN or re.fullmatch(rf"{HARM}|attacks?|crit\w*", name)
-    has_only_an_x = parsed.quantity and not (parsed.number or parsed.dice)
-    return bool(is_a_figure and has_only_an_x)
+    names_a_statistic = name in game.KNOWN or re.fullmatch(rf"{HARM}|attacks?|crit\w*", name)
+    quantity_is_its_only_value = parsed.quantity and not (parsed.number or parsed.dice)
+    return bool(names_a_statistic and quantity_is_its_only_value)
