@@ -25,9 +25,9 @@ class Upkeep:
     def __init__(self, client: Client, backups: Backups) -> None:
         self._client, self._backups = client, backups
         self._used_on: dict[int, date] = {}
-        # Added to the event loop's clock, this gives Discord's time, even if the host's is wrong.
+        # Discord's time is tracked by the event loop's clock, since the host's clock may be wrong.
         self._discord_minus_loop_time = 0.0
-        self._swept_at = 0  # seconds since 1970, by the host's clock or Discord's if that is behind
+        self._swept_at = 0  # the last sweep's `Now.earliest`, in seconds since 1970
         self._sweeping, self._backing_up = asyncio.Lock(), asyncio.Lock()
         self._catching_up: asyncio.Task[None] | None = None
         self._backed_up_on: date | None = None

@@ -144,7 +144,7 @@ def _conclude(table: Table, answer: Card | Done | Continuation) -> Reply:
     reply = _cards_to_send(table, own_answer, done, updates)
     if reply.answer is None:  # the action has no card of its own, as with `/fight start`
         updates += _tracker_as_the_answer(table, updates)
-    table.store.note_departures(table.timestamp)
+    table.store.note_departures(table.timestamp)  # so the log can still name deleted characters
     spent = dict.fromkeys(_keys_of_spent_buttons(table), Mark.SPENT)
     marks_on_earlier_cards = spent | dict(done.marks)
     log_key = _record(table, done, updates)
@@ -218,7 +218,8 @@ def _record(table: Table, done: Done, updates: Sequence[FightUpdate]) -> str:
         same_dice.leave_for_undo(table, done.same_dice)
     log_events = [*done.log_events, *(event for update in updates for event in update.log_events)]
     if log_events or table.store.fights.written():
-        # An erasure changes fights and has no events, but undo must know of it. `Erased` stands in.
+        # An erasure can change a fight without any event. Undo needs a log entry for that change,
+        # so the entry gets an `Erased` event.
         return entry_key(_log(table, done, log_events or [logged.Erased()]))
     return ""
 
@@ -240,7 +241,10 @@ def _keys_of_spent_buttons(table: Table) -> list[str]:
 
 
 def _warn_of_permissions(table: Table, updates: Sequence[FightUpdate]) -> list[tuple[int, Card]]:
-    """Returns a (channel, card) notice that a tracker cannot be posted: to a GM, once a channel."""
+    """Returns a (channel, card) notice that tells a GM that the bot cannot post a tracker here.
+
+    Each channel is warned only once.
+    """
     channel = table.scene
     has_a_tracker = any(update.card for update in updates)
     if table.caller.can_post or not (has_a_tracker and table.is_gm):
@@ -266,8 +270,7 @@ def _log(table: Table, done: Done, log_events: Sequence[LogEvent]) -> int:
         undoer=Undoer.GM if table.roll.rolled and done.undoer is Undoer.SELF else done.undoer,
         undoes=done.undoes,
     )
-    # Besides the caller's room, the entry goes to the room of any other fight that the action
-    # affected and, except from a private thread, to the seat of each character that it changed.
+    # An event's room is 0 unless the event happened elsewhere, as in another channel's fight.
     rooms: set[int | None] = {event.room for event in log_events}
     is_in_a_private_thread = caller.room != caller.seat
     if not is_in_a_private_thread:

@@ -47,7 +47,8 @@ def items_card(
         gains = _gains([event for event in events if event.change > 0], holders)
         return Card(f"From {givers}", lines(working, gains))
 
-    # The title names one thing. Holders may name it differently, so an NPC's wording comes last.
+    # Holders may have different names for the one thing that moves. The title takes the name from
+    # an NPC only if every holder is an NPC.
     things_by_holder = [*move.losses.items(), *move.gains.items()]
     without_npcs = [(who, things) for who, things in things_by_holder if not holders[who].npc]
     _, things = without_npcs[0] if without_npcs else things_by_holder[0]

@@ -37,7 +37,7 @@ class Forgotten:
         match record:
             case Character() if record.id in self.characters:
                 return None
-            case Character():  # this may be a journal row from before they gave it away
+            case Character():  # an old journal row may show the member as its former owner
                 theirs = record.owner == self.user
                 return record.but(owner=self.owner_of(record.id)) if theirs else record
             case Macro():

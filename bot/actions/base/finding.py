@@ -139,8 +139,7 @@ def find(table: Table, typed: str, option: str = "who", *, in_play: bool = False
         return acting(table, None)
     character = _exactly(table, typed, in_play=in_play)
     if not character:
-        # In play, `goblin` is a copy in the fight and never the NPC that it was made from.
-        # So is `the goblin`, at any time.
+        # `the goblin` means a copy in the fight rather than its original, even without `in_play`.
         has_an_article = without_article(typed) != typed
         prefers_copies = in_play or has_an_article
         candidates = known(table, in_play=prefers_copies)
@@ -211,7 +210,7 @@ def several(
     they mean, unless `whole_groups` is set.
 
     `party` means the members and companions who can take part in this scene. With `party_anywhere`,
-    as for things and awards, it means every member, wherever they are, and no companions.
+    `party` means every member, wherever they are, and no companions.
     """
     parts = parts_named(table, typed)
     found: dict[str, Character] = {}
@@ -221,7 +220,7 @@ def several(
             for character in _one_part(table, part, option, game, whole_groups, party_anywhere):
                 found[character.id] = character
         require_few(found)
-    # One whom `party` left out takes part after all, if the list also names them.
+    # If `party` left Aria out, `party, Aria` still includes her, so she is not listed as left out.
     table.left_out = [character for character in table.left_out if character.id not in found]
     return list(found.values())
 
@@ -269,7 +268,10 @@ def _without_a_loose_article(table: Table, typed: str) -> str:
 
 
 def _named_as_failed(table: Table, typed: str, option: str) -> list[Character]:
-    """Returns those meant by `failed`, or by a button's `<id> failed`, and none for other text."""
+    """Returns those who failed the last `/call` if `typed` is `failed`, or [] for other text.
+
+    A button that confirms who failed sends `<id> failed` for each one, which gives that character.
+    """
     if means(table, typed, FAILED):
         return those_who_failed(table, option)
     if id_and_failed := re.fullmatch(f"({ID}) {FAILED}", typed):
@@ -285,7 +287,7 @@ def _ask_if_only_some_are_meant(
     *,
     whole_groups: bool,
 ) -> None:
-    """Asks if the group named `typed` is on both sides, or one member has that very name.
+    """Raises an `Ask` when the group is on both sides, or when a member's own name is `typed`.
 
     `foes` are the ids on the foes' side, and the answer fills in the command's `option`. With
     `whole_groups`, a member's name is taken to mean the group.

@@ -13,7 +13,7 @@ def ask(table: Table, asked: Asked) -> Card:
     missing_npcs = asked.ask.to_make  # names, each with a button that makes the NPC
     room_for_answers = MAX_BUTTONS - len(missing_npcs)
     answers = dict(list(asked.ask.answers.items())[:room_for_answers])
-    all_answers = " ".join(answers.values())
+    all_answers = " ".join(answers.values())  # an answer may be a list: `<id> x3, Wolf`
     ids_in_answers = tuple(c.id for c in table.store.listings() if c.id in all_answers)
     question = Question(
         action=asked.action,

@@ -137,7 +137,10 @@ def _reading(table: Table, draft: Draft) -> Reading:
 
 @action("editing.fix", READING)
 def fix(table: Table, offer: str) -> OpenForm:
-    """Opens the form, filled in as the review would save it, or as typed if it had mistakes."""
+    """Opens the form from a review card, with the review's guesses written into the boxes.
+
+    A form that was submitted with mistakes opens again just as it was typed.
+    """
     stored, draft = table.read_offer(offer, Draft)
     reading = _reading(table, draft)
     came_from_a_form = draft.shown is not None  # `shown` is the sheet that the form opened with
@@ -145,7 +148,7 @@ def fix(table: Table, offer: str) -> OpenForm:
         return OpenForm(form(draft, offer), stored)
     shown, boxes = as_form(draft.shown or _sheet(table, draft), reading)
     require_room(boxes)
-    # The boxes now say all that the typed lines and the review's answers did.
+    # The typed lines and the review's answers are in the boxes now, so the draft drops them.
     in_boxes = draft.but(shown=shown, boxes=boxes, lines=(), answers={})
     return OpenForm(form(in_boxes, offer), stored.but(terms=in_boxes))
 
@@ -312,7 +315,10 @@ def apply_edits(table: Table, offer: str) -> Done:
 def _approve(
     table: Table, character: Character, asked: AskedChange
 ) -> tuple[list[Card], Sequence[LogEvent]]:
-    """Makes one requested change to a sheet, and returns its cards and log events."""
+    """Makes one requested change to a sheet, and returns its cards and log events.
+
+    Entries edited since the request are skipped. If nothing changes, the log says it was declined.
+    """
     if character.sheet.game != asked.before.game:
         raise Refusal(STALE)
     sheet, skipped_entries = character.sheet.with_change_from(asked.before, asked.after)

@@ -74,7 +74,7 @@ def _save_and_show(table: Table, step: Step) -> FightUpdate:
     battle, events = step
     assert battle.fight
     waits_for = _waits_for(table, battle, battle.fight)
-    # The next action compares its own key with `announced`, so each turn is pinged only once.
+    # Saving `waits_for` lets the next action tell whether this turn has been pinged already.
     fight = battle.fight.but(announced=waits_for)
     battle = battle.after(fight=fight, sheets=battle.sheets)
     outcome = save_step(table, (battle, events))
@@ -104,7 +104,10 @@ def _waits_for(table: Table, battle: Battle, fight: Fight) -> str:
 
 
 def _users_to_ping(table: Table, battle: Battle, fight: Fight) -> list[int]:
-    """Returns the users to ping. It skips casters, and a GM who has just handed NPCs the turn."""
+    """Returns the users whom the fight waits for. A character in mid-casting needs no ping.
+
+    An NPC's turn pings the GM, unless that GM is the caller.
+    """
     waits_for = fight.announced
     if waits_for in (FOES_DOWN, ROUND_OVER):
         return table.gm_to_ping(fight)

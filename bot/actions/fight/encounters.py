@@ -137,9 +137,9 @@ def _within_reach(table: Table) -> list[Listing]:
 def _counted_name(
     table: Table, listings: Sequence[Listing], parts: Sequence[str], part: str, option: str
 ) -> tuple[Character, int | str | None]:
-    """Returns the character that `part` of the list `parts` names, and its number or dice, if any.
+    """Finds `part` in `listings`, with its count: `3 goblins` gives (Goblin, 3).
 
-    It is looked for in `listings`. The answer to any question fills in the command's `option`.
+    `parts` is the whole typed list. The answer to any question fills in the command's `option`.
     """
     names = {listing.folded for listing in listings}
     typed_name, count = _split_count(part, names)

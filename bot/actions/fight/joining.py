@@ -34,9 +34,9 @@ def add(
 ) -> Done:
     """Runs `/fight add`. `foe` is a list such as `Goblin x3, Troll`, and `number` is a count.
 
-    If `ally` is True or False, all of them go to that side, even those who are already fighting. If
-    it is None, copies are foes, and so are other NPCs except companions. `anyway` is the answer to
-    the question about NPCs who are down or in another fight.
+    With `ally` True, everyone in the list fights for the party, and with False, against it, even if
+    already fighting. With None, copies are foes, and so are other NPCs except companions.
+    `anyway` is the answer to the question about NPCs who are down or in another fight.
     """
     table.require_gm("add to a fight")
     fight = under_way(table)

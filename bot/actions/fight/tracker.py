@@ -16,13 +16,13 @@ from bot.store.store import Store
 
 
 def unanswered(table: Table, fight: Fight) -> Unanswered:
-    """Returns what waits for a button in the fight: hits by target, Powers' dice by offer id."""
+    """Returns the fight's hits that wait for Evade or Apply, and its Powers' dice that wait."""
     hits_by_target: Counter[str] = Counter()
     dice_by_offer = {}
     # Ids sort by time, so `after` leaves out the offers from before this fight.
     for offer in table.store.open_offers(fight.channel, "hits", "harm", "power", after=fight.id):
         match offer.terms:
-            case WaitingHits(target=target, hits=waiting):  # for an Evade or an Apply
+            case WaitingHits(target=target, hits=waiting):
                 hits_by_target[target] += len(waiting)
             case PowerDice():
                 dice_by_offer[offer.id] = offer.terms
@@ -63,7 +63,7 @@ def full_view(table: Table, fight: Fight) -> FightView:
 
 def current_tracker(table: Table, fight: Fight, battle: Battle | None = None) -> Card:
     battle = battle or battle_of(table, fight)
-    # Cast and Use go by the full sheets, even hidden ones, since a GM needs both buttons for NPCs.
+    # A GM needs the Cast and Use buttons for NPCs too, so these sheets are not redacted.
     sheets_up = [battle.sheets[combatant.id] for combatant in battle.up if not combatant.casting]
     can_cast = any(isinstance(sheet, Avatar) and sheet.ready_powers() for sheet in sheets_up)
     can_use = any(sheet.things_to_use for sheet in sheets_up)

@@ -26,7 +26,8 @@ from bot.rules.sheets.template import Template
 from bot.rules.text.wording import counted
 from bot.store import journal
 
-_ROOM = MAX_FILE - 2**19  # the rest is for the settings and the remembered effects
+# The bytes that a part can fill. The rest of its file is for settings and remembered effects.
+_ROOM = MAX_FILE - 2**19
 
 
 class Bookmark(NamedTuple):
@@ -43,7 +44,7 @@ class _Part:
 
     def __init__(self, table: Table, start: Bookmark) -> None:
         self._store, self._start = table.store, start
-        self._bytes_left = _ROOM
+        self._bytes_left = _ROOM  # goes below 0 once something has not fitted
         self.characters: list[str] = []
         self.macros: list[str] = []
         self.next: Bookmark | None = None  # where the next part begins, once this one is full
@@ -81,7 +82,6 @@ class _Part:
         ledger = self._store.ledger.stream(first_line, character=character.id)
         all_lines = (line.model_dump_json(include=fields) for line in ledger)
         lines_that_fit = list(takewhile(lambda line: self._take_room_for([line]), all_lines))
-        # `_take_room_for` subtracts even what does not fit, so this tests the character and ledger.
         character_and_ledger_fit = self._bytes_left >= 0
         part_has_others = self.characters or self.macros
         next_part = Bookmark(self._start.part + 1, character=character.id, line=first_line)
@@ -94,8 +94,9 @@ class _Part:
             self.next = next_part._replace(line=first_line + len(lines_that_fit))
 
     def _take_room_for(self, texts: Sequence[str]) -> bool:
-        """Counts the texts against the part's size, and returns whether they fit."""
-        # A minimum size keeps a part under `MAX_EXPORTED_LINES` ledger lines, an import's limit.
+        """Takes the texts' size off `_bytes_left`, even if too big. Returns whether they fit."""
+        # An import takes at most `MAX_EXPORTED_LINES` ledger lines. Short texts are counted as
+        # `min_bytes_each`, so that a part is full before it has that many.
         min_bytes_each = MAX_FILE // MAX_EXPORTED_LINES + 1
         separator = len(",\n")
         sizes = (len(text.encode()) + separator for text in texts)
@@ -194,8 +195,8 @@ def _of_server(table: Table, start: Bookmark) -> Card:
 def _stashes(table: Table) -> tuple[Stash, ...]:
     """Returns each table's stash, with an empty one for a players' table that has none.
 
-    An import then empties that stash. Otherwise, things stashed since the export would be both
-    there and back on their character.
+    Importing an empty stash clears the table's stash. Without that, a sword stashed after the
+    export would be doubled: one in the stash, and one on the imported character.
     """
     by_seat = {c.seat: Stash(seat=c.seat) for c in table.store.listings() if c.owner and c.seat}
     for stash in table.store.stashes.all():

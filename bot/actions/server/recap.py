@@ -32,7 +32,10 @@ _PLAY = (
 def _entries_with_play(
     table: Table, reader: LogReader, before: int | None
 ) -> Iterator[VisibleEntry]:
-    """Yields this room's entries of play, newest first, from below the entry number `before`."""
+    """Yields this room's log entries that have a `_PLAY` event, newest first.
+
+    With `before`, it yields only the entries that have a lower number.
+    """
     for entry in islice(journal.newest_first(table.store, table.caller.room, before), MAX_ENTRIES):
         entry, events = reader.visible(entry)
         events = [e for e in events if isinstance(e, _PLAY) and reader.is_here(entry, e)]
@@ -60,10 +63,9 @@ def _latest_session(
 
 
 def _session(table: Table, before: int | None, days: int | None) -> tuple[Card, int, int]:
-    """Returns the card of the last session before log entry `before`, and two cursors.
+    """Returns (card, this_cursor, earlier_cursor) for the last session before log entry `before`.
 
-    Passed as `before`, the first finds this session again, and the second the one before it. The
-    second is 0 if there is none.
+    A cursor is the `before` that finds a session. `earlier_cursor` is 0 if no session is earlier.
     """
     reader = LogReader(table, gm=False)
     session, has_earlier_session = _latest_session(_entries_with_play(table, reader, before), days)
@@ -111,14 +113,14 @@ def post(table: Table, before: str, days: str) -> Writing:
     card, this_cursor, earlier_cursor = _session(table, int(before), int(days) if days else None)
     without_post_button = card.with_buttons(*_paging(earlier_cursor, days, latest=False))
     done = Done(card, redrawn=without_post_button.with_lines(aside("Posted.")).privately())
-    # Reading the log is slow, so only this last step holds the writer.
+    # Reading the log is slow, so only `_only_once` runs in a transaction that can write.
     return Writing(partial(_only_once, done, this_cursor))
 
 
 def _only_once(done: Done, session_cursor: int, table: Table) -> Done:
     """Returns `done`, or refuses if this session has already been posted from the pressed card."""
-    # An offer records the press. Its id is made from the message and the session, so a second
-    # press finds it. It has 21 hex digits, as every id has.
+    # The first press saves an offer. A second press makes the same id, and so finds that offer.
+    # Like every id, this one has 16 + 5 hex digits.
     pressed_message = table.caller.message or 0
     cursor_in_five_hex_digits = f"{session_cursor % 16**5:05x}"
     offer_id = f"{pressed_message:016x}{cursor_in_five_hex_digits}"

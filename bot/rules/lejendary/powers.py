@@ -121,5 +121,6 @@ def with_inscription(
         if tablets is not None and len(on_tablets) >= tablets * POWERS_PER_TABLET:
             raise Refusal("The Memory Tablets are full. Name a Power to `erase` as well.")
         on_tablets.append(inscribe)
-    # A Power that did not fit is marked erased too, or it would slip into the freed place.
+    # A sheet may list more Powers than its tablets hold. The extra Powers are marked erased too,
+    # or else `inscribed` would give one of them the place that `erase` has freed.
     return tuple(p.but(erased=p.needs_tablet and p not in on_tablets) for p in powers)

@@ -66,7 +66,7 @@ def _looks_like_a_supply(parsed: ParsedEntry) -> bool:
         return False
     if not parsed.dice:
         return True
-    # The dice of `arrows d6` and of `torch d4` are more likely to be damage than a quantity.
+    # Dice are a quantity in `rations d6` and `gold 3d6`, but damage in `torch d4` and `arrows d6`.
     return (words.is_plural(name) or words.is_money(name)) and not words.is_ammunition(name)
 
 
@@ -74,8 +74,8 @@ def _looks_like_a_remark(parsed: ParsedEntry) -> bool:
     name = parsed.name
     if words.sounds_like_a_remark(name) or ":" in name or len(name.split()) > 4:
         return True
-    # An entry that says `armor` needs a guess only if its unit is another game's, such as a
-    # percentage where armor is in points.
+    # `stated` has already settled the armor that this game can use. What is left to guess at is
+    # armor in another game's unit, such as a percentage where armor is in points.
     if parsed.label == "armor":
         return True
     is_a_range_of_percentages = bool(parsed.unit and not parsed.number)  # `40-60%` is read as dice
