@@ -120,10 +120,11 @@ def unlabelled(
         typed = values.get(option, "")
         if " (" not in typed:  # a label is `value (detail)`
             continue
-        labels = _labelled(table, suggesters[option], {**values, TYPED: ""})
-        if typed in labels:  # it is a value with brackets of its own
+        with_nothing_being_typed = {**values, TYPED: ""}
+        label_by_value = _labelled(table, suggesters[option], with_nothing_being_typed)
+        if typed in label_by_value:  # already a value, with brackets in its own name
             continue
-        for value, label in labels.items():
+        for value, label in label_by_value.items():
             if label in typed:
                 values[option] = values[option].replace(label, value)
     return values

@@ -25,7 +25,8 @@ def form(draft: Draft, offer: str, submit: Verb = Verb.SUBMIT) -> Form:
         label = f"{title} ({readers})" if heading is Heading.NOTES else title
         text, example = draft.boxes.get(heading, ""), words.examples.get(heading, "")
         boxes.append(Box(label, title.lower(), text, example))
-    return Form(draft.name, button("", submit, offer).id, boxes)
+    form_id = button("", submit, offer).id  # a form's id has the same format as a button's
+    return Form(draft.name, form_id, boxes)
 
 
 def changes(before: Sheet, after: Sheet) -> list[str]:

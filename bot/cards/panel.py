@@ -131,7 +131,9 @@ def _weapon_choices(sheet: Sheet, usable: Sequence[Gear], picked: str | None) ->
     """
     routine_is_ticked = not picked and bool(sheet.routine_at_hand)
     first_weapon = sheet.weapons[0].name if sheet.weapons else None
-    ticked = None if routine_is_ticked else picked or first_weapon
+    ticked = picked or first_weapon
+    if routine_is_ticked:
+        ticked = None
     choices = [Choice(w.name, w.name, w.dice or "", chosen=w.name == ticked) for w in usable]
     if any(weapon.name in sheet.routine for weapon in usable):
         routine = Choice("Routine", USUAL, ", ".join(sheet.routine), chosen=routine_is_ticked)

@@ -31,7 +31,9 @@ _NO_LINE = Line(heading=None, text="")  # a cell stands on no line of a stat blo
 _CURRENT, _GREATEST = "current|curr?|now|left|remaining", "maximum|max|total|full"
 _WEAPON = r"(?:attack|weapon)s?"
 # A title such as `attack 2`, `weapon name` or `weapon #1 damage`.
-_ARMS = re.compile(rf"{_WEAPON}[ #]*[0-9]*(?: name)?|(?:{_WEAPON}[ #]*[0-9]* )?{HARM}[ #]*[0-9]*")
+_WEAPON_TITLE = re.compile(
+    rf"{_WEAPON}[ #]*[0-9]*(?: name)?|(?:{_WEAPON}[ #]*[0-9]* )?{HARM}[ #]*[0-9]*"
+)
 
 
 def columns_of(
@@ -41,14 +43,14 @@ def columns_of(
     one_column_each = {Use.NAME, Use.CURRENT_HEALTH, *sheet.reader.RATINGS, *sheet.reader.ABILITIES}
     # If two columns would hold the same thing, such as Speed, the second becomes a note. Columns of
     # weapons or supplies hold the same thing only if their titles are the same too.
-    subjects_taken = one_column_each.intersection(chosen.values())
+    uses_taken = one_column_each.intersection(chosen.values())
     columns = []
     for column in _guessed_columns(grid, sheet, context):
         is_unique = column.use in one_column_each
-        subject = column.use if is_unique else f"{column.use} {title_key(column.title)}"
-        if subject in subjects_taken:
+        exact_use = column.use if is_unique else f"{column.use} {title_key(column.title)}"
+        if exact_use in uses_taken:
             column = column._replace(use=Use.NOTES, known=False)
-        subjects_taken.add(subject)
+        uses_taken.add(exact_use)
         if str(column.number) in chosen:
             column = column._replace(use=chosen[str(column.number)])
         columns.append(column)
@@ -144,30 +146,30 @@ def _by_title(title: str, cells: Sequence[str], sheet: Sheet) -> tuple[str, bool
 
 def _by_cells(title: str, cells: Sequence[str], sheet: Sheet, context: Context) -> tuple[str, bool]:
     """Returns the use that suits both a column's title and its cells, and whether that is sure."""
-    key, name = title_key(title), name_in(title)
-    sample = [parse_cell(cell, title, name) for cell in _sample_of(cells)]
+    folded_title, entry_name = title_key(title), name_in(title)
+    sample = [parse_cell(cell, title, entry_name) for cell in _sample_of(cells)]
     # A value is a cell such as `12` or `2d6`, but not a whole entry such as `2 claws d6`.
     values = [p for p in sample if p.has_value and not ITEM_AND_VALUE.match(p.leftover)]
     numbers = [parsed for parsed in values if not parsed.dice]
-    if not values and (is_a_heading(key) or key == "routine"):
+    if not values and (is_a_heading(folded_title) or folded_title == "routine"):
         return Use.ENTRIES, True
-    if _ARMS.fullmatch(key):
+    if _WEAPON_TITLE.fullmatch(folded_title):
         # A cell such as `55` may be a chance to hit under `Attack`, but is damage under `Damage`.
         has_bare_numbers = not all(map(is_a_counted_name, numbers))  # `2 bites` is not bare
-        title_says_damage = re.search(HARM, key)
+        title_says_damage = re.search(HARM, folded_title)
         if title_says_damage or not has_bare_numbers:
             return Use.WEAPON, True
-    proper_name = sheet.proper_name(name)
+    proper_name = sheet.proper_name(entry_name)
     if proper_name in (*sheet.reader.RATINGS, *sheet.reader.ABILITIES):
         has_a_unit = re.search(rf"[(\[](?:{MEASURES})", title, re.IGNORECASE)  # as in `Speed (ft)`
-        numbers_suit_it = all(map(sheet.reader.named_kind, numbers))
-        return proper_name, numbers_suit_it and not has_a_unit
+        numbers_suit_the_score = all(map(sheet.reader.named_kind, numbers))
+        return proper_name, numbers_suit_the_score and not has_a_unit
     if proper_name == sheet.words.armor and not values:  # with cells such as `chain mail 4`
         return Use.ARMOR, True
     mostly_text = len(values) * 2 < len(sample)
-    if name == UNTITLED or mostly_text or not values:
+    if entry_name == UNTITLED or mostly_text or not values:
         return Use.NOTES, False
-    return _guess_from_values(name, values, context)
+    return _guess_from_values(entry_name, values, context)
 
 
 def _sample_of(cells: Sequence[str]) -> list[str]:
@@ -181,11 +183,11 @@ def _guess_from_values(
 ) -> tuple[str, bool]:
     """Returns the use that most of a column's values suggest, and whether that is sure."""
     without_extra_words = [parsed._replace(leftover="") for parsed in values]
-    meanings = [meaning(parsed, _NO_LINE, context, chosen=None) for parsed in without_extra_words]
-    kinds = Counter(kind_of(meant.entries[-1]) for meant in meanings)
+    readings = [meaning(parsed, _NO_LINE, context, chosen=None) for parsed in without_extra_words]
+    kinds = Counter(kind_of(reading.entries[-1]) for reading in readings)
     commonest, _ = kinds.most_common()[0]
     use = next((use for use, kind in KINDS.items() if kind is commonest), Use.NOTES)
-    sure = all(isinstance(meant, Sure) for meant in meanings) and len(kinds) == 1
+    sure = all(isinstance(reading, Sure) for reading in readings) and len(kinds) == 1
     unlikely_supply = use == Use.SUPPLY and not sounds_counted(name)
     unlikely_weapon = use == Use.WEAPON and not sounds_like_a_weapon(name)
     if (unlikely_supply or unlikely_weapon) and not sure:

@@ -48,12 +48,13 @@ def seen_check(check: Check, roller: Character) -> Check:
     if not is_hidden(roller):
         return check
     modifier = check.modifier
+    # `switched` says that a server's rule, such as "strictly under", changed the outcome, and so
+    # reveals that the die equalled the target. For an NPC it is set whenever the rule is in force.
+    rule_is_in_force = bool(check.switch)
     return check._replace(
         score=_without_value(check.score),
         modifier=modifier._replace(amount=modifier.amount - modifier.weapon, weapon=0),
-        # `switched` means that a server's rule, such as "strictly under", changed the outcome. That
-        # would reveal the score, so an NPC's check is `switched` whenever such a rule is in force.
-        switched=bool(check.switch),
+        switched=rule_is_in_force,
     )
 
 
@@ -123,8 +124,8 @@ def _npc_event(event: battle.Event, npc: Character) -> battle.Event | None:
 def _effect_begun(event: battle.EffectBegun) -> battle.EffectBegun:
     """Redacts an effect put on an NPC. Players see the numbers just typed, except for armor."""
     effect, replaced = event.effect, event.replaced
-    keeps_its_old_numbers = replaced and _untimed(replaced) == _untimed(effect)
-    if keeps_its_old_numbers:  # a new duration alone must not reveal those numbers
+    has_the_same_numbers = replaced and _untimed(replaced) == _untimed(effect)
+    if has_the_same_numbers:  # a GM who only extends `Haste` must not reveal what it gives
         shown = Effect(name=effect.name, left=effect.left)
     else:
         shown = effect.but(armor=0)
@@ -168,8 +169,9 @@ def _landing(landing: Landing, npc: Character) -> Landing:
     if landing.damage is None:
         return landing
     rolled, wound = landing.damage
-    # `stopped` is capped at the harm dealt: armor 8 against 3 harm stops 3, which hides the 8.
-    wound = wound._replace(armor=None, stopped=wound.dealt - wound.taken)
+    # Armor 8 against 3 harm has a `stopped` of 8. Players are told 3, which hides the 8.
+    harm_prevented = wound.dealt - wound.taken
+    wound = wound._replace(armor=None, stopped=harm_prevented)
     return landing._replace(damage=(rolled, wound))
 
 
@@ -201,9 +203,9 @@ def _log_event(event: LogEvent, about_an_npc: bool) -> LogEvent | None:
         case logged.OldSentence():
             return event.but(gm_note="")
         case logged.PoolChanged() if about_an_npc:
-            # The old value becomes 1 or 0, and a typed change such as `-5` becomes "changed".
-            typed = "changed" if event.typed else ""
-            return event.but(was=int(event.was > 0), now=event.now.roughly(), typed=typed)
+            was_above_zero = int(event.was > 0)  # enough for the log to say "went down"
+            typed = "changed" if event.typed else ""  # hides an amount such as `-5`
+            return event.but(was=was_above_zero, now=event.now.roughly(), typed=typed)
         case logged.ItemChanged() if about_an_npc:
             return event.but(was=None) if event.in_the_open else None
     return event

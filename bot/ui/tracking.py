@@ -119,7 +119,8 @@ async def _tidy(client: Client, live: LiveTracker) -> bool:
 
     Returns False if that message could not be updated, so the tracker must be posted anew.
     """
-    await _retire(client, live, live.messages[:-1] if live.fight_goes_on else live.messages[:])
+    old_trackers = live.messages[:-1] if live.fight_goes_on else live.messages[:]
+    await _retire(client, live, old_trackers)
     async with live.tidying:
         newest = live.messages[-1] if live.fight_goes_on and live.messages else None
         if newest and not await _brought_up_to_date(client, live, newest):
@@ -170,11 +171,12 @@ async def _retire(client: Client, live: LiveTracker, old: Sequence[Showing]) -> 
             if showing not in live.messages:
                 continue  # another action has retired it meanwhile
             showing.removal_tries += 1
-            if await _taken_off(client, live, showing) or showing.removal_tries >= _REMOVAL_TRIES:
+            is_settled = await _try_to_take_off(client, live, showing)
+            if is_settled or showing.removal_tries >= _REMOVAL_TRIES:
                 live.forget(showing)
 
 
-async def _taken_off(client: Client, live: LiveTracker, showing: Showing) -> bool:
+async def _try_to_take_off(client: Client, live: LiveTracker, showing: Showing) -> bool:
     """Tries to take the tracker off a message. Returns False if that is worth another try."""
     with tolerating_discord():
         try:
@@ -205,7 +207,8 @@ async def _take_off_unknown(client: Client, showing: Showing) -> None:
     message = await showing.sent.edit(client, view=None)
     if not any((embed.title or "").startswith(TRACKER_TITLE) for embed in message.embeds):
         return
-    if len(message.embeds) > 1 or message.content or showing.replied_to:
+    has_more_than_the_tracker = len(message.embeds) > 1 or message.content
+    if has_more_than_the_tracker or showing.replied_to:
         await showing.sent.edit(client, **_what_stays_of(message))
     else:
         await showing.sent.delete(client)

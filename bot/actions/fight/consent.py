@@ -84,7 +84,7 @@ def _land(table: Table, offer: str, title: str, *, evading: bool) -> Done:
         hits.append((target.id, waiting.but(hit=hit)))
     # The hits spare a target who has gone down since, but not one who was down already.
     still_down = pending.even_if_down and target.sheet.down
-    battle = battle_of(table, None, [target])
+    battle = battle_of(table, fight=None, others=[target])
     outcome = save_step(table, attacks.land(battle, hits, table.roll, even_if_down=still_down))
     _keep_the_dice_for_an_undo(table, stored)
     return Done(landings_card(title, outcome.events, outcome.characters), outcome.log_events)

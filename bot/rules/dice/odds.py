@@ -94,7 +94,8 @@ def _weights_of_faces(term: Dice) -> dict[int, int]:
     # On a d6 that rerolls a 1 once, each face starts with a weight of 6. The 1 shares its 6 out
     # among all six faces, so the weights end as 1, 7, 7, 7, 7, 7.
     weight_of_a_face = len(can_end_on)
-    weights = dict.fromkeys(can_end_on, number_rerolled)
+    weight_from_rerolls = number_rerolled  # each rerolled face gives 1 to every face
+    weights = dict.fromkeys(can_end_on, weight_from_rerolls)
     for face in stand_at_once:
         weights[face] += weight_of_a_face
     return weights
@@ -106,20 +107,20 @@ def _explosions(count: int, chance: Fraction) -> Totals:
     `chance` is that of one die exploding. It is a negative binomial, without its far tail.
     """
     chances: dict[int, Fraction] = {}
-    left = Fraction(1)
+    chance_of_more = Fraction(1)
     for extra in range(MAX_DICE - count + 1):
         chances[extra] = comb(count + extra - 1, extra) * chance**extra * (1 - chance) ** count
-        left -= chances[extra]
-        if left < TAIL:
+        chance_of_more -= chances[extra]
+        if chance_of_more < TAIL:
             return weighted(chances)
     raise Refusal(f"That can explode past the limit of {MAX_DICE:,} dice, so it has no odds.")
 
 
-def _kept(dice: Dice, pool: list[Totals]) -> Totals:
+def _kept(term: Dice, pool: list[Totals]) -> Totals:
     """Returns the distribution of the sum of the dice in `pool` that the term keeps."""
-    kept_ranks = dice.kept(len(pool))  # a slice of the dice, sorted from low to high
+    kept_ranks = term.kept(len(pool))  # a slice of the dice, sorted from low to high
     if not kept_ranks:
         return icepool.Die([0])
-    if not dice.keeps:  # the term has no keep or drop, so all count
+    if not term.keeps:  # it has nothing like `kh3`, so every die counts
         return len(pool) @ pool[0]  # the sum of that many such dice
     return cast(Totals, icepool.Pool(pool)[kept_ranks.start : kept_ranks.stop].sum())

@@ -86,7 +86,8 @@ def read_own_syntax(line: Line) -> Entry | ParsedEntry | None:
         return Notes(text=line.text)
     if detail := _detail(line):
         return detail
-    if line.kind_by_heading or len(line.text) > MAX_ENTRY:
+    is_listed_as_gear = line.kind_by_heading is not None  # under a heading such as `Weapons:`
+    if is_listed_as_gear or len(line.text) > MAX_ENTRY:
         return None
     for form in _POWER_FORMS:
         parts = form.fullmatch(normalized(line.text))
@@ -102,9 +103,11 @@ def _detail(line: Line) -> Detail | None:
         return None
     name = fold(parts["name"] or "rank").title()
     text = parts["after_colon"] or parts["after_space"] or parts["ordinal"]
-    is_in_another_list = line.heading not in (None, Heading.RATINGS)
-    if is_in_another_list and parts["after_space"] and name not in _REPUTES:
-        return None  # `Order Beast` under `powers:` is a Power
+    is_outside_the_ratings = line.heading not in (None, Heading.RATINGS)
+    # Under `powers:`, `Order Beast` may be a Power, but `Order: Beast` and `Repute 3` are details.
+    could_be_another_entry = parts["after_space"] and name not in _REPUTES
+    if is_outside_the_ratings and could_be_another_entry:
+        return None
     # Further entries on the line look like `Rank: 3` or `40 Speed 9`.
     has_more_entries = len(text) > MAX_NAME or re.search(r"\w ?: ?\w|[0-9] \w+ [0-9]", text)
     if has_more_entries and not re.fullmatch(QUOTED, text):

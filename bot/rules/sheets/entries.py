@@ -163,8 +163,8 @@ class Gear(Entry):
     def facts_in_play(self) -> tuple[object, ...]:
         """Returns all that the thing does in play, without its name or count, for comparing."""
         # One that spends itself, as a dart does, must compare the same under any name.
-        uses = True if self.uses_itself else fold(self.uses or "")
-        attack = (self.dice, self.does, self.hit, self.hit_bonus or 0, uses, self.spends)
+        ammunition = True if self.uses_itself else fold(self.uses or "")
+        attack = (self.dice, self.does, self.hit, self.hit_bonus or 0, ammunition, self.spends)
         return (*attack, self.armor, self.spare)
 
     @property
@@ -219,7 +219,9 @@ class Gear(Entry):
             return False
         if sounds_like_armor(self.name):
             return True
-        return bool(unit) and not sounds_like_a_weapon(self.name)  # `bite 25%` is a chance to hit
+        is_a_percentage = bool(unit)
+        # `aura 25%` reads as armor, but `bite 25%` reads as a chance to hit.
+        return is_a_percentage and not sounds_like_a_weapon(self.name)
 
     def said_with_labels(self, unit: str, *, with_the_word_damage: bool = True) -> str:
         """Returns the item's numbers with a word for each, as in `d8 damage hit 55 (2 armor)`.

@@ -185,10 +185,11 @@ class Fighter(Value):
             return item
         if looks_like_damage(typed):
             return Gear(name="", dice=str(read_damage(typed)))
-        all_but_mere_armor = {i.name: i for i in self.gear if i.dice or i.armor is None}
+        # Part of a name can match any item except armor that has no dice.
+        candidates = {i.name: i for i in self.gear if i.dice or i.armor is None}
         with answers_keep_the_list(whole_list, typed):
-            if name := pick(typed, all_but_mere_armor, option="weapon"):
-                return all_but_mere_armor[name]
+            if name := pick(typed, candidates, option="weapon"):
+                return candidates[name]
         advice = hint(typed, [weapon.name for weapon in self.weapons])
         raise Refusal(
             f"There is no {quote(typed)} on the sheet.{advice} You can also give dice: `with:2d6`."

@@ -87,9 +87,9 @@ class Template(Value):
         """
         dice = {u.key: u for u in self.unrolled if u.key not in keys}
         dice |= {u.key: u for u in sheet.unrolled if u.key in keys}
-        same_dice = set(sheet.unrolled) == set(dice.values())  # then the sheet's order is kept
+        matches_the_sheet = set(sheet.unrolled) == set(dice.values())  # if so, keep its order
         return self.but(
-            unrolled=sheet.unrolled if same_dice else tuple(dice.values()),
+            unrolled=sheet.unrolled if matches_the_sheet else tuple(dice.values()),
             tablets=_tablets(sheet) if _TABLETS_KEY in keys else self.tablets,
         )
 
