@@ -64,7 +64,7 @@ def suggest(
 ) -> list[tuple[str, str]]:
     """Returns (label, value) pairs for the `option` being typed. `filled` is every option's text.
 
-    Picking the first pair never changes what the typed text means.
+    Enter picks the first pair, so typing `d8` puts `d8` itself before `sword (d8)`.
     """
     typed = filled[option].strip()
     filled = {**unlabelled(table, suggesters, filled), TYPED: typed}
@@ -340,7 +340,7 @@ def abilities(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
 
 
 def saved_for(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
-    """Suggests the unlearned Abilities for which the character has specific Merits."""
+    """Suggests the Abilities that the character lacks but has Merits set aside for."""
     character = _actor(table, filled, GAME)
     return [
         name for name in character.merits.specific if name not in avatar_of(character).abilities

@@ -39,7 +39,10 @@ _WEAPON_TITLE = re.compile(
 def columns_of(
     grid: Grid, sheet: Sheet, context: Context, chosen: Mapping[str, str]
 ) -> list[Column]:
-    """Returns the non-empty columns. `chosen` holds the sender's choices, by column number."""
+    """Returns the non-empty columns, each with its use, such as `Weapon` or `Speed`.
+
+    `chosen` holds the uses that the file's sender picked, by column number. They override guesses.
+    """
     one_column_each = {Use.NAME, Use.CURRENT_HEALTH, *sheet.reader.RATINGS, *sheet.reader.ABILITIES}
     # If two columns would hold the same thing, such as Speed, the second becomes a note. Columns of
     # weapons or supplies hold the same thing only if their titles are the same too.
@@ -145,7 +148,7 @@ def _by_title(title: str, cells: Sequence[str], sheet: Sheet) -> tuple[str, bool
 
 
 def _by_cells(title: str, cells: Sequence[str], sheet: Sheet, context: Context) -> tuple[str, bool]:
-    """Returns the use that suits both a column's title and its cells, and whether that is sure."""
+    """Guesses a column's use, such as `Weapon` or `Speed`, and says whether the guess is sure."""
     folded_title, entry_name = title_key(title), name_in(title)
     sample = [parse_cell(cell, title, entry_name) for cell in _sample_of(cells)]
     # A value is a cell such as `12` or `2d6`, but not a whole entry such as `2 claws d6`.
@@ -184,6 +187,7 @@ def _guess_from_values(
     """Returns the use that most of a column's values suggest, and whether that is sure."""
     without_extra_words = [parsed._replace(leftover="") for parsed in values]
     readings = [meaning(parsed, _NO_LINE, context, chosen=None) for parsed in without_extra_words]
+    # A value that is only partly understood has a note as its last entry, so it counts as a note.
     kinds = Counter(kind_of(reading.entries[-1]) for reading in readings)
     commonest, _ = kinds.most_common()[0]
     use = next((use for use, kind in KINDS.items() if kind is commonest), Use.NOTES)

@@ -122,7 +122,7 @@ def _npc_event(event: battle.Event, npc: Character) -> battle.Event | None:
 
 
 def _effect_begun(event: battle.EffectBegun) -> battle.EffectBegun:
-    """Redacts an effect put on an NPC. Players see the numbers just typed, except for armor."""
+    """Redacts an effect put on an NPC. Its armor and the effect that it replaces are hidden."""
     effect, replaced = event.effect, event.replaced
     has_the_same_numbers = replaced and _untimed(replaced) == _untimed(effect)
     if has_the_same_numbers:  # a GM who only extends `Haste` must not reveal what it gives
@@ -142,7 +142,8 @@ def _struck(struck: battle.Struck, characters: Mapping[str, Character]) -> battl
     attack, attacker = struck.attack, characters[struck.who]
     if is_hidden(attacker):
         check = seen_check(attack.check, attacker)
-        # The score's name and `stand_in` would each reveal whether the NPC has a Weapons Ability.
+        # `stand_in` says that a score such as Precision was rolled for lack of a Weapons Ability.
+        # The score's name would reveal that lack too.
         check = check._replace(score=check.score._replace(name=""))
         struck = struck._replace(attack=attack._replace(check=check, stand_in=False))
     victim = attacker if attack.self_hit else characters.get(struck.target or "")

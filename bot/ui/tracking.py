@@ -51,11 +51,11 @@ async def refresh(interaction: Interaction, live: LiveTracker, pings: Sequence[i
     """
     # A roll has been posted below the tracker, but nothing in the fight has changed.
     needs_only_moving = live.is_buried and live.is_current and not pings
-    if live.fight_goes_on and needs_only_moving:  # that can wait until the channel is quiet
+    if live.fight_goes_on and needs_only_moving:  # the move can wait until the channel is quiet
         newest = live.newest_post
         await asyncio.sleep(QUIET)
         if live.newest_post != newest:
-            return  # whoever posted that moves it
+            return  # the action that posted meanwhile will move the tracker
     if _needs_posting(live, pings):
         await _post(interaction, live, pings)
     could_edit_it = await _tidy(interaction.client, live)
@@ -66,16 +66,16 @@ async def refresh(interaction: Interaction, live: LiveTracker, pings: Sequence[i
 
 
 async def before_replying_to(interaction: Interaction, pressed: discord.Message) -> None:
-    """Prepares for an answer that will be shown as a reply to `pressed`, if that has a tracker.
+    """Keeps a tracker's message from being deleted, since a reply to it would point at nothing.
 
-    The message must then never be deleted, or the reply would point at nothing. Its tracker will
-    have to be edited off instead.
+    `pressed` is the message whose button was pressed. Its tracker will be edited off instead.
     """
     live = interaction.client.trackers.get(pressed.channel.id)
     showing = live.showing_on(pressed.id) if live else None
     if not (live and showing):
         return
     showing.replied_to = True
+    # The token of the interaction that sent a message can edit that message for 15 minutes.
     can_edit_later = can_post(interaction) or showing.sent.has_token
     if not can_edit_later:  # so take the tracker off now, through this press
         live.forget(showing)
@@ -133,11 +133,11 @@ async def _tidy(client: Client, live: LiveTracker) -> bool:
 
 
 async def _brought_up_to_date(client: Client, live: LiveTracker, showing: Showing) -> bool:
-    """Edits the fight as it now is into a message. Returns False if that was needed, and failed."""
+    """Updates the tracker on a message. Returns False if it needed an edit and did not get one."""
     tracker_card = live.to_show
     if live.is_current or tracker_card is None:
         return True
-    if showing.card is None:  # it is from before a restart, and will be replaced and not edited
+    if showing.card is None:  # a message from before a restart is replaced, so it needs no edit
         return True
     if not showing.card.can_carry(tracker_card):
         return False
@@ -177,7 +177,7 @@ async def _retire(client: Client, live: LiveTracker, old: Sequence[Showing]) -> 
 
 
 async def _try_to_take_off(client: Client, live: LiveTracker, showing: Showing) -> bool:
-    """Tries to take the tracker off a message. Returns False if that is worth another try."""
+    """Returns True if the tracker is gone or may not be removed, and False if a retry may help."""
     with tolerating_discord():
         try:
             await retrying(partial(_take_off, client, showing))
@@ -203,7 +203,8 @@ async def _take_off(client: Client, showing: Showing) -> None:
 
 async def _take_off_unknown(client: Client, showing: Showing) -> None:
     """Takes the tracker off a message from before a restart, whose card is not remembered."""
-    # Reading a message needs a permission that the bot does not ask for, but an edit returns it.
+    # The bot may lack the permission to fetch a message. But an edit returns the message too,
+    # so the buttons are removed first.
     message = await showing.sent.edit(client, view=None)
     if not any((embed.title or "").startswith(TRACKER_TITLE) for embed in message.embeds):
         return

@@ -95,7 +95,8 @@ class Asked(Refusal):
         self, ask: Ask, action: str, options: dict[str, Any], *, confirmed: bool = False
     ) -> None:
         super().__init__(str(ask))
-        answering_confirms = isinstance(ask, Confirm)  # its only answer is yes
+        # The only answer to a `Confirm` is yes, so any rerun after one counts as confirmed.
+        answering_confirms = isinstance(ask, Confirm)
         self.confirmed = confirmed or answering_confirms
         self.ask, self.action, self.options = ask, action, options
 

@@ -77,7 +77,8 @@ def _land(table: Table, offer: str, title: str, *, evading: bool) -> Done:
     target = table.character(pending.target)
     table.require_control(target)
     table.store.offers.remove(stored)
-    table.roll.reuse(pending.dice)  # those of an undone try, if this attack was made with Same dice
+    # If a GM undid this attack and made it again with Same dice, the old dice come up again.
+    table.roll.reuse(pending.dice)
     hits = []
     for waiting in pending.hits:
         hit = waiting.hit.but(evadable=evading)

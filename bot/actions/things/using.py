@@ -80,8 +80,8 @@ def _fitting(usable: Mapping[str, Gear], typed: str) -> Gear | None:
     for form in singular_and_plural(typed):
         matches += [usable[name] for name in matching(form, names)]
     at_hand = [thing for thing in matches if thing.count]
-    # `potion` may fit a healing potion that is used up, and a poison that is not. To be safe, those
-    # at hand are preferred only if they all heal.
+    # Used-up matches are dropped only if all the others heal. If the healing potion is used up,
+    # `potion` must ask, and not silently pick a poison potion.
     if at_hand and all(thing.does == "heals" for thing in at_hand):
         matches = at_hand
     choices = list(dict.fromkeys(thing.name for thing in matches))

@@ -104,7 +104,8 @@ def _weights_of_faces(term: Dice) -> dict[int, int]:
 def _explosions(count: int, chance: Fraction) -> Totals:
     """Returns the distribution of how many extra dice `count` exploding dice add.
 
-    `chance` is that of one die exploding. It is a negative binomial, without its far tail.
+    `chance` is the chance that one die explodes. The distribution is a negative binomial, cut off
+    where the chance of still more dice falls below `TAIL`.
     """
     chances: dict[int, Fraction] = {}
     chance_of_more = Fraction(1)
@@ -118,7 +119,7 @@ def _explosions(count: int, chance: Fraction) -> Totals:
 
 def _kept(term: Dice, pool: list[Totals]) -> Totals:
     """Returns the distribution of the sum of the dice in `pool` that the term keeps."""
-    kept_ranks = term.kept(len(pool))  # a slice of the dice, sorted from low to high
+    kept_ranks = term.kept(len(pool))  # for `4d6kh3`, 1 to 3, where 0 is the lowest die
     if not kept_ranks:
         return icepool.Die([0])
     if not term.keeps:  # it has nothing like `kh3`, so every die counts

@@ -139,7 +139,7 @@ def _parsed_power(line: Line, parts: re.Match[str]) -> ParsedEntry | None:
 
 
 def _with_its_amount(name: str, text: str) -> ParsedEntry:
-    """Parses the `text` after a Power's Grade. A bare number there is a fixed amount."""
+    """Parses the `text` after a Power's Grade. The `5` of `Mend II 5 heals` counts as its dice."""
     parsed = after_name(ParsedEntry(text, name), at=0)
     if parsed.number.isdigit() and not (parsed.dice or parsed.unit):
         return parsed._replace(dice=parsed.number, number="")
@@ -181,7 +181,7 @@ def _is_plainly_a_grade(parts: re.Match[str]) -> bool:
 
 
 def without_marks(text: str) -> tuple[str, tuple[str, ...]]:
-    """Splits the words after a Power's Grade into its other facts, and marks such as `harms`."""
+    """Takes the marks out of a Power's text: `4d6 damage` gives `("4d6", ("harms",))`."""
     # Drop punctuation, and the `and` of `harms and pierces`.
     words = re.sub(r"[,:()]|\band(?= pierc)", " ", text).split()
     marks = tuple(_MARKS[word.lower()] for word in words if word.lower() in _MARKS)

@@ -71,9 +71,10 @@ def fact_at(plain_text: str, at: int) -> re.Match[str] | None:
 
 
 def after_name(parsed: ParsedEntry, at: int, game_names: Container[str] = ()) -> ParsedEntry:
-    """Returns the entry with the facts that its text has from index `at`, where its name ends.
+    """Fills in an entry's facts, such as the `d8` and `x2` of `axe d8 x2`.
 
-    Text past the last fact is its `leftover`. `game_names` are the rules' own scores, folded.
+    `at` is the index in `parsed.text` where the name ends. Text past the last fact becomes
+    `leftover`. `game_names` are the folded names of the game's own scores, such as `speed`.
     """
     bare_name = without_unit(parsed.name)
     is_a_score = fold(bare_name) in game_names

@@ -162,7 +162,7 @@ class Gear(Entry):
     @property
     def facts_in_play(self) -> tuple[object, ...]:
         """Returns all that the thing does in play, without its name or count, for comparing."""
-        # One that spends itself, as a dart does, must compare the same under any name.
+        # `dart` spends `dart` and `dart #2` spends `dart #2`. True makes the two compare equal.
         ammunition = True if self.uses_itself else fold(self.uses or "")
         attack = (self.dice, self.does, self.hit, self.hit_bonus or 0, ammunition, self.spends)
         return (*attack, self.armor, self.spare)
@@ -214,7 +214,7 @@ class Gear(Entry):
         return self.said_with_labels(unit, with_the_word_damage=has_fixed_damage)
 
     def _is_plainly_armor(self, unit: str) -> bool:
-        """Returns whether it is only armor, and its name or a `unit` of `%` already says so."""
+        """Returns whether the item reads as armor without the word `armor`, as `shield 2` does."""
         if self.armor is None or self.quantity is not None or self.dice:
             return False
         if sounds_like_armor(self.name):
@@ -257,7 +257,7 @@ class Gear(Entry):
     def over(self, old: Self) -> Self:
         """Returns `old`, under its own name, updated with the fields that this item sets.
 
-        Fields that are paired in `_TOGETHER` are replaced together.
+        Setting one field of a pair in `_TOGETHER` replaces both: `hit +5` clears an old `hit 55`.
         """
         given = self.model_dump(exclude_none=True, exclude={"name", "spare"})
         for together in _TOGETHER:

@@ -178,8 +178,8 @@ class Fighter(Value):
     def _weapon(self, typed: str, whole_list: Sequence[str]) -> Gear:
         """Returns the weapon that `typed` names, or a nameless one if `typed` is dice.
 
-        `typed` is one name from `whole_list`, as `claw` is from `bite, claw`. If several items
-        match `typed`, the user is asked which.
+        `typed` is one name from `whole_list`, as `sw` is from `bite, sw`. If several items match,
+        the user is asked which, and each answer is the whole list, such as `bite, sword`.
         """
         if item := self.item(typed):
             return item

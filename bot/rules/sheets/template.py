@@ -36,6 +36,7 @@ class Template(Value):
 
     def fresh(self, sheet: S) -> S:
         """Returns the sheet for a new copy, with any dice on it still to be rolled."""
+        # `absent` and `lost` are the weapons that have left the original's sheet or been fumbled.
         rested = sheet.rested().but(dead=False, unrolled=self.unrolled, absent=(), lost=())
         if self.tablets is not None:  # only an Avatar has this field, so mypy would refuse `but`
             rested = rested.model_copy(update={"tablets": self.tablets})
@@ -81,9 +82,10 @@ class Template(Value):
         return gear, recounted
 
     def _with_numbers_of(self, sheet: Sheet, keys: set[Key]) -> Self:
-        """Copies the sheet's unrolled dice, such as `health 3d6`, for the entries in `keys`.
+        """Returns the template with the sheet's unrolled dice for the entries in `keys`.
 
-        The number of Memory Tablets is copied too, if its key is in `keys`.
+        After an edit to `health 3d6`, copies roll 3d6. After an edit to `health 12`, they do not.
+        The sheet's number of Memory Tablets is taken too, if its key is in `keys`.
         """
         dice = {u.key: u for u in self.unrolled if u.key not in keys}
         dice |= {u.key: u for u in sheet.unrolled if u.key in keys}
