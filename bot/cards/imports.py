@@ -154,8 +154,8 @@ def _selects(preview: Preview, columns: Sequence[Column], offer: str) -> list[Se
     choices = [Choice(c.title, str(c.number), _label(c.use, preview.game)) for c in shown]
     selects = as_selects("Change a column", choices, Verb.IMPORT_COLUMN, offer)
     if preview.pages:
-        pages = [Choice(page, page[:100]) for page in preview.pages]
-        selects.append(select("Read another sheet", pages, Verb.IMPORT_PAGE, offer))
+        worksheets = [Choice(title, title[:100]) for title in preview.pages]
+        selects.append(select("Read another sheet", worksheets, Verb.IMPORT_PAGE, offer))
     return selects
 
 

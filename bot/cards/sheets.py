@@ -26,7 +26,7 @@ def marks(character: Seen) -> list[str]:
         "locked": character.locked,
         "asks to evade": character.asks_to_evade,
     }
-    return [mark for mark, on in flags.items() if on]
+    return [label for label, is_set in flags.items() if is_set]
 
 
 def merits_line(merits: Merits) -> str:

@@ -48,16 +48,17 @@ def left_behind(copies: Iterable[Character], foes: Container[str]) -> Loot:
     A fallen copy drops everything. A standing one drops only what it was handed in play. If its id
     is in `foes`, the rest is kept as `spared`, in case the GM has it searched.
     """
-    things, spared, handed_names = [], [], set()
+    dropped, spared, handed_names = [], [], set()
     for copy in copies:
         for item in things_on(copy):
             thing = item.as_found
-            handed = min(copy.handed.get(thing.name, 0), thing.count)
-            dropped = thing.count if copy.sheet.down else handed
-            if dropped:
-                things.append(thing.counted(dropped))
-            if dropped < thing.count and copy.id in foes:
-                spared.append(thing.counted(thing.count - dropped))
-            if handed:
+            handed_count = min(copy.handed.get(thing.name, 0), thing.count)
+            dropped_count = thing.count if copy.sheet.down else handed_count
+            kept_count = thing.count - dropped_count
+            if dropped_count:
+                dropped.append(thing.counted(dropped_count))
+            if kept_count and copy.id in foes:
+                spared.append(thing.counted(kept_count))
+            if handed_count:
                 handed_names.add(thing.base_name)
-    return Loot(things=pooled(things), spared=pooled(spared), handed=tuple(sorted(handed_names)))
+    return Loot(things=pooled(dropped), spared=pooled(spared), handed=tuple(sorted(handed_names)))

@@ -176,10 +176,10 @@ async def _perform(interaction: Interaction, work: Work, access: Access, handle:
     first_caller = caller_of(interaction)
     erased = False
 
-    async def transact(work: Work, caller: Caller, access: Access) -> Reply:
+    async def transact(next_work: Work, caller: Caller, next_access: Access) -> Reply:
         nonlocal erased
-        job = partial(perform, work, caller, client.roll, access=access)
-        reply = await client.database.transact(job, access)
+        job = partial(perform, next_work, caller, client.roll, access=next_access)
+        reply = await client.database.transact(job, next_access)
         # Do this now, in the order of the transactions. Replies may be sent in another order.
         for update in reply.tracker_updates:
             client.trackers.note(caller.server, update)
@@ -189,7 +189,8 @@ async def _perform(interaction: Interaction, work: Work, access: Access, handle:
         return reply
 
     async def in_a_worker(job: Job[Any]) -> Any:
-        return await client.workers.run(first_caller.server or first_caller.user, job, handle)
+        whose_queue = first_caller.server or first_caller.user
+        return await client.workers.run(whose_queue, job, handle)
 
     reply = await until_answered(work, first_caller, access, transact, in_a_worker)
     if erased:  # the write-ahead log may still hold the erased rows
@@ -236,9 +237,8 @@ async def _run_and_send(
     A user who is told that a command failed will repeat it. So if Discord may refuse the answer,
     work that `may_write` is run only once Discord has accepted a deferral.
     """
-    age = age_of(interaction)  # by the host's clock, which may be wrong
-    seconds_over_usual_age = interaction.client.lateness.of(age)
-    seconds_late = max(seconds_over_usual_age, 0)
+    seconds_in_transit = age_of(interaction)  # by the host's clock, which may be wrong
+    seconds_late = max(interaction.client.lateness.of(seconds_in_transit), 0)
     may_be_refused = seconds_late > LATE or is_in_a_locked_thread(interaction)
     if may_write and may_be_refused:
         await _acknowledge(interaction)
@@ -250,7 +250,7 @@ async def _run_and_send(
     reply = await _in_time(interaction, partial(work, handle), defer_after)
     await _send_reply(interaction, reply, handle)
     if is_answered(interaction):  # so its age counts towards what is usual
-        interaction.client.lateness.note_answered(age)
+        interaction.client.lateness.note_answered(seconds_in_transit)
 
 
 async def _send_reply(interaction: Interaction, reply: Reply | None, handle: Handle) -> None:

@@ -34,11 +34,11 @@ def require_within_limits(store: Store) -> None:
     """Refuses an action that grew something past its limit. A server already past one can play."""
     characters, macros, fights = store.characters, store.macros, store.repository(ROSTERS)
     # Copies do not count. All the other characters have `NOT_A_COPY` in their `fight` column.
-    gained_a_non_copy = NOT_A_COPY in _grown(characters, "fight")
+    gained_a_non_copy = NOT_A_COPY in _grown(characters, column="fight")
     if gained_a_non_copy and characters.count(fight=NOT_A_COPY) > MAX_CHARACTERS:
         raise Refusal(f"A server keeps at most {MAX_CHARACTERS:,} characters. Delete some first.")
-    owners = filter(None, _grown(characters, "owner"))
-    if any(characters.count(owner=owner) > MAX_PER_PLAYER for owner in owners):
+    players = filter(None, _grown(characters, column="owner"))  # an NPC has no owner
+    if any(characters.count(owner=player) > MAX_PER_PLAYER for player in players):
         raise Refusal(f"A player keeps at most {MAX_PER_PLAYER} characters. Delete some first.")
     if any(macros.count(owner=owner) > MAX_MACROS for owner in _grown(macros, "owner")):
         raise Refusal(f"A player keeps {MAX_MACROS} macros. Make room with `/macro delete`.")

@@ -98,7 +98,7 @@ def strike(
 
     outcome = _roll_and_save(table, weapons, targets, modifier)
     card = attack_card(outcome.events, outcome.characters, outcome.fight, say)
-    card, *more = with_waiting_hits(table, card, outcome.unredacted)
+    card, *cards_for_targets = with_waiting_hits(table, card, events=outcome.unredacted)
     # With these options of `attack`, a GM can make it again on the same dice, with nothing to ask.
     options: Options = {
         "target": ids_of(targets) or None,
@@ -110,7 +110,9 @@ def strike(
         "anyway": "yes" if all(target.sheet.down for target in targets) else None,
     }
     again = SameDice(action=attack.name, options=options)
-    return Done(card, [*recoveries, *outcome.log_events], notices=more, same_dice=again)
+    return Done(
+        card, [*recoveries, *outcome.log_events], notices=cards_for_targets, same_dice=again
+    )
 
 
 def _other_than(attackers: Sequence[Character], targets: Sequence[Character]) -> list[Character]:
@@ -134,7 +136,7 @@ def _roll_and_save(
         weapons,
         [target.id for target in targets],
         modifier,
-        {target.id: list(_consent(table, target)) for target in targets},
+        {target.id: list(_answers_to_wait_for(table, target)) for target in targets},
         as_foes=attackers[0].is_foe,
     )
     battle = battle_of(table, fight_to_act_in(table, *attackers), [*attackers, *targets])
@@ -214,7 +216,7 @@ def _require_attacks_fit_targets(
             raise Ask(f"One attack has one target: {names}. Which?", "target", answers)
 
 
-def _consent(table: Table, target: Character) -> Iterator[Consent]:
+def _answers_to_wait_for(table: Table, target: Character) -> Iterator[Consent]:
     """Yields each answer that a hit on `target` has to wait for."""
     if target.asks_to_evade:
         yield Consent.EVADE

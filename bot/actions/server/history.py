@@ -167,7 +167,8 @@ def _take_back(table: Table, entry: LogEntry, title: str, shown: LogEntry) -> Ca
     _require_clear_way(table, entry)
     _require_names_free(table, before_rows)
     is_public = _players_can_see(table, shown)
-    reader = LogReader(table, gm=table.is_gm and not is_public)
+    may_show_secrets = table.is_gm and not is_public
+    reader = LogReader(table, gm=may_show_secrets)
     visible = reader.visible(shown)
     reader.remember_names_in(visible)  # the undo may delete those characters
 
@@ -176,12 +177,11 @@ def _take_back(table: Table, entry: LogEntry, title: str, shown: LogEntry) -> Ca
     same_dice.gather_dice(table, entry.number)  # so that a correction reuses others' rolls too
 
     restored = _restored(table, visible, public=is_public)
-    first_restored = all_seen(
-        table.store.characters.with_ids(c.id for c in restored[:MAX_COMBATANTS])
-    )
+    ids_on_card = [character.id for character in restored[:MAX_COMBATANTS]]
+    on_card = all_seen(table.store.characters.with_ids(ids_on_card))
     merits_changed = bool(table.store.ledger.written_keys())
     card = taken_back_card(
-        title, visible, reader.named, first_restored, total=len(restored), merits=merits_changed
+        title, visible, reader.named, on_card, total=len(restored), merits=merits_changed
     )
     return card.privately(not is_public)
 
@@ -241,8 +241,8 @@ def _not_theirs(table: Table, entry: LogEntry, shown: LogEntry) -> Refusal:
 
 def _is_safe_to_offer(table: Table, entry: LogEntry) -> bool:
     """Returns whether the entry created no character, and no later action blocks its undo."""
-    before = journal.rows_before(table.store, entry)["characters"]
-    created_nobody = all(before.values())
+    characters_before = journal.rows_before(table.store, entry)["characters"]
+    created_nobody = all(characters_before.values())
     return created_nobody and not journal.in_the_way(table.store, entry)
 
 
@@ -262,11 +262,13 @@ def _require_clear_way(table: Table, entry: LogEntry) -> None:
 def _require_names_free(table: Table, before_rows: journal.RowsBefore) -> None:
     """Refuses an undo if a name in `before_rows`, the rows that it would put back, is taken."""
     store = table.store
-    before = before_rows["characters"]
-    for character in map(listing_of, filter(None, before.values())):
-        for rival in store.listings(folded=character.folded, fight=character.fight_channel):
-            if rival.id not in before:
-                later = journal.last_to_write(store, store.characters, rival.id)
+    old_rows_by_id = before_rows["characters"]
+    coming_back = [listing_of(row) for row in old_rows_by_id.values() if row]
+    for character in coming_back:
+        for namesake in store.listings(folded=character.folded, fight=character.fight_channel):
+            is_undone_too = namesake.id in old_rows_by_id
+            if not is_undone_too:
+                later = journal.last_to_write(store, store.characters, namesake.id)
                 raise Refusal(
                     f"Another character has taken the name {character.name} since: "
                     f"{_named(table, later)}. Rename it first."

@@ -212,6 +212,7 @@ def _new_character(importer: Importer, new: FileCharacter, character_id: str) ->
     caller = importer.caller
     sheet = new.sheet if importer.is_gm else new.sheet.but(effects=(), dead=False)
     player = new.owner if importer.is_gm and new.owner else caller.user
+    is_in_the_party = not new.npc or new.companion
     return Character(
         id=character_id,
         name=new.name,
@@ -220,7 +221,7 @@ def _new_character(importer: Importer, new: FileCharacter, character_id: str) ->
         sheet=sheet,
         template=(new.template or Template.of(sheet)) if new.npc else None,
         portrait=new.portrait,
-        seat=caller.room if new.npc and not new.companion else caller.seat,
+        seat=caller.seat if is_in_the_party else caller.room,
         companion=bool(new.npc and new.companion),
         asks_to_evade=new.asks_to_evade,
     )

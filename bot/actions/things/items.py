@@ -81,8 +81,8 @@ def _is_in_the_open(holders: Sequence[Holder], takers: Sequence[Holder], *, type
     """
     if typed:
         return any(not holder.npc for holder in (*holders, *takers))
-    sides = [side for side in (holders, takers) if side]
-    return any(all(not holder.npc for holder in side) for side in sides)
+    groups = [group for group in (holders, takers) if group]
+    return any(all(not holder.npc for holder in group) for group in groups)
 
 
 def _means_everything(typed: str, holders: Sequence[Holder]) -> bool:
@@ -196,12 +196,12 @@ def _gained(table: Table, name: str, delta: Change, holders: Sequence[Holder], s
 
     With `split`, the amount is a total to share, and otherwise it counts for each.
     """
-    things = naming.to_gain(table, holders, name)
-    move = Move()
-    held = {h.id: thing_held for h in holders if (thing_held := h.inventory.like(things[h.id]))}
+    to_gain = naming.to_gain(table, holders, name)
+    held = {h.id: same for h in holders if (same := h.inventory.like(to_gain[h.id]))}
     amounts = _shares(delta.amount, holders, held) if split else [delta.amount] * len(holders)
+    move = Move()
     for holder, amount in zip(holders, amounts, strict=True):
-        thing = things[holder.id]
+        thing = to_gain[holder.id]
         had = held[holder.id].count if holder.id in held else 0
         gain = amount - had if delta.sets else amount
         within(f"The number of {thing.name}", had + gain, 0, MAX_QUANTITY)
@@ -231,7 +231,8 @@ def _comes_from_nobody(table: Table, who: str | None, change: str) -> bool:
     if who:
         return fold(who) == NOBODY
     possible_givers = own(table)
-    if not possible_givers and (_is_all(change) or _sign_of(change) == "-"):
+    looks_like_a_loss = _is_all(change) or _sign_of(change) == "-"
+    if not possible_givers and looks_like_a_loss:
         possible_givers = [c for c in known(table, in_play=True) if is_here(table, c)]
     if not possible_givers:  # the GM plays nobody, and the amount does not look like a loss
         return True

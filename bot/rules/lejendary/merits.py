@@ -112,7 +112,7 @@ def raise_score(avatar: Avatar, typed: str, points: int) -> Purchase:
     score = avatar.abilities[name]
     prices = tuple(map(point_price, range(score, score + points)))
     entry = Ability(name=name, score=within(name, score + points, 0, MAX_SCORE))
-    return Purchase(f"{name} {score} → {entry.score}", prices, entry, name)
+    return Purchase(f"{name} {score} → {entry.score}", prices, entry, ability=name)
 
 
 def ability_name(typed: str) -> str:
@@ -159,9 +159,9 @@ def affordable(avatar: Avatar, merits: Merits) -> list[Advance]:
     advances = []
     for name in for_sale(avatar):
         if scores[name] < (MAX_POOL if name == "Health" else MAX_SCORE):
-            point = raise_score(avatar, name, 1)
-            if point.price <= merits.general + merits.tied_to(point.ability):
-                advances.append(Advance(point.what, point.price, (name, scores[name])))
+            purchase = raise_score(avatar, name, points=1)
+            if purchase.price <= merits.general + merits.tied_to(purchase.ability):
+                advances.append(Advance(purchase.what, purchase.price, score=(name, scores[name])))
     if merits.general >= NEW_ABILITY_PRICE:
         new_abilities = ["A new Ability"]
     else:  # only one that has specific Merits of its own may be within reach

@@ -80,7 +80,8 @@ def _proposal(
 
 
 def _stated_kind(parsed: ParsedEntry, line: Line, context: Context) -> Kind | None:
-    kind = stated(parsed, line, context.game, context.kinds.get(fold(parsed.name), ()))
+    kinds_on_sheet = context.kinds.get(fold(parsed.name), ())
+    kind = stated(parsed, line, context.game, kinds_on_sheet)
     is_under_powers = line.heading is Heading.POWERS and not line.heading_may_be_over
     if is_under_powers and not kind and not parsed.power.grade:
         return Kind.POWER  # building it will fail, and tell the user to give an Ability and Grade
@@ -120,9 +121,10 @@ def _choices(
         yield NEAR  # read it as a typo for a known name
     if _lacks_its_value(parsed, line, game):
         yield Kind.NOTE
+    is_surely_under_its_heading = not line.heading_may_be_over
     if (
         line.kind_by_heading in (Kind.WEAPON, Kind.ARMOR)
-        and not line.heading_may_be_over
+        and is_surely_under_its_heading
         and parsed.number
     ):
         # A name that sounds like armor is proposed as armor, even under `Weapons:`.
@@ -174,17 +176,18 @@ def as_chosen(parsed: ParsedEntry, choice: str, context: Context) -> tuple[Entry
     if choice == NEAR:  # the name is a typo, as `Helth` is for `Health`
         corrected = parsed._replace(name=near_miss(parsed.name, context.names))
         on_sheet = context.kinds.get(fold(corrected.name), ())
-        kind = stated(corrected, Line(heading=None, text=""), game, on_sheet)
+        under_no_heading = Line(heading=None, text="")
+        kind = stated(corrected, under_no_heading, game, on_sheet)
         if not kind:
             raise Refusal("It does not take that value.")
         return entries_of(corrected, kind, game)
-    word, *power = choice.split(" ")  # as in `weapon`, or `power Theurgy 7`
-    if word not in list(Kind):
+    kind_name, *ability_and_grade = choice.split(" ")  # as in `weapon`, or `power Theurgy 7`
+    if kind_name not in list(Kind):
         raise Refusal("That is a choice of an earlier release.")
-    if power:
-        ability, grade = power
+    if ability_and_grade:
+        ability, grade = ability_and_grade
         parsed = parsed._replace(power=PowerFacts(ability, int(grade), parsed.power.marks))
-    return entries_of(parsed, Kind(word), game)
+    return entries_of(parsed, Kind(kind_name), game)
 
 
 def advice(parsed: ParsedEntry, game: Reader) -> str:
@@ -205,7 +208,8 @@ def advice(parsed: ParsedEntry, game: Reader) -> str:
     if has_a_stray_bonus and parsed.dice:
         return "That bonus is ignored. Write `d8+2` for damage, or `hit +10` for the roll."
     is_an_initial = len(first_word) <= 1  # such as `H`, which Lejendary knows as Health
-    names_a_score = first_word in game.KNOWN and not is_an_initial and len(parsed.name.split()) < 3
+    is_a_phrase = len(parsed.name.split()) >= 3
+    names_a_score = first_word in game.KNOWN and not is_an_initial and not is_a_phrase
     if names_a_score and not parsed.number and not game.named_kind(parsed):
         return "It needs a number in digits. This score is not rolled."
     return ""

@@ -42,24 +42,24 @@ def parse_entry(
         return [after_name(ParsedEntry(text, unquoted(name[0])), name.end())]
     if scores := _scores_without_spaces(text, game_names):
         return scores
-    return _likeliest_split(text, game_names, sheet_names)
+    return _likeliest_reading(text, game_names, sheet_names)
 
 
-def _likeliest_split(
+def _likeliest_reading(
     text: str, game_names: Container[str], sheet_names: Container[str]
 ) -> list[ParsedEntry]:
     """Decides where an entry's name ends, since it may hold a number: `Mk 2 rifle 3d4`."""
     ends = _ends_of_name(text, game_names)
-    splits = [after_name(ParsedEntry(text, text[:end]), end, game_names) for end in ends]
-    complete = [split for split in splits if not split.leftover]  # the shortest name is first
-    on_the_sheet = [split for split in complete if fold(split.name) in sheet_names]
+    readings = [after_name(ParsedEntry(text, text[:end]), end, game_names) for end in ends]
+    complete = [reading for reading in readings if not reading.leftover]
+    on_the_sheet = [reading for reading in complete if fold(reading.name) in sheet_names]
     if on_the_sheet:
         return [on_the_sheet[-1]]  # the longest name that the sheet has
-    likeliest = splits[0]
+    likeliest = readings[0]  # the shortest name
     if likeliest.leftover:  # so either a second entry follows, or the name is longer
         if several := _run_together(likeliest, game_names, sheet_names):
             return several
-        weapons = [split for split in complete if split.dice]
+        weapons = [reading for reading in complete if reading.dice]
         if weapons and fold(likeliest.name) not in game_names:
             likeliest = weapons[0]
     return [with_its_name_read(likeliest, game_names)]
@@ -77,7 +77,8 @@ def _scores_without_spaces(text: str, game_names: Container[str]) -> list[Parsed
 def _ends_of_name(text: str, game_names: Container[str]) -> Iterator[int]:
     """Yields each index where the name could end: before a fact such as `d8`, and at the end."""
     plain_text = normalized(text)
-    for gap in re.finditer(r"(?:[\s,:=(\[]|(?<= )- )+", plain_text):  # spaces and punctuation
+    spaces_and_punctuation = r"(?:[\s,:=(\[]|(?<= )- )+"
+    for gap in re.finditer(spaces_and_punctuation, plain_text):
         name, rest = plain_text[: gap.start()], plain_text[gap.end() :]
         # A measure is part of the name, as in `rope 50 ft`, unless it follows a game's own score.
         if re.match(A_MEASURE, rest, re.IGNORECASE) and fold(name) not in game_names:
@@ -86,7 +87,8 @@ def _ends_of_name(text: str, game_names: Container[str]) -> Iterator[int]:
         # follows a weapon, as in `spear damage 3-20`.
         if re.match(HARM, rest, re.I) and gap[0] == " " and not is_a_weapon(name):
             continue
-        name_has_a_word = re.search(r"(?<![0-9])[^\W\d_]", name)  # the `d` of `2d6` is no word
+        letter_after_no_digit = r"(?<![0-9])[^\W\d_]"  # so not the `d` of `2d6`
+        name_has_a_word = re.search(letter_after_no_digit, name)
         if name_has_a_word and fact_at(plain_text, gap.end()):
             yield gap.start()
     yield len(text)
