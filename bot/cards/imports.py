@@ -153,7 +153,7 @@ def _selects(preview: Preview, columns: Sequence[Column], offer: str) -> list[Se
     shown = sorted(columns[: MAX_CHOICES * _COLUMN_SELECTS], key=lambda column: column.number)
     choices = [Choice(c.title, str(c.number), _label(c.use, preview.game)) for c in shown]
     selects = as_selects("Change a column", choices, Verb.IMPORT_COLUMN, offer)
-    if preview.pages:
+    if preview.pages:  # the file is a workbook with other tables
         worksheets = [Choice(title, title[:100]) for title in preview.pages]
         selects.append(select("Read another sheet", worksheets, Verb.IMPORT_PAGE, offer))
     return selects
@@ -215,7 +215,7 @@ def imported_card(entries_by_name: Mapping[str, str], notes: Sequence[str]) -> C
 
 
 def as_imported(character: Seen) -> dict[str, str]:
-    """Returns the character's line for `imported_card`, under its title."""
+    """Returns one item for `imported_card`: `{"Goblin (NPC)": its whole sheet on one line}`."""
     sheet = character.sheet
     parts = [merits_line(character.merits)] if character.merits.awarded else []
     parts += [with_its_use(sheet, e) for e in sheet.entries() if e.heading is not Heading.NOTES]

@@ -21,6 +21,7 @@ _MAX_SCORES = 3 * MAX_CHOICES
 
 
 def marks(character: Seen) -> list[str]:
+    """Returns the labels, such as `away`, that follow a character's name on a sheet or list."""
     flags = {
         "away": character.away,
         "locked": character.locked,
@@ -50,7 +51,8 @@ def _sheet_rows(character: Seen) -> list[str]:
     rows += [plain(f"Lost: {weapon}") for weapon in sheet.lost]
     rows += _effect_rows(sheet)
     rows += _entry_rows(sheet, others)
-    # Once an NPC's `Health 3d6` is rolled, its sheet has a number, and only its template the dice.
+    # An NPC written with `Health 3d6` may have rolled `Health 11` since. The rows above then lack
+    # the dice, so show them from its template.
     if character.template and character.template.unrolled != sheet.unrolled:
         dice = [plain(f"{u.name} {u.dice}") for u in character.template.unrolled]
         rows += ["**Rolled for each copy**", *packed(dice)]

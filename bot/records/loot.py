@@ -45,8 +45,8 @@ def things_on(npc: Character) -> list[LootItem]:
 def left_behind(copies: Iterable[Character], foes: Container[str]) -> Loot:
     """Returns the loot from copies that leave a fight, with no takers yet.
 
-    A fallen copy drops everything. A standing one drops only what it was handed in play. If its id
-    is in `foes`, the rest is kept as `spared`, in case the GM has it searched.
+    A fallen copy drops everything. A standing copy drops only what it was handed in play.
+    What a standing foe keeps goes into `spared`, which becomes loot if the GM orders a search.
     """
     dropped, spared, handed_names = [], [], set()
     for copy in copies:

@@ -173,7 +173,7 @@ async def _perform(interaction: Interaction, work: Work, access: Access, handle:
     `access` picks the database connection, and `handle` lets a later press stop the jobs.
     """
     client = interaction.client
-    first_caller = caller_of(interaction)
+    first_caller = caller_of(interaction)  # a later transaction may act in another channel
     erased = False
 
     async def transact(next_work: Work, caller: Caller, next_access: Access) -> Reply:
@@ -189,7 +189,7 @@ async def _perform(interaction: Interaction, work: Work, access: Access, handle:
         return reply
 
     async def in_a_worker(job: Job[Any]) -> Any:
-        whose_queue = first_caller.server or first_caller.user
+        whose_queue = first_caller.server or first_caller.user  # a direct message has no server
         return await client.workers.run(whose_queue, job, handle)
 
     reply = await until_answered(work, first_caller, access, transact, in_a_worker)
@@ -237,7 +237,8 @@ async def _run_and_send(
     A user who is told that a command failed will repeat it. So if Discord may refuse the answer,
     work that `may_write` is run only once Discord has accepted a deferral.
     """
-    seconds_in_transit = age_of(interaction)  # by the host's clock, which may be wrong
+    seconds_in_transit = age_of(interaction)
+    # The host's clock may be wrong, so late means slower than the quickest recent interaction.
     seconds_late = max(interaction.client.lateness.of(seconds_in_transit), 0)
     may_be_refused = seconds_late > LATE or is_in_a_locked_thread(interaction)
     if may_write and may_be_refused:
@@ -249,7 +250,7 @@ async def _run_and_send(
     defer_after = PATIENCE - min(seconds_late, LATE)
     reply = await _in_time(interaction, partial(work, handle), defer_after)
     await _send_reply(interaction, reply, handle)
-    if is_answered(interaction):  # so its age counts towards what is usual
+    if is_answered(interaction):  # it came in time, so later ones may be measured against it
         interaction.client.lateness.note_answered(seconds_in_transit)
 
 

@@ -16,8 +16,8 @@ from bot.store.store import Store
 def _grown(repository: Repository[Any], column: str | None = None) -> list[Hashable]:
     """Returns the values of `column` that more rows have now than before the action.
 
-    For the column `owner`, that is each user who has gained rows. With no column, all rows are
-    counted under the one value None, so the list is empty unless their total grew.
+    `_grown(macros, "owner")` lists each user who has more macros than before.
+    `_grown(macros)` is `[None]`, and so true, if there are more macros in all, and otherwise `[]`.
     """
     growth: Counter[Hashable] = Counter()
     for old, new in repository.changes():
@@ -33,7 +33,7 @@ def _grown(repository: Repository[Any], column: str | None = None) -> list[Hasha
 def require_within_limits(store: Store) -> None:
     """Refuses an action that grew something past its limit. A server already past one can play."""
     characters, macros, fights = store.characters, store.macros, store.repository(ROSTERS)
-    # Copies do not count. All the other characters have `NOT_A_COPY` in their `fight` column.
+    # Copies do not count. The `fight` column holds a copy's fight, and `NOT_A_COPY` for the rest.
     gained_a_non_copy = NOT_A_COPY in _grown(characters, column="fight")
     if gained_a_non_copy and characters.count(fight=NOT_A_COPY) > MAX_CHARACTERS:
         raise Refusal(f"A server keeps at most {MAX_CHARACTERS:,} characters. Delete some first.")

@@ -60,13 +60,14 @@ class Table:
         self.correcting: SameDice | None = None  # the undone action that is being made again
         self.named_as_failed: set[str] = set()  # the ids that `who:failed` stood for
         self.battle_events: list[Event] = []  # the events of every step saved so far
-        # Whether finding a character in play turns its unrolled `H 3d6` into a saved number.
+        # If true, naming a character in play rolls and saves its sheet's dice, as in `Health 3d6`.
         self.rolls_sheets = False
         self.named: set[str] = set()  # the characters that the caller has named
         self.read_in_full = False  # whether an NPC's whole sheet has gone into the answer
         self.left_out: list[Character] = []  # those named who take no part, as the card will say
         self.confirmed = False  # whether the caller has said yes to a `Confirm`
         self._ids = new_ids(caller)
+        # On its first write, the store calls this and saves the caller as a member of the server.
         store.writer = lambda: Member(caller.user, caller.name, self.is_gm)
 
     def new_id(self) -> str:

@@ -98,6 +98,7 @@ def strike(
 
     outcome = _roll_and_save(table, weapons, targets, modifier)
     card = attack_card(outcome.events, outcome.characters, outcome.fight, say)
+    # A hit that waits for Evade or Apply is stored, so it needs its numbers unredacted.
     card, *cards_for_targets = with_waiting_hits(table, card, events=outcome.unredacted)
     # With these options of `attack`, a GM can make it again on the same dice, with nothing to ask.
     options: Options = {
@@ -150,13 +151,13 @@ def _roll_and_save(
 def _require_none_lost_elsewhere(
     table: Table, attacker: Character, weapons: Sequence[Gear]
 ) -> None:
-    """Refuses a weapon that was fumbled in another scene's fight, which no step here can see."""
-    if is_fighting(table, attacker):
+    """Refuses a weapon that the attacker has fumbled in another scene's fight."""
+    if is_fighting(table, attacker):  # the attacker's fight is this one, which the rules check
         return
     for fight in table.store.fights.of(attacker.id):
         for weapon in weapons:
             unarmed = attacks.unusable(attacker.id, attacker.sheet, fight.get(attacker.id), weapon)
-            if unarmed and unarmed.until:
+            if unarmed and unarmed.until:  # only a fumble in a fight lasts until a given round
                 raise _unarmed(table, fight, unarmed)
 
 
@@ -187,7 +188,10 @@ def _recovered(table: Table, bearer: Character, weapons: Sequence[str]) -> Saved
 
 @action("attacks.recover")
 def recover(table: Table, character: str, weapon: str) -> Done:
-    """Gives back lost weapons. `weapon` is the start of their name, as a button's id is short."""
+    """Gives back each lost weapon whose name starts with `weapon`.
+
+    `weapon` comes from a button's id, which may have room for only the start of a long name.
+    """
     bearer = table.character(character)
     table.require_control(bearer)
     lost = [name for name in bearer.sheet.lost if name.startswith(weapon)]

@@ -26,7 +26,10 @@ def ask_before_moving(table: Table, joining: Iterable[Character]) -> None:
 
 
 def fight_to_act_in(table: Table, *actors: Character) -> Fight | None:
-    """Returns this scene's fight if it is of their game. Acting in it makes them join it."""
+    """Returns this scene's fight, or None if there is none of the actors' game.
+
+    Actors join the fight that they act in, so this asks first if any must leave another fight.
+    """
     if table.fight is None or table.fight.game != actors[0].game:
         return None
     ask_before_moving(table, actors)

@@ -68,9 +68,9 @@ def undo(table: Table, entry: str | None) -> Done:
         Undoer(chosen.undoer),
         elsewhere=elsewhere,
         marks={entry_key(chosen.number): Mark.UNDONE},
-        own=chosen.own,
+        own=chosen.own,  # undoing a private log entry is logged privately too
         undoes=chosen.number,
-        restores=True,
+        restores=True,  # old data may come back even past the server's limits
     )
 
 
@@ -84,8 +84,8 @@ def redo(table: Table, number: str, at: str) -> Done:
     card = _take_back(table, undo_entry, title="Redone", shown=original)
     card, elsewhere = _with_restored_buttons(table, card)
     marks = {
-        entry_key(original.number): Mark.REDONE,  # the action's own cards
-        number: Mark.SPENT,  # the Redo button
+        entry_key(original.number): Mark.REDONE,  # takes "Undone" off the original action's cards
+        number: Mark.SPENT,  # removes the Redo button, whose key is the entry's number
     }
     return Done(
         card,
@@ -93,9 +93,9 @@ def redo(table: Table, number: str, at: str) -> Done:
         Undoer.NOBODY,
         elsewhere=elsewhere,
         marks=marks,
-        own=undo_entry.own,
+        own=undo_entry.own,  # redoing a private log entry is logged privately too
         undoes=undo_entry.number,
-        restores=True,
+        restores=True,  # old data may come back even past the server's limits
     )
 
 
@@ -174,7 +174,8 @@ def _take_back(table: Table, entry: LogEntry, title: str, shown: LogEntry) -> Ca
 
     journal.take_back(table.store, entry, before_rows)
     scenes.require_one_fight_each(table)
-    same_dice.gather_dice(table, entry.number)  # so that a correction reuses others' rolls too
+    # If a GM makes the action again, it also reuses the dice of others, such as a target's evade.
+    same_dice.gather_dice(table, entry.number)
 
     restored = _restored(table, visible, public=is_public)
     ids_on_card = [character.id for character in restored[:MAX_COMBATANTS]]
@@ -240,9 +241,9 @@ def _not_theirs(table: Table, entry: LogEntry, shown: LogEntry) -> Refusal:
 
 
 def _is_safe_to_offer(table: Table, entry: LogEntry) -> bool:
-    """Returns whether the entry created no character, and no later action blocks its undo."""
+    """Returns whether to suggest undoing `entry`: it must delete no character, nor be blocked."""
     characters_before = journal.rows_before(table.store, entry)["characters"]
-    created_nobody = all(characters_before.values())
+    created_nobody = all(characters_before.values())  # a created character's earlier row is None
     return created_nobody and not journal.in_the_way(table.store, entry)
 
 

@@ -34,6 +34,10 @@ class FileContents(NamedTuple):
 
 
 def read_file(upload: Upload, choices: Choices, kinds: Kinds) -> FileContents | Unreviewed:
+    """Reads an upload. A stat block that its sender must review first gives `Unreviewed`.
+
+    `choices` are the sender's, such as the game. `kinds` is what earlier reviews made of names.
+    """
     from bot.files.uploads import read_upload  # only workers load the readers
 
     read = read_upload(upload, choices, kinds)
@@ -161,14 +165,15 @@ class _BatchMaker:
     ) -> Character:
         """Returns the character with the file's Merits, and replaces its ledger with the file's.
 
-        A long ledger is exported in several files. The lines that earlier files brought are kept.
+        A long ledger is exported in several files. If this file starts at the ledger's line 501,
+        `new.earlier_lines` is 500, and the first 500 stored lines are kept.
         """
         character = character.but(merits=new.merits or Merits())
         replaceable_rows = old_ledger[new.earlier_lines :]
         unchanged_count = _lines_in_common(new.ledger, replaceable_rows)
         has_every_line = unchanged_count == len(new.ledger)
         is_imported_already = has_every_line and old and old.merits == character.merits
-        if is_imported_already:  # so the lines of any later files stay too
+        if is_imported_already:  # stored lines after this file's last are not deleted
             return character
         for row in replaceable_rows[unchanged_count:]:
             self.batch.ledger[row.key] = None  # deletes it
@@ -221,7 +226,7 @@ def _new_character(importer: Importer, new: FileCharacter, character_id: str) ->
         sheet=sheet,
         template=(new.template or Template.of(sheet)) if new.npc else None,
         portrait=new.portrait,
-        seat=caller.seat if is_in_the_party else caller.room,
+        seat=caller.seat if is_in_the_party else caller.room,  # a private thread keeps its own NPCs
         companion=bool(new.npc and new.companion),
         asks_to_evade=new.asks_to_evade,
     )

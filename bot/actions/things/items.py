@@ -76,8 +76,9 @@ def stash_pack(table: Table, character: str) -> Done:
 def _is_in_the_open(holders: Sequence[Holder], takers: Sequence[Holder], *, typed: bool) -> bool:
     """Returns whether players may see the amounts that move from `holders` to `takers`.
 
-    A `typed` amount, such as `5`, is hidden only if everyone is an NPC. One such as `all` could
-    reveal what an NPC holds, so it is shown only if one whole side has no NPC.
+    `typed` means that the user gave the number that moves, as in `5`, which is hidden only if
+    everyone is an NPC. What `all` or `=10` comes to could reveal what an NPC holds, so that
+    number is shown only if the holders, or else the takers, include no NPC.
     """
     if typed:
         return any(not holder.npc for holder in (*holders, *takers))
@@ -135,7 +136,8 @@ def _some_of(
         raise Ask("`everything` moves only as a whole.", "change", {"Move it all": ALL})
     if takers and _sign_of(change) not in ("-", "="):
         change = "-" + normalized(change).lstrip(" +")  # a handover is a loss for the giver
-    with_even_odds = evenly(change)  # or `4-20` coins would be rolled as harm is, which favours 4
+    # As harm, `4-20` is a d20 whose low faces count as 4. As coins, every value is equally likely.
+    with_even_odds = evenly(change)
     delta = read_change(table, with_even_odds, MAX_QUANTITY)
     if delta.sets and (takers or split or delta.amount < 0):
         raise Refusal(
@@ -196,6 +198,7 @@ def _gained(table: Table, name: str, delta: Change, holders: Sequence[Holder], s
 
     With `split`, the amount is a total to share, and otherwise it counts for each.
     """
+    # By holder's id: the thing that each would gain, and any of that thing that they already have.
     to_gain = naming.to_gain(table, holders, name)
     held = {h.id: same for h in holders if (same := h.inventory.like(to_gain[h.id]))}
     amounts = _shares(delta.amount, holders, held) if split else [delta.amount] * len(holders)
@@ -230,11 +233,11 @@ def _comes_from_nobody(table: Table, who: str | None, change: str) -> bool:
         return False
     if who:
         return fold(who) == NOBODY
-    possible_givers = own(table)
+    possible_givers = own(table)  # any characters that the GM plays
     looks_like_a_loss = _is_all(change) or _sign_of(change) == "-"
-    if not possible_givers and looks_like_a_loss:
+    if not possible_givers and looks_like_a_loss:  # then anyone here may be the giver
         possible_givers = [c for c in known(table, in_play=True) if is_here(table, c)]
-    if not possible_givers:  # the GM plays nobody, and the amount does not look like a loss
+    if not possible_givers:
         return True
     stash = {"The stash": Stash.name} if stash_here(table).gear else {}
     answers = {"Nobody: a gift": NOBODY} | stash | by_id(possible_givers)

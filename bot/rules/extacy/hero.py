@@ -135,6 +135,7 @@ class Hero(Sheet):
         modifier: Modifier,
         roll: Roll,
     ) -> Attack:
+        """Rolls d100 to hit. `boosts` names the effects that are already added to `damage`."""
         natural = roll(100)
         blow = judge_attack(natural, score.value, modifier.amount)
         hits = blow not in (Blow.MISS, Blow.FUMBLE, Blow.SELF_HIT)
@@ -151,7 +152,7 @@ class Hero(Sheet):
             doubled=blow in (Blow.CRITICAL, Blow.DOUBLE),
             ignores_armor=blow is Blow.CRITICAL,
             evadable=True,
-            automatic=blow is not Blow.HIT,
+            automatic=blow is not Blow.HIT,  # the natural roll hits whatever the Hit% is
         )
         return Attack(weapon, check, blow, hit)
 
@@ -168,6 +169,7 @@ class Hero(Sheet):
         return through_soak(hit, rolled, extra, self.armor)
 
     def game_entries(self, *, pools: bool) -> list[Entry]:
+        """Ignores `pools`, since Extacy's only pool is HP, which `Sheet.entries` adds."""
         percents = {"Hit": self.hit_percent, "Evade": self.evade_percent}
         return [
             *(Rating(name=n, value=v, percent=True) for n, v in percents.items() if v is not None),

@@ -94,6 +94,7 @@ def for_sale(avatar: Avatar) -> list[str]:
 
 def raise_score(avatar: Avatar, typed: str, points: int) -> Purchase:
     """Returns the purchase of `points` more in the Ability or Base Rating that `typed` names."""
+    # Intellect is not for sale. It is a choice only so that it gets a refusal of its own.
     name = pick(avatar.proper_name(typed), [*for_sale(avatar), "Intellect"], option="on")
     if name is None:
         raise Refusal(
@@ -163,8 +164,8 @@ def affordable(avatar: Avatar, merits: Merits) -> list[Advance]:
             if purchase.price <= merits.general + merits.tied_to(purchase.ability):
                 advances.append(Advance(purchase.what, purchase.price, score=(name, scores[name])))
     if merits.general >= NEW_ABILITY_PRICE:
-        new_abilities = ["A new Ability"]
-    else:  # only one that has specific Merits of its own may be within reach
+        new_abilities = ["A new Ability"]  # any is affordable, so this label stands for them all
+    else:  # specific Merits, awarded for an Ability not yet learned, may make up the price
         new_abilities = [name for name in merits.specific if name not in avatar.abilities]
     for name in new_abilities:
         if merits.general + merits.tied_to(name) >= NEW_ABILITY_PRICE:

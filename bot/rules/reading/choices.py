@@ -80,11 +80,12 @@ def _proposal(
 
 
 def _stated_kind(parsed: ParsedEntry, line: Line, context: Context) -> Kind | None:
+    """Returns the kind that the entry's words, its heading or the sheet make certain, or None."""
     kinds_on_sheet = context.kinds.get(fold(parsed.name), ())
     kind = stated(parsed, line, context.game, kinds_on_sheet)
     is_under_powers = line.heading is Heading.POWERS and not line.heading_may_be_over
     if is_under_powers and not kind and not parsed.power.grade:
-        return Kind.POWER  # building it will fail, and tell the user to give an Ability and Grade
+        return Kind.POWER  # so that `entries_of` refuses it, and asks for an Ability and Grade
     return kind
 
 
@@ -101,14 +102,17 @@ def is_all_read(parsed: ParsedEntry, entries: Sequence[Entry]) -> bool:
 def _choices(
     parsed: ParsedEntry, line: Line, context: Context, stated_kind: Kind | None
 ) -> Iterator[str]:
-    """Yields every choice that a review might offer, likeliest first, with repeats."""
+    """Yields every choice that a review might offer, likeliest first, with repeats.
+
+    `stated_kind` is the kind that the entry is taken for without guessing, if there is one.
+    """
     game = context.game
     if parsed.power.grade and not parsed.power.ability:
         yield from (
             f"{Kind.POWER} {ability} {parsed.power.grade}" for ability in context.casts_with
         )
-    # The kind that an earlier review gave this name, if the entry can still be read as that.
     reviewed_as = context.earlier.get(fold(parsed.name))
+    # If an earlier review made this name a weapon, say, offer that kind if the entry still fits it.
     if reviewed_as and stated(parsed, line, game, on_sheet=[reviewed_as]) is reviewed_as:
         yield reviewed_as
     if _is_no_entry(parsed, line):
@@ -182,7 +186,7 @@ def as_chosen(parsed: ParsedEntry, choice: str, context: Context) -> tuple[Entry
             raise Refusal("It does not take that value.")
         return entries_of(corrected, kind, game)
     kind_name, *ability_and_grade = choice.split(" ")  # as in `weapon`, or `power Theurgy 7`
-    if kind_name not in list(Kind):
+    if kind_name not in list(Kind):  # the review was begun before the bot was upgraded
         raise Refusal("That is a choice of an earlier release.")
     if ability_and_grade:
         ability, grade = ability_and_grade
@@ -210,6 +214,7 @@ def advice(parsed: ParsedEntry, game: Reader) -> str:
     is_an_initial = len(first_word) <= 1  # such as `H`, which Lejendary knows as Health
     is_a_phrase = len(parsed.name.split()) >= 3
     names_a_score = first_word in game.KNOWN and not is_an_initial and not is_a_phrase
+    # `Health high` needs a number. `Health 4d10` does not, since `named_kind` accepts its dice.
     if names_a_score and not parsed.number and not game.named_kind(parsed):
         return "It needs a number in digits. This score is not rolled."
     return ""

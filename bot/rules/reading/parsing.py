@@ -48,7 +48,10 @@ def parse_entry(
 def _likeliest_reading(
     text: str, game_names: Container[str], sheet_names: Container[str]
 ) -> list[ParsedEntry]:
-    """Decides where an entry's name ends, since it may hold a number: `Mk 2 rifle 3d4`."""
+    """Tries each place where the name could end: in `Mk 2 rifle 3d4`, after `Mk` or `rifle`.
+
+    Returns one entry, or several if the text turns out to lack a comma, as `H 28 P 15` does.
+    """
     ends = _ends_of_name(text, game_names)
     readings = [after_name(ParsedEntry(text, text[:end]), end, game_names) for end in ends]
     complete = [reading for reading in readings if not reading.leftover]
@@ -67,7 +70,8 @@ def _likeliest_reading(
 
 def _scores_without_spaces(text: str, game_names: Container[str]) -> list[ParsedEntry]:
     """Reads `H28/P15`, or returns nothing if any of the text is not a known name and a number."""
-    # Each match is a name and its number, or else one stray character with no name.
+    # `H28/P15` gives (`H`, `28`) and (`P`, `15`). The last group catches any other character,
+    # whose match has the name "", which the game does not know.
     scores = re.findall(r"([^\W\d_]+)([0-9][-0-9.]*%?)(?:[ /]+|$)|(.)", normalized(text))
     if not all(fold(name) in game_names for name, _, _ in scores):
         return []
@@ -75,7 +79,10 @@ def _scores_without_spaces(text: str, game_names: Container[str]) -> list[Parsed
 
 
 def _ends_of_name(text: str, game_names: Container[str]) -> Iterator[int]:
-    """Yields each index where the name could end: before a fact such as `d8`, and at the end."""
+    """Yields each index where the name could end: before a `d8`, `x3` or the like, and at the end.
+
+    For `Mk 2 rifle 3d4`, the names are `Mk`, `Mk 2 rifle` and the whole text.
+    """
     plain_text = normalized(text)
     spaces_and_punctuation = r"(?:[\s,:=(\[]|(?<= )- )+"
     for gap in re.finditer(spaces_and_punctuation, plain_text):
