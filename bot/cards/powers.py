@@ -49,8 +49,8 @@ def checked_card(event: CastChecked, characters: Characters, targets: Sequence[S
     """Returns the card for a casting's check, and for what became of its dice or its AEPs."""
     caster, casting = characters[event.who], event.casting
     result = ""
-    had_targets = bool(event.results) or event.needs_a_target
-    if event.dice and casting.does and had_targets:
+    was_aimed = bool(event.results) or event.needs_a_target
+    if event.dice and casting.does and was_aimed:
         words = caster.sheet.words
         result = marked_dice_lines(casting.does, event.dice, event.results, characters, words)
         if event.needs_a_target:  # every target was gone by the end of the casting

@@ -53,17 +53,17 @@ def within_bounds(sheet: S) -> S:
     fumbled_weapons = tuple(map(tidy, sheet.lost[:MAX_ENTRIES]))
     absent = (Absent(place, _entry_within_bounds(weapon, sheet)) for place, weapon in sheet.absent)
     effects = tuple(map(checked_effect, sheet.effects))
-    return (
-        sheet.but(absent=tuple(absent)).made_of(entries).but(effects=effects, lost=fumbled_weapons)
-    )
+    with_checked_entries = sheet.but(absent=tuple(absent)).made_of(entries)
+    return with_checked_entries.but(effects=effects, lost=fumbled_weapons)
 
 
 def gear_within_bounds(gear: Sequence[Gear]) -> tuple[Gear, ...]:
     """Refuses a stash's numbers that could not have been typed, and tidies its names."""
     # After a move to another server, one stash may hold the things of several.
     within("The number of things in a stash", len(gear), 0, MAX_STASHES * MAX_ENTRIES)
-    sheet = Avatar()  # either game's things may be here, and Lejendary allows more armor
-    things = {item.key: _entry_within_bounds(item.but(rolled_with=None), sheet) for item in gear}
+    loosest_sheet = Avatar()  # either game's things may be here, and Lejendary allows more armor
+    with_fixed_quantities = (item.but(rolled_with=None) for item in gear)
+    things = {item.key: _entry_within_bounds(item, loosest_sheet) for item in with_fixed_quantities}
     if len(things) < len(gear):
         raise Refusal("A stash in the export has the same thing twice.")
     return tuple(things.values())
@@ -101,10 +101,11 @@ def _entry_within_bounds(entry: E, sheet: Sheet) -> E:
 
 def _require_valid_dice(entry: Entry, *, is_health: bool) -> None:
     """Reads the entry's dice, if it has any, just for the refusals."""
-    if dice := getattr(entry, "rolled_with", None):
+    if value_dice := getattr(entry, "rolled_with", None):
         if is_health:
-            middle_of(dice, *HEALTH_DICE)
+            middle_of(value_dice, *HEALTH_DICE)
         else:
-            middle_of(dice, 0, MAX_QUANTITY if isinstance(entry, Gear) else MAX_SCORE)
-    if dice := getattr(entry, "dice", None):
-        read_damage(dice)
+            most = MAX_QUANTITY if isinstance(entry, Gear) else MAX_SCORE
+            middle_of(value_dice, least=0, most=most)
+    if damage_dice := getattr(entry, "dice", None):
+        read_damage(damage_dice)

@@ -98,8 +98,8 @@ class FileCharacter(Value):
         # An edit keeps wounds and spent AEPs, so the file's own amounts are added to override them.
         edit = old.edit_to(self.sheet)
         ratings = (entry for entry in self.sheet.entries() if isinstance(entry, Rating))
-        amounts_left = (rating for rating in ratings if rating.name in self.pools_given)
-        return old.edited(edit._replace(entries=(*edit.entries, *amounts_left)))
+        pools_from_the_file = (rating for rating in ratings if rating.name in self.pools_given)
+        return old.edited(edit._replace(entries=(*edit.entries, *pools_from_the_file)))
 
     def with_ledger(self, lines: Iterable[str]) -> str:
         """Returns this character as JSON, with these ledger lines, which are JSON already."""

@@ -17,14 +17,14 @@ Cell: TypeAlias = tuple[Column, str]
 
 def with_health_joined(cells: Sequence[Cell], health: str) -> list[Cell]:
     """Joins a row's current and maximum health, as `12/20`. `health` is the game's word for it."""
-    current = [(column, cell) for column, cell in cells if column.use == Use.CURRENT_HEALTH]
-    maximum = [(column, cell) for column, cell in cells if column.use == health]
+    current = [(column, text) for column, text in cells if column.use == Use.CURRENT_HEALTH]
+    maximum = [(column, text) for column, text in cells if column.use == health]
     health_cells = current + maximum
     if not health_cells:
         return list(cells)
     column, full_health = health_cells[-1]  # the maximum, or the current health if there is none
     # A current health of `8/12` beside a maximum of `12` must give `8/12`, not `8/12/12`.
-    pool = "/".join(cell.removesuffix(f"/{full_health}") for _, cell in health_cells)
+    pool = "/".join(text.removesuffix(f"/{full_health}") for _, text in health_cells)
     other_cells = [cell for cell in cells if cell not in health_cells]
     return [(column._replace(use=health), pool), *other_cells]
 
@@ -35,7 +35,7 @@ def with_weapons_joined(cells: Sequence[Cell], columns: Sequence[Column]) -> lis
     for name_column, dice_column in _weapon_pairs(columns):
         names, dice = joined.get(name_column, ""), joined.get(dice_column, "")
         if _go_together(names, dice):
-            joined[name_column] = ", ".join(_armed(line.text, dice) for line in read(names))
+            joined[name_column] = ", ".join(_weapon_entry(line.text, dice) for line in read(names))
             del joined[dice_column]
     return list(joined.items())
 
@@ -70,13 +70,12 @@ def _go_together(names: str, dice: str) -> bool:
     return bool(read(names)) and _is_an_amount(dice) and not has_several_amounts
 
 
-def _armed(weapon: str, dice: str) -> str:
+def _weapon_entry(weapon: str, dice: str) -> str:
     """Writes a weapon such as `Sword` or `2 claws` with its dice, as a stat block would."""
     damage = f"{dice} damage" if dice.isdigit() else dice
     name, count = with_count(weapon)
-    has_a_count = count is not None
-    if count is not None and count > 1 and weapon[0].isdigit():
-        has_a_count = is_plural(name)  # true of `2 claws`, but not of `2 handed sword`
-    if not has_a_count:
+    starts_with_2_or_more = count is not None and count > 1 and weapon[0].isdigit()
+    number_is_part_of_the_name = starts_with_2_or_more and not is_plural(name)  # `2 handed sword`
+    if count is None or number_is_part_of_the_name:
         return f"{quoted(weapon)} {damage}"
     return f"{name} x{count} {damage}"  # with no quotes, two claws are two attacks

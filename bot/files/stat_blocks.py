@@ -82,18 +82,18 @@ def _about_and_entries(text: str, file_stem: str) -> tuple[dict[str, str], list[
     text = "\n".join(at_most("A stat block", text, MAX_STAT_BLOCK).splitlines())
     rows = with_bracketed_scores_on_a_row(text).split("\n")
     about: dict[str, str] = {}
-    top = list(takewhile(_is_above_the_entries, rows))
+    top_rows = list(takewhile(_is_above_the_entries, rows))
     titles: list[str] = []  # rows with no value, such as `Bog Imp` or `Sword`
-    for row in top:
+    for row in top_rows:
         if name_row := _NAME_ROW.fullmatch(row):
             about["name"] = _only_name(about, name_row[1] or name_row[2])  # quoted, or bare
             titles = []  # those above the name only head the file
         elif title := row.strip(" \t#*_=-"):
             titles.append(title)
     # With no `name:` row, the first title is the name. Any others are entries.
-    other_titles = titles if "name" in about else titles[1:]
-    rows = [*other_titles, *rows[len(top) :]]
-    lines = _entries_among(read("\n".join(rows)), about)  # also adds `game` and so on to `about`
+    titles_that_are_entries = titles if "name" in about else titles[1:]
+    body = "\n".join([*titles_that_are_entries, *rows[len(top_rows) :]])
+    lines = _entries_among(read(body), about)  # also adds `game` and so on to `about`
     if not lines:
         raise Refusal("That file has no entries. A stat block looks like `health 15, speed 10`.")
     about.setdefault("name", titles[0] if titles else file_stem)
@@ -142,8 +142,8 @@ def _is_title(row: str) -> bool:
     if has_separator_or_amount or len(row.strip(" \t#*_=-")) > MAX_NAME:
         return False
     is_a_divider = not any(map(str.isalpha, row))
-    is_a_heading = not read(row)  # a heading, such as `Weapons`, holds no entries
-    return is_a_divider or not is_a_heading
+    is_a_name = bool(read(row))  # `read` finds an entry in `Bog Imp`, but none in a heading
+    return is_a_divider or is_a_name
 
 
 def _games_called(said: str) -> list[str]:

@@ -193,9 +193,10 @@ def _cut_log_entry(store: Store, number: int, user: int | None, events: list[Log
     With no events, it is deleted, unless undo needs it: then it stays, marked as erased.
     """
     if events or _changes_anything(store, number):
+        events_to_store = events or Forgotten.ERASED
         # `store.execute_for_server` passes the server as ?1.
         query = "UPDATE log SET user = ?3, deeds = ?4 WHERE server = ?1 AND number = ?2"
-        store.execute_for_server(query, number, user, logged.to_json(events or Forgotten.ERASED))
+        store.execute_for_server(query, number, user, logged.to_json(events_to_store))
     else:
         store.execute_for_server("DELETE FROM log WHERE server = ? AND number = ?", number)
 

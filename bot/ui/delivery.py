@@ -176,7 +176,8 @@ async def _answer(interaction: Interaction, card: Card, reply: Reply) -> SentMes
 
 async def _answer_command(interaction: Interaction, card: Card) -> SentMessage | None:
     """Answers a slash command. Returns the new message, or None if it edited the deferral."""
-    if not is_answered(interaction):
+    was_deferred = is_answered(interaction)
+    if not was_deferred:
         return await post(interaction, card)
     if card.private:
         await rewrite(interaction, card)
@@ -249,12 +250,14 @@ async def _update_pressed_card(
 ) -> None:
     """Redraws the pressed card, or removes its used-up buttons."""
     buttons = buttons_on(pressed)
-    left = tuple(button for button in buttons if reply.marks.get(button.key) is not Mark.SPENT)
+    unspent = tuple(button for button in buttons if reply.marks.get(button.key) is not Mark.SPENT)
     with tolerating_discord():
         if reply.redrawn and pressed.flags.ephemeral:
             await rewrite(interaction, reply.redrawn)
-        elif len(left) < len(buttons):
-            await edit_answer(interaction, lambda: with_only(left, pressed.embeds))
+        elif len(unspent) < len(buttons):
+            await edit_answer(
+                interaction, lambda: with_only(buttons=unspent, embeds=pressed.embeds)
+            )
 
 
 async def _notify(interaction: Interaction, channel: int, card: Card) -> SentMessage | None:
@@ -271,8 +274,8 @@ def _remember(interaction: Interaction, sent: SentMessage, reply: Reply) -> None
     recent = interaction.client.recent
     keys = {button.key for button in sent.buttons}  # such as the ids of their offers
     # The panel that Attack, Cast and Use open is the only private card that play can make stale.
-    has_panel_buttons = any(button.id.startswith(f"{Verb.GO}|") for button in sent.buttons)
-    if sent.private and has_panel_buttons:
+    has_a_target_button = any(button.id.startswith(f"{Verb.GO}|") for button in sent.buttons)
+    if sent.private and has_a_target_button:
         recent.add(interaction.guild_id or 0, keys, sent)
     elif reply.key and not sent.private:
         recent.add(interaction.guild_id or 0, {reply.key, *keys}, sent)

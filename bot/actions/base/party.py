@@ -17,7 +17,8 @@ def game_here(table: Table) -> str | None:
     if chosen := table.store.table_games.get(table.caller.seat):
         return chosen.game
     seated = table.store.listings(seat=table.caller.seat)
-    games = {c.game for c in seated if c.owner} or {c.game for c in seated}
+    player_characters = [c for c in seated if c.owner]
+    games = {c.game for c in player_characters or seated}
     return games.pop() if len(games) == 1 else None
 
 

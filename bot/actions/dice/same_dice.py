@@ -45,11 +45,12 @@ def gather_dice(table: Table, entry: int) -> None:
     that the undo has deleted. `entry` is the undone action's number in the log.
     """
     offers = table.store.offers
-    deleted = [offers.layout.load(was.data) for was, now in offers.changes() if was and not now]
-    restored = offers.with_ids(offers.written_keys())
-    for offer in restored:
+    deleted_rows = [before for before, after in offers.changes() if before and not after]
+    deleted_terms = [offers.layout.load(row.data).terms for row in deleted_rows]
+    restored_by_the_undo = offers.with_ids(offers.written_keys())
+    for offer in restored_by_the_undo:
         if isinstance(offer.terms, SameDice):
-            again = _with_dice_of([gone.terms for gone in deleted], offer.terms)
+            again = _with_dice_of(deleted_terms, offer.terms)
             if again.dice:
                 offers.put(offer.but(terms=again.but(entry=entry)))
             else:  # nobody rolled, so there are no dice to offer
@@ -69,14 +70,15 @@ def _with_dice_of(removed: Sequence[Terms], again: SameDice) -> SameDice:
 @action("same_dice.open_form", READING)
 def open_form(table: Table, offer: str) -> OpenForm:
     table.require_gm("make an action again on the same dice")
-    terms = table.terms_of(offer, Terms)
-    if isinstance(terms, OldDice):
-        raise Refusal(_lapsed(table, terms))
+    terms_of_any_kind = table.terms_of(offer, Terms)
+    if isinstance(terms_of_any_kind, OldDice):
+        raise Refusal(_lapsed(table, terms_of_any_kind))
     again = table.terms_of(offer, SameDice)
     _require_not_overtaken(table, again)
     texts = _texts(table, offer)
     boxes = [Box(label=name, name=name, text=text, example="") for name, text in texts.items()]
-    return OpenForm(Form("Again, on the same dice", button("", Verb.CORRECT, offer).id, boxes))
+    form_id = button("", Verb.CORRECT, offer).id
+    return OpenForm(Form("Again, on the same dice", form_id, boxes))
 
 
 def _require_not_overtaken(table: Table, again: SameDice) -> None:
@@ -104,7 +106,8 @@ def _overtakes(event: LogEvent, again: SameDice) -> bool:
     if isinstance(event, logged.ScoreRolled) and event.reused:  # another correction
         return False
     if isinstance(event, logged.Attacked | logged.CastBegun | logged.Used | logged.Rested):
-        is_a_check = "score" in again.options and "power" not in again.options
+        is_a_casting = "power" in again.options
+        is_a_check = "score" in again.options and not is_a_casting
         if not is_a_check:
             actor_ids = str(again.options["who"])  # one id, or several in one string
             return event.who in actor_ids
@@ -129,13 +132,13 @@ def submit(table: Table, /, offer: str, **boxes: str) -> Answer:
     """Makes the action again with what was changed in the form. `boxes` is each box's text."""
     again = table.terms_of(offer, SameDice)
     shown = _texts(table, offer)
-    changed = {box: text.strip() for box, text in boxes.items() if text != shown.get(box)}
-    corrected = {
-        option: changed[box]
+    changed_boxes = {box: text.strip() for box, text in boxes.items() if text != shown.get(box)}
+    changed_options = {
+        option: changed_boxes[box]
         for option, box in _BOXES.items()
-        if box in changed and option in again.options
+        if box in changed_boxes and option in again.options
     }
-    return correct(table, offer, **corrected)
+    return correct(table, offer, **changed_options)
 
 
 @action("same_dice.correct")
@@ -194,13 +197,13 @@ def _make_again(table: Table, again: SameDice, options: Options) -> Done:
     assert isinstance(done, Done)
     assert done.card
     # A correction can be undone too. The offer that its undo leaves reuses the spent offer's id.
-    next_offer = done.same_dice.but(replaces=again.replaces) if done.same_dice else None
+    offer_if_undone = done.same_dice.but(replaces=again.replaces) if done.same_dice else None
     return replace(
         done,
         card=done.card.with_lines(aside("On the same dice as before.")),
         log_events=[_noting_reuse(event, table.roll.reused) for event in done.log_events],
         marks={**done.marks, str(again.entry): Mark.SPENT},  # takes Redo off the undo's card
-        same_dice=next_offer,
+        same_dice=offer_if_undone,
     )
 
 

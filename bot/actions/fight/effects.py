@@ -81,13 +81,13 @@ def _put_on_by_name(
     last = table.store.effects.get(fold(name))
     remembered = last.effect if last else Effect(name=name)
     effect = remembered.but(left=lasts) if lasts else remembered
-    has_more_than_was_typed = effect != Effect(name=remembered.name, left=lasts)
+    as_typed = Effect(name=remembered.name, left=lasts)
     # Typing only a name and a length is also how a GM makes an effect last longer.
     return _put_on(
         table,
         bearers,
         effect,
-        reuses_numbers=has_more_than_was_typed,
+        reuses_numbers=effect != as_typed,
         may_be_a_new_length=bool(lasts),
     )
 
@@ -105,7 +105,7 @@ def scores_of(bearers: Sequence[Character]) -> list[str]:
 def _score_named(typed: str, bearers: Sequence[Character]) -> str:
     scores = scores_of(bearers)
     typed = INCOMING if fold(typed) == "incoming attacks" else typed
-    score = pick(bearers[0].sheet.proper_name(typed), scores, "on")
+    score = pick(bearers[0].sheet.proper_name(typed), scores, option="on")
     if score:
         return score
     raise Refusal(f"None of them has a score {quote(typed)}.{hint(typed, scores)}")
@@ -128,13 +128,13 @@ def _put_on(
     """
     _remember(table, new_effect)
     fights = table.store.fights
-    groups = {new_effect: list(bearers)}
+    bearers_by_effect = {new_effect: list(bearers)}
     if may_be_a_new_length:
-        groups = _keeping_their_numbers(bearers, new_effect)
+        bearers_by_effect = _keeping_their_numbers(bearers, new_effect)
     card_lines: list[str] = []
     ids_to_run_out: list[str] = []  # outside a fight, the Run out button makes the effect's rolls
     log_events: list[LogEvent] = []
-    for effect, group in groups.items():
+    for effect, group in bearers_by_effect.items():
         ids = [bearer.id for bearer in group]
         battle = battle_of(table, table.fight, table.store.characters.with_ids(ids))
         outcome = save_step(table, timing.put_on(battle, ids, effect, table.roll))
@@ -202,14 +202,15 @@ def _remember(table: Table, new_effect: Effect) -> None:
 def _end(table: Table, bearers: Sequence[Character], name: str) -> Done:
     """Ends the effect called `name` on the bearers, and takes it out of their templates."""
     names = {e.name for c in bearers for e in (*c.sheet.effects, *c.fresh_sheet().effects)}
-    full_name = pick(name, names, "name")
+    full_name = pick(name, names, option="name")
     if not full_name:
         raise Refusal(f"There is no {quote(name)} on them to end.{hint(name, sorted(names))}")
     ids = [bearer.id for bearer in bearers]
     battle = battle_of(table, None, bearers)
     outcome = save_step(table, timing.take_off(battle, ids, full_name, table.roll))
     template_changed = _write_into_templates(table, bearers, lambda t: t.without_effect(full_name))
-    if not outcome.events:
+    was_on_a_sheet = bool(outcome.events)
+    if not was_on_a_sheet:
         if not template_changed:
             raise Refusal(f"There is no {quote(name)} on them to end.")
         log_events = [logged.EffectEnded(who=who, effect=full_name, secret=True) for who in ids]

@@ -101,8 +101,8 @@ def forecast(encounter: Encounter, *, first_look: bool) -> Card:
         deadline = time.process_time() + _FIRST_SECONDS
     else:
         most_fights = FORECAST_FIGHTS
-        seconds = LARGE_FIGHT_SECONDS if len(battle.sheets) > 8 else FORECAST_SECONDS
-        deadline = seconds - 2  # leaves 2 seconds for the last fight and the chart
+        worker_seconds = LARGE_FIGHT_SECONDS if len(battle.sheets) > 8 else FORECAST_SECONDS
+        deadline = worker_seconds - 2  # leaves 2 seconds for the last fight and the chart
     roll, choose = seeded()
     played = islice(fights(battle, roll, choose, rolled_counts), most_fights)
     results = forecast_of(battle, _while_worth_it(played, deadline))
@@ -124,7 +124,8 @@ def _while_worth_it(played: Iterable["Played"], deadline: float) -> Iterator["Pl
         if not any_decided:
             is_a_draw = fight.battle.standing(foes=True) and fight.battle.standing(foes=False)
             any_decided = not is_a_draw
-        if time.process_time() > deadline or (number == _MAX_OPENING_DRAWS and not any_decided):
+        no_side_can_win = number == _MAX_OPENING_DRAWS and not any_decided
+        if time.process_time() > deadline or no_side_can_win:
             return
 
 

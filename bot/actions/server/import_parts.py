@@ -35,13 +35,13 @@ def still_to_come(table: Table, part: Part) -> str:
     """Returns a sentence on which parts of an export are missing, now that `part` is imported."""
     of_this_export = takewhile(lambda event: event.moment == part.moment, _imports(table))
     oldest_first = reversed(list(of_this_export))
-    imported: list[Part] = []
+    unfinished_set: list[Part] = []
     for event in oldest_first:
-        imported.append(part.but(number=event.part, last=event.last))
-        if not _missing(imported):
+        unfinished_set.append(part.but(number=event.part, last=event.last))
+        if not _missing(unfinished_set):
             # Every part was imported. Any later event belongs to a second import of the export.
-            imported = []
-    missing = _missing([*imported, part])
+            unfinished_set = []
+    missing = _missing([*unfinished_set, part])
     return f"Still to come: {listed(missing)}." if missing else "All the parts are in."
 
 

@@ -34,12 +34,12 @@ def setup(
         "sure_hits": sure_hits,
     }
     flipped = {name: on for name, on in switches.items() if on is not None}
-    role_changes = gm_role is not None or no_gm_role
-    if not (flipped or game or role_changes):
+    sets_the_role = gm_role is not None or no_gm_role
+    if not (flipped or game or sets_the_role):
         card = _card(table).privately()
         return card.with_buttons(button("Check", Verb.CHECK_SET_UP)) if table.is_gm else card
     table.require_gm("change the settings")
-    if role_changes:
+    if sets_the_role:
         _require_may_choose(table, gm_role)
 
     changes = {switch_title(name): "on" if on else "off" for name, on in flipped.items()}
@@ -48,11 +48,11 @@ def setup(
     if game:
         table.store.table_games.put(TableGame(channel=table.caller.seat, game=game))
         changes["the game"] = f"to {game}"
-    if role_changes:
+    if sets_the_role:
         table.store.settings.put(table.settings.but(gm_role=gm_role))
         changes["the GM role"] = ""
     events = [logged.SettingChanged(setting=name, value=value) for name, value in changes.items()]
-    return Done(_card(table), events, Undoer.MANAGER if role_changes else Undoer.GM)
+    return Done(_card(table), events, Undoer.MANAGER if sets_the_role else Undoer.GM)
 
 
 def _require_may_choose(table: Table, gm_role: int | None) -> None:

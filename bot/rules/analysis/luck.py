@@ -39,8 +39,9 @@ def luck_of(naturals: Sequence[Natural]) -> Luck:
         mean = sum(faces) / len(faces)
         dice.append(DieLuck(sides, len(faces), mean, ones=faces.count(1), tops=faces.count(sides)))
     # Each roll is scaled by its die's standard deviation, so d25 and d100 rolls can be summed.
-    strayed = sum(d.rolls * (d.mean - d.fair_mean) / sqrt((d.sides**2 - 1) / 12) for d in dice)
-    z_score = strayed / sqrt(len(naturals))
+    standard_deviation = {d.sides: sqrt((d.sides**2 - 1) / 12) for d in dice}
+    excess = sum(d.rolls * (d.mean - d.fair_mean) / standard_deviation[d.sides] for d in dice)
+    z_score = excess / sqrt(len(naturals))
     p_value = erfc(abs(z_score) / sqrt(2))  # two-sided
     rolled_low = z_score < 0
     return Luck(dice, len(naturals), lucky=rolled_low, as_extreme=p_value)

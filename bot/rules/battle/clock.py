@@ -27,7 +27,8 @@ def next_turn(battle: Battle, roll: Roll) -> Step:
         else:
             draft.fight = _fight(draft).after_action(combatant.id)
     # With initiative, `settle` starts the next tick once everyone has had a turn.
-    if not battle.up or not battle.initiative:
+    gm_starts_each_round = not battle.initiative
+    if not battle.up or gm_starts_each_round:
         _tick(draft)
     return draft.step()
 
@@ -113,10 +114,11 @@ def _pass_caster(draft: BattleDraft, caster: Combatant) -> None:
 def _tick(draft: BattleDraft) -> None:
     """Starts the next tick: turns are reset, effects count down and fumbled weapons come back."""
     fight = _fight(draft)
-    earlier = len(draft.events)
+    first_new_event = len(draft.events)
+    idle_ticks = fight.idle if fight.acted else fight.idle + 1
     draft.fight = fight.but(
         tick=fight.tick + 1,
-        idle=fight.idle if fight.acted else fight.idle + 1,
+        idle=idle_ticks,
         order=(),
         surprised=(),
         done=frozenset(),
@@ -126,7 +128,7 @@ def _tick(draft: BattleDraft) -> None:
         timing.end_of_count(draft, combatant.id, surprised=combatant.id in fight.surprised)
         if combatant.lost:
             _return_weapons(draft, combatant, fight.tick + 1)
-    casting.react_to(draft, draft.events[earlier:])
+    casting.react_to(draft, draft.events[first_new_event:])
 
 
 def _return_weapons(draft: BattleDraft, combatant: Combatant, tick: int) -> None:

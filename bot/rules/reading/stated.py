@@ -23,7 +23,8 @@ def stated(parsed: ParsedEntry, line: Line, game: Reader, on_sheet: Sequence[Kin
     if not name_is_settled and not line.kind_by_heading and is_a_multiplier(parsed, game):
         return None  # `Speed x3` is not three of a supply
     # A bare `sword` gets the game's default dice unreviewed only if it is listed under `Weapons:`.
-    if not name_is_settled and game.USUAL_DICE and is_a_bare_weapon(parsed, line):
+    has_default_weapon_dice = bool(game.USUAL_DICE)
+    if not name_is_settled and has_default_weapon_dice and is_a_bare_weapon(parsed, line):
         list_may_have_ended = line.heading_may_be_over
         is_under_weapons = line.kind_by_heading is Kind.WEAPON and not list_may_have_ended
         return Kind.WEAPON if is_under_weapons and words.is_a_weapon(parsed.name) else None
