@@ -49,13 +49,14 @@ def checked_card(event: CastChecked, characters: Characters, targets: Sequence[S
     """Returns the card for a casting's check, and for what became of its dice or its AEPs."""
     caster, casting = characters[event.who], event.casting
     result = ""
+    # `needs_a_target` means that the caster named targets, but all have gone during the casting.
     was_aimed = bool(event.results) or event.needs_a_target
     if event.dice and casting.does and was_aimed:
         words = caster.sheet.words
         result = marked_dice_lines(casting.does, event.dice, event.results, characters, words)
-        if event.needs_a_target:  # every target was gone by the end of the casting
+        if event.needs_a_target:
             result = lines(result, waiting(f"{caster.name}'s player, or a GM, chooses another."))
-    elif event.dice:
+    elif event.dice:  # the Power was not aimed, or is not marked `harms` or `heals`
         tip = _HOW_TO_AIM if casting.does else _HOW_TO_MARK
         dice_wait_for_the_gm = waiting("They are waiting for the GM.")
         result = lines(rolled_line("Dice", event.dice), dice_wait_for_the_gm, tip)

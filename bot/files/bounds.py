@@ -73,7 +73,7 @@ def _entry_within_bounds(entry: E, sheet: Sheet) -> E:
     """Returns the entry with its name tidied, or refuses it if it could not have been typed."""
     name = tidy(entry.name)
     match entry:
-        case Rating(value=value, current=int(current)):
+        case Rating(value=value, current=int(current)):  # a pool, such as `health 48/60`
             least = 1 if name == sheet.words.health else 0
             within(name, int(value), least, MAX_POOL)
             within(f"What is left of {name}", current, -MAX_POOL, int(value))
@@ -87,7 +87,8 @@ def _entry_within_bounds(entry: E, sheet: Sheet) -> E:
             within(f"The bonus of {name}", entry.hit_bonus or 0, -MAX_SCORE, MAX_SCORE)
             within(f"What {name} uses", entry.spends, 1, MAX_SCORE)
             within(f"The number of {name}", entry.count, 0, MAX_QUANTITY)
-            tidy(entry.uses or name)  # refuses a name that is blank or too long
+            # These calls only check: `tidy` refuses a name that is blank or too long.
+            tidy(entry.uses or name)
             tidy(entry.own_name or name)
             if entry.does and not entry.dice:
                 raise Refusal(f"{name} is marked `{entry.does}`, but has no dice.")
@@ -100,7 +101,10 @@ def _entry_within_bounds(entry: E, sheet: Sheet) -> E:
 
 
 def _require_valid_dice(entry: Entry, *, is_health: bool) -> None:
-    """Reads the entry's dice, if it has any, just for the refusals."""
+    """Refuses bad dice for a value, as in `2d6 gp`, or for damage, as in `sword d8`.
+
+    `middle_of` and `read_damage` do the refusing, so their results are not used.
+    """
     if value_dice := getattr(entry, "rolled_with", None):
         if is_health:
             middle_of(value_dice, *HEALTH_DICE)

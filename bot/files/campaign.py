@@ -95,7 +95,7 @@ class FileCharacter(Value):
         is_unhurt_and_unspent = old == old.rested()
         if is_unhurt_and_unspent:
             return self.sheet.but(effects=old.effects, dead=old.dead)
-        # An edit keeps wounds and spent AEPs, so the file's own amounts are added to override them.
+        # `edit_to` leaves out current values, so a pool such as `health 48/60` is added.
         edit = old.edit_to(self.sheet)
         ratings = (entry for entry in self.sheet.entries() if isinstance(entry, Rating))
         pools_from_the_file = (rating for rating in ratings if rating.name in self.pools_given)

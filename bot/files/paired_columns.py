@@ -71,8 +71,8 @@ def _go_together(names: str, dice: str) -> bool:
 
 
 def _weapon_entry(weapon: str, dice: str) -> str:
-    """Writes a weapon such as `Sword` or `2 claws` with its dice, as a stat block would."""
-    damage = f"{dice} damage" if dice.isdigit() else dice
+    """Writes a stat block's entry: `2 claws` and `1d4` give `claws x2 1d4`."""
+    damage = f"{dice} damage" if dice.isdigit() else dice  # a bare `3` might be read as a score
     name, count = with_count(weapon)
     starts_with_2_or_more = count is not None and count > 1 and weapon[0].isdigit()
     number_is_part_of_the_name = starts_with_2_or_more and not is_plural(name)  # `2 handed sword`

@@ -87,7 +87,7 @@ def _about_and_entries(text: str, file_stem: str) -> tuple[dict[str, str], list[
     for row in top_rows:
         if name_row := _NAME_ROW.fullmatch(row):
             about["name"] = _only_name(about, name_row[1] or name_row[2])  # quoted, or bare
-            titles = []  # those above the name only head the file
+            titles = []  # a title above the `name:` row is neither the name nor an entry
         elif title := row.strip(" \t#*_=-"):
             titles.append(title)
     # With no `name:` row, the first title is the name. Any others are entries.
@@ -122,7 +122,7 @@ def _entries_among(lines: Sequence[Line], about: dict[str, str]) -> list[Line]:
             or (key == "game" and _games_called(value))
         ):
             about[key] = value
-        else:
+        else:  # such as `type: undead`, which is an ordinary entry
             entries.append(line)
     return entries
 
@@ -137,7 +137,10 @@ def _only_name(about: dict[str, str], name: str) -> str:
 
 
 def _is_title(row: str) -> bool:
-    """Returns whether a stat block's row is a name alone, or a divider such as `---`."""
+    """Returns whether a stat block's row is a name alone, or a divider such as `---`.
+
+    A heading, such as `Weapons`, is not a title.
+    """
     has_separator_or_amount = re.search(rf"[:=,;|\t]|\s-?{AMOUNT}", row)
     if has_separator_or_amount or len(row.strip(" \t#*_=-")) > MAX_NAME:
         return False

@@ -190,7 +190,8 @@ def _clear_journal_row(
 def _cut_log_entry(store: Store, number: int, user: int | None, events: list[LogEvent]) -> None:
     """Sets the user and events of log entry `number`.
 
-    With no events, it is deleted, unless undo needs it: then it stays, marked as erased.
+    An entry with no events is deleted, unless undoing it would change something. Such an entry
+    stays, with one `Erased` event as a placeholder.
     """
     if events or _changes_anything(store, number):
         events_to_store = events or Forgotten.ERASED

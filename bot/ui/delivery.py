@@ -273,7 +273,8 @@ def _remember(interaction: Interaction, sent: SentMessage, reply: Reply) -> None
     """Remembers a public card or a private panel by its keys, so a later action can mark it."""
     recent = interaction.client.recent
     keys = {button.key for button in sent.buttons}  # such as the ids of their offers
-    # The panel that Attack, Cast and Use open is the only private card that play can make stale.
+    # Play can make only one private card stale: the panel for choosing a target, which Attack, Cast
+    # and Use open. Its target buttons have the verb GO.
     has_a_target_button = any(button.id.startswith(f"{Verb.GO}|") for button in sent.buttons)
     if sent.private and has_a_target_button:
         recent.add(interaction.guild_id or 0, keys, sent)

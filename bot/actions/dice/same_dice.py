@@ -77,7 +77,7 @@ def open_form(table: Table, offer: str) -> OpenForm:
     _require_not_overtaken(table, again)
     texts = _texts(table, offer)
     boxes = [Box(label=name, name=name, text=text, example="") for name, text in texts.items()]
-    form_id = button("", Verb.CORRECT, offer).id
+    form_id = button("", Verb.CORRECT, offer).id  # a form is routed by its id, as a button is
     return OpenForm(Form("Again, on the same dice", form_id, boxes))
 
 
@@ -129,7 +129,10 @@ def _texts(table: Table, offer: str) -> dict[str, str]:
 
 @action("same_dice.submit")
 def submit(table: Table, /, offer: str, **boxes: str) -> Answer:
-    """Makes the action again with what was changed in the form. `boxes` is each box's text."""
+    """Makes the action again with what was changed in the form. `boxes` is each box's text.
+
+    A box can stand for two options: `with` sets `weapon` or `item`, whichever the action has.
+    """
     again = table.terms_of(offer, SameDice)
     shown = _texts(table, offer)
     changed_boxes = {box: text.strip() for box, text in boxes.items() if text != shown.get(box)}
@@ -192,11 +195,12 @@ def _make_again(table: Table, again: SameDice, options: Options) -> Done:
     try:
         done = ACTIONS[again.action](table, **options)
     except Asked as asked:
-        # Unwrap the question, so that answering it reruns `correct`, which keeps the same dice.
+        # Answering `asked` would rerun the inner action on fresh dice. Its bare `Ask` is wrapped
+        # again by `correct`, so the answer reruns `correct` on the same dice.
         raise asked.ask from None
     assert isinstance(done, Done)
     assert done.card
-    # A correction can be undone too. The offer that its undo leaves reuses the spent offer's id.
+    # Undoing this correction offers Same dice again, under the id of the offer that was just used.
     offer_if_undone = done.same_dice.but(replaces=again.replaces) if done.same_dice else None
     return replace(
         done,

@@ -103,6 +103,7 @@ def scores_of(bearers: Sequence[Character]) -> list[str]:
 
 
 def _score_named(typed: str, bearers: Sequence[Character]) -> str:
+    """Returns the full name of the score that was typed for the `on` option."""
     scores = scores_of(bearers)
     typed = INCOMING if fold(typed) == "incoming attacks" else typed
     score = pick(bearers[0].sheet.proper_name(typed), scores, option="on")
@@ -123,8 +124,8 @@ def _put_on(
     """Puts an effect on the bearers.
 
     `reuses_numbers`: the card says that the numbers are the same as last time.
-    `may_be_a_new_length`: a bearer who has it already keeps its numbers, and gets the new length.
-    `from_play`: it comes from a Power, so new copies of an NPC do not start with it.
+    `may_be_a_new_length`: if a bearer already has the effect, only the effect's length changes.
+    `from_play`: a Power caused the effect, so new copies of an NPC do not start with the effect.
     """
     _remember(table, new_effect)
     fights = table.store.fights
@@ -160,7 +161,11 @@ def _put_on(
 def _keeping_their_numbers(
     bearers: Sequence[Character], new_effect: Effect
 ) -> dict[Effect, list[Character]]:
-    """Groups the bearers by the effect that each gets. One who has it takes only its new length."""
+    """Groups the bearers by the effect that each gets.
+
+    A bearer who already has an effect of that name keeps that effect, with the new length.
+    `waits` is cleared because `timing.put_on` works out afresh whether the current tick counts.
+    """
     groups: dict[Effect, list[Character]] = {}
     for bearer in bearers:
         existing = effect_named(bearer.sheet.effects, new_effect.name)
@@ -201,6 +206,7 @@ def _remember(table: Table, new_effect: Effect) -> None:
 
 def _end(table: Table, bearers: Sequence[Character], name: str) -> Done:
     """Ends the effect called `name` on the bearers, and takes it out of their templates."""
+    # An effect may be only on an NPC's `fresh_sheet`, which its new copies start with.
     names = {e.name for c in bearers for e in (*c.sheet.effects, *c.fresh_sheet().effects)}
     full_name = pick(name, names, option="name")
     if not full_name:

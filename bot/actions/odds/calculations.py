@@ -98,7 +98,7 @@ def forecast(encounter: Encounter, *, first_look: bool) -> Card:
     # `deadline` is a value of `time.process_time()`: the CPU seconds since this worker started.
     if first_look:
         most_fights = FIRST_FIGHTS
-        deadline = time.process_time() + _FIRST_SECONDS
+        deadline = time.process_time() + _FIRST_SECONDS  # counted from now, not from the start
     else:
         most_fights = FORECAST_FIGHTS
         worker_seconds = LARGE_FIGHT_SECONDS if len(battle.sheets) > 8 else FORECAST_SECONDS

@@ -39,9 +39,9 @@ def still_to_come(table: Table, part: Part) -> str:
     for event in oldest_first:
         unfinished_set.append(part.but(number=event.part, last=event.last))
         if not _missing(unfinished_set):
-            # Every part was imported. Any later event belongs to a second import of the export.
+            # The set is complete. If the export was imported again, its parts begin a new set.
             unfinished_set = []
-    missing = _missing([*unfinished_set, part])
+    missing = _missing([*unfinished_set, part])  # `part` is not in the log yet
     return f"Still to come: {listed(missing)}." if missing else "All the parts are in."
 
 

@@ -50,7 +50,7 @@ def setup(
         changes["the game"] = f"to {game}"
     if sets_the_role:
         table.store.settings.put(table.settings.but(gm_role=gm_role))
-        changes["the GM role"] = ""
+        changes["the GM role"] = ""  # the log says only "set the GM role"
     events = [logged.SettingChanged(setting=name, value=value) for name, value in changes.items()]
     return Done(_card(table), events, Undoer.MANAGER if sets_the_role else Undoer.GM)
 

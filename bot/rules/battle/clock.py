@@ -19,7 +19,10 @@ def pass_turn(battle: Battle, passing: Iterable[str], roll: Roll) -> Step:
 
 
 def next_turn(battle: Battle, roll: Roll) -> Step:
-    """Does the GM's Next: ends the turn, carries a shaken caster on, or starts the next round."""
+    """Does the GM's Next, which ends the turn or starts the next round.
+
+    For a caster who is up, Next is instead the GM's ruling that harm has not stopped the casting.
+    """
     draft = BattleDraft(battle, roll)
     for combatant in battle.up:
         if combatant.casting:

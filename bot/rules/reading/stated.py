@@ -22,7 +22,7 @@ def stated(parsed: ParsedEntry, line: Line, game: Reader, on_sheet: Sequence[Kin
         return Kind.SUPPLY if _is_surely_a_supply(parsed, line, on_sheet) else None
     if not name_is_settled and not line.kind_by_heading and is_a_multiplier(parsed, game):
         return None  # `Speed x3` is not three of a supply
-    # A bare `sword` gets the game's default dice unreviewed only if it is listed under `Weapons:`.
+    # A `sword` with no dice would get the default dice. That is a guess, except under `Weapons:`.
     has_default_weapon_dice = bool(game.USUAL_DICE)
     if not name_is_settled and has_default_weapon_dice and is_a_bare_weapon(parsed, line):
         list_may_have_ended = line.heading_may_be_over
@@ -45,8 +45,8 @@ def _by_its_place(
         if is_trusted:
             return by_heading
     if on_sheet and not parsed.has_value and set(on_sheet) <= {Kind.WEAPON, Kind.ARMOR}:
-        # A bare `sword` must not change the sheet's `sword d8`. A supply has no dice or armor to
-        # overwrite the old ones with, so after the merge the sword is still a weapon.
+        # The sheet has `sword d8`, and just `sword` was typed. Read as a supply, the entry brings
+        # no dice or armor of its own, so merging it into the sheet leaves `sword d8` a weapon.
         return Kind.SUPPLY
     if on_sheet:
         return _by_the_sheet(parsed, game, on_sheet, by_heading)
@@ -104,7 +104,7 @@ def in_another_unit(parsed: ParsedEntry, kind: Kind, game: Reader) -> bool:
 
 def _by_its_words(parsed: ParsedEntry) -> Kind | None:
     """Returns the kind that a word in the entry states, such as `soak`, `hit` or `x20`."""
-    if parsed.power.grade:  # a Grade is not enough: the game's reader labels only sure Powers
+    if parsed.power.grade:  # it looks like a Power, but is sure to be one only if so labelled
         return Kind.POWER if parsed.label == "power" else None
     is_spare_armor = parsed.spare and parsed.number  # as in `leather 4 spare`
     if parsed.label in ("armor", "soak") or is_spare_armor:
