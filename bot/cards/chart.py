@@ -151,22 +151,22 @@ def health_chart(health: Sequence[tuple[int, int, int]], name: str, tick: str) -
     """
     caption = "The line is the usual fight; 8 in 10 stay in the band"
     image, draw = _canvas(f"The party's {name}, {tick} by {tick}", caption)
-    top = max(good for _, _, good in health)
-    last = max(len(health) - 1, 1)
+    most_health = max(good for _, _, good in health)
+    last_tick = max(len(health) - 1, 1)
 
-    def point(number: int, value: float) -> tuple[float, float]:
-        x = _LEFT + number / last * (_RIGHT - _LEFT)
-        y = _BOTTOM - value / top * (_BOTTOM - _TOP - 10)
+    def point(tick_number: int, value: float) -> tuple[float, float]:
+        x = _LEFT + tick_number / last_tick * (_RIGHT - _LEFT)
+        y = _BOTTOM - value / most_health * (_BOTTOM - _TOP - 10)
         return x, y
 
-    bad = [point(number, value) for number, (value, _, _) in enumerate(health)]
-    usual = [point(number, value) for number, (_, value, _) in enumerate(health)]
-    good = [point(number, value) for number, (_, _, value) in enumerate(health)]
+    bad = [point(tick_number, value) for tick_number, (value, _, _) in enumerate(health)]
+    usual = [point(tick_number, value) for tick_number, (_, value, _) in enumerate(health)]
+    good = [point(tick_number, value) for tick_number, (_, _, value) in enumerate(health)]
     draw.polygon([*good, *reversed(bad)], _BAND)
-    for value in {0, top // 2, top}:
+    for value in {0, most_health // 2, most_health}:
         _draw_rule(draw, point(0, value)[1], f"{value:,}")
     draw.line(usual, _BAR, 7, "curve")
-    label_every = next(step for step in (1, 2, 5, 10, 20, 50) if last / step <= 10)
-    for number in range(0, last + 1, label_every):
-        draw.text((point(number, 0)[0], _BOTTOM + 14), str(number), _INK, anchor="mt")
+    label_every = next(step for step in (1, 2, 5, 10, 20, 50) if last_tick / step <= 10)
+    for tick_number in range(0, last_tick + 1, label_every):
+        draw.text((point(tick_number, 0)[0], _BOTTOM + 14), str(tick_number), _INK, anchor="mt")
     return _as_png(image)

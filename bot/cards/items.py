@@ -42,7 +42,8 @@ def items_card(
 ) -> Card:
     """Returns the card for things gained, lost or handed over. `working` shows any dice."""
     parcels_given = sum(map(len, move.losses.values()))
-    if move.gains and parcels_given > 1:
+    hands_over_several_things = move.gains and parcels_given > 1
+    if hands_over_several_things:
         givers = listed([holders[who].name for who in move.losses], most=4)
         gains = _gains([event for event in events if event.change > 0], holders)
         return Card(f"From {givers}", lines(working, gains))
@@ -162,15 +163,15 @@ def looted_card(gains: Sequence[logged.ItemChanged], takers: SeenHolders) -> Car
 
 def _gains(gains: Sequence[logged.ItemChanged], takers: SeenHolders) -> str:
     """Lists what each taker gained, on a row for each."""
-    things: dict[str, list[str]] = {}
+    gains_by_taker: dict[str, list[str]] = {}
     for gain in gains:
-        thing = Gear(name=gain.item, quantity=gain.change)
-        things.setdefault(gain.who, []).append(thing.written(unit=""))
+        name_and_count = Gear(name=gain.item, quantity=gain.change).written(unit="")
+        gains_by_taker.setdefault(gain.who, []).append(name_and_count)
     rows = [
         f"**{plain(capital(takers[who].name))}** · {plain(shorten(', '.join(gained), 600))}"
-        for who, gained in things.items()
+        for who, gained in gains_by_taker.items()
     ]
-    return lines(as_many_as_fit(rows, 3_000), _spare_armor_note(gains, takers))
+    return lines(as_many_as_fit(rows, width=3_000), _spare_armor_note(gains, takers))
 
 
 def _spare_armor_note(events: Sequence[logged.ItemChanged], holders: SeenHolders) -> str:

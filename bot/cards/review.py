@@ -54,7 +54,7 @@ def review_card(
     """
     numbered_proposals = sorted(enumerate(reading.distinct), key=_urgency)
     proposals = [proposal for _, proposal in numbered_proposals]
-    guesses, file = _guesses(proposals, sheet)
+    guesses, file_of_all_guesses = _guesses(proposals, sheet)
     choices = [
         Choice(proposal.text, str(place), outcome(proposal.choice, proposal.entries, sheet))
         for place, proposal in numbered_proposals
@@ -74,7 +74,7 @@ def review_card(
         private=True,
         selects=as_selects("Change one", choices[:_MAX_CHANGEABLE], verbs.pick, offer),
         buttons=[*save, button("Fix", verbs.fix, offer), button("Cancel", Verb.DISMISS, offer)],
-        file=file,
+        file=file_of_all_guesses,
     )
 
 

@@ -37,12 +37,12 @@ def write(store: Store, entry: LogEntry, rooms: Iterable[int]) -> int:
     query = "SELECT ifnull(max(number), 0) FROM log WHERE server = ?"
     (latest,) = store.execute_for_server(query).fetchone()
     number: int = max(latest, 0) + 1  # rolls carried over from format 1 have negative numbers
-    written_fields = entry[:9]  # all but the last two, `number` and `user_name`
+    *written_fields, _unset_number, _user_name = entry
     store.execute_for_server(_INSERT, *written_fields, number)
     for room in rooms:
         store.execute_for_server("INSERT INTO log_seats VALUES (?, ?, ?)", number, room)
-    can_be_taken_back = entry.undoer != Undoer.NOBODY or entry.undoes is not None
-    if can_be_taken_back:
+    is_an_undo = entry.undoes is not None
+    if entry.undoer != Undoer.NOBODY or is_an_undo:
         rows = _to_journal(store, number)
         store.connection.executemany("INSERT INTO journal VALUES (?, ?, ?, ?, ?)", rows)
     return number
@@ -67,23 +67,28 @@ def _is_personal(offer: Row) -> bool:
 
 def newest_first(store: Store, room: int, before: int | None = None) -> Iterator[LogEntry]:
     """Yields the room's log entries, newest first, from below the entry number `before`."""
+    above_every_number = 2**62
     rows = store.execute_for_server(
         f"{_READ} FROM log_seats AS seats CROSS JOIN log USING (server, number) "
         "WHERE seats.server = ? AND seat = ? AND seats.number BETWEEN 1 AND ? - 1 "
         "ORDER BY seats.number DESC",
         room,
-        2**62 if before is None else before,
+        above_every_number if before is None else before,
     )
     return map(LogEntry._make, rows)
 
 
 def latest_gm(store: Store, room: int, scene: int) -> int | None:
     """Returns the GM who last did anything in the scene or else in its room, if one did lately."""
+    latest_in_the_room = (
+        "SELECT server, number FROM log_seats WHERE server = ? AND seat = ? "
+        "ORDER BY number DESC LIMIT 500"
+    )
+    those_in_the_scene_first = "channel = ? DESC"
     row = store.execute_for_server(
-        "SELECT user FROM (SELECT server, number FROM log_seats WHERE server = ? AND seat = ? "
-        "ORDER BY number DESC LIMIT 500) CROSS JOIN log USING (server, number) "
+        f"SELECT user FROM ({latest_in_the_room}) CROSS JOIN log USING (server, number) "
         "CROSS JOIN members USING (server, user) WHERE gm "
-        "ORDER BY channel = ? DESC, number DESC LIMIT 1",
+        f"ORDER BY {those_in_the_scene_first}, number DESC LIMIT 1",
         room,
         scene,
     ).fetchone()
@@ -96,14 +101,13 @@ def naturals(store: Store, room: int) -> Iterator[tuple[int | None, str, int, in
     A die that was used again after an undo is marked `reused`, and counts only the first time.
     """
     # `log_seats.seat` holds a room. `deeds` is an entry's events as JSON, and `value` is one event.
-    # An event has a `natural` only if it rolled a die, and a `room` only if it happened outside its
-    # entry's room.
+    rolled_a_die = "json_extract(value, '$.natural')"
+    room_of_the_event = "ifnull(json_extract(value, '$.room'), room)"
     return store.execute_for_server(
         "SELECT user, ifnull(json_extract(value, '$.who'), ''), json_extract(value, '$.sides'), "
         "json_extract(value, '$.natural') FROM log_seats AS seats "
         "CROSS JOIN log USING (server, number) CROSS JOIN json_each(deeds) "
-        "WHERE seats.server = ?1 AND seat = ?2 AND json_extract(value, '$.natural') "
-        "AND ifnull(json_extract(value, '$.room'), room) = ?2 "
+        f"WHERE seats.server = ?1 AND seat = ?2 AND {rolled_a_die} AND {room_of_the_event} = ?2 "
         "AND json_extract(value, '$.reused') IS NULL",
         room,
     )
@@ -159,7 +163,7 @@ def last_to_write(store: Store, repository: Repository[Any], key: str) -> LogEnt
 
 def rows_before(store: Store, entry: LogEntry) -> RowsBefore:
     """Returns the rows that undoing `entry` puts back, by table and key. None means delete it."""
-    stay_as_they_are = _remembered_since(store, entry)
+    stay_as_they_are = _defaults_replaced_since(store, entry)
     before_rows: RowsBefore = {table: {} for table in LAYOUT_OF}
     query = "SELECT shelf, key, data FROM journal WHERE server = ? AND number = ?"
     for table, key, data in store.execute_for_server(query, entry.number):
@@ -170,7 +174,7 @@ def rows_before(store: Store, entry: LogEntry) -> RowsBefore:
     return before_rows
 
 
-def _remembered_since(store: Store, entry: LogEntry) -> set[tuple[str, str]]:
+def _defaults_replaced_since(store: Store, entry: LogEntry) -> set[tuple[str, str]]:
     """Returns the (table, key) of each default that `entry` saved and a later action replaced.
 
     A default is remembered for next time, such as that `Bless` gives +5 or `flail` is a weapon.

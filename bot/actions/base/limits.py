@@ -21,12 +21,12 @@ def _grown(repository: Repository[Any], column: str | None = None) -> list[Hasha
     """
     growth: Counter[Hashable] = Counter()
     for old, new in repository.changes():
-        for row, step in ((old, -1), (new, 1)):
+        for row, change in ((old, -1), (new, 1)):
             if row and column:
                 position = list(repository.layout.columns).index(column)
-                growth[row.columns[position]] += step
+                growth[row.columns[position]] += change
             elif row:
-                growth[None] += step
+                growth[None] += change
     return [value for value, gained in growth.items() if gained > 0]
 
 

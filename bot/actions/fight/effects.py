@@ -81,13 +81,14 @@ def _put_on_by_name(
     last = table.store.effects.get(fold(name))
     remembered = last.effect if last else Effect(name=name)
     effect = remembered.but(left=lasts) if lasts else remembered
-    as_typed = Effect(name=remembered.name, left=lasts)
+    with_only_what_was_typed = Effect(name=remembered.name, left=lasts)
+    reuses_numbers = effect != with_only_what_was_typed
     # Typing only a name and a length is also how a GM makes an effect last longer.
     return _put_on(
         table,
         bearers,
         effect,
-        reuses_numbers=effect != as_typed,
+        reuses_numbers=reuses_numbers,
         may_be_a_new_length=bool(lasts),
     )
 
@@ -96,7 +97,8 @@ def scores_of(bearers: Sequence[Character]) -> list[str]:
     """Returns the names that the `on` option accepts."""
     names = [ATTACKS, INCOMING]
     for bearer in bearers:
-        for score in (*bearer.sheet.score_names(), bearer.sheet.words.attack):
+        usual_attack_score = bearer.sheet.words.attack
+        for score in (*bearer.sheet.score_names(), usual_attack_score):
             name, _, _ = score.removesuffix(" skill").partition(" x")  # `Speed x3` is `Speed`
             names.append(name)
     return list(dict.fromkeys(names))

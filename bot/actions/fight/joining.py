@@ -116,7 +116,7 @@ def bring(table: Table, foe_group: FoeGroup, *, foe: bool) -> list[Character]:
     require_game(fight.game, [original])
     if not original.npc:
         require_living([original])
-    if foe_group.number:
+    if not foe_group.is_the_original:
         newcomers = _saved_copies(table, foe_group)
     elif original.away:
         newcomers = [table.store.characters.put(original.but(away=False))]
@@ -162,5 +162,5 @@ def _change_sides(table: Table, movers: Sequence[Character]) -> None:
     for combatant in fight.combatants:
         if any(mover.id == combatant.id for mover in movers):
             by_side.setdefault(combatant.side, []).append(combatant.id)
-    for ids in by_side.values():
-        fight = table.store.fights.put(fight.with_sides_changed(ids, table.new_id()))
+    for mover_ids in by_side.values():
+        fight = table.store.fights.put(fight.with_sides_changed(mover_ids, new_side=table.new_id()))

@@ -19,8 +19,9 @@ def unanswered(table: Table, fight: Fight) -> Unanswered:
     """Returns the fight's hits that wait for Evade or Apply, and its Powers' dice that wait."""
     hits_by_target: Counter[str] = Counter()
     dice_by_offer = {}
+    offer_kinds = ("hits", "harm", "power")
     # Ids sort by time, so `after` leaves out the offers from before this fight.
-    for offer in table.store.open_offers(fight.channel, "hits", "harm", "power", after=fight.id):
+    for offer in table.store.open_offers(fight.channel, *offer_kinds, after=fight.id):
         match offer.terms:
             case WaitingHits(target=target, hits=waiting):
                 hits_by_target[target] += len(waiting)
@@ -64,9 +65,10 @@ def full_view(table: Table, fight: Fight) -> FightView:
 def current_tracker(table: Table, fight: Fight, battle: Battle | None = None) -> Card:
     battle = battle or battle_of(table, fight)
     # A GM needs the Cast and Use buttons for NPCs too, so these sheets are not redacted.
-    sheets_up = [battle.sheets[combatant.id] for combatant in battle.up if not combatant.casting]
-    can_cast = any(isinstance(sheet, Avatar) and sheet.ready_powers() for sheet in sheets_up)
-    can_use = any(sheet.things_to_use for sheet in sheets_up)
+    whose_turn_it_is = battle.up
+    sheets_to_act = [battle.sheets[c.id] for c in whose_turn_it_is if not c.casting]
+    can_cast = any(isinstance(sheet, Avatar) and sheet.ready_powers() for sheet in sheets_to_act)
+    can_use = any(sheet.things_to_use for sheet in sheets_to_act)
     return tracker_card(fight_view(table, fight, battle), can_cast=can_cast, can_use=can_use)
 
 

@@ -103,7 +103,8 @@ def _require_possible(
     table: Table, caster: Character, power: Power, targets: Sequence[Character]
 ) -> None:
     """Refuses a casting that cannot be made."""
-    require_living([caster, *targets] if power.does else [caster])
+    harms_or_heals = bool(power.does)
+    require_living([caster, *targets] if harms_or_heals else [caster])
     _require_ready(caster, power)
     require_game(GAME, targets)
     # In a fight, a casting of several Counts is broken off whenever its caster is down.
@@ -251,7 +252,7 @@ def _stop_casting(
 
 @action("powers.cancel")
 def cancel(table: Table, who: str | None) -> Done:
-    return _cancel(table, acting(table, who, GAME), None)
+    return _cancel(table, acting(table, who, GAME), last_count=None)
 
 
 @action("powers.cancel_pressed")

@@ -108,8 +108,8 @@ def _casting_named(sheet: Sheet, typed: str, modifier: Modifier) -> Casting | No
     """Returns a casting if `typed` names a Power rather than a weapon."""
     if not isinstance(sheet, Avatar):
         return None
-    named = {fold(entry.name): entry for entry in (*sheet.powers, *sheet.weapons)}
-    match matching(typed, named):
+    powers_and_weapons = {fold(entry.name): entry for entry in (*sheet.powers, *sheet.weapons)}
+    match matching(typed, powers_and_weapons):
         case [Power() as power] if power.ability in sheet.abilities:
             return sheet.casting(power, sheet.score(power.ability), modifier, targets=(), tick=0)
         case [Power() as power]:

@@ -1,7 +1,7 @@
 """Exporting a character, or the whole server, as a file. A large export comes in parts."""
 
 from collections.abc import Iterable, Sequence
-from itertools import groupby, takewhile
+from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -81,7 +81,11 @@ class _Part:
         fields = set(ExportedLedgerLine.model_fields)
         ledger = self._store.ledger.stream(first_line, character=character.id)
         all_lines = (line.model_dump_json(include=fields) for line in ledger)
-        lines_that_fit = list(takewhile(lambda line: self._take_room_for([line]), all_lines))
+        lines_that_fit = []
+        for ledger_line in all_lines:
+            if not self._take_room_for([ledger_line]):
+                break
+            lines_that_fit.append(ledger_line)
         character_and_ledger_fit = self._bytes_left >= 0
         part_has_others = self.characters or self.macros
         next_part = Bookmark(self._start.part + 1, character=character.id, line=first_line)

@@ -21,8 +21,8 @@ BANDS = {
 
 
 def judge_attack(natural: int, hit_percent: int, modifier: int) -> Blow:
-    for band, blow in BANDS.items():
-        if natural in band:
+    for faces, blow in BANDS.items():
+        if natural in faces:
             return blow
     return Blow.HIT if natural <= hit_percent + modifier else Blow.MISS
 

@@ -33,7 +33,7 @@ from bot.rules.text.wording import quote
 
 MAX_LINES = 600
 # These must agree with the rest of the sheet, so they are checked last.
-_DEPENDENT = (ROUTINE_KEY, (Heading.RATINGS, "aep"))
+_ROUTINE_AND_AEPS = (ROUTINE_KEY, (Heading.RATINGS, "aep"))
 
 
 class Review(NamedTuple):
@@ -155,7 +155,7 @@ class EntryCollector:
         entry_or_power = context.game.read_own_syntax(line)
         if isinstance(entry_or_power, Entry):  # a finished entry, such as a Knack or a Rank
             self.add(entry_or_power)
-        elif entry_or_power and (entry_or_power.label == "power" or context.casts_with):
+        elif entry_or_power is not None and (entry_or_power.label == "power" or context.casts_with):
             # `Fire Lance grade VII` is surely a Power, so its label is "power". `Fire Lance VII`
             # may have no label, and is then read as a Power only if the character can cast.
             self._add_parsed(entry_or_power, line, context)
@@ -178,8 +178,9 @@ class EntryCollector:
         if parsed.dice or parsed.number or not parsed.has_weapon_facts:
             return parsed
         weapon = named_among(self._sheet.weapons, parsed.name)
-        # A form replaces the sheet's entries, so `existing` is empty and the old dice do not count.
-        if weapon is None or weapon.key not in self._gathered.existing:
+        if weapon is None:
+            return parsed
+        if weapon.key not in self._gathered.existing:
             return parsed
         return parsed._replace(name=weapon.name, dice=weapon.dice or "")
 
@@ -318,7 +319,7 @@ class EntryCollector:
 
     def reading(self) -> Reading:
         """Returns all that was read, once the routine and AEPs are checked against the rest."""
-        for key in _DEPENDENT:
+        for key in _ROUTINE_AND_AEPS:
             if key in self._gathered.found and (why := self._why_it_does_not_fit(key)):
                 self._set_aside(key, why)
         return Reading(self._gathered.edit(), self._proposals, self._mistakes)
@@ -343,9 +344,9 @@ class EntryCollector:
         edit = self._gathered.edit()
         edited = edit.over(list(self._gathered.existing.values()))
         # Try the routine without the AEPs, or the reverse, so that a refusal is about `key` alone.
-        to_try = (entry for entry in edited if entry.key == key or entry.key not in _DEPENDENT)
+        the_other_key = set(_ROUTINE_AND_AEPS) - {key}
         try:
-            self._sheet.made_of(list(to_try))
+            self._sheet.made_of([entry for entry in edited if entry.key not in the_other_key])
         except Refusal as refusal:
             return str(refusal)
         return ""

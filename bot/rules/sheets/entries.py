@@ -106,7 +106,7 @@ class Ability(Entry):
         return f"{self.score}{unit}"
 
 
-_TOGETHER = (
+_PAIRED_FIELDS = (
     ("dice", "does"),
     ("armor", "spare"),
     ("hit", "hit_bonus"),
@@ -257,12 +257,13 @@ class Gear(Entry):
     def over(self, old: Self) -> Self:
         """Returns `old`, under its own name, updated with the fields that this item sets.
 
-        Setting one field of a pair in `_TOGETHER` replaces both: `hit +5` clears an old `hit 55`.
+        Setting one field of a pair in `_PAIRED_FIELDS` replaces both: `hit +5` clears an old `hit 55`.
         """
         given = self.model_dump(exclude_none=True, exclude={"name", "spare"})
-        for together in _TOGETHER:
-            if given.keys() & together:
-                given |= self.model_dump(include=set(together))
+        for pair in _PAIRED_FIELDS:
+            if given.keys() & pair:
+                both_even_if_unset = self.model_dump(include=set(pair))
+                given |= both_even_if_unset
         return old.model_copy(update=given)
 
 
@@ -309,11 +310,12 @@ class Edit(NamedTuple):
         """Returns the entries with this edit applied."""
         kept = (entry for entry in entries if entry.key not in self.removed)
         merged = {entry.key: entry for entry in (*kept, *self.entries)}
-        first = []
+        ordered = []
         for key in self.order:
             if key in merged:
-                first.append(merged.pop(key))
-        return [*first, *merged.values()]
+                ordered.append(merged.pop(key))
+        the_rest = merged.values()
+        return [*ordered, *the_rest]
 
 
 def difference(before: Sequence[Entry], after: Sequence[Entry]) -> Edit:
@@ -334,4 +336,5 @@ def changed_entries(
     old = {entry.key: entry for entry in before}
     edit = difference(before, after)
     removed = [(entry, entry, None) for key, entry in old.items() if key in edit.removed]
-    return [*removed, *((entry, old.get(entry.key), entry) for entry in edit.entries)]
+    added_or_changed = [(entry, old.get(entry.key), entry) for entry in edit.entries]
+    return [*removed, *added_or_changed]
