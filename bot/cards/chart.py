@@ -94,7 +94,7 @@ def _panel(odds: "Odds") -> Image.Image:
     """Draws a bar chart of the chance of each total of one roll."""
     bars, step = bars_of(odds)
     comparison = odds.spec.comparison
-    # Labels are left out, since the built-in font has few letters.
+    # The title omits labels, as in `d6[fire]`: a label may use letters that the font lacks.
     title = written(part for part in odds.spec.parts if not isinstance(part, Label))
     caption = "Chance of each total" if step == 1 else f"Chance of each {step:,} totals"
     if comparison:

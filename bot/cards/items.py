@@ -40,7 +40,10 @@ def items_card(
     holders: SeenHolders,
     working: str,
 ) -> Card:
-    """Returns the card for things gained, lost or handed over. `working` shows any dice."""
+    """Returns the card for things gained, lost or handed over. `working` shows any dice.
+
+    A hand-over of several things is titled `From Mira`. Any other card is titled by its one thing.
+    """
     parcels_given = sum(map(len, move.losses.values()))
     hands_over_several_things = move.gains and parcels_given > 1
     if hands_over_several_things:
@@ -48,8 +51,7 @@ def items_card(
         gains = _gains([event for event in events if event.change > 0], holders)
         return Card(f"From {givers}", lines(working, gains))
 
-    # Holders may have different names for the one thing that moves. The title takes the name from
-    # an NPC only if every holder is an NPC.
+    # Holders may have different names for the thing, and an NPC's name for it is the last resort.
     things_by_holder = [*move.losses.items(), *move.gains.items()]
     without_npcs = [(who, things) for who, things in things_by_holder if not holders[who].npc]
     _, things = without_npcs[0] if without_npcs else things_by_holder[0]
@@ -162,7 +164,7 @@ def looted_card(gains: Sequence[logged.ItemChanged], takers: SeenHolders) -> Car
 
 
 def _gains(gains: Sequence[logged.ItemChanged], takers: SeenHolders) -> str:
-    """Lists what each taker gained, on a row for each."""
+    """Gives each taker a row, such as `**Mira** · arrows x20, gold x5`."""
     gains_by_taker: dict[str, list[str]] = {}
     for gain in gains:
         name_and_count = Gear(name=gain.item, quantity=gain.change).written(unit="")

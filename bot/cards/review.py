@@ -48,9 +48,8 @@ def review_card(
 ) -> Card:
     """Returns the card on which a user checks the entries that had to be guessed at.
 
-    `reading` is what was made of the text for the character `name`, and `sheet` is the sheet before
-    it. `offer` is the id that the controls carry. There is no Save button if the reading has a
-    mistake.
+    `name` is the character's name, `sheet` is their sheet as it stands, and `reading` holds the
+    unsaved changes. `offer` is the review's id.
     """
     numbered_proposals = sorted(enumerate(reading.distinct), key=_urgency)
     proposals = [proposal for _, proposal in numbered_proposals]

@@ -93,9 +93,9 @@ class FileCharacter(Value):
         if self.pools_given is None:  # an export
             return self.sheet
         is_unhurt_and_unspent = old == old.rested()
-        if is_unhurt_and_unspent:
+        if is_unhurt_and_unspent:  # there are no wounds or spent AEPs to carry over
             return self.sheet.but(effects=old.effects, dead=old.dead)
-        # `edit_to` leaves out current values, so a pool such as `health 48/60` is added.
+        # `edit_to` ignores the 48 of `health 48/60`, so the file's pools are appended to the edit.
         edit = old.edit_to(self.sheet)
         ratings = (entry for entry in self.sheet.entries() if isinstance(entry, Rating))
         pools_from_the_file = (rating for rating in ratings if rating.name in self.pools_given)

@@ -41,7 +41,7 @@ def write(store: Store, entry: LogEntry, rooms: Iterable[int]) -> int:
     store.execute_for_server(_INSERT, *written_fields, number)
     for room in rooms:
         store.execute_for_server("INSERT INTO log_seats VALUES (?, ?, ?)", number, room)
-    is_an_undo = entry.undoes is not None
+    is_an_undo = entry.undoes is not None  # an undo is journaled so that it can be taken back too
     if entry.undoer != Undoer.NOBODY or is_an_undo:
         rows = _to_journal(store, number)
         store.connection.executemany("INSERT INTO journal VALUES (?, ?, ?, ?, ?)", rows)
@@ -66,8 +66,9 @@ def _is_personal(offer: Row) -> bool:
 
 
 def newest_first(store: Store, room: int, before: int | None = None) -> Iterator[LogEntry]:
-    """Yields the room's log entries, newest first, from below the entry number `before`."""
+    """Yields the room's log entries, newest first. With `before` 8, they run from #7 down to #1."""
     above_every_number = 2**62
+    # `log_seats.seat` holds a room. Numbers below 1 are rolls carried over from format 1.
     rows = store.execute_for_server(
         f"{_READ} FROM log_seats AS seats CROSS JOIN log USING (server, number) "
         "WHERE seats.server = ? AND seat = ? AND seats.number BETWEEN 1 AND ? - 1 "
@@ -177,7 +178,7 @@ def rows_before(store: Store, entry: LogEntry) -> RowsBefore:
 def _defaults_replaced_since(store: Store, entry: LogEntry) -> set[tuple[str, str]]:
     """Returns the (table, key) of each default that `entry` saved and a later action replaced.
 
-    A default is remembered for next time, such as that `Bless` gives +5 or `flail` is a weapon.
+    A default is what the server remembers for next time: `Bless` gives +5, or `flail` is a weapon.
     """
     query = f"SELECT shelf, key FROM {_LATER_WRITES} AND shelf IN {_DEFAULTS}"
     return set(store.connection.execute(query, _parameters(store, entry)))

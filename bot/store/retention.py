@@ -76,7 +76,7 @@ def begin_sweep(
     """
     execute = connection.execute
     execute("UPDATE clock SET at = ?", (now.discord,))  # read back by `discord_time` on a restart
-    # `latest` is the later of the host's time and Discord's, so a slow clock erases nothing early.
+    # A server with no recorded use, such as one restored from a backup, counts as used just now.
     execute("UPDATE servers SET used_at = ? WHERE used_at IS NULL", (now.latest,))
     servers = execute("SELECT server, application, left_at FROM servers").fetchall()
     for server, noted_application, left_at in servers:

@@ -17,7 +17,8 @@ def _grown(repository: Repository[Any], column: str | None = None) -> list[Hasha
     """Returns the values of `column` that more rows have now than before the action.
 
     `_grown(macros, "owner")` lists each user who has more macros than before.
-    `_grown(macros)` is `[None]`, and so true, if there are more macros in all, and otherwise `[]`.
+    With no `column`, all rows count as having the value None. So `if _grown(macros)` tests whether
+    there are more macros in all.
     """
     growth: Counter[Hashable] = Counter()
     for old, new in repository.changes():

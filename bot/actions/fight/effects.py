@@ -99,7 +99,8 @@ def scores_of(bearers: Sequence[Character]) -> list[str]:
     for bearer in bearers:
         usual_attack_score = bearer.sheet.words.attack
         for score in (*bearer.sheet.score_names(), usual_attack_score):
-            name, _, _ = score.removesuffix(" skill").partition(" x")  # `Speed x3` is `Speed`
+            # `Speed x3` gives `Speed`, and `Strength skill` gives `Strength`.
+            name, _, _ = score.removesuffix(" skill").partition(" x")
             names.append(name)
     return list(dict.fromkeys(names))
 
@@ -135,7 +136,8 @@ def _put_on(
     if may_be_a_new_length:
         bearers_by_effect = _keeping_their_numbers(bearers, new_effect)
     card_lines: list[str] = []
-    ids_to_run_out: list[str] = []  # outside a fight, the Run out button makes the effect's rolls
+    # No ticks pass outside a fight, so a Run out button rolls an effect such as 1d6 harm per tick.
+    ids_to_run_out: list[str] = []
     log_events: list[LogEvent] = []
     for effect, group in bearers_by_effect.items():
         ids = [bearer.id for bearer in group]
@@ -166,11 +168,11 @@ def _keeping_their_numbers(
     """Groups the bearers by the effect that each gets.
 
     A bearer who already has an effect of that name keeps that effect, with the new length.
-    `waits` is cleared because `timing.put_on` works out afresh whether the current tick counts.
     """
     groups: dict[Effect, list[Character]] = {}
     for bearer in bearers:
         existing = effect_named(bearer.sheet.effects, new_effect.name)
+        # Effects that differ only in `waits` share a group. `timing.put_on` sets that field again.
         effect = existing.but(left=new_effect.left, waits=False) if existing else new_effect
         groups.setdefault(effect, []).append(bearer)
     return groups
@@ -181,7 +183,7 @@ def _write_into_templates(
 ) -> bool:
     """Changes the bearers' templates, and returns whether any changed.
 
-    It skips every companion, and any other NPC that is in a fight.
+    An effect on a companion, or on an NPC in a fight, counts as play, which changes no template.
     """
     changed = False
     for npc in table.store.characters.with_ids(bearer.id for bearer in bearers):

@@ -32,10 +32,11 @@ def add(
     surprised: bool = False,
     anyway: str | None = None,
 ) -> Done:
-    """Runs `/fight add`. `foe` is a list such as `Goblin x3, Troll`, and `number` is a count.
+    """Runs `/fight add`. `foe` lists who comes, even if they are allies: `Goblin x3, Troll`.
 
-    With `ally` True, everyone in the list fights for the party, and with False, against it, even if
-    already fighting. With None, copies are foes, and so are other NPCs except companions.
+    `number` is how many copies to make, if `foe` is one name. `ally` True puts everyone listed on
+    the party's side and False against it, even those already fighting. If `ally` is None, copies
+    are foes, and so are other NPCs except companions.
     `anyway` is the answer to the question about NPCs who are down or in another fight.
     """
     table.require_gm("add to a fight")
@@ -118,7 +119,7 @@ def bring(table: Table, foe_group: FoeGroup, *, foe: bool) -> list[Character]:
         require_living([original])
     if not foe_group.is_the_original:
         newcomers = _saved_copies(table, foe_group)
-    elif original.away:
+    elif original.away:  # comes back from `/character away`, and may be in the fight already
         newcomers = [table.store.characters.put(original.but(away=False))]
     elif fight.get(original.id):
         why = f"{original.name} is already in this fight."

@@ -16,10 +16,10 @@ from bot.store.store import Store
 
 
 def unanswered(table: Table, fight: Fight) -> Unanswered:
-    """Returns the fight's hits that wait for Evade or Apply, and its Powers' dice that wait."""
+    """Returns the fight's hits and Powers' dice that wait for someone to press a button."""
     hits_by_target: Counter[str] = Counter()
     dice_by_offer = {}
-    offer_kinds = ("hits", "harm", "power")
+    offer_kinds = ("hits", "harm", "power")  # the first two are both `WaitingHits`
     # Ids sort by time, so `after` leaves out the offers from before this fight.
     for offer in table.store.open_offers(fight.channel, *offer_kinds, after=fight.id):
         match offer.terms:
@@ -64,8 +64,8 @@ def full_view(table: Table, fight: Fight) -> FightView:
 
 def current_tracker(table: Table, fight: Fight, battle: Battle | None = None) -> Card:
     battle = battle or battle_of(table, fight)
-    # A GM needs the Cast and Use buttons for NPCs too, so these sheets are not redacted.
     whose_turn_it_is = battle.up
+    # A GM needs the Cast and Use buttons for NPCs too, so these sheets are not redacted.
     sheets_to_act = [battle.sheets[c.id] for c in whose_turn_it_is if not c.casting]
     can_cast = any(isinstance(sheet, Avatar) and sheet.ready_powers() for sheet in sheets_to_act)
     can_use = any(sheet.things_to_use for sheet in sheets_to_act)

@@ -164,7 +164,7 @@ def apply_power(table: Table, offer: str, way: str, target: str | None = None) -
     table.require_gm("apply a Power's dice")
     dice = table.claim(offer, PowerDice)
     targets = reached(table, dice.targets, typed=target, power=dice.power)
-    if way == "heal":
+    if way == "heal":  # of several targets, the away and the dead are left out
         targets = present(table, targets)
         require_living(targets)
     return _land(table, dice, _WAYS[way], targets)
@@ -261,7 +261,10 @@ def cancel_pressed(table: Table, caster: str, last_count: str) -> Done:
 
 
 def _cancel(table: Table, caster: Character, last_count: int | None) -> Done:
-    """Cancels a casting. If `last_count` is given, it must be the one ending on that Count."""
+    """Cancels the caster's casting.
+
+    `last_count` is the Count on which the casting ends. It keeps an old button off a newer casting.
+    """
     table.require_control(caster)
     fight, _ = _under_way(table.fight, caster.id, last_count)
     text, log_events = _stop_casting(table, fight, caster, Stop.CANCELLED)

@@ -105,7 +105,7 @@ def _usable_arms(table: Table, attacker: Character, weapon: str | None) -> list[
 
 
 def _casting_named(sheet: Sheet, typed: str, modifier: Modifier) -> Casting | None:
-    """Returns a casting if `typed` names a Power rather than a weapon."""
+    """Returns a casting if `typed` matches one Power, and matches no weapon equally well."""
     if not isinstance(sheet, Avatar):
         return None
     powers_and_weapons = {fold(entry.name): entry for entry in (*sheet.powers, *sheet.weapons)}

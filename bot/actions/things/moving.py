@@ -58,8 +58,12 @@ def _card(
     *,
     in_the_open: bool,
 ) -> Card:
-    """Returns a move's card. If it is `in_the_open`, it is public and hides what NPCs have left."""
-    if not in_the_open:  # `table.in_full` makes the answer private if it shows a hidden sheet
+    """Returns a move's card. `working` shows any dice rolled for the amount.
+
+    A card `in_the_open` is public, and hides how many an NPC has left. Any other card shows a GM
+    everything, and is private if it shows a hidden sheet.
+    """
+    if not in_the_open:
         return items_card(move, events, holders_seen(holders, table.in_full), working)
     for_players = seen_log_events(events, cache(table.store.named))
     changes = [event for event in for_players if isinstance(event, logged.ItemChanged)]

@@ -21,6 +21,7 @@ BANDS = {
 
 
 def judge_attack(natural: int, hit_percent: int, modifier: int) -> Blow:
+    """Judges a d100 attack roll. A face in `BANDS`, such as 1 or 100, ignores the chance to hit."""
     for faces, blow in BANDS.items():
         if natural in faces:
             return blow

@@ -117,7 +117,7 @@ class EntryCollector:
                 self.keep_as_a_note(line, str(refusal))
 
     def context(self, lines: Sequence[Line] = ()) -> Context:
-        """Returns what the sheet, the entries so far and the `lines` to come say about names."""
+        """Returns the clues for reading `lines`, such as that the sheet's `mace` is a weapon."""
         game_reader = self._sheet.reader
         on_sheet = {entry.key: entry for entry in self._sheet.entries(pools=False)}
         kinds_by_name: dict[str, list[Kind]] = {}
@@ -139,25 +139,25 @@ class EntryCollector:
         text = line.text
         notes_may_hold_an_entry = line.heading is Heading.NOTES and line.heading_may_be_over
         if notes_may_hold_an_entry:
-            # A row of the notes looks like an entry, such as `Dark Lore 40%`, so the review asks.
+            # A row such as `Dark Lore 40%` may have been meant to end the notes, so a review asks.
             self.keep_as_a_note(line, "Everything after `notes:` is a note, until a heading.")
         elif line.heading is Heading.NOTES:
             self.add(Notes(text=text))
         elif normalized(text).startswith("-") and not starts_with_an_amount(text[1:]):
-            self._remove(line)
+            self._remove(line)  # `-sword` is a removal, but `-5 gp` is not
         elif label := re.match(ROUTINE, text, re.IGNORECASE):
             self._add_routine(line, text[label.end() :])
         else:
             self._add_entries_in(line, context)
 
     def _add_entries_in(self, line: Line, context: Context) -> None:
-        """Adds a line as one entry if the game has a syntax for it, or else parses it as usual."""
+        """Adds a line as a finished entry, or as a Power, or else as ordinary entries."""
         entry_or_power = context.game.read_own_syntax(line)
         if isinstance(entry_or_power, Entry):  # a finished entry, such as a Knack or a Rank
             self.add(entry_or_power)
         elif entry_or_power is not None and (entry_or_power.label == "power" or context.casts_with):
-            # `Fire Lance grade VII` is surely a Power, so its label is "power". `Fire Lance VII`
-            # may have no label, and is then read as a Power only if the character can cast.
+            # The label "power" means surely a Power, as in `Fire Lance grade VII`. A doubtful one,
+            # such as `Fire Lance VII`, is read as a Power only if the character can cast.
             self._add_parsed(entry_or_power, line, context)
         else:
             for parsed in parse_entry(line.text, context.game.KNOWN, context.kinds):
@@ -181,7 +181,7 @@ class EntryCollector:
         if weapon is None:
             return parsed
         if weapon.key not in self._gathered.existing:
-            return parsed
+            return parsed  # the text is from a form, which replaces the old weapon and its dice
         return parsed._replace(name=weapon.name, dice=weapon.dice or "")
 
     def _take(self, found: Sure | Proposed, parsed: ParsedEntry) -> None:
@@ -338,8 +338,8 @@ class EntryCollector:
     def _why_it_does_not_fit(self, key: Key) -> str:
         """Returns why the finished sheet would refuse the entry under `key`, or "" if it would not.
 
-        That entry is the routine, which must name weapons that the sheet has, or the AEPs (casting
-        energy), which Speed limits.
+        `key` is the routine's key or the AEPs'. A routine must name weapons that the sheet has, and
+        Speed limits the AEPs.
         """
         edit = self._gathered.edit()
         edited = edit.over(list(self._gathered.existing.values()))

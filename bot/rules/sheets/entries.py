@@ -162,7 +162,8 @@ class Gear(Entry):
     @property
     def facts_in_play(self) -> tuple[object, ...]:
         """Returns all that the thing does in play, without its name or count, for comparing."""
-        # `dart` spends `dart` and `dart #2` spends `dart #2`. True makes the two compare equal.
+        # A thrown weapon is its own ammunition. True stands in for the weapon's name, so that
+        # `dart` and `dart #2` compare equal.
         ammunition = True if self.uses_itself else fold(self.uses or "")
         attack = (self.dice, self.does, self.hit, self.hit_bonus or 0, ammunition, self.spends)
         return (*attack, self.armor, self.spare)
@@ -177,8 +178,10 @@ class Gear(Entry):
         return self.but(quantity=None if single else count)
 
     def renamed(self, name: str) -> Self:
-        """Returns it under another name, such as `sword #2`. Its `base_name` stays the same."""
-        # `own_name` remembers the base name, for as long as that differs from `name`.
+        """Returns the item under another name.
+
+        `sword` renamed `sword #2` keeps `sword` in `own_name`. Renaming it back clears `own_name`.
+        """
         own_name = None if name == self.base_name else self.base_name
         uses = self.uses
         if self.uses_itself and name != self.name:
@@ -257,7 +260,7 @@ class Gear(Entry):
     def over(self, old: Self) -> Self:
         """Returns `old`, under its own name, updated with the fields that this item sets.
 
-        Setting one field of a pair in `_PAIRED_FIELDS` replaces both: `hit +5` clears an old `hit 55`.
+        Some fields are replaced in pairs: `hit +5` sets `hit_bonus`, and clears an old `hit` of 55.
         """
         given = self.model_dump(exclude_none=True, exclude={"name", "spare"})
         for pair in _PAIRED_FIELDS:
@@ -307,7 +310,7 @@ class Edit(NamedTuple):
     order: tuple[Key, ...] = ()  # the keys of the entries that are to come first
 
     def over(self, entries: Iterable[Entry]) -> list[Entry]:
-        """Returns the entries with this edit applied."""
+        """Returns the entries with this edit applied. Those whose keys `order` lists come first."""
         kept = (entry for entry in entries if entry.key not in self.removed)
         merged = {entry.key: entry for entry in (*kept, *self.entries)}
         ordered = []
@@ -331,7 +334,7 @@ def changed_entries(
 ) -> list[tuple[Entry, Entry | None, Entry | None]]:
     """Returns `(entry, old, new)` for each entry that differs. Those removed come first.
 
-    `old` is None for an added entry and `new` for a removed one. `entry` is never None.
+    A removal is `(old, old, None)`, an addition `(new, None, new)`, and a change `(new, old, new)`.
     """
     old = {entry.key: entry for entry in before}
     edit = difference(before, after)
