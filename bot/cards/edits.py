@@ -42,10 +42,10 @@ def changes(before: Sheet, after: Sheet) -> list[str]:
             rows.append(f"Added {with_its_use(after, entry)}")
         elif was is None:
             rows.append(f"Added {after.written(entry)} to {words.headings[entry.heading]}")
-        elif entry.name == was.name and (new_value := entry.said(words.unit)):
-            rows.append(f"{before.written(was)} → {new_value}")  # such as `Health 40 → 45`
+        elif now.name == was.name and (text_after_name := now.said(words.unit)):
+            rows.append(f"{before.written(was)} → {text_after_name}")  # such as `Health 40 → 45`
         else:
-            rows.append(f"{before.written(was)} → {after.written(entry)}")
+            rows.append(f"{before.written(was)} → {after.written(now)}")
     armor_pieces = sum(item.armor is not None for item in after.gear)
     if before.armor != after.armor and armor_pieces > 1:
         rows.append(armor_in_all(words, after.armor))
@@ -61,8 +61,8 @@ def _edits_of(was: Seen, now: Seen) -> list[str]:
 
 def edit_card(was: Seen, now: Seen) -> Card:
     rows = list(map(plain, _edits_of(was, now)))
-    gaps = [aside(gap) for gap in now.sheet.gaps() if gap not in was.sheet.gaps()]
-    text = lines(as_many_as_fit(rows, 3_000), *gaps)
+    new_warnings = [aside(gap) for gap in now.sheet.gaps() if gap not in was.sheet.gaps()]
+    text = lines(as_many_as_fit(rows, 3_000), *new_warnings)
     return Card(f"{now.name}'s sheet is changed", text)
 
 

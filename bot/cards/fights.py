@@ -108,7 +108,7 @@ def _rows(view: FightView) -> list[list[Combatant]]:
         is_a_numbered_copy = _number_of(character) != 0
         if is_in_a_crowd and is_a_numbered_copy:
             looks = condition(character), _extras(view, combatant), character.away
-            shared_row = combatant.side, _mark(view, combatant), looks
+            shared_row = combatant.side, _turn_symbol(view, combatant), looks
             rows.setdefault(shared_row, []).append(combatant)
         else:
             rows[combatant.id] = [combatant]
@@ -135,7 +135,7 @@ def _name_of(alike: Sequence[Seen], room: int) -> str:
     return f"{short_name(alike[0].copy_of, room)} {', '.join(spans)}"
 
 
-def _mark(view: FightView, combatant: Combatant) -> str:
+def _turn_symbol(view: FightView, combatant: Combatant) -> str:
     if any(up.id == combatant.id for up in view.battle.up):
         return "▶"
     return "✓" if combatant.id in view.fight.acted else "◦"
@@ -149,11 +149,12 @@ def _row(view: FightView, alike: Sequence[Combatant], name_room: int, details_ro
     combatant = alike[0]
     character = view.characters[combatant.id]
     name = plain(_name_of([view.characters[c.id] for c in alike], name_room))
-    mark = _mark(view, combatant)
-    head = f"{mark} **{name}**" if mark == "▶" else f"{mark} {name}"
-    roomy = details_room > 20
-    health = condition(character, bar=roomy)
-    initiative = _initiative(view.fight, combatant) if roomy else ""
+    symbol = _turn_symbol(view, combatant)
+    has_the_turn = symbol == "▶"
+    head = f"{symbol} **{name}**" if has_the_turn else f"{symbol} {name}"
+    has_room_to_spare = details_room > 20
+    health = condition(character, bar=has_room_to_spare)
+    initiative = _initiative(view.fight, combatant) if has_room_to_spare else ""
     row = joined(" · ", head, health, _allegiance(character, combatant), initiative)
     extras = _extras(view, combatant) if details_room else ""
     return f"{row}\n\u2003{plain(shorten(extras, details_room))}" if extras else row

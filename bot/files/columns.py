@@ -43,17 +43,17 @@ def columns_of(
 
     `chosen` holds the uses that the file's sender picked, by column number. They override guesses.
     """
-    one_column_each = {Use.NAME, Use.CURRENT_HEALTH, *sheet.reader.RATINGS, *sheet.reader.ABILITIES}
+    unique_uses = {Use.NAME, Use.CURRENT_HEALTH, *sheet.reader.RATINGS, *sheet.reader.ABILITIES}
     # If two columns would hold the same thing, such as Speed, the second becomes a note. Columns of
     # weapons or supplies hold the same thing only if their titles are the same too.
-    uses_taken = one_column_each.intersection(chosen.values())
+    taken_slots = unique_uses.intersection(chosen.values())
     columns = []
     for column in _guessed_columns(grid, sheet, context):
-        is_unique = column.use in one_column_each
-        exact_use = column.use if is_unique else f"{column.use} {title_key(column.title)}"
-        if exact_use in uses_taken:
+        is_unique = column.use in unique_uses
+        slot = column.use if is_unique else f"{column.use} {title_key(column.title)}"
+        if slot in taken_slots:
             column = column._replace(use=Use.NOTES, known=False)
-        uses_taken.add(exact_use)
+        taken_slots.add(slot)
         if str(column.number) in chosen:
             column = column._replace(use=chosen[str(column.number)])
         columns.append(column)
@@ -93,14 +93,15 @@ def _name_column(grid: Grid, filled: Mapping[int, Sequence[str]]) -> int | None:
 
     `filled` holds the cells that are not empty, by column number.
     """
-    wordy = [at for at, cells in filled.items() if _mostly(cells, r"[^\W\d]{2}")]  # two letters
-    wordy = [at for at in wordy if not all(map(says_whether_npc, filled[at]))]
+    a_word = r"[^\W\d]{2}"
+    mostly_words = [at for at, cells in filled.items() if _mostly(cells, a_word)]
+    cells_fit = [at for at in mostly_words if not all(map(says_whether_npc, filled[at]))]
     title_fits = [at for at in filled if is_name_title(grid.titles[at])]  # `Name`, `Monster`, etc.
 
     title_says_name = [at for at in title_fits if "name" in title_key(grid.titles[at])]
-    title_and_cells_fit = [at for at in title_fits if at in wordy]
+    title_and_cells_fit = [at for at in title_fits if at in cells_fit]
     name_even_if_empty = [at for at, title in enumerate(grid.titles) if title_key(title) == "name"]
-    mostly_distinct = [at for at in wordy if len(set(filled[at])) > len(grid.rows) / 2]
+    mostly_distinct = [at for at in cells_fit if len(set(filled[at])) > len(grid.rows) / 2]
     likeliest_first = title_says_name + title_and_cells_fit + name_even_if_empty + mostly_distinct
     return likeliest_first[0] if likeliest_first else None
 
@@ -153,19 +154,20 @@ def _by_cells(title: str, cells: Sequence[str], sheet: Sheet, context: Context) 
     sample = [parse_cell(cell, title, entry_name) for cell in _sample_of(cells)]
     # A value is a cell such as `12` or `2d6`, but not a whole entry such as `2 claws d6`.
     values = [p for p in sample if p.has_value and not ITEM_AND_VALUE.match(p.leftover)]
-    numbers = [parsed for parsed in values if not parsed.dice]
+    values_without_dice = [parsed for parsed in values if not parsed.dice]
     if not values and (is_a_heading(folded_title) or folded_title == "routine"):
         return Use.ENTRIES, True
     if _WEAPON_TITLE.fullmatch(folded_title):
         # A cell such as `55` may be a chance to hit under `Attack`, but is damage under `Damage`.
-        has_bare_numbers = not all(map(is_a_counted_name, numbers))  # `2 bites` is not bare
         title_says_damage = re.search(HARM, folded_title)
-        if title_says_damage or not has_bare_numbers:
+        numbers_are_counts = all(map(is_a_counted_name, values_without_dice))  # as in `2 bites`
+        if title_says_damage or numbers_are_counts:
             return Use.WEAPON, True
     proper_name = sheet.proper_name(entry_name)
     if proper_name in (*sheet.reader.RATINGS, *sheet.reader.ABILITIES):
         has_a_unit = re.search(rf"[(\[](?:{MEASURES})", title, re.IGNORECASE)  # as in `Speed (ft)`
-        numbers_suit_the_score = all(map(sheet.reader.named_kind, numbers))
+        kinds = map(sheet.reader.named_kind, values_without_dice)
+        numbers_suit_the_score = all(kinds)
         return proper_name, numbers_suit_the_score and not has_a_unit
     if proper_name == sheet.words.armor and not values:  # with cells such as `chain mail 4`
         return Use.ARMOR, True

@@ -54,10 +54,11 @@ class _HeaderSigns(NamedTuple):
 
 
 def _header_signs(row: Sequence[str]) -> _HeaderSigns:
-    cells = [cell for cell in row[:300] if cell]
+    most_cells_to_judge = 300
+    cells = [cell for cell in row[:most_cells_to_judge] if cell]
     mostly_numbers = sum(map(str.isdigit, cells)) * 2 > len(cells)
     if len(cells) < 2 or mostly_numbers:
-        return _HeaderSigns()
+        return _HeaderSigns(has_name_title=False, has_known_title=False, could_be_a_header=False)
     every_cell_has_a_letter = all(re.search(r"[^\W\d]", cell) for cell in cells)
     has_name_title = any(map(is_name_title, cells))
     has_known_title = _count_known_titles(cells) > 0
@@ -125,9 +126,10 @@ def _transposed(rows: Sequence[GridRow], edge: int) -> Grid:
     columns = (
         GridRow(f"Column {at + 1}", [r.cell(at) for r in rows]) for at in range(edge + 1, width)
     )
-    columns_within_limits = counted(column for column in columns if any(column.cells))
+    filled_columns = (column for column in columns if any(column.cells))
+    new_rows = counted(filled_columns)
     merged = any(row.merged for row in rows)
-    return Grid(titles, rows=columns_within_limits, across="row", merged=merged)
+    return Grid(titles, rows=new_rows, across="row", merged=merged)
 
 
 def grid_in(text: str, *, expected: bool) -> Grid | None:
@@ -141,7 +143,8 @@ def grid_in(text: str, *, expected: bool) -> Grid | None:
         return None
     # A tie goes to the separator that sorts last: `|`, then `;`, then `,`.
     best_separator = max(ranks, key=lambda separator: (ranks[separator], separator))
-    grid = grid_of(counted(csv_rows(text, best_separator, strict=True)))
+    rows_within_limits = counted(csv_rows(text, best_separator, strict=True))
+    grid = grid_of(rows_within_limits)
     # With commas, a cell past the last title may come from a stray comma, so it gets no column.
     if grid is None or best_separator == ",":
         return grid
@@ -164,9 +167,9 @@ def _top_of_grid(text: str, separator: str, *, table_expected: bool) -> Grid | N
 
 def _is_clearly_a_table(grid: Grid, first_cell: str) -> bool:
     """Returns whether the grid has a clear header, and could not be one character's stat block."""
-    titles_run_down = grid.across == "row"  # each title labels a row
+    was_transposed = grid.across == "row"
     has_one_character = len(grid.rows) == 1
-    if titles_run_down and has_one_character and not is_name_title(first_cell):
+    if was_transposed and has_one_character and not is_name_title(first_cell):
         return False
     # `Name` is enough. A title such as `Monster` needs another beside it, such as `Health`.
     has_name_title, has_known_title, _ = _header_signs(grid.titles)

@@ -66,10 +66,12 @@ def view_of(selects: Sequence[Select], buttons: Sequence[Button]) -> discord.ui.
     for row, select in enumerate(selects):
         view.add_item(_select(select, row))
     # Spread the buttons evenly, at most four to a row if possible, since a phone wraps five.
-    rows = min(ceil(len(buttons) / 4), 5 - len(selects))
+    rows_wanted = ceil(len(buttons) / 4)
+    rows_free = 5 - len(selects)
+    button_row_count = min(rows_wanted, rows_free)
     for index, (label, custom_id, tone) in enumerate(buttons):
         style = _STYLES.get(tone, discord.ButtonStyle.secondary)
-        row = len(selects) + index * rows // len(buttons)
+        row = len(selects) + index * button_row_count // len(buttons)
         view.add_item(
             discord.ui.Button(label=shorten(label, 80), custom_id=custom_id, style=style, row=row)
         )

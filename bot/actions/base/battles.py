@@ -42,10 +42,12 @@ def battle_of(table: Table, fight: Fight | None, others: Iterable[Character] = (
         stored = table.store.characters.with_ids(combatant.id for combatant in fight.combatants)
         fighting = {c.id: c for c in stored if c.sheet.game == fight.game}
         if len(fighting) < len(fight.combatants):
-            fight = fight.without({c.id for c in fight.combatants} - fighting.keys())
+            left_out = {combatant.id for combatant in fight.combatants} - fighting.keys()
+            fight = fight.without(left_out)
         castings = (combatant.casting for combatant in fight.combatants if combatant.casting)
-        targets = table.store.characters.with_ids(who for c in castings for who in c.targets)
-        characters |= {target.id: target for target in targets} | fighting
+        target_ids = (who for casting in castings for who in casting.targets)
+        characters |= {target.id: target for target in table.store.characters.with_ids(target_ids)}
+        characters |= fighting
     return Battle(
         fight,
         {who: character.sheet for who, character in characters.items()},

@@ -182,7 +182,8 @@ def waiting_for(table: Table, character: Character, score: Score) -> tuple[Offer
         is_too_old = table.timestamp - offer.at.timestamp() > OPEN_FOR
         # A check that a GM is correcting cannot answer a call made after the original check.
         # `replaces` is an offer id that was made with the original check, and ids sort by time.
-        is_too_new = table.correcting is not None and offer.id > table.correcting.replaces
+        id_from_original_check = table.correcting.replaces if table.correcting else None
+        is_too_new = id_from_original_check is not None and offer.id > id_from_original_check
         has_yet_to_roll = character.id in terms.results and terms.results[character.id] is None
         is_in_time = not (is_too_old or is_too_new)
         if has_yet_to_roll and _is_called_for(score, terms) and is_in_time:
@@ -215,8 +216,10 @@ def roll_for(
     rollers = _rolled_by_caller(table, terms, rest)
     answers = {c.id: CallAnswer() for c in rollers if _has(c, terms.score, terms.mod)}
     without_score = [c for c in rollers if c.id not in answers]
-    if without_score and score is not None:
-        answers[without_score.pop(0).id] = CallAnswer(instead=score)
+    substitute_score = score
+    if without_score and substitute_score is not None:
+        first_without_score = without_score.pop(0)
+        answers[first_without_score.id] = CallAnswer(instead=substitute_score)
     if not answers:
         raise _ask_instead(without_score[:1], terms.score)
     events = []

@@ -35,13 +35,14 @@ def still_to_come(table: Table, part: Part) -> str:
     """Returns a sentence on which parts of an export are missing, now that `part` is imported."""
     of_this_export = takewhile(lambda event: event.moment == part.moment, _imports(table))
     oldest_first = reversed(list(of_this_export))
-    unfinished_set: list[Part] = []
+    parts_so_far: list[Part] = []
     for event in oldest_first:
-        unfinished_set.append(part.but(number=event.part, last=event.last))
-        if not _missing(unfinished_set):
+        earlier_part = part.but(number=event.part, last=event.last)
+        parts_so_far.append(earlier_part)
+        if not _missing(parts_so_far):
             # The set is complete. If the export was imported again, its parts begin a new set.
-            unfinished_set = []
-    missing = _missing([*unfinished_set, part])  # `part` is not in the log yet
+            parts_so_far = []
+    missing = _missing([*parts_so_far, part])  # `part` is not in the log yet
     return f"Still to come: {listed(missing)}." if missing else "All the parts are in."
 
 

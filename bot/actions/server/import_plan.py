@@ -144,9 +144,11 @@ class _Matcher:
         old = self._by_id.get(new.id or "")
         if old is None:
             return None
-        old_has_used_the_files_name = fold(new.name) in {old.folded, *self._former.get(old.id, ())}
-        new_has_used_the_name_here = old.folded in map(fold, new.former_names)
-        return old if old_has_used_the_files_name or new_has_used_the_name_here else None
+        former_names_here = self._former.get(old.id, ())
+        has_same_name = fold(new.name) == old.folded
+        was_renamed_here = fold(new.name) in former_names_here
+        was_renamed_in_file = old.folded in map(fold, new.former_names)
+        return old if has_same_name or was_renamed_here or was_renamed_in_file else None
 
     def same_name(self, new: PackedCharacter) -> Listing | None:
         return self._by_name.get(fold(new.name))
@@ -280,18 +282,18 @@ def _overwritten(table: Table, incoming: FileContents) -> list[str]:
     campaign = incoming.campaign
     if not campaign:
         return []
-    store, current = table.store, table.settings
-    settings = settings_from(table, campaign)
+    store = table.store
+    here, in_file, default = table.settings, settings_from(table, campaign), Settings()
     tables = campaign.tables if campaign.server == table.caller.server else ()
     macros = store.macros.rows(incoming.macros)
     # A thing is overwritten if it has been set here, and to something other than the file's value.
-    changes = {
-        "the switches": current.switches not in (Settings().switches, settings.switches),
-        "the GM role": current.gm_role not in (None, settings.gm_role),
+    is_overwritten = {
+        "the switches": here.switches not in (default.switches, in_file.switches),
+        "the GM role": here.gm_role not in (None, in_file.gm_role),
         "a table's game": any(store.table_games.get(t.channel) not in (None, t) for t in tables),
         "a stash": any(
             store.stashes.get(s.id) not in (None, s) for s in stashes_from(table, campaign)
         ),
         "some macros": any(row != incoming.macros[row.key] for row in macros),
     }
-    return [what for what, changed in changes.items() if changed]
+    return [what for what, overwritten in is_overwritten.items() if overwritten]

@@ -118,7 +118,9 @@ def _expression(term: pp.ParserElement) -> pp.ParserElement:
     nested = pp.Forward()
     brackets = _regex(rf"{_SIGNS}\(") + nested + _regex(rf"\s*\){_LABEL}")
     operand = term | brackets.add_parse_action(_brackets)
-    expression: pp.ParserElement = operand + (_regex(r"\s*(?P<sign>[-+*/x×÷])") + operand)[...]
+    operator = _regex(r"\s*(?P<sign>[-+*/x×÷])")
+    zero_or_more_operations = (operator + operand)[...]
+    expression: pp.ParserElement = operand + zero_or_more_operations
     nested <<= expression
     return expression
 

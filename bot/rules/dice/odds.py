@@ -93,11 +93,11 @@ def _weights_of_faces(term: Dice) -> dict[int, int]:
     number_rerolled = term.sides - len(stand_at_once)
     # On a d6 that rerolls a 1 once, each face starts with a weight of 6. The 1 shares its 6 out
     # among all six faces, so the weights end as 1, 7, 7, 7, 7, 7.
-    weight_of_a_face = len(can_end_on)
-    weight_from_rerolls = number_rerolled  # each rerolled face gives 1 to every face
+    weight_from_rerolls = number_rerolled
+    weight_from_first_roll = len(can_end_on)
     weights = dict.fromkeys(can_end_on, weight_from_rerolls)
     for face in stand_at_once:
-        weights[face] += weight_of_a_face
+        weights[face] += weight_from_first_roll
     return weights
 
 

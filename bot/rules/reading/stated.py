@@ -15,16 +15,16 @@ def stated(parsed: ParsedEntry, line: Line, game: Reader, on_sheet: Sequence[Kin
 
     `on_sheet` holds the kinds of the sheet's entries that have this name already.
     """
-    name_is_settled = parsed.quoted or bool(on_sheet)  # a name in quotes is taken as it is
+    name_is_new_and_unquoted = not (parsed.quoted or on_sheet)  # a name in quotes is taken as it is
     if parsed.label == "armor" and in_another_unit(parsed, Kind.ARMOR, game):
         return None  # such as a percentage, where armor is in points
     if parsed.mark:  # it is marked `heals` or `harms`
         return Kind.SUPPLY if _is_surely_a_supply(parsed, line, on_sheet) else None
-    if not name_is_settled and not line.kind_by_heading and is_a_multiplier(parsed, game):
+    if name_is_new_and_unquoted and not line.kind_by_heading and is_a_multiplier(parsed, game):
         return None  # `Speed x3` is not three of a supply
     # A `sword` with no dice would get the default dice. That is a guess, except under `Weapons:`.
     has_default_weapon_dice = bool(game.USUAL_DICE)
-    if not name_is_settled and has_default_weapon_dice and is_a_bare_weapon(parsed, line):
+    if name_is_new_and_unquoted and has_default_weapon_dice and is_a_bare_weapon(parsed, line):
         list_may_have_ended = line.heading_may_be_over
         is_under_weapons = line.kind_by_heading is Kind.WEAPON and not list_may_have_ended
         return Kind.WEAPON if is_under_weapons and words.is_a_weapon(parsed.name) else None
@@ -44,7 +44,8 @@ def _by_its_place(
         is_trusted = by_heading in on_sheet or _belongs(parsed, by_heading, line, game)
         if is_trusted:
             return by_heading
-    if on_sheet and not parsed.has_value and set(on_sheet) <= {Kind.WEAPON, Kind.ARMOR}:
+    names_a_weapon_or_armor = on_sheet and set(on_sheet) <= {Kind.WEAPON, Kind.ARMOR}
+    if names_a_weapon_or_armor and not parsed.has_value:
         # The sheet has `sword d8`, and just `sword` was typed. Read as a supply, the entry brings
         # no dice or armor of its own, so merging it into the sheet leaves `sword d8` a weapon.
         return Kind.SUPPLY
