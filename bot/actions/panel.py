@@ -217,14 +217,16 @@ def go(
 ) -> Answer:
     """Attacks, casts or uses a thing as the panel is set up, on the target ids in `chosen`.
 
-    The other options are the answers to questions that it may ask, and are None until then.
+    The other options are None until they answer a question: which `score` to cast with, which
+    `weapon` to use, whether to act `early`, whether to go on `anyway` when someone is down, and
+    what to use `instead` of a lost weapon.
     """
     setup = table.claim(offer, PanelSetup)
     fight = same_fight(table, setup.turn)
     actors = _ready_to_go(table, fight, setup, already_agreed=bool(early))
     targets = [table.character(who) for who in chosen.split()]
     actor = actors[0]
-    if actor.sheet.down:  # `_ready_to_go` has asked about this, so skip the same question below
+    if actor.sheet.down:  # `_ready_to_go` has asked, so `use_on` and `cast_on` must not ask again
         anyway = "yes"
     if setup.thing:
         return using.use_on(table, actor, using.thing_named(actor, setup.thing), targets, anyway)

@@ -33,6 +33,7 @@ def changes(before: Sheet, after: Sheet) -> list[str]:
     """Describes each change between two sheets, in plain text."""
     words = after.words
     rows = []
+    # `entry` is the same as `now`, or as `was` if the entry has been removed.
     for entry, was, now in changed_entries(before.entries(), after.entries()):
         if entry.heading is Heading.NOTES:
             rows.append("Notes changed" if now else "Notes removed")
@@ -60,6 +61,7 @@ def _edits_of(was: Seen, now: Seen) -> list[str]:
 
 
 def edit_card(was: Seen, now: Seen) -> Card:
+    """Lists an edit's changes, and any gap that it opens, such as `No Hit%: cannot attack.`"""
     rows = list(map(plain, _edits_of(was, now)))
     new_warnings = [aside(gap) for gap in now.sheet.gaps() if gap not in was.sheet.gaps()]
     text = lines(as_many_as_fit(rows, 3_000), *new_warnings)

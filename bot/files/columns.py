@@ -44,11 +44,10 @@ def columns_of(
     `chosen` holds the uses that the file's sender picked, by column number. They override guesses.
     """
     unique_uses = {Use.NAME, Use.CURRENT_HEALTH, *sheet.reader.RATINGS, *sheet.reader.ABILITIES}
-    # If two columns would hold the same thing, such as Speed, the second becomes a note. Columns of
-    # weapons or supplies hold the same thing only if their titles are the same too.
     taken_slots = unique_uses.intersection(chosen.values())
     columns = []
     for column in _guessed_columns(grid, sheet, context):
+        # A column fills a slot such as `Speed` or, as a sheet has many weapons, `Weapon bite`.
         is_unique = column.use in unique_uses
         slot = column.use if is_unique else f"{column.use} {title_key(column.title)}"
         if slot in taken_slots:
@@ -93,7 +92,7 @@ def _name_column(grid: Grid, filled: Mapping[int, Sequence[str]]) -> int | None:
 
     `filled` holds the cells that are not empty, by column number.
     """
-    a_word = r"[^\W\d]{2}"
+    a_word = r"[^\W\d]{2}"  # two letters in a row
     mostly_words = [at for at, cells in filled.items() if _mostly(cells, a_word)]
     cells_fit = [at for at in mostly_words if not all(map(says_whether_npc, filled[at]))]
     title_fits = [at for at in filled if is_name_title(grid.titles[at])]  # `Name`, `Monster`, etc.
@@ -111,16 +110,20 @@ def _mostly(cells: Sequence[str], pattern: str) -> bool:
 
 
 def _health_columns(titles: Mapping[int, str], sheet: Sheet) -> dict[int, str]:
-    """Returns the use of each column such as `Current HP` or `Max HP`, by column number."""
+    """Returns the uses of the health columns by column number, if one of them is the maximum.
+
+    A `plain` title, such as just `HP`, means the maximum beside `Current HP`, the current health
+    beside `Max HP`, and a note beside both.
+    """
     column_of: dict[str | None, int] = {}
     for at, title in titles.items():
         column_of.setdefault(_which_health(title, sheet), at)
     if "plain" in column_of and "maximum" not in column_of and "current" in column_of:
-        column_of["maximum"] = column_of.pop("plain")  # `HP` beside `Current HP`
+        column_of["maximum"] = column_of.pop("plain")
     if "maximum" not in column_of:  # a lone `HP` or `Current HP` is guessed like any other column
         return {}
     if "plain" in column_of and "current" not in column_of:
-        column_of["current"] = column_of.pop("plain")  # `HP` beside `Max HP`
+        column_of["current"] = column_of.pop("plain")
     uses = {"maximum": sheet.words.health, "current": Use.CURRENT_HEALTH, "plain": Use.NOTES}
     return {column_of[which]: use for which, use in uses.items() if which in column_of}
 
@@ -167,7 +170,7 @@ def _by_cells(title: str, cells: Sequence[str], sheet: Sheet, context: Context) 
     if proper_name in (*sheet.reader.RATINGS, *sheet.reader.ABILITIES):
         has_a_unit = re.search(rf"[(\[](?:{MEASURES})", title, re.IGNORECASE)  # as in `Speed (ft)`
         kinds = map(sheet.reader.named_kind, values_without_dice)
-        numbers_suit_the_score = all(kinds)
+        numbers_suit_the_score = all(kinds)  # the kind is None for a misfit, such as `Health 40%`
         return proper_name, numbers_suit_the_score and not has_a_unit
     if proper_name == sheet.words.armor and not values:  # with cells such as `chain mail 4`
         return Use.ARMOR, True

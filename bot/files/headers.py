@@ -54,6 +54,7 @@ class _HeaderSigns(NamedTuple):
 
 
 def _header_signs(row: Sequence[str]) -> _HeaderSigns:
+    """Returns the signs that a row is a header. `Monster, Health` shows all three of them."""
     most_cells_to_judge = 300
     cells = [cell for cell in row[:most_cells_to_judge] if cell]
     mostly_numbers = sum(map(str.isdigit, cells)) * 2 > len(cells)
@@ -77,6 +78,7 @@ def grid_of(rows: Sequence[GridRow]) -> Grid | None:
     top = [row for row in rows[:HEADER_WITHIN] if len(row.cells) > 1]
     if not top:
         return None
+    # A row with a title such as `Name` ranks first, and one with a title such as `Health` next.
     likeliest_header = max(top, key=lambda row: _header_signs(row.cells))
     # Some tables have their titles down the left edge, and a character in each column.
     edge = min(map(_first_filled_column, top))
@@ -115,7 +117,8 @@ def _under_header(rows: Sequence[GridRow], header: GridRow) -> Grid:
 def _transposed(rows: Sequence[GridRow], edge: int) -> Grid:
     """Turns each character's column into a row. The titles run down the column at index `edge`.
 
-    The grid's `across="row"` records that each title labelled a row in the file.
+    The rows `Name, Ann, Bo` and `Health, 9, 12` give the titles `Name, Health`, and the rows
+    `Ann, 9` and `Bo, 12`.
     """
     titles = [row.cell(edge) for row in rows]
     has_name_title = any(map(is_name_title, titles))
@@ -127,7 +130,7 @@ def _transposed(rows: Sequence[GridRow], edge: int) -> Grid:
         GridRow(f"Column {at + 1}", [r.cell(at) for r in rows]) for at in range(edge + 1, width)
     )
     filled_columns = (column for column in columns if any(column.cells))
-    new_rows = counted(filled_columns)
+    new_rows = counted(filled_columns)  # refuses a table that is too large
     merged = any(row.merged for row in rows)
     return Grid(titles, rows=new_rows, across="row", merged=merged)
 
@@ -145,10 +148,11 @@ def grid_in(text: str, *, expected: bool) -> Grid | None:
     best_separator = max(ranks, key=lambda separator: (ranks[separator], separator))
     rows_within_limits = counted(csv_rows(text, best_separator, strict=True))
     grid = grid_of(rows_within_limits)
-    # With commas, a cell past the last title may come from a stray comma, so it gets no column.
+    # A row may be longer than the header. Its extra cells get untitled columns, except with commas,
+    # where a stray comma in some text may have made the extra cells.
     if grid is None or best_separator == ",":
         return grid
-    return grid.widened()  # adds a column with a blank title for each such cell
+    return grid.widened()
 
 
 def _top_of_grid(text: str, separator: str, *, table_expected: bool) -> Grid | None:
@@ -169,6 +173,7 @@ def _is_clearly_a_table(grid: Grid, first_cell: str) -> bool:
     """Returns whether the grid has a clear header, and could not be one character's stat block."""
     was_transposed = grid.across == "row"
     has_one_character = len(grid.rows) == 1
+    # The line `Health, 10` over `Speed, 12` may be a stat block, unless `Name, Ann` comes first.
     if was_transposed and has_one_character and not is_name_title(first_cell):
         return False
     # `Name` is enough. A title such as `Monster` needs another beside it, such as `Health`.

@@ -59,13 +59,13 @@ def _select(select: Select, row: int) -> discord.ui.Select[discord.ui.View]:
 
 
 def view_of(selects: Sequence[Select], buttons: Sequence[Button]) -> discord.ui.View | None:
-    """Returns a message's controls, if it has any. The numbers are Discord's size limits."""
+    """Returns a message's controls, if it has any. Discord allows five rows of them."""
     if not (selects or buttons):
         return None
     view = discord.ui.View(timeout=None)
     for row, select in enumerate(selects):
         view.add_item(_select(select, row))
-    # Spread the buttons evenly, at most four to a row if possible, since a phone wraps five.
+    # Spread the buttons evenly, at most four to a row if possible, as a phone wraps a longer row.
     rows_wanted = ceil(len(buttons) / 4)
     rows_free = 5 - len(selects)
     button_row_count = min(rows_wanted, rows_free)
@@ -98,7 +98,10 @@ def _files(card: Card) -> list[discord.File]:
 
 
 def _shown(card: Card) -> tuple[list[discord.Embed], discord.ui.View | None]:
-    """Returns a message's embeds and controls. A blank card shows only the tracker on it."""
+    """Returns the embeds and controls for a card, and for any tracker that rides below it.
+
+    A card that carries a tracker has no controls of its own.
+    """
     tracker = card.tracker
     if not tracker:
         return [_embed(card)], view_of(card.selects, card.buttons)

@@ -44,6 +44,7 @@ def battle_of(table: Table, fight: Fight | None, others: Iterable[Character] = (
         if len(fighting) < len(fight.combatants):
             left_out = {combatant.id for combatant in fight.combatants} - fighting.keys()
             fight = fight.without(left_out)
+        # A Power that is still being cast may be aimed at someone outside the fight.
         castings = (combatant.casting for combatant in fight.combatants if combatant.casting)
         target_ids = (who for casting in castings for who in casting.targets)
         characters |= {target.id: target for target in table.store.characters.with_ids(target_ids)}

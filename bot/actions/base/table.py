@@ -60,7 +60,7 @@ class Table:
         self.correcting: SameDice | None = None  # the undone action that is being made again
         self.named_as_failed: set[str] = set()  # the ids that `who:failed` stood for
         self.battle_events: list[Event] = []  # the events of every step saved so far
-        # If true, naming a character in play rolls and saves its sheet's dice, as in `Health 3d6`.
+        # Whether a sheet's `Health 3d6` is rolled and saved when its character acts or is a target.
         self.rolls_sheets = False
         self.named: set[str] = set()  # the characters that the caller has named
         self.read_in_full = False  # whether an NPC's whole sheet has gone into the answer

@@ -151,13 +151,13 @@ def with_answer(
     score = sheet.score(answer.instead or terms.score)
     modifier = sheet.read_modifier(terms.mod, score)
     own_modifier = sheet.read_modifier(answer.mod, score)
-    if own_modifier.amount and terms.mod:
+    if own_modifier.amount and terms.mod:  # the GM's modifier and the roller's own add up
         modifier = modifier.with_step("own modifier", own_modifier.amount)
     elif own_modifier.amount:
         modifier = own_modifier
     roll = for_purpose(table.roll, character.id, "check")
     check = sheet.check(score, modifier, roll, table.switches)
-    if check.special is Special.IMPALED:  # the offer is a record that extra damage is owed
+    if check.special is Special.IMPALED:  # `claim_the_impaled` collects the extra damage later
         table.save_offer(Impaled(call=offer, hero=character.id))
     line = call_result(secrets.check_as_shown(check, character, terms.show), fatigue=terms.fatigue)
     answered = terms.but(
@@ -181,7 +181,7 @@ def waiting_for(table: Table, character: Character, score: Score) -> tuple[Offer
         assert isinstance(terms, Call)
         is_too_old = table.timestamp - offer.at.timestamp() > OPEN_FOR
         # A check that a GM is correcting cannot answer a call made after the original check.
-        # `replaces` is an offer id that was made with the original check, and ids sort by time.
+        # Offer ids sort by the time when they were made.
         id_from_original_check = table.correcting.replaces if table.correcting else None
         is_too_new = id_from_original_check is not None and offer.id > id_from_original_check
         has_yet_to_roll = character.id in terms.results and terms.results[character.id] is None
@@ -208,8 +208,8 @@ def roll_for(
 ) -> Done:
     """Rolls for a call: the caller's own characters or, with `rest`, all who have yet to roll.
 
-    `message` is the id of the call's card. If a character lacks the called score, the user is asked
-    for a substitute, and `score` is the answer. Only the first such character rolls `score`.
+    `message` is the id of the call's card. `score` is None until the user has answered a question
+    such as "Ann has no Stealth. Which score does the GM allow?"
     """
     stored, terms = table.read_offer(offer, Call)
     table.roll.reuse(terms.dice)  # if the call was made with Same dice, these are from before

@@ -40,7 +40,7 @@ def still_to_come(table: Table, part: Part) -> str:
         earlier_part = part.but(number=event.part, last=event.last)
         parts_so_far.append(earlier_part)
         if not _missing(parts_so_far):
-            # The set is complete. If the export was imported again, its parts begin a new set.
+            # The whole export was imported. Importing it a second time needs every part again.
             parts_so_far = []
     missing = _missing([*parts_so_far, part])  # `part` is not in the log yet
     return f"Still to come: {listed(missing)}." if missing else "All the parts are in."

@@ -115,8 +115,8 @@ def _as_it_will_be(
         # A GM's import defaults to an NPC, because a player's character has its numbers shown.
         replaces_callers_own = old is not None and old.owner == table.caller.user
         new = new._replace(npc=table.is_gm and not replaces_callers_own)
-    # Say that the file holds Ann and Bo, and that the server has since deleted Bo and renamed Ann
-    # to Bo. The server's Bo matches the file's Ann, so the file's Bo is added as `Bo (imported)`.
+    # A rename can leave a newcomer's name in use. If the file's Ann is now called Bo on the server,
+    # then a different Bo in the file is added as `Bo (imported)`.
     is_new_here = old is None
     if is_new_here and fold(new.name) in matched_names:
         suffix = " (imported)"
@@ -286,7 +286,7 @@ def _overwritten(table: Table, incoming: FileContents) -> list[str]:
     here, in_file, default = table.settings, settings_from(table, campaign), Settings()
     tables = campaign.tables if campaign.server == table.caller.server else ()
     macros = store.macros.rows(incoming.macros)
-    # A thing is overwritten if it has been set here, and to something other than the file's value.
+    # Nothing is lost if the value here is unset (None, or the default) or equals the file's.
     is_overwritten = {
         "the switches": here.switches not in (default.switches, in_file.switches),
         "the GM role": here.gm_role not in (None, in_file.gm_role),

@@ -83,6 +83,7 @@ def _range(text: str, at: int, tokens: pp.ParseResults) -> Node:
 
 
 def _brackets(_text: str, _at: int, tokens: pp.ParseResults) -> Node:
+    """A parse action: turns a match such as `-(1d4+2)[cold]` into a node."""
     opening, *inner, closing = tokens
     return _with_sign_and_label(
         Brackets(_by_precedence(*inner)), opening["signs"], closing["label"]
@@ -115,7 +116,7 @@ def _followed_by(node: Node, sign: str, operand: Node) -> Chain:
 
 def _expression(term: pp.ParserElement) -> pp.ParserElement:
     """Returns the grammar of `term`s joined by operators, with brackets to any depth."""
-    nested = pp.Forward()
+    nested = pp.Forward()  # a placeholder, which `<<=` fills in once `expression` exists
     brackets = _regex(rf"{_SIGNS}\(") + nested + _regex(rf"\s*\){_LABEL}")
     operand = term | brackets.add_parse_action(_brackets)
     operator = _regex(r"\s*(?P<sign>[-+*/x×÷])")

@@ -91,8 +91,8 @@ def _weights_of_faces(term: Dice) -> dict[int, int]:
     can_end_on = [face for face in range(1, term.sides + 1) if face not in term.reroll]
     stand_at_once = [face for face in can_end_on if face not in term.reroll_once]
     number_rerolled = term.sides - len(stand_at_once)
-    # On a d6 that rerolls a 1 once, each face starts with a weight of 6. The 1 shares its 6 out
-    # among all six faces, so the weights end as 1, 7, 7, 7, 7, 7.
+    # Take a d6 that rerolls a 1 once. Out of 36, every face has 1 chance of coming from the reroll,
+    # and 2 to 6 each have 6 more of coming from the first roll. The weights are 1, 7, 7, 7, 7, 7.
     weight_from_rerolls = number_rerolled
     weight_from_first_roll = len(can_end_on)
     weights = dict.fromkeys(can_end_on, weight_from_rerolls)

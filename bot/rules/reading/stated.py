@@ -15,14 +15,14 @@ def stated(parsed: ParsedEntry, line: Line, game: Reader, on_sheet: Sequence[Kin
 
     `on_sheet` holds the kinds of the sheet's entries that have this name already.
     """
-    name_is_new_and_unquoted = not (parsed.quoted or on_sheet)  # a name in quotes is taken as it is
+    name_is_new_and_unquoted = not (parsed.quoted or on_sheet)
     if parsed.label == "armor" and in_another_unit(parsed, Kind.ARMOR, game):
-        return None  # such as a percentage, where armor is in points
+        return None  # as for `hide 20% armor` in a game whose armor is in points
     if parsed.mark:  # it is marked `heals` or `harms`
         return Kind.SUPPLY if _is_surely_a_supply(parsed, line, on_sheet) else None
     if name_is_new_and_unquoted and not line.kind_by_heading and is_a_multiplier(parsed, game):
         return None  # `Speed x3` is not three of a supply
-    # A `sword` with no dice would get the default dice. That is a guess, except under `Weapons:`.
+    # Giving a game's default dice to a bare `sword` is a guess, unless it is under `Weapons:`.
     has_default_weapon_dice = bool(game.USUAL_DICE)
     if name_is_new_and_unquoted and has_default_weapon_dice and is_a_bare_weapon(parsed, line):
         list_may_have_ended = line.heading_may_be_over
@@ -35,10 +35,7 @@ def stated(parsed: ParsedEntry, line: Line, game: Reader, on_sheet: Sequence[Kin
 def _by_its_place(
     parsed: ParsedEntry, line: Line, game: Reader, on_sheet: Sequence[Kind]
 ) -> Kind | None:
-    """Returns the entry's kind from the first of three sources that applies.
-
-    They are a trusted heading, the sheet's entries of the same name, and the name's last word.
-    """
+    """Returns the entry's kind by a trusted heading, or else by the sheet, or else by its name."""
     by_heading = _by_its_heading(parsed, line)
     if by_heading and _takes(parsed, by_heading):
         is_trusted = by_heading in on_sheet or _belongs(parsed, by_heading, line, game)
@@ -46,8 +43,8 @@ def _by_its_place(
             return by_heading
     names_a_weapon_or_armor = on_sheet and set(on_sheet) <= {Kind.WEAPON, Kind.ARMOR}
     if names_a_weapon_or_armor and not parsed.has_value:
-        # The sheet has `sword d8`, and just `sword` was typed. Read as a supply, the entry brings
-        # no dice or armor of its own, so merging it into the sheet leaves `sword d8` a weapon.
+        # Typing just `sword` must not change the sheet's `sword d8`. Read as a supply, the entry
+        # has no dice or armor to overwrite the old ones with, so the sword stays a weapon.
         return Kind.SUPPLY
     if on_sheet:
         return _by_the_sheet(parsed, game, on_sheet, by_heading)
