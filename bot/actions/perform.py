@@ -217,11 +217,12 @@ def _record(table: Table, done: Done, updates: Sequence[FightUpdate]) -> str:
     if done.same_dice:  # if this action is undone, a GM can make it again on the same dice
         same_dice.leave_for_undo(table, done.same_dice)
     log_events = [*done.log_events, *(event for update in updates for event in update.log_events)]
-    if log_events or table.store.fights.written():
-        # An erasure can change a fight without any event. Undo needs a log entry for that change,
-        # so the entry gets an `Erased` event.
-        return entry_key(_log(table, done, log_events or [logged.Erased()]))
-    return ""
+    if not log_events:
+        if not table.store.fights.written():
+            return ""
+        # An erasure can change a fight without any event, but undo needs an entry for the change.
+        log_events = [logged.Erased()]
+    return entry_key(_log(table, done, log_events))
 
 
 def _naming_those_left_out(table: Table, done: Done) -> Done:
@@ -276,5 +277,5 @@ def _log(table: Table, done: Done, log_events: Sequence[LogEvent]) -> int:
     if not is_in_a_private_thread:
         for before_and_after in store.changed_characters():
             rooms.update(character.seat for character in before_and_after if character)
-    real_rooms = filter(None, rooms | {caller.room})
-    return journal.write(store, entry, real_rooms)
+    room_ids = filter(None, rooms | {caller.room})  # drops 0, and an unseated character's None
+    return journal.write(store, entry, room_ids)

@@ -178,18 +178,18 @@ def pools_card(
     change: str,
     working: str,
     changed: Sequence[tuple[Seen, Pool, Pool]],
-    companions: Sequence[Seen],
+    hidden_npcs: Sequence[Seen],
 ) -> Card:
     """Returns the card for a change to a pool, such as Health.
 
     `change` is text such as `-5` or `to full`, and `working` shows any dice. `changed` holds
-    (character, pool before, pool after). The `companions` changed too, but show no numbers.
+    (character, pool before, pool after). `hidden_npcs` changed too, but show no numbers.
     """
     rows = []
     for character, was, now in changed:
         row = f"**{plain(character.name)}** · {pool_name} {now} (was {was.current})"
         rows.append(f"{row}, down" if character.sheet.down else row)
-    text = lines(working, as_many_as_fit([*rows, *map(status, companions)], 1_500))
+    text = lines(working, as_many_as_fit([*rows, *map(status, hidden_npcs)], 1_500))
     return Card(f"{pool_name} {change}", text)
 
 

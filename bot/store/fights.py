@@ -25,7 +25,7 @@ class Fights:
         The turns row is written even if unchanged. An undo is blocked by a later action that wrote
         the same row, so a fight's actions can be undone only from the latest back.
         """
-        roster = fight.but(done=frozenset(), acted=frozenset(), announced="")
+        roster = fight.but(done=frozenset(), acted=frozenset(), announced="")  # `Turns` has these
         if roster != self._rosters.get(fight.channel):
             self._rosters.put(roster)
         self._turns.put(Turns.of(fight))

@@ -16,7 +16,7 @@ from bot.rules.refusal import Ask, Refusal
 from bot.rules.text.names import fold, matching
 from bot.rules.text.wording import quote
 
-_MAX_CARRIED = MAX_BUTTON_ID // 2 - 10  # dice text in a button's id; an emoji may count as two
+_MAX_DICE_IN_BUTTON_ID = MAX_BUTTON_ID // 2 - 10  # in characters; an emoji may count as two
 
 
 def _again(verb: Verb, argument: str) -> list[Button]:
@@ -28,7 +28,7 @@ def quick_roll(name: str, dice: str, show: str, roll: Roll) -> Card | None:
 
     `name` is the roller's, and `show` says who may see the result.
     """
-    if show != secrets.EVERYONE or len(dice) > _MAX_CARRIED:
+    if show != secrets.EVERYONE or len(dice) > _MAX_DICE_IN_BUTTON_ID:
         return None
     try:
         specs = parse(dice)
@@ -47,7 +47,7 @@ def roll(table: Table, dice: str, show: str = secrets.EVERYONE) -> Card | Done:
     card = roll_card(table.caller.name, roll_all(parse(dice), table.roll))
     if show != secrets.EVERYONE:
         return secrets.hide(table, card, show)
-    if len(dice) > _MAX_CARRIED:  # too long for a button's id, so it is stored
+    if len(dice) > _MAX_DICE_IN_BUTTON_ID:  # too long for a button's id, so it is stored
         return card.with_buttons(*_again(Verb.ROLL_STORED, table.save_offer(LongRoll(dice=dice))))
     return card.with_buttons(*_again(Verb.ROLL_AGAIN, dice))
 
@@ -63,12 +63,13 @@ def _ask_if_it_is_a_score(table: Table, typed: str, show: str) -> None:
     sheets = [c.sheet for c in table.store.characters.with_ids(c.id for c in listings[:MAX_NAMED])]
     scores = {fold(score): score for sheet in sheets for score in sheet.score_names()}
     without_comment = typed.partition("#")[0]
-    name, mod = split_call(without_comment, scores)
+    name, mod = split_call(without_comment, scores)  # `Stealth+5` gives `Stealth` and `+5`
     matches = matching(name, scores)
     if matches:
         answers = {f"Check {score}": score for score in matches}
         ask = Ask(f"{quote(name)} is a score, not dice.", "score", answers)
-        raise Asked(ask, "checks.check", {"mod": mod.strip() or None, "who": None, "show": show})
+        other_options = {"mod": mod.strip() or None, "who": None, "show": show}
+        raise Asked(ask, action="checks.check", options=other_options)
 
 
 @action("rolls.roll_stored")

@@ -95,17 +95,17 @@ def forecast(encounter: Encounter, *, first_look: bool) -> Card:
     from bot.rules.analysis.forecast import fights, forecast_of
 
     title, battle, names, rolled_counts, buttons, replaces = encounter
-    # `deadline` is a value of `time.process_time()`: the CPU seconds since this worker started.
     if first_look:
         most_fights = FIRST_FIGHTS
-        deadline = time.process_time() + _FIRST_SECONDS  # counted from now, not from the start
+        cpu_seconds_used = time.process_time()
+        stop_at_cpu_seconds = cpu_seconds_used + _FIRST_SECONDS
     else:
         most_fights = FORECAST_FIGHTS
-        worker_seconds = LARGE_FIGHT_SECONDS if len(battle.sheets) > 8 else FORECAST_SECONDS
-        deadline = worker_seconds - 2  # leaves 2 seconds for the last fight and the chart
+        cpu_seconds_allowed = LARGE_FIGHT_SECONDS if len(battle.sheets) > 8 else FORECAST_SECONDS
+        stop_at_cpu_seconds = cpu_seconds_allowed - 2  # leaves 2 for the last fight and the chart
     roll, choose = seeded()
     played = islice(fights(battle, roll, choose, rolled_counts), most_fights)
-    results = forecast_of(battle, _while_worth_it(played, deadline))
+    results = forecast_of(battle, _while_worth_it(played, deadline=stop_at_cpu_seconds))
     card = forecast_card(title, results, battle, names, first_look=first_look)
     return card.with_buttons(*buttons).in_place_of(replaces)
 

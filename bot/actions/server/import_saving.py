@@ -86,18 +86,20 @@ def _report(table: Table, plan: Plan, batch: Batch) -> Done:
 def _save_server(table: Table, plan: Plan, batch: Batch, campaign: Campaign) -> Done:
     store, macros = table.store, plan.incoming.macros
     store.macros.write(macros)
-    for (owner,) in {row.columns for row in macros.values()}:  # a macro's only column
+    for (owner,) in {row.columns for row in macros.values()}:  # each `columns` is `(owner,)`
         store.note_member(owner)
-    for known in campaign.effects:
-        if store.effects.get(fold(known.effect.name)) != known:
-            store.effects.put(known)
+    for from_file in campaign.effects:
+        already_saved = store.effects.get(fold(from_file.effect.name))
+        if already_saved != from_file:
+            store.effects.put(from_file)
     if campaign.server == table.caller.server:
         for table_game in campaign.tables:
             store.table_games.put(table_game)
     for stash in stashes_from(table, campaign):
         save_holder(table, stash)
     settings = settings_from(table, campaign)
-    undoer = Undoer.GM if settings.gm_role == table.settings.gm_role else Undoer.MANAGER
+    changes_the_gm_role = settings.gm_role != table.settings.gm_role
+    undoer = Undoer.MANAGER if changes_the_gm_role else Undoer.GM
     store.settings.put(settings)
     event = logged.ServerImported(characters=len(batch.characters))
     if part := campaign.part:

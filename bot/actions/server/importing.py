@@ -87,13 +87,13 @@ class Import:
 
     def _review(self, table: Table, read: Unreviewed) -> Card:
         """Shows a stat block's doubtful entries, and keeps what its Save and Fix buttons need."""
-        proposed = read.reading.choices  # Save accepts these, so they are kept as the answers
-        choices = self.pending.choices.but(answers=proposed, previewed=False)
+        # Save accepts what the review proposes, so each proposal is stored as the user's answer.
+        proposal_by_entry = read.reading.choices
+        import_choices = self.pending.choices.but(answers=proposal_by_entry, previewed=False)
         npc = table.is_gm and read.may_be_an_npc
         draft = Draft(game=read.game, name=read.about["name"], npc=npc, boxes=dict(read.boxes))
-        offer = self._save_question(
-            table, PendingImport(choices=choices, draft=draft, about_it=dict(read.about))
-        )
+        terms = PendingImport(choices=import_choices, draft=draft, about_it=dict(read.about))
+        offer = self._save_question(table, terms)
         blank = GAMES[read.game].blank
         return review_card(draft.name, read.reading, blank, VERBS_FOR_A_FILE, offer, read.warnings)
 
@@ -163,11 +163,12 @@ class Import:
 
     def _use_up_the_question(self, table: Table) -> None:
         """Deletes the question that was just answered, if any, and the file stored with it."""
-        if self.pressed:
-            had_its_file = uploads.drop(table.store, self.pressed)
+        answered_offer = self.pressed
+        if answered_offer:
+            had_its_file = uploads.drop(table.store, answered_offer)
             if not had_its_file:
                 raise Refusal(STALE)
-            table.claim(self.pressed, PendingImport)
+            table.claim(answered_offer, PendingImport)  # deletes the offer
 
 
 def _job(work: Callable[[], T]) -> Job[T]:

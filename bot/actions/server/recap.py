@@ -111,8 +111,9 @@ def post(table: Table, before: str, days: str) -> Writing:
     `days` is the session's length. If it is empty, a long gap in play ends the session.
     """
     card, this_cursor, earlier_cursor = _session(table, int(before), int(days) if days else None)
-    without_post_button = card.with_buttons(*_paging(earlier_cursor, days, latest=False))
-    done = Done(card, redrawn=without_post_button.with_lines(aside("Posted.")).privately())
+    paging_buttons = _paging(earlier_cursor, days, latest=False)
+    private_copy = card.with_buttons(*paging_buttons).with_lines(aside("Posted.")).privately()
+    done = Done(card, redrawn=private_copy)
     # Reading the log is slow, so only `_only_once` runs in a transaction that can write.
     return Writing(partial(_only_once, done, this_cursor))
 
@@ -126,5 +127,6 @@ def _only_once(done: Done, session_cursor: int, table: Table) -> Done:
     offer_id = f"{pressed_message:016x}{cursor_in_five_hex_digits}"
     if table.store.offers.get(offer_id):
         raise Refusal("That is posted already.")
-    table.store.make_offer(table.unsaved_offer(Posted()).but(id=offer_id))
+    record_of_posting = table.unsaved_offer(Posted()).but(id=offer_id)
+    table.store.make_offer(record_of_posting)
     return done

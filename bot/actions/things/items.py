@@ -82,8 +82,9 @@ def _is_in_the_open(holders: Sequence[Holder], takers: Sequence[Holder], *, type
     """
     if typed:
         return any(not holder.npc for holder in (*holders, *takers))
-    groups = [group for group in (holders, takers) if group]
-    return any(all(not holder.npc for holder in group) for group in groups)
+    from_players_only = bool(holders) and not any(holder.npc for holder in holders)
+    to_players_only = bool(takers) and not any(taker.npc for taker in takers)
+    return from_players_only or to_players_only
 
 
 def _means_everything(typed: str, holders: Sequence[Holder]) -> bool:
@@ -168,17 +169,18 @@ def _lost(
         holders, takers = _without_self_dealing(holders, takers)
         if not takers:
             return Move()
-    things = naming.held_by(table, holders, name)
+    held_by_id = naming.held_by(table, holders, name)
     loss = abs(delta.amount)
-    if split:  # the total is negative so that the remainder comes from those who hold most
-        amounts = [abs(share) for share in _shares(-loss, holders, things)]
+    if split:
+        negative_shares = _shares(-loss, holders, held_by_id)  # the richest pay any remainder
+        amounts = [abs(share) for share in negative_shares]
     else:  # each holder gives that many to each taker, or just loses them
         amounts = [loss * max(len(takers), 1)] * len(holders)
     losses = {}
     for holder, amount in zip(holders, amounts, strict=True):
         # A holder who has none still gets a loss, so that the move is refused in their name.
-        as_anyone_holds_it = next(iter(things.values()))
-        thing = things.get(holder.id) or as_anyone_holds_it
+        as_anyone_holds_it = next(iter(held_by_id.values()))
+        thing = held_by_id.get(holder.id) or as_anyone_holds_it
         if amount:
             losses[holder.id] = [parcel(thing, amount, holder.game)]
     return _handed_over(losses, takers)
@@ -198,20 +200,24 @@ def _gained(table: Table, name: str, delta: Change, holders: Sequence[Holder], s
 
     With `split`, the amount is a total to share, and otherwise it counts for each.
     """
-    # By holder's id: the thing that each would gain, and any of that thing that they already have.
-    to_gain = naming.to_gain(table, holders, name)
-    held = {h.id: same for h in holders if (same := h.inventory.like(to_gain[h.id]))}
-    amounts = _shares(delta.amount, holders, held) if split else [delta.amount] * len(holders)
+    thing_by_id = naming.to_gain(table, holders, name)  # the thing that `name` means to each holder
+    already_held = {}
+    for holder in holders:
+        if same_thing := holder.inventory.like(thing_by_id[holder.id]):
+            already_held[holder.id] = same_thing
+    amounts = (
+        _shares(delta.amount, holders, already_held) if split else [delta.amount] * len(holders)
+    )
     move = Move()
     for holder, amount in zip(holders, amounts, strict=True):
-        thing = to_gain[holder.id]
-        had = held[holder.id].count if holder.id in held else 0
-        gain = amount - had if delta.sets else amount
-        within(f"The number of {thing.name}", had + gain, 0, MAX_QUANTITY)
+        thing = thing_by_id[holder.id]
+        old_count = already_held[holder.id].count if holder.id in already_held else 0
+        gain = amount - old_count if delta.sets else amount
+        within(f"The number of {thing.name}", old_count + gain, 0, MAX_QUANTITY)
         if gain > 0:
             move.gains[holder.id] = [parcel(thing, gain, holder.game)]
         elif gain < 0:
-            move.losses[holder.id] = [parcel(held[holder.id], -gain, holder.game)]
+            move.losses[holder.id] = [parcel(already_held[holder.id], -gain, holder.game)]
     return move
 
 

@@ -46,7 +46,9 @@ class Played(NamedTuple):
 def arms_of(sheet: Sheet) -> list[list[Gear]]:
     """Returns the sheet's ways to attack: its usual attack, then each weapon."""
     choices = []
-    for weapons in (sheet.arms(None), *([weapon] for weapon in sheet.weapons)):
+    usual_attack = sheet.arms(typed=None)
+    single_weapons = [[weapon] for weapon in sheet.weapons]
+    for weapons in (usual_attack, *single_weapons):
         try:
             for weapon in weapons:
                 sheet.damage_of(weapon)  # each refuses a weapon that lacks its number
@@ -111,9 +113,9 @@ class Tactics:
     """Plays one line-up's fight automatically, as many times as asked."""
 
     def __init__(
-        self, battle: Battle, roll: Roll, choose: Choose, counts: Sequence[RolledCount] = ()
+        self, battle: Battle, roll: Roll, choose: Choose, copies_to_roll: Sequence[RolledCount] = ()
     ) -> None:
-        self._counts = counts
+        self._copies_to_roll = copies_to_roll
         self._start = _with_no_waiting(battle)
         self._roll = roll
         self._choose = choose
@@ -128,21 +130,21 @@ class Tactics:
         progress = _Progress(battle, self._party)
         events: Sequence[Event] = ()
         while True:
-            battle, events = self._moved_on(battle, events)
+            battle, events = self._run_clock(battle, events)
             progress.note(battle, events)
             if progress.is_over:
                 return progress.result(battle)
             battle, events = self._next_turn(battle, progress.party, progress.foes)
 
-    def _moved_on(self, battle: Battle, events: Sequence[Event]) -> Step:
+    def _run_clock(self, battle: Battle, events: Sequence[Event]) -> Step:
         """Runs the clock until someone must act. Returns `events` with all that it led to."""
         battle, clock_events = clock.settle(battle, self._roll, events)
         all_events = [*events, *clock_events]
         for event in clock_events:
             if isinstance(event, CastChecked) and event.needs_a_target:
                 battle, landing_events = self._aimed_anew(battle, event)
-                battle, landing_and_after = self._moved_on(battle, landing_events)
-                all_events += landing_and_after
+                battle, landing_and_later_events = self._run_clock(battle, landing_events)
+                all_events += landing_and_later_events
         return battle, all_events
 
     def _aimed_anew(self, battle: Battle, cast: CastChecked) -> Step:
@@ -168,7 +170,7 @@ class Tactics:
         """Returns the start of one fight. Rolls how many copies come, and scores given as dice."""
         start, roll = self._start, self._roll
         absent: set[str] = set()
-        for dice, copy_ids in self._counts:
+        for dice, copy_ids in self._copies_to_roll:
             number_present = dice.roll(roll).total
             absent.update(copy_ids[number_present:])
         sheets: dict[str, Sheet] = {}
@@ -297,10 +299,10 @@ class Forecast(NamedTuple):
 
 
 def fights(
-    battle: Battle, roll: Roll, choose: Choose, counts: Sequence[RolledCount] = ()
+    battle: Battle, roll: Roll, choose: Choose, copies_to_roll: Sequence[RolledCount] = ()
 ) -> Iterator[Played]:
-    """Plays the fight over and over. `counts` are for copies whose number is rolled each time."""
-    tactics = Tactics(battle, roll, choose, counts)
+    """Plays the fight over and over. `copies_to_roll` holds groups such as `Goblin x1d4`."""
+    tactics = Tactics(battle, roll, choose, copies_to_roll)
     while True:
         yield tactics.play()
 

@@ -31,14 +31,17 @@ def situation_modifier(typed: str | None, score: Score) -> Modifier:
     """Parses a modifier: a number, or a difficulty, whose value depends on the score's die."""
     if typed is None or any(map(str.isdigit, typed)):
         modifier = read_modifier(typed)
-        if modifier.amount and score.sides == ACTION_DIE and "%" in normalized(typed or ""):
+        is_a_percentage = modifier.amount and "%" in normalized(typed or "")
+        if is_a_percentage and score.sides == ACTION_DIE:
             answers = {label: f"{n:+}" for label, n in on_the_action_die(modifier.amount).items()}
             raise Ask("This check is on a d25, which takes no percentage. Which?", "mod", answers)
         return modifier
     words = fold(typed).replace("-", " ").replace("_", " ")
-    # `DIFFICULTY` also takes variants, such as `nearly impossible`. `pick` takes a part of a name.
-    is_spelled_out = re.fullmatch(DIFFICULTY, words)
-    name = difficulty_named(words) if is_spelled_out else pick(words, DIFFICULTIES, "mod")
+    name: str | None
+    if re.fullmatch(DIFFICULTY, words):  # a whole name, or a variant such as `nearly impossible`
+        name = difficulty_named(words)
+    else:  # perhaps a part of a name, such as `chall`
+        name = pick(words, DIFFICULTIES, option="mod")
     if not name:
         names = listed(list(DIFFICULTIES), "or")
         raise Refusal(f"{quote(typed)} is not a difficulty. Give a number, or {names}.")

@@ -91,12 +91,14 @@ def _stated_kind(parsed: ParsedEntry, line: Line, context: Context) -> Kind | No
 
 def is_all_read(parsed: ParsedEntry, entries: Sequence[Entry]) -> bool:
     """Returns whether `parsed` became `entries` with no guess, extra note or rounding."""
-    if parsed.ambiguous or len(entries) > 1:
+    has_an_extra_entry = len(entries) > 1  # such as a note of the words that were not understood
+    if parsed.ambiguous or has_an_extra_entry:
         return False
     (entry,) = entries
-    # `speed 10.5` keeps its typed fraction, but `Stealth 40.5` loses it and so is rounded.
-    fraction_kept = entry.value % 1 if isinstance(entry, Rating) else 0
-    return parsed.fraction == fraction_kept
+    # Only a rating, such as `speed 10.5`, can keep its .5. `Stealth 40.5` is rounded to 40.
+    fraction_on_sheet = entry.value % 1 if isinstance(entry, Rating) else 0
+    was_rounded = parsed.fraction != fraction_on_sheet
+    return not was_rounded
 
 
 def _choices(
@@ -107,15 +109,16 @@ def _choices(
     `stated_kind` is the kind that the entry is taken for without guessing, if there is one.
     """
     game = context.game
-    if parsed.power.grade and not parsed.power.ability:
+    if parsed.power.grade and not parsed.power.ability:  # `Mend II` names no Ability to cast with
         yield from (
             f"{Kind.POWER} {ability} {parsed.power.grade}" for ability in context.casts_with
         )
-    reviewed_as = context.earlier.get(fold(parsed.name))
-    # If an earlier review made this name a weapon, say, offer that kind if the entry still fits it.
-    if reviewed_as and stated(parsed, line, game, on_sheet=[reviewed_as]) is reviewed_as:
-        yield reviewed_as
-    if _is_no_entry(parsed, line):
+    earlier_kind = context.earlier.get(fold(parsed.name))  # from an earlier review of this name
+    if earlier_kind:
+        kind_if_already_on_sheet = stated(parsed, line, game, on_sheet=[earlier_kind])
+        if kind_if_already_on_sheet is earlier_kind:  # the entry still fits that kind
+            yield earlier_kind
+    if _looks_like_a_note(parsed, line):
         yield Kind.NOTE
     if stated_kind:
         yield stated_kind
@@ -157,13 +160,15 @@ def _first_word(parsed: ParsedEntry) -> str:
     return fold(parsed.name).partition(" ")[0]
 
 
-def _is_no_entry(parsed: ParsedEntry, line: Line) -> bool:
+def _looks_like_a_note(parsed: ParsedEntry, line: Line) -> bool:
     """Returns whether the text is like a title, a sentence, a name with dice, or `arrows +5`."""
     is_outside_a_list = line.heading_may_be_over or not line.heading
     stands_alone = line.fills_its_row and is_outside_a_list
-    is_a_title = stands_alone and not parsed.has_value and not parsed.name.islower()
+    is_in_lower_case = parsed.name.islower()  # `rope` may be gear, where `Cave Troll` is a title
+    is_a_title = stands_alone and not parsed.has_value and not is_in_lower_case
     is_a_sentence = parsed.leftover and (":" in parsed.name or len(parsed.name.split()) > 3)
-    return bool(is_a_title or is_a_sentence or has_a_die(parsed.name) or _adds_to_a_supply(parsed))
+    has_unread_dice = has_a_die(parsed.name)
+    return bool(is_a_title or is_a_sentence or has_unread_dice or _adds_to_a_supply(parsed))
 
 
 def _adds_to_a_supply(parsed: ParsedEntry) -> bool:

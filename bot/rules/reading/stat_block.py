@@ -184,8 +184,11 @@ class _Section:
         ends at an empty row. A comma carries a list on, and a full stop always ends it.
         """
         if self.line_breaks_to_end is None:  # this is the gap before the first entry
-            self.line_breaks_to_end = 2 if "\n" in gap else 1
-        elif "." in gap or (gap.count("\n") >= self.line_breaks_to_end and "," not in gap):
+            begins_below_its_heading = "\n" in gap
+            self.line_breaks_to_end = 2 if begins_below_its_heading else 1  # 2 make an empty row
+            return
+        has_enough_line_breaks = gap.count("\n") >= self.line_breaks_to_end
+        if "." in gap or (has_enough_line_breaks and "," not in gap):
             self.ended = True
 
 
