@@ -226,7 +226,10 @@ def _record(table: Table, done: Done, updates: Sequence[FightUpdate]) -> str:
 
 
 def _naming_those_left_out(table: Table, done: Done) -> Done:
-    """Adds a `Left out` line to the card. A public card does not name unmet NPCs."""
+    """Adds a line such as `Left out: Aria` for those whom the action skipped, such as the absent.
+
+    A public card does not name an NPC whom the players have not met.
+    """
     private = done.card is not None and done.card.private
     names = [c.name for c in table.left_out if private or not is_unmet(table, c)]
     if not names:
@@ -274,7 +277,7 @@ def _log(table: Table, done: Done, log_events: Sequence[LogEvent]) -> int:
     # An event's room is 0 unless the event happened elsewhere, as in another channel's fight.
     rooms: set[int | None] = {event.room for event in log_events}
     is_in_a_private_thread = caller.room != caller.seat
-    if not is_in_a_private_thread:
+    if not is_in_a_private_thread:  # also log the entry at each changed character's seat
         for before_and_after in store.changed_characters():
             rooms.update(character.seat for character in before_and_after if character)
     room_ids = filter(None, rooms | {caller.room})  # drops 0, and an unseated character's None

@@ -113,7 +113,7 @@ def _wound_lines(words: Words, wound: Wound, wards: Sequence[str]) -> str:
 
 
 def _armor_line(words: Words, wound: Wound, wards: Sequence[str]) -> str:
-    """Says what armor stopped. If nothing, it is mentioned only where `wards` changed it."""
+    """Says how much damage the armor stopped. `wards` names the effects that changed the armor."""
     amount = "" if wound.armor is None else f" {wound.armor}{words.unit}"
     armor = f"{words.armor}{amount}{_with(wards)}"
     if not wound.stopped:

@@ -22,8 +22,8 @@ class Fights:
     def put(self, fight: Fight) -> Fight:
         """Saves the fight as two rows: its roster, and what changes with each turn.
 
-        The turns row is written even if unchanged. An undo is blocked by a later action that wrote
-        the same row, so a fight's actions can be undone only from the latest back.
+        An action cannot be undone once a later action has written one of its rows. The turns row is
+        written even if unchanged, so that a fight's actions must be undone newest first.
         """
         roster = fight.but(done=frozenset(), acted=frozenset(), announced="")  # `Turns` has these
         if roster != self._rosters.get(fight.channel):

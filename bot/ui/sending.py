@@ -114,8 +114,8 @@ async def post(
 ) -> SentMessage:
     """Posts a card, through the interaction if possible, since that needs no permissions.
 
-    A follow-up shows as a reply to the original message. To avoid that, `unthreaded` posts straight
-    to the channel where the bot is allowed to. `channel` is the interaction's own by default.
+    Discord shows a follow-up as a reply to the first response. `unthreaded` asks for an ordinary
+    message instead, if the bot may post one. `channel` is the interaction's own by default.
     """
     here = interaction.channel_id or 0
     if card.private:

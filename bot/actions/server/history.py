@@ -159,7 +159,7 @@ def may_undo(table: Table, entry: LogEntry) -> bool:
 def _take_back(table: Table, entry: LogEntry, title: str, shown: LogEntry) -> Card:
     """Undoes `entry`, and returns a card that tells of the action `shown`.
 
-    For an undo the two are the same. For a redo, `entry` is the undo and `shown` is what it undid.
+    For an undo, `shown` is `entry`. For a redo, `entry` is an undo and `shown` the original action.
     """
     if not may_undo(table, entry):
         raise _not_theirs(table, entry, shown)
@@ -174,7 +174,7 @@ def _take_back(table: Table, entry: LogEntry, title: str, shown: LogEntry) -> Ca
 
     journal.take_back(table.store, entry, before_rows)
     scenes.require_one_fight_each(table)
-    # If a GM makes the action again, it also reuses the dice of others, such as a target's evade.
+    # Keep the dice that others rolled, such as a target's evade, for the GM's Same dice button.
     same_dice.gather_dice(table, entry.number)
 
     restored = _restored(table, visible, public=is_public)

@@ -100,7 +100,7 @@ class Import:
     def _preview(self, table: Table, read: FileContents, preview: Preview) -> Card:
         try:
             plan = self._plan(table, read)
-        except Refusal as refusal:  # only a note, as a change of column may mend it
+        except Refusal as refusal:  # still show the preview, so the user can change a column's use
             dry_run = DryRun(replaces={}, new=0, npcs=0, notes=[str(refusal)], possible=False)
         else:
             npcs = sum(bool(new.npc) for new, _ in plan.pairs)

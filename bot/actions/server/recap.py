@@ -120,8 +120,8 @@ def post(table: Table, before: str, days: str) -> Writing:
 
 def _only_once(done: Done, session_cursor: int, table: Table) -> Done:
     """Returns `done`, or refuses if this session has already been posted from the pressed card."""
-    # The first press saves an offer. A second press makes the same id, and so finds that offer.
-    # Like every id, this one has 16 + 5 hex digits.
+    # A `Posted` offer records the first press. Its id is made from the message and the session, so
+    # a second press finds it. The id has 21 hex digits, to match those from `Table.new_id`.
     pressed_message = table.caller.message or 0
     cursor_in_five_hex_digits = f"{session_cursor % 16**5:05x}"
     offer_id = f"{pressed_message:016x}{cursor_in_five_hex_digits}"

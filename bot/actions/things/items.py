@@ -76,9 +76,8 @@ def stash_pack(table: Table, character: str) -> Done:
 def _is_in_the_open(holders: Sequence[Holder], takers: Sequence[Holder], *, typed: bool) -> bool:
     """Returns whether players may see the amounts that move from `holders` to `takers`.
 
-    `typed` means that the user gave the number that moves, as in `5`, which is hidden only if
-    everyone is an NPC. What `all` or `=10` comes to could reveal what an NPC holds, so that
-    number is shown only if the holders, or else the takers, include no NPC.
+    `typed` is True for an amount such as `5`. It is False for `all` and `=10`, where the number
+    that moves could reveal how many an NPC has.
     """
     if typed:
         return any(not holder.npc for holder in (*holders, *takers))
@@ -137,7 +136,7 @@ def _some_of(
         raise Ask("`everything` moves only as a whole.", "change", {"Move it all": ALL})
     if takers and _sign_of(change) not in ("-", "="):
         change = "-" + normalized(change).lstrip(" +")  # a handover is a loss for the giver
-    # As harm, `4-20` is a d20 whose low faces count as 4. As coins, every value is equally likely.
+    # `4-20` becomes `d17+3`. Otherwise it would roll like harm: a d20 whose 1, 2 and 3 count as 4.
     with_even_odds = evenly(change)
     delta = read_change(table, with_even_odds, MAX_QUANTITY)
     if delta.sets and (takers or split or delta.amount < 0):

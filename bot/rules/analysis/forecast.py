@@ -51,8 +51,8 @@ def arms_of(sheet: Sheet) -> list[list[Gear]]:
     for weapons in (usual_attack, *single_weapons):
         try:
             for weapon in weapons:
-                sheet.damage_of(weapon)  # each refuses a weapon that lacks its number
-                sheet.attack_score(weapon)
+                sheet.damage_of(weapon)  # refuses if the weapon's damage is unknown
+                sheet.attack_score(weapon)  # refuses if its chance to hit is unknown
         except Refusal:
             continue
         choices.append(weapons)
@@ -137,7 +137,7 @@ class Tactics:
             battle, events = self._next_turn(battle, progress.party, progress.foes)
 
     def _run_clock(self, battle: Battle, events: Sequence[Event]) -> Step:
-        """Runs the clock until someone must act. Returns `events` with all that it led to."""
+        """Runs the clock until someone must act. The step has `events`, then the new events."""
         battle, clock_events = clock.settle(battle, self._roll, events)
         all_events = [*events, *clock_events]
         for event in clock_events:
@@ -158,7 +158,10 @@ class Tactics:
         return marked_dice.apply(battle, dice, targets, at_once=targets, roll=self._roll)
 
     def _next_turn(self, battle: Battle, party: Sequence[str], foes: Sequence[str]) -> Step:
-        """Has whoever is up act, or does the GM's Next. `party` and `foes` are those standing."""
+        """Plays one combatant's turn. If nobody is up, or a casting is going on, it presses Next.
+
+        `party` and `foes` are the ids of those who are still standing.
+        """
         up = battle.up
         if not up or up[0].casting:
             return clock.next_turn(battle, self._roll)

@@ -161,7 +161,7 @@ def _first_word(parsed: ParsedEntry) -> str:
 
 
 def _looks_like_a_note(parsed: ParsedEntry, line: Line) -> bool:
-    """Returns whether the text is like a title, a sentence, a name with dice, or `arrows +5`."""
+    """Returns whether the text is likelier to be a note than a score or a piece of gear."""
     is_outside_a_list = line.heading_may_be_over or not line.heading
     stands_alone = line.fills_its_row and is_outside_a_list
     is_in_lower_case = parsed.name.islower()  # `rope` may be gear, where `Cave Troll` is a title
