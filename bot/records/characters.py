@@ -86,13 +86,13 @@ class Character(Value):
         names = (old for old in dict.fromkeys((*self.former_names, self.name)) if old != name)
         return self.but(name=name, former_names=tuple(names)[-MAX_FORMER_NAMES:])
 
-    def why_an_edit_waits(self, sheet: Sheet) -> str:
+    def why_an_edit_waits(self, edited: Sheet) -> str:
         """Returns why its player's edit needs a GM's approval, or nothing if it does not."""
         if self.locked:
             return LOCKED
-        if self.sheet.dead and sheet.health != self.sheet.health:
+        if self.sheet.dead and edited.health != self.sheet.health:
             return "The dead cannot be healed."
-        if self.merits.awarded and sheet.outgrows(self.sheet):
+        if self.merits.awarded and edited.outgrows(self.sheet):
             return "It raises something that Merits buy."
         return ""
 

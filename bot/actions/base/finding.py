@@ -64,7 +64,8 @@ def _can_be_named(
     """Returns whether a name typed here can mean the character."""
     if character.is_a_copy:
         return character.fight_channel == table.scene
-    return character.folded not in taken_by_copies or is_fighting(table, character)
+    a_copy_takes_its_name = character.folded in taken_by_copies
+    return not a_copy_takes_its_name or is_fighting(table, character)
 
 
 def known(table: Table, *, in_play: bool = False) -> list[Listing]:
@@ -114,18 +115,19 @@ def _nobody_called(
         return Ask(question, option, {name: ids[name] for name in near}, to_make)
     if to_make:
         npcs = [c for c in listings if c.npc]
-        nearest = [c for c in npcs if is_here(table, c)] or npcs
-        return Ask(missing + hint(typed, [c.name for c in nearest]), option, [], to_make)
+        npcs_to_suggest = [c for c in npcs if is_here(table, c)] or npcs
+        question = missing + hint(typed, [c.name for c in npcs_to_suggest])
+        return Ask(question, option, answers=[], to_make=to_make)
     here = [c.name for c in listings if is_here(table, c)]
     return Refusal(missing + (hint(typed, here) or " Make one with `/character new`."))
 
 
-def _exactly(table: Table, typed: str, *, in_play: bool) -> Character | None:
+def _by_full_name(table: Table, typed: str, *, in_play: bool) -> Character | None:
     """Finds a character by its full name, which works even for an unmet NPC at this table."""
     for character in table.store.characters.all(folded=fold(typed)):
         taken_by_copies = _names_taken_by_copies(table, in_play=in_play)
-        allowed = character.owner or is_here(table, character) or table.is_gm
-        if allowed and _can_be_named(table, character, taken_by_copies):
+        caller_may_name_it = character.owner or is_here(table, character) or table.is_gm
+        if caller_may_name_it and _can_be_named(table, character, taken_by_copies):
             return character
     return None
 
@@ -137,7 +139,7 @@ def find(table: Table, typed: str, option: str = "who", *, in_play: bool = False
     """
     if means(table, typed, "me"):
         return acting(table, None)
-    character = _exactly(table, typed, in_play=in_play)
+    character = _by_full_name(table, typed, in_play=in_play)
     if not character:
         # `the goblin` means a copy in the fight rather than its original, even without `in_play`.
         has_an_article = without_article(typed) != typed
@@ -160,7 +162,7 @@ def with_dice_rolled(table: Table, character: Character) -> Character:
 
 def means(table: Table, typed: str, word: str) -> bool:
     """Returns whether `typed` is a word such as `foes`. A character of that name comes first."""
-    return fold(typed) == word and not _exactly(table, typed, in_play=True)
+    return fold(typed) == word and not _by_full_name(table, typed, in_play=True)
 
 
 def group(table: Table, typed: str) -> list[Character]:
@@ -243,7 +245,8 @@ def _one_part(
     typed = _without_a_loose_article(table, typed)
     if fold(typed) == PARTY:
         require_few(party_listings(table, game))
-        return party(table, game) if party_anywhere else in_this_scene(table, party(table, game))
+        whole_party = party(table, game)
+        return whole_party if party_anywhere else in_this_scene(table, whole_party)
     if failed := _named_as_failed(table, typed, option):
         table.named_as_failed.update(character.id for character in failed)
         return failed

@@ -104,7 +104,8 @@ def in_the_open(
         table.roll.reuse(call.dice)  # a call made with Same dice keeps its earlier dice
         call, rolled = calls.with_answer(table, offer.id, call, character, CallAnswer(mod=mod))
         fatigue = fatigue or call.fatigue
-        cards_to_redraw = {offer.id: calls.saved(table, offer, call)}
+        updated_call_card = calls.saved(table, offer, call)
+        cards_to_redraw = {offer.id: updated_call_card}
     else:
         rolled = _roll(table, character.id, character.sheet, target_score, mod)
     shown = seen_check(rolled, character)

@@ -106,21 +106,21 @@ def _ask_if_it_subtracts(loss: RollSpec) -> None:
 def pools_changed(
     table: Table,
     event: type[logged.HealthChanged | logged.AepsChanged],
-    what: str,
+    pool_name: str,
     change: Change,
     changed: Sequence[tuple[Character, Pool, Pool]],
 ) -> Done:
-    """Builds the card and the log events, of type `event`, for a change to the pool named `what`.
+    """Builds the card and the log events, of type `event`, for a change to a pool such as `AEP`.
 
     Each item of `changed` is (character, pool before, pool after).
     """
     log_events = [
-        event(who=c.id, pool=what, typed=change.told, was=was.current, now=now)
+        event(who=c.id, pool=pool_name, typed=change.told, was=was.current, now=now)
         for c, was, now in changed
     ]
     # If a player's character is on the card, companions' numbers are hidden so it can be public.
     has_a_player = any(not character.npc for character, _, _ in changed)
     hidden = [character for character, _, _ in changed if character.companion and has_a_player]
     shown = [(table.in_full(c), was, now) for c, was, now in changed if c not in hidden]
-    card = pools_card(what, change.told, change.working, shown, all_seen(hidden))
+    card = pools_card(pool_name, change.told, change.working, shown, all_seen(hidden))
     return Done(card, log_events, table.own_change_undoer)

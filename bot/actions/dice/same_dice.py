@@ -106,9 +106,9 @@ def _overtakes(event: LogEvent, again: SameDice) -> bool:
     if isinstance(event, logged.ScoreRolled) and event.reused:  # another correction
         return False
     if isinstance(event, logged.Attacked | logged.CastBegun | logged.Used | logged.Rested):
-        is_a_casting = "power" in again.options
-        is_a_check = "score" in again.options and not is_a_casting
-        if not is_a_check:
+        undone_was_a_casting = "power" in again.options  # a casting has a `score` option too
+        undone_was_a_check = "score" in again.options and not undone_was_a_casting
+        if not undone_was_a_check:
             actor_ids = str(again.options["who"])  # one id, or several in one string
             return event.who in actor_ids
     return False

@@ -100,8 +100,8 @@ def strike(
     card = attack_card(outcome.events, outcome.characters, outcome.fight, say)
     # A hit that waits for Evade or Apply is stored, so it needs its numbers unredacted.
     card, *cards_for_targets = with_waiting_hits(table, card, events=outcome.unredacted)
-    # With these options of `attack`, a GM can make it again on the same dice, with nothing to ask.
-    options: Options = {
+    # Same dice reruns `attack` with these options. They hold the answers to its questions too.
+    rerun_options: Options = {
         "target": ids_of(targets) or None,
         "weapon": weapon,
         "mod": mod,
@@ -110,7 +110,7 @@ def strike(
         "instead": instead,
         "anyway": "yes" if all(target.sheet.down for target in targets) else None,
     }
-    again = SameDice(action=attack.name, options=options)
+    again = SameDice(action=attack.name, options=rerun_options)
     return Done(
         card, [*recoveries, *outcome.log_events], notices=cards_for_targets, same_dice=again
     )

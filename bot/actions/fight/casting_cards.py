@@ -29,7 +29,7 @@ def cards_for(table: Table, outcome: SavedStep) -> Iterator[Card]:
     margins = {e.who: e.margin for e in outcome.unredacted if isinstance(e, CastChecked)}
     for event in outcome.events:
         if isinstance(event, CastChecked):
-            yield from _checked(table, event._replace(margin=margins[event.who]), outcome)
+            yield from _cards_for_check(table, event._replace(margin=margins[event.who]), outcome)
         elif isinstance(event, Shaken) and fight:
             ruling = Interruption(
                 fight=fight.id, caster=event.who, last_count=event.casting.last_count
@@ -39,7 +39,7 @@ def cards_for(table: Table, outcome: SavedStep) -> Iterator[Card]:
             yield card.pinging(table.gm_to_ping(fight))
 
 
-def _checked(table: Table, event: CastChecked, outcome: SavedStep) -> list[Card]:
+def _cards_for_check(table: Table, event: CastChecked, outcome: SavedStep) -> list[Card]:
     """Returns the card for a casting's check, and those for its hits that await an answer."""
     caster, fight = outcome.characters[event.who], outcome.fight
     targets = all_seen(table.store.characters.with_ids(event.casting.targets))

@@ -61,8 +61,8 @@ def _new_thing(table: Table, holders: Sequence[Holder], typed: str, game: str | 
     `game` is their game.
     """
     name = unquoted(typed.strip())
-    # The name of a thing that a holder has is taken whole, and not searched for dice or armor.
-    new = Gear(name=name) if _by_name(holders, name) else _read(table, holders, typed)
+    is_a_held_name = bool(_by_name(holders, name))  # if so, none of the text is read as dice
+    new = Gear(name=name) if is_a_held_name else _read(table, holders, typed)
     is_quoted = typed.strip().startswith('"')  # quotes insist on the name as typed
     if is_quoted or not new.is_plain:
         return new

@@ -118,8 +118,9 @@ def _attack(
     """Rolls one attack and applies its result. `number` is its place in the action, from 0."""
     sheet = draft.sheets[who]
     roll = draft.dice_of(who, number)
-    attack = sheet.attack(weapon, orders.modifier, roll, draft.sheets.get(target or ""))
-    before_its_consequences = len(draft.events)
+    target_sheet = draft.sheets.get(target or "")  # None if there is no target
+    attack = sheet.attack(weapon, orders.modifier, roll, target_sheet)
+    struck_index = len(draft.events)  # the attack is told before the events that it causes
     supply = sheet.item(weapon.uses) if weapon.uses else None
     if supply:
         draft.spend(who, supply, weapon.spends)
@@ -134,7 +135,7 @@ def _attack(
         struck = _land_or_hold(draft, struck, hit, target, orders.consent.get(target, ()))
     elif attack.hit:  # with no target, the damage is rolled against a blank sheet
         struck = struck._replace(landing=sheet.blank().take(attack.hit, roll, draft.switches))
-    draft.events.insert(before_its_consequences, struck)
+    draft.events.insert(struck_index, struck)
 
 
 def _lose(draft: BattleDraft, who: str, weapon: str, rounds: int) -> None:

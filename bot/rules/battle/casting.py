@@ -123,11 +123,11 @@ def _with_dice_landed(
     margin = _margin(checked.check, victim) if casting.harms else None
     dice = MarkedDice(checked.who, casting.power, casting.does, checked.dice.total, margin)
     targets, spared = _targets(draft, casting), _spared_targets(draft, casting)
-    lost_every_victim = casting.harms and bool(casting.targets) and victim is None
+    nobody_is_left_to_harm = casting.harms and bool(casting.targets) and victim is None
     return checked._replace(
         results=marked_dice.land(draft, dice, targets, casting.at_once, spared),
         margin=margin,
-        needs_a_target=lost_every_victim,
+        needs_a_target=nobody_is_left_to_harm,
     )
 
 

@@ -45,7 +45,8 @@ def _by_its_name(parsed: ParsedEntry, game: Reader) -> Iterator[Kind]:
         yield Kind.ARMOR if suits_the_game else Kind.NOTE
     if _looks_like_a_supply(parsed):
         yield Kind.SUPPLY
-    if _looks_like_a_remark(parsed) or fold(name) in game.KNOWN:
+    names_a_statistic = fold(name) in game.KNOWN  # such as `Speed`, so it is unlikely to be gear
+    if _looks_like_a_remark(parsed) or names_a_statistic:
         yield Kind.NOTE
 
 
@@ -78,15 +79,18 @@ def _looks_like_a_remark(parsed: ParsedEntry) -> bool:
     # armor in another game's unit, such as a percentage where armor is in points.
     if parsed.label == "armor":
         return True
-    is_a_range_of_percentages = bool(parsed.unit and not parsed.number)  # `40-60%` is read as dice
-    return bool(parsed.dice) and (words.is_armor(name) or is_a_range_of_percentages)
+    if not parsed.dice:
+        return False
+    dice_have_a_unit = bool(parsed.unit and not parsed.number)  # as in `loot 40-60%`
+    return words.is_armor(name) or dice_have_a_unit
 
 
 def _kinds_with_a_number(parsed: ParsedEntry, game: Reader) -> Iterator[Kind]:
     """Yields the kinds that a name with a number and no dice may be, likeliest first."""
     name = parsed.name
-    # `arrows 12` and `1 rope` give a quantity, but `60 Stealth` does not.
-    number_is_a_quantity = words.is_plural(name) or (parsed.counted_first and not name.istitle())
+    is_capitalized = name.istitle()
+    # `arrows 12` and `1 rope` give a quantity, but the capital in `60 Stealth` suggests a score.
+    number_is_a_quantity = words.is_plural(name) or (parsed.counted_first and not is_capitalized)
     if number_is_a_quantity and not parsed.unit:
         yield Kind.SUPPLY
     if words.sounds_like_armor(name) and game.fits(parsed, Kind.ARMOR):

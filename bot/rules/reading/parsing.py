@@ -62,17 +62,18 @@ def _likeliest_reading(
     if likeliest.leftover:  # so either a second entry follows, or the name is longer
         if several := _run_together(likeliest, game_names, sheet_names):
             return several
-        weapons = [reading for reading in complete if reading.dice]
-        if weapons and fold(likeliest.name) not in game_names:
-            likeliest = weapons[0]
+        # `Mk 2 rifle 3d4` is one weapon, but a name such as `Speed` is a score and is complete.
+        readings_as_a_weapon = [reading for reading in complete if reading.dice]
+        if readings_as_a_weapon and fold(likeliest.name) not in game_names:
+            likeliest = readings_as_a_weapon[0]
     return [with_its_name_read(likeliest, game_names)]
 
 
 def _scores_without_spaces(text: str, game_names: Container[str]) -> list[ParsedEntry]:
     """Reads `H28/P15`, or returns nothing if any of the text is not a known name and a number."""
-    # `H28/P15` gives (`H`, `28`) and (`P`, `15`). The last group catches any other character,
-    # whose match has the name "", which the game does not know.
-    scores = re.findall(r"([^\W\d_]+)([0-9][-0-9.]*%?)(?:[ /]+|$)|(.)", normalized(text))
+    name_and_number = r"([^\W\d_]+)([0-9][-0-9.]*%?)(?:[ /]+|$)"  # `H28/` gives `H` and `28`
+    stray_character = "(.)"  # it gives an empty name, which fails the test below
+    scores = re.findall(f"{name_and_number}|{stray_character}", normalized(text))
     if not all(fold(name) in game_names for name, _, _ in scores):
         return []
     return [parse_entry(f"{name} {number}", game_names)[0] for name, number, _ in scores]
@@ -92,7 +93,9 @@ def _ends_of_name(text: str, game_names: Container[str]) -> Iterator[int]:
             continue
         # A word such as `damage` is part of the name, as in `Falling Damage 3d6`, unless it
         # follows a weapon, as in `spear damage 3-20`.
-        if re.match(HARM, rest, re.I) and gap[0] == " " and not is_a_weapon(name):
+        damage_word_is_next = re.match(HARM, rest, re.IGNORECASE)
+        gap_is_one_space = gap.group() == " "
+        if damage_word_is_next and gap_is_one_space and not is_a_weapon(name):
             continue
         letter_after_no_digit = r"(?<![0-9])[^\W\d_]"  # so not the `d` of `2d6`
         name_has_a_word = re.search(letter_after_no_digit, name)
