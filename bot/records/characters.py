@@ -87,7 +87,7 @@ class Character(Value):
         return self.but(name=name, former_names=tuple(names)[-MAX_FORMER_NAMES:])
 
     def why_an_edit_waits(self, edited: Sheet) -> str:
-        """Returns why its player's edit needs a GM's approval, or nothing if it does not."""
+        """Returns why a player needs a GM to approve the sheet `edited`, or "" if they do not."""
         if self.locked:
             return LOCKED
         if self.sheet.dead and edited.health != self.sheet.health:

@@ -75,7 +75,7 @@ class Backups:
         return Restored(old_database, erasures_repeated)
 
     def _keep_the_old_database(self, now: datetime) -> Path | None:
-        """Copies any database as plain files, since it may be too damaged for SQLite to back up."""
+        """Copies the database as plain files, since it may be too damaged for SQLite to back up."""
         if not self.database.exists():
             return None
         copy = self._new_path("replaced", now)

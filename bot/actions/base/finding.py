@@ -123,7 +123,7 @@ def _nobody_called(
 
 
 def _by_full_name(table: Table, typed: str, *, in_play: bool) -> Character | None:
-    """Finds a character by its full name, which works even for an unmet NPC at this table."""
+    """Finds the character named `typed`. A player can find an NPC here even before meeting it."""
     for character in table.store.characters.all(folded=fold(typed)):
         taken_by_copies = _names_taken_by_copies(table, in_play=in_play)
         caller_may_name_it = character.owner or is_here(table, character) or table.is_gm
@@ -166,9 +166,9 @@ def means(table: Table, typed: str, word: str) -> bool:
 
 
 def group(table: Table, typed: str) -> list[Character]:
-    """Returns the copies in this fight that `goblin` or `goblins` means, or none if it has none.
+    """Returns Goblin's copies in this fight for `goblin` or `goblins`, or [] if there are none.
 
-    The NPC that they were made from is among them, if it is fighting too.
+    The original Goblin is returned with its copies if it is fighting too.
     """
     npcs = [c for c in combatants(table) if c.npc]
     if not npcs:
@@ -241,10 +241,14 @@ def _one_part(
     whole_groups: bool,
     party_anywhere: bool,
 ) -> list[Character]:
-    """Returns the characters meant by one name in a list. The arguments are as for `several`."""
+    """Returns the characters meant by one name in a list, such as `goblins` in `Aria, goblins`.
+
+    If it must ask, the answer fills in `option`. With `whole_groups`, `goblin` means the NPC Goblin
+    and its copies, without asking. With `party_anywhere`, `party` is not limited to this scene.
+    """
     typed = _without_a_loose_article(table, typed)
     if fold(typed) == PARTY:
-        require_few(party_listings(table, game))
+        require_few(party_listings(table, game))  # refuses a huge party before loading its sheets
         whole_party = party(table, game)
         return whole_party if party_anywhere else in_this_scene(table, whole_party)
     if failed := _named_as_failed(table, typed, option):
@@ -271,9 +275,10 @@ def _without_a_loose_article(table: Table, typed: str) -> str:
 
 
 def _named_as_failed(table: Table, typed: str, option: str) -> list[Character]:
-    """Returns those who failed the last `/call` if `typed` is `failed`, or [] for other text.
+    """Returns the characters that `failed` or `<id> failed` means, or [] for any other text.
 
-    A button that confirms who failed sends `<id> failed` for each one, which gives that character.
+    `failed` means everyone who failed the last `/call`. `<id> failed` means only the character with
+    that id. It comes from the **Go on** button, with which the user confirms who failed.
     """
     if means(table, typed, FAILED):
         return those_who_failed(table, option)

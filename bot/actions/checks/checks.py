@@ -26,7 +26,8 @@ def checker(
 ) -> tuple[Character | None, Sheet]:
     """Returns the character and sheet for a check.
 
-    `/check 55` gives None and a blank sheet if the caller could mean no character, or several.
+    A bare number, as in `/check 55`, needs no character. It gives None and a blank sheet if `who`
+    is None and the caller has no character, or has several to choose from.
     """
     if who is None and bare_score(score) is not None and len(own(table)) != 1:
         return None, GAMES[ask_game(table, game)].blank
@@ -94,6 +95,7 @@ def in_the_open(
     """Rolls a public check of the score named `score`.
 
     If a GM has called for this check, the roll answers that call, so there is no second try.
+    With `fatigue`, the card also says whether the character must rest.
     """
     require_living([character])
     target_score = character.sheet.score(score)

@@ -118,7 +118,8 @@ def pools_changed(
         event(who=c.id, pool=pool_name, typed=change.told, was=was.current, now=now)
         for c, was, now in changed
     ]
-    # If a player's character is on the card, companions' numbers are hidden so it can be public.
+    # A companion is an NPC, and showing an NPC's numbers makes a card private. So a card that a
+    # player needs to see hides the companions' numbers.
     has_a_player = any(not character.npc for character, _, _ in changed)
     hidden = [character for character, _, _ in changed if character.companion and has_a_player]
     shown = [(table.in_full(c), was, now) for c, was, now in changed if c not in hidden]

@@ -39,10 +39,10 @@ def leave_for_undo(table: Table, again: SameDice) -> None:
 
 
 def gather_dice(table: Table, entry: int) -> None:
-    """After an undo, adds the dice that others rolled to the undone action's Same dice offer.
+    """After an undo, completes the undone action's Same dice offer with other people's dice.
 
-    Those are dice such as a target's evade, or the checks in a call. They are found in the offers
-    that the undo has deleted. `entry` is the undone action's number in the log.
+    A target's evade and the checks in a call are such dice. They are found in the offers that the
+    undo has deleted. `entry` is the undone action's number in the log.
     """
     offers = table.store.offers
     deleted_rows = [before for before, after in offers.changes() if before and not after]
@@ -98,8 +98,8 @@ def _require_not_overtaken(table: Table, again: SameDice) -> None:
 def _overtakes(event: LogEvent, again: SameDice) -> bool:
     """Returns whether a later `event` makes it too late to redo the undone action `again`.
 
-    It does if a fight began or ended. Unless `again` is a check, it also does if the same character
-    attacked, cast, used a thing or rested.
+    The start or end of a fight makes it too late for any action. For any action but a check, it is
+    also too late once the same character has attacked, cast, used a thing or rested.
     """
     if isinstance(event, logged.FightStarted | logged.FightEnded):
         return True
@@ -195,8 +195,8 @@ def _make_again(table: Table, again: SameDice, options: Options) -> Done:
     try:
         done = ACTIONS[again.action](table, **options)
     except Asked as asked:
-        # Answering `asked` would rerun the inner action on fresh dice. Its bare `Ask` is wrapped
-        # again by `correct`, so the answer reruns `correct` on the same dice.
+        # `asked` is a question tied to the undone action, which its answer would run on fresh dice.
+        # Raising the question alone ties it to `correct` instead, which keeps the same dice.
         raise asked.ask from None
     assert isinstance(done, Done)
     assert done.card

@@ -76,7 +76,7 @@ def strike(
     say: str | None = None,
     instead: str | None = None,
 ) -> Done:
-    """Checks and makes the attacks. `weapon` is None for the usual ones; `say` is for the card.
+    """Makes the attacks. `weapon` is None for the usual weapons; `say` is words for the card.
 
     `instead` answers the question about a weapon lost outside a fight: another weapon's name,
     `_BACK` if it has been recovered, or `_WITHOUT` to go on without it.

@@ -51,7 +51,7 @@ def _cards_for_check(table: Table, event: CastChecked, outcome: SavedStep) -> li
         gm_is_playing_the_caster = table.is_gm and caster.npc
         if not gm_is_playing_the_caster:
             card = card.pinging(table.gm_to_ping(fight))
-    # The events that players may see leave out the hits that wait for an Apply.
+    # Redaction drops a hit that waits on an NPC, so the hits are taken from the unredacted events.
     waiting_hits = [e for e in outcome.unredacted if isinstance(e, HitWaits)]
     casters_hits = [hit for hit in waiting_hits if hit.waiting.attacker == caster.id]
     channel = fight.channel if fight else None

@@ -56,9 +56,9 @@ def to_gain(table: Table, holders: Sequence[Holder], typed: str) -> dict[str, Ge
 
 
 def _new_thing(table: Table, holders: Sequence[Holder], typed: str, game: str | None) -> Gear:
-    """Returns the thing that `typed` means, to give to those of the `holders` who have none.
+    """Returns the thing that `typed` means, for the holders who do not have it yet.
 
-    `game` is their game.
+    `holders` includes any who do have it. `game` is the game of the holders who do not.
     """
     name = unquoted(typed.strip())
     is_a_held_name = bool(_by_name(holders, name))  # if so, none of the text is read as dice
@@ -73,7 +73,10 @@ def _new_thing(table: Table, holders: Sequence[Holder], typed: str, game: str | 
 def _namesakes_here(
     table: Table, holders: Sequence[Holder], name: str, game: str | None
 ) -> list[Gear]:
-    """Returns the things by that name, fit for `game`, of the holders, the party and its stash."""
+    """Returns every thing called `name` that the holders, the party or the stash have.
+
+    If `game` is given, a thing whose dice or armor are from another game is left out.
+    """
     party = table.store.characters.with_ids(c.id for c in party_listings(table, game)[:MAX_NAMED])
     spellings = same_things(name)  # such as `arrow` and `arrows`
     namesakes = []

@@ -101,21 +101,24 @@ def check(draft: BattleDraft, who: str, casting: Casting) -> None:
 
 
 def _least_covered_victim(draft: BattleDraft, casting: Casting) -> Sheet | None:
-    """Returns the target whose cover a harmful Power's check is made against, if one is left."""
+    """Returns the easiest target to hit, or None if the Power has nobody to harm.
+
+    Cover is a penalty to the caster's check, so a cover of -10 is less cover than one of -20.
+    """
     if not casting.harms:
         return None
     spared = _spared_targets(draft, casting)
     victims = [draft.sheets[t] for t in _targets(draft, casting) if t not in spared]
-    return max(victims, key=lambda sheet: sheet.cover, default=None)  # cover is negative
+    return max(victims, key=lambda sheet: sheet.cover, default=None)
 
 
 def _with_dice_landed(
     draft: BattleDraft, checked: CastChecked, victim: Sheet | None
 ) -> CastChecked:
-    """Lands a Power's dice if they harm or heal, and returns its event with their results.
+    """Lands a Power's dice if they harm or heal, and returns the event `checked` with the results.
 
-    `victim` is the least covered target, against whom the check was rolled. Another target escapes
-    the harm if its cover is bigger than the check's `margin` of success.
+    `victim` is the least covered target, against whom the check was rolled, or None if there is
+    nobody to harm. Another target escapes if its cover is bigger than the check's `margin`.
     """
     casting = checked.casting
     if not (checked.dice and casting.does):
