@@ -220,11 +220,11 @@ def targets(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
         if c.owner != table.caller.user and not c.dead
     ]
 
-    def rank(listing: Listing) -> tuple[bool, bool]:
+    def priority(listing: Listing) -> tuple[bool, bool]:
         is_an_opponent = bool(listing.owner) if table.is_gm else not listing.owner
-        return not is_an_opponent, not listing.is_a_copy
+        return is_an_opponent, listing.is_a_copy
 
-    others.sort(key=rank)
+    others.sort(key=priority, reverse=True)
     here = [c.name for c in others if is_here(table, c)]
     elsewhere = [c.name for c in others if not is_here(table, c)]
     sides = _sides(table) if table.is_gm else []
@@ -244,10 +244,10 @@ def foes(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     """Suggests whom a GM may add: NPCs, players' characters, then this fight's copies."""
     table.require_gm("add foes")
     game = table.fight.game if table.fight else game_here(table)
-    lasting = of_game(table.store.listings(fight=NOT_A_COPY), game)
-    lasting.sort(key=lambda c: (not c.npc, not is_here(table, c)))
+    originals = of_game(table.store.listings(fight=NOT_A_COPY), game)
+    originals.sort(key=lambda c: (not c.npc, not is_here(table, c)))
     copies_here = table.store.listings(fight=table.scene)  # adding one can change its side
-    return [c.name for c in (*lasting, *copies_here)]
+    return [c.name for c in (*originals, *copies_here)]
 
 
 def combatants(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:

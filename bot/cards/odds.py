@@ -111,7 +111,8 @@ def _effects_that_count(attacker: Sheet, target: Sheet | None, action: ActionCha
     if target:
         can_evade = any(chances.evaded for chances in action.attacks.values())
         for effect in target.effects:
-            if effect.armor or (can_evade and effect.moves([fold(EVADE)])):
+            modifies_evade_rolls = effect.moves(scores=[fold(EVADE)])
+            if effect.armor or (can_evade and modifies_evade_rolls):
                 names.append(effect.name)
     return names
 

@@ -63,9 +63,9 @@ def _entry_rows(sheet: Sheet, entries: Sequence[Entry]) -> list[str]:
     """Lists some of a sheet's entries in groups, each under its title."""
     groups: dict[str, list[str]] = {}
     for entry in entries:
-        # Only worn armor gets its use in brackets here, as in `shield 2 (armor)`.
-        is_only_worn_armor = isinstance(entry, Gear) and _is_worn(entry) and not entry.dice
-        text = with_its_use(sheet, entry) if is_only_worn_armor else sheet.written(entry)
+        # Worn armor is labelled, as in `shield 2 (armor)`, unless it has dice too.
+        is_plain_armor = isinstance(entry, Gear) and _is_worn(entry) and not entry.dice
+        text = with_its_use(sheet, entry) if is_plain_armor else sheet.written(entry)
         groups.setdefault(_group(sheet, entry), []).append(plain(text))
     rows = []
     for title, shown in groups.items():

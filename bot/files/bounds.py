@@ -48,13 +48,14 @@ def within_bounds(sheet: S) -> S:
             raise Refusal(f"{quote(name)} is on the sheet twice.")
     at_most("The notes", sheet.notes, MAX_BOX)
     at_most("A sheet", "".join(entry.name for entry in entries), _MOST_TEXT)
-    # An absent weapon has left the sheet, which remembers its place in case it comes back.
+    # An absent weapon has left the sheet, which remembers its place in case the weapon comes back.
     within("The number of absent weapons", len(sheet.absent), 0, MAX_ENTRIES + MAX_ROUTINE)
-    fumbled_weapons = tuple(map(tidy, sheet.lost[:MAX_ENTRIES]))
     absent = (Absent(place, _entry_within_bounds(weapon, sheet)) for place, weapon in sheet.absent)
+
+    fumbled_weapons = tuple(map(tidy, sheet.lost[:MAX_ENTRIES]))
     effects = tuple(map(checked_effect, sheet.effects))
-    with_checked_entries = sheet.but(absent=tuple(absent)).made_of(entries)
-    return with_checked_entries.but(effects=effects, lost=fumbled_weapons)
+    rebuilt = sheet.but(absent=tuple(absent)).made_of(entries)
+    return rebuilt.but(effects=effects, lost=fumbled_weapons)
 
 
 def gear_within_bounds(gear: Sequence[Gear]) -> tuple[Gear, ...]:

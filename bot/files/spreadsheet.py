@@ -57,7 +57,8 @@ def read_grid(grid: Grid, choices: Choices, kinds: Kinds, warnings: Sequence[str
             "Some cells are merged. Each counts only in its first row and column.",
         ]
     if reader.game_column is None:
-        warnings = [*warnings, *another_game(game, choices)]
+        wrong_game_warnings = another_game(game, choices)
+        warnings = [*warnings, *wrong_game_warnings]
     names = [c.name for c in characters]
     unarmed = [c.name for c in characters if not c.sheet.can_attack()]
     preview = Preview(
@@ -174,16 +175,16 @@ class _RowReader:
     def _reading(self, cells: Sequence[Cell], game: str) -> Reading:
         """Reads the cells of a row that go on the sheet, as entries and notes."""
         sheet = GAMES[game].blank
-        entries = self._collector(game)
+        collector = self._collector(game)
         cells = with_health_joined(cells, sheet.words.health)
         for column, cell in with_weapons_joined(cells, self.columns(game)):
             if column.use == Use.NOTES and not is_broken(cell):
-                titled_notes = HEADINGS.get(title_key(column.title)) is Heading.NOTES
-                note = cell if titled_notes else f"{column.title}: {cell}"
-                entries.add(Notes(text="\n".join(note.splitlines())))
+                title_is_just_notes = HEADINGS.get(title_key(column.title)) is Heading.NOTES
+                note = cell if title_is_just_notes else f"{column.title}: {cell}"
+                collector.add(Notes(text="\n".join(note.splitlines())))
             elif column.use not in (*_NON_SHEET_FIELDS, Use.GAME, Use.NOTHING):
-                read_cell(cell, column, sheet, entries)
-        return entries.reading()
+                read_cell(cell, column, sheet, collector)
+        return collector.reading()
 
     def _edit(self, row: GridRow, cells: Sequence[Cell], game: str) -> Edit:
         """Returns the edit that fills a blank sheet from a row's cells, and adds to `remarks`."""

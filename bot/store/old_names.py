@@ -102,13 +102,13 @@ def _unused_name(wanted: str, taken: set[str]) -> str:
 
 def rename(connection: Connection, server: int, namesake: Namesake) -> None:
     """Gives a thing such as `Mira's sword` its new name, throughout the server's stored JSON."""
-    old_name, new_name = namesake.name, namesake.nameless
-    old_quoted, new_quoted = (json.dumps(name, ensure_ascii=False) for name in (old_name, new_name))
+    old_quoted = json.dumps(namesake.name, ensure_ascii=False)
+    new_quoted = json.dumps(namesake.nameless, ensure_ascii=False)
     for table, column in _places_in(connection):
         update = f"UPDATE {table} SET {column} = replace({column}, ?2, ?3) WHERE server = ?1"
         has_old_name = f"instr({column}, ?2)"
         connection.execute(f"{update} AND {has_old_name}", (server, old_quoted, new_quoted))
         if table == "log":  # old releases logged an edit as a sentence, which may hold the name
             is_an_edit = "instr(deeds, '\"edited\"')"
-            unquoted = old_quoted[1:-1], new_quoted[1:-1]
+            unquoted = old_quoted[1:-1], new_quoted[1:-1]  # still escaped as JSON
             connection.execute(f"{update} AND {has_old_name} AND {is_an_edit}", (server, *unquoted))

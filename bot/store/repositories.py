@@ -211,10 +211,10 @@ class Repository(Generic[R]):
         """Inserts or updates the record, and returns it."""
         layout = self.layout
         row = layout.row(record)
-        old = self.row(row.key)
-        self._note(row.key, row)
+        stored_row = self.row(row.key)
+        self._prepare_write(row.key, row)
         self._records[row.key] = record
-        if old is None:
+        if stored_row is None:
             self._connection.execute(layout.insert, (self._server, row.key, *row.columns, row.data))
         else:
             self._connection.execute(layout.update, (*row.columns, row.data, self._server, row.key))
@@ -236,9 +236,10 @@ class Repository(Generic[R]):
 
     def write(self, rows: Mapping[str, Row | None]) -> None:
         """Writes many rows at once, by key, and removes those that are None."""
-        stored_keys = [row.key for row in self.rows(rows.keys())]  # caches them for `_note`
+        stored_rows = self.rows(rows.keys())  # caches them for `_prepare_write`
+        stored_keys = [row.key for row in stored_rows]
         for key, row in rows.items():
-            self._note(key, row)
+            self._prepare_write(key, row)
         # All old rows are deleted before any is inserted, so that two never share a name.
         self._connection.execute(
             f"DELETE FROM {self.layout.table} "
@@ -248,7 +249,7 @@ class Repository(Generic[R]):
         new_rows = ((self._server, row.key, *row.columns, row.data) for row in rows.values() if row)
         self._connection.executemany(self.layout.insert, new_rows)
 
-    def _note(self, key: str, row: Row | None) -> None:
+    def _prepare_write(self, key: str, row: Row | None) -> None:
         """Caches a row that is about to be written (None: deleted), and keeps its first state."""
         self._begin_writing()
         self.before.setdefault(key, self._rows.get(key))

@@ -10,15 +10,17 @@ from bot.rules.refusal import Refusal
 
 def ask(table: Table, asked: Asked) -> Card:
     """Saves the question as an offer, and returns a card with a button for each answer."""
-    missing_npcs = asked.ask.to_make  # names, each with a button that makes the NPC
+    choice = asked.ask  # the option to fill in, and its possible answers
+    missing_npcs = choice.to_make  # names, each with a button that makes the NPC
     room_for_answers = MAX_BUTTONS - len(missing_npcs)
-    answers = dict(list(asked.ask.answers.items())[:room_for_answers])
-    all_answers = " ".join(answers.values())  # an answer may be a list: `<id> x3, Wolf`
-    ids_in_answers = tuple(c.id for c in table.store.listings() if c.id in all_answers)
+    answers = dict(list(choice.answers.items())[:room_for_answers])
+    # An id may be only part of an answer, as in `<id> x3, Wolf`, so the answers' text is searched.
+    answers_text = " ".join(answers.values())
+    ids_in_answers = tuple(c.id for c in table.store.listings() if c.id in answers_text)
     question = Question(
         action=asked.action,
         options=asked.options,
-        option=asked.ask.option,
+        option=choice.option,
         answers=tuple(answers.values()),
         confirmed=asked.confirmed,
         to_make=missing_npcs,
@@ -29,7 +31,7 @@ def ask(table: Table, asked: Asked) -> Card:
     buttons += [
         button(f"Make {name}", Verb.MAKE, offer, index) for index, name in enumerate(missing_npcs)
     ]
-    if len(answers) < len(asked.ask.answers):
+    if len(answers) < len(choice.answers):
         return refusal(f"{asked} For one not shown here, type the command in full.", buttons)
     return refusal(str(asked), buttons)
 

@@ -130,7 +130,8 @@ class Fight(Value):
                 f"A fight holds at most {MAX_COMBATANTS} combatants, and this one has "
                 f"{len(self.combatants)}. Make room with `/fight remove`."
             )
-        return self.but(combatants=combatants).keeping_turn(self.up(able))
+        up_before_they_joined = self.up(able)
+        return self.but(combatants=combatants).keeping_turn(up_before_they_joined)
 
     def with_sides_changed(self, movers: Collection[str], new_side: str) -> Self:
         """Turns foes into allies, or back.

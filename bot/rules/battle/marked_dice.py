@@ -96,7 +96,7 @@ def land(
     """
     results: list[Result] = []
     for target in targets:
-        before_its_effects = len(draft.events)  # where the result will go, to be told first
+        result_index = len(draft.events)  # a result is told before the events that it causes
         sheet = draft.sheets[target]
         if sheet.dead or target in fallen_since:
             results.append(Unreached(target, Obstacle.DEAD if sheet.dead else Obstacle.DOWN))
@@ -109,5 +109,5 @@ def land(
         else:
             hit = WaitingHit(hit=hit_of(dice.does, dice.total), attacker=dice.who, cause=dice.name)
             results.append(draft.land(target, hit, needs_apply=target not in at_once))
-        draft.events.insert(before_its_effects, results[-1])
+        draft.events.insert(result_index, results[-1])
     return results

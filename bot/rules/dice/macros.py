@@ -68,7 +68,7 @@ def with_addition(name: str, notation: str, addition: str) -> str:
     macro_text = with_ranges_as_dice(macro.parts) if rolls_a_die(addition) else macro.reading
     text = f"({macro_text}){addition}"  # the brackets make `*2` or a label cover the whole macro
     try:
-        roll = _completed(text, macro)
+        roll = _with_macro_defaults(text, macro)
     except Misspelled as misspelled:
         raise Misspelled(misspelled.why, islice(_spellings(text, macro), _MAX_SPELLINGS)) from None
     return _with_a_comment(roll, macro.comment or name)
@@ -78,14 +78,15 @@ def _moved_check(macro: RollSpec, target: int, addition: str) -> str:
     """Writes a check such as `d25 (15)+2`, where the `+2` raises the target of 15, not the roll."""
     # `(-3)` does not parse, so a target of -3 is written `(0)-3`. A difficulty given as a word,
     # such as `Hard`, cannot be added after that `-3`.
-    if target < 0 and re.search(DIFFICULTY, addition.partition("#")[0], re.IGNORECASE):
+    before_the_comment, _, _ = addition.partition("#")
+    if target < 0 and re.search(DIFFICULTY, before_the_comment, re.IGNORECASE):
         raise Refusal("Give the difficulty as a number, as in `-5`.")
     score = f"({target})" if target >= 0 else f"(0){target}"
     dice_text = macro.reading
     return _repeated(f"{dice_text} {score}{addition}", macro.repeats)
 
 
-def _completed(text: str, macro: RollSpec) -> str:
+def _with_macro_defaults(text: str, macro: RollSpec) -> str:
     """Rewrites a roll with the macro's repeats and comparison, unless it has its own."""
     roll = _alone(text)
     dice = written(parts_in(_without_needless_brackets(roll.expression)))
@@ -96,9 +97,9 @@ def _completed(text: str, macro: RollSpec) -> str:
 
 
 def _spellings(text: str, macro: RollSpec) -> Iterator[str]:
-    """Yields `_completed(text, macro)`. If `text` is misspelled, does so for each correction."""
+    """Yields the rolls to suggest for `text`, correcting each misspelling in it in turn."""
     try:
-        yield _completed(text, macro)
+        yield _with_macro_defaults(text, macro)
     except Misspelled as misspelled:
         for spelling in misspelled.spellings:
             yield from _spellings(spelling, macro)

@@ -103,10 +103,10 @@ def _detail(line: Line) -> Detail | None:
         return None
     name = fold(parts["name"] or "rank").title()
     text = parts["after_colon"] or parts["after_space"] or parts["ordinal"]
-    is_outside_the_ratings = line.heading not in (None, Heading.RATINGS)
+    is_under_another_heading = line.heading not in (None, Heading.RATINGS)
     # Under `powers:`, `Order Beast` may be a Power, but `Order: Beast` and `Repute 3` are details.
     could_be_another_entry = parts["after_space"] and name not in _REPUTES
-    if is_outside_the_ratings and could_be_another_entry:
+    if is_under_another_heading and could_be_another_entry:
         return None
     # Further entries on the line look like `Rank: 3` or `40 Speed 9`.
     has_more_entries = len(text) > MAX_NAME or re.search(r"\w ?: ?\w|[0-9] \w+ [0-9]", text)
@@ -138,9 +138,9 @@ def _parsed_power(line: Line, parts: re.Match[str]) -> ParsedEntry | None:
     )
 
 
-def _with_its_amount(name: str, text: str) -> ParsedEntry:
-    """Parses the `text` after a Power's Grade. The `5` of `Mend II 5 heals` counts as its dice."""
-    parsed = after_name(ParsedEntry(text, name), at=0)
+def _with_its_amount(name: str, after_grade: str) -> ParsedEntry:
+    """Parses the text after a Power's Grade. The `5` of `Mend II 5 heals` counts as its dice."""
+    parsed = after_name(ParsedEntry(text=after_grade, name=name), at=0)
     if parsed.number.isdigit() and not (parsed.dice or parsed.unit):
         return parsed._replace(dice=parsed.number, number="")
     return parsed
@@ -191,14 +191,13 @@ def without_marks(text: str) -> tuple[str, tuple[str, ...]]:
 def named_kind(parsed: ParsedEntry, under: Heading | None = None) -> Kind | None:
     """Returns the entry's kind if Lejendary's rules know its name and its value suits it."""
     known = KNOWN.get(fold(parsed.name))  # the rules' own spelling: `hp` gives `Health`
-    stated_meaning = parsed.label  # set by a word in the entry, such as `harm` or `soak`
     if fold(parsed.name) == "harm" and parsed.dice:  # `harm 2d6`
         return Kind.WEAPON
     if known in BASE_RATINGS and parsed.is_only_dice:  # `Health 4d10`
         return Kind.RATING
     if not (known and parsed.number):
         return None
-    seems_a_weapon_or_power = parsed.dice or parsed.power.grade or stated_meaning == "harm"
+    seems_a_weapon_or_power = parsed.dice or parsed.power.grade or parsed.label == "harm"
     if seems_a_weapon_or_power:
         return None
     if known == "Armor":
@@ -206,7 +205,7 @@ def named_kind(parsed: ParsedEntry, under: Heading | None = None) -> Kind | None
     is_never_a_percentage = known in ("Health", "Speed", "AEP", "Tablets")
     if is_never_a_percentage and parsed.unit == "%":
         return None
-    if stated_meaning:  # so it is not a rating or an Ability
+    if parsed.label:  # a word such as `armor` or `soak` says that it is no rating or Ability
         return None
     return Kind.ABILITY if known in ABILITIES else Kind.RATING
 
@@ -221,19 +220,21 @@ def fits(parsed: ParsedEntry, kind: Kind) -> bool:
 
 
 def entry(parsed: ParsedEntry, kind: Kind) -> Entry:
-    known = KNOWN.get(fold(parsed.name))
-    if known == "Merits" and kind in (Kind.RATING, Kind.ABILITY):
+    official_name = KNOWN.get(fold(parsed.name))
+    if official_name == "Merits" and kind in (Kind.RATING, Kind.ABILITY):
         raise Refusal("Merits are not written on the sheet. A GM gives them with `/merits award`.")
     if kind is Kind.RATING:
-        return _rating(known or parsed.name, parsed)
+        return _rating(official_name or parsed.name, parsed)
     if kind is Kind.ABILITY:
-        name = known if known in ABILITIES else titled(parsed.name)
-        return Ability(name=name or "", score=parsed.whole(0, MAX_SCORE))
+        name = (
+            official_name if official_name and official_name in ABILITIES else titled(parsed.name)
+        )
+        return Ability(name=name, score=parsed.whole(0, MAX_SCORE))
     if kind is Kind.POWER:
         return _power(parsed)
     if kind is Kind.ARMOR and parsed.unit == "%":
         raise Refusal("Armor here is points, not a percentage, as in `armor 4`.")
-    if known == "Armor" and kind is Kind.ARMOR and not parsed.quoted:
+    if official_name == "Armor" and kind is Kind.ARMOR and not parsed.quoted:
         parsed = parsed._replace(name="Armor")
     return building.gear(parsed, kind, MAX_SCORE, USUAL_DICE)
 

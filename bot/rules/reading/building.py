@@ -113,13 +113,13 @@ def _weapon(parsed: ParsedEntry, usual_dice: str) -> Gear:
 def _with_attack(item: Gear, parsed: ParsedEntry, dice: str, hit: str) -> Gear:
     """Gives the item these dice, this chance to hit and its other weapon facts, if not empty."""
     bonus = parsed.weapon.hit_bonus.lstrip("+")
-    uses, each = parsed.weapon.uses, parsed.weapon.uses_each
+    ammunition, per_attack = parsed.weapon.uses, parsed.weapon.uses_each
     return item.but(
         dice=str(read_damage(dice)) if dice else None,
-        hit_bonus=parsed.whole(-MAX_SCORE, MAX_SCORE, bonus) if bonus else None,
-        uses_each=parsed.whole(1, MAX_SCORE, each) if each else None,
-        hit=parsed.whole(0, MAX_SCORE, hit) if hit else None,
-        uses=tidy(uses) if uses else None,
+        hit_bonus=parsed.whole(-MAX_SCORE, MAX_SCORE, typed=bonus) if bonus else None,
+        uses_each=parsed.whole(1, MAX_SCORE, typed=per_attack) if per_attack else None,
+        hit=parsed.whole(0, MAX_SCORE, typed=hit) if hit else None,
+        uses=tidy(ammunition) if ammunition else None,
     )
 
 
@@ -145,8 +145,8 @@ def _tidy_dice(typed: str) -> str:
 def pool(name: str, parsed: ParsedEntry, *, is_health: bool) -> Rating:
     """Reads `60` or `48/60`. Health has a maximum of at least 1, and may now be below 0."""
     current, slash, top = parsed.number.rpartition("/")
-    maximum = parsed.whole(1 if is_health else 0, MAX_POOL, top)
+    maximum = parsed.whole(1 if is_health else 0, MAX_POOL, typed=top)
     if not slash:
         return Rating(name=name, value=maximum)
     least = -MAX_POOL if is_health else 0
-    return Rating(name=name, value=maximum, current=parsed.whole(least, maximum, current))
+    return Rating(name=name, value=maximum, current=parsed.whole(least, maximum, typed=current))

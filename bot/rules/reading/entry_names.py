@@ -31,11 +31,12 @@ _NUMBER_FIRST = re.compile(
 _VALUE_INSIDE = re.compile(rf"[:=]|(?<![^\s(])[-+x×]?[0-9][0-9.,/-]*[%k]?(?![^\s)])|\b{DIE}")
 
 
-def with_its_name_read(parsed: ParsedEntry, game_names: Container[str]) -> ParsedEntry:
+def with_its_name_read(parsed: ParsedEntry, score_names: Container[str]) -> ParsedEntry:
     """Takes a label, a verb or a count out of the name, and marks an odd name as a guess."""
-    parsed = _without_a_label(parsed, game_names)
+    parsed = _without_a_label(parsed, score_names)
     parsed = _without_a_verb(parsed)
-    if re.fullmatch(r"\([^()0-9]*\)", parsed.leftover) and not parsed.number:  # `sword d8 (magic)`
+    ends_in_an_aside = re.fullmatch(r"\([^()0-9]*\)", parsed.leftover)
+    if ends_in_an_aside and not parsed.number:  # `sword d8 (magic)` is named `sword (magic)`
         parsed = parsed._replace(name=f"{parsed.name} {parsed.leftover}", leftover="")
     parsed = _with_dice_first(parsed) or _with_number_first(parsed)
     has_a_bonus = not parsed.has_value and re.fullmatch(r"[^0-9]+ \+[0-9]", parsed.name)
@@ -44,11 +45,11 @@ def with_its_name_read(parsed: ParsedEntry, game_names: Container[str]) -> Parse
     return parsed._replace(ambiguous=True)
 
 
-def _without_a_label(parsed: ParsedEntry, game_names: Container[str]) -> ParsedEntry:
+def _without_a_label(parsed: ParsedEntry, score_names: Container[str]) -> ParsedEntry:
     """Reads `Goblin: H 20` as `H 20`. The whole text is left over, and so is kept as a note."""
     _, colon, name = parsed.name.rpartition(":")
     name = name.strip("*_ ")
-    is_a_weapon_or_score = (parsed.dice and not parsed.leftover) or fold(name) in game_names
+    is_a_weapon_or_score = (parsed.dice and not parsed.leftover) or fold(name) in score_names
     if colon and name and is_a_weapon_or_score:
         return parsed._replace(name=name, leftover=parsed.text)
     return parsed
@@ -63,7 +64,8 @@ def _without_a_verb(parsed: ParsedEntry) -> ParsedEntry:
 
 def _with_dice_first(parsed: ParsedEntry) -> ParsedEntry | None:
     """Moves dice that start the name, as in `2d6 arrows`, to the quantity, or returns None."""
-    prefix = re.match(rf"({DICE}) (?=[^\W\d])", normalized(parsed.name))
+    before_a_letter = r"(?=[^\W\d])"
+    prefix = re.match(rf"({DICE}) {before_a_letter}", normalized(parsed.name))
     if not prefix or parsed.quantity:
         return None
     name = parsed.name[prefix.end() :]
@@ -104,12 +106,14 @@ def _can_be_counted(name: str) -> bool:
 def is_a_name(text: str) -> bool:
     """Returns whether the text looks like a name, rather than a sentence or several entries."""
     # A measure, as in `50 ft rope`, is the only number that a name may have.
-    unmeasured = re.sub(f"(?<![x×0-9]){A_MEASURE}", "", normalized(text), flags=re.IGNORECASE)
+    measure = f"(?<![x×0-9]){A_MEASURE}"  # but `x50 ft` is a count
+    unmeasured = re.sub(measure, "", normalized(text), flags=re.IGNORECASE)
     # `sword (magic)` is a name, but `(magic) sword` and `sword (magic` are not.
     without_asides = re.sub(r"(?<=.)(?:\([^()]*\)|\[[^][]*\])", "", text)
     has_a_stray_bracket = any(bracket in without_asides for bracket in "()[]")
     has_a_full_stop = re.search(r"\w{4}\. ", text)  # an abbreviation such as `St. ` does not match
-    is_long = len(text) > MAX_NAME or len(re.sub(r"\(.*\)", "", text).split()) > 6
+    words_outside_brackets = re.sub(r"\(.*\)", "", text).split()
+    is_long = len(text) > MAX_NAME or len(words_outside_brackets) > 6
     if _VALUE_INSIDE.search(unmeasured) or has_a_stray_bracket or has_a_full_stop or is_long:
         return False
     return any(map(str.isalpha, text))
@@ -122,6 +126,7 @@ def entry_name(typed: str) -> str:
     sample_entry = f"{name} x1"
     reads_as_one_entry = [line.text for line in read(sample_entry)] == [sample_entry]
     without_bonus = re.sub(r" \+[0-9]$", "", name)
-    if not (reads_as_one_entry and is_a_name(without_bonus)) or name[0] == "-":
+    reads_as_a_removal = name.startswith("-")  # `-rope` takes the rope off a sheet
+    if reads_as_a_removal or not (reads_as_one_entry and is_a_name(without_bonus)):
         raise Refusal(f"{quote(name)} can't be a name on a sheet. Try one like `Stealth`.")
     return name

@@ -77,11 +77,11 @@ def _reads_back(text: str, entry: Entry, sheet: Sheet) -> bool:
         if named_among(other_gear, entry.name):  # as `arrow` would join a stack of `arrows`
             return False
     reading = read_lines(sheet.blank(), read(text, entry.heading))
-    edit = reading.edit()  # None if it has a mistake or needs a review
-    if edit and isinstance(entry, Rating | Gear) and entry.rolled_with:
+    as_read = reading.edit()  # None if the text has a mistake or needs a review
+    if as_read and isinstance(entry, Rating | Gear) and entry.rolled_with:
         # `gold x2d6` is written without the entry's stored number, so only the texts can match.
-        return [sheet.written(read_back) for read_back in edit.entries] == [sheet.written(entry)]
-    return edit == Edit((entry,))
+        return [sheet.written(each) for each in as_read.entries] == [sheet.written(entry)]
+    return as_read == Edit((entry,))
 
 
 def _is_plain(weapon: str) -> bool:

@@ -29,7 +29,7 @@ class Template(Value):
         return cls(
             gear=sheet.gear,
             routine=sheet.as_it_stands().routine,
-            effects=_traits(sheet.effects),
+            effects=_lasting_effects(sheet.effects),
             unrolled=sheet.unrolled,
             tablets=_tablets(sheet),
         )
@@ -53,14 +53,16 @@ class Template(Value):
         `before` and `after` are the NPC's own sheet before and after `edit`. Changes that came
         from play, such as spent arrows, are kept out of the template.
         """
-        gear, keys_with_a_new_count = self._gear_after(edit, _by_name(before.gear))
-        routine = self.routine if after.routine == before.routine else after.routine
+        gear, keys_with_a_new_count = self._gear_after(edit, npc_gear=_by_name(before.gear))
         gear = _in_edited_order(gear, before, after)
-        gear = _with_weapons_for(routine, gear, after)
-        routine = tuple(name for name in routine if fold(name) in gear)
+
+        routine = self.routine if after.routine == before.routine else after.routine
+        gear = _with_weapons_for(routine, gear, npc=after)
+        usable_routine = tuple(name for name in routine if fold(name) in gear)
+        template = self.but(gear=tuple(gear.values()), routine=usable_routine)
+
         rating_keys = [entry.key for entry in edit.entries if isinstance(entry, Rating)]
         keys_with_a_new_number = {*edit.removed, *rating_keys, *keys_with_a_new_count}
-        template = self.but(gear=tuple(gear.values()), routine=routine)
         return template._with_numbers_of(after, keys_with_a_new_number)
 
     def _gear_after(
@@ -72,32 +74,35 @@ class Template(Value):
         """
         gear = _by_name(item for item in self.gear if item.key not in edit.removed)
         recounted = set()
-        for name, item in _by_name(e for e in edit.entries if isinstance(e, Gear)).items():
+        edited_gear = _by_name(e for e in edit.entries if isinstance(e, Gear))
+        for name, item in edited_gear.items():
             if name in gear and _is_changed_but_not_recounted(item, npc_gear.get(name)):
                 # If the NPC has 3 darts left of 10, editing their dice must not give copies only 3.
-                gear[name] = item.but(quantity=gear[name].quantity)
+                count_for_copies = gear[name].quantity
+                gear[name] = item.but(quantity=count_for_copies)
             else:
                 gear[name] = item.but(rolled_with=None)  # dice for a count are kept in `unrolled`
                 recounted.add(item.key)
         return gear, recounted
 
-    def _with_numbers_of(self, sheet: Sheet, keys: set[Key]) -> Self:
-        """Returns the template with the sheet's unrolled dice for the entries in `keys`.
+    def _with_numbers_of(self, sheet: Sheet, edited_keys: set[Key]) -> Self:
+        """Returns the template with the sheet's unrolled dice for the entries in `edited_keys`.
 
         After an edit to `health 3d6`, copies roll 3d6. After an edit to `health 12`, they do not.
-        The sheet's number of Memory Tablets is taken too, if its key is in `keys`.
+        The sheet's number of Memory Tablets is taken too, if its key is in `edited_keys`.
         """
-        dice = {u.key: u for u in self.unrolled if u.key not in keys}
-        dice |= {u.key: u for u in sheet.unrolled if u.key in keys}
+        dice = {u.key: u for u in self.unrolled if u.key not in edited_keys}
+        dice |= {u.key: u for u in sheet.unrolled if u.key in edited_keys}
         matches_the_sheet = set(sheet.unrolled) == set(dice.values())  # if so, keep its order
         return self.but(
             unrolled=sheet.unrolled if matches_the_sheet else tuple(dice.values()),
-            tablets=_tablets(sheet) if _TABLETS_KEY in keys else self.tablets,
+            tablets=_tablets(sheet) if _TABLETS_KEY in edited_keys else self.tablets,
         )
 
     def with_effect(self, effect: Effect) -> Self:
         """Adds a lasting effect. One that is timed or skips turns is ignored."""
-        if not _traits([effect]):
+        is_lasting = bool(_lasting_effects([effect]))
+        if not is_lasting:
             return self
         return self.but(effects=(*self.without_effect(effect.name).effects, effect))
 
@@ -140,6 +145,6 @@ def _by_name(gear: Iterable[Gear]) -> dict[str, Gear]:
     return {fold(item.name): item for item in gear}
 
 
-def _traits(effects: Iterable[Effect]) -> tuple[Effect, ...]:
+def _lasting_effects(effects: Iterable[Effect]) -> tuple[Effect, ...]:
     """Returns the effects that can be part of a creature, such as a troll's healing."""
     return tuple(e.but(waits=False) for e in effects if not (e.left or e.skip))
