@@ -213,7 +213,10 @@ def party_or_players(table: Table, filled: TypedOptions) -> Iterable[Suggestion]
 
 
 def targets(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
-    """Suggests targets, with opponents first: NPCs for a player, and the party for a GM."""
+    """Suggests targets here, then elsewhere. In each, opponents come first, led by any copies.
+
+    A player's opponents are the NPCs, and a GM's are the players' characters.
+    """
     others = [
         c
         for c in of_game(known(table, in_play=True), game_here(table))
@@ -246,7 +249,7 @@ def foes(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     game = table.fight.game if table.fight else game_here(table)
     originals = of_game(table.store.listings(fight=NOT_A_COPY), game)
     originals.sort(key=lambda c: (not c.npc, not is_here(table, c)))
-    copies_here = table.store.listings(fight=table.scene)  # adding one can change its side
+    copies_here = table.store.listings(fight=table.scene)  # to turn an ally into a foe, or back
     return [c.name for c in (*originals, *copies_here)]
 
 

@@ -48,8 +48,8 @@ def seen_check(check: Check, roller: Character) -> Check:
     if not is_hidden(roller):
         return check
     modifier = check.modifier
-    # `switched` says that a server's rule, such as "strictly under", changed the outcome, and so
-    # reveals that the die equalled the target. For an NPC it is set whenever the rule is in force.
+    # `switch` names a server's rule, such as "strictly under". `switched` says that the rule
+    # changed the outcome, which reveals the target, so an NPC's is set whenever a rule is in force.
     rule_is_in_force = bool(check.switch)
     return check._replace(
         score=_without_value(check.score),
@@ -86,7 +86,7 @@ def _event(event: battle.Event, characters: Mapping[str, Character]) -> battle.E
             return event._replace(
                 casting=_casting(event.casting, characters[who]),
                 check=seen_check(event.check, characters[who]),
-                margin=None,
+                margin=None,  # with the die, it would reveal an NPC caster's score
                 results=[_result(result, characters[result.who]) for result in event.results],
             )
         case battle.Used(who=who, thing=thing):
@@ -122,7 +122,10 @@ def _npc_event(event: battle.Event, npc: Character) -> battle.Event | None:
 
 
 def _effect_begun(event: battle.EffectBegun) -> battle.EffectBegun:
-    """Redacts an effect put on an NPC. Its armor and the effect that it replaces are hidden."""
+    """Redacts an effect put on an NPC, hiding its armor and any effect that it replaces.
+
+    An effect that is only renewed shows just its name and the time left.
+    """
     effect, replaced = event.effect, event.replaced
     has_the_same_numbers = replaced and _untimed(replaced) == _untimed(effect)
     if has_the_same_numbers:  # a GM who only extends `Haste` must not reveal what it gives
@@ -199,7 +202,7 @@ def seen_log_events(
 def _log_event(event: LogEvent, about_an_npc: bool) -> LogEvent | None:
     """Returns a log event as a player may read it, or None if they may not."""
     match event:
-        case logged.ScoreRolled():
+        case logged.ScoreRolled():  # only a GM's log says what a roll needed, whoever rolled
             return event.but(needed=None)
         case logged.OldSentence():
             return event.but(gm_note="")

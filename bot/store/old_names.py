@@ -101,7 +101,7 @@ def _unused_name(wanted: str, taken: set[str]) -> str:
 
 
 def rename(connection: Connection, server: int, namesake: Namesake) -> None:
-    """Gives a thing such as `Mira's sword` its new name, throughout the server's stored JSON."""
+    """Renames a thing in all the server's JSON, as from `Mira's sword` to `unclaimed sword`."""
     old_quoted = json.dumps(namesake.name, ensure_ascii=False)
     new_quoted = json.dumps(namesake.nameless, ensure_ascii=False)
     for table, column in _places_in(connection):

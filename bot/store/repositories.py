@@ -250,7 +250,7 @@ class Repository(Generic[R]):
         self._connection.executemany(self.layout.insert, new_rows)
 
     def _prepare_write(self, key: str, row: Row | None) -> None:
-        """Caches a row that is about to be written (None: deleted), and keeps its first state."""
+        """Keeps the key's original row in `before`, and caches the new `row` (None to delete)."""
         self._begin_writing()
         self.before.setdefault(key, self._rows.get(key))
         self._rows[key] = row

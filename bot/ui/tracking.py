@@ -68,14 +68,14 @@ async def refresh(interaction: Interaction, live: LiveTracker, pings: Sequence[i
 async def before_replying_to(interaction: Interaction, pressed: discord.Message) -> None:
     """Keeps a tracker's message from being deleted, since a reply to it would point at nothing.
 
-    `pressed` is the message whose button was pressed. Its tracker will be edited off instead.
+    `pressed` is the message whose button was pressed. The message stays, and loses its tracker.
     """
     live = interaction.client.trackers.get(pressed.channel.id)
     showing = live.showing_on(pressed.id) if live else None
     if not (live and showing):
         return
     showing.replied_to = True
-    # The token of the interaction that sent a message can edit that message for 15 minutes.
+    # A later edit needs access to the channel, or the message's token, which lasts 15 minutes.
     can_edit_later = can_post(interaction) or showing.sent.has_token
     if not can_edit_later:  # so take the tracker off now, through this press
         live.forget(showing)
@@ -177,7 +177,7 @@ async def _retire(client: Client, live: LiveTracker, old: Sequence[Showing]) -> 
 
 
 async def _try_to_take_off(client: Client, live: LiveTracker, showing: Showing) -> bool:
-    """Returns True if the tracker is gone or may not be removed, and False if a retry may help."""
+    """Returns False if a retry may help, and True if the tracker is gone or Discord forbids it."""
     with tolerating_discord():
         try:
             await retrying(partial(_take_off, client, showing))
@@ -203,8 +203,7 @@ async def _take_off(client: Client, showing: Showing) -> None:
 
 async def _take_off_unknown(client: Client, showing: Showing) -> None:
     """Takes the tracker off a message from before a restart, whose card is not remembered."""
-    # The bot may lack the permission to fetch a message. But an edit returns the message too,
-    # so the buttons are removed first.
+    # Removing the buttons also returns the message, which the bot may lack permission to fetch.
     message = await showing.sent.edit(client, view=None)
     if not any((embed.title or "").startswith(TRACKER_TITLE) for embed in message.embeds):
         return

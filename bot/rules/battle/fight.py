@@ -122,7 +122,7 @@ class Fight(Value):
     def joined_by(self, newcomers: Iterable[Combatant], able: frozenset[str] = frozenset()) -> Self:
         """Adds the newcomers. Once anyone has acted in this tick, whoever is up keeps the turn.
 
-        `able` are the ids of those who can act, from which `up` finds whose turn it is.
+        `able` holds the ids of the combatants who can act.
         """
         combatants = (*self.combatants, *newcomers)
         if len(combatants) > MAX_COMBATANTS:

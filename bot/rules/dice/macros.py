@@ -64,7 +64,7 @@ def with_addition(name: str, notation: str, addition: str) -> str:
     if macro.comparison and macro.comparison.is_check and addition.strip():
         check = _moved_check(macro, macro.comparison.target, addition)
         return _with_a_comment(check, macro.comment or name)
-    # Beside a die, the range `4-20` would be read as a subtraction.
+    # `4-20` is a range by itself, but a subtraction in `4-20 + d6`, so there it becomes a die.
     macro_text = with_ranges_as_dice(macro.parts) if rolls_a_die(addition) else macro.reading
     text = f"({macro_text}){addition}"  # the brackets make `*2` or a label cover the whole macro
     try:
@@ -76,18 +76,21 @@ def with_addition(name: str, notation: str, addition: str) -> str:
 
 def _moved_check(macro: RollSpec, target: int, addition: str) -> str:
     """Writes a check such as `d25 (15)+2`, where the `+2` raises the target of 15, not the roll."""
-    # `(-3)` does not parse, so a target of -3 is written `(0)-3`. A difficulty given as a word,
-    # such as `Hard`, cannot be added after that `-3`.
+    # `(-3)` does not parse, so a target of -3 is written `(0)-3`.
+    score = f"({target})" if target >= 0 else f"(0){target}"
+    # A difficulty in words, such as `Hard`, cannot follow that `-3`.
     before_the_comment, _, _ = addition.partition("#")
     if target < 0 and re.search(DIFFICULTY, before_the_comment, re.IGNORECASE):
         raise Refusal("Give the difficulty as a number, as in `-5`.")
-    score = f"({target})" if target >= 0 else f"(0){target}"
     dice_text = macro.reading
     return _repeated(f"{dice_text} {score}{addition}", macro.repeats)
 
 
 def _with_macro_defaults(text: str, macro: RollSpec) -> str:
-    """Rewrites a roll with the macro's repeats and comparison, unless it has its own."""
+    """Gives the roll in `text` the macro's repeats and comparison, where `text` states none.
+
+    For the macro `3#d20 > 10`, the text `(1d20)+2` gives `3#1d20 + 2 > 10`.
+    """
     roll = _alone(text)
     dice = written(parts_in(_without_needless_brackets(roll.expression)))
     completed = _repeated(dice, roll.repeats if roll.repeats > 1 else macro.repeats)

@@ -118,7 +118,7 @@ def _detail(line: Line) -> Detail | None:
 def _parsed_power(line: Line, parts: re.Match[str]) -> ParsedEntry | None:
     """Reads a line such as `Fire Lance enchantment VII 4d6 harms`. None if it is likely no Power.
 
-    `parts` has matched its name, Ability and Grade, and the `rest`.
+    There, `parts` has the name `Fire Lance`, the Ability, the Grade, and the rest: `4d6 harms`.
     """
     name = line.text[: parts.end("name")]
     grade = _grade_in(parts, name, line)
@@ -129,7 +129,7 @@ def _parsed_power(line: Line, parts: re.Match[str]) -> ParsedEntry | None:
     is_sure = _is_surely_a_power(parts, line)
     if not is_sure and (parsed.leftover or is_a_weapon(name)):  # such as `Sword II d8`
         return None
-    has_a_clear_name = bool(re.fullmatch(QUOTED, name)) or is_a_name(name)  # and is no sentence
+    has_a_clear_name = bool(re.fullmatch(QUOTED, name)) or is_a_name(name)
     return parsed._replace(
         text=line.text,
         label="power" if is_sure else "",
@@ -220,16 +220,14 @@ def fits(parsed: ParsedEntry, kind: Kind) -> bool:
 
 
 def entry(parsed: ParsedEntry, kind: Kind) -> Entry:
-    official_name = KNOWN.get(fold(parsed.name))
+    official_name = KNOWN.get(fold(parsed.name))  # `hp` gives `Health`
     if official_name == "Merits" and kind in (Kind.RATING, Kind.ABILITY):
         raise Refusal("Merits are not written on the sheet. A GM gives them with `/merits award`.")
     if kind is Kind.RATING:
         return _rating(official_name or parsed.name, parsed)
     if kind is Kind.ABILITY:
-        name = (
-            official_name if official_name and official_name in ABILITIES else titled(parsed.name)
-        )
-        return Ability(name=name, score=parsed.whole(0, MAX_SCORE))
+        name = official_name if official_name in ABILITIES else None
+        return Ability(name=name or titled(parsed.name), score=parsed.whole(0, MAX_SCORE))
     if kind is Kind.POWER:
         return _power(parsed)
     if kind is Kind.ARMOR and parsed.unit == "%":

@@ -40,7 +40,7 @@ def _as_that_kind_reads_it(parsed: ParsedEntry, kind: Kind) -> ParsedEntry:
         return parsed._replace(quantity=parsed.number, number="")
     too_small_for_a_chance_to_hit = not parsed.unit and 0 < parsed.value < _LEAST_HIT
     if kind is Kind.WEAPON and parsed.dice and too_small_for_a_chance_to_hit:
-        # `claws (2) 1-8` gives the weapon `claws 1-8`. `leftover` keeps the whole text as a note.
+        # A weapon has no use for the 2 of `claws (2) 1-8`, so the whole text is kept as a note too.
         return parsed._replace(number="", leftover=parsed.text)
     return parsed
 
@@ -111,7 +111,7 @@ def _weapon(parsed: ParsedEntry, usual_dice: str) -> Gear:
 
 
 def _with_attack(item: Gear, parsed: ParsedEntry, dice: str, hit: str) -> Gear:
-    """Gives the item these dice, this chance to hit and its other weapon facts, if not empty."""
+    """Gives the item its `dice`, chance to `hit`, bonus and ammunition. Any may be left out."""
     bonus = parsed.weapon.hit_bonus.lstrip("+")
     ammunition, per_attack = parsed.weapon.uses, parsed.weapon.uses_each
     return item.but(
@@ -143,7 +143,7 @@ def _tidy_dice(typed: str) -> str:
 
 
 def pool(name: str, parsed: ParsedEntry, *, is_health: bool) -> Rating:
-    """Reads `60` or `48/60`. Health has a maximum of at least 1, and may now be below 0."""
+    """Reads `60` or `48/60`. Only Health allows `-3/60`, and only Health refuses a maximum of 0."""
     current, slash, top = parsed.number.rpartition("/")
     maximum = parsed.whole(1 if is_health else 0, MAX_POOL, typed=top)
     if not slash:

@@ -87,7 +87,7 @@ def _with_number_first(parsed: ParsedEntry) -> ParsedEntry:
     if parsed.has_value:
         if parsed.quantity or unit or not reads_as_a_count:  # `2 handed sword d10`
             return parsed
-        # `2 daggers d4`
+        # `2 daggers d4` is surely a count, but `2 handed swords d10` may not be.
         is_a_one_word_weapon = " " not in name and is_a_weapon(name)
         ambiguous = not is_a_one_word_weapon
         return parsed._replace(name=name, quantity=number, counted_first=True, ambiguous=ambiguous)
@@ -122,10 +122,10 @@ def is_a_name(text: str) -> bool:
 def entry_name(typed: str) -> str:
     """Returns a name that was typed by itself, tidied, or refuses one that a sheet cannot hold."""
     name = tidy(typed)
-    # A sheet is edited as text, so an entry with this name must read back whole and unchanged.
+    # A sheet is edited as text, where an entry such as `rope, hook x1` would be read as two.
     sample_entry = f"{name} x1"
     reads_as_one_entry = [line.text for line in read(sample_entry)] == [sample_entry]
-    without_bonus = re.sub(r" \+[0-9]$", "", name)
+    without_bonus = re.sub(r" \+[0-9]$", "", name)  # `Longsword +1` is a name
     reads_as_a_removal = name.startswith("-")  # `-rope` takes the rope off a sheet
     if reads_as_a_removal or not (reads_as_one_entry and is_a_name(without_bonus)):
         raise Refusal(f"{quote(name)} can't be a name on a sheet. Try one like `Stealth`.")

@@ -79,7 +79,7 @@ def _reads_back(text: str, entry: Entry, sheet: Sheet) -> bool:
     reading = read_lines(sheet.blank(), read(text, entry.heading))
     as_read = reading.edit()  # None if the text has a mistake or needs a review
     if as_read and isinstance(entry, Rating | Gear) and entry.rolled_with:
-        # `gold x2d6` is written without the entry's stored number, so only the texts can match.
+        # The text `gold x2d6` omits the number that the entry holds, so compare the two as text.
         return [sheet.written(each) for each in as_read.entries] == [sheet.written(entry)]
     return as_read == Edit((entry,))
 

@@ -68,7 +68,7 @@ class Template(Value):
     def _gear_after(
         self, edit: Edit, npc_gear: dict[str, Gear]
     ) -> tuple[dict[str, Gear], set[Key]]:
-        """Returns the template's gear after the edit, and the keys of items whose count it set.
+        """Returns the template's new gear, and the keys of items that take the edit's count.
 
         `npc_gear` is what the NPC itself had before the edit. Both dicts are by folded name.
         """
@@ -86,14 +86,13 @@ class Template(Value):
         return gear, recounted
 
     def _with_numbers_of(self, sheet: Sheet, edited_keys: set[Key]) -> Self:
-        """Returns the template with the sheet's unrolled dice for the entries in `edited_keys`.
+        """Takes the sheet's unrolled dice and number of Memory Tablets, where those were edited.
 
-        After an edit to `health 3d6`, copies roll 3d6. After an edit to `health 12`, they do not.
-        The sheet's number of Memory Tablets is taken too, if its key is in `edited_keys`.
+        After an edit to `health 3d6`, each copy rolls 3d6. After `health 12`, no copy rolls health.
         """
         dice = {u.key: u for u in self.unrolled if u.key not in edited_keys}
         dice |= {u.key: u for u in sheet.unrolled if u.key in edited_keys}
-        matches_the_sheet = set(sheet.unrolled) == set(dice.values())  # if so, keep its order
+        matches_the_sheet = set(sheet.unrolled) == set(dice.values())  # in any order
         return self.but(
             unrolled=sheet.unrolled if matches_the_sheet else tuple(dice.values()),
             tablets=_tablets(sheet) if _TABLETS_KEY in edited_keys else self.tablets,
