@@ -238,7 +238,8 @@ def _pool(event: logged.PoolChanged, name: str) -> str:
         change = f"{pool} {typed_change} for {name}" if typed_change else f"{name}'s {pool}"
         return f"{change}: {event.was} → {event.now}"
     # Players learn only that an NPC went down, or that a command such as `/hp` changed its pool.
-    if isinstance(event, logged.HealthChanged) and event.now.current <= 0 < event.was:
+    fell_to_zero_or_below = event.was > 0 and event.now.current <= 0
+    if isinstance(event, logged.HealthChanged) and fell_to_zero_or_below:
         return f"{name} went down"
     return f"changed {pool} of {name}" if typed_change else ""
 

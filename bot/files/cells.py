@@ -102,7 +102,8 @@ def _read_value(cell: str, column: Column, game: Reader, entries: EntryCollector
     """Adds a cell such as `35` or `2d6`, as the value of an entry that its column names."""
     # A column's use is either one of the game's scores, such as Speed, or a sort of entry.
     is_game_score = column.use in (*game.RATINGS, *game.ABILITIES)
-    parsed = parse_cell(cell, column.title, column.use if is_game_score else name_in(column.title))
+    entry_name = column.use if is_game_score else name_in(column.title)
+    parsed = parse_cell(cell, column.title, entry_name)
     kind = _kind_in(column, parsed, game)
     if kind in (Kind.WEAPON, Kind.ARMOR) and _is_a_list(parsed):  # such as `bite d8, claw d4`
         entries.add_lines(

@@ -32,12 +32,16 @@ def keep_secrets(table: Table, answer: Answer) -> Answer:
     Log events are marked as secret if they are about an unmet NPC, or change any NPC's record, as
     creating, renaming or deleting it does.
     """
+    shows_an_npcs_sheet = table.read_in_full
+    named_by_caller = table.named
     if isinstance(answer, Card):
-        for_gms = table.read_in_full or _unmet(table, _hidden_npcs(table, table.named), events=())
-        return answer.privately() if for_gms else answer
+        if shows_an_npcs_sheet:
+            return answer.privately()
+        unmet = _unmet(table, _hidden_npcs(table, named_by_caller), events=())
+        return answer.privately() if unmet else answer
     if not isinstance(answer, Done):
         return answer
-    npcs = _hidden_npcs(table, [*table.named, *map(logged.subject_of, answer.log_events)])
+    npcs = _hidden_npcs(table, [*named_by_caller, *map(logged.subject_of, answer.log_events)])
     unmet = _unmet(table, npcs, answer.log_events)
     events = []
     for event in answer.log_events:
@@ -45,7 +49,7 @@ def keep_secrets(table: Table, answer: Answer) -> Answer:
         changes_an_npcs_record = subject in npcs and isinstance(event, _RECORD_CHANGES)
         secret = subject in unmet or changes_an_npcs_record
         events.append(event.but(secret=True) if secret else event)
-    if not (table.read_in_full or unmet or any(event.secret for event in events)):
+    if not (shows_an_npcs_sheet or unmet or any(event.secret for event in events)):
         return answer
     return replace(
         answer,

@@ -84,7 +84,8 @@ def _land(table: Table, offer: str, title: str, *, evading: bool) -> Done:
         hit = waiting.hit.but(evadable=evading)
         hits.append((target.id, waiting.but(hit=hit)))
     # The hits spare a target who has gone down since, but not one who was down already.
-    still_down = pending.even_if_down and target.sheet.down
+    was_down_when_attacked = pending.even_if_down
+    still_down = was_down_when_attacked and target.sheet.down
     battle = battle_of(table, fight=None, others=[target])
     outcome = save_step(table, attacks.land(battle, hits, table.roll, even_if_down=still_down))
     _keep_the_dice_for_an_undo(table, stored)

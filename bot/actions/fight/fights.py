@@ -96,9 +96,10 @@ def _party_against(
     Raises `Confirm` if a member, or a player's character named as a foe, is in another fight.
     """
     foes = [group.original for group in foe_groups if group.is_the_original]
-    staying = [member for member in party if not (member.npc and member in foes)]
+    companions_turned_foe = [c for c in party if c.npc and c in foes]
+    staying = [c for c in party if c not in companions_turned_foe]
     # The card lists `table.left_out` as not joining, but anyone named as a foe does join.
-    table.left_out = [member for member in table.left_out if member not in foes]
+    table.left_out = [c for c in table.left_out if c not in foes]
     # `ask_about_unfit_npcs` has already asked about the NPCs among the foes.
     players_among_the_foes = [foe for foe in foes if not foe.npc]
     ask_before_moving(table, [*staying, *players_among_the_foes])
@@ -191,11 +192,12 @@ def _leave(
 
 
 def _keep_as_an_npc(table: Table, copy: Character) -> Character:
-    namesakes = table.store.listings(folded=fold(copy.name), fight=NOT_A_COPY)
-    if namesakes:
+    namesakes_that_are_not_copies = table.store.listings(folded=fold(copy.name), fight=NOT_A_COPY)
+    if namesakes_that_are_not_copies:
         raise Refusal(f"Another character is called {copy.name} too. Rename one of them first.")
     npc = copy.but(fight_channel=NOT_A_COPY, copy_of="", former_names=())
-    return table.store.characters.put(npc.written_anew())
+    npc_with_its_own_template = npc.written_anew()
+    return table.store.characters.put(npc_with_its_own_template)
 
 
 @action("fights.remove")

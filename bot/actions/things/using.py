@@ -134,8 +134,10 @@ def use_on(
     battle = battle_of(table, fight_to_act_in(table, user), [user, *targets])
     ids = [target.id for target in targets]
     # Harm to another player's character waits for Apply, and lands on the rest at once.
-    at_once = [target.id for target in targets if not needs_apply(table, target)]
-    step = marked_dice.use(battle, user.id, thing, ids, at_once, table.roll, as_foe=user.is_foe)
+    needing_no_apply = [target.id for target in targets if not needs_apply(table, target)]
+    step = marked_dice.use(
+        battle, user.id, thing, ids, needing_no_apply, table.roll, as_foe=user.is_foe
+    )
     outcome = save_step(table, step)
 
     used = next(event for event in outcome.events if isinstance(event, Used))

@@ -16,29 +16,32 @@ S = TypeVar("S", bound=Sheet)
 
 def read_form(shown: Sheet, boxes: Mapping[Heading, str], review: Review = UNREVIEWED) -> Reading:
     """Reads the boxes as changes to the sheet `shown`. Unchanged rows are not parsed again."""
-    before = shown.entries(pools=False)
-    shown_rows = {(entry.heading, shown.written(entry)): entry for entry in before}
+    shown_entries = shown.entries(pools=False)
+    shown_rows = {(entry.heading, shown.written(entry)): entry for entry in shown_entries}
     collector = EntryCollector(shown, review, merging=False)
     for heading, text in boxes.items():
         _read_box(collector, heading, text, shown_rows)
     reading = collector.reading()
-    edit_adding_every_row = reading.if_accepted
-    after = edit_adding_every_row.over(entries=())
-    edit_of_changes_only = difference(before, after)
+    blank_sheet_entries = ()
+    submitted_entries = reading.if_accepted.over(blank_sheet_entries)
+    edit_of_changes_only = difference(shown_entries, submitted_entries)
     return reading._replace(if_accepted=edit_of_changes_only)
 
 
 def _read_box(
-    collector: EntryCollector, heading: Heading, text: str, shown: dict[tuple[Heading, str], Entry]
+    collector: EntryCollector,
+    heading: Heading,
+    text: str,
+    shown_rows: dict[tuple[Heading, str], Entry],
 ) -> None:
-    """Adds a box's rows to `collector`, in order. `shown` has each entry by its heading and row.
+    """Adds a box's rows to `collector`, in order. `shown_rows` has each entry by its heading and row.
 
     A row that is as it was shown gives its entry unparsed. Each run of other rows is read together.
     """
     rows = [text] if heading is Heading.NOTES else text.splitlines()
     typed_rows: list[str] = []
     for row in rows:
-        if unchanged := shown.pop((heading, row.strip()), None):
+        if unchanged := shown_rows.pop((heading, row.strip()), None):
             collector.add_lines(read("\n".join(typed_rows), heading))
             typed_rows = []
             collector.keep(unchanged)
