@@ -33,8 +33,9 @@ _TOLD_SINGLY = (
 
 
 def worded(events: Sequence[LogEvent], named: NameOf) -> str:
-    """Words an entry's events. Each character's final health is given once, at the end."""
-    # Changes to one character's pool are merged, except those that a command gave (`typed`).
+    """Words a log entry's events, as clauses joined by semicolons."""
+    # Health going 20 → 15 and then 15 → 12 is told once, at the end, as 20 → 12. So are AEPs.
+    # A change that a user typed, as with `/hp`, is not merged and keeps its place.
     net_changes: dict[tuple[str, str], logged.HealthChanged | logged.AepsChanged] = {}
     others: list[LogEvent] = []
     for event in events:
@@ -233,7 +234,7 @@ def _result(attack: logged.Attacked) -> str:
 
 def _pool(event: logged.PoolChanged, name: str) -> str:
     """Words a change to the health or AEPs of the character `name`, or "" if none may be told."""
-    pool, typed_change = event.pool, event.typed
+    pool, typed_change = event.pool, event.typed  # such as `-5` from `/hp`, or "" from an attack
     if not isinstance(event.now, RoughPool):  # the reader may know the exact numbers
         change = f"{pool} {typed_change} for {name}" if typed_change else f"{name}'s {pool}"
         return f"{change}: {event.was} → {event.now}"

@@ -110,7 +110,7 @@ def _read_value(cell: str, column: Column, game: Reader, entries: EntryCollector
             [line._replace(kind_by_heading=kind) for line in read(cell, Heading.GEAR)]
         )
     elif is_game_score and parsed.unit == "%" and not game.named_kind(parsed):
-        # `named_kind` is None if the game rejects the value, as Lejendary rejects `Speed 12%`.
+        # `named_kind` serves here to validate the value: Lejendary's gives None for `Speed 12%`.
         entries.keep_as_a_note(Line(None, parsed.text), "That score is not a percentage.")
     elif re.fullmatch("0?[.,][0-9]{1,2}", cell) and _takes_percent(parsed, kind, game):
         percent = str(round(float(cell.replace(",", ".")) * 100))  # `0.35` stands for 35%

@@ -78,4 +78,4 @@ def _weapon_entry(weapon: str, dice: str) -> str:
     number_is_part_of_the_name = starts_with_2_or_more and not is_plural(name)  # `2 handed sword`
     if count is None or number_is_part_of_the_name:
         return f"{quoted(weapon)} {damage}"
-    return f"{name} x{count} {damage}"  # with no quotes, two claws are two attacks
+    return f"{name} x{count} {damage}"  # `name` is not quoted, so that `claws x2` is two attacks

@@ -189,7 +189,8 @@ def game_shown_by(names: Iterable[str]) -> str | None:
 def portable(about: dict[str, str], edit: Edit, game: str) -> FileCharacter:
     """Returns a new character. `about` has its `name`, and any `npc`, `type` or `merits`."""
     ratings = (entry for entry in edit.entries if isinstance(entry, Rating))
-    # Ratings whose current value the file gives, as in `health 48/60`. `aep 30` means 30 are left.
+    # These are the ratings for which the file says how much is left, as `health 48/60` does.
+    # Any AEP entry is included, because even a lone number, as in `aep 30`, is what is left.
     pools_given = [r.name for r in ratings if r.current is not None or r.name == "AEP"]
     return FileCharacter.model_validate(
         {

@@ -43,7 +43,7 @@ def learn_from(databases: Iterable[Path]) -> LaterDatabases:
             "UNION ALL SELECT server, key, owner FROM characters",
         )
         owner_by_character = {(server, key): owner for server, key, owner in rows or ()}
-        # Each erasure gets a list of these snapshots, one from each database that has recorded it.
+        # Each erasure in this database is paired with this database's owners, for `owner_after`.
         for fingerprint, _ in erasures or ():
             later.owners.setdefault(fingerprint, []).append(owner_by_character)
         # Each database lists all earlier erasures too, so only the last one's list is kept.
@@ -136,7 +136,8 @@ def _set_owner(store: Store, table: str, character: str, owner: int | None) -> N
     """Sets the character's owner. `table` is `characters`, or `departed` if it was deleted."""
     where = "WHERE server = ?1 AND key = ?2"
     store.execute_for_server(f"UPDATE {table} SET owner = ?3 {where}", character, owner)
-    # Only a row of `characters` repeats the owner in its JSON. The new owner has not played it yet.
+    # A row of `characters` also keeps its owner in its JSON. A deleted character has no such row,
+    # so this changes nothing for one. `played` is reset, as the new owner has not played yet.
     store.execute_for_server(
         "UPDATE characters SET played = 0, "
         f"data = json_set(data, '$.owner', ?3, '$.played', 0) {where}",

@@ -83,7 +83,7 @@ def _land(table: Table, offer: str, title: str, *, evading: bool) -> Done:
     for waiting in pending.hits:
         hit = waiting.hit.but(evadable=evading)
         hits.append((target.id, waiting.but(hit=hit)))
-    # The hits spare a target who has gone down since, but not one who was down already.
+    # Hits on a target who is down land only if the target was already down when attacked.
     was_down_when_attacked = pending.even_if_down
     still_down = was_down_when_attacked and target.sheet.down
     battle = battle_of(table, fight=None, others=[target])

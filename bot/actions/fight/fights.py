@@ -78,7 +78,10 @@ def start(
 def _named_party(
     table: Table, who: str, foes_game: str | None
 ) -> tuple[str, list[Character], list[FoeGroup]]:
-    """Reads `party, Guard x3` into the fight's game, the characters, and the copies beside them."""
+    """Reads the list typed in `who`. Returns the fight's game, the party, and any allied copies.
+
+    `Aria, Bran, Guard x3` gives the party Aria and Bran, and one allied group of three Guards.
+    """
     party, allies = read_party(table, who, foes_game)
     first_friend = party[0] if party else allies[0].original
     game = foes_game or first_friend.game
@@ -91,9 +94,10 @@ def _named_party(
 def _party_against(
     table: Table, party: Sequence[Character], foe_groups: Sequence[FoeGroup]
 ) -> list[Character]:
-    """Returns the party without any companion who is named as a foe.
+    """Returns the party without any companion whom the GM named as a foe.
 
-    Raises `Confirm` if a member, or a player's character named as a foe, is in another fight.
+    Raises `Confirm` if the remaining party, or a player's character named as a foe, would have to
+    leave another fight.
     """
     foes = [group.original for group in foe_groups if group.is_the_original]
     companions_turned_foe = [c for c in party if c.npc and c in foes]

@@ -133,7 +133,7 @@ def use_on(
 
     battle = battle_of(table, fight_to_act_in(table, user), [user, *targets])
     ids = [target.id for target in targets]
-    # Harm to another player's character waits for Apply, and lands on the rest at once.
+    # A player's harm to another player's character waits for Apply. Other harm lands now.
     needing_no_apply = [target.id for target in targets if not needs_apply(table, target)]
     step = marked_dice.use(
         battle, user.id, thing, ids, needing_no_apply, table.roll, as_foe=user.is_foe

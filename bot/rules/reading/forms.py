@@ -16,7 +16,7 @@ S = TypeVar("S", bound=Sheet)
 
 def read_form(shown: Sheet, boxes: Mapping[Heading, str], review: Review = UNREVIEWED) -> Reading:
     """Reads the boxes as changes to the sheet `shown`. Unchanged rows are not parsed again."""
-    shown_entries = shown.entries(pools=False)
+    shown_entries = shown.entries(pools=False)  # a form shows `Health 60`, not `Health 48/60`
     shown_rows = {(entry.heading, shown.written(entry)): entry for entry in shown_entries}
     collector = EntryCollector(shown, review, merging=False)
     for heading, text in boxes.items():
@@ -34,9 +34,10 @@ def _read_box(
     text: str,
     shown_rows: dict[tuple[Heading, str], Entry],
 ) -> None:
-    """Adds a box's rows to `collector`, in order. `shown_rows` has each entry by its heading and row.
+    """Adds a box's rows to `collector`, in order. Only the new or edited rows are parsed.
 
-    A row that is as it was shown gives its entry unparsed. Each run of other rows is read together.
+    `shown_rows` maps the (heading, text) of each row that the form opened with to that row's entry.
+    Consecutive new or edited rows are parsed together, as one text.
     """
     rows = [text] if heading is Heading.NOTES else text.splitlines()
     typed_rows: list[str] = []

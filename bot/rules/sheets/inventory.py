@@ -136,12 +136,13 @@ def pooled(parcels: Iterable[Gear]) -> tuple[Gear, ...]:
 def told_apart(things: Sequence[Gear]) -> tuple[Gear, ...]:
     """Keeps `Armor` and `Armor #2` as two things, even if an edit has made them identical.
 
-    As one stack they would protect only once. So the `#2` becomes a lasting part of the name.
+    Merged into one stack, the two would protect only once.
     """
     times_held = Counter(thing.identity for thing in things if thing.is_wielded)
     kept = []
     for thing in things:
-        # Only a numbered thing has an `own_name`: `Armor #2` has `Armor`, and stacks by that name.
+        # `Armor #2` stacks with `Armor` because its `own_name` is `Armor`. With `own_name` cleared,
+        # it is known only as `Armor #2`. A thing with no number has no `own_name`.
         is_a_numbered_twin = thing.own_name and times_held[thing.identity] > 1
         kept.append(thing.but(own_name=None) if is_a_numbered_twin else thing)
     return tuple(kept)
