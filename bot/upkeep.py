@@ -24,12 +24,12 @@ log = logging.getLogger(__name__)
 class Upkeep:
     def __init__(self, client: Client, backups: Backups) -> None:
         self._client, self._backups = client, backups
-        self._used_on: dict[int, date] = {}
+        self._day_use_was_noted: dict[int, date] = {}
         # Discord's time is tracked by the event loop's clock, since the host's clock may be wrong.
         self._discord_minus_loop_time = 0.0
         self._swept_at = 0  # the last sweep's `Now.earliest`, in seconds since 1970
         self._sweeping, self._backing_up = asyncio.Lock(), asyncio.Lock()
-        self._catching_up: asyncio.Task[None] | None = None
+        self._overdue_sweep: asyncio.Task[None] | None = None
         self._backed_up_on: date | None = None
 
     @property
@@ -47,8 +47,8 @@ class Upkeep:
 
     def stop(self) -> None:
         self.daily.cancel()
-        if self._catching_up:
-            self._catching_up.cancel()
+        if self._overdue_sweep:
+            self._overdue_sweep.cancel()
 
     def note_discord_time(self, seconds: float) -> None:
         """Records that it is `seconds` since 1970 by Discord's clock, and starts an overdue sweep.
@@ -61,11 +61,11 @@ class Upkeep:
         is_overdue = now - self._swept_at > DAY
         if is_overdue and self.daily.is_running() and not self._sweeping.locked():
             self._swept_at = now  # so that no second sweep is started
-            self._catching_up = asyncio.create_task(self._sweep())
+            self._overdue_sweep = asyncio.create_task(self._sweep())
 
     async def note_membership(self, server: int, *, left: bool) -> None:
         """Records that the bot has joined the server or, with `left`, been removed from it."""
-        self._used_on.pop(server, None)
+        self._day_use_was_noted.pop(server, None)
         left_at = self._now().latest if left else None
         await self._client.database.transact(
             lambda c: retention.note_membership(c, server, self._application, left_at)
@@ -75,16 +75,16 @@ class Upkeep:
         """Records, once a day, the use of a server that added the app without its bot user."""
         today = discord.utils.utcnow().date()
         used_at = self._now().latest  # the later of the host's time and Discord's
-        if self._used_on.get(server) != today and not self._client.stopping:
+        if self._day_use_was_noted.get(server) != today and not self._client.stopping:
             with suppress(NotSaved):
                 await self._client.database.transact(
                     lambda c: retention.note_use_without_bot(c, server, used_at)
                 )
-                self._used_on[server] = today
+                self._day_use_was_noted[server] = today
 
     @tasks.loop(hours=24)
     async def daily(self) -> None:
-        self._used_on.clear()
+        self._day_use_was_noted.clear()
         await self._finish_erasures()
         await self._back_up()
         await self._sweep()

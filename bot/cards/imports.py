@@ -63,7 +63,8 @@ def _importance(column: Column) -> tuple[int, str]:
 def preview_card(preview: Preview, dry_run: DryRun, offer: str) -> Card:
     """Shows how a file is read, and what importing it would do. `offer` is the import's id."""
     columns = sorted(preview.columns, key=_importance)
-    count = dry_run.new + len(dry_run.replaces) if dry_run.possible else len(preview.names)
+    would_be_refused = not dry_run.possible  # a refused dry run counts no characters
+    count = len(preview.names) if would_be_refused else dry_run.new + len(dry_run.replaces)
     text = _preview_text(preview, columns, dry_run)
     details = _details(preview, columns, dry_run)
     card_has_all = all(prose(line) in text for line in details)
@@ -162,9 +163,11 @@ def _selects(preview: Preview, columns: Sequence[Column], offer: str) -> list[Se
 def column_card(column: Column, game: str, offer: str) -> Card:
     """Asks what a file's column holds, with a button for each use and a select of abilities."""
     sheet = GAMES[game].blank
-    extacy_only = [] if sheet.words.merits else [Use.STAT]  # Extacy is the game without Merits
-    uses = [Use.NAME, *sheet.reader.RATINGS, Use.CURRENT_HEALTH, *extacy_only, Use.ABILITY]
-    uses += [Use.WEAPON, Use.ARMOR, Use.SUPPLY, Use.ENTRIES, Use.NOTES, Use.NOTHING]
+    is_extacy = not sheet.words.merits  # only Lejendary has Merits
+    uses = [Use.NAME, *sheet.reader.RATINGS, Use.CURRENT_HEALTH]
+    if is_extacy:
+        uses.append(Use.STAT)
+    uses += [Use.ABILITY, Use.WEAPON, Use.ARMOR, Use.SUPPLY, Use.ENTRIES, Use.NOTES, Use.NOTHING]
     abilities = [Choice(name, name) for name in sorted(sheet.reader.ABILITIES)]
     return Card(
         f"How is {column.title} read?",

@@ -63,17 +63,19 @@ def _question(
     name = f"{actor.kind} ×{len(actors)}" if len(actors) > 1 else actor.name
     thing = sheet.item(setup.thing) if setup.thing else None
     if thing:
-        description = thing.said(unit="")
+        thing_facts = thing.said(unit="")  # such as `x2 2d10 heals`
         most_targets = 1 if thing.does == "heals" else target_count
-        return _Question(f"On whom does {name} use {thing.name}?", description, most_targets)
+        return _Question(f"On whom does {name} use {thing.name}?", thing_facts, most_targets)
     if setup.power:
-        return _Question(f"On whom does {name} cast {setup.power}?", setup.mod, target_count)
+        text = f"On whom does {name} cast {setup.power}?"
+        return _Question(text, terms=setup.mod, most_targets=target_count)
     lost_or_empty = [weapon for weapon in sheet.weapons if weapon not in usable]
-    weapon_per_attack = [w for w in sheet.arms(setup.weapon) if w not in lost_or_empty]
+    chosen_or_usual_weapons = sheet.arms(setup.weapon)
+    weapon_per_attack = [w for w in chosen_or_usual_weapons if w not in lost_or_empty]
     weapon_names = [w.name for w in weapon_per_attack if w.name]  # an unarmed attack has no name
     weapons_and_modifier = joined(", ", listed(weapon_names), setup.mod)
     attack_count = max(len(weapon_per_attack), 1) * len(actors)
-    return _Question(f"Whom does {name} attack?", weapons_and_modifier, attack_count)
+    return _Question(f"Whom does {name} attack?", weapons_and_modifier, most_targets=attack_count)
 
 
 def _target_select(
@@ -130,10 +132,8 @@ def _weapon_choices(sheet: Sheet, usable: Sequence[Gear], picked: str | None) ->
     The weapon named `picked` is ticked. Until there is one, the routine or the first weapon is.
     """
     routine_is_ticked = not picked and bool(sheet.routine_at_hand)
-    first_weapon = sheet.weapons[0].name if sheet.weapons else None
-    ticked = picked or first_weapon
-    if routine_is_ticked:
-        ticked = None
+    default_weapon = sheet.weapons[0].name if sheet.weapons and not sheet.routine_at_hand else None
+    ticked = picked or default_weapon
     choices = [Choice(w.name, w.name, w.dice or "", chosen=w.name == ticked) for w in usable]
     if any(weapon.name in sheet.routine for weapon in usable):
         routine = Choice("Routine", USUAL, ", ".join(sheet.routine), chosen=routine_is_ticked)

@@ -246,8 +246,8 @@ async def _run_and_send(
         if not is_answered(interaction):
             return  # Discord has told its user that it failed
     handle = Handle()  # by which a later press can stop the work
-    # A late interaction is deferred sooner, but the work always gets PATIENCE - LATE seconds.
-    defer_after = PATIENCE - min(seconds_late, LATE)
+    seconds_sooner = min(seconds_late, LATE)  # capped, so quick work can still answer undeferred
+    defer_after = PATIENCE - seconds_sooner
     reply = await _in_time(interaction, partial(work, handle), defer_after)
     await _send_reply(interaction, reply, handle)
     if is_answered(interaction):  # it came in time, so later ones may be measured against it
@@ -258,8 +258,9 @@ async def _send_reply(interaction: Interaction, reply: Reply | None, handle: Han
     """Sends a reply in the way that its kind needs. `handle` can stop any job that it leaves."""
     if reply is None:  # a later press has stopped the work, and taken its card over
         await _acknowledge(interaction)
-    elif reply.unsaved:  # a form cannot be deferred, so it opens while its offer is being saved
-        await asyncio.gather(_save(interaction, reply.unsaved), deliver(interaction, reply))
+    elif form_offer := reply.unsaved:
+        # Discord cannot open a form after a deferral, so the form does not wait for the save.
+        await asyncio.gather(_save_form_offer(interaction, form_offer), deliver(interaction, reply))
     elif isinstance(reply.answer, SetUpCheck):
         await check_set_up(interaction)
     elif reply.slower_job:  # its more exact card will replace this answer
@@ -273,7 +274,7 @@ async def _acknowledge(interaction: Interaction) -> None:
         await defer(interaction)
 
 
-async def _save(interaction: Interaction, offer: Offer) -> None:
+async def _save_form_offer(interaction: Interaction, offer: Offer) -> None:
     """Saves a form's offer. It is queued before the form opens, so it precedes the submission."""
     caller = caller_of(interaction)
 

@@ -136,7 +136,8 @@ def rename(table: Table, who: str, name: str) -> Done:
         require_unused(table, name)
     event = logged.Renamed(who=character.id, old=character.name, new=name)
     sentence = f"{character.name} is now called {name}."
-    if character.renamed(name).is_a_named_copy:
+    outlives_its_fight = character.renamed(name).is_a_named_copy  # as `Goblin 2` renamed `Snag`
+    if outlives_its_fight:
         sentence += " It stays as an NPC of its own when the fight ends."
     for copy in table.store.characters.all(copy_of=character.name):
         table.store.characters.put(copy.but(copy_of=name))

@@ -49,12 +49,10 @@ def plays_a_latecomer(table: Table, fight: Fight) -> bool:
     """Returns whether the caller is a player whose active character has not joined the fight."""
     if table.is_gm:
         return False
-    # If the player has characters at this seat, `own` returns only the active one.
-    for character in own(table, fight.game):
-        is_seated_here = character.seat == table.caller.seat
-        if is_seated_here and character.game == fight.game:
-            return fight.get(character.id) is None
-    return False
+    active = next((c for c in own(table, fight.game) if c.seat == table.caller.seat), None)
+    if active is None or active.game != fight.game:
+        return False
+    return fight.get(active.id) is None
 
 
 def _first_of(table: Table, waiting: Sequence[Combatant]) -> Character:

@@ -128,7 +128,8 @@ class _BatchMaker:
             return character
         self._played[character.owner] += 1  # the character with the highest `played` is active
         is_the_callers = character.owner == self._importer.caller.user
-        locked = self._importer.locked and is_the_callers
+        caller_inherits_a_lock = self._importer.locked  # as they last played a locked character
+        locked = is_the_callers and caller_inherits_a_lock
         return character.but(played=self._played[character.owner], locked=locked)
 
     def _with_merits(
@@ -206,7 +207,8 @@ def _lines_in_common(exported: Sequence[ExportedLedgerLine], stored: Sequence[Ro
     same = 0
     for line, row in zip(exported, stored, strict=False):
         stored_line = LEDGER.load(row.data)
-        if any(getattr(stored_line, field) != value for field, value in line):
+        exported_fields = dict(line)
+        if any(getattr(stored_line, name) != value for name, value in exported_fields.items()):
             break
         same += 1
     return same

@@ -68,10 +68,10 @@ class LogReader:
         """Yields the visible entries. A roll that changed nothing shows only in its own channel."""
         caller = self._table.caller
         for entry in journal.newest_first(self._table.store, caller.room, before):
-            # `undoer` is who may undo the entry. For a roll it is one of these two, as for a redo.
-            is_like_a_roll = entry.undoer in (Undoer.NOBODY, Undoer.GM_IF_LATEST)
+            is_a_check = entry.undoer == Undoer.GM_IF_LATEST
+            cannot_be_undone = entry.undoer == Undoer.NOBODY  # such as `/say`, or a call's roll
             is_an_undo_or_redo = entry.undoes is not None
-            changed_nothing = is_like_a_roll and not is_an_undo_or_redo
+            changed_nothing = (is_a_check or cannot_be_undone) and not is_an_undo_or_redo
             if changed_nothing and entry.channel != caller.channel:
                 continue
             visible = self.visible(entry)

@@ -45,8 +45,9 @@ def run_out(battle: Battle, bearers: Iterable[str], roll: Roll) -> Step:
     """Makes all the remaining rolls of the bearers' timed effects, a Count at a time."""
     draft = BattleDraft(battle, roll)
     bearers = list(bearers)
-    rolls = sum(e.left or 0 for who in bearers for e in draft.sheets[who].effects if e.each)
-    if rolls > MAX_RUN_OUT:
+    effects = [effect for who in bearers for effect in draft.sheets[who].effects]
+    rolls_left = sum(effect.left or 0 for effect in effects if effect.has_rolls_left)
+    if rolls_left > MAX_RUN_OUT:
         raise Refusal(
             f"That would take over {MAX_RUN_OUT:,} rolls. "
             "Change health with `/hp`, and end the effect with `lasts:0`."

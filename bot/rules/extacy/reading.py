@@ -62,15 +62,17 @@ def _kind_with_a_number(name: str, parsed: ParsedEntry, is_under_skills: bool) -
         return None if is_under_skills or is_a_percentage else Kind.RATING
     if proper_name == "HP" and is_a_percentage:
         return None
-    return Kind.RATING if proper_name and not parsed.label else None
+    if parsed.label:  # a word after the number suggests another kind, as in `hp 12 armor`
+        return None
+    return Kind.RATING if proper_name else None
 
 
 def _is_rolled(name: str | None, parsed: ParsedEntry) -> bool:
     """Returns whether a stat is given as dice or a range, as in `HP 2d6` or `Hit 40-60%`."""
     if name in PERCENTS:  # only a range will do, since `Hit 2d6` may be damage
-        without_its_percent_sign = parsed._replace(unit="")
-        is_a_range = not has_a_die(parsed.dice)  # `parsed.dice` may be `40-60` as well as `2d6`
-        return without_its_percent_sign.is_only_dice and is_a_range
+        # `parsed.dice` holds either dice or a range. `is_only_dice` would reject the `%`.
+        is_dice_or_a_range = parsed._replace(unit="").is_only_dice
+        return is_dice_or_a_range and not has_a_die(parsed.dice)
     return parsed.is_only_dice
 
 

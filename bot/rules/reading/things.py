@@ -61,8 +61,8 @@ def _ways_to_split(text: str) -> Iterator[ParsedEntry]:
     else:
         ends = [gap.start() for gap in re.finditer(r"(?<=\S),? ", text)]
         names_and_ends = [(text[:end], end) for end in ends]
-    for name, end in names_and_ends:
-        parsed = after_name(ParsedEntry(text, name), end)
+    for name, name_end in names_and_ends:
+        parsed = after_name(ParsedEntry(text, name), at=name_end)
         if not parsed.leftover:
             yield parsed
 
@@ -75,8 +75,8 @@ def _kind(parsed: ParsedEntry, blank: Sheet) -> Kind | None:
         return Kind.ARMOR
     if parsed.dice and parsed.number:
         return None
-    is_explicit = parsed.quoted or parsed.label or parsed.has_weapon_facts
-    if parsed.dice and not is_explicit:
+    dice_are_clearly_damage = parsed.quoted or parsed.label or parsed.has_weapon_facts
+    if parsed.dice and not dice_are_clearly_damage:
         _ask_unless_a_weapon(parsed)
     if parsed.dice or parsed.weapon.hit or parsed.weapon.hit_bonus:
         return Kind.WEAPON

@@ -175,17 +175,18 @@ class Sheet(Fighter):
         entries that were skipped.
         """
         request = before.edit_to(after)
-        meanwhile = before.edit_to(self)
-        stale_keys = {entry.key for entry in meanwhile.entries} | meanwhile.removed
+        edit_since = before.edit_to(self)  # what happened to the sheet while the request waited
+        stale_keys = {entry.key for entry in edit_since.entries} | edit_since.removed
         # `edit_to` leaves out current values, such as the 48 of `health 48/60`, so add those here.
         new_current_values = before.edited(request)._pools_that_differ_in(after)
         wanted = (*request.entries, *new_current_values)
         to_set = tuple(entry for entry in wanted if entry.key not in stale_keys)
-        sheet = self.edited(Edit(to_set, request.removed - stale_keys, request.order))
+        to_remove = request.removed - stale_keys
+        sheet = self.edited(Edit(to_set, to_remove, request.order))
 
-        still_needed = [entry for entry in request.entries if entry not in meanwhile.entries]
-        skipped_changes = [entry for entry in still_needed if entry.key in stale_keys]
-        skipped_removals = [entry for entry in meanwhile.entries if entry.key in request.removed]
+        not_already_made = [entry for entry in request.entries if entry not in edit_since.entries]
+        skipped_changes = [entry for entry in not_already_made if entry.key in stale_keys]
+        skipped_removals = [entry for entry in edit_since.entries if entry.key in request.removed]
         return sheet, [entry.name for entry in (*skipped_changes, *skipped_removals)]
 
     def edit_to(self, other: "Sheet") -> Edit:

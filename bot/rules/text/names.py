@@ -67,7 +67,8 @@ def matching(typed: str, folded: Mapping[str, T]) -> list[T]:
     for key in (fold(typed), bare):
         if key in folded:
             return [folded[key]]
-        fits = [name for name in folded if name.startswith(key) or f" {key} " in f"{name} "]
+        as_later_words = f" {key} "
+        fits = [name for name in folded if name.startswith(key) or as_later_words in f"{name} "]
         if fits and key:
             return [folded[name] for name in fits]
     forms = set(map(_without_gaps, singular_and_plural(bare)))
