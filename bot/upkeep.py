@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 class Upkeep:
     def __init__(self, client: Client, backups: Backups) -> None:
         self._client, self._backups = client, backups
-        self._day_use_was_noted: dict[int, date] = {}
+        self._day_use_was_noted: dict[int, date] = {}  # by server, for `note_use_without_bot`
         # Discord's time is tracked by the event loop's clock, since the host's clock may be wrong.
         self._discord_minus_loop_time = 0.0
         self._swept_at = 0  # the last sweep's `Now.earliest`, in seconds since 1970
@@ -65,7 +65,7 @@ class Upkeep:
 
     async def note_membership(self, server: int, *, left: bool) -> None:
         """Records that the bot has joined the server or, with `left`, been removed from it."""
-        self._day_use_was_noted.pop(server, None)
+        self._day_use_was_noted.pop(server, None)  # so that a later use today is noted afresh
         left_at = self._now().latest if left else None
         await self._client.database.transact(
             lambda c: retention.note_membership(c, server, self._application, left_at)

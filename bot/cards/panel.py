@@ -129,7 +129,7 @@ def _power_choice(power: Power, chosen: str) -> Choice:
 def _weapon_choices(sheet: Sheet, usable: Sequence[Gear], picked: str | None) -> list[Choice]:
     """Lists the routine of several attacks, if there is one, and each of the `usable` weapons.
 
-    The weapon named `picked` is ticked. Until there is one, the routine or the first weapon is.
+    The weapon named `picked` is ticked. The default is the routine, or else the first weapon.
     """
     routine_is_ticked = not picked and bool(sheet.routine_at_hand)
     default_weapon = sheet.weapons[0].name if sheet.weapons and not sheet.routine_at_hand else None

@@ -120,13 +120,14 @@ async def roll_dice(interaction: Interaction, dice: str, show: str) -> None:
         card = _explain(error)
     if card is None:  # the roll needs the database, as a macro or a secret roll does
         await act(interaction, rolls.roll, dice=dice, show=show)
-    elif interaction.client.is_new(interaction):
+    elif interaction.client.is_new(interaction):  # Discord may send an interaction twice
         await _send_roll(interaction, card)
 
 
 async def _send_roll(interaction: Interaction, card: Card) -> None:
     if interaction.client.trackers.get(interaction.channel_id or 0):
-        with interaction.client.answering():  # the tracker has to move below it
+        # `deliver` moves the fight's tracker below the roll. `answering` makes a shutdown wait.
+        with interaction.client.answering():
             await deliver(interaction, Reply(card))
     else:  # the commonest command of all, so it skips what only a fight needs
         with tolerating_discord():
@@ -170,7 +171,9 @@ def _explain(error: Exception) -> Card:
 async def _perform(interaction: Interaction, work: Work, access: Access, handle: Handle) -> Reply:
     """Runs `work`, and any transactions and worker jobs that it leads to. Returns the reply.
 
-    `access` picks the database connection, and `handle` lets a later press stop the jobs.
+    An import, for example, reads its file in a worker, and saves in a later transaction.
+    `access` is whether the first transaction reads or writes. `handle` lets a later button press
+    stop the worker jobs.
     """
     client = interaction.client
     first_caller = caller_of(interaction)  # a later transaction may act in another channel
@@ -180,11 +183,12 @@ async def _perform(interaction: Interaction, work: Work, access: Access, handle:
         nonlocal erased
         job = partial(perform, next_work, caller, client.roll, access=next_access)
         reply = await client.database.transact(job, next_access)
-        # Do this now, in the order of the transactions. Replies may be sent in another order.
+        # Note tracker updates in transaction order, as replies may be sent out of order.
         for update in reply.tracker_updates:
             client.trackers.note(caller.server, update)
         if caller.message and _outdates_a_forecast(reply):
-            client.workers.take_over(caller.message, handle)  # stops older jobs for that message
+            # Stop any earlier job that would redraw the message whose button was pressed.
+            client.workers.take_over(caller.message, handle)
         erased |= isinstance(reply.answer, Erasing)
         return reply
 
@@ -200,10 +204,10 @@ async def _perform(interaction: Interaction, work: Work, access: Access, handle:
 
 
 def _outdates_a_forecast(reply: Reply) -> bool:
-    """Returns whether a button press has started a new `/forecast`, or has saved anything.
+    """Returns whether the reply starts a new forecast, or comes from an action that saved.
 
-    A forecast shows a quick estimate, and redraws its card when a slower job ends. After such a
-    press, the older job must not redraw the pressed card.
+    A forecast shows a quick estimate, and a slower job later redraws that card. Either kind of
+    reply to a button on the card makes the slower job's result out of date.
     """
     is_a_forecast = isinstance(reply.answer, InWorker) and reply.answer.slower_job is not None
     return is_a_forecast or reply.saved
@@ -244,18 +248,18 @@ async def _run_and_send(
     if may_write and may_be_refused:
         await _acknowledge(interaction)
         if not is_answered(interaction):
-            return  # Discord has told its user that it failed
+            return  # the deferral was refused, and Discord has shown the user a failure
     handle = Handle()  # by which a later press can stop the work
     seconds_sooner = min(seconds_late, LATE)  # capped, so quick work can still answer undeferred
     defer_after = PATIENCE - seconds_sooner
     reply = await _in_time(interaction, partial(work, handle), defer_after)
     await _send_reply(interaction, reply, handle)
-    if is_answered(interaction):  # it came in time, so later ones may be measured against it
+    if is_answered(interaction):  # only an answered interaction is a baseline for `seconds_late`
         interaction.client.lateness.note_answered(seconds_in_transit)
 
 
 async def _send_reply(interaction: Interaction, reply: Reply | None, handle: Handle) -> None:
-    """Sends a reply in the way that its kind needs. `handle` can stop any job that it leaves."""
+    """Sends a reply in the way that its kind needs. `handle` can stop the reply's `slower_job`."""
     if reply is None:  # a later press has stopped the work, and taken its card over
         await _acknowledge(interaction)
     elif form_offer := reply.unsaved:
@@ -263,7 +267,7 @@ async def _send_reply(interaction: Interaction, reply: Reply | None, handle: Han
         await asyncio.gather(_save_form_offer(interaction, form_offer), deliver(interaction, reply))
     elif isinstance(reply.answer, SetUpCheck):
         await check_set_up(interaction)
-    elif reply.slower_job:  # its more exact card will replace this answer
+    elif reply.slower_job:  # the job's more exact card will replace this answer
         await deliver_and_sharpen(interaction, reply, reply.slower_job, handle)
     else:
         await deliver(interaction, reply)
@@ -275,7 +279,10 @@ async def _acknowledge(interaction: Interaction) -> None:
 
 
 async def _save_form_offer(interaction: Interaction, offer: Offer) -> None:
-    """Saves a form's offer. It is queued before the form opens, so it precedes the submission."""
+    """Saves the offer that submitting the form will use.
+
+    Writes run in order, and this one is queued before the form opens, so the offer is there first.
+    """
     caller = caller_of(interaction)
 
     def save(connection: Connection) -> None:

@@ -45,7 +45,10 @@ def caller_of(interaction: Interaction) -> Caller:
 
 
 def is_in_a_locked_thread(interaction: Interaction) -> bool:
-    """Returns whether it is locked to the caller. A moderator can use one that is not archived."""
+    """Returns whether the caller is in a thread whose lock applies to them.
+
+    A moderator can still use a locked thread, unless the thread is also archived.
+    """
     thread = interaction.channel
     if not (isinstance(thread, discord.Thread) and thread.locked):
         return False

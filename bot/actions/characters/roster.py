@@ -53,7 +53,10 @@ def seated(table: Table, character: Character) -> Character:
 
 
 def inherits_a_lock(table: Table, player: int) -> bool:
-    """Returns whether a new character starts locked, as its player last played a locked one."""
+    """Returns whether the player's next new character starts locked.
+
+    It does if the character they last played here, or the one they last played anywhere, is locked.
+    """
     theirs = sorted(table.store.listings(owner=player), key=lambda c: c.played)
     here = [c for c in theirs if c.seat == table.caller.seat]
     last_anywhere, last_here = theirs[-1:], here[-1:]
@@ -117,6 +120,7 @@ def _require_a_possible_companion(table: Table, chosen: Character) -> None:
 
 @action("roster.play_pressed")
 def play_pressed(table: Table, character: str) -> Done:
+    """Seats the character whose id is `character` here. A sheet's Play button runs this."""
     chosen = table.character(character)
     table.require_control(chosen)
     require_living([chosen])
@@ -139,6 +143,7 @@ def rename(table: Table, who: str, name: str) -> Done:
     outlives_its_fight = character.renamed(name).is_a_named_copy  # as `Goblin 2` renamed `Snag`
     if outlives_its_fight:
         sentence += " It stays as an NPC of its own when the fight ends."
+    # A copy refers to its original by name, so an original's copies need the new name.
     for copy in table.store.characters.all(copy_of=character.name):
         table.store.characters.put(copy.but(copy_of=name))
     return changed(table, character.renamed(name), event, sentence)

@@ -36,7 +36,8 @@ class FileContents(NamedTuple):
 def read_file(upload: Upload, choices: Choices, kinds: Kinds) -> FileContents | Unreviewed:
     """Reads an upload. A stat block that its sender must review first gives `Unreviewed`.
 
-    `choices` are the sender's, such as the game. `kinds` is what earlier reviews made of names.
+    `choices` are the sender's, such as the game. `kinds` holds the server's answers from earlier
+    reviews, by game, such as that `net` is a weapon.
     """
     from bot.files.uploads import read_upload  # only workers load the readers
 

@@ -52,9 +52,9 @@ def _ask_unless_only_a_name(text: str) -> None:
 
 
 def _ways_to_split(text: str) -> Iterator[ParsedEntry]:
-    """Yields each way to split the text into a name and its facts, the shortest name first.
+    """Yields each way to split the text into a name and then only values, shortest name first.
 
-    `Mk 2 rifle 3d4` gives the name `Mk 2 rifle`. It does not give `Mk`, as `rifle` is no fact.
+    `Mk 2 rifle 3d4` gives the name `Mk 2 rifle`. The name `Mk` would leave `rifle` unread.
     """
     if in_quotes := re.match(QUOTED, text):
         names_and_ends = [(unquoted(in_quotes[0]), in_quotes.end())]
@@ -73,7 +73,7 @@ def _kind(parsed: ParsedEntry, blank: Sheet) -> Kind | None:
         return Kind.SUPPLY
     if parsed.label in ("armor", "soak") or parsed.spare:  # it says `armor`, `soak` or `spare`
         return Kind.ARMOR
-    if parsed.dice and parsed.number:
+    if parsed.dice and parsed.number:  # in `gauge 12 d8`, the 12 is part of the name
         return None
     dice_are_clearly_damage = parsed.quoted or parsed.label or parsed.has_weapon_facts
     if parsed.dice and not dice_are_clearly_damage:

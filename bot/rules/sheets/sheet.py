@@ -49,7 +49,8 @@ class Sheet(Fighter):
 
         A weapon that has left is remembered in `absent`, to get its old place back if it returns.
         """
-        old_gear = told_apart(self.gear)  # `Armor` and `Armor #2` stay two things, even if alike
+        # Without `told_apart`, an identical `sword` and `sword #2` would share one place in order.
+        old_gear = told_apart(self.gear)
         new_gear = inventory.things
         gear, absent = weapons_in_their_old_order(old_gear, new_gear, self.absent, self.routine)
         return self._unless_too_large(self.but(gear=gear, absent=absent))

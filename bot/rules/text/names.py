@@ -60,8 +60,9 @@ def titled(name: str) -> str:
 def matching(typed: str, folded: Mapping[str, T]) -> list[T]:
     """Returns the values in `folded`, which is keyed by folded name, that `typed` may mean.
 
-    An exact match wins. Otherwise Dire Wolf is found by `dir` or `wolf`, then by `the wolf`, and
-    last by `dire wolves` or `direwolf`. The first of these ways to find any name is used.
+    The search stops at the first step that finds a name. Dire Wolf is found exactly (`dire wolf`),
+    by its start or a later word (`dir`, `wolf`), in those ways after an article (`the wolf`), and
+    last as a plural or without spaces (`dire wolves`, `direwolf`).
     """
     bare = fold(without_article(typed))
     for key in (fold(typed), bare):
