@@ -77,12 +77,12 @@ def restore(file: Path, config_file: Path | None) -> None:
     """Replace the database with the backup FILE. The bot must be stopped."""
     config = load_config(config_file)
     with sole_use(config.database):
-        old_database, erasures = config.backups.restore(file, datetime.now(UTC))
+        old_database, repeated_erasures = config.backups.restore(file, datetime.now(UTC))
     sentences = [f"Restored {config.database}."]
-    if erasures is None:
+    if repeated_erasures is None:
         sentences.append("Erasures made since the backup could not be read, and need making again.")
-    elif erasures:
-        sentences.append(f"Erasures made since the backup, and now again: {erasures}.")
+    elif repeated_erasures:
+        sentences.append(f"Erasures made since the backup, and now again: {repeated_erasures}.")
     if old_database:
         sentences.append(f"What it replaced is {old_database}.")
     click.echo(" ".join(sentences))

@@ -94,9 +94,9 @@ def _bodies(
     if len(strikes) == 1:
         return [_in_full(strikes[0], characters)]
     varies = {  # a heading shows only what the attacks do not share
-        "who": len({strike.who for strike in strikes}) > 1,
-        "terms": not _shared_terms(strikes),
-        "whom": len(targets) > 1,
+        "show_attacker": len({strike.who for strike in strikes}) > 1,
+        "show_terms": not _shared_terms(strikes),
+        "show_target": len(targets) > 1,
     }
     blocks = lines(*(_block(_head(s, characters, **varies), s, characters) for s in strikes))
     brief = as_many_as_fit([_in_brief(strike, characters) for strike in strikes], 1_700)
@@ -131,15 +131,13 @@ def _shared_terms(strikes: Sequence[Struck]) -> str:
     return terms.pop() if len(terms) == 1 else ""
 
 
-def _head(strike: Struck, characters: Characters, who: bool, terms: bool, whom: bool) -> str:
-    """Returns the heading for one of several attacks.
-
-    `who`, `terms` and `whom` say whether to show its attacker, its weapon and score, and its
-    target.
-    """
-    attacker = f"**{plain(characters[strike.who].name)}**" if who else ""
-    heading = joined(" · ", attacker, _terms(strike) if terms else "")
-    target = f"on {plain(characters[strike.target].name)}" if whom and strike.target else ""
+def _head(
+    strike: Struck, characters: Characters, show_attacker: bool, show_terms: bool, show_target: bool
+) -> str:
+    """Returns the heading for one of several attacks. Its terms are the weapon and the score."""
+    attacker = f"**{plain(characters[strike.who].name)}**" if show_attacker else ""
+    heading = joined(" · ", attacker, _terms(strike) if show_terms else "")
+    target = f"on {plain(characters[strike.target].name)}" if show_target and strike.target else ""
     return joined(" ", heading, target)
 
 

@@ -45,19 +45,24 @@ def effect_lines(events: Sequence[Event], characters: Characters) -> list[str]:
 def _announcement(effect: Effect, begun: Sequence[EffectBegun], characters: Characters) -> str:
     """Announces one effect. `begun` has an event for each character that it is now on."""
     game = characters[begun[0].who].sheet.game
-    bearers = [characters[b.who].name for b in begun]
+    bearers = [characters[event.who].name for event in begun]
     length = f" for {counted(effect.left, GAMES[game].tick)}" if effect.left else ""
-    gives = does(effect, game)
-    replaced: dict[str, list[str]] = {}  # bearers' names, by what the old effect gave
+    gist = does(effect, game)
+    bearers_by_old_gist: dict[str, list[str]] = {}
     for event in begun:
         if event.replaced is None:
             continue
-        gave = does(event.replaced, game)
-        if gave != gives:
-            replaced.setdefault(gave or "nothing", []).append(characters[event.who].name)
+        old_gist = does(event.replaced, game)
+        if old_gist != gist:
+            bearer = characters[event.who].name
+            bearers_by_old_gist.setdefault(old_gist or "nothing", []).append(bearer)
+    replacement_lines = [
+        plain(f"On {listed(names)} it gave: {old}.") for old, names in bearers_by_old_gist.items()
+    ]
+    has_hidden_numbers = any(event.hidden for event in begun)
     return lines(
         plain(f"{effect.name} is on {listed(bearers)}{length}."),
-        plain(f"It gives: {gives}.") if gives else "",
-        *(plain(f"On {listed(names)} it gave: {was}.") for was, names in replaced.items()),
-        aside("A GM sees all its numbers on the sheet.") if any(b.hidden for b in begun) else "",
+        plain(f"It gives: {gist}.") if gist else "",
+        *replacement_lines,
+        aside("A GM sees all its numbers on the sheet.") if has_hidden_numbers else "",
     )

@@ -60,11 +60,11 @@ def _fights(session: Sequence[VisibleEntry]) -> list[_Fought]:
     for entry, events in session:
         channel = entry.channel
         for event in events:
-            needs_a_fight = isinstance(event, logged.Joined | logged.FightEnded)
-            began_earlier = needs_a_fight and channel not in under_way
-            if isinstance(event, logged.FightStarted) or began_earlier:
+            happens_only_in_a_fight = isinstance(event, logged.Joined | logged.FightEnded)
+            began_before_the_session = happens_only_in_a_fight and channel not in under_way
+            if isinstance(event, logged.FightStarted) or began_before_the_session:
                 # A fight that began before the session is taken to have been eventful.
-                under_way[channel] = _Fought(eventful=began_earlier)
+                under_way[channel] = _Fought(eventful=began_before_the_session)
                 fights.append(under_way[channel])
             match event:
                 case logged.Joined(ally=False):
@@ -162,14 +162,14 @@ def _hardest_blow(events: Sequence[LogEvent], named: NameOf) -> Iterator[str]:
 
 def _source(blow: logged.Attacked | logged.Harmed, named: NameOf) -> str:
     """Says who dealt a blow and who took it, as in `by Aria's sword on Goblin 2`."""
-    name = named(blow.who).name
     if isinstance(blow, logged.Attacked):
-        attacker = name
+        attacker = named(blow.who).name
         target = "themselves" if blow.blow is Blow.SELF_HIT else named(blow.target).name
-    elif blow.attacker:
-        attacker, target = named(blow.attacker).name, name
     else:
-        return f"to {name} from {blow.cause}" if blow.cause else f"to {name}"
+        target = named(blow.who).name
+        if not blow.attacker:
+            return f"to {target} from {blow.cause}" if blow.cause else f"to {target}"
+        attacker = named(blow.attacker).name
     if blow.weapon:
         return f"by {attacker}'s {blow.weapon} on {target}"
     return f"by {attacker} on {target}"

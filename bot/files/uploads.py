@@ -15,24 +15,25 @@ from bot.records.imports import Choices, Upload
 from bot.rules.refusal import Refusal
 
 _NO_HEADER = "I found no header row. One needs a Name column, as in `Name,Health,Speed`."
-_NOT_READ = {
+_ADVICE_BY_SIGNATURE = {
     b"{\\rtf": "That is an RTF file. Save it as plain text: in TextEdit, choose Make Plain Text.",
     b"\xd0\xcf\x11\xe0": "That is an old Office file. Save it as .xlsx.",
     b"%PDF": "That is a PDF. Copy the sheet's text out of it into a text file.",
 }
 
 
-def _refuse_what_is_not_read(data: bytes) -> None:
-    if "EncryptedPackage".encode("utf-16-le") in data:
+def _refuse_unsupported_formats(data: bytes) -> None:
+    is_an_encrypted_office_file = "EncryptedPackage".encode("utf-16-le") in data
+    if is_an_encrypted_office_file:
         raise Refusal(HAS_A_PASSWORD)
-    for start, why in _NOT_READ.items():
-        if data.startswith(start):
-            raise Refusal(why)
+    for signature, advice in _ADVICE_BY_SIGNATURE.items():
+        if data.startswith(signature):
+            raise Refusal(advice)
 
 
 def read_upload(upload: Upload, choices: Choices, kinds: Kinds) -> Contents | Unreviewed:
     """Reads a workbook, an export, a table in text or a stat block."""
-    _refuse_what_is_not_read(upload.data)
+    _refuse_unsupported_formats(upload.data)
     if choices.whole_server:
         return _read_server_export(upload)
     if is_workbook(upload.data):

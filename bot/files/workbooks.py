@@ -90,14 +90,15 @@ def _xlsx_rows(sheet: Any, formulas: Any, archive: zipfile.ZipFile) -> Iterator[
     with _unless_damaged():
         xml = archive.read(sheet._worksheet_path)
     spans = re.findall(rb'mergeCell ref="[A-Z]+([0-9]+):[A-Z]+([0-9]+)"', xml)
-    merged = [range(int(first), int(last) + 1) for first, last in spans[:MAX_ROWS]]
+    merged_row_ranges = [range(int(first), int(last) + 1) for first, last in spans[:MAX_ROWS]]
     sheet.reset_dimensions()
     formulas.reset_dimensions()
     with _unless_damaged():
-        for number, (cells, written) in enumerate(zip(sheet.rows, formulas.values, strict=True), 1):
-            _require_small(sheet.title, number, len(cells))
-            is_merged = bool(cells) and any(number in rows for rows in merged)
-            row = row_of(number, map(_xlsx_text, cells, written), merged=is_merged)
+        rows_with_formulas = zip(sheet.rows, formulas.values, strict=True)
+        for row_number, (cells, row_formulas) in enumerate(rows_with_formulas, start=1):
+            _require_small(sheet.title, row_number, len(cells))
+            is_merged = bool(cells) and any(row_number in rows for rows in merged_row_ranges)
+            row = row_of(row_number, map(_xlsx_text, cells, row_formulas), merged=is_merged)
             if row.cells:
                 yield row
 
@@ -107,7 +108,9 @@ def _xlsx_text(cell: Any, formula: Any) -> str:
     if cell.value is None:
         # A formula with no saved value has the default type, "n". One that gave "" does not.
         is_an_unsaved_formula = formula is not None and cell.data_type == "n"
-        return str(getattr(formula, "text", formula)) if is_an_unsaved_formula else ""
+        if is_an_unsaved_formula:
+            return str(getattr(formula, "text", formula))
+        return ""
     # A percent sign in quotes is only shown, and does not scale the number.
     unquoted_format = re.sub(r'"[^"]*"|\\.', "", cell.number_format)
     return _text(cell.value, percent="%" in unquoted_format)
@@ -126,24 +129,24 @@ def _ods(data: bytes, archive: zipfile.ZipFile) -> Pages:
 
 def _ods_rows(table: Any) -> Iterator[GridRow]:
     """Yields the non-empty rows, without expanding the empty ones repeated to the sheet's edge."""
-    number = 0
+    rows_above = 0
     for row in table.get_elements("descendant::table:table-row"):
         cells: list[str] = []
-        column = 0
+        columns_before = 0
         merged = False
-        row_times = row.repeated or 1
+        row_repeats = row.repeated or 1
         for cell in row.get_elements("table:table-cell|table:covered-table-cell"):
             merged = merged or cell.is_spanned()
-            times = cell.repeated or 1
+            cell_repeats = cell.repeated or 1
             if text := _ods_text(cell):
-                _require_small(table.name, number + row_times, column + times)
-                cells += [""] * (column - len(cells))  # the empty cells before this one
-                cells += [text] * times
-            column += times
+                _require_small(table.name, rows_above + row_repeats, columns_before + cell_repeats)
+                cells += [""] * (columns_before - len(cells))  # the empty cells before this one
+                cells += [text] * cell_repeats
+            columns_before += cell_repeats
         if cells:
-            for repeat in range(row_times):
-                yield row_of(number + repeat + 1, cells, merged=merged)
-        number += row_times
+            for repeat in range(row_repeats):
+                yield row_of(rows_above + repeat + 1, cells, merged=merged)
+        rows_above += row_repeats
 
 
 def _ods_text(cell: Any) -> str:

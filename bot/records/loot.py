@@ -33,10 +33,12 @@ class LootItem(NamedTuple):
 
 def things_on(npc: Character) -> list[LootItem]:
     """Returns what an NPC has, noting for each thing whether its sheet was written with it."""
-    written_with = {thing.name for thing in npc.fresh_sheet().inventory.things}
-    its_own = written_with - npc.handed.keys()  # a thing that it was handed in play is not its own
+    starting_names = {thing.name for thing in npc.fresh_sheet().inventory.things}
+    own_names = (
+        starting_names - npc.handed.keys()
+    )  # a thing that it was handed in play is not its own
     return [
-        LootItem(parcel(thing, thing.count, npc.game), holder=npc, own=thing.name in its_own)
+        LootItem(parcel(thing, thing.count, npc.game), holder=npc, own=thing.name in own_names)
         for thing in npc.inventory.things
         if thing.count
     ]

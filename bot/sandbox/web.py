@@ -51,12 +51,12 @@ async def serve_page(stage: Stage, *, samples: bool) -> None:
     simcord_internals.post_as_bot(stage.env, stage.channel, greeting)
     gm, *players = stage.members.values()
     page = stage.env.preview(stage.channel, viewers=[*players, gm], layout="channel")
-    need_no_options = [
+    sent_by_one_press_of_enter = [
         f"/{name}"
         for name, command in stage.commands.items()
         if not any(option.required for option in command.parameters)
     ]
-    simcord_internals.mend_the_scripts(page, need_no_options)
+    simcord_internals.mend_the_scripts(page, bare_commands=sent_by_one_press_of_enter)
     async with page:
         simcord_internals.play_what_is_typed(page, _is_played, partial(_play, stage))
         simcord_internals.follow_the_newest(page)

@@ -66,7 +66,7 @@ class _Delivery:
             update.channel: update.card.pings if update.card else ()
             for update in reply.tracker_updates
         }
-        self._owed_a_post = set(self._last_post)
+        self._channels_awaiting_a_public_card = set(self._last_post)
         self._trackers = interaction.client.trackers.of([*self._last_post, *self._owed_pings])
 
     async def send_cards(self) -> None:
@@ -87,7 +87,7 @@ class _Delivery:
         self, sent: SentMessage, card: Card, channel: int, *, had_the_pings: bool
     ) -> None:
         """Records that a channel has had a public card, which buries or carries its tracker."""
-        self._owed_a_post.discard(channel)
+        self._channels_awaiting_a_public_card.discard(channel)
         if tracker := self._trackers.get(channel):
             tracker.note_post(sent, card)
         if had_the_pings:
@@ -110,7 +110,7 @@ class _Delivery:
             for channel, tracker in self._trackers.items()
             if tracker.card and tracker.is_buried and not tracker.is_current
         }
-        return self._owed_a_post | tracker_not_updated
+        return self._channels_awaiting_a_public_card | tracker_not_updated
 
 
 async def _send(
@@ -272,11 +272,11 @@ async def _notify(interaction: Interaction, channel: int, card: Card) -> SentMes
 def _remember(interaction: Interaction, sent: SentMessage, reply: Reply) -> None:
     """Remembers a public card or a private panel by its keys, so a later action can mark it."""
     recent = interaction.client.recent
-    keys = {button.key for button in sent.buttons}  # such as the ids of their offers
+    button_keys = {button.key for button in sent.buttons}  # such as the ids of their offers
     # Play can make only one private card stale: the panel for choosing a target, which Attack, Cast
     # and Use open. Its target buttons have the verb GO.
     has_a_target_button = any(button.id.startswith(f"{Verb.GO}|") for button in sent.buttons)
     if sent.private and has_a_target_button:
-        recent.add(interaction.guild_id or 0, keys, sent)
+        recent.add(interaction.guild_id or 0, button_keys, sent)
     elif reply.key and not sent.private:
-        recent.add(interaction.guild_id or 0, {reply.key, *keys}, sent)
+        recent.add(interaction.guild_id or 0, {reply.key, *button_keys}, sent)

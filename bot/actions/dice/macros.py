@@ -24,15 +24,15 @@ def expand(table: Table, typed: str) -> str:
     with respelling("dice"):
         try:
             parse(typed)
-        except NotNotation as unread:
-            return _macro_call(table, typed, unread)
+        except NotNotation as parse_error:
+            return _macro_call(table, typed, parse_error)
     return typed
 
 
-def _macro_call(table: Table, typed: str, unread: NotNotation) -> str:
+def _macro_call(table: Table, typed: str, parse_error: NotNotation) -> str:
     """Returns the notation for a macro's name and any addition, such as `sword+2`.
 
-    `unread` is the error from reading `typed` as dice. It is raised if no macro comes close.
+    `parse_error` came from reading `typed` as dice. It is raised if no macro comes close.
     """
     macros = mine(table)
     name, addition = split_call(typed, macros)
@@ -40,13 +40,13 @@ def _macro_call(table: Table, typed: str, unread: NotNotation) -> str:
     if len(candidates) == 1:
         return with_addition(candidates[0], macros[candidates[0]].dice, addition)
     if candidates:
-        question = str(which(name, candidates, "dice"))
+        question = str(which(name, candidates, option="dice"))
     else:
         candidates = near_misses(name, macros)
         if not candidates:
-            raise unread
-        question = f"{unread.why} Or did you mean your macro {listed(candidates, 'or')}?"
-    raise Ask(question, "dice", {macro: macro + addition for macro in candidates})
+            raise parse_error
+        question = f"{parse_error.why} Or did you mean your macro {listed(candidates, 'or')}?"
+    raise Ask(question, option="dice", answers={macro: macro + addition for macro in candidates})
 
 
 @action("macros.save")

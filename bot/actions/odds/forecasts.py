@@ -104,14 +104,15 @@ def _keeping_its_wounds(group: FoeGroup) -> list[FoeGroup]:
 def _require_foes(foe_groups: Sequence[FoeGroup], members: Sequence[Character]) -> None:
     """Refuses a foe that is a copy, one of the party's `members`, or a player's character."""
     # Each test has its own loop, so that the earlier refusal wins wherever its foe is in the list.
-    for foe, _, _ in foe_groups:
+    foes = [group.original for group in foe_groups]
+    for foe in foes:
         if foe.is_a_copy:
             raise Refusal(f"{foe.name} is in the fight here. Leave out `foe` to forecast that.")
     for group in foe_groups:
         foe = group.original
         if group.is_the_original and foe in members:
             raise Refusal(f"{foe.name} cannot be on both sides. For a copy, write `{foe.name} x1`.")
-    for foe, _, _ in foe_groups:
+    for foe in foes:
         if not foe.npc:
             raise Refusal(f"{foe.name} is a player's character. Foes are NPCs.")
 

@@ -180,7 +180,14 @@ class RollSpec(NamedTuple):
         cls, node: Node, repeats: int, comparison: Comparison | None, comment: str
     ) -> "RollSpec":
         if isinstance(node, Dice):  # a shortcut: a lone term is its only part and its only dice
-            return cls(node, (node,), (node,), repeats, comparison, comment)
+            return cls(
+                node,
+                parts=(node,),
+                dice=(node,),
+                repeats=repeats,
+                comparison=comparison,
+                comment=comment,
+            )
         parts = tuple(parts_in(node))
         dice = tuple([part for part in parts if isinstance(part, Dice)])
         return cls(node, parts, dice, repeats, comparison, comment)

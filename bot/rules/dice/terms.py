@@ -101,9 +101,11 @@ def _never_ends(dice: Dice) -> bool:
     """Returns whether every face is rerolled or explodes, so that the die could never stop."""
     # A die may have a million faces, so only a few are tried: its ends, and those just outside the
     # range that is rerolled and the range that explodes. Any gap includes one of these.
-    edges = {1, dice.sides}
+    faces_to_try = {1, dice.sides}
     for faces in (dice.reroll, dice.explode):
-        edges |= {faces.start - 1, faces.stop}
+        faces_to_try |= {faces.start - 1, faces.stop}
     return all(
-        face in dice.reroll or face in dice.explode for face in edges if 1 <= face <= dice.sides
+        face in dice.reroll or face in dice.explode
+        for face in faces_to_try
+        if 1 <= face <= dice.sides
     )

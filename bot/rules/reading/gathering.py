@@ -40,8 +40,8 @@ class Gathered:
         if isinstance(entry, Notes):
             self.notes.append(entry.text)
             return
-        if isinstance(entry, Gear) and not self._stays_as_written(entry):
-            entry = self._in_its_stack(entry)
+        if isinstance(entry, Gear) and not self._is_unchanged_or_quoted(entry):
+            entry = self._renamed_to_match_a_supply(entry)
         earlier = self.found.get(entry.key)
         self.found[entry.key] = self._reconciled(earlier, entry) if earlier else entry
 
@@ -56,11 +56,11 @@ class Gathered:
             return earlier
         raise Refusal(f"It is listed twice, also as {quote(self._sheet.written(earlier))}.")
 
-    def _stays_as_written(self, item: Gear) -> bool:
+    def _is_unchanged_or_quoted(self, item: Gear) -> bool:
         """Returns whether it is an unchanged row of a form, or its name was in quotes."""
         return item in self.unchanged_rows or item.key in self.quoted
 
-    def _in_its_stack(self, item: Gear) -> Gear:
+    def _renamed_to_match_a_supply(self, item: Gear) -> Gear:
         """Renames a supply to match one already there: `potion` to `potions`, or `gp` to `gold`."""
         gear = [entry for entry in (self.existing | self.found).values() if isinstance(entry, Gear)]
         same = named_among(gear, item.name)
@@ -125,7 +125,7 @@ class Gathered:
         return [*uncounted, Routine(weapons=(*weapons, *others))]
 
     def _is_a_new_body_part(self, item: Gear) -> bool:
-        as_written = self._stays_as_written(item) or item.rolled_with
+        as_written = self._is_unchanged_or_quoted(item) or item.rolled_with
         return item.is_weapon and is_a_body_part(item.name) and not as_written
 
 
