@@ -79,7 +79,7 @@ def restore(file: Path, config_file: Path | None) -> None:
     with sole_use(config.database):
         old_database, repeated_erasures = config.backups.restore(file, datetime.now(UTC))
     sentences = [f"Restored {config.database}."]
-    if repeated_erasures is None:
+    if repeated_erasures is None:  # the old database was too damaged to list its erasures
         sentences.append("Erasures made since the backup could not be read, and need making again.")
     elif repeated_erasures:
         sentences.append(f"Erasures made since the backup, and now again: {repeated_erasures}.")

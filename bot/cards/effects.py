@@ -47,7 +47,7 @@ def _announcement(effect: Effect, begun: Sequence[EffectBegun], characters: Char
     game = characters[begun[0].who].sheet.game
     bearers = [characters[event.who].name for event in begun]
     length = f" for {counted(effect.left, GAMES[game].tick)}" if effect.left else ""
-    gist = does(effect, game)
+    gist = does(effect, game)  # such as "+10 on all rolls"
     bearers_by_old_gist: dict[str, list[str]] = {}
     for event in begun:
         if event.replaced is None:

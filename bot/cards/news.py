@@ -47,7 +47,7 @@ def irregularity_lines(
 
 
 def news_lines(events: Sequence[Event], characters: Characters) -> list[str]:
-    """Words what time brought: effects that rolled or ended, weapons back, castings stopped."""
+    """Returns lines on effects that rolled or ended, recovered weapons and stopped castings."""
     rows = []
     ended: dict[str, list[str]] = {}  # bearers' names, by effect
     for event in events:

@@ -71,7 +71,10 @@ def checked_card(event: CastChecked, characters: Characters, targets: Sequence[S
 def applied_card(
     power: str, does: Does, total: int, events: Sequence[Event], characters: Characters
 ) -> Card:
-    """Returns the card for the dice of the Power named `power`, which waited and now land."""
+    """Returns the card for a Power's harm or healing that was rolled earlier and is applied now.
+
+    `power` is the Power's name, and `total` is the amount of harm or healing.
+    """
     results = [event for event in events if isinstance(event, Landed | Healed | Unreached)]
     rows = as_many_as_fit([result_lines(result, characters[result.who]) for result in results])
     if results and all(isinstance(result, Unreached) for result in results):

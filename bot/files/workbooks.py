@@ -86,12 +86,12 @@ def _xlsx(data: bytes, archive: zipfile.ZipFile) -> Pages:
 
 def _xlsx_rows(sheet: Any, formulas: Any, archive: zipfile.ZipFile) -> Iterator[GridRow]:
     """Yields the non-empty rows. `formulas` is the same sheet, loaded with its formulas."""
-    # A read-only sheet does not tell of its merged cells, and its stated size may be wrong.
+    # openpyxl lists no merged cells in read-only mode, so they are read from the XML.
     with _unless_damaged():
         xml = archive.read(sheet._worksheet_path)
     spans = re.findall(rb'mergeCell ref="[A-Z]+([0-9]+):[A-Z]+([0-9]+)"', xml)
     merged_row_ranges = [range(int(first), int(last) + 1) for first, last in spans[:MAX_ROWS]]
-    sheet.reset_dimensions()
+    sheet.reset_dimensions()  # the size that the file states may be wrong
     formulas.reset_dimensions()
     with _unless_damaged():
         rows_with_formulas = zip(sheet.rows, formulas.values, strict=True)
@@ -106,12 +106,12 @@ def _xlsx_rows(sheet: Any, formulas: Any, archive: zipfile.ZipFile) -> Iterator[
 def _xlsx_text(cell: Any, formula: Any) -> str:
     """Returns an openpyxl cell's value as text, or its formula if no value was saved."""
     if cell.value is None:
-        # A formula with no saved value has the default type, "n". One that gave "" does not.
+        # A formula whose saved result is "" also has the value None, but its type is not "n".
         is_an_unsaved_formula = formula is not None and cell.data_type == "n"
         if is_an_unsaved_formula:
-            return str(getattr(formula, "text", formula))
+            return str(getattr(formula, "text", formula))  # an array formula is an object
         return ""
-    # A percent sign in quotes is only shown, and does not scale the number.
+    # The format `0%` shows 0.35 as 35%. In `0"%"` and `0\%`, the sign does not scale the number.
     unquoted_format = re.sub(r'"[^"]*"|\\.', "", cell.number_format)
     return _text(cell.value, percent="%" in unquoted_format)
 
@@ -150,7 +150,8 @@ def _ods_rows(table: Any) -> Iterator[GridRow]:
 
 
 def _ods_text(cell: Any) -> str:
-    paragraphs = (p.remove_links() for p in cell.get_elements("text:p"))  # else they are Markdown
+    # odfdo would write a link as `[text](url)`, and only the text is wanted.
+    paragraphs = (p.remove_links() for p in cell.get_elements("text:p"))
     shown = "\n".join(paragraph.inner_text for paragraph in paragraphs)
     is_an_error = shown.startswith(("#", "Err:"))
     if cell.type in ("float", "percentage", "currency") and not is_an_error:

@@ -32,11 +32,9 @@ class LootItem(NamedTuple):
 
 
 def things_on(npc: Character) -> list[LootItem]:
-    """Returns what an NPC has, noting for each thing whether its sheet was written with it."""
+    """Returns what an NPC has. A thing is `own` if the NPC started with it and was handed none."""
     starting_names = {thing.name for thing in npc.fresh_sheet().inventory.things}
-    own_names = (
-        starting_names - npc.handed.keys()
-    )  # a thing that it was handed in play is not its own
+    own_names = starting_names - npc.handed.keys()
     return [
         LootItem(parcel(thing, thing.count, npc.game), holder=npc, own=thing.name in own_names)
         for thing in npc.inventory.things

@@ -86,7 +86,7 @@ class _Delivery:
     def _note_posted(
         self, sent: SentMessage, card: Card, channel: int, *, had_the_pings: bool
     ) -> None:
-        """Records that a channel has had a public card, which buries or carries its tracker."""
+        """Records that a public card reached `channel`, and whether the turn's pings went too."""
         self._channels_awaiting_a_public_card.discard(channel)
         if tracker := self._trackers.get(channel):
             tracker.note_post(sent, card)
@@ -182,7 +182,8 @@ async def _answer_command(interaction: Interaction, card: Card) -> SentMessage |
     if card.private:
         await rewrite(interaction, card)
         return None
-    with tolerating_discord():  # the deferral was private, so the answer is a message of its own
+    # The "thinking…" message is private, and an edit cannot make it public, so a new one is posted.
+    with tolerating_discord():
         if can_post(interaction):
             await interaction.delete_original_response()
         else:  # a public follow-up needs a finished original response to follow
@@ -225,7 +226,8 @@ def _takes_the_place_of(pressed: discord.Message, card: Card, reply: Reply) -> b
 
 async def _rewrite_pressed(interaction: Interaction, pressed: discord.Message, card: Card) -> None:
     lock = interaction.client.editing(pressed.id)
-    if lock.locked():  # a first response must not wait for a lock
+    # Discord allows 3 seconds for a first response, and another edit may hold the lock for longer.
+    if lock.locked():
         await defer(interaction)
     async with lock:
         await rewrite(interaction, card)
@@ -270,7 +272,10 @@ async def _notify(interaction: Interaction, channel: int, card: Card) -> SentMes
 
 
 def _remember(interaction: Interaction, sent: SentMessage, reply: Reply) -> None:
-    """Remembers a public card or a private panel by its keys, so a later action can mark it."""
+    """Remembers a sent card, so that a later action can remove its buttons or show it as undone.
+
+    The card is found again by its buttons' keys or, if it is public, by its log entry's key.
+    """
     recent = interaction.client.recent
     button_keys = {button.key for button in sent.buttons}  # such as the ids of their offers
     # Play can make only one private card stale: the panel for choosing a target, which Attack, Cast

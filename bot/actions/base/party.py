@@ -37,8 +37,8 @@ def ask_game(table: Table, typed: str | None) -> str:
 def party_listings(table: Table, game: str | None) -> list[Listing]:
     """Returns the party: the players' living characters who are seated in this channel.
 
-    If some of them are from `game`, only those count. If no player's character is seated here, the
-    party comes from the whole server, and `game` counts only if this table has no game of its own.
+    If some of them are from `game`, the others are left out. If no player's character is seated
+    here, the party is the whole server's, narrowed to this table's game or, failing that, `game`.
     """
     seated = [c for c in table.store.listings(seat=table.caller.seat) if c.owner]
     if seated:

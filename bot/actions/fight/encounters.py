@@ -187,10 +187,10 @@ def _copies_of(original: Character, count: int | str) -> FoeGroup:
 
 
 def _candidates(typed: str, listings: Sequence[Listing], *, is_counted: bool) -> list[Listing]:
-    """Returns those whom a name in an encounter may mean. Anyone can be named in full, or by id.
+    """Returns the listings in which the caller should search for the name `typed`.
 
-    A partial name never matches a copy: `gob` finds Goblin, but not Goblin 2. A partial name with
-    a count, as in `gob x3`, matches only NPCs.
+    Copies are left out, so that `gob` finds Goblin and not Goblin 2. With a count, as in `gob x3`,
+    players' characters are left out too. A listing named in full, or by id, is never left out.
     """
     candidates = []
     for listing in listings:

@@ -103,7 +103,7 @@ def _keeping_its_wounds(group: FoeGroup) -> list[FoeGroup]:
 
 def _require_foes(foe_groups: Sequence[FoeGroup], members: Sequence[Character]) -> None:
     """Refuses a foe that is a copy, one of the party's `members`, or a player's character."""
-    # Each test has its own loop, so that the earlier refusal wins wherever its foe is in the list.
+    # The refusals are in order of priority, so each check covers every foe before the next begins.
     foes = [group.original for group in foe_groups]
     for foe in foes:
         if foe.is_a_copy:
@@ -140,7 +140,8 @@ def _lined_up(
     """Returns an untitled encounter of the party and its allies against the foes, all unsaved."""
     characters = list(members)
     combatants = [Combatant(id=member.id, side=member.id) for member in members]
-    rolled_counts = []  # for each `Goblin x1d4`: the dice, and the ids of all four goblins
+    # `Goblin x1d4` lines up four goblins, the most that 1d4 gives. This pairs 1d4 with their ids.
+    rolled_counts = []
     for groups, are_foes in ((allies, False), (foes, True)):
         for group in groups:
             fighters = [group.original] if group.is_the_original else copies(table, group)
@@ -236,7 +237,7 @@ def _start(offer: str, anyway: str | None, table: Table) -> Done:
     """Begins a forecast's fight here. `anyway` is as for `start`."""
     terms = table.claim(offer, ForecastSetup)
     members, foe_groups = _sides(table, terms)
-    # If `start` had nothing to ask the GM, `anyway` is None. The default stops a question here.
+    # The GM may be in another channel, so this call always gets an answer and never asks.
     foe_groups = ask_about_unfit_npcs(table, foe_groups, anyway or AS_THEY_ARE)
     fight = fights.new_fight(table, members[0].sheet.game)
     return fights.begin(table, fight, members, foe_groups, allies=_groups(table, terms.allies))

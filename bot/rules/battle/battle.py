@@ -140,7 +140,10 @@ class BattleDraft:
         return for_purpose(self.roll, attacker, "attack", number)
 
     def recover_weapons(self, who: str, names: Collection[str]) -> None:
-        """Gives back weapons that were lost outside a fight."""
+        """Takes these weapons off the sheet's `lost` list.
+
+        That list holds the weapons fumbled while the character was in no fight.
+        """
         back = [name for name in self.sheets[who].lost if name in names]
         if back:
             still_lost = tuple(name for name in self.sheets[who].lost if name not in back)

@@ -179,7 +179,7 @@ class RollSpec(NamedTuple):
     def of(
         cls, node: Node, repeats: int, comparison: Comparison | None, comment: str
     ) -> "RollSpec":
-        if isinstance(node, Dice):  # a shortcut: a lone term is its only part and its only dice
+        if isinstance(node, Dice):  # a lone term, such as `2d6`, has no tree to walk
             return cls(
                 node,
                 parts=(node,),

@@ -99,8 +99,8 @@ def _faces(sign: str, number: int, sides: int) -> range:
 
 def _never_ends(dice: Dice) -> bool:
     """Returns whether every face is rerolled or explodes, so that the die could never stop."""
-    # A die may have a million faces, so only a few are tried: its ends, and those just outside the
-    # range that is rerolled and the range that explodes. Any gap includes one of these.
+    # A die may have a million faces, so only its two ends and the faces next to each range are
+    # tried. `d100rr<10!>90` tries 1, 10, 90 and 100, and finds that 10 and 90 stop the die.
     faces_to_try = {1, dice.sides}
     for faces in (dice.reroll, dice.explode):
         faces_to_try |= {faces.start - 1, faces.stop}

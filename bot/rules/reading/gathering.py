@@ -28,12 +28,12 @@ class Gathered:
         """`existing` are the sheet's entries to add to. It is empty if a form replaces them all."""
         self._sheet = sheet
         self.existing = {entry.key: entry for entry in existing}
-        self.found: dict[Key, Entry] = {}
-        self.removed: set[Key] = set()
+        self.found: dict[Key, Entry] = {}  # entries read from the text so far
+        self.removed: set[Key] = set()  # entries that the text asks to remove
         self.notes: list[str] = []
         self.unchanged_rows: list[Entry] = []  # rows of a form that are as they were shown
-        self.guessed: set[Key] = set()  # those that the user has yet to confirm
-        self.quoted: set[Key] = set()  # those whose names were in quotes
+        self.guessed: set[Key] = set()  # entries that the user has yet to confirm
+        self.quoted: set[Key] = set()  # entries whose names were in quotes
 
     def add(self, entry: Entry) -> None:
         """Adds an entry, or refuses one that clashes with another of its name."""
@@ -57,7 +57,6 @@ class Gathered:
         raise Refusal(f"It is listed twice, also as {quote(self._sheet.written(earlier))}.")
 
     def _is_unchanged_or_quoted(self, item: Gear) -> bool:
-        """Returns whether it is an unchanged row of a form, or its name was in quotes."""
         return item in self.unchanged_rows or item.key in self.quoted
 
     def _renamed_to_match_a_supply(self, item: Gear) -> Gear:
