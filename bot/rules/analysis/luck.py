@@ -43,5 +43,5 @@ def luck_of(naturals: Sequence[Natural]) -> Luck:
     excess = sum(d.rolls * (d.mean - d.fair_mean) / standard_deviation[d.sides] for d in dice)
     z_score = excess / sqrt(len(naturals))
     p_value = erfc(abs(z_score) / sqrt(2))  # two-sided
-    rolled_low = z_score < 0  # low rolls are good in both games
+    rolled_low = z_score < 0
     return Luck(dice, len(naturals), lucky=rolled_low, as_extreme=p_value)

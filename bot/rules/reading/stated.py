@@ -134,7 +134,7 @@ def _belongs(parsed: ParsedEntry, kind: Kind, line: Line, game: Reader) -> bool:
     if kind is Kind.RATING and kind not in game.KINDS:  # in this game, users cannot add ratings
         return False
     if line.heading_may_be_over:
-        # The heading's list seemed to end on an earlier row, so trust it only where that is safe.
+        # The heading's list seems to have ended, so trust it only where a mistake does no harm.
         changes_a_fight = kind in (Kind.WEAPON, Kind.ARMOR)
         has_its_own_label = ":" in parsed.text  # as in `Habitat: 3 caves`
         best_guess = next(guesses(parsed, game))
@@ -145,7 +145,7 @@ def _belongs(parsed: ParsedEntry, kind: Kind, line: Line, game: Reader) -> bool:
 
 
 def _looks_like_another_kind(parsed: ParsedEntry, kind: Kind, game: Reader) -> bool:
-    """Returns whether the entry seems out of place as a `kind`, like `shield` under `Weapons:`."""
+    """Returns whether the entry seems out of place as a `kind`, like `helmet` under `Weapons:`."""
     name = parsed.name
     if kind is Kind.WEAPON:
         return words.sounds_like_a_remark(name) or words.is_armor(name)

@@ -217,13 +217,13 @@ class Gear(Entry):
         return self.said_with_labels(unit, with_the_word_damage=has_fixed_damage)
 
     def _is_plainly_armor(self, unit: str) -> bool:
-        """Returns whether the item reads as armor without the word `armor`, as `shield 2` does."""
+        """Returns whether it looks like armor without the word `armor`, as `shield 2` does."""
         if self.armor is None or self.quantity is not None or self.dice:
             return False
         if sounds_like_armor(self.name):
             return True
         is_a_percentage = bool(unit)
-        # `aura 25%` reads as armor, but `bite 25%` reads as a chance to hit.
+        # `aura 25%` is shown with no label, but `bite 25%` would look like a chance to hit.
         return is_a_percentage and not sounds_like_a_weapon(self.name)
 
     def said_with_labels(self, unit: str, *, with_the_word_damage: bool = True) -> str:
