@@ -244,7 +244,8 @@ def _one_part(
     """Returns the characters meant by one name in a list, such as `goblins` in `Aria, goblins`.
 
     If it must ask, the answer fills in `option`. With `whole_groups`, `goblin` means the NPC Goblin
-    and its copies, without asking. With `party_anywhere`, `party` is not limited to this scene.
+    and its copies, and it asks only if they are on both sides. With `party_anywhere`, `party` is
+    not limited to this scene.
     """
     typed = _without_a_loose_article(table, typed)
     if fold(typed) == PARTY:

@@ -106,7 +106,7 @@ def _overtakes(event: LogEvent, again: SameDice) -> bool:
     if isinstance(event, logged.ScoreRolled) and event.reused:  # another correction
         return False
     if isinstance(event, logged.Attacked | logged.CastBegun | logged.Used | logged.Rested):
-        undone_was_a_casting = "power" in again.options  # a casting has a `score` option too
+        undone_was_a_casting = "power" in again.options  # a casting may have a `score` too
         undone_was_a_check = "score" in again.options and not undone_was_a_casting
         if not undone_was_a_check:
             actor_ids = str(again.options["who"])  # one id, or several in one string

@@ -210,7 +210,7 @@ def _remember(table: Table, new_effect: Effect) -> None:
 
 def _end(table: Table, bearers: Sequence[Character], name: str) -> Done:
     """Ends the effect called `name` on the bearers, and takes it out of their templates."""
-    # An effect may be only on an NPC's `fresh_sheet`, which its new copies start with.
+    # An effect that has ended on an NPC can still be on the `fresh_sheet` for its new copies.
     names = {e.name for c in bearers for e in (*c.sheet.effects, *c.fresh_sheet().effects)}
     full_name = pick(name, names, option="name")
     if not full_name:

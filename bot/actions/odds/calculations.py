@@ -117,15 +117,15 @@ def seeded() -> tuple[Roll, Callable[[Sequence[str]], str]]:
 
 
 def _while_worth_it(played: Iterable["Played"], deadline: float) -> Iterator["Played"]:
-    """Yields fights until the CPU time passes `deadline`. It stops early if no side ever wins."""
+    """Yields fights until the CPU time passes `deadline`, or the opening fights have all drawn."""
     any_decided = False
     for number, fight in enumerate(played, 1):
         yield fight
         if not any_decided:
             is_a_draw = fight.battle.standing(foes=True) and fight.battle.standing(foes=False)
             any_decided = not is_a_draw
-        no_side_can_win = number == _MAX_OPENING_DRAWS and not any_decided
-        if time.process_time() > deadline or no_side_can_win:
+        is_a_stalemate = number == _MAX_OPENING_DRAWS and not any_decided
+        if time.process_time() > deadline or is_a_stalemate:
             return
 
 
