@@ -44,7 +44,7 @@ def changes(before: Sheet, after: Sheet) -> list[str]:
         elif was is None:
             rows.append(f"Added {after.written(entry)} to {words.headings[entry.heading]}")
         elif now.name == was.name and (text_after_name := now.said(words.unit)):
-            rows.append(f"{before.written(was)} → {text_after_name}")  # such as `Health 40 → 45`
+            rows.append(f"{before.written(was)} → {text_after_name}")  # such as `Speed 10 → 12`
         else:
             rows.append(f"{before.written(was)} → {after.written(now)}")
     armor_pieces = sum(item.armor is not None for item in after.gear)

@@ -42,11 +42,12 @@ def items_card(
 ) -> Card:
     """Returns the card for things gained, lost or handed over. `working` shows any dice.
 
-    A hand-over of several things is titled `From Mira`. Any other card is titled by its one thing.
+    A hand-over of several things, or from several givers, has a title such as `From Mira`. Any
+    other card is titled by its one thing.
     """
     parcels_given = sum(map(len, move.losses.values()))
-    hands_over_several_things = move.gains and parcels_given > 1
-    if hands_over_several_things:
+    hands_over_several_parcels = move.gains and parcels_given > 1
+    if hands_over_several_parcels:
         givers = listed([holders[who].name for who in move.losses], most=4)
         gains = _gains([event for event in events if event.change > 0], holders)
         return Card(f"From {givers}", lines(working, gains))
