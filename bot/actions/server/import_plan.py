@@ -254,9 +254,10 @@ def _missing_stashes(
     If only the stash is gone, the players emptied it, and restoring it would double their things.
     `already_here` holds the server's characters that are also in the file.
     """
-    some_of_the_party_remain = any(character.owner for character in already_here)
-    if some_of_the_party_remain:
+    # A player's character from the file may have moved to another channel with a stash's things.
+    if any(not character.npc for character in already_here):
         return ()
+    # Characters made since the export may have emptied the stash where they play.
     seats_with_players = {listing.seat for listing in table.store.listings() if listing.owner}
     gone = [s for s in stashes_from(table, campaign) if not table.store.stashes.get(s.id)]
     return tuple(stash for stash in gone if stash.seat not in seats_with_players)

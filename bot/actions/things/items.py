@@ -168,18 +168,17 @@ def _lost(
         holders, takers = _without_self_dealing(holders, takers)
         if not takers:
             return Move()
-    held_by_id = naming.held_by(table, holders, name)
-    loss = abs(delta.amount)
+    things = naming.held_by(table, holders, name)  # by the id of each holder who has one
     if split:
-        negative_shares = _shares(-loss, holders, held_by_id)  # the richest pay any remainder
-        amounts = [abs(share) for share in negative_shares]
+        changes = _shares(delta.amount, holders, things)
     else:  # each holder gives that many to each taker, or just loses them
-        amounts = [loss * max(len(takers), 1)] * len(holders)
+        changes = [delta.amount * max(len(takers), 1)] * len(holders)
+    anothers_thing = next(iter(things.values()))
     losses = {}
-    for holder, amount in zip(holders, amounts, strict=True):
-        # A holder who has none still gets a loss, so that the move is refused in their name.
-        as_anyone_holds_it = next(iter(held_by_id.values()))
-        thing = held_by_id.get(holder.id) or as_anyone_holds_it
+    for holder, change in zip(holders, changes, strict=True):
+        # A holder who has none is asked for it all the same, so that the refusal names them.
+        thing = things.get(holder.id, anothers_thing)
+        amount = abs(change)  # a loss is a negative change
         if amount:
             losses[holder.id] = [parcel(thing, amount, holder.game)]
     return _handed_over(losses, takers)

@@ -121,6 +121,6 @@ def with_inscription(
         if tablets is not None and len(on_tablets) >= tablets * POWERS_PER_TABLET:
             raise Refusal("The Memory Tablets are full. Name a Power to `erase` as well.")
         on_tablets.append(inscribe)
-    # A sheet may list more Powers than its tablets hold. The extra Powers are marked erased too,
-    # or else `inscribed` would give one of them the place that `erase` has freed.
+    # The tablets hold the first Powers that are not marked erased. So every Power that is off them
+    # gets that mark, or one that did not fit before would slide into a place that is now free.
     return tuple(p.but(erased=p.needs_tablet and p not in on_tablets) for p in powers)
