@@ -139,6 +139,10 @@ def in_a_list(suggester: Suggester) -> Suggester:
     """Wraps a suggester to complete a list's last name: `Wolf, Gob` gives `Wolf, Goblin`."""
 
     def completions(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
+        """Turns the suggestion `Goblin` into `Wolf, Goblin` if `Wolf, gob` has been typed.
+
+        The bare suggestions stay too, since a name may itself have a comma or a number in it.
+        """
         suggestions = list(suggester(table, filled))
         split = _LAST_NAME.fullmatch(filled[TYPED])
         list_so_far, partial_name = split.groups() if split else ("", "")

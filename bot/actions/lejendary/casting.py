@@ -252,6 +252,7 @@ def _stop_casting(
 
 @action("powers.cancel")
 def cancel(table: Table, who: str | None) -> Done:
+    """Runs `/fight cancel`, which gives up whatever Power the character is casting."""
     return _cancel(table, acting(table, who, GAME), last_count=None)
 
 

@@ -58,6 +58,11 @@ class Import:
     pressed: str | None = None  # the offer of the question that has just been answered
 
     def read(self, table: Table, then: Callable[[Table, Read], Answer] | None = None) -> InWorker:
+        """Returns the job in which a worker reads the file.
+
+        Its result goes to `then` or, by default, on to the import's next step.
+        """
+        # What earlier reviews took each name for, such as a weapon.
         kinds = {game: known_kinds(table, game) for game in GAMES}
         work = partial(read_file, self.upload, self.pending.choices, kinds)
         return InWorker(_job(work), then or self._ask_or_go_on)
