@@ -39,15 +39,16 @@ class LogReader:
 
     def visible(self, entry: LogEntry) -> VisibleEntry:
         """Returns the entry with the events that this reader may see."""
-        if self._answers_an_undone_call(entry):
+        log_events = entry.log_events  # decoded anew on each access
+        if self._answers_an_undone_call(entry, log_events):
             entry = entry._replace(undone=True)
         if entry.own:  # a private entry, such as saving a macro, is hidden even from a GM
             reader_is_its_author = entry.user == self._table.caller.user
-            return VisibleEntry(entry, entry.log_events if reader_is_its_author else [])
+            return VisibleEntry(entry, log_events if reader_is_its_author else [])
         if self._gm:
-            return VisibleEntry(entry, entry.log_events)
+            return VisibleEntry(entry, log_events)
         events = []
-        for event in entry.log_events:
+        for event in log_events:
             if event.secret:
                 continue
             if self.is_here(entry, event):
@@ -57,11 +58,11 @@ class LogReader:
                 events.append(event.but(reason="") if isinstance(event, logged.Awarded) else event)
         return VisibleEntry(entry, seen_log_events(events, self.named))
 
-    def _answers_an_undone_call(self, entry: LogEntry) -> bool:
+    def _answers_an_undone_call(self, entry: LogEntry, events: list[logged.LogEvent]) -> bool:
         """Returns whether the entry is a roll for a call whose offer an undo has deleted."""
         if entry.undoer != Undoer.NOBODY:  # a roll for a call always has `Undoer.NOBODY`
             return False
-        calls = [e.call for e in entry.log_events if isinstance(e, logged.Checked) and e.call]
+        calls = [e.call for e in events if isinstance(e, logged.Checked) and e.call]
         return bool(calls) and not self._table.store.offers.row(calls[0])
 
     def newest_first(self, before: int | None = None) -> Iterator[VisibleEntry]:
