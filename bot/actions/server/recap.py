@@ -37,7 +37,9 @@ def _entries_with_play(
     With `before`, it yields only the entries that have a lower number.
     """
     for entry in islice(journal.newest_first(table.store, table.caller.room, before), MAX_ENTRIES):
-        entry, events = reader.visible(entry)
+        if entry.undone:
+            continue
+        entry, events = reader.visible(entry)  # marks a roll for an undone call as undone
         events = [e for e in events if isinstance(e, _PLAY) and reader.is_here(entry, e)]
         if events and not entry.undone:
             yield VisibleEntry(entry, events)
