@@ -45,9 +45,10 @@ def gather_dice(table: Table, entry: int) -> None:
     undo has deleted. `entry` is the undone action's number in the log.
     """
     offers = table.store.offers
-    deleted_rows = [before for before, after in offers.changes() if before and not after]
-    deleted_terms = [offers.layout.load(row.data).terms for row in deleted_rows]
-    restored_by_the_undo = offers.with_ids(offers.written_keys())
+    written = offers.written_keys()
+    deleted = [offers.as_it_was(key) for key in written if not offers.row(key)]
+    deleted_terms = [offer.terms for offer in deleted if offer]
+    restored_by_the_undo = offers.with_ids(written)
     for offer in restored_by_the_undo:
         if isinstance(offer.terms, SameDice):
             again = _with_dice_of(deleted_terms, offer.terms)
