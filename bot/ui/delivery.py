@@ -60,8 +60,7 @@ class _Delivery:
         self._last_post = {
             channel: index for index, (channel, card) in enumerate(cards) if _is_a_post(card)
         }
-        self._fight_changed_in = {update.channel for update in reply.tracker_updates}
-        # In each of those channels, the users who have yet to be pinged for their turn.
+        # In each channel whose fight changed, the users who have yet to be pinged for their turn.
         self._owed_pings = {
             update.channel: update.card.pings if update.card else ()
             for update in reply.tracker_updates
@@ -74,7 +73,7 @@ class _Delivery:
         for index, (channel, card) in enumerate(self._cards):
             tracker = self._trackers.get(channel)
             is_its_last_post = self._last_post.get(channel) == index
-            carries_tracker = is_its_last_post and channel in self._fight_changed_in
+            carries_tracker = is_its_last_post and channel in self._owed_pings
             if carries_tracker:
                 card = tracking.with_tracker(card, tracker, self._owed_pings[channel])
             sent = await _send(
