@@ -83,10 +83,8 @@ def _grouped(named: Sequence[tuple[Character, int | str | None]]) -> list[FoeGro
     times_uncounted = Counter(original.id for original, count in named if count is None)
     groups: list[FoeGroup] = []
     for original, count in named:
-        if isinstance(count, int):
-            within("The count", count, 1, MAX_COMBATANTS)
-        is_the_original = not original.npc or (count is None and times_uncounted[original.id] == 1)
-        if is_the_original:
+        is_a_lone_name = count is None and times_uncounted[original.id] == 1
+        if is_a_lone_name or (count in (None, 1) and not original.npc):
             if FoeGroup(original, number=None) not in groups:
                 groups.append(FoeGroup(original, number=None))
         elif isinstance(count, str):
@@ -98,6 +96,7 @@ def _grouped(named: Sequence[tuple[Character, int | str | None]]) -> list[FoeGro
 
 def _with_more_copies(groups: list[FoeGroup], original: Character, number: int) -> list[FoeGroup]:
     """Adds `number` copies: `Orc x2` and 3 more make `Orc x5`. `Orc x1d4` stays a group apart."""
+    within("The count", number, 1, MAX_COMBATANTS)
     others = []
     for group in groups:
         if group.original == original and group.number and not group.dice:
@@ -117,15 +116,13 @@ def read_party(
     listings = _within_reach(table)
     names = {listing.folded for listing in listings}
     for part in parts:
-        has_a_count = _split_count(part, names)[1] is not None
-        if not has_a_count:  # a name, or a word such as `party`
+        _, count = _split_count(part, names)
+        if count is None:  # a name, or a word such as `party`
             with answers_keep_the_list(parts, part):
                 members |= {c.id: c for c in several(table, part, game=game)}
-            continue
-        original, count = _counted_name(table, listings, parts, part, option="who")
-        if not (count and original.npc):
-            raise Refusal("A count is for copies of an NPC, as in `party, Guard x3`.")
-        groups_of_copies.append(_copies_of(original, count))
+        else:
+            original, _ = _counted_name(table, listings, parts, part, option="who")
+            groups_of_copies.append(_copies_of(original, count))
     return list(members.values()), groups_of_copies
 
 
@@ -179,6 +176,8 @@ def _split_count(part: str, names: Collection[str]) -> tuple[str, int | str | No
 
 def _copies_of(original: Character, count: int | str) -> FoeGroup:
     """Returns a group of copies of `original`. `count` is a number, or dice such as `1d4`."""
+    if not original.npc:
+        raise Refusal(f"A count is for copies of an NPC, and {original.name} is a player's.")
     if original.is_a_copy:
         raise Refusal(f"{original.name} is a copy. For more, add `{original.kind} x{count}`.")
     if isinstance(count, int):
