@@ -155,7 +155,7 @@ def _conclude(table: Table, answer: Card | Done | Continuation) -> Reply:
             for update in updates
         ],
         marks=marks_on_earlier_cards,
-        key=log_key,
+        key=entry_key(done.undone_with.number) if done.undone_with else log_key,
         saved=bool(log_key),
     )
 

@@ -262,8 +262,13 @@ class Call(Terms):
     results: dict[str, str | None]  # each character's line on the card, once it has rolled
     failed: tuple[str, ...] = ()
     show: str = "everyone"  # as in `/call`
+    revealed: bool = False
     answers: dict[str, CallAnswer] = {}
     dice: tuple[RolledDie, ...] = ()
+
+    @property
+    def is_public(self) -> bool:
+        return self.show == "everyone" or self.revealed
 
 
 class Impaled(Terms):

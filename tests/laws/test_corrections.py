@@ -15,7 +15,8 @@ def state(what_if):
     """All that play can change, and all that waits, but for the ids that buttons go by."""
     store = what_if.store
     waiting = [
-        offer.terms.model_dump(exclude={"dice", "undone_dice", "call"})
+        # A secret call that is made again is a secret again, with a new Reveal button.
+        offer.terms.model_dump(exclude={"dice", "undone_dice", "call", "revealed"})
         for offer in store.offers.all()
         if not offer.terms.personal and offer.terms.kind not in ("again", "secret", "impaled")
     ]

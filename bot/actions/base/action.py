@@ -7,7 +7,7 @@ from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeAlias, 
 
 from bot.actions.base.table import Table
 from bot.cards.card import Card, Form, Mark
-from bot.records.log import Undoer
+from bot.records.log import LogEntry, Undoer
 from bot.records.logged import LogEvent
 from bot.records.offers import Offer, SameDice
 from bot.rules.refusal import Ask, Confirm, Refusal
@@ -31,6 +31,7 @@ class Done:
     redrawn: Card | None = None  # replaces the private card whose button was pressed
     own: bool = False  # whether only the caller sees the log entry
     undoes: int | None = None
+    undone_with: LogEntry | None = None  # an earlier entry, whose undo marks this card too
     same_dice: SameDice | None = None  # how Same dice would make it again, if it can
     next_action: "Writing | None" = None  # is run once this is saved, and gives the last card
     restores: bool = False  # whether it restores old data, and so skips the server's limits

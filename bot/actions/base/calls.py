@@ -27,7 +27,7 @@ def last_call(table: Table) -> tuple[str, Call] | None:
         call = offer.terms
         assert isinstance(call, Call)
         private_to_someone_else = call.show == "me" and offer.user != table.caller.user
-        if call.show == "everyone" or (table.is_gm and not private_to_someone_else):
+        if call.is_public or (table.is_gm and not private_to_someone_else):
             return offer.id, call
     return None
 
@@ -48,7 +48,7 @@ def those_who_failed(table: Table, option: str) -> list[Character]:
     doubts = _doubts_about(table, call)
     if not failed:
         raise Refusal(" ".join([f"Nobody has failed the call for {call.score}.", *doubts]))
-    if call.show != "everyone":
+    if not call.is_public:
         doubts.append("That call was secret, and this may show the players who failed.")
     if doubts:
         names = listed([character.name for character in failed], most=4)

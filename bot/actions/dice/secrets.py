@@ -14,6 +14,7 @@ from bot.records.offers import Call, Secret
 from bot.records.redaction import seen_check
 from bot.rules.outcomes import Check
 from bot.rules.refusal import Refusal
+from bot.store import journal
 from bot.store.retention import DIRECT_MESSAGES
 
 EVERYONE: Final = "everyone"
@@ -79,7 +80,13 @@ def peek(table: Table, offer: str) -> Card:
 
 
 @action("secrets.reveal")
-def reveal(table: Table, offer: str) -> Card:
+def reveal(table: Table, offer: str) -> Done:
     table.require_gm("reveal a secret roll")
-    card = _card(table, table.claim(offer, Secret))
-    return Card(f"Revealed: {card.title}", card.text)
+    secret = table.claim(offer, Secret)
+    if secret.call:
+        stored, call = table.read_offer(secret.call, Call)
+        table.store.offers.put(stored.but(terms=call.but(revealed=True)))
+
+    card = _card(table, secret)
+    the_roll = journal.last_to_write(table.store, table.store.offers, offer)
+    return Done(Card(f"Revealed: {card.title}", card.text), undone_with=the_roll)
