@@ -165,6 +165,8 @@ def _clause(event: LogEvent, who: str, named: NameOf) -> str:  # noqa: C901
             return f"edited {who}: the portrait"
         case logged.ChangeRequested():
             return f"asked to change {who}"
+        case logged.ChangeOvertaken():
+            return f"approved a change to {who}, which later ones had overtaken"
         case logged.Imported():
             return f"imported {who}"
         case logged.Renamed(old=old, new=new):

@@ -272,6 +272,12 @@ class ChangeRequested(CharacterEvent):
     kind: Literal["asked"] = "asked"
 
 
+class ChangeOvertaken(CharacterEvent):
+    """A GM approved a change, but later ones had left nothing of it to make."""
+
+    kind: Literal["overtaken"] = "overtaken"
+
+
 class Imported(CharacterEvent):
     kind: Literal["imported"] = "imported"
 
@@ -395,7 +401,8 @@ LogEvent: TypeAlias = (
     | FightStarted | Joined | Left | Passed | TurnEnded | TimePassed | OrderChanged | FightEnded
     | Created | Edited | ChangeRequested | Imported | Renamed | Given | Marked | Deleted
     | Awarded | Bought | ServerImported | SettingChanged | MacroSaved | MacroDeleted
-    | PortraitChanged | Undid | Redid | Erased | OldSentence | OldEdit | OldGrant | OldRoll
+    | PortraitChanged | ChangeOvertaken | Undid | Redid | Erased
+    | OldSentence | OldEdit | OldGrant | OldRoll
 )  # fmt: skip
 
 _EVENTS = TypeAdapter(list[Annotated[LogEvent, Field(discriminator="kind")]])

@@ -317,7 +317,7 @@ def _approve(
 ) -> tuple[list[Card], Sequence[LogEvent]]:
     """Makes one requested change to a sheet, and returns its cards and log events.
 
-    Entries edited since the request are skipped. If nothing changes, the log says it was declined.
+    Entries edited since the request are skipped.
     """
     if character.sheet.game != asked.before.game:
         raise Refusal(STALE)
@@ -330,5 +330,5 @@ def _approve(
         explanation = receipt(f"{why_skipped}, and that change stands.")
         cards = [explanation] if nothing_changed else [*cards, explanation]
     if nothing_changed:
-        return cards, [logged.Declined(who=character.id, request="change")]
+        return cards, [logged.ChangeOvertaken(who=character.id)]
     return cards, done.log_events
