@@ -130,11 +130,17 @@ def _health_columns(titles: Mapping[int, str], sheet: Sheet) -> dict[int, str]:
 
 def _which_health(title: str, sheet: Sheet) -> str | None:
     """Returns `current`, `maximum` or `plain` for a title that names health, or else None."""
+    pool, which = _pool_in(title, sheet)
+    return which if pool == sheet.words.health else None
+
+
+def _pool_in(title: str, sheet: Sheet) -> tuple[str, str]:
+    """Splits `max hp` into `HP` and `maximum`. The second may also be `current` or `plain`."""
     qualifier = re.search(rf"(?P<current>{_CURRENT})|(?P<maximum>{_GREATEST})", title)
-    name = title.replace(qualifier[0], "").strip(" ().") if qualifier else title
-    if sheet.proper_name(name) != sheet.words.health:
-        return None
-    return qualifier.lastgroup if qualifier else "plain"
+    if qualifier is None:
+        return sheet.proper_name(title), "plain"
+    name = title.replace(qualifier[0], "").strip(" ().")
+    return sheet.proper_name(name), "current" if qualifier["current"] else "maximum"
 
 
 def _by_title(title: str, cells: Sequence[str], sheet: Sheet) -> tuple[str, bool] | None:
@@ -144,6 +150,10 @@ def _by_title(title: str, cells: Sequence[str], sheet: Sheet) -> tuple[str, bool
         return Use.NPC, True
     if key.title() in (Use.GAME, Use.MERITS, *sheet.reader.DETAILS):
         return key.title(), True
+    if _pool_in(key, sheet) == ("AEP", "current"):
+        return "AEP", True
+    if _pool_in(key, sheet) == ("AEP", "maximum"):  # which follows from Speed
+        return Use.NOTHING, False
     if HEADINGS.get(key) is Heading.NOTES:
         return Use.NOTES, True
     if key in ("treasure", "loot") and _mostly(cells, r"[0-9] ?[^\W\d]{2}"):  # as in `2d6 gp`

@@ -31,6 +31,7 @@ from bot.rules.outcomes import (
     bare_score,
 )
 from bot.rules.reading.meanings import Reader
+from bot.rules.reading.parsed import PowerFacts
 from bot.rules.refusal import Ask, Refusal, within
 from bot.rules.sheets.entries import Ability, Detail, Entry, Gear, Heading, Rating, named_among
 from bot.rules.sheets.inventory import Inventory
@@ -250,6 +251,12 @@ class Avatar(Sheet):
 
     def power_entries(self) -> Sequence[Entry]:
         return self.powers
+
+    def power_facts(self, name: str) -> PowerFacts | None:
+        for power in self.powers:
+            if fold(power.name) == fold(name):
+                return PowerFacts(power.ability, power.grade)
+        return None
 
     def with_game_entries(self, entries: Sequence[Entry]) -> Self:
         ratings = {entry.name: entry for entry in entries if isinstance(entry, Rating)}

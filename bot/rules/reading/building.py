@@ -10,7 +10,7 @@ from bot.rules.sheets.entries import MAX_QUANTITY, Entry, Gear, Notes, Rating
 from bot.rules.sheets.pool import MAX_POOL
 from bot.rules.sheets.unrolled import HEALTH_DICE, middle_of
 from bot.rules.text.dice import has_dice
-from bot.rules.text.names import fold, tidy
+from bot.rules.text.names import tidy
 
 _LEAST_HIT = 20  # a bare number beside a weapon's dice is no chance to hit if it is under this
 
@@ -72,8 +72,7 @@ def _thing_to_use(parsed: ParsedEntry) -> tuple[Entry, ...]:
     """
     supply = _counted(parsed._replace(name=tidy(parsed.name)), parsed.quantity)
     amount = read_damage(parsed.dice or parsed.number)
-    marks = fold(parsed.mark).replace("healing", "heals").split()
-    thing = supply.but(dice=str(amount), does=does_of(marks))
+    thing = supply.but(dice=str(amount), does=does_of(parsed.marks))
     has_two_amounts = parsed.dice and parsed.number
     if has_two_amounts or parsed.unit == "%" or parsed.has_weapon_facts or parsed.leftover:
         return thing, Notes(text=parsed.text)

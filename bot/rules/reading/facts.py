@@ -52,7 +52,7 @@ _FACTS = [
         rf"(?<=\()(?P<label>{_ARMOR}):? (?P<number>[0-9]+)(?: ?(?P<unit>%))?",
         # `35`, `55+5`, `48/60`, `20%`, `4 points of natural armor`
         r"(?P<number>-?[0-9]+(?:[.,'][0-9]+| [0-9]{3}$)*(?:\+[0-9]+)*(?: ?/ ?[0-9][0-9,]*)?)"
-        rf"(?:[- ]?(?P<unit>%|{_POINTS}))?\*?"
+        rf"(?!-[0-9])(?:[- ]?(?P<unit>%|{_POINTS}))?\*?"
         rf"(?: (?:of )?(?:natural )?(?P<label>{_ARMOR})(?![ :]*[0-9]))?",
         # These follow a value, as in `shield 2 spare` and `potion 2d4 heals`.
         r"(?<=[0-9%)] )(?P<spare>spare)",

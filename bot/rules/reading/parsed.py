@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bot.rules.outcomes import Does
 from bot.rules.refusal import Refusal
+from bot.rules.text.names import fold
 
 MAX_ENTRY = 1_000  # characters, past which a line can only be a note
 
@@ -46,6 +47,11 @@ class ParsedEntry(NamedTuple):
     def quoted(self) -> bool:
         """Returns whether the name is in quotes, and so must be kept exactly."""
         return self.text.startswith('"')
+
+    @property
+    def marks(self) -> tuple[str, ...]:
+        """Returns the words of `mark`, with `healing` spelled `heals`."""
+        return tuple(fold(self.mark).replace("healing", "heals").split())
 
     @property
     def has_value(self) -> bool:

@@ -161,7 +161,8 @@ class EntryCollector:
             self._add_parsed(entry_or_power, line, context)
         else:
             for parsed in parse_entry(line.text, context.game.KNOWN, context.kinds):
-                self._add_parsed(self._with_known_dice(parsed), line, context)
+                as_a_power = self._as_a_known_power(parsed, line, context)
+                self._add_parsed(as_a_power or self._with_known_dice(parsed), line, context)
 
     def _add_parsed(self, parsed: ParsedEntry, line: Line, context: Context) -> None:
         """Adds `parsed` as the kind that was chosen for its text, or else works out its kind."""
@@ -172,6 +173,20 @@ class EntryCollector:
         if continues_a_note:  # such as `dogs` in `Quirk: fears cats, dogs`
             chosen = chosen or Kind.NOTE
         self._take(meaning(parsed, line, context, chosen), parsed)
+
+    def _as_a_known_power(
+        self, parsed: ParsedEntry, line: Line, context: Context
+    ) -> ParsedEntry | None:
+        """Fills in the Ability and Grade of a Power on the sheet, so that `Mend 2d10` is enough."""
+        power = self._sheet.power_facts(parsed.name)
+        if power is None or not parsed.dice or line.heading is Heading.GEAR:
+            return None
+        if self._sheet.item(parsed.name) and line.heading is not Heading.POWERS:
+            return None  # the gear of that name may be meant
+        name = context.names[fold(parsed.name)]  # as the sheet spells it
+        return parsed._replace(
+            name=name, label="power", power=power._replace(marks=parsed.marks), mark=""
+        )
 
     def _with_known_dice(self, parsed: ParsedEntry) -> ParsedEntry:
         """Fills in the dice of a weapon on the sheet, so that `mace hit +10` is enough."""

@@ -8,6 +8,7 @@ from typing import ClassVar, Self
 from bot.rules.dice.notation import Roll
 from bot.rules.dice.roller import RollResult
 from bot.rules.reading.meanings import Reader
+from bot.rules.reading.parsed import PowerFacts
 from bot.rules.refusal import Refusal, at_most
 from bot.rules.sheets.arms import weapons_in_their_old_order
 from bot.rules.sheets.entries import (
@@ -61,6 +62,10 @@ class Sheet(Fighter):
 
     def power_entries(self) -> Sequence[Entry]:
         return ()
+
+    def power_facts(self, name: str) -> PowerFacts | None:
+        """Returns the Ability and Grade of the sheet's Power of that name, if it has one."""
+        return None
 
     def entries(self, *, pools: bool = True) -> list[Entry]:
         """Returns every entry. Without `pools`, current values such as health are left out."""

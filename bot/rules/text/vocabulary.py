@@ -60,9 +60,9 @@ def is_a_coin(name: str) -> bool:
 
 
 def is_a_phrase(name: str) -> bool:
-    """Returns whether the name is a phrase, such as `immune to arrows`, and not a thing."""
+    """Returns whether the name is a phrase, such as `immune to arrows` or `claw/bite`."""
     little_words = "to|of|no|not|my|by|from|with|against|vs|in|or|and"
-    return bool(re.search(rf"\b(?:{little_words}) |^\w+[^s']s ", fold(name)))
+    return "/" in name or bool(re.search(rf"\b(?:{little_words}) |^\w+[^s']s ", fold(name)))
 
 
 # These only choose a proposal.
