@@ -48,5 +48,5 @@ def test_every_question_is_about_an_option_that_some_action_has():
             by_keyword = [keyword.value for keyword in call.keywords if keyword.arg == "option"]
             arguments += by_keyword or [call.args[position[call.func.id]]]
     asked = {argument.value for argument in arguments if isinstance(argument, ast.Constant)}
-    options = {option for action in ACTIONS.values() for option in action.options}
-    assert {"who", "anyway"} <= asked <= options
+    options = {option for action in ACTIONS.values() for option in action.option_names}
+    assert {"who", "instead"} <= asked <= options

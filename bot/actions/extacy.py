@@ -14,7 +14,7 @@ from bot.records.characters import PARTY, Character
 from bot.records.offers import Options, SameDice
 from bot.rules.extacy.combat import EVADE
 from bot.rules.extacy.hero import Hero
-from bot.rules.refusal import Ask, Confirm, Refusal
+from bot.rules.refusal import Ask, Doubt, Refusal
 from bot.rules.text.names import fold
 
 GAME = "extacy"
@@ -35,8 +35,7 @@ def fatigue(
     table: Table, who: str | None, mod: str | None, score: str | None = None
 ) -> Card | Done:
     """Rolls or calls for a fatigue check. `score` replaces Constitution on a sheet without it."""
-    is_a_gm_with_no_hero = table.is_gm and not own(table, GAME)
-    if who is None and is_a_gm_with_no_hero:
+    if who is None and table.is_gm and not own(table, GAME):  # a GM with no hero means the party
         who = PARTY
     named = several(table, who, game=GAME) if who else [acting(table, None, GAME)]
     if len(named) == 1 and fold(who or "") != PARTY:
@@ -79,9 +78,9 @@ def evade(table: Table, mod: str | None, who: str | None, ask: bool | None) -> D
     waiting_hits = [offer for offer in offers if character.id in offer.terms.about()]
     if waiting_hits and not mod:
         return answer_hits(table, waiting_hits[0].id, "evade")
-    if waiting_hits and mod and not table.confirmed:
+    if waiting_hits:
         question = f"A hit waits for {character.name}, and only an evade with no `mod` answers it."
-        raise Confirm(question, "Evade another danger")
+        table.confirm(Doubt.HIT_IS_WAITING, question, "Evade another danger")
     if hero.down:
         raise Refusal(f"{character.name} is down, and does not evade. Use `/soak` for the damage.")
     if not hero.evade_percent:

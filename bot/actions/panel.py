@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from bot.actions.base.action import Answer, action
 from bot.actions.base.battles import battle_of
-from bot.actions.base.presence import require_living
+from bot.actions.base.presence import ask_if_down, require_living
 from bot.actions.base.table import Table
 from bot.actions.fight import attacks
 from bot.actions.fight.actors import plays_a_latecomer, waiting_on_caller, who_acts
@@ -20,7 +20,7 @@ from bot.records.redaction import all_seen
 from bot.rules.battle.attacks import usable_weapons
 from bot.rules.battle.fight import Fight
 from bot.rules.lejendary.avatar import Avatar
-from bot.rules.refusal import Ask, Refusal
+from bot.rules.refusal import Doubt, Refusal
 from bot.rules.sheets.entries import Gear
 from bot.rules.sheets.sheet import Sheet
 
@@ -46,11 +46,15 @@ def _actors(table: Table, fight: Fight, who: str | None) -> list[Character]:
     """
     sides = [] if who else _sides_up(table, fight)
     actors = sides[0] if sides and table.is_gm else who_acts(table, who, fight.game)
+    _require_may_act(table, fight, actors)
+    return actors
+
+
+def _require_may_act(table: Table, fight: Fight, actors: Sequence[Character]) -> None:
     for actor in actors:
         table.require_control(actor)
-        if fight.get(actor.id):
+        if fight.get(actor.id):  # anyone else joins the fight by acting
             require_action_left(fight, actor)
-    return actors
 
 
 def _usable(character: Character, fight: Fight) -> list[Gear]:
@@ -211,52 +215,42 @@ def go(
     chosen: str = "",
     score: str | None = None,
     weapon: str | None = None,
-    early: str | None = None,
-    anyway: str | None = None,
     instead: str | None = None,
 ) -> Answer:
     """Attacks, casts or uses a thing as the panel is set up, on the target ids in `chosen`.
 
     The other options are None until they answer a question: which `score` to cast with, which
-    `weapon` to use, whether to act `early`, whether to go on `anyway` when someone is down, and
-    what to use `instead` of a lost weapon.
+    `weapon` to use, and what to use `instead` of a lost weapon.
     """
     setup = table.claim(offer, PanelSetup)
     fight = same_fight(table, setup.turn)
-    actors = _ready_to_go(table, fight, setup, already_agreed=bool(early))
+    actors = _ready_to_go(table, fight, setup)
     targets = [table.character(who) for who in chosen.split()]
     actor = actors[0]
-    if actor.sheet.down:  # `_ready_to_go` has asked, so `use_on` and `cast_on` must not ask again
-        anyway = "yes"
     if setup.thing:
-        return using.use_on(table, actor, using.thing_named(actor, setup.thing), targets, anyway)
+        return using.use_on(table, actor, using.thing_named(actor, setup.thing), targets)
     if setup.power:
         power = avatar_of(actor).power(setup.power, option="power")
-        return casting.cast_on(table, actor, power, targets, setup.mod, score, anyway)
+        return casting.cast_on(table, actor, power, targets, setup.mod, score)
     if all(target.sheet.down for target in targets):
         raise Refusal(f"{targets[0].name} has gone down meanwhile. Choose another target.")
     weapon = weapon or setup.weapon
     return attacks.strike(table, actors, targets, weapon, setup.mod, instead=instead)
 
 
-def _ready_to_go(
-    table: Table, fight: Fight, setup: PanelSetup, *, already_agreed: bool
-) -> list[Character]:
-    """Returns those who act. If they are down or it is not their turn, it asks first.
+def _ready_to_go(table: Table, fight: Fight, setup: PanelSetup) -> list[Character]:
+    """Returns those who act. If they are down or it is not their turn, it asks first."""
+    chosen = [table.character(who) for who in setup.actors]
+    still_able = [actor for actor in chosen if actor.can_act]  # some may have fallen since
+    actors = still_able or chosen
+    _require_may_act(table, fight, actors)
 
-    Both questions are answered in the `early` option of `go`, which sets `already_agreed`.
-    """
-    actors = [table.character(who) for who in setup.actors]
-    actors = [actor for actor in actors if actor.can_act] or actors  # some may have fallen since
-    for actor in actors:
-        table.require_control(actor)
-        if fight.get(actor.id):
-            require_action_left(fight, actor)
+    first = actors[0]
     up = {combatant.id for combatant in battle_of(table, fight).up}
-    if actors[0].sheet.down and not already_agreed:
+    if first.sheet.down:
         require_living(actors)
-        raise Ask(f"{actors[0].name} is down.", "early", ["Act anyway"])
-    if fight.get(actors[0].id) and actors[0].id not in up and not already_agreed:
-        question = f"It is not {actors[0].name}'s turn. To wait, press the target again when it is."
-        raise Ask(question, "early", ["Act now"])
+        ask_if_down(table, first, "Act anyway")
+    elif fight.get(first.id) and first.id not in up:
+        question = f"It is not {first.name}'s turn. To wait, press the target again when it is."
+        table.confirm(Doubt.OUT_OF_TURN, question, "Act now")
     return actors

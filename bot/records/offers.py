@@ -15,6 +15,7 @@ from bot.rules.dice.record import RolledDie
 from bot.rules.games import AnySheet, GameName
 from bot.rules.outcomes import Does
 from bot.rules.reading.stat_block import Line
+from bot.rules.refusal import Doubt
 from bot.rules.sheets.effects import Effect
 from bot.rules.sheets.entries import Gear, Heading
 from bot.rules.value import Value
@@ -52,7 +53,7 @@ class Question(_Personal):
     answers: tuple[str, ...]
     naming: tuple[str, ...] = ()  # the characters among the answers
     to_make: tuple[str, ...] = ()  # as in `Ask`
-    confirmed: bool = False  # whether a `Confirm` has been answered, or would be by this
+    confirmed: frozenset[Doubt] = frozenset()  # those settled so far, or by answering this
 
     def about(self) -> Iterable[str]:
         return self.naming
@@ -290,6 +291,7 @@ class SameDice(Terms):
     options: Options  # with characters as ids
     dice: tuple[RolledDie, ...] = ()
     player: int | None = None  # whose action it was, if not a GM's
+    confirmed: frozenset[Doubt] = frozenset()
     answers: dict[str, CallAnswer] = {}  # if it was a call
     entry: int = 0  # its number in the log
     replaces: str = ""  # the offer with which it was itself made, if it was a correction

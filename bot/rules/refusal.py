@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from enum import StrEnum, auto
 
 from bot.rules.text.wording import quote
 
@@ -29,11 +30,24 @@ class Ask(Refusal):
         self.answers = dict(answers) if isinstance(answers, Mapping) else {a: a for a in answers}
 
 
-class Confirm(Ask):
-    """An `Ask` whose one button runs the action again as it was, with `Table.confirmed` set."""
+class Doubt(StrEnum):
+    """A reason to ask before going on. Stored questions hold these values."""
 
-    def __init__(self, question: str, label: str) -> None:
-        super().__init__(question, "", [label])
+    ACTOR_IS_DOWN = auto()
+    TARGETS_ARE_DOWN = auto()
+    OUT_OF_TURN = auto()
+    IN_ANOTHER_FIGHT = auto()
+    HIT_IS_WAITING = auto()
+    FIGHT_IS_UNFINISHED = auto()
+    OF_NO_USE = auto()
+
+
+class Confirm(Ask):
+    """An `Ask` whose one button runs the action again as it was, with the doubt settled."""
+
+    def __init__(self, doubt: Doubt, question: str, label: str) -> None:
+        super().__init__(question, option="", answers=[label])
+        self.doubt = doubt
 
 
 class Misspelled(Refusal):

@@ -224,7 +224,7 @@ class Fighting(RuleBasedStateMachine):
         seed=SEEDS,
     )
     def add_or_change_sides(self, foe, ally, seed):
-        self.step(joining.add, seed, foe=foe, number=None, ally=ally, anyway=AS_THEY_ARE)
+        self.step(joining.add, seed, foe=foe, number=None, ally=ally, bring_as=AS_THEY_ARE)
 
     @rule(seed=SEEDS, again=st.sampled_from([True, True, True, False]))
     def end(self, seed, again):
@@ -233,7 +233,7 @@ class Fighting(RuleBasedStateMachine):
             self.start_again(seed)
 
     def start_again(self, seed):
-        foes = {"foe": "Orc x2, Boss", "number": None, "anyway": AS_THEY_ARE}
+        foes = {"foe": "Orc x2, Boss", "number": None, "bring_as": AS_THEY_ARE}
         self.step(fights.start, seed, any_order=False, **foes)
 
     @precondition(lambda self: self.loot_offers())

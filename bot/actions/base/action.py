@@ -1,7 +1,7 @@
 """The `@action` decorator, and the types that an action can return."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeAlias, TypeVar
 
@@ -10,7 +10,7 @@ from bot.cards.card import Card, Form, Mark
 from bot.records.log import LogEntry, Undoer
 from bot.records.logged import LogEvent
 from bot.records.offers import Offer, SameDice
-from bot.rules.refusal import Ask, Confirm, Refusal
+from bot.rules.refusal import Ask, Doubt, Refusal
 from bot.store.database import Access
 from bot.worker import Job
 
@@ -87,19 +87,14 @@ AccessRule: TypeAlias = Access | Callable[[Mapping[str, Any]], Access]
 
 
 class Asked(Refusal):
-    """An `Ask`, with the action and options to run again once it is answered.
-
-    `confirmed` is whether that rerun counts as confirmed by the user.
-    """
+    """An `Ask`, with the action to run again once it is answered, and how it was run."""
 
     def __init__(
-        self, ask: Ask, action: str, options: dict[str, Any], *, confirmed: bool = False
+        self, ask: Ask, action: str, options: dict[str, Any], confirmed: Iterable[Doubt] = ()
     ) -> None:
         super().__init__(str(ask))
-        # The only answer to a `Confirm` is yes, so any rerun after one counts as confirmed.
-        answering_confirms = isinstance(ask, Confirm)
-        self.confirmed = confirmed or answering_confirms
         self.ask, self.action, self.options = ask, action, options
+        self.confirmed = frozenset(confirmed)
 
 
 class Action(Generic[P, R]):
@@ -107,8 +102,7 @@ class Action(Generic[P, R]):
         self, name: str, run: Callable[Concatenate[Table, P], R], access: AccessRule
     ) -> None:
         self.name, self._access, self._run = name, access, run
-        _table, *options = inspect.signature(run).parameters
-        self.options = options
+        _table, *self.option_names = inspect.signature(run).parameters
 
     def access(self, options: Mapping[str, Any]) -> Access:
         return self._access if isinstance(self._access, Access) else self._access(options)
@@ -118,11 +112,10 @@ class Action(Generic[P, R]):
         try:
             return self._run(table, *args, **kwargs)
         except Ask as ask:
-            option_names = self.options
-            if ask.option and ask.option not in option_names:  # a rerun could not take the answer
-                raise Refusal(str(ask)) from None
-            arguments = dict(zip(option_names, args, strict=False)) | kwargs
-            raise Asked(ask, self.name, arguments, confirmed=table.confirmed) from None
+            if ask.option and ask.option not in self.option_names:
+                raise Refusal(str(ask)) from None  # a rerun could not take the answer
+            options = dict(zip(self.option_names, args, strict=False)) | kwargs
+            raise Asked(ask, self.name, options, table.confirmed) from None
 
 
 ACTIONS: dict[str, Action[..., Answer]] = {}

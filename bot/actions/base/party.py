@@ -9,7 +9,7 @@ from bot.actions.base.presence import (
 from bot.actions.base.table import Table
 from bot.records.characters import MAX_NAMED, Character, Listing
 from bot.rules.games import GAMES
-from bot.rules.refusal import Ask, Confirm, Refusal
+from bot.rules.refusal import Ask, Doubt, Refusal
 
 
 def game_here(table: Table) -> str | None:
@@ -84,8 +84,8 @@ def in_this_scene(table: Table, members: Sequence[Character]) -> list[Character]
         here = [c for c in everyone if not fights_elsewhere(table, c)]
     no_player_is_here = all(character.npc for character in here)
     if no_player_is_here:
-        if not table.confirmed:
-            raise Confirm("The whole party is in a fight in another scene.", "Go on")
+        question = "The whole party is in a fight in another scene."
+        table.confirm(Doubt.IN_ANOTHER_FIGHT, question, "Go on")
         return everyone
     table.left_out += [character for character in everyone if character not in here]
     return here

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from bot.actions.base.table import Table
 from bot.records.characters import Character, Listing
 from bot.rules.games import GAMES
-from bot.rules.refusal import Ask, Refusal
+from bot.rules.refusal import Doubt, Refusal
 from bot.rules.text.wording import listed
 
 
@@ -61,13 +61,18 @@ def require_living(characters: Iterable[Character]) -> None:
             )
 
 
-def ask_if_all_down(targets: Sequence[Character], go_on: str) -> None:
-    """Asks whether to go on if every target is down or dead. `go_on` labels the button."""
+def ask_if_down(table: Table, actor: Character, button_label: str) -> None:
+    if actor.sheet.down:
+        table.confirm(Doubt.ACTOR_IS_DOWN, f"{actor.name} is down.", button_label)
+
+
+def ask_if_all_down(table: Table, targets: Sequence[Character], button_label: str) -> None:
+    """Asks whether to go on if every target is down or dead."""
     if targets and all(target.sheet.down for target in targets):
         names = listed([target.name for target in targets], most=4)
         state = "dead" if all(target.sheet.dead for target in targets) else "down"
         are = "is" if len(targets) == 1 else "are"
-        raise Ask(f"{names} {are} already {state}.", "anyway", [go_on])
+        table.confirm(Doubt.TARGETS_ARE_DOWN, f"{names} {are} already {state}.", button_label)
 
 
 def require_game(game: str, characters: Sequence[Character]) -> None:

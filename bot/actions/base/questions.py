@@ -5,48 +5,57 @@ from bot.actions.base.table import STALE, Table
 from bot.cards.card import MAX_BUTTONS, Card, Verb, button
 from bot.cards.text import refusal
 from bot.records.offers import Question
-from bot.rules.refusal import Refusal
+from bot.rules.refusal import Confirm, Refusal
 
 
 def ask(table: Table, asked: Asked) -> Card:
     """Saves the question as an offer, and returns a card with a button for each answer."""
-    choice = asked.ask  # the option to fill in, and its possible answers
-    missing_npcs = choice.to_make  # names, each with a button that makes the NPC
-    room_for_answers = MAX_BUTTONS - len(missing_npcs)
-    answers = dict(list(choice.answers.items())[:room_for_answers])
-    # An id may be only part of an answer, as in `<id> x3, Wolf`, so the answers' text is searched.
-    answers_text = " ".join(answers.values())
-    ids_in_answers = tuple(c.id for c in table.store.listings() if c.id in answers_text)
-    question = Question(
-        action=asked.action,
-        options=asked.options,
-        option=choice.option,
-        answers=tuple(answers.values()),
-        confirmed=asked.confirmed,
-        to_make=missing_npcs,
-        naming=ids_in_answers,
-    )
-    offer = table.save_offer(question)
-    buttons = [button(label, Verb.ANSWER, offer, index) for index, label in enumerate(answers)]
-    buttons += [
-        button(f"Make {name}", Verb.MAKE, offer, index) for index, name in enumerate(missing_npcs)
-    ]
-    if len(answers) < len(choice.answers):
+    npcs_to_make = asked.ask.to_make
+    all_labels = list(asked.ask.answers)
+    labels = all_labels[: MAX_BUTTONS - len(npcs_to_make)]
+    answers = tuple(asked.ask.answers[label] for label in labels)
+    offer = table.save_offer(_question(table, asked, answers))
+
+    buttons = [button(label, Verb.ANSWER, offer, index) for index, label in enumerate(labels)]
+    for index, name in enumerate(npcs_to_make):
+        buttons.append(button(f"Make {name}", Verb.MAKE, offer, index))
+    if labels != all_labels:
         return refusal(f"{asked} For one not shown here, type the command in full.", buttons)
     return refusal(str(asked), buttons)
 
 
+def _question(table: Table, asked: Asked, answers: tuple[str, ...]) -> Question:
+    """Returns what must be stored to run the action again with one of the `answers`."""
+    confirmed = asked.confirmed
+    if isinstance(asked.ask, Confirm):  # its only answer is yes
+        confirmed |= {asked.ask.doubt}
+    # An id may be only part of an answer, as in `<id> x3, Wolf`.
+    answers_text = " ".join(answers)
+    return Question(
+        action=asked.action,
+        options=asked.options,
+        option=asked.ask.option,
+        answers=answers,
+        confirmed=confirmed,
+        to_make=asked.ask.to_make,
+        naming=tuple(c.id for c in table.store.listings() if c.id in answers_text),
+    )
+
+
 @action("questions.answer")
 def answer(table: Table, offer: str, choice: str) -> Answer:
+    """Runs a question's action again, with the answer whose button was pressed."""
     question = table.claim(offer, Question)
-    answered = {question.option: question.answers[int(choice)]} if question.option else {}
-    return run_again(table, question.but(options=question.options | answered))
+    options = dict(question.options)
+    if question.option:  # a plain "Go on" fills in no option
+        options[question.option] = question.answers[int(choice)]
+    return run_again(table, question.but(options=options))
 
 
 def run_again(table: Table, question: Question) -> Answer:
     """Runs the action that asked `question`, with the options stored in it."""
-    again, options = ACTIONS.get(question.action), question.options
-    table.confirmed = question.confirmed
-    if again is None or not set(options) <= set(again.options):  # asked by an earlier release
-        raise Refusal(STALE)
-    return again(table, **options)
+    asker = ACTIONS.get(question.action)
+    if asker is None or not set(question.options) <= set(asker.option_names):
+        raise Refusal(STALE)  # an earlier release asked it
+    table.confirmed = set(question.confirmed)
+    return asker(table, **question.options)

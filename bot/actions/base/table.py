@@ -17,7 +17,7 @@ from bot.rules.battle.events import Event
 from bot.rules.battle.fight import Fight
 from bot.rules.dice.notation import Roll
 from bot.rules.dice.record import DiceRecord
-from bot.rules.refusal import Refusal
+from bot.rules.refusal import Confirm, Doubt, Refusal
 from bot.rules.switches import Switches
 from bot.store import journal
 from bot.store.store import Member, Store
@@ -65,7 +65,7 @@ class Table:
         self.named: set[str] = set()  # the characters that the caller has named
         self.read_in_full = False  # whether an NPC's whole sheet has gone into the answer
         self.left_out: list[Character] = []  # those named who take no part, as the card will say
-        self.confirmed = False  # whether the caller has said yes to a `Confirm`
+        self.confirmed: set[Doubt] = set()  # those about which the caller has said to go on
         self._ids = new_ids(caller)
         # On its first write, the store calls this and saves the caller as a member of the server.
         store.writer = lambda: Member(caller.user, caller.name, self.is_gm)
@@ -100,6 +100,11 @@ class Table:
         if character is None:
             raise Refusal(GONE)
         return character
+
+    def confirm(self, doubt: Doubt, question: str, button_label: str) -> None:
+        """Stops the action to ask whether to go on, unless the caller has already said so."""
+        if doubt not in self.confirmed:
+            raise Confirm(doubt, question, button_label)
 
     # Rights
 

@@ -31,7 +31,9 @@ def leave_for_undo(table: Table, again: SameDice) -> None:
 
     The offer is not saved now. It goes only into the journal, from which an undo restores rows.
     """
-    terms = again.but(dice=table.roll.dice, player=table.player)
+    terms = again.but(
+        dice=table.roll.dice, player=table.player, confirmed=frozenset(table.confirmed)
+    )
     offer = table.unsaved_offer(terms)
     # An action that was itself made with Same dice reuses the id of the offer that it used up.
     # Otherwise its undo would bring back two offers.
@@ -156,7 +158,6 @@ def correct(
     weapon: str | None = None,
     item: str | None = None,
     mod: str | None = None,
-    anyway: str | None = None,
     instead: str | None = None,
 ) -> Answer:
     """Makes the action again. An option that is None stays as it was.
@@ -170,8 +171,11 @@ def correct(
 
     given = {
         "power": power, "score": score, "target": target, "on": on, "weapon": weapon,
-        "item": item, "mod": mod, "anyway": anyway, "instead": instead,
+        "item": item, "mod": mod, "instead": instead,
     }  # fmt: skip
+    has_a_new_target = target is not None or on is not None
+    if not has_a_new_target:  # what was confirmed before need not be asked again
+        table.confirmed |= again.confirmed
     return _make_again(table, again, _corrected(again.options, given))
 
 
@@ -181,9 +185,6 @@ def _corrected(options: Options, given: Mapping[str, str | None]) -> Options:
     In `given`, `"mod": "+5"` sets the modifier, `"mod": None` keeps it, and `"mod": ""` clears it.
     """
     options = dict(options)
-    has_a_new_target = any(given[option] is not None for option in _NAMING)
-    if has_a_new_target and "anyway" in options:
-        options["anyway"] = None  # the answer to go on anyway was for the old target
     for option, text in given.items():
         if text is not None:
             options[option] = None if text == "" and option in _OPTIONAL else text

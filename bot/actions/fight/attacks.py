@@ -51,19 +51,13 @@ def attack(
     mod: str | None = None,
     who: str | None = None,
     say: str | None = None,
-    anyway: str | None = None,
     instead: str | None = None,
 ) -> Done:
-    """Runs `/attack`. `say` is words for the card.
-
-    `anyway` is set once the user agrees to attack targets who are down. `instead` is the user's
-    answer when asked what to do about a lost weapon.
-    """
+    """Runs `/attack`. `say` is words for the card, and `instead` answers about a lost weapon."""
     at_most("What you say", say or "", MAX_SAY)
     targets = targets_named(table, target)
     attackers = who_acts(table, who, targets[0].sheet.game if targets else None)
-    if not anyway:
-        ask_if_all_down(targets, "Attack anyway")
+    ask_if_all_down(table, targets, "Attack anyway")
     return strike(table, attackers, targets, weapon, mod, say, instead)
 
 
@@ -100,7 +94,7 @@ def strike(
     card = attack_card(outcome.events, outcome.characters, outcome.fight, say)
     # A hit that waits for Evade or Apply is stored, so it needs its numbers unredacted.
     card, *cards_for_targets = with_waiting_hits(table, card, events=outcome.unredacted)
-    # Same dice reruns `attack` with these options. They hold the answers to its questions too.
+    # Same dice runs `attack` again with these options.
     rerun_options: Options = {
         "target": ids_of(targets) or None,
         "weapon": weapon,
@@ -108,7 +102,6 @@ def strike(
         "say": say,
         "who": ids_of(attackers),
         "instead": instead,
-        "anyway": "yes" if all(target.sheet.down for target in targets) else None,
     }
     again = SameDice(action=attack.name, options=rerun_options)
     return Done(

@@ -19,6 +19,11 @@ def needs_apply(table: Table, target: Character) -> bool:
     return table.player is not None and target.owner not in (None, table.player)
 
 
+def harmed_at_once(table: Table, targets: Iterable[Character]) -> tuple[str, ...]:
+    """Returns the ids of the targets whose harm does not wait for Apply."""
+    return tuple(target.id for target in targets if not needs_apply(table, target))
+
+
 def with_waiting_hits(
     table: Table,
     card: Card,

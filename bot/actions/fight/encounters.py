@@ -201,11 +201,11 @@ def _candidates(typed: str, listings: Sequence[Listing], *, is_counted: bool) ->
 
 
 def ask_about_unfit_npcs(
-    table: Table, foe_groups: Sequence[FoeGroup], anyway: str | None
+    table: Table, foe_groups: Sequence[FoeGroup], bring_as: str | None
 ) -> list[FoeGroup]:
     """Returns the groups, after asking about NPCs who are down or in another fight.
 
-    `anyway` is the answer: `AS_COPIES` puts a fresh copy in the place of each.
+    `bring_as` is the answer: `AS_COPIES` puts a fresh copy in the place of each.
     """
     reasons = {}
     for original, copy_count, _ in foe_groups:
@@ -214,11 +214,11 @@ def ask_about_unfit_npcs(
                 reasons[original.id] = f"{original.name} is in another fight."
             elif original.sheet.down:
                 reasons[original.id] = f"{original.name} is {condition(seen(original))}."
-    if reasons and not anyway:
+    if reasons and not bring_as:
         answers = {"A fresh copy": AS_COPIES, "As they are": AS_THEY_ARE}
         question = "Bring in a fresh copy, or bring them as they are?"
-        raise Ask(" ".join([*list(reasons.values())[:8], question]), "anyway", answers)
-    if anyway != AS_COPIES:
+        raise Ask(" ".join([*list(reasons.values())[:8], question]), "bring_as", answers)
+    if bring_as != AS_COPIES:
         return list(foe_groups)
     return [
         FoeGroup(group.original, number=1)

@@ -48,12 +48,12 @@ def start(
     any_order: bool,
     surprised: Side | None = None,
     game: str | None = None,
-    anyway: str | None = None,
+    bring_as: str | None = None,
     who: str | None = None,
 ) -> Done:
     """Starts a fight of `who`, or else the party, against the list `foe`.
 
-    `number` is how many copies of a single foe, and `any_order` does without initiative. `anyway`
+    `number` is how many copies of a single foe, and `any_order` does without initiative. `bring_as`
     answers the question about NPCs who are down or in another fight.
     """
     table.require_gm("start a fight")
@@ -61,7 +61,7 @@ def start(
     if number is not None and foe is None:
         raise Refusal("Say which foe to bring that many of, as in `foe:Goblin count:4`.")
     foe_groups = (
-        ask_about_unfit_npcs(table, read_encounter(table, foe, number), anyway) if foe else []
+        ask_about_unfit_npcs(table, read_encounter(table, foe, number), bring_as) if foe else []
     )
     foes_game = foe_groups[0].original.game if foe_groups else None
 

@@ -30,14 +30,14 @@ def add(
     number: int | None,
     ally: bool | None = None,
     surprised: bool = False,
-    anyway: str | None = None,
+    bring_as: str | None = None,
 ) -> Done:
     """Runs `/fight add`. `foe` lists who comes, even if they are allies: `Goblin x3, Troll`.
 
     `number` is how many copies to make, if `foe` is one name. `ally` True puts everyone listed on
     the party's side and False against it, even those already fighting. If `ally` is None, copies
     are foes, and so are other NPCs except companions.
-    `anyway` is the answer to the question about NPCs who are down or in another fight.
+    `bring_as` is the answer to the question about NPCs who are down or in another fight.
     """
     table.require_gm("add to a fight")
     fight = under_way(table)
@@ -48,7 +48,7 @@ def add(
         _ask_if_a_group_is_meant(table, foe, foe_groups[0].original, ally)
     player_characters = [each.original for each in foe_groups if not each.original.npc]
     ask_before_moving(table, player_characters)
-    for foe_group in ask_about_unfit_npcs(table, foe_groups, anyway):
+    for foe_group in ask_about_unfit_npcs(table, foe_groups, bring_as):
         if ally is None:
             are_copies = not foe_group.is_the_original
             as_foe = are_copies or foe_group.original.is_foe

@@ -14,15 +14,16 @@ from bot.records import logged
 from bot.records.characters import Character
 from bot.rules.battle import clock
 from bot.rules.battle.fight import Fight
-from bot.rules.refusal import Confirm, Refusal
+from bot.rules.refusal import Doubt, Refusal
 from bot.rules.text.wording import listed
 
 
 def ask_before_moving(table: Table, joining: Iterable[Character]) -> None:
     names = [character.name for character in joining if fights_elsewhere(table, character)]
-    if names and not table.confirmed:
+    if names:
         are = "is" if len(names) == 1 else "are"
-        raise Confirm(f"{listed(names, most=4)} {are} in another fight.", "Move to this fight")
+        question = f"{listed(names, most=4)} {are} in another fight."
+        table.confirm(Doubt.IN_ANOTHER_FIGHT, question, "Move to this fight")
 
 
 def fight_to_act_in(table: Table, *actors: Character) -> Fight | None:

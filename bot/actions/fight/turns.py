@@ -19,7 +19,7 @@ from bot.records.logged import LogEvent
 from bot.rules.battle import clock
 from bot.rules.battle.fight import Combatant, Fight
 from bot.rules.games import GAMES
-from bot.rules.refusal import Ask, Refusal
+from bot.rules.refusal import Ask, Doubt, Refusal
 from bot.rules.text.wording import listed
 
 
@@ -142,16 +142,16 @@ def join_pressed(table: Table, fight: str) -> Answer:
 
 
 @action("turns.end_pressed")
-def end_pressed(table: Table, fight: str, anyway: str | None = None) -> Answer:
-    """Ends the fight whose id is `fight`. Unless `anyway`, it asks if foes stand or dice wait."""
+def end_pressed(table: Table, fight: str) -> Answer:
+    """Ends the fight whose id is `fight`. It asks first if foes stand or dice wait."""
     table.require_gm("end a fight")
     ending = same_fight(table, fight)
     doubts = [f"{d.power}'s dice are waiting." for d in unanswered(table, ending).dice.values()][:3]
     foes = battle_of(table, ending).standing(foes=True)
     if foes:
         doubts.append(f"{_names(table, foes)} {'is' if len(foes) == 1 else 'are'} still standing.")
-    if doubts and not anyway:
-        raise Ask(" ".join(doubts), "anyway", ["End anyway"])
+    if doubts:
+        table.confirm(Doubt.FIGHT_IS_UNFINISHED, " ".join(doubts), "End anyway")
     return fights.end(table)
 
 

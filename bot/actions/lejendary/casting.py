@@ -8,6 +8,7 @@ from bot.actions.base.battles import battle_of, save_step
 from bot.actions.base.finding import acting, by_id, ids_of
 from bot.actions.base.presence import (
     ask_if_all_down,
+    ask_if_down,
     combatants,
     present,
     require_game,
@@ -17,7 +18,7 @@ from bot.actions.base.table import STALE, Table
 from bot.actions.fight import casting_cards
 from bot.actions.fight.actors import who_acts
 from bot.actions.fight.attacks import targets_named
-from bot.actions.fight.consent import needs_apply, with_waiting_hits
+from bot.actions.fight.consent import harmed_at_once, with_waiting_hits
 from bot.actions.fight.effects import reached
 from bot.actions.fight.scenes import fight_to_act_in
 from bot.actions.lejendary.powers import GAME, avatar_of
@@ -48,18 +49,13 @@ def cast(
     mod: str | None,
     who: str | None,
     score: str | None = None,
-    anyway: str | None = None,
 ) -> Done:
-    """Casts a Power. `score` replaces its Ability if the caster lacks that.
-
-    `mod` is a typed modifier, `who` names the caster, and `anyway` is set once a warning is
-    accepted.
-    """
+    """Runs `/cast`. `score` is rolled in place of the Power's Ability, if the caster lacks that."""
     caster, *others = who_acts(table, who, GAME)
     if others:
         raise Ask("Which of them casts it?", "who", by_id([caster, *others]))
     chosen = avatar_of(caster).power(power, option="power")
-    return cast_on(table, caster, chosen, targets_named(table, target, GAME), mod, score, anyway)
+    return cast_on(table, caster, chosen, targets_named(table, target, GAME), mod, score)
 
 
 def cast_on(
@@ -69,17 +65,13 @@ def cast_on(
     targets: Sequence[Character],
     mod: str | None,
     score: str | None,
-    anyway: str | None,
 ) -> Done:
-    """Begins casting the Power, after any refusal or question.
-
-    `mod` is a typed modifier, `score` names a score to roll in place of the Power's Ability, and
-    `anyway` is set once a warning is accepted.
-    """
+    """Begins casting the Power. `score` names one to roll in place of the Power's Ability."""
     avatar = avatar_of(caster)
     _require_possible(table, caster, power, targets)
-    if not anyway:
-        _ask_about_the_fallen(caster, power, targets)
+    ask_if_down(table, caster, "Cast anyway")
+    if _is_hostile(power, caster, targets):
+        ask_if_all_down(table, targets, "Cast anyway")
     if not (score or power.ability in avatar.abilities):
         question = f"{caster.name} has no {power.ability}. Which score does the GM allow?"
         raise Ask(question, "score", avatar.score_names())
@@ -92,8 +84,12 @@ def cast_on(
     done = _begin(table, caster, planned, targets)
 
     # The options with which a GM can cast it again, on the same dice.
-    options: Options = {"power": power.name, "target": ids_of(targets) or None, "mod": mod}
-    options |= {"who": caster.id, "anyway": anyway}
+    options: Options = {
+        "power": power.name,
+        "target": ids_of(targets) or None,
+        "mod": mod,
+        "who": caster.id,
+    }
     if score:
         options["score"] = score
     return replace(done, same_dice=SameDice(action=cast.name, options=options))
@@ -113,16 +109,11 @@ def _require_possible(
         raise Refusal(f"{caster.name} is down, so {power.name} would be interrupted at once.")
 
 
-def _ask_about_the_fallen(caster: Character, power: Power, targets: Sequence[Character]) -> None:
-    """Asks whether to go on if the caster is down, or all the targets of a hostile Power are."""
-    if caster.sheet.down:
-        raise Ask(f"{caster.name} is down.", "anyway", ["Cast anyway"])
+def _is_hostile(power: Power, caster: Character, targets: Sequence[Character]) -> bool:
+    """Goes by the Power's mark or, if it has none, by whether all its targets are opponents."""
     if power.does:
-        hostile = power.does != "heals"
-    else:  # not marked as harming or healing: on a fallen friend, it may well be meant to heal
-        hostile = all(target.is_foe != caster.is_foe for target in targets)
-    if hostile:
-        ask_if_all_down(targets, "Cast anyway")
+        return power.does != "heals"
+    return all(target.is_foe != caster.is_foe for target in targets)
 
 
 def _require_ready(caster: Character, power: Power) -> None:
@@ -139,9 +130,7 @@ def _require_ready(caster: Character, power: Power) -> None:
 
 def _begin(table: Table, caster: Character, planned: Casting, targets: Sequence[Character]) -> Done:
     """Pays for the casting and starts it. If the Power goes off now, the card shows its check."""
-    # A player's harm to another player's character waits for Apply. Other harm lands at once.
-    harmed_at_once = tuple(target.id for target in targets if not needs_apply(table, target))
-    begun = planned.but(at_once=harmed_at_once)
+    begun = planned.but(at_once=harmed_at_once(table, targets))
     battle = battle_of(table, fight_to_act_in(table, caster), [caster, *targets])
     step = casting.cast(battle, caster.id, begun, table.roll, as_foe=caster.is_foe)
     outcome = save_step(table, step)
@@ -193,9 +182,8 @@ def _land(table: Table, dice: PowerDice, does: Does, targets: Sequence[Character
     require_game(GAME, targets)
     marked = marked_dice.MarkedDice(dice.caster, dice.power, does, dice.amount, dice.margin)
     ids = [target.id for target in targets]
-    harmed_at_once = [target.id for target in targets if not needs_apply(table, target)]
     battle = battle_of(table, fight=None, others=targets)
-    step = marked_dice.apply(battle, marked, ids, harmed_at_once, table.roll)
+    step = marked_dice.apply(battle, marked, ids, harmed_at_once(table, targets), table.roll)
     outcome = save_step(table, step)
     card = applied_card(dice.power, does, dice.amount, outcome.events, outcome.characters)
     card, *more = with_waiting_hits(table, card, outcome.unredacted, paid_with="AEPs")

@@ -20,7 +20,7 @@ from bot.rules.lejendary import merits as rules
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.lejendary.merits import MAX_AWARD, MAX_POINTS, Purchase
 from bot.rules.lejendary.powers import PSYCHOGENICS, Power, read_grade
-from bot.rules.refusal import Ask, Refusal, at_most, within
+from bot.rules.refusal import Ask, Doubt, Refusal, at_most, within
 from bot.rules.text.names import nearest, pick
 from bot.rules.text.wording import quote
 
@@ -191,23 +191,19 @@ def learn_ability(table: Table, name: str, who: str | None) -> Done:
 
 
 @action("merits.learn_power")
-def learn_power(
-    table: Table,
-    name: str,
-    grade: str,
-    dice: str | None,
-    who: str | None,
-    anyway: str | None = None,
-) -> Done:
-    """Spends Merits on a new Power. `anyway` is set once the warning is accepted."""
+def learn_power(table: Table, name: str, grade: str, dice: str | None, who: str | None) -> Done:
+    """Spends Merits on a new Power. It asks first if the buyer could not cast it."""
     buyer = acting(table, who, GAME)
 
     def choose(avatar: Avatar) -> Purchase:
         purchase = rules.learn_power(avatar, name, read_grade(grade), dice)
-        if PSYCHOGENICS not in avatar.abilities and not anyway:
+        if PSYCHOGENICS not in avatar.abilities:
             buyer.merits.pay(purchase)  # saves nothing, but refuses one who cannot afford it
-            question = f"It is cast with {PSYCHOGENICS}, which {buyer.name} does not have."
-            raise Ask(f"{question} It costs {purchase.price} Merits.", "anyway", ["Learn anyway"])
+            question = (
+                f"It is cast with {PSYCHOGENICS}, which {buyer.name} does not have. "
+                f"It costs {purchase.price} Merits."
+            )
+            table.confirm(Doubt.OF_NO_USE, question, "Learn anyway")
         return purchase
 
     return _buy(table, buyer, choose)

@@ -27,34 +27,36 @@ from bot.records.offers import ForecastSetup
 from bot.rules.battle.battle import Battle
 from bot.rules.battle.fight import MAX_COMBATANTS, Combatant
 from bot.rules.games import GAMES
-from bot.rules.refusal import Refusal
+from bot.rules.refusal import Doubt, Refusal
 from bot.rules.text.wording import listed
 
 
 @action("forecasts.forecast")
-def forecast(table: Table, foe: str | None, who: str | None, anyway: str | None = None) -> InWorker:
+def forecast(
+    table: Table, foe: str | None, who: str | None, bring_as: str | None = None
+) -> InWorker:
     """Forecasts a fight of `who`, or the party, against `foe`. With no `foe`, it is this fight.
 
-    `anyway` is the GM's answer to the question about foes who are down or in another fight.
+    `bring_as` is the GM's answer to the question about foes who are down or in another fight.
     """
     table.require_gm("forecast a fight")
     table.rolls_sheets = False  # dice on a sheet, as in `Health 3d6`, are rolled in each trial
-    table.confirmed = True  # a forecast moves nobody, so do not ask about fights elsewhere
+    table.confirmed.add(Doubt.IN_ANOTHER_FIGHT)  # a forecast moves nobody, so need not ask
     if foe is None:
         if who or not table.fight:
             raise Refusal("Name the foes, as in `foe:Goblin x3, Dire Wolf`, or ask during a fight.")
         battle = battle_of(table, table.fight)
         names = {id_: character.name for id_, character in characters_of(table, battle).items()}
         return _forecast_in_a_worker(Encounter("The rest of this fight", battle, names))
-    return _forecast_from_setup(table, _read_setup(table, foe, who or PARTY, anyway))
+    return _forecast_from_setup(table, _read_setup(table, foe, who or PARTY, bring_as))
 
 
-def _read_setup(table: Table, foe: str, who: str, anyway: str | None) -> ForecastSetup:
-    """Reads the typed lists of both sides. `anyway` answers the question about fallen foes."""
+def _read_setup(table: Table, foe: str, who: str, bring_as: str | None) -> ForecastSetup:
+    """Reads the typed lists of both sides. `bring_as` answers the question about fallen foes."""
     foe_groups = read_encounter(table, foe)
     # A forecast takes nobody out of another fight, so only a foe who is down is worth a question.
     if any(foe_group.original.sheet.down for foe_group in foe_groups):
-        foe_groups = ask_about_unfit_npcs(table, foe_groups, anyway)
+        foe_groups = ask_about_unfit_npcs(table, foe_groups, bring_as)
     members, allies = read_party(table, who, foe_groups[0].original.game)
     # `party` brings its companions along, so drop any that was named as a foe.
     named_as_foes = [group.original for group in foe_groups if group.is_the_original]
@@ -214,10 +216,10 @@ def _where_they_sit(table: Table, members: Sequence[Character]) -> int | None:
 
 
 @action("forecasts.start")
-def start(table: Table, offer: str, anyway: str | None = None) -> Done | InChannel:
+def start(table: Table, offer: str, bring_as: str | None = None) -> Done | InChannel:
     """Starts the fight that was forecast, in the channel where the party sits.
 
-    `anyway` is the GM's answer to the question about foes who are down or in another fight.
+    `bring_as` is the GM's answer to the question about foes who are down or in another fight.
     """
     terms = table.terms_of(offer, ForecastSetup)
     members, foe_groups = _sides(table, terms)
@@ -225,25 +227,25 @@ def start(table: Table, offer: str, anyway: str | None = None) -> Done | InChann
     if channel is None:
         raise Refusal("They no longer sit in one channel. Use `/fight start` where they play.")
     # These are called only to raise their questions here, where the GM is.
-    ask_about_unfit_npcs(table, foe_groups, anyway)
+    ask_about_unfit_npcs(table, foe_groups, bring_as)
     if not table.store.fights.get(channel):
         ask_before_moving(table, members)
     if channel == table.scene:
-        return _start(offer, anyway, table)
-    return InChannel(channel, partial(_start_there, offer, anyway))
+        return _start(offer, bring_as, table)
+    return InChannel(channel, partial(_start_there, offer, bring_as))
 
 
-def _start(offer: str, anyway: str | None, table: Table) -> Done:
-    """Begins a forecast's fight here. `anyway` is as for `start`."""
+def _start(offer: str, bring_as: str | None, table: Table) -> Done:
+    """Begins a forecast's fight here. `bring_as` is as for `start`."""
     terms = table.claim(offer, ForecastSetup)
     members, foe_groups = _sides(table, terms)
     # The GM may be in another channel, so this call always gets an answer and never asks.
-    foe_groups = ask_about_unfit_npcs(table, foe_groups, anyway or AS_THEY_ARE)
+    foe_groups = ask_about_unfit_npcs(table, foe_groups, bring_as or AS_THEY_ARE)
     fight = fights.new_fight(table, members[0].sheet.game)
     return fights.begin(table, fight, members, foe_groups, allies=_groups(table, terms.allies))
 
 
-def _start_there(offer: str, anyway: str | None, table: Table) -> Done:
-    done = _start(offer, anyway, table)
+def _start_there(offer: str, bring_as: str | None, table: Table) -> Done:
+    done = _start(offer, bring_as, table)
     done.card = BEGUN_ELSEWHERE
     return done

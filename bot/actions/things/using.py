@@ -7,6 +7,7 @@ from bot.actions.base.battles import battle_of, save_step
 from bot.actions.base.finding import by_id, ids_of, known, several
 from bot.actions.base.presence import (
     ask_if_all_down,
+    ask_if_down,
     is_here,
     present,
     require_game,
@@ -14,7 +15,7 @@ from bot.actions.base.presence import (
 )
 from bot.actions.base.table import Table
 from bot.actions.fight.actors import who_acts
-from bot.actions.fight.consent import needs_apply, with_waiting_hits
+from bot.actions.fight.consent import harmed_at_once, with_waiting_hits
 from bot.actions.fight.scenes import fight_to_act_in
 from bot.cards.items import used_card, worn_card
 from bot.records.characters import Character
@@ -22,7 +23,7 @@ from bot.records.log import Undoer
 from bot.records.offers import Options, SameDice
 from bot.rules.battle import marked_dice
 from bot.rules.battle.events import Used, Worn
-from bot.rules.refusal import Ask, Refusal
+from bot.rules.refusal import Ask, Doubt, Refusal
 from bot.rules.sheets.entries import Gear
 from bot.rules.sheets.inventory import Inventory
 from bot.rules.text.names import fold, hint, matching, singular_and_plural, which
@@ -30,26 +31,21 @@ from bot.rules.text.wording import quote
 
 
 @action("using.use")
-def use(
-    table: Table, item: str, on: str | None, who: str | None, anyway: str | None = None
-) -> Done:
-    """Has `who` use the thing `item` on the targets `on`, or put it on or off if it is armor.
-
-    `anyway` is set once a warning is accepted.
-    """
+def use(table: Table, item: str, on: str | None, who: str | None) -> Done:
+    """Has `who` use the thing `item` on the targets `on`, or put it on or off if it is armor."""
     user, *others = who_acts(table, who, game=None)
     if others:
         raise Ask("Which of them uses it?", "who", by_id([user, *others]))
     thing = thing_named(user, item)
     if thing.armor is not None:
-        return _wear(table, user, thing, on, anyway)
-    if not (thing.does or anyway):
+        return _wear(table, user, thing, on)
+    if not thing.does:
         question = f"{thing.name} has no dice marked `heals` or `harms`, so it would only be spent."
-        raise Ask(question, "anyway", ["Use one up"])
+        table.confirm(Doubt.OF_NO_USE, question, "Use one up")
     if on is None and thing.does not in (None, "heals"):
         raise _on_whom(table, user, thing)
     targets = present(table, several(table, on, "on", user.game)) if on else [user]
-    return use_on(table, user, thing, targets, anyway)
+    return use_on(table, user, thing, targets)
 
 
 def _on_whom(table: Table, user: Character, thing: Gear) -> Ask:
@@ -94,23 +90,19 @@ def _can_be_used(thing: Gear) -> bool:
     return thing.armor is not None or not thing.is_weapon
 
 
-def _require_able(user: Character, thing: Gear, anyway: str | None) -> None:
-    """Refuses a dead user or a spent thing. Asks about one who is down, unless `anyway` is set."""
+def _require_able(table: Table, user: Character, thing: Gear) -> None:
+    """Refuses a dead user or a spent thing, and asks about a user who is down."""
     require_living([user])
     if not thing.count:
         raise Refusal(f"{user.name} has no {thing.name} left.")
-    if user.sheet.down and not anyway:
-        raise Ask(f"{user.name} is down.", "anyway", ["Use anyway"])
+    ask_if_down(table, user, "Use anyway")
 
 
-def _wear(table: Table, wearer: Character, piece: Gear, on: str | None, anyway: str | None) -> Done:
-    """Puts armor on or takes it off. `on` is any typed target, which must be the wearer.
-
-    `anyway` is set once the warning that the wearer is down is accepted.
-    """
+def _wear(table: Table, wearer: Character, piece: Gear, on: str | None) -> Done:
+    """Puts armor on or takes it off. `on` is any typed target, which must be the wearer."""
     if on is not None and [c.id for c in several(table, on, "on")] != [wearer.id]:
         raise Refusal(f"Only its holder can wear {piece.name}. Hand it over first, with `/item`.")
-    _require_able(wearer, piece, anyway)
+    _require_able(table, wearer, piece)
     battle = battle_of(table, fight_to_act_in(table, wearer), [wearer])
     outcome = save_step(
         table, marked_dice.wear(battle, wearer.id, piece, table.roll, as_foe=wearer.is_foe)
@@ -120,24 +112,18 @@ def _wear(table: Table, wearer: Character, piece: Gear, on: str | None, anyway: 
     return Done(card, outcome.log_events, Undoer.GM if battle.fight else table.own_change_undoer)
 
 
-def use_on(
-    table: Table, user: Character, thing: Gear, targets: Sequence[Character], anyway: str | None
-) -> Done:
-    """Spends one of `thing` on the targets. `anyway` is set once a warning is accepted."""
+def use_on(table: Table, user: Character, thing: Gear, targets: Sequence[Character]) -> Done:
+    """Spends one of `thing` on the targets."""
     require_game(user.sheet.game, targets)
     require_living([user, *targets])
-    _require_able(user, thing, anyway)
-    harms = thing.does in ("harms", "harms pierces")
-    if harms and not anyway:
-        ask_if_all_down(targets, "Use anyway")
+    _require_able(table, user, thing)
+    if thing.does in ("harms", "harms pierces"):
+        ask_if_all_down(table, targets, "Use anyway")
 
     battle = battle_of(table, fight_to_act_in(table, user), [user, *targets])
     ids = [target.id for target in targets]
-    # A player's harm to another player's character waits for Apply. Other harm lands now.
-    needing_no_apply = [target.id for target in targets if not needs_apply(table, target)]
-    step = marked_dice.use(
-        battle, user.id, thing, ids, needing_no_apply, table.roll, as_foe=user.is_foe
-    )
+    at_once = harmed_at_once(table, targets)
+    step = marked_dice.use(battle, user.id, thing, ids, at_once, table.roll, as_foe=user.is_foe)
     outcome = save_step(table, step)
 
     used = next(event for event in outcome.events if isinstance(event, Used))
@@ -145,6 +131,6 @@ def use_on(
     card, *more = with_waiting_hits(table, card, outcome.unredacted, thing.name)
     rolled_or_took_a_turn = thing.does is not None or battle.fight is not None
     undoer = Undoer.GM if rolled_or_took_a_turn else table.own_change_undoer
-    options: Options = {"on": ids_of(targets), "item": thing.name, "who": user.id, "anyway": anyway}
+    options: Options = {"on": ids_of(targets), "item": thing.name, "who": user.id}
     again = SameDice(action=use.name, options=options)
     return Done(card, outcome.log_events, undoer, more, same_dice=again)
