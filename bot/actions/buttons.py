@@ -1,5 +1,7 @@
 """Which action each button runs."""
 
+from typing import Any
+
 from bot.actions import panel
 from bot.actions.base import questions
 from bot.actions.base.action import Action, Answer, Done, action
@@ -89,11 +91,11 @@ VERBS: dict[str, tuple[Action[..., Answer], *tuple[str, ...]]] = {
     Verb.RUN_OUT: (effects.run_out, "offer"),
     Verb.RUN_OUT_SHEET: (effects.run_out_sheet, "character"),
     Verb.LOOT: (loot.look, "offer"),
-    Verb.TICK_LOOT: (loot.tick, "offer"),
+    Verb.TICK_LOOT: (loot.tick, "offer", "chosen"),
     Verb.TAKE_LOOT: (loot.take, "offer", "taker"),
     Verb.SEARCH: (loot.search, "offer"),
     Verb.STASH_PACK: (items.stash_pack, "character"),
-    Verb.CHECK: (checks.from_sheet, "character", "among"),
+    Verb.CHECK: (checks.from_sheet, "character", "score"),
     Verb.ANSWER_HITS: (consent.answer_hits, "offer", "choice"),
     Verb.ANSWER_CALL: (calls.press, "offer", "whose"),
     Verb.APPLY_POWER: (casting.apply_power, "offer", "way"),
@@ -104,7 +106,7 @@ VERBS: dict[str, tuple[Action[..., Answer], *tuple[str, ...]]] = {
     Verb.ATTACK: (panel.attack_pressed, "turn"),
     Verb.CAST: (panel.cast_pressed, "turn"),
     Verb.USE: (panel.use_pressed, "turn"),
-    Verb.ADJUST: (panel.adjust, "offer", "what"),
+    Verb.ADJUST: (panel.adjust, "offer", "what", "chosen"),
     Verb.GO: (panel.go, "offer", "chosen"),
     Verb.PASS: (turns.pass_pressed, "turn"),
     Verb.JOIN: (turns.join_pressed, "fight"),
@@ -113,7 +115,7 @@ VERBS: dict[str, tuple[Action[..., Answer], *tuple[str, ...]]] = {
     Verb.GM_VIEW: (turns.gm_view, "fight"),
     Verb.LEDGER: (merits.turn_page, "character", "page"),
     Verb.ADVANCES: (merits.advances, "offer"),
-    Verb.BUY: (merits.buy_chosen, "character"),
+    Verb.BUY: (merits.buy_chosen, "character", "chosen"),
     Verb.FORECAST: (forecasts.with_number, "offer", "number"),
     Verb.START_FORECAST: (forecasts.start, "offer"),
     Verb.RECAP: (recap.turn_to, "before", "days"),
@@ -124,19 +126,19 @@ VERBS: dict[str, tuple[Action[..., Answer], *tuple[str, ...]]] = {
     Verb.SAME_DICE: (same_dice.open_form, "offer"),
     Verb.CORRECT: (same_dice.submit, "offer"),
     Verb.RECOVER: (attacks.recover, "character", "weapon"),
-    Verb.REVIEW_PICK: (editing.pick, "offer", "among"),
+    Verb.REVIEW_PICK: (editing.pick, "offer", "place"),
     Verb.REVIEW_CHOOSE: (editing.choose, "offer", "place", "choice"),
     Verb.REVIEW_SAVE: (editing.accept, "offer"),
     Verb.IMPORT: (importing.as_shown, "offer"),
     Verb.IMPORT_AS_SHOWN: (importing.as_shown, "offer"),
     Verb.IMPORT_MISSING: (importing.add_missing, "offer"),
-    Verb.IMPORT_PICK: (importing.pick, "offer", "among"),
+    Verb.IMPORT_PICK: (importing.pick, "offer", "place"),
     Verb.IMPORT_CHOOSE: (importing.choose, "offer", "place", "choice"),
     Verb.IMPORT_FIX: (importing.fix, "offer"),
     Verb.IMPORT_FIXED: (importing.fixed, "offer"),
     Verb.IMPORT_GAME: (importing.choose_game, "offer", "game"),
-    Verb.IMPORT_PAGE: (importing.choose_page, "offer"),
-    Verb.IMPORT_COLUMN: (importing.choose_column, "offer", "among"),
+    Verb.IMPORT_PAGE: (importing.choose_page, "offer", "page"),
+    Verb.IMPORT_COLUMN: (importing.choose_column, "offer", "column"),
     Verb.IMPORT_USE: (importing.choose_use, "offer", "column", "use"),
     Verb.EXPORT_PART: (exporting.next_part, "who", "part", "owner", "character", "line", "moment"),
     Verb.ERASE: (forgetting.erase, "offer", "where"),
@@ -145,13 +147,22 @@ VERBS: dict[str, tuple[Action[..., Answer], *tuple[str, ...]]] = {
 }
 
 
-def pressed(button_id: str) -> tuple[Action[..., Answer], dict[str, str]]:
-    """Returns the action and options for a button's id, which reads `verb|value|value`."""
-    verb, _, rest = button_id.partition("|")
+def pressed(
+    control_id: str, picked: str | None = None
+) -> tuple[Action[..., Answer], dict[str, Any]]:
+    """Returns the action and options for a button, select or form, whose id is `verb|value|value`.
+
+    What was `picked` in a select is the value of the verb's last option.
+    """
+    verb, _, rest = control_id.partition("|")
     if verb not in VERBS:
         return _stale, {}
     its_action, *option_names = VERBS[verb]
     if not option_names:
         return its_action, {}
+
     values = rest.split("|", maxsplit=len(option_names) - 1)  # the last value may hold a `|`
-    return its_action, dict(zip(option_names, values, strict=False))
+    texts = dict(zip(option_names, values, strict=False))
+    if picked is not None:
+        texts[option_names[-1]] = picked
+    return its_action, {name: its_action.read_option(name, text) for name, text in texts.items()}

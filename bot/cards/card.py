@@ -110,12 +110,17 @@ class Button(NamedTuple):
     @property
     def key(self) -> str:
         """The id's first argument, such as the offer or the caster that the button acts on."""
-        return [*self.id.split("|", 2), ""][1]
+        _verb, *arguments = self.id.split("|")
+        return arguments[0] if arguments else ""
 
 
 def button(label: str, verb: Verb, *arguments: object, tone: Tone | None = None) -> Button:
-    """Returns a button whose id is `verb|argument|argument`."""
-    return Button(label, "|".join([verb, *map(str, arguments)]), tone)
+    return Button(label, control_id(verb, *arguments), tone)
+
+
+def control_id(verb: Verb, *arguments: object) -> str:
+    """Returns the id of a button, select or form: `verb|argument|argument`. None is left empty."""
+    return "|".join([verb, *("" if each is None else str(each) for each in arguments)])
 
 
 class Choice(NamedTuple):
@@ -126,7 +131,7 @@ class Choice(NamedTuple):
 
 
 class Select(NamedTuple):
-    """A select menu. Its action receives the picked values as `chosen`, one to a line."""
+    """A select menu. Its action's last option gets the picked values, one to a line."""
 
     hint: str
     id: str
@@ -137,9 +142,9 @@ class Select(NamedTuple):
 def select(
     hint: str, choices: Sequence[Choice], verb: Verb, *arguments: object, most: int = 1
 ) -> Select:
-    """Returns a select whose id is built as a button's is. Up to `most` choices can be picked."""
+    """Returns a select in which up to `most` choices can be picked."""
     shown = tuple(choices[:MAX_CHOICES])
-    return Select(hint, button("", verb, *arguments).id, shown, min(most, len(shown)))
+    return Select(hint, control_id(verb, *arguments), shown, min(most, len(shown)))
 
 
 def as_selects(

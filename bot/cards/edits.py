@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from bot.cards.card import Box, Button, Card, File, Form, Verb, button
+from bot.cards.card import Box, Button, Card, File, Form, Verb, control_id
 from bot.cards.items import armor_in_all, request_card
 from bot.cards.rolls import working
 from bot.cards.sheets import with_its_use
@@ -25,8 +25,7 @@ def form(draft: Draft, offer: str, submit: Verb = Verb.SUBMIT) -> Form:
         label = f"{title} ({readers})" if heading is Heading.NOTES else title
         text, example = draft.boxes.get(heading, ""), words.examples.get(heading, "")
         boxes.append(Box(label, title.lower(), text, example))
-    form_id = button("", submit, offer).id  # a form's id has the same format as a button's
-    return Form(draft.name, form_id, boxes)
+    return Form(draft.name, control_id(submit, offer), boxes)
 
 
 def changes(before: Sheet, after: Sheet) -> list[str]:

@@ -18,7 +18,7 @@ from bot.actions.dice import rolls
 from bot.actions.odds.odds import ODDS_PER_MINUTE
 from bot.actions.perform import Reply, Work, perform
 from bot.actions.suggestions import unlabelled
-from bot.cards.card import Card, Verb
+from bot.cards.card import Card
 from bot.cards.text import refusal
 from bot.files.contents import check_size
 from bot.records.imports import Upload
@@ -32,7 +32,7 @@ from bot.ui.checking import check_set_up
 from bot.ui.client import Interaction
 from bot.ui.delivery import deliver
 from bot.ui.lateness import age_of
-from bot.ui.rendering import typed_into
+from bot.ui.rendering import typed_into_form
 from bot.ui.sending import defer, is_answered, post, tolerating_discord
 from bot.ui.sharpening import deliver_and_sharpen
 from bot.worker import RESTARTING, Handle, Job, Stopped
@@ -137,9 +137,10 @@ async def _send_roll(interaction: Interaction, card: Card) -> None:
 async def on_component(interaction: Interaction) -> None:
     """Handles a button press, a choice in a select, or a submitted form."""
     data: Any = interaction.data
-    action, options = buttons.pressed(data["custom_id"])
-    options |= typed_into(data)
-    if data["custom_id"].startswith(f"{Verb.ROLL_AGAIN}|"):
+    picked = "\n".join(data["values"]) if "values" in data else None
+    action, options = buttons.pressed(data["custom_id"], picked)
+    options |= typed_into_form(data)
+    if action is rolls.roll:  # Roll again
         await roll_dice(interaction, options["dice"], "everyone")
     else:
         await _answer_with(interaction, partial(action, **options), action.access(options))

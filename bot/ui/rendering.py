@@ -181,13 +181,7 @@ def as_modal(form: Form) -> discord.ui.Modal:
     return modal
 
 
-def typed_into(data: Any) -> dict[str, str]:
-    """Returns what was chosen in a select, or the text of each box in a submitted form.
-
-    `data` is the interaction's payload. A select gives `chosen`, with a value on each line. A form
-    gives its texts by box name.
-    """
-    if "values" in data:
-        return {"chosen": "\n".join(data["values"])}
-    inputs = (row["component"] for row in data.get("components", ()))
-    return {box["custom_id"]: box.get("value") or "" for box in inputs}
+def typed_into_form(payload: Any) -> dict[str, str]:
+    """Returns the text of each box of a submitted form, by the box's name."""
+    boxes = (row["component"] for row in payload.get("components", ()))
+    return {box["custom_id"]: box.get("value") or "" for box in boxes}

@@ -102,7 +102,15 @@ class Action(Generic[P, R]):
         self, name: str, run: Callable[Concatenate[Table, P], R], access: AccessRule
     ) -> None:
         self.name, self._access, self._run = name, access, run
-        _table, *self.option_names = inspect.signature(run).parameters
+        _table, *options = inspect.signature(run).parameters.values()
+        self.option_names = [option.name for option in options]
+        self._numbers = {o.name for o in options if o.annotation in (int, int | None)}
+
+    def read_option(self, name: str, text: str) -> str | int | None:
+        """Turns the text from a button's id into the type that the option is declared with."""
+        if name in self._numbers:
+            return int(text) if text else None
+        return text
 
     def access(self, options: Mapping[str, Any]) -> Access:
         return self._access if isinstance(self._access, Access) else self._access(options)

@@ -43,12 +43,12 @@ def _question(table: Table, asked: Asked, answers: tuple[str, ...]) -> Question:
 
 
 @action("questions.answer")
-def answer(table: Table, offer: str, choice: str) -> Answer:
+def answer(table: Table, offer: str, choice: int) -> Answer:
     """Runs a question's action again, with the answer whose button was pressed."""
     question = table.claim(offer, Question)
     options = dict(question.options)
     if question.option:  # a plain "Go on" fills in no option
-        options[question.option] = question.answers[int(choice)]
+        options[question.option] = question.answers[choice]
     return run_again(table, question.but(options=options))
 
 

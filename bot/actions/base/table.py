@@ -49,7 +49,12 @@ class Caller(NamedTuple):
 
 def new_ids(caller: Caller, start: int = 0) -> Iterator[str]:
     """Yields ids that sort by age and are never reused, even after a backup is restored."""
-    return (f"{caller.interaction:016x}{serial:05x}" for serial in count(start))
+    return (id_from(caller.interaction, serial) for serial in count(start))
+
+
+def id_from(discord_id: int, serial: int) -> str:
+    """Returns a record's id: 16 hex digits for the one number, and 5 for the other."""
+    return f"{discord_id:016x}{serial % 16**5:05x}"
 
 
 class Table:

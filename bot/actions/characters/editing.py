@@ -59,17 +59,13 @@ def new(
 
 
 @action("editing.make", READING)
-def make(table: Table, offer: str, choice: str, game: str | None = None) -> Answer:
-    """Opens the form for a new NPC, after a command named a foe that does not exist yet.
-
-    `offer` is the id of the question that listed names for the NPC. `choice` is an index into them.
-    """
-    question = table.terms_of(offer, Question)
-    name = question.to_make[int(choice)]
+def make(table: Table, offer: str, choice: int, game: str | None = None) -> Answer:
+    """Handles a button such as **Make Goblin**, on the question about a foe that does not exist."""
+    name = table.terms_of(offer, Question).to_make[choice]
     game = table.fight.game if table.fight else ask_game(table, game)
     draft = Draft(game=cast(GameName, game), name=character_name(name), npc=True, question=offer)
     _require_may_create(table, draft)
-    return _begin(table, draft, None)
+    return _open_the_form(table, draft)
 
 
 @action("editing.edit", lambda options: WRITING if options["portrait"] else _access(options))
@@ -88,8 +84,9 @@ def edit(table: Table, who: str | None, stats: str | None, portrait: str | None 
 
 @action("editing.open_form", READING)
 def open_form(table: Table, character: str) -> Answer:
+    """Handles Edit on a sheet's card."""
     draft = _draft_of(table.character(character)).but(sheet_card=table.caller.message)
-    return _begin(table, draft, None)
+    return _open_the_form(table, draft)
 
 
 def _draft_of(character: Character) -> Draft:
@@ -112,9 +109,14 @@ def _sheet(table: Table, draft: Draft) -> AnySheet:
 
 def _begin(table: Table, draft: Draft, stats: str | None) -> Answer:
     """Reads the entries typed in `stats` into the draft, or opens the form if there are none."""
-    if stats is not None:
-        # An option cannot hold a line break, so users type `\n`, as they do for other bots.
-        return _save_or_ask(table, draft.but(lines=tuple(read(stats.replace("\\n", "\n")))))
+    if stats is None:
+        return _open_the_form(table, draft)
+    # An option cannot hold a line break, so users type `\n`, as they do for other bots.
+    lines = read(stats.replace("\\n", "\n"))
+    return _save_or_ask(table, draft.but(lines=tuple(lines)))
+
+
+def _open_the_form(table: Table, draft: Draft) -> OpenForm:
     sheet = _sheet(table, draft)
     draft = draft.but(shown=sheet, boxes=sheet.boxes())
     offer = table.unsaved_offer(draft)
@@ -166,26 +168,21 @@ def submit(table: Table, /, offer: str, **boxes: str) -> Card | Done:
 
 
 @action("editing.pick", READING)
-def pick(table: Table, offer: str, among: str, chosen: str) -> Card:
-    """Shows the ways to read the review's entry at index `chosen`.
-
-    `among` is unused: it makes each select's id unique.
-    """
+def pick(table: Table, offer: str, place: int) -> Card:
+    """Shows the ways to read the review's entry at index `place`."""
     draft = table.terms_of(offer, Draft)
-    card = entry_card(
-        _reading(table, draft), int(chosen), _sheet(table, draft), VERBS_FOR_TEXT, offer
-    )
+    card = entry_card(_reading(table, draft), place, _sheet(table, draft), VERBS_FOR_TEXT, offer)
     return card.in_place_of(table.caller.message)
 
 
 @action("editing.choose")
-def choose(table: Table, offer: str, place: str, choice: str) -> Card | Done:
+def choose(table: Table, offer: str, place: int, choice: str) -> Card | Done:
     """Records `choice` as the way to read the review's entry at index `place`."""
     if choice.endswith(UNSAID):  # `power ?` or `power Theurgy ?` lacks an Ability or a Grade
-        question = power_card(choice, VERBS_FOR_TEXT, offer, int(place))
+        question = power_card(choice, VERBS_FOR_TEXT, offer, place)
         return question.in_place_of(table.caller.message)
     draft = table.claim(offer, Draft)
-    answers = with_choice(_reading(table, draft).choices, int(place), choice)
+    answers = with_choice(_reading(table, draft).choices, place, choice)
     return _save_or_ask(table, draft.but(answers=answers))
 
 
@@ -202,22 +199,27 @@ def _save_or_ask(table: Table, draft: Draft, accepted: Mapping[str, str] = {}) -
     """
     old_sheet = _sheet(table, draft)
     reading = _reading(table, draft)
-    try:  # to find what is wrong even if every guess is right
-        _require_may_save(table, draft, old_sheet.edited(reading.if_accepted))
-    except Refusal as refusal:
-        distinct_mistakes = list(dict.fromkeys([*reading.mistakes, str(refusal)]))
-        reading = reading._replace(mistakes=distinct_mistakes)
-    if reading.edit(accepted) is not None:  # there is no mistake, and no guess is still open
-        return _save(table, draft, reading)
+    try:
+        new_sheet = old_sheet.edited(reading.if_accepted)
+        _require_may_save(table, draft, new_sheet)
+    except Refusal as refusal:  # it is wrong even if every guess is right
+        reading = reading.with_mistake(str(refusal))
+    else:
+        if reading.is_settled(accepted):
+            return _save(table, draft, reading, new_sheet)
+
     offer = table.save_offer(draft.but(answers=reading.choices))
     return review_card(draft.name, reading, old_sheet, VERBS_FOR_TEXT, offer)
 
 
-def _save(table: Table, draft: Draft, reading: Reading) -> Done:
-    """Makes or changes the draft's character by a reading that its user has accepted."""
-    character, edit = _character(table, draft), reading.if_accepted
-    sheet = _sheet(table, draft).edited(edit)
-    done = _change(table, character, sheet, edit) if character else _create(table, draft, sheet)
+def _save(table: Table, draft: Draft, reading: Reading, sheet: AnySheet) -> Done:
+    """Makes or changes the draft's character. `sheet` is what the accepted `reading` gives."""
+    character = _character(table, draft)
+    if character:
+        done = _change(table, character, sheet, reading.if_accepted)
+    else:
+        done = _create(table, draft, sheet)
+
     if done.log_events:  # so something has changed
         remember_kinds(table, draft.game, reading.kinds_to_remember(known_kinds(table, draft.game)))
     opened_from_the_sheet = draft.sheet_card and draft.sheet_card == table.caller.message

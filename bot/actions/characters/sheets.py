@@ -36,18 +36,18 @@ def sheet(table: Table, who: str | None) -> Card:
 
 
 @action("sheets.show_party", READING)
-def show_party(table: Table, page: str = "1") -> Card:
+def show_party(table: Table, page: int = 1) -> Card:
     stash = stash_here(table)
     # `party` refuses if there is nobody, but a stash with things in it is still worth showing.
     only_a_stash = not party_listings(table, None) and stash.gear
     members = [] if only_a_stash else party(table)
     members += companions(table, members)
-    return party_card(all_seen(members), stash, int(page)).in_place_of(table.caller.message)
+    return party_card(all_seen(members), stash, page).in_place_of(table.caller.message)
 
 
 @action("sheets.turn_page", READING)
-def turn_page(table: Table, character: str, page: str) -> Card:
-    card = own_sheet_card(table, table.character(character), int(page))
+def turn_page(table: Table, character: str, page: int) -> Card:
+    card = own_sheet_card(table, table.character(character), page)
     return card.in_place_of(table.caller.message)
 
 
@@ -72,12 +72,12 @@ def show(table: Table, character: str) -> Card | Done:
 
 
 @action("sheets.show_list", READING)
-def show_list(table: Table, page: str = "1") -> Card:
+def show_list(table: Table, page: int = 1) -> Card:
     here = (table.caller.seat, table.caller.room)
     # Those seated here come first, then players' characters, each by name.
     listings = sorted(known(table), key=lambda c: (c.seat not in here, not c.owner, c.folded))
     pages = max((len(listings) - 1) // PER_PAGE + 1, 1)
-    page_number = min(int(page), pages)
+    page_number = min(page, pages)
     start = (page_number - 1) * PER_PAGE
     shown = table.store.characters.with_ids(c.id for c in listings[start:][:PER_PAGE])
     rows = [(table.in_full(character), player_of(table, character)) for character in shown]

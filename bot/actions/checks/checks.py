@@ -121,10 +121,10 @@ def in_the_open(
 
 
 @action("checks.from_sheet")
-def from_sheet(table: Table, character: str, among: str, chosen: str) -> Done:
-    """Rolls a check picked on a sheet. `among` is unused: it makes each select's id unique."""
+def from_sheet(table: Table, character: str, score: str) -> Done:
+    """Rolls a check that was picked in the select on a sheet."""
     roller = table.character(character)
     table.require_control(roller)
-    done = in_the_open(table, roller, chosen, None)
+    done = in_the_open(table, roller, score, mod=None)
     done.redrawn = own_sheet_card(table, roller)  # resets the select for another pick
     return done

@@ -65,8 +65,8 @@ def save(table: Table, name: str, dice: str) -> Done:
 
 
 @action("macros.show_list", READING)
-def show_list(table: Table, page: str = "1") -> Card:
-    return macros_card(list(mine(table).values()), int(page)).in_place_of(table.caller.message)
+def show_list(table: Table, page: int = 1) -> Card:
+    return macros_card(list(mine(table).values()), page).in_place_of(table.caller.message)
 
 
 @action("macros.delete")

@@ -6,7 +6,7 @@ from itertools import islice
 
 from bot.actions.base.action import ACTIONS, READING, Answer, Asked, Done, OpenForm, action
 from bot.actions.base.table import Table
-from bot.cards.card import Box, Form, Mark, Verb, button
+from bot.cards.card import Box, Form, Mark, Verb, control_id
 from bot.cards.text import aside, receipt
 from bot.records import logged
 from bot.records.log import MAX_LOOK_BACK
@@ -80,8 +80,7 @@ def open_form(table: Table, offer: str) -> OpenForm:
     _require_not_overtaken(table, again)
     texts = _texts(table, offer)
     boxes = [Box(label=name, name=name, text=text, example="") for name, text in texts.items()]
-    form_id = button("", Verb.CORRECT, offer).id  # a form is routed by its id, as a button is
-    return OpenForm(Form("Again, on the same dice", form_id, boxes))
+    return OpenForm(Form("Again, on the same dice", control_id(Verb.CORRECT, offer), boxes))
 
 
 def _require_not_overtaken(table: Table, again: SameDice) -> None:

@@ -40,6 +40,8 @@ from bot.rules.lejendary.powers import Power
 from bot.rules.outcomes import Does, Modifier, read_modifier
 from bot.rules.refusal import Ask, Refusal
 
+_NOT_UNDER_WAY = "That casting is not under way any more. Nothing changed."
+
 
 @action("powers.cast")
 def cast(
@@ -190,16 +192,12 @@ def _land(table: Table, dice: PowerDice, does: Does, targets: Sequence[Character
     return Done(card, outcome.log_events, notices=more)
 
 
-def _under_way(fight: Fight | None, caster: str, last_count: int | None) -> tuple[Fight, Casting]:
-    """Returns the fight and the casting of the character whose id is `caster`, or refuses.
-
-    If `last_count` is given, the casting must be the one that ends on that Count.
-    """
+def _under_way(fight: Fight | None, caster: str) -> tuple[Fight, Casting]:
+    """Returns the fight and the casting of the character whose id is `caster`, or refuses."""
     combatant = fight.get(caster) if fight else None
-    begun = combatant.casting if combatant else None
-    if not (fight and begun) or last_count not in (None, begun.last_count):
-        raise Refusal("That casting is not under way any more. Nothing changed.")
-    return fight, begun
+    if not (fight and combatant and combatant.casting):
+        raise Refusal(_NOT_UNDER_WAY)
+    return fight, combatant.casting
 
 
 @action("powers.interrupt")
@@ -210,7 +208,9 @@ def interrupt(table: Table, offer: str, way: str) -> Done:
     """
     table.require_gm("rule on an interruption")
     terms = table.claim(offer, Interruption)
-    fight, begun = _under_way(table.fight, terms.caster, terms.last_count)
+    fight, begun = _under_way(table.fight, terms.caster)
+    if begun.last_count != terms.last_count:
+        raise Refusal(_NOT_UNDER_WAY)
     if fight.id != terms.fight:
         raise Refusal(STALE)
     caster = table.character(terms.caster)
@@ -241,20 +241,21 @@ def _stop_casting(
 @action("powers.cancel")
 def cancel(table: Table, who: str | None) -> Done:
     """Runs `/fight cancel`, which gives up whatever Power the character is casting."""
-    return _cancel(table, acting(table, who, GAME), last_count=None)
+    return _cancel(table, acting(table, who, GAME))
 
 
 @action("powers.cancel_pressed")
-def cancel_pressed(table: Table, caster: str, last_count: str) -> Done:
-    return _cancel(table, table.character(caster), int(last_count))
+def cancel_pressed(table: Table, caster: str, last_count: int) -> Done:
+    """Handles Cancel casting. Its `last_count` keeps an old button off a newer casting."""
+    character = table.character(caster)
+    table.require_control(character)
+    _, begun = _under_way(table.fight, caster)
+    if begun.last_count != last_count:
+        raise Refusal(_NOT_UNDER_WAY)
+    return _cancel(table, character)
 
 
-def _cancel(table: Table, caster: Character, last_count: int | None) -> Done:
-    """Cancels the caster's casting.
-
-    `last_count` is the Count on which the casting ends. It keeps an old button off a newer casting.
-    """
-    table.require_control(caster)
-    fight, _ = _under_way(table.fight, caster.id, last_count)
+def _cancel(table: Table, caster: Character) -> Done:
+    fight, _ = _under_way(table.fight, caster.id)
     text, log_events = _stop_casting(table, fight, caster, Stop.CANCELLED)
     return Done(Card("", text), log_events)

@@ -211,14 +211,14 @@ def learn_power(table: Table, name: str, grade: str, dice: str | None, who: str 
 
 @action("merits.ledger", READING)
 def ledger(table: Table, who: str | None) -> Card:
-    return turn_page(table, looked_up(table, who, GAME).id, "1")
+    return turn_page(table, looked_up(table, who, GAME).id, page=1)
 
 
 @action("merits.turn_page", READING)
-def turn_page(table: Table, character: str, page: str) -> Card:
+def turn_page(table: Table, character: str, page: int) -> Card:
     shown = table.character(character)
     _players_avatar(shown)  # refuses an NPC
     lines = table.store.ledger.all(character=shown.id)
     if not table.controls(shown):  # others may not read a reason written in another room
         lines = [line.but(reason="") if line.aside else line for line in lines]
-    return ledger_card(seen(shown), lines, int(page)).in_place_of(table.caller.message)
+    return ledger_card(seen(shown), lines, page).in_place_of(table.caller.message)

@@ -33,7 +33,7 @@ def powers(table: Table, who: str | None, inscribe: str | None, erase: str | Non
     """Lists an Avatar's Powers, or puts the named ones on and off its Memory Tablets."""
     character = looked_up(table, who, GAME)
     if inscribe is None and erase is None:
-        return turn_page(table, character.id, "1")
+        return turn_page(table, character.id, page=1)
     table.require_control(character)
     avatar = avatar_of(character)
     added = avatar.power(inscribe, "inscribe") if inscribe else None
@@ -49,11 +49,11 @@ def powers(table: Table, who: str | None, inscribe: str | None, erase: str | Non
 
 
 @action("powers.turn_page", READING)
-def turn_page(table: Table, character: str, page: str) -> Card:
+def turn_page(table: Table, character: str, page: int) -> Card:
     shown = table.in_full(table.character(character))
     if shown.npc:
         table.require_gm("see an NPC's Powers")
-    return powers_card(shown, avatar_of(shown), int(page)).in_place_of(table.caller.message)
+    return powers_card(shown, avatar_of(shown), page).in_place_of(table.caller.message)
 
 
 @action("powers.aep")

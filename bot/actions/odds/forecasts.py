@@ -193,13 +193,12 @@ def _forecast_in_a_worker(encounter: Encounter) -> InWorker:
 
 
 @action("forecasts.with_number")
-def with_number(table: Table, offer: str, number: str) -> InWorker:
+def with_number(table: Table, offer: str, number: int) -> InWorker:
     """Runs a forecast again, with `number` of its first foe."""
     terms = table.terms_of(offer, ForecastSetup)
     (first, _), *others = terms.foes
     # If the GM typed `Troll` and not `Troll x1`, going back to one means the NPC and not a copy.
-    is_back_to_the_npc = terms.itself and int(number) == 1
-    count = None if is_back_to_the_npc else int(number)
+    count = None if terms.itself and number == 1 else number
     return _forecast_from_setup(table, terms.but(foes=((first, count), *others)))
 
 

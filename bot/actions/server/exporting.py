@@ -28,6 +28,7 @@ from bot.store import journal
 
 # The bytes that a part can fill. The rest of its file is for settings and remembered effects.
 _ROOM = MAX_FILE - 2**19
+_HOW_TO_IMPORT = "`/character import` reads this file."
 
 
 class Bookmark(NamedTuple):
@@ -142,28 +143,30 @@ def portable(character: Character) -> FileCharacter:
 
 @action("exporting.export_character", LONG_READING)
 def export_character(table: Table, who: str | None, text: bool) -> Card:
-    """Exports a character as a JSON file or, if `text` is true, as a plain-text stat block."""
+    """Exports a character as a JSON file or, with `text`, as a stat block."""
     character = acting(table, who, in_play=False)
     if not text:
         return _of_character(table, character, Bookmark())
-    sheet = character.sheet
-    npc = "yes" if character.npc else "no"
-    if template := character.template:
-        # Put back the gear that the NPC lost in play, and dice such as `2d6 gp` that were rolled.
+    file = File(file_name(character.name, table.caller.now, "txt"), _stat_block_of(character))
+    return Card(character.name, _HOW_TO_IMPORT, private=True, file=file)
+
+
+def _stat_block_of(character: Character) -> bytes:
+    sheet, template = character.sheet, character.template
+    if template:  # an NPC gets back the gear that it lost in play, and its dice, as in `2d6 gp`
         sheet = template.with_what_is_missing(sheet).but(unrolled=template.unrolled)
-    about = {"name": character.name, "game": sheet.game, "npc": npc}
-    block = stat_block_file(about, as_stat_block(sheet))
-    file = File(file_name(character.name, table.caller.now, "txt"), block)
-    return Card(character.name, "`/character import` reads this file.", private=True, file=file)
+    about = {"name": character.name, "game": sheet.game, "npc": "yes" if character.npc else "no"}
+    return stat_block_file(about, as_stat_block(sheet))
 
 
 def _of_character(table: Table, character: Character, start: Bookmark) -> Card:
+    """Exports a character as JSON, in the one part that begins at `start`."""
     table.require_control(character)
     part = _Part(table, start)
     part.add_characters([character.id])
-    text = "`/character import` reads this file."
+    name = character.name
     return part.card(
-        table, character.name, text, name=character.name, head=Campaign(), who=character.id
+        table, title=name, text=_HOW_TO_IMPORT, name=name, head=Campaign(), who=character.id
     )
 
 
@@ -210,17 +213,23 @@ def _stashes(table: Table) -> tuple[Stash, ...]:
 
 @action("exporting.next_part", LONG_READING)
 def next_part(
-    table: Table, who: str, part: str, owner: str, character: str, line: str, moment: str = ""
+    table: Table,
+    who: str,
+    part: int,
+    owner: int,
+    character: str,
+    line: int,
+    moment: int | None = None,
 ) -> Card:
     """Exports the next file of a long export. `who` is a character's id, or "" for the server.
 
-    `part`, `owner`, `character` and `line` are the `Bookmark` where the file begins, as text.
-    `moment` identifies the server's latest change when the previous file was made.
+    `moment` is the server's latest change when the previous file was made. The other options are
+    the `Bookmark` where this file begins.
     """
-    if moment != str(journal.latest_change(table.store)):
+    if moment != journal.latest_change(table.store):
         raise Refusal(
             "Play has changed something since the last part, so the next would not fit it. "
             "Export again from the start."
         )
-    start = Bookmark(int(part), int(owner), character, int(line))
+    start = Bookmark(part, owner, character, line)
     return _of_character(table, table.character(who), start) if who else _of_server(table, start)

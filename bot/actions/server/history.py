@@ -41,12 +41,12 @@ def undoable(reader: LogReader, before: int | None = None) -> Iterator[VisibleEn
 
 
 @action("history.log", READING)
-def log(table: Table, page: str = "1") -> Card:
+def log(table: Table, page: int = 1) -> Card:
     reader = reader_of(table)
-    start = (int(page) - 1) * PAGE
+    start = (page - 1) * PAGE
     stop = start + PAGE + 1  # the extra entry shows whether there is an older page
     entries = list(islice(reader.newest_first(), start, stop))
-    return log_card(entries, reader.named, int(page)).in_place_of(table.caller.message)
+    return log_card(entries, reader.named, page).in_place_of(table.caller.message)
 
 
 @action("history.download", LONG_READING)
@@ -75,17 +75,17 @@ def undo(table: Table, entry: str | None) -> Done:
 
 
 @action("history.redo")
-def redo(table: Table, number: str, at: str) -> Done:
+def redo(table: Table, number: int, at: int) -> Done:
     """Redoes log entry `number` by undoing its undo, which was made at the timestamp `at`."""
-    undo_entry = journal.undo_of(table.store, int(number), int(at))
-    original = journal.numbered(table.store, int(number))
+    undo_entry = journal.undo_of(table.store, number, at)
+    original = journal.numbered(table.store, number)
     if undo_entry is None or original is None:
         raise Refusal(STALE)
     card = _take_back(table, undo_entry, title="Redone", shown=original)
     card, elsewhere = _with_restored_buttons(table, card)
     marks = {
         entry_key(original.number): Mark.REDONE,  # takes "Undone" off the original action's cards
-        number: Mark.SPENT,  # removes the Redo button, whose key is the entry's number
+        str(number): Mark.SPENT,  # removes the Redo button, whose key is the entry's number
     }
     return Done(
         card,

@@ -57,38 +57,34 @@ class Import:
     agreed: Agreed = "nothing"  # to replace the characters it warned of, or add only missing ones
     pressed: str | None = None  # the offer of the question that has just been answered
 
-    def read(self, table: Table, then: Callable[[Table, Read], Answer] | None = None) -> InWorker:
-        """Returns the job in which a worker reads the file.
+    def read(self, table: Table) -> InWorker:
+        """Has a worker read the file, and then goes on with the import."""
+        return self.read_for(table, self._ask_or_go_on)
 
-        Its result goes to `then` or, by default, on to the import's next step.
-        """
-        # What earlier reviews took each name for, such as a weapon.
-        kinds = {game: known_kinds(table, game) for game in GAMES}
-        work = partial(read_file, self.upload, self.pending.choices, kinds)
-        return InWorker(_job(work), then or self._ask_or_go_on)
+    def read_for(self, table: Table, then: Callable[[Table, Read], Answer]) -> InWorker:
+        """Has a worker read the file, and then hands what it found to `then`."""
+        kinds_from_earlier_reviews = {game: known_kinds(table, game) for game in GAMES}
+        work = partial(read_file, self.upload, self.pending.choices, kinds_from_earlier_reviews)
+        return InWorker(_job(work), then)
 
     def _ask_or_go_on(self, table: Table, read: Read) -> Answer:
         """Asks the next question that the file needs, or saves it if none is left."""
         if isinstance(read, Unreviewed):
             return self._review(table, read)
-        if read.preview and self._needs_a_preview(table, read, read.preview):
-            return self._preview(table, read, read.preview)
+
+        unaccepted_preview = None if self.pending.choices.previewed else read.preview
+        has_changed_a_choice = self.pressed is not None  # such as a column's use
+        if unaccepted_preview and (has_changed_a_choice or not unaccepted_preview.is_plain):
+            return self._preview(table, read, unaccepted_preview)
         plan = self._plan(table, read)
+        if unaccepted_preview and plan.left_out:
+            return self._preview(table, read, unaccepted_preview)
+
         # The last card listed what would be replaced, but play may have added to that since.
         warned_of = self.pending.replaces if self.agreed == "replace" else ()
         if set(plan.replaces).difference(warned_of):
             return self._ask_to_replace(table, plan)
         return self._build_and_save(table, read, plan)
-
-    def _needs_a_preview(self, table: Table, read: FileContents, preview: Preview) -> bool:
-        """Returns whether the user must see how a spreadsheet was read before it is saved."""
-        if self.pending.choices.previewed:  # the user has accepted the preview
-            return False
-        has_made_a_choice = self.pressed is not None  # such as picking a column's use
-        if has_made_a_choice or not preview.is_plain:
-            return True
-        reasons_for_leaving_out = self._plan(table, read).left_out
-        return bool(reasons_for_leaving_out)
 
     def _review(self, table: Table, read: Unreviewed) -> Card:
         """Shows a stat block's doubtful entries, and keeps what its Save and Fix buttons need."""
@@ -227,21 +223,21 @@ def choose_game(table: Table, offer: str, game: str) -> InWorker:
 
 
 @action("importing.choose_page", LONG_READING)
-def choose_page(table: Table, offer: str, chosen: str) -> InWorker:
-    return _resumed(table, offer, page=chosen, answers={}).read(table)
+def choose_page(table: Table, offer: str, page: str) -> InWorker:
+    return _resumed(table, offer, page=page, answers={}).read(table)
 
 
 @action("importing.choose_use", LONG_READING)
-def choose_use(table: Table, offer: str, column: str, use: str, chosen: str = "") -> InWorker:
-    """Sets how a column is read. A select passes that as `chosen`, and a button as `use`."""
-    answers = _answers(table, offer) | {column: chosen or use}
+def choose_use(table: Table, offer: str, column: str, use: str) -> InWorker:
+    """Reads the spreadsheet again, with one column put to another use."""
+    answers = _answers(table, offer) | {column: use}
     return _resumed(table, offer, answers=answers).read(table)
 
 
 @action("importing.choose_column", LONG_READING)
-def choose_column(table: Table, offer: str, among: str, chosen: str) -> InWorker:
-    """Shows a column's possible uses. `among` is unused: it makes each select's id unique."""
-    return _resumed(table, offer).read(table, partial(_show_column, offer, int(chosen)))
+def choose_column(table: Table, offer: str, column: int) -> InWorker:
+    """Shows the possible uses of a spreadsheet's column."""
+    return _resumed(table, offer).read_for(table, partial(_show_column, offer, column))
 
 
 def _show_column(offer: str, number: int, table: Table, read: Read) -> Card:
@@ -252,9 +248,9 @@ def _show_column(offer: str, number: int, table: Table, read: Read) -> Card:
 
 
 @action("importing.pick", LONG_READING)
-def pick(table: Table, offer: str, among: str, chosen: str) -> InWorker:
-    """Shows the choices for one entry. `among` is unused: it makes each select's id unique."""
-    return _resumed(table, offer).read(table, partial(_show_entry, offer, int(chosen)))
+def pick(table: Table, offer: str, place: int) -> InWorker:
+    """Shows the ways to read the review's entry at index `place`."""
+    return _resumed(table, offer).read_for(table, partial(_show_entry, offer, place))
 
 
 def _show_entry(offer: str, place: int, table: Table, read: Read) -> Card:
@@ -265,13 +261,11 @@ def _show_entry(offer: str, place: int, table: Table, read: Read) -> Card:
 
 
 @action("importing.choose", LONG_READING)
-def choose(table: Table, offer: str, place: str, choice: str) -> Card | InWorker:
+def choose(table: Table, offer: str, place: int, choice: str) -> Card | InWorker:
     """Takes the review's `choice` for the entry at index `place`."""
     if choice.endswith(UNSAID):  # a Power whose Ability or Grade is still to be asked
-        return power_card(choice, VERBS_FOR_A_FILE, offer, int(place)).in_place_of(
-            table.caller.message
-        )
-    answers = with_choice(_answers(table, offer), int(place), choice)
+        return power_card(choice, VERBS_FOR_A_FILE, offer, place).in_place_of(table.caller.message)
+    answers = with_choice(_answers(table, offer), place, choice)
     return _resumed(table, offer, answers=answers).read(table)
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
+from typing import NamedTuple
 
 from bot.actions.base.action import LONG_READING, Done, Writing, action
-from bot.actions.base.table import Table
+from bot.actions.base.table import Table, id_from
 from bot.actions.server.log_reader import LogReader
 from bot.cards.card import Button, Card, Verb, button
 from bot.cards.recap import recap_card
@@ -64,71 +65,69 @@ def _latest_session(
     return session, False
 
 
-def _session(table: Table, before: int | None, days: int | None) -> tuple[Card, int, int]:
-    """Returns (card, this_cursor, earlier_cursor) for the last session before log entry `before`.
+class _Session(NamedTuple):
+    card: Card
+    first_entry: int  # its number in the log
+    last_entry: int
+    is_the_oldest: bool
 
-    A cursor is the `before` that finds a session. `earlier_cursor` is 0 if no session is earlier.
-    """
+
+def _session(table: Table, before: int | None, days: int | None) -> _Session:
+    """Sums up the last session before log entry number `before`, or else the latest one."""
     reader = LogReader(table, gm=False)
-    session, has_earlier_session = _latest_session(_entries_with_play(table, reader, before), days)
-    if not session:
+    entries, has_older = _latest_session(_entries_with_play(table, reader, before), days)
+    if not entries:
         raise Refusal(f"Nothing has been played at this table in the last {KEPT_DAYS} days.")
-    session.reverse()
-    first, last = session[0].entry.number, session[-1].entry.number
-    this_cursor = last + 1
-    earlier_cursor = first if has_earlier_session else 0
-    return recap_card(session, reader.named), this_cursor, earlier_cursor
+    entries.reverse()
+    first, last = entries[0].entry.number, entries[-1].entry.number
+    return _Session(recap_card(entries, reader.named), first, last, is_the_oldest=not has_older)
 
 
 @action("recap.recap", LONG_READING)
 def recap(table: Table, days: int | None) -> Card:
-    return turn_to(table, "", str(within("`days`", days, 1, KEPT_DAYS)) if days is not None else "")
+    if days is not None:
+        within("`days`", days, 1, KEPT_DAYS)
+    return turn_to(table, before=None, days=days)
 
 
 @action("recap.turn_to", LONG_READING)
-def turn_to(table: Table, before: str, days: str) -> Card:
-    """Shows the caller the last session before log entry `before`, or the latest if that is empty.
+def turn_to(table: Table, before: int | None, days: int | None) -> Card:
+    """Shows the caller the last session before log entry number `before`, or else the latest.
 
-    `days` is the session's length. If it is empty, a long gap in play ends the session.
+    A session is `days` long or, without that, ends at a long gap in play.
     """
-    card, this_cursor, earlier_cursor = _session(
-        table, int(before) if before else None, int(days) if days else None
-    )
-    buttons = [
-        button("Post", Verb.POST_RECAP, this_cursor, days),
-        *_paging(earlier_cursor, days, latest=not before),
-    ]
-    return card.with_buttons(*buttons).privately().in_place_of(table.caller.message)
+    session = _session(table, before, days)
+    post_button = button("Post", Verb.POST_RECAP, session.last_entry + 1, days)
+    paging = _paging(session, days, is_the_latest=before is None)
+    card = session.card.with_buttons(post_button, *paging)
+    return card.privately().in_place_of(table.caller.message)
 
 
-def _paging(earlier_cursor: int, days: str, *, latest: bool) -> list[Button]:
-    earlier = [button("Earlier", Verb.RECAP, earlier_cursor, days)] if earlier_cursor else []
-    return earlier if latest else [*earlier, button("Latest", Verb.RECAP, "", days)]
+def _paging(session: _Session, days: int | None, *, is_the_latest: bool) -> list[Button]:
+    buttons = []
+    if not session.is_the_oldest:
+        buttons.append(button("Earlier", Verb.RECAP, session.first_entry, days))
+    if not is_the_latest:
+        buttons.append(button("Latest", Verb.RECAP, None, days))
+    return buttons
 
 
 @action("recap.post", LONG_READING)
-def post(table: Table, before: str, days: str) -> Writing:
-    """Shows everyone the recap of the last session before log entry `before`, but only once.
-
-    `days` is the session's length. If it is empty, a long gap in play ends the session.
-    """
-    card, this_cursor, earlier_cursor = _session(table, int(before), int(days) if days else None)
-    paging_buttons = _paging(earlier_cursor, days, latest=False)
-    private_copy = card.with_buttons(*paging_buttons).with_lines(aside("Posted.")).privately()
-    done = Done(card, redrawn=private_copy)
+def post(table: Table, before: int, days: int | None) -> Writing:
+    """Shows everyone the recap of the last session before log entry number `before`."""
+    session = _session(table, before, days)
+    paging = _paging(session, days, is_the_latest=False)
+    private_copy = session.card.with_buttons(*paging).with_lines(aside("Posted.")).privately()
+    done = Done(session.card, redrawn=private_copy)
     # Reading the log is slow, so only `_only_once` runs in a transaction that can write.
-    return Writing(partial(_only_once, done, this_cursor))
+    return Writing(partial(_only_once, done, session.last_entry + 1))
 
 
-def _only_once(done: Done, session_cursor: int, table: Table) -> Done:
+def _only_once(done: Done, entry_number: int, table: Table) -> Done:
     """Returns `done`, or refuses if this session has already been posted from the pressed card."""
-    # A `Posted` offer records the first press. Its id is made from the message and the session, so
-    # a second press finds it. The id has 21 hex digits, to match those from `Table.new_id`.
-    pressed_message = table.caller.message or 0
-    cursor_in_five_hex_digits = f"{session_cursor % 16**5:05x}"
-    offer_id = f"{pressed_message:016x}{cursor_in_five_hex_digits}"
+    # The first press leaves an offer whose id is made from the card and the session.
+    offer_id = id_from(table.caller.message or 0, entry_number)
     if table.store.offers.get(offer_id):
         raise Refusal("That is posted already.")
-    record_of_posting = table.unsaved_offer(Posted()).but(id=offer_id)
-    table.store.make_offer(record_of_posting)
+    table.store.make_offer(table.unsaved_offer(Posted()).but(id=offer_id))
     return done

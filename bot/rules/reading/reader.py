@@ -63,10 +63,18 @@ class Reading(NamedTuple):
     def choices(self) -> dict[str, str]:
         return {proposal.text: proposal.choice for proposal in self.distinct}
 
+    def is_settled(self, accepted: Mapping[str, str] = {}) -> bool:
+        """Returns whether it has no mistake, and every guess is among the `accepted` choices."""
+        all_accepted = all(accepted.get(text) == choice for text, choice in self.choices.items())
+        return all_accepted and not self.mistakes
+
     def edit(self, accepted: Mapping[str, str] = {}) -> Edit | None:
-        """Returns the edit, or None if there is a mistake or a proposal not in `accepted`."""
-        all_accepted = self.choices.items() <= accepted.items()
-        return self.if_accepted if all_accepted and not self.mistakes else None
+        return self.if_accepted if self.is_settled(accepted) else None
+
+    def with_mistake(self, mistake: str) -> "Reading":
+        if mistake in self.mistakes:
+            return self
+        return self._replace(mistakes=[*self.mistakes, mistake])
 
     def kinds_to_remember(self, earlier: Mapping[str, Kind]) -> dict[str, Kind]:
         """Returns the kind of each entry that was reviewed now or earlier, by folded name."""
