@@ -17,7 +17,7 @@ from bot.actions.server.help import show_help
 from bot.actions.things import items, moving
 from bot.cards.card import Card, Verb
 from bot.cards.offers import declined_card
-from bot.cards.text import receipt
+from bot.cards.text import receipt_card
 from bot.records import logged
 from bot.records.offers import AwaitsTarget, Offer, PowerDice, Terms
 from bot.rules.refusal import Refusal
@@ -31,7 +31,7 @@ def dismiss(table: Table, offer: str) -> Card | Done:
     table.store.offers.remove(stored)
     if terms.personal:
         uploads.drop(table.store, offer)
-        return receipt("Cancelled. Nothing changed.", private=True)
+        return receipt_card("Cancelled. Nothing changed.", private=True)
 
     _require_may_decline(table, stored)
 

@@ -23,7 +23,7 @@ from bot.actions.fight.clock import FightUpdate
 from bot.actions.fight.tracker import current_tracker
 from bot.cards.card import Card, Form, Mark, entry_key
 from bot.cards.settings import missing_permissions_card
-from bot.cards.text import as_many_as_fit, plain, refusal
+from bot.cards.text import as_many_as_fit, escaped, refusal_card
 from bot.records import logged
 from bot.records.log import LogEntry, Undoer
 from bot.records.logged import LogEvent
@@ -92,7 +92,7 @@ def perform(
     if writing and is_a_player:
         why = _refusal_without_secrets(work, caller, dice, connection)
     connection.rollback()
-    return Reply(why if isinstance(why, Asked) else refusal(str(why)))
+    return Reply(why if isinstance(why, Asked) else refusal_card(str(why)))
 
 
 def _refusal_without_secrets(
@@ -234,7 +234,7 @@ def _naming_those_left_out(table: Table, done: Done) -> Done:
     names = [c.name for c in table.left_out if private or not is_unmet(table, c)]
     if not names:
         return done
-    line = plain(f"Left out: {listed(list(dict.fromkeys(names)))}")
+    line = escaped(f"Left out: {listed(list(dict.fromkeys(names)))}")
     return replace(done, card=(done.card or Card("")).with_lines(line))
 
 

@@ -19,8 +19,8 @@ from bot.actions.lejendary import merits
 from bot.actions.lejendary.powers import GAME, avatar_of
 from bot.actions.server import history
 from bot.actions.things.items import EVERYTHING
-from bot.cards.effects import does
-from bot.cards.history import label as entry_label
+from bot.cards.effects import effect_summary
+from bot.cards.history import entry_label
 from bot.records.characters import FAILED, FOES, NOBODY, NOT_A_COPY, PARTY, Character, Listing
 from bot.records.stashes import STASH, Stash
 from bot.rules.dice.difficulties import steps_of
@@ -265,7 +265,7 @@ def combatants(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
 def effects(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     table.require_gm("put an effect on someone")
     used = sorted(table.store.effects.all(), key=lambda known: -known.used)
-    return [(known.effect.name, does(known.effect)) for known in used]
+    return [(known.effect.name, effect_summary(known.effect)) for known in used]
 
 
 def effect_scores(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:

@@ -4,18 +4,24 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bot.cards.card import Button, Card, Tone, Verb, button
-from bot.cards.checks import die_line, remarks, score_line
-from bot.cards.health import Characters, landed_lines, landing_lines, status, takes
+from bot.cards.checks import check_remarks, die_line, score_line
+from bot.cards.health import (
+    Characters,
+    damage_taken_line,
+    landed_lines,
+    landing_lines,
+    name_and_condition,
+)
 from bot.cards.news import irregularity_lines
 from bot.cards.text import (
     as_many_as_fit,
-    aside,
+    escaped,
     first_that_fits,
+    italic_note,
     joined,
     lines,
-    plain,
     short_name,
-    waiting,
+    waiting_note,
 )
 from bot.records.redaction import Seen
 from bot.rules.battle.events import (
@@ -64,11 +70,11 @@ def attack_card(
     attackers = [characters[who] for who in dict.fromkeys(s.who for s in strikes)]
     targets = [characters[who] for who in dict.fromkeys(s.target for s in strikes) if who]
 
-    speech = aside(f"“{' '.join(say.split())}”") if say else ""
+    speech = italic_note(f"“{' '.join(say.split())}”") if say else ""
     opening = lines(speech, _shared_terms(strikes))
     notes = [
         *irregularity_lines(events, characters, fight, _name_of(attackers)),
-        *map(aside, _notes(events, characters)),
+        *map(italic_note, _notes(events, characters)),
     ]
     closing = as_many_as_fit(notes, 600)
     versions = (lines(opening, body, closing) for body in _bodies(strikes, targets, characters))
@@ -111,7 +117,7 @@ def _with_recover_button(card: Card, strikes: Sequence[Struck]) -> Card:
         return card
     # A button's id has room only for the start of the weapon's name.
     back = button(IT_IS_BACK, Verb.RECOVER, fumbles[0].who, fumbles[0].attack.weapon[:30])
-    note = aside("No rounds pass outside a fight, so it stays lost until this is pressed.")
+    note = italic_note("No rounds pass outside a fight, so it stays lost until this is pressed.")
     return card.with_lines(note).with_buttons(back)
 
 
@@ -122,7 +128,7 @@ def _name_of(attackers: Sequence[Seen]) -> str:
 
 
 def _terms(strike: Struck) -> str:
-    return joined(" · ", plain(strike.attack.weapon), score_line(strike.attack.check))
+    return joined(" · ", escaped(strike.attack.weapon), score_line(strike.attack.check))
 
 
 def _shared_terms(strikes: Sequence[Struck]) -> str:
@@ -135,9 +141,11 @@ def _head(
     strike: Struck, characters: Characters, show_attacker: bool, show_terms: bool, show_target: bool
 ) -> str:
     """Returns the heading for one of several attacks. Its terms are the weapon and the score."""
-    attacker = f"**{plain(characters[strike.who].name)}**" if show_attacker else ""
+    attacker = f"**{escaped(characters[strike.who].name)}**" if show_attacker else ""
     heading = joined(" · ", attacker, _terms(strike) if show_terms else "")
-    target = f"on {plain(characters[strike.target].name)}" if show_target and strike.target else ""
+    target = (
+        f"on {escaped(characters[strike.target].name)}" if show_target and strike.target else ""
+    )
     return joined(" ", heading, target)
 
 
@@ -155,7 +163,7 @@ def _in_full(strike: Struck, characters: Characters) -> str:
     stand_in = f"No Weapons Ability, so {attack.check.score.name} is used."
     return lines(
         f"{die_line(attack.check)}: **{BLOWS[attack.blow]}**",
-        remarks(attack.check),
+        check_remarks(attack.check),
         stand_in if attack.stand_in else "",
         _consequence(strike, characters),
     )
@@ -165,7 +173,7 @@ def _consequence(strike: Struck, characters: Characters) -> str:
     """Describes the weapon that an attack lost or the damage that it did, or "" for neither."""
     attack, landing = strike.attack, strike.landing
     if attack.lost_for:
-        weapon = plain(attack.weapon or "The weapon")
+        weapon = escaped(attack.weapon or "The weapon")
         return (
             f"d3 = **{attack.lost_for}**: {weapon} is lost for {counted(attack.lost_for, 'round')}"
         )
@@ -179,7 +187,7 @@ def _consequence(strike: Struck, characters: Characters) -> str:
     if not strike.waits:  # the target has already taken the hit, or evaded it
         return landed_lines(target.with_health(strike.health), landing)
     damage_steps = landing_lines(target.sheet.words, landing)
-    return lines(damage_steps, f"{plain(target.name)} would take **{landing.taken}**")
+    return lines(damage_steps, f"{escaped(target.name)} would take **{landing.taken}**")
 
 
 def _in_brief(strike: Struck, characters: Characters) -> str:
@@ -187,14 +195,14 @@ def _in_brief(strike: Struck, characters: Characters) -> str:
     outcome = BLOWS[strike.attack.blow].name
     if strike.landing:
         outcome += ", evaded" if strike.landing.evasion.evaded else f", {strike.landing.taken}"
-    name = plain(short_name(characters[strike.who].name, 12))
+    name = escaped(short_name(characters[strike.who].name, 12))
     return f"{name} [{strike.attack.check.natural}] {outcome}"
 
 
 def _totals(strikes: Sequence[Struck], targets: Sequence[Seen]) -> Iterator[str]:
     for target in targets:
         if total := sum(s.taken for s in strikes if s.target == target.id and not s.waits):
-            yield f"In all, {takes(target, total)}"
+            yield f"In all, {damage_taken_line(target, total)}"
 
 
 def _notes(events: Sequence[Event], characters: Characters) -> Iterator[str]:
@@ -222,7 +230,7 @@ def waiting_card(target: Seen, consent: Consent, buttons: Sequence[Button]) -> C
         note = f"{target.name}'s player, or a GM, chooses whether to evade."
     else:
         note = f"It counts once {target.name}'s player or a GM presses Apply."
-    return Card("", waiting(note), Tone.WAITING, buttons=buttons)
+    return Card("", waiting_note(note), Tone.WAITING, buttons=buttons)
 
 
 def landings_card(
@@ -237,12 +245,12 @@ def landings_card(
     targets = [characters[who] for who in dict.fromkeys(landed.who for landed in landings)]
     brief = lines(
         f"In all: **{sum(landed.landing.taken for landed in landings)}**",
-        as_many_as_fit([status(character) for character in targets], 2_500),
+        as_many_as_fit([name_and_condition(character) for character in targets], 2_500),
     )
     after = ""
     unreached = [event for event in events if isinstance(event, Unreached)]
     if unreached:
         hits = f"{counted(len(unreached), 'hit')} {'do' if len(unreached) > 1 else 'does'}"
         who, obstacle = unreached[0]
-        after = aside(f"{characters[who].name} is {obstacle}, so {hits} not land.")
+        after = italic_note(f"{characters[who].name} is {obstacle}, so {hits} not land.")
     return Card(title, first_that_fits(lines(*before, body, after) for body in (full, brief)))

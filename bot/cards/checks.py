@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from bot.cards.card import Button, Card, Tone, Verb, button
-from bot.cards.text import as_many_as_fit, first_that_fits, joined, lines, plain, short_name
+from bot.cards.text import as_many_as_fit, escaped, first_that_fits, joined, lines, short_name
 from bot.records.offers import Call
 from bot.rules.extacy.combat import IMPALED_DAMAGE
 from bot.rules.outcomes import Check, Modifier, Score, Special
@@ -29,14 +29,14 @@ def _steps(modifier: Modifier) -> list[tuple[int, str]]:
         direction = "easier" if modifier.typed > 0 else "harder"
     reason = joined(", ", modifier.name, direction)
     typed_steps = [(modifier.typed, reason)] if reason else []
-    effect_steps = [(amount, plain(name)) for name, amount in modifier.effects]
+    effect_steps = [(amount, escaped(name)) for name, amount in modifier.effects]
     return [*typed_steps, *effect_steps]
 
 
-def summed(score: Score, modifier: Modifier) -> str:
+def score_with_modifiers(score: Score, modifier: Modifier) -> str:
     """Formats a score and modifier, as in `Dexterity 15 - 10 (Very Hard, harder) + 2 (Bless)`."""
     weapon = [(modifier.weapon, "weapon")] if modifier.weapon else []
-    parts = [named(score)]
+    parts = [name_and_value(score)]
     for step, reason in (*weapon, *_steps(modifier)):
         if step:
             parts.append(f"{'+' if step > 0 else '-'} {abs(step)}")
@@ -50,9 +50,9 @@ def modifier_line(modifier: Modifier) -> str:
     return f"Modifier {steps}" if steps else ""
 
 
-def named(score: Score) -> str:
+def name_and_value(score: Score) -> str:
     """Formats a score, as in `Stealth 35`, `Climb 40%` or `Speed x3 = 33`."""
-    name = plain(score.name or "Score")
+    name = escaped(score.name or "Score")
     value = f"{score.value}%" if score.written.endswith("%") else str(score.value)
     # A name that ends in a digit would run into its value.
     return f"{name} = {value}" if name[-1].isdigit() else f"{name} {value}"
@@ -61,8 +61,8 @@ def named(score: Score) -> str:
 def score_line(check: Check) -> str:
     """Formats what a check rolls against. A hidden score shows only its name and modifier."""
     if check.score.hidden:
-        return joined(" · ", plain(check.score.name), modifier_line(check.modifier))
-    text = summed(check.score, check.modifier)
+        return joined(" · ", escaped(check.score.name), modifier_line(check.modifier))
+    text = score_with_modifiers(check.score, check.modifier)
     return f"{text}: needs {check.target}" if check.modifier.amount else text
 
 
@@ -75,7 +75,7 @@ def switch_note(switch: str) -> str:
     return f"*Server switch: {switch_title(switch)}.*"
 
 
-def remarks(check: Check) -> str:
+def check_remarks(check: Check) -> str:
     return lines(
         _SPECIALS[check.special] if check.special else "",
         switch_note(check.switch) if check.switched else "",
@@ -86,7 +86,7 @@ def check_text(check: Check) -> str:
     return lines(
         score_line(check),
         f"{die_line(check)}: **{verdict(check)}**",
-        remarks(check),
+        check_remarks(check),
     )
 
 
@@ -110,13 +110,13 @@ def call_result(check: Check, *, fatigue: bool) -> str:
     """
     score = check.score
     die_line_shows_value = bool(score.written)  # as in `d25 (15)`
-    name = plain(score.name) if score.hidden or die_line_shows_value else named(score)
+    name = escaped(score.name) if score.hidden or die_line_shows_value else name_and_value(score)
     needs = f", needs {check.target}" if check.modifier.amount and not score.hidden else ""
-    effects = "".join(f", {plain(effect)} {step:+}" for effect, step in check.modifier.effects)
+    effects = "".join(f", {escaped(effect)} {step:+}" for effect, step in check.modifier.effects)
     roll = joined(", ", name + effects, die_line(check))
     text = lines(
         f"{roll}{needs}: **{verdict(check)}**.",
-        remarks(check),
+        check_remarks(check),
         fatigue_line(check) if fatigue else "",
     )
     return " ".join(text.split())
@@ -128,9 +128,9 @@ def call_card(call: Call, offer: str, names: Mapping[str, str]) -> Card:
     `offer` is the call's id. `names` gives names by character id, and any not in it are left out.
     """
     results = [(names[c], result) for c, result in call.results.items() if c in names]
-    heading = plain(f"Modifier: {call.mod}") if call.mod else ""
+    heading = escaped(f"Modifier: {call.mod}") if call.mod else ""
     away = [names[who] for who in call.away if who in names]
-    left_out = plain(f"Away: {listed(away, most=3)}") if away else ""
+    left_out = escaped(f"Away: {listed(away, most=3)}") if away else ""
     full = lines(*_call_rows(results, name_room=80))
     brief = as_many_as_fit(_call_rows(results, name_room=12), width=3_300)
     text = first_that_fits(lines(heading, body, left_out) for body in (full, brief))
@@ -142,7 +142,7 @@ def call_card(call: Call, offer: str, names: Mapping[str, str]) -> Card:
 
 def _call_rows(results: Sequence[tuple[str, str | None]], name_room: int) -> list[str]:
     return [
-        f"**{plain(short_name(name, name_room))}**: {result or 'yet to roll'}"
+        f"**{escaped(short_name(name, name_room))}**: {result or 'yet to roll'}"
         for name, result in results
     ]
 

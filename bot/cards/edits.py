@@ -6,7 +6,7 @@ from bot.cards.card import Box, Button, Card, File, Form, Verb, control_id
 from bot.cards.items import armor_in_all, request_card
 from bot.cards.rolls import working
 from bot.cards.sheets import with_its_use
-from bot.cards.text import as_many_as_fit, aside, lines, plain
+from bot.cards.text import as_many_as_fit, escaped, italic_note, lines
 from bot.records.offers import Draft
 from bot.records.redaction import Seen
 from bot.rules.dice.roller import RollResult
@@ -16,7 +16,7 @@ from bot.rules.sheets.sheet import Sheet
 from bot.rules.sheets.unrolled import Unrolled
 
 
-def form(draft: Draft, offer: str, submit: Verb = Verb.SUBMIT) -> Form:
+def sheet_form(draft: Draft, offer: str, submit: Verb = Verb.SUBMIT) -> Form:
     """Returns the form for typing a sheet. `offer` is the id under which `draft` is stored."""
     words = GAMES[draft.game].blank.words
     readers = "only GMs can read these" if draft.npc else "the table can read these"
@@ -28,7 +28,7 @@ def form(draft: Draft, offer: str, submit: Verb = Verb.SUBMIT) -> Form:
     return Form(draft.name, control_id(submit, offer), boxes)
 
 
-def changes(before: Sheet, after: Sheet) -> list[str]:
+def sheet_changes(before: Sheet, after: Sheet) -> list[str]:
     """Describes each change between two sheets, in plain text."""
     words = after.words
     rows = []
@@ -55,14 +55,17 @@ def changes(before: Sheet, after: Sheet) -> list[str]:
 def _edits_of(was: Seen, now: Seen) -> list[str]:
     """Describes the changes to a sheet or, if there are none, to the template for its copies."""
     if was.sheet.entries() != now.sheet.entries():
-        return changes(was.sheet, now.sheet)
-    return [f"For its copies: {change}" for change in changes(was.fresh_sheet(), now.fresh_sheet())]
+        return sheet_changes(was.sheet, now.sheet)
+    return [
+        f"For its copies: {change}"
+        for change in sheet_changes(was.fresh_sheet(), now.fresh_sheet())
+    ]
 
 
 def edit_card(was: Seen, now: Seen) -> Card:
     """Lists an edit's changes, and any gap that it opens, such as `No Hit%: cannot attack.`"""
-    rows = list(map(plain, _edits_of(was, now)))
-    new_warnings = [aside(gap) for gap in now.sheet.gaps() if gap not in was.sheet.gaps()]
+    rows = list(map(escaped, _edits_of(was, now)))
+    new_warnings = [italic_note(gap) for gap in now.sheet.gaps() if gap not in was.sheet.gaps()]
     text = lines(as_many_as_fit(rows, 3_000), *new_warnings)
     return Card(f"{now.name}'s sheet is changed", text)
 
@@ -72,14 +75,14 @@ def sheet_dice_card(rolls: Sequence[tuple[Seen, Mapping[Unrolled, RollResult]]])
     rows = []
     for character, results in rolls:
         for dice, result in results.items():
-            label = f"{plain(character.name)}'s {plain(dice.name)}"
+            label = f"{escaped(character.name)}'s {escaped(dice.name)}"
             rows.append(f"{label}: {working(result, room=300)} = **{result.total}**")
     return Card("Rolled for the sheet", as_many_as_fit(rows))
 
 
 def portrait_card(character: Seen) -> Card:
     told = "has a new portrait" if character.portrait else "has no portrait now"
-    text = plain(f"{character.name} {told}.")
+    text = escaped(f"{character.name} {told}.")
     return Card("", text, portrait=character.portrait)
 
 
@@ -93,11 +96,11 @@ def pending_edits_card(
     descriptions = []
     for character, sheet in edits:
         descriptions += [
-            f"{character.name}: {change}" for change in changes(character.sheet, sheet)
+            f"{character.name}: {change}" for change in sheet_changes(character.sheet, sheet)
         ]
         if sheet.notes not in ("", character.sheet.notes):
             descriptions.append(_new_notes(character.sheet.notes, sheet.notes))
-    rows = list(map(plain, descriptions))
+    rows = list(map(escaped, descriptions))
     text = as_many_as_fit(rows)
     all_fit = text == "\n".join(rows)
     file = None if all_fit else File("changes.txt", "\n".join(descriptions).encode())

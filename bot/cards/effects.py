@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from bot.cards.health import Characters
-from bot.cards.text import aside, joined, lines, plain
+from bot.cards.text import escaped, italic_note, joined, lines
 from bot.rules.battle.events import EffectBegun, Event
 from bot.rules.games import GAMES
 from bot.rules.sheets.effects import INCOMING, Effect
 from bot.rules.text.wording import counted, listed
 
 
-def does(effect: Effect, game: str | None = None) -> str:
+def effect_summary(effect: Effect, game: str | None = None) -> str:
     """Describes what an effect does, as in `+10 on all rolls, skips turns`.
 
     The words are those of the game named `game`, or general ones if there is none.
@@ -47,22 +47,22 @@ def _announcement(effect: Effect, begun: Sequence[EffectBegun], characters: Char
     game = characters[begun[0].who].sheet.game
     bearers = [characters[event.who].name for event in begun]
     length = f" for {counted(effect.left, GAMES[game].tick)}" if effect.left else ""
-    gist = does(effect, game)  # such as "+10 on all rolls"
+    gist = effect_summary(effect, game)  # such as "+10 on all rolls"
     bearers_by_old_gist: dict[str, list[str]] = {}
     for event in begun:
         if event.replaced is None:
             continue
-        old_gist = does(event.replaced, game)
+        old_gist = effect_summary(event.replaced, game)
         if old_gist != gist:
             bearer = characters[event.who].name
             bearers_by_old_gist.setdefault(old_gist or "nothing", []).append(bearer)
     replacement_lines = [
-        plain(f"On {listed(names)} it gave: {old}.") for old, names in bearers_by_old_gist.items()
+        escaped(f"On {listed(names)} it gave: {old}.") for old, names in bearers_by_old_gist.items()
     ]
     has_hidden_numbers = any(event.hidden for event in begun)
     return lines(
-        plain(f"{effect.name} is on {listed(bearers)}{length}."),
-        plain(f"It gives: {gist}.") if gist else "",
+        escaped(f"{effect.name} is on {listed(bearers)}{length}."),
+        escaped(f"It gives: {gist}.") if gist else "",
         *replacement_lines,
-        aside("A GM sees all its numbers on the sheet.") if has_hidden_numbers else "",
+        italic_note("A GM sees all its numbers on the sheet.") if has_hidden_numbers else "",
     )

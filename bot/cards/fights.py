@@ -11,12 +11,12 @@ from bot.cards.health import Characters, condition
 from bot.cards.news import news_lines
 from bot.cards.text import (
     as_many_as_fit,
-    aside,
+    escaped,
     first_that_fits,
+    italic_note,
     joined,
     lines,
-    plain,
-    receipt,
+    receipt_card,
     short_name,
 )
 from bot.records.offers import PowerDice
@@ -148,7 +148,7 @@ def _row(view: FightView, alike: Sequence[Combatant], name_room: int, details_ro
     """
     combatant = alike[0]
     character = view.characters[combatant.id]
-    name = plain(_name_of([view.characters[c.id] for c in alike], name_room))
+    name = escaped(_name_of([view.characters[c.id] for c in alike], name_room))
     symbol = _turn_symbol(view, combatant)
     has_the_turn = symbol == "▶"
     head = f"{symbol} **{name}**" if has_the_turn else f"{symbol} {name}"
@@ -157,7 +157,7 @@ def _row(view: FightView, alike: Sequence[Combatant], name_room: int, details_ro
     initiative = _initiative(view.fight, combatant) if has_room_to_spare else ""
     row = joined(" · ", head, health, _allegiance(character, combatant), initiative)
     extras = _extras(view, combatant) if details_room else ""
-    return f"{row}\n\u2003{plain(shorten(extras, details_room))}" if extras else row
+    return f"{row}\n\u2003{escaped(shorten(extras, details_room))}" if extras else row
 
 
 def _allegiance(character: Seen, combatant: Combatant) -> str:
@@ -197,7 +197,7 @@ def _whose_turn(view: FightView, name_room: int) -> str:
     """Says whose turn it is, or what the fight waits for. Names are cut to `name_room`."""
     fight, battle, characters, _ = view
     up = battle.up
-    names = plain(listed([short_name(characters[c.id].name, name_room) for c in up], most=4))
+    names = escaped(listed([short_name(characters[c.id].name, name_room) for c in up], most=4))
     if up and up[0].casting:
         turn = f"Waiting for the GM to rule on the casting of **{names}**. Next carries on."
     elif up:
@@ -214,7 +214,7 @@ def _whose_turn(view: FightView, name_room: int) -> str:
 def _dice_line(unanswered: Unanswered) -> str:
     dice = [f"{shorten(d.power, 30)} ({d.amount})" for d in unanswered.dice.values()]
     whom = "a target" if all(d.needs_a_target for d in unanswered.dice.values()) else "the GM"
-    return aside(f"Dice waiting for {whom}: {listed(dice, most=4)}.") if dice else ""
+    return italic_note(f"Dice waiting for {whom}: {listed(dice, most=4)}.") if dice else ""
 
 
 def unanswered_lines(unanswered: Unanswered, characters: Characters) -> str:
@@ -222,13 +222,13 @@ def unanswered_lines(unanswered: Unanswered, characters: Characters) -> str:
     targets = [who for who in unanswered.hits if who in characters]
     hits = counted(sum(unanswered.hits[who] for who in targets), "hit")
     names = listed([characters[who].name for who in targets], most=4)
-    hits_line = aside(f"Still waiting for an answer: {hits} on {names}.") if names else ""
+    hits_line = italic_note(f"Still waiting for an answer: {hits} on {names}.") if names else ""
     return lines(hits_line, _dice_line(unanswered))
 
 
 def tracker_stub(title: str) -> Card:
     """Returns what is left of a tracker whose message must stay, as for a ping."""
-    return Card("", aside(title.removeprefix(TRACKER_TITLE)))
+    return Card("", italic_note(title.removeprefix(TRACKER_TITLE)))
 
 
 def without_tracker(card: Card) -> Card:
@@ -264,7 +264,7 @@ def joined_card(arrivals: Sequence[Sequence[Seen]], movers: Sequence[Seen], figh
         side = "the foes'" if movers[0].id in foes else "the party's"
         are = "are" if len(movers) > 1 else "is"
         sentences.append(f"{listed([c.name for c in movers])} {are} now on {side} side.")
-    return receipt(" ".join(sentences))
+    return receipt_card(" ".join(sentences))
 
 
 def summary_card(view: FightView, events: Sequence[Event]) -> Card:
@@ -278,8 +278,8 @@ def summary_card(view: FightView, events: Sequence[Event]) -> Card:
         if combatant.foe and character.npc:
             foes_by_condition.setdefault(health, []).append(short_name(character.name, 30))
         else:
-            rows.append(f"**{plain(character.name)}** · {health}")
-    rows += [plain(f"Foes {how}: {listed(names)}") for how, names in foes_by_condition.items()]
+            rows.append(f"**{escaped(character.name)}** · {health}")
+    rows += [escaped(f"Foes {how}: {listed(names)}") for how, names in foes_by_condition.items()]
     length = counted(fight.length, GAMES[fight.game].tick)
     text = lines(
         f"It took {length}." if fight.length else "It ended before anyone acted.",

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from math import ceil
 
 from bot.cards.card import Card, File
-from bot.cards.text import as_many_as_fit, aside, lines, plain
+from bot.cards.text import as_many_as_fit, escaped, italic_note, lines
 from bot.rules.analysis.forecast import MAX_TICKS, Forecast, arms_of
 from bot.rules.battle.battle import Battle
 from bot.rules.games import GAMES
@@ -32,7 +32,7 @@ def forecast_card(
     assert battle.fight
     fights = forecast.fights
     game = GAMES[battle.fight.game]
-    notes = as_many_as_fit(list(map(aside, _left_out(battle, names))), 900)
+    notes = as_many_as_fit(list(map(italic_note, _left_out(battle, names))), 900)
     if forecast.undecided == fights:
         stuck = (
             f"In each of {counted(fights, 'fight')}, both sides were still standing after "
@@ -45,7 +45,7 @@ def forecast_card(
     text = lines(
         _results(forecast, party, game.tick),
         notes,
-        aside(f"{source} {counted(fights, 'fight')}, each side striking at random."),
+        italic_note(f"{source} {counted(fights, 'fight')}, each side striking at random."),
     )
     picture = None if first_look else _picture(forecast, game.blank.words.health, game.tick)
     return Card(title, text, private=True, file=picture)
@@ -55,7 +55,7 @@ def _results(forecast: Forecast, party: Mapping[str, str], tick: str) -> str:
     """Says who wins, who goes down and how long it takes. `party` has names by character id."""
     fights = forecast.fights
     downs = [
-        f"\u2003{plain(name)}: {_percent(forecast.down[who], fights)}"
+        f"\u2003{escaped(name)}: {_percent(forecast.down[who], fights)}"
         for who, name in party.items()
     ]
     # The lengths are sorted, so these are the 10th, 50th and 90th percentiles.

@@ -5,8 +5,8 @@ from math import ceil
 from typing import TypeAlias
 
 from bot.cards.card import Button, Card, Tone
-from bot.cards.checks import die_line, modifier_line, remarks, switch_note, verdict
-from bot.cards.text import as_many_as_fit, lines, plain, waiting
+from bot.cards.checks import check_remarks, die_line, modifier_line, switch_note, verdict
+from bot.cards.text import as_many_as_fit, escaped, lines, waiting_note
 from bot.records.redaction import Seen
 from bot.rules.battle.events import Healed, Obstacle, Result, Unreached
 from bot.rules.damage import Rolled, Term
@@ -45,7 +45,7 @@ def condition(character: Seen, *, bar: bool = True) -> str:
         return str(health)
     for unrolled in sheet.unrolled:
         if unrolled.name == sheet.words.health:
-            return f"{sheet.words.health} {plain(unrolled.dice)}"
+            return f"{sheet.words.health} {escaped(unrolled.dice)}"
     text = f"{sheet.words.health} {health}"
     if sheet.down:
         return f"{text}, down"
@@ -57,13 +57,13 @@ def with_condition(text: str, character: Seen) -> str:
     return f"{text} · {health}" if health else text
 
 
-def status(character: Seen) -> str:
-    return with_condition(f"**{plain(character.name)}**", character)
+def name_and_condition(character: Seen) -> str:
+    return with_condition(f"**{escaped(character.name)}**", character)
 
 
-def takes(character: Seen, amount: int) -> str:
+def damage_taken_line(character: Seen, amount: int) -> str:
     """Describes damage taken. Pass `character` as it is after the damage."""
-    return with_condition(f"{plain(character.name)} takes **{amount}**", character)
+    return with_condition(f"{escaped(character.name)} takes **{amount}**", character)
 
 
 def rolled_line(what: str, rolled: Rolled, *, colon: bool = True) -> str:
@@ -90,12 +90,12 @@ def evasion_lines(evasion: Evasion) -> str:
     return lines(
         f"Evade · {modifier_line(check.modifier)}{needs}" if check.modifier.effects else "",
         f"Evade: {die_line(check)}: {verdict(check)}",
-        remarks(check),
+        check_remarks(check),
     )
 
 
 def _with(effects: Sequence[str]) -> str:
-    return plain(f" (with {listed(effects)})") if effects else ""
+    return escaped(f" (with {listed(effects)})") if effects else ""
 
 
 def _wound_lines(words: Words, wound: Wound, wards: Sequence[str]) -> str:
@@ -138,7 +138,9 @@ def landing_lines(words: Words, landing: Landing) -> str:
 def landed_lines(target: Seen, landing: Landing) -> str:
     """Shows the steps of a hit already applied to `target`, then that it evades or is harmed."""
     evaded = landing.evasion.evaded
-    end = f"{plain(target.name)} **evades**" if evaded else takes(target, landing.taken)
+    end = (
+        f"{escaped(target.name)} **evades**" if evaded else damage_taken_line(target, landing.taken)
+    )
     return lines(landing_lines(target.sheet.words, landing), end)
 
 
@@ -157,12 +159,12 @@ def marked_dice_lines(
 
 def result_lines(result: Result, target: Seen) -> str:
     """Says what a Power's or a thing's dice did to one target, or would do after an Apply."""
-    name = plain(target.name)
+    name = escaped(target.name)
     if isinstance(result, Unreached):
         return f"{name} {OBSTACLES[result.obstacle]}, and is not reached"
     target = target.with_health(result.health)
     if isinstance(result, Healed):
-        return status(target)
+        return name_and_condition(target)
     landing = result.landing
     working = ""
     if landing.damage:
@@ -170,7 +172,7 @@ def result_lines(result: Result, target: Seen) -> str:
         working = _wound_lines(target.sheet.words, wound, landing.wards)
     if result.waits:
         return lines(working, f"{name} would take **{landing.taken}**")
-    return lines(working, takes(target, landing.taken))
+    return lines(working, damage_taken_line(target, landing.taken))
 
 
 def pools_card(
@@ -187,9 +189,9 @@ def pools_card(
     """
     rows = []
     for character, was, now in changed:
-        row = f"**{plain(character.name)}** · {pool_name} {now} (was {was.current})"
+        row = f"**{escaped(character.name)}** · {pool_name} {now} (was {was.current})"
         rows.append(f"{row}, down" if character.sheet.down else row)
-    text = lines(working, as_many_as_fit([*rows, *map(status, hidden_npcs)], 1_500))
+    text = lines(working, as_many_as_fit([*rows, *map(name_and_condition, hidden_npcs)], 1_500))
     return Card(f"{pool_name} {change}", text)
 
 
@@ -197,6 +199,6 @@ def healing_card(
     healer: str, target: Seen, amount: int, working: str, buttons: Sequence[Button]
 ) -> Card:
     """Returns the card that offers healing. `healer` is a name, and `working` shows any dice."""
-    note = waiting(f"It counts once {target.name}'s player or a GM presses Apply.")
+    note = waiting_note(f"It counts once {target.name}'s player or a GM presses Apply.")
     title = f"{healer} offers {target.name} {amount} healing"
     return Card(title, lines(working, note), Tone.WAITING, buttons=buttons).pinging([target.owner])

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from bot.cards import rulings
 from bot.cards.card import Card, Verb, button
-from bot.cards.text import lines, plain
+from bot.cards.text import escaped, lines
 from bot.records import imports, log, settings
 from bot.rules.battle.fight import MAX_COMBATANTS
 from bot.rules.dice.notation import MAX_DICE, MAX_LENGTH, MAX_ROLLS
@@ -189,5 +189,5 @@ def help_card(topic: str, host: str) -> Card:
     others = [button(name.title(), Verb.HELP, name) for name in TOPICS if name != topic]
     card = Card(*TOPICS[topic], private=True, buttons=others)
     if host and topic in ("start", "privacy", "data"):
-        return card.with_lines(f"\nTo report a problem or ask about your data: {plain(host)}")
+        return card.with_lines(f"\nTo report a problem or ask about your data: {escaped(host)}")
     return card

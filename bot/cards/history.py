@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
 from bot.cards.card import Card, File, Verb, button
-from bot.cards.health import status
+from bot.cards.health import name_and_condition
 from bot.cards.log_wording import NameOf, worded
 from bot.cards.sheets import merits_line
-from bot.cards.text import as_many_as_fit, lines, plain
+from bot.cards.text import as_many_as_fit, escaped, lines
 from bot.records.log import KEPT_DAYS, VisibleEntry
 from bot.records.redaction import Seen
 
@@ -20,7 +20,7 @@ def _entry_text(visible: VisibleEntry, named: NameOf, width: int) -> str:
     return text if len(text) <= width else f"{text[: width // 2]}…{text[-width // 2 + 1 :]}"
 
 
-def label(visible: VisibleEntry, named: NameOf) -> str:
+def entry_label(visible: VisibleEntry, named: NameOf) -> str:
     return f"#{visible.entry.number} {_entry_text(visible, named, 200)}"
 
 
@@ -29,7 +29,7 @@ def log_card(entries: Sequence[VisibleEntry], named: NameOf, page: int) -> Card:
     for width in (360, 180):  # cut rows shorter if escaping has made the page too long
         rows = []
         for visible in entries[:PAGE]:
-            entry_text = plain(_entry_text(visible, named, width))
+            entry_text = escaped(_entry_text(visible, named, width))
             undone = " *(undone)*" if visible.entry.undone else ""
             rows.append(f"`#{visible.entry.number}` {entry_text}{undone}")
         if len(lines(*rows)) < 3_900:
@@ -75,11 +75,11 @@ def taken_back_card(
     rows = []
     for character in restored:
         if merits and not character.npc:
-            rows.append(f"**{plain(character.name)}** · {merits_line(character.merits)}")
+            rows.append(f"**{escaped(character.name)}** · {merits_line(character.merits)}")
         else:
-            rows.append(status(character))
+            rows.append(name_and_condition(character))
     text = lines(
-        f"`#{visible.entry.number}` {plain(_entry_text(visible, named, 600))}",
+        f"`#{visible.entry.number}` {escaped(_entry_text(visible, named, 600))}",
         as_many_as_fit(rows, 1_500, total=total),
     )
     return Card(title, text)

@@ -18,7 +18,7 @@ from bot.cards.card import (
     select,
 )
 from bot.cards.sheets import merits_line, with_its_use
-from bot.cards.text import as_many_as_fit, aside, lines, plain, prose
+from bot.cards.text import as_many_as_fit, escaped, escaped_but_for_code, italic_note, lines
 from bot.records.imports import Column, Preview, Use
 from bot.records.redaction import Seen
 from bot.rules.games import GAMES
@@ -67,7 +67,7 @@ def preview_card(preview: Preview, dry_run: DryRun, offer: str) -> Card:
     count = len(preview.names) if would_be_refused else dry_run.new + len(dry_run.replaces)
     text = _preview_text(preview, columns, dry_run)
     details = _details(preview, columns, dry_run)
-    card_has_all = all(prose(line) in text for line in details)
+    card_has_all = all(escaped_but_for_code(line) in text for line in details)
     return Card(
         f"Import {counted(count, 'character')}?",
         text,
@@ -84,15 +84,15 @@ def _preview_text(preview: Preview, columns: Sequence[Column], dry_run: DryRun) 
     names = [shorten(name, 30) for name in preview.names]
     no_health = all(column.use != words.health for column in columns)
     return lines(
-        plain(f"Sheet: {preview.page}") if preview.pages else "",
-        plain(f"{words.game}: {listed(names, most=5)}") if names else "No row can be read.",
+        escaped(f"Sheet: {preview.page}") if preview.pages else "",
+        escaped(f"{words.game}: {listed(names, most=5)}") if names else "No row can be read.",
         _as_npcs(dry_run.npcs, columns),
         _naming("Replaces", list(dry_run.replaces.values())),
         _naming("Will have no attack", preview.unarmed),
-        as_many_as_fit(list(map(prose, (*preview.warnings, *dry_run.notes))), 600),
+        as_many_as_fit(list(map(escaped_but_for_code, (*preview.warnings, *dry_run.notes))), 600),
         "\n**How the columns are read**",
         _columns_by_use(columns, preview.game),
-        aside(f"No column is read as {words.health}.") if no_health else "",
+        italic_note(f"No column is read as {words.health}.") if no_health else "",
         _section(f"Left out: {len(preview.left_out):,}", preview.left_out),
         _section(f"Not sure of {counted(len(preview.remarks), 'cell')}", preview.remarks),
     )
@@ -103,7 +103,7 @@ def _columns_by_use(columns: Sequence[Column], game: str) -> str:
     rows = []
     for use, group in groupby(columns, lambda column: column.use):
         titles = listed([shorten(column.title, 24) for column in group], most=_TITLES_PER_USE)
-        rows.append(f"**{plain(_label(use, game))}**: {plain(titles)}")
+        rows.append(f"**{escaped(_label(use, game))}**: {escaped(titles)}")
     return as_many_as_fit(rows, 1_000)
 
 
@@ -137,16 +137,20 @@ def _as_npcs(count: int, columns: Sequence[Column]) -> str:
     )
     if any(column.use == Use.MERITS for column in columns):
         text += " An NPC's Merits are dropped."
-    return prose(text)
+    return escaped_but_for_code(text)
 
 
 def _naming(title: str, names: Sequence[str]) -> str:
     shown = listed([shorten(name, 24) for name in names], most=_NAMED)
-    return f"**{title}**: {plain(shown)}" if names else ""
+    return f"**{title}**: {escaped(shown)}" if names else ""
 
 
 def _section(title: str, rows: Sequence[str]) -> str:
-    return lines(f"\n**{title}**", as_many_as_fit(list(map(prose, rows)), 650)) if rows else ""
+    return (
+        lines(f"\n**{title}**", as_many_as_fit(list(map(escaped_but_for_code, rows)), 650))
+        if rows
+        else ""
+    )
 
 
 def _selects(preview: Preview, columns: Sequence[Column], offer: str) -> list[Select]:
@@ -171,7 +175,7 @@ def column_card(column: Column, game: str, offer: str) -> Card:
     abilities = [Choice(name, name) for name in sorted(sheet.reader.ABILITIES)]
     return Card(
         f"How is {column.title} read?",
-        prose(
+        escaped_but_for_code(
             f"It has cells such as {quote(column.sample)}, and is now: {_label(column.use, game)}."
         ),
         Tone.WAITING,
@@ -184,7 +188,7 @@ def column_card(column: Column, game: str, offer: str) -> Card:
 
 
 def replace_card(replaces: Sequence[str], new: int, notes: Sequence[str], offer: str) -> Card:
-    text = f"This import replaces {plain(listed(replaces, most=20))}"
+    text = f"This import replaces {escaped(listed(replaces, most=20))}"
     buttons = [button("Replace", Verb.IMPORT, offer, tone=Tone.BAD)]
     if new:
         text += f", and adds {new:,} new"
@@ -193,7 +197,7 @@ def replace_card(replaces: Sequence[str], new: int, notes: Sequence[str], offer:
         "Replace what is here?",
         lines(
             f"{text}. `/undo` can take it all back.",
-            as_many_as_fit(list(map(prose, notes)), 1_500),
+            as_many_as_fit(list(map(escaped_but_for_code, notes)), 1_500),
         ),
         Tone.WAITING,
         private=True,
@@ -204,14 +208,14 @@ def replace_card(replaces: Sequence[str], new: int, notes: Sequence[str], offer:
 def imported_card(entries_by_name: Mapping[str, str], notes: Sequence[str]) -> Card:
     """Lists what was imported. If that does not fit on the card, it is attached as a file."""
     first = list(entries_by_name.items())[:50]
-    rows = [f"**{plain(name)}**: {plain(shorten(entries, _ROW))}" for name, entries in first]
+    rows = [f"**{escaped(name)}**: {escaped(shorten(entries, _ROW))}" for name, entries in first]
     text = as_many_as_fit(rows, 2_800, total=len(entries_by_name))
     no_row_is_cut = all(len(entries) <= _ROW for entries in entries_by_name.values())
     card_has_all = text == "\n".join(rows) and no_row_is_cut
     listing = "".join(f"{name}: {entries}\n" for name, entries in entries_by_name.items())
     return Card(
         f"Imported {counted(len(entries_by_name), 'character')}",
-        lines(text, *map(prose, notes)),
+        lines(text, *map(escaped_but_for_code, notes)),
         Tone.GOOD,
         file=None if card_has_all else File("imported.txt", listing.encode()),
     )

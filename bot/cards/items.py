@@ -16,7 +16,7 @@ from bot.cards.card import (
     select,
 )
 from bot.cards.health import Characters, marked_dice_lines
-from bot.cards.text import as_many_as_fit, aside, lines, plain, waiting
+from bot.cards.text import as_many_as_fit, escaped, italic_note, lines, waiting_note
 from bot.records import logged
 from bot.records.loot import LootItem
 from bot.records.moves import Move
@@ -64,13 +64,13 @@ def items_card(
 
 def _row(event: logged.ItemChanged, holder: Seen | Stash, thing: Gear) -> str:
     """Shows one holder's gain or loss of `thing` and, unless it is hidden, what they now have."""
-    change = f"**{plain(capital(holder.name))}** {event.change:+,}"
+    change = f"**{escaped(capital(holder.name))}** {event.change:+,}"
     if event.was is None:
         return change
     now = Gear(name=event.item, quantity=event.was + event.change).written(unit="")
     if thing.armor is not None and not isinstance(holder, Stash):
         now += f" · {armor_in_all(holder.sheet.words, holder.sheet.armor)}"
-    return f"{change} · {plain(now)}"
+    return f"{change} · {escaped(now)}"
 
 
 def armor_in_all(words: Words, armor: int) -> str:
@@ -90,12 +90,12 @@ def pending_items_card(
     for sign, parcels in (("+", move.gains), ("-", move.losses)):
         for who, things in parcels.items():
             holder = capital(holders[who].name)
-            rows += [plain(f"{holder}: {_without_count(t)} {sign}{t.count:,}") for t in things]
+            rows += [escaped(f"{holder}: {_without_count(t)} {sign}{t.count:,}") for t in things]
     return request_card(as_many_as_fit(rows), why, buttons)
 
 
 def request_card(what: str, why: str, buttons: Sequence[Button], file: File | None = None) -> Card:
-    text = lines(waiting("This waits for a GM."), what, aside(why))
+    text = lines(waiting_note("This waits for a GM."), what, italic_note(why))
     return Card("A request", text, Tone.WAITING, buttons=buttons, file=file)
 
 
@@ -114,7 +114,7 @@ def used_card(used: Used, characters: Characters) -> Card:
     text = ""
     if thing.does and used.dice:
         text = marked_dice_lines(thing.does, used.dice, used.results, characters, user.sheet.words)
-    left = "" if used.left is None else aside(f"Left: {thing.name} x{used.left:,}")
+    left = "" if used.left is None else italic_note(f"Left: {thing.name} x{used.left:,}")
     targets = [characters[result.who].name for result in used.results]
     on_others = bool(targets) and targets != [user.name]
     on = f" on {listed(targets, most=3)}" if on_others else ""
@@ -144,8 +144,8 @@ def loot_card(
         buttons.append(button(f"All to {taker.name}", Verb.TAKE_LOOT, offer, taker.id))
     rest = [as_written(find.as_found) for find in finds if find not in ticked]
     text = lines(
-        as_many_as_fit([plain(as_written(find.as_found)) for find in ticked], 2_500),
-        aside(f"Not ticked: {shorten(listed(rest), 500)}.") if rest else "",
+        as_many_as_fit([escaped(as_written(find.as_found)) for find in ticked], 2_500),
+        italic_note(f"Not ticked: {shorten(listed(rest), 500)}.") if rest else "",
     )
     checklist = _loot_checklist(finds, ticked, offer)
     return Card("Loot", text, Tone.WAITING, private=True, selects=[checklist], buttons=buttons)
@@ -171,7 +171,7 @@ def _gains(gains: Sequence[logged.ItemChanged], takers: SeenHolders) -> str:
         name_and_count = Gear(name=gain.item, quantity=gain.change).written(unit="")
         gains_by_taker.setdefault(gain.who, []).append(name_and_count)
     rows = [
-        f"**{plain(capital(takers[who].name))}** · {plain(shorten(', '.join(gained), 600))}"
+        f"**{escaped(capital(takers[who].name))}** · {escaped(shorten(', '.join(gained), 600))}"
         for who, gained in gains_by_taker.items()
     ]
     return lines(as_many_as_fit(rows, width=3_000), _spare_armor_note(gains, takers))

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from bot.cards.card import Card, Choice, Tone, Verb, select
 from bot.cards.sheets import merits_line
-from bot.cards.text import as_many_as_fit, date, joined, lines, paged, plain
+from bot.cards.text import as_many_as_fit, date_markup, escaped, joined, lines, paged
 from bot.records.ledger import LedgerLine
 from bot.records.redaction import Seen
 from bot.rules.lejendary.merits import Advance, Purchase
@@ -24,13 +24,13 @@ def award_card(
     `awards` pairs each Avatar with its new ledger line. Those `away` got nothing.
     """
     rows = [
-        f"**{plain(avatar.name)}** {line.general + line.specific:+} · {merits_line(avatar.merits)}"
+        f"**{escaped(avatar.name)}** {line.amount:+} · {merits_line(avatar.merits)}"
         for avatar, line in awards
     ]
-    left_out = plain(f"Left out, away: {listed([c.name for c in away])}") if away else ""
+    left_out = escaped(f"Left out, away: {listed([c.name for c in away])}") if away else ""
     names = listed([c.name for c in can_advance])
-    afford = plain(f"Can now afford an advance: {names}") if can_advance else ""
-    text = lines(plain(reason), as_many_as_fit(rows, 2_000), left_out, afford)
+    afford = escaped(f"Can now afford an advance: {names}") if can_advance else ""
+    text = lines(escaped(reason), as_many_as_fit(rows, 2_000), left_out, afford)
     return Card(title, text, Tone.GOOD)
 
 
@@ -39,8 +39,8 @@ def advances_card(avatars: Sequence[tuple[Seen, Sequence[Advance]]]) -> Card:
     blocks, selects = [], []
     can_learn = False  # whether anyone can afford a new Ability or Power
     for avatar, advances in avatars:
-        rows = [f"{plain(advance.what)}: **{advance.price}**" for advance in advances]
-        head = f"**{plain(avatar.name)}** · {merits_line(avatar.merits)}"
+        rows = [f"{escaped(advance.what)}: **{advance.price}**" for advance in advances]
+        head = f"**{escaped(avatar.name)}** · {merits_line(avatar.merits)}"
         body = as_many_as_fit(rows, 3_000 // len(avatars))
         blocks.append(lines(head, body or "Nothing just now."))
         teaches_something_new = any(advance.score is None for advance in advances)
@@ -72,7 +72,7 @@ def purchase_card(avatar: Seen, purchase: Purchase, line: LedgerLine) -> Card:
     working = " + ".join(f"{n} × {price}" if n > 1 else str(price) for price, n in runs)
     paid = f"Paid with {-line.specific} specific and {-line.general} general."
     text = lines(
-        f"**{plain(purchase.what)}**",
+        f"**{escaped(purchase.what)}**",
         f"Price: {working} = {purchase.price}" if len(purchase.prices) > 1 else f"Price: {working}",
         paid if line.specific else "",
         merits_line(avatar.merits),
@@ -92,5 +92,5 @@ def _ledger_row(line: LedgerLine) -> str:
     is_only_specific = line.specific and not line.general
     amounts = [] if is_only_specific else [f"**{line.general:+}**"]
     if line.specific:
-        amounts.append(f"**{line.specific:+}** for {plain(line.ability or '')}")
-    return joined(" · ", date(line.at.timestamp()), ", ".join(amounts), plain(line.reason))
+        amounts.append(f"**{line.specific:+}** for {escaped(line.ability or '')}")
+    return joined(" · ", date_markup(line.at.timestamp()), ", ".join(amounts), escaped(line.reason))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from bot.cards.checks import switch_note
 from bot.cards.health import Characters, rolled_line, with_condition
-from bot.cards.text import aside, plain
+from bot.cards.text import escaped, italic_note
 from bot.rules.battle.events import (
     CastStopped,
     EffectEnded,
@@ -43,7 +43,7 @@ def irregularity_lines(
             note = _IRREGULARITIES[event.irregularity].format(name=name, tick=tick)
             if note not in notes:
                 notes.append(note)
-    return [aside(note) for note in notes[:4]]
+    return [italic_note(note) for note in notes[:4]]
 
 
 def news_lines(events: Sequence[Event], characters: Characters) -> list[str]:
@@ -55,16 +55,16 @@ def news_lines(events: Sequence[Event], characters: Characters) -> list[str]:
         match event:
             case EffectRolled(who, effect, rolled, health):
                 verb = "heals" if effect.each.startswith("+") else "takes"
-                line = rolled_line(plain(f"{effect.name}: {name} {verb}"), rolled, colon=False)
+                line = rolled_line(escaped(f"{effect.name}: {name} {verb}"), rolled, colon=False)
                 rows.append(with_condition(line, characters[who].with_health(health)))
             case EffectEnded(_, effect):
                 ended.setdefault(effect.name, []).append(name)
             case WeaponBack(_, weapon):
-                rows.append(plain(f"{name} has the {weapon} back."))
+                rows.append(escaped(f"{name} has the {weapon} back."))
             case CastStopped(_, casting, how, refunded):
                 aeps = f"come back. {switch_note('refund_aeps')}" if refunded else "stay spent."
-                rows.append(f"{plain(name)}'s {plain(casting.power)} is {how}. The AEPs {aeps}")
+                rows.append(f"{escaped(name)}'s {escaped(casting.power)} is {how}. The AEPs {aeps}")
     return [
         *rows,
-        *(plain(f"{effect} ends for {listed(names)}.") for effect, names in ended.items()),
+        *(escaped(f"{effect} ends for {listed(names)}.") for effect, names in ended.items()),
     ]

@@ -5,10 +5,10 @@ from fractions import Fraction
 
 from bot.cards.card import Card, File
 from bot.cards.chart import chart
-from bot.cards.checks import summed, switch_note
+from bot.cards.checks import score_with_modifiers, switch_note
 from bot.cards.figures import percent, two_places
 from bot.cards.rolls import needs
-from bot.cards.text import as_many_as_fit, aside, joined, lines, plain
+from bot.cards.text import as_many_as_fit, escaped, italic_note, joined, lines
 from bot.rules.analysis.chances import ActionChances, Chances, PowerChances
 from bot.rules.battle.fight import Casting
 from bot.rules.dice.odds import Odds
@@ -44,7 +44,7 @@ def _range(odds: Odds) -> str:
 def _figures(odds: Odds) -> str:
     spec = odds.spec
     rows = [
-        f"**{plain(_name(odds))}**"
+        f"**{escaped(_name(odds))}**"
         + (f", each of {spec.repeats} rolls" if spec.repeats > 1 else ""),
         f"Mean: **{two_places(odds.mean)}**",
         f"Range: {_range(odds)}",
@@ -62,7 +62,7 @@ def check_chance_card(
 ) -> Card:
     """Returns the character `name`'s chance at a check. `switches` are those that affect it."""
     text = lines(
-        summed(score, modifier),
+        score_with_modifiers(score, modifier),
         f"Success on a d{score.sides}: **{percent(chance)}**",
         *map(switch_note, switches),
     )
@@ -87,8 +87,8 @@ def attack_chances_card(
     for weapon, chances in action.attacks.items():
         score, times = attacker.attack_score(weapon), weapons.count(weapon)
         repeats = f"x{times}" if times > 1 else ""
-        name = joined(" ", plain(weapon.name), weapon.dice, repeats)
-        terms = summed(score, attacker.modifier_for(score, modifier, weapon, target))
+        name = joined(" ", escaped(weapon.name), weapon.dice, repeats)
+        terms = score_with_modifiers(score, attacker.modifier_for(score, modifier, weapon, target))
         rows.append(lines(joined(" · ", name, terms), _outcomes(chances)))
 
     effects = _effects_that_count(attacker, target, action)
@@ -97,7 +97,7 @@ def attack_chances_card(
         as_many_as_fit(rows, 3_000),
         f"Mean {attacker.words.damage.lower()} {unit}: **{two_places(action.mean_damage)}**",
         "" if action.drop is None else f"Drops the target: **{percent(action.drop)}**",
-        plain(f"With {listed(effects)}.") if effects else "",
+        escaped(f"With {listed(effects)}.") if effects else "",
         "" if target else _NO_TARGET,
         _unrolled(attacker, target),
         *map(switch_note, switches),
@@ -128,8 +128,8 @@ def casting_chances_card(
     defender = target if casting.harms else None  # a target's cover counts only against harm
     modifier = caster.modifier_for(casting.score, casting.modifier, target=defender)
     text = lines(
-        joined(" ", plain(casting.power), casting.dice, casting.does),
-        summed(casting.score, modifier),
+        joined(" ", escaped(casting.power), casting.dice, casting.does),
+        score_with_modifiers(casting.score, modifier),
         f"Success: **{percent(chances.success)}**",
         f"Mean {what} per casting: **{two_places(chances.mean)}**" if casting.dice else "",
         "" if chances.drop is None else f"Drops the target: **{percent(chances.drop)}**",
@@ -143,7 +143,7 @@ def _unrolled(*sheets: Sheet | None) -> str:
     names = []
     for sheet in filter(None, sheets):
         names += [dice.name for dice in sheet.unrolled]
-    return aside(f"Not rolled yet, so taken at the middle: {listed(names)}.") if names else ""
+    return italic_note(f"Not rolled yet, so taken at the middle: {listed(names)}.") if names else ""
 
 
 def _outcomes(chances: Chances) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from bot.cards.card import Button, Card, Tone, Verb, button
 from bot.cards.checks import call_buttons
 from bot.cards.rolls import secret_buttons
-from bot.cards.text import plain
+from bot.cards.text import escaped
 from bot.records import offers
 from bot.records.offers import Offer
 from bot.rules.text.wording import listed
@@ -49,7 +49,7 @@ def declined_card(by: str, terms: offers.Terms, names: Sequence[str]) -> Card:
             what = f"the change to what {whom} {'hold' if len(names) > 1 else 'holds'}"
         case _:
             what = f"the edit of {whom}"
-    return Card("", plain(f"{by} declined {what}."))
+    return Card("", escaped(f"{by} declined {what}."))
 
 
 def buttons_for(offer: Offer) -> list[Button]:  # noqa: C901

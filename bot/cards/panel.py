@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.cards.card import MAX_CHOICES, Card, Choice, Select, Tone, Verb, button, select
 from bot.cards.health import condition
-from bot.cards.text import joined, lines, plain
+from bot.cards.text import escaped, joined, lines
 from bot.records.offers import PanelSetup
 from bot.records.redaction import Seen
 from bot.rules.lejendary.avatar import Avatar
@@ -51,7 +51,7 @@ def panel_card(
         button(t.name, Verb.GO, offer, t.id, tone=Tone.PLAIN) for t in targets[:most_buttons]
     ]
     selects += _target_select(offer, targets, question.most_targets, len(buttons))
-    text = lines(plain(question.text), plain(question.terms or ""))
+    text = lines(escaped(question.text), escaped(question.terms or ""))
     return Card("", text, Tone.WAITING, private=True, selects=selects, buttons=[*buttons, *nobody])
 
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from bot.cards.card import Card, Verb
 from bot.cards.effects import with_time_left
-from bot.cards.health import status
+from bot.cards.health import name_and_condition
 from bot.cards.items import as_written
-from bot.cards.sheets import merits_line, packed
-from bot.cards.text import lines, paged, plain
+from bot.cards.sheets import merits_line, packed_into_lines
+from bot.cards.text import escaped, lines, paged
 from bot.records.redaction import Seen
 from bot.records.stashes import Stash
 from bot.rules.text.vocabulary import is_money
@@ -15,8 +15,8 @@ from bot.rules.text.wording import listed, shorten
 
 
 def party_card(members: Sequence[Seen], stash: Stash, page: int) -> Card:
-    things = [plain(as_written(thing)) for thing in stash.gear]
-    stash_rows = list(packed(things)) if things else ["Empty"]
+    things = [escaped(as_written(thing)) for thing in stash.gear]
+    stash_rows = list(packed_into_lines(things)) if things else ["Empty"]
     rows = [*map(_member, members), "**The stash**", *stash_rows]
     card = Card("The party", private=True)
     return paged(card, rows, page, Verb.PARTY, most=40)
@@ -27,14 +27,14 @@ def _member(character: Seen) -> str:
     sheet, words = character.sheet, character.sheet.words
     money = [item for item in sheet.gear if is_money(item.name) and item.count]
     aeps = f"AEP {sheet.aeps} · " if sheet.aeps else ""
-    effects = plain(listed([with_time_left(e, sheet.game) for e in sheet.effects], most=5))
+    effects = escaped(listed([with_time_left(e, sheet.game) for e in sheet.effects], most=5))
     details = [
         f"{aeps}{words.armor} {sheet.armor}{words.unit}",
         effects,
-        plain(", ".join(sheet.written(item) for item in money[:6])),
+        escaped(", ".join(sheet.written(item) for item in money[:6])),
         shorten(merits_line(character.merits), 300) if words.merits else "",
     ]
-    head = status(character)
+    head = name_and_condition(character)
     if character.companion:
         head += " · companion"
         details = [effects]

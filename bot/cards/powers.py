@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.cards.card import Button, Card, Tone, Verb, button
 from bot.cards.checks import check_card, switch_note
 from bot.cards.health import Characters, marked_dice_lines, result_lines, rolled_line
-from bot.cards.text import as_many_as_fit, joined, lines, paged, plain, waiting
+from bot.cards.text import as_many_as_fit, escaped, joined, lines, paged, waiting_note
 from bot.records.redaction import Seen
 from bot.rules.battle.events import CastChecked, Event, Healed, Landed, Unreached
 from bot.rules.battle.fight import Casting
@@ -55,10 +55,12 @@ def checked_card(event: CastChecked, characters: Characters, targets: Sequence[S
         words = caster.sheet.words
         result = marked_dice_lines(casting.does, event.dice, event.results, characters, words)
         if event.needs_a_target:
-            result = lines(result, waiting(f"{caster.name}'s player, or a GM, chooses another."))
+            result = lines(
+                result, waiting_note(f"{caster.name}'s player, or a GM, chooses another.")
+            )
     elif event.dice:  # the Power was not aimed, or is not marked `harms` or `heals`
         tip = _HOW_TO_AIM if casting.does else _HOW_TO_MARK
-        dice_wait_for_the_gm = waiting("They are waiting for the GM.")
+        dice_wait_for_the_gm = waiting_note("They are waiting for the GM.")
         result = lines(rolled_line("Dice", event.dice), dice_wait_for_the_gm, tip)
     elif event.refunded:
         result = lines(f"The {casting.cost} AEPs come back.", switch_note("refund_aeps"))
@@ -90,7 +92,7 @@ def interruption_card(caster: Seen, casting: Casting, rulings: Sequence[Button])
     how = "harmed" if caster.sheet.can_act else "stopped"
     title = f"{caster.name} is {how} while casting {casting.power}"
     return Card(
-        title, waiting("Its check waits for the GM's ruling."), Tone.WAITING, buttons=rulings
+        title, waiting_note("Its check waits for the GM's ruling."), Tone.WAITING, buttons=rulings
     )
 
 
@@ -115,4 +117,4 @@ def powers_card(character: Seen, avatar: Avatar, page: int) -> Card:
 
 def _power_row(power: Power) -> str:
     grade, aeps = f"{power.ability} {power.cost.numeral}", f"{power.cost.aeps} AEPs"
-    return joined(" · ", plain(power.name), grade, aeps, power.dice, power.does)
+    return joined(" · ", escaped(power.name), grade, aeps, power.dice, power.does)

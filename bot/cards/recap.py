@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from bot.cards.card import Card
 from bot.cards.log_wording import NameOf, advance_of
-from bot.cards.text import as_many_as_fit, date, lines, plain
+from bot.cards.text import as_many_as_fit, date_markup, escaped, lines
 from bot.records import logged
 from bot.records.log import DAY, VisibleEntry
 from bot.records.logged import LogEvent
@@ -27,9 +27,9 @@ class _Fought:
 def recap_card(session: Sequence[VisibleEntry], named: NameOf) -> Card:
     """Sums up a session's entries, which must come oldest first."""
     began, ended = session[0].entry.at, session[-1].entry.at
-    when = date(began)
+    when = date_markup(began)
     if ended - began >= DAY:  # an evening that passes midnight is still that evening
-        when += f" to {date(ended)}"
+        when += f" to {date_markup(ended)}"
     events = [event for visible in session for event in visible.log_events]
     sections = {
         "Fights": [_fight(fight, named) for fight in _fights(session) if fight.eventful],
@@ -45,7 +45,7 @@ def recap_card(session: Sequence[VisibleEntry], named: NameOf) -> Card:
 
 
 def _section(title: str, rows: Sequence[str]) -> str:
-    short_rows = [plain(shorten(row, 250)) for row in rows]
+    short_rows = [escaped(shorten(row, 250)) for row in rows]
     return lines(f"**{title}**", as_many_as_fit(short_rows, _SECTION))
 
 

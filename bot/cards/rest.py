@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.cards.card import Card, Tone
-from bot.cards.health import Characters, rolled_line, status
+from bot.cards.health import Characters, name_and_condition, rolled_line
 from bot.cards.news import news_lines
 from bot.cards.text import as_many_as_fit, lines
 from bot.records.redaction import Seen
@@ -22,7 +22,7 @@ def rest_card(events: Sequence[Event], characters: Characters) -> Card:
 def _row(rested: Rested, character: Seen) -> str:
     """Shows a character after a rest, with any dice for the health and AEPs that came back."""
     sheet = character.sheet
-    rows = [status(character)]
+    rows = [name_and_condition(character)]
     if rested.health:
         rows.append(rolled_line(f"\u2003{sheet.words.health} back", rested.health))
     if rested.aeps:

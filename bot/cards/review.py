@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.cards.card import MAX_CHOICES, Button, Card, Choice, File, Tone, Verb, as_selects, button
-from bot.cards.text import as_many_as_fit, aside, lines, plain, prose
+from bot.cards.text import as_many_as_fit, escaped, escaped_but_for_code, italic_note, lines
 from bot.rules.lejendary.powers import GRADES, POWER_ABILITIES
 from bot.rules.reading.choices import NEAR, REMOVE
 from bot.rules.reading.meanings import Proposed
@@ -60,11 +60,11 @@ def review_card(
     ]
     save = [] if reading.mistakes else [button("Save", verbs.save, offer, tone=Tone.PLAIN)]
     text = lines(
-        as_many_as_fit(list(map(prose, (*reading.mistakes, *warnings))), 1_000),
+        as_many_as_fit(list(map(escaped_but_for_code, (*reading.mistakes, *warnings))), 1_000),
         _in_a_fight(sheet, reading),
         "**I had to guess at these**" if proposals else "",
         guesses,
-        aside("Nothing was saved." if reading.mistakes else "Nothing is saved yet."),
+        italic_note("Nothing was saved." if reading.mistakes else "Nothing is saved yet."),
     )
     return Card(
         f"Check {name}'s sheet",
@@ -98,7 +98,7 @@ def _guesses(proposals: Sequence[Proposed], sheet: Sheet) -> tuple[str, File | N
 
 def _row(proposal: Proposed, sheet: Sheet) -> str:
     does = outcome(proposal.choice, proposal.entries, sheet)
-    return lines(f"{quote(proposal.text)} → {plain(does)}", prose(proposal.why))
+    return lines(f"{quote(proposal.text)} → {escaped(does)}", escaped_but_for_code(proposal.why))
 
 
 def _in_a_fight(before: Sheet, reading: Reading) -> str:
@@ -117,7 +117,7 @@ def _in_a_fight(before: Sheet, reading: Reading) -> str:
         f"Other attacks: {listed(others, most=4)}" if others else "",
         f"{words.armor} in all: {sheet.armor}{words.unit}",
     ]
-    return lines("**In a fight**", *(plain(shorten(row, 120)) for row in rows))
+    return lines("**In a fight**", *(escaped(shorten(row, 120)) for row in rows))
 
 
 def entry_card(reading: Reading, place: int, sheet: Sheet, verbs: Verbs, offer: str) -> Card:
@@ -135,12 +135,12 @@ def entry_card(reading: Reading, place: int, sheet: Sheet, verbs: Verbs, offer: 
         labels[choice] = _label(choice, entries, described)
         says_more_than_its_button = ":" in described  # `Supply: hides x12` does, but not `Note`
         if says_more_than_its_button:
-            details.append(plain(described))
+            details.append(escaped(described))
     game_has_powers = Kind.POWER in sheet.reader.KINDS
     has_a_usable_name = Kind.SUPPLY in options  # what can name a supply can name a Power
     if game_has_powers and has_a_usable_name and Kind.POWER not in options:
         labels[_AN_UNSAID_POWER] = "Power"  # this button asks for its Ability and Grade
-    text = lines(prose(f"What is {quote(proposal.text)}?"), as_many_as_fit(details))
+    text = lines(escaped_but_for_code(f"What is {quote(proposal.text)}?"), as_many_as_fit(details))
     return _asking(text, labels, verbs, offer, place)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.cards.card import MAX_TEXT, Button, Card, Tone, Verb, button
-from bot.cards.text import lines, paged, plain
+from bot.cards.text import escaped, lines, paged
 from bot.records.settings import Macro
 from bot.rules.dice.notation import MAX_LENGTH, Comparison, Dice
 from bot.rules.dice.roller import Die, RolledDice, RollResult
@@ -48,7 +48,7 @@ def _roll_text(results: Sequence[RollResult], room: int) -> str:
     previous_spec = None
     for result in results:
         if result.spec is not previous_spec and result.spec.comment:
-            rows.append(plain(result.spec.comment))
+            rows.append(escaped(result.spec.comment))
         previous_spec = result.spec
         rows.append(f"{working(result, room)} = **{result.total}**")
         if comparison := result.spec.comparison:
@@ -76,13 +76,13 @@ def working(result: RollResult, room: int) -> str:
             elif isinstance(part, Dice):
                 text += f"{part.reading} [{_faces(next(dice_by_term), most_faces)}]"
             else:  # a label, such as the `fire` of `2d6[fire]`
-                text += f" ({plain(part.text)})"
+                text += f" ({escaped(part.text)})"
             if len(text) > room:
                 break
         else:  # every part fitted
             return text
     room_before_escaping = max(room // 2, 10)  # `plain` can double the length
-    return plain(shorten(result.spec.reading, room_before_escaping))
+    return escaped(shorten(result.spec.reading, room_before_escaping))
 
 
 def _faces(rolled_dice: RolledDice, most: int) -> str:
@@ -115,6 +115,6 @@ def secret_buttons(offer: str) -> list[Button]:
 
 def macros_card(macros: Sequence[Macro], page: int) -> Card:
     advice = None if macros else "None yet. Try `/macro save name:fireball dice:8d6`."
-    rows = [f"**{plain(macro.name)}**: {plain(macro.dice)}" for macro in macros]
+    rows = [f"**{escaped(macro.name)}**: {escaped(macro.dice)}" for macro in macros]
     card = Card("Your macros", lines(advice), private=True)
     return paged(card, rows, page, Verb.MACROS)

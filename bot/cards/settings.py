@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from enum import StrEnum
 
 from bot.cards.card import Card, Tone
-from bot.cards.text import lines, plain
+from bot.cards.text import escaped, lines
 from bot.records.settings import Settings
 from bot.rules.games import GAMES
 from bot.rules.switches import switch_title
@@ -57,7 +57,9 @@ def check_card(failures: Mapping[Trial, str], lacking: Sequence[str]) -> Card:
     """
     if not (failures or lacking):
         return Card("All is well here", f"I can {listed(list(Trial))}.", Tone.GOOD, private=True)
-    rows = [f"**I cannot {trial}.** {plain(shorten(why, 200))}" for trial, why in failures.items()]
+    rows = [
+        f"**I cannot {trial}.** {escaped(shorten(why, 200))}" for trial, why in failures.items()
+    ]
     failures_with_own_advice = {Trial.WORKER, Trial.EDIT_A_RESPONSE}
     if lacking:
         rows.append(missing_permissions_card(lacking).text)

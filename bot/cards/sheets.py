@@ -5,9 +5,18 @@ from dataclasses import replace
 from textwrap import wrap
 
 from bot.cards.card import MAX_CHOICES, Card, Choice, Tone, Verb, as_selects, button
-from bot.cards.effects import does, with_time_left
+from bot.cards.effects import effect_summary, with_time_left
 from bot.cards.health import bar_of, condition
-from bot.cards.text import as_many_as_fit, aside, joined, lines, on_page, paged, plain, prose
+from bot.cards.text import (
+    as_many_as_fit,
+    escaped,
+    escaped_but_for_code,
+    italic_note,
+    joined,
+    lines,
+    on_page,
+    paged,
+)
 from bot.records.redaction import Seen
 from bot.rules.lejendary.merits import Merits
 from bot.rules.sheets.entries import Entry, Gear, Heading, Rating, Routine
@@ -20,7 +29,7 @@ _LINE = 38  # characters that fit on one line of a phone
 _MAX_SCORES = 3 * MAX_CHOICES
 
 
-def marks(character: Seen) -> list[str]:
+def state_labels(character: Seen) -> list[str]:
     """Returns the labels, such as `away`, that follow a character's name on a sheet or list."""
     flags = {
         "away": character.away,
@@ -31,7 +40,7 @@ def marks(character: Seen) -> list[str]:
 
 
 def merits_line(merits: Merits) -> str:
-    specific = (f"{amount} for {plain(ability)}" for ability, amount in merits.specific.items())
+    specific = (f"{amount} for {escaped(ability)}" for ability, amount in merits.specific.items())
     return ", plus ".join([f"Merits {merits.general}", *specific])
 
 
@@ -48,14 +57,14 @@ def _sheet_rows(character: Seen) -> list[str]:
             others.append(entry)
     if sheet.words.merits and not character.npc:
         rows.append(merits_line(character.merits))
-    rows += [plain(f"Lost: {weapon}") for weapon in sheet.lost]
+    rows += [escaped(f"Lost: {weapon}") for weapon in sheet.lost]
     rows += _effect_rows(sheet)
     rows += _entry_rows(sheet, others)
     # An NPC written with `Health 3d6` may have rolled `Health 11` since. The rows above then lack
     # the dice, so show them from its template.
     if character.template and character.template.unrolled != sheet.unrolled:
-        dice = [plain(f"{u.name} {u.dice}") for u in character.template.unrolled]
-        rows += ["**Rolled for each copy**", *packed(dice)]
+        dice = [escaped(f"{u.name} {u.dice}") for u in character.template.unrolled]
+        rows += ["**Rolled for each copy**", *packed_into_lines(dice)]
     return rows + _note_rows(sheet.notes)
 
 
@@ -66,26 +75,26 @@ def _entry_rows(sheet: Sheet, entries: Sequence[Entry]) -> list[str]:
         # Worn armor is labelled, as in `shield 2 (armor)`, unless it has dice too.
         is_plain_armor = isinstance(entry, Gear) and _is_worn(entry) and not entry.dice
         text = with_its_use(sheet, entry) if is_plain_armor else sheet.written(entry)
-        groups.setdefault(_group(sheet, entry), []).append(plain(text))
+        groups.setdefault(_group(sheet, entry), []).append(escaped(text))
     rows = []
     for title, shown in groups.items():
         side_by_side = title in ("Carried", sheet.words.headings[Heading.RATINGS])
-        rows += [f"**{title}**", *(packed(shown) if side_by_side else shown)]
+        rows += [f"**{title}**", *(packed_into_lines(shown) if side_by_side else shown)]
     return rows
 
 
 def _note_rows(notes: str) -> list[str]:
     rows = ["**Notes**"] if notes else []
     for line in notes.splitlines():
-        rows += map(plain, wrap(line, _ROW, break_on_hyphens=False))
+        rows += map(escaped, wrap(line, _ROW, break_on_hyphens=False))
     return rows
 
 
 def _effect_rows(sheet: Sheet) -> list[str]:
     rows = ["**Effects**"] if sheet.effects else []
     for effect in sheet.effects:
-        name, gives = with_time_left(effect, sheet.game), does(effect, sheet.game)
-        rows.append(plain(f"{name}: {gives}" if gives else name))
+        name, gives = with_time_left(effect, sheet.game), effect_summary(effect, sheet.game)
+        rows.append(escaped(f"{name}: {gives}" if gives else name))
     return rows
 
 
@@ -93,7 +102,7 @@ def _is_worn(item: Gear) -> bool:
     return item.armor is not None and not item.spare
 
 
-def packed(entries: Sequence[str]) -> Iterator[str]:
+def packed_into_lines(entries: Sequence[str]) -> Iterator[str]:
     """Joins entries into lines that fit a phone, without splitting an entry."""
     line = ""
     for entry in entries:
@@ -138,13 +147,13 @@ def with_its_use(sheet: Sheet, entry: Entry) -> str:
 
 def _byline(character: Seen, player: str) -> str:
     """Returns the line under a sheet's title: its game, its player's name and its state."""
-    whose = "NPC" if character.npc else plain(player)
+    whose = "NPC" if character.npc else escaped(player)
     down = ""
     if character.sheet.dead:
         down = "**dead**"
     elif character.sheet.down:
         down = "**down**"
-    return joined(" · ", character.sheet.words.game, whose, down, *marks(character))
+    return joined(" · ", character.sheet.words.game, whose, down, *state_labels(character))
 
 
 def sheet_card(character: Seen, player: str, page: int = 1) -> Card:
@@ -154,7 +163,7 @@ def sheet_card(character: Seen, player: str, page: int = 1) -> Card:
     return paged(card, rows, page, Verb.SHEET, character.id, most=80)
 
 
-def controls(card: Card, character: Seen, *, gm: bool) -> Card:
+def with_controls(card: Card, character: Seen, *, gm: bool) -> Card:
     """Adds a sheet's buttons and its selects of checks. `gm` is whether a GM is reading."""
     sheet = character.sheet
     verbs = {"Show": Verb.SHOW, "Edit": Verb.EDIT, "Play": Verb.PLAY}
@@ -168,7 +177,7 @@ def controls(card: Card, character: Seen, *, gm: bool) -> Card:
 
 def npc_card(character: Seen) -> Card:
     """Returns a card with only what a player may know of an NPC."""
-    effects = [plain(effect.name) for effect in character.sheet.effects]
+    effects = [escaped(effect.name) for effect in character.sheet.effects]
     text = joined(" · ", "NPC", condition(character), *effects)
     return Card(character.name, text, portrait=character.portrait)
 
@@ -178,7 +187,7 @@ def death_card(character: Seen, heir: str) -> Card:
     plays = f"Their player now plays {heir}." if heir else "For another, use `/character new`."
     text = lines(
         "Their sheet and things stay.",
-        "" if character.npc else prose(plays),
+        "" if character.npc else escaped_but_for_code(plays),
     )
     card = Card(f"{character.name} is dead", text, Tone.BAD, portrait=character.portrait)
     if any(thing.count for thing in character.inventory.things):
@@ -187,13 +196,13 @@ def death_card(character: Seen, heir: str) -> Card:
 
 
 def said_card(speaker: Seen, text: str) -> Card:
-    return Card(speaker.name, plain(text), portrait=speaker.portrait)
+    return Card(speaker.name, escaped(text), portrait=speaker.portrait)
 
 
 def new_card(character: Seen) -> Card:
     title = f"{character.name} is ready" if character.npc else f"{character.name} joins the table"
     rows = _sheet_rows(character)
-    gaps = map(aside, character.sheet.gaps())
+    gaps = map(italic_note, character.sheet.gaps())
     text = lines(_byline(character, ""), as_many_as_fit(rows, 2_800), *gaps)
     return Card(title, text, Tone.GOOD, portrait=character.portrait)
 
@@ -215,8 +224,13 @@ def list_card(
         if character.seat in here:
             where = "here"
         health = condition(character, bar=False)
-        facts = ["NPC" if character.npc else plain(player), health, where, *marks(character)]
-        rows.append(joined(" · ", f"**{plain(character.name)}**", *facts))
+        facts = [
+            "NPC" if character.npc else escaped(player),
+            health,
+            where,
+            *state_labels(character),
+        ]
+        rows.append(joined(" · ", f"**{escaped(character.name)}**", *facts))
     card = Card(
         "Characters", lines(*rows) or "None yet. Make one with `/character new`.", private=True
     )

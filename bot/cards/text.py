@@ -18,13 +18,13 @@ _MARKUP = re.compile(
 _PAGE_LINES = 20
 
 
-def plain(text: str, *, links: bool = True) -> str:
+def escaped(text: str, *, links: bool = True) -> str:
     """Escapes text so that Discord shows it as typed. Links and custom emoji still work.
 
     With `links`, each link is put in angle brackets.
     """
 
-    def escaped(mark: re.Match[str]) -> str:
+    def escape(mark: re.Match[str]) -> str:
         markup = mark[0]
         if mark["link"]:  # Discord hides the angle brackets, which mark where the link ends
             return f"<{markup}>" if links else markup
@@ -33,7 +33,7 @@ def plain(text: str, *, links: bool = True) -> str:
         # The backslash goes before the last character: `*` gives `\*`, and `12.` gives `12\.`.
         return f"{markup[:-1]}\\{markup[-1]}"
 
-    return _MARKUP.sub(escaped, text)
+    return _MARKUP.sub(escape, text)
 
 
 def short_name(name: str, limit: int) -> str:
@@ -41,21 +41,21 @@ def short_name(name: str, limit: int) -> str:
     return name if len(name) <= limit else f"{name[: limit - 4]}…{name[-3:]}"
 
 
-def date(seconds: float) -> str:
+def date_markup(seconds: float) -> str:
     """Returns the markup with which Discord shows each reader that moment's date where they are."""
     return f"<t:{int(seconds)}:D>"
 
 
-def aside(note: str) -> str:
-    return f"*{plain(note)}*"
+def italic_note(note: str) -> str:
+    return f"*{escaped(note)}*"
 
 
-def waiting(note: str) -> str:
+def waiting_note(note: str) -> str:
     """Returns a line that is taken off its card once the card's buttons have been answered."""
-    return f"⏳ {aside(note)}"
+    return f"⏳ {italic_note(note)}"
 
 
-def settled(text: str) -> str:
+def without_waiting_notes(text: str) -> str:
     """Returns a card's text without its `waiting` lines."""
     return "\n".join(line for line in text.split("\n") if not line.startswith("⏳ *"))
 
@@ -69,18 +69,20 @@ def lines(*parts: str | None) -> str:
     return joined("\n", *parts)
 
 
-def prose(text: str) -> str:
+def escaped_but_for_code(text: str) -> str:
     """Escapes text but keeps its `code` spans, which refusals use."""
     spans = enumerate(text.split("`"))
-    return "".join(f"`{span or ' '}`" if index % 2 else plain(span) for index, span in spans)
+    return "".join(f"`{span or ' '}`" if index % 2 else escaped(span) for index, span in spans)
 
 
-def refusal(message: str, buttons: Sequence[Button] = ()) -> Card:
-    return Card("", prose(shorten(message, MAX_TEXT // 2)), Tone.WAITING, True, buttons)
+def refusal_card(message: str, buttons: Sequence[Button] = ()) -> Card:
+    return Card(
+        "", escaped_but_for_code(shorten(message, MAX_TEXT // 2)), Tone.WAITING, True, buttons
+    )
 
 
-def receipt(sentence: str, *, private: bool = False) -> Card:
-    return Card("", prose(sentence), private=private)
+def receipt_card(sentence: str, *, private: bool = False) -> Card:
+    return Card("", escaped_but_for_code(sentence), private=private)
 
 
 def as_many_as_fit(rows: Sequence[str], width: int = MAX_TEXT - 500, total: int = 0) -> str:

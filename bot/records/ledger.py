@@ -17,3 +17,7 @@ class LedgerLine(Value):
     ability: str | None = None
     reason: str = ""
     aside: bool = False  # made away from its seat, so other players do not see the reason
+
+    @property
+    def amount(self) -> int:
+        return self.general + self.specific

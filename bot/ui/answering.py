@@ -19,7 +19,7 @@ from bot.actions.odds.odds import ODDS_PER_MINUTE
 from bot.actions.perform import Reply, Work, perform
 from bot.actions.suggestions import unlabelled
 from bot.cards.card import Card
-from bot.cards.text import refusal
+from bot.cards.text import refusal_card
 from bot.files.contents import check_size
 from bot.records.imports import Upload
 from bot.records.offers import Offer
@@ -104,7 +104,7 @@ async def act_sparingly(
     now = discord.utils.utcnow().timestamp()
     if interaction.client.odds_cooldown.update_rate_limit(interaction, now):
         message = f"You can ask for odds {ODDS_PER_MINUTE} times a minute. Wait a little."
-        await deliver(interaction, Reply(refusal(message)))
+        await deliver(interaction, Reply(refusal_card(message)))
     else:
         await act(interaction, action, *args, **options)
 
@@ -151,20 +151,20 @@ async def on_command_error(interaction: Interaction, error: Exception) -> None:
     log.error("A command failed", exc_info=error)
     message = "Something went wrong on my side. `/log` shows what was saved."
     with tolerating_discord():
-        await post(interaction, refusal(message))  # posted, as the answer may be out already
+        await post(interaction, refusal_card(message))  # posted, as the answer may be out already
 
 
 def _explain(error: Exception) -> Card:
     """Returns the private card that tells the user of an error, and logs any but a refusal."""
     if isinstance(error, Refusal):
-        return refusal(str(error))
+        return refusal_card(str(error))
     if isinstance(error, NotSaved):
         log.warning("Nothing was saved: %s", error)
-        return refusal(
+        return refusal_card(
             f"Nothing was saved: {error}. Try again, and tell the bot's host if it goes on."
         )
     log.error("A command failed", exc_info=error)
-    return refusal(
+    return refusal_card(
         "Something went wrong on my side, and nothing was saved. The host's log has the details."
     )
 
@@ -228,7 +228,7 @@ async def _answer(
     """
     client = interaction.client
     if client.stopping:
-        await deliver(interaction, Reply(refusal(RESTARTING)))
+        await deliver(interaction, Reply(refusal_card(RESTARTING)))
     elif client.is_new(interaction):
         with client.answering():
             await _run_and_send(interaction, work, may_write=may_write)

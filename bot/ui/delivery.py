@@ -10,7 +10,7 @@ from bot.actions.perform import Reply
 from bot.cards.card import Card, Form, Mark, Verb
 from bot.cards.fights import BEGUN_ELSEWHERE
 from bot.cards.settings import unreached_card
-from bot.cards.text import receipt, refusal
+from bot.cards.text import receipt_card, refusal_card
 from bot.ui import tracking
 from bot.ui.caller import can_post
 from bot.ui.client import Interaction
@@ -148,7 +148,9 @@ def _is_a_post(card: Card) -> bool:
 
 async def _open(interaction: Interaction, form: Form) -> None:
     if is_answered(interaction):
-        await deliver(interaction, Reply(refusal("I was too slow to open the form. Try again.")))
+        await deliver(
+            interaction, Reply(refusal_card("I was too slow to open the form. Try again."))
+        )
     else:
         await first_response(interaction, lambda: interaction.response.send_modal(as_modal(form)))
 
@@ -169,7 +171,7 @@ async def _answer(interaction: Interaction, card: Card, reply: Reply) -> SentMes
         log.warning("Discord did not take an answer: %s", error)
     if card.private or card.replaces:
         notice = f"{interaction.user.display_name}, that was saved, but my answer was lost."
-        card = receipt(f"{notice} `/log` shows it.").pinging([interaction.user.id])
+        card = receipt_card(f"{notice} `/log` shows it.").pinging([interaction.user.id])
     return await post_in_channel(interaction, card, interaction.channel_id or 0)
 
 

@@ -13,7 +13,7 @@ import discord
 
 from bot.cards.card import Button, Card, Form, Select, Tone
 from bot.cards.offers import awaits_an_answer
-from bot.cards.text import plain, settled
+from bot.cards.text import escaped, without_waiting_notes
 from bot.rules.sheets.sheet import MAX_BOX
 from bot.rules.text.wording import shorten
 
@@ -26,7 +26,7 @@ _STYLES: dict[Tone | None, discord.ButtonStyle] = {
 def _embed(card: Card) -> discord.Embed:
     """Returns the card as an embed, cut to Discord's limits. A file with alt text is its image."""
     embed = discord.Embed(
-        title=shorten(plain(card.title, links=False), 256) or None,
+        title=shorten(escaped(card.title, links=False), 256) or None,
         description=shorten(card.text, 4096),
         colour=card.tone.value,
     )
@@ -143,7 +143,7 @@ def with_only(buttons: Sequence[Button], embeds: Sequence[discord.Embed]) -> dic
     text = embeds[0].description if embeds else None
     if not text or awaits_an_answer(buttons):
         return changes
-    without_waiting_lines = settled(text)
+    without_waiting_lines = without_waiting_notes(text)
     if without_waiting_lines != text:
         embed = embeds[0].copy()
         embed.description = without_waiting_lines or None

@@ -13,7 +13,7 @@ import discord
 
 from bot.cards.card import Card
 from bot.cards.fights import without_tracker
-from bot.cards.text import aside
+from bot.cards.text import italic_note
 from bot.ui.caller import can_post
 from bot.ui.client import Interaction
 from bot.ui.rendering import as_edit, as_new
@@ -88,7 +88,7 @@ async def _despite_its_portrait(card: Card, send: Callable[[Card], Awaitable[T]]
     except discord.HTTPException as error:
         if error.code != _INVALID_FORM_BODY or not card.portrait:
             raise
-    note = aside("Discord would not take the portrait's link.")
+    note = italic_note("Discord would not take the portrait's link.")
     return await send(replace(card, portrait=None).with_lines(note))
 
 

@@ -15,7 +15,7 @@ import discord
 from bot.actions.fight import tracker
 from bot.cards.card import Card
 from bot.cards.fights import TRACKER_TITLE, tracker_stub, without_tracker
-from bot.cards.text import receipt
+from bot.cards.text import receipt_card
 from bot.store.database import NotSaved
 from bot.store.store import Store
 from bot.ui.caller import can_post
@@ -41,7 +41,11 @@ def with_tracker(card: Card, live: LiveTracker | None, pings: Sequence[int]) -> 
 
 def alone(live: LiveTracker | None) -> Card:
     """Returns the answer of an action that has no card of its own, such as `/fight show`."""
-    return Card("", tracker=live.card) if live and live.card else receipt("There is no fight here.")
+    return (
+        Card("", tracker=live.card)
+        if live and live.card
+        else receipt_card("There is no fight here.")
+    )
 
 
 async def refresh(interaction: Interaction, live: LiveTracker, pings: Sequence[int]) -> None:

@@ -3,7 +3,7 @@
 from bot.actions.base.action import ACTIONS, Answer, Asked, action
 from bot.actions.base.table import STALE, Table
 from bot.cards.card import MAX_BUTTONS, Card, Verb, button
-from bot.cards.text import refusal
+from bot.cards.text import refusal_card
 from bot.records.offers import Question
 from bot.rules.refusal import Confirm, Refusal
 
@@ -20,8 +20,8 @@ def ask(table: Table, asked: Asked) -> Card:
     for index, name in enumerate(npcs_to_make):
         buttons.append(button(f"Make {name}", Verb.MAKE, offer, index))
     if labels != all_labels:
-        return refusal(f"{asked} For one not shown here, type the command in full.", buttons)
-    return refusal(str(asked), buttons)
+        return refusal_card(f"{asked} For one not shown here, type the command in full.", buttons)
+    return refusal_card(str(asked), buttons)
 
 
 def _question(table: Table, asked: Asked, answers: tuple[str, ...]) -> Question:

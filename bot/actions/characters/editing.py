@@ -13,10 +13,10 @@ from bot.actions.characters.kinds import known_kinds, remember_kinds
 from bot.actions.characters.roster import inherits_a_lock, require_complete, require_unused, seated
 from bot.actions.characters.sheets import own_sheet_card
 from bot.cards.card import Card
-from bot.cards.edits import edit_card, form, pending_edits_card, portrait_card
+from bot.cards.edits import edit_card, pending_edits_card, portrait_card, sheet_form
 from bot.cards.review import UNSAID, VERBS_FOR_TEXT, entry_card, power_card, review_card
 from bot.cards.sheets import new_card
-from bot.cards.text import receipt
+from bot.cards.text import receipt_card
 from bot.records import logged
 from bot.records.characters import Character, character_name, portrait_link
 from bot.records.log import Undoer
@@ -120,7 +120,7 @@ def _open_the_form(table: Table, draft: Draft) -> OpenForm:
     sheet = _sheet(table, draft)
     draft = draft.but(shown=sheet, boxes=sheet.boxes())
     offer = table.unsaved_offer(draft)
-    return OpenForm(form(draft, offer.id), offer)
+    return OpenForm(sheet_form(draft, offer.id), offer)
 
 
 def _review(table: Table, draft: Draft) -> Review:
@@ -147,12 +147,12 @@ def fix(table: Table, offer: str) -> OpenForm:
     reading = _reading(table, draft)
     came_from_a_form = draft.shown is not None  # `shown` is the sheet that the form opened with
     if came_from_a_form and reading.mistakes:
-        return OpenForm(form(draft, offer), stored)
+        return OpenForm(sheet_form(draft, offer), stored)
     shown, boxes = as_form(draft.shown or _sheet(table, draft), reading)
     require_room(boxes)
     # The typed lines and the review's answers are in the boxes now, so the draft drops them.
     in_boxes = draft.but(shown=shown, boxes=boxes, lines=(), answers={})
-    return OpenForm(form(in_boxes, offer), stored.but(terms=in_boxes))
+    return OpenForm(sheet_form(in_boxes, offer), stored.but(terms=in_boxes))
 
 
 @action("editing.submit")
@@ -270,7 +270,9 @@ def _change(table: Table, character: Character, sheet: AnySheet, typed: Edit = _
     new_copies_are_the_same = changed.template == character.template
     if sheet_is_the_same and new_copies_are_the_same:
         return Done(
-            receipt(f"{character.name}'s sheet already says that. Nothing changed.", private=True)
+            receipt_card(
+                f"{character.name}'s sheet already says that. Nothing changed.", private=True
+            )
         )
     if not table.is_gm:
         why = character.why_an_edit_waits(sheet)
@@ -329,7 +331,7 @@ def _approve(
     nothing_changed = not done.log_events
     if skipped_entries:
         why_skipped = f"{character.name}'s {listed(skipped_entries)} changed after this was asked"
-        explanation = receipt(f"{why_skipped}, and that change stands.")
+        explanation = receipt_card(f"{why_skipped}, and that change stands.")
         cards = [explanation] if nothing_changed else [*cards, explanation]
     if nothing_changed:
         return cards, [logged.ChangeOvertaken(who=character.id)]

@@ -8,9 +8,9 @@ from bot.actions.base.party import party_listings
 from bot.actions.base.presence import require_living
 from bot.actions.base.table import Table
 from bot.cards.card import Card, Tone, Verb, button
-from bot.cards.health import status
+from bot.cards.health import name_and_condition
 from bot.cards.sheets import death_card
-from bot.cards.text import plain, receipt
+from bot.cards.text import escaped, receipt_card
 from bot.records import logged
 from bot.records.characters import Character, character_name
 from bot.records.logged import LogEvent
@@ -82,7 +82,7 @@ def _managed(table: Table, who: str) -> Character:
 
 def changed(table: Table, character: Character, event: LogEvent, sentence: str) -> Done:
     table.store.characters.put(character)
-    return Done(Card("", plain(sentence)), [event], table.own_change_undoer)
+    return Done(Card("", escaped(sentence)), [event], table.own_change_undoer)
 
 
 def marked(table: Table, character: Character, mark: logged.State, sentence: str) -> Done:
@@ -184,7 +184,7 @@ def lock(table: Table, who: str, locked: bool | None) -> Done:
         f"Locked: {names}. A player's edits now wait for a GM." if locked else f"Unlocked: {names}."
     )
     mark: logged.State = "locked" if locked else "unlocked"
-    return Done(receipt(sentence), [logged.Marked(who=c.id, state=mark) for c in characters])
+    return Done(receipt_card(sentence), [logged.Marked(who=c.id, state=mark) for c in characters])
 
 
 @action("roster.away")
@@ -205,7 +205,7 @@ def dead(table: Table, who: str) -> Done:
     dies = not was.sheet.dead
     now = table.store.characters.put(was.but(sheet=was.sheet.but(dead=dies)))
     if not dies:
-        card = Card(f"{now.name} is alive again", status(seen(now)), Tone.GOOD)
+        card = Card(f"{now.name} is alive again", name_and_condition(seen(now)), Tone.GOOD)
         return Done(card, [logged.Revived(who=now.id)])
     # The card names the player's other character here, who takes over.
     heirs = table.store.listings(owner=now.owner, seat=now.seat, dead=False) if now.owner else []
@@ -237,5 +237,5 @@ def confirm_delete(table: Table, offer: str) -> Done:
     ledger = table.store.ledger
     # Writing None under a key deletes that row.
     ledger.write({line.key: None for line in ledger.rows_with(character=character.id)})
-    card = receipt(f"{character.name} is deleted. `/undo` brings the sheet back.")
+    card = receipt_card(f"{character.name} is deleted. `/undo` brings the sheet back.")
     return Done(card, [logged.Deleted(who=character.id)], table.own_change_undoer)

@@ -7,7 +7,7 @@ from bot.actions.base.party import companions, party, party_listings
 from bot.actions.base.table import Table
 from bot.cards.card import Card
 from bot.cards.party import party_card
-from bot.cards.sheets import PER_PAGE, controls, list_card, npc_card, said_card, sheet_card
+from bot.cards.sheets import PER_PAGE, list_card, npc_card, said_card, sheet_card, with_controls
 from bot.records import logged
 from bot.records.characters import PARTY, Character
 from bot.records.log import Undoer
@@ -59,7 +59,7 @@ def own_sheet_card(table: Table, character: Character, page: int = 1) -> Card:
     unredacted = Seen(character)
     player = "" if character.owner in (None, table.caller.user) else player_of(table, character)
     card = sheet_card(unredacted, player, page).privately()
-    return controls(card, unredacted, gm=table.is_gm) if table.controls(character) else card
+    return with_controls(card, unredacted, gm=table.is_gm) if table.controls(character) else card
 
 
 @action("sheets.show")

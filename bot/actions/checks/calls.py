@@ -11,7 +11,7 @@ from bot.actions.base.table import Table
 from bot.actions.dice import secrets
 from bot.cards.card import Card
 from bot.cards.checks import call_result
-from bot.cards.text import receipt
+from bot.cards.text import receipt_card
 from bot.records import logged
 from bot.records.battle_log import checked
 from bot.records.characters import PARTY, Character
@@ -231,12 +231,12 @@ def roll_for(
     notices = []
     if without_score:
         reminder = f"{without_score[0].name} has no {terms.score}. Press again to choose a score."
-        notices.append(receipt(reminder, private=True))
+        notices.append(receipt_card(reminder, private=True))
     was_pressed_on_the_call = message == table.caller.message
     if was_pressed_on_the_call:
         return Done(call_card, events, Undoer.NOBODY, notices)
     # The user answered the question of which score to roll, which is a message of its own.
-    reply = receipt("Rolled. The result is on the GM's card.", private=True)
+    reply = receipt_card("Rolled. The result is on the GM's card.", private=True)
     return Done(reply, events, Undoer.NOBODY, [*notices, call_card])
 
 

@@ -16,8 +16,8 @@ from bot.actions.checks.pools import (
 )
 from bot.cards.attacks import landings_card
 from bot.cards.card import Card
-from bot.cards.health import healing_card, status
-from bot.cards.text import lines, plain
+from bot.cards.health import healing_card, name_and_condition
+from bot.cards.text import escaped, lines
 from bot.records import logged
 from bot.records.characters import Character
 from bot.records.offers import PendingHealing
@@ -78,7 +78,7 @@ def _change_health(table: Table, characters: Sequence[Character], delta: Change)
     impaled = claim_the_impaled(table, characters) if harms else set()
     if impaled:
         names = listed([c.name for c in characters if c.id in impaled])
-        note = plain(f"Evade of 100: {IMPALED_DAMAGE} more for {names}")
+        note = escaped(f"Evade of 100: {IMPALED_DAMAGE} more for {names}")
         delta = delta._replace(working=lines(delta.working, note))
 
     changes = []
@@ -128,7 +128,7 @@ def apply_healing(table: Table, offer: str) -> Done:
     require_living([target])
     battle = battle_of(table, None, [target])
     outcome = save_step(table, attacks.add_health(battle, {target.id: pending.amount}, table.roll))
-    card = Card(f"Healed by {pending.amount}", status(outcome.characters[target.id]))
+    card = Card(f"Healed by {pending.amount}", name_and_condition(outcome.characters[target.id]))
     return Done(card, [logged.Healed(who=target.id, amount=pending.amount), *outcome.log_events])
 
 

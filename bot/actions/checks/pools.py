@@ -8,7 +8,7 @@ from bot.actions.base.action import Done
 from bot.actions.base.table import Table
 from bot.cards.health import pools_card
 from bot.cards.rolls import working
-from bot.cards.text import lines, plain
+from bot.cards.text import escaped, lines
 from bot.records import logged
 from bot.records.characters import Character
 from bot.records.redaction import all_seen
@@ -38,7 +38,7 @@ def roll_amount(table: Table, typed: str, most: int = MAX_POOL) -> Amount:
     is_a_bare_number = not spec.dice and len(spec.parts) <= 2  # at most a sign and a number
     arithmetic = "" if is_a_bare_number else f"{working(result, room=600)} = **{result.total}**"
     total = within("An amount", result.total, -most, most)
-    return Amount(total, working=lines(plain(spec.comment), arithmetic), rolled=bool(spec.dice))
+    return Amount(total, working=lines(escaped(spec.comment), arithmetic), rolled=bool(spec.dice))
 
 
 class Change(NamedTuple):

@@ -4,7 +4,7 @@ from bot.actions.base.action import READING, Done, action
 from bot.actions.base.table import Table
 from bot.cards.card import Card
 from bot.cards.rolls import macros_card
-from bot.cards.text import receipt
+from bot.cards.text import receipt_card
 from bot.records import logged
 from bot.records.log import Undoer
 from bot.records.settings import Macro
@@ -57,7 +57,7 @@ def save(table: Table, name: str, dice: str) -> Done:
     replaced = table.store.macros.get(table.store.macros.layout.key(macro))
     table.store.macros.put(macro)
     was = f" It was {quote(replaced.dice)}; `/undo` brings that back." if replaced else ""
-    card = receipt(
+    card = receipt_card(
         f"Saved {macro.name} as {quote(macro.dice)}. Use its name in `/roll`.{was}", private=True
     )
     # With `own`, only the caller sees the log entry.
@@ -76,5 +76,5 @@ def delete(table: Table, name: str) -> Done:
     if found is None:
         raise Refusal(f"You have no macro {quote(name)}.{hint(name, list(macros))}")
     table.store.macros.remove(macros[found])
-    card = receipt(f"Deleted {found}. `/undo` brings it back.", private=True)
+    card = receipt_card(f"Deleted {found}. `/undo` brings it back.", private=True)
     return Done(card, [logged.MacroDeleted(name=found)], Undoer.SELF, own=True)

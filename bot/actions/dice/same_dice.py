@@ -7,7 +7,7 @@ from itertools import islice
 from bot.actions.base.action import ACTIONS, READING, Answer, Asked, Done, OpenForm, action
 from bot.actions.base.table import Table
 from bot.cards.card import Box, Form, Mark, Verb, control_id
-from bot.cards.text import aside, receipt
+from bot.cards.text import italic_note, receipt_card
 from bot.records import logged
 from bot.records.log import MAX_LOOK_BACK
 from bot.records.logged import LogEvent
@@ -205,7 +205,7 @@ def _make_again(table: Table, again: SameDice, options: Options) -> Done:
     offer_if_undone = done.same_dice.but(replaces=again.replaces) if done.same_dice else None
     return replace(
         done,
-        card=done.card.with_lines(aside("On the same dice as before.")),
+        card=done.card.with_lines(italic_note("On the same dice as before.")),
         log_events=[_noting_reuse(event, table.roll.reused) for event in done.log_events],
         marks={**done.marks, str(again.entry): Mark.SPENT},  # takes Redo off the undo's card
         same_dice=offer_if_undone,
@@ -231,7 +231,7 @@ def drop_an_old_releases_offers(table: Table, done: Done) -> Done:
         for offer in table.store.open_offers(table.scene, "same-dice"):
             table.store.offers.remove(offer)
             assert isinstance(offer.terms, OldDice)
-            done = replace(done, notices=[*done.notices, receipt(_lapsed(table, offer.terms))])
+            done = replace(done, notices=[*done.notices, receipt_card(_lapsed(table, offer.terms))])
     return done
 
 

@@ -10,7 +10,7 @@ from bot.actions.base.table import Table
 from bot.cards.card import Card
 from bot.cards.effects import effect_lines
 from bot.cards.news import news_lines
-from bot.cards.text import as_many_as_fit, aside, receipt
+from bot.cards.text import as_many_as_fit, italic_note, receipt_card
 from bot.records import logged
 from bot.records.characters import Character
 from bot.records.logged import LogEvent
@@ -148,15 +148,15 @@ def _put_on(
             ids_to_run_out += [c.id for c in group if not fights.of(c.id)]
         card_lines += effect_lines(outcome.events, outcome.characters)
         if reuses_numbers and effect is new_effect:  # not for those who kept their own numbers
-            card_lines.append(aside("It has the same numbers as last time."))
+            card_lines.append(italic_note("It has the same numbers as last time."))
 
     timed_outside_a_fight = new_effect.left and not any(fights.of(c.id) for c in bearers)
     in_a_template = False
     if not from_play:
         in_a_template = _write_into_templates(table, bearers, lambda t: t.with_effect(new_effect))
     card = Card("", as_many_as_fit(card_lines)).with_lines(
-        aside("No time passes outside a fight.") if timed_outside_a_fight else "",
-        aside("New copies will start with it too.") if in_a_template else "",
+        italic_note("No time passes outside a fight.") if timed_outside_a_fight else "",
+        italic_note("New copies will start with it too.") if in_a_template else "",
     )
     buttons = table.offer_buttons(RunOut(bearers=tuple(ids_to_run_out))) if ids_to_run_out else []
     return Done(card.with_buttons(*buttons), log_events)
@@ -224,7 +224,7 @@ def _end(table: Table, bearers: Sequence[Character], name: str) -> Done:
         if not template_changed:
             raise Refusal(f"There is no {quote(name)} on them to end.")
         log_events = [logged.EffectEnded(who=who, effect=full_name, secret=True) for who in ids]
-        return Done(receipt(f"New copies no longer start with {full_name}."), log_events)
+        return Done(receipt_card(f"New copies no longer start with {full_name}."), log_events)
     card = Card("", as_many_as_fit(news_lines(outcome.events, outcome.characters)))
     return Done(card, outcome.log_events)
 

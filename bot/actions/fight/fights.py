@@ -17,7 +17,7 @@ from bot.actions.fight.tracker import fight_view, oldest_dice_buttons, unanswere
 from bot.cards.card import Button, Card
 from bot.cards.fights import summary_card
 from bot.cards.news import news_lines
-from bot.cards.text import lines, plain, receipt
+from bot.cards.text import escaped, lines, receipt_card
 from bot.records import logged
 from bot.records.characters import NOT_A_COPY, Character
 from bot.records.offers import PowerDice, RunOut
@@ -213,7 +213,7 @@ def remove(table: Table, who: str) -> Done:
     if not leaving:
         raise Refusal(f"{named[0].name} is not in this fight. `/fight show` lists who is.")
     outcome, buttons = _leave(table, fight, [c.id for c in leaving], fight_ends=False)
-    told = plain(f"Out of the fight: {listed([character.name for character in leaving])}.")
+    told = escaped(f"Out of the fight: {listed([character.name for character in leaving])}.")
     card = Card(
         "", lines(told, *news_lines(outcome.events, outcome.characters)[:5]), buttons=buttons
     )
@@ -230,7 +230,9 @@ def order(table: Table, any_order: bool) -> Done:
     if any_order == fight.any_order:
         raise Refusal(f"The fight is already {told}.")
     table.store.fights.put(fight.in_order(any_order=any_order))
-    return Done(receipt(f"The fight is now {told}."), [logged.OrderChanged(any_order=any_order)])
+    return Done(
+        receipt_card(f"The fight is now {told}."), [logged.OrderChanged(any_order=any_order)]
+    )
 
 
 @action("fights.end")

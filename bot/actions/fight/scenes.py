@@ -9,7 +9,7 @@ from bot.actions.base.presence import fights_elsewhere
 from bot.actions.base.table import Table
 from bot.cards.card import Card
 from bot.cards.news import news_lines
-from bot.cards.text import lines, plain
+from bot.cards.text import escaped, lines
 from bot.records import logged
 from bot.records.characters import Character
 from bot.rules.battle import clock
@@ -51,7 +51,7 @@ def leave_other_fights(table: Table, done: Done) -> Done:
         log_events += [event.but(room=outcome.fight.room) for event in events]
         sentence = f"Gone to another fight: {listed([table.character(who).name for who in ids])}."
         news = news_lines(outcome.events, outcome.characters)[:5]
-        elsewhere.append((channel, Card("", lines(plain(sentence), *news))))
+        elsewhere.append((channel, Card("", lines(escaped(sentence), *news))))
     return replace(done, log_events=log_events, elsewhere=elsewhere)
 
 

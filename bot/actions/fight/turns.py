@@ -12,7 +12,7 @@ from bot.actions.fight.tracker import full_view, oldest_dice_buttons, unanswered
 from bot.cards.card import Card
 from bot.cards.fights import gm_view_card, unanswered_lines
 from bot.cards.news import news_lines
-from bot.cards.text import as_many_as_fit, lines, plain
+from bot.cards.text import as_many_as_fit, escaped, lines
 from bot.records import logged
 from bot.records.characters import Character
 from bot.records.logged import LogEvent
@@ -36,7 +36,7 @@ def next_turn(table: Table) -> Done:
     sentence, log_events = _what_next_did(table, fight, battle.up)
     news = as_many_as_fit(news_lines(outcome.events, outcome.characters), 2_500)
     waiting = unanswered(table, fight)
-    text = lines(plain(sentence), news, unanswered_lines(waiting, outcome.characters))
+    text = lines(escaped(sentence), news, unanswered_lines(waiting, outcome.characters))
     notices = list(casting_cards.cards_for(table, outcome))
     return Done(
         Card("", text, buttons=oldest_dice_buttons(table, waiting)),
@@ -74,7 +74,7 @@ def pass_turn(table: Table, who: str | None) -> Done:
             _ask_to_skip_coming_turn(table, fight)  # always raises: a question or a refusal
     ids = [character.id for character in passing]
     outcome = save_step(table, clock.pass_turn(battle_of(table, fight), ids, table.roll))
-    sentence = plain(f"{_names(table, ids)} {'passes' if len(ids) == 1 else 'pass'}.")
+    sentence = escaped(f"{_names(table, ids)} {'passes' if len(ids) == 1 else 'pass'}.")
     card = Card("", lines(sentence, *outcome.irregularities))
     return Done(card, [logged.Passed(who=who) for who in ids])
 

@@ -26,7 +26,7 @@ from bot.cards.card import Card
 from bot.cards.checks import check_card
 from bot.cards.news import news_lines
 from bot.cards.powers import applied_card, begun_card
-from bot.cards.text import lines, plain
+from bot.cards.text import escaped, lines
 from bot.records import logged
 from bot.records.battle_log import checked
 from bot.records.characters import Character
@@ -221,7 +221,7 @@ def interrupt(table: Table, offer: str, way: str) -> Done:
     log_events: list[LogEvent]
     if way == "on" or (health_check and health_check.success):
         save_step(table, casting.carry_on(battle_of(table, fight), caster.id, table.roll))
-        text, log_events = plain(f"{begun.power} goes on."), [logged.CarriedOn(who=caster.id)]
+        text, log_events = escaped(f"{begun.power} goes on."), [logged.CarriedOn(who=caster.id)]
     else:
         text, log_events = _stop_casting(table, fight, caster, Stop.INTERRUPTED)
     if health_check is None:

@@ -87,9 +87,7 @@ def award(table: Table, amount: int, who: str, ability: str | None, reason: str 
         offer = table.save_offer(Advances(avatars=tuple(avatar.id for avatar in can_buy)))
         card = card.with_buttons(button("What can I buy?", Verb.ADVANCES, offer))
     log_events = [
-        logged.Awarded(
-            who=earner.id, amount=line.general + line.specific, ability=tied_to or "", reason=reason
-        )
+        logged.Awarded(who=earner.id, amount=line.amount, ability=tied_to or "", reason=reason)
         for earner, line in awards
     ]
     return Done(card, log_events)

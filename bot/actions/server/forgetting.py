@@ -6,7 +6,7 @@ from functools import partial
 from bot.actions.base.action import Answer, Erasing, action
 from bot.actions.base.table import Table
 from bot.cards.card import Card, Tone, Verb, button
-from bot.cards.text import lines, plain, receipt
+from bot.cards.text import escaped, lines, receipt_card
 from bot.records.offers import Erasure
 from bot.rules.refusal import Refusal
 from bot.rules.text.wording import listed
@@ -40,7 +40,7 @@ def forget(table: Table, whose: str) -> Card:
         names = [listing.name for listing in table.store.listings(owner=table.caller.user)]
         title = "Erase what is held about you here?"
         text = (
-            f"Your characters ({plain(listed(names)) or 'none'}) go, with their Merits, "
+            f"Your characters ({escaped(listed(names)) or 'none'}) go, with their Merits, "
             "and so do your macros, rolls and log entries. "
             "NPCs that you made stay with the server, and so does what others wrote."
         )
@@ -64,12 +64,12 @@ def erase(table: Table, offer: str, where: str) -> Answer:
             table.store.fights.remove(roster)
         servers = [caller.server]
         user = 0  # stands for everyone
-        card = receipt("This server's data is erased.")
+        card = receipt_card("This server's data is erased.")
     else:
         others = _other_servers(table) if where == "everywhere" else []
         servers = [*others, caller.server]
         user = caller.user
-        card = receipt(f"What was held about you {where} is erased.", private=True)
+        card = receipt_card(f"What was held about you {where} is erased.", private=True)
     for server in servers:
         erasure.record(table.store.connection, server, user, table.timestamp)
     return _start_erasing(servers, user, card)

@@ -11,7 +11,7 @@ from bot.actions.dice import same_dice
 from bot.actions.fight import scenes
 from bot.actions.server.log_reader import LogReader
 from bot.cards.card import Button, Card, Mark, Verb, button, entry_key
-from bot.cards.history import PAGE, label, log_card, log_file_card, taken_back_card
+from bot.cards.history import PAGE, entry_label, log_card, log_file_card, taken_back_card
 from bot.cards.offers import buttons_for
 from bot.records import logged
 from bot.records.characters import Listing
@@ -146,7 +146,7 @@ def _named(table: Table, entry: LogEntry | None) -> str:
     reader = reader_of(table)
     visible = reader.visible(entry) if entry else None
     if visible and visible.log_events:
-        return shorten(label(visible, reader.named), 200)
+        return shorten(entry_label(visible, reader.named), 200)
     return "something that you cannot see"
 
 
@@ -235,7 +235,7 @@ def _not_theirs(table: Table, entry: LogEntry, shown: LogEntry) -> Refusal:
         None,
     )
     if undoable_instead and _is_safe_to_offer(table, undoable_instead.entry):
-        answer = {label(undoable_instead, reader.named): str(undoable_instead.entry.number)}
+        answer = {entry_label(undoable_instead, reader.named): str(undoable_instead.entry.number)}
         return Ask(f"{why} Undo this one of yours instead?", "entry", answer)
     return Refusal(f"{why} Players can undo their own changes, if no dice were rolled.")
 

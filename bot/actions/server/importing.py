@@ -20,7 +20,7 @@ from bot.actions.server.import_rows import (
     read_file,
 )
 from bot.cards.card import Card, Verb
-from bot.cards.edits import form
+from bot.cards.edits import sheet_form
 from bot.cards.imports import DryRun, column_card, preview_card, replace_card
 from bot.cards.review import UNSAID, VERBS_FOR_A_FILE, entry_card, power_card, review_card
 from bot.files.contents import Unreviewed
@@ -279,7 +279,7 @@ def _draft(table: Table, offer: str) -> Draft:
 def fix(table: Table, offer: str) -> OpenForm:
     draft = _draft(table, offer)
     require_room(draft.boxes)
-    return OpenForm(form(draft, offer, Verb.IMPORT_FIXED))
+    return OpenForm(sheet_form(draft, offer, Verb.IMPORT_FIXED))
 
 
 @action("importing.fixed", LONG_READING)

@@ -10,7 +10,7 @@ from bot.actions.base.table import Table, id_from
 from bot.actions.server.log_reader import LogReader
 from bot.cards.card import Button, Card, Verb, button
 from bot.cards.recap import recap_card
-from bot.cards.text import aside
+from bot.cards.text import italic_note
 from bot.records import logged
 from bot.records.log import DAY, KEPT_DAYS, VisibleEntry
 from bot.records.offers import Posted
@@ -117,7 +117,7 @@ def post(table: Table, before: int, days: int | None) -> Writing:
     """Shows everyone the recap of the last session before log entry number `before`."""
     session = _session(table, before, days)
     paging = _paging(session, days, is_the_latest=False)
-    private_copy = session.card.with_buttons(*paging).with_lines(aside("Posted.")).privately()
+    private_copy = session.card.with_buttons(*paging).with_lines(italic_note("Posted.")).privately()
     done = Done(session.card, redrawn=private_copy)
     # Reading the log is slow, so only `_only_once` runs in a transaction that can write.
     return Writing(partial(_only_once, done, session.last_entry + 1))
