@@ -9,7 +9,7 @@ import discord
 from bot.app import create_bot
 from bot.cards.card import Button
 from bot.rules.reading.reader import read_lines
-from bot.rules.reading.stat_block import read
+from bot.rules.reading.stat_block import split_into_lines
 from bot.rules.refusal import Refusal
 from bot.sandbox import simcord_internals
 from bot.sandbox.stage import LoadedDice, Stage, boxes_of, buttons_of
@@ -40,7 +40,7 @@ def faces(*listed):
 
 def edited(sheet, text, *, reviewed=False):
     """Unless `reviewed`, the text must be sure."""
-    reading = read_lines(sheet, read(text))
+    reading = read_lines(sheet, split_into_lines(text))
     if (edit := reading.edit(reading.choices if reviewed else {})) is None:
         doubts = (f"In doubt: {p.text}. {p.why}" for p in reading.proposals)
         raise Refusal(" ".join([*reading.mistakes, *doubts]))

@@ -39,7 +39,7 @@ def dismiss(table: Table, offer: str) -> Card | Done:
     kinds: dict[str, logged.Request] = {"harm": "harm", "healing": "healing", "power": "power"}
     what = kinds.get(terms.kind, "change")
     events = [logged.Declined(who=who, request=what) for who in terms.about()]
-    names = [table.store.named(who).name for who in terms.about()]
+    names = [table.store.name_and_owner(who).name for who in terms.about()]
     return Done(declined_card(table.caller.name, terms, names), events)
 
 

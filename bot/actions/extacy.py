@@ -1,10 +1,10 @@
 """Extacy's own rolls: `/fatigue` and `/evade`."""
 
 from bot.actions.base.action import Done, action
-from bot.actions.base.finding import acting, ids_of, several
-from bot.actions.base.party import own
+from bot.actions.base.finding import acting_character, find_several, id_list
+from bot.actions.base.party import callers_characters
 from bot.actions.base.table import Table
-from bot.actions.characters.roster import marked
+from bot.actions.characters.roster import save_new_state
 from bot.actions.checks import calls, checks
 from bot.actions.fight.consent import answer_hits
 from bot.cards.card import Card
@@ -35,13 +35,15 @@ def fatigue(
     table: Table, who: str | None, mod: str | None, score: str | None = None
 ) -> Card | Done:
     """Rolls or calls for a fatigue check. `score` replaces Constitution on a sheet without it."""
-    if who is None and table.is_gm and not own(table, GAME):  # a GM with no hero means the party
+    if (
+        who is None and table.is_gm and not callers_characters(table, GAME)
+    ):  # a GM with no hero means the party
         who = PARTY
-    named = several(table, who, game=GAME) if who else [acting(table, None, GAME)]
+    named = find_several(table, who, game=GAME) if who else [acting_character(table, None, GAME)]
     if len(named) == 1 and fold(who or "") != PARTY:
         return _roll_for_fatigue(table, named[0], mod, score)
     hero_of(named[0])  # refuses another game's character
-    return calls.call(table, score or FATIGUE_STAT, mod, ids_of(named), fatigue=True)
+    return calls.call(table, score or FATIGUE_STAT, mod, id_list(named), fatigue=True)
 
 
 def _roll_for_fatigue(
@@ -55,7 +57,7 @@ def _roll_for_fatigue(
         raise Ask(question, "score", hero.score_names())
     score = score or FATIGUE_STAT
     title = f"{character.name} rolls for fatigue"
-    done = checks.in_the_open(table, character, score, mod, title, fatigue=True)
+    done = checks.roll_in_the_open(table, character, score, mod, title, fatigue=True)
     if done.same_dice:  # Same dice must run `/fatigue` again, and not a plain `/check`
         options: Options = {"score": score, "mod": mod, "who": character.id}
         done.same_dice = SameDice(action=fatigue.name, options=options)
@@ -68,12 +70,12 @@ def evade(table: Table, mod: str | None, who: str | None, ask: bool | None) -> D
 
     `ask` rolls nothing and saves a setting: True to ask before each evade, False to evade unasked.
     """
-    character = acting(table, who, GAME)
+    character = acting_character(table, who, GAME)
     hero = hero_of(character)
     if ask is not None:
         setting: logged.State = "asks" if ask else "evades"
         announcement = f"{character.name} is now {STATES[setting]}."
-        return marked(table, character.but(asks_to_evade=ask), setting, announcement)
+        return save_new_state(table, character.but(asks_to_evade=ask), setting, announcement)
     offers = table.store.open_offers(table.scene, "hits")
     waiting_hits = [offer for offer in offers if character.id in offer.terms.about()]
     if waiting_hits and not mod:
@@ -88,4 +90,4 @@ def evade(table: Table, mod: str | None, who: str | None, ask: bool | None) -> D
             f"{character.name} has no Evade%. Add it with `/character edit`, as in `evade 20%`."
         )
     title = f"{character.name} tries to evade"
-    return checks.in_the_open(table, character, EVADE, mod, title)
+    return checks.roll_in_the_open(table, character, EVADE, mod, title)

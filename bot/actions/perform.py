@@ -162,7 +162,7 @@ def _conclude(table: Table, answer: Card | Done | Continuation) -> Reply:
 
 def _follow_up(table: Table, done: Done) -> Done:
     """Applies the rules that hold after any action. Returns its result, with what they add."""
-    is_an_undo_or_a_restore = done.restores
+    is_an_undo_or_a_restore = done.restores_old_data
     if not is_an_undo_or_a_restore:
         require_within_limits(table.store)
         done = roll_dice_on_players_sheets(table, done)
@@ -269,7 +269,7 @@ def _log(table: Table, done: Done, log_events: Sequence[LogEvent]) -> int:
         room=caller.room,
         user=caller.user or None,
         events_json=logged.to_json(log_events),
-        own=done.own,
+        personal=done.personal,
         # Undoing a roll would allow a reroll, so only a GM may do it.
         undoer=Undoer.GM if table.roll.rolled and done.undoer is Undoer.SELF else done.undoer,
         undoes=done.undoes,

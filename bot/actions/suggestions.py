@@ -7,9 +7,9 @@ from itertools import islice
 from typing import TypeAlias
 
 from bot.actions.base.calls import last_call
-from bot.actions.base.finding import acting, known, several
+from bot.actions.base.finding import acting_character, find_several, known_characters
 from bot.actions.base.holders import holders_named
-from bot.actions.base.party import game_here, of_game, own, party_listings
+from bot.actions.base.party import callers_characters, game_here, of_game, party_listings
 from bot.actions.base.presence import is_here
 from bot.actions.base.table import Table
 from bot.actions.dice import macros
@@ -180,7 +180,7 @@ def _groups(listings: Iterable[Listing]) -> list[Suggestion]:
 
 
 def anyone(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
-    return _here_first(table, known(table))
+    return _here_first(table, known_characters(table))
 
 
 def anyone_or_party(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
@@ -192,16 +192,16 @@ def or_stash(suggester: Suggester) -> Suggester:
 
 
 def controlled(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
-    return _here_first(table, (c for c in known(table) if table.controls(c)))
+    return _here_first(table, (c for c in known_characters(table) if table.controls(c)))
 
 
 def actors(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
-    mine = [c for c in known(table, in_play=True) if table.controls(c)]
+    mine = [c for c in known_characters(table, in_play=True) if table.controls(c)]
     return _here_first(table, mine)
 
 
 def attackers(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
-    return [*_groups(known(table) if table.is_gm else []), *actors(table, filled)]
+    return [*_groups(known_characters(table) if table.is_gm else []), *actors(table, filled)]
 
 
 def party_or_actors(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
@@ -209,7 +209,7 @@ def party_or_actors(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
 
 
 def players(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
-    return _here_first(table, (c for c in known(table) if c.owner))
+    return _here_first(table, (c for c in known_characters(table) if c.owner))
 
 
 def party_or_players(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
@@ -223,7 +223,7 @@ def targets(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     """
     others = [
         c
-        for c in of_game(known(table, in_play=True), game_here(table))
+        for c in of_game(known_characters(table, in_play=True), game_here(table))
         if c.owner != table.caller.user and not c.dead
     ]
 
@@ -239,7 +239,7 @@ def targets(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
 
 
 def everyone_here(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
-    listings = known(table, in_play=True)
+    listings = known_characters(table, in_play=True)
     return [
         *_sides(table),
         *_groups(listings),
@@ -258,7 +258,7 @@ def foes(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
 
 
 def combatants(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
-    fighting = [c for c in known(table) if table.fight and table.fight.get(c.id)]
+    fighting = [c for c in known_characters(table) if table.fight and table.fight.get(c.id)]
     return [*(c.name for c in fighting), *_groups(fighting)]
 
 
@@ -270,13 +270,13 @@ def effects(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
 
 def effect_scores(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     table.require_gm("put an effect on someone")
-    return scores_of(several(table, filled.get("who") or PARTY))
+    return scores_of(find_several(table, filled.get("who") or PARTY))
 
 
 def items(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     """Suggests the things held by those in the `who` option, or else by the caller's character."""
     who = filled.get("who")
-    named = holders_named(table, who, "who") if who else [acting(table, None)]
+    named = holders_named(table, who, "who") if who else [acting_character(table, None)]
     holders = [h for h in named if isinstance(h, Stash) or table.controls(h)]
     gear = [thing for holder in holders for thing in holder.inventory.things]
     gear.sort(key=lambda thing: thing.quantity is None)  # counted supplies first
@@ -290,13 +290,13 @@ def things_to_use(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     sheet = actors[0].sheet
     armor = (thing for thing in sheet.gear if thing.armor is not None)
     return [
-        *((thing.name, thing.said(unit="")) for thing in sheet.things_to_use),
+        *((thing.name, thing.value_text(unit="")) for thing in sheet.things_to_use),
         *((piece.name, "put on" if piece.spare else "take off") for piece in armor),
     ]
 
 
 def _actor(table: Table, filled: TypedOptions, game: str | None = None) -> Character:
-    return acting(table, filled.get("who"), game)
+    return acting_character(table, filled.get("who"), game)
 
 
 def scores(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
@@ -307,12 +307,17 @@ def scores(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
 def party_scores(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     table.require_gm("call for a roll")
     return [
-        name for c in several(table, filled.get("who") or PARTY) for name in c.sheet.score_names()
+        name
+        for c in find_several(table, filled.get("who") or PARTY)
+        for name in c.sheet.score_names()
     ]
 
 
 def difficulties(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
-    games = {game_here(table), *(c.game for c in own(table) or party_listings(table, None))}
+    games = {
+        game_here(table),
+        *(c.game for c in callers_characters(table) or party_listings(table, None)),
+    }
     return [(d, steps_of(d)) for name in GAMES if name in games for d in GAMES[name].difficulties]
 
 
@@ -343,7 +348,7 @@ def purchases(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
 
 
 def abilities(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
-    return merits.abilities_of(several(table, filled.get("who") or PARTY, game=GAME))
+    return merits.abilities_of(find_several(table, filled.get("who") or PARTY, game=GAME))
 
 
 def saved_for(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
@@ -359,7 +364,7 @@ def grades(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
 
 
 def macro_names(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
-    return [(name, macro.dice) for name, macro in macros.mine(table).items()]
+    return [(name, macro.dice) for name, macro in macros.callers_macros(table).items()]
 
 
 def log_entries(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:

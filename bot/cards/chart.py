@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from bot.cards.figures import percent
 from bot.cards.rolls import needs
-from bot.rules.dice.notation import Label, written
+from bot.rules.dice.notation import Label, as_notation
 from bot.rules.text.wording import shorten
 
 if TYPE_CHECKING:  # a forecast has no need of icepool
@@ -95,7 +95,7 @@ def _panel(odds: "Odds") -> Image.Image:
     bars, step = bars_of(odds)
     comparison = odds.spec.comparison
     # The title omits labels, as in `d6[fire]`: a label may use letters that the font lacks.
-    title = written(part for part in odds.spec.parts if not isinstance(part, Label))
+    title = as_notation(part for part in odds.spec.parts if not isinstance(part, Label))
     caption = "Chance of each total" if step == 1 else f"Chance of each {step:,} totals"
     if comparison:
         caption += f"; green is {needs(comparison)}"

@@ -78,7 +78,7 @@ def switch_note(switch: str) -> str:
 def check_remarks(check: Check) -> str:
     return lines(
         _SPECIALS[check.special] if check.special else "",
-        switch_note(check.switch) if check.switched else "",
+        switch_note(check.switch_in_force) if check.decided_by_switch else "",
     )
 
 

@@ -42,7 +42,7 @@ def sheet_changes(before: Sheet, after: Sheet) -> list[str]:
             rows.append(f"Added {with_its_use(after, entry)}")
         elif was is None:
             rows.append(f"Added {after.written(entry)} to {words.headings[entry.heading]}")
-        elif now.name == was.name and (text_after_name := now.said(words.unit)):
+        elif now.name == was.name and (text_after_name := now.value_text(words.unit)):
             rows.append(f"{before.written(was)} → {text_after_name}")  # such as `Speed 10 → 12`
         else:
             rows.append(f"{before.written(was)} → {after.written(now)}")

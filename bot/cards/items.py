@@ -26,7 +26,7 @@ from bot.rules.battle.events import Used, Worn
 from bot.rules.games import GAMES
 from bot.rules.sheets.entries import Gear
 from bot.rules.sheets.words import Words
-from bot.rules.text.wording import capital, listed, shorten
+from bot.rules.text.wording import as_sentence_start, listed, shorten
 
 SeenHolders: TypeAlias = Mapping[str, Seen | Stash]
 
@@ -64,7 +64,7 @@ def items_card(
 
 def _row(event: logged.ItemChanged, holder: Seen | Stash, thing: Gear) -> str:
     """Shows one holder's gain or loss of `thing` and, unless it is hidden, what they now have."""
-    change = f"**{escaped(capital(holder.name))}** {event.change:+,}"
+    change = f"**{escaped(as_sentence_start(holder.name))}** {event.change:+,}"
     if event.was is None:
         return change
     now = Gear(name=event.item, quantity=event.was + event.change).written(unit="")
@@ -89,7 +89,7 @@ def pending_items_card(
     rows = []
     for sign, parcels in (("+", move.gains), ("-", move.losses)):
         for who, things in parcels.items():
-            holder = capital(holders[who].name)
+            holder = as_sentence_start(holders[who].name)
             rows += [escaped(f"{holder}: {_without_count(t)} {sign}{t.count:,}") for t in things]
     return request_card(as_many_as_fit(rows), why, buttons)
 
@@ -170,10 +170,10 @@ def _gains(gains: Sequence[logged.ItemChanged], takers: SeenHolders) -> str:
     for gain in gains:
         name_and_count = Gear(name=gain.item, quantity=gain.change).written(unit="")
         gains_by_taker.setdefault(gain.who, []).append(name_and_count)
-    rows = [
-        f"**{escaped(capital(takers[who].name))}** · {escaped(shorten(', '.join(gained), 600))}"
-        for who, gained in gains_by_taker.items()
-    ]
+    rows = []
+    for who, gained in gains_by_taker.items():
+        name, things = as_sentence_start(takers[who].name), shorten(", ".join(gained), 600)
+        rows.append(f"**{escaped(name)}** · {escaped(things)}")
     return lines(as_many_as_fit(rows, width=3_000), _spare_armor_note(gains, takers))
 
 

@@ -63,7 +63,7 @@ def _question(
     name = f"{actor.kind} ×{len(actors)}" if len(actors) > 1 else actor.name
     thing = sheet.item(setup.thing) if setup.thing else None
     if thing:
-        thing_facts = thing.said(unit="")  # such as `x2 2d10 heals`
+        thing_facts = thing.value_text(unit="")  # such as `x2 2d10 heals`
         most_targets = 1 if thing.does == "heals" else target_count
         return _Question(f"On whom does {name} use {thing.name}?", thing_facts, most_targets)
     if setup.power:
@@ -110,7 +110,7 @@ def _with_what(setup: PanelSetup, offer: str, sheet: Sheet, usable: Sequence[Gea
     """Returns a select of the thing, Power or `usable` weapon, or none if there is no choice."""
     if setup.thing:
         choices = [
-            Choice(t.name, t.name, t.said(unit=""), chosen=t.name == setup.thing)
+            Choice(t.name, t.name, t.value_text(unit=""), chosen=t.name == setup.thing)
             for t in sheet.things_to_use
         ]
         return [select("Thing", choices, Verb.ADJUST, offer, "thing")] if len(choices) > 1 else []

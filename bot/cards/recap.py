@@ -12,7 +12,7 @@ from bot.records.log import DAY, VisibleEntry
 from bot.records.logged import LogEvent
 from bot.rules.battle.events import Stop
 from bot.rules.outcomes import Blow
-from bot.rules.text.wording import capital, counted, listed, shorten
+from bot.rules.text.wording import as_sentence_start, counted, listed, shorten
 
 _SECTION = 520  # characters in a section, so that the card fits two phone screens
 
@@ -215,7 +215,7 @@ def _by_character(counts: Counter[tuple[str, str]], named: NameOf, verb: str) ->
     for who, things in things_by_character.items():
         names_by_phrase.setdefault(_listed_with_counts(things), []).append(named(who).name)
     return [
-        f"{capital(listed(names))} {'each ' if len(names) > 1 else ''}{verb} {phrase}."
+        f"{as_sentence_start(listed(names))} {'each ' if len(names) > 1 else ''}{verb} {phrase}."
         for phrase, names in names_by_phrase.items()
     ]
 

@@ -10,7 +10,7 @@ from bot.rules.reading.choices import NEAR, REMOVE
 from bot.rules.reading.meanings import Proposed
 from bot.rules.reading.reader import Reading
 from bot.rules.reading.stat_block import Kind
-from bot.rules.reading.writing import outcome
+from bot.rules.reading.writing import choice_outcome
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import Entry
 from bot.rules.sheets.sheet import Sheet
@@ -55,7 +55,7 @@ def review_card(
     proposals = [proposal for _, proposal in numbered_proposals]
     guesses, file_of_all_guesses = _guesses(proposals, sheet)
     choices = [
-        Choice(proposal.text, str(place), outcome(proposal.choice, proposal.entries, sheet))
+        Choice(proposal.text, str(place), choice_outcome(proposal.choice, proposal.entries, sheet))
         for place, proposal in numbered_proposals
     ]
     save = [] if reading.mistakes else [button("Save", verbs.save, offer, tone=Tone.PLAIN)]
@@ -92,12 +92,14 @@ def _guesses(proposals: Sequence[Proposed], sheet: Sheet) -> tuple[str, File | N
     all_are_shown = shown == lines(*rows, *note_rows)
     if all_are_shown:
         return shown, None
-    listing = (f"{p.text} → {outcome(p.choice, p.entries, sheet)}. {p.why}" for p in proposals)
+    listing = (
+        f"{p.text} → {choice_outcome(p.choice, p.entries, sheet)}. {p.why}" for p in proposals
+    )
     return shown, File("review.txt", "\n".join(listing).encode())
 
 
 def _row(proposal: Proposed, sheet: Sheet) -> str:
-    does = outcome(proposal.choice, proposal.entries, sheet)
+    does = choice_outcome(proposal.choice, proposal.entries, sheet)
     return lines(f"{quote(proposal.text)} → {escaped(does)}", escaped_but_for_code(proposal.why))
 
 
@@ -131,7 +133,7 @@ def entry_card(reading: Reading, place: int, sheet: Sheet, verbs: Verbs, offer: 
     options = {proposal.choice: proposal.entries, **proposal.others}
     labels, details = {}, []
     for choice, entries in options.items():
-        described = outcome(choice, entries, sheet)
+        described = choice_outcome(choice, entries, sheet)
         labels[choice] = _label(choice, entries, described)
         says_more_than_its_button = ":" in described  # `Supply: hides x12` does, but not `Note`
         if says_more_than_its_button:

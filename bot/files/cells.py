@@ -9,7 +9,7 @@ from bot.rules.reading.facts import after_name, without_unit
 from bot.rules.reading.meanings import Reader
 from bot.rules.reading.parsed import MAX_ENTRY, ParsedEntry
 from bot.rules.reading.reader import EntryCollector
-from bot.rules.reading.stat_block import HEADINGS, Kind, Line, read
+from bot.rules.reading.stat_block import HEADINGS, Kind, Line, split_into_lines
 from bot.rules.sheets.entries import Heading
 from bot.rules.sheets.sheet import Sheet
 from bot.rules.text.names import fold
@@ -93,7 +93,7 @@ def read_cell(cell: str, column: Column, sheet: Sheet, entries: EntryCollector) 
         entries.add_lines([Line(None, f"{title}: {one_line}")])
     elif column.use == Use.ENTRIES:  # a list, which is read as a stat block
         heading = title if is_a_heading(title) else "gear"
-        entries.add_lines(read(f"{heading}: {cell}", Heading.GEAR))
+        entries.add_lines(split_into_lines(f"{heading}: {cell}", Heading.GEAR))
     else:
         _read_value(cell, column, game, entries)
 
@@ -107,7 +107,7 @@ def _read_value(cell: str, column: Column, game: Reader, entries: EntryCollector
     kind = _kind_in(column, parsed, game)
     if kind in (Kind.WEAPON, Kind.ARMOR) and _is_a_list(parsed):  # such as `bite d8, claw d4`
         entries.add_lines(
-            [line._replace(kind_by_heading=kind) for line in read(cell, Heading.GEAR)]
+            [line._replace(kind_by_heading=kind) for line in split_into_lines(cell, Heading.GEAR)]
         )
     elif is_game_score and parsed.unit == "%" and not game.named_kind(parsed):
         # `named_kind` serves here to validate the value: Lejendary's gives None for `Speed 12%`.

@@ -26,7 +26,7 @@ class GridRow(NamedTuple):
         return self.cells[at] if at < len(self.cells) else ""
 
 
-def counted(rows: Iterable[GridRow]) -> list[GridRow]:
+def within_size_limits(rows: Iterable[GridRow]) -> list[GridRow]:
     """Returns the rows as a list, and refuses them as soon as they pass a size limit."""
     kept, cells = [], 0
     for row in rows:

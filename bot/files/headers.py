@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from bot.files.grids import HEADER_WITHIN, SEPARATORS, GridRow, counted, csv_rows
+from bot.files.grids import HEADER_WITHIN, SEPARATORS, GridRow, csv_rows, within_size_limits
 from bot.rules.games import GAMES
 from bot.rules.reading.facts import without_unit
 from bot.rules.reading.stat_block import HEADINGS
@@ -130,7 +130,7 @@ def _transposed(rows: Sequence[GridRow], edge: int) -> Grid:
         GridRow(f"Column {at + 1}", [r.cell(at) for r in rows]) for at in range(edge + 1, width)
     )
     filled_columns = (column for column in columns if any(column.cells))
-    new_rows = counted(filled_columns)  # refuses a table that is too large
+    new_rows = within_size_limits(filled_columns)  # refuses a table that is too large
     merged = any(row.merged for row in rows)
     return Grid(titles, rows=new_rows, across="row", merged=merged)
 
@@ -146,7 +146,7 @@ def grid_in(text: str, *, expected: bool) -> Grid | None:
         return None
     # A tie goes to the separator that sorts last: `|`, then `;`, then `,`.
     best_separator = max(ranks, key=lambda separator: (ranks[separator], separator))
-    rows_within_limits = counted(csv_rows(text, best_separator, strict=True))
+    rows_within_limits = within_size_limits(csv_rows(text, best_separator, strict=True))
     grid = grid_of(rows_within_limits)
     # A row may be longer than the header. Its extra cells get untitled columns, except with commas,
     # where a stray comma in some text may have made the extra cells.

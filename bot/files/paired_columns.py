@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from bot.files.cells import fault_in, parse_cell
 from bot.records.imports import Column, Use
-from bot.rules.reading.stat_block import HARM, quoted, read
+from bot.rules.reading.stat_block import HARM, quoted, split_into_lines
 from bot.rules.text.dice import has_dice
 from bot.rules.text.lists import with_count
 from bot.rules.text.vocabulary import is_plural
@@ -35,7 +35,9 @@ def with_weapons_joined(cells: Sequence[Cell], columns: Sequence[Column]) -> lis
     for name_column, dice_column in _weapon_pairs(columns):
         names, dice = joined.get(name_column, ""), joined.get(dice_column, "")
         if _go_together(names, dice):
-            joined[name_column] = ", ".join(_weapon_entry(line.text, dice) for line in read(names))
+            joined[name_column] = ", ".join(
+                _weapon_entry(line.text, dice) for line in split_into_lines(names)
+            )
             del joined[dice_column]
     return list(joined.items())
 
@@ -67,7 +69,7 @@ def _go_together(names: str, dice: str) -> bool:
     if fault_in(names) or fault_in(dice) or has_dice(names):
         return False
     has_several_amounts = "," in dice  # `1-3, 1-6` is not shared out among `claw, bite`
-    return bool(read(names)) and _is_an_amount(dice) and not has_several_amounts
+    return bool(split_into_lines(names)) and _is_an_amount(dice) and not has_several_amounts
 
 
 def _weapon_entry(weapon: str, dice: str) -> str:

@@ -12,12 +12,12 @@ from bot.files.contents import Contents, Kinds
 from bot.files.grids import MAX_ROWS, TOO_MANY_ROWS, GridRow
 from bot.files.headers import Grid, title_key
 from bot.files.paired_columns import Cell, with_health_joined, with_weapons_joined
-from bot.files.stat_blocks import another_game, game_of, game_shown_by, portable
+from bot.files.stat_blocks import file_character, game_of, game_shown_by, other_game_warnings
 from bot.records.imports import Choices, Column, Preview, Use
 from bot.rules.games import GAMES
 from bot.rules.reading.reader import EntryCollector, Reading, Review
 from bot.rules.reading.stat_block import HEADINGS
-from bot.rules.reading.writing import outcome
+from bot.rules.reading.writing import choice_outcome
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import MAX_ENTRIES, Edit, Heading, Notes
 from bot.rules.sheets.sheet import MAX_BOX
@@ -57,7 +57,7 @@ def read_grid(grid: Grid, choices: Choices, kinds: Kinds, warnings: Sequence[str
             "Some cells are merged. Each counts only in its first row and column.",
         ]
     if reader.game_column is None:
-        wrong_game_warnings = another_game(game, choices)
+        wrong_game_warnings = other_game_warnings(game, choices)
         warnings = [*warnings, *wrong_game_warnings]
     names = [c.name for c in characters]
     unarmed = [c.name for c in characters if not c.sheet.can_attack()]
@@ -170,7 +170,7 @@ class _RowReader:
         filled_cells = [cell for cell in row.cells if cell]
         if len(filled_cells) == 1:
             raise Refusal(f"{quote(fields['name'])} is only a name, as a heading would be.")
-        return portable(fields, self._edit(row, cells, game), game)
+        return file_character(fields, self._edit(row, cells, game), game)
 
     def _reading(self, cells: Sequence[Cell], game: str) -> Reading:
         """Reads the cells of a row that go on the sheet, as entries and notes."""
@@ -191,7 +191,7 @@ class _RowReader:
         sheet = GAMES[game].blank
         reading = self._reading(cells, game)
         remarks = [
-            f"{quote(p.text)} → {outcome(p.choice, p.entries, sheet)}. {p.why}"
+            f"{quote(p.text)} → {choice_outcome(p.choice, p.entries, sheet)}. {p.why}"
             for p in reading.proposals
         ]
         accepted = list(reading.if_accepted.entries)

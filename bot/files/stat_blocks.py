@@ -13,7 +13,12 @@ from bot.rules.games import GAMES, GameName
 from bot.rules.lejendary.merits import MAX_MERITS, Merits
 from bot.rules.reading.forms import as_form
 from bot.rules.reading.reader import Reading, Review, read_lines
-from bot.rules.reading.stat_block import MAX_STAT_BLOCK, Line, read, with_bracketed_scores_on_a_row
+from bot.rules.reading.stat_block import (
+    MAX_STAT_BLOCK,
+    Line,
+    split_into_lines,
+    with_bracketed_scores_on_a_row,
+)
 from bot.rules.refusal import Refusal, at_most, within
 from bot.rules.sheets.entries import Edit, Heading, Rating
 from bot.rules.text.dice import AMOUNT, has_dice
@@ -43,7 +48,7 @@ def read_stat_block(
     likeliest_game = choices.game or game_shown_by(_names_of_scores(lines)) or choices.usual_game
     game = game_of(about.get("game", ""), otherwise=likeliest_game)
     if "game" not in about:
-        wrong_game_warning = another_game(game, choices)
+        wrong_game_warning = other_game_warnings(game, choices)
         warnings = [*warnings, *wrong_game_warning]
     blank, earlier_kinds = GAMES[game].blank, kinds.get(game, {})
     reading = read_lines(blank, lines, Review(choices.answers, earlier_kinds))
@@ -52,7 +57,7 @@ def read_stat_block(
         _, form_boxes = as_form(blank, reading)
         may_be_an_npc = is_npc(about) is not False
         return Unreviewed(about, cast(GameName, game), may_be_an_npc, form_boxes, reading, warnings)
-    character = PackedCharacter.of(portable(about, edit, game))
+    character = PackedCharacter.of(file_character(about, edit, game))
     return Contents([character], kinds=reading.kinds_to_remember(earlier_kinds))
 
 
@@ -93,7 +98,7 @@ def _about_and_entries(text: str, file_stem: str) -> tuple[dict[str, str], list[
     # With no `name:` row, the first title is the name. Any others are entries.
     titles_that_are_entries = titles if "name" in about else titles[1:]
     body = "\n".join([*titles_that_are_entries, *rows[len(top_rows) :]])
-    lines = _entries_among(read(body), about)  # also adds `game` and so on to `about`
+    lines = _entries_among(split_into_lines(body), about)  # also adds `game` and so on to `about`
     if not lines:
         raise Refusal("That file has no entries. A stat block looks like `health 15, speed 10`.")
     about.setdefault("name", titles[0] if titles else file_stem)
@@ -145,7 +150,9 @@ def _is_title(row: str) -> bool:
     if has_separator_or_amount or len(row.strip(" \t#*_=-")) > MAX_NAME:
         return False
     is_a_divider = not any(map(str.isalpha, row))
-    is_a_name = bool(read(row))  # `read` finds an entry in `Bog Imp`, but none in a heading
+    is_a_name = bool(
+        split_into_lines(row)
+    )  # `read` finds an entry in `Bog Imp`, but none in a heading
     return is_a_divider or is_a_name
 
 
@@ -153,7 +160,7 @@ def _games_called(said: str) -> list[str]:
     return matching(said, {fold(rules.title): name for name, rules in GAMES.items()})
 
 
-def another_game(game: str, choices: Choices) -> list[str]:
+def other_game_warnings(game: str, choices: Choices) -> list[str]:
     """Returns a warning if the game was guessed from the entries, and is not the seat's game."""
     if choices.game or choices.usual_game in (None, game):
         return []
@@ -186,7 +193,7 @@ def game_shown_by(names: Iterable[str]) -> str | None:
     return fitting[0] if len(fitting) == 1 else None
 
 
-def portable(about: dict[str, str], edit: Edit, game: str) -> FileCharacter:
+def file_character(about: dict[str, str], edit: Edit, game: str) -> FileCharacter:
     """Returns a new character. `about` has its `name`, and any `npc`, `type` or `merits`."""
     ratings = (entry for entry in edit.entries if isinstance(entry, Rating))
     # These are the ratings for which the file says how much is left, as `health 48/60` does.
@@ -197,7 +204,7 @@ def portable(about: dict[str, str], edit: Edit, game: str) -> FileCharacter:
             "name": character_name(about["name"]),
             "npc": is_npc(about),
             "sheet": GAMES[game].blank.edited(edit),
-            "merits": merits(about.get("merits", "")),
+            "merits": read_merits(about.get("merits", "")),
             "pools_given": pools_given,
         }
     )
@@ -217,7 +224,7 @@ def is_npc(about: Mapping[str, str]) -> bool | None:
     return fold(said) in _YES if said else None
 
 
-def merits(said: str) -> Merits | None:
+def read_merits(said: str) -> Merits | None:
     """Reads a file's Merits, written as `1200` or `1,200`. Returns None if it gives none."""
     if not said:
         return None

@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from bot.files.campaign import read_export
 from bot.files.contents import Contents, Kinds, Unreviewed
-from bot.files.grids import counted, is_all_a_table
+from bot.files.grids import is_all_a_table, within_size_limits
 from bot.files.headers import Grid, grid_in, grid_of
 from bot.files.spreadsheet import read_grid
 from bot.files.stat_blocks import read_stat_block
@@ -107,7 +107,7 @@ def _grids_by_page(data: bytes) -> dict[str, Grid | Refusal]:
     grids: dict[str, Grid | Refusal] = {}
     for name, read_rows in pages_of(data).items():
         try:
-            rows_within_limits = counted(read_rows())
+            rows_within_limits = within_size_limits(read_rows())
             if grid := grid_of(rows_within_limits):
                 grids[name] = grid
         except Refusal as too_large:

@@ -10,7 +10,7 @@ from bot.rules.outcomes import Check, Special
 from bot.rules.sheets.sheet import Sheet
 
 
-def checked(who: str, check: Check, power: str = "") -> logged.Checked:
+def check_event(who: str, check: Check, power: str = "") -> logged.Checked:
     """Returns the log event for a check by the character `who`, and any Power that it casts."""
     outcome: Literal["perfect", "success", "failure"] = "success" if check.success else "failure"
     if check.special is Special.PERFECT:
@@ -53,7 +53,7 @@ def _log_event(event: battle.Event, sheet: Sheet) -> LogEvent | None:  # noqa: C
             first = next(iter(casting.targets), "")
             return logged.CastBegun(who=who, power=casting.power, cost=casting.cost, target=first)
         case battle.CastChecked(who, casting, check):
-            return checked(who, check, casting.power)
+            return check_event(who, check, casting.power)
         case battle.Unreached(who, obstacle):
             return logged.Unreached(who=who, obstacle=obstacle)
         case battle.WeaponBack(who, weapon):

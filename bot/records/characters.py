@@ -101,7 +101,7 @@ class Character(Value):
         template = self.template.after_edit(self.sheet, sheet, typed) if self.template else None
         return self.but(sheet=sheet, template=template)
 
-    def written_anew(self) -> Self:
+    def with_template_from_sheet(self) -> Self:
         """Resets an NPC's template from its sheet, after that is written or imported whole."""
         return self.but(template=Template.of(self.sheet) if self.npc else None)
 
@@ -117,13 +117,13 @@ class Character(Value):
     def inventory(self) -> Inventory:
         return self.sheet.inventory
 
-    def holding(self, inventory: Inventory) -> Self:
+    def with_inventory(self, inventory: Inventory) -> Self:
         """Returns the character with this inventory.
 
         An NPC's copy, such as one of `Goblin x3`, also counts in `handed` the things that it was
         given in play and still has, so that the party gets those back as loot.
         """
-        changed = self.but(sheet=self.sheet.holding(inventory))
+        changed = self.but(sheet=self.sheet.with_inventory(inventory))
         if not self.is_a_copy:
             return changed
         had = {thing.name: thing.count for thing in self.inventory.things}

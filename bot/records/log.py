@@ -27,7 +27,7 @@ class LogEntry(NamedTuple):
     room: int
     user: int | None
     events_json: str
-    own: bool  # whether only the member who did it may see it
+    personal: bool  # whether only the member who did it may see it
     undoer: str
     undoes: int | None = None
     undone: bool = False

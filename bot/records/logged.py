@@ -428,7 +428,7 @@ def entry_changes(before: Sheet, after: Sheet) -> tuple[EntryChange, ...]:
     def value(entry: Entry | None) -> str | None:
         if entry is None:
             return None
-        return "" if entry.heading is Heading.NOTES else entry.said(after.words.unit)
+        return "" if entry.heading is Heading.NOTES else entry.value_text(after.words.unit)
 
     return tuple(
         EntryChange(heading=entry.heading, name=entry.name, was=value(was), now=value(now))

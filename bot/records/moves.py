@@ -9,8 +9,8 @@ from bot.records.stashes import Holder
 from bot.rules.games import GAMES
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import Gear
-from bot.rules.sheets.inventory import Inventory, shares
-from bot.rules.text.wording import capital
+from bot.rules.sheets.inventory import Inventory, even_shares
+from bot.rules.text.wording import as_sentence_start
 from bot.rules.value import Value
 
 Parcels: TypeAlias = dict[str, list[Gear]]
@@ -44,7 +44,7 @@ def shared_out(parcels: Iterable[Gear], takers: Sequence[Holder], losses: Parcel
     in_turn = list(gains)
     for thing in parcels:
         holdings = [inventories[who].count_of(thing.name) for who in in_turn]
-        for who, share in zip(in_turn, shares(thing.count, holdings), strict=True):
+        for who, share in zip(in_turn, even_shares(thing.count, holdings), strict=True):
             if share:
                 gains[who].append(thing.counted(share))
         in_turn = [*in_turn[1:], in_turn[0]]  # so that a tie does not always go to the first
@@ -64,7 +64,7 @@ def carry_out(
         losses, gains = move.losses.get(who, []), move.gains.get(who, [])
         arriving = (_arriving(thing, holder) for thing in gains)
         inventory, names_as_held = _less(holder, losses).plus(arriving)
-        changed[who] = holder.holding(inventory)
+        changed[who] = holder.with_inventory(inventory)
         changes: dict[str, int] = defaultdict(int)
         for thing in losses:
             changes[thing.name] -= thing.count
@@ -84,7 +84,7 @@ def _less(holder: Holder, parcels: Sequence[Gear]) -> Inventory:
                 has = f"another {thing.name} by now"
             else:
                 has = f"{held:,} {thing.name}, not {thing.count:,}"
-            raise Refusal(f"{capital(holder.name)} has {has}. Nothing changed.")
+            raise Refusal(f"{as_sentence_start(holder.name)} has {has}. Nothing changed.")
     return inventory.minus(parcels)
 
 

@@ -31,7 +31,7 @@ class Stash(Value):
     def inventory(self) -> Inventory:
         return Inventory(self.gear)
 
-    def holding(self, inventory: Inventory) -> Self:
+    def with_inventory(self, inventory: Inventory) -> Self:
         """Returns the stash with this inventory. One already over the limit may not grow."""
         gear = inventory.without_the_used_up().things
         if len(gear) > max(MAX_ENTRIES, len(self.gear)):

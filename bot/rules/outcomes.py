@@ -87,8 +87,8 @@ class Check(NamedTuple):
     natural: int
     success: bool
     special: Special | None = None
-    switch: str = ""  # a switch that was in force
-    switched: bool = False  # whether it changed this result
+    switch_in_force: str = ""  # a switch that was in force
+    decided_by_switch: bool = False  # whether it changed this result
 
     @property
     def target(self) -> int:

@@ -167,7 +167,7 @@ def _mentions(text: str, forgotten: Forgotten) -> bool:
 
 
 def _owner(store: Store, character: str) -> int | None:
-    return store.named(character).owner
+    return store.name_and_owner(character).owner
 
 
 def _clear_journal_row(
@@ -248,7 +248,7 @@ def _clear(
 def _erase_in_play(store: Store, forgotten: Forgotten) -> None:
     """Erases the member from the server's live records and fights, all at once."""
     user = forgotten.user
-    fight_channels = store.fights.naming(forgotten.characters)
+    fight_channels = store.fights.involving(forgotten.characters)
     for layout in LAYOUTS:
         rows = store.execute_for_server(f"SELECT key, data FROM {layout.table} WHERE server = ?")
         _clear(store.repository(layout), forgotten, rows)

@@ -64,12 +64,12 @@ class Fights:
                 if not (was and was.get(combatant.id)):
                     yield int(key), combatant.id
 
-    def of(self, character: str) -> list[Fight]:
+    def containing(self, character: str) -> list[Fight]:
         """Returns the character's fights. Only data from format 3 or before has more than one."""
-        fights = map(self.get, self.naming([character]))
+        fights = map(self.get, self.involving([character]))
         return [fight for fight in fights if fight and fight.get(character)]
 
-    def naming(self, characters: Collection[str]) -> list[int]:
+    def involving(self, characters: Collection[str]) -> list[int]:
         """Returns the channels of the fights that any of them is in, or is a Power's target in."""
         rows = self._rosters.read_all() if characters else ()
         return [int(row.key) for row in rows if any(who in row.data for who in characters)]

@@ -129,7 +129,7 @@ class Store:
         rows = self.execute_for_server(query, *columns.values())
         return sorted(map(Listing._make, rows))
 
-    def named(self, character: str) -> NameAndOwner:
+    def name_and_owner(self, character: str) -> NameAndOwner:
         """Returns the name and owner for the id of a character, even a deleted one, or a stash."""
         if is_a_stash(character):
             return NameAndOwner(Stash.name, None, shared=True)

@@ -9,7 +9,7 @@ from PIL import Image
 from bot.actions.base.battles import battle_of
 from bot.actions.base.table import Caller, Table
 from bot.rules.analysis.forecast import Tactics
-from bot.rules.battle.attacks import unusable
+from bot.rules.battle.attacks import why_unusable
 from bot.sandbox.stage import buttons_of
 from bot.store.store import Store
 from tests.table import text_of
@@ -88,7 +88,9 @@ async def test_a_forecast_and_commands_agree_on_the_same_dice_and_choices(table,
             actor = min(up, key=lambda combatant: combatant.id)
             sheet, target = battle.sheets[actor.id], min(battle.standing(foes=not actor.foe))
             usable = [
-                w for w in (*sheet.arms(None), *sheet.weapons) if not unusable("", sheet, actor, w)
+                w
+                for w in (*sheet.arms(None), *sheet.weapons)
+                if not why_unusable("", sheet, actor, w)
             ]
             weapon = (
                 "" if not usable or usable[0] in sheet.arms(None) else f" with:{usable[0].name}"

@@ -6,7 +6,7 @@ import pytest
 
 from bot.rules.games import GAMES
 from bot.rules.sheets.entries import MAX_QUANTITY, Gear
-from bot.rules.sheets.inventory import pooled, shares
+from bot.rules.sheets.inventory import even_shares, pooled
 from bot.rules.text.names import MAX_NAME
 
 GOLD = Gear(name="gold", quantity=5)
@@ -32,15 +32,15 @@ def carrying(*gear, routine=()):
     ],
 )
 def test_the_odd_ones_go_to_the_poorest_and_come_from_the_richest(total, holdings, parts):
-    assert shares(total, holdings) == parts
+    assert even_shares(total, holdings) == parts
 
 
 def gaining(sheet, *parcels):
-    return sheet.holding(sheet.inventory.plus(parcels)[0])
+    return sheet.with_inventory(sheet.inventory.plus(parcels)[0])
 
 
 def losing(sheet, *parcels):
-    return sheet.holding(sheet.inventory.minus(parcels))
+    return sheet.with_inventory(sheet.inventory.minus(parcels))
 
 
 def names(things):

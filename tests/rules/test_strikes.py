@@ -124,7 +124,7 @@ def test_a_fumble_loses_only_that_weapon_for_this_round_and_a_d3_more():
     combatant = battle.fight.get("a")
     assert combatant.lost == (Lost("gun", 5),)
     assert [w.name for w in attacks.usable_weapons(battle.sheets["a"], combatant)] == ["knife"]
-    assert attacks.called(Gear(name="", dice="2d6")) == "2d6 weapon"
+    assert attacks.weapon_name(Gear(name="", dice="2d6")) == "2d6 weapon"
 
 
 @pytest.mark.parametrize(
@@ -164,7 +164,11 @@ def test_extacy_damage_is_doubled_then_added_to_and_then_soaked(dice, taken):
 def test_an_evade_of_100_fails_whatever_the_score():
     start = battle_of("extacy", {"a": "hp 9, hit 50, gun d6"}, {"x": "hp 20, evade 120"})
     check = strike(start, "a", "x", HIT, 100, 1)[1][0].landing.evasion.check
-    assert (check.success, check.special, check.switched) == (False, Special.IMPALED, False)
+    assert (check.success, check.special, check.decided_by_switch) == (
+        False,
+        Special.IMPALED,
+        False,
+    )
 
 
 @pytest.mark.parametrize(

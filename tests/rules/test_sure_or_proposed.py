@@ -5,8 +5,8 @@ import pytest
 from bot.rules.extacy.hero import Hero
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.reading.reader import Review, read_lines
-from bot.rules.reading.stat_block import Kind, read
-from bot.rules.reading.writing import as_stat_block, outcome
+from bot.rules.reading.stat_block import Kind, split_into_lines
+from bot.rules.reading.writing import as_stat_block, choice_outcome
 from tests.table import edited
 
 CASTER = Avatar(abilities={"Sorcery": 60})
@@ -99,31 +99,31 @@ def test_what_is_stated_is_sure(blank, text, expected):
     ],
 )
 def test_the_rest_is_proposed(blank, text, proposed):
-    reading = read_lines(blank, read(text))
-    assert [outcome(p.choice, p.entries, blank) for p in reading.proposals] == [proposed]
+    reading = read_lines(blank, split_into_lines(text))
+    assert [choice_outcome(p.choice, p.entries, blank) for p in reading.proposals] == [proposed]
     assert reading.edit() is None
     assert reading.edit(reading.choices) == reading.if_accepted
 
 
 @pytest.mark.parametrize(("text", "kind"), [("zorb 3", Kind.ARMOR), ("zorb d6", Kind.WEAPON)])
 def test_an_earlier_review_only_chooses_the_proposal_if_it_takes_the_value(text, kind):
-    reading = read_lines(Avatar(), read(text), Review(earlier={"zorb": Kind.ARMOR}))
+    reading = read_lines(Avatar(), split_into_lines(text), Review(earlier={"zorb": Kind.ARMOR}))
     assert reading.choices == {text: kind}
 
 
 def test_attacks_in_one_sentence_are_proposed_apart():
-    reading = read_lines(Avatar(), read("Attack: 2 claws 1-8 and bite 3-12."))
+    reading = read_lines(Avatar(), split_into_lines("Attack: 2 claws 1-8 and bite 3-12."))
     assert [p.entries[0].name for p in reading.proposals] == ["claws", "bite"]
 
 
 def test_accepting_another_choice_is_not_accepting_this_one():
-    reading = read_lines(Avatar(), read("leather 4"))
+    reading = read_lines(Avatar(), split_into_lines("leather 4"))
     assert reading.edit({"leather 4": Kind.SUPPLY}) is None
 
 
 @pytest.mark.parametrize("text", ["aep 10.5", "Habitat: bogs, Mend\nMend"])
 def test_one_text_has_one_proposal(text):
-    reading = read_lines(Avatar(), read(text))
+    reading = read_lines(Avatar(), split_into_lines(text))
     assert {(p.text, p.choice) for p in reading.proposals} == set(reading.choices.items())
 
 

@@ -29,12 +29,14 @@ class Done:
     elsewhere: Sequence[tuple[int, Card]] = ()  # cards for other channels
     marks: Mapping[str, Mark | Card] = field(default_factory=dict)  # earlier cards' changes, by key
     redrawn: Card | None = None  # replaces the private card whose button was pressed
-    own: bool = False  # whether only the caller sees the log entry
+    personal: bool = False  # whether only the caller sees the log entry
     undoes: int | None = None
     undone_with: LogEntry | None = None  # an earlier entry, whose undo marks this card too
     same_dice: SameDice | None = None  # how Same dice would make it again, if it can
     next_action: "Writing | None" = None  # is run once this is saved, and gives the last card
-    restores: bool = False  # whether it restores old data, and so skips the server's limits
+    restores_old_data: bool = (
+        False  # whether it restores old data, and so skips the server's limits
+    )
 
 
 @dataclass(frozen=True)

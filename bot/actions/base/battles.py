@@ -97,7 +97,7 @@ def _aeps_changed(who: str, was: Sheet, now: Sheet) -> list[logged.AepsChanged]:
 
 def _fell(table: Table, character: Character) -> logged.Fell:
     """Returns the log event for a fall. An NPC counts as a foe unless it fights for the party."""
-    fights = table.store.fights.of(character.id)
+    fights = table.store.fights.containing(character.id)
     as_combatant = [c for fight in fights for c in fight.combatants if c.id == character.id]
     foe = character.is_foe
     if as_combatant:  # in a fight, the side that it is on decides

@@ -73,7 +73,7 @@ def _doubts_about(table: Table, call: Call) -> list[str]:
 def _newest_call_is_undone(table: Table) -> bool:
     """Returns whether the newest call that the caller can see in this scene's log is undone."""
     for entry in islice(journal.newest_first(table.store, table.caller.room), MAX_LOOK_BACK):
-        private_to_someone_else = entry.own and entry.user != table.caller.user
+        private_to_someone_else = entry.personal and entry.user != table.caller.user
         if entry.channel == table.scene and not private_to_someone_else:
             for event in entry.log_events:
                 secret_call = isinstance(event, logged.RolledInSecret) and event.call

@@ -5,9 +5,9 @@ from collections.abc import Container, Iterable, Sequence, Sized
 
 from bot.actions.base.calls import those_who_failed
 from bot.actions.base.party import (
+    callers_characters,
     in_this_scene,
     of_game,
-    own,
     party,
     party_listings,
 )
@@ -16,7 +16,7 @@ from bot.actions.base.presence import (
     is_fighting,
     is_here,
     is_unmet,
-    present,
+    without_the_absent,
 )
 from bot.actions.base.table import GONE, Table
 from bot.records.characters import FAILED, FOES, ID, MAX_NAMED, PARTY, Character, Listing
@@ -35,12 +35,12 @@ from bot.rules.text.names import (
 from bot.rules.text.wording import listed, quote
 
 
-def by_id(characters: Iterable[Listing | Character]) -> dict[str, str]:
+def ids_by_name(characters: Iterable[Listing | Character]) -> dict[str, str]:
     """Maps names to ids, as a question's answers. A name could be misread as a list or group."""
     return {character.name: character.id for character in characters}
 
 
-def ids_of(characters: Iterable[Character]) -> str:
+def id_list(characters: Iterable[Character]) -> str:
     """Returns a list as an option takes it."""
     return ", ".join(character.id for character in characters)
 
@@ -68,7 +68,7 @@ def _can_be_named(
     return not a_copy_takes_its_name or is_fighting(table, character)
 
 
-def known(table: Table, *, in_play: bool = False) -> list[Listing]:
+def known_characters(table: Table, *, in_play: bool = False) -> list[Listing]:
     """Returns the characters that the caller may know about.
 
     With `in_play`, an NPC is left out if copies of it are fighting here in its place.
@@ -78,7 +78,7 @@ def known(table: Table, *, in_play: bool = False) -> list[Listing]:
     return listings if table.is_gm else [c for c in listings if not is_unmet(table, c)]
 
 
-def among(
+def find_among(
     table: Table, typed: str, listings: Sequence[Listing], option: str, to_make: Sequence[str] = ()
 ) -> Character:
     """Finds `typed` in `listings`, preferring an exact name, then a partial match at this table.
@@ -92,7 +92,7 @@ def among(
     if len(matches) > 1:
         matches = [c for c in matches if is_here(table, c)] or matches
     if len(matches) > 1:
-        raise which(typed, by_id(matches), option)
+        raise which(typed, ids_by_name(matches), option)
     if matches:
         return table.character(matches[0].id)
     raise _nobody_called(table, typed, listings, option, to_make)
@@ -109,7 +109,7 @@ def _nobody_called(
     if re.fullmatch(ID, typed):
         return Refusal(GONE)
     missing = f"There is nobody called {quote(typed)} here."
-    ids = by_id(listings)
+    ids = ids_by_name(listings)
     if near := near_misses(typed, ids):
         question = f"{missing} Did you mean {listed(near, 'or')}?"
         return Ask(question, option, {name: ids[name] for name in near}, to_make)
@@ -137,16 +137,16 @@ def find(table: Table, typed: str, option: str = "who", *, in_play: bool = False
 
     Set `in_play` if the character is to act or be acted on, and not just looked at or edited.
     """
-    if means(table, typed, "me"):
-        return acting(table, None)
+    if means_the_word(table, typed, "me"):
+        return acting_character(table, None)
     character = _by_full_name(table, typed, in_play=in_play)
     if not character:
         # `the goblin` means a copy in the fight rather than its original, even without `in_play`.
         has_an_article = without_article(typed) != typed
         prefers_copies = in_play or has_an_article
-        candidates = known(table, in_play=prefers_copies)
-        character = among(table, typed, candidates, option)
-    table.named.add(character.id)  # the answer is made private if that is an unmet NPC
+        candidates = known_characters(table, in_play=prefers_copies)
+        character = find_among(table, typed, candidates, option)
+    table.named_by_caller.add(character.id)  # the answer is made private if that is an unmet NPC
     if in_play and table.rolls_sheets:
         return with_dice_rolled(table, character)
     return character
@@ -160,12 +160,12 @@ def with_dice_rolled(table: Table, character: Character) -> Character:
     return table.store.characters.put(character.but(sheet=sheet))
 
 
-def means(table: Table, typed: str, word: str) -> bool:
+def means_the_word(table: Table, typed: str, word: str) -> bool:
     """Returns whether `typed` is a word such as `foes`. A character of that name comes first."""
     return fold(typed) == word and not _by_full_name(table, typed, in_play=True)
 
 
-def group(table: Table, typed: str) -> list[Character]:
+def group_of_copies(table: Table, typed: str) -> list[Character]:
     """Returns Goblin's copies in this fight for `goblin` or `goblins`, or [] if there are none.
 
     The original Goblin is returned with its copies if it is fighting too.
@@ -197,7 +197,7 @@ def parts_named(table: Table, typed: str) -> list[str]:
     return parts_of(typed, _Names(table)) if SEPARATOR.search(typed) else [typed]
 
 
-def several(
+def find_several(
     table: Table,
     typed: str,
     option: str = "who",
@@ -256,11 +256,11 @@ def _one_part(
         table.named_as_failed.update(character.id for character in failed)
         return failed
     foes = [c.id for c in table.fight.combatants if c.foe] if table.fight else []
-    if means(table, typed, FOES):
+    if means_the_word(table, typed, FOES):
         if not foes:
             raise Refusal("There are no foes in a fight here. Give names, with commas between.")
         return table.store.characters.with_ids(foes)
-    members = group(table, typed)  # as `goblins` names all their copies
+    members = group_of_copies(table, typed)  # as `goblins` names all their copies
     if len(members) > 1:
         _ask_if_only_some_are_meant(typed, members, foes, option, whole_groups=whole_groups)
     return members or [find(table, typed, option, in_play=True)]
@@ -271,7 +271,7 @@ def _without_a_loose_article(table: Table, typed: str) -> str:
     bare = without_article(typed)
     if bare == typed:
         return typed
-    starts_a_name = any(c.folded.startswith(fold(typed)) for c in known(table))
+    starts_a_name = any(c.folded.startswith(fold(typed)) for c in known_characters(table))
     return typed if starts_a_name else bare
 
 
@@ -281,7 +281,7 @@ def _named_as_failed(table: Table, typed: str, option: str) -> list[Character]:
     `failed` means everyone who failed the last `/call`. `<id> failed` means only the character with
     that id. It comes from the **Go on** button, with which the user confirms who failed.
     """
-    if means(table, typed, FAILED):
+    if means_the_word(table, typed, FAILED):
         return those_who_failed(table, option)
     if id_and_failed := re.fullmatch(f"({ID}) {FAILED}", typed):
         return [find(table, id_and_failed[1], option, in_play=True)]
@@ -316,7 +316,7 @@ def _ask_if_only_some_are_meant(
         raise Ask(f"{kind} is here with copies. Which do you mean?", option, answers)
 
 
-def acting(
+def acting_character(
     table: Table, who: str | None, game: str | None = None, *, in_play: bool = True
 ) -> Character:
     """Returns the character that the caller acts for: the one named `who`, or else their own.
@@ -328,19 +328,25 @@ def acting(
         character = find(table, who, in_play=in_play)
         table.require_control(character)
         return character
-    fitting = own(table, game)
+    fitting = callers_characters(table, game)
     if len(fitting) == 1:
         return table.character(fitting[0].id)
     if fitting:
         names = listed([c.name for c in fitting], "or")
-        raise Ask(f"Which of yours: {names}? `/character play` sets one.", "who", by_id(fitting))
-    here = [c for c in of_game(known(table, in_play=in_play), game) if is_here(table, c)]
+        raise Ask(
+            f"Which of yours: {names}? `/character play` sets one.", "who", ids_by_name(fitting)
+        )
+    here = [c for c in of_game(known_characters(table, in_play=in_play), game) if is_here(table, c)]
     if here and table.is_gm:
         npcs_first = sorted(here, key=lambda c: bool(c.owner))
-        raise Ask("For whom?", "who", by_id(npcs_first))
+        raise Ask("For whom?", "who", ids_by_name(npcs_first))
     raise Refusal("You have no character for this table yet. Make one with `/character new`.")
 
 
-def subjects(table: Table, who: str | None, game: str | None = None) -> list[Character]:
+def named_or_own(table: Table, who: str | None, game: str | None = None) -> list[Character]:
     """Returns the named characters who are present, or else the caller's own."""
-    return present(table, several(table, who, game=game)) if who else [acting(table, None, game)]
+    return (
+        without_the_absent(table, find_several(table, who, game=game))
+        if who
+        else [acting_character(table, None, game)]
+    )

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping
 
-from bot.actions.base.finding import means, parts_named, require_few, several
+from bot.actions.base.finding import find_several, means_the_word, parts_named, require_few
 from bot.actions.base.party import game_here, party_listings
-from bot.actions.base.presence import present
+from bot.actions.base.presence import without_the_absent
 from bot.actions.base.table import Table
 from bot.records.characters import Character
 from bot.records.redaction import Seen
@@ -30,7 +30,7 @@ def _lacks_a_game(thing: Gear) -> bool:
 
 
 def names_the_stash(table: Table, typed: str) -> bool:
-    return means(table, typed, STASH) or means(table, typed, Stash.name)
+    return means_the_word(table, typed, STASH) or means_the_word(table, typed, Stash.name)
 
 
 def holders_named(table: Table, typed: str, option: str, *, dead_too: bool = False) -> list[Holder]:
@@ -47,15 +47,15 @@ def holders_named(table: Table, typed: str, option: str, *, dead_too: bool = Fal
             stashes = [stash_here(table)]
             continue
         with answers_keep_the_list(parts, part):
-            characters |= {c.id: c for c in several(table, part, option, party_anywhere=True)}
+            characters |= {c.id: c for c in find_several(table, part, option, party_anywhere=True)}
     require_few(characters)
     if stashes and not table.is_gm:
         _require_one_of_the_party(table, depositing=option == "to")
     if not dead_too:
-        return [*present(table, list(characters.values())), *stashes]
+        return [*without_the_absent(table, list(characters.values())), *stashes]
     dead = [character for character in characters.values() if character.sheet.dead]
     living = [character for character in characters.values() if not character.sheet.dead]
-    return [*present(table, living), *dead, *stashes]
+    return [*without_the_absent(table, living), *dead, *stashes]
 
 
 def _require_one_of_the_party(table: Table, *, depositing: bool) -> None:
@@ -66,7 +66,7 @@ def _require_one_of_the_party(table: Table, *, depositing: bool) -> None:
         raise Refusal("The stash belongs to the party here, and you have nobody in it.")
 
 
-def holder(table: Table, holder_id: str) -> Holder:
+def holder_by_id(table: Table, holder_id: str) -> Holder:
     """Returns a holder by its id. Buttons stay in their channel, so a stash is always this one."""
     return stash_here(table) if is_a_stash(holder_id) else table.character(holder_id)
 

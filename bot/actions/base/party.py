@@ -91,7 +91,7 @@ def in_this_scene(table: Table, members: Sequence[Character]) -> list[Character]
     return here
 
 
-def own(table: Table, game: str | None = None) -> list[Listing]:
+def callers_characters(table: Table, game: str | None = None) -> list[Listing]:
     """Returns the characters that the caller may mean when they name none.
 
     That is their active character in this channel. If they have none here, it is all of theirs that

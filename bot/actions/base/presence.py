@@ -14,7 +14,7 @@ def is_fighting(table: Table, character: Listing | Character) -> bool:
 
 
 def fights_elsewhere(table: Table, character: Listing | Character) -> bool:
-    return not is_fighting(table, character) and bool(table.store.fights.of(character.id))
+    return not is_fighting(table, character) and bool(table.store.fights.containing(character.id))
 
 
 def is_here(table: Table, character: Listing | Character) -> bool:
@@ -35,14 +35,14 @@ def combatants(table: Table) -> list[Character]:
     return table.store.characters.with_ids(c.id for c in table.fight.combatants)
 
 
-def present(table: Table, characters: Sequence[Character]) -> list[Character]:
+def without_the_absent(table: Table, characters: Sequence[Character]) -> list[Character]:
     """Returns those who take part. The action's card names the others."""
-    here, absent = by_presence(characters)
+    here, absent = present_and_absent(characters)
     table.left_out += absent
     return here
 
 
-def by_presence(characters: Sequence[Character]) -> tuple[list[Character], list[Character]]:
+def present_and_absent(characters: Sequence[Character]) -> tuple[list[Character], list[Character]]:
     """Splits characters into those who take part, and the away or dead. A lone one takes part."""
     if len(characters) <= 1:
         return list(characters), []

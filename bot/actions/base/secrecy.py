@@ -32,8 +32,8 @@ def keep_secrets(table: Table, answer: Answer) -> Answer:
     Log events are marked as secret if they are about an unmet NPC, or change any NPC's record, as
     creating, renaming or deleting it does.
     """
-    shows_an_npcs_sheet = table.read_in_full
-    named_by_caller = table.named
+    shows_an_npcs_sheet = table.shows_an_npcs_sheet
+    named_by_caller = table.named_by_caller
     if isinstance(answer, Card):
         if shows_an_npcs_sheet:
             return answer.privately()

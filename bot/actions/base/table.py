@@ -67,8 +67,8 @@ class Table:
         self.battle_events: list[Event] = []  # the events of every step saved so far
         # Whether a sheet's `Health 3d6` is rolled and saved when its character acts or is a target.
         self.rolls_sheets = False
-        self.named: set[str] = set()  # the characters that the caller has named
-        self.read_in_full = False  # whether an NPC's whole sheet has gone into the answer
+        self.named_by_caller: set[str] = set()  # the characters that the caller has named
+        self.shows_an_npcs_sheet = False  # whether an NPC's whole sheet has gone into the answer
         self.left_out: list[Character] = []  # those named who take no part, as the card will say
         self.confirmed: set[Doubt] = set()  # those about which the caller has said to go on
         self._ids = new_ids(caller)
@@ -150,7 +150,7 @@ class Table:
         """Returns the character as the caller may see it. Only a GM sees an NPC's whole sheet."""
         if not (self.is_gm and is_hidden(character)):
             return seen(character)  # hides an NPC's sheet
-        self.read_in_full = True  # makes the action's answer private
+        self.shows_an_npcs_sheet = True  # makes the action's answer private
         return Seen(character)  # hides nothing
 
     @property

@@ -5,12 +5,17 @@ from functools import partial
 from typing import Any, cast
 
 from bot.actions.base.action import READING, WRITING, Answer, Done, OpenForm, Writing, action
-from bot.actions.base.finding import acting
+from bot.actions.base.finding import acting_character
 from bot.actions.base.party import ask_game
 from bot.actions.base.questions import run_again
 from bot.actions.base.table import STALE, Table
 from bot.actions.characters.kinds import known_kinds, remember_kinds
-from bot.actions.characters.roster import inherits_a_lock, require_complete, require_unused, seated
+from bot.actions.characters.roster import (
+    inherits_a_lock,
+    require_complete,
+    require_unused,
+    seated_here,
+)
 from bot.actions.characters.sheets import own_sheet_card
 from bot.cards.card import Card
 from bot.cards.edits import edit_card, pending_edits_card, portrait_card, sheet_form
@@ -26,7 +31,7 @@ from bot.records.redaction import seen
 from bot.rules.games import GAMES, AnySheet, GameName
 from bot.rules.reading.forms import as_form, read_form, require_room
 from bot.rules.reading.reader import Reading, Review, read_lines, with_choice
-from bot.rules.reading.stat_block import read
+from bot.rules.reading.stat_block import split_into_lines
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import Edit
 from bot.rules.text.wording import listed
@@ -70,7 +75,7 @@ def make(table: Table, offer: str, choice: int, game: str | None = None) -> Answ
 
 @action("editing.edit", lambda options: WRITING if options["portrait"] else _access(options))
 def edit(table: Table, who: str | None, stats: str | None, portrait: str | None = None) -> Answer:
-    character = acting(table, who, in_play=False)
+    character = acting_character(table, who, in_play=False)
     if not portrait:
         return _begin(table, _draft_of(character), stats)
     if stats is not None:
@@ -112,7 +117,7 @@ def _begin(table: Table, draft: Draft, stats: str | None) -> Answer:
     if stats is None:
         return _open_the_form(table, draft)
     # An option cannot hold a line break, so users type `\n`, as they do for other bots.
-    lines = read(stats.replace("\\n", "\n"))
+    lines = split_into_lines(stats.replace("\\n", "\n"))
     return _save_or_ask(table, draft.but(lines=tuple(lines)))
 
 
@@ -250,8 +255,8 @@ def _create(table: Table, draft: Draft, sheet: AnySheet) -> Done:
         id=table.new_id(), name=draft.name, owner=owner, sheet=sheet, portrait=draft.portrait
     )
     character = character.but(locked=owner is not None and inherits_a_lock(table, owner))
-    character = character.written_anew()  # gives an NPC the template for its copies
-    character = table.store.characters.put(seated(table, character))
+    character = character.with_template_from_sheet()  # gives an NPC the template for its copies
+    character = table.store.characters.put(seated_here(table, character))
     card = new_card(table.in_full(character))
     done = Done(card, [logged.Created(who=character.id)], table.own_change_undoer)
     if table.store.offers.get(draft.question):  # a command was waiting for this NPC, and goes on

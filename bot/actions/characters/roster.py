@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.actions.base.action import Done, action
-from bot.actions.base.finding import acting, find, several
+from bot.actions.base.finding import acting_character, find, find_several
 from bot.actions.base.party import party_listings
 from bot.actions.base.presence import require_living
 from bot.actions.base.table import Table
@@ -37,7 +37,7 @@ def require_complete(table: Table, name: str, game: str, missing: Sequence[str])
         raise Refusal(f"{needs} An NPC does not." if table.is_gm else needs)
 
 
-def seated(table: Table, character: Character) -> Character:
+def seated_here(table: Table, character: Character) -> Character:
     """Returns the character seated here, and made its player's active one.
 
     An NPC from a private thread stays in that thread. A companion sits where the party does.
@@ -69,7 +69,7 @@ def _require_right_to_change(table: Table, character: Character) -> None:
         table.require_gm(f"do that while {character.name}'s sheet is locked")
 
 
-def _managed(table: Table, who: str) -> Character:
+def _find_to_give_or_delete(table: Table, who: str) -> Character:
     """Finds a character that the caller may give away or delete."""
     character = find(table, who)
     _require_right_to_change(table, character)
@@ -80,13 +80,15 @@ def _managed(table: Table, who: str) -> Character:
     return character
 
 
-def changed(table: Table, character: Character, event: LogEvent, sentence: str) -> Done:
+def save_and_announce(table: Table, character: Character, event: LogEvent, sentence: str) -> Done:
     table.store.characters.put(character)
     return Done(Card("", escaped(sentence)), [event], table.own_change_undoer)
 
 
-def marked(table: Table, character: Character, mark: logged.State, sentence: str) -> Done:
-    return changed(table, character, logged.Marked(who=character.id, state=mark), sentence)
+def save_new_state(table: Table, character: Character, mark: logged.State, sentence: str) -> Done:
+    return save_and_announce(
+        table, character, logged.Marked(who=character.id, state=mark), sentence
+    )
 
 
 @action("roster.play")
@@ -96,14 +98,14 @@ def play(table: Table, who: str, companion: bool | None = None) -> Done:
     if companion:
         _require_a_possible_companion(table, chosen)
         require_living([chosen])
-        joined = seated(table, chosen.but(companion=True, appeared=True))
+        joined = seated_here(table, chosen.but(companion=True, appeared=True))
         how = "fights and rests with it, and takes no share"
         sentence = f"{chosen.name} now travels with the party: {how}."
-        return marked(table, joined, "companion", sentence)
+        return save_new_state(table, joined, "companion", sentence)
     if companion is False and chosen.companion:
         _require_a_possible_companion(table, chosen)
         sentence = f"{chosen.name} no longer travels with the party."
-        return marked(table, chosen.but(companion=False), "parted", sentence)
+        return save_new_state(table, chosen.but(companion=False), "parted", sentence)
     return play_pressed(table, chosen.id)
 
 
@@ -127,8 +129,10 @@ def play_pressed(table: Table, character: str) -> Done:
     role = (
         "seated at this table, where players can name it" if chosen.npc else "in play at this table"
     )
-    playing = seated(table, chosen).but(appeared=chosen.npc)  # the players have now met the NPC
-    return marked(table, playing, "in play", f"{chosen.name} is now {role}.")
+    playing = seated_here(table, chosen).but(
+        appeared=chosen.npc
+    )  # the players have now met the NPC
+    return save_new_state(table, playing, "in play", f"{chosen.name} is now {role}.")
 
 
 @action("roster.rename")
@@ -146,13 +150,13 @@ def rename(table: Table, who: str, name: str) -> Done:
     # A copy refers to its original by name, so an original's copies need the new name.
     for copy in table.store.characters.all(copy_of=character.name):
         table.store.characters.put(copy.but(copy_of=name))
-    return changed(table, character.renamed(name), event, sentence)
+    return save_and_announce(table, character.renamed(name), event, sentence)
 
 
 @action("roster.give")
 def give(table: Table, who: str, to: int, to_name: str, to_bot: bool) -> Done:
     """Hands a character to the member whose user id is `to`. `to_bot` is whether that is a bot."""
-    character = _managed(table, who)
+    character = _find_to_give_or_delete(table, who)
     if to_bot or to == character.owner:
         raise Refusal(f"Give {character.name} to a person who does not already have it.")
     if character.merits.awarded:
@@ -163,7 +167,7 @@ def give(table: Table, who: str, to: int, to_name: str, to_bot: bool) -> Done:
     given = character.but(owner=to, played=0, template=None, companion=False)
     if character.npc:  # an NPC's former names may be secret
         given = given.but(former_names=())
-    return changed(
+    return save_and_announce(
         table, given, logged.Given(who=given.id), f"{character.name} now belongs to {to_name}."
     )
 
@@ -172,7 +176,7 @@ def give(table: Table, who: str, to: int, to_name: str, to_bot: bool) -> Done:
 def lock(table: Table, who: str, locked: bool | None) -> Done:
     """Locks or unlocks players' sheets. With no `locked`, it locks them unless all are locked."""
     table.require_gm("lock or unlock a sheet")
-    characters = [c for c in several(table, who, party_anywhere=True) if not c.npc]
+    characters = [c for c in find_several(table, who, party_anywhere=True) if not c.npc]
     if not characters:
         raise Refusal("Only GMs edit NPCs, so they need no lock. Name a player's character.")
     if locked is None:
@@ -189,12 +193,12 @@ def lock(table: Table, who: str, locked: bool | None) -> Done:
 
 @action("roster.away")
 def away(table: Table, who: str | None, away: bool | None) -> Done:
-    character = acting(table, who)
+    character = acting_character(table, who)
     if away is None:
         away = not character.away
     state = "away: skipped in fights and left out of party awards" if away else "back"
     sentence = f"{character.name} is {state}."
-    return marked(table, character.but(away=away), "away" if away else "back", sentence)
+    return save_new_state(table, character.but(away=away), "away" if away else "back", sentence)
 
 
 @action("roster.dead")
@@ -215,7 +219,7 @@ def dead(table: Table, who: str) -> Done:
 
 @action("roster.delete")
 def delete(table: Table, who: str) -> Card:
-    character = _managed(table, who)
+    character = _find_to_give_or_delete(table, who)
     offer = table.save_offer(Deletion(character=character.id))
     return Card(
         f"Delete {character.name}?",

@@ -1,7 +1,7 @@
 """Looking at characters, and speaking as one."""
 
 from bot.actions.base.action import READING, Done, action
-from bot.actions.base.finding import acting, find, known
+from bot.actions.base.finding import acting_character, find, known_characters
 from bot.actions.base.holders import names_the_stash, stash_here
 from bot.actions.base.party import companions, party, party_listings
 from bot.actions.base.table import Table
@@ -20,7 +20,9 @@ MAX_SPEECH = 1_500
 
 def looked_up(table: Table, who: str | None, game: str | None = None) -> Character:
     """Returns the named character, or else the caller's own. Looking needs no rights."""
-    return find(table, who) if who is not None else acting(table, None, game, in_play=False)
+    return (
+        find(table, who) if who is not None else acting_character(table, None, game, in_play=False)
+    )
 
 
 def player_of(table: Table, character: Character) -> str:
@@ -75,7 +77,9 @@ def show(table: Table, character: str) -> Card | Done:
 def show_list(table: Table, page: int = 1) -> Card:
     here = (table.caller.seat, table.caller.room)
     # Those seated here come first, then players' characters, each by name.
-    listings = sorted(known(table), key=lambda c: (c.seat not in here, not c.owner, c.folded))
+    listings = sorted(
+        known_characters(table), key=lambda c: (c.seat not in here, not c.owner, c.folded)
+    )
     pages = max((len(listings) - 1) // PER_PAGE + 1, 1)
     page_number = min(page, pages)
     start = (page_number - 1) * PER_PAGE
@@ -86,6 +90,6 @@ def show_list(table: Table, page: int = 1) -> Card:
 
 @action("sheets.say")
 def say(table: Table, text: str, who: str | None) -> Done:
-    speaker = seen(acting(table, who))
+    speaker = seen(acting_character(table, who))
     card = said_card(speaker, at_most("What you say", text, MAX_SPEECH).replace("\\n", "\n"))
     return Done(card, [logged.Spoke(who=speaker.id)], Undoer.NOBODY)

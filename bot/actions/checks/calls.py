@@ -5,20 +5,20 @@ from dataclasses import replace
 
 from bot.actions.base.action import Answer, Done, action
 from bot.actions.base.calls import card_of_call
-from bot.actions.base.finding import ids_of, several
-from bot.actions.base.presence import by_presence, is_unmet, require_living
+from bot.actions.base.finding import find_several, id_list
+from bot.actions.base.presence import is_unmet, present_and_absent, require_living
 from bot.actions.base.table import Table
 from bot.actions.dice import secrets
 from bot.cards.card import Card
 from bot.cards.checks import call_result
 from bot.cards.text import receipt_card
 from bot.records import logged
-from bot.records.battle_log import checked
+from bot.records.battle_log import check_event
 from bot.records.characters import PARTY, Character
 from bot.records.log import DAY, Undoer
 from bot.records.logged import LogEvent
 from bot.records.offers import Call, CallAnswer, Impaled, Offer, Options, SameDice
-from bot.rules.dice.record import for_purpose, merged
+from bot.rules.dice.record import for_purpose, merged_dice
 from bot.rules.outcomes import Check, Score, Special
 from bot.rules.refusal import Ask, Refusal
 from bot.rules.sheets.sheet import Sheet
@@ -44,8 +44,8 @@ def call(
     score for anyone who lacks the called one.
     """
     table.require_gm("call for a roll")
-    named = several(table, who or PARTY)
-    characters, away = by_presence(named)
+    named = find_several(table, who or PARTY)
+    characters, away = present_and_absent(named)
     terms = _terms_of(characters, score, mod).but(
         fatigue=fatigue,
         # The card lists who is away, and must not reveal an NPC that the players have not met.
@@ -57,7 +57,7 @@ def call(
     else:
         done = _in_secret(table, terms, characters, instead)
     assert isinstance(done, Done)  # `secrets.hide` gives a bare card only outside a call
-    options: Options = {"score": terms.score, "mod": terms.mod, "who": ids_of(named)}
+    options: Options = {"score": terms.score, "mod": terms.mod, "who": id_list(named)}
     options |= {"show": show, "instead": instead, "fatigue": fatigue}
     return replace(done, same_dice=SameDice(action=call.name, options=options))
 
@@ -94,11 +94,11 @@ def _post(table: Table, terms: Call, characters: Sequence[Character]) -> Done:
     waiting = []
     for character in characters:
         if answer := _earlier_answer(table, character, terms.score):
-            terms, check = with_answer(table, offer.id, terms, character, answer)
-            events.append(checked(character.id, check))
+            terms, check = roll_answer(table, offer.id, terms, character, answer)
+            events.append(check_event(character.id, check))
         else:
             waiting.append(character)
-    return Done(saved(table, offer, terms).pinging(c.owner for c in waiting), events)
+    return Done(save_call(table, offer, terms).pinging(c.owner for c in waiting), events)
 
 
 def _earlier_answer(table: Table, character: Character, score: str) -> CallAnswer | None:
@@ -106,9 +106,9 @@ def _earlier_answer(table: Table, character: Character, score: str) -> CallAnswe
     answer = table.correcting.answers.get(character.id) if table.correcting else None
     if answer is None:
         return None
-    if _has(character, score):
+    if _has_score(character, score):
         return answer.but(instead=None)  # it needs no other score in its place
-    return answer if answer.instead and _has(character, answer.instead) else None
+    return answer if answer.instead and _has_score(character, answer.instead) else None
 
 
 def _in_secret(
@@ -119,7 +119,9 @@ def _in_secret(
     Those who lack the called score roll `instead`. If that is empty they are left out, and if it is
     None the GM is asked.
     """
-    without_score = [character for character in characters if not _has(character, terms.score)]
+    without_score = [
+        character for character in characters if not _has_score(character, terms.score)
+    ]
     if without_score and instead is None:
         question = _ask_instead(without_score, terms.score)
         raise Ask(str(question), "instead", {"Leave them out": ""} | question.answers)
@@ -128,13 +130,13 @@ def _in_secret(
     offer = table.store.make_offer(table.unsaved_offer(terms))
     for character in characters:
         if character not in without_score:
-            terms, _ = with_answer(table, offer.id, terms, character, CallAnswer())
-        elif instead and _has(character, instead):
-            terms, _ = with_answer(table, offer.id, terms, character, CallAnswer(instead=instead))
-    return secrets.hide(table, saved(table, offer, terms), terms.show, call=offer.id)
+            terms, _ = roll_answer(table, offer.id, terms, character, CallAnswer())
+        elif instead and _has_score(character, instead):
+            terms, _ = roll_answer(table, offer.id, terms, character, CallAnswer(instead=instead))
+    return secrets.hide(table, save_call(table, offer, terms), terms.show, call=offer.id)
 
 
-def _has(character: Character, score: str, mod: str | None = None) -> bool:
+def _has_score(character: Character, score: str, mod: str | None = None) -> bool:
     """Returns whether the character has the score, and its game takes the modifier `mod`."""
     try:
         character.sheet.read_modifier(mod, character.sheet.score(score))
@@ -143,7 +145,7 @@ def _has(character: Character, score: str, mod: str | None = None) -> bool:
     return True
 
 
-def with_answer(
+def roll_answer(
     table: Table, offer: str, terms: Call, character: Character, answer: CallAnswer
 ) -> tuple[Call, Check]:
     """Rolls one character's check, and returns the call with its result."""
@@ -168,9 +170,11 @@ def with_answer(
     return answered, check
 
 
-def saved(table: Table, offer: Offer, terms: Call) -> Card:
+def save_call(table: Table, offer: Offer, terms: Call) -> Card:
     """Saves the call with the dice that have been rolled for it, and returns its card."""
-    table.store.offers.put(offer.but(terms=terms.but(dice=merged(terms.dice, table.roll.dice))))
+    table.store.offers.put(
+        offer.but(terms=terms.but(dice=merged_dice(terms.dice, table.roll.dice)))
+    )
     return card_of_call(table, terms, offer.id)
 
 
@@ -214,7 +218,7 @@ def roll_for(
     stored, terms = table.read_offer(offer, Call)
     table.roll.reuse(terms.dice)  # if the call was made with Same dice, these are from before
     rollers = _rolled_by_caller(table, terms, rest)
-    answers = {c.id: CallAnswer() for c in rollers if _has(c, terms.score, terms.mod)}
+    answers = {c.id: CallAnswer() for c in rollers if _has_score(c, terms.score, terms.mod)}
     without_score = [c for c in rollers if c.id not in answers]
     substitute_score = score
     if without_score and substitute_score is not None:
@@ -225,9 +229,9 @@ def roll_for(
     events = []
     for character in rollers:
         if character.id in answers:
-            terms, check = with_answer(table, offer, terms, character, answers[character.id])
-            events.append(checked(character.id, check).but(call=offer))
-    call_card = saved(table, stored, terms).in_place_of(message)
+            terms, check = roll_answer(table, offer, terms, character, answers[character.id])
+            events.append(check_event(character.id, check).but(call=offer))
+    call_card = save_call(table, stored, terms).in_place_of(message)
     notices = []
     if without_score:
         reminder = f"{without_score[0].name} has no {terms.score}. Press again to choose a score."

@@ -1,8 +1,8 @@
 """`/check`."""
 
 from bot.actions.base.action import Done, action
-from bot.actions.base.finding import acting
-from bot.actions.base.party import ask_game, own
+from bot.actions.base.finding import acting_character
+from bot.actions.base.party import ask_game, callers_characters
 from bot.actions.base.presence import require_living
 from bot.actions.base.table import Table
 from bot.actions.characters.sheets import own_sheet_card
@@ -10,7 +10,7 @@ from bot.actions.checks import calls
 from bot.actions.dice import secrets
 from bot.cards.card import Card
 from bot.cards.checks import check_card, fatigue_line
-from bot.records.battle_log import checked
+from bot.records.battle_log import check_event
 from bot.records.characters import Character
 from bot.records.log import Undoer
 from bot.records.offers import CallAnswer, Options, SameDice
@@ -21,7 +21,7 @@ from bot.rules.outcomes import Check, Score, bare_score
 from bot.rules.sheets.sheet import Sheet
 
 
-def checker(
+def character_to_check(
     table: Table, score: str, who: str | None, game: str | None
 ) -> tuple[Character | None, Sheet]:
     """Returns the character and sheet for a check.
@@ -29,9 +29,9 @@ def checker(
     A bare number, as in `/check 55`, needs no character. It gives None and a blank sheet if `who`
     is None and the caller has no character, or has several to choose from.
     """
-    if who is None and bare_score(score) is not None and len(own(table)) != 1:
+    if who is None and bare_score(score) is not None and len(callers_characters(table)) != 1:
         return None, GAMES[ask_game(table, game)].blank
-    character = acting(table, who)
+    character = acting_character(table, who)
     return character, character.sheet
 
 
@@ -40,11 +40,11 @@ def check(
     table: Table, score: str, mod: str | None, who: str | None, show: str, game: str | None = None
 ) -> Card | Done:
     """Rolls `/check`. `show` says who sees it, and `game` is for a bare number with no sheet."""
-    character, sheet = checker(table, score, who, game)
+    character, sheet = character_to_check(table, score, who, game)
     if character is None:
         return _of_a_bare_number(table, sheet, score, mod, show)
     if show == secrets.EVERYONE:
-        return in_the_open(table, character, score, mod)
+        return roll_in_the_open(table, character, score, mod)
     return _in_secret(table, character, score, mod, show)
 
 
@@ -56,7 +56,7 @@ def _of_a_bare_number(
     rolled = _roll(table, no_character, blank, blank.score(score), mod)
     card = check_card(f"{table.caller.name} checks", rolled)
     if show == secrets.EVERYONE:
-        return Done(card, [checked(no_character, rolled)], Undoer.NOBODY)
+        return Done(card, [check_event(no_character, rolled)], Undoer.NOBODY)
     return secrets.hide(table, card, show)
 
 
@@ -83,7 +83,7 @@ def _same_dice_redo(character: Character, score: str, mod: str | None, show: str
     return SameDice(action=check.name, options=options)
 
 
-def in_the_open(
+def roll_in_the_open(
     table: Table,
     character: Character,
     score: str,
@@ -104,16 +104,16 @@ def in_the_open(
     if open_call:
         offer, call = open_call
         table.roll.reuse(call.dice)  # a call made with Same dice keeps its earlier dice
-        call, rolled = calls.with_answer(table, offer.id, call, character, CallAnswer(mod=mod))
+        call, rolled = calls.roll_answer(table, offer.id, call, character, CallAnswer(mod=mod))
         fatigue = fatigue or call.fatigue
-        updated_call_card = calls.saved(table, offer, call)
+        updated_call_card = calls.save_call(table, offer, call)
         cards_to_redraw = {offer.id: updated_call_card}
     else:
         rolled = _roll(table, character.id, character.sheet, target_score, mod)
     shown = seen_check(rolled, character)
     title = title or f"{character.name} checks {target_score.name}"
     card = check_card(title.strip(), shown, fatigue_line(shown) if fatigue else "")
-    event = checked(character.id, rolled)
+    event = check_event(character.id, rolled)
     if open_call:  # nobody can undo this one roll: the GM undoes the whole call instead
         return Done(card, [event.but(call=offer.id)], Undoer.NOBODY, marks=cards_to_redraw)
     redo = _same_dice_redo(character, score, mod, secrets.EVERYONE)
@@ -125,6 +125,6 @@ def from_sheet(table: Table, character: str, score: str) -> Done:
     """Rolls a check that was picked in the select on a sheet."""
     roller = table.character(character)
     table.require_control(roller)
-    done = in_the_open(table, roller, score, mod=None)
+    done = roll_in_the_open(table, roller, score, mod=None)
     done.redrawn = own_sheet_card(table, roller)  # resets the select for another pick
     return done

@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of, save_step
 from bot.actions.base.calls import claim_the_impaled
-from bot.actions.base.finding import subjects
+from bot.actions.base.finding import named_or_own
 from bot.actions.base.presence import require_living
 from bot.actions.base.table import Table
 from bot.actions.checks.pools import (
@@ -36,7 +36,7 @@ from bot.rules.text.wording import listed
 @action("health.hp")
 def hp(table: Table, change: str, who: str | None) -> Done:
     """Applies a `change` of health, such as `-5`. Healing for another player is only offered."""
-    characters = _without_companions(table, subjects(table, who))
+    characters = _without_companions(table, named_or_own(table, who))
     has_a_plus = normalized(change).lstrip().startswith("+")
     for character in characters:
         if character.npc or not has_a_plus:  # anyone may offer healing to a player's character
@@ -135,7 +135,7 @@ def apply_healing(table: Table, offer: str) -> Done:
 @action("extacy.soak")
 def soak(table: Table, damage: str, who: str | None) -> Done:
     """Deals the typed `damage` as a hit, so that armor reduces it."""
-    characters = subjects(table, who)
+    characters = named_or_own(table, who)
     for character in characters:
         table.require_control(character)
     with respelling("damage"):

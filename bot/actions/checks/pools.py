@@ -13,7 +13,7 @@ from bot.records import logged
 from bot.records.characters import Character
 from bot.records.redaction import all_seen
 from bot.rules.dice.grammar import parse_amount
-from bot.rules.dice.notation import Chain, RollSpec, parts_in, written
+from bot.rules.dice.notation import Chain, RollSpec, as_notation, parts_in
 from bot.rules.dice.roller import roll_all
 from bot.rules.refusal import Ask, Refusal, respelling, within
 from bot.rules.sheets.pool import MAX_POOL, Pool
@@ -45,7 +45,7 @@ class Change(NamedTuple):
     """A parsed change to a pool, such as `-5`, `+1d6`, `=12` or `full`."""
 
     amount: int
-    told: str
+    wording: str
     sets: bool = False
     working: str = ""
 
@@ -97,7 +97,7 @@ def _ask_if_it_subtracts(loss: RollSpec) -> None:
     if not isinstance(chain, Chain) or all(sign != "-" for sign, _ in chain.rest):
         return
     all_added = Chain(chain.first, tuple(("+", operand) for _, operand in chain.rest))
-    readings = [f"-({written(parts_in(node))})" for node in (chain, all_added)]
+    readings = [f"-({as_notation(parts_in(node))})" for node in (chain, all_added)]
     comment = f" # {loss.comment}" if loss.comment else ""
     answers = {reading: reading + comment for reading in readings}
     raise Ask("That can be read in two ways. Which?", "change", answers)
@@ -115,7 +115,7 @@ def pools_changed(
     Each item of `changed` is (character, pool before, pool after).
     """
     log_events = [
-        event(who=c.id, pool=pool_name, typed=change.told, was=was.current, now=now)
+        event(who=c.id, pool=pool_name, typed=change.wording, was=was.current, now=now)
         for c, was, now in changed
     ]
     # A companion is an NPC, and showing an NPC's numbers makes a card private. So a card that a
@@ -123,5 +123,5 @@ def pools_changed(
     has_a_player = any(not character.npc for character, _, _ in changed)
     hidden = [character for character, _, _ in changed if character.companion and has_a_player]
     shown = [(table.in_full(c), was, now) for c, was, now in changed if c not in hidden]
-    card = pools_card(pool_name, change.told, change.working, shown, all_seen(hidden))
+    card = pools_card(pool_name, change.wording, change.working, shown, all_seen(hidden))
     return Done(card, log_events, table.own_change_undoer)

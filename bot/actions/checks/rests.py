@@ -2,7 +2,7 @@
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of, save_step
-from bot.actions.base.finding import several
+from bot.actions.base.finding import find_several
 from bot.actions.base.presence import require_living
 from bot.actions.base.table import Table
 from bot.cards.rest import rest_card
@@ -18,13 +18,13 @@ def rest(table: Table, who: str | None, health: str | None, aep: str | None) -> 
     """Rests those named, or the party. `health` and `aep` are the amounts to recover, as typed."""
     table.require_gm("call a rest")
     amounts = rules.read_recovery(health, "health"), rules.read_recovery(aep, "aep")
-    named = several(table, who or PARTY)
+    named = find_several(table, who or PARTY)
     dead = [character for character in named if character.sheet.dead]
     resting = [character for character in named if not character.sheet.dead]
     if not resting:
         require_living(dead)  # refuses, naming one of them
     table.left_out += dead
-    fighting = [c.name for c in resting if table.store.fights.of(c.id)]
+    fighting = [c.name for c in resting if table.store.fights.containing(c.id)]
     if fighting:
         raise Refusal(
             f"{listed(fighting, most=4)} cannot rest during a fight. `/fight end` it first."

@@ -15,7 +15,7 @@ from bot.rules.text.names import fold, hint, matching, near_misses, pick, which
 from bot.rules.text.wording import listed, quote
 
 
-def mine(table: Table) -> dict[str, Macro]:
+def callers_macros(table: Table) -> dict[str, Macro]:
     return {macro.name: macro for macro in table.store.macros.all(owner=table.caller.user)}
 
 
@@ -34,7 +34,7 @@ def _macro_call(table: Table, typed: str, parse_error: NotNotation) -> str:
 
     `parse_error` came from reading `typed` as dice. It is raised if no macro comes close.
     """
-    macros = mine(table)
+    macros = callers_macros(table)
     name, addition = split_call(typed, macros)
     candidates = matching(name, {fold(macro): macro for macro in macros})
     if len(candidates) == 1:
@@ -61,20 +61,20 @@ def save(table: Table, name: str, dice: str) -> Done:
         f"Saved {macro.name} as {quote(macro.dice)}. Use its name in `/roll`.{was}", private=True
     )
     # With `own`, only the caller sees the log entry.
-    return Done(card, [logged.MacroSaved(name=macro.name)], Undoer.SELF, own=True)
+    return Done(card, [logged.MacroSaved(name=macro.name)], Undoer.SELF, personal=True)
 
 
 @action("macros.show_list", READING)
 def show_list(table: Table, page: int = 1) -> Card:
-    return macros_card(list(mine(table).values()), page).in_place_of(table.caller.message)
+    return macros_card(list(callers_macros(table).values()), page).in_place_of(table.caller.message)
 
 
 @action("macros.delete")
 def delete(table: Table, name: str) -> Done:
-    macros = mine(table)
+    macros = callers_macros(table)
     found = pick(name, macros, "name")
     if found is None:
         raise Refusal(f"You have no macro {quote(name)}.{hint(name, list(macros))}")
     table.store.macros.remove(macros[found])
     card = receipt_card(f"Deleted {found}. `/undo` brings it back.", private=True)
-    return Done(card, [logged.MacroDeleted(name=found)], Undoer.SELF, own=True)
+    return Done(card, [logged.MacroDeleted(name=found)], Undoer.SELF, personal=True)

@@ -1,7 +1,7 @@
 """`/roll`."""
 
 from bot.actions.base.action import Asked, Done, action
-from bot.actions.base.party import own, party_listings
+from bot.actions.base.party import callers_characters, party_listings
 from bot.actions.base.table import Table
 from bot.actions.dice import macros, secrets
 from bot.cards.card import MAX_BUTTON_ID, Button, Card, Verb, button
@@ -57,7 +57,7 @@ def _ask_if_it_is_a_score(table: Table, typed: str, show: str) -> None:
 
     The scores are those of the caller's character or, for a GM with none, of the party.
     """
-    listings = own(table)
+    listings = callers_characters(table)
     if not listings and table.is_gm:
         listings = party_listings(table, None)
     sheets = [c.sheet for c in table.store.characters.with_ids(c.id for c in listings[:MAX_NAMED])]

@@ -12,7 +12,7 @@ from bot.records import logged
 from bot.records.log import MAX_LOOK_BACK
 from bot.records.logged import LogEvent
 from bot.records.offers import Call, OldDice, Options, SameDice, Terms, WaitingHits
-from bot.rules.dice.record import RolledDie, merged
+from bot.rules.dice.record import RolledDie, merged_dice
 from bot.rules.refusal import Refusal
 from bot.rules.text.wording import listed
 from bot.store import journal
@@ -64,9 +64,9 @@ def _with_dice_of(removed: Sequence[Terms], again: SameDice) -> SameDice:
     """Adds to `again` the dice held by the `removed` offers, and a removed call's answers."""
     for terms in removed:
         if isinstance(terms, Call):
-            again = again.but(dice=merged(again.dice, terms.dice), answers=terms.answers)
+            again = again.but(dice=merged_dice(again.dice, terms.dice), answers=terms.answers)
         elif isinstance(terms, WaitingHits):
-            again = again.but(dice=merged(again.dice, terms.undone_dice))
+            again = again.but(dice=merged_dice(again.dice, terms.undone_dice))
     return again
 
 
@@ -240,7 +240,7 @@ def _lapsed(table: Table, old: OldDice) -> str:
     rolls = []
     for who, dice in old.faces.items():
         faces = [f"d{sides} = {face}" for sides, face in dice]
-        rolls.append(f"{table.store.named(who).name} had {listed(faces)}")
+        rolls.append(f"{table.store.name_and_owner(who).name} had {listed(faces)}")
     return (
         "The same dice from before I was upgraded cannot be used, but a GM may rule by them: "
         f"{listed(rolls, most=4)}."

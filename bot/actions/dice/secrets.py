@@ -35,7 +35,7 @@ def hide(table: Table, card: Card, show: str, rolled_for: str = "", call: str = 
     event = logged.RolledInSecret(call=is_a_call)
     if show == "me":
         if is_a_call:  # `own` shows the log entry to the caller alone
-            return Done(card.privately(), [event], own=True)
+            return Done(card.privately(), [event], personal=True)
         return card.privately()
     if table.caller.server == DIRECT_MESSAGES:
         raise Refusal("There is no GM outside a server. Use `show:me` here.")

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from bot.actions.base.battles import battle_of
-from bot.actions.base.finding import acting, by_id, several
-from bot.actions.base.party import own
+from bot.actions.base.finding import acting_character, find_several, ids_by_name
+from bot.actions.base.party import callers_characters
 from bot.actions.base.table import Table
 from bot.records.characters import Character
 from bot.rules.battle.fight import Combatant, Fight
@@ -25,14 +25,14 @@ def who_acts(table: Table, who: str | None, game: str | None) -> list[Character]
     """
     fight = table.fight
     if who:
-        named = several(table, who, game=game, whole_groups=True)
+        named = find_several(table, who, game=game, whole_groups=True)
         for character in named:
             table.require_control(character)
         return _ready(fight, named) if len(named) > 1 else named
     waiting = waiting_on_caller(table, fight) if fight else []
     if fight and waiting and not plays_a_latecomer(table, fight):
         return [_first_of(table, waiting)]
-    return [acting(table, None, game)]
+    return [acting_character(table, None, game)]
 
 
 def _ready(fight: Fight | None, named: list[Character]) -> list[Character]:
@@ -49,7 +49,9 @@ def plays_a_latecomer(table: Table, fight: Fight) -> bool:
     """Returns whether the caller is a player whose active character has not joined the fight."""
     if table.is_gm:
         return False
-    active = next((c for c in own(table, fight.game) if c.seat == table.caller.seat), None)
+    active = next(
+        (c for c in callers_characters(table, fight.game) if c.seat == table.caller.seat), None
+    )
     if active is None or active.game != fight.game:
         return False
     return fight.get(active.id) is None
@@ -63,8 +65,8 @@ def _first_of(table: Table, waiting: Sequence[Combatant]) -> Character:
     characters = [table.character(combatant.id) for combatant in waiting]
     if len({combatant.side for combatant in waiting}) == 1:
         return characters[0]
-    active = set() if table.is_gm else {listing.id for listing in own(table)}
+    active = set() if table.is_gm else {listing.id for listing in callers_characters(table)}
     chosen = [character for character in characters if character.id in active]
     if len(chosen) != 1:
-        raise Ask("Who acts?", "who", by_id(characters))
+        raise Ask("Who acts?", "who", ids_by_name(characters))
     return chosen[0]

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import SavedStep, battle_of, save_step
-from bot.actions.base.finding import by_id, ids_of, several
+from bot.actions.base.finding import find_several, id_list, ids_by_name
 from bot.actions.base.presence import (
     ask_if_all_down,
     is_fighting,
-    present,
     require_game,
     require_living,
+    without_the_absent,
 )
 from bot.actions.base.table import Table
 from bot.actions.fight.actors import who_acts
@@ -40,7 +40,7 @@ _BACK, _WITHOUT = "", ","  # answers about a lost weapon, which no weapon's name
 def targets_named(table: Table, typed: str | None, game: str | None = None) -> list[Character]:
     if typed is None or fold(typed) == NOBODY:
         return []
-    return present(table, several(table, typed, "target", game))
+    return without_the_absent(table, find_several(table, typed, "target", game))
 
 
 @action("attacks.attack")
@@ -96,11 +96,11 @@ def strike(
     card, *cards_for_targets = with_waiting_hits(table, card, events=outcome.unredacted)
     # Same dice runs `attack` again with these options.
     rerun_options: Options = {
-        "target": ids_of(targets) or None,
+        "target": id_list(targets) or None,
         "weapon": weapon,
         "mod": mod,
         "say": say,
-        "who": ids_of(attackers),
+        "who": id_list(attackers),
         "instead": instead,
     }
     again = SameDice(action=attack.name, options=rerun_options)
@@ -147,9 +147,11 @@ def _require_none_lost_elsewhere(
     """Refuses a weapon that the attacker has fumbled in another scene's fight."""
     if is_fighting(table, attacker):  # the attacker's fight is this one, which the rules check
         return
-    for fight in table.store.fights.of(attacker.id):
+    for fight in table.store.fights.containing(attacker.id):
         for weapon in weapons:
-            unarmed = attacks.unusable(attacker.id, attacker.sheet, fight.get(attacker.id), weapon)
+            unarmed = attacks.why_unusable(
+                attacker.id, attacker.sheet, fight.get(attacker.id), weapon
+            )
             if unarmed and unarmed.until:  # only a fumble in a fight lasts until a given round
                 raise _unarmed(table, fight, unarmed)
 
@@ -161,12 +163,12 @@ def _ask_about_lost_weapons(
 
     If the answer is `_BACK`, it recovers them and returns the log events for that.
     """
-    lost = [name for name in attacker.sheet.lost if name in map(attacks.called, weapons)]
+    lost = [name for name in attacker.sheet.lost if name in map(attacks.weapon_name, weapons)]
     if not lost:
         return []
     if instead is None:
         answers = {IT_IS_BACK: _BACK}
-        if any(attacks.called(weapon) not in lost for weapon in weapons):
+        if any(attacks.weapon_name(weapon) not in lost for weapon in weapons):
             answers["Go on without it"] = _WITHOUT
         for weapon in attacks.usable_weapons(attacker.sheet, combatant=None):
             answers[weapon.name] = weapon.name
@@ -208,7 +210,7 @@ def _require_attacks_fit_targets(
     if count == 1 and len(targets) > 1:
         standing = [target for target in targets if not target.sheet.down]
         if len(standing) != 1:  # if only one stands, the attack goes to that one
-            answers = by_id(standing or targets)
+            answers = ids_by_name(standing or targets)
             names = listed(list(answers), "or")
             raise Ask(f"One attack has one target: {names}. Which?", "target", answers)
 

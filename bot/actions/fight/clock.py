@@ -52,7 +52,7 @@ def advance_fights(table: Table, *, undoing: bool) -> Iterator[FightUpdate]:
 def _touched(store: Store) -> set[int]:
     """Returns the channels of the fights that the action has changed, or changed anyone in."""
     changed_characters = store.characters.written_keys()
-    return {*store.fights.written(), *store.fights.naming(changed_characters)}
+    return {*store.fights.written(), *store.fights.involving(changed_characters)}
 
 
 def _move_on(table: Table, fight: Fight) -> FightUpdate:

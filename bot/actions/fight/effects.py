@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of, save_step
-from bot.actions.base.finding import by_id, known, several
-from bot.actions.base.presence import is_fighting, is_here, present
+from bot.actions.base.finding import find_several, ids_by_name, known_characters
+from bot.actions.base.presence import is_fighting, is_here, without_the_absent
 from bot.actions.base.table import Table
 from bot.cards.card import Card
 from bot.cards.effects import effect_lines
@@ -52,11 +52,11 @@ def effect(
     """
     table.require_gm("put an effect on someone")
     name = tidy(name)
-    bearers = several(table, who)
+    bearers = find_several(table, who)
     within("An effect's length", lasts or 0, 0, MAX_EFFECT_LENGTH)
     if lasts == 0:
         return _end(table, bearers, name)
-    bearers = present(table, bearers)
+    bearers = without_the_absent(table, bearers)
     if all(option is None for option in (mod, on, damage, armor, each, skip)):
         return _put_on_by_name(table, bearers, name, lasts)
     if on and mod is None:
@@ -145,12 +145,12 @@ def _put_on(
         outcome = save_step(table, timing.put_on(battle, ids, effect, table.roll))
         log_events += outcome.log_events
         if effect.has_rolls_left:
-            ids_to_run_out += [c.id for c in group if not fights.of(c.id)]
+            ids_to_run_out += [c.id for c in group if not fights.containing(c.id)]
         card_lines += effect_lines(outcome.events, outcome.characters)
         if reuses_numbers and effect is new_effect:  # not for those who kept their own numbers
             card_lines.append(italic_note("It has the same numbers as last time."))
 
-    timed_outside_a_fight = new_effect.left and not any(fights.of(c.id) for c in bearers)
+    timed_outside_a_fight = new_effect.left and not any(fights.containing(c.id) for c in bearers)
     in_a_template = False
     if not from_play:
         in_a_template = _write_into_templates(table, bearers, lambda t: t.with_effect(new_effect))
@@ -187,7 +187,7 @@ def _write_into_templates(
     """
     changed = False
     for npc in table.store.characters.with_ids(bearer.id for bearer in bearers):
-        if npc.companion or table.store.fights.of(npc.id) or not npc.template:
+        if npc.companion or table.store.fights.containing(npc.id) or not npc.template:
             continue
         template = change(npc.template)
         if template != npc.template:
@@ -237,28 +237,36 @@ def from_power(table: Table, offer: str, target: str | None = None) -> Done:
     """
     table.require_gm("put an effect on someone")
     terms = table.claim(offer, PowerEffect)
-    bearers = reached(table, terms.targets, target, terms.effect.name)
+    bearers = reached_by_power(table, terms.targets, target, terms.effect.name)
     return _put_on(table, bearers, terms.effect, from_play=True)
 
 
-def reached(table: Table, targets: Sequence[str], typed: str | None, power: str) -> list[Character]:
+def reached_by_power(
+    table: Table, targets: Sequence[str], typed: str | None, power: str
+) -> list[Character]:
     """Returns whom the Power named `power` reaches.
 
     `targets` holds the ids of those whom the caster named. If there are none, the GM is asked, and
     `typed` is the GM's answer.
     """
     if typed:
-        return present(table, several(table, typed, option="target", game="lejendary"))
+        return without_the_absent(
+            table, find_several(table, typed, option="target", game="lejendary")
+        )
     still_there = table.store.characters.with_ids(targets)
     if still_there:
         return still_there
     if targets:
         raise Refusal(f"Those whom {power} was cast on are gone. Nothing changed.")
-    here = [c for c in known(table, in_play=True) if is_here(table, c) and c.game == "lejendary"]
+    here = [
+        c
+        for c in known_characters(table, in_play=True)
+        if is_here(table, c) and c.game == "lejendary"
+    ]
     fighting = [c for c in here if is_fighting(table, c)]
     an_npc_is_fighting = any(not c.owner for c in fighting)
     sides = ["party", "foes"] if an_npc_is_fighting else ["party"]
-    answers = {side: side for side in sides} | by_id(fighting or here)
+    answers = {side: side for side in sides} | ids_by_name(fighting or here)
     raise Ask(f"Whom does {power} reach?", "target", answers)
 
 
@@ -277,7 +285,7 @@ def run_out_sheet(table: Table, character: str) -> Done:
 def _run_out(table: Table, bearers: Sequence[Character]) -> Done:
     """Runs the bearers' timed effects to their end. It is for use outside a fight."""
     ids = [bearer.id for bearer in bearers]
-    if any(map(table.store.fights.of, ids)):
+    if any(map(table.store.fights.containing, ids)):
         raise Refusal("In a fight, effects count down by themselves. Run them out after it ends.")
     outcome = save_step(table, timing.run_out(battle_of(table, None, bearers), ids, table.roll))
     if not outcome.events:

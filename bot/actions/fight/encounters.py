@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple, Self
 
-from bot.actions.base.finding import among, parts_named, several
+from bot.actions.base.finding import find_among, find_several, parts_named
 from bot.actions.base.presence import is_fighting
 from bot.actions.base.table import Table
 from bot.cards.health import condition
@@ -13,7 +13,7 @@ from bot.records.characters import FAILED, FOES, NOBODY, NOT_A_COPY, PARTY, Char
 from bot.records.redaction import seen
 from bot.rules.battle.fight import MAX_COMBATANTS
 from bot.rules.damage import Damage, read_damage
-from bot.rules.dice.notation import evenly
+from bot.rules.dice.notation import with_even_odds
 from bot.rules.refusal import Ask, Refusal, within
 from bot.rules.sheets.unrolled import middle_of
 from bot.rules.text.lists import (
@@ -55,7 +55,7 @@ class FoeGroup(NamedTuple):
 
     @property
     def count_dice(self) -> Damage:
-        return read_damage(evenly(self.dice) or str(self.number))
+        return read_damage(with_even_odds(self.dice) or str(self.number))
 
 
 def read_encounter(table: Table, typed: str, number: int | None = None) -> list[FoeGroup]:
@@ -119,7 +119,7 @@ def read_party(
         _, count = _split_count(part, names)
         if count is None:  # a name, or a word such as `party`
             with answers_keep_the_list(parts, part):
-                members |= {c.id: c for c in several(table, part, game=game)}
+                members |= {c.id: c for c in find_several(table, part, game=game)}
         else:
             original, _ = _counted_name(table, listings, parts, part, option="who")
             groups_of_copies.append(_copies_of(original, count))
@@ -146,7 +146,7 @@ def _counted_name(
     offer_to_make = _names_for_a_new_one(typed_name, count)  # if nobody has that name
     count_suffix = "" if count is None else f" x{count}"
     with answers_keep_the_list(parts, part, after=count_suffix):
-        return among(table, name, candidates, option, offer_to_make), count
+        return find_among(table, name, candidates, option, offer_to_make), count
 
 
 def _names_for_a_new_one(typed: str, count: int | str | None) -> list[str]:
@@ -210,7 +210,7 @@ def ask_about_unfit_npcs(
     reasons = {}
     for original, copy_count, _ in foe_groups:
         if original.npc and copy_count is None and not is_fighting(table, original):
-            if table.store.fights.of(original.id):
+            if table.store.fights.containing(original.id):
                 reasons[original.id] = f"{original.name} is in another fight."
             elif original.sheet.down:
                 reasons[original.id] = f"{original.name} is {condition(seen(original))}."
@@ -228,7 +228,7 @@ def ask_about_unfit_npcs(
     ]
 
 
-def copies(table: Table, foe_group: FoeGroup) -> list[Character]:
+def new_copies(table: Table, foe_group: FoeGroup) -> list[Character]:
     """Returns the foe group's numbered copies, not yet saved and with their dice unrolled."""
     original, caller = foe_group.original, table.caller
     taken = {listing.folded for listing in _within_reach(table)}

@@ -5,13 +5,18 @@ from typing import Literal, TypeAlias
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import SavedStep, battle_of, save_step
-from bot.actions.base.finding import several, with_dice_rolled
+from bot.actions.base.finding import find_several, with_dice_rolled
 from bot.actions.base.party import ask_game, companions, party_listings
-from bot.actions.base.presence import fights_elsewhere, present, require_game, require_living
+from bot.actions.base.presence import (
+    fights_elsewhere,
+    require_game,
+    require_living,
+    without_the_absent,
+)
 from bot.actions.base.table import Table
 from bot.actions.fight import loot
 from bot.actions.fight.encounters import FoeGroup, ask_about_unfit_npcs, read_encounter, read_party
-from bot.actions.fight.joining import bring, joined_events, under_way
+from bot.actions.fight.joining import bring_into_fight, fight_under_way, joined_events
 from bot.actions.fight.scenes import ask_before_moving
 from bot.actions.fight.tracker import fight_view, oldest_dice_buttons, unanswered
 from bot.cards.card import Button, Card
@@ -86,7 +91,7 @@ def _named_party(
     first_friend = party[0] if party else allies[0].original
     game = foes_game or first_friend.game
     require_game(game, party)
-    party = present(table, party)
+    party = without_the_absent(table, party)
     require_living(party)
     return game, party, allies
 
@@ -153,14 +158,14 @@ def begin(
     table.store.fights.put(fight.joined_by(combatants))  # nobody has the turn yet
     newcomers: list[Character] = []
     for group in allies:
-        newcomers += bring(table, group, foe=False)
+        newcomers += bring_into_fight(table, group, foe=False)
     for group in foe_groups:
         is_a_party_member = group.is_the_original and group.original in party
         if not is_a_party_member:
             fights_against_the_party = group.original.npc
-            newcomers += bring(table, group, foe=fights_against_the_party)
+            newcomers += bring_into_fight(table, group, foe=fights_against_the_party)
     if surprised:
-        fight = under_way(table)
+        fight = fight_under_way(table)
         foes_are_surprised = surprised == "foes"
         caught = [c.id for c in fight.combatants if c.foe == foes_are_surprised]
         table.store.fights.put(fight.surprising(caught))
@@ -170,7 +175,7 @@ def begin(
 
 @action("fights.show")
 def show(table: Table) -> Done:
-    under_way(table)
+    fight_under_way(table)
     return Done(None)
 
 
@@ -188,7 +193,7 @@ def _leave(
         _keep_as_an_npc(table, character) if character.is_a_named_copy else character
         for character in table.store.characters.with_ids(leaving)
     ]
-    buttons = loot.offered(table, fight, characters)
+    buttons = loot.offer_loot(table, fight, characters)
     for character in characters:
         if character.is_a_copy:
             table.store.characters.remove(character)
@@ -200,15 +205,15 @@ def _keep_as_an_npc(table: Table, copy: Character) -> Character:
     if namesakes_that_are_not_copies:
         raise Refusal(f"Another character is called {copy.name} too. Rename one of them first.")
     npc = copy.but(fight_channel=NOT_A_COPY, copy_of="", former_names=())
-    npc_with_its_own_template = npc.written_anew()
+    npc_with_its_own_template = npc.with_template_from_sheet()
     return table.store.characters.put(npc_with_its_own_template)
 
 
 @action("fights.remove")
 def remove(table: Table, who: str) -> Done:
     table.require_gm("remove someone from a fight")
-    fight = under_way(table)
-    named = several(table, who, game=fight.game)
+    fight = fight_under_way(table)
+    named = find_several(table, who, game=fight.game)
     leaving = [character for character in named if fight.get(character.id)]
     if not leaving:
         raise Refusal(f"{named[0].name} is not in this fight. `/fight show` lists who is.")
@@ -223,7 +228,7 @@ def remove(table: Table, who: str) -> Done:
 @action("fights.order")
 def order(table: Table, any_order: bool) -> Done:
     table.require_gm("change a fight's order")
-    fight = under_way(table)
+    fight = fight_under_way(table)
     if not GAMES[fight.game].initiative:
         raise Refusal(f"{GAMES[fight.game].title} has no initiative: it is always in any order.")
     told = "in any order, one action each per Count" if any_order else "in initiative order"
@@ -238,11 +243,11 @@ def order(table: Table, any_order: bool) -> Done:
 @action("fights.end")
 def end(table: Table) -> Done:
     table.require_gm("end a fight")
-    for offer, dice in unanswered(table, under_way(table)).dice.items():
+    for offer, dice in unanswered(table, fight_under_way(table)).dice.items():
         if dice.needs_a_target:
             # Claiming deletes the offer, so that the dice cannot be aimed in another fight.
             table.claim(offer, PowerDice)
-    before = fight_view(table, under_way(table))
+    before = fight_view(table, fight_under_way(table))
     fight, battle = before.fight, before.battle
     outcome, loot_buttons = _leave(table, fight, [c.id for c in fight.combatants], fight_ends=True)
     table.store.fights.remove(fight)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of
-from bot.actions.base.finding import acting, group, with_dice_rolled
+from bot.actions.base.finding import acting_character, group_of_copies, with_dice_rolled
 from bot.actions.base.presence import combatants, require_game, require_living
 from bot.actions.base.table import Table
-from bot.actions.fight.encounters import FoeGroup, ask_about_unfit_npcs, copies, read_encounter
+from bot.actions.fight.encounters import FoeGroup, ask_about_unfit_npcs, new_copies, read_encounter
 from bot.actions.fight.scenes import ask_before_moving
 from bot.cards.fights import joined_card
 from bot.records import logged
@@ -17,7 +17,7 @@ from bot.rules.battle.fight import Combatant, Fight
 from bot.rules.refusal import Ask, Refusal
 
 
-def under_way(table: Table) -> Fight:
+def fight_under_way(table: Table) -> Fight:
     if table.fight is None:
         raise Refusal("There is no fight here. A GM starts one with `/fight start`.")
     return table.fight
@@ -40,7 +40,7 @@ def add(
     `bring_as` is the answer to the question about NPCs who are down or in another fight.
     """
     table.require_gm("add to a fight")
-    fight = under_way(table)
+    fight = fight_under_way(table)
     arriving: list[list[Character]] = []
     changing_sides: list[Character] = []
     foe_groups = read_encounter(table, foe, number)
@@ -52,18 +52,18 @@ def add(
         if ally is None:
             are_copies = not foe_group.is_the_original
             as_foe = are_copies or foe_group.original.is_foe
-            arriving.append(bring(table, foe_group, foe=as_foe))
+            arriving.append(bring_into_fight(table, foe_group, foe=as_foe))
         elif foe_group.is_the_original and _would_change_sides(fight, foe_group.original, ally):
             changing_sides.append(foe_group.original)
         else:
-            arriving.append(bring(table, foe_group, foe=not ally))
+            arriving.append(bring_into_fight(table, foe_group, foe=not ally))
     _change_sides(table, changing_sides)
 
     newcomers = [character for arrival in arriving for character in arrival]
     if surprised:
-        table.store.fights.put(under_way(table).surprising([c.id for c in newcomers]))
+        table.store.fights.put(fight_under_way(table).surprising([c.id for c in newcomers]))
     arrivals = [all_seen(arrival) for arrival in arriving]
-    card = joined_card(arrivals, all_seen(changing_sides), under_way(table))
+    card = joined_card(arrivals, all_seen(changing_sides), fight_under_way(table))
     side_changes = [event.but(changed_sides=True) for event in joined_events(table, changing_sides)]
     return Done(card, [*joined_events(table, newcomers), *side_changes])
 
@@ -81,8 +81,8 @@ def _ask_if_a_group_is_meant(table: Table, typed: str, named: Character, ally: b
 
     `ally` is whether they are to go to the party's side. Copies already on that side do not count.
     """
-    fight = under_way(table)
-    movers = [c.id for c in group(table, typed) if _would_change_sides(fight, c, ally)]
+    fight = fight_under_way(table)
+    movers = [c.id for c in group_of_copies(table, typed) if _would_change_sides(fight, c, ally)]
     if movers:
         answers = {"Those in the fight": ", ".join(movers), f"{named.name} itself": named.id}
         raise Ask(
@@ -92,27 +92,27 @@ def _ask_if_a_group_is_meant(table: Table, typed: str, named: Character, ally: b
 
 @action("fights.join")
 def join(table: Table, who: str | None) -> Done:
-    character = acting(table, who, under_way(table).game)
+    character = acting_character(table, who, fight_under_way(table).game)
     require_living([character])
     ask_before_moving(table, [character])
-    bring(table, FoeGroup(character, number=None), foe=character.is_foe)
-    card = joined_card(arrivals=[[seen(character)]], movers=[], fight=under_way(table))
+    bring_into_fight(table, FoeGroup(character, number=None), foe=character.is_foe)
+    card = joined_card(arrivals=[[seen(character)]], movers=[], fight=fight_under_way(table))
     return Done(card, joined_events(table, [character]))
 
 
 def joined_events(table: Table, newcomers: Sequence[Character]) -> list[logged.Joined]:
-    allies = {c.id for c in under_way(table).combatants if not c.foe}
+    allies = {c.id for c in fight_under_way(table).combatants if not c.foe}
     return [
         logged.Joined(who=c.id, copy_of=c.copy_of, ally=c.npc and c.id in allies) for c in newcomers
     ]
 
 
-def bring(table: Table, foe_group: FoeGroup, *, foe: bool) -> list[Character]:
+def bring_into_fight(table: Table, foe_group: FoeGroup, *, foe: bool) -> list[Character]:
     """Puts the character itself, or its copies, into the fight here, and returns them.
 
     `foe` is whether they fight against the party.
     """
-    fight = under_way(table)
+    fight = fight_under_way(table)
     original = foe_group.original
     require_game(fight.game, [original])
     if not original.npc:
@@ -139,7 +139,7 @@ def bring(table: Table, foe_group: FoeGroup, *, foe: bool) -> list[Character]:
 def _saved_copies(table: Table, foe_group: FoeGroup) -> list[Character]:
     """Saves the group's copies. For `Goblin x1d4`, it makes four and saves as many as it rolls."""
     original, characters = foe_group.original, table.store.characters
-    possible_copies = copies(table, foe_group)
+    possible_copies = new_copies(table, foe_group)
     how_many = foe_group.count_dice.roll(table.roll).total
     saved = [characters.put(copy) for copy in possible_copies[:how_many]]
     if original.seat == table.caller.room and not original.appeared:
@@ -158,7 +158,7 @@ def _side_of(table: Table, fight: Fight, newcomer: Character, *, foe: bool) -> s
 
 def _change_sides(table: Table, movers: Sequence[Character]) -> None:
     """Turns foes into allies, or back. Movers who shared an initiative roll still do."""
-    fight = under_way(table)
+    fight = fight_under_way(table)
     by_side: dict[str, list[str]] = {}
     for combatant in fight.combatants:
         if any(mover.id == combatant.id for mover in movers):

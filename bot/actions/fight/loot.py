@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from bot.actions.base.action import READING, Done, action
-from bot.actions.base.finding import several
-from bot.actions.base.holders import holder, holders_seen, save_holder
-from bot.actions.base.presence import present, require_living
+from bot.actions.base.finding import find_several
+from bot.actions.base.holders import holder_by_id, holders_seen, save_holder
+from bot.actions.base.presence import require_living, without_the_absent
 from bot.actions.base.table import Table
 from bot.cards.card import MAX_CHOICES, Button, Card
 from bot.cards.items import loot_card, looted_card
@@ -20,7 +20,7 @@ from bot.rules.refusal import Refusal
 from bot.rules.sheets.inventory import Inventory, pooled
 
 
-def offered(table: Table, fight: Fight, leaving: Sequence[Character]) -> list[Button]:
+def offer_loot(table: Table, fight: Fight, leaving: Sequence[Character]) -> list[Button]:
     """Saves an offer of the loot on those `leaving` a fight, and returns its button, if any."""
     foes = {c.id for c in fight.combatants if c.foe}
     friends = table.store.characters.with_ids(c.id for c in fight.combatants if not c.foe)
@@ -78,7 +78,7 @@ def _takers(table: Table, loot: Loot) -> list[Character]:
     """Returns the living characters who fought or, if there are none, the party at this table."""
     fought = table.store.characters.with_ids(loot.takers)
     living = [c for c in fought if not c.sheet.dead]
-    return living or present(table, several(table, PARTY, party_anywhere=True))
+    return living or without_the_absent(table, find_several(table, PARTY, party_anywhere=True))
 
 
 @action("loot.look", READING)
@@ -117,18 +117,18 @@ def take(table: Table, offer: str, taker: str) -> Done:
     """Gives the ticked items to `taker`, or shares them if it is empty, and offers the rest."""
     table.require_gm("hand out the loot")
     loot = table.claim(offer, Loot)
-    takers: Sequence[Holder] = [holder(table, taker)] if taker else _takers(table, loot)
+    takers: Sequence[Holder] = [holder_by_id(table, taker)] if taker else _takers(table, loot)
     require_living(one for one in takers if isinstance(one, Character))
     finds = _ticked(loot, _finds(table, loot))
     if not finds:
         raise Refusal("Nothing is ticked, so there is nothing to hand out.")
 
     move = _hand_out(finds, takers)
-    holders_before = {who: holder(table, who) for who in move.holders}
+    holders_before = {who: holder_by_id(table, who) for who in move.holders}
     holders_after, events = carry_out(move, holders_before, in_the_open=False)
     for who, changed in holders_after.items():
         if who in move.losses:  # a looted NPC keeps no entry with a count of 0
-            changed = changed.holding(changed.inventory.without_the_used_up())
+            changed = changed.with_inventory(changed.inventory.without_the_used_up())
         save_holder(table, changed)
 
     on_the_ground = Inventory(loot.things).minus(find.thing for find in finds if not find.holder)

@@ -61,7 +61,7 @@ def require_one_fight_each(table: Table) -> None:
     if clash:
         who, _ = clash
         raise Refusal(
-            f"{table.store.named(who).name} is in another fight now. "
+            f"{table.store.name_and_owner(who).name} is in another fight now. "
             "Take them out of it first, with `/fight remove` there."
         )
 
@@ -70,6 +70,6 @@ def _in_two_fights(table: Table) -> Iterator[tuple[str, Fight]]:
     """Yields (id, other fight) for characters who just joined a fight and are in another too."""
     fights = table.store.fights
     for channel, who in fights.newcomers():
-        for fight in fights.of(who):
+        for fight in fights.containing(who):
             if fight.channel != channel:
                 yield who, fight

@@ -30,7 +30,7 @@ def _names(table: Table, ids: list[str]) -> str:
 @action("turns.next_turn")
 def next_turn(table: Table) -> Done:
     table.require_gm("move a fight on")
-    fight = joining.under_way(table)
+    fight = joining.fight_under_way(table)
     battle = battle_of(table, fight)
     outcome = save_step(table, clock.next_turn(battle, table.roll))
     sentence, log_events = _what_next_did(table, fight, battle.up)
@@ -63,7 +63,7 @@ def _what_next_did(
 @action("turns.pass_turn")
 def pass_turn(table: Table, who: str | None) -> Done:
     """Passes for the named characters, or else for all of the caller's whose turn it is."""
-    fight = joining.under_way(table)
+    fight = joining.fight_under_way(table)
     if who:
         passing = who_acts(table, who, fight.game)
         for character in passing:

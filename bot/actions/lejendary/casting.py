@@ -5,21 +5,21 @@ from dataclasses import replace
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of, save_step
-from bot.actions.base.finding import acting, by_id, ids_of
+from bot.actions.base.finding import acting_character, id_list, ids_by_name
 from bot.actions.base.presence import (
     ask_if_all_down,
     ask_if_down,
     combatants,
-    present,
     require_game,
     require_living,
+    without_the_absent,
 )
 from bot.actions.base.table import STALE, Table
 from bot.actions.fight import casting_cards
 from bot.actions.fight.actors import who_acts
 from bot.actions.fight.attacks import targets_named
 from bot.actions.fight.consent import harmed_at_once, with_waiting_hits
-from bot.actions.fight.effects import reached
+from bot.actions.fight.effects import reached_by_power
 from bot.actions.fight.scenes import fight_to_act_in
 from bot.actions.lejendary.powers import GAME, avatar_of
 from bot.cards.card import Card
@@ -28,7 +28,7 @@ from bot.cards.news import news_lines
 from bot.cards.powers import applied_card, begun_card
 from bot.cards.text import escaped, lines
 from bot.records import logged
-from bot.records.battle_log import checked
+from bot.records.battle_log import check_event
 from bot.records.characters import Character
 from bot.records.logged import LogEvent
 from bot.records.offers import Interruption, Options, PowerDice, SameDice
@@ -55,7 +55,7 @@ def cast(
     """Runs `/cast`. `score` is rolled in place of the Power's Ability, if the caster lacks that."""
     caster, *others = who_acts(table, who, GAME)
     if others:
-        raise Ask("Which of them casts it?", "who", by_id([caster, *others]))
+        raise Ask("Which of them casts it?", "who", ids_by_name([caster, *others]))
     chosen = avatar_of(caster).power(power, option="power")
     return cast_on(table, caster, chosen, targets_named(table, target, GAME), mod, score)
 
@@ -88,7 +88,7 @@ def cast_on(
     # The options with which a GM can cast it again, on the same dice.
     options: Options = {
         "power": power.name,
-        "target": ids_of(targets) or None,
+        "target": id_list(targets) or None,
         "mod": mod,
         "who": caster.id,
     }
@@ -154,9 +154,9 @@ def apply_power(table: Table, offer: str, way: str, target: str | None = None) -
     """
     table.require_gm("apply a Power's dice")
     dice = table.claim(offer, PowerDice)
-    targets = reached(table, dice.targets, typed=target, power=dice.power)
+    targets = reached_by_power(table, dice.targets, typed=target, power=dice.power)
     if way == "heal":  # of several targets, the away and the dead are left out
-        targets = present(table, targets)
+        targets = without_the_absent(table, targets)
         require_living(targets)
     return _land(table, dice, _WAYS[way], targets)
 
@@ -169,7 +169,7 @@ def aim(table: Table, offer: str, target: str | None = None) -> Done:
     if target is None:
         enemies = casting_cards.enemies_of(table, dice.caster, table.fight)
         others = (c for c in (*enemies, *combatants(table)) if not c.sheet.down)
-        answers = by_id(c for c in others if c.id != dice.caster)
+        answers = ids_by_name(c for c in others if c.id != dice.caster)
         if not answers:
             raise Refusal("Nobody is left to turn it on. Press Dismiss.")
         raise Ask(f"Whom does {dice.power} reach instead?", "target", answers)
@@ -227,7 +227,7 @@ def interrupt(table: Table, offer: str, way: str) -> Done:
     if health_check is None:
         return Done(Card("", text), log_events)
     card = check_card(f"{caster.name} checks Health", seen_check(health_check, caster), text)
-    return Done(card, [checked(caster.id, health_check), *log_events])
+    return Done(card, [check_event(caster.id, health_check), *log_events])
 
 
 def _stop_casting(
@@ -241,7 +241,7 @@ def _stop_casting(
 @action("powers.cancel")
 def cancel(table: Table, who: str | None) -> Done:
     """Runs `/fight cancel`, which gives up whatever Power the character is casting."""
-    return _cancel(table, acting(table, who, GAME))
+    return _cancel(table, acting_character(table, who, GAME))
 
 
 @action("powers.cancel_pressed")

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from bot.actions.base.action import READING, Done, action
-from bot.actions.base.finding import acting, several
-from bot.actions.base.party import own
-from bot.actions.base.presence import by_presence, require_living
+from bot.actions.base.finding import acting_character, find_several
+from bot.actions.base.party import callers_characters
+from bot.actions.base.presence import present_and_absent, require_living
 from bot.actions.base.table import Table
 from bot.actions.characters.sheets import looked_up
 from bot.actions.lejendary.powers import GAME, avatar_of
@@ -32,7 +32,7 @@ def _players_avatar(character: Character) -> Avatar:
     return avatar
 
 
-def book(
+def save_with_ledger_line(
     table: Table, before: Character, after: Character, ability: str | None, reason: str
 ) -> LedgerLine:
     """Saves a character whose Merits have changed, with the ledger line that accounts for it.
@@ -64,7 +64,7 @@ def award(table: Table, amount: int, who: str, ability: str | None, reason: str 
     if amount == 0:
         raise Refusal("Give an amount, such as `250`. A negative one corrects a mistake.")
     reason = at_most("A reason", " ".join((reason or "").split()), MAX_REASON)
-    characters, away = by_presence(several(table, who, game=GAME, party_anywhere=True))
+    characters, away = present_and_absent(find_several(table, who, game=GAME, party_anywhere=True))
     if amount > 0:
         require_living(characters)
     tied_to = _ability(ability, characters) if ability else None
@@ -73,7 +73,7 @@ def award(table: Table, amount: int, who: str, ability: str | None, reason: str 
     for before in characters:
         _players_avatar(before)  # refuses an NPC
         after = before.but(merits=before.merits.plus(amount, tied_to))
-        awards.append((seen(after), book(table, before, after, tied_to, reason)))
+        awards.append((seen(after), save_with_ledger_line(table, before, after, tied_to, reason)))
 
     what = f"{amount} Merits" + (f" for {tied_to}" if tied_to else "")
     can_buy = [
@@ -100,7 +100,9 @@ def advances(table: Table, offer: str) -> Card:
     awarded = table.store.characters.with_ids(terms.avatars)
     mine = [c for c in awarded if c.owner == table.caller.user]
     if not mine:
-        mine = table.store.characters.with_ids(c.id for c in own(table, GAME) if c.game == GAME)
+        mine = table.store.characters.with_ids(
+            c.id for c in callers_characters(table, GAME) if c.game == GAME
+        )
     if not (mine or (table.is_gm and awarded)):
         raise Refusal("You have no Avatar here. Make one with `/character new`.")
     return _advances_card(mine or awarded)
@@ -160,7 +162,7 @@ def _buy(table: Table, buyer: Character, choose: Callable[[Avatar], Purchase]) -
     purchase = choose(avatar)
     merits = buyer.merits.pay(purchase)
     after = buyer.but(sheet=purchase.made_by(avatar), merits=merits)
-    line = book(table, buyer, after, purchase.ability, purchase.what)
+    line = save_with_ledger_line(table, buyer, after, purchase.ability, purchase.what)
     bought = purchase.entry
     old_scores = avatar.abilities | avatar.base_ratings
     old_score = None if isinstance(bought, Power) else old_scores.get(bought.name)
@@ -168,7 +170,7 @@ def _buy(table: Table, buyer: Character, choose: Callable[[Avatar], Purchase]) -
         heading=bought.heading,
         name=bought.name,
         was=None if old_score is None else f"{old_score:g}",
-        now=bought.said(unit=""),  # the `56` of `Weapons 56`, with no `%`
+        now=bought.value_text(unit=""),  # the `56` of `Weapons 56`, with no `%`
     )
     event = logged.Bought(who=after.id, advance=advance, price=purchase.price)
     return Done(purchase_card(seen(after), purchase, line), [event], table.own_change_undoer)
@@ -179,19 +181,23 @@ def spend(table: Table, on: str, points: int, who: str | None) -> Done:
     """Spends Merits to raise the score named in `on` by `points`."""
     within("The number of points", points, 1, MAX_POINTS)
     return _buy(
-        table, acting(table, who, GAME), lambda avatar: rules.raise_score(avatar, on, points)
+        table,
+        acting_character(table, who, GAME),
+        lambda avatar: rules.raise_score(avatar, on, points),
     )
 
 
 @action("merits.learn_ability")
 def learn_ability(table: Table, name: str, who: str | None) -> Done:
-    return _buy(table, acting(table, who, GAME), lambda avatar: rules.learn_ability(avatar, name))
+    return _buy(
+        table, acting_character(table, who, GAME), lambda avatar: rules.learn_ability(avatar, name)
+    )
 
 
 @action("merits.learn_power")
 def learn_power(table: Table, name: str, grade: str, dice: str | None, who: str | None) -> Done:
     """Spends Merits on a new Power. It asks first if the buyer could not cast it."""
-    buyer = acting(table, who, GAME)
+    buyer = acting_character(table, who, GAME)
 
     def choose(avatar: Avatar) -> Purchase:
         purchase = rules.learn_power(avatar, name, read_grade(grade), dice)

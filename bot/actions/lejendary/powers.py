@@ -1,10 +1,10 @@
 """Lejendary's `/powers` and `/aep`."""
 
 from bot.actions.base.action import READING, Done, action
-from bot.actions.base.finding import subjects
+from bot.actions.base.finding import named_or_own
 from bot.actions.base.presence import require_living
 from bot.actions.base.table import Table
-from bot.actions.characters.roster import changed
+from bot.actions.characters.roster import save_and_announce
 from bot.actions.characters.sheets import looked_up
 from bot.actions.checks.pools import pools_changed, read_pool_change
 from bot.cards.card import Card
@@ -45,7 +45,9 @@ def powers(table: Table, who: str | None, inscribe: str | None, erase: str | Non
     if added:
         deeds.append(f"inscribes {added.name}")
     event = logged.Edited(who=character.id, changes=logged.entry_changes(avatar, sheet))
-    return changed(table, character.but(sheet=sheet), event, f"{character.name} {listed(deeds)}.")
+    return save_and_announce(
+        table, character.but(sheet=sheet), event, f"{character.name} {listed(deeds)}."
+    )
 
 
 @action("powers.turn_page", READING)
@@ -59,7 +61,7 @@ def turn_page(table: Table, character: str, page: int) -> Card:
 @action("powers.aep")
 def aep(table: Table, change: str, who: str | None) -> Done:
     """Changes the AEPs (the energy that Powers cost) of `who`. `change` is as in `-5` or `full`."""
-    characters = subjects(table, who, GAME)
+    characters = named_or_own(table, who, GAME)
     for character in characters:
         table.require_control(character)
     require_living(characters)

@@ -5,14 +5,14 @@ from functools import partial
 
 from bot.actions.base.action import Done, InChannel, InWorker, action
 from bot.actions.base.battles import battle_of, characters_of
-from bot.actions.base.presence import present, require_game
+from bot.actions.base.presence import require_game, without_the_absent
 from bot.actions.base.table import Table
 from bot.actions.fight import fights
 from bot.actions.fight.encounters import (
     AS_THEY_ARE,
     FoeGroup,
     ask_about_unfit_npcs,
-    copies,
+    new_copies,
     read_encounter,
     read_party,
 )
@@ -63,7 +63,7 @@ def _read_setup(table: Table, foe: str, who: str, bring_as: str | None) -> Forec
     members = [c for c in members if not (c.companion and c in named_as_foes)]
     return ForecastSetup(
         foes=_stored(foe_groups),
-        party=tuple(member.id for member in present(table, members)),
+        party=tuple(member.id for member in without_the_absent(table, members)),
         allies=_stored(allies),
         itself=foe_groups[0].is_the_original,  # as for `Troll`, but not for `Troll x1`
     )
@@ -146,7 +146,7 @@ def _lined_up(
     rolled_counts = []
     for groups, are_foes in ((allies, False), (foes, True)):
         for group in groups:
-            fighters = [group.original] if group.is_the_original else copies(table, group)
+            fighters = [group.original] if group.is_the_original else new_copies(table, group)
             side = f"{group.original.id} {'foes' if are_foes else 'allies'}"
             characters += fighters
             combatants += [Combatant(id=one.id, side=side, foe=are_foes) for one in fighters]

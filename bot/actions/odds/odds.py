@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache, partial
 
 from bot.actions.base.action import LONG_READING, READING, InWorker, action
-from bot.actions.base.finding import by_id
+from bot.actions.base.finding import ids_by_name
 from bot.actions.base.presence import require_game
 from bot.actions.base.table import Table
 from bot.actions.checks import checks
@@ -16,7 +16,7 @@ from bot.cards.card import Card
 from bot.cards.luck import luck_card
 from bot.records.characters import Character
 from bot.rules.analysis.luck import Natural, luck_of
-from bot.rules.battle.attacks import unusable
+from bot.rules.battle.attacks import why_unusable
 from bot.rules.battle.fight import Casting
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.lejendary.powers import Power
@@ -63,7 +63,7 @@ def chances(
         return _of_attack(table, target, weapon, mod, who)
     if target or weapon:
         raise Refusal("Give `score` for a check, or `target` and `with` for an attack, not both.")
-    character, sheet = checks.checker(table, score, who, game)
+    character, sheet = checks.character_to_check(table, score, who, game)
     against = sheet.score(score)
     name = character.name if character else table.caller.name
     modifier = sheet.read_modifier(mod, against)
@@ -76,7 +76,7 @@ def _of_attack(
     """Shows the chances of an attack by `who`, or of a casting if `weapon` names a Power."""
     targets = targets_named(table, target_name)
     if len(targets) > 1:
-        raise Ask("Against which of them?", "target", by_id(targets))
+        raise Ask("Against which of them?", "target", ids_by_name(targets))
     game = targets[0].sheet.game if targets else None
     attacker = who_acts(table, who, game)[0]
     sheet = attacker.sheet
@@ -98,7 +98,7 @@ def _usable_arms(table: Table, attacker: Character, weapon: str | None) -> list[
     """Returns a weapon for each attack that can be made. `weapon` is None for the usual ones."""
     sheet = attacker.sheet
     combatant = table.fight.get(attacker.id) if table.fight else None
-    arms = [w for w in sheet.arms(weapon) if not unusable(attacker.id, sheet, combatant, w)]
+    arms = [w for w in sheet.arms(weapon) if not why_unusable(attacker.id, sheet, combatant, w)]
     if not arms:
         raise Refusal("That weapon is lost, or has nothing left to shoot. Name another in `with`.")
     return arms
@@ -123,7 +123,7 @@ def luck(table: Table, user: int | None, name: str | None) -> Card:
 
     A roll counts for its character's owner, even if someone else rolled it.
     """
-    name_and_owner = cache(table.store.named)
+    name_and_owner = cache(table.store.name_and_owner)
     naturals = [
         Natural(sides, face)
         for roller, character_id, sides, face in journal.naturals(table.store, table.caller.room)

@@ -6,7 +6,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from bot.actions.base.action import LONG_READING, action
-from bot.actions.base.finding import acting
+from bot.actions.base.finding import acting_character
 from bot.actions.base.table import Table
 from bot.cards.card import Card, File, Tone, Verb, button
 from bot.files.campaign import (
@@ -77,7 +77,7 @@ class _Part:
 
         A ledger is split only if it is too long for a file of its own.
         """
-        without_ledger = portable(character).but(earlier_lines=first_line)
+        without_ledger = as_file_character(character).but(earlier_lines=first_line)
         self._take_room_for([without_ledger.model_dump_json()])
         fields = set(ExportedLedgerLine.model_fields)
         ledger = self._store.ledger.stream(first_line, character=character.id)
@@ -132,7 +132,7 @@ class _Part:
         return Card(title, text, private=True, file=file, buttons=buttons)
 
 
-def portable(character: Character) -> FileCharacter:
+def as_file_character(character: Character) -> FileCharacter:
     """Returns the character without its ledger."""
     fields = {name: value for name, value in character if name in FileCharacter.model_fields}
     # The template is left out if an import can rebuild it from the sheet.
@@ -144,7 +144,7 @@ def portable(character: Character) -> FileCharacter:
 @action("exporting.export_character", LONG_READING)
 def export_character(table: Table, who: str | None, text: bool) -> Card:
     """Exports a character as a JSON file or, with `text`, as a stat block."""
-    character = acting(table, who, in_play=False)
+    character = acting_character(table, who, in_play=False)
     if not text:
         return _of_character(table, character, Bookmark())
     file = File(file_name(character.name, table.caller.now, "txt"), _stat_block_of(character))

@@ -68,9 +68,9 @@ def undo(table: Table, entry: str | None) -> Done:
         Undoer(chosen.undoer),
         elsewhere=elsewhere,
         marks={entry_key(chosen.number): Mark.UNDONE},
-        own=chosen.own,  # undoing a private log entry is logged privately too
+        personal=chosen.personal,  # undoing a private log entry is logged privately too
         undoes=chosen.number,
-        restores=True,  # old data may come back even past the server's limits
+        restores_old_data=True,  # old data may come back even past the server's limits
     )
 
 
@@ -93,9 +93,9 @@ def redo(table: Table, number: int, at: int) -> Done:
         Undoer.NOBODY,
         elsewhere=elsewhere,
         marks=marks,
-        own=undo_entry.own,  # redoing a private log entry is logged privately too
+        personal=undo_entry.personal,  # redoing a private log entry is logged privately too
         undoes=undo_entry.number,
-        restores=True,  # old data may come back even past the server's limits
+        restores_old_data=True,  # old data may come back even past the server's limits
     )
 
 
@@ -106,7 +106,7 @@ def _latest(table: Table) -> LogEntry:
     for visible in undoable(reader_of(table)):
         elsewhere = visible.entry
         if elsewhere.channel != table.scene and may_undo(table, elsewhere):
-            latest = f"The latest elsewhere is {_named(table, elsewhere)}."
+            latest = f"The latest elsewhere is {_described(table, elsewhere)}."
             question = f"There is nothing to undo here. {latest}"
             raise Ask(question, "entry", {"Undo that": str(elsewhere.number)})
     raise Refusal(f"There is nothing to undo here. The log keeps {KEPT_DAYS} days.")
@@ -141,7 +141,7 @@ def _numbered(table: Table, typed: str) -> LogEntry:
     )
 
 
-def _named(table: Table, entry: LogEntry | None) -> str:
+def _described(table: Table, entry: LogEntry | None) -> str:
     """Returns a short description of a log entry, as far as the caller may see it."""
     reader = reader_of(table)
     visible = reader.visible(entry) if entry else None
@@ -188,7 +188,7 @@ def _take_back(table: Table, entry: LogEntry, title: str, shown: LogEntry) -> Ca
 
 
 def _players_can_see(table: Table, entry: LogEntry) -> bool:
-    is_for_its_maker_alone = entry.own
+    is_for_its_maker_alone = entry.personal
     return not is_for_its_maker_alone and bool(LogReader(table, gm=False).visible(entry).log_events)
 
 
@@ -227,8 +227,8 @@ def _not_theirs(table: Table, entry: LogEntry, shown: LogEntry) -> Refusal:
     names = {Undoer.MANAGER: "someone with Manage Server", Undoer.SELF: "its player or a GM"}
     who_may = names.get(Undoer(entry.undoer), "a GM")
     if entry.undoes is not None:
-        return Refusal(f"Only {who_may} can redo this: {_named(table, shown)}.")
-    why = f"Only {who_may} can undo this: {_named(table, entry)}."
+        return Refusal(f"Only {who_may} can redo this: {_described(table, shown)}.")
+    why = f"Only {who_may} can undo this: {_described(table, entry)}."
     reader = reader_of(table)
     undoable_instead = next(
         (visible for visible in islice(undoable(reader), PAGE) if may_undo(table, visible.entry)),
@@ -257,7 +257,7 @@ def _require_clear_way(table: Table, entry: LogEntry) -> None:
             advice = "Give the command again instead."
         else:  # it is an undo
             advice = "Press Redo on that first."
-        raise Refusal(f"A later action stands in the way: {_named(table, later)}. {advice}")
+        raise Refusal(f"A later action stands in the way: {_described(table, later)}. {advice}")
 
 
 def _require_names_free(table: Table, before_rows: journal.RowsBefore) -> None:
@@ -272,5 +272,5 @@ def _require_names_free(table: Table, before_rows: journal.RowsBefore) -> None:
                 later = journal.last_to_write(store, store.characters, namesake.id)
                 raise Refusal(
                     f"Another character has taken the name {character.name} since: "
-                    f"{_named(table, later)}. Rename it first."
+                    f"{_described(table, later)}. Rename it first."
                 )

@@ -79,7 +79,7 @@ def _report(table: Table, plan: Plan, batch: Batch) -> Done:
         [*events, *request_to_gm.log_events],
         table.own_change_undoer,
         notices=[request_to_gm.card] if request_to_gm.card else [],
-        restores=gm_restores_an_export,  # a restore is exempt from the server's limits
+        restores_old_data=gm_restores_an_export,  # a restore is exempt from the server's limits
     )
 
 
@@ -106,7 +106,7 @@ def _save_server(table: Table, plan: Plan, batch: Batch, campaign: Campaign) -> 
         event = event.but(moment=part.moment, part=part.number, last=part.last)
     note = _server_note(table, campaign, len(macros))
     card = imported_card(batch.receipts, [*plan.notes, note]).privately()
-    return Done(card, [event], undoer, restores=True)
+    return Done(card, [event], undoer, restores_old_data=True)
 
 
 def _server_note(table: Table, campaign: Campaign, macros: int) -> str:

@@ -28,7 +28,7 @@ class LogReader:
 
     def __init__(self, table: Table, *, gm: bool) -> None:
         self._table, self._gm = table, gm
-        self.named = cache(table.store.named)
+        self.named = cache(table.store.name_and_owner)
 
     def remember_names_in(self, visible: VisibleEntry) -> None:
         for event in visible.log_events:
@@ -42,7 +42,7 @@ class LogReader:
         log_events = entry.log_events  # decoded anew on each access
         if self._answers_an_undone_call(entry, log_events):
             entry = entry._replace(undone=True)
-        if entry.own:  # a private entry, such as saving a macro, is hidden even from a GM
+        if entry.personal:  # a private entry, such as saving a macro, is hidden even from a GM
             reader_is_its_author = entry.user == self._table.caller.user
             return VisibleEntry(entry, log_events if reader_is_its_author else [])
         if self._gm:

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from bot.actions.base.action import Done, action
-from bot.actions.base.finding import acting, by_id, known
+from bot.actions.base.finding import acting_character, ids_by_name, known_characters
 from bot.actions.base.holders import holders_named, stash_here
-from bot.actions.base.party import own
+from bot.actions.base.party import callers_characters
 from bot.actions.base.presence import is_here
 from bot.actions.base.table import Table
 from bot.actions.checks.pools import Change, read_change
@@ -13,10 +13,10 @@ from bot.actions.things import moving, naming
 from bot.records.characters import NOBODY, Character
 from bot.records.moves import Move, Parcels, parcel, shared_out
 from bot.records.stashes import Holder, Stash
-from bot.rules.dice.notation import evenly
+from bot.rules.dice.notation import with_even_odds
 from bot.rules.refusal import Ask, Refusal, within
 from bot.rules.sheets.entries import MAX_QUANTITY, Gear
-from bot.rules.sheets.inventory import pooled, shares
+from bot.rules.sheets.inventory import even_shares, pooled
 from bot.rules.text.names import fold
 from bot.rules.text.normalize import normalized
 
@@ -35,7 +35,11 @@ def item(
     """
     if to and _comes_from_nobody(table, who, change):  # a GM's gift, so the takers simply gain it
         return item(table, name, _as_a_gain(change), who=to, to=None, split=split)
-    holders = holders_named(table, who, "who", dead_too=bool(to)) if who else [acting(table, None)]
+    holders = (
+        holders_named(table, who, "who", dead_too=bool(to))
+        if who
+        else [acting_character(table, None)]
+    )
     for holder in holders:
         if isinstance(holder, Character):
             table.require_control(holder)
@@ -47,7 +51,7 @@ def item(
     # `5` says how many move. For `all` or `=10`, that depends on how many the holder had.
     amount_is_typed = not _is_all(change) and _sign_of(change) != "="
     in_the_open = _is_in_the_open(holders, takers, typed=amount_is_typed)
-    return moving.make(table, move, dice_working, in_the_open=in_the_open)
+    return moving.make_move(table, move, dice_working, in_the_open=in_the_open)
 
 
 def _is_all(change: str) -> bool:
@@ -137,8 +141,7 @@ def _some_of(
     if takers and _sign_of(change) not in ("-", "="):
         change = "-" + normalized(change).lstrip(" +")  # a handover is a loss for the giver
     # `4-20` becomes `d17+3`. Otherwise it would roll like harm: a d20 whose 1, 2 and 3 count as 4.
-    with_even_odds = evenly(change)
-    delta = read_change(table, with_even_odds, MAX_QUANTITY)
+    delta = read_change(table, with_even_odds(change), MAX_QUANTITY)
     if delta.sets and (takers or split or delta.amount < 0):
         raise Refusal(
             "`=` sets what each one has. To hand over or share out, write `-20` or `+20`."
@@ -225,7 +228,9 @@ def _shares(total: int, holders: Sequence[Holder], held: Mapping[str, Gear]) -> 
     A remainder goes to the poorest or, if `total` is negative, comes from the richest. NPCs count
     as holding none, so that the split does not reveal what they have.
     """
-    return shares(total, [held[h.id].count if h.id in held and not h.npc else 0 for h in holders])
+    return even_shares(
+        total, [held[h.id].count if h.id in held and not h.npc else 0 for h in holders]
+    )
 
 
 def _comes_from_nobody(table: Table, who: str | None, change: str) -> bool:
@@ -237,12 +242,12 @@ def _comes_from_nobody(table: Table, who: str | None, change: str) -> bool:
         return False
     if who:
         return fold(who) == NOBODY
-    possible_givers = own(table)  # any characters that the GM plays
+    possible_givers = callers_characters(table)  # any characters that the GM plays
     looks_like_a_loss = _is_all(change) or _sign_of(change) == "-"
     if not possible_givers and looks_like_a_loss:  # then anyone here may be the giver
-        possible_givers = [c for c in known(table, in_play=True) if is_here(table, c)]
+        possible_givers = [c for c in known_characters(table, in_play=True) if is_here(table, c)]
     if not possible_givers:
         return True
     stash = {"The stash": Stash.name} if stash_here(table).gear else {}
-    answers = {"Nobody: a gift": NOBODY} | stash | by_id(possible_givers)
+    answers = {"Nobody: a gift": NOBODY} | stash | ids_by_name(possible_givers)
     raise Ask("Whom does it come from?", "who", answers)

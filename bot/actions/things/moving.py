@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 
 from bot.actions.base.action import Done, action
-from bot.actions.base.holders import holder, holders_seen, save_holder
+from bot.actions.base.holders import holder_by_id, holders_seen, save_holder
 from bot.actions.base.table import Table
 from bot.cards.card import Card
 from bot.cards.items import items_card, pending_items_card
@@ -18,7 +18,7 @@ from bot.records.stashes import Holder, Stash
 from bot.rules.refusal import Refusal
 
 
-def make(
+def make_move(
     table: Table,
     move: Move,
     working: str = "",
@@ -30,7 +30,7 @@ def make(
     `working` shows any dice rolled for the amount. Without `in_the_open`, what NPCs gain or lose is
     for GMs alone.
     """
-    before = {who: holder(table, who) for who in move.holders}
+    before = {who: holder_by_id(table, who) for who in move.holders}
     after, events = carry_out(move, before, in_the_open=in_the_open)
     if not events:
         raise Refusal("That changes nothing.")
@@ -65,7 +65,7 @@ def _card(
     """
     if not in_the_open:
         return items_card(move, events, holders_seen(holders, table.in_full), working)
-    for_players = seen_log_events(events, cache(table.store.named))
+    for_players = seen_log_events(events, cache(table.store.name_and_owner))
     changes = [event for event in for_players if isinstance(event, logged.ItemChanged)]
     return items_card(move, changes, holders_seen(holders, seen), working)
 
@@ -81,7 +81,7 @@ def _left_to_a_gm(table: Table, move: Move, holders: Mapping[str, Holder], why: 
 @action("items.apply")
 def apply_items(table: Table, offer: str) -> Done:
     table.require_gm("approve that")
-    return make(table, table.claim(offer, PendingItems).move)
+    return make_move(table, table.claim(offer, PendingItems).move)
 
 
 def _require_fumbled_weapons_stay(table: Table, before: Holder, after: Holder) -> None:
@@ -89,7 +89,7 @@ def _require_fumbled_weapons_stay(table: Table, before: Holder, after: Holder) -
     if not isinstance(before, Character) or before.sheet.dead:
         return
     lost = list(before.sheet.lost)
-    for fight in table.store.fights.of(before.id):
+    for fight in table.store.fights.containing(before.id):
         if combatant := fight.get(before.id):
             lost += [weapon.name for weapon in combatant.lost]
     for name in lost:

@@ -118,7 +118,7 @@ def _which_sort(name: str, things: Sequence[Gear], game: str | None) -> Ask:
     for thing in things:
         sample = thing.renamed(thing.base_name).but(quantity=None)  # with no `#2` and no count
         label = sample.written(unit)  # the user sees `sword d8`
-        as_if_typed = f"{quoted(sample.name)} {sample.said_with_labels(unit)}"
+        as_if_typed = f"{quoted(sample.name)} {sample.labelled_value_text(unit)}"
         answers[label] = as_if_typed  # the action is run again with `"sword" d8 damage`
     return Ask(f"There is more than one sort of {quote(name)} here. Which?", "name", answers)
 

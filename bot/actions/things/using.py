@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of, save_step
-from bot.actions.base.finding import by_id, ids_of, known, several
+from bot.actions.base.finding import find_several, id_list, ids_by_name, known_characters
 from bot.actions.base.presence import (
     ask_if_all_down,
     ask_if_down,
     is_here,
-    present,
     require_game,
     require_living,
+    without_the_absent,
 )
 from bot.actions.base.table import Table
 from bot.actions.fight.actors import who_acts
@@ -35,7 +35,7 @@ def use(table: Table, item: str, on: str | None, who: str | None) -> Done:
     """Has `who` use the thing `item` on the targets `on`, or put it on or off if it is armor."""
     user, *others = who_acts(table, who, game=None)
     if others:
-        raise Ask("Which of them uses it?", "who", by_id([user, *others]))
+        raise Ask("Which of them uses it?", "who", ids_by_name([user, *others]))
     thing = thing_named(user, item)
     if thing.armor is not None:
         return _wear(table, user, thing, on)
@@ -44,17 +44,21 @@ def use(table: Table, item: str, on: str | None, who: str | None) -> Done:
         table.confirm(Doubt.OF_NO_USE, question, "Use one up")
     if on is None and thing.does not in (None, "heals"):
         raise _on_whom(table, user, thing)
-    targets = present(table, several(table, on, "on", user.game)) if on else [user]
+    targets = without_the_absent(table, find_several(table, on, "on", user.game)) if on else [user]
     return use_on(table, user, thing, targets)
 
 
 def _on_whom(table: Table, user: Character, thing: Gear) -> Ask:
     """Returns the question for a harmful thing that was given no target."""
-    here = [c for c in known(table, in_play=True) if is_here(table, c) and c.game == user.game]
+    here = [
+        c
+        for c in known_characters(table, in_play=True)
+        if is_here(table, c) and c.game == user.game
+    ]
     npcs = [c for c in here if c.npc and not c.dead]
     players = [c for c in here if not c.npc and not c.dead]
     opponents_first = players + npcs if user.npc else npcs + players
-    return Ask(f"On whom does {user.name} use {thing.name}?", "on", by_id(opponents_first))
+    return Ask(f"On whom does {user.name} use {thing.name}?", "on", ids_by_name(opponents_first))
 
 
 def thing_named(user: Character, typed: str) -> Gear:
@@ -100,7 +104,7 @@ def _require_able(table: Table, user: Character, thing: Gear) -> None:
 
 def _wear(table: Table, wearer: Character, piece: Gear, on: str | None) -> Done:
     """Puts armor on or takes it off. `on` is any typed target, which must be the wearer."""
-    if on is not None and [c.id for c in several(table, on, "on")] != [wearer.id]:
+    if on is not None and [c.id for c in find_several(table, on, "on")] != [wearer.id]:
         raise Refusal(f"Only its holder can wear {piece.name}. Hand it over first, with `/item`.")
     _require_able(table, wearer, piece)
     battle = battle_of(table, fight_to_act_in(table, wearer), [wearer])
@@ -131,6 +135,6 @@ def use_on(table: Table, user: Character, thing: Gear, targets: Sequence[Charact
     card, *more = with_waiting_hits(table, card, outcome.unredacted, thing.name)
     rolled_or_took_a_turn = thing.does is not None or battle.fight is not None
     undoer = Undoer.GM if rolled_or_took_a_turn else table.own_change_undoer
-    options: Options = {"on": ids_of(targets), "item": thing.name, "who": user.id}
+    options: Options = {"on": id_list(targets), "item": thing.name, "who": user.id}
     again = SameDice(action=use.name, options=options)
     return Done(card, outcome.log_events, undoer, more, same_dice=again)

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 import icepool
 
-from bot.rules.battle.attacks import called
+from bot.rules.battle.attacks import weapon_name
 from bot.rules.battle.fight import Casting
 from bot.rules.battle.marked_dice import hit_of
 from bot.rules.damage import Damage, read_damage
@@ -100,7 +100,7 @@ class _SoFar(NamedTuple):
         return _SoFar(
             dealt=self.dealt + ending.dealt,
             suffered=self.suffered + ending.suffered,
-            lost=(self.lost | {called(weapon)}) if ending.fumbled else self.lost,
+            lost=(self.lost | {weapon_name(weapon)}) if ending.fumbled else self.lost,
             spent=self.spent + used_up,
         )
 
@@ -159,7 +159,7 @@ def _can_use(weapon: Gear, supply: Gear | None, state: _SoFar) -> bool:
 
     `supply` is the item that `weapon.uses` names, such as arrows, or None if the sheet has none.
     """
-    if called(weapon) in state.lost:
+    if weapon_name(weapon) in state.lost:
         return False
     if supply is None:
         needs_a_supply = bool(weapon.uses)

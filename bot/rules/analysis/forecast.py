@@ -12,7 +12,7 @@ from statistics import fmean
 from typing import NamedTuple, TypeAlias
 
 from bot.rules.battle import attacks, casting, clock, marked_dice
-from bot.rules.battle.attacks import Orders, unusable
+from bot.rules.battle.attacks import Orders, why_unusable
 from bot.rules.battle.battle import Battle, Step
 from bot.rules.battle.events import CastChecked, Event, HealthChanged, Struck
 from bot.rules.battle.fight import Combatant, Fight
@@ -210,7 +210,7 @@ def _first_usable(
     """Returns the first of these lists of weapons that has one which the actor can use now."""
     for weapons in choices:
         for weapon in weapons:
-            if not unusable(actor.id, sheet, actor, weapon):
+            if not why_unusable(actor.id, sheet, actor, weapon):
                 return weapons
     return ()
 

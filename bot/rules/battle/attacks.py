@@ -33,20 +33,22 @@ class Orders(NamedTuple):
     as_foes: bool = False  # whether attackers who are new to the fight join as foes
 
 
-def called(weapon: Gear) -> str:
+def weapon_name(weapon: Gear) -> str:
     return weapon.name or f"{weapon.dice} weapon"
 
 
-def unusable(who: str, sheet: Sheet, combatant: Combatant | None, weapon: Gear) -> Unarmed | None:
+def why_unusable(
+    who: str, sheet: Sheet, combatant: Combatant | None, weapon: Gear
+) -> Unarmed | None:
     """Returns why the weapon cannot be used (lost, or out of ammunition), or None if it can.
 
     `combatant` is None outside a fight.
     """
     for lost in combatant.lost if combatant else ():
-        if fold(lost.name) == fold(called(weapon)):
-            return Unarmed(who, called(weapon), lost=True, until=lost.until)
-    if sheet.lost and called(weapon) in sheet.lost:
-        return Unarmed(who, called(weapon), lost=True)
+        if fold(lost.name) == fold(weapon_name(weapon)):
+            return Unarmed(who, weapon_name(weapon), lost=True, until=lost.until)
+    if sheet.lost and weapon_name(weapon) in sheet.lost:
+        return Unarmed(who, weapon_name(weapon), lost=True)
     if weapon.uses:
         supply = sheet.item(weapon.uses)
         if not supply or supply.count < weapon.spends:
@@ -55,7 +57,7 @@ def unusable(who: str, sheet: Sheet, combatant: Combatant | None, weapon: Gear) 
 
 
 def usable_weapons(sheet: Sheet, combatant: Combatant | None) -> list[Gear]:
-    return [weapon for weapon in sheet.weapons if not unusable("", sheet, combatant, weapon)]
+    return [weapon for weapon in sheet.weapons if not why_unusable("", sheet, combatant, weapon)]
 
 
 def strike(battle: Battle, orders: Orders, roll: Roll) -> Step:
@@ -89,7 +91,7 @@ def _act(
     turn_taken = False  # one with no usable weapon keeps their turn
     for number, weapon in enumerate(weapons):
         sheet = draft.sheets[who]
-        if unarmed := unusable(who, sheet, draft.combatant(who), weapon):
+        if unarmed := why_unusable(who, sheet, draft.combatant(who), weapon):
             draft.events.append(unarmed)
             continue
         if not turn_taken:
@@ -126,7 +128,7 @@ def _attack(
         draft.spend(who, supply, weapon.spends)
     struck = Struck(who, target, attack)
     if attack.lost_for:  # a fumble
-        _lose(draft, who, called(weapon), rounds=attack.lost_for)
+        _lose(draft, who, weapon_name(weapon), rounds=attack.lost_for)
     elif attack.self_hit:
         landed = draft.land(who, WaitingHit(hit=attack.self_hit, attacker=who, number=number))
         struck = struck._replace(landing=landed.landing, health=landed.health)

@@ -31,7 +31,9 @@ def cast(battle: Battle, who: str, casting: Casting, roll: Roll, *, as_foe: bool
     draft = BattleDraft(battle, roll)
     draft.take_turn(who, foe=as_foe)
     draft.set_sheet(who, draft.sheets[who].with_energy(-casting.cost))
-    casting = casting.but(fallen=tuple(t for t in casting.targets if draft.sheets[t].down))
+    casting = casting.but(
+        down_from_the_start=tuple(t for t in casting.targets if draft.sheets[t].down)
+    )
     draft.events.append(CastBegun(who, casting))
     if draft.fight and casting.last_count > draft.fight.tick:
         set_casting(draft, who, casting)
@@ -157,7 +159,7 @@ def _spared_targets(draft: BattleDraft, casting: Casting) -> list[str]:
     if not casting.harms:
         return []
     sheets = {target: draft.sheets[target] for target in _targets(draft, casting)}
-    down_from_the_start = casting.fallen
+    down_from_the_start = casting.down_from_the_start
     return [
         target
         for target, sheet in sheets.items()

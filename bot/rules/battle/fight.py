@@ -32,7 +32,7 @@ class Casting(Value):
     modifier: Modifier
     targets: tuple[str, ...]
     at_once: tuple[str, ...] = ()  # the targets on which marked dice land with no Apply
-    fallen: tuple[str, ...] = ()  # the targets that were down already when it began
+    down_from_the_start: tuple[str, ...] = ()  # the targets that were down already when it began
     last_count: int
     shaken: bool = False  # the caster has been harmed, and the GM has yet to rule
 

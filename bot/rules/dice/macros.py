@@ -11,9 +11,9 @@ from bot.rules.dice.notation import (
     Chain,
     Node,
     RollSpec,
+    as_notation,
     parts_in,
     with_ranges_as_dice,
-    written,
 )
 from bot.rules.refusal import Misspelled, Refusal, at_most
 from bot.rules.text.dice import DIE, rolls_a_die
@@ -92,7 +92,7 @@ def _with_macro_defaults(text: str, macro: RollSpec) -> str:
     For the macro `3#d20 > 10`, the text `(1d20)+2` gives `3#1d20 + 2 > 10`.
     """
     roll = _alone(text)
-    dice = written(parts_in(_without_needless_brackets(roll.expression)))
+    dice = as_notation(parts_in(_without_needless_brackets(roll.expression)))
     completed = _repeated(dice, roll.repeats if roll.repeats > 1 else macro.repeats)
     if comparison := roll.comparison or macro.comparison:
         completed += f" {comparison.sign} {comparison.target}"

@@ -42,7 +42,7 @@ def die_of_range(low: int, high: int) -> tuple[int, int]:
     return (20, 0) if high == 20 else (high - low + 1, low - 1)
 
 
-def evenly(typed: str) -> str:
+def with_even_odds(typed: str) -> str:
     """Rewrites a range that ends in 20 as a die whose values are equally likely: `4-20` as `d17+3`.
 
     Such a range is otherwise rolled as Lejendary's harm is, on a d20 whose low faces all count as
@@ -195,10 +195,10 @@ class RollSpec(NamedTuple):
     @property
     def reading(self) -> str:
         """Returns the expression as notation that parses back to the same thing."""
-        return written(self.parts)
+        return as_notation(self.parts)
 
 
-def written(parts: Iterable[Part]) -> str:
+def as_notation(parts: Iterable[Part]) -> str:
     """Returns the parts as notation that reads back as the same roll.
 
     Beside dice such as `1d6`, `4-20` would read as a subtraction, so that range becomes `1d20mi4`.

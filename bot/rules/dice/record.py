@@ -54,7 +54,7 @@ def for_purpose(roll: Roll, *words: object) -> Roll:
     return replace(roll, purpose=" ".join([roll.purpose, *map(str, words)]).strip())
 
 
-def merged(older: Iterable[RolledDie], newer: Iterable[RolledDie]) -> tuple[RolledDie, ...]:
+def merged_dice(older: Iterable[RolledDie], newer: Iterable[RolledDie]) -> tuple[RolledDie, ...]:
     """Joins two records. Where both have dice for one purpose, the newer's are kept."""
     newer = tuple(newer)
     purposes = {die.purpose for die in newer}

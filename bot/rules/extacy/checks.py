@@ -58,6 +58,6 @@ def roll_check(score: Score, modifier: Modifier, roll: Roll, switches: Switches)
         modifier,
         natural,
         success=natural < target,
-        switch="strictly_under",  # the server's rule that is in force
-        switched=natural == target,  # whether that rule changed the result
+        switch_in_force="strictly_under",  # the server's rule that is in force
+        decided_by_switch=natural == target,  # whether that rule changed the result
     )

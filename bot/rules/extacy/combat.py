@@ -34,7 +34,7 @@ def roll_evasion(score: Score, modifier: Modifier, roll: Roll, switches: Switche
     if check.natural < 100:
         return check
     # A 100 fails under any server's rules, so the result is not `switched` (changed by a rule).
-    return check._replace(success=False, special=Special.IMPALED, switched=False)
+    return check._replace(success=False, special=Special.IMPALED, decided_by_switch=False)
 
 
 def evasion_of(check: Check) -> Evasion:

@@ -123,16 +123,16 @@ class Avatar(Sheet):
         with_tablets, _ = super().inventory.plus([Gear(name=TABLET, quantity=self.tablets)])
         return with_tablets
 
-    def holding(self, inventory: Inventory) -> Self:
+    def with_inventory(self, inventory: Inventory) -> Self:
         """Returns the sheet after things have come or gone. Memory Tablets go to their rating."""
         if self.tablets is None:
-            return super().holding(inventory)
+            return super().with_inventory(inventory)
         tablets = inventory.like(Gear(name=TABLET))
         count = within(
             "The number of Memory Tablets", tablets.count if tablets else 0, 0, MAX_SCORE
         )
         others = tuple(thing for thing in inventory.things if thing is not tablets)
-        return super().holding(Inventory(others)).but(tablets=count)
+        return super().with_inventory(Inventory(others)).but(tablets=count)
 
     def can_cast(self, power: Power) -> bool:
         return not power.needs_tablet or power in inscribed(self.powers, self.tablet_count)

@@ -82,7 +82,7 @@ class Power(Entry):
         erased = self.needs_tablet and (self.erased or old.erased)
         return self.but(dice=self.dice or old.dice, does=self.does or old.does, erased=erased)
 
-    def said(self, unit: str) -> str:
+    def value_text(self, unit: str) -> str:
         """Returns the text after the Power's name on a sheet. A Power has no use for `unit`."""
         facts = (
             self.ability,

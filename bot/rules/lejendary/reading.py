@@ -153,7 +153,7 @@ def _is_surely_a_power(parts: re.Match[str], line: Line) -> bool:
     """
     if parts["ability"] or parts["the_word_grade"]:
         return True
-    may_be_a_score = line.heading_may_be_over and parts["grade"].isdigit()
+    may_be_a_score = line.list_may_have_ended and parts["grade"].isdigit()
     return line.heading is Heading.POWERS and not may_be_a_score
 
 

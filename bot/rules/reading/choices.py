@@ -10,7 +10,7 @@ from bot.rules.reading.guessing import guesses, is_a_bare_weapon, near_miss
 from bot.rules.reading.meanings import Proposed, Reader, Sure
 from bot.rules.reading.parsed import ParsedEntry, PowerFacts
 from bot.rules.reading.stat_block import Kind, Line
-from bot.rules.reading.stated import in_another_unit, stated
+from bot.rules.reading.stated import in_another_unit, kind_stated_by
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import Entry, Heading, Rating
 from bot.rules.text.dice import has_a_die
@@ -82,8 +82,8 @@ def _proposal(
 def _stated_kind(parsed: ParsedEntry, line: Line, context: Context) -> Kind | None:
     """Returns the kind that the entry's words, its heading or the sheet make certain, or None."""
     kinds_on_sheet = context.kinds.get(fold(parsed.name), ())
-    kind = stated(parsed, line, context.game, kinds_on_sheet)
-    is_under_powers = line.heading is Heading.POWERS and not line.heading_may_be_over
+    kind = kind_stated_by(parsed, line, context.game, kinds_on_sheet)
+    is_under_powers = line.heading is Heading.POWERS and not line.list_may_have_ended
     if is_under_powers and not kind and not parsed.power.grade:
         return Kind.POWER  # so that `entries_of` refuses it, and asks for an Ability and Grade
     return kind
@@ -115,7 +115,7 @@ def _choices(
         )
     earlier_kind = context.earlier.get(fold(parsed.name))  # from an earlier review of this name
     if earlier_kind:
-        kind_if_already_on_sheet = stated(parsed, line, game, on_sheet=[earlier_kind])
+        kind_if_already_on_sheet = kind_stated_by(parsed, line, game, on_sheet=[earlier_kind])
         if kind_if_already_on_sheet is earlier_kind:  # the entry still fits that kind
             yield earlier_kind
     if _looks_like_a_note(parsed, line):
@@ -128,7 +128,7 @@ def _choices(
         yield NEAR  # read it as a typo for a known name
     if _lacks_its_value(parsed, line, game):
         yield Kind.NOTE
-    is_surely_under_its_heading = not line.heading_may_be_over
+    is_surely_under_its_heading = not line.list_may_have_ended
     if (
         line.kind_by_heading in (Kind.WEAPON, Kind.ARMOR)
         and is_surely_under_its_heading
@@ -162,7 +162,7 @@ def _first_word(parsed: ParsedEntry) -> str:
 
 def _looks_like_a_note(parsed: ParsedEntry, line: Line) -> bool:
     """Returns whether the text is likelier to be a note than a score or a piece of gear."""
-    is_outside_a_list = line.heading_may_be_over or not line.heading
+    is_outside_a_list = line.list_may_have_ended or not line.heading
     stands_alone = line.fills_its_row and is_outside_a_list
     is_in_lower_case = parsed.name.islower()  # `rope` may be gear, where `Cave Troll` is a title
     is_a_title = stands_alone and not parsed.has_value and not is_in_lower_case
@@ -186,7 +186,7 @@ def as_chosen(parsed: ParsedEntry, choice: str, context: Context) -> tuple[Entry
         corrected = parsed._replace(name=near_miss(parsed.name, context.names))
         on_sheet = context.kinds.get(fold(corrected.name), ())
         under_no_heading = Line(heading=None, text="")
-        kind = stated(corrected, under_no_heading, game, on_sheet)
+        kind = kind_stated_by(corrected, under_no_heading, game, on_sheet)
         if not kind:
             raise Refusal("It does not take that value.")
         return entries_of(corrected, kind, game)

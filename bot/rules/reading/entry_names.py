@@ -5,7 +5,7 @@ from collections.abc import Container
 
 from bot.rules.reading.facts import A_COUNT, A_MEASURE
 from bot.rules.reading.parsed import ParsedEntry
-from bot.rules.reading.stat_block import read
+from bot.rules.reading.stat_block import split_into_lines
 from bot.rules.refusal import Refusal
 from bot.rules.text.dice import DICE, DIE
 from bot.rules.text.names import MAX_NAME, fold, tidy
@@ -124,7 +124,7 @@ def entry_name(typed: str) -> str:
     name = tidy(typed)
     # A sheet is edited as text, where an entry such as `rope, hook x1` would be read as two.
     sample_entry = f"{name} x1"
-    reads_as_one_entry = [line.text for line in read(sample_entry)] == [sample_entry]
+    reads_as_one_entry = [line.text for line in split_into_lines(sample_entry)] == [sample_entry]
     without_bonus = re.sub(r" \+[0-9]$", "", name)  # `Longsword +1` is a name
     reads_as_a_removal = name.startswith("-")  # `-rope` takes the rope off a sheet
     if reads_as_a_removal or not (reads_as_one_entry and is_a_name(without_bonus)):

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from bot.rules.reading.meanings import Proposed
 from bot.rules.reading.reader import UNREVIEWED, EntryCollector, Reading, Review
-from bot.rules.reading.stat_block import Kind, read
+from bot.rules.reading.stat_block import Kind, split_into_lines
 from bot.rules.reading.writing import written_to_read_back
 from bot.rules.refusal import at_most
 from bot.rules.sheets.entries import Edit, Entry, Heading, Notes, difference
@@ -43,12 +43,12 @@ def _read_box(
     typed_rows: list[str] = []
     for row in rows:
         if unchanged := shown_rows.pop((heading, row.strip()), None):
-            collector.add_lines(read("\n".join(typed_rows), heading))
+            collector.add_lines(split_into_lines("\n".join(typed_rows), heading))
             typed_rows = []
             collector.keep(unchanged)
         else:
             typed_rows.append(row)
-    collector.add_lines(read("\n".join(typed_rows), heading))
+    collector.add_lines(split_into_lines("\n".join(typed_rows), heading))
 
 
 def as_form(sheet: S, reading: Reading) -> tuple[S, dict[Heading, str]]:

@@ -121,7 +121,7 @@ def is_a_bare_weapon(parsed: ParsedEntry, line: Line) -> bool:
     """Returns whether the entry looks like a weapon that has been given no dice."""
     if parsed.dice or parsed.number or parsed.ambiguous or words.is_a_phrase(parsed.name):
         return False
-    no_heading_says_its_kind = line.kind_by_heading is None or line.heading_may_be_over
+    no_heading_says_its_kind = line.kind_by_heading is None or line.list_may_have_ended
     if no_heading_says_its_kind:
         return words.is_a_weapon(parsed.name)
     is_other_gear = words.sounds_counted(parsed.name) or words.sounds_like_armor(parsed.name)

@@ -11,7 +11,7 @@ from bot.rules.reading.gathering import Gathered
 from bot.rules.reading.meanings import Proposed, Sure, kind_of
 from bot.rules.reading.parsed import ParsedEntry
 from bot.rules.reading.parsing import parse_entry
-from bot.rules.reading.stat_block import QUOTED, ROUTINE, Kind, Line, read, unquoted
+from bot.rules.reading.stat_block import QUOTED, ROUTINE, Kind, Line, split_into_lines, unquoted
 from bot.rules.refusal import Refusal, within
 from bot.rules.sheets.entries import (
     ROUTINE_KEY,
@@ -26,7 +26,7 @@ from bot.rules.sheets.entries import (
 )
 from bot.rules.sheets.sheet import Sheet
 from bot.rules.text.dice import AMOUNT, starts_with_an_amount
-from bot.rules.text.lists import repeated
+from bot.rules.text.lists import with_counts_written_out
 from bot.rules.text.names import fold, hint, matching
 from bot.rules.text.normalize import normalized
 from bot.rules.text.wording import quote
@@ -145,7 +145,7 @@ class EntryCollector:
 
     def _add_line(self, line: Line, context: Context) -> None:
         text = line.text
-        notes_may_hold_an_entry = line.heading is Heading.NOTES and line.heading_may_be_over
+        notes_may_hold_an_entry = line.heading is Heading.NOTES and line.list_may_have_ended
         if notes_may_hold_an_entry:
             # A row such as `Dark Lore 40%` may have been meant to end the notes, so a review asks.
             self.keep_as_a_note(line, "Everything after `notes:` is a note, until a heading.")
@@ -263,10 +263,12 @@ class EntryCollector:
         named = list(takewhile(_names_a_weapon, parts))
         if not named:
             raise Refusal("Name weapons that are on the sheet, as in `routine: bite, claw, claw`.")
-        weapons = tuple(self._name_on_sheet(unquoted(name)) for name in repeated(named))
+        weapons = tuple(
+            self._name_on_sheet(unquoted(name)) for name in with_counts_written_out(named)
+        )
         self.add(Routine(weapons=weapons), line.text)
         after_the_routine = ", ".join(parts[len(named) :])
-        self.add_lines(read(after_the_routine, line.heading))
+        self.add_lines(split_into_lines(after_the_routine, line.heading))
 
     def _name_on_sheet(self, name: str) -> str:
         """Returns `sword #2` for `sword` if the sheet has only the numbered one, or else `name`."""

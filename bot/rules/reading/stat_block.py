@@ -39,7 +39,7 @@ class Line(NamedTuple):
     text: str
     kind_by_heading: Kind | None = None  # for gear under a heading such as `Weapons:`
     after_comma: bool = False  # if so, it may continue the line before
-    heading_may_be_over: bool = False  # whether its heading's list seemed to end on an earlier row
+    list_may_have_ended: bool = False  # whether its heading's list seemed to end on an earlier row
     fills_its_row: bool = False  # whether it has a row of a longer text to itself, like a title
 
 
@@ -124,7 +124,7 @@ _BLOCK = (
 )[...].parse_with_tabs()
 
 
-def read(text: str, heading: Heading | None = None) -> list[Line]:
+def split_into_lines(text: str, heading: Heading | None = None) -> list[Line]:
     """Returns the lines of a stat block.
 
     Entries before the text's first heading go under `heading`, as in a form's box for gear.
@@ -163,7 +163,7 @@ def _lines(text: str, box: Heading | None) -> Iterator[Line]:
                     item,
                     section.kind,
                     after_comma=gap.strip(" ") in (",", ";"),
-                    heading_may_be_over=section.ended,
+                    list_may_have_ended=section.ended,
                     fills_its_row=has_several_rows and token in rows,
                 )
 
@@ -206,7 +206,7 @@ def _notes(token: str) -> Line:
         return Line(Heading.NOTES, unquoted(notes))
     # With a later row such as `Dark Lore 40%`, the notes may have ended, so a review will ask.
     may_hold_an_entry = bool(re.search(_ROW_LIKE_AN_ENTRY, notes))
-    return Line(Heading.NOTES, notes, heading_may_be_over=may_hold_an_entry)
+    return Line(Heading.NOTES, notes, list_may_have_ended=may_hold_an_entry)
 
 
 def _with_damage_joined(lines: Iterable[Line]) -> list[Line]:

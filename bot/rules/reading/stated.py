@@ -10,7 +10,9 @@ from bot.rules.sheets.entries import Heading
 from bot.rules.text import vocabulary as words
 
 
-def stated(parsed: ParsedEntry, line: Line, game: Reader, on_sheet: Sequence[Kind]) -> Kind | None:
+def kind_stated_by(
+    parsed: ParsedEntry, line: Line, game: Reader, on_sheet: Sequence[Kind]
+) -> Kind | None:
     """Returns the entry's kind, or None if only a guess could say.
 
     `on_sheet` holds the kinds of the sheet's entries that have this name already.
@@ -25,7 +27,7 @@ def stated(parsed: ParsedEntry, line: Line, game: Reader, on_sheet: Sequence[Kin
     # Giving a game's default dice to a bare `sword` is a guess, unless it is under `Weapons:`.
     has_default_weapon_dice = bool(game.USUAL_DICE)
     if name_is_new_and_unquoted and has_default_weapon_dice and is_a_bare_weapon(parsed, line):
-        list_may_have_ended = line.heading_may_be_over
+        list_may_have_ended = line.list_may_have_ended
         is_under_weapons = line.kind_by_heading is Kind.WEAPON and not list_may_have_ended
         return Kind.WEAPON if is_under_weapons and words.is_a_weapon(parsed.name) else None
     kind = game.named_kind(parsed, line.heading) or _by_its_words(parsed)
@@ -88,7 +90,7 @@ def _is_surely_a_supply(parsed: ParsedEntry, line: Line, on_sheet: Sequence[Kind
         return False
     if parsed.quantity or parsed.quoted:  # it is counted, or was quoted by an export
         return True
-    list_may_have_ended = line.heading_may_be_over
+    list_may_have_ended = line.list_may_have_ended
     is_under_gear = line.heading is Heading.GEAR and not list_may_have_ended
     is_carried = is_under_gear and not words.is_a_weapon(parsed.name)
     is_a_supply = is_carried or Kind.SUPPLY in on_sheet or words.is_a_supply(parsed.name)
@@ -133,7 +135,7 @@ def _belongs(parsed: ParsedEntry, kind: Kind, line: Line, game: Reader) -> bool:
     """Returns whether to trust the kind that the heading gives, judging by the entry's looks."""
     if kind is Kind.RATING and kind not in game.KINDS:  # in this game, users cannot add ratings
         return False
-    if line.heading_may_be_over:
+    if line.list_may_have_ended:
         # The heading's list seems to have ended, so trust it only where a mistake does no harm.
         changes_a_fight = kind in (Kind.WEAPON, Kind.ARMOR)
         has_its_own_label = ":" in parsed.text  # as in `Habitat: 3 caves`

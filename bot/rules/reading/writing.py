@@ -6,7 +6,7 @@ from itertools import groupby
 from bot.rules.reading.choices import REMOVE
 from bot.rules.reading.meanings import kind_of
 from bot.rules.reading.reader import read_lines
-from bot.rules.reading.stat_block import Kind, Line, quoted, read
+from bot.rules.reading.stat_block import Kind, Line, quoted, split_into_lines
 from bot.rules.sheets.entries import (
     Detail,
     Edit,
@@ -45,7 +45,11 @@ def written_to_read_back(entry: Entry, sheet: Sheet) -> str:
         entry = entry.but(own_name=None)  # text has no way to say `own_name`
     text = sheet.written(entry)
     if isinstance(entry, Notes):
-        return text if read(f"notes: {text}") == [Line(Heading.NOTES, text)] else quoted(text)
+        return (
+            text
+            if split_into_lines(f"notes: {text}") == [Line(Heading.NOTES, text)]
+            else quoted(text)
+        )
     if isinstance(entry, Detail):
         return text if _reads_back(text, entry, sheet) else f"{entry.name}: {quoted(entry.text)}"
     return text if _reads_back(text, entry, sheet) else _spelled_out(entry, sheet)
@@ -58,9 +62,9 @@ def _spelled_out(entry: Entry, sheet: Sheet) -> str:
     """
     if isinstance(entry, Gear):
         quoted_ammunition = quoted(entry.uses) if entry.uses else entry.uses
-        after_name = entry.but(uses=quoted_ammunition).said_with_labels(sheet.words.unit)
+        after_name = entry.but(uses=quoted_ammunition).labelled_value_text(sheet.words.unit)
     else:  # only gear has a form with labels
-        after_name = entry.said(sheet.words.unit)
+        after_name = entry.value_text(sheet.words.unit)
     spelled_out = f"{entry.name} {after_name}".rstrip()
     if _reads_back(spelled_out, entry, sheet):
         return spelled_out
@@ -76,7 +80,7 @@ def _reads_back(text: str, entry: Entry, sheet: Sheet) -> bool:
         other_gear = [item for item in sheet.gear if item.name != entry.name]
         if named_among(other_gear, entry.name):  # as `arrow` would join a stack of `arrows`
             return False
-    reading = read_lines(sheet.blank(), read(text, entry.heading))
+    reading = read_lines(sheet.blank(), split_into_lines(text, entry.heading))
     as_read = reading.edit()  # None if the text has a mistake or needs a review
     if as_read and isinstance(entry, Rating | Gear) and entry.rolled_with:
         # The text `gold x2d6` omits the number that the entry holds, so compare the two as text.
@@ -95,7 +99,7 @@ def kind_name(kind: Kind, sheet: Sheet) -> str:
     return own.get(kind, kind.title())
 
 
-def outcome(choice: str, entries: Sequence[Entry], sheet: Sheet) -> str:
+def choice_outcome(choice: str, entries: Sequence[Entry], sheet: Sheet) -> str:
     """Says what a choice would do, as in `Supply: wolf hides x12`."""
     if choice == REMOVE:
         return f"Remove {sheet.written(entries[0])}"

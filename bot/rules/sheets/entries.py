@@ -50,12 +50,12 @@ class Entry(Value):
         return self
 
     @abstractmethod
-    def said(self, unit: str) -> str:
+    def value_text(self, unit: str) -> str:
         """Returns the text after the name. `unit` is what follows armor and skill scores."""
 
     def written(self, unit: str) -> str:
         """Returns the entry as text that reads back the same under its heading."""
-        return f"{self.name} {self.said(unit)}".rstrip()
+        return f"{self.name} {self.value_text(unit)}".rstrip()
 
 
 class Rating(Entry):
@@ -68,7 +68,7 @@ class Rating(Entry):
     percent: bool = False
     rolled_with: str | None = None  # dice for `value`: see `unrolled.py`
 
-    def said(self, unit: str) -> str:
+    def value_text(self, unit: str) -> str:
         """Returns text such as `60`, `48/60`, `40%` or `3d6`. `unit` does not apply to a rating."""
         if self.rolled_with:
             return self.rolled_with
@@ -88,7 +88,7 @@ class Detail(Entry):
 
     text: str
 
-    def said(self, unit: str) -> str:
+    def value_text(self, unit: str) -> str:
         return self.text
 
     def written(self, unit: str) -> str:
@@ -102,7 +102,7 @@ class Ability(Entry):
 
     score: int
 
-    def said(self, unit: str) -> str:
+    def value_text(self, unit: str) -> str:
         return f"{self.score}{unit}"
 
 
@@ -205,7 +205,7 @@ class Gear(Entry):
         """Returns how many of the supply that it `uses` each attack spends."""
         return self.uses_each or 1
 
-    def said(self, unit: str) -> str:
+    def value_text(self, unit: str) -> str:
         """Returns the text after the item's name on a sheet, such as `x20`, `d8` or `25%`.
 
         It leaves out words such as `armor` where they are not needed. `unit` is `%` in a game whose
@@ -214,7 +214,7 @@ class Gear(Entry):
         if self._is_plainly_armor(unit):  # `shield 2`, in place of `shield (2 armor)`
             return f"{self.armor}{unit}{' spare' if self.spare else ''}"
         has_fixed_damage = bool(self.dice and self.dice.isdigit())  # `bite 3` could be a count
-        return self.said_with_labels(unit, with_the_word_damage=has_fixed_damage)
+        return self.labelled_value_text(unit, with_the_word_damage=has_fixed_damage)
 
     def _is_plainly_armor(self, unit: str) -> bool:
         """Returns whether it looks like armor without the word `armor`, as `shield 2` does."""
@@ -226,7 +226,7 @@ class Gear(Entry):
         # `aura 25%` is shown with no label, but `bite 25%` would look like a chance to hit.
         return is_a_percentage and not sounds_like_a_weapon(self.name)
 
-    def said_with_labels(self, unit: str, *, with_the_word_damage: bool = True) -> str:
+    def labelled_value_text(self, unit: str, *, with_the_word_damage: bool = True) -> str:
         """Returns the item's numbers with a word for each, as in `d8 damage hit 55 (2 armor)`.
 
         `unit` is `%` in a game whose armor and hit scores are percentages, and otherwise empty.
@@ -284,11 +284,11 @@ class Routine(Entry):
     name: str = "Routine"
     weapons: tuple[str, ...]
 
-    def said(self, unit: str) -> str:
+    def value_text(self, unit: str) -> str:
         return ", ".join(self.weapons)
 
     def written(self, unit: str) -> str:
-        return f"{self.name}: {self.said(unit)}"
+        return f"{self.name}: {self.value_text(unit)}"
 
 
 class Notes(Entry):
@@ -297,7 +297,7 @@ class Notes(Entry):
     name: str = "Notes"
     text: str
 
-    def said(self, unit: str) -> str:
+    def value_text(self, unit: str) -> str:
         return self.text
 
     def written(self, unit: str) -> str:

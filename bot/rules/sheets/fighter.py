@@ -30,7 +30,7 @@ from bot.rules.sheets.pool import Pool
 from bot.rules.sheets.unrolled import Unrolled
 from bot.rules.sheets.words import Words
 from bot.rules.switches import Switches
-from bot.rules.text.lists import answers_keep_the_list, parts_of, repeated
+from bot.rules.text.lists import answers_keep_the_list, parts_of, with_counts_written_out
 from bot.rules.text.names import fold, hint, pick
 from bot.rules.text.wording import quote
 from bot.rules.value import Value
@@ -168,7 +168,7 @@ class Fighter(Value):
             return self.routine_at_hand or self.weapons[:1] or [unarmed]
         gear_names = {fold(item.name) for item in self.gear}
         # `bite, claw x2` gives `bite`, `claw` and `claw`.
-        attacks = repeated(parts_of(typed, gear_names), gear_names)
+        attacks = with_counts_written_out(parts_of(typed, gear_names), gear_names)
         weapons = [self._weapon(attack, whole_list=attacks) for attack in attacks]
         for weapon in weapons:
             if weapon.does:  # it is marked `harms` or `heals`, as a potion is

@@ -176,7 +176,7 @@ def _stack_for(parcel: Gear, stacks: Mapping[Identity, Gear]) -> Gear | None:
     return stack if stack and stack.count + parcel.count <= MAX_QUANTITY else None
 
 
-def shares(total: int, holdings: Sequence[int]) -> list[int]:
+def even_shares(total: int, holdings: Sequence[int]) -> list[int]:
     """Splits `total` evenly. A remainder goes to the poorest, or is taken from the richest.
 
     `holdings` is how much each one has now. The shares are in the same order.

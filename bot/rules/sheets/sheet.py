@@ -45,7 +45,7 @@ class Sheet(Fighter):
         name = re.sub(r"(?i)\s+(?:check|roll)\s*$", "", typed)
         return cls.reader.KNOWN.get(fold(name), name)
 
-    def holding(self, inventory: Inventory) -> Self:
+    def with_inventory(self, inventory: Inventory) -> Self:
         """Returns the sheet with `inventory` as its gear, or refuses if that is too much for it.
 
         A weapon that has left is remembered in `absent`, to get its old place back if it returns.

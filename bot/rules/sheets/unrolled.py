@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from bot.rules.damage import MAX_DAMAGE_DICE
 from bot.rules.dice.grammar import parse_amount
-from bot.rules.dice.notation import Dice, Label, Roll, RollSpec, evenly
+from bot.rules.dice.notation import Dice, Label, Roll, RollSpec, with_even_odds
 from bot.rules.dice.roller import RollResult, roll_all
 from bot.rules.refusal import Refusal, at_most, within
 from bot.rules.sheets.entries import Entry, Gear, Heading, Key, Rating
@@ -30,7 +30,9 @@ class Unrolled(Value):
         return self.heading, fold(self.name)
 
     def roll(self, roll: Roll) -> RollResult:
-        return _rolled(evenly(self.dice) if self.heading is Heading.GEAR else self.dice, roll)
+        return _rolled(
+            with_even_odds(self.dice) if self.heading is Heading.GEAR else self.dice, roll
+        )
 
 
 def _rolled(dice: str, roll: Roll) -> RollResult:

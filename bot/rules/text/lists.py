@@ -93,7 +93,7 @@ def _split_count(pattern: re.Pattern[str], part: str, names: Container[str]) -> 
     return name, counted["after"] or counted["inside"] or counted["before"]
 
 
-def repeated(parts: Iterable[str], names: Container[str] = ()) -> list[str]:
+def with_counts_written_out(parts: Iterable[str], names: Container[str] = ()) -> list[str]:
     """Returns a routine's weapons, with `claw x2` written out as two."""
     counts = []
     for part in parts:

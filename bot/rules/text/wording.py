@@ -22,6 +22,6 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
-def capital(text: str) -> str:
+def as_sentence_start(text: str) -> str:
     """Returns the text as the start of a sentence. Only `the stash` ever needs changing."""
     return "T" + text[1:] if text.startswith("the ") else text
