@@ -5,7 +5,8 @@ from math import ceil
 
 from bot.cards.card import Card, File
 from bot.cards.text import as_many_as_fit, escaped, italic_note, lines
-from bot.rules.analysis.forecast import MAX_TICKS, Forecast, arms_of
+from bot.rules.analysis.forecast import Forecast
+from bot.rules.analysis.tactics import MAX_TICKS, arms_of
 from bot.rules.battle.battle import Battle
 from bot.rules.games import GAMES
 from bot.rules.lejendary.avatar import Avatar

@@ -8,7 +8,7 @@ from PIL import Image
 
 from bot.actions.base.battles import battle_of
 from bot.actions.base.table import Caller, Table
-from bot.rules.analysis.forecast import Tactics
+from bot.rules.analysis.tactics import Tactics
 from bot.rules.battle.attacks import why_unusable
 from bot.sandbox.stage import buttons_of
 from bot.store.store import Store

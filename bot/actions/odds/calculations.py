@@ -17,7 +17,7 @@ from bot.rules.sheets.sheet import Sheet
 from bot.rules.switches import Switches
 
 if TYPE_CHECKING:
-    from bot.rules.analysis.forecast import Played, RolledCount
+    from bot.rules.analysis.tactics import Played, RolledCount
 
 T = TypeVar("T")
 
@@ -92,7 +92,8 @@ class Encounter(NamedTuple):
 def forecast(encounter: Encounter, *, first_look: bool) -> Card:
     """Plays the fight many times, and returns its card. A `first_look` is quick and rough."""
     from bot.cards.forecast import forecast_card
-    from bot.rules.analysis.forecast import fights, forecast_of
+    from bot.rules.analysis.forecast import forecast_of
+    from bot.rules.analysis.tactics import fights
 
     title, battle, names, rolled_counts, buttons, replaces = encounter
     if first_look:
@@ -118,14 +119,11 @@ def seeded() -> tuple[Roll, Callable[[Sequence[str]], str]]:
 
 def _while_worth_it(played: Iterable["Played"], deadline: float) -> Iterator["Played"]:
     """Yields fights until the CPU time passes `deadline`, or the opening fights have all drawn."""
-    any_decided = False
+    all_drawn = True
     for number, fight in enumerate(played, 1):
         yield fight
-        if not any_decided:
-            is_a_draw = fight.battle.standing(foes=True) and fight.battle.standing(foes=False)
-            any_decided = not is_a_draw
-        is_a_stalemate = number == _MAX_OPENING_DRAWS and not any_decided
-        if time.process_time() > deadline or is_a_stalemate:
+        all_drawn = all_drawn and fight.is_undecided
+        if time.process_time() > deadline or (all_drawn and number == _MAX_OPENING_DRAWS):
             return
 
 
