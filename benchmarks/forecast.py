@@ -5,9 +5,9 @@ from itertools import islice
 from time import process_time
 
 from benchmarks.report import report
-from bot.actions.fight import fights
 from bot.actions.odds.calculations import FORECAST_FIGHTS, FORECAST_SECONDS, seeded
 from bot.rules.analysis.forecast import forecast_of
+from bot.rules.analysis.tactics import fights
 from bot.rules.outcomes import Modifier
 from tests.battles import battle_of
 

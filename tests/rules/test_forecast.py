@@ -7,10 +7,9 @@ from itertools import islice
 import pytest
 from PIL import Image
 
-from bot.actions.fight import fights
 from bot.cards.chart import health_chart
 from bot.rules.analysis.forecast import forecast_of
-from bot.rules.analysis.tactics import Played
+from bot.rules.analysis.tactics import Played, fights
 from bot.rules.battle.casting import cast
 from bot.rules.damage import read_damage
 from bot.rules.outcomes import Modifier
