@@ -7,9 +7,9 @@ from discord.ext import commands
 
 from bot.actions import suggestions
 from bot.actions.checks import calls, checks, health, rests
+from bot.actions.completing import in_a_list
 from bot.actions.fight import attacks
 from bot.actions.odds import forecasts, odds
-from bot.actions.suggestions import in_a_list
 from bot.ui.answering import act, act_sparingly
 from bot.ui.autocomplete import suggesting
 from bot.ui.client import Interaction

@@ -4,7 +4,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.actions import extacy, suggestions
-from bot.actions.suggestions import in_a_list
+from bot.actions.completing import in_a_list
 from bot.ui.answering import act
 from bot.ui.autocomplete import suggesting
 from bot.ui.client import Interaction

@@ -4,9 +4,9 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.actions import suggestions
+from bot.actions.completing import in_a_list, or_new
 from bot.actions.fight import effects, fights, joining, turns
 from bot.actions.lejendary import casting
-from bot.actions.suggestions import in_a_list, or_new
 from bot.ui.answering import act
 from bot.ui.autocomplete import suggesting
 from bot.ui.client import Interaction

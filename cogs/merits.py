@@ -4,8 +4,8 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.actions import suggestions
+from bot.actions.completing import in_a_list, or_new
 from bot.actions.lejendary import merits
-from bot.actions.suggestions import in_a_list, or_new
 from bot.rules.lejendary.merits import NEW_ABILITY_PRICE, NEW_ABILITY_SCORE, NEW_POWER_PRICE
 from bot.ui.answering import act
 from bot.ui.autocomplete import suggesting

@@ -6,8 +6,9 @@ from discord.ext import commands
 
 from bot.actions import suggestions
 from bot.actions.characters import editing, roster, sheets
+from bot.actions.completing import in_a_list, or_new
 from bot.actions.server import exporting, importing
-from bot.actions.suggestions import in_a_list, or_new, or_stash
+from bot.actions.suggestions import or_stash
 from bot.actions.things import items, using
 from bot.rules.games import GameName
 from bot.ui.answering import act, act_on_file

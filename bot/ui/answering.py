@@ -13,11 +13,11 @@ import discord
 from bot.actions import buttons
 from bot.actions.base.action import Action, Answer, Erasing, InWorker, SetUpCheck
 from bot.actions.base.table import Caller, Table
+from bot.actions.completing import unlabelled
 from bot.actions.continuing import until_answered
 from bot.actions.dice import rolls
 from bot.actions.odds.odds import ODDS_PER_MINUTE
 from bot.actions.perform import Reply, Work, perform
-from bot.actions.suggestions import unlabelled
 from bot.cards.card import Card
 from bot.cards.text import refusal_card
 from bot.files.contents import check_size

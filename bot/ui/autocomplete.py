@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from discord import app_commands
 
 from bot.actions.base.table import Table
-from bot.actions.suggestions import Suggester, suggest
+from bot.actions.completing import Suggester, suggest
 from bot.store.database import Access, Connection
 from bot.store.store import Store
 from bot.ui.caller import caller_of
