@@ -63,30 +63,43 @@ def usable_weapons(sheet: Sheet, combatant: Combatant | None) -> list[Gear]:
 def strike(battle: Battle, orders: Orders, roll: Roll) -> Step:
     """Makes the attacks, taking the standing targets in turn and stopping when none is left."""
     draft = BattleDraft(battle, roll)
-    standing = [target for target in orders.targets if not draft.sheets[target].down]
-    # If all are down already, the attacker has chosen to strike the fallen.
-    targets: Sequence[str | None] = standing or orders.targets
-    queue = deque(targets or [None])  # None stands for no target
+    rotation = _Rotation(orders.targets, draft.sheets)
     for who in orders.weapons:
-        if queue:
-            _act(draft, who, orders, queue, standing)  # which takes those who fall off the queue
-        else:  # every target has fallen
+        if rotation.is_empty:
             draft.events.append(HeldBack(who))
+        else:
+            _act(draft, who, orders, rotation)
     return draft.step()
 
 
-def _act(
-    draft: BattleDraft,
-    who: str,
-    orders: Orders,
-    queue: deque[str | None],
-    standing_at_first: list[str],
-) -> None:
-    """Makes one attacker's attacks, taking the targets in `queue` in rotation.
+class _Rotation:
+    """The targets of an action, who are attacked in turn. One who falls drops out."""
 
-    All the attackers share `queue`, and a target who falls is taken off it. A target who is not in
-    `standing_at_first` was down before any attack, and so stays in the rotation.
-    """
+    def __init__(self, targets: Sequence[str], sheets: Mapping[str, Sheet]) -> None:
+        self._standing_at_first = [target for target in targets if not sheets[target].down]
+        # If all are down already, the attacker has chosen to strike the fallen.
+        self._queue: deque[str | None] = deque(self._standing_at_first or targets)
+        if not targets:
+            self._queue.append(None)  # the attacks are rolled at nobody
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._queue
+
+    @property
+    def target(self) -> str | None:
+        return self._queue[0]
+
+    def move_on(self, sheets: Mapping[str, Sheet]) -> None:
+        """Sends the target to the back of the queue, unless it has just fallen."""
+        target = self._queue.popleft()
+        has_fallen = target in self._standing_at_first and sheets[target].down
+        if not has_fallen:
+            self._queue.append(target)
+
+
+def _act(draft: BattleDraft, who: str, orders: Orders, rotation: _Rotation) -> None:
+    """Makes one attacker's attacks, until the attacker or every target has fallen."""
     weapons = orders.weapons[who]
     turn_taken = False  # one with no usable weapon keeps their turn
     for number, weapon in enumerate(weapons):
@@ -97,20 +110,19 @@ def _act(
         if not turn_taken:
             turn_taken = True
             _take_turn(draft, who, len(weapons), orders)
-        target = queue.popleft()
-        _attack(draft, who, number, weapon, target, orders)
-        target_fell = target in standing_at_first and draft.sheets[target].down
-        if not target_fell:
-            queue.append(target)
+
+        _attack(draft, who, number, weapon, rotation.target, orders)
+        rotation.move_on(draft.sheets)
         attacker_fell = draft.sheets[who].down and not sheet.down
-        if attacker_fell or not queue:
+        if attacker_fell or rotation.is_empty:
             return
 
 
 def _take_turn(draft: BattleDraft, who: str, attack_count: int, orders: Orders) -> None:
     """Uses up the attacker's turn, and notes it if they attack more often than their routine."""
     draft.take_turn(who, foe=orders.as_foes)
-    if attack_count > (len(draft.sheets[who].routine) or 1):
+    usual_count = max(len(draft.sheets[who].routine), 1)
+    if attack_count > usual_count:
         draft.events.append(Irregular(who, Irregularity.MORE_ATTACKS))
 
 

@@ -43,12 +43,21 @@ class Battle:
     def after(self, fight: Fight | None, sheets: Mapping[str, Sheet]) -> "Battle":
         return Battle(fight, sheets, self.switches, self.initiative, self.away)
 
+    @property
+    def combatants(self) -> Sequence[Combatant]:
+        return self.fight.combatants if self.fight else ()
+
+    @property
+    def gm_starts_each_round(self) -> bool:
+        """It does in a game with no initiative. In any other, a tick ends once all have acted."""
+        return self.initiative is None
+
     @cached_property
     def able(self) -> frozenset[str]:
         """Returns the ids of those who get a turn. Anyone in the middle of a casting does."""
         return frozenset(
             c.id
-            for c in (self.fight.combatants if self.fight else ())
+            for c in self.combatants
             if c.casting or (self.sheets[c.id].can_act and c.id not in self.away)
         )
 
@@ -58,12 +67,13 @@ class Battle:
         return self.fight.up(self.able) if self.fight else []
 
     def standing(self, *, foes: bool) -> list[str]:
-        side = [c.id for c in self.fight.combatants if c.foe == foes] if self.fight else []
+        """Returns the ids of the foes, or else of the party, who are neither down nor away."""
+        side = [c.id for c in self.combatants if c.foe == foes]
         return [who for who in side if not self.sheets[who].down and who not in self.away]
 
     @property
     def foes_are_down(self) -> bool:
-        foes = [c.id for c in self.fight.combatants if c.foe] if self.fight else []
+        foes = [c.id for c in self.combatants if c.foe]
         return bool(foes) and all(self.sheets[foe].down for foe in foes)
 
 
@@ -91,6 +101,7 @@ class BattleDraft:
 
     @property
     def battle(self) -> Battle:
+        """Returns the battle as it is by now. It is rebuilt only after a change."""
         if self.fight is not self._battle.fight or self.sheets is not self._battle.sheets:
             self._battle = self._battle.after(self.fight, self.sheets)
         return self._battle
@@ -137,6 +148,7 @@ class BattleDraft:
         return Landed(who, landing, health, waiting.attacker, waiting.cause)
 
     def dice_of(self, attacker: str, number: int) -> Roll:
+        """Returns the roller for one attack, whose dice are recorded under its `number`."""
         return for_purpose(self.roll, attacker, "attack", number)
 
     def recover_weapons(self, who: str, names: Collection[str]) -> None:
@@ -161,15 +173,14 @@ class BattleDraft:
         One who is new to the fight joins it: as a foe with `foe`, or else with the party.
         """
         sheet, fight = self.sheets[who], self.fight
-        can_act = sheet.can_act
-        if not can_act:
-            if sheet.dead:
-                raise Refusal("The dead cannot act. Make another character with `/character new`.")
-            self.events.append(
-                Irregular(who, Irregularity.DOWN if sheet.down else Irregularity.SKIPPED)
-            )
+        if sheet.dead:
+            raise Refusal("The dead cannot act. Make another character with `/character new`.")
+        if not sheet.can_act:
+            why = Irregularity.DOWN if sheet.down else Irregularity.SKIPPED
+            self.events.append(Irregular(who, why))
         if fight is None:
             return
+
         combatant = fight.get(who)
         if combatant is None:
             fight = fight.joined_by([Combatant(id=who, side=who, foe=foe)], self.battle.able)
@@ -178,7 +189,7 @@ class BattleDraft:
             raise StillCasting(combatant.casting.power)
         elif who in fight.acted:
             self.events.append(Irregular(who, Irregularity.AGAIN))
-        elif can_act and not self._has_the_turn(fight, who):
+        elif sheet.can_act and not self._has_the_turn(fight, who):
             self.events.append(Irregular(who, Irregularity.OUT_OF_TURN))
         self.fight = fight.after_action(who)
 

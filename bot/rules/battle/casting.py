@@ -1,6 +1,7 @@
 """Casting a Power: it is paid for at the start, and later checked or stopped."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from bot.rules.battle import marked_dice
 from bot.rules.battle.battle import Battle, BattleDraft, Step
@@ -57,10 +58,12 @@ def carry_on(battle: Battle, who: str, roll: Roll) -> Step:
 
 def react_to(draft: BattleDraft, events: Sequence[Event]) -> None:
     """Interrupts casters who are down, and marks harmed or stunned ones as needing a ruling."""
-    for caster in draft.fight.combatants if draft.fight else ():
-        if caster.casting and draft.sheets[caster.id].down:
+    for caster in draft.battle.combatants:
+        if caster.casting is None:
+            continue
+        if draft.sheets[caster.id].down:
             give_up(draft, caster.id, Stop.INTERRUPTED)
-        elif caster.casting and any(e.who == caster.id and _shakes(e) for e in events):
+        elif any(event.who == caster.id and _shakes(event) for event in events):
             set_casting(draft, caster.id, caster.casting.but(shaken=True))
             draft.events.append(Shaken(caster.id, caster.casting))
 
@@ -91,49 +94,45 @@ def check(draft: BattleDraft, who: str, casting: Casting) -> None:
     Dice that are marked `harms` or `heals` then land on its targets.
     """
     set_casting(draft, who, None)
+    targets = _targets_of(casting, draft.sheets)
     roll = for_purpose(draft.roll, who, "casting")
-    victim = _least_covered_victim(draft, casting)
-    result = draft.sheets[who].check(casting.score, casting.modifier, roll, draft.switches, victim)
+    caster = draft.sheets[who]
+    result = caster.check(casting.score, casting.modifier, roll, draft.switches, targets.easiest)
     dice = _power_dice(read_damage(casting.dice), result, roll) if casting.dice else None
     refunded = False if result.success else _refund(draft, who, casting)
+
+    before_its_effects = len(draft.events)  # the check is told before what it causes
     checked = CastChecked(who, casting, result, dice, refunded)
-    before_its_effects = len(draft.events)  # where `checked` will go, so that it is told first
-    checked = _with_dice_landed(draft, checked, victim)
+    if dice and casting.does:
+        margin = _margin(result, targets.easiest) if casting.harms else None
+        marked = MarkedDice(who, casting.power, casting.does, dice.total, margin)
+        results = marked_dice.land(draft, marked, targets.ids, casting.at_once, targets.spared)
+        all_have_fallen = casting.harms and bool(casting.targets) and targets.easiest is None
+        checked = checked._replace(results=results, margin=margin, needs_a_target=all_have_fallen)
     draft.events.insert(before_its_effects, checked)
 
 
-def _least_covered_victim(draft: BattleDraft, casting: Casting) -> Sheet | None:
-    """Returns the easiest target to hit, or None if the Power has nobody to harm.
+class _Targets(NamedTuple):
+    ids: list[str]
+    spared: list[str]  # those whom the Power no longer harms
+    easiest: Sheet | None  # of those whom it does harm, the one with the least cover
 
-    Cover is a penalty to the caster's check, so a cover of -10 is less cover than one of -20.
-    """
+
+def _targets_of(casting: Casting, sheets: Mapping[str, Sheet]) -> _Targets:
+    """Returns a casting's targets as they are now. Some may have fallen since it began."""
+    ids = [who for who in casting.targets if who in sheets]  # not those deleted since
     if not casting.harms:
-        return None
-    spared = _spared_targets(draft, casting)
-    victims = [draft.sheets[t] for t in _targets(draft, casting) if t not in spared]
-    return max(victims, key=lambda sheet: sheet.cover, default=None)
+        return _Targets(ids, spared=[], easiest=None)
 
-
-def _with_dice_landed(
-    draft: BattleDraft, checked: CastChecked, victim: Sheet | None
-) -> CastChecked:
-    """Lands a Power's dice if they harm or heal, and returns the event `checked` with the results.
-
-    `victim` is the least covered target, against whom the check was rolled, or None if there is
-    nobody to harm. Another target escapes if its cover is bigger than the check's `margin`.
-    """
-    casting = checked.casting
-    if not (checked.dice and casting.does):
-        return checked
-    margin = _margin(checked.check, victim) if casting.harms else None
-    dice = MarkedDice(checked.who, casting.power, casting.does, checked.dice.total, margin)
-    targets, spared = _targets(draft, casting), _spared_targets(draft, casting)
-    nobody_is_left_to_harm = casting.harms and bool(casting.targets) and victim is None
-    return checked._replace(
-        results=marked_dice.land(draft, dice, targets, casting.at_once, spared),
-        margin=margin,
-        needs_a_target=nobody_is_left_to_harm,
-    )
+    spared, victims = [], []
+    for who in ids:
+        fell_meanwhile = sheets[who].down and who not in casting.down_from_the_start
+        if fell_meanwhile or sheets[who].dead:
+            spared.append(who)
+        else:
+            victims.append(sheets[who])
+    # Cover is a penalty, such as -20, so the highest is the least.
+    return _Targets(ids, spared, easiest=max(victims, key=lambda v: v.cover, default=None))
 
 
 def _margin(check: Check, victim: Sheet | None) -> int | None:
@@ -147,24 +146,6 @@ def _margin(check: Check, victim: Sheet | None) -> int | None:
     cover = victim.cover if victim else 0
     needed_without_cover = check.target - cover
     return needed_without_cover - check.natural
-
-
-def _targets(draft: BattleDraft, casting: Casting) -> list[str]:
-    """Returns the casting's targets, but for any that have been deleted since it began."""
-    return [target for target in casting.targets if target in draft.sheets]
-
-
-def _spared_targets(draft: BattleDraft, casting: Casting) -> list[str]:
-    """Returns the targets that a Power no longer harms: the dead, and those down since it began."""
-    if not casting.harms:
-        return []
-    sheets = {target: draft.sheets[target] for target in _targets(draft, casting)}
-    down_from_the_start = casting.down_from_the_start
-    return [
-        target
-        for target, sheet in sheets.items()
-        if sheet.dead or (sheet.down and target not in down_from_the_start)
-    ]
 
 
 def _power_dice(dice: Damage, check: Check, roll: Roll) -> Rolled | None:

@@ -29,9 +29,7 @@ def next_turn(battle: Battle, roll: Roll) -> Step:
             casting.steady(draft, combatant.id)
         else:
             draft.fight = _fight(draft).after_action(combatant.id)
-    # With initiative, `settle` starts the next tick once everyone has had a turn.
-    gm_starts_each_round = not battle.initiative
-    if not battle.up or gm_starts_each_round:
+    if not battle.up or battle.gm_starts_each_round:
         _tick(draft)
     return draft.step()
 
@@ -44,21 +42,26 @@ def settle(battle: Battle, roll: Roll, events: Sequence[Event] = ()) -> Step:
     draft = BattleDraft(battle, roll)
     casting.react_to(draft, events)
     while True:
-        turns_go_in_order = not _fight(draft).any_order
-        if battle.initiative and turns_go_in_order:
+        if battle.initiative and not _fight(draft).any_order:
             _roll_initiative(draft, battle.initiative)
             # Anyone ahead of those who are now up, such as one who was down, has missed their turn.
             draft.fight = _fight(draft).skipped_to(draft.battle.up)
-        up, fight = draft.battle.up, _fight(draft)
-        caster = next((c for c in up if c.casting and not awaits_ruling(c, fight)), None)
-        if caster:
+
+        everyone_has_acted = draft.battle.able and not draft.battle.up
+        if caster := _caster_who_is_up(draft):
             _pass_caster(draft, caster)
-            continue
-        tick_is_over = not up and bool(draft.battle.able)  # all who can act have done so
-        gm_starts_each_round = battle.initiative is None  # as in Extacy
-        if not tick_is_over or gm_starts_each_round:
+        elif everyone_has_acted and not battle.gm_starts_each_round:
+            _tick(draft)
+        else:
             return draft.step()
-        _tick(draft)
+
+
+def _caster_who_is_up(draft: BattleDraft) -> Combatant | None:
+    """Returns one whose turn goes on a casting, unless a GM has first to rule on that casting."""
+    for combatant in draft.battle.up:
+        if combatant.casting and not awaits_ruling(combatant, _fight(draft)):
+            return combatant
+    return None
 
 
 def leave(battle: Battle, leaving: Collection[str], roll: Roll, *, fight_ends: bool) -> Step:
@@ -77,6 +80,7 @@ def leave(battle: Battle, leaving: Collection[str], roll: Roll, *, fight_ends: b
 
 
 def awaits_ruling(combatant: Combatant, fight: Fight) -> bool:
+    """Returns whether a caster's check is due, but a GM has yet to say if harm has stopped it."""
     begun = combatant.casting
     return bool(begun and begun.shaken and begun.last_count <= fight.tick)
 

@@ -38,7 +38,7 @@ class Casting(Value):
 
     @property
     def harms(self) -> bool:
-        return self.does not in (None, "heals")
+        return self.does in ("harms", "harms pierces")
 
 
 class Combatant(Value):
@@ -67,7 +67,8 @@ class Fight(Value):
     @property
     def length(self) -> int:
         """Returns the number of ticks in which somebody has acted."""
-        return self.tick - self.idle - (not self.acted)
+        finished_ticks = self.tick - 1 - self.idle
+        return finished_ticks + 1 if self.acted else finished_ticks
 
     def get(self, character: str) -> Combatant | None:
         return next((c for c in self.combatants if c.id == character), None)
@@ -91,8 +92,9 @@ class Fight(Value):
         return [c for c in waiting if c.side == first]
 
     def turn(self, up: Sequence[Combatant]) -> str:
-        """Returns an id for this turn, so that a button can tell when the turn is over."""
-        return f"{self.id}.{self.tick}.{up[0].side if up and not self.any_order else ''}"
+        """Returns an id for the turn of those `up`, so that a button can tell when it is over."""
+        side = up[0].side if up and not self.any_order else ""
+        return f"{self.id}.{self.tick}.{side}"
 
     def with_combatant(self, changed: Combatant) -> Self:
         combatants = (changed if c.id == changed.id else c for c in self.combatants)
@@ -166,4 +168,5 @@ class Fight(Value):
         return self.passed_over(skipped) if skipped else self
 
     def in_order(self, *, any_order: bool) -> Self:
+        """Turns initiative on or off. All who have not acted, nor been surprised, get a turn."""
         return self.but(any_order=any_order, order=(), done=self.acted.union(self.surprised))

@@ -37,7 +37,7 @@ def take_off(battle: Battle, bearers: Iterable[str], name: str, roll: Roll) -> S
     for who in bearers:
         for effect in draft.sheets[who].effects:
             if fold(effect.name) == fold(name):
-                _replace(draft, who, effect, None)
+                _end(draft, who, effect)
     return draft.step()
 
 
@@ -81,32 +81,40 @@ def end_timed(draft: BattleDraft, who: str) -> None:
     for effect in draft.sheets[who].effects:
         is_timed = effect.left is not None
         if is_timed and not effect.has_rolls_left:
-            _replace(draft, who, effect, None)
+            _end(draft, who, effect)
         else:  # `waits` means "skip the current tick", and that tick is over
             _replace(draft, who, effect, effect.but(waits=False))
 
 
 def _count_down(draft: BattleDraft, who: str, effect: Effect) -> None:
     """Runs one tick of an effect: rolls its harm or healing, and shortens or ends it."""
-    sheet = draft.sheets[who]
-    sign, dice = effect.each[:1], effect.each[1:]  # `each` is such as `-1d6`, or "" for no roll
-    harms = sign == "-"
-    out_of_reach = sheet.down if harms else sheet.dead  # healing still reaches one who is down
-    if effect.each and not out_of_reach:
-        roll = for_purpose(draft.roll, who, "effect", effect.name)
-        before_health_event = len(draft.events)  # the roll is told before what it causes
-        rolled = read_damage(dice).roll(roll)
-        amount = max(rolled.total, 0)  # a negative total must not turn harm into healing
-        health = draft.add_health(who, -amount if harms else amount)
-        draft.events.insert(before_health_event, EffectRolled(who, effect, rolled, health))
-    if effect.left:
-        shortened = effect.but(left=effect.left - 1) if effect.left > 1 else None
-        _replace(draft, who, effect, shortened)
+    if effect.each:
+        _roll_each_tick(draft, who, effect)
+    if effect.left == 1:
+        _end(draft, who, effect)
+    elif effect.left:
+        _replace(draft, who, effect, effect.but(left=effect.left - 1))
 
 
-def _replace(draft: BattleDraft, who: str, old: Effect, new: Effect | None) -> None:
-    """Swaps one of the character's effects for `new`, or ends it if `new` is None."""
-    effects = (new if effect is old else effect for effect in draft.sheets[who].effects)
-    draft.set_sheet(who, draft.sheets[who].but(effects=tuple(filter(None, effects))))
-    if new is None:
-        draft.events.append(EffectEnded(who, old))
+def _roll_each_tick(draft: BattleDraft, who: str, effect: Effect) -> None:
+    """Rolls an effect's `each`: `-1d6` harms its bearer, and `+1d6` heals even one who is down."""
+    sheet, harms = draft.sheets[who], effect.each.startswith("-")
+    if sheet.dead or (harms and sheet.down):
+        return
+    roll = for_purpose(draft.roll, who, "effect", effect.name)
+    rolled = read_damage(effect.each[1:]).roll(roll)
+    amount = max(rolled.total, 0)  # a negative total must not turn harm into healing
+    before_health_event = len(draft.events)  # the roll is told before what it causes
+    health = draft.add_health(who, -amount if harms else amount)
+    draft.events.insert(before_health_event, EffectRolled(who, effect, rolled, health))
+
+
+def _replace(draft: BattleDraft, who: str, old: Effect, new: Effect) -> None:
+    effects = tuple(new if effect is old else effect for effect in draft.sheets[who].effects)
+    draft.set_sheet(who, draft.sheets[who].but(effects=effects))
+
+
+def _end(draft: BattleDraft, who: str, ended: Effect) -> None:
+    effects = tuple(effect for effect in draft.sheets[who].effects if effect is not ended)
+    draft.set_sheet(who, draft.sheets[who].but(effects=effects))
+    draft.events.append(EffectEnded(who, ended))
