@@ -111,7 +111,7 @@ def _in_a_fight(before: Sheet, reading: Reading) -> str:
         return ""
     words, entries = sheet.words, sheet.entries(pools=False)
     health = [sheet.written(entry) for entry in entries if entry.name == words.health]
-    usual = sheet.routine_at_hand or sheet.weapons[:1]
+    usual = sheet.usual_weapons
     others = [sheet.written(weapon) for weapon in sheet.weapons if weapon not in usual]
     rows = [
         health[0] if health else f"No {words.health}",

@@ -31,11 +31,16 @@ class Term(NamedTuple):
 
     @property
     def die(self) -> int:
-        """Returns the number of sides of the die that is rolled."""
-        return die_of_range(self.least, self.sides)[0] if self.least else self.sides
+        """Returns the number of sides of the die that is rolled: 10 for the range `21-30`."""
+        if not self.least:
+            return self.sides
+        sides, _offset = die_of_range(self.least, self.sides)
+        return sides
 
     def worth(self, face: int) -> int:
-        return max(face + self.sides - self.die, self.least or 0)
+        """Returns what a face counts for: 3 gives 23 in `21-30`, and 4 in `4-20`."""
+        offset = self.sides - self.die
+        return max(face + offset, self.least or 0)
 
 
 class Damage(NamedTuple):

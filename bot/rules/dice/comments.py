@@ -58,6 +58,8 @@ def require_mere_words(roll: str, words: str, marked_comment: str) -> None:
 
 
 def comment(words: str, marked: str) -> str:
-    """Joins the text after a roll, without the punctuation, `#` or `!` that starts it."""
-    text = words.lstrip(",:.?") + marked if words.strip() else marked.strip()[1:]
-    return " ".join(text.split())
+    """Joins the text after a roll: `, to hit ` and `# orc` give `to hit # orc`."""
+    if not words.strip():
+        without_its_mark = marked.strip()[1:]  # which is `#` or `!`
+        return " ".join(without_its_mark.split())
+    return " ".join((words.lstrip(",:.?") + marked).split())

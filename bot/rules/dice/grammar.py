@@ -116,13 +116,11 @@ def _followed_by(node: Node, sign: str, operand: Node) -> Chain:
 
 def _expression(term: pp.ParserElement) -> pp.ParserElement:
     """Returns the grammar of `term`s joined by operators, with brackets to any depth."""
-    nested = pp.Forward()  # a placeholder, which `<<=` fills in once `expression` exists
-    brackets = _regex(rf"{_SIGNS}\(") + nested + _regex(rf"\s*\){_LABEL}")
+    expression = pp.Forward()  # declared first, since an expression can hold another in brackets
+    brackets = _regex(rf"{_SIGNS}\(") + expression + _regex(rf"\s*\){_LABEL}")
     operand = term | brackets.add_parse_action(_brackets)
     operator = _regex(r"\s*(?P<sign>[-+*/x×÷])")
-    zero_or_more_operations = (operator + operand)[...]
-    expression: pp.ParserElement = operand + zero_or_more_operations
-    nested <<= expression
+    expression <<= operand + pp.ZeroOrMore(operator + operand)
     return expression
 
 

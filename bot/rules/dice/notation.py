@@ -179,15 +179,6 @@ class RollSpec(NamedTuple):
     def of(
         cls, node: Node, repeats: int, comparison: Comparison | None, comment: str
     ) -> "RollSpec":
-        if isinstance(node, Dice):  # a lone term, such as `2d6`, has no tree to walk
-            return cls(
-                node,
-                parts=(node,),
-                dice=(node,),
-                repeats=repeats,
-                comparison=comparison,
-                comment=comment,
-            )
         parts = tuple(parts_in(node))
         dice = tuple([part for part in parts if isinstance(part, Dice)])
         return cls(node, parts, dice, repeats, comparison, comment)

@@ -25,8 +25,11 @@ class DiceRecord:
 
     def __call__(self, sides: int) -> int:
         """Returns the face of a matching die from an undone try, or else rolls a new one."""
-        die = next((d for d in self.earlier if (d.purpose, d.sides) == (self.purpose, sides)), None)
-        if die:
+        matches = [
+            die for die in self.earlier if die.purpose == self.purpose and die.sides == sides
+        ]
+        if matches:
+            die = matches[0]
             self.earlier.remove(die)
             self.reused.append(die)
         else:

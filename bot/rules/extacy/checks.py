@@ -29,23 +29,28 @@ def percent(name: str, value: int) -> Score:
 
 def situation_modifier(typed: str | None, score: Score) -> Modifier:
     """Parses a modifier: a number, or a difficulty, whose value depends on the score's die."""
-    if typed is None or any(map(str.isdigit, typed)):
-        modifier = read_modifier(typed)
-        is_a_percentage = modifier.amount and "%" in normalized(typed or "")
-        if is_a_percentage and score.sides == ACTION_DIE:
-            answers = {label: f"{n:+}" for label, n in on_the_action_die(modifier.amount).items()}
-            raise Ask("This check is on a d25, which takes no percentage. Which?", "mod", answers)
-        return modifier
+    if typed is None:
+        return Modifier()
+    if not any(map(str.isdigit, typed)):
+        name = _difficulty(typed)
+        return Modifier(DIFFICULTIES[name][score.sides], name)
+
+    modifier = read_modifier(typed)
+    if modifier.amount and "%" in normalized(typed) and score.sides == ACTION_DIE:
+        answers = {label: f"{n:+}" for label, n in on_the_action_die(modifier.amount).items()}
+        raise Ask("This check is on a d25, which takes no percentage. Which?", "mod", answers)
+    return modifier
+
+
+def _difficulty(typed: str) -> str:
+    """Returns the chart's name for text such as `nearly impossible` or `chall`."""
     words = fold(typed).replace("-", " ").replace("_", " ")
-    name: str | None
-    if re.fullmatch(DIFFICULTY, words):  # a whole name, or a variant such as `nearly impossible`
-        name = difficulty_named(words)
-    else:  # perhaps a part of a name, such as `chall`
-        name = pick(words, DIFFICULTIES, option="mod")
-    if not name:
-        names = listed(list(DIFFICULTIES), "or")
-        raise Refusal(f"{quote(typed)} is not a difficulty. Give a number, or {names}.")
-    return Modifier(DIFFICULTIES[name][score.sides], name)
+    if re.fullmatch(DIFFICULTY, words):
+        return difficulty_named(words)
+    if name := pick(words, DIFFICULTIES, option="mod"):
+        return name
+    names = listed(list(DIFFICULTIES), "or")
+    raise Refusal(f"{quote(typed)} is not a difficulty. Give a number, or {names}.")
 
 
 def roll_check(score: Score, modifier: Modifier, roll: Roll, switches: Switches) -> Check:
@@ -58,6 +63,6 @@ def roll_check(score: Score, modifier: Modifier, roll: Roll, switches: Switches)
         modifier,
         natural,
         success=natural < target,
-        switch_in_force="strictly_under",  # the server's rule that is in force
-        decided_by_switch=natural == target,  # whether that rule changed the result
+        switch_in_force="strictly_under",
+        decided_by_switch=natural == target,
     )

@@ -33,7 +33,6 @@ def roll_evasion(score: Score, modifier: Modifier, roll: Roll, switches: Switche
     check = roll_check(score, modifier, roll, switches)
     if check.natural < 100:
         return check
-    # A 100 fails under any server's rules, so the result is not `switched` (changed by a rule).
     return check._replace(success=False, special=Special.IMPALED, decided_by_switch=False)
 
 

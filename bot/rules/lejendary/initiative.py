@@ -14,11 +14,13 @@ _ROLL_OFFS = 10  # dice that tie this often in a row are left as they stand
 
 
 def _standing(place: Place) -> tuple[float, float]:
-    return place.die + place.speed, place.speed
+    """Ranks a place by its total, and then by Speed."""
+    return place.total, place.speed
 
 
 def _die(roll: Roll, side: str) -> int:
-    return for_purpose(roll, side)(INITIATIVE_DIE)
+    roll_for_the_side = for_purpose(roll, side)
+    return roll_for_the_side(INITIATIVE_DIE)
 
 
 def time_of(count: int) -> str:

@@ -8,7 +8,7 @@ from bot.rules.reading.reader import UNREVIEWED, EntryCollector, Reading, Review
 from bot.rules.reading.stat_block import Kind, split_into_lines
 from bot.rules.reading.writing import written_to_read_back
 from bot.rules.refusal import at_most
-from bot.rules.sheets.entries import Edit, Entry, Heading, Notes, difference
+from bot.rules.sheets.entries import Edit, Entry, Heading, Key, Notes, difference
 from bot.rules.sheets.sheet import MAX_BOX, Sheet
 
 S = TypeVar("S", bound=Sheet)
@@ -21,11 +21,10 @@ def read_form(shown: Sheet, boxes: Mapping[Heading, str], review: Review = UNREV
     collector = EntryCollector(shown, review, merging=False)
     for heading, text in boxes.items():
         _read_box(collector, heading, text, shown_rows)
-    reading = collector.reading()
-    blank_sheet_entries = ()
-    submitted_entries = reading.if_accepted.over(blank_sheet_entries)
-    edit_of_changes_only = difference(shown_entries, submitted_entries)
-    return reading._replace(if_accepted=edit_of_changes_only)
+
+    whole_form = collector.reading()
+    submitted_entries = whole_form.if_accepted.over([])
+    return whole_form._replace(if_accepted=difference(shown_entries, submitted_entries))
 
 
 def _read_box(
@@ -57,28 +56,32 @@ def as_form(sheet: S, reading: Reading) -> tuple[S, dict[Heading, str]]:
     Returns the sheet to compare the submitted form with, and each box's text. That sheet lacks any
     entries that did not fit in the form, so that their absence does not delete them.
     """
-    boxes = {}
-    left_out: list[Entry] = []
-    for heading in sheet.words.headings:
-        boxes[heading], overflow = _box(heading, sheet, reading)
-        left_out += overflow
-    return sheet.edited(Edit(removed=frozenset(entry.key for entry in left_out))), boxes
-
-
-def _box(heading: Heading, sheet: Sheet, reading: Reading) -> tuple[str, list[Entry]]:
-    """Returns one box's text, and the sheet's unchanged entries that it has no room for."""
     on_sheet = sheet.entries(pools=False)
-    entries = [entry for entry in reading.if_accepted.over(on_sheet) if entry.heading is heading]
+    edited = reading.if_accepted.over(on_sheet)
     unreadable = _unreadable(reading)
-    rows = {entry.key: _row(entry, sheet, on_sheet, unreadable) for entry in entries}
-    unreadable_rows = [row.text for row in unreadable if _box_of(row, sheet) is heading]
-    unchanged = [entry for entry in entries if entry in on_sheet]
-    overflow = []
-    while unchanged and len("\n".join([*rows.values(), *unreadable_rows])) > MAX_BOX:
-        last = unchanged.pop()
-        del rows[last.key]
-        overflow.append(last)
-    return "\n".join([*rows.values(), *unreadable_rows]), overflow
+    boxes = {}
+    left_out: set[Key] = set()
+    for heading in sheet.words.headings:
+        entries = [entry for entry in edited if entry.heading is heading]
+        rows = {entry.key: _row(entry, sheet, on_sheet, unreadable) for entry in entries}
+        to_correct = [row.text for row in unreadable if _box_of(row, sheet) is heading]
+        unchanged = [entry.key for entry in entries if entry in on_sheet]
+        boxes[heading], overflow = _box(rows, to_correct, may_be_left_out=unchanged)
+        left_out.update(overflow)
+    return sheet.edited(Edit(removed=frozenset(left_out))), boxes
+
+
+def _box(
+    rows: dict[Key, str], extra_rows: Sequence[str], may_be_left_out: Sequence[Key]
+) -> tuple[str, list[Key]]:
+    """Returns the rows as one box's text, and the keys of any that it has no room for."""
+    left_out = []
+    for key in reversed(may_be_left_out):
+        if len("\n".join([*rows.values(), *extra_rows])) <= MAX_BOX:
+            break
+        del rows[key]
+        left_out.append(key)
+    return "\n".join([*rows.values(), *extra_rows]), left_out
 
 
 def _unreadable(reading: Reading) -> list[Proposed]:

@@ -91,7 +91,11 @@ class Reading(NamedTuple):
 
 def with_choice(choices: Mapping[str, str], place: int, choice: str) -> dict[str, str]:
     """Returns the choices, which are by typed text, with the one at index `place` changed."""
-    return {text: choice if at == place else old for at, (text, old) in enumerate(choices.items())}
+    changed = dict(choices)
+    if place < len(choices):
+        text = list(choices)[place]
+        changed[text] = choice
+    return changed
 
 
 def read_lines(sheet: Sheet, lines: Sequence[Line], review: Review = UNREVIEWED) -> Reading:

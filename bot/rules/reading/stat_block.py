@@ -114,14 +114,15 @@ _ROW_LIKE_AN_ENTRY = rf"(?m)\n[-* ]*(?:[^\W\d]+:? ){{1,3}}{AMOUNT}%?$"
 _DAMAGE = rf"{HARM}:? {AMOUNT}.*|{DICE}(?: {HARM})?"  # `harm 3-20` or `1d6 damage`
 # Three or more scores, as in `(H 40, P 30, S 10)`.
 _SCORES_IN_BRACKETS = r" ?\(((?:[^\W\d]{1,12}:? ?[0-9][0-9.]*+%?[,;]? ?){3,})\)"
-_BLOCK = (
+_TOKEN = (
     _token("gap", rf"(?:[\s,;|•，；、]|{_FULL_STOP})+")
     | _token("notes", _NOTES_AND_TEXT)
     | _token("heading", rf"(?:{_BULLET})?(?!{_SCORE_LABEL}){_heading([*HEADINGS, *GEAR_HEADINGS])}")
     | _token("entry", rf"[#*_ -]*{ROUTINE}(?:(?!,\s*{_heading(HEADINGS)})[^;|\n])*")
     | _token("entry", _PROSE)
     | _token("entry", rf"(?:{QUOTED}|{_BULLET}|{_IN_ENTRY})(?:{_IN_ENTRY})*")
-)[...].parse_with_tabs()
+)
+_BLOCK = pp.ZeroOrMore(_TOKEN).parse_with_tabs()
 
 
 def split_into_lines(text: str, heading: Heading | None = None) -> list[Line]:

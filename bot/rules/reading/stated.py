@@ -27,8 +27,7 @@ def kind_stated_by(
     # Giving a game's default dice to a bare `sword` is a guess, unless it is under `Weapons:`.
     has_default_weapon_dice = bool(game.USUAL_DICE)
     if name_is_new_and_unquoted and has_default_weapon_dice and is_a_bare_weapon(parsed, line):
-        list_may_have_ended = line.list_may_have_ended
-        is_under_weapons = line.kind_by_heading is Kind.WEAPON and not list_may_have_ended
+        is_under_weapons = line.kind_by_heading is Kind.WEAPON and not line.list_may_have_ended
         return Kind.WEAPON if is_under_weapons and words.is_a_weapon(parsed.name) else None
     kind = game.named_kind(parsed, line.heading) or _by_its_words(parsed)
     return kind or _by_its_place(parsed, line, game, on_sheet)
@@ -90,8 +89,7 @@ def _is_surely_a_supply(parsed: ParsedEntry, line: Line, on_sheet: Sequence[Kind
         return False
     if parsed.quantity or parsed.quoted:  # it is counted, or was quoted by an export
         return True
-    list_may_have_ended = line.list_may_have_ended
-    is_under_gear = line.heading is Heading.GEAR and not list_may_have_ended
+    is_under_gear = line.heading is Heading.GEAR and not line.list_may_have_ended
     is_carried = is_under_gear and not words.is_a_weapon(parsed.name)
     is_a_supply = is_carried or Kind.SUPPLY in on_sheet or words.is_a_supply(parsed.name)
     return is_a_supply and bool(parsed.dice)

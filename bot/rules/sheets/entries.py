@@ -32,7 +32,8 @@ class Heading(StrEnum):
 Key: TypeAlias = tuple[Heading, str]
 """An entry's identity: its heading and its folded name."""
 # A sheet has at most one of each of these.
-ROUTINE_KEY: Key = (Heading.GEAR, "routine")
+ROUTINE_NAME = "routine"
+ROUTINE_KEY: Key = (Heading.GEAR, ROUTINE_NAME)
 NOTES_KEY: Key = (Heading.NOTES, "notes")
 
 

@@ -22,6 +22,7 @@ from bot.rules.refusal import Refusal
 from bot.rules.sheets.arms import Absent
 from bot.rules.sheets.effects import ATTACKS, INCOMING, Effect, boosted
 from bot.rules.sheets.entries import (
+    ROUTINE_NAME,
     Gear,
     named_among,
 )
@@ -142,7 +143,7 @@ class Fighter(Value):
         former_weapons = tuple(gone.weapon for gone in self.absent)
         # With `routine: bite, claw`, a new item called `claw` would become one of the attacks, and
         # one called `routine` would clash with the entry itself.
-        reserved_names = frozenset(["routine", *map(fold, self.routine)])
+        reserved_names = frozenset([ROUTINE_NAME, *map(fold, self.routine)])
         return Inventory(told_apart(self.gear), expected=former_weapons, reserved=reserved_names)
 
     def item(self, name: str) -> Gear | None:
@@ -155,7 +156,14 @@ class Fighter(Value):
 
     @property
     def routine_at_hand(self) -> list[Gear]:
-        return [item for item in map(self.item, self.routine) if item and not item.does]
+        """Returns the routine's weapons, without any that are away."""
+        items = map(self.item, self.routine)
+        return [item for item in items if item and not item.does]
+
+    @property
+    def usual_weapons(self) -> list[Gear]:
+        """Returns the routine's weapons, or else the first weapon, if there is one."""
+        return self.routine_at_hand or self.weapons[:1]
 
     def as_it_stands(self) -> Self:
         """Returns the sheet with no trace of the weapons that are away."""
@@ -165,7 +173,7 @@ class Fighter(Value):
         """Returns a weapon for each attack: those typed, else the routine, else the first one."""
         if typed is None:
             unarmed = Gear(name="")
-            return self.routine_at_hand or self.weapons[:1] or [unarmed]
+            return self.usual_weapons or [unarmed]
         gear_names = {fold(item.name) for item in self.gear}
         # `bite, claw x2` gives `bite`, `claw` and `claw`.
         attacks = with_counts_written_out(parts_of(typed, gear_names), gear_names)
@@ -231,7 +239,7 @@ class Fighter(Value):
 
     @property
     def can_act(self) -> bool:
-        return not (self.down or (self.effects and any(effect.skip for effect in self.effects)))
+        return not self.down and not any(effect.skip for effect in self.effects)
 
     @property
     def armor(self) -> int:
@@ -262,7 +270,9 @@ class Fighter(Value):
         return Landing(evasion, (rolled, wound), hit.effects, wards)
 
     def may_evade(self, hit: Hit, switches: Switches) -> bool:
-        return self.evade(hit, lambda sides: sides, switches).check is not None
+        """Returns whether an evade would be rolled against the hit. It tries one on a dummy die."""
+        trial = self.evade(hit, roll=lambda sides: 1, switches=switches)
+        return trial.check is not None
 
     @property
     def initiative_bonus(self) -> float:

@@ -54,10 +54,11 @@ class Inventory:
         return None
 
     def has(self, parcel: Gear) -> bool:
+        """Returns whether it holds at least that many of that very thing."""
         held = self._by_name.get(fold(parcel.name))
-        return bool(
-            held and held.facts_in_play == parcel.facts_in_play and held.count >= parcel.count
-        )
+        if held is None:
+            return False
+        return held.facts_in_play == parcel.facts_in_play and held.count >= parcel.count
 
     def minus(self, parcels: Iterable[Gear]) -> Self:
         """Takes away parcels, which must all be held.
@@ -130,7 +131,9 @@ class Inventory:
 
 
 def pooled(parcels: Iterable[Gear]) -> tuple[Gear, ...]:
-    return Inventory().plus(parcels)[0].things
+    """Returns the parcels with those of one sort joined into one stack."""
+    inventory, _names = Inventory().plus(parcels)
+    return inventory.things
 
 
 def told_apart(things: Sequence[Gear]) -> tuple[Gear, ...]:
@@ -181,8 +184,10 @@ def even_shares(total: int, holdings: Sequence[int]) -> list[int]:
 
     `holdings` is how much each one has now. The shares are in the same order.
     """
-    sign = -1 if total < 0 else 1
+    is_a_loss = total < 0
     each, remainder = divmod(abs(total), len(holdings))
-    places = range(len(holdings))
-    one_more = set(sorted(places, key=lambda at: sign * holdings[at])[:remainder])
-    return [sign * (each + 1 if at in one_more else each) for at in places]
+    shares = [each] * len(holdings)
+    first_in_line = sorted(range(len(holdings)), key=lambda at: holdings[at], reverse=is_a_loss)
+    for at in first_in_line[:remainder]:
+        shares[at] += 1
+    return [-share for share in shares] if is_a_loss else shares

@@ -20,8 +20,15 @@ class Pool(Value):
 
     def roughly(self) -> "RoughPool":
         """Returns the pool as a step from 0 (down) to 3 (unhurt), which hides its numbers."""
-        marks = (self.current > 0, not self.is_low, self.current == self.maximum)
-        return RoughPool(current=sum(marks), maximum=len(marks))
+        if self.current <= 0:
+            step = 0
+        elif self.is_low:
+            step = 1
+        elif self.current < self.maximum:
+            step = 2
+        else:
+            step = 3
+        return RoughPool(current=step, maximum=3)
 
     def at(self, value: int) -> Self:
         return self.but(current=max(min(value, self.maximum), -MAX_POOL))

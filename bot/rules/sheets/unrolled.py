@@ -30,13 +30,9 @@ class Unrolled(Value):
         return self.heading, fold(self.name)
 
     def roll(self, roll: Roll) -> RollResult:
-        return _rolled(
-            with_even_odds(self.dice) if self.heading is Heading.GEAR else self.dice, roll
-        )
-
-
-def _rolled(dice: str, roll: Roll) -> RollResult:
-    return roll_all([parse_amount(dice, ranges=True)], roll)[0]
+        dice = with_even_odds(self.dice) if self.heading is Heading.GEAR else self.dice
+        (result,) = roll_all([parse_amount(dice, ranges=True)], roll)
+        return result
 
 
 def middle_of(dice: str, least: int, most: int) -> int:
@@ -45,8 +41,8 @@ def middle_of(dice: str, least: int, most: int) -> int:
     if spec is None:
         raise Refusal(f"Write {quote(dice)} as plain dice or a range, such as `2d6+1` or `21-30`.")
     within("The number of dice", sum(term.count for term in spec.dice), 1, MAX_DAMAGE_DICE)
-    lowest = _rolled(dice, roll=lambda sides: 1)
-    highest = _rolled(dice, roll=lambda sides: sides)
+    (lowest,) = roll_all([spec], roll=lambda sides: 1)
+    (highest,) = roll_all([spec], roll=lambda sides: sides)
     for end in (lowest, highest):
         within(f"What {dice} gives", end.total, least, most)
     return (lowest.total + highest.total) // 2

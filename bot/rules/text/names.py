@@ -14,6 +14,10 @@ T = TypeVar("T")
 
 MAX_NAME = 80
 
+# A noun's endings in the singular and the plural.
+_ENDINGS = [
+    ("", "s"), ("", "es"), ("y", "ies"), ("fe", "ves"), ("f", "ves"), ("ff", "ves"), ("man", "men"),
+]  # fmt: skip
 _SINGULAR_ENDINGS = {
     "ies": ["y", "ie"], "ves": ["f", "ve"], "men": ["man"],
     "(?:(?<=ch|sh|ss)|(?<=x))es": [""], "(?<=[^s ])s": [""],
@@ -124,12 +128,15 @@ def hint(typed: str, names: Sequence[str]) -> str:
 
 def singular_and_plural(name: str) -> list[str]:
     """Returns the folded name, followed by its possible plurals and singulars."""
-    head, of, rest = fold(name).partition(" of ")  # potions of healing
-    endings = [("", "s"), ("", "es"), ("y", "ies"), ("fe", "ves"), ("f", "ves"), ("ff", "ves")]
-    endings.append(("man", "men"))
-    swaps = [*endings, *((plural, singular) for singular, plural in endings)]
-    forms = (head.removesuffix(old) + new for old, new in swaps if head.endswith(old))
-    return [form + of + rest for form in (head, *forms)]
+    noun, of, rest = fold(name).partition(" of ")  # potions of healing
+    forms = [noun]
+    for singular, plural in _ENDINGS:
+        if noun.endswith(singular):
+            forms.append(noun.removesuffix(singular) + plural)
+    for singular, plural in _ENDINGS:
+        if noun.endswith(plural):
+            forms.append(noun.removesuffix(plural) + singular)
+    return [form + of + rest for form in forms]
 
 
 def singulars(name: str) -> list[str]:

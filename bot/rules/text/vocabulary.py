@@ -24,7 +24,10 @@ _MONEY = rf"{COINS}|gold|silver|copper|platinum|money|cash"
 def same_things(name: str) -> tuple[str, ...]:
     """Returns the folded names that an item may be listed under, likeliest first."""
     names = singular_and_plural(name)
-    return (*names, *(other for coin in _COINAGES if names[0] in coin for other in coin))
+    for names_of_one_coin in _COINAGES:
+        if fold(name) in names_of_one_coin:
+            names += names_of_one_coin
+    return tuple(names)
 
 
 def _ending_in(words: str) -> Callable[[str], bool]:

@@ -9,13 +9,18 @@ def shorten(text: str, limit: int) -> str:
 
 def quote(typed: str) -> str:
     """Returns the user's text as a short code span, safe to repeat in a refusal."""
-    return "`" + (shorten(" ".join(typed.replace("`", "'").split()), 60) or " ") + "`"
+    one_line = " ".join(typed.replace("`", "'").split())
+    return f"`{shorten(one_line, 60)}`" if one_line else "` `"
 
 
 def listed(names: Sequence[str], joiner: str = "and", most: int = 8) -> str:
+    """Gives `Ann, Bo and Cy`. A list of over `most` names ends as in `and 5 more`."""
     if len(names) > most:
-        names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
-    return f"{', '.join(names[:-1])} {joiner} {names[-1]}" if len(names) > 1 else "".join(names)
+        shown = names[: most - 1]
+        names = [*shown, f"{len(names) - len(shown):,} more"]
+    if len(names) <= 1:
+        return "".join(names)
+    return f"{', '.join(names[:-1])} {joiner} {names[-1]}"
 
 
 def counted(number: int, noun: str) -> str:
