@@ -103,7 +103,8 @@ class FileCharacter(Value):
 
     def with_ledger(self, lines: Iterable[str]) -> str:
         """Returns this character as JSON, with these ledger lines, which are JSON already."""
-        return f'{self.model_dump_json(exclude={"ledger"})[:-1]},"ledger":[{",".join(lines)}]}}'
+        unclosed_object = self.model_dump_json(exclude={"ledger"}).removesuffix("}")
+        return unclosed_object + ',"ledger":[' + ",".join(lines) + "]}"
 
 
 class PackedCharacter(NamedTuple):
@@ -239,6 +240,7 @@ def _pop_list(data: dict[str, Any], name: str) -> list[Any]:
 
 
 def _valid(model: type[V], data: Any, *place: object) -> V:
+    """Validates part of an export. A refusal names its `place`, such as `characters`, 3."""
     try:
         return model.model_validate(data)
     except ValidationError as error:

@@ -47,7 +47,10 @@ def is_empty(cell: str) -> bool:
 @lru_cache(maxsize=4_096)
 def fault_in(cell: str) -> str:
     """Returns a warning if the cell holds a date, an error or a formula, or else nothing."""
-    return next((why for form, why in _FAULTS.items() if re.fullmatch(form, cell, re.I)), "")
+    for pattern, warning in _FAULTS.items():
+        if re.fullmatch(pattern, cell, re.IGNORECASE):
+            return warning
+    return ""
 
 
 def is_broken(cell: str) -> bool:
@@ -128,7 +131,9 @@ def _kind_in(column: Column, parsed: ParsedEntry, game: Reader) -> Kind:
         has_a_word = re.search(r"[^\W\d]{3}", parsed.leftover)
         if parsed.dice or has_a_word:
             return Kind.WEAPON
-    return KINDS.get(column.use, Kind.ABILITY if column.use in game.ABILITIES else Kind.RATING)
+    if column.use in KINDS:
+        return KINDS[column.use]
+    return Kind.ABILITY if column.use in game.ABILITIES else Kind.RATING
 
 
 def _takes_percent(parsed: ParsedEntry, kind: Kind, game: Reader) -> bool:

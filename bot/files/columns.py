@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from bot.files.cells import (
     ITEM_AND_VALUE,
@@ -36,6 +37,11 @@ _WEAPON_TITLE = re.compile(
 )
 
 
+class _Guess(NamedTuple):
+    use: str  # a `Use`, or the name of one of the game's scores
+    is_sure: bool
+
+
 def columns_of(
     grid: Grid, sheet: Sheet, context: Context, chosen: Mapping[str, str]
 ) -> list[Column]:
@@ -51,7 +57,7 @@ def columns_of(
         is_unique = column.use in unique_uses
         slot = column.use if is_unique else f"{column.use} {title_key(column.title)}"
         if slot in taken_slots:
-            column = column._replace(use=Use.NOTES, known=False)
+            column = column._replace(use=Use.NOTES, is_sure=False)
         taken_slots.add(slot)
         if str(column.number) in chosen:
             column = column._replace(use=chosen[str(column.number)])
@@ -67,14 +73,14 @@ def _guessed_columns(grid: Grid, sheet: Sheet, context: Context) -> Iterator[Col
     for at, cells in filled.items():
         title = " ".join(grid.titles[at].split()) or f"{grid.across.title()} {at + 1}"
         if at == name_at:
-            use, is_sure = Use.NAME.value, is_name_title(title)
+            guess = _Guess(Use.NAME, is_sure=is_name_title(title))
         elif at in health_uses:
-            use, is_sure = health_uses[at], True
+            guess = _Guess(health_uses[at], is_sure=True)
         elif grid.titles[at]:
-            use, is_sure = _by_title(title, cells, sheet) or _by_cells(title, cells, sheet, context)
+            guess = _by_title(title, cells, sheet) or _by_cells(title, cells, sheet, context)
         else:
-            use, is_sure = Use.NOTES, False
-        yield Column(at, title, use, sample=cells[0], known=is_sure)
+            guess = _Guess(Use.NOTES, is_sure=False)
+        yield Column(at, title, guess.use, sample=cells[0], is_sure=guess.is_sure)
 
 
 def _filled_cells(grid: Grid) -> dict[int, list[str]]:
@@ -106,62 +112,62 @@ def _name_column(grid: Grid, filled: Mapping[int, Sequence[str]]) -> int | None:
 
 
 def _mostly(cells: Sequence[str], pattern: str) -> bool:
-    return sum(bool(re.search(pattern, cell)) for cell in cells) * 2 >= len(cells)
+    """Returns whether the pattern is found in at least half of the cells."""
+    matching = [cell for cell in cells if re.search(pattern, cell)]
+    return len(matching) >= len(cells) / 2
 
 
 def _health_columns(titles: Mapping[int, str], sheet: Sheet) -> dict[int, str]:
     """Returns the uses of the health columns by column number, if one of them is the maximum.
 
-    A `plain` title, such as just `HP`, means the maximum beside `Current HP`, the current health
-    beside `Max HP`, and a note beside both.
+    A bare title, such as `HP`, means the maximum beside `Current HP`, the current health beside
+    `Max HP`, and a note beside both. A lone `HP` or `Current HP` is guessed like any other column.
     """
-    column_of: dict[str | None, int] = {}
+    column_of: dict[str, int] = {}
     for at, title in titles.items():
-        column_of.setdefault(_which_health(title, sheet), at)
-    if "plain" in column_of and "maximum" not in column_of and "current" in column_of:
-        column_of["maximum"] = column_of.pop("plain")
-    if "maximum" not in column_of:  # a lone `HP` or `Current HP` is guessed like any other column
+        pool, which = _pool_in(title, sheet)
+        if pool == sheet.words.health:
+            column_of.setdefault(which, at)
+
+    bare_use: str
+    if "maximum" in column_of:
+        bare_use = Use.NOTES if "current" in column_of else Use.CURRENT_HEALTH
+    elif "current" in column_of and "bare" in column_of:
+        bare_use = sheet.words.health
+    else:
         return {}
-    if "plain" in column_of and "current" not in column_of:
-        column_of["current"] = column_of.pop("plain")
-    uses = {"maximum": sheet.words.health, "current": Use.CURRENT_HEALTH, "plain": Use.NOTES}
-    return {column_of[which]: use for which, use in uses.items() if which in column_of}
-
-
-def _which_health(title: str, sheet: Sheet) -> str | None:
-    """Returns `current`, `maximum` or `plain` for a title that names health, or else None."""
-    pool, which = _pool_in(title, sheet)
-    return which if pool == sheet.words.health else None
+    uses = {"maximum": sheet.words.health, "current": Use.CURRENT_HEALTH, "bare": bare_use}
+    return {at: uses[which] for which, at in column_of.items()}
 
 
 def _pool_in(title: str, sheet: Sheet) -> tuple[str, str]:
-    """Splits `max hp` into `HP` and `maximum`. The second may also be `current` or `plain`."""
+    """Splits `max hp` into `HP` and `maximum`. The second may also be `current` or `bare`."""
     qualifier = re.search(rf"(?P<current>{_CURRENT})|(?P<maximum>{_GREATEST})", title)
     if qualifier is None:
-        return sheet.proper_name(title), "plain"
+        return sheet.proper_name(title), "bare"
     name = title.replace(qualifier[0], "").strip(" ().")
     return sheet.proper_name(name), "current" if qualifier["current"] else "maximum"
 
 
-def _by_title(title: str, cells: Sequence[str], sheet: Sheet) -> tuple[str, bool] | None:
-    """Returns the use of a column such as Game or Notes, and whether it is sure, or else None."""
+def _by_title(title: str, cells: Sequence[str], sheet: Sheet) -> _Guess | None:
+    """Returns the use of a column whose title says it, such as Game or Notes, or else None."""
     key = title_key(title)
     if key == "npc" or (key == "type" and all(map(says_whether_npc, cells))):
-        return Use.NPC, True
+        return _Guess(Use.NPC, is_sure=True)
     if key.title() in (Use.GAME, Use.MERITS, *sheet.reader.DETAILS):
-        return key.title(), True
+        return _Guess(key.title(), is_sure=True)
     if _pool_in(key, sheet) == ("AEP", "current"):
-        return "AEP", True
+        return _Guess("AEP", is_sure=True)
     if _pool_in(key, sheet) == ("AEP", "maximum"):  # which follows from Speed
-        return Use.NOTHING, False
+        return _Guess(Use.NOTHING, is_sure=False)
     if HEADINGS.get(key) is Heading.NOTES:
-        return Use.NOTES, True
+        return _Guess(Use.NOTES, is_sure=True)
     if key in ("treasure", "loot") and _mostly(cells, r"[0-9] ?[^\W\d]{2}"):  # as in `2d6 gp`
-        return Use.ENTRIES, False
+        return _Guess(Use.ENTRIES, is_sure=False)
     return None
 
 
-def _by_cells(title: str, cells: Sequence[str], sheet: Sheet, context: Context) -> tuple[str, bool]:
+def _by_cells(title: str, cells: Sequence[str], sheet: Sheet, context: Context) -> _Guess:
     """Guesses a column's use, such as `Weapon` or `Speed`, and says whether the guess is sure."""
     folded_title, entry_name = title_key(title), name_in(title)
     sample = [parse_cell(cell, title, entry_name) for cell in _sample_of(cells)]
@@ -169,24 +175,24 @@ def _by_cells(title: str, cells: Sequence[str], sheet: Sheet, context: Context) 
     values = [p for p in sample if p.has_value and not ITEM_AND_VALUE.match(p.leftover)]
     values_without_dice = [parsed for parsed in values if not parsed.dice]
     if not values and (is_a_heading(folded_title) or folded_title == "routine"):
-        return Use.ENTRIES, True
+        return _Guess(Use.ENTRIES, is_sure=True)
     if _WEAPON_TITLE.fullmatch(folded_title):
         # A cell such as `55` may be a chance to hit under `Attack`, but is damage under `Damage`.
         title_says_damage = re.search(HARM, folded_title)
         numbers_are_counts = all(map(is_a_counted_name, values_without_dice))  # as in `2 bites`
         if title_says_damage or numbers_are_counts:
-            return Use.WEAPON, True
+            return _Guess(Use.WEAPON, is_sure=True)
     proper_name = sheet.proper_name(entry_name)
     if proper_name in (*sheet.reader.RATINGS, *sheet.reader.ABILITIES):
         has_a_unit = re.search(rf"[(\[](?:{MEASURES})", title, re.IGNORECASE)  # as in `Speed (ft)`
         kinds = map(sheet.reader.named_kind, values_without_dice)
         numbers_suit_the_score = all(kinds)  # the kind is None for a misfit, such as `Health 40%`
-        return proper_name, numbers_suit_the_score and not has_a_unit
+        return _Guess(proper_name, is_sure=numbers_suit_the_score and not has_a_unit)
     if proper_name == sheet.words.armor and not values:  # with cells such as `chain mail 4`
-        return Use.ARMOR, True
+        return _Guess(Use.ARMOR, is_sure=True)
     mostly_text = len(values) * 2 < len(sample)
     if entry_name == UNTITLED or mostly_text or not values:
-        return Use.NOTES, False
+        return _Guess(Use.NOTES, is_sure=False)
     return _guess_from_values(entry_name, values, context)
 
 
@@ -196,9 +202,7 @@ def _sample_of(cells: Sequence[str]) -> list[str]:
     return list(cell_by_shape.values())[:_SAMPLE]
 
 
-def _guess_from_values(
-    name: str, values: Sequence[ParsedEntry], context: Context
-) -> tuple[str, bool]:
+def _guess_from_values(name: str, values: Sequence[ParsedEntry], context: Context) -> _Guess:
     """Returns the use that most of a column's values suggest, and whether that is sure."""
     without_extra_words = [parsed._replace(leftover="") for parsed in values]
     readings = [meaning(parsed, _NO_LINE, context, chosen=None) for parsed in without_extra_words]
@@ -210,5 +214,5 @@ def _guess_from_values(
     unlikely_supply = use == Use.SUPPLY and not sounds_counted(name)
     unlikely_weapon = use == Use.WEAPON and not sounds_like_a_weapon(name)
     if (unlikely_supply or unlikely_weapon) and not sure:
-        return Use.NOTES, False
-    return use, sure
+        return _Guess(Use.NOTES, is_sure=False)
+    return _Guess(use, sure)

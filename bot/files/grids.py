@@ -52,8 +52,10 @@ def row_of(number: int, cells: Iterable[str], *, merged: bool = False) -> GridRo
 
 def is_all_a_table(text: str) -> bool:
     """Returns whether the text is a Markdown table of some size, with at most a title besides."""
-    bars = [row.strip(" \t|").count("|") for row in text.splitlines() if row.strip()]
-    return len(bars) > 3 and len(set(bars[1:])) == 1 and bars[1] > 1
+    rows = [row.strip(" \t|") for row in text.splitlines() if row.strip()]
+    below_the_first = rows[1:]
+    cell_counts = {len(row.split("|")) for row in below_the_first}
+    return len(below_the_first) >= 3 and len(cell_counts) == 1 and min(cell_counts) >= 3
 
 
 def csv_rows(text: str, separator: str, *, strict: bool) -> Iterator[GridRow]:

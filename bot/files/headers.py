@@ -16,6 +16,9 @@ _BEINGS = "creature|monster|character|avatar|hero|npc|foe|enemy|beast|unit|mob"
 _NAME_TITLE = re.compile(rf"(?:(?:{_BEINGS})s? ?)?names?|(?:{_BEINGS})s?|title")
 
 
+_KNOWN_TITLES = set(HEADINGS).union(*(game.blank.reader.KNOWN for game in GAMES.values()))
+
+
 class Grid(NamedTuple):
     titles: list[str]
     rows: list[GridRow]
@@ -38,11 +41,7 @@ def is_name_title(title: str) -> bool:
 
 def _count_known_titles(cells: Sequence[str]) -> int:
     """Counts the distinct cells that are a heading or a name which some game knows."""
-    keys = set(map(title_key, cells))
-    return sum(
-        key in HEADINGS or any(key in game.blank.reader.KNOWN for game in GAMES.values())
-        for key in keys
-    )
+    return len(_KNOWN_TITLES.intersection(map(title_key, cells)))
 
 
 class _HeaderSigns(NamedTuple):
@@ -69,8 +68,10 @@ def _header_signs(row: Sequence[str]) -> _HeaderSigns:
 
 
 def _is_a_header(row: GridRow) -> bool:
-    wordy = not any(cell[:1].isdigit() for cell in row.cells)
-    return wordy and any(map(is_name_title, row.cells[:3])) and _count_known_titles(row.cells) > 0
+    """Returns whether the row has no numbers, a title such as Name, and one such as Health."""
+    has_a_number = any(cell[:1].isdigit() for cell in row.cells)
+    begins_with_a_name_title = any(map(is_name_title, row.cells[:3]))
+    return not has_a_number and begins_with_a_name_title and _count_known_titles(row.cells) > 0
 
 
 def grid_of(rows: Sequence[GridRow]) -> Grid | None:

@@ -13,6 +13,8 @@ from bot.rules.text.lists import with_count
 from bot.rules.text.vocabulary import is_plural
 
 Cell: TypeAlias = tuple[Column, str]
+WeaponColumns: TypeAlias = tuple[Column, Column]
+"""A column of weapons' names, and the column of their dice."""
 
 
 def with_health_joined(cells: Sequence[Cell], health: str) -> list[Cell]:
@@ -29,20 +31,18 @@ def with_health_joined(cells: Sequence[Cell], health: str) -> list[Cell]:
     return [(column._replace(use=health), pool), *other_cells]
 
 
-def with_weapons_joined(cells: Sequence[Cell], columns: Sequence[Column]) -> list[Cell]:
-    """Joins a row's weapons to their dice: `Sword` and `1d8`. `columns` are all the table's."""
+def with_weapons_joined(cells: Sequence[Cell], pairs: Sequence[WeaponColumns]) -> list[Cell]:
+    """Joins a row's weapons to their dice: the cells `Sword` and `1d8` become `Sword 1d8`."""
     joined = dict(cells)
-    for name_column, dice_column in _weapon_pairs(columns):
-        names, dice = joined.get(name_column, ""), joined.get(dice_column, "")
-        if _go_together(names, dice):
-            joined[name_column] = ", ".join(
-                _weapon_entry(line.text, dice) for line in split_into_lines(names)
-            )
+    for name_column, dice_column in pairs:
+        dice = joined.get(dice_column, "")
+        if weapons := _weapons_lacking(dice, joined.get(name_column, "")):
+            joined[name_column] = ", ".join(_weapon_entry(weapon, dice) for weapon in weapons)
             del joined[dice_column]
     return list(joined.items())
 
 
-def _weapon_pairs(columns: Sequence[Column]) -> list[tuple[Column, Column]]:
+def weapon_pairs(columns: Sequence[Column]) -> list[WeaponColumns]:
     """Pairs each column of weapons' names, such as `Weapon`, with the `Damage` column beside it."""
     weapons = [column for column in columns if column.use == Use.WEAPON]
     dice_come_first = weapons and _holds_dice(weapons[0])
@@ -64,12 +64,14 @@ def _is_an_amount(cell: str) -> bool:
     return bool(parsed.dice) or (bool(parsed.number) and not parsed.leftover)
 
 
-def _go_together(names: str, dice: str) -> bool:
-    """Returns whether two cells hold weapons and the dice that they lack: `Sword` and `1d8`."""
+def _weapons_lacking(dice: str, names: str) -> list[str]:
+    """Returns the weapons in the cell `names`, if the cell `dice` holds the dice that they lack."""
     if fault_in(names) or fault_in(dice) or has_dice(names):
-        return False
+        return []
     has_several_amounts = "," in dice  # `1-3, 1-6` is not shared out among `claw, bite`
-    return bool(split_into_lines(names)) and _is_an_amount(dice) and not has_several_amounts
+    if has_several_amounts or not _is_an_amount(dice):
+        return []
+    return [line.text for line in split_into_lines(names)]
 
 
 def _weapon_entry(weapon: str, dice: str) -> str:

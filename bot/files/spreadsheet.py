@@ -11,7 +11,7 @@ from bot.files.columns import columns_of
 from bot.files.contents import Contents, Kinds
 from bot.files.grids import MAX_ROWS, TOO_MANY_ROWS, GridRow
 from bot.files.headers import Grid, title_key
-from bot.files.paired_columns import Cell, with_health_joined, with_weapons_joined
+from bot.files.paired_columns import Cell, weapon_pairs, with_health_joined, with_weapons_joined
 from bot.files.stat_blocks import file_character, game_of, game_shown_by, other_game_warnings
 from bot.records.imports import Choices, Column, Preview, Use
 from bot.rules.games import GAMES
@@ -114,7 +114,9 @@ class _RowReader:
         titles = list(map(title_key, grid.titles))
         self.game_column = titles.index("game") if "game" in titles else None
         self._game_by_titles = game_shown_by(titles)  # None unless they point to exactly one game
+        # A table may hold both games, and each reads the columns in its own way.
         self.columns = cache(self._columns)
+        self._weapon_pairs = cache(lambda game: weapon_pairs(self.columns(game)))
         self.remarks: list[str] = []
         self.left_out = [
             f"{row.place}: It is not under the first table's header." for row in grid.outside
@@ -177,7 +179,7 @@ class _RowReader:
         sheet = GAMES[game].blank
         collector = self._collector(game)
         cells = with_health_joined(cells, sheet.words.health)
-        for column, cell in with_weapons_joined(cells, self.columns(game)):
+        for column, cell in with_weapons_joined(cells, self._weapon_pairs(game)):
             if column.use == Use.NOTES and not is_broken(cell):
                 title_is_just_notes = HEADINGS.get(title_key(column.title)) is Heading.NOTES
                 note = cell if title_is_just_notes else f"{column.title}: {cell}"

@@ -150,9 +150,7 @@ def _is_title(row: str) -> bool:
     if has_separator_or_amount or len(row.strip(" \t#*_=-")) > MAX_NAME:
         return False
     is_a_divider = not any(map(str.isalpha, row))
-    is_a_name = bool(
-        split_into_lines(row)
-    )  # `read` finds an entry in `Bog Imp`, but none in a heading
+    is_a_name = bool(split_into_lines(row))  # `Bog Imp` is an entry, but a heading is not
     return is_a_divider or is_a_name
 
 

@@ -47,7 +47,7 @@ class Column(NamedTuple):
     title: str
     use: str  # a `Use`, or a rating's name
     sample: str
-    known: bool  # whether `use` is sure
+    is_sure: bool  # whether `use` is sure
 
 
 class Preview(NamedTuple):
@@ -65,4 +65,4 @@ class Preview(NamedTuple):
     def is_plain(self) -> bool:
         """Returns whether the preview has nothing for the sender to check."""
         odd = self.left_out or self.remarks or self.warnings or self.pages
-        return not odd and all(column.known for column in self.columns)
+        return not odd and all(column.is_sure for column in self.columns)
