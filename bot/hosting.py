@@ -29,12 +29,16 @@ _BLOCKED = (
 _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # from glibc's malloc.h
 
 
-async def serve(config: Config, token: str) -> None:
-    """Runs the bot until SIGTERM or Ctrl-C, then finishes the answers that are under way."""
-    stop = asyncio.Event()
-    loop = asyncio.get_running_loop()
+def _event_set_by_a_stop_signal() -> asyncio.Event:
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
     for stop_signal in (signal.SIGTERM, signal.SIGINT):
         signal.signal(stop_signal, lambda *_: loop.call_soon_threadsafe(stop.set))
+    return stop
+
+
+async def serve(config: Config, token: str) -> None:
+    """Runs the bot until SIGTERM or Ctrl-C, then finishes the answers that are under way."""
+    stop = _event_set_by_a_stop_signal()
     _return_freed_memory()
     async with create_bot(config) as bot:
         # Open the database before logging in: Discord resets a token after too many logins, which a

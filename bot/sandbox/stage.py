@@ -253,11 +253,17 @@ def _only_the_tracker(was: simcord_internals.State, now: simcord_internals.State
 
 
 def buttons_of(message: ResponseMessage) -> list[dict[str, Any]]:
-    return [item for row in message.components for item in row["components"] if "label" in item]
+    return _controls_of(message, discord.ComponentType.button)
 
 
 def selects_of(message: ResponseMessage) -> list[dict[str, Any]]:
-    return [item for row in message.components for item in row["components"] if "options" in item]
+    return _controls_of(message, discord.ComponentType.select)
+
+
+def _controls_of(message: ResponseMessage, kind: discord.ComponentType) -> list[dict[str, Any]]:
+    """Returns the JSON of a message's buttons or selects, which Discord keeps in rows."""
+    controls = (control for row in message.components for control in row["components"])
+    return [control for control in controls if control["type"] == kind.value]
 
 
 def boxes_of(result: InteractionResult) -> list[dict[str, Any]]:

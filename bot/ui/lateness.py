@@ -14,6 +14,7 @@ class Lateness:
         self._ages: deque[float] = deque(maxlen=_SAMPLES)
 
     def of(self, age: float) -> float:
+        """Returns how late an interaction is, given its `age` in seconds on arrival."""
         return age - min(self._ages, default=0)
 
     def note_answered(self, age: float) -> None:

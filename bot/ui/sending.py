@@ -94,7 +94,11 @@ async def _despite_its_portrait(card: Card, send: Callable[[Card], Awaitable[T]]
 
 async def rewrite(interaction: Interaction, card: Card) -> None:
     """Turns the pressed message, or the deferred answer, into the card."""
-    await _despite_its_portrait(card, lambda c: edit_answer(interaction, lambda: as_edit(c)))
+
+    async def send(card: Card) -> None:
+        await edit_answer(interaction, partial(as_edit, card))
+
+    await _despite_its_portrait(card, send)
 
 
 async def edit_answer(interaction: Interaction, changes: Callable[[], dict[str, Any]]) -> None:

@@ -38,6 +38,7 @@ class LiveTracker:
 
     @property
     def to_show(self) -> Card | None:
+        """Returns the tracker to send. It is the short one where old ones cannot be removed."""
         if self.card and self.cannot_remove:
             return replace(self.card, text=self.card.brief)
         return self.card
@@ -54,6 +55,7 @@ class LiveTracker:
 
     @property
     def is_buried(self) -> bool:
+        """Returns whether the tracker is not known to be the bot's last message in the channel."""
         return not self.shown or self.messages[-1].sent.message < self.newest_post
 
     def showing_on(self, message: int) -> Showing | None:
@@ -64,7 +66,8 @@ class LiveTracker:
 
     def give_up_on(self, showing: Showing) -> None:
         """Counts the tracker as buried, since this message can no longer be brought up to date."""
-        self.newest_post = max(self.newest_post, showing.sent.message + 1)
+        as_if_a_post_followed_it = showing.sent.message + 1
+        self.newest_post = max(self.newest_post, as_if_a_post_followed_it)
 
     def note_post(self, sent: SentMessage, card: Card) -> None:
         """Records a public message, so that `is_buried` can tell if the tracker is still last."""
