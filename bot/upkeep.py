@@ -107,8 +107,7 @@ class Upkeep:
         with _logging_failure("Finishing an erasure"):
             for server, user in await database.transact(erasure.pending):
                 batch = erasure.batches_for(user)
-                while await database.transact(partial(_in_server, batch, server)):
-                    pass  # each batch returns whether there is more
+                await database.in_batches(partial(_in_server, batch, server))
                 await database.flush()
 
     async def _sweep(self) -> None:
@@ -121,10 +120,7 @@ class Upkeep:
                 await self._erase_servers(now)
             with _logging_failure("Today's sweep of old data"):
                 for server in await database.transact(retention.servers):
-                    while await database.transact(
-                        partial(retention.sweep_some, server=server, now=now)
-                    ):
-                        pass
+                    await database.in_batches(partial(retention.sweep_some, server=server, now=now))
                 await database.flush()
 
     async def _erase_servers(self, now: Now) -> None:
@@ -139,8 +135,7 @@ class Upkeep:
         backup = await asyncio.to_thread(self._backups.take, "erasure", discord.utils.utcnow())
         for server, why in due:
             log.warning("Erasing server %d, as %s. Its data is in %s", server, why, backup)
-            while await database.transact(partial(self._erase_some, server, now)):
-                pass
+            await database.in_batches(partial(self._erase_some, server, now))
 
     def _erase_some(self, server: int, now: Now, connection: Connection) -> bool:
         """Erases a batch, unless the server came back during the backup. True means go on."""

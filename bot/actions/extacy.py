@@ -1,7 +1,8 @@
 """Extacy's own rolls: `/fatigue` and `/evade`."""
 
 from bot.actions.base.action import Done, action
-from bot.actions.base.finding import acting_character, find_several, id_list
+from bot.actions.base.finding import acting_character, id_list
+from bot.actions.base.groups import find_several
 from bot.actions.base.party import callers_characters
 from bot.actions.base.table import Table
 from bot.actions.characters.roster import save_new_state
@@ -35,9 +36,7 @@ def fatigue(
     table: Table, who: str | None, mod: str | None, score: str | None = None
 ) -> Card | Done:
     """Rolls or calls for a fatigue check. `score` replaces Constitution on a sheet without it."""
-    if (
-        who is None and table.is_gm and not callers_characters(table, GAME)
-    ):  # a GM with no hero means the party
+    if who is None and table.is_gm and not callers_characters(table, GAME):
         who = PARTY
     named = find_several(table, who, game=GAME) if who else [acting_character(table, None, GAME)]
     if len(named) == 1 and fold(who or "") != PARTY:

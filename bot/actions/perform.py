@@ -87,10 +87,11 @@ def perform(
         return _attempt(work, caller, dice, connection, hiding=not writing)
     except Refusal as refused:
         why = refused
-    start_over(connection)
-    is_a_player = not Table(Store(connection, caller.server), caller, roll).is_gm
-    if writing and is_a_player:
-        why = _refusal_without_secrets(work, caller, dice, connection)
+
+    if writing:
+        start_over(connection)
+        if not Table(Store(connection, caller.server), caller, roll).is_gm:
+            why = _refusal_without_secrets(work, caller, dice, connection)
     connection.rollback()
     return Reply(why if isinstance(why, Asked) else refusal_card(str(why)))
 
@@ -162,8 +163,7 @@ def _conclude(table: Table, answer: Card | Done | Continuation) -> Reply:
 
 def _follow_up(table: Table, done: Done) -> Done:
     """Applies the rules that hold after any action. Returns its result, with what they add."""
-    is_an_undo_or_a_restore = done.restores_old_data
-    if not is_an_undo_or_a_restore:
+    if not done.restores_old_data:
         require_within_limits(table.store)
         done = roll_dice_on_players_sheets(table, done)
         done = scenes.leave_other_fights(table, done)

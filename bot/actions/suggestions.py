@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from itertools import islice
 
 from bot.actions.base.calls import last_call
-from bot.actions.base.finding import acting_character, find_several, known_characters
+from bot.actions.base.finding import acting_character, known_characters
+from bot.actions.base.groups import find_several
 from bot.actions.base.holders import holders_named
 from bot.actions.base.party import callers_characters, game_here, of_game, party_listings
 from bot.actions.base.presence import is_here

@@ -205,7 +205,7 @@ class Card:
         is_only_text = not (self.buttons or self.selects or self.file or self.portrait)
         return is_only_text and len(self.text) + len(tracker.text) <= _MAX_IN_ALL
 
-    def carrying(self, tracker: "Card | None") -> "Card":
+    def with_tracker(self, tracker: "Card | None") -> "Card":
         return replace(self, tracker=tracker)
 
     def joined_with(self, other: "Card") -> "Card":
@@ -215,6 +215,7 @@ class Card:
         return replace(self, pings=tuple(dict.fromkeys([*self.pings, *filter(None, users)])))
 
     def in_place_of(self, message: int | None) -> "Card":
+        """Has the card rewrite that message. With None, it is a new message as usual."""
         return replace(self, replaces=message)
 
 

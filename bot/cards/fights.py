@@ -234,7 +234,7 @@ def tracker_stub(title: str) -> Card:
 def without_tracker(card: Card) -> Card:
     if card.tracker and card.is_blank:
         return tracker_stub(card.tracker.title).pinging(card.pings)
-    return card.carrying(None)
+    return card.with_tracker(None)
 
 
 def _group_name(group: Sequence[Seen]) -> str:
@@ -250,7 +250,7 @@ def joined_card(arrivals: Sequence[Sequence[Seen]], movers: Sequence[Seen], figh
 
     Each of `arrivals` is one character, or the copies of one NPC.
     """
-    foes = {c.id for c in fight.combatants if c.foe}
+    foes = fight.foe_ids
     newcomers = [character for group in arrivals for character in group]
     sentences = []
     if newcomers:

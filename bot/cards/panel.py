@@ -132,8 +132,7 @@ def _weapon_choices(sheet: Sheet, usable: Sequence[Gear], picked: str | None) ->
     The weapon named `picked` is ticked. The default is the routine, or else the first weapon.
     """
     routine_is_ticked = not picked and bool(sheet.routine_at_hand)
-    default_weapon = sheet.weapons[0].name if sheet.weapons and not sheet.routine_at_hand else None
-    ticked = picked or default_weapon
+    ticked = None if routine_is_ticked else picked or sheet.arms(typed=None)[0].name
     choices = [Choice(w.name, w.name, w.dice or "", chosen=w.name == ticked) for w in usable]
     if any(weapon.name in sheet.routine for weapon in usable):
         routine = Choice("Routine", USUAL, ", ".join(sheet.routine), chosen=routine_is_ticked)

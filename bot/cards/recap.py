@@ -135,15 +135,17 @@ def _deaths(events: Sequence[LogEvent]) -> Counter[str]:
 
 
 def _perfect_and_fumbled(events: Sequence[LogEvent]) -> tuple[Counter[str], Counter[str]]:
+    """Counts each character's perfect rolls, and then their fumbles, by id."""
     perfect, fumbled = Counter[str](), Counter[str]()
     for event in events:
         match event:
-            case logged.Attacked(who=who, blow=blow):
-                # Migrated logs record a perfect blow that was evaded as a plain hit with a 1.
-                perfect[who] += int(blow in (Blow.PERFECT, Blow.CRITICAL) or event.natural == 1)
-                fumbled[who] += int(blow in (Blow.FUMBLE, Blow.SELF_HIT))
-            case logged.Checked(who=who, outcome=outcome):
-                perfect[who] += int(outcome == "perfect")
+            # Migrated logs record a perfect blow that was evaded as a plain hit with a 1.
+            case logged.Attacked(blow=Blow.PERFECT | Blow.CRITICAL) | logged.Attacked(natural=1):
+                perfect[event.who] += 1
+            case logged.Checked(outcome="perfect"):
+                perfect[event.who] += 1
+            case logged.Attacked(blow=Blow.FUMBLE | Blow.SELF_HIT):
+                fumbled[event.who] += 1
     return perfect, fumbled
 
 

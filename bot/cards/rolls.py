@@ -81,7 +81,7 @@ def working(result: RollResult, room: int) -> str:
                 break
         else:  # every part fitted
             return text
-    room_before_escaping = max(room // 2, 10)  # `plain` can double the length
+    room_before_escaping = max(room // 2, 10)  # escaping can double the length
     return escaped(shorten(result.spec.reading, room_before_escaping))
 
 

@@ -56,7 +56,7 @@ def waiting_note(note: str) -> str:
 
 
 def without_waiting_notes(text: str) -> str:
-    """Returns a card's text without its `waiting` lines."""
+    """Returns a card's text without any `waiting_note`."""
     return "\n".join(line for line in text.split("\n") if not line.startswith("⏳ *"))
 
 
@@ -71,14 +71,16 @@ def lines(*parts: str | None) -> str:
 
 def escaped_but_for_code(text: str) -> str:
     """Escapes text but keeps its `code` spans, which refusals use."""
-    spans = enumerate(text.split("`"))
-    return "".join(f"`{span or ' '}`" if index % 2 else escaped(span) for index, span in spans)
+    pieces = []
+    for index, piece in enumerate(text.split("`")):
+        is_code = index % 2 == 1
+        pieces.append(f"`{piece or ' '}`" if is_code else escaped(piece))
+    return "".join(pieces)
 
 
 def refusal_card(message: str, buttons: Sequence[Button] = ()) -> Card:
-    return Card(
-        "", escaped_but_for_code(shorten(message, MAX_TEXT // 2)), Tone.WAITING, True, buttons
-    )
+    text = escaped_but_for_code(shorten(message, MAX_TEXT // 2))
+    return Card("", text, Tone.WAITING, private=True, buttons=buttons)
 
 
 def receipt_card(sentence: str, *, private: bool = False) -> Card:

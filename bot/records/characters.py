@@ -83,8 +83,9 @@ class Character(Value):
         return self.but(sheet=self.sheet.but(health=health))
 
     def renamed(self, name: str) -> Self:
-        names = (old for old in dict.fromkeys((*self.former_names, self.name)) if old != name)
-        return self.but(name=name, former_names=tuple(names)[-MAX_FORMER_NAMES:])
+        all_so_far = dict.fromkeys((*self.former_names, self.name))  # without repeats
+        former_names = [old for old in all_so_far if old != name]
+        return self.but(name=name, former_names=tuple(former_names[-MAX_FORMER_NAMES:]))
 
     def why_an_edit_waits(self, edited: Sheet) -> str:
         """Returns why a player needs a GM to approve the sheet `edited`, or "" if they do not."""

@@ -30,7 +30,9 @@ class Move(Value):
 
 def parcel(thing: Gear, count: int, game: str | None) -> Gear:
     """Returns `count` of a thing as it travels. `game` is that of the sheet that it comes from."""
-    return thing.counted(count).but(game=None if thing.is_plain else thing.game or game)
+    if thing.is_plain:  # such as money, which passes between the games
+        return thing.counted(count).but(game=None)
+    return thing.counted(count).but(game=thing.game or game)
 
 
 def shared_out(parcels: Iterable[Gear], takers: Sequence[Holder], losses: Parcels) -> Parcels:

@@ -48,13 +48,11 @@ def seen_check(check: Check, roller: Character) -> Check:
     if not is_hidden(roller):
         return check
     modifier = check.modifier
-    # `switch` names a server's rule, such as "strictly under". `switched` says that the rule
-    # changed the outcome, which reveals the target, so an NPC's is set whenever a rule is in force.
-    rule_is_in_force = bool(check.switch_in_force)
     return check._replace(
         score=_without_value(check.score),
         modifier=modifier._replace(amount=modifier.amount - modifier.weapon, weapon=0),
-        decided_by_switch=rule_is_in_force,
+        # Saying so only when it is true would reveal that the die equalled the score.
+        decided_by_switch=bool(check.switch_in_force),
     )
 
 

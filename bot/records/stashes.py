@@ -32,9 +32,9 @@ class Stash(Value):
         return Inventory(self.gear)
 
     def with_inventory(self, inventory: Inventory) -> Self:
-        """Returns the stash with this inventory. One already over the limit may not grow."""
         gear = inventory.without_the_used_up().things
-        if len(gear) > max(MAX_ENTRIES, len(self.gear)):
+        has_grown = len(gear) > len(self.gear)  # an imported stash may be over the limit already
+        if has_grown and len(gear) > MAX_ENTRIES:
             raise Refusal(f"A stash can hold at most {MAX_ENTRIES} different things.")
         return self.but(gear=gear)
 

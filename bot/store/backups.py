@@ -90,17 +90,16 @@ class Backups:
         The `00` is a counter that tells apart backups made in the same second.
         """
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        stem = f"{self.database.stem}-{now:%Y%m%dT%H%M%S}"
-        same_second = self.folder.glob(f"{escape(stem)}.??-*")
-        counters = [int(path.name[len(stem) + 1 :][:2]) for path in same_second]
+        start = f"{self.database.stem}-{now:%Y%m%dT%H%M%S}."
+        same_second = self.folder.glob(f"{escape(start)}??-*")
+        counters = [int(path.name.removeprefix(start)[:2]) for path in same_second]
         counter = max(counters, default=-1) + 1
-        return self.folder / f"{stem}.{counter:02}-{kind}.db"
+        return self.folder / f"{start}{counter:02}-{kind}.db"
 
     def of_kind(self, kind: str) -> list[Path]:
-        """Returns the backups of that kind, newest first."""
-        backups = self.folder.glob(f"*-????????T??????.??-{kind}.db")
-        ours = (path for path in backups if path.name.rsplit("-", 2)[0] == self.database.stem)
-        return sorted(ours, reverse=True)
+        """Returns this database's backups of that kind, newest first. `*` is any kind."""
+        pattern = f"{escape(self.database.stem)}-????????T??????.??-{kind}.db"
+        return sorted(self.folder.glob(pattern), reverse=True)
 
     def _rotate(self, newest: Path) -> None:
         """Deletes a backup once `keep` daily backups, or `keep` of its own kind, are newer than it.

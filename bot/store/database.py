@@ -75,6 +75,12 @@ class Database:
             await self._threads[access].run(lambda _: None)
         return result
 
+    async def in_batches(self, batch: Callable[[Connection], bool]) -> None:
+        """Runs `batch` in one transaction after another, for as long as it says there is more."""
+        has_more = True
+        while has_more:
+            has_more = await self.transact(batch)
+
     async def flush(self) -> None:
         """Empties the write-ahead log, which may still hold rows that have been erased."""
         await self._threads[Access.WRITING].run(_flush)

@@ -71,5 +71,7 @@ class Fights:
 
     def involving(self, characters: Collection[str]) -> list[int]:
         """Returns the channels of the fights that any of them is in, or is a Power's target in."""
-        rows = self._rosters.read_all() if characters else ()
-        return [int(row.key) for row in rows if any(who in row.data for who in characters)]
+        if not characters:
+            return []
+        rosters = self._rosters.read_all()  # looking for an id in the JSON spares parsing it
+        return [int(row.key) for row in rosters if any(who in row.data for who in characters)]

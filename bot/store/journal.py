@@ -131,6 +131,7 @@ def undo_of(store: Store, number: int, at: int) -> LogEntry | None:
 
 
 def _first(store: Store, source: str, parameters: Any) -> LogEntry | None:
+    """Returns the first log entry that a query finds. `source` is its SQL after `FROM`."""
     row = store.connection.execute(f"{_READ} FROM {source} LIMIT 1", parameters).fetchone()
     return LogEntry._make(row) if row else None
 

@@ -139,13 +139,18 @@ class Repository(Generic[R]):
 
     def get(self, key: object) -> R | None:
         key = str(key)
-        if key not in self._records and (row := self.row(key)):
+        if key not in self._records:
+            row = self.row(key)
+            if row is None:
+                return None
             self._records[key] = self.view(self.layout.load(row.data))
-        return self._records.get(key)
+        return self._records[key]
 
     def with_ids(self, keys: Iterable[object]) -> list[R]:
         """Returns the records of those keys that exist."""
-        return [record for row in self.rows(map(str, keys)) if (record := self.get(row.key))]
+        rows = self.rows(map(str, keys))  # one query for them all
+        records = (self.get(row.key) for row in rows)
+        return [record for record in records if record is not None]
 
     def all(self, **columns: object) -> list[R]:
         """Returns the records with these values in their columns, in the order of their keys."""
@@ -234,6 +239,14 @@ class Repository(Generic[R]):
     def remove(self, record: R) -> None:
         self.write({str(self.layout.key(record)): None})
 
+    def remove_all(self, **columns: object) -> None:
+        """Removes the records with these values in their columns."""
+        self.write({row.key: None for row in self.rows_with(**columns)})
+
+    def stored_like(self, record: R) -> R | None:
+        """Returns the stored record that `put(record)` would replace, if there is one."""
+        return self.get(self.layout.key(record))
+
     def write(self, rows: Mapping[str, Row | None]) -> None:
         """Writes many rows at once, by key, and removes those that are None."""
         stored_rows = self.rows(rows.keys())  # caches them for `_prepare_write`
@@ -268,9 +281,11 @@ class Repository(Generic[R]):
 
     def as_it_was(self, key: object) -> R | None:
         """Returns the record as it was when the transaction began."""
-        row = self.before.get(str(key), self.row(str(key)))
+        key = str(key)
+        row = self.before[key] if key in self.before else self.row(key)
         return self.layout.load(row.data) if row else None
 
 
 def conditions(columns: Iterable[str]) -> str:
+    """Returns SQL such as ` AND owner = ? AND seat = ?`, to follow a first condition."""
     return "".join([f" AND {column} = ?" for column in columns])

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from bot.records.characters import Listing
 from bot.records.log import NameAndOwner
-from bot.records.offers import Offer
+from bot.records.offers import Call, Offer
 from bot.records.stashes import Stash, is_a_stash
 from bot.rules.value import Value
 from bot.store import repositories
@@ -38,6 +38,7 @@ def listing_of(row: Row) -> Listing:
 
 
 def _repository(layout: Layout[R]) -> "cached_property[Repository[R]]":
+    """Returns a property of `Store` that opens the layout's repository when it is first used."""
     return cached_property(lambda store: store.repository(layout))
 
 
@@ -82,11 +83,8 @@ class Store:
 
         The first is None for a new character, and the second for a deleted one.
         """
-        changes = self.characters.changes()
-        return (
-            (listing_of(old) if old else None, listing_of(new) if new else None)
-            for old, new in changes
-        )
+        for old, new in self.characters.changes():
+            yield listing_of(old) if old else None, listing_of(new) if new else None
 
     def begin_writing(self) -> None:
         """Before the first write, saves the acting member and makes sure that the server has a row.
@@ -191,14 +189,17 @@ class Store:
         )
         return self.offers.with_ids(sorted(key for (key,) in rows))
 
-    def calls(self, channel: int) -> Iterator[Offer]:
-        """Yields the offers that call on players for a check in the channel, newest first."""
+    def calls(self, channel: int) -> Iterator[tuple[Offer, Call]]:
+        """Yields each of a GM's calls for a check in the channel, newest first, with its offer."""
         rows = self.execute_for_server(
             "SELECT data FROM offers WHERE server = ? AND channel = ? AND kind = 'call' "
             "ORDER BY key DESC",
             channel,
         )
-        return (self.offers.layout.load(data) for (data,) in rows)
+        for (data,) in rows:
+            offer = self.offers.layout.load(data)
+            assert isinstance(offer.terms, Call)
+            yield offer, offer.terms
 
     def tracker(self, channel: int) -> TrackerMessage:
         query = "SELECT nullif(message, 0), warned FROM trackers WHERE server = ? AND channel = ?"

@@ -107,7 +107,7 @@ class _Delivery:
         tracker_not_updated = {
             channel
             for channel, tracker in self._trackers.items()
-            if tracker.card and tracker.is_buried and not tracker.is_current
+            if tracker.fight_goes_on and tracker.is_buried and not tracker.is_current
         }
         return self._channels_awaiting_a_public_card | tracker_not_updated
 

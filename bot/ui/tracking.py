@@ -35,17 +35,15 @@ def with_tracker(card: Card, live: LiveTracker | None, pings: Sequence[int]) -> 
     """Returns an action's last public card with the turn's pings and, if it fits, the tracker."""
     shown = live.to_show if live else None
     if shown and not card.tracker and card.can_carry(shown):
-        card = card.carrying(shown)
+        card = card.with_tracker(shown)
     return card.pinging(pings)
 
 
 def alone(live: LiveTracker | None) -> Card:
     """Returns the answer of an action that has no card of its own, such as `/fight show`."""
-    return (
-        Card("", tracker=live.card)
-        if live and live.card
-        else receipt_card("There is no fight here.")
-    )
+    if live and live.fight_goes_on:
+        return Card("", tracker=live.card)
+    return receipt_card("There is no fight here.")
 
 
 async def refresh(interaction: Interaction, live: LiveTracker, pings: Sequence[int]) -> None:
@@ -145,7 +143,7 @@ async def _brought_up_to_date(client: Client, live: LiveTracker, showing: Showin
         return True
     if not showing.card.can_carry(tracker_card):
         return False
-    return await _edited(client, showing, showing.card.carrying(tracker_card))
+    return await _edited(client, showing, showing.card.with_tracker(tracker_card))
 
 
 async def _save(client: Client, live: LiveTracker, message: int | None) -> None:
@@ -221,8 +219,6 @@ async def _take_off_unknown(client: Client, showing: Showing) -> None:
 def _what_stays_of(message: discord.Message) -> dict[str, Any]:
     """Returns the edit that takes the tracker, which is the last embed, off a message."""
     *card_embeds, tracker_embed = message.embeds
-    return (
-        {"embeds": card_embeds, "view": None}
-        if card_embeds
-        else as_edit(tracker_stub(tracker_embed.title or ""))
-    )
+    if card_embeds:
+        return {"embeds": card_embeds, "view": None}
+    return as_edit(tracker_stub(tracker_embed.title or ""))

@@ -1,4 +1,4 @@
-from bot.actions.base import finding, limits
+from bot.actions.base import groups, limits
 from bot.records.offers import MAX_BULKY_OFFERS
 from bot.rules.battle.fight import MAX_COMBATANTS
 
@@ -26,7 +26,7 @@ async def test_a_limit_stops_a_spreadsheet_or_a_player_but_not_a_gms_export(tabl
 
 
 async def test_a_command_takes_only_so_many_characters(table, monkeypatch):
-    monkeypatch.setattr(finding, "MAX_NAMED", 3)
+    monkeypatch.setattr(groups, "MAX_NAMED", 3)
     await table.refused("gm: /hp change:-1 who:party, Goblin", "at most 3 characters")
     await table.refused("gm: /item name:gold change:+1 who:party, Goblin", "at most 3 characters")
     assert "Brom" in await table("gm: /hp change:-1 who:party")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, cast
 
 from bot.actions.base.table import Table
-from bot.cards.news import irregularity_lines
+from bot.cards.news import irregularity_lines, news_lines
 from bot.records import logged
 from bot.records.battle_log import for_the_log
 from bot.records.characters import Character
@@ -27,35 +27,40 @@ class SavedStep(NamedTuple):
     unredacted: Sequence[Event]  # for what has to wait, and never for a card
 
     @property
+    def news(self) -> list[str]:
+        """Returns a card's lines on side events, such as an effect that has ended."""
+        return news_lines(self.events, self.characters)
+
+    @property
     def irregularities(self) -> list[str]:
         """Returns a card's lines on what was irregular in the step, such as acting out of turn."""
         return irregularity_lines(self.events, self.characters, self.fight)
 
 
 def battle_of(table: Table, fight: Fight | None, others: Iterable[Character] = ()) -> Battle:
-    """Builds a `Battle` from the fight, if there is one, and any `others` who take part.
-
-    Combatants that were deleted or have changed game are left out.
-    """
+    """Builds a `Battle` from the fight, if there is one, and any `others` who take part."""
     characters = {character.id: character for character in others}
     if fight:
-        stored = table.store.characters.with_ids(combatant.id for combatant in fight.combatants)
-        fighting = {c.id: c for c in stored if c.sheet.game == fight.game}
-        if len(fighting) < len(fight.combatants):
-            left_out = {combatant.id for combatant in fight.combatants} - fighting.keys()
-            fight = fight.without(left_out)
-        # A Power that is still being cast may be aimed at someone outside the fight.
-        castings = (combatant.casting for combatant in fight.combatants if combatant.casting)
-        target_ids = (who for casting in castings for who in casting.targets)
-        characters |= {target.id: target for target in table.store.characters.with_ids(target_ids)}
-        characters |= fighting
+        fight, in_the_fight = _with_its_characters(table, fight)
+        characters |= {character.id: character for character in in_the_fight}
     return Battle(
         fight,
         {who: character.sheet for who, character in characters.items()},
         table.switches,
         GAMES[fight.game].initiative if fight else None,
-        frozenset(who for who, character in characters.items() if character.away),
+        away=frozenset(who for who, character in characters.items() if character.away),
     )
+
+
+def _with_its_characters(table: Table, fight: Fight) -> tuple[Fight, list[Character]]:
+    """Returns the fight less any who were deleted or changed game, and all whom it involves."""
+    ids = [combatant.id for combatant in fight.combatants]
+    fighting = [c for c in table.store.characters.with_ids(ids) if c.game == fight.game]
+    if len(fighting) < len(ids):
+        fight = fight.without(set(ids) - {character.id for character in fighting})
+    # A Power that is still being cast may be aimed at someone outside the fight.
+    aimed_at = [who for c in fight.combatants if c.casting for who in c.casting.targets]
+    return fight, [*table.store.characters.with_ids(aimed_at), *fighting]
 
 
 def characters_of(table: Table, battle: Battle) -> dict[str, Character]:
@@ -97,9 +102,7 @@ def _aeps_changed(who: str, was: Sheet, now: Sheet) -> list[logged.AepsChanged]:
 
 def _fell(table: Table, character: Character) -> logged.Fell:
     """Returns the log event for a fall. An NPC counts as a foe unless it fights for the party."""
-    fights = table.store.fights.containing(character.id)
-    as_combatant = [c for fight in fights for c in fight.combatants if c.id == character.id]
-    foe = character.is_foe
-    if as_combatant:  # in a fight, the side that it is on decides
-        foe = character.npc and all(combatant.foe for combatant in as_combatant)
-    return logged.Fell(who=character.id, foe=foe, copy_of=character.copy_of)
+    is_foe = character.is_foe
+    for fight in table.store.fights.containing(character.id):
+        is_foe = character.npc and character.id in fight.foe_ids
+    return logged.Fell(who=character.id, foe=is_foe, copy_of=character.copy_of)

@@ -1,18 +1,15 @@
 """Calls that have been made: their cards, and whom the name `failed` means."""
 
 from collections.abc import Iterable
-from itertools import islice
 
 from bot.actions.base.table import Table
 from bot.cards.card import Card
 from bot.cards.checks import call_card
 from bot.records import logged
 from bot.records.characters import FAILED, Character
-from bot.records.log import MAX_LOOK_BACK
 from bot.records.offers import Call, Impaled
 from bot.rules.refusal import Ask, Refusal
 from bot.rules.text.wording import listed
-from bot.store import journal
 
 
 def card_of_call(table: Table, terms: Call, offer: str) -> Card:
@@ -23,9 +20,7 @@ def card_of_call(table: Table, terms: Call, offer: str) -> Card:
 
 def last_call(table: Table) -> tuple[str, Call] | None:
     """Returns the latest call in this scene that the caller may know about, with its offer's id."""
-    for offer in table.store.calls(table.scene):
-        call = offer.terms
-        assert isinstance(call, Call)
+    for offer, call in table.store.calls(table.scene):
         private_to_someone_else = call.show == "me" and offer.user != table.caller.user
         if call.is_public or (table.is_gm and not private_to_someone_else):
             return offer.id, call
@@ -72,13 +67,14 @@ def _doubts_about(table: Table, call: Call) -> list[str]:
 
 def _newest_call_is_undone(table: Table) -> bool:
     """Returns whether the newest call that the caller can see in this scene's log is undone."""
-    for entry in islice(journal.newest_first(table.store, table.caller.room), MAX_LOOK_BACK):
+    for entry in table.recent_log():
         private_to_someone_else = entry.personal and entry.user != table.caller.user
-        if entry.channel == table.scene and not private_to_someone_else:
-            for event in entry.log_events:
-                secret_call = isinstance(event, logged.RolledInSecret) and event.call
-                if isinstance(event, logged.CheckCalled) or (secret_call and table.is_gm):
-                    return bool(entry.undone)
+        if entry.channel != table.scene or private_to_someone_else:
+            continue
+        for event in entry.log_events:
+            secret_call = isinstance(event, logged.RolledInSecret) and event.call
+            if isinstance(event, logged.CheckCalled) or (secret_call and table.is_gm):
+                return bool(entry.undone)
     return False
 
 
@@ -90,13 +86,15 @@ def claim_the_impaled(table: Table, harmed: Iterable[Character]) -> set[str]:
     `who:failed`.
     """
     targeted = table.named_as_failed & {character.id for character in harmed}
-    impaled = set()
     last = last_call(table) if targeted else None
-    if last:
-        call_id, _ = last
-        for offer in table.store.offers.all(kind="impaled"):
-            terms = offer.terms
-            if isinstance(terms, Impaled) and terms.call == call_id and terms.hero in targeted:
-                table.store.offers.remove(offer)
-                impaled.add(terms.hero)
+    if last is None:
+        return set()
+
+    call_id, _ = last
+    impaled = set()
+    for offer in table.store.offers.all(kind="impaled"):
+        terms = offer.terms
+        if isinstance(terms, Impaled) and terms.call == call_id and terms.hero in targeted:
+            table.store.offers.remove(offer)
+            impaled.add(terms.hero)
     return impaled

@@ -1,34 +1,27 @@
 """Finding the characters that a user names, or means when they name nobody."""
 
 import re
-from collections.abc import Container, Iterable, Sequence, Sized
+from collections.abc import Container, Iterable, Sequence
 
-from bot.actions.base.calls import those_who_failed
 from bot.actions.base.party import (
     callers_characters,
-    in_this_scene,
     of_game,
-    party,
-    party_listings,
 )
 from bot.actions.base.presence import (
     combatants,
     is_fighting,
     is_here,
     is_unmet,
-    without_the_absent,
 )
 from bot.actions.base.table import GONE, Table
-from bot.records.characters import FAILED, FOES, ID, MAX_NAMED, PARTY, Character, Listing
+from bot.records.characters import ID, Character, Listing
 from bot.rules.dice.record import for_purpose
 from bot.rules.refusal import Ask, Refusal
-from bot.rules.text.lists import SEPARATOR, answers_keep_the_list, parts_of
 from bot.rules.text.names import (
     fold,
     hint,
     matching,
     near_misses,
-    singular_and_plural,
     which,
     without_article,
 )
@@ -124,8 +117,11 @@ def _nobody_called(
 
 def _by_full_name(table: Table, typed: str, *, in_play: bool) -> Character | None:
     """Finds the character named `typed`. A player can find an NPC here even before meeting it."""
-    for character in table.store.characters.all(folded=fold(typed)):
-        taken_by_copies = _names_taken_by_copies(table, in_play=in_play)
+    namesakes = table.store.characters.all(folded=fold(typed))
+    if not namesakes:
+        return None
+    taken_by_copies = _names_taken_by_copies(table, in_play=in_play)
+    for character in namesakes:
         caller_may_name_it = character.owner or is_here(table, character) or table.is_gm
         if caller_may_name_it and _can_be_named(table, character, taken_by_copies):
             return character
@@ -165,157 +161,6 @@ def means_the_word(table: Table, typed: str, word: str) -> bool:
     return fold(typed) == word and not _by_full_name(table, typed, in_play=True)
 
 
-def group_of_copies(table: Table, typed: str) -> list[Character]:
-    """Returns Goblin's copies in this fight for `goblin` or `goblins`, or [] if there are none.
-
-    The original Goblin is returned with its copies if it is fighting too.
-    """
-    npcs = [c for c in combatants(table) if c.npc]
-    if not npcs:
-        return []
-    for name in singular_and_plural(typed):
-        has_copies_here = any(fold(c.copy_of) == name for c in npcs)
-        if has_copies_here:  # `kind` is the name that an NPC shares with its copies
-            return [c for c in npcs if fold(c.kind) == name]
-        if table.store.characters.all(folded=name):  # it is someone's name, so try no other form
-            break
-    return []
-
-
-class _Names(Container[str]):
-    """The server's names and their beginnings, so that a list is not split inside one."""
-
-    def __init__(self, table: Table) -> None:
-        self._names = [listing.folded for listing in table.store.listings()]
-
-    def __contains__(self, start: object) -> bool:
-        starts = (str(start), without_article(str(start)))
-        return any(name.startswith(starts) for name in self._names)
-
-
-def parts_named(table: Table, typed: str) -> list[str]:
-    return parts_of(typed, _Names(table)) if SEPARATOR.search(typed) else [typed]
-
-
-def find_several(
-    table: Table,
-    typed: str,
-    option: str = "who",
-    game: str | None = None,
-    *,
-    whole_groups: bool = False,
-    party_anywhere: bool = False,
-) -> list[Character]:
-    """Returns the characters named by `party`, `foes`, `failed`, a foe group, or a list of names.
-
-    An NPC that fights beside its copies shares its name with their group. The user is asked which
-    they mean, unless `whole_groups` is set.
-
-    `party` means the members and companions who can take part in this scene. With `party_anywhere`,
-    `party` means every member, wherever they are, and no companions.
-    """
-    parts = parts_named(table, typed)
-    found: dict[str, Character] = {}
-    for part in dict.fromkeys(parts):
-        # If `gob` in `Aria, gob` raises a question, each answer must still name Aria.
-        with answers_keep_the_list(parts, part):
-            for character in _one_part(table, part, option, game, whole_groups, party_anywhere):
-                found[character.id] = character
-        require_few(found)
-    # If `party` left Aria out, `party, Aria` still includes her, so she is not listed as left out.
-    table.left_out = [character for character in table.left_out if character.id not in found]
-    return list(found.values())
-
-
-def require_few(named: Sized) -> None:
-    """Keeps one command from holding up the writer, which every server shares."""
-    if len(named) > MAX_NAMED:
-        raise Refusal(f"A command takes at most {MAX_NAMED} characters. Name fewer of them.")
-
-
-def _one_part(
-    table: Table,
-    typed: str,
-    option: str,
-    game: str | None,
-    whole_groups: bool,
-    party_anywhere: bool,
-) -> list[Character]:
-    """Returns the characters meant by one name in a list, such as `goblins` in `Aria, goblins`.
-
-    If it must ask, the answer fills in `option`. With `whole_groups`, `goblin` means the NPC Goblin
-    and its copies, and it asks only if they are on both sides. With `party_anywhere`, `party` is
-    not limited to this scene.
-    """
-    typed = _without_a_loose_article(table, typed)
-    if fold(typed) == PARTY:
-        require_few(party_listings(table, game))  # refuses a huge party before loading its sheets
-        whole_party = party(table, game)
-        return whole_party if party_anywhere else in_this_scene(table, whole_party)
-    if failed := _named_as_failed(table, typed, option):
-        table.named_as_failed.update(character.id for character in failed)
-        return failed
-    foes = [c.id for c in table.fight.combatants if c.foe] if table.fight else []
-    if means_the_word(table, typed, FOES):
-        if not foes:
-            raise Refusal("There are no foes in a fight here. Give names, with commas between.")
-        return table.store.characters.with_ids(foes)
-    members = group_of_copies(table, typed)  # as `goblins` names all their copies
-    if len(members) > 1:
-        _ask_if_only_some_are_meant(typed, members, foes, option, whole_groups=whole_groups)
-    return members or [find(table, typed, option, in_play=True)]
-
-
-def _without_a_loose_article(table: Table, typed: str) -> str:
-    """Turns `the party` into `party`, but leaves the start of a name such as The Baron."""
-    bare = without_article(typed)
-    if bare == typed:
-        return typed
-    starts_a_name = any(c.folded.startswith(fold(typed)) for c in known_characters(table))
-    return typed if starts_a_name else bare
-
-
-def _named_as_failed(table: Table, typed: str, option: str) -> list[Character]:
-    """Returns the characters that `failed` or `<id> failed` means, or [] for any other text.
-
-    `failed` means everyone who failed the last `/call`. `<id> failed` means only the character with
-    that id. It comes from the **Go on** button, with which the user confirms who failed.
-    """
-    if means_the_word(table, typed, FAILED):
-        return those_who_failed(table, option)
-    if id_and_failed := re.fullmatch(f"({ID}) {FAILED}", typed):
-        return [find(table, id_and_failed[1], option, in_play=True)]
-    return []
-
-
-def _ask_if_only_some_are_meant(
-    typed: str,
-    members: Sequence[Character],
-    foes: Container[str],
-    option: str,
-    *,
-    whole_groups: bool,
-) -> None:
-    """Raises an `Ask` when the group is on both sides, or when a member's own name is `typed`.
-
-    `foes` are the ids on the foes' side, and the answer fills in the command's `option`. With
-    `whole_groups`, a member's name is taken to mean the group.
-    """
-    kind = members[0].kind
-    ids = [member.id for member in members]
-    side_answers = {
-        "The foes": ", ".join(who for who in ids if who in foes),
-        "The allies": ", ".join(who for who in ids if who not in foes),
-    }
-    namesake_answer = {f"Only {c.name}": c.id for c in members if fold(c.name) == fold(typed)}
-    is_on_both_sides = all(side_answers.values())
-    if is_on_both_sides:
-        raise Ask(f"{kind} is on both sides. Which?", option, side_answers | namesake_answer)
-    if namesake_answer and not whole_groups:
-        answers = namesake_answer | {f"All {len(ids)}": ", ".join(ids)}
-        raise Ask(f"{kind} is here with copies. Which do you mean?", option, answers)
-
-
 def acting_character(
     table: Table, who: str | None, game: str | None = None, *, in_play: bool = True
 ) -> Character:
@@ -341,12 +186,3 @@ def acting_character(
         npcs_first = sorted(here, key=lambda c: bool(c.owner))
         raise Ask("For whom?", "who", ids_by_name(npcs_first))
     raise Refusal("You have no character for this table yet. Make one with `/character new`.")
-
-
-def named_or_own(table: Table, who: str | None, game: str | None = None) -> list[Character]:
-    """Returns the named characters who are present, or else the caller's own."""
-    return (
-        without_the_absent(table, find_several(table, who, game=game))
-        if who
-        else [acting_character(table, None, game)]
-    )

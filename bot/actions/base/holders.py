@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Mapping
 
-from bot.actions.base.finding import find_several, means_the_word, parts_named, require_few
+from bot.actions.base.finding import means_the_word
+from bot.actions.base.groups import find_several, parts_named, require_few
 from bot.actions.base.party import game_here, party_listings
 from bot.actions.base.presence import without_the_absent
 from bot.actions.base.table import Table

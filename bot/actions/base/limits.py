@@ -13,39 +13,36 @@ from bot.store.repositories import ROSTERS, Repository
 from bot.store.store import Store
 
 
-def _grown(repository: Repository[Any], column: str | None = None) -> list[Hashable]:
-    """Returns the values of `column` that more rows have now than before the action.
+def _has_grown(repository: Repository[Any]) -> bool:
+    added = sum(1 for old, new in repository.changes() if new and not old)
+    deleted = sum(1 for old, new in repository.changes() if old and not new)
+    return added > deleted
 
-    `_grown(macros, "owner")` lists each user who has more macros than before.
-    With no `column`, all rows count as having the value None. So `if _grown(macros)` tests whether
-    there are more macros in all.
-    """
-    growth: Counter[Hashable] = Counter()
-    for old, new in repository.changes():
-        for row, change in ((old, -1), (new, 1)):
-            if row and column:
-                position = list(repository.layout.columns).index(column)
-                growth[row.columns[position]] += change
-            elif row:
-                growth[None] += change
-    return [value for value, gained in growth.items() if gained > 0]
+
+def _more_common(repository: Repository[Any], column: str) -> list[Hashable]:
+    """Returns the values of `column` that more rows have now than before the action."""
+    position = list(repository.layout.columns).index(column)
+    before = Counter(old.columns[position] for old, _ in repository.changes() if old)
+    after = Counter(new.columns[position] for _, new in repository.changes() if new)
+    return list(after - before)
 
 
 def require_within_limits(store: Store) -> None:
     """Refuses an action that grew something past its limit. A server already past one can play."""
     characters, macros, fights = store.characters, store.macros, store.repository(ROSTERS)
     # Copies do not count. The `fight` column holds a copy's fight, and `NOT_A_COPY` for the rest.
-    gained_a_non_copy = NOT_A_COPY in _grown(characters, column="fight")
+    gained_a_non_copy = NOT_A_COPY in _more_common(characters, "fight")
     if gained_a_non_copy and characters.count(fight=NOT_A_COPY) > MAX_CHARACTERS:
         raise Refusal(f"A server keeps at most {MAX_CHARACTERS:,} characters. Delete some first.")
-    players = filter(None, _grown(characters, column="owner"))  # an NPC has no owner
-    if any(characters.count(owner=player) > MAX_PER_PLAYER for player in players):
-        raise Refusal(f"A player keeps at most {MAX_PER_PLAYER} characters. Delete some first.")
-    if any(macros.count(owner=owner) > MAX_MACROS for owner in _grown(macros, "owner")):
-        raise Refusal(f"A player keeps {MAX_MACROS} macros. Make room with `/macro delete`.")
-    if _grown(macros) and macros.count() > MAX_SERVER_MACROS:
+    for owner in _more_common(characters, "owner"):
+        if owner and characters.count(owner=owner) > MAX_PER_PLAYER:  # an NPC has no owner
+            raise Refusal(f"A player keeps at most {MAX_PER_PLAYER} characters. Delete some first.")
+    for owner in _more_common(macros, "owner"):
+        if macros.count(owner=owner) > MAX_MACROS:
+            raise Refusal(f"A player keeps {MAX_MACROS} macros. Make room with `/macro delete`.")
+    if _has_grown(macros) and macros.count() > MAX_SERVER_MACROS:
         raise Refusal(f"A server keeps at most {MAX_SERVER_MACROS:,} macros.")
-    if _grown(store.stashes) and store.stashes.count() > MAX_STASHES:
+    if _has_grown(store.stashes) and store.stashes.count() > MAX_STASHES:
         raise Refusal(f"A server can have things in the stashes of {MAX_STASHES} tables.")
-    if _grown(fights) and fights.count() > MAX_FIGHTS:
+    if _has_grown(fights) and fights.count() > MAX_FIGHTS:
         raise Refusal(f"A server can have {MAX_FIGHTS} fights open. `/fight end` one first.")

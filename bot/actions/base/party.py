@@ -77,7 +77,7 @@ def in_this_scene(table: Table, members: Sequence[Character]) -> list[Character]
     """
     everyone = [*members, *companions(table, members)]
     if table.fight and any(is_fighting(table, member) for member in members):
-        foes = {c.id for c in table.fight.combatants if c.foe}
+        foes = table.fight.foe_ids
         turncoats = {c.id for c in everyone if c.npc and c.id in foes}
         here = [c for c in everyone if is_fighting(table, c) and c.id not in turncoats]
     else:

@@ -27,34 +27,35 @@ _RECORD_CHANGES = (
 
 
 def keep_secrets(table: Table, answer: Answer) -> Answer:
-    """Makes an answer private if it tells of an unmet NPC, or shows or edits any NPC's sheet.
-
-    Log events are marked as secret if they are about an unmet NPC, or change any NPC's record, as
-    creating, renaming or deleting it does.
-    """
-    shows_an_npcs_sheet = table.shows_an_npcs_sheet
-    named_by_caller = table.named_by_caller
+    """Makes an answer private if it tells of an unmet NPC, or shows or edits any NPC's sheet."""
+    if isinstance(answer, Done):
+        return _with_secrets_marked(table, answer)
     if isinstance(answer, Card):
-        if shows_an_npcs_sheet:
+        named_npcs = _hidden_npcs(table, table.named_by_caller)
+        if table.shows_an_npcs_sheet or _unmet(table, named_npcs, events=()):
             return answer.privately()
-        unmet = _unmet(table, _hidden_npcs(table, named_by_caller), events=())
-        return answer.privately() if unmet else answer
-    if not isinstance(answer, Done):
-        return answer
-    npcs = _hidden_npcs(table, [*named_by_caller, *map(logged.subject_of, answer.log_events)])
-    unmet = _unmet(table, npcs, answer.log_events)
+    return answer
+
+
+def _with_secrets_marked(table: Table, done: Done) -> Done:
+    """Marks the log events that are for GMs alone, and makes the cards private if need be."""
+    subjects = map(logged.subject_of, done.log_events)
+    npcs = _hidden_npcs(table, [*table.named_by_caller, *subjects])
+    unmet = _unmet(table, npcs, done.log_events)
     events = []
-    for event in answer.log_events:
+    for event in done.log_events:
         subject = logged.subject_of(event)
         changes_an_npcs_record = subject in npcs and isinstance(event, _RECORD_CHANGES)
-        secret = subject in unmet or changes_an_npcs_record
-        events.append(event.but(secret=True) if secret else event)
-    if not (shows_an_npcs_sheet or unmet or any(event.secret for event in events)):
-        return answer
+        events.append(
+            event.but(secret=True) if subject in unmet or changes_an_npcs_record else event
+        )
+
+    if not (table.shows_an_npcs_sheet or unmet or any(event.secret for event in events)):
+        return done
     return replace(
-        answer,
-        card=answer.card.privately() if answer.card else None,
-        notices=[notice.privately() for notice in answer.notices],
+        done,
+        card=done.card.privately() if done.card else None,
+        notices=[notice.privately() for notice in done.notices],
         log_events=events,
     )
 

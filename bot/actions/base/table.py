@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from datetime import datetime
 from functools import cached_property
-from itertools import count
+from itertools import count, islice
 from typing import NamedTuple, TypeVar
 
 from bot.cards.card import Button
 from bot.cards.offers import buttons_for
 from bot.records.characters import Character, Listing
-from bot.records.log import Undoer
+from bot.records.log import MAX_LOOK_BACK, LogEntry, Undoer
 from bot.records.offers import AnyTerms, Offer, SameDice, Terms
 from bot.records.redaction import Seen, is_hidden, seen
 from bot.records.settings import Settings
@@ -99,6 +99,10 @@ class Table:
     def fight(self) -> Fight | None:
         return self.store.fights.get(self.scene)
 
+    def recent_log(self) -> Iterator[LogEntry]:
+        """Yields this room's latest log entries, newest first."""
+        return islice(journal.newest_first(self.store, self.caller.room), MAX_LOOK_BACK)
+
     def character(self, character_id: str) -> Character:
         """Returns the character, or refuses if it is gone, as it may be for an old button."""
         character = self.store.characters.get(character_id)
@@ -125,6 +129,10 @@ class Table:
 
     def controls(self, character: Character | Listing) -> bool:
         return character.owner == self.caller.user or self.is_gm
+
+    def plays(self, character: Character) -> bool:
+        """Returns whether it is the caller's own character or, for a GM, an NPC."""
+        return character.owner == self.caller.user or (character.npc and self.is_gm)
 
     def require_control(self, character: Character) -> None:
         if not self.controls(character):

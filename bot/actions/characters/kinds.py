@@ -8,8 +8,12 @@ from bot.rules.reading.stat_block import Kind
 
 
 def known_kinds(table: Table, game: str) -> dict[str, Kind]:
-    rows = table.store.kinds.rows_with(game=game)
-    return {name: Kind(kind) for _, name, kind in (row.columns for row in rows)}
+    """Returns what earlier reviews took each folded name for. The columns spare parsing JSON."""
+    kinds = {}
+    for row in table.store.kinds.rows_with(game=game):
+        _game, name, kind = row.columns
+        kinds[name] = Kind(kind)
+    return kinds
 
 
 def remember_kinds(table: Table, game: str, kinds: Mapping[str, Kind]) -> None:
@@ -17,6 +21,7 @@ def remember_kinds(table: Table, game: str, kinds: Mapping[str, Kind]) -> None:
     repository = table.store.kinds
     for name, kind in kinds.items():
         known = KnownKind.model_validate({"game": game, "name": name, "kind": kind})
-        old = repository.get(repository.layout.key(known))
-        if old != known and (old or repository.count() < MAX_KNOWN_KINDS):
+        old = repository.stored_like(known)
+        has_room = old is not None or repository.count() < MAX_KNOWN_KINDS
+        if old != known and has_room:
             repository.put(known)

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from bot.actions.base.action import Done, action
-from bot.actions.base.finding import acting_character, find, find_several
+from bot.actions.base.finding import acting_character, find
+from bot.actions.base.groups import find_several
 from bot.actions.base.party import party_listings
 from bot.actions.base.presence import require_living
 from bot.actions.base.table import Table
@@ -126,13 +127,12 @@ def play_pressed(table: Table, character: str) -> Done:
     chosen = table.character(character)
     table.require_control(chosen)
     require_living([chosen])
-    role = (
-        "seated at this table, where players can name it" if chosen.npc else "in play at this table"
-    )
-    playing = seated_here(table, chosen).but(
-        appeared=chosen.npc
-    )  # the players have now met the NPC
-    return save_new_state(table, playing, "in play", f"{chosen.name} is now {role}.")
+    playing = seated_here(table, chosen).but(appeared=chosen.npc)
+    if chosen.npc:
+        sentence = f"{chosen.name} is now seated at this table, where players can name it."
+    else:
+        sentence = f"{chosen.name} is now in play at this table."
+    return save_new_state(table, playing, "in play", sentence)
 
 
 @action("roster.rename")
@@ -235,11 +235,10 @@ def delete(table: Table, who: str) -> Card:
 
 @action("roster.confirm_delete")
 def confirm_delete(table: Table, offer: str) -> Done:
-    character = table.character(table.claim(offer, Deletion).character)
+    deletion = table.claim(offer, Deletion)
+    character = table.character(deletion.character)
     _require_right_to_change(table, character)
     table.store.characters.remove(character)
-    ledger = table.store.ledger
-    # Writing None under a key deletes that row.
-    ledger.write({line.key: None for line in ledger.rows_with(character=character.id)})
+    table.store.ledger.remove_all(character=character.id)
     card = receipt_card(f"{character.name} is deleted. `/undo` brings the sheet back.")
     return Done(card, [logged.Deleted(who=character.id)], table.own_change_undoer)

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 from bot.actions.base.action import Answer, Done, action
 from bot.actions.base.calls import card_of_call
-from bot.actions.base.finding import find_several, id_list
+from bot.actions.base.finding import id_list
+from bot.actions.base.groups import find_several
 from bot.actions.base.presence import is_unmet, present_and_absent, require_living
 from bot.actions.base.table import Table
 from bot.actions.dice import secrets
@@ -26,6 +28,7 @@ from bot.rules.text.names import fold
 from bot.rules.text.wording import listed
 
 OPEN_FOR = 7 * DAY  # seconds in which a typed check answers a call
+_MAX_OPEN = 100  # of a scene's calls, only so many of the latest are answered that way
 
 
 @action("calls.call")
@@ -180,18 +183,15 @@ def save_call(table: Table, offer: Offer, terms: Call) -> Card:
 
 def waiting_for(table: Table, character: Character, score: Score) -> tuple[Offer, Call] | None:
     """Returns the latest call in this channel that still waits for this roll."""
-    for offer in reversed(table.store.open_offers(table.scene, "call")):
-        terms = offer.terms
-        assert isinstance(terms, Call)
-        is_too_old = table.timestamp - offer.at.timestamp() > OPEN_FOR
-        # A check that a GM is correcting cannot answer a call made after the original check.
-        # Offer ids sort by the time when they were made.
-        id_from_original_check = table.correcting.replaces if table.correcting else None
-        is_too_new = id_from_original_check is not None and offer.id > id_from_original_check
-        has_yet_to_roll = character.id in terms.results and terms.results[character.id] is None
-        is_in_time = not (is_too_old or is_too_new)
-        if has_yet_to_roll and _is_called_for(score, terms) and is_in_time:
-            return offer, terms
+    for offer, call in islice(table.store.calls(table.scene), _MAX_OPEN):
+        if table.timestamp - offer.at.timestamp() > OPEN_FOR:
+            break
+        # A check that a GM is correcting cannot answer a call made since. Ids sort by age.
+        if table.correcting and offer.id > table.correcting.replaces:
+            continue
+        has_yet_to_roll = character.id in call.results and call.results[character.id] is None
+        if has_yet_to_roll and _is_called_for(score, call):
+            return offer, call
     return None
 
 
@@ -203,6 +203,7 @@ def _is_called_for(score: Score, terms: Call) -> bool:
 
 @action("calls.press")
 def press(table: Table, offer: str, whose: str) -> Answer:
+    """Handles the buttons on a call's card: **Roll**, and **GM: the rest**."""
     return roll_for(table, offer=offer, rest=whose == "rest", message=table.caller.message)
 
 
@@ -217,31 +218,43 @@ def roll_for(
     """
     stored, terms = table.read_offer(offer, Call)
     table.roll.reuse(terms.dice)  # if the call was made with Same dice, these are from before
-    rollers = _rolled_by_caller(table, terms, rest)
-    answers = {c.id: CallAnswer() for c in rollers if _has_score(c, terms.score, terms.mod)}
-    without_score = [c for c in rollers if c.id not in answers]
-    substitute_score = score
-    if without_score and substitute_score is not None:
-        first_without_score = without_score.pop(0)
-        answers[first_without_score.id] = CallAnswer(instead=substitute_score)
+    answers, unable = _answers_of(_rolled_by_caller(table, terms, rest), terms, instead=score)
     if not answers:
-        raise _ask_instead(without_score[:1], terms.score)
+        raise _ask_instead(unable[:1], terms.score)
+
     events = []
-    for character in rollers:
-        if character.id in answers:
-            terms, check = roll_answer(table, offer, terms, character, answers[character.id])
-            events.append(check_event(character.id, check).but(call=offer))
+    for character, answer in answers:
+        terms, check = roll_answer(table, offer, terms, character, answer)
+        events.append(check_event(character.id, check).but(call=offer))
     call_card = save_call(table, stored, terms).in_place_of(message)
+
     notices = []
-    if without_score:
-        reminder = f"{without_score[0].name} has no {terms.score}. Press again to choose a score."
+    if unable:
+        reminder = f"{unable[0].name} has no {terms.score}. Press again to choose a score."
         notices.append(receipt_card(reminder, private=True))
-    was_pressed_on_the_call = message == table.caller.message
-    if was_pressed_on_the_call:
+    if message == table.caller.message:  # the button was on the call's own card
         return Done(call_card, events, Undoer.NOBODY, notices)
-    # The user answered the question of which score to roll, which is a message of its own.
     reply = receipt_card("Rolled. The result is on the GM's card.", private=True)
     return Done(reply, events, Undoer.NOBODY, [*notices, call_card])
+
+
+def _answers_of(
+    rollers: Sequence[Character], terms: Call, instead: str | None
+) -> tuple[list[tuple[Character, CallAnswer]], list[Character]]:
+    """Returns how each rolls for the call, and those who cannot since they lack its score.
+
+    The first who lacks it rolls the score `instead`, if there is one.
+    """
+    answers, unable = [], []
+    for character in rollers:
+        if _has_score(character, terms.score, terms.mod):
+            answers.append((character, CallAnswer()))
+        elif instead is not None:
+            answers.append((character, CallAnswer(instead=instead)))
+            instead = None
+        else:
+            unable.append(character)
+    return answers, unable
 
 
 def _rolled_by_caller(table: Table, terms: Call, rest: bool) -> list[Character]:
@@ -251,7 +264,7 @@ def _rolled_by_caller(table: Table, terms: Call, rest: bool) -> list[Character]:
     if rest:
         table.require_gm("roll for the rest")
     else:
-        waiting = [c for c in waiting if c.owner == table.caller.user or (c.npc and table.is_gm)]
+        waiting = [character for character in waiting if table.plays(character)]
     if not waiting:
         raise Refusal("You have nothing left to roll on this card.")
     return waiting

@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of, save_step
 from bot.actions.base.calls import claim_the_impaled
-from bot.actions.base.finding import named_or_own
+from bot.actions.base.groups import named_or_own
 from bot.actions.base.presence import require_living
 from bot.actions.base.table import Table
 from bot.actions.checks.pools import (
@@ -13,6 +13,7 @@ from bot.actions.checks.pools import (
     pools_changed,
     read_pool_change,
     roll_amount,
+    sign_of,
 )
 from bot.cards.attacks import landings_card
 from bot.cards.card import Card
@@ -29,7 +30,6 @@ from bot.rules.extacy.combat import IMPALED_DAMAGE
 from bot.rules.outcomes import Hit
 from bot.rules.refusal import Refusal, respelling
 from bot.rules.sheets.pool import Pool
-from bot.rules.text.normalize import normalized
 from bot.rules.text.wording import listed
 
 
@@ -37,7 +37,7 @@ from bot.rules.text.wording import listed
 def hp(table: Table, change: str, who: str | None) -> Done:
     """Applies a `change` of health, such as `-5`. Healing for another player is only offered."""
     characters = _without_companions(table, named_or_own(table, who))
-    has_a_plus = normalized(change).lstrip().startswith("+")
+    has_a_plus = sign_of(change) == "+"
     for character in characters:
         if character.npc or not has_a_plus:  # anyone may offer healing to a player's character
             table.require_control(character)
@@ -140,7 +140,7 @@ def soak(table: Table, damage: str, who: str | None) -> Done:
         table.require_control(character)
     with respelling("damage"):
         amount = roll_amount(table, damage)
-    typed_a_minus = normalized(damage).lstrip().startswith("-")
+    typed_a_minus = sign_of(damage) == "-"
     if typed_a_minus or (amount.value < 0 and not amount.rolled):  # `d4-3` may fairly roll below 0
         raise Refusal("Give the damage without a minus sign, as in `8` or `2d4`.")
     flat_damage = Damage((), amount.value)

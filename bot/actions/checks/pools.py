@@ -31,6 +31,12 @@ class Amount(NamedTuple):
     rolled: bool
 
 
+def sign_of(change: str) -> str:
+    """Returns the `+`, `-` or `=` that a typed change starts with, or nothing."""
+    first = normalized(change).lstrip()[:1]
+    return first if first in "+-=" else ""
+
+
 def roll_amount(table: Table, typed: str, most: int = MAX_POOL) -> Amount:
     """Rolls a typed number or dice, and refuses a total beyond `most` either side of zero."""
     spec = parse_amount(_THOUSANDS_COMMA.sub("", typed))

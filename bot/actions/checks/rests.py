@@ -2,7 +2,7 @@
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of, save_step
-from bot.actions.base.finding import find_several
+from bot.actions.base.groups import find_several
 from bot.actions.base.presence import require_living
 from bot.actions.base.table import Table
 from bot.cards.rest import rest_card

@@ -54,13 +54,12 @@ def save(table: Table, name: str, dice: str) -> Done:
     macro = Macro(owner=table.caller.user, name=macro_name(name), dice=dice.strip())
     with respelling("dice"):
         parse(macro.dice)
-    replaced = table.store.macros.get(table.store.macros.layout.key(macro))
+    replaced = table.store.macros.stored_like(macro)
     table.store.macros.put(macro)
     was = f" It was {quote(replaced.dice)}; `/undo` brings that back." if replaced else ""
     card = receipt_card(
         f"Saved {macro.name} as {quote(macro.dice)}. Use its name in `/roll`.{was}", private=True
     )
-    # With `own`, only the caller sees the log entry.
     return Done(card, [logged.MacroSaved(name=macro.name)], Undoer.SELF, personal=True)
 
 

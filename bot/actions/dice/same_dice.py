@@ -2,20 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
 
 from bot.actions.base.action import ACTIONS, READING, Answer, Asked, Done, OpenForm, action
 from bot.actions.base.table import Table
 from bot.cards.card import Box, Form, Mark, Verb, control_id
 from bot.cards.text import italic_note, receipt_card
 from bot.records import logged
-from bot.records.log import MAX_LOOK_BACK
 from bot.records.logged import LogEvent
 from bot.records.offers import Call, OldDice, Options, SameDice, Terms, WaitingHits
 from bot.rules.dice.record import RolledDie, merged_dice
 from bot.rules.refusal import Refusal
 from bot.rules.text.wording import listed
-from bot.store import journal
 
 # The form's box for each option that can be corrected.
 _BOXES = {
@@ -85,7 +82,7 @@ def open_form(table: Table, offer: str) -> OpenForm:
 
 def _require_not_overtaken(table: Table, again: SameDice) -> None:
     """Refuses if the action has since been made on fresh dice, or its moment has passed."""
-    for entry in islice(journal.newest_first(table.store, table.caller.room), MAX_LOOK_BACK):
+    for entry in table.recent_log():
         if entry.undoes == again.entry:  # back at the undo itself, so nothing since overtakes it
             return
         if entry.channel == table.scene and not entry.undone:

@@ -34,7 +34,7 @@ def hide(table: Table, card: Card, show: str, rolled_for: str = "", call: str = 
     is_a_call = bool(call)
     event = logged.RolledInSecret(call=is_a_call)
     if show == "me":
-        if is_a_call:  # `own` shows the log entry to the caller alone
+        if is_a_call:  # it is logged, so that it can be undone
             return Done(card.privately(), [event], personal=True)
         return card.privately()
     if table.caller.server == DIRECT_MESSAGES:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from bot.actions.base.battles import battle_of
-from bot.actions.base.finding import acting_character, find_several, ids_by_name
+from bot.actions.base.finding import acting_character, ids_by_name
+from bot.actions.base.groups import find_several
 from bot.actions.base.party import callers_characters
 from bot.actions.base.table import Table
 from bot.records.characters import Character
@@ -12,9 +13,9 @@ from bot.rules.refusal import Ask, Refusal
 
 
 def waiting_on_caller(table: Table, fight: Fight) -> list[Combatant]:
-    """Returns the caller's combatants whose turn it is. A GM's include the NPCs."""
-    up = ((c, table.character(c.id)) for c in battle_of(table, fight).up)
-    return [c for c, who in up if who.owner == table.caller.user or (who.npc and table.is_gm)]
+    """Returns the caller's combatants whose turn it is."""
+    up = battle_of(table, fight).up
+    return [combatant for combatant in up if table.plays(table.character(combatant.id))]
 
 
 def who_acts(table: Table, who: str | None, game: str | None) -> list[Character]:
@@ -37,11 +38,12 @@ def who_acts(table: Table, who: str | None, game: str | None) -> list[Character]
 
 def _ready(fight: Fight | None, named: list[Character]) -> list[Character]:
     """Returns those in `named` who can act, preferring those who have not acted yet."""
-    casting = {combatant.id for combatant in fight.combatants if combatant.casting} if fight else ()
+    casting = {c.id for c in fight.combatants if c.casting} if fight else set()
     free = [character for character in named if character.can_act and character.id not in casting]
     if not free:
         raise Refusal("None of them can act: they are down, away or busy.")
-    yet_to_act = [c for c in free if not (fight and c.id in fight.acted)]
+    acted = fight.acted if fight else set()
+    yet_to_act = [character for character in free if character.id not in acted]
     return yet_to_act or free
 
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import SavedStep, battle_of, save_step
-from bot.actions.base.finding import find_several, id_list, ids_by_name
+from bot.actions.base.finding import id_list, ids_by_name
+from bot.actions.base.groups import find_several
 from bot.actions.base.presence import (
     ask_if_all_down,
     is_fighting,
@@ -18,7 +19,6 @@ from bot.actions.fight.consent import needs_apply, with_waiting_hits
 from bot.actions.fight.scenes import fight_to_act_in
 from bot.cards.attacks import IT_IS_BACK, attack_card
 from bot.cards.card import Card
-from bot.cards.news import news_lines
 from bot.cards.text import lines
 from bot.records.characters import NOBODY, Character
 from bot.records.logged import LogEvent
@@ -193,7 +193,7 @@ def recover(table: Table, character: str, weapon: str) -> Done:
     if not lost:
         raise Refusal("It is back already. Nothing changed.")
     outcome = _recovered(table, bearer, lost)
-    card = Card("", lines(*news_lines(outcome.events, outcome.characters)))
+    card = Card("", lines(*outcome.news))
     return Done(card, outcome.log_events, table.own_change_undoer)
 
 

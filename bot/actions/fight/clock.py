@@ -8,7 +8,6 @@ from bot.actions.base.table import Table
 from bot.actions.fight import casting_cards
 from bot.actions.fight.tracker import current_tracker
 from bot.cards.card import Card
-from bot.cards.news import news_lines
 from bot.records.logged import LogEvent
 from bot.rules.battle import clock
 from bot.rules.battle.battle import Battle, Step
@@ -86,7 +85,7 @@ def _save_and_show(table: Table, step: Step) -> FightUpdate:
     is_elsewhere = fight.channel != table.scene
     log_room = fight.room if is_elsewhere else 0  # 0 logs an event where the command was run
     log_events = [event.but(room=log_room) for event in outcome.log_events]
-    news = news_lines(outcome.events, outcome.characters)
+    news = outcome.news
     return FightUpdate(fight.channel, card, news, notices, log_events)
 
 

@@ -84,13 +84,10 @@ def _land(table: Table, offer: str, title: str, *, evading: bool) -> Done:
     table.store.offers.remove(stored)
     # If a GM undid this attack and made it again with Same dice, the old dice come up again.
     table.roll.reuse(pending.dice)
-    hits = []
-    for waiting in pending.hits:
-        hit = waiting.hit.but(evadable=evading)
-        hits.append((target.id, waiting.but(hit=hit)))
+
+    hits = [(target.id, each.but(hit=each.hit.but(evadable=evading))) for each in pending.hits]
     # Hits on a target who is down land only if the target was already down when attacked.
-    was_down_when_attacked = pending.even_if_down
-    still_down = was_down_when_attacked and target.sheet.down
+    still_down = pending.even_if_down and target.sheet.down
     battle = battle_of(table, fight=None, others=[target])
     outcome = save_step(table, attacks.land(battle, hits, table.roll, even_if_down=still_down))
     _keep_the_dice_for_an_undo(table, stored)

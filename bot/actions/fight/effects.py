@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of, save_step
-from bot.actions.base.finding import find_several, ids_by_name, known_characters
+from bot.actions.base.finding import ids_by_name, known_characters
+from bot.actions.base.groups import find_several
 from bot.actions.base.presence import is_fighting, is_here, without_the_absent
 from bot.actions.base.table import Table
 from bot.cards.card import Card
 from bot.cards.effects import effect_lines
-from bot.cards.news import news_lines
 from bot.cards.text import as_many_as_fit, italic_note, receipt_card
 from bot.records import logged
 from bot.records.characters import Character
@@ -225,7 +225,7 @@ def _end(table: Table, bearers: Sequence[Character], name: str) -> Done:
             raise Refusal(f"There is no {quote(name)} on them to end.")
         log_events = [logged.EffectEnded(who=who, effect=full_name, secret=True) for who in ids]
         return Done(receipt_card(f"New copies no longer start with {full_name}."), log_events)
-    card = Card("", as_many_as_fit(news_lines(outcome.events, outcome.characters)))
+    card = Card("", as_many_as_fit(outcome.news))
     return Done(card, outcome.log_events)
 
 
@@ -290,5 +290,5 @@ def _run_out(table: Table, bearers: Sequence[Character]) -> Done:
     outcome = save_step(table, timing.run_out(battle_of(table, None, bearers), ids, table.roll))
     if not outcome.events:
         raise Refusal("There is nothing left to run out. Nothing changed.")
-    card = Card("Run out", as_many_as_fit(news_lines(outcome.events, outcome.characters)))
+    card = Card("Run out", as_many_as_fit(outcome.news))
     return Done(card, outcome.log_events)

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple, Self
 
-from bot.actions.base.finding import find_among, find_several, parts_named
+from bot.actions.base.finding import find_among
+from bot.actions.base.groups import find_several, parts_named
 from bot.actions.base.presence import is_fighting
 from bot.actions.base.table import Table
 from bot.cards.health import condition

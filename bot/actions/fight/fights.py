@@ -1,11 +1,12 @@
 """`/fight`: starting, showing, reordering and ending a fight, and removing combatants."""
 
 from collections.abc import Sequence
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import SavedStep, battle_of, save_step
-from bot.actions.base.finding import find_several, with_dice_rolled
+from bot.actions.base.finding import with_dice_rolled
+from bot.actions.base.groups import find_several
 from bot.actions.base.party import ask_game, companions, party_listings
 from bot.actions.base.presence import (
     fights_elsewhere,
@@ -21,7 +22,6 @@ from bot.actions.fight.scenes import ask_before_moving
 from bot.actions.fight.tracker import fight_view, oldest_dice_buttons, unanswered
 from bot.cards.card import Button, Card
 from bot.cards.fights import summary_card
-from bot.cards.news import news_lines
 from bot.cards.text import escaped, lines, receipt_card
 from bot.records import logged
 from bot.records.characters import NOT_A_COPY, Character
@@ -56,44 +56,45 @@ def start(
     bring_as: str | None = None,
     who: str | None = None,
 ) -> Done:
-    """Starts a fight of `who`, or else the party, against the list `foe`.
+    """Runs `/fight start`: a fight of `who`, or else the party, against the list `foe`.
 
     `number` is how many copies of a single foe, and `any_order` does without initiative. `bring_as`
-    answers the question about NPCs who are down or in another fight.
+    answers whether NPCs who are down or in another fight come as they are, or as fresh copies.
     """
     table.require_gm("start a fight")
     _require_no_fight(table)
-    if number is not None and foe is None:
+    foes: list[FoeGroup] = []
+    if foe:
+        foes = ask_about_unfit_npcs(table, read_encounter(table, foe, number), bring_as)
+    elif number is not None:
         raise Refusal("Say which foe to bring that many of, as in `foe:Goblin count:4`.")
-    foe_groups = (
-        ask_about_unfit_npcs(table, read_encounter(table, foe, number), bring_as) if foe else []
+
+    foes_game = foes[0].original.game if foes else None
+    friends = (
+        _named_friends(table, who, foes_game) if who else _usual_friends(table, game, foes_game)
     )
-    foes_game = foe_groups[0].original.game if foe_groups else None
-
-    if who:
-        game, party, allies = _named_party(table, who, foes_game)
-    else:
-        game = ask_game(table, game or _game_against(table, foes_game))
-        party, allies = _usual_party(table, game), []
-    party = _party_against(table, party, foe_groups)
-    fight = new_fight(table, game, any_order=any_order)
-    return begin(table, fight, party, foe_groups, surprised, allies)
+    party = _party_against(table, friends.party, foes)
+    fight = new_fight(table, friends.game, any_order=any_order)
+    return begin(table, fight, party, foes, surprised, friends.allied_copies)
 
 
-def _named_party(
-    table: Table, who: str, foes_game: str | None
-) -> tuple[str, list[Character], list[FoeGroup]]:
-    """Reads the list typed in `who`. Returns the fight's game, the party, and any allied copies.
+class _Friends(NamedTuple):
+    """Those who begin a fight on the party's side."""
 
-    `Aria, Bran, Guard x3` gives the party Aria and Bran, and one allied group of three Guards.
-    """
-    party, allies = read_party(table, who, foes_game)
-    first_friend = party[0] if party else allies[0].original
+    game: str
+    party: list[Character]
+    allied_copies: Sequence[FoeGroup] = ()
+
+
+def _named_friends(table: Table, who: str, foes_game: str | None) -> _Friends:
+    """Reads a list such as `Aria, Bran, Guard x3`."""
+    party, allied_copies = read_party(table, who, foes_game)
+    first_friend = party[0] if party else allied_copies[0].original
     game = foes_game or first_friend.game
     require_game(game, party)
     party = without_the_absent(table, party)
     require_living(party)
-    return game, party, allies
+    return _Friends(game, party, allied_copies)
 
 
 def _party_against(
@@ -123,14 +124,15 @@ def _game_against(table: Table, foes_game: str | None) -> str | None:
     return games.pop() if len(games) == 1 else None
 
 
-def _usual_party(table: Table, game: str) -> list[Character]:
+def _usual_friends(table: Table, chosen_game: str | None, foes_game: str | None) -> _Friends:
     """Returns the party and its companions, leaving out those who are in another fight."""
+    game = ask_game(table, chosen_game or _game_against(table, foes_game))
     ids = [c.id for c in party_listings(table, game) if c.game == game]
     # Loading one past the limit is enough for the fight to refuse a party that is too large.
     members = table.store.characters.with_ids(ids[: MAX_COMBATANTS + 1])
     members += companions(table, members)
     table.left_out += [member for member in members if fights_elsewhere(table, member)]
-    return [member for member in members if member not in table.left_out]
+    return _Friends(game, [member for member in members if member not in table.left_out])
 
 
 def _require_no_fight(table: Table) -> None:
@@ -162,21 +164,19 @@ def begin(
     for group in foe_groups:
         is_a_party_member = group.is_the_original and group.original in party
         if not is_a_party_member:
-            fights_against_the_party = group.original.npc
-            newcomers += bring_into_fight(table, group, foe=fights_against_the_party)
+            newcomers += bring_into_fight(table, group, foe=group.original.npc)
     if surprised:
         fight = fight_under_way(table)
         foes_are_surprised = surprised == "foes"
         caught = [c.id for c in fight.combatants if c.foe == foes_are_surprised]
         table.store.fights.put(fight.surprising(caught))
-    started = logged.FightStarted()
-    return Done(None, [started, *joined_events(table, newcomers)])
+    return Done(card=None, log_events=[logged.FightStarted(), *joined_events(table, newcomers)])
 
 
 @action("fights.show")
 def show(table: Table) -> Done:
-    fight_under_way(table)
-    return Done(None)
+    fight_under_way(table)  # refuses if there is none
+    return Done(card=None)  # so the tracker answers
 
 
 def _leave(
@@ -217,12 +217,12 @@ def remove(table: Table, who: str) -> Done:
     leaving = [character for character in named if fight.get(character.id)]
     if not leaving:
         raise Refusal(f"{named[0].name} is not in this fight. `/fight show` lists who is.")
-    outcome, buttons = _leave(table, fight, [c.id for c in leaving], fight_ends=False)
-    told = escaped(f"Out of the fight: {listed([character.name for character in leaving])}.")
-    card = Card(
-        "", lines(told, *news_lines(outcome.events, outcome.characters)[:5]), buttons=buttons
-    )
-    return Done(card, [*(logged.Left(who=c.id) for c in leaving), *outcome.log_events])
+
+    outcome, loot_buttons = _leave(table, fight, [c.id for c in leaving], fight_ends=False)
+    sentence = f"Out of the fight: {listed([character.name for character in leaving])}."
+    text = lines(escaped(sentence), *outcome.news[:5])
+    log_events = [*(logged.Left(who=c.id) for c in leaving), *outcome.log_events]
+    return Done(Card("", text, buttons=loot_buttons), log_events)
 
 
 @action("fights.order")
@@ -231,35 +231,35 @@ def order(table: Table, any_order: bool) -> Done:
     fight = fight_under_way(table)
     if not GAMES[fight.game].initiative:
         raise Refusal(f"{GAMES[fight.game].title} has no initiative: it is always in any order.")
-    told = "in any order, one action each per Count" if any_order else "in initiative order"
+    how = "in any order, one action each per Count" if any_order else "in initiative order"
     if any_order == fight.any_order:
-        raise Refusal(f"The fight is already {told}.")
+        raise Refusal(f"The fight is already {how}.")
     table.store.fights.put(fight.in_order(any_order=any_order))
-    return Done(
-        receipt_card(f"The fight is now {told}."), [logged.OrderChanged(any_order=any_order)]
-    )
+    card = receipt_card(f"The fight is now {how}.")
+    return Done(card, [logged.OrderChanged(any_order=any_order)])
 
 
 @action("fights.end")
 def end(table: Table) -> Done:
     table.require_gm("end a fight")
-    for offer, dice in unanswered(table, fight_under_way(table)).dice.items():
-        if dice.needs_a_target:
-            # Claiming deletes the offer, so that the dice cannot be aimed in another fight.
-            table.claim(offer, PowerDice)
-    before = fight_view(table, fight_under_way(table))
-    fight, battle = before.fight, before.battle
+    _drop_unaimed_dice(table, fight_under_way(table))
+    before = fight_view(table, battle_of(table, fight_under_way(table)))
+    fight = before.fight
     outcome, loot_buttons = _leave(table, fight, [c.id for c in fight.combatants], fight_ends=True)
     table.store.fights.remove(fight)
 
-    view_with_final_sheets = before._replace(characters=outcome.characters)
-    card = summary_card(view_with_final_sheets, outcome.events)
-    ended = logged.FightEnded(
-        length=fight.length, unit=GAMES[fight.game].tick, result=_result(battle)
-    )
-    buttons = _run_out_buttons(table, fight)
-    buttons += oldest_dice_buttons(table, before.unanswered)
+    card = summary_card(before._replace(characters=outcome.characters), outcome.events)
+    buttons = _run_out_buttons(table, fight) + oldest_dice_buttons(table, before.unanswered)
+    unit, result = GAMES[fight.game].tick, _result(before.battle)
+    ended = logged.FightEnded(length=fight.length, unit=unit, result=result)
     return Done(card.with_buttons(*buttons, *loot_buttons), [ended, *outcome.log_events])
+
+
+def _drop_unaimed_dice(table: Table, fight: Fight) -> None:
+    """Deletes the Powers' dice that wait for a new target, so they reach no other fight."""
+    for offer, dice in unanswered(table, fight).dice.items():
+        if dice.needs_a_target:
+            table.claim(offer, PowerDice)
 
 
 def _run_out_buttons(table: Table, fight: Fight) -> list[Button]:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of
-from bot.actions.base.finding import acting_character, group_of_copies, with_dice_rolled
+from bot.actions.base.finding import acting_character, with_dice_rolled
+from bot.actions.base.groups import group_of_copies
 from bot.actions.base.presence import combatants, require_game, require_living
 from bot.actions.base.table import Table
 from bot.actions.fight.encounters import FoeGroup, ask_about_unfit_npcs, new_copies, read_encounter
@@ -159,9 +160,11 @@ def _side_of(table: Table, fight: Fight, newcomer: Character, *, foe: bool) -> s
 def _change_sides(table: Table, movers: Sequence[Character]) -> None:
     """Turns foes into allies, or back. Movers who shared an initiative roll still do."""
     fight = fight_under_way(table)
+    mover_ids = {mover.id for mover in movers}
     by_side: dict[str, list[str]] = {}
     for combatant in fight.combatants:
-        if any(mover.id == combatant.id for mover in movers):
+        if combatant.id in mover_ids:
             by_side.setdefault(combatant.side, []).append(combatant.id)
-    for mover_ids in by_side.values():
-        fight = table.store.fights.put(fight.with_sides_changed(mover_ids, new_side=table.new_id()))
+    for ids in by_side.values():
+        fight = fight.with_sides_changed(ids, new_side=table.new_id())
+        table.store.fights.put(fight)

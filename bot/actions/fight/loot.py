@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.actions.base.action import READING, Done, action
-from bot.actions.base.finding import find_several
+from bot.actions.base.groups import find_several
 from bot.actions.base.holders import holder_by_id, holders_seen, save_holder
 from bot.actions.base.presence import require_living, without_the_absent
 from bot.actions.base.table import Table
@@ -22,7 +22,7 @@ from bot.rules.sheets.inventory import Inventory, pooled
 
 def offer_loot(table: Table, fight: Fight, leaving: Sequence[Character]) -> list[Button]:
     """Saves an offer of the loot on those `leaving` a fight, and returns its button, if any."""
-    foes = {c.id for c in fight.combatants if c.foe}
+    foes = fight.foe_ids
     friends = table.store.characters.with_ids(c.id for c in fight.combatants if not c.foe)
     # Copies are about to be deleted, so their things move into the offer.
     from_copies = left_behind([c for c in leaving if c.is_a_copy], foes)
@@ -57,13 +57,15 @@ def _finds(table: Table, loot: Loot) -> list[LootItem]:
 
 
 def _searched(loot: Loot) -> Loot:
+    """Returns the loot after **Search the rest**, with what the standing foes have added to it."""
     things = pooled((*loot.things, *loot.spared))
     return loot.but(things=things, spared=(), searched=loot.standing, standing=(), unticked=None)
 
 
 def _is_unsearched(table: Table, loot: Loot) -> bool:
-    the_rest = Loot(things=loot.spared, searched=loot.standing)
-    return bool(_ticked(the_rest, _finds(table, the_rest)))
+    """Returns whether the foes who were left standing have anything but claws and the like."""
+    on_the_standing = _finds(table, Loot(things=loot.spared, searched=loot.standing))
+    return any(not find.is_body_part for find in on_the_standing)
 
 
 def _ticked(loot: Loot, finds: Sequence[LootItem]) -> list[LootItem]:
@@ -96,9 +98,9 @@ def look(table: Table, offer: str) -> Card:
 def tick(table: Table, offer: str, chosen: str) -> Card:
     """Saves which items are ticked. `chosen` holds their indexes, one to a line."""
     stored, loot = table.read_offer(offer, Loot)
-    finds = enumerate(_finds(table, loot))
-    unticked = tuple(find.key for at, find in finds if str(at) not in chosen.split())
-    table.store.offers.put(stored.but(terms=loot.but(unticked=unticked)))
+    ticked = [int(index) for index in chosen.split()]
+    unticked = [find.key for index, find in enumerate(_finds(table, loot)) if index not in ticked]
+    table.store.offers.put(stored.but(terms=loot.but(unticked=tuple(unticked))))
     return look(table, offer).in_place_of(table.caller.message)
 
 

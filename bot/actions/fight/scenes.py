@@ -8,7 +8,6 @@ from bot.actions.base.battles import battle_of, save_step
 from bot.actions.base.presence import fights_elsewhere
 from bot.actions.base.table import Table
 from bot.cards.card import Card
-from bot.cards.news import news_lines
 from bot.cards.text import escaped, lines
 from bot.records import logged
 from bot.records.characters import Character
@@ -50,7 +49,7 @@ def leave_other_fights(table: Table, done: Done) -> Done:
         events = [*(logged.Left(who=who) for who in ids), *outcome.log_events]
         log_events += [event.but(room=outcome.fight.room) for event in events]
         sentence = f"Gone to another fight: {listed([table.character(who).name for who in ids])}."
-        news = news_lines(outcome.events, outcome.characters)[:5]
+        news = outcome.news[:5]
         elsewhere.append((channel, Card("", lines(escaped(sentence), *news))))
     return replace(done, log_events=log_events, elsewhere=elsewhere)
 

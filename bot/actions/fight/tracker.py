@@ -43,9 +43,8 @@ def oldest_dice_buttons(table: Table, waiting: Unanswered) -> list[Button]:
     return buttons_for(offers[0]) if offers else []
 
 
-def fight_view(table: Table, fight: Fight, battle: Battle | None = None) -> FightView:
-    """Returns the fight as the players may know it."""
-    battle = battle or battle_of(table, fight)
+def fight_view(table: Table, battle: Battle) -> FightView:
+    """Returns the battle's fight as the players may know it."""
     assert battle.fight
     characters = characters_of(table, battle)
     shown = {who: seen(character) for who, character in characters.items()}
@@ -64,14 +63,15 @@ def full_view(table: Table, fight: Fight) -> FightView:
 
 def current_tracker(table: Table, fight: Fight, battle: Battle | None = None) -> Card:
     battle = battle or battle_of(table, fight)
-    whose_turn_it_is = battle.up
     # A GM needs the Cast and Use buttons for NPCs too, so these sheets are not redacted.
-    sheets_to_act = [battle.sheets[c.id] for c in whose_turn_it_is if not c.casting]
+    sheets_to_act = [battle.sheets[c.id] for c in battle.up if not c.casting]
     can_cast = any(isinstance(sheet, Avatar) and sheet.ready_powers() for sheet in sheets_to_act)
     can_use = any(sheet.things_to_use for sheet in sheets_to_act)
-    return tracker_card(fight_view(table, fight, battle), can_cast=can_cast, can_use=can_use)
+    return tracker_card(fight_view(table, battle), can_cast=can_cast, can_use=can_use)
 
 
 def move(store: Store, channel: int, message: int | None) -> None:
-    if (tracker := store.tracker(channel)).message != message:
+    """Saves which message now shows the channel's tracker."""
+    tracker = store.tracker(channel)
+    if tracker.message != message:
         store.set_tracker(channel, tracker._replace(message=message))

@@ -11,7 +11,6 @@ from bot.actions.fight.actors import waiting_on_caller, who_acts
 from bot.actions.fight.tracker import full_view, oldest_dice_buttons, unanswered
 from bot.cards.card import Card
 from bot.cards.fights import gm_view_card, unanswered_lines
-from bot.cards.news import news_lines
 from bot.cards.text import as_many_as_fit, escaped, lines
 from bot.records import logged
 from bot.records.characters import Character
@@ -34,7 +33,7 @@ def next_turn(table: Table) -> Done:
     battle = battle_of(table, fight)
     outcome = save_step(table, clock.next_turn(battle, table.roll))
     sentence, log_events = _what_next_did(table, fight, battle.up)
-    news = as_many_as_fit(news_lines(outcome.events, outcome.characters), 2_500)
+    news = as_many_as_fit(outcome.news, 2_500)
     waiting = unanswered(table, fight)
     text = lines(escaped(sentence), news, unanswered_lines(waiting, outcome.characters))
     notices = list(casting_cards.cards_for(table, outcome))

@@ -24,7 +24,6 @@ from bot.actions.fight.scenes import fight_to_act_in
 from bot.actions.lejendary.powers import GAME, avatar_of
 from bot.cards.card import Card
 from bot.cards.checks import check_card
-from bot.cards.news import news_lines
 from bot.cards.powers import applied_card, begun_card
 from bot.cards.text import escaped, lines
 from bot.records import logged
@@ -235,7 +234,7 @@ def _stop_casting(
 ) -> tuple[str, list[LogEvent]]:
     """Stops the casting. Returns the text for the card, and the events for the log."""
     outcome = save_step(table, casting.stop(battle_of(table, fight), caster.id, how, table.roll))
-    return lines(*news_lines(outcome.events, outcome.characters)), outcome.log_events
+    return lines(*outcome.news), outcome.log_events
 
 
 @action("powers.cancel")

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from bot.actions.base.action import READING, Done, action
-from bot.actions.base.finding import acting_character, find_several
+from bot.actions.base.finding import acting_character
+from bot.actions.base.groups import find_several
 from bot.actions.base.party import callers_characters
 from bot.actions.base.presence import present_and_absent, require_living
 from bot.actions.base.table import Table

@@ -1,7 +1,7 @@
 """Lejendary's `/powers` and `/aep`."""
 
 from bot.actions.base.action import READING, Done, action
-from bot.actions.base.finding import named_or_own
+from bot.actions.base.groups import named_or_own
 from bot.actions.base.presence import require_living
 from bot.actions.base.table import Table
 from bot.actions.characters.roster import save_and_announce

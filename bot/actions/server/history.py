@@ -188,8 +188,8 @@ def _take_back(table: Table, entry: LogEntry, title: str, shown: LogEntry) -> Ca
 
 
 def _players_can_see(table: Table, entry: LogEntry) -> bool:
-    is_for_its_maker_alone = entry.personal
-    return not is_for_its_maker_alone and bool(LogReader(table, gm=False).visible(entry).log_events)
+    as_a_player_sees_it = LogReader(table, gm=False).visible(entry)
+    return bool(as_a_player_sees_it.log_events) and not entry.personal
 
 
 def _restored(table: Table, undone: VisibleEntry, *, public: bool) -> list[Listing]:

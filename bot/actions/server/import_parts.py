@@ -1,20 +1,18 @@
 """Importing a large export, which comes in parts. The log tells which have been imported."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice, takewhile
+from itertools import takewhile
 
 from bot.actions.base.table import Table
 from bot.files.campaign import Part
-from bot.records.log import MAX_LOOK_BACK
 from bot.records.logged import ServerImported
 from bot.rules.refusal import Refusal
 from bot.rules.text.wording import listed
-from bot.store import journal
 
 
 def _imports(table: Table) -> Iterator[ServerImported]:
     """Yields this room's imports of a server's data that have not been undone, newest first."""
-    for entry in islice(journal.newest_first(table.store, table.caller.room), MAX_LOOK_BACK):
+    for entry in table.recent_log():
         if not entry.undone:
             yield from (event for event in entry.log_events if isinstance(event, ServerImported))
 

@@ -66,7 +66,7 @@ class Importer(NamedTuple):
     is_gm: bool
     played: Mapping[int | None, int]  # each player's highest `played`
     ids: frozenset[str]  # the ids of the server's characters
-    locked: bool  # whether the caller's own new characters start locked
+    caller_inherits_a_lock: bool  # since they last played a locked character
     from_server: int | None  # the source server, when importing a whole server's data
 
 
@@ -129,8 +129,7 @@ class _BatchMaker:
             return character
         self._played[character.owner] += 1  # the character with the highest `played` is active
         is_the_callers = character.owner == self._importer.caller.user
-        caller_inherits_a_lock = self._importer.locked  # as they last played a locked character
-        locked = is_the_callers and caller_inherits_a_lock
+        locked = is_the_callers and self._importer.caller_inherits_a_lock
         return character.but(played=self._played[character.owner], locked=locked)
 
     def _with_merits(

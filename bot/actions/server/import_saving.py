@@ -13,7 +13,6 @@ from bot.cards.imports import imported_card
 from bot.files.campaign import Campaign
 from bot.records import logged
 from bot.records.log import Undoer
-from bot.rules.text.names import fold
 from bot.rules.text.wording import counted
 from bot.store.store import listing_of
 
@@ -42,7 +41,7 @@ def importer_of(table: Table, plan: Plan) -> Importer:
         is_gm=table.is_gm,
         played=highest_played,
         ids=frozenset(c.id for c in listings),
-        locked=inherits_a_lock(table, table.caller.user),
+        caller_inherits_a_lock=inherits_a_lock(table, table.caller.user),
         from_server=campaign.server if campaign else None,
     )
 
@@ -89,8 +88,7 @@ def _save_server(table: Table, plan: Plan, batch: Batch, campaign: Campaign) -> 
     for (owner,) in {row.columns for row in macros.values()}:  # each `columns` is `(owner,)`
         store.note_member(owner)
     for from_file in campaign.effects:
-        already_saved = store.effects.get(fold(from_file.effect.name))
-        if already_saved != from_file:
+        if store.effects.stored_like(from_file) != from_file:
             store.effects.put(from_file)
     if campaign.server == table.caller.server:
         for table_game in campaign.tables:

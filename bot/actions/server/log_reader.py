@@ -31,8 +31,9 @@ class LogReader:
         self.named = cache(table.store.name_and_owner)
 
     def remember_names_in(self, visible: VisibleEntry) -> None:
+        """Looks up the entry's characters now, so that `named` knows them once they are deleted."""
         for event in visible.log_events:
-            self.named(logged.subject_of(event))  # which is cached
+            self.named(logged.subject_of(event))
 
     def is_here(self, entry: LogEntry, event: LogEvent) -> bool:
         return (event.room or entry.room) in (self._table.caller.room, self._table.caller.channel)

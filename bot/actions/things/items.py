@@ -8,7 +8,7 @@ from bot.actions.base.holders import holders_named, stash_here
 from bot.actions.base.party import callers_characters
 from bot.actions.base.presence import is_here
 from bot.actions.base.table import Table
-from bot.actions.checks.pools import Change, read_change
+from bot.actions.checks.pools import Change, read_change, sign_of
 from bot.actions.things import moving, naming
 from bot.records.characters import NOBODY, Character
 from bot.records.moves import Move, Parcels, parcel, shared_out
@@ -49,7 +49,7 @@ def item(
     else:
         move, dice_working = _some_of(table, name, change, holders, takers, split)
     # `5` says how many move. For `all` or `=10`, that depends on how many the holder had.
-    amount_is_typed = not _is_all(change) and _sign_of(change) != "="
+    amount_is_typed = not _is_all(change) and sign_of(change) != "="
     in_the_open = _is_in_the_open(holders, takers, typed=amount_is_typed)
     return moving.make_move(table, move, dice_working, in_the_open=in_the_open)
 
@@ -58,23 +58,19 @@ def _is_all(change: str) -> bool:
     return fold(normalized(change)).lstrip("-+ ") == ALL
 
 
-def _sign_of(change: str) -> str:
-    """Returns the `+`, `-` or `=` that a change starts with, or nothing."""
-    first = normalized(change).lstrip()[:1]
-    return first if first in "+-=" else ""
-
-
 def _as_a_gain(change: str) -> str:
     """Turns a hand-over's amount, `5` or `-5`, into the gain `+5`. `=5` stays as it is."""
     if _is_all(change):
         raise Refusal("Say in `who` whom all of it comes from.")
-    sign = _sign_of(change)
+    sign = sign_of(change)
     return change if sign == "=" else "+" + normalized(change).lstrip().removeprefix(sign)
 
 
 @action("items.stash_pack")
 def stash_pack(table: Table, character: str) -> Done:
-    return item(table, EVERYTHING, ALL, table.character(character).id, Stash.name, False)
+    """Handles **Stash their things**, on the card for a death."""
+    who = table.character(character).id  # refuses if they have been deleted
+    return item(table, name=EVERYTHING, change=ALL, who=who, to=Stash.name, split=False)
 
 
 def _is_in_the_open(holders: Sequence[Holder], takers: Sequence[Holder], *, typed: bool) -> bool:
@@ -138,7 +134,7 @@ def _some_of(
     """
     if _means_everything(name, holders):
         raise Ask("`everything` moves only as a whole.", "change", {"Move it all": ALL})
-    if takers and _sign_of(change) not in ("-", "="):
+    if takers and sign_of(change) not in ("-", "="):
         change = "-" + normalized(change).lstrip(" +")  # a handover is a loss for the giver
     # `4-20` becomes `d17+3`. Otherwise it would roll like harm: a d20 whose 1, 2 and 3 count as 4.
     delta = read_change(table, with_even_odds(change), MAX_QUANTITY)
@@ -225,12 +221,13 @@ def _gained(table: Table, name: str, delta: Change, holders: Sequence[Holder], s
 def _shares(total: int, holders: Sequence[Holder], held: Mapping[str, Gear]) -> list[int]:
     """Splits `total` among the holders, whose things are in `held` by id.
 
-    A remainder goes to the poorest or, if `total` is negative, comes from the richest. NPCs count
-    as holding none, so that the split does not reveal what they have.
+    NPCs count as holding none, so that who gets a remainder does not reveal what they have.
     """
-    return even_shares(
-        total, [held[h.id].count if h.id in held and not h.npc else 0 for h in holders]
-    )
+    holdings = []
+    for holder in holders:
+        thing = held.get(holder.id)
+        holdings.append(thing.count if thing and not holder.npc else 0)
+    return even_shares(total, holdings)
 
 
 def _comes_from_nobody(table: Table, who: str | None, change: str) -> bool:
@@ -243,7 +240,7 @@ def _comes_from_nobody(table: Table, who: str | None, change: str) -> bool:
     if who:
         return fold(who) == NOBODY
     possible_givers = callers_characters(table)  # any characters that the GM plays
-    looks_like_a_loss = _is_all(change) or _sign_of(change) == "-"
+    looks_like_a_loss = _is_all(change) or sign_of(change) == "-"
     if not possible_givers and looks_like_a_loss:  # then anyone here may be the giver
         possible_givers = [c for c in known_characters(table, in_play=True) if is_here(table, c)]
     if not possible_givers:

@@ -139,7 +139,10 @@ def _by_name(holders: Sequence[Holder], name: str) -> dict[str, Gear]:
 
 
 def _game_of(table: Table, holders: Sequence[Holder]) -> str | None:
-    return next((holder.game for holder in holders if holder.game), None) or game_here(table)
+    for holder in holders:
+        if holder.game:  # a stash has none
+            return holder.game
+    return game_here(table)
 
 
 def _read(table: Table, holders: Sequence[Holder], typed: str) -> Gear:

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of, save_step
-from bot.actions.base.finding import find_several, id_list, ids_by_name, known_characters
+from bot.actions.base.finding import id_list, ids_by_name, known_characters
+from bot.actions.base.groups import find_several
 from bot.actions.base.presence import (
     ask_if_all_down,
     ask_if_down,

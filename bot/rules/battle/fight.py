@@ -70,6 +70,10 @@ class Fight(Value):
         finished_ticks = self.tick - 1 - self.idle
         return finished_ticks + 1 if self.acted else finished_ticks
 
+    @property
+    def foe_ids(self) -> list[str]:
+        return [c.id for c in self.combatants if c.foe]
+
     def get(self, character: str) -> Combatant | None:
         return next((c for c in self.combatants if c.id == character), None)
 

@@ -1,0 +1,178 @@
+"""Finding the characters that a list of names, or a word such as `party`, means."""
+
+import re
+from collections.abc import Container, Sequence, Sized
+from dataclasses import dataclass
+
+from bot.actions.base.calls import those_who_failed
+from bot.actions.base.finding import (
+    acting_character,
+    find,
+    id_list,
+    known_characters,
+    means_the_word,
+)
+from bot.actions.base.party import (
+    in_this_scene,
+    party,
+    party_listings,
+)
+from bot.actions.base.presence import (
+    combatants,
+    without_the_absent,
+)
+from bot.actions.base.table import Table
+from bot.records.characters import FAILED, FOES, ID, MAX_NAMED, PARTY, Character
+from bot.rules.refusal import Ask, Refusal
+from bot.rules.text.lists import SEPARATOR, answers_keep_the_list, parts_of
+from bot.rules.text.names import (
+    fold,
+    singular_and_plural,
+    without_article,
+)
+
+
+def group_of_copies(table: Table, typed: str) -> list[Character]:
+    """Returns Goblin's copies in this fight for `goblin` or `goblins`, or [] if there are none.
+
+    The original Goblin is returned with its copies if it is fighting too.
+    """
+    npcs = [c for c in combatants(table) if c.npc]
+    if not npcs:
+        return []
+    for name in singular_and_plural(typed):
+        has_copies_here = any(fold(c.copy_of) == name for c in npcs)
+        if has_copies_here:  # `kind` is the name that an NPC shares with its copies
+            return [c for c in npcs if fold(c.kind) == name]
+        if table.store.characters.all(folded=name):  # it is someone's name, so try no other form
+            break
+    return []
+
+
+class _Names(Container[str]):
+    """The server's names and their beginnings, so that a list is not split inside one."""
+
+    def __init__(self, table: Table) -> None:
+        self._names = [listing.folded for listing in table.store.listings()]
+
+    def __contains__(self, start: object) -> bool:
+        starts = (str(start), without_article(str(start)))
+        return any(name.startswith(starts) for name in self._names)
+
+
+def parts_named(table: Table, typed: str) -> list[str]:
+    return parts_of(typed, _Names(table)) if SEPARATOR.search(typed) else [typed]
+
+
+def find_several(
+    table: Table,
+    typed: str,
+    option: str = "who",
+    game: str | None = None,
+    *,
+    whole_groups: bool = False,
+    party_anywhere: bool = False,
+) -> list[Character]:
+    """Returns those named by `party`, `foes`, `failed`, a group of copies, or a list of names.
+
+    The arguments after `typed` are as in `_Search`.
+    """
+    search = _Search(table, option, game, whole_groups, party_anywhere)
+    parts = parts_named(table, typed)
+    found: dict[str, Character] = {}
+    for part in dict.fromkeys(parts):
+        # If `gob` in `Aria, gob` raises a question, each answer must still name Aria.
+        with answers_keep_the_list(parts, part):
+            found |= {character.id: character for character in search.meant_by(part)}
+        require_few(found)
+    # If `party` left Aria out, `party, Aria` still includes her, so she is not listed as left out.
+    table.left_out = [character for character in table.left_out if character.id not in found]
+    return list(found.values())
+
+
+def require_few(named: Sized) -> None:
+    """Keeps one command from holding up the writer, which every server shares."""
+    if len(named) > MAX_NAMED:
+        raise Refusal(f"A command takes at most {MAX_NAMED} characters. Name fewer of them.")
+
+
+@dataclass(frozen=True)
+class _Search:
+    table: Table
+    option: str  # the command's option that a question's answer fills in
+    game: str | None  # narrows a party that has characters of both games
+    whole_groups: bool  # whether `goblin` means the NPC Goblin and its copies, without asking
+    party_anywhere: bool  # whether `party` is every member, and not just those in this scene
+
+    def meant_by(self, typed: str) -> list[Character]:
+        """Returns those meant by one name in a list, such as `goblins` in `Aria, goblins`."""
+        table = self.table
+        typed = _without_a_loose_article(table, typed)
+        if fold(typed) == PARTY:
+            return self._party()
+        if failed := _named_as_failed(table, typed, self.option):
+            table.named_as_failed.update(character.id for character in failed)
+            return failed
+        if means_the_word(table, typed, FOES):
+            if not _foe_ids(table):
+                raise Refusal("There are no foes in a fight here. Give names, with commas between.")
+            return table.store.characters.with_ids(_foe_ids(table))
+
+        group = group_of_copies(table, typed)
+        if len(group) > 1:
+            self._ask_if_only_some_are_meant(typed, group)
+        return group or [find(table, typed, self.option, in_play=True)]
+
+    def _party(self) -> list[Character]:
+        # A huge party is refused before its sheets are loaded.
+        require_few(party_listings(self.table, self.game))
+        members = party(self.table, self.game)
+        return members if self.party_anywhere else in_this_scene(self.table, members)
+
+    def _ask_if_only_some_are_meant(self, typed: str, group: Sequence[Character]) -> None:
+        """Asks if the group is on both sides of the fight, or if `typed` is one member's name."""
+        kind, foe_ids = group[0].kind, _foe_ids(self.table)
+        foes = [member for member in group if member.id in foe_ids]
+        allies = [member for member in group if member.id not in foe_ids]
+        just_one = {f"Only {c.name}": c.id for c in group if c.folded == fold(typed)}
+        if foes and allies:
+            answers = {"The foes": id_list(foes), "The allies": id_list(allies)} | just_one
+            raise Ask(f"{kind} is on both sides. Which?", self.option, answers)
+        if just_one and not self.whole_groups:
+            answers = just_one | {f"All {len(group)}": id_list(group)}
+            raise Ask(f"{kind} is here with copies. Which do you mean?", self.option, answers)
+
+
+def _foe_ids(table: Table) -> list[str]:
+    return table.fight.foe_ids if table.fight else []
+
+
+def _without_a_loose_article(table: Table, typed: str) -> str:
+    """Turns `the party` into `party`, but leaves the start of a name such as The Baron."""
+    bare = without_article(typed)
+    if bare == typed:
+        return typed
+    starts_a_name = any(c.folded.startswith(fold(typed)) for c in known_characters(table))
+    return typed if starts_a_name else bare
+
+
+def _named_as_failed(table: Table, typed: str, option: str) -> list[Character]:
+    """Returns the characters that `failed` or `<id> failed` means, or [] for any other text.
+
+    `failed` means everyone who failed the last `/call`. `<id> failed` means only the character with
+    that id. It comes from the **Go on** button, with which the user confirms who failed.
+    """
+    if means_the_word(table, typed, FAILED):
+        return those_who_failed(table, option)
+    if id_and_failed := re.fullmatch(f"({ID}) {FAILED}", typed):
+        return [find(table, id_and_failed[1], option, in_play=True)]
+    return []
+
+
+def named_or_own(table: Table, who: str | None, game: str | None = None) -> list[Character]:
+    """Returns the named characters who are present, or else the caller's own."""
+    return (
+        without_the_absent(table, find_several(table, who, game=game))
+        if who
+        else [acting_character(table, None, game)]
+    )
