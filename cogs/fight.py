@@ -21,7 +21,7 @@ class Fight(commands.GroupCog, group_name="fight", group_description="Run a figh
         foe: str | None = None,
         count: int | None = None,
         any_order: bool = False,
-        surprised: fights.Side | None = None,
+        surprised: fights.Team | None = None,
         who: str | None = None,
     ) -> None:
         """Start a fight with the party in it (GM only).

@@ -38,8 +38,8 @@ def dismiss(table: Table, offer: str) -> Card | Done:
     # The log names these three kinds of offer, and calls any other a change.
     kinds: dict[str, logged.Request] = {"harm": "harm", "healing": "healing", "power": "power"}
     what = kinds.get(terms.kind, "change")
-    events = [logged.Declined(who=who, request=what) for who in terms.about()]
-    names = [table.store.name_and_owner(who).name for who in terms.about()]
+    events = [logged.Declined(who=who, request=what) for who in terms.character_ids()]
+    names = [table.store.name_and_owner(who).name for who in terms.character_ids()]
     return Done(declined_card(table.caller.name, terms, names), events)
 
 

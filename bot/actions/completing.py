@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from bot.actions.base.table import Table
 from bot.rules.refusal import Refusal
@@ -14,20 +14,25 @@ MAX_SUGGESTIONS = 25
 MAX_LABEL = 100
 # What comes before the last name of a list: the `Wolf, 3x ` of `Wolf, 3x Gob`.
 _BEFORE_THE_LAST_NAME = re.compile(r"(?:.*, *)?(?:[0-9]+ ?x? +)?", re.DOTALL)
-TypedOptions: TypeAlias = Mapping[str, str]
-"""The command's options, as far as they have been typed."""
-TYPED = ""
-"""The key in `TypedOptions` for the text that is being typed."""
+
+
+class Typed(NamedTuple):
+    """What a suggester may know of a command that is still being typed."""
+
+    text: str  # of the option that is being completed
+    who: str | None
+
+
 Suggestion: TypeAlias = str | tuple[str, str]
 """A value, perhaps with a detail to show beside it."""
-Suggester: TypeAlias = Callable[[Table, TypedOptions], Iterable[Suggestion]]
+Suggester: TypeAlias = Callable[[Table, Typed], Iterable[Suggestion]]
 
 
-def _labelled(table: Table, suggester: Suggester, filled: TypedOptions) -> dict[str, str]:
+def _labelled(table: Table, suggester: Suggester, typed: Typed) -> dict[str, str]:
     """Maps each suggested value to its label: `value (detail)`, or the bare value."""
     labels: dict[str, str] = {}
     with suppress(Refusal):
-        for suggestion in suggester(table, filled):
+        for suggestion in suggester(table, typed):
             value, detail = _value_and_detail(suggestion)
             room = MAX_LABEL - len(value) - len(" ()")
             label = f"{value} ({shorten(detail, room)})" if detail and room > 1 else value
@@ -37,31 +42,29 @@ def _labelled(table: Table, suggester: Suggester, filled: TypedOptions) -> dict[
 
 
 def suggest(
-    table: Table, suggesters: Mapping[str, Suggester], option: str, filled: TypedOptions
+    table: Table, suggesters: Mapping[str, Suggester], option: str, filled: Mapping[str, str]
 ) -> list[tuple[str, str]]:
-    """Returns (label, value) pairs for the `option` being typed. `filled` is every option's text.
-
-    Enter picks the first pair, so typing `d8` puts `d8` itself before `sword (d8)`.
-    """
-    typed = filled[option].strip()
-    filled = {**unlabelled(table, suggesters, filled), TYPED: typed}
-    labels = _labelled(table, suggesters[option], filled)
-    return _fitting(labels, typed)[:MAX_SUGGESTIONS]
+    """Returns (label, value) pairs for the `option` being typed. `filled` has all the options."""
+    text = filled[option].strip()
+    who = with_labels_as_values(table, suggesters, filled).get("who")
+    label_by_value = _labelled(table, suggesters[option], Typed(text, who))
+    return _fitting(label_by_value, text)[:MAX_SUGGESTIONS]
 
 
-def _fitting(labels: Mapping[str, str], typed: str) -> list[tuple[str, str]]:
-    """Returns the (label, value) pairs that fit `typed`, best first. `labels` is by value."""
-    fitting = [(label, value) for value, label in labels.items() if _fits(typed, label, value)]
+def _fitting(label_by_value: Mapping[str, str], typed: str) -> list[tuple[str, str]]:
+    """Returns the (label, value) pairs that fit `typed`, best first."""
 
     def rank(pair: tuple[str, str]) -> tuple[bool, bool]:
+        """Sorts an exact match first, and then those that start with what was typed."""
         label, value = pair
         is_exact = fold(typed) in (fold(label), fold(value))
         starts_alike = fold(value).startswith(fold(typed))
         return not is_exact, not starts_alike
 
-    fitting.sort(key=rank)
-    if fitting and _fits_only_its_detail(typed, *fitting[0]):
-        # Pressing Enter picks the first suggestion, and must not turn `d8` into `sword`.
+    pairs = [(label, value) for value, label in label_by_value.items()]
+    fitting = sorted((pair for pair in pairs if _fits(typed, *pair)), key=rank)
+    # `d8` fits the label `sword (d8)`, but Enter picks the first, and must not make it `sword`.
+    if fitting and not _may_stand_for(typed, *fitting[0]):
         return [(typed, typed), *fitting]
     return fitting
 
@@ -76,50 +79,44 @@ def _fits(typed: str, label: str, value: str) -> bool:
     return fold(typed) in fold(label) or (continues_the_list and last_name.strip() in fold(value))
 
 
-def _fits_only_its_detail(typed: str, label: str, value: str) -> bool:
-    """Returns whether the typed text matches a suggestion only in the brackets of its label.
-
-    For example, `d8` matches the label `sword (d8)` but not the value `sword`.
-    """
-    is_the_whole_label = fold(typed) == fold(label)
+def _may_stand_for(typed: str, label: str, value: str) -> bool:
+    """Returns whether the text is a suggestion's whole label, or ends in part of its value."""
     _, _, last_in_the_list = fold(typed).rpartition(",")
-    fits_the_value = last_in_the_list.strip() in fold(value)
-    return not (is_the_whole_label or fits_the_value)
+    return fold(typed) == fold(label) or last_in_the_list.strip() in fold(value)
 
 
-def unlabelled(
-    table: Table, suggesters: Mapping[str, Suggester], filled: TypedOptions
-) -> TypedOptions:
-    """Turns labels back into values, since Discord often sends a suggestion's label instead."""
+def with_labels_as_values(
+    table: Table, suggesters: Mapping[str, Suggester], filled: Mapping[str, str]
+) -> dict[str, str]:
+    """Turns `sword (d8)` back into `sword`, since Discord often sends a suggestion's label."""
     values = dict(filled)
     # `who` comes first, since it decides what the other options suggest.
     for option in sorted(suggesters, key=lambda option: option != "who"):
-        typed = values.get(option, "")
-        if " (" not in typed:  # a label is `value (detail)`
+        text = values.get(option, "")
+        if " (" not in text:
             continue
-        with_nothing_being_typed = {**values, TYPED: ""}
-        label_by_value = _labelled(table, suggesters[option], with_nothing_being_typed)
-        if typed in label_by_value:  # already a value, with brackets in its own name
+        label_by_value = _labelled(table, suggesters[option], Typed(text="", who=values.get("who")))
+        if text in label_by_value:  # already a value, with brackets in its own name
             continue
         for value, label in label_by_value.items():
-            if label in typed:
+            if label in text:
                 values[option] = values[option].replace(label, value)
     return values
 
 
 def or_new(suggester: Suggester) -> Suggester:
     """Wraps a suggester so that it also offers the typed text, for options that take a new name."""
-    return lambda table, filled: [*suggester(table, filled), filled[TYPED]]
+    return lambda table, typed: [*suggester(table, typed), typed.text]
 
 
 def in_a_list(suggester: Suggester) -> Suggester:
     """Wraps a suggester so that it also completes the last name of a list."""
 
-    def completions(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
+    def completions(table: Table, typed: Typed) -> Iterable[Suggestion]:
         # The bare suggestions stay too, since a name may itself have a comma or a number in it.
-        suggestions = list(suggester(table, filled))
+        suggestions = list(suggester(table, typed))
         names = [_value_and_detail(suggestion)[0] for suggestion in suggestions]
-        return [*suggestions, *_completed_lists(filled[TYPED], names)]
+        return [*suggestions, *_completed_lists(typed.text, names)]
 
     return completions
 

@@ -76,7 +76,7 @@ def evade(table: Table, mod: str | None, who: str | None, ask: bool | None) -> D
         announcement = f"{character.name} is now {STATES[setting]}."
         return save_new_state(table, character.but(asks_to_evade=ask), setting, announcement)
     offers = table.store.open_offers(table.scene, "hits")
-    waiting_hits = [offer for offer in offers if character.id in offer.terms.about()]
+    waiting_hits = [offer for offer in offers if character.id in offer.terms.character_ids()]
     if waiting_hits and not mod:
         return answer_hits(table, waiting_hits[0].id, "evade")
     if waiting_hits:

@@ -58,8 +58,10 @@ def _require_may_act(table: Table, fight: Fight, actors: Sequence[Character]) ->
 
 
 def _usable(character: Character, fight: Fight) -> list[Gear]:
-    """Returns the weapons to offer. One lost before the fight is kept, as using it asks first."""
-    return usable_weapons(character.sheet.but(lost=()), fight.get(character.id))
+    """Returns the weapons to offer: all but those that are empty, or were fumbled in this fight."""
+    # One fumbled before the fight is still offered, since picking it asks whether it is back.
+    without_earlier_fumbles = character.sheet.but(lost=())
+    return usable_weapons(without_earlier_fumbles, fight.get(character.id))
 
 
 def _armed(fight: Fight, actors: Sequence[Character]) -> list[Character]:

@@ -117,9 +117,10 @@ def _attempt(
     table = Table(Store(connection, caller.server), caller, dice)
     if not caller.user:  # an erasure runs with no user
         table.store.writer = lambda: None  # so the store has no member to record as the writer
-    table.rolls_sheets = not hiding  # whether a rating such as `HP 2d6` is rolled on first use
     if hiding:
-        table.hide_secrets()
+        table.redact_what_players_read()
+    else:  # only this run can be saved, so only it rolls a rating such as `HP 2d6`
+        table.rolls_sheet_dice = True
     try:
         answer = keep_secrets(table, work(table))
         if isinstance(answer, OpenForm):
@@ -134,29 +135,32 @@ def _attempt(
 
 
 def _conclude(table: Table, answer: Card | Done | Continuation) -> Reply:
-    """Finishes an action that wrote: checks limits, moves fights on, logs, and replies."""
+    """Finishes an action that wrote: follows it up, moves fights on, logs it, and replies."""
     if isinstance(answer, Done):
         done = _follow_up(table, answer)
         own_answer: _MainCard = done.card
     else:  # the action has nothing for the log, as when it has only saved a question
         done = _follow_up(table, Done(card=None))
         own_answer = answer
+
     updates = list(clock.advance_fights(table, undoing=done.undoes is not None))
     reply = _cards_to_send(table, own_answer, done, updates)
     if reply.answer is None:  # the action has no card of its own, as with `/fight start`
         updates += _tracker_as_the_answer(table, updates)
+    spent_buttons = dict.fromkeys(_keys_of_spent_buttons(table), Mark.SPENT)
+
     table.store.note_departures(table.timestamp)  # so the log can still name deleted characters
-    spent = dict.fromkeys(_keys_of_spent_buttons(table), Mark.SPENT)
-    marks_on_earlier_cards = spent | dict(done.marks)
     log_key = _record(table, done, updates)
+    earlier_entry = done.marked_by_undo_of
     return reply._replace(
         notices=[*reply.notices, *_warn_of_permissions(table, updates)],
         tracker_updates=[
             TrackerUpdate(update.channel, update.card, table.store.tracker(update.channel).message)
             for update in updates
         ],
-        marks=marks_on_earlier_cards,
-        key=entry_key(done.undone_with.number) if done.undone_with else log_key,
+        marks=spent_buttons | dict(done.marks),
+        # An undo finds these cards by this key, to mark them "Undone".
+        key=entry_key(earlier_entry.number) if earlier_entry else log_key,
         saved=bool(log_key),
     )
 
@@ -167,7 +171,7 @@ def _follow_up(table: Table, done: Done) -> Done:
         require_within_limits(table.store)
         done = roll_dice_on_players_sheets(table, done)
         done = scenes.leave_other_fights(table, done)
-    done = same_dice.drop_an_old_releases_offers(table, done)
+    done = same_dice.drop_offers_from_before_an_upgrade(table, done)
     done = _naming_those_left_out(table, done)
     note_appearances(table, done.log_events)
     return done
@@ -257,7 +261,7 @@ def _warn_of_permissions(table: Table, updates: Sequence[FightUpdate]) -> list[t
     if tracker.warned:
         return []
     table.store.set_tracker(channel, tracker._replace(warned=True))
-    return [(channel, missing_permissions_card(table.caller.lacking))]
+    return [(channel, missing_permissions_card(table.caller.missing_permissions))]
 
 
 def _log(table: Table, done: Done, log_events: Sequence[LogEvent]) -> int:

@@ -10,7 +10,7 @@ from bot.actions.base.holders import holders_named
 from bot.actions.base.party import callers_characters, game_here, of_game, party_listings
 from bot.actions.base.presence import is_here
 from bot.actions.base.table import Table
-from bot.actions.completing import Suggester, Suggestion, TypedOptions
+from bot.actions.completing import Suggester, Suggestion, Typed
 from bot.actions.dice import macros
 from bot.actions.fight.actors import who_acts
 from bot.actions.fight.effects import scores_of
@@ -51,44 +51,44 @@ def _groups(listings: Iterable[Listing]) -> list[Suggestion]:
     return [(c.copy_of, "all of them") for c in listings if c.is_a_copy]
 
 
-def anyone(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
+def anyone(table: Table, typed: Typed) -> Iterable[Suggestion]:
     return _here_first(table, known_characters(table))
 
 
-def anyone_or_party(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
-    return [PARTY, *anyone(table, filled)]
+def anyone_or_party(table: Table, typed: Typed) -> Iterable[Suggestion]:
+    return [PARTY, *anyone(table, typed)]
 
 
 def or_stash(suggester: Suggester) -> Suggester:
-    return lambda table, filled: [STASH, *suggester(table, filled)]
+    return lambda table, typed: [STASH, *suggester(table, typed)]
 
 
-def controlled(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
+def controlled(table: Table, typed: Typed) -> Iterable[Suggestion]:
     return _here_first(table, (c for c in known_characters(table) if table.controls(c)))
 
 
-def actors(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
+def actors(table: Table, typed: Typed) -> Iterable[Suggestion]:
     mine = [c for c in known_characters(table, in_play=True) if table.controls(c)]
     return _here_first(table, mine)
 
 
-def attackers(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
-    return [*_groups(known_characters(table) if table.is_gm else []), *actors(table, filled)]
+def attackers(table: Table, typed: Typed) -> Iterable[Suggestion]:
+    return [*_groups(known_characters(table) if table.is_gm else []), *actors(table, typed)]
 
 
-def party_or_actors(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
-    return [*(_sides(table) if table.is_gm else ()), *attackers(table, filled)]
+def party_or_actors(table: Table, typed: Typed) -> Iterable[Suggestion]:
+    return [*(_sides(table) if table.is_gm else ()), *attackers(table, typed)]
 
 
-def players(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
+def players(table: Table, typed: Typed) -> Iterable[Suggestion]:
     return _here_first(table, (c for c in known_characters(table) if c.owner))
 
 
-def party_or_players(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
-    return [PARTY, *players(table, filled)]
+def party_or_players(table: Table, typed: Typed) -> Iterable[Suggestion]:
+    return [PARTY, *players(table, typed)]
 
 
-def targets(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
+def targets(table: Table, typed: Typed) -> Iterable[Suggestion]:
     """Suggests targets here, then elsewhere. In each, opponents come first, led by any copies.
 
     A player's opponents are the NPCs, and a GM's are the players' characters.
@@ -110,7 +110,7 @@ def targets(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     return [*here, *sides, NOBODY, *elsewhere]
 
 
-def everyone_here(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
+def everyone_here(table: Table, typed: Typed) -> Iterable[Suggestion]:
     listings = known_characters(table, in_play=True)
     return [
         *_sides(table),
@@ -119,7 +119,7 @@ def everyone_here(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     ]
 
 
-def foes(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
+def foes(table: Table, typed: Typed) -> Iterable[Suggestion]:
     """Suggests whom a GM may add: NPCs, players' characters, then this fight's copies."""
     table.require_gm("add foes")
     game = table.fight.game if table.fight else game_here(table)
@@ -129,25 +129,25 @@ def foes(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     return [c.name for c in (*originals, *copies_here)]
 
 
-def combatants(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
+def combatants(table: Table, typed: Typed) -> Iterable[Suggestion]:
     fighting = [c for c in known_characters(table) if table.fight and table.fight.get(c.id)]
     return [*(c.name for c in fighting), *_groups(fighting)]
 
 
-def effects(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
+def effects(table: Table, typed: Typed) -> Iterable[Suggestion]:
     table.require_gm("put an effect on someone")
     used = sorted(table.store.effects.all(), key=lambda known: -known.used)
     return [(known.effect.name, effect_summary(known.effect)) for known in used]
 
 
-def effect_scores(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
+def effect_scores(table: Table, typed: Typed) -> Iterable[Suggestion]:
     table.require_gm("put an effect on someone")
-    return scores_of(find_several(table, filled.get("who") or PARTY))
+    return scores_of(find_several(table, typed.who or PARTY))
 
 
-def items(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
+def items(table: Table, typed: Typed) -> Iterable[Suggestion]:
     """Suggests the things held by those in the `who` option, or else by the caller's character."""
-    who = filled.get("who")
+    who = typed.who
     named = holders_named(table, who, "who") if who else [acting_character(table, None)]
     holders = [h for h in named if isinstance(h, Stash) or table.controls(h)]
     gear = [thing for holder in holders for thing in holder.inventory.things]
@@ -156,9 +156,9 @@ def items(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     return [*counts, EVERYTHING] if gear else []
 
 
-def things_to_use(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
+def things_to_use(table: Table, typed: Typed) -> Iterable[Suggestion]:
     """Suggests the first acting character's usable things, and armor to put on or take off."""
-    actors = who_acts(table, filled.get("who"), game=None)
+    actors = who_acts(table, typed.who, game=None)
     sheet = actors[0].sheet
     armor = (thing for thing in sheet.gear if thing.armor is not None)
     return [
@@ -167,25 +167,21 @@ def things_to_use(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     ]
 
 
-def _actor(table: Table, filled: TypedOptions, game: str | None = None) -> Character:
-    return acting_character(table, filled.get("who"), game)
+def _actor(table: Table, typed: Typed, game: str | None = None) -> Character:
+    return acting_character(table, typed.who, game)
 
 
-def scores(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
-    sheet = _actor(table, filled).sheet
+def scores(table: Table, typed: Typed) -> Iterable[Suggestion]:
+    sheet = _actor(table, typed).sheet
     return [(name, str(sheet.score(name).value)) for name in sheet.score_names()]
 
 
-def party_scores(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
+def party_scores(table: Table, typed: Typed) -> Iterable[Suggestion]:
     table.require_gm("call for a roll")
-    return [
-        name
-        for c in find_several(table, filled.get("who") or PARTY)
-        for name in c.sheet.score_names()
-    ]
+    return [name for c in find_several(table, typed.who or PARTY) for name in c.sheet.score_names()]
 
 
-def difficulties(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
+def difficulties(table: Table, typed: Typed) -> Iterable[Suggestion]:
     games = {
         game_here(table),
         *(c.game for c in callers_characters(table) or party_listings(table, None)),
@@ -193,24 +189,24 @@ def difficulties(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     return [(d, steps_of(d)) for name in GAMES if name in games for d in GAMES[name].difficulties]
 
 
-def weapons(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
-    attacker = who_acts(table, filled.get("who"), game=None)[0]
+def weapons(table: Table, typed: Typed) -> Iterable[Suggestion]:
+    attacker = who_acts(table, typed.who, game=None)[0]
     return [(weapon.name, weapon.dice or "") for weapon in attacker.sheet.weapons]
 
 
-def powers(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
-    caster = who_acts(table, filled.get("who"), GAME)[0]
+def powers(table: Table, typed: Typed) -> Iterable[Suggestion]:
+    caster = who_acts(table, typed.who, GAME)[0]
     return [(p.name, f"{p.cost.numeral}, {p.cost.aeps} AEPs") for p in avatar_of(caster).powers]
 
 
-def weapons_or_powers(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
-    sheet = who_acts(table, filled.get("who"), game=None)[0].sheet
-    return [*weapons(table, filled), *(powers(table, filled) if isinstance(sheet, Avatar) else ())]
+def weapons_or_powers(table: Table, typed: Typed) -> Iterable[Suggestion]:
+    sheet = who_acts(table, typed.who, game=None)[0].sheet
+    return [*weapons(table, typed), *(powers(table, typed) if isinstance(sheet, Avatar) else ())]
 
 
-def purchases(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
+def purchases(table: Table, typed: Typed) -> Iterable[Suggestion]:
     """Suggests each score that the Avatar can raise by one, with its price in Merits."""
-    avatar = avatar_of(_actor(table, filled, GAME))
+    avatar = avatar_of(_actor(table, typed, GAME))
     by_score = {name: raise_score(avatar, name, points=1) for name in for_sale(avatar)}
     # `purchase.what` reads `Stealth 40 → 41`, and a label already starts with the name.
     return [
@@ -219,27 +215,27 @@ def purchases(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
     ]
 
 
-def abilities(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
-    return merits.abilities_of(find_several(table, filled.get("who") or PARTY, game=GAME))
+def abilities(table: Table, typed: Typed) -> Iterable[Suggestion]:
+    return merits.abilities_of(find_several(table, typed.who or PARTY, game=GAME))
 
 
-def saved_for(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
+def saved_for(table: Table, typed: Typed) -> Iterable[Suggestion]:
     """Suggests the Abilities that the character lacks but has Merits set aside for."""
-    character = _actor(table, filled, GAME)
+    character = _actor(table, typed, GAME)
     return [
         name for name in character.merits.specific if name not in avatar_of(character).abilities
     ]
 
 
-def grades(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
+def grades(table: Table, typed: Typed) -> Iterable[Suggestion]:
     return [(g.numeral, f"{g.name}: {g.seconds} s, {g.aeps} AEPs") for g in GRADES.values()]
 
 
-def macro_names(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
+def macro_names(table: Table, typed: Typed) -> Iterable[Suggestion]:
     return [(name, macro.dice) for name, macro in macros.callers_macros(table).items()]
 
 
-def log_entries(table: Table, filled: TypedOptions) -> Iterable[Suggestion]:
+def log_entries(table: Table, typed: Typed) -> Iterable[Suggestion]:
     """Suggests the numbers of recent log entries that the caller may undo."""
     reader = history.reader_of(table)
     recent = islice(history.undoable(reader), 50)

@@ -8,8 +8,8 @@ from bot.cards.checks import check_remarks, die_line, score_line
 from bot.cards.health import (
     Characters,
     damage_taken_line,
-    landed_lines,
-    landing_lines,
+    hit_and_outcome_lines,
+    hit_working_lines,
     name_and_condition,
 )
 from bot.cards.news import irregularity_lines
@@ -43,10 +43,10 @@ IT_IS_BACK = "It is back"
 
 class Verdict(NamedTuple):
     name: str
-    more: str = ""
+    detail: str = ""
 
     def __str__(self) -> str:
-        return self.name + self.more
+        return self.name + self.detail
 
 
 BLOWS = {
@@ -180,13 +180,13 @@ def _consequence(strike: Struck, characters: Characters) -> str:
     if landing is None:
         return ""
     if attack.self_hit:  # the attacker has already taken the damage
-        return landed_lines(characters[strike.who].with_health(strike.health), landing)
+        return hit_and_outcome_lines(characters[strike.who].with_health(strike.health), landing)
     if strike.target is None:  # show the damage roll, with no line on who takes it
-        return landing_lines(characters[strike.who].sheet.words, landing)
+        return hit_working_lines(characters[strike.who].sheet.words, landing)
     target = characters[strike.target]
     if not strike.waits:  # the target has already taken the hit, or evaded it
-        return landed_lines(target.with_health(strike.health), landing)
-    damage_steps = landing_lines(target.sheet.words, landing)
+        return hit_and_outcome_lines(target.with_health(strike.health), landing)
+    damage_steps = hit_working_lines(target.sheet.words, landing)
     return lines(damage_steps, f"{escaped(target.name)} would take **{landing.taken}**")
 
 
@@ -239,7 +239,7 @@ def landings_card(
     """Returns the card for hits that have landed. `before` are lines to put at its top."""
     landings = [event for event in events if isinstance(event, Landed)]
     full = "\n\n".join(
-        landed_lines(characters[landed.who].with_health(landed.health), landed.landing)
+        hit_and_outcome_lines(characters[landed.who].with_health(landed.health), landed.landing)
         for landed in landings
     )
     targets = [characters[who] for who in dict.fromkeys(landed.who for landed in landings)]

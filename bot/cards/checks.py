@@ -53,7 +53,7 @@ def modifier_line(modifier: Modifier) -> str:
 def name_and_value(score: Score) -> str:
     """Formats a score, as in `Stealth 35`, `Climb 40%` or `Speed x3 = 33`."""
     name = escaped(score.name or "Score")
-    value = f"{score.value}%" if score.written.endswith("%") else str(score.value)
+    value = f"{score.value}%" if score.notation.endswith("%") else str(score.value)
     # A name that ends in a digit would run into its value.
     return f"{name} = {value}" if name[-1].isdigit() else f"{name} {value}"
 
@@ -67,7 +67,7 @@ def score_line(check: Check) -> str:
 
 
 def die_line(check: Check) -> str:
-    written = f" {check.score.written}" if check.score.written else ""
+    written = f" {check.score.notation}" if check.score.notation else ""
     return f"d{check.score.sides}{written} = **{check.natural}**"
 
 
@@ -109,7 +109,7 @@ def call_result(check: Check, *, fatigue: bool) -> str:
     `fatigue` is whether it is a fatigue roll, which also says if they must rest.
     """
     score = check.score
-    die_line_shows_value = bool(score.written)  # as in `d25 (15)`
+    die_line_shows_value = bool(score.notation)  # as in `d25 (15)`
     name = escaped(score.name) if score.hidden or die_line_shows_value else name_and_value(score)
     needs = f", needs {check.target}" if check.modifier.amount and not score.hidden else ""
     effects = "".join(f", {escaped(effect)} {step:+}" for effect, step in check.modifier.effects)

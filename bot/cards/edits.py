@@ -65,7 +65,9 @@ def _edits_of(was: Seen, now: Seen) -> list[str]:
 def edit_card(was: Seen, now: Seen) -> Card:
     """Lists an edit's changes, and any gap that it opens, such as `No Hit%: cannot attack.`"""
     rows = list(map(escaped, _edits_of(was, now)))
-    new_warnings = [italic_note(gap) for gap in now.sheet.gaps() if gap not in was.sheet.gaps()]
+    new_warnings = [
+        italic_note(gap) for gap in now.sheet.warnings() if gap not in was.sheet.warnings()
+    ]
     text = lines(as_many_as_fit(rows, 3_000), *new_warnings)
     return Card(f"{now.name}'s sheet is changed", text)
 

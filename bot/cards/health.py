@@ -125,7 +125,7 @@ def _armor_line(words: Words, wound: Wound, wards: Sequence[str]) -> str:
     return f"{armor}: {wound.dealt} - {wound.stopped} = {wound.taken}"
 
 
-def landing_lines(words: Words, landing: Landing) -> str:
+def hit_working_lines(words: Words, landing: Landing) -> str:
     """Shows the steps from a hit to the damage taken: evasion, damage dice and armor."""
     evasion = evasion_lines(landing.evasion)
     if landing.damage is None:
@@ -135,13 +135,13 @@ def landing_lines(words: Words, landing: Landing) -> str:
     return lines(evasion, damage, _wound_lines(words, wound, landing.wards))
 
 
-def landed_lines(target: Seen, landing: Landing) -> str:
+def hit_and_outcome_lines(target: Seen, landing: Landing) -> str:
     """Shows the steps of a hit already applied to `target`, then that it evades or is harmed."""
     evaded = landing.evasion.evaded
     end = (
         f"{escaped(target.name)} **evades**" if evaded else damage_taken_line(target, landing.taken)
     )
-    return lines(landing_lines(target.sheet.words, landing), end)
+    return lines(hit_working_lines(target.sheet.words, landing), end)
 
 
 def marked_dice_lines(

@@ -229,4 +229,4 @@ def as_imported(character: Seen) -> dict[str, str]:
     if sheet.notes:
         parts.append(f"Notes: “{' '.join(sheet.notes.split())}”")
     title = f"{character.name} (NPC)" if character.npc else character.name
-    return {title: shorten(" ".join([*sheet.gaps(), ", ".join(parts)]), 4_000)}
+    return {title: shorten(" ".join([*sheet.warnings(), ", ".join(parts)]), 4_000)}

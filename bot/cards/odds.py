@@ -96,7 +96,7 @@ def attack_chances_card(
     text = lines(
         as_many_as_fit(rows, 3_000),
         f"Mean {attacker.words.damage.lower()} {unit}: **{two_places(action.mean_damage)}**",
-        "" if action.drop is None else f"Drops the target: **{percent(action.drop)}**",
+        "" if action.fells is None else f"Drops the target: **{percent(action.fells)}**",
         escaped(f"With {listed(effects)}.") if effects else "",
         "" if target else _NO_TARGET,
         _unrolled(attacker, target),
@@ -132,7 +132,7 @@ def casting_chances_card(
         score_with_modifiers(casting.score, modifier),
         f"Success: **{percent(chances.success)}**",
         f"Mean {what} per casting: **{two_places(chances.mean)}**" if casting.dice else "",
-        "" if chances.drop is None else f"Drops the target: **{percent(chances.drop)}**",
+        "" if chances.fells is None else f"Drops the target: **{percent(chances.fells)}**",
         _NO_TARGET if casting.harms and not target else "",
         _unrolled(caster, target),
     )

@@ -104,7 +104,7 @@ def _by_name(counts: Counter[str], named: NameOf) -> str:
 
 def _moments(events: Sequence[LogEvent], named: NameOf) -> list[str]:
     """Returns a line for each kind of notable event, such as deaths or fumbles."""
-    deaths = _deaths(events)
+    deaths = _deaths_less_revivals(events)
     revivals = -deaths  # keeps only the negative counts, made positive
     falls = [event for event in events if isinstance(event, logged.Fell)]
     survived = [fall for fall in falls if not fall.foe and deaths[fall.who] <= 0]
@@ -123,7 +123,7 @@ def _moments(events: Sequence[LogEvent], named: NameOf) -> list[str]:
     return [f"{title}: {names}." for title, names in names_by_title.items() if names]
 
 
-def _deaths(events: Sequence[LogEvent]) -> Counter[str]:
+def _deaths_less_revivals(events: Sequence[LogEvent]) -> Counter[str]:
     """Counts deaths minus revivals, by id. It is -1 for one who began dead and was revived."""
     deaths = Counter[str]()
     for event in events:

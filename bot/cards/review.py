@@ -18,7 +18,7 @@ from bot.rules.text.wording import listed, quote, shorten
 
 UNSAID = "?"
 """The suffix of a Power choice whose Ability or Grade has not been asked for yet."""
-_AN_UNSAID_POWER = f"{Kind.POWER} {UNSAID}"
+_POWER_TO_BE_ASKED_ABOUT = f"{Kind.POWER} {UNSAID}"
 
 _MAX_CHANGEABLE = 4 * MAX_CHOICES  # the fifth row of controls holds the buttons
 
@@ -141,7 +141,7 @@ def entry_card(reading: Reading, place: int, sheet: Sheet, verbs: Verbs, offer: 
     game_has_powers = Kind.POWER in sheet.reader.KINDS
     has_a_usable_name = Kind.SUPPLY in options  # what can name a supply can name a Power
     if game_has_powers and has_a_usable_name and Kind.POWER not in options:
-        labels[_AN_UNSAID_POWER] = "Power"  # this button asks for its Ability and Grade
+        labels[_POWER_TO_BE_ASKED_ABOUT] = "Power"  # this button asks for its Ability and Grade
     text = lines(escaped_but_for_code(f"What is {quote(proposal.text)}?"), as_many_as_fit(details))
     return _asking(text, labels, verbs, offer, place)
 
@@ -167,7 +167,7 @@ def power_card(choice: str, verbs: Verbs, offer: str, place: int) -> Card:
     `choice` grows from `power ?` to `power Theurgy ?`, and the last answer is `power Theurgy 7`.
     `offer` is the review's id, and `place` is the entry's index in it.
     """
-    if choice == _AN_UNSAID_POWER:
+    if choice == _POWER_TO_BE_ASKED_ABOUT:
         labels = {f"{Kind.POWER} {name} {UNSAID}": name for name in POWER_ABILITIES}
         return _asking("Which Ability is it cast with?", labels, verbs, offer, place)
     labels = {choice.replace(UNSAID, str(n)): grade.numeral for n, grade in GRADES.items()}

@@ -202,7 +202,7 @@ def said_card(speaker: Seen, text: str) -> Card:
 def new_card(character: Seen) -> Card:
     title = f"{character.name} is ready" if character.npc else f"{character.name} joins the table"
     rows = _sheet_rows(character)
-    gaps = map(italic_note, character.sheet.gaps())
+    gaps = map(italic_note, character.sheet.warnings())
     text = lines(_byline(character, ""), as_many_as_fit(rows, 2_800), *gaps)
     return Card(title, text, Tone.GOOD, portrait=character.portrait)
 

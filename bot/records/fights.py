@@ -24,7 +24,7 @@ class Turns(Value):
         acted = tuple(index for index, who in enumerate(ids) if who in fight.acted)
         return cls(channel=fight.channel, done=done, acted=acted, announced=fight.announced)
 
-    def in_fight(self, fight: Fight) -> Fight:
+    def applied_to(self, fight: Fight) -> Fight:
         done = frozenset(fight.combatants[index].id for index in self.done)
         acted = frozenset(fight.combatants[index].id for index in self.acted)
         return fight.but(done=done, acted=acted, announced=self.announced)

@@ -71,7 +71,7 @@ class Forgotten:
         is_private = terms.personal or isinstance(terms, Secret | LongRoll | PendingEdits)
         if theirs and is_private:
             return None
-        if not self.characters.isdisjoint(terms.about()):
+        if not self.characters.isdisjoint(terms.character_ids()):
             return None
         if isinstance(terms, SameDice) and terms.player == self.user:
             return None

@@ -33,7 +33,7 @@ class Terms(Value):
 
     kind: str
 
-    def about(self) -> Iterable[str]:
+    def character_ids(self) -> Iterable[str]:
         """Returns the ids of the characters without which the offer means nothing."""
         return ()
 
@@ -55,7 +55,7 @@ class Question(_Personal):
     to_make: tuple[str, ...] = ()  # as in `Ask`
     confirmed: frozenset[Doubt] = frozenset()  # those settled so far, or by answering this
 
-    def about(self) -> Iterable[str]:
+    def character_ids(self) -> Iterable[str]:
         return self.naming
 
 
@@ -75,7 +75,7 @@ class Draft(_Personal):
     sheet_card: int | None = None  # the message whose Edit was pressed
     question: str = ""  # the one whose Make was pressed, and whose action then goes on
 
-    def about(self) -> Iterable[str]:
+    def character_ids(self) -> Iterable[str]:
         return [self.character] if self.character else []
 
 
@@ -90,7 +90,7 @@ class PanelSetup(_Personal):
     weapon: str | None = None
     mod: str | None = None
 
-    def about(self) -> Iterable[str]:
+    def character_ids(self) -> Iterable[str]:
         return self.actors
 
 
@@ -112,7 +112,7 @@ class Deletion(_Personal):
     kind: Literal["deletion"] = "deletion"
     character: str
 
-    def about(self) -> Iterable[str]:
+    def character_ids(self) -> Iterable[str]:
         return [self.character]
 
 
@@ -123,9 +123,9 @@ class PendingImport(_Personal):
     choices: Choices
     replaces: tuple[str, ...] = ()  # the ids of the characters that it warned it would replace
     draft: Draft | None = None  # a stat block's reading, for Fix
-    about_it: dict[str, str] = {}  # what that block says besides its entries, such as its name
+    about_the_character: dict[str, str] = {}  # that block's name, game and the like
 
-    def about(self) -> Iterable[str]:
+    def character_ids(self) -> Iterable[str]:
         return self.replaces
 
 
@@ -145,7 +145,7 @@ class PendingEdits(Terms):
     kind: Literal["edits"] = "edits"
     edits: dict[str, AskedChange]  # by character
 
-    def about(self) -> Iterable[str]:
+    def character_ids(self) -> Iterable[str]:
         return self.edits
 
 
@@ -155,7 +155,7 @@ class PendingItems(Terms):
     kind: Literal["items"] = "items"
     move: Move
 
-    def about(self) -> Iterable[str]:
+    def character_ids(self) -> Iterable[str]:
         return self.move.holders
 
 
@@ -164,7 +164,7 @@ class AwaitsTarget(Terms):
 
     target: str
 
-    def about(self) -> Iterable[str]:
+    def character_ids(self) -> Iterable[str]:
         return [self.target]
 
 
@@ -203,7 +203,7 @@ class PowerDice(Terms):
     targets: tuple[str, ...]
     needs_a_target: bool = False  # whether its caster is to choose one. If not, the GM applies it.
 
-    def about(self) -> Iterable[str]:
+    def character_ids(self) -> Iterable[str]:
         return [self.caster]
 
 
@@ -241,7 +241,7 @@ class Interruption(Terms):
     caster: str
     last_count: int
 
-    def about(self) -> Iterable[str]:
+    def character_ids(self) -> Iterable[str]:
         return [self.caster]
 
 
@@ -279,7 +279,7 @@ class Impaled(Terms):
     call: str
     hero: str
 
-    def about(self) -> Iterable[str]:
+    def character_ids(self) -> Iterable[str]:
         return [self.hero]
 
 
@@ -296,7 +296,7 @@ class SameDice(Terms):
     entry: int = 0  # its number in the log
     replaces: str = ""  # the offer with which it was itself made, if it was a correction
 
-    def about(self) -> Iterable[str]:
+    def character_ids(self) -> Iterable[str]:
         return re.findall(ID, " ".join(map(str, self.options.values())))
 
 
@@ -307,7 +307,7 @@ class OldDice(Terms):
     attack: bool
     faces: dict[str, tuple[tuple[int, int], ...]]  # each die's sides and face, by character
 
-    def about(self) -> Iterable[str]:
+    def character_ids(self) -> Iterable[str]:
         return self.faces
 
 
@@ -328,7 +328,7 @@ class Secret(Terms):
     rolled_for: tuple[str, ...] = ()  # the characters that the card names
     call: str = ""
 
-    def about(self) -> Iterable[str]:
+    def character_ids(self) -> Iterable[str]:
         return self.rolled_for
 
 

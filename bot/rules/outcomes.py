@@ -22,7 +22,7 @@ class Score(NamedTuple):
     name: str
     value: int
     sides: int = 100
-    written: str = ""  # how the game writes the value after the die, as in `d25 (15)`
+    notation: str = ""  # how the game writes the value after the die, as in `d25 (15)`
     hidden: bool = False  # whether the value has been taken away, so that players can be shown it
 
 

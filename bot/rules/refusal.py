@@ -26,7 +26,7 @@ class Ask(Refusal):
         Each name in `to_make` adds a button such as **Make Goblin**, which creates that NPC.
         """
         super().__init__(question)
-        self.option, self.to_make = option, tuple(to_make)
+        self.option, self.npcs_to_make = option, tuple(to_make)
         self.answers = dict(answers) if isinstance(answers, Mapping) else {a: a for a in answers}
 
 

@@ -17,7 +17,7 @@ class Fights:
         if not roster:
             return None
         turns = self._turns.get(channel)
-        return turns.in_fight(roster) if turns else None
+        return turns.applied_to(roster) if turns else None
 
     def put(self, fight: Fight) -> Fight:
         """Saves the fight as two rows: its roster, and what changes with each turn.
@@ -46,7 +46,7 @@ class Fights:
             ended += casters(self._rosters.as_it_was(key)) - casters(self._rosters.get(key))
         return ended
 
-    def announced_before(self, channel: int) -> str:
+    def announced_before_this_action(self, channel: int) -> str:
         turns = self._turns.as_it_was(channel)
         return turns.announced if turns else ""
 

@@ -243,7 +243,7 @@ class Repository(Generic[R]):
         """Removes the records with these values in their columns."""
         self.write({row.key: None for row in self.rows_with(**columns)})
 
-    def stored_like(self, record: R) -> R | None:
+    def stored_under_key_of(self, record: R) -> R | None:
         """Returns the stored record that `put(record)` would replace, if there is one."""
         return self.get(self.layout.key(record))
 

@@ -13,7 +13,7 @@ import discord
 from bot.actions import buttons
 from bot.actions.base.action import Action, Answer, Erasing, InWorker, SetUpCheck
 from bot.actions.base.table import Caller, Table
-from bot.actions.completing import unlabelled
+from bot.actions.completing import with_labels_as_values
 from bot.actions.continuing import until_answered
 from bot.actions.dice import rolls
 from bot.actions.odds.odds import ODDS_PER_MINUTE
@@ -55,7 +55,7 @@ async def act(
         # Discord often sends an autocomplete label, `value (detail)`, in place of the bare value.
         may_hold_a_label = any(" (" in value for value in typed.values())
         if may_hold_a_label:
-            options.update(unlabelled(table, suggesters_of(interaction), typed))
+            options.update(with_labels_as_values(table, suggesters_of(interaction), typed))
         return action(table, *args, **options)
 
     await _answer_with(interaction, work, action.access(options))

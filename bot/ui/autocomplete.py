@@ -52,7 +52,7 @@ def _callback(option: str) -> Callable[[Interaction, str], Coroutine[Any, Any, C
 
         def look(connection: Connection) -> list[tuple[str, str]]:
             table = Table(Store(connection, caller.server), caller, client.roll)
-            table.hide_secrets()
+            table.redact_what_players_read()
             return suggest(table, suggesters_of(interaction), option, filled)
 
         try:

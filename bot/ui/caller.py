@@ -38,7 +38,7 @@ def caller_of(interaction: Interaction) -> Caller:
         # `Member.roles` would drop those that are not cached yet, as after a reconnect.
         roles=frozenset(user._roles if isinstance(user, discord.Member) else ()),
         now=interaction.created_at,  # by Discord's clock, as the host's may be wrong
-        lacking=lacking(interaction),
+        missing_permissions=lacking(interaction),
         can_post=can_post(interaction),
         host=interaction.client.host,
     )

@@ -31,7 +31,7 @@ class Done:
     redrawn: Card | None = None  # replaces the private card whose button was pressed
     personal: bool = False  # whether only the caller sees the log entry
     undoes: int | None = None
-    undone_with: LogEntry | None = None  # an earlier entry, whose undo marks this card too
+    marked_by_undo_of: LogEntry | None = None  # an earlier entry, whose undo marks this card too
     same_dice: SameDice | None = None  # how Same dice would make it again, if it can
     next_action: "Writing | None" = None  # is run once this is saved, and gives the last card
     restores_old_data: bool = (

@@ -28,7 +28,7 @@ class SavedStep(NamedTuple):
 
     @property
     def news(self) -> list[str]:
-        """Returns a card's lines on side events, such as an effect that has ended."""
+        """Returns a card's lines on what else happened in the step, such as an effect's end."""
         return news_lines(self.events, self.characters)
 
     @property

@@ -29,7 +29,7 @@ from bot.rules.text.wording import listed, quote
 
 
 def ids_by_name(characters: Iterable[Listing | Character]) -> dict[str, str]:
-    """Maps names to ids, as a question's answers. A name could be misread as a list or group."""
+    """Returns a question's buttons: each shows a character's name, and answers with its id."""
     return {character.name: character.id for character in characters}
 
 
@@ -131,24 +131,23 @@ def _by_full_name(table: Table, typed: str, *, in_play: bool) -> Character | Non
 def find(table: Table, typed: str, option: str = "who", *, in_play: bool = False) -> Character:
     """Returns the one character that `typed` names. If it must ask, the answer fills in `option`.
 
-    Set `in_play` if the character is to act or be acted on, and not just looked at or edited.
+    Set `in_play` if the character is to act or be acted on. `goblin` then means a copy in the fight
+    and not its original, and a sheet's `Health 3d6` is rolled, since play now needs a number.
     """
     if means_the_word(table, typed, "me"):
         return acting_character(table, None)
     character = _by_full_name(table, typed, in_play=in_play)
     if not character:
-        # `the goblin` means a copy in the fight rather than its original, even without `in_play`.
-        has_an_article = without_article(typed) != typed
-        prefers_copies = in_play or has_an_article
-        candidates = known_characters(table, in_play=prefers_copies)
+        has_an_article = without_article(typed) != typed  # `the goblin` always means a copy
+        candidates = known_characters(table, in_play=in_play or has_an_article)
         character = find_among(table, typed, candidates, option)
     table.named_by_caller.add(character.id)  # the answer is made private if that is an unmet NPC
-    if in_play and table.rolls_sheets:
-        return with_dice_rolled(table, character)
+    if in_play and table.rolls_sheet_dice:
+        return with_sheet_dice_rolled(table, character)
     return character
 
 
-def with_dice_rolled(table: Table, character: Character) -> Character:
+def with_sheet_dice_rolled(table: Table, character: Character) -> Character:
     """Rolls and saves any ratings and quantities that the sheet still has as dice."""
     if not character.sheet.unrolled:
         return character

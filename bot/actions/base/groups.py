@@ -24,7 +24,7 @@ from bot.actions.base.presence import (
 from bot.actions.base.table import Table
 from bot.records.characters import FAILED, FOES, ID, MAX_NAMED, PARTY, Character
 from bot.rules.refusal import Ask, Refusal
-from bot.rules.text.lists import SEPARATOR, answers_keep_the_list, parts_of
+from bot.rules.text.lists import SEPARATOR, parts_of, whole_list_in_any_question
 from bot.rules.text.names import (
     fold,
     singular_and_plural,
@@ -75,14 +75,15 @@ def find_several(
 ) -> list[Character]:
     """Returns those named by `party`, `foes`, `failed`, a group of copies, or a list of names.
 
-    The arguments after `typed` are as in `_Search`.
+    `whole_groups`: `goblin` means the NPC Goblin and all its copies, without asking.
+    `party_anywhere`: `party` means every member, even those who are fighting in another scene.
     """
     search = _Search(table, option, game, whole_groups, party_anywhere)
     parts = parts_named(table, typed)
     found: dict[str, Character] = {}
     for part in dict.fromkeys(parts):
         # If `gob` in `Aria, gob` raises a question, each answer must still name Aria.
-        with answers_keep_the_list(parts, part):
+        with whole_list_in_any_question(parts, part):
             found |= {character.id: character for character in search.meant_by(part)}
         require_few(found)
     # If `party` left Aria out, `party, Aria` still includes her, so she is not listed as left out.
@@ -101,8 +102,8 @@ class _Search:
     table: Table
     option: str  # the command's option that a question's answer fills in
     game: str | None  # narrows a party that has characters of both games
-    whole_groups: bool  # whether `goblin` means the NPC Goblin and its copies, without asking
-    party_anywhere: bool  # whether `party` is every member, and not just those in this scene
+    whole_groups: bool
+    party_anywhere: bool
 
     def meant_by(self, typed: str) -> list[Character]:
         """Returns those meant by one name in a list, such as `goblins` in `Aria, goblins`."""
@@ -110,7 +111,8 @@ class _Search:
         typed = _without_a_loose_article(table, typed)
         if fold(typed) == PARTY:
             return self._party()
-        if failed := _named_as_failed(table, typed, self.option):
+        if failed := _who_failed_the_call(table, typed, self.option):
+            # Harm dealt under this name also brings the extra damage for an evade of 100.
             table.named_as_failed.update(character.id for character in failed)
             return failed
         if means_the_word(table, typed, FOES):
@@ -156,7 +158,7 @@ def _without_a_loose_article(table: Table, typed: str) -> str:
     return typed if starts_a_name else bare
 
 
-def _named_as_failed(table: Table, typed: str, option: str) -> list[Character]:
+def _who_failed_the_call(table: Table, typed: str, option: str) -> list[Character]:
     """Returns the characters that `failed` or `<id> failed` means, or [] for any other text.
 
     `failed` means everyone who failed the last `/call`. `<id> failed` means only the character with

@@ -12,7 +12,7 @@ from bot.records.redaction import Seen
 from bot.records.stashes import STASH, Holder, Stash, is_a_stash
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import Gear
-from bot.rules.text.lists import answers_keep_the_list
+from bot.rules.text.lists import whole_list_in_any_question
 
 
 def stash_here(table: Table) -> Stash:
@@ -31,7 +31,8 @@ def _lacks_a_game(thing: Gear) -> bool:
 
 
 def names_the_stash(table: Table, typed: str) -> bool:
-    return means_the_word(table, typed, STASH) or means_the_word(table, typed, Stash.name)
+    """Returns whether it is `stash` or `the stash`, and no character here is called that."""
+    return any(means_the_word(table, typed, word) for word in (STASH, Stash.name))
 
 
 def holders_named(table: Table, typed: str, option: str, *, dead_too: bool = False) -> list[Holder]:
@@ -47,7 +48,7 @@ def holders_named(table: Table, typed: str, option: str, *, dead_too: bool = Fal
         if names_the_stash(table, part):
             stashes = [stash_here(table)]
             continue
-        with answers_keep_the_list(parts, part):
+        with whole_list_in_any_question(parts, part):
             characters |= {c.id: c for c in find_several(table, part, option, party_anywhere=True)}
     require_few(characters)
     if stashes and not table.is_gm:

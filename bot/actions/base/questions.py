@@ -10,7 +10,7 @@ from bot.rules.refusal import Confirm, Refusal
 
 def ask(table: Table, asked: Asked) -> Card:
     """Saves the question as an offer, and returns a card with a button for each answer."""
-    npcs_to_make = asked.ask.to_make
+    npcs_to_make = asked.ask.npcs_to_make
     all_labels = list(asked.ask.answers)
     labels = all_labels[: MAX_BUTTONS - len(npcs_to_make)]
     answers = tuple(asked.ask.answers[label] for label in labels)
@@ -29,16 +29,16 @@ def _question(table: Table, asked: Asked, answers: tuple[str, ...]) -> Question:
     confirmed = asked.confirmed
     if isinstance(asked.ask, Confirm):  # its only answer is yes
         confirmed |= {asked.ask.doubt}
-    # An id may be only part of an answer, as in `<id> x3, Wolf`.
-    answers_text = " ".join(answers)
+    all_answers = " ".join(answers)
+    character_ids_in_answers = [c.id for c in table.store.listings() if c.id in all_answers]
     return Question(
         action=asked.action,
         options=asked.options,
         option=asked.ask.option,
         answers=answers,
         confirmed=confirmed,
-        to_make=asked.ask.to_make,
-        naming=tuple(c.id for c in table.store.listings() if c.id in answers_text),
+        to_make=asked.ask.npcs_to_make,
+        naming=tuple(character_ids_in_answers),  # so that erasing one of them deletes the question
     )
 
 

@@ -42,7 +42,7 @@ class Caller(NamedTuple):
     manager: bool
     roles: frozenset[int]
     now: datetime
-    lacking: tuple[str, ...] = ()  # the permissions that the bot needs here and does not have
+    missing_permissions: tuple[str, ...] = ()  # those that the bot needs here
     can_post: bool = True  # whether the bot can post here, besides answering
     host: str = ""  # how to reach whoever runs the bot
 
@@ -66,7 +66,7 @@ class Table:
         self.named_as_failed: set[str] = set()  # the ids that `who:failed` stood for
         self.battle_events: list[Event] = []  # the events of every step saved so far
         # Whether a sheet's `Health 3d6` is rolled and saved when its character acts or is a target.
-        self.rolls_sheets = False
+        self.rolls_sheet_dice = False
         self.named_by_caller: set[str] = set()  # the characters that the caller has named
         self.shows_an_npcs_sheet = False  # whether an NPC's whole sheet has gone into the answer
         self.left_out: list[Character] = []  # those named who take no part, as the card will say
@@ -149,7 +149,7 @@ class Table:
             return self.correcting.player
         return None if self.is_gm else self.caller.user
 
-    def hide_secrets(self) -> None:
+    def redact_what_players_read(self) -> None:
         """Makes a player's later reads of an NPC return only what players may know."""
         if not self.is_gm:
             self.store.characters.view = seen

@@ -29,7 +29,7 @@ from bot.records.logged import LogEvent
 from bot.records.offers import AskedChange, Draft, PendingEdits, Question
 from bot.records.redaction import seen
 from bot.rules.games import GAMES, AnySheet, GameName
-from bot.rules.reading.forms import as_form, read_form, require_room
+from bot.rules.reading.forms import as_form, read_form, require_boxes_fit
 from bot.rules.reading.reader import Reading, Review, read_lines, with_choice
 from bot.rules.reading.stat_block import split_into_lines
 from bot.rules.refusal import Refusal
@@ -154,7 +154,7 @@ def fix(table: Table, offer: str) -> OpenForm:
     if came_from_a_form and reading.mistakes:
         return OpenForm(sheet_form(draft, offer), stored)
     shown, boxes = as_form(draft.shown or _sheet(table, draft), reading)
-    require_room(boxes)
+    require_boxes_fit(boxes)
     # The typed lines and the review's answers are in the boxes now, so the draft drops them.
     in_boxes = draft.but(shown=shown, boxes=boxes, lines=(), answers={})
     return OpenForm(sheet_form(in_boxes, offer), stored.but(terms=in_boxes))
@@ -193,6 +193,7 @@ def choose(table: Table, offer: str, place: int, choice: str) -> Card | Done:
 
 @action("editing.accept")
 def accept(table: Table, offer: str) -> Card | Done:
+    """Handles Save on a review, which accepts every guess as the card showed it."""
     draft = table.claim(offer, Draft)
     return _save_or_ask(table, draft, accepted=draft.answers)
 

@@ -8,7 +8,7 @@ from bot.rules.reading.stat_block import Kind
 
 
 def known_kinds(table: Table, game: str) -> dict[str, Kind]:
-    """Returns what earlier reviews took each folded name for. The columns spare parsing JSON."""
+    """Returns what earlier reviews took each folded name for, such as a weapon."""
     kinds = {}
     for row in table.store.kinds.rows_with(game=game):
         _game, name, kind = row.columns
@@ -21,7 +21,7 @@ def remember_kinds(table: Table, game: str, kinds: Mapping[str, Kind]) -> None:
     repository = table.store.kinds
     for name, kind in kinds.items():
         known = KnownKind.model_validate({"game": game, "name": name, "kind": kind})
-        old = repository.stored_like(known)
+        old = repository.stored_under_key_of(known)
         has_room = old is not None or repository.count() < MAX_KNOWN_KINDS
         if old != known and has_room:
             repository.put(known)

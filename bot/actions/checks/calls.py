@@ -40,7 +40,7 @@ def call(
     show: str = secrets.EVERYONE,
     instead: str | None = None,
     fatigue: bool = False,
-) -> Card | Done:
+) -> Done:
     """Runs `/call`, in which a GM asks the characters `who` for a check of `score`.
 
     `show` says who sees the results. A secret call is rolled at once, and `instead` is then the
@@ -56,10 +56,9 @@ def call(
         show=show,
     )
     if show == secrets.EVERYONE:
-        done: Card | Done = _post(table, terms, characters)
+        done = _post(table, terms, characters)
     else:
-        done = _in_secret(table, terms, characters, instead)
-    assert isinstance(done, Done)  # `secrets.hide` gives a bare card only outside a call
+        done = _in_secret(table, terms, characters, stand_in=instead)
     options: Options = {"score": terms.score, "mod": terms.mod, "who": id_list(named)}
     options |= {"show": show, "instead": instead, "fatigue": fatigue}
     return replace(done, same_dice=SameDice(action=call.name, options=options))
@@ -115,28 +114,27 @@ def _earlier_answer(table: Table, character: Character, score: str) -> CallAnswe
 
 
 def _in_secret(
-    table: Table, terms: Call, characters: Sequence[Character], instead: str | None
-) -> Card | Done:
+    table: Table, terms: Call, characters: Sequence[Character], stand_in: str | None
+) -> Done:
     """Rolls for everyone at once, since asking the players to roll would reveal the check.
 
-    Those who lack the called score roll `instead`. If that is empty they are left out, and if it is
-    None the GM is asked.
+    `stand_in` is the score that the GM has chosen for any who lack the called one. It is None until
+    the GM has been asked, and empty to leave them out.
     """
-    without_score = [
-        character for character in characters if not _has_score(character, terms.score)
-    ]
-    if without_score and instead is None:
+    without_score = [c for c in characters if not _has_score(c, terms.score)]
+    if without_score and stand_in is None:
         question = _ask_instead(without_score, terms.score)
         raise Ask(str(question), "instead", {"Leave them out": ""} | question.answers)
-    # Each roll below replaces its character's line, so this stays only for those left out.
-    terms = terms.but(results=dict.fromkeys(terms.results, "not on the sheet"))
+
     offer = table.store.make_offer(table.unsaved_offer(terms))
     for character in characters:
         if character not in without_score:
             terms, _ = roll_answer(table, offer.id, terms, character, CallAnswer())
-        elif instead and _has_score(character, instead):
-            terms, _ = roll_answer(table, offer.id, terms, character, CallAnswer(instead=instead))
-    return secrets.hide(table, save_call(table, offer, terms), terms.show, call=offer.id)
+        elif stand_in and _has_score(character, stand_in):
+            terms, _ = roll_answer(table, offer.id, terms, character, CallAnswer(instead=stand_in))
+        else:
+            terms = terms.but(results=terms.results | {character.id: "not on the sheet"})
+    return secrets.hide_call(table, save_call(table, offer, terms), terms.show, offer.id)
 
 
 def _has_score(character: Character, score: str, mod: str | None = None) -> bool:

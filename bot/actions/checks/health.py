@@ -39,15 +39,18 @@ def hp(table: Table, change: str, who: str | None) -> Done:
     characters = _without_companions(table, named_or_own(table, who))
     has_a_plus = sign_of(change) == "+"
     for character in characters:
-        if character.npc or not has_a_plus:  # anyone may offer healing to a player's character
+        may_be_offered_healing = has_a_plus and not character.npc
+        if not may_be_offered_healing:
             table.require_control(character)
+
     pools = _health_pools(table, characters)
     delta = read_pool_change(table, change)
-    # The dead cannot be healed, whether by `+5`, or by `=12` or `full`.
-    require_living(c for c, pool in pools if has_a_plus or delta.on(pool).current > pool.current)
-    done = _change_health(table, characters, delta)  # which changes only the caller's own
-    other_players = [c for c, _ in pools if not table.controls(c)]
-    return _with_healing_offers(table, done, other_players, delta)
+    healed = [c for c, pool in pools if has_a_plus or delta.on(pool).current > pool.current]
+    require_living(healed)
+
+    done = _change_callers_own(table, characters, delta)
+    friends = [character for character, _ in pools if not table.controls(character)]
+    return _with_healing_offers(table, done, friends, delta) if friends else done
 
 
 def _without_companions(table: Table, characters: list[Character]) -> list[Character]:
@@ -71,7 +74,7 @@ def _health_pools(table: Table, characters: Sequence[Character]) -> list[tuple[C
     return pools
 
 
-def _change_health(table: Table, characters: Sequence[Character], delta: Change) -> Done:
+def _change_callers_own(table: Table, characters: Sequence[Character], delta: Change) -> Done:
     """Applies `delta` to those of `characters` who have health, and whom the caller controls."""
     harms = delta.amount < 0 and not delta.sets
     # In Extacy, those who rolled 100 to evade this harm are impaled, and take a little more.
@@ -108,8 +111,8 @@ def _impaling_damage(character: Character, impaled: Container[str]) -> int:
 def _with_healing_offers(
     table: Table, done: Done, friends: Sequence[Character], delta: Change
 ) -> Done:
-    """Adds to `done` an offer of healing for each of `friends`, whom the caller cannot change."""
-    if friends and delta.amount <= 0:
+    """Adds to `done` an offer of healing for each of `friends`, of whom there is at least one."""
+    if delta.amount <= 0:
         raise Refusal(f"That heals nothing, so there is nothing to offer {friends[0].name}.")
     changed_anyone = bool(done.log_events)
     cards = [done.card] if changed_anyone and done.card else []

@@ -54,7 +54,7 @@ def save(table: Table, name: str, dice: str) -> Done:
     macro = Macro(owner=table.caller.user, name=macro_name(name), dice=dice.strip())
     with respelling("dice"):
         parse(macro.dice)
-    replaced = table.store.macros.stored_like(macro)
+    replaced = table.store.macros.stored_under_key_of(macro)
     table.store.macros.put(macro)
     was = f" It was {quote(replaced.dice)}; `/undo` brings that back." if replaced else ""
     card = receipt_card(

@@ -44,15 +44,18 @@ def gather_dice(table: Table, entry: int) -> None:
     undo has deleted. `entry` is the undone action's number in the log.
     """
     offers = table.store.offers
-    written = offers.written_keys()
-    deleted = [offers.as_it_was(key) for key in written if not offers.row(key)]
-    deleted_terms = [offer.terms for offer in deleted if offer]
-    restored_by_the_undo = offers.with_ids(written)
-    for offer in restored_by_the_undo:
+    deleted_terms, restored = [], []
+    for key in offers.written_keys():
+        if offer := offers.get(key):
+            restored.append(offer)
+        elif deleted := offers.as_it_was(key):
+            deleted_terms.append(deleted.terms)
+
+    for offer in restored:
         if isinstance(offer.terms, SameDice):
-            again = _with_dice_of(deleted_terms, offer.terms)
-            if again.dice:
-                offers.put(offer.but(terms=again.but(entry=entry)))
+            same_dice = _with_dice_of(deleted_terms, offer.terms)
+            if same_dice.dice:
+                offers.put(offer.but(terms=same_dice.but(entry=entry)))
             else:  # nobody rolled, so there are no dice to offer
                 offers.remove(offer)
 
@@ -193,19 +196,19 @@ def _make_again(table: Table, again: SameDice, options: Options) -> Done:
     try:
         done = ACTIONS[again.action](table, **options)
     except Asked as asked:
-        # `asked` is a question tied to the undone action, which its answer would run on fresh dice.
-        # Raising the question alone ties it to `correct` instead, which keeps the same dice.
+        # An answer must rerun the whole correction. Rerunning only the action would roll anew.
         raise asked.ask from None
     assert isinstance(done, Done)
     assert done.card
-    # Undoing this correction offers Same dice again, under the id of the offer that was just used.
-    offer_if_undone = done.same_dice.but(replaces=again.replaces) if done.same_dice else None
+
+    if done.same_dice:  # undoing this correction offers Same dice again, under the same offer id
+        done.same_dice = done.same_dice.but(replaces=again.replaces)
+    key_of_redo_button = str(again.entry)  # which is the undone action's number in the log
     return replace(
         done,
         card=done.card.with_lines(italic_note("On the same dice as before.")),
         log_events=[_noting_reuse(event, table.roll.reused) for event in done.log_events],
-        marks={**done.marks, str(again.entry): Mark.SPENT},  # takes Redo off the undo's card
-        same_dice=offer_if_undone,
+        marks={**done.marks, key_of_redo_button: Mark.SPENT},
     )
 
 
@@ -218,7 +221,7 @@ def _noting_reuse(event: LogEvent, reused: Sequence[RolledDie]) -> LogEvent:
     return event
 
 
-def drop_an_old_releases_offers(table: Table, done: Done) -> Done:
+def drop_offers_from_before_an_upgrade(table: Table, done: Done) -> Done:
     """After a check or attack, removes this scene's Same dice offers that predate a bot upgrade.
 
     Only those have the kind `same-dice`; a current offer's kind is `again`. Their dice cannot be

@@ -21,41 +21,39 @@ EVERYONE: Final = "everyone"
 
 
 def check_as_shown(check: Check, roller: Character, show: str) -> Check:
-    """Returns a check for its card. Only one that can never be revealed keeps an NPC's score."""
+    """Hides an NPC's score, unless `show` is `me`. Any other secret card may be revealed later."""
     return check if show == "me" else seen_check(check, roller)
 
 
-def hide(table: Table, card: Card, show: str, rolled_for: str = "", call: str = "") -> Card | Done:
+def hide(table: Table, card: Card, show: str, rolled_for: str = "") -> Card | Done:
     """Answers with a roll that is kept from the other players. `card` shows its result.
 
     `show` is `me` for the caller alone, `blind` for GMs alone, or `gm` for the caller and GMs. For
-    a character's check, `rolled_for` is its id. For a GM's call, `call` is the id of its offer.
+    a character's check, `rolled_for` is its id.
     """
-    is_a_call = bool(call)
-    event = logged.RolledInSecret(call=is_a_call)
     if show == "me":
-        if is_a_call:  # it is logged, so that it can be undone
-            return Done(card.privately(), [event], personal=True)
         return card.privately()
+    secret = Secret(blind=show == "blind", title=card.title, text=card.text)
+    if rolled_for:  # a check can be undone, as it could be in public, but a plain roll cannot
+        return _keep(table, secret.but(rolled_for=(rolled_for,)), card, Undoer.GM_IF_LATEST)
+    return _keep(table, secret, card, Undoer.NOBODY)
+
+
+def hide_call(table: Table, card: Card, show: str, call_offer: str) -> Done:
+    """Answers with a secret call's results, which `card` shows. `show` is as typed in `/call`."""
+    if show == "me":
+        return Done(card.privately(), [logged.RolledInSecret(call=True)], personal=True)
+    return _keep(table, Secret(blind=show == "blind", call=call_offer), card, Undoer.GM)
+
+
+def _keep(table: Table, secret: Secret, result: Card, undoer: Undoer) -> Done:
+    """Saves a secret for its Peek and Reveal buttons, and tells the table that there was a roll."""
     if table.caller.server == DIRECT_MESSAGES:
         raise Refusal("There is no GM outside a server. Use `show:me` here.")
-    secret = Secret(
-        blind=show == "blind", call=call, rolled_for=(rolled_for,) if rolled_for else ()
-    )
-    if not is_a_call:  # a call's card is built afresh each time that it is shown
-        secret = secret.but(title=card.title, text=card.text)
     public_card = secret_card(_rollers_name(table), table.save_offer(secret), blind=secret.blind)
     caller_sees_it = table.is_gm or not secret.blind
-    notices = [card.privately()] if caller_sees_it else []
-    return Done(public_card, [event], undoer=_undoer(secret), notices=notices)
-
-
-def _undoer(secret: Secret) -> Undoer:
-    """Returns who may undo a secret roll: whoever could undo the same roll made in public."""
-    if secret.call:
-        return Undoer.GM
-    is_a_characters_check = bool(secret.rolled_for)
-    return Undoer.GM_IF_LATEST if is_a_characters_check else Undoer.NOBODY
+    notices = [result.privately()] if caller_sees_it else []
+    return Done(public_card, [logged.RolledInSecret(call=bool(secret.call))], undoer, notices)
 
 
 def _rollers_name(table: Table) -> str:
@@ -66,8 +64,9 @@ def _rollers_name(table: Table) -> str:
 
 
 def _card(table: Table, secret: Secret) -> Card:
+    """Returns the card with a secret roll's result."""
     if secret.call:
-        return card_of_call(table, table.terms_of(secret.call, Call), "")
+        return card_of_call(table, table.terms_of(secret.call, Call), offer=secret.call)
     return Card(secret.title, secret.text)
 
 
@@ -88,5 +87,6 @@ def reveal(table: Table, offer: str) -> Done:
         table.store.offers.put(stored.but(terms=call.but(revealed=True)))
 
     card = _card(table, secret)
-    the_roll = journal.last_to_write(table.store, table.store.offers, offer)
-    return Done(Card(f"Revealed: {card.title}", card.text), undone_with=the_roll)
+    # If the roll is undone later, this card too must say "Undone".
+    log_entry_of_the_roll = journal.last_to_write(table.store, table.store.offers, key=offer)
+    return Done(Card(f"Revealed: {card.title}", card.text), marked_by_undo_of=log_entry_of_the_roll)

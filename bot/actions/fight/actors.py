@@ -19,24 +19,25 @@ def waiting_on_caller(table: Table, fight: Fight) -> list[Combatant]:
 
 
 def who_acts(table: Table, who: str | None, game: str | None) -> list[Character]:
-    """Returns the characters named in `who`, or else the caller's character whose turn it is.
+    """Returns those named in `who`. With no name, it is the one that the caller most likely means.
 
-    If it is not the caller's turn, or the caller's active character has yet to join the fight, it
-    returns the caller's own character.
+    That is a character of theirs whose turn it is, or else the one that they usually play.
     """
     fight = table.fight
     if who:
         named = find_several(table, who, game=game, whole_groups=True)
         for character in named:
             table.require_control(character)
-        return _ready(fight, named) if len(named) > 1 else named
+        # A group leaves out any who cannot act, but one who is named alone acts regardless.
+        return _able_to_act(fight, named) if len(named) > 1 else named
+
     waiting = waiting_on_caller(table, fight) if fight else []
     if fight and waiting and not plays_a_latecomer(table, fight):
         return [_first_of(table, waiting)]
     return [acting_character(table, None, game)]
 
 
-def _ready(fight: Fight | None, named: list[Character]) -> list[Character]:
+def _able_to_act(fight: Fight | None, named: list[Character]) -> list[Character]:
     """Returns those in `named` who can act, preferring those who have not acted yet."""
     casting = {c.id for c in fight.combatants if c.casting} if fight else set()
     free = [character for character in named if character.can_act and character.id not in casting]

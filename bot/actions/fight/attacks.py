@@ -137,7 +137,7 @@ def _roll_and_save(
     outcome = save_step(table, attacks.strike(battle, orders, table.roll))
     if not any(isinstance(event, Struck) for event in outcome.events):
         unarmed = next(event for event in outcome.events if isinstance(event, Unarmed))
-        raise _unarmed(table, outcome.fight, unarmed)
+        raise _unusable_weapon_refusal(table, outcome.fight, unarmed)
     return outcome
 
 
@@ -148,12 +148,11 @@ def _require_none_lost_elsewhere(
     if is_fighting(table, attacker):  # the attacker's fight is this one, which the rules check
         return
     for fight in table.store.fights.containing(attacker.id):
+        combatant = fight.get(attacker.id)
         for weapon in weapons:
-            unarmed = attacks.why_unusable(
-                attacker.id, attacker.sheet, fight.get(attacker.id), weapon
-            )
-            if unarmed and unarmed.until:  # only a fumble in a fight lasts until a given round
-                raise _unarmed(table, fight, unarmed)
+            reason = attacks.why_unusable(attacker.id, attacker.sheet, combatant, weapon)
+            if reason and reason.is_a_fumble_in_a_fight:
+                raise _unusable_weapon_refusal(table, fight, reason)
 
 
 def _ask_about_lost_weapons(
@@ -173,11 +172,12 @@ def _ask_about_lost_weapons(
         for weapon in attacks.usable_weapons(attacker.sheet, combatant=None):
             answers[weapon.name] = weapon.name
         raise Ask(f"{attacker.name}'s {listed(lost)} is lost.", "instead", answers)
-    return _recovered(table, attacker, lost).log_events if instead == _BACK else []
+    return _give_back_fumbled(table, attacker, lost).log_events if instead == _BACK else []
 
 
-def _recovered(table: Table, bearer: Character, weapons: Sequence[str]) -> SavedStep:
-    battle = battle_of(table, None, [bearer])
+def _give_back_fumbled(table: Table, bearer: Character, weapons: Sequence[str]) -> SavedStep:
+    """Gives back weapons that their bearer lost in a fumble outside any fight."""
+    battle = battle_of(table, fight=None, others=[bearer])
     return save_step(table, attacks.recover(battle, bearer.id, weapons, table.roll))
 
 
@@ -192,7 +192,7 @@ def recover(table: Table, character: str, weapon: str) -> Done:
     lost = [name for name in bearer.sheet.lost if name.startswith(weapon)]
     if not lost:
         raise Refusal("It is back already. Nothing changed.")
-    outcome = _recovered(table, bearer, lost)
+    outcome = _give_back_fumbled(table, bearer, lost)
     card = Card("", lines(*outcome.news))
     return Done(card, outcome.log_events, table.own_change_undoer)
 
@@ -223,7 +223,7 @@ def _answers_to_wait_for(table: Table, target: Character) -> Iterator[Consent]:
         yield Consent.APPLY
 
 
-def _unarmed(table: Table, fight: Fight | None, unarmed: Unarmed) -> Refusal:
+def _unusable_weapon_refusal(table: Table, fight: Fight | None, unarmed: Unarmed) -> Refusal:
     """Returns the refusal for a weapon that is lost or out of ammunition, offering any others."""
     attacker = table.character(unarmed.who)
     sheet = attacker.sheet

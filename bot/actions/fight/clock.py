@@ -10,7 +10,8 @@ from bot.actions.fight.tracker import current_tracker
 from bot.cards.card import Card
 from bot.records.logged import LogEvent
 from bot.rules.battle import clock
-from bot.rules.battle.battle import Battle, Step
+from bot.rules.battle.battle import Battle
+from bot.rules.battle.events import Event
 from bot.rules.battle.fight import Fight
 from bot.store.store import Store
 
@@ -56,8 +57,8 @@ def _touched(store: Store) -> set[int]:
 
 def _move_on(table: Table, fight: Fight) -> FightUpdate:
     """Advances a fight until someone must act, reacting to the action's events so far."""
-    step = clock.settle(battle_of(table, fight), table.roll, tuple(table.battle_events))
-    update = _save_and_show(table, step)
+    battle, events = clock.settle(battle_of(table, fight), table.roll, tuple(table.battle_events))
+    update = _save_and_show(table, battle, events)
     # A GM's buttons for ruling on a harmed caster are removed once that casting is over.
     casting_cards.withdraw_rulings(table, fight.channel, table.store.fights.get(fight.channel))
     return update
@@ -65,28 +66,25 @@ def _move_on(table: Table, fight: Fight) -> FightUpdate:
 
 def _redraw(table: Table, fight: Fight) -> FightUpdate:
     """Shows a fight as an undo has left it. Moving it on could roll dice, so that is not done."""
-    return _save_and_show(table, (battle_of(table, fight), ()))
+    return _save_and_show(table, battle_of(table, fight), events=())
 
 
-def _save_and_show(table: Table, step: Step) -> FightUpdate:
+def _save_and_show(table: Table, battle: Battle, events: Sequence[Event]) -> FightUpdate:
     """Saves a step of a fight's clock, and returns its tracker, news and log events."""
-    battle, events = step
     assert battle.fight
-    waits_for = _waits_for(table, battle, battle.fight)
-    # Saving `waits_for` lets the next action tell whether this turn has been pinged already.
-    fight = battle.fight.but(announced=waits_for)
+    # Saving what the fight waits for lets the next action tell whether that has changed.
+    fight = battle.fight.but(announced=_waits_for(table, battle, battle.fight))
     battle = battle.after(fight=fight, sheets=battle.sheets)
     outcome = save_step(table, (battle, events))
     notices = list(casting_cards.cards_for(table, outcome))
+
     card = current_tracker(table, fight, battle)
-    turn_has_changed = waits_for != table.store.fights.announced_before(fight.channel)
-    if turn_has_changed:
+    if fight.announced != table.store.fights.announced_before_this_action(fight.channel):
         card = card.pinging(_users_to_ping(table, battle, fight))
-    is_elsewhere = fight.channel != table.scene
-    log_room = fight.room if is_elsewhere else 0  # 0 logs an event where the command was run
-    log_events = [event.but(room=log_room) for event in outcome.log_events]
-    news = outcome.news
-    return FightUpdate(fight.channel, card, news, notices, log_events)
+    log_events = outcome.log_events
+    if fight.channel != table.scene:  # they belong in the log of the fight's own room
+        log_events = [event.but(room=fight.room) for event in log_events]
+    return FightUpdate(fight.channel, card, outcome.news, notices, log_events)
 
 
 def _waits_for(table: Table, battle: Battle, fight: Fight) -> str:

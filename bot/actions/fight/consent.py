@@ -43,7 +43,7 @@ def with_waiting_hits(
         terms = kind(
             target=who,
             hits=tuple(hits),
-            even_if_down=target.sheet.down,
+            even_if_down=target.sheet.down,  # the attacker has chosen to strike the fallen
             paid_with=paid_with,
             # In a correction, the evade and the harm will reuse the undone action's dice.
             dice=tuple(table.roll.earlier),

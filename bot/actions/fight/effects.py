@@ -1,6 +1,7 @@
 """`/fight effect`, in a fight or out of one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of, save_step
@@ -8,7 +9,7 @@ from bot.actions.base.finding import ids_by_name, known_characters
 from bot.actions.base.groups import find_several
 from bot.actions.base.presence import is_fighting, is_here, without_the_absent
 from bot.actions.base.table import Table
-from bot.cards.card import Card
+from bot.cards.card import Button, Card
 from bot.cards.effects import effect_lines
 from bot.cards.text import as_many_as_fit, italic_note, receipt_card
 from bot.records import logged
@@ -71,26 +72,27 @@ def effect(
         skip=bool(skip),
         left=lasts,
     )
-    return _put_on(table, bearers, new_effect)
+    done = _put_on(table, new_effect, {new_effect: bearers})
+    return _also_for_new_copies(table, done, new_effect, bearers)
 
 
 def _put_on_by_name(
     table: Table, bearers: Sequence[Character], name: str, lasts: int | None
 ) -> Done:
-    """Puts on an effect given only by name, reusing the numbers last used with that name."""
+    """Puts on an effect given only by name, which does what it did when that name was last used.
+
+    With `lasts`, a bearer who has the effect already keeps theirs, and only its length changes.
+    """
     last = table.store.effects.get(fold(name))
     remembered = last.effect if last else Effect(name=name)
     effect = remembered.but(left=lasts) if lasts else remembered
-    with_only_what_was_typed = Effect(name=remembered.name, left=lasts)
-    reuses_numbers = effect != with_only_what_was_typed
-    # Typing only a name and a length is also how a GM makes an effect last longer.
-    return _put_on(
-        table,
-        bearers,
-        effect,
-        reuses_numbers=reuses_numbers,
-        may_be_a_new_length=bool(lasts),
-    )
+    bearers_by_effect = _grouped_by_effect(bearers, effect) if lasts else {effect: list(bearers)}
+
+    done = _put_on(table, effect, bearers_by_effect)
+    adds_to_what_was_typed = effect != Effect(name=remembered.name, left=lasts)
+    if adds_to_what_was_typed and any(each is effect for each in bearers_by_effect):
+        done = _with_note(done, "It has the same numbers as last time.")
+    return _also_for_new_copies(table, done, effect, bearers)
 
 
 def scores_of(bearers: Sequence[Character]) -> list[str]:
@@ -116,53 +118,53 @@ def _score_named(typed: str, bearers: Sequence[Character]) -> str:
 
 
 def _put_on(
-    table: Table,
-    bearers: Sequence[Character],
-    new_effect: Effect,
-    *,
-    reuses_numbers: bool = False,
-    may_be_a_new_length: bool = False,
-    from_play: bool = False,
+    table: Table, given: Effect, bearers_by_effect: Mapping[Effect, Sequence[Character]]
 ) -> Done:
-    """Puts an effect on the bearers.
-
-    `reuses_numbers`: the card says that the numbers are the same as last time.
-    `may_be_a_new_length`: if a bearer already has the effect, only the effect's length changes.
-    `from_play`: a Power caused the effect, so new copies of an NPC do not start with the effect.
-    """
-    _remember(table, new_effect)
-    fights = table.store.fights
-    bearers_by_effect = {new_effect: list(bearers)}
-    if may_be_a_new_length:
-        bearers_by_effect = _keeping_their_numbers(bearers, new_effect)
-    card_lines: list[str] = []
-    # No ticks pass outside a fight, so a Run out button rolls an effect such as 1d6 harm per tick.
-    ids_to_run_out: list[str] = []
+    """Puts each effect on its bearers, and remembers the one that was `given` under its name."""
+    _remember(table, given)
+    rows: list[str] = []
     log_events: list[LogEvent] = []
-    for effect, group in bearers_by_effect.items():
-        ids = [bearer.id for bearer in group]
+    for effect, bearers in bearers_by_effect.items():
+        ids = [bearer.id for bearer in bearers]
         battle = battle_of(table, table.fight, table.store.characters.with_ids(ids))
         outcome = save_step(table, timing.put_on(battle, ids, effect, table.roll))
+        rows += effect_lines(outcome.events, outcome.characters)
         log_events += outcome.log_events
+
+    card = Card("", as_many_as_fit(rows)).with_buttons(*_run_out_button(table, bearers_by_effect))
+    everyone = [bearer for bearers in bearers_by_effect.values() for bearer in bearers]
+    is_timed = given.left is not None
+    if is_timed and not any(table.store.fights.containing(c.id) for c in everyone):
+        card = card.with_lines(italic_note("No time passes outside a fight."))
+    return Done(card, log_events)
+
+
+def _run_out_button(
+    table: Table, bearers_by_effect: Mapping[Effect, Sequence[Character]]
+) -> list[Button]:
+    """Offers to make all the rolls of an effect such as poison, for those who are in no fight."""
+    ids = []
+    for effect, bearers in bearers_by_effect.items():
         if effect.has_rolls_left:
-            ids_to_run_out += [c.id for c in group if not fights.containing(c.id)]
-        card_lines += effect_lines(outcome.events, outcome.characters)
-        if reuses_numbers and effect is new_effect:  # not for those who kept their own numbers
-            card_lines.append(italic_note("It has the same numbers as last time."))
-
-    timed_outside_a_fight = new_effect.left and not any(fights.containing(c.id) for c in bearers)
-    in_a_template = False
-    if not from_play:
-        in_a_template = _write_into_templates(table, bearers, lambda t: t.with_effect(new_effect))
-    card = Card("", as_many_as_fit(card_lines)).with_lines(
-        italic_note("No time passes outside a fight.") if timed_outside_a_fight else "",
-        italic_note("New copies will start with it too.") if in_a_template else "",
-    )
-    buttons = table.offer_buttons(RunOut(bearers=tuple(ids_to_run_out))) if ids_to_run_out else []
-    return Done(card.with_buttons(*buttons), log_events)
+            ids += [c.id for c in bearers if not table.store.fights.containing(c.id)]
+    return table.offer_buttons(RunOut(bearers=tuple(ids))) if ids else []
 
 
-def _keeping_their_numbers(
+def _also_for_new_copies(
+    table: Table, done: Done, effect: Effect, bearers: Sequence[Character]
+) -> Done:
+    """Writes a lasting effect into its bearers' templates, and says so on the card of `done`."""
+    if _write_into_templates(table, bearers, lambda template: template.with_effect(effect)):
+        return _with_note(done, "New copies will start with it too.")
+    return done
+
+
+def _with_note(done: Done, note: str) -> Done:
+    assert done.card
+    return replace(done, card=done.card.with_lines(italic_note(note)))
+
+
+def _grouped_by_effect(
     bearers: Sequence[Character], new_effect: Effect
 ) -> dict[Effect, list[Character]]:
     """Groups the bearers by the effect that each gets.
@@ -172,8 +174,7 @@ def _keeping_their_numbers(
     groups: dict[Effect, list[Character]] = {}
     for bearer in bearers:
         existing = effect_named(bearer.sheet.effects, new_effect.name)
-        # Effects that differ only in `waits` share a group. `timing.put_on` sets that field again.
-        effect = existing.but(left=new_effect.left, waits=False) if existing else new_effect
+        effect = existing.lasting(new_effect.left) if existing else new_effect
         groups.setdefault(effect, []).append(bearer)
     return groups
 
@@ -238,7 +239,7 @@ def from_power(table: Table, offer: str, target: str | None = None) -> Done:
     table.require_gm("put an effect on someone")
     terms = table.claim(offer, PowerEffect)
     bearers = reached_by_power(table, terms.targets, target, terms.effect.name)
-    return _put_on(table, bearers, terms.effect, from_play=True)
+    return _put_on(table, terms.effect, {terms.effect: bearers})
 
 
 def reached_by_power(
@@ -272,12 +273,15 @@ def reached_by_power(
 
 @action("effects.run_out")
 def run_out(table: Table, offer: str) -> Done:
+    """Handles **Run out**, which makes all the remaining rolls of an effect such as poison."""
     table.require_gm("run an effect out")
-    return _run_out(table, table.store.characters.with_ids(table.claim(offer, RunOut).bearers))
+    bearer_ids = table.claim(offer, RunOut).bearers
+    return _run_out(table, table.store.characters.with_ids(bearer_ids))
 
 
 @action("effects.run_out_sheet")
 def run_out_sheet(table: Table, character: str) -> Done:
+    """Handles **Run out** on a sheet's card, which makes its effects' remaining rolls."""
     table.require_gm("run an effect out")
     return _run_out(table, [table.character(character)])
 

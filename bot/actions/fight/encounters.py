@@ -1,4 +1,4 @@
-"""Reading an encounter, such as `Brigand x3, Archer x2, Dire Wolf`, into foe groups."""
+"""Reading an encounter, such as `Brigand x3, Archer x2, Dire Wolf`, into entrants."""
 
 import itertools
 from collections import Counter
@@ -18,7 +18,7 @@ from bot.rules.dice.notation import with_even_odds
 from bot.rules.refusal import Ask, Refusal, within
 from bot.rules.sheets.unrolled import middle_of
 from bot.rules.text.lists import (
-    answers_keep_the_list,
+    whole_list_in_any_question,
     with_count,
     with_dice_count,
     with_spoken_count,
@@ -35,7 +35,9 @@ from bot.rules.text.names import (
 AS_THEY_ARE, AS_COPIES = "as they are", "as copies"
 
 
-class FoeGroup(NamedTuple):
+class Entrant(NamedTuple):
+    """One name on a list of who comes to a fight: a character itself, or copies of it."""
+
     original: Character
     number: int | None  # how many copies, or None for the character itself
     dice: str = ""  # if these are rolled for the count, `number` is the most that they give
@@ -55,11 +57,17 @@ class FoeGroup(NamedTuple):
         return not self.number
 
     @property
-    def count_dice(self) -> Damage:
-        return read_damage(with_even_odds(self.dice) or str(self.number))
+    def is_a_foe_by_default(self) -> bool:
+        """Copies are, and so is any other NPC but a companion."""
+        return not self.is_the_original or self.original.is_foe
+
+    @property
+    def dice_for_how_many(self) -> Damage:
+        """Returns what to roll for the number of copies. `Damage` is any dice or number."""
+        return read_damage(with_even_odds(self.dice) if self.dice else str(self.number))
 
 
-def read_encounter(table: Table, typed: str, number: int | None = None) -> list[FoeGroup]:
+def read_encounter(table: Table, typed: str, number: int | None = None) -> list[Entrant]:
     """Reads a list such as `Goblin x3, Dire Wolf`. `number` is the `count` option, for one foe."""
     parts = parts_named(table, typed)
     one_count = Refusal("`count` is for one foe. In a list, write `Goblin x3, Dire Wolf`.")
@@ -75,27 +83,30 @@ def read_encounter(table: Table, typed: str, number: int | None = None) -> list[
     return _grouped(named)
 
 
-def _grouped(named: Sequence[tuple[Character, int | str | None]]) -> list[FoeGroup]:
-    """Makes groups from (character, count) pairs. A count is a number, dice, or None if untyped.
+def _grouped(named: Sequence[tuple[Character, int | str | None]]) -> list[Entrant]:
+    """Makes entrants from (character, count) pairs. A count is a number, dice, or None if untyped.
 
     `Orc` gives the original Orc, `Orc, Orc` gives two copies, and `Orc x2, Orc x3` gives five.
-    A player's character is never copied.
     """
     times_uncounted = Counter(original.id for original, count in named if count is None)
-    groups: list[FoeGroup] = []
+    entrants: list[Entrant] = []
     for original, count in named:
-        is_a_lone_name = count is None and times_uncounted[original.id] == 1
-        if is_a_lone_name or (count in (None, 1) and not original.npc):
-            if FoeGroup(original, number=None) not in groups:
-                groups.append(FoeGroup(original, number=None))
+        if original.npc:
+            comes_itself = count is None and times_uncounted[original.id] == 1
+        else:  # for a player's character, any other count is refused below
+            comes_itself = count in (None, 1)
+
+        if comes_itself:
+            if Entrant(original, number=None) not in entrants:
+                entrants.append(Entrant(original, number=None))
         elif isinstance(count, str):
-            groups.append(_copies_of(original, count))
+            entrants.append(_copies_of(original, count))
         else:
-            groups = _with_more_copies(groups, original, 1 if count is None else count)
-    return groups
+            entrants = _with_more_copies(entrants, original, 1 if count is None else count)
+    return entrants
 
 
-def _with_more_copies(groups: list[FoeGroup], original: Character, number: int) -> list[FoeGroup]:
+def _with_more_copies(groups: list[Entrant], original: Character, number: int) -> list[Entrant]:
     """Adds `number` copies: `Orc x2` and 3 more make `Orc x5`. `Orc x1d4` stays a group apart."""
     within("The count", number, 1, MAX_COMBATANTS)
     others = []
@@ -107,9 +118,7 @@ def _with_more_copies(groups: list[FoeGroup], original: Character, number: int) 
     return [*others, _copies_of(original, number)]
 
 
-def read_party(
-    table: Table, typed: str, game: str | None
-) -> tuple[list[Character], list[FoeGroup]]:
+def read_party(table: Table, typed: str, game: str | None) -> tuple[list[Character], list[Entrant]]:
     """Reads a list: `party, Guard x3` gives (the party's characters, [a group of 3 Guards])."""
     parts = parts_named(table, typed)
     members: dict[str, Character] = {}
@@ -119,7 +128,7 @@ def read_party(
     for part in parts:
         _, count = _split_count(part, names)
         if count is None:  # a name, or a word such as `party`
-            with answers_keep_the_list(parts, part):
+            with whole_list_in_any_question(parts, part):
                 members |= {c.id: c for c in find_several(table, part, game=game)}
         else:
             original, _ = _counted_name(table, listings, parts, part, option="who")
@@ -135,9 +144,9 @@ def _within_reach(table: Table) -> list[Listing]:
 def _counted_name(
     table: Table, listings: Sequence[Listing], parts: Sequence[str], part: str, option: str
 ) -> tuple[Character, int | str | None]:
-    """Finds `part` in `listings`, with its count: `3 goblins` gives (Goblin, 3).
+    """Finds one `part` of the typed list `parts`, with its count: `3 goblins` gives (Goblin, 3).
 
-    `parts` is the whole typed list. The answer to any question fills in the command's `option`.
+    If the name is unclear, it asks, and the answer fills in the command's `option`.
     """
     names = {listing.folded for listing in listings}
     typed_name, count = _split_count(part, names)
@@ -146,7 +155,7 @@ def _counted_name(
     candidates = _candidates(name, listings, is_counted=count is not None)
     offer_to_make = _names_for_a_new_one(typed_name, count)  # if nobody has that name
     count_suffix = "" if count is None else f" x{count}"
-    with answers_keep_the_list(parts, part, after=count_suffix):
+    with whole_list_in_any_question(parts, part, after=count_suffix):
         return find_among(table, name, candidates, option, offer_to_make), count
 
 
@@ -175,7 +184,7 @@ def _split_count(part: str, names: Collection[str]) -> tuple[str, int | str | No
     return name, number
 
 
-def _copies_of(original: Character, count: int | str) -> FoeGroup:
+def _copies_of(original: Character, count: int | str) -> Entrant:
     """Returns a group of copies of `original`. `count` is a number, or dice such as `1d4`."""
     if not original.npc:
         raise Refusal(f"A count is for copies of an NPC, and {original.name} is a player's.")
@@ -183,7 +192,7 @@ def _copies_of(original: Character, count: int | str) -> FoeGroup:
         raise Refusal(f"{original.name} is a copy. For more, add `{original.kind} x{count}`.")
     if isinstance(count, int):
         within("The count", count, 1, MAX_COMBATANTS)
-    return FoeGroup.of(original, count)
+    return Entrant.of(original, count)
 
 
 def _candidates(typed: str, listings: Sequence[Listing], *, is_counted: bool) -> list[Listing]:
@@ -202,14 +211,14 @@ def _candidates(typed: str, listings: Sequence[Listing], *, is_counted: bool) ->
 
 
 def ask_about_unfit_npcs(
-    table: Table, foe_groups: Sequence[FoeGroup], bring_as: str | None
-) -> list[FoeGroup]:
+    table: Table, entrants: Sequence[Entrant], bring_as: str | None
+) -> list[Entrant]:
     """Returns the groups, after asking about NPCs who are down or in another fight.
 
     `bring_as` is the answer: `AS_COPIES` puts a fresh copy in the place of each.
     """
     reasons = {}
-    for original, copy_count, _ in foe_groups:
+    for original, copy_count, _ in entrants:
         if original.npc and copy_count is None and not is_fighting(table, original):
             if table.store.fights.containing(original.id):
                 reasons[original.id] = f"{original.name} is in another fight."
@@ -220,18 +229,18 @@ def ask_about_unfit_npcs(
         question = "Bring in a fresh copy, or bring them as they are?"
         raise Ask(" ".join([*list(reasons.values())[:8], question]), "bring_as", answers)
     if bring_as != AS_COPIES:
-        return list(foe_groups)
+        return list(entrants)
     return [
-        FoeGroup(group.original, number=1)
+        Entrant(group.original, number=1)
         if group.original.id in reasons and group.is_the_original
         else group
-        for group in foe_groups
+        for group in entrants
     ]
 
 
-def new_copies(table: Table, foe_group: FoeGroup) -> list[Character]:
-    """Returns the foe group's numbered copies, not yet saved and with their dice unrolled."""
-    original, caller = foe_group.original, table.caller
+def new_copies(table: Table, entrant: Entrant) -> list[Character]:
+    """Returns the entrant's numbered copies, not yet saved and with their dice unrolled."""
+    original, caller = entrant.original, table.caller
     taken = {listing.folded for listing in _within_reach(table)}
     numbered = (f"{original.name} {n}" for n in itertools.count(1))
     names = (name for name in numbered if fold(name) not in taken)
@@ -247,5 +256,5 @@ def new_copies(table: Table, foe_group: FoeGroup) -> list[Character]:
         copy_of=original.name,
     )
     return [
-        copy.but(id=table.new_id(), name=name) for name in itertools.islice(names, foe_group.number)
+        copy.but(id=table.new_id(), name=name) for name in itertools.islice(names, entrant.number)
     ]

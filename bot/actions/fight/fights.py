@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import SavedStep, battle_of, save_step
-from bot.actions.base.finding import with_dice_rolled
+from bot.actions.base.finding import with_sheet_dice_rolled
 from bot.actions.base.groups import find_several
 from bot.actions.base.party import ask_game, companions, party_listings
 from bot.actions.base.presence import (
@@ -16,7 +16,7 @@ from bot.actions.base.presence import (
 )
 from bot.actions.base.table import Table
 from bot.actions.fight import loot
-from bot.actions.fight.encounters import FoeGroup, ask_about_unfit_npcs, read_encounter, read_party
+from bot.actions.fight.encounters import Entrant, ask_about_unfit_npcs, read_encounter, read_party
 from bot.actions.fight.joining import bring_into_fight, fight_under_way, joined_events
 from bot.actions.fight.scenes import ask_before_moving
 from bot.actions.fight.tracker import fight_view, oldest_dice_buttons, unanswered
@@ -34,7 +34,7 @@ from bot.rules.refusal import Refusal
 from bot.rules.text.names import fold
 from bot.rules.text.wording import listed
 
-Side: TypeAlias = Literal["party", "foes"]
+Team: TypeAlias = Literal["party", "foes"]
 
 
 def new_fight(table: Table, game: str, *, any_order: bool = False) -> Fight:
@@ -51,7 +51,7 @@ def start(
     foe: str | None,
     number: int | None,
     any_order: bool,
-    surprised: Side | None = None,
+    surprised: Team | None = None,
     game: str | None = None,
     bring_as: str | None = None,
     who: str | None = None,
@@ -63,7 +63,7 @@ def start(
     """
     table.require_gm("start a fight")
     _require_no_fight(table)
-    foes: list[FoeGroup] = []
+    foes: list[Entrant] = []
     if foe:
         foes = ask_about_unfit_npcs(table, read_encounter(table, foe, number), bring_as)
     elif number is not None:
@@ -83,7 +83,7 @@ class _Friends(NamedTuple):
 
     game: str
     party: list[Character]
-    allied_copies: Sequence[FoeGroup] = ()
+    allied_copies: Sequence[Entrant] = ()
 
 
 def _named_friends(table: Table, who: str, foes_game: str | None) -> _Friends:
@@ -98,19 +98,16 @@ def _named_friends(table: Table, who: str, foes_game: str | None) -> _Friends:
 
 
 def _party_against(
-    table: Table, party: Sequence[Character], foe_groups: Sequence[FoeGroup]
+    table: Table, party: Sequence[Character], foe_groups: Sequence[Entrant]
 ) -> list[Character]:
     """Returns the party without any companion whom the GM named as a foe.
 
-    Raises `Confirm` if the remaining party, or a player's character named as a foe, would have to
-    leave another fight.
+    It asks first if any of the party, or a player's character named as a foe, is in another fight.
     """
-    foes = [group.original for group in foe_groups if group.is_the_original]
+    foes = [group.original for group in foe_groups if group.is_the_original]  # not the copies
     companions_turned_foe = [c for c in party if c.npc and c in foes]
     staying = [c for c in party if c not in companions_turned_foe]
-    # The card lists `table.left_out` as not joining, but anyone named as a foe does join.
-    table.left_out = [c for c in table.left_out if c not in foes]
-    # `ask_about_unfit_npcs` has already asked about the NPCs among the foes.
+    table.left_out = [c for c in table.left_out if c not in foes]  # a foe does take part
     players_among_the_foes = [foe for foe in foes if not foe.npc]
     ask_before_moving(table, [*staying, *players_among_the_foes])
     return staying
@@ -146,25 +143,25 @@ def begin(
     table: Table,
     fight: Fight,
     party: Sequence[Character],
-    foe_groups: Sequence[FoeGroup],
-    surprised: Side | None = None,
-    allies: Sequence[FoeGroup] = (),
+    foes: Sequence[Entrant],
+    surprised: Team | None = None,
+    allies: Sequence[Entrant] = (),
 ) -> Done:
-    """Saves a new fight with everyone in it. `allies` are copies that fight for the party.
-
-    `foe_groups` are all whom the GM named as foes, but only the NPCs among them become foes.
-    """
+    """Saves a new fight with everyone in it. `allies` are copies that fight for the party."""
     _require_no_fight(table)
-    living = [with_dice_rolled(table, member) for member in party if not member.sheet.dead]
+    living = [with_sheet_dice_rolled(table, member) for member in party if not member.sheet.dead]
     combatants = [Combatant(id=c.id, side=c.id) for c in living]  # each rolls their own initiative
-    table.store.fights.put(fight.joined_by(combatants))  # nobody has the turn yet
+    table.store.fights.put(fight.joined_by(combatants))
+
     newcomers: list[Character] = []
-    for group in allies:
-        newcomers += bring_into_fight(table, group, foe=False)
-    for group in foe_groups:
-        is_a_party_member = group.is_the_original and group.original in party
-        if not is_a_party_member:
-            newcomers += bring_into_fight(table, group, foe=group.original.npc)
+    for ally in allies:
+        newcomers += bring_into_fight(table, ally, foe=False)
+    for foe in foes:
+        is_in_already = foe.is_the_original and foe.original in party
+        if not is_in_already:
+            # A player's character who was named among the foes still fights for the party.
+            newcomers += bring_into_fight(table, foe, foe=foe.original.npc)
+
     if surprised:
         fight = fight_under_way(table)
         foes_are_surprised = surprised == "foes"
@@ -241,28 +238,34 @@ def order(table: Table, any_order: bool) -> Done:
 
 @action("fights.end")
 def end(table: Table) -> Done:
+    """Ends the fight, with a summary and buttons for what is left over, such as loot."""
     table.require_gm("end a fight")
-    _drop_unaimed_dice(table, fight_under_way(table))
+    _drop_dice_with_no_target(table, fight_under_way(table))
     before = fight_view(table, battle_of(table, fight_under_way(table)))
     fight = before.fight
     outcome, loot_buttons = _leave(table, fight, [c.id for c in fight.combatants], fight_ends=True)
     table.store.fights.remove(fight)
 
-    card = summary_card(before._replace(characters=outcome.characters), outcome.events)
-    buttons = _run_out_buttons(table, fight) + oldest_dice_buttons(table, before.unanswered)
+    card = summary_card(
+        before._replace(characters=outcome.characters), outcome.events
+    ).with_buttons(
+        *_lingering_effects_button(table, fight),
+        *oldest_dice_buttons(table, before.unanswered),  # for a Power that a GM has yet to apply
+        *loot_buttons,
+    )
     unit, result = GAMES[fight.game].tick, _result(before.battle)
     ended = logged.FightEnded(length=fight.length, unit=unit, result=result)
-    return Done(card.with_buttons(*buttons, *loot_buttons), [ended, *outcome.log_events])
+    return Done(card, [ended, *outcome.log_events])
 
 
-def _drop_unaimed_dice(table: Table, fight: Fight) -> None:
+def _drop_dice_with_no_target(table: Table, fight: Fight) -> None:
     """Deletes the Powers' dice that wait for a new target, so they reach no other fight."""
     for offer, dice in unanswered(table, fight).dice.items():
         if dice.needs_a_target:
             table.claim(offer, PowerDice)
 
 
-def _run_out_buttons(table: Table, fight: Fight) -> list[Button]:
+def _lingering_effects_button(table: Table, fight: Fight) -> list[Button]:
     """Offers to make the remaining rolls of timed effects, such as poison, that outlast a fight."""
     characters = table.store.characters.with_ids(c.id for c in fight.combatants)
     bearers = tuple(c.id for c in characters if any(e.has_rolls_left for e in c.sheet.effects))

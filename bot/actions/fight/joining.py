@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from bot.actions.base.action import Done, action
 from bot.actions.base.battles import battle_of
-from bot.actions.base.finding import acting_character, with_dice_rolled
+from bot.actions.base.finding import acting_character, with_sheet_dice_rolled
 from bot.actions.base.groups import group_of_copies
 from bot.actions.base.presence import combatants, require_game, require_living
 from bot.actions.base.table import Table
-from bot.actions.fight.encounters import FoeGroup, ask_about_unfit_npcs, new_copies, read_encounter
+from bot.actions.fight.encounters import Entrant, ask_about_unfit_npcs, new_copies, read_encounter
 from bot.actions.fight.scenes import ask_before_moving
 from bot.cards.fights import joined_card
 from bot.records import logged
@@ -35,37 +35,37 @@ def add(
 ) -> Done:
     """Runs `/fight add`. `foe` lists who comes, even if they are allies: `Goblin x3, Troll`.
 
-    `number` is how many copies to make, if `foe` is one name. `ally` True puts everyone listed on
-    the party's side and False against it, even those already fighting. If `ally` is None, copies
-    are foes, and so are other NPCs except companions.
-    `bring_as` is the answer to the question about NPCs who are down or in another fight.
+    `number` is how many copies to make, if `foe` is one name. `ally`, if given, is whether they
+    fight for the party, and can move those who are already fighting to the other side. `bring_as`
+    answers whether NPCs who are down or in another fight come as they are, or as fresh copies.
     """
     table.require_gm("add to a fight")
     fight = fight_under_way(table)
-    arriving: list[list[Character]] = []
-    changing_sides: list[Character] = []
-    foe_groups = read_encounter(table, foe, number)
+    entrants = read_encounter(table, foe, number)
     if ally is not None and number is None:
-        _ask_if_a_group_is_meant(table, foe, foe_groups[0].original, ally)
-    player_characters = [each.original for each in foe_groups if not each.original.npc]
-    ask_before_moving(table, player_characters)
-    for foe_group in ask_about_unfit_npcs(table, foe_groups, bring_as):
-        if ally is None:
-            are_copies = not foe_group.is_the_original
-            as_foe = are_copies or foe_group.original.is_foe
-            arriving.append(bring_into_fight(table, foe_group, foe=as_foe))
-        elif foe_group.is_the_original and _would_change_sides(fight, foe_group.original, ally):
-            changing_sides.append(foe_group.original)
-        else:
-            arriving.append(bring_into_fight(table, foe_group, foe=not ally))
-    _change_sides(table, changing_sides)
+        _ask_if_a_group_is_meant(table, foe, entrants[0].original, ally)
+    ask_before_moving(table, [each.original for each in entrants if not each.original.npc])
 
-    newcomers = [character for arrival in arriving for character in arrival]
+    arrivals: list[list[Character]] = []
+    turncoats: list[Character] = []
+    for entrant in ask_about_unfit_npcs(table, entrants, bring_as):
+        original = entrant.original
+        if (
+            ally is not None
+            and entrant.is_the_original
+            and _would_change_sides(fight, original, ally)
+        ):
+            turncoats.append(original)
+        else:
+            is_hostile = entrant.is_a_foe_by_default if ally is None else not ally
+            arrivals.append(bring_into_fight(table, entrant, foe=is_hostile))
+    _change_sides(table, turncoats)
+
+    newcomers = [character for arrival in arrivals for character in arrival]
     if surprised:
         table.store.fights.put(fight_under_way(table).surprising([c.id for c in newcomers]))
-    arrivals = [all_seen(arrival) for arrival in arriving]
-    card = joined_card(arrivals, all_seen(changing_sides), fight_under_way(table))
-    side_changes = [event.but(changed_sides=True) for event in joined_events(table, changing_sides)]
+    card = joined_card(list(map(all_seen, arrivals)), all_seen(turncoats), fight_under_way(table))
+    side_changes = [event.but(changed_sides=True) for event in joined_events(table, turncoats)]
     return Done(card, [*joined_events(table, newcomers), *side_changes])
 
 
@@ -96,7 +96,7 @@ def join(table: Table, who: str | None) -> Done:
     character = acting_character(table, who, fight_under_way(table).game)
     require_living([character])
     ask_before_moving(table, [character])
-    bring_into_fight(table, FoeGroup(character, number=None), foe=character.is_foe)
+    bring_into_fight(table, Entrant(character, number=None), foe=character.is_foe)
     card = joined_card(arrivals=[[seen(character)]], movers=[], fight=fight_under_way(table))
     return Done(card, joined_events(table, [character]))
 
@@ -108,18 +108,18 @@ def joined_events(table: Table, newcomers: Sequence[Character]) -> list[logged.J
     ]
 
 
-def bring_into_fight(table: Table, foe_group: FoeGroup, *, foe: bool) -> list[Character]:
+def bring_into_fight(table: Table, entrant: Entrant, *, foe: bool) -> list[Character]:
     """Puts the character itself, or its copies, into the fight here, and returns them.
 
     `foe` is whether they fight against the party.
     """
     fight = fight_under_way(table)
-    original = foe_group.original
+    original = entrant.original
     require_game(fight.game, [original])
     if not original.npc:
         require_living([original])
-    if not foe_group.is_the_original:
-        newcomers = _saved_copies(table, foe_group)
+    if not entrant.is_the_original:
+        newcomers = _saved_copies(table, entrant)
     elif original.away:  # comes back from `/character away`, and may be in the fight already
         newcomers = [table.store.characters.put(original.but(away=False))]
     elif fight.get(original.id):
@@ -130,18 +130,19 @@ def bring_into_fight(table: Table, foe_group: FoeGroup, *, foe: bool) -> list[Ch
     else:
         newcomers = [original]
 
-    newcomers = [with_dice_rolled(table, newcomer) for newcomer in newcomers]
+    newcomers = [with_sheet_dice_rolled(table, newcomer) for newcomer in newcomers]
     side = _side_of(table, fight, newcomers[0], foe=foe)
     joining = [Combatant(id=c.id, side=side, foe=foe) for c in newcomers if not fight.get(c.id)]
-    table.store.fights.put(fight.joined_by(joining, battle_of(table, fight).able))
+    able_to_act = battle_of(table, fight).able  # so that whoever has the turn keeps it
+    table.store.fights.put(fight.joined_by(joining, able_to_act))
     return newcomers
 
 
-def _saved_copies(table: Table, foe_group: FoeGroup) -> list[Character]:
+def _saved_copies(table: Table, entrant: Entrant) -> list[Character]:
     """Saves the group's copies. For `Goblin x1d4`, it makes four and saves as many as it rolls."""
-    original, characters = foe_group.original, table.store.characters
-    possible_copies = new_copies(table, foe_group)
-    how_many = foe_group.count_dice.roll(table.roll).total
+    original, characters = entrant.original, table.store.characters
+    possible_copies = new_copies(table, entrant)
+    how_many = entrant.dice_for_how_many.roll(table.roll).total
     saved = [characters.put(copy) for copy in possible_copies[:how_many]]
     if original.seat == table.caller.room and not original.appeared:
         characters.put(original.but(appeared=True))  # meeting a copy counts as meeting it

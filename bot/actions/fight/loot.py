@@ -38,7 +38,7 @@ def offer_loot(table: Table, fight: Fight, leaving: Sequence[Character]) -> list
 
 def _buttons(table: Table, loot: Loot) -> list[Button]:
     """Offers the loot, unless there is nothing to it but claws and the like."""
-    worth_it = _ticked(loot, _finds(table, loot)) or _is_unsearched(table, loot)
+    worth_it = _selected(loot, _finds(table, loot)) or _is_unsearched(table, loot)
     return table.offer_buttons(loot) if worth_it else []
 
 
@@ -57,18 +57,24 @@ def _finds(table: Table, loot: Loot) -> list[LootItem]:
 
 
 def _searched(loot: Loot) -> Loot:
-    """Returns the loot after **Search the rest**, with what the standing foes have added to it."""
-    things = pooled((*loot.things, *loot.spared))
-    return loot.but(things=things, spared=(), searched=loot.standing, standing=(), unticked=None)
+    """Returns the loot after **Search the rest**, which adds what the standing foes carry."""
+    things_of_standing_copies, ids_of_standing_npcs = loot.spared, loot.standing
+    return loot.but(
+        things=pooled((*loot.things, *things_of_standing_copies)),
+        searched=ids_of_standing_npcs,
+        spared=(),
+        standing=(),
+        unticked=None,  # the GM chooses afresh what to hand out
+    )
 
 
 def _is_unsearched(table: Table, loot: Loot) -> bool:
-    """Returns whether the foes who were left standing have anything but claws and the like."""
-    on_the_standing = _finds(table, Loot(things=loot.spared, searched=loot.standing))
-    return any(not find.is_body_part for find in on_the_standing)
+    """Returns whether **Search the rest** would add anything but claws and the like."""
+    only_the_rest = _searched(loot.but(things=(), fallen=(), handed=()))
+    return any(not find.is_body_part for find in _finds(table, only_the_rest))
 
 
-def _ticked(loot: Loot, finds: Sequence[LootItem]) -> list[LootItem]:
+def _selected(loot: Loot, finds: Sequence[LootItem]) -> list[LootItem]:
     """Returns the ticked items. Any that do not fit in the select wait for the next hand-out."""
     shown = finds[:MAX_CHOICES]
     if loot.unticked is None:  # the GM has not chosen yet
@@ -91,7 +97,7 @@ def look(table: Table, offer: str) -> Card:
     if not (finds or unsearched):
         raise Refusal("There is nothing left to loot.")
     takers = all_seen(_takers(table, loot))
-    return loot_card(finds, _ticked(loot, finds), takers, offer, unsearched=unsearched)
+    return loot_card(finds, _selected(loot, finds), takers, offer, unsearched=unsearched)
 
 
 @action("loot.tick")
@@ -121,12 +127,13 @@ def take(table: Table, offer: str, taker: str) -> Done:
     loot = table.claim(offer, Loot)
     takers: Sequence[Holder] = [holder_by_id(table, taker)] if taker else _takers(table, loot)
     require_living(one for one in takers if isinstance(one, Character))
-    finds = _ticked(loot, _finds(table, loot))
+    finds = _selected(loot, _finds(table, loot))
     if not finds:
         raise Refusal("Nothing is ticked, so there is nothing to hand out.")
 
     move = _hand_out(finds, takers)
     holders_before = {who: holder_by_id(table, who) for who in move.holders}
+    # The card shows what is gained, but players are not to learn what an NPC had before.
     holders_after, events = carry_out(move, holders_before, in_the_open=False)
     for who, changed in holders_after.items():
         if who in move.losses:  # a looted NPC keeps no entry with a count of 0

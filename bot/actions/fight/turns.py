@@ -110,9 +110,10 @@ def same_fight(table: Table, fight_or_turn: str) -> Fight:
 
 
 def same_turn(table: Table, turn: str) -> Fight:
-    """Returns the fight here, or refuses a button whose `turn` is no longer the current one."""
+    """Returns the fight here, or refuses a button whose `turn` id is no longer the current one."""
     fight = same_fight(table, turn)
-    if fight.turn(battle_of(table, fight).up) != turn:
+    current_turn = fight.turn(battle_of(table, fight).up)
+    if turn != current_turn:
         time = GAMES[fight.game].time(fight.tick)
         raise Refusal(
             f"That button is from a turn that is over; it is now {time}. "

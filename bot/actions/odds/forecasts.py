@@ -1,6 +1,7 @@
 """`/forecast`: a fight played many times over, for the GM alone."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from bot.actions.base.action import Done, InChannel, InWorker, action
@@ -10,7 +11,7 @@ from bot.actions.base.table import Table
 from bot.actions.fight import fights
 from bot.actions.fight.encounters import (
     AS_THEY_ARE,
-    FoeGroup,
+    Entrant,
     ask_about_unfit_npcs,
     new_copies,
     read_encounter,
@@ -40,7 +41,7 @@ def forecast(
     `bring_as` is the GM's answer to the question about foes who are down or in another fight.
     """
     table.require_gm("forecast a fight")
-    table.rolls_sheets = False  # dice on a sheet, as in `Health 3d6`, are rolled in each trial
+    table.rolls_sheet_dice = False  # dice on a sheet, as in `Health 3d6`, are rolled in each trial
     table.confirmed.add(Doubt.IN_ANOTHER_FIGHT)  # a forecast moves nobody, so need not ask
     if foe is None:
         if who or not table.fight:
@@ -52,9 +53,11 @@ def forecast(
 
 
 def _read_setup(table: Table, foe: str, who: str, bring_as: str | None) -> ForecastSetup:
-    """Reads the typed lists of both sides. `bring_as` answers the question about fallen foes."""
+    """Reads the typed lists of both sides.
+
+    If a foe is down, the GM is asked whether to use a fresh copy, and `bring_as` is the answer.
+    """
     foe_groups = read_encounter(table, foe)
-    # A forecast takes nobody out of another fight, so only a foe who is down is worth a question.
     if any(foe_group.original.sheet.down for foe_group in foe_groups):
         foe_groups = ask_about_unfit_npcs(table, foe_groups, bring_as)
     members, allies = read_party(table, who, foe_groups[0].original.game)
@@ -65,33 +68,32 @@ def _read_setup(table: Table, foe: str, who: str, bring_as: str | None) -> Forec
         foes=_stored(foe_groups),
         party=tuple(member.id for member in without_the_absent(table, members)),
         allies=_stored(allies),
-        itself=foe_groups[0].is_the_original,  # as for `Troll`, but not for `Troll x1`
+        itself=foe_groups[0].is_the_original,  # True for `Troll`, and False for `Troll x1`
     )
 
 
-def _stored(groups: Sequence[FoeGroup]) -> tuple[tuple[str, int | str | None], ...]:
+def _stored(groups: Sequence[Entrant]) -> tuple[tuple[str, int | str | None], ...]:
     return tuple((group.original.id, group.dice or group.number) for group in groups)
 
 
-def _groups(table: Table, stored: Iterable[tuple[str, int | str | None]]) -> list[FoeGroup]:
-    return [FoeGroup.of(table.character(who), count) for who, count in stored]
+def _groups(table: Table, stored: Iterable[tuple[str, int | str | None]]) -> list[Entrant]:
+    return [Entrant.of(table.character(who), count) for who, count in stored]
 
 
-def _sides(table: Table, terms: ForecastSetup) -> tuple[list[Character], list[FoeGroup]]:
+def _sides(table: Table, terms: ForecastSetup) -> tuple[list[Character], list[Entrant]]:
     """Returns the party's characters and the groups of foes, or refuses sides that cannot fight."""
     table.require_gm("forecast a fight")
     members = [table.character(who) for who in terms.party]
     everyone = members + [table.character(who) for who, _ in (*terms.foes, *terms.allies)]
     require_game(everyone[0].game, everyone)
-    foe_groups = _groups(table, terms.foes)
-    _require_foes(foe_groups, members)
-    first_foe_was_typed_with_no_count = terms.itself
-    if first_foe_was_typed_with_no_count:  # any count that it has now is from the One more button
-        foe_groups[:1] = _keeping_its_wounds(foe_groups[0])
-    return members, foe_groups
+    first_foe, *other_foes = _groups(table, terms.foes)
+    _require_foes([first_foe, *other_foes], members)
+    if terms.itself:  # the GM named the NPC itself, so it stays, wounds and all, beside any copies
+        return members, [*_keeping_its_wounds(first_foe), *other_foes]
+    return members, [first_foe, *other_foes]
 
 
-def _keeping_its_wounds(group: FoeGroup) -> list[FoeGroup]:
+def _keeping_its_wounds(group: Entrant) -> list[Entrant]:
     """Turns three copies of a wounded troll into that troll and two fresh copies.
 
     The GM forecast the troll itself, and then pressed One more, so its wounds must still count. If
@@ -100,10 +102,10 @@ def _keeping_its_wounds(group: FoeGroup) -> list[FoeGroup]:
     npc = group.original
     if not group.number or npc.sheet == npc.fresh_sheet():
         return [group]
-    return [FoeGroup(npc, number=None), FoeGroup(npc, number=group.number - 1)]
+    return [Entrant(npc, number=None), Entrant(npc, number=group.number - 1)]
 
 
-def _require_foes(foe_groups: Sequence[FoeGroup], members: Sequence[Character]) -> None:
+def _require_foes(foe_groups: Sequence[Entrant], members: Sequence[Character]) -> None:
     """Refuses a foe that is a copy, one of the party's `members`, or a player's character."""
     # The refusals are in order of priority, so each check covers every foe before the next begins.
     foes = [group.original for group in foe_groups]
@@ -128,8 +130,8 @@ def _forecast_from_setup(table: Table, terms: ForecastSetup) -> InWorker:
     first_group_was_split = len(foe_groups) > len(terms.foes)
     if first_group_was_split:
         foes += f", with one {foe_groups[0].original.name} as it is now"
-    has_room = len(encounter.battle.sheets) < MAX_COMBATANTS
-    buttons = _buttons(table, terms, members, has_room=has_room)
+    fits_another_foe = len(encounter.battle.sheets) < MAX_COMBATANTS
+    buttons = _buttons(table, terms, members, fits_another_foe=fits_another_foe)
     pressed_card = table.caller.message  # None if the forecast was not asked for by a button
     return _forecast_in_a_worker(
         encounter._replace(title=f"Against {foes}", buttons=buttons, replaces=pressed_card)
@@ -137,7 +139,7 @@ def _forecast_from_setup(table: Table, terms: ForecastSetup) -> InWorker:
 
 
 def _lined_up(
-    table: Table, members: Sequence[Character], allies: list[FoeGroup], foes: list[FoeGroup]
+    table: Table, members: Sequence[Character], allies: list[Entrant], foes: list[Entrant]
 ) -> Encounter:
     """Returns an untitled encounter of the party and its allies against the foes, all unsaved."""
     characters = list(members)
@@ -151,7 +153,7 @@ def _lined_up(
             characters += fighters
             combatants += [Combatant(id=one.id, side=side, foe=are_foes) for one in fighters]
             if group.dice:
-                rolled_counts.append((group.count_dice, [one.id for one in fighters]))
+                rolled_counts.append((group.dice_for_how_many, [one.id for one in fighters]))
     game = characters[0].game
     fight = fights.new_fight(table, game).joined_by(combatants)
     sheets = {character.id: character.sheet for character in characters}
@@ -160,18 +162,18 @@ def _lined_up(
 
 
 def _buttons(
-    table: Table, terms: ForecastSetup, members: Sequence[Character], *, has_room: bool
+    table: Table, terms: ForecastSetup, members: Sequence[Character], *, fits_another_foe: bool
 ) -> list[Button]:
     """Offers to start the fight, or to forecast it with one more or one fewer of its first foe."""
     offer = table.save_offer(terms)
     _, first_count = terms.foes[0]
     number_of_first = first_count or 1  # a str if it is dice
     buttons = []
-    if isinstance(number_of_first, int) and has_room:
+    if isinstance(number_of_first, int) and fits_another_foe:
         buttons.append(button("One more", Verb.FORECAST, offer, number_of_first + 1))
     if isinstance(number_of_first, int) and number_of_first > 1:
         buttons.append(button("One fewer", Verb.FORECAST, offer, number_of_first - 1))
-    if _where_they_sit(table, members):
+    if _channel_to_start_in(table, members):
         buttons.append(button("Start", Verb.START_FORECAST, offer, tone=Tone.PLAIN))
     return buttons
 
@@ -202,7 +204,7 @@ def with_number(table: Table, offer: str, number: int) -> InWorker:
     return _forecast_from_setup(table, terms.but(foes=((first, count), *others)))
 
 
-def _where_they_sit(table: Table, members: Sequence[Character]) -> int | None:
+def _channel_to_start_in(table: Table, members: Sequence[Character]) -> int | None:
     """Returns the channel in which to start a fight of these characters, or None if it is unclear.
 
     That is this channel or thread if any of them plays here, and else the one channel where they
@@ -222,29 +224,24 @@ def start(table: Table, offer: str, bring_as: str | None = None) -> Done | InCha
     """
     terms = table.terms_of(offer, ForecastSetup)
     members, foe_groups = _sides(table, terms)
-    channel = _where_they_sit(table, members)
+    channel = _channel_to_start_in(table, members)
     if channel is None:
         raise Refusal("They no longer sit in one channel. Use `/fight start` where they play.")
-    # These are called only to raise their questions here, where the GM is.
+
+    # Any question must be asked now, in the channel where the GM is.
     ask_about_unfit_npcs(table, foe_groups, bring_as)
     if not table.store.fights.get(channel):
         ask_before_moving(table, members)
+    begin = partial(_begin, offer=offer, bring_as=bring_as or AS_THEY_ARE)
     if channel == table.scene:
-        return _start(offer, bring_as, table)
-    return InChannel(channel, partial(_start_there, offer, bring_as))
+        return begin(table)
+    return InChannel(channel, lambda table_there: replace(begin(table_there), card=BEGUN_ELSEWHERE))
 
 
-def _start(offer: str, bring_as: str | None, table: Table) -> Done:
-    """Begins a forecast's fight here. `bring_as` is as for `start`."""
+def _begin(table: Table, offer: str, bring_as: str) -> Done:
+    """Begins a forecast's fight. `bring_as` says whether a fallen foe comes as a fresh copy."""
     terms = table.claim(offer, ForecastSetup)
     members, foe_groups = _sides(table, terms)
-    # The GM may be in another channel, so this call always gets an answer and never asks.
-    foe_groups = ask_about_unfit_npcs(table, foe_groups, bring_as or AS_THEY_ARE)
+    foe_groups = ask_about_unfit_npcs(table, foe_groups, bring_as)  # answered, so it does not ask
     fight = fights.new_fight(table, members[0].sheet.game)
     return fights.begin(table, fight, members, foe_groups, allies=_groups(table, terms.allies))
-
-
-def _start_there(offer: str, bring_as: str | None, table: Table) -> Done:
-    done = _start(offer, bring_as, table)
-    done.card = BEGUN_ELSEWHERE
-    return done

@@ -29,6 +29,7 @@ from bot.store import journal
 # The bytes that a part can fill. The rest of its file is for settings and remembered effects.
 _ROOM = MAX_FILE - 2**19
 _HOW_TO_IMPORT = "`/character import` reads this file."
+_LEDGER_FIELDS = set(ExportedLedgerLine.model_fields)
 
 
 class Bookmark(NamedTuple):
@@ -45,29 +46,31 @@ class _Part:
 
     def __init__(self, table: Table, start: Bookmark) -> None:
         self._store, self._start = table.store, start
-        self._bytes_left = _ROOM  # goes below 0 once something has not fitted
+        self._bytes_used = 0
         self.characters: list[str] = []
         self.macros: list[str] = []
         self.next: Bookmark | None = None  # where the next part begins, once this one is full
 
     def make_room_for(self, stashes: Sequence[Stash]) -> None:
-        self._take_room_for([stash.model_dump_json() for stash in stashes])
+        self._count_bytes([stash.model_dump_json() for stash in stashes])
 
     def add_macros(self) -> None:
         """Adds macros until this part is full. A member's macros are never split between parts."""
         owners_and_macros = self._store.macros_from(self._start.macro_owner)
         for owner, pairs in groupby(owners_and_macros, itemgetter(0)):
             macros = [macro for _, macro in pairs]
-            if not self._take_room_for(macros):
+            self._count_bytes(macros)
+            if self._is_overfull:
                 self.next = Bookmark(self._start.part + 1, macro_owner=owner)
                 return
             self.macros += macros
 
     def add_characters(self, ids: Iterable[str]) -> None:
-        """Adds the characters from this part's bookmark on, until it is full. `ids` are sorted."""
+        """Adds the characters with these sorted ids, from this part's start until it is full."""
         for key in ids:
-            is_full = self.next is not None
-            if not is_full and key >= self._start.character:
+            if self.next is not None:
+                return
+            if key >= self._start.character:
                 (character,) = self._store.characters.stream(key=key)
                 first_ledger_line = self._start.line if key == self._start.character else 0
                 self._add(character, first_ledger_line)
@@ -78,35 +81,35 @@ class _Part:
         A ledger is split only if it is too long for a file of its own.
         """
         without_ledger = as_file_character(character).but(earlier_lines=first_line)
-        self._take_room_for([without_ledger.model_dump_json()])
-        fields = set(ExportedLedgerLine.model_fields)
-        ledger = self._store.ledger.stream(first_line, character=character.id)
-        all_lines = (line.model_dump_json(include=fields) for line in ledger)
+        self._count_bytes([without_ledger.model_dump_json()])
         lines_that_fit = []
-        for ledger_line in all_lines:
-            if not self._take_room_for([ledger_line]):
+        for line in self._store.ledger.stream(first_line, character=character.id):
+            line_json = line.model_dump_json(include=_LEDGER_FIELDS)
+            self._count_bytes([line_json])
+            if self._is_overfull:
                 break
-            lines_that_fit.append(ledger_line)
-        character_and_ledger_fit = self._bytes_left >= 0
-        part_has_others = self.characters or self.macros
+            lines_that_fit.append(line_json)
+
         next_part = Bookmark(self._start.part + 1, character=character.id, line=first_line)
-        if character_and_ledger_fit:
+        if not self._is_overfull:
             self.characters.append(without_ledger.with_ledger(lines_that_fit))
-        elif part_has_others:  # the whole character waits for the next part
+        elif self.characters or self.macros:  # the whole character waits for the next part
             self.next = next_part
-        else:  # the ledger is split
+        else:  # it is alone in this part, so its ledger is split
             self.characters.append(without_ledger.with_ledger(lines_that_fit))
             self.next = next_part._replace(line=first_line + len(lines_that_fit))
 
-    def _take_room_for(self, texts: Sequence[str]) -> bool:
-        """Takes the texts' size off `_bytes_left`, even if too big. Returns whether they fit."""
+    def _count_bytes(self, texts: Sequence[str]) -> None:
+        """Adds the texts' size to what this part has used."""
         # An import takes at most `MAX_EXPORTED_LINES` ledger lines. Short texts are counted as
         # `min_bytes_each`, so that a part is full before it has that many.
         min_bytes_each = MAX_FILE // MAX_EXPORTED_LINES + 1
-        separator = len(",\n")
-        sizes = (len(text.encode()) + separator for text in texts)
-        self._bytes_left -= sum(max(size, min_bytes_each) for size in sizes)
-        return self._bytes_left >= 0
+        for text in texts:
+            self._bytes_used += max(len(f"{text},\n".encode()), min_bytes_each)
+
+    @property
+    def _is_overfull(self) -> bool:
+        return self._bytes_used > _ROOM
 
     def card(
         self, table: Table, title: str, text: str, name: str, head: Campaign, who: str

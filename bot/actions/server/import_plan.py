@@ -238,7 +238,7 @@ def _only_missing(
     if campaign is None:
         return incoming
     stored_macros = {row.key for row in store.macros.rows(incoming.macros)}
-    effects = tuple(e for e in campaign.effects if not store.effects.stored_like(e))
+    effects = tuple(e for e in campaign.effects if not store.effects.stored_under_key_of(e))
     stashes = _missing_stashes(table, campaign, already_here)
     return incoming._replace(
         campaign=campaign.but(effects=effects, stashes=stashes, tables=(), settings=table.settings),

@@ -88,7 +88,7 @@ def _save_server(table: Table, plan: Plan, batch: Batch, campaign: Campaign) -> 
     for (owner,) in {row.columns for row in macros.values()}:  # each `columns` is `(owner,)`
         store.note_member(owner)
     for from_file in campaign.effects:
-        if store.effects.stored_like(from_file) != from_file:
+        if store.effects.stored_under_key_of(from_file) != from_file:
             store.effects.put(from_file)
     if campaign.server == table.caller.server:
         for table_game in campaign.tables:

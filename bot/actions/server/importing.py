@@ -27,7 +27,7 @@ from bot.files.contents import Unreviewed
 from bot.records.imports import KEPT_DAYS, Choices, Preview, Upload
 from bot.records.offers import Draft, PendingImport
 from bot.rules.games import GAMES
-from bot.rules.reading.forms import require_room
+from bot.rules.reading.forms import require_boxes_fit
 from bot.rules.reading.reader import with_choice
 from bot.rules.reading.stat_block import quoted
 from bot.rules.reading.writing import stat_block_file
@@ -93,7 +93,9 @@ class Import:
         import_choices = self.pending.choices.but(answers=proposal_by_entry, previewed=False)
         npc = table.is_gm and read.may_be_an_npc
         draft = Draft(game=read.game, name=read.about["name"], npc=npc, boxes=dict(read.boxes))
-        terms = PendingImport(choices=import_choices, draft=draft, about_it=dict(read.about))
+        terms = PendingImport(
+            choices=import_choices, draft=draft, about_the_character=dict(read.about)
+        )
         offer = self._save_question(table, terms)
         blank = GAMES[read.game].blank
         return review_card(draft.name, read.reading, blank, VERBS_FOR_A_FILE, offer, read.warnings)
@@ -278,7 +280,7 @@ def _draft(table: Table, offer: str) -> Draft:
 @action("importing.fix", READING)
 def fix(table: Table, offer: str) -> OpenForm:
     draft = _draft(table, offer)
-    require_room(draft.boxes)
+    require_boxes_fit(draft.boxes)
     return OpenForm(sheet_form(draft, offer, Verb.IMPORT_FIXED))
 
 
@@ -294,5 +296,5 @@ def fixed(table: Table, /, offer: str, **boxes: str) -> InWorker:
         if text := boxes.get(title.lower(), "").strip():
             rows.append(f"{heading}:\n{quoted(text) if heading is Heading.NOTES else text}")
     pending = _resumed(table, offer, answers={}, previewed=False).pending
-    new_file = stat_block_file(pending.about_it | {"game": game}, "\n".join(rows))
+    new_file = stat_block_file(pending.about_the_character | {"game": game}, "\n".join(rows))
     return Import(Upload("fixed.txt", new_file), pending, pressed=offer).read(table)

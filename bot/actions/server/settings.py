@@ -71,4 +71,4 @@ def check(table: Table) -> SetUpCheck:
 
 
 def _card(table: Table) -> Card:
-    return settings_card(table.settings, game_here(table), table.caller.lacking)
+    return settings_card(table.settings, game_here(table), table.caller.missing_permissions)

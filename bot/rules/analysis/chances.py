@@ -50,7 +50,7 @@ def every_way(
                 yield result, chance / sides
 
 
-def _tally(rule: Callable[[Roll], T]) -> dict[T, Fraction]:
+def _chance_of_each_result(rule: Callable[[Roll], T]) -> dict[T, Fraction]:
     chances: dict[T, Fraction] = defaultdict(Fraction)
     for result, chance in every_way(rule):
         chances[result] += chance
@@ -60,7 +60,9 @@ def _tally(rule: Callable[[Roll], T]) -> dict[T, Fraction]:
 def chance_of_success(
     sheet: Sheet, score: Score, modifier: Modifier, switches: Switches
 ) -> Fraction:
-    return _tally(lambda roll: sheet.check(score, modifier, roll, switches).success)[True]
+    return _chance_of_each_result(
+        lambda roll: sheet.check(score, modifier, roll, switches).success
+    )[True]
 
 
 class Chances(NamedTuple):
@@ -77,7 +79,7 @@ class Chances(NamedTuple):
 class ActionChances(NamedTuple):
     attacks: dict[Gear, Chances]
     mean_damage: Fraction
-    drop: Fraction | None  # None if the target has no health to lose
+    fells: Fraction | None  # None if the target has no health to lose
 
 
 class _Ending(NamedTuple):
@@ -124,7 +126,7 @@ def chances_of_action(
         states = _after_attack(states, attacker, weapon, target, endings)
 
     dealt = [(state.dealt, chance) for state, chance in states.items()]
-    mean, drop = _mean_and_drop(dealt, _health_to_lose(target))
+    mean, drop = _mean_and_chance_to_fell(dealt, _health_to_lose(target))
     return ActionChances(
         {weapon: chances for weapon, (chances, _) in by_weapon.items()}, mean, drop
     )
@@ -173,7 +175,7 @@ def _health_to_lose(sheet: Sheet) -> float:
     return sheet.health.current if sheet.health and not sheet.down else inf
 
 
-def _mean_and_drop(
+def _mean_and_chance_to_fell(
     amounts: Collection[tuple[int, Fraction]], health: float
 ) -> tuple[Fraction, Fraction | None]:
     """Returns the mean amount, and the chance that it drops a target who has `health` left.
@@ -188,7 +190,7 @@ def _mean_and_drop(
 class PowerChances(NamedTuple):
     success: Fraction
     mean: Fraction  # of the harm after armor, or of the healing, counting a failure as 0
-    drop: Fraction | None  # None if it heals, or the target has no health to lose
+    fells: Fraction | None  # None if it heals, or the target has no health to lose
 
 
 def chances_of_casting(
@@ -204,7 +206,7 @@ def chances_of_casting(
             amount = max(total, 0)
         chance_by_amount[amount] += chance
     health_at_stake = _health_to_lose(target) if harm_mark else inf
-    mean, drop = _mean_and_drop(chance_by_amount.items(), health_at_stake)
+    mean, drop = _mean_and_chance_to_fell(chance_by_amount.items(), health_at_stake)
     success = sum(chance_by_amount.values(), Fraction())  # `_totals_cast` leaves failures out
     return PowerChances(success, mean, drop)
 
@@ -217,7 +219,9 @@ def _totals_cast(
     rolled = _damage_rolled(Hit(damage=dice), target)
     totals: dict[int, Fraction] = defaultdict(Fraction)
     check_of = partial(caster.check, casting.score, casting.modifier)
-    checks = _tally(lambda roll: check_of(roll, switches, target if casting.harms else None))
+    checks = _chance_of_each_result(
+        lambda roll: check_of(roll, switches, target if casting.harms else None)
+    )
     for check, chance in checks.items():
         if check.special is Special.PERFECT:
             totals[dice.maximum] += chance
@@ -286,7 +290,11 @@ def _damage_rolled(hit: Hit, target: Sheet) -> icepool.Die[int]:
     """Returns the damage's distribution. For `3d6` it tries 6 faces, not 216 combinations."""
 
     def one_die(damage: Damage) -> icepool.Die[int]:
-        return weighted(_tally(lambda roll: target.roll_damage(hit.but(damage=damage), roll).total))
+        return weighted(
+            _chance_of_each_result(
+                lambda roll: target.roll_damage(hit.but(damage=damage), roll).total
+            )
+        )
 
     total: icepool.Die[int] = icepool.Die([hit.damage.bonus])
     for term in hit.damage.terms:

@@ -26,7 +26,7 @@ from bot.rules.text.names import fold
 
 
 class Orders(NamedTuple):
-    weapons: Mapping[str, Sequence[Gear]]  # by attacker: a weapon for each attack
+    weapons_by_attacker: Mapping[str, Sequence[Gear]]  # a weapon for each attack
     targets: Sequence[str]  # empty to roll without a target
     modifier: Modifier = Modifier()
     consent: Mapping[str, Collection[Consent]] = {}  # by target
@@ -64,7 +64,7 @@ def strike(battle: Battle, orders: Orders, roll: Roll) -> Step:
     """Makes the attacks, taking the standing targets in turn and stopping when none is left."""
     draft = BattleDraft(battle, roll)
     rotation = _Rotation(orders.targets, draft.sheets)
-    for who in orders.weapons:
+    for who in orders.weapons_by_attacker:
         if rotation.is_empty:
             draft.events.append(HeldBack(who))
         else:
@@ -100,7 +100,7 @@ class _Rotation:
 
 def _act(draft: BattleDraft, who: str, orders: Orders, rotation: _Rotation) -> None:
     """Makes one attacker's attacks, until the attacker or every target has fallen."""
-    weapons = orders.weapons[who]
+    weapons = orders.weapons_by_attacker[who]
     turn_taken = False  # one with no usable weapon keeps their turn
     for number, weapon in enumerate(weapons):
         sheet = draft.sheets[who]

@@ -132,6 +132,10 @@ class Unarmed(NamedTuple):
     lost: bool  # or else it is out of ammunition
     until: int | None = None  # the round in which it comes back, if it was lost in this fight
 
+    @property
+    def is_a_fumble_in_a_fight(self) -> bool:
+        return self.until is not None
+
 
 class Spent(NamedTuple):
     who: str

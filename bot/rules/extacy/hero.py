@@ -186,8 +186,8 @@ class Hero(Sheet):
             skills={entry.name: entry.score for entry in entries if isinstance(entry, Ability)},
         )
 
-    def gaps(self) -> list[str]:
-        gaps = super().gaps()
+    def warnings(self) -> list[str]:
+        warnings = super().warnings()
         if self.hit_percent is None and any(weapon.hit is None for weapon in self.weapons):
-            gaps.append("No Hit%: cannot attack.")
-        return gaps
+            warnings.append("No Hit%: cannot attack.")
+        return warnings

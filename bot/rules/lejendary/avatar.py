@@ -317,12 +317,12 @@ class Avatar(Sheet):
         left = self.aeps.current if self.aeps else 0
         return [power for power in self.powers if self.can_cast(power) and power.cost.aeps <= left]
 
-    def gaps(self) -> list[str]:
-        gaps = super().gaps()
+    def warnings(self) -> list[str]:
+        warnings = super().warnings()
         own_scores = any(weapon.hit is not None for weapon in self.weapons)
         if "Weapons" not in self.abilities and self.precision is None and not own_scores:
-            gaps.append("No Weapons or Precision: cannot attack.")
-        return gaps
+            warnings.append("No Weapons or Precision: cannot attack.")
+        return warnings
 
     def missing(self) -> list[str]:
         return [name for name in ("Health", "Precision", "Speed") if name not in self.base_ratings]

@@ -103,7 +103,7 @@ def _row(
     return sheet.written(entry) if entry in on_sheet else written_to_read_back(entry, sheet)
 
 
-def require_room(boxes: Mapping[Heading, str]) -> None:
+def require_boxes_fit(boxes: Mapping[Heading, str]) -> None:
     """Refuses a reading that a form would cut short."""
     for heading, text in boxes.items():
         at_most(f"A form's box for {heading}", text, MAX_BOX)

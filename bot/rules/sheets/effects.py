@@ -1,7 +1,7 @@
 """Effects: named changes to a character's rolls, armor, health or turns."""
 
 from collections.abc import Collection, Iterable
-from typing import Annotated
+from typing import Annotated, Self
 
 from pydantic import Field
 
@@ -37,6 +37,10 @@ class Effect(Value):
     def moves(self, scores: Collection[str]) -> bool:
         """Returns whether `mod` applies to a roll that goes by these folded score names."""
         return bool(self.mod) and (not self.on or fold(self.on) in scores)
+
+    def lasting(self, ticks: int | None) -> Self:
+        """Returns the effect with its countdown started afresh. With None, it has no end."""
+        return self.but(left=ticks, waits=False)
 
     @property
     def has_rolls_left(self) -> bool:

@@ -31,7 +31,7 @@ from bot.rules.sheets.pool import Pool
 from bot.rules.sheets.unrolled import Unrolled
 from bot.rules.sheets.words import Words
 from bot.rules.switches import Switches
-from bot.rules.text.lists import answers_keep_the_list, parts_of, with_counts_written_out
+from bot.rules.text.lists import parts_of, whole_list_in_any_question, with_counts_written_out
 from bot.rules.text.names import fold, hint, pick
 from bot.rules.text.wording import quote
 from bot.rules.value import Value
@@ -195,7 +195,7 @@ class Fighter(Value):
             return Gear(name="", dice=str(read_damage(typed)))
         # Part of a name can match any item except armor that has no dice.
         candidates = {i.name: i for i in self.gear if i.dice or i.armor is None}
-        with answers_keep_the_list(whole_list, typed):
+        with whole_list_in_any_question(whole_list, typed):
             if name := pick(typed, candidates, option="weapon"):
                 return candidates[name]
         advice = hint(typed, [weapon.name for weapon in self.weapons])

@@ -118,17 +118,21 @@ class Sheet(Fighter):
         except Refusal:
             return False
 
-    def gaps(self) -> list[str]:
+    def warnings(self) -> list[str]:
         """Returns warnings about what will not work in play as the owner may expect."""
         words = self.words
-        gaps = [] if self.health else [f"No {words.health}: {words.damage.lower()} is not tracked."]
+        warnings = (
+            [] if self.health else [f"No {words.health}: {words.damage.lower()} is not tracked."]
+        )
         unsupplied = [item for item in self.gear if item.uses and not self.item(item.uses)]
         for item in unsupplied[:3]:
-            gaps.append(f"{item.name} cannot be used: there are no {item.uses}.")
+            warnings.append(f"{item.name} cannot be used: there are no {item.uses}.")
         numberless_armor = [i.name for i in self.gear if i.is_plain and is_armor(i.name)]
         if numberless_armor and not self.armor:
-            gaps += [f"{name} stops nothing: it has no number." for name in numberless_armor[:3]]
-        return gaps
+            warnings += [
+                f"{name} stops nothing: it has no number." for name in numberless_armor[:3]
+            ]
+        return warnings
 
     def edited(self, edit: Edit) -> Self:
         return self._unless_too_large(self.made_of(edit.over(self.entries(pools=False))))

@@ -108,7 +108,7 @@ def with_counts_written_out(parts: Iterable[str], names: Container[str] = ()) ->
 
 
 @contextmanager
-def answers_keep_the_list(parts: Sequence[str], part: str, after: str = "") -> Iterator[None]:
+def whole_list_in_any_question(parts: Sequence[str], part: str, after: str = "") -> Iterator[None]:
     """Rewrites an `Ask` about one part of a list, so that each answer is the whole list.
 
     If `parts` are `gob x3, Wolf`, `part` is `gob x3` and `after` is ` x3`, then the answer `Goblin`
