@@ -14,7 +14,7 @@ from bot.records.log import DAY
 from bot.store import erasure, retention
 from bot.store.backups import Backups
 from bot.store.database import Connection, NotSaved
-from bot.store.retention import Now
+from bot.store.retention import BothClocks
 from bot.store.store import Store
 from bot.ui.client import Client
 
@@ -24,10 +24,10 @@ log = logging.getLogger(__name__)
 class Upkeep:
     def __init__(self, client: Client, backups: Backups) -> None:
         self._client, self._backups = client, backups
-        self._day_use_was_noted: dict[int, date] = {}  # by server, for `note_use_without_bot`
+        self._last_use_recorded_on: dict[int, date] = {}  # by server, to write it once a day
         # Discord's time is tracked by the event loop's clock, since the host's clock may be wrong.
         self._discord_minus_loop_time = 0.0
-        self._swept_at = 0  # the last sweep's `Now.earliest`, in seconds since 1970
+        self._swept_at = 0  # when the last sweep began, in seconds since 1970
         self._sweeping, self._backing_up = asyncio.Lock(), asyncio.Lock()
         self._overdue_sweep: asyncio.Task[None] | None = None
         self._backed_up_on: date | None = None
@@ -36,9 +36,9 @@ class Upkeep:
     def _application(self) -> int:
         return self._client.application_id or 0
 
-    def _now(self) -> Now:
+    def _now(self) -> BothClocks:
         by_discord = self._discord_minus_loop_time + asyncio.get_running_loop().time()
-        return Now(int(discord.utils.utcnow().timestamp()), int(by_discord))
+        return BothClocks(int(discord.utils.utcnow().timestamp()), int(by_discord))
 
     async def start(self) -> None:
         """Restores the clock and finishes pending erasures, before any command is taken."""
@@ -57,7 +57,7 @@ class Upkeep:
         """
         # The event loop's clock is steady, whatever happens to the host's own.
         self._discord_minus_loop_time = seconds - asyncio.get_running_loop().time()
-        now = self._now().earliest  # the earlier of the host's time and Discord's
+        now = self._now().by_the_earlier_clock
         is_overdue = now - self._swept_at > DAY
         if is_overdue and self.daily.is_running() and not self._sweeping.locked():
             self._swept_at = now  # so that no second sweep is started
@@ -65,8 +65,8 @@ class Upkeep:
 
     async def note_membership(self, server: int, *, left: bool) -> None:
         """Records that the bot has joined the server or, with `left`, been removed from it."""
-        self._day_use_was_noted.pop(server, None)  # so that a later use today is noted afresh
-        left_at = self._now().latest if left else None
+        self._last_use_recorded_on.pop(server, None)  # so that a later use today is noted afresh
+        left_at = self._now().by_the_later_clock if left else None
         await self._client.database.transact(
             lambda c: retention.note_membership(c, server, self._application, left_at)
         )
@@ -74,17 +74,17 @@ class Upkeep:
     async def note_use_without_bot(self, server: int) -> None:
         """Records, once a day, the use of a server that added the app without its bot user."""
         today = discord.utils.utcnow().date()
-        used_at = self._now().latest  # the later of the host's time and Discord's
-        if self._day_use_was_noted.get(server) != today and not self._client.stopping:
+        used_at = self._now().by_the_later_clock
+        if self._last_use_recorded_on.get(server) != today and not self._client.stopping:
             with suppress(NotSaved):
                 await self._client.database.transact(
                     lambda c: retention.note_use_without_bot(c, server, used_at)
                 )
-                self._day_use_was_noted[server] = today
+                self._last_use_recorded_on[server] = today
 
     @tasks.loop(hours=24)
     async def daily(self) -> None:
-        self._day_use_was_noted.clear()
+        self._last_use_recorded_on.clear()
         await self._finish_erasures()
         await self._back_up()
         await self._sweep()
@@ -115,7 +115,7 @@ class Upkeep:
         async with self._sweeping:
             now = self._now()
             database = self._client.database
-            self._swept_at = now.earliest
+            self._swept_at = now.by_the_earlier_clock
             with _logging_failure("Today's erasing of servers"):
                 await self._erase_servers(now)
             with _logging_failure("Today's sweep of old data"):
@@ -123,7 +123,7 @@ class Upkeep:
                     await database.in_batches(partial(retention.sweep_some, server=server, now=now))
                 await database.flush()
 
-    async def _erase_servers(self, now: Now) -> None:
+    async def _erase_servers(self, now: BothClocks) -> None:
         """Erases the servers that removed the bot or went unused long ago, after a backup."""
         database = self._client.database
         present = {guild.id for guild in self._client.guilds}
@@ -137,7 +137,7 @@ class Upkeep:
             log.warning("Erasing server %d, as %s. Its data is in %s", server, why, backup)
             await database.in_batches(partial(self._erase_some, server, now))
 
-    def _erase_some(self, server: int, now: Now, connection: Connection) -> bool:
+    def _erase_some(self, server: int, now: BothClocks, connection: Connection) -> bool:
         """Erases a batch, unless the server came back during the backup. True means go on."""
         still_due = retention.due(connection, self._application, now)
         return server in dict(still_due) and erasure.erase_server(Store(connection, server))

@@ -41,7 +41,7 @@ def faces(*listed):
 def edited(sheet, text, *, reviewed=False):
     """Unless `reviewed`, the text must be sure."""
     reading = read_lines(sheet, split_into_lines(text))
-    if (edit := reading.edit(reading.choices if reviewed else {})) is None:
+    if (edit := reading.edit_if_settled(reading.choices if reviewed else {})) is None:
         doubts = (f"In doubt: {p.text}. {p.why}" for p in reading.proposals)
         raise Refusal(" ".join([*reading.mistakes, *doubts]))
     return sheet.edited(edit)
@@ -92,7 +92,7 @@ class Table:
             return None
         assert outcome.result.acknowledged
         seen = Seen(outcome)
-        assert not self.dice.misfits, seen
+        assert not self.dice.impossible_faces, seen
         assert dice is None or len(self.dice.sides) == len(dice), seen
         return seen
 

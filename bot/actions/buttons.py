@@ -118,7 +118,7 @@ VERBS: dict[str, tuple[Action[..., Answer], *tuple[str, ...]]] = {
     Verb.BUY: (merits.buy_chosen, "character", "chosen"),
     Verb.FORECAST: (forecasts.with_number, "offer", "number"),
     Verb.START_FORECAST: (forecasts.start, "offer"),
-    Verb.RECAP: (recap.turn_to, "before", "days"),
+    Verb.RECAP: (recap.session_page, "before", "days"),
     Verb.POST_RECAP: (recap.post, "before", "days"),
     Verb.LOG: (history.log, "page"),
     Verb.DOWNLOAD_LOG: (history.download,),

@@ -22,7 +22,7 @@ from bot.cards.effects import effect_summary
 from bot.cards.history import entry_label
 from bot.records.characters import FAILED, FOES, NOBODY, NOT_A_COPY, PARTY, Character, Listing
 from bot.records.stashes import STASH, Stash
-from bot.rules.dice.difficulties import steps_of
+from bot.rules.dice.difficulties import modifiers_text
 from bot.rules.games import GAMES
 from bot.rules.lejendary.avatar import Avatar
 from bot.rules.lejendary.merits import for_sale, raise_score
@@ -186,7 +186,9 @@ def difficulties(table: Table, typed: Typed) -> Iterable[Suggestion]:
         game_here(table),
         *(c.game for c in callers_characters(table) or party_listings(table, None)),
     }
-    return [(d, steps_of(d)) for name in GAMES if name in games for d in GAMES[name].difficulties]
+    return [
+        (d, modifiers_text(d)) for name in GAMES if name in games for d in GAMES[name].difficulties
+    ]
 
 
 def weapons(table: Table, typed: Typed) -> Iterable[Suggestion]:

@@ -55,7 +55,7 @@ def _range_shown(odds: "Odds") -> tuple[int, int]:
     If the dice explode or the range is too wide, the rarest totals at each end are left off.
     """
     totals = odds.totals
-    if not odds.tail_cut and totals.max_outcome() - totals.min_outcome() < _MOST_BARS:
+    if not odds.is_truncated and totals.max_outcome() - totals.min_outcome() < _MOST_BARS:
         return totals.min_outcome(), totals.max_outcome()
     too_rare_to_see = max(totals.quantities()) // 500  # a 500th of the tallest bar
     shown = [total for total, weight in totals.items() if weight > too_rare_to_see]

@@ -25,10 +25,10 @@ _SPECIALS = {
 def _steps(modifier: Modifier) -> list[tuple[int, str]]:
     """Returns (amount, reason) for the modifier that the user typed, and then for each effect."""
     direction = ""
-    if modifier.typed:
-        direction = "easier" if modifier.typed > 0 else "harder"
+    if modifier.typed_amount:
+        direction = "easier" if modifier.typed_amount > 0 else "harder"
     reason = joined(", ", modifier.name, direction)
-    typed_steps = [(modifier.typed, reason)] if reason else []
+    typed_steps = [(modifier.typed_amount, reason)] if reason else []
     effect_steps = [(amount, escaped(name)) for name, amount in modifier.effects]
     return [*typed_steps, *effect_steps]
 

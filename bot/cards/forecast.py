@@ -75,7 +75,7 @@ def _picture(forecast: Forecast, health: str, tick: str) -> File | None:
     usual_health = [median for _, median, _ in forecast.health]
     if not usual_health[0]:
         return None
-    from bot.cards.chart import health_chart  # a first look does not wait for Pillow to load
+    from bot.cards.chart import health_chart  # late, as Pillow is slow to load and seldom needed
 
     ends = f"from {usual_health[0]} to usually {usual_health[-1]}"
     length = counted(len(forecast.health) - 1, tick)

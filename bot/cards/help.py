@@ -152,8 +152,8 @@ The host's backups hold erased data until they age out."""
 
 
 def _rulings(listed: Iterable[rulings.Ruling], *tables: str) -> str:
-    rows = (f"**{r.topic}.** {r.text} *({r.mark})*" for r in listed)
-    return lines(*rows, *tables, f"\n{rulings.MARKS}")
+    rows = (f"**{r.topic}.** {r.text} *({r.source})*" for r in listed)
+    return lines(*rows, *tables, f"\n{rulings.KEY_TO_SOURCES}")
 
 
 TOPICS = {

@@ -34,7 +34,7 @@ def odds_card(all_odds: Sequence[Odds]) -> Card:
 
 
 def _name(odds: Odds) -> str:
-    return shorten(odds.spec.reading, 60)
+    return shorten(odds.spec.notation, 60)
 
 
 def _range(odds: Odds) -> str:
@@ -52,7 +52,7 @@ def _figures(odds: Odds) -> str:
     if spec.comparison:
         chance = odds.chance_of(spec.comparison)
         rows.append(f"Chance of {needs(spec.comparison)}: **{percent(chance)}**")
-    if odds.tail_cut:
+    if odds.is_truncated:
         rows.append("*Explosions have no top: the tail is cut where under 1 in a billion is left.*")
     return lines(*rows)
 

@@ -51,7 +51,7 @@ def review_card(
     `name` is the character's name, `sheet` is their sheet as it stands, and `reading` holds the
     unsaved changes. `offer` is the review's id.
     """
-    numbered_proposals = sorted(enumerate(reading.distinct), key=_urgency)
+    numbered_proposals = sorted(enumerate(reading.distinct_proposals), key=_urgency)
     proposals = [proposal for _, proposal in numbered_proposals]
     guesses, file_of_all_guesses = _guesses(proposals, sheet)
     choices = [
@@ -106,10 +106,10 @@ def _row(proposal: Proposed, sheet: Sheet) -> str:
 def _in_a_fight(before: Sheet, reading: Reading) -> str:
     """Says what would matter in a fight: health, the usual attack, other attacks and armor."""
     try:
-        sheet = before.edited(reading.if_accepted)
+        sheet = before.edited(reading.proposed_edit)
     except Refusal:
         return ""
-    words, entries = sheet.words, sheet.entries(pools=False)
+    words, entries = sheet.words, sheet.entries(current_values=False)
     health = [sheet.written(entry) for entry in entries if entry.name == words.health]
     usual = sheet.usual_weapons
     others = [sheet.written(weapon) for weapon in sheet.weapons if weapon not in usual]
@@ -125,11 +125,11 @@ def _in_a_fight(before: Sheet, reading: Reading) -> str:
 def entry_card(reading: Reading, place: int, sheet: Sheet, verbs: Verbs, offer: str) -> Card:
     """Returns a card with a button for each way to read one guessed entry.
 
-    `place` is its index in `reading.distinct`, and `offer` is the review's id.
+    `place` is its index in `reading.distinct_proposals`, and `offer` is the review's id.
     """
-    if place >= len(reading.distinct):
+    if place >= len(reading.distinct_proposals):
         raise Refusal("The sheet has changed since this review. Please send it again.")
-    proposal = reading.distinct[place]
+    proposal = reading.distinct_proposals[place]
     options = {proposal.choice: proposal.entries, **proposal.others}
     labels, details = {}, []
     for choice, entries in options.items():
@@ -138,6 +138,7 @@ def entry_card(reading: Reading, place: int, sheet: Sheet, verbs: Verbs, offer: 
         says_more_than_its_button = ":" in described  # `Supply: hides x12` does, but not `Note`
         if says_more_than_its_button:
             details.append(escaped(described))
+    # An entry with no Grade was not read as a Power, but may be one.
     game_has_powers = Kind.POWER in sheet.reader.KINDS
     has_a_usable_name = Kind.SUPPLY in options  # what can name a supply can name a Power
     if game_has_powers and has_a_usable_name and Kind.POWER not in options:

@@ -34,23 +34,23 @@ def roll_card(name: str, results: Sequence[RollResult], again: Sequence[Button] 
 
 def roll_text(results: Sequence[RollResult]) -> str:
     """Formats rolls. If the text is too long, their working is shortened but never a total."""
-    text = _roll_text(results, MAX_TEXT)
+    text = _roll_text(results, room_per_working=MAX_TEXT)
     if len(text) <= MAX_TEXT:
         return text
     comment_room = 2 * MAX_LENGTH  # escaping can double what was typed
     room_each = (MAX_TEXT - comment_room) // len(results)
-    return _roll_text(results, room_each - _RESULT_ROOM)
+    return _roll_text(results, room_per_working=room_each - _RESULT_ROOM)
 
 
-def _roll_text(results: Sequence[RollResult], room: int) -> str:
-    """Formats rolls and their verdicts. Each roll's working gets `room` characters."""
+def _roll_text(results: Sequence[RollResult], room_per_working: int) -> str:
+    """Formats rolls and their verdicts. A working, as in `2d6 [3, 4]`, is cut to fit its room."""
     rows, successes = [], []
     previous_spec = None
     for result in results:
         if result.spec is not previous_spec and result.spec.comment:
             rows.append(escaped(result.spec.comment))
         previous_spec = result.spec
-        rows.append(f"{working(result, room)} = **{result.total}**")
+        rows.append(f"{working(result, room_per_working)} = **{result.total}**")
         if comparison := result.spec.comparison:
             successes.append(comparison.holds(result.total))
             verdict = "Success" if successes[-1] else "Failure"
@@ -74,7 +74,7 @@ def working(result: RollResult, room: int) -> str:
             if isinstance(part, str):
                 text += " × " if part == " * " else part
             elif isinstance(part, Dice):
-                text += f"{part.reading} [{_faces(next(dice_by_term), most_faces)}]"
+                text += f"{part.notation} [{_faces(next(dice_by_term), most_faces)}]"
             else:  # a label, such as the `fire` of `2d6[fire]`
                 text += f" ({escaped(part.text)})"
             if len(text) > room:
@@ -82,7 +82,7 @@ def working(result: RollResult, room: int) -> str:
         else:  # every part fitted
             return text
     room_before_escaping = max(room // 2, 10)  # escaping can double the length
-    return escaped(shorten(result.spec.reading, room_before_escaping))
+    return escaped(shorten(result.spec.notation, room_before_escaping))
 
 
 def _faces(rolled_dice: RolledDice, most: int) -> str:

@@ -20,7 +20,7 @@ class Basis(StrEnum):
     HOUSE = "house"
 
 
-MARKS = (
+KEY_TO_SOURCES = (
     "Marks: *text*, the rule text settles it; *reading*, the best reading of unclear text; "
     "*house*, the text is silent."
 )
@@ -28,7 +28,7 @@ MARKS = (
 
 class Ruling(NamedTuple):
     topic: str
-    mark: Basis
+    source: Basis
     text: str
 
 
@@ -419,4 +419,4 @@ def band_rows() -> list[str]:
 
 
 def difficulty_rows() -> list[str]:
-    return [f"{name}: {difficulties.steps_of(name)}" for name in difficulties.DIFFICULTIES]
+    return [f"{name}: {difficulties.modifiers_text(name)}" for name in difficulties.DIFFICULTIES]

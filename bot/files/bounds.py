@@ -54,7 +54,7 @@ def within_bounds(sheet: S) -> S:
 
     fumbled_weapons = tuple(map(tidy, sheet.lost[:MAX_ENTRIES]))
     effects = tuple(map(checked_effect, sheet.effects))
-    rebuilt = sheet.but(absent=tuple(absent)).made_of(entries)
+    rebuilt = sheet.but(absent=tuple(absent)).with_entries(entries)
     return rebuilt.but(effects=effects, lost=fumbled_weapons)
 
 

@@ -82,6 +82,7 @@ class FileCharacter(Value):
 
     @property
     def is_exported(self) -> bool:
+        """Returns whether it is from the bot's export, as only other files set `pools_given`."""
         return self.pools_given is None
 
     def sheet_in_place_of(self, old: AnySheet) -> AnySheet:
@@ -136,6 +137,7 @@ class PackedCharacter(NamedTuple):
 
     @property
     def is_exported(self) -> bool:
+        """Returns whether it is from the bot's export, as only other files set `pools_given`."""
         return self.pools_given is None
 
     def unpacked(self) -> FileCharacter:

@@ -49,20 +49,16 @@ def columns_of(
 
     `chosen` holds the uses that the file's sender picked, by column number. They override guesses.
     """
+    # No two guesses may fill one slot: a use such as `Speed`, or a named one such as `Weapon bite`.
     unique_uses = {Use.NAME, Use.CURRENT_HEALTH, *sheet.reader.RATINGS, *sheet.reader.ABILITIES}
     taken_slots = unique_uses.intersection(chosen.values())
     columns = []
-    for column in _guessed_columns(grid, sheet, context):
-        # A column fills a slot such as `Speed` or, as a sheet has many weapons, `Weapon bite`.
-        is_unique = column.use in unique_uses
-        slot = column.use if is_unique else f"{column.use} {title_key(column.title)}"
-        if slot in taken_slots:
-            column = column._replace(use=Use.NOTES, is_sure=False)
+    for guess in _guessed_columns(grid, sheet, context):
+        slot = guess.use if guess.use in unique_uses else f"{guess.use} {title_key(guess.title)}"
+        column = guess._replace(use=Use.NOTES, is_sure=False) if slot in taken_slots else guess
         taken_slots.add(slot)
-        if str(column.number) in chosen:
-            column = column._replace(use=chosen[str(column.number)])
         columns.append(column)
-    return columns
+    return [c._replace(use=chosen.get(str(c.number), c.use)) for c in columns]
 
 
 def _guessed_columns(grid: Grid, sheet: Sheet, context: Context) -> Iterator[Column]:
@@ -70,8 +66,9 @@ def _guessed_columns(grid: Grid, sheet: Sheet, context: Context) -> Iterator[Col
     filled = _filled_cells(grid)
     name_at = _name_column(grid, filled)
     health_uses = _health_columns({at: title_key(grid.titles[at]) for at in filled}, sheet)
+    row_or_column = "Row" if grid.was_transposed else "Column"  # as the file's sender sees it
     for at, cells in filled.items():
-        title = " ".join(grid.titles[at].split()) or f"{grid.across.title()} {at + 1}"
+        title = " ".join(grid.titles[at].split()) or f"{row_or_column} {at + 1}"
         if at == name_at:
             guess = _Guess(Use.NAME, is_sure=is_name_title(title))
         elif at in health_uses:
@@ -98,17 +95,27 @@ def _name_column(grid: Grid, filled: Mapping[int, Sequence[str]]) -> int | None:
 
     `filled` holds the cells that are not empty, by column number.
     """
-    a_word = r"[^\W\d]{2}"  # two letters in a row
-    mostly_words = [at for at, cells in filled.items() if _mostly(cells, a_word)]
-    cells_fit = [at for at in mostly_words if not all(map(says_whether_npc, filled[at]))]
-    title_fits = [at for at in filled if is_name_title(grid.titles[at])]  # `Name`, `Monster`, etc.
+    named_columns = [at for at in filled if is_name_title(grid.titles[at])]  # `Name`, `Monster`
+    for at in named_columns:
+        if "name" in title_key(grid.titles[at]):
+            return at
+    for at in named_columns:
+        if _could_be_names(filled[at]):
+            return at
+    for at, title in enumerate(grid.titles):
+        if title_key(title) == "name":  # although all its cells are empty
+            return at
+    for at, cells in filled.items():
+        mostly_differ = len(set(cells)) > len(grid.rows) / 2
+        if mostly_differ and _could_be_names(cells):
+            return at
+    return None
 
-    title_says_name = [at for at in title_fits if "name" in title_key(grid.titles[at])]
-    title_and_cells_fit = [at for at in title_fits if at in cells_fit]
-    name_even_if_empty = [at for at, title in enumerate(grid.titles) if title_key(title) == "name"]
-    mostly_distinct = [at for at in cells_fit if len(set(filled[at])) > len(grid.rows) / 2]
-    likeliest_first = title_says_name + title_and_cells_fit + name_even_if_empty + mostly_distinct
-    return likeliest_first[0] if likeliest_first else None
+
+def _could_be_names(cells: Sequence[str]) -> bool:
+    """Returns whether the cells are mostly words, and not just `PC`, `NPC` and the like."""
+    two_letters = r"[^\W\d]{2}"
+    return _mostly(cells, two_letters) and not all(map(says_whether_npc, cells))
 
 
 def _mostly(cells: Sequence[str], pattern: str) -> bool:

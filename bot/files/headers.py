@@ -22,7 +22,7 @@ _KNOWN_TITLES = set(HEADINGS).union(*(game.blank.reader.KNOWN for game in GAMES.
 class Grid(NamedTuple):
     titles: list[str]
     rows: list[GridRow]
-    across: str = "column"  # what each title labels: "column" or "row"
+    was_transposed: bool = False  # whether the file had a character in each column
     merged: bool = False  # whether any of its cells spans others
     outside: Sequence[GridRow] = ()  # rows of data that are not under the header
 
@@ -133,7 +133,7 @@ def _transposed(rows: Sequence[GridRow], edge: int) -> Grid:
     filled_columns = (column for column in columns if any(column.cells))
     new_rows = within_size_limits(filled_columns)  # refuses a table that is too large
     merged = any(row.merged for row in rows)
-    return Grid(titles, rows=new_rows, across="row", merged=merged)
+    return Grid(titles, rows=new_rows, was_transposed=True, merged=merged)
 
 
 def grid_in(text: str, *, expected: bool) -> Grid | None:
@@ -159,7 +159,7 @@ def grid_in(text: str, *, expected: bool) -> Grid | None:
 def _top_of_grid(text: str, separator: str, *, table_expected: bool) -> Grid | None:
     """Returns the table that the text's first rows make with this separator, if they make one.
 
-    Unless `table_expected`, as for a `.csv` file, the table must have a clear header.
+    `table_expected` is True for a file such as a `.csv`. Any other needs a clear header.
     """
     rows = list(islice(csv_rows(text, separator, strict=False), HEADER_WITHIN))
     if table_expected:
@@ -172,10 +172,9 @@ def _top_of_grid(text: str, separator: str, *, table_expected: bool) -> Grid | N
 
 def _is_clearly_a_table(grid: Grid, first_cell: str) -> bool:
     """Returns whether the grid has a clear header, and could not be one character's stat block."""
-    was_transposed = grid.across == "row"
     has_one_character = len(grid.rows) == 1
     # The line `Health, 10` over `Speed, 12` may be a stat block, unless `Name, Ann` comes first.
-    if was_transposed and has_one_character and not is_name_title(first_cell):
+    if grid.was_transposed and has_one_character and not is_name_title(first_cell):
         return False
     # `Name` is enough. A title such as `Monster` needs another beside it, such as `Health`.
     has_name_title, has_known_title, _ = _header_signs(grid.titles)

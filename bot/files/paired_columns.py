@@ -36,7 +36,7 @@ def with_weapons_joined(cells: Sequence[Cell], pairs: Sequence[WeaponColumns]) -
     joined = dict(cells)
     for name_column, dice_column in pairs:
         dice = joined.get(dice_column, "")
-        if weapons := _weapons_lacking(dice, joined.get(name_column, "")):
+        if weapons := _weapons_given_dice_by(dice, joined.get(name_column, "")):
             joined[name_column] = ", ".join(_weapon_entry(weapon, dice) for weapon in weapons)
             del joined[dice_column]
     return list(joined.items())
@@ -64,7 +64,7 @@ def _is_an_amount(cell: str) -> bool:
     return bool(parsed.dice) or (bool(parsed.number) and not parsed.leftover)
 
 
-def _weapons_lacking(dice: str, names: str) -> list[str]:
+def _weapons_given_dice_by(dice: str, names: str) -> list[str]:
     """Returns the weapons in the cell `names`, if the cell `dice` holds the dice that they lack."""
     if fault_in(names) or fault_in(dice) or has_dice(names):
         return []

@@ -123,7 +123,8 @@ class _RowReader:
         ]
 
     def usual_game(self) -> str:
-        return game_of("", self._choices.game or self._game_by_titles or self._choices.usual_game)
+        game = self._choices.game or self._game_by_titles or self._choices.usual_game
+        return game_of(said="", otherwise=game)
 
     def _collector(self, game: str) -> EntryCollector:
         return EntryCollector(GAMES[game].blank, Review(earlier=self._kinds.get(game, {})))
@@ -196,7 +197,7 @@ class _RowReader:
             f"{quote(p.text)} → {choice_outcome(p.choice, p.entries, sheet)}. {p.why}"
             for p in reading.proposals
         ]
-        accepted = list(reading.if_accepted.entries)
+        accepted = list(reading.proposed_edit.entries)
         notes = accepted[-1] if accepted else None  # any notes are one entry, the last
         if isinstance(notes, Notes) and len(notes.text) > MAX_BOX:
             accepted[-1] = notes.but(text=shorten(notes.text, MAX_BOX))

@@ -64,10 +64,10 @@ def read_stat_block(
 def _accepted_edit(reading: Reading, choices: Choices, warnings: Sequence[str]) -> Edit | None:
     """Returns the edit to save, or None if the file's sender must first review the reading."""
     if choices.previewed:  # they have pressed Save, which accepts the answers that were shown
-        return reading.edit(accepted=choices.answers)
+        return reading.edit_if_settled(accepted=choices.answers)
     if warnings:
         return None
-    return reading.edit()  # None if the reading has a mistake or a guess
+    return reading.edit_if_settled()  # None if the reading has a mistake or a guess
 
 
 def _names_of_scores(lines: Sequence[Line]) -> list[str]:
@@ -142,16 +142,13 @@ def _only_name(about: dict[str, str], name: str) -> str:
 
 
 def _is_title(row: str) -> bool:
-    """Returns whether a stat block's row is a name alone, or a divider such as `---`.
-
-    A heading, such as `Weapons`, is not a title.
-    """
+    """Returns whether a stat block's row is a name alone, or a divider such as `---`."""
     has_separator_or_amount = re.search(rf"[:=,;|\t]|\s-?{AMOUNT}", row)
     if has_separator_or_amount or len(row.strip(" \t#*_=-")) > MAX_NAME:
         return False
     is_a_divider = not any(map(str.isalpha, row))
-    is_a_name = bool(split_into_lines(row))  # `Bog Imp` is an entry, but a heading is not
-    return is_a_divider or is_a_name
+    is_a_heading = not split_into_lines(row)  # a heading, such as `Weapons`, yields no line
+    return is_a_divider or not is_a_heading
 
 
 def _games_called(said: str) -> list[str]:

@@ -24,7 +24,8 @@ Pages: TypeAlias = dict[str, Callable[[], Iterator[GridRow]]]
 
 
 def is_workbook(data: bytes) -> bool:
-    return data.startswith(b"PK\3\4")
+    zip_signature = b"PK\3\4"  # a workbook is a zip file
+    return data.startswith(zip_signature)
 
 
 def pages_of(data: bytes) -> Pages:

@@ -18,6 +18,7 @@ _QUANTITY = re.compile(
 
 
 def split_quantity(name: str) -> tuple[str, int | None]:
+    """Returns `("arrows", 12)` for `arrows x12` or `12 arrows`. Any other name has no quantity."""
     if counted := _QUANTITY.fullmatch(name):
         return counted["name"] or counted["things"], int(counted["count"] or counted["number"])
     return name, None

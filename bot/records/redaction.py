@@ -51,7 +51,7 @@ def seen_check(check: Check, roller: Character) -> Check:
     return check._replace(
         score=_without_value(check.score),
         modifier=modifier._replace(amount=modifier.amount - modifier.weapon, weapon=0),
-        # Saying so only when it is true would reveal that the die equalled the score.
+        # A switch really decides only if the die equals the score, which players must not learn.
         decided_by_switch=bool(check.switch_in_force),
     )
 

@@ -18,28 +18,28 @@ MAX_BONUS = 9_999
 
 
 class Term(NamedTuple):
-    """One part of a damage roll: `dice`d`sides`, or the range from `least` to `sides`."""
+    """One part of a damage roll: dice such as `3d6`, or a range such as `4-20`."""
 
-    dice: int
-    sides: int
-    least: int | None = None
+    times: int
+    top: int  # the most that one roll gives
+    least: int | None = None  # the low end, which only a range has
 
     def __str__(self) -> str:
         if self.least is not None:
-            return f"{self.least}-{self.sides}"
-        return f"{self.dice if self.dice > 1 else ''}d{self.sides}"
+            return f"{self.least}-{self.top}"
+        return f"{self.times if self.times > 1 else ''}d{self.top}"
 
     @property
     def die(self) -> int:
-        """Returns the number of sides of the die that is rolled: 10 for the range `21-30`."""
+        """Returns the sides of the die that is rolled: 6 for `3d6`, and 10 for `21-30`."""
         if not self.least:
-            return self.sides
-        sides, _offset = die_of_range(self.least, self.sides)
+            return self.top
+        sides, _offset = die_of_range(self.least, self.top)
         return sides
 
     def worth(self, face: int) -> int:
         """Returns what a face counts for: 3 gives 23 in `21-30`, and 4 in `4-20`."""
-        offset = self.sides - self.die
+        offset = self.top - self.die
         return max(face + offset, self.least or 0)
 
 
@@ -54,14 +54,14 @@ class Damage(NamedTuple):
 
     @property
     def maximum(self) -> int:
-        return sum(term.dice * term.sides for term in self.terms) + self.bonus
+        return sum(term.times * term.top for term in self.terms) + self.bonus
 
     def at_most(self) -> "Rolled":
         """Returns the most that the dice can give, without rolling them."""
         return Rolled((), self.maximum, f"the most for {self}")
 
     def roll(self, roll: Roll) -> "Rolled":
-        faces = [(term, tuple(roll(term.die) for _ in range(term.dice))) for term in self.terms]
+        faces = [(term, tuple(roll(term.die) for _ in range(term.times))) for term in self.terms]
         return Rolled(tuple(faces), self.bonus)
 
 
@@ -96,14 +96,15 @@ def read_damage(text: str) -> Damage:
     is_a_backwards_range = not terms and " - " in spec.parts  # `20-4` parses as a subtraction
     if is_a_backwards_range:
         raise Refusal(f"{quote(text)} is not a range. Put its low end first, as in `4-20`.")
-    within("The number of dice", sum(term.dice for term in terms), 0, MAX_DAMAGE_DICE)
+    within("The number of dice", sum(term.times for term in terms), 0, MAX_DAMAGE_DICE)
     return Damage(tuple(terms), within("A damage bonus", bonus, -MAX_BONUS, MAX_BONUS))
 
 
 def _term(dice: Dice) -> Term:
-    sides = within("The sides of a damage die", dice.sides + dice.offset, 1, MAX_DAMAGE_SIDES)
-    count = within("The number of dice", dice.count, 1, MAX_DAMAGE_DICE)
-    return Term(count, sides, dice.least if dice.is_range else None)
+    top = dice.sides + dice.offset  # the range `21-30` is parsed as a d10 with an offset of 20
+    within("The sides of a damage die", top, 1, MAX_DAMAGE_SIDES)
+    within("The number of dice", dice.count, 1, MAX_DAMAGE_DICE)
+    return Term(dice.count, top, dice.least if dice.is_range else None)
 
 
 def _not_damage(text: str) -> Refusal:

@@ -35,7 +35,7 @@ class Modifier(NamedTuple):
     weapon: int = 0  # the share of the weapon's bonus, which for an NPC is secret
 
     @property
-    def typed(self) -> int:
+    def typed_amount(self) -> int:
         return self.amount - sum(step for _, step in self.effects) - self.weapon
 
     def with_step(self, name: str, step: int) -> "Modifier":
@@ -155,4 +155,7 @@ class Landing(NamedTuple):
 
     @property
     def taken(self) -> int:
-        return self.damage[1].taken if self.damage else 0
+        if not self.damage:
+            return 0
+        _dice, wound = self.damage
+        return wound.taken

@@ -81,8 +81,8 @@ class Terminal:
             return
         for row in transcript(self.stage, outcome):
             self.console.print(row)
-        while self.stage.dice.misfits:
-            self.complain(self.stage.dice.misfits.pop(0))
+        while self.stage.dice.impossible_faces:
+            self.complain(self.stage.dice.impossible_faces.pop(0))
         messages = (*outcome.edited, *outcome.new)
         attachments = [file for message in messages for file in message.attachments]
         for file in attachments:

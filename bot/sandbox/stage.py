@@ -31,7 +31,7 @@ class LoadedDice:
 
     def __init__(self) -> None:
         self.faces: deque[int] = deque()
-        self.misfits: list[str] = []
+        self.impossible_faces: list[str] = []
 
     def __call__(self, sides: int) -> int:
         if not self.faces:
@@ -39,7 +39,7 @@ class LoadedDice:
         face = self.faces.popleft()
         if 1 <= face <= sides:
             return face
-        self.misfits.append(f"A d{sides} cannot show {face}, so it was rolled fairly.")
+        self.impossible_faces.append(f"A d{sides} cannot show {face}, so it was rolled fairly.")
         return fair_roll(sides)
 
 

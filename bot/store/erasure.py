@@ -52,10 +52,11 @@ def batches_for(user: int) -> ErasureBatch:
     erase: ErasureBatch = MemberErasure(user) if user else erase_server
 
     def batch(store: Store) -> bool:
-        if erase(store):
-            return True
-        store.execute_for_server("DELETE FROM pending_erasures WHERE server = ? AND user = ?", user)
-        return False
+        has_more = erase(store)
+        if not has_more:
+            query = "DELETE FROM pending_erasures WHERE server = ? AND user = ?"
+            store.execute_for_server(query, user)
+        return has_more
 
     return batch
 
@@ -84,7 +85,7 @@ class MemberErasure:
 
     def __init__(self, user: int) -> None:
         self._user = user
-        self._characters: frozenset[str] = frozenset()  # the member's, as of the last start
+        self._characters: frozenset[str] = frozenset()  # the member's, when this scan began
         self._rewind()
 
     def _rewind(self) -> None:
@@ -126,7 +127,7 @@ class MemberErasure:
             *self._last_journal_key,
             _AT_ONCE,
         ).fetchall()
-        for rowid, number, table, key, data in rows:
+        for rowid, number, table, key, data in rows:  # a `shelf` is the name of an SQL table
             self._last_journal_key = number, table, key
             if _mentions(f"{key} {data}", forgotten):
                 _clear_journal_row(store, forgotten, rowid, table, data)

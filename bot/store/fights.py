@@ -12,7 +12,7 @@ class Fights:
         self._rosters, self._turns = rosters, turns
 
     def get(self, channel: int) -> Fight | None:
-        self._rosters.read_all()  # a server has few fights, and every change asks who is in them
+        self._rosters.read_all()  # caches them all, as they are few and often asked for
         roster = self._rosters.get(channel)
         if not roster:
             return None

@@ -115,7 +115,7 @@ def naturals(store: Store, room: int) -> Iterator[tuple[int | None, str, int, in
 
 
 def latest_change(store: Store) -> int:
-    """Returns the number of the server's latest entry that wrote anything, or 0."""
+    """Returns the number of the latest log entry that wrote to any table but `offers`, or 0."""
     query = "SELECT ifnull(max(number), 0) FROM journal WHERE server = ? AND shelf != 'offers'"
     return int(store.execute_for_server(query).fetchone()[0])
 
@@ -165,6 +165,7 @@ def last_to_write(store: Store, repository: Repository[Any], key: str) -> LogEnt
 
 def rows_before(store: Store, entry: LogEntry) -> RowsBefore:
     """Returns the rows that undoing `entry` puts back, by table and key. None means delete it."""
+    # A remembered default, such as what `Bless` gives, is not put back if it has changed since.
     stay_as_they_are = _defaults_replaced_since(store, entry)
     before_rows: RowsBefore = {table: {} for table in LAYOUT_OF}
     query = "SELECT shelf, key, data FROM journal WHERE server = ? AND number = ?"

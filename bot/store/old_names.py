@@ -57,7 +57,8 @@ class OldNames:
         Old releases made up such names to tell two swords apart. Each `Namesake` also holds the
         name to use if Mira is erased, such as `unclaimed sword`.
         """
-        things = set(self._things()) - self._ids.keys()  # leaves out characters' names
+        characters_names = self._ids.keys()
+        things = set(self._things()) - characters_names
         taken = set(map(fold, things))
         for thing in sorted(name for name in things if "'s " in name):
             bare_thing = self._without_its_owner(thing)
@@ -66,7 +67,7 @@ class OldNames:
             if bare_thing and (bare_thing in things or bare_thing.endswith("…")):
                 new_name = _unused_name(f"unclaimed {bare_thing[:60]}", taken)
                 taken.add(fold(new_name))
-                yield from (Namesake(key, thing, new_name) for key in self.named_in(thing))
+                yield from (Namesake(who, thing, new_name) for who in self.named_in(thing))
 
     def _without_its_owner(self, thing: str) -> str | None:
         """Returns `sword` for `Mira's sword #2`, or None if no character has been called Mira."""
@@ -86,7 +87,7 @@ class OldNames:
 
 
 def _places_in(connection: Connection) -> list[tuple[str, str]]:
-    """Returns those of `_PLACES` that this database's format has."""
+    """Returns each (table, column) of `_PLACES` that this database's format has."""
     query = "SELECT 1 FROM pragma_table_info(?) WHERE name = ?"
     return [place for place in _PLACES.items() if connection.execute(query, place).fetchone()]
 

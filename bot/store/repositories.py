@@ -148,7 +148,7 @@ class Repository(Generic[R]):
 
     def with_ids(self, keys: Iterable[object]) -> list[R]:
         """Returns the records of those keys that exist."""
-        rows = self.rows(map(str, keys))  # one query for them all
+        rows = self.rows(map(str, keys))  # one query, which caches them all for `get`
         records = (self.get(row.key) for row in rows)
         return [record for record in records if record is not None]
 

@@ -43,7 +43,7 @@ def learn_from(databases: Iterable[Path]) -> LaterDatabases:
             "UNION ALL SELECT server, key, owner FROM characters",
         )
         owner_by_character = {(server, key): owner for server, key, owner in rows or ()}
-        # Each erasure in this database is paired with this database's owners, for `owner_after`.
+        # A character that has another owner after an erasure was not erased, so note the owners.
         for fingerprint, _ in erasures or ():
             later.owners.setdefault(fingerprint, []).append(owner_by_character)
         # Each database lists all earlier erasures too, so only the last one's list is kept.
@@ -165,7 +165,7 @@ def _erase_in_an_older_format(store: Store, version: int, user: int) -> None:
     """
     characters = _characters_of(store, user)
     names = old_names.OldNames(store.connection, store.server)
-    _define_searches(store.connection, user, characters, names)
+    _define_sql_functions(store.connection, user, characters, names)
     # A thing named after one of them, such as `Mira's sword`, becomes `unclaimed sword`.
     for namesake in list(names.namesakes()):
         if namesake.character in characters:
@@ -186,7 +186,7 @@ def _characters_of(store: Store, user: int) -> set[str]:
     return {key for key, owner in last_owners.items() if owner == user}
 
 
-def _define_searches(
+def _define_sql_functions(
     connection: Connection, user: int, characters: set[str], names: old_names.OldNames
 ) -> None:
     """Gives SQL two functions that search a text for a member and their characters.
@@ -203,7 +203,7 @@ def _define_searches(
 def _entries_with_a_trace(store: Store, version: int, user: int) -> list[int]:
     """Returns the numbers of the log entries by or about the member.
 
-    The SQL functions `mentioned` (finds ids) and `named` (finds names) are from `_define_searches`.
+    `_define_sql_functions` must have made `mentioned`, which finds their ids, and `named`.
     """
     if version == 1:
         about_them = "named(summary || ' ' || gm_note)"
@@ -237,7 +237,10 @@ def _delete_history(store: Store, entries: list[int]) -> None:
 
 
 def _delete_records(store: Store, version: int, user: int) -> None:
-    """Deletes the records of the member and their characters. Needs `_define_searches`."""
+    """Deletes the records of the member and their characters.
+
+    `_define_sql_functions` must have made `mentioned`, which finds their ids, and `named`.
+    """
     conditions = {  # which rows to delete, by table
         "ledger": "mentioned(character)",
         "offers": "mentioned(data) OR named(json_extract(data, '$.terms.title'))",

@@ -17,23 +17,25 @@ DIRECT_MESSAGES = 0
 _AT_ONCE = 200  # rows
 
 
-class Now(NamedTuple):
-    """The time by the host's clock and by Discord's, in seconds since 1970."""
+class BothClocks(NamedTuple):
+    """The time by the host's clock and by Discord's, in seconds since 1970.
+
+    A wait starts by the later clock and ends by the earlier, so a wrong one only keeps data longer.
+    """
 
     host: int
     discord: int
 
     @property
-    def latest(self) -> int:
-        """Returns the later time. Used as a start, a wrong clock can only keep data longer."""
-        return max(self)
+    def by_the_later_clock(self) -> int:
+        return max(self.host, self.discord)
 
     @property
-    def earliest(self) -> int:
-        return min(self)
+    def by_the_earlier_clock(self) -> int:
+        return min(self.host, self.discord)
 
     def days_ago(self, days: int) -> int:
-        return self.earliest - days * DAY
+        return self.by_the_earlier_clock - days * DAY
 
 
 class Due(NamedTuple):
@@ -68,7 +70,7 @@ def discord_time(connection: Connection) -> int:
 
 
 def begin_sweep(
-    connection: Connection, present: Collection[int], application: int, now: Now
+    connection: Connection, present: Collection[int], application: int, now: BothClocks
 ) -> list[Due]:
     """Notes the time and any missed joins or removals, and returns the servers due for erasure.
 
@@ -77,19 +79,19 @@ def begin_sweep(
     execute = connection.execute
     execute("UPDATE clock SET at = ?", (now.discord,))  # read back by `discord_time` on a restart
     # A server with no recorded use, such as one restored from a backup, counts as used just now.
-    execute("UPDATE servers SET used_at = ? WHERE used_at IS NULL", (now.latest,))
+    execute("UPDATE servers SET used_at = ? WHERE used_at IS NULL", (now.by_the_later_clock,))
     servers = execute("SELECT server, application, left_at FROM servers").fetchall()
     for server, noted_application, left_at in servers:
         noted_as_present = noted_application == application and not left_at
         if server in present and not noted_as_present:
             note_membership(connection, server, application, left_at=None)
         elif server not in present and noted_as_present:
-            note_membership(connection, server, application, left_at=now.latest)
+            note_membership(connection, server, application, left_at=now.by_the_later_clock)
     execute("DELETE FROM erasures WHERE at < ?", (now.days_ago(DAYS_UNUSED),))
     return due(connection, application, now)
 
 
-def due(connection: Connection, application: int, now: Now) -> list[Due]:
+def due(connection: Connection, application: int, now: BothClocks) -> list[Due]:
     """Returns the servers that removed the bot long ago, or lack it and have long gone unused.
 
     `application` is the id of this bot's Discord application.
@@ -116,7 +118,7 @@ def servers(connection: Connection) -> list[int]:
     return [server for (server,) in connection.execute("SELECT server FROM servers")]
 
 
-def sweep_some(connection: Connection, server: int, now: Now) -> bool:
+def sweep_some(connection: Connection, server: int, now: BothClocks) -> bool:
     """Deletes some of what has been kept long enough, and says whether there may be more."""
     execute = connection.execute
     oldest = now.days_ago(log.KEPT_DAYS)

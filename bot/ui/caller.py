@@ -38,7 +38,7 @@ def caller_of(interaction: Interaction) -> Caller:
         # `Member.roles` would drop those that are not cached yet, as after a reconnect.
         roles=frozenset(user._roles if isinstance(user, discord.Member) else ()),
         now=interaction.created_at,  # by Discord's clock, as the host's may be wrong
-        missing_permissions=lacking(interaction),
+        missing_permissions=missing_permissions(interaction),
         can_post=can_post(interaction),
         host=interaction.client.host,
     )
@@ -55,8 +55,8 @@ def is_in_a_locked_thread(interaction: Interaction) -> bool:
     return thread.archived or not interaction.permissions.manage_threads
 
 
-def lacking(interaction: Interaction) -> tuple[str, ...]:
-    """Returns the names of the permissions, or the invitation, that the bot lacks here."""
+def missing_permissions(interaction: Interaction) -> tuple[str, ...]:
+    """Returns the names of the permissions that the bot lacks here, or its place in a thread."""
     needed = dict(_PERMISSIONS)
     if isinstance(interaction.channel, discord.Thread):
         del needed["send_messages"]  # in a thread, Discord checks Send Messages in Threads instead

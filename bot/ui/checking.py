@@ -10,7 +10,7 @@ from bot.actions.odds import calculations, odds
 from bot.cards.card import Card, File
 from bot.cards.settings import Trial, check_card
 from bot.rules.refusal import Refusal
-from bot.ui.caller import lacking
+from bot.ui.caller import missing_permissions
 from bot.ui.client import Interaction
 from bot.ui.rendering import as_edit
 from bot.ui.sending import FAILURES, is_answered, post, post_in_channel, tolerating_discord
@@ -63,7 +63,7 @@ async def check_set_up(interaction: Interaction) -> None:
     with failures.trying(Trial.WORKER):
         await client.workers.run(interaction.guild_id or 0, _CHART, Handle())
     with tolerating_discord():
-        await post(interaction, check_card(failures.reasons, lacking(interaction)))
+        await post(interaction, check_card(failures.reasons, missing_permissions(interaction)))
 
 
 async def _try_posting(interaction: Interaction, failures: _Failures) -> list[SentMessage]:

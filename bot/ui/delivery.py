@@ -189,7 +189,7 @@ async def _answer_command(interaction: Interaction, card: Card) -> SentMessage |
             await interaction.delete_original_response()
         else:  # a public follow-up needs a finished original response to follow
             await interaction.edit_original_response(content="Done.")
-    return await post(interaction, card, unthreaded=True)
+    return await post(interaction, card, avoid_a_reply=True)
 
 
 async def _answer_press(
@@ -209,7 +209,7 @@ async def _answer_press(
     must_not_be_a_reply = pressed.flags.ephemeral and not card.private and can_post(interaction)
     if must_not_be_a_reply:
         await _acknowledge_private(interaction, pressed, reply)
-        return await post(interaction, card, unthreaded=True)
+        return await post(interaction, card, avoid_a_reply=True)
     await _update_pressed_card(interaction, pressed, reply)
     return await post(interaction, card)
 
@@ -269,7 +269,7 @@ async def _notify(interaction: Interaction, channel: int, card: Card) -> SentMes
         async with interaction.client.editing(card.replaces):
             await SentMessage(channel, card.replaces).edit(interaction.client, **as_edit(card))
         return None
-    return await post(interaction, card, channel, unthreaded=True)
+    return await post(interaction, card, channel, avoid_a_reply=True)
 
 
 def _remember(interaction: Interaction, sent: SentMessage, reply: Reply) -> None:

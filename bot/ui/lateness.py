@@ -15,7 +15,8 @@ class Lateness:
 
     def of(self, age: float) -> float:
         """Returns how late an interaction is, given its `age` in seconds on arrival."""
-        return age - min(self._ages, default=0)
+        quickest_lately = min(self._ages, default=0)  # includes any error of the host's clock
+        return age - quickest_lately
 
     def note_answered(self, age: float) -> None:
         """Records the age on arrival of an interaction whose answer Discord took."""

@@ -156,7 +156,7 @@ def with_only(buttons: Sequence[Button], embeds: Sequence[discord.Embed]) -> dic
 
 
 def embeds_that_wait(card: Card) -> list[discord.Embed]:
-    """Returns what must be remembered of a card, to settle it later."""
+    """Returns the card's embed if it has a button such as Apply, whose press will edit it."""
     return [_embed(card)] if awaits_an_answer(card.buttons) else []
 
 

@@ -81,7 +81,7 @@ async def defer(interaction: Interaction) -> None:
     )
 
 
-async def _despite_its_portrait(card: Card, send: Callable[[Card], Awaitable[T]]) -> T:
+async def _retrying_without_portrait(card: Card, send: Callable[[Card], Awaitable[T]]) -> T:
     """Sends a card, and sends it again without its portrait if Discord rejects the link."""
     try:
         return await send(card)
@@ -98,7 +98,7 @@ async def rewrite(interaction: Interaction, card: Card) -> None:
     async def send(card: Card) -> None:
         await edit_answer(interaction, partial(as_edit, card))
 
-    await _despite_its_portrait(card, send)
+    await _retrying_without_portrait(card, send)
 
 
 async def edit_answer(interaction: Interaction, changes: Callable[[], dict[str, Any]]) -> None:
@@ -114,22 +114,22 @@ async def edit_answer(interaction: Interaction, changes: Callable[[], dict[str, 
 
 
 async def post(
-    interaction: Interaction, card: Card, channel: int | None = None, *, unthreaded: bool = False
+    interaction: Interaction, card: Card, channel: int | None = None, *, avoid_a_reply: bool = False
 ) -> SentMessage:
     """Posts a card, through the interaction if possible, since that needs no permissions.
 
-    Discord shows a follow-up as a reply to the first response. `unthreaded` asks for an ordinary
+    Discord shows a follow-up as a reply to the first response. `avoid_a_reply` asks for an ordinary
     message instead, if the bot may post one. `channel` is the interaction's own by default.
     """
     here = interaction.channel_id or 0
     if card.private:
-        return await _despite_its_portrait(card, partial(_post_in_reply, interaction))
+        return await _retrying_without_portrait(card, partial(_post_in_reply, interaction))
     if channel is not None and channel != here:
         return await post_in_channel(interaction, card, channel)
-    if unthreaded and can_post(interaction):
+    if avoid_a_reply and can_post(interaction):
         with tolerating_discord():
             return await post_in_channel(interaction, card, here)
-    return await _despite_its_portrait(card, partial(_post_in_reply, interaction))
+    return await _retrying_without_portrait(card, partial(_post_in_reply, interaction))
 
 
 async def post_in_channel(interaction: Interaction, card: Card, channel: int) -> SentMessage:
@@ -142,7 +142,7 @@ async def post_in_channel(interaction: Interaction, card: Card, channel: int) ->
         return await retrying(lambda: destination.send(**as_new(card), nonce=nonce))
 
     try:
-        message = await _despite_its_portrait(card, send)
+        message = await _retrying_without_portrait(card, send)
     except discord.Forbidden as error:
         if error.code == _MISSING_ACCESS:
             interaction.client.shut_out.add(channel)

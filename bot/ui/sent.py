@@ -75,6 +75,7 @@ class RecentCards:
     """The latest public cards and panels, by key, for marking later. A restart forgets them."""
 
     def __init__(self) -> None:
+        # By server and key. The oldest comes first, and is forgotten first.
         self._cards: OrderedDict[tuple[int, str], list[SentMessage]] = OrderedDict()
 
     def add(self, server: int, keys: Iterable[str], sent: SentMessage) -> None:

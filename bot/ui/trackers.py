@@ -51,6 +51,7 @@ class LiveTracker:
 
     @property
     def is_current(self) -> bool:
+        """Returns whether the channel sees the latest tracker, in full or in its short form."""
         return self.shown in (self.card, self.to_show)
 
     @property

@@ -112,7 +112,7 @@ async def _post(interaction: Interaction, live: LiveTracker, pings: Sequence[int
 async def _send(interaction: Interaction, live: LiveTracker, card: Card) -> None:
     """Posts the card in the fight's channel, and records its message if Discord takes it."""
     with tolerating_discord():
-        sent = await post(interaction, card, live.channel, unthreaded=True)
+        sent = await post(interaction, card, live.channel, avoid_a_reply=True)
         live.note_post(sent, card)
 
 
@@ -139,7 +139,7 @@ async def _brought_up_to_date(client: Client, live: LiveTracker, showing: Showin
     tracker_card = live.to_show
     if live.is_current or tracker_card is None:
         return True
-    if showing.card is None:  # a message from before a restart is replaced, so it needs no edit
+    if showing.card is None:  # the message is from before a restart, and will be replaced
         return True
     if not showing.card.can_carry(tracker_card):
         return False

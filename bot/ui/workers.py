@@ -74,7 +74,7 @@ class Workers:
         self._job_by_message[message] = handle
 
     def claim(self, message: int, handle: Handle) -> bool:
-        """Returns whether `handle` may draw on the message, as no later work has taken it over."""
+        """Gives the message to `handle`, unless another job has it. Returns whether it now has."""
         return self._job_by_message.setdefault(message, handle) is handle
 
     def stop(self) -> None:

@@ -31,7 +31,7 @@ def bullets(rows):
 
 
 def ruling_table(listed):
-    return table(["Topic", "Ruling", "Mark"], ((r.topic, r.text, r.mark) for r in listed))
+    return table(["Topic", "Ruling", "Mark"], ((r.topic, r.text, r.source) for r in listed))
 
 
 def command_reference(commands):

@@ -37,7 +37,7 @@ def as_export(text):
 
 
 def entries(character):
-    return list(map(character.sheet.written, character.sheet.entries(pools=False)))
+    return list(map(character.sheet.written, character.sheet.entries(current_values=False)))
 
 
 @pytest.mark.parametrize("text", [CSV, BLOCK, as_export(CSV)], ids=["csv", "block", "json"])
@@ -238,7 +238,7 @@ def test_a_markdown_table_is_a_table_whatever_its_titles():
 
 def test_braces_do_not_make_a_stat_block_json():
     found = read_upload(Upload("x.txt", b"{{block\nhp 9, str 8\n}}"), Choices(game="extacy"), {})
-    assert [entry.name for entry in found.reading.if_accepted.entries][:2] == ["HP", "Strength"]
+    assert [entry.name for entry in found.reading.proposed_edit.entries][:2] == ["HP", "Strength"]
 
 
 @pytest.mark.parametrize(

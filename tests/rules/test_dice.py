@@ -147,7 +147,7 @@ def test_any_text_is_rolled_or_refused(text, chance):
 @given(expressions(TERMS))
 def test_the_reading_reads_back_the_same(text):
     (spec,) = parse(text)
-    assert parse(spec.reading)[0].expression == spec.expression
+    assert parse(spec.notation)[0].expression == spec.expression
 
 
 @given(expressions(st.integers(0, 20).map(str) | st.just("d6"), most=8))

@@ -31,7 +31,7 @@ def test_a_sheet_reads_back_equal(sheet):
 
 @given(sheets)
 def test_an_untouched_form_changes_nothing(sheet):
-    edit = read_form(sheet, sheet.boxes()).edit()
+    edit = read_form(sheet, sheet.boxes()).edit_if_settled()
     assert (edit.entries, edit.removed) == ((), set())
 
 
@@ -173,4 +173,4 @@ def test_an_extacy_entry_on_the_sheet_needs_no_heading():
 )
 def test_what_people_write(blank, text, written):
     sheet = edited(blank, text, reviewed=True).but(notes="")
-    assert ", ".join(map(sheet.written, sheet.entries(pools=False))) == written
+    assert ", ".join(map(sheet.written, sheet.entries(current_values=False))) == written

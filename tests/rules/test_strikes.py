@@ -250,7 +250,7 @@ def test_soak_stops_at_100():
 def test_half_dice_are_a_d10_a_d5_a_d3_and_a_d2():
     sheet = battle_of("lejendary", {"a": "health 9"}, {}).sheets["a"]
     rolled = sheet.roll_damage(Hit(damage=read_damage("d20"), half_dice=True), lambda top: top)
-    assert [(term.dice, term.sides) for term, _ in rolled.faces] == [
+    assert [(term.times, term.top) for term, _ in rolled.faces] == [
         (1, sides) for sides in (20, 10, 5, 3, 2)
     ]
 

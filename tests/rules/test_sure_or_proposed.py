@@ -13,7 +13,7 @@ CASTER = Avatar(abilities={"Sorcery": 60})
 
 
 def written(sheet):
-    return ", ".join(map(sheet.written, sheet.entries(pools=False)))
+    return ", ".join(map(sheet.written, sheet.entries(current_values=False)))
 
 
 @pytest.mark.parametrize(
@@ -101,8 +101,8 @@ def test_what_is_stated_is_sure(blank, text, expected):
 def test_the_rest_is_proposed(blank, text, proposed):
     reading = read_lines(blank, split_into_lines(text))
     assert [choice_outcome(p.choice, p.entries, blank) for p in reading.proposals] == [proposed]
-    assert reading.edit() is None
-    assert reading.edit(reading.choices) == reading.if_accepted
+    assert reading.edit_if_settled() is None
+    assert reading.edit_if_settled(reading.choices) == reading.proposed_edit
 
 
 @pytest.mark.parametrize(("text", "kind"), [("zorb 3", Kind.ARMOR), ("zorb d6", Kind.WEAPON)])
@@ -118,7 +118,7 @@ def test_attacks_in_one_sentence_are_proposed_apart():
 
 def test_accepting_another_choice_is_not_accepting_this_one():
     reading = read_lines(Avatar(), split_into_lines("leather 4"))
-    assert reading.edit({"leather 4": Kind.SUPPLY}) is None
+    assert reading.edit_if_settled({"leather 4": Kind.SUPPLY}) is None
 
 
 @pytest.mark.parametrize("text", ["aep 10.5", "Habitat: bogs, Mend\nMend"])

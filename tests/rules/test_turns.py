@@ -75,7 +75,7 @@ def test_each_turn_has_its_own_name_but_a_round_in_any_order_is_one_turn(battle)
         return {b.fight.turn(b.up) for b in battles}
 
     assert len(names(battle, passing(battle, "a"), passing(battle, "abx", *IN_ORDER))) == 3
-    free = with_fight(battle, battle.fight.in_order(any_order=True))
+    free = with_fight(battle, battle.fight.with_turn_order(any_order=True))
     assert len(names(free, passing(free, "a"))) == 1
 
 
@@ -109,7 +109,7 @@ def test_one_who_is_healed_after_their_place_has_gone_by_waits_for_the_next_coun
 
 def test_changing_to_any_order_gives_no_turn_back(battle):
     fight = passing(battle, "a").fight.but(surprised=("x",)).passed_over("x")
-    assert up(with_fight(battle, fight.in_order(any_order=True))) == "b"
+    assert up(with_fight(battle, fight.with_turn_order(any_order=True))) == "b"
 
 
 def test_one_who_leaves_takes_their_place_and_their_surprise_with_them(battle):
@@ -194,7 +194,7 @@ def test_a_caster_who_goes_down_is_interrupted(battle):
 
 
 def test_in_any_order_a_casting_is_checked_after_everybody_elses_go(battle):
-    battle = with_fight(battle, battle.fight.in_order(any_order=True))
+    battle = with_fight(battle, battle.fight.with_turn_order(any_order=True))
     battle = passing(settled(cast(battle, "Bolt")), "bx")
     assert (battle.fight.tick, up(battle)) == (2, "bx")
     assert passing(battle, "bx", 99).fight.get("a").casting is None

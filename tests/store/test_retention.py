@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from bot.store import retention
-from bot.store.retention import Now
+from bot.store.retention import BothClocks
 from bot.store.schema import MIGRATIONS, migrate
 
 DAY, START, SERVER, APP = 86_400, 1_800_000_000, 7, 1
@@ -26,7 +26,7 @@ def first_due(database, days, application=APP):
 
 
 def on_day(day):
-    return Now(START + day * DAY, START + day * DAY)
+    return BothClocks(START + day * DAY, START + day * DAY)
 
 
 def test_a_server_that_never_had_the_bot_goes_two_years_after_its_last_command(database):
@@ -51,7 +51,9 @@ def test_another_token_erases_nothing(database):
     assert first_due(database, range(1, 1_000), application=APP + 1) is None
 
 
-@pytest.mark.parametrize("now", [Now(START + 5_000 * DAY, START), Now(START, START + 5_000 * DAY)])
+@pytest.mark.parametrize(
+    "now", [BothClocks(START + 5_000 * DAY, START), BothClocks(START, START + 5_000 * DAY)]
+)
 def test_one_clock_that_jumps_erases_nothing(database, now):
     retention.note_membership(database, SERVER, APP, START)
     assert retention.begin_sweep(database, (), APP, now) == []
@@ -59,7 +61,7 @@ def test_one_clock_that_jumps_erases_nothing(database, now):
 
 def test_a_removal_seen_while_the_hosts_clock_is_behind_gets_its_30_days(database):
     retention.begin_sweep(database, {SERVER}, APP, on_day(0))
-    retention.begin_sweep(database, (), APP, Now(0, START))
+    retention.begin_sweep(database, (), APP, BothClocks(0, START))
     assert first_due(database, range(100)) == 30
 
 

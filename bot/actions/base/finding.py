@@ -15,7 +15,7 @@ from bot.actions.base.presence import (
 )
 from bot.actions.base.table import GONE, Table
 from bot.records.characters import ID, Character, Listing
-from bot.rules.dice.record import for_purpose
+from bot.rules.dice.record import labelled_roller
 from bot.rules.refusal import Ask, Refusal
 from bot.rules.text.names import (
     fold,
@@ -151,7 +151,7 @@ def with_sheet_dice_rolled(table: Table, character: Character) -> Character:
     """Rolls and saves any ratings and quantities that the sheet still has as dice."""
     if not character.sheet.unrolled:
         return character
-    sheet, _ = character.sheet.rolled(for_purpose(table.roll, character.id, "sheet"))
+    sheet, _ = character.sheet.rolled(labelled_roller(table.roll, character.id, "sheet"))
     return table.store.characters.put(character.but(sheet=sheet))
 
 

@@ -206,7 +206,7 @@ def _save_or_ask(table: Table, draft: Draft, accepted: Mapping[str, str] = {}) -
     old_sheet = _sheet(table, draft)
     reading = _reading(table, draft)
     try:
-        new_sheet = old_sheet.edited(reading.if_accepted)
+        new_sheet = old_sheet.edited(reading.proposed_edit)
         _require_may_save(table, draft, new_sheet)
     except Refusal as refusal:  # it is wrong even if every guess is right
         reading = reading.with_mistake(str(refusal))
@@ -222,7 +222,7 @@ def _save(table: Table, draft: Draft, reading: Reading, sheet: AnySheet) -> Done
     """Makes or changes the draft's character. `sheet` is what the accepted `reading` gives."""
     character = _character(table, draft)
     if character:
-        done = _change(table, character, sheet, reading.if_accepted)
+        done = _change(table, character, sheet, reading.proposed_edit)
     else:
         done = _create(table, draft, sheet)
 

@@ -20,7 +20,7 @@ from bot.records.characters import PARTY, Character
 from bot.records.log import DAY, Undoer
 from bot.records.logged import LogEvent
 from bot.records.offers import Call, CallAnswer, Impaled, Offer, Options, SameDice
-from bot.rules.dice.record import for_purpose, merged_dice
+from bot.rules.dice.record import labelled_roller, merged_dice
 from bot.rules.outcomes import Check, Score, Special
 from bot.rules.refusal import Ask, Refusal
 from bot.rules.sheets.sheet import Sheet
@@ -158,7 +158,7 @@ def roll_answer(
         modifier = modifier.with_step("own modifier", own_modifier.amount)
     elif own_modifier.amount:
         modifier = own_modifier
-    roll = for_purpose(table.roll, character.id, "check")
+    roll = labelled_roller(table.roll, character.id, "check")
     check = sheet.check(score, modifier, roll, table.switches)
     if check.special is Special.IMPALED:  # `claim_the_impaled` collects the extra damage later
         table.save_offer(Impaled(call=offer, hero=character.id))

@@ -15,7 +15,7 @@ from bot.records.characters import Character
 from bot.records.log import Undoer
 from bot.records.offers import CallAnswer, Options, SameDice
 from bot.records.redaction import seen_check
-from bot.rules.dice.record import for_purpose
+from bot.rules.dice.record import labelled_roller
 from bot.rules.games import GAMES
 from bot.rules.outcomes import Check, Score, bare_score
 from bot.rules.sheets.sheet import Sheet
@@ -74,7 +74,7 @@ def _in_secret(
 
 
 def _roll(table: Table, who: str, sheet: Sheet, score: Score, mod: str | None) -> Check:
-    roll = for_purpose(table.roll, who, "check")
+    roll = labelled_roller(table.roll, who, "check")
     return sheet.check(score, sheet.read_modifier(mod, score), roll, table.switches)
 
 

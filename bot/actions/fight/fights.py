@@ -231,7 +231,7 @@ def order(table: Table, any_order: bool) -> Done:
     how = "in any order, one action each per Count" if any_order else "in initiative order"
     if any_order == fight.any_order:
         raise Refusal(f"The fight is already {how}.")
-    table.store.fights.put(fight.in_order(any_order=any_order))
+    table.store.fights.put(fight.with_turn_order(any_order=any_order))
     card = receipt_card(f"The fight is now {how}.")
     return Done(card, [logged.OrderChanged(any_order=any_order)])
 

@@ -162,7 +162,7 @@ def _buy(table: Table, buyer: Character, choose: Callable[[Avatar], Purchase]) -
     avatar = _players_avatar(buyer)
     purchase = choose(avatar)
     merits = buyer.merits.pay(purchase)
-    after = buyer.but(sheet=purchase.made_by(avatar), merits=merits)
+    after = buyer.but(sheet=purchase.applied_to(avatar), merits=merits)
     line = save_with_ledger_line(table, buyer, after, purchase.ability, purchase.what)
     bought = purchase.entry
     old_scores = avatar.abilities | avatar.base_ratings

@@ -112,11 +112,11 @@ class _Part:
         return self._bytes_used > _ROOM
 
     def card(
-        self, table: Table, title: str, text: str, name: str, head: Campaign, who: str
+        self, table: Table, title: str, text: str, head: Campaign, file_stem: str, who: str = ""
     ) -> Card:
         """Returns the card that carries this part's file, with a Next part button if there is more.
 
-        `name` goes into the file's name. `head` is all of the file but its characters and macros.
+        `head` is all of the file but its characters and macros.
         `who` is the id of the exported character, or "" for a whole server.
         """
         buttons = []
@@ -124,14 +124,15 @@ class _Part:
         if self.next or self._start.part > 1:
             part = Part(number=self._start.part, moment=latest_change, last=not self.next)
             head = head.but(part=part)
-            title, name = f"{title}, part {self._start.part}", f"{name}-part-{self._start.part}"
+            title += f", part {part.number}"
+            file_stem += f"-part-{part.number}"
             more = "**Press Next part for the rest.**" if self.next else "This is the last part."
             text += f"\nIt is too large for one file. Import the parts in order. {more}"
         if self.next:
             next_part_args = (who, *self.next, latest_change)
             buttons.append(button("Next part", Verb.EXPORT_PART, *next_part_args, tone=Tone.PLAIN))
         data = head.to_file(self.characters, self.macros)
-        file = File(file_name(name, table.caller.now, "json"), data)
+        file = File(file_name(file_stem, table.caller.now, "json"), data)
         return Card(title, text, private=True, file=file, buttons=buttons)
 
 
@@ -149,7 +150,7 @@ def export_character(table: Table, who: str | None, text: bool) -> Card:
     """Exports a character as a JSON file or, with `text`, as a stat block."""
     character = acting_character(table, who, in_play=False)
     if not text:
-        return _of_character(table, character, Bookmark())
+        return _export_character(table, character, Bookmark())
     file = File(file_name(character.name, table.caller.now, "txt"), _stat_block_of(character))
     return Card(character.name, _HOW_TO_IMPORT, private=True, file=file)
 
@@ -162,23 +163,21 @@ def _stat_block_of(character: Character) -> bytes:
     return stat_block_file(about, as_stat_block(sheet))
 
 
-def _of_character(table: Table, character: Character, start: Bookmark) -> Card:
+def _export_character(table: Table, character: Character, start: Bookmark) -> Card:
     """Exports a character as JSON, in the one part that begins at `start`."""
     table.require_control(character)
     part = _Part(table, start)
     part.add_characters([character.id])
-    name = character.name
-    return part.card(
-        table, title=name, text=_HOW_TO_IMPORT, name=name, head=Campaign(), who=character.id
-    )
+    name, no_server_data = character.name, Campaign()
+    return part.card(table, name, _HOW_TO_IMPORT, no_server_data, file_stem=name, who=character.id)
 
 
 @action("exporting.export_server", LONG_READING)
 def export_server(table: Table) -> Card:
-    return _of_server(table, Bookmark())
+    return _export_server(table, Bookmark())
 
 
-def _of_server(table: Table, start: Bookmark) -> Card:
+def _export_server(table: Table, start: Bookmark) -> Card:
     table.require_gm("export the server's data")
     store = table.store
     part = _Part(table, start)
@@ -199,7 +198,7 @@ def _of_server(table: Table, start: Bookmark) -> Card:
         f"{counted(len(part.macros), 'macro')}, the stashes and the settings. "
         "`/data import` reads this file."
     )
-    return part.card(table, "This server's data", text, name="campaign", head=head, who="")
+    return part.card(table, "This server's data", text, head, file_stem="campaign")
 
 
 def _stashes(table: Table) -> tuple[Stash, ...]:
@@ -235,4 +234,8 @@ def next_part(
             "Export again from the start."
         )
     start = Bookmark(part, owner, character, line)
-    return _of_character(table, table.character(who), start) if who else _of_server(table, start)
+    return (
+        _export_character(table, table.character(who), start)
+        if who
+        else _export_server(table, start)
+    )

@@ -60,13 +60,13 @@ def undo(table: Table, entry: str | None) -> Done:
     """Undoes the log entry whose number is typed in `entry`, or else the latest change."""
     chosen = _numbered(table, entry) if entry else _latest(table)
     card = _take_back(table, chosen, title="Undone", shown=chosen)
-    card, elsewhere = _with_restored_buttons(table, card)
+    card, cards_for_other_channels = _with_restored_buttons(table, card)
     redo = button("Redo", Verb.REDO, chosen.number, table.timestamp)
     return Done(
         card.with_buttons(redo),
         [logged.Undid(number=chosen.number, secret=card.private)],
         Undoer(chosen.undoer),
-        elsewhere=elsewhere,
+        elsewhere=cards_for_other_channels,
         marks={entry_key(chosen.number): Mark.UNDONE},
         personal=chosen.personal,  # undoing a private log entry is logged privately too
         undoes=chosen.number,

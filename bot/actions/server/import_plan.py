@@ -70,7 +70,10 @@ def plan(table: Table, incoming: FileContents, *, only_missing: bool) -> Plan:
 
 
 def _may_lose_advances(table: Table, replaced_ids: Iterable[str]) -> bool:
-    """A player's import replaces the sheet but not the Merits, so it can lose what they bought."""
+    """Returns whether the import may wipe out scores that were bought with Merits.
+
+    A player's import replaces the sheet, but keeps the ledger of Merits won and spent.
+    """
     return not table.is_gm and any(table.store.ledger.count(character=who) for who in replaced_ids)
 
 

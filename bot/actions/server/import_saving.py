@@ -85,7 +85,8 @@ def _report(table: Table, plan: Plan, batch: Batch) -> Done:
 def _save_server(table: Table, plan: Plan, batch: Batch, campaign: Campaign) -> Done:
     store, macros = table.store, plan.incoming.macros
     store.macros.write(macros)
-    for (owner,) in {row.columns for row in macros.values()}:  # each `columns` is `(owner,)`
+    macro_owners = {row.columns[0] for row in macros.values()}  # the owner is their only column
+    for owner in macro_owners:
         store.note_member(owner)
     for from_file in campaign.effects:
         if store.effects.stored_under_key_of(from_file) != from_file:

@@ -73,7 +73,8 @@ class Import:
             return self._review(table, read)
 
         unaccepted_preview = None if self.pending.choices.previewed else read.preview
-        has_changed_a_choice = self.pressed is not None  # such as a column's use
+        # A press that did not accept the preview changed a choice on it, such as a column's use.
+        has_changed_a_choice = self.pressed is not None
         if unaccepted_preview and (has_changed_a_choice or not unaccepted_preview.is_plain):
             return self._preview(table, read, unaccepted_preview)
         plan = self._plan(table, read)

@@ -73,7 +73,7 @@ class _Session(NamedTuple):
 
 
 def _session(table: Table, before: int | None, days: int | None) -> _Session:
-    """Sums up the last session before log entry number `before`, or else the latest one."""
+    """Sums up the last session, or `days`, before log entry number `before` or else until now."""
     reader = LogReader(table, gm=False)
     entries, has_older = _latest_session(_entries_with_play(table, reader, before), days)
     if not entries:
@@ -87,11 +87,11 @@ def _session(table: Table, before: int | None, days: int | None) -> _Session:
 def recap(table: Table, days: int | None) -> Card:
     if days is not None:
         within("`days`", days, 1, KEPT_DAYS)
-    return turn_to(table, before=None, days=days)
+    return session_page(table, before=None, days=days)
 
 
 @action("recap.turn_to", LONG_READING)
-def turn_to(table: Table, before: int | None, days: int | None) -> Card:
+def session_page(table: Table, before: int | None, days: int | None) -> Card:
     """Shows the caller the last session before log entry number `before`, or else the latest.
 
     A session is `days` long or, without that, ends at a long gap in play.
@@ -125,7 +125,7 @@ def post(table: Table, before: int, days: int | None) -> Writing:
 
 def _only_once(done: Done, entry_number: int, table: Table) -> Done:
     """Returns `done`, or refuses if this session has already been posted from the pressed card."""
-    # The first press leaves an offer whose id is made from the card and the session.
+    # The first press leaves an offer, whose id is made from the card and the session's entry.
     offer_id = id_from(table.caller.message or 0, entry_number)
     if table.store.offers.get(offer_id):
         raise Refusal("That is posted already.")

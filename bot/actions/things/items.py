@@ -49,8 +49,8 @@ def item(
     else:
         move, dice_working = _some_of(table, name, change, holders, takers, split)
     # `5` says how many move. For `all` or `=10`, that depends on how many the holder had.
-    amount_is_typed = not _is_all(change) and sign_of(change) != "="
-    in_the_open = _is_in_the_open(holders, takers, typed=amount_is_typed)
+    amount_is_fixed = not _is_all(change) and sign_of(change) != "="
+    in_the_open = _players_may_see_amounts(holders, takers, is_fixed=amount_is_fixed)
     return moving.make_move(table, move, dice_working, in_the_open=in_the_open)
 
 
@@ -73,13 +73,15 @@ def stash_pack(table: Table, character: str) -> Done:
     return item(table, name=EVERYTHING, change=ALL, who=who, to=Stash.name, split=False)
 
 
-def _is_in_the_open(holders: Sequence[Holder], takers: Sequence[Holder], *, typed: bool) -> bool:
+def _players_may_see_amounts(
+    holders: Sequence[Holder], takers: Sequence[Holder], *, is_fixed: bool
+) -> bool:
     """Returns whether players may see the amounts that move from `holders` to `takers`.
 
-    `typed` is True for an amount such as `5`. It is False for `all` and `=10`, where the number
+    `is_fixed` is True for an amount such as `5`. It is False for `all` and `=10`, where the number
     that moves could reveal how many an NPC has.
     """
-    if typed:
+    if is_fixed:
         return any(not holder.npc for holder in (*holders, *takers))
     from_players_only = bool(holders) and not any(holder.npc for holder in holders)
     to_players_only = bool(takers) and not any(taker.npc for taker in takers)
@@ -136,7 +138,7 @@ def _some_of(
         raise Ask("`everything` moves only as a whole.", "change", {"Move it all": ALL})
     if takers and sign_of(change) not in ("-", "="):
         change = "-" + normalized(change).lstrip(" +")  # a handover is a loss for the giver
-    # `4-20` becomes `d17+3`. Otherwise it would roll like harm: a d20 whose 1, 2 and 3 count as 4.
+    # A range of things, such as `4-20`, has even odds, unlike a range of harm.
     delta = read_change(table, with_even_odds(change), MAX_QUANTITY)
     if delta.sets and (takers or split or delta.amount < 0):
         raise Refusal(
@@ -159,7 +161,7 @@ def _lost(
     takers: Sequence[Holder],
     split: bool,
 ) -> Move:
-    """Returns the move that takes an amount from `holders`, and hands it to any `takers`.
+    """Returns the move that takes a negative `delta` from `holders`, and hands it to any `takers`.
 
     With `split`, the amount is a total to share, and otherwise it counts for each.
     """
@@ -172,11 +174,11 @@ def _lost(
         changes = _shares(delta.amount, holders, things)
     else:  # each holder gives that many to each taker, or just loses them
         changes = [delta.amount * max(len(takers), 1)] * len(holders)
-    anothers_thing = next(iter(things.values()))
+    # A holder who has none is asked for this one all the same, so that the refusal names them.
+    any_such_thing = next(iter(things.values()))
     losses = {}
     for holder, change in zip(holders, changes, strict=True):
-        # A holder who has none is asked for it all the same, so that the refusal names them.
-        thing = things.get(holder.id, anothers_thing)
+        thing = things.get(holder.id, any_such_thing)
         amount = abs(change)  # a loss is a negative change
         if amount:
             losses[holder.id] = [parcel(thing, amount, holder.game)]

@@ -113,7 +113,7 @@ def _why_it_waits(
         was, now = before[who], after[who]
         if isinstance(was, Character) and isinstance(now, Character):
             # Getting a lent weapon back is no gain, so count weapons once held as still held.
-            baseline = _with_former_weapons(was) if is_a_hand_over else was
+            baseline = _as_if_weapons_had_not_left(was) if is_a_hand_over else was
             if why := baseline.why_an_edit_waits(now.sheet):
                 return why
         if isinstance(now, Stash) and _fills_the_stash_past_a_lock(table, givers):
@@ -121,7 +121,7 @@ def _why_it_waits(
     return ""
 
 
-def _with_former_weapons(character: Character) -> Character:
+def _as_if_weapons_had_not_left(character: Character) -> Character:
     sheet = character.sheet
     former_weapons = (gone.weapon for gone in sheet.absent)
     return character.but(sheet=sheet.but(gear=(*sheet.gear, *former_weapons)))

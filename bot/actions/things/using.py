@@ -81,8 +81,7 @@ def _fitting(usable: Mapping[str, Gear], typed: str) -> Gear | None:
     for form in singular_and_plural(typed):
         matches += [usable[name] for name in matching(form, names)]
     at_hand = [thing for thing in matches if thing.count]
-    # Used-up matches are dropped only if all the others heal. If the healing potion is used up,
-    # `potion` must ask, and not silently pick a poison potion.
+    # Passing over what is used up is safe only if the rest heal: `potion` must not pick a poison.
     if at_hand and all(thing.does == "heals" for thing in at_hand):
         matches = at_hand
     choices = list(dict.fromkeys(thing.name for thing in matches))
@@ -127,15 +126,15 @@ def use_on(table: Table, user: Character, thing: Gear, targets: Sequence[Charact
 
     battle = battle_of(table, fight_to_act_in(table, user), [user, *targets])
     ids = [target.id for target in targets]
-    at_once = harmed_at_once(table, targets)
+    at_once = harmed_at_once(table, targets)  # harm to any other target waits for its Apply button
     step = marked_dice.use(battle, user.id, thing, ids, at_once, table.roll, as_foe=user.is_foe)
     outcome = save_step(table, step)
 
     used = next(event for event in outcome.events if isinstance(event, Used))
     card = used_card(used, outcome.characters).with_lines(*outcome.irregularities)
-    card, *more = with_waiting_hits(table, card, outcome.unredacted, thing.name)
+    card, *more_cards = with_waiting_hits(table, card, outcome.unredacted, thing.name)
     rolled_or_took_a_turn = thing.does is not None or battle.fight is not None
     undoer = Undoer.GM if rolled_or_took_a_turn else table.own_change_undoer
     options: Options = {"on": id_list(targets), "item": thing.name, "who": user.id}
     again = SameDice(action=use.name, options=options)
-    return Done(card, outcome.log_events, undoer, more, same_dice=again)
+    return Done(card, outcome.log_events, undoer, more_cards, same_dice=again)

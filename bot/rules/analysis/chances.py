@@ -1,6 +1,6 @@
 """Computes exact chances by running the rules of play on every face of every die."""
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Collection, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
@@ -34,12 +34,13 @@ def every_way(
 
     It runs `rule` again for each face of each die that it asks for. `faces` are those fixed so far.
     """
-    left = list(reversed(faces))
+    fixed_faces = deque(faces)
 
     def roll(sides: int) -> int:
-        if not left:
+        """Returns the next fixed face. With none left, it stops the rule, to try every face."""
+        if not fixed_faces:
             raise _Undecided(sides)
-        return left.pop()
+        return fixed_faces.popleft()
 
     try:
         yield rule(roll), Fraction(1)
@@ -249,8 +250,8 @@ def _one_attack(
     for hit, chance in hits.items():
         for damage, share in _damage_taken(hit, target, switches).items():
             endings[_Ending(dealt=damage)] += chance * share
-    on_target = sum(hits.values(), Fraction())
-    lands = sum(endings.values(), Fraction())  # so far, they are the hits that were not evaded
+    hit_before_evading = sum(hits.values(), Fraction())
+    hit_after_evading = sum(endings.values(), Fraction())
     can_fall = _health_to_lose(attacker) < inf  # if not, hitting itself changes nothing
     for hit, chance in self_hits.items():
         for damage, share in _damage_taken(hit, attacker, switches).items():
@@ -259,9 +260,9 @@ def _one_attack(
     endings[_Ending()] += 1 - sum(endings.values())  # a miss or an evade
 
     chances = Chances(
-        miss=1 - on_target,
-        evaded=on_target - lands,
-        hit=lands,
+        miss=1 - hit_before_evading,
+        evaded=hit_before_evading - hit_after_evading,
+        hit=hit_after_evading,
         critical=blows[Blow.CRITICAL] + blows[Blow.PERFECT],
         fumble=blows[Blow.FUMBLE],
         self_hit=blows[Blow.SELF_HIT],
@@ -288,16 +289,13 @@ def _damage_taken(hit: Hit, target: Sheet, switches: Switches) -> dict[int, Frac
 
 def _damage_rolled(hit: Hit, target: Sheet) -> icepool.Die[int]:
     """Returns the damage's distribution. For `3d6` it tries 6 faces, not 216 combinations."""
-
-    def one_die(damage: Damage) -> icepool.Die[int]:
-        return weighted(
-            _chance_of_each_result(
-                lambda roll: target.roll_damage(hit.but(damage=damage), roll).total
-            )
-        )
-
     total: icepool.Die[int] = icepool.Die([hit.damage.bonus])
     for term in hit.damage.terms:
-        # In icepool, `3 @ die` is the sum of three such dice.
-        total += term.dice @ one_die(Damage((term._replace(dice=1),)))
+        hit_with_one_die = hit.but(damage=Damage((term._replace(times=1),)))
+        chance_by_total = _chance_of_each_result(partial(_damage_total, hit_with_one_die, target))
+        total += term.times @ weighted(chance_by_total)  # in icepool, `3 @ die` sums three dice
     return total
+
+
+def _damage_total(hit: Hit, target: Sheet, roll: Roll) -> int:
+    return target.roll_damage(hit, roll).total

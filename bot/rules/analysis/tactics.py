@@ -189,8 +189,9 @@ class Tactics:
         return start.after(_fight(start).without(absent), sheets)
 
     def _next_of(self, up: Sequence[Combatant]) -> Combatant:
-        ids = [combatant.id for combatant in up]
-        return up[ids.index(self._choose(ids))]
+        """Picks at random which of those whose turn it is acts first."""
+        by_id = {combatant.id: combatant for combatant in up}
+        return by_id[self._choose(list(by_id))]
 
     def _act(
         self, battle: Battle, actor: Combatant, friends: Sequence[str], enemies: Sequence[str]
@@ -240,7 +241,7 @@ def _with_no_waiting(battle: Battle) -> Battle:
 
 @lru_cache(maxsize=256)
 def _mean(damage: Damage) -> float:
-    means = (t.dice * fmean(map(t.worth, range(1, t.die + 1))) for t in damage.terms)
+    means = (t.times * fmean(map(t.worth, range(1, t.die + 1))) for t in damage.terms)
     return sum(means) + damage.bonus
 
 

@@ -57,7 +57,8 @@ def why_unusable(
 
 
 def usable_weapons(sheet: Sheet, combatant: Combatant | None) -> list[Gear]:
-    return [weapon for weapon in sheet.weapons if not why_unusable("", sheet, combatant, weapon)]
+    anyone = ""  # the wielder's id matters only to one who reads why a weapon is unusable
+    return [w for w in sheet.weapons if not why_unusable(anyone, sheet, combatant, w)]
 
 
 def strike(battle: Battle, orders: Orders, roll: Roll) -> Step:

@@ -21,7 +21,7 @@ from bot.rules.battle.fight import Combatant, Fight
 from bot.rules.battle.initiative import Initiative
 from bot.rules.damage import Damage
 from bot.rules.dice.notation import Roll
-from bot.rules.dice.record import for_purpose
+from bot.rules.dice.record import labelled_roller
 from bot.rules.outcomes import Hit, Landing
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.entries import Gear
@@ -49,7 +49,7 @@ class Battle:
 
     @property
     def gm_starts_each_round(self) -> bool:
-        """It does in a game with no initiative. In any other, a tick ends once all have acted."""
+        """Returns True in a game with no initiative. In another, a tick ends once all act."""
         return self.initiative is None
 
     @cached_property
@@ -149,7 +149,7 @@ class BattleDraft:
 
     def dice_of(self, attacker: str, number: int) -> Roll:
         """Returns the roller for one attack, whose dice are recorded under its `number`."""
-        return for_purpose(self.roll, attacker, "attack", number)
+        return labelled_roller(self.roll, attacker, "attack", number)
 
     def recover_weapons(self, who: str, names: Collection[str]) -> None:
         """Takes these weapons off the sheet's `lost` list.

@@ -19,7 +19,7 @@ from bot.rules.battle.fight import Casting
 from bot.rules.battle.marked_dice import MarkedDice
 from bot.rules.damage import Damage, Rolled, read_damage
 from bot.rules.dice.notation import Roll
-from bot.rules.dice.record import for_purpose
+from bot.rules.dice.record import labelled_roller
 from bot.rules.outcomes import Check, Special
 from bot.rules.sheets.sheet import Sheet
 
@@ -95,7 +95,7 @@ def check(draft: BattleDraft, who: str, casting: Casting) -> None:
     """
     set_casting(draft, who, None)
     targets = _targets_of(casting, draft.sheets)
-    roll = for_purpose(draft.roll, who, "casting")
+    roll = labelled_roller(draft.roll, who, "casting")
     caster = draft.sheets[who]
     result = caster.check(casting.score, casting.modifier, roll, draft.switches, targets.easiest)
     dice = _power_dice(read_damage(casting.dice), result, roll) if casting.dice else None
@@ -154,7 +154,7 @@ def _power_dice(dice: Damage, check: Check, roll: Roll) -> Rolled | None:
         return None
     if check.special is Special.PERFECT:
         return dice.at_most()
-    return dice.roll(for_purpose(roll, "dice"))
+    return dice.roll(labelled_roller(roll, "dice"))
 
 
 def give_up(draft: BattleDraft, who: str, how: Stop) -> None:

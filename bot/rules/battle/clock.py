@@ -8,7 +8,7 @@ from bot.rules.battle.events import Event, Stop, WeaponBack
 from bot.rules.battle.fight import Combatant, Fight
 from bot.rules.battle.initiative import Initiative
 from bot.rules.dice.notation import Roll
-from bot.rules.dice.record import for_purpose
+from bot.rules.dice.record import labelled_roller
 
 
 def pass_turn(battle: Battle, passing: Iterable[str], roll: Roll) -> Step:
@@ -98,7 +98,7 @@ def _roll_initiative(draft: BattleDraft, initiative: Initiative) -> None:
     if not unplaced:
         return
     bonuses = {c.side: draft.sheets[c.id].initiative_bonus for c in unplaced}
-    roll = for_purpose(draft.roll, "initiative", fight.tick)
+    roll = labelled_roller(draft.roll, "initiative", fight.tick)
     if not placed:  # the tick is beginning
         draft.fight = fight.but(order=initiative.roll_all(bonuses, roll))
         return

@@ -123,6 +123,7 @@ class Fight(Value):
         return self.but(surprised=(*self.surprised, *characters)).passed_over(characters)
 
     def after_action(self, character: str) -> Self:
+        """Ends the character's turn. Unlike one who was passed over, it also counts as `acted`."""
         return self.but(done=self.done | {character}, acted=self.acted | {character})
 
     def joined_by(self, newcomers: Iterable[Combatant], able: frozenset[str] = frozenset()) -> Self:
@@ -171,6 +172,9 @@ class Fight(Value):
         skipped = [c.id for c in self.combatants if c.id not in self.done and c.side in sides_ahead]
         return self.passed_over(skipped) if skipped else self
 
-    def in_order(self, *, any_order: bool) -> Self:
-        """Turns initiative on or off. All who have not acted, nor been surprised, get a turn."""
+    def with_turn_order(self, *, any_order: bool) -> Self:
+        """Returns the fight with turns taken in any order, or else by initiative.
+
+        Anyone who was passed over in this tick gets their turn back, unless they were surprised.
+        """
         return self.but(any_order=any_order, order=(), done=self.acted.union(self.surprised))

@@ -15,7 +15,7 @@ from bot.rules.battle.events import (
 )
 from bot.rules.damage import Damage, read_damage
 from bot.rules.dice.notation import Roll
-from bot.rules.dice.record import for_purpose
+from bot.rules.dice.record import labelled_roller
 from bot.rules.outcomes import Does, Hit
 from bot.rules.sheets.entries import Gear
 
@@ -66,7 +66,7 @@ def use(
     dice, results = None, []
     draft.spend(who, thing, 1)
     if thing.dice and thing.does:
-        dice = read_damage(thing.dice).roll(for_purpose(roll, who, "thing"))
+        dice = read_damage(thing.dice).roll(labelled_roller(roll, who, "thing"))
         results = land(draft, MarkedDice(who, thing.name, thing.does, dice.total), targets, at_once)
     draft.events.insert(before_its_effects, Used(who, thing, dice, results, thing.count - 1))
     return draft.step()

@@ -6,7 +6,7 @@ from bot.rules.battle.battle import Battle, BattleDraft, Step
 from bot.rules.battle.events import EffectBegun, EffectEnded, EffectRolled
 from bot.rules.damage import read_damage
 from bot.rules.dice.notation import Roll
-from bot.rules.dice.record import for_purpose
+from bot.rules.dice.record import labelled_roller
 from bot.rules.refusal import Refusal
 from bot.rules.sheets.effects import MAX_EFFECTS, Effect, effect_named
 from bot.rules.text.names import fold
@@ -101,7 +101,7 @@ def _roll_each_tick(draft: BattleDraft, who: str, effect: Effect) -> None:
     sheet, harms = draft.sheets[who], effect.each.startswith("-")
     if sheet.dead or (harms and sheet.down):
         return
-    roll = for_purpose(draft.roll, who, "effect", effect.name)
+    roll = labelled_roller(draft.roll, who, "effect", effect.name)
     rolled = read_damage(effect.each[1:]).roll(roll)
     amount = max(rolled.total, 0)  # a negative total must not turn harm into healing
     before_health_event = len(draft.events)  # the roll is told before what it causes

@@ -58,8 +58,11 @@ def require_mere_words(roll: str, words: str, marked_comment: str) -> None:
 
 
 def comment(words: str, marked: str) -> str:
-    """Joins the text after a roll: `, to hit ` and `# orc` give `to hit # orc`."""
+    """Joins the loose `words` after a roll to any text that is `marked` as a comment by `#` or `!`.
+
+    `, to hit ` and `# orc` give `to hit # orc`. With no words, `# orc` gives `orc`.
+    """
     if not words.strip():
-        without_its_mark = marked.strip()[1:]  # which is `#` or `!`
+        without_its_mark = marked.strip()[1:]
         return " ".join(without_its_mark.split())
     return " ".join((words.lstrip(",:.?") + marked).split())

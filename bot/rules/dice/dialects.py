@@ -55,17 +55,23 @@ def _twice(roll: str, *, better: bool) -> list[str]:
     return [f"{roll[: die.start()]}2d{die['sides']}{keep}{roll[die.end() :]}" for keep in keeps]
 
 
-def _advantage(said: re.Match[str], roll: str) -> list[str]:
+def _respell_advantage(said: re.Match[str], roll: str) -> list[str]:
     return _twice(roll, better="dis" not in said[0].lower())
 
 
-def _target(said: re.Match[str], roll: str) -> list[str]:
-    word = said["word"].lower()
-    signs = {"under": ["<=", "<"], "below": ["<=", "<"], "over": [">=", ">"], "above": [">=", ">"]}
-    return [f"{roll}{sign}{said['number']}" for sign in signs.get(word, ["<=", ">="])]
+def _respell_target(said: re.Match[str], roll: str) -> list[str]:
+    """Returns what may be meant by words such as `under 12` or `vs 15` after the `roll`."""
+    match said["word"].lower():
+        case "under" | "below":
+            signs = ["<=", "<"]
+        case "over" | "above":
+            signs = [">=", ">"]
+        case _:  # `vs 15` does not say whether high or low is good
+            signs = ["<=", ">="]
+    return [f"{roll}{sign}{said['number']}" for sign in signs]
 
 
-def _keep_or_drop(said: re.Match[str], roll: str) -> list[str]:
+def _respell_keep_or_drop(said: re.Match[str], roll: str) -> list[str]:
     """Spells `drop lowest` or `keep 3`. With no end named, low dice drop and high ones are kept."""
     words = said[0].lower()
     drops = words.startswith(("drop", "discard"))
@@ -80,11 +86,13 @@ def _keep_or_drop(said: re.Match[str], roll: str) -> list[str]:
     return _on_the_dice(roll, how + _number(number[0] if number else None))
 
 
-def _reroll(said: re.Match[str], roll: str) -> list[str]:
-    return _on_the_dice(roll, f"ro{_number(said['face'])}", f"rr{_number(said['face'])}")
+def _respell_reroll(said: re.Match[str], roll: str) -> list[str]:
+    """Returns both meanings of words such as `reroll 1s`: once (`ro1`), or always (`rr1`)."""
+    face = _number(said["face"])
+    return _on_the_dice(roll, f"ro{face}", f"rr{face}")
 
 
-def _codes(said: re.Match[str], roll: str) -> list[str]:
+def _respell_codes(said: re.Match[str], roll: str) -> list[str]:
     """Respells other bots' short modifiers, such as `ie6`, `min2` or `t7`.
 
     A code may have two readings: `4d6` with `r1 min2` gives `4d6ro1mi2` and `4d6rr1mi2`.
@@ -104,7 +112,7 @@ def _codes(said: re.Match[str], roll: str) -> list[str]:
     return _on_the_dice(roll, *spellings)
 
 
-def _arithmetic(said: re.Match[str], roll: str) -> list[str]:
+def _respell_arithmetic(said: re.Match[str], roll: str) -> list[str]:
     """Spells words such as `plus 2` or `times 3` with a sign."""
     sign = {"plus": "+", "add": "+", "minus": "-", "times": "*"}[said["word"].lower()]
     number = said["number"]
@@ -116,38 +124,42 @@ def _arithmetic(said: re.Match[str], roll: str) -> list[str]:
     return [f"{roll}{sign}{number}"]
 
 
-def _difficulty(said: re.Match[str], roll: str) -> list[str]:
+def _respell_difficulty(said: re.Match[str], roll: str) -> list[str]:
+    """Returns the `roll` with a word such as `hard` right after its score, if it has a score."""
     check = _CHECK.search(roll)
-    return [f"{roll[: check.end()]} {said[0]}"] if check else []
+    if not check:
+        return []
+    up_to_the_score, difficulty = roll[: check.end()], said[0]
+    return [f"{up_to_the_score} {difficulty}"]
 
 
 _PHRASES: list[tuple[str, _Speller]] = [
     (
         r"\b(?:(?:with|at|w/)\s*)?(?:adv|disadv?|dis)\b"
         r"|(?:^\W*|\b(?:with|at|w/)\s*)(?:dis)?advantage\b",
-        _advantage,
+        _respell_advantage,
     ),
     (
         r"\b(?P<word>vs|versus|against|dc|tn|ac|target|needs?|under|below|over|above)[.:\s]*"
         r"(?:(?:dc|tn|ac)\s*)?(?P<number>[0-9]+)\b(?!\s*(?:[a-z]+s|feet|ft|men)\b)%?",
-        _target,
+        _respell_target,
     ),
     (
         rf"\b(?:(?:drop|discard|keep|take)\s+(?:the\s+)?(?:{_COUNT}\s+)?{_END}(?:\s+{_COUNT})?\b"
         rf"|(?:drop|keep)\s*{_COUNT}\b(?!\s*[a-z]))|^\W*{_END}\s*{_COUNT}\s*$",
-        _keep_or_drop,
+        _respell_keep_or_drop,
     ),
-    (rf"\bre-?roll(?:ing)?\s*(?:all\s+|any\s+)?(?P<face>{_COUNT})(?:'?s)?\b", _reroll),
+    (rf"\bre-?roll(?:ing)?\s*(?:all\s+|any\s+)?(?P<face>{_COUNT})(?:'?s)?\b", _respell_reroll),
     (r"^\W*(?:explod(?:e|es|ing)|open[- ]ended)\s*$", lambda _, roll: _on_the_dice(roll, "!")),
     (r"^\s*-\s*(?P<end>[lh])\b", lambda said, roll: _on_the_dice(roll, f"d{said['end'].lower()}1")),
     (r"^\s*ie\s*$", lambda _, roll: _on_the_dice(roll, "!")),
-    (r"^\s*(?:(?:min|max)\s+|[bw])[0-9]+\b", _codes),
-    (rf"(?<!\w)(?:{_CODE}\s*)+(?!\w)", _codes),
+    (r"^\s*(?:(?:min|max)\s+|[bw])[0-9]+\b", _respell_codes),
+    (rf"(?<!\w)(?:{_CODE}\s*)+(?!\w)", _respell_codes),
     (
         r"^\s+(?!d[0-9])[a-z]{1,4}[<>=]*[0-9]+(?:[a-z]+[0-9]*)*(?!\S)",
         lambda _, roll: [],
     ),  # such as `km1`
-    (r"\b(?P<word>plus|add|minus|times)\s*(?P<number>[0-9]+)\b", _arithmetic),
+    (r"\b(?P<word>plus|add|minus|times)\s*(?P<number>[0-9]+)\b", _respell_arithmetic),
 ]
 _FOREIGN = [(re.compile(phrase, re.IGNORECASE), speller) for phrase, speller in _PHRASES]
 
@@ -159,7 +171,7 @@ def other_bots_phrase(roll: str, words: str) -> tuple[str, list[str]] | None:
     """
     phrases = _FOREIGN
     if _CHECK.search(roll):  # only a check, such as `d100 55%`, takes a difficulty such as `hard`
-        phrases = [*phrases, (re.compile(DIFFICULTY, re.IGNORECASE), _difficulty)]
+        phrases = [*phrases, (re.compile(DIFFICULTY, re.IGNORECASE), _respell_difficulty)]
     for phrase, speller in phrases:
         if said := phrase.search(words):
             before, after = words[: said.start()], words[said.end() :]
@@ -200,7 +212,7 @@ def false_friend(text: str, spec: RollSpec) -> tuple[str, list[str]] | None:
     if test and isinstance(dice, Dice) and _is_foregone(dice, test.sign, test.target):
         tested = f"{test.sign}{test.target}" + (f" # {spec.comment}" if spec.comment else "")
         why = "I compare the total, not each die, so this would always give the same result."
-        return why, _one_by_one(roll=dice.reading, test=tested)
+        return why, _one_by_one(roll=dice.notation, test=tested)
     return None
 
 

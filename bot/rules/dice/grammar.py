@@ -194,8 +194,8 @@ def _comment_in(typed: str, normalized_text: str, tail: re.Match[str]) -> str:
     roll_text = normalized_text[: tail.start("words")]
     try:
         require_mere_words(roll_text, tail["words"], tail["marked"])
-    except Misspelled as misspelled:
-        spellings = _in_line(misspelled.spellings, after=typed[tail.end() :])
+    except Misspelled as misspelled:  # each suggestion keeps any rolls that follow this one
+        spellings = _as_whole_lines(misspelled.spellings, after=typed[tail.end() :])
         raise Misspelled(misspelled.why, spellings) from None
     words_as_typed = typed[tail.start("words") : tail.end("words")]
     marked_as_typed = typed[tail.start("marked") : tail.end("marked")]
@@ -214,7 +214,7 @@ def _require_no_percentage(typed: str, tail: re.Match[str]) -> None:
     raise Misspelled("A d25 check takes a plain modifier, not a percentage.", spellings)
 
 
-def _in_line(spellings: Iterable[str], *, before: str = "", after: str = "") -> list[str]:
+def _as_whole_lines(spellings: Iterable[str], *, before: str = "", after: str = "") -> list[str]:
     """Returns each respelling of one roll with the text `before` and `after` it in its line.
 
     One with a `#` comment is left out if rolls follow, since the comment would swallow them.
@@ -246,11 +246,11 @@ def _check(score: int, steps: list[int]) -> Comparison:
 
 
 def _check_at_difficulty(score: int, name: str, node: Node) -> Comparison:
-    """Returns the check of a score at the difficulty `name`, whose step depends on the die."""
-    step_by_sides = DIFFICULTIES[name]
-    if not (isinstance(node, Dice) and node.sides in step_by_sides):
+    """Returns the check of a score at the difficulty `name`, whose modifier depends on the die."""
+    modifier_by_sides = DIFFICULTIES[name]
+    if not (isinstance(node, Dice) and node.sides in modifier_by_sides):
         raise Refusal(f"{name} goes with a lone `d25` or `d100`, as in `d25 (15) {name}`.")
-    check = _check(score, [step_by_sides[node.sides]])
+    check = _check(score, [modifier_by_sides[node.sides]])
     return check._replace(working=f"{check.working}, {name}")
 
 
@@ -294,7 +294,9 @@ def _read(line: str, *, as_roll: bool = False, ranges: bool = False) -> tuple[Ro
             specs.append(spec)
             at += length
     except Misspelled as misspelled:
-        raise Misspelled(misspelled.why, _in_line(misspelled.spellings, before=line[:at])) from None
+        raise Misspelled(
+            misspelled.why, _as_whole_lines(misspelled.spellings, before=line[:at])
+        ) from None
     except pp.ParseException:
         raise _unreadable(line, at) from None
     _require_few_enough(specs)
@@ -306,7 +308,7 @@ def _require_no_false_friend(text: str, spec: RollSpec, after: str) -> None:
     if doubt := dialects.false_friend(text, spec):
         why, respelled = doubt
         spellings = [spelling.rstrip("; ") for spelling in respelled]
-        raise Misspelled(why, _in_line(spellings, after=after))
+        raise Misspelled(why, _as_whole_lines(spellings, after=after))
 
 
 def _unreadable(line: str, at: int) -> Refusal:
@@ -316,7 +318,7 @@ def _unreadable(line: str, at: int) -> Refusal:
         return Refusal("A bracket is never closed. Write it as in `(1d8+4)*2`.")
     return NotNotation(
         f"I can't read {quote(line[at:])}. Start with the dice, as in `d100` or `3d4+2 luck`.",
-        _in_line(dialects.respellings(text[at:]), before=line[:at]),
+        _as_whole_lines(dialects.respellings(text[at:]), before=line[:at]),
     )
 
 

@@ -62,10 +62,10 @@ def with_addition(name: str, notation: str, addition: str) -> str:
             raise Refusal(f"{name} holds several rolls, so I can't tell which to add to.")
         return notation
     if macro.comparison and macro.comparison.is_check and addition.strip():
-        check = _moved_check(macro, macro.comparison.target, addition)
+        check = _check_with_added_target(macro, macro.comparison.target, addition)
         return _with_a_comment(check, macro.comment or name)
     # `4-20` is a range by itself, but a subtraction in `4-20 + d6`, so there it becomes a die.
-    macro_text = with_ranges_as_dice(macro.parts) if rolls_a_die(addition) else macro.reading
+    macro_text = with_ranges_as_dice(macro.parts) if rolls_a_die(addition) else macro.notation
     text = f"({macro_text}){addition}"  # the brackets make `*2` or a label cover the whole macro
     try:
         roll = _with_macro_defaults(text, macro)
@@ -74,16 +74,15 @@ def with_addition(name: str, notation: str, addition: str) -> str:
     return _with_a_comment(roll, macro.comment or name)
 
 
-def _moved_check(macro: RollSpec, target: int, addition: str) -> str:
-    """Writes a check such as `d25 (15)+2`, where the `+2` raises the target of 15, not the roll."""
+def _check_with_added_target(macro: RollSpec, target: int, addition: str) -> str:
+    """Writes a check such as `d25 (15)+2`, whose `addition` of `+2` raises the target of 15."""
     # `(-3)` does not parse, so a target of -3 is written `(0)-3`.
     score = f"({target})" if target >= 0 else f"(0){target}"
     # A difficulty in words, such as `Hard`, cannot follow that `-3`.
     before_the_comment, _, _ = addition.partition("#")
     if target < 0 and re.search(DIFFICULTY, before_the_comment, re.IGNORECASE):
         raise Refusal("Give the difficulty as a number, as in `-5`.")
-    dice_text = macro.reading
-    return _repeated(f"{dice_text} {score}{addition}", macro.repeats)
+    return _repeated(f"{macro.notation} {score}{addition}", macro.repeats)
 
 
 def _with_macro_defaults(text: str, macro: RollSpec) -> str:

@@ -79,7 +79,7 @@ class Dice:
 
     count: int
     sides: int
-    reading: str
+    notation: str
     reroll_once: range = range(0)
     reroll: range = range(0)
     explode: range = range(0)
@@ -184,7 +184,7 @@ class RollSpec(NamedTuple):
         return cls(node, parts, dice, repeats, comparison, comment)
 
     @property
-    def reading(self) -> str:
+    def notation(self) -> str:
         """Returns the expression as notation that parses back to the same thing."""
         return as_notation(self.parts)
 
@@ -211,7 +211,7 @@ def as_notation(parts: Iterable[Part]) -> str:
 
 def _text(part: Part) -> str:
     if isinstance(part, Dice):
-        return part.reading
+        return part.notation
     return part if isinstance(part, str) else f"[{part.text}]"
 
 

@@ -30,7 +30,8 @@ class Odds:
     totals: Totals
 
     @property
-    def tail_cut(self) -> bool:
+    def is_truncated(self) -> bool:
+        """Returns whether the highest totals are left out, as exploding dice have no maximum."""
         return any(dice.explode and dice.count for dice in self.spec.dice)
 
     @property
@@ -87,17 +88,18 @@ def _totals_of(term: Dice) -> Totals:
 
 
 def _weights_of_faces(term: Dice) -> dict[int, int]:
-    """Returns how likely a die is to end on each face, after any reroll, as whole weights."""
-    can_end_on = [face for face in range(1, term.sides + 1) if face not in term.reroll]
-    stand_at_once = [face for face in can_end_on if face not in term.reroll_once]
-    number_rerolled = term.sides - len(stand_at_once)
-    # Take a d6 that rerolls a 1 once. Out of 36, every face has 1 chance of coming from the reroll,
-    # and 2 to 6 each have 6 more of coming from the first roll. The weights are 1, 7, 7, 7, 7, 7.
-    weight_from_rerolls = number_rerolled
-    weight_from_first_roll = len(can_end_on)
-    weights = dict.fromkeys(can_end_on, weight_from_rerolls)
-    for face in stand_at_once:
-        weights[face] += weight_from_first_roll
+    """Returns how likely a die is to end on each face, after any reroll, as whole weights.
+
+    For a d6 that rerolls a 1 once, they are 1, 7, 7, 7, 7, 7 out of 36.
+    """
+    always_rerolled, rerolled_once = term.reroll, term.reroll_once
+    final_faces = [face for face in range(1, term.sides + 1) if face not in always_rerolled]
+    kept_at_once = [face for face in final_faces if face not in rerolled_once]
+    # Each face of the first roll weighs `len(final_faces)`. A face that is rerolled shares that
+    # out, 1 to each final face. Any other keeps it all.
+    weights = dict.fromkeys(final_faces, term.sides - len(kept_at_once))
+    for face in kept_at_once:
+        weights[face] += len(final_faces)
     return weights
 
 

@@ -47,7 +47,7 @@ class DiceRecord:
         return (*self.rolled, *self.earlier)
 
 
-def for_purpose(roll: Roll, *words: object) -> Roll:
+def labelled_roller(roll: Roll, *words: object) -> Roll:
     """Returns a roller that labels each die with `words`, such as a character's id and `check`.
 
     They are added to any label that `roll` has. A `Roll` that keeps no record comes back as it is.

@@ -40,7 +40,7 @@ def dice_term(count: str, sides: str, modifiers: str) -> Dice:
     dice = _modified(number, faces, modifiers.lower())
     if _never_ends(dice):
         raise Refusal(
-            f"{quote(dice.reading)} would never end, since every face is rolled again. "
+            f"{quote(dice.notation)} would never end, since every face is rolled again. "
             "Leave one that stops it, as in `1d6!` or `1d6rr1`."
         )
     return dice

@@ -26,7 +26,6 @@ from bot.rules.outcomes import (
     Score,
     Wound,
     bare_score,
-    read_modifier,
 )
 from bot.rules.reading.meanings import Reader
 from bot.rules.refusal import Refusal
@@ -103,7 +102,9 @@ class Hero(Sheet):
         )
 
     def read_modifier(self, typed: str | None, score: Score) -> Modifier:
-        return read_modifier(typed) if score.name == EVADE else situation_modifier(typed, score)
+        if score.name == EVADE:  # it takes a number, but no difficulty such as `hard`
+            return super().read_modifier(typed, score)
+        return situation_modifier(typed, score)
 
     def roll_check(self, score: Score, modifier: Modifier, roll: Roll, switches: Switches) -> Check:
         if score.name == EVADE:
@@ -168,8 +169,8 @@ class Hero(Sheet):
     def wound(self, hit: Hit, rolled: int, extra: int) -> Wound:
         return through_soak(hit, rolled, extra, self.armor)
 
-    def game_entries(self, *, pools: bool) -> list[Entry]:
-        """Ignores `pools`, since Extacy's only pool is HP, which `Sheet.entries` adds."""
+    def game_entries(self, *, current_values: bool) -> list[Entry]:
+        """Ignores `current_values`, since Extacy's only pool is HP, which `Sheet.entries` adds."""
         percents = {"Hit": self.hit_percent, "Evade": self.evade_percent}
         return [
             *(Rating(name=n, value=v, percent=True) for n, v in percents.items() if v is not None),

@@ -30,6 +30,7 @@ KNOWN = {
 
 
 def read_own_syntax(line: Line) -> Entry | ParsedEntry | None:
+    """Returns None, since Extacy has no entry with a syntax of its own."""
     return None
 
 

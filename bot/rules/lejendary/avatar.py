@@ -213,7 +213,7 @@ class Avatar(Sheet):
         blow = judge_attack(natural, score.value, modifier.amount)
         special = Special.ALWAYS_FAILS if natural == 100 else None
         check = Check(score, modifier, natural, blow is not Blow.MISS, special)
-        lacks_weapons_ability = score.name == "Precision"
+        lacks_weapons_ability = score.name == "Precision"  # which stands in for Weapons
         if blow is Blow.MISS:
             return Attack(weapon, check, blow, stand_in=lacks_weapons_ability)
         hit = Hit(
@@ -229,17 +229,19 @@ class Avatar(Sheet):
         return roll_harm(hit, roll)
 
     def wound(self, hit: Hit, rolled: int, extra: int) -> Wound:
-        harm, armor = max(rolled + extra, 0), self.armor
-        return Wound(harm, harm, harm, armor, stopped=0 if hit.ignores_armor else armor)
+        """Returns what armor stops of the harm that was `rolled`, plus any `extra` harm."""
+        harm = max(rolled + extra, 0)
+        stopped = 0 if hit.ignores_armor else self.armor
+        return Wound(rolled=harm, multiplied=harm, dealt=harm, armor=self.armor, stopped=stopped)
 
-    def game_entries(self, *, pools: bool) -> list[Entry]:
+    def game_entries(self, *, current_values: bool) -> list[Entry]:
         """Returns the ratings, details and Abilities. `Sheet.entries` adds Health itself.
 
-        `pools` says whether to include what is spent in play, which here means the AEPs.
+        `current_values` says whether to include what is spent in play, which here means the AEPs.
         """
         ratings = [Rating(name=n, value=v) for n, v in self.base_ratings.items() if n != "Health"]
         speed_is_dice = any(dice.name == "Speed" for dice in self.unrolled)  # so AEPs are unknown
-        if pools and self.aeps and not speed_is_dice:
+        if current_values and self.aeps and not speed_is_dice:
             ratings.append(Rating(name="AEP", value=self.aeps.maximum, current=self.aeps.current))
         if self.tablets is not None:
             ratings.append(Rating(name="Tablets", value=self.tablets))
@@ -335,10 +337,10 @@ class Avatar(Sheet):
         return any(value > had.get(key, -1) for key, value in self._bought_with_merits().items())
 
     def _bought_with_merits(self) -> dict[tuple[str, str], float]:
-        """Returns each number that `outgrows` compares, keyed by its kind and its name."""
+        """Returns each number that a player could raise only with Merits, by its kind and name."""
         numbers: dict[tuple[str, str], float] = {}
-        # A weapon's own score or bonus would be a way round buying Weapons. Of two weapons with one
-        # name, the higher number counts.
+        # A weapon's own score or bonus counts, since it is as good as a higher Weapons Ability. Of
+        # two weapons with one name, the higher number counts.
         for weapon in self.weapons:
             if weapon.hit is not None:
                 key = "hit", weapon.identity.name

@@ -2,7 +2,7 @@
 
 from bot.rules.damage import Rolled, Term
 from bot.rules.dice.notation import Roll
-from bot.rules.dice.record import for_purpose
+from bot.rules.dice.record import labelled_roller
 from bot.rules.outcomes import Blow, Hit
 
 HARM_DIE = 20
@@ -23,12 +23,12 @@ def roll_harm(hit: Hit, roll: Roll) -> Rolled:
     if hit.perfect:
         return hit.damage.at_most()
     rolled = hit.damage.roll(roll)
-    twenties = sum(faces.count(HARM_DIE) for term, faces in rolled.faces if term.sides == HARM_DIE)
+    twenties = sum(faces.count(HARM_DIE) for term, faces in rolled.faces if term.top == HARM_DIE)
     if not (hit.half_dice and twenties):
         return rolled
     extra = []
     for _ in range(twenties):
-        extra += _half_dice(for_purpose(roll, "half-die"))
+        extra += _half_dice(labelled_roller(roll, "half-die"))
     return Rolled((*rolled.faces, *extra), rolled.bonus, note="half-die")
 
 

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from bot.rules.battle.initiative import Place
 from bot.rules.dice.notation import Roll
-from bot.rules.dice.record import for_purpose
+from bot.rules.dice.record import labelled_roller
 
 SECONDS_PER_COUNT = 3
 COUNTS_PER_BLOCK = 4
@@ -19,7 +19,7 @@ def _standing(place: Place) -> tuple[float, float]:
 
 
 def _die(roll: Roll, side: str) -> int:
-    roll_for_the_side = for_purpose(roll, side)
+    roll_for_the_side = labelled_roller(roll, side)
     return roll_for_the_side(INITIATIVE_DIE)
 
 

@@ -80,7 +80,7 @@ class Purchase(NamedTuple):
     def price(self) -> int:
         return sum(self.prices)
 
-    def made_by(self, avatar: Avatar) -> Avatar:
+    def applied_to(self, avatar: Avatar) -> Avatar:
         return avatar.edited(Edit(entries=(self.entry,)))
 
 

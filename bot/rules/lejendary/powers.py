@@ -71,15 +71,16 @@ class Power(Entry):
 
     @property
     def cost(self) -> Grade:
+        """Returns what casting takes at this Power's Grade, in AEPs and time."""
         return GRADES[self.grade]
 
     @property
     def needs_tablet(self) -> bool:
         return self.ability != PSYCHOGENICS
 
-    def over(self, old: Self) -> Self:
+    def merged_into(self, old: Self) -> Self:
         """Returns this Power, with the `old` one's dice and marks wherever it gives none."""
-        erased = self.needs_tablet and (self.erased or old.erased)
+        erased = self.needs_tablet and (self.erased or old.erased)  # no edit rewrites its tablet
         return self.but(dice=self.dice or old.dice, does=self.does or old.does, erased=erased)
 
     def value_text(self, unit: str) -> str:

@@ -102,7 +102,7 @@ def _facts_from(text: str, at: int, *, is_a_score: bool) -> tuple[dict[str, Any]
         if not _can_follow(fact, facts, is_a_score=is_a_score):
             break
         if fact.get("label") == "harm" and "label" in facts:
-            del fact["label"]  # `(4 armor) d6 damage` is still armor
+            del fact["label"]  # `damage` gives the label `harm`, but `(4 armor) d6 damage` is armor
         facts |= fact
         at = match.end()
     return facts, at
@@ -136,13 +136,13 @@ def _one_spelling(label: str) -> str:
 
 
 def _can_follow(fact: Mapping[str, str], earlier: Mapping[str, str], *, is_a_score: bool) -> bool:
-    """Returns whether a fact belongs to the same entry as the `earlier` ones. Both are by field."""
+    """Returns whether a fact, such as `{"dice": "d6"}`, is of the same entry as those `earlier`."""
     if is_a_score and "number" in earlier and "spare" not in fact:
         return False  # only `spare` may follow a score's number, as in `armor 4 spare`
     if "dice" in earlier and list(fact) == ["number"]:
         return False  # it is an aside, as in `3d6 (2 shots)`
     repeated_fields = fact.keys() & earlier.keys()
-    return repeated_fields <= {"label"}  # only a label may repeat, as in `(4 armor) d6 damage`
+    return repeated_fields <= {"label"}  # only a label, such as `armor`, may follow another
 
 
 def without_unit(name: str) -> str:

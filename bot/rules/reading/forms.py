@@ -16,15 +16,17 @@ S = TypeVar("S", bound=Sheet)
 
 def read_form(shown: Sheet, boxes: Mapping[Heading, str], review: Review = UNREVIEWED) -> Reading:
     """Reads the boxes as changes to the sheet `shown`. Unchanged rows are not parsed again."""
-    shown_entries = shown.entries(pools=False)  # a form shows `Health 60`, not `Health 48/60`
+    shown_entries = shown.entries(
+        current_values=False
+    )  # a form shows `Health 60`, not `Health 48/60`
     shown_rows = {(entry.heading, shown.written(entry)): entry for entry in shown_entries}
     collector = EntryCollector(shown, review, merging=False)
     for heading, text in boxes.items():
         _read_box(collector, heading, text, shown_rows)
 
     whole_form = collector.reading()
-    submitted_entries = whole_form.if_accepted.over([])
-    return whole_form._replace(if_accepted=difference(shown_entries, submitted_entries))
+    submitted_entries = whole_form.proposed_edit.applied_to(entries=[])
+    return whole_form._replace(proposed_edit=difference(shown_entries, submitted_entries))
 
 
 def _read_box(
@@ -56,8 +58,8 @@ def as_form(sheet: S, reading: Reading) -> tuple[S, dict[Heading, str]]:
     Returns the sheet to compare the submitted form with, and each box's text. That sheet lacks any
     entries that did not fit in the form, so that their absence does not delete them.
     """
-    on_sheet = sheet.entries(pools=False)
-    edited = reading.if_accepted.over(on_sheet)
+    on_sheet = sheet.entries(current_values=False)
+    edited = reading.proposed_edit.applied_to(on_sheet)
     unreadable = _unreadable(reading)
     boxes = {}
     left_out: set[Key] = set()
@@ -86,8 +88,8 @@ def _box(
 
 def _unreadable(reading: Reading) -> list[Proposed]:
     """Returns the rows that became notes only because they could not be read, as `why` tells."""
-    notes = [proposal for proposal in reading.distinct if proposal.choice == Kind.NOTE]
-    return [note for note in notes if note.why and "\n" not in note.text]
+    notes = [proposal for proposal in reading.distinct_proposals if proposal.choice == Kind.NOTE]
+    return [note for note in notes if note.why and "\n" not in note.text]  # a row is one line
 
 
 def _row(

@@ -73,12 +73,12 @@ class Gathered:
         found = list(self.found.values())
         if ROUTINE_KEY not in self.found:
             old_routine = self._sheet.routine if ROUTINE_KEY in staying else ()
-            found = self._with_a_natural_routine(found, old_routine)
+            found = self._with_a_routine_of_body_parts(found, old_routine)
         entries = []
-        for entry in self._surest_weapon_first(found):
+        for entry in self._with_guessed_weapons_last(found):
             old = staying.get(entry.key)
             # Typing `sword x2` over an old `sword d8` keeps the d8.
-            entries.append(entry.over(old) if isinstance(old, type(entry)) else entry)
+            entries.append(entry.merged_into(old) if isinstance(old, type(entry)) else entry)
         old_notes = self._sheet.notes if NOTES_KEY in staying else ""
         return Edit((*entries, *self._notes_after(old_notes)), frozenset(self.removed))
 
@@ -90,7 +90,7 @@ class Gathered:
             return []
         return [Notes(text="\n".join([old_notes, *added] if old_notes else added))]
 
-    def _surest_weapon_first(self, entries: Sequence[Entry]) -> Iterator[Entry]:
+    def _with_guessed_weapons_last(self, entries: Sequence[Entry]) -> Iterator[Entry]:
         """Sorts the weapons, surest first, and leaves all other entries in their places.
 
         A sheet's first weapon is its usual attack, which should not be a guess.
@@ -104,7 +104,7 @@ class Gathered:
         weapons = iter(sorted(filter(_is_a_weapon, entries), key=doubt))
         return (next(weapons) if _is_a_weapon(entry) else entry for entry in entries)
 
-    def _with_a_natural_routine(
+    def _with_a_routine_of_body_parts(
         self, entries: list[Entry], old_routine: Sequence[str]
     ) -> list[Entry]:
         """Makes a routine of counted body parts: `2 claws d6, bite d8` is three attacks.
@@ -147,8 +147,8 @@ def _gear_together(first: Gear, second: Gear) -> Gear | None:
     """
     if first.rolled_with or second.rolled_with:  # dice for a quantity cannot be added up
         return None
-    merged = second.over(first)  # `first`, updated with the facts that `second` gives
-    merged_the_other_way = first.over(second)
+    merged = second.merged_into(first)  # `first`, updated with the facts that `second` gives
+    merged_the_other_way = first.merged_into(second)
     facts_clash = not _have_the_same_facts(merged, merged_the_other_way)
     if facts_clash:  # as in `axe d8, axe d6`
         return None

@@ -41,7 +41,7 @@ def _by_its_name(parsed: ParsedEntry, game: Reader) -> Iterator[Kind]:
     if is_a_multiplier(parsed, game) or (is_a_phrase and not parsed.dice):
         yield Kind.NOTE
     if words.is_armor(name) and parsed.number and not parsed.unit:
-        # Extacy's armor is a percentage, so `chain mail 4` is armor only in Lejendary.
+        # `chain mail 25` may lack its `%`. `chain mail 4` is armor only if the game counts points.
         suits_the_game = parsed.value >= _LEAST_ARMOR_PERCENTAGE or game.fits(parsed, Kind.ARMOR)
         yield Kind.ARMOR if suits_the_game else Kind.NOTE
     if _looks_like_a_supply(parsed):
@@ -76,9 +76,7 @@ def _looks_like_a_remark(parsed: ParsedEntry) -> bool:
     name = parsed.name
     if words.sounds_like_a_remark(name) or ":" in name or len(name.split()) > 4:
         return True
-    # Armor that the game can use needs no guess, so this armor is in another game's unit, such as
-    # a percentage where armor is in points.
-    if parsed.label == "armor":
+    if parsed.label == "armor":  # that is guessed at only if it is in another game's unit
         return True
     if not parsed.dice:
         return False
@@ -96,7 +94,7 @@ def _kinds_with_a_number(parsed: ParsedEntry, game: Reader) -> Iterator[Kind]:
         yield Kind.SUPPLY
     if words.sounds_like_armor(name) and game.fits(parsed, Kind.ARMOR):
         yield Kind.ARMOR
-    if words.sounds_counted(name):  # `oil 50%` names a supply, but 50% is not a quantity
+    if words.sounds_counted(name):  # a supply, whose number is no quantity: `oil 50%`
         yield Kind.NOTE
     if words.is_a_body_part(name) and not parsed.unit and parsed.value <= _MOST_FIXED_DAMAGE:
         yield Kind.WEAPON

@@ -47,12 +47,12 @@ UNREVIEWED = Review()
 
 
 class Reading(NamedTuple):
-    if_accepted: Edit
+    proposed_edit: Edit
     proposals: Sequence[Proposed] = ()
     mistakes: Sequence[str] = ()  # errors for which there is nothing to propose
 
     @property
-    def distinct(self) -> list[Proposed]:
+    def distinct_proposals(self) -> list[Proposed]:
         """Returns one proposal for each text, since a choice applies to all its repeats."""
         by_text: dict[str, Proposed] = {}
         for proposal in self.proposals:
@@ -61,15 +61,16 @@ class Reading(NamedTuple):
 
     @property
     def choices(self) -> dict[str, str]:
-        return {proposal.text: proposal.choice for proposal in self.distinct}
+        return {proposal.text: proposal.choice for proposal in self.distinct_proposals}
 
     def is_settled(self, accepted: Mapping[str, str] = {}) -> bool:
         """Returns whether it has no mistake, and every guess is among the `accepted` choices."""
         all_accepted = all(accepted.get(text) == choice for text, choice in self.choices.items())
         return all_accepted and not self.mistakes
 
-    def edit(self, accepted: Mapping[str, str] = {}) -> Edit | None:
-        return self.if_accepted if self.is_settled(accepted) else None
+    def edit_if_settled(self, accepted: Mapping[str, str] = {}) -> Edit | None:
+        """Returns the edit, or None while it has a mistake or a guess that is not `accepted`."""
+        return self.proposed_edit if self.is_settled(accepted) else None
 
     def with_mistake(self, mistake: str) -> "Reading":
         if mistake in self.mistakes:
@@ -84,7 +85,7 @@ class Reading(NamedTuple):
                 reviewed.update(entry.key for entry in proposal.entries)
         return {
             fold(entry.name): kind_of(entry)
-            for entry in self.if_accepted.entries
+            for entry in self.proposed_edit.entries
             if _has_a_kind(entry) and (entry.key in reviewed or fold(entry.name) in earlier)
         }
 
@@ -111,7 +112,7 @@ class EntryCollector:
     def __init__(self, sheet: Sheet, review: Review = UNREVIEWED, *, merging: bool = True) -> None:
         """Without `merging`, what is read replaces the sheet's entries, as in a form."""
         self._sheet, self._review = sheet, review
-        self._gathered = Gathered(sheet, sheet.entries(pools=False) if merging else [])
+        self._gathered = Gathered(sheet, sheet.entries(current_values=False) if merging else [])
         self._typed: dict[Key, str] = {}  # the text that each entry was read from
         self._line_count = 0
         self._after_a_note = False
@@ -131,7 +132,7 @@ class EntryCollector:
     def context(self, lines: Sequence[Line] = ()) -> Context:
         """Returns the clues for reading `lines`, such as that the sheet's `mace` is a weapon."""
         game_reader = self._sheet.reader
-        on_sheet = {entry.key: entry for entry in self._sheet.entries(pools=False)}
+        on_sheet = {entry.key: entry for entry in self._sheet.entries(current_values=False)}
         kinds_by_name: dict[str, list[Kind]] = {}
         spellings = dict(game_reader.KNOWN)
         for entry in filter(_has_a_kind, (on_sheet | self._gathered.found).values()):
@@ -196,9 +197,8 @@ class EntryCollector:
         if self._sheet.item(parsed.name) and line.heading is not Heading.POWERS:
             return None  # the gear of that name may be meant
         name = context.names[fold(parsed.name)]  # as the sheet spells it
-        return parsed._replace(
-            name=name, label="power", power=power._replace(marks=parsed.marks), mark=""
-        )
+        marked_power = power._replace(marks=parsed.marks)  # a word such as `heals` moves to it
+        return parsed._replace(name=name, label="power", power=marked_power, mark="")
 
     def _with_known_dice(self, parsed: ParsedEntry) -> ParsedEntry:
         """Fills in the dice of a weapon on the sheet, so that `mace hit +10` is enough."""
@@ -302,7 +302,7 @@ class EntryCollector:
 
     def _remove_entry(self, entry: Entry, typed: str, *, is_sure: bool) -> None:
         """Removes the entry, unless the review has said not to. If unsure, it is a proposal."""
-        if self._review.choices.get(typed) == LEAVE_OUT:
+        if self._review.choices.get(typed) == LEAVE_OUT:  # the removal is left out of the edit
             self._proposals.append(Proposed(typed, LEAVE_OUT, (), others={REMOVE: (entry,)}))
             return
         self._gathered.removed.add(entry.key)
@@ -370,12 +370,11 @@ class EntryCollector:
         `key` is the routine's key or the AEPs'. A routine must name weapons that the sheet has, and
         Speed limits the AEPs.
         """
-        edit = self._gathered.edit()
-        edited = edit.over(list(self._gathered.existing.values()))
+        entries = self._gathered.edit().applied_to(self._gathered.existing.values())
         # Try the routine without the AEPs, or the reverse, so that a refusal is about `key` alone.
-        the_other_key = set(_ROUTINE_AND_AEPS) - {key}
+        (other_key,) = set(_ROUTINE_AND_AEPS) - {key}
         try:
-            self._sheet.made_of([entry for entry in edited if entry.key not in the_other_key])
+            self._sheet.with_entries([entry for entry in entries if entry.key != other_key])
         except Refusal as refusal:
             return str(refusal)
         return ""

@@ -154,7 +154,7 @@ def _lines(text: str, box: Heading | None) -> Iterator[Line]:
             yield _notes(token)
         else:
             if not box or "." in gap:  # in a form's box, only a full stop ends a list
-                section.note_gap(gap)
+                section.end_list_if_parted_by(gap)
             is_an_unknown_heading = re.fullmatch(r"#+ .*|[^0-9]*:[*_ ]*", token)
             if is_an_unknown_heading:  # such as `## Tactics` or `Tactics:`
                 section = _Section(box)
@@ -178,7 +178,7 @@ class _Section:
     line_breaks_to_end: int | None = None  # None until its list has begun
     ended: bool = False
 
-    def note_gap(self, gap: str) -> None:
+    def end_list_if_parted_by(self, gap: str) -> None:
         """Sets `ended` if the `gap` before an entry suggests that the heading's list is over.
 
         In `gear: axe, rope`, the list ends with its row. If it begins on the row below `gear:`, it
@@ -234,7 +234,7 @@ def _lacks_its_damage(line: Line) -> bool:
 
 def with_bracketed_scores_on_a_row(text: str) -> str:
     """Turns the brackets of `Orc (H 40, P 30, S 10)` into line breaks, except within notes."""
-    starts_an_entry = r"(?<![^,;|\n])"
+    starts_an_entry = r"(?:^|(?<=[,;|\n]))"
     parts = re.split(rf"(?is)({starts_an_entry}{_NOTES_AND_TEXT})", text)
     # The parts alternate: other text, notes, other text. Only the other text is changed.
     parts[::2] = [re.sub(_SCORES_IN_BRACKETS, r"\n\1\n", part) for part in parts[::2]]

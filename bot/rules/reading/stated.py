@@ -17,7 +17,7 @@ def kind_stated_by(
 
     `on_sheet` holds the kinds of the sheet's entries that have this name already.
     """
-    name_is_new_and_unquoted = not (parsed.quoted or on_sheet)
+    name_is_new_and_unquoted = not on_sheet and not parsed.quoted  # quotes insist on a name
     if parsed.label == "armor" and in_another_unit(parsed, Kind.ARMOR, game):
         return None  # as for `hide 20% armor` in a game whose armor is in points
     if parsed.mark:  # it is marked `heals` or `harms`
@@ -38,8 +38,8 @@ def _by_its_place(
 ) -> Kind | None:
     """Returns the entry's kind by a trusted heading, or else by the sheet, or else by its name."""
     by_heading = _by_its_heading(parsed, line)
-    if by_heading and _takes(parsed, by_heading):
-        is_trusted = by_heading in on_sheet or _belongs(parsed, by_heading, line, game)
+    if by_heading and _has_a_value_for(parsed, by_heading):
+        is_trusted = by_heading in on_sheet or _heading_is_credible(parsed, by_heading, line, game)
         if is_trusted:
             return by_heading
     names_a_weapon_or_armor = on_sheet and set(on_sheet) <= {Kind.WEAPON, Kind.ARMOR}
@@ -62,7 +62,7 @@ def _by_the_sheet(
     `by_heading` is the kind that the heading gives. If that or the typed unit disagrees with the
     sheet, the result is None.
     """
-    fitting = [kind for kind in on_sheet if _takes(parsed, kind)]
+    fitting = [kind for kind in on_sheet if _has_a_value_for(parsed, kind)]
     if len(fitting) != 1:
         return None
     kind = fitting[0]
@@ -108,7 +108,7 @@ def _by_its_words(parsed: ParsedEntry) -> Kind | None:
     if parsed.label in ("armor", "soak") or is_spare_armor:
         return Kind.ARMOR
     # An export quotes an unusual weapon's name and labels its dice: `"Old Faithful" d6 damage`.
-    is_exported_weapon = parsed.quoted and parsed.label == "harm"
+    is_exported_weapon = parsed.quoted and parsed.label == "harm"  # the label of `damage` too
     if parsed.dice and (parsed.has_weapon_facts or is_exported_weapon):
         return Kind.WEAPON
     if parsed.is_only_dice and words.is_a_coin(parsed.name):  # as in `gold 3d6`
@@ -117,7 +117,7 @@ def _by_its_words(parsed: ParsedEntry) -> Kind | None:
     return Kind.SUPPLY if has_only_a_quantity else None
 
 
-def _takes(parsed: ParsedEntry, kind: Kind) -> bool:
+def _has_a_value_for(parsed: ParsedEntry, kind: Kind) -> bool:
     """Returns whether the entry has the sort of value that the kind takes."""
     if kind is Kind.WEAPON:  # any number must be a chance to hit, as in `sword d8 55%`
         return bool(parsed.dice) and (not parsed.number or parsed.unit == "%")
@@ -129,7 +129,7 @@ def _takes(parsed: ParsedEntry, kind: Kind) -> bool:
     return bool(parsed.number and not (parsed.dice or parsed.counted_first))
 
 
-def _belongs(parsed: ParsedEntry, kind: Kind, line: Line, game: Reader) -> bool:
+def _heading_is_credible(parsed: ParsedEntry, kind: Kind, line: Line, game: Reader) -> bool:
     """Returns whether to trust the kind that the heading gives, judging by the entry's looks."""
     if kind is Kind.RATING and kind not in game.KINDS:  # in this game, users cannot add ratings
         return False
@@ -167,10 +167,14 @@ def _by_its_last_word(parsed: ParsedEntry, game: Reader) -> Kind | None:
     """Returns the kind of a name that can mean only one thing, such as `long sword`."""
     if words.is_a_phrase(parsed.name):
         return None
-    if words.is_a_weapon(parsed.name) and _takes(parsed, Kind.WEAPON):
+    if words.is_a_weapon(parsed.name) and _has_a_value_for(parsed, Kind.WEAPON):
         return Kind.WEAPON
-    if words.is_armor(parsed.name) and _takes(parsed, Kind.ARMOR) and game.fits(parsed, Kind.ARMOR):
+    if (
+        words.is_armor(parsed.name)
+        and _has_a_value_for(parsed, Kind.ARMOR)
+        and game.fits(parsed, Kind.ARMOR)
+    ):
         return Kind.ARMOR
-    if words.is_a_supply(parsed.name) and _takes(parsed, Kind.SUPPLY):
+    if words.is_a_supply(parsed.name) and _has_a_value_for(parsed, Kind.SUPPLY):
         return Kind.SUPPLY
     return None

@@ -39,7 +39,9 @@ def stat_block_file(about: Mapping[str, str], entries: str) -> bytes:
 def written_to_read_back(entry: Entry, sheet: Sheet) -> str:
     """Returns the entry as text, with quotes round whatever would otherwise be misread."""
     if isinstance(entry, Routine):
-        names = (name if _is_plain(name) else quoted(name) for name in entry.weapons)
+        names = (
+            name if _needs_no_quotes_in_a_routine(name) else quoted(name) for name in entry.weapons
+        )
         return sheet.written(entry.but(weapons=tuple(names)))
     if isinstance(entry, Gear):
         entry = entry.but(own_name=None)  # text has no way to say `own_name`
@@ -81,14 +83,14 @@ def _reads_back(text: str, entry: Entry, sheet: Sheet) -> bool:
         if named_among(other_gear, entry.name):  # as `arrow` would join a stack of `arrows`
             return False
     reading = read_lines(sheet.blank(), split_into_lines(text, entry.heading))
-    as_read = reading.edit()  # None if the text has a mistake or needs a review
+    as_read = reading.edit_if_settled()  # None if the text has a mistake or needs a review
     if as_read and isinstance(entry, Rating | Gear) and entry.rolled_with:
         # The text `gold x2d6` omits the number that the entry holds, so compare the two as text.
         return [sheet.written(each) for each in as_read.entries] == [sheet.written(entry)]
     return as_read == Edit((entry,))
 
 
-def _is_plain(weapon: str) -> bool:
+def _needs_no_quotes_in_a_routine(weapon: str) -> bool:
     return weapon.replace(" ", "").isalpha() and not {"and", "then"} & set(weapon.split())
 
 

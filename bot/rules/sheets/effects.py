@@ -44,6 +44,7 @@ class Effect(Value):
 
     @property
     def has_rolls_left(self) -> bool:
+        """Returns whether it changes health `each` tick, for a number of ticks that are `left`."""
         return bool(self.each and self.left)
 
 
@@ -63,7 +64,7 @@ def read_signed(typed: str, option: str) -> str:
     if not text.startswith(("+", "-")):
         raise Refusal(f"Give `{option}` a sign, as in {quote('+' + text)} or {quote('-' + text)}.")
     amount = read_damage(text[1:].strip())
-    within("The number of an effect's dice", sum(t.dice for t in amount.terms), 0, MAX_EFFECT_DICE)
+    within("The number of an effect's dice", sum(t.times for t in amount.terms), 0, MAX_EFFECT_DICE)
     if option == "damage" and text[0] == "-" and amount.terms:
         raise Refusal("`damage` can add dice, but takes away only a number, as in `-2`.")
     return f"{text[0]}{amount}"
@@ -71,10 +72,9 @@ def read_signed(typed: str, option: str) -> str:
 
 def checked_effect(effect: Effect) -> Effect:
     """Checks an imported effect against the limits on typed ones, and returns it tidied."""
-    damage, each = effect.damage or "0", effect.each or "0"
-    return effect.but(
-        name=tidy(effect.name), damage=read_signed(damage, "damage"), each=read_signed(each, "each")
-    )
+    damage_bonus = read_signed(effect.damage or "0", option="damage")
+    health_each_tick = read_signed(effect.each or "0", option="each")
+    return effect.but(name=tidy(effect.name), damage=damage_bonus, each=health_each_tick)
 
 
 def boosted(damage: Damage, effects: Iterable[Effect]) -> Damage:

@@ -46,8 +46,8 @@ class Entry(Value):
     def key(self) -> Key:
         return self.heading, fold(self.name)
 
-    def over(self, old: Self) -> Self:
-        """Returns what an edit leaves, if it gives this entry in place of `old`."""
+    def merged_into(self, old: Self) -> Self:
+        """Returns the entry that is saved when this one is typed over `old`: by default, itself."""
         return self
 
     @abstractmethod
@@ -175,7 +175,8 @@ class Gear(Entry):
 
     def counted(self, count: int) -> Self:
         """Returns that many of it. One weapon or piece of armor is written with no number."""
-        single = count == 1 and self.is_wielded and not self.uses_itself
+        is_thrown = self.uses_itself  # such as a dart, which is always counted
+        single = count == 1 and self.is_wielded and not is_thrown
         return self.but(quantity=None if single else count)
 
     def renamed(self, name: str) -> Self:
@@ -191,6 +192,7 @@ class Gear(Entry):
 
     @property
     def is_weapon(self) -> bool:
+        """Returns whether it is for `/attack`. Dice that are marked in `does` are for `/use`."""
         return bool(self.dice) and not self.does
 
     @property
@@ -254,11 +256,11 @@ class Gear(Entry):
         return " ".join(facts)
 
     def written(self, unit: str) -> str:
-        if self.name in CURRENCY_SIGNS:
+        if self.name in CURRENCY_SIGNS:  # `$1,200`, or `$2d6` while its dice are yet to be rolled
             return self.name + (self.rolled_with or f"{self.count:,}")
         return super().written(unit)
 
-    def over(self, old: Self) -> Self:
+    def merged_into(self, old: Self) -> Self:
         """Returns `old`, under its own name, updated with the fields that this item sets.
 
         Some fields are replaced in pairs: `hit +5` sets `hit_bonus`, and clears an old `hit` of 55.
@@ -310,7 +312,7 @@ class Edit(NamedTuple):
     removed: frozenset[Key] = frozenset()
     order: tuple[Key, ...] = ()  # the keys of the entries that are to come first
 
-    def over(self, entries: Iterable[Entry]) -> list[Entry]:
+    def applied_to(self, entries: Iterable[Entry]) -> list[Entry]:
         """Returns the entries with this edit applied. Those whose keys `order` lists come first."""
         kept = (entry for entry in entries if entry.key not in self.removed)
         merged = {entry.key: entry for entry in (*kept, *self.entries)}

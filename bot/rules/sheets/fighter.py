@@ -6,7 +6,7 @@ from typing import ClassVar, Self
 
 from bot.rules.damage import Damage, Rolled, looks_like_damage, read_damage
 from bot.rules.dice.notation import Roll
-from bot.rules.dice.record import for_purpose
+from bot.rules.dice.record import labelled_roller
 from bot.rules.outcomes import (
     Attack,
     Check,
@@ -65,6 +65,7 @@ class Fighter(Value):
         """Returns the score of that name, or a bare number as this game would roll it."""
 
     def read_modifier(self, typed: str | None, score: Score) -> Modifier:
+        """Parses a typed number. A game may override this, to take words that depend on `score`."""
         return read_modifier(typed)
 
     def modifier_for(
@@ -144,7 +145,7 @@ class Fighter(Value):
         # With `routine: bite, claw`, a new item called `claw` would become one of the attacks, and
         # one called `routine` would clash with the entry itself.
         reserved_names = frozenset([ROUTINE_NAME, *map(fold, self.routine)])
-        return Inventory(told_apart(self.gear), expected=former_weapons, reserved=reserved_names)
+        return Inventory(told_apart(self.gear), away=former_weapons, reserved=reserved_names)
 
     def item(self, name: str) -> Gear | None:
         return named_among(self.gear, name)
@@ -156,7 +157,7 @@ class Fighter(Value):
 
     @property
     def routine_at_hand(self) -> list[Gear]:
-        """Returns the routine's weapons, without any that are away."""
+        """Returns the routine's weapons, without any that have left or become things to `/use`."""
         items = map(self.item, self.routine)
         return [item for item in items if item and not item.does]
 
@@ -166,7 +167,7 @@ class Fighter(Value):
         return self.routine_at_hand or self.weapons[:1]
 
     def as_it_stands(self) -> Self:
-        """Returns the sheet with no trace of the weapons that are away."""
+        """Returns the sheet with no trace of weapons that have left it, such as by a hand-over."""
         return self.but(routine=tuple(weapon.name for weapon in self.routine_at_hand), absent=())
 
     def arms(self, typed: str | None) -> list[Gear]:
@@ -247,24 +248,25 @@ class Fighter(Value):
         return max(worn + sum([effect.armor for effect in self.effects]), 0)
 
     def evade(self, hit: Hit, roll: Roll, switches: Switches) -> Evasion:
-        """Rolls to evade the hit, in a game that allows it."""
+        """Returns that there was no evading. A game that allows it overrides this with a roll."""
         return Evasion()
 
     def roll_damage(self, hit: Hit, roll: Roll) -> Rolled:
         return hit.damage.roll(roll)
 
     @abstractmethod
-    def wound(self, hit: Hit, rolled: int, extra: int) -> Wound: ...
+    def wound(self, hit: Hit, rolled: int, extra: int) -> Wound:
+        """Returns what armor stops of the damage that was `rolled`, plus any `extra` damage."""
 
     def take(self, hit: Hit, roll: Roll, switches: Switches, who: str = "") -> Landing:
         """Rolls this sheet's evade and the hit's damage. It returns them, and changes no health.
 
         `who` is the id of this sheet's character, under which the evade's die is recorded.
         """
-        evasion = self.evade(hit, for_purpose(roll, "evade", who), switches)
+        evasion = self.evade(hit, labelled_roller(roll, "evade", who), switches)
         if evasion.evaded:
             return Landing(evasion, None)
-        rolled = self.roll_damage(hit, for_purpose(roll, "damage"))
+        rolled = self.roll_damage(hit, labelled_roller(roll, "damage"))
         wound = self.wound(hit, rolled.total, evasion.extra_damage + hit.extra)
         wards = tuple(e.name for e in self.effects if e.armor and not hit.ignores_armor)
         return Landing(evasion, (rolled, wound), hit.effects, wards)

@@ -21,7 +21,7 @@ class Inventory:
     """
 
     things: tuple[Gear, ...] = ()
-    expected: tuple[Gear, ...] = ()  # things that are away, which come back under these names
+    away: tuple[Gear, ...] = ()  # things that are away, which come back under these names
     reserved: frozenset[str] = frozenset()  # folded names that no other newcomer may take
 
     @cached_property
@@ -38,6 +38,7 @@ class Inventory:
 
     @cached_property
     def _numbered(self) -> list[Gear]:
+        """Returns the things in stock such as `Potion #2`. Only these have an `own_name`."""
         return [thing for thing in self.things if thing.own_name and thing.count]
 
     def count_of(self, name: str) -> int:
@@ -64,7 +65,7 @@ class Inventory:
         """Takes away parcels, which must all be held.
 
         A supply that runs out stays listed at 0. A weapon or armor that does is moved to
-        `expected`, so that it gets its name back if it returns.
+        `away`, so that it gets its name back if it returns.
         """
         things, gone = dict(self._by_name), []
         for parcel in parcels:
@@ -72,7 +73,7 @@ class Inventory:
             things[key] = things[key].counted(things[key].count - parcel.count)
             if things[key].is_wielded and not things[key].count:
                 gone.append(things.pop(key))
-        return replace(self, things=tuple(things.values()), expected=(*self.expected, *gone))
+        return replace(self, things=tuple(things.values()), away=(*self.away, *gone))
 
     def plus(self, parcels: Iterable[Gear]) -> tuple[Self, list[str]]:
         """Adds the parcels, and also returns the name that each now goes by."""
@@ -124,7 +125,7 @@ class Inventory:
 
     @cached_property
     def _former_names(self) -> dict[Identity, str]:
-        return {thing.identity: thing.name for thing in self.expected}
+        return {thing.identity: thing.name for thing in self.away}
 
     def without_the_used_up(self) -> Self:
         return replace(self, things=tuple(thing for thing in self.things if thing.count))
@@ -156,8 +157,8 @@ def _thing_called(name: str, things: Mapping[str, Gear]) -> Gear | None:
 
 
 def _none_in_stock(name: str, things: Mapping[str, Gear]) -> bool:
-    rival = _thing_called(name, things)
-    return rival is None or rival.count == 0
+    thing = _thing_called(name, things)
+    return thing is None or thing.count == 0
 
 
 def _identities_like(thing: Gear) -> Iterator[Identity]:

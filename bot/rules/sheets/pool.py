@@ -45,4 +45,5 @@ class RoughPool(Pool):
     """Health with its numbers taken away. It has four steps, from down to unhurt."""
 
     def __str__(self) -> str:
-        return ("down", "badly hurt", "hurt", "unhurt")[max(self.current, 0)]
+        word_by_step = {1: "badly hurt", 2: "hurt", 3: "unhurt"}
+        return word_by_step.get(self.current, "down")

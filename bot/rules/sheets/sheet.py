@@ -50,14 +50,13 @@ class Sheet(Fighter):
 
         A weapon that has left is remembered in `absent`, to get its old place back if it returns.
         """
-        # Without `told_apart`, an identical `sword` and `sword #2` would share one place in order.
-        old_gear = told_apart(self.gear)
+        old_gear = told_apart(self.gear)  # so that two weapons that are alike each keep a place
         new_gear = inventory.things
         gear, absent = weapons_in_their_old_order(old_gear, new_gear, self.absent, self.routine)
-        return self._unless_too_large(self.but(gear=gear, absent=absent))
+        return self._require_size_limits(self.but(gear=gear, absent=absent))
 
     @abstractmethod
-    def game_entries(self, *, pools: bool) -> list[Entry]:
+    def game_entries(self, *, current_values: bool) -> list[Entry]:
         """Returns the game's own entries that stand between health and gear."""
 
     def power_entries(self) -> Sequence[Entry]:
@@ -67,13 +66,13 @@ class Sheet(Fighter):
         """Returns the Ability and Grade of the sheet's Power of that name, if it has one."""
         return None
 
-    def entries(self, *, pools: bool = True) -> list[Entry]:
-        """Returns every entry. Without `pools`, current values such as health are left out."""
+    def entries(self, *, current_values: bool = True) -> list[Entry]:
+        """Returns every entry. With `current_values`, health is `48/60`, and not just `60`."""
         entries: list[Entry] = []
         if self.health:
-            current = self.health.current if pools else None
+            current = self.health.current if current_values else None
             entries += [Rating(name=self.words.health, value=self.health.maximum, current=current)]
-        entries += self.game_entries(pools=pools)
+        entries += self.game_entries(current_values=current_values)
         entries += self.gear
         if self.routine:
             entries += [Routine(weapons=self.routine)]
@@ -94,9 +93,9 @@ class Sheet(Fighter):
         health = (Heading.RATINGS, fold(self.words.health))
         if health in values:
             values[health] = max(values[health], 1)
-        entries = self.entries(pools=False)
+        entries = self.entries(current_values=False)
         rolled = [with_value(e, values[e.key]) if e.key in values else e for e in entries]
-        return self.made_of(rolled), rolls
+        return self.with_entries(rolled), rolls
 
     @abstractmethod
     def with_game_entries(self, entries: Sequence[Entry]) -> Self:
@@ -135,19 +134,21 @@ class Sheet(Fighter):
         return warnings
 
     def edited(self, edit: Edit) -> Self:
-        return self._unless_too_large(self.made_of(edit.over(self.entries(pools=False))))
+        """Returns the sheet with the edit made, or refuses if that would be too large."""
+        entries = edit.applied_to(self.entries(current_values=False))
+        return self._require_size_limits(self.with_entries(entries))
 
-    def _unless_too_large(self, changed: Self) -> Self:
+    def _require_size_limits(self, changed: Self) -> Self:
         """Returns `changed`, or refuses if it is over a size limit and bigger than this sheet."""
-        entry_count = len(changed.entries(pools=False))
-        if entry_count > MAX_ENTRIES and entry_count > len(self.entries(pools=False)):
+        entry_count = len(changed.entries(current_values=False))
+        if entry_count > MAX_ENTRIES and entry_count > len(self.entries(current_values=False)):
             raise Refusal(f"A sheet can hold at most {MAX_ENTRIES} entries.")
         for heading, text in changed.boxes().items():
             if len(text) > MAX_BOX and len(text) > len(self.boxes()[heading]):
                 at_most(f"The {self.words.headings[heading]} section", text, MAX_BOX)  # refuses
         return changed
 
-    def made_of(self, entries: Sequence[Entry]) -> Self:
+    def with_entries(self, entries: Sequence[Entry]) -> Self:
         """Returns the sheet with exactly these entries. Wounds and effects stay."""
         health_key = (Heading.RATINGS, fold(self.words.health))
         health = next((entry for entry in entries if entry.key == health_key), None)
@@ -188,7 +189,7 @@ class Sheet(Fighter):
         edit_since = before.edit_to(self)  # what happened to the sheet while the request waited
         stale_keys = {entry.key for entry in edit_since.entries} | edit_since.removed
         # `edit_to` leaves out current values, such as the 48 of `health 48/60`, so add those here.
-        new_current_values = before.edited(request)._pools_that_differ_in(after)
+        new_current_values = before.edited(request)._current_values_that_differ_in(after)
         wanted = (*request.entries, *new_current_values)
         to_set = tuple(entry for entry in wanted if entry.key not in stale_keys)
         to_remove = request.removed - stale_keys
@@ -201,10 +202,10 @@ class Sheet(Fighter):
 
     def edit_to(self, other: "Sheet") -> Edit:
         """Returns the edit that gives `other`, apart from current values such as health."""
-        return difference(self.entries(pools=False), other.entries(pools=False))
+        return difference(self.entries(current_values=False), other.entries(current_values=False))
 
-    def _pools_that_differ_in(self, other: "Sheet") -> Sequence[Entry]:
-        """Returns entries such as `health 48/60` of a sheet that differs only in current values."""
+    def _current_values_that_differ_in(self, other: "Sheet") -> Sequence[Entry]:
+        """Returns entries such as `health 48/60` of `other`, which is otherwise like this sheet."""
         return difference(self.entries(), other.entries()).entries
 
     def rested(self) -> Self:
@@ -216,7 +217,7 @@ class Sheet(Fighter):
 
     def boxes(self) -> dict[Heading, str]:
         """Returns the text of each box of the sheet's form."""
-        entries = self.entries(pools=False)
+        entries = self.entries(current_values=False)
         return {
             heading: "\n".join(self.written(e) for e in entries if e.heading is heading)
             for heading in self.words.headings

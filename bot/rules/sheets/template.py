@@ -43,7 +43,7 @@ class Template(Value):
         return rested.but(gear=self.gear, routine=self.routine, effects=self.effects)
 
     def with_what_is_missing(self, sheet: S) -> S:
-        """Returns the sheet with the gear that it has lost in play and its copies still get."""
+        """Returns the NPC's sheet, with any of this template's gear that it no longer has."""
         missing = (item for item in self.gear if not sheet.item(item.name))
         return sheet.but(gear=(*sheet.gear, *missing))
 
@@ -68,7 +68,7 @@ class Template(Value):
     def _gear_after(
         self, edit: Edit, npc_gear: dict[str, Gear]
     ) -> tuple[dict[str, Gear], set[Key]]:
-        """Returns the template's new gear, and the keys of items that take the edit's count.
+        """Returns the template's gear after the edit, and the keys of items whose count it sets.
 
         `npc_gear` is what the NPC itself had before the edit. Both dicts are by folded name.
         """
@@ -81,7 +81,7 @@ class Template(Value):
                 count_for_copies = gear[name].quantity
                 gear[name] = item.but(quantity=count_for_copies)
             else:
-                gear[name] = item.but(rolled_with=None)  # dice for a count are kept in `unrolled`
+                gear[name] = item.but(rolled_with=None)  # a count's dice are kept apart from gear
                 recounted.add(item.key)
         return gear, recounted
 
@@ -146,4 +146,5 @@ def _by_name(gear: Iterable[Gear]) -> dict[str, Gear]:
 
 def _lasting_effects(effects: Iterable[Effect]) -> tuple[Effect, ...]:
     """Returns the effects that can be part of a creature, such as a troll's healing."""
-    return tuple(e.but(waits=False) for e in effects if not (e.left or e.skip))
+    endless = [effect for effect in effects if effect.left is None]
+    return tuple(effect.lasting(ticks=None) for effect in endless if not effect.skip)

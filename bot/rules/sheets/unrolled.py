@@ -30,6 +30,7 @@ class Unrolled(Value):
         return self.heading, fold(self.name)
 
     def roll(self, roll: Roll) -> RollResult:
+        # In a range of things, such as `4-20 gold`, each number is as likely as any other.
         dice = with_even_odds(self.dice) if self.heading is Heading.GEAR else self.dice
         (result,) = roll_all([parse_amount(dice, ranges=True)], roll)
         return result

@@ -94,7 +94,7 @@ def _split_count(pattern: re.Pattern[str], part: str, names: Container[str]) -> 
 
 
 def with_counts_written_out(parts: Iterable[str], names: Container[str] = ()) -> list[str]:
-    """Returns a routine's weapons, with `claw x2` written out as two."""
+    """Returns a routine's weapons, with `claw x2` written out as two unless it is among `names`."""
     counts = []
     for part in parts:
         if part:

@@ -75,6 +75,7 @@ def _as_one_move(terms: Json, games: Games) -> None:
     """Rewrites an `items` offer's terms in place, as one move of losses and gains by holder.
 
     The old terms had an `item`, its `changes` in quantity by holder, and `more` of the same.
+    Each item is also labelled with the game that `games` knows it to be from.
     """
     move: Json = {"losses": {}, "gains": {}}
     for old in (terms, *terms.get("more", [])):
@@ -121,7 +122,7 @@ def _offer(terms: Json, names: OldNames, get_games: Callable[[], Games]) -> None
             terms["failed"] = [who for who, line in results if line and "**Failure**" in line]
     elif terms["kind"] == "loot":
         _note_games(terms["things"], get_games())
-        # A thing that still has its `hit` was a player's. The foes' own had theirs taken off.
+        # Foes' own weapons lost their `hit` score as loot, so one that has it was handed to them.
         terms["handed"] = [thing["name"] for thing in terms["things"] if thing.get("hit")]
     elif terms["kind"] == "secret" and not terms.get("rolled_for"):
         terms["rolled_for"] = sorted(names.named_in(terms["title"]))
@@ -131,17 +132,18 @@ def _upgrade_the_log(connection: Connection, server: int, names: OldNames) -> No
     """Upgrades a server's log events. A plain sentence gains the ids of those it is `about`."""
     execute = connection.execute
     for (number,) in execute("SELECT number FROM log WHERE server = ?", (server,)).fetchall():
-        where, ids = "WHERE server = ? AND number = ?", (server, number)
-        events = json.loads(stored := execute(f"SELECT deeds FROM log {where}", ids).fetchone()[0])
+        where, entry = "WHERE server = ? AND number = ?", (server, number)
+        (stored,) = execute(f"SELECT deeds FROM log {where}", entry).fetchone()
+        events = json.loads(stored)
         for event in events:
             if event["kind"] == "sentence":
-                rows = execute(f"SELECT key FROM journal {where} AND shelf = 'characters'", ids)
+                rows = execute(f"SELECT key FROM journal {where} AND shelf = 'characters'", entry)
                 named = names.named_in(f"{event['text']} {event.get('gm_note', '')}")
                 event["about"] = sorted(named | {key for (key,) in rows})
             event.pop("later_dice", None)
             _words_into_values(event)
         if (upgraded := dumped(events)) != stored:
-            execute(f"UPDATE log SET deeds = ? {where}", (upgraded, *ids))
+            execute(f"UPDATE log SET deeds = ? {where}", (upgraded, *entry))
 
 
 def _words_into_values(event: Json) -> None:
