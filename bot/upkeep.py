@@ -57,7 +57,7 @@ class Upkeep:
         """
         # The event loop's clock is steady, whatever happens to the host's own.
         self._discord_minus_loop_time = seconds - asyncio.get_running_loop().time()
-        now = self._now().by_the_earlier_clock
+        now = self._now().earlier_of_host_and_discord
         is_overdue = now - self._swept_at > DAY
         if is_overdue and self.daily.is_running() and not self._sweeping.locked():
             self._swept_at = now  # so that no second sweep is started
@@ -66,7 +66,7 @@ class Upkeep:
     async def note_membership(self, server: int, *, left: bool) -> None:
         """Records that the bot has joined the server or, with `left`, been removed from it."""
         self._last_use_recorded_on.pop(server, None)  # so that a later use today is noted afresh
-        left_at = self._now().by_the_later_clock if left else None
+        left_at = self._now().later_of_host_and_discord if left else None
         await self._client.database.transact(
             lambda c: retention.note_membership(c, server, self._application, left_at)
         )
@@ -74,7 +74,7 @@ class Upkeep:
     async def note_use_without_bot(self, server: int) -> None:
         """Records, once a day, the use of a server that added the app without its bot user."""
         today = discord.utils.utcnow().date()
-        used_at = self._now().by_the_later_clock
+        used_at = self._now().later_of_host_and_discord
         if self._last_use_recorded_on.get(server) != today and not self._client.stopping:
             with suppress(NotSaved):
                 await self._client.database.transact(
@@ -90,7 +90,7 @@ class Upkeep:
         await self._sweep()
 
     async def back_up_if_due(self) -> None:
-        """Takes today's backup. The daily timer alone would miss it, as it stops in sleep."""
+        """Takes today's backup, which the daily timer misses if the computer was asleep."""
         if self.daily.is_running() and self._backed_up_on != discord.utils.utcnow().date():
             await self._back_up()
 
@@ -107,7 +107,7 @@ class Upkeep:
         with _logging_failure("Finishing an erasure"):
             for server, user in await database.transact(erasure.pending):
                 batch = erasure.batches_for(user)
-                await database.in_batches(partial(_in_server, batch, server))
+                await database.in_batches(partial(_run_erasure_batch, batch, server))
                 await database.flush()
 
     async def _sweep(self) -> None:
@@ -115,7 +115,7 @@ class Upkeep:
         async with self._sweeping:
             now = self._now()
             database = self._client.database
-            self._swept_at = now.by_the_earlier_clock
+            self._swept_at = now.earlier_of_host_and_discord
             with _logging_failure("Today's erasing of servers"):
                 await self._erase_servers(now)
             with _logging_failure("Today's sweep of old data"):
@@ -143,7 +143,7 @@ class Upkeep:
         return server in dict(still_due) and erasure.erase_server(Store(connection, server))
 
 
-def _in_server(batch: erasure.ErasureBatch, server: int, connection: Connection) -> bool:
+def _run_erasure_batch(batch: erasure.ErasureBatch, server: int, connection: Connection) -> bool:
     return batch(Store(connection, server))
 
 

@@ -80,7 +80,7 @@ def _fits(typed: str, label: str, value: str) -> bool:
 
 
 def _may_stand_for(typed: str, label: str, value: str) -> bool:
-    """Returns whether the text is a suggestion's whole label, or ends in part of its value."""
+    """Returns whether the text is a suggestion's label, or its last item is part of the value."""
     _, _, last_in_the_list = fold(typed).rpartition(",")
     return fold(typed) == fold(label) or last_in_the_list.strip() in fold(value)
 

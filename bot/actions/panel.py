@@ -8,7 +8,7 @@ from bot.actions.base.presence import ask_if_down, require_living
 from bot.actions.base.table import Table
 from bot.actions.fight import attacks
 from bot.actions.fight.actors import plays_a_latecomer, waiting_on_caller, who_acts
-from bot.actions.fight.turns import require_action_left, same_fight
+from bot.actions.fight.turns import fight_of_the_button, require_action_left
 from bot.actions.lejendary import casting
 from bot.actions.lejendary.powers import avatar_of
 from bot.actions.things import using
@@ -25,7 +25,7 @@ from bot.rules.sheets.entries import Gear
 from bot.rules.sheets.sheet import Sheet
 
 
-def _sides_up(table: Table, fight: Fight) -> list[list[Character]]:
+def _sides_whose_turn_it_is(table: Table, fight: Fight) -> list[list[Character]]:
     """Returns the characters that the caller could act for now, in a list for each side."""
     # A latecomer is a player's active character who has not joined the fight, and so has no side.
     if plays_a_latecomer(table, fight):
@@ -44,7 +44,7 @@ def _actors(table: Table, fight: Fight, who: str | None) -> list[Character]:
 
     Without `who`, a GM acts for a whole side whose turn it is, and a player for one character.
     """
-    sides = [] if who else _sides_up(table, fight)
+    sides = [] if who else _sides_whose_turn_it_is(table, fight)
     actors = sides[0] if sides and table.is_gm else who_acts(table, who, fight.game)
     _require_may_act(table, fight, actors)
     return actors
@@ -91,7 +91,7 @@ def _one_who_can(
     If it is the turn of several characters, a GM gets the first whose sheet passes the test `can`.
     """
     if table.is_gm and not who:
-        for side in _sides_up(table, fight):
+        for side in _sides_whose_turn_it_is(table, fight):
             for character in side:
                 if can(character.sheet):
                     return character
@@ -101,10 +101,12 @@ def _one_who_can(
 @action("turns.attack_pressed")
 def attack_pressed(table: Table, turn: str, who: str | None = None) -> Card:
     """Opens the attack panel. `turn` identifies the turn whose tracker was pressed."""
-    fight = same_fight(table, turn)
+    fight = fight_of_the_button(table, turn)
     armed_sides = []
     if table.is_gm and not who:
-        armed_sides = [side for side in _sides_up(table, fight) if _armed(fight, side)]
+        armed_sides = [
+            side for side in _sides_whose_turn_it_is(table, fight) if _armed(fight, side)
+        ]
     actors = armed_sides[0] if armed_sides else _actors(table, fight, who)
     setup = _attacking(fight, PanelSetup(turn=turn, actors=()), actors)
     return _card(table, fight, setup, table.save_offer(setup))
@@ -113,7 +115,7 @@ def attack_pressed(table: Table, turn: str, who: str | None = None) -> Card:
 @action("panel.cast_pressed")
 def cast_pressed(table: Table, turn: str, who: str | None = None) -> Card:
     """Opens the casting panel. `turn` identifies the turn whose tracker was pressed."""
-    fight = same_fight(table, turn)
+    fight = fight_of_the_button(table, turn)
     caster = _one_who_can(table, fight, who, lambda s: isinstance(s, Avatar) and s.ready_powers())
     powers = avatar_of(caster).ready_powers()
     if not powers:
@@ -127,7 +129,7 @@ def cast_pressed(table: Table, turn: str, who: str | None = None) -> Card:
 @action("panel.use_pressed")
 def use_pressed(table: Table, turn: str, who: str | None = None) -> Card:
     """Opens the panel for using a thing. `turn` identifies the turn whose tracker was pressed."""
-    fight = same_fight(table, turn)
+    fight = fight_of_the_button(table, turn)
     user = _one_who_can(table, fight, who, lambda sheet: sheet.things_to_use)
     things = user.sheet.things_to_use
     if not things:
@@ -166,7 +168,7 @@ def _card(table: Table, fight: Fight, setup: PanelSetup, offer: str) -> Card:
     actors = [table.character(who) for who in setup.actors]
     targets = _targets(table, fight, setup, actors)
     attacking = not (setup.power or setup.thing)
-    sides_to_pick = _sides_up(table, fight) if table.is_gm and attacking else []
+    sides_to_pick = _sides_whose_turn_it_is(table, fight) if table.is_gm and attacking else []
     return panel_card(
         setup,
         offer,
@@ -185,10 +187,10 @@ def adjust(table: Table, offer: str, what: str, chosen: str) -> Card:
     the pick.
     """
     stored, setup = table.read_offer(offer, PanelSetup)
-    fight = same_fight(table, setup.turn)
+    fight = fight_of_the_button(table, setup.turn)
     unless_usual = None if chosen == USUAL else chosen
     if what == "who":
-        if actors := _picked(_sides_up(table, fight), chosen):
+        if actors := _picked(_sides_whose_turn_it_is(table, fight), chosen):
             setup = _attacking(fight, setup, actors)
     elif what == "weapon":
         setup = setup.but(weapon=unless_usual)
@@ -225,7 +227,7 @@ def go(
     `weapon` to use, and what to use `instead` of a lost weapon.
     """
     setup = table.claim(offer, PanelSetup)
-    fight = same_fight(table, setup.turn)
+    fight = fight_of_the_button(table, setup.turn)
     actors = _ready_to_go(table, fight, setup)
     targets = [table.character(who) for who in chosen.split()]
     actor = actors[0]

@@ -58,7 +58,7 @@ class Reply(NamedTuple):
     redrawn: Card | None = None
     key: str = ""  # the key by which a later action can mark these cards
     saved: bool = False
-    unsaved: Offer | None = None  # a form's offer, still to be saved
+    unsaved_form_offer: Offer | None = None  # a form's offer, still to be saved
     slower_job: Job[Card] | None = None  # work still to be done, whose card replaces the answer
 
     def with_unsent_parts_of(self, earlier: "Reply") -> "Reply":
@@ -124,7 +124,7 @@ def _attempt(
     try:
         answer = keep_secrets(table, work(table))
         if isinstance(answer, OpenForm):
-            return Reply(answer.form, unsaved=answer.offer)
+            return Reply(answer.form, unsaved_form_offer=answer.offer)
         if isinstance(answer, SetUpCheck):
             return Reply(answer)
         if isinstance(answer, Done) or table.store.written:

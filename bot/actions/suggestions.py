@@ -182,10 +182,9 @@ def party_scores(table: Table, typed: Typed) -> Iterable[Suggestion]:
 
 
 def difficulties(table: Table, typed: Typed) -> Iterable[Suggestion]:
-    games = {
-        game_here(table),
-        *(c.game for c in callers_characters(table) or party_listings(table, None)),
-    }
+    """Suggests those of this table's game, and of the caller's characters or else the party."""
+    characters = callers_characters(table) or party_listings(table, game=None)
+    games = {game_here(table)} | {character.game for character in characters}
     return [
         (d, modifiers_text(d)) for name in GAMES if name in games for d in GAMES[name].difficulties
     ]

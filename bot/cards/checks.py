@@ -67,8 +67,9 @@ def score_line(check: Check) -> str:
 
 
 def die_line(check: Check) -> str:
-    written = f" {check.score.notation}" if check.score.notation else ""
-    return f"d{check.score.sides}{written} = **{check.natural}**"
+    """Returns text such as `d100 = 38` or, where the game writes the score, `d25 (15) = 9`."""
+    score = f" {check.score.notation}" if check.score.notation else ""
+    return f"d{check.score.sides}{score} = **{check.natural}**"
 
 
 def switch_note(switch: str) -> str:

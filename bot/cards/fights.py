@@ -89,6 +89,7 @@ def _text(view: FightView) -> str:
     rows = _rows(view)
 
     def version(name_room: int, details_room: int) -> str:
+        """Returns the tracker's text, with names and details cut to that many characters."""
         texts = (_row(view, row, name_room, details_room) for row in rows)
         footer = lines(_dice_line(view.unanswered), _whose_turn(view, name_room))
         return lines(*texts, "\n" + footer)

@@ -22,7 +22,7 @@ _TARGETS_PER_ROW = 4
 
 class _Question(NamedTuple):
     text: str
-    terms: str | None  # what has been chosen so far, such as the weapon and modifier
+    details: str | None  # what has been chosen so far, such as the weapon and modifier
     most_targets: int
 
 
@@ -51,7 +51,7 @@ def panel_card(
         button(t.name, Verb.GO, offer, t.id, tone=Tone.PLAIN) for t in targets[:most_buttons]
     ]
     selects += _target_select(offer, targets, question.most_targets, len(buttons))
-    text = lines(escaped(question.text), escaped(question.terms or ""))
+    text = lines(escaped(question.text), escaped(question.details or ""))
     return Card("", text, Tone.WAITING, private=True, selects=selects, buttons=[*buttons, *nobody])
 
 
@@ -68,7 +68,7 @@ def _question(
         return _Question(f"On whom does {name} use {thing.name}?", thing_facts, most_targets)
     if setup.power:
         text = f"On whom does {name} cast {setup.power}?"
-        return _Question(text, terms=setup.mod, most_targets=target_count)
+        return _Question(text, details=setup.mod, most_targets=target_count)
     lost_or_empty = [weapon for weapon in sheet.weapons if weapon not in usable]
     chosen_or_usual_weapons = sheet.arms(setup.weapon)
     weapon_per_attack = [w for w in chosen_or_usual_weapons if w not in lost_or_empty]

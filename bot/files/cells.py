@@ -41,7 +41,8 @@ _FAULTS = {
 
 
 def is_empty(cell: str) -> bool:
-    return len(cell) < 6 and normalized(cell).lower() in _EMPTY
+    is_short = len(cell) < 6  # tested first, as normalizing every cell would be slow
+    return is_short and normalized(cell).lower() in _EMPTY
 
 
 @lru_cache(maxsize=4_096)
@@ -90,7 +91,7 @@ def read_cell(cell: str, column: Column, sheet: Sheet, entries: EntryCollector) 
         entries.keep_as_a_note(Line(None, f"{title}: {one_line}"), why)
     elif len(cell) > MAX_ENTRY:
         entries.keep_as_a_note(Line(None, f"{title}: {one_line}"), "It is too long.")
-    elif column.use in game.DETAILS:  # such as Race, which is read as a typed `Race: Ilf` is
+    elif column.use in game.DETAILS:  # such as Race
         entries.add_lines([Line(None, f"{column.use}: {one_line}")])
     elif fold(title) == "routine":
         entries.add_lines([Line(None, f"{title}: {one_line}")])

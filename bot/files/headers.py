@@ -68,7 +68,7 @@ def _header_signs(row: Sequence[str]) -> _HeaderSigns:
 
 
 def _is_a_header(row: GridRow) -> bool:
-    """Returns whether the row has no numbers, a title such as Name, and one such as Health."""
+    """Returns whether the row has titles such as Name and Health, and holds no number."""
     has_a_number = any(cell[:1].isdigit() for cell in row.cells)
     begins_with_a_name_title = any(map(is_name_title, row.cells[:3]))
     return not has_a_number and begins_with_a_name_title and _count_known_titles(row.cells) > 0

@@ -18,7 +18,10 @@ WeaponColumns: TypeAlias = tuple[Column, Column]
 
 
 def with_health_joined(cells: Sequence[Cell], health: str) -> list[Cell]:
-    """Joins a row's current and maximum health, as `12/20`. `health` is the game's word for it."""
+    """Joins a row's current and maximum health, as `12/20`.
+
+    `health` is the game's word for it, which is also the use of the maximum's column.
+    """
     current = [(column, text) for column, text in cells if column.use == Use.CURRENT_HEALTH]
     maximum = [(column, text) for column, text in cells if column.use == health]
     health_cells = current + maximum

@@ -12,7 +12,13 @@ from bot.files.contents import Contents, Kinds
 from bot.files.grids import MAX_ROWS, TOO_MANY_ROWS, GridRow
 from bot.files.headers import Grid, title_key
 from bot.files.paired_columns import Cell, weapon_pairs, with_health_joined, with_weapons_joined
-from bot.files.stat_blocks import file_character, game_of, game_shown_by, other_game_warnings
+from bot.files.stat_blocks import (
+    file_character,
+    game_named,
+    game_shown_by,
+    other_game_warnings,
+    require_a_game,
+)
 from bot.records.imports import Choices, Column, Preview, Use
 from bot.rules.games import GAMES
 from bot.rules.reading.reader import EntryCollector, Reading, Review
@@ -123,8 +129,9 @@ class _RowReader:
         ]
 
     def usual_game(self) -> str:
-        game = self._choices.game or self._game_by_titles or self._choices.usual_game
-        return game_of(said="", otherwise=game)
+        return require_a_game(
+            self._choices.game or self._game_by_titles or self._choices.usual_game
+        )
 
     def _collector(self, game: str) -> EntryCollector:
         return EntryCollector(GAMES[game].blank, Review(earlier=self._kinds.get(game, {})))
@@ -160,7 +167,7 @@ class _RowReader:
                 "Add one, or put quotes round any cell that has a comma in it."
             )
         game_cell = "" if self.game_column is None else row.cell(self.game_column)
-        game = game_of(game_cell, otherwise=None) if game_cell else self.usual_game()
+        game = game_named(game_cell) if game_cell else self.usual_game()
         cells = [(column, row.cell(column.number)) for column in self.columns(game)]
         cells = [(column, cell) for column, cell in cells if not is_empty(cell)]
         fields = {

@@ -46,7 +46,7 @@ def read_stat_block(
     """
     about, lines = _about_and_entries(text, file_stem)
     likeliest_game = choices.game or game_shown_by(_names_of_scores(lines)) or choices.usual_game
-    game = game_of(about.get("game", ""), otherwise=likeliest_game)
+    game = game_named(about["game"]) if about.get("game") else require_a_game(likeliest_game)
     if "game" not in about:
         wrong_game_warning = other_game_warnings(game, choices)
         warnings = [*warnings, *wrong_game_warning]
@@ -164,16 +164,18 @@ def other_game_warnings(game: str, choices: Choices) -> list[str]:
     ]
 
 
-def game_of(said: str, otherwise: str | None) -> str:
-    """Returns the game that the file names in `said`, or else `otherwise`."""
-    if said:
-        games = _games_called(said)
-        if not games:
-            raise Refusal(f"{quote(said)} is not a game here. Write `lejendary` or `extacy`.")
-        return games[0]
-    if otherwise:
-        return otherwise
-    raise Refusal("I can't tell which game that is for. Add `game:lejendary` or `game:extacy`.")
+def game_named(said: str) -> str:
+    """Returns the game that a file names, as in `game: LA`, or refuses."""
+    games = _games_called(said)
+    if not games:
+        raise Refusal(f"{quote(said)} is not a game here. Write `lejendary` or `extacy`.")
+    return games[0]
+
+
+def require_a_game(game: str | None) -> str:
+    if not game:
+        raise Refusal("I can't tell which game that is for. Add `game:lejendary` or `game:extacy`.")
+    return game
 
 
 def game_shown_by(names: Iterable[str]) -> str | None:

@@ -18,7 +18,8 @@ class LootItem(NamedTuple):
 
     @property
     def key(self) -> tuple[str, str]:
-        return self.holder.id if self.holder else "", self.thing.name
+        holder_id = self.holder.id if self.holder else ""
+        return holder_id, self.thing.name
 
     @property
     def is_body_part(self) -> bool:

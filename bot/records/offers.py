@@ -146,7 +146,7 @@ class PendingEdits(Terms):
     edits: dict[str, AskedChange]  # by character
 
     def character_ids(self) -> Iterable[str]:
-        return self.edits
+        return self.edits.keys()
 
 
 class PendingItems(Terms):
@@ -308,7 +308,7 @@ class OldDice(Terms):
     faces: dict[str, tuple[tuple[int, int], ...]]  # each die's sides and face, by character
 
     def character_ids(self) -> Iterable[str]:
-        return self.faces
+        return self.faces.keys()
 
 
 class Advances(Terms):

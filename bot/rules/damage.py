@@ -38,7 +38,7 @@ class Term(NamedTuple):
         return sides
 
     def worth(self, face: int) -> int:
-        """Returns what a face counts for: 3 gives 23 in `21-30`, and 4 in `4-20`."""
+        """Returns what a face counts for. A 3 counts as 23 in `21-30`, and as 4 in `4-20`."""
         offset = self.top - self.die
         return max(face + offset, self.least or 0)
 

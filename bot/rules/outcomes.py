@@ -38,8 +38,8 @@ class Modifier(NamedTuple):
     def typed_amount(self) -> int:
         return self.amount - sum(step for _, step in self.effects) - self.weapon
 
-    def with_step(self, name: str, step: int) -> "Modifier":
-        return self._replace(amount=self.amount + step, effects=(*self.effects, (name, step)))
+    def plus(self, name: str, amount: int) -> "Modifier":
+        return self._replace(amount=self.amount + amount, effects=(*self.effects, (name, amount)))
 
 
 def read_modifier(typed: str | None, option: str = "mod") -> Modifier:

@@ -51,7 +51,7 @@ class Confirm(Ask):
 
 
 class Misspelled(Refusal):
-    """A refusal that suggests other spellings. `respelling` turns it into an `Ask`."""
+    """A refusal that suggests other spellings. `offering_spellings_for` turns it into an `Ask`."""
 
     def __init__(self, why: str, spellings: Iterable[str] = ()) -> None:
         self.why = why
@@ -61,7 +61,7 @@ class Misspelled(Refusal):
 
 
 @contextmanager
-def respelling(option: str, before: str = "") -> Iterator[None]:
+def offering_spellings_for(option: str, before: str = "") -> Iterator[None]:
     """Turns a `Misspelled` into an `Ask` for `option`, with a button for each spelling.
 
     `before` is a prefix for every answer: with `-`, the spelling `1d6` is offered as `-1d6`.

@@ -28,13 +28,13 @@ MAX_SCRIPT = 2**20  # bytes
 _PATIENCE = 3_600  # seconds for a line. On a busy machine a worker may take minutes to give up.
 
 
-def scene(name: str) -> list[str]:
+def bundled_script(name: str) -> list[str]:
     return (files("bot.sandbox") / f"{name}.txt").read_text(encoding="utf-8").splitlines()
 
 
 async def seat_samples(stage: Stage) -> None:
     """Creates the sample party and foes, and clears the messages that this leaves."""
-    for line in scene("samples"):
+    for line in bundled_script("samples"):
         await stage.play(line)
     for channel in stage.channels.values():
         simcord_internals.clear(stage.env, channel)
@@ -119,7 +119,7 @@ async def play(
             await seat_samples(stage)
         await stage.play(f"in #{channel}")
         if demo:
-            await terminal.play_script(scene("demo"))
+            await terminal.play_script(bundled_script("demo"))
         if script:
             await terminal.play_script(terminal.read(script))
         if web:

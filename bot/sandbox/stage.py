@@ -31,7 +31,7 @@ class LoadedDice:
 
     def __init__(self) -> None:
         self.faces: deque[int] = deque()
-        self.impossible_faces: list[str] = []
+        self.impossible_faces: list[str] = []  # a message for each that its die does not have
 
     def __call__(self, sides: int) -> int:
         if not self.faces:
@@ -231,7 +231,7 @@ def _note_any_edit(
     now = simcord_internals.state_of(message)
     if was == now:
         return
-    if not _only_the_tracker(was, now):
+    if not _differ_only_in_tracker(was, now):
         outcome.edited.append(message)
     elif _has_a_tracker(now):  # it was updated, and not taken off
         outcome.edited.append(message)
@@ -242,7 +242,7 @@ def _has_a_tracker(state: simcord_internals.State) -> bool:
     return any(embed.get("title", "").startswith(TRACKER_TITLE) for embed in state.embeds)
 
 
-def _only_the_tracker(was: simcord_internals.State, now: simcord_internals.State) -> bool:
+def _differ_only_in_tracker(was: simcord_internals.State, now: simcord_internals.State) -> bool:
     """Returns whether an edit did no more than update a message's tracker, or take it off."""
     embeds_above_tracker = was.embeds[:-1]
     return (

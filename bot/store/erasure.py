@@ -101,13 +101,13 @@ class MemberErasure:
         if has_a_new_character:  # rows already passed may mention it
             self._characters = forgotten.characters
             self._rewind()
-        if _rename_a_namesake(store, forgotten):
+        if _rename_a_thing_named_after_them(store, forgotten):
             return True
         for erase in (self._erase_in_journal, self._erase_in_log, self._erase_in_ledger):
             has_more = erase(store, forgotten)
             if has_more:
                 return True
-        _erase_in_play(store, forgotten)
+        _erase_live_records(store, forgotten)
         return False
 
     def _forgotten(self, store: Store) -> Forgotten:
@@ -214,13 +214,13 @@ def _changes_anything(store: Store, number: int) -> bool:
     return any(existed or table not in ("offers", "ledger") for table, existed in rows)
 
 
-def _rename_a_namesake(store: Store, forgotten: Forgotten) -> bool:
+def _rename_a_thing_named_after_them(store: Store, forgotten: Forgotten) -> bool:
     """Renames one item named after an erased character, and returns whether there was one.
 
     For example, `Mira's sword`, a name that an old release made up, becomes `unclaimed sword`.
     """
     row = store.execute_for_server(
-        "SELECT character, name, nameless FROM namesakes WHERE server = ? "
+        "SELECT character, name, new_name FROM namesakes WHERE server = ? "
         "AND character IN (SELECT value FROM json_each(?))",
         json.dumps(list(forgotten.characters)),
     ).fetchone()
@@ -246,7 +246,7 @@ def _clear(
     repository.before.clear()  # so that the journal keeps nothing of what was erased
 
 
-def _erase_in_play(store: Store, forgotten: Forgotten) -> None:
+def _erase_live_records(store: Store, forgotten: Forgotten) -> None:
     """Erases the member from the server's live records and fights, all at once."""
     user = forgotten.user
     fight_channels = store.fights.involving(forgotten.characters)

@@ -47,6 +47,7 @@ class Fights:
         return ended
 
     def announced_before_this_action(self, channel: int) -> str:
+        """Returns whom or what the fight's tracker said it was waiting for, or "" if none had."""
         turns = self._turns.as_it_was(channel)
         return turns.announced if turns else ""
 

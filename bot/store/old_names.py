@@ -24,7 +24,7 @@ class Namesake(NamedTuple):
 
     character: str
     name: str
-    nameless: str
+    new_name: str
 
 
 class OldNames:
@@ -104,7 +104,7 @@ def _unused_name(wanted: str, taken: set[str]) -> str:
 def rename(connection: Connection, server: int, namesake: Namesake) -> None:
     """Renames a thing in all the server's JSON, as from `Mira's sword` to `unclaimed sword`."""
     old_quoted = json.dumps(namesake.name, ensure_ascii=False)
-    new_quoted = json.dumps(namesake.nameless, ensure_ascii=False)
+    new_quoted = json.dumps(namesake.new_name, ensure_ascii=False)
     for table, column in _places_in(connection):
         update = f"UPDATE {table} SET {column} = replace({column}, ?2, ?3) WHERE server = ?1"
         has_old_name = f"instr({column}, ?2)"

@@ -191,31 +191,33 @@ def _define_sql_functions(
 ) -> None:
     """Gives SQL two functions that search a text for a member and their characters.
 
-    `mentioned(text)` looks for their ids, and `named(text)` for those characters' names.
+    `has_their_id(text)` looks for their ids, and `has_their_name(text)` for the characters' names.
     """
     ids = re.compile("|".join([str(user), *characters]))
-    connection.create_function("mentioned", 1, lambda text: bool(ids.search(str(text))))
+    connection.create_function("has_their_id", 1, lambda text: bool(ids.search(str(text))))
     connection.create_function(
-        "named", 1, lambda text: bool(names.named_in(str(text)) & characters)
+        "has_their_name", 1, lambda text: bool(names.named_in(str(text)) & characters)
     )
 
 
 def _entries_with_a_trace(store: Store, version: int, user: int) -> list[int]:
     """Returns the numbers of the log entries by or about the member.
 
-    `_define_sql_functions` must have made `mentioned`, which finds their ids, and `named`.
+    Its SQL needs the functions of `_define_sql_functions`.
     """
     if version == 1:
-        about_them = "named(summary || ' ' || gm_note)"
+        about_them = "has_their_name(summary || ' ' || gm_note)"
     else:
         # `deeds` is the entry's events as JSON. They refer to characters by id, except for
         # "sentence" events, which are text kept from format 1 and use names.
-        about_them = "mentioned(deeds) OR (instr(deeds, '\"sentence\"') AND named(deeds))"
+        about_them = (
+            "has_their_id(deeds) OR (instr(deeds, '\"sentence\"') AND has_their_name(deeds))"
+        )
     # `shelf` is a journalled row's table. Rows of `fights` are skipped because they mention every
     # combatant, even when the action was somebody else's.
     rows = store.execute_for_server(
         "SELECT number FROM journal WHERE server = ?1 AND shelf != 'fights' "
-        "AND (mentioned(key) OR mentioned(data)) "
+        "AND (has_their_id(key) OR has_their_id(data)) "
         f"UNION SELECT number FROM log WHERE server = ?1 AND (user = ?2 OR {about_them})",
         user,
     )
@@ -237,13 +239,10 @@ def _delete_history(store: Store, entries: list[int]) -> None:
 
 
 def _delete_records(store: Store, version: int, user: int) -> None:
-    """Deletes the records of the member and their characters.
-
-    `_define_sql_functions` must have made `mentioned`, which finds their ids, and `named`.
-    """
+    """Deletes the records of the member and their characters. Needs `_define_sql_functions`."""
     conditions = {  # which rows to delete, by table
-        "ledger": "mentioned(character)",
-        "offers": "mentioned(data) OR named(json_extract(data, '$.terms.title'))",
+        "ledger": "has_their_id(character)",
+        "offers": "has_their_id(data) OR has_their_name(json_extract(data, '$.terms.title'))",
         "characters": "owner = :user",
         "macros": "owner = :user",
     }
@@ -252,7 +251,7 @@ def _delete_records(store: Store, version: int, user: int) -> None:
     else:
         conditions["members"] = "user = :user"
         conditions["departed"] = "owner = :user"
-        conditions["uploads"] = "user = :user OR mentioned(data)"
+        conditions["uploads"] = "user = :user OR has_their_id(data)"
     for table, condition in conditions.items():
         query = f"DELETE FROM {table} WHERE server = :server AND ({condition})"
         store.connection.execute(query, {"server": store.server, "user": user})

@@ -27,15 +27,15 @@ class BothClocks(NamedTuple):
     discord: int
 
     @property
-    def by_the_later_clock(self) -> int:
+    def later_of_host_and_discord(self) -> int:
         return max(self.host, self.discord)
 
     @property
-    def by_the_earlier_clock(self) -> int:
+    def earlier_of_host_and_discord(self) -> int:
         return min(self.host, self.discord)
 
     def days_ago(self, days: int) -> int:
-        return self.by_the_earlier_clock - days * DAY
+        return self.earlier_of_host_and_discord - days * DAY
 
 
 class Due(NamedTuple):
@@ -79,14 +79,16 @@ def begin_sweep(
     execute = connection.execute
     execute("UPDATE clock SET at = ?", (now.discord,))  # read back by `discord_time` on a restart
     # A server with no recorded use, such as one restored from a backup, counts as used just now.
-    execute("UPDATE servers SET used_at = ? WHERE used_at IS NULL", (now.by_the_later_clock,))
+    execute(
+        "UPDATE servers SET used_at = ? WHERE used_at IS NULL", (now.later_of_host_and_discord,)
+    )
     servers = execute("SELECT server, application, left_at FROM servers").fetchall()
     for server, noted_application, left_at in servers:
         noted_as_present = noted_application == application and not left_at
         if server in present and not noted_as_present:
             note_membership(connection, server, application, left_at=None)
         elif server not in present and noted_as_present:
-            note_membership(connection, server, application, left_at=now.by_the_later_clock)
+            note_membership(connection, server, application, left_at=now.later_of_host_and_discord)
     execute("DELETE FROM erasures WHERE at < ?", (now.days_ago(DAYS_UNUSED),))
     return due(connection, application, now)
 

@@ -251,8 +251,7 @@ async def _run_and_send(
         if not is_answered(interaction):
             return  # the deferral was refused, and Discord has shown the user a failure
     handle = Handle()  # by which a later press can stop the work
-    seconds_sooner = min(seconds_late, LATE)  # capped, so quick work can still answer undeferred
-    defer_after = PATIENCE - seconds_sooner
+    defer_after = PATIENCE - min(seconds_late, LATE)  # even late, quick work needs no deferral
     reply = await _in_time(interaction, partial(work, handle), defer_after)
     await _send_reply(interaction, reply, handle)
     if is_answered(interaction):  # only an answered interaction is a baseline for `seconds_late`
@@ -263,7 +262,7 @@ async def _send_reply(interaction: Interaction, reply: Reply | None, handle: Han
     """Sends a reply in the way that its kind needs. `handle` can stop the reply's `slower_job`."""
     if reply is None:  # a later press has stopped the work, and taken its card over
         await _acknowledge(interaction)
-    elif form_offer := reply.unsaved:
+    elif form_offer := reply.unsaved_form_offer:
         # Discord cannot open a form after a deferral, so the form does not wait for the save.
         await asyncio.gather(_save_form_offer(interaction, form_offer), deliver(interaction, reply))
     elif isinstance(reply.answer, SetUpCheck):

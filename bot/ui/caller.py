@@ -56,7 +56,7 @@ def is_in_a_locked_thread(interaction: Interaction) -> bool:
 
 
 def missing_permissions(interaction: Interaction) -> tuple[str, ...]:
-    """Returns the names of the permissions that the bot lacks here, or its place in a thread."""
+    """Names the permissions that the bot lacks here. An invitation to a thread counts as one."""
     needed = dict(_PERMISSIONS)
     if isinstance(interaction.channel, discord.Thread):
         del needed["send_messages"]  # in a thread, Discord checks Send Messages in Threads instead

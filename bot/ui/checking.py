@@ -29,7 +29,7 @@ _CHART = Job(partial(calculations.dice, "3d4"), odds.SECONDS, "It ran out of tim
 
 class _Failures:
     def __init__(self) -> None:
-        self.reasons: dict[Trial, str] = {}
+        self.reasons: dict[Trial, str] = {}  # why each of the set-up's checks failed, if it did
 
     @contextmanager
     def trying(self, trial: Trial) -> Iterator[None]:

@@ -73,7 +73,8 @@ class _Delivery:
         for index, (channel, card) in enumerate(self._cards):
             tracker = self._trackers.get(channel)
             is_its_last_post = self._last_post.get(channel) == index
-            carries_tracker = is_its_last_post and channel in self._owed_pings
+            its_fight_changed = channel in self._owed_pings
+            carries_tracker = is_its_last_post and its_fight_changed
             if carries_tracker:
                 card = tracking.with_tracker(card, tracker, self._owed_pings[channel])
             sent = await _send(

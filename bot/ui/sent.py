@@ -25,7 +25,7 @@ class SentMessage:
     channel: int
     message: int
     token: str = ""
-    since: datetime | None = None
+    token_issued_at: datetime | None = None
     buttons: Sequence[Button] = ()
     pings: Sequence[int] = ()
     private: bool = False
@@ -33,7 +33,9 @@ class SentMessage:
 
     @property
     def has_token(self) -> bool:
-        return bool(self.since and discord.utils.utcnow() - self.since < _TOKEN_LASTS)
+        return bool(
+            self.token_issued_at and discord.utils.utcnow() - self.token_issued_at < _TOKEN_LASTS
+        )
 
     async def edit(self, client: discord.Client, **changes: Any) -> discord.Message:
         edited: discord.Message = await self._reach(

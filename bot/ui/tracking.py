@@ -60,10 +60,10 @@ async def refresh(interaction: Interaction, live: LiveTracker, pings: Sequence[i
             return  # the action that posted meanwhile will move the tracker
     if _needs_posting(live, pings):
         await _post(interaction, live, pings)
-    could_edit_it = await _tidy(interaction.client, live)
-    if not could_edit_it:  # as when its message has been deleted, so a new one takes its place
+    was_updated = await _update_last_and_remove_rest(interaction.client, live)
+    if not was_updated:  # as when its message has been deleted, so a new one takes its place
         await _post(interaction, live, ())
-        await _tidy(interaction.client, live)
+        await _update_last_and_remove_rest(interaction.client, live)
     interaction.client.trackers.drop_if_over(live)
 
 
@@ -116,7 +116,7 @@ async def _send(interaction: Interaction, live: LiveTracker, card: Card) -> None
         live.note_post(sent, card)
 
 
-async def _tidy(client: Client, live: LiveTracker) -> bool:
+async def _update_last_and_remove_rest(client: Client, live: LiveTracker) -> bool:
     """Takes the tracker off all but the newest message, and brings that one up to date.
 
     Returns False if that message could not be updated, so the tracker must be posted anew.

@@ -20,10 +20,11 @@ MAX_WAITING = 8  # for each server
 class Workers:
     def __init__(self) -> None:
         self._free_workers = asyncio.Semaphore(WORKERS)
-        self._background = asyncio.Lock()
+        self._background = asyncio.Lock()  # background jobs run one at a time
         # These two are keyed by server and queue name.
         self._locks: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictionary()
         self._waiting: Counter[tuple[int, str]] = Counter()
+
         self._running: set[Handle] = set()
         # For each message id, the one job that may draw its result there.
         self._job_by_message: WeakValueDictionary[int, Handle] = WeakValueDictionary()

@@ -103,6 +103,6 @@ def _aeps_changed(who: str, was: Sheet, now: Sheet) -> list[logged.AepsChanged]:
 def _fell(table: Table, character: Character) -> logged.Fell:
     """Returns the log event for a fall. An NPC counts as a foe unless it fights for the party."""
     is_foe = character.is_foe
-    for fight in table.store.fights.containing(character.id):
-        is_foe = character.npc and character.id in fight.foe_ids
+    if fights := table.store.fights.containing(character.id):
+        is_foe = character.npc and character.id in fights[-1].foe_ids
     return logged.Fell(who=character.id, foe=is_foe, copy_of=character.copy_of)

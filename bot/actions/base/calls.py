@@ -48,8 +48,7 @@ def those_who_failed(table: Table, option: str) -> list[Character]:
     if doubts:
         names = listed([character.name for character in failed], most=4)
         question = " ".join([f"{names} failed the call for {call.score}.", *doubts])
-        # "Go on" names each by id, so that a later roll adds nobody. The word after each id keeps
-        # them counted as having failed, which matters to one who was impaled.
+        # "Go on" answers `<id> failed, <id> failed`, so that a later roll adds nobody.
         answer = ", ".join(f"{c.id} {FAILED}" for c in failed)
         raise Ask(question, option, {"Go on": answer})
     return failed

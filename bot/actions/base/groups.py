@@ -112,7 +112,7 @@ class _Search:
         if fold(typed) == PARTY:
             return self._party()
         if failed := _who_failed_the_call(table, typed, self.option):
-            # Harm dealt under this name also brings the extra damage for an evade of 100.
+            # Remembered because harm to `failed` is greater for any who were impaled.
             table.named_as_failed.update(character.id for character in failed)
             return failed
         if means_the_word(table, typed, FOES):

@@ -19,7 +19,7 @@ def _has_grown(repository: Repository[Any]) -> bool:
     return added > deleted
 
 
-def _values_that_grew(repository: Repository[Any], column: str) -> list[Hashable]:
+def _values_with_more_rows(repository: Repository[Any], column: str) -> list[Hashable]:
     """Returns the values of `column` that more rows have now than before the action."""
     position = list(repository.layout.columns).index(column)
     before = Counter(old.columns[position] for old, _ in repository.changes() if old)
@@ -31,13 +31,13 @@ def require_within_limits(store: Store) -> None:
     """Refuses an action that grew something past its limit. A server already past one can play."""
     characters, macros, fights = store.characters, store.macros, store.repository(ROSTERS)
     # Copies do not count. The `fight` column holds a copy's fight, and `NOT_A_COPY` for the rest.
-    gained_a_non_copy = NOT_A_COPY in _values_that_grew(characters, "fight")
+    gained_a_non_copy = NOT_A_COPY in _values_with_more_rows(characters, "fight")
     if gained_a_non_copy and characters.count(fight=NOT_A_COPY) > MAX_CHARACTERS:
         raise Refusal(f"A server keeps at most {MAX_CHARACTERS:,} characters. Delete some first.")
-    for owner in _values_that_grew(characters, "owner"):
+    for owner in _values_with_more_rows(characters, "owner"):
         if owner and characters.count(owner=owner) > MAX_PER_PLAYER:  # an NPC has no owner
             raise Refusal(f"A player keeps at most {MAX_PER_PLAYER} characters. Delete some first.")
-    for owner in _values_that_grew(macros, "owner"):
+    for owner in _values_with_more_rows(macros, "owner"):
         if macros.count(owner=owner) > MAX_MACROS:
             raise Refusal(f"A player keeps {MAX_MACROS} macros. Make room with `/macro delete`.")
     if _has_grown(macros) and macros.count() > MAX_SERVER_MACROS:

@@ -70,7 +70,7 @@ class Table:
         self.named_by_caller: set[str] = set()  # the characters that the caller has named
         self.shows_an_npcs_sheet = False  # whether an NPC's whole sheet has gone into the answer
         self.left_out: list[Character] = []  # those named who take no part, as the card will say
-        self.confirmed: set[Doubt] = set()  # those about which the caller has said to go on
+        self.confirmed: set[Doubt] = set()  # the warnings that the caller has waved through
         self._ids = new_ids(caller)
         # On its first write, the store calls this and saves the caller as a member of the server.
         store.writer = lambda: Member(caller.user, caller.name, self.is_gm)
@@ -84,7 +84,8 @@ class Table:
 
     @property
     def settings(self) -> Settings:
-        return self.store.settings.get("") or _NO_SETTINGS
+        only_row = ""  # a server has one row of settings, whose key is empty
+        return self.store.settings.get(only_row) or _NO_SETTINGS
 
     @property
     def switches(self) -> Switches:

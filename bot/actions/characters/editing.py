@@ -75,6 +75,7 @@ def make(table: Table, offer: str, choice: int, game: str | None = None) -> Answ
 
 @action("editing.edit", lambda options: WRITING if options["portrait"] else _access(options))
 def edit(table: Table, who: str | None, stats: str | None, portrait: str | None = None) -> Answer:
+    """Changes a sheet by `stats`, sets its portrait or, with neither, opens its form."""
     character = acting_character(table, who, in_play=False)
     if not portrait:
         return _begin(table, _draft_of(character), stats)

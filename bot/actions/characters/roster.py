@@ -86,10 +86,10 @@ def save_and_announce(table: Table, character: Character, event: LogEvent, sente
     return Done(Card("", escaped(sentence)), [event], table.own_change_undoer)
 
 
-def save_new_state(table: Table, character: Character, mark: logged.State, sentence: str) -> Done:
-    return save_and_announce(
-        table, character, logged.Marked(who=character.id, state=mark), sentence
-    )
+def save_new_state(table: Table, character: Character, state: logged.State, sentence: str) -> Done:
+    """Saves a character who is already changed, and logs its new `state`, such as locked."""
+    event = logged.Marked(who=character.id, state=state)
+    return save_and_announce(table, character, event, sentence)
 
 
 @action("roster.play")

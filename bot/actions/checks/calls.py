@@ -155,7 +155,7 @@ def roll_answer(
     modifier = sheet.read_modifier(terms.mod, score)
     own_modifier = sheet.read_modifier(answer.mod, score)
     if own_modifier.amount and terms.mod:  # the GM's modifier and the roller's own add up
-        modifier = modifier.with_step("own modifier", own_modifier.amount)
+        modifier = modifier.plus("own modifier", own_modifier.amount)
     elif own_modifier.amount:
         modifier = own_modifier
     roll = labelled_roller(table.roll, character.id, "check")
@@ -216,7 +216,7 @@ def roll_for(
     """
     stored, terms = table.read_offer(offer, Call)
     table.roll.reuse(terms.dice)  # if the call was made with Same dice, these are from before
-    answers, unable = _answers_of(_rolled_by_caller(table, terms, rest), terms, instead=score)
+    answers, unable = _answers_of(_yet_to_roll(table, terms, rest), terms, instead=score)
     if not answers:
         raise _ask_instead(unable[:1], terms.score)
 
@@ -255,8 +255,8 @@ def _answers_of(
     return answers, unable
 
 
-def _rolled_by_caller(table: Table, terms: Call, rest: bool) -> list[Character]:
-    """Returns those who have yet to roll: the caller's or, if a GM rolls the `rest`, all."""
+def _yet_to_roll(table: Table, terms: Call, rest: bool) -> list[Character]:
+    """Returns the caller's characters who have yet to roll. With `rest`, a GM gets everyone's."""
     called = table.store.characters.with_ids(terms.results)
     waiting = [c for c in called if not (terms.results[c.id] or c.sheet.dead)]
     if rest:

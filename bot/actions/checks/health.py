@@ -28,7 +28,7 @@ from bot.rules.battle.events import WaitingHit
 from bot.rules.damage import Damage
 from bot.rules.extacy.combat import IMPALED_DAMAGE
 from bot.rules.outcomes import Hit
-from bot.rules.refusal import Refusal, respelling
+from bot.rules.refusal import Refusal, offering_spellings_for
 from bot.rules.sheets.pool import Pool
 from bot.rules.text.wording import listed
 
@@ -141,7 +141,7 @@ def soak(table: Table, damage: str, who: str | None) -> Done:
     characters = named_or_own(table, who)
     for character in characters:
         table.require_control(character)
-    with respelling("damage"):
+    with offering_spellings_for(option="damage"):
         amount = roll_amount(table, damage)
     typed_a_minus = sign_of(damage) == "-"
     if typed_a_minus or (amount.value < 0 and not amount.rolled):  # `d4-3` may fairly roll below 0

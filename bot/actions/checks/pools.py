@@ -15,7 +15,7 @@ from bot.records.redaction import all_seen
 from bot.rules.dice.grammar import parse_amount
 from bot.rules.dice.notation import Chain, RollSpec, as_notation, parts_in
 from bot.rules.dice.roller import roll_all
-from bot.rules.refusal import Ask, Refusal, respelling, within
+from bot.rules.refusal import Ask, Refusal, offering_spellings_for, within
 from bot.rules.sheets.pool import MAX_POOL, Pool
 from bot.rules.text.dice import starts_with_an_amount
 from bot.rules.text.names import fold
@@ -69,7 +69,7 @@ def read_pool_change(table: Table, typed: str) -> Change:
 def read_change(table: Table, typed: str, most: int) -> Change:
     """Reads and rolls a change such as `-5`, `+1d6` or `=12`, no larger than `most`."""
     sign, unsigned = _split_sign(typed)
-    with respelling("change", before=sign):  # a mistyped roll becomes a question
+    with offering_spellings_for(option="change", before=sign):  # a mistyped roll becomes a question
         spec = parse_amount(unsigned)
     if sign == "=":
         amount = roll_amount(table, unsigned, most)

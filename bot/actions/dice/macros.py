@@ -10,7 +10,7 @@ from bot.records.log import Undoer
 from bot.records.settings import Macro
 from bot.rules.dice.grammar import NotNotation, parse
 from bot.rules.dice.macros import macro_name, split_call, with_addition
-from bot.rules.refusal import Ask, Refusal, respelling
+from bot.rules.refusal import Ask, Refusal, offering_spellings_for
 from bot.rules.text.names import fold, hint, matching, near_misses, pick, which
 from bot.rules.text.wording import listed, quote
 
@@ -21,7 +21,7 @@ def callers_macros(table: Table) -> dict[str, Macro]:
 
 def expand(table: Table, typed: str) -> str:
     """Returns `typed` as dice notation, expanding a macro's name if it starts with one."""
-    with respelling("dice"):
+    with offering_spellings_for(option="dice"):
         try:
             parse(typed)
         except NotNotation as parse_error:
@@ -52,7 +52,7 @@ def _macro_call(table: Table, typed: str, parse_error: NotNotation) -> str:
 @action("macros.save")
 def save(table: Table, name: str, dice: str) -> Done:
     macro = Macro(owner=table.caller.user, name=macro_name(name), dice=dice.strip())
-    with respelling("dice"):
+    with offering_spellings_for(option="dice"):
         parse(macro.dice)
     replaced = table.store.macros.stored_under_key_of(macro)
     table.store.macros.put(macro)

@@ -77,13 +77,13 @@ def open_form(table: Table, offer: str) -> OpenForm:
     if isinstance(terms_of_any_kind, OldDice):
         raise Refusal(_lapsed(table, terms_of_any_kind))
     again = table.terms_of(offer, SameDice)
-    _require_not_overtaken(table, again)
+    _require_play_has_not_moved_on(table, again)
     texts = _texts(table, offer)
     boxes = [Box(label=name, name=name, text=text, example="") for name, text in texts.items()]
     return OpenForm(Form("Again, on the same dice", control_id(Verb.CORRECT, offer), boxes))
 
 
-def _require_not_overtaken(table: Table, again: SameDice) -> None:
+def _require_play_has_not_moved_on(table: Table, again: SameDice) -> None:
     """Refuses if the action has since been made on fresh dice, or its moment has passed."""
     for entry in table.recent_log():
         if entry.undoes == again.entry:  # back at the undo itself, so nothing since overtakes it
@@ -166,7 +166,7 @@ def correct(
     table.require_gm("make an action again on the same dice")
     again = table.claim(offer, SameDice).but(replaces=offer)
     table.correcting = again
-    _require_not_overtaken(table, again)
+    _require_play_has_not_moved_on(table, again)
 
     given = {
         "power": power, "score": score, "target": target, "on": on, "weapon": weapon,

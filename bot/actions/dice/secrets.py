@@ -21,8 +21,9 @@ EVERYONE: Final = "everyone"
 
 
 def check_as_shown(check: Check, roller: Character, show: str) -> Check:
-    """Hides an NPC's score, unless `show` is `me`. Any other secret card may be revealed later."""
-    return check if show == "me" else seen_check(check, roller)
+    """Hides an NPC's score, unless the card can never reach anyone but the caller."""
+    is_only_for_the_caller = show == "me"  # any other secret card has a Reveal button
+    return check if is_only_for_the_caller else seen_check(check, roller)
 
 
 def hide(table: Table, card: Card, show: str, rolled_for: str = "") -> Card | Done:

@@ -53,7 +53,10 @@ def attack(
     say: str | None = None,
     instead: str | None = None,
 ) -> Done:
-    """Runs `/attack`. `say` is words for the card, and `instead` answers about a lost weapon."""
+    """Runs `/attack`. `say` is words for the card.
+
+    If the weapon is lost, it asks what to attack with, and `instead` is the answer.
+    """
     at_most("What you say", say or "", MAX_SAY)
     targets = targets_named(table, target)
     attackers = who_acts(table, who, targets[0].sheet.game if targets else None)
@@ -130,7 +133,7 @@ def _roll_and_save(
         weapons,
         [target.id for target in targets],
         modifier,
-        {target.id: list(_answers_to_wait_for(table, target)) for target in targets},
+        consent={target.id: list(_answers_to_wait_for(table, target)) for target in targets},
         as_foes=attackers[0].is_foe,
     )
     battle = battle_of(table, fight_to_act_in(table, *attackers), [*attackers, *targets])

@@ -72,7 +72,7 @@ def effect(
         skip=bool(skip),
         left=lasts,
     )
-    done = _put_on(table, new_effect, {new_effect: bearers})
+    done = _put_on(table, new_effect, bearers)
     return _also_for_new_copies(table, done, new_effect, bearers)
 
 
@@ -86,11 +86,10 @@ def _put_on_by_name(
     last = table.store.effects.get(fold(name))
     remembered = last.effect if last else Effect(name=name)
     effect = remembered.but(left=lasts) if lasts else remembered
-    bearers_by_effect = _grouped_by_effect(bearers, effect) if lasts else {effect: list(bearers)}
-
-    done = _put_on(table, effect, bearers_by_effect)
-    adds_to_what_was_typed = effect != Effect(name=remembered.name, left=lasts)
-    if adds_to_what_was_typed and any(each is effect for each in bearers_by_effect):
+    done = _put_on(table, effect, bearers, only_extend=bool(lasts))
+    has_numbers = effect != Effect(name=remembered.name, left=lasts)
+    all_keep_theirs = lasts and all(effect_named(b.sheet.effects, name) for b in bearers)
+    if has_numbers and not all_keep_theirs:
         done = _with_note(done, "It has the same numbers as last time.")
     return _also_for_new_copies(table, done, effect, bearers)
 
@@ -118,23 +117,26 @@ def _score_named(typed: str, bearers: Sequence[Character]) -> str:
 
 
 def _put_on(
-    table: Table, given: Effect, bearers_by_effect: Mapping[Effect, Sequence[Character]]
+    table: Table, given: Effect, bearers: Sequence[Character], *, only_extend: bool = False
 ) -> Done:
-    """Puts each effect on its bearers, and remembers the one that was `given` under its name."""
+    """Puts the effect on the bearers, and remembers it under its name.
+
+    With `only_extend`, one who has an effect of that name keeps it, and just gets the new length.
+    """
     _remember(table, given)
+    bearers_by_effect = _grouped_by_effect(bearers, given) if only_extend else {given: bearers}
     rows: list[str] = []
     log_events: list[LogEvent] = []
-    for effect, bearers in bearers_by_effect.items():
-        ids = [bearer.id for bearer in bearers]
+    for effect, group in bearers_by_effect.items():
+        ids = [bearer.id for bearer in group]
         battle = battle_of(table, table.fight, table.store.characters.with_ids(ids))
         outcome = save_step(table, timing.put_on(battle, ids, effect, table.roll))
         rows += effect_lines(outcome.events, outcome.characters)
         log_events += outcome.log_events
 
     card = Card("", as_many_as_fit(rows)).with_buttons(*_run_out_button(table, bearers_by_effect))
-    everyone = [bearer for bearers in bearers_by_effect.values() for bearer in bearers]
     is_timed = given.left is not None
-    if is_timed and not any(table.store.fights.containing(c.id) for c in everyone):
+    if is_timed and not any(table.store.fights.containing(c.id) for c in bearers):
         card = card.with_lines(italic_note("No time passes outside a fight."))
     return Done(card, log_events)
 
@@ -239,7 +241,7 @@ def from_power(table: Table, offer: str, target: str | None = None) -> Done:
     table.require_gm("put an effect on someone")
     terms = table.claim(offer, PowerEffect)
     bearers = reached_by_power(table, terms.targets, target, terms.effect.name)
-    return _put_on(table, terms.effect, {terms.effect: bearers})
+    return _put_on(table, terms.effect, bearers)
 
 
 def reached_by_power(

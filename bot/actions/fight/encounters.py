@@ -38,7 +38,7 @@ AS_THEY_ARE, AS_COPIES = "as they are", "as copies"
 class Entrant(NamedTuple):
     """One name on a list of who comes to a fight: a character itself, or copies of it."""
 
-    original: Character
+    character: Character
     number: int | None  # how many copies, or None for the character itself
     dice: str = ""  # if these are rolled for the count, `number` is the most that they give
 
@@ -52,14 +52,14 @@ class Entrant(NamedTuple):
         return cls(original, number=most_copies, dice=count)
 
     @property
-    def is_the_original(self) -> bool:
+    def comes_itself(self) -> bool:
         """Returns whether the character itself comes, and not copies of it."""
         return not self.number
 
     @property
     def is_a_foe_by_default(self) -> bool:
         """Copies are, and so is any other NPC but a companion."""
-        return not self.is_the_original or self.original.is_foe
+        return not self.comes_itself or self.character.is_foe
 
     @property
     def dice_for_how_many(self) -> Damage:
@@ -93,7 +93,7 @@ def _grouped(named: Sequence[tuple[Character, int | str | None]]) -> list[Entran
     for original, count in named:
         if original.npc:
             comes_itself = count is None and times_uncounted[original.id] == 1
-        else:  # for a player's character, any other count is refused below
+        else:  # a player's character, for whom `_copies_of` refuses any other count
             comes_itself = count in (None, 1)
 
         if comes_itself:
@@ -111,7 +111,7 @@ def _with_more_copies(groups: list[Entrant], original: Character, number: int) -
     within("The count", number, 1, MAX_COMBATANTS)
     others = []
     for group in groups:
-        if group.original == original and group.number and not group.dice:
+        if group.character == original and group.number and not group.dice:
             number += group.number
         else:
             others.append(group)
@@ -213,17 +213,18 @@ def _candidates(typed: str, listings: Sequence[Listing], *, is_counted: bool) ->
 def ask_about_unfit_npcs(
     table: Table, entrants: Sequence[Entrant], bring_as: str | None
 ) -> list[Entrant]:
-    """Returns the groups, after asking about NPCs who are down or in another fight.
+    """Returns the entrants, after asking about NPCs who are down or in another fight.
 
     `bring_as` is the answer: `AS_COPIES` puts a fresh copy in the place of each.
     """
     reasons = {}
-    for original, copy_count, _ in entrants:
-        if original.npc and copy_count is None and not is_fighting(table, original):
-            if table.store.fights.containing(original.id):
-                reasons[original.id] = f"{original.name} is in another fight."
-            elif original.sheet.down:
-                reasons[original.id] = f"{original.name} is {condition(seen(original))}."
+    for npc in (e.character for e in entrants if e.comes_itself and e.character.npc):
+        if is_fighting(table, npc):
+            continue
+        if table.store.fights.containing(npc.id):
+            reasons[npc.id] = f"{npc.name} is in another fight."
+        elif npc.sheet.down:
+            reasons[npc.id] = f"{npc.name} is {condition(seen(npc))}."
     if reasons and not bring_as:
         answers = {"A fresh copy": AS_COPIES, "As they are": AS_THEY_ARE}
         question = "Bring in a fresh copy, or bring them as they are?"
@@ -231,16 +232,16 @@ def ask_about_unfit_npcs(
     if bring_as != AS_COPIES:
         return list(entrants)
     return [
-        Entrant(group.original, number=1)
-        if group.original.id in reasons and group.is_the_original
-        else group
-        for group in entrants
+        Entrant(entrant.character, number=1)
+        if entrant.comes_itself and entrant.character.id in reasons
+        else entrant
+        for entrant in entrants
     ]
 
 
 def new_copies(table: Table, entrant: Entrant) -> list[Character]:
     """Returns the entrant's numbered copies, not yet saved and with their dice unrolled."""
-    original, caller = entrant.original, table.caller
+    original, caller = entrant.character, table.caller
     taken = {listing.folded for listing in _within_reach(table)}
     numbered = (f"{original.name} {n}" for n in itertools.count(1))
     names = (name for name in numbered if fold(name) not in taken)

@@ -69,7 +69,7 @@ def start(
     elif number is not None:
         raise Refusal("Say which foe to bring that many of, as in `foe:Goblin count:4`.")
 
-    foes_game = foes[0].original.game if foes else None
+    foes_game = foes[0].character.game if foes else None
     friends = (
         _named_friends(table, who, foes_game) if who else _usual_friends(table, game, foes_game)
     )
@@ -89,7 +89,7 @@ class _Friends(NamedTuple):
 def _named_friends(table: Table, who: str, foes_game: str | None) -> _Friends:
     """Reads a list such as `Aria, Bran, Guard x3`."""
     party, allied_copies = read_party(table, who, foes_game)
-    first_friend = party[0] if party else allied_copies[0].original
+    first_friend = party[0] if party else allied_copies[0].character
     game = foes_game or first_friend.game
     require_game(game, party)
     party = without_the_absent(table, party)
@@ -104,7 +104,7 @@ def _party_against(
 
     It asks first if any of the party, or a player's character named as a foe, is in another fight.
     """
-    foes = [group.original for group in foe_groups if group.is_the_original]  # not the copies
+    foes = [group.character for group in foe_groups if group.comes_itself]  # not the copies
     companions_turned_foe = [c for c in party if c.npc and c in foes]
     staying = [c for c in party if c not in companions_turned_foe]
     table.left_out = [c for c in table.left_out if c not in foes]  # a foe does take part
@@ -157,10 +157,10 @@ def begin(
     for ally in allies:
         newcomers += bring_into_fight(table, ally, foe=False)
     for foe in foes:
-        is_in_already = foe.is_the_original and foe.original in party
+        is_in_already = foe.comes_itself and foe.character in party
         if not is_in_already:
             # A player's character who was named among the foes still fights for the party.
-            newcomers += bring_into_fight(table, foe, foe=foe.original.npc)
+            newcomers += bring_into_fight(table, foe, foe=foe.character.npc)
 
     if surprised:
         fight = fight_under_way(table)

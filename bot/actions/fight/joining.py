@@ -43,18 +43,14 @@ def add(
     fight = fight_under_way(table)
     entrants = read_encounter(table, foe, number)
     if ally is not None and number is None:
-        _ask_if_a_group_is_meant(table, foe, entrants[0].original, ally)
-    ask_before_moving(table, [each.original for each in entrants if not each.original.npc])
+        _ask_if_a_group_is_meant(table, foe, entrants[0].character, ally)
+    ask_before_moving(table, [each.character for each in entrants if not each.character.npc])
 
     arrivals: list[list[Character]] = []
     turncoats: list[Character] = []
     for entrant in ask_about_unfit_npcs(table, entrants, bring_as):
-        original = entrant.original
-        if (
-            ally is not None
-            and entrant.is_the_original
-            and _would_change_sides(fight, original, ally)
-        ):
+        original = entrant.character
+        if ally is not None and entrant.comes_itself and _would_change_sides(fight, original, ally):
             turncoats.append(original)
         else:
             is_hostile = entrant.is_a_foe_by_default if ally is None else not ally
@@ -114,11 +110,11 @@ def bring_into_fight(table: Table, entrant: Entrant, *, foe: bool) -> list[Chara
     `foe` is whether they fight against the party.
     """
     fight = fight_under_way(table)
-    original = entrant.original
+    original = entrant.character
     require_game(fight.game, [original])
     if not original.npc:
         require_living([original])
-    if not entrant.is_the_original:
+    if not entrant.comes_itself:
         newcomers = _saved_copies(table, entrant)
     elif original.away:  # comes back from `/character away`, and may be in the fight already
         newcomers = [table.store.characters.put(original.but(away=False))]
@@ -140,7 +136,7 @@ def bring_into_fight(table: Table, entrant: Entrant, *, foe: bool) -> list[Chara
 
 def _saved_copies(table: Table, entrant: Entrant) -> list[Character]:
     """Saves the group's copies. For `Goblin x1d4`, it makes four and saves as many as it rolls."""
-    original, characters = entrant.original, table.store.characters
+    original, characters = entrant.character, table.store.characters
     possible_copies = new_copies(table, entrant)
     how_many = entrant.dice_for_how_many.roll(table.roll).total
     saved = [characters.put(copy) for copy in possible_copies[:how_many]]

@@ -38,7 +38,7 @@ def offer_loot(table: Table, fight: Fight, leaving: Sequence[Character]) -> list
 
 def _buttons(table: Table, loot: Loot) -> list[Button]:
     """Offers the loot, unless there is nothing to it but claws and the like."""
-    worth_it = _selected(loot, _finds(table, loot)) or _is_unsearched(table, loot)
+    worth_it = _ticked(loot, _finds(table, loot)) or _is_unsearched(table, loot)
     return table.offer_buttons(loot) if worth_it else []
 
 
@@ -56,7 +56,7 @@ def _finds(table: Table, loot: Loot) -> list[LootItem]:
     return sorted(finds, key=lambda find: find.is_body_part)
 
 
-def _searched(loot: Loot) -> Loot:
+def _with_the_rest_searched(loot: Loot) -> Loot:
     """Returns the loot after **Search the rest**, which adds what the standing foes carry."""
     things_of_standing_copies, ids_of_standing_npcs = loot.spared, loot.standing
     return loot.but(
@@ -70,11 +70,11 @@ def _searched(loot: Loot) -> Loot:
 
 def _is_unsearched(table: Table, loot: Loot) -> bool:
     """Returns whether **Search the rest** would add anything but claws and the like."""
-    only_the_rest = _searched(loot.but(things=(), fallen=(), handed=()))
+    only_the_rest = _with_the_rest_searched(loot.but(things=(), fallen=(), handed=()))
     return any(not find.is_body_part for find in _finds(table, only_the_rest))
 
 
-def _selected(loot: Loot, finds: Sequence[LootItem]) -> list[LootItem]:
+def _ticked(loot: Loot, finds: Sequence[LootItem]) -> list[LootItem]:
     """Returns the ticked items. Any that do not fit in the select wait for the next hand-out."""
     shown = finds[:MAX_CHOICES]
     if loot.unticked is None:  # the GM has not chosen yet
@@ -97,7 +97,7 @@ def look(table: Table, offer: str) -> Card:
     if not (finds or unsearched):
         raise Refusal("There is nothing left to loot.")
     takers = all_seen(_takers(table, loot))
-    return loot_card(finds, _selected(loot, finds), takers, offer, unsearched=unsearched)
+    return loot_card(finds, _ticked(loot, finds), takers, offer, unsearched=unsearched)
 
 
 @action("loot.tick")
@@ -116,7 +116,7 @@ def search(table: Table, offer: str) -> Card:
     table.require_gm("hand out the loot")
     stored, loot = table.read_offer(offer, Loot)
     if _is_unsearched(table, loot):
-        table.store.offers.put(stored.but(terms=_searched(loot)))
+        table.store.offers.put(stored.but(terms=_with_the_rest_searched(loot)))
     return look(table, offer).in_place_of(table.caller.message)
 
 
@@ -127,7 +127,7 @@ def take(table: Table, offer: str, taker: str) -> Done:
     loot = table.claim(offer, Loot)
     takers: Sequence[Holder] = [holder_by_id(table, taker)] if taker else _takers(table, loot)
     require_living(one for one in takers if isinstance(one, Character))
-    finds = _selected(loot, _finds(table, loot))
+    finds = _ticked(loot, _finds(table, loot))
     if not finds:
         raise Refusal("Nothing is ticked, so there is nothing to hand out.")
 

@@ -97,7 +97,7 @@ def require_action_left(fight: Fight, character: Character) -> None:
         raise Refusal(f"{character.name} has already acted this {GAMES[fight.game].tick}.")
 
 
-def same_fight(table: Table, fight_or_turn: str) -> Fight:
+def fight_of_the_button(table: Table, fight_or_turn: str) -> Fight:
     """Returns the fight here, or refuses a button from another fight.
 
     `fight_or_turn` is the button's fight id, or its turn id, which is `<fight id>.<tick>.<side>`.
@@ -109,9 +109,9 @@ def same_fight(table: Table, fight_or_turn: str) -> Fight:
     return fight
 
 
-def same_turn(table: Table, turn: str) -> Fight:
+def require_same_turn(table: Table, turn: str) -> Fight:
     """Returns the fight here, or refuses a button whose `turn` id is no longer the current one."""
-    fight = same_fight(table, turn)
+    fight = fight_of_the_button(table, turn)
     current_turn = fight.turn(battle_of(table, fight).up)
     if turn != current_turn:
         time = GAMES[fight.game].time(fight.tick)
@@ -124,20 +124,20 @@ def same_turn(table: Table, turn: str) -> Fight:
 
 @action("turns.pass_pressed")
 def pass_pressed(table: Table, turn: str) -> Answer:
-    same_turn(table, turn)
+    require_same_turn(table, turn)
     return pass_turn(table, who=None)
 
 
 @action("turns.next_pressed")
 def next_pressed(table: Table, turn: str) -> Answer:
     table.require_gm("move a fight on")
-    same_turn(table, turn)
+    require_same_turn(table, turn)
     return next_turn(table)
 
 
 @action("turns.join_pressed")
 def join_pressed(table: Table, fight: str) -> Answer:
-    same_fight(table, fight)
+    fight_of_the_button(table, fight)
     return joining.join(table, who=None)
 
 
@@ -145,7 +145,7 @@ def join_pressed(table: Table, fight: str) -> Answer:
 def end_pressed(table: Table, fight: str) -> Answer:
     """Ends the fight whose id is `fight`. It asks first if foes stand or dice wait."""
     table.require_gm("end a fight")
-    ending = same_fight(table, fight)
+    ending = fight_of_the_button(table, fight)
     doubts = [f"{d.power}'s dice are waiting." for d in unanswered(table, ending).dice.values()][:3]
     foes = battle_of(table, ending).standing(foes=True)
     if foes:
@@ -158,4 +158,4 @@ def end_pressed(table: Table, fight: str) -> Answer:
 @action("turns.gm_view", READING)
 def gm_view(table: Table, fight: str) -> Card:
     table.require_gm("see the foes' numbers")
-    return gm_view_card(full_view(table, same_fight(table, fight)))
+    return gm_view_card(full_view(table, fight_of_the_button(table, fight)))

@@ -118,7 +118,7 @@ def seeded() -> tuple[Roll, Callable[[Sequence[str]], str]]:
 
 
 def _while_worth_it(played: Iterable["Played"], deadline: float) -> Iterator["Played"]:
-    """Yields fights until the CPU time passes `deadline`, or the opening fights have all drawn."""
+    """Yields fights until the CPU time passes `deadline`, or the first few all have no winner."""
     all_drawn = True
     for number, fight in enumerate(played, 1):
         yield fight

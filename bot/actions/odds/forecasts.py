@@ -58,25 +58,26 @@ def _read_setup(table: Table, foe: str, who: str, bring_as: str | None) -> Forec
     If a foe is down, the GM is asked whether to use a fresh copy, and `bring_as` is the answer.
     """
     foe_groups = read_encounter(table, foe)
-    if any(foe_group.original.sheet.down for foe_group in foe_groups):
+    if any(foe_group.character.sheet.down for foe_group in foe_groups):
         foe_groups = ask_about_unfit_npcs(table, foe_groups, bring_as)
-    members, allies = read_party(table, who, foe_groups[0].original.game)
+    members, allies = read_party(table, who, foe_groups[0].character.game)
     # `party` brings its companions along, so drop any that was named as a foe.
-    named_as_foes = [group.original for group in foe_groups if group.is_the_original]
+    named_as_foes = [group.character for group in foe_groups if group.comes_itself]
     members = [c for c in members if not (c.companion and c in named_as_foes)]
     return ForecastSetup(
         foes=_stored(foe_groups),
         party=tuple(member.id for member in without_the_absent(table, members)),
         allies=_stored(allies),
-        itself=foe_groups[0].is_the_original,  # True for `Troll`, and False for `Troll x1`
+        itself=foe_groups[0].comes_itself,  # True for `Troll`, and False for `Troll x1`
     )
 
 
 def _stored(groups: Sequence[Entrant]) -> tuple[tuple[str, int | str | None], ...]:
-    return tuple((group.original.id, group.dice or group.number) for group in groups)
+    return tuple((group.character.id, group.dice or group.number) for group in groups)
 
 
 def _groups(table: Table, stored: Iterable[tuple[str, int | str | None]]) -> list[Entrant]:
+    """Loads the (character id, count) pairs that a `ForecastSetup` has stored."""
     return [Entrant.of(table.character(who), count) for who, count in stored]
 
 
@@ -99,7 +100,7 @@ def _keeping_its_wounds(group: Entrant) -> list[Entrant]:
     The GM forecast the troll itself, and then pressed One more, so its wounds must still count. If
     play has not changed the NPC, copies will do.
     """
-    npc = group.original
+    npc = group.character
     if not group.number or npc.sheet == npc.fresh_sheet():
         return [group]
     return [Entrant(npc, number=None), Entrant(npc, number=group.number - 1)]
@@ -108,13 +109,13 @@ def _keeping_its_wounds(group: Entrant) -> list[Entrant]:
 def _require_foes(foe_groups: Sequence[Entrant], members: Sequence[Character]) -> None:
     """Refuses a foe that is a copy, one of the party's `members`, or a player's character."""
     # The refusals are in order of priority, so each check covers every foe before the next begins.
-    foes = [group.original for group in foe_groups]
+    foes = [group.character for group in foe_groups]
     for foe in foes:
         if foe.is_a_copy:
             raise Refusal(f"{foe.name} is in the fight here. Leave out `foe` to forecast that.")
     for group in foe_groups:
-        foe = group.original
-        if group.is_the_original and foe in members:
+        foe = group.character
+        if group.comes_itself and foe in members:
             raise Refusal(f"{foe.name} cannot be on both sides. For a copy, write `{foe.name} x1`.")
     for foe in foes:
         if not foe.npc:
@@ -129,7 +130,7 @@ def _forecast_from_setup(table: Table, terms: ForecastSetup) -> InWorker:
     # `_sides` may split `Troll x3` into two groups: the wounded troll, and two fresh copies.
     first_group_was_split = len(foe_groups) > len(terms.foes)
     if first_group_was_split:
-        foes += f", with one {foe_groups[0].original.name} as it is now"
+        foes += f", with one {foe_groups[0].character.name} as it is now"
     fits_another_foe = len(encounter.battle.sheets) < MAX_COMBATANTS
     buttons = _buttons(table, terms, members, fits_another_foe=fits_another_foe)
     pressed_card = table.caller.message  # None if the forecast was not asked for by a button
@@ -148,8 +149,8 @@ def _lined_up(
     rolled_counts = []
     for groups, are_foes in ((allies, False), (foes, True)):
         for group in groups:
-            fighters = [group.original] if group.is_the_original else new_copies(table, group)
-            side = f"{group.original.id} {'foes' if are_foes else 'allies'}"
+            fighters = [group.character] if group.comes_itself else new_copies(table, group)
+            side = f"{group.character.id} {'foes' if are_foes else 'allies'}"
             characters += fighters
             combatants += [Combatant(id=one.id, side=side, foe=are_foes) for one in fighters]
             if group.dice:

@@ -49,7 +49,9 @@ class _Part:
         self._bytes_used = 0
         self.characters: list[str] = []
         self.macros: list[str] = []
-        self.next: Bookmark | None = None  # where the next part begins, once this one is full
+        self.next_part_start: Bookmark | None = (
+            None  # where the next part begins, once this one is full
+        )
 
     def make_room_for(self, stashes: Sequence[Stash]) -> None:
         self._count_bytes([stash.model_dump_json() for stash in stashes])
@@ -61,14 +63,14 @@ class _Part:
             macros = [macro for _, macro in pairs]
             self._count_bytes(macros)
             if self._is_overfull:
-                self.next = Bookmark(self._start.part + 1, macro_owner=owner)
+                self.next_part_start = Bookmark(self._start.part + 1, macro_owner=owner)
                 return
             self.macros += macros
 
     def add_characters(self, ids: Iterable[str]) -> None:
         """Adds the characters with these sorted ids, from this part's start until it is full."""
         for key in ids:
-            if self.next is not None:
+            if self.next_part_start is not None:
                 return
             if key >= self._start.character:
                 (character,) = self._store.characters.stream(key=key)
@@ -94,10 +96,10 @@ class _Part:
         if not self._is_overfull:
             self.characters.append(without_ledger.with_ledger(lines_that_fit))
         elif self.characters or self.macros:  # the whole character waits for the next part
-            self.next = next_part
+            self.next_part_start = next_part
         else:  # it is alone in this part, so its ledger is split
             self.characters.append(without_ledger.with_ledger(lines_that_fit))
-            self.next = next_part._replace(line=first_line + len(lines_that_fit))
+            self.next_part_start = next_part._replace(line=first_line + len(lines_that_fit))
 
     def _count_bytes(self, texts: Sequence[str]) -> None:
         """Adds the texts' size to what this part has used."""
@@ -121,15 +123,21 @@ class _Part:
         """
         buttons = []
         latest_change = journal.latest_change(self._store)  # the same in every part of one export
-        if self.next or self._start.part > 1:
-            part = Part(number=self._start.part, moment=latest_change, last=not self.next)
+        if self.next_part_start or self._start.part > 1:
+            part = Part(
+                number=self._start.part, moment=latest_change, last=not self.next_part_start
+            )
             head = head.but(part=part)
             title += f", part {part.number}"
             file_stem += f"-part-{part.number}"
-            more = "**Press Next part for the rest.**" if self.next else "This is the last part."
+            more = (
+                "**Press Next part for the rest.**"
+                if self.next_part_start
+                else "This is the last part."
+            )
             text += f"\nIt is too large for one file. Import the parts in order. {more}"
-        if self.next:
-            next_part_args = (who, *self.next, latest_change)
+        if self.next_part_start:
+            next_part_args = (who, *self.next_part_start, latest_change)
             buttons.append(button("Next part", Verb.EXPORT_PART, *next_part_args, tone=Tone.PLAIN))
         data = head.to_file(self.characters, self.macros)
         file = File(file_name(file_stem, table.caller.now, "json"), data)
@@ -164,7 +172,7 @@ def _stat_block_of(character: Character) -> bytes:
 
 
 def _export_character(table: Table, character: Character, start: Bookmark) -> Card:
-    """Exports a character as JSON, in the one part that begins at `start`."""
+    """Exports a character as JSON. A long ledger takes several files, so it resumes at `start`."""
     table.require_control(character)
     part = _Part(table, start)
     part.add_characters([character.id])

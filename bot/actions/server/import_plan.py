@@ -88,14 +88,16 @@ def _pairs(
     """
     whole_server = incoming.campaign is not None
     taken = {listing.folded for listing in table.store.listings()}
-    matched_names = {old.folded for old in counterparts.values()}
+    names_of_the_replaced = {old.folded for old in counterparts.values()}
     pairs = []
     left_out: dict[str, list[str]] = {}  # names, by the reason
     for new in incoming.characters:
         old = counterparts.get(new.name)
         if old and only_missing and not _holds_the_next_ledger_lines(table, new, old):
             continue
-        new = _as_it_will_be(table, new, old, matched_names)
+        new = _with_npc_settled(table, new, old)
+        if old is None and fold(new.name) in names_of_the_replaced:
+            new = _marked_as_imported(new)  # another in the file has since been given this name
         is_anothers = old is not None and not table.controls(old)
         if is_anothers or (old is None and fold(new.name) in taken):
             raise Refusal(f"The name {new.name} is taken on this server. Change it in the file.")
@@ -107,24 +109,20 @@ def _pairs(
     return pairs, [f"Left out: {listed(names, most=5)}. {why}" for why, names in left_out.items()]
 
 
-def _as_it_will_be(
-    table: Table, new: PackedCharacter, old: Listing | None, matched_names: Collection[str]
-) -> PackedCharacter:
-    """Settles whether a file's character is an NPC, and its name. `old` is whom it replaces.
+def _with_npc_settled(table: Table, new: PackedCharacter, old: Listing | None) -> PackedCharacter:
+    """Settles whether a character is an NPC, if its file does not say. `old` is whom it replaces.
 
-    `matched_names` are the folded names of all those here whom the file replaces.
+    A GM's import defaults to an NPC, because a player's character has its numbers shown.
     """
-    if new.npc is None:  # the file does not say
-        # A GM's import defaults to an NPC, because a player's character has its numbers shown.
-        replaces_callers_own = old is not None and old.owner == table.caller.user
-        new = new._replace(npc=table.is_gm and not replaces_callers_own)
-    # A rename can leave a newcomer's name in use. If the file's Ann is now called Bo on the server,
-    # then a different Bo in the file is added as `Bo (imported)`.
-    is_new_here = old is None
-    if is_new_here and fold(new.name) in matched_names:
-        suffix = " (imported)"
-        new = new._replace(name=shorten(new.name, MAX_NAME - len(suffix)) + suffix)
-    return new
+    if new.npc is not None:
+        return new
+    replaces_callers_own = old is not None and old.owner == table.caller.user
+    return new._replace(npc=table.is_gm and not replaces_callers_own)
+
+
+def _marked_as_imported(new: PackedCharacter) -> PackedCharacter:
+    suffix = " (imported)"
+    return new._replace(name=shorten(new.name, MAX_NAME - len(suffix)) + suffix)
 
 
 class _Matcher:
@@ -234,8 +232,8 @@ def _only_missing(
 ) -> FileContents:
     """Returns the file without the macros, effects and stashes that the server has.
 
-    The result has the server's current settings and no tables' games, so importing it changes
-    neither. `already_here` holds the server's characters that are also in the file.
+    Importing the result leaves the settings, and each channel's game, as they are. `already_here`
+    holds the server's characters that are also in the file.
     """
     store, campaign = table.store, incoming.campaign
     if campaign is None:
@@ -252,10 +250,11 @@ def _only_missing(
 def _missing_stashes(
     table: Table, campaign: Campaign, already_here: Collection[Listing]
 ) -> tuple[Stash, ...]:
-    """Returns each stash in the file for which the server has neither the stash nor its party.
+    """Returns the file's stashes that are safe to restore.
 
-    If only the stash is gone, the players emptied it, and restoring it would double their things.
-    `already_here` holds the server's characters that are also in the file.
+    Players may have emptied a stash that is gone, and restoring it would double their things. So
+    none is restored where players could have. `already_here` holds the server's characters that are
+    also in the file.
     """
     # A player's character from the file may have moved to another channel with a stash's things.
     if any(not character.npc for character in already_here):

@@ -95,7 +95,7 @@ class _BatchMaker:
         self.batch = Batch()
         self._importer = importer
         self._ids = new_ids(importer.caller, _FIRST_ID)
-        self._played = Counter(importer.played)  # by owner: their characters' highest `played`
+        self._played = Counter(importer.played)  # by owner: the last place in their play order
 
     def add(self, imported: ImportedCharacter) -> None:
         """Adds one character's rows to the batch or, if a GM must approve it, its edit."""

@@ -217,6 +217,7 @@ def as_shown(table: Table, offer: str) -> InWorker:
 
 @action("importing.add_missing", LONG_READING)
 def add_missing(table: Table, offer: str) -> InWorker:
+    """Handles **Add only the missing**, which imports all that the server does not have."""
     return _resumed(table, offer, agreed="missing", previewed=True).read(table)
 
 

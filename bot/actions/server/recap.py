@@ -73,7 +73,10 @@ class _Session(NamedTuple):
 
 
 def _session(table: Table, before: int | None, days: int | None) -> _Session:
-    """Sums up the last session, or `days`, before log entry number `before` or else until now."""
+    """Sums up the last session before log entry number `before`, or else the latest one.
+
+    With `days`, a session is that many days long.
+    """
     reader = LogReader(table, gm=False)
     entries, has_older = _latest_session(_entries_with_play(table, reader, before), days)
     if not entries:
@@ -120,10 +123,10 @@ def post(table: Table, before: int, days: int | None) -> Writing:
     private_copy = session.card.with_buttons(*paging).with_lines(italic_note("Posted.")).privately()
     done = Done(session.card, redrawn=private_copy)
     # Reading the log is slow, so only `_only_once` runs in a transaction that can write.
-    return Writing(partial(_only_once, done, session.last_entry + 1))
+    return Writing(partial(_unless_already_posted, done, session.last_entry + 1))
 
 
-def _only_once(done: Done, entry_number: int, table: Table) -> Done:
+def _unless_already_posted(done: Done, entry_number: int, table: Table) -> Done:
     """Returns `done`, or refuses if this session has already been posted from the pressed card."""
     # The first press leaves an offer, whose id is made from the card and the session's entry.
     offer_id = id_from(table.caller.message or 0, entry_number)

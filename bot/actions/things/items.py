@@ -30,7 +30,7 @@ def item(
 ) -> Done:
     """Changes how many of the thing `name` are held by `who`, or hands them over to `to`.
 
-    `change` is as in `+5`, `-2d6`, `=10` or `all`. With `split`, the amount is shared among them,
+    `change` is as in `+5`, `-2d6`, `=10` or `all`. With `split`, the amount is a total to share,
     and otherwise it counts for each.
     """
     if to and _comes_from_nobody(table, who, change):  # a GM's gift, so the takers simply gain it
@@ -149,7 +149,7 @@ def _some_of(
     if len(holders) > 1 and len(takers) > 1:
         raise Refusal("Hand over from one to several, or from several to one.")
     if delta.amount >= 0:
-        return _gained(table, name, delta, holders, split), delta.working
+        return _gained_or_set(table, name, delta, holders, split), delta.working
     return _lost(table, name, delta, holders, takers, split), delta.working
 
 
@@ -174,7 +174,7 @@ def _lost(
         changes = _shares(delta.amount, holders, things)
     else:  # each holder gives that many to each taker, or just loses them
         changes = [delta.amount * max(len(takers), 1)] * len(holders)
-    # A holder who has none is asked for this one all the same, so that the refusal names them.
+    # One who has none gets a loss all the same, so that making the move refuses them by name.
     any_such_thing = next(iter(things.values()))
     losses = {}
     for holder, change in zip(holders, changes, strict=True):
@@ -194,8 +194,10 @@ def _without_self_dealing(
     return [giver for giver in givers if giver not in takers], takers
 
 
-def _gained(table: Table, name: str, delta: Change, holders: Sequence[Holder], split: bool) -> Move:
-    """Returns the move that adds an amount from nobody, or sets what each holder has.
+def _gained_or_set(
+    table: Table, name: str, delta: Change, holders: Sequence[Holder], split: bool
+) -> Move:
+    """Returns the move for a gain such as `+5`, or for `=10`, which may be a loss.
 
     With `split`, the amount is a total to share, and otherwise it counts for each.
     """

@@ -81,7 +81,7 @@ def _fitting(usable: Mapping[str, Gear], typed: str) -> Gear | None:
     for form in singular_and_plural(typed):
         matches += [usable[name] for name in matching(form, names)]
     at_hand = [thing for thing in matches if thing.count]
-    # Passing over what is used up is safe only if the rest heal: `potion` must not pick a poison.
+    # With the healing potion used up, `potion` must ask, and not silently pick a poison potion.
     if at_hand and all(thing.does == "heals" for thing in at_hand):
         matches = at_hand
     choices = list(dict.fromkeys(thing.name for thing in matches))
@@ -91,7 +91,8 @@ def _fitting(usable: Mapping[str, Gear], typed: str) -> Gear | None:
 
 
 def _can_be_used(thing: Gear) -> bool:
-    return thing.armor is not None or not thing.is_weapon
+    can_be_worn = thing.armor is not None  # even if it is a weapon too, as a spiked shield is
+    return can_be_worn or not thing.is_weapon
 
 
 def _require_able(table: Table, user: Character, thing: Gear) -> None:

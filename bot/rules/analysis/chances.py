@@ -100,6 +100,7 @@ class _SoFar(NamedTuple):
     spent: tuple[str, ...] = ()  # a supply's name, once for each one used
 
     def after(self, ending: _Ending, weapon: Gear, used_up: tuple[str, ...]) -> "_SoFar":
+        """Returns an action's totals so far, after one more attack with that ending."""
         return _SoFar(
             dealt=self.dealt + ending.dealt,
             suffered=self.suffered + ending.suffered,
@@ -248,13 +249,13 @@ def _one_attack(
 
     endings: dict[_Ending, Fraction] = defaultdict(Fraction)
     for hit, chance in hits.items():
-        for damage, share in _damage_taken(hit, target, switches).items():
+        for damage, share in _damage_if_not_evaded(hit, target, switches).items():
             endings[_Ending(dealt=damage)] += chance * share
     hit_before_evading = sum(hits.values(), Fraction())
     hit_after_evading = sum(endings.values(), Fraction())
     can_fall = _health_to_lose(attacker) < inf  # if not, hitting itself changes nothing
     for hit, chance in self_hits.items():
-        for damage, share in _damage_taken(hit, attacker, switches).items():
+        for damage, share in _damage_if_not_evaded(hit, attacker, switches).items():
             endings[_Ending(suffered=damage if can_fall else 0)] += chance * share
     endings[_Ending(fumbled=True)] += blows[Blow.FUMBLE]
     endings[_Ending()] += 1 - sum(endings.values())  # a miss or an evade
@@ -270,7 +271,7 @@ def _one_attack(
     return chances, {ending: chance for ending, chance in endings.items() if chance}
 
 
-def _damage_taken(hit: Hit, target: Sheet, switches: Switches) -> dict[int, Fraction]:
+def _damage_if_not_evaded(hit: Hit, target: Sheet, switches: Switches) -> dict[int, Fraction]:
     """Returns the chance of each amount of damage. An evaded hit is left out, not counted as 0."""
     chance_by_extra_damage: dict[int, Fraction] = defaultdict(Fraction)
     for evasion, chance in every_way(lambda roll: target.evade(hit, roll, switches)):

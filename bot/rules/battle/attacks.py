@@ -57,8 +57,9 @@ def why_unusable(
 
 
 def usable_weapons(sheet: Sheet, combatant: Combatant | None) -> list[Gear]:
-    anyone = ""  # the wielder's id matters only to one who reads why a weapon is unusable
-    return [w for w in sheet.weapons if not why_unusable(anyone, sheet, combatant, w)]
+    """Returns the weapons that are neither lost nor out of ammunition."""
+    wielder = combatant.id if combatant else ""
+    return [w for w in sheet.weapons if not why_unusable(wielder, sheet, combatant, w)]
 
 
 def strike(battle: Battle, orders: Orders, roll: Roll) -> Step:
@@ -70,7 +71,7 @@ def strike(battle: Battle, orders: Orders, roll: Roll) -> Step:
             draft.events.append(HeldBack(who))
         else:
             _act(draft, who, orders, rotation)
-    return draft.step()
+    return draft.result()
 
 
 class _Rotation:
@@ -89,6 +90,7 @@ class _Rotation:
 
     @property
     def target(self) -> str | None:
+        """Returns the id of whoever is attacked next, or None for attacks at nobody."""
         return self._queue[0]
 
     def move_on(self, sheets: Mapping[str, Sheet]) -> None:
@@ -196,13 +198,13 @@ def land(
             before_its_consequences = len(draft.events)
             landed = draft.land(who, hit)
             draft.events.insert(before_its_consequences, landed)
-    return draft.step()
+    return draft.result()
 
 
 def recover(battle: Battle, who: str, weapons: Collection[str], roll: Roll) -> Step:
     draft = BattleDraft(battle, roll)
     draft.recover_weapons(who, weapons)
-    return draft.step()
+    return draft.result()
 
 
 def add_health(battle: Battle, amounts: Mapping[str, int], roll: Roll) -> Step:
@@ -210,4 +212,4 @@ def add_health(battle: Battle, amounts: Mapping[str, int], roll: Roll) -> Step:
     draft = BattleDraft(battle, roll)
     for who, amount in amounts.items():
         draft.add_health(who, amount)
-    return draft.step()
+    return draft.result()

@@ -106,7 +106,7 @@ class BattleDraft:
             self._battle = self._battle.after(self.fight, self.sheets)
         return self._battle
 
-    def step(self) -> Step:
+    def result(self) -> Step:
         return self.battle, self.events
 
     def combatant(self, who: str) -> Combatant | None:

@@ -40,20 +40,20 @@ def cast(battle: Battle, who: str, casting: Casting, roll: Roll, *, as_foe: bool
         set_casting(draft, who, casting)
     else:
         check(draft, who, casting)
-    return draft.step()
+    return draft.result()
 
 
 def stop(battle: Battle, who: str, how: Stop, roll: Roll) -> Step:
     draft = BattleDraft(battle, roll)
     give_up(draft, who, how)
-    return draft.step()
+    return draft.result()
 
 
 def carry_on(battle: Battle, who: str, roll: Roll) -> Step:
     """Applies the GM's ruling that harm has not broken the casting."""
     draft = BattleDraft(battle, roll)
     steady(draft, who)
-    return draft.step()
+    return draft.result()
 
 
 def react_to(draft: BattleDraft, events: Sequence[Event]) -> None:
@@ -97,17 +97,19 @@ def check(draft: BattleDraft, who: str, casting: Casting) -> None:
     targets = _targets_of(casting, draft.sheets)
     roll = labelled_roller(draft.roll, who, "casting")
     caster = draft.sheets[who]
-    result = caster.check(casting.score, casting.modifier, roll, draft.switches, targets.easiest)
+    result = caster.check(
+        casting.score, casting.modifier, roll, draft.switches, targets.least_covered
+    )
     dice = _power_dice(read_damage(casting.dice), result, roll) if casting.dice else None
     refunded = False if result.success else _refund(draft, who, casting)
 
     before_its_effects = len(draft.events)  # the check is told before what it causes
     checked = CastChecked(who, casting, result, dice, refunded)
     if dice and casting.does:
-        margin = _margin(result, targets.easiest) if casting.harms else None
+        margin = _margin(result, targets.least_covered) if casting.harms else None
         marked = MarkedDice(who, casting.power, casting.does, dice.total, margin)
         results = marked_dice.land(draft, marked, targets.ids, casting.at_once, targets.spared)
-        all_have_fallen = casting.harms and bool(casting.targets) and targets.easiest is None
+        all_have_fallen = casting.harms and bool(casting.targets) and targets.least_covered is None
         checked = checked._replace(results=results, margin=margin, needs_a_target=all_have_fallen)
     draft.events.insert(before_its_effects, checked)
 
@@ -115,14 +117,14 @@ def check(draft: BattleDraft, who: str, casting: Casting) -> None:
 class _Targets(NamedTuple):
     ids: list[str]
     spared: list[str]  # those whom the Power no longer harms
-    easiest: Sheet | None  # of those whom it does harm, the one with the least cover
+    least_covered: Sheet | None  # of those whom it does harm, the one with the least cover
 
 
 def _targets_of(casting: Casting, sheets: Mapping[str, Sheet]) -> _Targets:
     """Returns a casting's targets as they are now. Some may have fallen since it began."""
     ids = [who for who in casting.targets if who in sheets]  # not those deleted since
     if not casting.harms:
-        return _Targets(ids, spared=[], easiest=None)
+        return _Targets(ids, spared=[], least_covered=None)
 
     spared, victims = [], []
     for who in ids:
@@ -132,7 +134,7 @@ def _targets_of(casting: Casting, sheets: Mapping[str, Sheet]) -> _Targets:
         else:
             victims.append(sheets[who])
     # Cover is a penalty, such as -20, so the highest is the least.
-    return _Targets(ids, spared, easiest=max(victims, key=lambda v: v.cover, default=None))
+    return _Targets(ids, spared, least_covered=max(victims, key=lambda v: v.cover, default=None))
 
 
 def _margin(check: Check, victim: Sheet | None) -> int | None:

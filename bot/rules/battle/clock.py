@@ -15,7 +15,7 @@ def pass_turn(battle: Battle, passing: Iterable[str], roll: Roll) -> Step:
     draft = BattleDraft(battle, roll)
     for who in passing:
         draft.take_turn(who)
-    return draft.step()
+    return draft.result()
 
 
 def next_turn(battle: Battle, roll: Roll) -> Step:
@@ -31,7 +31,7 @@ def next_turn(battle: Battle, roll: Roll) -> Step:
             draft.fight = _fight(draft).after_action(combatant.id)
     if not battle.up or battle.gm_starts_each_round:
         _tick(draft)
-    return draft.step()
+    return draft.result()
 
 
 def settle(battle: Battle, roll: Roll, events: Sequence[Event] = ()) -> Step:
@@ -53,11 +53,11 @@ def settle(battle: Battle, roll: Roll, events: Sequence[Event] = ()) -> Step:
         elif everyone_has_acted and not battle.gm_starts_each_round:
             _tick(draft)
         else:
-            return draft.step()
+            return draft.result()
 
 
 def _caster_who_is_up(draft: BattleDraft) -> Combatant | None:
-    """Returns one whose turn goes on a casting, unless a GM has first to rule on that casting."""
+    """Returns one who is up but busy casting, unless a GM must first rule on that casting."""
     for combatant in draft.battle.up:
         if combatant.casting and not awaits_ruling(combatant, _fight(draft)):
             return combatant
@@ -76,7 +76,7 @@ def leave(battle: Battle, leaving: Collection[str], roll: Roll, *, fight_ends: b
         if fight_ends:
             timing.end_timed(draft, who)
     draft.fight = None if fight_ends else _fight(draft).without(leaving)
-    return draft.step()
+    return draft.result()
 
 
 def awaits_ruling(combatant: Combatant, fight: Fight) -> bool:

@@ -134,6 +134,7 @@ class Unarmed(NamedTuple):
 
     @property
     def is_a_fumble_in_a_fight(self) -> bool:
+        """Returns whether it was fumbled in a fight, as only then is it lost `until` a round."""
         return self.until is not None
 
 

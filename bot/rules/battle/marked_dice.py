@@ -42,7 +42,7 @@ def apply(
     """
     draft = BattleDraft(battle, roll)
     land(draft, dice, targets, at_once)
-    return draft.step()
+    return draft.result()
 
 
 def use(
@@ -69,7 +69,7 @@ def use(
         dice = read_damage(thing.dice).roll(labelled_roller(roll, who, "thing"))
         results = land(draft, MarkedDice(who, thing.name, thing.does, dice.total), targets, at_once)
     draft.events.insert(before_its_effects, Used(who, thing, dice, results, thing.count - 1))
-    return draft.step()
+    return draft.result()
 
 
 def wear(battle: Battle, who: str, piece: Gear, roll: Roll, *, as_foe: bool = False) -> Step:
@@ -79,7 +79,7 @@ def wear(battle: Battle, who: str, piece: Gear, roll: Roll, *, as_foe: bool = Fa
     puts_on = piece.spare
     draft.set_sheet(who, draft.sheets[who].with_item(piece.but(spare=not puts_on)))
     draft.events.append(Worn(who, piece.name, on=puts_on, armor=draft.sheets[who].armor))
-    return draft.step()
+    return draft.result()
 
 
 def land(

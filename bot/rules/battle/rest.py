@@ -62,7 +62,7 @@ def rest(battle: Battle, health: Recovery, aeps: Recovery, roll: Roll) -> Step:
             draft.add_health(who, max(healed.total, 0))
         if regained:
             draft.set_sheet(who, draft.sheets[who].with_energy(max(regained.total, 0)))
-    return draft.step()
+    return draft.result()
 
 
 def _gain(pool: Pool | None, recovery: Recovery, roll: Roll) -> Rolled | None:

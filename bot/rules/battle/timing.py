@@ -29,7 +29,7 @@ def put_on(battle: Battle, bearers: Iterable[str], effect: Effect, roll: Roll) -
         effects = (*others, effect.but(waits=had_their_turn))
         draft.set_sheet(who, draft.sheets[who].but(effects=effects))
         draft.events.append(EffectBegun(who, effect, replaced))
-    return draft.step()
+    return draft.result()
 
 
 def take_off(battle: Battle, bearers: Iterable[str], name: str, roll: Roll) -> Step:
@@ -38,7 +38,7 @@ def take_off(battle: Battle, bearers: Iterable[str], name: str, roll: Roll) -> S
         for effect in draft.sheets[who].effects:
             if fold(effect.name) == fold(name):
                 _end(draft, who, effect)
-    return draft.step()
+    return draft.result()
 
 
 def run_out(battle: Battle, bearers: Iterable[str], roll: Roll) -> Step:
@@ -56,7 +56,7 @@ def run_out(battle: Battle, bearers: Iterable[str], roll: Roll) -> Step:
         while running := [effect for effect in draft.sheets[who].effects if effect.has_rolls_left]:
             for effect in running:
                 _count_down(draft, who, effect)
-    return draft.step()
+    return draft.result()
 
 
 def end_of_count(draft: BattleDraft, who: str, *, surprised: bool) -> None:

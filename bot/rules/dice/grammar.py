@@ -238,11 +238,11 @@ def _comparison(tail: re.Match[str], node: Node) -> Comparison | None:
     return _check(int(score), [int("".join(step.split())) for step in steps])
 
 
-def _check(score: int, steps: list[int]) -> Comparison:
-    """Returns the check of a score that `steps` move, with its working, such as `40 - 15`."""
-    sums = "".join(f" {'+' if step > 0 else '-'} {abs(step)}" for step in steps)
-    working = f"{score}{sums}" if steps else ""
-    return Comparison("<=", score + sum(steps), is_check=True, working=working)
+def _check(score: int, modifiers: list[int]) -> Comparison:
+    """Returns the check of a score plus its modifiers, with its working, such as `40 - 15`."""
+    sums = "".join(f" {'+' if amount > 0 else '-'} {abs(amount)}" for amount in modifiers)
+    working = f"{score}{sums}" if modifiers else ""
+    return Comparison("<=", score + sum(modifiers), is_check=True, working=working)
 
 
 def _check_at_difficulty(score: int, name: str, node: Node) -> Comparison:
@@ -281,7 +281,7 @@ def _read(line: str, *, as_roll: bool = False, ranges: bool = False) -> tuple[Ro
     With `as_roll`, it questions notation that means something else to other dice bots. With
     `ranges`, `4-20` is a range even beside dice.
     """
-    text = normalized(at_most("A roll", line, MAX_LENGTH))
+    text = normalized(at_most("A roll", line, MAX_LENGTH))  # it lines up with `line`, one for one
     if text.count("(") > MAX_NESTING and _nesting(text) > MAX_NESTING:
         raise Refusal(f"Brackets can be nested at most {MAX_NESTING} deep.")
     specs: list[RollSpec] = []

@@ -61,14 +61,14 @@ def with_addition(name: str, notation: str, addition: str) -> str:
         if addition.strip():
             raise Refusal(f"{name} holds several rolls, so I can't tell which to add to.")
         return notation
-    if macro.comparison and macro.comparison.is_check and addition.strip():
+    if macro.comparison and macro.comparison.is_check and addition.strip():  # it moves the target
         check = _check_with_added_target(macro, macro.comparison.target, addition)
         return _with_a_comment(check, macro.comment or name)
     # `4-20` is a range by itself, but a subtraction in `4-20 + d6`, so there it becomes a die.
     macro_text = with_ranges_as_dice(macro.parts) if rolls_a_die(addition) else macro.notation
     text = f"({macro_text}){addition}"  # the brackets make `*2` or a label cover the whole macro
     try:
-        roll = _with_macro_defaults(text, macro)
+        roll = _with_macros_repeats_and_test(text, macro)
     except Misspelled as misspelled:
         raise Misspelled(misspelled.why, islice(_spellings(text, macro), _MAX_SPELLINGS)) from None
     return _with_a_comment(roll, macro.comment or name)
@@ -85,12 +85,12 @@ def _check_with_added_target(macro: RollSpec, target: int, addition: str) -> str
     return _repeated(f"{macro.notation} {score}{addition}", macro.repeats)
 
 
-def _with_macro_defaults(text: str, macro: RollSpec) -> str:
+def _with_macros_repeats_and_test(text: str, macro: RollSpec) -> str:
     """Gives the roll in `text` the macro's repeats and comparison, where `text` states none.
 
     For the macro `3#d20 > 10`, the text `(1d20)+2` gives `3#1d20 + 2 > 10`.
     """
-    roll = _alone(text)
+    roll = _parse_one_roll(text)
     dice = as_notation(parts_in(_without_needless_brackets(roll.expression)))
     completed = _repeated(dice, roll.repeats if roll.repeats > 1 else macro.repeats)
     if comparison := roll.comparison or macro.comparison:
@@ -101,7 +101,7 @@ def _with_macro_defaults(text: str, macro: RollSpec) -> str:
 def _spellings(text: str, macro: RollSpec) -> Iterator[str]:
     """Yields the rolls to suggest for `text`, correcting each misspelling in it in turn."""
     try:
-        yield _with_macro_defaults(text, macro)
+        yield _with_macros_repeats_and_test(text, macro)
     except Misspelled as misspelled:
         for spelling in misspelled.spellings:
             yield from _spellings(spelling, macro)
@@ -125,10 +125,10 @@ def _repeated(roll: str, times: int) -> str:
 
 def _with_a_comment(roll: str, comment: str) -> str:
     """Adds the comment to a roll that has none of its own."""
-    return roll if _alone(roll).comment else f"{roll.rstrip('; ')} # {comment}"
+    return roll if _parse_one_roll(roll).comment else f"{roll.rstrip('; ')} # {comment}"
 
 
-def _alone(text: str) -> RollSpec:
+def _parse_one_roll(text: str) -> RollSpec:
     spec, *more = parse(text)
     if more:
         raise Refusal("Roll a macro by itself, as in `sword+2`.")

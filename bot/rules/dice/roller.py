@@ -46,11 +46,11 @@ def _check_divisor(divisor: int) -> None:
         raise Refusal("That divides by zero. Divide by something else, as in `1d6/2`.")
 
 
-def _mark_kept(dice: Dice, standing: Sequence[Die]) -> None:
-    """Leaves `counts` set only on the dice that the term keeps."""
-    kept = dice.kept(len(standing))
-    for rank, die in enumerate(sorted(standing, key=attrgetter("worth"))):
-        die.counts = rank in kept
+def _mark_kept(term: Dice, dice: Sequence[Die]) -> None:
+    """Leaves `counts` set only on the dice that the term keeps, as `4d6kh3` keeps the top three."""
+    kept_ranks = term.kept(len(dice))
+    for rank, die in enumerate(sorted(dice, key=attrgetter("worth"))):
+        die.counts = rank in kept_ranks
 
 
 class _Roller:
@@ -61,7 +61,7 @@ class _Roller:
         self.drawn = 0
 
     def result(self, spec: RollSpec) -> RollResult:
-        self.dice_by_term: list[RolledDice] = []
+        self.dice_by_term: list[RolledDice] = []  # filled by `_term`
         total = worked_out(spec.expression, self._term, _check_divisor)
         if abs(total) > MAX_TOTAL:
             raise Refusal(f"That total is too large: the limit is {MAX_TOTAL:,}.")
@@ -71,7 +71,7 @@ class _Roller:
         return self._plain(dice) if dice.plain else self._modified(dice)
 
     def _plain(self, dice: Dice) -> int:
-        self._spend(dice.count)
+        self._count_toward_dice_limit(dice.count)
         faces = [self.roll(dice.sides) for _ in range(dice.count)]
         self.dice_by_term.append(faces)
         return sum(faces)
@@ -83,7 +83,7 @@ class _Roller:
         dice_to_roll = dice.count
         is_a_reroll = False
         while dice_to_roll:
-            self._spend(1)
+            self._count_toward_dice_limit(1)
             face = self.roll(dice.sides)
             if face in dice.reroll or (face in dice.reroll_once and not is_a_reroll):
                 rolled_dice.append(Die(face, worth=face, counts=False))
@@ -93,14 +93,14 @@ class _Roller:
             rolled_dice.append(die)
             standing.append(die)
             is_a_reroll = False
-            if not die.exploded:
+            if not die.exploded:  # one that explodes is followed by another
                 dice_to_roll -= 1
         if dice.keeps:
             _mark_kept(dice, standing)
         self.dice_by_term.append(rolled_dice)
         return sum([die.worth for die in standing if die.counts])
 
-    def _spend(self, dice: int) -> None:
+    def _count_toward_dice_limit(self, dice: int) -> None:
         """Counts that many more dice as drawn, and refuses to pass the limit."""
         self.drawn += dice
         if self.drawn > MAX_DICE:

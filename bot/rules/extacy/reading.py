@@ -37,13 +37,13 @@ def read_own_syntax(line: Line) -> Entry | ParsedEntry | None:
 def named_kind(parsed: ParsedEntry, under: Heading | None = None) -> Kind | None:
     """Returns the entry's kind if Extacy's rules know its name and its value suits it."""
     name = fold(parsed.name)
-    proper_name = KNOWN.get(name)  # `str` gives `Strength`
+    proper_name = KNOWN.get(name)  # `dex` gives `Dexterity`
     is_under_skills = under is Heading.ABILITIES
     if name == "damage" and parsed.dice:
         return Kind.WEAPON
     if proper_name in RATINGS and not is_under_skills and _is_rolled(proper_name, parsed):
         return Kind.RATING
-    is_labelled_as_damage = parsed.label == "harm"  # as in `hit 5 dmg`
+    is_labelled_as_damage = parsed.label == "damage"  # as in `hit 5 dmg`
     if not parsed.number or parsed.dice or is_labelled_as_damage:
         return None
     return _kind_with_a_number(name, parsed, is_under_skills)
@@ -95,7 +95,7 @@ def entry(parsed: ParsedEntry, kind: Kind) -> Entry:
     if kind is Kind.POWER:
         raise Refusal("Extacy has no Powers.")
     if kind is Kind.ABILITY:
-        return Ability(name=titled(parsed.name), score=parsed.whole(0, MAX_SCORE))
+        return Ability(name=titled(parsed.name), score=parsed.integer_within(0, MAX_SCORE))
     if kind in (Kind.WEAPON, Kind.ARMOR, Kind.SUPPLY):
         # `armor 20%` is saved as `Soak 20%`, but a name in quotes is kept as it was typed.
         if proper_name == "Soak" and kind is Kind.ARMOR and not parsed.quoted:
@@ -107,4 +107,4 @@ def entry(parsed: ParsedEntry, kind: Kind) -> Entry:
         return rolled.but(percent=name in PERCENTS)
     if name == "HP":
         return building.pool(name, parsed, is_health=True)
-    return Rating(name=name, value=parsed.whole(0, MAX_SCORE), percent=name in PERCENTS)
+    return Rating(name=name, value=parsed.integer_within(0, MAX_SCORE), percent=name in PERCENTS)

@@ -229,7 +229,7 @@ class Avatar(Sheet):
         return roll_harm(hit, roll)
 
     def wound(self, hit: Hit, rolled: int, extra: int) -> Wound:
-        """Returns what armor stops of the harm that was `rolled`, plus any `extra` harm."""
+        """Adds the `extra` harm to what was `rolled`, and works out how much of it armor stops."""
         harm = max(rolled + extra, 0)
         stopped = 0 if hit.ignores_armor else self.armor
         return Wound(rolled=harm, multiplied=harm, dealt=harm, armor=self.armor, stopped=stopped)

@@ -19,7 +19,7 @@ def judge_attack(natural: int, score: int, modifier: int) -> Blow:
 
 
 def roll_harm(hit: Hit, roll: Roll) -> Rolled:
-    """Rolls a hit's harm. If the hit allows half-dice, each natural 20 adds a run of them."""
+    """Rolls a hit's harm. By the half-die rule, each natural 20 adds ever smaller dice."""
     if hit.perfect:
         return hit.damage.at_most()
     rolled = hit.damage.roll(roll)

@@ -197,7 +197,7 @@ def named_kind(parsed: ParsedEntry, under: Heading | None = None) -> Kind | None
         return Kind.RATING
     if not (known and parsed.number):
         return None
-    seems_a_weapon_or_power = parsed.dice or parsed.power.grade or parsed.label == "harm"
+    seems_a_weapon_or_power = parsed.dice or parsed.power.grade or parsed.label == "damage"
     if seems_a_weapon_or_power:
         return None
     if known == "Armor":
@@ -227,7 +227,7 @@ def entry(parsed: ParsedEntry, kind: Kind) -> Entry:
         return _rating(official_name or parsed.name, parsed)
     if kind is Kind.ABILITY:
         name = official_name if official_name in ABILITIES else None
-        return Ability(name=name or titled(parsed.name), score=parsed.whole(0, MAX_SCORE))
+        return Ability(name=name or titled(parsed.name), score=parsed.integer_within(0, MAX_SCORE))
     if kind is Kind.POWER:
         return _power(parsed)
     if kind is Kind.ARMOR and parsed.unit == "%":
@@ -260,4 +260,4 @@ def _rating(name: str, parsed: ParsedEntry) -> Rating:
         return building.pool(name, parsed, is_health=name == "Health")
     # Only Speed keeps a fraction, rounded down to a quarter.
     fraction = parsed.fraction // 0.25 * 0.25 if name == "Speed" else 0
-    return Rating(name=name, value=parsed.whole(0, MAX_SCORE) + fraction)
+    return Rating(name=name, value=parsed.integer_within(0, MAX_SCORE) + fraction)

@@ -24,7 +24,7 @@ def entries_of(parsed: ParsedEntry, kind: Kind, game: Reader) -> tuple[Entry, ..
     parsed = _as_that_kind_reads_it(parsed, kind)
     entries: list[Entry] = [game.entry(parsed._replace(name=tidy(parsed.name)), kind)]
     if kind is Kind.WEAPON and parsed.weapon.ammunition:  # as in `bow d6 (20 arrows)`
-        count = parsed.whole(0, MAX_QUANTITY, parsed.weapon.ammunition)
+        count = parsed.integer_within(0, MAX_QUANTITY, parsed.weapon.ammunition)
         entries.append(Gear(name=parsed.weapon.uses, quantity=count))
     if parsed.leftover or parsed.mark or _has_unused_facts(parsed, kind):
         entries.append(Notes(text=parsed.text))
@@ -91,7 +91,7 @@ def gear(parsed: ParsedEntry, kind: Kind, most_armor: int, usual_dice: str = "")
 
 def _armor(parsed: ParsedEntry, most_armor: int) -> Gear:
     item = _counted(parsed, parsed.quantity)
-    item = item.but(armor=parsed.whole(0, most_armor), spare=bool(parsed.spare))
+    item = item.but(armor=parsed.integer_within(0, most_armor), spare=bool(parsed.spare))
     return _with_attack(item, parsed, parsed.dice, parsed.weapon.hit)  # a spiked shield has both
 
 
@@ -115,9 +115,9 @@ def _with_attack(item: Gear, parsed: ParsedEntry, dice: str, hit: str) -> Gear:
     ammunition, per_attack = parsed.weapon.uses, parsed.weapon.uses_each
     return item.but(
         dice=str(read_damage(dice)) if dice else None,
-        hit_bonus=parsed.whole(-MAX_SCORE, MAX_SCORE, typed=bonus) if bonus else None,
-        uses_each=parsed.whole(1, MAX_SCORE, typed=per_attack) if per_attack else None,
-        hit=parsed.whole(0, MAX_SCORE, typed=hit) if hit else None,
+        hit_bonus=parsed.integer_within(-MAX_SCORE, MAX_SCORE, typed=bonus) if bonus else None,
+        uses_each=parsed.integer_within(1, MAX_SCORE, typed=per_attack) if per_attack else None,
+        hit=parsed.integer_within(0, MAX_SCORE, typed=hit) if hit else None,
         uses=tidy(ammunition) if ammunition else None,
     )
 
@@ -127,7 +127,9 @@ def _counted(parsed: ParsedEntry, count: str) -> Gear:
     dice = _tidy_dice(count)
     if has_dice(dice):
         return Gear(name=parsed.name, quantity=middle_of(dice, 0, MAX_QUANTITY), rolled_with=dice)
-    return Gear(name=parsed.name, quantity=parsed.whole(0, MAX_QUANTITY, count) if count else None)
+    return Gear(
+        name=parsed.name, quantity=parsed.integer_within(0, MAX_QUANTITY, count) if count else None
+    )
 
 
 def rolled_rating(name: str, parsed: ParsedEntry, *, is_health: bool) -> Rating:
@@ -144,8 +146,10 @@ def _tidy_dice(typed: str) -> str:
 def pool(name: str, parsed: ParsedEntry, *, is_health: bool) -> Rating:
     """Reads `60` or `48/60`. Only Health allows `-3/60`, and only Health refuses a maximum of 0."""
     current, slash, top = parsed.number.rpartition("/")
-    maximum = parsed.whole(1 if is_health else 0, MAX_POOL, typed=top)
+    maximum = parsed.integer_within(1 if is_health else 0, MAX_POOL, typed=top)
     if not slash:
         return Rating(name=name, value=maximum)
     least = -MAX_POOL if is_health else 0
-    return Rating(name=name, value=maximum, current=parsed.whole(least, maximum, typed=current))
+    return Rating(
+        name=name, value=maximum, current=parsed.integer_within(least, maximum, typed=current)
+    )

@@ -46,7 +46,7 @@ def with_its_name_read(parsed: ParsedEntry, score_names: Container[str]) -> Pars
 
 
 def _without_a_label(parsed: ParsedEntry, score_names: Container[str]) -> ParsedEntry:
-    """Reads `Goblin: H 20` as `H 20`. The whole text is left over, and so is kept as a note."""
+    """Reads `Goblin: Health 20` as `Health 20`, and keeps the whole text as a note too."""
     _, colon, name = parsed.name.rpartition(":")
     name = name.strip("*_ ")
     is_a_weapon_or_score = (parsed.dice and not parsed.leftover) or fold(name) in score_names

@@ -70,14 +70,14 @@ def fact_at(plain_text: str, at: int) -> re.Match[str] | None:
     return None
 
 
-def after_name(parsed: ParsedEntry, at: int, game_names: Container[str] = ()) -> ParsedEntry:
+def after_name(parsed: ParsedEntry, at: int, score_names: Container[str] = ()) -> ParsedEntry:
     """Fills in an entry's facts, such as the `d8` and `x2` of `axe d8 x2`.
 
     `at` is the index in `parsed.text` where the name ends. Text past the last fact becomes
-    `leftover`. `game_names` are the folded names of the game's own scores, such as `speed`.
+    `leftover`. `score_names` are the folded names of the game's own scores, such as `speed`.
     """
     bare_name = without_unit(parsed.name)
-    is_a_score = fold(bare_name) in game_names
+    is_a_score = fold(bare_name) in score_names
     facts, end = _facts_from(parsed.text, at, is_a_score=is_a_score)
     of_a_weapon = {field: text for field, text in facts.items() if field in WeaponFacts._fields}
     others = {field: text for field, text in facts.items() if field not in of_a_weapon}
@@ -101,8 +101,8 @@ def _facts_from(text: str, at: int, *, is_a_score: bool) -> tuple[dict[str, Any]
         fact = _fields_of(match, text)
         if not _can_follow(fact, facts, is_a_score=is_a_score):
             break
-        if fact.get("label") == "harm" and "label" in facts:
-            del fact["label"]  # `damage` gives the label `harm`, but `(4 armor) d6 damage` is armor
+        if fact.get("label") == "damage" and "label" in facts:
+            del fact["label"]  # `(4 armor) d6 damage` is still armor
         facts |= fact
         at = match.end()
     return facts, at
@@ -129,9 +129,9 @@ def _fields_of(match: re.Match[str], typed: str) -> dict[str, str]:
 
 
 def _one_spelling(label: str) -> str:
-    """Returns `harm`, `soak` or `armor` for a label such as `dmg` or `protection`."""
+    """Returns `damage`, `soak` or `armor` for a label such as `dmg` or `protection`."""
     if re.fullmatch(HARM, label):
-        return "harm"
+        return "damage"
     return "soak" if label == "soak" else "armor"
 
 
@@ -142,7 +142,7 @@ def _can_follow(fact: Mapping[str, str], earlier: Mapping[str, str], *, is_a_sco
     if "dice" in earlier and list(fact) == ["number"]:
         return False  # it is an aside, as in `3d6 (2 shots)`
     repeated_fields = fact.keys() & earlier.keys()
-    return repeated_fields <= {"label"}  # only a label, such as `armor`, may follow another
+    return repeated_fields <= {"label"}  # only labels repeat, as in `(4 armor) d6 damage`
 
 
 def without_unit(name: str) -> str:

@@ -53,10 +53,10 @@ def _read_box(
 
 
 def as_form(sheet: S, reading: Reading) -> tuple[S, dict[Heading, str]]:
-    """Fills a form in with the sheet as `reading` would change it.
+    """Returns a baseline to compare the submitted form with, and the text of each of its boxes.
 
-    Returns the sheet to compare the submitted form with, and each box's text. That sheet lacks any
-    entries that did not fit in the form, so that their absence does not delete them.
+    The boxes show the sheet as `reading` would change it. The baseline is `sheet` without any
+    entries that did not fit in a box, so that their absence does not delete them.
     """
     on_sheet = sheet.entries(current_values=False)
     edited = reading.proposed_edit.applied_to(on_sheet)

@@ -124,8 +124,11 @@ class Gathered:
         return [*uncounted, Routine(weapons=(*weapons, *others))]
 
     def _is_a_new_body_part(self, item: Gear) -> bool:
-        as_written = self._is_unchanged_or_quoted(item) or item.rolled_with
-        return item.is_weapon and is_a_body_part(item.name) and not as_written
+        """Returns whether it is just typed, like `2 claws d6`, so that its count means attacks."""
+        count_is_dice = bool(item.rolled_with)  # as in `claws x1d4`
+        if count_is_dice or self._is_unchanged_or_quoted(item):
+            return False
+        return item.is_weapon and is_a_body_part(item.name)
 
 
 def _is_a_weapon(entry: Entry) -> bool:

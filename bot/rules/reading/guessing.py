@@ -76,7 +76,7 @@ def _looks_like_a_remark(parsed: ParsedEntry) -> bool:
     name = parsed.name
     if words.sounds_like_a_remark(name) or ":" in name or len(name.split()) > 4:
         return True
-    if parsed.label == "armor":  # that is guessed at only if it is in another game's unit
+    if parsed.label == "armor":  # usable armor needs no guess, so this is another game's
         return True
     if not parsed.dice:
         return False
@@ -94,7 +94,7 @@ def _kinds_with_a_number(parsed: ParsedEntry, game: Reader) -> Iterator[Kind]:
         yield Kind.SUPPLY
     if words.sounds_like_armor(name) and game.fits(parsed, Kind.ARMOR):
         yield Kind.ARMOR
-    if words.sounds_counted(name):  # a supply, whose number is no quantity: `oil 50%`
+    if words.sounds_counted(name):  # such as `oil 50%`, where 50% cannot be a quantity
         yield Kind.NOTE
     if words.is_a_body_part(name) and not parsed.unit and parsed.value <= _MOST_FIXED_DAMAGE:
         yield Kind.WEAPON

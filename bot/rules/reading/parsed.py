@@ -32,7 +32,7 @@ class ParsedEntry(NamedTuple):
     name: str
     number: str = ""  # as in `35`, `10,5`, `55+5` or `48/60`
     unit: str = ""  # `%` or `pts`
-    label: str = ""  # `armor`, `soak`, `harm` or `power`, if its own words say so
+    label: str = ""  # `armor`, `soak`, `damage` or `power`, if its own words say so
     dice: str = ""
     mark: str = ""  # `heals` or `harms`, as typed
     quantity: str = ""
@@ -78,7 +78,7 @@ class ParsedEntry(NamedTuple):
         digits = re.search(r"[.,]([0-9]{1,2})$", self.number)
         return float(f"0.{digits[1]}") if digits else 0
 
-    def whole(self, least: int, most: int, typed: str | None = None) -> int:
+    def integer_within(self, least: int, most: int, typed: str | None = None) -> int:
         """Reads a whole number from `least` to `most`: `55+5` gives 60, and `10.5` gives 10.
 
         The text that is read is `typed` if that is given, or else `self.number`.

@@ -27,11 +27,11 @@ _MONEY = re.compile(
 
 
 def parse_entry(
-    text: str, game_names: Container[str], sheet_names: Container[str] = ()
+    text: str, score_names: Container[str], sheet_names: Container[str] = ()
 ) -> list[ParsedEntry]:
     """Returns one parsed entry, or several if commas are missing, as in `H 28 P 15`.
 
-    `game_names` are the rules' own scores, and `sheet_names` those on the sheet. All are folded.
+    `score_names` are the rules' own scores, and `sheet_names` those on the sheet. All are folded.
     """
     if len(text) > MAX_ENTRY:
         return [ParsedEntry(text, "", leftover=text)]
@@ -40,46 +40,46 @@ def parse_entry(
         return [ParsedEntry(text, coin, quantity=money["sum"] or money["count"])]
     if name := re.match(QUOTED, text):
         return [after_name(ParsedEntry(text, unquoted(name[0])), name.end())]
-    if scores := _scores_without_spaces(text, game_names):
+    if scores := _scores_without_spaces(text, score_names):
         return scores
-    return _likeliest_reading(text, game_names, sheet_names)
+    return _likeliest_reading(text, score_names, sheet_names)
 
 
 def _likeliest_reading(
-    text: str, game_names: Container[str], sheet_names: Container[str]
+    text: str, score_names: Container[str], sheet_names: Container[str]
 ) -> list[ParsedEntry]:
     """Tries each place where the name could end: in `Mk 2 rifle 3d4`, after `Mk` or `rifle`.
 
     Returns one entry, or several if the text turns out to lack a comma, as `H 28 P 15` does.
     """
-    ends = _ends_of_name(text, game_names)
-    readings = [after_name(ParsedEntry(text, text[:end]), end, game_names) for end in ends]
+    ends = _ends_of_name(text, score_names)
+    readings = [after_name(ParsedEntry(text, text[:end]), end, score_names) for end in ends]
     complete = [reading for reading in readings if not reading.leftover]
     on_the_sheet = [reading for reading in complete if fold(reading.name) in sheet_names]
     if on_the_sheet:
         return [on_the_sheet[-1]]  # the longest name that the sheet has
     likeliest = readings[0]  # the shortest name
     if likeliest.leftover:  # so either a second entry follows, or the name is longer
-        if several := _run_together(likeliest, game_names, sheet_names):
+        if several := _run_together(likeliest, score_names, sheet_names):
             return several
         # `Mk 2 rifle 3d4` is one weapon, but a name such as `Speed` is a score and is complete.
         readings_as_a_weapon = [reading for reading in complete if reading.dice]
-        if readings_as_a_weapon and fold(likeliest.name) not in game_names:
+        if readings_as_a_weapon and fold(likeliest.name) not in score_names:
             likeliest = readings_as_a_weapon[0]
-    return [with_its_name_read(likeliest, game_names)]
+    return [with_its_name_read(likeliest, score_names)]
 
 
-def _scores_without_spaces(text: str, game_names: Container[str]) -> list[ParsedEntry]:
+def _scores_without_spaces(text: str, score_names: Container[str]) -> list[ParsedEntry]:
     """Reads `H28/P15`, or returns nothing if any of the text is not a known name and a number."""
     name_and_number = r"([^\W\d_]+)([0-9][-0-9.]*%?)(?:[ /]+|$)"  # `H28/` gives `H` and `28`
     stray_character = "(.)"  # it gives an empty name, which fails the test below
     scores = re.findall(f"{name_and_number}|{stray_character}", normalized(text))
-    if not all(fold(name) in game_names for name, _, _ in scores):
+    if not all(fold(name) in score_names for name, _, _ in scores):
         return []
-    return [parse_entry(f"{name} {number}", game_names)[0] for name, number, _ in scores]
+    return [parse_entry(f"{name} {number}", score_names)[0] for name, number, _ in scores]
 
 
-def _ends_of_name(text: str, game_names: Container[str]) -> Iterator[int]:
+def _ends_of_name(text: str, score_names: Container[str]) -> Iterator[int]:
     """Yields each index where the name could end: before a `d8`, `x3` or the like, and at the end.
 
     For `Mk 2 rifle 3d4`, the names are `Mk`, `Mk 2 rifle` and the whole text.
@@ -89,7 +89,7 @@ def _ends_of_name(text: str, game_names: Container[str]) -> Iterator[int]:
     for gap in re.finditer(spaces_and_punctuation, plain_text):
         name, rest = plain_text[: gap.start()], plain_text[gap.end() :]
         # A measure is part of the name, as in `rope 50 ft`, unless it follows a game's own score.
-        if re.match(A_MEASURE, rest, re.IGNORECASE) and fold(name) not in game_names:
+        if re.match(A_MEASURE, rest, re.IGNORECASE) and fold(name) not in score_names:
             continue
         # A word such as `damage` is part of the name, as in `Falling Damage 3d6`, unless it
         # follows a weapon, as in `spear damage 3-20`.
@@ -105,7 +105,7 @@ def _ends_of_name(text: str, game_names: Container[str]) -> Iterator[int]:
 
 
 def _run_together(
-    first: ParsedEntry, game_names: Container[str], sheet_names: Container[str]
+    first: ParsedEntry, score_names: Container[str], sheet_names: Container[str]
 ) -> list[ParsedEntry]:
     """Splits entries with no comma between them, such as `H 28 P 15` or `bite d8 and tail d4`.
 
@@ -119,20 +119,22 @@ def _run_together(
     conjunction = re.match("(?:each )?(?:and|or|then) (?:an? )?", first.leftover)
     if conjunction:
         rest_text = rest_text.removeprefix(conjunction[0])
-    rest = parse_entry(rest_text, game_names, sheet_names)
-    if not _is_a_second_entry(rest[0], first, game_names):
+    rest = parse_entry(rest_text, score_names, sheet_names)
+    if not _is_a_second_entry(rest[0], first, score_names):
         return []
-    entries = [*parse_entry(first_text.rstrip(" ,/."), game_names, sheet_names), *rest]
+    entries = [*parse_entry(first_text.rstrip(" ,/."), score_names, sheet_names), *rest]
     if conjunction:  # a sentence, which may mean something else
         return [entry._replace(ambiguous=True) for entry in entries]
     return entries
 
 
-def _is_a_second_entry(second: ParsedEntry, first: ParsedEntry, game_names: Container[str]) -> bool:
+def _is_a_second_entry(
+    second: ParsedEntry, first: ParsedEntry, score_names: Container[str]
+) -> bool:
     """Returns whether `second`, read from what `first` left over, is an entry of its own."""
     if not second.has_value:
         return False
-    if fold(first.name) in game_names:  # a score such as `H 28` is surely complete
+    if fold(first.name) in score_names:  # a score such as `H 28` is surely complete
         return True
     first_is_plain = not (first.unit or first.dice)
     may_be_one_weapon = first_is_plain and second.dice  # as `Mk 2` and `rifle 3d4` are

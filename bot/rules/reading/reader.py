@@ -91,7 +91,7 @@ class Reading(NamedTuple):
 
 
 def with_choice(choices: Mapping[str, str], place: int, choice: str) -> dict[str, str]:
-    """Returns the choices, which are by typed text, with the one at index `place` changed."""
+    """Changes the choice at index `place`, in a map from each entry's text to its choice."""
     changed = dict(choices)
     if place < len(choices):
         text = list(choices)[place]
@@ -197,7 +197,7 @@ class EntryCollector:
         if self._sheet.item(parsed.name) and line.heading is not Heading.POWERS:
             return None  # the gear of that name may be meant
         name = context.names[fold(parsed.name)]  # as the sheet spells it
-        marked_power = power._replace(marks=parsed.marks)  # a word such as `heals` moves to it
+        marked_power = power._replace(marks=parsed.marks)  # the entry's `heals` or `harms`
         return parsed._replace(name=name, label="power", power=marked_power, mark="")
 
     def _with_known_dice(self, parsed: ParsedEntry) -> ParsedEntry:
@@ -357,7 +357,7 @@ class EntryCollector:
         """Takes out an entry that does not fit the sheet. A newly typed entry becomes a note."""
         misfit = self._gathered.found.pop(key)
         if misfit in self._gathered.unchanged_rows:
-            # The user left this row of a form alone but, say, deleted a weapon that the row names.
+            # A change to another row broke this one, as when a routine's weapon is deleted.
             self._mistakes.append(why)
         else:
             typed = self._typed[key]

@@ -17,7 +17,7 @@ def kind_stated_by(
 
     `on_sheet` holds the kinds of the sheet's entries that have this name already.
     """
-    name_is_new_and_unquoted = not on_sheet and not parsed.quoted  # quotes insist on a name
+    name_is_new_and_unquoted = not on_sheet and not parsed.quoted
     if parsed.label == "armor" and in_another_unit(parsed, Kind.ARMOR, game):
         return None  # as for `hide 20% armor` in a game whose armor is in points
     if parsed.mark:  # it is marked `heals` or `harms`
@@ -36,7 +36,10 @@ def kind_stated_by(
 def _by_its_place(
     parsed: ParsedEntry, line: Line, game: Reader, on_sheet: Sequence[Kind]
 ) -> Kind | None:
-    """Returns the entry's kind by a trusted heading, or else by the sheet, or else by its name."""
+    """Returns the entry's kind by a trusted heading, or else by the sheet, or else by its name.
+
+    `on_sheet` holds the kinds of the sheet's entries that have this name already.
+    """
     by_heading = _by_its_heading(parsed, line)
     if by_heading and _has_a_value_for(parsed, by_heading):
         is_trusted = by_heading in on_sheet or _heading_is_credible(parsed, by_heading, line, game)
@@ -50,7 +53,7 @@ def _by_its_place(
     if on_sheet:
         return _by_the_sheet(parsed, game, on_sheet, by_heading)
     if line.heading in (None, Heading.GEAR, Heading.RATINGS):
-        return _by_its_last_word(parsed, game)
+        return _by_its_name(parsed, game)
     return None
 
 
@@ -108,7 +111,7 @@ def _by_its_words(parsed: ParsedEntry) -> Kind | None:
     if parsed.label in ("armor", "soak") or is_spare_armor:
         return Kind.ARMOR
     # An export quotes an unusual weapon's name and labels its dice: `"Old Faithful" d6 damage`.
-    is_exported_weapon = parsed.quoted and parsed.label == "harm"  # the label of `damage` too
+    is_exported_weapon = parsed.quoted and parsed.label == "damage"
     if parsed.dice and (parsed.has_weapon_facts or is_exported_weapon):
         return Kind.WEAPON
     if parsed.is_only_dice and words.is_a_coin(parsed.name):  # as in `gold 3d6`
@@ -163,7 +166,7 @@ def _looks_like_another_kind(parsed: ParsedEntry, kind: Kind, game: Reader) -> b
     return words.sounds_like_armor(name) and not game.fits(parsed, Kind.ABILITY)
 
 
-def _by_its_last_word(parsed: ParsedEntry, game: Reader) -> Kind | None:
+def _by_its_name(parsed: ParsedEntry, game: Reader) -> Kind | None:
     """Returns the kind of a name that can mean only one thing, such as `long sword`."""
     if words.is_a_phrase(parsed.name):
         return None

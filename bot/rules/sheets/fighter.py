@@ -256,7 +256,7 @@ class Fighter(Value):
 
     @abstractmethod
     def wound(self, hit: Hit, rolled: int, extra: int) -> Wound:
-        """Returns what armor stops of the damage that was `rolled`, plus any `extra` damage."""
+        """Adds the `extra` damage to what was `rolled`, and works out how much armor stops."""
 
     def take(self, hit: Hit, roll: Roll, switches: Switches, who: str = "") -> Landing:
         """Rolls this sheet's evade and the hit's damage. It returns them, and changes no health.

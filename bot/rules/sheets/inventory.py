@@ -38,7 +38,7 @@ class Inventory:
 
     @cached_property
     def _numbered(self) -> list[Gear]:
-        """Returns the things in stock such as `Potion #2`. Only these have an `own_name`."""
+        """Returns the things in stock that have a number after their `own_name`, as `Potion #2`."""
         return [thing for thing in self.things if thing.own_name and thing.count]
 
     def count_of(self, name: str) -> int:
@@ -138,15 +138,14 @@ def pooled(parcels: Iterable[Gear]) -> tuple[Gear, ...]:
 
 
 def told_apart(things: Sequence[Gear]) -> tuple[Gear, ...]:
-    """Keeps `Armor` and `Armor #2` as two things, even if an edit has made them identical.
+    """Stops `Armor #2` from stacking with an `Armor` that an edit has made identical to it.
 
-    Merged into one stack, the two would protect only once.
+    In one stack, the two would protect only once.
     """
     times_held = Counter(thing.identity for thing in things if thing.is_wielded)
     kept = []
     for thing in things:
-        # `Armor #2` stacks with `Armor` because its `own_name` is `Armor`. With `own_name` cleared,
-        # it is known only as `Armor #2`. A thing with no number has no `own_name`.
+        # Things stack by `own_name`, which is `Armor` for `Armor #2`. So a twin's is cleared.
         is_a_numbered_twin = thing.own_name and times_held[thing.identity] > 1
         kept.append(thing.but(own_name=None) if is_a_numbered_twin else thing)
     return tuple(kept)

@@ -57,7 +57,7 @@ class Sheet(Fighter):
 
     @abstractmethod
     def game_entries(self, *, current_values: bool) -> list[Entry]:
-        """Returns the game's own entries that stand between health and gear."""
+        """Returns the entries that only this game has, for `entries` to list after health."""
 
     def power_entries(self) -> Sequence[Entry]:
         return ()

@@ -81,7 +81,7 @@ class Template(Value):
                 count_for_copies = gear[name].quantity
                 gear[name] = item.but(quantity=count_for_copies)
             else:
-                gear[name] = item.but(rolled_with=None)  # a count's dice are kept apart from gear
+                gear[name] = item.but(rolled_with=None)  # `_with_numbers_of` keeps any `x2d6`
                 recounted.add(item.key)
         return gear, recounted
 
@@ -92,7 +92,9 @@ class Template(Value):
         """
         dice = {u.key: u for u in self.unrolled if u.key not in edited_keys}
         dice |= {u.key: u for u in sheet.unrolled if u.key in edited_keys}
-        matches_the_sheet = set(sheet.unrolled) == set(dice.values())  # in any order
+        matches_the_sheet = set(sheet.unrolled) == set(
+            dice.values()
+        )  # if so, keep the sheet's order
         return self.but(
             unrolled=sheet.unrolled if matches_the_sheet else tuple(dice.values()),
             tablets=_tablets(sheet) if _TABLETS_KEY in edited_keys else self.tablets,
@@ -146,5 +148,5 @@ def _by_name(gear: Iterable[Gear]) -> dict[str, Gear]:
 
 def _lasting_effects(effects: Iterable[Effect]) -> tuple[Effect, ...]:
     """Returns the effects that can be part of a creature, such as a troll's healing."""
-    endless = [effect for effect in effects if effect.left is None]
-    return tuple(effect.lasting(ticks=None) for effect in endless if not effect.skip)
+    endless = [effect for effect in effects if effect.left is None and not effect.skip]
+    return tuple(effect.but(waits=False) for effect in endless)  # `waits` belongs to one fight

@@ -30,27 +30,29 @@ def same_things(name: str) -> tuple[str, ...]:
     return tuple(names)
 
 
-def _ending_in(words: str) -> Callable[[str], bool]:
-    pattern = re.compile(rf"\b(?:{words})(?:e?s)?(?: \(.*\))?$")
+def _test_for_last_word(words_with_bars: str) -> Callable[[str], bool]:
+    pattern = re.compile(rf"\b(?:{words_with_bars})(?:e?s)?(?: \(.*\))?$")
     return lambda name: bool(pattern.search(fold(name)))
 
 
-def _having(words: str) -> Callable[[str], bool]:
-    pattern = re.compile(rf"\b(?:{words})(?:e?s)?\b")
+def _test_for_any_word(words_with_bars: str) -> Callable[[str], bool]:
+    pattern = re.compile(rf"\b(?:{words_with_bars})(?:e?s)?\b")
     return lambda name: bool(pattern.search(fold(name)))
 
 
 # Only these three lists can make an entry sure. As a last word, each has only one meaning.
 _BODY_PARTS = "bite|claw|talon|fang|tusk|sting|fist|tentacle|pincer"
-is_a_weapon = _ending_in(
+is_a_weapon = _test_for_last_word(
     rf"{_BODY_PARTS}|\w*sword|(?:battle|hand|pick)?axe|(?:long|short|cross)?bow|mace|flail|club|"
     "dagger|knife|knives|spear|pike|halberd|glaive|(?:quarter)?staff|(?:war)?hammer|maul|sling|"
     "javelin|rapier|scimitar|pistol|revolver|rifle|(?:shot)?gun|grenade"
 )
-is_armor = _ending_in(
+is_armor = _test_for_last_word(
     "armou?r|(?:chain|plate|ring|scale)?mail|helmet|vest|breastplate|studded leather"
 )
-is_a_supply = _ending_in("arrows|bullets|ammo|gold|gp|coins|credits|rations|torches|potion")
+is_a_supply = _test_for_last_word(
+    "arrows|bullets|ammo|gold|gp|coins|credits|rations|torches|potion"
+)
 
 
 def is_plural(name: str) -> bool:
@@ -70,25 +72,27 @@ def is_a_phrase(name: str) -> bool:
 
 
 # These only choose a proposal.
-is_ammunition = _ending_in(f"{AMMUNITION}|arrow|bolt|dart")
-is_a_body_part = _ending_in(f"{_BODY_PARTS}|horn|tail|slam|punch|kick|hoof|hooves|attack")
-sounds_like_a_weapon = _having(
+is_ammunition = _test_for_last_word(f"{AMMUNITION}|arrow|bolt|dart")
+is_a_body_part = _test_for_last_word(f"{_BODY_PARTS}|horn|tail|slam|punch|kick|hoof|hooves|attack")
+sounds_like_a_weapon = _test_for_any_word(
     rf"{_BODY_PARTS}|\w*sword|\w*axe|\w*bow|mace|flail|club|dagger|knife|spear|lance|pike|\w*staff|"
     r"\w*hammer|whip|blade|baton|pistol|rifle|carbine|magnum|\w*gun|blaster|laser|horn|gore|tail|"
     "slam|punch|kick|brawl|fighting|unarmed|attack|harm|damage|dmg|weapon"
 )
-sounds_like_armor = _having(
+sounds_like_armor = _test_for_any_word(
     r"\w*armou?r|(?:chain|plate|ring|scale)?mail|shield|buckler|helm|helmet|\w*plate|leather|hide|"
     "chain|scale|padded|studded|cuirass|hauberk|gambeson|jerkin|greave|bracer|gauntlet|vest|"
     "jacket|coat|robe|suit|kevlar|carapace|soak|protection|force ?field|defen[cs]e"
 )
-sounds_counted = _ending_in(
+sounds_counted = _test_for_last_word(
     f"{_MONEY}|{AMMUNITION}|gem|piece|arrow|ammo|clip|ration|"
     "torch|candle|potion|bandage|medkit|flask|vial|scroll|battery|batteries|rope|oil|lantern"
 )
-_sounds_like_money = _ending_in(rf"(?:{_MONEY})(?: piece)?")
-sounds_like_a_remedy = _having("potion|elixir|salve|balm|bandage|heal|healing|medkit|stim|stimpack")
-sounds_like_a_remark = _having(
+_sounds_like_money = _test_for_last_word(rf"(?:{_MONEY})(?: piece)?")
+sounds_like_a_remedy = _test_for_any_word(
+    "potion|elixir|salve|balm|bandage|heal|healing|medkit|stim|stimpack"
+)
+sounds_like_a_remark = _test_for_any_word(
     "age|level|lvl|xp|exp|experience|cr|challenge|hd|dice|ac|class|thac0|weight|height|size|build|"
     "move|movement|range|reach|page|source|id|index|number|no|count|qty|appearing|lair|morale|per|"
     "treasure|cost|price|value|year|type|total|init|initiative|bonus|db|modifier|extra|save|"

@@ -29,7 +29,7 @@ def rewrite(connection: Connection) -> None:
     games_in_server = cache(partial(_games_of_things, connection))
 
     def upgrade_offer(server: int, offer: Json) -> None:
-        _offer(offer["terms"], names_in_server(server), partial(games_in_server, server))
+        _upgrade_terms(offer["terms"], names_in_server(server), partial(games_in_server, server))
 
     def upgrade_stash(server: int, stash: Json) -> None:
         _note_games(stash.get("gear", []), games_in_server(server))
@@ -94,7 +94,7 @@ def _as_waiting_hits(terms: Json) -> None:
     The old terms kept each hit's attacker and weapon apart, in `strikes`.
     """
     strikes = terms.pop("strikes", None) or []
-    if terms["kind"] == "harm":  # whose amounts are what was left after armor
+    if terms["kind"] == "harm":  # it held what was left after armor, so it ignores armor now
         amount = terms.pop("amount")
         amounts = [strike["damage"] for strike in strikes] or [amount]
         terms["hits"] = [{"damage": [[], taken], "ignores_armor": True} for taken in amounts]
@@ -106,7 +106,7 @@ def _as_waiting_hits(terms: Json) -> None:
     ]
 
 
-def _offer(terms: Json, names: OldNames, get_games: Callable[[], Games]) -> None:
+def _upgrade_terms(terms: Json, names: OldNames, get_games: Callable[[], Games]) -> None:
     """Upgrades an offer's terms to format 4, in place.
 
     `get_games` returns what is known of which game each piece of gear is from.
