@@ -220,7 +220,7 @@ def _rename_a_thing_named_after_them(store: Store, forgotten: Forgotten) -> bool
     For example, `Mira's sword`, a name that an old release made up, becomes `unclaimed sword`.
     """
     row = store.execute_for_server(
-        "SELECT character, name, new_name FROM namesakes WHERE server = ? "
+        "SELECT character, name, nameless FROM namesakes WHERE server = ? "
         "AND character IN (SELECT value FROM json_each(?))",
         json.dumps(list(forgotten.characters)),
     ).fetchone()
