@@ -145,12 +145,13 @@ def _choices(
 def _lacks_its_value(parsed: ParsedEntry, line: Line, game: Reader) -> bool:
     """Returns whether the entry needs a number or dice but has none, as in a bare `Health`.
 
-    A name needs one if the game knows its first word. Outside the gear, so does a name that has a
-    colon or stands under a heading.
+    A name needs one if the game knows its first word, or if it lists attacks, as `claw/bite` does.
+    Outside the gear, so does a name that has a colon or stands under a heading.
     """
     if parsed.has_value:
         return False
-    if _first_word(parsed) in game.KNOWN:
+    lists_attacks = "/" in parsed.name and line.kind_by_heading is Kind.WEAPON
+    if lists_attacks or _first_word(parsed) in game.KNOWN:
         return True
     is_labelled = line.heading is not None or ":" in parsed.text
     return is_labelled and line.heading is not Heading.GEAR

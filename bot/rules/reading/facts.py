@@ -50,9 +50,9 @@ _FACTS = [
         rf"(?P<dice>[0-9]+)(?: ?{_POINTS})? (?:of )?(?P<label>{HARM})(?![ :]*[0-9])",
         # `(soak 20%)`
         rf"(?<=\()(?P<label>{_ARMOR}):? (?P<number>[0-9]+)(?: ?(?P<unit>%))?",
-        # `35`, `55+5`, `48/60`, `20%`, `4 points of natural armor`
+        # `35`, `55+5`, `48/60`, `20%`, `4 points of natural armor`, but not the 1 of `1-6/2-12`
         r"(?P<number>-?[0-9]+(?:[.,'][0-9]+| [0-9]{3}$)*(?:\+[0-9]+)*(?: ?/ ?[0-9][0-9,]*)?)"
-        rf"(?!-[0-9])(?:[- ]?(?P<unit>%|{_POINTS}))?\*?"
+        rf"(?!-[0-9]+/)(?:[- ]?(?P<unit>%|{_POINTS}))?\*?"
         rf"(?: (?:of )?(?:natural )?(?P<label>{_ARMOR})(?![ :]*[0-9]))?",
         # These follow a value, as in `shield 2 spare` and `potion 2d4 heals`.
         r"(?<=[0-9%)] )(?P<spare>spare)",

@@ -117,7 +117,8 @@ def near_miss(typed: str, names: Mapping[str, str]) -> str:
 
 def is_a_bare_weapon(parsed: ParsedEntry, line: Line) -> bool:
     """Returns whether the entry looks like a weapon that has been given no dice."""
-    if parsed.dice or parsed.number or parsed.ambiguous or words.is_a_phrase(parsed.name):
+    is_not_one_thing = "/" in parsed.name or words.is_a_phrase(parsed.name)  # `claw/claw/bite`
+    if parsed.dice or parsed.number or parsed.ambiguous or is_not_one_thing:
         return False
     no_heading_says_its_kind = line.kind_by_heading is None or line.list_may_have_ended
     if no_heading_says_its_kind:

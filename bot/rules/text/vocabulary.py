@@ -65,10 +65,10 @@ def is_a_coin(name: str) -> bool:
 
 
 def is_a_phrase(name: str) -> bool:
-    """Returns whether the name is a phrase, such as `immune to arrows` or `claw/bite`."""
+    """Returns whether the name is a phrase, such as `immune to arrows`, and not a thing."""
     has_a_little_word = r"\b(?:to|of|no|not|my|by|from|with|against|vs|in|or|and) "
     starts_with_a_verb = r"^\w+[^s']s "  # as in `fears cats`
-    return "/" in name or bool(re.search(f"{has_a_little_word}|{starts_with_a_verb}", fold(name)))
+    return bool(re.search(f"{has_a_little_word}|{starts_with_a_verb}", fold(name)))
 
 
 # These only choose a proposal.
