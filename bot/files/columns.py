@@ -65,14 +65,15 @@ def _guessed_columns(grid: Grid, sheet: Sheet, context: Context) -> Iterator[Col
     """Yields each non-empty column, with the use that its title and cells suggest."""
     filled = _filled_cells(grid)
     name_at = _name_column(grid, filled)
-    health_uses = _health_columns({at: title_key(grid.titles[at]) for at in filled}, sheet)
+    keys = {at: title_key(grid.titles[at]) for at in filled}
+    pool_guesses = _health_columns(keys, sheet) | _aep_columns(keys, sheet)
     row_or_column = "Row" if grid.was_transposed else "Column"  # as the file's sender sees it
     for at, cells in filled.items():
         title = " ".join(grid.titles[at].split()) or f"{row_or_column} {at + 1}"
         if at == name_at:
             guess = _Guess(Use.NAME, is_sure=is_name_title(title))
-        elif at in health_uses:
-            guess = _Guess(health_uses[at], is_sure=True)
+        elif at in pool_guesses:
+            guess = pool_guesses[at]
         elif grid.titles[at]:
             guess = _by_title(title, cells, sheet) or _by_cells(title, cells, sheet, context)
         else:
@@ -124,27 +125,40 @@ def _mostly(cells: Sequence[str], pattern: str) -> bool:
     return len(matching) >= len(cells) / 2
 
 
-def _health_columns(titles: Mapping[int, str], sheet: Sheet) -> dict[int, str]:
-    """Returns the uses of the health columns by column number, if one of them is the maximum.
+def _health_columns(titles: Mapping[int, str], sheet: Sheet) -> dict[int, _Guess]:
+    """Returns the uses of columns such as `Max HP` and `Current HP`, by column number.
 
-    A bare title, such as `HP`, means the maximum beside `Current HP`, the current health beside
-    `Max HP`, and a note beside both. A lone `HP` or `Current HP` is guessed like any other column.
+    A bare `HP` beside one of those is the other, and beside both it is a note.
+    """
+    column_of = _qualified_columns(sheet.words.health, titles, sheet)
+    uses = {"maximum": sheet.words.health, "current": Use.CURRENT_HEALTH}
+    missing_uses = [use for which, use in uses.items() if which not in column_of]
+    uses["bare"] = missing_uses[0] if missing_uses else Use.NOTES
+    lacks_a_maximum = set(column_of) == {"current"}
+    return {at: _Guess(uses[which], is_sure=not lacks_a_maximum) for which, at in column_of.items()}
+
+
+def _aep_columns(titles: Mapping[int, str], sheet: Sheet) -> dict[int, _Guess]:
+    """Returns the uses of columns such as `Current AEP`. Speed sets the maximum, so it has none."""
+    column_of = _qualified_columns("AEP", titles, sheet)
+    guesses = dict.fromkeys(column_of.values(), _Guess(Use.NOTHING, is_sure=False))
+    current = column_of.get("current", column_of.get("bare"))
+    if current is not None:
+        guesses[current] = _Guess("AEP", is_sure=True)
+    return guesses
+
+
+def _qualified_columns(pool: str, titles: Mapping[int, str], sheet: Sheet) -> dict[str, int]:
+    """Returns the numbers of a pool's `maximum`, `current` and `bare` columns, such as it has.
+
+    A lone bare title, such as `HP`, is left out, to be guessed like any other column.
     """
     column_of: dict[str, int] = {}
     for at, title in titles.items():
-        pool, which = _pool_in(title, sheet)
-        if pool == sheet.words.health:
+        pool_in_title, which = _pool_in(title, sheet)
+        if pool_in_title == pool:
             column_of.setdefault(which, at)
-
-    bare_use: str
-    if "maximum" in column_of:
-        bare_use = Use.NOTES if "current" in column_of else Use.CURRENT_HEALTH
-    elif "current" in column_of and "bare" in column_of:
-        bare_use = sheet.words.health
-    else:
-        return {}
-    uses = {"maximum": sheet.words.health, "current": Use.CURRENT_HEALTH, "bare": bare_use}
-    return {at: uses[which] for which, at in column_of.items()}
+    return {} if set(column_of) == {"bare"} else column_of
 
 
 def _pool_in(title: str, sheet: Sheet) -> tuple[str, str]:
@@ -163,10 +177,6 @@ def _by_title(title: str, cells: Sequence[str], sheet: Sheet) -> _Guess | None:
         return _Guess(Use.NPC, is_sure=True)
     if key.title() in (Use.GAME, Use.MERITS, *sheet.reader.DETAILS):
         return _Guess(key.title(), is_sure=True)
-    if _pool_in(key, sheet) == ("AEP", "current"):
-        return _Guess("AEP", is_sure=True)
-    if _pool_in(key, sheet) == ("AEP", "maximum"):  # which follows from Speed
-        return _Guess(Use.NOTHING, is_sure=False)
     if HEADINGS.get(key) is Heading.NOTES:
         return _Guess(Use.NOTES, is_sure=True)
     if key in ("treasure", "loot") and _mostly(cells, r"[0-9] ?[^\W\d]{2}"):  # as in `2d6 gp`
