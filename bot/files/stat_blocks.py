@@ -165,7 +165,7 @@ def other_game_warnings(game: str, choices: Choices) -> list[str]:
 
 
 def game_named(said: str) -> str:
-    """Returns the game that a file names, as in `game: LA`, or refuses."""
+    """Returns the game that a file names, as in `game: lejendary`, or refuses."""
     games = _games_called(said)
     if not games:
         raise Refusal(f"{quote(said)} is not a game here. Write `lejendary` or `extacy`.")

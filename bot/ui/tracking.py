@@ -93,8 +93,8 @@ def _needs_posting(live: LiveTracker, pings: Sequence[int]) -> bool:
 async def _post(interaction: Interaction, live: LiveTracker, pings: Sequence[int]) -> None:
     """Posts the tracker as a message of its own, and pings the users `pings` for their turn.
 
-    `_tidy` normally removes the old trackers afterwards. But if Discord's rate limit holds the post
-    back and the old trackers are out of date, they are removed at once.
+    The old trackers are normally removed afterwards. But if Discord's rate limit holds the post
+    back and they are out of date, they are removed at once.
     """
     async with live.posting:
         if not _needs_posting(live, pings):

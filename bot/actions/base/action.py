@@ -34,9 +34,7 @@ class Done:
     marked_by_undo_of: LogEntry | None = None  # an earlier entry, whose undo marks this card too
     same_dice: SameDice | None = None  # how Same dice would make it again, if it can
     next_action: "Writing | None" = None  # is run once this is saved, and gives the last card
-    restores_old_data: bool = (
-        False  # whether it restores old data, and so skips the server's limits
-    )
+    restores_old_data: bool = False  # if so, it may exceed the server's limits
 
 
 @dataclass(frozen=True)

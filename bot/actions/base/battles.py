@@ -104,5 +104,5 @@ def _fell(table: Table, character: Character) -> logged.Fell:
     """Returns the log event for a fall. An NPC counts as a foe unless it fights for the party."""
     is_foe = character.is_foe
     if fights := table.store.fights.containing(character.id):
-        is_foe = character.npc and character.id in fights[-1].foe_ids
+        is_foe = character.npc and all(character.id in fight.foe_ids for fight in fights)
     return logged.Fell(who=character.id, foe=is_foe, copy_of=character.copy_of)

@@ -75,8 +75,8 @@ def find_several(
 ) -> list[Character]:
     """Returns those named by `party`, `foes`, `failed`, a group of copies, or a list of names.
 
-    `whole_groups`: `goblin` means the NPC Goblin and all its copies, without asking.
-    `party_anywhere`: `party` means every member, even those who are fighting in another scene.
+    `whole_groups`: `goblin` means the NPC Goblin and its copies, unless they are on both sides.
+    `party_anywhere`: `party` means every member, in whatever scene, and no companions.
     """
     search = _Search(table, option, game, whole_groups, party_anywhere)
     parts = parts_named(table, typed)

@@ -71,9 +71,9 @@ def companions(table: Table, members: Sequence[Character]) -> list[Character]:
 def in_this_scene(table: Table, members: Sequence[Character]) -> list[Character]:
     """Returns those of the party's `members` and their companions who can take part here.
 
-    During a fight here, those are its members on the party's side. Otherwise they are all who are
-    not fighting elsewhere. The rest go in `table.left_out`. If that leaves no player, it asks
-    whether to take everyone.
+    If a member is in this scene's fight, they are those who fight on the party's side. Otherwise
+    they are all who are not fighting elsewhere. The rest go in `table.left_out`. If that leaves no
+    player, it asks whether to take everyone.
     """
     everyone = [*members, *companions(table, members)]
     if table.fight and any(is_fighting(table, member) for member in members):

@@ -49,9 +49,7 @@ class _Part:
         self._bytes_used = 0
         self.characters: list[str] = []
         self.macros: list[str] = []
-        self.next_part_start: Bookmark | None = (
-            None  # where the next part begins, once this one is full
-        )
+        self.next_part_start: Bookmark | None = None  # is set once this part is full
 
     def make_room_for(self, stashes: Sequence[Stash]) -> None:
         self._count_bytes([stash.model_dump_json() for stash in stashes])

@@ -122,7 +122,7 @@ def post(table: Table, before: int, days: int | None) -> Writing:
     paging = _paging(session, days, is_the_latest=False)
     private_copy = session.card.with_buttons(*paging).with_lines(italic_note("Posted.")).privately()
     done = Done(session.card, redrawn=private_copy)
-    # Reading the log is slow, so only `_only_once` runs in a transaction that can write.
+    # Reading the log is slow, so only `_unless_already_posted` runs as a write.
     return Writing(partial(_unless_already_posted, done, session.last_entry + 1))
 
 

@@ -89,7 +89,7 @@ class StillCasting(Refusal):
 
 
 class BattleDraft:
-    """A mutable copy of a `Battle` for one step. `step()` returns the result and its events."""
+    """A mutable copy of a `Battle` for one step. `result()` returns the result and its events."""
 
     def __init__(self, battle: Battle, roll: Roll) -> None:
         self._battle = battle

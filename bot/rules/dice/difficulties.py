@@ -46,6 +46,6 @@ def on_the_action_die(percent: int) -> dict[str, int]:
 
 
 def modifiers_text(name: str) -> str:
-    """Returns what the difficulty adds to a score, as in `-5 on d25, -20% on d100`."""
+    """Returns what the difficulty adds to a score, as in `-5 on d25, -10% on d100`."""
     chart = DIFFICULTIES[name]
     return f"{chart[ACTION_DIE]} on d{ACTION_DIE}, {chart[SKILL_DIE]}% on d{SKILL_DIE}"

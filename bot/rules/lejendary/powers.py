@@ -80,9 +80,8 @@ class Power(Entry):
 
     def merged_into(self, old: Self) -> Self:
         """Returns this Power, with the `old` one's dice and marks wherever it gives none."""
-        erased = self.needs_tablet and (
-            self.erased or old.erased
-        )  # once off its tablet, it stays off
+        # Once off its tablet, it stays off.
+        erased = self.needs_tablet and (self.erased or old.erased)
         return self.but(dice=self.dice or old.dice, does=self.does or old.does, erased=erased)
 
     def value_text(self, unit: str) -> str:

@@ -16,9 +16,8 @@ S = TypeVar("S", bound=Sheet)
 
 def read_form(shown: Sheet, boxes: Mapping[Heading, str], review: Review = UNREVIEWED) -> Reading:
     """Reads the boxes as changes to the sheet `shown`. Unchanged rows are not parsed again."""
-    shown_entries = shown.entries(
-        current_values=False
-    )  # a form shows `Health 60`, not `Health 48/60`
+    # A form shows `Health 60`, not `Health 48/60`.
+    shown_entries = shown.entries(current_values=False)
     shown_rows = {(entry.heading, shown.written(entry)): entry for entry in shown_entries}
     collector = EntryCollector(shown, review, merging=False)
     for heading, text in boxes.items():

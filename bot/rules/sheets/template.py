@@ -92,9 +92,8 @@ class Template(Value):
         """
         dice = {u.key: u for u in self.unrolled if u.key not in edited_keys}
         dice |= {u.key: u for u in sheet.unrolled if u.key in edited_keys}
-        matches_the_sheet = set(sheet.unrolled) == set(
-            dice.values()
-        )  # if so, keep the sheet's order
+        # If the dice are the sheet's, they are kept in the sheet's order.
+        matches_the_sheet = set(sheet.unrolled) == set(dice.values())
         return self.but(
             unrolled=sheet.unrolled if matches_the_sheet else tuple(dice.values()),
             tablets=_tablets(sheet) if _TABLETS_KEY in edited_keys else self.tablets,
