@@ -143,6 +143,7 @@ class CheckCalled(CharacterEvent):
 class RolledInSecret(_Event):
     kind: Literal["rolled_in_secret"] = "rolled_in_secret"
     call: bool = False
+    revealed: bool = False
 
 
 class Spoke(CharacterEvent):

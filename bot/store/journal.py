@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeAlias
 
+from bot.records import logged
 from bot.records.log import LogEntry, Undoer
 from bot.store.repositories import LAYOUT_OF, LAYOUTS, OFFERS, Repository, Row
 from bot.store.store import Store
@@ -46,6 +47,16 @@ def write(store: Store, entry: LogEntry, rooms: Iterable[int]) -> int:
         rows = _to_journal(store, number)
         store.connection.executemany("INSERT INTO journal VALUES (?, ?, ?, ?, ?)", rows)
     return number
+
+
+def note_revealed(store: Store, entry: LogEntry) -> None:
+    """Marks the entry's secret roll as revealed. This outlasts an undo, which deletes the roll."""
+    events = [
+        event.but(revealed=True) if isinstance(event, logged.RolledInSecret) else event
+        for event in entry.log_events
+    ]
+    query = "UPDATE log SET deeds = ?2 WHERE server = ?1 AND number = ?3"
+    store.execute_for_server(query, logged.to_json(events), entry.number)
 
 
 def _to_journal(store: Store, number: int) -> Iterator[tuple[int, int, str, str, str | None]]:

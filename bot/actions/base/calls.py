@@ -72,10 +72,15 @@ def _newest_call_is_undone(table: Table) -> bool:
         if entry.channel != table.scene or private_to_someone_else:
             continue
         for event in entry.log_events:
-            secret_call = isinstance(event, logged.RolledInSecret) and event.call
-            if isinstance(event, logged.CheckCalled) or (secret_call and table.is_gm):
+            if _is_a_call_known_to_caller(table, event):
                 return bool(entry.undone)
     return False
+
+
+def _is_a_call_known_to_caller(table: Table, event: logged.LogEvent) -> bool:
+    if isinstance(event, logged.RolledInSecret):
+        return event.call and (table.is_gm or event.revealed)
+    return isinstance(event, logged.CheckCalled)
 
 
 def claim_the_impaled(table: Table, harmed: Iterable[Character]) -> set[str]:
