@@ -37,6 +37,7 @@ def _question(table: Table, asked: Asked, answers: tuple[str, ...]) -> Question:
         option=asked.ask.option,
         answers=answers,
         confirmed=confirmed,
+        meant=asked.meant,
         to_make=asked.ask.npcs_to_make,
         naming=tuple(character_ids_in_answers),  # so that erasing one of them deletes the question
     )
@@ -58,4 +59,7 @@ def run_again(table: Table, question: Question) -> Answer:
     if asker is None or not set(question.options) <= set(asker.option_names):
         raise Refusal(STALE)  # an earlier release asked it
     table.confirmed = set(question.confirmed)
-    return asker(table, **question.options)
+    result = asker(table, **question.options)
+    if not question.meant <= table.all_meant():  # as when the turn has passed to someone else
+        raise Refusal("That would now involve someone else. Nothing changed. Give it again.")
+    return result

@@ -33,7 +33,9 @@ def who_acts(table: Table, who: str | None, game: str | None) -> list[Character]
 
     waiting = waiting_on_caller(table, fight) if fight else []
     if fight and waiting and not plays_a_latecomer(table, fight):
-        return [_first_of(table, waiting)]
+        actor = _first_of(table, waiting)
+        table.meant["who"].add(actor.id)
+        return [actor]
     return [acting_character(table, None, game)]
 
 
