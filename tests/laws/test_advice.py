@@ -53,7 +53,7 @@ async def test_every_command_that_generated_play_prints(table, game):
     await table(f"in #{game}")
     play, printed = Play(table, 1), set()
     for _ in range(250):
-        seen = await play.result()
+        seen = await play.step()
         for text in PRINTED.findall(seen.text) if seen else ():
             printed.add(text)
             for member in table.members if seen.public else [play.member]:

@@ -44,7 +44,7 @@ async def test_corrected_to_the_same_options_it_rolls_nothing_and_ends_the_same(
     await table("gm: /item name:Potion 2d6 heals change:+30 who:party")
     play, forms = Play(table, seed), []
     for _ in range(250):
-        await play.result()
+        await play.step()
         what_if = WhatIf(table)
         before = state(what_if)
         if boxes := corrected(what_if, no_dice):

@@ -40,7 +40,7 @@ async def play_and_erase(table, seed, steps, leavers=LEAVERS):
     for game in ("extacy", "lejendary"):
         await table(f"in #{game}")
         for _ in range(steps):
-            await play.result()
+            await play.step()
     for member in leavers:
         names = names_of(table, member)
         assert len(tables_naming(table, names)) >= 2

@@ -59,7 +59,7 @@ async def test_a_move_and_its_reverse_leave_attack_and_harm_as_they_were(table, 
     play, tried = Play(table, seed), 0
     for _ in range(40):
         for _ in range(5):
-            await play.result()
+            await play.step()
         what_if = WhatIf(table)
         party = what_if.store.characters.all(game=game, fight=0, dead=0)
         party = [character for character in party if character.owner]

@@ -62,7 +62,7 @@ async def test_with_and_without_an_answer_the_same_dice_give_the_same_health(tab
     members = {member.id: name for name, member in table.members.items()}
     for seed in range(50):
         for _ in range(3):
-            await play.result()
+            await play.step()
         start = WhatIf(table)
         start.do(fights.end)  # or the clock would run on while the hit waits
         party = [c for c in start.store.characters.all(game=game, dead=0) if c.owner]
