@@ -1,6 +1,6 @@
 """`/call`: the GM asks for a check, and each roll fills in the same card."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -211,14 +211,17 @@ def roll_for(
 ) -> Done:
     """Rolls for a call: the caller's own characters or, with `rest`, all who have yet to roll.
 
-    `message` is the id of the call's card. `score` is None until the user has answered a question
-    such as "Ann has no Stealth. Which score does the GM allow?"
+    `message` is the id of the call's card. `score` answers a question such as "Ann has no Stealth.
+    Which score does the GM allow?" It is Ann's id, a space, and that score.
     """
     stored, terms = table.read_offer(offer, Call)
     table.roll.reuse(terms.dice)  # if the call was made with Same dice, these are from before
-    answers, unable = _answers_of(_yet_to_roll(table, terms, rest), terms, instead=score)
+    whose, _, stand_in = (score or "").partition(" ")
+    answers, unable = _answers_of(_yet_to_roll(table, terms, rest), terms, {whose: stand_in})
     if not answers:
-        raise _ask_instead(unable[:1], terms.score)
+        ask = _ask_instead(unable[:1], terms.score)
+        choices = {label: f"{unable[0].id} {choice}" for label, choice in ask.answers.items()}
+        raise Ask(str(ask), "score", choices)
 
     events = []
     for character, answer in answers:
@@ -237,19 +240,18 @@ def roll_for(
 
 
 def _answers_of(
-    rollers: Sequence[Character], terms: Call, instead: str | None
+    rollers: Sequence[Character], terms: Call, stand_ins: Mapping[str, str]
 ) -> tuple[list[tuple[Character, CallAnswer]], list[Character]]:
     """Returns how each rolls for the call, and those who cannot since they lack its score.
 
-    The first who lacks it rolls the score `instead`, if there is one.
+    `stand_ins` holds any score that has been chosen in its place, by character id.
     """
     answers, unable = [], []
     for character in rollers:
         if _has_score(character, terms.score, terms.mod):
             answers.append((character, CallAnswer()))
-        elif instead is not None:
-            answers.append((character, CallAnswer(instead=instead)))
-            instead = None
+        elif character.id in stand_ins:
+            answers.append((character, CallAnswer(instead=stand_ins[character.id])))
         else:
             unable.append(character)
     return answers, unable
